@@ -1,0 +1,96 @@
+#include "base/markdown.h"
+
+#include "base/number.h"
+#include "base/unicode.h"
+
+#include <cmark-gfm-core-extensions.h>
+#include <pthread.h>
+
+enum { DEEPEST = 100, TREE_BYTES_PER_BYTE = 40 };
+
+/* cmark-gfm registers its extensions, and the characters that they watch for, in globals. */
+static pthread_mutex_t parser_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void free_tree(void *root) {
+    cmark_node_free(root);
+}
+
+static bool is_too_deep(cmark_node *node, int depth) {
+    EACH_MARKDOWN (child, node)
+        if (depth >= DEEPEST || is_too_deep(child, depth + 1))
+            return true;
+    return false;
+}
+
+int markdown_parse(cmark_node **out, Context *ctx, Slice text) {
+    static const char *const extensions[] = {"table", "strikethrough", "autolink", "tasklist"};
+    if (!utf8_is_valid(text))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Save it as UTF-8.", "the Markdown is not UTF-8 text");
+    TRY(call_charge(ctx->call, text.size * TREE_BYTES_PER_BYTE));
+    pthread_mutex_lock(&parser_lock);
+    cmark_gfm_core_extensions_ensure_registered();
+    cmark_parser *parser = cmark_parser_new(CMARK_OPT_FOOTNOTES | CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE);
+    for (size_t index = 0; index < COUNT(extensions); index++)
+        cmark_parser_attach_syntax_extension(parser, cmark_find_syntax_extension(extensions[index]));
+    cmark_parser_feed(parser, text.data, text.size);
+    *out = cmark_parser_finish(parser);
+    cmark_parser_free(parser);
+    pthread_mutex_unlock(&parser_lock);
+    TRY(context_defer(ctx, free_tree, *out));
+    if (is_too_deep(*out, 0))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Flatten its lists and quotes.",
+                    "the Markdown nests more than %d levels deep", DEEPEST);
+    return 0;
+}
+
+bool markdown_is(cmark_node *node, const char *type) {
+    return node && text_equal(cmark_node_get_type_string(node), type);
+}
+
+/* cmark-gfm moves the definitions that are used to the end, in order, and gives each reference its number. */
+cmark_node *markdown_footnote(cmark_node *reference) {
+    int64_t number = integer_or(cmark_node_get_literal(reference), 0);
+    cmark_node *root = reference;
+    while (cmark_node_parent(root))
+        root = cmark_node_parent(root);
+    EACH_MARKDOWN (node, root)
+        if (cmark_node_get_type(node) == CMARK_NODE_FOOTNOTE_DEFINITION && !--number)
+            return node;
+    return NULL;
+}
+
+static void add_plain_text(Buffer *out, cmark_node *node) {
+    cmark_node_type type = cmark_node_get_type(node);
+    if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK)
+        buffer_put(out, type == CMARK_NODE_SOFTBREAK ? ' ' : '\n');
+    else if (type != CMARK_NODE_FOOTNOTE_REFERENCE && type != CMARK_NODE_FOOTNOTE_DEFINITION)
+        buffer_add(out, cmark_node_get_literal(node));
+    EACH_MARKDOWN (child, node)
+        add_plain_text(out, child);
+}
+
+const char *markdown_plain_text(Context *ctx, cmark_node *node) {
+    BUFFER(text, ctx);
+    add_plain_text(&text, node);
+    return buffer_keep(&text, ctx);
+}
+
+void markdown_add_cell(Buffer *out, Slice text) {
+    size_t start = 0;
+    for (size_t at = 0; at < text.size; at++) {
+        char c = text.data[at];
+        if (c != '|' && c != '\n' && c != '\r')
+            continue;
+        buffer_append(out, (Slice){text.data + start, at - start});
+        if (c != '\r' || at + 1 == text.size || text.data[at + 1] != '\n')
+            buffer_add(out, c == '|' ? "\\|" : "<br>");
+        start = at + 1;
+    }
+    buffer_append(out, slice_from(text, start));
+}
+
+void markdown_add_rule(Buffer *out, size_t columns) {
+    for (size_t column = 0; column < columns; column++)
+        buffer_add(out, "|-");
+    buffer_add(out, "|\n");
+}

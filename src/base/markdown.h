@@ -1,0 +1,25 @@
+/* GitHub's Markdown, in and out. */
+#pragma once
+
+#include "base/buffer.h"
+
+#include <cmark-gfm.h>
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `child` is being declared.
+#define EACH_MARKDOWN(child, node) \
+    for (cmark_node *child = cmark_node_first_child(node); child; child = cmark_node_next(child))
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* With tables, footnotes, task lists, strikethrough and bare links. The tree lives as long as the context. */
+int markdown_parse(cmark_node **out, Context *ctx, Slice text);
+/* By cmark's name for its type, which is how the extensions' nodes are told apart: "table", "strikethrough". */
+bool markdown_is(cmark_node *node, const char *type);
+/* The definition that a footnote reference names. */
+cmark_node *markdown_footnote(cmark_node *reference);
+/* The text below a node, without marks. */
+const char *markdown_plain_text(Context *ctx, cmark_node *node);
+
+/* Adds text as one cell of a table: bars are escaped, and line breaks become <br>. */
+void markdown_add_cell(Buffer *out, Slice text);
+/* The line under a table's first row. */
+void markdown_add_rule(Buffer *out, size_t columns);

@@ -1,0 +1,129 @@
+#include "base/number.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Each is exact as a double. */
+static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                       1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+static bool parse_slowly(double *out, Slice text) {
+    char copy[400], *end;
+    if (!text.size || text.size >= sizeof copy)
+        return false;
+    memcpy(copy, text.data, text.size);
+    copy[text.size] = 0;
+    if (strspn(copy, "0123456789+-.eE") != text.size)
+        return false;
+    *out = strtod(copy, &end);
+    return !*end && isfinite(*out);
+}
+
+bool number_parse(double *out, Slice text) {
+    bool negative = text.size && text.data[0] == '-';
+    uint64_t digits = 0;
+    size_t count = 0, point = SIZE_MAX;
+    for (size_t at = negative; at < text.size; at++) {
+        if (is_digit(text.data[at]) && count++ < 19)
+            digits = digits * 10 + (uint64_t)(text.data[at] - '0');
+        else if (text.data[at] == '.' && point == SIZE_MAX)
+            point = count;
+        else
+            return parse_slowly(out, text);
+    }
+    if (!count || digits >> 53)
+        return parse_slowly(out, text);
+    /* Two exact doubles divide to the correctly rounded result. */
+    *out = (double)digits / powers_of_ten[point == SIZE_MAX ? 0 : count - point];
+    *out = negative ? -*out : *out;
+    return true;
+}
+
+bool integer_parse(int64_t *out, Slice text) {
+    bool negative = text.size && text.data[0] == '-';
+    size_t at = negative || (text.size && text.data[0] == '+');
+    if (at == text.size || text.size - at > 18)
+        return false;
+    int64_t value = 0;
+    for (; at < text.size; at++) {
+        if (!is_digit(text.data[at]))
+            return false;
+        value = value * 10 + (text.data[at] - '0');
+    }
+    *out = negative ? -value : value;
+    return true;
+}
+
+int64_t integer_or(const char *text, int64_t fallback) {
+    int64_t value;
+    return integer_parse(&value, slice_trim(slice_of(text))) ? value : fallback;
+}
+
+/* Most numbers in a workbook have a few decimals, and need no printf. */
+static bool add_short_decimal(Buffer *out, double number) {
+    double size = fabs(number);
+    for (size_t decimals = 0; decimals <= 6 && size * powers_of_ten[decimals] < 1e15; decimals++) {
+        uint64_t scaled = (uint64_t)llround(size * powers_of_ten[decimals]), unit = (uint64_t)powers_of_ten[decimals];
+        if ((double)scaled / powers_of_ten[decimals] != size)
+            continue;
+        if (number < 0)
+            buffer_put(out, '-');
+        buffer_add_unsigned(out, scaled / unit);
+        if (decimals)
+            buffer_put(out, '.');
+        for (unit /= 10; unit; unit /= 10)
+            buffer_put(out, (char)('0' + scaled / unit % 10));
+        return true;
+    }
+    return false;
+}
+
+void number_add(Buffer *out, double number) {
+    if (add_short_decimal(out, number))
+        return;
+    char text[32];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, number);
+        if (strtod(text, NULL) == number)
+            break;
+    }
+    buffer_add(out, text);
+}
+
+const char *number_text(Context *ctx, double number) {
+    BUFFER(text, ctx);
+    number_add(&text, number);
+    return buffer_keep(&text, ctx);
+}
+
+/* Whether text is a number as JSON spells it, with no padding and none of the noise of 0.10000000000000001. */
+static bool is_tidy(Slice text) {
+    if (text.size && text.data[0] == '-')
+        text = slice_from(text, 1);
+    if (!text.size || text.size > 20 || !is_digit(text.data[0]) ||
+        (text.data[0] == '0' && text.size > 1 && text.data[1] != '.'))
+        return false;
+    size_t points = 0;
+    for (size_t at = 1; at < text.size; at++)
+        if (!is_digit(text.data[at]) && (text.data[at] != '.' || points++))
+            return false;
+    char last = text.data[text.size - 1];
+    if (points && (last == '0' || last == '.'))
+        return false;
+    if (text.size <= 15)
+        return true;
+    const char *near_end = text.data + text.size - 4;
+    return points && !(near_end[0] == near_end[1] && (near_end[0] == '0' || near_end[0] == '9'));
+}
+
+bool number_add_stored(Buffer *out, Slice stored) {
+    double number;
+    if (is_tidy(stored))
+        buffer_append(out, stored);
+    else if (number_parse(&number, slice_trim(stored)))
+        number_add(out, number);
+    else
+        return false;
+    return true;
+}

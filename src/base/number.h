@@ -1,0 +1,16 @@
+/* Numbers as text. Every entry point runs its thread in the C locale, so the host's does not matter. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* A finite decimal number and nothing else, such as -1.5E+3. */
+bool number_parse(double *out, Slice text);
+bool integer_parse(int64_t *out, Slice text);
+/* `fallback` for text that is NULL or no integer. */
+int64_t integer_or(const char *text, int64_t fallback);
+
+/* The fewest digits that read back as the same double. */
+void number_add(Buffer *out, double number);
+const char *number_text(Context *ctx, double number);
+/* The same for a number that is already text, which is mostly a copy. False, adding nothing, if it is no number. */
+bool number_add_stored(Buffer *out, Slice stored);

@@ -1,0 +1,26 @@
+/* Child processes of the host. */
+#pragma once
+
+#include "base/context.h"
+
+#include <sys/types.h>
+
+typedef struct Child {
+    pid_t pid;
+    int handle; /* A pidfd. */
+} Child;
+
+/* Starts `argv` in a session of its own, with `files` as its descriptors 0, 1, 2 and on, and no others. `directory` may
+ * be NULL. Returns 0 or an errno. */
+int child_start(Child *out, const char *const *argv, const char *const *environment, const char *directory,
+                const int *files, size_t count);
+/* False if it still runs after that long. Else `*code` is its exit status, or 128 + n after signal n. */
+bool child_wait(int *code, Child *child, int timeout_ms);
+/* Kills its process group. */
+void child_kill(const Child *child);
+
+/* Makes the three pipes of a process: the child's ends, and quire's in `process`. False, with none open, on failure. */
+bool process_pipes(int child_ends[3], quire_process *process);
+void process_close(quire_process *process);
+/* The full path of a program in $PATH or the usual folders, or NULL. */
+const char *program_find(Context *ctx, const char *name);

@@ -1,0 +1,128 @@
+#include "base/schema.h"
+
+#include "base/number.h"
+#include "base/suggest.h"
+#include "base/unicode.h"
+
+#include <math.h>
+
+/* The way down to a value. It is spelled out only for an error. */
+typedef struct Place {
+    const struct Place *parent;
+    const char *key;
+    size_t index;
+} Place;
+
+static int check(Context *ctx, const Json *schema, Json *value, const Place *place);
+
+static const char *spell(Context *ctx, const Place *place) {
+    const char *above = place->parent ? spell(ctx, place->parent) : "";
+    return place->key ? text_format(ctx, "%s%s%s", above, *above ? "." : "", place->key)
+                      : text_format(ctx, "%s[%zu]", above, place->index);
+}
+
+static const char *subject(Context *ctx, const Place *place) {
+    const char *spelled = spell(ctx, place);
+    return *spelled ? spelled : "the arguments";
+}
+
+static bool has_type(const Json *value, const char *type) {
+    if (cJSON_IsNumber(value))
+        return isfinite(value->valuedouble) &&
+               (text_equal(type, "number") ||
+                (text_equal(type, "integer") && value->valuedouble == floor(value->valuedouble)));
+    return text_equal(type, cJSON_IsString(value)   ? "string"
+                            : cJSON_IsBool(value)   ? "boolean"
+                            : cJSON_IsArray(value)  ? "array"
+                            : cJSON_IsObject(value) ? "object"
+                                                    : "null");
+}
+
+static bool type_allows(const Json *type, const Json *value) {
+    EACH_JSON (choice, type)
+        if (has_type(value, choice->valuestring))
+            return true;
+    return !type || has_type(value, type->valuestring);
+}
+
+static int wrong(Context *ctx, const Json *schema, const Json *value, const Place *place, const char *wanted) {
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, json_string(schema, "description", "Correct it and call again."),
+                "%s must be %s, not %s", subject(ctx, place), wanted, text_brief(ctx, json_print(ctx, value), 60));
+}
+
+static int check_choice(Context *ctx, const Json *choices, const Json *value, const Place *place) {
+    EACH_JSON (choice, choices)
+        if (text_equal(choice->valuestring, value->valuestring))
+            return 0;
+    TextList names = json_strings(ctx, choices);
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, suggest_hint(ctx, value->valuestring, "choices", &names),
+                "%s cannot be \"%s\"", subject(ctx, place), text_brief(ctx, value->valuestring, 60));
+}
+
+static int check_bounds(Context *ctx, const Json *schema, const Json *value, const Place *place, double size,
+                        const char *const keys[3]) {
+    double least = json_number(schema, keys[0], -INFINITY), most = json_number(schema, keys[1], INFINITY);
+    if (size >= least && size <= most)
+        return 0;
+    return wrong(ctx, schema, value, place,
+                 text_format(ctx, "at %s %s%s", size < least ? "least" : "most",
+                             number_text(ctx, size < least ? least : most), keys[2]));
+}
+
+static int check_members(Context *ctx, const Json *schema, Json *object, const Place *place) {
+    const Json *properties = json_get(schema, "properties"), *others = json_get(schema, "additionalProperties");
+    for (Json *member = object->child, *next; member; member = next) {
+        next = member->next;
+        const Place below = {place, member->string, 0};
+        const Json *own = json_get(properties, member->string);
+        if (!own && properties && !others) {
+            TextList names = json_keys(ctx, properties);
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, suggest_hint(ctx, member->string, "arguments", &names),
+                        "unknown argument \"%s\"", text_brief(ctx, spell(ctx, &below), 120));
+        }
+        if (own && json_get(object, member->string) != member)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give it once.", "%s is given twice", spell(ctx, &below));
+        if (own && cJSON_IsNull(member) && !type_allows(json_get(own, "type"), member))
+            json_remove(object, member);
+        else
+            TRY(check(ctx, own ? own : others, member, &below));
+    }
+    EACH_JSON (name, json_get(schema, "required")) {
+        const char *hint =
+            json_string(json_get(properties, name->valuestring), "description", "Add it and call again.");
+        if (!json_get(object, name->valuestring))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, hint, "%s is required",
+                        spell(ctx, &(Place){place, name->valuestring, 0}));
+    }
+    return 0;
+}
+
+static int check(Context *ctx, const Json *schema, Json *value, const Place *place) {
+    if (!json_first(schema))
+        return 0;
+    const Json *type = json_get(schema, "type");
+    if (!type_allows(type, value))
+        return wrong(ctx, schema, value, place, text_format(ctx, "of type %s", json_print(ctx, type)));
+    if (cJSON_IsNumber(value))
+        return check_bounds(ctx, schema, value, place, value->valuedouble, (const char *[]){"minimum", "maximum", ""});
+    if (cJSON_IsString(value) && json_get(schema, "enum"))
+        return check_choice(ctx, json_get(schema, "enum"), value, place);
+    if (cJSON_IsString(value))
+        return check_bounds(ctx, schema, value, place, (double)utf8_length(slice_of(value->valuestring)),
+                            (const char *[]){"minLength", "maxLength", " character(s) long"});
+    if (cJSON_IsObject(value))
+        return check_members(ctx, schema, value, place);
+    if (!cJSON_IsArray(value))
+        return 0;
+    Place below = {place, NULL, 0};
+    EACH_JSON (item, value) {
+        TRY(check(ctx, json_get(schema, "items"), item, &below));
+        below.index++;
+    }
+    return check_bounds(ctx, schema, value, place, (double)below.index,
+                        (const char *[]){"minItems", "maxItems", " item(s) long"});
+}
+
+int schema_check(Context *ctx, const Json *schema, Json *value, const char *place) {
+    return check(ctx, schema, value, &(Place){.key = place});
+}

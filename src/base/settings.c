@@ -1,0 +1,34 @@
+#include "base/settings.h"
+
+#include "base/schema.h"
+
+int settings_parse(Json **out, Context *ctx, const char *text) {
+    Json *schema;
+    if (!text) {
+        NEED(*out = json_new_object(ctx));
+        return 0;
+    }
+    TRY(json_parse(out, ctx, slice_of(text), "the settings"));
+    TRY(json_resource(&schema, ctx, "base/settings.json"));
+    Json *limits = json_add_object(ctx, json_get(json_get(schema, "properties"), "limits"), "properties");
+    for (const char *const *name = limit_names; *name; name++) {
+        Json *limit = json_add_object(ctx, limits, *name);
+        json_add_string(ctx, limit, "type", "integer");
+        json_add_number(ctx, limit, "minimum", 1);
+        json_add_number(ctx, limit, "maximum", 1e15);
+    }
+    return schema_check(ctx, schema, *out, "");
+}
+
+Limits settings_limits(const Json *settings) {
+    Limits limits = default_limits;
+    for (size_t index = 0; limit_names[index]; index++) {
+        uint64_t *limit = limits_at(&limits, index);
+        *limit = (uint64_t)json_integer(json_get(settings, "limits"), limit_names[index], (int64_t)*limit);
+    }
+    return limits;
+}
+
+bool is_token_name(const char *name) {
+    return slice_starts_caseless(slice_of(name), "M365_") || slice_starts_caseless(slice_of(name), "GOOGLE_");
+}
