@@ -1,0 +1,155 @@
+#include "drawing/chart_read.h"
+
+#include "base/markdown.h"
+#include "base/number.h"
+#include "drawing/runs.h"
+
+enum { MOST_POINTS = 1 << 20, LONGEST_GAP = 1000 };
+
+/* The points of a cache in order, with null where one is missing. Of several levels, the innermost. */
+static Json *read_points(Context *ctx, const XmlNode *source, bool numeric) {
+    const XmlNode *first = xml_find(source, "c:pt");
+    first = first ? first : xml_find(source, "cx:pt");
+    if (!source)
+        return NULL;
+    Json *points = json_new_array(ctx);
+    int64_t count = 0;
+    for (const XmlNode *point = first; point && count < MOST_POINTS; point = xml_next(point, point->name), count++) {
+        int64_t index = xml_integer(point, "idx", count);
+        for (; count < index && index - count <= LONGEST_GAP; count++)
+            json_add(points, NULL, json_new_null(ctx));
+        const char *text = xml_text(xml_is(point, "c:pt") ? xml_child(point, "c:v") : point);
+        double number;
+        json_add(points, NULL,
+                 numeric && number_parse(&number, slice_of(text)) ? json_new_number(ctx, number)
+                                                                  : json_new_string(ctx, text));
+    }
+    return points;
+}
+
+static const char *label_of(Context *ctx, const XmlNode *holder) {
+    const XmlNode *value = xml_find(holder, "c:v");
+    value = value ? value : xml_find(holder, "cx:v");
+    return value ? xml_text(value) : drawing_text(ctx, holder);
+}
+
+static const char *type_of(Context *ctx, const XmlNode *plot) {
+    if (text_equal(xml_get(xml_child(plot, "c:barDir"), "val"), "col"))
+        return "column";
+    const char *local = xml_local(plot);
+    return slice_copy(ctx, (Slice){local, strlen(local) - strlen("Chart")});
+}
+
+static void add_series(Context *ctx, Json *chart, const XmlNode *series, const char *type) {
+    const XmlNode *values = xml_child(series, "c:val");
+    values = values ? values : xml_child(series, "c:yVal");
+    if (!json_get(chart, "categories"))
+        json_add(chart, "categories", read_points(ctx, xml_child(series, "c:cat"), false));
+    Json *item = json_add_object(ctx, json_array_at(ctx, chart, "series"), NULL);
+    json_add_string(ctx, item, "name", label_of(ctx, xml_child(series, "c:tx")));
+    if (!text_equal(type, json_string(chart, "type", NULL)))
+        json_add_string(ctx, item, "type", type);
+    if (xml_find(values, "c:f"))
+        json_add_string(ctx, item, "ref", xml_text(xml_find(values, "c:f")));
+    json_add(item, "x", read_points(ctx, xml_child(series, "c:xVal"), true));
+    json_add(item, "values", read_points(ctx, values, true));
+    json_add(item, "sizes", read_points(ctx, xml_child(series, "c:bubbleSize"), true));
+}
+
+/* Waterfalls, treemaps and the other kinds of Office 2016. */
+static void add_extended_series(Context *ctx, Json *chart, const XmlNode *root) {
+    EACH_BELOW (series, root, "cx:series") {
+        const XmlNode *data = xml_child_with(xml_child(root, "cx:chartData"), "cx:data", "id",
+                                             xml_get(xml_child(series, "cx:dataId"), "val"));
+        if (!json_get(chart, "type")) {
+            json_add_string(ctx, chart, "type", xml_get(series, "layoutId"));
+            json_add(chart, "categories", read_points(ctx, xml_child(data, "cx:strDim"), false));
+        }
+        Json *item = json_add_object(ctx, json_array_at(ctx, chart, "series"), NULL);
+        json_add_string(ctx, item, "name", label_of(ctx, xml_child(series, "cx:tx")));
+        json_add(item, "values", read_points(ctx, xml_child(data, "cx:numDim"), true));
+    }
+}
+
+int chart_describe(Json **out, Context *ctx, Part *chart) {
+    XmlNode *root;
+    TRY(part_peek_xml(&root, ctx, chart));
+    *out = root ? json_new_object(ctx) : NULL;
+    const char *title =
+        label_of(ctx, xml_at(root, xml_is(root, "cx:chartSpace") ? "cx:chart/cx:title/cx:tx" : "c:chart/c:title/c:tx"));
+    if (*title)
+        json_add_string(ctx, json_add_object(ctx, *out, "title"), "text", title);
+    EACH_CHILD (plot, xml_at(root, "c:chart/c:plotArea")) {
+        if (!text_ends(xml_local(plot), "Chart"))
+            continue;
+        const char *type = type_of(ctx, plot);
+        if (!json_get(*out, "type"))
+            json_add_string(ctx, *out, "type", type);
+        EACH_NAMED (series, plot, "c:ser")
+            add_series(ctx, *out, series, type);
+    }
+    add_extended_series(ctx, *out, root);
+    return 0;
+}
+
+static size_t add_table_row(Buffer *out, const char *label, const Json *points, size_t width) {
+    buffer_put(out, '|');
+    markdown_add_cell(out, slice_of(label));
+    size_t count = 0;
+    for (const Json *point = json_first(points); point || count < width; point = point ? point->next : NULL, count++) {
+        buffer_put(out, '|');
+        if (point && cJSON_IsNumber(point))
+            number_add(out, point->valuedouble);
+        else if (point)
+            markdown_add_cell(out, slice_of(point->valuestring));
+    }
+    buffer_add(out, "|\n");
+    return count;
+}
+
+void chart_add_markdown(Buffer *out, Context *ctx, const Json *chart, bool data) {
+    const char *title = json_string(json_get(chart, "title"), "text", NULL);
+    buffer_format(out, "%s chart", json_string(chart, "type", "empty"));
+    if (title)
+        buffer_format(out, " \"%s\"", text_brief(ctx, title, SIZE_MAX));
+    size_t width = 0;
+    EACH_JSON (series, json_get(chart, "series")) {
+        size_t count = json_count(json_get(series, "values"));
+        width = MAX(width, count);
+        if (!data && json_get(series, "ref"))
+            buffer_format(out, "%s%s", series->prev->next ? ", " : " of ", json_string(series, "ref", ""));
+    }
+    buffer_put(out, '\n');
+    if (!data || !width)
+        return;
+    markdown_add_rule(out, add_table_row(out, "", json_get(chart, "categories"), width) + 1);
+    EACH_JSON (series, json_get(chart, "series")) {
+        const char *name = json_string(series, "name", "");
+        if (json_get(series, "x"))
+            add_table_row(out, text_format(ctx, "%s (x)", name), json_get(series, "x"), 0);
+        add_table_row(out, name, json_get(series, "values"), 0);
+    }
+}
+
+int diagram_parts(Part **data, Part **drawing, Part *owner, const XmlNode *ids) {
+    XmlNode *root;
+    TRY(part_target(data, owner, xml_get(ids, "r:dm")));
+    TRY(part_xml(&root, *data));
+    return part_target(drawing, owner, xml_get(xml_find(root, "dsp:dataModelExt"), "relId"));
+}
+
+int diagram_describe(Json **out, Context *ctx, Part *owner, const XmlNode *ids) {
+    Part *data, *drawing;
+    XmlNode *root;
+    TRY(diagram_parts(&data, &drawing, owner, ids));
+    TRY(part_peek_xml(&root, ctx, drawing));
+    if (!xml_find(root, "a:t"))
+        TRY(part_xml(&root, data));
+    *out = json_new_array(ctx);
+    EACH_BELOW (body, root, xml_is(root, "dgm:dataModel") ? "dgm:t" : "dsp:txBody") {
+        const char *text = drawing_text(ctx, body);
+        if (*text)
+            json_add_string(ctx, json_add_object(ctx, *out, NULL), "text", text);
+    }
+    return 0;
+}

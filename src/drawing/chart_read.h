@@ -1,0 +1,15 @@
+/* What a chart or a SmartArt diagram shows, from the caches in its part. */
+#pragma once
+
+#include "base/json.h"
+#include "opc/package.h"
+
+/* {type, title: {text}, categories, series: [{name, ref, values, x}]}, or NULL for a missing part. */
+int chart_describe(Json **out, Context *ctx, Part *chart);
+/* One line that names it, then with `data` a table of its values. */
+void chart_add_markdown(Buffer *out, Context *ctx, const Json *chart, bool data);
+
+/* The texts of the diagram that a dgm:relIds names, as [{text}]. */
+int diagram_describe(Json **out, Context *ctx, Part *owner, const XmlNode *ids);
+/* The part with the diagram's data, and the one with its drawn shapes. Either may be NULL. */
+int diagram_parts(Part **data, Part **drawing, Part *owner, const XmlNode *ids);

@@ -1,0 +1,69 @@
+/* What a format gives the tools, and what it is given by them. */
+#pragma once
+
+#include "format/view.h"
+#include "opc/sniff.h"
+
+typedef enum ViewKind { VIEW_MARKDOWN, VIEW_OUTLINE, VIEW_JSON, VIEW_CSV } ViewKind;
+
+/* One office_parse. */
+typedef struct Reading {
+    Context *ctx;
+    Package *package;
+    const Json *arguments;
+    ViewKind kind;
+    const char *find; /* NULL unless only the matches are wanted. */
+    View *view;
+} Reading;
+
+/* What lies outside a format. */
+typedef struct Host {
+    void *self;
+    /* Opens a file of the workspace, through the jail, for the life of the call. */
+    int (*open_file)(int *file, void *self, const char *path);
+    /* Reads {path, sheet, range} of a workbook, or a CSV file, as a rectangle: an array of rows, each an array of
+     * {text: as displayed, value: a CELL's value or null, format: its number format}. A formula with no value fails. */
+    int (*read_table)(Json **rows, void *self, const Json *from);
+    /* Applies workbook operations to a chart's embedded workbook, or with no data to a new one that has "Sheet1". */
+    int (*edit_workbook)(Slice *bytes, void *self, Json *ops);
+} Host;
+
+/* One office_edit or office_generate. */
+typedef struct Edit {
+    Context *ctx;
+    Package *package;
+    const Json *arguments; /* The call's: author, track_changes, ... */
+    const Host *host;
+    void *model;       /* The format's own, from `open`. */
+    Json *result;      /* The call's. */
+    bool needs_recalc; /* A workbook sets it when the edit left formulas with no value. */
+} Edit;
+
+/* An operation changes the model and says in `change` what it did. Its schema is FORMAT/ops/NAME.json, or
+ * format/ops/NAME.json when the formats share one, and `op` has been checked against that. */
+typedef struct Operation {
+    const char *name;
+    int (*run)(Edit *edit, const Json *op, Json *change);
+} Operation;
+
+typedef struct Format {
+    const char *name; /* Also its folder, which has the files of an empty one under blank/. */
+    int (*read)(const Reading *reading);
+    int (*open)(Edit *edit);
+    /* Fills a blank file or a template from the call's arguments. */
+    int (*generate)(Edit *edit);
+    /* Writes what the model still holds into the package. May be NULL. */
+    int (*finish)(Edit *edit);
+    const Operation *operations; /* The last has no name. */
+} Format;
+
+/* Checks and runs each of `ops`, and lists what they did as the result's "changes". An error names its ops[n]. */
+int edit_run_operations(Edit *edit, const Format *format, Json *ops);
+TextList format_operation_names(Context *ctx, const Format *format);
+/* NULL if the format has no such operation. */
+int format_operation_schema(Json **out, Context *ctx, const Format *format, const char *name);
+
+/* All of a workspace file, for the life of the call. */
+int edit_read_file(Slice *out, Edit *edit, const char *path);
+/* The call's `markdown`, or what its `markdown_path` holds. No data if it has neither. */
+int edit_markdown(Slice *out, Edit *edit);

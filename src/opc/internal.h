@@ -1,0 +1,19 @@
+/* What the files of the package layer share. */
+#pragma once
+
+#include "opc/package.h"
+
+#define DAMAGED_HINT "Open and save the file in Office to repair it, or ask for a sound copy."
+
+/* Adds a part with no content type. */
+int package_register(Part **out, Package *package, const char *name, int64_t entry);
+/* Reads the content types, and finds the main part. */
+int package_load(Package *package);
+Package *package_new(Context *ctx);
+/* Removes the parts that part_unlink cut off. */
+int package_sweep(Package *package);
+const char *relationships_part_name(Part *part);
+/* Writes a changed tree into the part's chunks. */
+int part_pack(Part *part);
+/* Fails as libzip's error says. */
+int archive_fail(Context *ctx, void *zip_error, const char *what);

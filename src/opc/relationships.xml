@@ -1,0 +1,1 @@
+<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>

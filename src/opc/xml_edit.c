@@ -1,0 +1,163 @@
+/* Changing a tree. */
+#include "opc/xml.h"
+
+static void mark_changed(XmlNode *node) {
+    while (node->parent)
+        node = node->parent;
+    if (xml_is(node, "#document"))
+        node->changed = true;
+}
+
+XmlNode *xml_new(Context *ctx, const char *name) {
+    XmlNode *node = NEW(ctx, XmlNode);
+    if (node)
+        node->name = name;
+    return node;
+}
+
+void xml_remove(XmlNode *node) {
+    if (!node || !node->parent)
+        return;
+    mark_changed(node);
+    *(node->previous ? &node->previous->next : &node->parent->first) = node->next;
+    *(node->next ? &node->next->previous : &node->parent->last) = node->previous;
+    node->parent = node->next = node->previous = NULL;
+}
+
+/* Links `node` into `parent` before `next`, or last. */
+static XmlNode *link_before(XmlNode *parent, XmlNode *next, XmlNode *node) {
+    if (!parent || !node || node == next)
+        return node;
+    xml_remove(node);
+    node->parent = parent;
+    node->next = next;
+    node->previous = next ? next->previous : parent->last;
+    *(node->previous ? &node->previous->next : &parent->first) = node;
+    *(next ? &next->previous : &parent->last) = node;
+    mark_changed(parent);
+    return node;
+}
+
+XmlNode *xml_append(XmlNode *parent, XmlNode *node) {
+    return link_before(parent, NULL, node);
+}
+
+XmlNode *xml_prepend(XmlNode *parent, XmlNode *node) {
+    return link_before(parent, parent ? parent->first : NULL, node);
+}
+
+XmlNode *xml_insert_before(XmlNode *sibling, XmlNode *node) {
+    return sibling ? link_before(sibling->parent, sibling, node) : node;
+}
+
+XmlNode *xml_insert_after(XmlNode *sibling, XmlNode *node) {
+    return sibling && sibling != node ? link_before(sibling->parent, sibling->next, node) : node;
+}
+
+XmlNode *xml_add(Context *ctx, XmlNode *parent, const char *name) {
+    return parent ? xml_append(parent, xml_new(ctx, name)) : NULL;
+}
+
+XmlNode *xml_place(XmlNode *parent, XmlNode *node, const char *order) {
+    int rank = node ? text_index(node->name, order) : -1;
+    if (rank >= 0) {
+        EACH_CHILD (child, parent) {
+            /* An mc:AlternateContent stands where what it holds would. */
+            const XmlNode *held =
+                xml_is(child, "mc:AlternateContent") ? xml_child(xml_chosen_branch(child), NULL) : NULL;
+            if (text_index((held ? held : child)->name, order) > rank)
+                return xml_insert_before(child, node);
+        }
+    }
+    return xml_append(parent, node);
+}
+
+XmlNode *xml_ensure(Context *ctx, XmlNode *parent, const char *name, const char *order) {
+    XmlNode *child = xml_child(parent, name);
+    return child || !parent ? child : xml_place(parent, xml_new(ctx, name), order);
+}
+
+void xml_remove_children(XmlNode *parent, const char *names) {
+    for (XmlNode *child = parent ? parent->first : NULL, *next; child; child = next) {
+        next = child->next;
+        if (!names || xml_is_any(child, names))
+            xml_remove(child);
+    }
+}
+
+void xml_unwrap(XmlNode *node) {
+    while (node && node->parent && node->first)
+        xml_insert_before(node, node->first);
+    xml_remove(node);
+}
+
+void xml_rename(XmlNode *node, const char *name) {
+    if (!node)
+        return;
+    node->name = name;
+    node->spelling = NULL;
+    mark_changed(node);
+}
+
+XmlNode *xml_copy_empty(Context *ctx, const XmlNode *node) {
+    XmlNode *copy = node ? xml_new(ctx, node->name) : NULL;
+    if (!copy)
+        return NULL;
+    copy->spelling = node->spelling;
+    if (!xml_is_element(node)) {
+        copy->text = node->text;
+        return copy;
+    }
+    XmlAttribute **last = &copy->attributes;
+    for (const XmlAttribute *item = node->attributes; item; item = item->next) {
+        *last = NEW(ctx, XmlAttribute);
+        if (!*last)
+            break;
+        **last = (XmlAttribute){item->name, item->value, item->spelling, NULL};
+        last = &(*last)->next;
+    }
+    return copy;
+}
+
+XmlNode *xml_copy(Context *ctx, const XmlNode *node) {
+    XmlNode *copy = xml_copy_empty(ctx, node);
+    for (const XmlNode *child = copy ? node->first : NULL; child; child = child->next)
+        xml_append(copy, xml_copy(ctx, child));
+    return copy;
+}
+
+void xml_set(Context *ctx, XmlNode *node, const char *attribute, const char *value) {
+    if (!xml_is_element(node))
+        return;
+    XmlAttribute **place = &node->attributes;
+    while (*place && !text_equal((*place)->name, attribute))
+        place = &(*place)->next;
+    if (*place ? text_equal((*place)->value, value) : !value)
+        return;
+    mark_changed(node);
+    if (!*place)
+        *place = NEW(ctx, XmlAttribute);
+    if (*place && value)
+        **place = (XmlAttribute){attribute, text_copy(ctx, value), (*place)->spelling, (*place)->next};
+    else if (*place)
+        *place = (*place)->next;
+}
+
+void xml_set_integer(Context *ctx, XmlNode *node, const char *attribute, int64_t value) {
+    xml_set(ctx, node, attribute, text_format(ctx, "%" PRId64, value));
+}
+
+void xml_set_text(Context *ctx, XmlNode *node, const char *text) {
+    if (!node || (!xml_child(node, NULL) && text_equal(xml_text(node), text)))
+        return;
+    xml_remove_children(node, NULL);
+    XmlNode *child = text_is_empty(text) ? NULL : xml_add(ctx, node, "#text");
+    if (child)
+        child->text = text_copy(ctx, text);
+}
+
+void xml_set_spaced_text(Context *ctx, XmlNode *node, const char *text) {
+    xml_set_text(ctx, node, text);
+    if (slice_trim(slice_of(text)).size != slice_of(text).size)
+        xml_set(ctx, node, "xml:space", "preserve");
+}

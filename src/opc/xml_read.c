@@ -1,0 +1,156 @@
+/* Looking things up in a tree. */
+#include "opc/xml.h"
+
+#include "base/number.h"
+
+static bool matches(const XmlNode *node, const char *name) {
+    return name ? !strcmp(node->name, name) : xml_is_element(node);
+}
+
+bool xml_is_any(const XmlNode *node, const char *names) {
+    return node && text_in(node->name, names);
+}
+
+const char *xml_local(const XmlNode *node) {
+    return !node ? "" : node->spelling ? node->spelling->local : text_after_last(node->name, ':');
+}
+
+static XmlNode *first_from(XmlNode *node, const char *name) {
+    while (node && !matches(node, name))
+        node = node->next;
+    return node;
+}
+
+XmlNode *xml_child(const XmlNode *parent, const char *name) {
+    return parent ? first_from(parent->first, name) : NULL;
+}
+
+XmlNode *xml_next(const XmlNode *node, const char *name) {
+    return node ? first_from(node->next, name) : NULL;
+}
+
+XmlNode *xml_previous(const XmlNode *node, const char *name) {
+    XmlNode *found = node ? node->previous : NULL;
+    while (found && !matches(found, name))
+        found = found->previous;
+    return found;
+}
+
+XmlNode *xml_at(const XmlNode *node, const char *path) {
+    while (node && node->first) {
+        const char *end = strchrnul(path, '/');
+        size_t size = (size_t)(end - path);
+        XmlNode *child = node->first;
+        while (child && (strncmp(child->name, path, size) || child->name[size]))
+            child = child->next;
+        if (!*end)
+            return child;
+        node = child;
+        path = end + 1;
+    }
+    return NULL;
+}
+
+XmlNode *xml_ancestor(const XmlNode *node, const char *name) {
+    XmlNode *found = node ? node->parent : NULL;
+    while (found && !matches(found, name))
+        found = found->parent;
+    return found;
+}
+
+XmlNode *xml_find_next(const XmlNode *node, const XmlNode *top, const char *name) {
+    while (node) {
+        XmlNode *next = node->first;
+        for (; !next && node && node != top; node = node->parent)
+            next = node->next;
+        if (!next || matches(next, name))
+            return next;
+        node = next;
+    }
+    return NULL;
+}
+
+XmlNode *xml_find(const XmlNode *top, const char *name) {
+    return xml_find_next(top, top, name);
+}
+
+size_t xml_count(const XmlNode *parent, const char *name) {
+    size_t count = 0;
+    EACH_NAMED (child, parent, name)
+        count++;
+    return count;
+}
+
+XmlNode *xml_child_with(const XmlNode *parent, const char *name, const char *attribute, const char *value) {
+    EACH_NAMED (child, parent, name)
+        if (text_equal(xml_get(child, attribute), value))
+            return child;
+    return NULL;
+}
+
+XmlNode *xml_chosen_branch(const XmlNode *alternate) {
+    XmlNode *choice = xml_child(alternate, "mc:Choice");
+    return xml_child(choice, NULL) ? choice : xml_child(alternate, "mc:Fallback");
+}
+
+const char *xml_get(const XmlNode *node, const char *attribute) {
+    for (const XmlAttribute *item = xml_is_element(node) ? node->attributes : NULL; item; item = item->next)
+        if (!strcmp(item->name, attribute))
+            return item->value;
+    return NULL;
+}
+
+int64_t xml_integer(const XmlNode *node, const char *attribute, int64_t fallback) {
+    return integer_or(xml_get(node, attribute), fallback);
+}
+
+double xml_number(const XmlNode *node, const char *attribute, double fallback) {
+    double value;
+    return number_parse(&value, slice_trim(slice_of(xml_get(node, attribute)))) ? value : fallback;
+}
+
+bool xml_boolean(const XmlNode *node, const char *attribute, bool fallback) {
+    const char *value = xml_get(node, attribute);
+    return value ? text_in(value, "1 true on") : fallback;
+}
+
+const char *xml_text(const XmlNode *node) {
+    const XmlNode *text = xml_child(node, "#text");
+    return text ? text->text : "";
+}
+
+int64_t xml_greatest(const XmlNode *top, const char *name, const char *attribute, int64_t floor) {
+    EACH_BELOW (node, top, name) {
+        int64_t value = xml_integer(node, attribute, floor);
+        floor = MAX(floor, value);
+    }
+    return floor;
+}
+
+static bool has_attributes_of(const XmlNode *node, const XmlNode *other) {
+    for (const XmlAttribute *item = other->attributes; item; item = item->next)
+        if (!text_starts(item->name, "xmlns") && !text_equal(xml_get(node, item->name), item->value))
+            return false;
+    return true;
+}
+
+/* Passes over the white space between elements. */
+static const XmlNode *significant(const XmlNode *node) {
+    while (xml_is(node, "#text") && (node->next || node->previous) && !slice_trim(slice_of(node->text)).size)
+        node = node->next;
+    return node;
+}
+
+bool xml_equal(const XmlNode *a, const XmlNode *b) {
+    if (!a || !b || !text_equal(a->name, b->name))
+        return a == b;
+    if (!xml_is_element(a))
+        return text_equal(a->text, b->text);
+    if (!has_attributes_of(a, b) || !has_attributes_of(b, a))
+        return false;
+    for (a = significant(a->first), b = significant(b->first); a && b;
+         a = significant(a->next), b = significant(b->next))
+        if (!xml_equal(a, b))
+            return false;
+    return a == b;
+}
