@@ -1,0 +1,47 @@
+/* A Word document: its body, its styles, and the ids by which its blocks are addressed. */
+#pragma once
+
+#include "base/json.h"
+#include "opc/package.h"
+
+#define WORD_TYPE(kind) "application/vnd.openxmlformats-officedocument.wordprocessingml." kind "+xml"
+
+/* What a paragraph or a run may lie in without being any less a part of its parent. */
+#define WORD_WRAPPERS "w:sdt w:sdtContent w:customXml w:smartTag w:ins w:moveTo w:dir w:bdo"
+
+typedef struct Document {
+    Context *ctx;
+    Package *package;
+    XmlNode *body;
+    XmlNode *styles; /* NULL if it has none. */
+    Map styles_by_id;
+    const XmlNode *default_style;
+    Map ids_by_block, blocks_by_id;
+} Document;
+
+int document_open(Document **out, Package *package);
+/* The main part, then its headers, footers, notes and comments. */
+int document_stories(PartList *out, Document *document);
+
+/* Gives each paragraph and table of the body an id, made from its text: it holds while other blocks change, and after a
+ * change to its own it names nothing. Blocks with the same text are told apart by what precedes them. */
+int document_assign_ids(Document *document);
+/* NULL for a block that has none. */
+const char *document_block_id(const Document *document, const XmlNode *block);
+
+/* The w:val of the element at a path, or NULL. */
+const char *word_value(const XmlNode *node, const char *path);
+/* An on/off element such as w:b. */
+bool word_is_on(const XmlNode *toggle);
+
+/* The style of a paragraph, or the default one. May be NULL. */
+const XmlNode *paragraph_style(const Document *document, const XmlNode *paragraph);
+/* The element at a path in a style or the nearest one that it is based on. */
+const XmlNode *style_property(const Document *document, const XmlNode *style, const char *path);
+/* The same, looking in the paragraph itself first. `path` starts with w:pPr. */
+const XmlNode *paragraph_property(const Document *document, const XmlNode *paragraph, const char *path);
+/* 1 to 9, or 0 for a paragraph that is no heading. */
+int paragraph_heading_level(const Document *document, const XmlNode *paragraph);
+/* The id of the style with a built-in name, such as "heading 1". It is added from quire's own if the document lacks it.
+ */
+int document_style_id(const char **out, Document *document, const char *name);

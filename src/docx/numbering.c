@@ -1,0 +1,127 @@
+#include "docx/numbering.h"
+
+#include "drawing/counter.h"
+
+enum { LEVELS = 9 };
+
+/* Lists that share a definition share its count. */
+typedef struct Definition {
+    const XmlNode *node;
+    int64_t values[LEVELS];
+    bool started[LEVELS];
+} Definition;
+
+typedef struct List {
+    const XmlNode *node;
+    bool used[LEVELS];
+} List;
+
+int numbering_open(Numbering *numbering, Document *document) {
+    Context *ctx = document->ctx;
+    XmlNode *root;
+    *numbering = (Numbering){.document = document};
+    TRY(part_related_xml(&root, document->package->main, "numbering"));
+    EACH_NAMED (node, root, "w:abstractNum") {
+        Definition *definition = NEW(ctx, Definition);
+        NEED(definition);
+        definition->node = node;
+        TRY(map_put(ctx, &numbering->definitions, xml_get(node, "w:abstractNumId"), definition));
+    }
+    EACH_NAMED (node, root, "w:num") {
+        List *list = NEW(ctx, List);
+        NEED(list);
+        list->node = node;
+        TRY(map_put(ctx, &numbering->lists, xml_get(node, "w:numId"), list));
+    }
+    return 0;
+}
+
+static Definition *definition_of(const Numbering *numbering, const List *list) {
+    Definition *definition = list ? map_get(&numbering->definitions, word_value(list->node, "w:abstractNumId")) : NULL;
+    const XmlNode *style =
+        definition ? map_get(&numbering->document->styles_by_id, word_value(definition->node, "w:numStyleLink")) : NULL;
+    const List *linked = map_get(&numbering->lists, word_value(style, "w:pPr/w:numPr/w:numId"));
+    return linked ? map_get(&numbering->definitions, word_value(linked->node, "w:abstractNumId")) : definition;
+}
+
+static const XmlNode *at_level(const XmlNode *parent, const char *name, int level) {
+    return xml_child_with(parent, name, "w:ilvl", (char[]){(char)('0' + level), 0});
+}
+
+static const XmlNode *level_of(const List *list, const Definition *definition, int level) {
+    const XmlNode *own = xml_child(at_level(list->node, "w:lvlOverride", level), "w:lvl");
+    return own ? own : at_level(definition->node, "w:lvl", level);
+}
+
+static const char *format_of(const XmlNode *level) {
+    const XmlNode *format = xml_child(level, "w:numFmt");
+    return text_or(xml_get(format ? format : xml_find(xml_find(level, "mc:Fallback"), "w:numFmt"), "w:val"), "decimal");
+}
+
+static void add_number(Buffer *out, int64_t value, const char *format) {
+    static const char *const endings[] = {"th", "st", "nd", "rd"};
+    if (text_in(format, "upperLetter lowerLetter"))
+        counter_add_letters(out, value, *format == 'u');
+    else if (text_in(format, "upperRoman lowerRoman"))
+        counter_add_roman(out, value, *format == 'u');
+    else if (!text_in(format, "none bullet"))
+        buffer_format(out, "%0*" PRId64, text_equal(format, "decimalZero") ? 2 : 1, value);
+    if (text_equal(format, "ordinal"))
+        buffer_add(out, endings[value > 0 && value % 10 < 4 && value / 10 % 10 != 1 ? value % 10 : 0]);
+}
+
+static int64_t start_of(const List *list, const Definition *definition, int level) {
+    int64_t usual = xml_integer(xml_child(level_of(list, definition, level), "w:start"), "w:val", 0);
+    return list->used[level] ? usual
+                             : xml_integer(xml_child(at_level(list->node, "w:lvlOverride", level), "w:startOverride"),
+                                           "w:val", usual);
+}
+
+static void advance(List *list, Definition *definition, int level) {
+    for (int each = 0; each <= level; each++) {
+        bool restarts = !list->used[each] && xml_child(at_level(list->node, "w:lvlOverride", each), "w:startOverride");
+        if (!definition->started[each] || restarts)
+            definition->values[each] = start_of(list, definition, each);
+        else if (each == level)
+            definition->values[each]++;
+        definition->started[each] = list->used[each] = true;
+    }
+    for (int deeper = level + 1; deeper < LEVELS; deeper++)
+        if (level < xml_integer(xml_child(level_of(list, definition, deeper), "w:lvlRestart"), "w:val", deeper))
+            definition->started[deeper] = false;
+}
+
+/* A style's level is the one that names the style. */
+static int level_number(const Document *document, const Definition *definition, const XmlNode *paragraph) {
+    int64_t level = xml_integer(paragraph_property(document, paragraph, "w:pPr/w:numPr/w:ilvl"), "w:val", 0);
+    const char *style = word_value(paragraph, "w:pPr/w:pStyle");
+    EACH_NAMED (node, xml_at(paragraph, "w:pPr/w:numPr") ? NULL : definition->node, "w:lvl")
+        if (text_equal(word_value(node, "w:pStyle"), style))
+            level = xml_integer(node, "w:ilvl", 0);
+    return (int)MIN(MAX(level, 0), LEVELS - 1);
+}
+
+ListLabel numbering_next(Numbering *numbering, Context *ctx, const XmlNode *paragraph) {
+    List *list = map_get(&numbering->lists,
+                         xml_get(paragraph_property(numbering->document, paragraph, "w:pPr/w:numPr/w:numId"), "w:val"));
+    Definition *definition = definition_of(numbering, list);
+    if (!list || !definition)
+        return (ListLabel){0};
+    int level = level_number(numbering->document, definition, paragraph);
+    const XmlNode *node = level_of(list, definition, level);
+    advance(list, definition, level);
+    if (text_equal(format_of(node), "bullet"))
+        return (ListLabel){"•", level, true};
+    BUFFER(label, ctx);
+    for (const char *at = text_or(word_value(node, "w:lvlText"), ""); *at; at++) {
+        if (*at != '%' || at[1] < '1' || at[1] > '9') {
+            buffer_put(&label, *at);
+            continue;
+        }
+        int shown = *++at - '1';
+        const char *format = format_of(level_of(list, definition, shown));
+        add_number(&label, definition->values[shown],
+                   word_is_on(xml_child(node, "w:isLgl")) && !text_equal(format, "decimalZero") ? "decimal" : format);
+    }
+    return (ListLabel){label.size ? buffer_keep(&label, ctx) : NULL, level, false};
+}

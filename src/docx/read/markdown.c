@@ -1,0 +1,107 @@
+/* A described block as Markdown: one line for each, led by its id. */
+#include "base/markdown.h"
+#include "docx/read/read.h"
+#include "drawing/chart_read.h"
+
+static void add_line(Buffer *out, const Json *description) {
+    const char *text = json_string(description, "text", ""), *label = json_string(description, "label", NULL);
+    if (*text)
+        buffer_format(out, "%s%s%s%s", out->size ? "\n" : "", text_or(label, ""), label ? " " : "", text);
+    EACH_JSON (member, description)
+        if (member->child)
+            add_line(out, member);
+}
+
+const char *description_line(Context *ctx, const Json *description) {
+    BUFFER(lines, ctx);
+    BUFFER(line, ctx);
+    add_line(&lines, description);
+    markdown_add_cell(&line, slice_trim(buffer_slice(&lines)));
+    return buffer_keep(&line, ctx);
+}
+
+static void add_table(Buffer *out, Context *ctx, const Json *rows) {
+    int64_t width = 0;
+    EACH_JSON (row, rows) {
+        int64_t columns = 0;
+        EACH_JSON (cell, json_get(row, "cells"))
+            columns += json_integer(cell, "span", 1);
+        width = MAX(width, columns);
+    }
+    EACH_JSON (row, rows) {
+        int64_t columns = 0;
+        EACH_JSON (cell, json_get(row, "cells")) {
+            const char *line = description_line(ctx, cell);
+            buffer_format(out, "|%s", !*line && json_get(cell, "merged_up") ? "^" : line);
+            for (int64_t span = json_integer(cell, "span", 1); span; span--, columns++)
+                buffer_add(out, span > 1 ? "|<" : "");
+        }
+        buffer_repeat(out, '|', row == rows->child ? (size_t)(width - columns) + 1 : 1);
+        buffer_put(out, '\n');
+        if (row == rows->child)
+            markdown_add_rule(out, (size_t)width);
+    }
+}
+
+static void add_objects(Buffer *out, Context *ctx, const Json *objects) {
+    EACH_JSON (object, objects) {
+        const char *type = json_string(object, "type", "");
+        if (json_get(object, "chart")) {
+            chart_add_markdown(out, ctx, json_get(object, "chart"), true);
+        } else if (json_get(object, "blocks")) {
+            buffer_add(out, "(text box)\n");
+            EACH_JSON (block, json_get(object, "blocks"))
+                block_add_markdown(out, ctx, block);
+            buffer_add(out, "(end of text box)\n");
+        } else if (!text_equal(type, "picture")) {
+            buffer_format(out, "(%s) %s\n", type, json_string(object, "name", description_line(ctx, object)));
+        }
+    }
+}
+
+static void add_lead(Buffer *out, const Json *block) {
+    const char *label = json_string(block, "label", NULL), *style = json_string(block, "style", "");
+    size_t level = (size_t)json_integer(block, "level", 1);
+    if (text_equal(json_string(block, "type", NULL), "heading")) {
+        buffer_repeat(out, '#', level);
+        buffer_put(out, ' ');
+    } else if (label) {
+        buffer_repeat(out, ' ', 2 * (level - 1));
+    } else if (text_equal(style, "Title") || text_equal(style, "Subtitle")) {
+        buffer_format(out, "%s: ", style);
+    } else if (text_ends(style, "Quote")) {
+        buffer_add(out, "> ");
+    }
+    if (label)
+        buffer_format(out, "%s ", text_equal(label, "•") ? "-" : label);
+}
+
+void block_add_markdown(Buffer *out, Context *ctx, const Json *block) {
+    const Json *rows = json_get(block, "rows"), *objects = json_get(block, "objects");
+    Slice text = slice_trim(slice_of(json_string(block, "text", ""))), line;
+    const char *end = json_get(block, "section_break") ? "(section break)"
+                      : json_get(block, "page_break")  ? "(page break)"
+                                                       : NULL;
+    if (!block || (!text.size && !rows && !objects && !end))
+        return;
+    buffer_put(out, '[');
+    buffer_add(out, json_string(block, "id", ""));
+    buffer_add(out, "] ");
+    if (rows) {
+        buffer_add(out, "Table\n");
+        add_table(out, ctx, rows);
+        buffer_put(out, '\n');
+        return;
+    }
+    if (text.size)
+        add_lead(out, block);
+    for (Slice rest = text; slice_split(&line, &rest, '\n');) {
+        buffer_append(out, line);
+        buffer_add(out, rest.data ? "<br>" : "");
+    }
+    if (end)
+        buffer_format(out, "%s%s", text.size ? " " : "", end);
+    buffer_add(out, text.size || end ? "\n" : "");
+    add_objects(out, ctx, objects);
+    buffer_add(out, out->size && out->data[out->size - 1] == '\n' ? "" : "\n");
+}

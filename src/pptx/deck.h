@@ -1,0 +1,49 @@
+/* A deck: its slides in order, and what a slide's shapes inherit from its layout and master. */
+#pragma once
+
+#include "base/json.h"
+#include "opc/package.h"
+
+#define DECK_TYPE(kind) "application/vnd.openxmlformats-officedocument.presentationml." kind "+xml"
+
+typedef struct Slide {
+    XmlNode *entry; /* Its p:sldId. */
+    Part *part;     /* NULL if the file lacks it. */
+} Slide;
+
+typedef struct Deck {
+    Context *ctx;
+    Package *package;
+    XmlNode *root;
+    LIST(Slide) slides;
+} Deck;
+
+/* The order of a presentation's children, for xml_place and xml_ensure. */
+extern const char presentation_order[];
+
+int deck_open(Deck **out, Package *package);
+/* The layouts of every master, in order. */
+int deck_layouts(PartList *out, Deck *deck);
+
+/* A slide's layout and master. Either may be NULL. */
+typedef struct Lineage {
+    XmlNode *layout, *master;
+} Lineage;
+
+int slide_lineage(Lineage *out, Part *slide);
+
+/* In EMU. */
+typedef struct Box {
+    int64_t x, y, width, height;
+} Box;
+
+/* A shape's p:cNvPr, and its p:ph or NULL. */
+XmlNode *shape_identity(const XmlNode *shape);
+XmlNode *shape_placeholder(const XmlNode *shape);
+/* "title", "body", "obj" and so on; NULL for a shape that is no placeholder. */
+const char *shape_placeholder_type(const XmlNode *shape);
+bool shape_is_title(const XmlNode *shape);
+/* The shape itself, then the placeholders that it inherits from on the layout and the master, or NULL. */
+void shape_ancestry(const XmlNode *out[3], const XmlNode *shape, Lineage lineage);
+/* Where it lies on the slide, through layouts and groups. False if nothing says. */
+bool shape_box(Box *out, const XmlNode *shape, Lineage lineage);

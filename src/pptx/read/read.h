@@ -1,0 +1,19 @@
+/* Reading a deck. Each slide is described as JSON, and every view is made from that. */
+#pragma once
+
+#include "format/format.h"
+#include "pptx/deck.h"
+
+typedef struct SlideReader {
+    Context *ctx;
+    Part *part;
+    Lineage lineage;
+    bool marks; /* Text carries Markdown's bullets, numbers, indents and links. */
+} SlideReader;
+
+/* Adds the shapes under a p:spTree or a group to an array, in reading order. Positions are in points. */
+int shapes_describe(Json *out, const SlideReader *reader, const XmlNode *tree);
+/* `index` counts from 0. */
+int slide_describe(Json **out, Context *ctx, Deck *deck, size_t index, bool marks);
+void slide_add_markdown(Buffer *out, Context *ctx, const Json *slide);
+int deck_read(const Reading *reading);

@@ -1,0 +1,80 @@
+/* What a shape is and where it lies. */
+#include "pptx/deck.h"
+
+#include <math.h>
+
+XmlNode *shape_identity(const XmlNode *shape) {
+    return xml_child(xml_child(shape, NULL), "p:cNvPr");
+}
+
+XmlNode *shape_placeholder(const XmlNode *shape) {
+    return xml_at(xml_child(shape, NULL), "p:nvPr/p:ph");
+}
+
+const char *shape_placeholder_type(const XmlNode *shape) {
+    const XmlNode *placeholder = shape_placeholder(shape);
+    return placeholder ? text_or(xml_get(placeholder, "type"), "obj") : NULL;
+}
+
+bool shape_is_title(const XmlNode *shape) {
+    return text_in(shape_placeholder_type(shape), "title ctrTitle");
+}
+
+/* A master has one title and one body, which stand for all the kinds of either. */
+static const char *master_type(const XmlNode *shape) {
+    const char *type = shape_placeholder_type(shape);
+    return !type || text_in(type, "dt ftr sldNum hdr sldImg") ? type : shape_is_title(shape) ? "title" : "body";
+}
+
+static const XmlNode *placeholder_like(const XmlNode *page, const XmlNode *shape, bool by_index) {
+    const XmlNode *by_type = NULL;
+    EACH_CHILD (other, shape_placeholder(shape) ? xml_at(page, "p:cSld/p:spTree") : NULL) {
+        if (!text_equal(master_type(other), master_type(shape)))
+            continue;
+        if (by_index &&
+            xml_integer(shape_placeholder(other), "idx", 0) == xml_integer(shape_placeholder(shape), "idx", 0))
+            return other;
+        by_type = by_type ? by_type : other;
+    }
+    return by_type;
+}
+
+void shape_ancestry(const XmlNode *out[3], const XmlNode *shape, Lineage lineage) {
+    out[0] = shape;
+    out[1] = placeholder_like(lineage.layout, shape, true);
+    out[2] = placeholder_like(lineage.master, shape, false);
+}
+
+static const XmlNode *transform_of(const XmlNode *shape) {
+    return xml_at(shape, xml_is(shape, "p:graphicFrame") ? "p:xfrm"
+                         : xml_is(shape, "p:grpSp")      ? "p:grpSpPr/a:xfrm"
+                                                         : "p:spPr/a:xfrm");
+}
+
+static int64_t coordinate(double value) {
+    return llround(fmax(-1e13, fmin(value, 1e13)));
+}
+
+static Box read_box(const XmlNode *offset, const XmlNode *extent) {
+    return (Box){coordinate(xml_number(offset, "x", 0)), coordinate(xml_number(offset, "y", 0)),
+                 coordinate(xml_number(extent, "cx", 0)), coordinate(xml_number(extent, "cy", 0))};
+}
+
+bool shape_box(Box *out, const XmlNode *shape, Lineage lineage) {
+    const XmlNode *ancestry[3], *transform = NULL;
+    shape_ancestry(ancestry, shape, lineage);
+    for (size_t index = 0; index < COUNT(ancestry) && !xml_child(transform, "a:ext"); index++)
+        transform = transform_of(ancestry[index]);
+    *out = read_box(xml_child(transform, "a:off"), xml_child(transform, "a:ext"));
+    for (const XmlNode *group = xml_ancestor(shape, "p:grpSp"); group; group = xml_ancestor(group, "p:grpSp")) {
+        const XmlNode *own = transform_of(group);
+        Box outer = read_box(xml_child(own, "a:off"), xml_child(own, "a:ext")),
+            inner = read_box(xml_child(own, "a:chOff"), xml_child(own, "a:chExt"));
+        double across = inner.width ? (double)outer.width / (double)inner.width : 1,
+               down = inner.height ? (double)outer.height / (double)inner.height : 1;
+        *out = (Box){outer.x + coordinate((double)(out->x - inner.x) * across),
+                     outer.y + coordinate((double)(out->y - inner.y) * down), coordinate((double)out->width * across),
+                     coordinate((double)out->height * down)};
+    }
+    return xml_child(transform, "a:ext");
+}

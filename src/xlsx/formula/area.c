@@ -1,0 +1,53 @@
+/* The cells that a reference covers, and how they move when its formula is copied. */
+#include "xlsx/formula/tokens.h"
+
+Range area_range(Area area) {
+    Address first = {area.first.row ? area.first.row : 1, area.first.column ? area.first.column : 1};
+    Address last = {area.last.row ? area.last.row : LAST_ROW, area.last.column ? area.last.column : LAST_COLUMN};
+    return range_union(range_of(first), range_of(last));
+}
+
+static void add_corner(Buffer *out, Corner corner) {
+    buffer_add(out, corner.fixed_column ? "$" : "");
+    column_add(out, corner.column);
+    buffer_add(out, corner.fixed_row ? "$" : "");
+    if (corner.row)
+        buffer_add_unsigned(out, corner.row);
+}
+
+void area_add(Buffer *out, Area area) {
+    add_corner(out, area.first);
+    if (area.is_range) {
+        buffer_put(out, ':');
+        add_corner(out, area.last);
+    }
+}
+
+static bool move_line(uint32_t *line, bool fixed, int64_t by, int64_t last) {
+    if (!*line || fixed)
+        return true;
+    by += *line;
+    *line = (uint32_t)by;
+    return by >= 1 && by <= last;
+}
+
+static bool move_corner(Corner *corner, int64_t rows, int64_t columns) {
+    return move_line(&corner->row, corner->fixed_row, rows, LAST_ROW) &&
+           move_line(&corner->column, corner->fixed_column, columns, LAST_COLUMN);
+}
+
+bool area_move(Area *area, int64_t rows, int64_t columns) {
+    return move_corner(&area->first, rows, columns) && move_corner(&area->last, rows, columns);
+}
+
+void formula_add_moved(Buffer *out, Slice formula, int64_t rows, int64_t columns) {
+    for (Token token; token_next(&token, &formula);) {
+        buffer_append(out, token.kind == TOKEN_REFERENCE ? token.prefix : token.text);
+        if (token.kind != TOKEN_REFERENCE)
+            continue;
+        if (area_move(&token.area, rows, columns))
+            area_add(out, token.area);
+        else
+            buffer_add(out, "#REF!");
+    }
+}

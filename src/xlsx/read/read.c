@@ -1,0 +1,91 @@
+/* office_parse for a workbook: picks the sheets and the range, and hands each sheet to its view. */
+#include "xlsx/formula/tokens.h"
+#include "xlsx/read/scan.h"
+
+enum { MOST_NAMES_SHOWN = 100 };
+
+int workbook_choose(Sheet **sheet, Range *range, Workbook *book, const char *name, const char *cells, bool needs_one) {
+    Context *ctx = book->ctx;
+
+    EACH_NAMED (node, xml_child(book->root, "x:definedNames"), "x:definedName")
+        if (text_equal_caseless(xml_get(node, "name"), cells))
+            cells = xml_text(node);
+    Slice rest = slice_of(cells);
+    Token token;
+    if (token_next(&token, &rest) && !rest.size && token.sheet.size && !token.book.size && !token.last_sheet.size) {
+        name = slice_copy(ctx, token_sheet_name(ctx, token.sheet));
+        cells = token.body.data;
+    }
+    if (cells)
+        TRY(range_argument(range, ctx, cells));
+    if (name)
+        return workbook_sheet(sheet, book, name);
+    EACH (each, &book->sheets)
+        if (!*sheet && (*each)->has_cells && needs_one)
+            *sheet = *each;
+    return 0;
+}
+
+static int write_sheet(const Reading *reading, Sheet *sheet, Range range) {
+    static int (*const writers[])(Scan *, View *) = {sheet_write_markdown, sheet_write_outline, sheet_write_json,
+                                                     sheet_write_csv};
+    SCRATCH(pass, reading->ctx);
+    Scan *scan;
+    TRY(scan_open(&scan, &pass, sheet, range));
+    int status = reading->find ? sheet_write_matches(scan, reading->view, reading->find)
+                               : writers[reading->kind](scan, reading->view);
+    if (scan->uncalculated)
+        context_warn(reading->ctx, "not_calculated",
+                     "Formulas on \"%s\" have no stored value. office_recalc calculates them.", sheet->name);
+    return status;
+}
+
+static int write_names(const Reading *reading, const Workbook *book) {
+    Context *ctx = reading->ctx;
+    View *view = reading->view;
+    Json *holder = json_new_object(ctx), *names = json_add(holder, "names", workbook_describe_names(ctx, book));
+    if (reading->kind == VIEW_OUTLINE)
+        json_cut_list(ctx, holder, "names", MOST_NAMES_SHOWN);
+    if (view->is_json && !reading->find)
+        return view_members(view, holder);
+    bool first = true;
+    EACH_JSON (item, names) {
+        const char *name = json_string(item, "name", ""), *sheet = json_string(item, "sheet", NULL);
+        if (json_get(item, "hidden") || text_starts(name, "_xlnm."))
+            continue;
+        const char *line = text_format(ctx, "%s%s%s =%s", text_or(sheet, ""), sheet ? "!" : "", name,
+                                       json_string(item, "refers_to", ""));
+        if (!reading->find)
+            buffer_format(&view->text, "%s%s\n", first ? "\n## Defined names\n" : "", line);
+        TRY(reading->find ? view_match(view, reading->find, "defined name", slice_of(line)) : view_flush(view));
+        first = false;
+    }
+    return 0;
+}
+
+int workbook_read(const Reading *reading) {
+    Workbook *book;
+    Sheet *only = NULL;
+    Range range = WHOLE_SHEET;
+    View *view = reading->view;
+    TRY(workbook_open(&book, reading->package));
+    TRY(workbook_choose(&only, &range, book, json_string(reading->arguments, "sheet", NULL),
+                        json_string(reading->arguments, "range", NULL), reading->kind == VIEW_CSV && !reading->find));
+    if (xml_boolean(xml_child(book->root, "x:calcPr"), "fullCalcOnLoad", false))
+        context_warn(reading->ctx, "stale_values",
+                     "The file asks to be calculated on opening, so its formulas' stored values may be placeholders. "
+                     "office_recalc calculates them.");
+    bool listed = view->is_json && !reading->find;
+    if (listed)
+        TRY(view_open_array(view, "sheets"));
+    EACH (sheet, &book->sheets) {
+        if (!only && !view->is_json && !reading->find && sheet != book->sheets.items)
+            buffer_put(&view->text, '\n');
+        if (!only || only == *sheet)
+            TRY(write_sheet(reading, *sheet, range));
+    }
+    if (listed)
+        view_close(view);
+    bool narrowed = only || json_get(reading->arguments, "range");
+    return narrowed ? 0 : write_names(reading, book);
+}

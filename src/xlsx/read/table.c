@@ -1,0 +1,80 @@
+/* A range as a rectangle of displayed values, for the tables, charts and form letters of other formats. */
+#include "base/number.h"
+#include "xlsx/read/scan.h"
+#include "xlsx/xlsx.h"
+
+enum { MOST_CELLS = 1000000 };
+
+typedef struct Found {
+    Address address;
+    Json *cell;
+} Found;
+
+static int describe_cell(Json **out, Scan *scan, const Cell *cell) {
+    Workbook *book = scan->sheet->book;
+    Context *ctx = book->ctx;
+    const NumberFormat *format;
+    Value value;
+    double number;
+    BUFFER(text, ctx);
+    if (!cell->value.data)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Run office_recalc on the workbook first.",
+                    "%s is a formula with no value",
+                    place_text(ctx, scan->sheet->name, range_of((Address){scan->row.number, cell->column})));
+    TRY(value_add_displayed(&text, ctx, book, cell));
+    TRY(value_of_cell(&value, ctx, book, cell));
+    TRY(workbook_number_format(&format, book, cell->style));
+    *out = json_new_object(ctx);
+    json_add_string(ctx, *out, "text", slice_copy(ctx, slice_trim(buffer_slice(&text))));
+    json_add(*out, "value",
+             value.kind == VALUE_NUMBER && number_parse(&number, value.text) ? json_new_number(ctx, number)
+             : value.kind == VALUE_BOOLEAN ? json_new_boolean(ctx, slice_is(value.text, "TRUE"))
+                                           : json_new_string(ctx, slice_copy(ctx, value.text)));
+    json_add_string(ctx, *out, "format", format->code);
+    return 0;
+}
+
+static Json *empty_cell(Context *ctx) {
+    Json *cell = json_new_object(ctx);
+    json_add_string(ctx, cell, "text", "");
+    json_add(cell, "value", json_new_null(ctx));
+    json_add_string(ctx, cell, "format", "General");
+    return cell;
+}
+
+int xlsx_read_table(Json **rows, Package *package, const char *sheet_name, const char *cells) {
+    Context *ctx = package->ctx;
+    Workbook *book;
+    Sheet *sheet = NULL;
+    Scan *scan;
+    Range range = WHOLE_SHEET, used = {0};
+    LIST(Found) found = {0};
+    TRY(workbook_open(&book, package));
+    TRY(workbook_choose(&sheet, &range, book, sheet_name, cells, true));
+    if (sheet)
+        TRY(scan_open(&scan, ctx, sheet, range));
+    for (bool more = sheet; more;) {
+        TRY(scan_next(&more, scan));
+        for (size_t index = 0; more && index < scan->row.cells.count; index++) {
+            Found one = {{scan->row.number, scan->row.cells.items[index].column}, NULL};
+            TRY(describe_cell(&one.cell, scan, &scan->row.cells.items[index]));
+            TRY(LIST_ADD(ctx, &found, one));
+            used = range_union(used, range_of(one.address));
+        }
+    }
+    range = range.last.row == LAST_ROW || range.last.column == LAST_COLUMN ? used : range;
+    if (!found.count ||
+        (uint64_t)(range.last.row - range.first.row + 1) * (range.last.column - range.first.column + 1) > MOST_CELLS)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Check the sheet and the range with office_parse.", "the range %s",
+                    found.count ? "has over a million cells" : "is empty");
+    *rows = json_new_array(ctx);
+    size_t next = 0;
+    for (Address at = range.first; at.row <= range.last.row; at.row++) {
+        Json *row = json_add_array(ctx, *rows, NULL);
+        for (at.column = range.first.column; at.column <= range.last.column; at.column++)
+            json_add(row, NULL,
+                     next < found.count && address_equal(found.items[next].address, at) ? found.items[next++].cell
+                                                                                        : empty_cell(ctx));
+    }
+    return context_check(ctx);
+}

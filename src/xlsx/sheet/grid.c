@@ -1,0 +1,349 @@
+#include "xlsx/sheet/grid.h"
+
+#include "base/number.h"
+
+enum { BLOCK_BYTES = 256 << 10, PLAIN_BYTES = 4 << 20, MOST_OPEN_ROWS = 20000 };
+
+const char worksheet_order[] =
+    "x:sheetPr x:dimension x:sheetViews x:sheetFormatPr x:cols x:sheetData x:sheetCalcPr x:sheetProtection "
+    "x:protectedRanges x:scenarios x:autoFilter x:sortState x:dataConsolidate x:customSheetViews x:mergeCells "
+    "x:phoneticPr x:conditionalFormatting x:dataValidations x:hyperlinks x:printOptions x:pageMargins x:pageSetup "
+    "x:headerFooter x:rowBreaks x:colBreaks x:customProperties x:cellWatches x:ignoredErrors x:smartTags x:drawing "
+    "x:legacyDrawing x:legacyDrawingHF x:drawingHF x:picture x:oleObjects x:controls x:webPublishItems x:tableParts "
+    "x:extLst";
+
+struct Block {
+    uint32_t first, last;
+    bool has_formulas;
+    Slice plain; /* Its bytes are here, or else in `packed`. */
+    Chunk packed;
+    Context memory; /* For `rows`, while it is open. */
+    bool is_open;
+    LIST(Row *) rows;
+    unsigned visits;
+};
+
+/* Turns rows into blocks, which go into the list at `index`. */
+typedef struct Packer {
+    Grid *grid;
+    size_t index;
+    Buffer *bytes;
+    Block next;
+} Packer;
+
+static void release_block(void *block) {
+    context_release(&((Block *)block)->memory);
+}
+
+static int insert_block(Block **out, Grid *grid, size_t index, Block block) {
+    NEED(*out = NEW(grid->ctx, Block));
+    **out = block;
+    (*out)->memory = (Context){.call = grid->ctx->call};
+    TRY(context_defer(grid->ctx, release_block, *out));
+    return LIST_INSERT(grid->ctx, &grid->blocks, index, *out);
+}
+
+static int end_block(Packer *packer) {
+    Grid *grid = packer->grid;
+    if (!packer->next.first)
+        return 0;
+    grid->plain_bytes += packer->bytes->size;
+    if (grid->plain_bytes <= PLAIN_BYTES)
+        packer->next.plain = slice_keep(grid->ctx, buffer_slice(packer->bytes));
+    else
+        TRY(chunk_deflate(&packer->next.packed, grid->ctx, buffer_slice(packer->bytes)));
+    Block *block;
+    TRY(insert_block(&block, grid, packer->index++, packer->next));
+    packer->next = (Block){0};
+    packer->bytes->size = 0;
+    return 0;
+}
+
+static int pack_row(Packer *packer, const Row *row) {
+    packer->next.first = packer->next.first ? packer->next.first : row->number;
+    packer->next.last = row->number;
+    EACH (cell, &row->cells)
+        packer->next.has_formulas |= cell->formula != NULL;
+    row_write(packer->bytes, row, packer->grid->scope.prefix);
+    return packer->bytes->size >= BLOCK_BYTES ? end_block(packer) : 0;
+}
+
+static int note_row(Grid *grid, const Row *row, uint32_t previous) {
+    uint32_t column = 0;
+    bool in_order = row->number > previous;
+    EACH (cell, &row->cells) {
+        in_order &= cell->column > column;
+        column = cell->column;
+        const Formula *formula = cell->formula;
+        if (formula && formula->kind >= FORMULA_ARRAY && !address_equal(formula->ref.first, formula->ref.last))
+            TRY(LIST_ADD(grid->ctx, &grid->arrays, formula->ref));
+    }
+    if (!in_order)
+        return FAIL(grid->ctx, QUIRE_CORRUPT, "Open and save the file in Excel to repair it.",
+                    "%s has rows or cells out of order at row %u", grid->part->name, row->number);
+    if (column)
+        grid->used = range_union(grid->used, (Range){{row->number, row->cells.items[0].column}, {row->number, column}});
+    return 0;
+}
+
+int grid_open(Grid **out, Part *part) {
+    Context *ctx = part->package->ctx;
+    Grid *grid = *out = NEW(ctx, Grid);
+    NEED(grid);
+    *grid = (Grid){.ctx = ctx, .part = part};
+    SCRATCH(stream, ctx);
+    SCRATCH(scratch, ctx);
+    BUFFER(bytes, ctx);
+    Records *records;
+    TRY(records_open(&records, &stream, part, "sheetData"));
+    const RecordScope *scope = &records->scope;
+    grid->scope = (RecordScope){part->name, slice_keep(ctx, scope->opening), slice_keep(ctx, scope->closing),
+                                slice_keep(ctx, scope->prefix)};
+    Packer packer = {.grid = grid, .bytes = &bytes};
+    Row row;
+    for (uint32_t previous = 0;; previous = row.number) {
+        context_reset(&scratch);
+        TRY(row_next(&row, &scratch, records, previous));
+        if (!row.number)
+            break;
+        TRY(note_row(grid, &row, previous));
+        TRY(pack_row(&packer, &row));
+    }
+    grid->trailing = slice_keep(ctx, row.before);
+    TRY(end_block(&packer));
+    TRY(records_frame(&grid->frame, ctx, records));
+    if (!xml_child(grid->frame, "x:sheetData"))
+        return FAIL(ctx, QUIRE_CORRUPT, "Open and save the file in Excel to repair it.", "%s has no sheetData",
+                    part->name);
+    return 0;
+}
+
+static int open_block(Grid *grid, Block *block) {
+    if (block->is_open)
+        return 0;
+    Context *memory = &block->memory;
+    BUFFER(inflated, memory);
+    if (!block->plain.data)
+        TRY(chunk_inflate(&inflated, memory, &block->packed));
+    Records *records;
+    TRY(records_open_bytes(&records, memory, &grid->scope, block->plain.data ? block->plain : buffer_slice(&inflated)));
+    for (;;) {
+        Row *row = NEW(memory, Row);
+        NEED(row);
+        TRY(row_next(row, memory, records, 0));
+        if (!row->number)
+            break;
+        TRY(LIST_ADD(memory, &block->rows, row));
+    }
+    block->is_open = true;
+    return 0;
+}
+
+/* A changed block makes way for as many new ones as its rows fill. `*index` moves past them. */
+static int close_block(Grid *grid, size_t *index) {
+    Block *block = grid->blocks.items[*index];
+    bool changed = false;
+    EACH (row, &block->rows)
+        changed |= !(*row)->xml.data;
+    BUFFER(bytes, grid->ctx);
+    Packer packer = {.grid = grid, .index = *index + !changed, .bytes = &bytes};
+    if (changed) {
+        grid->changed = true;
+        LIST_REMOVE(&grid->blocks, *index);
+        EACH (row, &block->rows)
+            TRY(pack_row(&packer, *row));
+        TRY(end_block(&packer));
+    }
+    context_release(&block->memory);
+    block->is_open = false;
+    memset(&block->rows, 0, sizeof block->rows);
+    *index = packer.index;
+    return 0;
+}
+
+static int close_all(Grid *grid) {
+    for (size_t index = 0; index < grid->blocks.count;) {
+        if (grid->blocks.items[index]->is_open && !grid->blocks.items[index]->visits)
+            TRY(close_block(grid, &index));
+        else
+            index++;
+    }
+    return 0;
+}
+
+int grid_trim(Grid *grid) {
+    size_t open_rows = 0;
+    EACH (block, &grid->blocks)
+        open_rows += (*block)->rows.count;
+    return open_rows > MOST_OPEN_ROWS ? close_all(grid) : 0;
+}
+
+/* The first block that ends at or after a row, or the count of blocks. */
+static size_t block_from(const Grid *grid, uint32_t number) {
+    size_t low = 0, high = grid->blocks.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (grid->blocks.items[middle]->last < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static size_t row_from(const Block *block, uint32_t number) {
+    size_t low = 0, high = block->rows.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (block->rows.items[middle]->number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+int grid_find_row(Row **out, Grid *grid, uint32_t number) {
+    *out = NULL;
+    size_t index = block_from(grid, number);
+    if (index == grid->blocks.count || grid->blocks.items[index]->first > number)
+        return 0;
+    Block *block = grid->blocks.items[index];
+    TRY(open_block(grid, block));
+    index = row_from(block, number);
+    *out = index < block->rows.count && block->rows.items[index]->number == number ? block->rows.items[index] : NULL;
+    return 0;
+}
+
+int grid_find_cell(Cell **out, Grid *grid, Address address) {
+    Row *row;
+    TRY(grid_find_row(&row, grid, address.row));
+    *out = row ? row_find(row, address.column) : NULL;
+    return 0;
+}
+
+static int add_row(Row **out, Grid *grid, uint32_t number) {
+    size_t index = block_from(grid, number);
+    Block *block = index < grid->blocks.count ? grid->blocks.items[index]
+                   : index                    ? grid->blocks.items[index - 1]
+                                              : NULL;
+    if (!block || (index == grid->blocks.count && !block->is_open))
+        TRY(insert_block(&block, grid, index, (Block){.first = number, .is_open = true}));
+    TRY(open_block(grid, block));
+    NEED(*out = NEW(&block->memory, Row));
+    **out = (Row){.number = number, .memory = &block->memory};
+    block->first = MIN(block->first, number);
+    block->last = MAX(block->last, number);
+    index = row_from(block, number);
+    return LIST_INSERT(&block->memory, &block->rows, index, *out);
+}
+
+int grid_edit_row(Row **out, Grid *grid, uint32_t number) {
+    TRY(grid_find_row(out, grid, number));
+    if (!*out)
+        return add_row(out, grid, number);
+    row_changed(*out);
+    return 0;
+}
+
+static uint32_t inherited_style(const Grid *grid, const Row *row, uint32_t column) {
+    int64_t style;
+    if (attributes_flag(row->attributes, "customFormat") && integer_parse(&style, attributes_get(row->attributes, "s")))
+        return (uint32_t)style;
+    EACH_NAMED (node, xml_child(grid->frame, "x:cols"), "x:col")
+        if (xml_integer(node, "min", 0) <= column && column <= xml_integer(node, "max", 0))
+            return (uint32_t)xml_integer(node, "style", 0);
+    return 0;
+}
+
+int grid_edit_cell(Cell **out, Row **row, Grid *grid, Address address) {
+    TRY(grid_edit_row(row, grid, address.row));
+    *out = row_find(*row, address.column);
+    if (*out)
+        return 0;
+    TRY(row_insert(out, *row, address.column));
+    (*out)->style = inherited_style(grid, *row, address.column);
+    grid->used = range_union(grid->used, range_of(address));
+    return 0;
+}
+
+static int visit_block(Block *block, uint32_t *next, uint32_t last, RowVisitor visit, void *payload) {
+    int status = 0;
+    block->visits++;
+    /* The visitor may add rows, so the place is found anew each time. */
+    for (size_t index;
+         !status && (index = row_from(block, *next)) < block->rows.count && block->rows.items[index]->number <= last;) {
+        *next = block->rows.items[index]->number + 1;
+        status = visit(payload, block->rows.items[index]);
+    }
+    block->visits--;
+    return status;
+}
+
+int grid_visit(Grid *grid, uint32_t first, uint32_t last, bool formulas_only, RowVisitor visit, void *payload) {
+    for (size_t index; first <= last && (index = block_from(grid, first)) < grid->blocks.count &&
+                       grid->blocks.items[index]->first <= last;) {
+        Block *block = grid->blocks.items[index];
+        bool was_open = block->is_open;
+        if (was_open || block->has_formulas || !formulas_only) {
+            TRY(context_check(grid->ctx));
+            TRY(open_block(grid, block));
+            int status = visit_block(block, &first, last, visit, payload);
+            if (status)
+                return status == STOP ? 0 : status;
+        }
+        first = block->last + 1;
+        index = block_from(grid, block->first);
+        /* A small sheet stays parsed, since the next operation will want it too. */
+        if (!was_open && block->is_open && grid->blocks.count > PLAIN_BYTES / BLOCK_BYTES)
+            TRY(close_block(grid, &index));
+    }
+    return 0;
+}
+
+bool grid_has_formulas(const Grid *grid) {
+    EACH (block, &grid->blocks) {
+        if (!(*block)->is_open && (*block)->has_formulas)
+            return true;
+        EACH (row, &(*block)->rows)
+            EACH (cell, &(*row)->cells)
+                if (cell->formula)
+                    return true;
+    }
+    return false;
+}
+
+int grid_save(Grid *grid) {
+    Context *ctx = grid->ctx;
+    TRY(close_all(grid));
+    if (!grid->changed && !grid->frame->parent->changed)
+        return 0;
+    if (grid->changed && grid->used.first.row)
+        xml_set(ctx, xml_child(grid->frame, "x:dimension"), "ref", range_text(ctx, grid->used));
+    /* The rows go where this mark comes out, which no XML can hold. */
+    XmlNode *mark = xml_add(ctx, xml_child(grid->frame, "x:sheetData"), "#instruction");
+    NEED(mark);
+    mark->text = "\1";
+    BUFFER(frame, ctx);
+    BUFFER(pending, ctx);
+    xml_write(&frame, ctx, grid->frame->parent, grid->part->package->strict);
+    xml_remove(mark);
+    const char *split = strchr(buffer_text(&frame), '\1');
+    NEED(split && !ctx->call->exhausted);
+    buffer_append(&pending, slice_between(frame.data, split - strlen("<?")));
+    ChunkList chunks = {0};
+    EACH (block, &grid->blocks) {
+        buffer_append(&pending, (*block)->plain);
+        if ((*block)->plain.data)
+            continue;
+        TRY(chunks_add(&chunks, ctx, buffer_slice(&pending)));
+        TRY(LIST_ADD(ctx, &chunks, (*block)->packed));
+        pending.size = 0;
+    }
+    buffer_append(&pending, grid->trailing);
+    buffer_add(&pending, split + strlen("\1?>"));
+    TRY(chunks_add(&chunks, ctx, buffer_slice(&pending)));
+    part_set_chunks(grid->part, chunks);
+    grid->changed = grid->frame->parent->changed = false;
+    return 0;
+}

@@ -1,0 +1,48 @@
+/* A sheet that is being edited. sheetData is never a tree: one streaming pass cuts it into blocks of rows, which are
+ * kept as bytes, deflated if the sheet is large. A block is parsed when one of its rows is asked for, and saving joins
+ * the blocks, so an untouched one is copied. Operations see each other's work because they all go through here.
+ *
+ * A Row stays valid until grid_trim, and a Cell until its row gains a cell. After changing either, call row_changed. */
+#pragma once
+
+#include "xlsx/sheet/row.h"
+
+typedef struct Block Block;
+
+typedef struct Grid {
+    Context *ctx;
+    Part *part;
+    XmlNode *frame;     /* The worksheet, with an empty sheetData. Change it freely. */
+    Range used;         /* Holds every cell; zeroed while there is none. */
+    LIST(Range) arrays; /* Of the array formulas and data tables that have more than one cell. */
+
+    /* The rest is the grid's own. */
+    RecordScope scope;
+    LIST(Block *) blocks;
+    Slice trailing;
+    size_t plain_bytes;
+    bool changed;
+} Grid;
+
+/* The order of a worksheet's children, for xml_place and xml_ensure. */
+extern const char worksheet_order[];
+
+int grid_open(Grid **out, Part *part);
+/* Writes it into its part, if anything changed. */
+int grid_save(Grid *grid);
+
+/* These give NULL where there is none. */
+int grid_find_row(Row **out, Grid *grid, uint32_t number);
+int grid_find_cell(Cell **out, Grid *grid, Address address);
+/* These make what is missing, and mark the row as changed. A new cell has the style of its row or column. */
+int grid_edit_row(Row **out, Grid *grid, uint32_t number);
+int grid_edit_cell(Cell **out, Row **row, Grid *grid, Address address);
+
+/* Visits the rows that exist from `first` to `last`, in order, holding few in memory. The visitor may change a row but
+ * not its number, and ends the visit with STOP. With `formulas_only`, rows that have none may be skipped. */
+typedef int (*RowVisitor)(void *payload, Row *row);
+int grid_visit(Grid *grid, uint32_t first, uint32_t last, bool formulas_only, RowVisitor visit, void *payload);
+bool grid_has_formulas(const Grid *grid);
+
+/* Turns parsed blocks back into bytes if there are many rows in memory. Long loops call it. */
+int grid_trim(Grid *grid);

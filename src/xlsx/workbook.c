@@ -1,0 +1,136 @@
+/* The workbook part and its list of sheets. */
+#include "xlsx/workbook.h"
+
+#include "base/file.h"
+#include "base/suggest.h"
+#include "base/unicode.h"
+#include "xlsx/escapes.h"
+
+enum { LONGEST_SHEET_NAME = 31 };
+
+const char workbook_order[] =
+    "x:fileVersion x:fileSharing x:workbookPr x:workbookProtection x:bookViews x:sheets x:functionGroups "
+    "x:externalReferences x:definedNames x:calcPr x:oleSize x:customWorkbookViews x:pivotCaches x:smartTagPr "
+    "x:smartTagTypes x:webPublishing x:fileRecoveryPr x:webPublishObjects x:extLst";
+
+static int remember_sheet(Sheet **out, Workbook *book, XmlNode *node) {
+    Relationship *link;
+    TRY(part_relationship(&link, book->package->main, xml_get(node, "r:id")));
+    NEED(*out = NEW(book->ctx, Sheet));
+    Part *part = link ? link->part : NULL;
+    const char *name = slice_copy(book->ctx, escapes_decode(book->ctx, slice_of(xml_get(node, "name"))));
+    **out = (Sheet){.book = book,
+                    .name = name,
+                    .node = node,
+                    .part = part,
+                    .has_cells = part && text_in(link->kind, "worksheet xlMacrosheet xlIntlMacrosheet")};
+    return LIST_ADD(book->ctx, &book->sheets, *out);
+}
+
+int workbook_open(Workbook **out, Package *package) {
+    Workbook *book = *out = NEW(package->ctx, Workbook);
+    NEED(book);
+    *book = (Workbook){.ctx = package->ctx, .package = package};
+    TRY(part_xml(&book->root, package->main));
+    if (!xml_is(book->root, "x:workbook"))
+        return FAIL(book->ctx, QUIRE_UNSUPPORTED_FORMAT, "Open and save the file in a current Excel.",
+                    "%s is not standard SpreadsheetML; a pre-release of Excel 2007 may have written it",
+                    package->main->name);
+    if (!xml_child(book->root, "x:sheets"))
+        return FAIL(book->ctx, QUIRE_CORRUPT, "Open and save the file in Excel to repair it.",
+                    "%s has no list of sheets", package->main->name);
+    book->date1904 = xml_boolean(xml_child(book->root, "x:workbookPr"), "date1904", false);
+    EACH_NAMED (node, xml_child(book->root, "x:sheets"), "x:sheet") {
+        Sheet *sheet;
+        TRY(remember_sheet(&sheet, book, node));
+    }
+    return 0;
+}
+
+int workbook_save(Workbook *book) {
+    EACH (sheet, &book->sheets)
+        if ((*sheet)->grid)
+            TRY(grid_save((*sheet)->grid));
+    /* Excel rebuilds a missing calculation chain, but repairs a file whose chain names a cell with no formula. */
+    return book->formulas_changed ? part_unlink_kind(book->package->main, "calcChain") : 0;
+}
+
+Sheet *workbook_find_sheet(const Workbook *book, Slice name) {
+    EACH (sheet, &book->sheets)
+        if (unicode_equal_caseless(slice_of((*sheet)->name), name))
+            return *sheet;
+    return NULL;
+}
+
+static const char *sheets_hint(Workbook *book, const char *name) {
+    TextList names = {0};
+    EACH (sheet, &book->sheets)
+        if (LIST_ADD(book->ctx, &names, (*sheet)->name))
+            break;
+    return suggest_hint(book->ctx, name, "sheets", &names);
+}
+
+int workbook_sheet(Sheet **out, Workbook *book, const char *name) {
+    *out = workbook_find_sheet(book, slice_of(name));
+    return *out ? 0
+                : FAIL(book->ctx, QUIRE_NOT_FOUND, sheets_hint(book, name), "there is no sheet \"%s\"",
+                       text_brief(book->ctx, name, 80));
+}
+
+int workbook_sheet_to_edit(Sheet **out, Workbook *book, const char *name) {
+    if (!name && book->sheets.count != 1)
+        return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT, sheets_hint(book, ""),
+                    "sheet is required unless the workbook has just one");
+    TRY(workbook_sheet(out, book, name ? name : book->sheets.items[0]->name));
+    if (!(*out)->has_cells)
+        return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT, "Name a worksheet.", "the sheet \"%s\" has no cells",
+                    (*out)->name);
+    TRY(sheet_grid(*out));
+    if (xml_boolean(xml_child((*out)->grid->frame, "x:sheetProtection"), "sheet", false))
+        context_warn(book->ctx, "protected",
+                     "The sheet \"%s\" is protected. It was edited all the same, and stays protected.", (*out)->name);
+    return 0;
+}
+
+int workbook_check_sheet_name(Workbook *book, const char *name, const Sheet *self) {
+    Slice text = slice_of(name);
+    bool has_control = false;
+    for (size_t at = 0; at < text.size; at++)
+        has_control |= (uint8_t)name[at] < ' ';
+    if (!text.size || utf16_length(text) > LONGEST_SHEET_NAME || strpbrk(name, "[]:*?/\\") || has_control ||
+        *name == '\'' || text_ends(name, "'") || slice_is_caseless(text, "History"))
+        return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT,
+                    "Use 1 to 31 characters, none of [ ] : * ? / \\, no apostrophe at either end, and not History.",
+                    "Excel does not allow the sheet name \"%s\"", text_brief(book->ctx, name, 80));
+    const Sheet *other = workbook_find_sheet(book, text);
+    if (other && other != self)
+        return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT, "Pick another name; letter case does not tell two apart.",
+                    "there is a sheet \"%s\" already", other->name);
+    return 0;
+}
+
+int workbook_add_sheet(Sheet **out, Workbook *book, const char *name) {
+    Context *ctx = book->ctx;
+    TRY(workbook_check_sheet_name(book, name, NULL));
+    Part *main = book->package->main, *part;
+    Relationship *link;
+    const char *folder = path_folder(ctx, main->name);
+    TRY(package_add_xml(&part, &link, main, "worksheet",
+                        text_format(ctx, "%s%sworksheets/sheet#.xml", folder, *folder ? "/" : ""),
+                        "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml",
+                        xml_resource(ctx, "xlsx/worksheet.xml")));
+    XmlNode *sheets = xml_child(book->root, "x:sheets");
+    int64_t id = xml_greatest(sheets, "x:sheet", "sheetId", 0) + 1;
+    const char *stored = slice_copy(ctx, escapes_encode(ctx, slice_of(name)));
+    TRY(remember_sheet(
+        out, book, xml_build(ctx, sheets, "<x:sheet name=\"%s\" sheetId=\"%ld\" r:id=\"%s\"/>", stored, id, link->id)));
+    return sheet_grid(*out);
+}
+
+const char *sheet_state(const Sheet *sheet) {
+    return text_or(xml_get(sheet->node, "state"), "visible");
+}
+
+int sheet_grid(Sheet *sheet) {
+    return sheet->grid ? 0 : grid_open(&sheet->grid, sheet->part);
+}

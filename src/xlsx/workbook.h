@@ -1,0 +1,69 @@
+/* A workbook: its sheets, shared strings and styles, each read when it is first needed. */
+#pragma once
+
+#include "base/json.h"
+#include "xlsx/number_format.h"
+#include "xlsx/sheet/grid.h"
+
+typedef struct Workbook Workbook;
+
+typedef struct Sheet {
+    Workbook *book;
+    const char *name;
+    XmlNode *node;      /* Its x:sheet. */
+    Part *part;         /* NULL if the file lacks it. */
+    bool has_cells;     /* False for a chart sheet. */
+    Grid *grid;         /* See sheet_grid. */
+    LIST(Range) edited; /* What this edit wrote, for finding the values that it outdated. */
+    Range tables;       /* Holds all of its tables. Known only while stale values are looked for. */
+} Sheet;
+
+struct Workbook {
+    Context *ctx;
+    Package *package;
+    XmlNode *root;
+    LIST(Sheet *) sheets;
+    bool date1904;
+    bool formulas_changed;
+
+    /* The rest is read through functions. */
+    bool strings_opened, styles_loaded;
+    Records *string_records;
+    LIST(Slice) strings;
+    XmlNode *styles;
+    LIST(XmlNode *) cell_styles;
+    LIST(const NumberFormat *) formats;
+    Map formats_by_id;
+};
+
+/* The order of a workbook's children, for xml_place and xml_ensure. */
+extern const char workbook_order[];
+
+int workbook_open(Workbook **out, Package *package);
+/* Writes the sheets that changed into the package. */
+int workbook_save(Workbook *book);
+
+/* Whatever the letter case. NULL if there is none. */
+Sheet *workbook_find_sheet(const Workbook *book, Slice name);
+/* The same for an argument, with an error that lists the sheets. */
+int workbook_sheet(Sheet **out, Workbook *book, const char *name);
+/* The sheet of an operation, ready to edit. `name` may be NULL when there is only one. */
+int workbook_sheet_to_edit(Sheet **out, Workbook *book, const char *name);
+/* Fails if Excel would refuse the name, or another sheet than `self` has it. */
+int workbook_check_sheet_name(Workbook *book, const char *name, const Sheet *self);
+int workbook_add_sheet(Sheet **out, Workbook *book, const char *name);
+/* "visible", "hidden" or "veryHidden" */
+const char *sheet_state(const Sheet *sheet);
+/* Sets `sheet->grid`, once. The sheet has cells. */
+int sheet_grid(Sheet *sheet);
+
+/* The text of a cell of any of the three text types, with its escapes decoded. */
+int cell_text(Slice *out, Context *scratch, Workbook *book, const Cell *cell);
+/* Call it after changing the shared strings as a tree. */
+void workbook_forget_strings(Workbook *book);
+
+/* Sets `book->styles` (NULL if the file has none) and `book->cell_styles`, once. */
+int workbook_load_styles(Workbook *book);
+int workbook_number_format(const NumberFormat **out, Workbook *book, uint32_t style);
+/* The style that is like `style` but has this number format. It is added unless there is one. */
+int workbook_style_with_format(uint32_t *out, Workbook *book, uint32_t style, const char *code);
