@@ -1,0 +1,64 @@
+/* Makes one of quire's own backends by name. */
+#include "sandbox/backends/backend.h"
+
+#include "base/file.h"
+#include "base/settings.h"
+#include "base/suggest.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+static const struct {
+    const char *name;
+    int (*make)(Backend *backend);
+} backends[] = {
+    {"bwrap", bwrap_backend},
+};
+
+int backend_fail_io(quire_error *error, const char *action, const char *what) {
+    char reason[128];
+    return quire_error_set(error, QUIRE_IO, "Check the disk and the permissions of quire's state folder.",
+                           "cannot %s %s: %s", action, what, strerror_r(errno, reason, sizeof reason));
+}
+
+static void release(void *self) {
+    context_release(&((Backend *)self)->ctx);
+    free(self);
+}
+
+static int make(Backend *backend, const char *name, const char *settings_text, const char *state) {
+    Context *ctx = &backend->ctx;
+    Json *settings;
+    TRY(settings_parse(&settings, ctx, settings_text));
+    backend->settings = json_get(settings, "sandbox");
+    backend->state = state ? text_copy(ctx, state) : path_of_user_folder(ctx, "XDG_STATE_HOME", ".local/state");
+    TextList names = {0};
+    for (size_t index = 0; index < COUNT(backends); index++) {
+        backend->table = (quire_sandbox){.version = QUIRE_SANDBOX_VERSION,
+                                         .name = backends[index].name,
+                                         .self = backend,
+                                         .attest = backend_attest_by_probe,
+                                         .release = release};
+        if (text_equal(backends[index].name, name))
+            return backends[index].make(backend);
+        TRY(LIST_ADD(ctx, &names, backends[index].name));
+    }
+    TRY(LIST_ADD(ctx, &names, "none"));
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, suggest_hint(ctx, name, "backends", &names),
+                "there is no sandbox backend \"%s\"", name);
+}
+
+int quire_sandbox_new(quire_sandbox *out, const char *backend, const char *settings, const char *state,
+                      quire_error *error) {
+    Backend *self = calloc(1, sizeof *self);
+    if (!self)
+        return quire_error_set(error, QUIRE_LIMIT_EXCEEDED, "Free some memory.", "the system has no more memory");
+    context_begin(&self->ctx, &self->call, &default_limits, NULL);
+    int status = make(self, text_or(backend, "bwrap"), settings, state);
+    *out = status ? (quire_sandbox){0} : self->table;
+    if (status && error)
+        *error = self->call.error;
+    if (status)
+        release(self);
+    return status; // NOLINT(clang-analyzer-unix.Malloc): on success the table holds it.
+}

@@ -1,0 +1,63 @@
+/* The injected sandbox as the rest of quire uses it: sessions, and the one function that starts a program. */
+#pragma once
+
+#include "base/json.h"
+
+#include <pthread.h>
+
+typedef struct Sandbox {
+    bool present;
+    quire_sandbox table;
+    TextList environment; /* The host's extra NAME=value. */
+    const Json *policy;
+
+    pthread_mutex_t lock; /* For what follows, which is set once. */
+    bool attested;
+    quire_capabilities capabilities;
+    char *attestation; /* As the sandbox gave it; NULL if it was malformed. */
+    quire_error problem;
+} Sandbox;
+
+int sandbox_init(Sandbox *out, Context *ctx, const quire_options *options, const Json *settings);
+/* Asks for the attestation, once. */
+void sandbox_attest(Sandbox *sandbox);
+/* The members of quire_capabilities, in order. Ends with NULL. */
+extern const char *const capability_names[];
+bool *capability_at(quire_capabilities *capabilities, size_t index);
+
+typedef struct Session {
+    Context *ctx;
+    const Sandbox *sandbox;
+    void *handle;
+    void *store; /* The first argument of the filesystem's functions. */
+} Session;
+
+/* It is closed with the context. `reuse_key` is as in quire_session_options. */
+int session_open(Session **out, Context *ctx, const Sandbox *sandbox, const char *reuse_key);
+/* Copies a whole file in. */
+int session_put(Session *session, const char *path, int file);
+/* Copies a file out, into a temporary one that lives as long as `ctx`. */
+int session_get(int *file, Context *ctx, Session *session, const char *path);
+
+typedef struct Run {
+    TextList argv;
+    const Json *environment; /* The caller's, as an object. */
+    const char *directory;
+    Slice input;
+    uint64_t timeout_ms;
+    size_t output_bytes; /* Of each stream. 0 for the limit. */
+
+    int exit_code;
+    const char *output, *errors; /* UTF-8, cut in the middle if they were longer. */
+    bool started, truncated;
+} Run;
+
+/* Runs a program under the policy. A program that exits, with whatever status, is a success. */
+int session_run(Session *session, Run *run);
+/* Checks an argv against the policy, and adds the flags that soffice must have. session_run does so too. */
+int policy_apply(TextList *argv, Context *ctx, const Sandbox *sandbox);
+bool policy_is_soffice(const char *program);
+/* A program's whole environment, ending with NULL. */
+int policy_environment(TextList *out, Context *ctx, const Sandbox *sandbox, const Json *callers);
+/* The last few lines of a stream, for a message. */
+const char *output_tail(Context *ctx, const char *output);

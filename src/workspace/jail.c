@@ -1,0 +1,128 @@
+/* Keeps paths inside the workspace. */
+#include "base/file.h"
+#include "base/suggest.h"
+#include "workspace/workspace.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+
+enum { MOST_LINKS = 40, MOST_NEIGHBOURS = 2000 };
+
+/* Like realpath, but the end of the path need not exist, and a link that leads nowhere is still followed. */
+static const char *follow(Context *ctx, const char *base, const char *path, int *links) {
+    const char *current = *path == '/' ? "" : base;
+    Slice rest = slice_of(path), piece;
+    while (current && slice_split(&piece, &rest, '/')) {
+        if (!piece.size || slice_is(piece, "."))
+            continue;
+        const char *next =
+            slice_is(piece, "..") ? path_folder(ctx, current) : text_format(ctx, "%s/%.*s", current, SLICE_ARGS(piece));
+        char target[PATH_MAX];
+        ssize_t size = readlink(next, target, sizeof target - 1);
+        target[MAX(size, 0)] = 0;
+        current = size <= 0 ? next : ++*links > MOST_LINKS ? NULL : follow(ctx, current, target, links);
+    }
+    return current;
+}
+
+static const char *absolute(Context *ctx, const char *path) {
+    char here[PATH_MAX];
+    int links = 0;
+    return text_or(follow(ctx, getcwd(here, sizeof here) && here[1] ? here : "", path, &links), path);
+}
+
+int workspace_open(Workspace *out, Context *ctx, const char *root, const char *state,
+                   const char *const *private_paths) {
+    const char *usual[] = {path_of_user_folder(ctx, "XDG_STATE_HOME", ".local/state"),
+                           path_of_user_folder(ctx, "XDG_CONFIG_HOME", ".config"),
+                           path_of_user_folder(ctx, "XDG_CACHE_HOME", ".cache")};
+    *out = (Workspace){.root = absolute(ctx, text_or(root, ".")), .state = absolute(ctx, text_or(state, usual[0]))};
+    out->folder = open(*out->root ? out->root : "/", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (out->folder < 0)
+        return FAIL(ctx, QUIRE_NOT_FOUND, "Make the folder, or name another as the root.",
+                    "the workspace %s is not a folder that can be opened", text_or(root, "."));
+    TRY(file_close_later(ctx, out->folder));
+    TRY(LIST_ADD(ctx, &out->private_paths, out->state));
+    for (size_t index = 0; index < COUNT(usual); index++) {
+        const char *path = absolute(ctx, usual[index]);
+        /* A root inside one of these was asked for by name, as a named workspace is. */
+        if (!path_is_within(out->root, path))
+            TRY(LIST_ADD(ctx, &out->private_paths, path));
+    }
+    for (; private_paths && *private_paths; private_paths++)
+        TRY(LIST_ADD(ctx, &out->private_paths, absolute(ctx, *private_paths)));
+    if (path_is_within(out->root, out->state))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Keep the state in another folder.",
+                    "the workspace lies inside quire's state, %s", out->state);
+    return 0;
+}
+
+bool workspace_is_private(const Workspace *workspace, const char *resolved) {
+    size_t size = strlen(workspace->root);
+    EACH (path, &workspace->private_paths)
+        if (path_is_within(*path, workspace->root) && (*path)[size] && path_is_within(resolved, *path + size + 1))
+            return true;
+    return false;
+}
+
+int workspace_resolve(const char **out, Context *ctx, const Workspace *workspace, const char *path) {
+    if (strlen(path) >= PATH_MAX)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Use a shorter one.", "a path has at most %d bytes", PATH_MAX - 1);
+    const char *given = path;
+    if (path_is_within(path, "/workspace") && !(*workspace->root && path_is_within(path, workspace->root)))
+        path = text_format(ctx, ".%s", path + strlen("/workspace"));
+    int links = 0;
+    const char *full = follow(ctx, workspace->root, path, &links);
+    TRY(context_check(ctx));
+    if (!full || !path_is_within(full, workspace->root))
+        return FAIL(ctx, QUIRE_OUTSIDE_WORKSPACE,
+                    "Use a path inside the workspace. Copy the file in first if it lies elsewhere.", "%s %s", given,
+                    full ? "lies outside the workspace" : "is a loop of links");
+    *out = full + strlen(workspace->root);
+    *out += **out == '/';
+    if (workspace_is_private(workspace, *out))
+        return FAIL(ctx, QUIRE_OUTSIDE_WORKSPACE, "Use another path.",
+                    "%s is quire's own state or config, which is no part of the workspace", given);
+    return 0;
+}
+
+bool workspace_is_scratch(Context *ctx, const Workspace *workspace, const char *path) {
+    const char *resolved;
+    return !workspace_resolve(&resolved, ctx, workspace, path) && text_starts(resolved, "tmp/");
+}
+
+static const char *neighbours_hint(Context *ctx, const Workspace *workspace, const char *resolved) {
+    AUTO_CLOSE int folder = folder_open_parent(workspace->folder, resolved, 0);
+    DIR *listing = folder < 0 ? NULL : fdopendir(folder);
+    if (!listing)
+        return "Its folder does not exist either. Paths are relative to the workspace.";
+    file_take(&folder);
+    TextList names = {0};
+    for (const struct dirent *entry; names.count < MOST_NEIGHBOURS && (entry = readdir(listing));)
+        if (entry->d_name[0] != '.' &&
+            LIST_ADD(ctx, &names, text_format(ctx, "%s%s", entry->d_name, entry->d_type == DT_DIR ? "/" : "")))
+            break;
+    closedir(listing);
+    LIST_SORT(&names, text_compare);
+    return suggest_hint(ctx, text_after_last(resolved, '/'), "files in its folder", &names);
+}
+
+/* The path is opened again piece by piece with no link followed, so one swapped in since it was resolved fails. */
+int workspace_read(int *file, Context *ctx, const Workspace *workspace, const char *path) {
+    const char *resolved;
+    TRY(workspace_resolve(&resolved, ctx, workspace, path));
+    *file = file_open_below(workspace->folder, *resolved ? resolved : ".", O_RDONLY);
+    if (*file < 0 && (errno == ENOENT || errno == ENOTDIR))
+        return FAIL(ctx, QUIRE_NOT_FOUND, neighbours_hint(ctx, workspace, resolved), "there is no file %s", path);
+    if (*file < 0)
+        return FAIL_IO(ctx, "cannot open %s", path);
+    TRY(file_close_later(ctx, *file));
+    struct stat status;
+    if (fstat(*file, &status) || !S_ISREG(status.st_mode))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Name a file.", "\"%s\" is a folder or a device, not a file", path);
+    return (uint64_t)status.st_size > ctx->call->limits->file_bytes
+               ? FAIL_LIMIT(ctx, file_bytes, "the size of %s", path)
+               : 0;
+}

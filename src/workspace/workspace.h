@@ -1,0 +1,52 @@
+/* The folder that the tools work in. Every path passes the jail, and every write goes through one door. */
+#pragma once
+
+#include "base/digest.h"
+
+#include <sys/stat.h>
+
+typedef struct Workspace {
+    const char *root; /* Absolute, with no links in it. */
+    int folder;
+    const char *state;
+    TextList private_paths; /* quire's own state, config and cache, wherever they lie. */
+    void (*file_produced)(void *payload, const char *path);
+    void *payload;
+} Workspace;
+
+/* It lives as long as the context. `state` may be NULL; `private_paths` may be NULL, and ends with NULL. */
+int workspace_open(Workspace *out, Context *ctx, const char *root, const char *state, const char *const *private_paths);
+/* The jail. Gives the path relative to the root with every link followed, "" for the root itself. It need not exist. */
+int workspace_resolve(const char **out, Context *ctx, const Workspace *workspace, const char *path);
+/* For a path that is resolved already. */
+bool workspace_is_private(const Workspace *workspace, const char *resolved);
+/* Opens a regular file within the size limit, for the life of the context. */
+int workspace_read(int *file, Context *ctx, const Workspace *workspace, const char *path);
+
+/* A file that is being written. Unless it is committed, nothing changes and nothing is left. */
+typedef struct Write {
+    const char *path; /* Resolved. */
+    int file;         /* Empty at first: write the new content here. */
+    Digest digest;    /* Set by write_commit. */
+
+    /* The rest is the workspace's own. */
+    Context *ctx;
+    const Workspace *workspace;
+    const char *tool;
+    int folder;
+    bool existed;
+    struct stat before;
+    const char *temporary;
+} Write;
+
+/* Waits for its turn at a path, and keeps that until the context ends or the write is committed. An edit in place
+ * begins its write before it reads. A path that is taken is a conflict unless `overwrite`. */
+int write_begin(Write **out, Context *ctx, const Workspace *workspace, const char *path, const char *tool,
+                bool overwrite);
+/* Replaces the file by a rename. */
+int write_commit(Write *write);
+/* Both steps, for content that is in another file. */
+int workspace_write_file(Write **out, Context *ctx, const Workspace *workspace, const char *path, const char *tool,
+                         bool overwrite, int source);
+/* Whether a path lies under tmp/, where a tool's output may replace what is there. */
+bool workspace_is_scratch(Context *ctx, const Workspace *workspace, const char *path);
