@@ -1,0 +1,120 @@
+/* The steps of a change to a package. */
+#include "base/file.h"
+#include "tools/tool.h"
+
+int change_adopt(Change *change, ToolCall *call, Package *package, Family family) {
+    change->call = call;
+    change->format = format_of_family(family);
+    change->host = tool_host(call);
+    change->edit = (Edit){.ctx = call->ctx,
+                          .package = package,
+                          .arguments = call->arguments,
+                          .host = &change->host,
+                          .result = call->result};
+    Part *signatures;
+    TRY(part_related(&signatures, package->root, "origin"));
+    if (signatures)
+        context_warn(call->ctx, "signature_void",
+                     "The file is digitally signed, and a change makes the signature invalid.");
+    return change->format->open(&change->edit);
+}
+
+static int check_digest(ToolCall *call, const Input *input) {
+    const char *expected = json_string(call->arguments, "if_sha256", NULL);
+    Digest digest;
+    if (!expected)
+        return 0;
+    TRY(digest_of_file(&digest, call->ctx, input->file));
+    if (text_equal_caseless(digest.hex, expected))
+        return 0;
+    return FAIL(call->ctx, QUIRE_CONFLICT, "Read it again, and redo the edit on what it holds now.",
+                "%s has changed since it was read: its sha256 is %s", input->name, digest.hex);
+}
+
+int change_begin(Change *change, ToolCall *call) {
+    Context *ctx = call->ctx;
+    const char *path = json_string(call->arguments, "path", ""), *out = json_string(call->arguments, "out", path),
+               *source, *target;
+    int file;
+    Input input;
+    *change = (Change){0};
+    TRY(workspace_read(&file, ctx, call->workspace, path));
+    TRY(workspace_resolve(&source, ctx, call->workspace, path));
+    TRY(workspace_resolve(&target, ctx, call->workspace, out));
+    bool overwrite =
+        text_equal(source, target) || json_boolean(call->arguments, "overwrite", false) || text_starts(target, "tmp/");
+    if (!json_boolean(call->arguments, "dry_run", false))
+        TRY(write_begin(&change->write, ctx, call->workspace, out, call->name, overwrite));
+    TRY(tool_open(&input, call, path));
+    if (!input.kind.package)
+        return FAIL(ctx, QUIRE_UNSUPPORTED_FORMAT,
+                    input.kind.family == FAMILY_PDF
+                        ? "Edit the file that it was made from."
+                        : text_format(ctx, "Convert it to %s with office_convert, and change that.",
+                                      family_format(input.kind.family)),
+                    "%s is %s, which quire does not change", path, input.kind.format);
+    const PackageKind *named = package_kind_by_extension(path_extension(ctx, target));
+    if (!text_equal(source, target) && (!named || !text_equal(named->extension, input.kind.format)))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    text_format(ctx, "End it with .%s. office_convert changes the format.", input.kind.format),
+                    "out is %s, but the file is %s", out, input.kind.format);
+    TRY(check_digest(call, &input));
+    return change_adopt(change, call, input.kind.package, input.kind.family);
+}
+
+static int recalculate(Change *change) {
+    ToolCall *call = change->call;
+    Context *ctx = call->ctx;
+    bool insisted = json_boolean(call->arguments, "recalc", false);
+    if (!text_equal(change->format->name, "xlsx") || (!insisted && !change->edit.needs_recalc))
+        return 0;
+    if (!json_boolean(call->arguments, "recalc", call->sandbox->present)) {
+        context_warn(ctx, "not_calculated",
+                     "Some formulas have no value until office_recalc, or Excel, calculates them.");
+        return 0;
+    }
+    int status = engine_recalculate(call->result, call->sandbox, change->edit.package, true);
+    if (!status || insisted || status == QUIRE_CANCELLED)
+        return status;
+    context_warn(ctx, "not_calculated", "The edit is saved, but its formulas have no values yet: %s. %s",
+                 ctx->call->error.message, ctx->call->error.hint);
+    return context_check(ctx);
+}
+
+static int load_operations(Json **ops, Change *change) {
+    Context *ctx = change->call->ctx;
+    const char *path = json_string(change->call->arguments, "ops_path", NULL);
+    *ops = json_get(change->call->arguments, "ops");
+    if (!path)
+        return 0;
+    if (*ops)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.", "both ops and ops_path are given");
+    Slice text;
+    TRY(edit_read_file(&text, &change->edit, path));
+    TRY(json_parse(ops, ctx, text, path));
+    return cJSON_IsArray(*ops) ? 0
+                               : FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Write it as [{\"op\": ...}, ...].",
+                                      "%s does not hold a list of operations", path);
+}
+
+int change_apply(Change *change) {
+    Json *ops;
+    TRY(load_operations(&ops, change));
+    if (ops)
+        TRY(edit_run_operations(&change->edit, change->format, ops));
+    if (change->format->finish)
+        TRY(change->format->finish(&change->edit));
+    return recalculate(change);
+}
+
+int change_save(Change *change) {
+    ToolCall *call = change->call;
+    if (!change->write) {
+        json_add_boolean(call->ctx, call->result, "dry_run", true);
+        return 0;
+    }
+    TRY(package_save(change->edit.package, change->write->file));
+    json_add_string(call->ctx, call->result, "path", change->write->path);
+    json_add_string(call->ctx, call->result, "sha256", change->write->digest.hex); /* Filled in by the commit. */
+    return write_commit(change->write);
+}

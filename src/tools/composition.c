@@ -1,0 +1,104 @@
+/* Making a composition, and what a host can ask it. */
+#include "base/settings.h"
+#include "tools/tool.h"
+
+#include <stdlib.h>
+
+const char *quire_version(void) {
+    return QUIRE_VERSION;
+}
+
+void quire_free(void *memory) {
+    free(memory);
+}
+
+static int check_connectors(quire_composition *self) {
+    for (size_t index = 0; index < self->options.connector_count; index++) {
+        const quire_connector *connector = &self->options.connectors[index];
+        for (const quire_tool *tool = connector->tools; tool < connector->tools + connector->tool_count; tool++) {
+            bool taken = false;
+            for (const Tool *own = tool_table; own->name; own++)
+                taken |= text_equal(own->name, tool->name);
+            if (taken || !connector->call || !tool->name || !tool->schema)
+                return FAIL(
+                    &self->ctx, QUIRE_INVALID_ARGUMENT, "Give it a name of its own, a schema, and a function to call.",
+                    "a connector's tool \"%s\" is not whole, or has a name that is taken", text_or(tool->name, ""));
+        }
+    }
+    return 0;
+}
+
+static int compose(quire_composition *self, const quire_options *options) {
+    Context *ctx = &self->ctx;
+    if (!options || options->version != QUIRE_OPTIONS_VERSION)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Set their version to QUIRE_OPTIONS_VERSION.",
+                    "the options are missing, or of an unknown version");
+    self->options = *options;
+    Json *settings;
+    TRY(settings_parse(&settings, ctx, options->settings));
+    self->settings = settings;
+    self->limits = settings_limits(settings);
+    TRY(workspace_open(&self->workspace, ctx, options->root, options->state, options->private_paths));
+    self->workspace.file_produced = options->file_produced;
+    self->workspace.payload = options->payload;
+    TRY(sandbox_init(&self->sandbox, ctx, options, settings));
+    TRY(check_connectors(self));
+    return context_check(ctx);
+}
+
+int quire_composition_new(quire_composition **out, const quire_options *options, quire_error *error) {
+    quire_composition *self = *out = calloc(1, sizeof *self);
+    if (!self)
+        return quire_error_set(error, QUIRE_LIMIT_EXCEEDED, "Free some memory.", "the system has no more memory");
+    pthread_mutex_init(&self->lock, NULL);
+    pthread_cond_init(&self->turn, NULL);
+    context_begin(&self->ctx, &self->call, &default_limits, NULL);
+    int status = compose(self, options);
+    if (!status)
+        return 0;
+    if (error)
+        *error = self->call.error;
+    quire_composition_free(self);
+    *out = NULL;
+    return status;
+}
+
+void quire_composition_free(quire_composition *composition) {
+    if (!composition)
+        return;
+    context_release(&composition->ctx);
+    pthread_mutex_destroy(&composition->lock);
+    pthread_cond_destroy(&composition->turn);
+    free(composition);
+}
+
+static int list_tools(quire_composition *self) {
+    Context *ctx = &self->ctx;
+    for (const Tool *tool = tool_table; tool->name; tool++) {
+        Json *schema;
+        TRY(json_resource(&schema, ctx, text_format(ctx, "tools/%s.json", tool->name)));
+        const char *description = json_string(schema, "description", "");
+        json_remove(schema, json_get(schema, "description"));
+        TRY(LIST_ADD(
+            ctx, &self->tools,
+            (quire_tool){tool->name, description, json_print(ctx, schema), tool->read_only, tool->destructive, false}));
+    }
+    for (size_t index = 0; index < self->options.connector_count; index++)
+        for (size_t each = 0; each < self->options.connectors[index].tool_count; each++)
+            TRY(LIST_ADD(ctx, &self->tools, self->options.connectors[index].tools[each]));
+    return context_check(ctx);
+}
+
+const quire_tool *quire_composition_tools(size_t *count, quire_composition *composition) {
+    pthread_mutex_lock(&composition->lock);
+    if (!composition->tools.count && list_tools(composition))
+        composition->tools.count = 0;
+    *count = composition->tools.count;
+    pthread_mutex_unlock(&composition->lock);
+    return *count ? composition->tools.items : NULL;
+}
+
+quire_capabilities quire_composition_capabilities(quire_composition *composition) {
+    sandbox_attest(&composition->sandbox);
+    return composition->sandbox.capabilities;
+}

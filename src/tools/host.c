@@ -1,0 +1,55 @@
+/* What a format is handed for all that lies outside it: workspace files, and workbooks. */
+#include "base/file.h"
+#include "tools/tool.h"
+#include "xlsx/xlsx.h"
+
+static int open_file(int *file, void *self, const char *path) {
+    const ToolCall *call = self;
+    return workspace_read(file, call->ctx, call->workspace, path);
+}
+
+/* Fills a new or opened workbook as office_generate or office_edit would, but with no engine. */
+static int fill_workbook(Package *package, ToolCall *call, Json *arguments, Json *ops) {
+    Host host = tool_host(call);
+    Edit edit = {.ctx = call->ctx,
+                 .package = package,
+                 .arguments = arguments,
+                 .host = &host,
+                 .result = json_new_object(call->ctx)};
+    TRY(xlsx_format.open(&edit));
+    TRY(xlsx_format.generate(&edit));
+    TRY(edit_run_operations(&edit, &xlsx_format, ops));
+    return xlsx_format.finish(&edit);
+}
+
+static int read_table(Json **rows, void *self, const Json *from) {
+    ToolCall *call = self;
+    Input input;
+    TRY(tool_open(&input, call, json_string(from, "path", "")));
+    if (input.kind.family != FAMILY_WORKBOOK)
+        return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Name a workbook or a CSV file.", "%s is %s, which has no cells",
+                    input.name, input.kind.format);
+    if (!input.kind.package)
+        TRY(engine_modernise(&input.kind.package, call->ctx, call->sandbox, &input));
+    return xlsx_read_table(rows, input.kind.package, json_string(from, "sheet", NULL),
+                           json_string(from, "range", NULL));
+}
+
+static int edit_workbook(Slice *bytes, void *self, Json *ops) {
+    ToolCall *call = self;
+    Context *ctx = call->ctx;
+    Package *package;
+    int file;
+    BUFFER(saved, ctx);
+    TRY(bytes->data ? package_open_bytes(&package, ctx, *bytes) : package_from_resources(&package, ctx, "xlsx/blank/"));
+    TRY(fill_workbook(package, call, json_new_object(ctx), ops));
+    TRY(file_temporary(&file, ctx));
+    TRY(package_save(package, file));
+    int status = file_read_all(&saved, ctx, file);
+    *bytes = slice_keep(ctx, buffer_slice(&saved));
+    return status;
+}
+
+Host tool_host(ToolCall *call) {
+    return (Host){call, open_file, read_table, edit_workbook};
+}

@@ -1,0 +1,48 @@
+#include "base/file.h"
+#include "tools/tool.h"
+
+static int open_start(Package **out, ToolCall *call, const PackageKind *kind) {
+    Context *ctx = call->ctx;
+    const char *template = json_string(call->arguments, "template", NULL), *format = family_format(kind->family);
+    Input input;
+    if (!template)
+        return package_from_resources(out, ctx, text_format(ctx, "%s/blank/", format));
+    TRY(tool_open(&input, call, template));
+    if (input.kind.family != kind->family || !input.kind.package)
+        return FAIL(
+            ctx, QUIRE_INVALID_ARGUMENT,
+            text_format(ctx, "Use a %s file or template. office_convert makes one from an older format.", format),
+            "the template %s is %s", template, input.kind.format);
+    *out = input.kind.package;
+    Part *macros;
+    TRY(part_related(&macros, (*out)->main, "vbaProject"));
+    if (!macros || kind->macros)
+        return 0;
+    context_warn(ctx, "macros_dropped", "The template's macros were left out, since a %s file cannot hold them.",
+                 kind->extension);
+    return part_unlink_kind((*out)->main, "vbaProject");
+}
+
+int office_generate(ToolCall *call) {
+    static const char *const foreign[] = {[FAMILY_WORKBOOK] = "markdown markdown_path slides",
+                                          [FAMILY_DOCUMENT] = "sheets slides",
+                                          [FAMILY_DECK] = "sheets"};
+    Context *ctx = call->ctx;
+    const char *path = json_string(call->arguments, "path", "");
+    const PackageKind *kind = package_kind_by_extension(path_extension(ctx, path));
+    if (!kind)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "End it with .xlsx, .docx or .pptx. office_convert makes other formats from those.",
+                    "the extension of %s names no format that quire writes", path);
+    TRY(tool_refuse_arguments(call, foreign[kind->family], kind->extension));
+    Change change = {0};
+    Package *package;
+    TRY(write_begin(&change.write, ctx, call->workspace, path, call->name,
+                    json_boolean(call->arguments, "overwrite", false)));
+    TRY(open_start(&package, call, kind));
+    TRY(part_set_content_type(package->main, kind->content_type));
+    TRY(change_adopt(&change, call, package, kind->family));
+    TRY(change.format->generate(&change.edit));
+    TRY(change_apply(&change));
+    return change_save(&change);
+}

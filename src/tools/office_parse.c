@@ -1,0 +1,106 @@
+#include "base/file.h"
+#include "base/number.h"
+#include "tools/tool.h"
+
+enum { USUAL_BYTES = 32768 };
+
+/* A cursor is POSITION-PIECE-MARK: where to go on, the size at which JSON was taken apart, and a mark of the file and
+ * of the arguments that decide the content. */
+static const char *cursor_mark(ToolCall *call, const Digest *digest) {
+    BUFFER(text, call->ctx);
+    buffer_add(&text, digest->hex);
+    Slice rest = slice_of("view sheet range slides find formats trace part xpath"), name;
+    while (slice_split(&name, &rest, ' '))
+        json_write(&text, json_get(call->arguments, slice_copy(call->ctx, name)));
+    return text_format(call->ctx, "%.4s%.4s", digest->hex, digest_of(buffer_slice(&text)).hex);
+}
+
+static int resume(View *view, ToolCall *call, const char *mark) {
+    Slice rest = slice_of(json_string(call->arguments, "cursor", NULL)), position, piece;
+    int64_t start, largest;
+    if (!rest.size)
+        return 0;
+    if (!slice_split(&position, &rest, '-') || !slice_split(&piece, &rest, '-') || !integer_parse(&start, position) ||
+        !integer_parse(&largest, piece) || largest < 64 || rest.size != strlen(mark))
+        return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Pass next_cursor as it was given.", "this is not a cursor");
+    if (strncmp(rest.data, mark, 4))
+        return FAIL(call->ctx, QUIRE_CONFLICT, "Read it again from the start, with no cursor.",
+                    "the file has changed since this cursor was given");
+    if (!slice_is(rest, mark))
+        return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Repeat the arguments of the call that gave it.",
+                    "the cursor belongs to another view or selection");
+    view->start = (uint64_t)start;
+    view->largest = (size_t)largest;
+    return 0;
+}
+
+static int check_arguments(ToolCall *call, const Input *input, ViewKind kind) {
+    Family family = input->kind.family;
+    if (family == FAMILY_PDF)
+        return FAIL(call->ctx, QUIRE_UNSUPPORTED_FORMAT,
+                    "Run pdftotext with work_exec, or look at it with office_render.", "%s is a PDF", input->name);
+    if (kind == VIEW_CSV && family != FAMILY_WORKBOOK)
+        return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Use markdown, outline or json.",
+                    "the csv view is for workbooks, and %s is %s", input->name, input->kind.format);
+    return tool_refuse_arguments(call,
+                                 family == FAMILY_WORKBOOK ? "slides"
+                                 : family == FAMILY_DECK   ? "sheet range formats trace"
+                                                           : "sheet range slides formats trace",
+                                 input->kind.format);
+}
+
+static int begin_output(Write **write, View *view, ToolCall *call) {
+    Context *ctx = call->ctx;
+    const char *out = json_string(call->arguments, "out", NULL);
+    *write = NULL;
+    if (!out)
+        return 0;
+    if (view->start)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Leave cursor out.",
+                    "out takes the whole content, so a cursor does not apply");
+    TRY(write_begin(write, ctx, call->workspace, out, call->name,
+                    json_boolean(call->arguments, "overwrite", false) ||
+                        workspace_is_scratch(ctx, call->workspace, out)));
+    view->file = (*write)->file;
+    return 0;
+}
+
+int office_parse(ToolCall *call) {
+    Context *ctx = call->ctx;
+    Input input;
+    Digest digest;
+    Write *write;
+    View *view = NEW(ctx, View);
+    NEED(view);
+    Reading reading = {
+        .ctx = ctx, .arguments = call->arguments, .find = json_string(call->arguments, "find", NULL), .view = view};
+    reading.kind = (ViewKind)text_index(json_string(call->arguments, "view", "markdown"), "markdown outline json csv");
+    view->is_json = reading.kind == VIEW_OUTLINE || reading.kind == VIEW_JSON;
+    view->file = -1;
+    view->budget = (size_t)json_integer(call->arguments, "max_bytes", USUAL_BYTES);
+    view->largest = view->budget / 3;
+    TRY(tool_open(&input, call, json_string(call->arguments, "path", "")));
+    TRY(check_arguments(call, &input, reading.kind));
+    TRY(digest_of_file(&digest, ctx, input.file));
+    const char *mark = cursor_mark(call, &digest);
+    TRY(resume(view, call, mark));
+    TRY(begin_output(&write, view, call));
+    reading.package = input.kind.package;
+    if (!reading.package)
+        TRY(engine_modernise(&reading.package, ctx, call->sandbox, &input));
+    TRY(view_begin(view, ctx));
+    int status = format_of_family(input.kind.family)->read(&reading);
+    TRY(view_end(view, !status && reading.find ? view_end_matches(view, reading.find) : status));
+    json_add_string(ctx, call->result, "format", input.kind.format);
+    json_add_string(ctx, call->result, "sha256", text_copy(ctx, digest.hex));
+    if (write) {
+        json_add_string(ctx, call->result, "out", write->path);
+        json_add_count(ctx, call->result, "bytes", view->written);
+        return write_commit(write);
+    }
+    json_add(call->result, "content", (view->is_json ? json_new_raw : json_new_string)(ctx, buffer_text(&view->text)));
+    if (view->is_full)
+        json_add_string(ctx, call->result, "next_cursor",
+                        text_format(ctx, "%" PRIu64 "-%zu-%s", view->passed, view->largest, mark));
+    return 0;
+}

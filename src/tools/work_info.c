@@ -1,0 +1,47 @@
+#include "base/resource.h"
+#include "base/suggest.h"
+#include "tools/tool.h"
+
+static int describe_operation(ToolCall *call, const char *name) {
+    Context *ctx = call->ctx;
+    TextList known = {0};
+    for (Family family = FAMILY_WORKBOOK; family <= FAMILY_DECK; family++) {
+        const Format *format = format_of_family(family);
+        Json *schema;
+        TRY(format_operation_schema(&schema, ctx, format, name));
+        if (text_equal(name, "generate") && resource_get(text_format(ctx, "%s/generate.json", format->name)).data)
+            TRY(json_resource(&schema, ctx, text_format(ctx, "%s/generate.json", format->name)));
+        json_add(call->result, format->name, schema);
+        for (const Operation *operation = format->operations; operation->name; operation++)
+            TRY(LIST_ADD(ctx, &known, operation->name));
+    }
+    const char *nearest = suggest_nearest(name, &known);
+    const char *hint = text_format(ctx, "%swork_info with no arguments lists them.",
+                                   nearest ? text_format(ctx, "Did you mean \"%s\"? ", nearest) : "");
+    return json_first(call->result)
+               ? 0
+               : FAIL(ctx, QUIRE_NOT_FOUND, hint, "there is no operation \"%s\"", text_brief(ctx, name, 80));
+}
+
+int work_info(ToolCall *call) {
+    Context *ctx = call->ctx;
+    Sandbox *sandbox = call->sandbox;
+    if (json_get(call->arguments, "op"))
+        return describe_operation(call, json_string(call->arguments, "op", ""));
+    sandbox_attest(sandbox);
+    if (sandbox->problem.code)
+        context_warn(ctx, "not_attested", "No isolation is claimed: %s. %s", sandbox->problem.message,
+                     sandbox->problem.hint);
+    json_add_string(ctx, call->result, "backend", sandbox->present ? sandbox->table.name : "none");
+    Json *capabilities = json_add_object(ctx, call->result, "capabilities"),
+         *limits = json_add_object(ctx, call->result, "limits");
+    for (size_t index = 0; capability_names[index]; index++)
+        json_add_boolean(ctx, capabilities, capability_names[index], *capability_at(&sandbox->capabilities, index));
+    for (size_t index = 0; limit_names[index]; index++)
+        json_add_count(ctx, limits, limit_names[index], *limits_at(&call->composition->limits, index));
+    Json *operations = json_add_object(ctx, call->result, "operations");
+    for (Family family = FAMILY_WORKBOOK; family <= FAMILY_DECK; family++)
+        for (const Operation *operation = format_of_family(family)->operations; operation->name; operation++)
+            json_add_string(ctx, json_array_at(ctx, operations, family_format(family)), NULL, operation->name);
+    return 0;
+}
