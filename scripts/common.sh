@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# What the other scripts share. Source it.
+
+project=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+say() {
+    printf '==> %s\n' "$*" >&2
+}
+
+die() {
+    printf 'error: %s\n' "$*" >&2
+    exit 1
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        die "this step needs root and there is no sudo; as root, run: $*"
+    fi
+}
+
+# Installs those of the named Debian packages that are missing.
+need_packages() {
+    command -v dpkg-query >/dev/null || die "this is not Debian or Ubuntu; install the equivalents of: $*"
+    local package missing=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    say "Installing ${missing[*]}"
+    as_root apt-get update -q >&2
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -q -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# The words of a list file, less its comments.
+listed() {
+    sed 's/#.*//' "$1" | xargs
+}
+
+need_build_packages() {
+    # shellcheck disable=SC2046 # One word for each package.
+    need_packages $(listed "$project/scripts/build-packages.txt")
+}
+
+# build FOLDER [CMAKE OPTION...]: quiet when there is nothing to do.
+build() {
+    local folder=$project/$1
+    shift
+    if [ ! -f "$folder/build.ninja" ]; then
+        say "Configuring ${folder#"$project"/}"
+        cmake -S "$project" -B "$folder" -G Ninja "$@" >&2
+    fi
+    cmake --build "$folder" | sed -u '/^ninja: no work to do/d; /Re-checking globbed/d' >&2
+}

@@ -1,0 +1,45 @@
+/* The main job, through bubblewrap and LibreOffice. */
+#include "support/test.h"
+
+TEST(an_edit_gives_true_values) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'Plan','rows':[[4,{'formula':'A1*2'},{'formula':'1/"
+                            "(A1-6)'},{'formula':'A1>5'},{'formula':'\\'n\\'&A1'}]]}]}");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/B1/value", "8");
+    const char *theme = read_part("a.xlsx", "xl/theme/theme1.xml");
+    assert_json(edit("a.xlsx", "{'op':'set_cells','cells':{'A1':6}}"), "errors/0/cell", "'C1'");
+    assert_json(call("office_parse", "{'path':'a.xlsx','view':'csv'}"), "content", "'6,12,#DIV/0!,TRUE,n6\\r\\n'");
+    assert_string_equal(read_part("a.xlsx", "xl/theme/theme1.xml"), theme);
+    assert_json(call("office_recalc", "{'path':'a.xlsx'}"), "changed", "0");
+}
+
+TEST(renders_and_converts) {
+    call("office_generate", "{'path':'a.pptx','markdown':'# One\\n\\n- a\\n\\n# Two\\n\\n- b'}");
+    Json *result = call("office_render", "{'path':'a.pptx','pages':'2','dpi':30}");
+    assert_json(result, "pages", "2");
+    assert_json(result, "images/0/height", "225");
+    assert_true(slice_starts(read_file(text_at(result, "images/0/path")), "\x89PNG"));
+    call("office_generate", "{'path':'a.docx','markdown':'Old words'}");
+    call("work_exec", "{'file':'soffice','args':['--convert-to','doc','--outdir','old','a.docx']}");
+    assert_has(markdown_of("old/a.doc"), "Old words");
+    assert_json(call("office_convert", "{'path':'old/a.doc','to':'docx'}"), "out", "'old/a.docx'");
+    fails("unsupported_format", "office_edit",
+          "{'path':'old/a.doc','ops':[{'op':'replace_text','find':'a','with':'b'}]}");
+}
+
+TEST(the_sandbox_is_what_it_attests) {
+    assert_lacks(text_at(call("work_info", "{}"), "capabilities"), "false");
+    Json *result = call("work_exec",
+                        "{'file':'python3','args':['-c','import os, socket; print(os.getuid(), socket.if_nameindex(), "
+                        "os.path.exists(`%s`), os.environ[`A`])'],'env':{'A':'$B c'}}",
+                        fixture.home);
+    assert_json(result, "stdout", "'65532 [(1, `lo`)] False $B c\\n'");
+    fails("not_found", "work_exec", "{'file':'no-such-program'}");
+    fails("timeout", "work_exec", "{'file':'sleep','args':['60'],'timeout_s':0.3}");
+    assert_json(fails("command_failed", "work_exec", "{'file':'false'}"), "exit_code", "1");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {REAL_CASE(an_edit_gives_true_values), REAL_CASE(renders_and_converts),
+                                       REAL_CASE(the_sandbox_is_what_it_attests)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
