@@ -34,6 +34,8 @@ const char *suggest_nearest(const char *word, const TextList *choices) {
     const char *nearest = NULL;
     size_t best = typed.size / 3 + 2;
     EACH (choice, choices) {
+        if (!*choice)
+            continue;
         size_t found = distance(typed, slice_of(*choice), NULL);
         if (found > 2 && typed.size > 2 && strlen(*choice) > 2 &&
             (strcasestr(*choice, word) || strcasestr(word, *choice)))

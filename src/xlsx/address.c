@@ -1,7 +1,7 @@
 #include "xlsx/address.h"
 
 static Slice without_dollar(Slice text) {
-    return text.data && text.size && text.data[0] == '$' ? slice_from(text, 1) : text;
+    return text.data ? slice_from(text, slice_starts(text, "$")) : slice_of("");
 }
 
 bool column_parse(uint32_t *out, Slice text) {

@@ -5,8 +5,8 @@
 
 extern const Format xlsx_format;
 
-/* As Host's read_table, for a workbook. `sheet` and `range` may be NULL: the first sheet, and all that it uses. */
-int xlsx_read_table(Json **rows, Package *package, const char *sheet, const char *range);
+/* As Host's read_table, for a workbook. The last two may be NULL: the first sheet, and all that it uses. */
+int xlsx_read_table(Json **rows, Package *package, const char *sheet_name, const char *cells);
 
 /* Has the engine calculate a copy: it is given the copy's file, and gives back the workbook that came of it. */
 typedef int (*Calculator)(Package **out, void *payload, int copy);
