@@ -1,7 +1,7 @@
 # Embeds every data file under src/ in the library. base/resource.h finds each by its path below src/.
 function(quire_embed out)
   file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/*)
-  list(FILTER names INCLUDE REGEX "\\.(json|xml|rels|txt|sh)$")
+  list(FILTER names INCLUDE REGEX "\\.(json|xml|rels|txt|sh|py|md|html|css)$")
   set(data "")
   set(table "")
   set(files "")

@@ -19,6 +19,8 @@
     X(call_memory_bytes, GIB)        \
     X(running_calls, 4)              \
     X(waiting_calls, 64)             \
+    X(history_bytes, 4 * GIB)        \
+    X(history_versions, 1000)        \
     X(mirror_files, 50000)           \
     X(mirror_bytes, 2 * GIB)         \
     X(output_bytes, 16 * KIB)        \

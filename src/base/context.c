@@ -112,3 +112,20 @@ void context_fail_io(Context *ctx, const char *format, ...) {
     FORMAT_MESSAGE(what, format);
     context_fail(ctx, QUIRE_IO, remedy_for(number), "%s: %s", what, strerror_r(number, reason, sizeof reason));
 }
+
+void context_note_write(Context *ctx, const char *path, const char *change) {
+    if (ctx->call->on_write)
+        ctx->call->on_write(ctx->call->on_write_payload, path, change);
+}
+
+const char *time_iso(Context *ctx, int64_t seconds) {
+    struct tm civil;
+    char text[32] = "";
+    if (gmtime_r(&(time_t){seconds}, &civil))
+        strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &civil);
+    return text_copy(ctx, text);
+}
+
+const char *clock_iso(Context *ctx) {
+    return time_iso(ctx, time(NULL));
+}

@@ -36,6 +36,9 @@ typedef struct Call {
     Warning *warnings;
     size_t warning_count;
     Context *root;
+    /* Told of each change to the workspace. May be NULL. */
+    void (*on_write)(void *payload, const char *path, const char *change);
+    void *on_write_payload;
 } Call;
 
 struct Context {
@@ -104,6 +107,8 @@ int context_check(Context *ctx);
 void context_progress(Context *ctx, const char *format, ...) PRINTF(2, 3);
 /* Adds to the result's warnings, once for each distinct message. `code` is in static storage. */
 void context_warn(Context *ctx, const char *code, const char *format, ...) PRINTF(3, 4);
+/* `change` is "created", "modified" or "deleted". */
+void context_note_write(Context *ctx, const char *path, const char *change);
 /* Puts "place: " before the message of the error just recorded. */
 void context_locate_error(Context *ctx, const char *format, ...) PRINTF(2, 3);
 
@@ -113,3 +118,6 @@ void context_fail_io(Context *ctx, const char *format, ...) PRINTF(2, 3);
 
 /* Milliseconds on a clock that only moves forward. */
 uint64_t clock_ms(void);
+/* The time in UTC, as 2026-03-01T14:30:00Z. */
+const char *clock_iso(Context *ctx);
+const char *time_iso(Context *ctx, int64_t seconds);

@@ -1,5 +1,7 @@
 #include "base/digest.h"
 
+#include "base/file.h"
+
 #include <errno.h>
 #include <nettle/base16.h>
 #include <nettle/sha2.h>
@@ -36,4 +38,10 @@ int digest_of_file(Digest *out, Context *ctx, int file) {
     }
     *out = finish(&state);
     return 0;
+}
+
+bool digest_files_equal(Context *ctx, int first, int second) {
+    Digest a, b;
+    return first >= 0 && file_size(first) == file_size(second) && !digest_of_file(&a, ctx, first) &&
+           !digest_of_file(&b, ctx, second) && text_equal(a.hex, b.hex);
 }

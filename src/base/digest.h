@@ -9,3 +9,4 @@ typedef struct Digest {
 
 Digest digest_of(Slice bytes);
 int digest_of_file(Digest *out, Context *ctx, int file);
+bool digest_files_equal(Context *ctx, int first, int second);

@@ -1,8 +1,11 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/random.h>
 
 enum { CHUNK = 64 << 10 };
 
@@ -97,4 +100,49 @@ int file_temporary_with(int *out, Context *ctx, Slice bytes) {
     TRY(file_temporary(out, ctx));
     return file_write_all(*out, bytes) && lseek(*out, 0, SEEK_SET) == 0 ? 0
                                                                         : FAIL_IO(ctx, "cannot write a temporary file");
+}
+
+/* A filesystem that has no locks gives another error, and the work goes on without. */
+int file_lock(Context *ctx, int file) {
+    for (useconds_t pause = 200; flock(file, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK; pause = MIN(pause * 2, 5000)) {
+        TRY(context_check(ctx));
+        usleep(pause);
+    }
+    return 0;
+}
+
+const char *random_name(Context *ctx) {
+    uint64_t random;
+    return text_format(ctx, "%016" PRIx64, getrandom(&random, sizeof random, 0) == sizeof random ? random : clock_ms());
+}
+
+/* The temporary name is fixed, so one that a kill left is used again. Its lock makes writers take turns. */
+static int replace_with(Context *ctx, int base, const char *path, Slice bytes, int source, bool durable) {
+    AUTO_CLOSE int folder = folder_open_parent(base, path, 0700);
+    AUTO_CLOSE int file = -1;
+    struct stat held = {0}, named;
+    while (folder >= 0 && (file < 0 || fstatat(folder, ".new", &named, 0) || named.st_ino != held.st_ino)) {
+        file_close(&file);
+        file = openat(folder, ".new", O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+        if (file < 0 || fstat(file, &held))
+            break;
+        TRY(file_lock(ctx, file));
+    }
+    TRY(context_check(ctx));
+    if (file >= 0 && !ftruncate(file, 0) &&
+        (source < 0 ? file_write_all(file, bytes) : file_copy(file, source, UINT64_MAX)) &&
+        (!durable || !fdatasync(file)) && !renameat(folder, ".new", folder, text_after_last(path, '/')) &&
+        (!durable || !fsync(folder)))
+        return 0;
+    context_fail_io(ctx, "cannot write %s in quire's state", path);
+    unlinkat(folder, ".new", 0);
+    return QUIRE_IO;
+}
+
+int file_replace(Context *ctx, int base, const char *path, Slice bytes, bool durable) {
+    return replace_with(ctx, base, path, bytes, -1, durable);
+}
+
+int file_replace_by_copy(Context *ctx, int base, const char *path, int source) {
+    return replace_with(ctx, base, path, (Slice){0}, source, true);
 }

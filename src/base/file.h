@@ -30,6 +30,14 @@ int file_temporary(int *out, Context *ctx);
 /* The same, holding these bytes. */
 int file_temporary_with(int *out, Context *ctx, Slice bytes);
 
+/* Waits for an exclusive lock, which lasts until the file is closed. A cancel or the deadline ends the wait. */
+int file_lock(Context *ctx, int file);
+/* Replaces a small file of quire's own state by a rename, making its folder. With `durable` it is synced. */
+int file_replace(Context *ctx, int base, const char *path, Slice bytes, bool durable);
+int file_replace_by_copy(Context *ctx, int base, const char *path, int source);
+/* Sixteen hexadecimal digits. */
+const char *random_name(Context *ctx);
+
 /* Opens the folder that holds the relative `path`, following no link and no "..", and with a `make_mode` making the
  * folders on the way. */
 int folder_open_parent(int base, const char *path, mode_t make_mode);
@@ -52,5 +60,6 @@ const char *path_extension(Context *ctx, const char *path);
 const char *path_with_extension(Context *ctx, const char *path, const char *extension);
 /* Whether `path` is `folder` or lies below it. */
 bool path_is_within(const char *path, const char *folder);
+const char *path_of_home(Context *ctx);
 /* quire's folder under an XDG variable, such as ("XDG_STATE_HOME", ".local/state"). */
 const char *path_of_user_folder(Context *ctx, const char *variable, const char *below_home);

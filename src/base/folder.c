@@ -165,14 +165,18 @@ bool path_is_within(const char *path, const char *folder) {
     return !strncmp(path, folder, size) && (!size || folder[size - 1] == '/' || !path[size] || path[size] == '/');
 }
 
-const char *path_of_user_folder(Context *ctx, const char *variable, const char *below_home) {
-    const char *base = getenv(variable), *home = getenv("HOME");
-    if (base && *base == '/')
-        return text_format(ctx, "%s/quire", base);
+const char *path_of_home(Context *ctx) {
     struct passwd entry, *found = NULL;
     char strings[4096];
-    if (text_is_empty(home))
-        home =
-            !getpwuid_r(geteuid(), &entry, strings, sizeof strings, &found) && found ? found->pw_dir : "/nonexistent";
-    return text_format(ctx, "%s/%s/quire", home, below_home);
+    const char *home = getenv("HOME");
+    if (!text_is_empty(home))
+        return home;
+    return !getpwuid_r(geteuid(), &entry, strings, sizeof strings, &found) && found ? text_copy(ctx, found->pw_dir)
+                                                                                    : "/nonexistent";
+}
+
+const char *path_of_user_folder(Context *ctx, const char *variable, const char *below_home) {
+    const char *base = getenv(variable);
+    return base && *base == '/' ? text_format(ctx, "%s/quire", base)
+                                : text_format(ctx, "%s/%s/quire", path_of_home(ctx), below_home);
 }

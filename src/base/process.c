@@ -95,3 +95,8 @@ const char *program_find(Context *ctx, const char *name) {
     }
     return NULL;
 }
+
+void words_add(TextList *argv, Context *ctx, const char *const *words) {
+    while (*words && !LIST_ADD(ctx, argv, *words))
+        words++;
+}

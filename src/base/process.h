@@ -1,7 +1,7 @@
 /* Child processes of the host. */
 #pragma once
 
-#include "base/context.h"
+#include "base/text.h"
 
 #include <sys/types.h>
 
@@ -24,3 +24,7 @@ bool process_pipes(int child_ends[3], quire_process *process);
 void process_close(quire_process *process);
 /* The full path of a program in $PATH or the usual folders, or NULL. */
 const char *program_find(Context *ctx, const char *name);
+
+/* Appends words to an argv. Running out of memory empties it. */
+void words_add(TextList *argv, Context *ctx, const char *const *words);
+#define ADD_WORDS(argv, ctx, ...) words_add(argv, ctx, (const char *const[]){__VA_ARGS__, NULL})

@@ -11,6 +11,7 @@ static const struct {
     int (*run)(Program *program, int count, char **words);
 } commands[] = {
     {"call", command_call},
+    {"doctor", command_doctor},
 };
 
 /* Takes one option, as "--name value" or "--name=value". */

@@ -22,3 +22,4 @@ int program_report(const Program *program, int exit_status);
 
 /* A command takes the words after its name, and returns the exit status. */
 int command_call(Program *program, int count, char **words);
+int command_doctor(Program *program, int count, char **words);

@@ -36,6 +36,7 @@ TextList engine_targets(Context *ctx, Family family) {
 int engine_run(Run *run, Session *session, const char *const *argv) {
     Context *ctx = session->ctx;
     run->argv = (TextList){0};
+    run->is_own = true;
     run->timeout_ms = ctx->call->limits->engine_seconds * 1000;
     for (const char *const *word = argv; *word; word++)
         TRY(LIST_ADD(ctx, &run->argv, *word));

@@ -1,5 +1,7 @@
 /* What may be run, and with what environment. This guides a careless caller; the sandbox is the boundary. */
+#include "base/resource.h"
 #include "base/settings.h"
+#include "base/suggest.h"
 #include "sandbox/sandbox.h"
 
 #define PROFILE_FLAG "-env:UserInstallation=file:///tmp/lo-profile"
@@ -57,13 +59,40 @@ static int ensure_flag(TextList *argv, Context *ctx, size_t at, const char *flag
     return LIST_INSERT(ctx, argv, at + 1, flag);
 }
 
-int policy_apply(TextList *argv, Context *ctx, const Sandbox *sandbox) {
+/* By its bare name, or in a system folder: ./python3 in the workspace is another program. */
+bool policy_allows_program(const Sandbox *sandbox, const char *program) {
+    const Json *allowed = json_get(sandbox->policy, "allowed_programs");
+    const char *name = text_after_last(program, '/');
+    Slice folder = slice_between(program, name);
+    bool is_system = slice_is(folder, "/usr/bin/") || slice_is(folder, "/bin/") || slice_is(folder, "/usr/local/bin/");
+    EACH_JSON (each, allowed)
+        if (text_equal(each->valuestring, program) || (is_system && text_equal(each->valuestring, name)))
+            return true;
+    return !allowed;
+}
+
+int policy_guard_python(TextList *argv, Context *ctx, const Sandbox *sandbox) {
+    const Json *rules = json_get(sandbox->policy, "python");
+    const char *name = text_after_last(argv->items[0], '/');
+    if (!json_first(rules) || !text_starts(name, "python") || name[strspn(name, "python.0123456789")])
+        return 0;
+    TRY(LIST_INSERT(ctx, argv, 1, "-c"));
+    TRY(LIST_INSERT(ctx, argv, 2, resource_get("sandbox/python_guard.py").data));
+    return LIST_INSERT(ctx, argv, 3, json_print(ctx, rules));
+}
+
+int policy_apply(TextList *argv, Context *ctx, const Sandbox *sandbox, bool is_own) {
     if (!argv->count || !*argv->items[0])
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Name one, such as python3.", "no program is named");
+    if (!is_own && !policy_allows_program(sandbox, argv->items[0])) {
+        TextList allowed = json_strings(ctx, json_get(sandbox->policy, "allowed_programs"));
+        return FAIL(ctx, QUIRE_REFUSED, suggest_hint(ctx, argv->items[0], "allowed programs", &allowed),
+                    "the host does not allow running %s", argv->items[0]);
+    }
     size_t reach = text_in(text_after_last(argv->items[0], '/'), launchers) ? argv->count : 1;
     for (size_t at = 0; at < reach; at++) {
         if (text_in(text_after_last(argv->items[at], '/'), shells))
-            return json_boolean(sandbox->policy, "allow_shell", false) ? 0 : check_shell(ctx, argv, at);
+            return is_own || json_boolean(sandbox->policy, "allow_shell", false) ? 0 : check_shell(ctx, argv, at);
         if (policy_is_soffice(argv->items[at])) {
             TRY(check_soffice(ctx, argv, at));
             TRY(ensure_flag(argv, ctx, at, PROFILE_FLAG));

@@ -8,7 +8,7 @@
 #include <poll.h>
 #include <signal.h>
 
-enum { TICK_MS = 25, NOTE_BYTES = 64, TAIL_LINES = 8, TAIL_BYTES = 1000, MOST_LATE_READS = 64 };
+enum { GUARD_REFUSED = 77, TICK_MS = 25, NOTE_BYTES = 64, TAIL_LINES = 8, TAIL_BYTES = 1000, MOST_LATE_READS = 64 };
 
 typedef struct Capture {
     Buffer head, tail;
@@ -140,10 +140,38 @@ static int explain(Context *ctx, const Run *run, int status, const char *limit) 
     return QUIRE_LIMIT_EXCEEDED;
 }
 
+int run_diagnose(Context *ctx, const Run *run) {
+    static const char *const signs[][2] = {{"MemoryError", "memory_bytes"},
+                                           {"Cannot allocate memory", "memory_bytes"},
+                                           {"bad_alloc", "memory_bytes"},
+                                           {"out of memory", "memory_bytes"},
+                                           {"memory exhausted", "memory_bytes"},
+                                           {"Too many open files", "open_files"},
+                                           {"File too large", "written_bytes"},
+                                           {"No space left on device", "written_bytes"},
+                                           {"Resource temporarily unavailable", "processes"},
+                                           {"can't start new thread", "processes"},
+                                           {"Cannot fork", "processes"}};
+    const char *last = text_after_last(output_tail(ctx, run->errors), '\n');
+    if (run->exit_code == GUARD_REFUSED && text_starts(last, "quire-policy: "))
+        return FAIL(ctx, QUIRE_REFUSED, "Nothing was run. Write the script without it.", "%s",
+                    last + strlen("quire-policy: "));
+    for (size_t index = 0; run->exit_code && index < COUNT(signs); index++) {
+        if (!strstr(last, signs[index][0]))
+            continue;
+        int status = explain(ctx, run, 0, signs[index][1]);
+        context_locate_error(ctx, "%s", last);
+        return status;
+    }
+    return 0;
+}
+
 int session_run(Session *session, Run *run) {
     Context *ctx = session->ctx;
     TextList environment;
-    TRY(policy_apply(&run->argv, ctx, session->sandbox));
+    TRY(policy_apply(&run->argv, ctx, session->sandbox, run->is_own));
+    if (!run->is_own)
+        TRY(policy_guard_python(&run->argv, ctx, session->sandbox));
     TRY(policy_environment(&environment, ctx, session->sandbox, run->environment));
     TRY(LIST_ADD(ctx, &run->argv, NULL));
     run->argv.count--;

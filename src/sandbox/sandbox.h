@@ -46,6 +46,7 @@ typedef struct Run {
     Slice input;
     uint64_t timeout_ms;
     size_t output_bytes; /* Of each stream. 0 for the limit. */
+    bool is_own;         /* It is quire's own job, so the host's rules for a caller's programs do not apply. */
 
     int exit_code;
     const char *output, *errors; /* UTF-8, cut in the middle if they were longer. */
@@ -55,9 +56,19 @@ typedef struct Run {
 /* Runs a program under the policy. A program that exits, with whatever status, is a success. */
 int session_run(Session *session, Run *run);
 /* Checks an argv against the policy, and adds the flags that soffice must have. session_run does so too. */
-int policy_apply(TextList *argv, Context *ctx, const Sandbox *sandbox);
+int policy_apply(TextList *argv, Context *ctx, const Sandbox *sandbox, bool is_own);
+bool policy_allows_program(const Sandbox *sandbox, const char *program);
+/* Puts the guard of the host's Python policy before a Python argv. */
+int policy_guard_python(TextList *argv, Context *ctx, const Sandbox *sandbox);
+/* Fails as refused if that guard ended the run, or as limit_exceeded if its last words show that a limit did. */
+int run_diagnose(Context *ctx, const Run *run);
 bool policy_is_soffice(const char *program);
 /* A program's whole environment, ending with NULL. */
 int policy_environment(TextList *out, Context *ctx, const Sandbox *sandbox, const Json *callers);
 /* The last few lines of a stream, for a message. */
 const char *output_tail(Context *ctx, const char *output);
+
+/* Runs an embedded shell script of quire's own. */
+int session_run_script(Run *run, Session *session, const char *resource, const char *argument);
+/* Adds programs, python and python_modules; with `all` also libreoffice and fonts, which take longer. */
+int sandbox_inventory(Json *out, Context *ctx, const Sandbox *sandbox, bool all);

@@ -108,6 +108,7 @@ static int run_tool(ToolCall *call, const char *arguments) {
         return FAIL_LIMIT(ctx, request_bytes, "the size of the request");
     TRY(json_parse(&call->arguments, ctx, slice_of(arguments), "the request"));
     TRY(take_turn(ctx, call->composition));
+    TRY(workspace_recover(ctx, call->workspace));
     NEED(call->result = json_new_object(ctx));
     return dispatch(call);
 }

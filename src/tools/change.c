@@ -45,6 +45,10 @@ int change_begin(Change *change, ToolCall *call) {
         text_equal(source, target) || json_boolean(call->arguments, "overwrite", false) || text_starts(target, "tmp/");
     if (!json_boolean(call->arguments, "dry_run", false))
         TRY(write_begin(&change->write, ctx, call->workspace, out, call->name, overwrite));
+    struct stat status;
+    if (change->write && change->write->old >= 0 && !fstat(change->write->old, &status) && !(status.st_mode & 0222))
+        return FAIL(ctx, QUIRE_REFUSED, "Save the result elsewhere with out, or have its owner make it writable.",
+                    "%s is marked read-only", out);
     TRY(tool_open(&input, call, path));
     if (!input.kind.package)
         return FAIL(ctx, QUIRE_UNSUPPORTED_FORMAT,

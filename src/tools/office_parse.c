@@ -62,6 +62,7 @@ static int begin_output(Write **write, View *view, ToolCall *call) {
                     json_boolean(call->arguments, "overwrite", false) ||
                         workspace_is_scratch(ctx, call->workspace, out)));
     view->file = (*write)->file;
+    (*write)->skips_digest = true;
     return 0;
 }
 

@@ -14,6 +14,8 @@ const Tool tool_table[] = {
     {"office_convert", office_convert, .destructive = true},
     {"work_exec", work_exec, .destructive = true},
     {"work_info", work_info, .read_only = true},
+    {"work_history", work_history, .destructive = false},
+    {"work_files", work_files, .destructive = true},
     {0},
 };
 
@@ -36,4 +38,18 @@ int tool_refuse_arguments(ToolCall *call, const char *names, const char *format)
             return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Leave it out.", "%s does not apply to a %s file",
                         argument->string, format);
     return 0;
+}
+
+int tool_paths(TextList *out, ToolCall *call, const char *name) {
+    *out = json_strings(call->ctx, json_get(call->arguments, name));
+    EACH (path, out)
+        TRY(workspace_resolve(path, call->ctx, call->workspace, *path));
+    return 0;
+}
+
+int tool_choose_sandbox(ToolCall *call) {
+    const char *name = json_string(call->arguments, "sandbox", "main");
+    return text_equal(name, "main")
+               ? 0
+               : FAIL(call->ctx, QUIRE_NOT_FOUND, "The sandboxes are: main.", "there is no sandbox \"%s\"", name);
 }

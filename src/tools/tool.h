@@ -48,6 +48,8 @@ int office_render(ToolCall *call);
 int office_convert(ToolCall *call);
 int work_exec(ToolCall *call);
 int work_info(ToolCall *call);
+int work_history(ToolCall *call);
+int work_files(ToolCall *call);
 
 /* What the tools share */
 
@@ -81,3 +83,9 @@ int change_save(Change *change);
 
 /* Passes every text in a value through the host's redactor. */
 void redact_value(Context *ctx, const quire_composition *composition, Json *value);
+/* Warns if an Office file that a script saved has lost parts or stored values. */
+void warn_of_damage(Context *ctx, const char *path, int before, int after);
+/* A list of paths or globs from the arguments, each resolved. */
+int tool_paths(TextList *out, ToolCall *call, const char *name);
+/* Sets the call's sandbox to the one that its `sandbox` argument names. */
+int tool_choose_sandbox(ToolCall *call);

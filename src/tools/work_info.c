@@ -39,6 +39,9 @@ int work_info(ToolCall *call) {
         json_add_boolean(ctx, capabilities, capability_names[index], *capability_at(&sandbox->capabilities, index));
     for (size_t index = 0; limit_names[index]; index++)
         json_add_count(ctx, limits, limit_names[index], *limits_at(&call->composition->limits, index));
+    if (sandbox->present && !sandbox->problem.code && sandbox_inventory(call->result, ctx, sandbox, false))
+        context_warn(ctx, "no_inventory", "The sandbox's programs could not be listed: %s", ctx->call->error.message);
+    json_array_at(ctx, call->result, "programs");
     Json *operations = json_add_object(ctx, call->result, "operations");
     for (Family family = FAMILY_WORKBOOK; family <= FAMILY_DECK; family++)
         for (const Operation *operation = format_of_family(family)->operations; operation->name; operation++)

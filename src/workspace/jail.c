@@ -44,6 +44,7 @@ int workspace_open(Workspace *out, Context *ctx, const char *root, const char *s
         return FAIL(ctx, QUIRE_NOT_FOUND, "Make the folder, or name another as the root.",
                     "the workspace %s is not a folder that can be opened", text_or(root, "."));
     TRY(file_close_later(ctx, out->folder));
+    out->key = text_format(ctx, "%.24s", digest_of(slice_of(out->root)).hex);
     TRY(LIST_ADD(ctx, &out->private_paths, out->state));
     for (size_t index = 0; index < COUNT(usual); index++) {
         const char *path = absolute(ctx, usual[index]);
@@ -125,4 +126,8 @@ int workspace_read(int *file, Context *ctx, const Workspace *workspace, const ch
     return (uint64_t)status.st_size > ctx->call->limits->file_bytes
                ? FAIL_LIMIT(ctx, file_bytes, "the size of %s", path)
                : 0;
+}
+
+bool workspace_is_too_wide(Context *ctx, const Workspace *workspace) {
+    return !*workspace->root || text_equal(workspace->root, absolute(ctx, path_of_home(ctx)));
 }

@@ -9,6 +9,7 @@ typedef struct Workspace {
     const char *root; /* Absolute, with no links in it. */
     int folder;
     const char *state;
+    const char *key;        /* Names this root in the state. */
     TextList private_paths; /* quire's own state, config and cache, wherever they lie. */
     void (*file_produced)(void *payload, const char *path);
     void *payload;
@@ -20,33 +21,51 @@ int workspace_open(Workspace *out, Context *ctx, const char *root, const char *s
 int workspace_resolve(const char **out, Context *ctx, const Workspace *workspace, const char *path);
 /* For a path that is resolved already. */
 bool workspace_is_private(const Workspace *workspace, const char *resolved);
+/* Whether the root is / or the home folder. */
+bool workspace_is_too_wide(Context *ctx, const Workspace *workspace);
 /* Opens a regular file within the size limit, for the life of the context. */
 int workspace_read(int *file, Context *ctx, const Workspace *workspace, const char *path);
+
+/* Differs whenever a file's content may differ. Never 0, which stands for no file. */
+uint64_t workspace_stamp(const struct stat *status);
+/* Opens one of the workspace's own folders in the state, such as "history". With `make`, it is made if it is missing.
+ */
+int workspace_state_folder(Context *ctx, const Workspace *workspace, const char *name, bool make);
 
 /* A file that is being written. Unless it is committed, nothing changes and nothing is left. */
 typedef struct Write {
     const char *path; /* Resolved. */
     int file;         /* Empty at first: write the new content here. */
-    Digest digest;    /* Set by write_commit. */
+    int old;          /* The file that is there, locked; or -1. */
+    uint64_t stamp;   /* Of that file. */
+    mode_t mode;      /* For a new file. 0 for the usual. */
+    Digest digest;    /* Set by write_commit, unless it `skips_digest`. */
+    bool skips_digest;
 
     /* The rest is the workspace's own. */
     Context *ctx;
     const Workspace *workspace;
     const char *tool;
-    int folder;
-    bool existed;
-    struct stat before;
-    const char *temporary;
+    bool overwrite, has_name;
+    const char *temporary, *marker;
+    int marker_file;
 } Write;
 
 /* Waits for its turn at a path, and keeps that until the context ends or the write is committed. An edit in place
  * begins its write before it reads. A path that is taken is a conflict unless `overwrite`. */
 int write_begin(Write **out, Context *ctx, const Workspace *workspace, const char *path, const char *tool,
                 bool overwrite);
-/* Replaces the file by a rename. */
+/* Keeps the old file in the history, then replaces it by a rename. A change from outside meanwhile is a conflict. */
 int write_commit(Write *write);
+/* The same, but deletes it. */
+int write_commit_removal(Write *write);
 /* Both steps, for content that is in another file. */
 int workspace_write_file(Write **out, Context *ctx, const Workspace *workspace, const char *path, const char *tool,
                          bool overwrite, int source);
 /* Whether a path lies under tmp/, where a tool's output may replace what is there. */
 bool workspace_is_scratch(Context *ctx, const Workspace *workspace, const char *path);
+/* Whether a file is one that a tool made under tmp/ and nobody has changed. Such a file has no history. */
+bool workspace_made_as_scratch(Context *ctx, const Workspace *workspace, const char *resolved, uint64_t stamp);
+
+/* Finishes or clears away what a call that was killed left behind. Every call starts with it. */
+int workspace_recover(Context *ctx, const Workspace *workspace);

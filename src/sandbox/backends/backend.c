@@ -13,6 +13,7 @@ static const struct {
     int (*make)(Backend *backend);
 } backends[] = {
     {"bwrap", bwrap_backend},
+    {"local", local_backend},
 };
 
 int backend_fail_io(quire_error *error, const char *action, const char *what) {
@@ -26,6 +27,15 @@ static void release(void *self) {
     free(self);
 }
 
+void backend_fill(Backend *backend, const quire_sandbox *functions) {
+    const char *name = backend->table.name;
+    backend->table = *functions;
+    backend->table.version = QUIRE_SANDBOX_VERSION;
+    backend->table.name = name;
+    backend->table.self = backend;
+    backend->table.release = release;
+}
+
 static int make(Backend *backend, const char *name, const char *settings_text, const char *state) {
     Context *ctx = &backend->ctx;
     Json *settings;
@@ -34,11 +44,7 @@ static int make(Backend *backend, const char *name, const char *settings_text, c
     backend->state = state ? text_copy(ctx, state) : path_of_user_folder(ctx, "XDG_STATE_HOME", ".local/state");
     TextList names = {0};
     for (size_t index = 0; index < COUNT(backends); index++) {
-        backend->table = (quire_sandbox){.version = QUIRE_SANDBOX_VERSION,
-                                         .name = backends[index].name,
-                                         .self = backend,
-                                         .attest = backend_attest_by_probe,
-                                         .release = release};
+        backend->table.name = backends[index].name;
         if (text_equal(backends[index].name, name))
             return backends[index].make(backend);
         TRY(LIST_ADD(ctx, &names, backends[index].name));

@@ -1,180 +1,236 @@
 /* The default backend: bubblewrap on a private Debian root, with no daemon. */
 #include "base/file.h"
+#include "base/number.h"
 #include "base/process.h"
-#include "sandbox/backends/backend.h"
+#include "sandbox/backends/confine.h"
 
 #include <errno.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
-#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
 
-#define USER_NAMESPACE_HINT                                                                                          \
-    "If it mentions permissions or namespaces: on Ubuntu 24.04, install sandbox/apparmor-bwrap as its header says; " \
-    "elsewhere set the sysctl kernel.unprivileged_userns_clone to 1 and user.max_user_namespaces above 0."
+#define USER_NAMESPACE_HINT                                                                                            \
+    "If it mentions permissions or namespaces: on Ubuntu 24.04, install the AppArmor profile sandbox/apparmor-bwrap "  \
+    "as its header says; elsewhere set the sysctl kernel.unprivileged_userns_clone to 1 and user.max_user_namespaces " \
+    "above 0."
 
-/* Descriptor 4 tells a missing program, and a sandbox that never started, from a program that failed. */
+/* The descriptors that bubblewrap gets after the three streams. */
+enum { OPTIONS_FILE = 3, REPORT_FILE, FILTER_FILE, INFO_FILE, FILES, LONGEST_DEATH_MS = 10000 };
+
+/* The report tells a missing program, and a sandbox that never started, from a program that failed. */
 static const char launcher[] =
     "command -v \"$1\" >/dev/null || { printf m >&4; exit 127; }; printf s >&4; exec \"$@\" 4>&-";
 
-typedef struct BwrapSession {
-    Folder folder;
-    Call call;
-    Context ctx;
-    const char *bwrap, *root, *path;
-    quire_resources resources;
-} BwrapSession;
-
 typedef struct BwrapProcess {
     Child child;
-    int report;
+    int report, info, init; /* `init` is a pidfd of the sandbox's process 1. */
+    Watch watch;
+    const char *limit;
+    bool was_killed;
 } BwrapProcess;
 
-static void close_session(void *handle) {
-    BwrapSession *session = handle;
-    file_close(&session->folder.handle);
-    if (session->path)
-        folder_remove_all(AT_FDCWD, session->path);
-    context_release(&session->ctx);
-    free(session);
-}
-
-static int prepare(BwrapSession *session, const Backend *backend) {
-    Context *ctx = &session->ctx;
-    session->root = backend->own;
-    session->bwrap = program_find(ctx, "bwrap");
-    if (!session->bwrap || access(text_format(ctx, "%s/.configured", session->root), F_OK))
-        return FAIL(ctx, QUIRE_SANDBOX_UNAVAILABLE, "Run scripts/run, or scripts/build-sandbox alone, once.", "%s",
-                    session->bwrap ? "the sandbox's root has not been built" : "bubblewrap is not installed");
-    const char *mirrors = text_format(ctx, "%s/mirrors", backend->state);
-    char *path = (char *)text_format(ctx, "%s/XXXXXX", mirrors);
-    session->path = folder_make_all(mirrors, 0700) ? mkdtemp(path) : NULL;
-    session->folder = (Folder){session->path ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1, geteuid() == 0};
-    if (session->folder.handle < 0 || fchmod(session->folder.handle, 0755) ||
-        (session->folder.give_away && fchown(session->folder.handle, SANDBOX_USER, SANDBOX_USER)))
-        return FAIL_IO(ctx, "cannot make a mirror in %s", mirrors);
-    return 0;
+static const char *root_of(const Backend *backend) {
+    return backend->own;
 }
 
 static int open_session(void **handle, void *self, const quire_session_options *options, quire_error *error) {
-    BwrapSession *session = *handle = calloc(1, sizeof *session);
-    if (!session)
-        return backend_fail_io(error, "open", "a session");
-    session->folder.handle = -1;
-    session->resources = options->resources;
-    context_begin(&session->ctx, &session->call, &default_limits, NULL);
-    int status = prepare(session, self);
-    if (status) {
-        *error = session->call.error;
-        close_session(session);
-    }
-    return status;
+    AUTO_CLOSE int root = open(root_of(self), O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (root < 0 || faccessat(root, ".configured", F_OK, 0))
+        return quire_error_set(error, QUIRE_SANDBOX_UNAVAILABLE, "Run quire setup, once.",
+                               "the sandbox's root has not been built");
+    return host_session_open(handle, self, options, geteuid() == 0, error);
 }
 
-static void add_words(TextList *list, Context *ctx, const char *const *words) {
-    while (*words && !LIST_ADD(ctx, list, *words))
-        words++;
+static const char *decimal(Context *ctx, const char *prefix, uint64_t number) {
+    return text_format(ctx, "%s%" PRIu64, prefix, number);
 }
 
-#define ADD(list, ctx, ...) add_words(list, ctx, (const char *const[]){__VA_ARGS__, NULL})
-
-static const char *decimal(Context *ctx, uint64_t number) {
-    return text_format(ctx, "%" PRIu64, number);
-}
-
-static void add_isolation(TextList *options, Context *ctx, const BwrapSession *session, const quire_command *command) {
-    const char *size = decimal(ctx, session->resources.written_bytes);
+static void add_isolation(TextList *options, Context *ctx, const HostSession *session, const quire_command *command) {
+    const char *size = decimal(ctx, "", session->resources.written_bytes);
     /* Started by root, a user namespace would map the sandbox's user to root, and leave root's files open to it. So
      * root uses none, and setpriv becomes the user inside. */
     if (session->folder.give_away)
-        ADD(options, ctx, "--cap-drop", "ALL", "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--cap-add",
-            "CAP_SETPCAP");
+        ADD_WORDS(options, ctx, "--cap-drop", "ALL", "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--cap-add",
+                  "CAP_SETPCAP");
     else
-        ADD(options, ctx, "--unshare-user", "--disable-userns", "--uid", "65532", "--gid", "65532");
-    ADD(options, ctx, "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try",
-        "--hostname", "sandbox", "--die-with-parent", "--new-session");
-    ADD(options, ctx, "--ro-bind", session->root, "/", "--proc", "/proc", "--dev", "/dev");
-    ADD(options, ctx, "--perms", "1777", "--size", size, "--tmpfs", "/dev/shm", "--remount-ro", "/dev", "--perms",
-        "1777", "--size", size, "--tmpfs", "/tmp");
-    ADD(options, ctx, "--bind", session->path, "/workspace", "--chdir",
-        text_format(ctx, "/workspace/%s", command->directory));
+        ADD_WORDS(options, ctx, "--unshare-user", "--disable-userns", "--uid", "65532", "--gid", "65532");
+    ADD_WORDS(options, ctx, "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try",
+              "--hostname", "sandbox", "--die-with-parent", "--new-session");
+    ADD_WORDS(options, ctx, "--seccomp", decimal(ctx, "", FILTER_FILE), "--info-fd", decimal(ctx, "", INFO_FILE));
+    ADD_WORDS(options, ctx, "--ro-bind", root_of(session->backend), "/", "--proc", "/proc", "--dev", "/dev");
+    ADD_WORDS(options, ctx, "--perms", "1777", "--size", size, "--tmpfs", "/dev/shm", "--remount-ro", "/dev", "--perms",
+              "1777", "--size", size, "--tmpfs", "/tmp");
+    ADD_WORDS(options, ctx, "--bind", session->path, "/workspace", "--chdir",
+              text_format(ctx, "/workspace/%s", command->directory));
+    const Json *fonts = json_get(session->backend->settings, "font_folders");
+    size_t number = 0;
+    if (json_first(fonts))
+        ADD_WORDS(options, ctx, "--tmpfs", "/usr/local/share/fonts");
+    EACH_JSON (folder, fonts)
+        ADD_WORDS(options, ctx, "--ro-bind", folder->valuestring, decimal(ctx, "/usr/local/share/fonts/", ++number));
+}
+
+/* A limit can only be lowered, so one above the host's own is taken as that. */
+static const char *limit_flag(Context *ctx, const char *flag, unsigned resource, uint64_t wanted) {
+    struct rlimit own;
+    return decimal(ctx, flag, getrlimit(resource, &own) ? wanted : MIN(wanted, own.rlim_max));
+}
+
+static void add_limits(TextList *argv, Context *ctx, const quire_resources *resources, const Watch *watch) {
+    ADD_WORDS(argv, ctx, "/usr/bin/prlimit", "--core=0",
+              limit_flag(ctx, "--nofile=", RLIMIT_NOFILE, resources->open_files),
+              limit_flag(ctx, "--fsize=", RLIMIT_FSIZE, resources->written_bytes));
+    /* RLIMIT_DATA, not RLIMIT_AS: runtimes such as Node reserve far more address space than they use. */
+    if (!watch->cgroup)
+        ADD_WORDS(argv, ctx, limit_flag(ctx, "--data=", RLIMIT_DATA, resources->memory_bytes),
+                  limit_flag(ctx, "--nproc=", RLIMIT_NPROC, resources->processes));
+    ADD_WORDS(argv, ctx, "--");
+    const char *cpus = watch_cpu_list(ctx, resources->cpus);
+    if (cpus)
+        ADD_WORDS(argv, ctx, "/usr/bin/taskset", "--cpu-list", cpus);
 }
 
 /* The environment travels under neutral names, and takes effect only once privileges are gone: an LD_PRELOAD must not
  * reach setpriv. It is kept off the command line, which any user of the host can read. */
-static int plan(TextList *argv, int *options_file, Context *ctx, const BwrapSession *session,
-                const quire_command *command) {
+static int plan(TextList *argv, int *options_file, Context *ctx, const Watch *watch, const quire_command *command) {
+    const HostSession *session = watch->session;
+    const char *bwrap = program_find(ctx, "bwrap");
+    if (!bwrap)
+        return FAIL(ctx, QUIRE_SANDBOX_UNAVAILABLE, "Run quire setup, or install the package bubblewrap.",
+                    "bubblewrap is not installed");
     TextList options = {0};
     BUFFER(expansion, ctx);
     BUFFER(packed, ctx);
     add_isolation(&options, ctx, session, command);
     for (size_t index = 0; command->environment[index]; index++) {
-        ADD(&options, ctx, "--setenv", text_format(ctx, "Q%zu", index), command->environment[index]);
+        ADD_WORDS(&options, ctx, "--setenv", decimal(ctx, "Q", index), command->environment[index]);
         buffer_format(&expansion, " ${Q%zu}", index);
     }
     EACH (word, &options)
         buffer_append(&packed, (Slice){*word, strlen(*word) + 1});
     TRY(file_temporary_with(options_file, ctx, buffer_slice(&packed)));
-    const quire_resources *resources = &session->resources;
-    ADD(argv, ctx, session->bwrap, "--args", "3", "--");
+    if (watch->cgroup)
+        ADD_WORDS(argv, ctx, "/bin/sh", "-c", "echo $$ >\"$0/cgroup.procs\" && exec /usr/bin/env -i \"$@\"",
+                  watch->cgroup);
+    ADD_WORDS(argv, ctx, bwrap, "--args", decimal(ctx, "", OPTIONS_FILE), "--");
     if (session->folder.give_away)
-        ADD(argv, ctx, "/usr/bin/setpriv", "--reuid=65532", "--regid=65532", "--clear-groups", "--bounding-set=-all",
-            "--inh-caps=-all");
-    ADD(argv, ctx, "/usr/bin/prlimit", "--core=0", text_format(ctx, "--as=%" PRIu64, resources->memory_bytes),
-        text_format(ctx, "--nproc=%" PRIu64, resources->processes),
-        text_format(ctx, "--fsize=%" PRIu64, resources->written_bytes), "--");
-    ADD(argv, ctx, "/usr/bin/env", "-S", text_format(ctx, "-i --%s", buffer_text(&expansion)), "/bin/sh", "-c",
-        launcher, "sh");
-    add_words(argv, ctx, command->argv);
+        ADD_WORDS(argv, ctx, "/usr/bin/setpriv", "--reuid=65532", "--regid=65532", "--clear-groups",
+                  "--bounding-set=-all", "--inh-caps=-all");
+    add_limits(argv, ctx, &session->resources, watch);
+    ADD_WORDS(argv, ctx, "/usr/bin/env", "-S", text_format(ctx, "-i --%s", buffer_text(&expansion)), "/bin/sh", "-c",
+              launcher, "sh");
+    words_add(argv, ctx, command->argv);
     TRY(LIST_ADD(ctx, argv, NULL));
     return context_check(ctx);
 }
 
-static int start(quire_process *process, BwrapSession *session, const quire_command *command) {
+static void close_process(void *object) {
+    BwrapProcess *process = object;
+    file_close(&process->report);
+    file_close(&process->info);
+    file_close(&process->init);
+}
+
+static int open_pipe(int *ours, int *theirs, Context *scratch) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK))
+        return FAIL_IO(scratch, "cannot make a pipe");
+    *ours = ends[0];
+    return file_close_later(scratch, *theirs = ends[1]);
+}
+
+static int start(quire_process *process, HostSession *session, const quire_command *command) {
     SCRATCH(scratch, &session->ctx);
     TextList argv = {0};
-    int files[5], report[2];
+    int files[FILES];
     BwrapProcess *own = NEW(&session->ctx, BwrapProcess);
     NEED(own);
-    TRY(plan(&argv, &files[3], &scratch, session, command));
-    if (pipe2(report, O_CLOEXEC | O_NONBLOCK))
-        return FAIL_IO(&scratch, "cannot make a pipe");
-    AUTO_CLOSE int report_end = files[4] = report[1];
-    own->report = report[0];
-    TRY(file_close_later(&session->ctx, own->report));
+    *own = (BwrapProcess){.report = -1, .info = -1, .init = -1};
+    TRY(context_defer(&session->ctx, close_process, own));
+    watch_begin(&own->watch, &session->ctx, session);
+    TRY(plan(&argv, &files[OPTIONS_FILE], &scratch, &own->watch, command));
+    TRY(seccomp_filter(&files[FILTER_FILE], &scratch));
+    TRY(open_pipe(&own->report, &files[REPORT_FILE], &scratch));
+    TRY(open_pipe(&own->info, &files[INFO_FILE], &scratch));
     if (!process_pipes(files, process))
         return FAIL_IO(&scratch, "cannot make a pipe");
     /* bubblewrap itself gets no environment, or /proc/1/environ inside would show the host's. */
-    errno = child_start(&own->child, argv.items, (const char *[]){NULL}, NULL, files, COUNT(files));
+    errno = child_start(&own->child, argv.items, (const char *[]){NULL}, NULL, files, FILES);
     process_close(&(quire_process){NULL, files[0], files[1], files[2]});
     process->handle = own;
     if (!errno)
         return 0;
     process_close(process);
-    return FAIL_IO(&scratch, "cannot start bubblewrap");
+    return errno == E2BIG ? FAIL(&scratch, QUIRE_INVALID_ARGUMENT, "Put long text in a file or in stdin.",
+                                 "an argument is longer than the system allows")
+                          : FAIL_IO(&scratch, "cannot start bubblewrap");
 }
 
 static int spawn(quire_process *process, void *handle, const quire_command *command, quire_error *error) {
-    BwrapSession *session = handle;
+    HostSession *session = handle;
     int status = start(process, session, command);
     if (status)
         *error = session->call.error;
     return status;
 }
 
-static int wait_for(quire_exit *exit, void *session, void *handle, int timeout_ms, quire_error *error) {
+static void learn_init(BwrapProcess *process) {
+    char info[512];
+    ssize_t size = process->watch.init ? 0 : read(process->info, info, sizeof info - 1);
+    info[MAX(size, 0)] = 0;
+    const char *found = strstr(info, "\"child-pid\":");
+    if (!found)
+        return;
+    process->watch.init = (pid_t)strtol(found + strlen("\"child-pid\":"), NULL, 10);
+    process->init = (int)syscall(SYS_pidfd_open, process->watch.init, 0);
+}
+
+static void kill_process(void *session, void *handle) {
     (void)session;
     BwrapProcess *process = handle;
-    char report = 0;
+    learn_init(process);
+    process->was_killed = true;
+    if (process->init >= 0)
+        syscall(SYS_pidfd_send_signal, process->init, SIGKILL, NULL, 0);
+    child_kill(&process->child);
+}
+
+static int wait_for(quire_exit *exit, void *session, void *handle, int timeout_ms, quire_error *error) {
+    BwrapProcess *process = handle;
+    learn_init(process);
+    if (!process->limit && (process->limit = watch_check(&process->watch)) != NULL)
+        kill_process(session, process);
     if (!child_wait(&exit->code, &process->child, timeout_ms))
         return QUIRE_TIMEOUT;
-    if (read(process->report, &report, 1) != 1)
+    /* Process 1 dies with bubblewrap, and is gone only after all the others. Until then the mirror could still change.
+     */
+    if (process->init >= 0)
+        poll(&(struct pollfd){process->init, POLLIN, 0}, 1, LONGEST_DEATH_MS);
+    exit->limit = process->limit                ? process->limit
+                  : !exit->code                 ? NULL
+                  : exit->code == 128 + SIGXFSZ ? "written_bytes"
+                                                : watch_verdict(&process->watch);
+    char report = 0;
+    bool started = read(process->report, &report, 1) == 1 || process->was_killed;
+    close_process(process);
+    if (!started)
         return quire_error_set(error, QUIRE_SANDBOX_UNAVAILABLE, USER_NAMESPACE_HINT,
                                "bubblewrap could not start the sandbox");
     return report == 'm' ? QUIRE_NOT_FOUND : 0;
 }
 
-static void kill_process(void *session, void *handle) {
-    (void)session;
-    child_kill(&((BwrapProcess *)handle)->child);
+/* What a probe showed holds for this root, this bubblewrap and this user, until the machine starts again. */
+static const char *identify(Context *ctx, const Backend *backend) {
+    BUFFER(marks, ctx);
+    struct stat root, bwrap;
+    if (stat(text_format(ctx, "%s/.configured", root_of(backend)), &root) ||
+        stat(text_or(program_find(ctx, "bwrap"), ""), &bwrap) ||
+        !file_read_path(&marks, AT_FDCWD, "/proc/sys/kernel/random/boot_id"))
+        return NULL;
+    return text_format(ctx, "%s %s %u %ju %jd %jd", buffer_text(&marks), root_of(backend), geteuid(),
+                       (uintmax_t)root.st_ino, (intmax_t)root.st_ctime, (intmax_t)bwrap.st_ctime);
 }
 
 int bwrap_backend(Backend *backend) {
@@ -182,12 +238,13 @@ int bwrap_backend(Backend *backend) {
     const char *cached = text_format(ctx, "%s/root", path_of_user_folder(ctx, "XDG_CACHE_HOME", ".cache"));
     backend->own =
         (void *)text_copy(ctx, json_string(backend->settings, "root", text_or(getenv("QUIRE_SANDBOX_ROOT"), cached)));
-    quire_sandbox *table = &backend->table;
-    table->open = open_session;
-    table->close = close_session;
-    table->files = folder_files;
-    table->spawn = spawn;
-    table->wait = wait_for;
-    table->kill = kill_process;
+    backend->identify = identify;
+    backend_fill(backend, &(quire_sandbox){.attest = backend_attest_by_probe,
+                                           .open = open_session,
+                                           .close = host_session_close,
+                                           .files = folder_files,
+                                           .spawn = spawn,
+                                           .wait = wait_for,
+                                           .kill = kill_process});
     return context_check(ctx);
 }

@@ -1,16 +1,22 @@
 /* A sandbox's /workspace that is a folder of the host. A program may have left anything there, so no link is followed
  * and only regular files are read. */
 #include "base/file.h"
-#include "base/map.h"
 #include "sandbox/backends/backend.h"
+#include "workspace/workspace.h"
 
 #include <errno.h>
 
 typedef struct Listing {
-    const Folder *folder;
+    Folder *folder;
     quire_entry_visitor visit;
     void *payload;
 } Listing;
+
+enum { ENTRY_WEIGHT = 1024 };
+
+uint64_t folder_weight(const struct stat *status) {
+    return (S_ISREG(status->st_mode) ? (uint64_t)status->st_size : 0) + ENTRY_WEIGHT;
+}
 
 static bool give_folders_away(const Folder *folder, const char *path) {
     char above[4096];
@@ -25,7 +31,8 @@ static bool give_folders_away(const Folder *folder, const char *path) {
 }
 
 static int put(void *store, const quire_entry *entry, int source, quire_error *error) {
-    const Folder *folder = store;
+    Folder *folder = store;
+    folder->bytes += entry->size + ENTRY_WEIGHT;
     const char *name = text_after_last(entry->path, '/');
     AUTO_CLOSE int parent = folder_open_parent(folder->handle, entry->path, 0755);
     AUTO_CLOSE int file = -1;
@@ -54,17 +61,15 @@ static int get(void *store, const char *path, int sink, uint64_t max_bytes, quir
                                                            : backend_fail_io(error, "copy out of the sandbox", path);
 }
 
-/* A program can set a file's modification time, but not the time of its last change. */
+/* A stamp has the time of the last change in it, which no program can set. */
 static int list_one(void *payload, const char *path, const struct stat *status) {
     const Listing *listing = payload;
-    const uint64_t marks[] = {status->st_ino, (uint64_t)status->st_ctim.tv_sec, (uint64_t)status->st_ctim.tv_nsec,
-                              (uint64_t)status->st_size};
+    listing->folder->bytes += folder_weight(status);
     quire_entry entry = {path,
                          S_ISREG(status->st_mode)   ? QUIRE_ENTRY_FILE
                          : S_ISDIR(status->st_mode) ? QUIRE_ENTRY_FOLDER
                                                     : QUIRE_ENTRY_OTHER,
-                         status->st_mode & 07777, (uint64_t)status->st_size,
-                         hash_bytes((Slice){(const char *)marks, sizeof marks}, 0) | 1};
+                         status->st_mode & 07777, (uint64_t)status->st_size, workspace_stamp(status)};
     /* The program may have locked its owner out. */
     mode_t needed = entry.kind == QUIRE_ENTRY_FOLDER ? 0700 : entry.kind == QUIRE_ENTRY_FILE ? 0400 : 0;
     if ((status->st_mode & needed) != needed &&
@@ -74,9 +79,11 @@ static int list_one(void *payload, const char *path, const struct stat *status) 
 }
 
 static int list(void *store, quire_entry_visitor visit, void *payload, quire_error *error) {
-    const Folder *folder = store;
+    Folder *folder = store;
+    folder->bytes = 0;
     fchmod(folder->handle, 0755);
     int status = folder_walk(folder->handle, list_one, &(Listing){folder, visit, payload});
+    folder->is_spoiled |= status != 0 && status != STOP;
     return status == WALK_FAILED ? backend_fail_io(error, "list", "the sandbox's files") : status;
 }
 

@@ -1,4 +1,5 @@
 /* Attestation by evidence: a script looks around inside a session, and only what it shows is claimed. */
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/number.h"
 #include "base/resource.h"
@@ -7,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { PROBE_MS = 60000, FEW_PROCESSES = 12 };
+enum { FEW_PROCESSES = 12 };
 
 static const char *fact(Context *ctx, const Run *run, const char *name) {
     Slice rest = slice_of(run->output), line, key;
@@ -74,15 +75,12 @@ static int probe(Json *claims, Context *ctx, const Backend *backend) {
     TRY(session_open(&session, ctx, sandbox, NULL));
     TRY(file_temporary_with(&file, ctx, slice_of(token)));
     TRY(session_put(session, "probe-in", file));
-    TRY(file_temporary_with(&file, ctx, resource_get("sandbox/backends/probe.sh")));
-    TRY(session_put(session, "probe.sh", file));
     char canary[] = "/tmp/quire-probe-XXXXXX";
     AUTO_CLOSE int planted = mkostemp(canary, O_CLOEXEC);
     if (planted < 0)
         return FAIL_IO(ctx, "cannot make a file in /tmp for the sandbox's probe");
-    const char *argv[] = {"sh", "probe.sh", canary, NULL};
-    Run run = {.argv = {argv, 3, COUNT(argv)}, .timeout_ms = PROBE_MS};
-    int status = session_run(session, &run);
+    Run run;
+    int status = session_run_script(&run, session, "sandbox/backends/probe.sh", canary);
     unlink(canary);
     TRY(status);
     BUFFER(echo, ctx);
@@ -92,15 +90,39 @@ static int probe(Json *claims, Context *ctx, const Backend *backend) {
     return context_check(ctx);
 }
 
+static int probe_or_recall(Buffer *out, Context *ctx, const Backend *backend) {
+    const char *identity = backend->identify ? backend->identify(ctx, backend) : NULL;
+    const char *marks = text_format(ctx, QUIRE_VERSION " %s %s %s", text_or(identity, ""),
+                                    json_print(ctx, backend->settings), resource_get("sandbox/backends/probe.sh").data);
+    const char *name = text_format(ctx, "attestations/%s", backend->table.name),
+               *key = text_format(ctx, "%s\n", digest_of(slice_of(marks)).hex);
+    AUTO_CLOSE int state = identity && folder_make_all(backend->state, 0700)
+                               ? open(backend->state, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+                               : -1;
+    if (state >= 0 && file_read_path(out, state, name) && slice_starts(buffer_slice(out), key) &&
+        text_ends(buffer_text(out), "}")) {
+        buffer_consume(out, strlen(key));
+        return 0;
+    }
+    Json *claims = json_new_object(ctx);
+    TRY(probe(claims, ctx, backend));
+    out->size = 0;
+    json_write(out, claims);
+    if (state >= 0 && json_boolean(claims, "workspace_coherent", false))
+        file_replace(ctx, state, name, slice_of(text_format(ctx, "%s%s", key, buffer_text(out))), false);
+    return context_check(ctx);
+}
+
 int backend_attest_by_probe(char **json, void *backend, quire_error *error) {
     Call call;
     Context ctx;
     context_begin(&ctx, &call, &default_limits, NULL);
-    Json *claims = json_new_object(&ctx);
-    int status = probe(claims, &ctx, backend);
-    *json = status ? NULL : strdup(json_print(&ctx, claims));
+    Buffer claims = {.call = &call};
+    int status = probe_or_recall(&claims, &ctx, backend);
+    *json = status ? NULL : strdup(buffer_text(&claims));
     if (status && error)
         *error = call.error;
+    buffer_release(&claims);
     context_release(&ctx);
     return status;
 }
