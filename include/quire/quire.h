@@ -70,6 +70,9 @@ typedef struct quire_options {
 
     const quire_connector *connectors; /* They must outlive the composition. */
     size_t connector_count;
+
+    /* For a host that makes many calls: LibreOffice stays ready in the sandbox, on a thread of the composition's. */
+    bool keep_engine;
 } quire_options;
 
 typedef struct quire_call_options {

@@ -25,7 +25,10 @@
     X(mirror_bytes, 2 * GIB)         \
     X(output_bytes, 16 * KIB)        \
     X(engine_seconds, 120)           \
+    X(parallel_jobs, 2)              \
     X(render_pages, 50)              \
+    X(render_pixels, 40000000)       \
+    X(cache_bytes, 256 * MIB)        \
     X(sandbox_memory_bytes, 2 * GIB) \
     X(sandbox_processes, 256)        \
     X(sandbox_cpus, 2)               \

@@ -100,3 +100,18 @@ void words_add(TextList *argv, Context *ctx, const char *const *words) {
     while (*words && !LIST_ADD(ctx, argv, *words))
         words++;
 }
+
+/* A library may not ignore SIGPIPE for its host, so this thread holds it back and takes it. */
+ssize_t pipe_write(int file, Slice bytes) {
+    sigset_t broken, before;
+    sigemptyset(&broken);
+    sigaddset(&broken, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &broken, &before);
+    ssize_t written = write(file, bytes.data, bytes.size);
+    int failure = errno;
+    if (written < (ssize_t)bytes.size)
+        sigtimedwait(&broken, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    errno = failure;
+    return written;
+}

@@ -21,6 +21,8 @@ void child_kill(const Child *child);
 
 /* Makes the three pipes of a process: the child's ends, and quire's in `process`. False, with none open, on failure. */
 bool process_pipes(int child_ends[3], quire_process *process);
+/* A write that fails with EPIPE, and raises no signal, when the reader has gone. */
+ssize_t pipe_write(int file, Slice bytes);
 void process_close(quire_process *process);
 /* The full path of a program in $PATH or the usual folders, or NULL. */
 const char *program_find(Context *ctx, const char *name);

@@ -1,36 +1,74 @@
 /* Conversion by LibreOffice. It exits 0 when it fails, so only its output is believed. */
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/suggest.h"
 #include "engine/engine.h"
+#include "engine/worker.h"
 #include "xlsx/xlsx.h"
 
-static const struct {
+#define FLAG(name) "\"" name "\":{\"type\":\"boolean\",\"value\":\"true\"}"
+#define ARCHIVAL "\"SelectPdfVersion\":{\"type\":\"long\",\"value\":\"2\"}"
+
+typedef struct Target {
     Family family;
-    const char *extension, *filter;
-} targets[] = {
-    {FAMILY_WORKBOOK, "xlsx", "Calc MS Excel 2007 XML"},
-    {FAMILY_WORKBOOK, "pdf", "calc_pdf_Export"},
-    {FAMILY_DOCUMENT, "docx", "MS Word 2007 XML"},
-    {FAMILY_DOCUMENT, "pdf", "writer_pdf_Export"},
-    {FAMILY_DECK, "pptx", "Impress MS PowerPoint 2007 XML"},
-    {FAMILY_DECK, "pdf", "impress_pdf_Export:{\"ExportHiddenSlides\":{\"type\":\"boolean\",\"value\":\"true\"}}"},
+    const char *name, *filter, *options;
+} Target;
+
+static const Target targets[] = {
+    {FAMILY_WORKBOOK, "xlsx", "Calc MS Excel 2007 XML", ""},
+    {FAMILY_WORKBOOK, "pdf", "calc_pdf_Export", ""},
+    {FAMILY_WORKBOOK, "pdfa", "calc_pdf_Export", "{" ARCHIVAL "}"},
+    {FAMILY_WORKBOOK, "ods", "calc8", ""},
+    {FAMILY_WORKBOOK, "xls", "MS Excel 97", ""},
+    {FAMILY_WORKBOOK, "html", "HTML (StarCalc)", "EmbedImages"},
+    {FAMILY_DOCUMENT, "docx", "MS Word 2007 XML", ""},
+    {FAMILY_DOCUMENT, "pdf", "writer_pdf_Export", ""},
+    {FAMILY_DOCUMENT, "pdfa", "writer_pdf_Export", "{" ARCHIVAL "}"},
+    {FAMILY_DOCUMENT, "pdf+comments", "writer_pdf_Export", "{" FLAG("ExportNotesInMargin") "}"},
+    {FAMILY_DOCUMENT, "odt", "writer8", ""},
+    {FAMILY_DOCUMENT, "doc", "MS Word 97", ""},
+    {FAMILY_DOCUMENT, "rtf", "Rich Text Format", ""},
+    {FAMILY_DOCUMENT, "html", "HTML (StarWriter)", "EmbedImages"},
+    {FAMILY_DOCUMENT, "txt", "Text (encoded)", "UTF8"},
+    {FAMILY_DECK, "pptx", "Impress MS PowerPoint 2007 XML", ""},
+    {FAMILY_DECK, "pdf", "impress_pdf_Export", "{" FLAG("ExportHiddenSlides") "}"},
+    {FAMILY_DECK, "pdfa", "impress_pdf_Export", "{" FLAG("ExportHiddenSlides") "," ARCHIVAL "}"},
+    {FAMILY_DECK, "odp", "impress8", ""},
+    {FAMILY_DECK, "ppt", "MS PowerPoint 97", ""},
+    {FAMILY_DECK, "html", "impress_html_Export", ""},
 };
 
 /* With no filter named, LibreOffice reads a damaged file as plain text. Each is tried in turn. */
-static const struct {
-    const char *format, *filter;
-} sources[] = {{"xls", "MS Excel 97"},
-               {"doc", "MS Word 97"},
-               {"doc", "MS WinWord 6.0"},
-               {"doc", "MS WinWord 5"},
-               {"ppt", "MS PowerPoint 97"}};
+static const Target sources[] = {
+    {FAMILY_WORKBOOK, "xls", "MS Excel 97", ""},
+    {FAMILY_WORKBOOK, "html", "HTML (StarCalc)", ""},
+    {FAMILY_WORKBOOK, "xml", "MS Excel 2003 XML Orcus", ""},
+    {FAMILY_DOCUMENT, "doc", "MS Word 97", ""},
+    {FAMILY_DOCUMENT, "doc", "MS WinWord 6.0", ""},
+    {FAMILY_DOCUMENT, "doc", "MS WinWord 5", ""},
+    {FAMILY_DOCUMENT, "html", "HTML (StarWriter)", ""},
+    {FAMILY_DOCUMENT, "txt", "Text (encoded):UTF8", ""},
+    {FAMILY_DECK, "ppt", "MS PowerPoint 97", ""},
+};
 
-TextList engine_targets(Context *ctx, Family family) {
-    TextList extensions = {0};
+static const Target *find_target(Family family, const char *to) {
     for (size_t index = 0; index < COUNT(targets); index++)
-        if (targets[index].family == family && LIST_ADD(ctx, &extensions, targets[index].extension))
-            break;
-    return extensions;
+        if (targets[index].family == family && text_equal(targets[index].name, to))
+            return &targets[index];
+    return NULL;
+}
+
+int engine_check_target(Context *ctx, const Input *input, const char *to) {
+    TextList choices = {0};
+    if (find_target(input->kind.family, to))
+        return 0;
+    for (size_t index = 0; index < COUNT(targets); index++)
+        if (targets[index].family == input->kind.family && !strchr(targets[index].name, '+'))
+            TRY(LIST_ADD(ctx, &choices, targets[index].name));
+    if (input->kind.family != FAMILY_DOCUMENT)
+        TRY(LIST_ADD(ctx, &choices, input->kind.family == FAMILY_WORKBOOK ? "csv" : "txt"));
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, suggest_hint(ctx, to, "formats that it converts to", &choices),
+                "%s is %s, which does not convert to \"%s\"", input->name, input->kind.format, text_brief(ctx, to, 40));
 }
 
 int engine_run(Run *run, Session *session, const char *const *argv) {
@@ -50,70 +88,67 @@ int engine_run(Run *run, Session *session, const char *const *argv) {
                : status;
 }
 
-static int find_output(void *path, const quire_entry *entry) {
-    return entry->kind == QUIRE_ENTRY_FILE && entry->size && text_equal(entry->path, path) ? STOP : 0;
-}
-
-static int attempt(bool *made, Session *session, const char *const paths[2], const char *source_filter,
-                   const char *target) {
+/* `*out` stays -1 when LibreOffice made nothing. */
+static int attempt(int *out, Context *ctx, const Engine *engine, const Conversion *job) {
+    int status = worker_convert(out, ctx, engine->worker, job);
+    if (status != STOP)
+        return status;
+    SCRATCH(scratch, ctx);
+    Session *session;
+    Run run = {0};
+    const char *input = text_format(ctx, "input.%s", job->from);
     const char *argv[] = {"soffice",
                           "--convert-to",
-                          target,
+                          text_format(ctx, "%s:%s%s%s", job->to, job->filter, *job->options ? ":" : "", job->options),
                           "--outdir",
                           "out",
-                          paths[0],
-                          source_filter ? text_format(session->ctx, "--infilter=%s", source_filter) : NULL,
+                          input,
+                          job->source_filter ? text_format(ctx, "--infilter=%s", job->source_filter) : NULL,
                           NULL};
-    Run run = {0};
+    TRY(session_open(&session, &scratch, engine->sandbox, NULL));
+    TRY(session_put(session, input, job->file));
     TRY(engine_run(&run, session, argv));
-    int status =
-        session->sandbox->table.files.list(session->store, find_output, (void *)paths[1], &session->ctx->call->error);
-    *made = status == STOP;
-    return *made ? 0 : status;
+    status = session_get(out, ctx, session, text_format(ctx, "out/input.%s", job->to));
+    *out = status || !file_size(*out) ? -1 : *out;
+    return status == QUIRE_NOT_FOUND ? 0 : status;
 }
 
-int engine_convert_in(const char **out, Session *session, const Input *input, const char *to) {
-    Context *ctx = session->ctx;
-    const char *target = NULL;
-    for (size_t index = 0; index < COUNT(targets); index++)
-        if (targets[index].family == input->kind.family && text_equal(targets[index].extension, to))
-            target = text_format(ctx, "%s:%s", to, targets[index].filter);
-    if (!target) {
-        TextList choices = engine_targets(ctx, input->kind.family);
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, suggest_hint(ctx, to, "formats that it converts to", &choices),
-                    "%s is %s, which does not convert to \"%s\"", input->name, input->kind.format, to);
-    }
-    const char *const paths[] = {text_format(ctx, "input.%s", input->kind.format),
-                                 *out = text_format(ctx, "out/input.%s", to)};
-    TRY(session_put(session, paths[0], input->file));
+static int convert_afresh(int *out, Context *ctx, const Engine *engine, const Input *input, const Target *target) {
+    Conversion job = {input->file,    input->kind.format, NULL, text_starts(target->name, "pdf") ? "pdf" : target->name,
+                      target->filter, target->options};
     context_progress(ctx, "LibreOffice is opening %s", input->name);
-    bool made = false, tried = false;
-    for (size_t index = 0; index < COUNT(sources) && !made; index++) {
-        if (!text_equal(sources[index].format, input->kind.format))
+    *out = -1;
+    for (size_t index = 0; index < COUNT(sources) && *out < 0; index++) {
+        if (sources[index].family != input->kind.family || !text_equal(sources[index].name, input->kind.format))
             continue;
-        TRY(attempt(&made, session, paths, sources[index].filter, target));
-        tried = true;
+        job.source_filter = sources[index].filter;
+        TRY(attempt(out, ctx, engine, &job));
     }
-    if (!tried)
-        TRY(attempt(&made, session, paths, NULL, target));
-    return made ? 0
-                : FAIL(ctx, QUIRE_ENGINE_FAILED,
-                       "It may be damaged or have a password. Open and save it in Office, or ask for another copy.",
-                       "LibreOffice could not convert %s to %s", input->name, to);
+    if (!job.source_filter)
+        TRY(attempt(out, ctx, engine, &job));
+    if (*out < 0 && input->kind.has_password)
+        return FAIL(ctx, QUIRE_ENCRYPTED, "Ask for a copy that has no password.", "%s is encrypted with a password",
+                    input->name);
+    return *out >= 0 ? 0
+                     : FAIL(ctx, QUIRE_ENGINE_FAILED,
+                            "It may be damaged. Open and save it in Office, or ask for another copy.",
+                            "LibreOffice could not convert %s to %s", input->name, job.to);
 }
 
-int engine_convert(int *out, Context *ctx, const Sandbox *sandbox, const Input *input, const char *to) {
-    SCRATCH(job, ctx);
-    Session *session;
-    const char *path;
-    TRY(session_open(&session, &job, sandbox, NULL));
-    TRY(engine_convert_in(&path, session, input, to));
-    return session_get(out, ctx, session, path);
+int engine_convert(int *out, Context *ctx, const Engine *engine, const Input *input, const char *to) {
+    Digest digest;
+    TRY(engine_check_target(ctx, input, to));
+    TRY(digest_of_file(&digest, ctx, input->file));
+    const char *key =
+        text_format(ctx, "%.40s-%s-%s%d.%s", digest.hex, engine->mark, input->kind.format, input->kind.family, to);
+    if (engine->sandbox->present && cache_find(out, ctx, engine, key))
+        return 0;
+    TRY(convert_afresh(out, ctx, engine, input, find_target(input->kind.family, to)));
+    cache_store(ctx, engine, key, *out);
+    return 0;
 }
 
-int engine_modernise(Package **out, Context *ctx, const Sandbox *sandbox, const Input *input) {
-    int file;
-    TRY(engine_convert(&file, ctx, sandbox, input, family_format(input->kind.family)));
+static int open_converted(Package **out, Context *ctx, int file, const Input *input) {
     int status = package_open(out, ctx, file);
     if (status != QUIRE_CORRUPT && status != QUIRE_UNSUPPORTED_FORMAT)
         return status;
@@ -121,17 +156,26 @@ int engine_modernise(Package **out, Context *ctx, const Sandbox *sandbox, const 
                 "LibreOffice's conversion of %s is not sound: %s", input->name, ctx->call->error.message);
 }
 
-typedef struct Calculation {
-    Context *ctx;
-    const Sandbox *sandbox;
-} Calculation;
-
-static int calculate(Package **out, void *payload, int copy) {
-    const Calculation *job = payload;
-    return engine_modernise(out, job->ctx, job->sandbox,
-                            &(Input){copy, {"xlsx", FAMILY_WORKBOOK, NULL}, "the workbook"});
+int engine_modernise(Package **out, Context *ctx, const Engine *engine, const Input *input) {
+    int file;
+    TRY(engine_convert(&file, ctx, engine, input, family_format(input->kind.family)));
+    return open_converted(out, ctx, file, input);
 }
 
-int engine_recalculate(Json *result, const Sandbox *sandbox, Package *package, bool after_edit) {
-    return xlsx_recalculate(result, package, calculate, &(Calculation){package->ctx, sandbox}, after_edit);
+typedef struct Calculation {
+    Context *ctx;
+    const Engine *engine;
+} Calculation;
+
+/* Never from the cache: NOW and RAND give another value each time. */
+static int calculate(Package **out, void *payload, int copy) {
+    const Calculation *job = payload;
+    const Input input = {copy, {.format = "xlsx", .family = FAMILY_WORKBOOK}, "the workbook"};
+    int file;
+    TRY(convert_afresh(&file, job->ctx, job->engine, &input, find_target(FAMILY_WORKBOOK, "xlsx")));
+    return open_converted(out, job->ctx, file, &input);
+}
+
+int engine_recalculate(Json *result, const Engine *engine, Package *package, bool after_edit) {
+    return xlsx_recalculate(result, package, calculate, &(Calculation){package->ctx, engine}, after_edit);
 }

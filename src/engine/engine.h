@@ -2,8 +2,18 @@
  * untrusted, and is in temporary files that live as long as the context. */
 #pragma once
 
+#include "engine/raster.h"
 #include "opc/sniff.h"
 #include "sandbox/sandbox.h"
+
+typedef struct Worker Worker;
+
+typedef struct Engine {
+    Sandbox *sandbox;
+    const char *cache; /* A folder for conversions that have been made. */
+    const char *mark;  /* Of the settings that a conversion depends on. */
+    Worker *worker;    /* A LibreOffice that stays ready between jobs; NULL for none. */
+} Engine;
 
 typedef struct Input {
     int file;
@@ -11,31 +21,45 @@ typedef struct Input {
     const char *name; /* For messages. */
 } Input;
 
-/* The formats that a family can be converted to. */
-TextList engine_targets(Context *ctx, Family family);
-int engine_convert(int *out, Context *ctx, const Sandbox *sandbox, const Input *input, const char *to);
+/* `to` is an extension, "pdfa", or "pdf+comments" for a document with its comments in the margin. */
+int engine_convert(int *out, Context *ctx, const Engine *engine, const Input *input, const char *to);
+/* Fails, listing the choices, unless LibreOffice converts the input to that. */
+int engine_check_target(Context *ctx, const Input *input, const char *to);
 /* Converts a file that quire does not read itself to the package of its family, and opens that. */
-int engine_modernise(Package **out, Context *ctx, const Sandbox *sandbox, const Input *input);
+int engine_modernise(Package **out, Context *ctx, const Engine *engine, const Input *input);
 /* As xlsx_recalculate. */
-int engine_recalculate(Json *result, const Sandbox *sandbox, Package *package, bool after_edit);
+int engine_recalculate(Json *result, const Engine *engine, Package *package, bool after_edit);
 
-typedef struct RenderedPage {
-    size_t page;
-    int file; /* A PNG. */
-    uint32_t width, height;
-} RenderedPage;
+/* A PDF in a session of its own, which lasts as long as the context. */
+typedef struct Pdf {
+    Session *session;
+    const char *name;
+    size_t pages;
+    double largest_page; /* In square points. */
+} Pdf;
 
-typedef struct Rendering {
-    const Json *pages; /* As for selection_parse. */
-    int64_t dpi;       /* 0 for a size that suits a model. */
-    size_t page_count;
-    LIST(RenderedPage) images;
-} Rendering;
+/* Converts the input first, unless it is a PDF. `to` is as for engine_convert. */
+int pdf_open(Pdf *out, Context *ctx, const Engine *engine, const Input *input, const char *to);
 
-int engine_render(Rendering *rendering, Context *ctx, const Sandbox *sandbox, const Input *input);
+/* One of the two is set. */
+typedef struct PageSize {
+    double dpi;
+    uint32_t long_side;
+} PageSize;
 
-/* What the jobs share. */
+/* Draws pages `first` to `last` into `out`, which has room for them. */
+int pdf_draw(Raster *out, Context *ctx, const Pdf *pdf, size_t first, size_t last, PageSize size);
+/* The text of all pages as it is laid out, each ended by a form feed. */
+int pdf_text(Buffer *out, const Pdf *pdf);
+/* Decodes a picture file in the sandbox, shrunk to fit. */
+int engine_decode_picture(Raster *out, Context *ctx, const Engine *engine, const Input *input, uint32_t long_side);
+/* Warns of each font of a package that the sandbox has to replace with one of other widths. */
+int pdf_report_fonts(const Pdf *pdf, Package *package);
+
+/* What the jobs share */
+
 /* Runs a program of the engine's, whose argv ends with NULL, under the engine's time limit. */
 int engine_run(Run *run, Session *session, const char *const *argv);
-/* Puts the input into a session and converts it there. Gives the path of the result. */
-int engine_convert_in(const char **out, Session *session, const Input *input, const char *to);
+/* False if it is not there. `key` names the conversion. */
+bool cache_find(int *out, Context *ctx, const Engine *engine, const char *key);
+void cache_store(Context *ctx, const Engine *engine, const char *key, int file);

@@ -123,7 +123,7 @@ static int check_declared_entries(Context *ctx, int file) {
                : 0;
 }
 
-int package_open(Package **out, Context *ctx, int file) {
+int package_open_archive(Package **out, Context *ctx, int file) {
     Package *package = *out = package_new(ctx);
     NEED(package);
     TRY(check_declared_entries(ctx, file));
@@ -135,7 +135,12 @@ int package_open(Package **out, Context *ctx, int file) {
         if (!text_is_empty(name) && !text_ends(name, "/"))
             TRY(package_register(&part, package, name, entry));
     }
-    return package_load(package);
+    return 0;
+}
+
+int package_open(Package **out, Context *ctx, int file) {
+    TRY(package_open_archive(out, ctx, file));
+    return package_load(*out);
 }
 
 int package_open_bytes(Package **out, Context *ctx, Slice bytes) {

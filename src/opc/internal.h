@@ -7,6 +7,8 @@
 
 /* Adds a part with no content type. */
 int package_register(Part **out, Package *package, const char *name, int64_t entry);
+/* Opens any zip archive, with no content types or main part. */
+int package_open_archive(Package **out, Context *ctx, int file);
 /* Reads the content types, and finds the main part. */
 int package_load(Package *package);
 Package *package_new(Context *ctx);

@@ -3,12 +3,13 @@
 
 #include "opc/package.h"
 
-typedef enum Family { FAMILY_NONE, FAMILY_WORKBOOK, FAMILY_DOCUMENT, FAMILY_DECK, FAMILY_PDF } Family;
+typedef enum Family { FAMILY_NONE, FAMILY_WORKBOOK, FAMILY_DOCUMENT, FAMILY_DECK, FAMILY_PDF, FAMILY_PICTURE } Family;
 
 typedef struct Sniffed {
     const char *format; /* Its usual extension: "xlsx", "docm", "xls", "odt", "pdf". */
     Family family;
     Package *package; /* Opened, for the formats that quire reads itself. NULL for those that need the sandbox. */
+    bool has_macros, has_password; /* Of an OLE file. A workbook may have the password that needs no asking. */
 } Sniffed;
 
 /* Fails as unsupported_format, encrypted or corrupt. `name` is for messages. */

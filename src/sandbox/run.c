@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
 
 enum { GUARD_REFUSED = 77, TICK_MS = 25, NOTE_BYTES = 64, TAIL_LINES = 8, TAIL_BYTES = 1000, MOST_LATE_READS = 64 };
 
@@ -40,20 +39,12 @@ static bool drain(Capture *capture, int *file) {
     return true;
 }
 
-/* A library may not ignore SIGPIPE for its host, so this thread holds it back and takes it. */
 static void feed(Pump *pump) {
-    sigset_t broken, before;
-    sigemptyset(&broken);
-    sigaddset(&broken, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &broken, &before);
-    ssize_t written = write(pump->process.input, pump->input.data, pump->input.size);
-    if (written >= 0) {
+    ssize_t written = pipe_write(pump->process.input, pump->input);
+    if (written >= 0)
         pump->input = slice_from(pump->input, (size_t)written);
-    } else if (errno != EAGAIN && errno != EINTR) {
-        sigtimedwait(&broken, NULL, &(struct timespec){0});
+    else if (errno != EAGAIN && errno != EINTR)
         pump->input.size = 0;
-    }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 /* False once the program has closed all three. */

@@ -111,8 +111,7 @@ static int collect_top_level(void *payload, const quire_entry *entry) {
     return strchr(entry->path, '/') ? 0 : LIST_ADD(found->ctx, &found->names, text_copy(found->ctx, entry->path));
 }
 
-/* A filesystem that the host gave is the same for every session, so what the last one left must go. */
-static int empty_shared_files(Session *session) {
+int session_empty(Session *session) {
     const quire_filesystem *files = &session->sandbox->table.files;
     struct {
         Context *ctx;
@@ -124,7 +123,7 @@ static int empty_shared_files(Session *session) {
     return 0;
 }
 
-/* And one session at a time may have it. */
+/* A filesystem that the host gave is the same for every session, so they take turns, and each finds it emptied. */
 static pthread_mutex_t shared_files_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void unlock_shared_files(void *lock) {
@@ -145,7 +144,7 @@ int session_open(Session **out, Context *ctx, const Sandbox *sandbox, const char
     if (session->store) {
         pthread_mutex_lock(&shared_files_lock);
         TRY(context_defer(ctx, unlock_shared_files, &shared_files_lock));
-        TRY(empty_shared_files(session));
+        TRY(session_empty(session));
     }
     TRY(sandbox->table.open(&session->handle, sandbox->table.self, &options, &ctx->call->error));
     session->store = session->store ? session->store : session->handle;

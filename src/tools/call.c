@@ -164,7 +164,8 @@ int quire_call(char **result, quire_composition *composition, const char *tool, 
                      .name = text_or(tool, ""),
                      .composition = composition,
                      .workspace = &composition->workspace,
-                     .sandbox = &composition->sandbox};
+                     .sandbox = &composition->sandbox,
+                     .engine = &composition->engine};
     int status = run_tool(&call, text_or(arguments, "{}"));
     if (!status && state.exhausted)
         status = QUIRE_LIMIT_EXCEEDED;

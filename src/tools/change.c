@@ -77,7 +77,7 @@ static int recalculate(Change *change) {
                      "Some formulas have no value until office_recalc, or Excel, calculates them.");
         return 0;
     }
-    int status = engine_recalculate(call->result, call->sandbox, change->edit.package, true);
+    int status = engine_recalculate(call->result, call->engine, change->edit.package, true);
     if (!status || insisted || status == QUIRE_CANCELLED)
         return status;
     context_warn(ctx, "not_calculated", "The edit is saved, but its formulas have no values yet: %s. %s",

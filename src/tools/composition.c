@@ -1,5 +1,6 @@
 /* Making a composition, and what a host can ask it. */
 #include "base/settings.h"
+#include "engine/worker.h"
 #include "tools/tool.h"
 
 #include <stdlib.h>
@@ -42,6 +43,13 @@ static int compose(quire_composition *self, const quire_options *options) {
     self->workspace.file_produced = options->file_produced;
     self->workspace.payload = options->payload;
     TRY(sandbox_init(&self->sandbox, ctx, options, settings));
+    const char *mark = text_format(ctx, QUIRE_VERSION " %s %s", text_or(self->sandbox.table.name, ""),
+                                   json_print(ctx, json_get(settings, "sandbox")));
+    self->engine = (Engine){&self->sandbox, text_format(ctx, "%s/conversions", self->workspace.state),
+                            text_format(ctx, "%.8s", digest_of(slice_of(mark)).hex), NULL};
+    /* A filesystem that all sessions share would be the worker's for good. */
+    if (options->keep_engine && self->sandbox.present && !self->sandbox.table.files.self)
+        TRY(worker_new(&self->engine.worker, ctx, &self->sandbox, &self->limits));
     TRY(check_connectors(self));
     return context_check(ctx);
 }

@@ -8,18 +8,26 @@ static int open_file(int *file, void *self, const char *path) {
     return workspace_read(file, call->ctx, call->workspace, path);
 }
 
-/* Fills a new or opened workbook as office_generate or office_edit would, but with no engine. */
-static int fill_workbook(Package *package, ToolCall *call, Json *arguments, Json *ops) {
+int tool_edit_package(ToolCall *call, Package *package, Family family, Json *arguments, Json *ops) {
+    const Format *format = format_of_family(family);
     Host host = tool_host(call);
     Edit edit = {.ctx = call->ctx,
                  .package = package,
                  .arguments = arguments,
                  .host = &host,
                  .result = json_new_object(call->ctx)};
-    TRY(xlsx_format.open(&edit));
-    TRY(xlsx_format.generate(&edit));
-    TRY(edit_run_operations(&edit, &xlsx_format, ops));
-    return xlsx_format.finish(&edit);
+    TRY(format->open(&edit));
+    if (family == FAMILY_WORKBOOK) /* This gives a blank workbook its first sheet. */
+        TRY(format->generate(&edit));
+    TRY(edit_run_operations(&edit, format, ops));
+    return format->finish ? format->finish(&edit) : 0;
+}
+
+int tool_accept_changes(ToolCall *call, Package *package) {
+    Json *ops = json_new_array(call->ctx);
+    json_add_string(call->ctx, json_add_object(call->ctx, ops, NULL), "op", "accept_changes");
+    int status = tool_edit_package(call, package, FAMILY_DOCUMENT, json_new_object(call->ctx), ops);
+    return status == QUIRE_NOT_FOUND || status == QUIRE_NO_MATCH ? 0 : status;
 }
 
 static int read_table(Json **rows, void *self, const Json *from) {
@@ -29,8 +37,7 @@ static int read_table(Json **rows, void *self, const Json *from) {
     if (input.kind.family != FAMILY_WORKBOOK)
         return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Name a workbook or a CSV file.", "%s is %s, which has no cells",
                     input.name, input.kind.format);
-    if (!input.kind.package)
-        TRY(engine_modernise(&input.kind.package, call->ctx, call->sandbox, &input));
+    TRY(tool_modernise(&input, call, true));
     return xlsx_read_table(rows, input.kind.package, json_string(from, "sheet", NULL),
                            json_string(from, "range", NULL));
 }
@@ -42,7 +49,7 @@ static int edit_workbook(Slice *bytes, void *self, Json *ops) {
     int file;
     BUFFER(saved, ctx);
     TRY(bytes->data ? package_open_bytes(&package, ctx, *bytes) : package_from_resources(&package, ctx, "xlsx/blank/"));
-    TRY(fill_workbook(package, call, json_new_object(ctx), ops));
+    TRY(tool_edit_package(call, package, FAMILY_WORKBOOK, json_new_object(ctx), ops));
     TRY(file_temporary(&file, ctx));
     TRY(package_save(package, file));
     int status = file_read_all(&saved, ctx, file);

@@ -1,24 +1,109 @@
 #include "base/file.h"
 #include "tools/tool.h"
+#include "xlsx/read/scan.h"
+
+const char *convert_extension(const char *to) {
+    return text_equal(to, "pdfa") ? "pdf" : to;
+}
+
+/* For people, who open it in a spreadsheet: with a byte order mark, and text that would run as a formula guarded. */
+static int write_csv(ToolCall *call, const Input *input, int file) {
+    Context *ctx = call->ctx;
+    Workbook *book;
+    Json *arguments = json_new_object(ctx);
+    TRY(workbook_open(&book, input->kind.package));
+    if (book->sheets.count > 1 && !json_get(call->arguments, "sheet"))
+        context_warn(ctx, "dropped",
+                     "CSV holds one sheet, so only the first of %zu was written. Name another with sheet.",
+                     book->sheets.count);
+    json_add_string(ctx, arguments, "sheet", json_string(call->arguments, "sheet", NULL));
+    json_add_boolean(ctx, arguments, "guard", true);
+    return file_write_all(file, slice_of("\xEF\xBB\xBF")) ? tool_write_view(ctx, input, VIEW_CSV, arguments, file)
+                                                          : FAIL_IO(ctx, "cannot write the CSV");
+}
+
+static int write_text(ToolCall *call, const Input *input, int file) {
+    SCRATCH(job, call->ctx);
+    BUFFER(text, &job);
+    Pdf pdf;
+    TRY(pdf_open(&pdf, &job, call->engine, input, "pdf"));
+    TRY(pdf_text(&text, &pdf));
+    return file_write_all(file, buffer_slice(&text)) ? 0 : FAIL_IO(call->ctx, "cannot write the text");
+}
+
+/* Between kinds of one package, such as potx and pptx, only the content type changes. */
+static int write_package(ToolCall *call, const Input *input, const PackageKind *kind, int file) {
+    Package *package = input->kind.package;
+    TRY(part_set_content_type(package->main, kind->content_type));
+    if (!kind->macros)
+        TRY(part_unlink_kind(package->main, "vbaProject"));
+    TRY(context_check(call->ctx));
+    return package_save(package, file);
+}
+
+static int warn_of_losses(ToolCall *call, const Input *input, const char *to, const PackageKind *kind) {
+    Part *macros = NULL;
+    if (input->kind.package)
+        TRY(part_related(&macros, input->kind.package->main, "vbaProject"));
+    if ((input->kind.has_macros || (macros && !(kind && kind->macros))) && !text_in(to, "pdf pdfa csv txt html"))
+        context_warn(call->ctx, "dropped", "%s has macros, which were not carried over.", input->name);
+    if (input->kind.package && text_in(to, "xls doc ppt"))
+        context_warn(call->ctx, "dropped",
+                     "The old format cannot hold themes, newer functions and charts, or more than 65,536 rows. Keep %s "
+                     "as the master copy.",
+                     input->name);
+    return 0;
+}
+
+static int produce(ToolCall *call, Input *input, const char *to, int file) {
+    const PackageKind *kind = package_kind_by_extension(to);
+    kind = kind && kind->family == input->kind.family ? kind : NULL;
+    bool to_csv = text_equal(to, "csv") && input->kind.family == FAMILY_WORKBOOK;
+    int converted = input->file;
+    /* A file that only has the wrong extension is copied, since LibreOffice would lose things in saving it. */
+    if (to_csv || !text_equal(input->kind.format, to)) {
+        TRY(warn_of_losses(call, input, to, kind));
+        if (kind || to_csv || text_equal(input->kind.format, "csv"))
+            TRY(tool_modernise(input, call, false));
+        if (kind || to_csv)
+            return kind ? write_package(call, input, kind, file) : write_csv(call, input, file);
+        if (text_equal(input->kind.format, "csv"))
+            TRY(tool_repack(input));
+        if (text_equal(to, "txt") && (input->kind.family == FAMILY_PDF || input->kind.family == FAMILY_DECK))
+            return write_text(call, input, file);
+        TRY(engine_convert(&converted, call->ctx, call->engine, input, to));
+    }
+    return file_copy(file, converted, UINT64_MAX) ? 0 : FAIL_IO(call->ctx, "cannot write the result");
+}
+
+int convert_file(ToolCall *call, const char *path, const char *to, const char *out, bool overwrite) {
+    Context *ctx = call->ctx;
+    Input input;
+    Write *write;
+    TRY(tool_open(&input, call, path));
+    to = text_equal(to, "modern") ? family_format(input.kind.family) : to;
+    out = out ? out : path_with_extension(ctx, path, convert_extension(to));
+    TRY(write_begin(&write, ctx, call->workspace, out, call->name,
+                    overwrite || workspace_is_scratch(ctx, call->workspace, out)));
+    TRY(produce(call, &input, to, write->file));
+    json_add_string(ctx, call->result, "out", write->path);
+    return write_commit(write);
+}
 
 int office_convert(ToolCall *call) {
     Context *ctx = call->ctx;
     const char *path = json_string(call->arguments, "path", ""),
                *to = text_lower(ctx, text_after_last(json_string(call->arguments, "to", ""), '.'));
-    const char *out = json_string(call->arguments, "out", path_with_extension(ctx, path, to));
-    Input input;
-    Write *write;
-    int converted;
-    TRY(tool_open(&input, call, path));
-    TRY(write_begin(&write, ctx, call->workspace, out, call->name,
-                    json_boolean(call->arguments, "overwrite", false) ||
-                        workspace_is_scratch(ctx, call->workspace, out)));
-    /* A file that only has the wrong extension is copied, since LibreOffice would lose things in saving it. */
-    converted = input.file;
-    if (!text_equal(input.kind.format, to))
-        TRY(engine_convert(&converted, ctx, call->sandbox, &input, to));
-    if (!file_copy(write->file, converted, UINT64_MAX))
-        return FAIL_IO(ctx, "cannot write %s", out);
-    json_add_string(ctx, call->result, "out", write->path);
-    return write_commit(write);
+    to = text_equal(to, "text") ? "txt" : text_equal(to, "pdf/a") ? "pdfa" : to;
+    if (!to[0] || to[strspn(to, "abcdefghijklmnopqrstuvwxyz")])
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give an extension, such as docx or pdf.", "\"%s\" is not a format",
+                    text_brief(ctx, to, 40));
+    if (json_get(call->arguments, "out_dir"))
+        return json_get(call->arguments, "out")
+                   ? FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.", "both out and out_dir are given")
+                   : convert_many(call, path, to);
+    if (strchr(path, '*'))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Name the folder for the results in out_dir.", "a glob needs out_dir");
+    return convert_file(call, path, to, json_string(call->arguments, "out", NULL),
+                        json_boolean(call->arguments, "overwrite", false));
 }

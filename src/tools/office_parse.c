@@ -9,7 +9,7 @@ enum { USUAL_BYTES = 32768 };
 static const char *cursor_mark(ToolCall *call, const Digest *digest) {
     BUFFER(text, call->ctx);
     buffer_add(&text, digest->hex);
-    Slice rest = slice_of("view sheet range slides find formats trace part xpath"), name;
+    Slice rest = slice_of("view sheet range slides pages csv find formats trace part xpath"), name;
     while (slice_split(&name, &rest, ' '))
         json_write(&text, json_get(call->arguments, slice_copy(call->ctx, name)));
     return text_format(call->ctx, "%.4s%.4s", digest->hex, digest_of(buffer_slice(&text)).hex);
@@ -36,9 +36,10 @@ static int resume(View *view, ToolCall *call, const char *mark) {
 
 static int check_arguments(ToolCall *call, const Input *input, ViewKind kind) {
     Family family = input->kind.family;
-    if (family == FAMILY_PDF)
-        return FAIL(call->ctx, QUIRE_UNSUPPORTED_FORMAT,
-                    "Run pdftotext with work_exec, or look at it with office_render.", "%s is a PDF", input->name);
+    if (family != FAMILY_PDF)
+        TRY(tool_refuse_arguments(call, "pages", input->kind.format));
+    if (json_get(call->arguments, "xpath") && !json_get(call->arguments, "part"))
+        return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Name the part too. part \"*\" lists them.", "xpath needs part");
     if (kind == VIEW_CSV && family != FAMILY_WORKBOOK)
         return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Use markdown, outline or json.",
                     "the csv view is for workbooks, and %s is %s", input->name, input->kind.format);
@@ -66,6 +67,17 @@ static int begin_output(Write **write, View *view, ToolCall *call) {
     return 0;
 }
 
+static int read_content(Reading *reading, ToolCall *call, Input *input) {
+    if (input->kind.family == FAMILY_PDF)
+        return parse_pdf(reading, call, input);
+    if (text_equal(input->kind.format, "txt"))
+        return parse_text(reading, input);
+    TRY(tool_modernise(input, call, true));
+    reading->package = input->kind.package;
+    return json_get(call->arguments, "part") ? parse_part(reading)
+                                             : format_of_family(input->kind.family)->read(reading);
+}
+
 int office_parse(ToolCall *call) {
     Context *ctx = call->ctx;
     Input input;
@@ -76,21 +88,22 @@ int office_parse(ToolCall *call) {
     Reading reading = {
         .ctx = ctx, .arguments = call->arguments, .find = json_string(call->arguments, "find", NULL), .view = view};
     reading.kind = (ViewKind)text_index(json_string(call->arguments, "view", "markdown"), "markdown outline json csv");
-    view->is_json = reading.kind == VIEW_OUTLINE || reading.kind == VIEW_JSON;
+    view->is_json = (reading.kind == VIEW_OUTLINE || reading.kind == VIEW_JSON) && !json_get(call->arguments, "part");
     view->file = -1;
     view->budget = (size_t)json_integer(call->arguments, "max_bytes", USUAL_BYTES);
     view->largest = view->budget / 3;
     TRY(tool_open(&input, call, json_string(call->arguments, "path", "")));
     TRY(check_arguments(call, &input, reading.kind));
+    if (json_get(call->arguments, "extract")) {
+        TRY(tool_modernise(&input, call, true));
+        return parse_extract(call, input.kind.package, json_string(call->arguments, "extract", ""));
+    }
     TRY(digest_of_file(&digest, ctx, input.file));
     const char *mark = cursor_mark(call, &digest);
     TRY(resume(view, call, mark));
     TRY(begin_output(&write, view, call));
-    reading.package = input.kind.package;
-    if (!reading.package)
-        TRY(engine_modernise(&reading.package, ctx, call->sandbox, &input));
     TRY(view_begin(view, ctx));
-    int status = format_of_family(input.kind.family)->read(&reading);
+    int status = read_content(&reading, call, &input);
     TRY(view_end(view, !status && reading.find ? view_end_matches(view, reading.find) : status));
     json_add_string(ctx, call->result, "format", input.kind.format);
     json_add_string(ctx, call->result, "sha256", text_copy(ctx, digest.hex));

@@ -1,8 +1,11 @@
 /* The table of tools, and what they share. */
 #include "tools/tool.h"
 
+#include "base/file.h"
+#include "base/suggest.h"
 #include "docx/docx.h"
 #include "pptx/pptx.h"
+#include "xlsx/csv/import.h"
 #include "xlsx/xlsx.h"
 
 const Tool tool_table[] = {
@@ -52,4 +55,47 @@ int tool_choose_sandbox(ToolCall *call) {
     return text_equal(name, "main")
                ? 0
                : FAIL(call->ctx, QUIRE_NOT_FOUND, "The sandboxes are: main.", "there is no sandbox \"%s\"", name);
+}
+
+int tool_modernise(Input *input, ToolCall *call, bool lenient) {
+    Context *ctx = call->ctx;
+    BUFFER(bytes, ctx);
+    if (input->kind.package)
+        return 0;
+    if (!format_of_family(input->kind.family))
+        return FAIL(ctx, QUIRE_UNSUPPORTED_FORMAT,
+                    "Name a workbook, a document or a deck. office_render shows this file.", "%s is %s", input->name,
+                    input->kind.format);
+    if (!text_equal(input->kind.format, "csv"))
+        return engine_modernise(&input->kind.package, ctx, call->engine, input);
+    TRY(file_read_all(&bytes, ctx, input->file));
+    return csv_to_workbook(&input->kind.package, ctx, buffer_slice(&bytes), json_get(call->arguments, "csv"), lenient);
+}
+
+int tool_repack(Input *input) {
+    if (!package_kind_by_extension(input->kind.format))
+        input->kind.format = family_format(input->kind.family);
+    return package_save_temporary(&input->file, input->kind.package);
+}
+
+int tool_write_view(Context *ctx, const Input *input, ViewKind kind, const Json *arguments, int file) {
+    View *view = NEW(ctx, View);
+    NEED(view);
+    *view = (View){.is_json = kind == VIEW_JSON || kind == VIEW_OUTLINE, .file = file};
+    TRY(view_begin(view, ctx));
+    return view_end(
+        view, format_of_family(input->kind.family)
+                  ->read(&(Reading){
+                      .ctx = ctx, .package = input->kind.package, .arguments = arguments, .kind = kind, .view = view}));
+}
+
+int tool_find_part(Part **out, Package *package, const char *name) {
+    TextList names = {0};
+    *out = package_find(package, name);
+    EACH (part, &package->parts)
+        if (!*out && !(*part)->removed)
+            TRY(LIST_ADD(package->ctx, &names, (*part)->name));
+    return *out ? 0
+                : FAIL(package->ctx, QUIRE_NOT_FOUND, suggest_hint(package->ctx, name, "parts", &names),
+                       "there is no part \"%s\"", name);
 }

@@ -13,6 +13,7 @@ struct quire_composition {
     const Json *settings;
     Workspace workspace;
     Sandbox sandbox;
+    Engine engine;
 
     pthread_mutex_t lock;
     pthread_cond_t turn;
@@ -26,6 +27,7 @@ typedef struct ToolCall {
     quire_composition *composition;
     const Workspace *workspace;
     Sandbox *sandbox;
+    const Engine *engine;
     Json *arguments; /* Checked against the schema. */
     Json *result;    /* When the tool fails, this is dropped unless `keeps_result`. */
     bool keeps_result;
@@ -57,6 +59,28 @@ int work_files(ToolCall *call);
 const Format *format_of_family(Family family);
 /* Opens a workspace file and finds out what it is. */
 int tool_open(Input *out, ToolCall *call, const char *path);
+/* Gives an input that has no package one: CSV by quire itself, under the call's `csv` options, and the rest by the
+ * engine. With `lenient`, CSV that could be read two ways stays text. */
+int tool_modernise(Input *input, ToolCall *call, bool lenient);
+/* A package that has been changed in memory, as an input for the engine. */
+int tool_repack(Input *input);
+/* Writes one view of a package to a file, whole. */
+int tool_write_view(Context *ctx, const Input *input, ViewKind kind, const Json *arguments, int file);
+/* Saves a picture, and adds {page, path, width, height} to the result's images. `page` is 0 for none. */
+int tool_save_picture(ToolCall *call, const Raster *raster, const char *name, size_t page);
+/* office_parse for what is no package's content: a PDF, plain text, one part as it is. */
+int parse_pdf(const Reading *reading, ToolCall *call, const Input *input);
+int parse_text(const Reading *reading, const Input *input);
+int parse_part(const Reading *reading);
+/* Copies a package's pictures and embedded files into a folder. */
+int parse_extract(ToolCall *call, Package *package, const char *folder);
+/* A part by name, with an error that lists them. */
+int tool_find_part(Part **out, Package *package, const char *name);
+/* office_convert for one file, and for all that a glob or folder names. */
+int convert_file(ToolCall *call, const char *path, const char *to, const char *out, bool overwrite);
+int convert_many(ToolCall *call, const char *glob, const char *to);
+/* The extension of a file converted to that. */
+const char *convert_extension(const char *to);
 /* Fails if the call has one of these space-separated arguments, which are for other kinds of file than `format`. */
 int tool_refuse_arguments(ToolCall *call, const char *names, const char *format);
 
@@ -89,3 +113,7 @@ void warn_of_damage(Context *ctx, const char *path, int before, int after);
 int tool_paths(TextList *out, ToolCall *call, const char *name);
 /* Sets the call's sandbox to the one that its `sandbox` argument names. */
 int tool_choose_sandbox(ToolCall *call);
+/* Runs operations on a package in memory, under `arguments` such as track_changes. */
+int tool_edit_package(ToolCall *call, Package *package, Family family, Json *arguments, Json *ops);
+/* Accepts a document's tracked changes, if it has any. */
+int tool_accept_changes(ToolCall *call, Package *package);

@@ -1,0 +1,166 @@
+#include "base/csv.h"
+
+#include "base/unicode.h"
+
+#include <iconv.h>
+
+enum { SAMPLE_LINES = 60, MOST_COUNTED = 512 };
+
+static const char *marked_encoding(Slice bytes) {
+    if (slice_starts(bytes, "\xFF\xFE") || slice_starts(bytes, "\xFE\xFF"))
+        return bytes.size >= 4 && !bytes.data[2] && !bytes.data[3] ? "UTF-32" : "UTF-16";
+    if (bytes.size >= 4 && !bytes.data[0] != !bytes.data[1] && !bytes.data[0] == !bytes.data[2] &&
+        !bytes.data[1] == !bytes.data[3])
+        return bytes.data[0] ? "UTF-16LE" : "UTF-16BE";
+    return NULL;
+}
+
+bool looks_like_text(Slice head) {
+    if (slice_starts(head, "\xFF\xFE") || slice_starts(head, "\xFE\xFF"))
+        return true;
+    bool is_wide = marked_encoding(head);
+    size_t odd = 0;
+    for (size_t at = 0; at < head.size; at++)
+        odd += (uint8_t)head.data[at] < ' ' && !is_space(head.data[at]) && head.data[at] != '\f' &&
+               head.data[at] != '\x1A' && (head.data[at] || !is_wide);
+    return head.size && odd <= head.size / (is_wide ? 8 : 200);
+}
+
+static int recode(Slice *out, Context *ctx, Slice bytes, const char *encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Use a name such as utf-8, windows-1250 or shift_jis.",
+                    "the encoding \"%s\" is not known", text_brief(ctx, encoding, 40));
+    size_t room = bytes.size * 3 + 4, left = bytes.size;
+    char *start = context_allocate(ctx, room), *to = start, *from = (char *)bytes.data;
+    size_t result = start ? iconv(converter, &from, &left, &to, &room) : 0;
+    iconv_close(converter);
+    NEED(start);
+    if (result == (size_t)-1)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Name its encoding, or save it as UTF-8.",
+                    "the text is not %s at byte %zu", encoding, bytes.size - left + 1);
+    *out = slice_between(start, to);
+    return 0;
+}
+
+int text_decode(Slice *out, Context *ctx, Slice bytes, const char *encoding) {
+    *out = bytes;
+    encoding = encoding ? encoding : marked_encoding(bytes);
+    if (!encoding && !utf8_is_valid(bytes)) {
+        encoding = "Windows-1252";
+        context_warn(ctx, "encoding_assumed",
+                     "The text is not UTF-8, so it was read as Windows-1252. Name its encoding if letters look wrong.");
+    }
+    if (encoding)
+        TRY(recode(out, ctx, bytes, encoding));
+    while (slice_starts(*out, "\xEF\xBB\xBF"))
+        *out = slice_from(*out, 3);
+    out->size -= out->size && out->data[out->size - 1] == '\x1A';
+    return 0;
+}
+
+/* How many lines share the commonest count of a separator, weighted a little by that count. */
+static size_t consistency(Slice text, char separator) {
+    size_t lines_with[MOST_COUNTED] = {0}, count = 0, lines = 0, best = 0;
+    bool quoted = false;
+    for (size_t at = 0; at <= text.size && lines < SAMPLE_LINES; at++) {
+        char c = at < text.size ? text.data[at] : '\n';
+        quoted ^= c == '"';
+        count += c == separator && !quoted;
+        if (quoted || (c != '\n' && c != '\r') || !count)
+            continue;
+        count = MIN(count, (size_t)MOST_COUNTED - 1);
+        size_t score = ++lines_with[count] * MOST_COUNTED;
+        best = MAX(best, score + (separator == ',' ? 0 : MIN(count, 2)));
+        count = 0;
+        lines++;
+    }
+    return best;
+}
+
+void csv_open(Csv *out, Slice text, char separator) {
+    size_t quote = slice_starts(text, "\"");
+    if (slice_starts_caseless(slice_from(text, quote), "sep=") && text.size > quote + 4) {
+        separator = separator ? separator : text.data[quote + 4];
+        size_t end = quote + 5;
+        while (end < text.size && text.data[end] != '\n' && text.data[end] != '\r')
+            end++;
+        text = slice_from(text, end + (slice_starts(slice_from(text, end), "\r\n") ? 2 : end < text.size));
+    }
+    *out = (Csv){text, separator ? separator : ','};
+    size_t best = 0;
+    for (const char *choice = "\t;,|"; !separator && *choice; choice++) {
+        size_t score = consistency(utf8_head(text, 1 << 20), *choice);
+        out->separator = score > best ? *choice : out->separator;
+        best = MAX(best, score);
+    }
+}
+
+static const char *field_end(const char *at, const char *end, char separator) {
+    while (at < end && *at != separator && *at != '\n' && *at != '\r')
+        at++;
+    return at;
+}
+
+/* Text after the closing quote belongs to the field too, as in Excel. */
+static int take_quoted(Slice *field, Context *scratch, const char **at, const char *end, char separator) {
+    BUFFER(text, scratch);
+    for (const char *from = *at + 1;;) {
+        const char *quote = memchr(from, '"', (size_t)(end - from));
+        if (!quote)
+            return FAIL(scratch, QUIRE_CORRUPT, "Close the quote, or write a quote inside a field as two.",
+                        "a quoted field is never closed: %s",
+                        text_brief(scratch, slice_copy(scratch, utf8_head(slice_between(*at, end), 60)), 50));
+        bool doubled = quote + 1 < end && quote[1] == '"';
+        for (; from < quote + doubled; from++)
+            if (*from != '\r' || from[1] != '\n')
+                buffer_put(&text, *from == '\r' ? '\n' : *from);
+        from = quote + 1 + doubled;
+        if (doubled)
+            continue;
+        *at = field_end(from, end, separator);
+        buffer_append(&text, slice_trim(slice_between(from, *at)).size ? slice_between(from, *at) : (Slice){0});
+        *field = slice_keep(scratch, buffer_slice(&text));
+        return 0;
+    }
+}
+
+int csv_next(CsvFields *fields, Context *scratch, Slice *rest, char separator) {
+    if (!rest->size)
+        return STOP;
+    const char *at = rest->data, *end = at + rest->size;
+    for (*fields = (CsvFields){0};; at++) {
+        const char *start = at;
+        Slice field;
+        while (at < end && *at == ' ')
+            at++;
+        if (at < end && *at == '"')
+            TRY(take_quoted(&field, scratch, &at, end, separator));
+        else
+            field = slice_between(start, at = field_end(at, end, separator));
+        TRY(LIST_ADD(scratch, fields, field));
+        if (at == end || *at != separator)
+            break;
+    }
+    while (at < end && *at == '\r' && at + 1 < end &&
+           (at[1] == '\n' || (at[1] == '\r' && at + 2 < end && at[2] == '\n')))
+        at++;
+    *rest = slice_between(at + (at < end), end);
+    return 0;
+}
+
+void csv_add_text(Buffer *out, Slice text, bool guard) {
+    bool quoted = false, runs = guard && text.size && text.data[0] && strchr("=+-@\t\r", text.data[0]);
+    for (size_t at = 0; at < text.size; at++) {
+        char c = text.data[at];
+        quoted |= c == ',' || c == '"' || c == '\n' || c == '\r';
+    }
+    if (!quoted && !runs) {
+        buffer_append(out, text);
+        return;
+    }
+    buffer_add(out, runs ? "\"'" : "\"");
+    for (size_t at = 0; at < text.size; at++)
+        buffer_repeat(out, text.data[at], text.data[at] == '"' ? 2 : 1);
+    buffer_put(out, '"');
+}

@@ -1,0 +1,259 @@
+/* Two passes: the first learns how each column is written, and the second writes the cells. */
+#include "xlsx/csv/import.h"
+
+#include "base/csv.h"
+#include "base/number.h"
+#include "base/schema.h"
+#include "base/suggest.h"
+#include "base/unicode.h"
+#include "xlsx/csv/typing.h"
+#include "xlsx/dates.h"
+#include "xlsx/escapes.h"
+
+enum { HEADER_WITHIN = 20, LONGEST_TEXT = 32767, ROWS_BETWEEN_TRIMS = 1024 };
+
+/* What a column's numbers, or its dates, say of how they are written. */
+typedef struct Evidence {
+    unsigned shown; /* The ways that some field can only be read in. */
+    const char *doubtful;
+    uint32_t doubtful_row;
+    unsigned way; /* The verdict. 0: the doubtful ones stay text. */
+} Evidence;
+
+typedef struct Column {
+    Evidence numbers, dates;
+    bool has_code;
+    const char *header, *type;
+} Column;
+
+typedef struct Import {
+    Context *ctx;
+    Sheet *sheet;
+    Csv csv;
+    const Json *options;
+    bool lenient;
+    LIST(Column) columns;
+    uint32_t header_row;
+    size_t header_width;
+    Map styles; /* By number format. */
+    Buffer *stored, *format;
+} Import;
+
+static int note_header(Import *import, const CsvFields *fields, uint32_t row) {
+    size_t filled = 0;
+    EACH (field, fields)
+        filled += slice_trim(*field).size > 0;
+    if (filled <= import->header_width + import->header_width / 2)
+        return 0;
+    import->header_width = filled;
+    import->header_row = row;
+    for (size_t index = 0; index < fields->count; index++)
+        import->columns.items[index].header = slice_copy(import->ctx, slice_trim(fields->items[index]));
+    return 0;
+}
+
+static int survey_row(Import *import, const CsvFields *fields, uint32_t row) {
+    if (row > LAST_ROW || fields->count > LAST_COLUMN)
+        return FAIL(import->ctx, QUIRE_LIMIT_EXCEEDED, "Split the file.",
+                    "a sheet has at most %d rows and %d columns, and the CSV has more", LAST_ROW, LAST_COLUMN);
+    while (import->columns.count < fields->count)
+        TRY(LIST_ADD(import->ctx, &import->columns, (Column){0}));
+    for (size_t index = 0; index < fields->count && index < import->columns.count; index++) {
+        Column *column = &import->columns.items[index];
+        Slice text = slice_trim(fields->items[index]);
+        Field field = field_classify(text);
+        Evidence *evidence = field.kind == FIELD_DATE ? &column->dates : &column->numbers;
+        column->has_code |= field.kind == FIELD_CODE;
+        evidence->shown |= field.ways == EITHER_WAY ? 0 : field.ways;
+        if (field.depends && !evidence->doubtful) {
+            evidence->doubtful = slice_copy(import->ctx, text);
+            evidence->doubtful_row = row;
+        }
+    }
+    return row <= HEADER_WITHIN ? note_header(import, fields, row) : 0;
+}
+
+static int for_each_row(Import *import, int (*visit)(Import *, const CsvFields *, uint32_t)) {
+    SCRATCH(scratch, import->ctx);
+    Slice rest = import->csv.text;
+    for (uint32_t row = 1;; row++) {
+        CsvFields fields;
+        context_reset(&scratch);
+        int status = csv_next(&fields, &scratch, &rest, import->csv.separator);
+        if (status == STOP)
+            return 0;
+        status = status ? status : visit(import, &fields, row);
+        if (status) {
+            context_locate_error(import->ctx, "CSV row %u", row);
+            return status;
+        }
+    }
+}
+
+static const char *column_name(const Import *import, const Column *column) {
+    BUFFER(letters, import->ctx);
+    column_add(&letters, (uint32_t)(column - import->columns.items) + 1);
+    return text_is_empty(column->header) ? buffer_keep(&letters, import->ctx)
+                                         : text_brief(import->ctx, column->header, 60);
+}
+
+static int apply_types(Import *import) {
+    TextList names = {0};
+    EACH (column, &import->columns)
+        TRY(LIST_ADD(import->ctx, &names, column_name(import, column)));
+    EACH_JSON (type, json_get(import->options, "types")) {
+        uint32_t number = 0;
+        for (size_t index = import->columns.count; index--;)
+            number =
+                text_equal_caseless(import->columns.items[index].header, type->string) ? (uint32_t)index + 1 : number;
+        if ((!number && !column_parse(&number, slice_of(type->string))) || number > import->columns.count)
+            return FAIL(import->ctx, QUIRE_NOT_FOUND, suggest_hint(import->ctx, type->string, "columns", &names),
+                        "types names \"%s\", which is no column of the CSV", type->string);
+        import->columns.items[number - 1].type = type->valuestring;
+    }
+    return 0;
+}
+
+/* By what the caller says, else by the column's other fields, else by the whole file's. */
+static int decide(Import *import, Column *column, bool dates, unsigned given, unsigned in_file) {
+    Evidence *evidence = dates ? &column->dates : &column->numbers;
+    evidence->way = given ? given : evidence->shown ? evidence->shown : in_file;
+    evidence->way = evidence->way == EITHER_WAY ? 0 : evidence->way;
+    if (evidence->way || !evidence->doubtful || text_equal(column->type, "text") || (!dates && column->has_code))
+        return 0;
+    const char *problem =
+        text_format(import->ctx, "\"%s\" in row %u of the CSV's column %s could %s", evidence->doubtful,
+                    evidence->doubtful_row, column_name(import, column),
+                    dates ? "have the day or the month first" : "have a decimal mark or a thousands mark");
+    const char *remedy = dates ? "Set date_order to dmy or mdy, or the column's type to text."
+                               : "Set decimal to \".\" or \",\", or the column's type to text.";
+    if (!import->lenient)
+        return FAIL(import->ctx, QUIRE_INVALID_ARGUMENT, remedy, "%s", problem);
+    context_warn(import->ctx, "ambiguous", "%s, so such values were read as text. %s", problem, remedy);
+    return 0;
+}
+
+static int decide_all(Import *import) {
+    unsigned numbers = 0, dates = 0;
+    EACH (column, &import->columns) {
+        numbers |= column->numbers.shown;
+        dates |= column->dates.shown;
+    }
+    numbers = numbers ? numbers : import->csv.separator == ',' ? WAY_POINT : 0;
+    EACH (column, &import->columns) {
+        TRY(decide(import, column, false,
+                   (unsigned)(text_index(json_string(import->options, "decimal", NULL), ". ,") + 1), numbers));
+        TRY(decide(import, column, true,
+                   (unsigned)(text_index(json_string(import->options, "date_order", NULL), "dmy mdy") + 1), dates));
+    }
+    return 0;
+}
+
+static int style_for(uint32_t *out, Import *import, const char *code) {
+    uint32_t *style = map_get(&import->styles, code);
+    if (!style) {
+        NEED(style = NEW(import->ctx, uint32_t));
+        TRY(workbook_style_with_format(style, import->sheet->book, 0, code));
+        TRY(map_put(import->ctx, &import->styles, text_copy(import->ctx, code), style));
+    }
+    *out = *style;
+    return 0;
+}
+
+static unsigned way_for(Field field, const Evidence *evidence) {
+    return field.ways != EITHER_WAY ? field.ways : field.depends ? evidence->way : 1;
+}
+
+/* Leaves the cell with no value if the field is text after all. */
+static int type_cell(Cell *cell, Import *import, Context *memory, const Column *column, Slice text) {
+    bool wants_number = text_equal(column->type, "number");
+    while (wants_number && text.size > 1 && text.data[0] == '0' && is_digit(text.data[1]))
+        text = slice_from(text, 1);
+    Field field = field_classify(text);
+    unsigned way = way_for(field, field.kind == FIELD_DATE ? &column->dates : &column->numbers);
+    char iso[DATE_SIZE];
+    double serial;
+    import->stored->size = import->format->size = 0;
+    if (field.kind == FIELD_BOOLEAN) {
+        *cell = (Cell){
+            .column = cell->column, .type = CELL_BOOLEAN, .value = slice_of(to_lower(text.data[0]) == 't' ? "1" : "0")};
+    } else if (field.kind == FIELD_NUMBER && way && (!column->has_code || wants_number)) {
+        if (field.is_plain && way == WAY_POINT)
+            cell->value = slice_keep(memory, text);
+        else if (field_read_number(import->stored, import->format, text, way))
+            cell->value = slice_keep(memory, buffer_slice(import->stored));
+    } else if (field.kind == FIELD_DATE && way && field_read_date(iso, text, way) &&
+               date_parse_iso(&serial, slice_of(iso), import->sheet->book->date1904)) {
+        cell->value = slice_of(number_text(memory, serial));
+        buffer_add(import->format, strchr(iso, 'T') ? "yyyy-mm-dd hh:mm:ss" : "yyyy-mm-dd");
+    }
+    return import->format->size ? style_for(&cell->style, import, buffer_text(import->format)) : 0;
+}
+
+static int write_row(Import *import, const CsvFields *fields, uint32_t number) {
+    Grid *grid = import->sheet->grid;
+    Row *row = NULL;
+    for (uint32_t index = 0; index < fields->count; index++) {
+        const Column *column = &import->columns.items[index];
+        Slice text = fields->items[index], trimmed = slice_trim(text);
+        Cell cell = {.column = index + 1};
+        if (!trimmed.size)
+            continue;
+        if (!row) {
+            TRY(grid_edit_row(&row, grid, number));
+            NEED(row->cells.items = NEW_ARRAY(row->memory, Cell, row->cells.capacity = fields->count));
+        }
+        if (!text_equal(column->type, "text"))
+            TRY(type_cell(&cell, import, row->memory, column, trimmed));
+        if (!cell.value.data && column->type && !text_equal(column->type, "text") && number > import->header_row)
+            context_warn(import->ctx, "not_typed", "Some values of the column %s are not of type %s, and stay text.",
+                         column_name(import, column), column->type);
+        if (text.size > LONGEST_TEXT && utf16_length(text) > LONGEST_TEXT)
+            return FAIL(import->ctx, QUIRE_LIMIT_EXCEEDED, "Shorten it, or check the row's quotes.",
+                        "a field is longer than the %d characters that a cell holds", LONGEST_TEXT);
+        if (!cell.value.data)
+            cell = (Cell){.column = index + 1,
+                          .type = CELL_INLINE,
+                          .value = slice_keep(row->memory, escapes_encode(row->memory, text))};
+        row->cells.items[row->cells.count++] = cell;
+    }
+    if (row)
+        grid->used = range_union(grid->used, (Range){{number, row->cells.items[0].column},
+                                                     {number, row->cells.items[row->cells.count - 1].column}});
+    return number % ROWS_BETWEEN_TRIMS ? 0 : grid_trim(grid);
+}
+
+int csv_import(Sheet *sheet, Slice bytes, const Json *options, bool lenient) {
+    Context *ctx = sheet->book->ctx;
+    BUFFER(stored, ctx);
+    BUFFER(format, ctx);
+    Import import = {
+        .ctx = ctx, .sheet = sheet, .options = options, .lenient = lenient, .stored = &stored, .format = &format};
+    Json *schema;
+    Slice text;
+    TRY(json_resource(&schema, ctx, "xlsx/csv/options.json"));
+    if (options)
+        TRY(schema_check(ctx, schema, (Json *)options, ""));
+    if (sheet->grid->used.first.row)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give the CSV a sheet of its own.",
+                    "the sheet \"%s\" has cells already", sheet->name);
+    if (bytes.size && !looks_like_text(utf8_head(bytes, 1024)))
+        return FAIL(ctx, QUIRE_UNSUPPORTED_FORMAT, "Give a CSV file. To start from a workbook, use it as the template.",
+                    "the file is not text");
+    TRY(text_decode(&text, ctx, bytes, json_string(options, "encoding", NULL)));
+    csv_open(&import.csv, text, json_string(options, "separator", "")[0]);
+    TRY(for_each_row(&import, survey_row));
+    TRY(apply_types(&import));
+    TRY(decide_all(&import));
+    return for_each_row(&import, write_row);
+}
+
+int csv_to_workbook(Package **out, Context *ctx, Slice bytes, const Json *options, bool lenient) {
+    Workbook *book;
+    Sheet *sheet;
+    TRY(package_from_resources(out, ctx, "xlsx/blank/"));
+    TRY(workbook_open(&book, *out));
+    TRY(workbook_add_sheet(&sheet, book, "data"));
+    TRY(csv_import(sheet, bytes, options, lenient));
+    return workbook_save(book);
+}

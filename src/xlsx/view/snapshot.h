@@ -1,0 +1,13 @@
+/* Prepares a copy of a workbook so that one range prints alone on one page, with its row and column headings. */
+#pragma once
+
+#include "opc/package.h"
+
+typedef struct Snapshot {
+    const char *place; /* "Plan!A1:F20" */
+    double shrink;     /* About how much the page shrinks it: 1 for not at all. */
+} Snapshot;
+
+/* Changes the package. With no `cells`, the range is what the sheet uses, charts included, up to a size that can be
+ * read. */
+int xlsx_prepare_snapshot(Snapshot *out, Package *package, const char *sheet_name, const char *cells);
