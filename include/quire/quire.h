@@ -20,7 +20,7 @@ typedef struct quire_tool {
     const char *name;
     const char *description;
     const char *schema; /* The JSON Schema of its arguments. */
-    bool read_only;     /* It changes no file, unless the call names one for its output. */
+    bool read_only;     /* It changes no file, but for scratch and an output that the call names. */
     bool destructive;   /* It can replace or delete. */
     bool open_world;    /* It reaches a service outside this machine. */
 } quire_tool;
@@ -73,6 +73,8 @@ typedef struct quire_options {
 
     /* For a host that makes many calls: LibreOffice stays ready in the sandbox, on a thread of the composition's. */
     bool keep_engine;
+    /* Told of each call's start, writes and end, as one redacted JSON object, with `payload` first. */
+    void (*on_event)(void *payload, const char *event);
 } quire_options;
 
 typedef struct quire_call_options {
@@ -92,6 +94,9 @@ QUIRE_API void quire_composition_free(quire_composition *composition);
 
 /* The tool table, which lives as long as the composition. NULL when memory has run out. */
 QUIRE_API const quire_tool *quire_composition_tools(size_t *count, quire_composition *composition);
+
+/* The Agent Skills, as JSON: [{"name", "description", "files": {"SKILL.md": text, ...}}]. Free it with quire_free. */
+QUIRE_API int quire_composition_skills(char **json, quire_composition *composition);
 
 /* The sandbox is asked once, when this is first needed, and the answer never changes afterwards. */
 QUIRE_API quire_capabilities quire_composition_capabilities(quire_composition *composition);

@@ -26,6 +26,9 @@
     X(output_bytes, 16 * KIB)        \
     X(engine_seconds, 120)           \
     X(parallel_jobs, 2)              \
+    X(query_seconds, 30)             \
+    X(query_rows, 5000000)           \
+    X(log_bytes, 8 * MIB)            \
     X(render_pages, 50)              \
     X(render_pixels, 40000000)       \
     X(cache_bytes, 256 * MIB)        \

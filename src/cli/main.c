@@ -1,7 +1,7 @@
 /* The command line: options, then a command. */
 #include "base/resource.h"
 #include "base/suggest.h"
-#include "cli/program.h"
+#include "cli/people.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -10,59 +10,88 @@ static const struct {
     const char *name;
     int (*run)(Program *program, int count, char **words);
 } commands[] = {
-    {"call", command_call},
-    {"doctor", command_doctor},
+    {"call", command_call},           {"serve", command_serve},           {"doctor", command_doctor},
+    {"setup", command_setup},         {"mcp-config", command_mcp_config}, {"skills", command_skills},
+    {"reference", command_reference}, {"workspace", command_workspace},   {"run", command_run},
 };
 
-/* Takes one option, as "--name value" or "--name=value". */
-static int take_option(Program *program, int *at, int count, char **words) {
-    const char *names[] = {"--root", "--state", "--config", "--sandbox"};
-    const char **values[] = {&program->root, &program->state, &program->config, &program->backend};
-    const char *word = words[(*at)++], *equals = strchr(word, '=');
-    for (size_t index = 0; index < COUNT(names); index++) {
-        if (!slice_is((Slice){word, strcspn(word, "=")}, names[index]))
-            continue;
-        if (!equals && *at == count)
-            return FAIL(program->ctx, QUIRE_INVALID_ARGUMENT, "See quire --help.", "%s needs a value", word);
-        *values[index] = equals ? equals + 1 : words[(*at)++];
-        return 0;
+const char *option_value(const char *name, int *at, int count, char **words) {
+    const char *word = words[*at];
+    size_t size = strlen(name);
+    if (strncmp(word, name, size) || (word[size] ? word[size] != '=' : *at + 1 == count))
+        return NULL;
+    *at += word[size] ? 1 : 2;
+    return word[size] ? word + size + 1 : words[*at - 1];
+}
+
+static const char *option_names[] = {"--root", "--state", "--config", "--sandbox", "--workspace"};
+
+int program_take_option(Program *program, int *at, int count, char **words) {
+    const char **values[] = {&program->root, &program->state, &program->config, &program->backend, &program->workspace};
+    for (size_t index = 0; index < COUNT(values); index++) {
+        const char *value = option_value(option_names[index], at, count, words);
+        if (value) {
+            *values[index] = value;
+            return 0;
+        }
     }
-    return FAIL(program->ctx, QUIRE_INVALID_ARGUMENT,
-                suggest_hint(program->ctx, word, "options", &(TextList){names, COUNT(names), 0}), "unknown option %s",
-                word);
+    return STOP;
+}
+
+/* The lines of the usage that are about one command, or all of it. */
+static int print_usage(FILE *to, const char *command) {
+    Slice rest = resource_get("cli/usage.txt"), line;
+    while (slice_split(&line, &rest, '\n') && rest.data) {
+        Slice words = slice_trim(line);
+        words = slice_from(words, slice_starts(words, "quire ") ? strlen("quire ") : 0);
+        if (!command ||
+            (slice_starts(line, "  ") && slice_starts(words, command) && words.data[strlen(command)] <= ' '))
+            fprintf(to, "%.*s\n", SLICE_ARGS(line));
+    }
+    return to == stderr ? EXIT_USAGE : 0;
+}
+
+static int run_command(Program *program, int count, char **words) {
+    Context *ctx = program->ctx;
+    TextList names = {0};
+    bool wants_help = count > 1 && text_in(words[1], "--help -h");
+    for (const Verb *verb = verbs; verb->name && !LIST_ADD(ctx, &names, verb->name); verb++)
+        if (text_equal(verb->name, words[0]))
+            return wants_help ? print_usage(stdout, words[0]) + verb_print_options(ctx, verb)
+                              : verb_run(program, verb, count - 1, words + 1);
+    for (size_t index = 0; index < COUNT(commands) && !LIST_ADD(ctx, &names, commands[index].name); index++)
+        if (text_equal(commands[index].name, words[0]))
+            return wants_help ? print_usage(stdout, words[0]) : commands[index].run(program, count - 1, words + 1);
+    context_fail(ctx, QUIRE_INVALID_ARGUMENT, suggest_hint(ctx, words[0], "commands", &names), "unknown command \"%s\"",
+                 words[0]);
+    return program_report(program, EXIT_USAGE);
 }
 
 static int run(Program *program, int count, char **words) {
     int at = 1;
-    while (at < count && words[at][0] == '-') {
-        if (text_in(words[at], "--help -h"))
-            return fputs(resource_get("cli/usage.txt").data, stdout) < 0;
+    while (at < count && (words[at][0] == '-' || text_equal(words[at], "help"))) {
+        if (text_in(words[at], "--help -h help"))
+            return print_usage(stdout, NULL);
         if (text_equal(words[at], "--version"))
             return printf("quire %s\n", quire_version()) < 0;
-        if (take_option(program, &at, count, words))
-            return program_report(program, EXIT_USAGE);
+        if (!program_take_option(program, &at, count, words))
+            continue;
+        context_fail(
+            program->ctx, QUIRE_INVALID_ARGUMENT,
+            suggest_hint(program->ctx, words[at], "options", &(TextList){option_names, COUNT(option_names), 0}),
+            "the option %s is unknown, or has no value", words[at]);
+        return program_report(program, EXIT_USAGE);
     }
-    if (at == count) {
-        fputs(resource_get("cli/usage.txt").data, stderr);
-        return EXIT_USAGE;
-    }
-    const char *names[COUNT(commands)];
-    for (size_t index = 0; index < COUNT(commands); index++) {
-        names[index] = commands[index].name;
-        if (text_equal(names[index], words[at]))
-            return commands[index].run(program, count - at - 1, words + at + 1);
-    }
-    context_fail(program->ctx, QUIRE_INVALID_ARGUMENT,
-                 suggest_hint(program->ctx, words[at], "commands", &(TextList){names, COUNT(names), 0}),
-                 "unknown command \"%s\"", words[at]);
-    return program_report(program, EXIT_USAGE);
+    return at == count ? print_usage(stderr, NULL) : run_command(program, count - at, words + at);
 }
 
 int main(int count, char **words) {
     signal(SIGXFSZ, SIG_IGN); /* A write past the file size limit is then an error like a full disk. */
     Call call;
     Context ctx;
-    context_begin(&ctx, &call, &default_limits, NULL);
+    Limits limits = default_limits;
+    limits.request_depth *= 8; /* Results are parsed here, and nest deeper than requests. */
+    context_begin(&ctx, &call, &limits, NULL);
     Program program = {.ctx = &ctx};
     int status = run(&program, count, words);
     context_release(&ctx);

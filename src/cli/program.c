@@ -3,14 +3,17 @@
 
 #include "base/file.h"
 #include "base/settings.h"
+#include "cli/named.h"
 #include "cli/toml.h"
+#include "tools/activity.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 int program_report(const Program *program, int exit_status) {
     const quire_error *error = &program->ctx->call->error;
-    fprintf(stderr, "quire: %s\n%s%s", error->message, error->hint, *error->hint ? "\n" : "");
+    fprintf(stderr, "quire: %s\n%s%s", text_for_terminal(program->ctx, error->message),
+            text_for_terminal(program->ctx, error->hint), *error->hint ? "\n" : "");
     return exit_status;
 }
 
@@ -26,6 +29,9 @@ static void locate_key(Context *ctx, const char *path, Slice text) {
 int program_load_config(Program *program) {
     Context *ctx = program->ctx;
     const char *usual = text_format(ctx, "%s/config.toml", path_of_user_folder(ctx, "XDG_CONFIG_HOME", ".config"));
+    if (program->settings)
+        return 0;
+    NEED(program->settings = json_new_object(ctx));
     if (!program->config)
         program->config = !text_is_empty(getenv("QUIRE_CONFIG")) ? getenv("QUIRE_CONFIG")
                           : access(usual, F_OK)                  ? NULL
@@ -60,17 +66,29 @@ static void release(void *object) {
 int program_compose(Program *program) {
     Context *ctx = program->ctx;
     TRY(program_load_config(program));
+    Named named;
+    if (program->workspace) {
+        if (program->root)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.", "both --root and --workspace are given");
+        TRY(named_find(&named, program, program->workspace, true));
+        program->root = named.files;
+    }
     TRY(context_defer(ctx, release, program));
     const char *backend =
         text_or(program->backend, json_string(json_get(program->settings, "sandbox"), "backend", "bwrap"));
     quire_options options = {.version = QUIRE_OPTIONS_VERSION,
                              .root = program->root,
                              .state = program->state,
-                             .settings = program->settings ? json_print(ctx, program->settings) : NULL,
+                             .keep_engine = program->keep_engine,
+                             .settings = json_first(program->settings) ? json_print(ctx, program->settings) : NULL,
                              .private_paths = (const char *[]){program->config, NULL}};
     if (!text_equal(backend, "none")) {
         TRY(quire_sandbox_new(&program->sandbox, backend, options.settings, program->state, &ctx->call->error));
         options.sandbox = &program->sandbox;
     }
     return quire_composition_new(&program->composition, &options, &ctx->call->error);
+}
+
+const char *program_state(const Program *program) {
+    return program->state ? program->state : path_of_user_folder(program->ctx, "XDG_STATE_HOME", ".local/state");
 }

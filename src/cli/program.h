@@ -7,19 +7,38 @@ enum { EXIT_TOOL_FAILED = 1, EXIT_USAGE = 2 };
 
 typedef struct Program {
     Context *ctx;
-    const char *root, *state, *config, *backend; /* From the options; NULL for the default. */
+    const char *root, *state, *config, *backend, *workspace; /* From the options; NULL for the default. */
+    bool keep_engine;
     Json *settings;
     quire_sandbox sandbox;
     quire_composition *composition;
 } Program;
 
-/* Reads the config file, if there is one, into `settings`. */
+/* Reads the config file, if there is one, into `settings`, once. */
 int program_load_config(Program *program);
 /* Makes the sandbox and the composition, which live as long as the context. */
 int program_compose(Program *program);
 /* Prints the context's error, and returns `exit_status`. */
 int program_report(const Program *program, int exit_status);
+const char *program_state(const Program *program);
+/* This program's own file. */
+const char *program_path(Context *ctx);
+/* Takes a global option, as "--name value" or "--name=value", from words[*at]. STOP if that is none. */
+int program_take_option(Program *program, int *at, int count, char **words);
+/* The value of the option at words[*at] if it has this name, moving past it; else NULL. */
+const char *option_value(const char *name, int *at, int count, char **words);
+/* The words of a `quire serve` for this program's workspace. */
+TextList program_serve_words(const Program *program);
+/* {"mcpServers": {"quire": {"command", "args"}}} */
+const char *mcp_config_json(Context *ctx, const TextList *words);
 
 /* A command takes the words after its name, and returns the exit status. */
 int command_call(Program *program, int count, char **words);
 int command_doctor(Program *program, int count, char **words);
+int command_serve(Program *program, int count, char **words);
+int command_setup(Program *program, int count, char **words);
+int command_mcp_config(Program *program, int count, char **words);
+int command_skills(Program *program, int count, char **words);
+int command_reference(Program *program, int count, char **words);
+int command_workspace(Program *program, int count, char **words);
+int command_run(Program *program, int count, char **words);

@@ -27,6 +27,8 @@ void check_report(Check *check, Severity severity, const char *code, const char 
 }
 
 bool check_wants(const Check *check, const Part *part) {
+    if (part && check->like)
+        part = package_find(check->like, part->name);
     return part && (!check->touched_only || part_is_changed(part));
 }
 

@@ -12,6 +12,7 @@ typedef struct Check {
     Package *package;
     /* Set after an edit: look only at the parts for which check_wants is true, and skip what is costly. */
     bool touched_only;
+    Package *like; /* If set, the parts that count as touched are those that have changed in this package. */
     Json *findings;
     Map counts; /* By code. Past a few of a code, findings are only counted. */
 } Check;

@@ -34,6 +34,7 @@ typedef struct Edit {
     Package *package;
     const Json *arguments; /* The call's: author, track_changes, ... */
     const Host *host;
+    void *owner;       /* The tool's own. */
     void *model;       /* The format's own, from `open`. */
     Json *result;      /* The call's. */
     bool needs_recalc; /* A workbook sets it when the edit left formulas with no value. */

@@ -15,7 +15,5 @@ Package *package_new(Context *ctx);
 /* Removes the parts that part_unlink cut off. */
 int package_sweep(Package *package);
 const char *relationships_part_name(Part *part);
-/* Writes a changed tree into the part's chunks. */
-int part_pack(Part *part);
 /* Fails as libzip's error says. */
 int archive_fail(Context *ctx, void *zip_error, const char *what);

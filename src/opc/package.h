@@ -86,6 +86,8 @@ int part_peek_xml(XmlNode **root, Context *scratch, Part *part);
 int part_read(Buffer *out, Part *part);
 int part_set_bytes(Part *part, Slice bytes);
 int part_set_xml(Part *part, XmlNode *root);
+/* Writes a changed tree into the part's chunks. Reading and saving do so by themselves. */
+int part_pack(Part *part);
 /* The chunks must live as long as the package. */
 void part_set_chunks(Part *part, ChunkList chunks);
 

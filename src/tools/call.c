@@ -1,38 +1,13 @@
 /* One call: its turn, its arguments checked, the tool, and the result as redacted JSON. */
 #include "base/schema.h"
 #include "base/suggest.h"
-#include "tools/tool.h"
+#include "tools/activity.h"
 
 #include <locale.h>
 #include <stdlib.h>
 #include <time.h>
 
 enum { QUEUE_TICK_NS = 50 * 1000 * 1000 };
-
-static const char *redact_text(Context *ctx, const quire_composition *composition, const char *text) {
-    char *redacted =
-        text && composition->options.redact ? composition->options.redact(composition->options.payload, text) : NULL;
-    const char *kept = redacted ? text_copy(ctx, redacted) : text;
-    free(redacted);
-    return kept;
-}
-
-void redact_value(Context *ctx, const quire_composition *composition, Json *value) {
-    Json *parsed;
-    if (!value || !composition->options.redact)
-        return;
-    if (cJSON_IsRaw(value)) {
-        parsed = json_parse(&parsed, ctx, slice_of(value->valuestring), "a result") ? NULL : parsed;
-        redact_value(ctx, composition, parsed);
-        value->valuestring = (char *)json_print(ctx, parsed);
-    } else {
-        value->valuestring = (char *)redact_text(ctx, composition, value->valuestring);
-    }
-    EACH_JSON (member, value) {
-        member->string = (char *)redact_text(ctx, composition, member->string);
-        redact_value(ctx, composition, member);
-    }
-}
 
 static void end_turn(void *composition) {
     quire_composition *self = composition;
@@ -83,6 +58,8 @@ static int dispatch(ToolCall *call) {
     TextList names = {0};
     for (const Tool *tool = tool_table; tool->name; tool++) {
         Json *schema;
+        if (!tool_is_offered(call->composition, tool->name, tool->read_only))
+            continue;
         TRY(LIST_ADD(ctx, &names, tool->name));
         if (!text_equal(tool->name, call->name))
             continue;
@@ -93,6 +70,8 @@ static int dispatch(ToolCall *call) {
     for (size_t index = 0; index < options->connector_count; index++) {
         const quire_connector *connector = &options->connectors[index];
         for (const quire_tool *tool = connector->tools; tool < connector->tools + connector->tool_count; tool++) {
+            if (!tool_is_offered(call->composition, tool->name, tool->read_only))
+                continue;
             if (text_equal(tool->name, call->name))
                 return call_connector(call, connector, tool);
             TRY(LIST_ADD(ctx, &names, tool->name));
@@ -102,12 +81,19 @@ static int dispatch(ToolCall *call) {
                 text_brief(ctx, call->name, 80));
 }
 
-static int run_tool(ToolCall *call, const char *arguments) {
+static int read_request(ToolCall *call, const char *arguments) {
     Context *ctx = call->ctx;
     if (strlen(arguments) > ctx->call->limits->request_bytes)
         return FAIL_LIMIT(ctx, request_bytes, "the size of the request");
-    TRY(json_parse(&call->arguments, ctx, slice_of(arguments), "the request"));
-    TRY(take_turn(ctx, call->composition));
+    return json_parse(&call->arguments, ctx, slice_of(arguments), "the request");
+}
+
+/* Calls that start no program and read no document do not queue behind those that do. */
+static int run_tool(ToolCall *call) {
+    Context *ctx = call->ctx;
+    if (!text_in(call->name, "work_history work_files") && !json_get(call->arguments, "op") &&
+        !json_get(call->arguments, "skill"))
+        TRY(take_turn(ctx, call->composition));
     TRY(workspace_recover(ctx, call->workspace));
     NEED(call->result = json_new_object(ctx));
     return dispatch(call);
@@ -166,9 +152,13 @@ int quire_call(char **result, quire_composition *composition, const char *tool, 
                      .workspace = &composition->workspace,
                      .sandbox = &composition->sandbox,
                      .engine = &composition->engine};
-    int status = run_tool(&call, text_or(arguments, "{}"));
+    Activity activity;
+    int status = read_request(&call, text_or(arguments, "{}"));
+    activity_start(&activity, &call);
+    status = status ? status : run_tool(&call);
     if (!status && state.exhausted)
         status = QUIRE_LIMIT_EXCEEDED;
+    activity_end(&activity, &call, status);
     *result = print_reply(&call, status);
     context_release(&ctx);
     uselocale(hosts);

@@ -4,12 +4,14 @@
 
 int change_adopt(Change *change, ToolCall *call, Package *package, Family family) {
     change->call = call;
-    change->format = format_of_family(family);
+    change->family = family;
+    change->format = tool_format(call->ctx, family);
     change->host = tool_host(call);
     change->edit = (Edit){.ctx = call->ctx,
                           .package = package,
                           .arguments = call->arguments,
                           .host = &change->host,
+                          .owner = change,
                           .result = call->result};
     Part *signatures;
     TRY(part_related(&signatures, package->root, "origin"));
@@ -63,6 +65,7 @@ int change_begin(Change *change, ToolCall *call) {
                     text_format(ctx, "End it with .%s. office_convert changes the format.", input.kind.format),
                     "out is %s, but the file is %s", out, input.kind.format);
     TRY(check_digest(call, &input));
+    change->source = input.file;
     return change_adopt(change, call, input.kind.package, input.kind.family);
 }
 
@@ -108,7 +111,8 @@ int change_apply(Change *change) {
         TRY(edit_run_operations(&change->edit, change->format, ops));
     if (change->format->finish)
         TRY(change->format->finish(&change->edit));
-    return recalculate(change);
+    TRY(recalculate(change));
+    return warn_of_new_findings(change, change->family);
 }
 
 int change_save(Change *change) {

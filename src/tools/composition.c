@@ -1,5 +1,6 @@
 /* Making a composition, and what a host can ask it. */
 #include "base/settings.h"
+#include "base/suggest.h"
 #include "engine/worker.h"
 #include "tools/tool.h"
 
@@ -29,6 +30,21 @@ static int check_connectors(quire_composition *self) {
     return 0;
 }
 
+static int check_offered(quire_composition *self) {
+    TextList names = {0};
+    for (const Tool *tool = tool_table; tool->name; tool++)
+        TRY(LIST_ADD(&self->ctx, &names, tool->name));
+    for (size_t index = 0; index < self->options.connector_count; index++)
+        for (size_t each = 0; each < self->options.connectors[index].tool_count; each++)
+            TRY(LIST_ADD(&self->ctx, &names, self->options.connectors[index].tools[each].name));
+    EACH_JSON (offered, json_get(json_get(self->settings, "tools"), "offered"))
+        if (!text_equal(suggest_nearest(offered->valuestring, &names), offered->valuestring))
+            return FAIL(&self->ctx, QUIRE_INVALID_ARGUMENT,
+                        suggest_hint(&self->ctx, offered->valuestring, "tools", &names),
+                        "tools.offered names \"%s\", which is no tool", offered->valuestring);
+    return 0;
+}
+
 static int compose(quire_composition *self, const quire_options *options) {
     Context *ctx = &self->ctx;
     if (!options || options->version != QUIRE_OPTIONS_VERSION)
@@ -40,6 +56,15 @@ static int compose(quire_composition *self, const quire_options *options) {
     self->settings = settings;
     self->limits = settings_limits(settings);
     TRY(workspace_open(&self->workspace, ctx, options->root, options->state, options->private_paths));
+    EACH_JSON (log, json_get(settings, "log")) {
+        if (text_equal(log->string, "terminal"))
+            continue;
+        TRY(LIST_ADD(ctx, &self->workspace.private_paths, workspace_absolute(ctx, log->valuestring)));
+        TRY(LIST_ADD(ctx, &self->workspace.private_paths,
+                     text_format(ctx, "%s.1", workspace_absolute(ctx, log->valuestring))));
+    }
+    self->workspace.read_only = json_boolean(json_get(settings, "tools"), "read_only", false);
+    TRY(redact_init(self));
     self->workspace.file_produced = options->file_produced;
     self->workspace.payload = options->payload;
     TRY(sandbox_init(&self->sandbox, ctx, options, settings));
@@ -51,6 +76,7 @@ static int compose(quire_composition *self, const quire_options *options) {
     if (options->keep_engine && self->sandbox.present && !self->sandbox.table.files.self)
         TRY(worker_new(&self->engine.worker, ctx, &self->sandbox, &self->limits));
     TRY(check_connectors(self));
+    TRY(check_offered(self));
     return context_check(ctx);
 }
 
@@ -94,6 +120,9 @@ static int list_tools(quire_composition *self) {
     for (size_t index = 0; index < self->options.connector_count; index++)
         for (size_t each = 0; each < self->options.connectors[index].tool_count; each++)
             TRY(LIST_ADD(ctx, &self->tools, self->options.connectors[index].tools[each]));
+    for (size_t index = self->tools.count; index--;)
+        if (!tool_is_offered(self, self->tools.items[index].name, self->tools.items[index].read_only))
+            LIST_REMOVE(&self->tools, index);
     return context_check(ctx);
 }
 

@@ -1,7 +1,7 @@
 #include "base/file.h"
 #include "tools/tool.h"
 
-static int open_start(Package **out, ToolCall *call, const PackageKind *kind) {
+static int open_start(Package **out, int *source, ToolCall *call, const PackageKind *kind) {
     Context *ctx = call->ctx;
     const char *template = json_string(call->arguments, "template", NULL), *format = family_format(kind->family);
     Input input;
@@ -14,6 +14,7 @@ static int open_start(Package **out, ToolCall *call, const PackageKind *kind) {
             text_format(ctx, "Use a %s file or template. office_convert makes one from an older format.", format),
             "the template %s is %s", template, input.kind.format);
     *out = input.kind.package;
+    *source = input.file;
     Part *macros;
     TRY(part_related(&macros, (*out)->main, "vbaProject"));
     if (!macros || kind->macros)
@@ -23,7 +24,7 @@ static int open_start(Package **out, ToolCall *call, const PackageKind *kind) {
     return part_unlink_kind((*out)->main, "vbaProject");
 }
 
-int office_generate(ToolCall *call) {
+int generate_package(Change *change, ToolCall *call) {
     static const char *const foreign[] = {[FAMILY_WORKBOOK] = "markdown markdown_path slides",
                                           [FAMILY_DOCUMENT] = "sheets slides",
                                           [FAMILY_DECK] = "sheets"};
@@ -35,14 +36,20 @@ int office_generate(ToolCall *call) {
                     "End it with .xlsx, .docx or .pptx. office_convert makes other formats from those.",
                     "the extension of %s names no format that quire writes", path);
     TRY(tool_refuse_arguments(call, foreign[kind->family], kind->extension));
-    Change change = {0};
     Package *package;
-    TRY(write_begin(&change.write, ctx, call->workspace, path, call->name,
-                    json_boolean(call->arguments, "overwrite", false)));
-    TRY(open_start(&package, call, kind));
+    TRY(open_start(&package, &change->source, call, kind));
     TRY(part_set_content_type(package->main, kind->content_type));
-    TRY(change_adopt(&change, call, package, kind->family));
-    TRY(change.format->generate(&change.edit));
-    TRY(change_apply(&change));
+    TRY(change_adopt(change, call, package, kind->family));
+    TRY(change->format->generate(&change->edit));
+    return change_apply(change);
+}
+
+int office_generate(ToolCall *call) {
+    Change change = {.source = -1};
+    if (json_get(call->arguments, "for_each"))
+        return generate_for_each(call);
+    TRY(write_begin(&change.write, call->ctx, call->workspace, json_string(call->arguments, "path", ""), call->name,
+                    json_boolean(call->arguments, "overwrite", false)));
+    TRY(generate_package(&change, call));
     return change_save(&change);
 }

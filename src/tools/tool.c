@@ -15,6 +15,10 @@ const Tool tool_table[] = {
     {"office_recalc", office_recalc, .destructive = false},
     {"office_render", office_render, .read_only = true},
     {"office_convert", office_convert, .destructive = true},
+    {"office_check", office_check, .read_only = true},
+    {"office_diff", office_diff, .read_only = true},
+    {"office_query", office_query, .read_only = true},
+    {"text_analyze", text_analyze, .read_only = true},
     {"work_exec", work_exec, .destructive = true},
     {"work_info", work_info, .read_only = true},
     {"work_history", work_history, .destructive = false},
@@ -98,4 +102,26 @@ int tool_find_part(Part **out, Package *package, const char *name) {
     return *out ? 0
                 : FAIL(package->ctx, QUIRE_NOT_FOUND, suggest_hint(package->ctx, name, "parts", &names),
                        "there is no part \"%s\"", name);
+}
+
+const Format *tool_format(Context *ctx, Family family) {
+    const Format *plain = format_of_family(family);
+    size_t count = format_operation_names(ctx, plain).count;
+    Format *format = NEW(ctx, Format);
+    Operation *operations = NEW_ARRAY(ctx, Operation, count + 2);
+    if (!format || !operations)
+        return plain;
+    memcpy(operations, plain->operations, count * sizeof *operations);
+    operations[count] = (Operation){.name = "edit_xml", .run = edit_xml};
+    *format = *plain;
+    format->operations = operations;
+    return format;
+}
+
+bool tool_is_offered(const quire_composition *composition, const char *name, bool read_only) {
+    const Json *choice = json_get(composition->settings, "tools");
+    bool is_listed = !json_get(choice, "offered");
+    EACH_JSON (offered, json_get(choice, "offered"))
+        is_listed |= text_equal(offered->valuestring, name);
+    return is_listed && (read_only || !json_boolean(choice, "read_only", false));
 }

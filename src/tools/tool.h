@@ -3,6 +3,7 @@
 
 #include "engine/engine.h"
 #include "format/format.h"
+#include "review/review.h"
 #include "workspace/workspace.h"
 
 struct quire_composition {
@@ -14,6 +15,7 @@ struct quire_composition {
     Workspace workspace;
     Sandbox sandbox;
     Engine engine;
+    LIST(void *) patterns; /* Compiled, for redacting. */
 
     pthread_mutex_t lock;
     pthread_cond_t turn;
@@ -48,6 +50,10 @@ int office_edit(ToolCall *call);
 int office_recalc(ToolCall *call);
 int office_render(ToolCall *call);
 int office_convert(ToolCall *call);
+int office_check(ToolCall *call);
+int office_diff(ToolCall *call);
+int office_query(ToolCall *call);
+int text_analyze(ToolCall *call);
 int work_exec(ToolCall *call);
 int work_info(ToolCall *call);
 int work_history(ToolCall *call);
@@ -94,6 +100,8 @@ typedef struct Change {
     Host host;
     Edit edit;
     Write *write; /* NULL in a dry run. */
+    int source;   /* The file that it started from; or -1. */
+    Family family;
 } Change;
 
 /* Opens the call's `path`, after taking its turn at the file that will be written: that one, or `out`. */
@@ -117,3 +125,31 @@ int tool_choose_sandbox(ToolCall *call);
 int tool_edit_package(ToolCall *call, Package *package, Family family, Json *arguments, Json *ops);
 /* Accepts a document's tracked changes, if it has any. */
 int tool_accept_changes(ToolCall *call, Package *package);
+
+/* A family's format with edit_xml among its operations. */
+const Format *tool_format(Context *ctx, Family family);
+int edit_xml(Edit *edit, const Json *op, Json *change);
+/* Makes what office_generate's arguments describe, all but saving it. */
+int generate_package(Change *change, ToolCall *call);
+int generate_for_each(ToolCall *call);
+/* Warns of what the cheap checks find in the parts that changed, unless it was so before. */
+int warn_of_new_findings(Change *change, Family family);
+/* Checks a package's structure. With `found` it gives the findings; else it refuses an error that is not `known`. */
+int refuse_new_errors(Package *package, const Json *known, Json **found);
+
+/* A PDF or a text file, and its text. */
+bool tool_is_plain(const Input *input);
+int tool_text_of_plain(Slice *out, ToolCall *call, const Input *input);
+int diff_inputs(Diff *diff, ToolCall *call, Input *before, Input *after);
+/* Visits one picture for each page that differs: the old on the left, the new on the right. */
+typedef int (*PageVisitor)(void *payload, const Raster *raster, size_t page);
+int diff_pages(ToolCall *call, const Input *before, const Input *after, PageVisitor visit, void *payload);
+
+int redact_init(quire_composition *self);
+const char *redact_text(Context *ctx, const quire_composition *composition, const char *text);
+/* [{name, description, files: {path: text}}] */
+Json *skills_load(Context *ctx, const quire_composition *composition);
+/* Whether the host's settings let a tool be listed and called. */
+bool tool_is_offered(const quire_composition *composition, const char *name, bool read_only);
+/* The schema of what office_generate takes for one format. */
+int generate_schema(Json **out, Context *ctx, const Format *format);

@@ -11,6 +11,7 @@
 typedef struct Store {
     Context *ctx;
     int folder;
+    const Workspace *workspace;
 } Store;
 
 typedef struct Candidate {
@@ -25,13 +26,15 @@ typedef struct Pruning {
     uint64_t bytes;
 } Pruning;
 
-static const char *name_of(Context *ctx, const char *resolved) {
-    return text_format(ctx, "%.32s", digest_of(slice_of(resolved)).hex);
+/* By the whole path, so that a file has one history whatever the root that it is reached through. */
+static const char *name_of(Context *ctx, const Workspace *workspace, const char *resolved) {
+    return text_format(ctx, "%.32s", digest_of(slice_of(text_format(ctx, "%s/%s", workspace->root, resolved))).hex);
 }
 
 /* Locked until the context ends. */
 static int open_store(Store *store, Context *ctx, const Workspace *workspace) {
-    *store = (Store){ctx, workspace_state_folder(ctx, workspace, "history", true)};
+    const char *path = text_format(ctx, "%s/history", workspace->state);
+    *store = (Store){ctx, folder_make_all(path, 0700) ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1, workspace};
     if (store->folder < 0)
         return FAIL_IO(ctx, "cannot open the history in %s", workspace->state);
     TRY(file_close_later(ctx, store->folder));
@@ -112,7 +115,7 @@ static int make_room(uint64_t *bytes, const Store *store, uint64_t wanted, const
     uint64_t budget = ctx->call->limits->history_bytes;
     Pruning pruning = {.store = store};
     TRY(walk_store(&pruning, "files", survey_index));
-    const char *own = name_of(ctx, resolved);
+    const char *own = name_of(ctx, store->workspace, resolved);
     Json *index = NULL;
     EACH (candidate, &pruning.candidates)
         index = text_equal(candidate->name, own) ? candidate->index : index;
@@ -162,7 +165,7 @@ int history_keep(Context *ctx, const Workspace *workspace, const char *resolved,
     Digest digest;
     Store store;
     Json *index;
-    const char *name = name_of(&scratch, resolved);
+    const char *name = name_of(&scratch, workspace, resolved);
     TRY(digest_of_file(&digest, ctx, file));
     TRY(open_store(&store, &scratch, workspace));
     TRY(store_object(&store, &digest, file, resolved));
@@ -179,7 +182,7 @@ int history_keep(Context *ctx, const Workspace *workspace, const char *resolved,
     json_add_string(&scratch, version, "tool", tool);
     if (json_count(versions) > ctx->call->limits->history_versions)
         json_remove(versions, json_first(versions));
-    json_set(index, "path", json_new_string(&scratch, resolved));
+    json_set(index, "path", json_new_string(&scratch, text_format(&scratch, "%s/%s", workspace->root, resolved)));
     json_set(index, "next", json_new_number(&scratch, (double)number + 1));
     return write_index(&store, name, index);
 }
@@ -189,7 +192,7 @@ int history_versions(Json **out, Context *ctx, const Workspace *workspace, const
     Store store;
     Json *index;
     TRY(open_store(&store, &scratch, workspace));
-    TRY(read_index(&index, &store, name_of(&scratch, resolved)));
+    TRY(read_index(&index, &store, name_of(&scratch, workspace, resolved)));
     NEED(*out = json_copy(ctx, json_array_at(&scratch, index, "versions")));
     return 0;
 }
@@ -198,11 +201,15 @@ int history_open(int *file, Context *ctx, const Workspace *workspace, const char
     Json *versions;
     TextList numbers = {0};
     TRY(history_versions(&versions, ctx, workspace, resolved));
+    if (version < 0 && version >= -(int64_t)json_count(versions))
+        version =
+            json_integer(cJSON_GetArrayItem(versions, (int)((int64_t)json_count(versions) + version)), "version", 0);
     EACH_JSON (kept, versions) {
         TRY(LIST_INSERT(ctx, &numbers, 0, json_print(ctx, json_get(kept, "version"))));
         if (json_integer(kept, "version", 0) != version)
             continue;
-        AUTO_CLOSE int objects = workspace_state_folder(ctx, workspace, "history/objects", false);
+        AUTO_CLOSE int objects =
+            open(text_format(ctx, "%s/history/objects", workspace->state), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
         Digest digest;
         *file = file_open_below(objects, json_string(kept, "sha256", ""), O_RDONLY);
         if (*file < 0)
@@ -221,8 +228,8 @@ int history_open(int *file, Context *ctx, const Workspace *workspace, const char
 /* The mark is a link whose target is the file's stamp, which one call reads or makes. */
 void history_note_scratch(Context *ctx, const Workspace *workspace, const char *resolved, uint64_t stamp) {
     AUTO_CLOSE int folder = workspace_state_folder(ctx, workspace, "scratch", true);
-    unlinkat(folder, name_of(ctx, resolved), 0);
-    if (symlinkat(text_format(ctx, "%" PRIx64, stamp), folder, name_of(ctx, resolved)))
+    unlinkat(folder, name_of(ctx, workspace, resolved), 0);
+    if (symlinkat(text_format(ctx, "%" PRIx64, stamp), folder, name_of(ctx, workspace, resolved)))
         errno = 0; /* Unmarked, the file only gets a history that it does not need. */
 }
 
@@ -230,6 +237,6 @@ bool workspace_made_as_scratch(Context *ctx, const Workspace *workspace, const c
     char mark[32] = {0};
     AUTO_CLOSE int folder =
         text_starts(resolved, "tmp/") ? workspace_state_folder(ctx, workspace, "scratch", false) : -1;
-    return folder >= 0 && readlinkat(folder, name_of(ctx, resolved), mark, sizeof mark - 1) > 0 &&
+    return folder >= 0 && readlinkat(folder, name_of(ctx, workspace, resolved), mark, sizeof mark - 1) > 0 &&
            text_equal(mark, text_format(ctx, "%" PRIx64, stamp));
 }

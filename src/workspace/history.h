@@ -1,4 +1,4 @@
-/* What tools have overwritten or deleted, stored by content in the workspace's state:
+/* What tools have overwritten or deleted, stored by content in the state:
  *
  *     history/format          the version of this layout
  *     history/objects/SHA256  a content
@@ -14,6 +14,6 @@
 int history_keep(Context *ctx, const Workspace *workspace, const char *resolved, int file, const char *tool);
 /* Oldest first. */
 int history_versions(Json **out, Context *ctx, const Workspace *workspace, const char *resolved);
-/* Opens a version for the life of the context, having checked its content. */
+/* Opens a version for the life of the context, having checked its content. -1 is the newest. */
 int history_open(int *file, Context *ctx, const Workspace *workspace, const char *resolved, int64_t version);
 void history_note_scratch(Context *ctx, const Workspace *workspace, const char *resolved, uint64_t stamp);

@@ -27,7 +27,7 @@ static const char *follow(Context *ctx, const char *base, const char *path, int 
     return current;
 }
 
-static const char *absolute(Context *ctx, const char *path) {
+const char *workspace_absolute(Context *ctx, const char *path) {
     char here[PATH_MAX];
     int links = 0;
     return text_or(follow(ctx, getcwd(here, sizeof here) && here[1] ? here : "", path, &links), path);
@@ -38,7 +38,8 @@ int workspace_open(Workspace *out, Context *ctx, const char *root, const char *s
     const char *usual[] = {path_of_user_folder(ctx, "XDG_STATE_HOME", ".local/state"),
                            path_of_user_folder(ctx, "XDG_CONFIG_HOME", ".config"),
                            path_of_user_folder(ctx, "XDG_CACHE_HOME", ".cache")};
-    *out = (Workspace){.root = absolute(ctx, text_or(root, ".")), .state = absolute(ctx, text_or(state, usual[0]))};
+    *out = (Workspace){.root = workspace_absolute(ctx, text_or(root, ".")),
+                       .state = workspace_absolute(ctx, text_or(state, usual[0]))};
     out->folder = open(*out->root ? out->root : "/", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (out->folder < 0)
         return FAIL(ctx, QUIRE_NOT_FOUND, "Make the folder, or name another as the root.",
@@ -47,14 +48,16 @@ int workspace_open(Workspace *out, Context *ctx, const char *root, const char *s
     out->key = text_format(ctx, "%.24s", digest_of(slice_of(out->root)).hex);
     TRY(LIST_ADD(ctx, &out->private_paths, out->state));
     for (size_t index = 0; index < COUNT(usual); index++) {
-        const char *path = absolute(ctx, usual[index]);
+        const char *path = workspace_absolute(ctx, usual[index]);
         /* A root inside one of these was asked for by name, as a named workspace is. */
         if (!path_is_within(out->root, path))
             TRY(LIST_ADD(ctx, &out->private_paths, path));
     }
     for (; private_paths && *private_paths; private_paths++)
-        TRY(LIST_ADD(ctx, &out->private_paths, absolute(ctx, *private_paths)));
-    if (path_is_within(out->root, out->state))
+        TRY(LIST_ADD(ctx, &out->private_paths, workspace_absolute(ctx, *private_paths)));
+    if (path_is_within(out->root, out->state) &&
+        !(text_ends(out->root, "/files") &&
+          text_equal(path_folder(ctx, path_folder(ctx, out->root)), text_format(ctx, "%s/workspaces", out->state))))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Keep the state in another folder.",
                     "the workspace lies inside quire's state, %s", out->state);
     return 0;
@@ -129,5 +132,5 @@ int workspace_read(int *file, Context *ctx, const Workspace *workspace, const ch
 }
 
 bool workspace_is_too_wide(Context *ctx, const Workspace *workspace) {
-    return !*workspace->root || text_equal(workspace->root, absolute(ctx, path_of_home(ctx)));
+    return !*workspace->root || text_equal(workspace->root, workspace_absolute(ctx, path_of_home(ctx)));
 }

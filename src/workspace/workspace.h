@@ -11,12 +11,15 @@ typedef struct Workspace {
     const char *state;
     const char *key;        /* Names this root in the state. */
     TextList private_paths; /* quire's own state, config and cache, wherever they lie. */
+    bool read_only;         /* Only scratch may be written. */
     void (*file_produced)(void *payload, const char *path);
     void *payload;
 } Workspace;
 
 /* It lives as long as the context. `state` may be NULL; `private_paths` may be NULL, and ends with NULL. */
 int workspace_open(Workspace *out, Context *ctx, const char *root, const char *state, const char *const *private_paths);
+/* A path of the host, from the current folder, with every link followed. "" for /. */
+const char *workspace_absolute(Context *ctx, const char *path);
 /* The jail. Gives the path relative to the root with every link followed, "" for the root itself. It need not exist. */
 int workspace_resolve(const char **out, Context *ctx, const Workspace *workspace, const char *path);
 /* For a path that is resolved already. */
@@ -28,7 +31,7 @@ int workspace_read(int *file, Context *ctx, const Workspace *workspace, const ch
 
 /* Differs whenever a file's content may differ. Never 0, which stands for no file. */
 uint64_t workspace_stamp(const struct stat *status);
-/* Opens one of the workspace's own folders in the state, such as "history". With `make`, it is made if it is missing.
+/* Opens one of the workspace's own folders in the state, such as "pending". With `make`, it is made if it is missing.
  */
 int workspace_state_folder(Context *ctx, const Workspace *workspace, const char *name, bool make);
 

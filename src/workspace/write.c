@@ -109,6 +109,11 @@ int write_begin(Write **out, Context *ctx, const Workspace *workspace, const cha
         return FAIL(ctx, QUIRE_REFUSED, "Use another path.",
                     "%s lies in a repository's own folder, which no tool writes", path);
     TRY(take_turn(write));
+    if (workspace->read_only &&
+        (!text_starts(write->path, "tmp/") ||
+         (write->old >= 0 && !workspace_made_as_scratch(ctx, workspace, write->path, write->stamp))))
+        return FAIL(ctx, QUIRE_REFUSED, "Use a new path under tmp/.",
+                    "the host has made the workspace read-only, so %s cannot be written", path);
     if (write->old >= 0)
         warn_if_open(write);
     return open_temporary(write);

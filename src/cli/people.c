@@ -1,0 +1,179 @@
+/* Turns a shell's words into a tool's arguments by the tool's own schema, and runs it. */
+#include "cli/people.h"
+
+#include "base/file.h"
+#include "base/suggest.h"
+#include "tools/activity.h"
+
+#include <stdio.h>
+
+#define PATH_ARGUMENTS "path before after out out_dir template markdown_path ops_path redline extract script csv"
+
+static const char *with_dashes(Context *ctx, const char *name, char from, char to) {
+    char *changed = (char *)text_copy(ctx, name);
+    for (char *at = changed; (at = strchr(at, from));)
+        *at = to;
+    return changed;
+}
+
+static bool has_type(const Json *property, const char *type) {
+    const Json *declared = json_get(property, "type");
+    return declared && text_equal(declared->child ? declared->child->valuestring : declared->valuestring, type);
+}
+
+static int set_argument(Invocation *invocation, const Json *property, const char *word) {
+    Context *ctx = invocation->program->ctx;
+    Json *value = json_new_string(ctx, word);
+    bool is_item = has_type(property, "array") && *word != '[';
+    if (!has_type(property, "string") && !is_item)
+        TRY(json_parse(&value, ctx, slice_of(word),
+                       text_format(ctx, "the value of --%s", with_dashes(ctx, property->string, '_', '-'))));
+    if (is_item)
+        json_add(json_array_at(ctx, invocation->arguments, property->string), NULL, value);
+    else
+        json_set(invocation->arguments, property->string, value);
+    return 0;
+}
+
+static int take_flag(Invocation *invocation, int *at, int count, char **words) {
+    Context *ctx = invocation->program->ctx;
+    const char *word = words[*at], *flag = slice_copy(ctx, (Slice){word, strcspn(word, "=")}),
+               *name = with_dashes(ctx, flag + strspn(flag, "-"), '-', '_');
+    const Json *properties = json_get(invocation->schema, "properties"), *property = json_get(properties, name);
+    const Json *negated = text_starts(name, "no_") ? json_get(properties, name + strlen("no_")) : NULL;
+    if (text_in(word, "--json --strict") || has_type(negated, "boolean") ||
+        (has_type(property, "boolean") && !strchr(word, '='))) {
+        invocation->json |= text_equal(word, "--json");
+        invocation->strict |= text_equal(word, "--strict");
+        if (property || negated)
+            json_set(invocation->arguments, (property ? property : negated)->string, json_new_boolean(ctx, property));
+        ++*at;
+        return 0;
+    }
+    const char *value = property ? option_value(flag, at, count, words) : NULL;
+    if (value)
+        return set_argument(invocation, property, value);
+    TextList flags = json_keys(ctx, properties);
+    EACH (each, &flags)
+        *each = text_format(ctx, "--%s", with_dashes(ctx, *each, '_', '-'));
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, suggest_hint(ctx, flag, "options", &flags), "the option %s %s", flag,
+                property ? "needs a value" : "is unknown");
+}
+
+static int take_words(Invocation *invocation, const Verb *verb, int count, char **words) {
+    Context *ctx = invocation->program->ctx;
+    Slice positionals = slice_of(verb->positionals), name;
+    bool takes_flags = true;
+    for (int at = 0; at < count;) {
+        if (takes_flags && text_equal(words[at], "--")) {
+            takes_flags = false;
+            at++;
+        } else if (takes_flags && text_starts(words[at], "--")) {
+            if (program_take_option(invocation->program, &at, count, words))
+                TRY(take_flag(invocation, &at, count, words));
+        } else if (slice_split(&name, &positionals, ' ')) {
+            takes_flags &= !slice_is(name, "file"); /* What follows a program is its own. */
+            TRY(set_argument(invocation, json_get(json_get(invocation->schema, "properties"), slice_copy(ctx, name)),
+                             words[at++]));
+        } else {
+            TRY(LIST_ADD(ctx, &invocation->rest, words[at++]));
+        }
+    }
+    if (verb->prepare)
+        TRY(verb->prepare(invocation));
+    return invocation->rest.count
+               ? FAIL(ctx, QUIRE_INVALID_ARGUMENT, text_format(ctx, "See quire %s --help.", verb->name),
+                      "\"%s\" is one word too many", invocation->rest.items[0])
+               : 0;
+}
+
+/* Makes each path absolute, and moves `*root` up until it holds them all. */
+static void widen_root(const char **root, Context *ctx, Json *arguments) {
+    EACH_JSON (argument, arguments) {
+        if (text_in(argument->string, "sheets for_each into") || !argument->string)
+            widen_root(root, ctx, argument);
+        if (!cJSON_IsString(argument) || !text_in(argument->string, PATH_ARGUMENTS))
+            continue;
+        argument->valuestring = (char *)workspace_absolute(ctx, argument->valuestring);
+        while (!path_is_within(argument->valuestring, *root))
+            *root = path_folder(ctx, *root);
+    }
+}
+
+/* With no root named, a person's paths mean what they do in the shell, wherever they lead. */
+static void settle_root(const Invocation *invocation) {
+    Program *program = invocation->program;
+    Context *ctx = program->ctx;
+    if (program->root || program->workspace)
+        return;
+    const char *root = workspace_absolute(ctx, ".");
+    if (json_get(json_get(invocation->schema, "properties"), "out_dir") &&
+        json_get(json_get(invocation->schema, "properties"), "dpi") && !json_get(invocation->arguments, "out_dir"))
+        json_add_string(ctx, invocation->arguments, "out_dir", "tmp/render");
+    widen_root(&root, ctx, invocation->arguments);
+    program->root = *root ? root : "/";
+}
+
+static void show_progress(void *payload, const char *message) {
+    fprintf(stderr, "\r\033[K%s", text_for_terminal(payload, text_brief(payload, message, 70)));
+}
+
+static int call_tool(Json **result, const Invocation *invocation, const Verb *verb) {
+    Context *ctx = invocation->program->ctx;
+    bool is_watched = isatty(STDERR_FILENO);
+    char *printed;
+    int status = quire_call(
+        &printed, invocation->program->composition, verb->tool, json_print(ctx, invocation->arguments),
+        &(quire_call_options){
+            .version = QUIRE_OPTIONS_VERSION, .payload = ctx, .progress = is_watched ? show_progress : NULL});
+    fputs(is_watched ? "\r\033[K" : "", stderr);
+    if (invocation->json)
+        puts(text_or(printed, "{}"));
+    int parsed = json_parse(result, ctx, slice_of(printed), "the result");
+    quire_free(printed);
+    EACH_JSON (warning, parsed || invocation->json ? NULL : json_get(*result, "warnings"))
+        fprintf(stderr, "warning: %s\n", text_for_terminal(ctx, json_string(warning, "message", "")));
+    if (!parsed && status)
+        context_fail(ctx, status, json_string(json_get(*result, "error"), "hint", ""), "%s",
+                     json_string(json_get(*result, "error"), "message", ""));
+    return parsed ? parsed : status;
+}
+
+int verb_run(Program *program, const Verb *verb, int count, char **words) {
+    Context *ctx = program->ctx;
+    Json *schema, *result = NULL;
+    if (json_resource(&schema, ctx, text_format(ctx, "tools/%s.json", verb->tool)))
+        return program_report(program, EXIT_USAGE);
+    Invocation invocation = {.program = program, .schema = schema, .arguments = json_new_object(ctx)};
+    if (take_words(&invocation, verb, count, words))
+        return program_report(program, EXIT_USAGE);
+    settle_root(&invocation);
+    if (program_compose(program))
+        return program_report(program, EXIT_USAGE);
+    int exit_status;
+    do {
+        int status = call_tool(&result, &invocation, verb);
+        bool has_run = json_get(result, "exit_code");
+        exit_status = !status || has_run                  ? verb->show(&invocation, result)
+                      : text_in(verb->name, "check diff") ? EXIT_USAGE
+                                                          : EXIT_TOOL_FAILED;
+        if (status && status != QUIRE_COMMAND_FAILED)
+            return invocation.json ? MAX(exit_status, 1) : program_report(program, MAX(exit_status, 1));
+    } while (!invocation.json &&
+             json_set(invocation.arguments, "cursor", json_new_string(ctx, json_string(result, "next_cursor", NULL))));
+    return exit_status;
+}
+
+int verb_print_options(Context *ctx, const Verb *verb) {
+    Json *schema;
+    if (json_resource(&schema, ctx, text_format(ctx, "tools/%s.json", verb->tool)))
+        return EXIT_USAGE;
+    puts("\nOptions:");
+    EACH_JSON (property, json_get(schema, "properties")) {
+        TextList choices = json_strings(ctx, json_get(property, "enum"));
+        if (!text_in(property->string, verb->positionals))
+            printf("  --%-16s %s\n", with_dashes(ctx, property->string, '_', '-'),
+                   json_string(property, "description", choices.count ? text_join(ctx, &choices, SIZE_MAX) : ""));
+    }
+    return 0;
+}

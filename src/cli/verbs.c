@@ -1,0 +1,147 @@
+/* The table of commands for people, and what each makes of its words. */
+#include "base/csv.h"
+#include "base/file.h"
+#include "base/number.h"
+#include "cli/people.h"
+#include "xlsx/csv/typing.h"
+
+#include <errno.h>
+
+/* A file, or - for standard input. */
+static int read_source(const char **out, Context *ctx, const char *path) {
+    BUFFER(bytes, ctx);
+    AUTO_CLOSE int file = text_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    for (ssize_t got = 1; got; bytes.size += (size_t)got) {
+        char *room = buffer_room(&bytes, 64 * KIB);
+        NEED(room);
+        if ((got = TEMP_FAILURE_RETRY(read(file, room, 64 * KIB))) < 0)
+            return FAIL_IO(ctx, "cannot read %s", path);
+    }
+    Slice text;
+    TRY(text_decode(&text, ctx, buffer_slice(&bytes), NULL));
+    *out = slice_copy(ctx, text);
+    return 0;
+}
+
+static int prepare_read(Invocation *invocation) {
+    if (!json_get(invocation->arguments, "max_bytes") && !invocation->json)
+        json_add_count(invocation->program->ctx, invocation->arguments, "max_bytes", 16 * MIB);
+    return 0;
+}
+
+static int prepare_new(Invocation *invocation) {
+    Context *ctx = invocation->program->ctx;
+    for (; invocation->rest.count; invocation->rest.items++, invocation->rest.count--) {
+        const char *source = *invocation->rest.items, *text;
+        Json *given;
+        if (text_in(path_extension(ctx, source), "csv tsv")) {
+            Json *sheet = json_add_object(ctx, json_array_at(ctx, invocation->arguments, "sheets"), NULL);
+            json_add_string(ctx, sheet, "name",
+                            text_brief(ctx,
+                                       slice_copy(ctx, (Slice){text_after_last(source, '/'),
+                                                               strlen(text_after_last(source, '/')) - strlen(".csv")}),
+                                       28));
+            json_add_string(ctx, sheet, "csv", source);
+            continue;
+        }
+        TRY(read_source(&text, ctx, source));
+        if (!text_ends(source, ".json")) {
+            json_set(invocation->arguments, "markdown", json_new_string(ctx, text));
+            continue;
+        }
+        TRY(json_parse(&given, ctx, slice_of(text), source));
+        EACH_JSON (member, cJSON_IsObject(given) ? given : NULL)
+            json_set(invocation->arguments, member->string, json_copy(ctx, member));
+    }
+    return 0;
+}
+
+/* As if typed into Excel, but for the forms that depend on a locale. */
+static Json *typed_cell(Context *ctx, const char *text) {
+    Field field = field_classify(slice_of(text));
+    Json *cell = json_new_object(ctx);
+    double number;
+    if (!*text || field.kind == FIELD_BOOLEAN)
+        return *text ? json_new_boolean(ctx, to_lower(*text) == 't') : json_new_null(ctx);
+    if (field.kind == FIELD_NUMBER && number_parse(&number, slice_of(text)))
+        return json_new_number(ctx, number);
+    bool is_date = field.kind == FIELD_DATE && strcspn(text, "-") == 4;
+    if (*text != '=' && !is_date)
+        return json_new_string(ctx, text);
+    json_add_string(ctx, cell, is_date ? "value" : "formula", text);
+    json_add_string(ctx, cell, "type", is_date ? "date" : NULL);
+    return cell;
+}
+
+static int add_change(Json *ops, Context *ctx, const char *word) {
+    const char *equals = strchr(word, '=');
+    Json *given;
+    if (!equals || *word == '{' || *word == '[') {
+        if (*word != '{' && *word != '[')
+            TRY(read_source(&word, ctx, word));
+        TRY(json_parse(&given, ctx, slice_of(word), "the operations"));
+        EACH_JSON (op, cJSON_IsArray(given) ? given : NULL)
+            json_add(ops, NULL, json_copy(ctx, op));
+        json_add(ops, NULL, cJSON_IsArray(given) ? NULL : given);
+        return 0;
+    }
+    Json *op = json_add_object(ctx, ops, NULL);
+    const char *place = slice_copy(ctx, slice_between(word, equals)), *cell = text_after_last(place, '!');
+    json_add_string(ctx, op, "op", equals[1] == '>' ? "replace_text" : "set_cells");
+    if (equals[1] == '>') {
+        json_add_string(ctx, op, "find", place);
+        json_add_string(ctx, op, "with", equals + 2);
+        return 0;
+    }
+    size_t quotes = *place == '\'' && cell - place > 3;
+    json_add_string(ctx, op, "sheet",
+                    cell == place ? NULL : slice_copy(ctx, slice_between(place + quotes, cell - 1 - quotes)));
+    json_add(json_add_object(ctx, op, "cells"), cell, typed_cell(ctx, equals + 1));
+    return 0;
+}
+
+static int prepare_edit(Invocation *invocation) {
+    Context *ctx = invocation->program->ctx;
+    for (; invocation->rest.count; invocation->rest.items++, invocation->rest.count--)
+        TRY(add_change(json_array_at(ctx, invocation->arguments, "ops"), ctx, *invocation->rest.items));
+    return 0;
+}
+
+static int prepare_text(Invocation *invocation) {
+    const char *text;
+    if (json_get(invocation->arguments, "path") || json_get(invocation->arguments, "text"))
+        return 0;
+    TRY(read_source(&text, invocation->program->ctx, "-"));
+    json_add_string(invocation->program->ctx, invocation->arguments, "text", text);
+    return 0;
+}
+
+static int prepare_undo(Invocation *invocation) {
+    if (!json_get(invocation->arguments, "restore"))
+        json_add_integer(invocation->program->ctx, invocation->arguments, "restore", -1);
+    return 0;
+}
+
+static int prepare_exec(Invocation *invocation) {
+    Context *ctx = invocation->program->ctx;
+    for (; invocation->rest.count; invocation->rest.items++, invocation->rest.count--)
+        json_add_string(ctx, json_array_at(ctx, invocation->arguments, "args"), NULL, *invocation->rest.items);
+    return 0;
+}
+
+const Verb verbs[] = {
+    {"read", "office_parse", "path", prepare_read, show_content},
+    {"new", "office_generate", "path", prepare_new, show_summary},
+    {"edit", "office_edit", "path", prepare_edit, show_summary},
+    {"recalc", "office_recalc", "path", NULL, show_summary},
+    {"render", "office_render", "path", NULL, show_summary},
+    {"convert", "office_convert", "path to", NULL, show_summary},
+    {"check", "office_check", "path", NULL, show_findings},
+    {"diff", "office_diff", "before after", NULL, show_diff},
+    {"query", "office_query", "path sql", NULL, show_rows},
+    {"text", "text_analyze", "path", prepare_text, show_summary},
+    {"history", "work_history", "path", NULL, show_summary},
+    {"undo", "work_history", "path restore", prepare_undo, show_summary},
+    {"exec", "work_exec", "file", prepare_exec, show_run},
+    {0},
+};

@@ -1,0 +1,6 @@
+/* office_check for a document. */
+#pragma once
+
+#include "format/check.h"
+
+int docx_check(Check *check);

@@ -1,0 +1,79 @@
+/* The Model Context Protocol, over the composition's tools: the handshake revisions and the stateless one. */
+#pragma once
+
+#include "base/json.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#define STATELESS_REVISION "2026-07-28"
+#define META_REVISION "io.modelcontextprotocol/protocolVersion"
+
+enum {
+    RPC_PARSE_ERROR = -32700,
+    RPC_BAD_REQUEST = -32600,
+    RPC_NO_METHOD = -32601,
+    RPC_BAD_PARAMS = -32602,
+    RPC_INTERNAL = -32603,
+    RPC_NO_RESOURCE = -32002,
+    RPC_HEADER_MISMATCH = -32020,
+    RPC_BAD_REVISION = -32022
+};
+
+typedef struct Exchange Exchange;
+
+typedef struct Server {
+    quire_composition *composition;
+    Limits limits;
+    pthread_mutex_t lock;
+    pthread_cond_t idle;
+    Exchange *running;
+} Server;
+
+/* One message from a client, until it has been answered. */
+struct Exchange {
+    Server *server;
+    Call call;
+    Context ctx;
+    Json *message;
+    const char *client; /* Tells apart the ids of several clients; "" on stdio. */
+    /* Sends one JSON message: progress, and then the reply. */
+    void (*send)(Exchange *exchange, Slice message);
+    void *transport;
+    bool streams; /* The transport can send more than the one reply. */
+    atomic_bool cancelled;
+    int error_code; /* Of a JSON-RPC error that was the reply; else 0. */
+
+    Exchange *next;
+    const char *key;
+    int64_t progress;
+};
+
+void server_init(Server *server, quire_composition *composition);
+/* Cancels what is running if `cancel`, and waits until nothing is. */
+void server_drain(Server *server, bool cancel);
+
+/* NULL when memory has run out. Its `message` is NULL if the text is not JSON. */
+Exchange *exchange_new(Server *server, Slice text, const char *client);
+/* From here on it can be cancelled, and server_drain waits for it. False if too many are running. */
+bool exchange_enlist(Exchange *exchange);
+/* Sends the reply, if the message is one that has any. */
+void exchange_answer(Exchange *exchange);
+void exchange_refuse(Exchange *exchange, int code, const char *message);
+void exchange_free(Exchange *exchange);
+/* Whether it may take long, and so needs a thread of its own. */
+bool exchange_is_slow(const Exchange *exchange);
+/* The revision that a stateless request names, or NULL. */
+const char *message_revision(const Json *message);
+bool revision_is_known(const char *revision);
+
+/* The methods. Each fills `result`, or returns a JSON-RPC code with its message in the context's error. */
+int mcp_list_tools(Json *result, Exchange *exchange, const Json *params);
+int mcp_call_tool(Json *result, Exchange *exchange, const Json *params);
+int mcp_list_resources(Json *result, Exchange *exchange, const Json *params);
+int mcp_read_resource(Json *result, Exchange *exchange, const Json *params);
+
+/* Each runs until its input ends or `stop`, a descriptor, becomes readable. */
+int mcp_serve_stdio(Context *ctx, Server *server, int stop);
+/* `address` is PORT or HOST:PORT. `token` may be NULL on loopback. */
+int mcp_serve_http(Context *ctx, Server *server, const char *address, const char *token, int stop);

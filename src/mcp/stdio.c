@@ -1,0 +1,72 @@
+/* One message a line. Each tool call has a thread, so the next line is read while it runs. */
+#include "base/file.h"
+#include "mcp/server.h"
+
+#include <errno.h>
+#include <poll.h>
+
+enum { CHUNK = 64 << 10, ENVELOPE_BYTES = 64 << 10 };
+
+static pthread_mutex_t output_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void send_line(Exchange *exchange, Slice message) {
+    (void)exchange;
+    pthread_mutex_lock(&output_lock);
+    if (file_write_all(STDOUT_FILENO, message))
+        file_write_all(STDOUT_FILENO, slice_of("\n"));
+    pthread_mutex_unlock(&output_lock);
+}
+
+static void *answer(void *exchange) {
+    exchange_answer(exchange);
+    exchange_free(exchange);
+    return NULL;
+}
+
+static void take_line(Server *server, Slice line, bool was_too_long) {
+    Exchange *exchange =
+        was_too_long || slice_trim(line).size ? exchange_new(server, was_too_long ? slice_of("{}") : line, "") : NULL;
+    pthread_t thread;
+    if (!exchange)
+        return;
+    exchange->send = send_line;
+    exchange->streams = true;
+    if (was_too_long) {
+        exchange_refuse(exchange, RPC_BAD_REQUEST, "The message is past the limit limits.request_bytes");
+    } else if (!exchange_is_slow(exchange)) {
+        exchange_answer(exchange);
+    } else if (!exchange_enlist(exchange) || pthread_create(&thread, NULL, answer, exchange)) {
+        exchange_refuse(exchange, RPC_INTERNAL, "Too many calls are waiting (limits.waiting_calls). Call again later.");
+    } else {
+        pthread_detach(thread);
+        return;
+    }
+    exchange_free(exchange);
+}
+
+/* At the end of input, calls that are running are answered first, so that a script can pipe its requests in. */
+int mcp_serve_stdio(Context *ctx, Server *server, int stop) {
+    BUFFER(pending, ctx);
+    bool is_too_long = false;
+    struct pollfd files[] = {{STDIN_FILENO, POLLIN, 0}, {stop, POLLIN, 0}};
+    while (TEMP_FAILURE_RETRY(poll(files, COUNT(files), -1)) > 0 && !files[1].revents) {
+        char chunk[CHUNK];
+        ssize_t got = read(STDIN_FILENO, chunk, sizeof chunk);
+        if (got < 0 && (errno == EINTR || errno == EAGAIN))
+            continue;
+        Slice rest = got > 0 ? (Slice){chunk, (size_t)got} : slice_of("\n"), line;
+        while (slice_split(&line, &rest, '\n')) {
+            is_too_long |= pending.size + line.size > server->limits.request_bytes + ENVELOPE_BYTES;
+            buffer_append(&pending, is_too_long ? (Slice){0} : line);
+            if (!rest.data)
+                break;
+            take_line(server, buffer_slice(&pending), is_too_long);
+            buffer_release(&pending);
+            is_too_long = false;
+        }
+        if (got <= 0)
+            break;
+    }
+    server_drain(server, files[1].revents);
+    return 0;
+}

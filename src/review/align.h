@@ -1,0 +1,27 @@
+/* Lines two sequences up, so that one insertion is one change. */
+#pragma once
+
+#include "base/map.h"
+
+/* What is known of an item: a hash of all of it, and hashes of its words or cells for judging likeness. */
+typedef struct Print {
+    uint64_t hash;
+    LIST(uint64_t) tokens;
+} Print;
+
+typedef LIST(Print) Prints;
+
+#define UNPAIRED SIZE_MAX
+
+typedef struct Pairing {
+    size_t before, after; /* One of them may be UNPAIRED. */
+    bool moved;           /* Equal items, at places that cross other pairs. */
+} Pairing;
+
+typedef LIST(Pairing) Pairings;
+
+/* Adds one token, and folds it into the hash. */
+int print_add(Print *print, Context *ctx, uint64_t token);
+int print_add_words(Print *print, Context *ctx, Slice text);
+/* Every item of both sides stands in one pairing, in order. */
+int align(Pairings *out, Context *ctx, Prints *before, Prints *after);

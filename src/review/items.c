@@ -1,0 +1,220 @@
+#include "review/items.h"
+
+#include "base/digest.h"
+#include "base/unicode.h"
+#include "drawing/chart_read.h"
+
+enum { WHOLE_UP_TO = 200, AROUND = 40, LONGEST = 1000 };
+
+static uint64_t hash_text(const char *text, uint64_t seed) {
+    return hash_bytes(slice_of(text), seed);
+}
+
+uint64_t xml_fingerprint(const XmlNode *node) {
+    if (!node || xml_is_any(node, "w:lang w:noProof w:rPrChange w:pPrChange w:ins w:del a:extLst p:extLst") ||
+        (!node->first && !node->attributes && text_ends(node->name, "Pr")))
+        return 0;
+    uint64_t own = 0, below = 0;
+    for (const XmlAttribute *item = node->attributes; item; item = item->next)
+        if (!text_starts(item->name, "w:rsid") && !text_starts(item->name, "xmlns") && !text_starts(item->name, "r:") &&
+            !text_in(item->name, "lang altLang dirty err smtClean w:hint"))
+            own += hash_text(item->value, hash_text(item->name, 0));
+    EACH_CHILD (child, node)
+        below += xml_is(child, "w:rPr") && xml_is(node, "w:pPr") ? 0 : xml_fingerprint(child);
+    return !own && !below && text_ends(node->name, "Pr") ? 0 : hash_text(node->name, own + 31 * below);
+}
+
+static void describe_look(Buffer *out, const XmlNode *look, bool is_word) {
+    static const char *const marks[][3] = {
+        {"w:b", "b", "bold"}, {"w:i", "i", "italic"}, {"w:u", "u", "underlined"}, {"w:strike", "strike", "struck"}};
+    for (size_t index = 0; index < COUNT(marks); index++) {
+        const char *value = is_word ? (xml_child(look, marks[index][0])
+                                           ? text_or(xml_get(xml_child(look, marks[index][0]), "w:val"), "1")
+                                           : NULL)
+                                    : xml_get(look, marks[index][1]);
+        if (value && !text_in(value, "0 false none noStrike"))
+            buffer_format(out, "%s ", marks[index][2]);
+    }
+    double size = is_word ? xml_number(xml_child(look, "w:sz"), "w:val", 0) / 2 : xml_number(look, "sz", 0) / 100;
+    const char *font = xml_get(xml_child(look, is_word ? "w:rFonts" : "a:latin"), is_word ? "w:ascii" : "typeface");
+    const char *colour = is_word ? xml_get(xml_child(look, "w:color"), "w:val")
+                                 : xml_get(xml_child(xml_child(look, "a:solidFill"), NULL), "val");
+    if (size > 0)
+        buffer_format(out, "%gpt ", size);
+    buffer_format(out, "%s%s%s%s", text_or(font, ""), font ? " " : "", text_or(colour, ""), colour ? " " : "");
+}
+
+Trait runs_trait(Context *ctx, const XmlNode *top, bool is_word) {
+    BUFFER(looks, ctx);
+    uint64_t detail = 0, previous = 0;
+    EACH_BELOW (text, top, is_word ? "w:t" : "a:t") {
+        const XmlNode *look = xml_child(text->parent, is_word ? "w:rPr" : "a:rPr");
+        uint64_t own = xml_fingerprint(look);
+        if (own == previous || !*xml_text(text))
+            continue;
+        previous = own;
+        detail = hash_bytes((Slice){(const char *)&own, sizeof own}, detail);
+        size_t start = looks.size;
+        describe_look(&looks, look, is_word);
+        if (looks.size > start)
+            buffer_format(&looks, "from \"%s\"; ", text_brief(ctx, xml_text(text), 20));
+    }
+    return (Trait){"format", looks.size ? slice_copy(ctx, (Slice){looks.data, looks.size - 2}) : "plain", detail};
+}
+
+int item_add_trait(Item *item, Context *ctx, const char *kind, const char *value, uint64_t detail) {
+    return LIST_ADD(ctx, &item->traits, (Trait){kind, text_or(value, ""), hash_text(value, detail)});
+}
+
+int item_add_graphics(Item *item, Context *ctx, Part *part, const XmlNode *top) {
+    EACH_BELOW (node, top, NULL) {
+        Part *target;
+        Json *described;
+        BUFFER(content, ctx);
+        if (xml_is(node, "dgm:relIds")) {
+            TRY(diagram_describe(&described, ctx, part, node));
+            TRY(item_add_trait(item, ctx, "diagram", json_print(ctx, described), 0));
+        }
+        if (!xml_is_any(node, "a:blip c:chart cx:chart"))
+            continue;
+        TRY(part_target(&target, part, xml_get(node, xml_is(node, "a:blip") ? "r:embed" : "r:id")));
+        if (target && xml_is(node, "a:blip")) {
+            TRY(part_read(&content, target));
+            TRY(item_add_trait(item, ctx, "picture",
+                               text_format(ctx, "%zu bytes, sha256 %.8s", content.size,
+                                           digest_of(slice_trim(buffer_slice(&content))).hex),
+                               0));
+        } else if (target) {
+            XmlNode *root;
+            TRY(chart_describe(&described, ctx, target));
+            TRY(part_peek_xml(&root, ctx, target));
+            chart_add_markdown(&content, ctx, described, true);
+            TRY(item_add_trait(item, ctx, "chart", buffer_keep(&content, ctx), xml_fingerprint(root)));
+        }
+    }
+    return 0;
+}
+
+void item_gather_text(Item *item, Context *ctx, const char *separator) {
+    BUFFER(text, ctx);
+    EACH (child, &item->children)
+        if (*child->text)
+            buffer_format(&text, "%s%s", text.size ? separator : "", child->text);
+    item->text = buffer_keep(&text, ctx);
+    item->is_container = true;
+}
+
+/* The part of a text from `start` bytes in to `tail` bytes before its end, with a few words around it. */
+static const char *excerpt(Context *ctx, Slice text, size_t start, size_t tail) {
+    size_t from = start > AROUND ? start - AROUND : 0, to = text.size - (tail > AROUND ? tail - AROUND : 0);
+    while (from && !is_space(text.data[from - 1]) && start - from < 2 * AROUND)
+        from--;
+    while (to < text.size && !is_space(text.data[to]) && to - (text.size - tail) < 2 * AROUND)
+        to++;
+    Slice piece = utf8_head(utf8_tail(utf8_head(text, to), to - from), LONGEST);
+    return text_format(ctx, "%s%.*s%s", from ? "…" : "", SLICE_ARGS(piece),
+                       piece.data + piece.size < text.data + text.size ? "…" : "");
+}
+
+void diff_report(Diff *diff, const char *kind, const char *where, const char *before, const char *after) {
+    Context *ctx = diff->ctx;
+    if (++diff->count > diff->most)
+        return;
+    Slice old = slice_of(before), new = slice_of(after);
+    size_t start = 0, tail = 0, shorter = MAX(old.size, new.size) > WHOLE_UP_TO ? MIN(old.size, new.size) : 0;
+    while (start < shorter && before[start] == after[start])
+        start++;
+    while (tail < shorter - start && before[old.size - tail - 1] == after[new.size - tail - 1])
+        tail++;
+    Json *change = json_add_object(ctx, diff->changes, NULL);
+    json_add_string(ctx, change, "kind", kind);
+    json_add_string(ctx, change, "where", text_copy(ctx, where));
+    json_add(change, "before", before ? json_new_string(ctx, excerpt(ctx, old, start, tail)) : json_new_null(ctx));
+    json_add(change, "after", after ? json_new_string(ctx, excerpt(ctx, new, start, tail)) : json_new_null(ctx));
+}
+
+static int print_items(Prints *out, Context *ctx, const Items *items) {
+    EACH (item, items) {
+        Print print = {0};
+        TRY(print_add_words(&print, ctx, slice_of(item->text)));
+        uint64_t by_text = print.hash + item->is_container;
+        for (size_t weight = item->identity ? print.tokens.count + 1 : 0; weight; weight--)
+            TRY(print_add(&print, ctx, hash_text(item->identity, weight % 2)));
+        print.hash = *item->text ? by_text : print.hash;
+        TRY(LIST_ADD(ctx, out, print));
+    }
+    return 0;
+}
+
+int items_align(Pairings *out, Context *ctx, const Items *before, const Items *after) {
+    Prints old = {0}, new = {0};
+    TRY(print_items(&old, ctx, before));
+    TRY(print_items(&new, ctx, after));
+    return align(out, ctx, &old, &new);
+}
+
+/* The n-th trait of a kind is held against the other's n-th of that kind. */
+static const Trait *counterpart(const Item *item, const Trait *trait, const Item *other) {
+    size_t place = 0;
+    for (const Trait *earlier = item->traits.items; earlier < trait; earlier++)
+        place += text_equal(earlier->kind, trait->kind);
+    EACH (candidate, &other->traits)
+        if (text_equal(candidate->kind, trait->kind) && !place--)
+            return candidate;
+    return NULL;
+}
+
+static int diff_pair(Diff *diff, const Item *before, const Item *after) {
+    bool as_one = !before->is_container || !after->is_container;
+    if (as_one && !text_equal(before->text, after->text))
+        diff_report(diff, "text", after->where, before->text, after->text);
+    EACH (trait, &after->traits) {
+        const Trait *old = counterpart(after, trait, before);
+        if (!old || old->detail != trait->detail)
+            diff_report(diff, trait->kind, after->where, old ? old->value : NULL,
+                        old && text_equal(old->value, trait->value)
+                            ? text_format(diff->ctx, "%s (other details changed)", trait->value)
+                            : trait->value);
+    }
+    EACH (trait, &before->traits)
+        if (!counterpart(before, trait, after))
+            diff_report(diff, trait->kind, after->where, trait->value, NULL);
+    return as_one ? 0 : items_diff(diff, &before->children, &after->children);
+}
+
+int items_diff(Diff *diff, const Items *before, const Items *after) {
+    SCRATCH(scratch, diff->ctx);
+    Pairings pairs;
+    TRY(context_check(diff->ctx));
+    TRY(items_align(&pairs, &scratch, before, after));
+    EACH (pair, &pairs) {
+        const Item *old = pair->before == UNPAIRED ? NULL : &before->items[pair->before],
+                   *new = pair->after == UNPAIRED ? NULL : &after->items[pair->after];
+        if (old && new) {
+            if (pair->moved)
+                diff_report(diff, "moved", new->where, old->where, text_brief(&scratch, new->text, 2 * AROUND));
+            TRY(diff_pair(diff, old, new));
+        } else if (old || new) {
+            diff_report(diff, old ? "deleted" : "inserted", old ? old->where : new->where, old ? old->text : NULL,
+                        new ? new->text : NULL);
+        }
+    }
+    return 0;
+}
+
+static int lines_of(Items *out, Context *ctx, Slice text) {
+    Slice line;
+    for (size_t number = 1; slice_split(&line, &text, '\n'); number++)
+        if (slice_trim(line).size)
+            TRY(LIST_ADD(
+                ctx, out,
+                (Item){.where = text_format(ctx, "line %zu", number), .text = slice_copy(ctx, slice_trim(line))}));
+    return 0;
+}
+
+int diff_lines(Diff *diff, Slice before, Slice after) {
+    Items old = {0}, new = {0};
+    TRY(lines_of(&old, diff->ctx, before));
+    TRY(lines_of(&new, diff->ctx, after));
+    return items_diff(diff, &old, &new);
+}

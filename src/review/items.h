@@ -1,0 +1,36 @@
+/* Content as a tree of items, which is how documents and decks are compared. */
+#pragma once
+
+#include "review/align.h"
+#include "review/review.h"
+
+typedef struct Trait {
+    const char *kind, *value; /* Such as "format" and "bold 12pt". */
+    uint64_t detail;          /* A hash of what `value` leaves out. */
+} Trait;
+
+typedef struct Item Item;
+typedef LIST(Item) Items;
+
+struct Item {
+    const char *where;
+    const char *text;     /* Its own, or with children all of theirs. */
+    const char *identity; /* Makes two items likelier to be the same one. May be NULL. */
+    const XmlNode *node;
+    LIST(Trait) traits;
+    Items children;
+    bool is_container;
+};
+
+/* A hash of an element's names and attributes, without text and what changes on every save. */
+uint64_t xml_fingerprint(const XmlNode *node);
+int item_add_trait(Item *item, Context *ctx, const char *kind, const char *value, uint64_t detail);
+/* Adds a trait for each chart, picture and diagram below a node. */
+int item_add_graphics(Item *item, Context *ctx, Part *part, const XmlNode *top);
+/* Sets the text of a container from its children's. */
+void item_gather_text(Item *item, Context *ctx, const char *separator);
+int items_align(Pairings *out, Context *ctx, const Items *before, const Items *after);
+int items_diff(Diff *diff, const Items *before, const Items *after);
+
+/* The run formats of a w:p or a text body: which there are, and in what order, whatever the text's length. */
+Trait runs_trait(Context *ctx, const XmlNode *top, bool is_word);

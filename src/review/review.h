@@ -1,0 +1,26 @@
+/* Judging a package, and comparing two. */
+#pragma once
+
+#include "format/check.h"
+#include "opc/sniff.h"
+
+/* What makes Office ask to repair any package. */
+int review_structure(Check *check);
+/* That, and then the checks of the family's format. */
+int review_package(Check *check, Family family);
+
+typedef struct Diff {
+    Context *ctx;
+    Json *changes;
+    size_t count, most; /* Past `most`, changes are only counted. */
+} Diff;
+
+/* `before` and `after` may be NULL. Long texts are cut down to the words that differ. */
+void diff_report(Diff *diff, const char *kind, const char *where, const char *before, const char *after);
+int diff_workbooks(Diff *diff, Package *before, Package *after);
+int diff_documents(Diff *diff, Package *before, Package *after);
+int diff_decks(Diff *diff, Package *before, Package *after);
+/* Lines of text, as for two PDF or text files. */
+int diff_lines(Diff *diff, Slice before, Slice after);
+/* The operations that turn one document's text into the other's, to be run with changes tracked. */
+int diff_redline_operations(Json **ops, Package *before, Package *after);

@@ -1,0 +1,83 @@
+#include "review/review.h"
+#include "tools/tool.h"
+
+enum { THUMBNAIL = 160, MOST_PAGES_LOOKED_AT = 300, MOST_WARNED = 5 };
+
+/* The margins are left out, since a blank page still has its header and its number. */
+static int find_blank_pages(Check *check, ToolCall *call, const Input *input) {
+    SCRATCH(job, call->ctx);
+    Pdf pdf;
+    TRY(pdf_open(&pdf, &job, call->engine, input, "pdf"));
+    size_t count = MIN(pdf.pages, (size_t)MOST_PAGES_LOOKED_AT);
+    Raster *pages = NEW_ARRAY(&job, Raster, count);
+    NEED(pages);
+    TRY(pdf_draw(pages, &job, &pdf, 1, count, (PageSize){0, THUMBNAIL}));
+    for (size_t index = 0; index < count && pdf.pages > 1; index++)
+        if (!raster_content(&pages[index], (Frame){0, pages[index].height * 8 / 100, pages[index].width,
+                                                   pages[index].height * 84 / 100})
+                 .width)
+            check_report(check, SEVERITY_WARNING, "blank_page", text_format(&job, "page %zu", index + 1),
+                         "Remove the empty paragraphs, or the page or section break, before it.", "the page is blank");
+    return 0;
+}
+
+int office_check(ToolCall *call) {
+    Context *ctx = call->ctx;
+    Input input;
+    TRY(tool_open(&input, call, json_string(call->arguments, "path", "")));
+    TRY(tool_modernise(&input, call, true));
+    Check check = {.ctx = ctx, .package = input.kind.package};
+    TRY(review_package(&check, input.kind.family));
+    if (input.kind.family == FAMILY_DOCUMENT && json_boolean(call->arguments, "visual", call->sandbox->present)) {
+        int status = find_blank_pages(&check, call, &input);
+        if (status == QUIRE_CANCELLED || (status == QUIRE_SANDBOX_UNAVAILABLE && json_get(call->arguments, "visual")))
+            return status;
+        if (status)
+            context_warn(ctx, "not_rendered", "What only a render shows was not checked: %s", ctx->call->error.message);
+    }
+    check_finish(&check, call->result);
+    return 0;
+}
+
+static bool has_finding(const Check *check, const Json *finding) {
+    EACH_JSON (other, check->findings)
+        if (text_equal(json_string(other, "code", NULL), json_string(finding, "code", NULL)) &&
+            text_equal(json_string(other, "message", NULL), json_string(finding, "message", NULL)))
+            return true;
+    return false;
+}
+
+/* The original is looked at only if there is something to hold against it, and then only in the parts that changed. */
+int warn_of_new_findings(Change *change, Family family) {
+    Context *ctx = change->call->ctx;
+    Check after = {.ctx = ctx, .package = change->edit.package, .touched_only = true},
+          before = {.ctx = ctx, .touched_only = true, .like = change->edit.package};
+    int status = review_package(&after, family);
+    if (!status && after.findings && change->source >= 0 && !package_open(&before.package, ctx, change->source))
+        status = review_package(&before, family);
+    size_t warned = 0;
+    EACH_JSON (finding, status ? NULL : after.findings) {
+        if (text_equal(json_string(finding, "severity", NULL), "note") || has_finding(&before, finding))
+            continue;
+        if (++warned > MOST_WARNED) {
+            context_warn(ctx, "more_findings", "There are more: office_check lists them.");
+            break;
+        }
+        context_warn(ctx, json_string(finding, "code", ""), "%s: %s. %s", json_string(finding, "where", ""),
+                     json_string(finding, "message", ""), json_string(finding, "hint", ""));
+    }
+    return context_check(ctx);
+}
+
+int refuse_new_errors(Package *package, const Json *known, Json **found) {
+    Check before = {.findings = (Json *)known}, check = {.ctx = package->ctx, .package = package};
+    TRY(review_structure(&check));
+    if (found)
+        *found = check.findings;
+    EACH_JSON (finding, found ? NULL : check.findings)
+        if (text_equal(json_string(finding, "severity", NULL), "error") && !has_finding(&before, finding))
+            return FAIL(check.ctx, QUIRE_REFUSED, "Correct the XML; office_parse with part shows what is there.",
+                        "that would break %s: %s", json_string(finding, "where", ""),
+                        json_string(finding, "message", ""));
+    return 0;
+}

@@ -1,0 +1,218 @@
+#include "base/csv.h"
+#include "base/file.h"
+#include "base/number.h"
+#include "query/query.h"
+#include "tools/tool.h"
+#include "xlsx/dates.h"
+
+enum { USUAL_ROWS = 200, USUAL_BYTES = 32768, MOST_TABLES_DESCRIBED = 20, WRITTEN_AT_ONCE = 256 << 10 };
+
+typedef struct Answer {
+    ToolCall *call;
+    Database *database;
+    sqlite3_stmt *statement;
+    LIST(int) columns;
+    Json *names;
+} Answer;
+
+static int open_workbook(Workbook **out, ToolCall *call, const char *path, bool recalculate) {
+    Input input;
+    TRY(tool_open(&input, call, path));
+    if (input.kind.family != FAMILY_WORKBOOK)
+        return FAIL(call->ctx, QUIRE_UNSUPPORTED_FORMAT, "Name a workbook, or a file that ends with .csv or .tsv.",
+                    "%s is %s, which has no cells", path, input.kind.format);
+    TRY(tool_modernise(&input, call, true));
+    TRY(workbook_open(out, input.kind.package));
+    /* Such a file's stored values are placeholders. */
+    bool asks = xml_boolean(xml_child((*out)->root, "x:calcPr"), "fullCalcOnLoad", false);
+    if (asks && !call->sandbox->present)
+        context_warn(call->ctx, "stale_values",
+                     "%s asks to be calculated on opening, so its formulas' values may be placeholders.", path);
+    if (!call->sandbox->present || (!recalculate && !asks))
+        return 0;
+    TRY(engine_recalculate(json_new_object(call->ctx), call->engine, input.kind.package, false));
+    return workbook_open(out, input.kind.package);
+}
+
+static int open_database(Database **out, ToolCall *call, bool recalculate) {
+    const char *path = json_string(call->arguments, "path", NULL);
+    Workbook *book;
+    TRY(database_open(out, call->ctx));
+    EACH_JSON (table, json_get(call->arguments, "tables")) {
+        TRY(open_workbook(&book, call, json_string(table, "path", table->valuestring), recalculate));
+        TRY(database_offer_range(*out, book, table->string, json_string(table, "sheet", NULL),
+                                 json_string(table, "range", NULL)));
+    }
+    if (!path)
+        return (*out)->sources.count
+                   ? 0
+                   : FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Name a workbook or a CSV file.", "path is required");
+    TRY(open_workbook(&(*out)->main, call, path, recalculate));
+    return database_offer(*out, (*out)->main, "");
+}
+
+static int describe(Answer *answer) {
+    Context *ctx = answer->call->ctx;
+    Json *tables = json_set(answer->call->result, "tables", json_new_array(ctx));
+    for (size_t index = 0; index < answer->database->sources.count; index++) {
+        Source *source = answer->database->sources.items[index];
+        Json *table = json_new_object(ctx);
+        json_add_string(ctx, table, "name", source->name);
+        if (index < MOST_TABLES_DESCRIBED && strlen(json_print(ctx, tables)) < USUAL_BYTES)
+            TRY(source_describe(&table, answer->database, source));
+        json_add(tables, NULL, table);
+    }
+    return 0;
+}
+
+/* SELECT * leaves _row out. */
+static int prepare(Answer *answer, bool recalculate) {
+    Context *ctx = answer->call->ctx;
+    const char *sql = json_string(answer->call->arguments, "sql", NULL);
+    TRY(open_database(&answer->database, answer->call, recalculate));
+    if (!sql)
+        return describe(answer);
+    TRY(database_prepare(&answer->statement, answer->database, sql));
+    answer->names = json_add_array(ctx, answer->call->result, "columns");
+    for (int column = 0; column < sqlite3_column_count(answer->statement); column++) {
+        const char *name = text_copy(ctx, sqlite3_column_name(answer->statement, column));
+        if (text_equal(name, "_row") && !strcasestr(sql, "_row"))
+            continue;
+        json_add_string(ctx, answer->names, NULL, name);
+        TRY(LIST_ADD(ctx, &answer->columns, column));
+    }
+    return 0;
+}
+
+static int next_row(Json **row, Context *ctx, const Answer *answer) {
+    TRY(database_step(answer->database, answer->statement));
+    *row = json_new_array(ctx);
+    EACH (column, &answer->columns)
+        json_add(*row, NULL, column_value(ctx, answer->statement, *column));
+    return context_check(ctx);
+}
+
+static int return_rows(const Answer *answer) {
+    Context *ctx = answer->call->ctx;
+    int64_t most = json_integer(answer->call->arguments, "max_rows", USUAL_ROWS);
+    size_t budget = json_get(answer->call->arguments, "max_rows") ? ctx->call->limits->request_bytes : USUAL_BYTES;
+    Json *rows = json_add_array(ctx, answer->call->result, "rows"), *row;
+    BUFFER(printed, ctx);
+    int status;
+    while ((status = next_row(&row, ctx, answer)) == 0) {
+        json_write(&printed, row);
+        if (!most-- || printed.size > budget)
+            break;
+        json_add(rows, NULL, row);
+    }
+    json_add_boolean(ctx, answer->call->result, "truncated", !status);
+    return status == STOP ? 0 : status;
+}
+
+static void add_csv_row(Buffer *out, const Json *row) {
+    EACH_JSON (value, row) {
+        if (cJSON_IsNumber(value))
+            number_add(out, value->valuedouble);
+        csv_add_text(out, slice_of(value->valuestring), true);
+        buffer_add(out, value->next ? "," : "\r\n");
+    }
+}
+
+static int write_csv(const Answer *answer, const char *path) {
+    ToolCall *call = answer->call;
+    Context *ctx = call->ctx;
+    SCRATCH(scratch, ctx);
+    BUFFER(text, ctx);
+    Write *write;
+    TRY(write_begin(&write, ctx, call->workspace, path, call->name,
+                    json_boolean(call->arguments, "overwrite", false) ||
+                        workspace_is_scratch(ctx, call->workspace, path)));
+    add_csv_row(&text, answer->names);
+    size_t count = 0;
+    for (int status = 0; status != STOP; context_reset(&scratch)) {
+        Json *row = NULL;
+        status = next_row(&row, &scratch, answer);
+        if (status && status != STOP)
+            return status;
+        if (!status && ++count > ctx->call->limits->query_rows)
+            return FAIL_LIMIT(ctx, query_rows, "the number of rows in the result");
+        add_csv_row(&text, row);
+        if ((status || text.size > WRITTEN_AT_ONCE) && !file_write_all(write->file, buffer_slice(&text)))
+            return FAIL_IO(ctx, "cannot write %s", path);
+        text.size = text.size > WRITTEN_AT_ONCE ? 0 : text.size;
+    }
+    json_add_string(ctx, call->result, "out", write->path);
+    json_add_count(ctx, call->result, "row_count", count);
+    return write_commit(write);
+}
+
+static int add_cells(Json *cells, Context *ctx, Json *row, Address at) {
+    for (Json *value; (value = json_first(row)); at.column++) {
+        double serial;
+        if (at.row > LAST_ROW || at.column > LAST_COLUMN)
+            return FAIL(ctx, QUIRE_LIMIT_EXCEEDED, "Write it to a CSV file with out.",
+                        "the result does not fit on the sheet");
+        json_remove(row, value);
+        if (cJSON_IsString(value) && date_parse_iso(&serial, slice_of(value->valuestring), false)) {
+            Json *date = json_new_object(ctx);
+            json_add(date, "value", value);
+            json_add_string(ctx, date, "type", "date");
+            value = date;
+        }
+        json_add(cells, address_text(ctx, at), value);
+    }
+    return 0;
+}
+
+/* It is an office_edit like any other: references stay true, and the old file is kept. */
+static int write_into(const Answer *answer, const Json *into) {
+    ToolCall edit = *answer->call;
+    Context *ctx = edit.ctx;
+    const char *path = json_string(into, "path", json_string(edit.arguments, "path", "")),
+               *sheet = json_string(into, "sheet", "");
+    Address at;
+    Input target;
+    Workbook *book = NULL;
+    TRY(address_argument(&at, ctx, json_string(into, "at", "A1")));
+    int status = tool_open(&target, &edit, path);
+    if (status != QUIRE_NOT_FOUND)
+        TRY(status ? status
+            : target.kind.family == FAMILY_WORKBOOK && target.kind.package
+                ? workbook_open(&book, target.kind.package)
+                : FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Set into.path to an xlsx file, new or not.",
+                       "%s is %s, which into cannot write", path, target.kind.format));
+    edit.arguments = json_new_object(ctx);
+    json_add_string(ctx, edit.arguments, "path", path);
+    Json *ops = json_add_array(ctx, edit.arguments, "ops"), *row;
+    if (!book || !workbook_find_sheet(book, slice_of(sheet))) {
+        Json *added = json_add_object(ctx, book ? ops : json_add_array(ctx, edit.arguments, "sheets"), NULL);
+        json_add_string(ctx, added, "op", book ? "add_sheet" : NULL);
+        json_add_string(ctx, added, "name", sheet);
+    }
+    Json *op = json_add_object(ctx, ops, NULL);
+    json_add_string(ctx, op, "op", "set_cells");
+    json_add_string(ctx, op, "sheet", sheet);
+    Json *cells = json_add_object(ctx, op, "cells");
+    if (json_boolean(into, "header", true)) {
+        TRY(add_cells(cells, ctx, json_copy(ctx, answer->names), at));
+        at.row++;
+    }
+    for (; (status = next_row(&row, ctx, answer)) == 0; at.row++)
+        TRY(add_cells(cells, ctx, row, at));
+    return status != STOP ? status : book ? office_edit(&edit) : office_generate(&edit);
+}
+
+int office_query(ToolCall *call) {
+    Answer answer = {.call = call};
+    const char *out = json_string(call->arguments, "out", NULL);
+    const Json *into = json_get(call->arguments, "into");
+    if ((out && into) || ((out || into) && !json_get(call->arguments, "sql")))
+        return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Give sql, and one of them.",
+                    "out and into each take the result of sql");
+    int status = prepare(&answer, false);
+    if (status && answer.database && answer.database->uncalculated && call->sandbox->present)
+        status = prepare(&answer, true);
+    if (status || !answer.statement)
+        return status;
+    return out ? write_csv(&answer, out) : into ? write_into(&answer, into) : return_rows(&answer);
+}

@@ -1,0 +1,51 @@
+/* One pass over a sheet for office_check, with three rows in view. */
+#pragma once
+
+#include "format/check.h"
+#include "xlsx/read/scan.h"
+
+typedef struct Seen {
+    Address address;
+    Value value;
+    Slice formula; /* As stored. No data for a constant. */
+    uint32_t style;
+    bool is_array;
+} Seen;
+
+typedef struct SeenRow {
+    Context *memory;
+    uint32_t number;
+    LIST(Seen) cells;
+} SeenRow;
+
+/* The latest unbroken run of typed numbers in a column. */
+typedef struct NumberRun {
+    uint32_t first, last;
+} NumberRun;
+
+/* A cell that is too narrow, unless it turns out to be merged. */
+typedef struct Cramped {
+    Address address;
+    const char *shown;
+    bool is_number;
+    size_t needed;
+} Cramped;
+
+typedef struct Audit {
+    Check *check;
+    Scan *scan;
+    SeenRow rows[3]; /* The row in hand is the middle one. */
+    NumberRun runs[LAST_COLUMN + 1];
+    float widths[LAST_COLUMN + 1];
+    bool is_cramped[LAST_COLUMN + 1];
+    LIST(Cramped) cramped;
+} Audit;
+
+/* The cell that far from one in the middle row, or NULL. */
+const Seen *audit_neighbour(const Audit *audit, const Seen *cell, int rows, int columns);
+const char *audit_place(const Audit *audit, Address address);
+
+void audit_patterns(Audit *audit, const Seen *cell);
+void audit_widths_begin(Audit *audit);
+int audit_width(Audit *audit, const Seen *cell);
+void audit_widths_end(Audit *audit);

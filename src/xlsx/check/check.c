@@ -1,0 +1,166 @@
+#include "xlsx/check/check.h"
+
+#include "xlsx/check/audit.h"
+#include "xlsx/formula/tokens.h"
+
+/* After an edit, a sheet is looked at only this far. */
+enum { MOST_ERRORS_KEPT = 2000, QUICK_BYTES = 1 << 20 };
+
+typedef struct Failed {
+    const Sheet *sheet;
+    Address address;
+    Slice formula, code;
+} Failed;
+
+typedef LIST(Failed) FailedList;
+
+const char *audit_place(const Audit *audit, Address address) {
+    return place_text(audit->rows[1].memory, audit->scan->sheet->name, range_of(address));
+}
+
+const Seen *audit_neighbour(const Audit *audit, const Seen *cell, int rows, int columns) {
+    const SeenRow *row = &audit->rows[1 + rows];
+    int64_t wanted = (int64_t)cell->address.column + columns;
+    size_t low = 0, high = row->number == (int64_t)cell->address.row + rows ? row->cells.count : 0;
+    while (low < high) {
+        const Seen *middle = &row->cells.items[(low + high) / 2];
+        if (middle->address.column == wanted)
+            return middle;
+        if (middle->address.column < wanted)
+            low = (low + high) / 2 + 1;
+        else
+            high = (low + high) / 2;
+    }
+    return NULL;
+}
+
+static int take_row(Audit *audit, bool more) {
+    Scan *scan = audit->scan;
+    Context *memory = audit->rows[0].memory;
+    context_reset(memory);
+    memmove(audit->rows, audit->rows + 1, 2 * sizeof *audit->rows);
+    audit->rows[2] = (SeenRow){.memory = memory, .number = more ? scan->row.number : 0};
+    for (size_t index = 0; more && index < scan->row.cells.count; index++) {
+        const Cell *cell = &scan->row.cells.items[index];
+        Seen seen = {.address = {scan->row.number, cell->column},
+                     .style = cell->style,
+                     .is_array = cell->formula && cell->formula->kind >= FORMULA_ARRAY};
+        TRY(value_of_cell(&seen.value, scan->scratch, scan->sheet->book, cell));
+        seen.value.text = slice_keep(memory, seen.value.text);
+        if (cell->formula)
+            seen.formula =
+                slice_keep(memory, shared_formulas_expand(&scan->shared, scan->scratch, cell, scan->row.number));
+        TRY(LIST_ADD(memory, &audit->rows[2].cells, seen));
+    }
+    return 0;
+}
+
+static int check_sheet(Check *check, Sheet *sheet, FailedList *failed) {
+    SCRATCH(pass, check->ctx);
+    Audit *audit = NEW(&pass, Audit);
+    NEED(audit);
+    audit->check = check;
+    for (size_t index = 0; index < COUNT(audit->rows); index++)
+        NEED(audit->rows[index].memory = context_child(&pass));
+    TRY(scan_open(&audit->scan, &pass, sheet, WHOLE_SHEET));
+    audit_widths_begin(audit);
+    const char *first_missing = NULL;
+    for (bool more = true; more;) {
+        TRY(scan_next(&more, audit->scan));
+        more &= !check->touched_only || audit->scan->records->dropped < QUICK_BYTES;
+        TRY(take_row(audit, more));
+        EACH (cell, &audit->rows[1].cells) {
+            audit_patterns(audit, cell);
+            TRY(audit_width(audit, cell));
+            first_missing = first_missing || cell->value.kind ? first_missing
+                                                              : place_text(&pass, sheet->name, range_of(cell->address));
+            if (cell->value.kind == VALUE_ERROR && failed->count < MOST_ERRORS_KEPT && !check->touched_only)
+                TRY(LIST_ADD(check->ctx, failed,
+                             (Failed){sheet, cell->address, slice_keep(check->ctx, cell->formula),
+                                      slice_keep(check->ctx, cell->value.text)}));
+            if (cell->value.kind == VALUE_TEXT && slice_contains(cell->value.text, "{{"))
+                check_placeholders(check, audit_place(audit, cell->address), cell->value.text);
+        }
+    }
+    if (first_missing && !check->touched_only)
+        check_report(check, SEVERITY_WARNING, "missing_value", first_missing, "Run office_recalc.",
+                     "%zu formula(s) on the sheet have no stored value, and read as empty outside Excel",
+                     audit->scan->uncalculated);
+    TRY(scan_finish(audit->scan));
+    audit_widths_end(audit);
+    return 0;
+}
+
+/* A cell with the same error that this one's formula refers to. */
+static const Failed *cause_of(const Failed *cell, const FailedList *failed) {
+    Workbook *book = cell->sheet->book;
+    Slice rest = cell->formula;
+    for (Token token; token_next(&token, &rest);) {
+        if (token.kind != TOKEN_REFERENCE || token.book.size)
+            continue;
+        const Sheet *sheet =
+            token.sheet.size ? workbook_find_sheet(book, token_sheet_name(book->ctx, token.sheet)) : cell->sheet;
+        EACH (other, failed)
+            if (other != cell && other->sheet == sheet && range_contains(area_range(token.area), other->address) &&
+                slice_equal(other->code, cell->code))
+                return other;
+    }
+    return NULL;
+}
+
+static const char *remedy_for(Slice code) {
+    static const char *const remedies[][2] = {
+        {"#DIV/0!", "A divisor is zero or empty."},
+        {"#REF!", "It refers to cells that were deleted, or past the end of a range."},
+        {"#NAME?", "A function or a name is misspelt."},
+        {"#N/A", "A lookup found nothing: check spaces, and numbers stored as text."},
+        {"#VALUE!", "Text stands where a number is needed."},
+        {"#SPILL!", "Clear the cells that the result needs."}};
+    for (size_t index = 0; index < COUNT(remedies); index++)
+        if (slice_is(code, remedies[index][0]))
+            return remedies[index][1];
+    return "Check its inputs; office_parse with trace lists them.";
+}
+
+/* The cells where errors start come first, since mending them mends the rest. */
+static int report_errors(Check *check, const FailedList *failed) {
+    Context *ctx = check->ctx;
+    const Failed **causes = NEW_ARRAY(ctx, const Failed *, failed->count);
+    NEED(causes);
+    for (size_t index = 0; index < failed->count; index++)
+        causes[index] = cause_of(&failed->items[index], failed);
+    for (size_t turn = 0; turn < 2 * failed->count; turn++) {
+        const Failed *cell = &failed->items[turn % failed->count], *root = cell;
+        if ((causes[turn % failed->count] != NULL) != (turn >= failed->count))
+            continue;
+        for (size_t step = 0; step < failed->count && causes[root - failed->items]; step++)
+            root = causes[root - failed->items];
+        BUFFER(typed, ctx);
+        formula_add_typed(&typed, cell->formula);
+        const char *where = place_text(ctx, cell->sheet->name, range_of(cell->address)),
+                   *origin = place_text(ctx, root->sheet->name, range_of(root->address));
+        if (root != cell)
+            check_report(check, SEVERITY_ERROR, "formula_error", where, text_format(ctx, "Mend %s.", origin),
+                         "%.*s, which starts in %s", SLICE_ARGS(cell->code), origin);
+        else
+            check_report(check, SEVERITY_ERROR, "formula_error", where, remedy_for(cell->code), "%.*s%s%s",
+                         SLICE_ARGS(cell->code), typed.size ? " from =" : "",
+                         text_brief(ctx, buffer_text(&typed), 160));
+    }
+    return 0;
+}
+
+int xlsx_check(Check *check) {
+    Workbook *book;
+    FailedList failed = {0};
+    TRY(workbook_open(&book, check->package));
+    EACH (sheet, &book->sheets)
+        if ((*sheet)->has_cells && check_wants(check, (*sheet)->part))
+            TRY(check_sheet(check, *sheet, &failed));
+    EACH_NAMED (name, xml_child(book->root, "x:definedNames"), "x:definedName")
+        if (strstr(xml_text(name), "#REF!"))
+            check_report(check, SEVERITY_WARNING, "broken_name", text_or(xml_get(name, "name"), ""),
+                         "Define it again, or delete it.", "the name refers to %s",
+                         text_brief(check->ctx, xml_text(name), 120));
+    return report_errors(check, &failed);
+}

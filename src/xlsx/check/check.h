@@ -1,0 +1,6 @@
+/* office_check for a workbook. */
+#pragma once
+
+#include "format/check.h"
+
+int xlsx_check(Check *check);

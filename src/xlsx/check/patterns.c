@@ -1,0 +1,108 @@
+/* Cells that break the pattern of those around them. */
+#include "base/number.h"
+#include "xlsx/check/audit.h"
+#include "xlsx/formula/tokens.h"
+
+static Slice moved(Context *scratch, const Seen *from, Address to) {
+    BUFFER(text, scratch);
+    formula_add_moved(&text, from->formula, (int64_t)to.row - from->address.row,
+                      (int64_t)to.column - from->address.column);
+    return slice_keep(scratch, buffer_slice(&text));
+}
+
+static bool is_fill_of(Context *scratch, const Seen *cell, const Seen *other) {
+    return cell && other && cell->formula.data && other->formula.data && !cell->is_array &&
+           slice_equal(moved(scratch, other, cell->address), cell->formula);
+}
+
+static bool is_typed_number(const Seen *cell) {
+    return cell && !cell->formula.data && cell->value.kind == VALUE_NUMBER;
+}
+
+/* A subtotal among filled formulas, or a cell that follows the pattern the other way, is as it should be. */
+static bool is_excused(const Audit *audit, const Seen *cell, int down, const Seen *model) {
+    Context *scratch = audit->rows[1].memory;
+    bool totals = slice_starts(cell->formula, "SUM(") || slice_starts(cell->formula, "SUBTOTAL(");
+    return (totals && !slice_starts(model->formula, "SUM(")) ||
+           is_fill_of(scratch, cell, audit_neighbour(audit, cell, down - 1, -down)) ||
+           is_fill_of(scratch, cell, audit_neighbour(audit, cell, 1 - down, down));
+}
+
+static bool check_between(Audit *audit, const Seen *cell, int down) {
+    Context *scratch = audit->rows[1].memory;
+    const Seen *before = audit_neighbour(audit, cell, -down, down - 1),
+               *after = audit_neighbour(audit, cell, down, 1 - down);
+    if (!before || !after || !before->formula.data || cell->is_array ||
+        (!cell->formula.data && !is_typed_number(cell)) || is_fill_of(scratch, cell, before) ||
+        !is_fill_of(scratch, after, before))
+        return false;
+    BUFFER(expected, scratch);
+    formula_add_typed(&expected, moved(scratch, before, cell->address));
+    const char *hint =
+        text_format(scratch, "Unless that is meant, set it to {\"formula\":%s}.",
+                    json_print(scratch, json_new_string(scratch, text_brief(scratch, buffer_text(&expected), 200))));
+    if (!cell->formula.data)
+        check_report(audit->check, SEVERITY_WARNING, "constant_among_formulas", audit_place(audit, cell->address), hint,
+                     "a typed number stands between cells of one formula");
+    else if (!is_excused(audit, cell, down, before))
+        check_report(audit->check, SEVERITY_WARNING, "inconsistent_formula", audit_place(audit, cell->address), hint,
+                     "=%s differs from the formula on both sides of it",
+                     text_brief(scratch, slice_copy(scratch, cell->formula), 120));
+    return true;
+}
+
+/* Where the typed numbers that a sum ends in go on to, before the sum's own cell. */
+static Address data_end(const Audit *audit, const Seen *cell, Range range) {
+    Address end = range.last;
+    const NumberRun *run = &audit->runs[end.column];
+    if (range.first.column == end.column && end.column == cell->address.column && run->first <= end.row &&
+        end.row < run->last && run->last < cell->address.row)
+        end.row = run->last;
+    if (range.first.row != end.row || end.row != cell->address.row ||
+        !is_typed_number(audit_neighbour(audit, cell, 0, (int)end.column - (int)cell->address.column)))
+        return end;
+    while (end.column + 1 < cell->address.column &&
+           is_typed_number(audit_neighbour(audit, cell, 0, (int)end.column + 1 - (int)cell->address.column)))
+        end.column++;
+    return end.column + 1 == cell->address.column ? end : range.last;
+}
+
+static void check_sum(Audit *audit, const Seen *cell) {
+    Context *scratch = audit->rows[1].memory;
+    Slice rest = cell->formula;
+    Token name, bracket, argument;
+    if (!slice_starts(rest, "SUM(") || !token_next(&name, &rest) || !token_next(&bracket, &rest) ||
+        !token_next(&argument, &rest) || !slice_is(rest, ")") || argument.kind != TOKEN_REFERENCE ||
+        argument.prefix.size || !argument.area.is_range)
+        return;
+    Range range = area_range(argument.area), whole = {range.first, data_end(audit, cell, range)};
+    if (!address_equal(whole.last, range.last))
+        check_report(audit->check, SEVERITY_WARNING, "sum_stops_short", audit_place(audit, cell->address),
+                     text_format(scratch, "Unless that is meant, sum %s.", range_text(scratch, whole)),
+                     "it sums %s, but the numbers go on to %s", range_text(scratch, range),
+                     address_text(scratch, whole.last));
+}
+
+/* Digits with a leading zero, or a great many, are text on purpose. */
+static void check_number_as_text(Audit *audit, const Seen *cell) {
+    Slice text = slice_trim(cell->value.text);
+    double number;
+    if (cell->formula.data || cell->value.kind != VALUE_TEXT || text.size > 15 || !number_parse(&number, text) ||
+        (text.size > 1 && text.data[0] == '0' && text.data[1] != '.') || text.data[0] == '+')
+        return;
+    const Seen *above = audit_neighbour(audit, cell, -1, 0), *below = audit_neighbour(audit, cell, 1, 0);
+    if (above && (above->value.kind == VALUE_NUMBER || (below && below->value.kind == VALUE_NUMBER)))
+        check_report(audit->check, SEVERITY_WARNING, "number_as_text", audit_place(audit, cell->address),
+                     "Write it as a number, with no quotes.", "\"%.*s\" is text among numbers, so sums leave it out",
+                     SLICE_ARGS(cell->value.text));
+}
+
+void audit_patterns(Audit *audit, const Seen *cell) {
+    if (!check_between(audit, cell, 1))
+        check_between(audit, cell, 0);
+    check_sum(audit, cell);
+    check_number_as_text(audit, cell);
+    NumberRun *run = &audit->runs[cell->address.column];
+    if (is_typed_number(cell))
+        *run = (NumberRun){run->last + 1 == cell->address.row ? run->first : cell->address.row, cell->address.row};
+}

@@ -1,0 +1,87 @@
+/* Numbers that show as ####, and text that its neighbour cuts off. A width counts the digits of the default font. */
+#include "base/unicode.h"
+#include "xlsx/check/audit.h"
+
+#include <math.h>
+
+static const double usual_width = 9.14, padding = 0.71;
+
+void audit_widths_begin(Audit *audit) {
+    const XmlNode *frame = audit->scan->frame;
+    double by_default = xml_number(xml_child(frame, "x:sheetFormatPr"), "defaultColWidth", usual_width);
+    for (size_t column = 0; column <= LAST_COLUMN; column++)
+        audit->widths[column] = (float)by_default;
+    EACH_NAMED (node, xml_child(frame, "x:cols"), "x:col") {
+        int64_t first = xml_integer(node, "min", 1), last = xml_integer(node, "max", 0);
+        for (int64_t column = MAX(first, 1); column <= MIN(last, LAST_COLUMN); column++)
+            audit->widths[column] =
+                xml_boolean(node, "hidden", false) ? 0 : (float)xml_number(node, "width", by_default);
+    }
+}
+
+static double width_in_digits(Slice text) {
+    double width = 0;
+    while (text.size) {
+        int32_t character = utf8_next(&text);
+        width += character >= 0x2E80                                                            ? 2
+                 : character > 0 && character < 0x80 && strchr(" .,:;'|!iljtfr()-/", character) ? 0.55
+                                                                                                : 1;
+    }
+    return width;
+}
+
+static double font_scale(const Workbook *book, const XmlNode *style) {
+    const XmlNode *first = xml_at(book->styles, "x:fonts/x:font"), *own = first;
+    for (int64_t index = xml_integer(style, "fontId", 0); own && index > 0; index--)
+        own = xml_next(own, NULL);
+    return fmin(
+        xml_number(xml_child(own, "x:sz"), "val", 11) / fmax(xml_number(xml_child(first, "x:sz"), "val", 11), 1), 40);
+}
+
+int audit_width(Audit *audit, const Seen *cell) {
+    Workbook *book = audit->scan->sheet->book;
+    Context *scratch = audit->rows[1].memory;
+    const NumberFormat *format;
+    double room = audit->widths[cell->address.column] - padding;
+    bool is_number = cell->value.kind == VALUE_NUMBER || cell->value.kind == VALUE_DATE;
+    TRY(workbook_number_format(&format, book, cell->style));
+    /* A number in General is rounded to fit. */
+    if (audit->is_cramped[cell->address.column] || room <= 1 ||
+        (is_number ? text_equal_caseless(format->code, "General")
+                   : cell->value.kind != VALUE_TEXT || !audit_neighbour(audit, cell, 0, 1)))
+        return 0;
+    const XmlNode *style = cell->style < book->cell_styles.count ? book->cell_styles.items[cell->style] : NULL,
+                  *alignment = xml_child(style, "x:alignment");
+    if (xml_boolean(alignment, "shrinkToFit", false) || xml_integer(alignment, "textRotation", 0) ||
+        (!is_number && xml_boolean(alignment, "wrapText", false)))
+        return 0;
+    BUFFER(shown, scratch);
+    buffer_append(&shown, is_number ? (Slice){0} : cell->value.text);
+    if (is_number)
+        TRY(value_add_displayed(&shown, scratch, book,
+                                &(Cell){.style = cell->style,
+                                        .type = cell->value.kind == VALUE_DATE ? CELL_DATE : CELL_NUMBER,
+                                        .value = cell->value.text}));
+    double needed = width_in_digits(slice_trim(buffer_slice(&shown))) * font_scale(book, style);
+    if (needed <= (is_number ? room + 0.6 : room * 1.15 + 1))
+        return 0;
+    audit->is_cramped[cell->address.column] = true;
+    return LIST_ADD(audit->scan->ctx, &audit->cramped,
+                    (Cramped){cell->address, text_brief(audit->scan->ctx, buffer_text(&shown), 40), is_number,
+                              (size_t)fmin(needed + 2, 255)});
+}
+
+void audit_widths_end(Audit *audit) {
+    Context *ctx = audit->scan->ctx;
+    EACH (cell, &audit->cramped) {
+        Range merged;
+        bool is_merged = false;
+        EACH_NAMED (node, xml_child(audit->scan->frame, "x:mergeCells"), "x:mergeCell")
+            is_merged |= range_parse(&merged, slice_of(xml_get(node, "ref"))) && range_contains(merged, cell->address);
+        if (!is_merged)
+            check_report(audit->check, cell->is_number ? SEVERITY_WARNING : SEVERITY_NOTE,
+                         cell->is_number ? "column_too_narrow" : "text_cut_off", audit_place(audit, cell->address),
+                         text_format(ctx, "Widen the column to about %zu, or fit it.", cell->needed),
+                         cell->is_number ? "%s shows as ####" : "\"%s\" is cut off by the next cell", cell->shown);
+    }
+}
