@@ -56,6 +56,36 @@ static inline bool range_contains(Range range, Address address) {
     return range_overlaps(range, range_of(address));
 }
 
+static inline bool range_equal(Range a, Range b) {
+    return address_equal(a.first, b.first) && address_equal(a.last, b.last);
+}
+
+static inline bool range_covers(Range outer, Range inner) {
+    return range_contains(outer, inner.first) && range_contains(outer, inner.last);
+}
+
+static inline uint32_t range_height(Range range) {
+    return range.last.row - range.first.row + 1;
+}
+
+static inline uint32_t range_width(Range range) {
+    return range.last.column - range.first.column + 1;
+}
+
+static inline bool range_is_cell(Range range) {
+    return address_equal(range.first, range.last);
+}
+
+/* What two ranges that overlap have in common. */
+static inline Range range_common(Range a, Range b) {
+    return (Range){{MAX(a.first.row, b.first.row), MAX(a.first.column, b.first.column)}, {MIN(a.last.row, b.last.row), MIN(a.last.column, b.last.column)}};
+}
+
+/* The caller knows that it stays on the sheet. */
+static inline Range range_moved(Range range, int64_t rows, int64_t columns) {
+    return (Range){{(uint32_t)(range.first.row + rows), (uint32_t)(range.first.column + columns)}, {(uint32_t)(range.last.row + rows), (uint32_t)(range.last.column + columns)}};
+}
+
 /* The smallest range that holds both. A zeroed `a` is empty. */
 static inline Range range_union(Range a, Range b) {
     if (!a.first.row)

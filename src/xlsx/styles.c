@@ -3,7 +3,7 @@
 #include "xlsx/escapes.h"
 #include "xlsx/workbook.h"
 
-enum { FIRST_CUSTOM_FORMAT = 164 };
+enum { FIRST_CUSTOM_FORMAT = 164, MOST_STYLES = 65490 };
 
 static const char styles_order[] =
     "x:numFmts x:fonts x:fills x:borders x:cellStyleXfs x:cellXfs x:cellStyles x:dxfs x:tableStyles x:colors x:extLst";
@@ -50,7 +50,7 @@ int workbook_number_format(const NumberFormat **out, Workbook *book, uint32_t st
 }
 
 /* A workbook need not have styles at all. */
-static int ensure_styles(Workbook *book) {
+int workbook_ensure_styles(Workbook *book) {
     Context *ctx = book->ctx;
     TRY(workbook_load_styles(book));
     if (book->cell_styles.count)
@@ -70,7 +70,7 @@ static int ensure_styles(Workbook *book) {
     return workbook_load_styles(book);
 }
 
-static int64_t format_id(Workbook *book, const char *code) {
+int64_t workbook_format_id(Workbook *book, const char *code) {
     Context *ctx = book->ctx;
     XmlNode *list = xml_child(book->styles, "x:numFmts");
     const XmlNode *found = xml_child_with(list, "x:numFmt", "formatCode", code);
@@ -88,14 +88,34 @@ static int64_t format_id(Workbook *book, const char *code) {
 
 int workbook_style_with_format(uint32_t *out, Workbook *book, uint32_t style, const char *code) {
     Context *ctx = book->ctx;
-    TRY(ensure_styles(book));
+    TRY(workbook_ensure_styles(book));
     NEED(book->cell_styles.count);
     XmlNode *wanted = xml_copy(ctx, book->cell_styles.items[style < book->cell_styles.count ? style : 0]);
-    xml_set_integer(ctx, wanted, "numFmtId", format_id(book, code));
+    xml_set_integer(ctx, wanted, "numFmtId", workbook_format_id(book, code));
     xml_set(ctx, wanted, "applyNumberFormat", "1");
+    return workbook_cell_style(out, book, wanted);
+}
+
+uint32_t workbook_style_entry(Workbook *book, const char *list_name, XmlNode *entry) {
+    XmlNode *list = xml_ensure(book->ctx, book->styles, list_name, styles_order);
+    uint32_t index = 0;
+    EACH_CHILD (other, list) {
+        if (xml_equal(other, entry))
+            return index;
+        index++;
+    }
+    xml_append(list, entry);
+    xml_set_integer(book->ctx, list, "count", index + 1);
+    return index;
+}
+
+int workbook_cell_style(uint32_t *out, Workbook *book, XmlNode *wanted) {
+    Context *ctx = book->ctx;
     for (*out = 0; *out < book->cell_styles.count; ++*out)
         if (xml_equal(book->cell_styles.items[*out], wanted))
             return 0;
+    if (*out >= MOST_STYLES)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Use fewer different formats.", "Excel allows %d cell styles", MOST_STYLES);
     XmlNode *list = xml_child(book->styles, "x:cellXfs");
     xml_set_integer(ctx, list, "count", *out + 1);
     return remember_style(book, xml_append(list, wanted));

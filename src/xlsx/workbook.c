@@ -109,22 +109,51 @@ int workbook_check_sheet_name(Workbook *book, const char *name, const Sheet *sel
     return 0;
 }
 
+int workbook_add_part(Part **out, Relationship **link, Part *from, const char *kind, const char *name, const char *type, XmlNode *root) {
+    Context *ctx = from->package->ctx;
+    const char *folder = path_folder(ctx, from->package->main->name);
+    return package_add_xml(out, link, from, kind, text_format(ctx, "%s%s%s", folder, *folder ? "/" : "", name),
+        strchr(type, '/') ? type : text_format(ctx, "application/vnd.openxmlformats-officedocument.spreadsheetml.%s+xml", type), root);
+}
+
 int workbook_add_sheet(Sheet **out, Workbook *book, const char *name) {
-    Context *ctx = book->ctx;
     TRY(workbook_check_sheet_name(book, name, NULL));
-    Part *main = book->package->main, *part;
+    Part *part;
     Relationship *link;
-    const char *folder = path_folder(ctx, main->name);
-    TRY(package_add_xml(&part, &link, main, "worksheet",
-                        text_format(ctx, "%s%sworksheets/sheet#.xml", folder, *folder ? "/" : ""),
-                        "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml",
-                        xml_resource(ctx, "xlsx/worksheet.xml")));
+    TRY(workbook_add_part(&part, &link, book->package->main, "worksheet", "worksheets/sheet#.xml", "worksheet", xml_resource(book->ctx, "xlsx/worksheet.xml")));
+    return workbook_adopt_sheet(out, book, name, link);
+}
+
+int workbook_adopt_sheet(Sheet **out, Workbook *book, const char *name, const Relationship *link) {
+    Context *ctx = book->ctx;
     XmlNode *sheets = xml_child(book->root, "x:sheets");
     int64_t id = xml_greatest(sheets, "x:sheet", "sheetId", 0) + 1;
     const char *stored = slice_copy(ctx, escapes_encode(ctx, slice_of(name)));
     TRY(remember_sheet(
         out, book, xml_build(ctx, sheets, "<x:sheet name=\"%s\" sheetId=\"%ld\" r:id=\"%s\"/>", stored, id, link->id)));
-    return sheet_grid(*out);
+    return (*out)->has_cells ? sheet_grid(*out) : 0;
+}
+
+size_t sheet_index(const Sheet *sheet) {
+    size_t index = 0;
+    while (index < sheet->book->sheets.count && sheet->book->sheets.items[index] != sheet)
+        index++;
+    return index;
+}
+
+int sheet_mark_edited(Sheet *sheet, Range range) {
+    Range *last = sheet->edited.count ? &sheet->edited.items[sheet->edited.count - 1] : NULL;
+    if (!last || last->first.row != range.first.row || last->last.row != range.last.row || last->last.column + 1 != range.first.column)
+        return LIST_ADD(sheet->book->ctx, &sheet->edited, range);
+    last->last.column = range.last.column;
+    return 0;
+}
+
+bool sheet_was_edited(const Sheet *sheet, Range range) {
+    EACH (edited, &sheet->edited)
+        if (range_overlaps(*edited, range))
+            return true;
+    return false;
 }
 
 const char *sheet_state(const Sheet *sheet) {

@@ -6,6 +6,7 @@
 #include "xlsx/sheet/grid.h"
 
 typedef struct Workbook Workbook;
+typedef struct Table Table;
 
 typedef struct Sheet {
     Workbook *book;
@@ -15,7 +16,11 @@ typedef struct Sheet {
     bool has_cells;     /* False for a chart sheet. */
     Grid *grid;         /* See sheet_grid. */
     LIST(Range) edited; /* What this edit wrote, for finding the values that it outdated. */
-    Range tables;       /* Holds all of its tables. Known only while stale values are looked for. */
+    bool has_unsettled; /* Some formula waits for a name or table that a later operation may add. */
+
+    /* See sheet_load_tables. */
+    bool tables_loaded;
+    LIST(Table *) tables, pivots;
 } Sheet;
 
 struct Workbook {
@@ -25,6 +30,9 @@ struct Workbook {
     LIST(Sheet *) sheets;
     bool date1904;
     bool formulas_changed;
+    bool layout_changed;     /* Cells or sheets moved, which outdates INDIRECT and OFFSET, and the charts' caches. */
+    bool visibility_changed; /* Rows were hidden or shown, which outdates SUBTOTAL and AGGREGATE. */
+    Map outdated_names;      /* The names and tables that mean something else now, by their folded name. */
 
     /* The rest is read through functions. */
     bool strings_opened, styles_loaded;
@@ -33,7 +41,9 @@ struct Workbook {
     XmlNode *styles;
     LIST(XmlNode *) cell_styles;
     LIST(const NumberFormat *) formats;
-    Map formats_by_id;
+    Map formats_by_id, functions, names;
+bool names_indexed;
+const char *dynamic_mark;
 };
 
 /* The order of a workbook's children, for xml_place and xml_ensure. */
@@ -52,6 +62,15 @@ int workbook_sheet_to_edit(Sheet **out, Workbook *book, const char *name);
 /* Fails if Excel would refuse the name, or another sheet than `self` has it. */
 int workbook_check_sheet_name(Workbook *book, const char *name, const Sheet *self);
 int workbook_add_sheet(Sheet **out, Workbook *book, const char *name);
+/* Adds a sheet whose part is there already, under this relationship. */
+int workbook_adopt_sheet(Sheet **out, Workbook *book, const char *name, const Relationship *link);
+/* Its position, from 0. */
+size_t sheet_index(const Sheet *sheet);
+/* Adds a part beside the workbook's, as in "tables/table#.xml". `type` ends its SpreadsheetML content type. */
+int workbook_add_part(Part **out, Relationship **link, Part *from, const char *kind, const char *name, const char *type, XmlNode *root);
+/* Records that cells were written, so that what depends on them loses its value. */
+int sheet_mark_edited(Sheet *sheet, Range range);
+bool sheet_was_edited(const Sheet *sheet, Range range);
 /* "visible", "hidden" or "veryHidden" */
 const char *sheet_state(const Sheet *sheet);
 /* Sets `sheet->grid`, once. The sheet has cells. */
@@ -67,3 +86,11 @@ int workbook_load_styles(Workbook *book);
 int workbook_number_format(const NumberFormat **out, Workbook *book, uint32_t style);
 /* The style that is like `style` but has this number format. It is added unless there is one. */
 int workbook_style_with_format(uint32_t *out, Workbook *book, uint32_t style, const char *code);
+/* Gives the workbook styles if it has none. */
+int workbook_ensure_styles(Workbook *book);
+/* The id of a number format, which is added if need be. */
+int64_t workbook_format_id(Workbook *book, const char *code);
+/* The position in one of the styles' lists, such as x:fonts, of an entry like this one. It is added if need be. */
+uint32_t workbook_style_entry(Workbook *book, const char *list_name, XmlNode *entry);
+/* The same for an x:xf of the cells. */
+int workbook_cell_style(uint32_t *out, Workbook *book, XmlNode *wanted);

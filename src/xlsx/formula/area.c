@@ -7,6 +7,27 @@ Range area_range(Area area) {
     return range_union(range_of(first), range_of(last));
 }
 
+static void spread(uint32_t *first, uint32_t *last, uint32_t low, uint32_t high) {
+    bool reversed = *first > *last;
+    if (*first) {
+        *first = reversed ? high : low;
+        *last = reversed ? low : high;
+    }
+}
+
+Area area_over(Area area, Range range) {
+    spread(&area.first.row, &area.last.row, range.first.row, range.last.row);
+    spread(&area.first.column, &area.last.column, range.first.column, range.last.column);
+    area.is_range |= !range_is_cell(range);
+    return area;
+}
+
+Area area_fixed(Range range) {
+    bool rows = range_height(range) < LAST_ROW || range_width(range) == LAST_COLUMN, columns = range_width(range) < LAST_COLUMN;
+    return (Area){{rows ? range.first.row : 0, columns ? range.first.column : 0, rows, columns},
+                  {rows ? range.last.row : 0, columns ? range.last.column : 0, rows, columns}, !range_is_cell(range)};
+}
+
 static void add_corner(Buffer *out, Corner corner) {
     buffer_add(out, corner.fixed_column ? "$" : "");
     column_add(out, corner.column);

@@ -47,6 +47,10 @@ bool token_next(Token *token, Slice *rest);
 Slice token_sheet_name(Context *ctx, Slice quoted);
 
 Range area_range(Area area);
+/* The same area over other cells, with its $ signs and its shape of whole rows or columns. */
+Area area_over(Area area, Range range);
+/* A range with every $ sign. */
+Area area_fixed(Range range);
 void area_add(Buffer *out, Area area);
 /* Moves the corners that are not fixed. False if one leaves the sheet. */
 bool area_move(Area *area, int64_t rows, int64_t columns);

@@ -75,7 +75,7 @@ static int note_row(Grid *grid, const Row *row, uint32_t previous) {
         in_order &= cell->column > column;
         column = cell->column;
         const Formula *formula = cell->formula;
-        if (formula && formula->kind >= FORMULA_ARRAY && !address_equal(formula->ref.first, formula->ref.last))
+        if (formula && formula->kind >= FORMULA_ARRAY && formula->ref.first.row && !address_equal(formula->ref.first, formula->ref.last))
             TRY(LIST_ADD(grid->ctx, &grid->arrays, formula->ref));
     }
     if (!in_order)
@@ -246,9 +246,9 @@ int grid_edit_row(Row **out, Grid *grid, uint32_t number) {
     return 0;
 }
 
-static uint32_t inherited_style(const Grid *grid, const Row *row, uint32_t column) {
+uint32_t grid_inherited_style(const Grid *grid, const Row *row, uint32_t column) {
     int64_t style;
-    if (attributes_flag(row->attributes, "customFormat") && integer_parse(&style, attributes_get(row->attributes, "s")))
+    if (row && attributes_flag(row->attributes, "customFormat") && integer_parse(&style, attributes_get(row->attributes, "s")))
         return (uint32_t)style;
     EACH_NAMED (node, xml_child(grid->frame, "x:cols"), "x:col")
         if (xml_integer(node, "min", 0) <= column && column <= xml_integer(node, "max", 0))
@@ -262,7 +262,7 @@ int grid_edit_cell(Cell **out, Row **row, Grid *grid, Address address) {
     if (*out)
         return 0;
     TRY(row_insert(out, *row, address.column));
-    (*out)->style = inherited_style(grid, *row, address.column);
+    (*out)->style = grid_inherited_style(grid, *row, address.column);
     grid->used = range_union(grid->used, range_of(address));
     return 0;
 }
@@ -301,6 +301,35 @@ int grid_visit(Grid *grid, uint32_t first, uint32_t last, bool formulas_only, Ro
     return 0;
 }
 
+int grid_renumber(Grid *grid, uint32_t first, RowNumberer renumber, const void *payload) {
+    for (size_t index = block_from(grid, first); index < grid->blocks.count;) {
+        Block *block = grid->blocks.items[index];
+        TRY(context_check(grid->ctx));
+        TRY(open_block(grid, block));
+        size_t kept = 0;
+        EACH (row, &block->rows) {
+            (*row)->number = (*row)->number < first ? (*row)->number : renumber(payload, (*row)->number);
+            row_changed(*row);
+            if ((*row)->number)
+                block->rows.items[kept++] = *row;
+        }
+        block->rows.count = kept;
+        grid->changed = true;
+        if (!kept) {
+            LIST_REMOVE(&grid->blocks, index);
+            context_release(&block->memory);
+            continue;
+        }
+        block->first = block->rows.items[0]->number;
+        block->last = block->rows.items[kept - 1]->number;
+        if (grid->blocks.count > PLAIN_BYTES / BLOCK_BYTES)
+            TRY(close_block(grid, &index));
+        else
+            index++;
+    }
+    return 0;
+}
+
 bool grid_has_formulas(const Grid *grid) {
     EACH (block, &grid->blocks) {
         if (!(*block)->is_open && (*block)->has_formulas)
@@ -318,8 +347,8 @@ int grid_save(Grid *grid) {
     TRY(close_all(grid));
     if (!grid->changed && !grid->frame->parent->changed)
         return 0;
-    if (grid->changed && grid->used.first.row)
-        xml_set(ctx, xml_child(grid->frame, "x:dimension"), "ref", range_text(ctx, grid->used));
+    if (grid->changed)
+        xml_set(ctx, xml_child(grid->frame, "x:dimension"), "ref", grid->used.first.row ? range_text(ctx, grid->used) : "A1");
     /* The rows go where this mark comes out, which no XML can hold. */
     XmlNode *mark = xml_add(ctx, xml_child(grid->frame, "x:sheetData"), "#instruction");
     NEED(mark);

@@ -44,5 +44,11 @@ typedef int (*RowVisitor)(void *payload, Row *row);
 int grid_visit(Grid *grid, uint32_t first, uint32_t last, bool formulas_only, RowVisitor visit, void *payload);
 bool grid_has_formulas(const Grid *grid);
 
+/* Gives each row from `first` on the number that `renumber` returns, or drops it for 0. Their order must hold. */
+typedef uint32_t (*RowNumberer)(const void *payload, uint32_t number);
+int grid_renumber(Grid *grid, uint32_t first, RowNumberer renumber, const void *payload);
+/* The style of a cell that is not there: its row's, or else its column's. `row` may be NULL. */
+uint32_t grid_inherited_style(const Grid *grid, const Row *row, uint32_t column);
+
 /* Turns parsed blocks back into bytes if there are many rows in memory. Long loops call it. */
 int grid_trim(Grid *grid);

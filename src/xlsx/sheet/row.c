@@ -26,6 +26,31 @@ int row_insert(Cell **out, Row *row, uint32_t column) {
     return 0;
 }
 
+bool cell_is_dynamic(const Cell *cell) {
+    return cell && cell->formula && cell->formula->kind == FORMULA_ARRAY && attributes_get(cell->attributes, "cm").size;
+}
+
+static void keep_if_present(Slice *slice, Context *memory) {
+    if (slice->data)
+        *slice = slice->size ? slice_keep(memory, *slice) : slice_of("");
+}
+
+int cell_copy(Cell *out, Context *memory, const Cell *cell) {
+    const Formula *formula = cell->formula;
+    *out = *cell;
+    keep_if_present(&out->value, memory);
+    keep_if_present(&out->attributes, memory);
+    keep_if_present(&out->inline_xml, memory);
+    keep_if_present(&out->extra_xml, memory);
+    if (!formula)
+        return 0;
+    NEED(out->formula = NEW(memory, Formula));
+    *out->formula = *formula;
+    keep_if_present(&out->formula->text, memory);
+    keep_if_present(&out->formula->attributes, memory);
+    return 0;
+}
+
 void cell_drop_value(Cell *cell, Context *memory) {
     cell->type = CELL_NUMBER;
     cell->spells_type = false;

@@ -64,6 +64,15 @@ Cell *row_find(const Row *row, uint32_t column);
 /* Adds an empty cell, which may move the others. */
 int row_insert(Cell **out, Row *row, uint32_t column);
 
+static inline bool cell_has_content(const Cell *cell) {
+    return cell && (cell->value.data || cell->formula);
+}
+
+/* Whether it holds a formula whose result may spill. */
+bool cell_is_dynamic(const Cell *cell);
+/* A copy that shares no memory with the original. */
+int cell_copy(Cell *out, Context *memory, const Cell *cell);
+
 /* Takes the value away, and with it the type. The formula and the style stay. */
 void cell_drop_value(Cell *cell, Context *memory);
 /* The value is copied. Text is passed with its escapes. */

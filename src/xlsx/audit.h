@@ -1,0 +1,27 @@
+/* What follows from the dependencies between a workbook's formulas. */
+#pragma once
+
+#include "xlsx/graph/graph.h"
+
+/* Make the graph once with graph_build(&graph, ctx, book, false), and ask it any number of questions. */
+
+/* [["Plan!B2", "Plan!B3"], ...]: the cells and names of each circular reference, at most `most` of each. They are
+ * listed even if the workbook allows them, which workbook_iterates tells. */
+int audit_cycles(Json **out, Graph *graph, size_t most);
+bool workbook_iterates(const Workbook *book);
+
+/* Where the error in a cell starts: the cell upstream that has an error although none of its own precedents has one.
+ * That may be the cell itself. */
+int audit_error_cause(Sheet **cause_sheet, Address *cause, Graph *graph, Sheet *sheet, Address address);
+
+/* {cell, formula, precedents, dependants, downstream} for office_parse. */
+int audit_trace(Json **out, Graph *graph, Sheet *sheet, Address address);
+
+/* Drops the stored value of every formula, and the charts' copies of them. Call workbook_save afterwards. */
+int workbook_drop_all_values(bool *had_formulas, Workbook *book);
+/* The same for those downstream of what was edited. Says whether there is something to calculate. */
+int workbook_drop_stale_values(bool *needs_recalc, Workbook *book);
+/* The same for one node's cells, which count as edited. */
+int graph_drop_value(Graph *graph, const Node *node);
+/* Brings the charts' caches in step with the edited cells, and marks the pivot tables that read them. */
+int workbook_refresh_caches(Workbook *book);

@@ -1,0 +1,23 @@
+/* Ranges that can be taken out by what they overlap. Since each is taken once, a walk over a graph costs time in step
+ * with the number of references, however many cells they cover. */
+#pragma once
+
+#include "xlsx/address.h"
+
+typedef struct IndexEntry {
+    Range range;
+    uint32_t item;
+} IndexEntry;
+
+typedef struct RangeIndex {
+    LIST(IndexEntry) entries; /* Add to it, then call range_index_fill. */
+    Range *boxes;             /* A binary tree: each holds what is left below it. The entries' are the leaves. */
+    size_t leaves;
+} RangeIndex;
+
+/* Makes every entry ready to be taken, again if need be. */
+int range_index_fill(RangeIndex *index, Context *ctx);
+/* An entry that overlaps the range, or NULL. */
+const IndexEntry *range_index_find(const RangeIndex *index, Range range);
+/* The same, and it is not found again. */
+const IndexEntry *range_index_take(RangeIndex *index, Range range);

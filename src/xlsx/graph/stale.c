@@ -1,0 +1,70 @@
+/* Drops the stored values that an edit has outdated, and only those. */
+#include "xlsx/audit.h"
+
+static int drop_in_row(void *payload, Row *row) {
+    const Range *range = payload;
+    EACH (cell, &row->cells) {
+        if (cell->value.data && range_contains(*range, (Address){row->number, cell->column})) {
+            cell_drop_value(cell, row->memory);
+            row_changed(row);
+        }
+    }
+    return 0;
+}
+
+int graph_drop_value(Graph *graph, const Node *node) {
+    if (node->name || (node->lacks_value && range_is_cell(node->range)))
+        return 0;
+    Sheet *sheet = graph->book->sheets.items[node->sheet];
+    Range range = node->range;
+    Row *row;
+    /* Finding the row keeps its block parsed for the formulas that follow. */
+    TRY(grid_trim(sheet->grid));
+    TRY(grid_find_row(&row, sheet->grid, range.first.row));
+    TRY(grid_visit(sheet->grid, range.first.row, range.last.row, false, drop_in_row, &range));
+    return sheet_mark_edited(sheet, range);
+}
+
+int workbook_drop_all_values(bool *had_formulas, Workbook *book) {
+    SCRATCH(scratch, book->ctx);
+    Graph *graph;
+    TRY(graph_build(&graph, &scratch, book, false));
+    *had_formulas = false;
+    EACH (node, &graph->nodes) {
+        *had_formulas |= !node->name;
+        TRY(graph_drop_value(graph, node));
+    }
+    return workbook_refresh_caches(book);
+}
+
+int workbook_drop_stale_values(bool *needs_recalc, Workbook *book) {
+    bool edited = book->layout_changed || book->outdated_names.count;
+    EACH (sheet, &book->sheets)
+        edited |= (*sheet)->edited.count > 0;
+    *needs_recalc = false;
+    if (!edited && !book->visibility_changed)
+        return 0;
+    SCRATCH(scratch, book->ctx);
+    Graph *graph;
+    TRY(graph_build(&graph, &scratch, book, false));
+    for (uint32_t sheet = 0; sheet < book->sheets.count; sheet++)
+        EACH (range, &book->sheets.items[sheet]->edited)
+            TRY(graph_mark_readers(graph, sheet, *range, NO_NODE));
+    for (uint32_t index = 0; index < graph->nodes.count; index++) {
+        const Node *node = &graph->nodes.items[index];
+        /* What blocked a spill may be gone. */
+        bool may_be_blocked = node->is_dynamic && node->is_error && range_is_cell(node->range) &&
+            (book->layout_changed || sheet_was_edited(book->sheets.items[node->sheet], (Range){node->range.first, {LAST_ROW, LAST_COLUMN}}));
+        if (node->is_outdated || may_be_blocked)
+            TRY(graph_mark(graph, index, NO_NODE));
+    }
+    if (edited || graph->pending.count)
+        TRY(graph_mark_readers_of_anything(graph, NO_NODE));
+    TRY(graph_spread(graph));
+    EACH (node, &graph->nodes) {
+        *needs_recalc |= !node->name && (node->is_marked || node->lacks_value);
+        if (node->is_marked)
+            TRY(graph_drop_value(graph, node));
+    }
+    return 0;
+}

@@ -1,0 +1,146 @@
+#include "xlsx/names.h"
+
+#include "base/suggest.h"
+#include "base/unicode.h"
+
+enum { LONGEST_NAME = 255 };
+
+Sheet *name_scope(const Workbook *book, const XmlNode *name) {
+    int64_t index = xml_integer(name, "localSheetId", -1);
+    return index >= 0 && index < (int64_t)book->sheets.count ? book->sheets.items[index] : NULL;
+}
+
+static const char *name_key(Context *ctx, const Sheet *scope, Slice name) {
+    return text_format(ctx, "%p %s", (const void *)scope, unicode_fold(ctx, name));
+}
+
+XmlNode *workbook_name_in(Workbook *book, const Sheet *scope, Slice name) {
+    if (!book->names_indexed) {
+        book->names = (Map){0};
+        EACH_NAME (node, book)
+            if (map_put(book->ctx, &book->names, name_key(book->ctx, name_scope(book, node), slice_of(xml_get(node, "name"))), node))
+                break;
+        book->names_indexed = true;
+    }
+    SCRATCH(scratch, book->ctx);
+    return book->names.count ? map_get(&book->names, name_key(&scratch, scope, name)) : NULL;
+}
+
+XmlNode *workbook_find_name(Workbook *book, const Sheet *home, Slice name) {
+    XmlNode *own = home ? workbook_name_in(book, home, name) : NULL;
+    return own ? own : workbook_name_in(book, NULL, name);
+}
+
+XmlNode *workbook_set_name(Workbook *book, const Sheet *scope, const char *name, const char *stored) {
+    Context *ctx = book->ctx;
+    XmlNode *node = workbook_name_in(book, scope, slice_of(name));
+    if (!stored) {
+        xml_remove(node);
+        node = NULL;
+        if (!xml_at(book->root, "x:definedNames/x:definedName"))
+            xml_remove_children(book->root, "x:definedNames");
+    } else if (!node) {
+        node = xml_build(ctx, xml_ensure(ctx, book->root, "x:definedNames", workbook_order), "<x:definedName name=\"%s\"/>", name);
+        if (scope)
+            xml_set_integer(ctx, node, "localSheetId", (int64_t)sheet_index(scope));
+    }
+    xml_set_text(ctx, node, stored);
+    return map_put(ctx, &book->names, name_key(ctx, scope, slice_of(name)), node) ? NULL : node;
+}
+
+int workbook_outdate_name(Workbook *book, const char *name) {
+    return map_put(book->ctx, &book->outdated_names, unicode_fold(book->ctx, slice_of(name)), book);
+}
+
+bool workbook_name_is_outdated(const Workbook *book, Context *scratch, const char *name) {
+    return book->outdated_names.count && map_get(&book->outdated_names, unicode_fold(scratch, slice_of(name)));
+}
+
+static bool is_r1c1(const char *name) {
+    const char *at = name;
+    for (const char *letter = "rc"; *letter; letter++)
+        if (to_lower(*at) == *letter)
+            at += 1 + strspn(at + 1, "0123456789");
+    return !*at;
+}
+
+int name_check(Context *ctx, const char *name) {
+    Slice rest = slice_of(name);
+    Token token;
+    if (token_next(&token, &rest) && !rest.size && token.kind == TOKEN_NAME && !token.prefix.size && !strchr(".?", *name) && !is_r1c1(name) && utf16_length(token.text) <= LONGEST_NAME)
+        return 0;
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Start with a letter or _, go on with letters, digits, _ and dots, and avoid what reads as a cell, such as Q1 or R2C3.",
+                "Excel does not allow the name \"%s\"", text_brief(ctx, name, 80));
+}
+
+TextList workbook_all_names(Context *ctx, Workbook *book) {
+    TextList names = {0};
+    EACH_NAME (node, book)
+        if (!text_starts(text_or(xml_get(node, "name"), "_xl"), "_xl") && LIST_ADD(ctx, &names, xml_get(node, "name")))
+            break;
+    EACH (sheet, &book->sheets)
+        EACH (table, &(*sheet)->tables)
+            if (LIST_ADD(ctx, &names, table_name(*table)))
+                break;
+    return names;
+}
+
+Sheet *token_sheet(Context *scratch, const Workbook *book, Sheet *home, const Token *token) {
+    if ((token->book.size && !slice_is(token->book, "[0]")) || token->last_sheet.size)
+        return NULL;
+    return token->sheet.size ? workbook_find_sheet(book, token_sheet_name(scratch, token->sheet)) : home;
+}
+
+bool token_sheet_span(size_t *first, size_t *last, Context *scratch, const Workbook *book, const Token *token) {
+    if (token->book.size || !token->last_sheet.size)
+        return false;
+    const Sheet *one = workbook_find_sheet(book, token_sheet_name(scratch, token->sheet));
+    const Sheet *other = workbook_find_sheet(book, token_sheet_name(scratch, token->last_sheet));
+    if (!one || !other)
+        return false;
+    *first = MIN(sheet_index(one), sheet_index(other));
+    *last = MAX(sheet_index(one), sheet_index(other));
+    return true;
+}
+
+static void add_doubling_apostrophes(Buffer *out, const char *name) {
+    for (; *name; name++)
+        buffer_repeat(out, *name, *name == '\'' ? 2 : 1);
+}
+
+void sheet_prefix_add(Buffer *out, const char *first, const char *last) {
+    bool quoted = sheet_name_needs_quotes(slice_of(first)) || (last && sheet_name_needs_quotes(slice_of(last)));
+    buffer_add(out, quoted ? "'" : "");
+    add_doubling_apostrophes(out, first);
+    buffer_add(out, last ? ":" : "");
+    add_doubling_apostrophes(out, text_or(last, ""));
+    buffer_add(out, quoted ? "'!" : "!");
+}
+
+const char *fixed_reference(Context *ctx, const Sheet *sheet, Range range) {
+    BUFFER(text, ctx);
+    sheet_prefix_add(&text, sheet->name, NULL);
+    area_add(&text, area_fixed(range));
+    return buffer_keep(&text, ctx);
+}
+
+int workbook_cells(Sheet **sheet, Range *range, Workbook *book, Sheet *home, const char *text) {
+    Context *ctx = book->ctx;
+    TRY(workbook_load_tables(book));
+    const XmlNode *name = workbook_find_name(book, home, slice_of(text));
+    Slice rest = slice_of(name ? xml_text(name) : text + (*text == '='));
+    Token token = {0};
+    TableReference reference;
+    bool is_one = token_next(&token, &rest) && !rest.size;
+    const Table *table = is_one && (token.kind == TOKEN_NAME || token.kind == TOKEN_TABLE) && table_reference_parse(&reference, token.body) ? workbook_find_table(book, reference.table) : NULL;
+    *sheet = table ? table->sheet : home;
+    if (table && table_reference_range(range, ctx, table, &reference, 0))
+        range->first.row = token.kind == TOKEN_NAME ? table->range.first.row : range->first.row;
+    else if (!is_one || token.kind != TOKEN_REFERENCE || token.book.size || token.last_sheet.size)
+        TRY(range_argument(range, ctx, text));
+    else
+        *range = area_range(token.area);
+    if (!table)
+        return workbook_sheet_to_edit(sheet, book, token.sheet.size ? slice_copy(ctx, token_sheet_name(ctx, token.sheet)) : home ? home->name : NULL);
+    return sheet_grid(*sheet);
+}
