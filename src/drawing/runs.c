@@ -1,5 +1,7 @@
 #include "drawing/runs.h"
 
+#include "base/map.h"
+
 int run_text_init(RunText *text, Context *ctx) {
     *text = (RunText){.ctx = ctx};
     return buffer_attach(&text->text, ctx);
@@ -20,32 +22,85 @@ void run_text_add_barrier(RunText *text) {
     buffer_put(&text->text, '\xFF');
 }
 
-int replacement_begin(Replacement *replacement, Context *ctx, const char *find, const char *with) {
-    *replacement = (Replacement){.ctx = ctx, .find = find, .with = with};
+static int find_with_matcher(Replacement *replacement, Slice text) {
+    return matcher_find(&replacement->matches, replacement->payload, text, replacement->with);
+}
+
+static int set_up(Replacement *replacement, Context *ctx, const Json *op) {
+    Matcher *matcher;
+    TRY(matcher_open(&matcher, ctx, op));
+    *replacement = (Replacement){.ctx = ctx,
+                                 .find = json_string(op, "find", ""),
+                                 .with = json_string(op, "with", ""),
+                                 .occurrence = (size_t)json_integer(op, "occurrence", 0),
+                                 .expected = json_integer(op, "expect", -1),
+                                 .finder = find_with_matcher,
+                                 .payload = matcher};
     return run_text_init(&replacement->text, ctx);
 }
 
-static size_t next_match(const Replacement *replacement, Slice text, size_t from) {
-    const char *found = memmem(text.data + from, text.size - from, replacement->find, strlen(replacement->find));
-    return found ? (size_t)(found - text.data) : SIZE_MAX;
+int replacement_open(Replacement **out, Context *ctx, const Json *op) {
+    NEED(*out = NEW(ctx, Replacement));
+    return set_up(*out, ctx, op);
 }
 
-int replacement_apply(Replacement *replacement, RunWriter write) {
-    Slice text = buffer_slice(&replacement->text.text);
-    size_t match = next_match(replacement, text, 0), covered = 0;
-    if (match == SIZE_MAX && !replacement->count)
+int replacement_begin(Replacement *replacement, Context *ctx, const char *find, const char *with) {
+    Json *op = json_new_object(ctx);
+    json_add_string(ctx, op, "find", find);
+    json_add_string(ctx, op, "with", with);
+    json_add_flag(ctx, op, "exact", true);
+    return set_up(replacement, ctx, op);
+}
+
+static void keep_occurrence(Replacement *replacement, Slice text) {
+    MatchList *matches = &replacement->matches;
+    size_t kept = 0, number = replacement->seen;
+    uint64_t hash = matches->count ? hash_bytes(text, 0) : 0;
+    EACH (match, matches) {
+        if (replacement->is_twin ? replacement->chosen != hash + match->end : ++number != replacement->occurrence)
+            continue;
+        replacement->chosen = replacement->is_twin ? 0 : hash + match->end;
+        matches->items[kept++] = *match;
+    }
+    matches->count = kept;
+}
+
+int replacement_match(Replacement *replacement, Slice text) {
+    replacement->matches.count = 0;
+    TRY(replacement->finder(replacement, text));
+    size_t found = replacement->matches.count;
+    if (!found && !replacement->seen && replacement->find)
         suggest_consider(replacement->ctx, &replacement->nearest, replacement->find, text);
+    if (replacement->occurrence)
+        keep_occurrence(replacement, text);
+    if (!replacement->is_twin) {
+        replacement->seen += found;
+        replacement->count += replacement->matches.count;
+    }
+    return 0;
+}
+
+bool replacement_would_match(Replacement *replacement, Slice text) {
+    replacement->matches.count = 0;
+    if (!replacement->status)
+        replacement->status = replacement->finder(replacement, text);
+    return replacement->matches.count;
+}
+
+int replacement_write(Replacement *replacement, RunWriter write) {
+    Slice text = buffer_slice(&replacement->text.text);
+    const MatchList *matches = &replacement->matches;
+    size_t next = 0, covered = 0;
     BUFFER(changed, replacement->ctx);
     EACH (piece, &replacement->text.pieces) {
         size_t at = MAX(piece->start, covered), end = piece->start + piece->size;
-        if (!piece->size || (covered <= piece->start && match >= end))
+        if (!piece->size || (covered <= piece->start && (next == matches->count || matches->items[next].start >= end)))
             continue;
         changed.size = 0;
-        for (; match < end; match = next_match(replacement, text, covered)) {
-            buffer_append(&changed, (Slice){text.data + at, match - at});
-            buffer_add(&changed, replacement->with);
-            at = covered = match + strlen(replacement->find);
-            replacement->count += !replacement->is_twin;
+        for (; next < matches->count && matches->items[next].start < end; next++) {
+            buffer_append(&changed, (Slice){text.data + at, matches->items[next].start - at});
+            buffer_add(&changed, matches->items[next].with);
+            at = covered = matches->items[next].end;
         }
         if (at < end)
             buffer_append(&changed, (Slice){text.data + at, end - at});
@@ -55,24 +110,43 @@ int replacement_apply(Replacement *replacement, RunWriter write) {
     return context_check(replacement->ctx);
 }
 
+int replacement_apply(Replacement *replacement, RunWriter write) {
+    TRY(replacement_match(replacement, buffer_slice(&replacement->text.text)));
+    return replacement_write(replacement, write);
+}
+
 const char *replacement_in_string(Replacement *replacement, const char *text) {
     Slice whole = slice_of(text_or(text, ""));
+    if (!replacement->status)
+        replacement->status = replacement_match(replacement, whole);
+    if (replacement->status || !replacement->matches.count)
+        return NULL;
     size_t at = 0;
     BUFFER(changed, replacement->ctx);
-    for (size_t match; (match = next_match(replacement, whole, at)) != SIZE_MAX;
-         at = match + strlen(replacement->find)) {
-        buffer_append(&changed, (Slice){whole.data + at, match - at});
-        buffer_add(&changed, replacement->with);
-        replacement->count += !replacement->is_twin;
+    EACH (match, &replacement->matches) {
+        buffer_append(&changed, (Slice){whole.data + at, match->start - at});
+        buffer_add(&changed, match->with);
+        at = match->end;
     }
-    if (!at && !replacement->count)
-        suggest_consider(replacement->ctx, &replacement->nearest, replacement->find, whole);
     buffer_append(&changed, slice_from(whole, at));
-    return at ? buffer_keep(&changed, replacement->ctx) : NULL;
+    return buffer_keep(&changed, replacement->ctx);
 }
 
 int replacement_end(Replacement *replacement) {
-    return replacement->count ? 0 : suggest_no_match(replacement->ctx, &replacement->nearest, replacement->find);
+    Context *ctx = replacement->ctx;
+    size_t found = replacement->occurrence ? replacement->seen : replacement->count;
+    TRY(replacement->status);
+    if (!found && replacement->expected)
+        return suggest_no_match(ctx, &replacement->nearest, replacement->find);
+    const char *hint = "office_parse with find lists each match and its address.",
+               *find = text_brief(ctx, replacement->find, 80);
+    if (replacement->expected >= 0 && found != (size_t)replacement->expected)
+        return FAIL(ctx, QUIRE_NO_MATCH, hint, "\"%s\" has %zu matches, not the %" PRId64 " expected", find, found,
+                    replacement->expected);
+    if (found < replacement->occurrence)
+        return FAIL(ctx, QUIRE_NO_MATCH, hint, "\"%s\" has %zu matches, so there is no occurrence %zu", find, found,
+                    replacement->occurrence);
+    return 0;
 }
 
 /* Puts runs and breaks with the old one's format in the place of an a:r or a:br. */
@@ -95,7 +169,8 @@ static void write_drawing_run(Context *ctx, XmlNode *node, const char *text) {
 
 int replacement_in_drawing(Replacement *replacement, XmlNode *top) {
     bool was_twin = replacement->is_twin;
-    EACH_BELOW (paragraph, top, "a:p") {
+    for (XmlNode *paragraph = xml_is(top, "a:p") ? top : xml_find(top, "a:p"); paragraph;
+         paragraph = xml_find_next(paragraph, top, "a:p")) {
         EACH_CHILD (child, paragraph) {
             if (xml_is(child, "a:r") && xml_child(child, "a:t"))
                 TRY(run_text_add(&replacement->text, xml_child(child, "a:t"), NULL));
