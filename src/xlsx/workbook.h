@@ -16,7 +16,7 @@ typedef struct Sheet {
     bool has_cells;     /* False for a chart sheet. */
     Grid *grid;         /* See sheet_grid. */
     LIST(Range) edited; /* What this edit wrote, for finding the values that it outdated. */
-    bool has_unsettled; /* Some formula waits for a name or table that a later operation may add. */
+    
 
     /* See sheet_load_tables. */
     bool tables_loaded;
@@ -30,6 +30,7 @@ struct Workbook {
     LIST(Sheet *) sheets;
     bool date1904;
     bool formulas_changed;
+bool has_waiting_formulas; /* Some formula waits for a name or table that a later operation may add. */
     bool layout_changed;     /* Cells or sheets moved, which outdates INDIRECT and OFFSET, and the charts' caches. */
     bool visibility_changed; /* Rows were hidden or shown, which outdates SUBTOTAL and AGGREGATE. */
     Map outdated_names;      /* The names and tables that mean something else now, by their folded name. */

@@ -14,79 +14,60 @@ enum { LONGEST_TEXT = 32767 };
     "A cell is a number, text, true, false, null, {\"formula\":\"A1*2\"} or " \
     "{\"value\":\"2026-03-01\",\"type\":\"date\"}."
 
-typedef struct Unsharing {
-    Context *ctx;
-    SharedFormulas shared;
-    uint32_t group;
-} Unsharing;
+/* Marks a formula that waits for a name or a table. It travels with the formula, and is never saved. */
+#define WAITING "waiting"
 
-int sheet_mark_edited(Sheet *sheet, Range range) {
-    Range *last = sheet->edited.count ? &sheet->edited.items[sheet->edited.count - 1] : NULL;
-    if (!last || last->first.row != range.first.row || last->last.row != range.last.row ||
-        last->last.column + 1 != range.first.column)
-        return LIST_ADD(sheet->book->ctx, &sheet->edited, range);
-    last->last.column = range.last.column;
-    return 0;
-}
-
-static int unshare_row(void *payload, Row *row) {
-    Unsharing *job = payload;
-    TRY(shared_formulas_note(&job->shared, job->ctx, row));
-    EACH (cell, &row->cells) {
-        if (!cell->formula || cell->formula->kind != FORMULA_SHARED || cell->formula->group != job->group)
-            continue;
-        *cell->formula = (Formula){.text = shared_formulas_expand(&job->shared, row->memory, cell, row->number),
-                                   .attributes = cell->formula->attributes};
-        row_changed(row);
-    }
-    return 0;
-}
-
-/* An array formula is replaced as a whole, through its first cell, which clears the others. */
-static int leave_array(Sheet *sheet, Address address) {
-    Grid *grid = sheet->grid;
-    for (size_t index = 0; index < grid->arrays.count; index++) {
-        Range array = grid->arrays.items[index];
-        if (!range_contains(array, address))
-            continue;
-        if (!address_equal(array.first, address))
-            return FAIL(grid->ctx, QUIRE_INVALID_ARGUMENT,
-                        text_format(grid->ctx, "Write %s first, which replaces the whole array.",
-                                    address_text(grid->ctx, array.first)),
-                        "it is part of the array formula in %s", range_text(grid->ctx, array));
-        LIST_REMOVE(&grid->arrays, index);
-        for (uint32_t number = array.first.row; number <= MIN(array.last.row, grid->used.last.row); number++) {
-            Row *row;
-            TRY(grid_edit_row(&row, grid, number));
-            EACH (cell, &row->cells) {
-                if (range_contains(array, (Address){number, cell->column})) {
-                    cell_drop_value(cell, row->memory);
-                    cell->formula = NULL;
-                }
-            }
-        }
-        sheet->book->formulas_changed = true;
-        return sheet_mark_edited(sheet, array);
-    }
-    return 0;
-}
-
-/* Empties a cell but for its style. The cells that shared its formula get one each. */
+/* Empties a cell but for its style. */
 static int clear_cell(Cell **cell, Row **row, Sheet *sheet, Address address) {
-    TRY(leave_array(sheet, address));
+    TRY(sheet_prepare(sheet, range_of(address)));
     TRY(grid_edit_cell(cell, row, sheet->grid, address));
-    const Formula *formula = (*cell)->formula;
-    if (formula && formula->kind == FORMULA_SHARED && formula->text.size) {
-        SCRATCH(scratch, sheet->book->ctx);
-        Unsharing job = {.ctx = &scratch, .group = formula->group};
-        TRY(grid_visit(sheet->grid, address.row, formula->ref.last.row ? formula->ref.last.row : LAST_ROW, true,
-                       unshare_row, &job));
-    }
-    sheet->book->formulas_changed |= formula != NULL;
+    sheet->book->formulas_changed |= (*cell)->formula != NULL;
     (*cell)->formula = NULL;
     cell_drop_value(*cell, (*row)->memory);
     attributes_set(&(*cell)->attributes, (*row)->memory, "cm", NULL);
-    return sheet_mark_edited(sheet, range_of(address));
+    return 0;
+}
+
+static int write_formula(Sheet *sheet, Row *row, Cell *cell, const char *typed, bool may_wait) {
+    Workbook *book = sheet->book;
+    Storing storing = {sheet, {row->number, cell->column}, .may_wait = may_wait};
+    TRY(formula_store(&storing, row->memory, book, typed));
+    NEED(cell->formula = NEW(row->memory, Formula));
+    cell->formula->text = storing.text;
+    book->formulas_changed = true;
+    book->has_waiting_formulas |= storing.is_waiting;
+    if (storing.is_waiting)
+        attributes_set(&cell->formula->attributes, row->memory, WAITING, "1");
+    if (storing.is_waiting || !storing.needs_array)
+        return 0;
+    const char *mark;
+    TRY(workbook_dynamic_mark(&mark, book));
+    cell->formula->kind = FORMULA_ARRAY;
+    cell->formula->ref = range_of(storing.cell);
+    attributes_set(&cell->attributes, row->memory, "cm", mark);
+    return 0;
+}
+
+static int settle_row(void *payload, Row *row) {
+    Sheet *sheet = payload;
+    EACH (cell, &row->cells) {
+        if (!cell->formula || !attributes_flag(cell->formula->attributes, WAITING))
+            continue;
+        row_changed(row);
+        int status = write_formula(sheet, row, cell, slice_copy(row->memory, escapes_decode(row->memory, cell->formula->text)), false);
+        if (status) {
+            context_locate_error(row->memory, "%s", place_text(row->memory, sheet->name, range_of((Address){row->number, cell->column})));
+            return status;
+        }
+    }
+    return 0;
+}
+
+int workbook_settle_formulas(Workbook *book) {
+    EACH (sheet, &book->sheets)
+        if (book->has_waiting_formulas && (*sheet)->grid)
+            TRY(grid_visit((*sheet)->grid, 1, LAST_ROW, true, settle_row, *sheet));
+    return 0;
 }
 
 static int write_date(Workbook *book, Row *row, Cell *cell, const char *text) {
@@ -128,18 +109,16 @@ static int write_scalar(Workbook *book, Row *row, Cell *cell, const Json *value)
 }
 
 /* A value that comes with a formula is ignored: only an engine may give one. */
-static int write_object(Workbook *book, Row *row, Cell *cell, const Json *content) {
+static int write_object(Sheet *sheet, Row *row, Cell *cell, const Json *content) {
+Workbook *book = sheet->book;
     EACH_JSON (member, content)
         if (!text_in(member->string, "value type formula") ||
             (!text_equal(member->string, "value") && !cJSON_IsString(member)))
             return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT, CELL_HINT, "a cell cannot have this \"%s\"",
                         text_brief(book->ctx, member->string, 40));
     const char *type = json_string(content, "type", NULL), *text = json_string(content, "value", "");
-    if (json_get(content, "formula")) {
-        NEED(cell->formula = NEW(row->memory, Formula));
-        book->formulas_changed = true;
-        return formula_to_stored(&cell->formula->text, row->memory, book, json_string(content, "formula", ""));
-    }
+    if (json_get(content, "formula"))
+        return write_formula(sheet, row, cell, json_string(content, "formula", ""), true);
     if (text_equal(type, "date"))
         return write_date(book, row, cell, text);
     if (!type)
@@ -162,60 +141,33 @@ int cell_write(Sheet *sheet, Address address, const Json *content) {
         return 0;
     int status = clear_cell(&cell, &row, sheet, address);
     if (!status)
-        status = (cJSON_IsObject(content) ? write_object : write_scalar)(sheet->book, row, cell, content);
+        status = cJSON_IsObject(content) ? write_object(sheet, row, cell, content) : write_scalar(sheet->book, row, cell, content);
     if (status)
         context_locate_error(ctx, "%s", place_text(ctx, sheet->name, range_of(address)));
     return status;
 }
 
-static int check_table_header(Sheet *sheet, const XmlNode *table) {
-    Context *ctx = sheet->book->ctx;
-    Range range;
-    if (!range_parse(&range, slice_of(xml_get(table, "ref"))) || !xml_integer(table, "headerRowCount", 1))
-        return 0;
-    Address address = range.first;
-    EACH_NAMED (column, xml_child(table, "x:tableColumns"), "x:tableColumn") {
-        bool edited = false;
-        EACH (each, &sheet->edited)
-            edited |= range_contains(*each, address);
-        Cell *cell = NULL;
-        Slice text = {0};
-        if (edited)
-            TRY(grid_find_cell(&cell, sheet->grid, address));
-        if (cell && cell->type != CELL_NUMBER)
-            TRY(cell_text(&text, ctx, sheet->book, cell));
-        if (edited && !slice_equal(text, escapes_decode(ctx, slice_of(xml_get(column, "name")))))
-            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Leave the header as it is.",
-                        "%s is a header of the table %s, and Excel would repair the file if it changed alone",
-                        place_text(ctx, sheet->name, range_of(address)), text_or(xml_get(table, "displayName"), ""));
-        address.column++;
-    }
-    return 0;
+int cell_write_formula(Sheet *sheet, Address address, const char *formula) {
+    SCRATCH(scratch, sheet->book->ctx);
+    Json *content = json_new_object(&scratch);
+    json_add_string(&scratch, content, "formula", formula);
+    return cell_write(sheet, address, content);
 }
 
-int sheet_check_table_headers(Sheet *sheet) {
-    TRY(part_load_relationships(sheet->part));
-    EACH (link, &sheet->part->relationships) {
-        XmlNode *table;
-        TRY(part_xml(&table, text_equal((*link)->kind, "table") ? (*link)->part : NULL));
-        TRY(check_table_header(sheet, table));
+int sheet_write_rows(Range *written, Sheet *sheet, Address corner, const Json *rows) {
+    Address address = corner;
+    *written = (Range){0};
+    EACH_JSON (row, rows) {
+        address.column = corner.column;
+        EACH_JSON (content, row) {
+            if (address.column > LAST_COLUMN || address.row > LAST_ROW)
+                return FAIL(sheet->book->ctx, QUIRE_INVALID_ARGUMENT, "Split the data over several sheets.", "a sheet has at most %d rows and %d columns", LAST_ROW, LAST_COLUMN);
+            TRY(cell_write(sheet, address, content));
+            *written = range_union(*written, range_of(address));
+            address.column++;
+        }
+        address.row++;
+        TRY(grid_trim(sheet->grid));
     }
     return 0;
-}
-
-int xlsx_set_cells(Edit *edit, const Json *op, Json *change) {
-    Sheet *sheet;
-    TRY(workbook_sheet_to_edit(&sheet, edit->model, json_string(op, "sheet", NULL)));
-    Range touched = {0};
-    size_t count = 0;
-    EACH_JSON (content, json_get(op, "cells")) {
-        Address address;
-        TRY(address_argument(&address, edit->ctx, content->string));
-        TRY(cell_write(sheet, address, content));
-        touched = range_union(touched, range_of(address));
-        count++;
-    }
-    json_add_string(edit->ctx, change, "range", count ? place_text(edit->ctx, sheet->name, touched) : NULL);
-    json_add_count(edit->ctx, change, "cells", count);
-    return grid_trim(sheet->grid);
 }

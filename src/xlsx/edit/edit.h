@@ -2,17 +2,70 @@
 #pragma once
 
 #include "format/format.h"
-#include "xlsx/workbook.h"
+#include "xlsx/names.h"
+
+/* One operation at work on one sheet. */
+typedef struct Step {
+    Context *ctx;
+    Edit *edit;
+    Workbook *book;
+    Sheet *sheet; /* Ready to edit. NULL in an operation on the whole workbook. */
+    const Json *op;
+    Json *change;
+} Step;
+
+/* The operations that run once for each sheet that `sheet` names, and those that do not. Each is xlsx_NAME. */
+#define SHEET_OPERATIONS(X) X(add_chart) X(add_comment) X(add_conditional_format) X(add_link) X(add_picture) X(add_pivot_table) X(add_sparklines) X(add_table) X(clear_range) X(copy_range) X(delete_cells) X(delete_chart) X(delete_columns) X(delete_picture) X(delete_pivot_table) X(delete_rows) X(extend) X(format_cells) X(insert_cells) X(insert_columns) X(insert_rows) X(merge_cells) X(move_columns) X(move_range) X(move_rows) X(protect_sheet) X(remove_duplicates) X(set_cells) X(set_chart) X(set_columns) X(set_filter) X(set_print) X(set_rows) X(set_sheet) X(set_validation) X(sort_range)
+#define WORKBOOK_OPERATIONS(X) X(add_sheet) X(append_rows) X(copy_sheet) X(delete_name) X(delete_sheet) X(delete_table) X(fill) X(move_sheet) X(rename_sheet) X(replace_text) X(scrub) X(set_calculation) X(set_name) X(set_table)
+
+#define DECLARE_OPERATION(name) int xlsx_##name(Step *step);
+SHEET_OPERATIONS(DECLARE_OPERATION)
+WORKBOOK_OPERATIONS(DECLARE_OPERATION)
+#undef DECLARE_OPERATION
+
+#define INVALID(step, hint, ...) FAIL((step)->ctx, QUIRE_INVALID_ARGUMENT, hint, __VA_ARGS__)
+
+/* The cells on the step's sheet that an argument names: a range, a defined name or a table. */
+int step_range(Range *out, Step *step, const char *key);
+/* The same for one that may be a list of them. */
+typedef LIST(Range) RangeList;
+int step_ranges(RangeList *out, Step *step, const char *key);
+/* A column by its letter, or by its header in the first row of `range`. */
+int step_column(uint32_t *out, Step *step, Range range, const char *name);
+/* Says in the change which cells the step worked on. */
+void step_report(Step *step, Range range);
+/* Runs an operation that the step needs on its sheet. In `arguments`, %s is a quoted JSON string. */
+int step_run(const Step *step, int (*run)(Step *), const char *arguments, ...) PRINTF(3, 4);
+
+/* Cells */
 
 /* Writes one CELL of the contract. */
 int cell_write(Sheet *sheet, Address address, const Json *content);
-/* Records that cells were written, so that what depends on them loses its value. */
-int sheet_mark_edited(Sheet *sheet, Range range);
-/* Fails if a table's header cell in the edited ranges no longer has its column's name. */
-int sheet_check_table_headers(Sheet *sheet);
-/* Drops the stored values that the edits have outdated, and says whether there is something to calculate. */
-int workbook_drop_stale_values(bool *needs_recalc, Workbook *book);
+/* Writes a list of lists of them, and gives the range that they cover. */
+int sheet_write_rows(Range *written, Sheet *sheet, Address corner, const Json *rows);
+/* Writes a formula that is typed or stored. */
+int cell_write_formula(Sheet *sheet, Address address, const char *formula);
+/* Makes cells ready to be changed: fails inside a pivot table or on part of an array formula, shrinks a spill to its
+ * first cell, gives each cell that shares a formula its own, and records the edit. */
+int sheet_prepare(Sheet *sheet, Range range);
+/* Gives each cell of the shared formulas that reach into a range a formula of its own. */
+int sheet_unshare(Sheet *sheet, Range range);
+/* Empties the cells of a range, or with `styles` removes them. */
+int sheet_clear(Sheet *sheet, Range range, bool styles);
+/* Shrinks a spill to its first cell, and drops the values. */
+int sheet_collapse_array(Sheet *sheet, Range array);
+/* The part of a range up to the last row and column that have a value or a formula; zeroed if none has. */
+int sheet_content(Range *out, Sheet *sheet, Range within);
+/* Checks the formulas that waited for a name or a table. */
+int workbook_settle_formulas(Workbook *book);
+/* Drops outdated values, and fails if a formula in the range then has none. `purpose` ends "... to sort by". */
+int sheet_require_values(Sheet *sheet, Range range, const char *purpose);
+/* What a cell displays; "" if it is empty. */
+int sheet_text_at(const char **out, Context *ctx, Sheet *sheet, Address address);
+
+/* Generating */
 
 int xlsx_generate(Edit *edit);
-int xlsx_set_cells(Edit *edit, const Json *op, Json *change);
-int xlsx_replace_text(Edit *edit, const Json *op, Json *change);
+/* Makes a new sheet look finished: a header row that stands out and is frozen, number formats and fitted columns.
+ * `options` is the sheet as the call gives it. Only the first rows are read. */
+int sheet_finish_look(Edit *edit, Sheet *sheet, const Json *options);

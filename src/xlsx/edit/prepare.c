@@ -1,0 +1,180 @@
+/* What has to happen before cells change. */
+#include "xlsx/audit.h"
+#include "xlsx/edit/edit.h"
+#include "xlsx/formula/spelling.h"
+
+typedef struct Unsharing {
+    Context *ctx;
+    Range range;
+    Range groups; /* Holds the cells of every group that is written out. */
+    bool found;
+    SharedFormulas shared;
+} Unsharing;
+
+static int find_shared(void *payload, Row *row) {
+    Unsharing *job = payload;
+    EACH (cell, &row->cells)
+        job->found |= cell->formula && cell->formula->kind == FORMULA_SHARED && range_contains(job->range, (Address){row->number, cell->column});
+    return job->found ? STOP : 0;
+}
+
+static int unshare_row(void *payload, Row *row) {
+    Unsharing *job = payload;
+    EACH (cell, &row->cells) {
+        Formula *formula = cell->formula;
+        if (!formula || formula->kind != FORMULA_SHARED)
+            continue;
+        Range group = formula->ref.first.row ? formula->ref : WHOLE_SHEET;
+        if (formula->text.size && !range_overlaps(group, job->range))
+            continue;
+        if (formula->text.size) {
+            TRY(shared_formulas_note(&job->shared, job->ctx, &(Row){.number = row->number, .cells = {cell, 1, 1}}));
+            job->groups = range_union(job->groups, group);
+        }
+        Slice text = shared_formulas_expand(&job->shared, row->memory, cell, row->number);
+        if (!text.data)
+            continue;
+        *formula = (Formula){.text = text, .attributes = formula->attributes};
+        row_changed(row);
+    }
+    return row->number >= MAX(job->range.last.row, job->groups.last.row) ? STOP : 0;
+}
+
+static int unshare_from(Sheet *sheet, Range range, uint32_t first_row) {
+    SCRATCH(scratch, sheet->book->ctx);
+    Unsharing job = {.ctx = &scratch, .range = range};
+    return grid_visit(sheet->grid, first_row, LAST_ROW, true, unshare_row, &job);
+}
+
+int sheet_unshare(Sheet *sheet, Range range) {
+    Unsharing job = {.range = range};
+    TRY(grid_visit(sheet->grid, range.first.row, range.last.row, true, find_shared, &job));
+    return job.found ? unshare_from(sheet, range, 1) : 0;
+}
+
+typedef struct Clearing {
+    Workbook *book;
+    Range range;
+    bool styles;
+    Address spared; /* It keeps its formula. */
+} Clearing;
+
+static int clear_row(void *payload, Row *row) {
+    const Clearing *job = payload;
+    size_t kept = 0;
+    EACH (cell, &row->cells) {
+        Address address = {row->number, cell->column};
+        bool inside = range_contains(job->range, address);
+        if (inside) {
+            cell_drop_value(cell, row->memory);
+            row_changed(row);
+        }
+        if (inside && !address_equal(address, job->spared)) {
+            job->book->formulas_changed |= cell->formula != NULL;
+            cell->formula = NULL;
+            attributes_set(&cell->attributes, row->memory, "cm", NULL);
+        }
+        if (!inside || !job->styles)
+            row->cells.items[kept++] = *cell;
+    }
+    row->cells.count = kept;
+    return 0;
+}
+
+static void forget_arrays(Grid *grid, Range range) {
+    for (size_t index = grid->arrays.count; index-- > 0;)
+        if (range_covers(range, grid->arrays.items[index]))
+            LIST_REMOVE(&grid->arrays, index);
+}
+
+int sheet_collapse_array(Sheet *sheet, Range array) {
+    Cell *cell;
+    forget_arrays(sheet->grid, array);
+    TRY(grid_visit(sheet->grid, array.first.row, array.last.row, false, clear_row, &(Clearing){sheet->book, array, false, array.first}));
+    Row *row;
+    TRY(grid_edit_cell(&cell, &row, sheet->grid, array.first));
+    if (cell->formula)
+        cell->formula->ref = range_of(array.first);
+    return sheet_mark_edited(sheet, array);
+}
+
+static int prepare_arrays(Sheet *sheet, Range range) {
+    Grid *grid = sheet->grid;
+    for (size_t index = grid->arrays.count; index-- > 0;) {
+        if (index >= grid->arrays.count)
+            continue;
+        Range array = grid->arrays.items[index];
+        Cell *first;
+        if (!range_overlaps(array, range) || range_covers(range, array))
+            continue;
+        TRY(grid_find_cell(&first, grid, array.first));
+        if (!cell_is_dynamic(first) && !range_equal(range, range_of(array.first)))
+            return FAIL(grid->ctx, QUIRE_INVALID_ARGUMENT, text_format(grid->ctx, "Change all of it, or write %s first, which replaces the whole array.", address_text(grid->ctx, array.first)),
+                        "it is part of the array formula in %s", range_text(grid->ctx, array));
+        TRY(sheet_collapse_array(sheet, array));
+    }
+    return 0;
+}
+
+int sheet_prepare(Sheet *sheet, Range range) {
+    Context *ctx = sheet->book->ctx;
+    TRY(sheet_load_tables(sheet));
+    EACH (pivot, &sheet->pivots)
+        if (range_overlaps((*pivot)->range, range))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Change its source, or remove it with delete_pivot_table.", "%s is part of the pivot table %s in %s",
+                        range_text(ctx, range), text_or(xml_get((*pivot)->root, "name"), ""), range_text(ctx, (*pivot)->range));
+    EACH (table, &sheet->tables)
+        (*table)->header_edited |= range_overlaps((*table)->range, range) && range.first.row <= (*table)->range.first.row;
+    TRY(prepare_arrays(sheet, range));
+    Cell *cell = NULL;
+    if (range_is_cell(range))
+        TRY(grid_find_cell(&cell, sheet->grid, range.first));
+    /* One cell that only borrows a formula can leave its group as it is. */
+    if (!range_is_cell(range))
+        TRY(sheet_unshare(sheet, range));
+    else if (cell && cell->formula && cell->formula->kind == FORMULA_SHARED && cell->formula->text.size)
+        TRY(unshare_from(sheet, range, range.first.row));
+    return sheet_mark_edited(sheet, range);
+}
+
+int sheet_clear(Sheet *sheet, Range range, bool styles) {
+    TRY(sheet_prepare(sheet, range));
+    forget_arrays(sheet->grid, range);
+    return grid_visit(sheet->grid, range.first.row, range.last.row, false, clear_row, &(Clearing){sheet->book, range, styles, {0}});
+}
+
+typedef struct Survey {
+    Range within, content;
+    Address uncalculated;
+} Survey;
+
+static int survey_row(void *payload, Row *row) {
+    Survey *survey = payload;
+    EACH (cell, &row->cells) {
+        Address address = {row->number, cell->column};
+        if (!cell_has_content(cell) || !range_contains(survey->within, address))
+            continue;
+        survey->content = range_union(survey->content, range_of(address));
+        survey->uncalculated = cell->value.data || survey->uncalculated.row ? survey->uncalculated : address;
+    }
+    return 0;
+}
+
+int sheet_content(Range *out, Sheet *sheet, Range within) {
+    Survey survey = {.within = within};
+    TRY(grid_visit(sheet->grid, within.first.row, within.last.row, false, survey_row, &survey));
+    *out = survey.content;
+    return 0;
+}
+
+int sheet_require_values(Sheet *sheet, Range range, const char *purpose) {
+    Context *ctx = sheet->book->ctx;
+    Survey survey = {.within = range};
+    bool needs_recalc;
+    TRY(workbook_drop_stale_values(&needs_recalc, sheet->book));
+    TRY(grid_visit(sheet->grid, range.first.row, range.last.row, true, survey_row, &survey));
+    if (!survey.uncalculated.row)
+        return 0;
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Make the edits before this one in a call of their own, which calculates, or run office_recalc first.",
+                "the formula in %s has no current value %s", place_text(ctx, sheet->name, range_of(survey.uncalculated)), purpose);
+}

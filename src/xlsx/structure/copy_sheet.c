@@ -1,0 +1,143 @@
+/* copy_sheet. The copy gets its own tables, comments, drawings and charts, and shares pictures and pivot caches. */
+#include "base/file.h"
+#include "xlsx/objects/objects.h"
+#include "xlsx/structure/sheets.h"
+
+enum { DEEPEST = 6 };
+
+/* "xl/charts/chart12.xml" gives "xl/charts/chart#.xml". */
+static const char *name_pattern(Context *ctx, const char *name) {
+    const char *dot = strrchr(name, '.'), *end = dot ? dot : name + strlen(name);
+    while (end > name && is_digit(end[-1]))
+        end--;
+    return text_format(ctx, "%.*s#%s", (int)(end - name), name, text_or(dot, ""));
+}
+
+static void replace_ids(Context *ctx, XmlNode *root, const Map *ids) {
+    EACH_BELOW (node, root, NULL)
+        for (XmlAttribute *attribute = node->attributes; attribute; attribute = attribute->next)
+            if ((text_starts(attribute->name, "r:") || text_equal(attribute->name, "o:relid")) && map_get(ids, attribute->value))
+                xml_set(ctx, node, attribute->name, map_get(ids, attribute->value));
+}
+
+static int copy_part(Part **out, Part *original, unsigned depth);
+
+static int copy_relationships(Map *ids, Part *original, Part *copy, unsigned depth) {
+    TRY(part_load_relationships(original));
+    EACH (each, &original->relationships) {
+        Relationship *link;
+        Part *target = (*each)->part;
+        const char *type = text_or(xml_get((*each)->node, "Type"), (*each)->kind);
+        if ((!target && !(*each)->external) || text_in((*each)->kind, "threadedComment slicer timeline queryTable"))
+            continue;
+        if (target && depth < DEEPEST && !text_in((*each)->kind, "image pivotCacheDefinition"))
+            TRY(copy_part(&target, target, depth + 1));
+        TRY(target ? part_link(&link, copy, type, target) : part_link_external(&link, copy, type, (*each)->target));
+        TRY(map_put(copy->package->ctx, ids, (*each)->id, link->id));
+    }
+    return 0;
+}
+
+static int copy_part(Part **out, Part *original, unsigned depth) {
+    Context *ctx = original->package->ctx;
+    BUFFER(bytes, ctx);
+    Map ids = {0};
+    XmlNode *root;
+    TRY(part_read(&bytes, original));
+    TRY(package_add(out, original->package, name_pattern(ctx, original->name), part_content_type(original)));
+    TRY(part_set_bytes(*out, buffer_slice(&bytes)));
+    TRY(copy_relationships(&ids, original, *out, depth));
+    if (!ids.count)
+        return 0;
+    TRY(text_ends(original->name, ".vml") ? vml_open(&root, *out) : part_xml(&root, *out));
+    replace_ids(ctx, root, &ids);
+    return 0;
+}
+
+static int rename_tables(Sheet *copy) {
+    Context *ctx = copy->book->ctx;
+    TRY(sheet_load_tables(copy));
+    EACH (table, &copy->tables) {
+        const char *name;
+        unsigned number = 2;
+        do
+            name = text_format(ctx, "%s_%u", table_name(*table), number++);
+        while (workbook_find_table(copy->book, slice_of(name)) || workbook_find_name(copy->book, NULL, slice_of(name)));
+        xml_set_integer(ctx, (*table)->root, "id", workbook_next_table_id(copy->book));
+        xml_set(ctx, (*table)->root, "xr:uid", NULL);
+        xml_set(ctx, (*table)->root, "tableType", NULL);
+        EACH_CHILD (column, table_columns(*table))
+            xml_set(ctx, column, "queryTableFieldId", NULL);
+        TRY(table_rename(*table, name, copy));
+    }
+    return 0;
+}
+
+/* The copy gets the sheet's own names, and its own version of the workbook's names that point into the sheet. */
+static int copy_names(Rewrite *rewrite, Sheet *original, Sheet *copy) {
+    Workbook *book = copy->book;
+    rewrite->scratch = book->ctx;
+    EACH_NAME (name, book) {
+        const Sheet *scope = name_scope(book, name);
+        const char *label = text_or(xml_get(name, "name"), "");
+        Slice text = rewrite_formula(rewrite, slice_of(xml_text(name)));
+        if (scope == original || (!scope && text.data != xml_text(name) && !workbook_name_in(book, original, slice_of(label))))
+            xml_set(book->ctx, workbook_set_name(book, copy, label, text.data), "hidden", xml_get(name, "hidden"));
+    }
+    return 0;
+}
+
+static void drop_what_is_not_copied(Sheet *copy, XmlNode *root) {
+    Context *ctx = copy->book->ctx;
+    xml_set(ctx, xml_at(root, "x:sheetViews/x:sheetView"), "tabSelected", NULL);
+    xml_set(ctx, xml_child(root, "x:sheetPr"), "codeName", NULL);
+    xml_set(ctx, root, "xr:uid", NULL);
+    XmlNode *extensions = xml_child(root, "x:extLst");
+    EACH_CHILD (extension, extensions) {
+        if (!xml_is_any(xml_child(extension, NULL), "x14:slicerList x15:timelineRefs"))
+            continue;
+        context_warn(ctx, "not_copied", "Slicers and timelines are not copied with a sheet.");
+        xml_remove(extension);
+    }
+    if (!xml_child(extensions, NULL))
+        xml_remove(extensions);
+}
+
+int xlsx_copy_sheet(Step *step) {
+    Workbook *book = step->book;
+    Sheet *original, *copy;
+    const char *name = json_string(step->op, "name", "");
+    TRY(workbook_sheet(&original, book, json_string(step->op, "sheet", "")));
+    TRY(workbook_check_sheet_name(book, name, NULL));
+    Relationship *link;
+    TRY(part_relationship(&link, book->package->main, xml_get(original->node, "r:id")));
+    if (!link || !original->part)
+        return FAIL(step->ctx, QUIRE_CORRUPT, "Open and save the file in Excel to repair it.", "the sheet \"%s\" has no part", original->name);
+    /* The copy must not keep values that this edit has outdated in the original. */
+    TRY(sheet_require_values(original, (Range){0}, ""));
+    TRY(workbook_load_tables(book));
+    if (original->grid)
+        TRY(grid_save(original->grid));
+    Part *part;
+    Map ids = {0};
+    BUFFER(bytes, step->ctx);
+    TRY(part_read(&bytes, original->part));
+    TRY(package_add(&part, book->package, name_pattern(step->ctx, original->part->name), part_content_type(original->part)));
+    TRY(part_set_bytes(part, buffer_slice(&bytes)));
+    TRY(copy_relationships(&ids, original->part, part, 0));
+    TRY(part_link(&link, book->package->main, text_or(xml_get(link->node, "Type"), link->kind), part));
+    TRY(workbook_adopt_sheet(&copy, book, name, link));
+    XmlNode *root = copy->grid ? copy->grid->frame : NULL;
+    if (!root)
+        TRY(part_xml(&root, part));
+    replace_ids(step->ctx, root, &ids);
+    drop_what_is_not_copied(copy, root);
+    TRY(rename_tables(copy));
+    TRY(vml_renumber(copy));
+    Rewrite rewrite = {.book = book, .replace = rename_sheet_token, .payload = &(Renaming){original, name}};
+    TRY(sheet_rewrite(&rewrite, copy));
+    TRY(copy_names(&rewrite, original, copy));
+    book->formulas_changed = book->layout_changed = true;
+    json_add_string(step->ctx, step->change, "sheet", name);
+    return sheet_move(copy, json_integer(step->op, "at", (int64_t)sheet_index(original) + 2));
+}

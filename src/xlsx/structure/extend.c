@@ -1,0 +1,190 @@
+/* extend and append_rows: more of the same, at the end. */
+#include "base/number.h"
+#include "xlsx/dates.h"
+#include "xlsx/objects/objects.h"
+#include "xlsx/structure/clip.h"
+#include "xlsx/structure/shift.h"
+#include "xlsx/value.h"
+
+enum { MOST_LISTED = 40, MONTHS = 12, MOST_MONTH_DAYS = 31 };
+
+static int number_at(double *number, bool *is_date, Sheet *sheet, Address address) {
+    Cell *cell = NULL;
+    const NumberFormat *format;
+    *number = 0;
+    if (address.row && address.column)
+        TRY(grid_find_cell(&cell, sheet->grid, address));
+    if (!cell || cell->type != CELL_NUMBER || !number_parse(number, cell->value))
+        return 0;
+    TRY(workbook_number_format(&format, sheet->book, cell->style));
+    *is_date = format->is_date;
+    return 0;
+}
+
+static bool ends_month(double serial, bool date1904) {
+    Moment next;
+    return date_from_serial(&next, serial + 1, date1904, 1) && next.day == 1;
+}
+
+/* The date that many steps after two others: by months if they are whole months apart, and else by days. */
+static double later_date(Context *ctx, double before, double last, uint32_t steps, bool date1904) {
+    Moment one, other;
+    double serial = last + (last - before) * steps;
+    bool at_end = ends_month(before, date1904) && ends_month(last, date1904);
+    if (!date_from_serial(&one, before, date1904, 1) || !date_from_serial(&other, last, date1904, 1) || (one.day != other.day && !at_end))
+        return serial;
+    int64_t month = other.year * MONTHS + other.month - 1;
+    month += (month - (one.year * MONTHS + one.month - 1)) * steps;
+    for (int day = at_end ? MOST_MONTH_DAYS : other.day; day > 0; day--)
+        if (date_parse_iso(&serial, slice_of(text_format(ctx, "%04" PRId64 "-%02" PRId64 "-%02d", month / MONTHS, month % MONTHS + 1, day)), date1904))
+            break;
+    return serial;
+}
+
+/* The month or quarter that many after "Mar", "March" or "Q1"; NULL for other text. */
+static const char *later_period(Context *ctx, const char *text, uint32_t steps) {
+    static const char *const cycles[] = {"Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec", "January February March April May June July August September October November December", "Q1 Q2 Q3 Q4"};
+    for (size_t index = 0; index < COUNT(cycles); index++) {
+        int at = text_index(text, cycles[index]);
+        Slice rest = slice_of(cycles[index]), word = {0};
+        for (uint32_t left = at < 0 ? 0 : ((uint32_t)at + steps) % (index == 2 ? 4U : MONTHS) + 1; left; left--)
+            slice_split(&word, &rest, ' ');
+        if (word.size)
+            return slice_copy(ctx, word);
+    }
+    return NULL;
+}
+
+/* What follows a constant, if it heads a period: a date, a year, a month or a quarter. Else NULL. */
+static int next_heading(Json **out, Step *step, Address source, bool sideways, uint32_t steps, bool is_first) {
+    enum { EARLIEST_YEAR = 1900, LATEST_YEAR = 2200 };
+    Address previous = source;
+    double last, before;
+    bool is_date = false, was_date = false;
+    const char *text;
+    --*along(&previous, sideways);
+    TRY(number_at(&last, &is_date, step->sheet, source));
+    TRY(number_at(&before, &was_date, step->sheet, previous));
+    TRY(sheet_text_at(&text, step->ctx, step->sheet, source));
+    if (is_date && was_date && last > before)
+        *out = json_new_number(step->ctx, later_date(step->ctx, before, last, steps, step->book->date1904));
+    else if (is_first && last == before + 1 && last > EARLIEST_YEAR && last < LATEST_YEAR)
+        *out = json_new_number(step->ctx, last + steps);
+    else
+        *out = is_date ? NULL : json_new_string(step->ctx, later_period(step->ctx, text, steps));
+    return 0;
+}
+
+static int settle_constants(Step *step, const Shift *shift, Range source) {
+    SCRATCH(memory, step->ctx);
+    Clip clip;
+    bool is_first = true, copies = text_equal(json_string(step->op, "inputs", ""), "copy");
+    TRY(clip_take(&clip, &memory, step->sheet, source));
+    EACH (row, &clip.rows) {
+        EACH (cell, &row->cells) {
+            Address from = {row->number, cell->column}, to = from;
+            for (uint32_t steps = 1; !cell->formula && cell->value.data && ++*along(&to, shift->sideways) <= line_of(shift->block.last, shift->sideways); steps++) {
+                Json *heading;
+                TRY(next_heading(&heading, step, from, shift->sideways, steps, is_first));
+                if (heading || !copies)
+                    TRY(cell_write(step->sheet, to, heading ? heading : json_new_null(&memory)));
+                json_add_string(step->ctx, json_array_at(step->ctx, step->change, heading ? "continued" : copies ? "copied" : "left_empty"), NULL, address_text(step->ctx, to));
+            }
+            is_first &= !cell_has_content(cell);
+        }
+    }
+    return 0;
+}
+
+int xlsx_extend(Step *step) {
+    static const char *const lists[] = {"grown", "continued", "copied", "left_empty"};
+    const char *letter = json_string(step->op, "column", NULL);
+    bool sideways = letter;
+    uint32_t line = (uint32_t)json_integer(step->op, "row", 0), count = (uint32_t)json_integer(step->op, "count", 1);
+    if (sideways == (line > 0) || (letter && !column_parse(&line, slice_of(letter))) || line + count > (sideways ? LAST_COLUMN : LAST_ROW))
+        return INVALID(step, "Give the last period's column as a letter, or its row as a number.", "exactly one of column and row is needed, with room after it");
+    Shift shift = {SHIFT_INSERT, step->sheet, lines_range(line + 1, line + count, sideways), .sideways = sideways, .grows = true, .grown = json_add_array(step->ctx, step->change, "grown")};
+    Range source = lines_range(line, line, sideways);
+    step_report(step, shift.block);
+    TRY(shift_apply(&shift));
+    TRY(shift_copy_formats(&shift, line));
+    TRY(sheet_copy_range(step->sheet, source, step->sheet, shift.block, PASTE_FORMULAS));
+    TRY(settle_constants(step, &shift, source));
+    for (size_t index = 0; index < COUNT(lists); index++)
+        json_cut_list(step->ctx, step->change, lists[index], MOST_LISTED);
+    return 0;
+}
+
+/* Fills down the formulas of the row above the block, where a table's own have not been written. */
+static int fill_formulas_down(Sheet *sheet, Range block) {
+    SCRATCH(memory, sheet->book->ctx);
+    Clip clip;
+    TRY(clip_take(&clip, &memory, sheet, (Range){{block.first.row - 1, block.first.column}, {block.first.row - 1, block.last.column}}));
+    EACH (row, &clip.rows) {
+        size_t kept = 0;
+        EACH (cell, &row->cells) {
+            Cell *below;
+            TRY(grid_find_cell(&below, sheet->grid, (Address){block.first.row, cell->column}));
+            if (cell->formula && !cell_has_content(below))
+                row->cells.items[kept++] = *cell;
+        }
+        row->cells.count = kept;
+        for (uint32_t number = block.first.row; number <= block.last.row; number++)
+            TRY(clip_put_row(&clip, row, sheet, number - row->number, 0, PASTE_FORMULAS));
+    }
+    return sheet_mark_edited(sheet, block);
+}
+
+/* A row is a list from the first column on, or an object by header. Null leaves a cell to its column's formula. */
+static int write_appended(Step *step, Range headed, uint32_t number) {
+    Map columns = {0};
+    EACH_JSON (row, json_get(step->op, "rows")) {
+        Address at = {number++, headed.first.column};
+        EACH_JSON (content, row) {
+            uint32_t *known = map_get(&columns, content->string);
+            if (content->string && !known) {
+                NEED(known = NEW(step->ctx, uint32_t));
+                TRY(step_column(known, step, headed, content->string));
+                TRY(map_put(step->ctx, &columns, content->string, known));
+            }
+            at.column = known ? *known : at.column;
+            if (at.column > headed.last.column)
+                return INVALID(step, "Add the column first.", "a row has more cells than %s has columns", range_text(step->ctx, headed));
+            if (!cJSON_IsNull(content))
+                TRY(cell_write(step->sheet, at, content));
+            at.column++;
+        }
+        TRY(grid_trim(step->sheet->grid));
+    }
+    return 0;
+}
+
+int xlsx_append_rows(Step *step) {
+    Table *table = NULL;
+    Range data;
+    uint32_t count = (uint32_t)json_count(json_get(step->op, "rows"));
+    if (json_get(step->op, "table"))
+        TRY(workbook_table(&table, step->book, json_string(step->op, "table", "")));
+    TRY(workbook_sheet_to_edit(&step->sheet, step->book, table ? table->sheet->name : json_string(step->op, "sheet", NULL)));
+    TRY(workbook_load_tables(step->book));
+    TRY(sheet_content(&data, step->sheet, table ? table_body(table) : WHOLE_SHEET));
+    table = table ? table : sheet_table_at(step->sheet, (Address){data.last.row, data.first.column});
+    /* A table with no data has one empty row, which is used first. */
+    uint32_t spare = table && !data.first.row && range_height(table_body(table)) == 1;
+    data = table ? (Range){table->range.first, table_body(table).last} : (Range){{MAX(data.first.row, 1), MAX(data.first.column, 1)}, {data.last.row, LAST_COLUMN}};
+    Range block = {{data.last.row + 1, table ? data.first.column : 1}, {data.last.row + count - spare, data.last.column}}, taken = {0};
+    if (block.last.row > LAST_ROW)
+        return INVALID(step, "Go on in another sheet.", "a sheet has at most %d rows", LAST_ROW);
+    if (count > spare && data.last.row) {
+        TRY(sheet_content(&taken, step->sheet, block));
+        Shift shift = {SHIFT_INSERT, step->sheet, block, .grows = true, .stays = !taken.first.row && !(table && table_has_totals(table)), .grown = json_add_array(step->ctx, step->change, "grown")};
+        TRY(shift_apply(&shift));
+        if (data.last.row > data.first.row)
+            TRY(shift_copy_formats(&shift, data.last.row));
+        TRY(fill_formulas_down(step->sheet, block));
+        json_cut_list(step->ctx, step->change, "grown", MOST_LISTED);
+    }
+    block.first.row -= spare;
+    step_report(step, block);
+    return write_appended(step, data, block.first.row);
+}

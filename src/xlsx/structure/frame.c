@@ -1,0 +1,122 @@
+/* Moves what a worksheet holds beside its cells. */
+#include "xlsx/structure/places.h"
+#include "xlsx/structure/shift.h"
+
+/* The first cell of a range that a deletion leaves. */
+static Address first_survivor(const Shift *shift, Range range) {
+    uint32_t *line = along(&range.first, shift->sideways);
+    EACH (span, &shift->spans)
+        if (span->first <= *line && *line <= span->last && shift_spans(shift, range))
+            *line = span->last + 1;
+    return range.first;
+}
+
+static void shift_filter_columns(const Shift *shift, XmlNode *filter, Range old, Range now) {
+    EACH_NAMED (node, filter, "x:filterColumn") {
+        Range column = old;
+        int64_t offset = xml_integer(node, "colId", 0);
+        column.first.column = column.last.column = old.first.column + (uint32_t)MIN(MAX(offset, 0), range_width(old) - 1);
+        if (shift_place(shift, &column) && range_overlaps(column, now))
+            xml_set_integer(shift->sheet->book->ctx, node, "colId", column.first.column - now.first.column);
+        else
+            xml_remove(node);
+    }
+}
+
+static int shift_one_place(const Shift *shift, XmlNode *node, Context *scratch) {
+    Context *ctx = shift->sheet->book->ctx;
+    RangeList old = place_ranges(scratch, node), now = {0};
+    bool is_rule = xml_is_any(node, CONDITIONAL_FORMATS " " VALIDATIONS), changed = false;
+    EACH (each, &old) {
+        Range range = *each;
+        bool survives = shift_place(shift, &range) && !(xml_is(node, "x:mergeCell") && range_is_cell(range) && !range_is_cell(*each));
+        bool is_long = line_of(range.first, shift->sideways) < line_of(range.last, shift->sideways);
+        if (shift_would_grow(shift, *each) && shift->grows && (is_rule || (is_long && xml_is(node, "x:autoFilter") && xml_is(node->parent, "x:worksheet")))) {
+            *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
+            shift_note_growth(shift, xml_local(node), range_text(ctx, range));
+        }
+        changed |= !survives || !range_equal(range, *each);
+        if (survives && !now.count && is_rule)
+            place_move_formulas(ctx, node, old.items[0].first, first_survivor(shift, *each));
+        if (survives && xml_is(node, "x:autoFilter"))
+            shift_filter_columns(shift, node, *each, range);
+        if (survives)
+            TRY(LIST_ADD(scratch, &now, range));
+    }
+    return changed ? place_set_ranges(shift->sheet, node, &now) : 0;
+}
+
+static void shift_columns(const Shift *shift, XmlNode *list) {
+    Context *ctx = shift->sheet->book->ctx;
+    EACH_NAMED (node, list, "x:col") {
+        int64_t first = xml_integer(node, "min", 0), last = MIN(xml_integer(node, "max", 0), LAST_COLUMN);
+        if (first < 1 || last < first)
+            continue;
+        Range range = lines_range((uint32_t)first, (uint32_t)last, true);
+        if (!shift_place(shift, &range))
+            xml_remove(node);
+        xml_set_integer(ctx, node, "min", range.first.column);
+        xml_set_integer(ctx, node, "max", range.last.column);
+    }
+    list_recount(ctx, list);
+}
+
+/* How many of the first `count` rows or columns there are afterwards. */
+static int64_t leading_lines(const Shift *shift, int64_t count) {
+    if (count < 1 || count >= (shift->sideways ? LAST_COLUMN : LAST_ROW))
+        return count;
+    Range range = lines_range(1, (uint32_t)count, shift->sideways);
+    return shift_place(shift, &range) ? line_of(range.last, shift->sideways) : 0;
+}
+
+static void shift_breaks(const Shift *shift, XmlNode *list) {
+    Context *ctx = shift->sheet->book->ctx;
+    int64_t previous = 0;
+    EACH_NAMED (node, list, "x:brk") {
+        int64_t id = leading_lines(shift, xml_integer(node, "id", 0));
+        xml_set_integer(ctx, node, "id", id);
+        if (id == previous)
+            xml_remove(node);
+        previous = id;
+    }
+    if (xml_get(list, "manualBreakCount"))
+        xml_set_integer(ctx, list, "manualBreakCount", (int64_t)xml_count(list, NULL));
+    list_recount(ctx, list);
+}
+
+static void shift_pane(const Shift *shift, XmlNode *pane) {
+    Context *ctx = shift->sheet->book->ctx;
+    const char *key = shift->sideways ? "xSplit" : "ySplit";
+    int64_t old = xml_integer(pane, key, 0), split = MAX(leading_lines(shift, old), 1);
+    Address corner;
+    if (!text_starts(text_or(xml_get(pane, "state"), ""), "frozen") || old < 1 || split == old)
+        return;
+    xml_set_integer(ctx, pane, key, split);
+    if (address_parse(&corner, slice_of(xml_get(pane, "topLeftCell")))) {
+        *along(&corner, shift->sideways) = (uint32_t)MIN(split + 1, shift->sideways ? LAST_COLUMN : LAST_ROW);
+        xml_set(ctx, pane, "topLeftCell", address_text(ctx, corner));
+    }
+}
+
+int shift_frame(const Shift *shift) {
+    Sheet *sheet = shift->sheet;
+    XmlNode *frame = sheet->grid->frame;
+    SCRATCH(scratch, sheet->book->ctx);
+    PlaceList places = sheet_places(sheet, shift->kind == SHIFT_SORT ? "x:hyperlink" : "x:mergeCell x:hyperlink x:autoFilter x:sortState x:sortCondition x:protectedRange x:ignoredError x:inputCells x:cellWatch x14:sparkline x14:protectedRange x14:ignoredError " CONDITIONAL_FORMATS " " VALIDATIONS);
+    EACH (table, &sheet->tables)
+        EACH_BELOW (node, shift->kind == SHIFT_SORT ? NULL : (*table)->root, NULL)
+            if (xml_is_any(node, "x:autoFilter x:sortState x:sortCondition"))
+                TRY(LIST_ADD(sheet->book->ctx, &places, node));
+    EACH (node, &places) {
+        context_reset(&scratch);
+        TRY(shift_one_place(shift, *node, &scratch));
+    }
+    if (shift->kind > SHIFT_DELETE || shift->stays || !shift_spans(shift, WHOLE_SHEET))
+        return 0;
+    EACH_NAMED (list, shift->sideways ? frame : NULL, "x:cols")
+        shift_columns(shift, list);
+    shift_breaks(shift, xml_child(frame, shift->sideways ? "x:colBreaks" : "x:rowBreaks"));
+    EACH_CHILD (view, xml_child(frame, "x:sheetViews"))
+        shift_pane(shift, xml_child(view, "x:pane"));
+    return 0;
+}

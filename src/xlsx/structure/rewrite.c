@@ -1,0 +1,194 @@
+#include "xlsx/structure/rewrite.h"
+
+#include "xlsx/formula/functions.h"
+#include "xlsx/objects/objects.h"
+
+/* A shared formula, before and after. It stays shared in the cells where that still gives the right text. */
+typedef struct Group {
+    uint32_t number;
+    Address origin, new_origin;
+    Slice text, new_text;
+    Range new_ref; /* Zeroed if its first cell goes. */
+} Group;
+
+typedef struct CellPass {
+    Rewrite *rewrite;
+    Context *ctx;
+    Map groups;
+} CellPass;
+
+Slice rewrite_formula(Rewrite *rewrite, Slice formula) {
+    BUFFER(out, rewrite->scratch);
+    Slice rest = formula;
+    rewrite->is_outdated = false;
+    for (Token token; token_next(&token, &rest);)
+        if (token.kind < TOKEN_ERROR || token.kind > TOKEN_TABLE || !rewrite->replace(rewrite, &out, &token))
+            buffer_append(&out, token.text);
+    return slice_equal(buffer_slice(&out), formula) ? formula : slice_keep(rewrite->scratch, buffer_slice(&out));
+}
+
+static Slice moved_text(Context *scratch, Slice text, Address from, Address to) {
+    BUFFER(moved, scratch);
+    formula_add_moved(&moved, text, (int64_t)to.row - from.row, (int64_t)to.column - from.column);
+    return slice_keep(scratch, buffer_slice(&moved));
+}
+
+static int begin_group(CellPass *pass, Formula *formula, Slice text, Range place, bool survives) {
+    Group *group = NEW(pass->ctx, Group);
+    NEED(group);
+    *group = (Group){formula->group, pass->rewrite->cell, place.first, slice_keep(pass->ctx, formula->text), slice_keep(pass->ctx, text), {{0}, {0}}};
+    if (survives)
+        group->new_ref = formula->ref.first.row ? formula->ref : WHOLE_SHEET;
+    return map_store(pass->ctx, &pass->groups, (Slice){(const char *)&group->number, sizeof group->number}, group);
+}
+
+static void shift_input_cells(Rewrite *rewrite, Row *row, Formula *formula) {
+    for (int index = 0; index < 2; index++) {
+        Range input;
+        if (!range_parse(&input, attributes_get(formula->attributes, index ? "r2" : "r1")))
+            continue;
+        if (shift_place(rewrite->shift, &input))
+            attributes_set(&formula->attributes, row->memory, index ? "r2" : "r1", range_text(row->memory, input));
+        else
+            attributes_set(&formula->attributes, row->memory, index ? "del2" : "del1", "1");
+        row_changed(row);
+    }
+}
+
+static int rewrite_cell(CellPass *pass, Row *row, Cell *cell) {
+    Rewrite *rewrite = pass->rewrite;
+    Formula *formula = cell->formula;
+    rewrite->cell = (Address){row->number, cell->column};
+    Range place = range_of(rewrite->cell), filled = formula->kind >= FORMULA_ARRAY && formula->ref.first.row ? formula->ref : place, ref = formula->ref;
+    bool is_shifted = rewrite->shift && rewrite->shift->sheet == rewrite->home;
+    bool survives = !is_shifted || shift_range(rewrite->shift, &(Sheet *){rewrite->home}, &place);
+    const Group *group = formula->kind == FORMULA_SHARED && !formula->text.size ? map_find(&pass->groups, (Slice){(const char *)&formula->group, sizeof formula->group}) : NULL;
+    Slice old = group ? moved_text(rewrite->scratch, group->text, group->origin, rewrite->cell) : formula->text;
+    Slice text = rewrite_formula(rewrite, old);
+    if (is_shifted && rewrite->shift->kind != SHIFT_MOVE && ref.first.row && shift_place(rewrite->shift, &ref) && !range_equal(ref, formula->ref)) {
+        formula->ref = ref;
+        row_changed(row);
+    }
+    if (is_shifted && formula->kind == FORMULA_DATA_TABLE)
+        shift_input_cells(rewrite, row, formula);
+    if (formula->kind == FORMULA_SHARED && formula->text.size)
+        TRY(begin_group(pass, formula, text, place, survives));
+    bool leaves_group = group && (!range_contains(group->new_ref, place.first) || !slice_equal(text, moved_text(rewrite->scratch, group->new_text, group->new_origin, place.first)));
+    if (leaves_group)
+        *formula = (Formula){.attributes = formula->attributes};
+    if (leaves_group || (!group && text.data != old.data)) {
+        formula->text = slice_keep(row->memory, text);
+        row_changed(row);
+    }
+    bool has_moved = text.data != old.data || !address_equal(place.first, rewrite->cell);
+    if (!rewrite->is_outdated && !(has_moved && formula_calls(text, "ROW COLUMN CELL FORMULATEXT")))
+        return 0;
+    cell_drop_value(cell, row->memory);
+    row_changed(row);
+    return sheet_mark_edited(rewrite->home, filled);
+}
+
+static int rewrite_row(void *payload, Row *row) {
+    CellPass *pass = payload;
+    context_reset(pass->rewrite->scratch);
+    EACH (cell, &row->cells)
+        if (cell->formula)
+            TRY(rewrite_cell(pass, row, cell));
+    return 0;
+}
+
+static void rewrite_text(Rewrite *rewrite, XmlNode *node) {
+    Slice old = slice_of(xml_text(node));
+    rewrite->node = node;
+    Slice text = rewrite_formula(rewrite, old);
+    if (text.data != old.data)
+        xml_set_text(rewrite->book->ctx, node, text.data);
+}
+
+static void rewrite_attribute(Rewrite *rewrite, XmlNode *node, const char *attribute) {
+    Slice old = slice_of(xml_get(node, attribute));
+    rewrite->node = node;
+    Slice text = old.size ? rewrite_formula(rewrite, old) : old;
+    if (text.data != old.data)
+        xml_set(rewrite->book->ctx, node, attribute, text.data);
+}
+
+static void rewrite_tree(Rewrite *rewrite, XmlNode *root) {
+    static const char *const control_attributes[] = {"fmlaLink", "fmlaRange", "fmlaTxbx", "fmlaGroup"};
+    rewrite->cell = (Address){0};
+    for (size_t index = 0; xml_is(root, "x14:formControlPr") && index < COUNT(control_attributes); index++)
+        rewrite_attribute(rewrite, root, control_attributes[index]);
+    EACH_BELOW (node, root, NULL) {
+        if (xml_is_any(node, "x:formula x:formula1 x:formula2 xm:f c:f c15:f c15:sqref cx:f x:calculatedColumnFormula x:totalsRowFormula xv:FmlaLink xv:FmlaRange xv:FmlaTxbx"))
+            rewrite_text(rewrite, node);
+        else if (xml_is_any(node, "x:hyperlink x:cfvo xdr:sp"))
+            rewrite_attribute(rewrite, node, xml_is(node, "x:cfvo") ? "val" : xml_is(node, "xdr:sp") ? "textlink" : "location");
+        else if (xml_is(node, "x:controlPr"))
+            rewrite_attribute(rewrite, node, "linkedCell"), rewrite_attribute(rewrite, node, "listFillRange");
+    }
+}
+
+static int rewrite_related(Rewrite *rewrite, Part *part, const char *kinds) {
+    TRY(part_load_relationships(part));
+    EACH (link, &part->relationships) {
+        XmlNode *root;
+        if (!(*link)->part || !text_in((*link)->kind, kinds))
+            continue;
+        TRY(text_equal((*link)->kind, "vmlDrawing") ? vml_open(&root, (*link)->part) : part_xml(&root, (*link)->part));
+        rewrite_tree(rewrite, root);
+        if (xml_is(root, "xdr:wsDr") && text_equal((*link)->kind, "drawing"))
+            TRY(rewrite_related(rewrite, (*link)->part, "chart chartEx"));
+    }
+    return 0;
+}
+
+int sheet_rewrite(Rewrite *rewrite, Sheet *sheet) {
+    SCRATCH(scratch, rewrite->book->ctx);
+    SCRATCH(groups, rewrite->book->ctx);
+    rewrite->scratch = &scratch;
+    rewrite->home = sheet;
+    rewrite->node = NULL;
+    int status = sheet->has_cells ? sheet_grid(sheet) : 0;
+    if (!status && sheet->has_cells)
+        status = grid_visit(sheet->grid, 1, LAST_ROW, true, rewrite_row, &(CellPass){rewrite, &groups, {0}});
+    rewrite_tree(rewrite, sheet->grid ? sheet->grid->frame : NULL);
+    EACH (table, &sheet->tables) {
+        rewrite->table = *table;
+        rewrite_tree(rewrite, (*table)->root);
+    }
+    rewrite->table = NULL;
+    if (!status && sheet->part)
+        status = rewrite_related(rewrite, sheet->part, "drawing ctrlProp vmlDrawing");
+    rewrite->scratch = NULL;
+    return status;
+}
+
+int workbook_rewrite(Rewrite *rewrite) {
+    Workbook *book = rewrite->book;
+    TRY(workbook_load_tables(book));
+    EACH (sheet, &book->sheets)
+        TRY(sheet_rewrite(rewrite, *sheet));
+    rewrite->scratch = book->ctx;
+    rewrite->cell = (Address){0};
+    EACH_NAME (name, book) {
+        rewrite->home = name_scope(book, name);
+        rewrite_text(rewrite, name);
+        if (rewrite->is_outdated)
+            TRY(workbook_outdate_name(book, text_or(xml_get(name, "name"), "")));
+    }
+    return context_check(book->ctx);
+}
+
+int workbook_pivot_sources(NodePointers *out, Workbook *book) {
+    Part *main = book->package->main;
+    *out = (NodePointers){0};
+    TRY(part_load_relationships(main));
+    EACH (link, &main->relationships) {
+        XmlNode *root;
+        TRY(part_xml(&root, text_equal((*link)->kind, "pivotCacheDefinition") ? (*link)->part : NULL));
+        EACH_BELOW (source, xml_child(root, "x:cacheSource"), NULL)
+            if (xml_is_any(source, "x:worksheetSource x:rangeSet") && !xml_get(source, "r:id"))
+                TRY(LIST_ADD(book->ctx, out, source));
+    }
+    return 0;
+}

@@ -1,0 +1,32 @@
+/* Changes tokens in every formula of a workbook: in cells, names, rules, links, tables, charts, shapes and controls. */
+#pragma once
+
+#include "xlsx/structure/shift.h"
+
+typedef struct Rewrite Rewrite;
+
+struct Rewrite {
+    Workbook *book;
+    /* Writes what takes a token's place, and says so; or writes nothing. It sees references, names and tables. */
+    bool (*replace)(Rewrite *rewrite, Buffer *out, const Token *token);
+    const void *payload;
+    const Shift *shift; /* If the formulas' own cells are about to move. */
+
+    /* Where the formula at hand stands. */
+    Context *scratch;
+    Sheet *home;
+    Address cell;        /* Zeroed outside a cell. */
+    const XmlNode *node; /* Outside a cell. */
+    const Table *table;  /* In a table's own formulas. */
+    bool is_outdated;    /* `replace` sets it if the formula's value may change. */
+};
+
+int workbook_rewrite(Rewrite *rewrite);
+/* Only what belongs to one sheet, less its names. */
+int sheet_rewrite(Rewrite *rewrite, Sheet *sheet);
+/* One formula. The result is in `rewrite->scratch`, or is the formula itself. */
+Slice rewrite_formula(Rewrite *rewrite, Slice formula);
+
+/* Each x:worksheetSource of the pivot caches that lies in this workbook. */
+typedef LIST(XmlNode *) NodePointers;
+int workbook_pivot_sources(NodePointers *out, Workbook *book);

@@ -1,0 +1,21 @@
+/* The list of a workbook's sheets. */
+#pragma once
+
+#include "xlsx/structure/rewrite.h"
+
+/* `number` is its final position, from 1. */
+int sheet_move(Sheet *sheet, int64_t number);
+/* Adds to `broken` the references that become #REF!. */
+int sheet_delete(size_t *broken, Sheet *sheet);
+/* Makes it the one that shows on opening. */
+int sheet_activate(Sheet *sheet);
+/* Moves the active tab off a hidden sheet, and fails if every sheet is hidden. */
+int workbook_keep_visible(Workbook *book);
+
+/* The payload of a Rewrite that points the references to one sheet at another name. */
+typedef struct Renaming {
+    Sheet *sheet;
+    const char *name;
+} Renaming;
+
+bool rename_sheet_token(Rewrite *rewrite, Buffer *out, const Token *token);

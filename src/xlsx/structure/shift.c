@@ -1,0 +1,123 @@
+#include "xlsx/structure/shift.h"
+
+Range lines_range(uint32_t first, uint32_t last, bool columns) {
+    return columns ? (Range){{1, first}, {LAST_ROW, last}} : (Range){{first, 1}, {last, LAST_COLUMN}};
+}
+
+static uint32_t last_line(const Shift *shift) {
+    return shift->sideways ? LAST_COLUMN : LAST_ROW;
+}
+
+int shift_add_span(Shift *shift, uint32_t first, uint32_t last) {
+    Span *previous = shift->spans.count ? &shift->spans.items[shift->spans.count - 1] : NULL;
+    if (previous && first <= previous->last + 1) {
+        previous->last = MAX(previous->last, last);
+        *along(&shift->block.last, shift->sideways) = previous->last;
+        return 0;
+    }
+    if (!previous)
+        *along(&shift->block.first, shift->sideways) = first;
+    *along(&shift->block.last, shift->sideways) = last;
+    Span span = {first, last, previous ? previous->before + previous->last - previous->first + 1 : 0};
+    return LIST_ADD(shift->sheet->book->ctx, &shift->spans, span);
+}
+
+Range shift_zone(const Shift *shift) {
+    Range zone = shift->block;
+    if (!shift->stays && shift->kind <= SHIFT_DELETE)
+        *along(&zone.last, shift->sideways) = last_line(shift);
+    return zone;
+}
+
+Range shift_target(const Shift *shift) {
+    return range_moved(shift->block, (int64_t)shift->to.row - shift->block.first.row, (int64_t)shift->to.column - shift->block.first.column);
+}
+
+bool shift_spans(const Shift *shift, Range range) {
+    bool across = !shift->sideways;
+    return line_of(range.first, across) >= line_of(shift->block.first, across) && line_of(range.last, across) <= line_of(shift->block.last, across);
+}
+
+bool shift_would_grow(const Shift *shift, Range range) {
+    return shift->kind == SHIFT_INSERT && shift_spans(shift, range) && line_of(range.last, shift->sideways) + 1 == line_of(shift->block.first, shift->sideways);
+}
+
+static uint32_t deleted_through(const Shift *shift, uint32_t line) {
+    size_t low = 0, high = shift->spans.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (shift->spans.items[middle].first <= line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const Span *span = low ? &shift->spans.items[low - 1] : NULL;
+    return span ? span->before + MIN(line, span->last) - span->first + 1 : 0;
+}
+
+static bool shift_lines(const Shift *shift, Range *range) {
+    uint32_t *first = along(&range->first, shift->sideways), *last = along(&range->last, shift->sideways);
+    uint32_t at = line_of(shift->block.first, shift->sideways), count = line_of(shift->block.last, shift->sideways) - at + 1, end = last_line(shift);
+    if (shift->stays || !shift_spans(shift, *range) || (*first == 1 && *last == end))
+        return true;
+    if (shift->kind == SHIFT_INSERT) {
+        *first += *first >= at ? count : 0;
+        *last = *last >= at ? MIN(*last + count, end) : *last;
+        return *first <= end;
+    }
+    bool to_the_end = *last == end && *first < end;
+    *first -= deleted_through(shift, *first - 1);
+    *last -= to_the_end ? 0 : deleted_through(shift, *last);
+    return *first <= *last;
+}
+
+/* When one whole edge of a range is moved along the range, the range follows it. */
+static void stretch(const Shift *shift, Range *range, bool sideways) {
+    Range block = shift->block;
+    int64_t by = (int64_t)line_of(shift->to, sideways) - line_of(block.first, sideways);
+    uint32_t *first = along(&range->first, sideways), *last = along(&range->last, sideways);
+    if (line_of(shift->to, !sideways) != line_of(block.first, !sideways) || line_of(range->first, !sideways) < line_of(block.first, !sideways) ||
+        line_of(range->last, !sideways) > line_of(block.last, !sideways) || (*first == 1 && *last == (sideways ? LAST_COLUMN : LAST_ROW)))
+        return;
+    if (range_contains(block, range->last) && *last + by >= *first)
+        *last = (uint32_t)MAX(*last + by, (int64_t)line_of(block.first, sideways) - 1);
+    else if (range_contains(block, range->first) && *first + by <= *last)
+        *first = (uint32_t)MIN(*first + by, (int64_t)line_of(block.last, sideways) + 1);
+}
+
+static bool shift_moved(const Shift *shift, Sheet **sheet, Range *range) {
+    Range target = shift_target(shift);
+    if (*sheet == shift->sheet && range_covers(shift->block, *range)) {
+        *range = range_moved(*range, (int64_t)target.first.row - shift->block.first.row, (int64_t)target.first.column - shift->block.first.column);
+        *sheet = shift->to_sheet;
+        return true;
+    }
+    if (*sheet == shift->to_sheet && range_covers(target, *range))
+        return false;
+    if (*sheet == shift->sheet && shift->to_sheet == shift->sheet)
+        stretch(shift, range, shift->to.row == shift->block.first.row);
+    return true;
+}
+
+bool shift_range(const Shift *shift, Sheet **sheet, Range *range) {
+    if (shift->kind == SHIFT_MOVE)
+        return shift_moved(shift, sheet, range);
+    if (*sheet != shift->sheet)
+        return true;
+    if (shift->kind != SHIFT_SORT)
+        return shift_lines(shift, range);
+    if (range_height(*range) == 1 && range_covers(shift->block, *range))
+        range->first.row = range->last.row = shift->new_rows[range->first.row - shift->block.first.row];
+    return true;
+}
+
+bool shift_place(const Shift *shift, Range *range) {
+    Sheet *sheet = shift->sheet;
+    return shift_range(shift, &sheet, range) && sheet == shift->sheet;
+}
+
+void shift_note_growth(const Shift *shift, const char *what, const char *now) {
+    Context *ctx = shift->sheet->book->ctx;
+    if (shift->grown)
+        json_add_string(ctx, shift->grown, NULL, text_format(ctx, "%s: %s", what, now));
+}

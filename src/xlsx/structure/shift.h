@@ -1,0 +1,67 @@
+/* A displacement of cells, and where it takes each range. Everything that points at cells moves by these rules. */
+#pragma once
+
+#include "xlsx/edit/edit.h"
+
+typedef enum ShiftKind { SHIFT_INSERT, SHIFT_DELETE, SHIFT_MOVE, SHIFT_SORT } ShiftKind;
+
+/* Rows or columns that go. */
+typedef struct Span {
+    uint32_t first, last;
+    uint32_t before; /* How many the earlier spans hold. */
+} Span;
+
+typedef struct Shift {
+    ShiftKind kind;
+    Sheet *sheet;
+    /* The new cells; all the deleted ones and any between them; or the cells that move or are sorted. */
+    Range block;
+    bool sideways; /* Cells make way to the right, or close up to the left. */
+
+    LIST(Span) spans; /* Deleting: in order. */
+    bool grows;       /* Inserting: a range that ends just before the new cells takes them in. */
+    bool stays;       /* Inserting: the new cells are empty ones that were there, so nothing makes way. */
+    Json *grown;      /* If set, gets a line for each thing that grew. */
+    Sheet *to_sheet;  /* Moving. */
+    Address to;
+    const uint32_t *new_rows; /* Sorting: for each row of the block. */
+} Shift;
+
+/* A row's or a column's number, whichever the shift changes. */
+static inline uint32_t *along(Address *address, bool sideways) {
+    return sideways ? &address->column : &address->row;
+}
+
+static inline uint32_t line_of(Address address, bool sideways) {
+    return sideways ? address.column : address.row;
+}
+
+/* Whole rows, or whole columns. */
+Range lines_range(uint32_t first, uint32_t last, bool columns);
+int shift_add_span(Shift *shift, uint32_t first, uint32_t last);
+/* The cells that an insertion or deletion displaces. */
+Range shift_zone(const Shift *shift);
+/* Where a move puts its block. */
+Range shift_target(const Shift *shift);
+/* Whether a range lies across no more than the rows or columns that are shifted. */
+bool shift_spans(const Shift *shift, Range range);
+bool shift_would_grow(const Shift *shift, Range range);
+/* Changes a range and its sheet to where they will be. False if it is gone. */
+bool shift_range(const Shift *shift, Sheet **sheet, Range *range);
+/* The same for what cannot leave the shift's sheet. */
+bool shift_place(const Shift *shift, Range *range);
+void shift_note_growth(const Shift *shift, const char *what, const char *now);
+
+/* Does it all: checks, references, cells and all that lies on them. */
+int shift_apply(Shift *shift);
+
+/* The parts of that. */
+int shift_check_tables(const Shift *shift);
+int shift_tables(const Shift *shift);
+/* After the cells have moved: headers and calculated columns for a table's new cells. */
+int shift_fill_tables(const Shift *shift);
+int shift_references(const Shift *shift);
+int shift_frame(const Shift *shift);
+int shift_objects(const Shift *shift);
+/* Gives inserted cells the formats of the row or column `model`. */
+int shift_copy_formats(const Shift *shift, uint32_t model);

@@ -1,0 +1,169 @@
+/* sort_range and remove_duplicates, which both compare the values of rows. */
+#include "base/number.h"
+#include "base/unicode.h"
+#include "xlsx/structure/clip.h"
+#include "xlsx/structure/shift.h"
+#include "xlsx/value.h"
+
+/* In Excel's order. An empty cell is last whichever way the sort goes. */
+typedef enum Rank { RANK_NUMBER, RANK_TEXT, RANK_BOOLEAN, RANK_ERROR, RANK_EMPTY } Rank;
+
+typedef struct Key {
+    Rank rank;
+    double number;
+    const char *text;
+} Key;
+
+typedef struct KeyColumn {
+    uint32_t column;
+    bool descending;
+} KeyColumn;
+
+typedef struct Keys Keys;
+
+typedef struct KeyedRow {
+    const Keys *all;
+    uint32_t number;
+    Key *keys;
+} KeyedRow;
+
+struct Keys {
+    Context *ctx;
+    Workbook *book;
+    Range headed, body;
+    LIST(KeyColumn) columns;
+    KeyedRow *rows;
+};
+
+static int read_keys(void *payload, Row *row) {
+    Keys *keys = payload;
+    Key *key = keys->rows[row->number - keys->body.first.row].keys;
+    EACH (column, &keys->columns) {
+        const Cell *cell = row_find(row, column->column);
+        Value value;
+        TRY(value_of_cell(&value, keys->ctx, keys->book, cell));
+        if (value.kind && cell->type == CELL_NUMBER && number_parse(&key->number, slice_trim(cell->value)))
+            key->rank = RANK_NUMBER;
+        else if (value.kind)
+            *key = (Key){value.kind == VALUE_BOOLEAN ? RANK_BOOLEAN : value.kind == VALUE_ERROR ? RANK_ERROR : RANK_TEXT, 0, unicode_fold(keys->ctx, value.text)};
+        key++;
+    }
+    return 0;
+}
+
+static int compare_keys(const KeyedRow *one, const KeyedRow *other) {
+    for (size_t index = 0; index < one->all->columns.count; index++) {
+        const Key *a = &one->keys[index], *b = &other->keys[index];
+        int order = a->rank != b->rank ? (int)a->rank - (int)b->rank : a->text && b->text ? strcmp(a->text, b->text) : (a->number > b->number) - (a->number < b->number);
+        if (order)
+            return one->all->columns.items[index].descending && a->rank != RANK_EMPTY && b->rank != RANK_EMPTY ? -order : order;
+    }
+    return 0;
+}
+
+static int compare_rows(const void *a, const void *b) {
+    int order = compare_keys(a, b);
+    return order ? order : (int)((const KeyedRow *)a)->number - (int)((const KeyedRow *)b)->number;
+}
+
+static int take_body(Keys *keys, Step *step) {
+    Range range, content;
+    TRY(step_range(&range, step, "range"));
+    TRY(sheet_content(&content, step->sheet, range));
+    range.last = (Address){MAX(content.last.row, range.first.row), range_width(range) == LAST_COLUMN ? MAX(content.last.column, 1) : range.last.column};
+    keys->headed = keys->body = range;
+    keys->body.first.row += json_boolean(step->op, "header", true);
+    return keys->body.first.row <= range.last.row ? 0 : INVALID(step, "Check the range, and set header to false if it has none.", "%s has no rows of data", range_text(step->ctx, range));
+}
+
+static int order_rows(Keys *keys, Step *step) {
+    size_t count = range_height(keys->body);
+    Key *all = NEW_ARRAY(keys->ctx, Key, count * keys->columns.count);
+    NEED(all && (keys->rows = NEW_ARRAY(keys->ctx, KeyedRow, count)));
+    for (size_t index = 0; index < count * keys->columns.count; index++)
+        all[index].rank = RANK_EMPTY;
+    for (uint32_t index = 0; index < count; index++)
+        keys->rows[index] = (KeyedRow){keys, keys->body.first.row + index, all + index * keys->columns.count};
+    Range compared = {0};
+    EACH (column, &keys->columns)
+        compared = range_union(compared, (Range){{keys->body.first.row, column->column}, {keys->body.last.row, column->column}});
+    TRY(sheet_require_values(step->sheet, compared, "to compare"));
+    TRY(grid_visit(step->sheet->grid, keys->body.first.row, keys->body.last.row, false, read_keys, keys));
+    list_sort(keys->rows, count, sizeof *keys->rows, compare_rows);
+    return 0;
+}
+
+static int check_sortable(Step *step, Range body) {
+    EACH (array, &step->sheet->grid->arrays)
+        if (range_overlaps(*array, body))
+            return INVALID(step, "Sort the array's source, or paste its values first.", "the array formula in %s cannot be sorted", range_text(step->ctx, *array));
+    EACH_CHILD (merge, xml_child(step->sheet->grid->frame, "x:mergeCells")) {
+        Range range;
+        if (range_parse(&range, slice_of(xml_get(merge, "ref"))) && range_overlaps(range, body))
+            return INVALID(step, "Unmerge them first.", "the merged cells in %s cannot be sorted", range_text(step->ctx, range));
+    }
+    EACH (table, &step->sheet->tables)
+        if (range_overlaps((*table)->range, body) && (body.first.row < table_body(*table).first.row || body.last.row > table_body(*table).last.row))
+            return INVALID(step, "Give the table's name as range.", "this would sort the header or totals of the table %s in with its data", table_name(*table));
+    return 0;
+}
+
+int xlsx_sort_range(Step *step) {
+    SCRATCH(memory, step->ctx);
+    Keys keys = {.ctx = &memory, .book = step->book};
+    TRY(take_body(&keys, step));
+    TRY(check_sortable(step, keys.body));
+    EACH_JSON (by, json_get(step->op, "by")) {
+        KeyColumn column = {.descending = json_boolean(by, "descending", false)};
+        TRY(step_column(&column.column, step, keys.headed, cJSON_IsString(by) ? by->valuestring : json_string(by, "column", "")));
+        TRY(LIST_ADD(&memory, &keys.columns, column));
+    }
+    TRY(order_rows(&keys, step));
+    uint32_t *new_rows = NEW_ARRAY(&memory, uint32_t, range_height(keys.body)), top = keys.body.first.row;
+    const Row **sources = NEW_ARRAY(&memory, const Row *, range_height(keys.body));
+    NEED(new_rows && sources);
+    for (uint32_t index = 0; index < range_height(keys.body); index++)
+        new_rows[keys.rows[index].number - top] = top + index;
+    Clip clip;
+    TRY(clip_take(&clip, &memory, step->sheet, keys.body));
+    TRY(sheet_clear(step->sheet, keys.body, true));
+    EACH (row, &clip.rows)
+        sources[new_rows[row->number - top] - top] = row;
+    for (uint32_t index = 0; index < range_height(keys.body); index++)
+        if (sources[index])
+            TRY(clip_put_row(&clip, sources[index], step->sheet, (int64_t)top + index - sources[index]->number, 0, PASTE_ALL));
+    Shift shift = {SHIFT_SORT, step->sheet, keys.body, .new_rows = new_rows};
+    step_report(step, keys.body);
+    TRY(shift_frame(&shift));
+    return shift_objects(&shift);
+}
+
+int xlsx_remove_duplicates(Step *step) {
+    SCRATCH(memory, step->ctx);
+    Keys keys = {.ctx = &memory, .book = step->book};
+    TRY(take_body(&keys, step));
+    TextList names = json_strings(&memory, json_get(step->op, "columns"));
+    for (uint32_t index = 0; index < (names.count ? names.count : range_width(keys.body)); index++) {
+        KeyColumn column = {.column = keys.body.first.column + index};
+        if (names.count)
+            TRY(step_column(&column.column, step, keys.headed, names.items[index]));
+        TRY(LIST_ADD(&memory, &keys.columns, column));
+    }
+    TRY(order_rows(&keys, step));
+    bool *repeats = NEW_ARRAY(&memory, bool, range_height(keys.body));
+    NEED(repeats);
+    for (uint32_t index = 1; index < range_height(keys.body); index++)
+        repeats[keys.rows[index].number - keys.body.first.row] = !compare_keys(&keys.rows[index - 1], &keys.rows[index]);
+    Range used = step->sheet->grid->used;
+    bool has_neighbours = used.first.column < keys.body.first.column || used.last.column > keys.body.last.column;
+    Shift shift = {SHIFT_DELETE, step->sheet, .block = has_neighbours ? keys.body : WHOLE_SHEET};
+    size_t count = 0;
+    for (uint32_t number = keys.body.first.row; number <= keys.body.last.row; number++) {
+        count += repeats[number - keys.body.first.row];
+        if (repeats[number - keys.body.first.row])
+            TRY(shift_add_span(&shift, number, number));
+    }
+    json_add_count(step->ctx, step->change, "removed", count);
+    json_add_count(step->ctx, step->change, "kept", range_height(keys.body) - count);
+    return count ? shift_apply(&shift) : 0;
+}
