@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/resource.h"
 #include "base/schema.h"
+#include "base/schema_resource.h"
 #include "base/suggest.h"
 
 enum { MOST_CHANGES_LISTED = 50 };
@@ -27,7 +28,7 @@ int format_operation_schema(Json **out, Context *ctx, const Format *format, cons
     if (!find_operation(format, name))
         return 0;
     const char *own = text_format(ctx, "%s/ops/%s.json", format->name, name);
-    return json_resource(out, ctx, resource_get(own).data ? own : text_format(ctx, "format/ops/%s.json", name));
+    return schema_resource(out, ctx, resource_get(own).data ? own : text_format(ctx, "format/ops/%s.json", name));
 }
 
 /* The tool list leaves out each operation's arguments, so an error about them shows how a call looks. */
