@@ -1,0 +1,212 @@
+/* Which plot each series is drawn in, and the axes of those plots. */
+#include "drawing/chart/internal.h"
+
+/* In the order of drawing, so that lines lie over bars. */
+typedef enum Kind { OTHER = -1, AREA, COLUMN, BAR, LINE, SCATTER, PIE, DOUGHNUT, KINDS } Kind;
+static const char kind_names[] = "area column bar line scatter pie doughnut";
+
+typedef struct Member {
+    XmlNode *series, *old_plot;
+    Kind old_kind, kind;
+    bool was_secondary, secondary;
+} Member;
+
+typedef struct Arrangement {
+    Context *ctx;
+    XmlNode *area;
+    LIST(Member) members;
+    XmlNode *axes[2][2]; /* Primary and secondary; categories and values. */
+} Arrangement;
+
+static Kind kind_of(const XmlNode *plot) {
+    if (xml_is(plot, "c:barChart"))
+        return text_equal(chart_value(plot, "c:barDir"), "bar") ? BAR : COLUMN;
+    return (Kind)text_index(plot->name, "c:areaChart - - c:lineChart c:scatterChart c:pieChart c:doughnutChart");
+}
+
+static bool has_categories(Kind kind) {
+    return kind >= AREA && kind <= LINE;
+}
+
+static bool can_combine(Kind a, Kind b) {
+    return a == b || (has_categories(a) && has_categories(b) && a != BAR && b != BAR);
+}
+
+static XmlNode *new_plot(Context *ctx, Kind kind) {
+    if (kind == AREA)
+        return xml_build(ctx, NULL, "<c:areaChart><c:grouping val='standard'/><c:varyColors val='0'/></c:areaChart>");
+    if (kind == LINE)
+        return xml_build(
+            ctx, NULL,
+            "<c:lineChart><c:grouping val='standard'/><c:varyColors val='0'/><c:marker val='1'/></c:lineChart>");
+    if (kind == SCATTER)
+        return xml_build(ctx, NULL,
+                         "<c:scatterChart><c:scatterStyle val='lineMarker'/><c:varyColors val='0'/></c:scatterChart>");
+    if (kind == PIE)
+        return xml_build(ctx, NULL, "<c:pieChart><c:varyColors val='1'/><c:firstSliceAng val='0'/></c:pieChart>");
+    if (kind == DOUGHNUT)
+        return xml_build(ctx, NULL,
+                         "<c:doughnutChart><c:varyColors val='1'/><c:firstSliceAng val='0'/><c:holeSize "
+                         "val='55'/></c:doughnutChart>");
+    return xml_build(
+        ctx, NULL,
+        "<c:barChart><c:barDir val=\"%s\"/><c:grouping val='clustered'/><c:varyColors val='0'/><c:gapWidth "
+        "val='70'/><c:overlap val='-5'/></c:barChart>",
+        kind == BAR ? "bar" : "col");
+}
+
+/* Gives a series that changed its kind the default look of the new one. */
+static int restyle(Context *ctx, XmlNode *series, Kind kind, size_t position) {
+    enum { MOST_MARKED_POINTS = 16 };
+    EACH_CHILD (child, series) {
+        if (xml_is_any(child, "c:cat c:xVal"))
+            xml_rename(child, kind == SCATTER ? "c:xVal" : "c:cat");
+        else if (xml_is_any(child, "c:val c:yVal"))
+            xml_rename(child, kind == SCATTER ? "c:yVal" : "c:val");
+        else if (!xml_is_any(child, "c:idx c:order c:tx"))
+            xml_remove(child);
+    }
+    if (kind == COLUMN || kind == BAR)
+        chart_set_value(ctx, series, "c:invertIfNegative", "0", chart_series_order);
+    if (kind == LINE || kind == SCATTER) {
+        bool marked = kind == SCATTER ||
+                      xml_integer(xml_find(xml_child(series, "c:val"), "c:ptCount"), "val", 0) <= MOST_MARKED_POINTS;
+        XmlNode *look = xml_build(ctx, NULL, "<c:spPr><a:ln w='28575' cap='rnd'><a:round/></a:ln></c:spPr>");
+        if (kind == SCATTER)
+            xml_prepend(xml_child(look, "a:ln"), xml_new(ctx, "a:noFill"));
+        xml_place(series, look, chart_series_order);
+        xml_place(series,
+                  xml_build(ctx, NULL, "<c:marker><c:symbol val=\"%s\"/><c:size val='7'/></c:marker>",
+                            marked ? "circle" : "none"),
+                  chart_series_order);
+        chart_set_value(ctx, series, "c:smooth", "0", chart_series_order);
+    }
+    return chart_paint(ctx, series, chart_default_color(ctx, position), NULL);
+}
+
+static XmlNode *new_axis(Context *ctx, const Member *member, int which, int64_t first_id) {
+    bool numeric = which || member->kind == SCATTER;
+    XmlNode *axis = xml_resource(ctx, numeric ? "drawing/chart/value_axis.xml" : "drawing/chart/category_axis.xml");
+    xml_set_integer(ctx, xml_child(axis, "c:axId"), "val", first_id + which);
+    xml_set_integer(ctx, xml_child(axis, "c:crossAx"), "val", first_id + !which);
+    if (!which || member->secondary)
+        xml_remove_children(axis, "c:majorGridlines");
+    if (member->secondary)
+        chart_set_value(ctx, axis, which ? "c:crosses" : "c:delete", which ? "max" : "1", chart_axis_order);
+    const XmlNode *source = xml_child(member->series, member->kind == SCATTER ? (which ? "c:yVal" : "c:xVal")
+                                                      : which                 ? "c:val"
+                                                                              : "c:cat");
+    if (xml_find(source, "c:formatCode"))
+        xml_set(ctx, xml_child(axis, "c:numFmt"), "formatCode", xml_text(xml_find(source, "c:formatCode")));
+    return axis;
+}
+
+static void attach_axes(Arrangement *work, XmlNode *plot, const Member *member) {
+    Context *ctx = work->ctx;
+    XmlNode **pair = work->axes[member->secondary];
+    bool is_new = !pair[0] || !pair[1], is_bar = member->kind == BAR;
+    for (int which = 0; which < 2; which++) {
+        if (is_new)
+            pair[which] = new_axis(ctx, member, which, 510010 + 10 * member->secondary);
+        xml_set(ctx, xml_place(plot, xml_new(ctx, "c:axId"), chart_plot_order), "val",
+                chart_value(pair[which], "c:axId"));
+    }
+    if (is_new || is_bar != (member->old_kind == BAR)) {
+        /* Bars read from the top down, which would put their scale at the top unless it crosses at the far end. */
+        chart_set_value(ctx, pair[0], "c:axPos", is_bar ? "l" : "b", chart_axis_order);
+        chart_set_value(ctx, xml_child(pair[0], "c:scaling"), "c:orientation", is_bar ? "maxMin" : "minMax",
+                        "c:logBase c:orientation c:max c:min");
+        chart_set_value(ctx, pair[1], "c:axPos",
+                        is_bar              ? (member->secondary ? "t" : "b")
+                        : member->secondary ? "r"
+                                            : "l",
+                        chart_axis_order);
+        xml_remove_children(pair[1], "c:crossesAt");
+        chart_set_value(ctx, pair[1], "c:crosses", is_bar != member->secondary ? "max" : "autoZero", chart_axis_order);
+    }
+    chart_set_value(ctx, pair[1], "c:crossBetween",
+                    member->kind == AREA || member->kind == SCATTER ? "midCat" : "between", chart_axis_order);
+}
+
+static int fill_plot(Arrangement *work, Kind kind, bool secondary) {
+    XmlNode *plot = NULL;
+    EACH (member, &work->members) {
+        if (member->kind != kind || member->secondary != secondary)
+            continue;
+        bool is_first = !plot;
+        if (is_first) {
+            plot = xml_append(work->area, new_plot(work->ctx, kind));
+            EACH_CHILD (setting, member->old_kind == kind ? member->old_plot : NULL)
+                if (!xml_is_any(setting, "c:ser c:axId c:extLst"))
+                    chart_replace(plot, xml_copy(work->ctx, setting), chart_plot_order);
+        }
+        NEED(plot);
+        xml_place(plot, member->series, chart_plot_order);
+        if (member->old_kind != kind)
+            TRY(restyle(work->ctx, member->series, kind, (size_t)(member - work->members.items)));
+        if (is_first && kind < PIE)
+            attach_axes(work, plot, member);
+    }
+    return 0;
+}
+
+static int gather(Arrangement *work, bool *changes, const Json *options) {
+    ChartNodes all;
+    const XmlNode *primary = NULL;
+    bool has_primary = false;
+    TRY(chart_list_series(&all, work->ctx, work->area));
+    EACH_CHILD (plot, work->area)
+        primary = !primary && chart_is_plot(plot) ? plot : primary;
+    EACH (series, &all) {
+        const Json *own = chart_series_options(options, *series, work->members.count);
+        const char *type = json_string(own, "type", json_string(options, "type", NULL));
+        XmlNode *plot = (*series)->parent;
+        Member member = {*series,
+                         plot,
+                         kind_of(plot),
+                         type ? (Kind)text_index(type, kind_names) : kind_of(plot),
+                         chart_axis_of(plot, 1) != chart_axis_of(primary, 1),
+                         false};
+        if (!type && xml_is(plot, "c:newChart"))
+            member.kind = COLUMN;
+        member.secondary = member.kind < PIE && json_boolean(own, "secondary", member.was_secondary);
+        has_primary |= !member.secondary;
+        *changes |= member.kind != member.old_kind || member.secondary != member.was_secondary;
+        TRY(LIST_ADD(work->ctx, &work->members, member));
+    }
+    EACH (member, &work->members)
+        member->secondary &= has_primary;
+    return 0;
+}
+
+int chart_arrange(Context *ctx, XmlNode *area, const Json *options) {
+    Arrangement work = {.ctx = ctx, .area = area};
+    bool changes = false, used[2] = {false, false};
+    TRY(gather(&work, &changes, options));
+    if (!changes)
+        return 0;
+    EACH (member, &work.members) {
+        if (member->kind == OTHER || !can_combine(member->kind, work.members.items[0].kind))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                        "Only column, line and area series share a chart. Give the chart one type.",
+                        "these types of series cannot be combined");
+        used[member->secondary] = true;
+        bool keeps_axes =
+            member->kind == member->old_kind || (has_categories(member->kind) && has_categories(member->old_kind));
+        for (int which = 0; which < 2 && keeps_axes; which++)
+            work.axes[member->was_secondary][which] = chart_axis_of(member->old_plot, which);
+    }
+    XmlNode *table = xml_child(area, "c:dTable"), *look = xml_child(area, "c:spPr");
+    EACH_CHILD (child, area)
+        if (!xml_is(child, "c:layout"))
+            xml_remove(child);
+    xml_remove_children(area->parent, "c:view3D c:floor c:sideWall c:backWall");
+    for (int secondary = 0; secondary < 2; secondary++)
+        for (int kind = AREA; kind < KINDS; kind++)
+            TRY(fill_plot(&work, (Kind)kind, secondary));
+    for (int index = 0; index < 4; index++)
+        xml_append(area, used[index / 2] ? work.axes[index / 2][index % 2] : NULL);
+    xml_append(area, work.axes[0][0] ? table : NULL);
+    xml_append(area, look);
+    return 0;
+}

@@ -1,0 +1,139 @@
+/* Finding and setting the elements of a chart. */
+#include "drawing/chart/internal.h"
+#include "drawing/color.h"
+
+const char chart_space_order[] = "c:date1904 c:lang c:roundedCorners c:style c:clrMapOvr c:pivotSource c:protection "
+                                 "c:chart c:spPr c:txPr c:externalData c:printSettings c:userShapes c:extLst";
+const char chart_order[] = "c:title c:autoTitleDeleted c:pivotFmts c:view3D c:floor c:sideWall c:backWall c:plotArea "
+                           "c:legend c:plotVisOnly c:dispBlanksAs c:showDLblsOverMax c:extLst";
+const char chart_plot_order[] = "c:barDir c:grouping c:scatterStyle c:radarStyle c:ofPieType c:wireframe c:varyColors "
+                                "c:ser c:dLbls c:dropLines c:hiLowLines c:upDownBars c:gapWidth c:gapDepth c:overlap "
+                                "c:serLines c:marker c:smooth c:firstSliceAng c:holeSize c:shape c:axId c:extLst";
+const char chart_series_order[] =
+    "c:idx c:order c:tx c:spPr c:invertIfNegative c:pictureOptions c:marker c:explosion c:dPt c:dLbls c:trendline "
+    "c:errBars c:cat c:val c:xVal c:yVal c:smooth c:shape c:bubbleSize c:bubble3D c:extLst";
+const char chart_axis_order[] =
+    "c:axId c:scaling c:delete c:axPos c:majorGridlines c:minorGridlines c:title c:numFmt c:majorTickMark "
+    "c:minorTickMark c:tickLblPos c:spPr c:txPr c:crossAx c:crosses c:crossesAt c:crossBetween c:auto c:lblAlgn "
+    "c:lblOffset c:baseTimeUnit c:majorUnit c:majorTimeUnit c:minorUnit c:minorTimeUnit c:dispUnits c:tickLblSkip "
+    "c:tickMarkSkip c:noMultiLvlLbl c:extLst";
+
+int chart_plot_area(XmlNode **area, Part *chart) {
+    XmlNode *root;
+    TRY(part_xml(&root, chart));
+    *area = xml_at(root, "c:chart/c:plotArea");
+    return *area ? 0
+                 : FAIL(chart->package->ctx, QUIRE_INVALID_ARGUMENT,
+                        "Delete it and add a chart of another type, or use edit_xml.",
+                        "the chart in %s is of a kind that quire cannot change, such as a waterfall or a treemap",
+                        chart->name);
+}
+
+bool chart_is_plot(const XmlNode *node) {
+    return text_ends(node->name, "Chart");
+}
+
+bool chart_is_round(const XmlNode *plot) {
+    return xml_is_any(plot, "c:pieChart c:pie3DChart c:doughnutChart c:ofPieChart");
+}
+
+bool chart_is_stroked(const XmlNode *plot) {
+    return xml_is_any(plot, "c:lineChart c:scatterChart c:stockChart") ||
+           (xml_is(plot, "c:radarChart") && !text_equal(chart_value(plot, "c:radarStyle"), "filled"));
+}
+
+static int compare_series(const void *first, const void *second) {
+    int64_t a = xml_integer(xml_child(*(XmlNode *const *)first, "c:order"), "val", 0),
+            b = xml_integer(xml_child(*(XmlNode *const *)second, "c:order"), "val", 0);
+    return (a > b) - (a < b);
+}
+
+int chart_list_series(ChartNodes *out, Context *ctx, const XmlNode *area) {
+    *out = (ChartNodes){0};
+    EACH_CHILD (plot, area)
+        EACH_NAMED (series, plot, "c:ser")
+            TRY(LIST_ADD(ctx, out, series));
+    LIST_SORT(out, compare_series);
+    return 0;
+}
+
+const Json *chart_series_options(const Json *options, const XmlNode *series, size_t position) {
+    const char *name = xml_text(xml_find(xml_child(series, "c:tx"), "c:v"));
+    const Json *found = NULL;
+    size_t index = 0;
+    EACH_JSON (entry, json_get(options, "series")) {
+        const char *own = json_string(entry, "name", NULL);
+        if (index++ == position ? !own || text_equal(own, name) : !found && text_equal(own, name))
+            found = entry;
+    }
+    return found;
+}
+
+XmlNode *chart_axis_of(const XmlNode *plot, int which) {
+    const XmlNode *id = xml_child(plot, "c:axId");
+    id = which ? xml_next(id, "c:axId") : id;
+    EACH_CHILD (axis, id ? plot->parent : NULL)
+        if (text_ends(axis->name, "Ax") && text_equal(chart_value(axis, "c:axId"), xml_get(id, "val")))
+            return axis;
+    return NULL;
+}
+
+const char *chart_value(const XmlNode *parent, const char *name) {
+    return xml_get(xml_child(parent, name), "val");
+}
+
+XmlNode *chart_set_value(Context *ctx, XmlNode *parent, const char *name, const char *value, const char *order) {
+    XmlNode *child = xml_ensure(ctx, parent, name, order);
+    xml_set(ctx, child, "val", value);
+    return child;
+}
+
+XmlNode *chart_replace(XmlNode *parent, XmlNode *node, const char *order) {
+    if (node)
+        xml_remove_children(parent, node->name);
+    return xml_place(parent, node, order);
+}
+
+void chart_set_format(Context *ctx, XmlNode *owner, const char *format, const char *order) {
+    XmlNode *node = format ? xml_ensure(ctx, owner, "c:numFmt", order) : NULL;
+    xml_set(ctx, node, "formatCode", format);
+    xml_set(ctx, node, "sourceLinked", "0");
+}
+
+const char *chart_default_color(Context *ctx, size_t index) {
+    static const char *const rounds[] = {"", "+40", "-40", "+70"};
+    return text_format(ctx, "accent%zu%s", index % 6 + 1, rounds[index / 6 % COUNT(rounds)]);
+}
+
+static int paint_slices(Context *ctx, XmlNode *series, const Json *colors) {
+    enum { MOST_SLICES = 200 };
+    int64_t count = xml_integer(xml_find(xml_child(series, "c:val"), "c:ptCount"), "val", 0);
+    const Json *color = json_first(colors);
+    if (colors)
+        xml_remove_children(series, "c:dPt");
+    for (size_t index = xml_count(series, "c:dPt"); (int64_t)index < MIN(count, MOST_SLICES); index++) {
+        XmlNode *point =
+            xml_build(ctx, NULL,
+                      "<c:dPt><c:idx val='%zu'/><c:bubble3D val='0'/><c:spPr><a:ln w='19050'><a:solidFill><a:schemeClr "
+                      "val='bg1'/></a:solidFill></a:ln></c:spPr></c:dPt>",
+                      index);
+        TRY(color_set_fill(ctx, xml_child(point, "c:spPr"),
+                           color ? color->valuestring : chart_default_color(ctx, index)));
+        xml_place(series, point, chart_series_order);
+        color = color ? color->next : NULL;
+    }
+    return 0;
+}
+
+int chart_paint(Context *ctx, XmlNode *series, const char *color, const Json *colors) {
+    if (chart_is_round(series->parent))
+        return paint_slices(ctx, series, colors);
+    XmlNode *look = xml_ensure(ctx, series, "c:spPr", chart_series_order), *marker = xml_child(series, "c:marker");
+    if (!chart_is_stroked(series->parent))
+        return color_set_fill(ctx, look, color);
+    if (!xml_at(look, "a:ln/a:noFill"))
+        TRY(color_set_fill(ctx, color_outline(ctx, look), color));
+    look = xml_ensure(ctx, marker, "c:spPr", "c:symbol c:size c:spPr c:extLst");
+    TRY(color_set_fill(ctx, look, color));
+    return color_set_fill(ctx, color_outline(ctx, look), color);
+}

@@ -1,0 +1,38 @@
+#include "drawing/theme.h"
+
+#include "drawing/color.h"
+
+static XmlNode *latin_font(const XmlNode *theme, bool heading) {
+    return xml_at(xml_at(theme, "a:themeElements/a:fontScheme"),
+                  heading ? "a:majorFont/a:latin" : "a:minorFont/a:latin");
+}
+
+int theme_apply(Context *ctx, XmlNode *theme, const Json *design) {
+    static const char *const slots[] = {"a:lt1",     "a:dk1",     "a:lt2",     "a:dk2",     "a:accent1", "a:accent2",
+                                        "a:accent3", "a:accent4", "a:accent5", "a:accent6", "a:hlink"};
+    EACH_JSON (entry, json_get(design, "colors")) {
+        Color slot, color;
+        TRY(color_parse(&slot, ctx, entry->string));
+        TRY(color_parse(&color, ctx, text_or(entry->valuestring, "")));
+        if (color.scheme || !slot.scheme)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Write it as {\"accent1\": \"#1F5F9E\"}.",
+                        "colors.%s must give a theme colour a fixed value", entry->string);
+        XmlNode *holder = xml_child(xml_at(theme, "a:themeElements/a:clrScheme"), slots[slot.theme_index]);
+        xml_remove_children(holder, NULL);
+        xml_append(holder, color_node(ctx, color));
+    }
+    for (int heading = 0; heading < 2; heading++) {
+        const char *family = json_string(design, heading ? "heading_font" : "body_font", NULL);
+        if (family) {
+            xml_set(ctx, latin_font(theme, heading), "typeface", family);
+            xml_set(ctx, latin_font(theme, heading), "panose", NULL);
+        }
+    }
+    return 0;
+}
+
+const char *theme_font(const XmlNode *theme, const char *typeface) {
+    if (!text_is_empty(typeface) && *typeface != '+')
+        return typeface;
+    return text_or(xml_get(latin_font(theme, text_starts(typeface, "+mj")), "typeface"), "Calibri");
+}

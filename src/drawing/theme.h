@@ -1,0 +1,10 @@
+/* A theme's colours and fonts. */
+#pragma once
+
+#include "base/json.h"
+#include "opc/xml.h"
+
+/* Sets in an a:theme what `design` gives of drawing/theme.json: colors, heading_font and body_font. */
+int theme_apply(Context *ctx, XmlNode *theme, const Json *design);
+/* The family that a typeface names: itself, or the theme's for "+mj-lt" and "+mn-lt". NULL means the body font. */
+const char *theme_font(const XmlNode *theme, const char *typeface);
