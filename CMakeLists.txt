@@ -45,6 +45,9 @@ quire_embed(resource_source)
 
 add_library(libquire STATIC ${library_sources} ${resource_source})
 set_target_properties(libquire PROPERTIES OUTPUT_NAME quire)
+# HarfBuzz is loaded when text is first measured, so only its headers are needed.
+pkg_check_modules(HARFBUZZ REQUIRED harfbuzz)
+target_include_directories(libquire SYSTEM PRIVATE ${HARFBUZZ_INCLUDE_DIRS})
 target_include_directories(libquire PUBLIC include PRIVATE src)
 target_link_libraries(libquire PUBLIC PkgConfig::LIBRARIES cmark-gfm-extensions Threads::Threads m)
 
