@@ -1,5 +1,7 @@
 #include "pptx/deck.h"
 
+#include "base/digest.h"
+
 const char presentation_order[] =
     "p:sldMasterIdLst p:notesMasterIdLst p:handoutMasterIdLst p:sldIdLst p:sldSz p:notesSz p:smartTags "
     "p:embeddedFontLst p:custShowLst p:photoAlbum p:custDataLst p:kinsoku p:defaultTextStyle p:modifyVerifier p:extLst";
@@ -41,4 +43,11 @@ int slide_lineage(Lineage *out, Part *slide) {
     TRY(part_related(&layout, slide, "slideLayout"));
     TRY(part_xml(&out->layout, layout));
     return part_related_xml(&out->master, layout, "slideMaster");
+}
+
+const char *deck_guid(Context *ctx, const char *seed) {
+    Digest digest = digest_of(slice_of(seed));
+    for (char *digit = digest.hex; *digit; digit++)
+        *digit = to_upper(*digit);
+    return text_format(ctx, "{%.8s-%.4s-4%.3s-8%.3s-%.12s}", digest.hex, digest.hex + 8, digest.hex + 12, digest.hex + 15, digest.hex + 18);
 }

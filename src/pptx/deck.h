@@ -47,3 +47,11 @@ bool shape_is_title(const XmlNode *shape);
 void shape_ancestry(const XmlNode *out[3], const XmlNode *shape, Lineage lineage);
 /* Where it lies on the slide, through layouts and groups. False if nothing says. */
 bool shape_box(Box *out, const XmlNode *shape, Lineage lineage);
+/* A shape's own a:xfrm or p:xfrm, or NULL. */
+XmlNode *shape_transform(const XmlNode *shape);
+/* Whether a node is a p:sp, p:pic, p:grpSp, p:graphicFrame or p:cxnSp. */
+bool shape_is(const XmlNode *node);
+/* The slide's own box. */
+Box deck_box(const Deck *deck);
+/* A GUID in braces, always the same for one seed. */
+const char *deck_guid(Context *ctx, const char *seed);

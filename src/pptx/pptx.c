@@ -3,16 +3,20 @@
 #include "pptx/edit/edit.h"
 #include "pptx/read/read.h"
 
-static const Operation operations[] = {
-    {"replace_text", pptx_replace_text},
-    {NULL, NULL},
-};
+#define LIST_OPERATION(name) {#name, pptx_##name},
+static const Operation operations[] = {DECK_OPERATIONS(LIST_OPERATION){NULL, NULL}};
 
 static int open_deck(Edit *edit) {
-    Deck *deck;
-    TRY(deck_open(&deck, edit->package));
-    edit->model = deck;
+    Editor *editor = edit->model = NEW(edit->ctx, Editor);
+    NEED(editor);
+    *editor = (Editor){.ctx = edit->ctx, .edit = edit, .metrics = metrics_new(edit->ctx)};
+    TRY(deck_open(&editor->deck, edit->package));
+    editor->last_slide_id = xml_greatest(xml_child(editor->deck->root, "p:sldIdLst"), "p:sldId", "id", 255);
     return 0;
 }
 
-const Format pptx_format = {"pptx", deck_read, open_deck, pptx_generate, NULL, operations};
+static int finish_deck(Edit *edit) {
+    return links_finish(edit->model);
+}
+
+const Format pptx_format = {.name = "pptx", .read = deck_read, .open = open_deck, .generate = pptx_generate, .finish = finish_deck, .operations = operations};

@@ -45,7 +45,7 @@ void shape_ancestry(const XmlNode *out[3], const XmlNode *shape, Lineage lineage
     out[2] = placeholder_like(lineage.master, shape, false);
 }
 
-static const XmlNode *transform_of(const XmlNode *shape) {
+XmlNode *shape_transform(const XmlNode *shape) {
     return xml_at(shape, xml_is(shape, "p:graphicFrame") ? "p:xfrm"
                          : xml_is(shape, "p:grpSp")      ? "p:grpSpPr/a:xfrm"
                                                          : "p:spPr/a:xfrm");
@@ -64,10 +64,10 @@ bool shape_box(Box *out, const XmlNode *shape, Lineage lineage) {
     const XmlNode *ancestry[3], *transform = NULL;
     shape_ancestry(ancestry, shape, lineage);
     for (size_t index = 0; index < COUNT(ancestry) && !xml_child(transform, "a:ext"); index++)
-        transform = transform_of(ancestry[index]);
+        transform = shape_transform(ancestry[index]);
     *out = read_box(xml_child(transform, "a:off"), xml_child(transform, "a:ext"));
     for (const XmlNode *group = xml_ancestor(shape, "p:grpSp"); group; group = xml_ancestor(group, "p:grpSp")) {
-        const XmlNode *own = transform_of(group);
+        const XmlNode *own = shape_transform(group);
         Box outer = read_box(xml_child(own, "a:off"), xml_child(own, "a:ext")),
             inner = read_box(xml_child(own, "a:chOff"), xml_child(own, "a:chExt"));
         double across = inner.width ? (double)outer.width / (double)inner.width : 1,
@@ -77,4 +77,13 @@ bool shape_box(Box *out, const XmlNode *shape, Lineage lineage) {
                      coordinate((double)out->height * down)};
     }
     return xml_child(transform, "a:ext");
+}
+
+bool shape_is(const XmlNode *node) {
+    return xml_is_any(node, "p:sp p:pic p:grpSp p:graphicFrame p:cxnSp");
+}
+
+Box deck_box(const Deck *deck) {
+    Box box = read_box(NULL, xml_child(deck->root, "p:sldSz"));
+    return box.width > 0 && box.height > 0 ? box : (Box){0, 0, 9144000, 6858000};
 }

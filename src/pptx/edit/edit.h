@@ -1,8 +1,137 @@
-/* Editing a deck. The model of an Edit is the Deck. */
+/* Editing a deck: what the operations share. */
 #pragma once
 
+#include "drawing/picture.h"
 #include "format/format.h"
-#include "pptx/deck.h"
+#include "pptx/text/text.h"
+
+typedef LIST(XmlNode *) NodeList;
+
+/* A link to a slide by its number, which may not exist yet. */
+typedef struct PendingLink {
+    Part *from;
+    XmlNode *click;
+    int64_t number;
+} PendingLink;
+
+/* The model of an Edit. */
+typedef struct Editor {
+    Context *ctx;
+    Edit *edit;
+    Deck *deck;
+    Metrics *metrics;
+    const Json *design; /* While office_generate makes its slides. */
+    int64_t last_slide_id;
+    Map deleted; /* Slides, by the name of their part. */
+    Map slots;   /* Each layout's SlotList, likewise. */
+    LIST(PendingLink) links;
+} Editor;
+
+/* One slide, opened for changes. */
+typedef struct Page {
+    Context *ctx;
+    Editor *editor;
+    size_t index;
+    Part *part;
+    XmlNode *root, *tree;
+    Styling styling;
+    int64_t last_shape_id; /* 0 until one is needed. */
+} Page;
+
+extern const char slide_order[], shape_properties_order[];
+
+/* page.c */
+
+int page_open(Page *out, Editor *editor, size_t index);
+/* The slide that the member `key` numbers. */
+int slide_index(size_t *out, Editor *editor, const Json *op, const char *key);
+/* Where `at` puts a new slide: by default, last. */
+int slide_position(size_t *out, Editor *editor, const Json *op);
+/* Opens the operation's `slide`. */
+int page_of(Page *out, Edit *edit, const Json *op);
+/* By id or by name; "title", "subtitle" and "body" also name those placeholders. */
+int page_find_shape(XmlNode **out, Page *page, const Json *name);
+/* Those that `shape` or `shapes` names, once each. */
+int page_find_shapes(NodeList *out, Page *page, const Json *op);
+/* The shape that `shape` names, or else the only one, that holds an element of this name. */
+int page_find_holder(XmlNode **out, Page *page, const Json *op, const char *element, const char *noun);
+XmlNode *page_shape_by_id(const Page *page, int64_t id);
+int64_t page_next_id(Page *page);
+/* Puts a shape on top of the others. */
+XmlNode *page_append(Page *page, XmlNode *shape);
+/* Drops the relationships that only `removed`, which is no longer on the slide, named. */
+int page_release_links(Page *page, const XmlNode *removed);
+int64_t shape_id(const XmlNode *shape);
+/* What stands for a shape in its tree: itself, or the mc:AlternateContent around it. */
+XmlNode *shape_outer(XmlNode *shape);
+/* The same shape in the next branch of an mc:AlternateContent, or NULL. */
+XmlNode *shape_twin(const XmlNode *shape);
+
+/* geometry.c */
+
+Box page_box_of(const Page *page, const XmlNode *shape);
+/* Where content goes when no placeholder says: below the title, inside the margins. */
+Box page_content_area(const Page *page);
+/* Changes a box by the operation's x, y, width and height. */
+int page_read_box(Box *box, const Page *page, const Json *op);
+/* Writes a box into the shape's own transform, as it is. */
+void shape_set_box(Context *ctx, XmlNode *shape, Box box);
+/* Puts a shape there on the slide, through its groups. Connectors and a table's grid follow. */
+void page_move_shape(Page *page, XmlNode *shape, Box box);
+Box box_around(Box first, Box second);
+/* Scales an attribute of the children of a name, so that they add up to `total`. */
+void lengths_scale(Context *ctx, XmlNode *parent, const char *name, const char *attribute, int64_t total);
+/* The largest box of these proportions in the middle of another. */
+Box box_fitted(Box room, double width_to_height);
+
+/* connectors.c */
+
+void page_reroute_connectors(Page *page, const XmlNode *moved);
+
+/* slides.c, sections.c, links.c */
+
+/* Lists a slide's part in the deck, in the section of the slide before it. */
+int slides_insert(Editor *editor, Part *part, size_t index);
+int slides_create(Page *out, Editor *editor, Part *layout, size_t index);
+int slides_delete(Editor *editor, size_t index);
+void sections_enter(Deck *deck, size_t index);
+void sections_leave(Deck *deck, const XmlNode *entry);
+/* Starts a section at a slide or renames the one that starts there. With "" it joins the section before. */
+int sections_start(Deck *deck, size_t index, const char *name);
+/* An a:hlinkClick to a URL, or to a slide as "#3". */
+int link_new(XmlNode **out, Page *page, const char *target);
+/* Removes a relationship, and the elements that use it. */
+int link_remove(Part *from, Relationship *link);
+/* Points the pending links at the slides that have their numbers now. */
+int links_resolve(Editor *editor);
+/* The same, and removes the links to deleted slides. */
+int links_finish(Editor *editor);
+
+/* timing.c: removes the animations of a shape's paragraphs from `first` on, or with -1 all that name the shape. */
+void timing_forget(Page *page, int64_t id, int64_t first);
+
+/* settings.c, notes.c, comments.c, footers.c */
+
+/* Applies hidden, notes, background, transition and advance_after. */
+int page_apply_settings(Page *page, const Json *op);
+int page_set_notes(Page *page, const char *text);
+int page_delete_comments(Page *page, const Json *op);
+int notes_master(Part **out, Editor *editor);
+/* Gives a new slide the design's footer, or that of its neighbours. */
+int page_inherit_footers(Page *page);
+
+/* Calls `visit` for each slide that `slide` (one, a list, or "1-3,7") chooses, and by default for all. */
+typedef int (*PageVisitor)(Page *page, const Json *op);
+int pages_visit(Edit *edit, const Json *op, Json *change, PageVisitor visit);
 
 int pptx_generate(Edit *edit);
-int pptx_replace_text(Edit *edit, const Json *op, Json *change);
+/* Markdown as the `slides` that it stands for. */
+int slides_from_markdown(Json **out, Context *ctx, Slice markdown);
+/* Adds the slide that `spec` describes, and the slides that continue it. */
+int slide_compose(Editor *editor, const Json *spec, size_t index);
+
+#define DECK_OPERATIONS(X) X(add_slide) X(duplicate_slide) X(move_slide) X(delete_slide) X(copy_slides) X(set_slide) X(set_section) X(set_footer) X(set_theme) X(set_text) X(add_shape) X(add_connector) X(add_picture) X(add_table) X(add_chart) X(set_shape) X(arrange_shapes) X(group_shapes) X(ungroup_shapes) X(delete_shape) X(replace_picture) X(set_table) X(set_chart) X(set_chart_data) X(add_comment) X(delete_comments) X(replace_text)
+
+#define DECLARE_OPERATION(name) int pptx_##name(Edit *edit, const Json *op, Json *change);
+DECK_OPERATIONS(DECLARE_OPERATION)
+#undef DECLARE_OPERATION

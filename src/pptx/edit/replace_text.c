@@ -3,7 +3,7 @@
 #include "pptx/edit/edit.h"
 
 int pptx_replace_text(Edit *edit, const Json *op, Json *change) {
-    Deck *deck = edit->model;
+    Deck *deck = ((Editor *)edit->model)->deck;
     Replacement *replacement = NEW(edit->ctx, Replacement);
     NEED(replacement);
     TRY(replacement_begin(replacement, edit->ctx, json_string(op, "find", ""), json_string(op, "with", "")));

@@ -1,0 +1,1 @@
+<p:presentationPr xmlns:p="http://schemas.openxmlformats.org/presentationml/2006/main"/>

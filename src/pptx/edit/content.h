@@ -1,0 +1,106 @@
+/* What stands on a slide: text, pictures, tables and charts, and the places that a layout has for them. */
+#pragma once
+
+#include "pptx/edit/edit.h"
+
+/* paragraphs.c, inline.c, look.c */
+
+typedef enum Bullet { BULLET_KEPT, BULLET_NONE, BULLET_DOT, BULLET_NUMBER } Bullet;
+
+typedef struct Paragraph {
+    const char *text; /* With marks: **bold**, *italic*, ~~struck~~, `code`, [text](link). */
+    int level;
+    Bullet bullet;
+    int64_t number;   /* As it was typed, or 0. */
+    const Json *look; /* As in pptx/schemas/font.json, or NULL. */
+    bool is_literal;  /* Its marks are text. */
+} Paragraph;
+
+typedef LIST(Paragraph) Paragraphs;
+
+/* Appends a value of pptx/schemas/text.json. `bullet` is for lines that do not say. */
+int paragraphs_read(Paragraphs *out, Context *ctx, const Json *value, Bullet bullet);
+/* Appends a paragraph for each line, where "- " and "1. " are text like any other. */
+int paragraphs_from_lines(Paragraphs *out, Context *ctx, const char *text, const Json *look, bool is_literal);
+/* Replaces the text of a shape or a cell. Each paragraph takes the look of the one that it replaces. */
+int text_write(Page *page, XmlNode *shape, const Paragraphs *paragraphs);
+/* Appends the runs of one paragraph. `look` is the a:rPr that they start from. */
+int inline_write(Page *page, XmlNode *node, const Paragraph *paragraph, const XmlNode *look);
+/* Applies pptx/schemas/font.json to an a:p, and to all of a shape's or a cell's text. */
+int paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look);
+int text_apply_look(Context *ctx, XmlNode *shape, const Json *look);
+/* Applies pptx/schemas/look.json and alt, name and link. */
+int shape_apply_look(Page *page, XmlNode *shape, const Json *op);
+
+extern const char paragraph_properties_order[], run_properties_order[];
+
+/* fit.c */
+
+/* The scale, down to the floor, at which a shape's text fits; 0 if there is none. `floor` is in points, or 0. */
+double text_fitting_scale(Page *page, const XmlNode *shape, double floor);
+/* Shrinks the text, or grows a shape that is set to, and warns of what it did or could not do. */
+void text_fit(Page *page, XmlNode *shape, double floor);
+
+/* layouts.c, relayout.c */
+
+/* A placeholder of a layout, other than its footers. */
+typedef struct Slot {
+    const XmlNode *model; /* NULL for a place that is only a box. */
+    const char *type;
+    Box box;
+    bool is_used;
+} Slot;
+
+typedef LIST(Slot) SlotList;
+
+typedef enum Role { ROLE_TITLE, ROLE_SECTION, ROLE_CONTENT, ROLE_TWO_COLUMNS, ROLE_COMPARISON, ROLE_PICTURE, ROLE_NUMBERS, ROLE_TABLE, ROLE_CHART, ROLE_QUOTE, ROLE_TITLE_ONLY, ROLE_BLANK } Role;
+
+/* A copy of its own for the caller, largest first. */
+int layout_slots(SlotList *out, Editor *editor, Part *layout);
+int layout_for_role(Part **out, Editor *editor, Role role, bool has_text);
+/* By a layout's name, or a role's. */
+int layout_by_name(Part **out, Editor *editor, const char *name, bool has_text);
+/* The layout of this deck that is most like one of another. */
+int layout_like(Part **out, Editor *editor, const XmlNode *foreign);
+/* The largest unused slot of one of the space-separated types, now used; or NULL. */
+Slot *slots_take(SlotList *slots, const char *types);
+/* Moves a slide to another layout. What has no place there stays where it is. `offers_places` adds its other placeholders. */
+int page_set_layout(Page *page, Part *layout, bool offers_places);
+
+/* shapes.c, pictures.c, charts.c, numbers.c */
+
+/* An empty placeholder, or for a slot with no model a text box. */
+XmlNode *page_add_text_shape(Page *page, const Slot *slot);
+/* Makes a shape the one that fills a slot's placeholder. */
+void shape_bind(Context *ctx, XmlNode *shape, const XmlNode *model);
+/* A p:graphicFrame around an a:graphic. */
+XmlNode *page_add_frame(Page *page, const Slot *slot, const char *noun, XmlNode *graphic);
+/* Where an add_ operation puts its shape: its own box, else an empty placeholder of these types, which it replaces. */
+int page_claim_slot(Slot *out, Page *page, const Json *op, const char *types);
+/* Names the new shape in a change, after applying the operation's name, alt and link. */
+int page_report_shape(Page *page, XmlNode *shape, const Json *op, Json *change);
+int page_add_picture(XmlNode **out, Page *page, const Slot *slot, const Json *spec);
+/* Crops a blipFill about its middle, so that the picture fills the box undistorted. */
+void picture_crop(const Page *page, XmlNode *fill, const Picture *picture, Box box);
+int page_add_chart(XmlNode **out, Page *page, const Slot *slot, const Json *spec);
+/* A row of cards, each with a large figure. */
+int page_add_numbers(Page *page, Box box, const Json *numbers, bool is_alone);
+
+/* table.c, table_cells.c */
+
+/* The `rows` of a table, or those that its `from` names. */
+int table_read_rows(const Json **out, Edit *edit, const Json *spec);
+/* Adds the header and the rows from `*next` on. With `may_continue`, stops when the slot is full, and leaves `*next` at
+ * the first row that is not shown; else, and after the last row, NULL. */
+int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, const Json *rows, const Json **next, bool may_continue);
+/* Writes a cell: text, a number, null, or an object with text and its look. */
+int cell_write(Page *page, XmlNode *cell, const Json *value);
+const char *cell_text(Context *ctx, const Json *value);
+/* The height that a row needs for its text, and at least its own. */
+int64_t table_row_height(Page *page, const XmlNode *row, bool *splits_word);
+/* Grows each row to hold its text, and the frame to the grid. Gives the table's height. */
+int64_t table_settle(Page *page, XmlNode *frame);
+/* Gives the columns these widths, which are lengths or shares of `whole`. */
+int table_set_widths(Context *ctx, XmlNode *table, const Json *widths, int64_t whole);
+/* Adds a definition to the deck's table styles unless they have it. */
+int table_style_add(Editor *editor, XmlNode *style);

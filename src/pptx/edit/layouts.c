@@ -1,0 +1,176 @@
+/* Choosing a layout. */
+#include "base/suggest.h"
+#include "base/unicode.h"
+#include "pptx/edit/content.h"
+
+#include <stdlib.h>
+
+#define ROLE_NAMES "title section content two_columns comparison picture numbers table chart quote title_only blank"
+
+/* What each role looks for: PowerPoint's type of layout, its usual name, and how many places for content. */
+static const struct Wish {
+    const char *type, *name, *special;
+    int places;
+} wishes[] = {
+    [ROLE_TITLE] = {"title", "Title Slide", "subTitle", 0},
+    [ROLE_SECTION] = {"secHead", "Section Header", NULL, 0},
+    [ROLE_CONTENT] = {"obj tx", "Title and Content", NULL, 1},
+    [ROLE_TWO_COLUMNS] = {"twoObj twoColTx", "Two Content", NULL, 2},
+    [ROLE_COMPARISON] = {"twoTxTwoObj", "Comparison", NULL, 4},
+    [ROLE_PICTURE] = {"twoObj", "Picture with Text", "pic", 2},
+    [ROLE_NUMBERS] = {"obj", "Big Numbers", NULL, 1},
+    [ROLE_TABLE] = {"tbl obj", "Table", "tbl", 1},
+    [ROLE_CHART] = {"chart obj", "Chart", "chart", 1},
+    [ROLE_QUOTE] = {"obj", "Quote", NULL, 1},
+    [ROLE_TITLE_ONLY] = {"titleOnly", "Title Only", NULL, 0},
+    [ROLE_BLANK] = {"blank", "Blank", NULL, 0},
+};
+
+static double area_of(Box box) {
+    return (double)box.width * (double)box.height;
+}
+
+static int compare_slots(const void *first, const void *second) {
+    const Slot *a = first, *b = second;
+    if (area_of(a->box) != area_of(b->box))
+        return area_of(a->box) > area_of(b->box) ? -1 : 1;
+    return a->box.y != b->box.y ? (a->box.y < b->box.y ? -1 : 1) : (a->box.x > b->box.x) - (a->box.x < b->box.x);
+}
+
+static int known_slots(const SlotList **out, Editor *editor, Part *layout) {
+    Lineage lineage = {0};
+    XmlNode *root;
+    *out = map_get(&editor->slots, layout->name);
+    if (*out)
+        return 0;
+    SlotList *slots = NEW(editor->ctx, SlotList);
+    NEED(*out = slots);
+    TRY(part_xml(&root, layout));
+    TRY(part_related_xml(&lineage.master, layout, "slideMaster"));
+    EACH_CHILD (shape, xml_at(root, "p:cSld/p:spTree")) {
+        Slot slot = {.model = shape, .type = shape_placeholder_type(shape)};
+        if (!slot.type || text_in(slot.type, "dt ftr sldNum hdr"))
+            continue;
+        shape_box(&slot.box, shape, lineage);
+        TRY(LIST_ADD(editor->ctx, slots, slot));
+    }
+    LIST_SORT(slots, compare_slots);
+    return map_put(editor->ctx, &editor->slots, layout->name, slots);
+}
+
+int layout_slots(SlotList *out, Editor *editor, Part *layout) {
+    const SlotList *known;
+    *out = (SlotList){0};
+    TRY(known_slots(&known, editor, layout));
+    EACH (slot, known)
+        TRY(LIST_ADD(editor->ctx, out, *slot));
+    return 0;
+}
+
+Slot *slots_take(SlotList *slots, const char *types) {
+    EACH (slot, slots) {
+        if (!slot->is_used && text_in(slot->type, types)) {
+            slot->is_used = true;
+            return slot;
+        }
+    }
+    return NULL;
+}
+
+static const char *name_of(const XmlNode *layout) {
+    return text_or(xml_get(xml_child(layout, "p:cSld"), "name"), "");
+}
+
+/* Many templates have no types and no English names, so the placeholders themselves count for most. */
+static double score(const XmlNode *layout, const SlotList *slots, Role role, bool has_text, Box slide) {
+    const struct Wish *wish = &wishes[role];
+    int places = 0, strangers = 0;
+    bool has_title = false, has_body = false, has_special = false, is_cover = false, is_vertical = false;
+    double room = 0;
+    EACH (slot, slots) {
+        bool is_place = text_in(slot->type, "body obj") || (text_equal(slot->type, wish->special) && wish->places);
+        has_title |= shape_is_title(slot->model);
+        has_body |= text_in(slot->type, "body obj");
+        has_special |= text_equal(slot->type, wish->special);
+        is_cover |= text_in(slot->type, "ctrTitle subTitle");
+        is_vertical |= text_equal(xml_get(shape_placeholder(slot->model), "orient"), "vert");
+        room += is_place && places < wish->places ? area_of(slot->box) / area_of(slide) : 0;
+        places += is_place;
+        strangers += !is_place && !text_in(slot->type, "title ctrTitle subTitle");
+    }
+    bool is_named = text_equal_caseless(name_of(layout), wish->name);
+    double points = 30 * MIN(room, 0.6) + 12 * text_in(xml_get(layout, "type"), wish->type) + 40 * is_named - 8 * strangers - 60 * is_vertical;
+    points += has_title == (role != ROLE_BLANK) ? 200 : 0;
+    points += has_text && wish->places && has_body ? 100 : 0;
+    points += has_special && role != ROLE_PICTURE ? 6 : 0;
+    points += is_cover ? (role == ROLE_TITLE ? 30 : role == ROLE_SECTION ? 8 : -30) : 0;
+    points += role == ROLE_SECTION && (text_equal(xml_get(layout, "type"), "secHead") || strcasestr(name_of(layout), "section") || strcasestr(name_of(layout), "divider")) ? 25 : 0;
+    return points - (places < wish->places ? 7 : 5) * abs(places - wish->places);
+}
+
+static int all_layouts(PartList *out, Editor *editor) {
+    TRY(deck_layouts(out, editor->deck));
+    return out->count ? 0 : FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "Use another template, or none.", "the deck has no slide layout");
+}
+
+int layout_for_role(Part **out, Editor *editor, Role role, bool has_text) {
+    PartList layouts;
+    double best = 0;
+    *out = NULL;
+    TRY(all_layouts(&layouts, editor));
+    EACH (layout, &layouts) {
+        XmlNode *root;
+        const SlotList *slots;
+        TRY(part_xml(&root, *layout));
+        TRY(known_slots(&slots, editor, *layout));
+        double points = score(root, slots, role, has_text, deck_box(editor->deck));
+        if (!*out || points > best) {
+            *out = *layout;
+            best = points;
+        }
+    }
+    NEED(*out);
+    return 0;
+}
+
+static int find_named(Part **out, TextList *names, Editor *editor, const char *name) {
+    PartList layouts;
+    *out = NULL;
+    TRY(all_layouts(&layouts, editor));
+    EACH (layout, &layouts) {
+        XmlNode *root;
+        TRY(part_xml(&root, *layout));
+        if (!*out && unicode_equal_caseless(slice_trim(slice_of(name_of(root))), slice_trim(slice_of(name))))
+            *out = *layout;
+        TRY(LIST_ADD(editor->ctx, names, name_of(root)));
+    }
+    return 0;
+}
+
+int layout_by_name(Part **out, Editor *editor, const char *name, bool has_text) {
+    Context *ctx = editor->ctx;
+    TextList names = {0};
+    int role = text_index(name, ROLE_NAMES);
+    TRY(find_named(out, &names, editor, name));
+    if (*out)
+        return 0;
+    if (role >= 0)
+        return layout_for_role(out, editor, (Role)role, has_text);
+    return FAIL(ctx, QUIRE_NOT_FOUND, text_format(ctx, "%s Or name a kind: %s.", suggest_hint(ctx, name, "layouts", &names), ROLE_NAMES), "there is no layout \"%s\"", text_brief(ctx, name, 60));
+}
+
+int layout_like(Part **out, Editor *editor, const XmlNode *foreign) {
+    TextList names = {0};
+    int places = 0;
+    bool has_title = false, is_cover = false;
+    TRY(find_named(out, &names, editor, name_of(foreign)));
+    if (*out && *name_of(foreign))
+        return 0;
+    EACH_CHILD (shape, xml_at(foreign, "p:cSld/p:spTree")) {
+        places += text_in(shape_placeholder_type(shape), "body obj pic chart tbl");
+        has_title |= shape_is_title(shape);
+        is_cover |= text_equal(shape_placeholder_type(shape), "ctrTitle");
+    }
+    Role role = is_cover ? ROLE_TITLE : text_equal(xml_get(foreign, "type"), "secHead") ? ROLE_SECTION : places >= 4 ? ROLE_COMPARISON : places >= 2 ? ROLE_TWO_COLUMNS : places ? ROLE_CONTENT : has_title ? ROLE_TITLE_ONLY : ROLE_BLANK;
+    return layout_for_role(out, editor, role, true);
+}

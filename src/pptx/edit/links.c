@@ -1,0 +1,81 @@
+/* Links to the web and to other slides. */
+#include "base/number.h"
+#include "pptx/edit/edit.h"
+
+/* PowerPoint asks to repair a file in which a target is no URI. */
+static const char *encoded(Context *ctx, const char *url) {
+    BUFFER(text, ctx);
+    for (const char *at = url; *at; at++)
+        buffer_format(&text, (unsigned char)*at <= ' ' || strchr("\"<>^`{|}", *at) ? "%%%02X" : "%c", *at);
+    return buffer_keep(&text, ctx);
+}
+
+int link_new(XmlNode **out, Page *page, const char *target) {
+    Context *ctx = page->ctx;
+    Relationship *link;
+    int64_t number = *target == '#' ? integer_or(target + 1, 0) : 0;
+    *out = xml_new(ctx, "a:hlinkClick");
+    if (*target == '#' && number < 1)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Link to a slide by its number, as \"#3\".", "the link %s leads nowhere", text_brief(ctx, target, 60));
+    if (number) {
+        xml_set(ctx, *out, "action", "ppaction://hlinksldjump");
+        return LIST_ADD(ctx, &page->editor->links, (PendingLink){page->part, *out, number});
+    }
+    TRY(part_link_external(&link, page->part, "hyperlink", encoded(ctx, target)));
+    xml_set(ctx, *out, "r:id", link->id);
+    return 0;
+}
+
+/* A slide zoom is nothing without its slide, so it goes whole. */
+static XmlNode *zoom_around(const XmlNode *node) {
+    XmlNode *alternate = xml_ancestor(node, "mc:AlternateContent");
+    EACH_BELOW (inner, alternate, NULL)
+        if (text_equal(xml_local(inner), "sldZmObj"))
+            return alternate;
+    return NULL;
+}
+
+int link_remove(Part *from, Relationship *link) {
+    XmlNode *root;
+    NodeList users = {0};
+    TRY(part_xml(&root, from));
+    EACH_BELOW (node, root, NULL)
+        if (text_equal(xml_get(node, "r:id"), link->id))
+            TRY(LIST_ADD(from->package->ctx, &users, zoom_around(node) ? zoom_around(node) : node));
+    EACH (user, &users)
+        xml_remove(*user);
+    part_unlink(from, link);
+    return 0;
+}
+
+int links_resolve(Editor *editor) {
+    EACH (pending, &editor->links) {
+        Relationship *link;
+        Part *target = (size_t)pending->number <= editor->deck->slides.count ? editor->deck->slides.items[pending->number - 1].part : NULL;
+        if (!xml_ancestor(pending->click, "p:cSld"))
+            continue;
+        if (!target)
+            return FAIL(editor->ctx, QUIRE_NOT_FOUND, text_format(editor->ctx, "The deck has %zu slide(s).", editor->deck->slides.count), "a link leads to slide %" PRId64 ", and there is none", pending->number);
+        TRY(part_link(&link, pending->from, "slide", target));
+        xml_set(editor->ctx, pending->click, "r:id", link->id);
+    }
+    editor->links.count = 0;
+    return 0;
+}
+
+int links_finish(Editor *editor) {
+    PartList *parts = &editor->deck->package->parts;
+    TRY(links_resolve(editor));
+    for (size_t at = 0; at < parts->count && editor->deleted.count; at++) {
+        Part *part = parts->items[at];
+        if (part->removed || map_get(&editor->deleted, part->name) || text_equal(part_content_type(part), DECK_TYPE("notesSlide")))
+            continue;
+        TRY(part_load_relationships(part));
+        for (size_t index = part->relationships.count; index--;) {
+            Relationship *link = part->relationships.items[index];
+            if (link->part && map_get(&editor->deleted, link->part->name))
+                TRY(link_remove(part, link));
+        }
+    }
+    return 0;
+}

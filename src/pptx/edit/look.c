@@ -1,0 +1,108 @@
+/* Formatting text and shapes. */
+#include "drawing/color.h"
+#include "drawing/length.h"
+#include "pptx/edit/content.h"
+
+#include <math.h>
+
+static int apply_to_run(Context *ctx, XmlNode *properties, const Json *look) {
+    if (json_get(look, "font_size"))
+        xml_set_integer(ctx, properties, "sz", lround(fmin(fmax(json_number(look, "font_size", 0), 1), 4000) * 100));
+    if (json_get(look, "bold"))
+        xml_set_integer(ctx, properties, "b", json_boolean(look, "bold", false));
+    if (json_get(look, "italic"))
+        xml_set_integer(ctx, properties, "i", json_boolean(look, "italic", false));
+    if (json_get(look, "underline"))
+        xml_set(ctx, properties, "u", json_boolean(look, "underline", false) ? "sng" : "none");
+    if (json_string(look, "font", NULL)) {
+        xml_remove_children(properties, "a:latin");
+        xml_set(ctx, xml_ensure(ctx, properties, "a:latin", run_properties_order), "typeface", json_string(look, "font", NULL));
+    }
+    return color_set_fill(ctx, properties, json_string(look, "color", NULL));
+}
+
+int paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look) {
+    static const char *const alignments[] = {"l", "ctr", "r", "just"};
+    int alignment = text_index(json_string(look, "align", NULL), "left center right justify");
+    bool touches_runs = false;
+    EACH_JSON (member, look)
+        touches_runs |= text_in(member->string, "font_size bold italic underline font color");
+    if (alignment >= 0)
+        xml_set(ctx, xml_ensure(ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:fld a:endParaRPr"), "algn", alignments[alignment]);
+    if (!touches_runs)
+        return 0;
+    if (!xml_find(paragraph, "a:t"))
+        xml_ensure(ctx, paragraph, "a:endParaRPr", "a:endParaRPr");
+    EACH_CHILD (child, paragraph) {
+        if (xml_is_any(child, "a:r a:br a:fld"))
+            TRY(apply_to_run(ctx, xml_ensure(ctx, child, "a:rPr", "a:rPr a:pPr a:t"), look));
+        else if (xml_is(child, "a:endParaRPr"))
+            TRY(apply_to_run(ctx, child, look));
+    }
+    return 0;
+}
+
+int text_apply_look(Context *ctx, XmlNode *shape, const Json *look) {
+    static const char *const anchors[] = {"t", "ctr", "b"};
+    int anchor = text_index(json_string(look, "valign", NULL), "top middle bottom");
+    if (anchor >= 0)
+        xml_set(ctx, xml_is(shape, "a:tc") ? xml_ensure(ctx, shape, "a:tcPr", "a:txBody a:tcPr a:extLst") : xml_child(text_body(shape), "a:bodyPr"), "anchor", anchors[anchor]);
+    EACH_NAMED (paragraph, text_body(shape), "a:p")
+        TRY(paragraph_apply_look(ctx, paragraph, look));
+    return 0;
+}
+
+static int apply_outline(Context *ctx, XmlNode *properties, const Json *op) {
+    static const char *const dashes[] = {"solid", "dash", "sysDot"};
+    int64_t width = -1;
+    int dash = text_index(json_string(op, "line_dash", NULL), "solid dashed dotted");
+    TRY(length_get(&width, ctx, op, "line_width", 0));
+    if (width < 0 && dash < 0 && !json_get(op, "line"))
+        return 0;
+    XmlNode *line = color_outline(ctx, properties);
+    if (width >= 0)
+        xml_set_integer(ctx, line, "w", MIN(width, 1584 * EMU_PER_POINT));
+    if (dash >= 0) {
+        xml_remove_children(line, "a:custDash");
+        xml_set(ctx, xml_ensure(ctx, line, "a:prstDash", "a:prstDash a:round a:bevel a:miter a:headEnd a:tailEnd a:extLst"), "val", dashes[dash]);
+    }
+    return color_set_fill(ctx, line, json_string(op, "line", NULL));
+}
+
+static int apply_paint(Context *ctx, XmlNode *shape, const Json *op) {
+    EACH_CHILD (member, xml_is(shape, "p:grpSp") ? shape : NULL)
+        if (shape_is(member))
+            TRY(apply_paint(ctx, member, op));
+    EACH_BELOW (cell, xml_is(shape, "p:graphicFrame") ? shape : NULL, "a:tc") {
+        TRY(text_apply_look(ctx, cell, op));
+        if (json_get(op, "fill"))
+            TRY(color_set_fill(ctx, xml_ensure(ctx, cell, "a:tcPr", "a:txBody a:tcPr a:extLst"), json_string(op, "fill", NULL)));
+    }
+    TRY(color_set_fill(ctx, xml_child(shape, "p:spPr"), json_string(op, "fill", NULL)));
+    TRY(apply_outline(ctx, xml_child(shape, "p:spPr"), op));
+    return text_apply_look(ctx, shape, op);
+}
+
+int shape_apply_look(Page *page, XmlNode *shape, const Json *op) {
+    Context *ctx = page->ctx;
+    XmlNode *identity = shape_identity(shape), *old = xml_child(identity, "a:hlinkClick"), *click;
+    const char *link = json_string(op, "link", NULL);
+    if (json_get(op, "name"))
+        xml_set(ctx, identity, "name", json_string(op, "name", ""));
+    if (json_get(op, "alt"))
+        xml_set(ctx, identity, "descr", json_string(op, "alt", ""));
+    if (json_get(op, "rotation")) {
+        if (!shape_transform(shape))
+            page_move_shape(page, shape, page_box_of(page, shape));
+        xml_set_integer(ctx, shape_transform(shape), "rot", lround(fmod(json_number(op, "rotation", 0) + 360, 360) * 60000));
+    }
+    if (link && *link) {
+        TRY(link_new(&click, page, link));
+        xml_prepend(identity, click);
+    }
+    if (link) {
+        xml_remove(old);
+        TRY(page_release_links(page, old));
+    }
+    return apply_paint(ctx, shape, op);
+}

@@ -1,0 +1,242 @@
+/* Markdown as slides. A # heading or a rule starts one, and what follows is sorted into its parts. */
+#include "base/markdown.h"
+#include "pptx/edit/content.h"
+
+#include <cmark-gfm-core-extensions.h>
+
+typedef struct Outline {
+    Context *ctx;
+    Json *slides, *slide;
+    Json *target;  /* The slide, or its latest column. */
+    int title_level; /* Headings down to this level start slides. */
+} Outline;
+
+static void add_literal(Buffer *out, const char *text) {
+    for (; text && *text; text++) {
+        buffer_add(out, strchr("*~`[]", *text) ? "\\" : "");
+        buffer_put(out, *text);
+    }
+}
+
+/* Writes inline content with the marks that a paragraph takes. */
+static void add_inline(Buffer *out, Context *ctx, cmark_node *node) {
+    cmark_node_type type = cmark_node_get_type(node);
+    const char *mark = type == CMARK_NODE_STRONG ? "**" : type == CMARK_NODE_EMPH ? "*" : markdown_is(node, "strikethrough") ? "~~" : "", *literal = cmark_node_get_literal(node);
+    if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK || (type == CMARK_NODE_HTML_INLINE && text_starts(literal, "<br")))
+        buffer_put(out, type == CMARK_NODE_SOFTBREAK ? ' ' : '\v');
+    else if (type == CMARK_NODE_CODE && !strchr(literal, '`'))
+        buffer_format(out, "`%s`", literal);
+    else if (type == CMARK_NODE_FOOTNOTE_REFERENCE)
+        buffer_format(out, "\\[%s\\]", text_or(cmark_node_get_literal(markdown_footnote(node)), ""));
+    else
+        add_literal(out, literal);
+    buffer_add(out, type == CMARK_NODE_LINK ? "[" : mark);
+    EACH_MARKDOWN (child, type == CMARK_NODE_IMAGE ? NULL : node)
+        add_inline(out, ctx, child);
+    buffer_add(out, type == CMARK_NODE_LINK ? "](" : mark);
+    for (const char *url = type == CMARK_NODE_LINK ? cmark_node_get_url(node) : ""; *url; url++)
+        buffer_append(out, *url == ')' ? slice_of("%29") : *url == '(' ? slice_of("%28") : (Slice){url, 1});
+    buffer_add(out, type == CMARK_NODE_LINK ? ")" : "");
+}
+
+static const char *inline_text(Context *ctx, cmark_node *node) {
+    BUFFER(text, ctx);
+    add_inline(&text, ctx, node);
+    return slice_copy(ctx, slice_trim(buffer_slice(&text)));
+}
+
+static void start_slide(Outline *outline) {
+    outline->slide = outline->target = json_add_object(outline->ctx, outline->slides, NULL);
+}
+
+/* Where a table, a chart or a picture goes: a further one of its kind opens a column. */
+static Json *room_for(Outline *outline, const char *key) {
+    Context *ctx = outline->ctx;
+    if (!json_get(outline->target, key))
+        return outline->target;
+    Json *columns = json_array_at(ctx, outline->slide, "columns");
+    if (outline->target == outline->slide) {
+        Json *earlier = json_get(outline->slide, key);
+        json_remove(outline->slide, earlier);
+        json_add(json_add_object(ctx, columns, NULL), key, earlier);
+    }
+    return outline->target = json_add_object(ctx, columns, NULL);
+}
+
+static Json *add_paragraph(Outline *outline, const char *text) {
+    Json *paragraph = json_add_object(outline->ctx, json_array_at(outline->ctx, outline->target, "text"), NULL);
+    json_add_string(outline->ctx, paragraph, "text", text);
+    json_add_boolean(outline->ctx, paragraph, "bullet", false);
+    return paragraph;
+}
+
+static void add_pictures(Outline *outline, cmark_node *node) {
+    if (cmark_node_get_type(node) == CMARK_NODE_IMAGE) {
+        Json *image = json_add_object(outline->ctx, room_for(outline, "image"), "image");
+        json_add_string(outline->ctx, image, "path", cmark_node_get_url(node));
+        json_add_string(outline->ctx, image, "alt", markdown_plain_text(outline->ctx, node));
+    }
+    EACH_MARKDOWN (child, node)
+        add_pictures(outline, child);
+}
+
+static void add_table(Outline *outline, cmark_node *node) {
+    Context *ctx = outline->ctx;
+    Json *table = json_add_object(ctx, room_for(outline, "table"), "table"), *rows = json_add_array(ctx, table, "rows"), *align = json_add_array(ctx, table, "align");
+    const uint8_t *alignments = cmark_gfm_extensions_get_table_alignments(node);
+    for (size_t index = 0; index < cmark_gfm_extensions_get_table_columns(node); index++)
+        json_add_string(ctx, align, NULL, alignments[index] == 'r' ? "right" : alignments[index] == 'c' ? "center" : alignments[index] == 'l' ? "left" : "auto");
+    EACH_MARKDOWN (row, node) {
+        Json *cells = json_add_array(ctx, rows, NULL);
+        EACH_MARKDOWN (cell, row)
+            json_add_string(ctx, cells, NULL, inline_text(ctx, cell));
+    }
+}
+
+static void add_notes(Outline *outline, Slice text) {
+    const char *earlier = json_string(outline->slide, "notes", NULL);
+    json_set(outline->slide, "notes", json_new_string(outline->ctx, text_format(outline->ctx, "%s%s%.*s", text_or(earlier, ""), earlier ? "\n" : "", SLICE_ARGS(slice_trim(text)))));
+}
+
+/* A block marked chart, table or numbers holds that part as JSON, and one marked slide any of a slide's arguments. */
+static int add_code(Outline *outline, cmark_node *node) {
+    Context *ctx = outline->ctx;
+    const char *kind = cmark_node_get_fence_info(node);
+    Slice code = slice_of(cmark_node_get_literal(node));
+    Json *value;
+    if (text_equal(kind, "notes")) {
+        add_notes(outline, code);
+    } else if (text_in(kind, "chart table numbers slide")) {
+        TRY(json_parse(&value, ctx, code, text_format(ctx, "the %s block on line %d", kind, cmark_node_get_start_line(node))));
+        EACH_JSON (member, text_equal(kind, "slide") && cJSON_IsObject(value) ? value : NULL)
+            json_set(outline->slide, member->string, json_copy(ctx, member));
+        if (!text_equal(kind, "slide"))
+            json_set(text_equal(kind, "numbers") ? outline->slide : room_for(outline, kind), kind, value);
+    } else {
+        char *lines = (char *)slice_copy(ctx, (Slice){code.data, code.size - (code.size > 0)});
+        for (char *at = lines; (at = strchr(at, '\n'));)
+            *at = '\v';
+        Json *paragraph = add_paragraph(outline, lines);
+        json_add_flag(ctx, paragraph, "literal", true);
+        json_add_string(ctx, paragraph, "font", "Courier New");
+        json_add_number(ctx, paragraph, "font_size", 16);
+    }
+    return 0;
+}
+
+static void add_text(Outline *outline, cmark_node *node, int depth) {
+    Context *ctx = outline->ctx;
+    cmark_node *item = cmark_node_parent(node), *list = cmark_node_parent(item);
+    const char *text = inline_text(ctx, node);
+    if (!depth && text_starts(text, "Notes: ")) {
+        add_notes(outline, slice_from(slice_of(markdown_plain_text(ctx, node)), strlen("Notes:")));
+        return;
+    }
+    if (markdown_is(item, "tasklist"))
+        text = text_format(ctx, "%s %s", cmark_gfm_extensions_get_tasklist_item_checked(item) ? "☑" : "☐", text);
+    if (cmark_node_get_type(item) == CMARK_NODE_FOOTNOTE_DEFINITION)
+        text = text_format(ctx, "\\[%s\\] %s", text_or(cmark_node_get_literal(item), ""), text);
+    Json *paragraph = *text ? add_paragraph(outline, text) : NULL;
+    json_add_flag(ctx, paragraph, "bold", cmark_node_get_heading_level(node));
+    json_add_flag(ctx, paragraph, "italic", cmark_node_get_type(item) == CMARK_NODE_BLOCK_QUOTE);
+    if (paragraph && depth) {
+        bool is_numbered = cmark_node_get_list_type(list) == CMARK_ORDERED_LIST;
+        json_add_integer(ctx, paragraph, "level", MIN(depth, TEXT_LEVELS) - 1);
+        json_add_integer(ctx, paragraph, "number", MIN(MAX(cmark_node_get_list_start(list), 1), 30000));
+        if (!cmark_node_previous(node))
+            json_set(paragraph, "bullet", is_numbered ? json_new_string(ctx, "number") : json_new_boolean(ctx, true));
+    }
+    add_pictures(outline, node);
+}
+
+static bool ends_slide(const Outline *outline, cmark_node *node) {
+    int level = cmark_node_get_heading_level(node);
+    return !node || cmark_node_get_type(node) == CMARK_NODE_THEMATIC_BREAK || (level && level <= outline->title_level);
+}
+
+static int add_block(Outline *outline, cmark_node *node, int depth) {
+    cmark_node_type type = cmark_node_get_type(node);
+    Slice html = slice_trim(slice_of(type == CMARK_NODE_HTML_BLOCK ? cmark_node_get_literal(node) : ""));
+    if (type == CMARK_NODE_CODE_BLOCK)
+        return add_code(outline, node);
+    if (markdown_is(node, "table"))
+        add_table(outline, node);
+    else if (html.size >= 7 && slice_starts(html, "<!--") && slice_is(slice_from(html, html.size - 3), "-->"))
+        add_notes(outline, (Slice){html.data + 4, html.size - 7});
+    else if (html.size)
+        json_add_flag(outline->ctx, add_paragraph(outline, slice_copy(outline->ctx, html)), "literal", true);
+    else if (type == CMARK_NODE_PARAGRAPH || type == CMARK_NODE_HEADING)
+        add_text(outline, node, depth);
+    else
+        EACH_MARKDOWN (child, node)
+            TRY(add_block(outline, child, depth + (type == CMARK_NODE_LIST)));
+    return 0;
+}
+
+/* A quotation that is all of a slide, whose last line may name its source after a dash. */
+static bool take_quote(Outline *outline, cmark_node *node) {
+    static const char *const dashes[] = {"\n— ", " — ", "\v— ", "\n-- ", " -- "};
+    BUFFER(text, outline->ctx);
+    if (cmark_node_get_type(node) != CMARK_NODE_BLOCK_QUOTE || json_get(outline->slide, "text") || outline->target != outline->slide || !(ends_slide(outline, cmark_node_next(node)) || cmark_node_get_type(cmark_node_next(node)) == CMARK_NODE_HTML_BLOCK))
+        return false;
+    EACH_MARKDOWN (child, node) {
+        if (cmark_node_get_type(child) != CMARK_NODE_PARAGRAPH)
+            return false;
+        buffer_format(&text, "%s%s", text.size ? "\n" : "", inline_text(outline->ctx, child));
+    }
+    for (size_t index = 0; index < COUNT(dashes); index++) {
+        const char *dash = strstr(buffer_text(&text), dashes[index]);
+        if (!dash || dash == text.data || (*dash == ' ' && !strchr(".!?\"\x9D", dash[-1])))
+            continue;
+        json_add_string(outline->ctx, outline->slide, "attribution", text_copy(outline->ctx, dash + strlen(dashes[index])));
+        text.size = (size_t)(dash - text.data);
+        break;
+    }
+    json_add_string(outline->ctx, outline->slide, "quote", buffer_keep(&text, outline->ctx));
+    return true;
+}
+
+/* Two to four ## headings that begin a slide's content head its columns. */
+static bool heads_columns(const Outline *outline, cmark_node *node) {
+    size_t count = 0;
+    for (; !ends_slide(outline, node); node = cmark_node_next(node))
+        count += cmark_node_get_heading_level(node) == outline->title_level + 1;
+    return count >= 2 && count <= 4 && !json_get(outline->slide, "text");
+}
+
+static int add_top_block(Outline *outline, cmark_node *node) {
+    Context *ctx = outline->ctx;
+    int level = cmark_node_get_heading_level(node);
+    bool is_break = ends_slide(outline, node);
+    if (!outline->slide || (is_break && json_first(outline->slide)))
+        start_slide(outline);
+    bool is_bare = json_count(outline->slide) == 1 && json_get(outline->slide, "title");
+    if (is_break) {
+        json_add_string(ctx, outline->slide, "title", level ? inline_text(ctx, node) : NULL);
+    } else if (level == outline->title_level + 1 && (outline->target != outline->slide || heads_columns(outline, node))) {
+        outline->target = json_add_object(ctx, json_array_at(ctx, outline->slide, "columns"), NULL);
+        json_add_string(ctx, outline->target, "heading", inline_text(ctx, node));
+    } else if (is_bare && ends_slide(outline, cmark_node_next(node)) && (level || (outline->slide == json_first(outline->slides) && cmark_node_next(node) && cmark_node_get_type(node) == CMARK_NODE_PARAGRAPH && *inline_text(ctx, node) && strlen(inline_text(ctx, node)) < 160 && !text_starts(inline_text(ctx, node), "Notes: ")))) {
+        json_add_string(ctx, outline->slide, "subtitle", inline_text(ctx, node));
+        add_pictures(outline, node);
+    } else if (!take_quote(outline, node)) {
+        return add_block(outline, node, 0);
+    }
+    return 0;
+}
+
+int slides_from_markdown(Json **out, Context *ctx, Slice markdown) {
+    Outline outline = {.ctx = ctx, .slides = *out = json_new_array(ctx), .title_level = 1};
+    cmark_node *root;
+    size_t counts[7] = {0};
+    TRY(markdown_parse(&root, ctx, markdown));
+    EACH_MARKDOWN (node, root)
+        counts[cmark_node_get_heading_level(node)]++;
+    /* A text with one title and many ## headings was written with those as its slides. */
+    outline.title_level = counts[1] <= 1 && counts[2] > 2 * counts[1] ? 2 : 1;
+    EACH_MARKDOWN (node, root)
+        TRY(add_top_block(&outline, node));
+    if (outline.slide && !json_first(outline.slide))
+        json_remove(outline.slides, outline.slide);
+    return 0;
+}

@@ -1,0 +1,200 @@
+/* Finding the slide and the shapes that an operation names. */
+#include "base/number.h"
+#include "base/selection.h"
+#include "pptx/edit/edit.h"
+
+const char slide_order[] = "p:cSld p:clrMapOvr p:transition p:timing p:extLst";
+const char shape_properties_order[] = "a:xfrm a:custGeom a:prstGeom a:noFill a:solidFill a:gradFill a:blipFill a:pattFill a:grpFill a:ln a:effectLst a:effectDag a:scene3d a:sp3d a:extLst";
+
+int page_open(Page *out, Editor *editor, size_t index) {
+    *out = (Page){.ctx = editor->ctx, .editor = editor, .index = index, .part = editor->deck->slides.items[index].part};
+    TRY(part_xml(&out->root, out->part));
+    out->tree = xml_at(out->root, "p:cSld/p:spTree");
+    if (!out->tree)
+        return FAIL(editor->ctx, QUIRE_CORRUPT, "Delete the slide, or open and save the file in PowerPoint to repair it.", "slide %zu has no content in the file", index + 1);
+    return slide_styling(&out->styling, editor->deck, out->part);
+}
+
+static int read_number(size_t *out, Editor *editor, const Json *op, const char *key, size_t most) {
+    double number = json_number(op, key, (double)most);
+    if (number < 1 || number > (double)most)
+        return FAIL(editor->ctx, QUIRE_NOT_FOUND, text_format(editor->ctx, "The deck has %zu slide(s), counted from 1.", editor->deck->slides.count), "%s is %s, and there is no such slide", key, number_text(editor->ctx, number));
+    *out = (size_t)number - 1;
+    return 0;
+}
+
+int slide_index(size_t *out, Editor *editor, const Json *op, const char *key) {
+    return read_number(out, editor, op, key, editor->deck->slides.count);
+}
+
+int slide_position(size_t *out, Editor *editor, const Json *op) {
+    return read_number(out, editor, op, "at", editor->deck->slides.count + 1);
+}
+
+int page_of(Page *out, Edit *edit, const Json *op) {
+    size_t index;
+    TRY(slide_index(&index, edit->model, op, "slide"));
+    return page_open(out, edit->model, index);
+}
+
+int pages_visit(Edit *edit, const Json *op, Json *change, PageVisitor visit) {
+    Editor *editor = edit->model;
+    bool *wanted;
+    size_t count = 0;
+    TRY(selection_parse(&wanted, edit->ctx, json_get(op, "slide"), editor->deck->slides.count, "slide"));
+    for (size_t index = 0; index < editor->deck->slides.count; index++) {
+        Page page;
+        if (!wanted[index])
+            continue;
+        TRY(page_open(&page, editor, index));
+        TRY(visit(&page, op));
+        count++;
+    }
+    json_add_count(edit->ctx, change, "slides", count);
+    return 0;
+}
+
+int64_t shape_id(const XmlNode *shape) {
+    return xml_integer(shape_identity(shape), "id", 0);
+}
+
+XmlNode *shape_outer(XmlNode *shape) {
+    return xml_is_any(shape->parent, "mc:Choice mc:Fallback") ? shape->parent->parent : shape;
+}
+
+XmlNode *shape_twin(const XmlNode *shape) {
+    EACH_CHILD (other, xml_is(shape->parent, "mc:Choice") ? xml_next(shape->parent, NULL) : NULL)
+        if (shape_is(other) && shape_id(other) == shape_id(shape))
+            return other;
+    return NULL;
+}
+
+XmlNode *page_shape_by_id(const Page *page, int64_t id) {
+    EACH_BELOW (identity, page->tree, "p:cNvPr")
+        if (xml_integer(identity, "id", -1) == id && shape_is(identity->parent->parent))
+            return identity->parent->parent;
+    return NULL;
+}
+
+static int list_shapes(NodeList *out, Context *ctx, const XmlNode *parent) {
+    EACH_CHILD (node, parent) {
+        if (shape_is(node))
+            TRY(LIST_ADD(ctx, out, node));
+        if (xml_is_any(node, "p:grpSp mc:AlternateContent"))
+            TRY(list_shapes(out, ctx, xml_is(node, "p:grpSp") ? node : xml_child(node, NULL)));
+    }
+    return 0;
+}
+
+static const char *listing(Page *page, const NodeList *shapes) {
+    TextList names = {0};
+    EACH (shape, shapes)
+        if (LIST_ADD(page->ctx, &names, text_format(page->ctx, "%" PRId64 " (%s)", shape_id(*shape), text_brief(page->ctx, text_or(xml_get(shape_identity(*shape), "name"), ""), 40))))
+            break;
+    return names.count ? text_format(page->ctx, "Give `shape` one of these ids: %s.", text_join(page->ctx, &names, 30)) : "office_parse shows what each slide holds.";
+}
+
+int page_find_shape(XmlNode **out, Page *page, const Json *name) {
+    static const char *const roles[] = {"", "title ctrTitle", "subTitle", "body obj"};
+    NodeList all = {0}, named = {0};
+    const char *text = !name ? "" : cJSON_IsNumber(name) ? number_text(page->ctx, name->valuedouble) : name->valuestring;
+    *out = page_shape_by_id(page, integer_or(text, -2));
+    if (*out)
+        return 0;
+    TRY(list_shapes(&all, page->ctx, page->tree));
+    EACH (shape, &all)
+        if (text_equal(xml_get(shape_identity(*shape), "name"), text))
+            TRY(LIST_ADD(page->ctx, &named, *shape));
+    bool by_role = !named.count;
+    EACH (shape, &all)
+        if (by_role && xml_is(*shape, "p:sp") && text_in(shape_placeholder_type(*shape), roles[text_index(text, "title subtitle body") + 1]))
+            TRY(LIST_ADD(page->ctx, &named, *shape));
+    if (named.count > 1)
+        return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &named), "slide %zu has %zu shapes called \"%s\"", page->index + 1, named.count, text_brief(page->ctx, text, 60));
+    if (!named.count)
+        return FAIL(page->ctx, QUIRE_NOT_FOUND, listing(page, &all), "slide %zu has no shape \"%s\"", page->index + 1, text_brief(page->ctx, text, 60));
+    *out = named.items[0];
+    return 0;
+}
+
+int page_find_shapes(NodeList *out, Page *page, const Json *op) {
+    const Json *names = json_get(op, "shapes") ? json_get(op, "shapes") : json_get(op, "shape");
+    *out = (NodeList){0};
+    for (const Json *name = cJSON_IsArray(names) ? names->child : names; name; name = name == names ? NULL : name->next) {
+        XmlNode *shape;
+        TRY(page_find_shape(&shape, page, name));
+        bool is_listed = false;
+        EACH (listed, out)
+            is_listed |= *listed == shape;
+        if (!is_listed)
+            TRY(LIST_ADD(page->ctx, out, shape));
+    }
+    return out->count ? 0 : FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, "Give a shape's id, as office_parse shows it.", "no shape is named");
+}
+
+int page_find_holder(XmlNode **out, Page *page, const Json *op, const char *element, const char *noun) {
+    NodeList all = {0}, holders = {0};
+    TRY(list_shapes(&all, page->ctx, page->tree));
+    EACH (shape, &all)
+        if (!xml_is(*shape, "p:grpSp") && xml_find(*shape, element))
+            TRY(LIST_ADD(page->ctx, &holders, *shape));
+    if (json_get(op, "shape")) {
+        TRY(page_find_shape(out, page, json_get(op, "shape")));
+        return xml_find(*out, element) && !xml_is(*out, "p:grpSp") ? 0 : FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &holders), "shape %" PRId64 " is no %s that quire can change", shape_id(*out), noun);
+    }
+    if (holders.count > 1)
+        return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &holders), "slide %zu has %zu %ss", page->index + 1, holders.count, noun);
+    if (!holders.count)
+        return FAIL(page->ctx, QUIRE_NOT_FOUND, listing(page, &holders), "slide %zu has no %s that quire can change", page->index + 1, noun);
+    *out = holders.items[0];
+    return 0;
+}
+
+int64_t page_next_id(Page *page) {
+    if (!page->last_shape_id)
+        page->last_shape_id = xml_greatest(page->tree, "p:cNvPr", "id", 1);
+    if (page->last_shape_id < INT32_MAX)
+        return ++page->last_shape_id;
+    int64_t id = 2;
+    while (page_shape_by_id(page, id))
+        id++;
+    return id;
+}
+
+XmlNode *page_append(Page *page, XmlNode *shape) {
+    XmlNode *last = page->tree->last;
+    last = last && !xml_is_element(last) ? xml_previous(last, NULL) : last;
+    return xml_is(last, "p:extLst") ? xml_insert_before(last, shape) : xml_append(page->tree, shape);
+}
+
+static int gather_link_ids(Map *out, Page *page, const XmlNode *top) {
+    for (const XmlNode *node = top; node; node = node == top ? xml_find(top, NULL) : xml_find_next(node, top, NULL)) {
+        for (const XmlAttribute *attribute = node->attributes; attribute; attribute = attribute->next)
+            if (text_starts(attribute->name, "r:"))
+                TRY(map_put(page->ctx, out, attribute->value, node));
+        if (!xml_is(node, "dgm:relIds"))
+            continue;
+        /* The drawn form of a diagram is named only inside its data. */
+        Part *part;
+        XmlNode *data;
+        TRY(part_target(&part, page->part, xml_get(node, "r:dm")));
+        TRY(part_xml(&data, part));
+        TRY(map_put(page->ctx, out, text_or(xml_get(xml_find(data, "dsp:dataModelExt"), "relId"), ""), node));
+    }
+    return 0;
+}
+
+int page_release_links(Page *page, const XmlNode *removed) {
+    Map gone = {0}, kept = {0};
+    TRY(gather_link_ids(&gone, page, removed));
+    if (!gone.count)
+        return 0;
+    TRY(gather_link_ids(&kept, page, page->root));
+    TRY(part_load_relationships(page->part));
+    for (size_t index = page->part->relationships.count; index--;) {
+        Relationship *link = page->part->relationships.items[index];
+        if (map_get(&gone, link->id) && !map_get(&kept, link->id))
+            part_unlink(page->part, link);
+    }
+    return 0;
+}

@@ -1,0 +1,88 @@
+/* What belongs to a slide as a whole, and the theme. */
+#include "drawing/color.h"
+#include "drawing/theme.h"
+#include "pptx/edit/content.h"
+
+#include <math.h>
+
+static int picture_fill(XmlNode **out, Page *page, const char *path) {
+    Picture picture;
+    TRY(picture_add(&picture, page->editor->edit, page->part, path));
+    *out = xml_build(page->ctx, NULL, "<a:blipFill><a:blip r:embed='%s'/><a:stretch><a:fillRect/></a:stretch></a:blipFill>", picture.relationship_id);
+    picture_crop(page, *out, &picture, deck_box(page->editor->deck));
+    return 0;
+}
+
+static int set_background(Page *page, const Json *wanted) {
+    XmlNode *old = xml_child(page->tree->parent, "p:bg"), *fill = NULL;
+    if (cJSON_IsObject(wanted))
+        TRY(picture_fill(&fill, page, json_string(wanted, "image", "")));
+    else if (!text_equal(wanted->valuestring, "none"))
+        TRY(color_fill(&fill, page->ctx, wanted->valuestring));
+    xml_remove(old);
+    if (fill)
+        xml_prepend(xml_child(xml_prepend(page->tree->parent, xml_build(page->ctx, NULL, "<p:bg><p:bgPr><a:effectLst/></p:bgPr></p:bg>")), "p:bgPr"), fill);
+    return page_release_links(page, old);
+}
+
+static int set_transition(Page *page, const char *kind) {
+    static const char *const effects[] = {NULL, "p:fade", "p:push", "p:wipe", "p:split", "p:cover", "p:cut", "p:dissolve", "p:zoom"};
+    const char *after = xml_get(xml_find(page->root, "p:transition"), "advTm"), *effect = effects[text_index(kind, "fade push wipe split cover cut dissolve zoom") + 1];
+    EACH_CHILD (child, page->root) {
+        if (!xml_is(child, "p:transition") && !(xml_is(child, "mc:AlternateContent") && xml_find(child, "p:transition")))
+            continue;
+        xml_remove(child);
+        TRY(page_release_links(page, child));
+    }
+    XmlNode *transition = effect || after ? xml_ensure(page->ctx, page->root, "p:transition", slide_order) : NULL;
+    xml_set(page->ctx, transition, "spd", "med");
+    xml_set(page->ctx, transition, "advTm", after);
+    xml_add(page->ctx, effect ? transition : NULL, effect);
+    return 0;
+}
+
+int page_apply_settings(Page *page, const Json *op) {
+    Context *ctx = page->ctx;
+    if (json_get(op, "hidden"))
+        xml_set(ctx, page->root, "show", json_boolean(op, "hidden", false) ? "0" : NULL);
+    if (json_get(op, "background"))
+        TRY(set_background(page, json_get(op, "background")));
+    if (json_get(op, "transition"))
+        TRY(set_transition(page, json_string(op, "transition", "")));
+    if (json_get(op, "advance_after")) {
+        long milliseconds = lround(json_number(op, "advance_after", 0) * 1000);
+        if (milliseconds && !xml_find(page->root, "p:transition"))
+            xml_ensure(ctx, page->root, "p:transition", slide_order);
+        EACH_BELOW (transition, page->root, "p:transition")
+            xml_set(ctx, transition, "advTm", milliseconds ? text_format(ctx, "%ld", milliseconds) : NULL);
+    }
+    return json_get(op, "notes") ? page_set_notes(page, json_string(op, "notes", "")) : 0;
+}
+
+static int set_slide(Page *page, const Json *op) {
+    Part *layout;
+    if (json_get(op, "layout")) {
+        TRY(layout_by_name(&layout, page->editor, json_string(op, "layout", ""), true));
+        TRY(page_set_layout(page, layout, true));
+    }
+    return page_apply_settings(page, op);
+}
+
+int pptx_set_slide(Edit *edit, const Json *op, Json *change) {
+    return pages_visit(edit, op, change, set_slide);
+}
+
+int pptx_set_theme(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    size_t count = 0;
+    EACH_CHILD (entry, xml_child(editor->deck->root, "p:sldMasterIdLst")) {
+        Part *master;
+        XmlNode *theme;
+        TRY(part_target(&master, edit->package->main, xml_get(entry, "r:id")));
+        TRY(part_related_xml(&theme, master, "theme"));
+        TRY(theme_apply(edit->ctx, theme, op));
+        count += theme != NULL;
+    }
+    json_add_count(edit->ctx, change, "themes", count);
+    return 0;
+}

@@ -1,0 +1,177 @@
+/* Adding, changing and deleting shapes. */
+#include "drawing/color.h"
+#include "pptx/edit/content.h"
+
+void shape_bind(Context *ctx, XmlNode *shape, const XmlNode *model) {
+    static const char *const attributes[] = {"type", "orient", "sz", "idx"};
+    XmlNode *placeholder = xml_ensure(ctx, xml_child(xml_child(shape, NULL), "p:nvPr"), "p:ph", "p:ph a:audioFile a:videoFile p:custDataLst p:extLst");
+    for (size_t index = 0; index < COUNT(attributes); index++)
+        xml_set(ctx, placeholder, attributes[index], xml_get(shape_placeholder(model), attributes[index]));
+}
+
+XmlNode *page_add_text_shape(Page *page, const Slot *slot) {
+    Context *ctx = page->ctx;
+    int64_t id = page_next_id(page);
+    XmlNode *shape = page_append(page, xml_build(ctx, NULL, "<p:sp><p:nvSpPr><p:cNvPr id='%ld' name='Text %ld'/><p:cNvSpPr/><p:nvPr/></p:nvSpPr><p:spPr/><p:txBody><a:bodyPr/><a:lstStyle/><a:p/></p:txBody></p:sp>", id, id));
+    if (slot->model) {
+        xml_set(ctx, shape_identity(shape), "name", text_or(xml_get(shape_identity(slot->model), "name"), ""));
+        xml_set(ctx, xml_add(ctx, xml_find(shape, "p:cNvSpPr"), "a:spLocks"), "noGrp", "1");
+        shape_bind(ctx, shape, slot->model);
+    } else {
+        xml_set(ctx, xml_find(shape, "p:cNvSpPr"), "txBox", "1");
+        xml_set(ctx, xml_find(shape, "a:bodyPr"), "wrap", "square");
+        xml_set(ctx, xml_add(ctx, xml_child(shape, "p:spPr"), "a:prstGeom"), "prst", "rect");
+    }
+    Box inherited = page_box_of(page, shape);
+    if (memcmp(&inherited, &slot->box, sizeof inherited))
+        shape_set_box(ctx, shape, slot->box);
+    return shape;
+}
+
+XmlNode *page_add_frame(Page *page, const Slot *slot, const char *noun, XmlNode *graphic) {
+    int64_t id = page_next_id(page);
+    XmlNode *frame = page_append(page, xml_build(page->ctx, NULL, "<p:graphicFrame><p:nvGraphicFramePr><p:cNvPr id='%ld' name=\"%s %ld\"/><p:cNvGraphicFramePr/><p:nvPr/></p:nvGraphicFramePr></p:graphicFrame>", id, noun, id));
+    shape_set_box(page->ctx, frame, slot->box);
+    xml_append(frame, graphic);
+    if (text_in(shape_placeholder_type(slot->model), "obj chart tbl"))
+        shape_bind(page->ctx, frame, slot->model);
+    return frame;
+}
+
+static int remove_shape(Page *page, XmlNode *shape) {
+    XmlNode *outer = shape_outer(shape), *group = outer->parent;
+    xml_remove(outer);
+    EACH_BELOW (identity, outer, "p:cNvPr") {
+        int64_t id = xml_integer(identity, "id", 0);
+        if (page_shape_by_id(page, id))
+            continue;
+        timing_forget(page, id, -1);
+        EACH_BELOW (ends, page->tree, "p:cNvCxnSpPr")
+            EACH_CHILD (end, ends)
+                if (xml_integer(end, "id", -1) == id)
+                    xml_remove(end);
+    }
+    TRY(page_release_links(page, outer));
+    bool is_empty = xml_is(group, "p:grpSp");
+    EACH_CHILD (member, group)
+        is_empty &= xml_is_any(member, "p:nvGrpSpPr p:grpSpPr p:extLst");
+    return is_empty ? remove_shape(page, group) : 0;
+}
+
+int page_claim_slot(Slot *out, Page *page, const Json *op, const char *types) {
+    *out = (Slot){.box = page_content_area(page)};
+    bool is_placed = json_get(op, "x") || json_get(op, "y");
+    EACH_NAMED (shape, is_placed ? NULL : page->tree, "p:sp") {
+        if (text_in(shape_placeholder_type(shape), types) && !xml_find(shape, "a:t")) {
+            *out = (Slot){.model = shape, .box = page_box_of(page, shape)};
+            TRY(remove_shape(page, shape));
+            break;
+        }
+    }
+    Box area = out->box;
+    TRY(page_read_box(&out->box, page, op));
+    if (!json_get(op, "width"))
+        out->box.width = MAX(area.x + area.width - out->box.x, EMU_PER_INCH / 2);
+    if (!json_get(op, "height"))
+        out->box.height = MAX(area.y + area.height - out->box.y, EMU_PER_INCH / 2);
+    return 0;
+}
+
+int page_report_shape(Page *page, XmlNode *shape, const Json *op, Json *change) {
+    json_add_integer(page->ctx, change, "shape", shape_id(shape));
+    return shape_apply_look(page, shape, op);
+}
+
+/* White, or the text colour on a light fill. */
+static const char *ink_for(const Page *page, const XmlNode *shape) {
+    const XmlNode *fill = xml_at(shape, "p:spPr/a:solidFill");
+    uint32_t paint, light, dark;
+    if (!color_resolve(&paint, xml_child(fill, NULL), page->styling.theme, page->styling.color_map) || !color_resolve(&light, color_node(page->ctx, (Color){.scheme = "bg1"}), page->styling.theme, page->styling.color_map) || !color_resolve(&dark, color_node(page->ctx, (Color){.scheme = "tx1"}), page->styling.theme, page->styling.color_map))
+        return fill ? "bg1" : "tx1";
+    return color_contrast(paint, light) >= 3 || color_contrast(paint, light) >= color_contrast(paint, dark) ? "bg1" : "tx1";
+}
+
+static int make_figure(Page *page, XmlNode *shape, const Json *op) {
+    static const char names[] = "rectangle rounded_rectangle ellipse triangle diamond pentagon hexagon chevron right_arrow left_arrow up_arrow down_arrow star callout cylinder cloud";
+    static const char *const presets[] = {"rect", "roundRect", "ellipse", "triangle", "diamond", "homePlate", "hexagon", "chevron", "rightArrow", "leftArrow", "upArrow", "downArrow", "star5", "wedgeRoundRectCallout", "can", "cloud"};
+    Context *ctx = page->ctx;
+    xml_set(ctx, xml_find(shape, "p:cNvSpPr"), "txBox", NULL);
+    xml_set(ctx, shape_identity(shape), "name", text_format(ctx, "Shape %" PRId64, shape_id(shape)));
+    xml_set(ctx, xml_find(shape, "a:prstGeom"), "prst", presets[MAX(text_index(json_string(op, "type", NULL), names), 0)]);
+    xml_set(ctx, xml_find(shape, "a:bodyPr"), "anchor", "ctr");
+    TRY(color_set_fill(ctx, xml_child(shape, "p:spPr"), json_string(op, "fill", "accent1")));
+    xml_build(ctx, xml_find(shape, "a:p"), "<a:pPr algn='ctr'/><a:endParaRPr><a:solidFill><a:schemeClr val='%s'/></a:solidFill></a:endParaRPr>", ink_for(page, shape));
+    return 0;
+}
+
+int pptx_add_shape(Edit *edit, const Json *op, Json *change) {
+    Page page;
+    Paragraphs paragraphs = {0};
+    bool is_text = text_equal(json_string(op, "type", "text_box"), "text_box");
+    TRY(page_of(&page, edit, op));
+    Slot slot = {.box = page_content_area(&page)};
+    int64_t right = slot.box.x + slot.box.width;
+    TRY(page_read_box(&slot.box, &page, op));
+    if (!json_get(op, "width"))
+        slot.box.width = is_text ? MAX(right - slot.box.x, EMU_PER_INCH) : 2 * EMU_PER_INCH;
+    if (!json_get(op, "height"))
+        slot.box.height = is_text ? 1 : EMU_PER_INCH;
+    XmlNode *shape = page_add_text_shape(&page, &slot);
+    NEED(shape);
+    if (!is_text)
+        TRY(make_figure(&page, shape, op));
+    else if (!json_get(op, "height"))
+        xml_add(edit->ctx, xml_find(shape, "a:bodyPr"), "a:spAutoFit");
+    /* The shape's look comes first, so that a paragraph's own can differ from it. */
+    TRY(page_report_shape(&page, shape, op, change));
+    TRY(paragraphs_read(&paragraphs, edit->ctx, json_get(op, "text"), BULLET_KEPT));
+    TRY(text_write(&page, shape, &paragraphs));
+    text_fit(&page, shape, json_number(op, "min_font_size", 0));
+    return 0;
+}
+
+static int place(Page *page, XmlNode *shape, const Json *op) {
+    Box old = page_box_of(page, shape), box = old;
+    TRY(page_read_box(&box, page, op));
+    if (xml_is(shape, "p:pic") && old.width > 0 && old.height > 0 && !json_get(op, "width") != !json_get(op, "height")) {
+        double ratio = (double)old.width / (double)old.height;
+        box.width = json_get(op, "width") ? box.width : (int64_t)MIN((double)box.height * ratio, INT32_MAX);
+        box.height = json_get(op, "height") ? box.height : (int64_t)MIN((double)box.width / ratio, INT32_MAX);
+    }
+    if (memcmp(&old, &box, sizeof box))
+        page_move_shape(page, shape, box);
+    return 0;
+}
+
+int pptx_set_shape(Edit *edit, const Json *op, Json *change) {
+    Page page;
+    NodeList shapes;
+    bool affects_text = false;
+    TRY(page_of(&page, edit, op));
+    TRY(page_find_shapes(&shapes, &page, op));
+    EACH_JSON (member, op)
+        affects_text |= text_in(member->string, "width height font font_size bold");
+    EACH (shape, &shapes) {
+        TRY(place(&page, *shape, op));
+        for (XmlNode *twin = *shape; twin; twin = shape_twin(twin))
+            TRY(shape_apply_look(&page, twin, op));
+        if (affects_text && xml_is(*shape, "p:graphicFrame") && xml_find(*shape, "a:tbl"))
+            table_settle(&page, *shape);
+        else if (affects_text && text_body(*shape))
+            text_fit(&page, *shape, json_number(op, "font_size", 0));
+    }
+    json_add_count(edit->ctx, change, "shapes", shapes.count);
+    return 0;
+}
+
+int pptx_delete_shape(Edit *edit, const Json *op, Json *change) {
+    Page page;
+    NodeList shapes;
+    TRY(page_of(&page, edit, op));
+    TRY(page_find_shapes(&shapes, &page, op));
+    EACH (shape, &shapes)
+        if (xml_ancestor(*shape, "p:spTree"))
+            TRY(remove_shape(&page, *shape));
+    json_add_count(edit->ctx, change, "deleted", shapes.count);
+    return 0;
+}

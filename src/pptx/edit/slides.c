@@ -1,0 +1,99 @@
+/* The list of slides: adding to it, moving in it and deleting from it. */
+#include "base/selection.h"
+#include "pptx/edit/edit.h"
+
+static int list_slide(Deck *deck, Slide slide, size_t index) {
+    if (index < deck->slides.count)
+        xml_insert_before(deck->slides.items[index].entry, slide.entry);
+    else
+        xml_append(xml_ensure(deck->ctx, deck->root, "p:sldIdLst", presentation_order), slide.entry);
+    TRY(LIST_INSERT(deck->ctx, &deck->slides, index, slide));
+    sections_enter(deck, index);
+    return 0;
+}
+
+/* Ids from 2^31 on belong to masters and layouts, so at that end the lowest free one is taken. */
+static int64_t next_slide_id(Editor *editor) {
+    if (editor->last_slide_id < INT32_MAX)
+        return ++editor->last_slide_id;
+    int64_t id = 256;
+    while (xml_child_with(xml_child(editor->deck->root, "p:sldIdLst"), NULL, "id", text_format(editor->ctx, "%" PRId64, id)))
+        id++;
+    return id;
+}
+
+int slides_insert(Editor *editor, Part *part, size_t index) {
+    Relationship *link;
+    TRY(part_link(&link, editor->deck->package->main, "slide", part));
+    XmlNode *entry = xml_build(editor->ctx, NULL, "<p:sldId id='%ld' r:id='%s'/>", next_slide_id(editor), link->id);
+    NEED(entry);
+    return list_slide(editor->deck, (Slide){entry, part}, index);
+}
+
+int slides_create(Page *out, Editor *editor, Part *layout, size_t index) {
+    Part *part;
+    Relationship *link;
+    TRY(package_add(&part, editor->deck->package, "ppt/slides/slide#.xml", DECK_TYPE("slide")));
+    TRY(part_set_xml(part, xml_resource(editor->ctx, "pptx/parts/slide.xml")));
+    TRY(part_link(&link, part, "slideLayout", layout));
+    TRY(slides_insert(editor, part, index));
+    return page_open(out, editor, index);
+}
+
+static Slide unlist_slide(Deck *deck, size_t index) {
+    Slide slide = deck->slides.items[index];
+    sections_leave(deck, slide.entry);
+    xml_remove(slide.entry);
+    LIST_REMOVE(&deck->slides, index);
+    return slide;
+}
+
+int slides_delete(Editor *editor, size_t index) {
+    Deck *deck = editor->deck;
+    Slide slide = unlist_slide(deck, index);
+    const char *id = xml_get(slide.entry, "r:id");
+    Relationship *link;
+    EACH_CHILD (show, xml_child(deck->root, "p:custShowLst"))
+        EACH_CHILD (listed, xml_child(show, "p:sldLst"))
+            if (text_equal(xml_get(listed, "r:id"), id))
+                xml_remove(listed);
+    TRY(part_relationship(&link, deck->package->main, id));
+    if (link)
+        part_unlink(deck->package->main, link);
+    return slide.part ? map_put(editor->ctx, &editor->deleted, slide.part->name, slide.part) : 0;
+}
+
+int pptx_delete_slide(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    bool *wanted;
+    size_t before = editor->deck->slides.count;
+    TRY(selection_parse(&wanted, edit->ctx, json_get(op, "slide"), before, "slide"));
+    for (size_t index = before; index--;)
+        if (wanted[index])
+            TRY(slides_delete(editor, index));
+    json_add_count(edit->ctx, change, "deleted", before - editor->deck->slides.count);
+    return 0;
+}
+
+int pptx_move_slide(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    size_t from, to;
+    TRY(slide_index(&from, editor, op, "slide"));
+    TRY(slide_index(&to, editor, op, "to"));
+    json_add_count(edit->ctx, change, "slide", to + 1);
+    return from == to ? 0 : list_slide(editor->deck, unlist_slide(editor->deck, from), to);
+}
+
+int pptx_add_slide(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    size_t index, before = editor->deck->slides.count;
+    XmlNode *layout;
+    TRY(slide_position(&index, editor, op));
+    TRY(slide_compose(editor, op, index));
+    TRY(part_related_xml(&layout, editor->deck->slides.items[index].part, "slideLayout"));
+    json_add_count(edit->ctx, change, "slide", index + 1);
+    json_add_string(edit->ctx, change, "layout", xml_get(xml_child(layout, "p:cSld"), "name"));
+    if (editor->deck->slides.count > before + 1)
+        json_add_count(edit->ctx, change, "slides", editor->deck->slides.count - before);
+    return 0;
+}

@@ -1,0 +1,201 @@
+/* A new table: columns as wide as their text asks, figures to the right, and type as large as fits. */
+#include "drawing/theme.h"
+#include "pptx/edit/content.h"
+
+#include <math.h>
+
+enum { MOST_COLUMNS = 75, LARGEST_TYPE = 18, CONTINUED_TYPE = 14, SMALLEST_TYPE = 12, CELL_MARGIN = 9 };
+
+typedef struct Column {
+    double longest_line, longest_word; /* In ems. */
+    size_t figures, words;
+} Column;
+
+typedef struct Plan {
+    Page *page;
+    const Json *spec, *rows, *header;
+    Box box;
+    Column columns[MOST_COLUMNS];
+    size_t column_count, row_count;
+    double size;
+    XmlNode *table;
+} Plan;
+
+/* Such as 12, -3.5%, $1,200, €4.1M or 3 pp: digits, with few letters. */
+static bool is_figure(const char *text) {
+    size_t digits = 0, letters = 0;
+    for (; *text; text++) {
+        if (is_digit(*text) && !digits && letters)
+            return false;
+        digits += is_digit(*text);
+        letters += is_letter(*text);
+    }
+    return digits && letters <= 3;
+}
+
+static void survey_cell(Plan *plan, Column *column, const char *text, bool is_header) {
+    Font font = {theme_font(plan->page->styling.theme, NULL), 1, true, false};
+    Slice rest = slice_of(text), word;
+    double line = 0;
+    while (slice_split(&word, &rest, ' ')) {
+        double width = metrics_width(plan->page->editor->metrics, font, word);
+        column->longest_word = fmax(column->longest_word, fmin(width, 14));
+        line += width + 0.3;
+    }
+    column->longest_line = fmax(column->longest_line, fmin(line, 40));
+    if (!is_header && *text && !text_in(text, "- – — n/a"))
+        *(is_figure(text) ? &column->figures : &column->words) += 1;
+}
+
+/* All the rows count, so that a table's columns are the same on each of its slides. */
+static int survey(Plan *plan) {
+    enum { MOST_SURVEYED = 500 };
+    Context *ctx = plan->page->ctx;
+    EACH_JSON (row, plan->rows) {
+        size_t index = 0, count = json_count(row);
+        if (count > MOST_COLUMNS)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Show fewer columns.", "a table has at most %d columns", MOST_COLUMNS);
+        plan->column_count = MAX(plan->column_count, count);
+        if (plan->row_count++ < MOST_SURVEYED)
+            EACH_JSON (cell, row)
+                survey_cell(plan, &plan->columns[index++], cell_text(ctx, cell), row == plan->header);
+    }
+    return plan->column_count ? 0 : FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give rows: [[cell, ...], ...], or from: {path, sheet, range}.", "the table has no cells");
+}
+
+static int set_grid(Plan *plan) {
+    Context *ctx = plan->page->ctx;
+    double least = 0, most = 0, margins = 2.0 * CELL_MARGIN / plan->size + 0.3, room = (double)plan->box.width / EMU_PER_POINT / plan->size;
+    for (size_t index = 0; index < plan->column_count; index++) {
+        least += plan->columns[index].longest_word + margins;
+        most += plan->columns[index].longest_line + margins;
+    }
+    XmlNode *grid = xml_add(ctx, plan->table, "a:tblGrid");
+    for (size_t index = 0; index < plan->column_count; index++) {
+        double narrow = plan->columns[index].longest_word + margins, wide = plan->columns[index].longest_line + margins;
+        double ems = most <= room ? wide + (room - most) / (double)plan->column_count : least >= room ? narrow * room / least : narrow + (wide - narrow) * (room - least) / (most - least);
+        xml_set_integer(ctx, xml_add(ctx, grid, "a:gridCol"), "w", llround(ems * plan->size * EMU_PER_POINT));
+    }
+    return json_get(plan->spec, "column_widths") ? table_set_widths(ctx, plan->table, json_get(plan->spec, "column_widths"), plan->box.width) : 0;
+}
+
+static int add_row(XmlNode **out, Plan *plan, const Json *row) {
+    static const char *const alignments[] = {"l", "ctr", "r"};
+    Context *ctx = plan->page->ctx;
+    const Json *value = json_first(row), *align = json_first(json_get(plan->spec, "align"));
+    bool is_strong = row == plan->header || (!row->next && json_boolean(plan->spec, "total", false));
+    *out = xml_add(ctx, plan->table, "a:tr");
+    xml_set_integer(ctx, *out, "h", llround(plan->size * 1.9 * EMU_PER_POINT));
+    for (size_t index = 0; index < plan->column_count; index++) {
+        int chosen = text_index(align ? align->valuestring : NULL, "left center right");
+        chosen = chosen >= 0 ? chosen : index && plan->columns[index].figures > plan->columns[index].words ? 2 : 0;
+        XmlNode *cell = xml_build(ctx, *out, "<a:tc><a:txBody><a:bodyPr/><a:p><a:pPr algn='%s'/><a:endParaRPr sz='%ld'/></a:p></a:txBody><a:tcPr marL='%d' marR='%d' anchor='ctr'/></a:tc>", alignments[chosen], lround(plan->size * 100), CELL_MARGIN * EMU_PER_POINT, CELL_MARGIN * EMU_PER_POINT);
+        xml_set(ctx, xml_find(cell, "a:endParaRPr"), "b", is_strong ? "1" : NULL);
+        TRY(cell_write(plan->page, cell, value));
+        value = value ? value->next : NULL;
+        align = align ? align->next : NULL;
+    }
+    return context_check(ctx);
+}
+
+/* Builds the table in `plan->table` from `*next` on, as far as `most` rows and, with `stops`, the room allow. */
+static int build(Plan *plan, const Json **next, bool *splits_word, bool stops, size_t most) {
+    XmlNode *row;
+    int64_t height = 0;
+    xml_remove_children(plan->table, "a:tblGrid a:tr");
+    TRY(set_grid(plan));
+    if (plan->header) {
+        TRY(add_row(&row, plan, plan->header));
+        height += table_row_height(plan->page, row, splits_word);
+    }
+    for (size_t count = 0; *next && count < most; *next = (*next)->next, count++) {
+        TRY(add_row(&row, plan, *next));
+        height += table_row_height(plan->page, row, splits_word);
+        if (stops && count && height > plan->box.height) {
+            xml_remove(row);
+            break;
+        }
+    }
+    return 0;
+}
+
+/* The largest type at which the whole table fits; 0 if none does. */
+static int choose_size(double *out, Plan *plan, const Json *first, int smallest) {
+    *out = 0;
+    for (int size = LARGEST_TYPE; size >= smallest; size -= 2) {
+        const Json *next = first;
+        bool splits_word = false;
+        plan->size = size;
+        if ((double)plan->row_count * size * 1.9 * EMU_PER_POINT > (double)plan->box.height)
+            continue;
+        TRY(build(plan, &next, &splits_word, true, SIZE_MAX));
+        *out = next ? *out : size;
+        if (!next && !splits_word)
+            break;
+    }
+    return 0;
+}
+
+/* Few rows get more air. */
+static void spread_rows(Plan *plan, int64_t height) {
+    int64_t rows = (int64_t)xml_count(plan->table, "a:tr"), more = MIN((plan->box.height - height) / MAX(rows, 1), llround(plan->size * 0.8 * EMU_PER_POINT));
+    EACH_NAMED (row, more > 0 ? plan->table : NULL, "a:tr")
+        xml_set_integer(plan->page->ctx, row, "h", xml_integer(row, "h", 0) + more);
+}
+
+static int fill_table(Plan *plan, const Json **next, bool may_continue) {
+    const Json *first = plan->header ? plan->header->next : json_first(plan->rows), *start = *next ? *next : first;
+    double size = json_number(plan->spec, "font_size", 0);
+    bool splits_word = false;
+    if (size <= 0)
+        TRY(choose_size(&size, plan, first, SMALLEST_TYPE));
+    plan->size = size > 0 ? size : may_continue && plan->column_count <= 8 ? CONTINUED_TYPE : SMALLEST_TYPE;
+    *next = start;
+    TRY(build(plan, next, &splits_word, may_continue, SIZE_MAX));
+    /* The last two slides share their rows, so that none is left with one or two. */
+    size_t shown = xml_count(plan->table, "a:tr") - (plan->header != NULL), left = 0;
+    for (const Json *row = *next; row && left < shown; row = row->next)
+        left++;
+    if (left && left < shown / 2) {
+        *next = start;
+        TRY(build(plan, next, &splits_word, true, (shown + left + 1) / 2));
+    }
+    if (splits_word)
+        context_warn(plan->page->ctx, "text_overflow", "Slide %zu: some words are wider than their column of the table. Show fewer columns, or give a smaller font_size.", plan->page->index + 1);
+    return 0;
+}
+
+int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, const Json *rows, const Json **next, bool may_continue) {
+    Context *ctx = page->ctx;
+    Plan plan = {.page = page, .spec = spec, .rows = rows, .box = slot->box, .header = json_boolean(spec, "header", true) ? json_first(rows) : NULL};
+    XmlNode *style = xml_resource(ctx, "pptx/parts/table_style.xml");
+    bool is_first = !*next;
+    TRY(survey(&plan));
+    TRY(table_style_add(page->editor, style));
+    XmlNode *graphic = xml_build(ctx, NULL, "<a:graphic><a:graphicData uri='%s'><a:tbl><a:tblPr firstRow='%d' bandRow='%d'><a:tableStyleId>%s</a:tableStyleId></a:tblPr></a:tbl></a:graphicData></a:graphic>", page->part->package->strict ? "http://purl.oclc.org/ooxml/drawingml/table" : "http://schemas.openxmlformats.org/drawingml/2006/table", plan.header != NULL, json_boolean(spec, "banded", false), text_or(xml_get(style, "styleId"), ""));
+    NEED(plan.table = xml_find(graphic, "a:tbl"));
+    *out = page_add_frame(page, slot, "Table", graphic);
+    TRY(fill_table(&plan, next, may_continue));
+    xml_set(ctx, xml_child(plan.table, "a:tblPr"), "lastRow", !*next && json_boolean(spec, "total", false) ? "1" : NULL);
+    xml_set(ctx, shape_identity(*out), "descr", json_string(spec, "alt", NULL));
+    int64_t height = table_settle(page, *out);
+    if (is_first && !*next && height < plan.box.height) {
+        spread_rows(&plan, height);
+        table_settle(page, *out);
+    }
+    return 0;
+}
+
+int pptx_add_table(Edit *edit, const Json *op, Json *change) {
+    Page page;
+    Slot slot;
+    XmlNode *shape;
+    const Json *rows, *next = NULL;
+    TRY(page_of(&page, edit, op));
+    TRY(table_read_rows(&rows, edit, op));
+    TRY(page_claim_slot(&slot, &page, op, "tbl obj"));
+    TRY(page_add_table(&shape, &page, &slot, op, rows, &next, false));
+    xml_set(edit->ctx, json_get(op, "name") ? shape_identity(shape) : NULL, "name", json_string(op, "name", ""));
+    json_add_integer(edit->ctx, change, "shape", shape_id(shape));
+    return 0;
+}

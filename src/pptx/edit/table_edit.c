@@ -1,0 +1,259 @@
+/* Changing a table: its cells, rows, columns and merges. Rows and columns count from 0 here. */
+#include "pptx/edit/content.h"
+
+#include <stdlib.h>
+
+enum { MOST_LINES = 1000 };
+
+typedef struct Grid {
+    Page *page;
+    XmlNode *table;
+    LIST(NodeList) rows;
+    size_t columns;
+} Grid;
+
+/* What differs between rows and columns. */
+typedef struct Direction {
+    bool is_down;
+    const char *noun, *span, *merge;
+} Direction;
+
+static const Direction down = {true, "row", "rowSpan", "vMerge"}, across = {false, "column", "gridSpan", "hMerge"};
+
+static int load(Grid *grid) {
+    Context *ctx = grid->page->ctx;
+    bool is_whole = true;
+    grid->rows.count = 0;
+    grid->columns = xml_count(xml_child(grid->table, "a:tblGrid"), "a:gridCol");
+    EACH_NAMED (row, grid->table, "a:tr") {
+        NodeList cells = {0};
+        EACH_NAMED (cell, row, "a:tc")
+            TRY(LIST_ADD(ctx, &cells, cell));
+        is_whole &= cells.count == grid->columns;
+        TRY(LIST_ADD(ctx, &grid->rows, cells));
+    }
+    return is_whole && grid->columns && grid->rows.count ? 0 : FAIL(ctx, QUIRE_CORRUPT, "Delete it and add a new table.", "the table's rows do not match its columns");
+}
+
+static size_t line_count(const Grid *grid, const Direction *direction) {
+    return direction->is_down ? grid->rows.count : grid->columns;
+}
+
+/* NULL outside the table. */
+static XmlNode *cell_in(const Grid *grid, const Direction *direction, size_t line, size_t place) {
+    size_t row = direction->is_down ? line : place, column = direction->is_down ? place : line;
+    return row < grid->rows.count && column < grid->columns ? grid->rows.items[row].items[column] : NULL;
+}
+
+/* The a:tr or the a:gridCol. */
+static XmlNode *line_node(const Grid *grid, const Direction *direction, size_t line) {
+    if (direction->is_down)
+        return grid->rows.items[line].items[0]->parent;
+    XmlNode *column = xml_at(grid->table, "a:tblGrid/a:gridCol");
+    while (line--)
+        column = xml_next(column, "a:gridCol");
+    return column;
+}
+
+static void set_span(const Grid *grid, const Direction *direction, XmlNode *cell, int64_t span) {
+    xml_set(grid->page->ctx, cell, direction->span, span > 1 ? text_format(grid->page->ctx, "%" PRId64, span) : NULL);
+}
+
+/* Lengthens or shortens the merge that covers a cell from before it. */
+static void stretch_merge(const Grid *grid, const Direction *direction, size_t line, size_t place, int change) {
+    while (line && xml_boolean(cell_in(grid, direction, line, place), direction->merge, false))
+        line--;
+    XmlNode *first = cell_in(grid, direction, line, place);
+    if (xml_get(first, direction->span))
+        set_span(grid, direction, first, (int32_t)xml_integer(first, direction->span, 1) + (int64_t)change);
+}
+
+/* The new line looks like its neighbour in the body of the table. */
+static int insert_line(Grid *grid, const Direction *direction, size_t at) {
+    Context *ctx = grid->page->ctx;
+    size_t count = line_count(grid, direction), model = MIN(at > 1 ? at - 1 : 1, count - 1);
+    XmlNode *(*insert)(XmlNode *, XmlNode *) = at < count ? xml_insert_before : xml_insert_after;
+    XmlNode *line = insert(line_node(grid, direction, MIN(at, count - 1)), xml_copy_empty(ctx, line_node(grid, direction, model)));
+    for (size_t place = 0; cell_in(grid, direction, model, place); place++) {
+        XmlNode *cell = xml_copy(ctx, cell_in(grid, direction, model, place));
+        bool is_covered = xml_boolean(cell_in(grid, direction, at, place), direction->merge, false);
+        if (direction->is_down)
+            xml_append(line, cell);
+        else
+            insert(cell_in(grid, direction, MIN(at, count - 1), place), cell);
+        xml_remove_children(cell, "a:extLst");
+        xml_set(ctx, cell, "id", NULL);
+        xml_set(ctx, cell, direction->span, NULL);
+        xml_set(ctx, cell, direction->merge, is_covered ? "1" : NULL);
+        if (is_covered)
+            stretch_merge(grid, direction, at, place, 1);
+        TRY(cell_write(grid->page, cell, NULL));
+    }
+    return load(grid);
+}
+
+static int delete_line(Grid *grid, const Direction *direction, size_t at) {
+    Context *ctx = grid->page->ctx;
+    XmlNode *line = line_node(grid, direction, at), *removed = xml_new(ctx, "a:tr");
+    for (size_t place = 0; cell_in(grid, direction, at, place); place++) {
+        XmlNode *cell = cell_in(grid, direction, at, place), *next = cell_in(grid, direction, at + 1, place);
+        int64_t span = xml_integer(cell, direction->span, 1);
+        if (xml_boolean(cell, direction->merge, false)) {
+            stretch_merge(grid, direction, at, place, -1);
+        } else if (span > 1 && next) {
+            /* What is left of a merge keeps its content. */
+            set_span(grid, direction, xml_insert_before(next, cell), span - 1);
+            cell = next;
+        }
+        xml_append(removed, cell);
+    }
+    xml_remove(line);
+    TRY(page_release_links(grid->page, removed));
+    return load(grid);
+}
+
+static int change_lines(Grid *grid, const Direction *direction, const Json *wanted, bool inserts) {
+    size_t total = line_count(grid, direction), count = (size_t)json_integer(wanted, "count", 1), at = (size_t)json_integer(wanted, "at", (int64_t)total + 1) - 1;
+    if (!wanted)
+        return 0;
+    if (inserts ? at > total : at + count > total || count == total)
+        return FAIL(grid->page->ctx, QUIRE_INVALID_ARGUMENT, text_format(grid->page->ctx, "The table has %zu %s(s), counted from 1, and one must stay.", total, direction->noun), "%zu %s(s) cannot be %s at %zu", count, direction->noun, inserts ? "inserted" : "deleted", at + 1);
+    while (count--)
+        TRY(inserts ? insert_line(grid, direction, at) : delete_line(grid, direction, at));
+    return 0;
+}
+
+/* Lines come and go before a last one that is styled as a total. */
+static int resize(Grid *grid, const Direction *direction, size_t count) {
+    size_t kept = count > 2 && line_count(grid, direction) > 2 && xml_boolean(xml_child(grid->table, "a:tblPr"), direction->is_down ? "lastRow" : "lastCol", false);
+    if (!count || count > MOST_LINES)
+        return FAIL(grid->page->ctx, QUIRE_INVALID_ARGUMENT, "add_slide continues a long table over several slides.", "a table cannot have %zu %ss", count, direction->noun);
+    while (line_count(grid, direction) < count)
+        TRY(insert_line(grid, direction, line_count(grid, direction) - kept));
+    while (line_count(grid, direction) > count)
+        TRY(delete_line(grid, direction, line_count(grid, direction) - 1 - kept));
+    return 0;
+}
+
+static int replace_rows(Grid *grid, const Json *rows) {
+    size_t columns = 0, line = 0;
+    EACH_JSON (row, rows)
+        columns = MAX(columns, json_count(row));
+    TRY(resize(grid, &down, json_count(rows)));
+    TRY(resize(grid, &across, columns));
+    EACH_JSON (row, rows) {
+        const Json *value = json_first(row);
+        for (size_t column = 0; column < columns; column++, value = value ? value->next : NULL)
+            TRY(cell_write(grid->page, cell_in(grid, &down, line, column), value));
+        line++;
+    }
+    return 0;
+}
+
+/* "B3", which ends at `end`. */
+static int parse_address(size_t *row, size_t *column, const Grid *grid, const char *text, char end) {
+    char *rest;
+    const char *at = text;
+    for (*column = 0; is_letter(*at) && *column < MOST_LINES; at++)
+        *column = *column * 26 + (size_t)(to_upper(*at) - 'A' + 1);
+    *row = strtoul(at, &rest, 10) - 1;
+    if (*rest == end && cell_in(grid, &down, *row, --*column))
+        return 0;
+    return FAIL(grid->page->ctx, QUIRE_NOT_FOUND, text_format(grid->page->ctx, "Cells are named as in a workbook, from A1, and ranges as A1:B2. The table has %zu rows and %zu columns.", grid->rows.count, grid->columns), "\"%s\" is not in the table", text_brief(grid->page->ctx, text, 30));
+}
+
+static bool is_merged(const XmlNode *cell) {
+    return xml_integer(cell, down.span, 1) > 1 || xml_integer(cell, across.span, 1) > 1 || xml_boolean(cell, down.merge, false) || xml_boolean(cell, across.merge, false);
+}
+
+static int merge(Grid *grid, const char *range) {
+    Context *ctx = grid->page->ctx;
+    size_t top, left, bottom, right;
+    TRY(parse_address(&top, &left, grid, range, ':'));
+    TRY(parse_address(&bottom, &right, grid, text_after_last(range, ':'), 0));
+    if (bottom < top || right < left)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Name the top left cell first.", "the range %s is backwards", range);
+    for (size_t row = top; row <= bottom; row++) {
+        for (size_t column = left; column <= right; column++) {
+            XmlNode *cell = cell_in(grid, &down, row, column);
+            if (is_merged(cell))
+                return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Split that with `unmerge` first.", "%s overlaps another merge", range);
+            set_span(grid, &down, cell, row == top ? (int64_t)(bottom - top + 1) : 1);
+            set_span(grid, &across, cell, column == left ? (int64_t)(right - left + 1) : 1);
+            xml_set(ctx, cell, down.merge, row > top ? "1" : NULL);
+            xml_set(ctx, cell, across.merge, column > left ? "1" : NULL);
+            /* As in PowerPoint, the text of all gathers in the first. */
+            if ((row == top && column == left) || !xml_find(cell, "a:t"))
+                continue;
+            EACH_NAMED (paragraph, text_body(cell), "a:p")
+                xml_append(text_body(cell_in(grid, &down, top, left)), xml_copy(ctx, paragraph));
+            TRY(cell_write(grid->page, cell, NULL));
+        }
+    }
+    return 0;
+}
+
+static int unmerge(Grid *grid, const char *address) {
+    const char *const marks[] = {down.span, down.merge, across.span, across.merge};
+    size_t top, left;
+    TRY(parse_address(&top, &left, grid, address, strchr(address, ':') ? ':' : 0));
+    int64_t rows = xml_integer(cell_in(grid, &down, top, left), down.span, 1), columns = xml_integer(cell_in(grid, &down, top, left), across.span, 1);
+    for (size_t row = top; row < grid->rows.count && (int64_t)(row - top) < rows; row++)
+        for (size_t column = left; column < grid->columns && (int64_t)(column - left) < columns; column++)
+            for (size_t mark = 0; mark < COUNT(marks) && (rows > 1 || columns > 1); mark++)
+                xml_set(grid->page->ctx, cell_in(grid, &down, row, column), marks[mark], NULL);
+    return 0;
+}
+
+static int set_cells(Grid *grid, const Json *cells) {
+    EACH_JSON (value, cells) {
+        size_t row, column;
+        TRY(parse_address(&row, &column, grid, value->string, 0));
+        XmlNode *cell = cell_in(grid, &down, row, column);
+        if (xml_boolean(cell, down.merge, false) || xml_boolean(cell, across.merge, false))
+            return FAIL(grid->page->ctx, QUIRE_INVALID_ARGUMENT, "Write to the first cell of the merge.", "%s is hidden by a merge", value->string);
+        TRY(cell_write(grid->page, cell, value));
+    }
+    return 0;
+}
+
+static int reshape(Grid *grid, const Json *op) {
+    const Json *rows;
+    EACH_JSON (address, json_get(op, "unmerge"))
+        TRY(unmerge(grid, address->valuestring));
+    TRY(change_lines(grid, &down, json_get(op, "delete_rows"), false));
+    TRY(change_lines(grid, &across, json_get(op, "delete_columns"), false));
+    TRY(change_lines(grid, &down, json_get(op, "insert_rows"), true));
+    TRY(change_lines(grid, &across, json_get(op, "insert_columns"), true));
+    TRY(table_read_rows(&rows, grid->page->editor->edit, op));
+    if (rows)
+        TRY(replace_rows(grid, rows));
+    EACH_JSON (range, json_get(op, "merge"))
+        TRY(merge(grid, range->valuestring));
+    return set_cells(grid, json_get(op, "cells"));
+}
+
+int pptx_set_table(Edit *edit, const Json *op, Json *change) {
+    static const char *const flags[][2] = {{"header", "firstRow"}, {"total", "lastRow"}, {"banded", "bandRow"}};
+    Page page;
+    XmlNode *frame;
+    TRY(page_of(&page, edit, op));
+    TRY(page_find_holder(&frame, &page, op, "a:tbl", "table"));
+    Grid grid = {.page = &page, .table = xml_find(frame, "a:tbl")};
+    TRY(load(&grid));
+    size_t columns = grid.columns;
+    int64_t width = page_box_of(&page, frame).width;
+    TRY(reshape(&grid, op));
+    if (json_get(op, "column_widths"))
+        TRY(table_set_widths(edit->ctx, grid.table, json_get(op, "column_widths"), width));
+    else if (grid.columns != columns)
+        lengths_scale(edit->ctx, xml_child(grid.table, "a:tblGrid"), "a:gridCol", "w", width);
+    for (size_t index = 0; index < COUNT(flags); index++)
+        if (json_get(op, flags[index][0]))
+            xml_set_integer(edit->ctx, xml_ensure(edit->ctx, grid.table, "a:tblPr", "a:tblPr a:tblGrid"), flags[index][1], json_boolean(op, flags[index][0], false));
+    table_settle(&page, frame);
+    json_add_integer(edit->ctx, change, "shape", shape_id(frame));
+    json_add_count(edit->ctx, change, "rows", grid.rows.count);
+    json_add_count(edit->ctx, change, "columns", grid.columns);
+    return 0;
+}

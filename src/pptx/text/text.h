@@ -1,0 +1,51 @@
+/* How a shape's text looks, through all that it inherits, and how much room it takes. */
+#pragma once
+
+#include "drawing/metrics.h"
+#include "pptx/deck.h"
+
+enum { TEXT_LEVELS = 9 };
+
+/* All that the text on one slide inherits from. Any node may be NULL. */
+typedef struct Styling {
+    Lineage lineage;
+    const XmlNode *theme, *color_map;
+    const XmlNode *defaults; /* The presentation's p:defaultTextStyle. */
+} Styling;
+
+int slide_styling(Styling *out, const Deck *deck, Part *slide);
+
+/* A paragraph's own properties and then those that it inherits, nearest first. Any may be NULL. */
+typedef struct ParagraphStyle {
+    const XmlNode *sources[6];
+} ParagraphStyle;
+
+int paragraph_level(const XmlNode *paragraph);
+/* `shape` is a p:sp, or a table's a:tc. */
+ParagraphStyle paragraph_style(const Styling *styling, const XmlNode *shape, const XmlNode *paragraph);
+/* The nearest child of one of the space-separated names. */
+const XmlNode *style_child(const ParagraphStyle *style, const char *names);
+/* The a:buChar, a:buAutoNum or a:buBlip in effect, or NULL. */
+const XmlNode *style_bullet(const ParagraphStyle *style);
+/* `look` is a run's a:rPr, or NULL. The size is before any shrinking to fit. */
+Font style_font(const Styling *styling, const ParagraphStyle *style, const XmlNode *look);
+/* The p:txBody of a shape, or the a:txBody of a cell. */
+XmlNode *text_body(const XmlNode *shape);
+/* The a:noAutofit, a:normAutofit or a:spAutoFit in effect, or NULL. */
+const XmlNode *text_autofit(const Styling *styling, const XmlNode *shape);
+/* An attribute that is a share, written 62500 or "62.5%", as 0.625. */
+double text_share(const XmlNode *node, const char *attribute, double fallback);
+
+/* Lengths are in EMU, and include the insets. */
+typedef struct TextExtent {
+    int64_t width, height;           /* What the text takes. */
+    int64_t room_width, room_height; /* What the shape offers. Both pairs are swapped for vertical text. */
+    bool wraps, is_empty;
+    bool splits_word;         /* Some word is wider than a line. */
+    double largest, smallest; /* Its sizes of type, in points, as shown. */
+    size_t fitting;           /* How many of its paragraphs end inside the room. */
+} TextExtent;
+
+/* Lays the text out in `box`. `scale` shrinks the type; 0 means by what the shape has stored. */
+TextExtent text_measure(Metrics *metrics, const Styling *styling, const XmlNode *shape, Box box, double scale);
+bool text_overflows(const TextExtent *extent);
