@@ -23,6 +23,12 @@ typedef struct Sheet {
     LIST(Table *) tables, pivots;
 } Sheet;
 
+/* A pivot table that this edit made, and how far the edit had got. Only what comes later outdates it. */
+typedef struct FreshPivot {
+    const XmlNode *source;
+    size_t edits, shifts;
+} FreshPivot;
+
 struct Workbook {
     Context *ctx;
     Package *package;
@@ -30,6 +36,8 @@ struct Workbook {
     LIST(Sheet *) sheets;
     bool date1904;
     bool formulas_changed;
+size_t shifts; /* How often cells were displaced. */
+LIST(FreshPivot) fresh_pivots;
 bool has_waiting_formulas; /* Some formula waits for a name or table that a later operation may add. */
     bool layout_changed;     /* Cells or sheets moved, which outdates INDIRECT and OFFSET, and the charts' caches. */
     bool visibility_changed; /* Rows were hidden or shown, which outdates SUBTOTAL and AGGREGATE. */

@@ -1,13 +1,42 @@
 #include "xlsx/xlsx.h"
 
-#include "xlsx/edit/edit.h"
+#include "format/properties.h"
+#include "xlsx/audit.h"
+#include "xlsx/objects/objects.h"
 #include "xlsx/read/scan.h"
 
-static const Operation operations[] = {
-    {"replace_text", xlsx_replace_text},
-    {"set_cells", xlsx_set_cells},
-    {NULL, NULL},
-};
+static int run_step(Step step, int (*run)(Step *)) {
+    TRY(run(&step));
+    EACH (sheet, &step.book->sheets)
+        TRY(sheet_sync_headers(*sheet));
+    return 0;
+}
+
+/* With a list of sheets, each gets its own entry in the change. */
+static int run_on_sheets(Step step, int (*run)(Step *)) {
+    const Json *names = json_get(step.op, "sheet");
+    if (!cJSON_IsArray(names)) {
+        TRY(workbook_sheet_to_edit(&step.sheet, step.book, json_string(step.op, "sheet", NULL)));
+        return run_step(step, run);
+    }
+    Json *changes = json_add_array(step.ctx, step.change, "sheets");
+    EACH_JSON (name, names) {
+        TRY(workbook_sheet_to_edit(&step.sheet, step.book, name->valuestring));
+        step.change = json_add_object(step.ctx, changes, NULL);
+        TRY(run_step(step, run));
+    }
+    return 0;
+}
+
+#define DEFINE_RUNNER(name, runner) static int run_##name(Edit *edit, const Json *op, Json *change) { return runner((Step){edit->ctx, edit, edit->model, NULL, op, change}, xlsx_##name); }
+#define ON_SHEETS(name) DEFINE_RUNNER(name, run_on_sheets)
+#define ON_WORKBOOK(name) DEFINE_RUNNER(name, run_step)
+#define ENTRY(name) {#name, run_##name},
+
+SHEET_OPERATIONS(ON_SHEETS)
+WORKBOOK_OPERATIONS(ON_WORKBOOK)
+
+static const Operation operations[] = {SHEET_OPERATIONS(ENTRY) WORKBOOK_OPERATIONS(ENTRY){"set_properties", properties_set}, {NULL, NULL}};
 
 static int open_workbook(Edit *edit) {
     Workbook *book;
@@ -18,10 +47,9 @@ static int open_workbook(Edit *edit) {
 
 static int finish(Edit *edit) {
     Workbook *book = edit->model;
-    EACH (sheet, &book->sheets)
-        if ((*sheet)->edited.count)
-            TRY(sheet_check_table_headers(*sheet));
+    TRY(workbook_settle_formulas(book));
     TRY(workbook_drop_stale_values(&edit->needs_recalc, book));
+    TRY(workbook_refresh_caches(book));
     return workbook_save(book);
 }
 

@@ -1,13 +1,15 @@
-/* replace_text in a workbook: text cells, comments, headers and footers, text boxes and chart titles. */
+/* replace_text and fill in a workbook: text cells, comments, headers and footers, text boxes and chart titles. */
 #include "base/number.h"
-#include "drawing/runs.h"
-#include "xlsx/edit/edit.h"
+#include "drawing/fill.h"
 #include "xlsx/escapes.h"
+#include "xlsx/structure/clip.h"
+#include "xlsx/structure/shift.h"
 
 typedef struct Replacing {
     Replacement *replacement;
     Sheet *sheet;
-    LIST(size_t) matches; /* In each shared string. */
+    LIST(XmlNode *) strings; /* The shared ones. */
+    LIST(size_t) matches;    /* In each of them, if they were changed where they stand. */
 } Replacing;
 
 static void write_run(Context *ctx, XmlNode *node, const char *text) {
@@ -17,71 +19,105 @@ static void write_run(Context *ctx, XmlNode *node, const char *text) {
         xml_set_spaced_text(ctx, node, text);
 }
 
+static void recode_runs(Context *ctx, XmlNode *holder, Slice (*recode)(Context *, Slice)) {
+    EACH_BELOW (node, holder, "x:t") {
+        Slice text = recode(ctx, slice_of(xml_text(node)));
+        if (text.size && text.data != xml_text(node))
+            xml_set_text(ctx, node, slice_copy(ctx, text));
+    }
+}
+
 static int replace_in_rich_text(Replacement *replacement, XmlNode *holder) {
-    size_t before = replacement->count;
+    SCRATCH(scratch, replacement->ctx);
+    Slice text = escapes_decode(&scratch, rich_text_stored(&scratch, holder));
+    if (!replacement_would_match(replacement, text))
+        return replacement_match(replacement, text);
+    xml_remove_children(holder, "x:rPh"); /* Phonetic guides count characters of the old text. */
+    recode_runs(replacement->ctx, holder, escapes_decode);
     EACH_CHILD (child, holder)
         if (xml_is_any(child, "x:t x:r"))
             TRY(run_text_add(&replacement->text, xml_is(child, "x:r") ? xml_child(child, "x:t") : child, NULL));
     TRY(replacement_apply(replacement, write_run));
-    if (replacement->count > before) /* Phonetic guides count characters of the old text. */
-        xml_remove_children(holder, "x:rPh");
+    recode_runs(replacement->ctx, holder, escapes_encode);
     return 0;
 }
 
-/* Matches are counted later, for each cell that shows the string. */
-static int replace_in_shared_strings(Replacing *job, Workbook *book) {
+/* Matches are counted later, for each cell that shows the string. When only one is wanted, its cell gets its own text. */
+static int open_shared_strings(Replacing *job, Workbook *book, bool in_place) {
     XmlNode *root;
+    Replacement *replacement = job->replacement;
+    size_t count = replacement->count, seen = replacement->seen;
     TRY(part_related_xml(&root, book->package->main, "sharedStrings"));
     EACH_NAMED (item, root, "x:si") {
-        TRY(replace_in_rich_text(job->replacement, item));
-        TRY(LIST_ADD(book->ctx, &job->matches, job->replacement->count));
-        job->replacement->count = 0;
+        replacement->count = 0;
+        TRY(LIST_ADD(book->ctx, &job->strings, item));
+        TRY(in_place ? replace_in_rich_text(replacement, item) : 0);
+        TRY(in_place ? LIST_ADD(book->ctx, &job->matches, replacement->count) : 0);
     }
+    replacement->count = count;
+    replacement->seen = seen;
     workbook_forget_strings(book);
     return 0;
 }
 
 static int replace_in_cell(Replacing *job, Row *row, Cell *cell) {
     Replacement *replacement = job->replacement;
-    int64_t index;
-    if (cell->type == CELL_SHARED) {
-        if (integer_parse(&index, cell->value) && index >= 0 && index < (int64_t)job->matches.count)
-            replacement->count += job->matches.items[index];
+    Context *ctx = replacement->ctx;
+    int64_t index = -1;
+    if (cell->type == CELL_SHARED && (!integer_parse(&index, cell->value) || index < 0 || index >= (int64_t)job->strings.count))
+        return 0;
+    if (index >= 0 && index < (int64_t)job->matches.count) {
+        replacement->count += job->matches.items[index];
+        replacement->seen += job->matches.items[index];
         return 0;
     }
+    SCRATCH(scratch, ctx);
+    Slice stored = index < 0 ? cell->value : rich_text_stored(&scratch, job->strings.items[index]);
+    if (!replacement_would_match(replacement, escapes_decode(&scratch, stored)))
+        return replacement_match(replacement, escapes_decode(&scratch, stored));
+    XmlNode *holder = index < 0 ? xml_new(&scratch, "x:is") : xml_copy(&scratch, job->strings.items[index]);
     size_t before = replacement->count;
-    SCRATCH(scratch, row->memory);
-    const char *changed = replacement_in_string(replacement, slice_copy(&scratch, cell->value));
-    if (changed && cell->inline_xml.data) {
-        XmlNode *holder;
-        BUFFER(xml, row->memory);
-        replacement->count = before;
+    if (cell->inline_xml.data)
         TRY(records_parse(&holder, &scratch, &job->sheet->grid->scope, cell->inline_xml));
-        TRY(replace_in_rich_text(replacement, holder));
-        if (xml_child(holder, "x:r"))
-            xml_write(&xml, &scratch, holder, job->sheet->book->package->strict);
-        cell->inline_xml = xml.size ? slice_keep(row->memory, buffer_slice(&xml)) : (Slice){0};
-    }
-    if (changed) {
-        cell->value = slice_of(changed);
-        row_changed(row);
-    }
+    else if (index < 0)
+        xml_set_text(&scratch, xml_add(&scratch, holder, "x:t"), slice_copy(&scratch, stored));
+    TRY(replace_in_rich_text(replacement, holder));
+    if (replacement->count == before)
+        return 0;
+    BUFFER(xml, ctx);
+    xml_rename(holder, "x:is");
+    if (xml_child(holder, "x:r"))
+        xml_write(&xml, &scratch, holder, job->sheet->book->package->strict);
+    cell_set_value(cell, row->memory, CELL_INLINE, slice_of(slice_copy(&scratch, rich_text_stored(&scratch, holder))));
+    cell->inline_xml = xml.size ? slice_keep(row->memory, buffer_slice(&xml)) : (Slice){0};
+    row_changed(row);
     return 0;
+}
+
+static bool is_text(const Cell *cell) {
+    return !cell->formula && cell->value.data && cell->type >= CELL_SHARED && cell->type <= CELL_STRING;
 }
 
 static int replace_in_row(void *payload, Row *row) {
     Replacing *job = payload;
     EACH (cell, &row->cells) {
+        Address address = {row->number, cell->column};
         size_t before = job->replacement->count;
-        if (!cell->formula && cell->type >= CELL_SHARED && cell->type <= CELL_STRING)
-            TRY(replace_in_cell(job, row, cell));
-        if (job->replacement->count > before)
-            TRY(sheet_mark_edited(job->sheet, range_of((Address){row->number, cell->column})));
+        bool is_spilled = false;
+        EACH (array, &job->sheet->grid->arrays)
+            is_spilled |= range_contains(*array, address);
+        TRY(is_text(cell) && !is_spilled ? replace_in_cell(job, row, cell) : 0);
+        if (job->replacement->count == before)
+            continue;
+        Table *table = sheet_table_at(job->sheet, address);
+        if (table)
+            table->header_edited |= table->range.first.row == row->number;
+        TRY(sheet_mark_edited(job->sheet, range_of(address)));
     }
     return 0;
 }
 
-static int replace_in_related(Replacement *literal, Replacement *escaped, Part *part, const char *kinds) {
+static int replace_in_related(Replacement *replacement, Part *part, const char *kinds) {
     TRY(part_load_relationships(part));
     EACH (link, &part->relationships) {
         XmlNode *root;
@@ -89,27 +125,27 @@ static int replace_in_related(Replacement *literal, Replacement *escaped, Part *
             continue;
         TRY(part_xml(&root, (*link)->part));
         EACH_BELOW (text, root, "x:text")
-            TRY(replace_in_rich_text(escaped, text));
+            TRY(replace_in_rich_text(replacement, text));
         EACH_BELOW (text, root, "xtc:text")
-            xml_set_text(literal->ctx, text, text_or(replacement_in_string(literal, xml_text(text)), xml_text(text)));
-        TRY(replacement_in_drawing(literal, root));
-        if (xml_is(root, "xdr:wsDr"))
-            TRY(replace_in_related(literal, escaped, (*link)->part, "chart"));
+            xml_set_text(replacement->ctx, text, text_or(replacement_in_string(replacement, xml_text(text)), xml_text(text)));
+        TRY(replacement_in_drawing(replacement, root));
+        if (xml_is(root, "xdr:wsDr") && text_equal((*link)->kind, "drawing"))
+            TRY(replace_in_related(replacement, (*link)->part, "chart"));
     }
     return 0;
 }
 
 /* & starts a code there, such as &P for the page, so the codes are passed over and a literal & is doubled. */
-static void replace_in_header(Replacement *literal, XmlNode *node) {
-    BUFFER(changed, literal->ctx);
-    BUFFER(plain, literal->ctx);
+static void replace_in_header(Replacement *replacement, XmlNode *node) {
+    BUFFER(changed, replacement->ctx);
+    BUFFER(plain, replacement->ctx);
     for (const char *at = xml_text(node);;) {
         if (*at && (*at != '&' || at[1] == '&')) {
             buffer_put(&plain, *at);
             at += *at == '&' ? 2 : 1;
             continue;
         }
-        for (const char *text = text_or(replacement_in_string(literal, buffer_text(&plain)), buffer_text(&plain));
+        for (const char *text = text_or(replacement_in_string(replacement, buffer_text(&plain)), buffer_text(&plain));
              *text; text++)
             buffer_repeat(&changed, *text, *text == '&' ? 2 : 1);
         plain.size = 0;
@@ -122,32 +158,109 @@ static void replace_in_header(Replacement *literal, XmlNode *node) {
         buffer_append(&changed, (Slice){at, size});
         at += size;
     }
-    xml_set_text(literal->ctx, node, buffer_text(&changed));
+    xml_set_text(replacement->ctx, node, buffer_text(&changed));
 }
 
-int xlsx_replace_text(Edit *edit, const Json *op, Json *change) {
-    Context *ctx = edit->ctx;
-    Workbook *book = edit->model;
-    const char *find = json_string(op, "find", ""), *with = json_string(op, "with", "");
-    Replacement *literal = NEW(ctx, Replacement), *escaped = NEW(ctx, Replacement);
-    NEED(literal && escaped);
-    TRY(replacement_begin(literal, ctx, find, with));
-    TRY(replacement_begin(escaped, ctx, escapes_encode(ctx, slice_of(find)).data,
-                          escapes_encode(ctx, slice_of(with)).data));
-    Replacing job = {.replacement = escaped};
-    TRY(replace_in_shared_strings(&job, book));
+static int replace_everywhere(Workbook *book, Replacement *replacement) {
+    Replacing job = {.replacement = replacement};
+    TRY(workbook_load_tables(book));
+    TRY(open_shared_strings(&job, book, !replacement->occurrence));
     EACH (sheet, &book->sheets) {
         job.sheet = *sheet;
-        if (job.sheet->part)
-            TRY(replace_in_related(literal, escaped, job.sheet->part, "comments drawing threadedComment"));
-        if (!job.sheet->has_cells)
-            continue;
-        TRY(sheet_grid(job.sheet));
-        TRY(grid_visit(job.sheet->grid, 1, LAST_ROW, false, replace_in_row, &job));
-        EACH_CHILD (node, xml_child(job.sheet->grid->frame, "x:headerFooter"))
-            replace_in_header(literal, node);
+        TRY(job.sheet->has_cells ? sheet_grid(job.sheet) : 0);
+        TRY(job.sheet->has_cells ? grid_visit(job.sheet->grid, 1, LAST_ROW, false, replace_in_row, &job) : 0);
+        EACH_CHILD (node, job.sheet->has_cells ? xml_child(job.sheet->grid->frame, "x:headerFooter") : NULL)
+            replace_in_header(replacement, node);
+        TRY(job.sheet->part ? replace_in_related(replacement, job.sheet->part, "comments drawing threadedComment") : 0);
     }
-    escaped->count += literal->count;
-    json_add_count(ctx, change, "replaced", escaped->count);
-    return replacement_end(escaped);
+    return 0;
+}
+
+int xlsx_replace_text(Step *step) {
+    Replacement *replacement;
+    TRY(replacement_open(&replacement, step->ctx, step->op));
+    TRY(replace_everywhere(step->book, replacement));
+    json_add_count(step->ctx, step->change, "replaced", replacement->count);
+    return replacement_end(replacement);
+}
+
+/* A cell that has placeholders. */
+typedef struct Blank {
+    Address address;
+    Slice text;
+} Blank;
+
+typedef struct Blanks {
+    Workbook *book;
+    LIST(Blank) found;
+} Blanks;
+
+static int find_blanks(void *payload, Row *row) {
+    Blanks *blanks = payload;
+    EACH (cell, &row->cells) {
+        Slice text = {0};
+        TRY(is_text(cell) ? cell_text(&text, row->memory, blanks->book, cell) : 0);
+        if (slice_contains(text, "{{"))
+            TRY(LIST_ADD(blanks->book->ctx, &blanks->found, (Blank){{row->number, cell->column}, slice_keep(blanks->book->ctx, slice_trim(text))}));
+    }
+    return 0;
+}
+
+/* The sums that end at the row take in its copies. */
+static int repeat_row(Fill *fill, Sheet *sheet, uint32_t number, const char *list) {
+    uint32_t count = (uint32_t)MIN(json_count(fill_value(fill, slice_of(list))), (size_t)(LAST_ROW - number));
+    Range model = lines_range(number, number, false);
+    Replacing job = {.replacement = fill->replacement, .sheet = sheet};
+    fill_mark_used(fill, slice_of(list));
+    if (!count)
+        return sheet_clear(sheet, model, false);
+    if (count > 1) {
+        Shift shift = {SHIFT_INSERT, sheet, lines_range(number + 1, number + count - 1, false), .grows = true};
+        TRY(shift_apply(&shift));
+        TRY(shift_copy_formats(&shift, number));
+        TRY(sheet_copy_range(sheet, model, sheet, shift.block, PASTE_ALL));
+    }
+    TRY(open_shared_strings(&job, sheet->book, false));
+    for (uint32_t item = 1; item <= count; item++) {
+        NEED(job.replacement = fill_renamer(fill, list, item, false));
+        TRY(grid_visit(sheet->grid, number + item - 1, number + item - 1, false, replace_in_row, &job));
+    }
+    return 0;
+}
+
+/* A cell that is one placeholder and nothing else takes a number or a boolean as that, not as text. */
+static int fill_sheet(Fill *fill, Sheet *sheet) {
+    Blanks blanks = {.book = sheet->book};
+    uint32_t repeated = 0;
+    TRY(sheet_grid(sheet));
+    TRY(grid_visit(sheet->grid, 1, LAST_ROW, false, find_blanks, &blanks));
+    for (size_t index = blanks.found.count; index-- > 0;) {
+        Blank blank = blanks.found.items[index];
+        const char *list = blank.address.row == repeated ? NULL : fill_list_in(fill, blank.text);
+        TRY(list ? repeat_row(fill, sheet, repeated = blank.address.row, text_copy(fill->ctx, list)) : 0);
+    }
+    blanks.found.count = 0;
+    TRY(grid_visit(sheet->grid, 1, LAST_ROW, false, find_blanks, &blanks));
+    EACH (blank, &blanks.found) {
+        if (!slice_starts(blank->text, "{{") || !text_ends(blank->text.data, "}}"))
+            continue;
+        Slice name = slice_trim((Slice){blank->text.data + 2, blank->text.size - 4});
+        const Json *value = fill_value(fill, name);
+        if (!cJSON_IsNumber(value) && !cJSON_IsBool(value) && !text_equal(json_string(value, "type", NULL), "date"))
+            continue;
+        fill_mark_used(fill, name);
+        fill->replacement->count++;
+        TRY(cell_write(sheet, blank->address, value));
+    }
+    return 0;
+}
+
+int xlsx_fill(Step *step) {
+    Fill *fill;
+    TRY(fill_open(&fill, step->ctx, step->op));
+    EACH (sheet, &step->book->sheets)
+        TRY((*sheet)->has_cells ? fill_sheet(fill, *sheet) : 0);
+    TRY(workbook_blank_unused_strings(step->book));
+    TRY(replace_everywhere(step->book, fill->replacement));
+    return fill_end(fill, step->change);
 }

@@ -43,4 +43,6 @@ int sheet_write_json(Scan *scan, View *view);
 int sheet_write_csv(Scan *scan, View *view);
 int sheet_write_outline(Scan *scan, View *view);
 int sheet_write_matches(Scan *scan, View *view, const char *needle);
+/* For `formats` and `trace`. */
+int workbook_read_insight(const Reading *reading, Workbook *book);
 int workbook_read(const Reading *reading);

@@ -1,89 +1,75 @@
 /* Grafts the engine's values into the original package, which the engine never rewrites. */
+#include "xlsx/recalc/recalc.h"
+
 #include "base/number.h"
+#include "xlsx/edit/edit.h"
 #include "xlsx/escapes.h"
-#include "xlsx/formula/tokens.h"
 #include "xlsx/value.h"
-#include "xlsx/xlsx.h"
 
 #include <math.h>
+#include <stdio.h>
 
-enum { MOST_LISTED = 50 };
+/* An array's size may follow from another's, which takes a pass for each link. */
+enum { MOST_LISTED = 50, MOST_PASSES = 6 };
 
 typedef struct Graft {
-    Context *ctx;
-    Sheet *sheet, *answers;
-    Json *result;
+    Recalculation *job;
     bool after_edit;
-    size_t formulas, changed, unresolved;
+    size_t changed;
+    LIST(Edge) moved; /* The cells whose stored value was there and is another now. */
 } Graft;
 
-static bool is_calculated(const Grid *grid, const Cell *cell, uint32_t row) {
-    bool calculated = cell->formula;
-    EACH (array, &grid->arrays)
-        calculated |= range_contains(*array, (Address){row, cell->column});
-    return calculated;
-}
-
-static int strip_row(void *payload, Row *row) {
-    EACH (cell, &row->cells) {
-        if (is_calculated(payload, cell, row->number)) {
-            cell_drop_value(cell, row->memory);
-            row_changed(row);
-        }
+Spill *recalculation_spill(const Recalculation *job, uint32_t node) {
+    size_t low = 0, high = job->spills.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (job->spills.items[middle].node == node)
+            return &job->spills.items[middle];
+        if (job->spills.items[middle].node < node)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return 0;
+    return NULL;
 }
 
-/* The engine calculates just the formulas that have no value. Under a number format, a boolean would come back as 1. */
-static int make_copy(int *file, bool *has_formulas, Package *original) {
-    Package *copy;
-    Workbook *book;
-    TRY(package_save_temporary(file, original));
-    TRY(package_open(&copy, original->ctx, *file));
-    TRY(workbook_open(&book, copy));
-    TRY(part_unlink_kind(copy->main, "vbaProject"));
-    EACH (sheet, &book->sheets) {
-        if (!(*sheet)->has_cells)
-            continue;
-        TRY(sheet_grid(*sheet));
-        *has_formulas |= grid_has_formulas((*sheet)->grid);
-        TRY(grid_visit((*sheet)->grid, 1, LAST_ROW, !(*sheet)->grid->arrays.count, strip_row, (*sheet)->grid));
-    }
-    TRY(workbook_load_styles(book));
-    if (xml_boolean(xml_child(book->root, "x:calcPr"), "fullPrecision", true))
-        EACH_BELOW (style, book->styles, "x:xf")
-            xml_set(book->ctx, style, "numFmtId", "0");
-    TRY(workbook_save(book));
-    return package_save_temporary(file, copy);
+int recalculation_answer(Cell **out, const Recalculation *job, const char *sheet, Address address) {
+    Sheet *twin = workbook_find_sheet(job->answers, slice_of(sheet));
+    *out = NULL;
+    if (!twin || !twin->has_cells)
+        return 0;
+    TRY(sheet_grid(twin));
+    TRY(grid_trim(twin->grid));
+    return grid_find_cell(out, twin->grid, address);
 }
 
-static Json *report(Graft *graft, const char *list, Address address) {
-    Json *entry = json_add_object(graft->ctx, json_array_at(graft->ctx, graft->result, list), NULL);
-    json_add_string(graft->ctx, entry, "sheet", graft->sheet->name);
-    json_add_string(graft->ctx, entry, "cell", address_text(graft->ctx, address));
+Json *recalculation_report(const Recalculation *job, const char *list, uint32_t sheet, Address address) {
+    Context *ctx = job->book->ctx;
+    char key[32];
+    snprintf(key, sizeof key, "%s_total", list);
+    Json *entries = json_array_at(ctx, job->result, list), *total = json_get(job->result, key);
+    if (total)
+        total->valuedouble++;
+    else if (json_count(entries) == MOST_LISTED)
+        json_add_count(ctx, job->result, text_copy(ctx, key), MOST_LISTED + 1);
+    if (json_get(job->result, key))
+        return NULL;
+    Json *entry = json_add_object(ctx, entries, NULL);
+    json_add_string(ctx, entry, "sheet", job->book->sheets.items[sheet]->name);
+    json_add_string(ctx, entry, "cell", address_text(ctx, address));
     return entry;
 }
 
-static int report_value(Graft *graft, Json *entry, const char *key, const Cell *cell) {
+static int report_value(Workbook *book, Json *entry, const char *key, const Cell *cell) {
+    Context *ctx = book->ctx;
     Value value;
-    BUFFER(text, graft->ctx);
-    TRY(value_of_cell(&value, graft->ctx, graft->sheet->book, cell));
-    value_add_json(&text,
-                   (Value){value.kind == VALUE_ERROR || value.kind == VALUE_DATE ? VALUE_TEXT : value.kind, value.text},
-                   (Slice){0});
-    json_add(entry, key, json_new_raw(graft->ctx, buffer_keep(&text, graft->ctx)));
+    if (!entry)
+        return 0;
+    BUFFER(text, ctx);
+    TRY(value_of_cell(&value, ctx, book, cell));
+    value_add_json(&text, (Value){value.kind == VALUE_ERROR || value.kind == VALUE_DATE ? VALUE_TEXT : value.kind, value.text}, (Slice){0});
+    json_add(entry, key, json_new_raw(ctx, buffer_keep(&text, ctx)));
     return 0;
-}
-
-/* The engine writes a function that it does not know in lower case. */
-static Slice unknown_function(const Cell *answer) {
-    Slice rest = answer->formula ? answer->formula->text : (Slice){0};
-    for (Token token; token_next(&token, &rest);) {
-        char last = token.text.data[token.text.size - 1];
-        if (token.kind == TOKEN_FUNCTION && is_letter(last) && last == to_lower(last))
-            return token.text;
-    }
-    return (Slice){0};
 }
 
 /* The engine gives 15 digits. */
@@ -96,85 +82,152 @@ static bool agrees(const Cell *stored, CellType type, Slice value) {
     return slice_equal(stored->value, value);
 }
 
-static int graft_cell(Graft *graft, Row *row, Cell *cell) {
-    Address address = {row->number, cell->column};
-    Cell *answer = NULL;
-    if (graft->answers)
-        TRY(grid_find_cell(&answer, graft->answers->grid, address));
-    Slice unknown = answer ? unknown_function(answer) : (Slice){0}, value = answer ? answer->value : unknown;
+static int take_answer(CellType *type, Slice *value, Context *scratch, const Recalculation *job, uint32_t index, Address address) {
+    const Node *node = &job->graph->nodes.items[index];
+    const Spill *spill = recalculation_spill(job, index);
+    Cell *answer;
     double number;
-    if (!answer || unknown.size || !value.data || (answer->type == CELL_NUMBER && !number_parse(&number, value))) {
-        graft->unresolved++;
-        json_add_string(graft->ctx, report(graft, "unresolved", address), "reason",
-                        unknown.size ? text_format(graft->ctx, "the engine does not know %.*s", SLICE_ARGS(unknown))
-                                     : "the engine gave no value");
+    TRY(recalculation_answer(&answer, job, job->book->sheets.items[node->sheet]->name, address));
+    *type = !answer ? CELL_NUMBER : answer->type == CELL_SHARED || answer->type == CELL_INLINE ? CELL_STRING : answer->type;
+    *value = answer ? answer->value : (Slice){0};
+    if (spill && spill->is_blocked) {
+        *type = CELL_ERROR;
+        *value = slice_of("#SPILL!");
+    } else if (*type == CELL_STRING) {
+        TRY(cell_text(value, scratch, job->answers, answer));
+        *value = value->size ? escapes_encode(scratch, *value) : slice_of("");
+    } else if (*type == CELL_BOOLEAN && slice_starts(node->formula, "--(")) {
+        *type = CELL_NUMBER; /* The engine lets a boolean stay one when it is negated. */
+    } else if (*type == CELL_NUMBER && !number_parse(&number, *value)) {
+        *value = (Slice){0};
+    }
+    return 0;
+}
+
+static int graft_cell(Graft *graft, uint32_t index, Address address) {
+    Recalculation *job = graft->job;
+    const Node *node = &job->graph->nodes.items[index];
+    Sheet *sheet = job->book->sheets.items[node->sheet];
+    SCRATCH(scratch, job->ctx);
+    CellType type;
+    Slice value;
+    Cell *cell;
+    Row *row;
+    TRY(take_answer(&type, &value, &scratch, job, index, address));
+    TRY(grid_trim(sheet->grid));
+    TRY(grid_find_cell(&cell, sheet->grid, address));
+    if (value.data ? !cell || !agrees(cell, type, value) : cell && cell->value.data) {
+        TRY(grid_edit_cell(&cell, &row, sheet->grid, address));
+        Json *entry = cell->value.data || graft->after_edit ? recalculation_report(job, "values", node->sheet, address) : NULL;
+        if (cell->value.data) {
+            TRY(report_value(job->book, entry, "old", cell));
+            TRY(LIST_ADD(job->ctx, &graft->moved, (Edge){.sheet = node->sheet, .range = range_of(address)}));
+        }
+        value.data ? cell_set_value(cell, row->memory, type, value) : cell_drop_value(cell, row->memory);
+        graft->changed++;
+        TRY(report_value(job->book, entry, "value", cell));
+        TRY(sheet_mark_edited(sheet, range_of(address)));
+    }
+    return type == CELL_ERROR ? report_value(job->book, recalculation_report(job, "errors", node->sheet, address), "value", cell) : 0;
+}
+
+static int graft_node(Graft *graft, uint32_t index) {
+    const Node *node = &graft->job->graph->nodes.items[index];
+    const Spill *spill = recalculation_spill(graft->job, index);
+    Sheet *sheet = graft->job->book->sheets.items[node->sheet];
+    Range range = spill ? spill->range : node->range;
+    if (!range_equal(range, node->range)) {
+        Cell *cell;
+        Row *row;
+        TRY(sheet_collapse_array(sheet, node->range));
+        TRY(grid_edit_cell(&cell, &row, sheet->grid, range.first));
+        NEED(cell->formula);
+        cell->formula->ref = range;
+        TRY(LIST_ADD(graft->job->ctx, &graft->moved, (Edge){.sheet = node->sheet, .range = range_union(range, node->range)}));
+    }
+    for (Address at = range.first; at.row <= range.last.row; at.row++) {
+        for (at.column = range.first.column; at.column <= range.last.column; at.column++)
+            TRY(graft_cell(graft, index, at));
+        TRY(range_is_cell(range) ? 0 : context_check(graft->job->ctx));
+    }
+    return 0;
+}
+
+/* An unresolved formula keeps an old value only if nothing upstream changed, and the file vouches for its values. */
+static int settle_unresolved(Graft *graft, const NodeList *unresolved) {
+    Graph *graph = graft->job->graph;
+    XmlNode *settings = xml_child(graph->book->root, "x:calcPr");
+    bool are_placeholders = xml_boolean(settings, "fullCalcOnLoad", false);
+    if (!unresolved->count) {
+        xml_set(graph->book->ctx, are_placeholders ? settings : NULL, "fullCalcOnLoad", NULL);
         return 0;
     }
-    CellType type = answer->type == CELL_SHARED || answer->type == CELL_INLINE ? CELL_STRING : answer->type;
-    if (type == CELL_STRING) {
-        TRY(cell_text(&value, row->memory, graft->answers->book, answer));
-        value = escapes_encode(row->memory, value);
-    }
-    if (!agrees(cell, type, value)) {
-        Json *entry = graft->changed++ < MOST_LISTED && (cell->value.data || graft->after_edit)
-                          ? report(graft, "values", address)
-                          : NULL;
-        if (entry && cell->value.data)
-            TRY(report_value(graft, entry, "old", cell));
-        cell_set_value(cell, row->memory, type, value);
-        row_changed(row);
-        if (entry)
-            TRY(report_value(graft, entry, "value", cell));
-    }
-    return type == CELL_ERROR ? report_value(graft, report(graft, "errors", address), "value", cell) : 0;
+    TRY(graph_reset(graph));
+    EACH (cell, &graft->moved)
+        TRY(graph_mark_readers(graph, cell->sheet, cell->range, NO_NODE));
+    TRY(graft->moved.count ? graph_mark_readers_of_anything(graph, NO_NODE) : 0);
+    TRY(graph_spread(graph));
+    EACH (index, unresolved)
+        if (are_placeholders || graph->nodes.items[*index].is_marked)
+            TRY(graph_drop_value(graph, &graph->nodes.items[*index]));
+    return 0;
 }
 
-static int graft_row(void *payload, Row *row) {
-    Graft *graft = payload;
-    EACH (cell, &row->cells) {
-        graft->formulas += cell->formula != NULL;
-        if (is_calculated(graft->sheet->grid, cell, row->number))
-            TRY(graft_cell(graft, row, cell));
-    }
-    return graft->answers ? grid_trim(graft->answers->grid) : 0;
-}
-
-static int graft_all(Graft *graft, Package *package, Package *calculated) {
-    Workbook *book, *answers;
-    TRY(workbook_open(&book, package));
-    TRY(workbook_open(&answers, calculated));
-    EACH (sheet, &book->sheets) {
-        if (!(*sheet)->has_cells)
+static int graft_all(Graft *graft) {
+    Recalculation *job = graft->job;
+    Context *ctx = job->book->ctx;
+    NodeList unresolved = {0};
+    TRY(recalculation_mark_unresolved(job));
+    for (uint32_t index = 0; index < job->graph->nodes.count; index++) {
+        const Node *node = &job->graph->nodes.items[index];
+        if (node->name)
             continue;
-        Sheet *twin = workbook_find_sheet(answers, slice_of((*sheet)->name));
-        graft->sheet = *sheet;
-        graft->answers = twin && twin->has_cells ? twin : NULL;
-        TRY(sheet_grid(*sheet));
-        if (graft->answers)
-            TRY(sheet_grid(twin));
-        TRY(grid_visit((*sheet)->grid, 1, LAST_ROW, !(*sheet)->grid->arrays.count, graft_row, graft));
+        TRY(node->is_marked ? LIST_ADD(job->ctx, &unresolved, index) : graft_node(graft, index));
+        Json *entry = node->is_marked ? recalculation_report(job, "unresolved", node->sheet, node->range.first) : NULL;
+        if (entry)
+            json_add_string(ctx, entry, "reason", node->cause == index ? text_copy(ctx, job->reasons[index])
+                : text_format(ctx, "it %s on %s: %s", node->reads_anything ? "may depend" : "depends", graph_node_place(ctx, job->graph, node->cause), job->reasons[node->cause]));
     }
-    if (!graft->unresolved)
-        xml_set(book->ctx, xml_child(book->root, "x:calcPr"), "fullCalcOnLoad", NULL);
-    return workbook_save(book);
+    TRY(recalculation_report_differences(job));
+    TRY(settle_unresolved(graft, &unresolved));
+    TRY(workbook_refresh_caches(job->book));
+    return workbook_save(job->book);
+}
+
+static int run_engine(Recalculation *job, Calculator calculate, void *payload) {
+    int original, copy;
+    bool resized = true;
+    TRY(package_save_temporary(&original, job->book->package));
+    for (int pass = 0; resized && pass < MOST_PASSES; pass++) {
+        Package *calculated;
+        TRY(recalculation_copy(&copy, job, original));
+        TRY(calculate(&calculated, payload, copy));
+        TRY(workbook_open(&job->answers, calculated));
+        TRY(recalculation_resize(&resized, job));
+    }
+    return 0;
 }
 
 int xlsx_recalculate(Json *result, Package *package, Calculator calculate, void *payload, bool after_edit) {
     Context *ctx = package->ctx;
-    Graft graft = {.ctx = ctx, .result = result, .after_edit = after_edit};
-    int copy;
-    bool has_formulas = false;
-    TRY(make_copy(&copy, &has_formulas, package));
-    if (has_formulas) {
-        Package *calculated;
-        TRY(calculate(&calculated, payload, copy));
-        TRY(graft_all(&graft, package, calculated));
+    Recalculation job = {.ctx = ctx, .result = result};
+    Graft graft = {.job = &job, .after_edit = after_edit};
+    size_t formulas = 0;
+    TRY(workbook_open(&job.book, package));
+    TRY(graph_build(&job.graph, ctx, job.book, true));
+    for (uint32_t index = 0; index < job.graph->nodes.count; index++) {
+        const Node *node = &job.graph->nodes.items[index];
+        formulas += !node->name;
+        if (node->is_dynamic)
+            TRY(LIST_ADD(ctx, &job.spills, (Spill){.node = index, .range = node->range}));
     }
-    json_add_count(ctx, result, "formulas", graft.formulas);
+    if (formulas) {
+        TRY(run_engine(&job, calculate, payload));
+        TRY(graft_all(&graft));
+    }
+    json_add_count(ctx, result, "formulas", formulas);
     json_add_count(ctx, result, "changed", graft.changed);
     json_array_at(ctx, result, "errors");
     json_array_at(ctx, result, "unresolved");
-    json_cut_list(ctx, result, "errors", MOST_LISTED);
-    json_cut_list(ctx, result, "unresolved", MOST_LISTED);
     return 0;
 }

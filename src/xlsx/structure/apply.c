@@ -168,7 +168,8 @@ int shift_apply(Shift *shift) {
     if (!shift->stays && (shift->kind == SHIFT_MOVE || !shift_spans(shift, WHOLE_SHEET)))
         TRY(sheet_unshare(sheet, shift_zone(shift)));
     sheet->book->layout_changed = sheet->book->formulas_changed = true;
-    TRY(shift_frame(shift));
+    sheet->book->shifts++;
+TRY(shift_frame(shift));
     TRY(shift_tables(shift));
     TRY(shift_references(shift));
     TRY(shift_objects(shift));

@@ -12,7 +12,8 @@ static bool should_grow(const Rewrite *rewrite, const Sheet *sheet, Area area) {
     bool sideways = shift->sideways;
     Range range = area_range(area);
     uint32_t last = line_of(range.last, sideways);
-    if (!shift->grows || sheet != shift->sheet || !shift_would_grow(shift, range) || line_of(range.first, sideways) == last)
+    if (!shift->grows || sheet != shift->sheet || !shift_would_grow(shift, range) || !area.is_range ||
+(line_of(range.first, sideways) == last && !range_is_cell(range)))
         return false;
     bool end_is_fixed = sideways ? area.last.fixed_column : area.last.fixed_row;
     return !rewrite->cell.row || end_is_fixed || line_of(rewrite->cell, sideways) != last;

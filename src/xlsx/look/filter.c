@@ -1,0 +1,93 @@
+/* set_filter. Excel does not apply a filter on opening, so the rows that it leaves out are hidden here. */
+#include "base/number.h"
+#include "base/unicode.h"
+#include "xlsx/look/look.h"
+#include "xlsx/value.h"
+
+typedef struct Criterion {
+    uint32_t column;
+    const Json *wanted; /* A list of displayed texts, or {min, max}. */
+} Criterion;
+
+typedef struct Filtering {
+    Workbook *book;
+    LIST(Criterion) criteria;
+    size_t hidden;
+} Filtering;
+
+static int passes(bool *out, Workbook *book, const Criterion *criterion, Row *row) {
+    const Cell *cell = row_find(row, criterion->column);
+    BUFFER(shown, row->memory);
+    double number;
+    if (cJSON_IsObject(criterion->wanted)) {
+        *out = cell && cell->type == CELL_NUMBER && number_parse(&number, cell->value) && number >= json_number(criterion->wanted, "min", number) && number <= json_number(criterion->wanted, "max", number);
+        return 0;
+    }
+    TRY(cell && cell->value.data ? value_add_displayed(&shown, row->memory, book, cell) : 0);
+    *out = false;
+    EACH_JSON (text, criterion->wanted)
+        *out |= unicode_equal_caseless(slice_of(text->valuestring), buffer_slice(&shown));
+    return 0;
+}
+
+static int filter_row(void *payload, Row *row) {
+    Filtering *job = payload;
+    bool shows = true;
+    EACH (criterion, &job->criteria)
+        TRY(shows ? passes(&shows, job->book, criterion, row) : 0);
+    job->hidden += !shows;
+    if (shows != attributes_flag(row->attributes, "hidden"))
+        return 0;
+    attributes_set(&row->attributes, row->memory, "hidden", shows ? NULL : "1");
+    row_changed(row);
+    job->book->visibility_changed = true;
+    return 0;
+}
+
+static void describe_criterion(Context *ctx, XmlNode *filter, uint32_t offset, const Json *wanted) {
+    XmlNode *column = xml_build(ctx, filter, "<x:filterColumn colId=\"%u\"/>", offset), *list = xml_add(ctx, column, cJSON_IsObject(wanted) ? "x:customFilters" : "x:filters");
+    EACH_JSON (each, wanted) {
+        if (each->string)
+            xml_build(ctx, list, "<x:customFilter operator=\"%s\" val=\"%g\"/>", text_equal(each->string, "min") ? "greaterThanOrEqual" : "lessThanOrEqual", each->valuedouble);
+        else if (*each->valuestring)
+            xml_build(ctx, list, "<x:filter val=\"%s\"/>", each->valuestring);
+        else
+            xml_set(ctx, list, "blank", "1");
+    }
+    xml_set(ctx, list, "and", cJSON_IsObject(wanted) && json_count(wanted) > 1 ? "1" : NULL);
+}
+
+int xlsx_set_filter(Step *step) {
+    Context *ctx = step->ctx;
+    Sheet *sheet = step->sheet;
+    Filtering job = {.book = step->book};
+    Range range = {0}, old;
+    bool removes = json_boolean(step->op, "remove", false);
+    TRY(json_get(step->op, "range") ? step_range(&range, step, "range") : removes ? 0 : sheet_content(&range, sheet, WHOLE_SHEET));
+    TRY(sheet_load_tables(sheet));
+    Table *table = NULL;
+    EACH (each, &sheet->tables)
+        table = range_overlaps((*each)->range, range) ? *each : table;
+    XmlNode *owner = table ? table->root : sheet->grid->frame, *filter = xml_child(owner, "x:autoFilter");
+    if (xml_child(filter, "x:filterColumn") && range_parse(&old, slice_of(xml_get(filter, "ref"))))
+        TRY(grid_visit(sheet->grid, old.first.row + 1, old.last.row, false, filter_row, &job));
+    xml_remove(filter);
+    range = table ? (Range){table->range.first, table_body(table).last} : range;
+    if (!table)
+        xml_set(ctx, workbook_set_name(step->book, sheet, "_xlnm._FilterDatabase", removes || !range.first.row ? NULL : fixed_reference(ctx, sheet, range)), "hidden", "1");
+    if (removes || !range.first.row)
+        return removes ? 0 : INVALID(step, "Give a range.", "the sheet is empty");
+    filter = xml_build(ctx, NULL, "<x:autoFilter ref=\"%s\"/>", range_text(ctx, range));
+    table ? xml_prepend(owner, filter) : xml_place(owner, filter, worksheet_order);
+    EACH_JSON (wanted, json_get(step->op, "show")) {
+        Criterion criterion = {.wanted = wanted};
+        TRY(step_column(&criterion.column, step, range, wanted->string));
+        TRY(sheet_require_values(sheet, (Range){{range.first.row, criterion.column}, {range.last.row, criterion.column}}, "to filter by"));
+        TRY(json_count(wanted) ? LIST_ADD(ctx, &job.criteria, criterion) : INVALID(step, "List texts, or give min or max.", "nothing is to be shown of \"%s\"", wanted->string));
+        describe_criterion(ctx, filter, criterion.column - range.first.column, wanted);
+    }
+    TRY(job.criteria.count ? grid_visit(sheet->grid, range.first.row + 1, range.last.row, false, filter_row, &job) : 0);
+    step_report(step, range);
+    json_add_count(ctx, step->change, "hidden_rows", job.hidden);
+    return 0;
+}

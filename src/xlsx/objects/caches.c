@@ -1,0 +1,137 @@
+/* The copies of cells' values that charts keep. */
+#include "base/number.h"
+#include "xlsx/audit.h"
+#include "xlsx/objects/objects.h"
+#include "xlsx/value.h"
+
+typedef struct Collector {
+    Context *ctx;
+    Workbook *book;
+    Range range;
+    Json *values;
+    uint64_t count;
+    const char *format;
+    bool as_text;
+} Collector;
+
+static int collect_row(void *payload, Row *row) {
+    Collector *job = payload;
+    EACH (cell, &row->cells) {
+        const NumberFormat *format;
+        double number;
+        if (!cell->value.data || !range_contains(job->range, (Address){row->number, cell->column}))
+            continue;
+        uint64_t position = (uint64_t)(row->number - job->range.first.row) * range_width(job->range) + cell->column - job->range.first.column;
+        for (; job->count < position && !job->ctx->call->exhausted; job->count++)
+            json_add(job->values, NULL, json_new_null(job->ctx));
+        job->count++;
+        BUFFER(text, job->ctx);
+        if (!job->as_text && cell->type == CELL_NUMBER && number_parse(&number, slice_trim(cell->value))) {
+            TRY(workbook_number_format(&format, job->book, cell->style));
+            job->format = job->format ? job->format : format->code;
+            json_add_number(job->ctx, job->values, NULL, number);
+        } else {
+            TRY(value_add_displayed(&text, job->ctx, job->book, cell));
+            json_add_string(job->ctx, job->values, NULL, buffer_keep(&text, job->ctx));
+        }
+    }
+    return 0;
+}
+
+int chart_read_cells(Json **values, const char **format, Context *ctx, Sheet *sheet, Range range, bool as_text) {
+    enum { MOST_PADDED = 100000 };
+    Collector job = {ctx, sheet->book, range, json_new_array(ctx), .as_text = as_text};
+    TRY(sheet_grid(sheet));
+    TRY(grid_visit(sheet->grid, range.first.row, range.last.row, false, collect_row, &job));
+    for (; job.count < MIN((uint64_t)range_height(range) * range_width(range), MOST_PADDED); job.count++)
+        json_add(job.values, NULL, json_new_null(ctx));
+    *values = job.values;
+    *format = job.format;
+    return context_check(ctx);
+}
+
+static bool point_agrees(const XmlNode *point, const Json *value) {
+    double number;
+    const char *text = xml_text(xml_child(point, "c:v"));
+    return cJSON_IsString(value) ? text_equal(text, value->valuestring) : number_parse(&number, slice_of(text)) && number == value->valuedouble;
+}
+
+/* The points that are right already stay as they are, so that an unchanged chart is not saved. */
+static void write_points(Context *ctx, XmlNode *cache, const Json *values, bool is_text) {
+    static const char order[] = "c:formatCode c:ptCount c:pt c:extLst";
+    XmlNode *count = xml_ensure(ctx, cache, "c:ptCount", order), *last = count;
+    int64_t index = -1;
+    if (xml_integer(count, "val", -1) != (int64_t)json_count(values))
+        xml_set_integer(ctx, count, "val", (int64_t)json_count(values));
+    EACH_JSON (value, values) {
+        XmlNode *point = xml_next(last, "c:pt");
+        bool is_wanted = is_text ? cJSON_IsString(value) : cJSON_IsNumber(value), is_there = xml_integer(point, "idx", -1) == ++index;
+        if (is_there && is_wanted && point_agrees(point, value)) {
+            last = point;
+            continue;
+        }
+        xml_remove(is_there ? point : NULL);
+        if (!is_wanted)
+            continue;
+        last = xml_insert_after(last, xml_new(ctx, "c:pt"));
+        xml_set_integer(ctx, last, "idx", index);
+        xml_set_text(ctx, xml_add(ctx, last, "c:v"), is_text ? value->valuestring : number_text(ctx, value->valuedouble));
+    }
+    while (xml_next(last, "c:pt"))
+        xml_remove(xml_next(last, "c:pt"));
+}
+
+static bool is_outdated(Workbook *book, Context *scratch, const Token *token, Range *range, Sheet **sheet) {
+    const XmlNode *name = token->kind == TOKEN_NAME ? workbook_find_name(book, token_sheet(scratch, book, NULL, token), token->body) : NULL;
+    Slice definition = slice_of(xml_text(name));
+    Token meant = *token;
+    bool is_plain = !name || (token_next(&meant, &definition) && !definition.size);
+    *sheet = is_plain && meant.kind == TOKEN_REFERENCE ? token_sheet(scratch, book, NULL, &meant) : NULL;
+    *range = area_range(meant.area);
+    if (*sheet)
+        return book->layout_changed || sheet_was_edited(*sheet, *range) || (name && workbook_name_is_outdated(book, scratch, xml_get(name, "name")));
+    bool edited = false;
+    EACH (each, &book->sheets)
+        edited |= (*each)->edited.count && name && !is_plain;
+    return edited || meant.kind == TOKEN_ERROR;
+}
+
+/* A cache that cannot be read anew, as of a union or a computed name, goes when it may be outdated. */
+static int refresh_reference(Workbook *book, XmlNode *reference) {
+    SCRATCH(scratch, book->ctx);
+    Slice rest = slice_of(xml_text(xml_child(reference, "c:f")));
+    bool outdated = false;
+    size_t tokens = 0;
+    Sheet *sheet = NULL;
+    Range range = {0};
+    for (Token token; token_next(&token, &rest); tokens++)
+        outdated |= is_outdated(book, &scratch, &token, &range, &sheet);
+    if (!outdated)
+        return 0;
+    if (tokens > 1 || !sheet || !sheet->has_cells || xml_is(reference, "c:multiLvlStrRef") || (range_width(range) > 1 && range_height(range) > 1)) {
+        xml_remove_children(reference, "c:numCache c:strCache c:multiLvlStrCache");
+        return 0;
+    }
+    Json *values;
+    const char *format;
+    bool is_text = xml_is(reference, "c:strRef");
+    TRY(chart_read_cells(&values, &format, &scratch, sheet, range, is_text));
+    write_points(book->ctx, xml_ensure(book->ctx, reference, is_text ? "c:strCache" : "c:numCache", "c:f c:numCache c:strCache c:extLst"), values, is_text);
+    return 0;
+}
+
+int workbook_refresh_caches(Workbook *book) {
+    bool edited = book->layout_changed || book->outdated_names.count;
+    EACH (sheet, &book->sheets)
+        edited |= (*sheet)->edited.count > 0;
+    EACH (part, &book->package->parts) {
+        XmlNode *root;
+        if (!edited || (*part)->removed || !text_ends(part_content_type(*part), "drawingml.chart+xml"))
+            continue;
+        TRY(part_xml(&root, *part));
+        EACH_BELOW (node, root, NULL)
+            if (xml_is_any(node, "c:numRef c:strRef c:multiLvlStrRef"))
+                TRY(refresh_reference(book, node));
+    }
+    return edited ? workbook_mark_stale_pivots(book) : 0;
+}

@@ -1,0 +1,55 @@
+/* What stands on a sheet beside its cells: tables, pivot tables, comments and drawings. */
+#pragma once
+
+#include "xlsx/edit/edit.h"
+
+/* Tables */
+
+/* The x:tableColumn that stands in a column of the sheet, or NULL. */
+XmlNode *table_column_at(const Table *table, uint32_t column);
+/* Its filter follows. */
+void table_set_range(Table *table, Range range);
+/* Its cells stay. References to it become ranges, or with `breaks` #REF!. */
+int table_delete(Table *table, bool breaks);
+int table_delete_column(Table *table, XmlNode *column);
+int table_insert_columns(Table *table, uint32_t before, uint32_t count);
+/* The references follow: everywhere, or on one sheet if `only` is not NULL. */
+int table_rename(Table *table, const char *name, Sheet *only);
+/* Writes the calculated columns' formulas into some of its rows. */
+int table_fill_calculated(Table *table, Range rows);
+int64_t workbook_next_table_id(const Workbook *book);
+/* Renames the columns whose header cells were edited, and the references to them. */
+int sheet_sync_headers(Sheet *sheet);
+
+/* Pivot tables */
+
+/* Its cells stay. */
+int pivot_delete(Table *pivot);
+/* Marks each cache whose source was edited to be refreshed on opening, with a warning. */
+int workbook_mark_stale_pivots(Workbook *book);
+
+/* Comments */
+
+/* The tree of a legacy drawing. NULL, with a warning, if it is no XML. */
+int vml_open(XmlNode **root, Part *part);
+/* Gives the legacy shapes of a copied sheet numbers that no other sheet has. */
+int vml_renumber(Sheet *sheet);
+int comments_clear(Sheet *sheet, Range range);
+int comments_copy(Sheet *from, Range range, Sheet *to, Address corner);
+
+/* Drawings */
+
+struct Shift;
+int comments_shift(const struct Shift *shift);
+/* The sheet's drawing, which is made if need be. */
+int drawing_open(Part **out, Sheet *sheet);
+/* Over a range, or at one cell with a size in EMU. Its object goes before its last child. */
+int drawing_add_anchor(XmlNode **anchor, Sheet *sheet, Part *drawing, Range cells, int64_t width, int64_t height);
+/* The anchor of the chart or picture that the step's `name` or `at` means. `kind` is "c:chart" or "xdr:pic". */
+int drawing_find(XmlNode **anchor, Part **drawing, Step *step, const char *kind);
+/* A number that no object in the drawing has. */
+int64_t drawing_next_id(const XmlNode *anchor);
+/* Removes the anchor and what only it used. */
+int drawing_remove(Sheet *sheet, Part *drawing, XmlNode *anchor);
+/* Reads cells as a chart caches them: an array of numbers, strings and nulls, and the first number's format. */
+int chart_read_cells(Json **values, const char **format, Context *ctx, Sheet *sheet, Range range, bool as_text);
