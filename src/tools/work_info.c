@@ -1,4 +1,5 @@
 #include "base/resource.h"
+#include "base/schema_resource.h"
 #include "base/suggest.h"
 #include "tools/tool.h"
 
@@ -10,7 +11,7 @@ static int describe_operation(ToolCall *call, const char *name) {
         Json *schema;
         TRY(format_operation_schema(&schema, ctx, format, name));
         if (text_equal(name, "generate") && resource_get(text_format(ctx, "%s/generate.json", format->name)).data)
-            TRY(json_resource(&schema, ctx, text_format(ctx, "%s/generate.json", format->name)));
+            TRY(schema_resource(&schema, ctx, text_format(ctx, "%s/generate.json", format->name)));
         json_add(call->result, format->name, schema);
         for (const Operation *operation = format->operations; operation->name; operation++)
             TRY(LIST_ADD(ctx, &known, operation->name));
