@@ -4,6 +4,7 @@
  * inline data and `from`. An operation's schema takes either in with "$ref": "drawing/chart.json". */
 #pragma once
 
+#include "drawing/runs.h"
 #include "format/format.h"
 
 typedef struct ChartCells {
@@ -41,5 +42,7 @@ int chart_set_data(Part *chart, const ChartData *data);
 int chart_add_embedded(Relationship **link, Edit *edit, Part *from, const Json *spec, ChartHome home);
 /* Replaces the data in the caches and in the workbook if `spec` has any, and then applies its options. */
 int chart_update_embedded(Edit *edit, Part *chart, const Json *spec);
+/* Replaces in its titles, series names and categories, and in the cells of its workbook that those come from. */
+int chart_replace_text(Edit *edit, Part *chart, Replacement *replacement);
 /* A sentence that says what it shows, for alt text. */
 const char *chart_summary(Context *ctx, Part *chart);

@@ -7,7 +7,11 @@
 #include <hb.h>
 #include <unistd.h>
 
-#define HARFBUZZ(X) X(blob_create_from_file) X(blob_destroy) X(face_create) X(face_destroy) X(font_create) X(font_destroy) X(font_set_scale) X(buffer_create) X(buffer_destroy) X(buffer_add_utf8) X(buffer_guess_segment_properties) X(buffer_get_glyph_infos) X(buffer_get_glyph_positions) X(shape)
+#define HARFBUZZ(X)                                                                                                  \
+    X(blob_create_from_file)                                                                                         \
+    X(blob_destroy) X(face_create) X(face_destroy) X(font_create) X(font_destroy) X(font_set_scale) X(buffer_create) \
+        X(buffer_destroy) X(buffer_add_utf8) X(buffer_guess_segment_properties) X(buffer_get_glyph_infos)            \
+            X(buffer_get_glyph_positions) X(shape)
 
 enum { UNITS = 2048, STYLES = 4, LONGEST_SHAPED = 4096 };
 enum { CARLITO, CALADEA, SANS, SERIF, MONO, NARROW, FAMILIES };
@@ -32,7 +36,17 @@ static const struct Likeness {
     const char *word;
     int family;
     double width;
-} likenesses[] = {{"calibri", CARLITO, 1}, {"carlito", CARLITO, 1}, {"cambria", CALADEA, 1}, {"caladea", CALADEA, 1}, {"narrow", NARROW, 1}, {"condensed", NARROW, 1.05}, {"courier", MONO, 1}, {"mono", MONO, 1}, {"consolas", MONO, 0.92}, {"times", SERIF, 1}, {"garamond", SERIF, 1}, {"georgia", SERIF, 1.11}, {"palatino", SERIF, 1.1}, {"antiqua", SERIF, 1.1}, {"verdana", SANS, 1.15}, {"century", SANS, 1.1}, {"black", SANS, 1.18}, {"gill", CARLITO, 1.02}, {"corbel", CARLITO, 1.02}, {"sans", SANS, 1}, {"serif", SERIF, 1}, {"", SANS, 1}};
+} likenesses[] = {{"calibri", CARLITO, 1},   {"carlito", CARLITO, 1},
+                  {"cambria", CALADEA, 1},   {"caladea", CALADEA, 1},
+                  {"narrow", NARROW, 1},     {"condensed", NARROW, 1.05},
+                  {"courier", MONO, 1},      {"mono", MONO, 1},
+                  {"consolas", MONO, 0.92},  {"times", SERIF, 1},
+                  {"garamond", SERIF, 1},    {"georgia", SERIF, 1.11},
+                  {"palatino", SERIF, 1.1},  {"antiqua", SERIF, 1.1},
+                  {"verdana", SANS, 1.15},   {"century", SANS, 1.1},
+                  {"black", SANS, 1.18},     {"gill", CARLITO, 1.02},
+                  {"corbel", CARLITO, 1.02}, {"sans", SANS, 1},
+                  {"serif", SERIF, 1},       {"", SANS, 1}};
 
 static void release(void *object) {
     Metrics *metrics = object;
@@ -65,12 +79,25 @@ static bool load_library(Metrics *metrics) {
 }
 
 static hb_font_t *open_font(Metrics *metrics, int family, int style) {
-    static const char *const families[] = {"Carlito", "Caladea", "LiberationSans", "LiberationSerif", "LiberationMono", "LiberationSansNarrow"};
+    static const char *const families[] = {"Carlito",         "Caladea",        "LiberationSans",
+                                           "LiberationSerif", "LiberationMono", "LiberationSansNarrow"};
     static const char *const styles[] = {"Regular", "Bold", "Italic", "BoldItalic"};
     /* Where Debian, Fedora, Arch and Alpine put them. */
-    static const char *const folders[] = {"truetype/crosextra", "truetype/liberation", "truetype/liberation2", "google-carlito-fonts", "google-crosextra-caladea-fonts", "liberation-sans", "liberation-serif", "liberation-mono", "carlito", "caladea", "liberation", "TTF"};
+    static const char *const folders[] = {"truetype/crosextra",
+                                          "truetype/liberation",
+                                          "truetype/liberation2",
+                                          "google-carlito-fonts",
+                                          "google-crosextra-caladea-fonts",
+                                          "liberation-sans",
+                                          "liberation-serif",
+                                          "liberation-mono",
+                                          "carlito",
+                                          "caladea",
+                                          "liberation",
+                                          "TTF"};
     for (size_t index = 0; index < COUNT(folders) && load_library(metrics); index++) {
-        const char *path = text_format(metrics->ctx, "/usr/share/fonts/%s/%s-%s.ttf", folders[index], families[family], styles[style]);
+        const char *path =
+            text_format(metrics->ctx, "/usr/share/fonts/%s/%s-%s.ttf", folders[index], families[family], styles[style]);
         if (access(path, R_OK))
             continue;
         hb_blob_t *blob = metrics->blob_create_from_file(path);
@@ -81,18 +108,23 @@ static hb_font_t *open_font(Metrics *metrics, int family, int style) {
         metrics->blob_destroy(blob);
         return font;
     }
-    context_warn(metrics->ctx, "text_estimated", "Whether text fits was estimated, since this host lacks HarfBuzz or the Carlito, Caladea and Liberation fonts.");
+    context_warn(metrics->ctx, "text_estimated",
+                 "Whether text fits was estimated, since this host lacks HarfBuzz or the Carlito, Caladea and "
+                 "Liberation fonts.");
     return NULL;
 }
 
 bool metrics_is_wide(int32_t character) {
-    return (character >= 0x2E80 && character <= 0xD7A3) || (character >= 0xF900 && character <= 0xFAFF) || (character >= 0xFF00 && character <= 0xFF60) || character >= 0x1F300;
+    return (character >= 0x2E80 && character <= 0xD7A3) || (character >= 0xF900 && character <= 0xFAFF) ||
+           (character >= 0xFF00 && character <= 0xFF60) || character >= 0x1F300;
 }
 
 static double guess(int32_t character) {
     if (metrics_is_wide(character))
         return 1;
-    return character > 0 && character < 128 && strchr(" .,:;'!|iljtf", character) ? 0.28 : character >= 'A' && character <= 'Z' ? 0.66 : 0.54;
+    return character > 0 && character < 128 && strchr(" .,:;'!|iljtf", character) ? 0.28
+           : character >= 'A' && character <= 'Z'                                 ? 0.66
+                                                                                  : 0.54;
 }
 
 static double measure(const Metrics *metrics, hb_font_t *font, Slice text) {

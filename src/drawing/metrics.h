@@ -1,6 +1,6 @@
 /* The width of text, from the host's fonts that have the metrics of Office's: Carlito, Caladea and Liberation. A font
- * inside a document is never opened. HarfBuzz is loaded at the first use. Without it or the fonts, widths are estimated,
- * and the call gets a warning. */
+ * inside a document is never opened. HarfBuzz is loaded at the first use. Without it or the fonts, widths are
+ * estimated, and the call gets a warning. */
 #pragma once
 
 #include "base/text.h"

@@ -49,5 +49,6 @@ const char *deck_guid(Context *ctx, const char *seed) {
     Digest digest = digest_of(slice_of(seed));
     for (char *digit = digest.hex; *digit; digit++)
         *digit = to_upper(*digit);
-    return text_format(ctx, "{%.8s-%.4s-4%.3s-8%.3s-%.12s}", digest.hex, digest.hex + 8, digest.hex + 12, digest.hex + 15, digest.hex + 18);
+    return text_format(ctx, "{%.8s-%.4s-4%.3s-8%.3s-%.12s}", digest.hex, digest.hex + 8, digest.hex + 12,
+                       digest.hex + 15, digest.hex + 18);
 }

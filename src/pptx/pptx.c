@@ -1,10 +1,11 @@
 #include "pptx/pptx.h"
 
+#include "format/properties.h"
 #include "pptx/edit/edit.h"
 #include "pptx/read/read.h"
 
 #define LIST_OPERATION(name) {#name, pptx_##name},
-static const Operation operations[] = {DECK_OPERATIONS(LIST_OPERATION){NULL, NULL}};
+static const Operation operations[] = {DECK_OPERATIONS(LIST_OPERATION){"set_properties", properties_set}, {NULL, NULL}};
 
 static int open_deck(Edit *edit) {
     Editor *editor = edit->model = NEW(edit->ctx, Editor);
@@ -19,4 +20,9 @@ static int finish_deck(Edit *edit) {
     return links_finish(edit->model);
 }
 
-const Format pptx_format = {.name = "pptx", .read = deck_read, .open = open_deck, .generate = pptx_generate, .finish = finish_deck, .operations = operations};
+const Format pptx_format = {.name = "pptx",
+                            .read = deck_read,
+                            .open = open_deck,
+                            .generate = pptx_generate,
+                            .finish = finish_deck,
+                            .operations = operations};

@@ -42,3 +42,7 @@ void chart_set_format(Context *ctx, XmlNode *owner, const char *format, const ch
 
 /* Writes the data into the chart's workbook, making one if need be, and gives `data` its references. */
 int chart_store_workbook(Edit *edit, Part *chart, ChartData *data, bool embed);
+/* The cell that a point of a cache stands for; NULL if its reference is not a plain range. */
+const char *chart_cell_of(const char **sheet, Context *ctx, const XmlNode *point);
+/* Applies operations to the chart's workbook, or warns that it has none that can be changed. */
+int chart_edit_workbook(Edit *edit, Part *chart, Json *ops);

@@ -270,3 +270,40 @@ int chart_store_workbook(Edit *edit, Part *chart, ChartData *data, bool embed) {
     TRY(edit->host->edit_workbook(&bytes, edit->host->self, ops));
     return attach(chart, root, link, bytes);
 }
+
+const char *chart_cell_of(const char **sheet, Context *ctx, const XmlNode *point) {
+    const XmlNode *level = xml_ancestor(point, "c:lvl"), *cache = level ? level->parent : point->parent;
+    long index = xml_integer(point, "idx", -1), depth = 0;
+    Block block;
+    if (!parse_block(&block, ctx, xml_text(xml_child(cache->parent, "c:f"))) || index < 0)
+        return NULL;
+    while ((level = xml_previous(level, "c:lvl")))
+        depth++;
+    long width = block.right - block.left + 1, height = block.bottom - block.top + 1,
+         levels = MAX((long)xml_count(cache, "c:lvl"), 1);
+    *sheet = block.sheet;
+    if (width == levels && index < height)
+        return address(ctx, block.right - depth, block.top + index, "");
+    return height == levels && index < width ? address(ctx, block.left + index, block.bottom - depth, "") : NULL;
+}
+
+int chart_edit_workbook(Edit *edit, Part *chart, Json *ops) {
+    XmlNode *root;
+    Relationship *link;
+    BUFFER(stored, edit->ctx);
+    TRY(part_xml(&root, chart));
+    TRY(part_relationship(&link, chart, xml_get(xml_child(root, "c:externalData"), "r:id")));
+    if (!link)
+        return 0;
+    if (!link->part || !text_equal(part_content_type(link->part), WORKBOOK_TYPE)) {
+        context_warn(
+            edit->ctx, "chart_linked",
+            "A chart's labels were changed, but not its workbook %s: editing its data brings the old ones back.",
+            text_brief(edit->ctx, link->target, 120));
+        return 0;
+    }
+    TRY(part_read(&stored, link->part));
+    Slice bytes = slice_keep(edit->ctx, buffer_slice(&stored));
+    TRY(edit->host->edit_workbook(&bytes, edit->host->self, ops));
+    return attach(chart, root, link, bytes);
+}

@@ -26,13 +26,15 @@ static void align(Page *page, const NodeList *shapes, Box bounds, const char *ed
 
 static int compare_keys(const void *first, const void *second) {
     const Placed *a = first, *b = second;
-    return a->key != b->key ? (a->key < b->key ? -1 : 1) : (shape_id(a->shape) > shape_id(b->shape)) - (shape_id(a->shape) < shape_id(b->shape));
+    return a->key != b->key ? (a->key < b->key ? -1 : 1)
+                            : (shape_id(a->shape) > shape_id(b->shape)) - (shape_id(a->shape) < shape_id(b->shape));
 }
 
 /* With `margins`, there is a gap before the first and after the last as well. */
 static int distribute(Page *page, const NodeList *shapes, Box bounds, bool sideways, bool margins) {
     LIST(Placed) list = {0};
-    int64_t spare = sideways ? bounds.width : bounds.height, gaps = (int64_t)shapes->count + (margins ? 1 : -1), index = margins;
+    int64_t spare = sideways ? bounds.width : bounds.height, gaps = (int64_t)shapes->count + (margins ? 1 : -1),
+            index = margins;
     EACH (shape, shapes) {
         Box box = page_box_of(page, *shape);
         spare -= sideways ? box.width : box.height;
@@ -68,13 +70,15 @@ int pptx_arrange_shapes(Edit *edit, const Json *op, Json *change) {
     TRY(page_of(&page, edit, op));
     TRY(page_find_shapes(&shapes, &page, op));
     if (!json_get(op, "align") && !json_get(op, "distribute") && !json_get(op, "order"))
-        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give align, distribute or order.", "nothing is asked of the shapes");
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give align, distribute or order.",
+                    "nothing is asked of the shapes");
     bool to_slide = json_boolean(op, "to_slide", shapes.count == 1);
     Box bounds = to_slide ? deck_box(page.editor->deck) : bounds_of(&page, &shapes);
     if (json_get(op, "align"))
         align(&page, &shapes, bounds, json_string(op, "align", ""));
     if (json_get(op, "distribute"))
-        TRY(distribute(&page, &shapes, bounds, text_equal(json_string(op, "distribute", NULL), "horizontal"), to_slide));
+        TRY(distribute(&page, &shapes, bounds, text_equal(json_string(op, "distribute", NULL), "horizontal"),
+                       to_slide));
     EACH (shape, &shapes)
         if (json_get(op, "order"))
             reorder(shape_outer(*shape), json_string(op, "order", ""));
@@ -89,8 +93,13 @@ int pptx_group_shapes(Edit *edit, const Json *op, Json *change) {
     TRY(page_find_shapes(&shapes, &page, op));
     EACH (shape, &shapes)
         if (shape_outer(*shape)->parent != page.tree || shape_placeholder(*shape) || xml_find(*shape, "a:tbl"))
-            return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Leave it out.", "shape %" PRId64 " is a placeholder, a table or in a group already, so it cannot be grouped", shape_id(*shape));
-    XmlNode *group = xml_build(edit->ctx, NULL, "<p:grpSp><p:nvGrpSpPr><p:cNvPr id='%ld' name='Group'/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr/></p:grpSp>", page_next_id(&page));
+            return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Leave it out.",
+                        "shape %" PRId64 " is a placeholder, a table or in a group already, so it cannot be grouped",
+                        shape_id(*shape));
+    XmlNode *group = xml_build(edit->ctx, NULL,
+                               "<p:grpSp><p:nvGrpSpPr><p:cNvPr id='%ld' "
+                               "name='Group'/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr/></p:grpSp>",
+                               page_next_id(&page));
     NEED(group);
     shape_set_box(edit->ctx, group, bounds_of(&page, &shapes));
     EACH_CHILD (child, page.tree) {
@@ -113,14 +122,19 @@ int pptx_ungroup_shapes(Edit *edit, const Json *op, Json *change) {
     TRY(page_find_shape(&group, &page, json_get(op, "shape")));
     const XmlNode *transform = shape_transform(group);
     if (!xml_is(group, "p:grpSp") || shape_outer(group) != group)
-        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "The json view of office_parse shows the groups.", "shape %" PRId64 " is no plain group", shape_id(group));
-    if (xml_integer(transform, "rot", 0) || xml_boolean(transform, "flipH", false) || xml_boolean(transform, "flipV", false))
-        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Set its rotation to 0 first, or change its members by their own ids.", "the group is rotated or mirrored");
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "The json view of office_parse shows the groups.",
+                    "shape %" PRId64 " is no plain group", shape_id(group));
+    if (xml_integer(transform, "rot", 0) || xml_boolean(transform, "flipH", false) ||
+        xml_boolean(transform, "flipV", false))
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT,
+                    "Set its rotation to 0 first, or change its members by their own ids.",
+                    "the group is rotated or mirrored");
     XmlNode *last = group, *fill = xml_next(transform, NULL);
     EACH_CHILD (member, group) {
         if (!is_member(member))
             continue;
-        XmlNode *shape = shape_is(member) ? member : xml_child(xml_child(member, NULL), NULL), *shared = xml_at(shape, "p:spPr/a:grpFill");
+        XmlNode *shape = shape_is(member) ? member : xml_child(xml_child(member, NULL), NULL),
+                *shared = xml_at(shape, "p:spPr/a:grpFill");
         Box box = page_box_of(&page, shape);
         last = xml_insert_after(last, member);
         if (shared && fill && text_ends(fill->name, "Fill")) {

@@ -30,7 +30,8 @@ int pptx_set_chart(Edit *edit, const Json *op, Json *change) {
     TRY(page_find_holder(&shape, &page, op, "c:chart", "chart"));
     TRY(part_target(&chart, page.part, xml_get(xml_find(shape, "c:chart"), "r:id")));
     if (!chart)
-        return FAIL(edit->ctx, QUIRE_CORRUPT, "Delete the shape and add a new chart.", "the file lacks the chart of shape %" PRId64, shape_id(shape));
+        return FAIL(edit->ctx, QUIRE_CORRUPT, "Delete the shape and add a new chart.",
+                    "the file lacks the chart of shape %" PRId64, shape_id(shape));
     bool has_summary = text_equal(xml_get(shape_identity(shape), "descr"), chart_summary(edit->ctx, chart));
     TRY(chart_update_embedded(edit, chart, op));
     if (has_summary)
@@ -41,6 +42,7 @@ int pptx_set_chart(Edit *edit, const Json *op, Json *change) {
 
 int pptx_set_chart_data(Edit *edit, const Json *op, Json *change) {
     if (!json_get(op, "from") && !json_get(op, "series"))
-        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give categories and series: [{name, values}], or from: {path, sheet, range}.", "no data is given");
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT,
+                    "Give categories and series: [{name, values}], or from: {path, sheet, range}.", "no data is given");
     return pptx_set_chart(edit, op, change);
 }

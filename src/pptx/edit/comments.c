@@ -3,7 +3,8 @@
 
 #include <time.h>
 
-static int ensure_part(XmlNode **root, Part *owner, const char *kind, const char *name, const char *type, const char *element) {
+static int ensure_part(XmlNode **root, Part *owner, const char *kind, const char *name, const char *type,
+                       const char *element) {
     Part *part;
     TRY(part_related(&part, owner, kind));
     if (!part)
@@ -13,11 +14,13 @@ static int ensure_part(XmlNode **root, Part *owner, const char *kind, const char
 
 static int find_author(XmlNode **out, Edit *edit, const char *name) {
     XmlNode *authors;
-    TRY(ensure_part(&authors, edit->package->main, "commentAuthors", "ppt/commentAuthors.xml", DECK_TYPE("commentAuthors"), "p:cmAuthorLst"));
+    TRY(ensure_part(&authors, edit->package->main, "commentAuthors", "ppt/commentAuthors.xml",
+                    DECK_TYPE("commentAuthors"), "p:cmAuthorLst"));
     *out = xml_child_with(authors, "p:cmAuthor", "name", name);
     int64_t id = MIN(xml_greatest(authors, "p:cmAuthor", "id", -1), INT32_MAX) + 1;
     if (!*out)
-        *out = xml_build(edit->ctx, authors, "<p:cmAuthor id='%ld' name='%s' initials='' lastIdx='0' clrIdx='%ld'/>", id, name, id);
+        *out = xml_build(edit->ctx, authors, "<p:cmAuthor id='%ld' name=\"%s\" initials='' lastIdx='0' clrIdx='%ld'/>",
+                         id, name, id);
     return 0;
 }
 
@@ -27,13 +30,25 @@ static int add_threaded(Page *page, XmlNode *list, const char *name, const char 
     XmlNode *authors;
     TRY(part_related_xml(&authors, page->part->package->main, "authors"));
     if (!authors)
-        return FAIL(ctx, QUIRE_CORRUPT, "Remove them with delete_comments first.", "the comments of slide %zu have no list of authors", page->index + 1);
+        return FAIL(ctx, QUIRE_CORRUPT, "Remove them with delete_comments first.",
+                    "the comments of slide %zu have no list of authors", page->index + 1);
     const char *slide = text_or(xml_get(page->editor->deck->slides.items[page->index].entry, "id"), "");
     XmlNode *author = xml_child_with(authors, NULL, "name", name), *anchor;
     if (!author)
-        author = xml_build(ctx, authors, "<p188:author id='%s' name='%s' initials='' userId='%s' providerId='None'/>", deck_guid(ctx, name), name, name);
-    XmlNode *comment = xml_build(ctx, list, "<p188:cm id='%s' authorId='%s' created='%s'><p188:txBody><a:bodyPr/><a:p><a:r><a:t>%s</a:t></a:r></a:p></p188:txBody></p188:cm>", deck_guid(ctx, text_format(ctx, "%s %s %zu", slide, time, xml_count(list, NULL))), text_or(xml_get(author, "id"), ""), time, text);
-    anchor = xml_build(ctx, NULL, "<pc:sldMkLst xmlns:pc='http://schemas.microsoft.com/office/powerpoint/2013/main/command'><pc:docMk/><pc:sldMk cId='%s' sldId='%s'/></pc:sldMkLst>", text_or(xml_get(xml_find(page->root, "p14:creationId"), "val"), "0"), slide);
+        author =
+            xml_build(ctx, authors, "<p188:author id=\"%s\" name=\"%s\" initials='' userId=\"%s\" providerId='None'/>",
+                      deck_guid(ctx, name), name, name);
+    XmlNode *comment =
+        xml_build(ctx, list,
+                  "<p188:cm id=\"%s\" authorId=\"%s\" "
+                  "created=\"%s\"><p188:txBody><a:bodyPr/><a:p><a:r><a:t>%s</a:t></a:r></a:p></p188:txBody></p188:cm>",
+                  deck_guid(ctx, text_format(ctx, "%s %s %zu", slide, time, xml_count(list, NULL))),
+                  text_or(xml_get(author, "id"), ""), time, text);
+    anchor = xml_build(
+        ctx, NULL,
+        "<pc:sldMkLst xmlns:pc='http://schemas.microsoft.com/office/powerpoint/2013/main/command'><pc:docMk/><pc:sldMk "
+        "cId=\"%s\" sldId=\"%s\"/></pc:sldMkLst>",
+        text_or(xml_get(xml_find(page->root, "p14:creationId"), "val"), "0"), slide);
     xml_prepend(comment, anchor);
     return 0;
 }
@@ -41,7 +56,8 @@ static int add_threaded(Page *page, XmlNode *list, const char *name, const char 
 int pptx_add_comment(Edit *edit, const Json *op, Json *change) {
     enum { EMU_PER_POSITION = EMU_PER_INCH / 576 };
     Context *ctx = edit->ctx;
-    const char *name = json_string(op, "author", json_string(edit->arguments, "author", "quire")), *text = json_string(op, "text", "");
+    const char *name = json_string(op, "author", json_string(edit->arguments, "author", "quire")),
+               *text = json_string(op, "text", "");
     Page page;
     XmlNode *author, *list, *shape = NULL;
     char stamp[32];
@@ -59,7 +75,9 @@ int pptx_add_comment(Edit *edit, const Json *op, Json *change) {
     int64_t index = MIN(xml_integer(author, "lastIdx", 0), INT32_MAX) + 1;
     Box box = shape ? page_box_of(&page, shape) : (Box){0};
     xml_set_integer(ctx, author, "lastIdx", index);
-    xml_build(ctx, list, "<p:cm authorId='%ld' dt='%s' idx='%ld'><p:pos x='%ld' y='%ld'/><p:text>%s</p:text></p:cm>", xml_integer(author, "id", 0), stamp, index, box.x / EMU_PER_POSITION + 10, box.y / EMU_PER_POSITION + 10, text);
+    xml_build(ctx, list, "<p:cm authorId='%ld' dt=\"%s\" idx='%ld'><p:pos x='%ld' y='%ld'/><p:text>%s</p:text></p:cm>",
+              xml_integer(author, "id", 0), stamp, index, box.x / EMU_PER_POSITION + 10, box.y / EMU_PER_POSITION + 10,
+              text);
     return 0;
 }
 
@@ -71,7 +89,8 @@ int page_delete_comments(Page *page, const Json *op) {
         return 0;
     TRY(part_related_xml(&authors, page->part->package->main, xml_is(list, "p:cmLst") ? "commentAuthors" : "authors"));
     EACH_CHILD (comment, list)
-        if (!name || text_equal(name, xml_get(xml_child_with(authors, NULL, "id", xml_get(comment, "authorId")), "name")))
+        if (!name ||
+            text_equal(name, xml_get(xml_child_with(authors, NULL, "id", xml_get(comment, "authorId")), "name")))
             xml_remove(comment);
     if (xml_child(list, NULL))
         return 0;

@@ -19,7 +19,8 @@ static int read_blocks(Composition *work, Edit *edit, const Json *spec) {
     size_t first = work->blocks.count;
     Block text = {.kind = BLOCK_TEXT};
     if (json_get(spec, "quote"))
-        TRY(paragraphs_from_lines(&text.paragraphs, ctx, json_string(spec, "quote", ""), look_with(ctx, "italic"), false));
+        TRY(paragraphs_from_lines(&text.paragraphs, ctx, json_string(spec, "quote", ""), look_with(ctx, "italic"),
+                                  false));
     EACH (paragraph, &text.paragraphs)
         paragraph->bullet = BULLET_NONE;
     TRY(paragraphs_read(&text.paragraphs, ctx, json_get(spec, "text"), BULLET_NONE));
@@ -27,7 +28,7 @@ static int read_blocks(Composition *work, Edit *edit, const Json *spec) {
     for (BlockKind kind = BLOCK_CHART; kind <= BLOCK_PICTURE; kind++) {
         Block block = {.kind = kind, .spec = json_get(spec, keys[kind])};
         if (kind == BLOCK_TABLE)
-            TRY(table_read_rows(&block.rows, edit, block.spec));
+            TRY(slide_table_read_rows(&block.rows, edit, block.spec));
         if (block.spec)
             TRY(LIST_ADD(ctx, &work->blocks, block));
     }
@@ -46,7 +47,10 @@ static Role role_of(const Composition *work, size_t index) {
     if (json_get(work->spec, "quote") && work->blocks.count == 1)
         return ROLE_QUOTE;
     if (!work->blocks.count)
-        return !json_get(work->spec, "title") || json_get(work->spec, "placeholders") ? ROLE_CONTENT : !index ? ROLE_TITLE : json_get(work->spec, "subtitle") || work->page.editor->design ? ROLE_SECTION : ROLE_CONTENT;
+        return !json_get(work->spec, "title") || json_get(work->spec, "placeholders") ? ROLE_CONTENT
+               : !index                                                               ? ROLE_TITLE
+               : json_get(work->spec, "subtitle") || work->page.editor->design        ? ROLE_SECTION
+                                                                                      : ROLE_CONTENT;
     if (work->blocks.count != 2)
         return work->blocks.count == 1 ? alone[blocks[0].kind] : ROLE_CONTENT;
     if (blocks[0].heading || blocks[1].heading)
@@ -106,10 +110,12 @@ static int write_named(Composition *work, const Json *value) {
         TRY(paragraphs_read(&paragraphs, ctx, value, BULLET_KEPT));
         return write_into(work, slot, &paragraphs);
     }
-    return FAIL(ctx, QUIRE_NOT_FOUND, suggest_hint(ctx, value->string, "free placeholders", &names), "the layout has no placeholder \"%s\"", text_brief(ctx, value->string, 60));
+    return FAIL(ctx, QUIRE_NOT_FOUND, suggest_hint(ctx, value->string, "free placeholders", &names),
+                "the layout has no placeholder \"%s\"", text_brief(ctx, value->string, 60));
 }
 
-/* How many paragraphs stay on this slide: an even share if one more slide will do, and not parted from their children. */
+/* How many paragraphs stay on this slide: an even share if one more slide will do, and not parted from their children.
+ */
 static size_t break_point(const Paragraphs *all, size_t fitting) {
     size_t count = MAX(all->count < 2 * fitting ? MIN((all->count + 1) / 2, fitting) : fitting, 1);
     for (size_t at = count; at > count / 2 && at < all->count; at--)
@@ -127,9 +133,15 @@ static int write_text(Composition *work, Block *block) {
     shown.count = may_continue ? MIN(shown.count, MOST_PARAGRAPHS) : shown.count;
     TRY(text_write(page, shape, &shown));
     if (may_continue && shown.count > 1 && text_fitting_scale(page, shape, floor_of(work)) <= 0) {
-        shown.count = break_point(&block->paragraphs, text_measure(page->editor->metrics, &page->styling, shape, block->slot.box, 1).fitting);
+        shown.count = break_point(
+            &block->paragraphs, text_measure(page->editor->metrics, &page->styling, shape, block->slot.box, 1).fitting);
         TRY(text_write(page, shape, &shown));
     }
+    /* A few lines beside a chart or a picture stand level with its middle. */
+    BlockKind first = work->blocks.items[0].kind;
+    if (work->blocks.count == 2 && !block->heading && !json_get(work->spec, "columns") &&
+        (first == BLOCK_CHART || first == BLOCK_PICTURE))
+        xml_set(page->ctx, xml_find(shape, "a:bodyPr"), "anchor", "ctr");
     text_fit(page, shape, floor_of(work));
     block->paragraphs.items += shown.count;
     block->paragraphs.count = block->paragraphs.capacity = block->paragraphs.count - shown.count;
@@ -156,8 +168,10 @@ static int write_block(Composition *work, Block *block) {
     if (block->kind == BLOCK_TEXT)
         return block->paragraphs.count ? write_text(work, block) : 0;
     if (block->kind == BLOCK_TABLE)
-        return page_add_table(&shape, &work->page, &block->slot, block->spec, block->rows, &block->next_row, json_boolean(work->spec, "continue", true));
-    return (block->kind == BLOCK_CHART ? page_add_chart : page_add_picture)(&shape, &work->page, &block->slot, block->spec);
+        return page_add_table(&shape, &work->page, &block->slot, block->spec, block->rows, &block->next_row,
+                              json_boolean(work->spec, "continue", true));
+    return (block->kind == BLOCK_CHART ? page_add_chart : page_add_picture)(&shape, &work->page, &block->slot,
+                                                                            block->spec);
 }
 
 /* A subtitle or an attribution takes a placeholder that is left, or else a strip of the content's place. */
@@ -189,9 +203,13 @@ static int write_aside(Composition *work, const char *text, bool is_above) {
 
 static int fill_slide(Composition *work, bool is_first) {
     Context *ctx = work->page.ctx;
-    const char *title = json_string(work->spec, "title", NULL), *attribution = json_string(work->spec, "attribution", NULL);
+    const char *title = json_string(work->spec, "title", NULL),
+               *attribution = json_string(work->spec, "attribution", NULL);
     if (!text_is_empty(title))
-        TRY(write_title(work, is_first ? title : text_format(ctx, "%s%s", title, json_string(work->page.editor->design, "continued", " (continued)"))));
+        TRY(write_title(work, is_first
+                                  ? title
+                                  : text_format(ctx, "%s%s", title,
+                                                json_string(work->page.editor->design, "continued", " (continued)"))));
     EACH_JSON (value, is_first ? json_get(work->spec, "placeholders") : NULL)
         TRY(write_named(work, value));
     TRY(composition_place(work));
@@ -202,7 +220,8 @@ static int fill_slide(Composition *work, bool is_first) {
     EACH (block, &work->blocks)
         TRY(write_block(work, block));
     /* A slide given no content is to be filled by later operations, so it offers its places. */
-    bool is_bare = !work->blocks.count && !json_get(work->spec, "numbers") && !json_get(work->spec, "subtitle") && !json_get(work->spec, "placeholders") && !work->page.editor->design;
+    bool is_bare = !work->blocks.count && !json_get(work->spec, "numbers") && !json_get(work->spec, "subtitle") &&
+                   !json_get(work->spec, "placeholders") && !work->page.editor->design;
     EACH (slot, &work->slots)
         if (is_bare && !slot->is_used)
             page_add_text_shape(&work->page, slot);
@@ -248,6 +267,11 @@ int slide_compose(Editor *editor, const Json *spec, size_t index) {
         work.spec = keep_the_rest(&work);
     } while (work.blocks.count);
     if (count > 1)
-        context_warn(editor->ctx, "continued", "Slide %zu did not hold all its content, which continues to slide %zu; later slides' numbers are higher by %zu.", index + 1, index + count, count - 1);
-    return text_is_empty(json_string(spec, "section", NULL)) ? 0 : sections_start(editor->deck, index, json_string(spec, "section", ""));
+        context_warn(editor->ctx, "continued",
+                     "Slide %zu did not hold all its content, which continues to slide %zu; later slides' numbers are "
+                     "higher by %zu.",
+                     index + 1, index + count, count - 1);
+    return text_is_empty(json_string(spec, "section", NULL))
+               ? 0
+               : deck_sections_start(editor->deck, index, json_string(spec, "section", ""));
 }

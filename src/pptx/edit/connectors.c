@@ -20,7 +20,10 @@ static int site_of(const XmlNode *shape, Side side) {
         return -1;
     if (text_in(geometry, "ellipse can"))
         return text_equal(geometry, "can") ? of_can[side] : of_ellipse[side];
-    return text_in(geometry, "rect roundRect diamond flowChartProcess flowChartDecision flowChartTerminator flowChartAlternateProcess") ? (int)side : -1;
+    return text_in(geometry, "rect roundRect diamond flowChartProcess flowChartDecision flowChartTerminator "
+                             "flowChartAlternateProcess")
+               ? (int)side
+               : -1;
 }
 
 static void locate(End *end, Box box) {
@@ -32,7 +35,8 @@ static void draw(Page *page, XmlNode *connector, End from, End to) {
     int64_t across = to.x - from.x, down = to.y - from.y;
     Box box = {MIN(from.x, to.x), MIN(from.y, to.y), llabs(across), llabs(down)};
     /* A bent line sets out sideways, so one that leaves a top or a bottom is drawn turned by a quarter. */
-    bool turned = text_ends(xml_get(xml_at(connector, "p:spPr/a:prstGeom"), "prst"), "3") && (from.side == TOP || from.side == BOTTOM);
+    bool turned = text_ends(xml_get(xml_at(connector, "p:spPr/a:prstGeom"), "prst"), "3") &&
+                  (from.side == TOP || from.side == BOTTOM);
     if (turned)
         box = (Box){box.x + (box.width - box.height) / 2, box.y + (box.height - box.width) / 2, box.height, box.width};
     page_move_shape(page, connector, box);
@@ -67,7 +71,9 @@ void page_reroute_connectors(Page *page, const XmlNode *moved) {
         if (attached_end(&from, page, start) && attached_end(&to, page, end))
             draw(page, connector, from, to);
         else
-            context_warn(page->ctx, "connector_not_moved", "Slide %zu: connector %" PRId64 " could not follow the shape that moved.", page->index + 1, shape_id(connector));
+            context_warn(page->ctx, "connector_not_moved",
+                         "Slide %zu: connector %" PRId64 " could not follow the shape that moved.", page->index + 1,
+                         shape_id(connector));
     }
 }
 
@@ -95,7 +101,14 @@ int pptx_add_connector(Edit *edit, const Json *op, Json *change) {
     ends[1].side = (Side)((ends[0].side + 2) % 4);
     locate(&ends[0], a);
     locate(&ends[1], b);
-    XmlNode *connector = page_append(&page, xml_build(ctx, NULL, "<p:cxnSp><p:nvCxnSpPr><p:cNvPr id='%ld' name='Connector'/><p:cNvCxnSpPr/><p:nvPr/></p:nvCxnSpPr><p:spPr><a:prstGeom prst='%s'/><a:ln w='19050'><a:solidFill><a:schemeClr val='tx2'/></a:solidFill></a:ln></p:spPr></p:cxnSp>", page_next_id(&page), geometries[MAX(text_index(json_string(op, "type", NULL), "straight elbow curved"), 0)]));
+    XmlNode *connector = page_append(
+        &page,
+        xml_build(ctx, NULL,
+                  "<p:cxnSp><p:nvCxnSpPr><p:cNvPr id='%ld' "
+                  "name='Connector'/><p:cNvCxnSpPr/><p:nvPr/></p:nvCxnSpPr><p:spPr><a:prstGeom prst=\"%s\"/><a:ln "
+                  "w='19050'><a:solidFill><a:schemeClr val='tx2'/></a:solidFill></a:ln></p:spPr></p:cxnSp>",
+                  page_next_id(&page),
+                  geometries[MAX(text_index(json_string(op, "type", NULL), "straight elbow curved"), 0)]));
     NEED(connector);
     for (size_t index = 0; index < COUNT(ends); index++) {
         if (!ends[index].shape || site_of(ends[index].shape, ends[index].side) < 0)
@@ -105,8 +118,10 @@ int pptx_add_connector(Edit *edit, const Json *op, Json *change) {
         xml_set_integer(ctx, connection, "idx", site_of(ends[index].shape, ends[index].side));
     }
     const char *arrow = json_string(op, "arrow", "end");
-    xml_set(ctx, xml_add(ctx, text_in(arrow, "start both") ? xml_find(connector, "a:ln") : NULL, "a:headEnd"), "type", "triangle");
-    xml_set(ctx, xml_add(ctx, text_in(arrow, "end both") ? xml_find(connector, "a:ln") : NULL, "a:tailEnd"), "type", "triangle");
+    xml_set(ctx, xml_add(ctx, text_in(arrow, "start both") ? xml_find(connector, "a:ln") : NULL, "a:headEnd"), "type",
+            "triangle");
+    xml_set(ctx, xml_add(ctx, text_in(arrow, "end both") ? xml_find(connector, "a:ln") : NULL, "a:tailEnd"), "type",
+            "triangle");
     draw(&page, connector, ends[0], ends[1]);
     return page_report_shape(&page, connector, op, change);
 }

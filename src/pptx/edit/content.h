@@ -25,14 +25,14 @@ int paragraphs_from_lines(Paragraphs *out, Context *ctx, const char *text, const
 /* Replaces the text of a shape or a cell. Each paragraph takes the look of the one that it replaces. */
 int text_write(Page *page, XmlNode *shape, const Paragraphs *paragraphs);
 /* Appends the runs of one paragraph. `look` is the a:rPr that they start from. */
-int inline_write(Page *page, XmlNode *node, const Paragraph *paragraph, const XmlNode *look);
+int text_write_runs(Page *page, XmlNode *node, const Paragraph *paragraph, const XmlNode *look);
 /* Applies pptx/schemas/font.json to an a:p, and to all of a shape's or a cell's text. */
-int paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look);
+int text_paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look);
 int text_apply_look(Context *ctx, XmlNode *shape, const Json *look);
 /* Applies pptx/schemas/look.json and alt, name and link. */
 int shape_apply_look(Page *page, XmlNode *shape, const Json *op);
 
-extern const char paragraph_properties_order[], run_properties_order[];
+extern const char text_paragraph_order[], text_run_order[];
 
 /* fit.c */
 
@@ -53,7 +53,20 @@ typedef struct Slot {
 
 typedef LIST(Slot) SlotList;
 
-typedef enum Role { ROLE_TITLE, ROLE_SECTION, ROLE_CONTENT, ROLE_TWO_COLUMNS, ROLE_COMPARISON, ROLE_PICTURE, ROLE_NUMBERS, ROLE_TABLE, ROLE_CHART, ROLE_QUOTE, ROLE_TITLE_ONLY, ROLE_BLANK } Role;
+typedef enum Role {
+    ROLE_TITLE,
+    ROLE_SECTION,
+    ROLE_CONTENT,
+    ROLE_TWO_COLUMNS,
+    ROLE_COMPARISON,
+    ROLE_PICTURE,
+    ROLE_NUMBERS,
+    ROLE_TABLE,
+    ROLE_CHART,
+    ROLE_QUOTE,
+    ROLE_TITLE_ONLY,
+    ROLE_BLANK
+} Role;
 
 /* A copy of its own for the caller, largest first. */
 int layout_slots(SlotList *out, Editor *editor, Part *layout);
@@ -64,13 +77,16 @@ int layout_by_name(Part **out, Editor *editor, const char *name, bool has_text);
 int layout_like(Part **out, Editor *editor, const XmlNode *foreign);
 /* The largest unused slot of one of the space-separated types, now used; or NULL. */
 Slot *slots_take(SlotList *slots, const char *types);
-/* Moves a slide to another layout. What has no place there stays where it is. `offers_places` adds its other placeholders. */
+/* Moves a slide to another layout. What has no place there stays where it is. `offers_places` adds its other
+ * placeholders. */
 int page_set_layout(Page *page, Part *layout, bool offers_places);
 
 /* shapes.c, pictures.c, charts.c, numbers.c */
 
 /* An empty placeholder, or for a slot with no model a text box. */
 XmlNode *page_add_text_shape(Page *page, const Slot *slot);
+/* With its animations, and the parts that only it used. */
+int page_remove_shape(Page *page, XmlNode *shape);
 /* Makes a shape the one that fills a slot's placeholder. */
 void shape_bind(Context *ctx, XmlNode *shape, const XmlNode *model);
 /* A p:graphicFrame around an a:graphic. */
@@ -89,18 +105,17 @@ int page_add_numbers(Page *page, Box box, const Json *numbers, bool is_alone);
 /* table.c, table_cells.c */
 
 /* The `rows` of a table, or those that its `from` names. */
-int table_read_rows(const Json **out, Edit *edit, const Json *spec);
+int slide_table_read_rows(const Json **out, Edit *edit, const Json *spec);
 /* Adds the header and the rows from `*next` on. With `may_continue`, stops when the slot is full, and leaves `*next` at
  * the first row that is not shown; else, and after the last row, NULL. */
-int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, const Json *rows, const Json **next, bool may_continue);
+int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, const Json *rows, const Json **next,
+                   bool may_continue);
 /* Writes a cell: text, a number, null, or an object with text and its look. */
-int cell_write(Page *page, XmlNode *cell, const Json *value);
-const char *cell_text(Context *ctx, const Json *value);
-/* The height that a row needs for its text, and at least its own. */
-int64_t table_row_height(Page *page, const XmlNode *row, bool *splits_word);
+int slide_cell_write(Page *page, XmlNode *cell, const Json *value);
+const char *content_text(Context *ctx, const Json *value);
 /* Grows each row to hold its text, and the frame to the grid. Gives the table's height. */
-int64_t table_settle(Page *page, XmlNode *frame);
+int64_t slide_table_settle(Page *page, XmlNode *frame);
 /* Gives the columns these widths, which are lengths or shares of `whole`. */
-int table_set_widths(Context *ctx, XmlNode *table, const Json *widths, int64_t whole);
+int slide_table_set_widths(Context *ctx, XmlNode *table, const Json *widths, int64_t whole);
 /* Adds a definition to the deck's table styles unless they have it. */
-int table_style_add(Editor *editor, XmlNode *style);
+int slide_table_style_add(Editor *editor, XmlNode *style);

@@ -1,5 +1,5 @@
-/* Copying slides, within a deck or from another. A copied part keeps its bytes and the ids of its relationships, so what
- * quire does not understand in it stays sound. */
+/* Copying slides, within a deck or from another. A copied part keeps its bytes and the ids of its relationships, so
+ * what quire does not understand in it stays sound. */
 #include "base/selection.h"
 #include "pptx/edit/content.h"
 
@@ -26,7 +26,9 @@ static int copy_of(Part **out, Copier *copier, Part *original) {
     size_t stem = dot ? (size_t)(dot - original->name) : strlen(original->name);
     while (stem && is_digit(original->name[stem - 1]))
         stem--;
-    TRY(package_add(out, copier->editor->deck->package, text_format(ctx, "%.*s#%s", (int)stem, original->name, text_or(dot, "")), part_content_type(original)));
+    TRY(package_add(out, copier->editor->deck->package,
+                    text_format(ctx, "%.*s#%s", (int)stem, original->name, text_or(dot, "")),
+                    part_content_type(original)));
     TRY(part_read(&bytes, original));
     TRY(part_set_bytes(*out, buffer_slice(&bytes)));
     TRY(map_put(ctx, &copier->copies, original->name, *out));
@@ -60,7 +62,8 @@ static int copy_relationships(Copier *copier, Part *original) {
     TRY(part_load_relationships(original));
     if (!original->relationships.count)
         return 0;
-    TRY(package_add(&holder, copy->package, relationships_name(ctx, copy), "application/vnd.openxmlformats-package.relationships+xml"));
+    TRY(package_add(&holder, copy->package, relationships_name(ctx, copy),
+                    "application/vnd.openxmlformats-package.relationships+xml"));
     root = xml_resource(ctx, "opc/relationships.xml");
     EACH (link, &original->relationships)
         xml_append(root, xml_copy(ctx, (*link)->node));
@@ -76,7 +79,7 @@ static int copy_relationships(Copier *copier, Part *original) {
         if (target)
             part_relink(copy, own, target);
         else if (text_in(link->kind, "slide comments"))
-            TRY(link_remove(copy, own));
+            TRY(slide_link_remove(copy, own));
     }
     return 0;
 }
@@ -95,7 +98,7 @@ static int list_master(Editor *editor, Part *master) {
     }
     id = MIN(id, UINT32_MAX);
     TRY(part_link(&link, editor->deck->package->main, "slideMaster", master));
-    xml_build(ctx, list, "<p:sldMasterId id='%ld' r:id='%s'/>", ++id, link->id);
+    xml_build(ctx, list, "<p:sldMasterId id='%ld' r:id=\"%s\"/>", ++id, link->id);
     TRY(part_xml(&root, master));
     EACH_NAMED (entry, xml_child(root, "p:sldLayoutIdLst"), "p:sldLayoutId")
         xml_set_integer(ctx, entry, "id", ++id);
@@ -142,9 +145,11 @@ static int open_source(Deck **out, Edit *edit, const char *path) {
     TRY(edit->host->open_file(&file, edit->host->self, path));
     TRY(sniff_file(&kind, edit->ctx, file, path));
     if (kind.family != FAMILY_DECK || !kind.package)
-        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Name a pptx file. office_convert makes one from an older format.", "%s is %s", path, kind.format);
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT,
+                    "Name a pptx file. office_convert makes one from an older format.", "%s is %s", path, kind.format);
     if (kind.package->strict != edit->package->strict)
-        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Save both in the same form from PowerPoint.", "one of the two decks is Strict Open XML, and the other is not");
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Save both in the same form from PowerPoint.",
+                    "one of the two decks is Strict Open XML, and the other is not");
     return deck_open(out, kind.package);
 }
 
@@ -155,7 +160,9 @@ static void rescale(Page *page, Box from, Box to) {
         Box box = page_box_of(page, shape);
         if (!shape_is(shape) || !shape_transform(shape))
             continue;
-        box = (Box){to.width / 2 + (int64_t)(((double)box.x - (double)from.width / 2) * scale), to.height / 2 + (int64_t)(((double)box.y - (double)from.height / 2) * scale), (int64_t)((double)box.width * scale), (int64_t)((double)box.height * scale)};
+        box = (Box){to.width / 2 + (int64_t)(((double)box.x - (double)from.width / 2) * scale),
+                    to.height / 2 + (int64_t)(((double)box.y - (double)from.height / 2) * scale),
+                    (int64_t)((double)box.width * scale), (int64_t)((double)box.height * scale)};
         if (xml_is(shape, "p:graphicFrame"))
             page_move_shape(page, shape, box);
         else
@@ -169,7 +176,8 @@ static int naturalise(Page *page, const Copier *copier, Deck *source, Part *orig
     TRY(part_related_xml(&styles, source->package->main, "tableStyles"));
     EACH_BELOW (used, page->tree, "a:tableStyleId")
         if (xml_child_with(styles, NULL, "styleId", xml_text(used)))
-            TRY(table_style_add(page->editor, xml_copy(page->ctx, xml_child_with(styles, NULL, "styleId", xml_text(used)))));
+            TRY(slide_table_style_add(page->editor,
+                                      xml_copy(page->ctx, xml_child_with(styles, NULL, "styleId", xml_text(used)))));
     TRY(part_related(&layout, page->part, "slideLayout"));
     if (copier->keeps_design || !layout)
         return 0;
@@ -205,6 +213,7 @@ int pptx_copy_slides(Edit *edit, const Json *op, Json *change) {
     }
     Box theirs = deck_box(source), ours = deck_box(copier.editor->deck);
     if (copier.keeps_design && (theirs.width != ours.width || theirs.height != ours.height))
-        context_warn(edit->ctx, "slide_size_differs", "The copied slides were designed for another slide size, and keep their positions.");
+        context_warn(edit->ctx, "slide_size_differs",
+                     "The copied slides were designed for another slide size, and keep their positions.");
     return 0;
 }

@@ -94,14 +94,14 @@ void page_reroute_connectors(Page *page, const XmlNode *moved);
 int slides_insert(Editor *editor, Part *part, size_t index);
 int slides_create(Page *out, Editor *editor, Part *layout, size_t index);
 int slides_delete(Editor *editor, size_t index);
-void sections_enter(Deck *deck, size_t index);
-void sections_leave(Deck *deck, const XmlNode *entry);
+void deck_sections_enter(Deck *deck, size_t index);
+void deck_sections_leave(Deck *deck, const XmlNode *entry);
 /* Starts a section at a slide or renames the one that starts there. With "" it joins the section before. */
-int sections_start(Deck *deck, size_t index, const char *name);
+int deck_sections_start(Deck *deck, size_t index, const char *name);
 /* An a:hlinkClick to a URL, or to a slide as "#3". */
-int link_new(XmlNode **out, Page *page, const char *target);
+int slide_link_new(XmlNode **out, Page *page, const char *target);
 /* Removes a relationship, and the elements that use it. */
-int link_remove(Part *from, Relationship *link);
+int slide_link_remove(Part *from, Relationship *link);
 /* Points the pending links at the slides that have their numbers now. */
 int links_resolve(Editor *editor);
 /* The same, and removes the links to deleted slides. */
@@ -130,7 +130,12 @@ int slides_from_markdown(Json **out, Context *ctx, Slice markdown);
 /* Adds the slide that `spec` describes, and the slides that continue it. */
 int slide_compose(Editor *editor, const Json *spec, size_t index);
 
-#define DECK_OPERATIONS(X) X(add_slide) X(duplicate_slide) X(move_slide) X(delete_slide) X(copy_slides) X(set_slide) X(set_section) X(set_footer) X(set_theme) X(set_text) X(add_shape) X(add_connector) X(add_picture) X(add_table) X(add_chart) X(set_shape) X(arrange_shapes) X(group_shapes) X(ungroup_shapes) X(delete_shape) X(replace_picture) X(set_table) X(set_chart) X(set_chart_data) X(add_comment) X(delete_comments) X(replace_text)
+#define DECK_OPERATIONS(X)                                                                                           \
+    X(add_slide)                                                                                                     \
+    X(duplicate_slide) X(move_slide) X(delete_slide) X(copy_slides) X(set_slide) X(set_section) X(set_footer)        \
+        X(set_theme) X(set_text) X(add_shape) X(add_connector) X(add_picture) X(add_table) X(add_chart) X(set_shape) \
+            X(arrange_shapes) X(group_shapes) X(ungroup_shapes) X(delete_shape) X(replace_picture) X(set_table)      \
+                X(set_chart) X(set_chart_data) X(add_comment) X(delete_comments) X(replace_text) X(fill) X(scrub)
 
 #define DECLARE_OPERATION(name) int pptx_##name(Edit *edit, const Json *op, Json *change);
 DECK_OPERATIONS(DECLARE_OPERATION)

@@ -38,15 +38,20 @@ static void store_scale(Context *ctx, XmlNode *shape, double scale, bool strict)
     if (scale >= 1 && !xml_child(frame, "a:normAutofit"))
         return;
     xml_remove_children(frame, "a:noAutofit a:spAutoFit");
-    XmlNode *fit = xml_ensure(ctx, frame, "a:normAutofit", "a:prstTxWarp a:normAutofit a:scene3d a:sp3d a:flatTx a:extLst");
-    xml_set(ctx, fit, "fontScale", scale >= 1 ? NULL : strict ? text_format(ctx, "%.1f%%", scale * 100) : text_format(ctx, "%ld", lround(scale * 100000)));
+    XmlNode *fit =
+        xml_ensure(ctx, frame, "a:normAutofit", "a:prstTxWarp a:normAutofit a:scene3d a:sp3d a:flatTx a:extLst");
+    xml_set(ctx, fit, "fontScale",
+            scale >= 1 ? NULL
+            : strict   ? text_format(ctx, "%.1f%%", scale * 100)
+                       : text_format(ctx, "%ld", lround(scale * 100000)));
     xml_set(ctx, fit, "lnSpcReduction", NULL);
 }
 
 /* A shape that is set to follow its text does so, as long as it stays on the slide. */
 static bool follow_text(Page *page, XmlNode *shape, const TextExtent *extent) {
     Box box = page_box_of(page, shape);
-    if (!xml_is(text_autofit(&page->styling, shape), "a:spAutoFit") || extent->room_height != box.height || (text_overflows(extent) && box.y + extent->height > deck_box(page->editor->deck).height))
+    if (!xml_is(text_autofit(&page->styling, shape), "a:spAutoFit") || extent->room_height != box.height ||
+        (text_overflows(extent) && box.y + extent->height > deck_box(page->editor->deck).height))
         return false;
     box.height = extent->height;
     if (text_overflows(extent) || extent->height < extent->room_height * 3 / 4)
@@ -58,10 +63,19 @@ void text_fit(Page *page, XmlNode *shape, double floor) {
     TextExtent extent = measure(page, shape, 1);
     if (extent.is_empty || extent.room_width <= 0 || follow_text(page, shape, &extent))
         return;
-    double scale = text_fitting_scale(page, shape, floor), least = (double)lowest_step(shape, extent.largest, floor) / SCALE_STEPS;
+    double scale = text_fitting_scale(page, shape, floor),
+           least = (double)lowest_step(shape, extent.largest, floor) / SCALE_STEPS;
     store_scale(page->ctx, shape, scale > 0 ? scale : least, page->part->package->strict);
     if (scale <= 0)
-        context_warn(page->ctx, "text_overflow", "Slide %zu: the text of shape %" PRId64 " does not fit even at the floor of %.3g pt: it needs %g pt of height and has %g. Shorten it, or enlarge the shape.", page->index + 1, shape_id(shape), extent.largest * least, length_points(measure(page, shape, least).height), length_points(extent.room_height));
+        context_warn(page->ctx, "text_overflow",
+                     "Slide %zu: the text of shape %" PRId64
+                     " does not fit even at the floor of %.3g pt: it needs %g pt of height and has %g. Shorten it, or "
+                     "enlarge the shape.",
+                     page->index + 1, shape_id(shape), extent.largest * least,
+                     length_points(measure(page, shape, least).height), length_points(extent.room_height));
     else if (scale < 1)
-        context_warn(page->ctx, "text_shrunk", "Slide %zu: the text of shape %" PRId64 " was shrunk from %.3g to %.3g pt to fit (the floor is %.3g).", page->index + 1, shape_id(shape), extent.largest, extent.largest * scale, extent.largest * least);
+        context_warn(page->ctx, "text_shrunk",
+                     "Slide %zu: the text of shape %" PRId64
+                     " was shrunk from %.3g to %.3g pt to fit (the floor is %.3g).",
+                     page->index + 1, shape_id(shape), extent.largest, extent.largest * scale, extent.largest * least);
 }

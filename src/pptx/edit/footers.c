@@ -37,11 +37,13 @@ static XmlNode *run_of(Context *ctx, const char *text) {
 }
 
 static XmlNode *number_field(const Page *page) {
-    return xml_build(page->ctx, NULL, "<a:fld id='%s' type='slidenum'><a:t>%zu</a:t></a:fld>", deck_guid(page->ctx, "slide number"), page->index + 1);
+    return xml_build(page->ctx, NULL, "<a:fld id=\"%s\" type='slidenum'><a:t>%zu</a:t></a:fld>",
+                     deck_guid(page->ctx, "slide number"), page->index + 1);
 }
 
 static bool is_cover(const Page *page) {
-    return text_equal(xml_get(page->styling.lineage.layout, "type"), "title") || of_type(page->styling.lineage.layout, "ctrTitle");
+    return text_equal(xml_get(page->styling.lineage.layout, "type"), "title") ||
+           of_type(page->styling.lineage.layout, "ctrTitle");
 }
 
 static int apply(Page *page, const Json *op) {
@@ -55,7 +57,11 @@ static int apply(Page *page, const Json *op) {
     if (json_get(op, "slide_numbers"))
         placed &= set_footer(page, "sldNum", json_boolean(op, "slide_numbers", false) ? number_field(page) : NULL);
     if (!placed)
-        context_warn(page->ctx, "no_placeholder", "The layout \"%s\" lacks a place for the footer, the date or the slide number, so its slides do not show that.", text_brief(page->ctx, text_or(xml_get(xml_child(page->styling.lineage.layout, "p:cSld"), "name"), ""), 60));
+        context_warn(
+            page->ctx, "no_placeholder",
+            "The layout \"%s\" lacks a place for the footer, the date or the slide number, so its slides do not show "
+            "that.",
+            text_brief(page->ctx, text_or(xml_get(xml_child(page->styling.lineage.layout, "p:cSld"), "name"), ""), 60));
     return 0;
 }
 

@@ -12,14 +12,17 @@ Box page_box_of(const Page *page, const XmlNode *shape) {
 
 Box box_around(Box first, Box second) {
     int64_t x = MIN(first.x, second.x), y = MIN(first.y, second.y);
-    return (Box){x, y, MAX(first.x + first.width, second.x + second.width) - x, MAX(first.y + first.height, second.y + second.height) - y};
+    return (Box){x, y, MAX(first.x + first.width, second.x + second.width) - x,
+                 MAX(first.y + first.height, second.y + second.height) - y};
 }
 
 Box page_content_area(const Page *page) {
-    Box slide = deck_box(page->editor->deck), area = {slide.width / 20, slide.height / 12, slide.width * 9 / 10, slide.height * 4 / 5};
+    Box slide = deck_box(page->editor->deck),
+        area = {slide.width / 20, slide.height / 12, slide.width * 9 / 10, slide.height * 4 / 5};
     EACH_CHILD (shape, xml_at(page->styling.lineage.master, "p:cSld/p:spTree")) {
         Box body = page_box_of(page, shape);
-        if (text_equal(shape_placeholder_type(shape), "body") && body.width > slide.width / 2 && body.height > slide.height / 3)
+        if (text_equal(shape_placeholder_type(shape), "body") && body.width > slide.width / 2 &&
+            body.height > slide.height / 3)
             area = body;
     }
     EACH_CHILD (shape, page->tree) {
@@ -37,12 +40,15 @@ int page_read_box(Box *box, const Page *page, const Json *op) {
     TRY(length_get(&box->y, page->ctx, op, "y", slide.height));
     TRY(length_get(&box->width, page->ctx, op, "width", slide.width));
     TRY(length_get(&box->height, page->ctx, op, "height", slide.height));
-    return box->width >= 0 && box->height >= 0 ? 0 : FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, "Give a size of 0 or more.", "a width or a height is negative");
+    return box->width >= 0 && box->height >= 0 ? 0
+                                               : FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, "Give a size of 0 or more.",
+                                                      "a width or a height is negative");
 }
 
 static void write_box(Context *ctx, XmlNode *transform, const char *offset_name, const char *extent_name, Box box) {
     static const char order[] = "a:off a:ext a:chOff a:chExt";
-    XmlNode *offset = xml_ensure(ctx, transform, offset_name, order), *extent = xml_ensure(ctx, transform, extent_name, order);
+    XmlNode *offset = xml_ensure(ctx, transform, offset_name, order),
+            *extent = xml_ensure(ctx, transform, extent_name, order);
     xml_set_integer(ctx, offset, "x", box.x);
     xml_set_integer(ctx, offset, "y", box.y);
     xml_set_integer(ctx, extent, "cx", MAX(box.width, 0));
@@ -50,15 +56,20 @@ static void write_box(Context *ctx, XmlNode *transform, const char *offset_name,
 }
 
 void shape_set_box(Context *ctx, XmlNode *shape, Box box) {
-    XmlNode *transform = xml_is(shape, "p:graphicFrame") ? xml_ensure(ctx, shape, "p:xfrm", "p:xfrm a:graphic") : xml_ensure(ctx, xml_child(shape, xml_is(shape, "p:grpSp") ? "p:grpSpPr" : "p:spPr"), "a:xfrm", shape_properties_order);
+    XmlNode *transform = xml_is(shape, "p:graphicFrame")
+                             ? xml_ensure(ctx, shape, "p:xfrm", "p:xfrm a:graphic")
+                             : xml_ensure(ctx, xml_child(shape, xml_is(shape, "p:grpSp") ? "p:grpSpPr" : "p:spPr"),
+                                          "a:xfrm", shape_properties_order);
     write_box(ctx, transform, "a:off", "a:ext", box);
     if (xml_is(shape, "p:grpSp") && !xml_child(transform, "a:chExt"))
         write_box(ctx, transform, "a:chOff", "a:chExt", box);
 }
 
 static Box stored_box(const XmlNode *shape, bool of_children) {
-    const XmlNode *offset = xml_child(shape_transform(shape), of_children ? "a:chOff" : "a:off"), *extent = xml_child(shape_transform(shape), of_children ? "a:chExt" : "a:ext");
-    return (Box){(int32_t)xml_integer(offset, "x", 0), (int32_t)xml_integer(offset, "y", 0), (int32_t)xml_integer(extent, "cx", 0), (int32_t)xml_integer(extent, "cy", 0)};
+    const XmlNode *offset = xml_child(shape_transform(shape), of_children ? "a:chOff" : "a:off"),
+                  *extent = xml_child(shape_transform(shape), of_children ? "a:chExt" : "a:ext");
+    return (Box){(int32_t)xml_integer(offset, "x", 0), (int32_t)xml_integer(offset, "y", 0),
+                 (int32_t)xml_integer(extent, "cx", 0), (int32_t)xml_integer(extent, "cy", 0)};
 }
 
 static int64_t scaled(int64_t length, int64_t from, int64_t to) {
@@ -67,7 +78,9 @@ static int64_t scaled(int64_t length, int64_t from, int64_t to) {
 
 /* A box in the coordinates of `to`, which covers the same ground as `from`. */
 static Box mapped(Box box, Box from, Box to) {
-    return (Box){to.x + scaled(box.x - from.x, from.width, to.width), to.y + scaled(box.y - from.y, from.height, to.height), scaled(box.width, from.width, to.width), scaled(box.height, from.height, to.height)};
+    return (Box){to.x + scaled(box.x - from.x, from.width, to.width),
+                 to.y + scaled(box.y - from.y, from.height, to.height), scaled(box.width, from.width, to.width),
+                 scaled(box.height, from.height, to.height)};
 }
 
 /* A group's box is the one around its members. */
@@ -99,7 +112,7 @@ void page_move_shape(Page *page, XmlNode *shape, Box box) {
     if (table && (old.width != box.width || old.height != box.height)) {
         lengths_scale(page->ctx, xml_child(table, "a:tblGrid"), "a:gridCol", "w", box.width);
         lengths_scale(page->ctx, table, "a:tr", "h", box.height);
-        table_settle(page, shape);
+        slide_table_settle(page, shape);
     }
     refit_groups(page->ctx, shape);
     if (!xml_is(shape, "p:cxnSp"))
@@ -107,6 +120,7 @@ void page_move_shape(Page *page, XmlNode *shape, Box box) {
 }
 
 Box box_fitted(Box room, double width_to_height) {
-    int64_t width = llround(fmin((double)room.width, (double)room.height * width_to_height)), height = llround((double)width / width_to_height);
+    int64_t width = llround(fmin((double)room.width, (double)room.height * width_to_height)),
+            height = llround((double)width / width_to_height);
     return (Box){room.x + (room.width - width) / 2, room.y + (room.height - height) / 2, width, height};
 }

@@ -99,18 +99,24 @@ static double score(const XmlNode *layout, const SlotList *slots, Role role, boo
         strangers += !is_place && !text_in(slot->type, "title ctrTitle subTitle");
     }
     bool is_named = text_equal_caseless(name_of(layout), wish->name);
-    double points = 30 * MIN(room, 0.6) + 12 * text_in(xml_get(layout, "type"), wish->type) + 40 * is_named - 8 * strangers - 60 * is_vertical;
+    double points = 30 * MIN(room, 0.6) + 12 * text_in(xml_get(layout, "type"), wish->type) + 40 * is_named -
+                    8 * strangers - 60 * is_vertical;
     points += has_title == (role != ROLE_BLANK) ? 200 : 0;
     points += has_text && wish->places && has_body ? 100 : 0;
     points += has_special && role != ROLE_PICTURE ? 6 : 0;
     points += is_cover ? (role == ROLE_TITLE ? 30 : role == ROLE_SECTION ? 8 : -30) : 0;
-    points += role == ROLE_SECTION && (text_equal(xml_get(layout, "type"), "secHead") || strcasestr(name_of(layout), "section") || strcasestr(name_of(layout), "divider")) ? 25 : 0;
+    points += role == ROLE_SECTION && (text_equal(xml_get(layout, "type"), "secHead") ||
+                                       strcasestr(name_of(layout), "section") || strcasestr(name_of(layout), "divider"))
+                  ? 25
+                  : 0;
     return points - (places < wish->places ? 7 : 5) * abs(places - wish->places);
 }
 
 static int all_layouts(PartList *out, Editor *editor) {
     TRY(deck_layouts(out, editor->deck));
-    return out->count ? 0 : FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "Use another template, or none.", "the deck has no slide layout");
+    return out->count ? 0
+                      : FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "Use another template, or none.",
+                             "the deck has no slide layout");
 }
 
 int layout_for_role(Part **out, Editor *editor, Role role, bool has_text) {
@@ -156,7 +162,9 @@ int layout_by_name(Part **out, Editor *editor, const char *name, bool has_text) 
         return 0;
     if (role >= 0)
         return layout_for_role(out, editor, (Role)role, has_text);
-    return FAIL(ctx, QUIRE_NOT_FOUND, text_format(ctx, "%s Or name a kind: %s.", suggest_hint(ctx, name, "layouts", &names), ROLE_NAMES), "there is no layout \"%s\"", text_brief(ctx, name, 60));
+    return FAIL(ctx, QUIRE_NOT_FOUND,
+                text_format(ctx, "%s Or name a kind: %s.", suggest_hint(ctx, name, "layouts", &names), ROLE_NAMES),
+                "there is no layout \"%s\"", text_brief(ctx, name, 60));
 }
 
 int layout_like(Part **out, Editor *editor, const XmlNode *foreign) {
@@ -171,6 +179,12 @@ int layout_like(Part **out, Editor *editor, const XmlNode *foreign) {
         has_title |= shape_is_title(shape);
         is_cover |= text_equal(shape_placeholder_type(shape), "ctrTitle");
     }
-    Role role = is_cover ? ROLE_TITLE : text_equal(xml_get(foreign, "type"), "secHead") ? ROLE_SECTION : places >= 4 ? ROLE_COMPARISON : places >= 2 ? ROLE_TWO_COLUMNS : places ? ROLE_CONTENT : has_title ? ROLE_TITLE_ONLY : ROLE_BLANK;
+    Role role = is_cover                                          ? ROLE_TITLE
+                : text_equal(xml_get(foreign, "type"), "secHead") ? ROLE_SECTION
+                : places >= 4                                     ? ROLE_COMPARISON
+                : places >= 2                                     ? ROLE_TWO_COLUMNS
+                : places                                          ? ROLE_CONTENT
+                : has_title                                       ? ROLE_TITLE_ONLY
+                                                                  : ROLE_BLANK;
     return layout_for_role(out, editor, role, true);
 }

@@ -10,13 +10,14 @@ static const char *encoded(Context *ctx, const char *url) {
     return buffer_keep(&text, ctx);
 }
 
-int link_new(XmlNode **out, Page *page, const char *target) {
+int slide_link_new(XmlNode **out, Page *page, const char *target) {
     Context *ctx = page->ctx;
     Relationship *link;
     int64_t number = *target == '#' ? integer_or(target + 1, 0) : 0;
     *out = xml_new(ctx, "a:hlinkClick");
     if (*target == '#' && number < 1)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Link to a slide by its number, as \"#3\".", "the link %s leads nowhere", text_brief(ctx, target, 60));
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Link to a slide by its number, as \"#3\".",
+                    "the link %s leads nowhere", text_brief(ctx, target, 60));
     if (number) {
         xml_set(ctx, *out, "action", "ppaction://hlinksldjump");
         return LIST_ADD(ctx, &page->editor->links, (PendingLink){page->part, *out, number});
@@ -35,7 +36,7 @@ static XmlNode *zoom_around(const XmlNode *node) {
     return NULL;
 }
 
-int link_remove(Part *from, Relationship *link) {
+int slide_link_remove(Part *from, Relationship *link) {
     XmlNode *root;
     NodeList users = {0};
     TRY(part_xml(&root, from));
@@ -51,11 +52,15 @@ int link_remove(Part *from, Relationship *link) {
 int links_resolve(Editor *editor) {
     EACH (pending, &editor->links) {
         Relationship *link;
-        Part *target = (size_t)pending->number <= editor->deck->slides.count ? editor->deck->slides.items[pending->number - 1].part : NULL;
+        Part *target = (size_t)pending->number <= editor->deck->slides.count
+                           ? editor->deck->slides.items[pending->number - 1].part
+                           : NULL;
         if (!xml_ancestor(pending->click, "p:cSld"))
             continue;
         if (!target)
-            return FAIL(editor->ctx, QUIRE_NOT_FOUND, text_format(editor->ctx, "The deck has %zu slide(s).", editor->deck->slides.count), "a link leads to slide %" PRId64 ", and there is none", pending->number);
+            return FAIL(editor->ctx, QUIRE_NOT_FOUND,
+                        text_format(editor->ctx, "The deck has %zu slide(s).", editor->deck->slides.count),
+                        "a link leads to slide %" PRId64 ", and there is none", pending->number);
         TRY(part_link(&link, pending->from, "slide", target));
         xml_set(editor->ctx, pending->click, "r:id", link->id);
     }
@@ -68,13 +73,14 @@ int links_finish(Editor *editor) {
     TRY(links_resolve(editor));
     for (size_t at = 0; at < parts->count && editor->deleted.count; at++) {
         Part *part = parts->items[at];
-        if (part->removed || map_get(&editor->deleted, part->name) || text_equal(part_content_type(part), DECK_TYPE("notesSlide")))
+        if (part->removed || map_get(&editor->deleted, part->name) ||
+            text_equal(part_content_type(part), DECK_TYPE("notesSlide")))
             continue;
         TRY(part_load_relationships(part));
         for (size_t index = part->relationships.count; index--;) {
             Relationship *link = part->relationships.items[index];
             if (link->part && map_get(&editor->deleted, link->part->name))
-                TRY(link_remove(part, link));
+                TRY(slide_link_remove(part, link));
         }
     }
     return 0;

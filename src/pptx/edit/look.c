@@ -16,19 +16,21 @@ static int apply_to_run(Context *ctx, XmlNode *properties, const Json *look) {
         xml_set(ctx, properties, "u", json_boolean(look, "underline", false) ? "sng" : "none");
     if (json_string(look, "font", NULL)) {
         xml_remove_children(properties, "a:latin");
-        xml_set(ctx, xml_ensure(ctx, properties, "a:latin", run_properties_order), "typeface", json_string(look, "font", NULL));
+        xml_set(ctx, xml_ensure(ctx, properties, "a:latin", text_run_order), "typeface",
+                json_string(look, "font", NULL));
     }
     return color_set_fill(ctx, properties, json_string(look, "color", NULL));
 }
 
-int paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look) {
+int text_paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look) {
     static const char *const alignments[] = {"l", "ctr", "r", "just"};
     int alignment = text_index(json_string(look, "align", NULL), "left center right justify");
     bool touches_runs = false;
     EACH_JSON (member, look)
         touches_runs |= text_in(member->string, "font_size bold italic underline font color");
     if (alignment >= 0)
-        xml_set(ctx, xml_ensure(ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:fld a:endParaRPr"), "algn", alignments[alignment]);
+        xml_set(ctx, xml_ensure(ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:fld a:endParaRPr"), "algn",
+                alignments[alignment]);
     if (!touches_runs)
         return 0;
     if (!xml_find(paragraph, "a:t"))
@@ -46,9 +48,12 @@ int text_apply_look(Context *ctx, XmlNode *shape, const Json *look) {
     static const char *const anchors[] = {"t", "ctr", "b"};
     int anchor = text_index(json_string(look, "valign", NULL), "top middle bottom");
     if (anchor >= 0)
-        xml_set(ctx, xml_is(shape, "a:tc") ? xml_ensure(ctx, shape, "a:tcPr", "a:txBody a:tcPr a:extLst") : xml_child(text_body(shape), "a:bodyPr"), "anchor", anchors[anchor]);
+        xml_set(ctx,
+                xml_is(shape, "a:tc") ? xml_ensure(ctx, shape, "a:tcPr", "a:txBody a:tcPr a:extLst")
+                                      : xml_child(text_body(shape), "a:bodyPr"),
+                "anchor", anchors[anchor]);
     EACH_NAMED (paragraph, text_body(shape), "a:p")
-        TRY(paragraph_apply_look(ctx, paragraph, look));
+        TRY(text_paragraph_apply_look(ctx, paragraph, look));
     return 0;
 }
 
@@ -64,7 +69,9 @@ static int apply_outline(Context *ctx, XmlNode *properties, const Json *op) {
         xml_set_integer(ctx, line, "w", MIN(width, 1584 * EMU_PER_POINT));
     if (dash >= 0) {
         xml_remove_children(line, "a:custDash");
-        xml_set(ctx, xml_ensure(ctx, line, "a:prstDash", "a:prstDash a:round a:bevel a:miter a:headEnd a:tailEnd a:extLst"), "val", dashes[dash]);
+        xml_set(ctx,
+                xml_ensure(ctx, line, "a:prstDash", "a:prstDash a:round a:bevel a:miter a:headEnd a:tailEnd a:extLst"),
+                "val", dashes[dash]);
     }
     return color_set_fill(ctx, line, json_string(op, "line", NULL));
 }
@@ -76,7 +83,8 @@ static int apply_paint(Context *ctx, XmlNode *shape, const Json *op) {
     EACH_BELOW (cell, xml_is(shape, "p:graphicFrame") ? shape : NULL, "a:tc") {
         TRY(text_apply_look(ctx, cell, op));
         if (json_get(op, "fill"))
-            TRY(color_set_fill(ctx, xml_ensure(ctx, cell, "a:tcPr", "a:txBody a:tcPr a:extLst"), json_string(op, "fill", NULL)));
+            TRY(color_set_fill(ctx, xml_ensure(ctx, cell, "a:tcPr", "a:txBody a:tcPr a:extLst"),
+                               json_string(op, "fill", NULL)));
     }
     TRY(color_set_fill(ctx, xml_child(shape, "p:spPr"), json_string(op, "fill", NULL)));
     TRY(apply_outline(ctx, xml_child(shape, "p:spPr"), op));
@@ -94,10 +102,11 @@ int shape_apply_look(Page *page, XmlNode *shape, const Json *op) {
     if (json_get(op, "rotation")) {
         if (!shape_transform(shape))
             page_move_shape(page, shape, page_box_of(page, shape));
-        xml_set_integer(ctx, shape_transform(shape), "rot", lround(fmod(json_number(op, "rotation", 0) + 360, 360) * 60000));
+        xml_set_integer(ctx, shape_transform(shape), "rot",
+                        lround(fmod(json_number(op, "rotation", 0) + 360, 360) * 60000));
     }
     if (link && *link) {
-        TRY(link_new(&click, page, link));
+        TRY(slide_link_new(&click, page, link));
         xml_prepend(identity, click);
     }
     if (link) {

@@ -7,7 +7,7 @@
 typedef struct Outline {
     Context *ctx;
     Json *slides, *slide;
-    Json *target;  /* The slide, or its latest column. */
+    Json *target;    /* The slide, or its latest column. */
     int title_level; /* Headings down to this level start slides. */
 } Outline;
 
@@ -21,8 +21,13 @@ static void add_literal(Buffer *out, const char *text) {
 /* Writes inline content with the marks that a paragraph takes. */
 static void add_inline(Buffer *out, Context *ctx, cmark_node *node) {
     cmark_node_type type = cmark_node_get_type(node);
-    const char *mark = type == CMARK_NODE_STRONG ? "**" : type == CMARK_NODE_EMPH ? "*" : markdown_is(node, "strikethrough") ? "~~" : "", *literal = cmark_node_get_literal(node);
-    if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK || (type == CMARK_NODE_HTML_INLINE && text_starts(literal, "<br")))
+    const char *mark = type == CMARK_NODE_STRONG            ? "**"
+                       : type == CMARK_NODE_EMPH            ? "*"
+                       : markdown_is(node, "strikethrough") ? "~~"
+                                                            : "",
+               *literal = cmark_node_get_literal(node);
+    if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK ||
+        (type == CMARK_NODE_HTML_INLINE && text_starts(literal, "<br")))
         buffer_put(out, type == CMARK_NODE_SOFTBREAK ? ' ' : '\v');
     else if (type == CMARK_NODE_CODE && !strchr(literal, '`'))
         buffer_format(out, "`%s`", literal);
@@ -82,10 +87,15 @@ static void add_pictures(Outline *outline, cmark_node *node) {
 
 static void add_table(Outline *outline, cmark_node *node) {
     Context *ctx = outline->ctx;
-    Json *table = json_add_object(ctx, room_for(outline, "table"), "table"), *rows = json_add_array(ctx, table, "rows"), *align = json_add_array(ctx, table, "align");
+    Json *table = json_add_object(ctx, room_for(outline, "table"), "table"), *rows = json_add_array(ctx, table, "rows"),
+         *align = json_add_array(ctx, table, "align");
     const uint8_t *alignments = cmark_gfm_extensions_get_table_alignments(node);
     for (size_t index = 0; index < cmark_gfm_extensions_get_table_columns(node); index++)
-        json_add_string(ctx, align, NULL, alignments[index] == 'r' ? "right" : alignments[index] == 'c' ? "center" : alignments[index] == 'l' ? "left" : "auto");
+        json_add_string(ctx, align, NULL,
+                        alignments[index] == 'r'   ? "right"
+                        : alignments[index] == 'c' ? "center"
+                        : alignments[index] == 'l' ? "left"
+                                                   : "auto");
     EACH_MARKDOWN (row, node) {
         Json *cells = json_add_array(ctx, rows, NULL);
         EACH_MARKDOWN (cell, row)
@@ -95,7 +105,9 @@ static void add_table(Outline *outline, cmark_node *node) {
 
 static void add_notes(Outline *outline, Slice text) {
     const char *earlier = json_string(outline->slide, "notes", NULL);
-    json_set(outline->slide, "notes", json_new_string(outline->ctx, text_format(outline->ctx, "%s%s%.*s", text_or(earlier, ""), earlier ? "\n" : "", SLICE_ARGS(slice_trim(text)))));
+    json_set(outline->slide, "notes",
+             json_new_string(outline->ctx, text_format(outline->ctx, "%s%s%.*s", text_or(earlier, ""),
+                                                       earlier ? "\n" : "", SLICE_ARGS(slice_trim(text)))));
 }
 
 /* A block marked chart, table or numbers holds that part as JSON, and one marked slide any of a slide's arguments. */
@@ -107,7 +119,8 @@ static int add_code(Outline *outline, cmark_node *node) {
     if (text_equal(kind, "notes")) {
         add_notes(outline, code);
     } else if (text_in(kind, "chart table numbers slide")) {
-        TRY(json_parse(&value, ctx, code, text_format(ctx, "the %s block on line %d", kind, cmark_node_get_start_line(node))));
+        TRY(json_parse(&value, ctx, code,
+                       text_format(ctx, "the %s block on line %d", kind, cmark_node_get_start_line(node))));
         EACH_JSON (member, text_equal(kind, "slide") && cJSON_IsObject(value) ? value : NULL)
             json_set(outline->slide, member->string, json_copy(ctx, member));
         if (!text_equal(kind, "slide"))
@@ -177,7 +190,10 @@ static int add_block(Outline *outline, cmark_node *node, int depth) {
 static bool take_quote(Outline *outline, cmark_node *node) {
     static const char *const dashes[] = {"\n— ", " — ", "\v— ", "\n-- ", " -- "};
     BUFFER(text, outline->ctx);
-    if (cmark_node_get_type(node) != CMARK_NODE_BLOCK_QUOTE || json_get(outline->slide, "text") || outline->target != outline->slide || !(ends_slide(outline, cmark_node_next(node)) || cmark_node_get_type(cmark_node_next(node)) == CMARK_NODE_HTML_BLOCK))
+    if (cmark_node_get_type(node) != CMARK_NODE_BLOCK_QUOTE || json_get(outline->slide, "text") ||
+        outline->target != outline->slide ||
+        !(ends_slide(outline, cmark_node_next(node)) ||
+          cmark_node_get_type(cmark_node_next(node)) == CMARK_NODE_HTML_BLOCK))
         return false;
     EACH_MARKDOWN (child, node) {
         if (cmark_node_get_type(child) != CMARK_NODE_PARAGRAPH)
@@ -188,7 +204,8 @@ static bool take_quote(Outline *outline, cmark_node *node) {
         const char *dash = strstr(buffer_text(&text), dashes[index]);
         if (!dash || dash == text.data || (*dash == ' ' && !strchr(".!?\"\x9D", dash[-1])))
             continue;
-        json_add_string(outline->ctx, outline->slide, "attribution", text_copy(outline->ctx, dash + strlen(dashes[index])));
+        json_add_string(outline->ctx, outline->slide, "attribution",
+                        text_copy(outline->ctx, dash + strlen(dashes[index])));
         text.size = (size_t)(dash - text.data);
         break;
     }
@@ -213,10 +230,14 @@ static int add_top_block(Outline *outline, cmark_node *node) {
     bool is_bare = json_count(outline->slide) == 1 && json_get(outline->slide, "title");
     if (is_break) {
         json_add_string(ctx, outline->slide, "title", level ? inline_text(ctx, node) : NULL);
-    } else if (level == outline->title_level + 1 && (outline->target != outline->slide || heads_columns(outline, node))) {
+    } else if (level == outline->title_level + 1 &&
+               (outline->target != outline->slide || heads_columns(outline, node))) {
         outline->target = json_add_object(ctx, json_array_at(ctx, outline->slide, "columns"), NULL);
         json_add_string(ctx, outline->target, "heading", inline_text(ctx, node));
-    } else if (is_bare && ends_slide(outline, cmark_node_next(node)) && (level || (outline->slide == json_first(outline->slides) && cmark_node_next(node) && cmark_node_get_type(node) == CMARK_NODE_PARAGRAPH && *inline_text(ctx, node) && strlen(inline_text(ctx, node)) < 160 && !text_starts(inline_text(ctx, node), "Notes: ")))) {
+    } else if (is_bare && ends_slide(outline, cmark_node_next(node)) &&
+               (level || (outline->slide == json_first(outline->slides) && cmark_node_next(node) &&
+                          cmark_node_get_type(node) == CMARK_NODE_PARAGRAPH && *inline_text(ctx, node) &&
+                          strlen(inline_text(ctx, node)) < 160 && !text_starts(inline_text(ctx, node), "Notes: ")))) {
         json_add_string(ctx, outline->slide, "subtitle", inline_text(ctx, node));
         add_pictures(outline, node);
     } else if (!take_quote(outline, node)) {

@@ -8,18 +8,22 @@ int notes_master(Part **out, Editor *editor) {
     TRY(part_related(out, main, "notesMaster"));
     if (*out)
         return 0;
-    TRY(package_add_xml(out, &link, main, "notesMaster", "ppt/notesMasters/notesMaster#.xml", DECK_TYPE("notesMaster"), xml_resource(ctx, "pptx/parts/notes_master.xml")));
+    TRY(package_add_xml(out, &link, main, "notesMaster", "ppt/notesMasters/notesMaster#.xml", DECK_TYPE("notesMaster"),
+                        xml_resource(ctx, "pptx/parts/notes_master.xml")));
     XmlNode *list = xml_ensure(ctx, editor->deck->root, "p:notesMasterIdLst", presentation_order);
     xml_remove_children(list, NULL);
-    xml_build(ctx, list, "<p:notesMasterId r:id='%s'/>", link->id);
-    return package_add_xml(&theme, NULL, *out, "theme", "ppt/theme/theme#.xml", "application/vnd.openxmlformats-officedocument.theme+xml", xml_resource(ctx, "drawing/theme.xml"));
+    xml_build(ctx, list, "<p:notesMasterId r:id=\"%s\"/>", link->id);
+    return package_add_xml(&theme, NULL, *out, "theme", "ppt/theme/theme#.xml",
+                           "application/vnd.openxmlformats-officedocument.theme+xml",
+                           xml_resource(ctx, "drawing/theme.xml"));
 }
 
 static int add_notes_part(Part **out, Page *page) {
     Part *master;
     Relationship *link;
     TRY(notes_master(&master, page->editor));
-    TRY(package_add_xml(out, NULL, page->part, "notesSlide", "ppt/notesSlides/notesSlide#.xml", DECK_TYPE("notesSlide"), xml_resource(page->ctx, "pptx/parts/notes.xml")));
+    TRY(package_add_xml(out, NULL, page->part, "notesSlide", "ppt/notesSlides/notesSlide#.xml", DECK_TYPE("notesSlide"),
+                        xml_resource(page->ctx, "pptx/parts/notes.xml")));
     TRY(part_link(&link, *out, "notesMaster", master));
     return part_link(&link, *out, "slide", page->part);
 }
@@ -36,7 +40,8 @@ int page_set_notes(Page *page, const char *text) {
     TRY(part_xml(&notes.root, notes.part));
     notes.tree = xml_at(notes.root, "p:cSld/p:spTree");
     if (!notes.tree)
-        return FAIL(page->ctx, QUIRE_CORRUPT, "Remove them with \"notes\": \"\" first.", "the notes of slide %zu are damaged", page->index + 1);
+        return FAIL(page->ctx, QUIRE_CORRUPT, "Remove them with \"notes\": \"\" first.",
+                    "the notes of slide %zu are damaged", page->index + 1);
     EACH_NAMED (shape, notes.tree, "p:sp")
         body = !body && text_equal(shape_placeholder_type(shape), "body") ? shape : body;
     if (!body) {

@@ -8,14 +8,17 @@
 enum { MOST_IN_A_ROW = 4, PADDING = 12 * EMU_PER_POINT };
 
 static const char *figure_of(Page *page, const Json *number) {
-    return cell_text(page->ctx, json_get(number, "value"));
+    return content_text(page->ctx, json_get(number, "value"));
 }
 
 /* One size for all, at which the widest fits its card. */
 static double figure_size(Page *page, const Json *numbers, Box card) {
-    double size = fmin(60, (double)card.height / EMU_PER_POINT * 0.3), room = (double)(card.width - 3 * PADDING) / EMU_PER_POINT;
+    double size = fmin(60, (double)card.height / EMU_PER_POINT * 0.3),
+           room = (double)(card.width - 3 * PADDING) / EMU_PER_POINT;
     EACH_JSON (number, numbers) {
-        double ems = metrics_width(page->editor->metrics, (Font){theme_font(page->styling.theme, "+mj-lt"), 1, true, false}, slice_of(figure_of(page, number)));
+        double ems =
+            metrics_width(page->editor->metrics, (Font){theme_font(page->styling.theme, "+mj-lt"), 1, true, false},
+                          slice_of(figure_of(page, number)));
         size = ems > 0 ? fmin(size, room / ems) : size;
     }
     return floor(fmax(size, 14));
@@ -25,7 +28,10 @@ static double figure_size(Page *page, const Json *numbers, Box card) {
 static const char *readable_accent(const Page *page) {
     const Styling *styling = &page->styling;
     uint32_t accent, background;
-    bool known = color_resolve(&accent, color_node(page->ctx, (Color){.scheme = "accent1"}), styling->theme, styling->color_map) && color_resolve(&background, color_node(page->ctx, (Color){.scheme = "bg1"}), styling->theme, styling->color_map);
+    bool known =
+        color_resolve(&accent, color_node(page->ctx, (Color){.scheme = "accent1"}), styling->theme,
+                      styling->color_map) &&
+        color_resolve(&background, color_node(page->ctx, (Color){.scheme = "bg1"}), styling->theme, styling->color_map);
     return known && color_contrast(accent, background) >= 3 ? "accent1" : "text1";
 }
 
@@ -46,17 +52,20 @@ static int add_card(XmlNode **out, Page *page, Box box, const Json *number, doub
     XmlNode *shape = *out = page_add_text_shape(page, &(Slot){.box = box});
     xml_set(ctx, shape_identity(shape), "name", text_brief(ctx, json_string(number, "label", "Number"), 60));
     /* A wash of the accent colour suits light and dark backgrounds alike. */
-    xml_build(ctx, xml_child(shape, "p:spPr"), "<a:solidFill><a:schemeClr val='accent1'><a:alpha val='9000'/></a:schemeClr></a:solidFill>");
+    xml_build(ctx, xml_child(shape, "p:spPr"),
+              "<a:solidFill><a:schemeClr val='accent1'><a:alpha val='9000'/></a:schemeClr></a:solidFill>");
     xml_set_integer(ctx, xml_find(shape, "a:bodyPr"), "lIns", PADDING);
     xml_set_integer(ctx, xml_find(shape, "a:bodyPr"), "rIns", PADDING);
-    TRY(add_line(&lines, ctx, figure_of(page, number), size, json_string(number, "color", readable_accent(page)), true));
+    TRY(add_line(&lines, ctx, figure_of(page, number), size, json_string(number, "color", readable_accent(page)),
+                 true));
     TRY(add_line(&lines, ctx, json_string(number, "label", NULL), small, "text1", false));
     TRY(add_line(&lines, ctx, json_string(number, "note", NULL), fmax(12, small - 4), "text1", false));
     return text_write(page, shape, &lines);
 }
 
 int page_add_numbers(Page *page, Box box, const Json *numbers, bool is_alone) {
-    int64_t count = (int64_t)json_count(numbers), rows = (count + MOST_IN_A_ROW - 1) / MOST_IN_A_ROW, across = (count + rows - 1) / MAX(rows, 1), gap = box.width / 45, index = 0, tallest = 0;
+    int64_t count = (int64_t)json_count(numbers), rows = (count + MOST_IN_A_ROW - 1) / MOST_IN_A_ROW,
+            across = (count + rows - 1) / MAX(rows, 1), gap = box.width / 45, index = 0, tallest = 0;
     NodeList cards = {0};
     Box card = {.width = (box.width + gap) / MAX(across, 1) - gap, .height = (box.height + gap) / MAX(rows, 1) - gap};
     if (is_alone && rows == 1) {

@@ -4,21 +4,26 @@
 #include "pptx/edit/edit.h"
 
 const char slide_order[] = "p:cSld p:clrMapOvr p:transition p:timing p:extLst";
-const char shape_properties_order[] = "a:xfrm a:custGeom a:prstGeom a:noFill a:solidFill a:gradFill a:blipFill a:pattFill a:grpFill a:ln a:effectLst a:effectDag a:scene3d a:sp3d a:extLst";
+const char shape_properties_order[] = "a:xfrm a:custGeom a:prstGeom a:noFill a:solidFill a:gradFill a:blipFill "
+                                      "a:pattFill a:grpFill a:ln a:effectLst a:effectDag a:scene3d a:sp3d a:extLst";
 
 int page_open(Page *out, Editor *editor, size_t index) {
     *out = (Page){.ctx = editor->ctx, .editor = editor, .index = index, .part = editor->deck->slides.items[index].part};
     TRY(part_xml(&out->root, out->part));
     out->tree = xml_at(out->root, "p:cSld/p:spTree");
     if (!out->tree)
-        return FAIL(editor->ctx, QUIRE_CORRUPT, "Delete the slide, or open and save the file in PowerPoint to repair it.", "slide %zu has no content in the file", index + 1);
+        return FAIL(editor->ctx, QUIRE_CORRUPT,
+                    "Delete the slide, or open and save the file in PowerPoint to repair it.",
+                    "slide %zu has no content in the file", index + 1);
     return slide_styling(&out->styling, editor->deck, out->part);
 }
 
 static int read_number(size_t *out, Editor *editor, const Json *op, const char *key, size_t most) {
     double number = json_number(op, key, (double)most);
     if (number < 1 || number > (double)most)
-        return FAIL(editor->ctx, QUIRE_NOT_FOUND, text_format(editor->ctx, "The deck has %zu slide(s), counted from 1.", editor->deck->slides.count), "%s is %s, and there is no such slide", key, number_text(editor->ctx, number));
+        return FAIL(editor->ctx, QUIRE_NOT_FOUND,
+                    text_format(editor->ctx, "The deck has %zu slide(s), counted from 1.", editor->deck->slides.count),
+                    "%s is %s, and there is no such slide", key, number_text(editor->ctx, number));
     *out = (size_t)number - 1;
     return 0;
 }
@@ -89,15 +94,20 @@ static int list_shapes(NodeList *out, Context *ctx, const XmlNode *parent) {
 static const char *listing(Page *page, const NodeList *shapes) {
     TextList names = {0};
     EACH (shape, shapes)
-        if (LIST_ADD(page->ctx, &names, text_format(page->ctx, "%" PRId64 " (%s)", shape_id(*shape), text_brief(page->ctx, text_or(xml_get(shape_identity(*shape), "name"), ""), 40))))
+        if (LIST_ADD(page->ctx, &names,
+                     text_format(page->ctx, "%" PRId64 " (%s)", shape_id(*shape),
+                                 text_brief(page->ctx, text_or(xml_get(shape_identity(*shape), "name"), ""), 40))))
             break;
-    return names.count ? text_format(page->ctx, "Give `shape` one of these ids: %s.", text_join(page->ctx, &names, 30)) : "office_parse shows what each slide holds.";
+    return names.count ? text_format(page->ctx, "Give `shape` one of these ids: %s.", text_join(page->ctx, &names, 30))
+                       : "office_parse shows what each slide holds.";
 }
 
 int page_find_shape(XmlNode **out, Page *page, const Json *name) {
     static const char *const roles[] = {"", "title ctrTitle", "subTitle", "body obj"};
     NodeList all = {0}, named = {0};
-    const char *text = !name ? "" : cJSON_IsNumber(name) ? number_text(page->ctx, name->valuedouble) : name->valuestring;
+    const char *text = !name                  ? ""
+                       : cJSON_IsNumber(name) ? number_text(page->ctx, name->valuedouble)
+                                              : name->valuestring;
     *out = page_shape_by_id(page, integer_or(text, -2));
     if (*out)
         return 0;
@@ -107,12 +117,15 @@ int page_find_shape(XmlNode **out, Page *page, const Json *name) {
             TRY(LIST_ADD(page->ctx, &named, *shape));
     bool by_role = !named.count;
     EACH (shape, &all)
-        if (by_role && xml_is(*shape, "p:sp") && text_in(shape_placeholder_type(*shape), roles[text_index(text, "title subtitle body") + 1]))
+        if (by_role && xml_is(*shape, "p:sp") &&
+            text_in(shape_placeholder_type(*shape), roles[text_index(text, "title subtitle body") + 1]))
             TRY(LIST_ADD(page->ctx, &named, *shape));
     if (named.count > 1)
-        return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &named), "slide %zu has %zu shapes called \"%s\"", page->index + 1, named.count, text_brief(page->ctx, text, 60));
+        return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &named), "slide %zu has %zu shapes called \"%s\"",
+                    page->index + 1, named.count, text_brief(page->ctx, text, 60));
     if (!named.count)
-        return FAIL(page->ctx, QUIRE_NOT_FOUND, listing(page, &all), "slide %zu has no shape \"%s\"", page->index + 1, text_brief(page->ctx, text, 60));
+        return FAIL(page->ctx, QUIRE_NOT_FOUND, listing(page, &all), "slide %zu has no shape \"%s\"", page->index + 1,
+                    text_brief(page->ctx, text, 60));
     *out = named.items[0];
     return 0;
 }
@@ -120,7 +133,8 @@ int page_find_shape(XmlNode **out, Page *page, const Json *name) {
 int page_find_shapes(NodeList *out, Page *page, const Json *op) {
     const Json *names = json_get(op, "shapes") ? json_get(op, "shapes") : json_get(op, "shape");
     *out = (NodeList){0};
-    for (const Json *name = cJSON_IsArray(names) ? names->child : names; name; name = name == names ? NULL : name->next) {
+    for (const Json *name = cJSON_IsArray(names) ? names->child : names; name;
+         name = name == names ? NULL : name->next) {
         XmlNode *shape;
         TRY(page_find_shape(&shape, page, name));
         bool is_listed = false;
@@ -129,7 +143,9 @@ int page_find_shapes(NodeList *out, Page *page, const Json *op) {
         if (!is_listed)
             TRY(LIST_ADD(page->ctx, out, shape));
     }
-    return out->count ? 0 : FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, "Give a shape's id, as office_parse shows it.", "no shape is named");
+    return out->count ? 0
+                      : FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, "Give a shape's id, as office_parse shows it.",
+                             "no shape is named");
 }
 
 int page_find_holder(XmlNode **out, Page *page, const Json *op, const char *element, const char *noun) {
@@ -140,12 +156,17 @@ int page_find_holder(XmlNode **out, Page *page, const Json *op, const char *elem
             TRY(LIST_ADD(page->ctx, &holders, *shape));
     if (json_get(op, "shape")) {
         TRY(page_find_shape(out, page, json_get(op, "shape")));
-        return xml_find(*out, element) && !xml_is(*out, "p:grpSp") ? 0 : FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &holders), "shape %" PRId64 " is no %s that quire can change", shape_id(*out), noun);
+        return xml_find(*out, element) && !xml_is(*out, "p:grpSp")
+                   ? 0
+                   : FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &holders),
+                          "shape %" PRId64 " is no %s that quire can change", shape_id(*out), noun);
     }
     if (holders.count > 1)
-        return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &holders), "slide %zu has %zu %ss", page->index + 1, holders.count, noun);
+        return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &holders), "slide %zu has %zu %ss",
+                    page->index + 1, holders.count, noun);
     if (!holders.count)
-        return FAIL(page->ctx, QUIRE_NOT_FOUND, listing(page, &holders), "slide %zu has no %s that quire can change", page->index + 1, noun);
+        return FAIL(page->ctx, QUIRE_NOT_FOUND, listing(page, &holders), "slide %zu has no %s that quire can change",
+                    page->index + 1, noun);
     *out = holders.items[0];
     return 0;
 }

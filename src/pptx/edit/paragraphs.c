@@ -4,7 +4,9 @@
 
 #include <math.h>
 
-const char paragraph_properties_order[] = "a:lnSpc a:spcBef a:spcAft a:buClrTx a:buClr a:buSzTx a:buSzPct a:buSzPts a:buFontTx a:buFont a:buNone a:buAutoNum a:buChar a:buBlip a:tabLst a:defRPr a:extLst";
+const char text_paragraph_order[] =
+    "a:lnSpc a:spcBef a:spcAft a:buClrTx a:buClr a:buSzTx a:buSzPct a:buSzPts a:buFontTx a:buFont a:buNone a:buAutoNum "
+    "a:buChar a:buBlip a:tabLst a:defRPr a:extLst";
 
 int paragraphs_from_lines(Paragraphs *out, Context *ctx, const char *text, const Json *look, bool is_literal) {
     Slice rest = slice_of(text), line;
@@ -41,11 +43,14 @@ static int read_value(Paragraphs *out, Context *ctx, const Json *value, Bullet b
     size_t first = out->count;
     if (!value)
         return 0;
-    TRY(paragraphs_from_lines(out, ctx, cell_text(ctx, value), look, json_boolean(look, "literal", false)));
+    TRY(paragraphs_from_lines(out, ctx, content_text(ctx, value), look, json_boolean(look, "literal", false)));
     for (size_t index = first; index < out->count; index++) {
         Paragraph *paragraph = &out->items[index];
         paragraph->level = (int)MIN(MAX(json_integer(look, "level", level), 0), TEXT_LEVELS);
-        paragraph->bullet = !own ? bullet : cJSON_IsString(own) ? BULLET_NUMBER : cJSON_IsTrue(own) ? BULLET_DOT : BULLET_NONE;
+        paragraph->bullet = !own                  ? bullet
+                            : cJSON_IsString(own) ? BULLET_NUMBER
+                            : cJSON_IsTrue(own)   ? BULLET_DOT
+                                                  : BULLET_NONE;
         paragraph->number = MIN(MAX(json_integer(look, "number", 0), 0), 30000);
         if (!own && !paragraph->is_literal)
             read_marker(paragraph);
@@ -72,23 +77,33 @@ int paragraphs_read(Paragraphs *out, Context *ctx, const Json *value, Bullet bul
 /* `start` is the first number of the run of numbered paragraphs. */
 static void set_bullet(Page *page, const XmlNode *shape, XmlNode *node, const Paragraph *paragraph, int64_t start) {
     Context *ctx = page->ctx;
-    ParagraphStyle style = paragraph_style(&page->styling, shape, node);
-    const XmlNode *bullet = style_bullet(&style);
+    ParagraphStyle style = text_style_of(&page->styling, shape, node);
+    const XmlNode *bullet = text_style_bullet(&style);
     XmlNode *properties = xml_child(node, "a:pPr");
     Bullet has = !bullet ? BULLET_NONE : xml_is(bullet, "a:buAutoNum") ? BULLET_NUMBER : BULLET_DOT;
-    if (paragraph->bullet == BULLET_KEPT || (paragraph->bullet == has && (has != BULLET_NUMBER || xml_integer(bullet, "startAt", 1) == start)))
+    if (paragraph->bullet == BULLET_KEPT ||
+        (paragraph->bullet == has && (has != BULLET_NUMBER || xml_integer(bullet, "startAt", 1) == start)))
         return;
-    int64_t step = llround(style_font(&page->styling, &style, xml_find(node, "a:rPr")).size * EMU_PER_POINT * (paragraph->bullet == BULLET_NUMBER ? 1.6 : 1.1));
+    int64_t step = llround(text_style_font(&page->styling, &style, xml_find(node, "a:rPr")).size * EMU_PER_POINT *
+                           (paragraph->bullet == BULLET_NUMBER ? 1.6 : 1.1));
     xml_remove_children(properties, "a:buFontTx a:buFont a:buNone a:buAutoNum a:buChar a:buBlip");
-    xml_set_integer(ctx, properties, "marL", MIN(step * (paragraph->level + (paragraph->bullet != BULLET_NONE)), 51206400));
+    xml_set_integer(ctx, properties, "marL",
+                    MIN(step * (paragraph->level + (paragraph->bullet != BULLET_NONE)), 51206400));
     xml_set_integer(ctx, properties, "indent", paragraph->bullet == BULLET_NONE ? 0 : -MIN(step, 51206400));
     if (paragraph->bullet != BULLET_NONE)
-        xml_set(ctx, xml_ensure(ctx, properties, "a:buFont", paragraph_properties_order), "typeface", paragraph->bullet == BULLET_DOT ? "Arial" : "+mn-lt");
-    xml_place(properties, paragraph->bullet == BULLET_NONE ? xml_new(ctx, "a:buNone") : paragraph->bullet == BULLET_DOT ? xml_build(ctx, NULL, "<a:buChar char='•'/>") : xml_build(ctx, NULL, "<a:buAutoNum type='arabicPeriod' startAt='%ld'/>", MIN(MAX(start, 1), 32767)), paragraph_properties_order);
+        xml_set(ctx, xml_ensure(ctx, properties, "a:buFont", text_paragraph_order), "typeface",
+                paragraph->bullet == BULLET_DOT ? "Arial" : "+mn-lt");
+    xml_place(properties,
+              paragraph->bullet == BULLET_NONE ? xml_new(ctx, "a:buNone")
+              : paragraph->bullet == BULLET_DOT
+                  ? xml_build(ctx, NULL, "<a:buChar char='•'/>")
+                  : xml_build(ctx, NULL, "<a:buAutoNum type='arabicPeriod' startAt='%ld'/>", MIN(MAX(start, 1), 32767)),
+              text_paragraph_order);
 }
 
 static XmlNode *look_of(Context *ctx, const XmlNode *model) {
-    const XmlNode *run = xml_child(model, "a:r") ? xml_child(model, "a:r") : xml_child(model, "a:fld"), *own = run ? xml_child(run, "a:rPr") : xml_child(model, "a:endParaRPr");
+    const XmlNode *run = xml_child(model, "a:r") ? xml_child(model, "a:r") : xml_child(model, "a:fld"),
+                  *own = run ? xml_child(run, "a:rPr") : xml_child(model, "a:endParaRPr");
     XmlNode *look = own ? xml_copy(ctx, own) : xml_new(ctx, "a:rPr");
     xml_rename(look, "a:rPr");
     xml_remove_children(look, "a:hlinkClick a:hlinkMouseOver");
@@ -96,21 +111,23 @@ static XmlNode *look_of(Context *ctx, const XmlNode *model) {
     return look;
 }
 
-static int write_paragraph(Page *page, XmlNode *shape, const Paragraph *paragraph, const XmlNode *model, int64_t start) {
+static int write_paragraph(Page *page, XmlNode *shape, const Paragraph *paragraph, const XmlNode *model,
+                           int64_t start) {
     Context *ctx = page->ctx;
     XmlNode *node = xml_add(ctx, text_body(shape), "a:p"), *look = look_of(ctx, model);
-    XmlNode *properties = xml_append(node, xml_child(model, "a:pPr") ? xml_copy(ctx, xml_child(model, "a:pPr")) : xml_new(ctx, "a:pPr"));
+    XmlNode *properties =
+        xml_append(node, xml_child(model, "a:pPr") ? xml_copy(ctx, xml_child(model, "a:pPr")) : xml_new(ctx, "a:pPr"));
     NEED(properties);
-    if (paragraph_level(model) != paragraph->level) {
+    if (text_level(model) != paragraph->level) {
         xml_set(ctx, properties, "lvl", paragraph->level ? text_format(ctx, "%d", paragraph->level) : NULL);
         xml_set(ctx, properties, "marL", NULL);
         xml_set(ctx, properties, "indent", NULL);
         xml_remove_children(properties, "a:buNone a:buAutoNum a:buChar a:buBlip");
     }
-    TRY(inline_write(page, node, paragraph, look));
+    TRY(text_write_runs(page, node, paragraph, look));
     if (!xml_child(node, "a:r"))
         xml_rename(xml_append(node, look), "a:endParaRPr");
-    TRY(paragraph_apply_look(ctx, node, paragraph->look));
+    TRY(text_paragraph_apply_look(ctx, node, paragraph->look));
     set_bullet(page, shape, node, paragraph, start);
     if (!properties->attributes && !properties->first)
         xml_remove(properties);
@@ -121,19 +138,22 @@ int text_write(Page *page, XmlNode *shape, const Paragraphs *paragraphs) {
     Context *ctx = page->ctx;
     static const Paragraph nothing = {.text = ""};
     if (!text_body(shape))
-        xml_add(ctx, xml_is(shape, "a:tc") ? xml_prepend(shape, xml_new(ctx, "a:txBody")) : xml_ensure(ctx, shape, "p:txBody", "p:txBody p:extLst"), "a:bodyPr");
+        xml_add(ctx,
+                xml_is(shape, "a:tc") ? xml_prepend(shape, xml_new(ctx, "a:txBody"))
+                                      : xml_ensure(ctx, shape, "p:txBody", "p:txBody p:extLst"),
+                "a:bodyPr");
     XmlNode *old = xml_new(ctx, "a:txBody");
     const XmlNode *by_level[TEXT_LEVELS] = {0};
     int64_t starts[TEXT_LEVELS] = {0};
     EACH_NAMED (node, text_body(shape), "a:p") {
         xml_append(old, node);
-        if (!by_level[paragraph_level(node)])
-            by_level[paragraph_level(node)] = node;
+        if (!by_level[text_level(node)])
+            by_level[text_level(node)] = node;
     }
     const XmlNode *first = xml_child(old, NULL), *next = first;
     EACH (paragraph, paragraphs) {
         int level = paragraph->level;
-        if (next && paragraph_level(next) == level && xml_find(next, "a:t"))
+        if (next && text_level(next) == level && xml_find(next, "a:t"))
             by_level[level] = next;
         next = xml_next(next, NULL);
         starts[level] = paragraph->bullet != BULLET_NUMBER ? 0 : starts[level] ? starts[level] : paragraph->number;
@@ -153,7 +173,9 @@ int pptx_set_text(Edit *edit, const Json *op, Json *change) {
     TRY(page_of(&page, edit, op));
     TRY(page_find_shape(&shape, &page, json_get(op, "shape")));
     if (!xml_is(shape, "p:sp"))
-        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Use set_table for a table, set_chart for a chart, and replace_text for SmartArt.", "shape %" PRId64 " cannot hold text of its own", shape_id(shape));
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT,
+                    "Use set_table for a table, set_chart for a chart, and replace_text for SmartArt.",
+                    "shape %" PRId64 " cannot hold text of its own", shape_id(shape));
     if (cJSON_IsString(text) && shape_is_title(shape))
         TRY(paragraphs_from_lines(&paragraphs, edit->ctx, text->valuestring, NULL, false));
     else

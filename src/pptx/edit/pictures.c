@@ -8,11 +8,14 @@ static double proportions(const Picture *picture) {
 }
 
 static void set_share(const Page *page, XmlNode *node, const char *attribute, double share) {
-    xml_set(page->ctx, node, attribute, page->part->package->strict ? text_format(page->ctx, "%.2f%%", share * 100) : text_format(page->ctx, "%ld", lround(share * 100000)));
+    xml_set(page->ctx, node, attribute,
+            page->part->package->strict ? text_format(page->ctx, "%.2f%%", share * 100)
+                                        : text_format(page->ctx, "%ld", lround(share * 100000)));
 }
 
 void picture_crop(const Page *page, XmlNode *fill, const Picture *picture, Box box) {
-    double excess = proportions(picture) * (double)MAX(box.height, 1) / (double)MAX(box.width, 1), cut = (1 - fmin(excess, 1 / excess)) / 2;
+    double excess = proportions(picture) * (double)MAX(box.height, 1) / (double)MAX(box.width, 1),
+           cut = (1 - fmin(excess, 1 / excess)) / 2;
     if (cut < 1e-4)
         return;
     XmlNode *crop = xml_ensure(page->ctx, fill, "a:srcRect", "a:blip a:srcRect a:tile a:stretch");
@@ -27,11 +30,17 @@ static void frame(Page *page, XmlNode *shape, const Picture *picture, Box box, b
 }
 
 int page_add_picture(XmlNode **out, Page *page, const Slot *slot, const Json *spec) {
-    const char *path = cJSON_IsString(spec) ? spec->valuestring : json_string(spec, "path", ""), *type = shape_placeholder_type(slot->model);
+    const char *path = cJSON_IsString(spec) ? spec->valuestring : json_string(spec, "path", ""),
+               *type = shape_placeholder_type(slot->model);
     Picture picture;
     TRY(picture_add(&picture, page->editor->edit, page->part, path));
     int64_t id = page_next_id(page);
-    *out = page_append(page, xml_build(page->ctx, NULL, "<p:pic><p:nvPicPr><p:cNvPr id='%ld' name='Picture %ld' descr='%s'/><p:cNvPicPr><a:picLocks noChangeAspect='1'/></p:cNvPicPr><p:nvPr/></p:nvPicPr><p:blipFill><a:blip r:embed='%s'/><a:stretch><a:fillRect/></a:stretch></p:blipFill><p:spPr/></p:pic>", id, id, json_string(spec, "alt", ""), picture.relationship_id));
+    *out = page_append(
+        page, xml_build(page->ctx, NULL,
+                        "<p:pic><p:nvPicPr><p:cNvPr id='%ld' name='Picture %ld' descr=\"%s\"/><p:cNvPicPr><a:picLocks "
+                        "noChangeAspect='1'/></p:cNvPicPr><p:nvPr/></p:nvPicPr><p:blipFill><a:blip "
+                        "r:embed=\"%s\"/><a:stretch><a:fillRect/></a:stretch></p:blipFill><p:spPr/></p:pic>",
+                        id, id, json_string(spec, "alt", ""), picture.relationship_id));
     NEED(*out);
     if (text_in(type, "obj pic"))
         shape_bind(page->ctx, *out, slot->model);
@@ -39,8 +48,10 @@ int page_add_picture(XmlNode **out, Page *page, const Slot *slot, const Json *sp
         xml_build(page->ctx, xml_child(*out, "p:spPr"), "<a:prstGeom prst='rect'/>");
     /* A layout's own place for a picture is meant to be filled, unless that would cut off much. */
     Box whole = box_fitted(slot->box, proportions(&picture));
-    bool loses_little = (double)whole.width * (double)whole.height > 0.7 * (double)slot->box.width * (double)slot->box.height;
-    frame(page, *out, &picture, slot->box, text_equal(json_string(spec, "fit", text_equal(type, "pic") && loses_little ? "cover" : "contain"), "cover"));
+    bool loses_little =
+        (double)whole.width * (double)whole.height > 0.7 * (double)slot->box.width * (double)slot->box.height;
+    frame(page, *out, &picture, slot->box,
+          text_equal(json_string(spec, "fit", text_equal(type, "pic") && loses_little ? "cover" : "contain"), "cover"));
     return 0;
 }
 
@@ -72,7 +83,11 @@ int pptx_replace_picture(Edit *edit, const Json *op, Json *change) {
     TRY(page_of(&page, edit, op));
     TRY(page_find_holder(&shape, &page, op, "p:blipFill", "picture"));
     TRY(picture_add(&picture, edit, page.part, json_string(op, "path", "")));
-    XmlNode *old = xml_find(shape, "p:blipFill"), *fill = xml_insert_before(old, xml_build(edit->ctx, NULL, "<p:blipFill><a:blip r:embed='%s'/><a:stretch><a:fillRect/></a:stretch></p:blipFill>", picture.relationship_id));
+    XmlNode *old = xml_find(shape, "p:blipFill"),
+            *fill = xml_insert_before(
+                old, xml_build(edit->ctx, NULL,
+                               "<p:blipFill><a:blip r:embed=\"%s\"/><a:stretch><a:fillRect/></a:stretch></p:blipFill>",
+                               picture.relationship_id));
     xml_remove(old);
     /* Recolouring and transparency stay; the extensions hold other forms of the old picture. */
     EACH_CHILD (effect, xml_child(old, "a:blip"))
@@ -81,6 +96,8 @@ int pptx_replace_picture(Edit *edit, const Json *op, Json *change) {
     TRY(page_release_links(&page, old));
     frame(&page, shape, &picture, page_box_of(&page, shape), text_equal(json_string(op, "fit", NULL), "cover"));
     if (!json_get(op, "alt") && !text_is_empty(xml_get(shape_identity(shape), "descr")))
-        context_warn(edit->ctx, "alt_text_kept", "Slide %zu: picture %" PRId64 " keeps the alt text of the old picture. Give `alt` to change it.", page.index + 1, shape_id(shape));
+        context_warn(edit->ctx, "alt_text_kept",
+                     "Slide %zu: picture %" PRId64 " keeps the alt text of the old picture. Give `alt` to change it.",
+                     page.index + 1, shape_id(shape));
     return page_report_shape(&page, shape, op, change);
 }

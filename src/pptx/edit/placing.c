@@ -19,7 +19,8 @@ static void find_heading_slot(Composition *work, Block *block) {
     Box below = block->slot.box;
     EACH (slot, &work->slots) {
         Box box = slot->box;
-        if (slot->is_used || !text_equal(slot->type, "body") || box.y >= below.y || box.height > below.height / 2 || llabs(box.x - below.x) > below.width / 4 || box.width > below.width * 5 / 4)
+        if (slot->is_used || !text_equal(slot->type, "body") || box.y >= below.y || box.height > below.height / 2 ||
+            llabs(box.x - below.x) > below.width / 4 || box.width > below.width * 5 / 4)
             continue;
         slot->is_used = true;
         block->heading_slot = *slot;
@@ -43,7 +44,8 @@ static void share(Composition *work, Slot whole, bool is_all) {
             continue;
         block->slot = whole;
         block->slot.box.x = x;
-        block->slot.box.width = (whole.box.width - gap * (count - 1)) * (block->kind == BLOCK_TEXT ? 2 : 3) / MAX(weights, 1);
+        block->slot.box.width =
+            (whole.box.width - gap * (count - 1)) * (block->kind == BLOCK_TEXT ? 2 : 3) / MAX(weights, 1);
         if (block->kind != BLOCK_TEXT && (has_text || is_claimed))
             block->slot.model = NULL;
         is_claimed = true;
@@ -78,10 +80,13 @@ int composition_place(Composition *work) {
         block->heading_slot = (Slot){0};
         waiting += !is_placed(block);
     }
-    for (Slot *slot; general.count < (has_numbers ? MIN(waiting, 1) : waiting) && (slot = slots_take(&work->slots, "body obj subTitle"));) {
+    for (Slot *slot; general.count < (has_numbers ? MIN(waiting, 1) : waiting) &&
+                     (slot = slots_take(&work->slots, "body obj subTitle"));) {
         const Slot *largest = general.count ? general.items[0] : slot;
         /* A caption or a label is no place for a column of content. */
-        if ((double)slot->box.width * (double)slot->box.height * 4 < (double)largest->box.width * (double)largest->box.height || slot->box.width <= 0) {
+        if ((double)slot->box.width * (double)slot->box.height * 4 <
+                (double)largest->box.width * (double)largest->box.height ||
+            slot->box.width <= 0) {
             slot->is_used = false;
             break;
         }

@@ -14,11 +14,15 @@ static const char *acceptable_types(const XmlNode *shape) {
         return "title ctrTitle";
     if (xml_is(shape, "p:sp"))
         return "body obj subTitle";
-    return xml_is(shape, "p:pic") ? "pic obj" : xml_find(shape, "a:tbl") ? "tbl obj" : xml_find(shape, "c:chart") ? "chart obj" : "obj";
+    return xml_is(shape, "p:pic")       ? "pic obj"
+           : xml_find(shape, "a:tbl")   ? "tbl obj"
+           : xml_find(shape, "c:chart") ? "chart obj"
+                                        : "obj";
 }
 
 static double distance(Box a, Box b) {
-    return hypot((double)(a.x - b.x), (double)(a.y - b.y)) + hypot((double)(a.width - b.width), (double)(a.height - b.height));
+    return hypot((double)(a.x - b.x), (double)(a.y - b.y)) +
+           hypot((double)(a.width - b.width), (double)(a.height - b.height));
 }
 
 static int compare_tenants(const void *first, const void *second) {
@@ -30,7 +34,8 @@ static int compare_tenants(const void *first, const void *second) {
 static Slot *nearest_slot(SlotList *slots, const Tenant *tenant) {
     Slot *best = NULL;
     EACH (slot, slots)
-        if (!slot->is_used && text_in(slot->type, acceptable_types(tenant->shape)) && (!best || distance(slot->box, tenant->box) < distance(best->box, tenant->box)))
+        if (!slot->is_used && text_in(slot->type, acceptable_types(tenant->shape)) &&
+            (!best || distance(slot->box, tenant->box) < distance(best->box, tenant->box)))
             best = slot;
     if (best)
         best->is_used = true;
@@ -60,7 +65,9 @@ static void settle(Page *page, const Tenant *tenant) {
         /* An index that no layout has: the shape then takes its type from the master, as in PowerPoint. */
         shape_set_box(page->ctx, shape, tenant->box);
         xml_set(page->ctx, shape_is_title(shape) ? NULL : shape_placeholder(shape), "idx", "4294967295");
-        context_warn(page->ctx, "no_placeholder", "Slide %zu: the layout has no place for shape %" PRId64 ", which stays where it was.", page->index + 1, shape_id(shape));
+        context_warn(page->ctx, "no_placeholder",
+                     "Slide %zu: the layout has no place for shape %" PRId64 ", which stays where it was.",
+                     page->index + 1, shape_id(shape));
     } else {
         Box box = tenant->slot->box;
         shape_bind(page->ctx, shape, tenant->slot->model);

@@ -21,18 +21,19 @@ static XmlNode *new_member(const Deck *deck, const XmlNode *entry) {
     return node;
 }
 
-void sections_enter(Deck *deck, size_t index) {
+void deck_sections_enter(Deck *deck, size_t index) {
     XmlNode *first = xml_child(section_list(deck), "p14:section");
     if (!first)
         return;
-    XmlNode *before = index ? member(deck, deck->slides.items[index - 1].entry) : NULL, *node = new_member(deck, deck->slides.items[index].entry);
+    XmlNode *before = index ? member(deck, deck->slides.items[index - 1].entry) : NULL,
+            *node = new_member(deck, deck->slides.items[index].entry);
     if (before)
         xml_insert_after(before, node);
     else
         xml_prepend(xml_ensure(deck->ctx, first, "p14:sldIdLst", "p14:sldIdLst p14:extLst"), node);
 }
 
-void sections_leave(Deck *deck, const XmlNode *entry) {
+void deck_sections_leave(Deck *deck, const XmlNode *entry) {
     xml_remove(member(deck, entry));
 }
 
@@ -42,13 +43,15 @@ static XmlNode *new_section(const Deck *deck, const char *name) {
     do {
         id = deck_guid(deck->ctx, text_format(deck->ctx, "%d %s", salt++, name));
     } while (xml_child_with(section_list(deck), NULL, "id", id));
-    return xml_build(deck->ctx, NULL, "<p14:section name='%s' id='%s'><p14:sldIdLst/></p14:section>", name, id);
+    return xml_build(deck->ctx, NULL, "<p14:section name=\"%s\" id=\"%s\"><p14:sldIdLst/></p14:section>", name, id);
 }
 
 static void begin_sections(Deck *deck) {
     XmlNode *section = new_section(deck, "Default Section");
     if (!section_list(deck))
-        xml_prepend(xml_ensure(deck->ctx, deck->root, "p:extLst", presentation_order), xml_build(deck->ctx, NULL, "<p:ext uri='{521415D9-36F7-43E2-AB2F-B90AF26B5E84}'><p14:sectionLst/></p:ext>"));
+        xml_prepend(xml_ensure(deck->ctx, deck->root, "p:extLst", presentation_order),
+                    xml_build(deck->ctx, NULL,
+                              "<p:ext uri='{521415D9-36F7-43E2-AB2F-B90AF26B5E84}'><p14:sectionLst/></p:ext>"));
     xml_append(section_list(deck), section);
     EACH (slide, &deck->slides)
         xml_append(xml_child(section, "p14:sldIdLst"), new_member(deck, slide->entry));
@@ -64,7 +67,8 @@ static void move_members(XmlNode *first, XmlNode *section) {
 static int dissolve(Deck *deck, size_t index) {
     XmlNode *first = member(deck, deck->slides.items[index].entry), *section = xml_ancestor(first, "p14:section");
     if (!section || xml_previous(first, NULL))
-        return FAIL(deck->ctx, QUIRE_NOT_FOUND, "office_parse shows where each section starts.", "no section starts at slide %zu", index + 1);
+        return FAIL(deck->ctx, QUIRE_NOT_FOUND, "office_parse shows where each section starts.",
+                    "no section starts at slide %zu", index + 1);
     if (xml_previous(section, NULL)) {
         move_members(first, xml_previous(section, NULL));
         xml_remove(section);
@@ -76,13 +80,13 @@ static int dissolve(Deck *deck, size_t index) {
     return 0;
 }
 
-int sections_start(Deck *deck, size_t index, const char *name) {
+int deck_sections_start(Deck *deck, size_t index, const char *name) {
     if (!*name)
         return dissolve(deck, index);
     if (!xml_child(section_list(deck), NULL))
         begin_sections(deck);
     if (!member(deck, deck->slides.items[index].entry))
-        sections_enter(deck, index);
+        deck_sections_enter(deck, index);
     XmlNode *first = member(deck, deck->slides.items[index].entry), *section = xml_ancestor(first, "p14:section");
     if (xml_previous(first, NULL))
         move_members(first, xml_insert_after(section, new_section(deck, name)));
@@ -96,5 +100,5 @@ int pptx_set_section(Edit *edit, const Json *op, Json *change) {
     size_t index;
     TRY(slide_index(&index, editor, op, "slide"));
     json_add_count(edit->ctx, change, "slide", index + 1);
-    return sections_start(editor->deck, index, json_string(op, "name", ""));
+    return deck_sections_start(editor->deck, index, json_string(op, "name", ""));
 }

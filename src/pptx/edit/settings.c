@@ -8,7 +8,9 @@
 static int picture_fill(XmlNode **out, Page *page, const char *path) {
     Picture picture;
     TRY(picture_add(&picture, page->editor->edit, page->part, path));
-    *out = xml_build(page->ctx, NULL, "<a:blipFill><a:blip r:embed='%s'/><a:stretch><a:fillRect/></a:stretch></a:blipFill>", picture.relationship_id);
+    *out = xml_build(page->ctx, NULL,
+                     "<a:blipFill><a:blip r:embed=\"%s\"/><a:stretch><a:fillRect/></a:stretch></a:blipFill>",
+                     picture.relationship_id);
     picture_crop(page, *out, &picture, deck_box(page->editor->deck));
     return 0;
 }
@@ -21,15 +23,21 @@ static int set_background(Page *page, const Json *wanted) {
         TRY(color_fill(&fill, page->ctx, wanted->valuestring));
     xml_remove(old);
     if (fill)
-        xml_prepend(xml_child(xml_prepend(page->tree->parent, xml_build(page->ctx, NULL, "<p:bg><p:bgPr><a:effectLst/></p:bgPr></p:bg>")), "p:bgPr"), fill);
+        xml_prepend(xml_child(xml_prepend(page->tree->parent,
+                                          xml_build(page->ctx, NULL, "<p:bg><p:bgPr><a:effectLst/></p:bgPr></p:bg>")),
+                              "p:bgPr"),
+                    fill);
     return page_release_links(page, old);
 }
 
 static int set_transition(Page *page, const char *kind) {
-    static const char *const effects[] = {NULL, "p:fade", "p:push", "p:wipe", "p:split", "p:cover", "p:cut", "p:dissolve", "p:zoom"};
-    const char *after = xml_get(xml_find(page->root, "p:transition"), "advTm"), *effect = effects[text_index(kind, "fade push wipe split cover cut dissolve zoom") + 1];
+    static const char *const effects[] = {NULL,      "p:fade", "p:push",     "p:wipe", "p:split",
+                                          "p:cover", "p:cut",  "p:dissolve", "p:zoom"};
+    const char *after = xml_get(xml_find(page->root, "p:transition"), "advTm"),
+               *effect = effects[text_index(kind, "fade push wipe split cover cut dissolve zoom") + 1];
     EACH_CHILD (child, page->root) {
-        if (!xml_is(child, "p:transition") && !(xml_is(child, "mc:AlternateContent") && xml_find(child, "p:transition")))
+        if (!xml_is(child, "p:transition") &&
+            !(xml_is(child, "mc:AlternateContent") && xml_find(child, "p:transition")))
             continue;
         xml_remove(child);
         TRY(page_release_links(page, child));

@@ -4,7 +4,8 @@
 
 void shape_bind(Context *ctx, XmlNode *shape, const XmlNode *model) {
     static const char *const attributes[] = {"type", "orient", "sz", "idx"};
-    XmlNode *placeholder = xml_ensure(ctx, xml_child(xml_child(shape, NULL), "p:nvPr"), "p:ph", "p:ph a:audioFile a:videoFile p:custDataLst p:extLst");
+    XmlNode *placeholder = xml_ensure(ctx, xml_child(xml_child(shape, NULL), "p:nvPr"), "p:ph",
+                                      "p:ph a:audioFile a:videoFile p:custDataLst p:extLst");
     for (size_t index = 0; index < COUNT(attributes); index++)
         xml_set(ctx, placeholder, attributes[index], xml_get(shape_placeholder(model), attributes[index]));
 }
@@ -12,7 +13,13 @@ void shape_bind(Context *ctx, XmlNode *shape, const XmlNode *model) {
 XmlNode *page_add_text_shape(Page *page, const Slot *slot) {
     Context *ctx = page->ctx;
     int64_t id = page_next_id(page);
-    XmlNode *shape = page_append(page, xml_build(ctx, NULL, "<p:sp><p:nvSpPr><p:cNvPr id='%ld' name='Text %ld'/><p:cNvSpPr/><p:nvPr/></p:nvSpPr><p:spPr/><p:txBody><a:bodyPr/><a:lstStyle/><a:p/></p:txBody></p:sp>", id, id));
+    XmlNode *shape = page_append(
+        page,
+        xml_build(
+            ctx, NULL,
+            "<p:sp><p:nvSpPr><p:cNvPr id='%ld' name='Text "
+            "%ld'/><p:cNvSpPr/><p:nvPr/></p:nvSpPr><p:spPr/><p:txBody><a:bodyPr/><a:lstStyle/><a:p/></p:txBody></p:sp>",
+            id, id));
     if (slot->model) {
         xml_set(ctx, shape_identity(shape), "name", text_or(xml_get(shape_identity(slot->model), "name"), ""));
         xml_set(ctx, xml_add(ctx, xml_find(shape, "p:cNvSpPr"), "a:spLocks"), "noGrp", "1");
@@ -30,7 +37,11 @@ XmlNode *page_add_text_shape(Page *page, const Slot *slot) {
 
 XmlNode *page_add_frame(Page *page, const Slot *slot, const char *noun, XmlNode *graphic) {
     int64_t id = page_next_id(page);
-    XmlNode *frame = page_append(page, xml_build(page->ctx, NULL, "<p:graphicFrame><p:nvGraphicFramePr><p:cNvPr id='%ld' name=\"%s %ld\"/><p:cNvGraphicFramePr/><p:nvPr/></p:nvGraphicFramePr></p:graphicFrame>", id, noun, id));
+    XmlNode *frame =
+        page_append(page, xml_build(page->ctx, NULL,
+                                    "<p:graphicFrame><p:nvGraphicFramePr><p:cNvPr id='%ld' name=\"%s "
+                                    "%ld\"/><p:cNvGraphicFramePr/><p:nvPr/></p:nvGraphicFramePr></p:graphicFrame>",
+                                    id, noun, id));
     shape_set_box(page->ctx, frame, slot->box);
     xml_append(frame, graphic);
     if (text_in(shape_placeholder_type(slot->model), "obj chart tbl"))
@@ -38,7 +49,7 @@ XmlNode *page_add_frame(Page *page, const Slot *slot, const char *noun, XmlNode 
     return frame;
 }
 
-static int remove_shape(Page *page, XmlNode *shape) {
+int page_remove_shape(Page *page, XmlNode *shape) {
     XmlNode *outer = shape_outer(shape), *group = outer->parent;
     xml_remove(outer);
     EACH_BELOW (identity, outer, "p:cNvPr") {
@@ -55,7 +66,7 @@ static int remove_shape(Page *page, XmlNode *shape) {
     bool is_empty = xml_is(group, "p:grpSp");
     EACH_CHILD (member, group)
         is_empty &= xml_is_any(member, "p:nvGrpSpPr p:grpSpPr p:extLst");
-    return is_empty ? remove_shape(page, group) : 0;
+    return is_empty ? page_remove_shape(page, group) : 0;
 }
 
 int page_claim_slot(Slot *out, Page *page, const Json *op, const char *types) {
@@ -64,7 +75,7 @@ int page_claim_slot(Slot *out, Page *page, const Json *op, const char *types) {
     EACH_NAMED (shape, is_placed ? NULL : page->tree, "p:sp") {
         if (text_in(shape_placeholder_type(shape), types) && !xml_find(shape, "a:t")) {
             *out = (Slot){.model = shape, .box = page_box_of(page, shape)};
-            TRY(remove_shape(page, shape));
+            TRY(page_remove_shape(page, shape));
             break;
         }
     }
@@ -86,21 +97,33 @@ int page_report_shape(Page *page, XmlNode *shape, const Json *op, Json *change) 
 static const char *ink_for(const Page *page, const XmlNode *shape) {
     const XmlNode *fill = xml_at(shape, "p:spPr/a:solidFill");
     uint32_t paint, light, dark;
-    if (!color_resolve(&paint, xml_child(fill, NULL), page->styling.theme, page->styling.color_map) || !color_resolve(&light, color_node(page->ctx, (Color){.scheme = "bg1"}), page->styling.theme, page->styling.color_map) || !color_resolve(&dark, color_node(page->ctx, (Color){.scheme = "tx1"}), page->styling.theme, page->styling.color_map))
+    if (!color_resolve(&paint, xml_child(fill, NULL), page->styling.theme, page->styling.color_map) ||
+        !color_resolve(&light, color_node(page->ctx, (Color){.scheme = "bg1"}), page->styling.theme,
+                       page->styling.color_map) ||
+        !color_resolve(&dark, color_node(page->ctx, (Color){.scheme = "tx1"}), page->styling.theme,
+                       page->styling.color_map))
         return fill ? "bg1" : "tx1";
-    return color_contrast(paint, light) >= 3 || color_contrast(paint, light) >= color_contrast(paint, dark) ? "bg1" : "tx1";
+    return color_contrast(paint, light) >= 3 || color_contrast(paint, light) >= color_contrast(paint, dark) ? "bg1"
+                                                                                                            : "tx1";
 }
 
 static int make_figure(Page *page, XmlNode *shape, const Json *op) {
-    static const char names[] = "rectangle rounded_rectangle ellipse triangle diamond pentagon hexagon chevron right_arrow left_arrow up_arrow down_arrow star callout cylinder cloud";
-    static const char *const presets[] = {"rect", "roundRect", "ellipse", "triangle", "diamond", "homePlate", "hexagon", "chevron", "rightArrow", "leftArrow", "upArrow", "downArrow", "star5", "wedgeRoundRectCallout", "can", "cloud"};
+    static const char names[] = "rectangle rounded_rectangle ellipse triangle diamond pentagon hexagon chevron "
+                                "right_arrow left_arrow up_arrow down_arrow star callout cylinder cloud";
+    static const char *const presets[] = {
+        "rect",    "roundRect",  "ellipse",   "triangle", "diamond",   "homePlate", "hexagon",
+        "chevron", "rightArrow", "leftArrow", "upArrow",  "downArrow", "star5",     "wedgeRoundRectCallout",
+        "can",     "cloud"};
     Context *ctx = page->ctx;
     xml_set(ctx, xml_find(shape, "p:cNvSpPr"), "txBox", NULL);
     xml_set(ctx, shape_identity(shape), "name", text_format(ctx, "Shape %" PRId64, shape_id(shape)));
-    xml_set(ctx, xml_find(shape, "a:prstGeom"), "prst", presets[MAX(text_index(json_string(op, "type", NULL), names), 0)]);
+    xml_set(ctx, xml_find(shape, "a:prstGeom"), "prst",
+            presets[MAX(text_index(json_string(op, "type", NULL), names), 0)]);
     xml_set(ctx, xml_find(shape, "a:bodyPr"), "anchor", "ctr");
     TRY(color_set_fill(ctx, xml_child(shape, "p:spPr"), json_string(op, "fill", "accent1")));
-    xml_build(ctx, xml_find(shape, "a:p"), "<a:pPr algn='ctr'/><a:endParaRPr><a:solidFill><a:schemeClr val='%s'/></a:solidFill></a:endParaRPr>", ink_for(page, shape));
+    xml_build(ctx, xml_find(shape, "a:p"),
+              "<a:pPr algn='ctr'/><a:endParaRPr><a:solidFill><a:schemeClr val=\"%s\"/></a:solidFill></a:endParaRPr>",
+              ink_for(page, shape));
     return 0;
 }
 
@@ -133,7 +156,8 @@ int pptx_add_shape(Edit *edit, const Json *op, Json *change) {
 static int place(Page *page, XmlNode *shape, const Json *op) {
     Box old = page_box_of(page, shape), box = old;
     TRY(page_read_box(&box, page, op));
-    if (xml_is(shape, "p:pic") && old.width > 0 && old.height > 0 && !json_get(op, "width") != !json_get(op, "height")) {
+    if (xml_is(shape, "p:pic") && old.width > 0 && old.height > 0 &&
+        !json_get(op, "width") != !json_get(op, "height")) {
         double ratio = (double)old.width / (double)old.height;
         box.width = json_get(op, "width") ? box.width : (int64_t)MIN((double)box.height * ratio, INT32_MAX);
         box.height = json_get(op, "height") ? box.height : (int64_t)MIN((double)box.width / ratio, INT32_MAX);
@@ -156,7 +180,7 @@ int pptx_set_shape(Edit *edit, const Json *op, Json *change) {
         for (XmlNode *twin = *shape; twin; twin = shape_twin(twin))
             TRY(shape_apply_look(&page, twin, op));
         if (affects_text && xml_is(*shape, "p:graphicFrame") && xml_find(*shape, "a:tbl"))
-            table_settle(&page, *shape);
+            slide_table_settle(&page, *shape);
         else if (affects_text && text_body(*shape))
             text_fit(&page, *shape, json_number(op, "font_size", 0));
     }
@@ -171,7 +195,7 @@ int pptx_delete_shape(Edit *edit, const Json *op, Json *change) {
     TRY(page_find_shapes(&shapes, &page, op));
     EACH (shape, &shapes)
         if (xml_ancestor(*shape, "p:spTree"))
-            TRY(remove_shape(&page, *shape));
+            TRY(page_remove_shape(&page, *shape));
     json_add_count(edit->ctx, change, "deleted", shapes.count);
     return 0;
 }

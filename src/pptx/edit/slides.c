@@ -8,7 +8,7 @@ static int list_slide(Deck *deck, Slide slide, size_t index) {
     else
         xml_append(xml_ensure(deck->ctx, deck->root, "p:sldIdLst", presentation_order), slide.entry);
     TRY(LIST_INSERT(deck->ctx, &deck->slides, index, slide));
-    sections_enter(deck, index);
+    deck_sections_enter(deck, index);
     return 0;
 }
 
@@ -17,7 +17,8 @@ static int64_t next_slide_id(Editor *editor) {
     if (editor->last_slide_id < INT32_MAX)
         return ++editor->last_slide_id;
     int64_t id = 256;
-    while (xml_child_with(xml_child(editor->deck->root, "p:sldIdLst"), NULL, "id", text_format(editor->ctx, "%" PRId64, id)))
+    while (xml_child_with(xml_child(editor->deck->root, "p:sldIdLst"), NULL, "id",
+                          text_format(editor->ctx, "%" PRId64, id)))
         id++;
     return id;
 }
@@ -25,7 +26,7 @@ static int64_t next_slide_id(Editor *editor) {
 int slides_insert(Editor *editor, Part *part, size_t index) {
     Relationship *link;
     TRY(part_link(&link, editor->deck->package->main, "slide", part));
-    XmlNode *entry = xml_build(editor->ctx, NULL, "<p:sldId id='%ld' r:id='%s'/>", next_slide_id(editor), link->id);
+    XmlNode *entry = xml_build(editor->ctx, NULL, "<p:sldId id='%ld' r:id=\"%s\"/>", next_slide_id(editor), link->id);
     NEED(entry);
     return list_slide(editor->deck, (Slide){entry, part}, index);
 }
@@ -42,7 +43,7 @@ int slides_create(Page *out, Editor *editor, Part *layout, size_t index) {
 
 static Slide unlist_slide(Deck *deck, size_t index) {
     Slide slide = deck->slides.items[index];
-    sections_leave(deck, slide.entry);
+    deck_sections_leave(deck, slide.entry);
     xml_remove(slide.entry);
     LIST_REMOVE(&deck->slides, index);
     return slide;

@@ -18,6 +18,7 @@ typedef struct Plan {
     Column columns[MOST_COLUMNS];
     size_t column_count, row_count;
     double size;
+    int64_t spare; /* Points of each column, which set text off from figures to its left. */
     XmlNode *table;
 } Plan;
 
@@ -54,29 +55,41 @@ static int survey(Plan *plan) {
     EACH_JSON (row, plan->rows) {
         size_t index = 0, count = json_count(row);
         if (count > MOST_COLUMNS)
-            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Show fewer columns.", "a table has at most %d columns", MOST_COLUMNS);
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Show fewer columns.", "a table has at most %d columns",
+                        MOST_COLUMNS);
         plan->column_count = MAX(plan->column_count, count);
         if (plan->row_count++ < MOST_SURVEYED)
             EACH_JSON (cell, row)
-                survey_cell(plan, &plan->columns[index++], cell_text(ctx, cell), row == plan->header);
+                survey_cell(plan, &plan->columns[index++], content_text(ctx, cell), row == plan->header);
     }
-    return plan->column_count ? 0 : FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give rows: [[cell, ...], ...], or from: {path, sheet, range}.", "the table has no cells");
+    return plan->column_count
+               ? 0
+               : FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give rows: [[cell, ...], ...], or from: {path, sheet, range}.",
+                      "the table has no cells");
 }
 
 static int set_grid(Plan *plan) {
     Context *ctx = plan->page->ctx;
-    double least = 0, most = 0, margins = 2.0 * CELL_MARGIN / plan->size + 0.3, room = (double)plan->box.width / EMU_PER_POINT / plan->size;
+    double least = 0, most = 0, margins = 2.0 * CELL_MARGIN / plan->size + 0.3,
+           room = (double)plan->box.width / EMU_PER_POINT / plan->size;
     for (size_t index = 0; index < plan->column_count; index++) {
         least += plan->columns[index].longest_word + margins;
         most += plan->columns[index].longest_line + margins;
     }
+    plan->spare = json_get(plan->spec, "column_widths")
+                      ? 0
+                      : llround(fmin(fmax((room - most) * plan->size / (double)plan->column_count, 0), 30));
     XmlNode *grid = xml_add(ctx, plan->table, "a:tblGrid");
     for (size_t index = 0; index < plan->column_count; index++) {
         double narrow = plan->columns[index].longest_word + margins, wide = plan->columns[index].longest_line + margins;
-        double ems = most <= room ? wide + (room - most) / (double)plan->column_count : least >= room ? narrow * room / least : narrow + (wide - narrow) * (room - least) / (most - least);
+        double ems = most <= room    ? wide + (room - most) / (double)plan->column_count
+                     : least >= room ? narrow * room / least
+                                     : narrow + (wide - narrow) * (room - least) / (most - least);
         xml_set_integer(ctx, xml_add(ctx, grid, "a:gridCol"), "w", llround(ems * plan->size * EMU_PER_POINT));
     }
-    return json_get(plan->spec, "column_widths") ? table_set_widths(ctx, plan->table, json_get(plan->spec, "column_widths"), plan->box.width) : 0;
+    return json_get(plan->spec, "column_widths")
+               ? slide_table_set_widths(ctx, plan->table, json_get(plan->spec, "column_widths"), plan->box.width)
+               : 0;
 }
 
 static int add_row(XmlNode **out, Plan *plan, const Json *row) {
@@ -84,14 +97,22 @@ static int add_row(XmlNode **out, Plan *plan, const Json *row) {
     Context *ctx = plan->page->ctx;
     const Json *value = json_first(row), *align = json_first(json_get(plan->spec, "align"));
     bool is_strong = row == plan->header || (!row->next && json_boolean(plan->spec, "total", false));
+    int previous = 0;
     *out = xml_add(ctx, plan->table, "a:tr");
     xml_set_integer(ctx, *out, "h", llround(plan->size * 1.9 * EMU_PER_POINT));
     for (size_t index = 0; index < plan->column_count; index++) {
         int chosen = text_index(align ? align->valuestring : NULL, "left center right");
         chosen = chosen >= 0 ? chosen : index && plan->columns[index].figures > plan->columns[index].words ? 2 : 0;
-        XmlNode *cell = xml_build(ctx, *out, "<a:tc><a:txBody><a:bodyPr/><a:p><a:pPr algn='%s'/><a:endParaRPr sz='%ld'/></a:p></a:txBody><a:tcPr marL='%d' marR='%d' anchor='ctr'/></a:tc>", alignments[chosen], lround(plan->size * 100), CELL_MARGIN * EMU_PER_POINT, CELL_MARGIN * EMU_PER_POINT);
+        XmlNode *cell = xml_build(ctx, *out,
+                                  "<a:tc><a:txBody><a:bodyPr/><a:p><a:pPr algn=\"%s\"/><a:endParaRPr "
+                                  "sz='%ld'/></a:p></a:txBody><a:tcPr marL='%d' marR='%d' anchor='ctr'/></a:tc>",
+                                  alignments[chosen], lround(plan->size * 100), CELL_MARGIN * EMU_PER_POINT,
+                                  CELL_MARGIN * EMU_PER_POINT);
+        if (previous == 2 && !chosen)
+            xml_set_integer(ctx, xml_child(cell, "a:tcPr"), "marL", (CELL_MARGIN + plan->spare) * EMU_PER_POINT);
+        previous = chosen;
         xml_set(ctx, xml_find(cell, "a:endParaRPr"), "b", is_strong ? "1" : NULL);
-        TRY(cell_write(plan->page, cell, value));
+        TRY(slide_cell_write(plan->page, cell, value));
         value = value ? value->next : NULL;
         align = align ? align->next : NULL;
     }
@@ -106,11 +127,11 @@ static int build(Plan *plan, const Json **next, bool *splits_word, bool stops, s
     TRY(set_grid(plan));
     if (plan->header) {
         TRY(add_row(&row, plan, plan->header));
-        height += table_row_height(plan->page, row, splits_word);
+        height += text_row_height(plan->page->editor->metrics, &plan->page->styling, row, splits_word);
     }
     for (size_t count = 0; *next && count < most; *next = (*next)->next, count++) {
         TRY(add_row(&row, plan, *next));
-        height += table_row_height(plan->page, row, splits_word);
+        height += text_row_height(plan->page->editor->metrics, &plan->page->styling, row, splits_word);
         if (stops && count && height > plan->box.height) {
             xml_remove(row);
             break;
@@ -138,7 +159,8 @@ static int choose_size(double *out, Plan *plan, const Json *first, int smallest)
 
 /* Few rows get more air. */
 static void spread_rows(Plan *plan, int64_t height) {
-    int64_t rows = (int64_t)xml_count(plan->table, "a:tr"), more = MIN((plan->box.height - height) / MAX(rows, 1), llround(plan->size * 0.8 * EMU_PER_POINT));
+    int64_t rows = (int64_t)xml_count(plan->table, "a:tr"),
+            more = MIN((plan->box.height - height) / MAX(rows, 1), llround(plan->size * 0.8 * EMU_PER_POINT));
     EACH_NAMED (row, more > 0 ? plan->table : NULL, "a:tr")
         xml_set_integer(plan->page->ctx, row, "h", xml_integer(row, "h", 0) + more);
 }
@@ -161,27 +183,42 @@ static int fill_table(Plan *plan, const Json **next, bool may_continue) {
         TRY(build(plan, next, &splits_word, true, (shown + left + 1) / 2));
     }
     if (splits_word)
-        context_warn(plan->page->ctx, "text_overflow", "Slide %zu: some words are wider than their column of the table. Show fewer columns, or give a smaller font_size.", plan->page->index + 1);
+        context_warn(plan->page->ctx, "text_overflow",
+                     "Slide %zu: some words are wider than their column of the table. Show fewer columns, or give a "
+                     "smaller font_size.",
+                     plan->page->index + 1);
     return 0;
 }
 
-int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, const Json *rows, const Json **next, bool may_continue) {
+int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, const Json *rows, const Json **next,
+                   bool may_continue) {
     Context *ctx = page->ctx;
-    Plan plan = {.page = page, .spec = spec, .rows = rows, .box = slot->box, .header = json_boolean(spec, "header", true) ? json_first(rows) : NULL};
+    Plan plan = {.page = page,
+                 .spec = spec,
+                 .rows = rows,
+                 .box = slot->box,
+                 .header = json_boolean(spec, "header", true) ? json_first(rows) : NULL};
     XmlNode *style = xml_resource(ctx, "pptx/parts/table_style.xml");
     bool is_first = !*next;
     TRY(survey(&plan));
-    TRY(table_style_add(page->editor, style));
-    XmlNode *graphic = xml_build(ctx, NULL, "<a:graphic><a:graphicData uri='%s'><a:tbl><a:tblPr firstRow='%d' bandRow='%d'><a:tableStyleId>%s</a:tableStyleId></a:tblPr></a:tbl></a:graphicData></a:graphic>", page->part->package->strict ? "http://purl.oclc.org/ooxml/drawingml/table" : "http://schemas.openxmlformats.org/drawingml/2006/table", plan.header != NULL, json_boolean(spec, "banded", false), text_or(xml_get(style, "styleId"), ""));
+    TRY(slide_table_style_add(page->editor, style));
+    XmlNode *graphic =
+        xml_build(ctx, NULL,
+                  "<a:graphic><a:graphicData uri=\"%s\"><a:tbl><a:tblPr firstRow='%d' "
+                  "bandRow='%d'><a:tableStyleId>%s</a:tableStyleId></a:tblPr></a:tbl></a:graphicData></a:graphic>",
+                  page->part->package->strict ? "http://purl.oclc.org/ooxml/drawingml/table"
+                                              : "http://schemas.openxmlformats.org/drawingml/2006/table",
+                  plan.header != NULL, json_boolean(spec, "banded", false), text_or(xml_get(style, "styleId"), ""));
     NEED(plan.table = xml_find(graphic, "a:tbl"));
     *out = page_add_frame(page, slot, "Table", graphic);
     TRY(fill_table(&plan, next, may_continue));
-    xml_set(ctx, xml_child(plan.table, "a:tblPr"), "lastRow", !*next && json_boolean(spec, "total", false) ? "1" : NULL);
+    xml_set(ctx, xml_child(plan.table, "a:tblPr"), "lastRow",
+            !*next && json_boolean(spec, "total", false) ? "1" : NULL);
     xml_set(ctx, shape_identity(*out), "descr", json_string(spec, "alt", NULL));
-    int64_t height = table_settle(page, *out);
+    int64_t height = slide_table_settle(page, *out);
     if (is_first && !*next && height < plan.box.height) {
         spread_rows(&plan, height);
-        table_settle(page, *out);
+        slide_table_settle(page, *out);
     }
     return 0;
 }
@@ -192,7 +229,7 @@ int pptx_add_table(Edit *edit, const Json *op, Json *change) {
     XmlNode *shape;
     const Json *rows, *next = NULL;
     TRY(page_of(&page, edit, op));
-    TRY(table_read_rows(&rows, edit, op));
+    TRY(slide_table_read_rows(&rows, edit, op));
     TRY(page_claim_slot(&slot, &page, op, "tbl obj"));
     TRY(page_add_table(&shape, &page, &slot, op, rows, &next, false));
     xml_set(edit->ctx, json_get(op, "name") ? shape_identity(shape) : NULL, "name", json_string(op, "name", ""));

@@ -4,27 +4,31 @@
 #include "drawing/length.h"
 #include "pptx/edit/content.h"
 
-const char *cell_text(Context *ctx, const Json *value) {
+const char *content_text(Context *ctx, const Json *value) {
     if (cJSON_IsObject(value))
         value = json_get(value, "text");
     if (cJSON_IsBool(value))
         return cJSON_IsTrue(value) ? "true" : "false";
-    return cJSON_IsNumber(value) ? number_text(ctx, value->valuedouble) : cJSON_IsString(value) ? value->valuestring : "";
+    return cJSON_IsNumber(value)   ? number_text(ctx, value->valuedouble)
+           : cJSON_IsString(value) ? value->valuestring
+                                   : "";
 }
 
-int cell_write(Page *page, XmlNode *cell, const Json *value) {
+int slide_cell_write(Page *page, XmlNode *cell, const Json *value) {
     Paragraphs paragraphs = {0};
     const Json *look = cJSON_IsObject(value) ? value : NULL;
     if (!look || json_get(look, "text")) {
-        TRY(paragraphs_from_lines(&paragraphs, page->ctx, cell_text(page->ctx, value), NULL, json_boolean(look, "literal", false)));
+        TRY(paragraphs_from_lines(&paragraphs, page->ctx, content_text(page->ctx, value), NULL,
+                                  json_boolean(look, "literal", false)));
         TRY(text_write(page, cell, &paragraphs));
     }
     if (json_get(look, "fill"))
-        TRY(color_set_fill(page->ctx, xml_ensure(page->ctx, cell, "a:tcPr", "a:txBody a:tcPr a:extLst"), json_string(look, "fill", NULL)));
+        TRY(color_set_fill(page->ctx, xml_ensure(page->ctx, cell, "a:tcPr", "a:txBody a:tcPr a:extLst"),
+                           json_string(look, "fill", NULL)));
     return text_apply_look(page->ctx, cell, look);
 }
 
-int table_read_rows(const Json **out, Edit *edit, const Json *spec) {
+int slide_table_read_rows(const Json **out, Edit *edit, const Json *spec) {
     Json *rows;
     *out = cJSON_IsArray(spec) ? spec : json_get(spec, "rows");
     if (*out && json_get(spec, "from"))
@@ -39,50 +43,33 @@ int table_read_rows(const Json **out, Edit *edit, const Json *spec) {
     return 0;
 }
 
-static int64_t length_of(const XmlNode *node, const char *attribute) {
-    return MIN(MAX(xml_integer(node, attribute, 0), 0), INT32_MAX);
-}
-
-int64_t table_row_height(Page *page, const XmlNode *row, bool *splits_word) {
-    const XmlNode *column = xml_at(row->parent, "a:tblGrid/a:gridCol");
-    int64_t height = length_of(row, "h");
-    EACH_NAMED (cell, row, "a:tc") {
-        Box box = {0};
-        const XmlNode *spanned = column;
-        for (int64_t span = xml_integer(cell, "gridSpan", 1); span > 0 && spanned; span--, spanned = xml_next(spanned, NULL))
-            box.width += length_of(spanned, "w");
-        column = xml_next(column, NULL);
-        if (xml_integer(cell, "rowSpan", 1) > 1 || xml_boolean(cell, "hMerge", false) || xml_boolean(cell, "vMerge", false))
-            continue;
-        TextExtent extent = text_measure(page->editor->metrics, &page->styling, cell, box, 1);
-        height = MAX(height, MIN(extent.height, INT32_MAX));
-        *splits_word |= extent.splits_word;
-    }
-    return height;
-}
-
-int64_t table_settle(Page *page, XmlNode *frame) {
+int64_t slide_table_settle(Page *page, XmlNode *frame) {
     XmlNode *table = xml_find(frame, "a:tbl"), *extent = xml_child(shape_transform(frame), "a:ext");
     int64_t width = 0, height = 0;
     bool splits_word = false;
     EACH_CHILD (column, xml_child(table, "a:tblGrid"))
-        width += length_of(column, "w");
+        width += text_grid_length(column, "w");
     EACH_NAMED (row, table, "a:tr") {
-        xml_set_integer(page->ctx, row, "h", table_row_height(page, row, &splits_word));
-        height += length_of(row, "h");
+        xml_set_integer(page->ctx, row, "h", text_row_height(page->editor->metrics, &page->styling, row, &splits_word));
+        height += text_grid_length(row, "h");
     }
     xml_set_integer(page->ctx, extent, "cx", width);
     xml_set_integer(page->ctx, extent, "cy", height);
     int64_t over = page_box_of(page, frame).y + height - deck_box(page->editor->deck).height;
     if (over > 0)
-        context_warn(page->ctx, "off_slide", "Slide %zu: table %" PRId64 " runs %g pt past the bottom of the slide. Delete rows, or give it a smaller font_size.", page->index + 1, shape_id(frame), length_points(over));
+        context_warn(page->ctx, "off_slide",
+                     "Slide %zu: table %" PRId64
+                     " runs %g pt past the bottom of the slide. Delete rows, or give it a smaller font_size.",
+                     page->index + 1, shape_id(frame), length_points(over));
     return height;
 }
 
-int table_set_widths(Context *ctx, XmlNode *table, const Json *widths, int64_t whole) {
+int slide_table_set_widths(Context *ctx, XmlNode *table, const Json *widths, int64_t whole) {
     const Json *wanted = json_first(widths);
     if (json_count(widths) != xml_count(xml_child(table, "a:tblGrid"), NULL))
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one width for each column.", "column_widths has %zu widths for %zu columns", json_count(widths), xml_count(xml_child(table, "a:tblGrid"), NULL));
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one width for each column.",
+                    "column_widths has %zu widths for %zu columns", json_count(widths),
+                    xml_count(xml_child(table, "a:tblGrid"), NULL));
     EACH_CHILD (column, xml_child(table, "a:tblGrid")) {
         int64_t width = 0;
         TRY(length_parse(&width, ctx, wanted, "a column's width", whole));
@@ -92,13 +79,14 @@ int table_set_widths(Context *ctx, XmlNode *table, const Json *widths, int64_t w
     return 0;
 }
 
-int table_style_add(Editor *editor, XmlNode *style) {
+int slide_table_style_add(Editor *editor, XmlNode *style) {
     Part *part, *main = editor->deck->package->main;
     XmlNode *list;
     const char *id = text_or(xml_get(style, "styleId"), "");
     TRY(part_related(&part, main, "tableStyles"));
     if (!part)
-        TRY(package_add_xml(&part, NULL, main, "tableStyles", "ppt/tableStyles.xml", DECK_TYPE("tableStyles"), xml_build(editor->ctx, NULL, "<a:tblStyleLst def='%s'/>", id)));
+        TRY(package_add_xml(&part, NULL, main, "tableStyles", "ppt/tableStyles.xml", DECK_TYPE("tableStyles"),
+                            xml_build(editor->ctx, NULL, "<a:tblStyleLst def=\"%s\"/>", id)));
     TRY(part_xml(&list, part));
     if (!xml_child_with(list, NULL, "styleId", id))
         xml_append(list, style);

@@ -32,7 +32,9 @@ static int load(Grid *grid) {
         is_whole &= cells.count == grid->columns;
         TRY(LIST_ADD(ctx, &grid->rows, cells));
     }
-    return is_whole && grid->columns && grid->rows.count ? 0 : FAIL(ctx, QUIRE_CORRUPT, "Delete it and add a new table.", "the table's rows do not match its columns");
+    return is_whole && grid->columns && grid->rows.count ? 0
+                                                         : FAIL(ctx, QUIRE_CORRUPT, "Delete it and add a new table.",
+                                                                "the table's rows do not match its columns");
 }
 
 static size_t line_count(const Grid *grid, const Direction *direction) {
@@ -73,7 +75,8 @@ static int insert_line(Grid *grid, const Direction *direction, size_t at) {
     Context *ctx = grid->page->ctx;
     size_t count = line_count(grid, direction), model = MIN(at > 1 ? at - 1 : 1, count - 1);
     XmlNode *(*insert)(XmlNode *, XmlNode *) = at < count ? xml_insert_before : xml_insert_after;
-    XmlNode *line = insert(line_node(grid, direction, MIN(at, count - 1)), xml_copy_empty(ctx, line_node(grid, direction, model)));
+    XmlNode *line =
+        insert(line_node(grid, direction, MIN(at, count - 1)), xml_copy_empty(ctx, line_node(grid, direction, model)));
     for (size_t place = 0; cell_in(grid, direction, model, place); place++) {
         XmlNode *cell = xml_copy(ctx, cell_in(grid, direction, model, place));
         bool is_covered = xml_boolean(cell_in(grid, direction, at, place), direction->merge, false);
@@ -87,7 +90,7 @@ static int insert_line(Grid *grid, const Direction *direction, size_t at) {
         xml_set(ctx, cell, direction->merge, is_covered ? "1" : NULL);
         if (is_covered)
             stretch_merge(grid, direction, at, place, 1);
-        TRY(cell_write(grid->page, cell, NULL));
+        TRY(slide_cell_write(grid->page, cell, NULL));
     }
     return load(grid);
 }
@@ -113,11 +116,15 @@ static int delete_line(Grid *grid, const Direction *direction, size_t at) {
 }
 
 static int change_lines(Grid *grid, const Direction *direction, const Json *wanted, bool inserts) {
-    size_t total = line_count(grid, direction), count = (size_t)json_integer(wanted, "count", 1), at = (size_t)json_integer(wanted, "at", (int64_t)total + 1) - 1;
+    size_t total = line_count(grid, direction), count = (size_t)json_integer(wanted, "count", 1),
+           at = (size_t)json_integer(wanted, "at", (int64_t)total + 1) - 1;
     if (!wanted)
         return 0;
     if (inserts ? at > total : at + count > total || count == total)
-        return FAIL(grid->page->ctx, QUIRE_INVALID_ARGUMENT, text_format(grid->page->ctx, "The table has %zu %s(s), counted from 1, and one must stay.", total, direction->noun), "%zu %s(s) cannot be %s at %zu", count, direction->noun, inserts ? "inserted" : "deleted", at + 1);
+        return FAIL(grid->page->ctx, QUIRE_INVALID_ARGUMENT,
+                    text_format(grid->page->ctx, "The table has %zu %s(s), counted from 1, and one must stay.", total,
+                                direction->noun),
+                    "%zu %s(s) cannot be %s at %zu", count, direction->noun, inserts ? "inserted" : "deleted", at + 1);
     while (count--)
         TRY(inserts ? insert_line(grid, direction, at) : delete_line(grid, direction, at));
     return 0;
@@ -125,9 +132,11 @@ static int change_lines(Grid *grid, const Direction *direction, const Json *want
 
 /* Lines come and go before a last one that is styled as a total. */
 static int resize(Grid *grid, const Direction *direction, size_t count) {
-    size_t kept = count > 2 && line_count(grid, direction) > 2 && xml_boolean(xml_child(grid->table, "a:tblPr"), direction->is_down ? "lastRow" : "lastCol", false);
+    size_t kept = count > 2 && line_count(grid, direction) > 2 &&
+                  xml_boolean(xml_child(grid->table, "a:tblPr"), direction->is_down ? "lastRow" : "lastCol", false);
     if (!count || count > MOST_LINES)
-        return FAIL(grid->page->ctx, QUIRE_INVALID_ARGUMENT, "add_slide continues a long table over several slides.", "a table cannot have %zu %ss", count, direction->noun);
+        return FAIL(grid->page->ctx, QUIRE_INVALID_ARGUMENT, "add_slide continues a long table over several slides.",
+                    "a table cannot have %zu %ss", count, direction->noun);
     while (line_count(grid, direction) < count)
         TRY(insert_line(grid, direction, line_count(grid, direction) - kept));
     while (line_count(grid, direction) > count)
@@ -144,7 +153,7 @@ static int replace_rows(Grid *grid, const Json *rows) {
     EACH_JSON (row, rows) {
         const Json *value = json_first(row);
         for (size_t column = 0; column < columns; column++, value = value ? value->next : NULL)
-            TRY(cell_write(grid->page, cell_in(grid, &down, line, column), value));
+            TRY(slide_cell_write(grid->page, cell_in(grid, &down, line, column), value));
         line++;
     }
     return 0;
@@ -159,11 +168,18 @@ static int parse_address(size_t *row, size_t *column, const Grid *grid, const ch
     *row = strtoul(at, &rest, 10) - 1;
     if (*rest == end && cell_in(grid, &down, *row, --*column))
         return 0;
-    return FAIL(grid->page->ctx, QUIRE_NOT_FOUND, text_format(grid->page->ctx, "Cells are named as in a workbook, from A1, and ranges as A1:B2. The table has %zu rows and %zu columns.", grid->rows.count, grid->columns), "\"%s\" is not in the table", text_brief(grid->page->ctx, text, 30));
+    return FAIL(
+        grid->page->ctx, QUIRE_NOT_FOUND,
+        text_format(
+            grid->page->ctx,
+            "Cells are named as in a workbook, from A1, and ranges as A1:B2. The table has %zu rows and %zu columns.",
+            grid->rows.count, grid->columns),
+        "\"%s\" is not in the table", text_brief(grid->page->ctx, text, 30));
 }
 
 static bool is_merged(const XmlNode *cell) {
-    return xml_integer(cell, down.span, 1) > 1 || xml_integer(cell, across.span, 1) > 1 || xml_boolean(cell, down.merge, false) || xml_boolean(cell, across.merge, false);
+    return xml_integer(cell, down.span, 1) > 1 || xml_integer(cell, across.span, 1) > 1 ||
+           xml_boolean(cell, down.merge, false) || xml_boolean(cell, across.merge, false);
 }
 
 static int merge(Grid *grid, const char *range) {
@@ -177,7 +193,8 @@ static int merge(Grid *grid, const char *range) {
         for (size_t column = left; column <= right; column++) {
             XmlNode *cell = cell_in(grid, &down, row, column);
             if (is_merged(cell))
-                return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Split that with `unmerge` first.", "%s overlaps another merge", range);
+                return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Split that with `unmerge` first.",
+                            "%s overlaps another merge", range);
             set_span(grid, &down, cell, row == top ? (int64_t)(bottom - top + 1) : 1);
             set_span(grid, &across, cell, column == left ? (int64_t)(right - left + 1) : 1);
             xml_set(ctx, cell, down.merge, row > top ? "1" : NULL);
@@ -187,7 +204,7 @@ static int merge(Grid *grid, const char *range) {
                 continue;
             EACH_NAMED (paragraph, text_body(cell), "a:p")
                 xml_append(text_body(cell_in(grid, &down, top, left)), xml_copy(ctx, paragraph));
-            TRY(cell_write(grid->page, cell, NULL));
+            TRY(slide_cell_write(grid->page, cell, NULL));
         }
     }
     return 0;
@@ -197,7 +214,8 @@ static int unmerge(Grid *grid, const char *address) {
     const char *const marks[] = {down.span, down.merge, across.span, across.merge};
     size_t top, left;
     TRY(parse_address(&top, &left, grid, address, strchr(address, ':') ? ':' : 0));
-    int64_t rows = xml_integer(cell_in(grid, &down, top, left), down.span, 1), columns = xml_integer(cell_in(grid, &down, top, left), across.span, 1);
+    int64_t rows = xml_integer(cell_in(grid, &down, top, left), down.span, 1),
+            columns = xml_integer(cell_in(grid, &down, top, left), across.span, 1);
     for (size_t row = top; row < grid->rows.count && (int64_t)(row - top) < rows; row++)
         for (size_t column = left; column < grid->columns && (int64_t)(column - left) < columns; column++)
             for (size_t mark = 0; mark < COUNT(marks) && (rows > 1 || columns > 1); mark++)
@@ -211,8 +229,9 @@ static int set_cells(Grid *grid, const Json *cells) {
         TRY(parse_address(&row, &column, grid, value->string, 0));
         XmlNode *cell = cell_in(grid, &down, row, column);
         if (xml_boolean(cell, down.merge, false) || xml_boolean(cell, across.merge, false))
-            return FAIL(grid->page->ctx, QUIRE_INVALID_ARGUMENT, "Write to the first cell of the merge.", "%s is hidden by a merge", value->string);
-        TRY(cell_write(grid->page, cell, value));
+            return FAIL(grid->page->ctx, QUIRE_INVALID_ARGUMENT, "Write to the first cell of the merge.",
+                        "%s is hidden by a merge", value->string);
+        TRY(slide_cell_write(grid->page, cell, value));
     }
     return 0;
 }
@@ -225,7 +244,7 @@ static int reshape(Grid *grid, const Json *op) {
     TRY(change_lines(grid, &across, json_get(op, "delete_columns"), false));
     TRY(change_lines(grid, &down, json_get(op, "insert_rows"), true));
     TRY(change_lines(grid, &across, json_get(op, "insert_columns"), true));
-    TRY(table_read_rows(&rows, grid->page->editor->edit, op));
+    TRY(slide_table_read_rows(&rows, grid->page->editor->edit, op));
     if (rows)
         TRY(replace_rows(grid, rows));
     EACH_JSON (range, json_get(op, "merge"))
@@ -245,13 +264,14 @@ int pptx_set_table(Edit *edit, const Json *op, Json *change) {
     int64_t width = page_box_of(&page, frame).width;
     TRY(reshape(&grid, op));
     if (json_get(op, "column_widths"))
-        TRY(table_set_widths(edit->ctx, grid.table, json_get(op, "column_widths"), width));
+        TRY(slide_table_set_widths(edit->ctx, grid.table, json_get(op, "column_widths"), width));
     else if (grid.columns != columns)
         lengths_scale(edit->ctx, xml_child(grid.table, "a:tblGrid"), "a:gridCol", "w", width);
     for (size_t index = 0; index < COUNT(flags); index++)
         if (json_get(op, flags[index][0]))
-            xml_set_integer(edit->ctx, xml_ensure(edit->ctx, grid.table, "a:tblPr", "a:tblPr a:tblGrid"), flags[index][1], json_boolean(op, flags[index][0], false));
-    table_settle(&page, frame);
+            xml_set_integer(edit->ctx, xml_ensure(edit->ctx, grid.table, "a:tblPr", "a:tblPr a:tblGrid"),
+                            flags[index][1], json_boolean(op, flags[index][0], false));
+    slide_table_settle(&page, frame);
     json_add_integer(edit->ctx, change, "shape", shape_id(frame));
     json_add_count(edit->ctx, change, "rows", grid.rows.count);
     json_add_count(edit->ctx, change, "columns", grid.columns);

@@ -2,13 +2,15 @@
 #include "pptx/edit/edit.h"
 
 static bool is_affected(const XmlNode *node, int64_t id, int64_t first) {
-    return xml_integer(node, "spid", -1) == id && (first < 0 || xml_integer(xml_find(node, "p:pRg"), "end", -1) >= first);
+    return xml_integer(node, "spid", -1) == id &&
+           (first < 0 || xml_integer(xml_find(node, "p:pRg"), "end", -1) >= first);
 }
 
 /* The effect, the medium or the triggered sequence that a target belongs to. */
 static XmlNode *unit_of(XmlNode *target) {
     XmlNode *node = target;
-    while (xml_is_element(node->parent) && !xml_is(node->parent, "p:bldLst") && !(xml_is_any(node, "p:par p:seq p:video p:audio") && xml_is_any(node->parent, "p:childTnLst p:subTnLst")))
+    while (xml_is_element(node->parent) && !xml_is(node->parent, "p:bldLst") &&
+           !(xml_is_any(node, "p:par p:seq p:video p:audio") && xml_is_any(node->parent, "p:childTnLst p:subTnLst")))
         node = node->parent;
     return xml_ancestor(node, "p:timing") ? node : target;
 }

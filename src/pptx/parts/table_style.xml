@@ -4,8 +4,8 @@
     <a:tcStyle>
       <a:tcBdr>
         <a:left><a:ln><a:noFill/></a:ln></a:left><a:right><a:ln><a:noFill/></a:ln></a:right><a:top><a:ln><a:noFill/></a:ln></a:top>
-        <a:bottom><a:ln w="9525"><a:solidFill><a:schemeClr val="tx1"><a:alpha val="20000"/></a:schemeClr></a:solidFill></a:ln></a:bottom>
-        <a:insideH><a:ln w="9525"><a:solidFill><a:schemeClr val="tx1"><a:alpha val="20000"/></a:schemeClr></a:solidFill></a:ln></a:insideH>
+        <a:bottom><a:ln w="9525"><a:solidFill><a:schemeClr val="tx1"><a:lumMod val="20000"/><a:lumOff val="80000"/></a:schemeClr></a:solidFill></a:ln></a:bottom>
+        <a:insideH><a:ln w="9525"><a:solidFill><a:schemeClr val="tx1"><a:lumMod val="20000"/><a:lumOff val="80000"/></a:schemeClr></a:solidFill></a:ln></a:insideH>
         <a:insideV><a:ln><a:noFill/></a:ln></a:insideV>
       </a:tcBdr>
       <a:fill><a:noFill/></a:fill>

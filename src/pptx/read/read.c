@@ -4,7 +4,7 @@
 #include "base/selection.h"
 #include "drawing/picture.h"
 
-enum { LONGEST_TITLE = 80, MOST_LAYOUTS = 60 };
+enum { LONGEST_TITLE = 80, MOST_LAYOUTS = 60, MOST_PLACEHOLDERS = 16 };
 
 static int find_below(const Reading *reading, Context *ctx, const Json *description, const char *slide,
                       const char *where) {
@@ -37,6 +37,26 @@ static Json *summarise(Context *ctx, Json *slide) {
     return slide;
 }
 
+/* Each as "body idx=13 at 48,118 414x372", which costs far fewer tokens than an object. */
+static int list_placeholders(Json *entry, Context *ctx, Part *layout, const XmlNode *root) {
+    Lineage lineage = {0};
+    TRY(part_related_xml(&lineage.master, layout, "slideMaster"));
+    EACH_CHILD (shape, xml_at(root, "p:cSld/p:spTree")) {
+        const char *type = shape_placeholder_type(shape);
+        Box box;
+        if (!type || text_in(type, "dt ftr sldNum"))
+            continue;
+        shape_box(&box, shape, lineage);
+        json_add_string(ctx, json_array_at(ctx, entry, "placeholders"), NULL,
+                        text_format(ctx, "%s idx=%" PRId64 " at %" PRId64 ",%" PRId64 " %" PRId64 "x%" PRId64,
+                                    text_equal(type, "obj") ? "content" : type,
+                                    xml_integer(shape_placeholder(shape), "idx", 0), box.x / EMU_PER_POINT,
+                                    box.y / EMU_PER_POINT, box.width / EMU_PER_POINT, box.height / EMU_PER_POINT));
+    }
+    json_cut_list(ctx, entry, "placeholders", MOST_PLACEHOLDERS);
+    return 0;
+}
+
 static int write_design(const Reading *reading, Deck *deck) {
     Context *ctx = reading->ctx;
     Json *design = json_new_object(ctx);
@@ -51,9 +71,7 @@ static int write_design(const Reading *reading, Deck *deck) {
         TRY(part_xml(&root, *layout));
         Json *entry = json_add_object(ctx, json_array_at(ctx, design, "layouts"), NULL);
         json_add_string(ctx, entry, "name", xml_get(xml_child(root, "p:cSld"), "name"));
-        EACH_CHILD (shape, xml_at(root, "p:cSld/p:spTree"))
-            if (shape_placeholder(shape) && !text_in(shape_placeholder_type(shape), "dt ftr sldNum"))
-                json_add_string(ctx, json_array_at(ctx, entry, "placeholders"), NULL, shape_placeholder_type(shape));
+        TRY(list_placeholders(entry, ctx, *layout, root));
     }
     json_cut_list(ctx, design, "layouts", MOST_LAYOUTS);
     return view_members(reading->view, design);

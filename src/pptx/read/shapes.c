@@ -1,11 +1,10 @@
 /* A slide's shapes, described. */
 #include "drawing/chart_read.h"
 #include "drawing/counter.h"
+#include "drawing/length.h"
 #include "drawing/picture.h"
 #include "drawing/runs.h"
 #include "pptx/read/read.h"
-
-#include <math.h>
 
 /* Shapes whose tops are this close count as one line, read from the left. */
 enum { LINE_HEIGHT = EMU_PER_INCH / 4, LEVELS = 9 };
@@ -146,10 +145,6 @@ static const char *type_of(const XmlNode *shape, const XmlNode *content) {
     return shapes[text_index(shape->name, "p:grpSp p:pic p:cxnSp") + 1];
 }
 
-static double points(int64_t emu) {
-    return round((double)emu * 10 / EMU_PER_POINT) / 10;
-}
-
 static int describe_shape(Json *out, const SlideReader *reader, const Placed *placed) {
     Context *ctx = reader->ctx;
     const XmlNode *shape = placed->node, *identity = shape_identity(shape),
@@ -160,11 +155,13 @@ static int describe_shape(Json *out, const SlideReader *reader, const Placed *pl
     json_add_string(ctx, out, "placeholder", shape_placeholder_type(shape));
     json_add_flag(ctx, out, "hidden", xml_boolean(identity, "hidden", false));
     if (placed->has_box) {
-        json_add_number(ctx, out, "x", points(placed->box.x));
-        json_add_number(ctx, out, "y", points(placed->box.y));
-        json_add_number(ctx, out, "width", points(placed->box.width));
-        json_add_number(ctx, out, "height", points(placed->box.height));
+        json_add_number(ctx, out, "x", length_points(placed->box.x));
+        json_add_number(ctx, out, "y", length_points(placed->box.y));
+        json_add_number(ctx, out, "width", length_points(placed->box.width));
+        json_add_number(ctx, out, "height", length_points(placed->box.height));
     }
+    if (xml_integer(shape_transform(shape), "rot", 0))
+        json_add_number(ctx, out, "rotation", (double)xml_integer(shape_transform(shape), "rot", 0) / 60000);
     json_add_string(ctx, out, "alt", text_is_empty(xml_get(identity, "descr")) ? NULL : xml_get(identity, "descr"));
     TRY(add_links(out, NULL, reader, identity));
     if (xml_is(shape, "p:grpSp"))
@@ -177,7 +174,7 @@ static int gather(PlacedList *list, const SlideReader *reader, const XmlNode *pa
         Placed placed = {.node = node, .order = list->count};
         if (xml_is(node, "mc:AlternateContent"))
             TRY(gather(list, reader, xml_chosen_branch(node)));
-        if (!xml_is_any(node, "p:sp p:pic p:grpSp p:graphicFrame p:cxnSp"))
+        if (!shape_is(node))
             continue;
         placed.has_box = shape_box(&placed.box, node, reader->lineage);
         placed.line = shape_is_title(node) ? INT64_MIN / 2 : placed.box.y;

@@ -25,12 +25,13 @@ typedef struct Flow {
 
 static double spacing(const XmlNode *node, double line, double fallback) {
     const XmlNode *points = xml_child(node, "a:spcPts");
-    return points ? fmin(fmax(xml_number(points, "val", 0) / 100, 0), 1584) : text_share(xml_child(node, "a:spcPct"), "val", fallback) * line;
+    return points ? fmin(fmax(xml_number(points, "val", 0) / 100, 0), 1584)
+                  : text_share(xml_child(node, "a:spcPct"), "val", fallback) * line;
 }
 
 static void end_line(Flow *flow) {
     double line = flow->line_size * LINE_HEIGHT;
-    flow->height += fmax(spacing(style_child(&flow->style, "a:lnSpc"), line, 1) - flow->tightening * line, 0);
+    flow->height += fmax(spacing(text_style_child(&flow->style, "a:lnSpc"), line, 1) - flow->tightening * line, 0);
     flow->widest = fmax(flow->widest, flow->position);
     flow->position = flow->margin;
     flow->line_size = flow->gap = 0;
@@ -100,22 +101,25 @@ static double capitals_stretch(const ParagraphStyle *style, const XmlNode *look)
 }
 
 static Font scaled_font(const Flow *flow, const XmlNode *look) {
-    Font font = style_font(flow->styling, &flow->style, look);
+    Font font = text_style_font(flow->styling, &flow->style, look);
     font.size *= flow->scale;
     return font;
 }
 
 static void add_paragraph(Flow *flow, const XmlNode *paragraph, bool is_first) {
     const XmlNode *first_run = xml_child(paragraph, "a:r");
-    double size = scaled_font(flow, first_run ? xml_child(first_run, "a:rPr") : xml_child(paragraph, "a:endParaRPr")).size, indent = style_length(&flow->style, "indent");
+    double size =
+               scaled_font(flow, first_run ? xml_child(first_run, "a:rPr") : xml_child(paragraph, "a:endParaRPr")).size,
+           indent = style_length(&flow->style, "indent");
     flow->margin = style_length(&flow->style, "marL");
-    flow->position = fmax(0, flow->margin + (style_bullet(&flow->style) ? fmax(indent + size / 2, 0) : indent));
+    flow->position = fmax(0, flow->margin + (text_style_bullet(&flow->style) ? fmax(indent + size / 2, 0) : indent));
     if (!is_first)
-        flow->height += spacing(style_child(&flow->style, "a:spcBef"), size * LINE_HEIGHT, 0);
+        flow->height += spacing(text_style_child(&flow->style, "a:spcBef"), size * LINE_HEIGHT, 0);
     EACH_CHILD (child, paragraph) {
         const XmlNode *look = xml_child(child, "a:rPr");
         if (xml_is_any(child, "a:r a:fld"))
-            add_run(flow, scaled_font(flow, look), slice_of(xml_text(xml_child(child, "a:t"))), capitals_stretch(&flow->style, look));
+            add_run(flow, scaled_font(flow, look), slice_of(xml_text(xml_child(child, "a:t"))),
+                    capitals_stretch(&flow->style, look));
         if (xml_is(child, "a:br")) {
             end_word(flow);
             flow->line_size = flow->line_has_text ? flow->line_size : size;
@@ -137,15 +141,20 @@ static const XmlNode *frame_with(const XmlNode *const ancestry[3], const char *a
 
 /* `side` is left, right, top or bottom. */
 static double inset(const XmlNode *const ancestry[3], size_t side) {
-    static const char *const of_shape[] = {"lIns", "rIns", "tIns", "bIns"}, *const of_cell[] = {"marL", "marR", "marT", "marB"};
-    double usual = side < 2 ? 91440 : 45720, emu = xml_is(ancestry[0], "a:tc") ? xml_number(xml_child(ancestry[0], "a:tcPr"), of_cell[side], usual) : xml_number(frame_with(ancestry, of_shape[side]), of_shape[side], usual);
+    static const char *const of_shape[] = {"lIns", "rIns", "tIns", "bIns"}, *const of_cell[] = {"marL", "marR", "marT",
+                                                                                                "marB"};
+    double usual = side < 2 ? 91440 : 45720,
+           emu = xml_is(ancestry[0], "a:tc") ? xml_number(xml_child(ancestry[0], "a:tcPr"), of_cell[side], usual)
+                                             : xml_number(frame_with(ancestry, of_shape[side]), of_shape[side], usual);
     return fmin(fmax(emu / EMU_PER_POINT, -4032), 4032);
 }
 
 /* The share of a shape's sides that its text may use. */
 static double usable_share(const XmlNode *shape) {
     const char *geometry = xml_get(xml_at(shape, "p:spPr/a:prstGeom"), "prst");
-    return text_in(geometry, "ellipse flowChartConnector") ? M_SQRT1_2 : text_in(geometry, "diamond flowChartDecision triangle") ? 0.5 : 1;
+    return text_in(geometry, "ellipse flowChartConnector")           ? M_SQRT1_2
+           : text_in(geometry, "diamond flowChartDecision triangle") ? 0.5
+                                                                     : 1;
 }
 
 static int64_t to_emu(double points) {
@@ -156,25 +165,64 @@ TextExtent text_measure(Metrics *metrics, const Styling *styling, const XmlNode 
     const XmlNode *ancestry[3], *stored = xml_at(text_body(shape), "a:bodyPr/a:normAutofit");
     shape_ancestry(ancestry, shape, styling->lineage);
     bool is_vertical = !text_equal(text_or(xml_get(frame_with(ancestry, "vert"), "vert"), "horz"), "horz");
-    double share = usable_share(shape), across = inset(ancestry, 0) + inset(ancestry, 1), down = inset(ancestry, 2) + inset(ancestry, 3), columns = fmin(fmax(xml_number(frame_with(ancestry, "numCol"), "numCol", 1), 1), 16);
-    Flow flow = {.metrics = metrics, .styling = styling, .scale = scale > 0 ? scale : text_share(stored, "fontScale", 1), .tightening = scale > 0 ? 0 : text_share(stored, "lnSpcReduction", 0),
-                 .extent = {.room_width = llround(share * (double)(is_vertical ? box.height : box.width)), .room_height = llround(share * (double)(is_vertical ? box.width : box.height)), .wraps = !text_equal(xml_get(frame_with(ancestry, "wrap"), "wrap"), "none"), .is_empty = true}};
+    double share = usable_share(shape), across = inset(ancestry, 0) + inset(ancestry, 1),
+           down = inset(ancestry, 2) + inset(ancestry, 3),
+           columns = fmin(fmax(xml_number(frame_with(ancestry, "numCol"), "numCol", 1), 1), 16);
+    Flow flow = {.metrics = metrics,
+                 .styling = styling,
+                 .scale = scale > 0 ? scale : text_share(stored, "fontScale", 1),
+                 .tightening = scale > 0 ? 0 : text_share(stored, "lnSpcReduction", 0),
+                 .extent = {.room_width = llround(share * (double)(is_vertical ? box.height : box.width)),
+                            .room_height = llround(share * (double)(is_vertical ? box.width : box.height)),
+                            .wraps = !text_equal(xml_get(frame_with(ancestry, "wrap"), "wrap"), "none"),
+                            .is_empty = true}};
     flow.room = ((double)flow.extent.room_width / EMU_PER_POINT - across) / columns;
     double filled = 0, after = 0;
     EACH_NAMED (paragraph, text_body(shape), "a:p") {
         flow.height += after;
-        flow.style = paragraph_style(styling, shape, paragraph);
+        flow.style = text_style_of(styling, shape, paragraph);
         add_paragraph(&flow, paragraph, !xml_previous(paragraph, "a:p"));
-        after = spacing(style_child(&flow.style, "a:spcAft"), scaled_font(&flow, NULL).size * LINE_HEIGHT, 0);
+        after = spacing(text_style_child(&flow.style, "a:spcAft"), scaled_font(&flow, NULL).size * LINE_HEIGHT, 0);
         flow.extent.fitting += to_emu(flow.height / columns + down) <= flow.extent.room_height;
         /* Empty paragraphs at the end show nothing. */
         filled = xml_find(paragraph, "a:t") || filled <= 0 ? flow.height : filled;
     }
     flow.extent.width = to_emu(flow.widest * columns + across);
     flow.extent.height = to_emu(filled / columns + down);
+    int anchor = text_index(xml_get(frame_with(ancestry, "anchor"), "anchor"), "t ctr b"), alignment = 0;
+    for (size_t index = COUNT(flow.style.sources); index--;)
+        alignment = xml_get(flow.style.sources[index], "algn")
+                        ? text_index(xml_get(flow.style.sources[index], "algn"), "l ctr r")
+                        : alignment;
+    flow.extent.left = (box.width - flow.extent.width) * MAX(alignment, 0) / 2;
+    flow.extent.top = (box.height - flow.extent.height) * MAX(anchor, 0) / 2;
     return flow.extent;
 }
 
 bool text_overflows(const TextExtent *extent) {
     return !extent->is_empty && extent->height > extent->room_height + EMU_PER_POINT;
+}
+
+int64_t text_grid_length(const XmlNode *node, const char *attribute) {
+    return MIN(MAX(xml_integer(node, attribute, 0), 0), INT32_MAX);
+}
+
+int64_t text_row_height(Metrics *metrics, const Styling *styling, const XmlNode *row, bool *splits_word) {
+    const XmlNode *column = xml_at(row->parent, "a:tblGrid/a:gridCol");
+    int64_t height = text_grid_length(row, "h");
+    EACH_NAMED (cell, row, "a:tc") {
+        Box box = {0};
+        const XmlNode *spanned = column;
+        for (int64_t span = xml_integer(cell, "gridSpan", 1); span > 0 && spanned;
+             span--, spanned = xml_next(spanned, NULL))
+            box.width += text_grid_length(spanned, "w");
+        column = xml_next(column, NULL);
+        if (xml_integer(cell, "rowSpan", 1) > 1 || xml_boolean(cell, "hMerge", false) ||
+            xml_boolean(cell, "vMerge", false))
+            continue;
+        TextExtent extent = text_measure(metrics, styling, cell, box, 1);
+        height = MAX(height, MIN(extent.height, INT32_MAX));
+        *splits_word |= extent.splits_word;
+    }
+    return height;
 }

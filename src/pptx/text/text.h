@@ -20,15 +20,15 @@ typedef struct ParagraphStyle {
     const XmlNode *sources[6];
 } ParagraphStyle;
 
-int paragraph_level(const XmlNode *paragraph);
+int text_level(const XmlNode *paragraph);
 /* `shape` is a p:sp, or a table's a:tc. */
-ParagraphStyle paragraph_style(const Styling *styling, const XmlNode *shape, const XmlNode *paragraph);
+ParagraphStyle text_style_of(const Styling *styling, const XmlNode *shape, const XmlNode *paragraph);
 /* The nearest child of one of the space-separated names. */
-const XmlNode *style_child(const ParagraphStyle *style, const char *names);
+const XmlNode *text_style_child(const ParagraphStyle *style, const char *names);
 /* The a:buChar, a:buAutoNum or a:buBlip in effect, or NULL. */
-const XmlNode *style_bullet(const ParagraphStyle *style);
+const XmlNode *text_style_bullet(const ParagraphStyle *style);
 /* `look` is a run's a:rPr, or NULL. The size is before any shrinking to fit. */
-Font style_font(const Styling *styling, const ParagraphStyle *style, const XmlNode *look);
+Font text_style_font(const Styling *styling, const ParagraphStyle *style, const XmlNode *look);
 /* The p:txBody of a shape, or the a:txBody of a cell. */
 XmlNode *text_body(const XmlNode *shape);
 /* The a:noAutofit, a:normAutofit or a:spAutoFit in effect, or NULL. */
@@ -40,6 +40,7 @@ double text_share(const XmlNode *node, const char *attribute, double fallback);
 typedef struct TextExtent {
     int64_t width, height;           /* What the text takes. */
     int64_t room_width, room_height; /* What the shape offers. Both pairs are swapped for vertical text. */
+    int64_t left, top;               /* Where it starts, from the corner of the box. */
     bool wraps, is_empty;
     bool splits_word;         /* Some word is wider than a line. */
     double largest, smallest; /* Its sizes of type, in points, as shown. */
@@ -49,3 +50,7 @@ typedef struct TextExtent {
 /* Lays the text out in `box`. `scale` shrinks the type; 0 means by what the shape has stored. */
 TextExtent text_measure(Metrics *metrics, const Styling *styling, const XmlNode *shape, Box box, double scale);
 bool text_overflows(const TextExtent *extent);
+/* The height that an a:tr needs for its text, and at least its own. Sets `splits_word` if a cell does. */
+int64_t text_row_height(Metrics *metrics, const Styling *styling, const XmlNode *row, bool *splits_word);
+/* The `w` of a column or the `h` of a row, kept within reason. */
+int64_t text_grid_length(const XmlNode *node, const char *attribute);

@@ -19,7 +19,7 @@
       <p:sp>
         <p:nvSpPr><p:cNvPr id="5" name="Left"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph sz="half" idx="2"/></p:nvPr></p:nvSpPr>
         <p:spPr><a:xfrm><a:off x="609600" y="2209800"/><a:ext cx="5257800" cy="4013200"/></a:xfrm><a:prstGeom prst="rect"/></p:spPr>
-        <p:txBody><a:bodyPr/><a:lstStyle><a:lvl1pPr><a:defRPr sz="2000"/></a:lvl1pPr><a:lvl2pPr><a:defRPr sz="1800"/></a:lvl2pPr><a:lvl3pPr><a:defRPr sz="1600"/></a:lvl3pPr></a:lstStyle><a:p><a:r><a:t>Left</a:t></a:r></a:p></p:txBody>
+        <p:txBody><a:bodyPr/><a:lstStyle><a:lvl1pPr><a:defRPr sz="2200"/></a:lvl1pPr><a:lvl2pPr><a:defRPr sz="1800"/></a:lvl2pPr><a:lvl3pPr><a:defRPr sz="1600"/></a:lvl3pPr></a:lstStyle><a:p><a:r><a:t>Left</a:t></a:r></a:p></p:txBody>
       </p:sp>
       <p:sp>
         <p:nvSpPr><p:cNvPr id="6" name="Right Rule"/><p:cNvSpPr/><p:nvPr userDrawn="1"/></p:nvSpPr>
@@ -33,17 +33,17 @@
       <p:sp>
         <p:nvSpPr><p:cNvPr id="8" name="Right"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph sz="half" idx="4"/></p:nvPr></p:nvSpPr>
         <p:spPr><a:xfrm><a:off x="6324600" y="2209800"/><a:ext cx="5257800" cy="4013200"/></a:xfrm><a:prstGeom prst="rect"/></p:spPr>
-        <p:txBody><a:bodyPr/><a:lstStyle><a:lvl1pPr><a:defRPr sz="2000"/></a:lvl1pPr><a:lvl2pPr><a:defRPr sz="1800"/></a:lvl2pPr><a:lvl3pPr><a:defRPr sz="1600"/></a:lvl3pPr></a:lstStyle><a:p><a:r><a:t>Right</a:t></a:r></a:p></p:txBody>
+        <p:txBody><a:bodyPr/><a:lstStyle><a:lvl1pPr><a:defRPr sz="2200"/></a:lvl1pPr><a:lvl2pPr><a:defRPr sz="1800"/></a:lvl2pPr><a:lvl3pPr><a:defRPr sz="1600"/></a:lvl3pPr></a:lstStyle><a:p><a:r><a:t>Right</a:t></a:r></a:p></p:txBody>
       </p:sp>
       <p:sp>
         <p:nvSpPr><p:cNvPr id="9" name="Date"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph type="dt" sz="half" idx="10"/></p:nvPr></p:nvSpPr>
         <p:spPr/>
-        <p:txBody><a:bodyPr/><a:p></a:p></p:txBody>
+        <p:txBody><a:bodyPr/><a:p><a:r><a:t>Date</a:t></a:r></a:p></p:txBody>
       </p:sp>
       <p:sp>
         <p:nvSpPr><p:cNvPr id="10" name="Footer"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph type="ftr" sz="quarter" idx="11"/></p:nvPr></p:nvSpPr>
         <p:spPr/>
-        <p:txBody><a:bodyPr/><a:p></a:p></p:txBody>
+        <p:txBody><a:bodyPr/><a:p><a:r><a:t>Footer</a:t></a:r></a:p></p:txBody>
       </p:sp>
       <p:sp>
         <p:nvSpPr><p:cNvPr id="11" name="Slide Number"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph type="sldNum" sz="quarter" idx="12"/></p:nvPr></p:nvSpPr>

@@ -1,0 +1,48 @@
+/* Removing what should not leave with a deck. */
+#include "format/scrub.h"
+#include "pptx/edit/content.h"
+
+static int remove_hidden_shapes(Page *page, Json *change) {
+    NodeList hidden = {0};
+    EACH_BELOW (identity, page->tree, "p:cNvPr")
+        if (xml_boolean(identity, "hidden", false) && shape_is(identity->parent->parent))
+            TRY(LIST_ADD(page->ctx, &hidden, identity->parent->parent));
+    EACH (shape, &hidden) {
+        if (!xml_ancestor(*shape, "p:spTree"))
+            continue;
+        TRY(page_remove_shape(page, *shape));
+        scrub_report(page->ctx, change, "hidden_shapes", 1);
+    }
+    return 0;
+}
+
+static int scrub_page(Page *page, const Json *op, Json *change) {
+    XmlNode *comments;
+    if (scrub_wants(op, "hidden") && !xml_boolean(page->root, "show", true)) {
+        scrub_report(page->ctx, change, "hidden_slides", 1);
+        return slides_delete(page->editor, page->index);
+    }
+    if (scrub_wants(op, "hidden"))
+        TRY(remove_hidden_shapes(page, change));
+    if (scrub_wants(op, "notes"))
+        TRY(scrub_related(change, page->part, "notesSlide", "notes"));
+    if (!scrub_wants(op, "comments"))
+        return 0;
+    TRY(part_related_xml(&comments, page->part, "comments"));
+    scrub_report(page->ctx, change, "comments", xml_count(comments, NULL));
+    return page_delete_comments(page, NULL);
+}
+
+int pptx_scrub(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    for (size_t index = editor->deck->slides.count; index--;) {
+        Page page;
+        TRY(page_open(&page, editor, index));
+        TRY(scrub_page(&page, op, change));
+    }
+    if (scrub_wants(op, "comments"))
+        TRY(scrub_related(change, edit->package->main, "commentAuthors authors", NULL));
+    if (scrub_wants(op, "tracked_changes"))
+        TRY(scrub_related(change, edit->package->main, "changesInfo revisionInfo", "change_records"));
+    return scrub_wants(op, "metadata") ? scrub_metadata(edit, change) : 0;
+}
