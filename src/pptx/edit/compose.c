@@ -67,6 +67,10 @@ static double floor_of(const Composition *work) {
 static int write_into(Composition *work, const Slot *slot, const Paragraphs *paragraphs) {
     XmlNode *shape = page_add_text_shape(&work->page, slot);
     NEED(shape);
+    /* A text box lines up with the text of the placeholders. */
+    EACH_CHILD (model, slot->model ? NULL : xml_at(work->page.styling.lineage.master, "p:cSld/p:spTree"))
+        if (text_equal(shape_placeholder_type(model), "body"))
+            xml_set(work->page.ctx, xml_find(shape, "a:bodyPr"), "lIns", xml_get(xml_find(model, "a:bodyPr"), "lIns"));
     TRY(text_write(&work->page, shape, paragraphs));
     text_fit(&work->page, shape, shape_is_title(shape) ? 0 : floor_of(work));
     return 0;

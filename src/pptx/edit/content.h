@@ -77,9 +77,9 @@ int layout_by_name(Part **out, Editor *editor, const char *name, bool has_text);
 int layout_like(Part **out, Editor *editor, const XmlNode *foreign);
 /* The largest unused slot of one of the space-separated types, now used; or NULL. */
 Slot *slots_take(SlotList *slots, const char *types);
-/* Moves a slide to another layout. What has no place there stays where it is. `offers_places` adds its other
- * placeholders. */
-int page_set_layout(Page *page, Part *layout, bool offers_places);
+/* Moves a slide to another layout. With `resets`, placeholders that were moved by hand take the layout's places too,
+ * and its other places are added empty. */
+int page_set_layout(Page *page, Part *layout, bool resets);
 
 /* shapes.c, pictures.c, charts.c, numbers.c */
 

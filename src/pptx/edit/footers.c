@@ -21,7 +21,13 @@ static bool set_footer(Page *page, const char *type, XmlNode *content) {
     }
     if (!shape && !model)
         return false;
-    shape = shape ? shape : page_add_text_shape(page, &(Slot){.model = model, .box = page_box_of(page, model)});
+    if (!shape) {
+        shape = page_add_text_shape(page, &(Slot){.model = model, .box = page_box_of(page, model)});
+        /* LibreOffice drops the font and alignment of a footer that has no property of its own. */
+        if (text_equal(type, "ftr"))
+            xml_set(page->ctx, xml_ensure(page->ctx, xml_child(shape, "p:spPr"), "a:prstGeom", shape_properties_order),
+                    "prst", "rect");
+    }
     XmlNode *paragraph = xml_child(text_body(shape), "a:p");
     if (!xml_child(content, "a:rPr"))
         xml_prepend(content, xml_find(paragraph, "a:rPr"));

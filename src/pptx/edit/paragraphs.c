@@ -101,9 +101,14 @@ static void set_bullet(Page *page, const XmlNode *shape, XmlNode *node, const Pa
               text_paragraph_order);
 }
 
+/* That of the longest run, so that a bold first word does not make all the new text bold. */
 static XmlNode *look_of(Context *ctx, const XmlNode *model) {
-    const XmlNode *run = xml_child(model, "a:r") ? xml_child(model, "a:r") : xml_child(model, "a:fld"),
-                  *own = run ? xml_child(run, "a:rPr") : xml_child(model, "a:endParaRPr");
+    const XmlNode *run = NULL;
+    EACH_CHILD (other, model)
+        if (xml_is_any(other, "a:r a:fld") &&
+            (!run || strlen(xml_text(xml_child(other, "a:t"))) > strlen(xml_text(xml_child(run, "a:t")))))
+            run = other;
+    const XmlNode *own = run ? xml_child(run, "a:rPr") : xml_child(model, "a:endParaRPr");
     XmlNode *look = own ? xml_copy(ctx, own) : xml_new(ctx, "a:rPr");
     xml_rename(look, "a:rPr");
     xml_remove_children(look, "a:hlinkClick a:hlinkMouseOver");
