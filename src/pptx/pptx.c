@@ -13,7 +13,11 @@ static int open_deck(Edit *edit) {
     *editor = (Editor){.ctx = edit->ctx, .edit = edit, .metrics = metrics_new(edit->ctx)};
     TRY(deck_open(&editor->deck, edit->package));
     editor->last_slide_id = xml_greatest(xml_child(editor->deck->root, "p:sldIdLst"), "p:sldId", "id", 255);
-    return 0;
+    /* The second slide, since a cover often has a master of its own. */
+    Part *layout;
+    size_t count = editor->deck->slides.count;
+    TRY(part_related(&layout, count ? editor->deck->slides.items[count > 1].part : NULL, "slideLayout"));
+    return part_related(&editor->master, layout, "slideMaster");
 }
 
 static int finish_deck(Edit *edit) {

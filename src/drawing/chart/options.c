@@ -211,6 +211,12 @@ int chart_add(Relationship **link, Part *from, const ChartData *data, const Json
         json_add_string(ctx, full, "legend", is_round ? "right" : data->series.count > 1 ? "bottom" : "none");
     if (!json_get(full, "labels") && is_round)
         json_add_string(ctx, full, "labels", "percent");
+    /* One row of bars that carry their values needs no scale. */
+    if (data->series.count == 1 && json_boolean(full, "labels", false) && !json_get(full, "y_axis") &&
+        text_in(json_string(full, "type", "column"), "column bar")) {
+        json_add_boolean(ctx, json_add_object(ctx, full, "y_axis"), "hidden", true);
+        json_add_boolean(ctx, json_get(full, "y_axis"), "gridlines", false);
+    }
     if (data->series.count > 1 && text_equal(json_string(options, "type", NULL), "pie"))
         context_warn(ctx, "series_not_shown", "A pie shows only its first series.");
     return chart_set_options(chart, full);

@@ -25,3 +25,7 @@ typedef struct Composition {
 
 /* Gives each block and the numbers a place: the layout's own where it has enough, else shares of its largest. */
 int composition_place(Composition *work);
+/* Fills the slide, leaving in each block what it had no room for. */
+int composition_write(Composition *work, bool is_first);
+/* A look with one flag set, such as "bold". */
+Json *text_look_with(Context *ctx, const char *flag);

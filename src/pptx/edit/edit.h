@@ -21,6 +21,7 @@ typedef struct Editor {
     Deck *deck;
     Metrics *metrics;
     const Json *design; /* While office_generate makes its slides. */
+    Part *master;       /* The one that its slides use, whose layouts come first. May be NULL. */
     int64_t last_slide_id;
     Map deleted; /* Slides, by the name of their part. */
     Map slots;   /* Each layout's SlotList, likewise. */
@@ -35,6 +36,7 @@ typedef struct Page {
     Part *part;
     XmlNode *root, *tree;
     Styling styling;
+    const XmlNode *title;  /* What serves as its title without being a title placeholder. */
     int64_t last_shape_id; /* 0 until one is needed. */
 } Page;
 
@@ -130,13 +132,14 @@ int slides_from_markdown(Json **out, Context *ctx, Slice markdown);
 /* Adds the slide that `spec` describes, and the slides that continue it. */
 int slide_compose(Editor *editor, const Json *spec, size_t index);
 
-#define DECK_OPERATIONS(X)                                                                                          \
-    X(add_slide)                                                                                                    \
-    X(duplicate_slide)                                                                                              \
-    X(move_slide) X(delete_slide) X(copy_slides) X(set_slide) X(set_section) X(set_footer) X(set_theme) X(set_text) \
-        X(add_shape) X(add_connector) X(add_picture) X(add_table) X(add_chart) X(set_shape) X(arrange_shapes)       \
-            X(group_shapes) X(ungroup_shapes) X(delete_shape) X(replace_picture) X(set_table) X(set_chart)          \
-                X(set_chart_data) X(add_comment) X(delete_comments) X(replace_text) X(fill) X(scrub)
+#define DECK_OPERATIONS(X)                                                                                         \
+    X(add_slide)                                                                                                   \
+    X(duplicate_slide)                                                                                             \
+    X(move_slide)                                                                                                  \
+    X(delete_slide) X(copy_slides) X(set_slide) X(set_section) X(set_footer) X(set_theme) X(set_text) X(add_shape) \
+        X(add_connector) X(add_picture) X(add_table) X(add_chart) X(set_shape) X(arrange_shapes) X(group_shapes)   \
+            X(ungroup_shapes) X(delete_shape) X(replace_picture) X(set_table) X(set_chart) X(set_chart_data)       \
+                X(add_comment) X(delete_comments) X(replace_text) X(fill) X(scrub)
 
 #define DECLARE_OPERATION(name) int pptx_##name(Edit *edit, const Json *op, Json *change);
 DECK_OPERATIONS(DECLARE_OPERATION)

@@ -26,7 +26,7 @@ Box page_content_area(const Page *page) {
             area = body;
     }
     EACH_CHILD (shape, page->tree) {
-        Box title = shape_is_title(shape) ? page_box_of(page, shape) : (Box){0};
+        Box title = shape_is_title(shape) || shape == page->title ? page_box_of(page, shape) : (Box){0};
         int64_t top = title.y + title.height + slide.height / 100, bottom = area.y + area.height;
         if (top > area.y && bottom - top > slide.height / 5)
             area = (Box){area.x, top, area.width, bottom - top};

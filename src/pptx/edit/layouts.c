@@ -104,7 +104,7 @@ static double score(const XmlNode *layout, const SlotList *slots, Role role, boo
     points += has_title == (role != ROLE_BLANK) ? 200 : 0;
     points += has_text && wish->places && has_body ? 100 : 0;
     points += has_special && role != ROLE_PICTURE ? 6 : 0;
-    points += is_cover ? (role == ROLE_TITLE ? 30 : role == ROLE_SECTION ? 8 : -30) : 0;
+    points += is_cover ? (role == ROLE_TITLE ? 100 : role == ROLE_SECTION ? 8 : -30) : 0;
     points += role == ROLE_SECTION && (text_equal(xml_get(layout, "type"), "secHead") ||
                                        strcasestr(name_of(layout), "section") || strcasestr(name_of(layout), "divider"))
                   ? 25
@@ -127,9 +127,14 @@ int layout_for_role(Part **out, Editor *editor, Role role, bool has_text) {
     EACH (layout, &layouts) {
         XmlNode *root;
         const SlotList *slots;
+        Part *master;
         TRY(part_xml(&root, *layout));
         TRY(known_slots(&slots, editor, *layout));
-        double points = score(root, slots, role, has_text, deck_box(editor->deck));
+        TRY(part_related(&master, *layout, "slideMaster"));
+        editor->master = editor->master ? editor->master : master;
+        /* Another master's layout wins only if it has what this one's lack: a title, a body, or a cover. */
+        double points =
+            score(root, slots, role, has_text, deck_box(editor->deck)) + (master == editor->master ? 85 : 0);
         if (!*out || points > best) {
             *out = *layout;
             best = points;

@@ -1,5 +1,4 @@
 /* Big numbers: a card for each, with the figure, what it is, and a note such as its change. */
-#include "drawing/color.h"
 #include "drawing/theme.h"
 #include "pptx/edit/content.h"
 
@@ -26,13 +25,7 @@ static double figure_size(Page *page, const Json *numbers, Box card) {
 
 /* The first accent colour if it stands out from the background, else the colour of text. */
 static const char *readable_accent(const Page *page) {
-    const Styling *styling = &page->styling;
-    uint32_t accent, background;
-    bool known =
-        color_resolve(&accent, color_node(page->ctx, (Color){.scheme = "accent1"}), styling->theme,
-                      styling->color_map) &&
-        color_resolve(&background, color_node(page->ctx, (Color){.scheme = "bg1"}), styling->theme, styling->color_map);
-    return known && color_contrast(accent, background) >= 3 ? "accent1" : "text1";
+    return styling_contrast(page->ctx, &page->styling, "accent1") >= 3 ? "accent1" : "text1";
 }
 
 static int add_line(Paragraphs *lines, Context *ctx, const char *text, double size, const char *color, bool is_figure) {

@@ -1,4 +1,5 @@
 /* A new table: columns as wide as their text asks, figures to the right, and type as large as fits. */
+#include "drawing/color.h"
 #include "drawing/theme.h"
 #include "pptx/edit/content.h"
 
@@ -92,6 +93,13 @@ static int set_grid(Plan *plan) {
                : 0;
 }
 
+/* NULL for the style's own, which is the theme's second text colour, unless that is too pale to carry light text. */
+static const char *header_fill(const Page *page) {
+    if (styling_contrast(page->ctx, &page->styling, "tx2") >= 4)
+        return NULL;
+    return styling_contrast(page->ctx, &page->styling, "accent1") >= 3.5 ? "accent1" : "text1";
+}
+
 static int add_row(XmlNode **out, Plan *plan, const Json *row) {
     static const char *const alignments[] = {"l", "ctr", "r"};
     Context *ctx = plan->page->ctx;
@@ -112,6 +120,8 @@ static int add_row(XmlNode **out, Plan *plan, const Json *row) {
             xml_set_integer(ctx, xml_child(cell, "a:tcPr"), "marL", (CELL_MARGIN + plan->spare) * EMU_PER_POINT);
         previous = chosen;
         xml_set(ctx, xml_find(cell, "a:endParaRPr"), "b", is_strong ? "1" : NULL);
+        if (row == plan->header)
+            TRY(color_set_fill(ctx, xml_child(cell, "a:tcPr"), header_fill(plan->page)));
         TRY(slide_cell_write(plan->page, cell, value));
         value = value ? value->next : NULL;
         align = align ? align->next : NULL;

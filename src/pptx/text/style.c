@@ -1,4 +1,5 @@
 /* What text inherits. */
+#include "drawing/color.h"
 #include "drawing/theme.h"
 #include "pptx/text/text.h"
 
@@ -16,6 +17,14 @@ int slide_styling(Styling *out, const Deck *deck, Part *slide) {
     *out = (Styling){out->lineage, theme, own_map ? own_map : xml_child(out->lineage.master, "p:clrMap"),
                      xml_child(deck->root, "p:defaultTextStyle")};
     return 0;
+}
+
+double styling_contrast(Context *ctx, const Styling *styling, const char *scheme) {
+    uint32_t color, background;
+    bool known =
+        color_resolve(&color, color_node(ctx, (Color){.scheme = scheme}), styling->theme, styling->color_map) &&
+        color_resolve(&background, color_node(ctx, (Color){.scheme = "bg1"}), styling->theme, styling->color_map);
+    return known ? color_contrast(color, background) : 21;
 }
 
 XmlNode *text_body(const XmlNode *shape) {

@@ -15,6 +15,9 @@ typedef struct Styling {
 
 int slide_styling(Styling *out, const Deck *deck, Part *slide);
 
+/* The contrast between a theme colour, such as "accent1", and the background colour; 21 if it cannot be told. */
+double styling_contrast(Context *ctx, const Styling *styling, const char *scheme);
+
 /* A paragraph's own properties and then those that it inherits, nearest first. Any may be NULL. */
 typedef struct ParagraphStyle {
     const XmlNode *sources[6];
