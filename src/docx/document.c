@@ -2,6 +2,8 @@
 
 enum { ID_LENGTH = 5 };
 
+static const char id_letters[] = "abcdefghijkmnpqrstuvwxyz23456789";
+
 typedef struct BlockKey {
     const XmlNode *node;
     uint64_t hash;
@@ -67,13 +69,12 @@ static uint64_t hash_block(const XmlNode *block, Buffer *text) {
 }
 
 static int name_block(Document *document, const BlockKey *key, uint64_t hash) {
-    static const char letters[] = "abcdefghijkmnpqrstuvwxyz23456789";
     char *id = NEW_ARRAY(document->ctx, char, ID_LENGTH + 1);
     NEED(id);
     do {
         hash = hash_bytes(hash_key(&hash), 0);
         for (int place = 0; place < ID_LENGTH; place++)
-            id[place] = letters[(hash >> (place * 8)) % (place ? 32 : 24)];
+            id[place] = id_letters[(hash >> (place * 8)) % (place ? 32 : 24)];
     } while (map_get(&document->blocks_by_id, id));
     TRY(map_put(document->ctx, &document->blocks_by_id, id, key->node));
     return map_store(document->ctx, &document->ids_by_block, node_key(&key->node), id);
@@ -82,6 +83,7 @@ static int name_block(Document *document, const BlockKey *key, uint64_t hash) {
 int document_assign_ids(Document *document) {
     Context *ctx = document->ctx;
     LIST(BlockKey) keys = {0};
+    document->ids_by_block = document->blocks_by_id = (Map){0};
     BUFFER(text, ctx);
     EACH_BELOW (node, document->body, NULL)
         if (xml_is(node, "w:p") || xml_is(node, "w:tbl"))
@@ -107,4 +109,32 @@ int document_assign_ids(Document *document) {
 
 const char *document_block_id(const Document *document, const XmlNode *block) {
     return map_find(&document->ids_by_block, node_key(&block));
+}
+
+bool is_block_id(const char *text) {
+    return strlen(text) == ID_LENGTH && strspn(text, id_letters) == ID_LENGTH && is_letter(*text);
+}
+
+void *node_map_get(const Map *map, const XmlNode *node) {
+    return map_find(map, node_key(&node));
+}
+
+int node_map_put(Context *ctx, Map *map, const XmlNode *node, const void *value) {
+    return map_store(ctx, map, slice_keep(ctx, node_key(&node)), value);
+}
+
+XmlNode *word_first(const XmlNode *top, const char *name) {
+    return (name ? xml_is(top, name) : xml_is_element(top)) ? (XmlNode *)top : xml_find(top, name);
+}
+
+bool word_is_deleted(const XmlNode *node) {
+    for (; node; node = node->parent)
+        if (xml_is(node, "w:del") || xml_is(node, "w:moveFrom"))
+            return true;
+    return false;
+}
+
+bool paragraph_is_deleted(const XmlNode *paragraph) {
+    const XmlNode *mark = xml_at(paragraph, "w:pPr/w:rPr");
+    return xml_child(mark, "w:del") || xml_child(mark, "w:moveFrom") || xml_at(xml_ancestor(paragraph, "w:tr"), "w:trPr/w:del");
 }

@@ -9,12 +9,20 @@
 /* What a paragraph or a run may lie in without being any less a part of its parent. */
 #define WORD_WRAPPERS "w:sdt w:sdtContent w:customXml w:smartTag w:ins w:moveTo w:dir w:bdo"
 
+/* Loops over the paragraphs at or below a node. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `node` is being declared.
+#define EACH_PARAGRAPH(node, top) EACH_FROM (node, top, "w:p")
+#define EACH_FROM(node, top, name) for (XmlNode *node = word_first(top, name); node; node = xml_find_next(node, top, name))
+// NOLINTEND(bugprone-macro-parentheses)
+
+typedef LIST(XmlNode *) NodeList;
+
 typedef struct Document {
     Context *ctx;
     Package *package;
     XmlNode *body;
     XmlNode *styles; /* NULL if it has none. */
-    Map styles_by_id;
+    Map styles_by_id, styles_by_name;
     const XmlNode *default_style;
     Map ids_by_block, blocks_by_id;
 } Document;
@@ -29,6 +37,19 @@ int document_assign_ids(Document *document);
 /* NULL for a block that has none. */
 const char *document_block_id(const Document *document, const XmlNode *block);
 
+/* Whether a text has the shape of an id. */
+bool is_block_id(const char *text);
+
+/* A map whose keys are nodes. */
+void *node_map_get(const Map *map, const XmlNode *node);
+int node_map_put(Context *ctx, Map *map, const XmlNode *node, const void *value);
+
+/* `top` itself if it has the name (NULL for any), or else the first such element below it. */
+XmlNode *word_first(const XmlNode *top, const char *name);
+/* Whether accepting the tracked changes would remove a run or what is in one. */
+bool word_is_deleted(const XmlNode *node);
+/* The same for a paragraph's mark, or its row. */
+bool paragraph_is_deleted(const XmlNode *paragraph);
 /* The w:val of the element at a path, or NULL. */
 const char *word_value(const XmlNode *node, const char *path);
 /* An on/off element such as w:b. */
@@ -42,6 +63,11 @@ const XmlNode *style_property(const Document *document, const XmlNode *style, co
 const XmlNode *paragraph_property(const Document *document, const XmlNode *paragraph, const char *path);
 /* 1 to 9, or 0 for a paragraph that is no heading. */
 int paragraph_heading_level(const Document *document, const XmlNode *paragraph);
-/* The id of the style with a built-in name, such as "heading 1". It is added from quire's own if the document lacks it.
- */
+/* By name, whatever the case. NULL if there is none. */
+XmlNode *document_style(Document *document, const char *name);
+/* The id of the style with a built-in name, such as "heading 1". It is added from quire's own if the document lacks it, and is NULL if quire has none either. */
 int document_style_id(const char **out, Document *document, const char *name);
+/* Adds a style under an id that is free, and gives that. */
+int document_add_style(const char **out, Document *document, XmlNode *style);
+/* Sets the plain colours at or below a node, which some readers go by, to those of the theme colours beside them. */
+int document_resolve_colors(Document *document, XmlNode *top);

@@ -32,34 +32,71 @@ int paragraph_heading_level(const Document *document, const XmlNode *paragraph) 
     return level >= 1 && level <= 9 ? (int)level : 0;
 }
 
-static XmlNode *style_named(const XmlNode *styles, const char *name) {
-    EACH_NAMED (style, styles, "w:style")
-        if (text_equal_caseless(word_value(style, "w:name"), name) && xml_get(style, "w:styleId"))
-            return style;
-    return NULL;
+static int index_style(Document *document, XmlNode *style) {
+    const char *name = word_value(style, "w:name"), *key = text_lower(document->ctx, text_or(name, ""));
+    return name && xml_get(style, "w:styleId") && !map_get(&document->styles_by_name, key) ? map_put(document->ctx, &document->styles_by_name, key, style) : 0;
+}
+
+XmlNode *document_style(Document *document, const char *name) {
+    if (!document->styles_by_name.count)
+        EACH_NAMED (style, document->styles, "w:style")
+            if (index_style(document, style))
+                return NULL;
+    return map_get(&document->styles_by_name, text_lower(document->ctx, text_or(name, "")));
+}
+
+int document_add_style(const char **out, Document *document, XmlNode *style) {
+    Context *ctx = document->ctx;
+    Part *part;
+    if (!document->styles) {
+        document->styles = xml_new(ctx, "w:styles");
+        TRY(package_add_xml(&part, NULL, document->package->main, "styles", "word/styles.xml", WORD_TYPE("styles"), document->styles));
+    }
+    for (*out = text_or(xml_get(style, "w:styleId"), ""); **out && map_get(&document->styles_by_id, *out);)
+        *out = text_format(ctx, "%s1", *out);
+    xml_set(ctx, style, "w:styleId", *out);
+    xml_set(ctx, style, "w:default", NULL);
+    TRY(map_put(ctx, &document->styles_by_id, *out, xml_append(document->styles, style)));
+    return document->styles_by_name.count ? index_style(document, style) : 0;
+}
+
+int document_resolve_colors(Document *document, XmlNode *top) {
+    static const char *const slots[] = {"a:dk1", "a:lt1", "a:dk2", "a:lt2", "a:accent1", "a:accent6", "a:hlink"};
+    XmlNode *theme;
+    TRY(part_related_xml(&theme, document->package->main, "theme"));
+    EACH_FROM (node, top, NULL) {
+        const char *fill = xml_get(node, "w:themeFill");
+        int slot = text_index(text_or(fill, xml_get(node, "w:themeColor")), "text1 background1 text2 background2 accent1 accent6 hyperlink");
+        if (slot < 0)
+            continue;
+        const XmlNode *color = xml_child(xml_child(xml_find(theme, "a:clrScheme"), slots[slot]), NULL);
+        const char *hex = xml_get(color, xml_is(color, "a:sysClr") ? "lastClr" : "val");
+        if (hex)
+            xml_set(document->ctx, node, fill ? "w:fill" : xml_is(node, "w:color") ? "w:val" : "w:color", hex);
+        else
+            xml_set(document->ctx, node, fill ? "w:themeFill" : "w:themeColor", NULL);
+    }
+    return 0;
 }
 
 int document_style_id(const char **out, Document *document, const char *name) {
     Context *ctx = document->ctx;
-    *out = xml_get(style_named(document->styles, name), "w:styleId");
-    if (*out)
+    *out = xml_get(document_style(document, name), "w:styleId");
+    XmlNode *own = *out ? NULL : xml_resource(ctx, "docx/blank/word/styles.xml"), *style = NULL;
+    EACH_NAMED (candidate, own, "w:style")
+        style = text_equal_caseless(word_value(candidate, "w:name"), name) ? candidate : style;
+    if (!style)
         return 0;
-    Part *part;
-    if (!document->styles) {
-        document->styles = xml_new(ctx, "w:styles");
-        TRY(package_add_xml(&part, NULL, document->package->main, "styles", "word/styles.xml", WORD_TYPE("styles"),
-                            document->styles));
-    }
-    XmlNode *style = style_named(xml_resource(ctx, "docx/blank/word/styles.xml"), name);
-    NEED(style);
-    for (*out = text_or(xml_get(style, "w:styleId"), ""); **out && map_get(&document->styles_by_id, *out);)
-        *out = text_format(ctx, "%s1", *out);
-    xml_set(ctx, style, "w:styleId", *out);
     EACH_CHILD (child, style) {
-        if (xml_is_any(child, "w:basedOn w:next") && document->default_style)
-            xml_set(ctx, child, "w:val", xml_get(document->default_style, "w:styleId"));
-        else if (xml_is_any(child, "w:basedOn w:next"))
+        if (!xml_is_any(child, "w:basedOn w:next"))
+            continue;
+        const char *other = word_value(xml_child_with(own, "w:style", "w:styleId", xml_get(child, "w:val")), "w:name");
+        const XmlNode *target = text_equal(other, "Normal") ? document->default_style : document_style(document, other);
+        if (xml_get(target, "w:styleId"))
+            xml_set(ctx, child, "w:val", xml_get(target, "w:styleId"));
+        else
             xml_remove(child);
     }
-    return map_put(ctx, &document->styles_by_id, *out, xml_append(document->styles, style));
+    TRY(document_resolve_colors(document, style));
+    return document_add_style(out, document, style);
 }

@@ -19,17 +19,23 @@ struct Matcher {
     LIST(size_t) origins; /* For each byte of `folded` and its end, the offset in the text. Empty if they are one. */
 };
 
+int32_t character_plain(int32_t character) {
+    if (character == 0x2018 || character == 0x2019 || character == 0x201A || character == 0x02BC)
+        return '\'';
+    if (character >= 0x201C && character <= 0x201E)
+        return '"';
+    if (character == 0xA0 || character == 0x202F || character == 0x2007)
+        return ' ';
+    return character == 0x2010 || character == 0x2011 ? '-' : character;
+}
+
+bool character_is_of_word(int32_t character) {
+    utf8proc_category_t category = utf8proc_category(character);
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
+}
+
 static int32_t fold_character(const Matcher *matcher, int32_t character) {
-    if (!matcher->exact) {
-        if (character == 0x2018 || character == 0x2019 || character == 0x201A || character == 0x02BC)
-            return '\'';
-        if (character >= 0x201C && character <= 0x201E)
-            return '"';
-        if (character == 0xA0 || character == 0x202F || character == 0x2007)
-            return ' ';
-        if (character == 0x2010 || character == 0x2011)
-            return '-';
-    }
+    character = matcher->exact ? character : character_plain(character);
     return matcher->lowers ? utf8proc_tolower(character) : character;
 }
 
@@ -108,8 +114,7 @@ int matcher_open(Matcher **out, Context *ctx, const Json *op) {
 }
 
 static bool starts_with_word_character(Slice text) {
-    utf8proc_category_t category = utf8proc_category(text.size ? utf8_next(&text) : ' ');
-    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
+    return text.size && character_is_of_word(utf8_next(&text));
 }
 
 static bool stands_alone(Slice text, const Match *match) {

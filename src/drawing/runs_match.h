@@ -17,3 +17,8 @@ int matcher_open(Matcher **out, Context *ctx, const Json *op);
 /* Appends each match, in order. For a pattern, $1 in `with` stands for a group and $$ for a dollar sign. No match is
  * empty or spans the byte 0xFF. */
 int matcher_find(MatchList *out, Matcher *matcher, Slice text, const char *with);
+
+/* The straight quote, space or hyphen for a typographic one. */
+int32_t character_plain(int32_t character);
+/* A letter, a mark or a digit, in any script. */
+bool character_is_of_word(int32_t character);

@@ -1,0 +1,282 @@
+/* The blocks of Markdown, as paragraphs in real styles or in the look of their neighbours. */
+#include "base/schema.h"
+#include "base/schema_resource.h"
+#include "docx/compose/compose.h"
+#include "docx/math/equation.h"
+
+#include <cmark-gfm-core-extensions.h>
+
+enum { FARTHEST_MODEL = 200, LIST_INDENT = 360, DEEPEST_LEVEL = 8 };
+
+/* What the blocks lie in. */
+typedef struct Setting {
+    const char *style;
+    int depth;           /* Of lists. */
+    const XmlNode *item; /* A paragraph of the document's own list, which this one continues. */
+} Setting;
+
+static int add_block(Composer *composer, XmlNode *parent, cmark_node *node, Setting setting);
+
+static bool is_body_text(Editor *editor, const XmlNode *paragraph) {
+    const char *style = text_lower(editor->ctx, text_or(word_value(paragraph_style(editor->document, paragraph), "w:name"), "")), *id;
+    bool is_item = list_kind_of(&id, editor, paragraph) >= 0 && (xml_at(paragraph, "w:pPr/w:numPr") || text_starts(style, "list"));
+    const XmlNode *look = paragraph_look(paragraph);
+    bool stands_out = word_is_on(xml_child(look, "w:b")) || text_equal(word_value(paragraph, "w:pPr/w:jc"), "center") || xml_at(paragraph, "w:pPr/w:framePr");
+    return !is_item && !stands_out && !text_starts(style, "toc ") && !strstr(style, "quote") && !text_in(style, "title subtitle caption date byline figure") && !text_starts(style, "html") && !text_starts(style, "list");
+}
+
+/* The nearest paragraph that is a heading of a level, or with 0 body text. */
+static const XmlNode *find_model(Editor *editor, const XmlNode *near, int level) {
+    for (int forwards = 0; forwards < 2; forwards++) {
+        const XmlNode *node = near;
+        for (int step = 0; node && step < FARTHEST_MODEL; step++, node = (forwards ? xml_next : xml_previous)(node, NULL))
+            if (xml_is(node, "w:p") && xml_find(node, "w:t") && paragraph_heading_level(editor->document, node) == level && (level || is_body_text(editor, node)))
+                return node;
+    }
+    return NULL;
+}
+
+Composer composer_at(Editor *editor, const Place *place) {
+    return (Composer){.editor = editor, .part = editor->main, .width = place_width(editor, place), .near = place->near, .like = find_model(editor, place->near, 0)};
+}
+
+int compose_paragraph(XmlNode **out, Editor *editor, XmlNode *parent, const char *style) {
+    NEED(*out = xml_add(editor->ctx, parent, "w:p"));
+    return style ? paragraph_set_style(editor, *out, style) : 0;
+}
+
+static int fill_paragraph(Composer *composer, XmlNode *paragraph, const XmlNode *model, cmark_node *node) {
+    Context *ctx = composer->editor->ctx;
+    XmlNode *look = properties_copy(ctx, paragraph_look(model));
+    if (model) {
+        xml_remove_children(paragraph, "w:pPr");
+        xml_remove_children(xml_prepend(paragraph, properties_copy(ctx, xml_child(model, "w:pPr"))), "w:pageBreakBefore w:framePr");
+        xml_remove_children(look, "w:vanish w:highlight w:vertAlign w:strike");
+    }
+    TRY(compose_inlines(composer, paragraph, look, node));
+    paragraph_set_direction(composer->editor, paragraph);
+    return 0;
+}
+
+int compose_caption(Composer *composer, XmlNode *parent, const char *kind, const char *text) {
+    Context *ctx = composer->editor->ctx;
+    XmlNode *paragraph;
+    if (text_is_empty(text))
+        return 0;
+    TRY(compose_paragraph(&paragraph, composer->editor, parent, "caption"));
+    if (text_equal(kind, "Table"))
+        property_set_value(ctx, properties_of(ctx, paragraph), "w:keepNext", NULL);
+    else
+        property_set_value(ctx, properties_of(ctx, paragraph), "w:jc", "center");
+    run_add(ctx, paragraph, NULL, text_format(ctx, "%s ", kind));
+    runs_add_field(ctx, paragraph, NULL, text_format(ctx, "SEQ %s \\* ARABIC", kind), "");
+    runs_add_text(composer->editor, paragraph, NULL, text_format(ctx, ": %s", text));
+    return 0;
+}
+
+/* A paragraph of its own would leave a blank page after a full one, so the break goes to what follows if it can. */
+static void settle_page_breaks(Context *ctx, XmlNode *parent) {
+    EACH_NAMED (mark, parent, "page_break") {
+        XmlNode *next = xml_next(mark, NULL);
+        if (xml_is(next, "w:p"))
+            property_set_value(ctx, properties_of(ctx, next), "w:pageBreakBefore", NULL);
+        else
+            xml_insert_before(mark, xml_build(ctx, NULL, "<w:p><w:r><w:br w:type='page'/></w:r></w:p>"));
+        xml_remove(mark);
+    }
+}
+
+static const char *table_caption_of(Composer *composer, cmark_node *node) {
+    Context *ctx = composer->editor->ctx;
+    const char *text = markdown_is(node, "paragraph") ? source_restore(ctx, composer->source, markdown_plain_text(ctx, node)) : "";
+    return text_starts(text, "Table: ") ? text + strlen("Table: ") : NULL;
+}
+
+static bool is_lone_image(cmark_node *paragraph) {
+    cmark_node *first = cmark_node_first_child(paragraph), *next = cmark_node_next(first);
+    const char *after = markdown_is(next, "text") && !cmark_node_next(next) ? cmark_node_get_literal(next) : "";
+    return markdown_is(first, "image") && (!next || ((text_starts(after, "{width=") || text_starts(after, "{height=")) && !strcmp(strchrnul(after, '}'), "}")));
+}
+
+static int add_paragraph(Composer *composer, XmlNode *parent, cmark_node *node, Setting setting) {
+    Editor *editor = composer->editor;
+    Context *ctx = editor->ctx;
+    cmark_node *first = cmark_node_first_child(node);
+    const char *only = first && !cmark_node_next(first) && markdown_is(first, "text") ? cmark_node_get_literal(first) : "";
+    XmlNode *paragraph;
+    if (text_in(only, "\\pagebreak \\newpage")) {
+        xml_add(ctx, parent, "page_break");
+        return 0;
+    }
+    if (text_in(only, "[TOC] [[TOC]] [toc]")) {
+        runs_add_field(ctx, xml_add(ctx, parent, "w:p"), NULL, "TOC \\o \"1-3\" \\h \\z \\u", "");
+        return 0;
+    }
+    if (markdown_is(cmark_node_next(node), "table") && table_caption_of(composer, node))
+        return compose_caption(composer, parent, "Table", table_caption_of(composer, node));
+    if (first && is_lone_image(node) && composer->part == editor->main)
+        return compose_figure(composer, parent, picture_spec(composer, first));
+    const char *style = setting.depth ? "List Paragraph" : text_or(setting.style, composer->style);
+    TRY(compose_paragraph(&paragraph, editor, parent, style));
+    if (setting.depth)
+        xml_set_integer(ctx, property_ensure(ctx, properties_of(ctx, paragraph), "w:ind"), "w:left", (setting.depth + 1) * LIST_INDENT);
+    else if (!composer->like && xml_is(xml_previous(paragraph, NULL), "w:tbl"))
+        xml_set(ctx, property_ensure(ctx, properties_of(ctx, paragraph), "w:spacing"), "w:before", "200");
+    return fill_paragraph(composer, paragraph, style ? NULL : composer->like, node);
+}
+
+static int add_heading(Composer *composer, XmlNode *parent, cmark_node *node) {
+    Editor *editor = composer->editor;
+    XmlNode *paragraph;
+    int level = cmark_node_get_heading_level(node);
+    const XmlNode *model = find_model(editor, composer->near, level);
+    TRY(compose_paragraph(&paragraph, editor, parent, model ? NULL : text_format(editor->ctx, "heading %d", level)));
+    return fill_paragraph(composer, paragraph, model, node);
+}
+
+/* An item beside the place, if the Markdown starts with a list of its kind. */
+static const XmlNode *item_to_continue(Composer *composer, cmark_node *list, ListKind kind) {
+    const char *id;
+    bool follows = !cmark_node_previous(list) && cmark_node_parent(list) == composer->source->root;
+    return follows && xml_is(composer->near, "w:p") && list_kind_of(&id, composer->editor, composer->near) == (int)kind ? composer->near : NULL;
+}
+
+static int add_item(Composer *composer, XmlNode *parent, cmark_node *item, Setting setting, ListKind kind, const char *id) {
+    Editor *editor = composer->editor;
+    Context *ctx = editor->ctx;
+    cmark_node *first = cmark_node_first_child(item), *text = markdown_is(first, "paragraph") ? first : NULL;
+    XmlNode *paragraph = xml_add(ctx, parent, "w:p");
+    if (!setting.item)
+        TRY(list_apply(editor, paragraph, kind, id, MIN(setting.depth, DEEPEST_LEVEL)));
+    if (markdown_is(item, "tasklist")) {
+        xml_append(paragraph, compose_check_box(editor, composer->part, cmark_gfm_extensions_get_tasklist_item_checked(item)));
+        run_add(ctx, paragraph, NULL, " ");
+    }
+    TRY(fill_paragraph(composer, paragraph, setting.item, text));
+    if (setting.item && setting.depth) {
+        int64_t level = xml_integer(paragraph_property(editor->document, setting.item, "w:pPr/w:numPr/w:ilvl"), "w:val", 0);
+        list_set_number(ctx, paragraph, id, (int)MIN(MAX(MIN(level, DEEPEST_LEVEL), 0) + setting.depth, DEEPEST_LEVEL));
+        xml_remove_children(xml_child(paragraph, "w:pPr"), "w:ind");
+    }
+    setting.depth++;
+    for (cmark_node *node = text ? cmark_node_next(text) : first; node; node = cmark_node_next(node))
+        TRY(add_block(composer, parent, node, setting));
+    return 0;
+}
+
+static int add_list(Composer *composer, XmlNode *parent, cmark_node *list, Setting setting) {
+    ListKind kind = cmark_node_get_list_type(list) == CMARK_ORDERED_LIST ? LIST_NUMBERS : LIST_BULLETS;
+    const char *id = NULL, *tasks = NULL;
+    setting.item = setting.depth ? setting.item : item_to_continue(composer, list, kind);
+    if (setting.item && list_kind_of(&id, composer->editor, setting.item) != (int)kind)
+        setting.item = NULL;
+    if (!setting.item)
+        TRY(list_new(&id, composer->editor, kind, MIN(setting.depth, DEEPEST_LEVEL), cmark_node_get_list_start(list)));
+    EACH_MARKDOWN (item, list) {
+        bool is_task = kind == LIST_BULLETS && !setting.item && markdown_is(item, "tasklist");
+        if (is_task && !tasks)
+            TRY(list_new(&tasks, composer->editor, LIST_TASKS, 0, 1));
+        TRY(add_item(composer, parent, item, setting, is_task ? LIST_TASKS : kind, is_task ? tasks : id));
+    }
+    return 0;
+}
+
+/* A fence that holds the arguments of add_chart or add_table. */
+static int add_described(Composer *composer, XmlNode *parent, const char *kind, const char *text) {
+    Context *ctx = composer->editor->ctx;
+    Json *spec, *schema;
+    TRY(json_parse(&spec, ctx, slice_of(text), text_format(ctx, "a %s block", kind)));
+    TRY(schema_resource(&schema, ctx, text_format(ctx, "docx/ops/add_%s.json", kind)));
+    if (!cJSON_IsObject(spec))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, text_format(ctx, "Give the arguments of add_%s.", kind), "a %s block holds no JSON object", kind);
+    TRY(schema_check(ctx, schema, spec, kind));
+    return (*kind == 'c' ? compose_figure : compose_table_of)(composer, parent, spec);
+}
+
+static int add_code(Composer *composer, XmlNode *parent, cmark_node *node) {
+    Context *ctx = composer->editor->ctx;
+    const char *text = source_restore(ctx, composer->source, cmark_node_get_literal(node)), *info = cmark_node_get_fence_info(node);
+    XmlNode *paragraph, *equation;
+    if (text_in(info, "chart table"))
+        return add_described(composer, parent, info, text);
+    if (text_equal(info, "math")) {
+        TRY(equation_parse(&equation, ctx, text));
+        xml_append(xml_add(ctx, xml_add(ctx, parent, "w:p"), "m:oMathPara"), equation);
+        return 0;
+    }
+    TRY(compose_paragraph(&paragraph, composer->editor, parent, "HTML Preformatted"));
+    runs_add_text(composer->editor, paragraph, NULL, slice_copy(ctx, (Slice){text, strlen(text) - text_ends(text, "\n")}));
+    return 0;
+}
+
+static int add_html(Composer *composer, XmlNode *parent, cmark_node *node) {
+    Context *ctx = composer->editor->ctx;
+    const char *text = slice_copy(ctx, slice_trim(slice_of(source_restore(ctx, composer->source, cmark_node_get_literal(node)))));
+    XmlNode *paragraph;
+    if (text_equal(text, "<!-- pagebreak -->"))
+        xml_add(ctx, parent, "page_break");
+    if (text_starts(text, "<!--") && text_ends(text, "-->"))
+        return 0;
+    TRY(compose_paragraph(&paragraph, composer->editor, parent, composer->style));
+    if (text_in(text, "<br> <br/>"))
+        return 0;
+    context_warn(ctx, "html_as_text", "Blocks of HTML are not converted, and stand as text.");
+    runs_add_text(composer->editor, paragraph, NULL, text);
+    return 0;
+}
+
+static int add_block(Composer *composer, XmlNode *parent, cmark_node *node, Setting setting) {
+    switch (cmark_node_get_type(node)) {
+    case CMARK_NODE_PARAGRAPH:
+        return add_paragraph(composer, parent, node, setting);
+    case CMARK_NODE_HEADING:
+        return add_heading(composer, parent, node);
+    case CMARK_NODE_LIST:
+        return add_list(composer, parent, node, setting);
+    case CMARK_NODE_CODE_BLOCK:
+        return add_code(composer, parent, node);
+    case CMARK_NODE_HTML_BLOCK:
+        return add_html(composer, parent, node);
+    case CMARK_NODE_THEMATIC_BREAK:
+        xml_build(composer->editor->ctx, parent, "<w:p><w:pPr><w:pBdr><w:bottom w:val='single' w:sz='4' w:space='1' w:color='BFC7D1'/></w:pBdr></w:pPr></w:p>");
+        return 0;
+    case CMARK_NODE_BLOCK_QUOTE:
+        EACH_MARKDOWN (child, node)
+            TRY(add_block(composer, parent, child, (Setting){.style = "Quote"}));
+        return 0;
+    default:
+        return markdown_is(node, "table") ? compose_table(composer, parent, node) : 0;
+    }
+}
+
+int compose_blocks(Composer *composer, XmlNode *parent, cmark_node *container) {
+    EACH_MARKDOWN (node, container) {
+        TRY(add_block(composer, parent, node, (Setting){0}));
+        TRY(context_check(composer->editor->ctx));
+    }
+    settle_page_breaks(composer->editor->ctx, parent);
+    return 0;
+}
+
+static int add_title_block(Composer *composer, XmlNode *parent) {
+    Context *ctx = composer->editor->ctx;
+    const Json *front = composer->source->front;
+    const char *author = json_string(front, "author", ""), *date = json_string(front, "date", "");
+    const char *const lines[][2] = {{"Title", json_string(front, "title", "")}, {"Subtitle", json_string(front, "subtitle", "")}, {"Byline", text_format(ctx, "%s%s%s", author, *author && *date ? "  ·  " : "", date)}};
+    for (size_t index = 0; index < COUNT(lines); index++) {
+        XmlNode *paragraph;
+        if (!*lines[index][1])
+            continue;
+        TRY(compose_paragraph(&paragraph, composer->editor, parent, lines[index][0]));
+        runs_add_text(composer->editor, paragraph, NULL, lines[index][1]);
+        paragraph_set_direction(composer->editor, paragraph);
+    }
+    return 0;
+}
+
+int compose_markdown(XmlNode **holder, Composer *composer, Slice markdown) {
+    NEED(*holder = xml_new(composer->editor->ctx, "holder"));
+    TRY(source_parse(&composer->source, composer->editor->ctx, markdown));
+    TRY(add_title_block(composer, *holder));
+    return compose_blocks(composer, *holder, composer->source->root);
+}

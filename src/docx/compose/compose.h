@@ -1,0 +1,101 @@
+/* Making new content: from Markdown, and the tables, pictures, lists and notes that operations add directly. */
+#pragma once
+
+#include "base/markdown.h"
+#include "docx/core/address.h"
+
+typedef enum ListKind { LIST_BULLETS, LIST_NUMBERS, LIST_TASKS, LIST_HEADINGS } ListKind;
+
+typedef struct Equation {
+    const char *source, *latex;
+    bool is_display;
+} Equation;
+
+typedef struct Source {
+    cmark_node *root;
+    Json *front; /* The front matter's title, subtitle, author and date. */
+    LIST(Equation) equations;
+    LIST(cmark_node *) notes; /* The definitions, by their number less one. */
+} Source;
+
+/* Where new content lands, and so how it looks. */
+typedef struct Composer {
+    Editor *editor;
+    Part *part;
+    int64_t width;       /* Of the text, in twips. */
+    const XmlNode *near; /* A block beside the place, or NULL. */
+    const XmlNode *like; /* A paragraph whose look plain paragraphs take. */
+    const char *style;   /* Or the name of their style. */
+    bool has_page_codes; /* {page} and {pages} become fields. */
+    Source *source;
+} Composer;
+
+/* source.c */
+
+int source_parse(Source **out, Context *ctx, Slice markdown);
+/* Takes the text before the next equation, and that equation, which is NULL at the end. */
+Slice source_next_equation(const Equation **equation, const Source *source, const char **text);
+/* A literal with its equations as they were typed, for code and addresses. */
+const char *source_restore(Context *ctx, const Source *source, const char *text);
+
+/* blocks.c */
+
+Composer composer_at(Editor *editor, const Place *place);
+/* Gives a holder of new blocks. */
+int compose_markdown(XmlNode **holder, Composer *composer, Slice markdown);
+int compose_blocks(Composer *composer, XmlNode *parent, cmark_node *container);
+/* A new last paragraph with a built-in style. */
+int compose_paragraph(XmlNode **out, Editor *editor, XmlNode *parent, const char *style);
+/* "Figure 1: text", or "Table 1: text". The number is filled in when the edit ends. */
+int compose_caption(Composer *composer, XmlNode *parent, const char *kind, const char *text);
+
+/* inlines.c */
+
+/* Adds the inline children of a node to a paragraph, starting from the w:rPr `look`. */
+int compose_inlines(Composer *composer, XmlNode *paragraph, const XmlNode *look, cmark_node *container);
+/* The path, alt, caption, width and height of an image. */
+Json *picture_spec(Composer *composer, cmark_node *image);
+/* Adds a footnote or endnote with these blocks, and a run that refers to it. */
+int compose_note(Editor *editor, XmlNode *parent, bool is_endnote, Source *source, cmark_node *blocks);
+
+/* table.c */
+
+int compose_table(Composer *composer, XmlNode *parent, cmark_node *table);
+/* From rows or from, with header, style and caption. */
+int compose_table_of(Composer *composer, XmlNode *parent, const Json *spec);
+/* The text of a cell as a caller gives it: a string, a number, or a workbook's {text}. */
+const char *cell_value_text(Context *ctx, const Json *value);
+
+/* figures.c */
+
+/* A run with a picture, from path, width, height and alt. */
+int compose_picture_run(Composer *composer, XmlNode *parent, const Json *spec);
+/* A content control that is a check box. */
+XmlNode *compose_check_box(Editor *editor, Part *part, bool is_checked);
+/* A paragraph with a picture, or with no path a chart, and its caption. */
+int compose_figure(Composer *composer, XmlNode *parent, const Json *spec);
+
+/* lists.c */
+
+/* The id of a new list that starts at `start` on `level`. */
+int list_new(const char **id, Editor *editor, ListKind kind, int level, int64_t start);
+/* Gives a paragraph the style and numbering of an item. */
+int list_apply(Editor *editor, XmlNode *paragraph, ListKind kind, const char *id, int level);
+void list_set_number(Context *ctx, XmlNode *paragraph, const char *id, int level);
+/* The kind of list that a paragraph is in, or -1; and its list's id. */
+int list_kind_of(const char **id, Editor *editor, const XmlNode *paragraph);
+/* Each adds it under a new id. */
+int numbering_add_definition(const char **id, Editor *editor, XmlNode *definition);
+int numbering_add_list(const char **id, Editor *editor, XmlNode *list);
+
+/* margins.c */
+
+/* Sets a section's "header" or "footer" of a type: default, first or even. */
+int margin_set(Editor *editor, XmlNode *section, const char *kind, const char *type, const char *markdown, const char *align);
+/* The root of a section's own, or NULL. */
+int margin_root(XmlNode **out, Editor *editor, const XmlNode *section, const char *kind, const char *type);
+/* Gives a section an empty one of its own. */
+int margin_add(XmlNode **out, Editor *editor, XmlNode *section, const char *kind, const char *type);
+bool is_watermark(const XmlNode *run);
+/* The reference that a section has itself, or NULL. */
+XmlNode *margin_reference(const XmlNode *section, const char *kind, const char *type);

@@ -1,0 +1,82 @@
+/* Pictures, charts and check boxes, each in line with the text. */
+#include "base/file.h"
+#include "docx/compose/compose.h"
+#include "drawing/chart.h"
+#include "drawing/length.h"
+#include "drawing/picture.h"
+
+#include <math.h>
+
+enum { EMU_PER_TWIP = 635, TALLEST = 8 * EMU_PER_INCH, LARGEST = 22 * EMU_PER_INCH };
+
+/* Either side that is not given keeps the shape. */
+static int apply_size(Picture *size, const Composer *composer, const Json *spec) {
+    Context *ctx = composer->editor->ctx;
+    int64_t room = composer->width * EMU_PER_TWIP, width = INT64_MIN, height = INT64_MIN;
+    double shape = (double)size->width / (double)size->height;
+    TRY(length_get(&width, ctx, spec, "width", room));
+    TRY(length_get(&height, ctx, spec, "height", 0));
+    if (width == INT64_MIN && height == INT64_MIN) {
+        picture_shrink_to(size, room, TALLEST);
+        return 0;
+    }
+    size->width = width == INT64_MIN ? llround((double)height * shape) : width;
+    size->height = height == INT64_MIN ? llround((double)width / shape) : height;
+    if (MIN(size->width, size->height) <= 0 || MAX(size->width, size->height) > LARGEST)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give a size above 0 and up to 22in.", "the width or height is out of range");
+    return 0;
+}
+
+static void add_frame(Editor *editor, XmlNode *parent, const Picture *size, const char *name, const char *alt, XmlNode *graphic) {
+    int64_t id = editor_next_drawing_id(editor);
+    XmlNode *run = xml_build(editor->ctx, parent, "<w:r><w:drawing><wp:inline distT='0' distB='0' distL='0' distR='0'><wp:extent cx='%ld' cy='%ld'/><wp:effectExtent l='0' t='0' r='0' b='0'/><wp:docPr id='%ld' name='%s %ld' descr='%s'/><wp:cNvGraphicFramePr/></wp:inline></w:drawing></w:r>", size->width, size->height, id, name, id, alt);
+    xml_append(xml_find(run, "wp:inline"), graphic);
+}
+
+int compose_picture_run(Composer *composer, XmlNode *parent, const Json *spec) {
+    Context *ctx = composer->editor->ctx;
+    const char *path = json_string(spec, "path", "");
+    Picture picture;
+    TRY(picture_add(&picture, composer->editor->edit, composer->part, path));
+    TRY(apply_size(&picture, composer, spec));
+    XmlNode *graphic = xml_resource(ctx, "docx/parts/picture.xml"), *extent = xml_find(graphic, "a:ext");
+    xml_set(ctx, xml_find(graphic, "pic:cNvPr"), "name", text_after_last(path, '/'));
+    xml_set(ctx, xml_find(graphic, "a:blip"), "r:embed", picture.relationship_id);
+    xml_set_integer(ctx, extent, "cx", picture.width);
+    xml_set_integer(ctx, extent, "cy", picture.height);
+    add_frame(composer->editor, parent, &picture, "Picture", json_string(spec, "alt", ""), graphic);
+    return 0;
+}
+
+static int add_chart_run(Composer *composer, XmlNode *parent, const Json *spec) {
+    Context *ctx = composer->editor->ctx;
+    int64_t width = MIN(composer->width * EMU_PER_TWIP, 9 * EMU_PER_INCH);
+    Picture size = {NULL, width, width * 13 / 25};
+    Relationship *link;
+    TRY(apply_size(&size, composer, spec));
+    size.width = json_get(spec, "width") ? size.width : width;
+    TRY(chart_add_embedded(&link, composer->editor->edit, composer->part, spec, CHART_ON_PAGE));
+    add_frame(composer->editor, parent, &size, "Chart", json_string(spec, "alt", chart_summary(ctx, link->part)), chart_graphic(ctx, link));
+    return 0;
+}
+
+int compose_figure(Composer *composer, XmlNode *parent, const Json *spec) {
+    Context *ctx = composer->editor->ctx;
+    const char *caption = json_string(spec, "caption", "");
+    XmlNode *paragraph;
+    TRY(compose_paragraph(&paragraph, composer->editor, parent, "Figure"));
+    if (*caption)
+        property_set_value(ctx, properties_of(ctx, paragraph), "w:keepNext", NULL);
+    if (json_get(spec, "align"))
+        property_set_value(ctx, properties_of(ctx, paragraph), "w:jc", json_string(spec, "align", ""));
+    TRY((json_get(spec, "path") ? compose_picture_run : add_chart_run)(composer, paragraph, spec));
+    return compose_caption(composer, parent, "Figure", caption);
+}
+
+XmlNode *compose_check_box(Editor *editor, Part *part, bool is_checked) {
+    XmlNode *control = xml_resource(editor->ctx, "docx/parts/check_box.xml");
+    editor_allow_extension(editor, part->root, "w14");
+    xml_set(editor->ctx, xml_find(control, "w14:checked"), "w14:val", is_checked ? "1" : "0");
+    xml_set_text(editor->ctx, xml_find(control, "w:t"), is_checked ? "☒" : "☐");
+    return control;
+}

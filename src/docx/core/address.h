@@ -1,0 +1,50 @@
+/* From an operation's arguments to places in the document.
+ *
+ * A block is named by its id, or by text that only it has. Whatever has the shape of an id is taken as one. */
+#pragma once
+
+#include "docx/core/editor.h"
+
+int address_block(XmlNode **out, Editor *editor, const char *address);
+/* The table that is named, or that holds what is. */
+int address_table(XmlNode **out, Editor *editor, const Json *op);
+/* The block under `key`, with those up to `through`, or with `section` all under its heading. */
+int address_range(NodeList *out, Editor *editor, const Json *op, const char *key);
+/* The range under `in`, or else the root of every story. */
+int address_scope(NodeList *out, Editor *editor, const Json *op);
+
+/* The id of a style of a type ("paragraph", "character" or "table"), by its name or its id. */
+int style_address(const char **id, Editor *editor, const char *name, const char *type);
+
+/* Between two blocks. */
+typedef struct Place {
+    XmlNode *parent, *next; /* `next` is NULL at the very end. */
+    XmlNode *near;          /* The block that it was named by, if any. */
+} Place;
+
+/* From after, after_section, before or at. With none of them, the end. */
+int address_place(Place *out, Editor *editor, const Json *op);
+/* Moves a holder's blocks there, as an insertion, with a paragraph between tables that would run together. */
+void place_insert(Editor *editor, const Place *place, XmlNode *holder);
+
+/* Runs that hold exactly a phrase. */
+typedef LIST(NodeList) SpanList;
+
+/* Every match of the operation's `find`, or its `occurrence`. */
+int address_spans(SpanList *out, Editor *editor, const Json *op);
+/* The first match, or the `occurrence`; "matches" in the change tells when there were more. Without `find`, all the runs of the range under "block". */
+int address_span(NodeList *out, Editor *editor, const Json *op, Json *change);
+/* The runs at or below a node that are not deleted, short of those in text boxes. */
+int runs_below(NodeList *out, Context *ctx, XmlNode *node);
+
+/* Each section's w:sectPr in order. The last is made if the document has none. */
+int document_sections(NodeList *out, Editor *editor);
+/* The one of the operation's `section` number, or all. */
+int address_sections(NodeList *out, Editor *editor, const Json *op);
+/* The w:sectPr that governs a place, or NULL. */
+XmlNode *place_section(const Editor *editor, const Place *place);
+/* The room for text there, in twips. */
+int64_t place_width(const Editor *editor, const Place *place);
+int64_t section_width(const XmlNode *section);
+/* An attribute in twips, which may be written with a unit. */
+int64_t word_twips(const XmlNode *node, const char *attribute, int64_t fallback);

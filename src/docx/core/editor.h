@@ -1,0 +1,118 @@
+/* The model of an edit to a document, and the small steps that every operation is made of. */
+#pragma once
+
+#include "docx/line.h"
+#include "format/format.h"
+
+typedef struct Survey Survey;
+
+/* A change that is to name a block by the id that it has once the edit is done. */
+typedef struct Mention {
+    Json *change;
+    const XmlNode *block;
+} Mention;
+
+typedef struct Editor {
+    Context *ctx;
+    Edit *edit;
+    Document *document;
+    Part *main;
+    XmlNode *body;
+    bool tracking;
+    const char *author, *date;
+    RunText line; /* For whoever works on one paragraph. */
+
+    int64_t last_id, last_drawing_id; /* 0 until the stories are scanned. */
+    Map bookmarks;                    /* w:bookmarkStart by name, in lower case. */
+    Map dropped, hoisted;             /* What discarded content referred to, and the markers that it left. */
+    Map forms;                        /* Each Blank by its id, from before the first operation. */
+    Map counters;                     /* The last id given to notes, comments and lists. */
+    const char *list_definitions[4];  /* By ListKind, once they are made. */
+    const char *unordered_lists[4]; /* The same for the lists themselves, which need not start anew. */
+    Survey *before;                   /* Numbers and fields as they were. */
+    const char *table_style; /* The id of the one that a template's own tables had. */
+    NodeList loose_links; /* New w:hyperlink whose anchor may be a heading's text rather than a bookmark. */
+    bool updates_all; /* Every field is refreshed, not only those that the edit outdated. */
+    LIST(Mention) mentions;
+} Editor;
+
+/* editor.c */
+
+int editor_open(Editor **out, Edit *edit);
+/* For a revision or a bookmark. */
+int64_t editor_next_id(Editor *editor);
+int64_t editor_next_drawing_id(Editor *editor);
+/* An id above those of the elements of a name in a part. */
+int64_t editor_next_number(Editor *editor, const XmlNode *root, const char *name, const char *attribute);
+/* The bookmark of that name if it is still in the document. */
+XmlNode *editor_bookmark(Editor *editor, const char *name);
+/* The story that a node is in, or NULL for one that is in none. */
+Part *editor_part_of(Editor *editor, const XmlNode *node);
+/* The part of a kind such as "numbering" or "settings", which is made if it is missing. `part` may be NULL. */
+int editor_ensure_part(XmlNode **root, Part **part, Editor *editor, const char *kind);
+/* Adds or removes a switch in the settings, such as w:trackRevisions. */
+int editor_set_setting(Editor *editor, const char *name, bool on);
+/* Declares an extension's prefix, such as "w14", and lets older readers ignore it. */
+void editor_allow_extension(Editor *editor, XmlNode *root, const char *prefix);
+int editor_mention(Editor *editor, Json *change, const XmlNode *block);
+/* Fails while changes are tracked. `what` completes "Word cannot track ...". */
+int editor_refuse_tracking(Editor *editor, const char *what);
+
+/* properties.c: each keeps the schema's order of children. */
+
+/* The w:rPr, w:pPr, w:tcPr and so on of a run, paragraph, cell, row or table, made if it is missing. */
+XmlNode *properties_of(Context *ctx, XmlNode *owner);
+XmlNode *property_ensure(Context *ctx, XmlNode *properties, const char *name);
+/* Replaces any child of its name. */
+XmlNode *property_put(XmlNode *properties, XmlNode *child);
+/* The same for a new child, with a w:val unless that is NULL. */
+XmlNode *property_set_value(Context *ctx, XmlNode *properties, const char *name, const char *value);
+/* A copy for new content: without tracked changes or a section break. NULL if nothing is left. */
+XmlNode *properties_copy(Context *ctx, const XmlNode *properties);
+/* Removes it if it holds nothing. */
+void properties_prune(XmlNode *properties);
+int paragraph_set_style(Editor *editor, XmlNode *paragraph, const char *name);
+int run_set_style(Editor *editor, XmlNode *run, const char *name);
+
+/* runs.c */
+
+/* Puts elements for a text before `next` in its run: w:t, with w:br and w:tab for those characters. */
+void run_insert_text(Context *ctx, XmlNode *next, const char *text);
+/* A new last child of `parent`, with a copy of the w:rPr `look`. */
+XmlNode *run_add(Context *ctx, XmlNode *parent, const XmlNode *look, const char *text);
+/* The same in as many runs as the text has scripts, each with the direction, language and font that it needs. */
+void runs_add_text(Editor *editor, XmlNode *parent, const XmlNode *look, const char *text);
+/* Whether it has right-to-left or East Asian characters. */
+bool text_needs_script(const char *text);
+/* Sets a new paragraph's direction by its first letter. */
+void paragraph_set_direction(Editor *editor, XmlNode *paragraph);
+/* A run with a w:fldChar. */
+XmlNode *run_add_field_mark(Context *ctx, XmlNode *parent, const XmlNode *look, const char *type);
+/* The runs from a field's begin to its separator, and with a `result` the rest as well. */
+void runs_add_field(Context *ctx, XmlNode *parent, const XmlNode *look, const char *instruction, const char *result);
+/* The w:rPr of the run that has most of a paragraph's text, or else of its mark. */
+const XmlNode *paragraph_look(const XmlNode *paragraph);
+/* Splits a run so that this child is all that it holds, and gives that run. */
+XmlNode *run_isolate(Editor *editor, XmlNode *child);
+/* Splits runs at two offsets of a line, and lists those between. The line stays true. */
+int line_isolate(NodeList *runs, Editor *editor, RunText *line, size_t start, size_t end);
+/* The piece that holds a byte of a line, or else the next one. */
+size_t line_piece_at(const RunText *line, size_t offset);
+
+/* discard.c */
+
+/* Removes a node. Ranges that go on outside it keep their markers, and what only it used goes at the end. */
+int node_discard(Editor *editor, XmlNode *node);
+/* The same, and then the links, insertions and controls that it leaves empty. */
+int inline_discard(Editor *editor, XmlNode *node);
+/* Gives a cell, note or other container the closing paragraph that it needs. */
+void container_mend(Context *ctx, XmlNode *container);
+/* Removes the notes, comments and parts that discarded content was the last to use. */
+int discard_finish(Editor *editor);
+/* Removes the comments whose ids are keys of the map, with their replies, and counts them. NULL means all. */
+int comments_remove(size_t *count, Editor *editor, Map *ids);
+
+/* strict.c */
+
+/* Respells what quire wrote in Transitional's words, if the package is Strict. */
+void strict_finish(Editor *editor);

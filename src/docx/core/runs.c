@@ -1,0 +1,106 @@
+/* Making runs, and splitting them. */
+#include "docx/core/editor.h"
+
+void run_insert_text(Context *ctx, XmlNode *next, const char *text) {
+    while (*text) {
+        size_t size = strcspn(text, "\r\n\t");
+        text += *text == '\r' && text[1] == '\n';
+        XmlNode *node = xml_insert_before(next, xml_new(ctx, size ? "w:t" : *text == '\t' ? "w:tab" : "w:br"));
+        if (size)
+            xml_set_spaced_text(ctx, node, slice_copy(ctx, (Slice){text, size}));
+        text += MAX(size, 1);
+    }
+}
+
+XmlNode *run_add(Context *ctx, XmlNode *parent, const XmlNode *look, const char *text) {
+    XmlNode *run = xml_append(parent, xml_new(ctx, "w:r"));
+    xml_append(run, properties_copy(ctx, look));
+    XmlNode *end = xml_add(ctx, run, "w:t");
+    run_insert_text(ctx, end, text);
+    xml_remove(end);
+    return run;
+}
+
+XmlNode *run_add_field_mark(Context *ctx, XmlNode *parent, const XmlNode *look, const char *type) {
+    XmlNode *run = run_add(ctx, parent, look, "");
+    xml_set(ctx, xml_add(ctx, run, "w:fldChar"), "w:fldCharType", type);
+    return run;
+}
+
+void runs_add_field(Context *ctx, XmlNode *parent, const XmlNode *look, const char *instruction, const char *result) {
+    run_add_field_mark(ctx, parent, look, "begin");
+    xml_set_spaced_text(ctx, xml_add(ctx, run_add(ctx, parent, look, ""), "w:instrText"), text_format(ctx, " %s ", instruction));
+    run_add_field_mark(ctx, parent, look, "separate");
+    if (!text_is_empty(result))
+        run_add(ctx, parent, look, result);
+    if (result)
+        run_add_field_mark(ctx, parent, look, "end");
+}
+
+const XmlNode *paragraph_look(const XmlNode *paragraph) {
+    const XmlNode *look = xml_at(paragraph, "w:pPr/w:rPr");
+    size_t longest = 0;
+    EACH_BELOW (text, paragraph, "w:t") {
+        size_t size = strlen(xml_text(text));
+        if (size > longest && xml_ancestor(text, "w:p") == paragraph && !xml_ancestor(text, "w:hyperlink")) {
+            longest = size;
+            look = xml_child(text->parent, "w:rPr");
+        }
+    }
+    return look;
+}
+
+/* Moves a child and all after it into a new run. */
+static XmlNode *split_before(Editor *editor, XmlNode *child) {
+    XmlNode *run = child->parent, *rest = xml_insert_after(run, xml_copy_empty(editor->ctx, run));
+    XmlNode *change = xml_child(xml_append(rest, xml_copy(editor->ctx, xml_child(run, "w:rPr"))), "w:rPrChange");
+    if (change)
+        xml_set_integer(editor->ctx, change, "w:id", editor_next_id(editor));
+    for (XmlNode *next; child; child = next) {
+        next = child->next;
+        xml_append(rest, child);
+    }
+    return rest;
+}
+
+XmlNode *run_isolate(Editor *editor, XmlNode *child) {
+    XmlNode *previous = xml_previous(child, NULL), *next = xml_next(child, NULL);
+    if (next)
+        split_before(editor, next);
+    return previous && !xml_is(previous, "w:rPr") ? split_before(editor, child) : child->parent;
+}
+
+size_t line_piece_at(const RunText *line, size_t offset) {
+    size_t low = 0, high = line->pieces.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (line->pieces.items[middle].start + line->pieces.items[middle].size <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static int cut_piece(Editor *editor, RunText *line, size_t offset) {
+    Context *ctx = editor->ctx;
+    size_t index = line_piece_at(line, offset);
+    if (index == line->pieces.count || line->pieces.items[index].start >= offset || !line->pieces.items[index].is_text)
+        return 0;
+    RunPiece *head = &line->pieces.items[index], tail = {xml_insert_after(head->node, xml_new(ctx, "w:t")), offset, head->start + head->size - offset, true};
+    NEED(tail.node);
+    head->size -= tail.size;
+    xml_set_spaced_text(ctx, head->node, slice_copy(ctx, (Slice){line->text.data + head->start, head->size}));
+    xml_set_spaced_text(ctx, tail.node, slice_copy(ctx, (Slice){line->text.data + offset, tail.size}));
+    return LIST_INSERT(line->ctx, &line->pieces, index + 1, tail);
+}
+
+int line_isolate(NodeList *runs, Editor *editor, RunText *line, size_t start, size_t end) {
+    *runs = (NodeList){0};
+    TRY(cut_piece(editor, line, start));
+    TRY(cut_piece(editor, line, end));
+    for (size_t index = line_piece_at(line, start); index < line->pieces.count && line->pieces.items[index].start < end; index++)
+        if (line->pieces.items[index].size)
+            TRY(LIST_ADD(editor->ctx, runs, run_isolate(editor, line->pieces.items[index].node)));
+    return context_check(editor->ctx);
+}

@@ -1,0 +1,198 @@
+#include "docx/core/track.h"
+
+#define INLINE_CONTENT "w:r m:oMath m:oMathPara"
+
+XmlNode *track_new(Editor *editor, const char *name) {
+    XmlNode *node = xml_new(editor->ctx, name);
+    xml_set_integer(editor->ctx, node, "w:id", editor_next_id(editor));
+    if (!text_equal(name, "w:tblGridChange")) {
+        xml_set(editor->ctx, node, "w:author", editor->author);
+        xml_set(editor->ctx, node, "w:date", editor->date);
+    }
+    return node;
+}
+
+static bool is_own(const Editor *editor, const XmlNode *node, const char *name) {
+    return xml_is(node, name) && text_equal(xml_get(node, "w:author"), editor->author);
+}
+
+static bool is_fresh(const Editor *editor, const XmlNode *node, const char *name) {
+    return is_own(editor, node, name) && text_equal(xml_get(node, "w:date"), editor->date);
+}
+
+/* Neighbours share one wrapper, so that they read as one change. */
+static void wrap(Editor *editor, XmlNode *node, const char *how) {
+    XmlNode *previous = xml_previous(node, NULL);
+    xml_append(is_fresh(editor, previous, how) ? previous : xml_insert_before(node, track_new(editor, how)), node);
+}
+
+static void mark_block(Editor *editor, XmlNode *block, const char *how) {
+    XmlNode *properties = properties_of(editor->ctx, block);
+    if (xml_is(block, "w:p"))
+        properties = property_ensure(editor->ctx, properties, "w:rPr");
+    if (!xml_child(properties, how))
+        property_put(properties, track_new(editor, how));
+}
+
+void track_inserted(Editor *editor, XmlNode *node, const char *how) {
+    if (!editor->tracking || xml_is_any(node, "w:pPr w:sdtPr w:tblPr w:trPr w:tcPr w:ins w:moveTo") || xml_child(node, "w:commentReference"))
+        return;
+    if (xml_is_any(node, INLINE_CONTENT) || (xml_is(node, "w:sdt") && !xml_find(node, "w:p"))) {
+        wrap(editor, node, how);
+        return;
+    }
+    how = xml_is(node, "w:tr") ? "w:ins" : how;
+    EACH_CHILD (child, node)
+        track_inserted(editor, child, how);
+    if (xml_is_any(node, "w:p w:tr"))
+        mark_block(editor, node, how);
+}
+
+/* Splits the tracked changes around a place, so that what goes there is in none of them. */
+static void lift_out_of_changes(Editor *editor, XmlNode *holder) {
+    for (XmlNode *wrapper; xml_is_any(wrapper = holder->parent, "w:ins w:del w:moveTo w:moveFrom");) {
+        if (!editor->tracking && xml_is_any(wrapper, "w:ins w:moveTo"))
+            return;
+        if (!xml_previous(holder, NULL)) {
+            xml_insert_before(wrapper, holder);
+            continue;
+        }
+        XmlNode *rest = xml_next(holder, NULL) ? xml_insert_after(wrapper, xml_copy_empty(editor->ctx, wrapper)) : NULL;
+        xml_set_integer(editor->ctx, rest, "w:id", editor_next_id(editor));
+        while (rest && holder->next)
+            xml_append(rest, holder->next);
+        xml_insert_after(wrapper, holder);
+    }
+}
+
+static void release(Editor *editor, XmlNode *holder) {
+    if (xml_child(holder, NULL) && !is_own(editor, holder->parent, "w:ins")) {
+        lift_out_of_changes(editor, holder);
+        track_inserted(editor, holder, "w:ins");
+    }
+    xml_unwrap(holder);
+}
+
+void inlines_insert_after(Editor *editor, XmlNode *sibling, XmlNode *holder) {
+    release(editor, xml_insert_after(sibling, holder));
+}
+
+void inlines_insert_before(Editor *editor, XmlNode *sibling, XmlNode *holder) {
+    release(editor, xml_insert_before(sibling, holder));
+}
+
+void inlines_append(Editor *editor, XmlNode *parent, XmlNode *holder) {
+    release(editor, xml_append(parent, holder));
+}
+
+/* A redline shows the new after the old, unless that would put it outside the link or field where the old began. */
+int inlines_replace(Editor *editor, const NodeList *runs, XmlNode *holder) {
+    size_t last = 0;
+    while (last + 1 < runs->count && runs->items[last + 1]->parent == runs->items[0]->parent && !xml_child(xml_previous(runs->items[last + 1], "w:r"), "w:fldChar"))
+        last++;
+    if (runs->count)
+        inlines_insert_after(editor, runs->items[last], holder);
+    EACH (run, runs)
+        TRY(content_delete(editor, *run));
+    return 0;
+}
+
+static int delete_note(Editor *editor, const XmlNode *reference) {
+    XmlNode *root;
+    TRY(part_related_xml(&root, editor->main, xml_is(reference, "w:footnoteReference") ? "footnotes" : "endnotes"));
+    XmlNode *note = xml_child_with(root, NULL, "w:id", xml_get(reference, "w:id"));
+    return note && editor_part_of(editor, reference) == editor->main ? track_deleted(editor, note, "w:del") : 0;
+}
+
+static int delete_inline(Editor *editor, XmlNode *node, const char *how) {
+    if (is_own(editor, xml_ancestor(node, "w:ins"), "w:ins"))
+        return inline_discard(editor, node);
+    EACH_CHILD (child, text_equal(how, "w:del") ? node : NULL) {
+        if (xml_is_any(child, "w:t w:instrText"))
+            xml_rename(child, xml_is(child, "w:t") ? "w:delText" : "w:delInstrText");
+        else if (xml_is_any(child, "w:footnoteReference w:endnoteReference"))
+            TRY(delete_note(editor, child));
+    }
+    wrap(editor, node, how);
+    return 0;
+}
+
+int track_deleted(Editor *editor, XmlNode *node, const char *how) {
+    if (xml_is_any(node, "w:pPr w:sdtPr w:tblPr w:trPr w:tcPr w:del w:moveFrom"))
+        return 0;
+    if (xml_is_any(node, INLINE_CONTENT))
+        return delete_inline(editor, node, how);
+    if (is_own(editor, xml_at(node, "w:trPr/w:ins"), "w:ins"))
+        return node_discard(editor, node);
+    NodeList children = {0};
+    how = xml_is(node, "w:tr") ? "w:del" : how;
+    EACH_CHILD (child, node)
+        TRY(LIST_ADD(editor->ctx, &children, child));
+    EACH (child, &children)
+        TRY(track_deleted(editor, *child, how));
+    if (is_own(editor, xml_at(node, "w:pPr/w:rPr/w:ins"), "w:ins"))
+        return paragraph_join_next(editor, node);
+    if (xml_is(node, "w:tbl") && !xml_find(node, "w:tr"))
+        return node_discard(editor, node);
+    if (xml_is(node, "w:tr") || (xml_is(node, "w:p") && !xml_at(node, "w:pPr/w:rPr/w:del") && !xml_at(node, "w:pPr/w:rPr/w:moveFrom")))
+        mark_block(editor, node, how);
+    return 0;
+}
+
+int content_delete(Editor *editor, XmlNode *node) {
+    return editor->tracking ? track_deleted(editor, node, "w:del") : inline_discard(editor, node);
+}
+
+const char *format_untracked_children(const XmlNode *properties) {
+    return xml_is(properties, "w:pPr") ? "w:rPr w:sectPr" : "w:ins w:del w:moveFrom w:moveTo w:cellIns w:cellDel w:cellMerge w:headerReference w:footerReference";
+}
+
+static XmlNode *record_of(const XmlNode *properties) {
+    EACH_CHILD (child, properties)
+        if (text_ends(child->name, "Change"))
+            return child;
+    return NULL;
+}
+
+static bool is_own_content(const Editor *editor, const XmlNode *properties) {
+    const XmlNode *owner = properties->parent;
+    if (xml_is(owner, "w:r"))
+        return is_own(editor, owner->parent, "w:ins");
+    if (xml_is(owner, "w:p"))
+        return is_own(editor, xml_at(properties, "w:rPr/w:ins"), "w:ins");
+    return xml_is_any(owner, "w:tc w:tr") && is_own(editor, xml_at(xml_ancestor(properties, "w:tr"), "w:trPr/w:ins"), "w:ins");
+}
+
+XmlNode *format_begin(Editor *editor, XmlNode *properties) {
+    Context *ctx = editor->ctx;
+    XmlNode *record = record_of(properties);
+    if (!editor->tracking || !properties || is_own_content(editor, properties))
+        return properties;
+    if (xml_get(record, "w:author") && !is_own(editor, record, record->name)) {
+        context_warn(ctx, "format_change_merged", "Word keeps one format change for each place, so one by %s is now part of yours.", text_brief(ctx, xml_get(record, "w:author"), 60));
+        xml_set(ctx, record, "w:author", editor->author);
+        xml_set(ctx, record, "w:date", editor->date);
+    }
+    if (record)
+        return properties;
+    XmlNode *old = xml_copy(ctx, properties);
+    xml_remove_children(old, format_untracked_children(properties));
+    xml_append(xml_append(properties, track_new(editor, text_format(ctx, "%sChange", properties->name))), old);
+    return properties;
+}
+
+void format_end(XmlNode *properties) {
+    XmlNode *record = record_of(properties), *old = xml_child(xml_child(record, NULL), NULL);
+    bool is_same = record;
+    EACH_CHILD (child, is_same ? properties : NULL) {
+        if (child == record || xml_is_any(child, format_untracked_children(properties)))
+            continue;
+        is_same = is_same && old && xml_equal(child, old);
+        old = xml_next(old, NULL);
+    }
+    if (is_same && !old)
+        xml_remove(record);
+    else if (xml_next(record, NULL))
+        xml_append(properties, record);
+    properties_prune(properties);
+}

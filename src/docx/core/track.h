@@ -1,0 +1,60 @@
+/* Inserting, deleting and formatting. Each step is tracked or not as the editor says, so operations need not ask. */
+#pragma once
+
+#include "docx/core/editor.h"
+
+/* track.c */
+
+/* A w:ins, w:del, w:rPrChange or the like, under the call's author. */
+XmlNode *track_new(Editor *editor, const char *name);
+/* Marks all at or below a new node, as "w:ins" or "w:moveTo". */
+void track_inserted(Editor *editor, XmlNode *node, const char *how);
+/* Moves what a holder has to beside a run or another child of a paragraph. */
+void inlines_insert_after(Editor *editor, XmlNode *sibling, XmlNode *holder);
+void inlines_insert_before(Editor *editor, XmlNode *sibling, XmlNode *holder);
+void inlines_append(Editor *editor, XmlNode *parent, XmlNode *holder);
+/* Puts it where the runs are, and deletes them. */
+int inlines_replace(Editor *editor, const NodeList *runs, XmlNode *holder);
+/* Deletes a run, paragraph, row, table or control. The author's own insertions just go. */
+int content_delete(Editor *editor, XmlNode *node);
+/* Marks it as "w:del" or "w:moveFrom". */
+int track_deleted(Editor *editor, XmlNode *node, const char *how);
+/* Call the first before changing a w:rPr, w:pPr, w:tcPr, w:trPr, w:tblPr, w:tblGrid or w:sectPr, and the second after. */
+XmlNode *format_begin(Editor *editor, XmlNode *properties);
+void format_end(XmlNode *properties);
+/* The children of such an element that its record of a change does not cover. */
+const char *format_untracked_children(const XmlNode *properties);
+
+/* settle.c */
+
+typedef struct Settling {
+    Editor *editor;
+    bool accepts;
+    const char *author; /* NULL for all. */
+    Map *ids;           /* NULL for all. */
+    size_t count;
+} Settling;
+
+/* Accepts or rejects the chosen changes below a node. */
+int settle_below(Settling *settling, XmlNode *top);
+int settle_stories(Settling *settling);
+/* Joins a paragraph to the next, as when its mark is deleted. */
+int paragraph_join_next(Editor *editor, XmlNode *paragraph);
+/* Moves the bookmarks and comment anchors of a paragraph to its copy. */
+void paragraph_hand_over_markers(XmlNode *from, XmlNode *to);
+
+/* words.c */
+
+/* Narrows a replacement in a line to the words that differ, and appends those. */
+int words_compare(MatchList *out, Context *ctx, const RunText *line, const Match *match);
+
+/* rewrite.c */
+
+/* Makes replacements, which are in order, in a line that was collected with LINE_WHOLE_RUNS. */
+int line_rewrite(Editor *editor, RunText *line, const MatchList *changes);
+/* Applies a replacement to the paragraphs at or below a node. With `by_words`, what is alike in old and new stays. */
+int replace_below(Editor *editor, Replacement *replacement, XmlNode *top, bool by_words);
+/* Gives a paragraph, or a control or link in one, a new text and changes only the words that differ. */
+int paragraph_set_text(Editor *editor, XmlNode *paragraph, const char *text);
+/* The same for a cell or a control around paragraphs: a paragraph for each line. */
+int container_set_text(Editor *editor, XmlNode *container, const char *text);

@@ -1,0 +1,80 @@
+#include "docx/fields.h"
+
+#include "docx/line.h"
+
+static int split_words(Field *field, Context *ctx) {
+    for (const char *at = field->instruction; *(at += strspn(at, " \t\n"));) {
+        bool is_quoted = *at == '"';
+        size_t size = strcspn(at + is_quoted, is_quoted ? "\"" : " \t\n\"");
+        TRY(LIST_ADD(ctx, &field->words, slice_copy(ctx, (Slice){at + is_quoted, size})));
+        at += size + is_quoted;
+        at += is_quoted && *at;
+    }
+    return 0;
+}
+
+static int add_field(FieldList *out, Context *ctx, Field field) {
+    TRY(split_words(&field, ctx));
+    return LIST_ADD(ctx, out, field);
+}
+
+int fields_scan(FieldList *out, Context *ctx, const XmlNode *top) {
+    enum { LONGEST_INSTRUCTION = 2000 };
+    FieldList open = {0};
+    EACH_BELOW (node, top, NULL) {
+        Field *inner = open.count ? &open.items[open.count - 1] : NULL;
+        if (xml_is(node, "w:instrText") && inner && !inner->separate && strlen(inner->instruction) < LONGEST_INSTRUCTION)
+            inner->instruction = text_format(ctx, "%s%s", inner->instruction, xml_text(node));
+        if (!text_starts(node->name, "w:fld") || word_is_deleted(node))
+            continue;
+        const char *type = xml_get(node, "w:fldCharType");
+        if (xml_is(node, "w:fldSimple")) {
+            if (!xml_child(node, "w:del") || xml_find(node, "w:t"))
+                TRY(add_field(out, ctx, (Field){node, node, node, {0}, text_or(xml_get(node, "w:instr"), ""), inner}));
+        } else if (text_equal(type, "begin")) {
+            TRY(LIST_ADD(ctx, &open, (Field){.begin = node, .instruction = "", .is_nested = inner}));
+        } else if (inner && text_equal(type, "separate")) {
+            inner->separate = node;
+        } else if (inner && text_equal(type, "end")) {
+            inner->end = node;
+            open.count--;
+            TRY(add_field(out, ctx, *inner));
+        }
+    }
+    return 0;
+}
+
+bool field_is(const Field *field, const char *type) {
+    return field->words.count && text_equal_caseless(field->words.items[0], type);
+}
+
+const char *field_argument(const Field *field) {
+    return field->words.count > 1 ? field->words.items[1] : "";
+}
+
+const char *field_switch(const Field *field, const char *name) {
+    for (size_t index = 1; index < field->words.count; index++)
+        if (text_equal_caseless(field->words.items[index], name))
+            return index + 1 < field->words.count && *field->words.items[index + 1] != '\\' ? field->words.items[index + 1] : "";
+    return NULL;
+}
+
+int field_result_runs(NodeList *out, Context *ctx, const Field *field) {
+    const XmlNode *top = field->begin == field->end ? field->begin : NULL;
+    *out = (NodeList){0};
+    if (!top && field->separate && field->separate->parent == field->end->parent)
+        return 0;
+    for (XmlNode *node = xml_find_next(field->separate, top, NULL); node && node != field->end && node != field->end->parent; node = xml_find_next(node, top, NULL))
+        if (xml_is(node, "w:r") && !word_is_deleted(node))
+            TRY(LIST_ADD(ctx, out, node));
+    return 0;
+}
+
+const char *field_result(Context *ctx, const Field *field) {
+    NodeList runs;
+    BUFFER(text, ctx);
+    if (!field_result_runs(&runs, ctx, field))
+        EACH (run, &runs)
+            line_add_text(&text, *run);
+    return buffer_keep(&text, ctx);
+}

@@ -1,0 +1,1 @@
+<w:comments xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"/>
