@@ -19,11 +19,16 @@
     X(call_memory_bytes, GIB)        \
     X(running_calls, 4)              \
     X(waiting_calls, 64)             \
+    X(history_bytes, 4 * GIB)        \
+    X(history_versions, 1000)        \
     X(mirror_files, 50000)           \
     X(mirror_bytes, 2 * GIB)         \
     X(output_bytes, 16 * KIB)        \
     X(engine_seconds, 120)           \
+    X(parallel_jobs, 2)              \
     X(render_pages, 50)              \
+    X(render_pixels, 40000000)       \
+    X(cache_bytes, 256 * MIB)        \
     X(sandbox_memory_bytes, 2 * GIB) \
     X(sandbox_processes, 256)        \
     X(sandbox_cpus, 2)               \

@@ -108,6 +108,7 @@ static int run_tool(ToolCall *call, const char *arguments) {
         return FAIL_LIMIT(ctx, request_bytes, "the size of the request");
     TRY(json_parse(&call->arguments, ctx, slice_of(arguments), "the request"));
     TRY(take_turn(ctx, call->composition));
+    TRY(workspace_recover(ctx, call->workspace));
     NEED(call->result = json_new_object(ctx));
     return dispatch(call);
 }
@@ -163,7 +164,8 @@ int quire_call(char **result, quire_composition *composition, const char *tool, 
                      .name = text_or(tool, ""),
                      .composition = composition,
                      .workspace = &composition->workspace,
-                     .sandbox = &composition->sandbox};
+                     .sandbox = &composition->sandbox,
+                     .engine = &composition->engine};
     int status = run_tool(&call, text_or(arguments, "{}"));
     if (!status && state.exhausted)
         status = QUIRE_LIMIT_EXCEEDED;

@@ -1,4 +1,5 @@
 #include "base/resource.h"
+#include "base/schema_resource.h"
 #include "base/suggest.h"
 #include "tools/tool.h"
 
@@ -10,7 +11,7 @@ static int describe_operation(ToolCall *call, const char *name) {
         Json *schema;
         TRY(format_operation_schema(&schema, ctx, format, name));
         if (text_equal(name, "generate") && resource_get(text_format(ctx, "%s/generate.json", format->name)).data)
-            TRY(json_resource(&schema, ctx, text_format(ctx, "%s/generate.json", format->name)));
+            TRY(schema_resource(&schema, ctx, text_format(ctx, "%s/generate.json", format->name)));
         json_add(call->result, format->name, schema);
         for (const Operation *operation = format->operations; operation->name; operation++)
             TRY(LIST_ADD(ctx, &known, operation->name));
@@ -39,6 +40,9 @@ int work_info(ToolCall *call) {
         json_add_boolean(ctx, capabilities, capability_names[index], *capability_at(&sandbox->capabilities, index));
     for (size_t index = 0; limit_names[index]; index++)
         json_add_count(ctx, limits, limit_names[index], *limits_at(&call->composition->limits, index));
+    if (sandbox->present && !sandbox->problem.code && sandbox_inventory(call->result, ctx, sandbox, false))
+        context_warn(ctx, "no_inventory", "The sandbox's programs could not be listed: %s", ctx->call->error.message);
+    json_array_at(ctx, call->result, "programs");
     Json *operations = json_add_object(ctx, call->result, "operations");
     for (Family family = FAMILY_WORKBOOK; family <= FAMILY_DECK; family++)
         for (const Operation *operation = format_of_family(family)->operations; operation->name; operation++)
