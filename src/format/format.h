@@ -26,6 +26,8 @@ typedef struct Host {
     int (*read_table)(Json **rows, void *self, const Json *from);
     /* Applies workbook operations to a chart's embedded workbook, or with no data to a new one that has "Sheet1". */
     int (*edit_workbook)(Slice *bytes, void *self, Json *ops);
+    /* The text of a document as the engine lays it out, or NULL where there is no sandbox. */
+    int (*lay_out)(const char **text, void *self, Package *package);
 } Host;
 
 /* One office_edit or office_generate. */

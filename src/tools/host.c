@@ -1,5 +1,6 @@
 /* What a format is handed for all that lies outside it: workspace files, and workbooks. */
 #include "base/file.h"
+#include "engine/layout.h"
 #include "tools/tool.h"
 #include "xlsx/xlsx.h"
 
@@ -57,6 +58,12 @@ static int edit_workbook(Slice *bytes, void *self, Json *ops) {
     return status;
 }
 
+static int lay_out(const char **text, void *self, Package *package) {
+    const ToolCall *call = self;
+    *text = NULL;
+    return call->sandbox->present ? engine_lay_out(text, call->ctx, call->sandbox, package) : 0;
+}
+
 Host tool_host(ToolCall *call) {
-    return (Host){call, open_file, read_table, edit_workbook};
+    return (Host){call, open_file, read_table, edit_workbook, lay_out};
 }
