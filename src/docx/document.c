@@ -136,5 +136,6 @@ bool word_is_deleted(const XmlNode *node) {
 
 bool paragraph_is_deleted(const XmlNode *paragraph) {
     const XmlNode *mark = xml_at(paragraph, "w:pPr/w:rPr");
-    return xml_child(mark, "w:del") || xml_child(mark, "w:moveFrom") || xml_at(xml_ancestor(paragraph, "w:tr"), "w:trPr/w:del");
+    return xml_child(mark, "w:del") || xml_child(mark, "w:moveFrom") ||
+           xml_at(xml_ancestor(paragraph, "w:tr"), "w:trPr/w:del");
 }

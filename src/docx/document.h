@@ -12,7 +12,8 @@
 /* Loops over the paragraphs at or below a node. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `node` is being declared.
 #define EACH_PARAGRAPH(node, top) EACH_FROM (node, top, "w:p")
-#define EACH_FROM(node, top, name) for (XmlNode *node = word_first(top, name); node; node = xml_find_next(node, top, name))
+#define EACH_FROM(node, top, name) \
+    for (XmlNode *node = word_first(top, name); node; node = xml_find_next(node, top, name))
 // NOLINTEND(bugprone-macro-parentheses)
 
 typedef LIST(XmlNode *) NodeList;
@@ -65,7 +66,8 @@ const XmlNode *paragraph_property(const Document *document, const XmlNode *parag
 int paragraph_heading_level(const Document *document, const XmlNode *paragraph);
 /* By name, whatever the case. NULL if there is none. */
 XmlNode *document_style(Document *document, const char *name);
-/* The id of the style with a built-in name, such as "heading 1". It is added from quire's own if the document lacks it, and is NULL if quire has none either. */
+/* The id of the style with a built-in name, such as "heading 1". It is added from quire's own if the document lacks it,
+ * and is NULL if quire has none either. */
 int document_style_id(const char **out, Document *document, const char *name);
 /* Adds a style under an id that is free, and gives that. */
 int document_add_style(const char **out, Document *document, XmlNode *style);

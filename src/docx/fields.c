@@ -23,7 +23,8 @@ int fields_scan(FieldList *out, Context *ctx, const XmlNode *top) {
     FieldList open = {0};
     EACH_BELOW (node, top, NULL) {
         Field *inner = open.count ? &open.items[open.count - 1] : NULL;
-        if (xml_is(node, "w:instrText") && inner && !inner->separate && strlen(inner->instruction) < LONGEST_INSTRUCTION)
+        if (xml_is(node, "w:instrText") && inner && !inner->separate &&
+            strlen(inner->instruction) < LONGEST_INSTRUCTION)
             inner->instruction = text_format(ctx, "%s%s", inner->instruction, xml_text(node));
         if (!text_starts(node->name, "w:fld") || word_is_deleted(node))
             continue;
@@ -55,7 +56,9 @@ const char *field_argument(const Field *field) {
 const char *field_switch(const Field *field, const char *name) {
     for (size_t index = 1; index < field->words.count; index++)
         if (text_equal_caseless(field->words.items[index], name))
-            return index + 1 < field->words.count && *field->words.items[index + 1] != '\\' ? field->words.items[index + 1] : "";
+            return index + 1 < field->words.count && *field->words.items[index + 1] != '\\'
+                       ? field->words.items[index + 1]
+                       : "";
     return NULL;
 }
 
@@ -64,7 +67,8 @@ int field_result_runs(NodeList *out, Context *ctx, const Field *field) {
     *out = (NodeList){0};
     if (!top && field->separate && field->separate->parent == field->end->parent)
         return 0;
-    for (XmlNode *node = xml_find_next(field->separate, top, NULL); node && node != field->end && node != field->end->parent; node = xml_find_next(node, top, NULL))
+    for (XmlNode *node = xml_find_next(field->separate, top, NULL);
+         node && node != field->end && node != field->end->parent; node = xml_find_next(node, top, NULL))
         if (xml_is(node, "w:r") && !word_is_deleted(node))
             TRY(LIST_ADD(ctx, out, node));
     return 0;

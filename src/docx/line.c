@@ -19,8 +19,11 @@ int line_collect(RunText *text, const XmlNode *parent, unsigned options) {
                 TRY(run_text_add(text, node, character_of(node)));
         } else if (xml_is_any(node, OBJECTS) || (is_choice && options & LINE_WHOLE_RUNS && xml_is(parent, "w:r"))) {
             run_text_add_barrier(text);
-        } else if (!xml_is_any(node, UNREAD) && !(options & LINE_VISIBLE && word_is_on(xml_at(node, "w:rPr/w:vanish")))) {
-            TRY(line_collect(text, is_choice ? xml_child(node, options & LINE_FALLBACK ? "mc:Fallback" : "mc:Choice") : node, options));
+        } else if (!xml_is_any(node, UNREAD) &&
+                   !(options & LINE_VISIBLE && word_is_on(xml_at(node, "w:rPr/w:vanish")))) {
+            TRY(line_collect(text,
+                             is_choice ? xml_child(node, options & LINE_FALLBACK ? "mc:Fallback" : "mc:Choice") : node,
+                             options));
         }
     }
     return 0;

@@ -5,9 +5,9 @@
 #include "drawing/runs.h"
 
 typedef enum LineOption {
-    LINE_FALLBACK = 1, /* Of alternatives, the second branch is read. */
+    LINE_FALLBACK = 1,   /* Of alternatives, the second branch is read. */
     LINE_WHOLE_RUNS = 2, /* Only text that a run holds directly, so that the run can be split there. */
-    LINE_VISIBLE = 4, /* Hidden runs are left out. */
+    LINE_VISIBLE = 4,    /* Hidden runs are left out. */
 } LineOption;
 
 /* Adds the pieces below a node. Text boxes are barriers, since their paragraphs are lines of their own. */

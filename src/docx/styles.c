@@ -34,7 +34,9 @@ int paragraph_heading_level(const Document *document, const XmlNode *paragraph) 
 
 static int index_style(Document *document, XmlNode *style) {
     const char *name = word_value(style, "w:name"), *key = text_lower(document->ctx, text_or(name, ""));
-    return name && xml_get(style, "w:styleId") && !map_get(&document->styles_by_name, key) ? map_put(document->ctx, &document->styles_by_name, key, style) : 0;
+    return name && xml_get(style, "w:styleId") && !map_get(&document->styles_by_name, key)
+               ? map_put(document->ctx, &document->styles_by_name, key, style)
+               : 0;
 }
 
 XmlNode *document_style(Document *document, const char *name) {
@@ -50,7 +52,8 @@ int document_add_style(const char **out, Document *document, XmlNode *style) {
     Part *part;
     if (!document->styles) {
         document->styles = xml_new(ctx, "w:styles");
-        TRY(package_add_xml(&part, NULL, document->package->main, "styles", "word/styles.xml", WORD_TYPE("styles"), document->styles));
+        TRY(package_add_xml(&part, NULL, document->package->main, "styles", "word/styles.xml", WORD_TYPE("styles"),
+                            document->styles));
     }
     for (*out = text_or(xml_get(style, "w:styleId"), ""); **out && map_get(&document->styles_by_id, *out);)
         *out = text_format(ctx, "%s1", *out);
@@ -66,7 +69,8 @@ int document_resolve_colors(Document *document, XmlNode *top) {
     TRY(part_related_xml(&theme, document->package->main, "theme"));
     EACH_FROM (node, top, NULL) {
         const char *fill = xml_get(node, "w:themeFill");
-        int slot = text_index(text_or(fill, xml_get(node, "w:themeColor")), "text1 background1 text2 background2 accent1 accent6 hyperlink");
+        int slot = text_index(text_or(fill, xml_get(node, "w:themeColor")),
+                              "text1 background1 text2 background2 accent1 accent6 hyperlink");
         if (slot < 0)
             continue;
         const XmlNode *color = xml_child(xml_child(xml_find(theme, "a:clrScheme"), slots[slot]), NULL);

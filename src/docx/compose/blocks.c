@@ -18,26 +18,38 @@ typedef struct Setting {
 static int add_block(Composer *composer, XmlNode *parent, cmark_node *node, Setting setting);
 
 static bool is_body_text(Editor *editor, const XmlNode *paragraph) {
-    const char *style = text_lower(editor->ctx, text_or(word_value(paragraph_style(editor->document, paragraph), "w:name"), "")), *id;
-    bool is_item = list_kind_of(&id, editor, paragraph) >= 0 && (xml_at(paragraph, "w:pPr/w:numPr") || text_starts(style, "list"));
+    const char *style = text_lower(editor->ctx,
+                                   text_or(word_value(paragraph_style(editor->document, paragraph), "w:name"), "")),
+               *id;
+    bool is_item =
+        list_kind_of(&id, editor, paragraph) >= 0 && (xml_at(paragraph, "w:pPr/w:numPr") || text_starts(style, "list"));
     const XmlNode *look = paragraph_look(paragraph);
-    bool stands_out = word_is_on(xml_child(look, "w:b")) || text_equal(word_value(paragraph, "w:pPr/w:jc"), "center") || xml_at(paragraph, "w:pPr/w:framePr");
-    return !is_item && !stands_out && !text_starts(style, "toc ") && !strstr(style, "quote") && !text_in(style, "title subtitle caption date byline figure") && !text_starts(style, "html") && !text_starts(style, "list");
+    bool stands_out = word_is_on(xml_child(look, "w:b")) || text_equal(word_value(paragraph, "w:pPr/w:jc"), "center") ||
+                      xml_at(paragraph, "w:pPr/w:framePr");
+    return !is_item && !stands_out && !text_starts(style, "toc ") && !strstr(style, "quote") &&
+           !text_in(style, "title subtitle caption date byline figure") && !text_starts(style, "html") &&
+           !text_starts(style, "list");
 }
 
 /* The nearest paragraph that is a heading of a level, or with 0 body text. */
 static const XmlNode *find_model(Editor *editor, const XmlNode *near, int level) {
     for (int forwards = 0; forwards < 2; forwards++) {
         const XmlNode *node = near;
-        for (int step = 0; node && step < FARTHEST_MODEL; step++, node = (forwards ? xml_next : xml_previous)(node, NULL))
-            if (xml_is(node, "w:p") && xml_find(node, "w:t") && paragraph_heading_level(editor->document, node) == level && (level || is_body_text(editor, node)))
+        for (int step = 0; node && step < FARTHEST_MODEL;
+             step++, node = (forwards ? xml_next : xml_previous)(node, NULL))
+            if (xml_is(node, "w:p") && xml_find(node, "w:t") &&
+                paragraph_heading_level(editor->document, node) == level && (level || is_body_text(editor, node)))
                 return node;
     }
     return NULL;
 }
 
 Composer composer_at(Editor *editor, const Place *place) {
-    return (Composer){.editor = editor, .part = editor->main, .width = place_width(editor, place), .near = place->near, .like = find_model(editor, place->near, 0)};
+    return (Composer){.editor = editor,
+                      .part = editor->main,
+                      .width = place_width(editor, place),
+                      .near = place->near,
+                      .like = find_model(editor, place->near, 0)};
 }
 
 int compose_paragraph(XmlNode **out, Editor *editor, XmlNode *parent, const char *style) {
@@ -50,7 +62,8 @@ static int fill_paragraph(Composer *composer, XmlNode *paragraph, const XmlNode 
     XmlNode *look = properties_copy(ctx, paragraph_look(model));
     if (model) {
         xml_remove_children(paragraph, "w:pPr");
-        xml_remove_children(xml_prepend(paragraph, properties_copy(ctx, xml_child(model, "w:pPr"))), "w:pageBreakBefore w:framePr");
+        xml_remove_children(xml_prepend(paragraph, properties_copy(ctx, xml_child(model, "w:pPr"))),
+                            "w:pageBreakBefore w:framePr");
         xml_remove_children(look, "w:vanish w:highlight w:vertAlign w:strike");
     }
     TRY(compose_inlines(composer, paragraph, look, node));
@@ -88,27 +101,33 @@ static void settle_page_breaks(Context *ctx, XmlNode *parent) {
 
 static const char *table_caption_of(Composer *composer, cmark_node *node) {
     Context *ctx = composer->editor->ctx;
-    const char *text = markdown_is(node, "paragraph") ? source_restore(ctx, composer->source, markdown_plain_text(ctx, node)) : "";
+    const char *text =
+        markdown_is(node, "paragraph") ? source_restore(ctx, composer->source, markdown_plain_text(ctx, node)) : "";
     return text_starts(text, "Table: ") ? text + strlen("Table: ") : NULL;
 }
 
 static bool is_lone_image(cmark_node *paragraph) {
     cmark_node *first = cmark_node_first_child(paragraph), *next = cmark_node_next(first);
     const char *after = markdown_is(next, "text") && !cmark_node_next(next) ? cmark_node_get_literal(next) : "";
-    return markdown_is(first, "image") && (!next || ((text_starts(after, "{width=") || text_starts(after, "{height=")) && !strcmp(strchrnul(after, '}'), "}")));
+    return markdown_is(first, "image") &&
+           (!next ||
+            ((text_starts(after, "{width=") || text_starts(after, "{height=")) && !strcmp(strchrnul(after, '}'), "}")));
 }
 
 static int add_paragraph(Composer *composer, XmlNode *parent, cmark_node *node, Setting setting) {
     Editor *editor = composer->editor;
     Context *ctx = editor->ctx;
     cmark_node *first = cmark_node_first_child(node);
-    const char *only = first && !cmark_node_next(first) && markdown_is(first, "text") ? cmark_node_get_literal(first) : "";
+    const char *only =
+        first && !cmark_node_next(first) && markdown_is(first, "text") ? cmark_node_get_literal(first) : "";
     XmlNode *paragraph;
     if (text_in(only, "\\pagebreak \\newpage")) {
         xml_add(ctx, parent, "page_break");
         return 0;
     }
     if (text_in(only, "[TOC] [[TOC]] [toc]")) {
+        if (markdown_is(cmark_node_previous(node), "heading")) /* It is the table's title, and no entry of it. */
+            TRY(paragraph_set_style(editor, parent->last, "TOC Heading"));
         runs_add_field(ctx, xml_add(ctx, parent, "w:p"), NULL, "TOC \\o \"1-3\" \\h \\z \\u", "");
         return 0;
     }
@@ -119,7 +138,8 @@ static int add_paragraph(Composer *composer, XmlNode *parent, cmark_node *node, 
     const char *style = setting.depth ? "List Paragraph" : text_or(setting.style, composer->style);
     TRY(compose_paragraph(&paragraph, editor, parent, style));
     if (setting.depth)
-        xml_set_integer(ctx, property_ensure(ctx, properties_of(ctx, paragraph), "w:ind"), "w:left", (setting.depth + 1) * LIST_INDENT);
+        xml_set_integer(ctx, property_ensure(ctx, properties_of(ctx, paragraph), "w:ind"), "w:left",
+                        (setting.depth + 1) * LIST_INDENT);
     else if (!composer->like && xml_is(xml_previous(paragraph, NULL), "w:tbl"))
         xml_set(ctx, property_ensure(ctx, properties_of(ctx, paragraph), "w:spacing"), "w:before", "200");
     return fill_paragraph(composer, paragraph, style ? NULL : composer->like, node);
@@ -138,10 +158,13 @@ static int add_heading(Composer *composer, XmlNode *parent, cmark_node *node) {
 static const XmlNode *item_to_continue(Composer *composer, cmark_node *list, ListKind kind) {
     const char *id;
     bool follows = !cmark_node_previous(list) && cmark_node_parent(list) == composer->source->root;
-    return follows && xml_is(composer->near, "w:p") && list_kind_of(&id, composer->editor, composer->near) == (int)kind ? composer->near : NULL;
+    return follows && xml_is(composer->near, "w:p") && list_kind_of(&id, composer->editor, composer->near) == (int)kind
+               ? composer->near
+               : NULL;
 }
 
-static int add_item(Composer *composer, XmlNode *parent, cmark_node *item, Setting setting, ListKind kind, const char *id) {
+static int add_item(Composer *composer, XmlNode *parent, cmark_node *item, Setting setting, ListKind kind,
+                    const char *id) {
     Editor *editor = composer->editor;
     Context *ctx = editor->ctx;
     cmark_node *first = cmark_node_first_child(item), *text = markdown_is(first, "paragraph") ? first : NULL;
@@ -149,12 +172,14 @@ static int add_item(Composer *composer, XmlNode *parent, cmark_node *item, Setti
     if (!setting.item)
         TRY(list_apply(editor, paragraph, kind, id, MIN(setting.depth, DEEPEST_LEVEL)));
     if (markdown_is(item, "tasklist")) {
-        xml_append(paragraph, compose_check_box(editor, composer->part, cmark_gfm_extensions_get_tasklist_item_checked(item)));
+        xml_append(paragraph,
+                   compose_check_box(editor, composer->part, cmark_gfm_extensions_get_tasklist_item_checked(item)));
         run_add(ctx, paragraph, NULL, " ");
     }
     TRY(fill_paragraph(composer, paragraph, setting.item, text));
     if (setting.item && setting.depth) {
-        int64_t level = xml_integer(paragraph_property(editor->document, setting.item, "w:pPr/w:numPr/w:ilvl"), "w:val", 0);
+        int64_t level =
+            xml_integer(paragraph_property(editor->document, setting.item, "w:pPr/w:numPr/w:ilvl"), "w:val", 0);
         list_set_number(ctx, paragraph, id, (int)MIN(MAX(MIN(level, DEEPEST_LEVEL), 0) + setting.depth, DEEPEST_LEVEL));
         xml_remove_children(xml_child(paragraph, "w:pPr"), "w:ind");
     }
@@ -188,14 +213,16 @@ static int add_described(Composer *composer, XmlNode *parent, const char *kind, 
     TRY(json_parse(&spec, ctx, slice_of(text), text_format(ctx, "a %s block", kind)));
     TRY(schema_resource(&schema, ctx, text_format(ctx, "docx/ops/add_%s.json", kind)));
     if (!cJSON_IsObject(spec))
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, text_format(ctx, "Give the arguments of add_%s.", kind), "a %s block holds no JSON object", kind);
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, text_format(ctx, "Give the arguments of add_%s.", kind),
+                    "a %s block holds no JSON object", kind);
     TRY(schema_check(ctx, schema, spec, kind));
     return (*kind == 'c' ? compose_figure : compose_table_of)(composer, parent, spec);
 }
 
 static int add_code(Composer *composer, XmlNode *parent, cmark_node *node) {
     Context *ctx = composer->editor->ctx;
-    const char *text = source_restore(ctx, composer->source, cmark_node_get_literal(node)), *info = cmark_node_get_fence_info(node);
+    const char *text = source_restore(ctx, composer->source, cmark_node_get_literal(node)),
+               *info = cmark_node_get_fence_info(node);
     XmlNode *paragraph, *equation;
     if (text_in(info, "chart table"))
         return add_described(composer, parent, info, text);
@@ -205,13 +232,15 @@ static int add_code(Composer *composer, XmlNode *parent, cmark_node *node) {
         return 0;
     }
     TRY(compose_paragraph(&paragraph, composer->editor, parent, "HTML Preformatted"));
-    runs_add_text(composer->editor, paragraph, NULL, slice_copy(ctx, (Slice){text, strlen(text) - text_ends(text, "\n")}));
+    runs_add_text(composer->editor, paragraph, NULL,
+                  slice_copy(ctx, (Slice){text, strlen(text) - text_ends(text, "\n")}));
     return 0;
 }
 
 static int add_html(Composer *composer, XmlNode *parent, cmark_node *node) {
     Context *ctx = composer->editor->ctx;
-    const char *text = slice_copy(ctx, slice_trim(slice_of(source_restore(ctx, composer->source, cmark_node_get_literal(node)))));
+    const char *text =
+        slice_copy(ctx, slice_trim(slice_of(source_restore(ctx, composer->source, cmark_node_get_literal(node)))));
     XmlNode *paragraph;
     if (text_equal(text, "<!-- pagebreak -->"))
         xml_add(ctx, parent, "page_break");
@@ -238,7 +267,9 @@ static int add_block(Composer *composer, XmlNode *parent, cmark_node *node, Sett
     case CMARK_NODE_HTML_BLOCK:
         return add_html(composer, parent, node);
     case CMARK_NODE_THEMATIC_BREAK:
-        xml_build(composer->editor->ctx, parent, "<w:p><w:pPr><w:pBdr><w:bottom w:val='single' w:sz='4' w:space='1' w:color='BFC7D1'/></w:pBdr></w:pPr></w:p>");
+        xml_build(composer->editor->ctx, parent,
+                  "<w:p><w:pPr><w:pBdr><w:bottom w:val='single' w:sz='4' w:space='1' "
+                  "w:color='BFC7D1'/></w:pBdr></w:pPr></w:p>");
         return 0;
     case CMARK_NODE_BLOCK_QUOTE:
         EACH_MARKDOWN (child, node)
@@ -262,7 +293,10 @@ static int add_title_block(Composer *composer, XmlNode *parent) {
     Context *ctx = composer->editor->ctx;
     const Json *front = composer->source->front;
     const char *author = json_string(front, "author", ""), *date = json_string(front, "date", "");
-    const char *const lines[][2] = {{"Title", json_string(front, "title", "")}, {"Subtitle", json_string(front, "subtitle", "")}, {"Byline", text_format(ctx, "%s%s%s", author, *author && *date ? "  ·  " : "", date)}};
+    const char *const lines[][2] = {
+        {"Title", json_string(front, "title", "")},
+        {"Subtitle", json_string(front, "subtitle", "")},
+        {"Byline", text_format(ctx, "%s%s%s", author, *author && *date ? "  ·  " : "", date)}};
     for (size_t index = 0; index < COUNT(lines); index++) {
         XmlNode *paragraph;
         if (!*lines[index][1])

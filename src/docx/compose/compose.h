@@ -79,6 +79,8 @@ int compose_figure(Composer *composer, XmlNode *parent, const Json *spec);
 
 /* The id of a new list that starts at `start` on `level`. */
 int list_new(const char **id, Editor *editor, ListKind kind, int level, int64_t start);
+/* The id of a list like another, but that starts again. */
+int list_restart(const char **id, Editor *editor, const char *other, int level, int64_t start);
 /* Gives a paragraph the style and numbering of an item. */
 int list_apply(Editor *editor, XmlNode *paragraph, ListKind kind, const char *id, int level);
 void list_set_number(Context *ctx, XmlNode *paragraph, const char *id, int level);
@@ -91,7 +93,8 @@ int numbering_add_list(const char **id, Editor *editor, XmlNode *list);
 /* margins.c */
 
 /* Sets a section's "header" or "footer" of a type: default, first or even. */
-int margin_set(Editor *editor, XmlNode *section, const char *kind, const char *type, const char *markdown, const char *align);
+int margin_set(Editor *editor, XmlNode *section, const char *kind, const char *type, const char *markdown,
+               const char *align);
 /* The root of a section's own, or NULL. */
 int margin_root(XmlNode **out, Editor *editor, const XmlNode *section, const char *kind, const char *type);
 /* Gives a section an empty one of its own. */

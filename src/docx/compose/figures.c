@@ -23,13 +23,19 @@ static int apply_size(Picture *size, const Composer *composer, const Json *spec)
     size->width = width == INT64_MIN ? llround((double)height * shape) : width;
     size->height = height == INT64_MIN ? llround((double)width / shape) : height;
     if (MIN(size->width, size->height) <= 0 || MAX(size->width, size->height) > LARGEST)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give a size above 0 and up to 22in.", "the width or height is out of range");
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give a size above 0 and up to 22in.",
+                    "the width or height is out of range");
     return 0;
 }
 
-static void add_frame(Editor *editor, XmlNode *parent, const Picture *size, const char *name, const char *alt, XmlNode *graphic) {
+static void add_frame(Editor *editor, XmlNode *parent, const Picture *size, const char *name, const char *alt,
+                      XmlNode *graphic) {
     int64_t id = editor_next_drawing_id(editor);
-    XmlNode *run = xml_build(editor->ctx, parent, "<w:r><w:drawing><wp:inline distT='0' distB='0' distL='0' distR='0'><wp:extent cx='%ld' cy='%ld'/><wp:effectExtent l='0' t='0' r='0' b='0'/><wp:docPr id='%ld' name='%s %ld' descr='%s'/><wp:cNvGraphicFramePr/></wp:inline></w:drawing></w:r>", size->width, size->height, id, name, id, alt);
+    XmlNode *run = xml_build(editor->ctx, parent,
+                             "<w:r><w:drawing><wp:inline distT='0' distB='0' distL='0' distR='0'><wp:extent cx='%ld' "
+                             "cy='%ld'/><wp:effectExtent l='0' t='0' r='0' b='0'/><wp:docPr id='%ld' name='%s %ld' "
+                             "descr='%s'/><wp:cNvGraphicFramePr/></wp:inline></w:drawing></w:r>",
+                             size->width, size->height, id, name, id, alt);
     xml_append(xml_find(run, "wp:inline"), graphic);
 }
 
@@ -56,7 +62,8 @@ static int add_chart_run(Composer *composer, XmlNode *parent, const Json *spec) 
     TRY(apply_size(&size, composer, spec));
     size.width = json_get(spec, "width") ? size.width : width;
     TRY(chart_add_embedded(&link, composer->editor->edit, composer->part, spec, CHART_ON_PAGE));
-    add_frame(composer->editor, parent, &size, "Chart", json_string(spec, "alt", chart_summary(ctx, link->part)), chart_graphic(ctx, link));
+    add_frame(composer->editor, parent, &size, "Chart", json_string(spec, "alt", chart_summary(ctx, link->part)),
+              chart_graphic(ctx, link));
     return 0;
 }
 

@@ -7,8 +7,9 @@
 static const struct {
     const char *tags, *property, *value;
 } formats[] = {
-    {"strong b", "w:b", NULL}, {"emph i em", "w:i", NULL}, {"strikethrough s del", "w:strike", NULL}, {"u ins", "w:u", "single"},
-    {"sub", "w:vertAlign", "subscript"}, {"sup", "w:vertAlign", "superscript"}, {"mark", "w:highlight", "yellow"},
+    {"strong b", "w:b", NULL},         {"emph i em", "w:i", NULL},          {"strikethrough s del", "w:strike", NULL},
+    {"u ins", "w:u", "single"},        {"sub", "w:vertAlign", "subscript"}, {"sup", "w:vertAlign", "superscript"},
+    {"mark", "w:highlight", "yellow"},
 };
 
 /* A copy of a look with the format that a tag or a type of node names; NULL if it names none. */
@@ -83,7 +84,10 @@ static int add_link(Composer *composer, XmlNode *parent, const XmlNode *look, cm
 }
 
 int compose_note(Editor *editor, XmlNode *parent, bool is_endnote, Source *source, cmark_node *blocks) {
-    static const char *const names[][7] = {{"footnotes", "w:footnote", "w:footnoteRef", "w:footnoteReference", "footnote text", "footnote reference", "w:footnotePr"}, {"endnotes", "w:endnote", "w:endnoteRef", "w:endnoteReference", "endnote text", "endnote reference", "w:endnotePr"}};
+    static const char *const names[][7] = {{"footnotes", "w:footnote", "w:footnoteRef", "w:footnoteReference",
+                                            "footnote text", "footnote reference", "w:footnotePr"},
+                                           {"endnotes", "w:endnote", "w:endnoteRef", "w:endnoteReference",
+                                            "endnote text", "endnote reference", "w:endnotePr"}};
     enum { KIND, NOTE, MARK, REFERENCE, TEXT_STYLE, MARK_STYLE, SETTING };
     const char *const *name = names[is_endnote];
     Context *ctx = editor->ctx;
@@ -98,7 +102,8 @@ int compose_note(Editor *editor, XmlNode *parent, bool is_endnote, Source *sourc
     }
     TRY(editor_ensure_part(&root, &inner.part, editor, name[KIND]));
     int64_t id = editor_next_number(editor, root, name[NOTE], "w:id");
-    XmlNode *note = xml_add(ctx, root, name[NOTE]), *mark = xml_new(ctx, "w:r"), *reference = xml_add(ctx, parent, "w:r");
+    XmlNode *note = xml_add(ctx, root, name[NOTE]), *mark = xml_new(ctx, "w:r"),
+            *reference = xml_add(ctx, parent, "w:r");
     xml_set_integer(ctx, note, "w:id", id);
     TRY(compose_blocks(&inner, note, blocks));
     container_mend(ctx, note);
@@ -114,8 +119,12 @@ int compose_note(Editor *editor, XmlNode *parent, bool is_endnote, Source *sourc
 static int add_note(Composer *composer, XmlNode *parent, cmark_node *reference) {
     size_t number = (size_t)integer_or(cmark_node_get_literal(reference), 0);
     if (composer->part != composer->editor->main)
-        return FAIL(composer->editor->ctx, QUIRE_INVALID_ARGUMENT, "Put its text in place.", "Word has no footnotes inside notes, headers or comments");
-    return number && number <= composer->source->notes.count ? compose_note(composer->editor, parent, false, composer->source, composer->source->notes.items[number - 1]) : 0;
+        return FAIL(composer->editor->ctx, QUIRE_INVALID_ARGUMENT, "Put its text in place.",
+                    "Word has no footnotes inside notes, headers or comments");
+    return number && number <= composer->source->notes.count
+               ? compose_note(composer->editor, parent, false, composer->source,
+                              composer->source->notes.items[number - 1])
+               : 0;
 }
 
 /* Pandoc's {width=50%} may follow a picture. */
@@ -139,7 +148,8 @@ Json *picture_spec(Composer *composer, cmark_node *image) {
 /* Tags that mean a format change `look` until they close. Any other stays as text. */
 static int add_tag(Composer *composer, XmlNode *parent, NodeList *looks, const char *html) {
     Context *ctx = composer->editor->ctx;
-    const char *start = html + 1 + (html[1] == '/'), *tag = text_lower(ctx, slice_copy(ctx, (Slice){start, strcspn(start, " />")}));
+    const char *start = html + 1 + (html[1] == '/'),
+               *tag = text_lower(ctx, slice_copy(ctx, (Slice){start, strcspn(start, " />")}));
     XmlNode *look = looks->items[looks->count - 1], *changed = look_with_format(ctx, look, tag);
     if (changed && html[1] == '/')
         looks->count -= looks->count > 1;
@@ -163,7 +173,8 @@ int compose_inlines(Composer *composer, XmlNode *paragraph, const XmlNode *look,
             run_add(ctx, paragraph, look, type == CMARK_NODE_SOFTBREAK ? " " : "\n");
         } else if (type == CMARK_NODE_CODE) {
             TRY(look_with_style(&look, composer->editor, "HTML Code"));
-            runs_add_text(composer->editor, paragraph, look, source_restore(ctx, composer->source, cmark_node_get_literal(node)));
+            runs_add_text(composer->editor, paragraph, look,
+                          source_restore(ctx, composer->source, cmark_node_get_literal(node)));
         } else if (type == CMARK_NODE_HTML_INLINE) {
             TRY(add_tag(composer, paragraph, &looks, cmark_node_get_literal(node)));
         } else if (type == CMARK_NODE_LINK) {

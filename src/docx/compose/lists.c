@@ -4,7 +4,8 @@
 enum { LEVELS = 9, INDENT = 360 };
 
 static const XmlNode *definition_of(const XmlNode *root, const char *id) {
-    return xml_child_with(root, "w:abstractNum", "w:abstractNumId", word_value(xml_child_with(root, "w:num", "w:numId", id), "w:abstractNumId"));
+    return xml_child_with(root, "w:abstractNum", "w:abstractNumId",
+                          word_value(xml_child_with(root, "w:num", "w:numId", id), "w:abstractNumId"));
 }
 
 int list_kind_of(const char **id, Editor *editor, const XmlNode *paragraph) {
@@ -13,8 +14,12 @@ int list_kind_of(const char **id, Editor *editor, const XmlNode *paragraph) {
     if (!*id || part_related_xml(&root, editor->main, "numbering"))
         return -1;
     const XmlNode *definition = definition_of(root, *id);
-    const char *level = text_or(xml_get(paragraph_property(editor->document, paragraph, "w:pPr/w:numPr/w:ilvl"), "w:val"), "0");
-    return !definition ? -1 : text_equal(word_value(xml_child_with(definition, "w:lvl", "w:ilvl", level), "w:numFmt"), "bullet") ? LIST_BULLETS : LIST_NUMBERS;
+    const char *level =
+        text_or(xml_get(paragraph_property(editor->document, paragraph, "w:pPr/w:numPr/w:ilvl"), "w:val"), "0");
+    return !definition ? -1
+           : text_equal(word_value(xml_child_with(definition, "w:lvl", "w:ilvl", level), "w:numFmt"), "bullet")
+               ? LIST_BULLETS
+               : LIST_NUMBERS;
 }
 
 static int add_numbered(const char **id, Editor *editor, XmlNode *node, const char *attribute) {
@@ -45,12 +50,24 @@ static XmlNode *new_definition(Editor *editor, ListKind kind) {
     const char *path = "";
     for (int level = 0; level < LEVELS; level++) {
         path = text_format(ctx, "%s%s%%%d", path, level ? "." : "", level + 1);
-        const char *format = kind == LIST_BULLETS ? "bullet" : kind == LIST_TASKS ? "none" : formats[kind == LIST_NUMBERS ? level % 3 : 0];
-        const char *text = kind == LIST_BULLETS ? bullets[level % 3] : kind == LIST_TASKS ? "" : kind == LIST_NUMBERS ? text_format(ctx, "%%%d.", level + 1) : path;
+        const char *format = kind == LIST_BULLETS ? "bullet"
+                             : kind == LIST_TASKS ? "none"
+                                                  : formats[kind == LIST_NUMBERS ? level % 3 : 0];
+        const char *text = kind == LIST_BULLETS   ? bullets[level % 3]
+                           : kind == LIST_TASKS   ? ""
+                           : kind == LIST_NUMBERS ? text_format(ctx, "%%%d.", level + 1)
+                                                  : path;
         int hanging = kind == LIST_HEADINGS ? 567 + MAX(level - 1, 0) * 170 : INDENT - (kind == LIST_TASKS ? 60 : 0);
-        XmlNode *node = xml_build(ctx, definition, "<w:lvl w:ilvl='%d'><w:start w:val='1'/><w:numFmt w:val='%s'/><w:suff w:val='%s'/><w:lvlText w:val='%s'/><w:lvlJc w:val='left'/><w:pPr><w:ind w:left='%d' w:hanging='%d'/></w:pPr></w:lvl>",
-            level, format, kind == LIST_TASKS ? "nothing" : "tab", text, kind == LIST_HEADINGS ? hanging : (level + 1) * INDENT + hanging, hanging);
-        const char *style = kind == LIST_HEADINGS ? xml_get(document_style(editor->document, text_format(ctx, "heading %d", level + 1)), "w:styleId") : NULL;
+        XmlNode *node =
+            xml_build(ctx, definition,
+                      "<w:lvl w:ilvl='%d'><w:start w:val='1'/><w:numFmt w:val='%s'/><w:suff w:val='%s'/><w:lvlText "
+                      "w:val='%s'/><w:lvlJc w:val='left'/><w:pPr><w:ind w:left='%d' w:hanging='%d'/></w:pPr></w:lvl>",
+                      level, format, kind == LIST_TASKS ? "nothing" : "tab", text,
+                      kind == LIST_HEADINGS ? hanging : (level + 1) * INDENT + hanging, hanging);
+        const char *style =
+            kind == LIST_HEADINGS
+                ? xml_get(document_style(editor->document, text_format(ctx, "heading %d", level + 1)), "w:styleId")
+                : NULL;
         if (style)
             xml_insert_before(xml_child(node, "w:suff"), xml_build(ctx, NULL, "<w:pStyle w:val='%s'/>", style));
     }
@@ -60,7 +77,10 @@ static XmlNode *new_definition(Editor *editor, ListKind kind) {
 /* The template's style for an item, if it brings numbering of its own. */
 static const XmlNode *own_style(const XmlNode **definition, Editor *editor, ListKind kind, int level) {
     const char *name = kind == LIST_BULLETS ? "List Bullet" : "List Number";
-    const XmlNode *style = kind > LIST_NUMBERS ? NULL : document_style(editor->document, level ? text_format(editor->ctx, "%s %d", name, level + 1) : name);
+    const XmlNode *style =
+        kind > LIST_NUMBERS
+            ? NULL
+            : document_style(editor->document, level ? text_format(editor->ctx, "%s %d", name, level + 1) : name);
     const char *id = word_value(style, "w:pPr/w:numPr/w:numId");
     XmlNode *root;
     *definition = id && !part_related_xml(&root, editor->main, "numbering") ? definition_of(root, id) : NULL;
@@ -80,9 +100,11 @@ int list_new(const char **id, Editor *editor, ListKind kind, int level, int64_t 
         return 0;
     if (!style && !editor->list_definitions[kind])
         TRY(numbering_add_definition(&editor->list_definitions[kind], editor, new_definition(editor, kind)));
-    XmlNode *list = xml_build(ctx, NULL, "<w:num><w:abstractNumId w:val='%s'/></w:num>", style ? xml_get(definition, "w:abstractNumId") : editor->list_definitions[kind]);
+    XmlNode *list = xml_build(ctx, NULL, "<w:num><w:abstractNumId w:val='%s'/></w:num>",
+                              style ? xml_get(definition, "w:abstractNumId") : editor->list_definitions[kind]);
     if (kind == LIST_NUMBERS)
-        xml_build(ctx, list, "<w:lvlOverride w:ilvl='%d'><w:startOverride w:val='%ld'/></w:lvlOverride>", style ? level_of_style(style) : level, start);
+        xml_build(ctx, list, "<w:lvlOverride w:ilvl='%d'><w:startOverride w:val='%ld'/></w:lvlOverride>",
+                  style ? level_of_style(style) : level, start);
     TRY(numbering_add_list(id, editor, list));
     editor->unordered_lists[kind] = *id;
     return 0;
@@ -98,4 +120,14 @@ int list_apply(Editor *editor, XmlNode *paragraph, ListKind kind, const char *id
     const XmlNode *definition, *style = own_style(&definition, editor, kind, level);
     list_set_number(editor->ctx, paragraph, id, style ? level_of_style(style) : level);
     return paragraph_set_style(editor, paragraph, style ? word_value(style, "w:name") : "List Paragraph");
+}
+
+int list_restart(const char **id, Editor *editor, const char *other, int level, int64_t start) {
+    XmlNode *root;
+    TRY(part_related_xml(&root, editor->main, "numbering"));
+    return numbering_add_list(id, editor,
+                              xml_build(editor->ctx, NULL,
+                                        "<w:num><w:abstractNumId w:val='%s'/><w:lvlOverride "
+                                        "w:ilvl='%d'><w:startOverride w:val='%ld'/></w:lvlOverride></w:num>",
+                                        xml_get(definition_of(root, other), "w:abstractNumId"), level, start));
 }

@@ -15,7 +15,8 @@ int margin_add(XmlNode **out, Editor *editor, XmlNode *section, const char *kind
     Relationship *link;
     XmlNode *old = margin_reference(section, kind, type), *paragraph;
     NEED(*out = xml_new(ctx, *kind == 'h' ? "w:hdr" : "w:ftr"));
-    TRY(package_add_xml(&part, &link, editor->main, kind, text_format(ctx, "word/%s#.xml", kind), text_format(ctx, WORD_TYPE("%s"), kind), *out));
+    TRY(package_add_xml(&part, &link, editor->main, kind, text_format(ctx, "word/%s#.xml", kind),
+                        text_format(ctx, WORD_TYPE("%s"), kind), *out));
     XmlNode *reference = xml_prepend(section, xml_new(ctx, *kind == 'h' ? "w:headerReference" : "w:footerReference"));
     xml_set(ctx, reference, "w:type", type);
     xml_set(ctx, reference, "r:id", link->id);
@@ -30,7 +31,9 @@ int margin_root(XmlNode **out, Editor *editor, const XmlNode *section, const cha
 }
 
 bool is_watermark(const XmlNode *run) {
-    return text_starts(xml_get(xml_find(run, "v:shape"), "id"), "PowerPlusWaterMarkObject") || text_starts(xml_get(xml_find(run, "v:shape"), "id"), "WordPictureWatermark") || text_starts(xml_get(xml_find(run, "wp:docPr"), "name"), "PowerPlusWaterMarkObject");
+    return text_starts(xml_get(xml_find(run, "v:shape"), "id"), "PowerPlusWaterMarkObject") ||
+           text_starts(xml_get(xml_find(run, "v:shape"), "id"), "WordPictureWatermark") ||
+           text_starts(xml_get(xml_find(run, "wp:docPr"), "name"), "PowerPlusWaterMarkObject");
 }
 
 /* Tabs part a line into left, centre and right, or with one tab into left and right. */
@@ -50,7 +53,8 @@ static void set_tab_stops(Context *ctx, XmlNode *paragraph, const Document *docu
     xml_build(ctx, stops, "<w:tab w:val='right' w:pos='%ld'/>", width);
 }
 
-int margin_set(Editor *editor, XmlNode *section, const char *kind, const char *type, const char *markdown, const char *align) {
+int margin_set(Editor *editor, XmlNode *section, const char *kind, const char *type, const char *markdown,
+               const char *align) {
     Context *ctx = editor->ctx;
     XmlNode *root, *holder;
     NodeList old = {0}, watermarks = {0};
@@ -58,7 +62,11 @@ int margin_set(Editor *editor, XmlNode *section, const char *kind, const char *t
     bool is_new = !root;
     if (is_new)
         TRY(margin_add(&root, editor, section, kind, type));
-    Composer composer = {.editor = editor, .part = editor_part_of(editor, root), .width = section_width(section), .style = kind, .has_page_codes = true};
+    Composer composer = {.editor = editor,
+                         .part = editor_part_of(editor, root),
+                         .width = section_width(section),
+                         .style = kind,
+                         .has_page_codes = true};
     TRY(compose_markdown(&holder, &composer, slice_of(markdown)));
     XmlNode *last = holder->last;
     if (!xml_is(last, "w:p"))

@@ -37,16 +37,20 @@ static bool looks_like_money(Slice content) {
     if (!is_digit(*content.data) || memchr(content.data, '\\', content.size))
         return false;
     for (size_t at = 1; at + 1 < content.size; at++)
-        if (content.data[at] == '|' || (content.data[at - 1] == ' ' && is_letter(content.data[at]) && is_letter(content.data[at + 1])))
+        if (content.data[at] == '|' ||
+            (content.data[at - 1] == ' ' && is_letter(content.data[at]) && is_letter(content.data[at + 1])))
             return true;
     return false;
 }
 
-/* The size of the equation that starts at a dollar sign, or 0. A single one must touch what it encloses on both sides, and the closing one must not begin an amount. */
+/* The size of the equation that starts at a dollar sign, or 0. A single one must touch what it encloses on both sides,
+ * and the closing one must not begin an amount. */
 static size_t equation_size(Slice text, size_t start) {
     const char *data = text.data + start;
     size_t size = MIN(text.size - start, LONGEST_EQUATION), fence = size > 1 && data[1] == '$' ? 2 : 1;
-    if (size <= 2 * fence || data[fence] == '$' || (start && (is_letter(data[-1]) || is_digit(data[-1]) || data[-1] == '$')) || (fence == 1 && (is_space(data[1]) || strchr(",.;:)]/*{", data[1]))))
+    if (size <= 2 * fence || data[fence] == '$' ||
+        (start && (is_letter(data[-1]) || is_digit(data[-1]) || data[-1] == '$')) ||
+        (fence == 1 && (is_space(data[1]) || strchr(",.;:)]/*{", data[1]))))
         return 0;
     for (size_t at = fence; at < size; at++) {
         if (data[at] == '`' || (data[at] == '\n' && (fence == 1 || (at + 1 < size && data[at + 1] == '\n'))))
@@ -57,8 +61,12 @@ static size_t equation_size(Slice text, size_t start) {
         }
         if (fence == 2)
             return at + 1 < size && data[at + 1] == '$' && slice_trim((Slice){data + 2, at - 2}).size ? at + 2 : 0;
-        bool begins_amount = at + 1 < size && (is_digit(data[at + 1]) || is_letter(data[at + 1]) || data[at + 1] == '{');
-        return is_space(data[at - 1]) || data[at - 1] == '(' || begins_amount || looks_like_money((Slice){data + 1, at - 1}) ? 0 : at + 1;
+        bool begins_amount =
+            at + 1 < size && (is_digit(data[at + 1]) || is_letter(data[at + 1]) || data[at + 1] == '{');
+        return is_space(data[at - 1]) || data[at - 1] == '(' || begins_amount ||
+                       looks_like_money((Slice){data + 1, at - 1})
+                   ? 0
+                   : at + 1;
     }
     return 0;
 }
@@ -73,7 +81,9 @@ static int hide_equations(Buffer *out, Source *source, Context *ctx, Slice text)
         }
         size_t fence = text.data[at + 1] == '$' ? 2 : 1;
         buffer_format(out, OPEN "%zu" CLOSE, source->equations.count);
-        TRY(LIST_ADD(ctx, &source->equations, (Equation){slice_copy(ctx, (Slice){text.data + at, size}), slice_copy(ctx, (Slice){text.data + at + fence, size - 2 * fence}), fence == 2}));
+        TRY(LIST_ADD(ctx, &source->equations,
+                     (Equation){slice_copy(ctx, (Slice){text.data + at, size}),
+                                slice_copy(ctx, (Slice){text.data + at + fence, size - 2 * fence}), fence == 2}));
     }
     return 0;
 }

@@ -13,17 +13,24 @@ static int add_table(XmlNode **out, Composer *composer, XmlNode *parent, size_t 
     Context *ctx = editor->ctx;
     const char *id = NULL;
     if (!columns || columns > MOST_COLUMNS)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give it from 1 to 63.", "a table in Word cannot have %zu columns", columns);
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give it from 1 to 63.", "a table in Word cannot have %zu columns",
+                    columns);
     const XmlNode *model = composer->near;
     while (model && !xml_is(model, "w:tbl"))
         model = xml_previous(model, NULL);
     if (style)
         TRY(style_address(&id, editor, style, "table"));
-    else if (!(id = xml_get(map_get(&editor->document->styles_by_id, text_or(word_value(model, "w:tblPr/w:tblStyle"), editor->table_style)), "w:styleId")))
+    else if (!(id = xml_get(map_get(&editor->document->styles_by_id,
+                                    text_or(word_value(model, "w:tblPr/w:tblStyle"), editor->table_style)),
+                            "w:styleId")))
         TRY(document_style_id(&id, editor->document, "Report Table"));
     if (xml_is(parent->last, "w:tbl"))
         xml_add(ctx, parent, "w:p");
-    *out = xml_build(ctx, parent, "<w:tbl><w:tblPr><w:tblStyle w:val='%s'/><w:tblW w:w='5000' w:type='pct'/><w:tblLook w:val='0420' w:firstRow='1' w:lastRow='0' w:firstColumn='0' w:lastColumn='0' w:noHBand='0' w:noVBand='1'/></w:tblPr><w:tblGrid/></w:tbl>", id);
+    *out = xml_build(ctx, parent,
+                     "<w:tbl><w:tblPr><w:tblStyle w:val='%s'/><w:tblW w:w='5000' w:type='pct'/><w:tblLook w:val='0420' "
+                     "w:firstRow='1' w:lastRow='0' w:firstColumn='0' w:lastColumn='0' w:noHBand='0' "
+                     "w:noVBand='1'/></w:tblPr><w:tblGrid/></w:tbl>",
+                     id);
     return context_check(ctx);
 }
 
@@ -48,12 +55,14 @@ static XmlNode *add_cell(Context *ctx, XmlNode *row, const char *align) {
 /* Each column gets room for its longest word, and the rest is shared by how much more each could use. */
 static void set_widths(Composer *composer, XmlNode *table, size_t columns) {
     Context *ctx = composer->editor->ctx;
-    double least[MOST_COLUMNS] = {0}, most[MOST_COLUMNS] = {0}, least_sum = 0, most_sum = 0, room = (double)composer->width;
+    double least[MOST_COLUMNS] = {0}, most[MOST_COLUMNS] = {0}, least_sum = 0, most_sum = 0,
+           room = (double)composer->width;
     EACH_NAMED (row, table, "w:tr") {
         size_t column = 0;
         EACH_NAMED (cell, row, "w:tc") {
             Slice rest = slice_of(line_text(ctx, cell)), word;
-            most[column] = fmax(most[column], (double)MIN(utf8_length(rest) + 1, LONGEST_COUNTED) * CHARACTER_WIDTH + PADDING);
+            most[column] =
+                fmax(most[column], (double)MIN(utf8_length(rest) + 1, LONGEST_COUNTED) * CHARACTER_WIDTH + PADDING);
             while (slice_split(&word, &rest, ' '))
                 least[column] = fmax(least[column], (double)MIN(utf8_length(word), 24) * CHARACTER_WIDTH + PADDING);
             column++;
@@ -64,7 +73,10 @@ static void set_widths(Composer *composer, XmlNode *table, size_t columns) {
         most_sum += most[column];
     }
     for (size_t column = 0; column < columns; column++) {
-        double width = most_sum <= room || least_sum >= room ? most[column] * room / most_sum : least[column] + (most[column] - least[column]) * (room - least_sum) / (most_sum - least_sum);
+        double width =
+            most_sum <= room || least_sum >= room
+                ? most[column] * room / most_sum
+                : least[column] + (most[column] - least[column]) * (room - least_sum) / (most_sum - least_sum);
         xml_set_integer(ctx, xml_add(ctx, xml_child(table, "w:tblGrid"), "w:gridCol"), "w:w", llround(width));
     }
     EACH_NAMED (row, table, "w:tr") {
@@ -91,7 +103,12 @@ int compose_table(Composer *composer, XmlNode *parent, cmark_node *table) {
         XmlNode *row = add_row(ctx, node, !cmark_node_previous(source));
         cmark_node *cell = cmark_node_first_child(source);
         for (size_t column = 0; column < columns; column++, cell = cmark_node_next(cell))
-            TRY(compose_inlines(composer, add_cell(ctx, row, alignments[column] == 'r' ? "right" : alignments[column] == 'c' ? "center" : NULL), NULL, cell));
+            TRY(compose_inlines(composer,
+                                add_cell(ctx, row,
+                                         alignments[column] == 'r'   ? "right"
+                                         : alignments[column] == 'c' ? "center"
+                                                                     : NULL),
+                                NULL, cell));
     }
     set_widths(composer, node, columns);
     return 0;
@@ -130,7 +147,8 @@ int compose_table_of(Composer *composer, XmlNode *parent, const Json *spec) {
         XmlNode *row = add_row(ctx, table, has_header && source == rows->child);
         const Json *cell = json_first(source);
         for (size_t column = 0; column < columns; column++, cell = cell ? cell->next : NULL)
-            runs_add_text(editor, add_cell(ctx, row, lean[column] > 0 ? "right" : NULL), NULL, cell_value_text(ctx, cell));
+            runs_add_text(editor, add_cell(ctx, row, lean[column] > 0 ? "right" : NULL), NULL,
+                          cell_value_text(ctx, cell));
     }
     if (!has_header) {
         xml_set(ctx, xml_at(table, "w:tblPr/w:tblLook"), "w:firstRow", "0");

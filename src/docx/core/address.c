@@ -8,7 +8,9 @@
 #define BLOCKS "w:p w:tbl w:sdt w:customXml w:altChunk"
 
 static bool is_contents_entry(const Editor *editor, const XmlNode *paragraph) {
-    return slice_starts_caseless(slice_of(word_value(paragraph_style(editor->document, paragraph), "w:name")), "toc ") && !text_equal_caseless(word_value(paragraph_style(editor->document, paragraph), "w:name"), "TOC Heading");
+    return slice_starts_caseless(slice_of(word_value(paragraph_style(editor->document, paragraph), "w:name")),
+                                 "toc ") &&
+           !text_equal_caseless(word_value(paragraph_style(editor->document, paragraph), "w:name"), "TOC Heading");
 }
 
 /* A paragraph that is just that text wins over those that hold it. */
@@ -26,14 +28,18 @@ static int find_by_text(XmlNode **out, Editor *editor, const char *phrase) {
         Slice trimmed = slice_trim(buffer_slice(&text));
         TRY(replacement_match(search, trimmed));
         if (search->matches.count && !xml_ancestor(paragraph, "mc:Fallback") && !is_contents_entry(editor, paragraph))
-            TRY(LIST_ADD(ctx, search->matches.items[0].end - search->matches.items[0].start == trimmed.size ? &whole : &partial, paragraph));
+            TRY(LIST_ADD(
+                ctx, search->matches.items[0].end - search->matches.items[0].start == trimmed.size ? &whole : &partial,
+                paragraph));
     }
     const NodeList *found = whole.count ? &whole : &partial;
     TextList ids = {0};
     EACH (paragraph, found)
         TRY(LIST_ADD(ctx, &ids, text_or(document_block_id(editor->document, *paragraph), "a new one")));
     if (found->count > 1)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, text_format(ctx, "Give more of the text, or an id: %s.", text_join(ctx, &ids, 8)), "%zu paragraphs have \"%s\"", found->count, text_brief(ctx, phrase, 80));
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    text_format(ctx, "Give more of the text, or an id: %s.", text_join(ctx, &ids, 8)),
+                    "%zu paragraphs have \"%s\"", found->count, text_brief(ctx, phrase, 80));
     *out = found->count ? found->items[0] : NULL;
     return *out ? 0 : suggest_no_match(ctx, &search->nearest, phrase);
 }
@@ -41,17 +47,23 @@ static int find_by_text(XmlNode **out, Editor *editor, const char *phrase) {
 int address_block(XmlNode **out, Editor *editor, const char *address) {
     Context *ctx = editor->ctx;
     Slice bare = slice_of(address);
-    if (bare.size > 2 && *address == '[' && text_ends(address, "]") && is_block_id(slice_copy(ctx, (Slice){address + 1, bare.size - 2})))
+    if (bare.size > 2 && *address == '[' && text_ends(address, "]") &&
+        is_block_id(slice_copy(ctx, (Slice){address + 1, bare.size - 2})))
         address = slice_copy(ctx, (Slice){address + 1, bare.size - 2});
     if (text_is_empty(address))
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give an id from office_parse, or text that only one paragraph has.", "no block is named");
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give an id from office_parse, or text that only one paragraph has.",
+                    "no block is named");
     if (!is_block_id(address))
         return find_by_text(out, editor, address);
     *out = map_get(&editor->document->blocks_by_id, address);
     if (!*out)
-        return FAIL(ctx, QUIRE_NOT_FOUND, "An id changes with its block's text. Read the document again with office_parse, or name the block by some of its text.", "there is no block %s", address);
+        return FAIL(ctx, QUIRE_NOT_FOUND,
+                    "An id changes with its block's text. Read the document again with office_parse, or name the block "
+                    "by some of its text.",
+                    "there is no block %s", address);
     if (editor_part_of(editor, *out) != editor->main)
-        return FAIL(ctx, QUIRE_NOT_FOUND, "Name a block that is still there.", "block %s was removed by an earlier operation", address);
+        return FAIL(ctx, QUIRE_NOT_FOUND, "Name a block that is still there.",
+                    "block %s was removed by an earlier operation", address);
     return 0;
 }
 
@@ -60,7 +72,9 @@ int address_table(XmlNode **out, Editor *editor, const Json *op) {
     XmlNode *block;
     TRY(address_block(&block, editor, address));
     *out = xml_is(block, "w:tbl") ? block : xml_ancestor(block, "w:tbl");
-    return *out ? 0 : FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "The outline view lists the tables' ids.", "\"%s\" is not a table, nor in one", text_brief(editor->ctx, address, 60));
+    return *out ? 0
+                : FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "The outline view lists the tables' ids.",
+                       "\"%s\" is not a table, nor in one", text_brief(editor->ctx, address, 60));
 }
 
 static int heading_level_of(const Editor *editor, const XmlNode *block) {
@@ -71,7 +85,10 @@ static int heading_level_of(const Editor *editor, const XmlNode *block) {
 static int section_end(XmlNode **out, Editor *editor, XmlNode *heading) {
     int level = heading_level_of(editor, heading);
     if (!level)
-        return FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "Name a heading from the outline view, or give the first and last blocks.", "\"%s\" is not a heading, so it has no section", text_brief(editor->ctx, line_text(editor->ctx, heading), 60));
+        return FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT,
+                    "Name a heading from the outline view, or give the first and last blocks.",
+                    "\"%s\" is not a heading, so it has no section",
+                    text_brief(editor->ctx, line_text(editor->ctx, heading), 60));
     *out = heading;
     for (XmlNode *next = xml_next(heading, NULL); next; next = xml_next(next, NULL)) {
         int own = xml_is_any(next, BLOCKS) ? heading_level_of(editor, next) : 0;
@@ -110,7 +127,9 @@ int address_range(NodeList *out, Editor *editor, const Json *op, const char *key
         if (node == last)
             return 0;
     }
-    return FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "Name the earlier block first, and stay within one cell of a table.", "through does not follow %s", key);
+    return FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT,
+                "Name the earlier block first, and stay within one cell of a table.", "through does not follow %s",
+                key);
 }
 
 int address_scope(NodeList *out, Editor *editor, const Json *op) {
@@ -135,12 +154,19 @@ static XmlNode *final_section(const Editor *editor) {
 }
 
 int address_place(Place *out, Editor *editor, const Json *op) {
-    const char *after = json_string(op, "after", NULL), *before = json_string(op, "before", NULL), *section = json_string(op, "after_section", NULL), *at = json_string(op, "at", NULL);
+    const char *after = json_string(op, "after", NULL), *before = json_string(op, "before", NULL),
+               *section = json_string(op, "after_section", NULL), *at = json_string(op, "at", NULL);
     if (!!after + !!before + !!section + !!at > 1)
-        return FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "Give one of after, after_section, before and at.", "more than one place is given");
+        return FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "Give one of after, after_section, before and at.",
+                    "more than one place is given");
     if (!after && !before && !section) {
-        XmlNode *next = text_equal(at, "start") ? xml_child(editor->body, NULL) : final_section(editor), *last = editor->body->last;
-        *out = (Place){editor->body, next, text_equal(at, "start") ? next : next ? xml_previous(next, NULL) : xml_is_element(last) ? last : xml_previous(last, NULL)};
+        XmlNode *next = text_equal(at, "start") ? xml_child(editor->body, NULL) : final_section(editor),
+                *last = editor->body->last;
+        *out = (Place){editor->body, next,
+                       text_equal(at, "start") ? next
+                       : next                  ? xml_previous(next, NULL)
+                       : xml_is_element(last)  ? last
+                                               : xml_previous(last, NULL)};
         return 0;
     }
     XmlNode *block;
@@ -149,8 +175,10 @@ int address_place(Place *out, Editor *editor, const Json *op) {
         TRY(section_end(&block, editor, block));
     *out = (Place){block->parent, before ? block : xml_next(block, NULL), block};
     /* Beside the only paragraph of a control means beside the control. */
-    if (xml_is(block->parent, "w:sdtContent") && !xml_previous(block, NULL) && !xml_next(block, NULL) && !xml_is(block->parent->parent->parent, "w:tr"))
-        *out = (Place){block->parent->parent->parent, before ? block->parent->parent : xml_next(block->parent->parent, NULL), block};
+    if (xml_is(block->parent, "w:sdtContent") && !xml_previous(block, NULL) && !xml_next(block, NULL) &&
+        !xml_is(block->parent->parent->parent, "w:tr"))
+        *out = (Place){block->parent->parent->parent,
+                       before ? block->parent->parent : xml_next(block->parent->parent, NULL), block};
     return 0;
 }
 
@@ -222,7 +250,8 @@ int address_span(NodeList *out, Editor *editor, const Json *op, Json *change) {
         EACH (block, &blocks)
             TRY(runs_below(out, ctx, *block));
     }
-    return out->count ? 0 : FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give find, or a block that has text.", "no text is named");
+    return out->count ? 0
+                      : FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give find, or a block that has text.", "no text is named");
 }
 
 int document_sections(NodeList *out, Editor *editor) {
@@ -239,7 +268,8 @@ int address_sections(NodeList *out, Editor *editor, const Json *op) {
     size_t number = (size_t)json_integer(op, "section", 0);
     TRY(document_sections(out, editor));
     if (number > out->count)
-        return FAIL(editor->ctx, QUIRE_NOT_FOUND, "insert_break starts a new one.", "there is no section %zu: the document has %zu", number, out->count);
+        return FAIL(editor->ctx, QUIRE_NOT_FOUND, "insert_break starts a new one.",
+                    "there is no section %zu: the document has %zu", number, out->count);
     if (number)
         *out = (NodeList){out->items + number - 1, 1, 1};
     return 0;
@@ -261,20 +291,24 @@ int64_t word_twips(const XmlNode *node, const char *attribute, int64_t fallback)
     int unit = text.size > 2 ? text_index(text.data + text.size - 2, "pt in cm mm pc") : -1;
     double value;
     text.size -= unit < 0 ? 0 : 2;
-    return number_parse(&value, text) && fabs(value) < 1e6 ? llround(value * (unit < 0 ? 1 : per_unit[unit])) : fallback;
+    return number_parse(&value, text) && fabs(value) < 1e6 ? llround(value * (unit < 0 ? 1 : per_unit[unit]))
+                                                           : fallback;
 }
 
 int64_t section_width(const XmlNode *section) {
     const XmlNode *margins = xml_child(section, "w:pgMar");
-    int64_t width = word_twips(xml_child(section, "w:pgSz"), "w:w", 12240) - word_twips(margins, "w:left", 1440) - word_twips(margins, "w:right", 1440) - word_twips(margins, "w:gutter", 0);
+    int64_t width = word_twips(xml_child(section, "w:pgSz"), "w:w", 12240) - word_twips(margins, "w:left", 1440) -
+                    word_twips(margins, "w:right", 1440) - word_twips(margins, "w:gutter", 0);
     return MAX(width, 720);
 }
 
 int64_t place_width(const Editor *editor, const Place *place) {
     enum { CELL_PADDING = 216 };
     const XmlNode *section = place_section(editor, place), *columns = xml_child(section, "w:cols");
-    const XmlNode *cell_width = xml_at(xml_is(place->parent, "w:tc") ? place->parent : xml_ancestor(place->parent, "w:tc"), "w:tcPr/w:tcW");
-    int64_t count = MIN(MAX(xml_integer(columns, "w:num", 1), 1), 45), width = (section_width(section) - (count - 1) * word_twips(columns, "w:space", 720)) / count;
+    const XmlNode *cell_width =
+        xml_at(xml_is(place->parent, "w:tc") ? place->parent : xml_ancestor(place->parent, "w:tc"), "w:tcPr/w:tcW");
+    int64_t count = MIN(MAX(xml_integer(columns, "w:num", 1), 1), 45),
+            width = (section_width(section) - (count - 1) * word_twips(columns, "w:space", 720)) / count;
     if (text_equal(xml_get(cell_width, "w:type"), "dxa"))
         width = word_twips(cell_width, "w:w", width) - CELL_PADDING;
     return MAX(width, 360);
@@ -286,7 +320,8 @@ int style_address(const char **id, Editor *editor, const char *name, const char 
     *id = !document_style(document, name) && map_get(&document->styles_by_id, name) ? name : NULL;
     if (!*id)
         TRY(document_style_id(id, document, name));
-    const XmlNode *style = map_get(&document->styles_by_id, *id), *linked = map_get(&document->styles_by_id, word_value(style, "w:link"));
+    const XmlNode *style = map_get(&document->styles_by_id, *id),
+                  *linked = map_get(&document->styles_by_id, word_value(style, "w:link"));
     style = text_equal(xml_get(linked, "w:type"), type) ? linked : style;
     *id = xml_get(style, "w:styleId");
     if (*id && text_equal(text_or(xml_get(style, "w:type"), "paragraph"), type))
@@ -294,5 +329,7 @@ int style_address(const char **id, Editor *editor, const char *name, const char 
     EACH_NAMED (other, document->styles, "w:style")
         if (text_equal(xml_get(other, "w:type"), type) && word_value(other, "w:name"))
             TRY(LIST_ADD(editor->ctx, &names, word_value(other, "w:name")));
-    return FAIL(editor->ctx, QUIRE_NOT_FOUND, suggest_hint(editor->ctx, name, text_format(editor->ctx, "%s styles", type), &names), "there is no %s style \"%s\"", type, text_brief(editor->ctx, name, 60));
+    return FAIL(editor->ctx, QUIRE_NOT_FOUND,
+                suggest_hint(editor->ctx, name, text_format(editor->ctx, "%s styles", type), &names),
+                "there is no %s style \"%s\"", type, text_brief(editor->ctx, name, 60));
 }

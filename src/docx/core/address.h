@@ -32,7 +32,8 @@ typedef LIST(NodeList) SpanList;
 
 /* Every match of the operation's `find`, or its `occurrence`. */
 int address_spans(SpanList *out, Editor *editor, const Json *op);
-/* The first match, or the `occurrence`; "matches" in the change tells when there were more. Without `find`, all the runs of the range under "block". */
+/* The first match, or the `occurrence`; "matches" in the change tells when there were more. Without `find`, all the
+ * runs of the range under "block". */
 int address_span(NodeList *out, Editor *editor, const Json *op, Json *change);
 /* The runs at or below a node that are not deleted, short of those in text boxes. */
 int runs_below(NodeList *out, Context *ctx, XmlNode *node);

@@ -61,7 +61,8 @@ static bool is_hollow(const XmlNode *node) {
 int inline_discard(Editor *editor, XmlNode *node) {
     XmlNode *parent = node->parent;
     TRY(node_discard(editor, node));
-    if (xml_is_any(parent, "w:r w:ins w:del w:moveTo w:moveFrom w:hyperlink w:smartTag w:fldSimple w:sdtContent") && is_hollow(parent))
+    if (xml_is_any(parent, "w:r w:ins w:del w:moveTo w:moveFrom w:hyperlink w:smartTag w:fldSimple w:sdtContent") &&
+        is_hollow(parent))
         return inline_discard(editor, xml_is(parent, "w:sdtContent") ? parent->parent : parent);
     return 0;
 }
@@ -141,7 +142,8 @@ static int find_threads(Map *paragraphs, Editor *editor, Map *ids, const XmlNode
     Map owners = {0};
     TRY(part_related_xml(&extended, editor->main, "commentsExtended"));
     EACH_BELOW (paragraph, comments, "w:p")
-        TRY(map_put(editor->ctx, &owners, xml_get(paragraph, "w14:paraId"), xml_get(xml_ancestor(paragraph, "w:comment"), "w:id")));
+        TRY(map_put(editor->ctx, &owners, xml_get(paragraph, "w14:paraId"),
+                    xml_get(xml_ancestor(paragraph, "w:comment"), "w:id")));
     EACH_CHILD (extra, extended) {
         const char *own = xml_get(extra, "w15:paraId"), *id = map_get(&owners, own);
         if (id && (map_get(ids, id) || map_get(ids, map_get(&owners, xml_get(extra, "w15:paraIdParent"))))) {
@@ -190,7 +192,8 @@ int comments_remove(size_t *count, Editor *editor, Map *ids) {
         XmlNode *root;
         TRY(part_xml(&root, *part));
         EACH_BELOW (node, root, NULL)
-            if (xml_is_any(node, "w:commentRangeStart w:commentRangeEnd w:commentReference") && (!ids || map_get(ids, xml_get(node, "w:id"))))
+            if (xml_is_any(node, "w:commentRangeStart w:commentRangeEnd w:commentReference") &&
+                (!ids || map_get(ids, xml_get(node, "w:id"))))
                 TRY(LIST_ADD(editor->ctx, &markers, node));
     }
     EACH (marker, &markers)

@@ -20,13 +20,22 @@ int editor_open(Editor **out, Edit *edit) {
     TRY(document_open(&document, edit->package));
     TRY(part_related_xml(&settings, edit->package->main, "settings"));
     const XmlNode *protection = xml_child(settings, "w:documentProtection");
-    bool is_protected = xml_boolean(protection, "w:enforcement", false) && !text_equal(xml_get(protection, "w:edit"), "none");
-    bool by_default = word_is_on(xml_child(settings, "w:trackRevisions")) || (is_protected && text_equal(xml_get(protection, "w:edit"), "trackedChanges"));
+    bool is_protected =
+        xml_boolean(protection, "w:enforcement", false) && !text_equal(xml_get(protection, "w:edit"), "none");
+    bool by_default = word_is_on(xml_child(settings, "w:trackRevisions")) ||
+                      (is_protected && text_equal(xml_get(protection, "w:edit"), "trackedChanges"));
     if (is_protected)
-        context_warn(ctx, "protected", "The document restricts editing (%s). The edit is made all the same.", text_brief(ctx, text_or(xml_get(protection, "w:edit"), ""), 40));
+        context_warn(ctx, "protected", "The document restricts editing (%s). The edit is made all the same.",
+                     text_brief(ctx, text_or(xml_get(protection, "w:edit"), ""), 40));
     NEED(*out = NEW(ctx, Editor));
-    **out = (Editor){.ctx = ctx, .edit = edit, .document = document, .main = edit->package->main, .body = document->body,
-        .tracking = json_boolean(edit->arguments, "track_changes", by_default), .author = json_string(edit->arguments, "author", "quire"), .date = now(ctx)};
+    **out = (Editor){.ctx = ctx,
+                     .edit = edit,
+                     .document = document,
+                     .main = edit->package->main,
+                     .body = document->body,
+                     .tracking = json_boolean(edit->arguments, "track_changes", by_default),
+                     .author = json_string(edit->arguments, "author", "quire"),
+                     .date = now(ctx)};
     return run_text_init(&(*out)->line, ctx);
 }
 
@@ -49,7 +58,9 @@ static void scan_ids(Editor *editor) {
             raise_to(&editor->last_id, xml_integer(node, "w:id", 0));
             if (xml_is(node, "wp:docPr"))
                 raise_to(&editor->last_drawing_id, xml_integer(node, "id", 0));
-            if (xml_is(node, "w:bookmarkStart") && map_put(editor->ctx, &editor->bookmarks, text_lower(editor->ctx, text_or(xml_get(node, "w:name"), "")), node))
+            if (xml_is(node, "w:bookmarkStart") &&
+                map_put(editor->ctx, &editor->bookmarks, text_lower(editor->ctx, text_or(xml_get(node, "w:name"), "")),
+                        node))
                 return;
         }
     }
@@ -102,13 +113,17 @@ int editor_ensure_part(XmlNode **root, Part **part, Editor *editor, const char *
     if (*part)
         return part_xml(root, *part);
     NEED(*root = xml_resource(ctx, text_format(ctx, "docx/parts/%s.xml", kind)));
-    const char *type = text_equal(kind, "commentsExtended") ? "http://schemas.microsoft.com/office/2011/relationships/commentsExtended" : kind;
-    return package_add_xml(part, NULL, editor->main, type, text_format(ctx, "word/%s.xml", kind), text_format(ctx, WORD_TYPE("%s"), kind), *root);
+    const char *type = text_equal(kind, "commentsExtended")
+                           ? "http://schemas.microsoft.com/office/2011/relationships/commentsExtended"
+                           : kind;
+    return package_add_xml(part, NULL, editor->main, type, text_format(ctx, "word/%s.xml", kind),
+                           text_format(ctx, WORD_TYPE("%s"), kind), *root);
 }
 
 int editor_set_setting(Editor *editor, const char *name, bool on) {
     XmlNode *settings;
-    TRY(on ? editor_ensure_part(&settings, NULL, editor, "settings") : part_related_xml(&settings, editor->main, "settings"));
+    TRY(on ? editor_ensure_part(&settings, NULL, editor, "settings")
+           : part_related_xml(&settings, editor->main, "settings"));
     if (!on)
         xml_remove_children(settings, name);
     else if (!word_is_on(xml_child(settings, name)))
@@ -122,7 +137,8 @@ void editor_allow_extension(Editor *editor, XmlNode *root, const char *prefix) {
     if (!xml_get(root, declaration))
         xml_set(ctx, root, declaration, namespace_by_prefix(slice_of(prefix))->transitional);
     if (!text_in(prefix, ignorable))
-        xml_set(ctx, root, "mc:Ignorable", text_is_empty(ignorable) ? prefix : text_format(ctx, "%s %s", ignorable, prefix));
+        xml_set(ctx, root, "mc:Ignorable",
+                text_is_empty(ignorable) ? prefix : text_format(ctx, "%s %s", ignorable, prefix));
 }
 
 int editor_mention(Editor *editor, Json *change, const XmlNode *block) {
@@ -130,5 +146,8 @@ int editor_mention(Editor *editor, Json *change, const XmlNode *block) {
 }
 
 int editor_refuse_tracking(Editor *editor, const char *what) {
-    return editor->tracking ? FAIL(editor->ctx, QUIRE_REFUSED, "Make this change in a call with track_changes: false, and say so in a comment.", "changes are being tracked, and Word cannot track %s", what) : 0;
+    return editor->tracking ? FAIL(editor->ctx, QUIRE_REFUSED,
+                                   "Make this change in a call with track_changes: false, and say so in a comment.",
+                                   "changes are being tracked, and Word cannot track %s", what)
+                            : 0;
 }

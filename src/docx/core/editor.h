@@ -25,15 +25,17 @@ typedef struct Editor {
     int64_t last_id, last_drawing_id; /* 0 until the stories are scanned. */
     Map bookmarks;                    /* w:bookmarkStart by name, in lower case. */
     Map dropped, hoisted;             /* What discarded content referred to, and the markers that it left. */
-    Map forms;                        /* Each Blank by its id, from before the first operation. */
+    Map filled;                       /* The ids of blanks that are gone, which the others must not take. */
     Map counters;                     /* The last id given to notes, comments and lists. */
     const char *list_definitions[4];  /* By ListKind, once they are made. */
-    const char *unordered_lists[4]; /* The same for the lists themselves, which need not start anew. */
+    const char *unordered_lists[4];   /* The same for the lists themselves, which need not start anew. */
     Survey *before;                   /* Numbers and fields as they were. */
-    const char *table_style; /* The id of the one that a template's own tables had. */
-    NodeList loose_links; /* New w:hyperlink whose anchor may be a heading's text rather than a bookmark. */
-    bool updates_all; /* Every field is refreshed, not only those that the edit outdated. */
-    LIST(Mention) mentions;
+    const char *table_style;          /* The id of the one that a template's own tables had. */
+    NodeList loose_links;             /* New w:hyperlink whose anchor may be a heading's text rather than a bookmark. */
+    bool updates_all;                 /* Every field is refreshed, not only those that the edit outdated. */
+    bool has_fields;
+    LIST(Mention) mentions, stale_references;
+    Map bound; /* The text that each bound control had. */
 } Editor;
 
 /* editor.c */

@@ -32,7 +32,8 @@ static void insert_text_after(Editor *editor, XmlNode *run, const char *text) {
         place = run->parent;
     else if (ends_field(xml_next(run, NULL)))
         place = xml_next(run, NULL);
-    inlines_insert_after(editor, place, runs_like(editor, place == run ? look : paragraph_look(xml_ancestor(run, "w:p")), text));
+    inlines_insert_after(editor, place,
+                         runs_like(editor, place == run ? look : paragraph_look(xml_ancestor(run, "w:p")), text));
 }
 
 static int rewrite_one(Editor *editor, RunText *line, const Match *change) {
@@ -42,7 +43,8 @@ static int rewrite_one(Editor *editor, RunText *line, const Match *change) {
         return inlines_replace(editor, &runs, runs_like(editor, xml_child(runs.items[0], "w:rPr"), change->with));
     size_t next = line_piece_at(line, change->start);
     const RunPiece *before = next ? &line->pieces.items[next - 1] : NULL;
-    bool touches_next = next < line->pieces.count && line->pieces.items[next].start == change->end && editor_part_of(editor, line->pieces.items[next].node);
+    bool touches_next = next < line->pieces.count && line->pieces.items[next].start == change->end &&
+                        editor_part_of(editor, line->pieces.items[next].node);
     if (before && (before->start + before->size == change->start || !touches_next)) {
         insert_text_after(editor, run_isolate(editor, before->node), change->with);
     } else if (next < line->pieces.count) {
@@ -70,7 +72,8 @@ static bool fits_in_place(const Editor *editor, const RunText *line, const Match
     return !needs_runs;
 }
 
-static int replace_in_line(Editor *editor, Replacement *replacement, const XmlNode *parent, unsigned options, bool by_words) {
+static int replace_in_line(Editor *editor, Replacement *replacement, const XmlNode *parent, unsigned options,
+                           bool by_words) {
     RunText *line = &replacement->text;
     TRY(line_collect(line, parent, options | (editor->tracking ? LINE_WHOLE_RUNS : 0)));
     TRY(replacement_match(replacement, buffer_slice(&line->text)));
@@ -103,7 +106,8 @@ int replace_below(Editor *editor, Replacement *replacement, XmlNode *top, bool b
 /* An equation that the new text spells as it reads is the one that is there. */
 static const char *with_equations_as_barriers(Context *ctx, const XmlNode *paragraph, const char *text) {
     EACH_CHILD (node, paragraph) {
-        const char *spelled = xml_is_any(node, "m:oMath m:oMathPara") ? equation_markdown(ctx, node) : NULL, *found = spelled ? strstr(text, spelled) : NULL;
+        const char *spelled = xml_is_any(node, "m:oMath m:oMathPara") ? equation_markdown(ctx, node) : NULL,
+                   *found = spelled ? strstr(text, spelled) : NULL;
         if (found)
             text = text_format(ctx, "%.*s\xFF%s", (int)(found - text), text, found + strlen(spelled));
     }
@@ -144,7 +148,8 @@ int container_set_text(Editor *editor, XmlNode *container, const char *text) {
     Context *ctx = editor->ctx;
     NodeList old = {0};
     EACH_PARAGRAPH (paragraph, container)
-        if (!xml_at(paragraph, "w:pPr/w:rPr/w:del") && xml_ancestor(paragraph, container->name) == container && xml_ancestor(paragraph, "w:p") == xml_ancestor(container, "w:p"))
+        if (!xml_at(paragraph, "w:pPr/w:rPr/w:del") && xml_ancestor(paragraph, container->name) == container &&
+            xml_ancestor(paragraph, "w:p") == xml_ancestor(container, "w:p"))
             TRY(LIST_ADD(ctx, &old, paragraph));
     if (!old.count) {
         TRY(LIST_ADD(ctx, &old, xml_add(ctx, container, "w:p")));

@@ -29,7 +29,8 @@ XmlNode *run_add_field_mark(Context *ctx, XmlNode *parent, const XmlNode *look, 
 
 void runs_add_field(Context *ctx, XmlNode *parent, const XmlNode *look, const char *instruction, const char *result) {
     run_add_field_mark(ctx, parent, look, "begin");
-    xml_set_spaced_text(ctx, xml_add(ctx, run_add(ctx, parent, look, ""), "w:instrText"), text_format(ctx, " %s ", instruction));
+    xml_set_spaced_text(ctx, xml_add(ctx, run_add(ctx, parent, look, ""), "w:instrText"),
+                        text_format(ctx, " %s ", instruction));
     run_add_field_mark(ctx, parent, look, "separate");
     if (!text_is_empty(result))
         run_add(ctx, parent, look, result);
@@ -87,7 +88,8 @@ static int cut_piece(Editor *editor, RunText *line, size_t offset) {
     size_t index = line_piece_at(line, offset);
     if (index == line->pieces.count || line->pieces.items[index].start >= offset || !line->pieces.items[index].is_text)
         return 0;
-    RunPiece *head = &line->pieces.items[index], tail = {xml_insert_after(head->node, xml_new(ctx, "w:t")), offset, head->start + head->size - offset, true};
+    RunPiece *head = &line->pieces.items[index], tail = {xml_insert_after(head->node, xml_new(ctx, "w:t")), offset,
+                                                         head->start + head->size - offset, true};
     NEED(tail.node);
     head->size -= tail.size;
     xml_set_spaced_text(ctx, head->node, slice_copy(ctx, (Slice){line->text.data + head->start, head->size}));
@@ -99,7 +101,8 @@ int line_isolate(NodeList *runs, Editor *editor, RunText *line, size_t start, si
     *runs = (NodeList){0};
     TRY(cut_piece(editor, line, start));
     TRY(cut_piece(editor, line, end));
-    for (size_t index = line_piece_at(line, start); index < line->pieces.count && line->pieces.items[index].start < end; index++)
+    for (size_t index = line_piece_at(line, start); index < line->pieces.count && line->pieces.items[index].start < end;
+         index++)
         if (line->pieces.items[index].size)
             TRY(LIST_ADD(editor->ctx, runs, run_isolate(editor, line->pieces.items[index].node)));
     return context_check(editor->ctx);

@@ -9,17 +9,21 @@ typedef enum Script { NEUTRAL, OTHER, HEBREW, ARABIC, CHINESE, JAPANESE, KOREAN 
 static const struct {
     const char *language, *family, *font; /* `family`: languages that are written in it. */
 } needs[] = {
-    [HEBREW] = {"he-IL", "he yi", "Arial"}, [ARABIC] = {"ar-SA", "ar fa ur ps", "Arial"}, [CHINESE] = {"zh-CN", "zh ja ko", "Microsoft YaHei"},
-    [JAPANESE] = {"ja-JP", "ja", "Yu Gothic"}, [KOREAN] = {"ko-KR", "ko", "Malgun Gothic"},
+    [HEBREW] = {"he-IL", "he yi", "Arial"},
+    [ARABIC] = {"ar-SA", "ar fa ur ps", "Arial"},
+    [CHINESE] = {"zh-CN", "zh ja ko", "Microsoft YaHei"},
+    [JAPANESE] = {"ja-JP", "ja", "Yu Gothic"},
+    [KOREAN] = {"ko-KR", "ko", "Malgun Gothic"},
 };
 
 static const struct {
     int32_t first, last;
     Script script;
 } ranges[] = {
-    {0x590, 0x5FF, HEBREW}, {0x600, 0x6FF, ARABIC}, {0x750, 0x77F, ARABIC}, {0x8A0, 0x8FF, ARABIC}, {0x1100, 0x11FF, KOREAN},
-    {0x3000, 0x303F, CHINESE}, {0x3040, 0x30FF, JAPANESE}, {0x3130, 0x318F, KOREAN}, {0x3400, 0x9FFF, CHINESE}, {0xAC00, 0xD7AF, KOREAN},
-    {0xF900, 0xFAFF, CHINESE}, {0xFB1D, 0xFB4F, HEBREW}, {0xFB50, 0xFDFF, ARABIC}, {0xFE70, 0xFEFC, ARABIC}, {0xFF00, 0xFFEF, CHINESE}, {0x20000, 0x323AF, CHINESE},
+    {0x590, 0x5FF, HEBREW},    {0x600, 0x6FF, ARABIC},    {0x750, 0x77F, ARABIC},     {0x8A0, 0x8FF, ARABIC},
+    {0x1100, 0x11FF, KOREAN},  {0x3000, 0x303F, CHINESE}, {0x3040, 0x30FF, JAPANESE}, {0x3130, 0x318F, KOREAN},
+    {0x3400, 0x9FFF, CHINESE}, {0xAC00, 0xD7AF, KOREAN},  {0xF900, 0xFAFF, CHINESE},  {0xFB1D, 0xFB4F, HEBREW},
+    {0xFB50, 0xFDFF, ARABIC},  {0xFE70, 0xFEFC, ARABIC},  {0xFF00, 0xFFEF, CHINESE},  {0x20000, 0x323AF, CHINESE},
 };
 
 static Script script_of(int32_t character) {
@@ -48,7 +52,8 @@ bool text_needs_script(const char *text) {
 
 /* An attribute as the run has it, or else the document's defaults. */
 static const char *inherited(const Editor *editor, const XmlNode *properties, const char *name, const char *attribute) {
-    const XmlNode *sources[] = {properties, xml_child(editor->document->default_style, "w:rPr"), xml_at(editor->document->styles, "w:docDefaults/w:rPrDefault/w:rPr")};
+    const XmlNode *sources[] = {properties, xml_child(editor->document->default_style, "w:rPr"),
+                                xml_at(editor->document->styles, "w:docDefaults/w:rPrDefault/w:rPr")};
     for (size_t index = 0; index < COUNT(sources); index++)
         if (xml_get(xml_child(sources[index], name), attribute))
             return xml_get(xml_child(sources[index], name), attribute);
@@ -64,7 +69,8 @@ static void mark_run(Editor *editor, XmlNode *run, Script script) {
     const char *language = text_or(inherited(editor, properties, "w:lang", language_slot), "");
     if (!text_in(slice_copy(ctx, (Slice){language, strcspn(language, "-")}), needs[script].family))
         xml_set(ctx, property_ensure(ctx, properties, "w:lang"), language_slot, needs[script].language);
-    if (!inherited(editor, properties, "w:rFonts", font_slot) && !inherited(editor, properties, "w:rFonts", is_asian ? "w:eastAsiaTheme" : "w:cstheme"))
+    if (!inherited(editor, properties, "w:rFonts", font_slot) &&
+        !inherited(editor, properties, "w:rFonts", is_asian ? "w:eastAsiaTheme" : "w:cstheme"))
         xml_set(ctx, property_ensure(ctx, properties, "w:rFonts"), font_slot, needs[script].font);
     if (is_asian) {
         xml_set(ctx, property_ensure(ctx, properties, "w:rFonts"), "w:hint", "eastAsia");

@@ -6,7 +6,8 @@
 #define MOVE_ENDS "w:moveFromRangeEnd w:moveToRangeEnd"
 
 static bool is_chosen(const Settling *settling, const XmlNode *node) {
-    return node && (!settling->author || text_equal(xml_get(node, "w:author"), settling->author)) && (!settling->ids || map_get(settling->ids, xml_get(node, "w:id")));
+    return node && (!settling->author || text_equal(xml_get(node, "w:author"), settling->author)) &&
+           (!settling->ids || map_get(settling->ids, xml_get(node, "w:id")));
 }
 
 static bool removes(const Settling *settling, const XmlNode *change) {
@@ -17,11 +18,13 @@ static bool removes(const Settling *settling, const XmlNode *change) {
 static bool settle_marks(Settling *settling, XmlNode *properties) {
     bool goes = false;
     EACH_CHILD (mark, properties) {
-        if (!xml_is_any(mark, "w:ins w:del w:moveFrom w:moveTo w:cellIns w:cellDel w:cellMerge") || !is_chosen(settling, mark))
+        if (!xml_is_any(mark, "w:ins w:del w:moveFrom w:moveTo w:cellIns w:cellDel w:cellMerge") ||
+            !is_chosen(settling, mark))
             continue;
         const char *merge = xml_get(mark, settling->accepts ? "w:vMerge" : "w:vMergeOrig");
         if (merge)
-            property_set_value(settling->editor->ctx, properties, "w:vMerge", text_equal(merge, "rest") ? "restart" : NULL);
+            property_set_value(settling->editor->ctx, properties, "w:vMerge",
+                               text_equal(merge, "rest") ? "restart" : NULL);
         goes |= !xml_is(mark, "w:cellMerge") && removes(settling, mark);
         xml_remove(mark);
         settling->count++;
@@ -45,8 +48,10 @@ static XmlNode *block_beside(const XmlNode *block, XmlNode *(*step)(const XmlNod
 }
 
 int paragraph_join_next(Editor *editor, XmlNode *paragraph) {
-    XmlNode *next = block_beside(paragraph, xml_next), *previous = block_beside(paragraph, xml_previous), *parent = paragraph->parent;
-    if (is_empty_paragraph(paragraph) && (next || previous || xml_is(parent, "w:sdtContent")) && (next || !xml_is(previous, "w:tbl") || xml_is(parent, "w:body"))) {
+    XmlNode *next = block_beside(paragraph, xml_next), *previous = block_beside(paragraph, xml_previous),
+            *parent = paragraph->parent;
+    if (is_empty_paragraph(paragraph) && (next || previous || xml_is(parent, "w:sdtContent")) &&
+        (next || !xml_is(previous, "w:tbl") || xml_is(parent, "w:body"))) {
         XmlNode *outer = xml_is(parent, "w:sdtContent") ? parent->parent->parent : NULL;
         TRY(inline_discard(editor, paragraph));
         container_mend(editor->ctx, outer);
@@ -84,7 +89,8 @@ static int settle_wrapper(Settling *settling, XmlNode *wrapper) {
     if (removes(settling, wrapper))
         return inline_discard(settling->editor, wrapper);
     EACH_BELOW (text, word_is_deleted(wrapper->parent) ? NULL : wrapper, NULL)
-        if (xml_is_any(text, "w:delText w:delInstrText") && xml_ancestor(text, "w:del") == (xml_is(wrapper, "w:del") ? wrapper : NULL))
+        if (xml_is_any(text, "w:delText w:delInstrText") &&
+            xml_ancestor(text, "w:del") == (xml_is(wrapper, "w:del") ? wrapper : NULL))
             xml_rename(text, xml_is(text, "w:delText") ? "w:t" : "w:instrText");
     xml_unwrap(wrapper);
     return 0;
@@ -121,7 +127,8 @@ static int settle_node(Settling *settling, XmlNode *node) {
         return 0;
     if (text_ends(node->name, "Change")) {
         /* A grid's change has no author, and goes with its table's. */
-        if (is_chosen(settling, node) || (xml_is(node, "w:tblGridChange") && is_chosen(settling, xml_at(node->parent->parent, "w:tblPr/w:tblPrChange"))))
+        if (is_chosen(settling, node) || (xml_is(node, "w:tblGridChange") &&
+                                          is_chosen(settling, xml_at(node->parent->parent, "w:tblPr/w:tblPrChange"))))
             settle_format(settling, node);
         return 0;
     }
@@ -137,7 +144,9 @@ static int settle_node(Settling *settling, XmlNode *node) {
     }
     if (xml_is(node, "w:numPr") && settle_marks(settling, node))
         xml_remove(node);
-    bool is_wrapper = xml_is_any(node, "w:ins w:del w:moveFrom w:moveTo") && node->parent && !xml_is_any(node->parent, "w:trPr w:numPr") && !(xml_is(node->parent, "w:rPr") && xml_is(node->parent->parent, "w:pPr"));
+    bool is_wrapper = xml_is_any(node, "w:ins w:del w:moveFrom w:moveTo") && node->parent &&
+                      !xml_is_any(node->parent, "w:trPr w:numPr") &&
+                      !(xml_is(node->parent, "w:rPr") && xml_is(node->parent->parent, "w:pPr"));
     return is_wrapper && is_chosen(settling, node) ? settle_wrapper(settling, node) : 0;
 }
 
@@ -149,7 +158,9 @@ static int choose_whole_moves(Settling *settling, const XmlNode *top) {
         const char *name = NULL;
         EACH_BELOW (node, top, NULL) {
             if (xml_is(node, "w:p") && !name)
-                name = xml_get(xml_child(node, xml_child(node, "w:moveToRangeStart") ? "w:moveToRangeStart" : "w:moveFromRangeStart"), "w:name");
+                name = xml_get(xml_child(node, xml_child(node, "w:moveToRangeStart") ? "w:moveToRangeStart"
+                                                                                     : "w:moveFromRangeStart"),
+                               "w:name");
             name = xml_is_any(node, MOVE_STARTS) ? xml_get(node, "w:name") : xml_is_any(node, MOVE_ENDS) ? NULL : name;
             if (!name || !xml_is_any(node, MOVE_STARTS " w:moveFrom w:moveTo"))
                 continue;
@@ -168,7 +179,10 @@ static int remove_ranges(Settling *settling, const XmlNode *top) {
     EACH_BELOW (node, top, NULL) {
         if (!text_starts(node->name, "w:move") && !text_starts(node->name, "w:customXml"))
             continue;
-        if (text_ends(node->name, "RangeStart") ? !is_chosen(settling, node) : !text_ends(node->name, "RangeEnd") || !(map_get(&ids, xml_get(node, "w:id")) || is_chosen(settling, node)))
+        if (text_ends(node->name, "RangeStart")
+                ? !is_chosen(settling, node)
+                : !text_ends(node->name, "RangeEnd") ||
+                      !(map_get(&ids, xml_get(node, "w:id")) || is_chosen(settling, node)))
             continue;
         TRY(map_put(ctx, &ids, xml_get(node, "w:id"), node));
         TRY(LIST_ADD(ctx, &doomed, node));
@@ -184,7 +198,8 @@ void paragraph_hand_over_markers(XmlNode *from, XmlNode *to) {
     EACH_CHILD (node, from) {
         if (first && xml_is_any(node, "w:bookmarkStart w:commentRangeStart"))
             xml_insert_before(first, node);
-        else if (xml_is_any(node, "w:bookmarkStart w:commentRangeStart w:bookmarkEnd w:commentRangeEnd") || xml_child(node, "w:commentReference"))
+        else if (xml_is_any(node, "w:bookmarkStart w:commentRangeStart w:bookmarkEnd w:commentRangeEnd") ||
+                 xml_child(node, "w:commentReference"))
             xml_append(to, node);
     }
 }
@@ -204,8 +219,11 @@ static int return_markers(Settling *settling, const XmlNode *top) {
         if (is_chosen(settling, xml_at(paragraph, "w:pPr/w:rPr/w:moveFrom")))
             TRY(map_put(ctx, &origins, moved_text(ctx, paragraph), paragraph));
     EACH_BELOW (paragraph, origins.count ? top : NULL, "w:p") {
-        XmlNode *origin = is_chosen(settling, xml_at(paragraph, "w:pPr/w:rPr/w:moveTo")) ? map_get(&origins, moved_text(ctx, paragraph)) : NULL;
-        if (origin && origin != paragraph && !xml_find(origin, "w:bookmarkStart") && !xml_find(origin, "w:commentReference"))
+        XmlNode *origin = is_chosen(settling, xml_at(paragraph, "w:pPr/w:rPr/w:moveTo"))
+                              ? map_get(&origins, moved_text(ctx, paragraph))
+                              : NULL;
+        if (origin && origin != paragraph && !xml_find(origin, "w:bookmarkStart") &&
+            !xml_find(origin, "w:commentReference"))
             paragraph_hand_over_markers(paragraph, origin);
     }
     return 0;

@@ -35,7 +35,8 @@ static void mark_block(Editor *editor, XmlNode *block, const char *how) {
 }
 
 void track_inserted(Editor *editor, XmlNode *node, const char *how) {
-    if (!editor->tracking || xml_is_any(node, "w:pPr w:sdtPr w:tblPr w:trPr w:tcPr w:ins w:moveTo") || xml_child(node, "w:commentReference"))
+    if (!editor->tracking || xml_is_any(node, "w:pPr w:sdtPr w:tblPr w:trPr w:tcPr w:ins w:moveTo") ||
+        xml_child(node, "w:commentReference"))
         return;
     if (xml_is_any(node, INLINE_CONTENT) || (xml_is(node, "w:sdt") && !xml_find(node, "w:p"))) {
         wrap(editor, node, how);
@@ -88,7 +89,8 @@ void inlines_append(Editor *editor, XmlNode *parent, XmlNode *holder) {
 /* A redline shows the new after the old, unless that would put it outside the link or field where the old began. */
 int inlines_replace(Editor *editor, const NodeList *runs, XmlNode *holder) {
     size_t last = 0;
-    while (last + 1 < runs->count && runs->items[last + 1]->parent == runs->items[0]->parent && !xml_child(xml_previous(runs->items[last + 1], "w:r"), "w:fldChar"))
+    while (last + 1 < runs->count && runs->items[last + 1]->parent == runs->items[0]->parent &&
+           !xml_child(xml_previous(runs->items[last + 1], "w:r"), "w:fldChar"))
         last++;
     if (runs->count)
         inlines_insert_after(editor, runs->items[last], holder);
@@ -134,7 +136,8 @@ int track_deleted(Editor *editor, XmlNode *node, const char *how) {
         return paragraph_join_next(editor, node);
     if (xml_is(node, "w:tbl") && !xml_find(node, "w:tr"))
         return node_discard(editor, node);
-    if (xml_is(node, "w:tr") || (xml_is(node, "w:p") && !xml_at(node, "w:pPr/w:rPr/w:del") && !xml_at(node, "w:pPr/w:rPr/w:moveFrom")))
+    if (xml_is(node, "w:tr") ||
+        (xml_is(node, "w:p") && !xml_at(node, "w:pPr/w:rPr/w:del") && !xml_at(node, "w:pPr/w:rPr/w:moveFrom")))
         mark_block(editor, node, how);
     return 0;
 }
@@ -144,7 +147,9 @@ int content_delete(Editor *editor, XmlNode *node) {
 }
 
 const char *format_untracked_children(const XmlNode *properties) {
-    return xml_is(properties, "w:pPr") ? "w:rPr w:sectPr" : "w:ins w:del w:moveFrom w:moveTo w:cellIns w:cellDel w:cellMerge w:headerReference w:footerReference";
+    return xml_is(properties, "w:pPr")
+               ? "w:rPr w:sectPr"
+               : "w:ins w:del w:moveFrom w:moveTo w:cellIns w:cellDel w:cellMerge w:headerReference w:footerReference";
 }
 
 static XmlNode *record_of(const XmlNode *properties) {
@@ -160,7 +165,8 @@ static bool is_own_content(const Editor *editor, const XmlNode *properties) {
         return is_own(editor, owner->parent, "w:ins");
     if (xml_is(owner, "w:p"))
         return is_own(editor, xml_at(properties, "w:rPr/w:ins"), "w:ins");
-    return xml_is_any(owner, "w:tc w:tr") && is_own(editor, xml_at(xml_ancestor(properties, "w:tr"), "w:trPr/w:ins"), "w:ins");
+    return xml_is_any(owner, "w:tc w:tr") &&
+           is_own(editor, xml_at(xml_ancestor(properties, "w:tr"), "w:trPr/w:ins"), "w:ins");
 }
 
 XmlNode *format_begin(Editor *editor, XmlNode *properties) {
@@ -169,7 +175,9 @@ XmlNode *format_begin(Editor *editor, XmlNode *properties) {
     if (!editor->tracking || !properties || is_own_content(editor, properties))
         return properties;
     if (xml_get(record, "w:author") && !is_own(editor, record, record->name)) {
-        context_warn(ctx, "format_change_merged", "Word keeps one format change for each place, so one by %s is now part of yours.", text_brief(ctx, xml_get(record, "w:author"), 60));
+        context_warn(ctx, "format_change_merged",
+                     "Word keeps one format change for each place, so one by %s is now part of yours.",
+                     text_brief(ctx, xml_get(record, "w:author"), 60));
         xml_set(ctx, record, "w:author", editor->author);
         xml_set(ctx, record, "w:date", editor->date);
     }

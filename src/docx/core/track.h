@@ -19,7 +19,8 @@ int inlines_replace(Editor *editor, const NodeList *runs, XmlNode *holder);
 int content_delete(Editor *editor, XmlNode *node);
 /* Marks it as "w:del" or "w:moveFrom". */
 int track_deleted(Editor *editor, XmlNode *node, const char *how);
-/* Call the first before changing a w:rPr, w:pPr, w:tcPr, w:trPr, w:tblPr, w:tblGrid or w:sectPr, and the second after. */
+/* Call the first before changing a w:rPr, w:pPr, w:tcPr, w:trPr, w:tblPr, w:tblGrid or w:sectPr, and the second after.
+ */
 XmlNode *format_begin(Editor *editor, XmlNode *properties);
 void format_end(XmlNode *properties);
 /* The children of such an element that its record of a change does not cover. */

@@ -77,7 +77,9 @@ static int match_middle(Comparison *comparison, size_t from, size_t rows, size_t
     for (size_t row = rows; row--;) {
         for (size_t column = columns; column--;) {
             uint16_t *score = &scores[row * width + column];
-            *score = alike(comparison, from + row, from + column) ? (uint16_t)(score[width + 1] + (comparison->old.items[from + row].is_word ? 4 : 1)) : MAX(score[1], score[width]);
+            *score = alike(comparison, from + row, from + column)
+                         ? (uint16_t)(score[width + 1] + (comparison->old.items[from + row].is_word ? 4 : 1))
+                         : MAX(score[1], score[width]);
         }
     }
     for (size_t row = 0, column = 0; row < rows && column < columns;) {
@@ -108,19 +110,24 @@ static int find_commons(Comparison *comparison, Slice old, Slice new, bool exact
 
 static bool has_one_look(const RunText *line, const Match *match) {
     size_t first = line_piece_at(line, match->start);
-    for (size_t index = first + 1; index < line->pieces.count && line->pieces.items[index].start < match->end; index++) {
-        const XmlNode *a = xml_child(line->pieces.items[first].node->parent, "w:rPr"), *b = xml_child(line->pieces.items[index].node->parent, "w:rPr");
+    for (size_t index = first + 1; index < line->pieces.count && line->pieces.items[index].start < match->end;
+         index++) {
+        const XmlNode *a = xml_child(line->pieces.items[first].node->parent, "w:rPr"),
+                      *b = xml_child(line->pieces.items[index].node->parent, "w:rPr");
         if (a && b ? !xml_equal(a, b) : a != b)
             return false;
     }
     return true;
 }
 
-static bool is_worth_keeping(const Comparison *comparison, const Common *common, const RunText *line, const Match *match) {
+static bool is_worth_keeping(const Comparison *comparison, const Common *common, const RunText *line,
+                             const Match *match) {
     for (size_t index = common->old; index < common->old + common->count; index++)
-        if (comparison->old.items[index].is_word || line->text.data[match->start + comparison->old.items[index].start] == '\xFF')
+        if (comparison->old.items[index].is_word ||
+            line->text.data[match->start + comparison->old.items[index].start] == '\xFF')
             return true;
-    bool at_edge = (!common->old && !common->new) || (common->old + common->count + 1 == comparison->old.count && common->new + common->count + 1 == comparison->new.count);
+    bool at_edge = (!common->old && !common->new) || (common->old + common->count + 1 == comparison->old.count &&
+                                                      common->new + common->count + 1 == comparison->new.count);
     return at_edge && has_one_look(line, match);
 }
 
@@ -136,7 +143,9 @@ int words_compare(MatchList *out, Context *ctx, const RunText *line, const Match
             continue;
         size_t old_to = comparison.old.items[common->old].start, new_to = comparison.new.items[common->new].start;
         if (old_from < old_to || new_from < new_to)
-            TRY(LIST_ADD(ctx, out, (Match){match->start + old_from, match->start + old_to, slice_copy(ctx, (Slice){new.data + new_from, new_to - new_from})}));
+            TRY(LIST_ADD(ctx, out,
+                         (Match){match->start + old_from, match->start + old_to,
+                                 slice_copy(ctx, (Slice){new.data + new_from, new_to - new_from})}));
         old_from = comparison.old.items[common->old + common->count].start;
         new_from = comparison.new.items[common->new + common->count].start;
     }

@@ -15,7 +15,9 @@ static int parse_sequence(Parser *parser, XmlNode *parent, const char *stops);
 static int parse_atom(Parser *parser, XmlNode *holder);
 
 static int fail(const Parser *parser, const char *what) {
-    return FAIL(parser->ctx, QUIRE_INVALID_ARGUMENT, "Use everyday LaTeX, or write \\$ for a dollar sign that starts no equation.", "the equation %s %s", text_brief(parser->ctx, parser->source, 80), what);
+    return FAIL(parser->ctx, QUIRE_INVALID_ARGUMENT,
+                "Use everyday LaTeX, or write \\$ for a dollar sign that starts no equation.", "the equation %s %s",
+                text_brief(parser->ctx, parser->source, 80), what);
 }
 
 static bool take(Parser *parser, const char *text) {
@@ -68,7 +70,8 @@ static void add_value(Context *ctx, XmlNode *parent, const char *name, const cha
 
 static void add_run(const Parser *parser, XmlNode *parent, const char *text, const char *style) {
     Context *ctx = parser->ctx;
-    XmlNode *run = xml_add(ctx, parent, "m:r"), *properties = style || parser->script ? xml_add(ctx, run, "m:rPr") : NULL;
+    XmlNode *run = xml_add(ctx, parent, "m:r"),
+            *properties = style || parser->script ? xml_add(ctx, run, "m:rPr") : NULL;
     if (text_equal(style, "text")) {
         xml_add(ctx, properties, "m:nor");
     } else {
@@ -125,7 +128,10 @@ static const char *take_delimiter(Parser *parser) {
 }
 
 static XmlNode *add_delimiters(Context *ctx, XmlNode *holder, const char *open, const char *close) {
-    return xml_child(xml_build(ctx, holder, "<m:d><m:dPr><m:begChr m:val='%s'/><m:endChr m:val='%s'/></m:dPr><m:e/></m:d>", open, close), "m:e");
+    return xml_child(xml_build(ctx, holder,
+                               "<m:d><m:dPr><m:begChr m:val='%s'/><m:endChr m:val='%s'/></m:dPr><m:e/></m:d>", open,
+                               close),
+                     "m:e");
 }
 
 static int parse_delimited(Parser *parser, XmlNode *holder) {
@@ -157,7 +163,8 @@ static int parse_environment(Parser *parser, XmlNode *holder) {
     if (text_equal(name, "array"))
         TRY(take_braced_text(&ignored, parser));
     if (fence.data)
-        holder = add_delimiters(ctx, holder, slice_copy(ctx, (Slice){fence.data, 1}), slice_copy(ctx, slice_from(fence, 1)));
+        holder =
+            add_delimiters(ctx, holder, slice_copy(ctx, (Slice){fence.data, 1}), slice_copy(ctx, slice_from(fence, 1)));
     XmlNode *matrix = xml_add(ctx, holder, is_lines ? "m:eqArr" : "m:m");
     do {
         XmlNode *row = xml_add(ctx, matrix, is_lines ? "m:e" : "m:mr");
@@ -209,9 +216,15 @@ static int parse_command(Parser *parser, XmlNode *holder) {
     if ((meaning = math_meaning(math_operators, key)).data)
         return parse_operator(parser, holder, name, meaning);
     if ((meaning = math_meaning(math_accents, key)).data)
-        return parse_argument(parser, xml_build(ctx, holder, "<m:acc><m:accPr><m:chr m:val='%s'/></m:accPr></m:acc>", slice_copy(ctx, meaning)), "m:e");
+        return parse_argument(
+            parser,
+            xml_build(ctx, holder, "<m:acc><m:accPr><m:chr m:val='%s'/></m:accPr></m:acc>", slice_copy(ctx, meaning)),
+            "m:e");
     if (text_in(name, "overline underline"))
-        return parse_argument(parser, xml_build(ctx, holder, "<m:bar><m:barPr><m:pos m:val='%s'/></m:barPr></m:bar>", *name == 'o' ? "top" : "bot"), "m:e");
+        return parse_argument(parser,
+                              xml_build(ctx, holder, "<m:bar><m:barPr><m:pos m:val='%s'/></m:barPr></m:bar>",
+                                        *name == 'o' ? "top" : "bot"),
+                              "m:e");
     if (text_equal(name, "boxed"))
         return parse_argument(parser, xml_add(ctx, holder, "m:borderBox"), "m:e");
     if ((meaning = math_meaning(math_scripts, key)).data || style >= 0)
@@ -271,7 +284,8 @@ static int parse_term(Parser *parser, XmlNode *parent) {
 
 /* `stops` count only outside brackets. */
 static int parse_sequence(Parser *parser, XmlNode *parent, const char *stops) {
-    for (int open = 0; !sees(parser, "}") && !sees(parser, "&") && !sees(parser, "\\\\") && !sees(parser, "\\right") && !sees(parser, "\\end") && *parser->at;) {
+    for (int open = 0; !sees(parser, "}") && !sees(parser, "&") && !sees(parser, "\\\\") && !sees(parser, "\\right") &&
+                       !sees(parser, "\\end") && *parser->at;) {
         if (open <= 0 && strchr(stops, *parser->at))
             break;
         open += (*parser->at == '(' || *parser->at == '[') - (*parser->at == ')' || *parser->at == ']');

@@ -13,10 +13,13 @@ const char math_symbols[] =
     "rangle ⟩ lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉ | ‖ Vert ‖ lVert ‖ rVert ‖ { { } } % % $ $ # # & & _ _ backslash \\ "
     ", \u2009 : \u205F ; \u2004 quad \u2003 qquad \u2003\u2003 lt < gt > vert | lvert | rvert | colon :";
 const char math_operators[] = "sum ∑ prod ∏ coprod ∐ int ∫ iint ∬ iiint ∭ oint ∮ bigcup ⋃ bigcap ⋂ bigoplus ⨁";
-const char math_accents[] = "hat \u0302 widehat \u0302 bar \u0305 vec \u20D7 dot \u0307 ddot \u0308 tilde \u0303 widetilde \u0303 check \u030C";
+const char math_accents[] =
+    "hat \u0302 widehat \u0302 bar \u0305 vec \u20D7 dot \u0307 ddot \u0308 tilde \u0303 widetilde \u0303 check \u030C";
 const char math_matrices[] = "pmatrix () bmatrix [] Bmatrix {} vmatrix || cases {";
-const char math_scripts[] = "mathbb double-struck mathcal script mathscr script mathfrak fraktur mathsf sans-serif mathtt monospace";
-const char math_functions[] = "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh log ln lg exp det dim gcd deg arg ker mod Pr lim limsup liminf max min sup inf";
+const char math_scripts[] =
+    "mathbb double-struck mathcal script mathscr script mathfrak fraktur mathsf sans-serif mathtt monospace";
+const char math_functions[] = "sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh log ln lg exp det dim gcd "
+                              "deg arg ker mod Pr lim limsup liminf max min sup inf";
 const char math_limits[] = "lim limsup liminf max min sup inf";
 
 static Slice look_up(const char *list, Slice key, int side) {

@@ -17,7 +17,9 @@ static void add_characters(Buffer *out, const char *text) {
     for (Slice rest = slice_of(text); rest.size;) {
         const char *start = rest.data;
         int32_t character = utf8_next(&rest);
-        Slice own = slice_between(start, rest.data), command = character > 127 || strchr("{}%$#&_\\", character) ? math_command(math_symbols, own) : (Slice){0};
+        Slice own = slice_between(start, rest.data), command = character > 127 || strchr("{}%$#&_\\", character)
+                                                                   ? math_command(math_symbols, own)
+                                                                   : (Slice){0};
         if (command.data)
             buffer_format(out, "\\%.*s", SLICE_ARGS(command));
         else
@@ -125,7 +127,9 @@ static void add_node(Buffer *out, const XmlNode *node) {
     } else if (xml_is(node, "m:f")) {
         add_fraction(out, "\\frac", node);
     } else if (xml_is_any(node, "m:sSub m:sSup m:sSubSup m:limLow m:limUpp")) {
-        xml_count(base, NULL) - xml_count(base, "m:ctrlPr") == 1 && !xml_find(base, "m:sup") && !xml_find(base, "m:sub") ? add_children(out, base) : add_group(out, "", base);
+        xml_count(base, NULL) - xml_count(base, "m:ctrlPr") == 1 && !xml_find(base, "m:sup") && !xml_find(base, "m:sub")
+            ? add_children(out, base)
+            : add_group(out, "", base);
         add_scripts(out, node);
     } else if (xml_is_any(node, "m:nary m:sPre")) {
         const char *sign = value_at(node, "m:naryPr/m:chr", "∫");
@@ -144,14 +148,20 @@ static void add_node(Buffer *out, const XmlNode *node) {
         add_named(out, math_accents, value_at(node, "m:accPr/m:chr", "\u0302"), "\\bar");
         add_group(out, "", base);
     } else if (xml_is_any(node, "m:bar m:borderBox")) {
-        add_group(out, !xml_is(node, "m:bar") ? "\\boxed" : *value_at(node, "m:barPr/m:pos", "bot") == 't' ? "\\overline" : "\\underline", base);
+        add_group(out,
+                  !xml_is(node, "m:bar")                           ? "\\boxed"
+                  : *value_at(node, "m:barPr/m:pos", "bot") == 't' ? "\\overline"
+                                                                   : "\\underline",
+                  base);
     } else if (xml_is_any(node, "m:m m:eqArr")) {
         add_matrix(out, node, slice_of(xml_is(node, "m:m") ? "matrix" : "aligned"));
     } else if (xml_is(node, "w:t")) {
         buffer_format(out, "\\text{%s}", xml_text(node));
     } else if (!text_ends(node->name, "Pr") && !xml_is_any(node, "w:del w:moveFrom")) {
         add_children(out, node);
-        buffer_add(out, xml_is(node, "m:oMath") && xml_next(node, "m:oMath") && xml_is(node->parent, "m:oMathPara") ? "$$ $$" : "");
+        buffer_add(out, xml_is(node, "m:oMath") && xml_next(node, "m:oMath") && xml_is(node->parent, "m:oMathPara")
+                            ? "$$ $$"
+                            : "");
     }
 }
 

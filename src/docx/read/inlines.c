@@ -1,5 +1,6 @@
 /* What a paragraph holds: its text, and the links, notes and objects in it. */
 #include "base/unicode.h"
+#include "docx/math/equation.h"
 #include "docx/read/read.h"
 #include "drawing/chart_read.h"
 #include "drawing/runs.h"
@@ -155,7 +156,7 @@ static void read_reference(Inlines *inlines, const XmlNode *node) {
 
 static int read_run_content(Inlines *inlines, const XmlNode *run, unsigned marks) {
     EACH_CHILD (node, run) {
-        if (xml_is(node, "w:t") || xml_is(node, "m:t") || (inlines->in_deletion && xml_is(node, "w:delText"))) {
+        if (xml_is(node, "w:t") || (inlines->in_deletion && xml_is(node, "w:delText"))) {
             add_text(inlines, xml_text(node), marks);
         } else if (xml_is(node, "w:rPr")) {
             continue;
@@ -225,12 +226,14 @@ static int read_change(Inlines *inlines, const XmlNode *node, bool deleted) {
 
 static int walk(Inlines *inlines, const XmlNode *parent) {
     EACH_CHILD (node, parent) {
-        if (xml_is(node, "w:r") || xml_is(node, "m:r"))
+        if (xml_is(node, "w:r"))
             TRY(read_run(inlines, node));
         else if (xml_is_any(node, "w:pPr w:rPr w:sdtPr w:sdtEndPr"))
             continue;
         else if (xml_is_any(node, "w:ins w:moveTo w:del w:moveFrom"))
             TRY(read_change(inlines, node, xml_is_any(node, "w:del w:moveFrom")));
+        else if (xml_is(node, "m:oMath") || xml_is(node, "m:oMathPara"))
+            add_text(inlines, equation_markdown(inlines->reader->ctx, node), 0);
         else if (xml_is(node, "w:hyperlink"))
             TRY(read_hyperlink(inlines, node));
         else

@@ -1,7 +1,9 @@
 /* The map of a document: its headings, tables and styles, and how much there is of each thing. */
+#include "docx/forms.h"
 #include "docx/read/read.h"
+#include "format/properties.h"
 
-enum { LONGEST_TEXT = 80, MOST_HEADINGS = 200, MOST_TABLES = 40, MOST_STYLES = 60 };
+enum { LONGEST_TEXT = 80, MOST_HEADINGS = 200, MOST_TABLES = 40, MOST_STYLES = 60, MOST_BLANKS = 60, MOST_NAMES = 30 };
 
 typedef struct Survey {
     Reader *reader;
@@ -50,6 +52,33 @@ static int survey_block(void *payload, const XmlNode *node) {
     return rows ? 0 : count_style(survey, word_value(paragraph_style(survey->reader->document, node), "w:name"));
 }
 
+/* What an edit can name besides blocks, and what decides how it is made. */
+static int add_handles(Json *outline, Document *document) {
+    Context *ctx = document->ctx;
+    BlankList blanks = {0};
+    XmlNode *settings;
+    Json *properties;
+    size_t sections = 0;
+    TRY(blanks_scan(&blanks, document, document->body, NULL));
+    EACH (blank, &blanks)
+        json_add(json_array_at(ctx, outline, "fillable"), NULL, blank_describe(ctx, blank));
+    EACH_BELOW (node, document->body, NULL) {
+        const char *name = xml_is(node, "w:bookmarkStart") ? xml_get(node, "w:name") : NULL;
+        if (name && *name != '_')
+            json_add_string(ctx, json_array_at(ctx, outline, "bookmarks"), NULL, text_brief(ctx, name, 60));
+        sections += xml_is(node, "w:sectPr") && !xml_is(node->parent, "w:sectPrChange");
+    }
+    json_cut_list(ctx, outline, "fillable", MOST_BLANKS);
+    json_cut_list(ctx, outline, "bookmarks", MOST_NAMES);
+    if (sections > 1)
+        json_add_count(ctx, outline, "sections", sections);
+    TRY(part_related_xml(&settings, document->package->main, "settings"));
+    json_add_flag(ctx, outline, "track_changes", word_is_on(xml_child(settings, "w:trackRevisions")));
+    TRY(properties_describe(&properties, ctx, document->package));
+    json_add(outline, "properties", properties);
+    return 0;
+}
+
 int document_write_outline(Reader *reader, View *view) {
     Context *ctx = reader->document->ctx;
     Survey survey = {.reader = reader, .ctx = ctx, .outline = json_new_object(ctx)};
@@ -65,6 +94,7 @@ int document_write_outline(Reader *reader, View *view) {
     EACH_JSON (list, others)
         if (list->child)
             json_add_count(ctx, survey.outline, list->string, json_count(list));
+    TRY(add_handles(survey.outline, reader->document));
     json_cut_list(ctx, survey.outline, "headings", MOST_HEADINGS);
     json_cut_list(ctx, survey.outline, "tables", MOST_TABLES);
     json_cut_list(ctx, survey.outline, "styles", MOST_STYLES);

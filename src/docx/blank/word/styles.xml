@@ -74,6 +74,11 @@
     <w:pPr><w:spacing w:before="120" w:after="120" w:line="240" w:lineRule="auto"/></w:pPr>
     <w:rPr><w:b/><w:bCs/><w:color w:val="5A6673"/><w:sz w:val="19"/><w:szCs w:val="19"/></w:rPr>
   </w:style>
+  <w:style w:type="paragraph" w:styleId="TOCHeading">
+    <w:name w:val="TOC Heading"/><w:basedOn w:val="Heading1"/><w:next w:val="Normal"/>
+    <w:pPr><w:keepNext/><w:numPr><w:numId w:val="0"/></w:numPr><w:ind w:left="0" w:firstLine="0"/><w:outlineLvl w:val="9"/></w:pPr>
+    <w:rPr><w:b/><w:bCs/></w:rPr>
+  </w:style>
   <w:style w:type="paragraph" w:styleId="TOC1">
     <w:name w:val="toc 1"/><w:basedOn w:val="Normal"/>
     <w:pPr><w:spacing w:before="100" w:after="40" w:line="240" w:lineRule="auto"/></w:pPr>

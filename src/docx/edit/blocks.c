@@ -1,0 +1,221 @@
+/* Inserting, replacing, deleting and moving blocks. */
+#include "docx/edit/operations.h"
+
+int insert_blocks(Editor *editor, const Place *place, XmlNode *holder, Json *change) {
+    json_add_count(editor->ctx, change, "blocks", xml_count(holder, NULL));
+    TRY(editor_mention(editor, change, xml_child(holder, NULL)));
+    place_insert(editor, place, holder);
+    return 0;
+}
+
+static int compose_at(XmlNode **holder, Editor *editor, const Place *place, const Json *op) {
+    Composer composer = composer_at(editor, place);
+    XmlNode *like;
+    const char *id;
+    if (json_get(op, "like")) {
+        TRY(address_block(&like, editor, json_string(op, "like", "")));
+        composer.near = composer.like = word_first(like, "w:p");
+    }
+    if (json_get(op, "style")) {
+        TRY(style_address(&id, editor, json_string(op, "style", ""), "paragraph"));
+        composer.style = word_value(map_get(&editor->document->styles_by_id, id), "w:name");
+    }
+    return compose_markdown(holder, &composer, slice_of(json_string(op, "markdown", "")));
+}
+
+int docx_insert(Edit *edit, const Json *op, Json *change) {
+    Place place;
+    XmlNode *holder;
+    TRY(address_place(&place, edit->model, op));
+    TRY(compose_at(&holder, edit->model, &place, op));
+    return insert_blocks(edit->model, &place, holder, change);
+}
+
+static int require_whole_fields(Editor *editor, const NodeList *blocks) {
+    int64_t open = 0;
+    EACH (block, blocks) {
+        EACH_BELOW (mark, *block, "w:fldChar") {
+            const char *type = word_is_deleted(mark) ? NULL : xml_get(mark, "w:fldCharType");
+            open += open < 0 ? 0 : text_equal(type, "begin") - text_equal(type, "end");
+        }
+    }
+    return open ? FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT,
+                       "Take in all of its paragraphs with through. A table of contents refreshes by itself.",
+                       "the blocks hold only one end of a field")
+                : 0;
+}
+
+/* A section break holds the page set-up of all before it, so it goes only when it is named alone and has no text. */
+static int delete_blocks(Editor *editor, const NodeList *blocks) {
+    XmlNode *parent = blocks->items[0]->parent,
+            *outer = xml_is(parent, "w:sdtContent") ? parent->parent->parent : parent;
+    TRY(require_whole_fields(editor, blocks));
+    EACH (block, blocks) {
+        bool keeps_mark = xml_at(*block, "w:pPr/w:sectPr") && (blocks->count > 1 || xml_find(*block, "w:t"));
+        keeps_mark |= xml_is(*block, "w:p") && xml_is(parent, "w:tc") && !xml_next(*block, "w:p") &&
+                      !xml_is(xml_previous(blocks->items[0], NULL), "w:p");
+        EACH_CHILD (child, keeps_mark ? *block : NULL)
+            if (!xml_is(child, "w:pPr") && child->first)
+                TRY(content_delete(editor, child));
+        if (!keeps_mark && (*block)->parent)
+            TRY(content_delete(editor, *block));
+    }
+    container_mend(editor->ctx, outer);
+    return 0;
+}
+
+int docx_delete(Edit *edit, const Json *op, Json *change) {
+    NodeList blocks;
+    TRY(address_range(&blocks, edit->model, op, "block"));
+    json_add_count(edit->ctx, change, "blocks", blocks.count);
+    return delete_blocks(edit->model, &blocks);
+}
+
+static bool has_plain_runs_only(const XmlNode *paragraph) {
+    const XmlNode *look = xml_at(paragraph, "w:r/w:rPr");
+    EACH_CHILD (child, paragraph) {
+        const XmlNode *own = xml_child(child, "w:rPr");
+        if (!xml_is(child, "w:pPr") &&
+            (!xml_child(child, "w:t") || (own && look ? !xml_equal(own, look) : own != look)))
+            return false;
+    }
+    return true;
+}
+
+/* One paragraph of plain text for another of its kind is a change of words. */
+static bool is_rewording(const Editor *editor, const NodeList *blocks, const XmlNode *holder, const Json *op) {
+    const XmlNode *old = blocks->items[0], *new = holder->first;
+    const char *markdown = json_string(op, "markdown", "");
+    return blocks->count == 1 && xml_is(old, "w:p") && xml_is(new, "w:p") && !new->next &&has_plain_runs_only(new) &&
+           !strpbrk(markdown, "*_`<~>") && !json_get(op, "style") && !json_get(op, "like") &&
+           (*markdown == '#'
+                ? paragraph_heading_level(editor->document, old) == paragraph_heading_level(editor->document, new)
+                : !paragraph_heading_level(editor->document, old) &&
+                      (!xml_at(new, "w:pPr/w:numPr") || paragraph_property(editor->document, old, "w:pPr/w:numPr")));
+}
+
+int docx_replace(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    NodeList blocks;
+    XmlNode *holder;
+    TRY(address_range(&blocks, editor, op, "block"));
+    XmlNode *first = blocks.items[0], *last = blocks.items[blocks.count - 1];
+    Place place = {last->parent, xml_at(last, "w:pPr/w:sectPr") ? last : xml_next(last, NULL), first};
+    TRY(compose_at(&holder, editor, &place, op));
+    if (is_rewording(editor, &blocks, holder, op)) {
+        TRY(paragraph_set_text(editor, first, line_text(edit->ctx, holder->first)));
+        return editor_mention(editor, change, first);
+    }
+    TRY(insert_blocks(editor, &place, holder, change));
+    return delete_blocks(editor, &blocks);
+}
+
+static int copy_note(Editor *editor, XmlNode *reference) {
+    XmlNode *root;
+    TRY(part_related_xml(&root, editor->main, xml_is(reference, "w:footnoteReference") ? "footnotes" : "endnotes"));
+    XmlNode *note =
+        xml_append(root, xml_copy(editor->ctx, xml_child_with(root, NULL, "w:id", xml_get(reference, "w:id"))));
+    if (!note)
+        return 0;
+    xml_set_integer(editor->ctx, note, "w:id", editor_next_number(editor, root, note->name, "w:id"));
+    xml_set(editor->ctx, reference, "w:id", xml_get(note, "w:id"));
+    return 0;
+}
+
+int copy_make_distinct(Editor *editor, XmlNode *copy) {
+    Context *ctx = editor->ctx;
+    NodeList doomed = {0};
+    EACH_FROM (node, copy, NULL) {
+        xml_set(ctx, node, "w14:paraId", NULL);
+        xml_set(ctx, node, "w14:textId", NULL);
+        if (xml_is_any(
+                node,
+                "w:bookmarkStart w:bookmarkEnd w:commentRangeStart w:commentRangeEnd w:permStart w:permEnd w:id") ||
+            xml_child(node, "w:commentReference"))
+            TRY(LIST_ADD(ctx, &doomed, node));
+        else if (xml_is_any(node, "w:footnoteReference w:endnoteReference"))
+            TRY(copy_note(editor, node));
+        else if (xml_is(node, "wp:docPr"))
+            xml_set_integer(ctx, node, "id", editor_next_drawing_id(editor));
+        else if (xml_get(node, "w:author") && !text_ends(node->name, "RangeStart"))
+            xml_set_integer(ctx, node, "w:id", editor_next_id(editor));
+    }
+    EACH (node, &doomed)
+        xml_remove(*node);
+    return 0;
+}
+
+/* The end stands between blocks, so that the last paragraph's mark is part of the move. */
+static void mark_move_range(Editor *editor, XmlNode *first, XmlNode *last, bool is_source, const char *name) {
+    Context *ctx = editor->ctx;
+    XmlNode *start = track_new(editor, is_source ? "w:moveFromRangeStart" : "w:moveToRangeStart");
+    xml_set(ctx, start, "w:name", name);
+    xml_is(first, "w:p") ? xml_insert_after(properties_of(ctx, first), start) : xml_insert_before(first, start);
+    xml_set(ctx, xml_insert_after(last, xml_new(ctx, is_source ? "w:moveFromRangeEnd" : "w:moveToRangeEnd")), "w:id",
+            xml_get(start, "w:id"));
+}
+
+static int move_tracked(Editor *editor, const NodeList *blocks, const Place *place, Json *change) {
+    Context *ctx = editor->ctx;
+    XmlNode *holder = xml_new(ctx, "holder");
+    NodeList sources = {0}, copies = {0};
+    EACH (block, blocks) {
+        XmlNode *copy = (*block)->first || xml_is(*block, "w:p") ? xml_append(holder, xml_copy(ctx, *block)) : NULL;
+        TRY(copy_make_distinct(editor, copy));
+        EACH_PARAGRAPH (paragraph, copy ? *block : NULL)
+            TRY(LIST_ADD(ctx, &sources, paragraph));
+        EACH_PARAGRAPH (paragraph, copy)
+            TRY(LIST_ADD(ctx, &copies, paragraph));
+    }
+    TRY(settle_below(&(Settling){.editor = editor, .accepts = true}, holder));
+    if (!holder->first)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Reject their deletion first.", "the blocks are deleted already");
+    const char *name = text_format(ctx, "move%" PRId64, editor_next_id(editor));
+    TRY(editor_mention(editor, change, holder->first));
+    track_inserted(editor, holder, "w:moveTo");
+    mark_move_range(editor, holder->first, holder->last, false, name);
+    for (size_t index = 0; index < MIN(sources.count, copies.count); index++)
+        if (copies.items[index]->parent && !xml_ancestor(copies.items[index], "w:tr"))
+            paragraph_hand_over_markers(sources.items[index], copies.items[index]);
+    place_insert(editor, place, holder);
+    XmlNode *head = xml_insert_before(blocks->items[0], xml_new(ctx, "holder")),
+            *tail = xml_insert_after(blocks->items[blocks->count - 1], xml_new(ctx, "holder"));
+    EACH (block, blocks)
+        if ((*block)->parent)
+            TRY(track_deleted(editor, *block, "w:moveFrom"));
+    if (head && tail && xml_next(head, NULL) != tail)
+        mark_move_range(editor, xml_next(head, NULL), xml_previous(tail, NULL), true, name);
+    xml_remove(head);
+    xml_remove(tail);
+    return 0;
+}
+
+int docx_move(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    NodeList blocks;
+    Place place;
+    TRY(address_range(&blocks, editor, op, "block"));
+    TRY(address_place(&place, editor, op));
+    TRY(require_whole_fields(editor, &blocks));
+    XmlNode *parent = blocks.items[0]->parent;
+    if (place.parent == parent &&
+        (place.next == blocks.items[0] || place.next == xml_next(blocks.items[blocks.count - 1], NULL)))
+        return editor_mention(editor, change, blocks.items[0]);
+    EACH (block, &blocks) {
+        for (const XmlNode *node = place.next ? place.next : place.parent; node; node = node->parent)
+            if (node == *block)
+                return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Name a place outside them.",
+                            "blocks cannot move into themselves");
+        if (xml_at(*block, "w:pPr/w:sectPr") && place.parent != editor->body)
+            return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Leave it out of the range.",
+                        "a section break cannot move there");
+    }
+    if (editor->tracking)
+        return move_tracked(editor, &blocks, &place, change);
+    XmlNode *holder = xml_new(edit->ctx, "holder");
+    EACH (block, &blocks)
+        xml_append(holder, *block);
+    TRY(insert_blocks(editor, &place, holder, change));
+    container_mend(edit->ctx, parent);
+    return 0;
+}

@@ -1,0 +1,97 @@
+/* Adding and replacing pictures and charts. */
+#include "docx/edit/operations.h"
+#include "drawing/chart.h"
+#include "drawing/picture.h"
+
+#include <math.h>
+
+int docx_add_picture(Edit *edit, const Json *op, Json *change) {
+    Place place;
+    TRY(address_place(&place, edit->model, op));
+    Composer composer = composer_at(edit->model, &place);
+    XmlNode *holder = xml_new(edit->ctx, "holder");
+    TRY(compose_figure(&composer, holder, op));
+    return insert_blocks(edit->model, &place, holder, change);
+}
+
+int docx_add_chart(Edit *edit, const Json *op, Json *change) {
+    return docx_add_picture(edit, op, change);
+}
+
+/* The one in `block`, or in the whole document, that has the operation's `name` and `number`. */
+static int find_graphic(XmlNode **out, Editor *editor, const Json *op, const char *element, const char *noun) {
+    NodeList scope;
+    const char *name = json_string(op, "name", NULL);
+    int64_t wanted = json_integer(op, "number", 0), count = 0;
+    *out = NULL;
+    TRY(json_get(op, "block") ? address_range(&scope, editor, op, "block") : address_scope(&scope, editor, NULL));
+    EACH (top, &scope) {
+        EACH_BELOW (node, *top, element) {
+            const XmlNode *about = xml_find(xml_ancestor(node, "w:drawing"), "wp:docPr");
+            if (about && !word_is_deleted(node) && !xml_ancestor(node, "mc:Fallback") &&
+                (!name || text_equal(xml_get(about, "name"), name) || text_equal(xml_get(about, "descr"), name)) &&
+                ++count == MAX(wanted, 1))
+                *out = node;
+        }
+    }
+    if (*out && (wanted || count == 1))
+        return 0;
+    return FAIL(editor->ctx, *out ? QUIRE_INVALID_ARGUMENT : QUIRE_NOT_FOUND,
+                "Choose one by block, name or number. The json view lists each block's objects.",
+                "%" PRId64 " %ss fit that description", count, noun);
+}
+
+static void swap_image(Context *ctx, XmlNode *picture, const Picture *image, const Json *op) {
+    XmlNode *frame = xml_ancestor(picture, "w:drawing"), *own = xml_at(picture, "pic:spPr/a:xfrm/a:ext"),
+            *blip = xml_find(picture, "a:blip");
+    XmlNode *outer = xml_is(picture->parent, "a:graphicData") ? xml_find(frame, "wp:extent") : NULL,
+            *box = outer ? outer : own;
+    double scale =
+        fmin(xml_number(box, "cx", 0) / (double)image->width, xml_number(box, "cy", 0) / (double)image->height);
+    for (int index = 0; index < 2 && scale > 0 && scale < 1e6; index++) {
+        xml_set_integer(ctx, index ? outer : own, "cx", llround((double)image->width * scale));
+        xml_set_integer(ctx, index ? outer : own, "cy", llround((double)image->height * scale));
+    }
+    xml_remove_children(blip, "a:extLst");
+    xml_remove(xml_find(picture, "a:srcRect"));
+    xml_set(ctx, blip, "r:link", NULL);
+    xml_set(ctx, blip, "r:embed", image->relationship_id);
+    if (json_get(op, "alt"))
+        xml_set(ctx, xml_find(frame, "wp:docPr"), "descr", json_string(op, "alt", ""));
+}
+
+int docx_replace_picture(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    XmlNode *old, *holder = xml_new(edit->ctx, "holder");
+    Picture image;
+    TRY(find_graphic(&old, editor, op, "pic:pic", "picture"));
+    TRY(picture_add(&image, edit, editor_part_of(editor, old), json_string(op, "path", "")));
+    XmlNode *child = old;
+    while (child->parent && !xml_is(child->parent, "w:r"))
+        child = child->parent;
+    if (!child->parent)
+        return FAIL(edit->ctx, QUIRE_CORRUPT, "Open and save the file in Word to repair it.",
+                    "the picture stands outside any run");
+    XmlNode *run = run_isolate(editor, child), *copy = xml_append(holder, xml_copy(edit->ctx, run)),
+            *new = xml_find(copy, "pic:pic");
+    for (const XmlNode *node = xml_find(run, "pic:pic"); node && node != old;
+         node = xml_find_next(node, run, "pic:pic"))
+        new = xml_find_next(new, copy, "pic:pic");
+    NEED(new);
+    TRY(copy_make_distinct(editor, copy));
+    swap_image(edit->ctx, new, &image, op);
+    TRY(editor_mention(editor, change, xml_ancestor(run, "w:p")));
+    return inlines_replace(editor, &(NodeList){&run, 1, 1}, holder);
+}
+
+int docx_set_chart_data(Edit *edit, const Json *op, Json *change) {
+    XmlNode *node;
+    Part *chart;
+    TRY(editor_refuse_tracking(edit->model, "changes inside a chart"));
+    TRY(find_graphic(&node, edit->model, op, "c:chart", "chart"));
+    TRY(part_target(&chart, editor_part_of(edit->model, node), xml_get(node, "r:id")));
+    if (!chart)
+        return FAIL(edit->ctx, QUIRE_CORRUPT, "Delete its block, and use add_chart.", "the chart's part is missing");
+    TRY(chart_update_embedded(edit, chart, op));
+    return editor_mention(edit->model, change, xml_ancestor(node, "w:p"));
+}

@@ -1,0 +1,115 @@
+/* fill for a document: first what repeats, then the placeholders, then the forms. */
+#include "drawing/fill.h"
+#include "docx/edit/operations.h"
+
+static int expand(Editor *editor, Fill *fill, XmlNode *parent);
+
+/* The name in a paragraph that is just {{#name}}, {{^name}} or {{/name}}, with its sign. */
+static const char *marker_of(Context *ctx, const XmlNode *node) {
+    Slice text = slice_trim(slice_of(xml_is(node, "w:p") ? line_text(ctx, node) : ""));
+    if (text.size < 6 || !slice_starts(text, "{{") || !strchr("#^/", text.data[2]) ||
+        memchr(text.data, '}', text.size) != text.data + text.size - 2)
+        return NULL;
+    return text_format(ctx, "%c%.*s", text.data[2], SLICE_ARGS(slice_trim((Slice){text.data + 3, text.size - 5})));
+}
+
+/* Puts a copy of some siblings before `place` for each item of a list. */
+static int repeat(Editor *editor, Fill *fill, const NodeList *nodes, XmlNode *place, const char *list,
+                  bool in_section) {
+    Context *ctx = editor->ctx;
+    bool was_tracking = editor->tracking;
+    size_t number = 0;
+    EACH_JSON (item, fill_value(fill, slice_of(list))) {
+        XmlNode *holder = xml_new(ctx, "holder");
+        EACH (node, nodes)
+            xml_append(holder, xml_copy(ctx, *node));
+        TRY(copy_make_distinct(editor, holder));
+        editor->tracking = false;
+        TRY(replace_below(editor, fill_renamer(fill, list, ++number, in_section), holder, false));
+        TRY(expand(editor, fill, holder));
+        editor->tracking = was_tracking;
+        track_inserted(editor, holder, "w:ins");
+        xml_unwrap(xml_insert_before(place, holder));
+    }
+    return context_check(ctx);
+}
+
+static bool is_true(const Json *value) {
+    return cJSON_IsTrue(value) || json_first(value) || (cJSON_IsNumber(value) && value->valuedouble != 0) ||
+           (cJSON_IsString(value) && *value->valuestring && !text_in(value->valuestring, "false FALSE False"));
+}
+
+/* Gives the node to go on from. */
+static int expand_section(XmlNode **next, Editor *editor, Fill *fill, XmlNode *opening, const char *marker) {
+    Context *ctx = editor->ctx;
+    const Json *value = fill_value(fill, slice_of(marker + 1));
+    const char *closer = text_format(ctx, "/%s", marker + 1);
+    NodeList inside = {0};
+    XmlNode *closing = xml_next(opening, NULL);
+    if (!value)
+        return 0;
+    for (; closing && !text_equal(marker_of(ctx, closing), closer); closing = xml_next(closing, NULL))
+        TRY(LIST_ADD(ctx, &inside, closing));
+    if (!closing)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "End it with a paragraph of its own, in the same cell or story.",
+                    "{{%s}} has no {{%s}}", marker, closer);
+    fill_mark_used(fill, slice_of(marker + 1));
+    bool repeats = *marker == '#' && cJSON_IsArray(value), stays = !repeats && is_true(value) == (*marker == '#');
+    if (repeats)
+        TRY(repeat(editor, fill, &inside, opening, marker + 1, true));
+    *next = xml_next(stays && inside.count ? opening : closing, NULL);
+    EACH (node, &inside)
+        if (!stays && (*node)->parent)
+            TRY(content_delete(editor, *node));
+    TRY(content_delete(editor, opening));
+    return content_delete(editor, closing);
+}
+
+/* A row repeats for a list of objects, and a paragraph for any list. */
+static const char *list_to_repeat(Editor *editor, Fill *fill, const XmlNode *node) {
+    if (!xml_is_any(node, "w:p w:tr") || xml_find(node, "w:tbl"))
+        return NULL;
+    BUFFER(text, editor->ctx);
+    line_add_text(&text, node);
+    const char *list = fill_list_in(fill, buffer_slice(&text));
+    const Json *first = list ? json_first(fill_value(fill, slice_of(list))) : NULL;
+    return xml_is(node, "w:tr") && ((first && !cJSON_IsObject(first)) || strstr(buffer_text(&text), "{{#")) ? NULL
+                                                                                                            : list;
+}
+
+static int expand(Editor *editor, Fill *fill, XmlNode *parent) {
+    bool has_changed = false;
+    for (XmlNode *node = xml_child(parent, NULL), *next; node; node = next) {
+        const char *marker = marker_of(editor->ctx, node), *list = list_to_repeat(editor, fill, node);
+        next = xml_next(node, NULL);
+        if (marker && *marker != '/') {
+            TRY(expand_section(&next, editor, fill, node, marker));
+        } else if (list) {
+            TRY(repeat(editor, fill, &(NodeList){&node, 1, 1}, node, list, false));
+            TRY(content_delete(editor, node));
+        } else if (node->first) {
+            TRY(expand(editor, fill, node));
+        }
+        has_changed |= marker || list;
+    }
+    XmlNode *container = parent;
+    if (has_changed && xml_is(parent, "w:tbl") && !xml_find(parent, "w:tr")) {
+        container = parent->parent;
+        TRY(node_discard(editor, parent));
+    }
+    container_mend(editor->ctx, has_changed ? container : NULL);
+    return 0;
+}
+
+int docx_fill(Edit *edit, const Json *op, Json *change) {
+    Fill *fill;
+    NodeList stories;
+    TRY(fill_open(&fill, edit->ctx, op));
+    TRY(address_scope(&stories, edit->model, NULL));
+    EACH (root, &stories) {
+        TRY(expand(edit->model, fill, *root));
+        TRY(replace_below(edit->model, fill->replacement, *root, false));
+    }
+    TRY(forms_fill(edit->model, fill, change));
+    return fill_end(fill, change);
+}

@@ -1,0 +1,277 @@
+/* Formatting phrases and paragraphs, and defining styles. */
+#include "docx/edit/operations.h"
+#include "drawing/color.h"
+#include "drawing/length.h"
+
+#include <math.h>
+
+enum { EMU_PER_TWIP = 635, MOST_TWIPS = 31680 };
+
+int twips_parse(int64_t *out, Context *ctx, const Json *value, int64_t whole) {
+    int64_t emu;
+    if (!value)
+        return 0;
+    const char *what = text_or(value->string, "a length");
+    TRY(length_parse(&emu, ctx, value, what, whole * EMU_PER_TWIP));
+    *out = llround((double)emu / EMU_PER_TWIP);
+    return *out < -MOST_TWIPS || *out > MOST_TWIPS
+               ? FAIL(ctx, QUIRE_INVALID_ARGUMENT, "A number is in points; or give a unit, as in \"2cm\".",
+                      "%s is past Word's limit of 22 inches", what)
+               : 0;
+}
+
+int color_hex(const char **out, Editor *editor, const char *color) {
+    Color parsed;
+    XmlNode *theme;
+    uint32_t rgb;
+    TRY(color_parse(&parsed, editor->ctx, color));
+    TRY(part_related_xml(&theme, editor->main, "theme"));
+    if (!color_resolve(&rgb, color_node(editor->ctx, parsed), theme, NULL))
+        return FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "Give it as \"#1F5F9E\".",
+                    "the document's theme has no colour %s", color);
+    *out = text_format(editor->ctx, "%06" PRIX32, rgb);
+    return 0;
+}
+
+int format_shading(Editor *editor, XmlNode *properties, const char *color) {
+    const char *hex = "auto";
+    if (!color)
+        return 0;
+    if (!text_equal(color, "none"))
+        TRY(color_hex(&hex, editor, color));
+    XmlNode *shading = property_set_value(editor->ctx, properties, "w:shd", "clear");
+    xml_set(editor->ctx, shading, "w:color", "auto");
+    xml_set(editor->ctx, shading, "w:fill", hex);
+    return 0;
+}
+
+typedef struct Toggle {
+    const char *key, *element;
+} Toggle;
+
+static void set_toggles(Context *ctx, XmlNode *properties, const Json *op, const Toggle *toggles, size_t count) {
+    for (const Toggle *toggle = toggles; toggle < toggles + count; toggle++)
+        if (json_get(op, toggle->key))
+            property_set_value(ctx, properties, toggle->element, json_boolean(op, toggle->key, false) ? NULL : "0");
+}
+
+int format_font(Editor *editor, XmlNode *properties, const Json *op) {
+    static const Toggle toggles[] = {{"bold", "w:b"},
+                                     {"bold", "w:bCs"},
+                                     {"italic", "w:i"},
+                                     {"italic", "w:iCs"},
+                                     {"strike", "w:strike"},
+                                     {"caps", "w:caps"},
+                                     {"small_caps", "w:smallCaps"},
+                                     {"hidden", "w:vanish"}};
+    Context *ctx = editor->ctx;
+    const char *font = json_string(op, "font", NULL), *color = json_string(op, "color", NULL),
+               *script = json_string(op, "script", NULL);
+    set_toggles(ctx, properties, op, toggles, COUNT(toggles));
+    if (json_get(op, "underline"))
+        property_set_value(ctx, properties, "w:u", json_boolean(op, "underline", false) ? "single" : "none");
+    if (json_get(op, "highlight"))
+        property_set_value(ctx, properties, "w:highlight", json_string(op, "highlight", ""));
+    if (script)
+        property_set_value(ctx, properties, "w:vertAlign", text_equal(script, "none") ? "baseline" : script);
+    if (json_get(op, "language"))
+        xml_set(ctx, property_ensure(ctx, properties, "w:lang"), "w:val", json_string(op, "language", ""));
+    for (int twin = 0; twin < 2 && json_get(op, "font_size"); twin++)
+        property_set_value(ctx, properties, twin ? "w:szCs" : "w:sz",
+                           text_format(ctx, "%ld", lround(2 * json_number(op, "font_size", 0))));
+    for (int twin = 0; twin < 2 && font; twin++) {
+        xml_set(ctx, property_ensure(ctx, properties, "w:rFonts"), twin ? "w:hAnsi" : "w:ascii", font);
+        xml_set(ctx, xml_child(properties, "w:rFonts"), twin ? "w:hAnsiTheme" : "w:asciiTheme", NULL);
+    }
+    if (color) {
+        TRY(color_hex(&color, editor, color));
+        property_set_value(ctx, properties, "w:color", color);
+    }
+    return 0;
+}
+
+static int set_distances(Context *ctx, XmlNode *properties, const Json *op) {
+    static const struct {
+        const char *key, *element, *attribute, *rivals[3];
+    } distances[] = {
+        {"space_before", "w:spacing", "w:before", {"w:beforeLines", "w:beforeAutospacing"}},
+        {"space_after", "w:spacing", "w:after", {"w:afterLines", "w:afterAutospacing"}},
+        {"indent", "w:ind", "w:left", {"w:start", "w:leftChars"}},
+        {"indent_right", "w:ind", "w:right", {"w:end", "w:rightChars"}},
+        {"first_line", "w:ind", "w:firstLine", {"w:firstLine", "w:hanging", "w:firstLineChars"}},
+    };
+    for (size_t index = 0; index < COUNT(distances); index++) {
+        const char *key = distances[index].key;
+        int64_t twips = 0;
+        if (!json_get(op, key))
+            continue;
+        TRY(twips_parse(&twips, ctx, json_get(op, key), 0));
+        if (twips < 0 && *key == 's')
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give 0 or more.", "%s is negative", key);
+        XmlNode *node = property_ensure(ctx, properties, distances[index].element);
+        for (size_t rival = 0; rival < 3 && distances[index].rivals[rival]; rival++)
+            xml_set(ctx, node, distances[index].rivals[rival], NULL);
+        bool hangs = *key == 'f' && twips < 0;
+        xml_set_integer(ctx, node, hangs ? "w:hanging" : distances[index].attribute, hangs ? -twips : twips);
+    }
+    return 0;
+}
+
+int format_layout(Editor *editor, XmlNode *properties, const Json *op) {
+    static const Toggle toggles[] = {{"keep_with_next", "w:keepNext"},
+                                     {"keep_together", "w:keepLines"},
+                                     {"page_break_before", "w:pageBreakBefore"},
+                                     {"right_to_left", "w:bidi"}};
+    Context *ctx = editor->ctx;
+    const char *align = json_string(op, "align", NULL);
+    set_toggles(ctx, properties, op, toggles, COUNT(toggles));
+    if (align)
+        property_set_value(ctx, properties, "w:jc", text_equal(align, "justify") ? "both" : align);
+    if (json_get(op, "line_spacing")) {
+        xml_set_integer(ctx, property_ensure(ctx, properties, "w:spacing"), "w:line",
+                        llround(240 * json_number(op, "line_spacing", 1)));
+        xml_set(ctx, xml_child(properties, "w:spacing"), "w:lineRule", "auto");
+    }
+    return set_distances(ctx, properties, op);
+}
+
+static void clear_format(XmlNode *properties) {
+    EACH_CHILD (child, properties)
+        if (!text_ends(child->name, "Change") &&
+            !xml_is_any(child, "w:rPr w:sectPr w:pStyle w:rStyle w:numPr w:bidi w:rtl w:cs w:lang w:vanish"))
+            xml_remove(child);
+}
+
+static int format_run(Editor *editor, XmlNode *run, const Json *op, const char *style) {
+    XmlNode *properties = format_begin(editor, properties_of(editor->ctx, run));
+    if (json_boolean(op, "clear", false))
+        clear_format(properties);
+    if (style)
+        property_set_value(editor->ctx, properties, "w:rStyle", style);
+    TRY(format_font(editor, properties, op));
+    format_end(properties);
+    return 0;
+}
+
+int format_runs_below(Editor *editor, XmlNode *top, const Json *op) {
+    NodeList runs = {0};
+    TRY(runs_below(&runs, editor->ctx, top));
+    EACH (run, &runs)
+        TRY(format_run(editor, *run, op, NULL));
+    return 0;
+}
+
+int docx_format_text(Edit *edit, const Json *op, Json *change) {
+    SpanList spans;
+    const char *style = NULL;
+    if (json_get(op, "style"))
+        TRY(style_address(&style, edit->model, json_string(op, "style", ""), "character"));
+    TRY(address_spans(&spans, edit->model, op));
+    EACH (span, &spans)
+        EACH (run, span)
+            TRY(format_run(edit->model, *run, op, style));
+    json_add_count(edit->ctx, change, "matches", spans.count);
+    return 0;
+}
+
+/* `id` is the list that the range's paragraphs share. */
+static int set_list(const char **id, Editor *editor, XmlNode *paragraph, const Json *op) {
+    Context *ctx = editor->ctx;
+    const char *kind = json_string(op, "list", NULL), *own;
+    int64_t old_level =
+        xml_integer(paragraph_property(editor->document, paragraph, "w:pPr/w:numPr/w:ilvl"), "w:val", 0);
+    int level = (int)json_integer(op, "level", MIN(MAX(old_level, 0), 8) + 1) - 1;
+    if (text_equal(kind, "none")) {
+        list_set_number(ctx, paragraph, "0", 0);
+    } else if (kind) {
+        if (!*id)
+            TRY(list_new(id, editor, *kind == 'b' ? LIST_BULLETS : LIST_NUMBERS, level, json_integer(op, "start", 1)));
+        return list_apply(editor, paragraph, *kind == 'b' ? LIST_BULLETS : LIST_NUMBERS, *id, level);
+    } else if (json_get(op, "level") || json_get(op, "start")) {
+        if (list_kind_of(&own, editor, paragraph) < 0)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give list too. A heading's level is its style.",
+                        "level and start are for the items of a list");
+        if (!*id && json_get(op, "start"))
+            TRY(list_restart(id, editor, own, level, json_integer(op, "start", 1)));
+        list_set_number(ctx, paragraph, text_or(*id, own), level);
+    }
+    return 0;
+}
+
+int docx_format_paragraph(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    NodeList blocks;
+    const char *style = NULL, *list = NULL;
+    size_t count = 0;
+    if (json_get(op, "style"))
+        TRY(style_address(&style, editor, json_string(op, "style", ""), "paragraph"));
+    TRY(address_range(&blocks, editor, op, "block"));
+    EACH (block, &blocks) {
+        EACH_PARAGRAPH (paragraph, *block) {
+            XmlNode *properties = format_begin(editor, properties_of(edit->ctx, paragraph));
+            if (json_boolean(op, "clear", false))
+                clear_format(properties);
+            TRY(set_list(&list, editor, paragraph, op));
+            if (style)
+                property_set_value(edit->ctx, properties, "w:pStyle", style);
+            TRY(format_layout(editor, properties, op));
+            TRY(format_shading(editor, properties, json_string(op, "fill", NULL)));
+            format_end(properties);
+            TRY(format_runs_below(editor, paragraph, op));
+            count++;
+        }
+    }
+    json_add_count(edit->ctx, change, "paragraphs", count);
+    return 0;
+}
+
+static int find_or_add_style(XmlNode **out, Editor *editor, const Json *op) {
+    const char *name = json_string(op, "name", ""), *type = json_string(op, "type", "paragraph"), *id;
+    BUFFER(letters, editor->ctx);
+    TRY(document_style_id(&id, editor->document, name));
+    *out = map_get(&editor->document->styles_by_id, id);
+    if (*out)
+        return 0;
+    for (const char *at = name; *at; at++)
+        buffer_repeat(&letters, *at, is_letter(*at) || is_digit(*at));
+    NEED(*out = xml_build(
+             editor->ctx, NULL,
+             "<w:style w:type='%s' w:customStyle='1' w:styleId='%s'><w:name w:val='%s'/><w:qFormat/></w:style>", type,
+             letters.size ? buffer_text(&letters) : "Style", name));
+    if (*type == 'p' && editor->document->default_style)
+        property_set_value(editor->ctx, *out, "w:basedOn", xml_get(editor->document->default_style, "w:styleId"));
+    return document_add_style(&id, editor->document, *out);
+}
+
+int docx_define_style(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    Context *ctx = edit->ctx;
+    XmlNode *style;
+    bool existed = document_style(editor->document, json_string(op, "name", "")), was_tracking = editor->tracking;
+    TRY(find_or_add_style(&style, editor, op));
+    const char *type = text_or(xml_get(style, "w:type"), "paragraph"), *id;
+    for (int next = 0; next < 2; next++) {
+        const char *other = json_string(op, next ? "next" : "based_on", NULL);
+        if (!other)
+            continue;
+        if (existed)
+            TRY(editor_refuse_tracking(editor, "what a style is based on or followed by"));
+        TRY(style_address(&id, editor, other, type));
+        if (next || !text_equal(id, xml_get(style, "w:styleId")))
+            property_set_value(ctx, style, next ? "w:next" : "w:basedOn", id);
+    }
+    editor->tracking &= existed;
+    XmlNode *font = format_begin(editor, property_ensure(ctx, style, "w:rPr")),
+            *layout = text_equal(type, "character") ? NULL : format_begin(editor, property_ensure(ctx, style, "w:pPr"));
+    editor->tracking = was_tracking;
+    TRY(format_font(editor, font, op));
+    TRY(format_layout(editor, layout, op));
+    TRY(format_shading(editor, layout ? layout : font, json_string(op, "fill", NULL)));
+    if (json_get(op, "outline_level"))
+        property_set_value(ctx, layout, "w:outlineLvl",
+                           text_format(ctx, "%" PRId64, json_integer(op, "outline_level", 1) - 1));
+    format_end(font);
+    format_end(layout);
+    json_add_flag(ctx, change, "added", !existed);
+    return 0;
+}

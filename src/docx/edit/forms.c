@@ -1,0 +1,223 @@
+/* Filling in forms that have no braces, and adding content controls. */
+
+#include "docx/forms.h"
+#include "base/suggest.h"
+#include "base/unicode.h"
+#include "docx/edit/operations.h"
+#include "docx/refresh/refresh.h"
+#include "drawing/fill.h"
+
+#include <stdlib.h>
+
+static int set_check_box(Editor *editor, const Blank *blank, const char *text) {
+    Context *ctx = editor->ctx;
+    const char *word = text_lower(ctx, text);
+    bool on = text_in(word, "true yes x 1 checked ☒");
+    if (!on && *word && !text_in(word, "false no 0 unchecked ☐"))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give true or false.", "\"%s\" is no value for a check box",
+                    text_brief(ctx, text, 40));
+    if (blank->kind == BLANK_FORM_FIELD) {
+        TRY(editor_refuse_tracking(editor, "a legacy check box"));
+        property_set_value(ctx, xml_at(blank->field.begin, "w:ffData/w:checkBox"), "w:checked", on ? "1" : "0");
+        return 0;
+    }
+    XmlNode *box = xml_at(blank->node, "w:sdtPr/w14:checkbox"), *content = xml_child(blank->node, "w:sdtContent");
+    xml_set(ctx, xml_ensure(ctx, box, "w14:checked", "w14:checked w14:checkedState w14:uncheckedState"), "w14:val",
+            on ? "1" : "0");
+    long sign = strtol(text_or(xml_get(xml_child(box, on ? "w14:checkedState" : "w14:uncheckedState"), "w14:val"), ""),
+                       NULL, 16);
+    BUFFER(shown, ctx);
+    utf8_add(&shown, sign > ' ' && sign < 0x110000 ? (int32_t)sign : on ? 0x2612 : 0x2610);
+    return paragraph_set_text(editor, xml_find(content, "w:p") ? xml_find(content, "w:p") : content,
+                              buffer_keep(&shown, ctx));
+}
+
+static int choose(const char **text, Editor *editor, const Blank *blank) {
+    Context *ctx = editor->ctx;
+    XmlNode *list = blank_choices(blank);
+    TextList options = {0};
+    EACH_CHILD (choice, list) {
+        if (!choice_text(choice))
+            continue;
+        if (text_equal_caseless(choice_text(choice), *text) || text_equal(xml_get(choice, "w:value"), *text)) {
+            *text = choice_text(choice);
+            if (blank->kind == BLANK_CONTROL)
+                return 0;
+            xml_set_integer(ctx, xml_ensure(ctx, list, "w:result", "w:result w:default w:listEntry"), "w:val",
+                            (int64_t)options.count);
+            return editor_refuse_tracking(editor, "a legacy drop-down list");
+        }
+        TRY(LIST_ADD(ctx, &options, choice_text(choice)));
+    }
+    return xml_is(list, "w:comboBox") ? 0
+                                      : FAIL(ctx, QUIRE_INVALID_ARGUMENT, suggest_hint(ctx, *text, "options", &options),
+                                             "\"%s\" is not an option of %s", text_brief(ctx, *text, 60),
+                                             text_or(blank->label, text_or(blank->id, "the list")));
+}
+
+static bool is_iso_date(const char *text) {
+    return strlen(text) == 10 && strspn(text, "0123456789-") == 10 && text[4] == '-' && text[7] == '-' &&
+           text[5] <= '1' && text[8] <= '3';
+}
+
+/* The prompt of an empty control is grey, and the value takes the control's own look. */
+static int set_control(Editor *editor, XmlNode *control, const char *text) {
+    Context *ctx = editor->ctx;
+    XmlNode *properties = xml_child(control, "w:sdtPr"), *content = xml_child(control, "w:sdtContent"),
+            *holder = xml_new(ctx, "holder");
+    NodeList runs = {0};
+    xml_set(ctx, xml_child(properties, "w:date"), "w:fullDate",
+            is_iso_date(text) ? text_format(ctx, "%sT00:00:00Z", text) : NULL);
+    TRY(runs_below(&runs, ctx, content));
+    bool is_prompt = xml_child(properties, "w:showingPlcHdr");
+    if (is_prompt && !*text)
+        return 0;
+    xml_remove_children(properties, "w:showingPlcHdr");
+    if (strchr(text, '\n'))
+        xml_set(ctx, xml_child(properties, "w:text"), "w:multiLine", "1");
+    if (!is_prompt || !runs.count) {
+        XmlNode *cell = xml_child(content, "w:tc");
+        return xml_find(content, "w:p") ? container_set_text(editor, cell ? cell : content, text)
+                                        : paragraph_set_text(editor, content, text);
+    }
+    runs_add_text(editor, holder, xml_child(properties, "w:rPr"), text);
+    return inlines_replace(editor, &runs, holder);
+}
+
+/* As a merge in Word does, it leaves text in the field's place. */
+static int set_merge_field(Editor *editor, const Field *field, const char *text) {
+    Context *ctx = editor->ctx;
+    XmlNode *holder = xml_new(ctx, "holder"), *first = field->begin == field->end ? field->begin : field->begin->parent,
+            *last = field->begin == field->end ? first : field->end->parent;
+    NodeList runs;
+    TRY(field_result_runs(&runs, ctx, field));
+    if (*text)
+        text = text_format(ctx, "%s%s%s", text_or(field_switch(field, "\\b"), ""), text,
+                           text_or(field_switch(field, "\\f"), ""));
+    runs_add_text(editor, holder, xml_child(runs.count ? runs.items[0] : first, "w:rPr"), text);
+    runs = (NodeList){0};
+    for (XmlNode *node = first; node; node = node == last ? NULL : xml_find_next(node, NULL, "w:r"))
+        TRY(LIST_ADD(ctx, &runs, node));
+    inlines_insert_after(editor, last, holder);
+    EACH (run, &runs)
+        TRY(content_delete(editor, *run));
+    return 0;
+}
+
+static int set_blank(Editor *editor, const Blank *blank, const char *text) {
+    if (blank_is_check_box(blank))
+        return set_check_box(editor, blank, text);
+    if (blank_choices(blank))
+        TRY(choose(&text, editor, blank));
+    if (blank->kind == BLANK_CONTROL)
+        return set_control(editor, blank->node, text);
+    if (blank->kind == BLANK_FORM_FIELD)
+        return blank_choices(blank) ? 0 : field_set_result(editor, &blank->field, text);
+    if (blank->kind == BLANK_CELL)
+        return container_set_text(editor, blank->node, text);
+    TRY(map_put(editor->ctx, &editor->filled, blank->id, editor));
+    if (blank->kind == BLANK_MERGE_FIELD)
+        return set_merge_field(editor, &blank->field, text);
+    run_text_clear(&editor->line);
+    TRY(line_collect(&editor->line, blank->node, LINE_WHOLE_RUNS));
+    return *text ? line_rewrite(editor, &editor->line, &(MatchList){&(Match){blank->start, blank->end, text}, 1, 1})
+                 : 0;
+}
+
+static const char *key_of(Context *ctx, const char *label) {
+    Slice text = slice_trim(slice_of(text_or(label, "")));
+    text.size -= text.size && text.data[text.size - 1] == ':';
+    return text.size ? unicode_fold(ctx, text) : NULL;
+}
+
+/* Named things may repeat, and all are filled. A label beside a blank is only a guess, so it has to be the only one,
+ * and gives way to a {{placeholder}} of its name. */
+static int match_values(const Json **values, Fill *fill, const BlankList *blanks) {
+    Context *ctx = fill->ctx;
+    Map by_key = {0}, guessed = {0};
+    EACH_JSON (value, json_get(fill->op, "values"))
+        TRY(map_put(ctx, &by_key, key_of(ctx, value->string), value));
+    EACH (blank, blanks) {
+        const Json *value = map_get(&by_key, blank->id);
+        value = value ? value : map_get(&by_key, key_of(ctx, blank->name));
+        bool is_guess = !value && blank->kind >= BLANK_UNDERSCORES;
+        value = value ? value : map_get(&by_key, key_of(ctx, blank->label));
+        if (!fill_text(ctx, value) || (is_guess && map_get(&fill->used, value->string)))
+            continue;
+        values[blank - blanks->items] = value;
+        const Blank *rival = is_guess ? map_get(&guessed, value->string) : NULL;
+        if (rival && !xml_ancestor(blank->node, "mc:Fallback"))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                        text_format(ctx, "Name each by its id, such as %s and %s. The outline view lists them.",
+                                    text_or(rival->id, "?"), text_or(blank->id, "?")),
+                        "more than one blank has the label \"%s\"", text_brief(ctx, value->string, 60));
+        if (is_guess)
+            TRY(map_put(ctx, &guessed, value->string, blank));
+    }
+    return 0;
+}
+
+int forms_fill(Editor *editor, Fill *fill, Json *change) {
+    NodeList stories;
+    BlankList blanks = {0};
+    TRY(address_scope(&stories, editor, NULL));
+    EACH (root, &stories)
+        TRY(blanks_scan(&blanks, editor->document, *root, &editor->filled));
+    const Json **values = NEW_ARRAY(editor->ctx, const Json *, blanks.count + 1);
+    NEED(values);
+    TRY(match_values(values, fill, &blanks));
+    /* Last first, since underscores are known by their offsets. */
+    for (size_t index = blanks.count; index--;) {
+        const Blank *blank = &blanks.items[index];
+        if (!values[index] && blank->kind == BLANK_MERGE_FIELD)
+            json_add_string(editor->ctx, json_array_at(editor->ctx, change, "unfilled_merge_fields"), NULL,
+                            blank->label);
+        if (!values[index])
+            continue;
+        TRY(set_blank(editor, blank, fill_text(editor->ctx, values[index])));
+        fill_mark_used(fill, slice_of(values[index]->string));
+        fill->replacement->count++;
+    }
+    json_cut_list(editor->ctx, change, "unfilled_merge_fields", 30);
+    return 0;
+}
+
+static int new_control(XmlNode **out, Editor *editor, const Json *op, const XmlNode *run) {
+    Context *ctx = editor->ctx;
+    const char *type = json_string(op, "type", "text"), *label = json_string(op, "label", "");
+    if (text_equal(type, "check_box")) {
+        *out = compose_check_box(editor, editor_part_of(editor, run), false);
+    } else {
+        *out = xml_build(ctx, NULL, "<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent/></w:sdt>");
+        TRY(run_set_style(
+            editor,
+            run_add(ctx, xml_child(*out, "w:sdtContent"), xml_child(run, "w:rPr"), text_format(ctx, "[%s]", label)),
+            "Placeholder Text"));
+        XmlNode *kind = xml_add(ctx, xml_child(*out, "w:sdtPr"),
+                                *type == 't'   ? "w:text"
+                                : *type == 'd' ? "w:date"
+                                               : "w:dropDownList");
+        if (*type == 'd')
+            property_set_value(ctx, kind, "w:dateFormat", "yyyy-MM-dd");
+        EACH_JSON (option, *type == 'l' ? json_get(op, "options") : NULL)
+            xml_build(ctx, kind, "<w:listItem w:displayText='%s' w:value='%s'/>", option->valuestring,
+                      option->valuestring);
+    }
+    XmlNode *properties = xml_child(*out, "w:sdtPr");
+    xml_prepend(properties, xml_build(ctx, NULL, "<w:id w:val='%ld'/>", editor_next_id(editor)));
+    xml_prepend(properties, xml_build(ctx, NULL, "<w:tag w:val='%s'/>", label));
+    xml_prepend(properties, xml_build(ctx, NULL, "<w:alias w:val='%s'/>", label));
+    xml_prepend(properties, properties_copy(ctx, xml_child(run, "w:rPr")));
+    return 0;
+}
+
+int docx_add_control(Edit *edit, const Json *op, Json *change) {
+    XmlNode *holder = xml_new(edit->ctx, "holder"), *control;
+    NodeList runs;
+    if (text_equal(json_string(op, "type", NULL), "list") && !json_get(op, "options"))
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give options.", "a list has nothing to choose from");
+    TRY(address_span(&runs, edit->model, op, change));
+    TRY(new_control(&control, edit->model, op, runs.items[0]));
+    xml_append(holder, control);
+    return inlines_replace(edit->model, &runs, holder);
+}

@@ -1,0 +1,127 @@
+#include "docx/edit/grid.h"
+
+#include "docx/read/read.h"
+
+size_t cell_span(const XmlNode *cell) {
+    int64_t span = xml_integer(xml_at(cell, "w:tcPr/w:gridSpan"), "w:val", 1);
+    return (size_t)MIN(MAX(span, 1), MOST_COLUMNS);
+}
+
+bool cell_is_merged_up(const XmlNode *cell) {
+    const XmlNode *merge = xml_at(cell, "w:tcPr/w:vMerge");
+    return merge && !text_equal(xml_get(merge, "w:val"), "restart");
+}
+
+typedef struct CellSearch {
+    size_t column, start;
+    const XmlNode *found;
+} CellSearch;
+
+static int visit_cell(void *payload, const XmlNode *cell) {
+    CellSearch *search = payload;
+    if (search->column < search->start + cell_span(cell)) {
+        search->found = search->column >= search->start ? cell : NULL;
+        return STOP;
+    }
+    search->start += cell_span(cell);
+    return 0;
+}
+
+XmlNode *grid_cell(size_t *start, const XmlNode *row, size_t column) {
+    int64_t before = xml_integer(xml_at(row, "w:trPr/w:gridBefore"), "w:val", 0);
+    CellSearch search = {column, (size_t)MIN(MAX(before, 0), MOST_COLUMNS), NULL};
+    blocks_visit(row, "w:tc", visit_cell, &search);
+    *start = search.start;
+    return (XmlNode *)search.found;
+}
+
+static int visit_row(void *payload, const XmlNode *row) {
+    Grid *grid = payload;
+    size_t width;
+    grid_cell(&width, row, SIZE_MAX);
+    grid->columns = MAX(grid->columns, width);
+    return xml_at(row, "w:trPr/w:del") ? 0 : LIST_ADD(grid->editor->ctx, &grid->rows, (XmlNode *)row);
+}
+
+int grid_open(Grid *grid, Editor *editor, const Json *op) {
+    *grid = (Grid){.editor = editor};
+    TRY(address_table(&grid->table, editor, op));
+    TRY(blocks_visit(grid->table, "w:tr", visit_row, grid));
+    return grid->rows.count && grid->columns
+               ? 0
+               : FAIL(editor->ctx, QUIRE_NOT_FOUND, "Add a new table with add_table.", "the table has no cells left");
+}
+
+/* Either may be absent, and is then 0. */
+static const char *take_corner(size_t *row, size_t *column, const char *at) {
+    for (*column = 0; is_letter(*at) && *column < 1000; at++)
+        *column = *column * 26 + (size_t)(to_upper(*at) - 'A' + 1);
+    for (*row = 0; is_digit(*at) && *row < 100000000; at++)
+        *row = *row * 10 + (size_t)(*at - '0');
+    return at[-1] == '0' && !*row ? "?" : at;
+}
+
+int grid_area(Area *out, const Grid *grid, const char *range) {
+    size_t top = 0, left = 0;
+    const char *rest =
+        text_is_empty(range) || !(is_letter(*range) || is_digit(*range)) ? range : take_corner(&top, &left, range);
+    size_t bottom = top, right = left;
+    if (rest != range && *rest == ':')
+        rest = take_corner(&bottom, &right, rest + 1);
+    *out = (Area){top ? top - 1 : 0, left ? left - 1 : 0, (bottom ? bottom : grid->rows.count) - 1,
+                  (right ? right : grid->columns) - 1};
+    if (text_is_empty(rest) && out->top <= out->bottom && out->left <= out->right && out->bottom < grid->rows.count &&
+        out->right < grid->columns)
+        return 0;
+    return FAIL(grid->editor->ctx, QUIRE_INVALID_ARGUMENT,
+                "Name cells as in a sheet: B2, A1:C2, 2:3 or B. insert_rows adds rows.",
+                "\"%s\" is not within the table, which has %zu rows and %zu columns",
+                text_brief(grid->editor->ctx, text_or(range, ""), 40), grid->rows.count, grid->columns);
+}
+
+int grid_columns(NodeList *out, const Grid *grid) {
+    Context *ctx = grid->editor->ctx;
+    XmlNode *columns = xml_child(grid->table, "w:tblGrid");
+    columns = columns ? columns : xml_insert_after(properties_of(ctx, grid->table), xml_new(ctx, "w:tblGrid"));
+    *out = (NodeList){0};
+    EACH_NAMED (column, columns, "w:gridCol")
+        TRY(LIST_ADD(ctx, out, column));
+    while (out->count < grid->columns) {
+        TRY(LIST_ADD(ctx, out, xml_place(columns, xml_new(ctx, "w:gridCol"), "w:gridCol w:tblGridChange")));
+        xml_set_integer(ctx, out->items[out->count - 1], "w:w", 9000 / (int64_t)grid->columns);
+    }
+    return 0;
+}
+
+int grid_apply_widths(const Grid *grid) {
+    Context *ctx = grid->editor->ctx;
+    NodeList columns;
+    TRY(grid_columns(&columns, grid));
+    EACH (row, &grid->rows) {
+        for (size_t column = 0, start; column < grid->columns; column++) {
+            XmlNode *cell = grid_cell(&start, *row, column);
+            int64_t width = 0;
+            if (!cell || start != column)
+                continue;
+            for (size_t index = start; index < MIN(start + cell_span(cell), columns.count); index++)
+                width += word_twips(columns.items[index], "w:w", 0);
+            XmlNode *properties = format_begin(grid->editor, properties_of(ctx, cell)),
+                    *node = property_ensure(ctx, properties, "w:tcW");
+            xml_set_integer(ctx, node, "w:w", width);
+            xml_set(ctx, node, "w:type", "dxa");
+            format_end(properties);
+        }
+    }
+    return 0;
+}
+
+XmlNode *cell_like(Context *ctx, const XmlNode *model) {
+    const XmlNode *old = xml_find(model, "w:p");
+    XmlNode *cell = xml_new(ctx, "w:tc");
+    xml_remove_children(xml_append(cell, properties_copy(ctx, xml_child(model, "w:tcPr"))), "w:vMerge w:hMerge");
+    XmlNode *paragraph = xml_add(ctx, cell, "w:p"), *look = properties_copy(ctx, paragraph_look(old));
+    xml_remove_children(xml_append(paragraph, properties_copy(ctx, xml_child(old, "w:pPr"))), "w:rPr");
+    if (look)
+        property_put(properties_of(ctx, paragraph), look);
+    return cell;
+}

@@ -1,0 +1,32 @@
+/* A table by rows and columns. Columns are those of its grid, so a merged cell stands in several. */
+#pragma once
+
+#include "docx/edit/operations.h"
+
+enum { MOST_COLUMNS = 63 };
+
+typedef struct Grid {
+    Editor *editor;
+    XmlNode *table;
+    NodeList rows; /* Less the deleted ones. */
+    size_t columns;
+} Grid;
+
+/* From 0, with both ends inside. */
+typedef struct Area {
+    size_t top, left, bottom, right;
+} Area;
+
+int grid_open(Grid *grid, Editor *editor, const Json *op);
+/* The cell that covers a column, and the column where it starts. NULL if the row has none there. */
+XmlNode *grid_cell(size_t *start, const XmlNode *row, size_t column);
+size_t cell_span(const XmlNode *cell);
+bool cell_is_merged_up(const XmlNode *cell);
+/* "B2", "A1:C2", "2:3" or "B:C". NULL is the whole table. */
+int grid_area(Area *out, const Grid *grid, const char *range);
+/* Gives the w:tblGrid a column for each of the table's, and lists them. */
+int grid_columns(NodeList *out, const Grid *grid);
+/* Makes the width of each cell that of its columns. */
+int grid_apply_widths(const Grid *grid);
+/* An empty cell with the format of another. */
+XmlNode *cell_like(Context *ctx, const XmlNode *model);

@@ -1,0 +1,224 @@
+/* Sections: page set-up, breaks, headers, footers and watermarks. */
+#include "base/unicode.h"
+#include "docx/edit/operations.h"
+
+static int set_margins(Context *ctx, XmlNode *section, const Json *margins) {
+    static const char *const sides[] = {"w:top", "w:right", "w:bottom", "w:left", "w:header", "w:footer", "w:gutter"};
+    static const int64_t usual[] = {1440, 1440, 1440, 1440, 720, 720, 0};
+    XmlNode *node = property_ensure(ctx, section, "w:pgMar");
+    for (size_t side = 0; side < COUNT(sides); side++) {
+        const Json *value = cJSON_IsObject(margins) ? json_get(margins, sides[side] + 2) : side < 4 ? margins : NULL;
+        int64_t twips = word_twips(node, sides[side], usual[side]);
+        TRY(twips_parse(&twips, ctx, value, 0));
+        if (value && twips < 0)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give 0 or more.", "a margin is negative");
+        xml_set_integer(ctx, node, sides[side], twips);
+    }
+    const XmlNode *size = xml_child(section, "w:pgSz");
+    if (word_twips(node, "w:left", 0) + word_twips(node, "w:right", 0) + 720 > word_twips(size, "w:w", 12240) ||
+        word_twips(node, "w:top", 0) + word_twips(node, "w:bottom", 0) + 720 > word_twips(size, "w:h", 15840))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "A number is in points; or give a unit, as in \"2cm\".",
+                    "the margins leave no room for text");
+    return 0;
+}
+
+int section_set_page(Editor *editor, XmlNode *section, const Json *op) {
+    static const int64_t papers[][2] = {{11906, 16838}, {16838, 23811}, {8391, 11906},
+                                        {12240, 15840}, {12240, 20160}, {15840, 24480}};
+    Context *ctx = editor->ctx;
+    int paper = text_index(json_string(op, "paper", NULL), "A4 A3 A5 Letter Legal Tabloid");
+    if (paper >= 0 || json_get(op, "orientation")) {
+        int64_t width = word_twips(xml_child(section, "w:pgSz"), "w:w", 12240),
+                height = word_twips(xml_child(section, "w:pgSz"), "w:h", 15840);
+        int64_t narrow = paper < 0 ? MIN(width, height) : papers[paper][0],
+                wide = paper < 0 ? MAX(width, height) : papers[paper][1];
+        bool lies = text_equal(json_string(op, "orientation", width > height ? "landscape" : ""), "landscape");
+        xml_set(ctx,
+                property_put(section, xml_build(ctx, NULL, "<w:pgSz w:w='%ld' w:h='%ld'/>", lies ? wide : narrow,
+                                                lies ? narrow : wide)),
+                "w:orient", lies ? "landscape" : NULL);
+    }
+    if (json_get(op, "columns"))
+        property_put(section,
+                     xml_build(ctx, NULL, "<w:cols w:num='%ld' w:space='567'/>", json_integer(op, "columns", 1)));
+    if (json_get(op, "first_page_number"))
+        xml_set_integer(ctx, property_ensure(ctx, section, "w:pgNumType"), "w:start",
+                        json_integer(op, "first_page_number", 1));
+    int format = text_index(json_string(op, "page_number_format", NULL), "1 i I a A");
+    if (format >= 0)
+        xml_set(ctx, property_ensure(ctx, section, "w:pgNumType"), "w:fmt",
+                (const char *[]){"decimal", "lowerRoman", "upperRoman", "lowerLetter", "upperLetter"}[format]);
+    return json_get(op, "margins") ? set_margins(ctx, section, json_get(op, "margins")) : 0;
+}
+
+int docx_set_page(Edit *edit, const Json *op, Json *change) {
+    NodeList sections;
+    TRY(address_sections(&sections, edit->model, op));
+    EACH (section, &sections) {
+        TRY(section_set_page(edit->model, format_begin(edit->model, *section), op));
+        format_end(*section);
+    }
+    json_add_count(edit->ctx, change, "sections", sections.count);
+    return 0;
+}
+
+/* A w:sectPr ends its section, so the break gets a copy, and the old one now describes what follows the break. */
+int docx_insert_break(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    Context *ctx = edit->ctx;
+    const char *type = json_string(op, "type", "page");
+    XmlNode *holder = xml_new(ctx, "holder");
+    NodeList sections;
+    Place place;
+    if (text_in(type, "page column")) {
+        TRY(address_place(&place, editor, op));
+        xml_build(ctx, holder, "<w:p><w:r><w:br w:type='%s'/></w:r></w:p>", type);
+        return insert_blocks(editor, &place, holder, change);
+    }
+    TRY(document_sections(&sections, editor));
+    TRY(address_place(&place, editor, op));
+    if (place.parent != editor->body)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Name a block of the body itself.",
+                    "a section cannot start inside a table, a text box or a control");
+    XmlNode *section = place_section(editor, &place), *copy = xml_copy(ctx, section);
+    xml_remove_children(copy, "w:sectPrChange");
+    xml_append(properties_of(ctx, xml_add(ctx, holder, "w:p")), copy);
+    place_insert(editor, &place, holder);
+    format_begin(editor, section);
+    property_set_value(ctx, section, "w:type",
+                       text_equal(type, "section")       ? "nextPage"
+                       : text_equal(type, "odd_section") ? "oddPage"
+                                                         : "continuous");
+    xml_remove_children(section, editor->tracking ? "w:titlePg" : "w:titlePg w:headerReference w:footerReference");
+    xml_set(ctx, xml_child(section, "w:pgNumType"), "w:start", NULL);
+    TRY(section_set_page(editor, section, op));
+    format_end(section);
+    for (size_t index = 0; index < sections.count; index++)
+        if (sections.items[index] == section)
+            json_add_count(ctx, change, "section", index + 2);
+    return 0;
+}
+
+/* Before one section's is changed, the next one keeps what it shows now, and a part that others share is left to them.
+ */
+static int detach(Editor *editor, XmlNode *section, const char *kind, const char *type) {
+    NodeList all;
+    const XmlNode *shown = NULL, *own = margin_reference(section, kind, type);
+    XmlNode *root;
+    bool is_shared = false;
+    TRY(document_sections(&all, editor));
+    for (size_t index = 0; index < all.count; index++) {
+        const XmlNode *reference = margin_reference(all.items[index], kind, type);
+        is_shared |= reference && reference != own && text_equal(xml_get(reference, "r:id"), xml_get(own, "r:id"));
+        if (!reference && index && all.items[index - 1] == section) {
+            is_shared |= own != NULL;
+            if (shown)
+                xml_prepend(all.items[index], xml_copy(editor->ctx, shown));
+            else
+                TRY(margin_add(&root, editor, all.items[index], kind, type));
+        }
+        shown = reference ? reference : shown;
+    }
+    if (is_shared || (!own && shown))
+        TRY(editor_refuse_tracking(editor, "giving a section a header or footer of its own"));
+    if (is_shared)
+        xml_remove((XmlNode *)own);
+    return 0;
+}
+
+static int set_margin(Editor *editor, const Json *op, Json *change, const char *kind) {
+    const char *type = json_string(op, "type", "default");
+    NodeList sections;
+    Map done = {0};
+    TRY(address_sections(&sections, editor, op));
+    if (json_get(op, "section"))
+        TRY(detach(editor, sections.items[0], kind, type));
+    if (text_equal(type, "even"))
+        TRY(editor_set_setting(editor, "w:evenAndOddHeaders", true));
+    EACH (section, &sections) {
+        const char *id = xml_get(margin_reference(*section, kind, type), "r:id");
+        if (section == sections.items && text_equal(type, "first")) {
+            property_set_value(editor->ctx, format_begin(editor, *section), "w:titlePg", NULL);
+            format_end(*section);
+        }
+        if (section != sections.items && (!id || map_get(&done, id)))
+            continue;
+        TRY(margin_set(editor, *section, kind, type, json_string(op, "markdown", ""), json_string(op, "align", NULL)));
+        TRY(map_put(editor->ctx, &done, xml_get(margin_reference(*section, kind, type), "r:id"), op));
+    }
+    json_add_count(editor->ctx, change, "sections", sections.count);
+    return 0;
+}
+
+int docx_set_header(Edit *edit, const Json *op, Json *change) {
+    return set_margin(edit->model, op, change, "header");
+}
+
+int docx_set_footer(Edit *edit, const Json *op, Json *change) {
+    return set_margin(edit->model, op, change, "footer");
+}
+
+/* Word's own kind is VML, which Strict lacks. Its commands know a watermark by the name. */
+static XmlNode *new_watermark(Editor *editor, const char *text, const char *color) {
+    Context *ctx = editor->ctx;
+    int64_t id = editor_next_drawing_id(editor), length = (int64_t)MAX(utf8_length(slice_of(text)), 4);
+    const char *name = text_format(ctx, "PowerPlusWaterMarkObject%" PRId64, id);
+    XmlNode *run = xml_resource(ctx, editor->document->package->strict ? "docx/parts/watermark_strict.xml"
+                                                                       : "docx/parts/watermark.xml"),
+            *shape = xml_find(run, "v:shape");
+    xml_set(ctx, shape, "id", name);
+    xml_set(ctx, shape, "fillcolor", text_format(ctx, "#%s", color));
+    xml_set(ctx, shape, "style",
+            text_format(ctx, "%s;height:%" PRId64 "pt", text_or(xml_get(shape, "style"), ""), 800 / length));
+    xml_set(ctx, xml_child(shape, "v:textpath"), "string", text);
+    xml_set(ctx, xml_find(run, "wp:docPr"), "name", name);
+    xml_set_integer(ctx, xml_find(run, "wp:docPr"), "id", id);
+    xml_set(ctx, xml_find(run, "w:color"), "w:val", color);
+    xml_set_integer(ctx, xml_find(run, "w:sz"), "w:val", MAX(1200 / length, 8));
+    xml_set_spaced_text(ctx, xml_find(run, "w:t"), text);
+    return run;
+}
+
+static int mark_header(Editor *editor, XmlNode *root, const char *text, const char *color) {
+    NodeList old = {0};
+    EACH_BELOW (run, root, "w:r")
+        if (is_watermark(run))
+            TRY(LIST_ADD(editor->ctx, &old, run));
+    EACH (run, &old)
+        TRY(content_delete(editor, *run));
+    if (!*text)
+        return 0;
+    XmlNode *holder = xml_new(editor->ctx, "holder");
+    xml_append(holder, new_watermark(editor, text, color));
+    inlines_append(editor, xml_child(root, "w:p") ? xml_child(root, "w:p") : xml_add(editor->ctx, root, "w:p"), holder);
+    return 0;
+}
+
+int docx_set_watermark(Edit *edit, const Json *op, Json *change) {
+    static const char *const types[] = {"default", "first", "even"};
+    Editor *editor = edit->model;
+    const char *text = json_string(op, "text", ""), *color;
+    NodeList sections;
+    Map done = {0};
+    XmlNode *settings, *root;
+    TRY(color_hex(&color, editor, json_string(op, "color", "C0C0C0")));
+    TRY(document_sections(&sections, editor));
+    TRY(part_related_xml(&settings, editor->main, "settings"));
+    for (size_t type = 0; type < COUNT(types); type++) {
+        bool inherits = false;
+        EACH (section, &sections) {
+            bool is_shown = !type || word_is_on(type == 1 ? xml_child(*section, "w:titlePg")
+                                                          : xml_child(settings, "w:evenAndOddHeaders"));
+            TRY(margin_root(&root, editor, *section, "header", types[type]));
+            if (!root && !inherits && is_shown && *text)
+                TRY(margin_add(&root, editor, *section, "header", types[type]));
+            if (root && !node_map_get(&done, root)) {
+                TRY(mark_header(editor, root, text, color));
+                TRY(node_map_put(edit->ctx, &done, root, root));
+            }
+            inherits |= root != NULL;
+        }
+    }
+    json_add_count(edit->ctx, change, "headers", done.count);
+    return 0;
+}

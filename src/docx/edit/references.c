@@ -1,0 +1,120 @@
+/* Footnotes, bookmarks, links and cross-references. */
+#include "base/suggest.h"
+#include "base/unicode.h"
+#include "docx/edit/operations.h"
+#include "docx/refresh/refresh.h"
+
+static XmlNode *last_of(const NodeList *runs) {
+    return runs->items[runs->count - 1];
+}
+
+int docx_add_footnote(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    NodeList runs;
+    Source *source;
+    XmlNode *holder = xml_new(edit->ctx, "holder");
+    TRY(address_span(&runs, editor, op, change));
+    XmlNode *last = last_of(&runs);
+    if (editor_part_of(editor, last) != editor->main || xml_ancestor(last, "w:txbxContent"))
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Narrow find to the body with in or occurrence.",
+                    "Word has no notes in headers, text boxes or other notes");
+    TRY(source_parse(&source, edit->ctx, slice_of(json_string(op, "markdown", ""))));
+    TRY(compose_note(editor, holder, json_boolean(op, "endnote", false), source, source->root));
+    json_add_string(edit->ctx, change, "note", xml_get(xml_child(holder, "w:r")->last, "w:id"));
+    inlines_insert_after(editor, xml_is(last->parent, "w:hyperlink") && !xml_next(last, NULL) ? last->parent : last,
+                         holder);
+    return 0;
+}
+
+static bool is_bookmark_name(const char *name) {
+    for (Slice rest = slice_of(name); rest.size;) {
+        int32_t character = utf8_next(&rest);
+        if (character != '_' && !character_is_of_word(character))
+            return false;
+    }
+    return !is_digit(*name) && utf8_length(slice_of(name)) <= 40;
+}
+
+int docx_add_bookmark(Edit *edit, const Json *op, Json *change) {
+    const char *name = json_string(op, "name", "");
+    NodeList runs;
+    if (!is_bookmark_name(name))
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT,
+                    "Use up to 40 letters, digits and underscores, starting with a letter.",
+                    "\"%s\" cannot name a bookmark", text_brief(edit->ctx, name, 60));
+    if (editor_bookmark(edit->model, name))
+        return FAIL(edit->ctx, QUIRE_CONFLICT, "Choose another name.", "there is a bookmark %s already", name);
+    TRY(address_span(&runs, edit->model, op, change));
+    return bookmark_add(edit->model, name, runs.items[0], last_of(&runs));
+}
+
+/* `to` is a bookmark's name, or else a block. */
+static int find_target(const char **name, Editor *editor, const char *to, bool label_only) {
+    XmlNode *block = editor_bookmark(editor, to);
+    *name = xml_get(block, "w:name");
+    if (block)
+        return 0;
+    TRY(address_block(&block, editor, to));
+    block = word_first(block, "w:p");
+    return block ? bookmark_of(name, editor, block, "_Ref", label_only)
+                 : FAIL(editor->ctx, QUIRE_NOT_FOUND, "Name a paragraph.", "the table %s is empty", to);
+}
+
+/* A w:hyperlink cannot be tracked or reach over others, and a field can. */
+int docx_add_link(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    Context *ctx = edit->ctx;
+    const char *url = json_string(op, "url", NULL), *anchor = NULL;
+    NodeList runs;
+    Relationship *link = NULL;
+    if (!url == !json_get(op, "to") || (url && strchr(url, '"')))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one of them, and write a quote in a URL as %22.",
+                    "a link needs either url or to");
+    if (!url)
+        TRY(find_target(&anchor, editor, json_string(op, "to", ""), false));
+    TRY(address_span(&runs, editor, op, change));
+    bool as_field = editor->tracking;
+    EACH (run, &runs) {
+        if (xml_ancestor(*run, "w:hyperlink"))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Replace its paragraph, with the new link in Markdown.",
+                        "the text is a link already");
+        as_field |= !xml_is((*run)->parent, "w:p") || (run > runs.items && xml_previous(*run, NULL) != run[-1]);
+        XmlNode *properties = format_begin(editor, properties_of(ctx, *run));
+        TRY(run_set_style(editor, *run, "Hyperlink"));
+        format_end(properties);
+    }
+    if (as_field) {
+        XmlNode *opening = xml_new(ctx, "holder"), *closing = xml_new(ctx, "holder");
+        runs_add_field(ctx, opening, NULL,
+                       text_format(ctx, "HYPERLINK %s\"%s\"", url ? "" : "\\l ", text_or(url, anchor)), NULL);
+        run_add_field_mark(ctx, closing, NULL, "end");
+        inlines_insert_before(editor, runs.items[0], opening);
+        inlines_insert_after(editor, last_of(&runs), closing);
+        return 0;
+    }
+    if (url)
+        TRY(part_link_external(&link, editor_part_of(editor, runs.items[0]), "hyperlink", url));
+    XmlNode *node = xml_insert_before(runs.items[0], xml_new(ctx, "w:hyperlink"));
+    xml_set(ctx, node, link ? "r:id" : "w:anchor", link ? link->id : anchor);
+    EACH (run, &runs)
+        xml_append(node, *run);
+    return 0;
+}
+
+int docx_add_reference(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    const char *show = json_string(op, "show", NULL), *name;
+    XmlNode *holder = xml_new(edit->ctx, "holder");
+    NodeList runs;
+    TRY(find_target(&name, editor, json_string(op, "to", ""), !show || text_equal(show, "number")));
+    TRY(address_span(&runs, editor, op, change));
+    runs_add_field(edit->ctx, holder, xml_child(runs.items[0], "w:rPr"), reference_instruction(editor, name, show), "");
+    return inlines_replace(editor, &runs, holder);
+}
+
+int docx_update_fields(Edit *edit, const Json *op, Json *change) {
+    (void)op;
+    (void)change;
+    ((Editor *)edit->model)->updates_all = true;
+    return 0;
+}

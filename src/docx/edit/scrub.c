@@ -1,0 +1,90 @@
+/* scrub for a document. */
+#include "format/scrub.h"
+#include "docx/edit/operations.h"
+
+static bool is_hidden(const Document *document, const XmlNode *owner, const XmlNode *paragraph) {
+    const XmlNode *vanish = xml_at(owner, "w:rPr/w:vanish");
+    vanish = vanish ? vanish
+                    : style_property(document, map_get(&document->styles_by_id, word_value(owner, "w:rPr/w:rStyle")),
+                                     "w:rPr/w:vanish");
+    return word_is_on(vanish ? vanish
+                             : style_property(document, paragraph_style(document, paragraph), "w:rPr/w:vanish"));
+}
+
+/* Hidden field marks and instructions stay, since half a field is damage. */
+static int remove_hidden(Editor *editor, XmlNode *root, Json *change) {
+    NodeList runs = {0}, paragraphs = {0};
+    EACH_BELOW (run, root, "w:r")
+        if (!xml_child(run, "w:fldChar") && !xml_child(run, "w:instrText") &&
+            is_hidden(editor->document, run, xml_ancestor(run, "w:p")))
+            TRY(LIST_ADD(editor->ctx, &runs, run));
+    EACH (run, &runs)
+        TRY(inline_discard(editor, *run));
+    EACH_BELOW (paragraph, root, "w:p")
+        if (is_hidden(editor->document, xml_child(paragraph, "w:pPr"), paragraph) && !xml_find(paragraph, "w:r") &&
+            !xml_find(paragraph, "m:r") && !xml_at(paragraph, "w:pPr/w:sectPr"))
+            TRY(LIST_ADD(editor->ctx, &paragraphs, paragraph));
+    EACH (paragraph, &paragraphs)
+        TRY(paragraph_join_next(editor, *paragraph));
+    scrub_report(editor->ctx, change, "hidden_runs", runs.count);
+    return 0;
+}
+
+/* Editing sessions can be told apart by their rsid attributes, and what stays of a review still names its authors. */
+static void remove_traces(Context *ctx, XmlNode *root, Json *change) {
+    size_t names = 0;
+    EACH_BELOW (node, root, NULL) {
+        for (const XmlAttribute *item = node->attributes; item; item = item->next)
+            if (text_starts(item->name, "w:rsid"))
+                xml_set(ctx, node, item->name, NULL);
+        xml_remove_children(node, "w:rsid");
+        if (!xml_get(node, "w:author"))
+            continue;
+        names += !text_equal(xml_get(node, "w:author"), "Author");
+        xml_set(ctx, node, "w:author", "Author");
+        xml_set(ctx, node, "w:initials", NULL);
+        xml_set(ctx, node, "w:date",
+                text_starts(node->name, "w:move") && xml_get(node, "w:name") ? "1970-01-01T00:00:00Z" : NULL);
+    }
+    scrub_report(ctx, change, "author_names", names);
+}
+
+static int remove_metadata(Editor *editor, const NodeList *stories, Json *change) {
+    Part *part;
+    XmlNode *settings;
+    EACH (root, stories)
+        remove_traces(editor->ctx, *root, change);
+    remove_traces(editor->ctx, editor->document->styles, change);
+    TRY(part_related(&part, editor->main, "settings"));
+    TRY(part_xml(&settings, part));
+    scrub_report(editor->ctx, change, "variables", xml_count(xml_child(settings, "w:docVars"), NULL));
+    xml_remove_children(settings, "w:rsids w:attachedTemplate w:docVars w:mailMerge w14:docId w15:docId");
+    if (part)
+        TRY(scrub_related(change, part, "attachedTemplate mailMergeSource mailMergeHeaderSource recipientData",
+                          "linked_files"));
+    TRY(scrub_related(change, editor->main, "people commentsExtensible", NULL));
+    return scrub_metadata(editor->edit, change);
+}
+
+int docx_scrub(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    Settling settling = {.editor = editor, .accepts = true};
+    NodeList stories;
+    size_t comments = 0;
+    if (scrub_wants(op, "comments"))
+        TRY(comments_remove(&comments, editor, NULL));
+    if (scrub_wants(op, "tracked_changes")) {
+        TRY(changes_settle(&settling));
+        TRY(editor_set_setting(editor, "w:trackRevisions", false));
+        editor->tracking = false;
+    }
+    scrub_report(edit->ctx, change, "comments", comments);
+    scrub_report(edit->ctx, change, "tracked_changes", settling.count);
+    TRY(address_scope(&stories, editor, NULL));
+    EACH (root, &stories)
+        if (scrub_wants(op, "hidden"))
+            TRY(remove_hidden(editor, *root, change));
+    if (scrub_wants(op, "comments") && scrub_wants(op, "tracked_changes"))
+        TRY(scrub_related(change, editor->main, "people", NULL));
+    return scrub_wants(op, "metadata") ? remove_metadata(editor, &stories, change) : 0;
+}

@@ -1,0 +1,259 @@
+/* A table's rows, columns and merges. */
+#include "docx/edit/grid.h"
+
+static void set_span(Context *ctx, XmlNode *cell, size_t span) {
+    if (span > 1)
+        property_set_value(ctx, properties_of(ctx, cell), "w:gridSpan", text_format(ctx, "%zu", span));
+    else
+        xml_remove_children(xml_child(cell, "w:tcPr"), "w:gridSpan");
+}
+
+/* A row inside a vertical merge joins it. */
+static int row_like(XmlNode **out, const Grid *grid, const XmlNode *model, const XmlNode *below, const Json *values) {
+    Context *ctx = grid->editor->ctx;
+    const Json *value = json_first(values);
+    size_t start;
+    NEED(*out = xml_new(ctx, "w:tr"));
+    xml_append(*out, properties_copy(ctx, xml_child(model, "w:tblPrEx")));
+    xml_remove_children(xml_append(*out, properties_copy(ctx, xml_child(model, "w:trPr"))),
+                        xml_at(below, "w:trPr/w:tblHeader") ? "" : "w:tblHeader");
+    for (size_t column = 0; column < grid->columns; column++) {
+        const XmlNode *old = grid_cell(&start, model, column);
+        if (!old || start != column)
+            continue;
+        XmlNode *cell = xml_append(*out, cell_like(ctx, old)), *paragraph = xml_child(cell, "w:p");
+        if (cell_is_merged_up(grid_cell(&start, below, column)))
+            property_set_value(ctx, properties_of(ctx, cell), "w:vMerge", NULL);
+        runs_add_text(grid->editor, paragraph, paragraph_look(paragraph), cell_value_text(ctx, value));
+        paragraph_set_direction(grid->editor, paragraph);
+        value = value ? value->next : NULL;
+    }
+    return value ? FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give no more values than cells, or use insert_columns first.",
+                        "a new row has %zu values for %zu cells", json_count(values), xml_count(*out, "w:tc"))
+                 : 0;
+}
+
+int docx_insert_rows(Edit *edit, const Json *op, Json *change) {
+    Grid grid;
+    TRY(grid_open(&grid, edit->model, op));
+    size_t total = grid.rows.count, at = (size_t)json_integer(op, "at", (int64_t)total + 1) - 1;
+    if (at > total)
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Leave out at to add rows at the end.",
+                    "the table has only %zu rows", total);
+    /* The row above is the model, unless that is the heading. */
+    XmlNode *below = at < total ? grid.rows.items[at] : NULL, *model = grid.rows.items[at - (at > 1 || !below)],
+            *last = model;
+    if (below && xml_at(model, "w:trPr/w:tblHeader"))
+        model = below;
+    const Json *values = json_first(json_get(op, "rows"));
+    size_t count = MAX(json_count(json_get(op, "rows")), (size_t)json_integer(op, "count", 1));
+    for (size_t index = 0; index < count; index++, values = values ? values->next : NULL) {
+        XmlNode *row;
+        TRY(row_like(&row, &grid, model, below, values));
+        last = below ? xml_insert_before(below, row) : xml_insert_after(last, row);
+        track_inserted(edit->model, row, "w:ins");
+    }
+    json_add_count(edit->ctx, change, "rows", total + count);
+    return editor_mention(edit->model, change, grid.table);
+}
+
+static int delete_table(const Grid *grid) {
+    XmlNode *parent = grid->table->parent;
+    TRY(content_delete(grid->editor, grid->table));
+    container_mend(grid->editor->ctx, parent);
+    return 0;
+}
+
+int docx_delete_rows(Edit *edit, const Json *op, Json *change) {
+    Grid grid;
+    TRY(grid_open(&grid, edit->model, op));
+    size_t at = (size_t)json_integer(op, "at", 1) - 1, end = at + (size_t)json_integer(op, "count", 1), start;
+    if (end > grid.rows.count)
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Rows count from 1, the header included.",
+                    "the table has only %zu rows", grid.rows.count);
+    json_add_count(edit->ctx, change, "rows", grid.rows.count - (end - at));
+    if (end - at == grid.rows.count)
+        return delete_table(&grid);
+    for (size_t column = 0; end < grid.rows.count && column < grid.columns; column++) {
+        XmlNode *cell = grid_cell(&start, grid.rows.items[end], column);
+        bool loses_top = false;
+        for (size_t row = at; row < end && cell_is_merged_up(cell); row++)
+            loses_top |= !cell_is_merged_up(grid_cell(&start, grid.rows.items[row], column));
+        if (loses_top)
+            property_set_value(edit->ctx, format_begin(edit->model, properties_of(edit->ctx, cell)), "w:vMerge",
+                               "restart");
+    }
+    for (size_t row = at; row < end; row++)
+        TRY(content_delete(edit->model, grid.rows.items[row]));
+    return editor_mention(edit->model, change, grid.table);
+}
+
+/* The table keeps its width. */
+static int share_width(Grid *grid, int64_t total) {
+    NodeList columns;
+    int64_t now = 0;
+    TRY(grid_columns(&columns, grid));
+    EACH (column, &columns)
+        now += word_twips(*column, "w:w", 0);
+    EACH (column, &columns)
+        if (now > 0)
+            xml_set_integer(grid->editor->ctx, *column, "w:w", word_twips(*column, "w:w", 0) * total / now);
+    return now > 0 ? grid_apply_widths(grid) : 0;
+}
+
+/* `at` may be one past the last column if `room` is 1. */
+static int open_columns(Grid *grid, NodeList *columns, size_t *at, int64_t *total, Editor *editor, const Json *op,
+                        size_t room) {
+    Area area = {0};
+    TRY(editor_refuse_tracking(editor, "inserting or deleting columns"));
+    TRY(grid_open(grid, editor, op));
+    TRY(grid_columns(columns, grid));
+    *total = 0;
+    EACH (column, columns)
+        *total += word_twips(*column, "w:w", 0);
+    Grid wider = *grid;
+    wider.columns += room;
+    if (cJSON_IsString(json_get(op, "at")))
+        TRY(grid_area(&area, &wider, json_string(op, "at", "")));
+    *at =
+        cJSON_IsString(json_get(op, "at")) ? area.left : (size_t)json_integer(op, "at", (int64_t)grid->columns + 1) - 1;
+    size_t count = (size_t)json_integer(op, "count", 1);
+    if (room ? *at > grid->columns || grid->columns + count > MOST_COLUMNS
+             : *at >= grid->columns || *at + count > grid->columns)
+        return FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "Columns count from A or 1, and Word allows 63.",
+                    "the table has %zu columns", grid->columns);
+    return 0;
+}
+
+static XmlNode *insert_cell(Context *ctx, XmlNode *row, size_t at) {
+    size_t start, ignored;
+    XmlNode *next = grid_cell(&start, row, at), *previous = at ? grid_cell(&ignored, row, at - 1) : NULL;
+    if (next && start < at) {
+        set_span(ctx, next, cell_span(next) + 1);
+        return NULL;
+    }
+    XmlNode *cell = next || previous ? cell_like(ctx, at > 1 || !next ? previous : next) : NULL;
+    set_span(ctx, cell, 1);
+    return next ? xml_insert_before(next, cell) : xml_insert_after(previous, cell);
+}
+
+int docx_insert_columns(Edit *edit, const Json *op, Json *change) {
+    Grid grid;
+    NodeList columns;
+    size_t at, count = (size_t)json_integer(op, "count", 1);
+    int64_t total;
+    TRY(open_columns(&grid, &columns, &at, &total, edit->model, op, 1));
+    if (json_count(json_get(op, "cells")) > grid.rows.count)
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give no more values than rows.", "the table has only %zu rows",
+                    grid.rows.count);
+    for (size_t index = 0; index < count; index++) {
+        const Json *value = index ? NULL : json_first(json_get(op, "cells"));
+        XmlNode *model = at < columns.count ? columns.items[at] : columns.items[columns.count - 1];
+        (at < columns.count ? xml_insert_before : xml_insert_after)(model, xml_copy(edit->ctx, model));
+        EACH (row, &grid.rows) {
+            XmlNode *cell = insert_cell(edit->ctx, *row, at + index);
+            if (cell && value)
+                TRY(container_set_text(edit->model, cell, cell_value_text(edit->ctx, value)));
+            value = value ? value->next : NULL;
+        }
+    }
+    grid.columns += count;
+    TRY(share_width(&grid, total));
+    return editor_mention(edit->model, change, grid.table);
+}
+
+int docx_delete_columns(Edit *edit, const Json *op, Json *change) {
+    Grid grid;
+    NodeList columns;
+    size_t at, start, count = (size_t)json_integer(op, "count", 1);
+    int64_t total;
+    TRY(open_columns(&grid, &columns, &at, &total, edit->model, op, 0));
+    if (count == grid.columns)
+        return delete_table(&grid);
+    for (size_t index = 0; index < count; index++) {
+        xml_remove(columns.items[at + index]);
+        EACH (row, &grid.rows) {
+            XmlNode *cell = grid_cell(&start, *row, at);
+            if (cell && cell_span(cell) > 1)
+                set_span(edit->ctx, cell, cell_span(cell) - 1);
+            else if (cell)
+                TRY(inline_discard(edit->model, cell));
+            if (!xml_find(*row, "w:tc"))
+                xml_remove(*row);
+        }
+    }
+    grid.columns -= count;
+    TRY(share_width(&grid, total));
+    return editor_mention(edit->model, change, grid.table);
+}
+
+/* As in Word, the first cell gathers the text of the others. */
+static void gather(Context *ctx, XmlNode *target, XmlNode *cell) {
+    if (cell == target || (!xml_find(cell, "w:r") && !xml_find(cell, "m:r")))
+        return;
+    if (!xml_find(target, "w:r") && !xml_find(target, "m:r") && !xml_find(target, "w:bookmarkStart"))
+        xml_remove_children(target, "w:p");
+    EACH_CHILD (block, cell)
+        if (!xml_is(block, "w:tcPr"))
+            xml_append(target, block);
+    container_mend(ctx, cell);
+}
+
+static bool cuts_a_merge(const Grid *grid, const Area *area) {
+    size_t start;
+    for (size_t row = area->top; row <= area->bottom; row++) {
+        if (!grid_cell(&start, grid->rows.items[row], area->left) || start != area->left)
+            return true;
+        const XmlNode *last = grid_cell(&start, grid->rows.items[row], area->right);
+        if (!last || start + cell_span(last) != area->right + 1)
+            return true;
+    }
+    for (size_t column = area->left; column <= area->right; column++)
+        if (cell_is_merged_up(grid_cell(&start, grid->rows.items[area->top], column)) ||
+            (area->bottom + 1 < grid->rows.count &&
+             cell_is_merged_up(grid_cell(&start, grid->rows.items[area->bottom + 1], column))))
+            return true;
+    return false;
+}
+
+static void split_cells(Context *ctx, XmlNode *row, const Area *area) {
+    for (size_t column = area->left, start; column <= area->right; column++) {
+        XmlNode *cell = grid_cell(&start, row, column);
+        size_t span = cell_span(cell);
+        xml_remove_children(xml_child(cell, "w:tcPr"), "w:gridSpan w:vMerge");
+        while (--span)
+            xml_insert_after(cell, cell_like(ctx, cell));
+    }
+}
+
+int docx_merge_cells(Edit *edit, const Json *op, Json *change) {
+    Context *ctx = edit->ctx;
+    Grid grid;
+    Area area;
+    size_t start;
+    TRY(editor_refuse_tracking(edit->model, "merging or splitting cells"));
+    TRY(grid_open(&grid, edit->model, op));
+    TRY(grid_area(&area, &grid, json_string(op, "range", "")));
+    if (cuts_a_merge(&grid, &area))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Widen it to take in the whole of each merged cell.",
+                    "the range cuts through a merged cell");
+    XmlNode *target = grid_cell(&start, grid.rows.items[area.top], area.left);
+    for (size_t index = area.top; index <= area.bottom; index++) {
+        XmlNode *row = grid.rows.items[index], *first = grid_cell(&start, row, area.left);
+        if (json_boolean(op, "split", false)) {
+            split_cells(ctx, row, &area);
+            continue;
+        }
+        gather(ctx, target, first);
+        for (XmlNode *next; area.left + cell_span(first) <= area.right &&
+                            (next = grid_cell(&start, row, area.left + cell_span(first)));) {
+            gather(ctx, target, next);
+            set_span(ctx, first, cell_span(first) + cell_span(next));
+            TRY(inline_discard(edit->model, next));
+        }
+        if (area.top < area.bottom)
+            property_set_value(ctx, properties_of(ctx, first), "w:vMerge", index == area.top ? "restart" : NULL);
+    }
+    TRY(grid_apply_widths(&grid));
+    return editor_mention(edit->model, change, grid.table);
+}

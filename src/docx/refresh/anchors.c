@@ -1,0 +1,116 @@
+/* Bookmarks for links and cross-references to point at. */
+#include "base/suggest.h"
+#include "base/unicode.h"
+#include "docx/compose/compose.h"
+#include "docx/refresh/refresh.h"
+
+int bookmark_add(Editor *editor, const char *name, XmlNode *first, XmlNode *last) {
+    Context *ctx = editor->ctx;
+    XmlNode *start = xml_insert_before(first, xml_new(ctx, "w:bookmarkStart"));
+    xml_set_integer(ctx, start, "w:id", editor_next_id(editor));
+    xml_set(ctx, start, "w:name", name);
+    xml_set(ctx, xml_insert_after(last, xml_new(ctx, "w:bookmarkEnd")), "w:id", xml_get(start, "w:id"));
+    return map_put(ctx, &editor->bookmarks, text_lower(ctx, name), start);
+}
+
+/* The child of a caption with which its number ends. */
+static XmlNode *end_of_label(Editor *editor, XmlNode *paragraph) {
+    FieldList fields = {0};
+    if (fields_scan(&fields, editor->ctx, paragraph))
+        return NULL;
+    EACH (field, &fields) {
+        XmlNode *end = field->end;
+        while (field_is(field, "SEQ") && end->parent != paragraph)
+            end = end->parent;
+        if (field_is(field, "SEQ"))
+            return xml_is(end, "w:ins") && field->end->parent->parent == end ? field->end->parent : end;
+    }
+    return NULL;
+}
+
+int bookmark_of(const char **name, Editor *editor, XmlNode *paragraph, const char *prefix, bool label_only) {
+    Context *ctx = editor->ctx;
+    XmlNode *label = label_only ? end_of_label(editor, paragraph) : NULL;
+    EACH_NAMED (start, text_equal(prefix, "_Toc") ? paragraph : NULL, "w:bookmarkStart")
+        if (text_starts(*name = xml_get(start, "w:name"), prefix))
+            return 0;
+    do
+        *name = text_format(ctx, "%s%09" PRId64, prefix, editor_next_id(editor));
+    while (editor_bookmark(editor, *name));
+    XmlNode *place = xml_child(paragraph, "w:pPr")
+                         ? xml_insert_after(xml_child(paragraph, "w:pPr"), xml_new(ctx, "holder"))
+                         : xml_prepend(paragraph, xml_new(ctx, "holder"));
+    TRY(bookmark_add(editor, *name, place, label ? label : paragraph->last));
+    xml_remove(place);
+    return 0;
+}
+
+const char *reference_instruction(Editor *editor, const char *bookmark, const char *show) {
+    XmlNode *paragraph = xml_ancestor(editor_bookmark(editor, bookmark), "w:p");
+    const char *list;
+    bool is_numbered = paragraph && list_kind_of(&list, editor, paragraph) == LIST_NUMBERS;
+    bool shows_number =
+        show ? text_equal(show, "number") && !end_of_label(editor, paragraph) : is_numbered && *bookmark == '_';
+    return text_format(editor->ctx, "%sREF %s %s\\h", text_equal(show, "page") ? "PAGE" : "", bookmark,
+                       shows_number ? "\\w " : "");
+}
+
+/* As GitHub makes it: lower case, with hyphens for spaces and no punctuation. */
+static const char *slug_of(Context *ctx, const char *text) {
+    BUFFER(slug, ctx);
+    for (Slice rest = slice_of(unicode_fold(ctx, slice_trim(slice_of(text)))); rest.size;) {
+        int32_t character = utf8_next(&rest);
+        if (character == ' ' || character == '-' || character == '_' || character_is_of_word(character))
+            utf8_add(&slug, character == ' ' ? '-' : character);
+    }
+    return buffer_keep(&slug, ctx);
+}
+
+/* Headings go by their text, and captions by theirs after the number. */
+static int index_targets(Map *targets, TextList *slugs, Editor *editor) {
+    Context *ctx = editor->ctx;
+    EACH_BELOW (paragraph, editor->body, "w:p") {
+        bool is_caption =
+            text_equal_caseless(word_value(paragraph_style(editor->document, paragraph), "w:name"), "caption");
+        if ((!is_caption && !paragraph_heading_level(editor->document, paragraph)) || paragraph_is_deleted(paragraph))
+            continue;
+        const char *text = line_text(ctx, paragraph),
+                   *slug = slug_of(ctx, is_caption && strchr(text, ':') ? strchr(text, ':') + 1 : text), *unique = slug;
+        for (int twin = 1; map_get(targets, unique) && twin < 100; twin++)
+            unique = text_format(ctx, "%s-%d", slug, twin);
+        TRY(map_put(ctx, targets, unique, paragraph));
+        TRY(LIST_ADD(ctx, slugs, unique));
+    }
+    return 0;
+}
+
+int links_resolve(Editor *editor) {
+    Context *ctx = editor->ctx;
+    Map targets = {0};
+    TextList slugs = {0};
+    if (editor->loose_links.count)
+        TRY(index_targets(&targets, &slugs, editor));
+    EACH (link, &editor->loose_links) {
+        const char *name = xml_get(*link, "w:anchor");
+        XmlNode *target = map_get(&targets, slug_of(ctx, name)), *run = xml_find(*link, "w:r");
+        bool is_reference = run && xml_count(run, NULL) == xml_count(run, "w:rPr");
+        target = target ? target : map_get(&editor->document->blocks_by_id, name);
+        if (!editor_bookmark(editor, name) && xml_is(target, "w:p")) {
+            TRY(bookmark_of(&name, editor, target, "_Ref", is_reference));
+        } else if (!editor_bookmark(editor, name)) {
+            if (is_reference)
+                return FAIL(ctx, QUIRE_NOT_FOUND, suggest_hint(ctx, name, "headings and captions", &slugs),
+                            "the cross-reference to #%s has no target", text_brief(ctx, name, 60));
+            context_warn(ctx, "broken_link", "The link to #%s leads to no heading, caption or bookmark.",
+                         text_brief(ctx, name, 60));
+        }
+        xml_set(ctx, *link, "w:anchor", name);
+        if (is_reference) {
+            runs_add_field(ctx, run->parent, xml_child(run, "w:rPr"), reference_instruction(editor, name, NULL), "");
+            xml_remove(run);
+            xml_unwrap(*link);
+        }
+    }
+    editor->loose_links.count = 0;
+    return 0;
+}

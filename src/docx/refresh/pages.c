@@ -1,0 +1,78 @@
+/* Page numbers come from a real layout or not at all. Each target briefly gets a tiny mark with a PAGE field in it, so
+ * the laid-out text tells the number as that page shows it, restarts and Roman numerals included. */
+#include "docx/refresh/refresh.h"
+
+#include <stdlib.h>
+
+typedef struct Pending {
+    const Field *field;
+    XmlNode *mark;
+    const char *page;
+} Pending;
+
+typedef LIST(Pending) PendingList;
+
+static XmlNode *add_mark(Editor *editor, XmlNode *start, size_t number) {
+    Context *ctx = editor->ctx;
+    XmlNode *look = xml_build(ctx, NULL, "<w:rPr><w:caps w:val='0'/><w:sz w:val='2'/><w:szCs w:val='2'/></w:rPr>"),
+            *mark = xml_new(ctx, "w:smartTag");
+    xml_set(ctx, mark, "w:element", "page");
+    run_add(ctx, mark, look, text_format(ctx, "qpg%zux", number));
+    runs_add_field(ctx, mark, look, "PAGE", "0");
+    run_add(ctx, mark, look, "qpe");
+    if (xml_ancestor(start, "w:p"))
+        return xml_insert_after(start, mark);
+    return xml_append(xml_next(start, "w:p"), mark);
+}
+
+static void read_marks(PendingList *pending, Context *ctx, const char *text) {
+    for (const char *at = text; (at = strstr(at, "qpg")); at++) {
+        char *rest;
+        size_t number = strtoul(at + 3, &rest, 10);
+        const char *end = *rest == 'x' ? memmem(rest, strnlen(rest, 24), "qpe", 3) : NULL;
+        if (end && number < pending->count && !pending->items[number].page)
+            pending->items[number].page = slice_copy(ctx, slice_trim(slice_between(rest + 1, end)));
+    }
+}
+
+static int lay_out(PendingList *pending, Editor *editor) {
+    const Host *host = editor->edit->host;
+    const char *text = NULL;
+    int status = host->lay_out ? host->lay_out(&text, host->self, editor->document->package) : 0;
+    EACH (item, pending)
+        xml_remove(item->mark);
+    if (!status && text)
+        read_marks(pending, editor->ctx, text);
+    return status == QUIRE_CANCELLED ? status : context_check(editor->ctx);
+}
+
+int refresh_pages(Editor *editor) {
+    Context *ctx = editor->ctx;
+    FieldList fields = {0};
+    PendingList pending = {0};
+    size_t unknown = 0;
+    TRY(fields_scan(&fields, ctx, editor->has_fields ? editor->body : NULL));
+    EACH (field, &fields) {
+        bool wanted = field_is(field, "PAGEREF") && !field_switch(field, "\\p") &&
+                      (editor->updates_all ||
+                       (!node_map_get(&editor->before->values, field->begin) && !*field_result(ctx, field)));
+        XmlNode *start = wanted ? editor_bookmark(editor, field_argument(field)) : NULL;
+        if (start)
+            TRY(LIST_ADD(ctx, &pending, (Pending){field, add_mark(editor, start, pending.count), NULL}));
+    }
+    if (pending.count)
+        TRY(lay_out(&pending, editor));
+    EACH (item, &pending) {
+        if (!text_is_empty(item->page))
+            TRY(field_set_result(editor, item->field, item->page));
+        unknown += text_is_empty(item->page);
+    }
+    editor->updates_all = false;
+    if (!unknown)
+        return 0;
+    context_warn(ctx, "page_numbers_pending",
+                 "%zu page numbers could not be laid out here, which takes a sandbox. Word offers to fill them in when "
+                 "it opens the file.",
+                 unknown);
+    return editor_set_setting(editor, "w:updateFields", true);
+}

@@ -1,0 +1,70 @@
+/* Keeping what is derived in step with an edit: fields, tables of contents, page numbers and bound data.
+ *
+ * A field is rewritten only if the edit changed what it should show, so one that was stale before stays as it was. */
+#pragma once
+
+#include "docx/core/track.h"
+#include "docx/fields.h"
+
+/* A paragraph of the body. */
+typedef struct Numbered {
+    XmlNode *node;
+    const char *label, *path; /* "(a)" and "7.2(a)", without a final stop; NULL if it has no number. */
+    const char *shown;        /* The label as it stands. */
+    int heading_level;
+    const struct Numbered *heading; /* The one that it is under. */
+} Numbered;
+
+typedef struct Entry {
+    XmlNode *target;
+    int level;
+    const char *text; /* With its number and a tab before it. */
+} Entry;
+
+typedef LIST(Entry) EntryList;
+
+struct Survey {
+    FieldList fields;
+    LIST(Numbered *) paragraphs;
+    Map by_node, by_path; /* Each a Numbered. */
+    Map starts, ends;     /* Of bookmarks: by name in lower case, and by id. */
+    Map values;           /* By a field's begin: what it should show, or "" if that is unknown. */
+    Map entries;          /* By a table of contents' begin: its EntryList. */
+};
+
+/* survey.c */
+
+int survey_take(Survey **out, Editor *editor);
+/* What a REF field should show now. NULL if quire cannot tell. */
+const char *survey_reference(Editor *editor, const Survey *survey, const Field *field);
+int survey_entries(EntryList *out, Editor *editor, const Survey *survey, const Field *field);
+
+/* refresh.c */
+
+/* Refreshes SEQ, REF and TOC fields, and notes typed references whose target has a new number. */
+int refresh_fields(Editor *editor);
+int field_set_result(Editor *editor, const Field *field, const char *text);
+
+/* anchors.c */
+
+int bookmark_add(Editor *editor, const char *name, XmlNode *first, XmlNode *last);
+/* A hidden bookmark around a paragraph, or with `label_only` around a caption's "Figure 1". It is made if need be. */
+int bookmark_of(const char **name, Editor *editor, XmlNode *paragraph, const char *prefix, bool label_only);
+/* The field that shows a bookmark's "number", "text" or "page". With NULL, its number if it has one. */
+const char *reference_instruction(Editor *editor, const char *bookmark, const char *show);
+/* Points the new links to #heading at bookmarks. */
+int links_resolve(Editor *editor);
+
+/* contents.c */
+
+int contents_refresh(Editor *editor, const Survey *survey, const Field *field);
+
+/* pages.c */
+
+/* Fills in the new PAGEREF fields from a layout by the engine, or else has Word do so when it opens the file. */
+int refresh_pages(Editor *editor);
+
+/* bindings.c: Word shows a bound control's data, not its text, so the two have to change together. */
+
+int bindings_note(Editor *editor);
+int bindings_write(Editor *editor);
