@@ -1,6 +1,6 @@
 /* office_generate for a workbook. */
 #include "base/schema.h"
-#include "xlsx/edit/edit.h"
+#include "xlsx/objects/objects.h"
 
 int xlsx_generate(Edit *edit) {
     Workbook *book = edit->model;
