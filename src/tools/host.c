@@ -1,6 +1,5 @@
 /* What a format is handed for all that lies outside it: workspace files, and workbooks. */
 #include "base/file.h"
-#include "engine/layout.h"
 #include "tools/tool.h"
 #include "xlsx/xlsx.h"
 
@@ -60,8 +59,18 @@ static int edit_workbook(Slice *bytes, void *self, Json *ops) {
 
 static int lay_out(const char **text, void *self, Package *package) {
     const ToolCall *call = self;
+    SCRATCH(job, call->ctx);
+    BUFFER(pages, call->ctx);
+    Input input = {.kind = {.format = "docx", .family = FAMILY_DOCUMENT}, .name = "the document"};
+    Pdf pdf;
     *text = NULL;
-    return call->sandbox->present ? engine_lay_out(text, call->ctx, call->sandbox, package) : 0;
+    if (!call->sandbox->present)
+        return 0;
+    TRY(package_save_temporary(&input.file, package));
+    TRY(pdf_open(&pdf, &job, call->engine, &input, "pdf"));
+    TRY(pdf_text(&pages, &pdf));
+    *text = buffer_keep(&pages, call->ctx);
+    return 0;
 }
 
 Host tool_host(ToolCall *call) {

@@ -26,12 +26,15 @@ static XmlNode *add_mark(Editor *editor, XmlNode *start, size_t number) {
 }
 
 static void read_marks(PendingList *pending, Context *ctx, const char *text) {
-    for (const char *at = text; (at = strstr(at, "qpg")); at++) {
+    BUFFER(squeezed, ctx);
+    for (; *text; text++)
+        buffer_repeat(&squeezed, *text, !is_space(*text));
+    for (const char *at = buffer_text(&squeezed); (at = strstr(at, "qpg")); at++) {
         char *rest;
         size_t number = strtoul(at + 3, &rest, 10);
         const char *end = *rest == 'x' ? memmem(rest, strnlen(rest, 24), "qpe", 3) : NULL;
         if (end && number < pending->count && !pending->items[number].page)
-            pending->items[number].page = slice_copy(ctx, slice_trim(slice_between(rest + 1, end)));
+            pending->items[number].page = slice_copy(ctx, slice_between(rest + 1, end));
     }
 }
 
