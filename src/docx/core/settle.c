@@ -192,16 +192,36 @@ static int remove_ranges(Settling *settling, const XmlNode *top) {
     return 0;
 }
 
-void paragraph_hand_over_markers(XmlNode *from, XmlNode *to) {
-    XmlNode *first = xml_child(to, NULL);
-    first = xml_is(first, "w:pPr") ? xml_next(first, NULL) : first;
-    EACH_CHILD (node, from) {
-        if (first && xml_is_any(node, "w:bookmarkStart w:commentRangeStart"))
-            xml_insert_before(first, node);
-        else if (xml_is_any(node, "w:bookmarkStart w:commentRangeStart w:bookmarkEnd w:commentRangeEnd") ||
-                 xml_child(node, "w:commentReference"))
-            xml_append(to, node);
+static bool is_counted_run(const XmlNode *node, const XmlNode *paragraph) {
+    return xml_is(node, "w:r") && !xml_child(node, "w:commentReference") && !xml_ancestor(node, "w:del") &&
+           xml_ancestor(node, "w:p") == paragraph;
+}
+
+static XmlNode *next_counted_run(const XmlNode *node, const XmlNode *paragraph) {
+    XmlNode *run = xml_find_next(node, paragraph, "w:r");
+    while (run && !is_counted_run(run, paragraph))
+        run = xml_find_next(run, paragraph, "w:r");
+    return run;
+}
+
+/* The copy has the same runs, so each marker goes before the run that it stood before. */
+int paragraph_hand_over_markers(Context *ctx, XmlNode *from, XmlNode *to) {
+    NodeList markers = {0}, places = {0};
+    XmlNode *place = next_counted_run(to, to);
+    EACH_BELOW (node, from, NULL) {
+        if (place && is_counted_run(node, from))
+            place = next_counted_run(place, to);
+        if ((xml_is_any(node, "w:bookmarkStart w:bookmarkEnd w:commentRangeStart w:commentRangeEnd") ||
+             xml_child(node, "w:commentReference")) &&
+            xml_ancestor(node, "w:p") == from) {
+            TRY(LIST_ADD(ctx, &markers, node));
+            TRY(LIST_ADD(ctx, &places, place));
+        }
     }
+    for (size_t index = 0; index < MIN(markers.count, places.count); index++)
+        places.items[index] ? xml_insert_before(places.items[index], markers.items[index])
+                            : xml_append(to, markers.items[index]);
+    return 0;
 }
 
 static const char *moved_text(Context *ctx, const XmlNode *paragraph) {
@@ -224,7 +244,7 @@ static int return_markers(Settling *settling, const XmlNode *top) {
                               : NULL;
         if (origin && origin != paragraph && !xml_find(origin, "w:bookmarkStart") &&
             !xml_find(origin, "w:commentReference"))
-            paragraph_hand_over_markers(paragraph, origin);
+            TRY(paragraph_hand_over_markers(ctx, paragraph, origin));
     }
     return 0;
 }

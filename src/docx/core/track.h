@@ -42,7 +42,7 @@ int settle_stories(Settling *settling);
 /* Joins a paragraph to the next, as when its mark is deleted. */
 int paragraph_join_next(Editor *editor, XmlNode *paragraph);
 /* Moves the bookmarks and comment anchors of a paragraph to its copy. */
-void paragraph_hand_over_markers(XmlNode *from, XmlNode *to);
+int paragraph_hand_over_markers(Context *ctx, XmlNode *from, XmlNode *to);
 
 /* words.c */
 

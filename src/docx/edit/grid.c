@@ -43,7 +43,7 @@ static int visit_row(void *payload, const XmlNode *row) {
     return xml_at(row, "w:trPr/w:del") ? 0 : LIST_ADD(grid->editor->ctx, &grid->rows, (XmlNode *)row);
 }
 
-int grid_open(Grid *grid, Editor *editor, const Json *op) {
+int table_grid_open(Grid *grid, Editor *editor, const Json *op) {
     *grid = (Grid){.editor = editor};
     TRY(address_table(&grid->table, editor, op));
     TRY(blocks_visit(grid->table, "w:tr", visit_row, grid));

@@ -17,7 +17,7 @@ typedef struct Area {
     size_t top, left, bottom, right;
 } Area;
 
-int grid_open(Grid *grid, Editor *editor, const Json *op);
+int table_grid_open(Grid *grid, Editor *editor, const Json *op);
 /* The cell that covers a column, and the column where it starts. NULL if the row has none there. */
 XmlNode *grid_cell(size_t *start, const XmlNode *row, size_t column);
 size_t cell_span(const XmlNode *cell);

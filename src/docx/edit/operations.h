@@ -4,14 +4,15 @@
 #include "docx/compose/compose.h"
 #include "docx/core/track.h"
 
-#define DOCX_OPERATIONS(X)                                                                                             \
-    X(replace_text)                                                                                                    \
-    X(set_text) X(insert) X(replace) X(delete) X(move) X(format_text) X(format_paragraph) X(define_style) X(add_table) \
-        X(set_cells) X(insert_rows) X(delete_rows) X(insert_columns) X(delete_columns) X(merge_cells) X(format_table)  \
-            X(add_picture) X(replace_picture) X(add_chart) X(set_chart_data) X(set_header) X(set_footer)               \
-                X(set_watermark) X(set_page) X(insert_break) X(add_footnote) X(add_bookmark) X(add_link)               \
-                    X(add_reference) X(update_fields) X(add_control) X(fill) X(append_document) X(add_comment)         \
-                        X(resolve_comment) X(delete_comment) X(accept_changes) X(reject_changes) X(set_tracking)       \
+#define DOCX_OPERATIONS(X)                                                                                            \
+    X(replace_text)                                                                                                   \
+    X(set_text)                                                                                                       \
+    X(insert) X(replace) X(delete) X(move) X(format_text) X(format_paragraph) X(define_style) X(add_table)            \
+        X(set_cells) X(insert_rows) X(delete_rows) X(insert_columns) X(delete_columns) X(merge_cells) X(format_table) \
+            X(add_picture) X(replace_picture) X(add_chart) X(set_chart_data) X(set_header) X(set_footer)              \
+                X(set_watermark) X(set_page) X(insert_break) X(add_footnote) X(add_bookmark) X(add_link)              \
+                    X(add_reference) X(update_fields) X(add_control) X(fill) X(append_document) X(add_comment)        \
+                        X(resolve_comment) X(delete_comment) X(accept_changes) X(reject_changes) X(set_tracking)      \
                             X(scrub)
 
 #define DECLARE_OPERATION(name) int docx_##name(Edit *edit, const Json *op, Json *change);

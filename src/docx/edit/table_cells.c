@@ -14,7 +14,7 @@ int docx_add_table(Edit *edit, const Json *op, Json *change) {
 
 int docx_set_cells(Edit *edit, const Json *op, Json *change) {
     Grid grid;
-    TRY(grid_open(&grid, edit->model, op));
+    TRY(table_grid_open(&grid, edit->model, op));
     EACH_JSON (value, json_get(op, "cells")) {
         Area area;
         size_t start;
@@ -118,7 +118,7 @@ static int format_cell(Editor *editor, XmlNode *cell, const Json *op) {
 int docx_format_table(Edit *edit, const Json *op, Json *change) {
     Grid grid;
     Area area;
-    TRY(grid_open(&grid, edit->model, op));
+    TRY(table_grid_open(&grid, edit->model, op));
     TRY(grid_area(&area, &grid, json_string(op, "range", NULL)));
     TRY(format_whole(&grid, op));
     for (size_t row = area.top; row <= area.bottom; row++) {

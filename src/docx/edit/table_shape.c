@@ -35,7 +35,7 @@ static int row_like(XmlNode **out, const Grid *grid, const XmlNode *model, const
 
 int docx_insert_rows(Edit *edit, const Json *op, Json *change) {
     Grid grid;
-    TRY(grid_open(&grid, edit->model, op));
+    TRY(table_grid_open(&grid, edit->model, op));
     size_t total = grid.rows.count, at = (size_t)json_integer(op, "at", (int64_t)total + 1) - 1;
     if (at > total)
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Leave out at to add rows at the end.",
@@ -66,7 +66,7 @@ static int delete_table(const Grid *grid) {
 
 int docx_delete_rows(Edit *edit, const Json *op, Json *change) {
     Grid grid;
-    TRY(grid_open(&grid, edit->model, op));
+    TRY(table_grid_open(&grid, edit->model, op));
     size_t at = (size_t)json_integer(op, "at", 1) - 1, end = at + (size_t)json_integer(op, "count", 1), start;
     if (end > grid.rows.count)
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Rows count from 1, the header included.",
@@ -106,7 +106,7 @@ static int open_columns(Grid *grid, NodeList *columns, size_t *at, int64_t *tota
                         size_t room) {
     Area area = {0};
     TRY(editor_refuse_tracking(editor, "inserting or deleting columns"));
-    TRY(grid_open(grid, editor, op));
+    TRY(table_grid_open(grid, editor, op));
     TRY(grid_columns(columns, grid));
     *total = 0;
     EACH (column, columns)
@@ -232,7 +232,7 @@ int docx_merge_cells(Edit *edit, const Json *op, Json *change) {
     Area area;
     size_t start;
     TRY(editor_refuse_tracking(edit->model, "merging or splitting cells"));
-    TRY(grid_open(&grid, edit->model, op));
+    TRY(table_grid_open(&grid, edit->model, op));
     TRY(grid_area(&area, &grid, json_string(op, "range", "")));
     if (cuts_a_merge(&grid, &area))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Widen it to take in the whole of each merged cell.",

@@ -84,7 +84,7 @@ static int index_targets(Map *targets, TextList *slugs, Editor *editor) {
     return 0;
 }
 
-int links_resolve(Editor *editor) {
+int anchors_resolve(Editor *editor) {
     Context *ctx = editor->ctx;
     Map targets = {0};
     TextList slugs = {0};

@@ -114,7 +114,7 @@ static int find_stale_references(Editor *editor, const Survey *after) {
 
 int refresh_fields(Editor *editor) {
     Survey *after;
-    TRY(links_resolve(editor));
+    TRY(anchors_resolve(editor));
     TRY(survey_take(&after, editor));
     EACH (field, &after->fields)
         if (field_is(field, "SEQ"))

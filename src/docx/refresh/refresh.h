@@ -53,7 +53,7 @@ int bookmark_of(const char **name, Editor *editor, XmlNode *paragraph, const cha
 /* The field that shows a bookmark's "number", "text" or "page". With NULL, its number if it has one. */
 const char *reference_instruction(Editor *editor, const char *bookmark, const char *show);
 /* Points the new links to #heading at bookmarks. */
-int links_resolve(Editor *editor);
+int anchors_resolve(Editor *editor);
 
 /* contents.c */
 
