@@ -78,12 +78,14 @@ static inline bool range_is_cell(Range range) {
 
 /* What two ranges that overlap have in common. */
 static inline Range range_common(Range a, Range b) {
-    return (Range){{MAX(a.first.row, b.first.row), MAX(a.first.column, b.first.column)}, {MIN(a.last.row, b.last.row), MIN(a.last.column, b.last.column)}};
+    return (Range){{MAX(a.first.row, b.first.row), MAX(a.first.column, b.first.column)},
+                   {MIN(a.last.row, b.last.row), MIN(a.last.column, b.last.column)}};
 }
 
 /* The caller knows that it stays on the sheet. */
 static inline Range range_moved(Range range, int64_t rows, int64_t columns) {
-    return (Range){{(uint32_t)(range.first.row + rows), (uint32_t)(range.first.column + columns)}, {(uint32_t)(range.last.row + rows), (uint32_t)(range.last.column + columns)}};
+    return (Range){{(uint32_t)(range.first.row + rows), (uint32_t)(range.first.column + columns)},
+                   {(uint32_t)(range.last.row + rows), (uint32_t)(range.last.column + columns)}};
 }
 
 /* The smallest range that holds both. A zeroed `a` is empty. */

@@ -17,9 +17,10 @@ static const char *name_key(Context *ctx, const Sheet *scope, Slice name) {
 XmlNode *workbook_name_in(Workbook *book, const Sheet *scope, Slice name) {
     if (!book->names_indexed) {
         book->names = (Map){0};
-        EACH_NAME (node, book)
-            if (map_put(book->ctx, &book->names, name_key(book->ctx, name_scope(book, node), slice_of(xml_get(node, "name"))), node))
-                break;
+        EACH_NAME(node, book)
+        if (map_put(book->ctx, &book->names,
+                    name_key(book->ctx, name_scope(book, node), slice_of(xml_get(node, "name"))), node))
+            break;
         book->names_indexed = true;
     }
     SCRATCH(scratch, book->ctx);
@@ -40,7 +41,8 @@ XmlNode *workbook_set_name(Workbook *book, const Sheet *scope, const char *name,
         if (!xml_at(book->root, "x:definedNames/x:definedName"))
             xml_remove_children(book->root, "x:definedNames");
     } else if (!node) {
-        node = xml_build(ctx, xml_ensure(ctx, book->root, "x:definedNames", workbook_order), "<x:definedName name=\"%s\"/>", name);
+        node = xml_build(ctx, xml_ensure(ctx, book->root, "x:definedNames", workbook_order),
+                         "<x:definedName name=\"%s\"/>", name);
         if (scope)
             xml_set_integer(ctx, node, "localSheetId", (int64_t)sheet_index(scope));
     }
@@ -67,17 +69,20 @@ static bool is_r1c1(const char *name) {
 int name_check(Context *ctx, const char *name) {
     Slice rest = slice_of(name);
     Token token;
-    if (token_next(&token, &rest) && !rest.size && token.kind == TOKEN_NAME && !token.prefix.size && !strchr(".?", *name) && !is_r1c1(name) && utf16_length(token.text) <= LONGEST_NAME)
+    if (token_next(&token, &rest) && !rest.size && token.kind == TOKEN_NAME && !token.prefix.size &&
+        !strchr(".?", *name) && !is_r1c1(name) && utf16_length(token.text) <= LONGEST_NAME)
         return 0;
-    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Start with a letter or _, go on with letters, digits, _ and dots, and avoid what reads as a cell, such as Q1 or R2C3.",
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                "Start with a letter or _, go on with letters, digits, _ and dots, and avoid what reads as a cell, "
+                "such as Q1 or R2C3.",
                 "Excel does not allow the name \"%s\"", text_brief(ctx, name, 80));
 }
 
 TextList workbook_all_names(Context *ctx, Workbook *book) {
     TextList names = {0};
-    EACH_NAME (node, book)
-        if (!text_starts(text_or(xml_get(node, "name"), "_xl"), "_xl") && LIST_ADD(ctx, &names, xml_get(node, "name")))
-            break;
+    EACH_NAME(node, book)
+    if (!text_starts(text_or(xml_get(node, "name"), "_xl"), "_xl") && LIST_ADD(ctx, &names, xml_get(node, "name")))
+        break;
     EACH (sheet, &book->sheets)
         EACH (table, &(*sheet)->tables)
             if (LIST_ADD(ctx, &names, table_name(*table)))
@@ -132,7 +137,10 @@ int workbook_cells(Sheet **sheet, Range *range, Workbook *book, Sheet *home, con
     Token token = {0};
     TableReference reference;
     bool is_one = token_next(&token, &rest) && !rest.size;
-    const Table *table = is_one && (token.kind == TOKEN_NAME || token.kind == TOKEN_TABLE) && table_reference_parse(&reference, token.body) ? workbook_find_table(book, reference.table) : NULL;
+    const Table *table = is_one && (token.kind == TOKEN_NAME || token.kind == TOKEN_TABLE) &&
+                                 table_reference_parse(&reference, token.body)
+                             ? workbook_find_table(book, reference.table)
+                             : NULL;
     *sheet = table ? table->sheet : home;
     if (table && table_reference_range(range, ctx, table, &reference, 0))
         range->first.row = token.kind == TOKEN_NAME ? table->range.first.row : range->first.row;
@@ -141,6 +149,9 @@ int workbook_cells(Sheet **sheet, Range *range, Workbook *book, Sheet *home, con
     else
         *range = area_range(token.area);
     if (!table)
-        return workbook_sheet_to_edit(sheet, book, token.sheet.size ? slice_copy(ctx, token_sheet_name(ctx, token.sheet)) : home ? home->name : NULL);
+        return workbook_sheet_to_edit(sheet, book,
+                                      token.sheet.size ? slice_copy(ctx, token_sheet_name(ctx, token.sheet))
+                                      : home           ? home->name
+                                                       : NULL);
     return sheet_grid(*sheet);
 }

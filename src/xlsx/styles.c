@@ -115,7 +115,8 @@ int workbook_cell_style(uint32_t *out, Workbook *book, XmlNode *wanted) {
         if (xml_equal(book->cell_styles.items[*out], wanted))
             return 0;
     if (*out >= MOST_STYLES)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Use fewer different formats.", "Excel allows %d cell styles", MOST_STYLES);
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Use fewer different formats.", "Excel allows %d cell styles",
+                    MOST_STYLES);
     XmlNode *list = xml_child(book->styles, "x:cellXfs");
     xml_set_integer(ctx, list, "count", *out + 1);
     return remember_style(book, xml_append(list, wanted));

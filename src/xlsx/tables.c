@@ -55,7 +55,8 @@ int workbook_table(Table **out, Workbook *book, const char *name) {
     EACH (sheet, &book->sheets)
         EACH (table, &(*sheet)->tables)
             TRY(LIST_ADD(book->ctx, &names, table_name(*table)));
-    return FAIL(book->ctx, QUIRE_NOT_FOUND, suggest_hint(book->ctx, name, "tables", &names), "there is no table \"%s\"", text_brief(book->ctx, name, 80));
+    return FAIL(book->ctx, QUIRE_NOT_FOUND, suggest_hint(book->ctx, name, "tables", &names), "there is no table \"%s\"",
+                text_brief(book->ctx, name, 80));
 }
 
 const char *table_name(const Table *table) {

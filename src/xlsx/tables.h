@@ -44,4 +44,5 @@ void table_reference_add(Buffer *out, const TableReference *reference);
 Slice column_name_unescape(Context *ctx, Slice escaped);
 Slice column_name_escape(Context *ctx, Slice name);
 /* The cells that it means in a formula on `row`, which is 0 outside a cell. False if the table has no such part. */
-bool table_reference_range(Range *out, Context *scratch, const Table *table, const TableReference *reference, uint32_t row);
+bool table_reference_range(Range *out, Context *scratch, const Table *table, const TableReference *reference,
+                           uint32_t row);

@@ -109,18 +109,24 @@ int workbook_check_sheet_name(Workbook *book, const char *name, const Sheet *sel
     return 0;
 }
 
-int workbook_add_part(Part **out, Relationship **link, Part *from, const char *kind, const char *name, const char *type, XmlNode *root) {
+int workbook_add_part(Part **out, Relationship **link, Part *from, const char *kind, const char *name, const char *type,
+                      XmlNode *root) {
     Context *ctx = from->package->ctx;
     const char *folder = path_folder(ctx, from->package->main->name);
-    return package_add_xml(out, link, from, kind, text_format(ctx, "%s%s%s", folder, *folder ? "/" : "", name),
-        strchr(type, '/') ? type : text_format(ctx, "application/vnd.openxmlformats-officedocument.spreadsheetml.%s+xml", type), root);
+    return package_add_xml(
+        out, link, from, kind, text_format(ctx, "%s%s%s", folder, *folder ? "/" : "", name),
+        strchr(type, '/')
+            ? type
+            : text_format(ctx, "application/vnd.openxmlformats-officedocument.spreadsheetml.%s+xml", type),
+        root);
 }
 
 int workbook_add_sheet(Sheet **out, Workbook *book, const char *name) {
     TRY(workbook_check_sheet_name(book, name, NULL));
     Part *part;
     Relationship *link;
-    TRY(workbook_add_part(&part, &link, book->package->main, "worksheet", "worksheets/sheet#.xml", "worksheet", xml_resource(book->ctx, "xlsx/worksheet.xml")));
+    TRY(workbook_add_part(&part, &link, book->package->main, "worksheet", "worksheets/sheet#.xml", "worksheet",
+                          xml_resource(book->ctx, "xlsx/worksheet.xml")));
     return workbook_adopt_sheet(out, book, name, link);
 }
 
@@ -143,7 +149,8 @@ size_t sheet_index(const Sheet *sheet) {
 
 int sheet_mark_edited(Sheet *sheet, Range range) {
     Range *last = sheet->edited.count ? &sheet->edited.items[sheet->edited.count - 1] : NULL;
-    if (!last || last->first.row != range.first.row || last->last.row != range.last.row || last->last.column + 1 != range.first.column)
+    if (!last || last->first.row != range.first.row || last->last.row != range.last.row ||
+        last->last.column + 1 != range.first.column)
         return LIST_ADD(sheet->book->ctx, &sheet->edited, range);
     last->last.column = range.last.column;
     return 0;

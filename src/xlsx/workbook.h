@@ -16,7 +16,6 @@ typedef struct Sheet {
     bool has_cells;     /* False for a chart sheet. */
     Grid *grid;         /* See sheet_grid. */
     LIST(Range) edited; /* What this edit wrote, for finding the values that it outdated. */
-    
 
     /* See sheet_load_tables. */
     bool tables_loaded;
@@ -36,12 +35,12 @@ struct Workbook {
     LIST(Sheet *) sheets;
     bool date1904;
     bool formulas_changed;
-size_t shifts; /* How often cells were displaced. */
-LIST(FreshPivot) fresh_pivots;
-bool has_waiting_formulas; /* Some formula waits for a name or table that a later operation may add. */
-    bool layout_changed;     /* Cells or sheets moved, which outdates INDIRECT and OFFSET, and the charts' caches. */
-    bool visibility_changed; /* Rows were hidden or shown, which outdates SUBTOTAL and AGGREGATE. */
-    Map outdated_names;      /* The names and tables that mean something else now, by their folded name. */
+    size_t shifts; /* How often cells were displaced. */
+    LIST(FreshPivot) fresh_pivots;
+    bool has_waiting_formulas; /* Some formula waits for a name or table that a later operation may add. */
+    bool layout_changed;       /* Cells or sheets moved, which outdates INDIRECT and OFFSET, and the charts' caches. */
+    bool visibility_changed;   /* Rows were hidden or shown, which outdates SUBTOTAL and AGGREGATE. */
+    Map outdated_names;        /* The names and tables that mean something else now, by their folded name. */
 
     /* The rest is read through functions. */
     bool strings_opened, styles_loaded;
@@ -51,8 +50,8 @@ bool has_waiting_formulas; /* Some formula waits for a name or table that a late
     LIST(XmlNode *) cell_styles;
     LIST(const NumberFormat *) formats;
     Map formats_by_id, functions, names;
-bool names_indexed;
-const char *dynamic_mark;
+    bool names_indexed;
+    const char *dynamic_mark;
 };
 
 /* The order of a workbook's children, for xml_place and xml_ensure. */
@@ -76,7 +75,8 @@ int workbook_adopt_sheet(Sheet **out, Workbook *book, const char *name, const Re
 /* Its position, from 0. */
 size_t sheet_index(const Sheet *sheet);
 /* Adds a part beside the workbook's, as in "tables/table#.xml". `type` ends its SpreadsheetML content type. */
-int workbook_add_part(Part **out, Relationship **link, Part *from, const char *kind, const char *name, const char *type, XmlNode *root);
+int workbook_add_part(Part **out, Relationship **link, Part *from, const char *kind, const char *name, const char *type,
+                      XmlNode *root);
 /* Records that cells were written, so that what depends on them loses its value. */
 int sheet_mark_edited(Sheet *sheet, Range range);
 bool sheet_was_edited(const Sheet *sheet, Range range);

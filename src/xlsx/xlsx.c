@@ -28,7 +28,10 @@ static int run_on_sheets(Step step, int (*run)(Step *)) {
     return 0;
 }
 
-#define DEFINE_RUNNER(name, runner) static int run_##name(Edit *edit, const Json *op, Json *change) { return runner((Step){edit->ctx, edit, edit->model, NULL, op, change}, xlsx_##name); }
+#define DEFINE_RUNNER(name, runner)                                                         \
+    static int run_##name(Edit *edit, const Json *op, Json *change) {                       \
+        return runner((Step){edit->ctx, edit, edit->model, NULL, op, change}, xlsx_##name); \
+    }
 #define ON_SHEETS(name) DEFINE_RUNNER(name, run_on_sheets)
 #define ON_WORKBOOK(name) DEFINE_RUNNER(name, run_step)
 #define ENTRY(name) {#name, run_##name},
@@ -36,7 +39,8 @@ static int run_on_sheets(Step step, int (*run)(Step *)) {
 SHEET_OPERATIONS(ON_SHEETS)
 WORKBOOK_OPERATIONS(ON_WORKBOOK)
 
-static const Operation operations[] = {SHEET_OPERATIONS(ENTRY) WORKBOOK_OPERATIONS(ENTRY){"set_properties", properties_set}, {NULL, NULL}};
+static const Operation operations[] = {
+    SHEET_OPERATIONS(ENTRY) WORKBOOK_OPERATIONS(ENTRY){"set_properties", properties_set}, {NULL, NULL}};
 
 static int open_workbook(Edit *edit) {
     Workbook *book;

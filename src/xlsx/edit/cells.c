@@ -54,9 +54,11 @@ static int settle_row(void *payload, Row *row) {
         if (!cell->formula || !attributes_flag(cell->formula->attributes, WAITING))
             continue;
         row_changed(row);
-        int status = write_formula(sheet, row, cell, slice_copy(row->memory, escapes_decode(row->memory, cell->formula->text)), false);
+        int status = write_formula(sheet, row, cell,
+                                   slice_copy(row->memory, escapes_decode(row->memory, cell->formula->text)), false);
         if (status) {
-            context_locate_error(row->memory, "%s", place_text(row->memory, sheet->name, range_of((Address){row->number, cell->column})));
+            context_locate_error(row->memory, "%s",
+                                 place_text(row->memory, sheet->name, range_of((Address){row->number, cell->column})));
             return status;
         }
     }
@@ -110,7 +112,7 @@ static int write_scalar(Workbook *book, Row *row, Cell *cell, const Json *value)
 
 /* A value that comes with a formula is ignored: only an engine may give one. */
 static int write_object(Sheet *sheet, Row *row, Cell *cell, const Json *content) {
-Workbook *book = sheet->book;
+    Workbook *book = sheet->book;
     EACH_JSON (member, content)
         if (!text_in(member->string, "value type formula") ||
             (!text_equal(member->string, "value") && !cJSON_IsString(member)))
@@ -141,7 +143,8 @@ int cell_write(Sheet *sheet, Address address, const Json *content) {
         return 0;
     int status = clear_cell(&cell, &row, sheet, address);
     if (!status)
-        status = cJSON_IsObject(content) ? write_object(sheet, row, cell, content) : write_scalar(sheet->book, row, cell, content);
+        status = cJSON_IsObject(content) ? write_object(sheet, row, cell, content)
+                                         : write_scalar(sheet->book, row, cell, content);
     if (status)
         context_locate_error(ctx, "%s", place_text(ctx, sheet->name, range_of(address)));
     return status;
@@ -161,7 +164,8 @@ int sheet_write_rows(Range *written, Sheet *sheet, Address corner, const Json *r
         address.column = corner.column;
         EACH_JSON (content, row) {
             if (address.column > LAST_COLUMN || address.row > LAST_ROW)
-                return FAIL(sheet->book->ctx, QUIRE_INVALID_ARGUMENT, "Split the data over several sheets.", "a sheet has at most %d rows and %d columns", LAST_ROW, LAST_COLUMN);
+                return FAIL(sheet->book->ctx, QUIRE_INVALID_ARGUMENT, "Split the data over several sheets.",
+                            "a sheet has at most %d rows and %d columns", LAST_ROW, LAST_COLUMN);
             TRY(cell_write(sheet, address, content));
             *written = range_union(*written, range_of(address));
             address.column++;

@@ -7,11 +7,14 @@ int xlsx_generate(Edit *edit) {
     const Json *sheets = json_get(edit->arguments, "sheets");
     size_t inherited = book->sheets.count;
     Sheet *sheet;
-Json *schema;
-TRY(json_resource(&schema, edit->ctx, "xlsx/generate.json"));
-if (json_get(edit->arguments, "design"))
-return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Use a template, or format_cells among the ops.", "a workbook takes no design");
-TRY(sheets ? schema_check(edit->ctx, json_get(json_get(schema, "properties"), "sheets"), json_get(edit->arguments, "sheets"), "sheets") : 0);
+    Json *schema;
+    TRY(json_resource(&schema, edit->ctx, "xlsx/generate.json"));
+    if (json_get(edit->arguments, "design"))
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Use a template, or format_cells among the ops.",
+                    "a workbook takes no design");
+    TRY(sheets ? schema_check(edit->ctx, json_get(json_get(schema, "properties"), "sheets"),
+                              json_get(edit->arguments, "sheets"), "sheets")
+               : 0);
     /* All sheets first, since a formula may name a later one. A template's sheet of that name is written into. */
     EACH_JSON (wanted, sheets) {
         const char *name = json_string(wanted, "name", text_format(edit->ctx, "Sheet%zu", book->sheets.count + 1));
@@ -25,10 +28,10 @@ TRY(sheets ? schema_check(edit->ctx, json_get(json_get(schema, "properties"), "s
         TRY(workbook_sheet_to_edit(&sheet, book, json_string(wanted, "name", "")));
         bool is_new = !sheet->grid->used.first.row && !xml_child(sheet->grid->frame, "x:cols");
         Range written;
-TRY(sheet_write_rows(&written, sheet, (Address){1, 1}, json_get(wanted, "rows")));
-if (is_new)
-TRY(sheet_finish_look(edit, sheet, wanted));
-TRY(sheet_sync_headers(sheet));
+        TRY(sheet_write_rows(&written, sheet, (Address){1, 1}, json_get(wanted, "rows")));
+        if (is_new)
+            TRY(sheet_finish_look(edit, sheet, wanted));
+        TRY(sheet_sync_headers(sheet));
     }
     return 0;
 }

@@ -13,7 +13,8 @@ typedef struct NameChange {
 static bool rename_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     const NameChange *job = rewrite->payload;
     if ((token->kind != TOKEN_NAME && token->kind != TOKEN_FUNCTION) || token->book.size ||
-        workbook_find_name(rewrite->book, token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token), token->body) != job->name)
+        workbook_find_name(rewrite->book, token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token),
+                           token->body) != job->name)
         return false;
     buffer_format(out, "%.*s%s", SLICE_ARGS(token->prefix), job->to);
     return true;
@@ -27,12 +28,15 @@ static int take_scope(Sheet **scope, Step *step) {
 
 static int no_such_name(Step *step, const char *name) {
     TextList names = workbook_all_names(step->ctx, step->book);
-    return FAIL(step->ctx, QUIRE_NOT_FOUND, suggest_hint(step->ctx, name, "names", &names), "there is no name \"%s\" in that scope", text_brief(step->ctx, name, 80));
+    return FAIL(step->ctx, QUIRE_NOT_FOUND, suggest_hint(step->ctx, name, "names", &names),
+                "there is no name \"%s\" in that scope", text_brief(step->ctx, name, 80));
 }
 
 static int check_free(Step *step, const char *name) {
     TRY(name_check(step->ctx, name));
-    return workbook_find_table(step->book, slice_of(name)) ? INVALID(step, "Pick another name.", "a table is called %s", name) : 0;
+    return workbook_find_table(step->book, slice_of(name))
+               ? INVALID(step, "Pick another name.", "a table is called %s", name)
+               : 0;
 }
 
 /* A person who writes B2 in a name means that cell, so a reference with no $ at all gets them, and its sheet. */
@@ -53,7 +57,8 @@ static int anchor_references(Buffer *out, Step *step, const Sheet *scope, Slice 
 
 int xlsx_set_name(Step *step) {
     Workbook *book = step->book;
-    const char *name = json_string(step->op, "name", ""), *to = json_string(step->op, "rename_to", NULL), *typed = json_string(step->op, "refers_to", NULL);
+    const char *name = json_string(step->op, "name", ""), *to = json_string(step->op, "rename_to", NULL),
+               *typed = json_string(step->op, "refers_to", NULL);
     Sheet *scope;
     TRY(take_scope(&scope, step));
     XmlNode *node = workbook_name_in(book, scope, slice_of(name));
@@ -71,7 +76,8 @@ int xlsx_set_name(Step *step) {
     }
     if (to) {
         const XmlNode *other = workbook_name_in(book, scope, slice_of(to));
-        TRY(other && other != node ? INVALID(step, "Pick another name.", "there is a name %s already", to) : check_free(step, to));
+        TRY(other && other != node ? INVALID(step, "Pick another name.", "there is a name %s already", to)
+                                   : check_free(step, to));
         TRY(workbook_rewrite(&(Rewrite){.book = book, .replace = rename_token, .payload = &(NameChange){node, to}}));
         TRY(workbook_name_is_outdated(book, step->ctx, name) ? workbook_outdate_name(book, to) : 0);
         xml_set(step->ctx, node, "name", to);

@@ -14,7 +14,8 @@ typedef struct Unsharing {
 static int find_shared(void *payload, Row *row) {
     Unsharing *job = payload;
     EACH (cell, &row->cells)
-        job->found |= cell->formula && cell->formula->kind == FORMULA_SHARED && range_contains(job->range, (Address){row->number, cell->column});
+        job->found |= cell->formula && cell->formula->kind == FORMULA_SHARED &&
+                      range_contains(job->range, (Address){row->number, cell->column});
     return job->found ? STOP : 0;
 }
 
@@ -90,7 +91,8 @@ static void forget_arrays(Grid *grid, Range range) {
 int sheet_collapse_array(Sheet *sheet, Range array) {
     Cell *cell;
     forget_arrays(sheet->grid, array);
-    TRY(grid_visit(sheet->grid, array.first.row, array.last.row, false, clear_row, &(Clearing){sheet->book, array, false, array.first}));
+    TRY(grid_visit(sheet->grid, array.first.row, array.last.row, false, clear_row,
+                   &(Clearing){sheet->book, array, false, array.first}));
     Row *row;
     TRY(grid_edit_cell(&cell, &row, sheet->grid, array.first));
     if (cell->formula)
@@ -109,7 +111,9 @@ static int prepare_arrays(Sheet *sheet, Range range) {
             continue;
         TRY(grid_find_cell(&first, grid, array.first));
         if (!cell_is_dynamic(first) && !range_equal(range, range_of(array.first)))
-            return FAIL(grid->ctx, QUIRE_INVALID_ARGUMENT, text_format(grid->ctx, "Change all of it, or write %s first, which replaces the whole array.", address_text(grid->ctx, array.first)),
+            return FAIL(grid->ctx, QUIRE_INVALID_ARGUMENT,
+                        text_format(grid->ctx, "Change all of it, or write %s first, which replaces the whole array.",
+                                    address_text(grid->ctx, array.first)),
                         "it is part of the array formula in %s", range_text(grid->ctx, array));
         TRY(sheet_collapse_array(sheet, array));
     }
@@ -121,10 +125,12 @@ int sheet_prepare(Sheet *sheet, Range range) {
     TRY(sheet_load_tables(sheet));
     EACH (pivot, &sheet->pivots)
         if (range_overlaps((*pivot)->range, range))
-            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Change its source, or remove it with delete_pivot_table.", "%s is part of the pivot table %s in %s",
-                        range_text(ctx, range), text_or(xml_get((*pivot)->root, "name"), ""), range_text(ctx, (*pivot)->range));
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Change its source, or remove it with delete_pivot_table.",
+                        "%s is part of the pivot table %s in %s", range_text(ctx, range),
+                        text_or(xml_get((*pivot)->root, "name"), ""), range_text(ctx, (*pivot)->range));
     EACH (table, &sheet->tables)
-        (*table)->header_edited |= range_overlaps((*table)->range, range) && range.first.row <= (*table)->range.first.row;
+        (*table)->header_edited |=
+            range_overlaps((*table)->range, range) && range.first.row <= (*table)->range.first.row;
     TRY(prepare_arrays(sheet, range));
     Cell *cell = NULL;
     if (range_is_cell(range))
@@ -140,7 +146,8 @@ int sheet_prepare(Sheet *sheet, Range range) {
 int sheet_clear(Sheet *sheet, Range range, bool styles) {
     TRY(sheet_prepare(sheet, range));
     forget_arrays(sheet->grid, range);
-    return grid_visit(sheet->grid, range.first.row, range.last.row, false, clear_row, &(Clearing){sheet->book, range, styles, {0}});
+    return grid_visit(sheet->grid, range.first.row, range.last.row, false, clear_row,
+                      &(Clearing){sheet->book, range, styles, {0}});
 }
 
 typedef struct Survey {
@@ -175,6 +182,8 @@ int sheet_require_values(Sheet *sheet, Range range, const char *purpose) {
     TRY(grid_visit(sheet->grid, range.first.row, range.last.row, true, survey_row, &survey));
     if (!survey.uncalculated.row)
         return 0;
-    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Make the edits before this one in a call of their own, which calculates, or run office_recalc first.",
-                "the formula in %s has no current value %s", place_text(ctx, sheet->name, range_of(survey.uncalculated)), purpose);
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                "Make the edits before this one in a call of their own, which calculates, or run office_recalc first.",
+                "the formula in %s has no current value %s",
+                place_text(ctx, sheet->name, range_of(survey.uncalculated)), purpose);
 }

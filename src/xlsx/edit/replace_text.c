@@ -42,7 +42,8 @@ static int replace_in_rich_text(Replacement *replacement, XmlNode *holder) {
     return 0;
 }
 
-/* Matches are counted later, for each cell that shows the string. When only one is wanted, its cell gets its own text. */
+/* Matches are counted later, for each cell that shows the string. When only one is wanted, its cell gets its own text.
+ */
 static int open_shared_strings(Replacing *job, Workbook *book, bool in_place) {
     XmlNode *root;
     Replacement *replacement = job->replacement;
@@ -64,7 +65,8 @@ static int replace_in_cell(Replacing *job, Row *row, Cell *cell) {
     Replacement *replacement = job->replacement;
     Context *ctx = replacement->ctx;
     int64_t index = -1;
-    if (cell->type == CELL_SHARED && (!integer_parse(&index, cell->value) || index < 0 || index >= (int64_t)job->strings.count))
+    if (cell->type == CELL_SHARED &&
+        (!integer_parse(&index, cell->value) || index < 0 || index >= (int64_t)job->strings.count))
         return 0;
     if (index >= 0 && index < (int64_t)job->matches.count) {
         replacement->count += job->matches.items[index];
@@ -127,7 +129,8 @@ static int replace_in_related(Replacement *replacement, Part *part, const char *
         EACH_BELOW (text, root, "x:text")
             TRY(replace_in_rich_text(replacement, text));
         EACH_BELOW (text, root, "xtc:text")
-            xml_set_text(replacement->ctx, text, text_or(replacement_in_string(replacement, xml_text(text)), xml_text(text)));
+            xml_set_text(replacement->ctx, text,
+                         text_or(replacement_in_string(replacement, xml_text(text)), xml_text(text)));
         TRY(replacement_in_drawing(replacement, root));
         if (xml_is(root, "xdr:wsDr") && text_equal((*link)->kind, "drawing"))
             TRY(replace_in_related(replacement, (*link)->part, "chart"));
@@ -201,7 +204,8 @@ static int find_blanks(void *payload, Row *row) {
         Slice text = {0};
         TRY(is_text(cell) ? cell_text(&text, row->memory, blanks->book, cell) : 0);
         if (slice_contains(text, "{{"))
-            TRY(LIST_ADD(blanks->book->ctx, &blanks->found, (Blank){{row->number, cell->column}, slice_keep(blanks->book->ctx, slice_trim(text))}));
+            TRY(LIST_ADD(blanks->book->ctx, &blanks->found,
+                         (Blank){{row->number, cell->column}, slice_keep(blanks->book->ctx, slice_trim(text))}));
     }
     return 0;
 }

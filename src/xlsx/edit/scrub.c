@@ -14,7 +14,8 @@ static int note_strings(void *payload, Row *row) {
     const Usage *usage = payload;
     int64_t index;
     EACH (cell, &row->cells)
-        if (cell->type == CELL_SHARED && integer_parse(&index, cell->value) && index >= 0 && index < (int64_t)usage->count)
+        if (cell->type == CELL_SHARED && integer_parse(&index, cell->value) && index >= 0 &&
+            index < (int64_t)usage->count)
             usage->used[index] = true;
     return 0;
 }
@@ -60,10 +61,13 @@ static int scrub_hidden(Step *step) {
                 lines += xml_boolean(column, "hidden", false);
         }
         if (broken)
-            return INVALID(step, "Paste the values of what uses it and delete it first, or set hidden to false.", "the hidden sheet \"%s\" is used by %zu references", sheet->name, broken);
+            return INVALID(step, "Paste the values of what uses it and delete it first, or set hidden to false.",
+                           "the hidden sheet \"%s\" is used by %zu references", sheet->name, broken);
     }
     if (lines)
-        context_warn(step->ctx, "hidden_cells", "Hidden rows and columns stay, since formulas may read them. office_parse lists them, and delete_rows and delete_columns remove them.");
+        context_warn(step->ctx, "hidden_cells",
+                     "Hidden rows and columns stay, since formulas may read them. office_parse lists them, and "
+                     "delete_rows and delete_columns remove them.");
     return workbook_blank_unused_strings(book);
 }
 
@@ -73,13 +77,17 @@ int xlsx_scrub(Step *step) {
     TRY(scrub_wants(step->op, "hidden") ? scrub_hidden(step) : 0);
     EACH (sheet, &book->sheets) {
         XmlNode *notes = NULL;
-        TRY((*sheet)->has_cells && scrub_wants(step->op, "comments") ? part_related_xml(&notes, (*sheet)->part, "comments") : 0);
+        TRY((*sheet)->has_cells && scrub_wants(step->op, "comments")
+                ? part_related_xml(&notes, (*sheet)->part, "comments")
+                : 0);
         scrub_report(step->ctx, step->change, "comments", xml_count(xml_child(notes, "x:commentList"), NULL));
         TRY(notes ? sheet_grid(*sheet) : 0);
         TRY(notes ? comments_clear(*sheet, WHOLE_SHEET) : 0);
     }
     TRY(scrub_wants(step->op, "comments") ? scrub_related(step->change, main, "person", NULL) : 0);
-    TRY(scrub_wants(step->op, "tracked_changes") ? scrub_related(step->change, main, "revisionHeaders usernames", "tracked_changes") : 0);
+    TRY(scrub_wants(step->op, "tracked_changes")
+            ? scrub_related(step->change, main, "revisionHeaders usernames", "tracked_changes")
+            : 0);
     if (!scrub_wants(step->op, "metadata"))
         return 0;
     /* Excel records the folder that the file was saved in. */

@@ -14,7 +14,8 @@ static int fill_range(Step *step, Range range, const Json *content) {
         for (at.column = range.first.column; at.column <= range.last.column; at.column++) {
             moved.size = 0;
             formula_add_moved(&moved, slice_of(formula), at.row - range.first.row, at.column - range.first.column);
-            TRY(formula ? cell_write_formula(step->sheet, at, buffer_text(&moved)) : cell_write(step->sheet, at, content));
+            TRY(formula ? cell_write_formula(step->sheet, at, buffer_text(&moved))
+                        : cell_write(step->sheet, at, content));
         }
         TRY(grid_trim(step->sheet->grid));
         TRY(context_check(step->ctx));

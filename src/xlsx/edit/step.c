@@ -7,7 +7,9 @@
 static int range_on_sheet(Range *out, Step *step, const char *text) {
     Sheet *sheet;
     TRY(workbook_cells(&sheet, out, step->book, step->sheet, text));
-    return sheet == step->sheet ? 0 : INVALID(step, "Give that sheet as sheet.", "%s lies on \"%s\", not on \"%s\"", text_brief(step->ctx, text, 80), sheet->name, step->sheet->name);
+    return sheet == step->sheet ? 0
+                                : INVALID(step, "Give that sheet as sheet.", "%s lies on \"%s\", not on \"%s\"",
+                                          text_brief(step->ctx, text, 80), sheet->name, step->sheet->name);
 }
 
 int step_range(Range *out, Step *step, const char *key) {
@@ -48,12 +50,19 @@ int step_column(uint32_t *out, Step *step, Range range, const char *name) {
     }
     if (column_parse(out, slice_of(name)) && *out >= range.first.column && *out <= range.last.column)
         return 0;
-    return INVALID(step, suggest_hint(step->ctx, name, "headers", &headers), "\"%s\" is neither a header nor a column's letter in %s", text_brief(step->ctx, name, 80), range_text(step->ctx, range));
+    return INVALID(step, suggest_hint(step->ctx, name, "headers", &headers),
+                   "\"%s\" is neither a header nor a column's letter in %s", text_brief(step->ctx, name, 80),
+                   range_text(step->ctx, range));
 }
 
 void step_report(Step *step, Range range) {
+    Area area = area_fixed(range);
+    area.first.fixed_row = area.first.fixed_column = area.last.fixed_row = area.last.fixed_column = false;
+    BUFFER(text, step->ctx);
+    sheet_prefix_add(&text, step->sheet->name, NULL);
+    area_add(&text, area);
     if (range.first.row)
-        json_set(step->change, "range", json_new_string(step->ctx, place_text(step->ctx, step->sheet->name, range)));
+        json_set(step->change, "range", json_new_string(step->ctx, buffer_keep(&text, step->ctx)));
 }
 
 int step_run(const Step *step, int (*run)(Step *), const char *arguments, ...) {

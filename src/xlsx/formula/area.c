@@ -23,9 +23,11 @@ Area area_over(Area area, Range range) {
 }
 
 Area area_fixed(Range range) {
-    bool rows = range_height(range) < LAST_ROW || range_width(range) == LAST_COLUMN, columns = range_width(range) < LAST_COLUMN;
+    bool rows = range_height(range) < LAST_ROW || range_width(range) == LAST_COLUMN,
+         columns = range_width(range) < LAST_COLUMN;
     return (Area){{rows ? range.first.row : 0, columns ? range.first.column : 0, rows, columns},
-                  {rows ? range.last.row : 0, columns ? range.last.column : 0, rows, columns}, !range_is_cell(range)};
+                  {rows ? range.last.row : 0, columns ? range.last.column : 0, rows, columns},
+                  !range_is_cell(range)};
 }
 
 static void add_corner(Buffer *out, Corner corner) {

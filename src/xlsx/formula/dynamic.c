@@ -1,7 +1,8 @@
 /* The cell metadata that tells a dynamic array from one entered with Ctrl+Shift+Enter. */
 #include "xlsx/formula/spelling.h"
 
-static const char metadata_order[] = "x:metadataTypes x:metadataStrings x:mdxMetadata x:futureMetadata x:cellMetadata x:valueMetadata x:extLst";
+static const char metadata_order[] =
+    "x:metadataTypes x:metadataStrings x:mdxMetadata x:futureMetadata x:cellMetadata x:valueMetadata x:extLst";
 
 static int64_t count_children(Context *ctx, XmlNode *list) {
     int64_t count = (int64_t)xml_count(list, NULL);
@@ -18,7 +19,8 @@ int workbook_dynamic_mark(const char **out, Workbook *book) {
     Part *part;
     TRY(part_related_xml(&root, book->package->main, "sheetMetadata"));
     if (!root) {
-        TRY(workbook_add_part(&part, NULL, book->package->main, "sheetMetadata", "metadata.xml", "sheetMetadata", xml_copy_empty(ctx, model)));
+        TRY(workbook_add_part(&part, NULL, book->package->main, "sheetMetadata", "metadata.xml", "sheetMetadata",
+                              xml_copy_empty(ctx, model)));
         TRY(part_xml(&root, part));
     }
     XmlNode *types = xml_ensure(ctx, root, "x:metadataTypes", metadata_order);

@@ -1,9 +1,6 @@
 #include "xlsx/formula/spelling.h"
 
-
 #include "xlsx/formula/tokens.h"
-
-
 
 typedef struct SharedFormula {
     uint32_t group;

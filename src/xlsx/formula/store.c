@@ -1,5 +1,5 @@
-/* Checks a typed formula and spells it as Excel stores it. It follows the shape of each value, never the value, to learn
- * whether the formula must be stored as an array. So the operators' precedence does not matter here. */
+/* Checks a typed formula and spells it as Excel stores it. It follows the shape of each value, never the value, to
+ * learn whether the formula must be stored as an array. So the operators' precedence does not matter here. */
 #include "base/suggest.h"
 #include "base/unicode.h"
 #include "xlsx/escapes.h"
@@ -63,10 +63,13 @@ static bool accept(Parser *parser, const char *text) {
 
 static int unexpected(Parser *parser) {
     Context *ctx = parser->ctx;
-    const char *hint = "Write it as in an English Excel: commas between arguments, text in \"double quotes\", a sheet with spaces as 'My sheet'!A1.";
+    const char *hint = "Write it as in an English Excel: commas between arguments, text in \"double quotes\", a sheet "
+                       "with spaces as 'My sheet'!A1.";
     if (!parser->token.text.size)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Match each bracket, and give each operator its operands.", "the formula %s ends too soon", text_brief(ctx, parser->typed, 200));
-    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, hint, "the formula %s cannot be read at: %s", text_brief(ctx, parser->typed, 200), text_brief(ctx, parser->token.text.data, 30));
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Match each bracket, and give each operator its operands.",
+                    "the formula %s ends too soon", text_brief(ctx, parser->typed, 200));
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, hint, "the formula %s cannot be read at: %s",
+                text_brief(ctx, parser->typed, 200), text_brief(ctx, parser->token.text.data, 30));
 }
 
 static Shape shape_of(Range range) {
@@ -78,7 +81,8 @@ static int write_prefix(Sheet **sheet, Parser *parser) {
     Sheet *last = NULL;
     *sheet = parser->storing->sheet;
     if (token->book.size && !is_digit(token->book.data[1]) && parser->storing->may_wait)
-        return FAIL(parser->ctx, QUIRE_INVALID_ARGUMENT, "Copy its values in, or use a link that the workbook has, as office_parse spells it: [1]Plan!A1.",
+        return FAIL(parser->ctx, QUIRE_INVALID_ARGUMENT,
+                    "Copy its values in, or use a link that the workbook has, as office_parse spells it: [1]Plan!A1.",
                     "a new link to the workbook %.*s cannot be made", SLICE_ARGS(utf8_head(token->book, 80)));
     if (token->book.size || !token->sheet.size) {
         buffer_append(parser->out, token->prefix);
@@ -86,7 +90,8 @@ static int write_prefix(Sheet **sheet, Parser *parser) {
     }
     TRY(workbook_sheet(sheet, parser->book, slice_copy(parser->ctx, token_sheet_name(parser->ctx, token->sheet))));
     if (token->last_sheet.size)
-        TRY(workbook_sheet(&last, parser->book, slice_copy(parser->ctx, token_sheet_name(parser->ctx, token->last_sheet))));
+        TRY(workbook_sheet(&last, parser->book,
+                           slice_copy(parser->ctx, token_sheet_name(parser->ctx, token->last_sheet))));
     sheet_prefix_add(parser->out, (*sheet)->name, last ? last->name : NULL);
     return 0;
 }
@@ -96,8 +101,11 @@ static int wait_or_fail(Parser *parser, const char *what, Slice name, const char
     parser->storing->is_waiting = true;
     if (parser->storing->may_wait)
         return 0;
-    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, choices.count ? suggest_hint(ctx, slice_copy(ctx, name), plural, &choices) : "Define it with set_name or add_table. Text goes in \"double quotes\".",
-                "the formula %s uses the unknown %s \"%.*s\"", text_brief(ctx, parser->typed, 200), what, SLICE_ARGS(utf8_head(name, 80)));
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                choices.count ? suggest_hint(ctx, slice_copy(ctx, name), plural, &choices)
+                              : "Define it with set_name or add_table. Text goes in \"double quotes\".",
+                "the formula %s uses the unknown %s \"%.*s\"", text_brief(ctx, parser->typed, 200), what,
+                SLICE_ARGS(utf8_head(name, 80)));
 }
 
 static TextList known_names(Parser *parser) {
@@ -110,16 +118,20 @@ static int read_table(Shape *shape, Parser *parser) {
     Range range;
     if (!table_reference_parse(&reference, parser->token.body))
         return unexpected(parser);
-    const Table *table = reference.table.size ? workbook_find_table(parser->book, reference.table) : storing->sheet ? sheet_table_at(storing->sheet, storing->cell) : NULL;
+    const Table *table = reference.table.size ? workbook_find_table(parser->book, reference.table)
+                         : storing->sheet     ? sheet_table_at(storing->sheet, storing->cell)
+                                              : NULL;
     if (table) {
         reference.table = slice_of(table_name(table));
         bool found = table_reference_range(&range, parser->ctx, table, &reference, 1);
         bool lacks_first = !table_find_column(table, column_name_unescape(parser->ctx, reference.first));
         if (!found && !range.first.column)
-            TRY(wait_or_fail(parser, "column", lacks_first ? reference.first : reference.last, "columns", table_column_names(parser->ctx, table)));
+            TRY(wait_or_fail(parser, "column", lacks_first ? reference.first : reference.last, "columns",
+                             table_column_names(parser->ctx, table)));
         *shape = shape_of(range) | (reference.this_row || reference.headers || reference.totals ? 0U : TALL);
     } else if (!parser->token.book.size) {
-        TRY(wait_or_fail(parser, "table", reference.table.size ? reference.table : parser->token.body, "names and tables", known_names(parser)));
+        TRY(wait_or_fail(parser, "table", reference.table.size ? reference.table : parser->token.body,
+                         "names and tables", known_names(parser)));
     }
     table_reference_add(parser->out, &reference);
     return 0;
@@ -129,7 +141,13 @@ static int read_table(Shape *shape, Parser *parser) {
 static Shape shape_of_name(const Parser *parser, const XmlNode *name) {
     BUFFER(ignored, parser->ctx);
     Storing storing = {.sheet = parser->storing->sheet, .may_wait = true};
-    Parser inner = {parser->ctx, parser->book, &storing, xml_text(name), &ignored, slice_of(xml_text(name)), .name_depth = parser->name_depth + 1};
+    Parser inner = {parser->ctx,
+                    parser->book,
+                    &storing,
+                    xml_text(name),
+                    &ignored,
+                    slice_of(xml_text(name)),
+                    .name_depth = parser->name_depth + 1};
     Shape shape = 0;
     advance(&inner);
     return inner.name_depth > DEEPEST_NAME || read_expression(&shape, &inner) ? 0 : shape;
@@ -178,10 +196,13 @@ static Shape result_shape(const Function *function, const Arguments *arguments, 
     const char *name = function->name;
     if (function->result != 'x')
         return arguments->lifted | (function->result == 'a' ? ANY_SIZE : function->result == 'p' ? arguments->any : 0);
-    bool is_array = text_equal(name, "INDEX") ? arguments->first == ANY_SIZE ? arguments->has_zero || arguments->count == 2 : arguments->has_zero && arguments->first
-                    : text_equal(name, "XLOOKUP") ? arguments->third == ANY_SIZE
-                    : text_equal(name, "OFFSET") ? arguments->first || arguments->count > 3
-                    : text_equal(name, "INDIRECT") ? slice_contains(text, ":") : arguments->last != 0;
+    bool is_array = text_equal(name, "INDEX")      ? arguments->first == ANY_SIZE
+                                                         ? arguments->has_zero || arguments->count == 2
+                                                         : arguments->has_zero && arguments->first
+                    : text_equal(name, "XLOOKUP")  ? arguments->third == ANY_SIZE
+                    : text_equal(name, "OFFSET")   ? arguments->first || arguments->count > 3
+                    : text_equal(name, "INDIRECT") ? slice_contains(text, ":")
+                                                   : arguments->last != 0;
     return arguments->lifted | (is_array ? ANY_SIZE : 0U);
 }
 
@@ -194,7 +215,9 @@ static bool sees_declaration(const Parser *parser, const Function *function, siz
 static int read_declaration(Parser *parser) {
     Slice name = parser->token.body;
     bool optional = slice_starts(name, "[") || slice_starts(name, "_xlop.");
-    name = slice_starts(name, "[") ? (Slice){name.data + 1, name.size - 2} : optional ? slice_from(name, strlen("_xlop.")) : name_without_prefixes(name);
+    name = slice_starts(name, "[") ? (Slice){name.data + 1, name.size - 2}
+           : optional              ? slice_from(name, strlen("_xlop."))
+                                   : name_without_prefixes(name);
     buffer_format(parser->out, optional ? "_xlop.%.*s" : "_xlpm.%.*s", SLICE_ARGS(name));
     advance(parser);
     return LIST_ADD(parser->ctx, &parser->parameters, (Parameter){name, 0});
@@ -243,8 +266,11 @@ static int read_own_call(Shape *shape, Parser *parser, const Sheet *sheet) {
         buffer_append(parser->out, name);
     } else {
         const char *nearest = function_nearest(ctx, parser->book, slice_copy(ctx, name));
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, nearest ? text_format(ctx, "Did you mean %s?", nearest) : "Use the function's English name. One newer than quire is written _xlfn.NAME.",
-                    "the formula %s uses the unknown function %.*s", text_brief(ctx, parser->typed, 200), SLICE_ARGS(utf8_head(name, 80)));
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    nearest ? text_format(ctx, "Did you mean %s?", nearest)
+                            : "Use the function's English name. One newer than quire is written _xlfn.NAME.",
+                    "the formula %s uses the unknown function %.*s", text_brief(ctx, parser->typed, 200),
+                    SLICE_ARGS(utf8_head(name, 80)));
     }
     advance(parser);
     return read_arguments(&(Arguments){0}, parser, NULL);
@@ -261,10 +287,14 @@ static int read_call(Shape *shape, Parser *parser, const Sheet *sheet) {
     advance(parser);
     TRY(read_arguments(&arguments, parser, function));
     if (arguments.count < function->least || arguments.count > function->most)
-        return FAIL(parser->ctx, QUIRE_INVALID_ARGUMENT, "Check the commas and brackets.", "in the formula %s, %s has %zu arguments but takes %s", text_brief(parser->ctx, parser->typed, 200), function->name, arguments.count,
-                    text_format(parser->ctx, function->least == function->most ? "%zu" : "%zu to %zu", function->least, function->most));
+        return FAIL(parser->ctx, QUIRE_INVALID_ARGUMENT, "Check the commas and brackets.",
+                    "in the formula %s, %s has %zu arguments but takes %s", text_brief(parser->ctx, parser->typed, 200),
+                    function->name, arguments.count,
+                    text_format(parser->ctx, function->least == function->most ? "%zu" : "%zu to %zu", function->least,
+                                function->most));
     *shape = result_shape(function, &arguments, slice_between(start, parser->rest.data));
-    parser->storing->needs_array |= (function->result == 'a' || arguments.lifted || (function->result == 'p' && *shape)) &&
+    parser->storing->needs_array |=
+        (function->result == 'a' || arguments.lifted || (function->result == 'p' && *shape)) &&
         (!parser->takes_arrays || *function->prefix || text_in(function->name, "IF IFERROR CHOOSE TRANSPOSE"));
     while (sees(parser, "(") && !parser->after_space) {
         TRY(read_arguments(&(Arguments){0}, parser, NULL));
@@ -309,8 +339,10 @@ static int read_primary(Shape *shape, Parser *parser) {
         return sees(parser, "{") ? read_constant_array(shape, parser) : read_bracketed(shape, parser);
     if (token->kind > TOKEN_TABLE)
         return unexpected(parser);
-    if (token->kind == TOKEN_STRING && utf16_length(token->text) > LONGEST_STRING + 2 && !memchr(token->text.data + 1, '"', token->text.size - 2))
-        return FAIL(parser->ctx, QUIRE_INVALID_ARGUMENT, "Join shorter pieces with &.", "text in a formula has at most %d characters", LONGEST_STRING);
+    if (token->kind == TOKEN_STRING && utf16_length(token->text) > LONGEST_STRING + 2 &&
+        !memchr(token->text.data + 1, '"', token->text.size - 2))
+        return FAIL(parser->ctx, QUIRE_INVALID_ARGUMENT, "Join shorter pieces with &.",
+                    "text in a formula has at most %d characters", LONGEST_STRING);
     bool spills = slice_starts(parser->rest, "#") && (token->kind == TOKEN_REFERENCE || token->kind == TOKEN_NAME);
     Sheet *sheet;
     buffer_add(parser->out, spills ? "_xlfn.ANCHORARRAY(" : "");
@@ -324,7 +356,8 @@ static int read_primary(Shape *shape, Parser *parser) {
         TRY(token->kind == TOKEN_NAME ? read_name(shape, parser, sheet) : read_table(shape, parser));
     } else {
         for (size_t at = 0; at < token->body.size; at++)
-            buffer_put(parser->out, token->kind == TOKEN_STRING ? token->body.data[at] : to_upper(token->body.data[at]));
+            buffer_put(parser->out,
+                       token->kind == TOKEN_STRING ? token->body.data[at] : to_upper(token->body.data[at]));
     }
     if (spills) {
         buffer_put(parser->out, ')');
@@ -345,7 +378,9 @@ static int read_operand(Shape *shape, Parser *parser) {
     }
     bool is_constant = parser->token.kind < TOKEN_ERROR;
     TRY(read_primary(shape, parser));
-    while (!is_constant && (sees(parser, ":") || (parser->after_space && (sees(parser, "(") || (parser->token.kind >= TOKEN_REFERENCE && parser->token.kind <= TOKEN_TABLE))))) {
+    while (!is_constant &&
+           (sees(parser, ":") || (parser->after_space && (sees(parser, "(") || (parser->token.kind >= TOKEN_REFERENCE &&
+                                                                                parser->token.kind <= TOKEN_TABLE))))) {
         bool spans = accept(parser, ":");
         Shape other = 0;
         TRY(read_primary(&other, parser));
@@ -358,7 +393,8 @@ static int read_operand(Shape *shape, Parser *parser) {
 
 static int read_expression(Shape *shape, Parser *parser) {
     if (++parser->depth > DEEPEST)
-        return FAIL(parser->ctx, QUIRE_INVALID_ARGUMENT, "Split it over cells, or use LET.", "a formula is nested at most %d deep", DEEPEST - 1);
+        return FAIL(parser->ctx, QUIRE_INVALID_ARGUMENT, "Split it over cells, or use LET.",
+                    "a formula is nested at most %d deep", DEEPEST - 1);
     bool computes = false;
     for (;; computes = true, take(parser)) {
         Shape operand = 0;
@@ -382,7 +418,8 @@ int formula_store(Storing *storing, Context *ctx, Workbook *book, const char *ty
     Slice rest = slice_trim(slice_of(typed));
     Parser parser = {&scratch, book, storing, typed, &stored, .rest = slice_from(rest, slice_starts(rest, "="))};
     if (!parser.rest.size || utf16_length(parser.rest) > LONGEST_FORMULA)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "To clear a cell, write null. Split a long formula over cells.", "a formula has 1 to %d characters", LONGEST_FORMULA);
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "To clear a cell, write null. Split a long formula over cells.",
+                    "a formula has 1 to %d characters", LONGEST_FORMULA);
     TRY(workbook_load_tables(book));
     advance(&parser);
     /* Outside a cell, a list of ranges needs no brackets. */

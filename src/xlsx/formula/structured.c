@@ -37,8 +37,13 @@ bool table_reference_parse(TableReference *out, Slice text) {
 }
 
 void table_reference_add(Buffer *out, const TableReference *reference) {
-    const Slice items[] = {slice_of(reference->all ? "#All" : ""), slice_of(reference->headers ? "#Headers" : ""), slice_of(reference->data ? "#Data" : ""),
-        slice_of(reference->totals ? "#Totals" : ""), slice_of(reference->this_row ? "#This Row" : ""), reference->first, reference->last};
+    const Slice items[] = {slice_of(reference->all ? "#All" : ""),
+                           slice_of(reference->headers ? "#Headers" : ""),
+                           slice_of(reference->data ? "#Data" : ""),
+                           slice_of(reference->totals ? "#Totals" : ""),
+                           slice_of(reference->this_row ? "#This Row" : ""),
+                           reference->first,
+                           reference->last};
     size_t count = 0, written = 0;
     for (size_t index = 0; index < COUNT(items); index++)
         count += items[index].size > 0;
@@ -75,7 +80,8 @@ Slice column_name_escape(Context *ctx, Slice name) {
     return slice_keep(ctx, buffer_slice(&escaped));
 }
 
-bool table_reference_range(Range *out, Context *scratch, const Table *table, const TableReference *reference, uint32_t row) {
+bool table_reference_range(Range *out, Context *scratch, const Table *table, const TableReference *reference,
+                           uint32_t row) {
     Range whole = table->range;
     *out = reference->all ? whole : table_body(table);
     if (reference->this_row && row)
@@ -90,9 +96,11 @@ bool table_reference_range(Range *out, Context *scratch, const Table *table, con
     }
     if (reference->first.size) {
         uint32_t first = table_find_column(table, column_name_unescape(scratch, reference->first));
-        uint32_t last = reference->last.size ? table_find_column(table, column_name_unescape(scratch, reference->last)) : first;
+        uint32_t last =
+            reference->last.size ? table_find_column(table, column_name_unescape(scratch, reference->last)) : first;
         out->first.column = MIN(first, last);
         out->last.column = MAX(first, last);
     }
-    return out->first.column && (reference->data || ((!reference->totals || table_has_totals(table)) && (!reference->headers || table_has_header(table))));
+    return out->first.column && (reference->data || ((!reference->totals || table_has_totals(table)) &&
+                                                     (!reference->headers || table_has_header(table))));
 }

@@ -49,7 +49,8 @@ static int find_error_read(Edge *found, Graph *graph, const Node *node, unsigned
             TRY(find_error_read(found, graph, &graph->nodes.items[edge->range.first.row - 1], depth + 1));
         if (edge->is_weak || edge->sheet == graph->name_sheet || !graph->book->sheets.items[edge->sheet]->grid)
             continue;
-        TRY(grid_visit(graph->book->sheets.items[edge->sheet]->grid, edge->range.first.row, edge->range.last.row, false, find_error_in_row, &search));
+        TRY(grid_visit(graph->book->sheets.items[edge->sheet]->grid, edge->range.first.row, edge->range.last.row, false,
+                       find_error_in_row, &search));
         *found = (Edge){.sheet = edge->sheet, .range = range_of(search.found)};
     }
     return 0;
@@ -82,7 +83,11 @@ int audit_error_cause(Sheet **cause_sheet, Address *cause, Graph *graph, Sheet *
 
 static int describe_place(Json *entry, Graph *graph, uint32_t sheet, Range range) {
     Context *ctx = graph->book->ctx;
-    json_add_string(ctx, entry, sheet == graph->name_sheet ? "name" : range_is_cell(range) ? "cell" : "range", graph_place(ctx, graph, sheet, range));
+    json_add_string(ctx, entry,
+                    sheet == graph->name_sheet ? "name"
+                    : range_is_cell(range)     ? "cell"
+                                               : "range",
+                    graph_place(ctx, graph, sheet, range));
     uint32_t index = range_is_cell(range) ? graph_node_at(graph, sheet, range.first) : NO_NODE;
     BUFFER(text, ctx);
     if (index != NO_NODE) {

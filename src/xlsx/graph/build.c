@@ -36,7 +36,9 @@ static int add_reference(Builder *builder, Node *node, const Token *token, bool 
     }
     const Sheet *sheet = token_sheet(builder->scratch, book, builder->home, token);
     node->reads_anything |= node->name && !token->sheet.size && !token->book.size;
-    return !sheet ? 0 : add_edge(builder, node, sheet == builder->home ? builder->home_index : sheet_index(sheet), range, is_weak);
+    return !sheet ? 0
+                  : add_edge(builder, node, sheet == builder->home ? builder->home_index : sheet_index(sheet), range,
+                             is_weak);
 }
 
 static int add_named(Builder *builder, Node *node, const Token *token, bool is_weak) {
@@ -46,15 +48,23 @@ static int add_named(Builder *builder, Node *node, const Token *token, bool is_w
     Range range;
     if ((token->book.size && !slice_is(token->book, "[0]")) || !table_reference_parse(&reference, token->body))
         return 0;
-    const XmlNode *name = token->kind == TOKEN_TABLE ? NULL : workbook_find_name(book, token_sheet(builder->scratch, book, builder->home, token), token->body);
+    const XmlNode *name =
+        token->kind == TOKEN_TABLE
+            ? NULL
+            : workbook_find_name(book, token_sheet(builder->scratch, book, builder->home, token), token->body);
     const Node *named = name ? map_find(&builder->rows_of_names, (Slice){(const char *)&name, sizeof name}) : NULL;
     if (named)
         return add_edge(builder, node, graph->name_sheet, named->range, is_weak);
-    const Table *table = token->kind == TOKEN_FUNCTION ? NULL : reference.table.size ? workbook_find_table(book, reference.table)
-                         : builder->home && !node->name ? sheet_table_at(builder->home, node->range.first) : NULL;
-    node->is_outdated |= book->outdated_names.count && (!reference.this_row || !table) &&
-        workbook_name_is_outdated(book, builder->scratch, table ? table_name(table) : slice_copy(builder->scratch, reference.table));
-    if (!table || !table_reference_range(&range, builder->scratch, table, &reference, node->name ? 0 : node->range.first.row))
+    const Table *table = token->kind == TOKEN_FUNCTION  ? NULL
+                         : reference.table.size         ? workbook_find_table(book, reference.table)
+                         : builder->home && !node->name ? sheet_table_at(builder->home, node->range.first)
+                                                        : NULL;
+    node->is_outdated |=
+        book->outdated_names.count && (!reference.this_row || !table) &&
+        workbook_name_is_outdated(book, builder->scratch,
+                                  table ? table_name(table) : slice_copy(builder->scratch, reference.table));
+    if (!table ||
+        !table_reference_range(&range, builder->scratch, table, &reference, node->name ? 0 : node->range.first.row))
         return 0;
     return add_edge(builder, node, sheet_index(table->sheet), range, is_weak || (node->name && reference.this_row));
 }
@@ -81,7 +91,8 @@ static int read_formula(Builder *builder, Node *node, Slice formula) {
     for (Token token; token_next(&token, &formula);) {
         bool is_alone = slice_starts(formula, ")") || slice_starts(formula, ",");
         bool needs_only_place = is_alone && function_in(function, "ROW COLUMN ROWS COLUMNS");
-        bool is_weak = needs_only_place || (is_alone && function_in(function, "OFFSET ISFORMULA FORMULATEXT ISREF SHEET AREAS"));
+        bool is_weak =
+            needs_only_place || (is_alone && function_in(function, "OFFSET ISFORMULA FORMULATEXT ISREF SHEET AREAS"));
         if (token.kind == TOKEN_REFERENCE && !needs_only_place)
             TRY(add_reference(builder, node, &token, is_weak || function_in(function, "CELL")));
         else if (token.kind == TOKEN_NAME || token.kind == TOKEN_TABLE || token.kind == TOKEN_FUNCTION)
@@ -90,7 +101,8 @@ static int read_formula(Builder *builder, Node *node, Slice formula) {
         if (token.kind == TOKEN_FUNCTION) {
             function = token.body;
             node->reads_anything |= function_in(function, "INDIRECT OFFSET");
-            node->is_outdated |= (graph->book->visibility_changed && function_in(function, "SUBTOTAL AGGREGATE")) || (graph->book->layout_changed && function_in(function, "SHEET SHEETS CELL"));
+            node->is_outdated |= (graph->book->visibility_changed && function_in(function, "SUBTOTAL AGGREGATE")) ||
+                                 (graph->book->layout_changed && function_in(function, "SHEET SHEETS CELL"));
         } else if (token.kind == TOKEN_CLOSE || (token.kind == TOKEN_SEPARATOR && !function_in(function, "CELL"))) {
             function = (Slice){0};
         }
@@ -116,7 +128,8 @@ static int add_resized_sums(Builder *builder, Node *node, Slice formula) {
         tested = argument ? tested : range;
         if (argument != 2 || (range_height(range) >= range_height(tested) && range_width(range) >= range_width(tested)))
             continue;
-        range.last = (Address){MIN(range.first.row + range_height(tested) - 1, LAST_ROW), MIN(range.first.column + range_width(tested) - 1, LAST_COLUMN)};
+        range.last = (Address){MIN(range.first.row + range_height(tested) - 1, LAST_ROW),
+                               MIN(range.first.column + range_width(tested) - 1, LAST_COLUMN)};
         token.area = area_over(token.area, range);
         TRY(add_reference(builder, node, &token, true));
     }
@@ -127,8 +140,15 @@ static int add_resized_sums(Builder *builder, Node *node, Slice formula) {
 static int add_data_table(Builder *builder, Node *node) {
     Range range = node->range;
     if (range.first.row > 1)
-        TRY(add_edge(builder, node, node->sheet, (Range){{range.first.row - 1, MAX(range.first.column - 1, 1)}, {range.first.row - 1, range.last.column}}, true));
-    return range.first.column == 1 ? 0 : add_edge(builder, node, node->sheet, (Range){{range.first.row, range.first.column - 1}, {range.last.row, range.first.column - 1}}, true);
+        TRY(add_edge(
+            builder, node, node->sheet,
+            (Range){{range.first.row - 1, MAX(range.first.column - 1, 1)}, {range.first.row - 1, range.last.column}},
+            true));
+    return range.first.column == 1
+               ? 0
+               : add_edge(builder, node, node->sheet,
+                          (Range){{range.first.row, range.first.column - 1}, {range.last.row, range.first.column - 1}},
+                          true);
 }
 
 static int read_row(void *payload, Row *row) {
@@ -144,10 +164,14 @@ static int read_row(void *payload, Row *row) {
         /* Excel writes an empty formula into the other cells of some arrays. */
         if (!formula || (!text.size && formula->kind != FORMULA_SHARED))
             continue;
-        Node node = {.sheet = builder->home_index, .range = is_array ? formula->ref : range_of(address), .is_dynamic = cell_is_dynamic(cell),
-                     .lacks_value = !cell->value.data, .is_error = cell->type == CELL_ERROR};
+        Node node = {.sheet = builder->home_index,
+                     .range = is_array ? formula->ref : range_of(address),
+                     .is_dynamic = cell_is_dynamic(cell),
+                     .lacks_value = !cell->value.data,
+                     .is_error = cell->type == CELL_ERROR};
         TRY(read_formula(builder, &node, text));
-        TRY(formula->kind == FORMULA_DATA_TABLE ? add_data_table(builder, &node) : add_resized_sums(builder, &node, text));
+        TRY(formula->kind == FORMULA_DATA_TABLE ? add_data_table(builder, &node)
+                                                : add_resized_sums(builder, &node, text));
         TRY(LIST_ADD(graph->ctx, &graph->nodes, node));
     }
     return 0;
@@ -155,14 +179,18 @@ static int read_row(void *payload, Row *row) {
 
 static int read_names(Builder *builder) {
     Graph *graph = builder->graph;
-    EACH_NAME (name, graph->book)
-        TRY(LIST_ADD(graph->ctx, &graph->nodes, (Node){.sheet = graph->name_sheet, .range = range_of((Address){(uint32_t)graph->nodes.count + 1, 1}), .name = name}));
+    EACH_NAME(name, graph->book)
+    TRY(LIST_ADD(graph->ctx, &graph->nodes,
+                 (Node){.sheet = graph->name_sheet,
+                        .range = range_of((Address){(uint32_t)graph->nodes.count + 1, 1}),
+                        .name = name}));
     /* The list of nodes moves as it grows, so the map points into a copy. */
     EACH (node, &graph->nodes) {
         Node *copy = NEW(graph->ctx, Node);
         NEED(copy);
         *copy = *node;
-        TRY(map_store(graph->ctx, &builder->rows_of_names, (Slice){(const char *)&copy->name, sizeof copy->name}, copy));
+        TRY(map_store(graph->ctx, &builder->rows_of_names, (Slice){(const char *)&copy->name, sizeof copy->name},
+                      copy));
     }
     EACH (node, &graph->nodes) {
         context_reset(builder->scratch);
@@ -196,7 +224,8 @@ int graph_build(Graph **out, Context *ctx, Workbook *book, bool with_formulas) {
         const Node *node = &graph->nodes.items[index];
         TRY(LIST_ADD(ctx, &graph->writers[node->sheet].entries, (IndexEntry){node->range, index}));
         for (uint32_t at = node->first_edge; at < node->first_edge + node->edge_count; at++)
-            TRY(LIST_ADD(ctx, &graph->readers[graph->edges.items[at].sheet].entries, (IndexEntry){graph->edges.items[at].range, at}));
+            TRY(LIST_ADD(ctx, &graph->readers[graph->edges.items[at].sheet].entries,
+                         (IndexEntry){graph->edges.items[at].range, at}));
         for (uint32_t at = 0; at < node->edge_count; at++)
             graph->edges.items[node->first_edge + at].node = index;
     }

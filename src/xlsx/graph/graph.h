@@ -8,7 +8,7 @@
 typedef struct Edge {
     uint32_t sheet;
     Range range;
-    bool is_weak; /* It may not read the values, as with OFFSET's first argument, so it closes no cycle. */
+    bool is_weak;  /* It may not read the values, as with OFFSET's first argument, so it closes no cycle. */
     uint32_t node; /* The one that reads it. */
 } Edge;
 
@@ -22,7 +22,7 @@ typedef struct Node {
     bool is_outdated;    /* By a name, a table or hidden rows, as the workbook recorded. */
     bool is_dynamic, lacks_value, is_error;
     bool is_marked;
-    uint32_t cause; /* Of a marked node: the node that the marking started from, or NO_NODE. */
+    uint32_t cause;    /* Of a marked node: the node that the marking started from, or NO_NODE. */
     Edge error_source; /* Once audit_error_cause has found it. */
 } Node;
 

@@ -53,8 +53,10 @@ int workbook_drop_stale_values(bool *needs_recalc, Workbook *book) {
     for (uint32_t index = 0; index < graph->nodes.count; index++) {
         const Node *node = &graph->nodes.items[index];
         /* What blocked a spill may be gone. */
-        bool may_be_blocked = node->is_dynamic && node->is_error && range_is_cell(node->range) &&
-            (book->layout_changed || sheet_was_edited(book->sheets.items[node->sheet], (Range){node->range.first, {LAST_ROW, LAST_COLUMN}}));
+        bool may_be_blocked =
+            node->is_dynamic && node->is_error && range_is_cell(node->range) &&
+            (book->layout_changed ||
+             sheet_was_edited(book->sheets.items[node->sheet], (Range){node->range.first, {LAST_ROW, LAST_COLUMN}}));
         if (node->is_outdated || may_be_blocked)
             TRY(graph_mark(graph, index, NO_NODE));
     }

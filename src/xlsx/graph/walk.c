@@ -82,7 +82,8 @@ static int gather_group(NodeList *group, bool *reads_itself, Graph *graph, uint3
         for (uint32_t index = 0; index < node->edge_count; index++) {
             const Edge *edge = &node_edges(graph, node)[index];
             *reads_itself |= !edge->is_weak && edge->sheet == node->sheet && range_overlaps(edge->range, node->range);
-            for (const IndexEntry *entry; !edge->is_weak && (entry = range_index_take(&graph->writers[edge->sheet], edge->range));)
+            for (const IndexEntry *entry;
+                 !edge->is_weak && (entry = range_index_take(&graph->writers[edge->sheet], edge->range));)
                 TRY(graph_mark(graph, entry->item, start));
         }
     }

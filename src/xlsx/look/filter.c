@@ -20,7 +20,9 @@ static int passes(bool *out, Workbook *book, const Criterion *criterion, Row *ro
     BUFFER(shown, row->memory);
     double number;
     if (cJSON_IsObject(criterion->wanted)) {
-        *out = cell && cell->type == CELL_NUMBER && number_parse(&number, cell->value) && number >= json_number(criterion->wanted, "min", number) && number <= json_number(criterion->wanted, "max", number);
+        *out = cell && cell->type == CELL_NUMBER && number_parse(&number, cell->value) &&
+               number >= json_number(criterion->wanted, "min", number) &&
+               number <= json_number(criterion->wanted, "max", number);
         return 0;
     }
     TRY(cell && cell->value.data ? value_add_displayed(&shown, row->memory, book, cell) : 0);
@@ -45,10 +47,12 @@ static int filter_row(void *payload, Row *row) {
 }
 
 static void describe_criterion(Context *ctx, XmlNode *filter, uint32_t offset, const Json *wanted) {
-    XmlNode *column = xml_build(ctx, filter, "<x:filterColumn colId=\"%u\"/>", offset), *list = xml_add(ctx, column, cJSON_IsObject(wanted) ? "x:customFilters" : "x:filters");
+    XmlNode *column = xml_build(ctx, filter, "<x:filterColumn colId=\"%u\"/>", offset),
+            *list = xml_add(ctx, column, cJSON_IsObject(wanted) ? "x:customFilters" : "x:filters");
     EACH_JSON (each, wanted) {
         if (each->string)
-            xml_build(ctx, list, "<x:customFilter operator=\"%s\" val=\"%g\"/>", text_equal(each->string, "min") ? "greaterThanOrEqual" : "lessThanOrEqual", each->valuedouble);
+            xml_build(ctx, list, "<x:customFilter operator=\"%s\" val=\"%g\"/>",
+                      text_equal(each->string, "min") ? "greaterThanOrEqual" : "lessThanOrEqual", each->valuedouble);
         else if (*each->valuestring)
             xml_build(ctx, list, "<x:filter val=\"%s\"/>", each->valuestring);
         else
@@ -63,7 +67,9 @@ int xlsx_set_filter(Step *step) {
     Filtering job = {.book = step->book};
     Range range = {0}, old;
     bool removes = json_boolean(step->op, "remove", false);
-    TRY(json_get(step->op, "range") ? step_range(&range, step, "range") : removes ? 0 : sheet_content(&range, sheet, WHOLE_SHEET));
+    TRY(json_get(step->op, "range") ? step_range(&range, step, "range")
+        : removes                   ? 0
+                                    : sheet_content(&range, sheet, WHOLE_SHEET));
     TRY(sheet_load_tables(sheet));
     Table *table = NULL;
     EACH (each, &sheet->tables)
@@ -74,7 +80,10 @@ int xlsx_set_filter(Step *step) {
     xml_remove(filter);
     range = table ? (Range){table->range.first, table_body(table).last} : range;
     if (!table)
-        xml_set(ctx, workbook_set_name(step->book, sheet, "_xlnm._FilterDatabase", removes || !range.first.row ? NULL : fixed_reference(ctx, sheet, range)), "hidden", "1");
+        xml_set(ctx,
+                workbook_set_name(step->book, sheet, "_xlnm._FilterDatabase",
+                                  removes || !range.first.row ? NULL : fixed_reference(ctx, sheet, range)),
+                "hidden", "1");
     if (removes || !range.first.row)
         return removes ? 0 : INVALID(step, "Give a range.", "the sheet is empty");
     filter = xml_build(ctx, NULL, "<x:autoFilter ref=\"%s\"/>", range_text(ctx, range));
@@ -82,8 +91,11 @@ int xlsx_set_filter(Step *step) {
     EACH_JSON (wanted, json_get(step->op, "show")) {
         Criterion criterion = {.wanted = wanted};
         TRY(step_column(&criterion.column, step, range, wanted->string));
-        TRY(sheet_require_values(sheet, (Range){{range.first.row, criterion.column}, {range.last.row, criterion.column}}, "to filter by"));
-        TRY(json_count(wanted) ? LIST_ADD(ctx, &job.criteria, criterion) : INVALID(step, "List texts, or give min or max.", "nothing is to be shown of \"%s\"", wanted->string));
+        TRY(sheet_require_values(
+            sheet, (Range){{range.first.row, criterion.column}, {range.last.row, criterion.column}}, "to filter by"));
+        TRY(json_count(wanted)
+                ? LIST_ADD(ctx, &job.criteria, criterion)
+                : INVALID(step, "List texts, or give min or max.", "nothing is to be shown of \"%s\"", wanted->string));
         describe_criterion(ctx, filter, criterion.column - range.first.column, wanted);
     }
     TRY(job.criteria.count ? grid_visit(sheet->grid, range.first.row + 1, range.last.row, false, filter_row, &job) : 0);

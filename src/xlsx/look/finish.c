@@ -36,7 +36,8 @@ static bool is_identifier(Context *ctx, const char *header) {
     for (const char *at = header;; at++) {
         if (is_letter(*at))
             buffer_put(&word, to_lower(*at));
-        else if (word.size && text_in(buffer_text(&word), "id no nr number code zip postcode phone year sku account order invoice"))
+        else if (word.size &&
+                 text_in(buffer_text(&word), "id no nr number code zip postcode phone year sku account order invoice"))
             return true;
         else
             word.size = 0;
@@ -49,7 +50,8 @@ static bool is_identifier(Context *ctx, const char *header) {
 static const char *suitable_format(Context *ctx, const ColumnSample *sample, const char *header) {
     enum { EARLIEST_YEAR = 1800, LATEST_YEAR = 2200 };
     bool are_years = !sample->decimals && sample->smallest >= EARLIEST_YEAR && sample->largest <= LATEST_YEAR;
-    if (!sample->numbers || sample->is_styled || sample->largest < THOUSAND || sample->smallest < 1 || sample->decimals > MOST_DECIMALS || sample->largest >= 1e12 || are_years || is_identifier(ctx, header))
+    if (!sample->numbers || sample->is_styled || sample->largest < THOUSAND || sample->smallest < 1 ||
+        sample->decimals > MOST_DECIMALS || sample->largest >= 1e12 || are_years || is_identifier(ctx, header))
         return NULL;
     return sample->decimals ? text_format(ctx, "#,##0.%0*d", MAX(sample->decimals, 2), 0) : "#,##0";
 }
@@ -65,7 +67,8 @@ static int find_header(uint32_t *out, Sheet *sheet) {
             const Cell *cell = &row->cells.items[index];
             double year;
             filled += cell_has_content(cell);
-            texts += cell->type == CELL_INLINE || cell->type == CELL_SHARED || cell->style || (number_parse(&year, cell->value) && year >= 1900 && year <= 2200 && year == floor(year));
+            texts += cell->type == CELL_INLINE || cell->type == CELL_SHARED || cell->style ||
+                     (number_parse(&year, cell->value) && year >= 1900 && year <= 2200 && year == floor(year));
         }
         if (filled * 2 > range_width(used) && texts == filled)
             return 0;
@@ -89,14 +92,17 @@ static int format_columns(Step *step, uint32_t header, const Json *options) {
         TRY(sheet_text_at(&name, ctx, step->sheet, (Address){header, column}));
         const char *code = is_small ? suitable_format(ctx, &samples[column], name) : NULL;
         if (code)
-            TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s}", range_text(ctx, (Range){{header + 1, column}, {used.last.row, column}}), code));
+            TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s}",
+                         range_text(ctx, (Range){{header + 1, column}, {used.last.row, column}}), code));
         if (!samples[column].others)
-            TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"align\":\"right\"}", address_text(ctx, (Address){header, column})));
+            TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"align\":\"right\"}",
+                         address_text(ctx, (Address){header, column})));
     }
     EACH_JSON (format, header < used.last.row ? json_get(options, "formats") : NULL) {
         uint32_t column;
         TRY(step_column(&column, step, headed, format->string));
-        TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s}", range_text(ctx, (Range){{header + 1, column}, {used.last.row, column}}), format->valuestring));
+        TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s}",
+                     range_text(ctx, (Range){{header + 1, column}, {used.last.row, column}}), format->valuestring));
     }
     return 0;
 }
@@ -116,8 +122,12 @@ int sheet_finish_look(Edit *edit, Sheet *sheet, const Json *options) {
     if (cJSON_IsString(table))
         TRY(step_run(&step, xlsx_add_table, "{\"range\":%s,\"name\":%s}", headed, table->valuestring));
     else if (header) /* Dark on light, so that a table's style can be laid over it later. */
-        TRY(step_run(&step, xlsx_format_cells, "{\"range\":%s,\"bold\":true,\"color\":\"accent1-50\",\"fill\":\"accent1+80\",\"border\":{\"bottom\":\"thin\",\"color\":\"accent1\"}}", range_text(ctx, (Range){{header, used.first.column}, {header, used.last.column}})));
+        TRY(step_run(&step, xlsx_format_cells,
+                     "{\"range\":%s,\"bold\":true,\"color\":\"accent1-50\",\"fill\":\"accent1+80\",\"border\":{"
+                     "\"bottom\":\"thin\",\"color\":\"accent1\"}}",
+                     range_text(ctx, (Range){{header, used.first.column}, {header, used.last.column}})));
     if (header)
-        TRY(step_run(&step, xlsx_set_sheet, "{\"freeze\":%s}", address_text(ctx, (Address){MIN(header + 1, LAST_ROW), 1})));
+        TRY(step_run(&step, xlsx_set_sheet, "{\"freeze\":%s}",
+                     address_text(ctx, (Address){MIN(header + 1, LAST_ROW), 1})));
     return columns_fit(sheet, 1, LAST_COLUMN, true);
 }

@@ -18,13 +18,15 @@ static void set_span(Context *ctx, XmlNode *column, int64_t first, int64_t last)
 
 XmlNode *columns_isolate(Sheet *sheet, uint32_t first, uint32_t last) {
     Context *ctx = sheet->book->ctx;
-    XmlNode *list = xml_ensure(ctx, sheet->grid->frame, "x:cols", worksheet_order), *node = xml_child(list, NULL), *result = NULL;
+    XmlNode *list = xml_ensure(ctx, sheet->grid->frame, "x:cols", worksheet_order), *node = xml_child(list, NULL),
+            *result = NULL;
     for (int64_t at = first; at <= last && !ctx->call->exhausted; at = xml_integer(node, "max", last) + 1) {
         while (node && xml_integer(node, "max", 0) < at)
             node = xml_next(node, NULL);
         int64_t low = xml_integer(node, "min", LAST_COLUMN + 1), high = xml_integer(node, "max", 0);
         if (low > at) {
-            XmlNode *gap = xml_build(ctx, list, "<x:col min=\"%ld\" max=\"%ld\" width=\"%g\"/>", at, MIN(low - 1, (int64_t)last), usual_width(sheet));
+            XmlNode *gap = xml_build(ctx, list, "<x:col min=\"%ld\" max=\"%ld\" width=\"%g\"/>", at,
+                                     MIN(low - 1, (int64_t)last), usual_width(sheet));
             node = node ? xml_insert_before(node, gap) : gap;
         } else {
             if (low < at)
@@ -52,7 +54,8 @@ static XmlNode *column_at(const Sheet *sheet, uint32_t column) {
 int columns_copy(Sheet *sheet, uint32_t model, uint32_t first, uint32_t last) {
     static const char *const attributes[] = {"width", "customWidth", "style", "outlineLevel"};
     const XmlNode *original = column_at(sheet, model);
-    for (XmlNode *column = original ? columns_isolate(sheet, first, last) : NULL; column; column = columns_next(column, last))
+    for (XmlNode *column = original ? columns_isolate(sheet, first, last) : NULL; column;
+         column = columns_next(column, last))
         for (size_t index = 0; index < COUNT(attributes); index++)
             xml_set(sheet->book->ctx, column, attributes[index], xml_get(original, attributes[index]));
     return 0;
@@ -89,9 +92,12 @@ static int measure_row(void *payload, Row *row) {
             is_merged |= range_width(*merge) > 1 && range_contains(*merge, (Address){row->number, cell->column});
         text.size = 0;
         TRY(value_add_displayed(&text, row->memory, measure->book, cell));
-        size_t width = is_merged ? 0 : cell->formula && !cell->value.data ? FORMULA_WIDTH : text_width(buffer_slice(&text));
+        size_t width = is_merged                            ? 0
+                       : cell->formula && !cell->value.data ? FORMULA_WIDTH
+                                                            : text_width(buffer_slice(&text));
         /* Text that is alone in its row, such as a title, runs on over its neighbours. */
-        uint8_t *widest = filled == 1 && cell->type != CELL_NUMBER ? &measure->titles[cell->column] : &measure->widths[cell->column];
+        uint8_t *widest =
+            filled == 1 && cell->type != CELL_NUMBER ? &measure->titles[cell->column] : &measure->widths[cell->column];
         *widest = (uint8_t)MAX(*widest, width ? MIN(width + width / 10 + PADDING, (size_t)WIDEST) : 0);
     }
     return 0;
@@ -106,7 +112,8 @@ int columns_fit(Sheet *sheet, uint32_t first, uint32_t last, bool only_widen) {
             TRY(LIST_ADD(ctx, &measure.merges, merged));
     TRY(grid_visit(sheet->grid, 1, MEASURED_ROWS, false, measure_row, &measure));
     for (uint32_t column = first; column <= MIN(last, sheet->grid->used.last.column); column++) {
-        uint8_t width = measure.has_data_rows ? measure.widths[column] : MAX(measure.widths[column], measure.titles[column]);
+        uint8_t width =
+            measure.has_data_rows ? measure.widths[column] : MAX(measure.widths[column], measure.titles[column]);
         if (!width || (only_widen && width <= xml_number(column_at(sheet, column), "width", usual_width(sheet))))
             continue;
         XmlNode *node = columns_isolate(sheet, column, column);
@@ -123,13 +130,19 @@ void flag_from(Step *step, const char *key, XmlNode *node, const char *attribute
 
 static int take_lines(Range *out, Step *step, bool columns) {
     const Json *given = json_get(step->op, columns ? "columns" : "rows");
-    const char *text = cJSON_IsNumber(given) ? number_text(step->ctx, given->valuedouble) : json_string(step->op, columns ? "columns" : "rows", "");
-    if (!range_parse(out, slice_of(strchr(text, ':') ? text : text_format(step->ctx, "%s:%s", text, text))) || (columns ? range_height(*out) < LAST_ROW : range_width(*out) < LAST_COLUMN))
-        return INVALID(step, columns ? "Give \"B\" or \"B:D\"." : "Give 3 or \"3:7\".", "\"%s\" is not whole %s", text_brief(step->ctx, text, 40), columns ? "columns" : "rows");
+    const char *text = cJSON_IsNumber(given) ? number_text(step->ctx, given->valuedouble)
+                                             : json_string(step->op, columns ? "columns" : "rows", "");
+    if (!range_parse(out, slice_of(strchr(text, ':') ? text : text_format(step->ctx, "%s:%s", text, text))) ||
+        (columns ? range_height(*out) < LAST_ROW : range_width(*out) < LAST_COLUMN))
+        return INVALID(step, columns ? "Give \"B\" or \"B:D\"." : "Give 3 or \"3:7\".", "\"%s\" is not whole %s",
+                       text_brief(step->ctx, text, 40), columns ? "columns" : "rows");
     XmlNode *defaults = xml_child(step->sheet->grid->frame, "x:sheetFormatPr");
     const char *deepest = columns ? "outlineLevelCol" : "outlineLevelRow";
     if (json_integer(step->op, "group", 0) > xml_integer(defaults, deepest, 0)) {
-        defaults = defaults ? defaults : xml_place(step->sheet->grid->frame, xml_build(step->ctx, NULL, "<x:sheetFormatPr defaultRowHeight=\"15\"/>"), worksheet_order);
+        defaults = defaults ? defaults
+                            : xml_place(step->sheet->grid->frame,
+                                        xml_build(step->ctx, NULL, "<x:sheetFormatPr defaultRowHeight=\"15\"/>"),
+                                        worksheet_order);
         xml_set_integer(step->ctx, defaults, deepest, json_integer(step->op, "group", 0));
     }
     step_report(step, *out);
@@ -142,7 +155,8 @@ int xlsx_set_columns(Step *step) {
     const Json *width = json_get(step->op, "width");
     TRY(take_lines(&range, step, true));
     TRY(cJSON_IsString(width) ? columns_fit(step->sheet, range.first.column, range.last.column, false) : 0);
-    for (XmlNode *node = columns_isolate(step->sheet, range.first.column, range.last.column); node; node = columns_next(node, range.last.column)) {
+    for (XmlNode *node = columns_isolate(step->sheet, range.first.column, range.last.column); node;
+         node = columns_next(node, range.last.column)) {
         flag_from(step, "hidden", node, "hidden");
         if (json_get(step->op, "group"))
             xml_set_integer(ctx, node, "outlineLevel", json_integer(step->op, "group", 0));
@@ -157,13 +171,16 @@ int xlsx_set_columns(Step *step) {
 static int set_row(void *payload, Row *row) {
     const Json *op = payload, *height = json_get(op, "height");
     if (height) {
-        attributes_set(&row->attributes, row->memory, "ht", cJSON_IsNumber(height) ? number_text(row->memory, height->valuedouble) : NULL);
+        attributes_set(&row->attributes, row->memory, "ht",
+                       cJSON_IsNumber(height) ? number_text(row->memory, height->valuedouble) : NULL);
         attributes_set(&row->attributes, row->memory, "customHeight", cJSON_IsNumber(height) ? "1" : NULL);
     }
     if (json_get(op, "hidden"))
         attributes_set(&row->attributes, row->memory, "hidden", json_boolean(op, "hidden", false) ? "1" : NULL);
     if (json_get(op, "group"))
-        attributes_set(&row->attributes, row->memory, "outlineLevel", json_integer(op, "group", 0) ? text_format(row->memory, "%" PRId64, json_integer(op, "group", 0)) : NULL);
+        attributes_set(&row->attributes, row->memory, "outlineLevel",
+                       json_integer(op, "group", 0) ? text_format(row->memory, "%" PRId64, json_integer(op, "group", 0))
+                                                    : NULL);
     row_changed(row);
     return 0;
 }
@@ -173,7 +190,8 @@ int xlsx_set_rows(Step *step) {
     Row *row;
     Grid *grid = step->sheet->grid;
     TRY(take_lines(&range, step, false));
-    bool needs_rows = cJSON_IsNumber(json_get(step->op, "height")) || json_boolean(step->op, "hidden", false) || json_integer(step->op, "group", 0);
+    bool needs_rows = cJSON_IsNumber(json_get(step->op, "height")) || json_boolean(step->op, "hidden", false) ||
+                      json_integer(step->op, "group", 0);
     for (uint32_t number = range.first.row; needs_rows && number <= range.last.row; number++) {
         TRY(grid_edit_row(&row, grid, number));
         TRY(grid_trim(grid));

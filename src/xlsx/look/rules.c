@@ -16,8 +16,14 @@ static int add_formula(Step *step, XmlNode *parent, const char *name, const char
 static int add_scale(Step *step, XmlNode *rule) {
     const Json *colors = json_get(step->op, "scale");
     if (json_count(colors) > 3)
-        return INVALID(step, "Give the colours of the least, the middle if wanted, and the greatest.", "a scale has two or three colours");
-    XmlNode *scale = xml_build(step->ctx, rule, json_count(colors) == 3 ? "<x:colorScale><x:cfvo type=\"min\"/><x:cfvo type=\"percentile\" val=\"50\"/><x:cfvo type=\"max\"/></x:colorScale>" : "<x:colorScale><x:cfvo type=\"min\"/><x:cfvo type=\"max\"/></x:colorScale>"), *color;
+        return INVALID(step, "Give the colours of the least, the middle if wanted, and the greatest.",
+                       "a scale has two or three colours");
+    XmlNode *scale = xml_build(step->ctx, rule,
+                               json_count(colors) == 3
+                                   ? "<x:colorScale><x:cfvo type=\"min\"/><x:cfvo type=\"percentile\" "
+                                     "val=\"50\"/><x:cfvo type=\"max\"/></x:colorScale>"
+                                   : "<x:colorScale><x:cfvo type=\"min\"/><x:cfvo type=\"max\"/></x:colorScale>"),
+            *color;
     EACH_JSON (text, colors) {
         TRY(look_color(&color, step->ctx, "x:color", text->valuestring));
         xml_append(scale, color);
@@ -52,14 +58,18 @@ static int add_condition(Step *step, XmlNode *rule, Address first) {
         return INVALID(step, "Give format, such as {\"fill\":\"#FFC7CE\"}.", "the rule has no format to apply");
     TRY(style_differential(&format, step->book, json_get(op, "format")));
     xml_set_integer(ctx, rule, "dxfId", format);
-    xml_set(ctx, rule, "type", json_get(op, "duplicates") ? json_boolean(op, "duplicates", true) ? "duplicateValues" : "uniqueValues" : json_get(op, "formula") || when ? "expression" : "top10");
+    xml_set(ctx, rule, "type",
+            json_get(op, "duplicates") ? json_boolean(op, "duplicates", true) ? "duplicateValues" : "uniqueValues"
+            : json_get(op, "formula") || when ? "expression"
+                                              : "top10");
     if (json_get(op, "top") || json_get(op, "bottom")) {
         xml_set_integer(ctx, rule, "rank", json_integer(op, "top", json_integer(op, "bottom", 1)));
         xml_set(ctx, rule, "bottom", json_get(op, "bottom") ? "1" : NULL);
     }
     if (!when)
         return json_get(op, "formula") ? add_formula(step, rule, "x:formula", json_string(op, "formula", "")) : 0;
-    static const char *const signs[][2] = {{"<=", "lessThanOrEqual"}, {">=", "greaterThanOrEqual"}, {"<>", "notEqual"}, {"<", "lessThan"}, {">", "greaterThan"}, {"=", "equal"}};
+    static const char *const signs[][2] = {{"<=", "lessThanOrEqual"}, {">=", "greaterThanOrEqual"}, {"<>", "notEqual"},
+                                           {"<", "lessThan"},         {">", "greaterThan"},         {"=", "equal"}};
     for (size_t index = 0; index < COUNT(signs); index++) {
         if (!text_starts(when, signs[index][0]))
             continue;
@@ -67,7 +77,10 @@ static int add_condition(Step *step, XmlNode *rule, Address first) {
         xml_set(ctx, rule, "operator", signs[index][1]);
         return add_formula(step, rule, "x:formula", when + strlen(signs[index][0]));
     }
-    return INVALID(step, text_format(ctx, "Write it as \">100\" or \"=\\\"Late\\\"\", or give a formula for %s.", address_text(ctx, first)), "when must start with a comparison");
+    return INVALID(step,
+                   text_format(ctx, "Write it as \">100\" or \"=\\\"Late\\\"\", or give a formula for %s.",
+                               address_text(ctx, first)),
+                   "when must start with a comparison");
 }
 
 int xlsx_add_conditional_format(Step *step) {
@@ -78,14 +91,27 @@ int xlsx_add_conditional_format(Step *step) {
     EACH_JSON (member, step->op)
         kinds += text_in(member->string, "when formula top bottom duplicates scale bar icons");
     if (kinds != 1)
-        return INVALID(step, "Add each rule by itself.", "give exactly one of when, formula, top, bottom, duplicates, scale, bar and icons");
+        return INVALID(step, "Add each rule by itself.",
+                       "give exactly one of when, formula, top, bottom, duplicates, scale, bar and icons");
     TRY(step_ranges(&ranges, step, "range"));
     NEED(ranges.count);
-    int64_t priority = MIN(xml_greatest(frame, "x14:cfRule", "priority", xml_greatest(frame, "x:cfRule", "priority", 0)), INT32_MAX - 1) + 1;
-    XmlNode *rule = xml_child(xml_place(frame, xml_build(ctx, NULL, "<x:conditionalFormatting sqref=\"%s\"><x:cfRule priority=\"%ld\"/></x:conditionalFormatting>", ranges_text(ctx, &ranges), priority), worksheet_order), NULL);
+    int64_t priority =
+        MIN(xml_greatest(frame, "x14:cfRule", "priority", xml_greatest(frame, "x:cfRule", "priority", 0)),
+            INT32_MAX - 1) +
+        1;
+    XmlNode *rule = xml_child(
+        xml_place(
+            frame,
+            xml_build(ctx, NULL,
+                      "<x:conditionalFormatting sqref=\"%s\"><x:cfRule priority=\"%ld\"/></x:conditionalFormatting>",
+                      ranges_text(ctx, &ranges), priority),
+            worksheet_order),
+        NULL);
     flag_from(step, "stop", rule, "stopIfTrue");
     step_report(step, ranges.items[0]);
-    return json_get(step->op, "scale") || json_get(step->op, "bar") || json_get(step->op, "icons") ? add_graphic(step, rule) : add_condition(step, rule, ranges.items[0].first);
+    return json_get(step->op, "scale") || json_get(step->op, "bar") || json_get(step->op, "icons")
+               ? add_graphic(step, rule)
+               : add_condition(step, rule, ranges.items[0].first);
 }
 
 static int add_list(Step *step, XmlNode *node, const Json *list) {
@@ -95,7 +121,8 @@ static int add_list(Step *step, XmlNode *node, const Json *list) {
         Range range;
         Slice rest = slice_of(list->valuestring + (*list->valuestring == '='));
         Token token;
-        if (!token_next(&token, &rest) || rest.size || slice_contains(token.text, "$") || (token.kind != TOKEN_REFERENCE && token.kind != TOKEN_TABLE))
+        if (!token_next(&token, &rest) || rest.size || slice_contains(token.text, "$") ||
+            (token.kind != TOKEN_REFERENCE && token.kind != TOKEN_TABLE))
             return add_formula(step, node, "x:formula1", list->valuestring);
         TRY(workbook_cells(&sheet, &range, step->book, step->sheet, list->valuestring));
         return add_formula(step, node, "x:formula1", fixed_reference(step->ctx, sheet, range));
@@ -106,7 +133,8 @@ static int add_list(Step *step, XmlNode *node, const Json *list) {
         for (const char *at = item->valuestring; *at; at++)
             buffer_repeat(&text, *at, *at == '"' ? 2 : 1);
         if (strchr(item->valuestring, ',') || utf16_length(buffer_slice(&text)) > LONGEST_LIST)
-            return INVALID(step, "Put the choices in cells, and give their range as list.", "a list's choices hold no commas, and at most %d characters together", LONGEST_LIST);
+            return INVALID(step, "Put the choices in cells, and give their range as list.",
+                           "a list's choices hold no commas, and at most %d characters together", LONGEST_LIST);
     }
     xml_build(step->ctx, node, "<x:formula1>\"%s\"</x:formula1>", buffer_text(&text));
     return 0;
@@ -125,7 +153,8 @@ int xlsx_set_validation(Step *step) {
     const Json *op = step->op, *list = json_get(op, "list"), *least = json_get(op, "min"), *most = json_get(op, "max");
     const char *formula = json_string(op, "formula", NULL), *type = json_string(op, "type", "decimal");
     RangeList ranges;
-    if ((list != NULL) + (formula != NULL) + (least || most) > 1 || (!list && !formula && !least && !most && !json_get(op, "prompt")))
+    if ((list != NULL) + (formula != NULL) + (least || most) > 1 ||
+        (!list && !formula && !least && !most && !json_get(op, "prompt")))
         return INVALID(step, "To remove a validation, use clear_range.", "give one of list, formula, or min and max");
     TRY(step_ranges(&ranges, step, "range"));
     EACH (range, &ranges) {
@@ -133,8 +162,15 @@ int xlsx_set_validation(Step *step) {
         step_report(step, *range);
     }
     XmlNode *holder = xml_ensure(ctx, step->sheet->grid->frame, "x:dataValidations", worksheet_order);
-    XmlNode *node = xml_build(ctx, holder, "<x:dataValidation type=\"%s\" errorStyle=\"%s\" allowBlank=\"1\" showInputMessage=\"1\" showErrorMessage=\"1\" sqref=\"%s\"/>",
-        list ? "list" : formula ? "custom" : !least && !most ? "none" : text_equal(type, "length") ? "textLength" : type, json_boolean(op, "strict", true) ? "stop" : "warning", ranges_text(ctx, &ranges));
+    XmlNode *node = xml_build(ctx, holder,
+                              "<x:dataValidation type=\"%s\" errorStyle=\"%s\" allowBlank=\"1\" showInputMessage=\"1\" "
+                              "showErrorMessage=\"1\" sqref=\"%s\"/>",
+                              list                         ? "list"
+                              : formula                    ? "custom"
+                              : !least && !most            ? "none"
+                              : text_equal(type, "length") ? "textLength"
+                                                           : type,
+                              json_boolean(op, "strict", true) ? "stop" : "warning", ranges_text(ctx, &ranges));
     xml_set_integer(ctx, holder, "count", (int64_t)xml_count(holder, NULL));
     xml_set(ctx, node, "operator", !least == !most ? NULL : least ? "greaterThanOrEqual" : "lessThanOrEqual");
     xml_set(ctx, node, "prompt", json_string(op, "prompt", NULL));
@@ -151,8 +187,10 @@ int xlsx_add_link(Step *step) {
     Sheet *sheet = to ? workbook_find_sheet(step->book, slice_of(to)) : NULL;
     Relationship *link = NULL;
     Cell *cell;
-    if (!url == !to || (url && !text_starts(url, "https://") && !text_starts(url, "http://") && !text_starts(url, "mailto:")))
-        return INVALID(step, "Give url for the web or mail, or to for a place in the workbook.", "exactly one of url (http, https or mailto) and to is needed");
+    if (!url == !to ||
+        (url && !text_starts(url, "https://") && !text_starts(url, "http://") && !text_starts(url, "mailto:")))
+        return INVALID(step, "Give url for the web or mail, or to for a place in the workbook.",
+                       "exactly one of url (http, https or mailto) and to is needed");
     TRY(step_range(&range, step, "cell"));
     if (sheet) {
         location = place_text(ctx, sheet->name, range_of((Address){1, 1}));
@@ -162,14 +200,16 @@ int xlsx_add_link(Step *step) {
     }
     TRY(sheet_clear_places(step->sheet, "x:hyperlink", range));
     TRY(url ? part_link_external(&link, step->sheet->part, "hyperlink", url) : 0);
-    XmlNode *node = xml_build(ctx, xml_ensure(ctx, step->sheet->grid->frame, "x:hyperlinks", worksheet_order), "<x:hyperlink ref=\"%s\"/>", range_text(ctx, range));
+    XmlNode *node = xml_build(ctx, xml_ensure(ctx, step->sheet->grid->frame, "x:hyperlinks", worksheet_order),
+                              "<x:hyperlink ref=\"%s\"/>", range_text(ctx, range));
     xml_set(ctx, node, link ? "r:id" : "location", link ? link->id : location);
     xml_set(ctx, node, "tooltip", json_string(step->op, "tooltip", NULL));
     TRY(grid_find_cell(&cell, step->sheet->grid, range.first));
     if (json_get(step->op, "text") || !cell_has_content(cell))
         TRY(cell_write(step->sheet, range.first, json_new_string(ctx, json_string(step->op, "text", url ? url : to))));
     step_report(step, range);
-    return step_run(step, xlsx_format_cells, "{\"range\":%s,\"color\":\"hyperlink\",\"underline\":true}", range_text(ctx, range));
+    return step_run(step, xlsx_format_cells, "{\"range\":%s,\"color\":\"hyperlink\",\"underline\":true}",
+                    range_text(ctx, range));
 }
 
 int xlsx_add_sparklines(Step *step) {
@@ -180,20 +220,29 @@ int xlsx_add_sparklines(Step *step) {
     const char *type = json_string(step->op, "type", "line");
     TRY(step_range(&range, step, "range"));
     TRY(workbook_cells(&source, &data, step->book, step->sheet, json_string(step->op, "data", "")));
-    bool by_rows = range_width(range) == 1 && range_height(range) == range_height(data), is_one = range_is_cell(range) && range_width(data) == 1;
-    if ((!by_rows && !is_one && (range_height(range) > 1 || range_width(range) != range_width(data))) || range_height(range) == LAST_ROW)
-        return INVALID(step, "Give one cell for each row of the data, or one for each column.", "%s does not match the data in %s", range_text(ctx, range), range_text(ctx, data));
+    bool by_rows = range_width(range) == 1 && range_height(range) == range_height(data),
+         is_one = range_is_cell(range) && range_width(data) == 1;
+    if ((!by_rows && !is_one && (range_height(range) > 1 || range_width(range) != range_width(data))) ||
+        range_height(range) == LAST_ROW)
+        return INVALID(step, "Give one cell for each row of the data, or one for each column.",
+                       "%s does not match the data in %s", range_text(ctx, range), range_text(ctx, data));
     TRY(look_color(&color, ctx, "x14:colorSeries", json_string(step->op, "color", "accent1")));
     TRY(look_color(&negative, ctx, "x14:colorNegative", "accent2"));
     TRY(sheet_clear_places(step->sheet, "x14:sparkline", range));
-    XmlNode *group = xml_build(ctx, sheet_extension(step->sheet, "{05C60535-1F16-4fd2-B633-F4F36F0B64E0}", "x14:sparklineGroups"), "<x14:sparklineGroup type=\"%s\" displayEmptyCellsAs=\"gap\" negative=\"%d\"/>", text_equal(type, "win_loss") ? "stacked" : type, !text_equal(type, "line"));
+    XmlNode *group =
+        xml_build(ctx, sheet_extension(step->sheet, "{05C60535-1F16-4fd2-B633-F4F36F0B64E0}", "x14:sparklineGroups"),
+                  "<x14:sparklineGroup type=\"%s\" displayEmptyCellsAs=\"gap\" negative=\"%d\"/>",
+                  text_equal(type, "win_loss") ? "stacked" : type, !text_equal(type, "line"));
     xml_append(group, color);
     xml_append(group, negative);
     XmlNode *list = xml_add(ctx, group, "x14:sparklines");
     for (uint32_t index = 0; index < range_height(range) * range_width(range); index++) {
-        Range strip = by_rows ? (Range){data.first, {data.first.row, data.last.column}} : (Range){data.first, {data.last.row, data.first.column}};
+        Range strip = by_rows ? (Range){data.first, {data.first.row, data.last.column}}
+                              : (Range){data.first, {data.last.row, data.first.column}};
         uint32_t rows = by_rows ? index : 0, columns = by_rows ? 0 : index;
-        xml_build(ctx, list, "<x14:sparkline><xm:f>%s</xm:f><xm:sqref>%s</xm:sqref></x14:sparkline>", place_text(ctx, source->name, range_moved(strip, rows, columns)), range_text(ctx, range_moved(range_of(range.first), rows, columns)));
+        xml_build(ctx, list, "<x14:sparkline><xm:f>%s</xm:f><xm:sqref>%s</xm:sqref></x14:sparkline>",
+                  place_text(ctx, source->name, range_moved(strip, rows, columns)),
+                  range_text(ctx, range_moved(range_of(range.first), rows, columns)));
     }
     step_report(step, range);
     return 0;

@@ -6,12 +6,15 @@
 
 XmlNode *sheet_property(Sheet *sheet, const char *name) {
     Context *ctx = sheet->book->ctx;
-    return xml_ensure(ctx, xml_ensure(ctx, sheet->grid->frame, "x:sheetPr", worksheet_order), name, "x:tabColor x:outlinePr x:pageSetUpPr");
+    return xml_ensure(ctx, xml_ensure(ctx, sheet->grid->frame, "x:sheetPr", worksheet_order), name,
+                      "x:tabColor x:outlinePr x:pageSetUpPr");
 }
 
 static XmlNode *sheet_view(Step *step) {
-    XmlNode *list = xml_ensure(step->ctx, step->sheet->grid->frame, "x:sheetViews", worksheet_order), *view = xml_child(list, "x:sheetView");
-    xml_ensure(step->ctx, xml_ensure(step->ctx, step->book->root, "x:bookViews", workbook_order), "x:workbookView", "x:workbookView");
+    XmlNode *list = xml_ensure(step->ctx, step->sheet->grid->frame, "x:sheetViews", worksheet_order),
+            *view = xml_child(list, "x:sheetView");
+    xml_ensure(step->ctx, xml_ensure(step->ctx, step->book->root, "x:bookViews", workbook_order), "x:workbookView",
+               "x:workbookView");
     return view ? view : xml_build(step->ctx, list, "<x:sheetView workbookViewId=\"0\"/>");
 }
 
@@ -23,7 +26,12 @@ static int freeze(Step *step, const char *text) {
     xml_set(step->ctx, view, "topLeftCell", NULL);
     if (at.row == 1 && at.column == 1)
         return 0;
-    XmlNode *pane = xml_prepend(view, xml_build(step->ctx, NULL, "<x:pane topLeftCell=\"%s\" activePane=\"%s\" state=\"frozen\"/>", address_text(step->ctx, at), at.row == 1 ? "topRight" : at.column == 1 ? "bottomLeft" : "bottomRight"));
+    XmlNode *pane =
+        xml_prepend(view, xml_build(step->ctx, NULL, "<x:pane topLeftCell=\"%s\" activePane=\"%s\" state=\"frozen\"/>",
+                                    address_text(step->ctx, at),
+                                    at.row == 1      ? "topRight"
+                                    : at.column == 1 ? "bottomLeft"
+                                                     : "bottomRight"));
     if (at.column > 1)
         xml_set_integer(step->ctx, pane, "xSplit", at.column - 1);
     if (at.row > 1)
@@ -32,7 +40,8 @@ static int freeze(Step *step, const char *text) {
 }
 
 int xlsx_set_sheet(Step *step) {
-    static const char *const flags[][2] = {{"gridlines", "showGridLines"}, {"headings", "showRowColHeaders"}, {"right_to_left", "rightToLeft"}};
+    static const char *const flags[][2] = {
+        {"gridlines", "showGridLines"}, {"headings", "showRowColHeaders"}, {"right_to_left", "rightToLeft"}};
     const char *state = json_string(step->op, "state", NULL), *tab = json_string(step->op, "tab_color", NULL);
     for (size_t index = 0; index < COUNT(flags); index++)
         if (json_get(step->op, flags[index][0]))
@@ -58,12 +67,15 @@ static unsigned password_verifier(const char *password) {
     enum { KEY = 0xCE4B, LOW_BITS = 0x7FFF, TOP_BIT = 14 };
     unsigned hash = 0;
     for (size_t at = strlen(password) + 1; at-- > 0;)
-        hash = ((hash >> TOP_BIT & 1) | (hash << 1 & LOW_BITS)) ^ (at ? (uint8_t)password[at - 1] : (unsigned)strlen(password));
+        hash = ((hash >> TOP_BIT & 1) | (hash << 1 & LOW_BITS)) ^
+               (at ? (uint8_t)password[at - 1] : (unsigned)strlen(password));
     return hash ^ KEY;
 }
 
 int xlsx_protect_sheet(Step *step) {
-    static const char *const attributes[] = {"formatCells", "formatColumns", "formatRows", "insertColumns", "insertRows", "deleteColumns", "deleteRows", "sort", "autoFilter", "pivotTables"};
+    static const char *const attributes[] = {"formatCells", "formatColumns", "formatRows", "insertColumns",
+                                             "insertRows",  "deleteColumns", "deleteRows", "sort",
+                                             "autoFilter",  "pivotTables"};
     Context *ctx = step->ctx;
     const char *password = json_string(step->op, "password", "");
     json_set(step->change, "sheet", json_new_string(ctx, step->sheet->name));
@@ -72,11 +84,19 @@ int xlsx_protect_sheet(Step *step) {
         return 0;
     for (const char *at = password; *at; at++)
         if (*at & 0x80 || step->book->package->strict)
-            return INVALID(step, "Leave it out, or set it in Excel.", "a password must be ASCII, and a Strict workbook cannot take one");
-    XmlNode *node = xml_place(step->sheet->grid->frame, xml_build(ctx, NULL, "<x:sheetProtection sheet=\"1\" objects=\"1\" scenarios=\"1\"/>"), worksheet_order);
+            return INVALID(step, "Leave it out, or set it in Excel.",
+                           "a password must be ASCII, and a Strict workbook cannot take one");
+    XmlNode *node = xml_place(step->sheet->grid->frame,
+                              xml_build(ctx, NULL, "<x:sheetProtection sheet=\"1\" objects=\"1\" scenarios=\"1\"/>"),
+                              worksheet_order);
     xml_set(ctx, node, "password", *password ? text_format(ctx, "%04X", password_verifier(password)) : NULL);
     EACH_JSON (allowed, json_get(step->op, "allow"))
-        xml_set(ctx, node, attributes[MAX(text_index(allowed->valuestring, "format_cells format_columns format_rows insert_columns insert_rows delete_columns delete_rows sort filter pivot_tables"), 0)], "0");
+        xml_set(ctx, node,
+                attributes[MAX(
+                    text_index(allowed->valuestring, "format_cells format_columns format_rows insert_columns "
+                                                     "insert_rows delete_columns delete_rows sort filter pivot_tables"),
+                    0)],
+                "0");
     return 0;
 }
 
@@ -92,7 +112,8 @@ static int set_print_name(Step *step, const char *name, const char *first_key, c
             continue;
         TRY(step_range(&range, step, keys[index]));
         if (*second_key && (index ? range_width(range) < LAST_COLUMN : range_height(range) < LAST_ROW))
-            return INVALID(step, "Write rows as 1:2, and columns as A:B.", "%s must be whole rows or columns", keys[index]);
+            return INVALID(step, "Write rows as 1:2, and columns as A:B.", "%s must be whole rows or columns",
+                           keys[index]);
         buffer_format(&text, "%s%s", text.size ? "," : "", fixed_reference(step->ctx, step->sheet, range));
     }
     workbook_set_name(step->book, step->sheet, name, text.size ? buffer_text(&text) : NULL);
@@ -101,7 +122,8 @@ static int set_print_name(Step *step, const char *name, const char *first_key, c
 
 /* Plain text is centred, and {page} and its kin become Excel's codes. */
 static void set_header(Step *step, const char *key, const char *name) {
-    static const char *const fields[][2] = {{"{page}", "&P"}, {"{pages}", "&N"}, {"{date}", "&D"}, {"{sheet}", "&A"}, {"{file}", "&F"}, {"&", "&&"}};
+    static const char *const fields[][2] = {{"{page}", "&P"},  {"{pages}", "&N"}, {"{date}", "&D"},
+                                            {"{sheet}", "&A"}, {"{file}", "&F"},  {"&", "&&"}};
     const char *text = json_string(step->op, key, NULL);
     BUFFER(coded, step->ctx);
     for (const char *at = text; at && *at;) {
@@ -113,7 +135,11 @@ static void set_header(Step *step, const char *key, const char *name) {
         at += index < COUNT(fields) ? strlen(fields[index][0]) : 1;
     }
     if (text)
-        xml_set_text(step->ctx, xml_ensure(step->ctx, xml_ensure(step->ctx, step->sheet->grid->frame, "x:headerFooter", worksheet_order), name, "x:oddHeader x:oddFooter x:evenHeader x:evenFooter x:firstHeader x:firstFooter"), buffer_text(&coded));
+        xml_set_text(step->ctx,
+                     xml_ensure(step->ctx,
+                                xml_ensure(step->ctx, step->sheet->grid->frame, "x:headerFooter", worksheet_order),
+                                name, "x:oddHeader x:oddFooter x:evenHeader x:evenFooter x:firstHeader x:firstFooter"),
+                     buffer_text(&coded));
 }
 
 static void set_page(Step *step) {
@@ -126,7 +152,8 @@ static void set_page(Step *step) {
     if (json_get(op, "orientation"))
         xml_set(ctx, setup, "orientation", json_string(op, "orientation", ""));
     if (json_get(op, "paper"))
-        xml_set_integer(ctx, setup, "paperSize", papers[MAX(text_index(json_string(op, "paper", ""), "letter legal a3 a4 a5 tabloid"), 0)]);
+        xml_set_integer(ctx, setup, "paperSize",
+                        papers[MAX(text_index(json_string(op, "paper", ""), "letter legal a3 a4 a5 tabloid"), 0)]);
     if (fits || json_get(op, "scale"))
         xml_set_integer(ctx, sheet_property(step->sheet, "x:pageSetUpPr"), "fitToPage", fits);
     if (fits) {
@@ -136,7 +163,8 @@ static void set_page(Step *step) {
         xml_set_integer(ctx, setup, "scale", json_integer(op, "scale", 0));
     }
     for (size_t side = 0; json_get(op, "margins") && side < COUNT(sides); side++)
-        xml_set(ctx, xml_ensure(ctx, frame, "x:pageMargins", worksheet_order), sides[side], number_text(ctx, json_number(op, "margins", 0) / (side < 4 ? 72 : 144)));
+        xml_set(ctx, xml_ensure(ctx, frame, "x:pageMargins", worksheet_order), sides[side],
+                number_text(ctx, json_number(op, "margins", 0) / (side < 4 ? 72 : 144)));
     if (json_get(op, "gridlines") || json_get(op, "center")) {
         flag_from(step, "gridlines", xml_ensure(ctx, frame, "x:printOptions", worksheet_order), "gridLines");
         flag_from(step, "center", xml_child(frame, "x:printOptions"), "horizontalCentered");
@@ -152,7 +180,12 @@ int xlsx_set_print(Step *step) {
     set_header(step, "footer", "x:oddFooter");
     if (breaks)
         xml_remove_children(frame, "x:rowBreaks");
-    XmlNode *list = json_count(breaks) ? xml_place(frame, xml_build(ctx, NULL, "<x:rowBreaks count=\"%zu\" manualBreakCount=\"%zu\"/>", json_count(breaks), json_count(breaks)), worksheet_order) : NULL;
+    XmlNode *list = json_count(breaks)
+                        ? xml_place(frame,
+                                    xml_build(ctx, NULL, "<x:rowBreaks count=\"%zu\" manualBreakCount=\"%zu\"/>",
+                                              json_count(breaks), json_count(breaks)),
+                                    worksheet_order)
+                        : NULL;
     EACH_JSON (row, breaks) {
         if (row->next && row->next->valuedouble <= row->valuedouble)
             return INVALID(step, "List them from the top down.", "breaks_before is not in order");

@@ -3,12 +3,14 @@
 #include "drawing/color.h"
 #include "xlsx/look/look.h"
 
-static const char font_order[] = "x:b x:i x:strike x:condense x:extend x:outline x:shadow x:u x:vertAlign x:sz x:color x:name x:family x:charset x:scheme";
+static const char font_order[] = "x:b x:i x:strike x:condense x:extend x:outline x:shadow x:u x:vertAlign x:sz x:color "
+                                 "x:name x:family x:charset x:scheme";
 static const char border_order[] = "x:start x:left x:end x:right x:top x:bottom x:diagonal x:vertical x:horizontal";
 static const char style_order[] = "x:alignment x:protection x:extLst";
 
 const char *number_format_named(const char *name) {
-    static const char *const codes[] = {"General", "#,##0", "#,##0.00", "0.0%", "yyyy-mm-dd", "yyyy-mm-dd hh:mm", "h:mm", "mmm yyyy", "@", "#,##0_);(#,##0);\"-\"_)"};
+    static const char *const codes[] = {"General",          "#,##0", "#,##0.00", "0.0%", "yyyy-mm-dd",
+                                        "yyyy-mm-dd hh:mm", "h:mm",  "mmm yyyy", "@",    "#,##0_);(#,##0);\"-\"_)"};
     int index = text_index(name, "general integer decimal percent date datetime time month text accounting");
     return index < 0 ? name : codes[index];
 }
@@ -41,7 +43,8 @@ static void set_child(XmlNode *parent, XmlNode *child, const char *order) {
 #define FONT_KEYS "bold italic strike underline size color font"
 
 static int change_font(Context *ctx, XmlNode *font, const Json *look) {
-    static const char *const flags[][2] = {{"bold", "x:b"}, {"italic", "x:i"}, {"strike", "x:strike"}, {"underline", "x:u"}};
+    static const char *const flags[][2] = {
+        {"bold", "x:b"}, {"italic", "x:i"}, {"strike", "x:strike"}, {"underline", "x:u"}};
     for (size_t index = 0; index < COUNT(flags); index++) {
         if (json_get(look, flags[index][0]))
             xml_remove_children(font, flags[index][1]);
@@ -73,15 +76,19 @@ static int make_fill(XmlNode **out, Context *ctx, const char *text, bool for_rul
 
 static int change_border(Workbook *book, XmlNode *border, const Json *wanted, unsigned sides) {
     static const char *const keys[] = {"left", "right", "top", "bottom"};
-    static const char *const names[][4] = {{"x:left", "x:right", "x:top", "x:bottom"}, {"x:start", "x:end", "x:top", "x:bottom"}};
+    static const char *const names[][4] = {{"x:left", "x:right", "x:top", "x:bottom"},
+                                           {"x:start", "x:end", "x:top", "x:bottom"}};
     Context *ctx = book->ctx;
     for (unsigned side = 0; side < COUNT(keys); side++) {
         const char *all = cJSON_IsString(wanted) ? wanted->valuestring : json_string(wanted, "all", NULL);
-        const char *line = sides & 1U << side ? json_string(wanted, keys[side], json_string(wanted, "outline", all)) : json_string(wanted, side < 2 ? "vertical" : "horizontal", all);
+        const char *line = sides & 1U << side ? json_string(wanted, keys[side], json_string(wanted, "outline", all))
+                                              : json_string(wanted, side < 2 ? "vertical" : "horizontal", all);
         if (!line)
             continue;
         XmlNode *edge = xml_new(ctx, names[book->package->strict][side]), *color = NULL;
-        TRY(json_get(wanted, "color") && !text_equal(line, "none") ? look_color(&color, ctx, "x:color", json_string(wanted, "color", "")) : 0);
+        TRY(json_get(wanted, "color") && !text_equal(line, "none")
+                ? look_color(&color, ctx, "x:color", json_string(wanted, "color", ""))
+                : 0);
         xml_set(ctx, edge, "style", text_equal(line, "none") ? NULL : line);
         xml_append(edge, color);
         xml_remove_children(border, names[!book->package->strict][side]);
@@ -96,9 +103,15 @@ static void change_alignment(Context *ctx, XmlNode *style, const Json *look) {
     const char *across = json_string(look, "align", NULL), *down = json_string(look, "valign", NULL);
     int64_t indent = json_integer(look, "indent", -1), rotation = json_integer(look, "rotate", 0);
     if (across)
-        xml_set(ctx, alignment, "horizontal", text_equal(across, "general") ? NULL : text_equal(across, "center_across") ? "centerContinuous" : across);
+        xml_set(ctx, alignment, "horizontal",
+                text_equal(across, "general")         ? NULL
+                : text_equal(across, "center_across") ? "centerContinuous"
+                                                      : across);
     if (down)
-        xml_set(ctx, alignment, "vertical", text_equal(down, "bottom") ? NULL : text_equal(down, "middle") ? "center" : down);
+        xml_set(ctx, alignment, "vertical",
+                text_equal(down, "bottom")   ? NULL
+                : text_equal(down, "middle") ? "center"
+                                             : down);
     if (json_get(look, "wrap"))
         xml_set(ctx, alignment, "wrapText", json_boolean(look, "wrap", false) ? "1" : NULL);
     if (json_get(look, "shrink"))
@@ -108,7 +121,8 @@ static void change_alignment(Context *ctx, XmlNode *style, const Json *look) {
     if (indent > 0 && !xml_get(alignment, "horizontal"))
         xml_set(ctx, alignment, "horizontal", "left");
     if (json_get(look, "rotate"))
-        xml_set(ctx, alignment, "textRotation", rotation ? text_format(ctx, "%" PRId64, rotation < 0 ? RIGHT_ANGLE - rotation : rotation) : NULL);
+        xml_set(ctx, alignment, "textRotation",
+                rotation ? text_format(ctx, "%" PRId64, rotation < 0 ? RIGHT_ANGLE - rotation : rotation) : NULL);
     if (alignment && !alignment->attributes)
         xml_remove(alignment);
     xml_set(ctx, style, "applyAlignment", xml_child(style, "x:alignment") ? "1" : NULL);
@@ -135,12 +149,19 @@ static int check_format(Context *ctx, const char *code) {
     const char *at = code;
     for (; at && *at; at += at ? 1 : 0) {
         sections += *at == ';';
-        at = *at == '"' ? strchr(at + 1, '"') : *at == '[' ? strchr(at, ']') : strchr("\\_*", *at) && at[1] ? at + 1 : at;
+        at = *at == '"'                     ? strchr(at + 1, '"')
+             : *at == '['                   ? strchr(at, ']')
+             : strchr("\\_*", *at) && at[1] ? at + 1
+                                            : at;
     }
-    if (at && *code && sections <= 4 && strlen(code) <= LONGEST && (strpbrk(code, "0#?@ymdhsYMDHS\";") || slice_is_caseless(slice_of(code), "General")) &&
+    if (at && *code && sections <= 4 && strlen(code) <= LONGEST &&
+        (strpbrk(code, "0#?@ymdhsYMDHS\";") || slice_is_caseless(slice_of(code), "General")) &&
         strspn(code, "abcdefghijklmnopqrstuvwxyz") <= strspn(code, "ymdhse"))
         return 0;
-    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give an Excel code such as $#,##0.00, or one of general, integer, decimal, percent, date, datetime, time, month, text, accounting.", "\"%s\" is not a number format", text_brief(ctx, code, 80));
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                "Give an Excel code such as $#,##0.00, or one of general, integer, decimal, percent, date, datetime, "
+                "time, month, text, accounting.",
+                "\"%s\" is not a number format", text_brief(ctx, code, 80));
 }
 
 int style_merge(uint32_t *out, Workbook *book, uint32_t base, const Json *look, unsigned sides) {
@@ -157,7 +178,8 @@ int style_merge(uint32_t *out, Workbook *book, uint32_t base, const Json *look, 
         point_at(ctx, style, "fillId", "applyFill", workbook_style_entry(book, "x:fills", entry));
     }
     if (json_get(look, "border")) {
-        TRY(change_border(book, entry = copy_entry(book, "x:borders", "x:border", xml_integer(style, "borderId", 0)), json_get(look, "border"), sides));
+        TRY(change_border(book, entry = copy_entry(book, "x:borders", "x:border", xml_integer(style, "borderId", 0)),
+                          json_get(look, "border"), sides));
         point_at(ctx, style, "borderId", "applyBorder", workbook_style_entry(book, "x:borders", entry));
     }
     if (json_get(look, "number_format")) {
@@ -168,7 +190,8 @@ int style_merge(uint32_t *out, Workbook *book, uint32_t base, const Json *look, 
     if (has_any(look, "align valign wrap shrink indent rotate"))
         change_alignment(ctx, style, look);
     if (json_get(look, "locked")) {
-        xml_set(ctx, xml_ensure(ctx, style, "x:protection", style_order), "locked", json_boolean(look, "locked", true) ? "1" : "0");
+        xml_set(ctx, xml_ensure(ctx, style, "x:protection", style_order), "locked",
+                json_boolean(look, "locked", true) ? "1" : "0");
         xml_set(ctx, style, "applyProtection", "1");
     }
     return workbook_cell_style(out, book, style);
@@ -177,7 +200,8 @@ int style_merge(uint32_t *out, Workbook *book, uint32_t base, const Json *look, 
 int style_differential(uint32_t *out, Workbook *book, const Json *look) {
     Context *ctx = book->ctx;
     XmlNode *format = xml_new(ctx, "x:dxf"), *fill = NULL;
-    const char *code = json_get(look, "number_format") ? number_format_named(json_string(look, "number_format", "")) : NULL;
+    const char *code =
+        json_get(look, "number_format") ? number_format_named(json_string(look, "number_format", "")) : NULL;
     TRY(workbook_ensure_styles(book));
     TRY(has_any(look, FONT_KEYS) ? change_font(ctx, xml_add(ctx, format, "x:font"), look) : 0);
     TRY(code ? check_format(ctx, code) : 0);

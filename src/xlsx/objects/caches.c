@@ -21,7 +21,8 @@ static int collect_row(void *payload, Row *row) {
         double number;
         if (!cell->value.data || !range_contains(job->range, (Address){row->number, cell->column}))
             continue;
-        uint64_t position = (uint64_t)(row->number - job->range.first.row) * range_width(job->range) + cell->column - job->range.first.column;
+        uint64_t position = (uint64_t)(row->number - job->range.first.row) * range_width(job->range) + cell->column -
+                            job->range.first.column;
         for (; job->count < position && !job->ctx->call->exhausted; job->count++)
             json_add(job->values, NULL, json_new_null(job->ctx));
         job->count++;
@@ -53,7 +54,8 @@ int chart_read_cells(Json **values, const char **format, Context *ctx, Sheet *sh
 static bool point_agrees(const XmlNode *point, const Json *value) {
     double number;
     const char *text = xml_text(xml_child(point, "c:v"));
-    return cJSON_IsString(value) ? text_equal(text, value->valuestring) : number_parse(&number, slice_of(text)) && number == value->valuedouble;
+    return cJSON_IsString(value) ? text_equal(text, value->valuestring)
+                                 : number_parse(&number, slice_of(text)) && number == value->valuedouble;
 }
 
 /* The points that are right already stay as they are, so that an unchanged chart is not saved. */
@@ -65,7 +67,8 @@ static void write_points(Context *ctx, XmlNode *cache, const Json *values, bool 
         xml_set_integer(ctx, count, "val", (int64_t)json_count(values));
     EACH_JSON (value, values) {
         XmlNode *point = xml_next(last, "c:pt");
-        bool is_wanted = is_text ? cJSON_IsString(value) : cJSON_IsNumber(value), is_there = xml_integer(point, "idx", -1) == ++index;
+        bool is_wanted = is_text ? cJSON_IsString(value) : cJSON_IsNumber(value),
+             is_there = xml_integer(point, "idx", -1) == ++index;
         if (is_there && is_wanted && point_agrees(point, value)) {
             last = point;
             continue;
@@ -75,21 +78,25 @@ static void write_points(Context *ctx, XmlNode *cache, const Json *values, bool 
             continue;
         last = xml_insert_after(last, xml_new(ctx, "c:pt"));
         xml_set_integer(ctx, last, "idx", index);
-        xml_set_text(ctx, xml_add(ctx, last, "c:v"), is_text ? value->valuestring : number_text(ctx, value->valuedouble));
+        xml_set_text(ctx, xml_add(ctx, last, "c:v"),
+                     is_text ? value->valuestring : number_text(ctx, value->valuedouble));
     }
     while (xml_next(last, "c:pt"))
         xml_remove(xml_next(last, "c:pt"));
 }
 
 static bool is_outdated(Workbook *book, Context *scratch, const Token *token, Range *range, Sheet **sheet) {
-    const XmlNode *name = token->kind == TOKEN_NAME ? workbook_find_name(book, token_sheet(scratch, book, NULL, token), token->body) : NULL;
+    const XmlNode *name = token->kind == TOKEN_NAME
+                              ? workbook_find_name(book, token_sheet(scratch, book, NULL, token), token->body)
+                              : NULL;
     Slice definition = slice_of(xml_text(name));
     Token meant = *token;
     bool is_plain = !name || (token_next(&meant, &definition) && !definition.size);
     *sheet = is_plain && meant.kind == TOKEN_REFERENCE ? token_sheet(scratch, book, NULL, &meant) : NULL;
     *range = area_range(meant.area);
     if (*sheet)
-        return book->layout_changed || sheet_was_edited(*sheet, *range) || (name && workbook_name_is_outdated(book, scratch, xml_get(name, "name")));
+        return book->layout_changed || sheet_was_edited(*sheet, *range) ||
+               (name && workbook_name_is_outdated(book, scratch, xml_get(name, "name")));
     bool edited = false;
     EACH (each, &book->sheets)
         edited |= (*each)->edited.count && name && !is_plain;
@@ -108,7 +115,8 @@ static int refresh_reference(Workbook *book, XmlNode *reference) {
         outdated |= is_outdated(book, &scratch, &token, &range, &sheet);
     if (!outdated)
         return 0;
-    if (tokens > 1 || !sheet || !sheet->has_cells || xml_is(reference, "c:multiLvlStrRef") || (range_width(range) > 1 && range_height(range) > 1)) {
+    if (tokens > 1 || !sheet || !sheet->has_cells || xml_is(reference, "c:multiLvlStrRef") ||
+        (range_width(range) > 1 && range_height(range) > 1)) {
         xml_remove_children(reference, "c:numCache c:strCache c:multiLvlStrCache");
         return 0;
     }
@@ -116,7 +124,10 @@ static int refresh_reference(Workbook *book, XmlNode *reference) {
     const char *format;
     bool is_text = xml_is(reference, "c:strRef");
     TRY(chart_read_cells(&values, &format, &scratch, sheet, range, is_text));
-    write_points(book->ctx, xml_ensure(book->ctx, reference, is_text ? "c:strCache" : "c:numCache", "c:f c:numCache c:strCache c:extLst"), values, is_text);
+    write_points(
+        book->ctx,
+        xml_ensure(book->ctx, reference, is_text ? "c:strCache" : "c:numCache", "c:f c:numCache c:strCache c:extLst"),
+        values, is_text);
     return 0;
 }
 

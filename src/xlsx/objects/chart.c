@@ -30,7 +30,8 @@ static int add_block(ChartData *data, Step *step, const char *text, bool in_colu
         block = content.first.row ? content : range_of(block.first);
     }
     if (line_of(block.first, !in_columns) == line_of(block.last, !in_columns))
-        return INVALID(step, "Take in the series' names and at least one value of each, and check series_in.", "%s holds no values to chart", text_brief(step->ctx, text, 80));
+        return INVALID(step, "Take in the series' names and at least one value of each, and check series_in.",
+                       "%s holds no values to chart", text_brief(step->ctx, text, 80));
     uint32_t line = line_of(block.first, in_columns);
     bool is_alone = line == line_of(block.last, in_columns) && json_count(json_get(step->op, "data")) < 2;
     if (!data->categories.reference && !is_alone)
@@ -62,7 +63,9 @@ static int place_chart(XmlNode **anchor, Step *step, Part *drawing) {
     Range used = step->sheet->grid->used, cells = range_of((Address){2, MIN(used.last.column + 2, LAST_COLUMN)});
     if (json_get(step->op, "at"))
         TRY(step_range(&cells, step, "at"));
-    return drawing_add_anchor(anchor, step->sheet, drawing, cells, (int64_t)(json_number(step->op, "width", USUAL_WIDTH) * EMU_PER_POINT), (int64_t)(json_number(step->op, "height", USUAL_HEIGHT) * EMU_PER_POINT));
+    return drawing_add_anchor(anchor, step->sheet, drawing, cells,
+                              (int64_t)(json_number(step->op, "width", USUAL_WIDTH) * EMU_PER_POINT),
+                              (int64_t)(json_number(step->op, "height", USUAL_HEIGHT) * EMU_PER_POINT));
 }
 
 int xlsx_add_chart(Step *step) {
@@ -77,7 +80,10 @@ int xlsx_add_chart(Step *step) {
     TRY(place_chart(&anchor, step, drawing));
     int64_t id = drawing_next_id(anchor);
     const char *name = json_string(step->op, "name", text_format(ctx, "Chart %" PRId64, id - 1));
-    XmlNode *frame = xml_build(ctx, NULL, "<xdr:graphicFrame macro=\"\"><xdr:nvGraphicFramePr><xdr:cNvPr id=\"%ld\" name=\"%s\" descr=\"%s\"/><xdr:cNvGraphicFramePr/></xdr:nvGraphicFramePr><xdr:xfrm><a:off x=\"0\" y=\"0\"/><a:ext cx=\"0\" cy=\"0\"/></xdr:xfrm></xdr:graphicFrame>",
+    XmlNode *frame = xml_build(ctx, NULL,
+                               "<xdr:graphicFrame macro=\"\"><xdr:nvGraphicFramePr><xdr:cNvPr id=\"%ld\" name=\"%s\" "
+                               "descr=\"%s\"/><xdr:cNvGraphicFramePr/></xdr:nvGraphicFramePr><xdr:xfrm><a:off x=\"0\" "
+                               "y=\"0\"/><a:ext cx=\"0\" cy=\"0\"/></xdr:xfrm></xdr:graphicFrame>",
                                id, name, json_string(step->op, "alt", chart_summary(ctx, link->part)));
     xml_append(xml_insert_before(anchor->last, frame), chart_graphic(ctx, link));
     json_add_string(ctx, step->change, "name", name);
@@ -92,7 +98,8 @@ int xlsx_set_chart(Step *step) {
     TRY(drawing_find(&anchor, &drawing, step, "c:chart"));
     TRY(part_target(&chart, drawing, xml_get(xml_find(anchor, "c:chart"), "r:id")));
     if (!chart)
-        return INVALID(step, "Remove it with delete_chart and add another, or use edit_xml.", "this chart is of a newer kind, which quire does not change");
+        return INVALID(step, "Remove it with delete_chart and add another, or use edit_xml.",
+                       "this chart is of a newer kind, which quire does not change");
     if (json_get(step->op, "data")) {
         TRY(take_data(&data, step));
         TRY(chart_set_data(chart, &data));

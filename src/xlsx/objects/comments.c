@@ -24,7 +24,8 @@ int vml_open(XmlNode **root, Part *part) {
         TRY(part_set_bytes(part, buffer_slice(&mended)));
         return part_xml(root, part);
     }
-    context_warn(ctx, "unreadable_part", "%s cannot be read, so its comment boxes and controls stay as they are.", part->name);
+    context_warn(ctx, "unreadable_part", "%s cannot be read, so its comment boxes and controls stay as they are.",
+                 part->name);
     *root = NULL;
     return 0;
 }
@@ -72,9 +73,11 @@ int vml_renumber(Sheet *sheet) {
 }
 
 static bool note_address(Address *out, const XmlNode *data) {
-    int64_t row = integer_or(xml_text(xml_child(data, "xv:Row")), -1), column = integer_or(xml_text(xml_child(data, "xv:Column")), -1);
+    int64_t row = integer_or(xml_text(xml_child(data, "xv:Row")), -1),
+            column = integer_or(xml_text(xml_child(data, "xv:Column")), -1);
     *out = (Address){(uint32_t)row + 1, (uint32_t)column + 1};
-    return text_equal(xml_get(data, "ObjectType"), "Note") && row >= 0 && row < LAST_ROW && column >= 0 && column < LAST_COLUMN;
+    return text_equal(xml_get(data, "ObjectType"), "Note") && row >= 0 && row < LAST_ROW && column >= 0 &&
+           column < LAST_COLUMN;
 }
 
 /* The anchor is the left column and top row, then the right and bottom ones, each with an offset. */
@@ -83,7 +86,11 @@ static void move_shape(Context *ctx, XmlNode *data, int64_t rows, int64_t column
     Slice rest = slice_of(xml_text(xml_child(data, "xv:Anchor"))), word;
     for (int index = 0; index < ANCHOR_NUMBERS && slice_split(&word, &rest, ','); index++) {
         int64_t number = MIN(integer_or(slice_copy(ctx, slice_trim(word)), 0), LAST_ROW);
-        buffer_format(&text, "%s%" PRId64, index ? ", " : "", MAX(number + (index % 2 ? 0 : index % 4 ? rows : columns), 0));
+        buffer_format(&text, "%s%" PRId64, index ? ", " : "",
+                      MAX(number + (index % 2   ? 0
+                                    : index % 4 ? rows
+                                                : columns),
+                          0));
     }
     xml_set_text(ctx, xml_child(data, "xv:Anchor"), buffer_text(&text));
 }
@@ -162,7 +169,8 @@ static int add_shape(Sheet *sheet, Address at, size_t length) {
     int64_t number = 0;
     TRY(open_shapes(&root, sheet));
     if (!root && xml_child(sheet->grid->frame, "x:legacyDrawing"))
-        return FAIL(ctx, QUIRE_CORRUPT, "Open and save the file in Excel to repair it.", "the legacy drawing of \"%s\" cannot be read", sheet->name);
+        return FAIL(ctx, QUIRE_CORRUPT, "Open and save the file in Excel to repair it.",
+                    "the legacy drawing of \"%s\" cannot be read", sheet->name);
     EACH_NAMED (other, root, "v:shape")
         number = MAX(number, shape_number(other));
     if (!root) {
@@ -171,8 +179,10 @@ static int add_shape(Sheet *sheet, Address at, size_t length) {
         TRY(free_block(&number, sheet->book));
         xml_set_integer(ctx, xml_find(model, "o:idmap"), "data", number);
         number *= SHAPES_IN_BLOCK;
-        TRY(workbook_add_part(&part, &link, sheet->part, "vmlDrawing", "drawings/vmlDrawing#.vml", "application/vnd.openxmlformats-officedocument.vmlDrawing", model));
-        xml_place(sheet->grid->frame, xml_build(ctx, NULL, "<x:legacyDrawing r:id=\"%s\"/>", link->id), worksheet_order);
+        TRY(workbook_add_part(&part, &link, sheet->part, "vmlDrawing", "drawings/vmlDrawing#.vml",
+                              "application/vnd.openxmlformats-officedocument.vmlDrawing", model));
+        xml_place(sheet->grid->frame, xml_build(ctx, NULL, "<x:legacyDrawing r:id=\"%s\"/>", link->id),
+                  worksheet_order);
     } else {
         if (!xml_child_with(root, "v:shapetype", "id", "_x0000_t202"))
             xml_append(root, xml_child(model, "v:shapetype"));
@@ -180,7 +190,8 @@ static int add_shape(Sheet *sheet, Address at, size_t length) {
     }
     uint32_t top = MAX(at.row, 2) - 2, rows = (uint32_t)MIN(LEAST_ROWS + length / CHARACTERS_IN_ROW, MOST_ROWS);
     xml_set(ctx, shape, "id", text_format(ctx, "_x0000_s%" PRId64, number + 1));
-    xml_set_text(ctx, xml_find(shape, "xv:Anchor"), text_format(ctx, "%u, 15, %u, 10, %u, 15, %u, 4", at.column, top, at.column + COLUMNS, top + rows));
+    xml_set_text(ctx, xml_find(shape, "xv:Anchor"),
+                 text_format(ctx, "%u, 15, %u, 10, %u, 15, %u, 4", at.column, top, at.column + COLUMNS, top + rows));
     xml_set_text(ctx, xml_find(shape, "xv:Row"), text_format(ctx, "%u", at.row - 1));
     xml_set_text(ctx, xml_find(shape, "xv:Column"), text_format(ctx, "%u", at.column - 1));
     return 0;
@@ -193,7 +204,8 @@ static int add_comment(Sheet *sheet, Address at, const char *author, XmlNode *te
     TRY(comments_clear(sheet, range_of(at)));
     TRY(part_related(&part, sheet->part, "comments"));
     if (!part)
-        TRY(workbook_add_part(&part, NULL, sheet->part, "comments", "comments#.xml", "comments", xml_build(ctx, NULL, "<x:comments><x:authors/><x:commentList/></x:comments>")));
+        TRY(workbook_add_part(&part, NULL, sheet->part, "comments", "comments#.xml", "comments",
+                              xml_build(ctx, NULL, "<x:comments><x:authors/><x:commentList/></x:comments>")));
     TRY(part_xml(&root, part));
     XmlNode *authors = xml_child(root, "x:authors"), *known = xml_child(authors, NULL);
     unsigned id = 0;
@@ -201,7 +213,9 @@ static int add_comment(Sheet *sheet, Address at, const char *author, XmlNode *te
         id++;
     if (!known)
         xml_build(ctx, authors, "<x:author>%s</x:author>", author);
-    xml_append(xml_build(ctx, xml_child(root, "x:commentList"), "<x:comment ref=\"%s\" authorId=\"%u\"/>", address_text(ctx, at), id), text);
+    xml_append(xml_build(ctx, xml_child(root, "x:commentList"), "<x:comment ref=\"%s\" authorId=\"%u\"/>",
+                         address_text(ctx, at), id),
+               text);
     return add_shape(sheet, at, rich_text_stored(ctx, text).size);
 }
 
@@ -218,7 +232,8 @@ int comments_copy(Sheet *from, Range range, Sheet *to, Address corner) {
         for (int64_t index = xml_integer(comment, "authorId", 0); author && index > 0; index--)
             author = xml_next(author, NULL);
         at = (Address){at.row - range.first.row + corner.row, at.column - range.first.column + corner.column};
-        TRY(add_comment(to, at, text_starts(xml_text(author), "tc=") ? "" : xml_text(author), xml_child(comment, "x:text")));
+        TRY(add_comment(to, at, text_starts(xml_text(author), "tc=") ? "" : xml_text(author),
+                        xml_child(comment, "x:text")));
     }
     return 0;
 }
@@ -228,7 +243,9 @@ int xlsx_add_comment(Step *step) {
     Range range;
     TRY(step_range(&range, step, "cell"));
     XmlNode *text = xml_new(ctx, "x:text");
-    xml_set_spaced_text(ctx, xml_add(ctx, text, "x:t"), slice_copy(ctx, escapes_encode(ctx, slice_of(json_string(step->op, "text", "")))));
+    xml_set_spaced_text(ctx, xml_add(ctx, text, "x:t"),
+                        slice_copy(ctx, escapes_encode(ctx, slice_of(json_string(step->op, "text", "")))));
     step_report(step, range_of(range.first));
-    return add_comment(step->sheet, range.first, json_string(step->op, "author", json_string(step->edit->arguments, "author", "quire")), text);
+    return add_comment(step->sheet, range.first,
+                       json_string(step->op, "author", json_string(step->edit->arguments, "author", "quire")), text);
 }

@@ -12,21 +12,27 @@ static uint32_t marker_line(const XmlNode *marker, bool sideways) {
 
 static void set_marker(Context *ctx, XmlNode *marker, bool sideways, int64_t line) {
     if (marker && line != marker_line(marker, sideways))
-        xml_set_text(ctx, xml_child(marker, sideways ? "xdr:col" : "xdr:row"), text_format(ctx, "%" PRId64, MIN(MAX(line, 1), sideways ? LAST_COLUMN : LAST_ROW) - 1));
+        xml_set_text(ctx, xml_child(marker, sideways ? "xdr:col" : "xdr:row"),
+                     text_format(ctx, "%" PRId64, MIN(MAX(line, 1), sideways ? LAST_COLUMN : LAST_ROW) - 1));
 }
 
-/* An object moves with its first cell. It keeps its size unless it is set to follow its cells, and they are not all gone. */
+/* An object moves with its first cell. It keeps its size unless it is set to follow its cells, and they are not all
+ * gone. */
 static void shift_anchor(const Shift *shift, XmlNode *from) {
     Context *ctx = shift->sheet->book->ctx;
     XmlNode *anchor = from->parent, *to = xml_next(from, NULL);
     bool sideways = shift->sideways, is_control = xml_is(anchor, "x:anchor");
     to = xml_is_any(to, "xdr:to x:to") ? to : NULL;
-    const char *mode = is_control ? xml_boolean(anchor, "sizeWithCells", false) ? "twoCell" : "oneCell" : text_or(xml_get(anchor, "editAs"), "twoCell");
+    const char *mode = is_control ? xml_boolean(anchor, "sizeWithCells", false) ? "twoCell" : "oneCell"
+                                  : text_or(xml_get(anchor, "editAs"), "twoCell");
     uint32_t first = marker_line(from, sideways), last = MAX(marker_line(to, sideways), first);
-    Range cells = lines_range(first, last, sideways), before = lines_range(1, first - 1, sideways), start = lines_range(first, first, sideways);
+    Range cells = lines_range(first, last, sideways), before = lines_range(1, first - 1, sideways),
+          start = lines_range(first, first, sideways);
     if (text_equal(mode, "absolute"))
         return;
-    uint32_t now = shift_place(shift, &start) ? line_of(start.first, sideways) : first > 1 && shift_place(shift, &before) ? line_of(before.last, sideways) + 1 : 1;
+    uint32_t now = shift_place(shift, &start)                 ? line_of(start.first, sideways)
+                   : first > 1 && shift_place(shift, &before) ? line_of(before.last, sideways) + 1
+                                                              : 1;
     bool resizes = text_equal(mode, "twoCell") && shift_place(shift, &cells) && line_of(cells.last, sideways) > now;
     set_marker(ctx, from, sideways, now);
     set_marker(ctx, to, sideways, resizes ? line_of(cells.last, sideways) : now + last - first);
@@ -51,13 +57,16 @@ int drawing_open(Part **out, Sheet *sheet) {
     TRY(part_target(out, sheet->part, xml_get(xml_child(sheet->grid->frame, "x:drawing"), "r:id")));
     if (*out)
         return 0;
-    TRY(workbook_add_part(out, &link, sheet->part, "drawing", "drawings/drawing#.xml", "application/vnd.openxmlformats-officedocument.drawing+xml", xml_new(ctx, "xdr:wsDr")));
+    TRY(workbook_add_part(out, &link, sheet->part, "drawing", "drawings/drawing#.xml",
+                          "application/vnd.openxmlformats-officedocument.drawing+xml", xml_new(ctx, "xdr:wsDr")));
     xml_set(ctx, xml_ensure(ctx, sheet->grid->frame, "x:drawing", worksheet_order), "r:id", link->id);
     return 0;
 }
 
 static void add_marker(Context *ctx, XmlNode *anchor, const char *name, uint32_t row, uint32_t column) {
-    xml_build(ctx, xml_add(ctx, anchor, name), "<xdr:col>%u</xdr:col><xdr:colOff>0</xdr:colOff><xdr:row>%u</xdr:row><xdr:rowOff>0</xdr:rowOff>", MIN(column, LAST_COLUMN - 1), MIN(row, LAST_ROW - 1));
+    xml_build(ctx, xml_add(ctx, anchor, name),
+              "<xdr:col>%u</xdr:col><xdr:colOff>0</xdr:colOff><xdr:row>%u</xdr:row><xdr:rowOff>0</xdr:rowOff>",
+              MIN(column, LAST_COLUMN - 1), MIN(row, LAST_ROW - 1));
 }
 
 int drawing_add_anchor(XmlNode **anchor, Sheet *sheet, Part *drawing, Range cells, int64_t width, int64_t height) {
@@ -92,14 +101,16 @@ int drawing_find(XmlNode **anchor, Part **drawing, Step *step, const char *kind)
         if (!xml_find(each, kind) && (text_equal(noun, "picture") || !xml_find(each, "cx:chart")))
             continue;
         const XmlNode *from = xml_find(each, "xdr:from");
-        const char *name = text_or(xml_get(xml_find(each, "xdr:cNvPr"), "name"), ""), *at = address_text(ctx, (Address){marker_line(from, false), marker_line(from, true)});
+        const char *name = text_or(xml_get(xml_find(each, "xdr:cNvPr"), "name"), ""),
+                   *at = address_text(ctx, (Address){marker_line(from, false), marker_line(from, true)});
         if (!*anchor && (!wanted || text_equal_caseless(wanted, name) || text_equal_caseless(wanted, at)))
             *anchor = each;
         TRY(LIST_ADD(ctx, &names, text_format(ctx, "%s (at %s)", name, at)));
     }
     if (*anchor && (wanted || names.count == 1))
         return 0;
-    return FAIL(ctx, QUIRE_NOT_FOUND, suggest_hint(ctx, text_or(wanted, ""), text_format(ctx, "%ss", noun), &names), "name must give one %s of \"%s\", by its name or its top left cell", noun, step->sheet->name);
+    return FAIL(ctx, QUIRE_NOT_FOUND, suggest_hint(ctx, text_or(wanted, ""), text_format(ctx, "%ss", noun), &names),
+                "name must give one %s of \"%s\", by its name or its top left cell", noun, step->sheet->name);
 }
 
 static const char *linked_id(const XmlNode *node) {
@@ -133,14 +144,27 @@ int xlsx_add_picture(Step *step) {
     TRY(step_range(&cells, step, "at"));
     TRY(drawing_open(&drawing, step->sheet));
     TRY(picture_add(&picture, step->edit, drawing, json_string(step->op, "path", "")));
-    double across = json_number(step->op, "width", 0) * EMU_PER_POINT / (double)MAX(picture.width, 1), down = json_number(step->op, "height", 0) * EMU_PER_POINT / (double)MAX(picture.height, 1);
-    int64_t width = (int64_t)((double)picture.width * (across > 0 ? across : down > 0 ? down : 1)), height = (int64_t)((double)picture.height * (down > 0 ? down : across > 0 ? across : 1));
+    double across = json_number(step->op, "width", 0) * EMU_PER_POINT / (double)MAX(picture.width, 1),
+           down = json_number(step->op, "height", 0) * EMU_PER_POINT / (double)MAX(picture.height, 1);
+    int64_t width = (int64_t)((double)picture.width * (across > 0 ? across
+                                                       : down > 0 ? down
+                                                                  : 1)),
+            height = (int64_t)((double)picture.height * (down > 0     ? down
+                                                         : across > 0 ? across
+                                                                      : 1));
     TRY(drawing_add_anchor(&anchor, step->sheet, drawing, cells, width, height));
     int64_t id = drawing_next_id(anchor);
     const char *name = json_string(step->op, "name", text_format(ctx, "Picture %" PRId64, id - 1));
-    xml_insert_before(anchor->last, xml_build(ctx, NULL, "<xdr:pic><xdr:nvPicPr><xdr:cNvPr id=\"%ld\" name=\"%s\" descr=\"%s\"/><xdr:cNvPicPr><a:picLocks noChangeAspect=\"1\"/></xdr:cNvPicPr></xdr:nvPicPr>"
-        "<xdr:blipFill><a:blip r:embed=\"%s\"/><a:stretch><a:fillRect/></a:stretch></xdr:blipFill><xdr:spPr><a:xfrm><a:off x=\"0\" y=\"0\"/><a:ext cx=\"%ld\" cy=\"%ld\"/></a:xfrm><a:prstGeom prst=\"rect\"><a:avLst/></a:prstGeom></xdr:spPr></xdr:pic>",
-        id, name, json_string(step->op, "alt", ""), picture.relationship_id, width, height));
+    xml_insert_before(
+        anchor->last,
+        xml_build(ctx, NULL,
+                  "<xdr:pic><xdr:nvPicPr><xdr:cNvPr id=\"%ld\" name=\"%s\" descr=\"%s\"/><xdr:cNvPicPr><a:picLocks "
+                  "noChangeAspect=\"1\"/></xdr:cNvPicPr></xdr:nvPicPr>"
+                  "<xdr:blipFill><a:blip "
+                  "r:embed=\"%s\"/><a:stretch><a:fillRect/></a:stretch></xdr:blipFill><xdr:spPr><a:xfrm><a:off x=\"0\" "
+                  "y=\"0\"/><a:ext cx=\"%ld\" cy=\"%ld\"/></a:xfrm><a:prstGeom "
+                  "prst=\"rect\"><a:avLst/></a:prstGeom></xdr:spPr></xdr:pic>",
+                  id, name, json_string(step->op, "alt", ""), picture.relationship_id, width, height));
     json_add_string(ctx, step->change, "name", name);
     return 0;
 }

@@ -27,8 +27,12 @@ static void add_shared_items(Context *ctx, XmlNode *node, const PivotField *fiel
         ValueKind kind = (*item)->value.kind;
         const char *text = stored(ctx, (*item)->value.text);
         has[kind] = true;
-        xml_set(ctx, xml_add(ctx, node, names[kind]), "v", !kind ? NULL : kind == VALUE_BOOLEAN ? *text == 'T' ? "1" : "0" : kind != VALUE_DATE || strchr(text, 'T') ? text
-                : text_format(ctx, strchr(text, ':') ? "1899-12-30T%s" : "%sT00:00:00", text));
+        xml_set(ctx, xml_add(ctx, node, names[kind]), "v",
+                !kind                   ? NULL
+                : kind == VALUE_BOOLEAN ? *text == 'T' ? "1" : "0"
+                : kind != VALUE_DATE || strchr(text, 'T')
+                    ? text
+                    : text_format(ctx, strchr(text, ':') ? "1899-12-30T%s" : "%sT00:00:00", text));
     }
     bool has_text = has[VALUE_TEXT] || has[VALUE_BOOLEAN] || has[VALUE_ERROR];
     xml_set_integer(ctx, node, "containsSemiMixedTypes", has_text || has[VALUE_NONE]);
@@ -36,18 +40,24 @@ static void add_shared_items(Context *ctx, XmlNode *node, const PivotField *fiel
     xml_set_integer(ctx, node, "containsDate", has[VALUE_DATE]);
     xml_set_integer(ctx, node, "containsString", has_text);
     xml_set_integer(ctx, node, "containsBlank", has[VALUE_NONE]);
-    xml_set_integer(ctx, node, "containsMixedTypes", has[VALUE_TEXT] + has[VALUE_BOOLEAN] + has[VALUE_ERROR] + has[VALUE_NUMBER] + has[VALUE_DATE] > 1);
+    xml_set_integer(ctx, node, "containsMixedTypes",
+                    has[VALUE_TEXT] + has[VALUE_BOOLEAN] + has[VALUE_ERROR] + has[VALUE_NUMBER] + has[VALUE_DATE] > 1);
     xml_set_integer(ctx, node, "containsNumber", has[VALUE_NUMBER] && !has[VALUE_DATE]);
     xml_set_integer(ctx, node, "count", (int64_t)field->items.count);
 }
 
 static XmlNode *cache_definition(Context *ctx, const Pivot *pivot, const Table *table) {
-    XmlNode *root = xml_build(ctx, NULL, "<x:pivotCacheDefinition saveData=\"0\" refreshOnLoad=\"1\" createdVersion=\"6\" refreshedVersion=\"6\" minRefreshableVersion=\"3\"><x:cacheSource type=\"worksheet\"><x:worksheetSource/></x:cacheSource></x:pivotCacheDefinition>");
-    XmlNode *source = xml_find(root, "x:worksheetSource"), *list = add_list(ctx, root, "x:cacheFields", pivot->fields.count);
+    XmlNode *root = xml_build(ctx, NULL,
+                              "<x:pivotCacheDefinition saveData=\"0\" refreshOnLoad=\"1\" createdVersion=\"6\" "
+                              "refreshedVersion=\"6\" minRefreshableVersion=\"3\"><x:cacheSource "
+                              "type=\"worksheet\"><x:worksheetSource/></x:cacheSource></x:pivotCacheDefinition>");
+    XmlNode *source = xml_find(root, "x:worksheetSource"),
+            *list = add_list(ctx, root, "x:cacheFields", pivot->fields.count);
     xml_set(ctx, source, table ? "name" : "ref", table ? table_name(table) : range_text(ctx, pivot->source));
     xml_set(ctx, source, "sheet", table ? NULL : pivot->source_sheet->name);
     EACH (field, &pivot->fields) {
-        XmlNode *node = xml_build(ctx, list, "<x:cacheField name=\"%s\" numFmtId=\"0\"><x:sharedItems/></x:cacheField>", stored(ctx, slice_of(field->name)));
+        XmlNode *node = xml_build(ctx, list, "<x:cacheField name=\"%s\" numFmtId=\"0\"><x:sharedItems/></x:cacheField>",
+                                  stored(ctx, slice_of(field->name)));
         if (field->axis)
             add_shared_items(ctx, xml_child(node, NULL), field);
     }
@@ -57,7 +67,8 @@ static XmlNode *cache_definition(Context *ctx, const Pivot *pivot, const Table *
 static void add_fields(Context *ctx, XmlNode *root, const Pivot *pivot) {
     XmlNode *list = add_list(ctx, root, "x:pivotFields", pivot->fields.count);
     EACH (field, &pivot->fields) {
-        XmlNode *node = xml_build(ctx, list, "<x:pivotField compact=\"0\" outline=\"0\" showAll=\"0\" defaultSubtotal=\"0\"/>");
+        XmlNode *node =
+            xml_build(ctx, list, "<x:pivotField compact=\"0\" outline=\"0\" showAll=\"0\" defaultSubtotal=\"0\"/>");
         xml_set(ctx, node, "axis", field->axis);
         xml_set(ctx, node, "dataField", field->is_summed ? "1" : NULL);
         XmlNode *items = add_list(ctx, node, "x:items", field->axis ? field->items.count : 0);
@@ -71,7 +82,8 @@ static void add_axis(Context *ctx, XmlNode *root, const Pivot *pivot, const Pivo
     size_t values = is_rows ? 1 : pivot->values.count, levels = axis->fields.count;
     XmlNode *list = add_list(ctx, root, is_rows ? "x:rowFields" : "x:colFields", levels + (values > 1));
     for (size_t level = 0; level < levels + (values > 1); level++)
-        xml_set_integer(ctx, xml_add(ctx, list, "x:field"), "x", level < levels ? (int64_t)axis->fields.items[level] : VALUES_FIELD);
+        xml_set_integer(ctx, xml_add(ctx, list, "x:field"), "x",
+                        level < levels ? (int64_t)axis->fields.items[level] : VALUES_FIELD);
     list = add_list(ctx, root, is_rows ? "x:rowItems" : "x:colItems", (axis->lines.count + (levels > 0)) * values);
     for (size_t at = 0; at < (axis->lines.count + (levels > 0)) * values; at++) {
         size_t line = at / values, value = at % values;
@@ -82,7 +94,8 @@ static void add_axis(Context *ctx, XmlNode *root, const Pivot *pivot, const Pivo
         xml_set_integer(ctx, level ? item : NULL, "r", (int64_t)level);
         xml_set_integer(ctx, value ? item : NULL, "i", (int64_t)value);
         for (; !is_total && level < levels; level++)
-            xml_set_integer(ctx, xml_add(ctx, item, "x:x"), "v", axis->lines.items[line]->items[axis->fields.items[level]]->position);
+            xml_set_integer(ctx, xml_add(ctx, item, "x:x"), "v",
+                            axis->lines.items[line]->items[axis->fields.items[level]]->position);
         if (is_total || values > 1)
             xml_set_integer(ctx, xml_add(ctx, item, "x:x"), "v", is_total ? 0 : (int64_t)value);
     }
@@ -90,8 +103,14 @@ static void add_axis(Context *ctx, XmlNode *root, const Pivot *pivot, const Pivo
 
 static XmlNode *table_definition(Step *step, const Pivot *pivot, const char *name, int64_t cache) {
     Context *ctx = step->ctx;
-    XmlNode *root = xml_build(ctx, NULL, "<x:pivotTableDefinition name=\"%s\" cacheId=\"%ld\" dataCaption=\"Values\" updatedVersion=\"6\" minRefreshableVersion=\"3\" useAutoFormatting=\"1\" createdVersion=\"6\" indent=\"0\" compact=\"0\" compactData=\"0\"><x:location ref=\"%s\" firstHeaderRow=\"%d\" firstDataRow=\"%u\" firstDataCol=\"%zu\"/></x:pivotTableDefinition>",
-        name, cache, range_text(ctx, pivot->place), pivot->columns.fields.count || pivot->values.count == 1, pivot_header_rows(pivot), pivot->rows.fields.count);
+    XmlNode *root =
+        xml_build(ctx, NULL,
+                  "<x:pivotTableDefinition name=\"%s\" cacheId=\"%ld\" dataCaption=\"Values\" updatedVersion=\"6\" "
+                  "minRefreshableVersion=\"3\" useAutoFormatting=\"1\" createdVersion=\"6\" indent=\"0\" compact=\"0\" "
+                  "compactData=\"0\"><x:location ref=\"%s\" firstHeaderRow=\"%d\" firstDataRow=\"%u\" "
+                  "firstDataCol=\"%zu\"/></x:pivotTableDefinition>",
+                  name, cache, range_text(ctx, pivot->place), pivot->columns.fields.count || pivot->values.count == 1,
+                  pivot_header_rows(pivot), pivot->rows.fields.count);
     XmlNode *location = pivot->filters.count ? xml_child(root, "x:location") : NULL;
     xml_set_integer(ctx, location, "rowPageCount", (int64_t)pivot->filters.count);
     xml_set(ctx, location, "colPageCount", "1");
@@ -107,9 +126,14 @@ static XmlNode *table_definition(Step *step, const Pivot *pivot, const char *nam
     }
     list = add_list(ctx, root, "x:dataFields", pivot->values.count);
     EACH (value, &pivot->values)
-        xml_build(ctx, list, "<x:dataField name=\"%s\" fld=\"%u\" subtotal=\"%s\" baseField=\"0\" baseItem=\"0\" numFmtId=\"%ld\"/>", value->name, value->field, value->function,
-                  value->format ? workbook_format_id(step->book, number_format_named(value->format)) : 0);
-    xml_build(ctx, root, "<x:pivotTableStyleInfo name=\"PivotStyleLight16\" showRowHeaders=\"1\" showColHeaders=\"1\" showRowStripes=\"0\" showColStripes=\"0\" showLastColumn=\"1\"/>");
+        xml_build(
+            ctx, list,
+            "<x:dataField name=\"%s\" fld=\"%u\" subtotal=\"%s\" baseField=\"0\" baseItem=\"0\" numFmtId=\"%ld\"/>",
+            value->name, value->field, value->function,
+            value->format ? workbook_format_id(step->book, number_format_named(value->format)) : 0);
+    xml_build(ctx, root,
+              "<x:pivotTableStyleInfo name=\"PivotStyleLight16\" showRowHeaders=\"1\" showColHeaders=\"1\" "
+              "showRowStripes=\"0\" showColStripes=\"0\" showLastColumn=\"1\"/>");
     return root;
 }
 
@@ -140,9 +164,12 @@ int xlsx_add_pivot_table(Step *step) {
     Table *table = NEW(ctx, Table);
     NEED(table);
     *table = (Table){.sheet = step->sheet, .range = pivot.place};
-    TRY(workbook_add_part(&cache, &link, book->package->main, "pivotCacheDefinition", "pivotCache/pivotCacheDefinition#.xml", "pivotCacheDefinition", cache_definition(ctx, &pivot, workbook_find_table(book, slice_of(source)))));
+    TRY(workbook_add_part(&cache, &link, book->package->main, "pivotCacheDefinition",
+                          "pivotCache/pivotCacheDefinition#.xml", "pivotCacheDefinition",
+                          cache_definition(ctx, &pivot, workbook_find_table(book, slice_of(source)))));
     xml_build(ctx, caches, "<x:pivotCache cacheId=\"%ld\" r:id=\"%s\"/>", id, link->id);
-    TRY(workbook_add_part(&part, &table->link, step->sheet->part, "pivotTable", "pivotTables/pivotTable#.xml", "pivotTable", table_definition(step, &pivot, name, id)));
+    TRY(workbook_add_part(&part, &table->link, step->sheet->part, "pivotTable", "pivotTables/pivotTable#.xml",
+                          "pivotTable", table_definition(step, &pivot, name, id)));
     TRY(part_link(&link, part, "pivotCacheDefinition", cache));
     TRY(part_xml(&table->root, part));
     TRY(part_xml(&caches, cache));
@@ -165,7 +192,8 @@ int pivot_delete(Table *pivot) {
         EACH (other, &(*each)->pivots)
             if (text_equal(xml_get((*other)->root, "cacheId"), id))
                 return 0;
-    XmlNode *list = xml_child(book->root, "x:pivotCaches"), *cache = xml_child_with(list, "x:pivotCache", "cacheId", id);
+    XmlNode *list = xml_child(book->root, "x:pivotCaches"),
+            *cache = xml_child_with(list, "x:pivotCache", "cacheId", id);
     Relationship *link;
     TRY(part_relationship(&link, book->package->main, xml_get(cache, "r:id")));
     if (link)
@@ -183,7 +211,8 @@ int xlsx_delete_pivot_table(Step *step) {
     EACH (each, &step->sheet->pivots)
         TRY(LIST_ADD(step->ctx, &names, text_or(xml_get((*each)->root, "name"), "")));
     if (!pivot)
-        return FAIL(step->ctx, QUIRE_NOT_FOUND, suggest_hint(step->ctx, name, "pivot tables", &names), "\"%s\" has no pivot table \"%s\"", step->sheet->name, text_brief(step->ctx, name, 80));
+        return FAIL(step->ctx, QUIRE_NOT_FOUND, suggest_hint(step->ctx, name, "pivot tables", &names),
+                    "\"%s\" has no pivot table \"%s\"", step->sheet->name, text_brief(step->ctx, name, 80));
     Range range = pivot->range, filters = range;
     int64_t count = xml_integer(xml_child(pivot->root, "x:location"), "rowPageCount", 0);
     step_report(step, range);
@@ -191,7 +220,8 @@ int xlsx_delete_pivot_table(Step *step) {
     if (json_boolean(step->op, "keep_values", false))
         return 0;
     if (count > 0 && count + 1 < range.first.row) {
-        filters = (Range){{range.first.row - (uint32_t)count - 1, range.first.column}, {range.first.row - 2, MIN(range.first.column + 1, LAST_COLUMN)}};
+        filters = (Range){{range.first.row - (uint32_t)count - 1, range.first.column},
+                          {range.first.row - 2, MIN(range.first.column + 1, LAST_COLUMN)}};
         TRY(sheet_clear(step->sheet, filters, true));
     }
     return sheet_clear(step->sheet, range, true);
@@ -205,7 +235,10 @@ static bool source_changed(Workbook *book, const XmlNode *source) {
     Slice definition = slice_of(name && !table ? xml_text(workbook_find_name(book, sheet, slice_of(name))) : NULL);
     for (Token token; token_next(&token, &definition);) {
         sheet = token.kind == TOKEN_REFERENCE ? token_sheet(book->ctx, book, sheet, &token) : sheet;
-        range = token.kind == TOKEN_REFERENCE && token.text.size == slice_of(xml_text(workbook_find_name(book, sheet, slice_of(name)))).size ? area_range(token.area) : range;
+        range = token.kind == TOKEN_REFERENCE &&
+                        token.text.size == slice_of(xml_text(workbook_find_name(book, sheet, slice_of(name)))).size
+                    ? area_range(token.area)
+                    : range;
     }
     if (!sheet || (!name && !range_parse(&range, slice_of(xml_get(source, "ref")))))
         return false;
@@ -218,7 +251,8 @@ static bool source_changed(Workbook *book, const XmlNode *source) {
     for (; from < sheet->edited.count; from++)
         if (range_overlaps(sheet->edited.items[from], range))
             return true;
-    return may_be_outdated && workbook_name_is_outdated(book, book->ctx, name ? name : place_text(book->ctx, sheet->name, range));
+    return may_be_outdated &&
+           workbook_name_is_outdated(book, book->ctx, name ? name : place_text(book->ctx, sheet->name, range));
 }
 
 int workbook_mark_stale_pivots(Workbook *book) {
@@ -229,8 +263,12 @@ int workbook_mark_stale_pivots(Workbook *book) {
         if (!source_changed(book, *source))
             continue;
         xml_set(book->ctx, xml_ancestor(*source, "x:pivotCacheDefinition"), "refreshOnLoad", "1");
-        context_warn(book->ctx, "stale_pivot", "The pivot tables on %s show its old values until Excel opens the file and refreshes them. To renew one now, delete it and add it again.",
-                     text_or(xml_get(*source, "name"), text_format(book->ctx, "%s!%s", text_or(xml_get(*source, "sheet"), ""), text_or(xml_get(*source, "ref"), ""))));
+        context_warn(
+            book->ctx, "stale_pivot",
+            "The pivot tables on %s show its old values until Excel opens the file and refreshes them. To renew one "
+            "now, delete it and add it again.",
+            text_or(xml_get(*source, "name"), text_format(book->ctx, "%s!%s", text_or(xml_get(*source, "sheet"), ""),
+                                                          text_or(xml_get(*source, "ref"), ""))));
     }
     return 0;
 }

@@ -13,7 +13,8 @@ static Address place_at(const Pivot *pivot, size_t row, size_t column) {
 }
 
 static int put_text(Writer *writer, size_t row, size_t column, const char *text) {
-    return cell_write(writer->step->sheet, place_at(writer->pivot, row, column), json_new_string(writer->scratch, text));
+    return cell_write(writer->step->sheet, place_at(writer->pivot, row, column),
+                      json_new_string(writer->scratch, text));
 }
 
 static Json *item_json(Context *ctx, const PivotItem *item) {
@@ -31,7 +32,9 @@ static Json *item_json(Context *ctx, const PivotItem *item) {
 static int put_labels(Writer *writer, const PivotAxis *axis, size_t line, size_t row, size_t column) {
     bool down = axis == &writer->pivot->columns;
     for (size_t level = pivot_repeated(axis, line); level < axis->fields.count; level++)
-        TRY(cell_write(writer->step->sheet, place_at(writer->pivot, row + (down ? level : 0), column + (down ? 0 : level)), item_json(writer->scratch, axis->lines.items[line]->items[axis->fields.items[level]])));
+        TRY(cell_write(writer->step->sheet,
+                       place_at(writer->pivot, row + (down ? level : 0), column + (down ? 0 : level)),
+                       item_json(writer->scratch, axis->lines.items[line]->items[axis->fields.items[level]])));
     return 0;
 }
 
@@ -41,8 +44,12 @@ static Json *aggregate_json(Context *ctx, const Aggregate *aggregate, const char
     if (text_equal(function, "count"))
         return json_new_number(ctx, (double)aggregate->values);
     if (aggregate->error || (text_equal(function, "average") && !aggregate->numbers))
-        return item_json(ctx, aggregate->error ? aggregate->error : &(PivotItem){.value = {VALUE_ERROR, slice_of("#DIV/0!")}});
-    return json_new_number(ctx, text_equal(function, "sum") ? aggregate->sum : text_equal(function, "min") ? aggregate->least : text_equal(function, "max") ? aggregate->greatest : aggregate->sum / (double)aggregate->numbers);
+        return item_json(ctx, aggregate->error ? aggregate->error
+                                               : &(PivotItem){.value = {VALUE_ERROR, slice_of("#DIV/0!")}});
+    return json_new_number(ctx, text_equal(function, "sum")   ? aggregate->sum
+                                : text_equal(function, "min") ? aggregate->least
+                                : text_equal(function, "max") ? aggregate->greatest
+                                                              : aggregate->sum / (double)aggregate->numbers);
 }
 
 static size_t column_groups(const Pivot *pivot) {
@@ -51,11 +58,13 @@ static size_t column_groups(const Pivot *pivot) {
 
 static int put_header(Writer *writer) {
     const Pivot *pivot = writer->pivot;
-    size_t left = pivot->rows.fields.count, values = pivot->values.count, last = pivot_header_rows(pivot) - 1, levels = pivot->columns.fields.count;
+    size_t left = pivot->rows.fields.count, values = pivot->values.count, last = pivot_header_rows(pivot) - 1,
+           levels = pivot->columns.fields.count;
     for (size_t level = 0; level < left; level++)
         TRY(put_text(writer, last, level, pivot->fields.items[pivot->rows.fields.items[level]].name));
     for (size_t level = 0; levels && level < pivot_column_levels(pivot); level++)
-        TRY(put_text(writer, 0, left + level, level < levels ? pivot->fields.items[pivot->columns.fields.items[level]].name : "Values"));
+        TRY(put_text(writer, 0, left + level,
+                     level < levels ? pivot->fields.items[pivot->columns.fields.items[level]].name : "Values"));
     if (levels && values == 1)
         TRY(put_text(writer, 0, 0, pivot->values.items[0].name));
     for (size_t group = 0; group < column_groups(pivot); group++) {
@@ -64,7 +73,10 @@ static int put_header(Writer *writer) {
         for (size_t value = 0; value < values; value++) {
             const char *name = pivot->values.items[value].name;
             if (is_total || values > 1 || !levels)
-                TRY(put_text(writer, is_total ? 1 : last, left + group * values + value, !is_total ? name : values > 1 ? text_format(writer->scratch, "Total %s", name) : "Grand Total"));
+                TRY(put_text(writer, is_total ? 1 : last, left + group * values + value,
+                             !is_total    ? name
+                             : values > 1 ? text_format(writer->scratch, "Total %s", name)
+                                          : "Grand Total"));
         }
     }
     return 0;
@@ -75,9 +87,12 @@ static int put_body(Writer *writer) {
     size_t left = pivot->rows.fields.count, values = pivot->values.count, top = pivot_header_rows(pivot);
     for (size_t line = 0; line <= pivot->rows.lines.count; line++) {
         context_reset(writer->scratch);
-        TRY(line < pivot->rows.lines.count ? put_labels(writer, &pivot->rows, line, top + line, 0) : put_text(writer, top + line, 0, "Grand Total"));
+        TRY(line < pivot->rows.lines.count ? put_labels(writer, &pivot->rows, line, top + line, 0)
+                                           : put_text(writer, top + line, 0, "Grand Total"));
         for (size_t at = 0; at < column_groups(pivot) * values; at++)
-            TRY(cell_write(writer->step->sheet, place_at(pivot, top + line, left + at), aggregate_json(writer->scratch, pivot_aggregate(pivot, line, at / values, at % values), pivot->values.items[at % values].function)));
+            TRY(cell_write(writer->step->sheet, place_at(pivot, top + line, left + at),
+                           aggregate_json(writer->scratch, pivot_aggregate(pivot, line, at / values, at % values),
+                                          pivot->values.items[at % values].function)));
         TRY(grid_trim(writer->step->sheet->grid));
     }
     return 0;
@@ -88,12 +103,15 @@ static int dress(Pivot *pivot, Step *step) {
     Range place = pivot->place, header = place, totals = place;
     header.last.row = place.first.row + pivot_header_rows(pivot) - 1;
     totals.first.row = place.last.row;
-    for (uint32_t column = place.first.column + (uint32_t)pivot->rows.fields.count, at = 0; column <= place.last.column; column++, at++) {
+    for (uint32_t column = place.first.column + (uint32_t)pivot->rows.fields.count, at = 0; column <= place.last.column;
+         column++, at++) {
         const char *format = pivot->values.items[at % pivot->values.count].format;
         if (format)
-            TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s}", range_text(ctx, (Range){{header.last.row + 1, column}, {place.last.row, column}}), format));
+            TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s}",
+                         range_text(ctx, (Range){{header.last.row + 1, column}, {place.last.row, column}}), format));
     }
-    TRY(step_run(step, xlsx_format_cells, "{\"range\":[%s,%s],\"bold\":true,\"fill\":\"accent1+80\"}", range_text(ctx, header), range_text(ctx, totals)));
+    TRY(step_run(step, xlsx_format_cells, "{\"range\":[%s,%s],\"bold\":true,\"fill\":\"accent1+80\"}",
+                 range_text(ctx, header), range_text(ctx, totals)));
     return columns_fit(step->sheet, place.first.column, place.last.column, true);
 }
 
@@ -101,7 +119,8 @@ int pivot_write_cells(Pivot *pivot, Step *step) {
     SCRATCH(scratch, step->ctx);
     Writer writer = {pivot, step, &scratch};
     Address corner = pivot->place.first;
-    uint64_t top = corner.row + (pivot->filters.count ? pivot->filters.count + 1 : 0), bottom = top + pivot_header_rows(pivot) + pivot->rows.lines.count;
+    uint64_t top = corner.row + (pivot->filters.count ? pivot->filters.count + 1 : 0),
+             bottom = top + pivot_header_rows(pivot) + pivot->rows.lines.count;
     uint64_t right = corner.column + pivot->rows.fields.count + column_groups(pivot) * pivot->values.count - 1;
     if (bottom > LAST_ROW || right > LAST_COLUMN)
         return INVALID(step, "Use fields with fewer different values.", "the pivot table would not fit on the sheet");
@@ -109,11 +128,15 @@ int pivot_write_cells(Pivot *pivot, Step *step) {
     Range taken;
     TRY(sheet_content(&taken, step->sheet, (Range){corner, pivot->place.last}));
     if (taken.first.row)
-        return INVALID(step, "Pick an empty place, such as a new sheet.", "the pivot table needs %s, and %s is not empty", range_text(step->ctx, (Range){corner, pivot->place.last}), range_text(step->ctx, taken));
+        return INVALID(step, "Pick an empty place, such as a new sheet.",
+                       "the pivot table needs %s, and %s is not empty",
+                       range_text(step->ctx, (Range){corner, pivot->place.last}), range_text(step->ctx, taken));
     EACH (filter, &pivot->filters) {
         const PivotField *field = &pivot->fields.items[*filter];
         TRY(cell_write(step->sheet, corner, json_new_string(&scratch, field->name)));
-        TRY(cell_write(step->sheet, (Address){corner.row++, corner.column + 1}, pivot_chosen(field) ? item_json(&scratch, pivot_chosen(field)) : json_new_string(&scratch, "(All)")));
+        TRY(cell_write(step->sheet, (Address){corner.row++, corner.column + 1},
+                       pivot_chosen(field) ? item_json(&scratch, pivot_chosen(field))
+                                           : json_new_string(&scratch, "(All)")));
     }
     TRY(put_header(&writer));
     TRY(put_body(&writer));

@@ -11,14 +11,16 @@ static int find_field(uint32_t *out, Pivot *pivot, const char *name) {
             return 0;
         TRY(LIST_ADD(pivot->ctx, &names, pivot->fields.items[*out].name));
     }
-    return FAIL(pivot->ctx, QUIRE_INVALID_ARGUMENT, suggest_hint(pivot->ctx, name, "columns", &names), "the source has no column \"%s\"", text_brief(pivot->ctx, name, 80));
+    return FAIL(pivot->ctx, QUIRE_INVALID_ARGUMENT, suggest_hint(pivot->ctx, name, "columns", &names),
+                "the source has no column \"%s\"", text_brief(pivot->ctx, name, 80));
 }
 
 static int place_field(uint32_t *out, Pivot *pivot, const Json *item, const char *axis) {
     TRY(find_field(out, pivot, cJSON_IsString(item) ? item->valuestring : json_string(item, "column", "")));
     PivotField *field = &pivot->fields.items[*out];
     if (field->axis)
-        return FAIL(pivot->ctx, QUIRE_INVALID_ARGUMENT, "Use it once.", "\"%s\" is in rows, columns or filters twice", field->name);
+        return FAIL(pivot->ctx, QUIRE_INVALID_ARGUMENT, "Use it once.", "\"%s\" is in rows, columns or filters twice",
+                    field->name);
     field->axis = axis;
     field->chosen = json_string(item, "value", NULL);
     return 0;
@@ -31,7 +33,8 @@ static int take_fields(Pivot *pivot, Step *step) {
         PivotField field = {0};
         TRY(sheet_text_at(&field.name, ctx, pivot->source_sheet, at));
         if (!*field.name || !find_field(&index, pivot, field.name))
-            return INVALID(step, "Give each column of the source a header of its own.", "the header in %s is empty, or repeats another", address_text(ctx, at));
+            return INVALID(step, "Give each column of the source a header of its own.",
+                           "the header in %s is empty, or repeats another", address_text(ctx, at));
         TRY(LIST_ADD(ctx, &pivot->fields, field));
     }
     EACH_JSON (item, json_get(step->op, "rows")) {
@@ -47,10 +50,14 @@ static int take_fields(Pivot *pivot, Step *step) {
         TRY(LIST_ADD(ctx, &pivot->filters, index));
     }
     EACH_JSON (item, json_get(step->op, "values")) {
-        PivotValue value = {.function = json_string(item, "function", "sum"), .format = json_string(item, "number_format", NULL)};
-        TRY(find_field(&value.field, pivot, cJSON_IsString(item) ? item->valuestring : json_string(item, "column", "")));
+        PivotValue value = {.function = json_string(item, "function", "sum"),
+                            .format = json_string(item, "number_format", NULL)};
+        TRY(find_field(&value.field, pivot,
+                       cJSON_IsString(item) ? item->valuestring : json_string(item, "column", "")));
         pivot->fields.items[value.field].is_summed = true;
-        value.name = json_string(item, "name", text_format(ctx, "%c%s of %s", to_upper(*value.function), value.function + 1, pivot->fields.items[value.field].name));
+        value.name = json_string(item, "name",
+                                 text_format(ctx, "%c%s of %s", to_upper(*value.function), value.function + 1,
+                                             pivot->fields.items[value.field].name));
         bool is_taken = !find_field(&index, pivot, value.name);
         EACH (other, &pivot->values)
             is_taken |= text_equal_caseless(other->name, value.name);
@@ -66,9 +73,12 @@ static int take_item(PivotItem **out, Pivot *pivot, PivotField *field, const Cel
     SCRATCH(scratch, ctx);
     PivotItem item = {0};
     TRY(value_of_cell(&item.value, &scratch, pivot->source_sheet->book, cell));
-    if (item.value.kind && cell->type == CELL_NUMBER && number_parse(&item.number, slice_trim(cell->value)) && !field->style)
+    if (item.value.kind && cell->type == CELL_NUMBER && number_parse(&item.number, slice_trim(cell->value)) &&
+        !field->style)
         field->style = cell->style;
-    item.key = item.value.kind == VALUE_NUMBER ? number_text(&scratch, item.number) : text_format(&scratch, "%c%s", 'a' + item.value.kind, unicode_fold(&scratch, item.value.text));
+    item.key = item.value.kind == VALUE_NUMBER
+                   ? number_text(&scratch, item.number)
+                   : text_format(&scratch, "%c%s", 'a' + item.value.kind, unicode_fold(&scratch, item.value.text));
     *out = map_get(&field->items_by_key, item.key);
     if (*out)
         return 0;
@@ -108,7 +118,8 @@ static int compare_items(const void *a, const void *b) {
     const PivotItem *one = *(PivotItem *const *)a, *other = *(PivotItem *const *)b;
     if (one->value.kind != other->value.kind)
         return !one->value.kind ? 1 : !other->value.kind ? -1 : (int)one->value.kind - (int)other->value.kind;
-    return one->number != other->number ? (one->number > other->number) - (one->number < other->number) : strcmp(one->key, other->key);
+    return one->number != other->number ? (one->number > other->number) - (one->number < other->number)
+                                        : strcmp(one->key, other->key);
 }
 
 static int compare_records(const void *a, const void *b) {
@@ -133,7 +144,9 @@ static int find_lines(Pivot *pivot, PivotAxis *axis) {
 
 size_t pivot_repeated(const PivotAxis *axis, size_t line) {
     size_t count = 0;
-    while (line && count < axis->fields.count && axis->lines.items[line]->items[axis->fields.items[count]] == axis->lines.items[line - 1]->items[axis->fields.items[count]])
+    while (line && count < axis->fields.count &&
+           axis->lines.items[line]->items[axis->fields.items[count]] ==
+               axis->lines.items[line - 1]->items[axis->fields.items[count]])
         count++;
     return count;
 }
@@ -155,7 +168,8 @@ static void accumulate(Aggregate *aggregate, const PivotItem *item) {
 int pivot_summarise(Pivot *pivot, Step *step) {
     TRY(sheet_require_values(pivot->source_sheet, pivot->source, "to sum up"));
     TRY(take_fields(pivot, step));
-    TRY(grid_visit(pivot->source_sheet->grid, pivot->source.first.row + 1, pivot->source.last.row, false, read_record, pivot));
+    TRY(grid_visit(pivot->source_sheet->grid, pivot->source.first.row + 1, pivot->source.last.row, false, read_record,
+                   pivot));
     if (!pivot->records.count)
         return INVALID(step, "Check the source, and each filter's value.", "no row of the source is left to sum up");
     EACH (field, &pivot->fields) {
@@ -170,6 +184,8 @@ int pivot_summarise(Pivot *pivot, Step *step) {
     EACH (record, &pivot->records)
         for (size_t value = 0; value < pivot->values.count; value++)
             for (unsigned totals = 0; totals < 4; totals++)
-                accumulate(pivot_aggregate(pivot, totals & 1 ? rows : (*record)->lines[0], totals & 2 ? columns : (*record)->lines[1], value), (*record)->items[pivot->values.items[value].field]);
+                accumulate(pivot_aggregate(pivot, totals & 1 ? rows : (*record)->lines[0],
+                                           totals & 2 ? columns : (*record)->lines[1], value),
+                           (*record)->items[pivot->values.items[value].field]);
     return 0;
 }

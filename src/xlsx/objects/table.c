@@ -13,7 +13,9 @@ static const char table_order[] = "x:autoFilter x:sortState x:tableColumns x:tab
 static int check_name(Step *step, const char *name, const Table *self) {
     const Table *other = workbook_find_table(step->book, slice_of(name));
     TRY(name_check(step->ctx, name));
-    return (other && other != self) || workbook_find_name(step->book, step->sheet, slice_of(name)) ? INVALID(step, "Pick another name.", "there is a table or a name %s already", name) : 0;
+    return (other && other != self) || workbook_find_name(step->book, step->sheet, slice_of(name))
+               ? INVALID(step, "Pick another name.", "there is a table or a name %s already", name)
+               : 0;
 }
 
 static int check_room(Step *step, Range range, const Table *self) {
@@ -28,10 +30,14 @@ static int check_room(Step *step, Range range, const Table *self) {
     PlaceList merges = sheet_places(sheet, "x:mergeCell");
     Range other;
     EACH (merge, &merges)
-        obstacle = range_parse(&other, slice_of(xml_get(*merge, "ref"))) && range_overlaps(other, range) ? "merged cells" : obstacle;
+        obstacle = range_parse(&other, slice_of(xml_get(*merge, "ref"))) && range_overlaps(other, range)
+                       ? "merged cells"
+                       : obstacle;
     if (obstacle || range.last.row >= LAST_ROW)
-        return INVALID(step, "Pick other cells, with both corners.", "a table in %s would overlap %s", range_text(step->ctx, range), text_or(obstacle, "the end of the sheet"));
-    if (range_parse(&other, slice_of(xml_get(xml_child(sheet->grid->frame, "x:autoFilter"), "ref"))) && range_overlaps(other, range))
+        return INVALID(step, "Pick other cells, with both corners.", "a table in %s would overlap %s",
+                       range_text(step->ctx, range), text_or(obstacle, "the end of the sheet"));
+    if (range_parse(&other, slice_of(xml_get(xml_child(sheet->grid->frame, "x:autoFilter"), "ref"))) &&
+        range_overlaps(other, range))
         TRY(step_run(step, xlsx_set_filter, "{\"remove\":true}"));
     return 0;
 }
@@ -42,7 +48,8 @@ static int find_column(XmlNode **node, Address *at, Step *step, const Table *tab
     if (*node)
         return 0;
     TextList names = table_column_names(step->ctx, table);
-    return INVALID(step, suggest_hint(step->ctx, name, "columns", &names), "the table %s has no column \"%s\"", table_name(table), text_brief(step->ctx, name, 80));
+    return INVALID(step, suggest_hint(step->ctx, name, "columns", &names), "the table %s has no column \"%s\"",
+                   table_name(table), text_brief(step->ctx, name, 80));
 }
 
 /* Makes the table one row or column larger, moving what lies there if anything does. */
@@ -77,7 +84,9 @@ static int set_formulas(Step *step, Table *table) {
         TRY(find_column(&column, &storing.cell, step, table, formula->string));
         TRY(formula_store(&storing, step->ctx, step->book, formula->valuestring));
         xml_remove_children(column, "x:calculatedColumnFormula");
-        XmlNode *node = xml_prepend(column, xml_build(step->ctx, NULL, "<x:calculatedColumnFormula>%s</x:calculatedColumnFormula>", storing.text.data));
+        XmlNode *node =
+            xml_prepend(column, xml_build(step->ctx, NULL, "<x:calculatedColumnFormula>%s</x:calculatedColumnFormula>",
+                                          storing.text.data));
         xml_set(step->ctx, node, "array", storing.needs_array ? "1" : NULL);
         body.first.column = body.last.column = storing.cell.column;
         TRY(table_fill_calculated(table, body));
@@ -92,15 +101,19 @@ static int set_total(Step *step, Table *table, const char *name, const char *fun
     Address at = table->range.last;
     XmlNode *column;
     TRY(find_column(&column, &at, step, table, name));
-    int index = text_equal(function, "-") ? -1 : text_index(function, "average count_numbers count max min - stdev - sum var");
+    int index =
+        text_equal(function, "-") ? -1 : text_index(function, "average count_numbers count max min - stdev - sum var");
     xml_remove_children(column, "x:totalsRowFormula");
     xml_set(ctx, column, "totalsRowFunction", index < 0 ? NULL : stored[index]);
     xml_set(ctx, column, "totalsRowLabel", index < 0 && *function ? function : NULL);
     if (index < 0)
         return cell_write(table->sheet, at, *function ? json_new_string(ctx, function) : json_new_null(ctx));
     BUFFER(reference, ctx);
-    table_reference_add(&reference, &(TableReference){slice_of(table_name(table)), .first = column_name_escape(ctx, slice_of(table_column_name(ctx, column)))});
-    return cell_write_formula(table->sheet, at, text_format(ctx, "SUBTOTAL(%d,%s)", FIRST_CODE + index, buffer_text(&reference)));
+    table_reference_add(&reference,
+                        &(TableReference){slice_of(table_name(table)),
+                                          .first = column_name_escape(ctx, slice_of(table_column_name(ctx, column)))});
+    return cell_write_formula(table->sheet, at,
+                              text_format(ctx, "SUBTOTAL(%d,%s)", FIRST_CODE + index, buffer_text(&reference)));
 }
 
 static int set_totals(Step *step, Table *table) {
@@ -120,19 +133,27 @@ static int set_totals(Step *step, Table *table) {
         TRY(set_total(step, table, table_column_name(step->ctx, table_column_at(table, 0)), "Total"));
     }
     if (cJSON_IsTrue(totals))
-        return set_total(step, table, table_column_name(step->ctx, table_column_at(table, table->range.last.column)), "sum");
+        return set_total(step, table, table_column_name(step->ctx, table_column_at(table, table->range.last.column)),
+                         "sum");
     EACH_JSON (total, totals)
         TRY(set_total(step, table, total->string, total->valuestring));
     return 0;
 }
 
 static int set_options(Step *step, Table *table) {
-    static const char *const flags[][2] = {{"first_column", "showFirstColumn"}, {"last_column", "showLastColumn"}, {"banded_rows", "showRowStripes"}, {"banded_columns", "showColumnStripes"}};
+    static const char *const flags[][2] = {{"first_column", "showFirstColumn"},
+                                           {"last_column", "showLastColumn"},
+                                           {"banded_rows", "showRowStripes"},
+                                           {"banded_columns", "showColumnStripes"}};
     Context *ctx = step->ctx;
     const char *style = json_string(step->op, "style", NULL);
     XmlNode *look = xml_ensure(ctx, table->root, "x:tableStyleInfo", table_order);
     if (style)
-        xml_set(ctx, look, "name", text_equal(style, "none") ? NULL : text_starts(style, "Light") || text_starts(style, "Medium") || text_starts(style, "Dark") ? text_format(ctx, "TableStyle%s", style) : style);
+        xml_set(ctx, look, "name",
+                text_equal(style, "none") ? NULL
+                : text_starts(style, "Light") || text_starts(style, "Medium") || text_starts(style, "Dark")
+                    ? text_format(ctx, "TableStyle%s", style)
+                    : style);
     for (size_t index = 0; index < COUNT(flags); index++)
         if (json_get(step->op, flags[index][0]))
             xml_set_integer(ctx, look, flags[index][1], json_boolean(step->op, flags[index][0], false));
@@ -152,17 +173,21 @@ static int set_options(Step *step, Table *table) {
 static int add_columns(Step *step, Table *table) {
     Context *ctx = step->ctx;
     Map taken = {0};
-    TRY(sheet_require_values(step->sheet, (Range){table->range.first, {table->range.first.row, table->range.last.column}}, "to make a header of"));
+    TRY(sheet_require_values(step->sheet,
+                             (Range){table->range.first, {table->range.first.row, table->range.last.column}},
+                             "to make a header of"));
     for (Address at = table->range.first; at.column <= table->range.last.column; at.column++) {
         const char *shown, *name;
         unsigned position = at.column - table->range.first.column + 1, number = 2;
         TRY(sheet_text_at(&shown, ctx, step->sheet, at));
-        for (name = *shown ? shown : text_format(ctx, "Column%u", position); map_get(&taken, unicode_fold(ctx, slice_of(name)));)
+        for (name = *shown ? shown : text_format(ctx, "Column%u", position);
+             map_get(&taken, unicode_fold(ctx, slice_of(name)));)
             name = text_format(ctx, "%s%u", *shown ? shown : "Column", number++);
         TRY(map_put(ctx, &taken, unicode_fold(ctx, slice_of(name)), table));
         if (name != shown)
             TRY(cell_write(step->sheet, at, json_new_string(ctx, name)));
-        xml_build(ctx, table_columns(table), "<x:tableColumn id=\"%u\" name=\"%s\"/>", position, slice_copy(ctx, escapes_encode(ctx, slice_of(name))));
+        xml_build(ctx, table_columns(table), "<x:tableColumn id=\"%u\" name=\"%s\"/>", position,
+                  slice_copy(ctx, escapes_encode(ctx, slice_of(name))));
     }
     table->header_edited = true;
     return 0;
@@ -182,8 +207,12 @@ int xlsx_add_table(Step *step) {
     TRY(check_name(step, name, NULL));
     TRY(check_room(step, table->range, NULL));
     TRY(workbook_add_part(&part, &table->link, sheet->part, "table", "tables/table#.xml", "table",
-        xml_build(ctx, NULL, "<x:table id=\"%ld\" name=\"%s\" displayName=\"%s\" ref=\"%s\" totalsRowShown=\"0\"><x:autoFilter/><x:tableColumns count=\"%u\"/><x:tableStyleInfo name=\"TableStyleMedium2\" showFirstColumn=\"0\" showLastColumn=\"0\" showRowStripes=\"1\" showColumnStripes=\"0\"/></x:table>",
-                  id, name, name, range_text(ctx, table->range), range_width(table->range))));
+                          xml_build(ctx, NULL,
+                                    "<x:table id=\"%ld\" name=\"%s\" displayName=\"%s\" ref=\"%s\" "
+                                    "totalsRowShown=\"0\"><x:autoFilter/><x:tableColumns "
+                                    "count=\"%u\"/><x:tableStyleInfo name=\"TableStyleMedium2\" showFirstColumn=\"0\" "
+                                    "showLastColumn=\"0\" showRowStripes=\"1\" showColumnStripes=\"0\"/></x:table>",
+                                    id, name, name, range_text(ctx, table->range), range_width(table->range))));
     TRY(part_xml(&table->root, part));
     XmlNode *list = xml_ensure(ctx, sheet->grid->frame, "x:tableParts", worksheet_order);
     xml_build(ctx, list, "<x:tablePart r:id=\"%s\"/>", table->link->id);
@@ -203,8 +232,10 @@ static int take_table(Table **out, Step *step) {
 static int resize(Step *step, Table *table) {
     Range old = table->range, range;
     TRY(step_range(&range, step, "range"));
-    if (!address_equal(range.first, old.first) || range_height(range) < 2 || (table_has_totals(table) && range.last.row != old.last.row))
-        return INVALID(step, "Keep its first cell and one row of data. Turn its totals off before changing its height.", "the table in %s cannot become %s", range_text(step->ctx, old), range_text(step->ctx, range));
+    if (!address_equal(range.first, old.first) || range_height(range) < 2 ||
+        (table_has_totals(table) && range.last.row != old.last.row))
+        return INVALID(step, "Keep its first cell and one row of data. Turn its totals off before changing its height.",
+                       "the table in %s cannot become %s", range_text(step->ctx, old), range_text(step->ctx, range));
     TRY(check_room(step, range, table));
     for (uint32_t column = old.last.column; column > range.last.column; column--)
         TRY(table_delete_column(table, table_column_at(table, column)));

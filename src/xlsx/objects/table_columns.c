@@ -8,9 +8,9 @@ enum { LONGEST_COLUMN_NAME = 255 };
 
 typedef struct TableChange {
     const Table *table;
-    const char *name;        /* Its new name. */
-    Map columns;             /* From a folded old name to the new one. */
-    const XmlNode *deleted;  /* A column that goes. */
+    const char *name;       /* Its new name. */
+    Map columns;            /* From a folded old name to the new one. */
+    const XmlNode *deleted; /* A column that goes. */
     bool goes, breaks;
 } TableChange;
 
@@ -50,21 +50,26 @@ static bool lose_column(Rewrite *rewrite, TableReference *reference) {
     const TableChange *job = rewrite->payload;
     Slice gone = slice_of(table_column_name(rewrite->scratch, job->deleted));
     bool is_first = unicode_equal_caseless(column_name_unescape(rewrite->scratch, reference->first), gone);
-    bool is_last = reference->last.size ? unicode_equal_caseless(column_name_unescape(rewrite->scratch, reference->last), gone) : is_first;
+    bool is_last = reference->last.size
+                       ? unicode_equal_caseless(column_name_unescape(rewrite->scratch, reference->last), gone)
+                       : is_first;
     const XmlNode *heir = is_first ? xml_next(job->deleted, NULL) : xml_previous(job->deleted, NULL);
     rewrite->is_outdated |= is_first || reference->last.size;
     if (is_first != is_last)
-        *(is_first ? &reference->first : &reference->last) = column_name_escape(rewrite->scratch, slice_of(xml_get(heir, "name")));
+        *(is_first ? &reference->first : &reference->last) =
+            column_name_escape(rewrite->scratch, slice_of(xml_get(heir, "name")));
     return !is_first || !is_last;
 }
 
 static bool change_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     const TableChange *job = rewrite->payload;
     TableReference reference;
-    if ((token->kind != TOKEN_TABLE && token->kind != TOKEN_NAME) || token->book.size || !table_reference_parse(&reference, token->body))
+    if ((token->kind != TOKEN_TABLE && token->kind != TOKEN_NAME) || token->book.size ||
+        !table_reference_parse(&reference, token->body))
         return false;
     if (reference.table.size ? !unicode_equal_caseless(reference.table, slice_of(table_name(job->table)))
-        : rewrite->table != job->table && (rewrite->home != job->table->sheet || !range_contains(job->table->range, rewrite->cell)))
+                             : rewrite->table != job->table && (rewrite->home != job->table->sheet ||
+                                                                !range_contains(job->table->range, rewrite->cell)))
         return false;
     if (job->goes)
         return write_as_range(rewrite, out, &reference);
@@ -74,8 +79,10 @@ static bool change_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     }
     Slice *ends[] = {&reference.first, &reference.last};
     for (size_t index = 0; index < COUNT(ends); index++) {
-        const char *name = map_get(&job->columns, unicode_fold(rewrite->scratch, column_name_unescape(rewrite->scratch, *ends[index])));
-        *ends[index] = name ? escapes_encode(rewrite->scratch, column_name_escape(rewrite->scratch, slice_of(name))) : *ends[index];
+        const char *name = map_get(
+            &job->columns, unicode_fold(rewrite->scratch, column_name_unescape(rewrite->scratch, *ends[index])));
+        *ends[index] = name ? escapes_encode(rewrite->scratch, column_name_escape(rewrite->scratch, slice_of(name)))
+                            : *ends[index];
     }
     reference.table = job->name ? slice_of(job->name) : reference.table;
     token->kind == TOKEN_NAME ? buffer_append(out, reference.table) : table_reference_add(out, &reference);
@@ -95,7 +102,8 @@ static int repoint_pivots(const Table *table, const char *name) {
             continue;
         xml_set(book->ctx, *source, "name", name);
         xml_set(book->ctx, *source, "sheet", name ? NULL : table->sheet->name);
-        xml_set(book->ctx, *source, "ref", name ? NULL : range_text(book->ctx, (Range){table->range.first, table_body(table).last}));
+        xml_set(book->ctx, *source, "ref",
+                name ? NULL : range_text(book->ctx, (Range){table->range.first, table_body(table).last}));
     }
     return 0;
 }
@@ -103,7 +111,8 @@ static int repoint_pivots(const Table *table, const char *name) {
 int table_rename(Table *table, const char *name, Sheet *only) {
     Workbook *book = table->sheet->book;
     TableChange job = {.table = table, .name = name};
-    TRY(only ? sheet_rewrite(&(Rewrite){.book = book, .replace = change_token, .payload = &job}, only) : apply_change(&job));
+    TRY(only ? sheet_rewrite(&(Rewrite){.book = book, .replace = change_token, .payload = &job}, only)
+             : apply_change(&job));
     TRY(only ? 0 : repoint_pivots(table, name));
     TRY(workbook_name_is_outdated(book, book->ctx, table_name(table)) ? workbook_outdate_name(book, name) : 0);
     xml_set(book->ctx, table->root, "name", name);
@@ -129,13 +138,16 @@ int table_delete(Table *table, bool breaks) {
 }
 
 static void recount_columns(Table *table) {
-    xml_set_integer(table->sheet->book->ctx, table_columns(table), "count", (int64_t)xml_count(table_columns(table), NULL));
+    xml_set_integer(table->sheet->book->ctx, table_columns(table), "count",
+                    (int64_t)xml_count(table_columns(table), NULL));
 }
 
 static int refuse_if_queried(const Table *table) {
     if (!text_equal(xml_get(table->root, "tableType"), "queryTable"))
         return 0;
-    return FAIL(table->sheet->book->ctx, QUIRE_INVALID_ARGUMENT, "Work beside it, or make it a plain range with delete_table.", "the columns of the table %s come from a query", table_name(table));
+    return FAIL(table->sheet->book->ctx, QUIRE_INVALID_ARGUMENT,
+                "Work beside it, or make it a plain range with delete_table.",
+                "the columns of the table %s come from a query", table_name(table));
 }
 
 int table_delete_column(Table *table, XmlNode *column) {
@@ -173,7 +185,9 @@ int table_fill_calculated(Table *table, Range rows) {
     EACH_CHILD (column, table_columns(table)) {
         const char *formula = xml_text(xml_child(column, "x:calculatedColumnFormula"));
         BUFFER(moved, ctx);
-        for (at.row = rows.first.row; *formula && at.column >= rows.first.column && at.column <= rows.last.column && at.row <= rows.last.row; at.row++) {
+        for (at.row = rows.first.row;
+             *formula && at.column >= rows.first.column && at.column <= rows.last.column && at.row <= rows.last.row;
+             at.row++) {
             moved.size = 0;
             formula_add_moved(&moved, escapes_decode(ctx, slice_of(formula)), at.row - table_body(table).first.row, 0);
             TRY(cell_write_formula(table->sheet, at, buffer_text(&moved)));
@@ -198,8 +212,11 @@ static int read_header(const char **name, Table *table, Address at, const XmlNod
     Cell *cell;
     TRY(grid_find_cell(&cell, table->sheet->grid, at));
     if (cell && cell->formula && !cell->value.data)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Write text.", "%s is a header of the table %s, which cannot be a formula", place_text(ctx, table->sheet->name, range_of(at)), table_name(table));
-    bool is_text = cell && !cell->formula && cell->value.size && (cell->type == CELL_SHARED || cell->type == CELL_INLINE);
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Write text.",
+                    "%s is a header of the table %s, which cannot be a formula",
+                    place_text(ctx, table->sheet->name, range_of(at)), table_name(table));
+    bool is_text =
+        cell && !cell->formula && cell->value.size && (cell->type == CELL_SHARED || cell->type == CELL_INLINE);
     Slice text = {0};
     TRY(is_text ? cell_text(&text, ctx, table->sheet->book, cell) : sheet_text_at(name, ctx, table->sheet, at));
     *name = is_text ? slice_copy(ctx, text) : *name;
@@ -219,7 +236,9 @@ static int sync_header(Table *table) {
         const char *name = "", *old = table_column_name(ctx, column);
         TRY(read_header(&name, table, at, column));
         if (map_get(&taken, unicode_fold(ctx, slice_of(name))) || utf16_length(slice_of(name)) > LONGEST_COLUMN_NAME)
-            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give each column a name of its own, of at most 255 characters.", "the table %s cannot have the header \"%s\" in %s", table_name(table), text_brief(ctx, name, 80), address_text(ctx, at));
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give each column a name of its own, of at most 255 characters.",
+                        "the table %s cannot have the header \"%s\" in %s", table_name(table),
+                        text_brief(ctx, name, 80), address_text(ctx, at));
         TRY(map_put(ctx, &taken, unicode_fold(ctx, slice_of(name)), column));
         TRY(LIST_ADD(ctx, &names, name));
         if (!text_equal(name, old))

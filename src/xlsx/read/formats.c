@@ -16,13 +16,16 @@ static const XmlNode *entry_at(const Workbook *book, const char *list, int64_t i
 }
 
 static const char *color_text(Context *ctx, const XmlNode *color) {
-    static const char *const names[] = {"background1", "text1", "background2", "text2", "accent1", "accent2", "accent3", "accent4", "accent5", "accent6", "hyperlink"};
+    static const char *const names[] = {"background1", "text1",   "background2", "text2",   "accent1",  "accent2",
+                                        "accent3",     "accent4", "accent5",     "accent6", "hyperlink"};
     const char *rgb = xml_get(color, "rgb"), *indexed = xml_get(color, "indexed");
     int64_t theme = xml_integer(color, "theme", -1);
     long tint = lround(fmax(fmin(xml_number(color, "tint", 0), 1), -1) * 100);
     if (theme >= 0 && theme < (int64_t)COUNT(names))
         return tint ? text_format(ctx, "%s%+ld", names[theme], tint) : names[theme];
-    return rgb ? text_format(ctx, "#%s", rgb + (strlen(rgb) == 8 ? 2 : 0)) : indexed ? text_format(ctx, "indexed %s", indexed) : NULL;
+    return rgb       ? text_format(ctx, "#%s", rgb + (strlen(rgb) == 8 ? 2 : 0))
+           : indexed ? text_format(ctx, "indexed %s", indexed)
+                     : NULL;
 }
 
 static const char *if_other(const char *text, const char *usual) {
@@ -31,25 +34,40 @@ static const char *if_other(const char *text, const char *usual) {
 
 /* In format_cells's own words, and only what differs from the default. */
 static int describe_style(Json *out, Context *ctx, Workbook *book, uint32_t index) {
-    static const char *const flags[][2] = {{"bold", "x:b"}, {"italic", "x:i"}, {"strike", "x:strike"}, {"underline", "x:u"}};
+    static const char *const flags[][2] = {
+        {"bold", "x:b"}, {"italic", "x:i"}, {"strike", "x:strike"}, {"underline", "x:u"}};
     const NumberFormat *format;
     TRY(workbook_number_format(&format, book, index));
-    const XmlNode *style = index < book->cell_styles.count ? book->cell_styles.items[index] : NULL, *alignment = xml_child(style, "x:alignment");
-    const XmlNode *font = entry_at(book, "x:fonts", xml_integer(style, "fontId", 0)), *usual = entry_at(book, "x:fonts", 0);
+    const XmlNode *style = index < book->cell_styles.count ? book->cell_styles.items[index] : NULL,
+                  *alignment = xml_child(style, "x:alignment");
+    const XmlNode *font = entry_at(book, "x:fonts", xml_integer(style, "fontId", 0)),
+                  *usual = entry_at(book, "x:fonts", 0);
     const XmlNode *pattern = xml_child(entry_at(book, "x:fills", xml_integer(style, "fillId", 0)), "x:patternFill");
     json_add_string(ctx, out, "number_format", if_other(format->code, "General"));
     for (size_t flag = 0; flag < COUNT(flags); flag++)
-        json_add_flag(ctx, out, flags[flag][0], xml_child(font, flags[flag][1]) && !text_in(text_or(xml_get(xml_child(font, flags[flag][1]), "val"), "1"), "0 false none"));
-    json_add_string(ctx, out, "font", if_other(xml_get(xml_child(font, "x:name"), "val"), xml_get(xml_child(usual, "x:name"), "val")));
+        json_add_flag(ctx, out, flags[flag][0],
+                      xml_child(font, flags[flag][1]) &&
+                          !text_in(text_or(xml_get(xml_child(font, flags[flag][1]), "val"), "1"), "0 false none"));
+    json_add_string(ctx, out, "font",
+                    if_other(xml_get(xml_child(font, "x:name"), "val"), xml_get(xml_child(usual, "x:name"), "val")));
     if (if_other(xml_get(xml_child(font, "x:sz"), "val"), xml_get(xml_child(usual, "x:sz"), "val")))
         json_add_number(ctx, out, "size", xml_number(xml_child(font, "x:sz"), "val", 0));
-    json_add_string(ctx, out, "color", if_other(color_text(ctx, xml_child(font, "x:color")), color_text(ctx, xml_child(usual, "x:color"))));
-    json_add_string(ctx, out, "fill", text_equal(xml_get(pattern, "patternType"), "none") ? NULL : color_text(ctx, xml_child(pattern, "x:fgColor")));
+    json_add_string(
+        ctx, out, "color",
+        if_other(color_text(ctx, xml_child(font, "x:color")), color_text(ctx, xml_child(usual, "x:color"))));
+    json_add_string(
+        ctx, out, "fill",
+        text_equal(xml_get(pattern, "patternType"), "none") ? NULL : color_text(ctx, xml_child(pattern, "x:fgColor")));
     EACH_CHILD (side, entry_at(book, "x:borders", xml_integer(style, "borderId", 0)))
         if (xml_get(side, "style"))
-            json_add_string(ctx, json_get(out, "border") ? json_get(out, "border") : json_add_object(ctx, out, "border"), xml_local(side), xml_get(side, "style"));
+            json_add_string(ctx,
+                            json_get(out, "border") ? json_get(out, "border") : json_add_object(ctx, out, "border"),
+                            xml_local(side), xml_get(side, "style"));
     json_add_string(ctx, out, "align", if_other(xml_get(alignment, "horizontal"), "general"));
-    json_add_string(ctx, out, "valign", text_equal(xml_get(alignment, "vertical"), "center") ? "middle" : if_other(xml_get(alignment, "vertical"), "bottom"));
+    json_add_string(ctx, out, "valign",
+                    text_equal(xml_get(alignment, "vertical"), "center")
+                        ? "middle"
+                        : if_other(xml_get(alignment, "vertical"), "bottom"));
     json_add_flag(ctx, out, "wrap", xml_boolean(alignment, "wrapText", false));
     if (xml_integer(alignment, "indent", 0))
         json_add_integer(ctx, out, "indent", xml_integer(alignment, "indent", 0));
@@ -69,7 +87,8 @@ static int add_run(Tally *tally, uint32_t style, Range run) {
     RangeList *ranges = &tally->ranges[style];
     for (size_t index = ranges->count; index-- > 0 && index + MOST_RANGES >= ranges->count;) {
         Range *above = &ranges->items[index];
-        if (above->last.row + 1 == run.first.row && above->first.column == run.first.column && above->last.column == run.last.column) {
+        if (above->last.row + 1 == run.first.row && above->first.column == run.first.column &&
+            above->last.column == run.last.column) {
             above->last.row++;
             return 0;
         }
@@ -85,7 +104,8 @@ static int tally_row(void *payload, Row *row) {
         if (!cell->style || cell->style >= tally->styles || !range_contains(tally->range, at))
             continue;
         run = range_union(run, range_of(at));
-        if (cell + 1 < row->cells.items + row->cells.count && cell[1].style == cell->style && cell[1].column == at.column + 1 && at.column < tally->range.last.column)
+        if (cell + 1 < row->cells.items + row->cells.count && cell[1].style == cell->style &&
+            cell[1].column == at.column + 1 && at.column < tally->range.last.column)
             continue;
         TRY(add_run(tally, cell->style, run));
         run = (Range){0};
@@ -104,11 +124,23 @@ static void describe_frame(Json *out, Sheet *sheet, Range range) {
         EACH (other, &ranges)
             touches |= range_overlaps(*other, range);
         if (xml_is(node, "x:pane") && text_starts(text_or(xml_get(node, "state"), ""), "frozen"))
-            json_set(out, "freeze", json_new_string(ctx, address_text(ctx, (Address){(uint32_t)xml_integer(node, "ySplit", 0) % LAST_ROW + 1, (uint32_t)xml_integer(node, "xSplit", 0) % LAST_COLUMN + 1})));
+            json_set(
+                out, "freeze",
+                json_new_string(
+                    ctx, address_text(ctx, (Address){(uint32_t)xml_integer(node, "ySplit", 0) % LAST_ROW + 1,
+                                                     (uint32_t)xml_integer(node, "xSplit", 0) % LAST_COLUMN + 1})));
         if (!touches)
             continue;
-        Json *entry = json_add_object(ctx, json_array_at(ctx, out, first ? "columns" : text_equal(xml_local(node), "dataValidation") ? "validations" : "conditional_formats"), NULL);
-        json_add_string(ctx, entry, "range", first ? range_text(ctx, (Range){{1, (uint32_t)first}, {LAST_ROW, (uint32_t)last}}) : ranges_text(ctx, &ranges));
+        Json *entry =
+            json_add_object(ctx,
+                            json_array_at(ctx, out,
+                                          first                                           ? "columns"
+                                          : text_equal(xml_local(node), "dataValidation") ? "validations"
+                                                                                          : "conditional_formats"),
+                            NULL);
+        json_add_string(ctx, entry, "range",
+                        first ? range_text(ctx, (Range){{1, (uint32_t)first}, {LAST_ROW, (uint32_t)last}})
+                              : ranges_text(ctx, &ranges));
         if (first)
             json_add_number(ctx, entry, "width", round(xml_number(node, "width", 0) * 10) / 10);
         const XmlNode *rule = xml_get(node, "type") ? node : xml_child(node, NULL);
@@ -151,9 +183,11 @@ int workbook_read_insight(const Reading *reading, Workbook *book) {
     Range range = WHOLE_SHEET;
     Graph *graph;
     Json *content;
-    TRY(workbook_choose(&sheet, &range, book, json_string(reading->arguments, "sheet", NULL), traced ? traced : json_string(reading->arguments, "range", NULL), true));
+    TRY(workbook_choose(&sheet, &range, book, json_string(reading->arguments, "sheet", NULL),
+                        traced ? traced : json_string(reading->arguments, "range", NULL), true));
     if (!sheet || !sheet->has_cells || (traced && !range_is_cell(range)))
-        return FAIL(reading->ctx, QUIRE_INVALID_ARGUMENT, "Name a worksheet, and for trace one cell, such as Plan!B7.", "there is no such cell to describe");
+        return FAIL(reading->ctx, QUIRE_INVALID_ARGUMENT, "Name a worksheet, and for trace one cell, such as Plan!B7.",
+                    "there is no such cell to describe");
     TRY(traced ? graph_build(&graph, reading->ctx, book, true) : sheet_grid(sheet));
     TRY(traced ? audit_trace(&content, graph, sheet, range.first) : describe_formats(&content, sheet, range));
     if (reading->view->is_json)
@@ -164,7 +198,8 @@ int workbook_read_insight(const Reading *reading, Workbook *book) {
         EACH_JSON (item, cJSON_IsArray(member) ? member : NULL)
             buffer_format(text, "- %s\n", json_print(reading->ctx, item));
         if (!cJSON_IsArray(member) || !json_count(member))
-            buffer_format(text, "%s\n", cJSON_IsString(member) ? member->valuestring : json_print(reading->ctx, member));
+            buffer_format(text, "%s\n",
+                          cJSON_IsString(member) ? member->valuestring : json_print(reading->ctx, member));
         TRY(view_flush(reading->view));
     }
     return 0;

@@ -69,8 +69,8 @@ int workbook_read(const Reading *reading) {
     Range range = WHOLE_SHEET;
     View *view = reading->view;
     TRY(workbook_open(&book, reading->package));
-if (json_get(reading->arguments, "trace") || json_boolean(reading->arguments, "formats", false))
-return workbook_read_insight(reading, book);
+    if (json_get(reading->arguments, "trace") || json_boolean(reading->arguments, "formats", false))
+        return workbook_read_insight(reading, book);
     TRY(workbook_choose(&only, &range, book, json_string(reading->arguments, "sheet", NULL),
                         json_string(reading->arguments, "range", NULL), reading->kind == VIEW_CSV && !reading->find));
     if (xml_boolean(xml_child(book->root, "x:calcPr"), "fullCalcOnLoad", false))

@@ -22,11 +22,16 @@ static void add_cells(Buffer *out, const Sheet *sheet, Range range) {
 static Sheet *cells_of(Range *range, const Translation *translation, Token token) {
     Workbook *book = translation->job->book;
     Sheet *sheet = token_sheet(translation->scratch, book, translation->home, &token);
-    Slice definition = slice_of(token.kind == TOKEN_NAME ? xml_text(workbook_find_name(book, sheet, token.body)) : NULL);
+    Slice definition =
+        slice_of(token.kind == TOKEN_NAME ? xml_text(workbook_find_name(book, sheet, token.body)) : NULL);
     TableReference reference;
-    const Table *table = token.kind == TOKEN_TABLE && table_reference_parse(&reference, token.body) ? workbook_find_table(book, reference.table) : NULL;
+    const Table *table = token.kind == TOKEN_TABLE && table_reference_parse(&reference, token.body)
+                             ? workbook_find_table(book, reference.table)
+                             : NULL;
     if (table)
-        return table_reference_range(range, translation->scratch, table, &reference, translation->cell.row) ? table->sheet : NULL;
+        return table_reference_range(range, translation->scratch, table, &reference, translation->cell.row)
+                   ? table->sheet
+                   : NULL;
     if (token_next(&token, &definition))
         sheet = definition.size ? NULL : token_sheet(translation->scratch, book, sheet, &token);
     *range = area_range(token.area);
@@ -39,23 +44,27 @@ static bool translate_call(Buffer *out, const Translation *translation, bool is_
     Slice after = *rest;
     Token argument, bracket;
     Range range;
-    if (!token_next(&bracket, &after) || !token_next(&argument, &after) || !token_next(&bracket, &after) || bracket.kind != TOKEN_CLOSE)
+    if (!token_next(&bracket, &after) || !token_next(&argument, &after) || !token_next(&bracket, &after) ||
+        bracket.kind != TOKEN_CLOSE)
         return false;
     const Sheet *sheet = cells_of(&range, translation, argument);
     if (!sheet || (is_single && !translation->cell.row))
         return false;
     *rest = after;
     if (is_single) {
-        Address at = {range_height(range) > 1 ? translation->cell.row : range.first.row, range_width(range) > 1 ? translation->cell.column : range.first.column};
+        Address at = {range_height(range) > 1 ? translation->cell.row : range.first.row,
+                      range_width(range) > 1 ? translation->cell.column : range.first.column};
         range_contains(range, at) ? add_cells(out, sheet, range_of(at)) : buffer_add(out, "#VALUE!");
         return true;
     }
     uint32_t node = graph_node_at(job->graph, (uint32_t)sheet_index(sheet), range.first);
     const Spill *spill = recalculation_spill(job, node);
-    if (node == NO_NODE || !address_equal(job->graph->nodes.items[node].range.first, range.first) || (spill && spill->is_blocked))
+    if (node == NO_NODE || !address_equal(job->graph->nodes.items[node].range.first, range.first) ||
+        (spill && spill->is_blocked))
         buffer_add(out, "#REF!");
     else
-        buffer_add(out, fixed_reference(translation->scratch, sheet, spill ? spill->range : job->graph->nodes.items[node].range));
+        buffer_add(out, fixed_reference(translation->scratch, sheet,
+                                        spill ? spill->range : job->graph->nodes.items[node].range));
     return true;
 }
 
@@ -64,14 +73,21 @@ static Slice translate(const Translation *translation, Slice formula) {
     for (Token token; token_next(&token, &formula);) {
         bool is_call = token.kind == TOKEN_FUNCTION;
         Range range;
-        if (is_call && function_in(token.body, "ANCHORARRAY SINGLE") && translate_call(&out, translation, function_in(token.body, "SINGLE"), &formula))
+        if (is_call && function_in(token.body, "ANCHORARRAY SINGLE") &&
+            translate_call(&out, translation, function_in(token.body, "SINGLE"), &formula))
             continue;
         if (translation->is_probe && is_call && function_in(token.body, "ROW COLUMN") && slice_starts(formula, "()")) {
-            buffer_add_unsigned(&out, function_in(token.body, "ROW") ? translation->cell.row : translation->cell.column);
+            buffer_add_unsigned(&out,
+                                function_in(token.body, "ROW") ? translation->cell.row : translation->cell.column);
             formula = slice_from(formula, 2);
             continue;
         }
-        const Sheet *sheet = translation->is_probe && !token.prefix.size && (token.kind == TOKEN_TABLE || (token.kind == TOKEN_NAME && workbook_name_in(translation->job->book, translation->home, token.body))) ? cells_of(&range, translation, token) : NULL;
+        const Sheet *sheet = translation->is_probe && !token.prefix.size &&
+                                     (token.kind == TOKEN_TABLE ||
+                                      (token.kind == TOKEN_NAME &&
+                                       workbook_name_in(translation->job->book, translation->home, token.body)))
+                                 ? cells_of(&range, translation, token)
+                                 : NULL;
         if (translation->is_probe && token.kind == TOKEN_REFERENCE && !token.prefix.size)
             sheet_prefix_add(&out, translation->home->name, NULL);
         sheet ? add_cells(&out, sheet, range) : buffer_append(&out, token.text);
@@ -100,14 +116,18 @@ static int prepare_node(const Recalculation *job, Sheet *sheet, Sheet *probes, u
     if (!spill || !cell->formula)
         return 0;
     attributes_set(&cell->attributes, row->memory, "cm", NULL);
-    *cell->formula = spill->is_blocked ? (Formula){.text = slice_of("NA()")} : (Formula){FORMULA_ARRAY, cell->formula->text, .ref = spill->range};
+    *cell->formula = spill->is_blocked ? (Formula){.text = slice_of("NA()")}
+                                       : (Formula){FORMULA_ARRAY, cell->formula->text, .ref = spill->range};
     Address at = {(uint32_t)(spill - job->spills.items) + 1, 1};
     translation.is_probe = true;
     Slice text = translate(&translation, node->formula);
     for (; at.column <= 2; at.column++) {
         TRY(grid_edit_cell(&cell, &row, probes->grid, at));
         NEED(cell->formula = NEW(row->memory, Formula));
-        *cell->formula = (Formula){FORMULA_ARRAY, slice_of(text_format(row->memory, "%s(%.*s)", at.column == 1 ? "ROWS" : "COLUMNS", SLICE_ARGS(text))), .ref = range_of(at)};
+        *cell->formula = (Formula){
+            FORMULA_ARRAY,
+            slice_of(text_format(row->memory, "%s(%.*s)", at.column == 1 ? "ROWS" : "COLUMNS", SLICE_ARGS(text))),
+            .ref = range_of(at)};
     }
     return grid_trim(probes->grid);
 }
@@ -144,7 +164,10 @@ int recalculation_copy(int *file, const Recalculation *job, int original) {
         const Node *node = &job->graph->nodes.items[index];
         if (node->name) {
             if (needs_translation(node->formula))
-                xml_set_text(ctx, name, translate(&(Translation){job, ctx, name_scope(job->book, node->name), {0}, false}, node->formula).data);
+                xml_set_text(
+                    ctx, name,
+                    translate(&(Translation){job, ctx, name_scope(job->book, node->name), {0}, false}, node->formula)
+                        .data);
             name = xml_next(name, "x:definedName");
             continue;
         }
@@ -171,7 +194,8 @@ static int find_obstacle(void *payload, Row *row) {
     Obstacles *search = payload;
     EACH (cell, &row->cells) {
         Address address = {row->number, cell->column};
-        search->found |= cell_has_content(cell) && range_contains(search->wanted, address) && !range_contains(search->own, address);
+        search->found |=
+            cell_has_content(cell) && range_contains(search->wanted, address) && !range_contains(search->own, address);
     }
     return search->found ? STOP : 0;
 }
@@ -191,7 +215,8 @@ static int is_blocked(bool *blocked, const Recalculation *job, const Spill *spil
     EACH (array, &sheet->grid->arrays)
         search.found |= range_overlaps(*array, wanted) && !range_equal(*array, node->range);
     for (const Spill *earlier = job->spills.items; earlier < spill && !range_equal(wanted, node->range); earlier++)
-        search.found |= job->graph->nodes.items[earlier->node].sheet == node->sheet && range_overlaps(earlier->range, wanted);
+        search.found |=
+            job->graph->nodes.items[earlier->node].sheet == node->sheet && range_overlaps(earlier->range, wanted);
     TRY(grid_visit(sheet->grid, wanted.first.row, wanted.last.row, false, find_obstacle, &search));
     *blocked = search.found;
     return 0;
@@ -203,8 +228,10 @@ int recalculation_resize(bool *changed, Recalculation *job) {
         int64_t size[2];
         for (uint32_t column = 0; column < 2; column++) {
             Cell *cell;
-            TRY(recalculation_answer(&cell, job, PROBE_SHEET, (Address){(uint32_t)(spill - job->spills.items) + 1, column + 1}));
-            if (!cell || cell->type != CELL_NUMBER || !integer_parse(&size[column], cell->value) || size[column] < 1 || size[column] > LAST_ROW)
+            TRY(recalculation_answer(&cell, job, PROBE_SHEET,
+                                     (Address){(uint32_t)(spill - job->spills.items) + 1, column + 1}));
+            if (!cell || cell->type != CELL_NUMBER || !integer_parse(&size[column], cell->value) || size[column] < 1 ||
+                size[column] > LAST_ROW)
                 size[column] = 1;
         }
         Address first = spill->range.first;

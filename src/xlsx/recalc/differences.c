@@ -1,5 +1,5 @@
-/* Where LibreOffice is known to give another value than Excel, with no sign of it. Each case is found from the formula and
- * the cells that it reads, and reported. */
+/* Where LibreOffice is known to give another value than Excel, with no sign of it. Each case is found from the formula
+ * and the cells that it reads, and reported. */
 #include "base/number.h"
 #include "xlsx/formula/functions.h"
 #include "xlsx/recalc/recalc.h"
@@ -68,14 +68,17 @@ static bool number_of(double *out, const Recalculation *job, const Node *node, c
 static const char *difference_in_call(const Recalculation *job, const Node *node, Slice name, Slice rest) {
     Token argument;
     double number;
-    if (!function_in(name, "YEAR MONTH DAY WEEKDAY WEEKNUM EDATE EOMONTH DATE CHAR") || !token_next(&argument, &rest) || !token_next(&argument, &rest) ||
-        (!slice_starts(rest, ",") && !slice_starts(rest, ")")) || !number_of(&number, job, node, &argument))
+    if (!function_in(name, "YEAR MONTH DAY WEEKDAY WEEKNUM EDATE EOMONTH DATE CHAR") || !token_next(&argument, &rest) ||
+        !token_next(&argument, &rest) || (!slice_starts(rest, ",") && !slice_starts(rest, ")")) ||
+        !number_of(&number, job, node, &argument))
         return NULL;
     if (function_in(name, "DATE"))
         return number < FIRST_YEAR ? "Excel adds 1900 to a year below 1900" : NULL;
     if (function_in(name, "CHAR"))
         return number > LAST_ASCII ? "Excel takes codes past 127 from Windows-1252" : NULL;
-    return number < FIRST_TRUE_DAY && !job->book->date1904 ? "Excel counts days before March 1900, and so an empty date, one day later" : NULL;
+    return number < FIRST_TRUE_DAY && !job->book->date1904
+               ? "Excel counts days before March 1900, and so an empty date, one day later"
+               : NULL;
 }
 
 static const char *difference_in_tokens(const Recalculation *job, const Node *node, const Cell *cell) {
@@ -87,19 +90,28 @@ static const char *difference_in_tokens(const Recalculation *job, const Node *no
         const char *found = token.kind == TOKEN_FUNCTION ? difference_in_call(job, node, token.body, rest) : NULL;
         if (found)
             return found;
-        if (slice_is(token.text, "^") && token_next(&next, &after) && number_of(&exponent, job, node, &next) && exponent == 0 && number_of(&base, job, node, &previous) && base == 0)
+        if (slice_is(token.text, "^") && token_next(&next, &after) && number_of(&exponent, job, node, &next) &&
+            exponent == 0 && number_of(&base, job, node, &previous) && base == 0)
             return "Excel gives #NUM! for 0^0";
-        if (slice_is(token.text, "&") && (previous.kind == TOKEN_BOOLEAN || slice_starts(rest, "TRUE") || slice_starts(rest, "FALSE")))
+        if (slice_is(token.text, "&") &&
+            (previous.kind == TOKEN_BOOLEAN || slice_starts(rest, "TRUE") || slice_starts(rest, "FALSE")))
             return "Excel joins TRUE and FALSE as words, not as 1 and 0";
-        if (token.kind == TOKEN_STRING && (slice_is_caseless(token.text, "\"General\"") || slice_contains(token.text, "[<") || slice_contains(token.text, "[>")) && formula_calls(node->formula, "TEXT"))
+        if (token.kind == TOKEN_STRING &&
+            (slice_is_caseless(token.text, "\"General\"") || slice_contains(token.text, "[<") ||
+             slice_contains(token.text, "[>")) &&
+            formula_calls(node->formula, "TEXT"))
             return "TEXT with this format code may give other text in Excel";
     }
-    if (cell->type == CELL_STRING && (slice_contains(cell->value, "E+0") || slice_contains(cell->value, "E-0")) && slice_contains(node->formula, "&"))
+    if (cell->type == CELL_STRING && (slice_contains(cell->value, "E+0") || slice_contains(cell->value, "E-0")) &&
+        slice_contains(node->formula, "&"))
         return "Excel writes an exponent with two digits";
-    if (cell->type == CELL_NUMBER && formula_calls(node->formula, "CODE") && number_parse(&base, cell->value) && base > LAST_ASCII)
+    if (cell->type == CELL_NUMBER && formula_calls(node->formula, "CODE") && number_parse(&base, cell->value) &&
+        base > LAST_ASCII)
         return "Excel takes codes past 127 from Windows-1252";
     if (cell->type == CELL_ERROR && (slice_is(cell->value, "#VALUE!") || slice_is(cell->value, "#N/A")) &&
-        formula_calls(node->formula, slice_is(cell->value, "#N/A") ? "FILTER IRR XIRR RATE" : "SQRT LN LOG LOG10 VLOOKUP HLOOKUP OFFSET INDEX IRR XIRR RATE"))
+        formula_calls(node->formula, slice_is(cell->value, "#N/A")
+                                         ? "FILTER IRR XIRR RATE"
+                                         : "SQRT LN LOG LOG10 VLOOKUP HLOOKUP OFFSET INDEX IRR XIRR RATE"))
         return "Excel may show this error as #NUM!, #REF! or #CALC!";
     return NULL;
 }
@@ -119,8 +131,10 @@ static int find_difference(const char **out, Oddities *all, const Node *node) {
     Grid *grid = job->book->sheets.items[node->sheet]->grid;
     Cell *cell;
     bool odd = false;
-    if (slice_contains(node->formula, "&") || slice_contains(node->formula, "=1") || slice_contains(node->formula, "=0") ||
-        formula_calls(node->formula, "SUM COUNT AVERAGE MIN MAX MEDIAN PRODUCT SUMIF SUMIFS COUNTIF COUNTIFS SUBTOTAL ISNUMBER VLOOKUP HLOOKUP XLOOKUP CONCAT CONCATENATE TEXTJOIN"))
+    if (slice_contains(node->formula, "&") || slice_contains(node->formula, "=1") ||
+        slice_contains(node->formula, "=0") ||
+        formula_calls(node->formula, "SUM COUNT AVERAGE MIN MAX MEDIAN PRODUCT SUMIF SUMIFS COUNTIF COUNTIFS SUBTOTAL "
+                                     "ISNUMBER VLOOKUP HLOOKUP XLOOKUP CONCAT CONCATENATE TEXTJOIN"))
         TRY(reads_oddity(&odd, all, node, true));
     *out = odd ? "it reads TRUE or FALSE from a cell, which the engine takes for 1 or 0 and Excel does not" : NULL;
     if (!odd && formula_calls(node->formula, "COUNTIF COUNTIFS SUMIF SUMIFS AVERAGEIF AVERAGEIFS"))
@@ -145,8 +159,11 @@ int recalculation_report_differences(const Recalculation *job) {
         TRY(node->name || node->is_marked ? 0 : find_difference(&reason, all, node));
         if (!reason)
             continue;
-        json_add_string(job->book->ctx, recalculation_report(job, "may_differ", node->sheet, node->range.first), "reason", reason);
-        context_warn(job->ctx, "may_differ", "Excel may calculate the cells under may_differ, and what depends on them, otherwise than the engine did.");
+        json_add_string(job->book->ctx, recalculation_report(job, "may_differ", node->sheet, node->range.first),
+                        "reason", reason);
+        context_warn(
+            job->ctx, "may_differ",
+            "Excel may calculate the cells under may_differ, and what depends on them, otherwise than the engine did.");
     }
     return 0;
 }

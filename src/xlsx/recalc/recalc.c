@@ -67,7 +67,9 @@ static int report_value(Workbook *book, Json *entry, const char *key, const Cell
         return 0;
     BUFFER(text, ctx);
     TRY(value_of_cell(&value, ctx, book, cell));
-    value_add_json(&text, (Value){value.kind == VALUE_ERROR || value.kind == VALUE_DATE ? VALUE_TEXT : value.kind, value.text}, (Slice){0});
+    value_add_json(&text,
+                   (Value){value.kind == VALUE_ERROR || value.kind == VALUE_DATE ? VALUE_TEXT : value.kind, value.text},
+                   (Slice){0});
     json_add(entry, key, json_new_raw(ctx, buffer_keep(&text, ctx)));
     return 0;
 }
@@ -82,13 +84,16 @@ static bool agrees(const Cell *stored, CellType type, Slice value) {
     return slice_equal(stored->value, value);
 }
 
-static int take_answer(CellType *type, Slice *value, Context *scratch, const Recalculation *job, uint32_t index, Address address) {
+static int take_answer(CellType *type, Slice *value, Context *scratch, const Recalculation *job, uint32_t index,
+                       Address address) {
     const Node *node = &job->graph->nodes.items[index];
     const Spill *spill = recalculation_spill(job, index);
     Cell *answer;
     double number;
     TRY(recalculation_answer(&answer, job, job->book->sheets.items[node->sheet]->name, address));
-    *type = !answer ? CELL_NUMBER : answer->type == CELL_SHARED || answer->type == CELL_INLINE ? CELL_STRING : answer->type;
+    *type = !answer                                                      ? CELL_NUMBER
+            : answer->type == CELL_SHARED || answer->type == CELL_INLINE ? CELL_STRING
+                                                                         : answer->type;
     *value = answer ? answer->value : (Slice){0};
     if (spill && spill->is_blocked) {
         *type = CELL_ERROR;
@@ -118,7 +123,8 @@ static int graft_cell(Graft *graft, uint32_t index, Address address) {
     TRY(grid_find_cell(&cell, sheet->grid, address));
     if (value.data ? !cell || !agrees(cell, type, value) : cell && cell->value.data) {
         TRY(grid_edit_cell(&cell, &row, sheet->grid, address));
-        Json *entry = cell->value.data || graft->after_edit ? recalculation_report(job, "values", node->sheet, address) : NULL;
+        Json *entry =
+            cell->value.data || graft->after_edit ? recalculation_report(job, "values", node->sheet, address) : NULL;
         if (cell->value.data) {
             TRY(report_value(job->book, entry, "old", cell));
             TRY(LIST_ADD(job->ctx, &graft->moved, (Edge){.sheet = node->sheet, .range = range_of(address)}));
@@ -128,7 +134,9 @@ static int graft_cell(Graft *graft, uint32_t index, Address address) {
         TRY(report_value(job->book, entry, "value", cell));
         TRY(sheet_mark_edited(sheet, range_of(address)));
     }
-    return type == CELL_ERROR ? report_value(job->book, recalculation_report(job, "errors", node->sheet, address), "value", cell) : 0;
+    return type == CELL_ERROR
+               ? report_value(job->book, recalculation_report(job, "errors", node->sheet, address), "value", cell)
+               : 0;
 }
 
 static int graft_node(Graft *graft, uint32_t index) {
@@ -143,7 +151,8 @@ static int graft_node(Graft *graft, uint32_t index) {
         TRY(grid_edit_cell(&cell, &row, sheet->grid, range.first));
         NEED(cell->formula);
         cell->formula->ref = range;
-        TRY(LIST_ADD(graft->job->ctx, &graft->moved, (Edge){.sheet = node->sheet, .range = range_union(range, node->range)}));
+        TRY(LIST_ADD(graft->job->ctx, &graft->moved,
+                     (Edge){.sheet = node->sheet, .range = range_union(range, node->range)}));
     }
     for (Address at = range.first; at.row <= range.last.row; at.row++) {
         for (at.column = range.first.column; at.column <= range.last.column; at.column++)
@@ -185,8 +194,12 @@ static int graft_all(Graft *graft) {
         TRY(node->is_marked ? LIST_ADD(job->ctx, &unresolved, index) : graft_node(graft, index));
         Json *entry = node->is_marked ? recalculation_report(job, "unresolved", node->sheet, node->range.first) : NULL;
         if (entry)
-            json_add_string(ctx, entry, "reason", node->cause == index ? text_copy(ctx, job->reasons[index])
-                : text_format(ctx, "it %s on %s: %s", node->reads_anything ? "may depend" : "depends", graph_node_place(ctx, job->graph, node->cause), job->reasons[node->cause]));
+            json_add_string(ctx, entry, "reason",
+                            node->cause == index
+                                ? text_copy(ctx, job->reasons[index])
+                                : text_format(ctx, "it %s on %s: %s", node->reads_anything ? "may depend" : "depends",
+                                              graph_node_place(ctx, job->graph, node->cause),
+                                              job->reasons[node->cause]));
     }
     TRY(recalculation_report_differences(job));
     TRY(settle_unresolved(graft, &unresolved));

@@ -19,7 +19,7 @@ typedef struct Recalculation {
     Workbook *book;
     Workbook *answers; /* The engine's copy, once calculated. */
     Graph *graph;
-    LIST(Spill) spills; /* By node. */
+    LIST(Spill) spills;   /* By node. */
     const char **reasons; /* For each node: why it cannot be calculated, if that starts with it. */
     Json *result;
 } Recalculation;

@@ -36,9 +36,11 @@ static int link_has_values(bool *has_values, Workbook *book, const Token *token)
     TRY(part_xml(&root, part));
     SCRATCH(scratch, book->ctx);
     XmlNode *name = xml_at(root, "x:externalBook/x:sheetNames/x:sheetName");
-    for (; name && !slice_is_caseless(token_sheet_name(&scratch, token->sheet), text_or(xml_get(name, "val"), "")); name = xml_next(name, NULL))
+    for (; name && !slice_is_caseless(token_sheet_name(&scratch, token->sheet), text_or(xml_get(name, "val"), ""));
+         name = xml_next(name, NULL))
         position++;
-    const XmlNode *data = xml_child_with(xml_at(root, "x:externalBook/x:sheetDataSet"), "x:sheetData", "sheetId", text_format(&scratch, "%" PRId64, position));
+    const XmlNode *data = xml_child_with(xml_at(root, "x:externalBook/x:sheetDataSet"), "x:sheetData", "sheetId",
+                                         text_format(&scratch, "%" PRId64, position));
     *has_values = name && xml_child(data, "x:row");
     return 0;
 }
@@ -52,12 +54,15 @@ static int reason_in_text(const char **reason, Recalculation *job, const Node *n
         TRY(has_values ? 0 : link_has_values(&has_values, job->book, &token));
         TRY(token.kind == TOKEN_FUNCTION ? function_find(&function, job->book, token.body) : 0);
         if (!has_values)
-            *reason = text_format(ctx, "%.*s is in another workbook, and no values of it are stored", SLICE_ARGS(token.text));
+            *reason =
+                text_format(ctx, "%.*s is in another workbook, and no values of it are stored", SLICE_ARGS(token.text));
         else if (token.kind == TOKEN_INVALID && slice_is(token.text, "|"))
             *reason = "it is a DDE link";
-        else if (token.kind == TOKEN_FUNCTION && !function && !slice_starts(token.body, "_xlfn.") && !slice_is(token.body, "TABLE"))
+        else if (token.kind == TOKEN_FUNCTION && !function && !slice_starts(token.body, "_xlfn.") &&
+                 !slice_is(token.body, "TABLE"))
             *reason = text_format(ctx, "%.*s is a macro, an add-in or a named LAMBDA", SLICE_ARGS(token.text));
-        else if (function && (text_starts(function->name, "CUBE") || text_in(function->name, "WEBSERVICE RTD STOCKHISTORY IMAGE INFO")))
+        else if (function && (text_starts(function->name, "CUBE") ||
+                              text_in(function->name, "WEBSERVICE RTD STOCKHISTORY IMAGE INFO")))
             *reason = text_format(ctx, "%s needs data from outside the workbook", function->name);
     }
     return 0;
@@ -68,7 +73,9 @@ static int reason_in_answer(const char **reason, Recalculation *job, uint32_t in
     const Spill *spill = recalculation_spill(job, index);
     if (node->name) {
         const Sheet *scope = name_scope(job->book, node->name);
-        const XmlNode *twin = workbook_find_name(job->answers, scope ? workbook_find_sheet(job->answers, slice_of(scope->name)) : NULL, slice_of(xml_get(node->name, "name")));
+        const XmlNode *twin =
+            workbook_find_name(job->answers, scope ? workbook_find_sheet(job->answers, slice_of(scope->name)) : NULL,
+                               slice_of(xml_get(node->name, "name")));
         *reason = unknown_function(job->ctx, slice_of(xml_text(twin)));
         return 0;
     }
@@ -76,9 +83,11 @@ static int reason_in_answer(const char **reason, Recalculation *job, uint32_t in
     double number;
     TRY(recalculation_answer(&answer, job, job->book->sheets.items[node->sheet]->name, node->range.first));
     *reason = answer && answer->formula ? unknown_function(job->ctx, answer->formula->text) : NULL;
-    if (!*reason && (!answer || !answer->value.data || (answer->type == CELL_NUMBER && !number_parse(&number, answer->value))))
+    if (!*reason &&
+        (!answer || !answer->value.data || (answer->type == CELL_NUMBER && !number_parse(&number, answer->value))))
         *reason = "the engine gave no value";
-    if (!*reason && answer->formula && slice_contains(answer->formula->text, "#NAME?") && !slice_contains(node->formula, "#NAME?"))
+    if (!*reason && answer->formula && slice_contains(answer->formula->text, "#NAME?") &&
+        !slice_contains(node->formula, "#NAME?"))
         *reason = "the engine could not read it";
     if (!*reason && spill && spill->has_changed)
         *reason = "the size of its result did not settle";
@@ -99,7 +108,8 @@ static int narrow_room(void *payload, Row *row) {
         if (!cell_has_content(cell) || !range_contains(room->free, address) || range_contains(node->range, address))
             continue;
         if (row->number > room->free.first.row)
-            TRY(graph_mark_readers(room->graph, node->sheet, (Range){room->free.first, {row->number - 1, room->free.last.column}}, node->cause));
+            TRY(graph_mark_readers(room->graph, node->sheet,
+                                   (Range){room->free.first, {row->number - 1, room->free.last.column}}, node->cause));
         room->free.last.column = cell->column - 1;
         break;
     }
@@ -112,11 +122,14 @@ static int mark_possible_spill(Recalculation *job, uint32_t index) {
     Sheet *sheet = job->book->sheets.items[node->sheet];
     Storing storing = {sheet, node->range.first, .may_wait = true};
     SCRATCH(scratch, job->ctx);
-    if (!formula_store(&storing, &scratch, job->book, node->formula.data) && !storing.may_spill && range_is_cell(node->range))
+    if (!formula_store(&storing, &scratch, job->book, node->formula.data) && !storing.may_spill &&
+        range_is_cell(node->range))
         return 0;
     Room room = {job->graph, index, {node->range.first, {LAST_ROW, LAST_COLUMN}}};
     TRY(grid_visit(sheet->grid, node->range.first.row, LAST_ROW, false, narrow_room, &room));
-    return room.free.last.column < room.free.first.column ? 0 : graph_mark_readers(job->graph, node->sheet, room.free, node->cause);
+    return room.free.last.column < room.free.first.column
+               ? 0
+               : graph_mark_readers(job->graph, node->sheet, room.free, node->cause);
 }
 
 static int name_cycles(Recalculation *job) {
@@ -127,7 +140,8 @@ static int name_cycles(Recalculation *job) {
         TextList places = {0};
         EACH (node, cycle)
             TRY(LIST_ADD(ctx, &places, places.count < MOST_IN_CYCLE ? graph_node_place(ctx, job->graph, *node) : ""));
-        const char *members = text_join(ctx, &places, MOST_IN_CYCLE), *reason = text_format(ctx, "circular reference: %s", members);
+        const char *members = text_join(ctx, &places, MOST_IN_CYCLE),
+                   *reason = text_format(ctx, "circular reference: %s", members);
         json_add_string(ctx, json_array_at(ctx, job->result, "circular"), NULL, members);
         EACH (node, cycle)
             job->reasons[*node] = workbook_iterates(job->book) ? NULL : reason;
@@ -148,7 +162,8 @@ int recalculation_mark_unresolved(Recalculation *job) {
     }
     TRY(graph_spread(graph));
     for (uint32_t index = 0; index < graph->nodes.count && first == NO_NODE; index++)
-        first = graph->nodes.items[index].is_marked && !graph->nodes.items[index].name ? graph->nodes.items[index].cause : NO_NODE;
+        first = graph->nodes.items[index].is_marked && !graph->nodes.items[index].name ? graph->nodes.items[index].cause
+                                                                                       : NO_NODE;
     TRY(first == NO_NODE ? 0 : graph_mark_readers_of_anything(graph, first));
     bool *is_done = NEW_ARRAY(job->ctx, bool, job->spills.count + 1);
     NEED(is_done);

@@ -75,7 +75,8 @@ static int note_row(Grid *grid, const Row *row, uint32_t previous) {
         in_order &= cell->column > column;
         column = cell->column;
         const Formula *formula = cell->formula;
-        if (formula && formula->kind >= FORMULA_ARRAY && formula->ref.first.row && !address_equal(formula->ref.first, formula->ref.last))
+        if (formula && formula->kind >= FORMULA_ARRAY && formula->ref.first.row &&
+            !address_equal(formula->ref.first, formula->ref.last))
             TRY(LIST_ADD(grid->ctx, &grid->arrays, formula->ref));
     }
     if (!in_order)
@@ -248,7 +249,8 @@ int grid_edit_row(Row **out, Grid *grid, uint32_t number) {
 
 uint32_t grid_inherited_style(const Grid *grid, const Row *row, uint32_t column) {
     int64_t style;
-    if (row && attributes_flag(row->attributes, "customFormat") && integer_parse(&style, attributes_get(row->attributes, "s")))
+    if (row && attributes_flag(row->attributes, "customFormat") &&
+        integer_parse(&style, attributes_get(row->attributes, "s")))
         return (uint32_t)style;
     EACH_NAMED (node, xml_child(grid->frame, "x:cols"), "x:col")
         if (xml_integer(node, "min", 0) <= column && column <= xml_integer(node, "max", 0))
@@ -348,7 +350,8 @@ int grid_save(Grid *grid) {
     if (!grid->changed && !grid->frame->parent->changed)
         return 0;
     if (grid->changed)
-        xml_set(ctx, xml_child(grid->frame, "x:dimension"), "ref", grid->used.first.row ? range_text(ctx, grid->used) : "A1");
+        xml_set(ctx, xml_child(grid->frame, "x:dimension"), "ref",
+                grid->used.first.row ? range_text(ctx, grid->used) : "A1");
     /* The rows go where this mark comes out, which no XML can hold. */
     XmlNode *mark = xml_add(ctx, xml_child(grid->frame, "x:sheetData"), "#instruction");
     NEED(mark);

@@ -12,12 +12,15 @@ static bool is_torn(const Shift *shift, Range range) {
         return false;
     if (shift->kind >= SHIFT_MOVE)
         return !range_covers(shift->block, range);
-    return !shift_spans(shift, range) || (shift_place(shift, &now) && (range_height(now) != range_height(range) || range_width(now) != range_width(range)));
+    return !shift_spans(shift, range) || (shift_place(shift, &now) && (range_height(now) != range_height(range) ||
+                                                                       range_width(now) != range_width(range)));
 }
 
 static int refuse(const Shift *shift, const char *what, Range range) {
     Context *ctx = shift->sheet->book->ctx;
-    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Take in all of it, or work beside it.", "this would change part of the %s in %s, which Excel does not allow", what, place_text(ctx, shift->sheet->name, range));
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Take in all of it, or work beside it.",
+                "this would change part of the %s in %s, which Excel does not allow", what,
+                place_text(ctx, shift->sheet->name, range));
 }
 
 static int check(const Shift *shift) {
@@ -33,27 +36,32 @@ static int check(const Shift *shift) {
         TRY(cell_is_dynamic(first) ? sheet_collapse_array(sheet, array) : refuse(shift, "array formula", array));
     }
     EACH (pivot, &sheet->pivots)
-        if (is_torn(shift, (*pivot)->range) || !shift_place(shift, &(Range){(*pivot)->range.first, (*pivot)->range.last}))
+        if (is_torn(shift, (*pivot)->range) ||
+            !shift_place(shift, &(Range){(*pivot)->range.first, (*pivot)->range.last}))
             return refuse(shift, "pivot table", (*pivot)->range);
     EACH_CHILD (merge, xml_child(grid->frame, "x:mergeCells")) {
         Range range;
-        if (range_parse(&range, slice_of(xml_get(merge, "ref"))) && is_torn(shift, range) && (shift->kind == SHIFT_MOVE || !shift_spans(shift, range)))
+        if (range_parse(&range, slice_of(xml_get(merge, "ref"))) && is_torn(shift, range) &&
+            (shift->kind == SHIFT_MOVE || !shift_spans(shift, range)))
             return refuse(shift, "merged cell", range);
     }
     if (shift->kind == SHIFT_INSERT && !shift->stays) {
         Range edge = shift_zone(shift), lost;
-        *along(&edge.first, shift->sideways) += line_of(edge.last, shift->sideways) - line_of(shift->block.last, shift->sideways);
+        *along(&edge.first, shift->sideways) +=
+            line_of(edge.last, shift->sideways) - line_of(shift->block.last, shift->sideways);
         lost = (Range){0};
         if (range_overlaps(edge, grid->used))
             TRY(sheet_content(&lost, sheet, edge));
         if (lost.first.row)
-            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Clear those cells, or insert fewer.", "this would push %s off the sheet", range_text(ctx, lost));
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Clear those cells, or insert fewer.",
+                        "this would push %s off the sheet", range_text(ctx, lost));
     }
     return shift_check_tables(shift);
 }
 
 static uint32_t new_row_number(const void *payload, uint32_t number) {
-    Range row = {{number, ((const Shift *)payload)->block.first.column}, {number, ((const Shift *)payload)->block.first.column}};
+    Range row = {{number, ((const Shift *)payload)->block.first.column},
+                 {number, ((const Shift *)payload)->block.first.column}};
     return shift_place(payload, &row) ? row.first.row : 0;
 }
 
@@ -76,7 +84,8 @@ static int move_block(const Shift *shift) {
     SCRATCH(memory, shift->sheet->book->ctx);
     Clip clip;
     bool is_move = shift->kind == SHIFT_MOVE;
-    int64_t rows = (int64_t)shift->to.row - shift->block.first.row, columns = is_move ? (int64_t)shift->to.column - shift->block.first.column : 0;
+    int64_t rows = (int64_t)shift->to.row - shift->block.first.row,
+            columns = is_move ? (int64_t)shift->to.column - shift->block.first.column : 0;
     TRY(clip_take(&clip, &memory, shift->sheet, shift_zone(shift)));
     TRY(sheet_erase(shift->sheet, clip.range));
     if (is_move)
@@ -87,7 +96,8 @@ static int move_block(const Shift *shift) {
             if (is_move && cell->formula && cell->formula->ref.first.row)
                 cell->formula->ref = range_moved(cell->formula->ref, rows, columns);
         if (number)
-            TRY(clip_put_row(&clip, row, is_move ? shift->to_sheet : shift->sheet, (int64_t)number - row->number, columns, PASTE_MOVED));
+            TRY(clip_put_row(&clip, row, is_move ? shift->to_sheet : shift->sheet, (int64_t)number - row->number,
+                             columns, PASTE_MOVED));
     }
     return 0;
 }
@@ -112,7 +122,8 @@ static int move_cells(Shift *shift) {
 static int move_records(const Shift *shift) {
     Sheet *sheet = shift->sheet;
     Context *ctx = sheet->book->ctx;
-    RangeList arrays = {sheet->grid->arrays.items, sheet->grid->arrays.count, 0}, edited = {sheet->edited.items, sheet->edited.count, 0};
+    RangeList arrays = {sheet->grid->arrays.items, sheet->grid->arrays.count, 0},
+              edited = {sheet->edited.items, sheet->edited.count, 0};
     memset(&sheet->grid->arrays, 0, sizeof sheet->grid->arrays);
     EACH (array, &arrays) {
         Sheet *to = sheet;
@@ -169,7 +180,7 @@ int shift_apply(Shift *shift) {
         TRY(sheet_unshare(sheet, shift_zone(shift)));
     sheet->book->layout_changed = sheet->book->formulas_changed = true;
     sheet->book->shifts++;
-TRY(shift_frame(shift));
+    TRY(shift_frame(shift));
     TRY(shift_tables(shift));
     TRY(shift_references(shift));
     TRY(shift_objects(shift));
@@ -189,7 +200,8 @@ static int format_new_columns(void *payload, Row *row) {
     const Formatting *job = payload;
     const Cell *model = row_find(row, job->model);
     uint32_t style = model ? model->style : 0;
-    for (Address at = {row->number, job->shift->block.first.column}; style && at.column <= job->shift->block.last.column; at.column++) {
+    for (Address at = {row->number, job->shift->block.first.column};
+         style && at.column <= job->shift->block.last.column; at.column++) {
         Cell *cell;
         TRY(grid_edit_cell(&cell, &row, job->shift->sheet->grid, at));
         cell->style = style;
@@ -224,7 +236,8 @@ int shift_copy_formats(const Shift *shift, uint32_t model) {
     if (shift->sideways) {
         if (is_whole)
             TRY(columns_copy(sheet, model, block.first.column, block.last.column));
-        return grid_visit(sheet->grid, block.first.row, block.last.row, false, format_new_columns, &(Formatting){shift, model});
+        return grid_visit(sheet->grid, block.first.row, block.last.row, false, format_new_columns,
+                          &(Formatting){shift, model});
     }
     SCRATCH(memory, sheet->book->ctx);
     Clip clip = {0};

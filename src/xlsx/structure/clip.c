@@ -50,7 +50,9 @@ static int adjust_formula(Sheet *sheet, Row *row, Cell *cell, int64_t rows, int6
     sheet->book->formulas_changed = true;
     if (formula->kind != FORMULA_ARRAY)
         return 0;
-    formula->ref = cell_is_dynamic(cell) || !formula->ref.first.row ? range_of(address) : range_common(range_moved(formula->ref, rows, columns), WHOLE_SHEET);
+    formula->ref = cell_is_dynamic(cell) || !formula->ref.first.row
+                       ? range_of(address)
+                       : range_common(range_moved(formula->ref, rows, columns), WHOLE_SHEET);
     return range_is_cell(formula->ref) ? 0 : LIST_ADD(sheet->book->ctx, &sheet->grid->arrays, formula->ref);
 }
 
@@ -62,7 +64,8 @@ int clip_put_row(const Clip *clip, const Row *source, Sheet *sheet, int64_t rows
         if (address.row > LAST_ROW || address.column > LAST_COLUMN)
             continue;
         TRY(grid_edit_cell(&cell, &row, sheet->grid, address));
-        uint32_t style = paste == PASTE_FORMULAS || (paste == PASTE_VALUES && cell->style) ? cell->style : original->style;
+        uint32_t style =
+            paste == PASTE_FORMULAS || (paste == PASTE_VALUES && cell->style) ? cell->style : original->style;
         if (paste != PASTE_FORMATS)
             TRY(cell_copy(cell, row->memory, original));
         cell->column = address.column;
@@ -84,7 +87,8 @@ static void drop_array_values(Clip *clip, const Grid *grid) {
     EACH (array, &grid->arrays)
         EACH (row, &clip->rows)
             EACH (cell, &row->cells)
-                if (range_contains(clip->range, array->first) && range_contains(*array, (Address){row->number, cell->column}))
+                if (range_contains(clip->range, array->first) &&
+                    range_contains(*array, (Address){row->number, cell->column}))
                     cell_drop_value(cell, clip->ctx);
 }
 
@@ -102,6 +106,7 @@ int sheet_copy_range(Sheet *from, Range range, Sheet *to, Range target, Paste pa
     for (uint32_t top = target.first.row; top <= target.last.row; top += range_height(range))
         EACH (row, &clip.rows)
             for (uint32_t left = target.first.column; left <= target.last.column; left += range_width(range))
-                TRY(clip_put_row(&clip, row, to, (int64_t)top - range.first.row, (int64_t)left - range.first.column, paste));
+                TRY(clip_put_row(&clip, row, to, (int64_t)top - range.first.row, (int64_t)left - range.first.column,
+                                 paste));
     return 0;
 }

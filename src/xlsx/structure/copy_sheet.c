@@ -16,7 +16,8 @@ static const char *name_pattern(Context *ctx, const char *name) {
 static void replace_ids(Context *ctx, XmlNode *root, const Map *ids) {
     EACH_BELOW (node, root, NULL)
         for (XmlAttribute *attribute = node->attributes; attribute; attribute = attribute->next)
-            if ((text_starts(attribute->name, "r:") || text_equal(attribute->name, "o:relid")) && map_get(ids, attribute->value))
+            if ((text_starts(attribute->name, "r:") || text_equal(attribute->name, "o:relid")) &&
+                map_get(ids, attribute->value))
                 xml_set(ctx, node, attribute->name, map_get(ids, attribute->value));
 }
 
@@ -77,11 +78,12 @@ static int rename_tables(Sheet *copy) {
 static int copy_names(Rewrite *rewrite, Sheet *original, Sheet *copy) {
     Workbook *book = copy->book;
     rewrite->scratch = book->ctx;
-    EACH_NAME (name, book) {
+    EACH_NAME(name, book) {
         const Sheet *scope = name_scope(book, name);
         const char *label = text_or(xml_get(name, "name"), "");
         Slice text = rewrite_formula(rewrite, slice_of(xml_text(name)));
-        if (scope == original || (!scope && text.data != xml_text(name) && !workbook_name_in(book, original, slice_of(label))))
+        if (scope == original ||
+            (!scope && text.data != xml_text(name) && !workbook_name_in(book, original, slice_of(label))))
             xml_set(book->ctx, workbook_set_name(book, copy, label, text.data), "hidden", xml_get(name, "hidden"));
     }
     return 0;
@@ -112,7 +114,8 @@ int xlsx_copy_sheet(Step *step) {
     Relationship *link;
     TRY(part_relationship(&link, book->package->main, xml_get(original->node, "r:id")));
     if (!link || !original->part)
-        return FAIL(step->ctx, QUIRE_CORRUPT, "Open and save the file in Excel to repair it.", "the sheet \"%s\" has no part", original->name);
+        return FAIL(step->ctx, QUIRE_CORRUPT, "Open and save the file in Excel to repair it.",
+                    "the sheet \"%s\" has no part", original->name);
     /* The copy must not keep values that this edit has outdated in the original. */
     TRY(sheet_require_values(original, (Range){0}, ""));
     TRY(workbook_load_tables(book));
@@ -122,7 +125,8 @@ int xlsx_copy_sheet(Step *step) {
     Map ids = {0};
     BUFFER(bytes, step->ctx);
     TRY(part_read(&bytes, original->part));
-    TRY(package_add(&part, book->package, name_pattern(step->ctx, original->part->name), part_content_type(original->part)));
+    TRY(package_add(&part, book->package, name_pattern(step->ctx, original->part->name),
+                    part_content_type(original->part)));
     TRY(part_set_bytes(part, buffer_slice(&bytes)));
     TRY(copy_relationships(&ids, original->part, part, 0));
     TRY(part_link(&link, book->package->main, text_or(xml_get(link->node, "Type"), link->kind), part));

@@ -31,19 +31,25 @@ static double later_date(Context *ctx, double before, double last, uint32_t step
     Moment one, other;
     double serial = last + (last - before) * steps;
     bool at_end = ends_month(before, date1904) && ends_month(last, date1904);
-    if (!date_from_serial(&one, before, date1904, 1) || !date_from_serial(&other, last, date1904, 1) || (one.day != other.day && !at_end))
+    if (!date_from_serial(&one, before, date1904, 1) || !date_from_serial(&other, last, date1904, 1) ||
+        (one.day != other.day && !at_end))
         return serial;
     int64_t month = other.year * MONTHS + other.month - 1;
     month += (month - (one.year * MONTHS + one.month - 1)) * steps;
     for (int day = at_end ? MOST_MONTH_DAYS : other.day; day > 0; day--)
-        if (date_parse_iso(&serial, slice_of(text_format(ctx, "%04" PRId64 "-%02" PRId64 "-%02d", month / MONTHS, month % MONTHS + 1, day)), date1904))
+        if (date_parse_iso(
+                &serial,
+                slice_of(text_format(ctx, "%04" PRId64 "-%02" PRId64 "-%02d", month / MONTHS, month % MONTHS + 1, day)),
+                date1904))
             break;
     return serial;
 }
 
 /* The month or quarter that many after "Mar", "March" or "Q1"; NULL for other text. */
 static const char *later_period(Context *ctx, const char *text, uint32_t steps) {
-    static const char *const cycles[] = {"Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec", "January February March April May June July August September October November December", "Q1 Q2 Q3 Q4"};
+    static const char *const cycles[] = {
+        "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec",
+        "January February March April May June July August September October November December", "Q1 Q2 Q3 Q4"};
     for (size_t index = 0; index < COUNT(cycles); index++) {
         int at = text_index(text, cycles[index]);
         Slice rest = slice_of(cycles[index]), word = {0};
@@ -83,12 +89,19 @@ static int settle_constants(Step *step, const Shift *shift, Range source) {
     EACH (row, &clip.rows) {
         EACH (cell, &row->cells) {
             Address from = {row->number, cell->column}, to = from;
-            for (uint32_t steps = 1; !cell->formula && cell->value.data && ++*along(&to, shift->sideways) <= line_of(shift->block.last, shift->sideways); steps++) {
+            for (uint32_t steps = 1; !cell->formula && cell->value.data &&
+                                     ++*along(&to, shift->sideways) <= line_of(shift->block.last, shift->sideways);
+                 steps++) {
                 Json *heading;
                 TRY(next_heading(&heading, step, from, shift->sideways, steps, is_first));
                 if (heading || !copies)
                     TRY(cell_write(step->sheet, to, heading ? heading : json_new_null(&memory)));
-                json_add_string(step->ctx, json_array_at(step->ctx, step->change, heading ? "continued" : copies ? "copied" : "left_empty"), NULL, address_text(step->ctx, to));
+                json_add_string(step->ctx,
+                                json_array_at(step->ctx, step->change,
+                                              heading  ? "continued"
+                                              : copies ? "copied"
+                                                       : "left_empty"),
+                                NULL, address_text(step->ctx, to));
             }
             is_first &= !cell_has_content(cell);
         }
@@ -101,9 +114,12 @@ int xlsx_extend(Step *step) {
     const char *letter = json_string(step->op, "column", NULL);
     bool sideways = letter;
     uint32_t line = (uint32_t)json_integer(step->op, "row", 0), count = (uint32_t)json_integer(step->op, "count", 1);
-    if (sideways == (line > 0) || (letter && !column_parse(&line, slice_of(letter))) || line + count > (sideways ? LAST_COLUMN : LAST_ROW))
-        return INVALID(step, "Give the last period's column as a letter, or its row as a number.", "exactly one of column and row is needed, with room after it");
-    Shift shift = {SHIFT_INSERT, step->sheet, lines_range(line + 1, line + count, sideways), .sideways = sideways, .grows = true, .grown = json_add_array(step->ctx, step->change, "grown")};
+    if (sideways == (line > 0) || (letter && !column_parse(&line, slice_of(letter))) ||
+        line + count > (sideways ? LAST_COLUMN : LAST_ROW))
+        return INVALID(step, "Give the last period's column as a letter, or its row as a number.",
+                       "exactly one of column and row is needed, with room after it");
+    Shift shift = {SHIFT_INSERT,         step->sheet,   lines_range(line + 1, line + count, sideways),
+                   .sideways = sideways, .grows = true, .grown = json_add_array(step->ctx, step->change, "grown")};
     Range source = lines_range(line, line, sideways);
     step_report(step, shift.block);
     TRY(shift_apply(&shift));
@@ -119,7 +135,8 @@ int xlsx_extend(Step *step) {
 static int fill_formulas_down(Sheet *sheet, Range block) {
     SCRATCH(memory, sheet->book->ctx);
     Clip clip;
-    TRY(clip_take(&clip, &memory, sheet, (Range){{block.first.row - 1, block.first.column}, {block.first.row - 1, block.last.column}}));
+    TRY(clip_take(&clip, &memory, sheet,
+                  (Range){{block.first.row - 1, block.first.column}, {block.first.row - 1, block.last.column}}));
     EACH (row, &clip.rows) {
         size_t kept = 0;
         EACH (cell, &row->cells) {
@@ -149,7 +166,8 @@ static int write_appended(Step *step, Range headed, uint32_t number) {
             }
             at.column = known ? *known : at.column;
             if (at.column > headed.last.column)
-                return INVALID(step, "Add the column first.", "a row has more cells than %s has columns", range_text(step->ctx, headed));
+                return INVALID(step, "Add the column first.", "a row has more cells than %s has columns",
+                               range_text(step->ctx, headed));
             if (!cJSON_IsNull(content))
                 TRY(cell_write(step->sheet, at, content));
             at.column++;
@@ -165,19 +183,28 @@ int xlsx_append_rows(Step *step) {
     uint32_t count = (uint32_t)json_count(json_get(step->op, "rows"));
     if (json_get(step->op, "table"))
         TRY(workbook_table(&table, step->book, json_string(step->op, "table", "")));
-    TRY(workbook_sheet_to_edit(&step->sheet, step->book, table ? table->sheet->name : json_string(step->op, "sheet", NULL)));
+    TRY(workbook_sheet_to_edit(&step->sheet, step->book,
+                               table ? table->sheet->name : json_string(step->op, "sheet", NULL)));
     TRY(workbook_load_tables(step->book));
     TRY(sheet_content(&data, step->sheet, table ? table_body(table) : WHOLE_SHEET));
     table = table ? table : sheet_table_at(step->sheet, (Address){data.last.row, data.first.column});
     /* A table with no data has one empty row, which is used first. */
     uint32_t spare = table && !data.first.row && range_height(table_body(table)) == 1;
-    data = table ? (Range){table->range.first, table_body(table).last} : (Range){{MAX(data.first.row, 1), MAX(data.first.column, 1)}, {data.last.row, LAST_COLUMN}};
-    Range block = {{data.last.row + 1, table ? data.first.column : 1}, {data.last.row + count - spare, data.last.column}}, taken = {0};
+    data = table ? (Range){table->range.first, table_body(table).last}
+                 : (Range){{MAX(data.first.row, 1), MAX(data.first.column, 1)}, {data.last.row, LAST_COLUMN}};
+    Range block = {{data.last.row + 1, table ? data.first.column : 1},
+                   {data.last.row + count - spare, data.last.column}},
+          taken = {0};
     if (block.last.row > LAST_ROW)
         return INVALID(step, "Go on in another sheet.", "a sheet has at most %d rows", LAST_ROW);
     if (count > spare && data.last.row) {
         TRY(sheet_content(&taken, step->sheet, block));
-        Shift shift = {SHIFT_INSERT, step->sheet, block, .grows = true, .stays = !taken.first.row && !(table && table_has_totals(table)), .grown = json_add_array(step->ctx, step->change, "grown")};
+        Shift shift = {SHIFT_INSERT,
+                       step->sheet,
+                       block,
+                       .grows = true,
+                       .stays = !taken.first.row && !(table && table_has_totals(table)),
+                       .grown = json_add_array(step->ctx, step->change, "grown")};
         TRY(shift_apply(&shift));
         if (data.last.row > data.first.row)
             TRY(shift_copy_formats(&shift, data.last.row));

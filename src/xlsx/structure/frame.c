@@ -15,7 +15,8 @@ static void shift_filter_columns(const Shift *shift, XmlNode *filter, Range old,
     EACH_NAMED (node, filter, "x:filterColumn") {
         Range column = old;
         int64_t offset = xml_integer(node, "colId", 0);
-        column.first.column = column.last.column = old.first.column + (uint32_t)MIN(MAX(offset, 0), range_width(old) - 1);
+        column.first.column = column.last.column =
+            old.first.column + (uint32_t)MIN(MAX(offset, 0), range_width(old) - 1);
         if (shift_place(shift, &column) && range_overlaps(column, now))
             xml_set_integer(shift->sheet->book->ctx, node, "colId", column.first.column - now.first.column);
         else
@@ -29,9 +30,11 @@ static int shift_one_place(const Shift *shift, XmlNode *node, Context *scratch) 
     bool is_rule = xml_is_any(node, CONDITIONAL_FORMATS " " VALIDATIONS), changed = false;
     EACH (each, &old) {
         Range range = *each;
-        bool survives = shift_place(shift, &range) && !(xml_is(node, "x:mergeCell") && range_is_cell(range) && !range_is_cell(*each));
+        bool survives = shift_place(shift, &range) &&
+                        !(xml_is(node, "x:mergeCell") && range_is_cell(range) && !range_is_cell(*each));
         bool is_long = line_of(range.first, shift->sideways) < line_of(range.last, shift->sideways);
-        if (shift_would_grow(shift, *each) && shift->grows && (is_rule || (is_long && xml_is(node, "x:autoFilter") && xml_is(node->parent, "x:worksheet")))) {
+        if (shift_would_grow(shift, *each) && shift->grows &&
+            (is_rule || (is_long && xml_is(node, "x:autoFilter") && xml_is(node->parent, "x:worksheet")))) {
             *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
             shift_note_growth(shift, xml_local(node), range_text(ctx, range));
         }
@@ -102,7 +105,12 @@ int shift_frame(const Shift *shift) {
     Sheet *sheet = shift->sheet;
     XmlNode *frame = sheet->grid->frame;
     SCRATCH(scratch, sheet->book->ctx);
-    PlaceList places = sheet_places(sheet, shift->kind == SHIFT_SORT ? "x:hyperlink" : "x:mergeCell x:hyperlink x:autoFilter x:sortState x:sortCondition x:protectedRange x:ignoredError x:inputCells x:cellWatch x14:sparkline x14:protectedRange x14:ignoredError " CONDITIONAL_FORMATS " " VALIDATIONS);
+    PlaceList places = sheet_places(
+        sheet, shift->kind == SHIFT_SORT
+                   ? "x:hyperlink"
+                   : "x:mergeCell x:hyperlink x:autoFilter x:sortState x:sortCondition x:protectedRange x:ignoredError "
+                     "x:inputCells x:cellWatch x14:sparkline x14:protectedRange x14:ignoredError " CONDITIONAL_FORMATS
+                     " " VALIDATIONS);
     EACH (table, &sheet->tables)
         EACH_BELOW (node, shift->kind == SHIFT_SORT ? NULL : (*table)->root, NULL)
             if (xml_is_any(node, "x:autoFilter x:sortState x:sortCondition"))

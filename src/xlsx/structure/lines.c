@@ -13,7 +13,8 @@ static int take_lines(Range *out, Step *step, const char *key, int64_t count, bo
         return INVALID(step, "Give a column's letter, from A to XFD.", "%s is not a column", key);
     first = columns ? column : first;
     if (first < 1 || first + count - 1 > end)
-        return INVALID(step, "Give at, and a count that stays on the sheet.", "%s and count must lie from 1 to %" PRId64, key, end);
+        return INVALID(step, "Give at, and a count that stays on the sheet.",
+                       "%s and count must lie from 1 to %" PRId64, key, end);
     *out = lines_range((uint32_t)first, (uint32_t)(first + count - 1), columns);
     return 0;
 }
@@ -30,7 +31,8 @@ static bool follows_header(const Shift *shift) {
 static int insert_block(Step *step, Range block, bool sideways) {
     Shift shift = {SHIFT_INSERT, step->sheet, block, .sideways = sideways};
     TRY(shift_apply(&shift));
-    const char *like = json_string(step->op, "format_from", !sideways && block.first.row > 1 && follows_header(&shift) ? "after" : "before");
+    const char *like = json_string(step->op, "format_from",
+                                   !sideways && block.first.row > 1 && follows_header(&shift) ? "after" : "before");
     uint32_t model = text_equal(like, "after") ? line_of(block.last, sideways) + 1 : line_of(block.first, sideways) - 1;
     step_report(step, block);
     return model && !text_equal(like, "none") ? shift_copy_formats(&shift, model) : 0;
@@ -75,8 +77,10 @@ int xlsx_delete_rows(Step *step) {
     EACH_JSON (item, list) {
         Range range;
         const char *text = cJSON_IsString(item) ? item->valuestring : number_text(step->ctx, item->valuedouble);
-        if (!range_parse(&range, slice_of(strchr(text, ':') ? text : text_format(step->ctx, "%s:%s", text, text))) || range_width(range) < LAST_COLUMN)
-            return INVALID(step, "Give numbers, or spans such as \"7:9\".", "\"%s\" is not a row", text_brief(step->ctx, text, 40));
+        if (!range_parse(&range, slice_of(strchr(text, ':') ? text : text_format(step->ctx, "%s:%s", text, text))) ||
+            range_width(range) < LAST_COLUMN)
+            return INVALID(step, "Give numbers, or spans such as \"7:9\".", "\"%s\" is not a row",
+                           text_brief(step->ctx, text, 40));
         TRY(LIST_ADD(step->ctx, &rows, range));
     }
     LIST_SORT(&rows, compare_rows);
@@ -105,7 +109,8 @@ int xlsx_delete_cells(Step *step) {
 /* Heights or widths, for whole rows or columns. */
 static int copy_sizes(Sheet *sheet, Range from, Range to, bool columns) {
     for (uint32_t line = line_of(to.first, columns); line <= line_of(to.last, columns); line++) {
-        uint32_t model = line_of(from.first, columns) + (line - line_of(to.first, columns)) % (columns ? range_width(from) : range_height(from));
+        uint32_t model = line_of(from.first, columns) +
+                         (line - line_of(to.first, columns)) % (columns ? range_width(from) : range_height(from));
         Row *source = NULL, *row;
         TRY(columns ? columns_copy(sheet, model, line, line) : grid_find_row(&source, sheet->grid, model));
         if (!source)
@@ -151,9 +156,11 @@ static int take_target(Sheet **sheet, Range *target, Step *step, Range range, bo
         target->last.row = target->first.row + range_height(range) - 1;
     if (!tiles || width == 1)
         target->last.column = target->first.column + range_width(range) - 1;
-    if (!range_covers(WHOLE_SHEET, *target) || range_height(*target) % range_height(range) || range_width(*target) % range_width(range) ||
-        (height == LAST_ROW && range_height(range) < LAST_ROW) || (width == LAST_COLUMN && range_width(range) < LAST_COLUMN))
-        return INVALID(step, "Give its first cell, or a range with both corners that is a multiple of the source.", "%s does not fit at %s", range_text(step->ctx, range), json_string(step->op, "to", ""));
+    if (!range_covers(WHOLE_SHEET, *target) || range_height(*target) % range_height(range) ||
+        range_width(*target) % range_width(range) || (height == LAST_ROW && range_height(range) < LAST_ROW) ||
+        (width == LAST_COLUMN && range_width(range) < LAST_COLUMN))
+        return INVALID(step, "Give its first cell, or a range with both corners that is a multiple of the source.",
+                       "%s does not fit at %s", range_text(step->ctx, range), json_string(step->op, "to", ""));
     json_add_string(step->ctx, step->change, "range", place_text(step->ctx, (*sheet)->name, *target));
     return 0;
 }
@@ -175,14 +182,19 @@ int xlsx_copy_range(Step *step) {
     TRY(take_target(&sheet, &target, step, range, true));
     TRY(sheet_copy_range(step->sheet, range, sheet, target, paste));
     bool columns = range_height(range) == LAST_ROW;
-    if (sheet == step->sheet && (paste == PASTE_ALL || paste == PASTE_FORMATS) && (columns || range_width(range) == LAST_COLUMN))
+    if (sheet == step->sheet && (paste == PASTE_ALL || paste == PASTE_FORMATS) &&
+        (columns || range_width(range) == LAST_COLUMN))
         TRY(copy_sizes(sheet, range, target, columns));
     return paste == PASTE_ALL ? comments_copy(step->sheet, range, sheet, target.first) : 0;
 }
 
 static int clear_one(Step *step, Range range, const char *what) {
     Sheet *sheet = step->sheet;
-    static const char *const places[][2] = {{"formats", "x:mergeCell"}, {"conditional_formats", CONDITIONAL_FORMATS}, {"validation", VALIDATIONS}, {"links", "x:hyperlink"}, {"sparklines", "x14:sparkline"}};
+    static const char *const places[][2] = {{"formats", "x:mergeCell"},
+                                            {"conditional_formats", CONDITIONAL_FORMATS},
+                                            {"validation", VALIDATIONS},
+                                            {"links", "x:hyperlink"},
+                                            {"sparklines", "x14:sparkline"}};
     bool all = text_equal(what, "all");
     for (size_t index = 0; index < COUNT(places); index++)
         if (all || text_equal(what, places[index][0]))

@@ -16,7 +16,8 @@ RangeList place_ranges(Context *ctx, const XmlNode *node) {
     const char *attribute = range_attribute(node);
     RangeList ranges = {0};
     Range range;
-    for (Slice rest = slice_of(attribute ? xml_get(node, attribute) : xml_text(xml_child(node, "xm:sqref"))), word; slice_split(&word, &rest, ' ');)
+    for (Slice rest = slice_of(attribute ? xml_get(node, attribute) : xml_text(xml_child(node, "xm:sqref"))), word;
+         slice_split(&word, &rest, ' ');)
         if (range_parse(&range, word) && LIST_ADD(ctx, &ranges, range))
             break;
     return ranges;
@@ -36,7 +37,8 @@ const char *ranges_text(Context *ctx, const RangeList *ranges) {
 }
 
 void list_recount(Context *ctx, XmlNode *list) {
-    while (xml_is_element(list) && xml_is_element(list->parent) && !xml_child(list, NULL) && !xml_is_any(list, "x:autoFilter x:customSheetView")) {
+    while (xml_is_element(list) && xml_is_element(list->parent) && !xml_child(list, NULL) &&
+           !xml_is_any(list, "x:autoFilter x:customSheetView")) {
         XmlNode *emptied = xml_is(list, "x14:sparklines") ? list->parent : list;
         list = emptied->parent;
         xml_remove(emptied);
@@ -77,7 +79,8 @@ void place_move_formulas(Context *ctx, XmlNode *node, Address from, Address to) 
         if (!xml_is_any(formula, "x:formula x:formula1 x:formula2 xm:f"))
             continue;
         BUFFER(text, ctx);
-        formula_add_moved(&text, slice_of(xml_text(formula)), (int64_t)to.row - from.row, (int64_t)to.column - from.column);
+        formula_add_moved(&text, slice_of(xml_text(formula)), (int64_t)to.row - from.row,
+                          (int64_t)to.column - from.column);
         xml_set_text(ctx, formula, buffer_text(&text));
     }
 }
@@ -86,10 +89,13 @@ static int add_difference(Context *ctx, RangeList *out, Range whole, Range hole)
     if (!range_overlaps(whole, hole))
         return LIST_ADD(ctx, out, whole);
     hole = range_common(whole, hole);
-    const Range pieces[] = {{whole.first, {hole.first.row - 1, whole.last.column}}, {{hole.first.row, whole.first.column}, {hole.last.row, hole.first.column - 1}},
-                            {{hole.first.row, hole.last.column + 1}, {hole.last.row, whole.last.column}}, {{hole.last.row + 1, whole.first.column}, whole.last}};
+    const Range pieces[] = {{whole.first, {hole.first.row - 1, whole.last.column}},
+                            {{hole.first.row, whole.first.column}, {hole.last.row, hole.first.column - 1}},
+                            {{hole.first.row, hole.last.column + 1}, {hole.last.row, whole.last.column}},
+                            {{hole.last.row + 1, whole.first.column}, whole.last}};
     for (size_t index = 0; index < COUNT(pieces); index++)
-        if (pieces[index].first.row <= pieces[index].last.row && pieces[index].first.column <= pieces[index].last.column)
+        if (pieces[index].first.row <= pieces[index].last.row &&
+            pieces[index].first.column <= pieces[index].last.column)
             TRY(LIST_ADD(ctx, out, pieces[index]));
     return 0;
 }
@@ -129,7 +135,9 @@ static int adopt_place(Sheet *from, const XmlNode *original, Sheet *to, XmlNode 
     Relationship *link;
     const XmlNode *extension = xml_ancestor(original, "x:ext");
     XmlNode *list = extension ? sheet_extension(to, text_or(xml_get(extension, "uri"), ""), original->parent->name)
-                    : xml_is(copy, "x:conditionalFormatting") ? NULL : xml_ensure(ctx, to->grid->frame, original->parent->name, worksheet_order);
+                    : xml_is(copy, "x:conditionalFormatting")
+                        ? NULL
+                        : xml_ensure(ctx, to->grid->frame, original->parent->name, worksheet_order);
     xml_set(ctx, copy, "xr:uid", NULL);
     if (!list)
         xml_place(to->grid->frame, copy, worksheet_order);
@@ -146,9 +154,11 @@ static int adopt_place(Sheet *from, const XmlNode *original, Sheet *to, XmlNode 
 
 /* Where a piece of `range` lands in each tile. One that spans the tile joins its neighbours if `joins`. */
 static int add_tiles(Context *ctx, RangeList *out, Range piece, Range range, Range target, bool joins) {
-    bool tall = joins && range_height(piece) == range_height(range), wide = joins && range_width(piece) == range_width(range);
+    bool tall = joins && range_height(piece) == range_height(range),
+         wide = joins && range_width(piece) == range_width(range);
     for (uint32_t row = target.first.row; row <= target.last.row; row += tall ? LAST_ROW : range_height(range)) {
-        for (uint32_t column = target.first.column; column <= target.last.column; column += wide ? LAST_COLUMN : range_width(range)) {
+        for (uint32_t column = target.first.column; column <= target.last.column;
+             column += wide ? LAST_COLUMN : range_width(range)) {
             Range tile = range_moved(piece, (int64_t)row - range.first.row, (int64_t)column - range.first.column);
             tile.last = (Address){tall ? target.last.row : tile.last.row, wide ? target.last.column : tile.last.column};
             TRY(LIST_ADD(ctx, out, tile));
@@ -191,7 +201,8 @@ int sheet_copy_places(Sheet *from, Range range, Sheet *to, Range target) {
     TRY(sheet_clear_places(to, names, target));
     for (size_t index = 0; index < MIN(copies.count, ranges.count); index++) {
         XmlNode *copy = copies.items[index].copy;
-        range_attribute(copy) ? xml_set(ctx, copy, range_attribute(copy), ranges.items[index]) : xml_set_text(ctx, xml_child(copy, "xm:sqref"), ranges.items[index]);
+        range_attribute(copy) ? xml_set(ctx, copy, range_attribute(copy), ranges.items[index])
+                              : xml_set_text(ctx, xml_child(copy, "xm:sqref"), ranges.items[index]);
     }
     return 0;
 }

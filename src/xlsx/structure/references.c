@@ -2,8 +2,9 @@
 #include "xlsx/structure/rewrite.h"
 
 static bool is_disturbed(const Shift *shift, const Sheet *sheet, Range range) {
-    return !shift->stays && ((sheet == shift->sheet && range_overlaps(shift_zone(shift), range)) ||
-           (shift->kind == SHIFT_MOVE && sheet == shift->to_sheet && range_overlaps(shift_target(shift), range)));
+    return !shift->stays &&
+           ((sheet == shift->sheet && range_overlaps(shift_zone(shift), range)) ||
+            (shift->kind == SHIFT_MOVE && sheet == shift->to_sheet && range_overlaps(shift_target(shift), range)));
 }
 
 /* A total grows. A running total, and a window of the last few, belong to their own row or column and do not. */
@@ -13,7 +14,7 @@ static bool should_grow(const Rewrite *rewrite, const Sheet *sheet, Area area) {
     Range range = area_range(area);
     uint32_t last = line_of(range.last, sideways);
     if (!shift->grows || sheet != shift->sheet || !shift_would_grow(shift, range) || !area.is_range ||
-(line_of(range.first, sideways) == last && !range_is_cell(range)))
+        (line_of(range.first, sideways) == last && !range_is_cell(range)))
         return false;
     bool end_is_fixed = sideways ? area.last.fixed_column : area.last.fixed_row;
     return !rewrite->cell.row || end_is_fixed || line_of(rewrite->cell, sideways) != last;
@@ -25,9 +26,15 @@ static void note_growth(const Rewrite *rewrite, Range range) {
     Range place = range_of(rewrite->cell);
     if (rewrite->cell.row)
         shift_range(rewrite->shift, &(Sheet *){rewrite->home}, &place);
-    shift_note_growth(rewrite->shift, rewrite->cell.row ? place_text(ctx, rewrite->home->name, place)
-                      : xml_is(node, "x:definedName") ? text_or(xml_get(node, "name"), "")
-                      : text_format(ctx, "%s on %s", text_starts(node->name, "c") ? "chart series" : xml_is(node->parent, "x14:sparkline") ? "sparkline" : "rule", rewrite->home->name),
+    shift_note_growth(rewrite->shift,
+                      rewrite->cell.row ? place_text(ctx, rewrite->home->name, place)
+                      : xml_is(node, "x:definedName")
+                          ? text_or(xml_get(node, "name"), "")
+                          : text_format(ctx, "%s on %s",
+                                        text_starts(node->name, "c")            ? "chart series"
+                                        : xml_is(node->parent, "x14:sparkline") ? "sparkline"
+                                                                                : "rule",
+                                        rewrite->home->name),
                       range_text(ctx, range));
 }
 
@@ -36,7 +43,8 @@ static bool is_offset(const Rewrite *rewrite, Area area) {
     const Shift *shift = rewrite->shift;
     if (!xml_is(rewrite->node, "x:definedName") || text_starts(text_or(xml_get(rewrite->node, "name"), ""), "_xlnm."))
         return false;
-    return shift->sideways ? !area.first.fixed_column && !area.last.fixed_column : !area.first.fixed_row && !area.last.fixed_row;
+    return shift->sideways ? !area.first.fixed_column && !area.last.fixed_column
+                           : !area.first.fixed_row && !area.last.fixed_row;
 }
 
 static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
@@ -49,7 +57,8 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     if (token_sheet_span(&first, &last, rewrite->scratch, rewrite->book, token))
         for (; first <= last; first++)
             rewrite->is_outdated |= is_disturbed(shift, rewrite->book->sheets.items[first], old);
-    Sheet *was = token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token), *sheet = was, *home = rewrite->home;
+    Sheet *was = token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token), *sheet = was,
+          *home = rewrite->home;
     if (!sheet || is_offset(rewrite, token->area)) {
         rewrite->is_outdated |= sheet == shift->sheet;
         return false;
@@ -59,9 +68,12 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
         *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
         note_growth(rewrite, range);
     }
-    bool moves_whole = shift->kind == SHIFT_MOVE ? was == shift->sheet && range_covers(shift->block, old) : !address_equal(old.first, range.first);
-    rewrite->is_outdated |= !survives || range_height(range) != range_height(old) || range_width(range) != range_width(old) || (!moves_whole && is_disturbed(shift, was, old));
-    if (shift->kind == SHIFT_MOVE && rewrite->cell.row && home == shift->sheet && range_contains(shift->block, rewrite->cell))
+    bool moves_whole = shift->kind == SHIFT_MOVE ? was == shift->sheet && range_covers(shift->block, old)
+                                                 : !address_equal(old.first, range.first);
+    rewrite->is_outdated |= !survives || range_height(range) != range_height(old) ||
+                            range_width(range) != range_width(old) || (!moves_whole && is_disturbed(shift, was, old));
+    if (shift->kind == SHIFT_MOVE && rewrite->cell.row && home == shift->sheet &&
+        range_contains(shift->block, rewrite->cell))
         home = shift->to_sheet;
     bool needs_prefix = token->prefix.size ? sheet != was : sheet != home;
     if (survives && !needs_prefix && range_equal(range, old))
@@ -94,7 +106,8 @@ static int shift_pivot_sources(const Shift *shift) {
             xml_set(book->ctx, *source, "ref", range_text(book->ctx, range));
             xml_set(book->ctx, *source, "sheet", sheet->name);
         }
-        if (!survives || range_height(range) != range_height(old) || range_width(range) != range_width(old) || (is_touched && range_equal(range, old)))
+        if (!survives || range_height(range) != range_height(old) || range_width(range) != range_width(old) ||
+            (is_touched && range_equal(range, old)))
             TRY(workbook_outdate_name(book, place_text(book->ctx, sheet->name, survives ? range : old)));
     }
     return 0;

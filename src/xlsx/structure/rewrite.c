@@ -36,7 +36,12 @@ static Slice moved_text(Context *scratch, Slice text, Address from, Address to) 
 static int begin_group(CellPass *pass, Formula *formula, Slice text, Range place, bool survives) {
     Group *group = NEW(pass->ctx, Group);
     NEED(group);
-    *group = (Group){formula->group, pass->rewrite->cell, place.first, slice_keep(pass->ctx, formula->text), slice_keep(pass->ctx, text), {{0}, {0}}};
+    *group = (Group){formula->group,
+                     pass->rewrite->cell,
+                     place.first,
+                     slice_keep(pass->ctx, formula->text),
+                     slice_keep(pass->ctx, text),
+                     {{0}, {0}}};
     if (survives)
         group->new_ref = formula->ref.first.row ? formula->ref : WHOLE_SHEET;
     return map_store(pass->ctx, &pass->groups, (Slice){(const char *)&group->number, sizeof group->number}, group);
@@ -59,13 +64,17 @@ static int rewrite_cell(CellPass *pass, Row *row, Cell *cell) {
     Rewrite *rewrite = pass->rewrite;
     Formula *formula = cell->formula;
     rewrite->cell = (Address){row->number, cell->column};
-    Range place = range_of(rewrite->cell), filled = formula->kind >= FORMULA_ARRAY && formula->ref.first.row ? formula->ref : place, ref = formula->ref;
+    Range place = range_of(rewrite->cell),
+          filled = formula->kind >= FORMULA_ARRAY && formula->ref.first.row ? formula->ref : place, ref = formula->ref;
     bool is_shifted = rewrite->shift && rewrite->shift->sheet == rewrite->home;
     bool survives = !is_shifted || shift_range(rewrite->shift, &(Sheet *){rewrite->home}, &place);
-    const Group *group = formula->kind == FORMULA_SHARED && !formula->text.size ? map_find(&pass->groups, (Slice){(const char *)&formula->group, sizeof formula->group}) : NULL;
+    const Group *group = formula->kind == FORMULA_SHARED && !formula->text.size
+                             ? map_find(&pass->groups, (Slice){(const char *)&formula->group, sizeof formula->group})
+                             : NULL;
     Slice old = group ? moved_text(rewrite->scratch, group->text, group->origin, rewrite->cell) : formula->text;
     Slice text = rewrite_formula(rewrite, old);
-    if (is_shifted && rewrite->shift->kind != SHIFT_MOVE && ref.first.row && shift_place(rewrite->shift, &ref) && !range_equal(ref, formula->ref)) {
+    if (is_shifted && rewrite->shift->kind != SHIFT_MOVE && ref.first.row && shift_place(rewrite->shift, &ref) &&
+        !range_equal(ref, formula->ref)) {
         formula->ref = ref;
         row_changed(row);
     }
@@ -73,7 +82,9 @@ static int rewrite_cell(CellPass *pass, Row *row, Cell *cell) {
         shift_input_cells(rewrite, row, formula);
     if (formula->kind == FORMULA_SHARED && formula->text.size)
         TRY(begin_group(pass, formula, text, place, survives));
-    bool leaves_group = group && (!range_contains(group->new_ref, place.first) || !slice_equal(text, moved_text(rewrite->scratch, group->new_text, group->new_origin, place.first)));
+    bool leaves_group =
+        group && (!range_contains(group->new_ref, place.first) ||
+                  !slice_equal(text, moved_text(rewrite->scratch, group->new_text, group->new_origin, place.first)));
     if (leaves_group)
         *formula = (Formula){.attributes = formula->attributes};
     if (leaves_group || (!group && text.data != old.data)) {
@@ -119,10 +130,14 @@ static void rewrite_tree(Rewrite *rewrite, XmlNode *root) {
     for (size_t index = 0; xml_is(root, "x14:formControlPr") && index < COUNT(control_attributes); index++)
         rewrite_attribute(rewrite, root, control_attributes[index]);
     EACH_BELOW (node, root, NULL) {
-        if (xml_is_any(node, "x:formula x:formula1 x:formula2 xm:f c:f c15:f c15:sqref cx:f x:calculatedColumnFormula x:totalsRowFormula xv:FmlaLink xv:FmlaRange xv:FmlaTxbx"))
+        if (xml_is_any(node, "x:formula x:formula1 x:formula2 xm:f c:f c15:f c15:sqref cx:f x:calculatedColumnFormula "
+                             "x:totalsRowFormula xv:FmlaLink xv:FmlaRange xv:FmlaTxbx"))
             rewrite_text(rewrite, node);
         else if (xml_is_any(node, "x:hyperlink x:cfvo xdr:sp"))
-            rewrite_attribute(rewrite, node, xml_is(node, "x:cfvo") ? "val" : xml_is(node, "xdr:sp") ? "textlink" : "location");
+            rewrite_attribute(rewrite, node,
+                              xml_is(node, "x:cfvo")   ? "val"
+                              : xml_is(node, "xdr:sp") ? "textlink"
+                                                       : "location");
         else if (xml_is(node, "x:controlPr"))
             rewrite_attribute(rewrite, node, "linkedCell"), rewrite_attribute(rewrite, node, "listFillRange");
     }
@@ -170,7 +185,7 @@ int workbook_rewrite(Rewrite *rewrite) {
         TRY(sheet_rewrite(rewrite, *sheet));
     rewrite->scratch = book->ctx;
     rewrite->cell = (Address){0};
-    EACH_NAME (name, book) {
+    EACH_NAME(name, book) {
         rewrite->home = name_scope(book, name);
         rewrite_text(rewrite, name);
         if (rewrite->is_outdated)

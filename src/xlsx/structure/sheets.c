@@ -1,10 +1,10 @@
 /* Adding, renaming, moving and deleting sheets. */
+#include "xlsx/structure/sheets.h"
 #include "base/unicode.h"
 #include "format/properties.h"
 #include "xlsx/escapes.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/rewrite.h"
-#include "xlsx/structure/sheets.h"
 
 static bool names_sheet(Rewrite *rewrite, Slice quoted, const Sheet *sheet) {
     return quoted.size && unicode_equal_caseless(token_sheet_name(rewrite->scratch, quoted), slice_of(sheet->name));
@@ -12,11 +12,15 @@ static bool names_sheet(Rewrite *rewrite, Slice quoted, const Sheet *sheet) {
 
 bool rename_sheet_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     const Renaming *job = rewrite->payload;
-    bool is_first = names_sheet(rewrite, token->sheet, job->sheet), is_last = names_sheet(rewrite, token->last_sheet, job->sheet);
+    bool is_first = names_sheet(rewrite, token->sheet, job->sheet),
+         is_last = names_sheet(rewrite, token->last_sheet, job->sheet);
     if (token->book.size || (!is_first && !is_last))
         return false;
-    sheet_prefix_add(out, is_first ? job->name : slice_copy(rewrite->scratch, token_sheet_name(rewrite->scratch, token->sheet)),
-                     is_last ? job->name : token->last_sheet.size ? slice_copy(rewrite->scratch, token_sheet_name(rewrite->scratch, token->last_sheet)) : NULL);
+    sheet_prefix_add(
+        out, is_first ? job->name : slice_copy(rewrite->scratch, token_sheet_name(rewrite->scratch, token->sheet)),
+        is_last                  ? job->name
+        : token->last_sheet.size ? slice_copy(rewrite->scratch, token_sheet_name(rewrite->scratch, token->last_sheet))
+                                 : NULL);
     buffer_append(out, token->body);
     return true;
 }
@@ -58,10 +62,14 @@ static int reposition(Sheet *sheet, int64_t position) {
     Context *ctx = book->ctx;
     int64_t from = (int64_t)sheet_index(sheet);
     EACH_BELOW (node, book->root, NULL) {
-        const char *key = xml_is(node, "x:definedName") ? "localSheetId" : xml_is(node, "x:workbookView") ? "activeTab" : NULL;
-        int64_t index = key ? xml_integer(node, key, xml_is(node, "x:workbookView") ? 0 : -1) : -1, rest = index - (index > from);
+        const char *key = xml_is(node, "x:definedName")    ? "localSheetId"
+                          : xml_is(node, "x:workbookView") ? "activeTab"
+                                                           : NULL;
+        int64_t index = key ? xml_integer(node, key, xml_is(node, "x:workbookView") ? 0 : -1) : -1,
+                rest = index - (index > from);
         if (index >= 0)
-            xml_set_integer(ctx, node, key, index == from ? MAX(position, 0) : rest + (position >= 0 && rest >= position));
+            xml_set_integer(ctx, node, key,
+                            index == from ? MAX(position, 0) : rest + (position >= 0 && rest >= position));
         if (xml_is(node, "x:workbookView"))
             xml_set(ctx, node, "firstSheet", NULL);
     }
@@ -79,7 +87,8 @@ static int reposition(Sheet *sheet, int64_t position) {
 int sheet_move(Sheet *sheet, int64_t number) {
     Workbook *book = sheet->book;
     if (number < 1 || number > (int64_t)book->sheets.count)
-        return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT, "Positions count from 1.", "there is no position %" PRId64 " among %zu sheets", number, book->sheets.count);
+        return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT, "Positions count from 1.",
+                    "there is no position %" PRId64 " among %zu sheets", number, book->sheets.count);
     if ((size_t)number == sheet_index(sheet) + 1)
         return 0;
     TRY(reposition(sheet, number - 1));
@@ -106,7 +115,8 @@ int xlsx_add_sheet(Step *step) {
 int sheet_activate(Sheet *sheet) {
     Workbook *book = sheet->book;
     XmlNode *views = xml_ensure(book->ctx, book->root, "x:bookViews", workbook_order);
-    xml_set_integer(book->ctx, xml_ensure(book->ctx, views, "x:workbookView", "x:workbookView"), "activeTab", (int64_t)sheet_index(sheet));
+    xml_set_integer(book->ctx, xml_ensure(book->ctx, views, "x:workbookView", "x:workbookView"), "activeTab",
+                    (int64_t)sheet_index(sheet));
     EACH (each, &book->sheets) {
         XmlNode *root = NULL;
         TRY((*each)->has_cells ? sheet_grid(*each) : part_xml(&root, (*each)->part));
@@ -119,12 +129,14 @@ int sheet_activate(Sheet *sheet) {
 
 int workbook_keep_visible(Workbook *book) {
     int64_t active = xml_integer(xml_at(book->root, "x:bookViews/x:workbookView"), "activeTab", 0);
-    if (active >= 0 && active < (int64_t)book->sheets.count && text_equal(sheet_state(book->sheets.items[active]), "visible"))
+    if (active >= 0 && active < (int64_t)book->sheets.count &&
+        text_equal(sheet_state(book->sheets.items[active]), "visible"))
         return 0;
     EACH (sheet, &book->sheets)
         if (text_equal(sheet_state(*sheet), "visible"))
             return sheet_activate(*sheet);
-    return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT, "Add or show another sheet first.", "a workbook needs one visible sheet");
+    return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT, "Add or show another sheet first.",
+                "a workbook needs one visible sheet");
 }
 
 typedef struct Deletion {
@@ -142,7 +154,8 @@ static bool delete_sheet_token(Rewrite *rewrite, Buffer *out, const Token *token
             return false;
         first += index == first;
         last -= index == last;
-        sheet_prefix_add(out, rewrite->book->sheets.items[first]->name, first < last ? rewrite->book->sheets.items[last]->name : NULL);
+        sheet_prefix_add(out, rewrite->book->sheets.items[first]->name,
+                         first < last ? rewrite->book->sheets.items[last]->name : NULL);
         buffer_append(out, token->body);
         return true;
     }
@@ -161,10 +174,11 @@ int sheet_delete(size_t *broken, Sheet *sheet) {
         TRY(pivot_delete(sheet->pivots.items[0]));
     while (sheet->tables.count)
         TRY(table_delete(sheet->tables.items[0], true));
-    TRY(workbook_rewrite(&(Rewrite){.book = book, .replace = delete_sheet_token, .payload = &(Deletion){sheet, broken}}));
-    EACH_NAME (name, book)
-        if (name_scope(book, name) == sheet)
-            workbook_set_name(book, sheet, text_or(xml_get(name, "name"), ""), NULL);
+    TRY(workbook_rewrite(
+        &(Rewrite){.book = book, .replace = delete_sheet_token, .payload = &(Deletion){sheet, broken}}));
+    EACH_NAME(name, book)
+    if (name_scope(book, name) == sheet)
+        workbook_set_name(book, sheet, text_or(xml_get(name, "name"), ""), NULL);
     TRY(part_relationship(&link, book->package->main, xml_get(sheet->node, "r:id")));
     if (link)
         part_unlink(book->package->main, link);

@@ -30,16 +30,19 @@ Range shift_zone(const Shift *shift) {
 }
 
 Range shift_target(const Shift *shift) {
-    return range_moved(shift->block, (int64_t)shift->to.row - shift->block.first.row, (int64_t)shift->to.column - shift->block.first.column);
+    return range_moved(shift->block, (int64_t)shift->to.row - shift->block.first.row,
+                       (int64_t)shift->to.column - shift->block.first.column);
 }
 
 bool shift_spans(const Shift *shift, Range range) {
     bool across = !shift->sideways;
-    return line_of(range.first, across) >= line_of(shift->block.first, across) && line_of(range.last, across) <= line_of(shift->block.last, across);
+    return line_of(range.first, across) >= line_of(shift->block.first, across) &&
+           line_of(range.last, across) <= line_of(shift->block.last, across);
 }
 
 bool shift_would_grow(const Shift *shift, Range range) {
-    return shift->kind == SHIFT_INSERT && shift_spans(shift, range) && line_of(range.last, shift->sideways) + 1 == line_of(shift->block.first, shift->sideways);
+    return shift->kind == SHIFT_INSERT && shift_spans(shift, range) &&
+           line_of(range.last, shift->sideways) + 1 == line_of(shift->block.first, shift->sideways);
 }
 
 static uint32_t deleted_through(const Shift *shift, uint32_t line) {
@@ -57,7 +60,8 @@ static uint32_t deleted_through(const Shift *shift, uint32_t line) {
 
 static bool shift_lines(const Shift *shift, Range *range) {
     uint32_t *first = along(&range->first, shift->sideways), *last = along(&range->last, shift->sideways);
-    uint32_t at = line_of(shift->block.first, shift->sideways), count = line_of(shift->block.last, shift->sideways) - at + 1, end = last_line(shift);
+    uint32_t at = line_of(shift->block.first, shift->sideways),
+             count = line_of(shift->block.last, shift->sideways) - at + 1, end = last_line(shift);
     if (shift->stays || !shift_spans(shift, *range) || (*first == 1 && *last == end))
         return true;
     if (shift->kind == SHIFT_INSERT) {
@@ -76,8 +80,10 @@ static void stretch(const Shift *shift, Range *range, bool sideways) {
     Range block = shift->block;
     int64_t by = (int64_t)line_of(shift->to, sideways) - line_of(block.first, sideways);
     uint32_t *first = along(&range->first, sideways), *last = along(&range->last, sideways);
-    if (line_of(shift->to, !sideways) != line_of(block.first, !sideways) || line_of(range->first, !sideways) < line_of(block.first, !sideways) ||
-        line_of(range->last, !sideways) > line_of(block.last, !sideways) || (*first == 1 && *last == (sideways ? LAST_COLUMN : LAST_ROW)))
+    if (line_of(shift->to, !sideways) != line_of(block.first, !sideways) ||
+        line_of(range->first, !sideways) < line_of(block.first, !sideways) ||
+        line_of(range->last, !sideways) > line_of(block.last, !sideways) ||
+        (*first == 1 && *last == (sideways ? LAST_COLUMN : LAST_ROW)))
         return;
     if (range_contains(block, range->last) && *last + by >= *first)
         *last = (uint32_t)MAX(*last + by, (int64_t)line_of(block.first, sideways) - 1);
@@ -88,7 +94,8 @@ static void stretch(const Shift *shift, Range *range, bool sideways) {
 static bool shift_moved(const Shift *shift, Sheet **sheet, Range *range) {
     Range target = shift_target(shift);
     if (*sheet == shift->sheet && range_covers(shift->block, *range)) {
-        *range = range_moved(*range, (int64_t)target.first.row - shift->block.first.row, (int64_t)target.first.column - shift->block.first.column);
+        *range = range_moved(*range, (int64_t)target.first.row - shift->block.first.row,
+                             (int64_t)target.first.column - shift->block.first.column);
         *sheet = shift->to_sheet;
         return true;
     }

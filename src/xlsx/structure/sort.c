@@ -45,7 +45,10 @@ static int read_keys(void *payload, Row *row) {
         if (value.kind && cell->type == CELL_NUMBER && number_parse(&key->number, slice_trim(cell->value)))
             key->rank = RANK_NUMBER;
         else if (value.kind)
-            *key = (Key){value.kind == VALUE_BOOLEAN ? RANK_BOOLEAN : value.kind == VALUE_ERROR ? RANK_ERROR : RANK_TEXT, 0, unicode_fold(keys->ctx, value.text)};
+            *key = (Key){value.kind == VALUE_BOOLEAN ? RANK_BOOLEAN
+                         : value.kind == VALUE_ERROR ? RANK_ERROR
+                                                     : RANK_TEXT,
+                         0, unicode_fold(keys->ctx, value.text)};
         key++;
     }
     return 0;
@@ -54,9 +57,12 @@ static int read_keys(void *payload, Row *row) {
 static int compare_keys(const KeyedRow *one, const KeyedRow *other) {
     for (size_t index = 0; index < one->all->columns.count; index++) {
         const Key *a = &one->keys[index], *b = &other->keys[index];
-        int order = a->rank != b->rank ? (int)a->rank - (int)b->rank : a->text && b->text ? strcmp(a->text, b->text) : (a->number > b->number) - (a->number < b->number);
+        int order = a->rank != b->rank   ? (int)a->rank - (int)b->rank
+                    : a->text && b->text ? strcmp(a->text, b->text)
+                                         : (a->number > b->number) - (a->number < b->number);
         if (order)
-            return one->all->columns.items[index].descending && a->rank != RANK_EMPTY && b->rank != RANK_EMPTY ? -order : order;
+            return one->all->columns.items[index].descending && a->rank != RANK_EMPTY && b->rank != RANK_EMPTY ? -order
+                                                                                                               : order;
     }
     return 0;
 }
@@ -70,10 +76,14 @@ static int take_body(Keys *keys, Step *step) {
     Range range, content;
     TRY(step_range(&range, step, "range"));
     TRY(sheet_content(&content, step->sheet, range));
-    range.last = (Address){MAX(content.last.row, range.first.row), range_width(range) == LAST_COLUMN ? MAX(content.last.column, 1) : range.last.column};
+    range.last = (Address){MAX(content.last.row, range.first.row),
+                           range_width(range) == LAST_COLUMN ? MAX(content.last.column, 1) : range.last.column};
     keys->headed = keys->body = range;
     keys->body.first.row += json_boolean(step->op, "header", true);
-    return keys->body.first.row <= range.last.row ? 0 : INVALID(step, "Check the range, and set header to false if it has none.", "%s has no rows of data", range_text(step->ctx, range));
+    return keys->body.first.row <= range.last.row
+               ? 0
+               : INVALID(step, "Check the range, and set header to false if it has none.", "%s has no rows of data",
+                         range_text(step->ctx, range));
 }
 
 static int order_rows(Keys *keys, Step *step) {
@@ -86,7 +96,8 @@ static int order_rows(Keys *keys, Step *step) {
         keys->rows[index] = (KeyedRow){keys, keys->body.first.row + index, all + index * keys->columns.count};
     Range compared = {0};
     EACH (column, &keys->columns)
-        compared = range_union(compared, (Range){{keys->body.first.row, column->column}, {keys->body.last.row, column->column}});
+        compared = range_union(compared,
+                               (Range){{keys->body.first.row, column->column}, {keys->body.last.row, column->column}});
     TRY(sheet_require_values(step->sheet, compared, "to compare"));
     TRY(grid_visit(step->sheet->grid, keys->body.first.row, keys->body.last.row, false, read_keys, keys));
     list_sort(keys->rows, count, sizeof *keys->rows, compare_rows);
@@ -96,15 +107,19 @@ static int order_rows(Keys *keys, Step *step) {
 static int check_sortable(Step *step, Range body) {
     EACH (array, &step->sheet->grid->arrays)
         if (range_overlaps(*array, body))
-            return INVALID(step, "Sort the array's source, or paste its values first.", "the array formula in %s cannot be sorted", range_text(step->ctx, *array));
+            return INVALID(step, "Sort the array's source, or paste its values first.",
+                           "the array formula in %s cannot be sorted", range_text(step->ctx, *array));
     EACH_CHILD (merge, xml_child(step->sheet->grid->frame, "x:mergeCells")) {
         Range range;
         if (range_parse(&range, slice_of(xml_get(merge, "ref"))) && range_overlaps(range, body))
-            return INVALID(step, "Unmerge them first.", "the merged cells in %s cannot be sorted", range_text(step->ctx, range));
+            return INVALID(step, "Unmerge them first.", "the merged cells in %s cannot be sorted",
+                           range_text(step->ctx, range));
     }
     EACH (table, &step->sheet->tables)
-        if (range_overlaps((*table)->range, body) && (body.first.row < table_body(*table).first.row || body.last.row > table_body(*table).last.row))
-            return INVALID(step, "Give the table's name as range.", "this would sort the header or totals of the table %s in with its data", table_name(*table));
+        if (range_overlaps((*table)->range, body) &&
+            (body.first.row < table_body(*table).first.row || body.last.row > table_body(*table).last.row))
+            return INVALID(step, "Give the table's name as range.",
+                           "this would sort the header or totals of the table %s in with its data", table_name(*table));
     return 0;
 }
 
@@ -115,7 +130,8 @@ int xlsx_sort_range(Step *step) {
     TRY(check_sortable(step, keys.body));
     EACH_JSON (by, json_get(step->op, "by")) {
         KeyColumn column = {.descending = json_boolean(by, "descending", false)};
-        TRY(step_column(&column.column, step, keys.headed, cJSON_IsString(by) ? by->valuestring : json_string(by, "column", "")));
+        TRY(step_column(&column.column, step, keys.headed,
+                        cJSON_IsString(by) ? by->valuestring : json_string(by, "column", "")));
         TRY(LIST_ADD(&memory, &keys.columns, column));
     }
     TRY(order_rows(&keys, step));
@@ -131,7 +147,8 @@ int xlsx_sort_range(Step *step) {
         sources[new_rows[row->number - top] - top] = row;
     for (uint32_t index = 0; index < range_height(keys.body); index++)
         if (sources[index])
-            TRY(clip_put_row(&clip, sources[index], step->sheet, (int64_t)top + index - sources[index]->number, 0, PASTE_ALL));
+            TRY(clip_put_row(&clip, sources[index], step->sheet, (int64_t)top + index - sources[index]->number, 0,
+                             PASTE_ALL));
     Shift shift = {SHIFT_SORT, step->sheet, keys.body, .new_rows = new_rows};
     step_report(step, keys.body);
     TRY(shift_frame(&shift));
@@ -153,7 +170,8 @@ int xlsx_remove_duplicates(Step *step) {
     bool *repeats = NEW_ARRAY(&memory, bool, range_height(keys.body));
     NEED(repeats);
     for (uint32_t index = 1; index < range_height(keys.body); index++)
-        repeats[keys.rows[index].number - keys.body.first.row] = !compare_keys(&keys.rows[index - 1], &keys.rows[index]);
+        repeats[keys.rows[index].number - keys.body.first.row] =
+            !compare_keys(&keys.rows[index - 1], &keys.rows[index]);
     Range used = step->sheet->grid->used;
     bool has_neighbours = used.first.column < keys.body.first.column || used.last.column > keys.body.last.column;
     Shift shift = {SHIFT_DELETE, step->sheet, .block = has_neighbours ? keys.body : WHOLE_SHEET};

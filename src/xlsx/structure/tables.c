@@ -13,8 +13,11 @@ static Range row_of(const Table *table, uint32_t row) {
 /* Whole columns that move to new ones in their own table, as move_columns has it. */
 static bool reorders_columns(const Shift *shift, const Table *table) {
     Range target = shift_target(shift), range = table->range;
-    return shift->to_sheet == shift->sheet && target.first.row == shift->block.first.row && target.first.row <= range.first.row && target.last.row >= range.last.row &&
-           MIN(target.first.column, shift->block.first.column) >= range.first.column && MAX(target.last.column, shift->block.last.column) <= range.last.column && !range_overlaps(target, shift->block);
+    return shift->to_sheet == shift->sheet && target.first.row == shift->block.first.row &&
+           target.first.row <= range.first.row && target.last.row >= range.last.row &&
+           MIN(target.first.column, shift->block.first.column) >= range.first.column &&
+           MAX(target.last.column, shift->block.last.column) <= range.last.column &&
+           !range_overlaps(target, shift->block);
 }
 
 static const char *objection(const Shift *shift, const Table *table) {
@@ -24,26 +27,34 @@ static const char *objection(const Shift *shift, const Table *table) {
     if (shift->kind == SHIFT_MOVE && range_covers(shift->block, range))
         return shift->to_sheet == shift->sheet ? NULL : "take it to another sheet";
     if (shift->kind == SHIFT_MOVE)
-        return table_has_header(table) && range_overlaps(shift->block, header) && !reorders_columns(shift, table) ? "move part of its header" : NULL;
+        return table_has_header(table) && range_overlaps(shift->block, header) && !reorders_columns(shift, table)
+                   ? "move part of its header"
+                   : NULL;
     if (!shift_spans(shift, range))
         return "shift only part of it";
     if (!shift_place(shift, &range))
         return NULL;
-    return table_has_header(table) && !shift_place(shift, &header) ? "delete its header row" : !shift_place(shift, &body) ? "leave it no row of data" : NULL;
+    return table_has_header(table) && !shift_place(shift, &header) ? "delete its header row"
+           : !shift_place(shift, &body)                            ? "leave it no row of data"
+                                                                   : NULL;
 }
 
 int shift_check_tables(const Shift *shift) {
     Context *ctx = shift->sheet->book->ctx;
     EACH (table, &shift->sheet->tables)
         if (objection(shift, *table))
-            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Take in the whole table or keep one row of it, or make it a plain range with delete_table first.",
-                        "the table %s is in %s, and this would %s", table_name(*table), range_text(ctx, (*table)->range), objection(shift, *table));
+            return FAIL(
+                ctx, QUIRE_INVALID_ARGUMENT,
+                "Take in the whole table or keep one row of it, or make it a plain range with delete_table first.",
+                "the table %s is in %s, and this would %s", table_name(*table), range_text(ctx, (*table)->range),
+                objection(shift, *table));
     return 0;
 }
 
 static void swap_columns(const Shift *shift, Table *table) {
     for (uint32_t offset = 0; offset < range_width(shift->block); offset++) {
-        XmlNode *one = table_column_at(table, shift->block.first.column + offset), *other = table_column_at(table, shift->to.column + offset);
+        XmlNode *one = table_column_at(table, shift->block.first.column + offset),
+                *other = table_column_at(table, shift->to.column + offset);
         if (!one || !other)
             return;
         XmlNode *mark = xml_insert_before(one, xml_new(table->sheet->book->ctx, "x:tableColumn"));
@@ -68,7 +79,8 @@ static int shift_table(const Shift *shift, Table *table) {
     }
     if (table_has_totals(table) && !shift_place(shift, &totals))
         xml_set(ctx, table->root, "totalsRowCount", NULL);
-    for (uint32_t column = old.last.column; range_width(range) < range_width(old) && column >= old.first.column; column--)
+    for (uint32_t column = old.last.column; range_width(range) < range_width(old) && column >= old.first.column;
+         column--)
         if (!shift_place(shift, (Range[]){column_of(table, column)}))
             TRY(table_delete_column(table, table_column_at(table, column)));
     if (range_width(range) > range_width(old))
@@ -86,7 +98,8 @@ int shift_tables(const Shift *shift) {
         TRY(shift_table(shift, sheet->tables.items[index]));
     EACH (pivot, &sheet->pivots)
         if (shift_place(shift, &(*pivot)->range))
-            xml_set(sheet->book->ctx, xml_child((*pivot)->root, "x:location"), "ref", range_text(sheet->book->ctx, (*pivot)->range));
+            xml_set(sheet->book->ctx, xml_child((*pivot)->root, "x:location"), "ref",
+                    range_text(sheet->book->ctx, (*pivot)->range));
     return 0;
 }
 
