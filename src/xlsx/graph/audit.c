@@ -116,7 +116,7 @@ static int trace_dependants(Json *out, Graph *graph, uint32_t sheet, Address add
         const Node *node = &graph->nodes.items[graph->pending.items[direct]];
         if (node->name)
             TRY(graph_mark_readers(graph, node->sheet, node->range, NO_NODE));
-        if (direct < MOST_TRACED)
+        if (direct < MOST_TRACED && !text_starts(text_or(xml_get(node->name, "name"), ""), "_xlnm."))
             TRY(describe_place(json_add_object(ctx, list, NULL), graph, node->sheet, range_of(node->range.first)));
     }
     if (direct > MOST_TRACED)

@@ -85,7 +85,7 @@ static int add_spans(Builder *builder, Node *node) {
 static int read_formula(Builder *builder, Node *node, Slice formula) {
     Graph *graph = builder->graph;
     node->first_edge = (uint32_t)graph->edges.count;
-    node->formula = builder->with_formulas ? slice_keep(graph->ctx, formula) : (Slice){0};
+    node->formula = builder->with_formulas || node->is_dynamic ? slice_keep(graph->ctx, formula) : (Slice){0};
     Slice function = {0}; /* The one whose first argument comes next. */
     bool has_span = false;
     for (Token token; token_next(&token, &formula);) {

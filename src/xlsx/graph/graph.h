@@ -15,7 +15,7 @@ typedef struct Edge {
 typedef struct Node {
     uint32_t sheet;
     Range range;   /* What it fills. The formula stands in the first cell. */
-    Slice formula; /* As stored, but written out if it is shared. Kept only `with_formulas`. */
+    Slice formula; /* As stored, but written out if it is shared. Kept `with_formulas`, or if dynamic. */
     const XmlNode *name;
     uint32_t first_edge, edge_count;
     bool reads_anything; /* INDIRECT or OFFSET */
@@ -50,6 +50,8 @@ int graph_mark(Graph *graph, uint32_t node, uint32_t cause);
 int graph_mark_readers(Graph *graph, uint32_t sheet, Range range, uint32_t cause);
 int graph_mark_readers_of_anything(Graph *graph, uint32_t cause);
 int graph_spread(Graph *graph);
+/* The same, and through the empty cells that a marked dynamic array could spill into. */
+int graph_spread_with_spills(Graph *graph);
 
 static inline const Edge *node_edges(const Graph *graph, const Node *node) {
     return node->edge_count ? graph->edges.items + node->first_edge : NULL;

@@ -57,12 +57,12 @@ int workbook_drop_stale_values(bool *needs_recalc, Workbook *book) {
             node->is_dynamic && node->is_error && range_is_cell(node->range) &&
             (book->layout_changed ||
              sheet_was_edited(book->sheets.items[node->sheet], (Range){node->range.first, {LAST_ROW, LAST_COLUMN}}));
-        if (node->is_outdated || may_be_blocked)
+        if (node->is_outdated || may_be_blocked || (node->is_dynamic && node->lacks_value))
             TRY(graph_mark(graph, index, NO_NODE));
     }
     if (edited || graph->pending.count)
         TRY(graph_mark_readers_of_anything(graph, NO_NODE));
-    TRY(graph_spread(graph));
+    TRY(graph_spread_with_spills(graph));
     EACH (node, &graph->nodes) {
         *needs_recalc |= !node->name && (node->is_marked || node->lacks_value);
         if (node->is_marked)

@@ -92,10 +92,10 @@ int xlsx_protect_sheet(Step *step) {
     xml_set(ctx, node, "password", *password ? text_format(ctx, "%04X", password_verifier(password)) : NULL);
     EACH_JSON (allowed, json_get(step->op, "allow"))
         xml_set(ctx, node,
-                attributes[MAX(
-                    text_index(allowed->valuestring, "format_cells format_columns format_rows insert_columns "
-                                                     "insert_rows delete_columns delete_rows sort filter pivot_tables"),
-                    0)],
+                attributes[MAX(text_index(allowed->valuestring,
+                                          "format_cells format_columns format_rows insert_columns "
+                                          "insert_rows delete_columns delete_rows sort filter pivot_tables"),
+                               0)],
                 "0");
     return 0;
 }

@@ -94,44 +94,6 @@ static int reason_in_answer(const char **reason, Recalculation *job, uint32_t in
     return 0;
 }
 
-typedef struct Room {
-    Graph *graph;
-    uint32_t node;
-    Range free; /* The cells that are free from its first row on, as far as they are not marked yet. */
-} Room;
-
-static int narrow_room(void *payload, Row *row) {
-    Room *room = payload;
-    const Node *node = &room->graph->nodes.items[room->node];
-    EACH (cell, &row->cells) {
-        Address address = {row->number, cell->column};
-        if (!cell_has_content(cell) || !range_contains(room->free, address) || range_contains(node->range, address))
-            continue;
-        if (row->number > room->free.first.row)
-            TRY(graph_mark_readers(room->graph, node->sheet,
-                                   (Range){room->free.first, {row->number - 1, room->free.last.column}}, node->cause));
-        room->free.last.column = cell->column - 1;
-        break;
-    }
-    return room->free.last.column < room->free.first.column ? STOP : 0;
-}
-
-/* How far an unresolved array would spill is unknown, so every empty cell that it could reach is unresolved too. */
-static int mark_possible_spill(Recalculation *job, uint32_t index) {
-    const Node *node = &job->graph->nodes.items[index];
-    Sheet *sheet = job->book->sheets.items[node->sheet];
-    Storing storing = {sheet, node->range.first, .may_wait = true};
-    SCRATCH(scratch, job->ctx);
-    if (!formula_store(&storing, &scratch, job->book, node->formula.data) && !storing.may_spill &&
-        range_is_cell(node->range))
-        return 0;
-    Room room = {job->graph, index, {node->range.first, {LAST_ROW, LAST_COLUMN}}};
-    TRY(grid_visit(sheet->grid, node->range.first.row, LAST_ROW, false, narrow_room, &room));
-    return room.free.last.column < room.free.first.column
-               ? 0
-               : graph_mark_readers(job->graph, node->sheet, room.free, node->cause);
-}
-
 static int name_cycles(Recalculation *job) {
     Context *ctx = job->book->ctx;
     CycleList cycles;
@@ -165,16 +127,5 @@ int recalculation_mark_unresolved(Recalculation *job) {
         first = graph->nodes.items[index].is_marked && !graph->nodes.items[index].name ? graph->nodes.items[index].cause
                                                                                        : NO_NODE;
     TRY(first == NO_NODE ? 0 : graph_mark_readers_of_anything(graph, first));
-    bool *is_done = NEW_ARRAY(job->ctx, bool, job->spills.count + 1);
-    NEED(is_done);
-    do {
-        TRY(graph_spread(graph));
-        for (size_t index = 0; index < job->spills.count; index++) {
-            if (is_done[index] || !graph->nodes.items[job->spills.items[index].node].is_marked)
-                continue;
-            is_done[index] = true;
-            TRY(mark_possible_spill(job, job->spills.items[index].node));
-        }
-    } while (graph->pending.count);
-    return 0;
+    return graph_spread_with_spills(graph);
 }

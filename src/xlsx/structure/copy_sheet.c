@@ -1,5 +1,6 @@
 /* copy_sheet. The copy gets its own tables, comments, drawings and charts, and shares pictures and pivot caches. */
 #include "base/file.h"
+#include "xlsx/audit.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/sheets.h"
 
@@ -117,7 +118,9 @@ int xlsx_copy_sheet(Step *step) {
         return FAIL(step->ctx, QUIRE_CORRUPT, "Open and save the file in Excel to repair it.",
                     "the sheet \"%s\" has no part", original->name);
     /* The copy must not keep values that this edit has outdated in the original. */
-    TRY(sheet_require_values(original, (Range){0}, ""));
+    bool needs_recalc;
+
+    TRY(workbook_drop_stale_values(&needs_recalc, book));
     TRY(workbook_load_tables(book));
     if (original->grid)
         TRY(grid_save(original->grid));

@@ -1,0 +1,211 @@
+/* Moving cells and sheets, and the references and values that follow. */
+#include "support/test.h"
+
+#include "xlsx/formula/tokens.h"
+
+#define SHEET "xl/worksheets/sheet1.xml"
+
+static const char *formula_at(const char *place) {
+    return text_at(content_of("a.xlsx"), text_format(fixture.ctx, "sheets/%s/formula", place));
+}
+
+static const char *refusal(const char *ops) {
+    return text_at(fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[%s]}", ops), "error/message");
+}
+
+static void add_random_corner(Buffer *out) {
+    buffer_format(out, "%s%c%s%u", random_below(2) ? "$" : "", 'A' + random_below(9), random_below(2) ? "$" : "",
+                  1 + random_below(9));
+}
+
+static void add_random_formula(Buffer *out) {
+    static const char *const prefixes[] = {"", "", "Data!", "`Q 1`!"}, *const others[] = {"2:4",       "$B:C",
+                                                                                          "{1,2;3,4}", "LOG10(5)",
+                                                                                          "1E+3",      "#REF!"};
+    buffer_add(out, "SUM(");
+    for (uint32_t count = 1 + random_below(4); count; count--) {
+        uint32_t kind = random_below(4);
+        buffer_add(out, kind ? prefixes[random_below(COUNT(prefixes))] : others[random_below(COUNT(others))]);
+        if (kind)
+            add_random_corner(out);
+        if (kind > 1) {
+            buffer_put(out, ':');
+            add_random_corner(out);
+        }
+        buffer_add(out, count > 1 ? "," : ")");
+    }
+}
+
+TEST(the_tokens_of_any_text_join_up_to_it) {
+    static const char letters[] = "AB1$:!'\"[]#@(), {};.+E_x";
+    for (int round = 0; round < 5000; round++) {
+        char text[24];
+        size_t size = random_below(sizeof text), taken = 0;
+        for (size_t index = 0; index < size; index++)
+            text[index] = letters[random_below(sizeof letters - 1)];
+        Slice rest = {text, size};
+        for (Token token; token_next(&token, &rest); taken += token.text.size)
+            assert_true(token.text.data == text + taken && token.text.size);
+        assert_int_equal(taken, size);
+    }
+}
+
+TEST(formulas_read_back_and_inserting_then_deleting_changes_nothing) {
+    BUFFER(cells, fixture.ctx);
+    for (unsigned index = 0; index < 60; index++) {
+        buffer_format(&cells, "%s'%c%u':{'formula':'", index ? "," : "", 'A' + index % 6, 1 + index / 6);
+        add_random_formula(&cells);
+        buffer_add(&cells, "'}");
+    }
+    const char *expected = text_format(fixture.ctx, "{%s}", buffer_text(&cells));
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx", "{'op':'add_sheet','name':'Q 1'},{'op':'set_cells','sheet':'Data','cells':%s}", expected);
+    for (int round = 0; round < 12; round++) {
+        const char *lines = round % 2 ? "rows" : "columns";
+        const char *place =
+            text_format(fixture.ctx, "'sheet':'%s','count':%u,'at':%s", round % 3 ? "Data" : "Q 1", 1 + random_below(3),
+                        round % 2 ? text_format(fixture.ctx, "%u", 1 + random_below(9))
+                                  : text_format(fixture.ctx, "'%c'", 'A' + random_below(9)));
+        edit("a.xlsx", "{'op':'insert_%s',%s},{'op':'delete_%s',%s}", lines, place, lines, place);
+        assert_json(content_of("a.xlsx"), "sheets/0/cells", expected);
+    }
+}
+
+TEST(only_the_values_downstream_are_dropped) {
+    make_workbook(
+        "a.xlsx",
+        "<row r='1'><c r='A1'><v>1</v></c><c r='B1'><f>A1</f><v>1</v></c><c r='C1'><f>first+1</f><v>2</v></c><c "
+        "r='D1'><f>A2</f><v>5</v></c><c r='E1'><f>ROW(A1)</f><v>1</v></c><c "
+        "r='F1'><f>OFFSET(A2,0,0)</f><v>5</v></c></row><row r='2'><c r='A2'><v>5</v></c></row>");
+    patch_part("a.xlsx", "xl/workbook.xml", "</sheets>",
+               "</sheets><definedNames><definedName name='first'>Data!$B$1</definedName></definedNames>");
+    edit("a.xlsx", "{'op':'set_cells','cells':{'A1':2}}");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells",
+                "{'A1':2,'B1':{'formula':'A1'},'C1':{'formula':'first+1'},'D1':{'formula':'A2','value':5},'E1':{'"
+                "formula':'ROW(A1)','value':1},'F1':{'formula':'OFFSET(A2,0,0)'},'A2':5}");
+    edit("a.xlsx", "{'op':'insert_rows','at':1}");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/D2", "{'formula':'A3','value':5}");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/E2", "{'formula':'ROW(A2)'}");
+    assert_json(call("office_parse", "{'path':'a.xlsx','view':'json','trace':'A2'}"), "content/downstream", "2");
+}
+
+TEST(a_shared_formula_survives_the_loss_of_its_first_cell) {
+    make_workbook("a.xlsx",
+                  "<row r='1'><c r='B1'><f t='shared' ref='B1:B3' si='0'>A1+$A$3</f></c></row><row r='2'><c r='B2'><f "
+                  "t='shared' si='0'/></c></row><row r='3'><c r='B3'><f t='shared' si='0'/></c></row>");
+    edit("a.xlsx", "{'op':'insert_columns','at':'A'}");
+    assert_has(read_part("a.xlsx", SHEET), "ref=\"C1:C3\"");
+    edit("a.xlsx", "{'op':'delete_rows','rows':[1]}");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells", "{'C1':{'formula':'B1+$B$2'},'C2':{'formula':'B2+$B$2'}}");
+}
+
+TEST(references_follow_a_move_and_a_deleted_sheet) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'One','rows':[[1,{'formula':'A1+A2'}],[2,{'formula':'"
+                            "B1+SUM(One:Three!A1)'}]]},{'name':'Two'},{'name':'Three'}]}");
+    edit("a.xlsx",
+         "{'op':'move_range','sheet':'One','range':'A1:B1','to':'Two!C3'},{'op':'delete_sheet','sheet':'Three'}");
+    assert_string_equal(formula_at("1/cells/D3"), "C3+One!A2");
+    assert_string_equal(formula_at("0/cells/B2"), "Two!D3+SUM(One:Two!A1)");
+    assert_has(text_at(edit("a.xlsx", "{'op':'delete_sheet','sheet':'Two'}"), "warnings"), "broken_references");
+    assert_string_equal(formula_at("0/cells/B2"), "#REF!+SUM(One!A1)");
+    assert_has(refusal("{'op':'delete_sheet','sheet':'One'}"), "one visible sheet");
+}
+
+TEST(extend_grows_totals_but_not_running_ones) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'rows':[[{'value':'2026-01-31','type':'date'},{'value':'2026-02-28','type':'date'"
+         "}],[1,2,{'formula':'SUM(A2:B2)'}],[{'formula':'SUM($A2:A2)'},{'formula':'SUM($A2:B2)'}]]}]}");
+    Json *result = edit("a.xlsx", "{'op':'extend','column':'B'}");
+    assert_json(result, "changes/0/grown", "['Sheet1!D2: A2:C2']");
+    assert_json(result, "changes/0/left_empty", "['C2']");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/C1/value", "'2026-03-31'");
+    assert_string_equal(formula_at("0/cells/B3"), "SUM($A2:B2)");
+    assert_string_equal(formula_at("0/cells/C3"), "SUM($A2:C2)");
+}
+
+static void make_sales(void) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'Data','table':'Sales','rows':[['Region','Units'],['S',1],['N',3],['S',1],"
+         "['N',10]]}],'ops':[{'op':'set_table','table':'Sales','formulas':{'Twice':'[@Units]*2'}},{'op':'set_cells','"
+         "cells':{'H9':{'formula':'SUM(Sales[Units])'}}}]}");
+}
+
+TEST(a_table_follows_its_cells) {
+    make_sales();
+    edit("a.xlsx",
+         "{'op':'set_cells','cells':{'B1':'Qty "
+         "#'}},{'op':'remove_duplicates','range':'Sales','columns':['A','B']},{'op':'append_rows','table':'Sales','"
+         "rows':[{'Qty #':5}]},{'op':'sort_range','range':'Sales','by':[{'column':'B','descending':true}]}");
+    assert_string_equal(formula_at("0/cells/H9"), "SUM(Sales[Qty '#])");
+    assert_string_equal(formula_at("0/cells/C5"), "Sales[[#This Row],[Qty '#]]*2");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/B3", "5");
+    assert_has(refusal("{'op':'delete_rows','at':1}"), "header row");
+    assert_has(refusal("{'op':'set_cells','cells':{'A1':'twice'}}"), "cannot have the header");
+    edit("a.xlsx", "{'op':'copy_sheet','sheet':'Data','name':'Copy'},{'op':'delete_columns','sheet':'Data','at':'B'}");
+    assert_string_equal(formula_at("0/cells/G9"), "SUM(#REF!)");
+    assert_string_equal(formula_at("1/cells/H9"), "SUM(Sales_2[Qty '#])");
+}
+
+TEST(a_pivot_table_is_filled_in_guarded_and_reported_stale) {
+    make_sales();
+    Json *result =
+        edit("a.xlsx", "{'op':'add_pivot_table','source':'A1:B5','at':'E1','rows':['Region'],'values':['Units']}");
+    assert_lacks(json_print(fixture.ctx, result), "stale_pivot");
+    assert_has(markdown_of("a.xlsx"), "|N|13|");
+    assert_has(markdown_of("a.xlsx"), "|Grand Total|15|");
+    assert_has(refusal("{'op':'insert_rows','at':3}"), "pivot table");
+    assert_has(refusal("{'op':'set_cells','cells':{'F2':1}}"), "pivot table");
+    assert_has(text_at(edit("a.xlsx", "{'op':'set_cells','cells':{'B2':2}}"), "warnings"), "stale_pivot");
+}
+
+TEST(a_chart_keeps_no_old_number) {
+    make_sales();
+    edit("a.xlsx",
+         "{'op':'add_chart','data':'A1:B5'},{'op':'set_cells','cells':{'B2':77}},{'op':'delete_rows','at':5}");
+    assert_json(content_of("a.xlsx"), "sheets/0/charts/0/series/0/values", "[77,3,1]");
+}
+
+TEST(a_wrong_formula_is_explained) {
+    static const char *const wrong[][2] = {{"SUMM(A1)", "unknown function"}, {"ROUND(A1)", "takes 2"},
+                                           {"A1+", "ends too soon"},         {"SUM(A1;A2)", "cannot be read"},
+                                           {"rat*2", "unknown name"},        {"SUM(Sales[Unit])", "unknown column"},
+                                           {"{1,2;3}", "cannot be read"}};
+    make_sales();
+    for (size_t index = 0; index < COUNT(wrong); index++)
+        assert_has(
+            refusal(text_format(fixture.ctx, "{'op':'set_cells','cells':{'J1':{'formula':'%s'}}}", wrong[index][0])),
+            wrong[index][1]);
+}
+
+TEST(formats_merge_without_duplicates) {
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx", "{'op':'format_cells','range':'A1:B2','bold':true},{'op':'format_cells','range':'B1:B2','fill':'#"
+                   "FFEE00'},{'op':'format_cells','range':'A1:B2','bold':true},{'op':'insert_rows','at':3}");
+    assert_has(read_part("a.xlsx", "xl/styles.xml"), "<cellXfs count=\"3\"");
+    assert_json(call("office_parse", "{'path':'a.xlsx','view':'json','formats':true}"), "content/formats",
+                "[{'ranges':'A1:A3','bold':true},{'ranges':'B1:B3','bold':true,'fill':'#FFEE00'}]");
+}
+
+TEST(fill_repeats_a_row_and_keeps_numbers) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'rows':[['{{items.name}}','{{items.price}}'],['For "
+                            "{{who}}',{'formula':'SUM(B1:B1)'}]]}],'ops':[{'op':'fill','values':{'who':'Al','items':[{'"
+                            "name':'a','price':2},{'name':'b','price':3}]}}]}");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells",
+                "{'A1':'a','B1':2,'A2':'b','B2':3,'A3':'For Al','B3':{'formula':'SUM(B1:B2)'}}");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(the_tokens_of_any_text_join_up_to_it),
+                                       CASE(formulas_read_back_and_inserting_then_deleting_changes_nothing),
+                                       CASE(only_the_values_downstream_are_dropped),
+                                       CASE(a_shared_formula_survives_the_loss_of_its_first_cell),
+                                       CASE(references_follow_a_move_and_a_deleted_sheet),
+                                       CASE(extend_grows_totals_but_not_running_ones),
+                                       CASE(a_table_follows_its_cells),
+                                       CASE(a_pivot_table_is_filled_in_guarded_and_reported_stale),
+                                       CASE(a_chart_keeps_no_old_number),
+                                       CASE(a_wrong_formula_is_explained),
+                                       CASE(formats_merge_without_duplicates),
+                                       CASE(fill_repeats_a_row_and_keeps_numbers)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
