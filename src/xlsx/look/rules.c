@@ -141,11 +141,13 @@ static int add_list(Step *step, XmlNode *node, const Json *list) {
 }
 
 static int add_bound(Step *step, XmlNode *node, const Json *bound) {
-    double number = bound ? bound->valuedouble : 0;
+    if (!bound)
+        return 0;
+    double number = bound->valuedouble;
     const char *name = xml_child(node, NULL) ? "x:formula2" : "x:formula1";
     if (cJSON_IsString(bound) && !date_parse_iso(&number, slice_of(bound->valuestring), step->book->date1904))
         return add_formula(step, node, name, bound->valuestring);
-    return bound ? add_formula(step, node, name, number_text(step->ctx, number)) : 0;
+    return add_formula(step, node, name, number_text(step->ctx, number));
 }
 
 int xlsx_set_validation(Step *step) {

@@ -11,7 +11,7 @@ enum { SHAPES_IN_BLOCK = 1024, ANCHOR_NUMBERS = 8 };
 
 int vml_open(XmlNode **root, Part *part) {
     int status = part_xml(root, part);
-    if (status != QUIRE_CORRUPT)
+    if (status != QUIRE_CORRUPT || !part)
         return status;
     /* Excel writes HTML's <br> into a control's text. */
     Context *ctx = part->package->ctx;

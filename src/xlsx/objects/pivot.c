@@ -213,15 +213,15 @@ int xlsx_delete_pivot_table(Step *step) {
     if (!pivot)
         return FAIL(step->ctx, QUIRE_NOT_FOUND, suggest_hint(step->ctx, name, "pivot tables", &names),
                     "\"%s\" has no pivot table \"%s\"", step->sheet->name, text_brief(step->ctx, name, 80));
-    Range range = pivot->range, filters = range;
+    Range range = pivot->range;
     int64_t count = xml_integer(xml_child(pivot->root, "x:location"), "rowPageCount", 0);
     step_report(step, range);
     TRY(pivot_delete(pivot));
     if (json_boolean(step->op, "keep_values", false))
         return 0;
     if (count > 0 && count + 1 < range.first.row) {
-        filters = (Range){{range.first.row - (uint32_t)count - 1, range.first.column},
-                          {range.first.row - 2, MIN(range.first.column + 1, LAST_COLUMN)}};
+        Range filters = {{range.first.row - (uint32_t)count - 1, range.first.column},
+                         {range.first.row - 2, MIN(range.first.column + 1, LAST_COLUMN)}};
         TRY(sheet_clear(step->sheet, filters, true));
     }
     return sheet_clear(step->sheet, range, true);

@@ -61,6 +61,7 @@ static int make_room(Step *step, Table *table, bool sideways) {
     TRY(sheet_content(&taken, table->sheet, block));
     Shift shift = {SHIFT_INSERT, table->sheet, block, .sideways = sideways};
     TRY(taken.first.row ? shift_apply(&shift) : check_room(step, block, table));
+    shift.stays = true; /* So that the neighbours' rules do not spread to it. */
     TRY(shift_copy_formats(&shift, line_of(table->range.last, sideways)));
     if (sideways)
         TRY(table_insert_columns(table, block.first.column, 1));

@@ -232,7 +232,7 @@ int shift_copy_formats(const Shift *shift, uint32_t model) {
     Sheet *sheet = shift->sheet;
     Range block = shift->block;
     bool is_whole = shift_spans(shift, WHOLE_SHEET);
-    TRY(extend_rules(shift, model));
+    TRY(shift->stays ? 0 : extend_rules(shift, model));
     if (shift->sideways) {
         if (is_whole)
             TRY(columns_copy(sheet, model, block.first.column, block.last.column));

@@ -63,5 +63,5 @@ int shift_fill_tables(const Shift *shift);
 int shift_references(const Shift *shift);
 int shift_frame(const Shift *shift);
 int shift_objects(const Shift *shift);
-/* Gives inserted cells the formats of the row or column `model`. */
+/* Gives inserted cells the formats of the row or column `model`, and unless it `stays` its rules. */
 int shift_copy_formats(const Shift *shift, uint32_t model);
