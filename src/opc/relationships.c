@@ -92,16 +92,22 @@ int part_related_xml(XmlNode **root, Part *part, const char *kind) {
     return part_xml(root, related);
 }
 
+/* Some archives separate folders with backslashes. */
+static char as_slash(char c) {
+    return c == '\\' ? '/' : c;
+}
+
 static const char *relative_target(Part *from, Part *to) {
     size_t common = 0;
-    for (size_t at = 0; from->name[at] && from->name[at] == to->name[at]; at++)
-        if (from->name[at] == '/')
+    for (size_t at = 0; from->name[at] && as_slash(from->name[at]) == as_slash(to->name[at]); at++)
+        if (as_slash(from->name[at]) == '/')
             common = at + 1;
     BUFFER(target, from->package->ctx);
     for (const char *at = from->name + common; *at; at++)
-        if (*at == '/')
+        if (as_slash(*at) == '/')
             buffer_add(&target, "../");
-    buffer_add(&target, to->name + common);
+    for (const char *at = to->name + common; *at; at++)
+        buffer_put(&target, as_slash(*at));
     return buffer_keep(&target, from->package->ctx);
 }
 
