@@ -146,6 +146,15 @@ TEST(a_table_follows_its_cells) {
     assert_string_equal(formula_at("1/cells/H9"), "SUM(Sales_2[Qty '#])");
 }
 
+TEST(a_column_moves_within_its_table) {
+    make_sales();
+    edit("a.xlsx", "{'op':'move_columns','at':'B','before':'A'},{'op':'move_columns','at':'B','before':'D'}");
+    assert_json(content_of("a.xlsx"), "sheets/0/tables/0",
+                "{'name':'Sales','range':'A1:C5','columns':['Units','Twice','Region']}");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/A5", "10");
+    assert_string_equal(formula_at("0/cells/H9"), "SUM(Sales[Units])");
+}
+
 TEST(a_pivot_table_is_filled_in_guarded_and_reported_stale) {
     make_sales();
     Json *result =
@@ -156,6 +165,16 @@ TEST(a_pivot_table_is_filled_in_guarded_and_reported_stale) {
     assert_has(refusal("{'op':'insert_rows','at':3}"), "pivot table");
     assert_has(refusal("{'op':'set_cells','cells':{'F2':1}}"), "pivot table");
     assert_has(text_at(edit("a.xlsx", "{'op':'set_cells','cells':{'B2':2}}"), "warnings"), "stale_pivot");
+}
+
+TEST(no_operation_reads_an_outdated_or_placeholder_value) {
+    const char *paste = "{'op':'copy_range','range':'B1','to':'C1','paste':'values'}";
+    make_workbook("a.xlsx", "<row r='1'><c r='A1'><v>1</v></c><c r='B1'><f>A1</f><v>1</v></c></row>");
+    edit("a.xlsx", "%s", paste);
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/C1", "1");
+    assert_has(refusal(text_format(fixture.ctx, "{'op':'set_cells','cells':{'A1':2}},%s", paste)), "no current value");
+    patch_part("a.xlsx", "xl/workbook.xml", "<calcPr", "<calcPr fullCalcOnLoad='1'");
+    assert_has(refusal(paste), "no current value");
 }
 
 TEST(a_chart_keeps_no_old_number) {
@@ -202,6 +221,8 @@ int main(void) {
                                        CASE(references_follow_a_move_and_a_deleted_sheet),
                                        CASE(extend_grows_totals_but_not_running_ones),
                                        CASE(a_table_follows_its_cells),
+                                       CASE(no_operation_reads_an_outdated_or_placeholder_value),
+                                       CASE(a_column_moves_within_its_table),
                                        CASE(a_pivot_table_is_filled_in_guarded_and_reported_stale),
                                        CASE(a_chart_keeps_no_old_number),
                                        CASE(a_wrong_formula_is_explained),

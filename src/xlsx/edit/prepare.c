@@ -153,6 +153,7 @@ int sheet_clear(Sheet *sheet, Range range, bool styles) {
 typedef struct Survey {
     Range within, content;
     Address uncalculated;
+    bool distrusts; /* The file asks to be calculated on opening, so its values may be placeholders. */
 } Survey;
 
 static int survey_row(void *payload, Row *row) {
@@ -162,7 +163,8 @@ static int survey_row(void *payload, Row *row) {
         if (!cell_has_content(cell) || !range_contains(survey->within, address))
             continue;
         survey->content = range_union(survey->content, range_of(address));
-        survey->uncalculated = cell->value.data || survey->uncalculated.row ? survey->uncalculated : address;
+        if (!survey->uncalculated.row && cell->formula && (!cell->value.data || survey->distrusts))
+            survey->uncalculated = address;
     }
     return 0;
 }
@@ -176,10 +178,17 @@ int sheet_content(Range *out, Sheet *sheet, Range within) {
 
 int sheet_require_values(Sheet *sheet, Range range, const char *purpose) {
     Context *ctx = sheet->book->ctx;
-    Survey survey = {.within = range};
+    Survey survey = {.within = range,
+                     .distrusts = xml_boolean(xml_child(sheet->book->root, "x:calcPr"), "fullCalcOnLoad", false)};
     bool needs_recalc;
     TRY(workbook_drop_stale_values(&needs_recalc, sheet->book));
     TRY(grid_visit(sheet->grid, range.first.row, range.last.row, true, survey_row, &survey));
+    EACH (array, &sheet->grid->arrays) {
+        Survey first = {.within = range_of(array->first), .distrusts = survey.distrusts};
+        if (range_overlaps(*array, range))
+            TRY(grid_visit(sheet->grid, array->first.row, array->first.row, true, survey_row, &first));
+        survey.uncalculated = first.uncalculated.row ? first.uncalculated : survey.uncalculated;
+    }
     if (!survey.uncalculated.row)
         return 0;
     return FAIL(ctx, QUIRE_INVALID_ARGUMENT,

@@ -113,6 +113,12 @@ static int tally_row(void *payload, Row *row) {
     return 0;
 }
 
+static const char *columns_text(Context *ctx, uint32_t first, uint32_t last) {
+    BUFFER(text, ctx);
+    area_add(&text, (Area){{.column = first}, {.column = last}, true});
+    return buffer_keep(&text, ctx);
+}
+
 static void describe_frame(Json *out, Sheet *sheet, Range range) {
     Context *ctx = sheet->book->ctx;
     PlaceList places = sheet_places(sheet, "x:col x:pane " CONDITIONAL_FORMATS " " VALIDATIONS);
@@ -139,8 +145,7 @@ static void describe_frame(Json *out, Sheet *sheet, Range range) {
                                                                                           : "conditional_formats"),
                             NULL);
         json_add_string(ctx, entry, "range",
-                        first ? range_text(ctx, (Range){{1, (uint32_t)first}, {LAST_ROW, (uint32_t)last}})
-                              : ranges_text(ctx, &ranges));
+                        first ? columns_text(ctx, (uint32_t)first, (uint32_t)last) : ranges_text(ctx, &ranges));
         if (first)
             json_add_number(ctx, entry, "width", round(xml_number(node, "width", 0) * 10) / 10);
         const XmlNode *rule = xml_get(node, "type") ? node : xml_child(node, NULL);

@@ -156,6 +156,9 @@ int recalculation_copy(int *file, const Recalculation *job, int original) {
     TRY(workbook_open(&book, copy));
     TRY(part_unlink_kind(copy->main, "vbaProject"));
     TRY(drop_pivots(job, book));
+    /* The engine starts with a sheet of this name, and renames one that differs from it only in case. */
+    const Sheet *namesake = workbook_find_sheet(book, slice_of("Sheet1"));
+    xml_set(ctx, namesake ? namesake->node : NULL, "name", "Sheet1");
     if (job->spills.count)
         TRY(workbook_add_sheet(&probes, book, PROBE_SHEET));
     XmlNode *name = xml_at(book->root, "x:definedNames/x:definedName");

@@ -17,7 +17,7 @@ static int take_row(void *payload, Row *row) {
 }
 
 int clip_take(Clip *out, Context *ctx, Sheet *sheet, Range range) {
-    *out = (Clip){.ctx = ctx, .range = range};
+    *out = (Clip){.ctx = ctx, .sheet = sheet, .range = range};
     TRY(sheet_unshare(sheet, range));
     return grid_visit(sheet->grid, range.first.row, range.last.row, false, take_row, out);
 }
@@ -68,6 +68,10 @@ int clip_put_row(const Clip *clip, const Row *source, Sheet *sheet, int64_t rows
             paste == PASTE_FORMULAS || (paste == PASTE_VALUES && cell->style) ? cell->style : original->style;
         if (paste != PASTE_FORMATS)
             TRY(cell_copy(cell, row->memory, original));
+        /* Markup that was kept as bytes is spelled with its own sheet's prefix. */
+        if (clip->sheet && !slice_equal(clip->sheet->grid->scope.prefix, sheet->grid->scope.prefix) &&
+            paste != PASTE_FORMATS)
+            cell->inline_xml = cell->extra_xml = (Slice){0};
         cell->column = address.column;
         cell->style = style;
         if (paste == PASTE_VALUES) {

@@ -5,6 +5,7 @@
 
 typedef struct Clip {
     Context *ctx;
+    const Sheet *sheet;
     Range range;
     LIST(Row) rows; /* Those that exist, each with its cells in the range. */
 } Clip;

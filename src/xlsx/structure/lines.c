@@ -121,6 +121,25 @@ static int copy_sizes(Sheet *sheet, Range from, Range to, bool columns) {
     return 0;
 }
 
+/* A table's column that moves to the table's front or end stays in the table. */
+static int widen_tables(Sheet *sheet, Range block, Range room) {
+    EACH (each, &sheet->tables) {
+        Table *table = *each;
+        Range range = table->range;
+        bool in_front = room.last.column + 1 == range.first.column;
+        if (block.first.column < range.first.column || block.last.column > range.last.column ||
+            range_covers(block, range) || (!in_front && room.first.column != range.last.column + 1))
+            continue;
+        TRY(table_insert_columns(table, room.first.column, range_width(room)));
+        EACH_NAMED (filter, in_front ? xml_child(table->root, "x:autoFilter") : NULL, "x:filterColumn")
+            xml_set_integer(sheet->book->ctx, filter, "colId",
+                            MIN(xml_integer(filter, "colId", 0), LAST_COLUMN) + range_width(room));
+        table_set_range(table, range_union(range, range_of((Address){range.first.row, in_front ? room.first.column
+                                                                                               : room.last.column})));
+    }
+    return 0;
+}
+
 /* As cutting and inserting in Excel: room is made, the lines move there, and the gap closes. */
 static int move_lines(Step *step, bool columns) {
     Range block, room;
@@ -133,6 +152,7 @@ static int move_lines(Step *step, bool columns) {
     Shift making_room = {SHIFT_INSERT, step->sheet, room, .sideways = columns};
     TRY(shift_apply(&making_room));
     shift_place(&making_room, &block);
+    TRY(columns ? widen_tables(step->sheet, block, room) : 0);
     TRY(copy_sizes(step->sheet, block, room, columns));
     TRY(shift_apply(&(Shift){SHIFT_MOVE, step->sheet, block, .to_sheet = step->sheet, .to = room.first}));
     TRY(delete_block(step, block, columns));
