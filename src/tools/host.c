@@ -57,6 +57,22 @@ static int edit_workbook(Slice *bytes, void *self, Json *ops) {
     return status;
 }
 
+static int lay_out(const char **text, void *self, Package *package) {
+    const ToolCall *call = self;
+    SCRATCH(job, call->ctx);
+    BUFFER(pages, call->ctx);
+    Input input = {.kind = {.format = "docx", .family = FAMILY_DOCUMENT}, .name = "the document"};
+    Pdf pdf;
+    *text = NULL;
+    if (!call->sandbox->present)
+        return 0;
+    TRY(package_save_temporary(&input.file, package));
+    TRY(pdf_open(&pdf, &job, call->engine, &input, "pdf"));
+    TRY(pdf_text(&pages, &pdf));
+    *text = buffer_keep(&pages, call->ctx);
+    return 0;
+}
+
 Host tool_host(ToolCall *call) {
-    return (Host){call, open_file, read_table, edit_workbook};
+    return (Host){call, open_file, read_table, edit_workbook, lay_out};
 }

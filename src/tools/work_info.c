@@ -1,8 +1,9 @@
+#include "base/schema_resource.h"
 #include "base/suggest.h"
 #include "tools/tool.h"
 
 int generate_schema(Json **out, Context *ctx, const Format *format) {
-    return json_resource(out, ctx, text_format(ctx, "%s/generate.json", format->name));
+    return schema_resource(out, ctx, text_format(ctx, "%s/generate.json", format->name));
 }
 
 static int give_skill(ToolCall *call, const char *wanted) {

@@ -1,0 +1,97 @@
+/* A new slide from its description, and the slides that continue it. */
+#include "pptx/edit/compose.h"
+
+static int read_blocks(Composition *work, Edit *edit, const Json *spec) {
+    static const char *const keys[] = {[BLOCK_CHART] = "chart", [BLOCK_TABLE] = "table", [BLOCK_PICTURE] = "image"};
+    Context *ctx = edit->ctx;
+    size_t first = work->blocks.count;
+    Block text = {.kind = BLOCK_TEXT};
+    if (json_get(spec, "quote"))
+        TRY(paragraphs_from_lines(&text.paragraphs, ctx, json_string(spec, "quote", ""), text_look_with(ctx, "italic"),
+                                  false));
+    EACH (paragraph, &text.paragraphs)
+        paragraph->bullet = BULLET_NONE;
+    TRY(paragraphs_read(&text.paragraphs, ctx, json_get(spec, "text"), BULLET_NONE));
+    TRY(paragraphs_read(&text.paragraphs, ctx, json_get(spec, "bullets"), BULLET_DOT));
+    for (BlockKind kind = BLOCK_CHART; kind <= BLOCK_PICTURE; kind++) {
+        Block block = {.kind = kind, .spec = json_get(spec, keys[kind])};
+        if (kind == BLOCK_TABLE)
+            TRY(slide_table_read_rows(&block.rows, edit, block.spec));
+        if (block.spec)
+            TRY(LIST_ADD(ctx, &work->blocks, block));
+    }
+    if (text.paragraphs.count || (json_get(spec, "heading") && first == work->blocks.count))
+        TRY(LIST_ADD(ctx, &work->blocks, text));
+    if (first < work->blocks.count)
+        work->blocks.items[first].heading = json_string(spec, "heading", NULL);
+    return 0;
+}
+
+static Role role_of(const Composition *work, size_t index) {
+    static const Role alone[] = {ROLE_CONTENT, ROLE_CHART, ROLE_TABLE, ROLE_CONTENT};
+    const Block *blocks = work->blocks.items;
+    if (json_get(work->spec, "numbers"))
+        return work->blocks.count == 1 && blocks[0].kind == BLOCK_TEXT ? ROLE_NUMBERS : ROLE_TITLE_ONLY;
+    if (json_get(work->spec, "quote") && work->blocks.count == 1)
+        return ROLE_QUOTE;
+    if (!work->blocks.count)
+        return !json_get(work->spec, "title") || json_get(work->spec, "placeholders") ? ROLE_CONTENT
+               : !index                                                               ? ROLE_TITLE
+               : json_get(work->spec, "subtitle") || work->page.editor->design        ? ROLE_SECTION
+                                                                                      : ROLE_CONTENT;
+    if (work->blocks.count != 2)
+        return work->blocks.count == 1 ? alone[blocks[0].kind] : ROLE_CONTENT;
+    if (blocks[0].heading || blocks[1].heading)
+        return ROLE_COMPARISON;
+    if (json_get(work->spec, "columns") || blocks[1].kind != BLOCK_TEXT)
+        return ROLE_TWO_COLUMNS;
+    return blocks[0].kind == BLOCK_PICTURE ? ROLE_PICTURE : ROLE_CONTENT;
+}
+
+static int start_slide(Composition *work, Editor *editor, size_t index) {
+    Part *layout;
+    bool has_text = false;
+    EACH (block, &work->blocks)
+        has_text |= block->kind == BLOCK_TEXT;
+    if (json_get(work->spec, "layout"))
+        TRY(layout_by_name(&layout, editor, json_string(work->spec, "layout", ""), has_text));
+    else
+        TRY(layout_for_role(&layout, editor, role_of(work, index), has_text));
+    TRY(layout_slots(&work->slots, editor, layout));
+    return slides_create(&work->page, editor, layout, index);
+}
+
+/* Leaves the blocks that have more to show, and gives a description without what a first slide alone has. */
+static const Json *keep_the_rest(Composition *work) {
+    Json *spec = json_new_object(work->page.ctx);
+    for (size_t index = work->blocks.count; index--;)
+        if (!work->blocks.items[index].paragraphs.count && !work->blocks.items[index].next_row)
+            LIST_REMOVE(&work->blocks, index);
+    EACH_JSON (member, work->spec)
+        if (text_in(member->string, "title layout min_font_size hidden background transition advance_after"))
+            json_add(spec, member->string, json_copy(work->page.ctx, member));
+    return spec;
+}
+
+int slide_compose(Editor *editor, const Json *spec, size_t index) {
+    Composition work = {.page.editor = editor, .spec = spec};
+    size_t count = 0;
+    EACH_JSON (column, json_get(spec, "columns"))
+        TRY(read_blocks(&work, editor->edit, column));
+    TRY(read_blocks(&work, editor->edit, spec));
+    do {
+        TRY(context_check(editor->ctx));
+        TRY(start_slide(&work, editor, index + count));
+        TRY(composition_write(&work, !count++));
+        TRY(page_apply_settings(&work.page, work.spec));
+        work.spec = keep_the_rest(&work);
+    } while (work.blocks.count);
+    if (count > 1)
+        context_warn(editor->ctx, "continued",
+                     "Slide %zu did not hold all its content, which continues to slide %zu; later slides' numbers are "
+                     "higher by %zu.",
+                     index + 1, index + count, count - 1);
+    return text_is_empty(json_string(spec, "section", NULL))
+               ? 0
+               : deck_sections_start(editor->deck, index, json_string(spec, "section", ""));
+}
