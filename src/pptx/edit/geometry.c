@@ -19,11 +19,14 @@ Box box_around(Box first, Box second) {
 Box page_content_area(const Page *page) {
     Box slide = deck_box(page->editor->deck),
         area = {slide.width / 20, slide.height / 12, slide.width * 9 / 10, slide.height * 4 / 5};
-    EACH_CHILD (shape, xml_at(page->styling.lineage.master, "p:cSld/p:spTree")) {
-        Box body = page_box_of(page, shape);
-        if (text_equal(shape_placeholder_type(shape), "body") && body.width > slide.width / 2 &&
-            body.height > slide.height / 3)
-            area = body;
+    const XmlNode *const designs[] = {page->styling.lineage.master, page->styling.lineage.layout};
+    for (size_t index = 0; index < COUNT(designs); index++) {
+        EACH_CHILD (shape, xml_at(designs[index], "p:cSld/p:spTree")) {
+            Box body = page_box_of(page, shape);
+            if (text_in(shape_placeholder_type(shape), "body obj") && body.width > slide.width * 2 / 3 &&
+                body.height > slide.height * 9 / 20)
+                area = body;
+        }
     }
     EACH_CHILD (shape, page->tree) {
         Box title = shape_is_title(shape) || shape == page->title ? page_box_of(page, shape) : (Box){0};

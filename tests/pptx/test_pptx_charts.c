@@ -1,0 +1,77 @@
+/* Charts, and the workbooks inside them. */
+#include "opc/package.h"
+#include "pptx/deck_support.h"
+
+#define CHART "ppt/charts/chart1.xml"
+#define DATA "'categories':['a','b'],'series':[{'name':'S','values':[1,2]},{'name':'T','values':[3,null]"
+
+/* The chart's workbook as CSV. */
+static const char *workbook(void) {
+    Package *package;
+    Part *part;
+    BUFFER(bytes, fixture.ctx);
+    assert_int_equal(package_open_bytes(&package, fixture.ctx, read_file("a.pptx")), 0);
+    assert_int_equal(part_related(&part, package_find(package, CHART), "package"), 0);
+    assert_int_equal(part_read(&bytes, part), 0);
+    write_file("inner.xlsx", buffer_slice(&bytes));
+    return text_at(call("office_parse", "{'path':'inner.xlsx','view':'csv'}"), "content");
+}
+
+TEST(every_type_can_become_every_other) {
+    static const char *const types[] = {"column", "bar", "line", "area", "pie", "doughnut", "scatter"};
+    deck("{'chart':{" DATA "}],'labels':true}}");
+    for (int round = 0; round < 20; round++) {
+        const char *type = types[random_below(COUNT(types))];
+        edit("a.pptx", "{'op':'set_chart','slide':1,'type':'%s'}", type);
+        const Json *chart = at(content_of("a.pptx"), "slides/0/shapes/0/chart");
+        assert_string_equal(text_at(chart, "type"), type);
+        assert_json(chart, "series/0/values", "[1,2]");
+        assert_int_equal(occurrences(read_part("a.pptx", CHART), "<c:crossAx"), text_in(type, "pie doughnut") ? 0 : 2);
+    }
+}
+
+TEST(a_secondary_axis_goes_with_its_last_series) {
+    deck("{'chart':{" DATA ",'type':'line','secondary':true}],'y2_axis':{'max':5,'title':'Rate'}}}");
+    assert_int_equal(occurrences(read_part("a.pptx", CHART), "<c:valAx>"), 2);
+    edit("a.pptx", "{'op':'set_chart_data','slide':1,'series':[{'name':'U','values':[7,8]}]}");
+    assert_lacks(read_part("a.pptx", CHART), "Rate");
+    assert_has(workbook(), "a,7");
+    assert_lacks(workbook(), "T");
+}
+
+TEST(data_comes_from_a_range_and_text_is_replaced_in_the_workbook_too) {
+    call("office_generate",
+         "{'path':'n.xlsx','sheets':[{'name':'D','rows':[['','Q1','Q2'],['North',1,2],['South',3,4]]}]}");
+    deck("{'chart':{'from':{'path':'n.xlsx'},'series_in':'rows'}}");
+    assert_json(edit("a.pptx", "{'op':'replace_text','find':'Q2','with':'Q3'}"), "changes/0/replaced", "1");
+    assert_has(markdown_of("a.pptx"), "|South|3|4|");
+    assert_has(workbook(), "Q3,2,4");
+    assert_lacks(read_part("a.pptx", CHART), "Q2");
+}
+
+TEST(a_linked_chart_warns_and_keeps_its_link_unless_told) {
+    static const char links[] = "ppt/charts/_rels/chart1.xml.rels",
+                      op[] = "{'op':'set_chart_data','slide':1,'series':[{'values':[5,6]}]";
+    deck("{'chart':{" DATA "}]}}");
+    patch_part("a.pptx", links, "Target=", "TargetMode='External' Target=");
+    assert_has(warnings_of(edit("a.pptx", "%s}", op)), "chart_linked");
+    assert_has(read_part("a.pptx", links), "External");
+    edit("a.pptx", "%s,'embed':true}", op);
+    assert_has(workbook(), "b,6");
+}
+
+TEST(what_cannot_be_drawn_is_refused) {
+    static const char *const wrong[] = {"'categories':['a'],'series':[{'values':[1,2]}]",
+                                        DATA ",'type':'line'}],'type':'pie'", DATA "}],'y2_axis':{'min':0}",
+                                        DATA "}],'y_axis':{'min':2,'max':1}", "'title':'no data'"};
+    for (size_t index = 0; index < COUNT(wrong); index++)
+        fails("invalid_argument", "office_generate", "{'path':'a.pptx','slides':[{'chart':{%s}}]}", wrong[index]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(every_type_can_become_every_other), CASE(a_secondary_axis_goes_with_its_last_series),
+        CASE(data_comes_from_a_range_and_text_is_replaced_in_the_workbook_too),
+        CASE(a_linked_chart_warns_and_keeps_its_link_unless_told), CASE(what_cannot_be_drawn_is_refused)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
