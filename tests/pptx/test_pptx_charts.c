@@ -32,7 +32,7 @@ TEST(every_type_can_become_every_other) {
 
 TEST(a_secondary_axis_goes_with_its_last_series) {
     deck("{'chart':{" DATA ",'type':'line','secondary':true}],'y2_axis':{'max':5,'title':'Rate'}}}");
-    assert_int_equal(occurrences(read_part("a.pptx", CHART), "<c:valAx>"), 2);
+    assert_int_equal(occurrences(read_part("a.pptx", CHART), "</c:valAx>"), 2);
     edit("a.pptx", "{'op':'set_chart_data','slide':1,'series':[{'name':'U','values':[7,8]}]}");
     assert_lacks(read_part("a.pptx", CHART), "Rate");
     assert_has(workbook(), "a,7");

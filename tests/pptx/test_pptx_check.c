@@ -1,0 +1,61 @@
+/* The findings in a deck. */
+#include "pptx/check/check.h"
+#include "pptx/deck_support.h"
+
+#define TEXT(rest) "{'op':'add_shape','slide':1,'text':'Some words'," rest "}"
+
+/* Each as "code where;". */
+static const char *findings(void) {
+    Json *result = json_new_object(fixture.ctx);
+    Check check = {.ctx = fixture.ctx, .findings = json_new_array(fixture.ctx)};
+    BUFFER(text, fixture.ctx);
+    assert_int_equal(package_open_bytes(&check.package, fixture.ctx, read_file("a.pptx")), 0);
+    assert_int_equal(deck_check(&check), 0);
+    check_finish(&check, result);
+    EACH_JSON (finding, json_get(result, "findings"))
+        buffer_format(&text, "%s %s;", text_at(finding, "code"), text_at(finding, "where"));
+    return buffer_keep(&text, fixture.ctx);
+}
+
+static const char *findings_after(const char *ops) {
+    deck("{'layout':'blank'}");
+    edit("a.pptx", "%s", quoted("%s", ops));
+    return findings();
+}
+
+TEST(a_generated_deck_is_sound) {
+    write_png("p.png", 40, 30);
+    deck("{'title':'a','subtitle':'b'},{'title':'a','numbers':[{'value':1,'label':'b'}],'text':'c'},{'title':'a','"
+         "table':[['b'],[1]],'subtitle':'c'},{'image':{'path':'p.png','alt':'a'},'text':'b'},{'quote':'a','attribution'"
+         ":'b'},{'chart':{'categories':['a'],'series':[{'values':[1]}]},'text':'b'}");
+    assert_string_equal(findings(), "");
+}
+
+TEST(each_fault_is_found_at_its_shape) {
+    assert_string_equal(findings_after(TEXT("'x':920")), "off_slide slide 1 [3];");
+    assert_string_equal(findings_after(TEXT("'y':100") "," TEXT("'y':104")), "overlap slide 1 [4];");
+    assert_string_equal(findings_after(TEXT("'font_size':6")), "tiny_text slide 1 [3];");
+    assert_string_equal(findings_after(TEXT("'fill':'text2','color':'text1'")), "low_contrast slide 1 [3];");
+    assert_string_equal(findings_after(TEXT("'height':30") ",{'op':'replace_text','find':' ','with':'\\n\\n'}"),
+                        "text_overflow slide 1 [3];");
+    write_png("p.png", 40, 30);
+    assert_string_equal(findings_after("{'op':'add_picture','slide':1,'path':'p.png'},{'op':'set_shape','slide':1,'"
+                                       "shape':3,'width':50,'height':90}"),
+                        "distorted_picture slide 1 [3];missing_alt_text slide 1 [3];");
+    assert_has(findings_after("{'op':'add_slide','title':'{{name}}'}"),
+               "placeholder_left slide 2 [2];empty_placeholder slide 2 [3];");
+}
+
+TEST(boxes_may_overlap_where_their_text_does_not) {
+    assert_string_equal(findings_after(TEXT("'y':100") "," TEXT("'y':100,'align':'right'")), "");
+    assert_string_equal(
+        findings_after("{'op':'add_shape','slide':1,'type':'rectangle','x':0,'y':0,'width':'105%','height':200}," TEXT(
+            "'y':50,'color':'white'")),
+        "");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(a_generated_deck_is_sound), CASE(each_fault_is_found_at_its_shape),
+                                       CASE(boxes_may_overlap_where_their_text_does_not)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
