@@ -102,6 +102,12 @@ int chart_add_embedded(Relationship **link, Edit *edit, Part *from, const Json *
     ChartData data;
     TRY(read_data(&data, edit, spec, text_equal(json_string(spec, "type", NULL), "scatter"), NULL));
     TRY(chart_add(link, from, &data, spec, home));
+    XmlNode *area;
+    TRY(chart_plot_area(&area, (*link)->part));
+    /* The new workbook's cells have no formats, so an axis must not take its own from them. */
+    EACH_BELOW (format, area, "c:numFmt")
+        if (!text_equal(xml_get(format, "formatCode"), "General"))
+            xml_set(edit->ctx, format, "sourceLinked", "0");
     TRY(chart_store_workbook(edit, (*link)->part, &data, true));
     return chart_set_data((*link)->part, &data);
 }

@@ -187,6 +187,25 @@ static int refit_tables(Slice *bytes, Writer *writer, Part *sheet) {
     return 0;
 }
 
+/* The bytes of an embedded workbook; no data unless it is an xlsx file of the standard. */
+static int read_workbook(Slice *out, Context *ctx, const Relationship *link) {
+    Package *book;
+    XmlNode *root;
+    BUFFER(stored, ctx);
+    *out = (Slice){0};
+    if (!link || !link->part || !text_equal(part_content_type(link->part), WORKBOOK_TYPE))
+        return 0;
+    TRY(part_read(&stored, link->part));
+    if (!slice_starts(buffer_slice(&stored), "PK"))
+        return 0;
+    Slice bytes = slice_keep(ctx, buffer_slice(&stored));
+    TRY(package_open_bytes(&book, ctx, bytes));
+    TRY(part_xml(&root, book->main));
+    if (xml_is(root, "x:workbook"))
+        *out = bytes;
+    return 0;
+}
+
 /* Gives the sheet whose block is written over, or NULL after adding a sheet to `ops`. */
 static int choose_sheet(Part **sheet, Writer *writer, Slice bytes, Json *ops) {
     Context *ctx = writer->ctx;
@@ -232,7 +251,6 @@ int chart_store_workbook(Edit *edit, Part *chart, ChartData *data, bool embed) {
     Part *sheet = NULL;
     Slice bytes = {0};
     Json *ops = json_new_array(ctx);
-    BUFFER(stored, ctx);
     TRY(chart_plot_area(&area, chart));
     XmlNode *root = area->parent->parent;
     TRY(part_relationship(&link, chart, xml_get(xml_child(root, "c:externalData"), "r:id")));
@@ -248,9 +266,8 @@ int chart_store_workbook(Edit *edit, Part *chart, ChartData *data, bool embed) {
         }
         return 0;
     }
-    if (link && link->part && text_equal(part_content_type(link->part), WORKBOOK_TYPE)) {
-        TRY(part_read(&stored, link->part));
-        bytes = slice_keep(ctx, buffer_slice(&stored));
+    TRY(read_workbook(&bytes, ctx, link));
+    if (bytes.data) {
         TRY(choose_sheet(&sheet, &writer, bytes, ops));
     } else {
         if (link && link->part)
@@ -290,20 +307,20 @@ const char *chart_cell_of(const char **sheet, Context *ctx, const XmlNode *point
 int chart_edit_workbook(Edit *edit, Part *chart, Json *ops) {
     XmlNode *root;
     Relationship *link;
-    BUFFER(stored, edit->ctx);
+    Slice bytes;
     TRY(part_xml(&root, chart));
     TRY(part_relationship(&link, chart, xml_get(xml_child(root, "c:externalData"), "r:id")));
     if (!link)
         return 0;
-    if (!link->part || !text_equal(part_content_type(link->part), WORKBOOK_TYPE)) {
+    TRY(read_workbook(&bytes, edit->ctx, link));
+    if (!bytes.data) {
         context_warn(
             edit->ctx, "chart_linked",
             "A chart's labels were changed, but not its workbook %s: editing its data brings the old ones back.",
             text_brief(edit->ctx, link->target, 120));
         return 0;
     }
-    TRY(part_read(&stored, link->part));
-    Slice bytes = slice_keep(edit->ctx, buffer_slice(&stored));
+
     TRY(edit->host->edit_workbook(&bytes, edit->host->self, ops));
     return attach(chart, root, link, bytes);
 }

@@ -16,6 +16,24 @@ static const char *relationships_name(Context *ctx, const Part *part) {
     return text_format(ctx, "%.*s_rels/%s.rels", (int)(base - part->name), part->name, base);
 }
 
+/* Appends XML, or a relationship's type, with the namespaces of Strict or of Transitional in place of the other's. */
+static void add_translated(Buffer *out, Slice text, bool strict) {
+    static const char *const stems[][2] = {
+        {"http://schemas.openxmlformats.org/drawingml/2006/", "http://purl.oclc.org/ooxml/drawingml/"},
+        {"http://schemas.openxmlformats.org/presentationml/2006/", "http://purl.oclc.org/ooxml/presentationml/"},
+        {"http://schemas.openxmlformats.org/officeDocument/2006/", "http://purl.oclc.org/ooxml/officeDocument/"}};
+    for (size_t at = 0; at < text.size; at++) {
+        bool starts_value = !at || (at > 1 && text.data[at - 2] == '=');
+        for (size_t index = 0; index < COUNT(stems) && starts_value; index++) {
+            if (slice_starts(slice_from(text, at), stems[index][!strict])) {
+                buffer_add(out, stems[index][strict]);
+                at += strlen(stems[index][!strict]);
+            }
+        }
+        buffer_append(out, (Slice){text.data + at, at < text.size});
+    }
+}
+
 static int copy_of(Part **out, Copier *copier, Part *original) {
     Context *ctx = copier->editor->ctx;
     BUFFER(bytes, ctx);
@@ -30,7 +48,10 @@ static int copy_of(Part **out, Copier *copier, Part *original) {
                     text_format(ctx, "%.*s#%s", (int)stem, original->name, text_or(dot, "")),
                     part_content_type(original)));
     TRY(part_read(&bytes, original));
-    TRY(part_set_bytes(*out, buffer_slice(&bytes)));
+    BUFFER(translated, ctx);
+    if ((*out)->package->strict != copier->source->strict && text_ends(part_content_type(original), "xml"))
+        add_translated(&translated, buffer_slice(&bytes), (*out)->package->strict);
+    TRY(part_set_bytes(*out, buffer_slice(translated.size ? &translated : &bytes)));
     TRY(map_put(ctx, &copier->copies, original->name, *out));
     return LIST_ADD(ctx, &copier->pending, original);
 }
@@ -65,8 +86,11 @@ static int copy_relationships(Copier *copier, Part *original) {
     TRY(package_add(&holder, copy->package, relationships_name(ctx, copy),
                     "application/vnd.openxmlformats-package.relationships+xml"));
     root = xml_resource(ctx, "opc/relationships.xml");
-    EACH (link, &original->relationships)
-        xml_append(root, xml_copy(ctx, (*link)->node));
+    EACH (link, &original->relationships) {
+        BUFFER(type, ctx);
+        add_translated(&type, slice_of(xml_get((*link)->node, "Type")), copy->package->strict);
+        xml_set(ctx, xml_append(root, xml_copy(ctx, (*link)->node)), "Type", buffer_text(&type));
+    }
     TRY(part_set_xml(holder, root));
     TRY(part_load_relationships(copy));
     for (size_t index = copy->relationships.count; index--;) {
@@ -147,9 +171,6 @@ static int open_source(Deck **out, Edit *edit, const char *path) {
     if (kind.family != FAMILY_DECK || !kind.package)
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT,
                     "Name a pptx file. office_convert makes one from an older format.", "%s is %s", path, kind.format);
-    if (kind.package->strict != edit->package->strict)
-        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Save both in the same form from PowerPoint.",
-                    "one of the two decks is Strict Open XML, and the other is not");
     return deck_open(out, kind.package);
 }
 

@@ -1,6 +1,7 @@
 /* office_generate for a deck. */
 #include "base/schema.h"
 #include "base/schema_resource.h"
+#include "format/properties.h"
 #include "pptx/edit/edit.h"
 
 static int remove_slides(Editor *editor) {
@@ -32,6 +33,8 @@ int pptx_generate(Edit *edit) {
         TRY(schema_check(ctx, json_get(json_get(schema, "properties"), "design"), design, "design"));
         TRY(pptx_set_theme(edit, design, NULL));
     }
+    if (json_get(edit->arguments, "author"))
+        TRY(property_set(edit->package, "author", json_string(edit->arguments, "author", "")));
     if (!slides)
         return 0;
     TRY(schema_check(ctx, json_get(json_get(schema, "properties"), "slides"), slides, "slides"));
