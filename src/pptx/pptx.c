@@ -4,8 +4,38 @@
 #include "pptx/edit/edit.h"
 #include "pptx/read/read.h"
 
-#define LIST_OPERATION(name) {#name, pptx_##name},
-static const Operation operations[] = {DECK_OPERATIONS(LIST_OPERATION){"set_properties", properties_set}, {NULL, NULL}};
+static const Operation operations[] = {
+    {"duplicate_slide", pptx_duplicate_slide},
+    {"move_slide", pptx_move_slide},
+    {"delete_slide", pptx_delete_slide},
+    {"copy_slides", pptx_copy_slides},
+    {"set_slide", pptx_set_slide},
+    {"set_section", pptx_set_section},
+    {"set_footer", pptx_set_footer},
+    {"set_theme", pptx_set_theme},
+    {"set_text", pptx_set_text},
+    {"add_shape", pptx_add_shape},
+    {"add_connector", pptx_add_connector},
+    {"add_picture", pptx_add_picture},
+    {"add_table", pptx_add_table},
+    {"add_chart", pptx_add_chart},
+    {"set_shape", pptx_set_shape},
+    {"arrange_shapes", pptx_arrange_shapes},
+    {"group_shapes", pptx_group_shapes},
+    {"ungroup_shapes", pptx_ungroup_shapes},
+    {"delete_shape", pptx_delete_shape},
+    {"replace_picture", pptx_replace_picture},
+    {"set_table", pptx_set_table},
+    {"set_chart", pptx_set_chart},
+    {"set_chart_data", pptx_set_chart_data},
+    {"add_comment", pptx_add_comment},
+    {"delete_comments", pptx_delete_comments},
+    {"replace_text", pptx_replace_text},
+    {"fill", pptx_fill},
+    {"scrub", pptx_scrub},
+    {"set_properties", properties_set},
+    {NULL, NULL},
+};
 
 static int open_deck(Edit *edit) {
     Editor *editor = edit->model = NEW(edit->ctx, Editor);
