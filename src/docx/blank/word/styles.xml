@@ -63,7 +63,7 @@
   <w:style w:type="paragraph" w:styleId="HTMLPreformatted">
     <w:name w:val="HTML Preformatted"/><w:basedOn w:val="Normal"/>
     <w:pPr><w:pBdr><w:top w:val="single" w:sz="4" w:space="6" w:color="F3F5F7"/><w:left w:val="single" w:sz="4" w:space="6" w:color="F3F5F7"/><w:bottom w:val="single" w:sz="4" w:space="6" w:color="F3F5F7"/><w:right w:val="single" w:sz="4" w:space="6" w:color="F3F5F7"/></w:pBdr><w:shd w:val="clear" w:color="auto" w:fill="F3F5F7"/><w:spacing w:before="160" w:after="200" w:line="240" w:lineRule="auto"/><w:ind w:left="130" w:right="130"/><w:jc w:val="left"/></w:pPr>
-    <w:rPr><w:rFonts w:ascii="Consolas" w:hAnsi="Consolas" w:cs="Consolas"/><w:noProof/><w:sz w:val="18"/><w:szCs w:val="18"/></w:rPr>
+    <w:rPr><w:rFonts w:ascii="Courier New" w:hAnsi="Courier New" w:cs="Courier New"/><w:noProof/><w:sz w:val="18"/><w:szCs w:val="18"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="Figure">
     <w:name w:val="Figure"/><w:basedOn w:val="Normal"/><w:next w:val="Normal"/><w:qFormat/>
@@ -71,7 +71,7 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="Caption">
     <w:name w:val="caption"/><w:basedOn w:val="Normal"/><w:next w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:spacing w:before="120" w:after="120" w:line="240" w:lineRule="auto"/></w:pPr>
+    <w:pPr><w:spacing w:before="160" w:after="140" w:line="240" w:lineRule="auto"/></w:pPr>
     <w:rPr><w:b/><w:bCs/><w:color w:val="5A6673"/><w:sz w:val="19"/><w:szCs w:val="19"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="TOCHeading">
@@ -163,7 +163,7 @@
   </w:style>
   <w:style w:type="character" w:styleId="HTMLCode">
     <w:name w:val="HTML Code"/>
-    <w:rPr><w:rFonts w:ascii="Consolas" w:hAnsi="Consolas" w:cs="Consolas"/><w:noProof/><w:sz w:val="20"/><w:szCs w:val="20"/><w:shd w:val="clear" w:color="auto" w:fill="F3F5F7"/></w:rPr>
+    <w:rPr><w:rFonts w:ascii="Courier New" w:hAnsi="Courier New" w:cs="Courier New"/><w:noProof/><w:sz w:val="20"/><w:szCs w:val="20"/><w:shd w:val="clear" w:color="auto" w:fill="F3F5F7"/></w:rPr>
   </w:style>
   <w:style w:type="character" w:styleId="Strong">
     <w:name w:val="Strong"/>

@@ -1,0 +1,184 @@
+/* Markdown, edits by address, fields and filling in. */
+#include "support/test.h"
+
+#define RUN(text) "<w:r><w:t xml:space='preserve'>" text "</w:t></w:r>"
+#define FIELD(type, data) "<w:r><w:fldChar w:fldCharType='" type "'>" data "</w:fldChar></w:r>"
+
+static void generate(const char *path, const char *markdown) {
+    call("office_generate", "{'path':'%s','markdown':'%s','design':{'numbered_headings':true}}", path, markdown);
+}
+
+static const char *body(void) {
+    return read_part("a.docx", "word/document.xml");
+}
+
+TEST(equations_come_back_and_money_stays_money) {
+    generate("a.docx",
+             "From $5 and $10, or $5-$10.\\n\\n$x_i^2+\\\\frac{\\\\alpha}{\\\\sqrt[3]{b}}$\\n\\n$$\\\\sum_{i=1}^n "
+             "i=\\\\begin{pmatrix}1 & 2\\\\end{pmatrix}$$");
+    Json *content = content_of("a.docx");
+    assert_string_equal(text_at(content, "blocks/0/text"), "From $5 and $10, or $5-$10.");
+    assert_string_equal(text_at(content, "blocks/1/text"), "$x_i^2+\\frac{\\alpha}{\\sqrt[3]{b}}$");
+    assert_string_equal(text_at(content, "blocks/2/text"), "$$\\sum_{i=1}^n i=\\begin{pmatrix}1 & 2\\end{pmatrix}$$");
+    assert_has(body(), "<m:nary>");
+    assert_has(text_at(fails("invalid_argument", "office_generate", "{'path':'b.docx','markdown':'$\\\\nosuch x$'}"),
+                       "error/message"),
+               "nosuch");
+}
+
+TEST(fields_follow_an_edit_and_typed_references_are_reported) {
+    generate("a.docx", "[TOC]\\n\\n# Scope\\n\\nSee clause [](#fees), Section 2 and [](#rates).\\n\\n# "
+                       "Fees\\n\\nTable: Rates\\n\\n|a|\\n|-|");
+    assert_has(markdown_of("a.docx"), "See clause 2, Section 2 and Table 1.");
+    Json *result =
+        edit("a.docx", "{'op':'insert','before':'Fees','markdown':'# Term\\n\\nTable: Dates\\n\\n|b|\\n|-|'}");
+    assert_has(markdown_of("a.docx"), "See clause 3, Section 2 and Table 2.");
+    assert_has(markdown_of("a.docx"), "] 3\tFees\n");
+    assert_json(result, "stale_references/0/now", "'3'");
+    assert_has(text_at(result, "warnings"), "page_numbers_pending");
+}
+
+TEST(sections_move_and_a_stale_id_is_an_error) {
+    generate("a.docx", "# One\\n\\nFirst.[^n]\\n\\n## Sub\\n\\n# Two\\n\\nSecond.\\n\\n[^n]: A note.");
+    const char *id = text_at(content_of("a.docx"), "blocks/1/id");
+    edit("a.docx",
+         "{'op':'move','block':'One','section':true,'at':'end'},{'op':'set_text','block':'%s','text':'Changed.'}", id);
+    assert_json(content_of("a.docx"), "blocks/4/label", "'2.1'");
+    fails("not_found", "office_edit", "{'path':'a.docx','ops':[{'op':'delete','block':'%s'}]}", id);
+    edit("a.docx", "{'op':'delete','block':'One','section':true}");
+    assert_int_equal(json_count(at(content_of("a.docx"), "blocks")), 2);
+    assert_json(content_of("a.docx"), "footnotes", "[]");
+}
+
+TEST(replace_text_is_narrowed_and_takes_patterns) {
+    make_document("a.docx", "<w:p>" RUN("“A” 1\u00A0kg, 2 kg, 3 KG") "</w:p>");
+    fails("no_match", "office_edit",
+          "{'path':'a.docx','ops':[{'op':'replace_text','find':' kg','with':'','expect':3}]}");
+    edit("a.docx", "{'op':'replace_text','find':'(\\\\d) kg','with':'$1000 "
+                   "g','regex':true,'ignore_case':true,'occurrence':3},{'op':'replace_text','find':'\\'A\\' 1 "
+                   "kg','with':'\\'B\\' 1 kg'}");
+    assert_json(content_of("a.docx"), "blocks/0/text", "'“B” 1\u00A0kg, 2 kg, 3000 g'");
+    fails("invalid_argument", "office_edit",
+          "{'path':'a.docx','ops':[{'op':'replace_text','find':'(','with':'','regex':true}]}");
+}
+
+TEST(new_text_takes_its_neighbours_look_and_its_own_script) {
+    make_document(
+        "a.docx",
+        "<w:p><w:pPr><w:jc w:val='both'/></w:pPr><w:r><w:rPr><w:sz w:val='30'/></w:rPr><w:t>Old</w:t></w:r></w:p>");
+    edit("a.docx", "{'op':'insert','markdown':'שלום\\n\\nかな'}");
+    assert_has(body(), "<w:bidi/><w:jc w:val='both'/>");
+    assert_has(body(), "<w:szCs w:val='30'/><w:rtl/><w:lang w:bidi='he-IL'/>");
+    assert_has(body(), "w:eastAsia='ja-JP'");
+}
+
+TEST(tables_change_shape) {
+    generate("a.docx", "|Aa|Bb|\\n|-|-|\\n|1|2|\\n|3|4|");
+    edit("a.docx", "{'op':'insert_columns','table':'Aa','at':'B','cells':['N',5,6]},{'op':'merge_cells','table':'Aa','"
+                   "range':'A2:B3'},{'op':'insert_rows','table':'Aa','at':3,'rows':[[null,9]]}");
+    assert_has(markdown_of("a.docx"), "|Aa|N|Bb|\n|-|-|-|\n|1<br>5<br>3<br>6|<|2|\n|^|<|9|\n|^|<|4|");
+    fails("invalid_argument", "office_edit",
+          "{'path':'a.docx','ops':[{'op':'set_cells','table':'Aa','cells':{'B2':1}}]}");
+    edit("a.docx", "{'op':'delete_rows','table':'Aa','at':2},{'op':'delete_columns','table':'Aa','at':2}");
+    assert_has(markdown_of("a.docx"), "|Aa|Bb|\n|-|-|\n||9|\n|^|4|");
+}
+
+TEST(lists_repeat_rows_and_blocks) {
+    generate("a.docx", "|Item|\\n|-|\\n|{{items.name}}|\\n\\n{{#items}}\\n\\nBuy {{name}} for "
+                       "{{who}}.\\n\\n{{/items}}\\n\\n{{#late}}\\n\\nOverdue\\n\\n{{/late}}\\n\\n{{left}}");
+    Json *result =
+        edit("a.docx",
+             "{'op':'fill','values':{'items':[{'name':'{{who}}'},{'name':'tea'}],'who':'Bo','late':false,'spare':1}}");
+    assert_has(markdown_of("a.docx"), "|{{who}}|\n|tea|\n");
+    assert_has(markdown_of("a.docx"), "Buy tea for Bo.");
+    assert_lacks(markdown_of("a.docx"), "Overdue");
+    assert_json(result, "changes/0/unfilled", "['left']");
+    assert_json(result, "changes/0/unused", "['spare']");
+}
+
+TEST(forms_are_listed_and_filled_by_label) {
+    make_document(
+        "a.docx",
+        "<w:p>" RUN("Name: ____ Town: ____") "</w:p><w:p>" RUN("Age ") FIELD(
+            "begin",
+            "<w:ffData><w:name w:val='T1'/><w:textInput/></w:ffData>") "<w:r><w:instrText>FORMTEXT</w:instrText></"
+                                                                       "w:r>" FIELD("end",
+                                                                                    "") "</w:p><w:p><w:fldSimple "
+                                                                                        "w:instr='MERGEFIELD "
+                                                                                        "Firm'>" RUN("«Firm»") "</"
+                                                                                                               "w:"
+                                                                                                               "fldSimp"
+                                                                                                               "le></"
+                                                                                                               "w:p><w:"
+                                                                                                               "p><w:"
+                                                                                                               "sdt><w:"
+                                                                                                               "sdtPr><"
+                                                                                                               "w:"
+                                                                                                               "alias "
+                                                                                                               "w:val='"
+                                                                                                               "Client'"
+                                                                                                               "/><w:"
+                                                                                                               "dataBin"
+                                                                                                               "ding "
+                                                                                                               "w:"
+                                                                                                               "xpath='"
+                                                                                                               "/a[1]/"
+                                                                                                               "b[1]'/"
+                                                                                                               "><w:"
+                                                                                                               "showing"
+                                                                                                               "PlcHdr/"
+                                                                                                               "></"
+                                                                                                               "w:"
+                                                                                                               "sdtPr><"
+                                                                                                               "w:"
+                                                                                                               "sdtCont"
+                                                                                                               "ent"
+                                                                                                               ">" RUN("Click") "</w:sdtContent></w:sdt></w:p><w:tbl><w:tr><w:tc><w:p>" RUN("Phone:") "</w:p></w:tc><w:tc><w:p/></w:tc></w:tr></w:tbl><w:p/>");
+    add_part("a.docx", "word/document.xml", "x", "customXml", "word/item.xml", "<a><b>old</b></a>");
+    Json *listed = at(call("office_parse", "{'path':'a.docx','view':'outline'}"), "content/fillable");
+    assert_int_equal(json_count(listed), 6);
+    edit("a.docx",
+         "{'op':'fill','values':{'name':'Ann','Age':41,'Firm':'Acme','Client':'Zed','Phone':'123'}},{'op':'fill','"
+         "values':{'%s':'Oslo'}}",
+         text_at(listed, "4/id"));
+    const char *expected[] = {"Name: Ann Town: Oslo\n", "Age 41\n", "] Acme\n", "] Zed\n", "|Phone:|123|"};
+    for (size_t index = 0; index < COUNT(expected); index++)
+        assert_has(markdown_of("a.docx"), expected[index]);
+    assert_has(read_part("a.docx", "word/item.xml"), "<b>Zed</b>");
+}
+
+TEST(an_appended_document_brings_its_own_lists_styles_and_notes) {
+    write_png("p.png", 20, 10);
+    generate("a.docx", "1. ours[^n]\\n\\n[^n]: Our note.");
+    generate("b.docx", "1. theirs[^n] ![dot](p.png)\\n\\nAside\\n\\n[^n]: Their note.");
+    edit(
+        "b.docx",
+        "{'op':'define_style','name':'Aside','italic':true},{'op':'format_paragraph','block':'Aside','style':'Aside'}");
+    edit("a.docx", "{'op':'append_document','path':'b.docx'}");
+    assert_has(markdown_of("a.docx"), "] 1. theirs[^2] ![dot]");
+    assert_has(markdown_of("a.docx"), "[^2]: Their note.");
+    assert_json(content_of("a.docx"), "blocks/2/style", "'Aside'");
+}
+
+TEST(one_sections_header_leaves_the_others) {
+    generate("a.docx", "Front\\n\\nMiddle\\n\\nBack");
+    edit("a.docx", "{'op':'set_header','markdown':'All'},{'op':'insert_break','type':'section','before':'Middle','"
+                   "orientation':'landscape'},{'op':'insert_break','type':'section','before':'Back','orientation':'"
+                   "portrait'},{'op':'set_header','section':2,'markdown':'Wide'}");
+    assert_has(markdown_of("a.docx"), "Header (section 1): All\nHeader (section 2): Wide\nHeader (section 3): All\n");
+    assert_has(body(), "w:w='16838' w:h='11906' w:orient='landscape'");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(equations_come_back_and_money_stays_money),
+                                       CASE(fields_follow_an_edit_and_typed_references_are_reported),
+                                       CASE(sections_move_and_a_stale_id_is_an_error),
+                                       CASE(replace_text_is_narrowed_and_takes_patterns),
+                                       CASE(new_text_takes_its_neighbours_look_and_its_own_script),
+                                       CASE(tables_change_shape),
+                                       CASE(lists_repeat_rows_and_blocks),
+                                       CASE(forms_are_listed_and_filled_by_label),
+                                       CASE(an_appended_document_brings_its_own_lists_styles_and_notes),
+                                       CASE(one_sections_header_leaves_the_others)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,158 @@
+/* Tracked changes, comments and scrubbing. */
+#include "support/test.h"
+
+#define RUN(text) "<w:r><w:t xml:space='preserve'>" text "</w:t></w:r>"
+#define BOLD(text) "<w:r><w:rPr><w:b/></w:rPr><w:t xml:space='preserve'>" text "</w:t></w:r>"
+#define CELL(text) "<w:tc><w:p>" RUN(text) "</w:p></w:tc>"
+#define THEIRS                              \
+    "<w:ins w:id='1' w:author='Them'>" RUN( \
+        "red green blue ") "</w:ins><w:del w:id='2' w:author='Them'><w:r><w:delText>old </w:delText></w:r></w:del>"
+
+static Json *redline(const char *path, const char *ops) {
+    return call("office_edit", "{'path':'%s','track_changes':true,'author':'Us','ops':[%s]}", path, ops);
+}
+
+/* The blocks without their ids, and the text and bold of the markdown view. */
+static const char *reading_of(const char *path) {
+    BUFFER(text, fixture.ctx);
+    for (Slice rest = slice_of(markdown_of(path)), line; slice_split(&line, &rest, '\n');)
+        if (!slice_starts(line, "Tracked changes"))
+            buffer_format(&text, "%.*s\n",
+                          SLICE_ARGS(slice_from(line, slice_starts(line, "[") && line.size > 7 ? 7 : 0)));
+    EACH_JSON (block, json_get(content_of(path), "blocks"))
+        buffer_format(&text, "%s/%s;", json_string(block, "type", ""), json_string(block, "style", ""));
+    return buffer_keep(&text, fixture.ctx);
+}
+
+TEST(only_the_changed_words_are_marked) {
+    make_document("a.docx", "<w:p>" RUN("The Buyer’s fee is ") BOLD("1,250.00") RUN(" within thirty days.") "</w:p>");
+    redline("a.docx", "{'op':'replace_text','find':'Buyer`s fee is 1,250.00 within thirty days','with':'Buyer`s fee is "
+                      "1,500.00 within sixty working days'}");
+    assert_has(markdown_of("a.docx"),
+               "The Buyer’s fee is {--**1,250.00**--}{++**1,500.00**++} within {--thirty--}{++sixty working++} days.");
+    redline("a.docx",
+            "{'op':'set_text','block':'fee is','text':'The Buyer’s whole fee is 1,500.00 within sixty days.'}");
+    assert_has(markdown_of("a.docx"), "Buyer’s {++whole ++}fee");
+    assert_lacks(markdown_of("a.docx"), "working");
+}
+
+static const char *random_operation(uint32_t step) {
+    static const char *const words[] = {"alpha", "beta gamma", "green", "blue delta", "red", "omega"};
+    static const char *const blocks[] = {"P1", "P2", "P3", "P4"};
+    const char *word = words[random_below(COUNT(words))], *block = blocks[random_below(COUNT(blocks))];
+    Context *ctx = fixture.ctx;
+    switch (random_below(10)) {
+    case 0:
+        return text_format(ctx, "{'op':'replace_text','find':'%s','with':'%s more%u','ignore_case':true}", word,
+                           words[random_below(2)], step);
+    case 1:
+        return text_format(ctx, "{'op':'set_text','block':'%s','text':'%s %s new%u'}", block, block, word, step);
+    case 2:
+        return text_format(ctx, "{'op':'insert','after':'%s','markdown':'## H%u\\n\\n- **b**\\n\\nc'}", block, step);
+    case 3:
+        return text_format(ctx, "{'op':'delete','block':'%s'}", block);
+    case 4:
+        return text_format(ctx, "{'op':'move','block':'%s','at':'start'}", block);
+    case 5:
+        return text_format(ctx, "{'op':'format_text','find':'%s','italic':true}", word);
+    case 6:
+        return text_format(ctx, "{'op':'format_paragraph','block':'%s','style':'Quote'}", block);
+    case 7:
+        return text_format(ctx, "{'op':'insert_rows','table':'Head','at':2,'rows':[['r%u','s']]}", step);
+    case 8:
+        return "{'op':'delete_rows','table':'Head','at':2}";
+    default:
+        return text_format(ctx, "{'op':'set_cells','table':'Head','cells':{'B1':'two\\nlines %u'}}", step);
+    }
+}
+
+TEST(rejecting_gives_the_original_and_accepting_the_untracked_edit) {
+    size_t compared = 0;
+    make_document("a.docx",
+                  "<w:p>" RUN("P1 alpha be") BOLD("ta gam") RUN("ma") "</w:p><w:p>" RUN("P2 ")
+                      THEIRS RUN("delta") "</w:p><w:tbl><w:tr>" CELL("Head") CELL("alpha") "</w:tr><w:tr>" CELL("x")
+                          CELL("y") "</w:tr></w:tbl><w:p>" RUN("P3 omega alpha") "</w:p><w:p>" RUN(
+                              "P4 beta gamma") "</w:p><w:p>" RUN("End") "</w:p>");
+    const char *original = reading_of("a.docx");
+    for (uint32_t round = 0; round < 120; round++) {
+        const char *ops = random_operation(0);
+        for (uint32_t step = 1, count = random_below(4); step <= count; step++)
+            ops = text_format(fixture.ctx, "%s,%s", ops, random_operation(step));
+        if (!json_boolean(
+                attempt("office_edit",
+                        "{'path':'a.docx','out':'plain.docx','overwrite':true,'ops':[%s,{'op':'accept_changes'}]}",
+                        ops),
+                "ok", false))
+            continue; /* An earlier operation took away what a later one names. */
+        call("office_edit",
+             "{'path':'a.docx','out':'tracked.docx','overwrite':true,'track_changes':true,'author':'Us','ops':[%s]}",
+             ops);
+        call("office_edit",
+             "{'path':'tracked.docx','out':'accepted.docx','overwrite':true,'ops':[{'op':'accept_changes'}]}");
+        if (strstr(read_part("tracked.docx", "word/document.xml"), "\"Us\""))
+            edit("tracked.docx", "{'op':'reject_changes','author':'Us'}");
+        if (!text_equal(reading_of("accepted.docx"), reading_of("plain.docx")) ||
+            !text_equal(reading_of("tracked.docx"), original))
+            fail_msg("%s\n%s\n%s\n%s", ops, reading_of("accepted.docx"), reading_of("plain.docx"),
+                     reading_of("tracked.docx"));
+        compared++;
+    }
+    assert_true(compared > 60);
+}
+
+TEST(one_end_of_a_move_settles_both) {
+    make_document("a.docx", "<w:p>" RUN("first") "</w:p><w:p><w:bookmarkStart w:id='1' w:name='Kept'/>" RUN(
+                                "second") "<w:bookmarkEnd w:id='1'/></w:p><w:p>" RUN("third") "</w:p>");
+    redline("a.docx", "{'op':'move','block':'second','at':'start'}");
+    assert_json(content_of("a.docx"), "revisions/0/type", "'move_to'");
+    edit("a.docx", "{'op':'reject_changes','ids':['%s']}", text_at(content_of("a.docx"), "revisions/0/id"));
+    assert_json(content_of("a.docx"), "revisions", "[]");
+    assert_json(content_of("a.docx"), "blocks/1/text", "'second'");
+    assert_has(read_part("a.docx", "word/document.xml"), "w:name='Kept'");
+    assert_lacks(read_part("a.docx", "word/document.xml"), "RangeStart");
+}
+
+TEST(the_documents_setting_is_the_default_and_what_cannot_be_tracked_is_refused) {
+    call("office_generate",
+         "{'path':'a.docx','markdown':'Text\\n\\n|Aa|Bb|\\n|-|-|','ops':[{'op':'set_tracking','on':true}]}");
+    assert_json(edit("a.docx", "{'op':'replace_text','find':'Text','with':'Words'}"), "tracked", "true");
+    fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'merge_cells','table':'Aa','range':'A1:B1'}]}");
+    fails("not_found", "office_edit", "{'path':'a.docx','ops':[{'op':'accept_changes','author':'Nobody'}]}");
+}
+
+TEST(comments_are_answered_resolved_and_deleted) {
+    make_document("a.docx", "<w:p>" RUN("at its sole ") BOLD("discretion only") "</w:p>");
+    const char *id =
+        text_at(edit("a.docx", "{'op':'add_comment','find':'sole discretion','text':'No.'}"), "changes/0/comment");
+    edit("a.docx", "{'op':'add_comment','reply_to':'c%s','text':'Agreed.'},{'op':'resolve_comment','comment':%s}", id,
+         id);
+    Json *content = content_of("a.docx");
+    assert_json(content, "comments/0/on", "'sole discretion'");
+    assert_json(content, "comments/0/resolved", "true");
+    assert_string_equal(text_at(content, "comments/1/reply_to"), id);
+    assert_json(edit("a.docx", "{'op':'delete_comment','comment':%s}", id), "changes/0/deleted", "2");
+    assert_null(read_part("a.docx", "word/comments.xml"));
+    assert_lacks(read_part("a.docx", "word/document.xml"), "comment");
+}
+
+TEST(scrub_reports_what_went) {
+    make_document("a.docx",
+                  "<w:p w:rsidR='00112233'>" THEIRS "<w:r><w:rPr><w:vanish/></w:rPr><w:t>secret</w:t></w:r></w:p>");
+    edit("a.docx", "{'op':'add_comment','find':'green','text':'Hm'},{'op':'set_properties','title':'Kept','author':'"
+                   "Ann','custom':{'Matter':7}}");
+    assert_json(edit("a.docx", "{'op':'scrub'}"), "changes/0/removed",
+                "{'comments':1,'tracked_changes':2,'hidden_runs':1,'properties':['creator'],'custom_properties':1}");
+    assert_lacks(read_part("a.docx", "word/document.xml"), "secret");
+    assert_lacks(read_part("a.docx", "word/document.xml"), "rsid");
+    assert_json(call("office_parse", "{'path':'a.docx','view':'outline'}"), "content/properties", "{'title':'Kept'}");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(only_the_changed_words_are_marked),
+                                       CASE(rejecting_gives_the_original_and_accepting_the_untracked_edit),
+                                       CASE(one_end_of_a_move_settles_both),
+                                       CASE(the_documents_setting_is_the_default_and_what_cannot_be_tracked_is_refused),
+                                       CASE(comments_are_answered_resolved_and_deleted),
+                                       CASE(scrub_reports_what_went)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
