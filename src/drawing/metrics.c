@@ -7,14 +7,13 @@
 #include <hb.h>
 #include <unistd.h>
 
-#define HARFBUZZ(X)                                                                         \
-    X(blob_create_from_file)                                                                \
-    X(blob_destroy)                                                                         \
-    X(face_create)                                                                          \
-    X(face_destroy)                                                                         \
-    X(font_create)                                                                          \
-    X(font_destroy) X(font_set_scale) X(buffer_create) X(buffer_destroy) X(buffer_add_utf8) \
-        X(buffer_guess_segment_properties) X(buffer_get_glyph_infos) X(buffer_get_glyph_positions) X(shape)
+#define HARFBUZZ(X)                                                                                                   \
+    X(blob_create_from_file)                                                                                          \
+    X(blob_destroy)                                                                                                   \
+    X(face_create)                                                                                                    \
+    X(face_destroy) X(font_create) X(font_destroy) X(font_set_scale) X(buffer_create) X(buffer_destroy)               \
+        X(buffer_add_utf8) X(buffer_guess_segment_properties) X(buffer_get_glyph_infos) X(buffer_get_glyph_positions) \
+            X(shape)
 
 enum { UNITS = 2048, STYLES = 4, LONGEST_SHAPED = 4096 };
 enum { CARLITO, CALADEA, SANS, SERIF, MONO, NARROW, FAMILIES };

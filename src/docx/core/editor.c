@@ -133,9 +133,11 @@ int editor_set_setting(Editor *editor, const char *name, bool on) {
 
 void editor_allow_extension(Editor *editor, XmlNode *root, const char *prefix) {
     Context *ctx = editor->ctx;
-    const char *ignorable = xml_get(root, "mc:Ignorable"), *declaration = text_format(ctx, "xmlns:%s", prefix);
-    if (!xml_get(root, declaration))
-        xml_set(ctx, root, declaration, namespace_by_prefix(slice_of(prefix))->transitional);
+    const char *ignorable = xml_get(root, "mc:Ignorable"), *uri = namespace_by_prefix(slice_of(prefix))->transitional;
+    const char *bound = xml_get(root, text_format(ctx, "xmlns:%s", prefix));
+    if (bound && !text_equal(bound, uri)) /* Beta versions of Word gave the usual prefixes to other namespaces. */
+        prefix = text_format(ctx, "%sx", prefix);
+    xml_set(ctx, root, text_format(ctx, "xmlns:%s", prefix), uri);
     if (!text_in(prefix, ignorable))
         xml_set(ctx, root, "mc:Ignorable",
                 text_is_empty(ignorable) ? prefix : text_format(ctx, "%s %s", ignorable, prefix));

@@ -151,7 +151,7 @@ static int adopt_node(Import *import, XmlNode *node, Part *from, Part *to) {
             TRY(import_link(&id, import, is_of_story ? import->source->package->main : from,
                             is_of_story ? import->editor->main : to));
             xml_set(ctx, node, item->name, id);
-        } else if (text_starts(item->name, "w14:") || text_starts(item->name, "w15:") ||
+        } else if (*item->name == '{' || text_starts(item->name, "w14:") || text_starts(item->name, "w15:") ||
                    text_starts(item->name, "wp14:") || text_starts(item->name, "w16cid:")) {
             xml_set(ctx, node, item->name, text_starts(node->name, "w:") || text_starts(node->name, "wp:") ? NULL : id);
         }

@@ -4,20 +4,47 @@
 #include "docx/compose/compose.h"
 #include "docx/core/track.h"
 
-#define DOCX_OPERATIONS(X)                                                                                            \
-    X(replace_text)                                                                                                   \
-    X(set_text)                                                                                                       \
-    X(insert) X(replace) X(delete) X(move) X(format_text) X(format_paragraph) X(define_style) X(add_table)            \
-        X(set_cells) X(insert_rows) X(delete_rows) X(insert_columns) X(delete_columns) X(merge_cells) X(format_table) \
-            X(add_picture) X(replace_picture) X(add_chart) X(set_chart_data) X(set_header) X(set_footer)              \
-                X(set_watermark) X(set_page) X(insert_break) X(add_footnote) X(add_bookmark) X(add_link)              \
-                    X(add_reference) X(update_fields) X(add_control) X(fill) X(append_document) X(add_comment)        \
-                        X(resolve_comment) X(delete_comment) X(accept_changes) X(reject_changes) X(set_tracking)      \
-                            X(scrub)
-
-#define DECLARE_OPERATION(name) int docx_##name(Edit *edit, const Json *op, Json *change);
-DOCX_OPERATIONS(DECLARE_OPERATION)
-#undef DECLARE_OPERATION
+int docx_replace_text(Edit *edit, const Json *op, Json *change);
+int docx_set_text(Edit *edit, const Json *op, Json *change);
+int docx_insert(Edit *edit, const Json *op, Json *change);
+int docx_replace(Edit *edit, const Json *op, Json *change);
+int docx_delete(Edit *edit, const Json *op, Json *change);
+int docx_move(Edit *edit, const Json *op, Json *change);
+int docx_format_text(Edit *edit, const Json *op, Json *change);
+int docx_format_paragraph(Edit *edit, const Json *op, Json *change);
+int docx_define_style(Edit *edit, const Json *op, Json *change);
+int docx_add_table(Edit *edit, const Json *op, Json *change);
+int docx_set_cells(Edit *edit, const Json *op, Json *change);
+int docx_insert_rows(Edit *edit, const Json *op, Json *change);
+int docx_delete_rows(Edit *edit, const Json *op, Json *change);
+int docx_insert_columns(Edit *edit, const Json *op, Json *change);
+int docx_delete_columns(Edit *edit, const Json *op, Json *change);
+int docx_merge_cells(Edit *edit, const Json *op, Json *change);
+int docx_format_table(Edit *edit, const Json *op, Json *change);
+int docx_add_picture(Edit *edit, const Json *op, Json *change);
+int docx_replace_picture(Edit *edit, const Json *op, Json *change);
+int docx_add_chart(Edit *edit, const Json *op, Json *change);
+int docx_set_chart_data(Edit *edit, const Json *op, Json *change);
+int docx_set_header(Edit *edit, const Json *op, Json *change);
+int docx_set_footer(Edit *edit, const Json *op, Json *change);
+int docx_set_watermark(Edit *edit, const Json *op, Json *change);
+int docx_set_page(Edit *edit, const Json *op, Json *change);
+int docx_insert_break(Edit *edit, const Json *op, Json *change);
+int docx_add_footnote(Edit *edit, const Json *op, Json *change);
+int docx_add_bookmark(Edit *edit, const Json *op, Json *change);
+int docx_add_link(Edit *edit, const Json *op, Json *change);
+int docx_add_reference(Edit *edit, const Json *op, Json *change);
+int docx_update_fields(Edit *edit, const Json *op, Json *change);
+int docx_add_control(Edit *edit, const Json *op, Json *change);
+int docx_fill(Edit *edit, const Json *op, Json *change);
+int docx_append_document(Edit *edit, const Json *op, Json *change);
+int docx_add_comment(Edit *edit, const Json *op, Json *change);
+int docx_resolve_comment(Edit *edit, const Json *op, Json *change);
+int docx_delete_comment(Edit *edit, const Json *op, Json *change);
+int docx_accept_changes(Edit *edit, const Json *op, Json *change);
+int docx_reject_changes(Edit *edit, const Json *op, Json *change);
+int docx_set_tracking(Edit *edit, const Json *op, Json *change);
+int docx_scrub(Edit *edit, const Json *op, Json *change);
 
 int docx_generate(Edit *edit);
 

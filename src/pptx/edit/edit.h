@@ -132,16 +132,14 @@ int slides_from_markdown(Json **out, Context *ctx, Slice markdown);
 /* Adds the slide that `spec` describes, and the slides that continue it. */
 int slide_compose(Editor *editor, const Json *spec, size_t index);
 
-#define DECK_OPERATIONS(X)                                                                                          \
-    X(add_slide)                                                                                                    \
-    X(duplicate_slide)                                                                                              \
-    X(move_slide)                                                                                                   \
-    X(delete_slide)                                                                                                 \
-    X(copy_slides)                                                                                                  \
-    X(set_slide) X(set_section) X(set_footer) X(set_theme) X(set_text) X(add_shape) X(add_connector) X(add_picture) \
-        X(add_table) X(add_chart) X(set_shape) X(arrange_shapes) X(group_shapes) X(ungroup_shapes) X(delete_shape)  \
-            X(replace_picture) X(set_table) X(set_chart) X(set_chart_data) X(add_comment) X(delete_comments)        \
-                X(replace_text) X(fill) X(scrub)
+#define DECK_OPERATIONS(X)                                                                                         \
+    X(add_slide)                                                                                                   \
+    X(duplicate_slide)                                                                                             \
+    X(move_slide)                                                                                                  \
+    X(delete_slide) X(copy_slides) X(set_slide) X(set_section) X(set_footer) X(set_theme) X(set_text) X(add_shape) \
+        X(add_connector) X(add_picture) X(add_table) X(add_chart) X(set_shape) X(arrange_shapes) X(group_shapes)   \
+            X(ungroup_shapes) X(delete_shape) X(replace_picture) X(set_table) X(set_chart) X(set_chart_data)       \
+                X(add_comment) X(delete_comments) X(replace_text) X(fill) X(scrub)
 
 #define DECLARE_OPERATION(name) int pptx_##name(Edit *edit, const Json *op, Json *change);
 DECK_OPERATIONS(DECLARE_OPERATION)
