@@ -5,6 +5,7 @@
 #include "pptx/read/read.h"
 
 static const Operation operations[] = {
+    {"add_slide", pptx_add_slide},
     {"duplicate_slide", pptx_duplicate_slide},
     {"move_slide", pptx_move_slide},
     {"delete_slide", pptx_delete_slide},

@@ -134,6 +134,7 @@ int slide_compose(Editor *editor, const Json *spec, size_t index);
 
 /* The operations. */
 
+int pptx_add_slide(Edit *edit, const Json *op, Json *change);
 int pptx_duplicate_slide(Edit *edit, const Json *op, Json *change);
 int pptx_move_slide(Edit *edit, const Json *op, Json *change);
 int pptx_delete_slide(Edit *edit, const Json *op, Json *change);
