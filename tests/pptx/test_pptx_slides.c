@@ -60,6 +60,18 @@ TEST(slides_of_another_deck_take_this_design_or_bring_their_own) {
     assert_lacks(read_part("a.pptx", "ppt/slideMasters/slideMaster2.xml"), "2147483649");
 }
 
+TEST(a_strict_deck_stays_strict_when_it_gains_slides) {
+    call("office_generate", "{'path':'b.pptx','slides':[{'title':'x','table':[['y']]}]}");
+    deck("{'title':'a'}");
+    patch_part("a.pptx", "_rels/.rels", "schemas.openxmlformats.org/officeDocument/2006",
+               "purl.oclc.org/ooxml/officeDocument");
+    edit("a.pptx", "{'op':'copy_slides','from':'b.pptx'},{'op':'add_slide'," CHART "}");
+    assert_has(markdown_of("a.pptx"), "|y|");
+    assert_lacks(read_part("a.pptx", "ppt/slides/slide2.xml"), "openxmlformats");
+    assert_lacks(read_part("a.pptx", "ppt/slides/slide3.xml"), "openxmlformats");
+    assert_lacks(read_part("a.pptx", "ppt/charts/chart1.xml"), "openxmlformats");
+}
+
 TEST(a_new_layout_moves_the_content_and_offers_its_other_places) {
     deck("{'title':'a','bullets':['b']}");
     edit("a.pptx", "{'op':'set_slide','slide':1,'layout':'two_columns','hidden':true,'transition':'fade','advance_"
@@ -101,6 +113,7 @@ int main(void) {
                                        CASE(a_copy_has_its_own_chart_and_notes),
                                        CASE(deleting_a_slide_removes_its_parts_and_the_links_to_it),
                                        CASE(slides_of_another_deck_take_this_design_or_bring_their_own),
+                                       CASE(a_strict_deck_stays_strict_when_it_gains_slides),
                                        CASE(a_new_layout_moves_the_content_and_offers_its_other_places),
                                        CASE(sections_are_started_renamed_and_dissolved),
                                        CASE(scrub_removes_comments_notes_and_hidden_slides),

@@ -7,6 +7,8 @@
 const char *content_text(Context *ctx, const Json *value) {
     if (cJSON_IsObject(value))
         value = json_get(value, "text");
+    if (!value)
+        return "";
     if (cJSON_IsBool(value))
         return cJSON_IsTrue(value) ? "true" : "false";
     return cJSON_IsNumber(value)   ? number_text(ctx, value->valuedouble)
