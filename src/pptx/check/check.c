@@ -74,12 +74,13 @@ static void inspect_text(const Inspection *slide, const Seen *seen) {
      * only when someone types in it, but without a fill nothing shows of that. */
     bool follows =
         xml_is(text_autofit(&slide->styling, seen->shape), "a:spAutoFit") && !xml_at(seen->shape, "p:spPr/a:solidFill");
-    if (!follows && (double)(text->height - text->room_height) > text->largest * 0.6 * EMU_PER_POINT &&
-        !was_warned(slide, seen))
+    /* In an ellipse or the like, text may pass its inner rectangle and still lie within the outline. */
+    int64_t room = seen->is_turned ? text->room_height : seen->box.height;
+    if (!follows && (double)(text->height - room) > text->largest * 0.6 * EMU_PER_POINT && !was_warned(slide, seen))
         check_report(slide->check, SEVERITY_WARNING, "text_overflow", where,
                      "Shorten it with set_text, which also shrinks it to fit, or enlarge the shape with set_shape.",
                      "The text needs %g pt of height, and its shape has %g.", length_points(text->height),
-                     length_points(text->room_height));
+                     length_points(room));
     if (text->smallest < SMALLEST_LEGIBLE && !text_in(shape_placeholder_type(seen->shape), "dt ftr sldNum"))
         check_report(slide->check, SEVERITY_WARNING, "tiny_text", where,
                      "Say less, or give it a larger font_size with set_shape.",

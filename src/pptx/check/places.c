@@ -44,6 +44,14 @@ static void inspect_edges(const Inspection *slide, const Seen *seen) {
                      "It reaches %g pt past the %s edge of the slide.", length_points(beyond[worst]), edges[worst]);
 }
 
+/* Blank lines are how people make room inside one text for something else. */
+static bool has_blank_lines(const Seen *seen) {
+    EACH_NAMED (paragraph, text_body(seen->shape), "a:p")
+        if (!xml_find(paragraph, "a:t"))
+            return true;
+    return false;
+}
+
 /* Text on a picture, a panel or a chart is a label. Text on text, text under a picture and half-covered tables are not.
  */
 static bool collides(const Seen *back, const Seen *front) {
@@ -51,6 +59,9 @@ static bool collides(const Seen *back, const Seen *front) {
     double shared = box_shared_area(below, above),
            smaller = fmin(box_shared_area(below, below), box_shared_area(above, above));
     if (!carries_content(back) || shared <= 0.12 * smaller || shared <= 0)
+        return false;
+    if (strcasestr(text_or(xml_get(xml_at(front->shape, "p:spPr/a:prstGeom"), "prst"), ""), "callout") ||
+        (has_blank_lines(back) && box_shared_area(back->box, above) >= box_shared_area(above, above)))
         return false;
     if (!back->text.is_empty)
         return carries_content(front) ||
