@@ -132,17 +132,34 @@ int slides_from_markdown(Json **out, Context *ctx, Slice markdown);
 /* Adds the slide that `spec` describes, and the slides that continue it. */
 int slide_compose(Editor *editor, const Json *spec, size_t index);
 
-#define DECK_OPERATIONS(X)                                                                                          \
-    X(add_slide)                                                                                                    \
-    X(duplicate_slide)                                                                                              \
-    X(move_slide)                                                                                                   \
-    X(delete_slide)                                                                                                 \
-    X(copy_slides)                                                                                                  \
-    X(set_slide) X(set_section) X(set_footer) X(set_theme) X(set_text) X(add_shape) X(add_connector) X(add_picture) \
-        X(add_table) X(add_chart) X(set_shape) X(arrange_shapes) X(group_shapes) X(ungroup_shapes) X(delete_shape)  \
-            X(replace_picture) X(set_table) X(set_chart) X(set_chart_data) X(add_comment) X(delete_comments)        \
-                X(replace_text) X(fill) X(scrub)
+/* The operations. */
 
-#define DECLARE_OPERATION(name) int pptx_##name(Edit *edit, const Json *op, Json *change);
-DECK_OPERATIONS(DECLARE_OPERATION)
-#undef DECLARE_OPERATION
+int pptx_add_slide(Edit *edit, const Json *op, Json *change);
+int pptx_duplicate_slide(Edit *edit, const Json *op, Json *change);
+int pptx_move_slide(Edit *edit, const Json *op, Json *change);
+int pptx_delete_slide(Edit *edit, const Json *op, Json *change);
+int pptx_copy_slides(Edit *edit, const Json *op, Json *change);
+int pptx_set_slide(Edit *edit, const Json *op, Json *change);
+int pptx_set_section(Edit *edit, const Json *op, Json *change);
+int pptx_set_footer(Edit *edit, const Json *op, Json *change);
+int pptx_set_theme(Edit *edit, const Json *op, Json *change);
+int pptx_set_text(Edit *edit, const Json *op, Json *change);
+int pptx_add_shape(Edit *edit, const Json *op, Json *change);
+int pptx_add_connector(Edit *edit, const Json *op, Json *change);
+int pptx_add_picture(Edit *edit, const Json *op, Json *change);
+int pptx_add_table(Edit *edit, const Json *op, Json *change);
+int pptx_add_chart(Edit *edit, const Json *op, Json *change);
+int pptx_set_shape(Edit *edit, const Json *op, Json *change);
+int pptx_arrange_shapes(Edit *edit, const Json *op, Json *change);
+int pptx_group_shapes(Edit *edit, const Json *op, Json *change);
+int pptx_ungroup_shapes(Edit *edit, const Json *op, Json *change);
+int pptx_delete_shape(Edit *edit, const Json *op, Json *change);
+int pptx_replace_picture(Edit *edit, const Json *op, Json *change);
+int pptx_set_table(Edit *edit, const Json *op, Json *change);
+int pptx_set_chart(Edit *edit, const Json *op, Json *change);
+int pptx_set_chart_data(Edit *edit, const Json *op, Json *change);
+int pptx_add_comment(Edit *edit, const Json *op, Json *change);
+int pptx_delete_comments(Edit *edit, const Json *op, Json *change);
+int pptx_replace_text(Edit *edit, const Json *op, Json *change);
+int pptx_fill(Edit *edit, const Json *op, Json *change);
+int pptx_scrub(Edit *edit, const Json *op, Json *change);
