@@ -2,7 +2,6 @@
 #include "support/test.h"
 
 #define RUN(text) "<w:r><w:t xml:space='preserve'>" text "</w:t></w:r>"
-#define FIELD(type, data) "<w:r><w:fldChar w:fldCharType='" type "'>" data "</w:fldChar></w:r>"
 
 static void generate(const char *path, const char *markdown) {
     call("office_generate", "{'path':'%s','markdown':'%s','design':{'numbered_headings':true}}", path, markdown);
@@ -96,57 +95,18 @@ TEST(lists_repeat_rows_and_blocks) {
     assert_json(result, "changes/0/unused", "['spare']");
 }
 
+static const char form[] =
+    "<w:p><w:r><w:t>Name: ____ Town: ____</w:t></w:r></w:p>"
+    "<w:p><w:r><w:t xml:space='preserve'>Age </w:t></w:r>"
+    "<w:r><w:fldChar w:fldCharType='begin'><w:ffData><w:name w:val='T1'/><w:textInput/></w:ffData></w:fldChar></w:r>"
+    "<w:r><w:instrText>FORMTEXT</w:instrText></w:r><w:r><w:fldChar w:fldCharType='end'/></w:r></w:p>"
+    "<w:p><w:fldSimple w:instr='MERGEFIELD Firm'><w:r><w:t>«Firm»</w:t></w:r></w:fldSimple></w:p>"
+    "<w:p><w:sdt><w:sdtPr><w:alias w:val='Client'/><w:dataBinding w:xpath='/a[1]/b[1]'/><w:showingPlcHdr/></w:sdtPr>"
+    "<w:sdtContent><w:r><w:t>Click</w:t></w:r></w:sdtContent></w:sdt></w:p>"
+    "<w:tbl><w:tr><w:tc><w:p><w:r><w:t>Phone:</w:t></w:r></w:p></w:tc><w:tc><w:p/></w:tc></w:tr></w:tbl><w:p/>";
+
 TEST(forms_are_listed_and_filled_by_label) {
-    make_document(
-        "a.docx",
-        "<w:p>" RUN("Name: ____ Town: ____") "</w:p><w:p>" RUN("Age ") FIELD(
-            "begin",
-            "<w:ffData><w:name w:val='T1'/><w:textInput/></w:ffData>") "<w:r><w:instrText>FORMTEXT</w:instrText></"
-                                                                       "w:r>" FIELD(
-                                                                           "end",
-                                                                           "") "</w:p><w:p><w:fldSimple "
-                                                                               "w:instr='MERGEFIELD "
-                                                                               "Firm'>" RUN(
-                                                                                   "«Firm»") "</"
-                                                                                             "w:"
-                                                                                             "fldSimp"
-                                                                                             "le></"
-                                                                                             "w:p><w:"
-                                                                                             "p><w:"
-                                                                                             "sdt><w:"
-                                                                                             "sdtPr><"
-                                                                                             "w:"
-                                                                                             "alias "
-                                                                                             "w:val='"
-                                                                                             "Client'"
-                                                                                             "/><w:"
-                                                                                             "dataBin"
-                                                                                             "ding "
-                                                                                             "w:"
-                                                                                             "xpath='"
-                                                                                             "/a[1]/"
-                                                                                             "b[1]'/"
-                                                                                             "><w:"
-                                                                                             "showing"
-                                                                                             "PlcHdr/"
-                                                                                             "></"
-                                                                                             "w:"
-                                                                                             "sdtPr><"
-                                                                                             "w:"
-                                                                                             "sdtCont"
-                                                                                             "ent"
-                                                                                             ">" RUN("Click") "</"
-                                                                                                              "w:"
-                                                                                                              "sdtConte"
-                                                                                                              "nt></"
-                                                                                                              "w:sdt></"
-                                                                                                              "w:p><w:"
-                                                                                                              "tbl><w:"
-                                                                                                              "tr><w:"
-                                                                                                              "tc><w:"
-                                                                                                              "p>" RUN(
-                                                                                                                  "Phon"
-                                                                                                                  "e:") "</w:p></w:tc><w:tc><w:p/></w:tc></w:tr></w:tbl><w:p/>");
+    make_document("a.docx", form);
     add_part("a.docx", "word/document.xml", "x", "customXml", "word/item.xml", "<a><b>old</b></a>");
     Json *listed = at(call("office_parse", "{'path':'a.docx','view':'outline'}"), "content/fillable");
     assert_int_equal(json_count(listed), 6);

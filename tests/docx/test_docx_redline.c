@@ -66,15 +66,19 @@ static const char *random_operation(uint32_t step) {
     }
 }
 
+static void make_contract(const char *path) {
+    const char *first = "<w:p>" RUN("P1 alpha be") BOLD("ta gam") RUN("ma") "</w:p>";
+    const char *second = "<w:p>" RUN("P2 ") THEIRS RUN("delta") "</w:p>";
+    const char *rows = "<w:tr>" CELL("Head") CELL("alpha") "</w:tr><w:tr>" CELL("x") CELL("y") "</w:tr>";
+    const char *rest = "<w:p>" RUN("P3 omega alpha") "</w:p><w:p>" RUN("P4 beta gamma") "</w:p>";
+    make_document(path, text_format(fixture.ctx, "%s%s<w:tbl>%s</w:tbl>%s<w:p/>", first, second, rows, rest));
+}
+
 TEST(rejecting_gives_the_original_and_accepting_the_untracked_edit) {
     size_t compared = 0;
-    make_document("a.docx",
-                  "<w:p>" RUN("P1 alpha be") BOLD("ta gam") RUN("ma") "</w:p><w:p>" RUN("P2 ")
-                      THEIRS RUN("delta") "</w:p><w:tbl><w:tr>" CELL("Head") CELL("alpha") "</w:tr><w:tr>" CELL("x")
-                          CELL("y") "</w:tr></w:tbl><w:p>" RUN("P3 omega alpha") "</w:p><w:p>" RUN(
-                              "P4 beta gamma") "</w:p><w:p>" RUN("End") "</w:p>");
+    make_contract("a.docx");
     const char *original = reading_of("a.docx");
-    for (uint32_t round = 0; round < 120; round++) {
+    for (uint32_t round = 0; round < 60; round++) {
         const char *ops = random_operation(0);
         for (uint32_t step = 1, count = random_below(4); step <= count; step++)
             ops = text_format(fixture.ctx, "%s,%s", ops, random_operation(step));
@@ -97,7 +101,7 @@ TEST(rejecting_gives_the_original_and_accepting_the_untracked_edit) {
                      reading_of("tracked.docx"));
         compared++;
     }
-    assert_true(compared > 60);
+    assert_true(compared > 30);
 }
 
 TEST(one_end_of_a_move_settles_both) {

@@ -30,7 +30,7 @@ static void mark_block(Editor *editor, XmlNode *block, const char *how) {
     XmlNode *properties = properties_of(editor->ctx, block);
     if (xml_is(block, "w:p"))
         properties = property_ensure(editor->ctx, properties, "w:rPr");
-    if (!xml_child(properties, how))
+    if (!xml_child(properties, how) && !(text_equal(how, "w:ins") && xml_child(properties, "w:moveTo")))
         property_put(properties, track_new(editor, how));
 }
 

@@ -139,6 +139,19 @@ static void rename_in_instruction(Import *import, XmlNode *node) {
                                 : xml_set(import->ctx, node, "w:instr", buffer_text(&renamed));
 }
 
+/* The other package may be Strict and this one not. The writer knows how to go the other way. */
+static void respell_namespaces(Context *ctx, XmlNode *node) {
+    if (node->spelling && node->spelling->known)
+        xml_rename(node, node->name);
+    for (XmlAttribute *item = node->attributes; item; item = item->next) {
+        bool is_uri = text_starts(item->name, "xmlns") || xml_is(node, "a:graphicData");
+        if (is_uri && namespace_by_uri(item->value))
+            xml_set(ctx, node, item->name, namespace_by_uri(item->value)->transitional);
+        if (item->spelling && item->spelling->known)
+            item->spelling = NULL;
+    }
+}
+
 static int adopt_node(Import *import, XmlNode *node, Part *from, Part *to) {
     Context *ctx = import->ctx;
     const char *value = xml_get(node, "w:val"), *slot = xml_is(node, "w:hyperlink") ? "w:anchor" : "w:name";
@@ -182,8 +195,10 @@ static int adopt(Import *import, XmlNode *top, Part *from, Part *to) {
     if (++import->depth > DEEPEST)
         return FAIL(import->ctx, QUIRE_LIMIT_EXCEEDED, "Open and save it in Word.",
                     "the other document's styles or parts refer to each other more than %d deep", DEEPEST);
-    EACH_FROM (node, top, NULL)
+    EACH_FROM (node, top, NULL) {
+        respell_namespaces(import->ctx, node);
         TRY(adopt_node(import, node, from, to));
+    }
     import->depth--;
     return context_check(import->ctx);
 }
