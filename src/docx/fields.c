@@ -65,7 +65,9 @@ const char *field_switch(const Field *field, const char *name) {
 int field_result_runs(NodeList *out, Context *ctx, const Field *field) {
     const XmlNode *top = field->begin == field->end ? field->begin : NULL;
     *out = (NodeList){0};
-    if (!top && field->separate && field->separate->parent == field->end->parent)
+    if (!field->end || !field->separate)
+        return 0;
+    if (!top && field->separate->parent == field->end->parent)
         return 0;
     for (XmlNode *node = xml_find_next(field->separate, top, NULL);
          node && node != field->end && node != field->end->parent; node = xml_find_next(node, top, NULL))

@@ -133,6 +133,22 @@ TEST(an_appended_document_brings_its_own_lists_styles_and_notes) {
     assert_json(content_of("a.docx"), "blocks/2/style", "'Aside'");
 }
 
+TEST(links_notes_and_bookmarks_come_and_go) {
+    generate("a.docx", "Read [our terms](https://example.com/) and the price.");
+    edit("a.docx",
+         "{'op':'add_footnote','find':'price','markdown':'Net.'},{'op':'add_bookmark','find':'price','name':'Price'}");
+    call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[{'op':'add_link','find':'Read','url':'https://"
+                        "example.org/'},{'op':'accept_changes'}]}");
+    assert_has(markdown_of("a.docx"),
+               "[Read](https://example.org/) [our terms](https://example.com/) and the price[^1].");
+    edit("a.docx", "{'op':'delete_link','find':'terms'},{'op':'delete_link','find':'Read'},{'op':'delete_footnote','"
+                   "note':1},{'op':'delete_bookmark','name':'Price'}");
+    assert_has(markdown_of("a.docx"), "] Read our terms and the price.\n");
+    assert_lacks(markdown_of("a.docx"), "Net.");
+    assert_lacks(body(), "bookmark");
+    assert_lacks(read_part("a.docx", "word/_rels/document.xml.rels"), "example.com");
+}
+
 TEST(one_sections_header_leaves_the_others) {
     generate("a.docx", "Front\\n\\nMiddle\\n\\nBack");
     edit("a.docx", "{'op':'set_header','markdown':'All'},{'op':'insert_break','type':'section','before':'Middle','"
@@ -152,6 +168,7 @@ int main(void) {
                                        CASE(lists_repeat_rows_and_blocks),
                                        CASE(forms_are_listed_and_filled_by_label),
                                        CASE(an_appended_document_brings_its_own_lists_styles_and_notes),
+                                       CASE(links_notes_and_bookmarks_come_and_go),
                                        CASE(one_sections_header_leaves_the_others)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -173,6 +173,7 @@ int address_place(Place *out, Editor *editor, const Json *op) {
     TRY(address_block(&block, editor, text_or(after, text_or(before, section))));
     if (section)
         TRY(section_end(&block, editor, block));
+    NEED(block);
     *out = (Place){block->parent, before ? block : xml_next(block, NULL), block};
     /* Beside the only paragraph of a control means beside the control. */
     if (xml_is(block->parent, "w:sdtContent") && !xml_previous(block, NULL) && !xml_next(block, NULL) &&

@@ -47,6 +47,7 @@ static int require_whole_fields(Editor *editor, const NodeList *blocks) {
 
 /* A section break holds the page set-up of all before it, so it goes only when it is named alone and has no text. */
 static int delete_blocks(Editor *editor, const NodeList *blocks) {
+    NEED(blocks->items[0]->parent);
     XmlNode *parent = blocks->items[0]->parent,
             *outer = xml_is(parent, "w:sdtContent") ? parent->parent->parent : parent;
     TRY(require_whole_fields(editor, blocks));

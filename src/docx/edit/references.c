@@ -1,5 +1,4 @@
 /* Footnotes, bookmarks, links and cross-references. */
-#include "base/suggest.h"
 #include "base/unicode.h"
 #include "docx/edit/operations.h"
 #include "docx/refresh/refresh.h"
@@ -76,8 +75,7 @@ int docx_add_link(Edit *edit, const Json *op, Json *change) {
     bool as_field = editor->tracking;
     EACH (run, &runs) {
         if (xml_ancestor(*run, "w:hyperlink"))
-            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Replace its paragraph, with the new link in Markdown.",
-                        "the text is a link already");
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Use delete_link on it first.", "the text is a link already");
         as_field |= !xml_is((*run)->parent, "w:p") || (run > runs.items && xml_previous(*run, NULL) != run[-1]);
         XmlNode *properties = format_begin(editor, properties_of(ctx, *run));
         TRY(run_set_style(editor, *run, "Hyperlink"));
@@ -110,6 +108,82 @@ int docx_add_reference(Edit *edit, const Json *op, Json *change) {
     TRY(address_span(&runs, editor, op, change));
     runs_add_field(edit->ctx, holder, xml_child(runs.items[0], "w:rPr"), reference_instruction(editor, name, show), "");
     return inlines_replace(editor, &runs, holder);
+}
+
+int docx_delete_footnote(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    const char *note = cell_value_text(edit->ctx, json_get(op, "note"));
+    EACH_BELOW (reference, editor->body, *note == 'e' ? "w:endnoteReference" : "w:footnoteReference") {
+        if (!text_equal(xml_get(reference, "w:id"), note + (*note == 'e')) || word_is_deleted(reference) ||
+            !xml_is(reference->parent, "w:r"))
+            continue;
+        TRY(editor_mention(editor, change, xml_ancestor(reference, "w:p")));
+        return content_delete(editor, run_isolate(editor, reference));
+    }
+    return FAIL(edit->ctx, QUIRE_NOT_FOUND, "Give it as the markdown view does: 2 for [^2], and e2 for [^e2].",
+                "there is no note %s", text_brief(edit->ctx, note, 20));
+}
+
+int docx_delete_bookmark(Edit *edit, const Json *op, Json *change) {
+    const char *name = json_string(op, "name", "");
+    XmlNode *start = editor_bookmark(edit->model, name), *end = start;
+    if (!start)
+        return FAIL(edit->ctx, QUIRE_NOT_FOUND, "The outline view lists the bookmarks.", "there is no bookmark %s",
+                    text_brief(edit->ctx, name, 60));
+    do
+        end = xml_find_next(end, NULL, "w:bookmarkEnd");
+    while (end && !text_equal(xml_get(end, "w:id"), xml_get(start, "w:id")));
+    TRY(editor_mention(edit->model, change, xml_ancestor(start, "w:p")));
+    xml_remove(start);
+    xml_remove(end);
+    return 0;
+}
+
+/* The innermost HYPERLINK field that a run is in the result of. */
+static int find_link_field(Field *out, Context *ctx, const XmlNode *run) {
+    FieldList fields = {0};
+    TRY(fields_scan(&fields, ctx, xml_ancestor(run, "w:p")));
+    EACH (field, &fields) {
+        NodeList shown = {0};
+        if (field_is(field, "HYPERLINK") && !out->begin)
+            TRY(field_result_runs(&shown, ctx, field));
+        EACH (other, &shown)
+            *out = *other == run ? *field : *out;
+    }
+    return 0;
+}
+
+/* The whole link is written again as plain text, which is how it can be tracked. */
+int docx_delete_link(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    Context *ctx = edit->ctx;
+    NodeList runs, doomed = {0};
+    Field field = {0};
+    TRY(address_span(&runs, editor, op, change));
+    XmlNode *last = xml_ancestor(runs.items[0], "w:hyperlink"), *holder = xml_new(ctx, "holder");
+    if (!last)
+        TRY(find_link_field(&field, ctx, runs.items[0]));
+    if (!last && !field.end)
+        return FAIL(ctx, QUIRE_NOT_FOUND, "Give some of the link's own text, with in or occurrence if need be.",
+                    "that text is in no link");
+    last = last ? last : field.begin == field.end ? field.end : field.end->parent;
+    for (XmlNode *node = field.begin == field.end ? last : field.begin->parent; node;
+         node = node == last ? NULL : xml_find_next(node, NULL, "w:r"))
+        TRY(runs_below(&doomed, ctx, node));
+    EACH (run, &doomed) {
+        if (word_is_deleted(*run) ||
+            (field.begin != field.end && (xml_child(*run, "w:fldChar") || xml_child(*run, "w:instrText"))))
+            continue;
+        XmlNode *properties = xml_child(xml_append(holder, xml_copy(ctx, *run)), "w:rPr");
+        xml_remove_children(properties, "w:rStyle w:color w:u w:rPrChange");
+        properties_prune(properties);
+    }
+    TRY(copy_make_distinct(editor, holder));
+    inlines_insert_after(editor, last, holder);
+    EACH (run, &doomed)
+        if (!word_is_deleted(*run))
+            TRY(content_delete(editor, *run));
+    return 0;
 }
 
 int docx_update_fields(Edit *edit, const Json *op, Json *change) {

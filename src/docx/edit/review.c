@@ -27,6 +27,7 @@ static int find_comment(XmlNode **out, Editor *editor, const Json *id) {
 static int extension_of(XmlNode **out, Editor *editor, XmlNode *comment) {
     Context *ctx = editor->ctx;
     XmlNode *root;
+    NEED(comment);
     container_mend(ctx, comment);
     XmlNode *last = xml_is(comment->last, "w:p") ? comment->last : xml_previous(comment->last, "w:p");
     TRY(editor_ensure_part(&root, NULL, editor, "commentsExtended"));

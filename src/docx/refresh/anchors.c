@@ -13,17 +13,14 @@ int bookmark_add(Editor *editor, const char *name, XmlNode *first, XmlNode *last
     return map_put(ctx, &editor->bookmarks, text_lower(ctx, name), start);
 }
 
-/* The child of a caption with which its number ends. */
+/* The run or simple field with which a caption's number ends. */
 static XmlNode *end_of_label(Editor *editor, XmlNode *paragraph) {
     FieldList fields = {0};
     if (fields_scan(&fields, editor->ctx, paragraph))
         return NULL;
     EACH (field, &fields) {
-        XmlNode *end = field->end;
-        while (field_is(field, "SEQ") && end->parent != paragraph)
-            end = end->parent;
         if (field_is(field, "SEQ"))
-            return xml_is(end, "w:ins") && field->end->parent->parent == end ? field->end->parent : end;
+            return field->begin == field->end ? field->end : field->end->parent;
     }
     return NULL;
 }
