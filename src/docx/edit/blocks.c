@@ -47,7 +47,6 @@ static int require_whole_fields(Editor *editor, const NodeList *blocks) {
 
 /* A section break holds the page set-up of all before it, so it goes only when it is named alone and has no text. */
 static int delete_blocks(Editor *editor, const NodeList *blocks) {
-    NEED(blocks->items[0]->parent);
     XmlNode *parent = blocks->items[0]->parent,
             *outer = xml_is(parent, "w:sdtContent") ? parent->parent->parent : parent;
     TRY(require_whole_fields(editor, blocks));
@@ -58,7 +57,7 @@ static int delete_blocks(Editor *editor, const NodeList *blocks) {
         EACH_CHILD (child, keeps_mark ? *block : NULL)
             if (!xml_is(child, "w:pPr") && child->first)
                 TRY(content_delete(editor, child));
-        if (!keeps_mark && (*block)->parent)
+        if (!keeps_mark && *block && (*block)->parent)
             TRY(content_delete(editor, *block));
     }
     container_mend(editor->ctx, outer);
