@@ -2,7 +2,6 @@
 #include "support/test.h"
 
 #define RUN(text) "<w:r><w:t xml:space='preserve'>" text "</w:t></w:r>"
-#define FIELD(type, data) "<w:r><w:fldChar w:fldCharType='" type "'>" data "</w:fldChar></w:r>"
 
 static void generate(const char *path, const char *markdown) {
     call("office_generate", "{'path':'%s','markdown':'%s','design':{'numbered_headings':true}}", path, markdown);
@@ -96,57 +95,18 @@ TEST(lists_repeat_rows_and_blocks) {
     assert_json(result, "changes/0/unused", "['spare']");
 }
 
+static const char form[] =
+    "<w:p><w:r><w:t>Name: ____ Town: ____</w:t></w:r></w:p>"
+    "<w:p><w:r><w:t xml:space='preserve'>Age </w:t></w:r>"
+    "<w:r><w:fldChar w:fldCharType='begin'><w:ffData><w:name w:val='T1'/><w:textInput/></w:ffData></w:fldChar></w:r>"
+    "<w:r><w:instrText>FORMTEXT</w:instrText></w:r><w:r><w:fldChar w:fldCharType='end'/></w:r></w:p>"
+    "<w:p><w:fldSimple w:instr='MERGEFIELD Firm'><w:r><w:t>«Firm»</w:t></w:r></w:fldSimple></w:p>"
+    "<w:p><w:sdt><w:sdtPr><w:alias w:val='Client'/><w:dataBinding w:xpath='/a[1]/b[1]'/><w:showingPlcHdr/></w:sdtPr>"
+    "<w:sdtContent><w:r><w:t>Click</w:t></w:r></w:sdtContent></w:sdt></w:p>"
+    "<w:tbl><w:tr><w:tc><w:p><w:r><w:t>Phone:</w:t></w:r></w:p></w:tc><w:tc><w:p/></w:tc></w:tr></w:tbl><w:p/>";
+
 TEST(forms_are_listed_and_filled_by_label) {
-    make_document(
-        "a.docx",
-        "<w:p>" RUN("Name: ____ Town: ____") "</w:p><w:p>" RUN("Age ") FIELD(
-            "begin",
-            "<w:ffData><w:name w:val='T1'/><w:textInput/></w:ffData>") "<w:r><w:instrText>FORMTEXT</w:instrText></"
-                                                                       "w:r>" FIELD(
-                                                                           "end",
-                                                                           "") "</w:p><w:p><w:fldSimple "
-                                                                               "w:instr='MERGEFIELD "
-                                                                               "Firm'>" RUN(
-                                                                                   "«Firm»") "</"
-                                                                                             "w:"
-                                                                                             "fldSimp"
-                                                                                             "le></"
-                                                                                             "w:p><w:"
-                                                                                             "p><w:"
-                                                                                             "sdt><w:"
-                                                                                             "sdtPr><"
-                                                                                             "w:"
-                                                                                             "alias "
-                                                                                             "w:val='"
-                                                                                             "Client'"
-                                                                                             "/><w:"
-                                                                                             "dataBin"
-                                                                                             "ding "
-                                                                                             "w:"
-                                                                                             "xpath='"
-                                                                                             "/a[1]/"
-                                                                                             "b[1]'/"
-                                                                                             "><w:"
-                                                                                             "showing"
-                                                                                             "PlcHdr/"
-                                                                                             "></"
-                                                                                             "w:"
-                                                                                             "sdtPr><"
-                                                                                             "w:"
-                                                                                             "sdtCont"
-                                                                                             "ent"
-                                                                                             ">" RUN("Click") "</"
-                                                                                                              "w:"
-                                                                                                              "sdtConte"
-                                                                                                              "nt></"
-                                                                                                              "w:sdt></"
-                                                                                                              "w:p><w:"
-                                                                                                              "tbl><w:"
-                                                                                                              "tr><w:"
-                                                                                                              "tc><w:"
-                                                                                                              "p>" RUN(
-                                                                                                                  "Phon"
-                                                                                                                  "e:") "</w:p></w:tc><w:tc><w:p/></w:tc></w:tr></w:tbl><w:p/>");
+    make_document("a.docx", form);
     add_part("a.docx", "word/document.xml", "x", "customXml", "word/item.xml", "<a><b>old</b></a>");
     Json *listed = at(call("office_parse", "{'path':'a.docx','view':'outline'}"), "content/fillable");
     assert_int_equal(json_count(listed), 6);
@@ -173,6 +133,22 @@ TEST(an_appended_document_brings_its_own_lists_styles_and_notes) {
     assert_json(content_of("a.docx"), "blocks/2/style", "'Aside'");
 }
 
+TEST(links_notes_and_bookmarks_come_and_go) {
+    generate("a.docx", "Read [our terms](https://example.com/) and the price.");
+    edit("a.docx",
+         "{'op':'add_footnote','find':'price','markdown':'Net.'},{'op':'add_bookmark','find':'price','name':'Price'}");
+    call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[{'op':'add_link','find':'Read','url':'https://"
+                        "example.org/'},{'op':'accept_changes'}]}");
+    assert_has(markdown_of("a.docx"),
+               "[Read](https://example.org/) [our terms](https://example.com/) and the price[^1].");
+    edit("a.docx", "{'op':'delete_link','find':'terms'},{'op':'delete_link','find':'Read'},{'op':'delete_footnote','"
+                   "note':1},{'op':'delete_bookmark','name':'Price'}");
+    assert_has(markdown_of("a.docx"), "] Read our terms and the price.\n");
+    assert_lacks(markdown_of("a.docx"), "Net.");
+    assert_lacks(body(), "bookmark");
+    assert_lacks(read_part("a.docx", "word/_rels/document.xml.rels"), "example.com");
+}
+
 TEST(one_sections_header_leaves_the_others) {
     generate("a.docx", "Front\\n\\nMiddle\\n\\nBack");
     edit("a.docx", "{'op':'set_header','markdown':'All'},{'op':'insert_break','type':'section','before':'Middle','"
@@ -192,6 +168,7 @@ int main(void) {
                                        CASE(lists_repeat_rows_and_blocks),
                                        CASE(forms_are_listed_and_filled_by_label),
                                        CASE(an_appended_document_brings_its_own_lists_styles_and_notes),
+                                       CASE(links_notes_and_bookmarks_come_and_go),
                                        CASE(one_sections_header_leaves_the_others)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,7 +57,7 @@ static int delete_blocks(Editor *editor, const NodeList *blocks) {
         EACH_CHILD (child, keeps_mark ? *block : NULL)
             if (!xml_is(child, "w:pPr") && child->first)
                 TRY(content_delete(editor, child));
-        if (!keeps_mark && (*block)->parent)
+        if (!keeps_mark && *block && (*block)->parent)
             TRY(content_delete(editor, *block));
     }
     container_mend(editor->ctx, outer);
