@@ -105,8 +105,8 @@ static bool is_authorised(const Http *http, const Request *request) {
 static bool header_agrees(Request *request, const char *name, const char *expected) {
     Slice given = slice_trim(slice_of(header(request, name)));
     BUFFER(decoded, &request->ctx);
-    if (given.size > strlen("=?base64??=") && slice_starts(given, "=?base64?") &&
-        base64_decode(&decoded, (Slice){given.data + strlen("=?base64?"), given.size - strlen("=?base64??=")}))
+    if (given.size > strlen("=?base64?" "?=") && slice_starts(given, "=?base64?") &&
+        base64_decode(&decoded, (Slice){given.data + strlen("=?base64?"), given.size - strlen("=?base64?" "?=")}))
         given = buffer_slice(&decoded);
     return given.data && slice_is(given, expected);
 }

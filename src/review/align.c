@@ -192,7 +192,7 @@ static int find_moves(Aligner *aligner) {
     return 0;
 }
 
-int align(Pairings *out, Context *ctx, Prints *before, Prints *after) {
+int align(Pairings *out, Context *ctx, Prints *before, Prints *after, bool finds_moves) {
     Aligner aligner = {ctx, before->items, after->items, out};
     *out = (Pairings){0};
     EACH (print, before)
@@ -200,5 +200,5 @@ int align(Pairings *out, Context *ctx, Prints *before, Prints *after) {
     EACH (print, after)
         LIST_SORT(&print->tokens, compare_tokens);
     TRY(align_window(&aligner, (Window){0, before->count, 0, after->count}, 0));
-    return find_moves(&aligner);
+    return finds_moves ? find_moves(&aligner) : 0;
 }

@@ -24,4 +24,4 @@ typedef LIST(Pairing) Pairings;
 int print_add(Print *print, Context *ctx, uint64_t token);
 int print_add_words(Print *print, Context *ctx, Slice text);
 /* Every item of both sides stands in one pairing, in order. */
-int align(Pairings *out, Context *ctx, Prints *before, Prints *after);
+int align(Pairings *out, Context *ctx, Prints *before, Prints *after, bool finds_moves);

@@ -12,21 +12,21 @@ typedef struct Gathering {
 
 static int add_block(void *payload, const XmlNode *node);
 
-static void add_text(Buffer *out, const XmlNode *parent) {
+void document_add_text(Buffer *out, const XmlNode *parent) {
     EACH_CHILD (node, parent) {
         if (xml_is_any(node, "w:t m:t"))
             buffer_add(out, xml_text(node));
         else if (xml_is_any(node, "w:tab w:br w:cr w:p"))
             buffer_put(out, xml_is(node, "w:tab") ? '\t' : '\n');
         if (!xml_is_any(node, "w:pPr w:rPr w:del w:moveFrom mc:Fallback"))
-            add_text(out, node);
+            document_add_text(out, node);
     }
 }
 
 static int describe_paragraph(Item *item, const Gathering *job) {
     Context *ctx = job->ctx;
     BUFFER(text, ctx);
-    add_text(&text, item->node);
+    document_add_text(&text, item->node);
     item->text = buffer_keep(&text, ctx);
     Trait look = runs_trait(ctx, item->node, true);
     EACH_CHILD (property, xml_child(item->node, "w:pPr"))
@@ -83,7 +83,7 @@ static int add_block(void *payload, const XmlNode *node) {
     return LIST_ADD(job.ctx, out, item);
 }
 
-static int body_items(Items *out, Document **document, Package *package) {
+int document_body_items(Items *out, Document **document, Package *package) {
     TRY(document_open(document, package));
     TRY(document_assign_ids(*document));
     return blocks_visit((*document)->body, "w:p w:tbl", add_block,
@@ -126,8 +126,8 @@ int diff_documents(Diff *diff, Package *before, Package *after) {
     static const char *const kinds[] = {"header", "footer", "footnotes", "endnotes", "comments"};
     Document *old_document, *new_document;
     Items old = {0}, new = {0};
-    TRY(body_items(&old, &old_document, before));
-    TRY(body_items(&new, &new_document, after));
+    TRY(document_body_items(&old, &old_document, before));
+    TRY(document_body_items(&new, &new_document, after));
     TRY(items_diff(diff, &old, &new));
     for (size_t index = 0; index < COUNT(kinds); index++) {
         old = new = (Items){0};
@@ -138,3 +138,4 @@ int diff_documents(Diff *diff, Package *before, Package *after) {
     diff_design(diff, old_document, new_document);
     return 0;
 }
+

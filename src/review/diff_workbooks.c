@@ -91,7 +91,7 @@ static int print_side(Prints *rows, Prints *columns, Context *ctx, const Side *s
 }
 
 static int align_axis(Axis *axis, Context *ctx, Prints *before, Prints *after) {
-    TRY(align(&axis->pairs, ctx, before, after));
+    TRY(align(&axis->pairs, ctx, before, after, true));
     axis->count = (uint32_t)before->count;
     NEED(axis->to = NEW_ARRAY(ctx, uint32_t, before->count + 1));
     EACH (pair, &axis->pairs) {

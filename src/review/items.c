@@ -146,11 +146,11 @@ static int print_items(Prints *out, Context *ctx, const Items *items) {
     return 0;
 }
 
-int items_align(Pairings *out, Context *ctx, const Items *before, const Items *after) {
+int items_align(Pairings *out, Context *ctx, const Items *before, const Items *after, bool finds_moves) {
     Prints old = {0}, new = {0};
     TRY(print_items(&old, ctx, before));
     TRY(print_items(&new, ctx, after));
-    return align(out, ctx, &old, &new);
+    return align(out, ctx, &old, &new, finds_moves);
 }
 
 /* The n-th trait of a kind is held against the other's n-th of that kind. */
@@ -186,7 +186,7 @@ int items_diff(Diff *diff, const Items *before, const Items *after) {
     SCRATCH(scratch, diff->ctx);
     Pairings pairs;
     TRY(context_check(diff->ctx));
-    TRY(items_align(&pairs, &scratch, before, after));
+    TRY(items_align(&pairs, &scratch, before, after, true));
     EACH (pair, &pairs) {
         const Item *old = pair->before == UNPAIRED ? NULL : &before->items[pair->before],
                    *new = pair->after == UNPAIRED ? NULL : &after->items[pair->after];

@@ -1,6 +1,7 @@
 /* Content as a tree of items, which is how documents and decks are compared. */
 #pragma once
 
+#include "docx/document.h"
 #include "review/align.h"
 #include "review/review.h"
 
@@ -29,8 +30,12 @@ int item_add_trait(Item *item, Context *ctx, const char *kind, const char *value
 int item_add_graphics(Item *item, Context *ctx, Part *part, const XmlNode *top);
 /* Sets the text of a container from its children's. */
 void item_gather_text(Item *item, Context *ctx, const char *separator);
-int items_align(Pairings *out, Context *ctx, const Items *before, const Items *after);
+int items_align(Pairings *out, Context *ctx, const Items *before, const Items *after, bool finds_moves);
 int items_diff(Diff *diff, const Items *before, const Items *after);
 
 /* The run formats of a w:p or a text body: which there are, and in what order, whatever the text's length. */
 Trait runs_trait(Context *ctx, const XmlNode *top, bool is_word);
+
+int document_body_items(Items *out, Document **document, Package *package);
+/* The text below a node, as if its changes were accepted. */
+void document_add_text(Buffer *out, const XmlNode *parent);

@@ -9,13 +9,13 @@
 #define REPAIR_HINT \
     "Office may ask to repair the file. Restore an earlier version with work_history, or mend it with edit_xml."
 
-typedef struct Inspection {
+typedef struct Survey {
     Check *check;
     Map orders; /* By parent: the rest of its line in child_order.txt. */
     Part *part;
     Context *scratch;
     Map ids;
-} Inspection;
+} Survey;
 
 /* Names that are joined by | may come in any order. */
 static int rank_in(const char *order, const char *local) {
@@ -28,7 +28,7 @@ static int rank_in(const char *order, const char *local) {
     return 0;
 }
 
-static void check_order(Inspection *inspection, const XmlNode *parent) {
+static void check_order(Survey *inspection, const XmlNode *parent) {
     const char *order =
         parent->first && parent->first != parent->last ? map_get(&inspection->orders, parent->name) : NULL;
     const XmlNode *latest = NULL;
@@ -49,7 +49,7 @@ static void check_order(Inspection *inspection, const XmlNode *parent) {
     }
 }
 
-static int check_id(Inspection *inspection, const XmlNode *node) {
+static int check_id(Survey *inspection, const XmlNode *node) {
     static const char *const keys[] = {"id",        "sheetId", "w:id", "w:id", "w:id", "w:numId", "w:abstractNumId",
                                        "w:styleId", "id",      "w:id", "id"};
     enum { FIRST_TOLERATED = 7 };
@@ -67,7 +67,7 @@ static int check_id(Inspection *inspection, const XmlNode *node) {
     return map_put(inspection->scratch, &inspection->ids, key, node);
 }
 
-static int check_attributes(Inspection *inspection, const XmlNode *node) {
+static int check_attributes(Survey *inspection, const XmlNode *node) {
     for (const XmlAttribute *item = node->attributes; item; item = item->next) {
         Relationship *link = NULL;
         if (!text_starts(item->name, "r:") || !*item->value)
@@ -104,7 +104,7 @@ static int load_part(XmlNode **root, Context *scratch, Part *part) {
     return records_frame(root, scratch, records);
 }
 
-static int check_content(Inspection *inspection) {
+static int check_content(Survey *inspection) {
     SCRATCH(scratch, inspection->check->ctx);
     XmlNode *root;
     int status = load_part(&root, &scratch, inspection->part);
@@ -152,7 +152,7 @@ static int check_relationships(Check *check, Part *part) {
 }
 
 int review_structure(Check *check) {
-    Inspection inspection = {.check = check};
+    Survey inspection = {.check = check};
     Slice rest = resource_get("review/child_order.txt"), line;
     while (slice_split(&line, &rest, '\n') && line.size)
         TRY(map_store(check->ctx, &inspection.orders, (Slice){line.data, strcspn(line.data, " ")},
@@ -173,7 +173,7 @@ int review_structure(Check *check) {
 /* After an edit the structure is left out: quire's own operations keep it sound, and edit_xml checks it by itself. */
 int review_package(Check *check, Family family) {
     static int (*const formats[])(Check *) = {
-        [FAMILY_WORKBOOK] = xlsx_check, [FAMILY_DOCUMENT] = docx_check, [FAMILY_DECK] = pptx_check};
+        [FAMILY_WORKBOOK] = xlsx_check, [FAMILY_DOCUMENT] = docx_check, [FAMILY_DECK] = deck_check};
     if (!check->touched_only)
         TRY(review_structure(check));
     int status = formats[family](check);

@@ -64,6 +64,7 @@ static int make_one(Batch *batch, Map *taken, ToolCall *parent, Json *values) {
     call.arguments = json_copy(&scratch, parent->arguments);
     Json *fill = json_add_object(&scratch, json_array_at(&scratch, call.arguments, "ops"), NULL);
     json_add_string(&scratch, fill, "op", "fill");
+    json_add_boolean(&scratch, fill, "report_unused", false);
     json_add(fill, "values", json_copy(&scratch, values));
     TRY(fill_path(&path, &scratch, json_string(call.arguments, "path", ""), values, taken->count + 1));
     TRY(write_begin(&target, &scratch, call.workspace, path, call.name,

@@ -17,7 +17,6 @@ static int write_csv(ToolCall *call, const Input *input, int file) {
                      "CSV holds one sheet, so only the first of %zu was written. Name another with sheet.",
                      book->sheets.count);
     json_add_string(ctx, arguments, "sheet", json_string(call->arguments, "sheet", NULL));
-    json_add_boolean(ctx, arguments, "guard", true);
     return file_write_all(file, slice_of("\xEF\xBB\xBF")) ? tool_write_view(ctx, input, VIEW_CSV, arguments, file)
                                                           : FAIL_IO(ctx, "cannot write the CSV");
 }

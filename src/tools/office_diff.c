@@ -83,6 +83,10 @@ static int write_redline(ToolCall *call, const Input *before, const Input *after
     json_add_boolean(ctx, arguments, "track_changes", true);
     json_add_string(ctx, arguments, "author", json_string(call->arguments, "author", NULL));
     TRY(tool_edit_package(call, before->kind.package, FAMILY_DOCUMENT, arguments, ops));
+    Diff left = {.ctx = ctx, .changes = json_new_array(ctx), .most = 1};
+    TRY(diff_documents(&left, before->kind.package, after->kind.package));
+    if (left.count)
+        context_warn(ctx, "not_in_redline", "The redline has the body's text. It leaves out %zu other change(s), the first of kind %s at %s: compare it with after to see them.", left.count, json_string(json_first(left.changes), "kind", ""), json_string(json_first(left.changes), "where", ""));
     TRY(package_save(before->kind.package, write->file));
     json_add_string(ctx, call->result, "redline", write->path);
     return write_commit(write);
@@ -132,7 +136,7 @@ int diff_pages(ToolCall *call, const Input *before, const Input *after, PageVisi
         TRY(pdf_open(&pdfs[side], &job, call->engine, side ? after : before, "pdf"));
         TRY(print_pages(&prints[side], &job, &pdfs[side]));
     }
-    TRY(align(&pairs, &job, &prints[0], &prints[1]));
+    TRY(align(&pairs, &job, &prints[0], &prints[1], true));
     size_t drawn = 0;
     EACH (pair, &pairs) {
         SCRATCH(scratch, &job);

@@ -85,7 +85,7 @@ int tool_repack(Input *input) {
 int tool_write_view(Context *ctx, const Input *input, ViewKind kind, const Json *arguments, int file) {
     View *view = NEW(ctx, View);
     NEED(view);
-    *view = (View){.is_json = kind == VIEW_JSON || kind == VIEW_OUTLINE, .file = file};
+    *view = (View){.is_json = kind == VIEW_JSON || kind == VIEW_OUTLINE, .is_for_people = true, .file = file};
     TRY(view_begin(view, ctx));
     return view_end(
         view, format_of_family(input->kind.family)

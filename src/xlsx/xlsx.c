@@ -49,10 +49,16 @@ static int open_workbook(Edit *edit) {
     return 0;
 }
 
+int xlsx_outdate_all(Edit *edit) {
+    return workbook_drop_all_values(&edit->needs_recalc, edit->model);
+}
+
 static int finish(Edit *edit) {
     Workbook *book = edit->model;
+    bool has_stale_values;
     TRY(workbook_settle_formulas(book));
-    TRY(workbook_drop_stale_values(&edit->needs_recalc, book));
+    TRY(workbook_drop_stale_values(&has_stale_values, book));
+    edit->needs_recalc |= has_stale_values;
     TRY(workbook_refresh_caches(book));
     return workbook_save(book);
 }

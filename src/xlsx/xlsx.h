@@ -8,6 +8,9 @@ extern const Format xlsx_format;
 /* As Host's read_table, for a workbook. The last two may be NULL: the first sheet, and all that it uses. */
 int xlsx_read_table(Json **rows, Package *package, const char *sheet_name, const char *cells);
 
+/* Drops the value of every formula in an edit's workbook, after a change whose reach is not known. */
+int xlsx_outdate_all(Edit *edit);
+
 /* Has the engine calculate a copy: it is given the copy's file, and gives back the workbook that came of it. */
 typedef int (*Calculator)(Package **out, void *payload, int copy);
 

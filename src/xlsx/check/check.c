@@ -1,10 +1,11 @@
 #include "xlsx/check/check.h"
 
+#include "xlsx/audit.h"
 #include "xlsx/check/audit.h"
 #include "xlsx/formula/tokens.h"
 
 /* After an edit, a sheet is looked at only this far. */
-enum { MOST_ERRORS_KEPT = 2000, QUICK_BYTES = 1 << 20 };
+enum { MOST_ERRORS_KEPT = 2000, MOST_IN_CYCLE = 12, QUICK_BYTES = 1 << 20 };
 
 typedef struct Failed {
     const Sheet *sheet;
@@ -150,6 +151,23 @@ static int report_errors(Check *check, const FailedList *failed) {
     return 0;
 }
 
+static int report_cycles(Check *check, Workbook *book) {
+    SCRATCH(scratch, check->ctx);
+    Graph *graph;
+    Json *cycles;
+    TRY(graph_build(&graph, &scratch, book, false));
+    TRY(audit_cycles(&cycles, graph, MOST_IN_CYCLE));
+    EACH_JSON (cycle, cycles) {
+        BUFFER(cells, check->ctx);
+        EACH_JSON (cell, cycle)
+            buffer_format(&cells, "%s%s", cells.size ? ", " : "", cell->valuestring);
+        check_report(check, workbook_iterates(book) ? SEVERITY_WARNING : SEVERITY_ERROR, "circular_reference",
+                     text_format(check->ctx, "%s", cycle->child->valuestring), "Take one of them out of the loop.",
+                     "formulas depend on themselves: %s", buffer_text(&cells));
+    }
+    return 0;
+}
+
 int xlsx_check(Check *check) {
     Workbook *book;
     FailedList failed = {0};
@@ -162,5 +180,7 @@ int xlsx_check(Check *check) {
             check_report(check, SEVERITY_WARNING, "broken_name", text_or(xml_get(name, "name"), ""),
                          "Define it again, or delete it.", "the name refers to %s",
                          text_brief(check->ctx, xml_text(name), 120));
+    if (!check->touched_only)
+        TRY(report_cycles(check, book));
     return report_errors(check, &failed);
 }

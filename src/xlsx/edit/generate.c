@@ -1,6 +1,22 @@
 /* office_generate for a workbook. */
 #include "base/schema.h"
+#include "xlsx/csv/import.h"
 #include "xlsx/objects/objects.h"
+
+static int write_content(Edit *edit, Sheet *sheet, Json *wanted) {
+    const char *path = json_string(wanted, "csv", NULL);
+    Range written;
+    Slice bytes;
+    if (!path)
+        return sheet_write_rows(&written, sheet, (Address){1, 1}, json_get(wanted, "rows"));
+    if (json_get(wanted, "rows"))
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.", "a sheet has both rows and csv");
+    TRY(edit_read_file(&bytes, edit, path));
+    int status = csv_import(sheet, bytes, wanted, false);
+    if (status)
+        context_locate_error(edit->ctx, "%s", path);
+    return status || !sheet->grid->used.first.row ? status : sheet_mark_edited(sheet, sheet->grid->used);
+}
 
 int xlsx_generate(Edit *edit) {
     Workbook *book = edit->model;
@@ -27,8 +43,7 @@ int xlsx_generate(Edit *edit) {
     EACH_JSON (wanted, sheets) {
         TRY(workbook_sheet_to_edit(&sheet, book, json_string(wanted, "name", "")));
         bool is_new = !sheet->grid->used.first.row && !xml_child(sheet->grid->frame, "x:cols");
-        Range written;
-        TRY(sheet_write_rows(&written, sheet, (Address){1, 1}, json_get(wanted, "rows")));
+TRY(write_content(edit, sheet, wanted));
         if (is_new)
             TRY(sheet_finish_look(edit, sheet, wanted));
         TRY(sheet_sync_headers(sheet));

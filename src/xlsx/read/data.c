@@ -1,4 +1,5 @@
 /* A sheet's cells as JSON or CSV, and those that match a search. */
+#include "base/csv.h"
 #include "base/unicode.h"
 #include "xlsx/read/scan.h"
 
@@ -35,20 +36,11 @@ int sheet_write_json(Scan *scan, View *view) {
     return 0;
 }
 
-static void add_csv_field(Buffer *out, Value value) {
-    bool quoted = false;
-    for (size_t at = 0; value.kind != VALUE_NUMBER && at < value.text.size; at++) {
-        char c = value.text.data[at];
-        quoted |= c == ',' || c == '"' || c == '\n' || c == '\r';
-    }
-    if (!quoted) {
-        value_add_plain(out, value);
-        return;
-    }
-    buffer_put(out, '"');
-    for (size_t at = 0; at < value.text.size; at++)
-        buffer_repeat(out, value.text.data[at], value.text.data[at] == '"' ? 2 : 1);
-    buffer_put(out, '"');
+static void add_csv_field(Buffer *out, Value value, bool guard) {
+ if (value.kind == VALUE_NUMBER)
+ value_add_plain(out, value);
+ else
+ csv_add_text(out, value.text, guard);
 }
 
 static int end_csv_line(View *view, uint32_t column, uint32_t last_column) {
@@ -74,7 +66,7 @@ int sheet_write_csv(Scan *scan, View *view) {
             TRY(value_of_cell(&value, scan->scratch, scan->sheet->book, cell));
             for (; column < cell->column; column++)
                 buffer_put(&view->text, ',');
-            add_csv_field(&view->text, value);
+            add_csv_field(&view->text, value, view->is_for_people);
         }
         last = column > WIDEST_PADDING ? last : MAX(last, column);
         TRY(end_csv_line(view, column, last));

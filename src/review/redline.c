@@ -1,0 +1,111 @@
+/* The difference between two documents' bodies, as operations. */
+#include "review/items.h"
+
+typedef struct Redline {
+    Context *ctx;
+    Document *document; /* The old one. */
+    Json *ops;
+} Redline;
+
+static Json *add_op(const Redline *job, const char *name, const char *key, const Item *item) {
+    Json *op = json_add_object(job->ctx, job->ops, NULL);
+    json_add_string(job->ctx, op, "op", name);
+    json_add_string(job->ctx, op, key, item ? document_block_id(job->document, item->node) : NULL);
+    return op;
+}
+
+static const char *as_markdown(Context *ctx, const char *text) {
+    BUFFER(escaped, ctx);
+    for (; *text; text++) {
+        buffer_add(&escaped, (uint8_t)*text < 0x80 && !is_letter(*text) && !is_digit(*text) && *text != ' ' && *text != '\t' ? "\\" : "");
+        buffer_put(&escaped, *text);
+    }
+    return slice_copy(ctx, slice_trim(buffer_slice(&escaped)));
+}
+
+static void add_row_text(Context *ctx, Json *rows, const Item *row) {
+    Json *cells = json_add_array(ctx, rows, NULL);
+    EACH_NAMED (cell, row->node, "w:tc") {
+        BUFFER(text, ctx);
+        document_add_text(&text, cell);
+        json_add_string(ctx, cells, NULL, slice_copy(ctx, slice_trim(buffer_slice(&text))));
+    }
+}
+
+/* It goes before `next`, or with none after `previous`. */
+static void redline_insertion(const Redline *job, const Item *new, const Item *previous, const Item *next) {
+    Context *ctx = job->ctx;
+    if (!slice_trim(slice_of(new->text)).size)
+        return;
+    Json *op = add_op(job, new->is_container ? "add_table" : "insert", next ? "before" : "after", next ? next : previous);
+    EACH (row, &new->children)
+        add_row_text(ctx, json_array_at(ctx, op, "rows"), row);
+    if (new->is_container)
+        return;
+    const char *style = word_value(new->node, "w:pPr/w:pStyle");
+    const Item *model = previous && text_equal(word_value(previous->node, "w:pPr/w:pStyle"), style) ? previous : NULL;
+    json_add_string(ctx, op, "markdown", as_markdown(ctx, new->text));
+    if (model || (!style && previous && xml_at(previous->node, "w:pPr/w:numPr") && xml_at(new->node, "w:pPr/w:numPr")))
+        json_add_string(ctx, op, "like", document_block_id(job->document, previous->node));
+    else
+        json_add_string(ctx, op, "style", word_value(map_get(&job->document->styles_by_id, style), "w:name"));
+}
+
+static int redline_blocks(const Redline *job, const Items *before, const Items *after);
+
+/* From the last row up, so that each row's number is still the old one. */
+static int redline_table(const Redline *job, const Item *old, const Item *new) {
+    Pairings pairs;
+    size_t next_row = old->children.count;
+    TRY(items_align(&pairs, job->ctx, &old->children, &new->children, false));
+    for (size_t index = pairs.count; index--;) {
+        const Pairing *pair = &pairs.items[index];
+        next_row = pair->before == UNPAIRED ? next_row : pair->before;
+        if (pair->before != UNPAIRED && pair->after != UNPAIRED) {
+            TRY(redline_blocks(job, &old->children.items[pair->before].children, &new->children.items[pair->after].children));
+            continue;
+        }
+        Json *op = add_op(job, pair->after == UNPAIRED ? "delete_rows" : "insert_rows", "table", old);
+        json_add_count(job->ctx, op, "at", next_row + 1);
+        if (pair->after != UNPAIRED)
+            add_row_text(job->ctx, json_add_array(job->ctx, op, "rows"), &new->children.items[pair->after]);
+    }
+    return 0;
+}
+
+/* Insertions come first, while the blocks beside them are still there, and those at the very end come last first. */
+static int redline_blocks(const Redline *job, const Items *before, const Items *after) {
+    Pairings pairs;
+    LIST(const Item *) at_end = {0}, gone = {0};
+    size_t next = 0;
+    TRY(items_align(&pairs, job->ctx, before, after, false));
+    EACH (pair, &pairs) {
+        const Item *old = pair->before == UNPAIRED ? NULL : &before->items[pair->before], *new = pair->after == UNPAIRED ? NULL : &after->items[pair->after];
+        bool is_same_kind = old && new && old->is_container == new->is_container;
+        if (new && !is_same_kind && next < before->count)
+            redline_insertion(job, new, next ? &before->items[next - 1] : NULL, &before->items[next]);
+        else if (new && !is_same_kind)
+            TRY(LIST_INSERT(job->ctx, &at_end, 0, new));
+        next += old != NULL;
+        if (old && !is_same_kind)
+            TRY(LIST_ADD(job->ctx, &gone, old));
+        else if (is_same_kind && old->is_container)
+            TRY(redline_table(job, old, new));
+        else if (is_same_kind && !text_equal(old->text, new->text) && !xml_find(old->node, "w:txbxContent"))
+            json_add_string(job->ctx, add_op(job, "set_text", "block", old), "text", new->text);
+    }
+    EACH (new, &at_end)
+        redline_insertion(job, *new, before->count ? &before->items[before->count - 1] : NULL, NULL);
+    EACH (old, &gone)
+        add_op(job, "delete", "block", *old);
+    return 0;
+}
+
+int diff_redline_operations(Json **ops, Package *before, Package *after) {
+    Redline job = {.ctx = before->ctx, .ops = *ops = json_new_array(before->ctx)};
+    Document *other;
+    Items old = {0}, new = {0};
+    TRY(document_body_items(&old, &job.document, before));
+    TRY(document_body_items(&new, &other, after));
+    return redline_blocks(&job, &old, &new);
+}
