@@ -205,6 +205,15 @@ TEST(formats_merge_without_duplicates) {
                 "[{'ranges':'A1:A3','bold':true},{'ranges':'B1:B3','bold':true,'fill':'#FFEE00'}]");
 }
 
+TEST(a_new_cell_looks_like_the_column_that_it_carries_on) {
+    make_workbook("a.xlsx", "");
+    edit(
+        "a.xlsx",
+        "{'op':'set_cells','rows':[[0.1,46000],[0.2,46001]]},{'op':'format_cells','range':'A1:A2','number_format':'0%%'"
+        "},{'op':'format_cells','range':'B1:B2','number_format':'date'},{'op':'set_cells','cells':{'A3':0.3,'B3':2}}");
+    assert_has(markdown_of("a.xlsx"), "|3|30%|2|");
+}
+
 TEST(fill_repeats_a_row_and_keeps_numbers) {
     call("office_generate", "{'path':'a.xlsx','sheets':[{'rows':[['{{items.name}}','{{items.price}}'],['For "
                             "{{who}}',{'formula':'SUM(B1:B1)'}]]}],'ops':[{'op':'fill','values':{'who':'Al','items':[{'"
@@ -221,6 +230,7 @@ int main(void) {
                                        CASE(references_follow_a_move_and_a_deleted_sheet),
                                        CASE(extend_grows_totals_but_not_running_ones),
                                        CASE(a_table_follows_its_cells),
+                                       CASE(a_new_cell_looks_like_the_column_that_it_carries_on),
                                        CASE(no_operation_reads_an_outdated_or_placeholder_value),
                                        CASE(a_column_moves_within_its_table),
                                        CASE(a_pivot_table_is_filled_in_guarded_and_reported_stale),

@@ -157,7 +157,7 @@ int cell_write_formula(Sheet *sheet, Address address, const char *formula) {
     return cell_write(sheet, address, content);
 }
 
-int sheet_write_rows(Range *written, Sheet *sheet, Address corner, const Json *rows) {
+int sheet_write_rows(Range *written, Sheet *sheet, Address corner, const Json *rows, CellWriter write) {
     Address address = corner;
     *written = (Range){0};
     EACH_JSON (row, rows) {
@@ -166,7 +166,7 @@ int sheet_write_rows(Range *written, Sheet *sheet, Address corner, const Json *r
             if (address.column > LAST_COLUMN || address.row > LAST_ROW)
                 return FAIL(sheet->book->ctx, QUIRE_INVALID_ARGUMENT, "Split the data over several sheets.",
                             "a sheet has at most %d rows and %d columns", LAST_ROW, LAST_COLUMN);
-            TRY(cell_write(sheet, address, content));
+            TRY(write(sheet, address, content));
             *written = range_union(*written, range_of(address));
             address.column++;
         }

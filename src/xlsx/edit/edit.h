@@ -15,23 +15,18 @@ typedef struct Step {
 } Step;
 
 /* The operations that run once for each sheet that `sheet` names, and those that do not. Each is xlsx_NAME. */
-#define SHEET_OPERATIONS(X)                                                                                       \
-    X(add_chart)                                                                                                  \
-    X(add_comment)                                                                                                \
-    X(add_conditional_format)                                                                                     \
-    X(add_link)                                                                                                   \
-    X(add_picture) X(add_pivot_table) X(add_sparklines) X(add_table) X(clear_range) X(copy_range) X(delete_cells) \
-        X(delete_chart) X(delete_columns) X(delete_picture) X(delete_pivot_table) X(delete_rows) X(extend)        \
-            X(format_cells) X(insert_cells) X(insert_columns) X(insert_rows) X(merge_cells) X(move_columns)       \
-                X(move_range) X(move_rows) X(protect_sheet) X(remove_duplicates) X(set_cells) X(set_chart)        \
-                    X(set_columns) X(set_filter) X(set_print) X(set_rows) X(set_sheet) X(set_validation) X(sort_range)
-#define WORKBOOK_OPERATIONS(X)                                                                                        \
-    X(add_sheet)                                                                                                      \
-    X(append_rows)                                                                                                    \
-    X(copy_sheet)                                                                                                     \
-    X(delete_name)                                                                                                    \
-    X(delete_sheet) X(delete_table) X(fill) X(move_sheet) X(rename_sheet) X(replace_text) X(scrub) X(set_calculation) \
-        X(set_name) X(set_table)
+// clang-format off
+#define SHEET_OPERATIONS(X) \
+    X(add_chart) X(add_comment) X(add_conditional_format) X(add_link) X(add_picture) X(add_pivot_table) \
+    X(add_sparklines) X(add_table) X(clear_range) X(copy_range) X(delete_cells) X(delete_chart) X(delete_columns) \
+    X(delete_picture) X(delete_pivot_table) X(delete_rows) X(extend) X(format_cells) X(insert_cells) \
+    X(insert_columns) X(insert_rows) X(merge_cells) X(move_columns) X(move_range) X(move_rows) X(protect_sheet) \
+    X(remove_duplicates) X(set_cells) X(set_chart) X(set_columns) X(set_filter) X(set_print) X(set_rows) \
+    X(set_sheet) X(set_validation) X(sort_range)
+#define WORKBOOK_OPERATIONS(X) \
+    X(add_sheet) X(append_rows) X(copy_sheet) X(delete_name) X(delete_sheet) X(delete_table) X(fill) X(move_sheet) \
+    X(rename_sheet) X(replace_text) X(scrub) X(set_calculation) X(set_name) X(set_table)
+// clang-format on
 
 #define DECLARE_OPERATION(name) int xlsx_##name(Step *step);
 SHEET_OPERATIONS(DECLARE_OPERATION)
@@ -56,8 +51,9 @@ int step_run(const Step *step, int (*run)(Step *), const char *arguments, ...) P
 
 /* Writes one CELL of the contract. */
 int cell_write(Sheet *sheet, Address address, const Json *content);
-/* Writes a list of lists of them, and gives the range that they cover. */
-int sheet_write_rows(Range *written, Sheet *sheet, Address corner, const Json *rows);
+/* Writes a list of lists of them, each with cell_write or the like, and gives the range that they cover. */
+typedef int (*CellWriter)(Sheet *sheet, Address address, const Json *content);
+int sheet_write_rows(Range *written, Sheet *sheet, Address corner, const Json *rows, CellWriter write);
 /* Writes a formula that is typed or stored. */
 int cell_write_formula(Sheet *sheet, Address address, const char *formula);
 /* Makes cells ready to be changed: fails inside a pivot table or on part of an array formula, shrinks a spill to its

@@ -28,7 +28,7 @@ int xlsx_generate(Edit *edit) {
         TRY(workbook_sheet_to_edit(&sheet, book, json_string(wanted, "name", "")));
         bool is_new = !sheet->grid->used.first.row && !xml_child(sheet->grid->frame, "x:cols");
         Range written;
-        TRY(sheet_write_rows(&written, sheet, (Address){1, 1}, json_get(wanted, "rows")));
+        TRY(sheet_write_rows(&written, sheet, (Address){1, 1}, json_get(wanted, "rows"), cell_write));
         if (is_new)
             TRY(sheet_finish_look(edit, sheet, wanted));
         TRY(sheet_sync_headers(sheet));

@@ -1,5 +1,41 @@
 /* The set_cells operation. */
-#include "xlsx/edit/edit.h"
+#include "xlsx/structure/shift.h"
+
+/* The style of the two cells before one, if they agree and hold the same kind of thing as `content`. Else 0. */
+static int style_of_run(uint32_t *out, Sheet *sheet, Address address, const Json *content, bool sideways) {
+    Cell *near = NULL, *far = NULL;
+    const NumberFormat *format;
+    *out = 0;
+    if (line_of(address, sideways) < 3)
+        return 0;
+    --*along(&address, sideways);
+    TRY(grid_find_cell(&near, sheet->grid, address));
+    --*along(&address, sideways);
+    TRY(grid_find_cell(&far, sheet->grid, address));
+    if (!near || !far || !cell_has_content(near) || !near->style || near->style != far->style)
+        return 0;
+    TRY(workbook_number_format(&format, sheet->book, near->style));
+    bool is_text = near->type >= CELL_SHARED && near->type <= CELL_STRING;
+    if (is_text == (bool)cJSON_IsString(content) &&
+        format->is_date == text_equal(json_string(content, "type", NULL), "date"))
+        *out = near->style;
+    return 0;
+}
+
+/* A new cell that carries on a column, or else a row, looks like it. */
+static int write_like_neighbours(Sheet *sheet, Address address, const Json *content) {
+    Cell *cell;
+    Row *row;
+    uint32_t style = 0;
+    TRY(grid_find_cell(&cell, sheet->grid, address));
+    for (int sideways = 0; sideways < 2 && !cell && !style && !cJSON_IsNull(content); sideways++)
+        TRY(style_of_run(&style, sheet, address, content, sideways));
+    if (style) {
+        TRY(grid_edit_cell(&cell, &row, sheet->grid, address));
+        cell->style = cell->style ? cell->style : style;
+    }
+    return cell_write(sheet, address, content);
+}
 
 /* A formula is written as for the first cell, and adjusted for each other as if it had been filled in. */
 static int fill_range(Step *step, Range range, const Json *content) {
@@ -10,12 +46,15 @@ static int fill_range(Step *step, Range range, const Json *content) {
         return INVALID(step, "Give both corners, as in B2:B99.", "%s is whole rows or columns", content->string);
     TRY(sheet_clear(step->sheet, range, false));
     BUFFER(moved, step->ctx);
+    SCRATCH(scratch, step->ctx);
     for (Address at = range.first; at.row <= range.last.row; at.row++) {
         for (at.column = range.first.column; at.column <= range.last.column; at.column++) {
             moved.size = 0;
             formula_add_moved(&moved, slice_of(formula), at.row - range.first.row, at.column - range.first.column);
-            TRY(formula ? cell_write_formula(step->sheet, at, buffer_text(&moved))
-                        : cell_write(step->sheet, at, content));
+            context_reset(&scratch);
+            Json *filled = json_new_object(&scratch);
+            json_add_string(&scratch, filled, "formula", buffer_text(&moved));
+            TRY(write_like_neighbours(step->sheet, at, formula ? filled : content));
         }
         TRY(grid_trim(step->sheet->grid));
         TRY(context_check(step->ctx));
@@ -32,7 +71,7 @@ int xlsx_set_cells(Step *step) {
     if (rows) {
         Address corner;
         TRY(address_argument(&corner, step->ctx, json_string(step->op, "at", "A1")));
-        TRY(sheet_write_rows(&touched, step->sheet, corner, rows));
+        TRY(sheet_write_rows(&touched, step->sheet, corner, rows, write_like_neighbours));
         EACH_JSON (row, rows)
             count += json_count(row);
     }
@@ -43,7 +82,8 @@ int xlsx_set_cells(Step *step) {
             TRY(workbook_cells(&sheet, &range, step->book, step->sheet, content->string));
         if (sheet != step->sheet)
             return INVALID(step, "Give that sheet as sheet.", "%s lies on \"%s\"", content->string, sheet->name);
-        TRY(range_is_cell(range) ? cell_write(sheet, range.first, content) : fill_range(step, range, content));
+        TRY(range_is_cell(range) ? write_like_neighbours(sheet, range.first, content)
+                                 : fill_range(step, range, content));
         touched = range_union(touched, range);
         count += (uint64_t)range_height(range) * range_width(range);
     }

@@ -108,7 +108,7 @@ int xlsx_add_sheet(Step *step) {
     TRY(sheet_move(step->sheet, json_integer(step->op, "at", (int64_t)step->book->sheets.count)));
     json_add_string(step->ctx, step->change, "sheet", step->sheet->name);
     Range written;
-    TRY(sheet_write_rows(&written, step->sheet, (Address){1, 1}, json_get(step->op, "rows")));
+    TRY(sheet_write_rows(&written, step->sheet, (Address){1, 1}, json_get(step->op, "rows"), cell_write));
     return written.first.row ? sheet_finish_look(step->edit, step->sheet, step->op) : 0;
 }
 
