@@ -14,11 +14,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define FUNCTIONS(X)                                                                                                  \
-    X(MHD_start_daemon)                                                                                               \
-    X(MHD_stop_daemon) X(MHD_lookup_connection_value) X(MHD_create_response_from_buffer)                              \
-        X(MHD_create_response_from_callback) X(MHD_add_response_header) X(MHD_queue_response) X(MHD_destroy_response) \
-            X(MHD_get_daemon_info)
+#define FUNCTIONS(X)                                                                                       \
+    X(MHD_start_daemon)                                                                                    \
+    X(MHD_stop_daemon)                                                                                     \
+    X(MHD_lookup_connection_value) X(MHD_create_response_from_buffer) X(MHD_create_response_from_callback) \
+        X(MHD_add_response_header) X(MHD_queue_response) X(MHD_destroy_response) X(MHD_get_daemon_info)
 #define DECLARE(name) __typeof__(name) *(name);
 #define NAME(name) #name,
 
@@ -105,8 +105,11 @@ static bool is_authorised(const Http *http, const Request *request) {
 static bool header_agrees(Request *request, const char *name, const char *expected) {
     Slice given = slice_trim(slice_of(header(request, name)));
     BUFFER(decoded, &request->ctx);
-    if (given.size > strlen("=?base64?" "?=") && slice_starts(given, "=?base64?") &&
-        base64_decode(&decoded, (Slice){given.data + strlen("=?base64?"), given.size - strlen("=?base64?" "?=")}))
+    if (given.size > strlen("=?base64?"
+                            "?=") &&
+        slice_starts(given, "=?base64?") &&
+        base64_decode(&decoded, (Slice){given.data + strlen("=?base64?"), given.size - strlen("=?base64?"
+                                                                                              "?=")}))
         given = buffer_slice(&decoded);
     return given.data && slice_is(given, expected);
 }

@@ -138,4 +138,3 @@ int diff_documents(Diff *diff, Package *before, Package *after) {
     diff_design(diff, old_document, new_document);
     return 0;
 }
-

@@ -17,7 +17,10 @@ static Json *add_op(const Redline *job, const char *name, const char *key, const
 static const char *as_markdown(Context *ctx, const char *text) {
     BUFFER(escaped, ctx);
     for (; *text; text++) {
-        buffer_add(&escaped, (uint8_t)*text < 0x80 && !is_letter(*text) && !is_digit(*text) && *text != ' ' && *text != '\t' ? "\\" : "");
+        buffer_add(&escaped,
+                   (uint8_t)*text < 0x80 && !is_letter(*text) && !is_digit(*text) && *text != ' ' && *text != '\t'
+                       ? "\\"
+                       : "");
         buffer_put(&escaped, *text);
     }
     return slice_copy(ctx, slice_trim(buffer_slice(&escaped)));
@@ -37,7 +40,8 @@ static void redline_insertion(const Redline *job, const Item *new, const Item *p
     Context *ctx = job->ctx;
     if (!slice_trim(slice_of(new->text)).size)
         return;
-    Json *op = add_op(job, new->is_container ? "add_table" : "insert", next ? "before" : "after", next ? next : previous);
+    Json *op =
+        add_op(job, new->is_container ? "add_table" : "insert", next ? "before" : "after", next ? next : previous);
     EACH (row, &new->children)
         add_row_text(ctx, json_array_at(ctx, op, "rows"), row);
     if (new->is_container)
@@ -62,7 +66,8 @@ static int redline_table(const Redline *job, const Item *old, const Item *new) {
         const Pairing *pair = &pairs.items[index];
         next_row = pair->before == UNPAIRED ? next_row : pair->before;
         if (pair->before != UNPAIRED && pair->after != UNPAIRED) {
-            TRY(redline_blocks(job, &old->children.items[pair->before].children, &new->children.items[pair->after].children));
+            TRY(redline_blocks(job, &old->children.items[pair->before].children,
+                               &new->children.items[pair->after].children));
             continue;
         }
         Json *op = add_op(job, pair->after == UNPAIRED ? "delete_rows" : "insert_rows", "table", old);
@@ -80,7 +85,8 @@ static int redline_blocks(const Redline *job, const Items *before, const Items *
     size_t next = 0;
     TRY(items_align(&pairs, job->ctx, before, after, false));
     EACH (pair, &pairs) {
-        const Item *old = pair->before == UNPAIRED ? NULL : &before->items[pair->before], *new = pair->after == UNPAIRED ? NULL : &after->items[pair->after];
+        const Item *old = pair->before == UNPAIRED ? NULL : &before->items[pair->before],
+                   *new = pair->after == UNPAIRED ? NULL : &after->items[pair->after];
         bool is_same_kind = old && new && old->is_container == new->is_container;
         if (new && !is_same_kind && next < before->count)
             redline_insertion(job, new, next ? &before->items[next - 1] : NULL, &before->items[next]);

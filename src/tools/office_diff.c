@@ -86,7 +86,11 @@ static int write_redline(ToolCall *call, const Input *before, const Input *after
     Diff left = {.ctx = ctx, .changes = json_new_array(ctx), .most = 1};
     TRY(diff_documents(&left, before->kind.package, after->kind.package));
     if (left.count)
-        context_warn(ctx, "not_in_redline", "The redline has the body's text. It leaves out %zu other change(s), the first of kind %s at %s: compare it with after to see them.", left.count, json_string(json_first(left.changes), "kind", ""), json_string(json_first(left.changes), "where", ""));
+        context_warn(ctx, "not_in_redline",
+                     "The redline has the body's text. It leaves out %zu other change(s), the first of kind %s at %s: "
+                     "compare it with after to see them.",
+                     left.count, json_string(json_first(left.changes), "kind", ""),
+                     json_string(json_first(left.changes), "where", ""));
     TRY(package_save(before->kind.package, write->file));
     json_add_string(ctx, call->result, "redline", write->path);
     return write_commit(write);

@@ -8,7 +8,7 @@ static int write_content(Edit *edit, Sheet *sheet, Json *wanted) {
     Range written;
     Slice bytes;
     if (!path)
-        return sheet_write_rows(&written, sheet, (Address){1, 1}, json_get(wanted, "rows"));
+        return sheet_write_rows(&written, sheet, (Address){1, 1}, json_get(wanted, "rows", cell_write), cell_write);
     if (json_get(wanted, "rows"))
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.", "a sheet has both rows and csv");
     TRY(edit_read_file(&bytes, edit, path));
@@ -43,7 +43,7 @@ int xlsx_generate(Edit *edit) {
     EACH_JSON (wanted, sheets) {
         TRY(workbook_sheet_to_edit(&sheet, book, json_string(wanted, "name", "")));
         bool is_new = !sheet->grid->used.first.row && !xml_child(sheet->grid->frame, "x:cols");
-TRY(write_content(edit, sheet, wanted));
+        TRY(write_content(edit, sheet, wanted));
         if (is_new)
             TRY(sheet_finish_look(edit, sheet, wanted));
         TRY(sheet_sync_headers(sheet));

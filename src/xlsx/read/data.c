@@ -37,10 +37,10 @@ int sheet_write_json(Scan *scan, View *view) {
 }
 
 static void add_csv_field(Buffer *out, Value value, bool guard) {
- if (value.kind == VALUE_NUMBER)
- value_add_plain(out, value);
- else
- csv_add_text(out, value.text, guard);
+    if (value.kind == VALUE_NUMBER)
+        value_add_plain(out, value);
+    else
+        csv_add_text(out, value.text, guard);
 }
 
 static int end_csv_line(View *view, uint32_t column, uint32_t last_column) {
