@@ -8,7 +8,7 @@ static int write_content(Edit *edit, Sheet *sheet, Json *wanted) {
     Range written;
     Slice bytes;
     if (!path)
-        return sheet_write_rows(&written, sheet, (Address){1, 1}, json_get(wanted, "rows", cell_write), cell_write);
+        return sheet_write_rows(&written, sheet, (Address){1, 1}, json_get(wanted, "rows"), cell_write);
     if (json_get(wanted, "rows"))
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.", "a sheet has both rows and csv");
     TRY(edit_read_file(&bytes, edit, path));
