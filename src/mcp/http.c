@@ -14,11 +14,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define FUNCTIONS(X)                                                                                       \
-    X(MHD_start_daemon)                                                                                    \
-    X(MHD_stop_daemon)                                                                                     \
-    X(MHD_lookup_connection_value) X(MHD_create_response_from_buffer) X(MHD_create_response_from_callback) \
-        X(MHD_add_response_header) X(MHD_queue_response) X(MHD_destroy_response) X(MHD_get_daemon_info)
+// clang-format off
+#define FUNCTIONS(X) \
+    X(MHD_start_daemon) X(MHD_stop_daemon) X(MHD_lookup_connection_value) X(MHD_create_response_from_buffer) \
+    X(MHD_create_response_from_callback) X(MHD_add_response_header) X(MHD_queue_response) X(MHD_destroy_response) \
+    X(MHD_get_daemon_info)
+// clang-format on
 #define DECLARE(name) __typeof__(name) *(name);
 #define NAME(name) #name,
 
