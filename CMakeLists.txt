@@ -43,18 +43,26 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mcp)/[^/]*$")
 quire_embed(resource_source)
 
-add_library(libquire STATIC ${library_sources} ${resource_source})
-set_target_properties(libquire PROPERTIES OUTPUT_NAME quire)
+add_library(objects OBJECT ${library_sources} ${resource_source})
 # HarfBuzz is loaded when text is first measured, so only its headers are needed.
 pkg_check_modules(HARFBUZZ REQUIRED harfbuzz)
-target_include_directories(libquire SYSTEM PRIVATE ${HARFBUZZ_INCLUDE_DIRS})
-target_include_directories(libquire PUBLIC include PRIVATE src)
-target_link_libraries(libquire PUBLIC PkgConfig::LIBRARIES cmark-gfm-extensions Threads::Threads m)
+target_include_directories(objects SYSTEM PRIVATE ${HARFBUZZ_INCLUDE_DIRS})
+target_include_directories(objects PUBLIC include PRIVATE src)
+target_link_libraries(objects PUBLIC PkgConfig::LIBRARIES cmark-gfm-extensions Threads::Threads m)
+
+add_library(libquire STATIC)
+add_library(libquire_shared SHARED)
+target_link_libraries(libquire PUBLIC objects)
+target_link_libraries(libquire_shared PRIVATE objects)
+set_target_properties(libquire libquire_shared PROPERTIES OUTPUT_NAME quire)
+set_target_properties(libquire_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c src/cli/*.cpp src/mcp/*.c)
 add_executable(quire ${program_sources})
 target_include_directories(quire PRIVATE src)
 target_link_libraries(quire PRIVATE libquire)
+
+include(scripts/package/install.cmake)
 
 if(QUIRE_TESTS)
   enable_testing()

@@ -26,7 +26,7 @@ static int read_facts(Pdf *pdf) {
         if (slice_starts(line, "Pages:"))
             integer_parse(&pages, slice_trim(slice_from(line, strlen("Pages:"))));
         double width = size ? strtod(size + strlen("size:"), &size) : 0;
-        if (text_starts(size, " x "))
+        if (size && text_starts(size, " x "))
             pdf->largest_page = fmax(pdf->largest_page, width * strtod(size + strlen(" x "), NULL));
     }
     pdf->pages = (size_t)pages;

@@ -60,11 +60,16 @@ def main() -> None:
     answers = os.dup(1)
     os.dup2(2, 1)
     ctypes.CDLL(None).prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
-    os.environ |= {"SAL_USE_VCLPLUGIN": "svp", "LOK_ALLOWLIST_LANGUAGES": "en_US"}
+    # Without unipoll, a forked child waits for a main loop that never starts.
+    os.environ |= {"SAL_USE_VCLPLUGIN": "svp", "SAL_LOK_OPTIONS": "unipoll", "LOK_ALLOWLIST_LANGUAGES": "en_US"}
+    # The * keeps settings from being saved. The thread that saves them would hold a lock across the fork.
+    registry = "${BRAND_BASE_DIR}/share/registry"
+    layers = f"xcsxcu:{registry} res:{registry} user:*file://{PROFILE}/user/registrymodifications.xcu"
+    os.environ["CONFIGURATION_LAYERS"] = layers
     shutil.copytree(SEED, PROFILE)
     library = ctypes.CDLL(os.fsdecode(PROGRAM + b"/libmergedlo.so"), ctypes.RTLD_GLOBAL)
     library.libreofficekit_hook_2.restype = Pointer
-    if library.lok_preinit(PROGRAM, f"file://{PROFILE}".encode()):
+    if library.lok_preinit(PROGRAM, f"file://{PROFILE}".encode()) or len(os.listdir("/proc/self/task")) > 1:
         sys.exit(1)
     os.write(answers, b"ready\n")
     while select.select([0], [], [], idle_seconds)[0] and (line := os.read(0, 4096)):

@@ -56,6 +56,7 @@ static int load_side(Side *side, Context *ctx, Sheet *sheet) {
             break;
         while (side->rows.count < scan->row.number)
             TRY(LIST_ADD(ctx, &side->rows, (Line){0}));
+        NEED(side->rows.items);
         EACH (cell, &scan->row.cells) {
             Value value;
             TRY(value_of_cell(&value, scan->scratch, sheet->book, cell));

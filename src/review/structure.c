@@ -20,7 +20,7 @@ typedef struct Survey {
 /* Names that are joined by | may come in any order. */
 static int rank_in(const char *order, const char *local) {
     size_t size = strlen(local);
-    for (int rank = 0; *order && *order != '\n'; order++) {
+    for (int rank = 0; order && *order && *order != '\n'; order++) {
         rank += *order == ' ';
         if ((*order == ' ' || *order == '|') && !strncmp(order + 1, local, size) && strchr(" |\n", order[size + 1]))
             return rank;

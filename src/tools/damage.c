@@ -42,7 +42,7 @@ static int take_stock(Stock *stock, Context *ctx, int file, const char *path) {
 void warn_of_damage(Context *ctx, const char *path, int before, int after) {
     Call own;
     Context apart;
-    Stock old, new;
+    Stock old = {0}, new = {0};
     TextList lost = {0};
     context_begin(&apart, &own, ctx->call->limits, NULL);
     bool was_office = !take_stock(&old, &apart, before, path),

@@ -41,6 +41,7 @@ static int make(Backend *backend, const char *name, const char *settings_text, c
     Json *settings;
     TRY(settings_parse(&settings, ctx, settings_text));
     backend->settings = json_get(settings, "sandbox");
+    backend->skill_folders = json_get(json_get(settings, "skills"), "folders");
     backend->state = state ? text_copy(ctx, state) : path_of_user_folder(ctx, "XDG_STATE_HOME", ".local/state");
     TextList names = {0};
     for (size_t index = 0; index < COUNT(backends); index++) {

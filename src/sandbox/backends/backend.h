@@ -13,6 +13,7 @@ typedef struct Backend {
     Context ctx;
     quire_sandbox table;
     const Json *settings; /* The config's [sandbox]. */
+    const Json *skill_folders;
     const char *state;
     void *own;
     /* What a probe's result depends on, so that it can be cached. NULL, or giving NULL, for no cache. */

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/process.h"
+#include "base/resource.h"
 #include "sandbox/backends/confine.h"
 
 #include <errno.h>
@@ -47,6 +48,24 @@ static const char *decimal(Context *ctx, const char *prefix, uint64_t number) {
     return text_format(ctx, "%s%" PRIu64, prefix, number);
 }
 
+/* quire's own skills are part of the root. To mount the host's beside them, /skills is made anew. */
+static void add_skills(TextList *options, Context *ctx, const Backend *backend) {
+    const Json *folders = backend->skill_folders;
+    if (!json_first(folders))
+        return;
+    ADD_WORDS(options, ctx, "--tmpfs", "/skills");
+    EACH_JSON (folder, folders)
+        ADD_WORDS(options, ctx, "--ro-bind-try", folder->valuestring,
+                  text_format(ctx, "/skills/%s", text_after_last(folder->valuestring, '/')));
+    TextList names = resource_names(ctx, "skills/");
+    EACH (name, &names)
+        if (text_ends(*name, "/SKILL.md")) {
+            const char *own = text_format(ctx, "/%s", path_folder(ctx, *name));
+            ADD_WORDS(options, ctx, "--ro-bind-try", text_format(ctx, "%s%s", root_of(backend), own), own);
+        }
+    ADD_WORDS(options, ctx, "--remount-ro", "/skills");
+}
+
 static void add_isolation(TextList *options, Context *ctx, const HostSession *session, const quire_command *command) {
     const char *size = decimal(ctx, "", session->resources.written_bytes);
     /* Started by root, a user namespace would map the sandbox's user to root, and leave root's files open to it. So
@@ -70,6 +89,7 @@ static void add_isolation(TextList *options, Context *ctx, const HostSession *se
         ADD_WORDS(options, ctx, "--tmpfs", "/usr/local/share/fonts");
     EACH_JSON (folder, fonts)
         ADD_WORDS(options, ctx, "--ro-bind", folder->valuestring, decimal(ctx, "/usr/local/share/fonts/", ++number));
+    add_skills(options, ctx, session->backend);
 }
 
 /* A limit can only be lowered, so one above the host's own is taken as that. */
