@@ -77,7 +77,7 @@ test("with no sandbox built, the server answers and names quire setup", async (t
 });
 
 test("HTTP checks the token, Origin and Host", async (t) => {
-  const url = await listen(t, { QUIRE_HTTP_TOKEN: "a-token-for-this-test" });
+  let url = await listen(t, { QUIRE_HTTP_TOKEN: "a-token-for-this-test" });
   const status = async (more) => {
     const headers = { "content-type": "application/json", accept: "application/json, text/event-stream", ...more };
     const [response] = await once(request(url, { method: "POST", headers }).end('{"jsonrpc":"2.0","id":1,"method":"ping"}'), "response");
@@ -87,7 +87,9 @@ test("HTTP checks the token, Origin and Host", async (t) => {
   assert.equal(await status({ authorization }), 200);
   assert.equal(await status({}), 401);
   assert.equal(await status({ authorization, origin: "http://elsewhere.example" }), 403);
-  assert.equal(await status({ authorization, host: "elsewhere.example" }), 403);
+  url = await listen(t);
+  assert.equal(await status({}), 200);
+  assert.equal(await status({ host: "elsewhere.example" }), 403);
 });
 
 // The suite's other scenarios need its own fixture tools, or features that quire does not declare.
