@@ -92,8 +92,8 @@ int text_normalise(Slice *out, Context *ctx, Slice text) {
     TRY(call_charge(ctx->call, text.size * sizeof(int32_t)));
     utf8proc_ssize_t size = text.size ? utf8proc_map((const uint8_t *)text.data, (utf8proc_ssize_t)text.size, &composed,
                                                      UTF8PROC_COMPOSE | UTF8PROC_STABLE)
-                                      : -1;
-    *out = size < 0 ? text : slice_keep(ctx, (Slice){(const char *)composed, (size_t)size});
+                                      : 0;
+    *out = size <= 0 ? text : slice_keep(ctx, (Slice){(const char *)composed, (size_t)size});
     free(composed);
     call_refund(ctx->call, text.size * sizeof(int32_t));
     return size == UTF8PROC_ERROR_NOMEM ? call_out_of_memory(ctx->call) : 0;
