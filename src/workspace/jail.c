@@ -30,7 +30,7 @@ static const char *follow(Context *ctx, const char *base, const char *path, int 
 const char *workspace_absolute(Context *ctx, const char *path) {
     char here[PATH_MAX];
     int links = 0;
-    return text_or(follow(ctx, getcwd(here, sizeof here) && here[1] ? here : "", path, &links), path);
+    return text_or(follow(ctx, getcwd(here, sizeof here) && here[1] ? text_copy(ctx, here) : "", path, &links), path);
 }
 
 int workspace_open(Workspace *out, Context *ctx, const char *root, const char *state,
