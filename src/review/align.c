@@ -2,7 +2,14 @@
  */
 #include "review/align.h"
 
-enum { MOST_WEIGHED = 250000, FULL_LIKENESS = 1000, LEAST_LIKENESS = 350, DEEPEST = 16, MOST_TOKENS = 400 };
+enum {
+    MOST_WEIGHED = 250000,
+    FULL_LIKENESS = 1000,
+    LEAST_LIKENESS = 350,
+    MOVED_LIKENESS = 700,
+    DEEPEST = 16,
+    MOST_TOKENS = 400
+};
 
 typedef struct Aligner {
     Context *ctx;
@@ -169,6 +176,35 @@ static int align_window(Aligner *aligner, Window window, int depth) {
         true);
 }
 
+/* Of what went and what came, those that are much alike were moved and edited. */
+static int find_edited_moves(Aligner *aligner) {
+    LIST(Pairing *) gone = {0}, come = {0};
+    EACH (pair, aligner->out) {
+        if (pair->after == UNPAIRED && pair->before != UNPAIRED && aligner->before[pair->before].tokens.count > 1)
+            TRY(LIST_ADD(aligner->ctx, &gone, pair));
+        else if (pair->before == UNPAIRED && pair->after != UNPAIRED)
+            TRY(LIST_ADD(aligner->ctx, &come, pair));
+    }
+    if (gone.count * come.count > MOST_WEIGHED)
+        return 0;
+    EACH (target, &come) {
+        Pairing *best = NULL;
+        uint32_t highest = MOVED_LIKENESS;
+        EACH (source, &gone) {
+            uint32_t score = (*source)->before == UNPAIRED
+                                 ? 0
+                                 : likeness(&aligner->before[(*source)->before], &aligner->after[(*target)->after]);
+            best = score > highest ? *source : best;
+            highest = MAX(highest, score);
+        }
+        if (best) {
+            **target = (Pairing){best->before, (*target)->after, true};
+            best->before = UNPAIRED;
+        }
+    }
+    return 0;
+}
+
 static int find_moves(Aligner *aligner) {
     Pairings *out = aligner->out;
     Map gone = {0};
@@ -184,6 +220,7 @@ static int find_moves(Aligner *aligner) {
             source->before = UNPAIRED;
         }
     }
+    TRY(find_edited_moves(aligner));
     size_t kept = 0;
     EACH (pair, out)
         if (pair->before != UNPAIRED || pair->after != UNPAIRED)

@@ -15,7 +15,7 @@ typedef LIST(Print) Prints;
 
 typedef struct Pairing {
     size_t before, after; /* One of them may be UNPAIRED. */
-    bool moved;           /* Equal items, at places that cross other pairs. */
+    bool moved;           /* Equal or very like items, at places that cross other pairs. */
 } Pairing;
 
 typedef LIST(Pairing) Pairings;

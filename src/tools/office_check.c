@@ -39,12 +39,18 @@ int office_check(ToolCall *call) {
     return 0;
 }
 
-static bool has_finding(const Check *check, const Json *finding) {
+static size_t count_like(const Check *check, const Json *finding, bool in_place) {
+    size_t count = 0;
     EACH_JSON (other, check->findings)
-        if (text_equal(json_string(other, "code", NULL), json_string(finding, "code", NULL)) &&
-            text_equal(json_string(other, "message", NULL), json_string(finding, "message", NULL)))
-            return true;
-    return false;
+        count += text_equal(json_string(other, "code", NULL), json_string(finding, "code", NULL)) &&
+                 text_equal(json_string(other, "message", NULL), json_string(finding, "message", NULL)) &&
+                 (!in_place || text_equal(json_string(other, "where", NULL), json_string(finding, "where", NULL)));
+    return count;
+}
+
+/* An old fault may have moved, so one at a new place is new only if there are now more of its kind. */
+static bool is_new(const Check *before, const Check *after, const Json *finding) {
+    return !count_like(before, finding, true) && count_like(after, finding, false) > count_like(before, finding, false);
 }
 
 /* The original is looked at only if there is something to hold against it, and then only in the parts that changed. */
@@ -57,7 +63,7 @@ int warn_of_new_findings(Change *change, Family family) {
         status = review_package(&before, family);
     size_t warned = 0;
     EACH_JSON (finding, status ? NULL : after.findings) {
-        if (text_equal(json_string(finding, "severity", NULL), "note") || has_finding(&before, finding))
+        if (text_equal(json_string(finding, "severity", NULL), "note") || !is_new(&before, &after, finding))
             continue;
         if (++warned > MOST_WARNED) {
             context_warn(ctx, "more_findings", "There are more: office_check lists them.");
@@ -75,7 +81,7 @@ int refuse_new_errors(Package *package, const Json *known, Json **found) {
     if (found)
         *found = check.findings;
     EACH_JSON (finding, found ? NULL : check.findings)
-        if (text_equal(json_string(finding, "severity", NULL), "error") && !has_finding(&before, finding))
+        if (text_equal(json_string(finding, "severity", NULL), "error") && is_new(&before, &check, finding))
             return FAIL(check.ctx, QUIRE_REFUSED, "Correct the XML; office_parse with part shows what is there.",
                         "that would break %s: %s", json_string(finding, "where", ""),
                         json_string(finding, "message", ""));

@@ -47,9 +47,9 @@ static int warn_of_losses(ToolCall *call, const Input *input, const char *to, co
     if ((input->kind.has_macros || (macros && !(kind && kind->macros))) && !text_in(to, "pdf pdfa csv txt html"))
         context_warn(call->ctx, "dropped", "%s has macros, which were not carried over.", input->name);
     if (input->kind.package && text_in(to, "xls doc ppt"))
-        context_warn(call->ctx, "dropped",
-                     "The old format cannot hold themes, newer functions and charts, or more than 65,536 rows. Keep %s "
-                     "as the master copy.",
+        context_warn(call->ctx, "dropped", "The old format cannot hold %s. Keep %s as the master copy.",
+                     text_equal(to, "xls") ? "themes, newer functions and charts, or more than 65,536 rows"
+                                           : "themes, or editable charts and SmartArt",
                      input->name);
     return 0;
 }

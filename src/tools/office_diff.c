@@ -82,6 +82,7 @@ static int write_redline(ToolCall *call, const Input *before, const Input *after
     TRY(diff_redline_operations(&ops, before->kind.package, after->kind.package));
     json_add_boolean(ctx, arguments, "track_changes", true);
     json_add_string(ctx, arguments, "author", json_string(call->arguments, "author", NULL));
+    json_add(arguments, "ops", ops);
     TRY(tool_edit_package(call, before->kind.package, FAMILY_DOCUMENT, arguments, ops));
     Diff left = {.ctx = ctx, .changes = json_new_array(ctx), .most = 1};
     TRY(diff_documents(&left, before->kind.package, after->kind.package));

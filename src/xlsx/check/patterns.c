@@ -51,7 +51,7 @@ static bool check_between(Audit *audit, const Seen *cell, int down) {
     return true;
 }
 
-/* Where the typed numbers that a sum ends in go on to, before the sum's own cell. */
+/* Where the numbers that a sum ends in go on to, before the sum's own cell. */
 static Address data_end(const Audit *audit, const Seen *cell, Range range) {
     Address end = range.last;
     const NumberRun *run = &audit->runs[end.column];
@@ -97,12 +97,23 @@ static void check_number_as_text(Audit *audit, const Seen *cell) {
                      SLICE_ARGS(cell->value.text));
 }
 
+/* A number that a sum below would be expected to take in: typed, or worked out from its own row alone. */
+static bool is_addend(const Seen *cell) {
+    Slice rest = cell->formula;
+    for (Token token; rest.size && token_next(&token, &rest);)
+        if (token.kind == TOKEN_REFERENCE &&
+            (token.prefix.size || area_range(token.area).first.row != cell->address.row ||
+             area_range(token.area).last.row != cell->address.row))
+            return false;
+    return cell->value.kind == VALUE_NUMBER;
+}
+
 void audit_patterns(Audit *audit, const Seen *cell) {
     if (!check_between(audit, cell, 1))
         check_between(audit, cell, 0);
     check_sum(audit, cell);
     check_number_as_text(audit, cell);
     NumberRun *run = &audit->runs[cell->address.column];
-    if (is_typed_number(cell))
+    if (is_addend(cell))
         *run = (NumberRun){run->last + 1 == cell->address.row ? run->first : cell->address.row, cell->address.row};
 }
