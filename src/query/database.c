@@ -116,7 +116,13 @@ int database_offer_range(Database *database, Workbook *book, const char *name, c
 
 static int authorise(void *payload, int action, const char *first, const char *second, const char *schema,
                      const char *view) {
-    (void)payload, (void)first, (void)schema, (void)view;
+    (void)schema, (void)view;
+    Database *database = payload;
+    const Source *source = action == SQLITE_READ ? find_source(database, first) : NULL;
+    if (source && map_get(&source->uncalculated, second)) {
+        database->uncalculated = map_get(&source->uncalculated, second);
+        return SQLITE_DENY;
+    }
     if (action == SQLITE_FUNCTION)
         return text_in(second, "load_extension fts3_tokenizer readfile writefile") ? SQLITE_DENY : SQLITE_OK;
     /* A table function such as json_each declares itself by an update of the schema, which stays in memory. */
@@ -144,9 +150,28 @@ static int load_named(Database *database, const char *name) {
     return FAIL(ctx, QUIRE_NOT_FOUND, suggest_hint(ctx, name, "tables", &names), "there is no table \"%s\"", name);
 }
 
+static int refuse_uncalculated(const Database *database) {
+    return database->uncalculated
+               ? FAIL(database->ctx, QUIRE_INVALID_ARGUMENT,
+                      "office_recalc says why. Or leave out its column, or query a range without it.",
+                      "%s is a formula with no value, which must not count as zero", database->uncalculated)
+               : 0;
+}
+
+/* SQLite does not tell the authoriser of the columns that USING and NATURAL compare, so any might be read. */
+static int check_implicit_joins(Database *database, const char *sql) {
+    if (!strcasestr(sql, "join") || (!strcasestr(sql, "using") && !strcasestr(sql, "natural")))
+        return 0;
+    EACH (source, &database->sources)
+        EACH (column, &(*source)->columns)
+            database->uncalculated = text_or(database->uncalculated, map_get(&(*source)->uncalculated, *column));
+    return refuse_uncalculated(database);
+}
+
 static int explain(Database *database, const char *message) {
     Context *ctx = database->ctx;
     TextList names = {0};
+    TRY(refuse_uncalculated(database));
     if (sqlite3_errcode(database->handle) == SQLITE_AUTH || strstr(message, "not authorized") ||
         strstr(message, "attached databases"))
         return FAIL(ctx, QUIRE_REFUSED, "Write a SELECT. To save its result, use out or into.",
@@ -173,7 +198,7 @@ int database_prepare(sqlite3_stmt **out, Database *database, const char *sql) {
     sqlite3_stmt *second = NULL;
     const char *rest;
     for (database->deadline_ms = 0;;) {
-        sqlite3_set_authorizer(handle, authorise, NULL);
+        sqlite3_set_authorizer(handle, authorise, database);
         if (sqlite3_prepare_v2(handle, sql, -1, out, &rest) == SQLITE_OK)
             break;
         const char *message = text_copy(ctx, sqlite3_errmsg(handle));
@@ -183,6 +208,7 @@ int database_prepare(sqlite3_stmt **out, Database *database, const char *sql) {
         TRY(load_named(database, message + strlen("no such table: ")));
     }
     TRY(context_defer(ctx, finalise, *out));
+    TRY(check_implicit_joins(database, sql));
     bool has_more = sqlite3_prepare_v2(handle, rest, -1, &second, NULL) != SQLITE_OK || second;
     sqlite3_finalize(second);
     if (!*out || has_more || !sqlite3_stmt_readonly(*out) || !sqlite3_column_count(*out))

@@ -27,6 +27,11 @@ static int add_common(Json *out, Database *database, const char *table, const ch
 static int describe_column(Json *out, Database *database, const Source *source, const char *name) {
     Context *ctx = database->ctx;
     const char *column = sql_name(ctx, name), *table = sql_name(ctx, source->name);
+    json_add_string(ctx, out, "name", name);
+    if (database->is_final && map_get(&source->uncalculated, name)) {
+        json_add_string(ctx, out, "uncalculated", map_get(&source->uncalculated, name));
+        return 0;
+    }
     sqlite3_stmt *statement;
     TRY(database_prepare(
         &statement, database,
@@ -44,7 +49,6 @@ static int describe_column(Json *out, Database *database, const Source *source, 
                        : sqlite3_column_int64(statement, 6) == filled ? "date"
                        : numbers                                      ? "mixed"
                                                                       : "text";
-    json_add_string(ctx, out, "name", name);
     json_add_string(ctx, out, "type", type);
     json_add_integer(ctx, out, "blanks", (int64_t)source->rows - filled);
     json_add_integer(ctx, out, "distinct", distinct);

@@ -6,7 +6,7 @@
 enum { HEADER_WITHIN = 20, MOST_COLUMNS = 1900 };
 
 typedef struct Tally {
-    size_t numbers, texts, errors;
+    size_t numbers, texts, errors, padded;
 } Tally;
 
 typedef struct Loader {
@@ -110,12 +110,14 @@ static int bind_cell(Loader *loader, Scan *scan, const Cell *cell) {
     double number;
     TRY(value_of_cell(&value, scan->scratch, loader->source->sheet->book, cell));
     if (!value.kind) {
-        database->uncalculated =
-            place_text(database->ctx, scan->sheet->name, range_of((Address){scan->row.number, cell->column}));
-        return FAIL(database->ctx, QUIRE_INVALID_ARGUMENT,
-                    "office_recalc says why, or query a range that leaves it out.",
-                    "%s is a formula with no value, which must not count as zero", database->uncalculated);
+        const char *name = loader->source->columns.items[slot - 1];
+        return map_get(&loader->source->uncalculated, name)
+                   ? 0
+                   : map_put(database->ctx, &loader->source->uncalculated, name,
+                             place_text(database->ctx, scan->sheet->name,
+                                        range_of((Address){scan->row.number, cell->column})));
     }
+    tally->padded += value.kind == VALUE_TEXT && slice_trim(value.text).size < value.text.size;
     tally->errors += value.kind == VALUE_ERROR;
     tally->numbers += value.kind == VALUE_NUMBER;
     tally->texts += value.kind == VALUE_TEXT && value.text.size;
@@ -171,6 +173,11 @@ static void warn_of_traps(const Loader *loader) {
         if (tally->errors)
             context_warn(loader->ctx, "error_values", "%s.%s has %zu error value(s), which read as NULL.", source->name,
                          source->columns.items[index], tally->errors);
+        if (tally->padded)
+            context_warn(loader->ctx, "padded_text",
+                         "%s.%s has %zu text(s) with spaces around them, which = and GROUP BY take as other values: "
+                         "use trim(x).",
+                         source->name, source->columns.items[index], tally->padded);
         if (tally->texts && tally->numbers > tally->texts)
             context_warn(loader->ctx, "mixed_column",
                          "%s.%s has %zu text(s) among its numbers. sum and avg take what is no number as 0: filter by "

@@ -17,6 +17,7 @@ typedef struct Source {
     TextList columns;
     uint32_t header_row;
     size_t rows;
+    Map uncalculated; /* By column name, its first formula with no value. Such a column cannot be read. */
 } Source;
 
 typedef struct Database {
@@ -27,7 +28,8 @@ typedef struct Database {
     uint64_t deadline_ms;
     int64_t memory_before;
     int interruption;
-    const char *uncalculated; /* The formula with no value that made a load fail. */
+    const char *uncalculated; /* The formula with no value that made a statement fail. */
+    bool is_final; /* No recalculation can follow, so a description reports such formulas instead of failing. */
 } Database;
 
 int database_open(Database **out, Context *ctx);

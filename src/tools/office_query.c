@@ -38,6 +38,7 @@ static int open_database(Database **out, ToolCall *call, bool recalculate) {
     const char *path = json_string(call->arguments, "path", NULL);
     Workbook *book;
     TRY(database_open(out, call->ctx));
+    (*out)->is_final = recalculate || !call->sandbox->present;
     EACH_JSON (table, json_get(call->arguments, "tables")) {
         TRY(open_workbook(&book, call, json_string(table, "path", table->valuestring), recalculate));
         TRY(database_offer_range(*out, book, table->string, json_string(table, "sheet", NULL),
@@ -65,7 +66,7 @@ static int describe(Answer *answer) {
     return 0;
 }
 
-/* SELECT * leaves _row out. */
+/* SELECT * leaves _row out: it is shown at most as often as the statement names it. */
 static int prepare(Answer *answer, bool recalculate) {
     Context *ctx = answer->call->ctx;
     const char *sql = json_string(answer->call->arguments, "sql", NULL);
@@ -74,10 +75,15 @@ static int prepare(Answer *answer, bool recalculate) {
         return describe(answer);
     TRY(database_prepare(&answer->statement, answer->database, sql));
     answer->names = json_add_array(ctx, answer->call->result, "columns");
+    const char *unused = sql;
     for (int column = 0; column < sqlite3_column_count(answer->statement); column++) {
         const char *name = text_copy(ctx, sqlite3_column_name(answer->statement, column));
-        if (text_equal(name, "_row") && !strcasestr(sql, "_row"))
-            continue;
+        if (text_equal(name, "_row")) {
+            const char *mention = strcasestr(unused, "_row");
+            if (!mention)
+                continue;
+            unused = mention + 1;
+        }
         json_add_string(ctx, answer->names, NULL, name);
         TRY(LIST_ADD(ctx, &answer->columns, column));
     }

@@ -32,6 +32,7 @@ typedef struct Import {
     Csv csv;
     const Json *options;
     bool lenient;
+    bool is_tight; /* Some field has no space after its separator, so such spaces are part of the text. */
     LIST(Column) columns;
     uint32_t header_row;
     size_t header_width;
@@ -63,6 +64,7 @@ static int survey_row(Import *import, const CsvFields *fields, uint32_t row) {
         Slice text = slice_trim(fields->items[index]);
         Field field = field_classify(text);
         Evidence *evidence = field.kind == FIELD_DATE ? &column->dates : &column->numbers;
+        import->is_tight |= index && text.size && fields->items[index].data[0] != ' ';
         column->has_code |= field.kind == FIELD_CODE;
         evidence->shown |= field.ways == EITHER_WAY ? 0 : field.ways;
         if (field.depends && !evidence->doubtful) {
@@ -199,6 +201,7 @@ static int write_row(Import *import, const CsvFields *fields, uint32_t number) {
         Cell cell = {.column = index + 1};
         if (!trimmed.size)
             continue;
+        text = index && !import->is_tight ? slice_from(text, 1) : text;
         if (!row) {
             TRY(grid_edit_row(&row, grid, number));
             NEED(row->cells.items = NEW_ARRAY(row->memory, Cell, row->cells.capacity = fields->count));
