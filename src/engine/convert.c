@@ -36,6 +36,7 @@ static const Target targets[] = {
     {FAMILY_DECK, "odp", "impress8", ""},
     {FAMILY_DECK, "ppt", "MS PowerPoint 97", ""},
     {FAMILY_DECK, "html", "impress_html_Export", ""},
+    {FAMILY_PICTURE, "pdf", "draw_pdf_Export", ""},
 };
 
 /* With no filter named, LibreOffice reads a damaged file as plain text. Each is tried in turn. */
@@ -65,7 +66,7 @@ int engine_check_target(Context *ctx, const Input *input, const char *to) {
     for (size_t index = 0; index < COUNT(targets); index++)
         if (targets[index].family == input->kind.family && !strchr(targets[index].name, '+'))
             TRY(LIST_ADD(ctx, &choices, targets[index].name));
-    if (input->kind.family != FAMILY_DOCUMENT)
+    if (input->kind.family != FAMILY_DOCUMENT && input->kind.family != FAMILY_PICTURE)
         TRY(LIST_ADD(ctx, &choices, input->kind.family == FAMILY_WORKBOOK ? "csv" : "txt"));
     return FAIL(ctx, QUIRE_INVALID_ARGUMENT, suggest_hint(ctx, to, "formats that it converts to", &choices),
                 "%s is %s, which does not convert to \"%s\"", input->name, input->kind.format, text_brief(ctx, to, 40));

@@ -36,6 +36,7 @@ typedef struct Pdf {
     const char *name;
     size_t pages;
     double largest_page; /* In square points. */
+    bool is_converted;   /* Then its annotations are only icons that would cover the text. */
 } Pdf;
 
 /* Converts the input first, unless it is a PDF. `to` is as for engine_convert. */

@@ -40,8 +40,8 @@ static int read_facts(Pdf *pdf) {
 
 int pdf_open(Pdf *out, Context *ctx, const Engine *engine, const Input *input, const char *to) {
     int file = input->file;
-    *out = (Pdf){.name = input->name};
-    if (input->kind.family != FAMILY_PDF)
+    *out = (Pdf){.name = input->name, .is_converted = input->kind.family != FAMILY_PDF};
+    if (out->is_converted)
         TRY(engine_convert(&file, ctx, engine, input, to));
     TRY(session_open(&out->session, ctx, engine->sandbox, NULL));
     TRY(session_put(out->session, "input.pdf", file));
@@ -69,7 +69,7 @@ int pdf_draw(Raster *out, Context *ctx, const Pdf *pdf, size_t first, size_t las
                    (const char *[]){"pdftoppm", "-f", text_format(ctx, "%zu", first), "-l",
                                     text_format(ctx, "%zu", last), size.long_side ? "-scale-to" : "-r",
                                     number_text(ctx, size.long_side ? size.long_side : round(size.dpi)), "input.pdf",
-                                    "page", NULL}));
+                                    "page", pdf->is_converted ? "-hide-annotations" : NULL, NULL}));
     int digits = (int)strlen(text_format(ctx, "%zu", pdf->pages));
     for (size_t page = first; page <= last; page++)
         TRY(fetch_raster(&out[page - first], ctx, pdf->session, text_format(ctx, "page-%0*zu.ppm", digits, page),

@@ -37,6 +37,7 @@ int database_open(Database **out, Context *ctx);
 int database_offer(Database *database, Workbook *book, const char *prefix);
 /* Offers one sheet or range; either may be NULL. */
 int database_offer_range(Database *database, Workbook *book, const char *name, const char *sheet, const char *range);
+int database_replace_sums(Database *database);
 int source_load(Database *database, Source *source);
 
 /* Prepares one statement that only reads, loading the tables that it names. It is finalised with the context. */

@@ -1,6 +1,7 @@
 /* Two workbooks, cell by cell. Columns and rows are lined up first, and an old formula's references are carried through
  * that, so that a formula which only followed an insertion has not changed. */
 #include "review/items.h"
+#include "review/looks.h"
 #include "xlsx/formula/tokens.h"
 #include "xlsx/read/scan.h"
 
@@ -150,36 +151,12 @@ static const char *carry_formula(const Comparison *job, Context *scratch, const 
     return buffer_keep(&text, scratch);
 }
 
-static const XmlNode *nth(const XmlNode *styles, const char *list, int64_t index) {
-    const XmlNode *node = xml_child(xml_child(styles, list), NULL);
-    for (; node && index > 0; index--)
-        node = xml_next(node, NULL);
-    return node;
-}
-
-static int look_of(Trait *out, Context *scratch, Workbook *book, uint32_t index) {
-    const NumberFormat *format;
-    TRY(workbook_number_format(&format, book, index));
-    const XmlNode *style = index < book->cell_styles.count ? book->cell_styles.items[index] : NULL;
-    const XmlNode *font = nth(book->styles, "x:fonts", xml_integer(style, "fontId", 0)),
-                  *fill = nth(book->styles, "x:fills", xml_integer(style, "fillId", 0));
-    const char *colour = xml_get(xml_at(fill, "x:patternFill/x:fgColor"), "rgb");
-    out->value = text_format(scratch, "%s%s%s%s%s", format->code, xml_child(font, "x:b") ? ", bold" : "",
-                             xml_child(font, "x:i") ? ", italic" : "", colour ? ", fill " : "", text_or(colour, ""));
-    out->detail = hash_bytes(slice_of(out->value),
-                             xml_fingerprint(font) + xml_fingerprint(fill) +
-                                 xml_fingerprint(nth(book->styles, "x:borders", xml_integer(style, "borderId", 0))) +
-                                 xml_fingerprint(xml_child(style, "x:alignment")));
-    return 0;
-}
-
 static const char *shown(Context *scratch, const Held *cell) {
     return !cell ? NULL : cell->formula ? text_format(scratch, "=%s", cell->formula) : cell->value;
 }
 
-/* `same_look` remembers, for each old style, one new style that looks the same. */
 static int diff_cells(Comparison *job, const Match *match, Address address, const Held *old, const Held *new,
-                      uint32_t *same_look) {
+                      Looks *looks) {
     SCRATCH(scratch, job->ctx);
     const char *kind = NULL;
     if (!old || !new || !old->formula != !new->formula ||
@@ -192,22 +169,10 @@ static int diff_cells(Comparison *job, const Match *match, Address address, cons
     if (kind)
         diff_report(job->diff, kind, place_text(&scratch, match->after.sheet->name, range_of(address)),
                     is_result ? old->value : shown(&scratch, old), is_result ? new->value : shown(&scratch, new));
-    if (!old || !new || same_look[old->style % UINT16_MAX] == new->style + 1)
-        return 0;
-    Trait before, after;
-    TRY(look_of(&before, &scratch, match->before.sheet->book, old->style));
-    TRY(look_of(&after, &scratch, match->after.sheet->book, new->style));
-    if (before.detail == after.detail)
-        same_look[old->style % UINT16_MAX] = new->style + 1;
-    else
-        diff_report(job->diff, "format", place_text(&scratch, match->after.sheet->name, range_of(address)),
-                    before.value,
-                    text_equal(before.value, after.value) ? "its font, border or alignment changed" : after.value);
-    return 0;
+    return old && new ? looks_compare(looks, address, old->style, new->style) : 0;
 }
 
-static int diff_row(Comparison *job, const Match *match, const Pairing *pair, const Held **by_column,
-                    uint32_t *same_look) {
+static int diff_row(Comparison *job, const Match *match, const Pairing *pair, const Held **by_column, Looks *looks) {
     const Line *old = &match->before.rows.items[pair->before], *new = &match->after.rows.items[pair->after];
     uint32_t row = (uint32_t)pair->after + 1;
     static const Held nothing = {0};
@@ -219,12 +184,12 @@ static int diff_row(Comparison *job, const Match *match, const Pairing *pair, co
     EACH (cell, new) {
         if (by_column[cell->column])
             TRY(diff_cells(job, match, (Address){row, cell->column},
-                           by_column[cell->column] == &nothing ? NULL : by_column[cell->column], cell, same_look));
+                           by_column[cell->column] == &nothing ? NULL : by_column[cell->column], cell, looks));
         by_column[cell->column] = NULL;
     }
     EACH (cell, old)
         if (match->columns.to[cell->column] && by_column[match->columns.to[cell->column]])
-            TRY(diff_cells(job, match, (Address){row, match->columns.to[cell->column]}, cell, NULL, same_look));
+            TRY(diff_cells(job, match, (Address){row, match->columns.to[cell->column]}, cell, NULL, looks));
     return 0;
 }
 
@@ -287,9 +252,9 @@ static int diff_sheet(Comparison *job, const Match *match) {
                                         "pictures", "shapes", "header_footer", "hidden_rows", "hidden_columns"};
     SCRATCH(scratch, job->ctx);
     const Held **by_column = NEW_ARRAY(&scratch, const Held *, LAST_COLUMN + 1);
-    uint32_t *same_look = NEW_ARRAY(&scratch, uint32_t, UINT16_MAX);
     const Sheet *before = match->before.sheet, *after = match->after.sheet;
-    NEED(by_column && same_look);
+    Looks *looks = looks_new(&scratch, before->book, after->book);
+    NEED(by_column && looks);
     if (!text_equal(before->name, after->name))
         diff_report(job->diff, "renamed", after->name, before->name, after->name);
     if (!text_equal(sheet_state(before), sheet_state(after)))
@@ -300,9 +265,10 @@ static int diff_sheet(Comparison *job, const Match *match) {
             if (!is_paired || pair->moved)
                 report_line(job, match, pair, is_row);
             if (is_paired && is_row)
-                TRY(diff_row(job, match, pair, by_column, same_look));
+                TRY(diff_row(job, match, pair, by_column, looks));
         }
     }
+    TRY(looks_report(looks, job->diff, after->name));
     for (size_t index = 0; index < COUNT(lists); index++) {
         Items old = {0}, new = {0};
         TRY(extra_items(&old, &scratch, &match->before, lists[index]));

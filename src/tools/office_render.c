@@ -199,7 +199,10 @@ int office_render(ToolCall *call) {
     TRY(tool_open(&job.input, call, path));
     TRY(tool_refuse_arguments(call, foreign[job.input.kind.family], job.input.kind.format));
     TRY(workspace_resolve(&unused, ctx, call->workspace, json_string(call->arguments, "out_dir", "")));
-    if (job.input.kind.family == FAMILY_PICTURE) {
+    /* SVG is text to every other tool. */
+    if (text_equal(job.input.kind.format, "txt") && text_equal(path_extension(ctx, path), "svg")) {
+        job.input.kind = (Sniffed){.format = "svg", .family = FAMILY_PICTURE};
+    } else if (job.input.kind.family == FAMILY_PICTURE) {
         Raster raster;
         TRY(engine_decode_picture(&raster, ctx, call->engine, &job.input, CONTACT_WIDTH));
         json_add_count(ctx, call->result, "pages", 1);

@@ -1,0 +1,85 @@
+/* office_diff, and the redlines that it writes. */
+#include "support/test.h"
+
+static const char *changes_of(const char *arguments) {
+    BUFFER(text, fixture.ctx);
+    EACH_JSON (change, at(call("office_diff", "{%s}", arguments), "changes"))
+        buffer_format(&text, "%s %s\n", text_at(change, "kind"), text_at(change, "where"));
+    return buffer_keep(&text, fixture.ctx);
+}
+
+static void generate(const char *path, const char *markdown) {
+    call("office_generate", "{'path':'%s','markdown':'%s','overwrite':true}", path, markdown);
+}
+
+TEST(an_inserted_row_is_one_change) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['a',1],['b',2],['c',{'formula':'B1+B2'}]]}]}");
+    assert_string_equal(changes_of("'before':'a.xlsx','after':'a.xlsx'"), "");
+    edit("a.xlsx", "{'op':'insert_rows','at':2},{'op':'set_cells','cells':{'A2':'new'}}");
+    assert_string_equal(changes_of("'before':'a.xlsx'"), "inserted S!row 2\n");
+    edit("a.xlsx", "{'op':'set_cells','cells':{'B3':5}}");
+    assert_string_equal(changes_of("'before':'a.xlsx'"), "value S!B3\n");
+    assert_string_equal(changes_of("'before':'a.xlsx','version':1"), "inserted S!row 2\nvalue S!B3\n");
+}
+
+TEST(a_format_is_one_change_for_its_whole_range) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[[1,2,3],[4,5,6],[7,8,9]]}]}");
+    edit("a.xlsx", "{'op':'format_cells','range':'B1:C3','bold':true}");
+    assert_string_equal(changes_of("'before':'a.xlsx'"), "format S!B1:C3\n");
+    call("work_files", "{'action':'copy','path':'a.xlsx','to':'b.xlsx'}");
+    patch_part("b.xlsx", "xl/styles.xml", "<b/>", "<b val='1'/><i val='0'/>");
+    patch_part("b.xlsx", "xl/styles.xml", " patternType='none'", "");
+    assert_string_equal(changes_of("'before':'a.xlsx','after':'b.xlsx'"), "");
+}
+
+TEST(a_slide_may_be_moved_and_edited) {
+    generate("a.pptx", "# Plan\\n\\n- we ship the first part in May\\n\\n# Cost\\n\\n# Team");
+    edit("a.pptx", "{'op':'move_slide','slide':1,'to':3},{'op':'replace_text','find':'May','with':'June'}");
+    assert_string_equal(changes_of("'before':'a.pptx'"), "moved slide 3\ntext slide 3 [3]\n");
+}
+
+TEST(only_files_of_one_kind_compare) {
+    generate("a.pptx", "# One");
+    generate("a.docx", "# One");
+    fails("invalid_argument", "office_diff", "{'before':'a.pptx','after':'a.docx'}");
+    fails("not_found", "office_diff", "{'before':'a.docx'}");
+}
+
+static const char *random_text(void) {
+    static const char *const blocks[] = {
+        "# Terms", "The fee is ten pounds.", "The fee is twelve pounds a day.", "Either side may end this.", "Signed",
+        "## Notes"};
+    BUFFER(text, fixture.ctx);
+    for (uint32_t count = 1 + random_below(5); count; count--)
+        buffer_format(&text, "%s\\n\\n", blocks[random_below(COUNT(blocks))]);
+    if (random_below(2))
+        buffer_format(&text, "|a|b|\\n|-|-|\\n|1|%u|\\n%s\\nEnd", random_below(2), random_below(2) ? "|x|y|\\n" : "");
+    return buffer_keep(&text, fixture.ctx);
+}
+
+static void assert_same_text(const char *op, const char *expected) {
+    call("office_edit", "{'path':'red.docx','out':'settled.docx','overwrite':true,'ops':[{'op':'%s'}]}", op);
+    const char *changes = changes_of(quoted("'before':'settled.docx','after':'%s'", expected));
+    assert_lacks(changes, "text");
+    assert_lacks(changes, "inserted");
+    assert_lacks(changes, "deleted");
+}
+
+TEST(a_redline_accepts_to_the_new_text_and_rejects_to_the_old) {
+    for (int round = 0; round < 25; round++) {
+        generate("old.docx", random_text());
+        generate("new.docx", random_text());
+        call("office_diff", "{'before':'old.docx','after':'new.docx','redline':'red.docx','overwrite':true}");
+        assert_same_text("accept_changes", "new.docx");
+        assert_same_text("reject_changes", "old.docx");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(an_inserted_row_is_one_change),
+                                       CASE(a_format_is_one_change_for_its_whole_range),
+                                       CASE(a_slide_may_be_moved_and_edited), CASE(only_files_of_one_kind_compare),
+                                       CASE(a_redline_accepts_to_the_new_text_and_rejects_to_the_old)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,124 @@
+/* Exact answers: office_query over sheets and CSV, and text_analyze. */
+#include "support/test.h"
+
+static Json *ask(const char *path, const char *sql) {
+    return call("office_query", "{'path':'%s','sql':'%s'}", path, sql);
+}
+
+static void make_orders(void) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['Orders'],[],['region','units','units'],['"
+                            "North',3,1],['South',4,1],['North',4,{'formula':'B6'}]]}]}");
+}
+
+TEST(the_header_is_found_below_a_title) {
+    make_orders();
+    assert_json(ask("a.xlsx", "SELECT region, sum(units) / 2, max(_row) FROM S GROUP BY 1"), "rows",
+                "[['North',3.5,6],['South',2,5]]");
+    assert_json(ask("a.xlsx", "SELECT _row, * FROM [S!A3:B4]"), "columns", "['_row','region','units']");
+    assert_has(
+        text_at(fails("invalid_argument", "office_query", "{'path':'a.xlsx','sql':'SELECT \\'regoin\\' FROM S'}"),
+                "error/hint"),
+        "region, units, units_2");
+}
+
+TEST(a_formula_with_no_value_is_never_read) {
+    static const char *const statements[] = {"SELECT sum(units_2) FROM S", "SELECT * FROM S",
+                                             "SELECT count(*) FROM S JOIN S AS t USING (units_2)"};
+    make_orders();
+    for (size_t index = 0; index < COUNT(statements); index++)
+        assert_has(text_at(fails("invalid_argument", "office_query", "{'path':'a.xlsx','sql':'%s'}", statements[index]),
+                           "error/message"),
+                   "S!C6");
+    Json *described = call("office_query", "{'path':'a.xlsx'}");
+    assert_json(described, "tables/0/columns/1/max", "4");
+    assert_json(described, "tables/0/columns/2/uncalculated", "'S!C6'");
+}
+
+TEST(a_statement_only_reads_and_is_bounded) {
+    write_file("a.csv", slice_of("n\n1\n"));
+    fails("refused", "office_query", "{'path':'a.csv','sql':'DELETE FROM data'}");
+    fails("refused", "office_query", "{'path':'a.csv','sql':'ATTACH `b.db` AS b'}");
+    assert_json(ask("a.csv", "WITH RECURSIVE c(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM c) SELECT x FROM c"),
+                "truncated", "true");
+}
+
+TEST(sums_gather_no_rounding_errors) {
+    write_file("a.csv", slice_of("n\n0.1\n0.2\n0.4\n"));
+    assert_json(ask("a.csv", "SELECT sum(n) OVER (ROWS 1 PRECEDING) FROM data"), "rows", "[[0.1],[0.3],[0.6]]");
+    assert_json(ask("a.csv", "SELECT sum(n), total(n), avg(n) FROM data WHERE n > 1"), "rows", "[[null,0,null]]");
+    assert_json(ask("a.csv", "WITH RECURSIVE c(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM c LIMIT 10000) SELECT "
+                             "sum(0.01), avg(0.01), sum(x), typeof(sum(x)) FROM c"),
+                "rows", "[[100,0.01,50005000,'integer']]");
+}
+
+TEST(a_join_goes_to_a_sheet_or_a_file) {
+    make_orders();
+    write_file("b.csv", slice_of("name,since\nSouth,2026-03-01\n"));
+    const char *join =
+        "'path':'a.xlsx','tables':{'r':'b.csv'},'sql':'SELECT since, units FROM S JOIN r ON name = region'";
+    call("office_query", "{%s,'out':'c.csv'}", join);
+    assert_true(slice_is(read_file("c.csv"), "since,units\r\n2026-03-01,4\r\n"));
+    call("office_query", "{%s,'into':{'sheet':'Out','at':'B2'}}", join);
+    assert_json(content_of("a.xlsx"), "sheets/1/cells/B3/type", "'date'");
+    assert_json(content_of("a.xlsx"), "sheets/1/cells/C3", "4");
+}
+
+TEST(csv_reads_the_same_however_it_was_saved) {
+    static const char *const files[] = {"zip,price,day,who\n01234,1234.5,2026-03-25,Zoë\n",
+                                        "\xEF\xBB\xBFzip;price;day;who\r\n01234;1.234,5;25.03.2026;Zoë\r\n",
+                                        "Export\n\nzip\tprice\tday\twho\n01234\t1,234.50\t3/25/2026\tZo\xEB\n",
+                                        "zip, price, day, who\n01234, 1234.5, 2026-03-25, Zoë\n"};
+    for (size_t index = 0; index < COUNT(files); index++) {
+        write_file("a.csv", slice_of(files[index]));
+        assert_json(ask("a.csv", "SELECT zip, price, day, who FROM data"), "rows",
+                    "[['01234',1234.5,'2026-03-25','Zoë']]");
+    }
+}
+
+TEST(csv_is_not_guessed_at) {
+    write_file("a.csv", slice_of("day,note,who\n01/02/2026,=1+1,Ann \n"));
+    assert_has(
+        text_at(fails("invalid_argument", "office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','csv':'a.csv'}]}"),
+                "error/hint"),
+        "date_order");
+    Json *result = call("office_query", "{'path':'a.csv','csv':{'date_order':'dmy'},'sql':'SELECT * FROM data'}");
+    assert_json(result, "rows", "[['2026-02-01','=1+1','Ann ']]");
+    assert_json(result, "warnings/0/code", "'padded_text'");
+}
+
+TEST(a_mail_merge_makes_every_file_or_none) {
+    write_file("a.csv", slice_of("name,town\nAnn,Leeds\nB/ob,Leeds\n"));
+    const char *merge = "'markdown':'Dear {{name}} {{title}}','for_each':{'path':'a.csv'}";
+    fails("invalid_argument", "office_generate", "{%s,'path':'{{town}}.docx'}", merge);
+    assert_false(file_exists("Leeds.docx"));
+    Json *result = call("office_generate", "{%s,'path':'{{name}}.docx'}", merge);
+    assert_json(result, "paths", "['Ann.docx','B_ob.docx']");
+    assert_has(text_at(result, "warnings"), "{{title}}");
+    assert_has(markdown_of("B_ob.docx"), "Dear B/ob");
+}
+
+TEST(text_is_counted_as_a_person_counts) {
+    Json *result = call("text_analyze",
+                        "{'text':'Cafe\\u0301 strawberry 👨‍👩‍👧','count':'r','word':-1,'character':4}");
+    assert_json(result, "characters", "17");
+    assert_json(result, "positions", "[8,13,14]");
+    assert_json(result, "word", "'strawberry'");
+    assert_json(result, "character", "'é'");
+    assert_json(call("text_analyze", "{'text':''}"), "words", "0");
+    assert_json(call("text_analyze", "{'text':'Dormitory','anagram_of':'dirty room'}"), "anagram", "true");
+    call("office_generate", "{'path':'a.docx','markdown':'# One\\n\\ntwo **thr**ee'}");
+    assert_json(call("text_analyze", "{'path':'a.docx'}"), "words", "3");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(the_header_is_found_below_a_title),
+                                       CASE(a_formula_with_no_value_is_never_read),
+                                       CASE(a_statement_only_reads_and_is_bounded),
+                                       CASE(sums_gather_no_rounding_errors),
+                                       CASE(a_join_goes_to_a_sheet_or_a_file),
+                                       CASE(csv_reads_the_same_however_it_was_saved),
+                                       CASE(csv_is_not_guessed_at),
+                                       CASE(a_mail_merge_makes_every_file_or_none),
+                                       CASE(text_is_counted_as_a_person_counts)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,65 @@
+/* Conversions, renders and PDF, through LibreOffice. */
+#include "support/test.h"
+
+TEST(a_pdf_is_read_page_by_page) {
+    call("office_generate", "{'path':'a.pptx','markdown':'# Alpha\\n\\n# Beta'}");
+    call("office_convert", "{'path':'a.pptx','to':'pdf'}");
+    fails("conflict", "office_convert", "{'path':'a.pptx','to':'pdf'}");
+    const char *page = text_at(call("office_parse", "{'path':'a.pdf','pages':2}"), "content");
+    assert_has(page, "Beta");
+    assert_lacks(page, "Alpha");
+    assert_int_equal(json_count(at(call("office_render", "{'path':'a.pdf','contact_sheet':true}"), "images")), 1);
+}
+
+TEST(a_folder_converts_past_a_bad_file_and_only_once) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['word',7]]}]}");
+    assert_json(call("office_convert", "{'path':'a.xlsx','to':'xls','out':'old/deep/a.xls'}"), "warnings/0/code",
+                "'dropped'");
+    write_file("old/cut.xls", (Slice){read_file("old/deep/a.xls").data, 600});
+    Json *result = call("office_convert", "{'path':'old','to':'modern','out_dir':'new'}");
+    assert_json(result, "converted", "1");
+    assert_json(result, "failed", "1");
+    assert_has(markdown_of("new/deep/a.xlsx"), "word|7");
+    assert_true(slice_contains(read_file("new/manifest.json"), "old/cut.xls"));
+    assert_json(call("office_convert", "{'path':'old','to':'modern','out_dir':'new'}"), "skipped", "1");
+}
+
+TEST(a_range_is_one_picture) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'First'},{'name':'S','rows':[[1,2,3,4,5,6,7,8,9,10,11,12]]}]}");
+    Json *wide = call("office_render", "{'path':'a.xlsx','sheet':'S'}"),
+         *narrow = call("office_render", "{'path':'a.xlsx','sheet':'S','range':'A1:B1'}");
+    assert_json(wide, "range", "'S!A1:L1'");
+    assert_int_equal(json_count(at(wide, "images")), 1);
+    assert_true(json_integer(at(wide, "images/0"), "width", 0) > 2 * json_integer(at(narrow, "images/0"), "width", 0));
+}
+
+TEST(only_pages_that_differ_are_drawn_side_by_side) {
+    call("office_generate", "{'path':'a.pptx','markdown':'# Alpha\\n\\n# Beta'}");
+    edit("a.pptx", "{'op':'replace_text','find':'Beta','with':'Gamma'}");
+    Json *result = call("office_diff", "{'before':'a.pptx','side_by_side':true}");
+    assert_int_equal(json_count(at(result, "images")), 1);
+    assert_json(result, "images/0/page", "2");
+}
+
+TEST(svg_is_drawn_as_a_picture) {
+    write_file("a.svg", slice_of(quoted("<svg xmlns='http://www.w3.org/2000/svg' width='400' height='100'><rect "
+                                        "width='400' height='100'/></svg>")));
+    const Json *image = at(call("office_render", "{'path':'a.svg'}"), "images/0");
+    assert_true(json_integer(image, "width", 0) > 3 * json_integer(image, "height", 0));
+}
+
+TEST(a_query_calculates_what_has_no_value) {
+    call("office_generate",
+         "{'path':'a.xlsx','recalc':false,'sheets':[{'name':'S','rows':[['n'],[4],[{'formula':'A2*2'}]]}]}");
+    assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT sum(n) FROM S'}"), "rows", "[[12]]");
+    assert_json(call("office_query", "{'path':'a.xlsx'}"), "tables/0/columns/0/max", "8");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        REAL_CASE(a_pdf_is_read_page_by_page), REAL_CASE(a_folder_converts_past_a_bad_file_and_only_once),
+        REAL_CASE(a_range_is_one_picture),     REAL_CASE(only_pages_that_differ_are_drawn_side_by_side),
+        REAL_CASE(svg_is_drawn_as_a_picture),  REAL_CASE(a_query_calculates_what_has_no_value)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
