@@ -64,7 +64,7 @@ TEST(pdf_form_is_filled) {
                         "7 0 R>>>>>>endobj\n"
                         "6 0 obj<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>endobj\n"
                         "7 0 obj<</Subtype/Form/BBox[0 0 20 20]/Length 1>>stream\n \nendstream endobj\n"
-                        "trailer\n<</Root 1 0 R>>\nstartxref\n1\n%%EOF\n"));
+                        "trailer\n<</Root 1 0 R/Size 8>>\nstartxref\n1\n%%EOF\n"));
     write_file("values.json", slice_of(quoted("{'name': 'Ada', 'agree': true}")));
     write_file("wrong.json", slice_of(quoted("{'nmae': 'Ada'}")));
     call("work_exec", SCRIPT "form.py', 'form.pdf', 'values.json', 'filled.pdf']}");
