@@ -44,7 +44,7 @@ static const char *random_operation(uint32_t step) {
     switch (random_below(10)) {
     case 0:
         return text_format(ctx, "{'op':'replace_text','find':'%s','with':'%s more%u','ignore_case':true}", word,
-                           words[random_below(2)], step);
+                           random_below(2) ? "alpha" : "red", step);
     case 1:
         return text_format(ctx, "{'op':'set_text','block':'%s','text':'%s %s new%u'}", block, block, word, step);
     case 2:
@@ -151,12 +151,28 @@ TEST(scrub_reports_what_went) {
     assert_json(call("office_parse", "{'path':'a.docx','view':'outline'}"), "content/properties", "{'title':'Kept'}");
 }
 
+TEST(untracked_text_takes_the_look_of_the_first_character_replaced) {
+    make_document("a.docx", "<w:p>" BOLD("Net") RUN(" thirty days’ credit applies.") "</w:p>");
+    edit("a.docx", "{'op':'replace_text','find':'Net thirty days` credit','with':'Net sixty days` credit'}");
+    assert_has(markdown_of("a.docx"), "**Net sixty days’ credit** applies.");
+}
+
+TEST(a_link_and_a_note_stay_on_words_that_a_replacement_keeps) {
+    call("office_generate", "{'path':'a.docx','markdown':'See [terms](https://example.com) in ten days.[^1] More "
+                            "**bold**.\\n\\n[^1]: Note'}");
+    edit("a.docx", "{'op':'replace_text','find':'See terms in ten','with':'See terms in "
+                   "five'},{'op':'replace_text','find':'days. More bold','with':'weeks. More bold'}");
+    assert_has(markdown_of("a.docx"), "See [terms](https://example.com) in five weeks.[^1] More **bold**.");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(only_the_changed_words_are_marked),
                                        CASE(rejecting_gives_the_original_and_accepting_the_untracked_edit),
                                        CASE(one_end_of_a_move_settles_both),
                                        CASE(the_documents_setting_is_the_default_and_what_cannot_be_tracked_is_refused),
                                        CASE(comments_are_answered_resolved_and_deleted),
-                                       CASE(scrub_reports_what_went)};
+                                       CASE(scrub_reports_what_went),
+                                       CASE(untracked_text_takes_the_look_of_the_first_character_replaced),
+                                       CASE(a_link_and_a_note_stay_on_words_that_a_replacement_keeps)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -81,7 +81,9 @@ static int replace_in_line(Editor *editor, Replacement *replacement, const XmlNo
     EACH (piece, &line->pieces)
         by_words &= xml_is(piece->node->parent, "w:r");
     EACH (match, &whole)
-        TRY(by_words ? words_compare(&narrowed, editor->ctx, line, match) : LIST_ADD(editor->ctx, &narrowed, *match));
+        TRY(!by_words          ? LIST_ADD(editor->ctx, &narrowed, *match)
+            : editor->tracking ? words_compare(&narrowed, editor->ctx, line, match)
+                               : words_replace(&narrowed, editor->ctx, line, match));
     if (!fits_in_place(editor, line, &narrowed))
         return line_rewrite(editor, line, &narrowed);
     replacement->matches = narrowed;

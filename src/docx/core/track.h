@@ -48,6 +48,9 @@ int paragraph_hand_over_markers(Context *ctx, XmlNode *from, XmlNode *to);
 
 /* Narrows a replacement in a line to the words that differ, and appends those. */
 int words_compare(MatchList *out, Context *ctx, const RunText *line, const Match *match);
+/* Appends a replacement that gives all its text the look of the first character. Words that stay keep their own quotes
+ * and spaces. */
+int words_replace(MatchList *out, Context *ctx, const RunText *line, const Match *match);
 
 /* rewrite.c */
 

@@ -151,3 +151,34 @@ int words_compare(MatchList *out, Context *ctx, const RunText *line, const Match
     }
     return 0;
 }
+
+/* Whether the match is runs of text alone, with no link, field, note or anchor that is tied to some of its words. */
+static bool is_only_text(const RunText *line, const Match *match) {
+    const XmlNode *node = line->pieces.items[line_piece_at(line, match->start)].node->parent,
+                  *last = line->pieces.items[line_piece_at(line, match->end - 1)].node->parent;
+    for (; node && node != last; node = xml_next(node, NULL)) {
+        if (!xml_is_any(node, "w:r w:proofErr w:bookmarkEnd") && !text_equal(xml_get(node, "w:name"), "_GoBack"))
+            return false;
+        EACH_CHILD (child, node)
+            if (!xml_is_any(child, "w:rPr w:t w:tab w:br w:noBreakHyphen w:softHyphen w:lastRenderedPageBreak"))
+                return false;
+    }
+    return node;
+}
+
+int words_replace(MatchList *out, Context *ctx, const RunText *line, const Match *match) {
+    if (has_one_look(line, match) || !is_only_text(line, match))
+        return words_compare(out, ctx, line, match);
+    MatchList changes = {0};
+    TRY(words_compare(&changes, ctx, line, match));
+    BUFFER(text, ctx);
+    const char *old = buffer_slice(&line->text).data;
+    size_t from = match->start;
+    EACH (change, &changes) {
+        buffer_append(&text, slice_between(old + from, old + change->start));
+        buffer_add(&text, change->with);
+        from = change->end;
+    }
+    buffer_append(&text, slice_between(old + from, old + match->end));
+    return LIST_ADD(ctx, out, (Match){match->start, match->end, buffer_keep(&text, ctx)});
+}
