@@ -68,10 +68,19 @@ TEST(what_cannot_be_drawn_is_refused) {
         fails("invalid_argument", "office_generate", "{'path':'a.pptx','slides':[{'chart':{%s}}]}", wrong[index]);
 }
 
+TEST(a_pie_is_added_to_a_slide_with_labels_that_do_not_wrap) {
+    deck("{'title':'Share','layout':'title_only'}");
+    edit("a.pptx", "{'op':'add_chart','slide':1,'type':'pie'," DATA "}]}");
+    assert_has(read_part("a.pptx", "ppt/charts/chart1.xml"), "wrap='none'");
+    assert_has(workbook(), "b,");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(every_type_can_become_every_other), CASE(a_secondary_axis_goes_with_its_last_series),
-        CASE(data_comes_from_a_range_and_text_is_replaced_in_the_workbook_too),
-        CASE(a_linked_chart_warns_and_keeps_its_link_unless_told), CASE(what_cannot_be_drawn_is_refused)};
+    const struct CMUnitTest tests[] = {CASE(every_type_can_become_every_other),
+                                       CASE(a_secondary_axis_goes_with_its_last_series),
+                                       CASE(data_comes_from_a_range_and_text_is_replaced_in_the_workbook_too),
+                                       CASE(a_linked_chart_warns_and_keeps_its_link_unless_told),
+                                       CASE(what_cannot_be_drawn_is_refused),
+                                       CASE(a_pie_is_added_to_a_slide_with_labels_that_do_not_wrap)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -108,6 +108,21 @@ TEST(fill_takes_values_and_rows_from_a_workbook) {
     assert_has(markdown_of("a.pptx"), "|x|\n|y|\n");
 }
 
+TEST(a_deck_with_threaded_comments_gets_more_of_them) {
+    deck("{'title':'One'},{'title':'Two'}");
+    edit("a.pptx", "{'op':'add_comment','slide':1,'text':'old'},{'op':'delete_comments'}");
+    patch_part("a.pptx", "ppt/_rels/presentation.xml.rels",
+               "schemas.openxmlformats.org/officeDocument/2006/relationships/commentAuthors",
+               "schemas.microsoft.com/office/2018/10/relationships/authors");
+    edit("a.pptx", "{'op':'add_comment','slide':1,'text':'first\\nsecond','author':'Ann'},{'op':'add_comment','slide':"
+                   "1,'text':'third'}");
+    assert_int_equal(occurrences(read_part("a.pptx", "ppt/comments/modernComment1.xml"), "<a:t>"), 3);
+    assert_int_equal(occurrences(read_part("a.pptx", SLIDE_1), "<p188:commentRel"), 1);
+    assert_has(markdown_of("a.pptx"), "Comment by Ann: first\nsecond");
+    edit("a.pptx", "{'op':'delete_comments'}");
+    assert_lacks(read_part("a.pptx", SLIDE_1), "commentRel");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(any_sequence_of_moves_copies_and_deletions_keeps_order_and_sections),
                                        CASE(a_copy_has_its_own_chart_and_notes),
@@ -117,6 +132,7 @@ int main(void) {
                                        CASE(a_new_layout_moves_the_content_and_offers_its_other_places),
                                        CASE(sections_are_started_renamed_and_dissolved),
                                        CASE(scrub_removes_comments_notes_and_hidden_slides),
-                                       CASE(fill_takes_values_and_rows_from_a_workbook)};
+                                       CASE(fill_takes_values_and_rows_from_a_workbook),
+                                       CASE(a_deck_with_threaded_comments_gets_more_of_them)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -52,9 +52,11 @@ static void set_labels(Context *ctx, XmlNode *series, const Json *wanted) {
                                 !percent && !text_equal(kind, "category"), text_starts(kind, "category"), percent);
     if (percent)
         chart_set_format(ctx, labels, "0%", labels_order);
+    const XmlNode *look = xml_child(xml_ancestor(plot, "c:chartSpace"), "c:txPr");
+    if (look && xml_is(plot, "c:pieChart")) /* Beside a small pie, a label would break between its digits. */
+        xml_set(ctx, xml_child(xml_place(labels, xml_copy(ctx, look), labels_order), "a:bodyPr"), "wrap", "none");
     if (inside) {
-        int64_t size =
-            xml_integer(xml_find(xml_child(xml_ancestor(plot, "c:chartSpace"), "c:txPr"), "a:defRPr"), "sz", 1000);
+        int64_t size = xml_integer(xml_find(look, "a:defRPr"), "sz", 1000);
         xml_place(labels,
                   xml_build(ctx, NULL,
                             "<c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr sz='%ld' b='1'><a:solidFill><a:schemeClr "

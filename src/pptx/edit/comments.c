@@ -38,18 +38,36 @@ static int add_threaded(Page *page, XmlNode *list, const char *name, const char 
         author =
             xml_build(ctx, authors, "<p188:author id=\"%s\" name=\"%s\" initials='' userId=\"%s\" providerId='None'/>",
                       deck_guid(ctx, name), name, name);
-    XmlNode *comment =
-        xml_build(ctx, list,
-                  "<p188:cm id=\"%s\" authorId=\"%s\" "
-                  "created=\"%s\"><p188:txBody><a:bodyPr/><a:p><a:r><a:t>%s</a:t></a:r></a:p></p188:txBody></p188:cm>",
-                  deck_guid(ctx, text_format(ctx, "%s %s %zu", slide, time, xml_count(list, NULL))),
-                  text_or(xml_get(author, "id"), ""), time, text);
+    XmlNode *comment = xml_build(ctx, list,
+                                 "<p188:cm id=\"%s\" authorId=\"%s\" "
+                                 "created=\"%s\"><p188:txBody><a:bodyPr/></p188:txBody></p188:cm>",
+                                 deck_guid(ctx, text_format(ctx, "%s %s %zu", slide, time, xml_count(list, NULL))),
+                                 text_or(xml_get(author, "id"), ""), time);
+    for (Slice rest = slice_of(*text ? text : " "), line; slice_split(&line, &rest, '\n');)
+        xml_build(ctx, xml_child(comment, NULL), "<a:p><a:r><a:t>%s</a:t></a:r></a:p>", slice_copy(ctx, line));
     anchor = xml_build(
         ctx, NULL,
         "<pc:sldMkLst xmlns:pc='http://schemas.microsoft.com/office/powerpoint/2013/main/command'><pc:docMk/><pc:sldMk "
         "cId=\"%s\" sldId=\"%s\"/></pc:sldMkLst>",
         text_or(xml_get(xml_find(page->root, "p14:creationId"), "val"), "0"), slide);
     xml_prepend(comment, anchor);
+    return 0;
+}
+
+/* A slide's first comment is of the kind that the deck uses. */
+static int begin_threads(Page *page) {
+    Context *ctx = page->ctx;
+    Part *authors, *part;
+    Relationship *link;
+    TRY(part_related(&authors, page->part->package->main, "authors"));
+    TRY(part_related(&part, page->part, "comments"));
+    if (part || !authors)
+        return 0;
+    TRY(package_add_xml(&part, &link, page->part, "http://schemas.microsoft.com/office/2018/10/relationships/comments",
+                        "ppt/comments/modernComment#.xml", "application/vnd.ms-powerpoint.comments+xml",
+                        xml_new(ctx, "p188:cmLst")));
+    xml_build(ctx, xml_ensure(ctx, page->root, "p:extLst", slide_order),
+              "<p:ext uri='{6950BFC3-D8DA-4A85-94F7-54DA5524770B}'><p188:commentRel r:id=\"%s\"/></p:ext>", link->id);
     return 0;
 }
 
@@ -68,6 +86,7 @@ int pptx_add_comment(Edit *edit, const Json *op, Json *change) {
     if (json_get(op, "shape"))
         TRY(page_find_shape(&shape, &page, json_get(op, "shape")));
     json_add_count(ctx, change, "slide", page.index + 1);
+    TRY(begin_threads(&page));
     TRY(ensure_part(&list, page.part, "comments", "ppt/comments/comment#.xml", DECK_TYPE("comments"), "p:cmLst"));
     if (!xml_is(list, "p:cmLst"))
         return add_threaded(&page, list, name, stamp, text);
