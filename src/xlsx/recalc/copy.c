@@ -13,6 +13,8 @@ typedef struct Translation {
     bool is_probe; /* It will stand on another sheet. */
 } Translation;
 
+static Slice translate(const Translation *translation, Slice formula);
+
 static void add_cells(Buffer *out, const Sheet *sheet, Range range) {
     sheet_prefix_add(out, sheet->name, NULL);
     range_add(out, range);
@@ -68,13 +70,70 @@ static bool translate_call(Buffer *out, const Translation *translation, bool is_
     return true;
 }
 
+/* The engine skips a nested subtotal only in a range, so SUBTOTAL(9,A1,A2) is given to it with A1:A1 and A2:A2. */
+static Slice with_subtotals_of_ranges(Context *ctx, Slice formula) {
+    BUFFER(out, ctx);
+    uint64_t in_subtotal = 0; /* A bit for each open bracket, the innermost lowest. */
+    Token previous = {0};
+    for (Token token; token_next(&token, &formula); previous = token.kind == TOKEN_SPACE ? previous : token) {
+        Slice rest = slice_trim(formula);
+        if (token.kind == TOKEN_OPEN)
+            in_subtotal =
+                in_subtotal << 1 | (previous.kind == TOKEN_FUNCTION && function_in(previous.body, "SUBTOTAL"));
+        in_subtotal >>= token.kind == TOKEN_CLOSE;
+        buffer_append(&out, token.text);
+        if (in_subtotal & 1 && token.kind == TOKEN_REFERENCE && !token.area.is_range &&
+            previous.kind == TOKEN_SEPARATOR && (slice_starts(rest, ",") || slice_starts(rest, ")")))
+            buffer_format(&out, ":%.*s", SLICE_ARGS(token.body));
+    }
+    return slice_keep(ctx, buffer_slice(&out));
+}
+
+/* The cell of a calculated reference that lies in the formula's row or column. */
+static void add_intersection(Buffer *out, Context *ctx, const char *cells, Address cell) {
+    const char *row = text_format(ctx, "IF(ROWS(%s)=1,1,%u-ROW(INDEX(%s,1,1)))", cells, cell.row + 1, cells),
+               *column =
+                   text_format(ctx, "IF(COLUMNS(%s)=1,1,%u-COLUMN(INDEX(%s,1,1)))", cells, cell.column + 1, cells);
+    buffer_format(out, "IF(OR(MIN(%s,%s)<1,%s>ROWS(%s),%s>COLUMNS(%s)),#VALUE!,INDEX(%s,%s,%s))", row, column, row,
+                  cells, column, cells, cells, row, column);
+}
+
+/* The same for @ before a call, if the function always gives a reference, or always an array. */
+static bool translate_single_call(Buffer *out, const Translation *translation, Slice *rest) {
+    Slice after = *rest;
+    Token token, function, first;
+    Range range;
+    if (!translation->cell.row || !token_next(&token, &after) || !token_next(&function, &after) ||
+        function.kind != TOKEN_FUNCTION || !token_next(&token, &after) ||
+        !token_next(&first, &(Slice){after.data, after.size}))
+        return false;
+    for (int depth = 1; depth && token_next(&token, &after);)
+        depth += (token.kind == TOKEN_OPEN) - (token.kind == TOKEN_CLOSE);
+    Slice call = slice_between(function.text.data, after.data);
+    bool is_reference = function_in(function.body, "OFFSET INDIRECT") ||
+                        (function_in(function.body, "INDEX") && cells_of(&range, translation, first));
+    if ((!is_reference && !function_in(function.body, "FILTER SEQUENCE SORT SORTBY UNIQUE")) ||
+        slice_contains(call, "_xlfn.SINGLE") || !token_next(&token, &after) || token.kind != TOKEN_CLOSE)
+        return false;
+    *rest = after;
+    const char *inner = translate(translation, call).data;
+    if (is_reference)
+        add_intersection(out, translation->scratch, inner, translation->cell);
+    else
+        buffer_format(out, "INDEX(%s,1,1)", inner);
+    return true;
+}
+
 static Slice translate(const Translation *translation, Slice formula) {
     BUFFER(out, translation->scratch);
+    formula = with_subtotals_of_ranges(translation->scratch, formula);
     for (Token token; token_next(&token, &formula);) {
         bool is_call = token.kind == TOKEN_FUNCTION;
         Range range;
         if (is_call && function_in(token.body, "ANCHORARRAY SINGLE") &&
             translate_call(&out, translation, function_in(token.body, "SINGLE"), &formula))
+            continue;
+        if (is_call && function_in(token.body, "SINGLE") && translate_single_call(&out, translation, &formula))
             continue;
         if (translation->is_probe && is_call && function_in(token.body, "ROW COLUMN") && slice_starts(formula, "()")) {
             buffer_add_unsigned(&out,
@@ -95,7 +154,10 @@ static Slice translate(const Translation *translation, Slice formula) {
     return slice_keep(translation->scratch, buffer_slice(&out));
 }
 
-static bool needs_translation(Slice formula) {
+static bool needs_translation(Context *ctx, Slice formula) {
+    SCRATCH(scratch, ctx);
+    if (slice_contains(formula, "SUBTOTAL(") && with_subtotals_of_ranges(&scratch, formula).size != formula.size)
+        return true;
     return slice_contains(formula, "_xlfn.ANCHORARRAY") || slice_contains(formula, "_xlfn.SINGLE");
 }
 
@@ -109,7 +171,7 @@ static int prepare_node(const Recalculation *job, Sheet *sheet, Sheet *probes, u
     if (spill)
         TRY(sheet_collapse_array(sheet, node->range));
     TRY(grid_edit_cell(&cell, &row, sheet->grid, node->range.first));
-    if (cell->formula && needs_translation(node->formula)) {
+    if (cell->formula && needs_translation(job->ctx, node->formula)) {
         TRY(sheet_unshare(sheet, range_of(node->range.first)));
         cell->formula->text = slice_keep(row->memory, translate(&translation, node->formula));
     }
@@ -166,7 +228,7 @@ int recalculation_copy(int *file, const Recalculation *job, int original) {
     for (uint32_t index = 0; index < job->graph->nodes.count; index++) {
         const Node *node = &job->graph->nodes.items[index];
         if (node->name) {
-            if (needs_translation(node->formula))
+            if (needs_translation(job->ctx, node->formula))
                 xml_set_text(
                     ctx, name,
                     translate(&(Translation){job, ctx, name_scope(job->book, node->name), {0}, false}, node->formula)
@@ -176,7 +238,7 @@ int recalculation_copy(int *file, const Recalculation *job, int original) {
         }
         TRY(sheet_grid(book->sheets.items[node->sheet]));
         TRY(graph_drop_value(&twin, node));
-        if (node->is_dynamic || needs_translation(node->formula))
+        if (node->is_dynamic || needs_translation(job->ctx, node->formula))
             TRY(prepare_node(job, book->sheets.items[node->sheet], probes, index));
     }
     /* Under a number format, a boolean would come back as 1. */

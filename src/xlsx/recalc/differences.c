@@ -116,16 +116,6 @@ static const char *difference_in_tokens(const Recalculation *job, const Node *no
     return NULL;
 }
 
-static bool sums_subtotals_one_by_one(const Graph *graph, const Node *node) {
-    for (uint32_t index = 0; index < node->edge_count; index++) {
-        const Edge *edge = &node_edges(graph, node)[index];
-        uint32_t other = range_is_cell(edge->range) ? graph_node_at(graph, edge->sheet, edge->range.first) : NO_NODE;
-        if (other != NO_NODE && formula_calls(graph->nodes.items[other].formula, "SUBTOTAL"))
-            return true;
-    }
-    return false;
-}
-
 static int find_difference(const char **out, Oddities *all, const Node *node) {
     const Recalculation *job = all->job;
     Grid *grid = job->book->sheets.items[node->sheet]->grid;
@@ -141,8 +131,6 @@ static int find_difference(const char **out, Oddities *all, const Node *node) {
         TRY(reads_oddity(&odd, all, node, false));
     if (!*out && odd)
         *out = "it tests numbers stored as text, which Excel matches to numbers and the engine may not";
-    if (!*out && slice_starts(node->formula, "SUBTOTAL(") && sums_subtotals_one_by_one(job->graph, node))
-        *out = "Excel leaves out a cell that is a SUBTOTAL itself";
     TRY(grid_trim(grid));
     TRY(grid_find_cell(&cell, grid, node->range.first));
     if (!*out && cell)

@@ -105,6 +105,8 @@ static int take_answer(CellType *type, Slice *value, Context *scratch, const Rec
         *type = CELL_NUMBER; /* The engine lets a boolean stay one when it is negated. */
     } else if (*type == CELL_NUMBER && !number_parse(&number, *value)) {
         *value = (Slice){0};
+    } else if (*type == CELL_NUMBER && slice_is(*value, "-0")) {
+        *value = slice_of("0");
     }
     return 0;
 }
