@@ -28,6 +28,12 @@ typedef struct FreshPivot {
     size_t edits, shifts;
 } FreshPivot;
 
+/* The rows or columns that `extend` added in this edit. */
+typedef struct FreshPeriod {
+    const Sheet *sheet;
+    Range block;
+} FreshPeriod;
+
 struct Workbook {
     Context *ctx;
     Package *package;
@@ -37,6 +43,7 @@ struct Workbook {
     bool formulas_changed;
     size_t shifts; /* How often cells were displaced. */
     LIST(FreshPivot) fresh_pivots;
+    LIST(FreshPeriod) fresh_periods;
     bool has_waiting_formulas; /* Some formula waits for a name or table that a later operation may add. */
     bool layout_changed;       /* Cells or sheets moved, which outdates INDIRECT and OFFSET, and the charts' caches. */
     bool visibility_changed;   /* Rows were hidden or shown, which outdates SUBTOTAL and AGGREGATE. */

@@ -2,6 +2,7 @@
 #include "support/test.h"
 
 #include "xlsx/formula/tokens.h"
+#include "xlsx/periods.h"
 
 #define SHEET "xl/worksheets/sheet1.xml"
 
@@ -222,6 +223,46 @@ TEST(fill_repeats_a_row_and_keeps_numbers) {
                 "{'A1':'a','B1':2,'A2':'b','B2':3,'A3':'For Al','B3':{'formula':'SUM(B1:B2)'}}");
 }
 
+TEST(extended_sheets_read_each_others_new_period) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'One','rows':[['FY25','Total'],[{'formula':'Two!A2'},{'formula':'Two!B2'}]"
+         "]},"
+         "{'name':'Two','rows':[['Q4 2025','Total'],[{'formula':'One!A3'},{'formula':'SUM(A2:A2)'}]]}]}");
+    edit("a.xlsx", "{'op':'extend','sheet':['One','Two'],'column':'A','count':2}");
+    assert_string_equal(formula_at("0/cells/B2"), "Two!B2");
+    assert_string_equal(formula_at("0/cells/C2"), "Two!C2");
+    assert_string_equal(formula_at("0/cells/D2"), "Two!D2");
+    assert_string_equal(formula_at("1/cells/C2"), "One!C3");
+    assert_has(markdown_of("a.xlsx"), "|FY25|FY26|FY27|Total|");
+    assert_has(markdown_of("a.xlsx"), "|Q4 2025|Q1 2026|Q2 2026|Total|");
+    edit("a.xlsx", "{'op':'delete_columns','sheet':['One','Two'],'at':'D'},{'op':'extend','sheet':'One','column':'C'}");
+    edit("a.xlsx", "{'op':'extend','sheet':'Two','column':'C'}");
+    assert_string_equal(formula_at("0/cells/D2"), "Two!D2");
+}
+
+TEST(only_the_headings_of_periods_are_continued) {
+    static const char *const pairs[][2] = {
+        {"Dec-99", "Jan-00"},   {"2026E", "2027E"}, {"Week 9", "Week 10"}, {"Q4 FY26", "Q1 FY27"},
+        {"FY 2026", "FY 2027"}, {"2026A", "none"},  {"Room 12", "none"},   {"1250", "none"},
+        {"E", "none"},          {"", "none"}};
+    for (size_t index = 0; index < COUNT(pairs); index++)
+        assert_string_equal(text_or(period_later_numbered(fixture.ctx, pairs[index][0], 1), "none"), pairs[index][1]);
+}
+
+TEST(accents_only_break_ties_in_a_sort) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'rows':[['Name'],['Zed'],['Éire'],['eire'],['Faro']]}]}");
+    edit("a.xlsx", "{'op':'sort_range','range':'A1:A5','by':['Name']},{'op':'remove_duplicates','range':'A1:A5'}");
+    assert_has(markdown_of("a.xlsx"), "|2|eire|\n|3|Éire|\n|4|Faro|\n|5|Zed|");
+}
+
+TEST(a_generated_model_looks_alike_in_each_period) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'rows':[['USD','FY25','FY26','Share'],['Sales',5000],['Cost of goods sold']]}],"
+         "'ops':[{'op':'set_cells','cells':{'C2':6000,'D2':0.25}}]}");
+    assert_has(markdown_of("a.xlsx"), "|5,000|6,000|0.25|");
+    assert_has(read_part("a.xlsx", SHEET), "<col min='1' max='1' width='2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_tokens_of_any_text_join_up_to_it),
                                        CASE(formulas_read_back_and_inserting_then_deleting_changes_nothing),
@@ -237,6 +278,10 @@ int main(void) {
                                        CASE(a_chart_keeps_no_old_number),
                                        CASE(a_wrong_formula_is_explained),
                                        CASE(formats_merge_without_duplicates),
-                                       CASE(fill_repeats_a_row_and_keeps_numbers)};
+                                       CASE(fill_repeats_a_row_and_keeps_numbers),
+                                       CASE(extended_sheets_read_each_others_new_period),
+                                       CASE(only_the_headings_of_periods_are_continued),
+                                       CASE(accents_only_break_ties_in_a_sort),
+                                       CASE(a_generated_model_looks_alike_in_each_period)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,16 @@
 /* The set_cells operation. */
+#include "base/number.h"
 #include "xlsx/structure/shift.h"
+
+#include <math.h>
+
+/* A rate after a run of amounts would show as 0 in their format. */
+static bool is_rate_after_amount(const Json *content, const Cell *near) {
+    enum { LEAST_AMOUNT = 100 };
+    double amount;
+    return cJSON_IsNumber(content) && content->valuedouble != 0 && fabs(content->valuedouble) < 1 &&
+           near->type == CELL_NUMBER && number_parse(&amount, near->value) && fabs(amount) >= LEAST_AMOUNT;
+}
 
 /* The style of the two cells before one, if they agree and hold the same kind of thing as `content`. Else 0. */
 static int style_of_run(uint32_t *out, Sheet *sheet, Address address, const Json *content, bool sideways) {
@@ -12,7 +23,8 @@ static int style_of_run(uint32_t *out, Sheet *sheet, Address address, const Json
     TRY(grid_find_cell(&near, sheet->grid, address));
     --*along(&address, sideways);
     TRY(grid_find_cell(&far, sheet->grid, address));
-    if (!near || !far || !cell_has_content(near) || !near->style || near->style != far->style)
+    if (!near || !far || !cell_has_content(near) || !near->style || near->style != far->style ||
+        (sideways && is_rate_after_amount(content, near)))
         return 0;
     TRY(workbook_number_format(&format, sheet->book, near->style));
     bool is_text = near->type >= CELL_SHARED && near->type <= CELL_STRING;

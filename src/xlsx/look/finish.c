@@ -1,6 +1,7 @@
 /* The look of a generated sheet. */
 #include "base/number.h"
 #include "xlsx/look/look.h"
+#include "xlsx/periods.h"
 #include "xlsx/structure/shift.h"
 
 #include <math.h>
@@ -79,6 +80,14 @@ static int find_header(uint32_t *out, Sheet *sheet) {
     return 0;
 }
 
+static bool is_next_period(Context *ctx, const char *before, const char *header) {
+    double one, other;
+    return text_equal(period_later_in_year(ctx, before, 1), header) ||
+           text_equal(period_later_numbered(ctx, before, 1), header) ||
+           (number_parse(&one, slice_of(before)) && number_parse(&other, slice_of(header)) && one >= THOUSAND &&
+            other == one + 1);
+}
+
 static int format_columns(Step *step, uint32_t header, const Json *options) {
     Context *ctx = step->ctx;
     Range used = step->sheet->grid->used, headed = {{MAX(header, 1), 1}, used.last};
@@ -87,10 +96,13 @@ static int format_columns(Step *step, uint32_t header, const Json *options) {
     NEED(samples);
     bool is_small = used.last.row <= MOST_FORMATTED_ROWS;
     TRY(grid_visit(step->sheet->grid, header + 1, is_small ? LAST_ROW : SAMPLED_ROWS, false, sample_row, samples));
+    const char *name = "", *code = NULL;
     for (uint32_t column = used.first.column; header && column <= used.last.column; column++) {
-        const char *name;
+        const char *before = name;
         TRY(sheet_text_at(&name, ctx, step->sheet, (Address){header, column}));
-        const char *code = is_small ? suitable_format(ctx, &samples[column], name) : NULL;
+        /* A model's later periods are formulas, which have no values to judge by yet. */
+        if (samples[column].numbers || samples[column].is_styled || !is_next_period(ctx, before, name))
+            code = is_small ? suitable_format(ctx, &samples[column], name) : NULL;
         if (code)
             TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s}",
                          range_text(ctx, (Range){{header + 1, column}, {used.last.row, column}}), code));

@@ -5,7 +5,7 @@
 #include "xlsx/structure/places.h"
 #include "xlsx/value.h"
 
-enum { MEASURED_ROWS = 500, USUAL_WIDTH = 9, WIDEST = 60, PADDING = 2, FORMULA_WIDTH = 11 };
+enum { LONGEST_LABEL = 32, MEASURED_ROWS = 500, USUAL_WIDTH = 9, WIDEST = 60, PADDING = 2, FORMULA_WIDTH = 11 };
 
 static double usual_width(const Sheet *sheet) {
     return xml_number(xml_child(sheet->grid->frame, "x:sheetFormatPr"), "defaultColWidth", 9.140625);
@@ -95,9 +95,11 @@ static int measure_row(void *payload, Row *row) {
         size_t width = is_merged                            ? 0
                        : cell->formula && !cell->value.data ? FORMULA_WIDTH
                                                             : text_width(buffer_slice(&text));
-        /* Text that is alone in its row, such as a title, runs on over its neighbours. */
-        uint8_t *widest =
-            filled == 1 && cell->type != CELL_NUMBER ? &measure->titles[cell->column] : &measure->widths[cell->column];
+        /* Text that is alone in its row, such as a title, runs on over its neighbours. A short one below the header is
+         * a label whose figures are still to come. */
+        bool is_label = measure->has_data_rows && width <= LONGEST_LABEL;
+        uint8_t *widest = filled == 1 && cell->type != CELL_NUMBER && !is_label ? &measure->titles[cell->column]
+                                                                                : &measure->widths[cell->column];
         *widest = (uint8_t)MAX(*widest, width ? MIN(width + width / 10 + PADDING, (size_t)WIDEST) : 0);
     }
     return 0;

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
+#include "xlsx/collation.h"
 #include "xlsx/objects/pivot.h"
 
 static int find_field(uint32_t *out, Pivot *pivot, const char *name) {
@@ -78,7 +79,7 @@ static int take_item(PivotItem **out, Pivot *pivot, PivotField *field, const Cel
         field->style = cell->style;
     item.key = item.value.kind == VALUE_NUMBER
                    ? number_text(&scratch, item.number)
-                   : text_format(&scratch, "%c%s", 'a' + item.value.kind, unicode_fold(&scratch, item.value.text));
+                   : text_format(&scratch, "%c%s", 'a' + item.value.kind, collation_key(&scratch, item.value.text));
     *out = map_get(&field->items_by_key, item.key);
     if (*out)
         return 0;

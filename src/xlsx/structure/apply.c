@@ -183,6 +183,9 @@ int shift_apply(Shift *shift) {
     TRY(shift_frame(shift));
     TRY(shift_tables(shift));
     TRY(shift_references(shift));
+    EACH (period, &sheet->book->fresh_periods)
+        if (period->sheet == sheet && !shift_place(shift, &period->block))
+            period->sheet = NULL;
     TRY(shift_objects(shift));
     if (!shift->stays) {
         TRY(move_cells(shift));

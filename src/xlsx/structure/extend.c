@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "xlsx/dates.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/periods.h"
 #include "xlsx/structure/clip.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/value.h"
@@ -45,22 +46,6 @@ static double later_date(Context *ctx, double before, double last, uint32_t step
     return serial;
 }
 
-/* The month or quarter that many after "Mar", "March" or "Q1"; NULL for other text. */
-static const char *later_period(Context *ctx, const char *text, uint32_t steps) {
-    static const char *const cycles[] = {
-        "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec",
-        "January February March April May June July August September October November December", "Q1 Q2 Q3 Q4"};
-    for (size_t index = 0; index < COUNT(cycles); index++) {
-        int at = text_index(text, cycles[index]);
-        Slice rest = slice_of(cycles[index]), word = {0};
-        for (uint32_t left = at < 0 ? 0 : ((uint32_t)at + steps) % (index == 2 ? 4U : MONTHS) + 1; left; left--)
-            slice_split(&word, &rest, ' ');
-        if (word.size)
-            return slice_copy(ctx, word);
-    }
-    return NULL;
-}
-
 /* What follows a constant, if it heads a period: a date, a year, a month or a quarter. Else NULL. */
 static int next_heading(Json **out, Step *step, Address source, bool sideways, uint32_t steps, bool is_first) {
     enum { EARLIEST_YEAR = 1900, LATEST_YEAR = 2200 };
@@ -76,8 +61,11 @@ static int next_heading(Json **out, Step *step, Address source, bool sideways, u
         *out = json_new_number(step->ctx, later_date(step->ctx, before, last, steps, step->book->date1904));
     else if (is_first && last == before + 1 && last > EARLIEST_YEAR && last < LATEST_YEAR)
         *out = json_new_number(step->ctx, last + steps);
+    else if (is_date)
+        *out = NULL;
     else
-        *out = is_date ? NULL : json_new_string(step->ctx, later_period(step->ctx, text, steps));
+        *out = json_new_string(step->ctx, text_or(period_later_in_year(step->ctx, text, steps),
+                                                  is_first ? period_later_numbered(step->ctx, text, steps) : NULL));
     return 0;
 }
 
@@ -121,8 +109,13 @@ int xlsx_extend(Step *step) {
     Shift shift = {SHIFT_INSERT,         step->sheet,   lines_range(line + 1, line + count, sideways),
                    .sideways = sideways, .grows = true, .grown = json_add_array(step->ctx, step->change, "grown")};
     Range source = lines_range(line, line, sideways);
+    Range taken;
+    TRY(sheet_content(&taken, step->sheet, shift.block));
+    shift.adds_period = true;
+    shift.was_empty = !taken.first.row;
     step_report(step, shift.block);
     TRY(shift_apply(&shift));
+    TRY(LIST_ADD(step->ctx, &step->book->fresh_periods, (FreshPeriod){step->sheet, shift.block}));
     TRY(shift_copy_formats(&shift, line));
     TRY(sheet_copy_range(step->sheet, source, step->sheet, shift.block, PASTE_FORMULAS));
     TRY(settle_constants(step, &shift, source));

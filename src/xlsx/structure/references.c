@@ -47,6 +47,20 @@ static bool is_offset(const Rewrite *rewrite, Area area) {
                            : !area.first.fixed_row && !area.last.fixed_row;
 }
 
+/* A sheet that was extended first already reads the period that this one gets now, not the cells that make way. */
+static bool awaits_period(const Rewrite *rewrite, const Sheet *sheet, Area area) {
+    const Shift *shift = rewrite->shift;
+    uint32_t last = line_of(area_range(area).last, shift->sideways);
+    if (!shift->adds_period || sheet != shift->sheet || rewrite->home == sheet || !rewrite->cell.row ||
+        (shift->sideways ? area.last.fixed_column : area.last.fixed_row) ||
+        last > line_of(shift->block.last, shift->sideways))
+        return false;
+    EACH (period, &rewrite->book->fresh_periods)
+        if (period->sheet == rewrite->home && range_contains(period->block, rewrite->cell))
+            return true;
+    return shift->was_empty && last >= line_of(shift->block.first, shift->sideways);
+}
+
 static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     const Shift *shift = rewrite->shift;
     if (token->kind != TOKEN_REFERENCE)
@@ -59,7 +73,7 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
             rewrite->is_outdated |= is_disturbed(shift, rewrite->book->sheets.items[first], old);
     Sheet *was = token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token), *sheet = was,
           *home = rewrite->home;
-    if (!sheet || is_offset(rewrite, token->area)) {
+    if (!sheet || is_offset(rewrite, token->area) || awaits_period(rewrite, sheet, token->area)) {
         rewrite->is_outdated |= sheet == shift->sheet;
         return false;
     }

@@ -21,6 +21,8 @@ typedef struct Shift {
     LIST(Span) spans; /* Deleting: in order. */
     bool grows;       /* Inserting: a range that ends just before the new cells takes them in. */
     bool stays;       /* Inserting: the new cells are empty ones that were there, so nothing makes way. */
+    bool adds_period; /* Inserting: other sheets may refer to the new cells already. */
+    bool was_empty;   /* Adding a period: nothing stood in its place. */
     Json *grown;      /* If set, gets a line for each thing that grew. */
     Sheet *to_sheet;  /* Moving. */
     Address to;

@@ -1,6 +1,6 @@
 /* sort_range and remove_duplicates, which both compare the values of rows. */
 #include "base/number.h"
-#include "base/unicode.h"
+#include "xlsx/collation.h"
 #include "xlsx/structure/clip.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/value.h"
@@ -48,7 +48,7 @@ static int read_keys(void *payload, Row *row) {
             *key = (Key){value.kind == VALUE_BOOLEAN ? RANK_BOOLEAN
                          : value.kind == VALUE_ERROR ? RANK_ERROR
                                                      : RANK_TEXT,
-                         0, unicode_fold(keys->ctx, value.text)};
+                         0, collation_key(keys->ctx, value.text)};
         key++;
     }
     return 0;
