@@ -56,15 +56,20 @@ build() {
     cmake --build "$folder" | sed -u '/^ninja: no work to do/d; /Re-checking globbed/d' >&2
 }
 
-# python_tools NAME REQUIREMENT...: puts a cached virtual environment that has these first on the PATH.
+# python_tools NAME REQUIREMENT...: puts a cached Python environment that has these first on the PATH.
 python_tools() {
     local folder=${XDG_CACHE_HOME:-$HOME/.cache}/quire/tools/$1
     shift
     if [ "$(cat "$folder/.requirements" 2>/dev/null)" != "$*" ]; then
-        need_packages python3-venv
         say "Installing $*"
-        python3 -m venv --clear "$folder"
-        "$folder/bin/pip" install --quiet "$@" >&2
+        rm -rf "$folder"
+        if command -v micromamba >/dev/null; then
+            micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge python=3.12 "$@" >&2
+        else
+            need_packages python3-venv
+            python3 -m venv "$folder"
+            "$folder/bin/pip" install --quiet "$@" >&2
+        fi
         echo "$*" >"$folder/.requirements"
     fi
     PATH=$folder/bin:$PATH
