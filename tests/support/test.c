@@ -155,9 +155,10 @@ void check_holds(const char *text, const char *part, bool expected, const char *
 
 Ran run_program(const char *input, const char *const *words) {
     Context *ctx = fixture.ctx;
-    const char *argv[64] = {QUIRE_PROGRAM, "--root", fixture.options.root, "--state", fixture.options.state};
+    const char *argv[64] = {QUIRE_PROGRAM, "--state", fixture.options.state, "--root", fixture.options.root};
+    size_t given = text_equal(words[0], "workspace") ? 3 : 5; /* A named workspace is its own root. */
     for (size_t index = 0; words[index]; index++)
-        argv[5 + index] = words[index];
+        argv[given + index] = words[index];
     int files[3];
     for (size_t index = 0; index < COUNT(files); index++)
         assert_int_equal(file_temporary_with(&files[index], ctx, slice_of(index ? NULL : input)), 0);
