@@ -4,7 +4,7 @@
 #include <math.h>
 
 typedef struct Sum {
-    long double value, lost; /* Neumaier's compensated sum. */
+    double value, lost; /* Neumaier's compensated sum. */
     int64_t count, inexact;
 } Sum;
 
@@ -13,12 +13,11 @@ static void accumulate(sqlite3_context *context, sqlite3_value *argument, int si
     int type = sqlite3_value_numeric_type(argument);
     if (!sum || type == SQLITE_NULL)
         return;
-    long double term =
-        type == SQLITE_INTEGER ? (long double)sqlite3_value_int64(argument) : sqlite3_value_double(argument);
-    term *= sign;
-    long double next = sum->value + term;
+    double term = sign * sqlite3_value_double(argument), next = sum->value + term;
     if (isfinite(next))
-        sum->lost += fabsl(sum->value) >= fabsl(term) ? sum->value - next + term : term - next + sum->value;
+        sum->lost += fabs(sum->value) >= fabs(term) ? sum->value - next + term : term - next + sum->value;
+    if (type == SQLITE_INTEGER) /* One past 2^53 has digits that the term lacks. */
+        sum->lost += (double)(sign * (long double)sqlite3_value_int64(argument) - term);
     sum->value = next;
     sum->count += sign;
     sum->inexact += type == SQLITE_INTEGER ? 0 : sign;
@@ -42,25 +41,29 @@ static void give_number(sqlite3_context *context, long double value) {
 
 static Sum sum_so_far(sqlite3_context *context) {
     const Sum *sum = sqlite3_aggregate_context(context, 0);
-    return sum ? (Sum){sum->value + sum->lost, 0, sum->count, sum->inexact} : (Sum){0};
+    return sum ? *sum : (Sum){0};
+}
+
+static long double value_of(Sum sum) {
+    return (long double)sum.value + sum.lost;
 }
 
 static void give_sum(sqlite3_context *context) {
     Sum sum = sum_so_far(context);
-    if (sum.count && !sum.inexact && fabsl(sum.value) < (long double)INT64_MAX)
-        sqlite3_result_int64(context, llroundl(sum.value));
+    if (sum.count && !sum.inexact && fabsl(value_of(sum)) < (long double)INT64_MAX)
+        sqlite3_result_int64(context, llroundl(value_of(sum)));
     else if (sum.count)
-        give_number(context, sum.value);
+        give_number(context, value_of(sum));
 }
 
 static void give_total(sqlite3_context *context) {
-    give_number(context, sum_so_far(context).value);
+    give_number(context, value_of(sum_so_far(context)));
 }
 
 static void give_average(sqlite3_context *context) {
     Sum sum = sum_so_far(context);
     if (sum.count)
-        give_number(context, sum.value / (long double)sum.count);
+        give_number(context, value_of(sum) / (long double)sum.count);
 }
 
 int database_replace_sums(Database *database) {
