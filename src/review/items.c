@@ -167,7 +167,7 @@ static const Trait *counterpart(const Item *item, const Trait *trait, const Item
 static int diff_pair(Diff *diff, const Item *before, const Item *after) {
     bool as_one = !before->is_container || !after->is_container;
     if (as_one && !text_equal(before->text, after->text))
-        diff_report(diff, "text", after->where, before->text, after->text);
+        TRY(diff_report_text(diff, after->where, before->text, after->text));
     EACH (trait, &after->traits) {
         const Trait *old = counterpart(after, trait, before);
         if (!old || old->detail != trait->detail)

@@ -30,6 +30,8 @@ int item_add_trait(Item *item, Context *ctx, const char *kind, const char *value
 int item_add_graphics(Item *item, Context *ctx, Part *part, const XmlNode *top);
 /* Sets the text of a container from its children's. */
 void item_gather_text(Item *item, Context *ctx, const char *separator);
+/* Reports a change of text, with the words that differ as [before, after] pairs where the rest stayed. */
+int diff_report_text(Diff *diff, const char *where, const char *before, const char *after);
 int items_align(Pairings *out, Context *ctx, const Items *before, const Items *after, bool finds_moves);
 int items_diff(Diff *diff, const Items *before, const Items *after);
 

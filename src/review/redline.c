@@ -7,6 +7,12 @@ typedef struct Redline {
     Json *ops;
 } Redline;
 
+typedef struct Stretch {
+    const Item *first, *last;
+} Stretch;
+
+typedef LIST(Stretch) Stretches;
+
 static Json *add_op(const Redline *job, const char *name, const char *key, const Item *item) {
     Json *op = json_add_object(job->ctx, job->ops, NULL);
     json_add_string(job->ctx, op, "op", name);
@@ -78,10 +84,20 @@ static int redline_table(const Redline *job, const Item *old, const Item *new) {
     return 0;
 }
 
+/* Neighbours are deleted together, since a field such as a bibliography may span them. */
+static int add_gone(Stretches *gone, Context *ctx, const Item *old, bool follows_deletion) {
+    Stretch *last = follows_deletion && gone->count ? &gone->items[gone->count - 1] : NULL;
+    if (!last || last->last->node->parent != old->node->parent)
+        return LIST_ADD(ctx, gone, (Stretch){old, old});
+    last->last = old;
+    return 0;
+}
+
 /* Insertions come first, while the blocks beside them are still there, and those at the very end come last first. */
 static int redline_blocks(const Redline *job, const Items *before, const Items *after) {
     Pairings pairs;
-    LIST(const Item *) at_end = {0}, gone = {0};
+    LIST(const Item *) at_end = {0};
+    Stretches gone = {0};
     size_t next = 0;
     TRY(items_align(&pairs, job->ctx, before, after, false));
     EACH (pair, &pairs) {
@@ -94,7 +110,7 @@ static int redline_blocks(const Redline *job, const Items *before, const Items *
             TRY(LIST_INSERT(job->ctx, &at_end, 0, new));
         next += old != NULL;
         if (old && !is_same_kind)
-            TRY(LIST_ADD(job->ctx, &gone, old));
+            TRY(add_gone(&gone, job->ctx, old, !new &&pair > pairs.items &&pair[-1].after == UNPAIRED));
         else if (is_same_kind && old->is_container)
             TRY(redline_table(job, old, new));
         else if (is_same_kind && !text_equal(old->text, new->text) && !xml_find(old->node, "w:txbxContent"))
@@ -102,8 +118,9 @@ static int redline_blocks(const Redline *job, const Items *before, const Items *
     }
     EACH (new, &at_end)
         redline_insertion(job, *new, before->count ? &before->items[before->count - 1] : NULL, NULL);
-    EACH (old, &gone)
-        add_op(job, "delete", "block", *old);
+    EACH (stretch, &gone)
+        json_add_string(job->ctx, add_op(job, "delete", "block", stretch->first), "through",
+                        stretch->last == stretch->first ? NULL : document_block_id(job->document, stretch->last->node));
     return 0;
 }
 

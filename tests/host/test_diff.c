@@ -39,6 +39,13 @@ TEST(a_slide_may_be_moved_and_edited) {
     assert_string_equal(changes_of("'before':'a.pptx'"), "moved slide 3\ntext slide 3 [3]\n");
 }
 
+TEST(text_differs_by_word) {
+    generate("a.docx", "The fee is ten pounds a day, paid in advance by the buyer.");
+    generate("b.docx", "The fee is twenty five pounds a day, paid by the buyer.");
+    assert_json(call("office_diff", "{'before':'a.docx','after':'b.docx'}"), "changes/0/words",
+                "[['ten','twenty five'],['in advance','']]");
+}
+
 TEST(only_files_of_one_kind_compare) {
     generate("a.pptx", "# One");
     generate("a.docx", "# One");
@@ -77,9 +84,9 @@ TEST(a_redline_accepts_to_the_new_text_and_rejects_to_the_old) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(an_inserted_row_is_one_change),
-                                       CASE(a_format_is_one_change_for_its_whole_range),
-                                       CASE(a_slide_may_be_moved_and_edited), CASE(only_files_of_one_kind_compare),
-                                       CASE(a_redline_accepts_to_the_new_text_and_rejects_to_the_old)};
+    const struct CMUnitTest tests[] = {
+        CASE(an_inserted_row_is_one_change),   CASE(a_format_is_one_change_for_its_whole_range),
+        CASE(a_slide_may_be_moved_and_edited), CASE(text_differs_by_word),
+        CASE(only_files_of_one_kind_compare),  CASE(a_redline_accepts_to_the_new_text_and_rejects_to_the_old)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
