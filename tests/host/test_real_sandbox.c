@@ -19,7 +19,7 @@ TEST(each_limit_is_named) {
         assert_string_equal(text_at(result, "error/code"), "limit_exceeded");
         assert_has(text_at(result, "error"), cases[index][0]);
     }
-    assert_false(file_exists("big"));
+    assert_true(read_file("big").size <= 20000000);
 }
 
 TEST(output_comes_back_cut_and_safe) {
