@@ -75,6 +75,12 @@ typedef struct quire_options {
     bool keep_engine;
     /* Told of each call's start, writes and end, as one redacted JSON object, with `payload` first. */
     void (*on_event)(void *payload, const char *event);
+
+    /* For the built-in connectors. Gives an access token from malloc for "microsoft" or "google", or leaves it NULL for
+     * the environment's or the stored one. `rejected` says that the service refused the last one. */
+    int (*connector_token)(char **token, void *payload, const char *provider, bool rejected, quire_error *error);
+    /* Shown, as JSON, what would reach other people. True carries it out; false keeps it for `quire approve`. */
+    bool (*connector_approve)(void *payload, const char *draft);
 } quire_options;
 
 typedef struct quire_call_options {
