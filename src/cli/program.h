@@ -41,4 +41,6 @@ int command_mcp_config(Program *program, int count, char **words);
 int command_skills(Program *program, int count, char **words);
 int command_reference(Program *program, int count, char **words);
 int command_workspace(Program *program, int count, char **words);
+int command_login(Program *program, int count, char **words);
+int command_approve(Program *program, int count, char **words);
 int command_run(Program *program, int count, char **words);

@@ -113,9 +113,9 @@ static int list_tools(quire_composition *self) {
         TRY(json_resource(&schema, ctx, text_format(ctx, "tools/%s.json", tool->name)));
         const char *description = json_string(schema, "description", "");
         json_remove(schema, json_get(schema, "description"));
-        TRY(LIST_ADD(
-            ctx, &self->tools,
-            (quire_tool){tool->name, description, json_print(ctx, schema), tool->read_only, tool->destructive, false}));
+        TRY(LIST_ADD(ctx, &self->tools,
+                     (quire_tool){tool->name, description, json_print(ctx, schema), tool->read_only, tool->destructive,
+                                  tool->run == cloud_tool}));
     }
     for (size_t index = 0; index < self->options.connector_count; index++)
         for (size_t each = 0; each < self->options.connectors[index].tool_count; each++)

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/suggest.h"
+#include "connectors/connectors.h"
 #include "docx/docx.h"
 #include "pptx/pptx.h"
 #include "xlsx/csv/import.h"
@@ -23,6 +24,10 @@ const Tool tool_table[] = {
     {"work_info", work_info, .read_only = true},
     {"work_history", work_history, .destructive = false},
     {"work_files", work_files, .destructive = true},
+    {"cloud_files", cloud_tool, .destructive = true},
+    {"cloud_mail", cloud_tool, .destructive = true},
+    {"cloud_calendar", cloud_tool, .destructive = false},
+    {"cloud_tasks", cloud_tool, .destructive = false},
     {0},
 };
 
@@ -120,6 +125,10 @@ const Format *tool_format(Context *ctx, Family family) {
 
 bool tool_is_offered(const quire_composition *composition, const char *name, bool read_only) {
     const Json *choice = json_get(composition->settings, "tools");
+    for (const Tool *tool = tool_table; tool->name; tool++)
+        if (tool->run == cloud_tool && text_equal(tool->name, name) &&
+            !connectors_are_configured(composition->settings))
+            return false;
     bool is_listed = !json_get(choice, "offered");
     EACH_JSON (offered, json_get(choice, "offered"))
         is_listed |= text_equal(offered->valuestring, name);

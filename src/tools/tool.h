@@ -58,6 +58,7 @@ int work_exec(ToolCall *call);
 int work_info(ToolCall *call);
 int work_history(ToolCall *call);
 int work_files(ToolCall *call);
+int cloud_tool(ToolCall *call);
 
 /* What the tools share */
 
