@@ -1,0 +1,142 @@
+/* Mail, events and tasks, and what stands between a call and other people. */
+#include "mock.h"
+
+#define SEND "cloud_mail", "{'action':'send','to':['bo@example.com'],'subject':'Hi','attachments':['a.txt']}"
+#define APPROVE(input, ...) run_program(input, (const char *[]){"approve", __VA_ARGS__, NULL})
+
+static const char *shown;
+
+static bool approve_all(void *payload, const char *draft) {
+    (void)payload;
+    shown = text_copy(fixture.ctx, draft);
+    return true;
+}
+
+static const char *draft_a_send(void) {
+    write_file("a.txt", slice_of("as approved"));
+    return text_at(fails("refused", SEND), "approval");
+}
+
+TEST(mail_is_found_read_and_saved) {
+    assert_json(call("cloud_mail", "{'action':'search','query':'from:ann'}"), "messages/0",
+                "{'id':'m1','from':'ann@example.com','subject':'Figures','date':'2026-03-01T10:00:00Z'}");
+    Json *message = call("cloud_mail", "{'action':'read','id':'m1'}");
+    assert_json(message, "body", "'Café\\n'");
+    assert_json(message, "to", "['me@example.com']");
+    assert_json(message, "attachments/2", "{'name':'../up.txt','bytes':5}");
+    fails("not_found", "cloud_mail", "{'action':'save_attachments','id':'m1','names':['a.txt','b.txt']}");
+    assert_false(file_exists("a.txt"));
+    call("cloud_mail", "{'action':'save_attachments','id':'m1','folder':'in'}");
+    assert_file("in/a.txt", "one?>>");
+    assert_file("in/2-a.txt", "two");
+    assert_file("in/_._up.txt", "three");
+}
+
+TEST(drafts_take_attachments_and_no_headers) {
+    write_noise("big.bin", 4 * MIB);
+    assert_json(call("cloud_mail", "{'action':'draft','subject':'Big','attachments':['big.bin']}"), "id", "'m2'");
+    call("cloud_mail", "{'action':'draft','to':['bo@example.com'],'subject':'Hé\\r\\nBcc: x@example.org','body':'b'}");
+    assert_lacks(home_text("requests"), "\nBcc");
+    fails("invalid_argument", "cloud_mail",
+          "{'action':'draft','to':['a@example.com\\nBcc: x@example.org'],'subject':'s'}");
+    fails("outside_workspace", "cloud_mail", "{'action':'draft','subject':'s','attachments':['../log']}");
+    assert_int_equal(requests_with("/send"), 0);
+}
+
+TEST(writes_need_the_config) {
+    connect_with("");
+    write_file("a.txt", slice_of("a"));
+    assert_null(at(fails("refused", SEND), "approval"));
+    fails("refused", "cloud_files", "{'action':'upload','path':'a.txt'}");
+    fails("refused", "cloud_tasks", "{'action':'create','title':'t'}");
+    connect_with("'allow':['send','share','create_event'],'recipient_domains':['example.org']");
+    assert_has(text_at(fails("refused", SEND), "error/message"), "allowed domain");
+    assert_has(
+        text_at(fails("refused", "cloud_files", "{'action':'share','id':'f1','link':'anyone'}"), "error/message"),
+        "are off");
+    assert_has(text_at(fails("refused", "cloud_calendar",
+                             "{'action':'create','title':'t','start':'2026-03-01','attendees':['a@example.org']}"),
+                       "error/hint"),
+               "invite");
+    assert_string_equal(home_text("requests"), "");
+}
+
+TEST(what_was_approved_is_sent_once) {
+    const char *id = draft_a_send();
+    assert_string_equal(draft_a_send(), id);
+    write_file("a.txt", slice_of("changed since"));
+    assert_has(APPROVE("", NULL).output, "bo@example.com");
+    assert_int_equal(APPROVE("n\n", id).status, 1);
+    assert_string_equal(home_text("requests"), "");
+    add_fault("POST", "'status':403");
+    assert_int_equal(APPROVE("", id, "--yes").status, 1);
+    assert_has(APPROVE("y\n", id).output, "'sent':true");
+    assert_has(home_text("requests"), "YXMgYXBwcm92ZWQ=");
+    size_t sent = requests_with("/send");
+    assert_has(APPROVE("", id, "--yes").errors, "no draft");
+    assert_int_equal(APPROVE("", draft_a_send(), "--reject").status, 0);
+    assert_has(APPROVE("", NULL).output, "No draft");
+    assert_int_equal(requests_with("/send"), sent);
+}
+
+TEST(the_host_approves_shares_and_invitations) {
+    const char *share = "{'action':'share','id':'f1','to':['bo@example.com']}";
+    const char *invite =
+        "{'action':'create','title':'t','start':'2026-03-01T10:00+01:00','attendees':['bo@example.com']}";
+    assert_json(fails("refused", "cloud_files", "%s", share), "draft/name", "'notes.txt'");
+    assert_json(fails("refused", "cloud_calendar", "%s", invite), "draft/end", "'2026-03-01T10:00:00Z'");
+    assert_int_equal(requests_with("POST"), 0);
+    fixture.options.connector_approve = approve_all;
+    connect_with(ALLOW_ALL ",'anonymous_links':true");
+    assert_json(call("cloud_files", "%s", share), "shared", "true");
+    assert_has(shown, "notes.txt");
+    assert_json(call("cloud_calendar", "%s", invite), "id", "'e2'");
+    assert_int_equal(requests_with("bo@example.com"), 2);
+    assert_has(text_at(call("cloud_files", "{'action':'share','id':'f1','link':'anyone'}"), "link"), "https://");
+    assert_has(APPROVE("", NULL).output, "No draft");
+}
+
+TEST(an_unknown_outcome_is_never_repeated_blindly) {
+    call("cloud_tasks", "{'action':'list'}");
+    add_fault("POST", "'drop':'after'");
+    for (int round = 0; round < 2; round++)
+        assert_has(text_at(fails("remote", "cloud_tasks", "{'action':'create','title':'t'}"), "error/message"),
+                   "unknown");
+    assert_int_equal(requests_with("POST"), 1);
+    call("cloud_tasks", "{'action':'create','title':'t','repeat':true}");
+    const char *id = draft_a_send();
+    add_fault("/send", "'status':502");
+    assert_has(APPROVE("", id, "--yes").errors, "unknown");
+    assert_has(APPROVE("", id, "--yes").errors, "no draft");
+    fails("remote", SEND);
+    assert_int_equal(requests_with("/send"), 1);
+}
+
+TEST(events_and_tasks) {
+    assert_json(call("cloud_calendar", "{'action':'list','start':'2026-03-01'}"), "events",
+                "[{'id':'e1','title':'Review','start':'2026-03-02T09:00:00Z','end':'2026-03-02T10:00:00Z'}]");
+    assert_has(home_text("requests"), "2026-03-08T00%3A00%3A00Z");
+    fails("invalid_argument", "cloud_calendar", "{'action':'create','title':'t','start':'2026-03-01T10:00'}");
+    fails("invalid_argument", "cloud_calendar", "{'action':'create','title':'t','start':'2026-02-30'}");
+    call("cloud_calendar", "{'action':'create','title':'t','start':'2026-03-01T10:00','time_zone':'Europe/Paris'}");
+    assert_has(home_text("requests"), "'end':{'dateTime':'2026-03-01T11:00:00','timeZone':'Europe/Paris'}");
+    assert_json(call("cloud_tasks", "{'action':'lists'}"), "lists", "[{'id':'l1','title':'Tasks'}]");
+    call("cloud_tasks", "{'action':'create','title':'Pay','due':'2026-03-05'}");
+    assert_json(call("cloud_tasks", "{'action':'list'}"), "tasks", "[{'id':'t1','title':'Pay','due':'2026-03-05'}]");
+    call("cloud_tasks", "{'action':'complete','id':'t1'}");
+    assert_json(call("cloud_tasks", "{'action':'list'}"), "tasks", "[]");
+    assert_json(call("cloud_tasks", "{'action':'list','completed':true}"), "tasks/0/completed", "true");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FOR_BOTH(mail_is_found_read_and_saved),
+        FOR_BOTH(drafts_take_attachments_and_no_headers),
+        FOR_PROVIDER(writes_need_the_config, "google"),
+        FOR_BOTH(what_was_approved_is_sent_once),
+        FOR_BOTH(the_host_approves_shares_and_invitations),
+        FOR_BOTH(an_unknown_outcome_is_never_repeated_blindly),
+        FOR_BOTH(events_and_tasks),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
