@@ -46,7 +46,7 @@ const serve = (isStorage) => (incoming, outgoing) => {
   incoming.on('data', (piece) => pieces.push(piece)).on('end', () => {
     const { method, headers } = incoming, url = new URL(incoming.url, world.api), body = Buffer.concat(pieces);
     const line = `${method} ${incoming.url} ${headers['content-range'] || headers.range || ''}`;
-    note('requests', `${line} ${body.length < 100000 ? body : ''}`);
+    note('requests', `${line} ${body.length < 100000 && !body.includes(0) ? body : ''}`);
     const fault = takeFault(line);
     if (fault.touch) world.files[fault.touch].version++;
     if (fault.expire) world.token = 'nobody-has-this';
