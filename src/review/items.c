@@ -120,11 +120,11 @@ void diff_report(Diff *diff, const char *kind, const char *where, const char *be
     Context *ctx = diff->ctx;
     if (++diff->count > diff->most)
         return;
-    Slice old = slice_of(before), new = slice_of(after);
+    Slice old = slice_of(text_or(before, "")), new = slice_of(text_or(after, ""));
     size_t start = 0, tail = 0, shorter = MAX(old.size, new.size) > WHOLE_UP_TO ? MIN(old.size, new.size) : 0;
-    while (start < shorter && before[start] == after[start])
+    while (start < shorter && old.data[start] == new.data[start])
         start++;
-    while (tail < shorter - start && before[old.size - tail - 1] == after[new.size - tail - 1])
+    while (tail < shorter - start && old.data[old.size - tail - 1] == new.data[new.size - tail - 1])
         tail++;
     Json *change = json_add_object(ctx, diff->changes, NULL);
     json_add_string(ctx, change, "kind", kind);
