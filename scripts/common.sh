@@ -58,13 +58,15 @@ build() {
 
 # python_tools NAME REQUIREMENT...: puts a cached Python environment that has these first on the PATH.
 python_tools() {
-    local folder=${XDG_CACHE_HOME:-$HOME/.cache}/quire/tools/$1
+    local folder
+    folder=${XDG_CACHE_HOME:-$HOME/.cache}/quire/tools/$1-$(cksum <<<"$*" | cut -d' ' -f1)
     shift
     if [ "$(cat "$folder/.requirements" 2>/dev/null)" != "$*" ]; then
         say "Installing $*"
         rm -rf "$folder"
         if command -v micromamba >/dev/null; then
-            micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge python=3.12 "$@" >&2
+            micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge python=3.11 "$@" >&2 ||
+                die "micromamba could not install $*"
         else
             need_packages python3-venv
             python3 -m venv "$folder"
