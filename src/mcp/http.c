@@ -309,7 +309,7 @@ static int resolve(struct addrinfo **out, Http *http, Context *ctx, const char *
     if (http->token ? strlen(http->token) < SHORTEST_TOKEN : !http->is_loopback)
         return FAIL(ctx, QUIRE_REFUSED,
                     "Set QUIRE_HTTP_TOKEN to a random secret of at least 16 characters, and put TLS in front.",
-                    "serving on %s needs a bearer token", address);
+                    "serving on %s needs a %sbearer token", address, http->token ? "longer " : "");
     return 0;
 }
 

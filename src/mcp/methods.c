@@ -6,10 +6,13 @@
 
 /* The reference client closes the connection on a message past 10 MiB. */
 enum { MOST_INLINE_BYTES = 5 << 20, LARGEST_PICTURE = 3 << 20, MOST_TEXT_BYTES = 2 << 20 };
+enum { QUIET_MS = 2000 };
 
 typedef struct Progress {
     Exchange *exchange;
     const Json *token;
+    pthread_t thread; /* The only one that may send. */
+    uint64_t reported_ms;
 } Progress;
 
 int mcp_list_tools(Json *result, Exchange *exchange, const Json *params) {
@@ -31,16 +34,13 @@ int mcp_list_tools(Json *result, Exchange *exchange, const Json *params) {
     return 0;
 }
 
-static bool is_cancelled(void *payload) {
-    return ((Progress *)payload)->exchange->cancelled;
-}
-
 static void report_progress(void *payload, const char *message) {
-    const Progress *progress = payload;
+    Progress *progress = payload;
     Exchange *exchange = progress->exchange;
     SCRATCH(scratch, &exchange->ctx);
     if (!progress->token || exchange->cancelled || !exchange->streams)
         return;
+    progress->reported_ms = clock_ms();
     Json *note = json_new_object(&scratch);
     json_add_string(&scratch, note, "jsonrpc", "2.0");
     json_add_string(&scratch, note, "method", "notifications/progress");
@@ -49,6 +49,16 @@ static void report_progress(void *payload, const char *message) {
     json_add_integer(&scratch, params, "progress", ++exchange->progress);
     json_add_string(&scratch, params, "message", redact_text(&scratch, exchange->server->composition, message));
     exchange->send(exchange, slice_of(json_print(&scratch, note)));
+}
+
+/* A call asks this all the while that it works or waits. One with no steps to report then still shows that it is alive,
+ * which is what keeps a client from timing out. */
+static bool is_cancelled(void *payload) {
+    const Progress *progress = payload;
+    if (progress->token && pthread_equal(progress->thread, pthread_self()) &&
+        clock_ms() - progress->reported_ms >= QUIET_MS)
+        report_progress(payload, "Still working");
+    return progress->exchange->cancelled;
 }
 
 static void add_text(Context *ctx, Json *content, const char *text) {
@@ -106,7 +116,7 @@ int mcp_call_tool(Json *result, Exchange *exchange, const Json *params) {
     const Json *arguments = json_get(params, "arguments");
     if (!is_offered(exchange, name))
         return FAIL(ctx, RPC_BAD_PARAMS, "", "Unknown tool: %s", text_brief(ctx, name, 80));
-    Progress progress = {exchange, json_get(json_get(params, "_meta"), "progressToken")};
+    Progress progress = {exchange, json_get(json_get(params, "_meta"), "progressToken"), pthread_self(), clock_ms()};
     char *printed;
     Json *answer;
     int status = quire_call(&printed, exchange->server->composition, name,

@@ -1,7 +1,7 @@
 // quire serve, through the official TypeScript SDK and the conformance suite. scripts/check-mcp runs this.
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { request } from "node:http";
 import { tmpdir } from "node:os";
@@ -51,12 +51,15 @@ for (const [name, open] of Object.entries(transports)) {
     assert.match((await client.readResource({ uri: "skill://xlsx/SKILL.md" })).contents[0].text, /name: xlsx/);
   });
 
-  test(`${name}: a slow call holds up no other, and can be cancelled`, async (t) => {
+  test(`${name}: a slow call holds up no other, reports progress and can be cancelled`, async (t) => {
     const client = await connect(t, await open(t));
     const stop = new AbortController();
-    const slow = client.callTool({ name: "work_exec", arguments: { file: "sleep", args: ["600"] } }, undefined, { signal: stop.signal });
+    const progress = new EventEmitter();
+    const reported = once(progress, "step");
+    const slow = client.callTool({ name: "work_exec", arguments: { file: "sleep", args: ["600"] } }, undefined, { signal: stop.signal, onprogress: () => progress.emit("step") });
     const quick = await client.callTool({ name: "text_analyze", arguments: { text: "one two" } });
     assert.ok(!quick.isError);
+    await Promise.race([reported, slow.then(() => assert.fail("no progress came"))]);
     stop.abort();
     await assert.rejects(slow);
     await client.ping();
