@@ -3,9 +3,17 @@
 _quire() {
     local current=${COMP_WORDS[COMP_CWORD]} at=1 words=
     while [[ $at -lt $COMP_CWORD && ${COMP_WORDS[at]} == --* ]]; do
-        at=$((at + 2))
+        if [[ ${COMP_WORDS[at]} == --json ]]; then
+            at=$((at + 1))
+        elif [[ ${COMP_WORDS[at + 1]} == = ]]; then # Bash splits --root=DIR in three.
+            at=$((at + 3))
+        else
+            at=$((at + 2))
+        fi
     done
-    if [[ $current == -* ]]; then
+    if [[ ${COMP_WORDS[COMP_CWORD - 1]} == --sandbox && $at -gt $COMP_CWORD ]]; then
+        words="bwrap local none"
+    elif [[ $current == -* ]]; then
         local command=()
         [[ $at -ge $COMP_CWORD ]] || command=("${COMP_WORDS[at]}")
         words=$("$1" "${command[@]}" --help 2>/dev/null | grep -oE -- '--[a-z][a-z0-9-]+' | sort -u)

@@ -1,6 +1,7 @@
 /* quire setup and quire skills. */
 #include "base/file.h"
 #include "base/resource.h"
+#include "base/suggest.h"
 #include "cli/program.h"
 #include "tools/activity.h"
 
@@ -15,11 +16,10 @@ const char *program_path(Context *ctx) {
 
 /* The script lies under share/ beside an installed program, and in the checkout above a built one. */
 int command_setup(Program *program, int count, char **words) {
-    (void)count, (void)words;
     Context *ctx = program->ctx;
     const char *above = path_folder(ctx, path_folder(ctx, program_path(ctx))), *const places[] = {"share/quire/scripts",
                                                                                                   "scripts"};
-    if (program_load_config(program))
+    if (program_take_options(program, count, words) || program_load_config(program))
         return program_report(program, EXIT_USAGE);
     for (size_t index = 0; index < COUNT(places); index++) {
         const char *script = text_format(ctx, "%s/%s/build-sandbox", above, places[index]);
@@ -58,7 +58,8 @@ int command_skills(Program *program, int count, char **words) {
                    ? program_report(program, EXIT_TOOL_FAILED)
                    : 0;
     if (count > 1 || (count && !text_equal(words[0], "list")))
-        context_fail(ctx, QUIRE_INVALID_ARGUMENT, "See quire skills --help.",
+        context_fail(ctx, QUIRE_INVALID_ARGUMENT,
+                     suggest_hint(ctx, words[0], "actions", &(TextList){(const char *[]){"list", "install"}, 2, 0}),
                      "skills takes list, or install and a folder");
     if (ctx->call->error.code || program_compose(program))
         return program_report(program, EXIT_USAGE);

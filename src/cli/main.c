@@ -38,6 +38,24 @@ int program_take_option(Program *program, int *at, int count, char **words) {
     return STOP;
 }
 
+int program_take_options(Program *program, int count, char **words) {
+    for (int at = 0; at < count;)
+        if (program_take_option(program, &at, count, words))
+            return program_refuse_option(program, words[at], "");
+    return 0;
+}
+
+int program_refuse_option(const Program *program, const char *word, const char *own_options) {
+    Context *ctx = program->ctx;
+    TextList names = {0};
+    for (Slice rest = slice_of(own_options), name; rest.size && slice_split(&name, &rest, ' ');)
+        TRY(LIST_ADD(ctx, &names, slice_copy(ctx, name)));
+    for (size_t index = 0; index < COUNT(option_names); index++)
+        TRY(LIST_ADD(ctx, &names, option_names[index]));
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, suggest_hint(ctx, word, "options", &names),
+                "the option %s is unknown, or has no value", word);
+}
+
 /* The lines of the usage that are about one command, or all of it. */
 static int print_usage(FILE *to, const char *command) {
     Slice rest = resource_get("cli/usage.txt"), line;
@@ -51,10 +69,18 @@ static int print_usage(FILE *to, const char *command) {
     return to == stderr ? EXIT_USAGE : 0;
 }
 
-static int run_command(Program *program, int count, char **words) {
+/* What follows --, or the program of exec or run, is that program's own. */
+static bool asks_for_help(int count, char **words) {
+    int end = text_in(words[0], "exec run") ? MIN(count, 2) : count;
+    for (int at = 1; at < end && !text_equal(words[at], "--"); at++)
+        if (text_in(words[at], "--help -h"))
+            return true;
+    return false;
+}
+
+static int run_command(Program *program, int count, char **words, bool wants_help) {
     Context *ctx = program->ctx;
     TextList names = {0};
-    bool wants_help = count > 1 && text_in(words[1], "--help -h");
     for (const Verb *verb = verbs; verb->name && !LIST_ADD(ctx, &names, verb->name); verb++)
         if (text_equal(verb->name, words[0]))
             return wants_help ? print_usage(stdout, words[0]) + verb_print_options(ctx, verb)
@@ -71,18 +97,21 @@ static int run(Program *program, int count, char **words) {
     int at = 1;
     while (at < count && (words[at][0] == '-' || text_equal(words[at], "help"))) {
         if (text_in(words[at], "--help -h help"))
-            return print_usage(stdout, NULL);
+            return at + 1 < count && words[at + 1][0] != '-' ? run_command(program, 1, words + at + 1, true)
+                                                             : print_usage(stdout, NULL);
+        if (text_equal(words[at], "--json")) {
+            program->json = ++at;
+            continue;
+        }
         if (text_equal(words[at], "--version"))
             return printf("quire %s\n", quire_version()) < 0;
         if (!program_take_option(program, &at, count, words))
             continue;
-        context_fail(
-            program->ctx, QUIRE_INVALID_ARGUMENT,
-            suggest_hint(program->ctx, words[at], "options", &(TextList){option_names, COUNT(option_names), 0}),
-            "the option %s is unknown, or has no value", words[at]);
+        program_refuse_option(program, words[at], "--help --version --json");
         return program_report(program, EXIT_USAGE);
     }
-    return at == count ? print_usage(stderr, NULL) : run_command(program, count - at, words + at);
+    return at == count ? print_usage(stderr, NULL)
+                       : run_command(program, count - at, words + at, asks_for_help(count - at, words + at));
 }
 
 int main(int count, char **words) {

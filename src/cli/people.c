@@ -1,13 +1,13 @@
 /* Turns a shell's words into a tool's arguments by the tool's own schema, and runs it. */
 #include "cli/people.h"
 
-#include "base/file.h"
 #include "base/suggest.h"
 #include "tools/activity.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
-#define PATH_ARGUMENTS "path before after out out_dir template markdown_path ops_path redline extract script csv"
+enum { QUIET_MS = 1000 };
 
 static const char *with_dashes(Context *ctx, const char *name, char from, char to) {
     char *changed = (char *)text_copy(ctx, name);
@@ -60,6 +60,11 @@ static int take_flag(Invocation *invocation, int *at, int count, char **words) {
                 property ? "needs a value" : "is unknown");
 }
 
+/* Not -, a number such as -1, or a change such as -a=>b. */
+static bool is_flag(const char *word) {
+    return text_starts(word, "--") || (word[0] == '-' && word[1] > '9' && !word[2]);
+}
+
 static int take_words(Invocation *invocation, const Verb *verb, int count, char **words) {
     Context *ctx = invocation->program->ctx;
     Slice positionals = slice_of(verb->positionals), name;
@@ -68,7 +73,7 @@ static int take_words(Invocation *invocation, const Verb *verb, int count, char 
         if (takes_flags && text_equal(words[at], "--")) {
             takes_flags = false;
             at++;
-        } else if (takes_flags && text_starts(words[at], "--")) {
+        } else if (takes_flags && is_flag(words[at])) {
             if (program_take_option(invocation->program, &at, count, words))
                 TRY(take_flag(invocation, &at, count, words));
         } else if (slice_split(&name, &positionals, ' ')) {
@@ -81,55 +86,56 @@ static int take_words(Invocation *invocation, const Verb *verb, int count, char 
     }
     if (verb->prepare)
         TRY(verb->prepare(invocation));
+    EACH_JSON (required, json_get(invocation->schema, "required"))
+        if (!json_get(invocation->arguments, required->valuestring))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, text_format(ctx, "See quire %s --help.", verb->name),
+                        "%s needs %s", verb->name, text_equal(required->valuestring, "to") ? "a format" : "a file");
     return invocation->rest.count
                ? FAIL(ctx, QUIRE_INVALID_ARGUMENT, text_format(ctx, "See quire %s --help.", verb->name),
                       "\"%s\" is one word too many", invocation->rest.items[0])
                : 0;
 }
 
-/* Makes each path absolute, and moves `*root` up until it holds them all. */
-static void widen_root(const char **root, Context *ctx, Json *arguments) {
-    EACH_JSON (argument, arguments) {
-        if (text_in(argument->string, "sheets for_each into") || !argument->string)
-            widen_root(root, ctx, argument);
-        if (!cJSON_IsString(argument) || !text_in(argument->string, PATH_ARGUMENTS))
-            continue;
-        argument->valuestring = (char *)workspace_absolute(ctx, argument->valuestring);
-        while (!path_is_within(argument->valuestring, *root))
-            *root = path_folder(ctx, *root);
-    }
-}
+typedef struct StatusLine {
+    Context *ctx;
+    const char *message;
+    uint64_t started_ms, shown_ms;
+} StatusLine;
 
-/* With no root named, a person's paths mean what they do in the shell, wherever they lead. */
-static void settle_root(const Invocation *invocation) {
-    Program *program = invocation->program;
-    Context *ctx = program->ctx;
-    if (program->root || program->workspace)
-        return;
-    const char *root = workspace_absolute(ctx, ".");
-    if (json_get(json_get(invocation->schema, "properties"), "out_dir") &&
-        json_get(json_get(invocation->schema, "properties"), "dpi") && !json_get(invocation->arguments, "out_dir"))
-        json_add_string(ctx, invocation->arguments, "out_dir", "tmp/render");
-    widen_root(&root, ctx, invocation->arguments);
-    program->root = *root ? root : "/";
+static void draw_status(StatusLine *line) {
+    line->shown_ms = clock_ms();
+    fprintf(stderr, "\r\033[K%s (%" PRIu64 " s)", line->message, (line->shown_ms - line->started_ms) / 1000);
 }
 
 static void show_progress(void *payload, const char *message) {
-    fprintf(stderr, "\r\033[K%s", text_for_terminal(payload, text_brief(payload, message, 70)));
+    StatusLine *line = payload;
+    line->message = text_for_terminal(line->ctx, text_brief(line->ctx, message, 66));
+    draw_status(line);
+}
+
+/* A call asks whether it is cancelled all the while that it works or waits, which keeps the line's clock going. */
+static bool keep_status_going(void *payload) {
+    StatusLine *line = payload;
+    if (gettid() == getpid() && clock_ms() - line->shown_ms >= QUIET_MS)
+        draw_status(line);
+    return false;
 }
 
 static int call_tool(Json **result, const Invocation *invocation, const Verb *verb) {
     Context *ctx = invocation->program->ctx;
     bool is_watched = isatty(STDERR_FILENO);
+    StatusLine line = {ctx, "Working", clock_ms(), clock_ms()};
     char *printed;
-    int status = quire_call(
-        &printed, invocation->program->composition, verb->tool, json_print(ctx, invocation->arguments),
-        &(quire_call_options){
-            .version = QUIRE_OPTIONS_VERSION, .payload = ctx, .progress = is_watched ? show_progress : NULL});
+    int status =
+        quire_call(&printed, invocation->program->composition, verb->tool, json_print(ctx, invocation->arguments),
+                   &(quire_call_options){QUIRE_OPTIONS_VERSION, 0, &line, is_watched ? keep_status_going : NULL,
+                                         is_watched ? show_progress : NULL});
     fputs(is_watched ? "\r\033[K" : "", stderr);
-    if (invocation->json)
-        puts(text_or(printed, "{}"));
     int parsed = json_parse(result, ctx, slice_of(printed), "the result");
+    if (!parsed)
+        shell_respell_paths(invocation, *result);
+    if (invocation->json)
+        puts(invocation->is_widened && !parsed ? json_print(ctx, *result) : text_or(printed, "{}"));
     quire_free(printed);
     EACH_JSON (warning, parsed || invocation->json ? NULL : json_get(*result, "warnings"))
         fprintf(stderr, "warning: %s\n", text_for_terminal(ctx, json_string(warning, "message", "")));
@@ -144,10 +150,11 @@ int verb_run(Program *program, const Verb *verb, int count, char **words) {
     Json *schema, *result = NULL;
     if (json_resource(&schema, ctx, text_format(ctx, "tools/%s.json", verb->tool)))
         return program_report(program, EXIT_USAGE);
-    Invocation invocation = {.program = program, .schema = schema, .arguments = json_new_object(ctx)};
+    Invocation invocation = {
+        .program = program, .schema = schema, .arguments = json_new_object(ctx), .json = program->json};
     if (take_words(&invocation, verb, count, words))
         return program_report(program, EXIT_USAGE);
-    settle_root(&invocation);
+    shell_settle_root(&invocation);
     if (program_compose(program))
         return program_report(program, EXIT_USAGE);
     int exit_status;
@@ -164,6 +171,14 @@ int verb_run(Program *program, const Verb *verb, int count, char **words) {
     return exit_status;
 }
 
+static const char *value_name(const Json *property) {
+    if (has_type(property, "boolean"))
+        return "";
+    if (has_type(property, "integer") || has_type(property, "number"))
+        return "NUMBER";
+    return has_type(property, "string") ? "TEXT" : "JSON";
+}
+
 int verb_print_options(Context *ctx, const Verb *verb) {
     Json *schema;
     if (json_resource(&schema, ctx, text_format(ctx, "tools/%s.json", verb->tool)))
@@ -171,9 +186,17 @@ int verb_print_options(Context *ctx, const Verb *verb) {
     puts("\nOptions:");
     EACH_JSON (property, json_get(schema, "properties")) {
         TextList choices = json_strings(ctx, json_get(property, "enum"));
+        const char *flag =
+                       text_format(ctx, "--%s %s", with_dashes(ctx, property->string, '_', '-'), value_name(property)),
+                   *about = text_format(
+                       ctx, "%s %s",
+                       choices.count ? text_format(ctx, "One of %s.", text_join(ctx, &choices, SIZE_MAX)) : "",
+                       json_string(property, "description", ""));
         if (!text_in(property->string, verb->positionals))
-            printf("  --%-16s %s\n", with_dashes(ctx, property->string, '_', '-'),
-                   json_string(property, "description", choices.count ? text_join(ctx, &choices, SIZE_MAX) : ""));
+            printf("  %-24s %.*s\n", flag, SLICE_ARGS(slice_trim(slice_of(about))));
     }
+    printf("  %-24s Prints the tool's result as JSON.\n", "--json");
+    if (text_equal(verb->name, "check"))
+        printf("  %-24s Exits 1 on a warning too.\n", "--strict");
     return 0;
 }

@@ -9,6 +9,7 @@ typedef struct Invocation {
     Json *arguments;
     TextList rest; /* The words that no argument has taken. */
     bool json, strict;
+    bool is_widened; /* The root lies above the current folder. */
 } Invocation;
 
 typedef struct Verb {
@@ -25,6 +26,11 @@ extern const Verb verbs[];
 
 int verb_run(Program *program, const Verb *verb, int count, char **words);
 int verb_print_options(Context *ctx, const Verb *verb);
+
+/* Chooses a root that holds every path in the arguments, unless one is named. */
+void shell_settle_root(Invocation *invocation);
+/* Turns a result's paths, which are from that root, into ones that the shell can open. */
+void shell_respell_paths(const Invocation *invocation, Json *result);
 
 /* Terminal output. Text from files goes through print_text, which lets no control character reach a terminal. */
 typedef enum Colour { PLAIN = 0, BOLD = 1, FAINT = 2, RED = 31, GREEN = 32, YELLOW = 33 } Colour;

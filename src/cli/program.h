@@ -8,7 +8,7 @@ enum { EXIT_TOOL_FAILED = 1, EXIT_USAGE = 2 };
 typedef struct Program {
     Context *ctx;
     const char *root, *state, *config, *backend, *workspace; /* From the options; NULL for the default. */
-    bool keep_engine;
+    bool keep_engine, json;
     Json *settings;
     quire_sandbox sandbox;
     quire_composition *composition;
@@ -25,6 +25,10 @@ const char *program_state(const Program *program);
 const char *program_path(Context *ctx);
 /* Takes a global option, as "--name value" or "--name=value", from words[*at]. STOP if that is none. */
 int program_take_option(Program *program, int *at, int count, char **words);
+/* Takes words that must all be global options. */
+int program_take_options(Program *program, int count, char **words);
+/* Fails, suggesting the nearest of the global options and of `own_options`, which spaces separate. */
+int program_refuse_option(const Program *program, const char *word, const char *own_options);
 /* The value of the option at words[*at] if it has this name, moving past it; else NULL. */
 const char *option_value(const char *name, int *at, int count, char **words);
 /* The words of a `quire serve` for this program's workspace. */

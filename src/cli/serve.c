@@ -29,9 +29,7 @@ static int take_options(const char **address, Program *program, int count, char 
         else if (text_equal(words[at], "--read-only"))
             read_only = ++at;
         else if (program_take_option(program, &at, count, words))
-            return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
-                        "serve takes --http ADDRESS, --tools A,B, --read-only and --log FILE.",
-                        "the option %s is unknown, or has no value", words[at]);
+            return program_refuse_option(program, words[at], "--http --tools --read-only --log");
     }
     TRY(program_load_config(program));
     Json *offered = tools ? json_set(section(program, "tools"), "offered", json_new_array(ctx)) : NULL;
@@ -117,9 +115,7 @@ static const char *shell_line(Context *ctx, const TextList *words) {
 
 int command_mcp_config(Program *program, int count, char **words) {
     Context *ctx = program->ctx;
-    for (int at = 0; at < count && !program_take_option(program, &at, count, words);)
-        continue;
-    if (program_load_config(program))
+    if (program_take_options(program, count, words) || program_load_config(program))
         return program_report(program, EXIT_USAGE);
     TextList argv = program_serve_words(program);
     const Json *entry = server_entry(ctx, &argv);

@@ -3,9 +3,11 @@
 #include "cli/people.h"
 #include "tools/activity.h"
 
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <wchar.h>
 
 enum { WIDEST_CELL = 100 };
 
@@ -27,6 +29,16 @@ static const char *plain(Context *ctx, const Json *value) {
     return !value || cJSON_IsNull(value) ? "" : cJSON_IsString(value) ? value->valuestring : json_print(ctx, value);
 }
 
+/* The columns that a text takes on a terminal: two for a wide character, none for a combining one. */
+static size_t columns_of(const char *text) {
+    size_t columns = 0;
+    for (Slice rest = slice_of(text); rest.size;) {
+        int width = wcwidth(utf8_next(&rest));
+        columns += width < 0 ? 1 : (size_t)width;
+    }
+    return columns;
+}
+
 static const Json *cell_of(const Json *row, const Json *name, size_t column) {
     return cJSON_IsObject(row) ? json_get(row, name->valuestring) : cJSON_GetArrayItem(row, (int)column);
 }
@@ -36,19 +48,18 @@ static void print_row(Context *ctx, const Json *names, const Json *row, const si
     EACH_JSON (name, names) {
         const Json *cell = cell_of(row, name, column);
         const char *text = text_brief(ctx, plain(ctx, cell), WIDEST_CELL);
-        int padding = (int)(widths[column++] - utf8_length(slice_of(text))),
-            before = cJSON_IsNumber(cell) ? padding : 0;
+        int padding = (int)(widths[column++] - columns_of(text)), before = cJSON_IsNumber(cell) ? padding : 0;
         print_text(ctx, row == names ? BOLD : PLAIN, "%*s%s%*s%s", before, "", text, name->next ? padding - before : 0,
                    "", name->next ? "  " : "\n");
     }
 }
 
-void print_table(Context *ctx, const Json *names, const Json *rows) {
+static void print_aligned(Context *ctx, const Json *names, const Json *rows) {
     size_t *widths = NEW_ARRAY(ctx, size_t, json_count(names)), column = 0;
     EACH_JSON (name, widths ? names : NULL) {
-        widths[column] = utf8_length(slice_of(text_brief(ctx, name->valuestring, WIDEST_CELL)));
+        widths[column] = columns_of(text_brief(ctx, name->valuestring, WIDEST_CELL));
         EACH_JSON (row, rows) {
-            size_t width = utf8_length(slice_of(text_brief(ctx, plain(ctx, cell_of(row, name, column)), WIDEST_CELL)));
+            size_t width = columns_of(text_brief(ctx, plain(ctx, cell_of(row, name, column)), WIDEST_CELL));
             widths[column] = MAX(widths[column], width);
         }
         column++;
@@ -58,6 +69,14 @@ void print_table(Context *ctx, const Json *names, const Json *rows) {
     print_row(ctx, names, names, widths);
     EACH_JSON (row, rows)
         print_row(ctx, names, row, widths);
+}
+
+void print_table(Context *ctx, const Json *names, const Json *rows) {
+    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), usual = uselocale(unicode); /* For wcwidth. */
+    print_aligned(ctx, names, rows);
+    uselocale(usual);
+    if (unicode)
+        freelocale(unicode);
 }
 
 static void print_objects(Context *ctx, const Json *list) {
@@ -95,7 +114,10 @@ int show_content(const Invocation *invocation, const Json *result) {
     const Json *content = json_get(result, "content");
     if (!content || invocation->json)
         return show_summary(invocation, result);
-    print_text(ctx, PLAIN, "%s%s", plain(ctx, content), cJSON_IsString(content) ? "" : "\n");
+    if (cJSON_IsObject(content) && text_equal(json_string(invocation->arguments, "view", NULL), "outline"))
+        print_fields(ctx, content, "");
+    else
+        print_text(ctx, PLAIN, "%s%s", plain(ctx, content), cJSON_IsString(content) ? "" : "\n");
     return 0;
 }
 

@@ -126,6 +126,11 @@ static int prepare_exec(Invocation *invocation) {
     Context *ctx = invocation->program->ctx;
     for (; invocation->rest.count; invocation->rest.items++, invocation->rest.count--)
         json_add_string(ctx, json_array_at(ctx, invocation->arguments, "args"), NULL, *invocation->rest.items);
+    const char *input = json_string(invocation->arguments, "stdin", NULL);
+    if (text_equal(input, "-")) {
+        TRY(read_source(&input, ctx, "-"));
+        json_set(invocation->arguments, "stdin", json_new_string(ctx, input));
+    }
     return 0;
 }
 

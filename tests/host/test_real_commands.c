@@ -37,6 +37,7 @@ TEST(render_convert_and_exec) {
     assert_has(QUIRE("render", full_path("a.docx")).output, ".png");
     assert_int_equal(QUIRE("convert", full_path("a.docx"), "pdf").status, 0);
     assert_has(QUIRE("exec", "pdftotext", "a.pdf", "-").output, "Hello");
+    assert_has(run_program("piped", (const char *[]){"exec", "--stdin", "-", "cat", NULL}).output, "piped");
 }
 
 TEST(a_mistyped_word_gets_a_suggestion) {
@@ -44,6 +45,21 @@ TEST(a_mistyped_word_gets_a_suggestion) {
     assert_int_equal(ran.status, 2);
     assert_has(ran.errors, "render");
     assert_has(QUIRE("read", "a.xlsx", "--shet", "x").errors, "sheet");
+}
+
+TEST(help_is_given_wherever_it_is_asked_for) {
+    assert_has(QUIRE("help", "read").output, "--sheet TEXT");
+    assert_has(QUIRE("check", "a.docx", "--help").output, "quire check deck.pptx");
+    assert_has(QUIRE("serve", "--htp", "x").errors, "mean \"--http\"");
+    assert_int_equal(QUIRE("read").status, 2);
+    assert_int_equal(QUIRE("read", "-x").status, 2);
+    assert_int_equal(QUIRE("mcp-config", "--rot", "x").status, 2);
+}
+
+TEST(wide_characters_keep_a_table_in_line) {
+    write_file("a.csv", slice_of("Item,Note\nRental,x\n日本語,y\n"));
+    assert_has(QUIRE("query", "a.csv", "SELECT * FROM data").output, "Rental  x\n日本語  y\n");
+    assert_has(QUIRE("--json", "query", "a.csv").output, "\"ok\":true");
 }
 
 TEST(skills_are_copied_out_and_clients_are_configured) {
@@ -55,7 +71,10 @@ TEST(skills_are_copied_out_and_clients_are_configured) {
 int main(void) {
     const struct CMUnitTest tests[] = {REAL_CASE(a_workbook_from_new_to_undo),
                                        REAL_CASE(check_and_diff_gate_by_exit_status),
-                                       REAL_CASE(render_convert_and_exec), CASE(a_mistyped_word_gets_a_suggestion),
+                                       REAL_CASE(render_convert_and_exec),
+                                       CASE(a_mistyped_word_gets_a_suggestion),
+                                       CASE(help_is_given_wherever_it_is_asked_for),
+                                       CASE(wide_characters_keep_a_table_in_line),
                                        CASE(skills_are_copied_out_and_clients_are_configured)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
