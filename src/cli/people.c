@@ -145,9 +145,31 @@ static int call_tool(Json **result, const Invocation *invocation, const Verb *ve
     return parsed ? parsed : status;
 }
 
+/* Follows a result's cursor to the end, and gives the exit status. */
+static int call_and_show(const Invocation *invocation, const Verb *verb) {
+    const Program *program = invocation->program;
+    Context *ctx = program->ctx;
+    Json *result = NULL;
+    if (json_first(invocation->more_files) && !invocation->json)
+        print_text(ctx, BOLD, "== %s\n", json_string(invocation->arguments, "path", ""));
+    fflush(stdout); /* Errors and progress go to another stream, and must come after it. */
+    int exit_status;
+    do {
+        int status = call_tool(&result, invocation, verb);
+        bool has_run = json_get(result, "exit_code");
+        exit_status = !status || has_run                  ? verb->show(invocation, result)
+                      : text_in(verb->name, "check diff") ? EXIT_USAGE
+                                                          : EXIT_TOOL_FAILED;
+        if (status && status != QUIRE_COMMAND_FAILED)
+            return invocation->json ? MAX(exit_status, 1) : program_report(program, MAX(exit_status, 1));
+    } while (!invocation->json &&
+             json_set(invocation->arguments, "cursor", json_new_string(ctx, json_string(result, "next_cursor", NULL))));
+    return exit_status;
+}
+
 int verb_run(Program *program, const Verb *verb, int count, char **words) {
     Context *ctx = program->ctx;
-    Json *schema, *result = NULL;
+    Json *schema;
     if (json_resource(&schema, ctx, text_format(ctx, "tools/%s.json", verb->tool)))
         return program_report(program, EXIT_USAGE);
     Invocation invocation = {
@@ -157,18 +179,13 @@ int verb_run(Program *program, const Verb *verb, int count, char **words) {
     shell_settle_root(&invocation);
     if (program_compose(program))
         return program_report(program, EXIT_USAGE);
-    int exit_status;
-    do {
-        int status = call_tool(&result, &invocation, verb);
-        bool has_run = json_get(result, "exit_code");
-        exit_status = !status || has_run                  ? verb->show(&invocation, result)
-                      : text_in(verb->name, "check diff") ? EXIT_USAGE
-                                                          : EXIT_TOOL_FAILED;
-        if (status && status != QUIRE_COMMAND_FAILED)
-            return invocation.json ? MAX(exit_status, 1) : program_report(program, MAX(exit_status, 1));
-    } while (!invocation.json &&
-             json_set(invocation.arguments, "cursor", json_new_string(ctx, json_string(result, "next_cursor", NULL))));
-    return exit_status;
+    int worst = call_and_show(&invocation, verb);
+    EACH_JSON (file, invocation.more_files) {
+        json_set(invocation.arguments, "path", json_copy(ctx, json_get(file, "path")));
+        int exit_status = call_and_show(&invocation, verb);
+        worst = MAX(worst, exit_status);
+    }
+    return worst;
 }
 
 static const char *value_name(const Json *property) {

@@ -7,7 +7,8 @@ typedef struct Invocation {
     Program *program;
     const Json *schema;
     Json *arguments;
-    TextList rest; /* The words that no argument has taken. */
+    TextList rest;    /* The words that no argument has taken. */
+    Json *more_files; /* [{"path"}], for a verb that takes several: one call each, after the first. */
     bool json, strict;
     bool is_widened; /* The root lies above the current folder. */
 } Invocation;

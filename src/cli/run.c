@@ -109,8 +109,7 @@ static int supervise(int *exit_status, Program *program, int count, char **words
         if (text_in(words[at], "-v --verbose"))
             watcher.verbose = ++at;
         else if (program_take_option(program, &at, count, words))
-            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Put -- before the agent's command.", "the option %s is unknown",
-                        words[at]);
+            return program_refuse_option(program, words[at], "--verbose");
     }
     at += at < count && text_equal(words[at], "--");
     if (!program->workspace || at == count)

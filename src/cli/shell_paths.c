@@ -29,6 +29,7 @@ void shell_settle_root(Invocation *invocation) {
     if (json_get(properties, "out_dir") && json_get(properties, "dpi") && !json_get(invocation->arguments, "out_dir"))
         json_add_string(ctx, invocation->arguments, "out_dir", "tmp/render");
     widen_root(&root, ctx, invocation->arguments);
+    widen_root(&root, ctx, invocation->more_files);
     program->root = *root ? root : "/";
     invocation->is_widened = !text_equal(program->root, here);
 }

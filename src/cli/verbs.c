@@ -107,6 +107,14 @@ static int prepare_edit(Invocation *invocation) {
     return 0;
 }
 
+static int prepare_check(Invocation *invocation) {
+    Context *ctx = invocation->program->ctx;
+    invocation->more_files = json_new_array(ctx);
+    for (; invocation->rest.count; invocation->rest.items++, invocation->rest.count--)
+        json_add_string(ctx, json_add_object(ctx, invocation->more_files, NULL), "path", *invocation->rest.items);
+    return 0;
+}
+
 static int prepare_text(Invocation *invocation) {
     const char *text;
     if (json_get(invocation->arguments, "path") || json_get(invocation->arguments, "text"))
@@ -141,7 +149,7 @@ const Verb verbs[] = {
     {"recalc", "office_recalc", "path", NULL, show_summary},
     {"render", "office_render", "path", NULL, show_summary},
     {"convert", "office_convert", "path to", NULL, show_summary},
-    {"check", "office_check", "path", NULL, show_findings},
+    {"check", "office_check", "path", prepare_check, show_findings},
     {"diff", "office_diff", "before after", NULL, show_diff},
     {"query", "office_query", "path sql", NULL, show_rows},
     {"text", "text_analyze", "path", prepare_text, show_summary},

@@ -30,6 +30,10 @@ TEST(check_and_diff_gate_by_exit_status) {
     assert_int_equal(QUIRE("diff", before, full_path("none.docx")).status, 2);
     assert_int_equal(QUIRE("check", before).status, 0);
     assert_int_equal(QUIRE("check", broken).status, 1);
+    assert_int_equal(QUIRE("check", before, broken, after).status, 1);
+    Ran several = QUIRE("check", "none.docx", broken);
+    assert_int_equal(several.status, 2);
+    assert_has(several.output, "#DIV/0!");
 }
 
 TEST(render_convert_and_exec) {

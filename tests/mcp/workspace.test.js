@@ -1,8 +1,8 @@
-// quire run with a scripted MCP client, and the review page in Chromium. scripts/check-mcp runs this.
+// quire in a shell, quire run with a scripted MCP client, and the review page in Chromium. scripts/check-mcp runs this.
 import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { test } from "node:test";
@@ -57,6 +57,17 @@ test("with no root named, the paths that a command prints are ones that the shel
   assert.ok(existsSync(resolve(here, made.path)), made.path);
   assert.equal(shell("", "render", made.path).images[0].path, "tmp/render/a.docx-1.png");
   assert.ok(existsSync(join(here, "tmp/render/a.docx-1.png")));
+});
+
+test("read works as git's textconv", () => {
+  const cwd = workspace("textconv", { path: "terms.docx", markdown: "Pay in thirty days." });
+  const git = (...words) => execFileSync("git", words, { cwd, encoding: "utf8" });
+  git("init", "--quiet");
+  writeFileSync(join(cwd, ".gitattributes"), "*.docx diff=quire\n");
+  git("config", "diff.quire.textconv", `'${program}' --state '${state[1]}' read`);
+  git("add", "terms.docx");
+  quire("--root", cwd, "edit", "terms.docx", "thirty=>sixty");
+  assert.match(git("diff"), /^-.*thirty days.*\n\+.*sixty days/m);
 });
 
 test("the review page keeps documents' text as text, and its pictures load", async (t) => {
