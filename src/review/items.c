@@ -120,11 +120,11 @@ void diff_report(Diff *diff, const char *kind, const char *where, const char *be
     Context *ctx = diff->ctx;
     if (++diff->count > diff->most)
         return;
-    Slice old = slice_of(before), new = slice_of(after);
+    Slice old = slice_of(text_or(before, "")), new = slice_of(text_or(after, ""));
     size_t start = 0, tail = 0, shorter = MAX(old.size, new.size) > WHOLE_UP_TO ? MIN(old.size, new.size) : 0;
-    while (start < shorter && before[start] == after[start])
+    while (start < shorter && old.data[start] == new.data[start])
         start++;
-    while (tail < shorter - start && before[old.size - tail - 1] == after[new.size - tail - 1])
+    while (tail < shorter - start && old.data[old.size - tail - 1] == new.data[new.size - tail - 1])
         tail++;
     Json *change = json_add_object(ctx, diff->changes, NULL);
     json_add_string(ctx, change, "kind", kind);
@@ -167,7 +167,7 @@ static const Trait *counterpart(const Item *item, const Trait *trait, const Item
 static int diff_pair(Diff *diff, const Item *before, const Item *after) {
     bool as_one = !before->is_container || !after->is_container;
     if (as_one && !text_equal(before->text, after->text))
-        diff_report(diff, "text", after->where, before->text, after->text);
+        TRY(diff_report_text(diff, after->where, before->text, after->text));
     EACH (trait, &after->traits) {
         const Trait *old = counterpart(after, trait, before);
         if (!old || old->detail != trait->detail)
