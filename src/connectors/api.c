@@ -151,6 +151,7 @@ static int collect(Json **out, Cloud *cloud, Request request, const char *key, i
     Context *ctx = cloud->ctx;
     const char *first = request.url;
     int64_t seen = 0;
+    bool is_partial = false;
     NEED(*out = json_new_array(ctx));
     for (unsigned count = 0; count < MOST_PAGES; count++) {
         Json *page;
@@ -158,6 +159,10 @@ static int collect(Json **out, Cloud *cloud, Request request, const char *key, i
         Json *items = json_get(page, key);
         if (items && !cJSON_IsArray(items))
             return api_fail_malformed(cloud);
+        if (!is_partial && json_boolean(page, "incompleteSearch", false)) {
+            is_partial = true;
+            context_warn(ctx, "search_incomplete", "the service did not search every drive, so files may be missing");
+        }
         EACH_JSON (item, items) {
             if (seen == offset + limit)
                 return STOP;

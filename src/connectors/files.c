@@ -26,11 +26,20 @@ static const char *version_name(const Cloud *cloud, const RemoteFile *remote, co
     return text_format(cloud->ctx, "versions/%.32s", digest_of(slice_of(key)).hex);
 }
 
-/* Kept for the path, so that an older copy cannot pass for a newer; and for no path, for a copy saved elsewhere. */
-static void remember_version(Cloud *cloud, const RemoteFile *remote, const char *path) {
-    Json *record = json_new_object(cloud->ctx);
+static int64_t modified_ms(int file) {
+    struct stat status;
+    return fstat(file, &status) ? 0 : (int64_t)status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1000000;
+}
+
+/* Kept for the path, so that an older copy cannot pass for a newer; and for no path, for a copy saved elsewhere.
+   `since` is when a download last brought someone else's change, which no copy saved before then can hold. */
+static void remember_version(Cloud *cloud, const RemoteFile *remote, const char *path, int64_t downloaded_ms) {
+    Json *record = json_new_object(cloud->ctx), *last = NULL;
+    int status = store_read(&last, cloud, version_name(cloud, remote, ""));
+    bool is_news = downloaded_ms && last && !text_equal(field_text(last, "version"), remote->version);
+    json_add_integer(cloud->ctx, record, "since", is_news ? downloaded_ms : json_integer(last, "since", 0));
     json_add_string(cloud->ctx, record, "version", remote->version);
-    if (store_write(cloud, version_name(cloud, remote, path), record) ||
+    if (status || store_write(cloud, version_name(cloud, remote, path), record) ||
         store_write(cloud, version_name(cloud, remote, ""), record))
         context_warn(cloud->ctx, "version_not_kept",
                      "the file's version could not be kept in the state, so replace will fail");
@@ -44,17 +53,27 @@ static int describe_file(RemoteFile *out, Cloud *cloud) {
                       "%s is a folder, or has no content", text_brief(cloud->ctx, secrets_mask(cloud, out->name), 200));
 }
 
+/* A folder, be it there already or written with a slash at its end, takes the file under its own name. */
+static int place_download(const char **out, Cloud *cloud, const char *name) {
+    const char *given = text_or(argument(cloud, "path"), ""), *path;
+    struct stat status;
+    TRY(workspace_resolve(&path, cloud->ctx, cloud->workspace, given));
+    bool is_folder = text_ends(given, "/") || (!fstatat(cloud->workspace->folder, path, &status, AT_SYMLINK_NOFOLLOW) &&
+                                               S_ISDIR(status.st_mode));
+    *out = !*path ? name : is_folder ? text_format(cloud->ctx, "%s/%s", path, name) : given;
+    return 0;
+}
+
 int files_download(Cloud *cloud) {
     Context *ctx = cloud->ctx;
     RemoteFile remote, after;
     Write *write;
     bool was_resumed = false;
     TRY(describe_file(&remote, cloud));
-    const char *path = text_or(argument(cloud, "path"), ""),
-               *name = files_safe_name(ctx, secrets_mask(cloud, remote.name));
+    const char *path, *name = files_safe_name(ctx, secrets_mask(cloud, remote.name));
     if (remote.extension && !text_equal(path_extension(ctx, name), remote.extension))
         name = text_format(ctx, "%s.%s", name, remote.extension);
-    path = !*path || text_ends(path, "/") ? text_format(ctx, "%s%s", path, name) : path;
+    TRY(place_download(&path, cloud, name));
     TRY(write_begin(&write, ctx, cloud->workspace, path, cloud->tool,
                     json_boolean(cloud->arguments, "overwrite", false)));
     TRY(api_download(&was_resumed, cloud, (Request){.url = remote.content}, write->file));
@@ -65,10 +84,11 @@ int files_download(Cloud *cloud) {
     }
     json_add_string(ctx, cloud->result, "path", write->path);
     json_add_count(ctx, cloud->result, "bytes", file_size(write->file));
+    int64_t downloaded_ms = modified_ms(write->file);
     TRY(write_commit(write));
     json_add_string(ctx, cloud->result, "sha256", write->digest.hex);
     json_add_flag(ctx, cloud->result, "exported", remote.extension != NULL);
-    remember_version(cloud, &remote, write->path);
+    remember_version(cloud, &remote, write->path, downloaded_ms);
     return 0;
 }
 
@@ -84,7 +104,7 @@ static int report_stored(Cloud *cloud, const RemoteFile *remote, const char *pat
     json_add_string(cloud->ctx, cloud->result, "name", remote->name);
     json_add_count(cloud->ctx, cloud->result, "bytes", file_size(file));
     json_add_string(cloud->ctx, cloud->result, "link", remote->link);
-    remember_version(cloud, remote, path);
+    remember_version(cloud, remote, path, 0);
     return 0;
 }
 
@@ -113,14 +133,20 @@ int files_replace(Cloud *cloud) {
         return FAIL(ctx, QUIRE_REFUSED, "Upload it as a new file.",
                     "the file is in Google's own format, and would lose what its export does not hold");
     TRY(store_read(&record, cloud, version_name(cloud, &old, path)));
-    if (!record)
+    bool is_other_copy = !record;
+    if (is_other_copy)
         TRY(store_read(&record, cloud, version_name(cloud, &old, "")));
     if (!record)
         return FAIL(ctx, QUIRE_CONFLICT, "Download it first, and edit that.",
                     "the file was never downloaded into this workspace");
     if (!text_equal(field_text(record, "version"), old.version))
-        return FAIL(ctx, QUIRE_CONFLICT, "Download it again and repeat the edit, or upload yours as a new file.",
+        return FAIL(ctx, QUIRE_CONFLICT,
+                    "Download it again, repeat the edit there and give that path, or upload yours as a new file.",
                     "the file has changed since it was downloaded");
+    int64_t since = json_integer(record, "since", 0);
+    if (is_other_copy && since && modified_ms(file) < since)
+        return FAIL(ctx, QUIRE_CONFLICT, "Repeat the edit on the latest download, or upload yours as a new file.",
+                    "%s was saved before someone else's change was downloaded", path);
     TRY(cloud->provider->drive->replace(&remote, cloud, &old, file));
     return report_stored(cloud, &remote, path, file);
 }

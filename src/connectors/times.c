@@ -33,9 +33,17 @@ static bool parse_moment(Moment *out, const char *text) {
     return false;
 }
 
+/* Many programs write a fraction of a second, which no calendar shows. */
+static const char *without_fraction(Context *ctx, const char *text) {
+    const char *point = strchr(text, '.');
+    if (!point || point - text != sizeof "2026-03-01T14:30:00" - 1)
+        return text;
+    return text_format(ctx, "%.*s%s", (int)(point - text), text, point + 1 + strspn(point + 1, "0123456789"));
+}
+
 /* Leaves `out` alone if the argument is absent. */
 static int read_moment(Moment *out, Cloud *cloud, const char *name) {
-    return !argument(cloud, name) || parse_moment(out, argument(cloud, name))
+    return !argument(cloud, name) || parse_moment(out, without_fraction(cloud->ctx, argument(cloud, name)))
                ? 0
                : FAIL(cloud->ctx, QUIRE_INVALID_ARGUMENT,
                       "Write it as 2026-03-01, 2026-03-01T14:30 or 2026-03-01T14:30+01:00.",

@@ -45,7 +45,7 @@ function takeMessage({ body, headers: given }, reply) {
 
 module.exports = [
   route('GET', 'drive/v3/files', (request) => {
-    const words = /name contains '(.*?)' or/.exec(request.query.get('q'))?.[1] ?? '';
+    const words = /name contains '(.*?)' or/.exec(request.query.get('q'))?.[1].replace(/\\(.)/g, '$1') ?? '';
     return list(request, 'files', Object.values(world.files).filter(({ name }) => name.includes(words)).map(item));
   }),
   route('GET', 'drive/v3/files/([^/]+)', (request, id) => !request.query.has('alt') ? json(200, item(find(id)))

@@ -33,7 +33,7 @@ const liveSession = (number) => (world.sessions[number].done ? refuse(failure(40
 module.exports = [
   route('GET', 'me/drive/root/children', (request) => list(request, Object.values(world.files).map(item))),
   route('GET', "me/drive/search\\(q='(.*)'\\)", (request, words) =>
-    list(request, Object.values(world.files).filter(({ name }) => name.includes(words)).map(item))),
+    list(request, Object.values(world.files).filter(({ name }) => name.includes(words.replaceAll("''", "'"))).map(item))),
   route('GET', 'shares/u!([\\w-]+)/driveItem', (_, link) =>
     json(200, item(find(`${Buffer.from(link, 'base64url')}`.split('/').pop())))),
   route('GET', ITEM, (_, id) => json(200, item(find(id)))),

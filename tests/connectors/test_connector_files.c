@@ -32,6 +32,8 @@ TEST(text_stays_text) {
     assert_json(call("cloud_files", "{'action':'download','id':'%s'}", id), "bytes", "11");
     assert_json(call("cloud_files", "{'action':'search','query':'a`&b'}"), "files", "[]");
     assert_has(home_text("requests"), either("a%27%27%26b", "a%5C%27%26b"));
+    call("cloud_files", "{'action':'upload','path':'notes.txt','name':'Bo`s #1 50%% é.txt'}");
+    assert_int_equal(json_count(at(call("cloud_files", "{'action':'search','query':'Bo`s #1 50%% é'}"), "files")), 1);
     fails("invalid_argument", "cloud_files", "{'action':'download','id':'..'}");
     fails("not_found", "cloud_files", "{'action':'download','id':'f1?x#'}");
     fails("invalid_argument", "cloud_files", "{'action':'list','query':'x'}");
@@ -101,6 +103,30 @@ TEST(replacing_what_changed_is_a_conflict) {
     fails("conflict", REPLACE_NOTES);
 }
 
+TEST(a_copy_from_before_a_change_cannot_replace_it) {
+    call(DOWNLOAD_NOTES);
+    write_file("edited.txt", slice_of("from the first"));
+    assert_int_equal(utimensat(AT_FDCWD, text_format(fixture.ctx, "%s/edited.txt", fixture.options.root),
+                               (struct timespec[]){{1, 0}, {1, 0}}, 0),
+                     0);
+    add_fault("f1", "'touch':'f1'");
+    call("cloud_files", "{'action':'download','id':'f1','overwrite':true}");
+    fails("conflict", "cloud_files", "{'action':'replace','id':'f1','path':'edited.txt'}");
+    write_file("edited.txt", slice_of("from the second"));
+    call("cloud_files", "{'action':'replace','id':'f1','path':'edited.txt'}");
+}
+
+TEST(a_folder_takes_a_download_under_its_own_name) {
+    assert_json(call("cloud_files", "{'action':'download','id':'f1','path':'.'}"), "path", "'notes.txt'");
+    call("cloud_files", "{'action':'download','id':'f2','path':'in/'}");
+    assert_json(call("cloud_files", "{'action':'download','id':'f1','path':'in'}"), "path", "'in/notes.txt'");
+}
+
+TEST(a_search_covers_shared_drives_or_says_so) {
+    add_fault("corpora=allDrives", "'status':200,'body':{'incompleteSearch':true}");
+    assert_has(json_print(fixture.ctx, call("cloud_files", "{'action':'search','query':'x'}")), "search_incomplete");
+}
+
 TEST(onedrive_itself_refuses_a_stale_tag_or_a_taken_name) {
     call(DOWNLOAD_NOTES);
     add_fault("createUploadSession", "'touch':'f1'");
@@ -143,6 +169,9 @@ int main(void) {
         FOR_BOTH(a_download_is_never_spliced_from_two_versions),
         FOR_BOTH(an_expired_session_starts_over_and_empty_files_go_up),
         FOR_BOTH(replacing_what_changed_is_a_conflict),
+        FOR_BOTH(a_copy_from_before_a_change_cannot_replace_it),
+        FOR_PROVIDER(a_folder_takes_a_download_under_its_own_name, "microsoft"),
+        FOR_PROVIDER(a_search_covers_shared_drives_or_says_so, "google"),
         FOR_PROVIDER(onedrive_itself_refuses_a_stale_tag_or_a_taken_name, "microsoft"),
         FOR_PROVIDER(throttling_is_waited_out, "google"),
         FOR_BOTH(bad_replies_are_errors),

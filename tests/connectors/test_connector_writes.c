@@ -37,6 +37,7 @@ TEST(drafts_take_attachments_and_no_headers) {
     assert_json(call("cloud_mail", "{'action':'draft','subject':'Big','attachments':['big.bin']}"), "id", "'m2'");
     call("cloud_mail", "{'action':'draft','to':['bo@example.com'],'subject':'Hé\\r\\nBcc: x@example.org','body':'b'}");
     assert_lacks(home_text("requests"), "\nBcc");
+    assert_has(home_text("requests"), either("Hé  Bcc", "SMOpICBCY2M6"));
     fails("invalid_argument", "cloud_mail",
           "{'action':'draft','to':['a@example.com\\nBcc: x@example.org'],'subject':'s'}");
     fails("outside_workspace", "cloud_mail", "{'action':'draft','subject':'s','attachments':['../log']}");
@@ -116,6 +117,8 @@ TEST(events_and_tasks) {
     assert_json(call("cloud_calendar", "{'action':'list','start':'2026-03-01'}"), "events",
                 "[{'id':'e1','title':'Review','start':'2026-03-02T09:00:00Z','end':'2026-03-02T10:00:00Z'}]");
     assert_has(home_text("requests"), "2026-03-08T00%3A00%3A00Z");
+    call("cloud_calendar", "{'action':'list','start':'2026-03-01T09:30:00.000+01:00'}");
+    assert_has(home_text("requests"), "2026-03-01T08%3A30%3A00Z");
     fails("invalid_argument", "cloud_calendar", "{'action':'create','title':'t','start':'2026-03-01T10:00'}");
     fails("invalid_argument", "cloud_calendar", "{'action':'create','title':'t','start':'2026-02-30'}");
     call("cloud_calendar", "{'action':'create','title':'t','start':'2026-03-01T10:00','time_zone':'Europe/Paris'}");

@@ -43,8 +43,9 @@ static int list(Cloud *cloud) {
         query ? text_format(ctx, "(name contains %s or fullText contains %s) and trashed=false", words, words)
               : text_format(ctx, "%s in parents and trashed=false", words);
     const char *form =
-        FORM(ctx, "q", filter, "orderBy", query ? NULL : "folder,name", "supportsAllDrives", "true",
-             "includeItemsFromAllDrives", "true", "fields", "nextPageToken,files(id,name,mimeType,size,modifiedTime)");
+        FORM(ctx, "q", filter, "corpora", query ? "allDrives" : NULL, "orderBy", query ? NULL : "folder,name",
+             "supportsAllDrives", "true", "includeItemsFromAllDrives", "true", "fields",
+             "nextPageToken,incompleteSearch,files(id,name,mimeType,size,modifiedTime)");
     Json *items;
     TRY(api_list(&items, cloud, (Request){.url = GOOGLE(cloud, GOOGLE_ORIGIN, "/drive/v3/files?%s", form)}, "files"));
     EACH_JSON (item, items) {

@@ -116,7 +116,7 @@ static int compose(Cloud *cloud, const Attachments *attachments, bool send) {
     Context *ctx = cloud->ctx;
     Json *message = json_new_object(ctx), *made;
     Reply reply;
-    json_add_string(ctx, message, "subject", argument(cloud, "subject"));
+    json_add_string(ctx, message, "subject", text_brief(ctx, argument(cloud, "subject"), SIZE_MAX)); /* One line. */
     graph_add_body(cloud, message);
     graph_add_people(cloud, message, "toRecipients", "to");
     graph_add_people(cloud, message, "ccRecipients", "cc");
