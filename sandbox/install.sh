@@ -22,5 +22,6 @@ echo 1 >/tmp/seed.csv
 HOME=/tmp /usr/local/bin/soffice --convert-to pdf --outdir /tmp /tmp/seed.csv >/dev/null
 test -s /tmp/seed.pdf
 cp -R /tmp/lo-profile /opt/quire/profile
+sh "$here/lean.sh"
 chmod -R a+rX /opt/quire
 rm -rf /tmp/lo-profile /tmp/seed.*

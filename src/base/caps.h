@@ -25,6 +25,7 @@
     X(mirror_bytes, 2 * GIB)         \
     X(output_bytes, 16 * KIB)        \
     X(engine_seconds, 120)           \
+    X(engine_idle_seconds, 300)      \
     X(parallel_jobs, 2)              \
     X(query_seconds, 30)             \
     X(query_rows, 5000000)           \

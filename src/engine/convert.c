@@ -4,6 +4,7 @@
 #include "base/suggest.h"
 #include "engine/engine.h"
 #include "engine/worker.h"
+#include "pptx/thin.h"
 #include "xlsx/xlsx.h"
 
 #define FLAG(name) "\"" name "\":{\"type\":\"boolean\",\"value\":\"true\"}"
@@ -72,26 +73,19 @@ int engine_check_target(Context *ctx, const Input *input, const char *to) {
                 "%s is %s, which does not convert to \"%s\"", input->name, input->kind.format, text_brief(ctx, to, 40));
 }
 
-int engine_run(Run *run, Session *session, const char *const *argv) {
-    Context *ctx = session->ctx;
-    run->argv = (TextList){0};
-    run->is_own = true;
-    run->timeout_ms = ctx->call->limits->engine_seconds * 1000;
-    for (const char *const *word = argv; *word; word++)
-        TRY(LIST_ADD(ctx, &run->argv, *word));
-    int status = session_run(session, run);
-    if (status == QUIRE_TIMEOUT && !context_check(ctx))
-        return FAIL(ctx, status, "Split the file, or the host can raise engine_seconds under [limits].",
-                    "%s was stopped after %" PRIu64 " s", argv[0], ctx->call->limits->engine_seconds);
-    return status == QUIRE_NOT_FOUND
-               ? FAIL(ctx, QUIRE_SANDBOX_UNAVAILABLE, "Use a sandbox that has LibreOffice and poppler.",
-                      "the sandbox has no %s", argv[0])
-               : status;
-}
+typedef struct Conversion {
+    int file;
+    const char *from, *source_filter; /* An extension; a filter or NULL. */
+    const char *to, *filter, *options;
+} Conversion;
 
-/* `*out` stays -1 when LibreOffice made nothing. */
+/* `*out` stays -1 when LibreOffice made nothing. LibreOfficeKit cannot be told which filter to read with, so files that
+ * need one named are not for a worker. */
 static int attempt(int *out, Context *ctx, const Engine *engine, const Conversion *job) {
-    int status = worker_convert(out, ctx, engine->worker, job);
+    int status = job->source_filter || !text_in(job->to, "pdf xlsx")
+                     ? STOP
+                     : worker_do(out, ctx, engine, "LibreOffice", job->file,
+                                 (const char *[]){"convert", job->from, job->to, job->options, NULL});
     if (status != STOP)
         return status;
     SCRATCH(scratch, ctx);
@@ -108,16 +102,32 @@ static int attempt(int *out, Context *ctx, const Engine *engine, const Conversio
                           NULL};
     TRY(session_open(&session, &scratch, engine->sandbox, NULL));
     TRY(session_put(session, input, job->file));
-    TRY(engine_run(&run, session, argv));
+    TRY(engine_run(&run, session, "soffice", argv));
     status = session_get(out, ctx, session, text_format(ctx, "out/input.%s", job->to));
     *out = status || !file_size(*out) ? -1 : *out;
     return status == QUIRE_NOT_FOUND ? 0 : status;
+}
+
+/* Layouts that no slide uses are most of the time that LibreOffice takes to open a short deck. One that quire cannot
+ * read goes as it is. */
+static int thin_deck(int *file, Context *ctx) {
+    SCRATCH(scratch, ctx);
+    Package *package;
+    Deck *deck;
+    int copy;
+    TRY(file_temporary(&copy, ctx));
+    if (!package_open(&package, &scratch, *file) && !deck_open(&deck, package) && !deck_drop_unused_layouts(deck) &&
+        !package_save(package, copy))
+        *file = copy;
+    return context_check(ctx);
 }
 
 static int convert_afresh(int *out, Context *ctx, const Engine *engine, const Input *input, const Target *target) {
     Conversion job = {input->file,    input->kind.format, NULL, text_starts(target->name, "pdf") ? "pdf" : target->name,
                       target->filter, target->options};
     context_progress(ctx, "LibreOffice is opening %s", input->name);
+    if (input->kind.family == FAMILY_DECK && input->kind.package && text_equal(job.to, "pdf"))
+        TRY(thin_deck(&job.file, ctx));
     *out = -1;
     for (size_t index = 0; index < COUNT(sources) && *out < 0; index++) {
         if (sources[index].family != input->kind.family || !text_equal(sources[index].name, input->kind.format))

@@ -13,6 +13,7 @@ typedef struct Engine {
     const char *cache; /* A folder for conversions that have been made. */
     const char *mark;  /* Of the settings that a conversion depends on. */
     Worker *worker;    /* A LibreOffice that stays ready between jobs; NULL for none. */
+    Worker *spare;     /* One call's own, for when that one cannot be had; NULL for one to each job. */
 } Engine;
 
 typedef struct Input {
@@ -30,9 +31,11 @@ int engine_modernise(Package **out, Context *ctx, const Engine *engine, const In
 /* As xlsx_recalculate. */
 int engine_recalculate(Json *result, const Engine *engine, Package *package, bool after_edit);
 
-/* A PDF in a session of its own, which lasts as long as the context. */
+/* It lasts as long as the context. */
 typedef struct Pdf {
-    Session *session;
+    Context *ctx;
+    Engine engine;
+    int file;
     const char *name;
     size_t pages;
     double largest_page; /* In square points. */
@@ -59,8 +62,12 @@ int pdf_report_fonts(const Pdf *pdf, Package *package);
 
 /* What the jobs share */
 
-/* Runs a program of the engine's, whose argv ends with NULL, under the engine's time limit. */
-int engine_run(Run *run, Session *session, const char *const *argv);
+/* Runs a program under the engine's time limit. `name` is for messages, and argv ends with NULL. */
+int engine_run(Run *run, Session *session, const char *name, const char *const *argv);
+/* Runs a program that reads the file "input". `*out` is what it printed, and `run` says how it ended. No word of argv
+ * may hold a tab or a line break. */
+int engine_filter(int *out, Run *run, Context *ctx, const Engine *engine, int input, const char *const *argv);
+int engine_fail_timeout(Context *ctx, const char *name);
 /* False if it is not there. `key` names the conversion. */
 bool cache_find(int *out, Context *ctx, const Engine *engine, const char *key);
 void cache_store(Context *ctx, const Engine *engine, const char *key, int file);

@@ -1,5 +1,5 @@
 /* Which of a file's fonts the sandbox lacks. Text in a replacement breaks its lines elsewhere than Office would. */
-#include "base/process.h"
+#include "base/file.h"
 #include "engine/engine.h"
 
 enum { MOST_FONTS = 12, MOST_PARTS = 60 };
@@ -57,19 +57,24 @@ static int gather(Fonts *fonts, Package *package) {
 }
 
 int pdf_report_fonts(const Pdf *pdf, Package *package) {
-    Context *ctx = pdf->session->ctx;
+    Context *ctx = pdf->ctx;
     Fonts fonts = {.ctx = ctx};
     /* LibreOffice has drawn it, so a part that quire cannot read is no reason to fail. */
     if (gather(&fonts, package) || !fonts.names.count)
         return context_check(ctx);
-    TextList argv = {0}, replaced = {0};
-    Run run = {0};
-    ADD_WORDS(&argv, ctx, "sh", "-c", "for name do fc-match -f '%{family}\\n' \":family=$name\"; done", "sh");
+    static const char script[] =
+        "while IFS= read -r name; do fc-match -f '%{family}\\n' \":family=$name\"; done <input; true";
+    TextList replaced = {0};
+    BUFFER(names, ctx);
+    BUFFER(matches, ctx);
+    Run run;
+    int input, output;
     EACH (name, &fonts.names)
-        ADD_WORDS(&argv, ctx, *name);
-    TRY(LIST_ADD(ctx, &argv, NULL));
-    TRY(engine_run(&run, pdf->session, argv.items));
-    Slice rest = slice_of(run.output), line;
+        buffer_format(&names, "%s\n", *name);
+    TRY(file_temporary_with(&input, ctx, buffer_slice(&names)));
+    TRY(engine_filter(&output, &run, ctx, &pdf->engine, input, (const char *[]){"sh", "-c", script, NULL}));
+    TRY(file_read_all(&matches, ctx, output));
+    Slice rest = buffer_slice(&matches), line;
     for (size_t index = 0; index < fonts.names.count && slice_split(&line, &rest, '\n') && line.size; index++) {
         const char *name = fonts.names.items[index], *families = text_format(ctx, ",%.*s,", SLICE_ARGS(line));
         if (!strcasestr(families, text_format(ctx, ",%s,", name)))

@@ -1,7 +1,7 @@
 /* poppler's jobs: a PDF's pages as pixels and as text. */
 #include "base/file.h"
 #include "base/number.h"
-#include "engine/engine.h"
+#include "engine/worker.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,18 +9,22 @@
 enum { MOST_PAGES = 1000000, POINTS_PER_INCH = 72 };
 
 static const char picture_script[] =
-    "import sys\n"
-    "from PIL import Image, ImageOps\n"
-    "picture = ImageOps.exif_transpose(Image.open('input')).convert('RGBA')\n"
-    "picture.thumbnail((int(sys.argv[1]),) * 2)\n"
-    "Image.alpha_composite(Image.new('RGBA', picture.size, 'white'), picture).convert('RGB').save('out.ppm')\n";
+    "import sys; from PIL import Image, ImageOps;"
+    "picture = ImageOps.exif_transpose(Image.open('input')).convert('RGBA');"
+    "picture.thumbnail((int(sys.argv[1]),) * 2);"
+    "picture = Image.alpha_composite(Image.new('RGBA', picture.size, 'white'), picture);"
+    "picture.convert('RGB').save(sys.stdout.buffer, 'PPM')";
 
 static int read_facts(Pdf *pdf) {
-    Context *ctx = pdf->session->ctx;
-    Run run = {.output_bytes = MIB};
-    TRY(engine_run(&run, pdf->session, (const char *[]){"pdfinfo", "-l", "5000", "input.pdf", NULL}));
+    Context *ctx = pdf->ctx;
+    BUFFER(facts, ctx);
+    Run run;
+    int file;
+    TRY(engine_filter(&file, &run, ctx, &pdf->engine, pdf->file,
+                      (const char *[]){"pdfinfo", "-l", "5000", "input", NULL}));
+    TRY(file_read_all(&facts, ctx, file));
     int64_t pages = 0;
-    Slice rest = slice_of(run.output), line;
+    Slice rest = slice_of(buffer_text(&facts)), line;
     while (slice_split(&line, &rest, '\n')) {
         char *size = slice_starts(line, "Page ") ? memmem(line.data, line.size, "size:", strlen("size:")) : NULL;
         if (slice_starts(line, "Pages:"))
@@ -39,64 +43,54 @@ static int read_facts(Pdf *pdf) {
 }
 
 int pdf_open(Pdf *out, Context *ctx, const Engine *engine, const Input *input, const char *to) {
-    int file = input->file;
-    *out = (Pdf){.name = input->name, .is_converted = input->kind.family != FAMILY_PDF};
+    *out =
+        (Pdf){.ctx = ctx, .file = input->file, .name = input->name, .is_converted = input->kind.family != FAMILY_PDF};
+    TRY(engine_add_spare(&out->engine, ctx, engine));
     if (out->is_converted)
-        TRY(engine_convert(&file, ctx, engine, input, to));
-    TRY(session_open(&out->session, ctx, engine->sandbox, NULL));
-    TRY(session_put(out->session, "input.pdf", file));
+        TRY(engine_convert(&out->file, ctx, &out->engine, input, to));
     return read_facts(out);
 }
 
-static int fetch_raster(Raster *out, Context *ctx, Session *session, const char *path, const Run *run) {
+/* Runs a program that prints `count` pictures, one after another. */
+static int draw(Raster *out, size_t count, Context *ctx, const Engine *engine, int input, const char *const *argv) {
     SCRATCH(scratch, ctx);
+    Run run;
     int file;
-    int status = session_get(&file, &scratch, session, path);
-    if (status == QUIRE_NOT_FOUND)
-        return FAIL(ctx, QUIRE_ENGINE_FAILED, "Check that the file is sound, or try a lower dpi.",
-                    "the picture could not be drawn: %s", output_tail(ctx, run->errors));
-    TRY(status);
-    TRY(raster_read(out, ctx, file));
-    return session->sandbox->table.files.remove(session->store, path, &ctx->call->error);
+    uint64_t offset = 0;
+    TRY(engine_filter(&file, &run, &scratch, engine, input, argv));
+    for (size_t index = 0; index < count; index++) {
+        if (offset == file_size(file))
+            return FAIL(ctx, QUIRE_ENGINE_FAILED, "Check that the file is sound, or try a lower dpi.",
+                        "the picture could not be drawn: %s", output_tail(ctx, run.errors));
+        TRY(raster_read(&out[index], ctx, file, &offset));
+    }
+    return 0;
 }
 
 int pdf_draw(Raster *out, Context *ctx, const Pdf *pdf, size_t first, size_t last, PageSize size) {
     if (pdf->largest_page * pow(size.dpi / POINTS_PER_INCH, 2) > (double)ctx->call->limits->render_pixels)
         return FAIL_LIMIT(ctx, render_pixels, "the number of pixels in a page at %g dpi", size.dpi);
-    Run run = {0};
     context_progress(ctx, "Drawing page %zu of %s", first, pdf->name);
-    TRY(engine_run(&run, pdf->session,
-                   (const char *[]){"pdftoppm", "-f", text_format(ctx, "%zu", first), "-l",
-                                    text_format(ctx, "%zu", last), size.long_side ? "-scale-to" : "-r",
-                                    number_text(ctx, size.long_side ? size.long_side : round(size.dpi)), "input.pdf",
-                                    "page", pdf->is_converted ? "-hide-annotations" : NULL, NULL}));
-    int digits = (int)strlen(text_format(ctx, "%zu", pdf->pages));
-    for (size_t page = first; page <= last; page++)
-        TRY(fetch_raster(&out[page - first], ctx, pdf->session, text_format(ctx, "page-%0*zu.ppm", digits, page),
-                         &run));
-    return 0;
+    return draw(out, last + 1 - first, ctx, &pdf->engine, pdf->file,
+                (const char *[]){"pdftoppm", "-f", text_format(ctx, "%zu", first), "-l", text_format(ctx, "%zu", last),
+                                 size.long_side ? "-scale-to" : "-r",
+                                 number_text(ctx, size.long_side ? size.long_side : round(size.dpi)), "input",
+                                 pdf->is_converted ? "-hide-annotations" : NULL, NULL});
 }
 
 int pdf_text(Buffer *out, const Pdf *pdf) {
-    Context *ctx = pdf->session->ctx;
-    Run run = {0};
+    Context *ctx = pdf->ctx;
+    Run run;
     int file;
-    TRY(engine_run(&run, pdf->session,
-                   (const char *[]){"pdftotext", "-layout", "-enc", "UTF-8", "input.pdf", "text", NULL}));
+    TRY(engine_filter(&file, &run, ctx, &pdf->engine, pdf->file,
+                      (const char *[]){"pdftotext", "-layout", "-enc", "UTF-8", "input", "-", NULL}));
     if (run.exit_code)
         return FAIL(ctx, QUIRE_ENGINE_FAILED, "Look at it with office_render instead.",
                     "the text of %s could not be read: %s", pdf->name, output_tail(ctx, run.errors));
-    TRY(session_get(&file, ctx, pdf->session, "text"));
     return file_read_all(out, ctx, file);
 }
 
 int engine_decode_picture(Raster *out, Context *ctx, const Engine *engine, const Input *input, uint32_t long_side) {
-    SCRATCH(job, ctx);
-    Session *session;
-    Run run = {0};
-    TRY(session_open(&session, &job, engine->sandbox, NULL));
-    TRY(session_put(session, "input", input->file));
-    TRY(engine_run(&run, session,
-                   (const char *[]){"python3", "-c", picture_script, text_format(ctx, "%u", long_side), NULL}));
-    return fetch_raster(out, ctx, session, "out.ppm", &run);
+    return draw(out, 1, ctx, engine, input->file,
+                (const char *[]){"python3", "-c", picture_script, text_format(ctx, "%u", long_side), NULL});
 }

@@ -39,18 +39,19 @@ int raster_new(Raster *out, Context *ctx, uint32_t width, uint32_t height, uint3
     return 0;
 }
 
-int raster_read(Raster *out, Context *ctx, int file) {
+int raster_read(Raster *out, Context *ctx, int file, uint64_t *offset) {
     char header[48] = {0}, *at = header + 2;
-    bool is_ppm = pread(file, header, sizeof header - 1, 0) > 0 && text_starts(header, "P6");
+    bool is_ppm = pread(file, header, sizeof header - 1, (off_t)*offset) > 0 && text_starts(header, "P6");
     uint64_t width = strtoull(at, &at, 10), height = strtoull(at, &at, 10), depth = strtoull(at, &at, 10);
-    size_t start = (size_t)(at - header) + 1, size = width * height * CHANNELS;
+    size_t start = *offset + (size_t)(at - header) + 1, size = width * height * CHANNELS;
     if (!is_ppm || depth != UINT8_MAX || width - 1 >= LONGEST_SIDE || height - 1 >= LONGEST_SIDE ||
-        file_size(file) != start + size)
+        file_size(file) < start + size)
         return FAIL(ctx, QUIRE_ENGINE_FAILED, "Try a lower dpi.", "the sandbox gave no sound picture");
     if (width * height > ctx->call->limits->render_pixels)
         return FAIL_LIMIT(ctx, render_pixels, "a picture of %" PRIu64 " by %" PRIu64 " pixels", width, height);
     *out = (Raster){(uint32_t)width, (uint32_t)height, context_allocate(ctx, size)};
     NEED(out->pixels);
+    *offset = start + size;
     return pread(file, out->pixels, size, (off_t)start) == (ssize_t)size ? 0 : FAIL_IO(ctx, "cannot read a picture");
 }
 

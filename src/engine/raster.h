@@ -13,8 +13,8 @@ typedef struct Frame {
 } Frame;
 
 int raster_new(Raster *out, Context *ctx, uint32_t width, uint32_t height, uint32_t colour);
-/* From a binary PPM, which is untrusted. */
-int raster_read(Raster *out, Context *ctx, int file);
+/* From a binary PPM, which is untrusted. `*offset` moves from its start to its end. */
+int raster_read(Raster *out, Context *ctx, int file, uint64_t *offset);
 int raster_write_png(Context *ctx, const Raster *raster, int file);
 
 /* All that is not white, within a frame. Its width is 0 if there is nothing. */

@@ -3,20 +3,21 @@
 #include "engine/worker.h"
 
 #include "base/file.h"
+#include "base/number.h"
 #include "base/process.h"
 #include "base/resource.h"
 
+#include <errno.h>
 #include <poll.h>
 
-enum { TICK_MS = 50, IDLE_SECONDS = 300, MOST_FAILED_STARTS = 2 };
+enum { TICK_MS = 50, BLOCK_BYTES = 64 << 10 };
 
 struct Worker {
     Sandbox *sandbox;
     const Limits *limits;
     pthread_mutex_t job_lock;
     pthread_t thread;
-    bool has_thread;
-    int failed_starts;
+    bool is_kept, has_thread;
 
     pthread_mutex_t lock; /* For what follows, and for every use of the session. */
     pthread_cond_t changed;
@@ -28,12 +29,14 @@ struct Worker {
 
 static int start(Worker *worker, Context *ctx) {
     TextList environment;
-    const char *argv[] = {
-        "python3", "-I", "-c", resource_get("engine/worker.py").data, text_format(ctx, "%d", IDLE_SECONDS), NULL};
+    const char *script = resource_get("engine/worker.py").data,
+               *idle = text_format(ctx, "%" PRIu64, MIN(worker->limits->engine_idle_seconds, (uint64_t)INT32_MAX));
+    const char *argv[] = {"python3", "-IS", "-c", script, idle, worker->is_kept ? "kept" : "spare", NULL};
     TRY(policy_environment(&environment, ctx, worker->sandbox, NULL));
     TRY(session_open(&worker->session, ctx, worker->sandbox, NULL));
     TRY(worker->sandbox->table.spawn(&worker->process, worker->session->handle,
                                      &(quire_command){argv, environment.items, "", INT32_MAX}, &ctx->call->error));
+    fcntl(worker->process.input, F_SETFL, O_NONBLOCK);
     fcntl(worker->process.errors, F_SETFL, O_NONBLOCK);
     return 0;
 }
@@ -49,10 +52,11 @@ static void *mind(void *payload) {
     pthread_cond_broadcast(&worker->changed);
     for (quire_exit exit = {0}; worker->state == RUNNING;) {
         char noise[4096];
-        if (worker->must_end)
-            table->kill(worker->session->handle, worker->process.handle);
-        if (table->wait(&exit, worker->session->handle, worker->process.handle, 0, &call.error) != QUIRE_TIMEOUT)
+        if (table->wait(&exit, worker->session->handle, worker->process.handle, worker->must_end ? TICK_MS : 0,
+                        &call.error) != QUIRE_TIMEOUT) {
             worker->state = ENDED;
+            break;
+        }
         pthread_mutex_unlock(&worker->lock);
         if (poll(&(struct pollfd){worker->process.errors, POLLIN, 0}, 1, 2 * TICK_MS) > 0 &&
             read(worker->process.errors, noise, sizeof noise) <= 0)
@@ -85,93 +89,154 @@ int worker_new(Worker **out, Context *ctx, Sandbox *sandbox, const Limits *limit
     NEED(*out = NEW(ctx, Worker));
     **out = (Worker){.sandbox = sandbox,
                      .limits = limits,
+                     .is_kept = true,
                      .job_lock = PTHREAD_MUTEX_INITIALIZER,
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .changed = PTHREAD_COND_INITIALIZER};
     return context_defer(ctx, release, *out);
 }
 
-/* STOP if the worker has died instead. */
-static int await_answer(Worker *worker, Context *ctx) {
-    uint64_t deadline = clock_ms() + ctx->call->limits->engine_seconds * 1000;
-    char answer[16];
-    while (poll(&(struct pollfd){worker->process.output, POLLIN, 0}, 1, TICK_MS) <= 0) {
-        TRY(context_check(ctx));
-        if (clock_ms() > deadline)
-            return FAIL(ctx, QUIRE_TIMEOUT, "Split the file, or the host can raise engine_seconds under [limits].",
-                        "LibreOffice was stopped after %" PRIu64 " s", ctx->call->limits->engine_seconds);
-    }
-    return read(worker->process.output, answer, sizeof answer) > 0 ? 0 : STOP;
+int engine_add_spare(Engine *out, Context *ctx, const Engine *engine) {
+    *out = *engine;
+    TRY(worker_new(&out->spare, ctx, engine->sandbox, ctx->call->limits));
+    out->spare->is_kept = false;
+    return 0;
 }
 
-static int ensure_running(Worker *worker, Context *ctx) {
+static bool is_running(Worker *worker) {
     pthread_mutex_lock(&worker->lock);
-    bool is_running = worker->has_thread && worker->state == RUNNING;
+    while (worker->has_thread && worker->state == STARTING)
+        pthread_cond_wait(&worker->changed, &worker->lock);
+    bool runs = worker->has_thread && worker->state == RUNNING;
     pthread_mutex_unlock(&worker->lock);
-    if (is_running)
-        return 0;
+    return runs;
+}
+
+static bool ensure_running(Worker *worker) {
+    if (is_running(worker))
+        return true;
     end(worker);
     worker->state = STARTING;
     worker->must_end = false;
     worker->process = (quire_process){NULL, -1, -1, -1};
-    worker->has_thread =
-        worker->failed_starts < MOST_FAILED_STARTS && !pthread_create(&worker->thread, NULL, mind, worker);
-    pthread_mutex_lock(&worker->lock);
-    while (worker->has_thread && worker->state == STARTING)
-        pthread_cond_wait(&worker->changed, &worker->lock);
-    is_running = worker->state == RUNNING;
-    pthread_mutex_unlock(&worker->lock);
-    int status = is_running ? await_answer(worker, ctx) : STOP;
-    worker->failed_starts = status == STOP ? worker->failed_starts + 1 : 0;
-    return status;
+    worker->has_thread = !pthread_create(&worker->thread, NULL, mind, worker);
+    return is_running(worker);
 }
 
-static int send_job(Worker *worker, Context *ctx, const Conversion *job) {
-    Json *line = json_new_object(ctx);
-    json_add_string(ctx, line, "from", job->from);
-    json_add_string(ctx, line, "to", job->to);
-    json_add_string(ctx, line, "options", job->options);
-    Session session = *worker->session;
-    session.ctx = ctx;
-    TRY(session_put(&session, text_format(ctx, "input.%s", job->from), job->file));
-    return pipe_write(worker->process.input, slice_of(json_print(ctx, line))) > 0 ? 0 : STOP;
-}
+/* One job's talk with a worker. Its steps give STOP when the worker has died, or makes no sense. */
+typedef struct Exchange {
+    Context *ctx;
+    Worker *worker;
+    const char *name;
+    uint64_t deadline;
+} Exchange;
 
-static int take_result(int *out, Worker *worker, Context *ctx, const Conversion *job) {
-    Session session = *worker->session;
-    session.ctx = ctx;
-    int status = session_get(out, ctx, &session, text_format(ctx, "output.%s", job->to));
-    TRY(session_empty(&session));
-    return status == QUIRE_NOT_FOUND || (!status && !file_size(*out)) ? STOP : status;
-}
-
-static int run_job(int *out, Context *ctx, Worker *worker, const Conversion *job) {
-    TRY(ensure_running(worker, ctx));
-    pthread_mutex_lock(&worker->lock);
-    int status = worker->state == RUNNING ? send_job(worker, ctx, job) : STOP;
-    pthread_mutex_unlock(&worker->lock);
-    TRY(status);
-    TRY(await_answer(worker, ctx));
-    pthread_mutex_lock(&worker->lock);
-    status = worker->state == RUNNING ? take_result(out, worker, ctx, job) : STOP;
-    pthread_mutex_unlock(&worker->lock);
-    return status;
-}
-
-/* LibreOfficeKit cannot be told which filter to read with, so files that need one named are not for it. It ends all
- * other processes between jobs, so it runs only where those are the sandbox's own. */
-int worker_convert(int *out, Context *ctx, Worker *worker, const Conversion *job) {
-    if (!worker || job->source_filter || !text_in(job->to, "pdf xlsx"))
-        return STOP;
-    sandbox_attest(worker->sandbox);
-    const quire_capabilities *attested = &worker->sandbox->capabilities;
-    if (!attested->process_isolated || !attested->filesystem_isolated || pthread_mutex_trylock(&worker->job_lock))
-        return STOP;
-    int status = run_job(out, ctx, worker, job);
-    if (status) {
-        *out = -1;
-        end(worker);
+static int await(const Exchange *exchange, int file, short event) {
+    for (;;) {
+        TRY(context_check(exchange->ctx));
+        if (clock_ms() > exchange->deadline)
+            return engine_fail_timeout(exchange->ctx, exchange->name);
+        if (poll(&(struct pollfd){file, event, 0}, 1, TICK_MS) > 0)
+            return 0;
+        if (!is_running(exchange->worker))
+            return STOP;
     }
-    pthread_mutex_unlock(&worker->job_lock);
+}
+
+static int send_bytes(const Exchange *exchange, Slice bytes) {
+    while (bytes.size) {
+        TRY(await(exchange, exchange->worker->process.input, POLLOUT));
+        ssize_t written = pipe_write(exchange->worker->process.input, bytes);
+        if (written < 0 && errno != EAGAIN && errno != EINTR)
+            return STOP;
+        bytes = slice_from(bytes, (size_t)MAX(written, 0));
+    }
+    return 0;
+}
+
+static int send_job(const Exchange *exchange, int input, const char *const *words) {
+    BUFFER(line, exchange->ctx);
+    char block[BLOCK_BYTES];
+    uint64_t size = file_size(input);
+    buffer_format(&line, "%" PRIu64, size);
+    for (; *words; words++)
+        buffer_format(&line, "\t%s", *words);
+    buffer_add(&line, "\n");
+    TRY(send_bytes(exchange, buffer_slice(&line)));
+    for (uint64_t sent = 0; sent < size;) {
+        ssize_t got = pread(input, block, MIN(sizeof block, size - sent), (off_t)sent);
+        if (got <= 0)
+            return STOP;
+        TRY(send_bytes(exchange, (Slice){block, (size_t)got}));
+        sent += (uint64_t)got;
+    }
+    return 0;
+}
+
+/* Reads at least one byte, and at most `*size`. */
+static int receive(char *out, size_t *size, const Exchange *exchange) {
+    TRY(await(exchange, exchange->worker->process.output, POLLIN));
+    ssize_t got = read(exchange->worker->process.output, out, *size);
+    *size = (size_t)MAX(got, 0);
+    return got > 0 ? 0 : STOP;
+}
+
+/* `*out` stays -1 when the job failed. */
+static int take_result(int *out, const Exchange *exchange) {
+    Context *ctx = exchange->ctx;
+    char block[BLOCK_BYTES];
+    size_t length = 0;
+    int64_t left;
+    do
+        TRY(receive(block + length, &(size_t){1}, exchange));
+    while (block[length] != '\n' && ++length < sizeof block);
+    if (!integer_parse(&left, (Slice){block, length}) || left < 0)
+        return STOP;
+    if ((uint64_t)left > ctx->call->limits->file_bytes)
+        return FAIL_LIMIT(ctx, file_bytes, "the size of what %s made", exchange->name);
+    if (left)
+        TRY(file_temporary(out, ctx));
+    for (size_t size; left; left -= (int64_t)size) {
+        size = MIN(sizeof block, (size_t)left);
+        TRY(receive(block, &size, exchange));
+        if (!file_write_all(*out, (Slice){block, size}))
+            return FAIL_IO(ctx, "cannot write a temporary file");
+    }
+    return 0;
+}
+
+static int do_job(int *out, Exchange exchange, int input, const char *const *words) {
+    exchange.deadline = clock_ms() + exchange.ctx->call->limits->engine_seconds * 1000;
+    *out = -1;
+    int status = ensure_running(exchange.worker) ? send_job(&exchange, input, words) : STOP;
+    status = status ? status : take_result(out, &exchange);
+    if (!status)
+        return *out < 0 ? STOP : 0;
+    *out = -1;
+    end(exchange.worker);
     return status;
+}
+
+/* A worker empties /tmp between jobs, so it runs only where that is the sandbox's own. A filesystem that all sessions
+ * share would be its own for good. */
+static bool can_run(Sandbox *sandbox) {
+    if (!sandbox->present || sandbox->table.files.self)
+        return false;
+    sandbox_attest(sandbox);
+    return sandbox->capabilities.process_isolated && sandbox->capabilities.filesystem_isolated;
+}
+
+int worker_do(int *out, Context *ctx, const Engine *engine, const char *name, int input, const char *const *words) {
+    if (!can_run(engine->sandbox))
+        return STOP;
+    if (engine->worker && !pthread_mutex_trylock(&engine->worker->job_lock)) {
+        int status = do_job(out, (Exchange){ctx, engine->worker, name, 0}, input, words);
+        pthread_mutex_unlock(&engine->worker->job_lock);
+        return status;
+    }
+    SCRATCH(scratch, ctx);
+    Engine own = *engine;
+    if (!own.spare)
+        TRY(engine_add_spare(&own, &scratch, engine));
+    return do_job(out, (Exchange){ctx, own.spare, name, 0}, input, words);
 }

@@ -1,16 +1,15 @@
-/* A LibreOfficeKit that stays ready in the sandbox, and forks for each job. */
+/* A process in the sandbox that does the engine's jobs, so that many cost one start. Files travel over its streams. */
 #pragma once
 
 #include "engine/engine.h"
 
-typedef struct Conversion {
-    int file;
-    const char *from, *source_filter; /* An extension; a filter or NULL. */
-    const char *to, *filter, *options;
-} Conversion;
-
-/* It starts with its first job, and ends when it has been idle or the context is freed. */
+/* One that keeps LibreOfficeKit ready, and forks it for each conversion. It starts with its first job, and ends when it
+ * has been idle or the context is freed. */
 int worker_new(Worker **out, Context *ctx, Sandbox *sandbox, const Limits *limits);
-/* STOP when the job is for a one-off soffice: there is no worker, it is busy, or it cannot do this. `*out` is -1 when
- * LibreOffice made nothing. */
-int worker_convert(int *out, Context *ctx, Worker *worker, const Conversion *job);
+/* A copy of the engine with a spare worker for one call's jobs. It lasts as long as the context. */
+int engine_add_spare(Engine *out, Context *ctx, const Engine *engine);
+
+/* Gives a job, in the words of worker.py and ending with NULL, to the engine's worker, or to a spare when that is busy
+ * or there is none. STOP when the job failed or no worker can run here: then it is for a session of its own, which
+ * can also say what is wrong. `name` is for messages. */
+int worker_do(int *out, Context *ctx, const Engine *engine, const char *name, int input, const char *const *words);

@@ -1,91 +1,166 @@
-"""A LibreOfficeKit that is initialised once, and forked for each job.
+"""Does the engine's jobs inside the sandbox, one after another, each in a process of its own.
 
-A job is one line on standard input: a JSON object with from, to and options. Its file is /workspace/input.FROM, and it
-leaves /workspace/output.TO. The answer is one line. No job sees another: each has its own process and profile, and
-all that it leaves, processes and files, is gone before the answer is sent.
+A job comes on standard input: a line of words with tabs between them, and then its file. The words are the file's size
+and either "convert FROM TO OPTIONS", or "run" and an argv that reads the file "input" and prints its result. The answer
+is a line with the result's size, 0 if the job failed, and then the result.
+
+No job sees another. Their files never pass through this process's memory, which each conversion inherits, and what a
+job leaves is removed before the next is read. Anything unexpected ends the worker, and with it the sandbox.
+
+Every import here delays a one-off call, so there are few.
 """
 
-import contextlib
 import ctypes
-import json
 import os
 import select
-import shutil
-import signal
 import sys
-from typing import Any
 
 PROGRAM = b"/usr/lib/libreoffice/program"
-PROFILE = "/tmp/lo-profile"
-SEED = "/opt/quire/profile"
-PR_SET_DUMPABLE = 4
+PROFILE = b"file:///tmp/lo-profile"
+LEAN = "/opt/quire/lean"
+PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 4, 36
+# Places in LibreOfficeKit's tables of functions.
+LOAD_WITH_OPTIONS, DESTROY, SAVE_AS = 3, 0, 1
 Pointer = ctypes.c_void_p
-Text = ctypes.c_char_p
 
 
-def method(instance: int, index: int, result: Any, *arguments: Any) -> Any:
-    """A function of a LibreOfficeKit object, by its place in the table that follows nSize."""
+def invoke(instance: int, place: int, *texts: bytes | None, result: type = Pointer) -> int:
     table = ctypes.cast(instance, ctypes.POINTER(ctypes.POINTER(Pointer)))[0]
-    return ctypes.CFUNCTYPE(result, Pointer, *arguments)(table[index + 1])
+    function = ctypes.CFUNCTYPE(result, Pointer, *[ctypes.c_char_p] * len(texts))(table[place + 1])
+    return int(function(instance, *texts) or 0)
 
 
-def convert(library: ctypes.CDLL, job: dict[str, str]) -> None:
-    office = library.libreofficekit_hook_2(PROGRAM, f"file://{PROFILE}".encode())
-    document_load_with_options = method(office, 3, Pointer, Text, Text)
-    document = document_load_with_options(office, f"file:///workspace/input.{job['from']}".encode(), b"Batch=true")
-    if not document:
-        return
-    save_as = method(document, 1, ctypes.c_int, Text, Text, Text)
-    partial = f"/workspace/partial.{job['to']}"
-    if save_as(document, f"file://{partial}".encode(), job["to"].encode(), job["options"].encode() or None):
-        os.rename(partial, f"/workspace/output.{job['to']}")
+def convert(office: int, source: str, target: str, options: str = "") -> int:
+    """Gives the open document, or 0 on failure."""
+    document = invoke(office, LOAD_WITH_OPTIONS, f"file://{source}".encode(), b"Batch=true")
+    words = f"file://{target}".encode(), target.rpartition(".")[2].encode(), options.encode() or None
+    return document if document and invoke(document, SAVE_AS, *words, result=ctypes.c_int) else 0
 
 
-def clear_away() -> None:
-    with contextlib.suppress(ProcessLookupError):
-        os.kill(-1, signal.SIGKILL)
-    for folder in ("/tmp", "/dev/shm"):
-        for entry in os.scandir(folder):
-            if entry.is_dir(follow_symlinks=False):
-                shutil.rmtree(entry.path)
-            else:
-                os.unlink(entry.path)
-
-
-def main() -> None:
-    # Killing every other process is only for a process namespace of quire's own.
-    if os.getpid() > 64:
-        sys.exit(1)
-    idle_seconds = int(sys.argv[1])
-    answers = os.dup(1)
-    os.dup2(2, 1)
-    ctypes.CDLL(None).prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
-    # Without unipoll, a forked child waits for a main loop that never starts.
-    os.environ |= {"SAL_USE_VCLPLUGIN": "svp", "SAL_LOK_OPTIONS": "unipoll", "LOK_ALLOWLIST_LANGUAGES": "en_US"}
-    # The * keeps settings from being saved. The thread that saves them would hold a lock across the fork.
+def load_library() -> ctypes.CDLL:
     registry = "${BRAND_BASE_DIR}/share/registry"
-    layers = f"xcsxcu:{registry} res:{registry} user:*file://{PROFILE}/user/registrymodifications.xcu"
-    os.environ["CONFIGURATION_LAYERS"] = layers
-    shutil.copytree(SEED, PROFILE)
+    if os.path.isdir(LEAN):
+        registry = f"file://{LEAN}/registry"
+        os.environ["URE_MORE_SERVICES"] = f"file://{LEAN}/services.rdb"
+    # The * keeps settings from being saved. The thread that saves them would hold a lock across the fork.
+    os.environ["CONFIGURATION_LAYERS"] = f"xcsxcu:{registry} res:{registry} user:*{PROFILE.decode()}/settings.xcu"
+    # With unipoll, LibreOffice starts no main loop, which nothing here needs.
+    os.environ |= {"SAL_USE_VCLPLUGIN": "svp", "SAL_LOK_OPTIONS": "unipoll", "LOK_ALLOWLIST_LANGUAGES": "en_US"}
     library = ctypes.CDLL(os.fsdecode(PROGRAM + b"/libmergedlo.so"), ctypes.RTLD_GLOBAL)
     library.libreofficekit_hook_2.restype = Pointer
-    if library.lok_preinit(PROGRAM, f"file://{PROFILE}".encode()) or len(os.listdir("/proc/self/task")) > 1:
-        sys.exit(1)
-    os.write(answers, b"ready\n")
-    while select.select([0], [], [], idle_seconds)[0] and (line := os.read(0, 4096)):
-        child = os.fork()
-        if not child:
-            try:
-                os.close(answers)
-                os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-                convert(library, json.loads(line))
-            finally:
-                os._exit(0)
-        os.waitpid(child, 0)
-        clear_away()
-        os.write(answers, b"done\n")
-        shutil.copytree(SEED, PROFILE)
+    return library
+
+
+class Kit:
+    """A LibreOffice that is initialised ahead of the fork, and has seen no files but quire's own samples."""
+
+    def __init__(self) -> None:
+        self.library = load_library()
+        self.office = Pointer()
+        self.warm_for: set[str] = set()
+        if self.library.lok_preinit_2(PROGRAM, PROFILE, ctypes.byref(self.office)):
+            sys.exit("LibreOfficeKit did not start")
+
+    def warm(self, source: str, target: str) -> None:
+        sample = f"{LEAN}/sample.{source}"
+        if source + target not in self.warm_for and os.path.exists(sample):
+            self.warm_for.add(source + target)
+            invoke(convert(self.office.value or 0, sample, f"/tmp/sample.{target}"), DESTROY)
+            empty("/tmp")
+        if len(os.listdir("/proc/self/task")) > 1:
+            sys.exit("a thread would not survive the fork")
+
+
+def start_conversion(kit: Kit | None, pipes: tuple[int, int], source: str, target: str, options: str) -> int:
+    os.rename("input", f"input.{source}")
+    if child := os.fork():
+        return child
+    try:
+        for pipe in pipes:
+            os.close(pipe)
+        library = kit.library if kit else load_library()
+        # After a fork this also seeds the random numbers anew.
+        office = library.libreofficekit_hook_2(PROGRAM, PROFILE)
+        # SfxApplication::GetOrCreate, which the main loop would have called.
+        library["_ZN14SfxApplication11GetOrCreateEv"]()
+        if convert(office, f"/workspace/input.{source}", f"/workspace/output.{target}", options):
+            os.rename(f"output.{target}", "output")
+            os._exit(0)
+    finally:
+        os._exit(1)
+
+
+def start_program(argv: list[str], environment: dict[str, str]) -> int:
+    output = os.POSIX_SPAWN_OPEN, 1, "output", os.O_WRONLY | os.O_CREAT, 0o600
+    return os.posix_spawnp(argv[0], argv, environment, file_actions=[output])
+
+
+def finish(child: int) -> bool:
+    """Whether the job succeeded. Every process that it left behind has become a child of this one."""
+    status = os.waitpid(child, 0)[1]
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return not status
+    sys.exit("a job left a process behind")
+
+
+def empty(folder: str) -> None:
+    for entry in list(os.scandir(folder)):
+        if entry.is_dir(follow_symlinks=False):
+            empty(entry.path)
+            os.rmdir(entry.path)
+        else:
+            os.unlink(entry.path)
+
+
+def receive(jobs: int) -> list[str]:
+    """Stores a job's file, and gives its words."""
+    line = b""
+    while (byte := os.read(jobs, 1)) != b"\n":
+        line += byte or sys.exit()
+    size, *words = line.decode().split("\t")
+    with open("input", "xb") as file:
+        left = int(size)
+        while left:
+            left -= os.splice(jobs, file.fileno(), left) or sys.exit()
+    return words
+
+
+def answer(answers: int, succeeded: bool) -> None:
+    if not succeeded:
+        os.write(answers, b"0\n")
+        return
+    file = os.open("output", os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+    left = os.fstat(file).st_size
+    os.write(answers, b"%d\n" % left)
+    while left:
+        left -= os.sendfile(answers, file, None, left) or sys.exit()
+    os.close(file)
+
+
+def main(idle_seconds: int, is_kept: bool) -> None:
+    pipes = jobs, answers = os.dup(0), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    prctl = ctypes.CDLL(None).prctl
+    if prctl(PR_SET_DUMPABLE, 0, 0, 0, 0) or prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0):
+        sys.exit("prctl failed")
+    environment, kit = dict(os.environ), None
+    while select.select([jobs], [], [], idle_seconds)[0]:
+        kind, *words = receive(jobs)
+        if kind == "convert" and is_kept:
+            kit = kit or Kit()
+            kit.warm(words[0], words[1])
+        child = start_conversion(kit, pipes, *words) if kind == "convert" else start_program(words, environment)
+        answer(answers, finish(child))
+        for folder in ("/workspace", "/tmp", "/dev/shm"):
+            empty(folder)
+
+
+try:
+    main(int(sys.argv[1]), sys.argv[2] == "kept")
+finally:
+    # LibreOffice's own way out can wait for ever for a main loop.
     os._exit(0)
-
-
-main()

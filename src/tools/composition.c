@@ -71,7 +71,7 @@ static int compose(quire_composition *self, const quire_options *options) {
     const char *mark = text_format(ctx, QUIRE_VERSION " %s %s", text_or(self->sandbox.table.name, ""),
                                    json_print(ctx, json_get(settings, "sandbox")));
     self->engine = (Engine){&self->sandbox, text_format(ctx, "%s/conversions", self->workspace.state),
-                            text_format(ctx, "%.8s", digest_of(slice_of(mark)).hex), NULL};
+                            text_format(ctx, "%.8s", digest_of(slice_of(mark)).hex), NULL, NULL};
     /* A filesystem that all sessions share would be the worker's for good. */
     if (options->keep_engine && self->sandbox.present && !self->sandbox.table.files.self)
         TRY(worker_new(&self->engine.worker, ctx, &self->sandbox, &self->limits));

@@ -1,6 +1,6 @@
 #include "base/file.h"
 #include "base/selection.h"
-#include "pptx/deck.h"
+#include "pptx/thin.h"
 #include "tools/tool.h"
 #include "xlsx/view/snapshot.h"
 
@@ -10,6 +10,7 @@
 enum {
     USUAL_LONG_SIDE = 1280,
     USUAL_PAGES = 10,
+    LONG_DECK = 30,
     DRAWN_AT_ONCE = 4,
     SHEET_DPI = 130,
     MOST_SHEET_DPI = 190,
@@ -24,7 +25,7 @@ typedef struct Job {
     Input input;
     Pdf pdf;
     const char *stem; /* Of the pictures' names. */
-    bool *wanted;
+    bool is_contact_sheet, *wanted;
     size_t count;
 } Job;
 
@@ -153,6 +154,37 @@ static int draw_range(Job *job) {
     return pdf_report_fonts(&job->pdf, job->input.kind.package);
 }
 
+/* How far into the file a call reaches. */
+static size_t most_pages(const Job *job) {
+    return json_get(job->call->arguments, "pages") ? SIZE_MAX : job->is_contact_sheet ? MOST_THUMBNAILS : USUAL_PAGES;
+}
+
+/* A few slides of a long deck are drawn from a copy in which the others are empty. A short deck is converted whole, so
+ * that its other slides then come from the cache, and so is one that quire cannot read. */
+static int narrow_deck(Job *job) {
+    Context *ctx = job->call->ctx;
+    const Json *pages = json_get(job->call->arguments, "pages");
+    SCRATCH(scratch, ctx);
+    Package *copy;
+    Deck *deck;
+    bool *wanted;
+    size_t count = 0;
+    int file;
+    if (package_open(&copy, &scratch, job->input.file) || deck_open(&deck, copy) || deck->slides.count <= LONG_DECK ||
+        selection_parse(&wanted, &scratch, pages, deck->slides.count, "page"))
+        return context_check(ctx);
+    for (size_t index = 0; index < deck->slides.count; index++) {
+        if (!deck->slides.items[index].part)
+            return 0;
+        wanted[index] &= index < most_pages(job);
+        count += wanted[index];
+    }
+    TRY(file_temporary(&file, ctx));
+    if (count <= deck->slides.count / 2 && !deck_empty_other_slides(deck, wanted) && !package_save(copy, file))
+        job->input.file = file;
+    return context_check(ctx);
+}
+
 /* With markup off, what is drawn is a copy with its changes accepted. */
 static int open_pages(Job *job) {
     ToolCall *call = job->call;
@@ -167,15 +199,17 @@ static int open_pages(Job *job) {
     }
     if (markup && job->input.kind.package && job->input.kind.family == FAMILY_DOCUMENT)
         TRY(part_related(&comments, job->input.kind.package->main, "comments"));
+    if (job->input.kind.package && job->input.kind.family == FAMILY_DECK)
+        TRY(narrow_deck(job));
     XmlNode *root = NULL;
     TRY(part_peek_xml(&root, ctx, comments));
     return pdf_open(&job->pdf, ctx, call->engine, &job->input, xml_child(root, NULL) ? "pdf+comments" : "pdf");
 }
 
-static int choose_pages(Job *job, bool is_contact_sheet) {
+static int choose_pages(Job *job) {
     Context *ctx = job->call->ctx;
     const Json *pages = json_get(job->call->arguments, "pages");
-    size_t most = pages ? SIZE_MAX : is_contact_sheet ? MOST_THUMBNAILS : USUAL_PAGES;
+    size_t most = most_pages(job);
     TRY(selection_parse(&job->wanted, ctx, pages, job->pdf.pages, "page"));
     for (size_t index = 0; index < job->pdf.pages; index++) {
         job->wanted[index] &= index < most;
@@ -210,11 +244,11 @@ int office_render(ToolCall *call) {
     }
     if (json_get(call->arguments, "sheet") || json_get(call->arguments, "range"))
         return draw_range(&job);
-    bool is_contact_sheet = json_boolean(call->arguments, "contact_sheet", false);
+    job.is_contact_sheet = json_boolean(call->arguments, "contact_sheet", false);
     TRY(open_pages(&job));
-    TRY(choose_pages(&job, is_contact_sheet));
+    TRY(choose_pages(&job));
     if (job.input.kind.package)
         TRY(pdf_report_fonts(&job.pdf, job.input.kind.package));
     json_add_count(ctx, call->result, "pages", job.pdf.pages);
-    return is_contact_sheet ? draw_contact_sheet(&job) : draw_pages(&job);
+    return job.is_contact_sheet ? draw_contact_sheet(&job) : draw_pages(&job);
 }

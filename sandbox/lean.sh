@@ -1,0 +1,36 @@
+#!/bin/sh
+# Prepares what quire's own LibreOfficeKit starts from: LibreOffice's settings and services without those that only
+# cost time, and a sample of each format to warm up on. soffice itself stays as Debian made it.
+set -eu
+office=/usr/lib/libreoffice
+lean=/opt/quire/lean
+
+rm -rf "$lean"
+install -d "$lean/registry/res"
+
+# Menus, toolbars, shortcuts and wizards are over half of the settings.
+unseen='\w+Commands|\w+WindowState|Accelerators|Controller|PresenterScreen|Sidebar|TableWizard|ToolbarMode|UISort'
+for file in "$office"/share/registry/*.xcd "$office"/share/registry/res/*.xcd; do
+    perl -0pe 's{<oor:component-data [^>]*oor:name="(?:'"$unseen"')".*?</oor:component-data>}{}gs' "$file" \
+        >"$lean/${file#"$office"/share/}"
+done
+# To look for signatures in a file, LibreOffice sets up NSS and starts GnuPG five times.
+perl -0pe 's{<component [^>]*/libxmlsecurity\.so">.*?</component>}{}s' "$office/program/services/services.rdb" \
+    >"$lean/services.rdb"
+
+cd "$(mktemp -d)"
+echo 'Sample,1,=B1*2' >sample.csv
+echo 'Sample' >sample.txt
+space=urn:oasis:names:tc:opendocument:xmlns
+cat >sample.fodp <<END
+<?xml version="1.0"?>
+<office:document xmlns:office="$space:office:1.0" xmlns:draw="$space:drawing:1.0" xmlns:text="$space:text:1.0"
+ office:mimetype="application/vnd.oasis.opendocument.presentation"><office:body><office:presentation><draw:page>
+<draw:frame><draw:text-box><text:p>Sample</text:p></draw:text-box></draw:frame>
+</draw:page></office:presentation></office:body></office:document>
+END
+for pair in csv:xlsx txt:docx fodp:pptx; do
+    HOME=/tmp /usr/local/bin/soffice --convert-to "${pair#*:}" --outdir "$lean" "sample.${pair%:*}" >/dev/null
+    test -s "$lean/sample.${pair#*:}"
+done
+rm -r "$PWD"

@@ -1,0 +1,49 @@
+/* Running the engine's programs: in a worker where one can, and else in a session of their own. */
+#include "base/process.h"
+#include "engine/worker.h"
+
+enum { SHELL_FOUND_NO_PROGRAM = 127 };
+
+int engine_fail_timeout(Context *ctx, const char *name) {
+    return FAIL(ctx, QUIRE_TIMEOUT, "Split the file, or the host can raise engine_seconds under [limits].",
+                "%s was stopped after %" PRIu64 " s", name, ctx->call->limits->engine_seconds);
+}
+
+int engine_run(Run *run, Session *session, const char *name, const char *const *argv) {
+    Context *ctx = session->ctx;
+    *run = (Run){.is_own = true, .timeout_ms = ctx->call->limits->engine_seconds * 1000};
+    words_add(&run->argv, ctx, argv);
+    TRY(context_check(ctx));
+    int status = session_run(session, run);
+    if (status == QUIRE_TIMEOUT && !context_check(ctx))
+        return engine_fail_timeout(ctx, name);
+    return status == QUIRE_NOT_FOUND || (!status && run->exit_code == SHELL_FOUND_NO_PROGRAM)
+               ? FAIL(ctx, QUIRE_SANDBOX_UNAVAILABLE, "Use a sandbox that has LibreOffice and poppler.",
+                      "the sandbox has no %s", name)
+               : status;
+}
+
+static int prefixed(TextList *out, Context *ctx, const char *const *prefix, const char *const *argv) {
+    *out = (TextList){0};
+    words_add(out, ctx, prefix);
+    words_add(out, ctx, argv);
+    TRY(LIST_ADD(ctx, out, NULL));
+    return context_check(ctx);
+}
+
+int engine_filter(int *out, Run *run, Context *ctx, const Engine *engine, int input, const char *const *argv) {
+    SCRATCH(scratch, ctx);
+    TextList words;
+    Session *session;
+    *run = (Run){.errors = ""};
+    TRY(prefixed(&words, &scratch, (const char *[]){"run", NULL}, argv));
+    int status = worker_do(out, ctx, engine, argv[0], input, words.items);
+    if (status != STOP)
+        return status;
+    TRY(prefixed(&words, &scratch, (const char *[]){"sh", "-c", "exec \"$@\" >output", "sh", NULL}, argv));
+    TRY(session_open(&session, &scratch, engine->sandbox, NULL));
+    TRY(session_put(session, "input", input));
+    TRY(engine_run(run, session, argv[0], words.items));
+    *run = (Run){.exit_code = run->exit_code, .errors = text_copy(ctx, run->errors)};
+    return session_get(out, ctx, session, "output");
+}

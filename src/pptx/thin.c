@@ -1,0 +1,64 @@
+#include "pptx/thin.h"
+
+static int drop_from_master(Part *master, const Map *used) {
+    XmlNode *root;
+    TRY(part_xml(&root, master));
+    XmlNode *list = xml_child(root, "p:sldLayoutIdLst");
+    size_t left = 0;
+    EACH_NAMED (listed, list, "p:sldLayoutId")
+        left++;
+    EACH_NAMED (listed, list, "p:sldLayoutId") {
+        Relationship *link;
+        TRY(part_relationship(&link, master, xml_get(listed, "r:id")));
+        if (left == 1 || !link || !link->part || map_get(used, link->part->name))
+            continue;
+        part_unlink(master, link);
+        xml_remove(listed);
+        left--;
+    }
+    return 0;
+}
+
+int deck_drop_unused_layouts(Deck *deck) {
+    Map used = {0};
+    Part *part;
+    EACH (slide, &deck->slides) {
+        TRY(part_related(&part, slide->part, "slideLayout"));
+        if (part)
+            TRY(map_put(deck->ctx, &used, part->name, part));
+    }
+    EACH_NAMED (entry, xml_child(deck->root, "p:sldMasterIdLst"), "p:sldMasterId") {
+        TRY(part_target(&part, deck->package->main, xml_get(entry, "r:id")));
+        if (part)
+            TRY(drop_from_master(part, &used));
+    }
+    return 0;
+}
+
+static int empty_slide(Part *slide, Part *layout) {
+    static const char nothing[] = "<sld xmlns=\"http://schemas.openxmlformats.org/presentationml/2006/main\">"
+                                  "<cSld><spTree/></cSld></sld>";
+    Relationship *link;
+    TRY(part_load_relationships(slide));
+    while (slide->relationships.count)
+        part_unlink(slide, slide->relationships.items[0]);
+    TRY(part_link(&link, slide, "slideLayout", layout));
+    return part_set_bytes(slide, slice_of(nothing));
+}
+
+int deck_empty_other_slides(Deck *deck, const bool *wanted) {
+    Map kept = {0};
+    Part *layout = NULL;
+    for (size_t index = 0; index < deck->slides.count; index++) {
+        Part *slide = deck->slides.items[index].part;
+        if (!wanted[index] || !slide)
+            continue;
+        TRY(map_put(deck->ctx, &kept, slide->name, slide));
+        if (!layout)
+            TRY(part_related(&layout, slide, "slideLayout"));
+    }
+    EACH (slide, &deck->slides)
+        if (layout && slide->part && !map_get(&kept, slide->part->name))
+            TRY(empty_slide(slide->part, layout));
+    return 0;
+}

@@ -1,0 +1,9 @@
+/* Takes out of a throwaway copy of a deck what no drawn slide shows, so that LibreOffice need not load it. */
+#pragma once
+
+#include "pptx/deck.h"
+
+/* Each master keeps at least one. */
+int deck_drop_unused_layouts(Deck *deck);
+/* Empties each slide whose flag is not set. It keeps its place, so the others keep their numbers. */
+int deck_empty_other_slides(Deck *deck, const bool *wanted);
