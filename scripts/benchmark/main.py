@@ -9,6 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from engine import engine
 from race import Bench, report
 
 ROWS = 200_000
@@ -109,7 +110,7 @@ def mirror(bench: Bench) -> None:
 
 
 print("| job | quire | peer | its time and memory | ratio |\n|---|---|---|---|---|")
-for job in (workbook, document, deck, mirror):
+for job in (workbook, document, deck, engine, mirror):
     if len(sys.argv) == 2 or any(word in job.__name__ for word in sys.argv[2:]):
         with tempfile.TemporaryDirectory() as home:
             (Path(home) / "work").mkdir()
