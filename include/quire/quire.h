@@ -29,7 +29,7 @@ typedef struct quire_tool {
 typedef struct quire_capabilities {
     bool workspace_coherent;  /* A program sees the files put there, and what it writes comes back. */
     bool filesystem_isolated; /* It sees none of the host's files, and its system is read-only. */
-    bool network_isolated;    /* It has no interface but a loopback of its own. */
+    bool network_isolated;    /* It has only a loopback, or is a pod that is shown to be cut off. */
     bool process_isolated;    /* It sees none of the host's processes. */
     bool privilege_isolated;  /* It is not root, has no capabilities and can gain none. */
     bool egress_restricted;   /* Nothing that it sends can leave. */

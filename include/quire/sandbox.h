@@ -1,7 +1,8 @@
 /* The sandbox that a host injects: where LibreOffice, poppler and an agent's own programs run.
  *
  * quire opens a session, puts files in it, starts programs, gets files back and closes it. Sessions are open on several
- * threads at once, but each is used by one thread at a time. quire trusts nothing that comes back. */
+ * threads at once, but each is used by one thread at a time. quire trusts nothing that comes back.
+ * QUIRE_SANDBOX_UNAVAILABLE from an open session says that it is lost: quire then runs a job of its own in another. */
 #ifndef QUIRE_SANDBOX_H
 #define QUIRE_SANDBOX_H
 
@@ -107,7 +108,8 @@ typedef struct quire_sandbox {
     void (*release)(void *self);
 } quire_sandbox;
 
-/* Makes one of quire's own backends. `settings` is NULL or the JSON form of the config file; `state` is the folder for
+/* Makes one of quire's own backends: bwrap, docker, podman, kubernetes, enclosed or local. The table is the main
+ * sandbox's, and a composition that has the same settings finds the named ones through it. `settings` is NULL or the JSON form of the config file; `state` is the folder for
  * mirrors, or NULL for the default. The caller calls `release` once the compositions that use it are freed. */
 QUIRE_API int quire_sandbox_new(quire_sandbox *out, const char *backend, const char *settings, const char *state,
                                 quire_error *error);

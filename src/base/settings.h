@@ -5,7 +5,7 @@
 
 /* NULL text gives an empty object. */
 int settings_parse(Json **out, Context *ctx, const char *text);
-/* The defaults, with the settings' [limits] over them. */
+/* The defaults, fitted to the sandbox's pool, with the settings' [limits] over them. */
 Limits settings_limits(const Json *settings);
 /* Whether an environment variable's name is one that connectors' tokens use. */
 bool is_token_name(const char *name);

@@ -1,11 +1,10 @@
 /* quire doctor: what works, how that is known, and the command that mends what does not. */
 #include "base/process.h"
 #include "cli/program.h"
-#include "tools/tool.h"
+#include "sandbox/containers/fleet.h"
+#include "tools/activity.h"
 
 #include <stdio.h>
-
-#define REBUILD "quire setup"
 
 static bool line(bool is_sound, const char *what, const char *detail, const char *remedy) {
     printf("  %-4s %-20s %s\n", is_sound ? "ok" : "NO", what, detail);
@@ -21,44 +20,87 @@ static const char *listed(const Json *list, const char *start) {
     return NULL;
 }
 
-static bool show_contents(Context *ctx, const Sandbox *sandbox) {
+static bool show_engine(const Json *found, const char *remedy) {
     static const char *const modules[] = {"pandas", "openpyxl", "docx", "matplotlib", "pypdf"};
     static const char *const fonts[][2] = {{"Calibri: ", "Carlito"},  {"Cambria: ", "Caladea"},
                                            {"Arial: ", "Liberation"}, {"Times New Roman: ", "Liberation"},
                                            {":lang=ja: ", "CJK"},     {"emoji: ", "Emoji"}};
-    Json *found = json_new_object(ctx);
-    if (sandbox_inventory(found, ctx, sandbox, true))
-        return line(false, "contents", ctx->call->error.message, ctx->call->error.hint);
     bool sound =
-        line(json_get(found, "libreoffice"), "LibreOffice", json_string(found, "libreoffice", "missing"), REBUILD);
-    sound &= line(json_get(found, "python"), "Python", json_string(found, "python", "missing"), REBUILD);
+        line(json_get(found, "libreoffice"), "LibreOffice", json_string(found, "libreoffice", "missing"), remedy);
+    sound &= line(json_get(found, "python"), "Python", json_string(found, "python", "missing"), remedy);
     for (size_t index = 0; index < COUNT(modules); index++)
-        sound &= line(listed(json_get(found, "python_modules"), modules[index]), "module", modules[index], REBUILD);
+        sound &= line(listed(json_get(found, "python_modules"), modules[index]), "module", modules[index], remedy);
     for (size_t index = 0; index < COUNT(fonts); index++) {
         const char *match = text_or(listed(json_get(found, "fonts"), fonts[index][0]), fonts[index][0]);
         bool is_itself = !strncmp(match + strlen(fonts[index][0]), match, strlen(fonts[index][0]) - 2);
-        sound &= line(is_itself || strstr(match + strlen(fonts[index][0]), fonts[index][1]), "font", match, REBUILD);
+        sound &= line(is_itself || strstr(match + strlen(fonts[index][0]), fonts[index][1]), "font", match, remedy);
     }
+    return sound;
+}
+
+static bool show_contents(Context *ctx, const Sandbox *sandbox, bool runs_engine) {
+    Json *found = json_new_object(ctx);
+    if (sandbox_inventory(found, ctx, sandbox, runs_engine))
+        return line(false, "contents", ctx->call->error.message, ctx->call->error.hint);
+    bool has_root = text_in(sandbox->table.name, "bwrap local");
+    bool sound = !runs_engine || show_engine(found, has_root ? "quire setup" : "use an image from scripts/build-image");
     TextList programs = json_strings(ctx, json_get(found, "programs"));
     line(true, "programs", text_join(ctx, &programs, SIZE_MAX), NULL);
     return sound;
 }
 
-static bool show_sandbox(Context *ctx, Sandbox *sandbox, const char *name) {
-    printf("Sandbox %s: backend %s\n", name, sandbox->present ? sandbox->table.name : "none");
+/* Why a capability is not to be expected: the config or the backend gives it up. NULL if it should hold. */
+static const char *waiver(const Sandbox *sandbox, const char *capability) {
+    bool is_of_network = text_in(capability, "network_isolated egress_restricted");
+    if (is_of_network && !text_equal(json_string(sandbox->options, "network", "none"), "none"))
+        return "the config gives it a network";
+    if (text_equal(capability, "filesystem_isolated") && sandbox_writable_mount(sandbox->options))
+        return "the config gives it a writable mount";
+    if (text_equal(capability, "egress_restricted") && text_equal(sandbox->table.name, "kubernetes"))
+        return "a pod has routes, and the probe tries no address outside the cluster";
+    if (text_in(capability, "filesystem_isolated process_isolated") && text_equal(sandbox->table.name, "enclosed"))
+        return "programs share the container with quire";
+    return NULL;
+}
+
+static const char *remedy_for(const Sandbox *sandbox) {
+    if (text_equal(sandbox->table.name, "kubernetes"))
+        return "apply sandbox/kubernetes/, on a cluster whose network plugin enforces NetworkPolicy";
+    if (text_equal(sandbox->table.name, "enclosed"))
+        return "start the container with --network none --cap-drop ALL --security-opt no-new-privileges, and not as root";
+    return text_equal(sandbox->table.name, "local") ? "use --sandbox bwrap"
+                                                    : "check what the host or the engine adds to every sandbox";
+}
+
+static bool show_capabilities(Context *ctx, Sandbox *sandbox, const Json *evidence) {
+    bool sound = true;
+    for (size_t index = 0; capability_names[index]; index++) {
+        const char *name = capability_names[index], *shown = text_for_terminal(ctx, json_string(evidence, name, ""));
+        bool holds = *capability_at(&sandbox->capabilities, index);
+        if (!holds && waiver(sandbox, name))
+            printf("  %-4s %-20s %s (%s)\n", "off", name, shown, waiver(sandbox, name));
+        else
+            sound &= line(holds, name, shown, remedy_for(sandbox));
+    }
+    return sound;
+}
+
+static bool show_sandbox(Context *ctx, Sandbox *sandbox, bool runs_engine) {
+    printf("Sandbox %s: backend %s\n", sandbox->name, sandbox->present ? sandbox->table.name : "none");
     if (!sandbox->present)
         return line(false, "sandbox", "recalculation, rendering, conversion and work_exec are off",
                     "leave out --sandbox none");
+    quire_error error;
+    if (json_get(sandbox->options, "command"))
+        return fleet_check_sidecar(sandbox->table.self, ctx->call->limits, &error)
+                   ? line(false, "sidecar", text_for_terminal(ctx, error.message), error.hint)
+                   : line(true, "sidecar", json_first(json_get(sandbox->options, "ports")) ? "it answers on its ports" : "it runs", NULL);
     Json *claims;
     sandbox_attest(sandbox);
     if (!sandbox->attestation || json_parse(&claims, ctx, slice_of(sandbox->attestation), "the attestation"))
-        return line(false, "start", sandbox->problem.message, sandbox->problem.hint);
-    bool sound = true;
-    for (size_t index = 0; capability_names[index]; index++)
-        sound &= line(*capability_at(&sandbox->capabilities, index), capability_names[index],
-                      json_string(json_get(claims, "evidence"), capability_names[index], ""),
-                      "use --sandbox bwrap, with no network or writable mount in the config");
-    return show_contents(ctx, sandbox) && sound;
+        return line(false, "start", text_for_terminal(ctx, sandbox->problem.message), sandbox->problem.hint);
+    bool sound = show_capabilities(ctx, sandbox, json_get(claims, "evidence"));
+    return show_contents(ctx, sandbox, runs_engine) && sound;
 }
 
 int command_doctor(Program *program, int count, char **words) {
@@ -68,5 +110,10 @@ int command_doctor(Program *program, int count, char **words) {
     quire_composition *composition = program->composition;
     printf("quire %s\nWorkspace: %s\nState: %s\nConfig: %s\n", quire_version(), composition->workspace.root,
            composition->workspace.state, text_or(program->config, "none"));
-    return show_sandbox(program->ctx, &composition->sandbox, "main") ? 0 : EXIT_TOOL_FAILED;
+    program->ctx->call->limits = &composition->limits;
+    bool sound = true;
+    for (Sandbox *sandbox = &composition->sandbox; sandbox; sandbox = sandbox->next)
+        sound &= show_sandbox(program->ctx, sandbox, sandbox == &composition->sandbox);
+    program->ctx->call->limits = &default_limits;
+    return sound ? 0 : EXIT_TOOL_FAILED;
 }

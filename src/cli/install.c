@@ -19,11 +19,18 @@ int command_setup(Program *program, int count, char **words) {
     Context *ctx = program->ctx;
     const char *above = path_folder(ctx, path_folder(ctx, program_path(ctx))), *const places[] = {"share/quire/scripts",
                                                                                                   "scripts"};
-    if (program_take_options(program, count, words) || program_load_config(program))
+    const char *toolbox = "--";
+    for (int at = 0; at < count;) {
+        if (text_in(words[at], "--toolbox --no-toolbox"))
+            toolbox = words[at++];
+        else if (program_take_option(program, &at, count, words) && program_refuse_option(program, words[at], "--toolbox --no-toolbox"))
+            return program_report(program, EXIT_USAGE);
+    }
+    if (program_load_config(program))
         return program_report(program, EXIT_USAGE);
     for (size_t index = 0; index < COUNT(places); index++) {
         const char *script = text_format(ctx, "%s/%s/build-sandbox", above, places[index]);
-        execl(script, script, json_string(json_get(program->settings, "sandbox"), "root", NULL), NULL);
+        execl(script, script, toolbox, json_string(json_get(program->settings, "sandbox"), "root", NULL), NULL);
     }
     context_fail(ctx, QUIRE_NOT_FOUND, "Install quire whole, by its package or cmake --install.",
                  "the script build-sandbox is not under %s/share/quire", above);

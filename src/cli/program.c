@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "cli/named.h"
 #include "cli/toml.h"
+#include "sandbox/config.h"
 #include "tools/activity.h"
 
 #include <stdio.h>
@@ -17,12 +18,17 @@ int program_report(const Program *program, int exit_status) {
     return exit_status;
 }
 
-/* The message of a schema's error names the key, in quotes or as its first word. */
-static void locate_key(Context *ctx, const char *path, Slice text) {
+/* The message of an error in the settings names the key, in quotes or as its first word. A key that is missing is
+ * placed at its table. */
+static void locate_key(const Program *program) {
+    Context *ctx = program->ctx;
     const char *message = ctx->call->error.message;
-    const char *key = text_starts(message, "unknown argument \"") ? strchr(message, '"') + 1 : message;
-    unsigned line = toml_line_of(text.data, text.size, slice_copy(ctx, (Slice){key, strcspn(key, "\" ")}));
-    context_locate_error(ctx, "%s%s", path, line ? text_format(ctx, ", line %u", line) : "");
+    const char *start = text_starts(message, "unknown argument \"") ? strchr(message, '"') + 1 : message;
+    char *key = (char *)slice_copy(ctx, (Slice){start, strcspn(start, "\" ")});
+    unsigned line;
+    while (!(line = toml_line_of(program->config_text.data, program->config_text.size, key)) && strrchr(key, '.'))
+        *strrchr(key, '.') = 0;
+    context_locate_error(ctx, "%s%s", program->config, line ? text_format(ctx, ", line %u", line) : "");
 }
 
 /* A config in the current folder is never picked up by itself: a sandboxed program could have written it. */
@@ -47,12 +53,11 @@ int program_load_config(Program *program) {
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Correct the TOML there.", "%s, %s", program->config, problem);
     int status = settings_parse(&program->settings, ctx, json);
     free(json);
-    EACH_JSON (variable, status ? NULL : json_get(program->settings, "environment"))
-        if (is_token_name(variable->string))
-            status = FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Remove it: connectors' tokens stay on the host.",
-                          "environment.%s may not enter the sandbox", variable->string);
+    program->config_text = slice_keep(ctx, buffer_slice(&text));
     if (status)
-        locate_key(ctx, program->config, buffer_slice(&text));
+        locate_key(program);
+    else
+        sandbox_config_anchor(ctx, program->settings, path_folder(ctx, workspace_absolute(ctx, program->config)));
     return status;
 }
 
@@ -82,11 +87,15 @@ int program_compose(Program *program) {
                              .keep_engine = program->keep_engine,
                              .settings = json_first(program->settings) ? json_print(ctx, program->settings) : NULL,
                              .private_paths = (const char *[]){program->config, NULL}};
-    if (!text_equal(backend, "none")) {
-        TRY(quire_sandbox_new(&program->sandbox, backend, options.settings, program->state, &ctx->call->error));
-        options.sandbox = &program->sandbox;
-    }
-    return quire_composition_new(&program->composition, &options, &ctx->call->error);
+    options.sandbox = text_equal(backend, "none") ? NULL : &program->sandbox;
+    quire_error *error = &ctx->call->error;
+    int status = options.sandbox ? quire_sandbox_new(&program->sandbox, backend, options.settings, program->state, error) : 0;
+    if (status && !program->backend && text_starts(error->message, "there is no sandbox backend"))
+        context_locate_error(ctx, "sandbox.backend is wrong");
+    status = status ? status : quire_composition_new(&program->composition, &options, error);
+    if (status && program->config && text_starts(error->message, "sandbox."))
+        locate_key(program);
+    return status;
 }
 
 const char *program_state(const Program *program) {

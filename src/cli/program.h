@@ -9,6 +9,7 @@ typedef struct Program {
     Context *ctx;
     const char *root, *state, *config, *backend, *workspace; /* From the options; NULL for the default. */
     bool keep_engine, json;
+    Slice config_text;
     Json *settings;
     quire_sandbox sandbox;
     quire_composition *composition;

@@ -157,12 +157,9 @@ int run_diagnose(Context *ctx, const Run *run) {
     return 0;
 }
 
-int session_run(Session *session, Run *run) {
+static int run_once(Session *session, Run *run) {
     Context *ctx = session->ctx;
     TextList environment;
-    TRY(policy_apply(&run->argv, ctx, session->sandbox, run->is_own));
-    if (!run->is_own)
-        TRY(policy_guard_python(&run->argv, ctx, session->sandbox));
     TRY(policy_environment(&environment, ctx, session->sandbox, run->environment));
     TRY(LIST_ADD(ctx, &run->argv, NULL));
     run->argv.count--;
@@ -191,4 +188,22 @@ int session_run(Session *session, Run *run) {
     run->errors = finish_capture(&pump->captures[1], &pump->process.errors, ctx, &run->truncated);
     process_close(&pump->process);
     return explain(ctx, run, status, exit.limit);
+}
+
+/* A caller's program may have had effects that reach further than its sandbox, so it never runs twice. */
+int session_run(Session *session, Run *run) {
+    Context *ctx = session->ctx;
+    TRY(policy_apply(&run->argv, ctx, session->sandbox, run->is_own));
+    if (!run->is_own) {
+        TRY(policy_guard_python(&run->argv, ctx, session->sandbox));
+        return run_once(session, run);
+    }
+    Run *job = NEW(ctx, Run);
+    NEED(job);
+    *job = *run;
+    session->job = job;
+    int status = run_once(session, run);
+    while (session_recover(session, status))
+        status = run_once(session, run);
+    return status;
 }

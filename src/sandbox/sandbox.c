@@ -3,8 +3,11 @@
 
 #include "base/file.h"
 #include "base/settings.h"
+#include "sandbox/backends/backend.h"
 
 #include <stdlib.h>
+
+enum { MOST_LOSSES = 2 };
 
 const char *const capability_names[] = {"workspace_coherent",
                                         "filesystem_isolated",
@@ -36,14 +39,19 @@ static void free_attestation(void *sandbox) {
     free(((Sandbox *)sandbox)->attestation);
 }
 
-int sandbox_init(Sandbox *out, Context *ctx, const quire_options *options, const Json *settings) {
-    *out = (Sandbox){
-        .present = options->sandbox, .policy = json_get(settings, "policy"), .lock = PTHREAD_MUTEX_INITIALIZER};
+static int init_one(Sandbox *out, Context *ctx, const quire_options *options, const Json *settings, const char *name) {
+    *out = (Sandbox){.present = options->sandbox,
+                     .name = name,
+                     .options = json_get(json_get(json_get(settings, "sandbox"), "sandboxes"), name),
+                     .policy = json_get(settings, "policy"),
+                     .lock = PTHREAD_MUTEX_INITIALIZER};
     TRY(context_defer(ctx, free_attestation, out));
     EACH_JSON (variable, json_get(settings, "environment"))
         TRY(add_variable(out, ctx, text_format(ctx, "%s=%s", variable->string, variable->valuestring)));
     for (const char *const *pair = options->environment; pair && *pair; pair++)
         TRY(add_variable(out, ctx, *pair));
+    EACH_JSON (variable, json_get(out->options, "environment"))
+        TRY(add_variable(out, ctx, text_format(ctx, "%s=%s", variable->string, variable->valuestring)));
     if (!options->sandbox)
         return 0;
     if (options->sandbox->version != QUIRE_SANDBOX_VERSION)
@@ -61,6 +69,29 @@ int sandbox_init(Sandbox *out, Context *ctx, const quire_options *options, const
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
                     "Give the composition a filesystem, such as quire_filesystem_on_folder.",
                     "the sandbox has no whole filesystem");
+    return 0;
+}
+
+/* A host's own sandbox stands for every name, each with its own environment and timeout. */
+int sandbox_init(Sandbox *out, Context *ctx, const quire_options *options, const Json *settings) {
+    const Backend *main = backend_of(options->sandbox);
+    if (options->sandbox && !main)
+        TRY(sandbox_config_check(ctx, settings, NULL));
+    TRY(init_one(out, ctx, options, settings, "main"));
+    EACH_JSON (named, json_get(json_get(settings, "sandbox"), "sandboxes")) {
+        if (text_equal(named->string, "main"))
+            continue;
+        const Backend *backend = main;
+        while (backend && !text_equal(backend->name, named->string))
+            backend = backend->next;
+        if (main && !backend)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give quire_sandbox_new the same settings.",
+                        "the backend was made without the sandbox %s", named->string);
+        quire_options own = *options;
+        own.sandbox = backend ? &backend->table : options->sandbox;
+        NEED(out = out->next = NEW(ctx, Sandbox));
+        TRY(init_one(out, ctx, &own, settings, named->string));
+    }
     return 0;
 }
 
@@ -130,14 +161,15 @@ static void unlock_shared_files(void *lock) {
     pthread_mutex_unlock(lock);
 }
 
+static int open_handle(void **handle, Context *ctx, const Sandbox *sandbox, const char *reuse_key) {
+    quire_session_options options = {sandbox_resources(ctx->call->limits), reuse_key};
+    return sandbox->table.open(handle, sandbox->table.self, &options, &ctx->call->error);
+}
+
 int session_open(Session **out, Context *ctx, const Sandbox *sandbox, const char *reuse_key) {
     if (!sandbox->present)
         return FAIL(ctx, QUIRE_SANDBOX_UNAVAILABLE, "Start quire with a sandbox, such as --sandbox bwrap.",
                     "this needs a sandbox, and there is none");
-    const Limits *limits = ctx->call->limits;
-    quire_session_options options = {{limits->sandbox_memory_bytes, limits->sandbox_processes, limits->sandbox_cpus,
-                                      limits->sandbox_written_bytes, limits->sandbox_open_files},
-                                     reuse_key};
     Session *session = *out = NEW(ctx, Session);
     NEED(session);
     *session = (Session){.ctx = ctx, .sandbox = sandbox, .store = sandbox->table.files.self};
@@ -146,20 +178,45 @@ int session_open(Session **out, Context *ctx, const Sandbox *sandbox, const char
         TRY(context_defer(ctx, unlock_shared_files, &shared_files_lock));
         TRY(session_empty(session));
     }
-    TRY(sandbox->table.open(&session->handle, sandbox->table.self, &options, &ctx->call->error));
+    TRY(open_handle(&session->handle, ctx, sandbox, reuse_key));
     session->store = session->store ? session->store : session->handle;
     return context_defer(ctx, close_session, session);
 }
 
-int session_put(Session *session, const char *path, int file) {
+static int put_file(Session *session, const char *path, int file) {
     quire_entry entry = {.path = path, .kind = QUIRE_ENTRY_FILE, .mode = 0644, .size = file_size(file)};
     lseek(file, 0, SEEK_SET);
     return session->sandbox->table.files.put(session->store, &entry, file, &session->ctx->call->error);
 }
 
+int session_put(Session *session, const char *path, int file) {
+    TRY(LIST_ADD(session->ctx, &session->given, (SessionFile){text_copy(session->ctx, path), file}));
+    return put_file(session, path, file);
+}
+
+bool session_recover(Session *session, int status) {
+    void *handle;
+    if (status != QUIRE_SANDBOX_UNAVAILABLE || !session->job || session->sandbox->table.files.self ||
+        session->losses++ >= MOST_LOSSES || open_handle(&handle, session->ctx, session->sandbox, NULL))
+        return false;
+    close_session(session);
+    session->store = session->handle = handle;
+    EACH (given, &session->given)
+        if (put_file(session, given->path, given->file))
+            return false;
+    return true;
+}
+
 int session_get(int *file, Context *ctx, Session *session, const char *path) {
-    TRY(file_temporary(file, ctx));
-    int status = session->sandbox->table.files.get(session->store, path, *file, ctx->call->limits->file_bytes,
-                                                   &ctx->call->error);
-    return status == QUIRE_LIMIT_EXCEEDED ? FAIL_LIMIT(ctx, file_bytes, "the size of %s in the sandbox", path) : status;
+    for (;;) {
+        TRY(file_temporary(file, ctx));
+        int status = session->sandbox->table.files.get(session->store, path, *file, ctx->call->limits->file_bytes,
+                                                       &ctx->call->error);
+        if (status == QUIRE_LIMIT_EXCEEDED)
+            return FAIL_LIMIT(ctx, file_bytes, "the size of %s in the sandbox", path);
+        if (!session_recover(session, status))
+            return status;
+        Run again = *session->job;
+        TRY(session_run(session, &again));
+    }
 }

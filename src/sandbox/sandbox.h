@@ -7,6 +7,9 @@
 
 typedef struct Sandbox {
     bool present;
+    const char *name;
+    const Json *options;  /* Its [sandbox.sandboxes.NAME]; or NULL. */
+    struct Sandbox *next; /* After the main one come the other named ones. */
     quire_sandbox table;
     TextList environment; /* The host's extra NAME=value. */
     const Json *policy;
@@ -18,6 +21,7 @@ typedef struct Sandbox {
     quire_error problem;
 } Sandbox;
 
+/* Makes the main sandbox, and the named ones after it. */
 int sandbox_init(Sandbox *out, Context *ctx, const quire_options *options, const Json *settings);
 /* Asks for the attestation, once. */
 void sandbox_attest(Sandbox *sandbox);
@@ -25,18 +29,28 @@ void sandbox_attest(Sandbox *sandbox);
 extern const char *const capability_names[];
 bool *capability_at(quire_capabilities *capabilities, size_t index);
 
+typedef struct SessionFile {
+    const char *path;
+    int file;
+} SessionFile;
+
 typedef struct Session {
     Context *ctx;
     const Sandbox *sandbox;
     void *handle;
     void *store; /* The first argument of the filesystem's functions. */
+
+    /* What it takes to do quire's own job again, should the sandbox be lost. */
+    LIST(SessionFile) given;
+    const struct Run *job;
+    int losses;
 } Session;
 
 /* It is closed with the context. `reuse_key` is as in quire_session_options. */
 int session_open(Session **out, Context *ctx, const Sandbox *sandbox, const char *reuse_key);
 /* Removes all its files. */
 int session_empty(Session *session);
-/* Copies a whole file in. */
+/* Copies a whole file in. It must stay open as long as the session. */
 int session_put(Session *session, const char *path, int file);
 /* Copies a file out, into a temporary one that lives as long as `ctx`. */
 int session_get(int *file, Context *ctx, Session *session, const char *path);
@@ -55,8 +69,11 @@ typedef struct Run {
     bool started, truncated;
 } Run;
 
-/* Runs a program under the policy. A program that exits, with whatever status, is a success. */
+/* Runs a program under the policy. A program that exits, with whatever status, is a success. If the sandbox is lost,
+ * here or in session_get, a job of quire's own runs again in another. */
 int session_run(Session *session, Run *run);
+/* For session_run: whether `status` says that the sandbox was lost, and another now has its place and its files. */
+bool session_recover(Session *session, int status);
 /* Checks an argv against the policy, and adds the flags that soffice must have. session_run does so too. */
 int policy_apply(TextList *argv, Context *ctx, const Sandbox *sandbox, bool is_own);
 bool policy_allows_program(const Sandbox *sandbox, const char *program);

@@ -2,6 +2,7 @@
 #include "base/settings.h"
 #include "base/suggest.h"
 #include "engine/worker.h"
+#include "sandbox/config.h"
 #include "tools/tool.h"
 
 #include <stdlib.h>
@@ -67,6 +68,7 @@ static int compose(quire_composition *self, const quire_options *options) {
     TRY(redact_init(self));
     self->workspace.file_produced = options->file_produced;
     self->workspace.payload = options->payload;
+    TRY(sandbox_config_protect(ctx, settings, &self->workspace));
     TRY(sandbox_init(&self->sandbox, ctx, options, settings));
     const char *mark = text_format(ctx, QUIRE_VERSION " %s %s", text_or(self->sandbox.table.name, ""),
                                    json_print(ctx, json_get(settings, "sandbox")));

@@ -61,9 +61,16 @@ int tool_paths(TextList *out, ToolCall *call, const char *name) {
 
 int tool_choose_sandbox(ToolCall *call) {
     const char *name = json_string(call->arguments, "sandbox", "main");
-    return text_equal(name, "main")
-               ? 0
-               : FAIL(call->ctx, QUIRE_NOT_FOUND, "The sandboxes are: main.", "there is no sandbox \"%s\"", name);
+    TextList names = {0};
+    for (Sandbox *sandbox = &call->composition->sandbox; sandbox; sandbox = sandbox->next) {
+        if (text_equal(sandbox->name, name)) {
+            call->sandbox = sandbox;
+            return 0;
+        }
+        TRY(LIST_ADD(call->ctx, &names, sandbox->name));
+    }
+    return FAIL(call->ctx, QUIRE_NOT_FOUND, suggest_hint(call->ctx, name, "sandboxes", &names),
+                "there is no sandbox \"%s\"", text_brief(call->ctx, name, 80));
 }
 
 int tool_modernise(Input *input, ToolCall *call, bool lenient) {

@@ -43,13 +43,14 @@ static int plan_argv(TextList *argv, ToolCall *call) {
 
 static int plan_run(Run *run, ToolCall *call) {
     Context *ctx = call->ctx;
-    double seconds = json_number(call->arguments, "timeout_s", USUAL_SECONDS);
+    double seconds = json_number(call->arguments, "timeout_s", json_number(call->sandbox->options, "timeout_s", USUAL_SECONDS));
     *run = (Run){.environment = json_get(call->arguments, "env"),
-                 .input = slice_of(json_string(call->arguments, "stdin", "")),
-                 .timeout_ms = (uint64_t)(seconds * 1000)};
+                 .input = slice_of(json_string(call->arguments, "stdin", ""))};
     TRY(plan_argv(&run->argv, call));
     TRY(policy_apply(&run->argv, ctx, call->sandbox, false));
-    if (policy_is_soffice(run->argv.items[0]) && seconds > MOST_SOFFICE_SECONDS)
+    double most = policy_is_soffice(run->argv.items[0]) ? MOST_SOFFICE_SECONDS : seconds;
+    run->timeout_ms = (uint64_t)(MIN(seconds, most) * 1000);
+    if (json_number(call->arguments, "timeout_s", 0) > most)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Lower timeout_s. office_convert allows longer.",
                     "soffice may run for at most %d s", MOST_SOFFICE_SECONDS);
     return workspace_resolve(&run->directory, ctx, call->workspace, json_string(call->arguments, "cwd", ""));

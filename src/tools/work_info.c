@@ -47,6 +47,7 @@ static int describe_operation(ToolCall *call, const char *name) {
 
 int work_info(ToolCall *call) {
     Context *ctx = call->ctx;
+    TRY(tool_choose_sandbox(call));
     Sandbox *sandbox = call->sandbox;
     if (json_get(call->arguments, "op"))
         return describe_operation(call, json_string(call->arguments, "op", ""));
@@ -57,6 +58,8 @@ int work_info(ToolCall *call) {
         context_warn(ctx, "not_attested", "No isolation is claimed: %s. %s", sandbox->problem.message,
                      sandbox->problem.hint);
     json_add_string(ctx, call->result, "backend", sandbox->present ? sandbox->table.name : "none");
+    for (const Sandbox *each = &call->composition->sandbox; each && call->composition->sandbox.next; each = each->next)
+        json_add_string(ctx, json_array_at(ctx, call->result, "sandboxes"), NULL, each->name);
     Json *capabilities = json_add_object(ctx, call->result, "capabilities"),
          *limits = json_add_object(ctx, call->result, "limits");
     for (size_t index = 0; capability_names[index]; index++)

@@ -13,6 +13,10 @@ static const struct {
     int (*make)(Backend *backend);
 } backends[] = {
     {"bwrap", bwrap_backend},
+    {"docker", docker_backend},
+    {"podman", docker_backend},
+    {"kubernetes", kubernetes_backend},
+    {"enclosed", enclosed_backend},
     {"local", local_backend},
 };
 
@@ -23,7 +27,12 @@ int backend_fail_io(quire_error *error, const char *action, const char *what) {
 }
 
 static void release(void *self) {
-    context_release(&((Backend *)self)->ctx);
+    Backend *main = self;
+    if (main->finish)
+        main->finish(main);
+    for (Backend *named = main->next; named; named = named->next)
+        context_release(&named->ctx);
+    context_release(&main->ctx);
     free(self);
 }
 
@@ -34,6 +43,41 @@ void backend_fill(Backend *backend, const quire_sandbox *functions) {
     backend->table.name = name;
     backend->table.self = backend;
     backend->table.release = release;
+}
+
+const Backend *backend_of(const quire_sandbox *table) {
+    return table && table->release == release ? table->self : NULL;
+}
+
+static int add_named(Backend *last, const Json *options, int (*fill)(Backend *backend)) {
+    Backend *main = last->main, *named = last->next = NEW(&main->ctx, Backend);
+    NEED(named);
+    *named = (Backend){.ctx.call = &main->call,
+                       .table.name = main->table.name,
+                       .settings = main->settings,
+                       .name = options->string,
+                       .options = options,
+                       .main = main,
+                       .skill_folders = main->skill_folders,
+                       .state = main->state};
+    return fill(named);
+}
+
+static int make_all(Backend *main, const Json *settings, int (*fill)(Backend *backend)) {
+    const Json *named = json_get(main->settings, "sandboxes");
+    TRY(sandbox_config_check(&main->ctx, settings, main->table.name));
+    main->name = "main";
+    main->options = json_get(named, "main");
+    main->main = main;
+    TRY(fill(main));
+    Backend *last = main;
+    EACH_JSON (options, named) {
+        if (options == main->options)
+            continue;
+        TRY(add_named(last, options, fill));
+        last = last->next;
+    }
+    return 0;
 }
 
 static int make(Backend *backend, const char *name, const char *settings_text, const char *state) {
@@ -47,7 +91,7 @@ static int make(Backend *backend, const char *name, const char *settings_text, c
     for (size_t index = 0; index < COUNT(backends); index++) {
         backend->table.name = backends[index].name;
         if (text_equal(backends[index].name, name))
-            return backends[index].make(backend);
+            return make_all(backend, settings, backends[index].make);
         TRY(LIST_ADD(ctx, &names, backends[index].name));
     }
     TRY(LIST_ADD(ctx, &names, "none"));

@@ -1,30 +1,45 @@
 /* What quire's own backends share. Each is one file that fills a quire_sandbox. */
 #pragma once
 
-#include "base/json.h"
+#include "sandbox/config.h"
 
 #include <sys/stat.h>
 
 enum { SANDBOX_USER = 65532 };
 
-/* The `self` of a backend. It has a context of its own, since it outlives every call. */
+/* The `self` of a backend, for one named sandbox. It has a context of its own, since it outlives every call. */
 typedef struct Backend {
     Call call;
     Context ctx;
     quire_sandbox table;
     const Json *settings; /* The config's [sandbox]. */
+    const char *name;
+    const Json *options;         /* Its [sandbox.sandboxes.NAME]; or NULL. */
+    struct Backend *main, *next; /* The main sandbox owns the others. */
     const Json *skill_folders;
     const char *state;
     void *own;
     /* What a probe's result depends on, so that it can be cached. NULL, or giving NULL, for no cache. */
     const char *(*identify)(Context *ctx, const struct Backend *backend);
+    /* For a sandbox that has an interface even when it is given no network: tries what a session can reach. */
+    int (*probe_network)(bool *is_isolated, const char **evidence, Context *ctx, void *session);
+    /* Called on the main sandbox while the others are still there. May be NULL. */
+    void (*finish)(struct Backend *main);
+    /* quire runs in the same container as its programs, so a network that they lack is lacking for good. */
+    bool is_enclosed;
 } Backend;
 
 /* Takes a backend's functions into its table. */
 void backend_fill(Backend *backend, const quire_sandbox *functions);
 
 int bwrap_backend(Backend *backend);
+int docker_backend(Backend *backend);
+int kubernetes_backend(Backend *backend);
 int local_backend(Backend *backend);
+int enclosed_backend(Backend *backend);
+
+/* The main sandbox behind a table that quire_sandbox_new made; NULL for a host's own. */
+const Backend *backend_of(const quire_sandbox *table);
 
 /* An `attest` that claims what a probe inside the sandbox has shown. */
 int backend_attest_by_probe(char **json, void *backend, quire_error *error);

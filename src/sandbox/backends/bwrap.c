@@ -66,6 +66,17 @@ static void add_skills(TextList *options, Context *ctx, const Backend *backend) 
     ADD_WORDS(options, ctx, "--remount-ro", "/skills");
 }
 
+static void add_mounts(TextList *options, Context *ctx, const Json *mounts) {
+    if (!json_first(mounts))
+        return;
+    ADD_WORDS(options, ctx, "--tmpfs", "/mnt");
+    EACH_JSON (mount, mounts)
+        ADD_WORDS(options, ctx, "--dir", path_folder(ctx, json_string(mount, "target", "")),
+                  json_boolean(mount, "writable", false) ? "--bind" : "--ro-bind", json_string(mount, "source", ""),
+                  json_string(mount, "target", ""));
+    ADD_WORDS(options, ctx, "--remount-ro", "/mnt");
+}
+
 static void add_isolation(TextList *options, Context *ctx, const HostSession *session, const quire_command *command) {
     const char *size = decimal(ctx, "", session->resources.written_bytes);
     /* Started by root, a user namespace would map the sandbox's user to root, and leave root's files open to it. So
@@ -90,6 +101,7 @@ static void add_isolation(TextList *options, Context *ctx, const HostSession *se
     EACH_JSON (folder, fonts)
         ADD_WORDS(options, ctx, "--ro-bind", folder->valuestring, decimal(ctx, "/usr/local/share/fonts/", ++number));
     add_skills(options, ctx, session->backend);
+    add_mounts(options, ctx, json_get(session->backend->options, "mounts"));
 }
 
 /* A limit can only be lowered, so one above the host's own is taken as that. */

@@ -1,4 +1,5 @@
-/* For debugging: the host's own programs, in a mirror, with no isolation at all. It is never chosen by itself. */
+/* The host's own programs, in a mirror, with no isolation of quire's making. It is never chosen by itself. `local` is
+ * for debugging, and `enclosed` for a quire that runs inside a container. */
 #include "base/file.h"
 #include "base/process.h"
 #include "sandbox/backends/backend.h"
@@ -69,5 +70,12 @@ int local_backend(Backend *backend) {
                                            .spawn = spawn,
                                            .wait = wait_for,
                                            .kill = kill_process});
+    return 0;
+}
+
+int enclosed_backend(Backend *backend) {
+    TRY(local_backend(backend));
+    backend->table.attest = backend_attest_by_probe;
+    backend->is_enclosed = true;
     return 0;
 }

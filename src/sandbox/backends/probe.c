@@ -38,21 +38,39 @@ static bool is_zero(const char *hexadecimal) {
     return *hexadecimal && !hexadecimal[strspn(hexadecimal, "0")];
 }
 
-static void conclude(Json *claims, Context *ctx, const Run *run, bool echoed) {
+typedef struct Findings {
+    const Backend *backend;
+    Run run;
+    bool echoed, network_isolated;
+    const char *network_evidence;
+} Findings;
+
+static void conclude_files(Json *claims, Context *ctx, const Findings *found) {
+    const Run *run = &found->run;
+    const char *host_file = fact(ctx, run, "host_file"), *root = fact(ctx, run, "root"),
+               *system = fact(ctx, run, "system"), *writable = sandbox_writable_mount(found->backend->options);
+    size_t mounts = json_count(json_get(found->backend->options, "mounts"));
+    claim(claims, ctx, "workspace_coherent", found->echoed,
+          found->echoed ? "a file put in was copied inside and came back" : "a file put in did not come back");
+    claim(claims, ctx, "filesystem_isolated",
+          !writable && text_equal(host_file, "unseen") && text_equal(root, "ro") && text_equal(system, "read-only") &&
+              has_own_namespace(ctx, run, "mnt"),
+          text_format(ctx, "a file of the host is %s; / is mounted %s; the system is %s%s", host_file, root, system,
+                      writable ? text_format(ctx, "; it can write the host's %s", writable)
+                      : mounts ? text_format(ctx, "; it is given %zu read-only mount(s)", mounts)
+                               : ""));
+}
+
+static void conclude(Json *claims, Context *ctx, const Findings *found) {
+    const Run *run = &found->run;
     const char *interfaces = fact(ctx, run, "interfaces"), *uid = fact(ctx, run, "uid"),
                *processes = fact(ctx, run, "processes");
-    const char *host_file = fact(ctx, run, "host_file"), *root = fact(ctx, run, "root"),
-               *system = fact(ctx, run, "system");
-    bool alone = text_equal(interfaces, "lo") && has_own_namespace(ctx, run, "net"),
+    bool alone = text_equal(interfaces, "lo") && (found->backend->is_enclosed || has_own_namespace(ctx, run, "net")),
          own_pids = has_own_namespace(ctx, run, "pid");
     json_add_object(ctx, claims, "evidence");
-    claim(claims, ctx, "workspace_coherent", echoed,
-          echoed ? "a file put in was copied inside and came back" : "a file put in did not come back");
-    claim(claims, ctx, "filesystem_isolated",
-          text_equal(host_file, "unseen") && text_equal(root, "ro") && text_equal(system, "read-only") &&
-              has_own_namespace(ctx, run, "mnt"),
-          text_format(ctx, "a file of the host is %s; / is mounted %s; the system is %s", host_file, root, system));
-    claim(claims, ctx, "network_isolated", alone, text_format(ctx, "interfaces: %s", interfaces));
+    conclude_files(claims, ctx, found);
+    claim(claims, ctx, "network_isolated", alone || found->network_isolated,
+          text_or(found->network_evidence, text_format(ctx, "interfaces: %s", interfaces)));
     claim(claims, ctx, "process_isolated", own_pids && integer_or(processes, INT32_MAX) <= FEW_PROCESSES,
           text_format(ctx, "%s process namespace, with %s processes in sight", own_pids ? "its own" : "the host's",
                       processes));
@@ -79,14 +97,16 @@ static int probe(Json *claims, Context *ctx, const Backend *backend) {
     AUTO_CLOSE int planted = mkostemp(canary, O_CLOEXEC);
     if (planted < 0)
         return FAIL_IO(ctx, "cannot make a file in /tmp for the sandbox's probe");
-    Run run;
-    int status = session_run_script(&run, session, "sandbox/backends/probe.sh", canary);
+    Findings found = {.backend = backend};
+    int status = session_run_script(&found.run, session, "sandbox/backends/probe.sh", canary);
     unlink(canary);
     TRY(status);
     BUFFER(echo, ctx);
-    conclude(claims, ctx, &run,
-             !session_get(&file, ctx, session, "probe-out") && !file_read_all(&echo, ctx, file) &&
-                 slice_is(buffer_slice(&echo), token));
+    found.echoed = !session_get(&file, ctx, session, "probe-out") && !file_read_all(&echo, ctx, file) &&
+                   slice_is(buffer_slice(&echo), token);
+    if (backend->probe_network)
+        TRY(backend->probe_network(&found.network_isolated, &found.network_evidence, ctx, session->handle));
+    conclude(claims, ctx, &found);
     return context_check(ctx);
 }
 
@@ -94,7 +114,7 @@ static int probe_or_recall(Buffer *out, Context *ctx, const Backend *backend) {
     const char *identity = backend->identify ? backend->identify(ctx, backend) : NULL;
     const char *marks = text_format(ctx, QUIRE_VERSION " %s %s %s", text_or(identity, ""),
                                     json_print(ctx, backend->settings), resource_get("sandbox/backends/probe.sh").data);
-    const char *name = text_format(ctx, "attestations/%s", backend->table.name),
+    const char *name = text_format(ctx, "attestations/%s-%s", backend->table.name, backend->name),
                *key = text_format(ctx, "%s\n", digest_of(slice_of(marks)).hex);
     AUTO_CLOSE int state = identity && folder_make_all(backend->state, 0700)
                                ? open(backend->state, O_RDONLY | O_DIRECTORY | O_CLOEXEC)

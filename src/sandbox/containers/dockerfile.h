@@ -1,0 +1,7 @@
+/* What a Dockerfile builds on. */
+#pragma once
+
+#include "base/json.h"
+
+/* The images that its FROM and COPY --from name, with `arguments` and its own defaults filled in. */
+int dockerfile_bases(TextList *out, Context *ctx, const char *path, const Json *arguments);

@@ -1,0 +1,180 @@
+/* A session's files and programs, as requests to a container's agent. A container that is lost gives
+ * sandbox_unavailable from the next request that has an answer. */
+#include "base/file.h"
+#include "base/number.h"
+#include "sandbox/containers/fleet.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#define LISTING_BYTES (64 * MIB)
+
+static int lost(Box *box, quire_error *error) {
+    SCRATCH(scratch, &box->ctx);
+    const char *words = link_last_words(&scratch, box->link);
+    return quire_error_set(error, QUIRE_SANDBOX_UNAVAILABLE,
+                           "Call again, and another is started. If it is lost again, it may have run out of memory.",
+                           "the sandbox's container was lost%s%s", *words ? ": " : "", words);
+}
+
+static int ask(Box *box, const char *const *words, int sink, uint64_t room, quire_error *error) {
+    Link *link = box->link;
+    bool is_answered = link_ask(link, words, sink, room, LINK_SILENCE_MS);
+    if ((errno = link->sink_failure) != 0 && errno != EFBIG)
+        return backend_fail_io(error, "copy", "out of the sandbox");
+    if (link->sink_failure || (is_answered && text_equal(link->answer, "large")))
+        return quire_error_set(error, QUIRE_LIMIT_EXCEEDED, "", "%s is too large to come out of the sandbox",
+                               text_or(words[1], "the list of files"));
+    if (!is_answered)
+        return lost(box, error);
+    if (text_equal(link->answer, "missing"))
+        return quire_error_set(error, QUIRE_NOT_FOUND, "", "the sandbox has no file %s", text_or(words[1], ""));
+    if (text_starts(link->answer, "full"))
+        return quire_error_set(
+            error, QUIRE_LIMIT_EXCEEDED,
+            "Name what the program needs in inputs, or the host can raise sandbox_memory_bytes under [limits].",
+            "a container keeps its files in memory, and these are past its share of limits.sandbox_memory_bytes");
+    if (text_starts(link->answer, "long"))
+        return quire_error_set(error, QUIRE_INVALID_ARGUMENT, "Put long text in a file or in stdin.",
+                               "an argument is longer than the system allows");
+    return text_equal(link->answer, "ok")
+               ? 0
+               : quire_error_set(error, QUIRE_IO, "Call again.", "the sandbox's %s %s", words[0], link->answer);
+}
+
+static int put(void *store, const quire_entry *entry, int source, quire_error *error) {
+    Box *box = store;
+    SCRATCH(scratch, &box->ctx);
+    char chunk[LINK_CHUNK];
+    bool is_folder = entry->kind == QUIRE_ENTRY_FOLDER;
+    link_tell(box->link, (const char *[]){"put", entry->path, is_folder ? "folder" : "file",
+                                          text_format(&scratch, "%u", entry->mode & 0777), NULL});
+    ssize_t got = 0;
+    for (uint64_t sent = 0; !is_folder && sent < entry->size; sent += (uint64_t)got) {
+        got = TEMP_FAILURE_RETRY(pread(source, chunk, MIN(entry->size - sent, sizeof chunk), (off_t)sent));
+        if (got <= 0 || !link_send(box->link, 'b', (Slice){chunk, (size_t)got}))
+            break;
+    }
+    int status = got < 0 ? backend_fail_io(error, "copy into the sandbox", entry->path) : 0;
+    link_send(box->link, 'b', (Slice){0});
+    return status;
+}
+
+static int get(void *store, const char *path, int sink, uint64_t max_bytes, quire_error *error) {
+    SCRATCH(scratch, &((Box *)store)->ctx);
+    return ask(store, (const char *[]){"get", path, text_format(&scratch, "%" PRIu64, max_bytes), NULL}, sink,
+               max_bytes, error);
+}
+
+/* A record is "MODE SIZE STAMP PATH". */
+static bool read_entry(quire_entry *out, Slice record) {
+    int64_t numbers[3];
+    Slice word;
+    for (size_t index = 0; index < COUNT(numbers); index++)
+        if (!slice_split(&word, &record, ' ') || !integer_parse(&numbers[index], word) || numbers[index] < 0)
+            return false;
+    mode_t mode = (mode_t)numbers[0];
+    *out = (quire_entry){record.data,
+                         S_ISREG(mode)   ? QUIRE_ENTRY_FILE
+                         : S_ISDIR(mode) ? QUIRE_ENTRY_FOLDER
+                                         : QUIRE_ENTRY_OTHER,
+                         mode & 07777, (uint64_t)numbers[1], (uint64_t)numbers[2]};
+    return record.size;
+}
+
+static int list(void *store, quire_entry_visitor visit, void *payload, quire_error *error) {
+    Box *box = store;
+    SCRATCH(scratch, &box->ctx);
+    BUFFER(records, &scratch);
+    int file;
+    if (file_temporary(&file, &scratch))
+        return backend_fail_io(error, "list", "the sandbox's files");
+    TRY(ask(box, (const char *[]){"list", NULL}, file, LISTING_BYTES, error));
+    if (file_read_all(&records, &scratch, file))
+        return backend_fail_io(error, "list", "the sandbox's files");
+    const char *record = buffer_text(&records);
+    for (const char *end = record + records.size; record < end; record += strlen(record) + 1) {
+        quire_entry entry;
+        if (!read_entry(&entry, slice_of(record)))
+            return quire_error_set(error, QUIRE_IO, "Call again.", "the sandbox's list of files is malformed");
+        TRY(visit(payload, &entry));
+    }
+    return 0;
+}
+
+static int remove_path(void *store, const char *path, quire_error *error) {
+    (void)error;
+    link_tell(((Box *)store)->link, (const char *[]){"remove", path, NULL});
+    return 0;
+}
+
+static int spawn(quire_process *process, void *session, const quire_command *command, quire_error *error) {
+    Box *box = session;
+    SCRATCH(scratch, &box->ctx);
+    const quire_resources *most = &box->resources;
+    TextList words = {0};
+    size_t count = 0;
+    while (command->argv[count])
+        count++;
+    ADD_WORDS(&words, &scratch, "spawn",
+              text_format(&scratch, "%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64, most->memory_bytes, most->processes,
+                          most->written_bytes, most->open_files),
+              command->directory, text_format(&scratch, "%zu", count));
+    words_add(&words, &scratch, command->argv);
+    words_add(&words, &scratch, command->environment);
+    if (box->link->is_running)
+        return quire_error_set(error, QUIRE_INVALID_ARGUMENT, "Open another session.",
+                               "a container runs one program at a time");
+    int streams[3];
+    if (LIST_ADD(&scratch, &words, NULL) || !process_pipes(streams, process))
+        return backend_fail_io(error, "start", command->argv[0]);
+    process->handle = box;
+    link_attach(box->link, streams);
+    int status = ask(box, words.items, -1, 0, error);
+    if (!status && link_feed(box->link))
+        return 0;
+    link_detach(box->link);
+    process_close(process);
+    return status ? status : lost(box, error);
+}
+
+static int wait_for(quire_exit *exit, void *session, void *handle, int timeout_ms, quire_error *error) {
+    static const char *const limits[] = {"memory_bytes", "processes", "written_bytes"};
+    (void)handle;
+    Link *link = ((Box *)session)->link;
+    if (!link_wait(link, timeout_ms))
+        return QUIRE_TIMEOUT;
+    link_detach(link);
+    pthread_mutex_lock(&link->lock);
+    bool has_exited = link->has_exited;
+    *exit = (quire_exit){.code = (int)(strtol(link->exit, NULL, 10) & 255)};
+    for (size_t index = 0; index < COUNT(limits); index++)
+        if (text_ends(link->exit, limits[index]))
+            exit->limit = limits[index];
+    pthread_mutex_unlock(&link->lock);
+    return has_exited ? 0 : lost(session, error);
+}
+
+static void kill_program(void *session, void *handle) {
+    (void)handle;
+    link_kill(((Box *)session)->link);
+}
+
+static int open_session(void **session, void *self, const quire_session_options *options, quire_error *error) {
+    Box *box = NULL;
+    int status = fleet_take(&box, self, &options->resources, error);
+    *session = box;
+    return status;
+}
+
+static void close_session(void *session) {
+    fleet_give_back(session);
+}
+
+const quire_sandbox box_sessions = {.attest = backend_attest_by_probe,
+                                    .open = open_session,
+                                    .close = close_session,
+                                    .files = {NULL, put, get, list, remove_path},
+                                    .spawn = spawn,
+                                    .wait = wait_for,
+                                    .kill = kill_program};
