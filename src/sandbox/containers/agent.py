@@ -434,6 +434,8 @@ def main() -> None:
     os.umask(0o022)
     if sys.argv[2] == "socket":
         take_streams_over()
+    if not os.access(WORKSPACE, os.W_OK) or not os.access("/tmp", os.W_OK):
+        sys.exit("the image's /tmp and /workspace must have the mode 1777, or not be there")
     Agent().serve()
 
 
