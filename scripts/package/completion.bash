@@ -12,7 +12,7 @@ _quire() {
         fi
     done
     if [[ ${COMP_WORDS[COMP_CWORD - 1]} == --sandbox && $at -gt $COMP_CWORD ]]; then
-        words="bwrap local none"
+        words="bwrap docker podman kubernetes enclosed local none"
     elif [[ $current == -* ]]; then
         local command=()
         [[ $at -ge $COMP_CWORD ]] || command=("${COMP_WORDS[at]}")
