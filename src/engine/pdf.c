@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_PAGES = 1000000, POINTS_PER_INCH = 72 };
+enum { MOST_PAGES = 1000000, POINTS_PER_INCH = 72, MOST_SKIMMED_BYTES = 8 << 20 };
 
 static const char picture_script[] =
     "import sys; from PIL import Image, ImageOps;"
@@ -42,13 +42,48 @@ static int read_facts(Pdf *pdf) {
                                                     "%s gave no pages: %s", pdf->name, output_tail(ctx, run.errors));
 }
 
+static Slice after(Slice text, const char *mark) {
+    const char *found = memmem(text.data, text.size, mark, strlen(mark));
+    return slice_from(text, found ? (size_t)(found - text.data) + strlen(mark) : text.size);
+}
+
+/* LibreOffice writes its pages plainly, which saves starting pdfinfo. They are believed only if each has a size and
+ * the page tree counts as many. The bytes must end with a NUL. */
+static bool skim_facts(Pdf *pdf, Slice bytes) {
+    enum { PAGE_BYTES = 200 };
+    size_t pages = 0;
+    double largest = 0;
+    for (Slice rest = bytes; (rest = after(rest, "\n<</Type/Page/")).size; pages++) {
+        Slice box = after((Slice){rest.data, MIN(rest.size, (size_t)PAGE_BYTES)}, "/MediaBox[0 0 ");
+        char *end;
+        double width = strtod(box.data, &end), area = width * strtod(end, &end);
+        if (!box.size || *end != ']' || !(area > 0))
+            return false;
+        largest = fmax(largest, area);
+    }
+    if (!pages || pages > MOST_PAGES || after(bytes, "/UserUnit").size ||
+        strtoull(after(after(bytes, "\n<</Type/Pages\n"), "/Count ").data, NULL, 10) != pages)
+        return false;
+    pdf->pages = pages;
+    pdf->largest_page = largest;
+    return true;
+}
+
+static int learn_facts(Pdf *pdf) {
+    SCRATCH(scratch, pdf->ctx);
+    BUFFER(bytes, &scratch);
+    if (pdf->is_converted && file_size(pdf->file) <= MOST_SKIMMED_BYTES)
+        TRY(file_read_all(&bytes, &scratch, pdf->file));
+    return skim_facts(pdf, (Slice){buffer_text(&bytes), bytes.size}) ? 0 : read_facts(pdf);
+}
+
 int pdf_open(Pdf *out, Context *ctx, const Engine *engine, const Input *input, const char *to) {
     *out =
         (Pdf){.ctx = ctx, .file = input->file, .name = input->name, .is_converted = input->kind.family != FAMILY_PDF};
     TRY(engine_add_spare(&out->engine, ctx, engine));
     if (out->is_converted)
         TRY(engine_convert(&out->file, ctx, &out->engine, input, to));
-    return read_facts(out);
+    return learn_facts(out);
 }
 
 /* Runs a program that prints `count` pictures, one after another. */

@@ -10,6 +10,7 @@ job leaves is removed before the next is read. Anything unexpected ends the work
 Every import here delays a one-off call, so there are few.
 """
 
+import _thread
 import ctypes
 import os
 import select
@@ -37,7 +38,7 @@ def convert(office: int, source: str, target: str, options: str = "") -> int:
     return document if document and invoke(document, SAVE_AS, *words, result=ctypes.c_int) else 0
 
 
-def load_library() -> ctypes.CDLL:
+def load_library(is_for_one_job: bool) -> ctypes.CDLL:
     registry = "${BRAND_BASE_DIR}/share/registry"
     if os.path.isdir(LEAN):
         registry = f"file://{LEAN}/registry"
@@ -46,7 +47,12 @@ def load_library() -> ctypes.CDLL:
     os.environ["CONFIGURATION_LAYERS"] = f"xcsxcu:{registry} res:{registry} user:*{PROFILE.decode()}/settings.xcu"
     # With unipoll, LibreOffice starts no main loop, which nothing here needs.
     os.environ |= {"SAL_USE_VCLPLUGIN": "svp", "SAL_LOK_OPTIONS": "unipoll", "LOK_ALLOWLIST_LANGUAGES": "en_US"}
-    library = ctypes.CDLL(os.fsdecode(PROGRAM + b"/libmergedlo.so"), ctypes.RTLD_GLOBAL)
+    path = PROGRAM + b"/libmergedlo.so"
+    if is_for_one_job:
+        # The fonts are listed on another core meanwhile, and ctypes would bind every symbol at once.
+        _thread.start_new_thread(ctypes.CDLL("libfontconfig.so.1").FcInit, ())
+        ctypes.CDLL(None).dlopen(path, os.RTLD_GLOBAL | os.RTLD_LAZY)
+    library = ctypes.CDLL(os.fsdecode(path), os.RTLD_GLOBAL)
     library.libreofficekit_hook_2.restype = Pointer
     return library
 
@@ -55,7 +61,7 @@ class Kit:
     """A LibreOffice that is initialised ahead of the fork, and has seen no files but quire's own samples."""
 
     def __init__(self) -> None:
-        self.library = load_library()
+        self.library = load_library(is_for_one_job=False)
         self.office = Pointer()
         self.warm_for: set[str] = set()
         if self.library.lok_preinit_2(PROGRAM, PROFILE, ctypes.byref(self.office)):
@@ -78,7 +84,7 @@ def start_conversion(kit: Kit | None, pipes: tuple[int, int], source: str, targe
     try:
         for pipe in pipes:
             os.close(pipe)
-        library = kit.library if kit else load_library()
+        library = kit.library if kit else load_library(is_for_one_job=True)
         # After a fork this also seeds the random numbers anew.
         office = library.libreofficekit_hook_2(PROGRAM, PROFILE)
         # SfxApplication::GetOrCreate, which the main loop would have called.
