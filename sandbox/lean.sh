@@ -6,14 +6,26 @@ office=/usr/lib/libreoffice
 lean=/opt/quire/lean
 
 rm -rf "$lean"
-install -d "$lean/registry/res"
+install -d "$lean/registry/res" "$lean/config/soffice.cfg"
 
 # Menus, toolbars, shortcuts and wizards are over half of the settings.
-unseen='\w+Commands|\w+WindowState|Accelerators|Controller|PresenterScreen|Sidebar|TableWizard|ToolbarMode|UISort'
+unseen='\w+Commands|\w+WindowState|Accelerators|Controller|Factories|PresenterScreen|Sidebar|TableWizard|ToolbarMode|UISort'
 for file in "$office"/share/registry/*.xcd "$office"/share/registry/res/*.xcd; do
     perl -0pe 's{<oor:component-data [^>]*oor:name="(?:'"$unseen"')".*?</oor:component-data>}{}gs' "$file" \
         >"$lean/${file#"$office"/share/}"
 done
+# LibreOffice's own macros and toolbars are looked for where there are none. Of the icons, those stay that can be drawn
+# in a file, such as the one for a missing picture.
+sed -i "s#\$(insturl)/share/\(basic\|config\)\"#file://$lean/\1\"#" "$lean/registry/main.xcd"
+python3 - "$office/share/config/images_colibre.zip" "$lean/config/images_colibre.zip" <<'END'
+import re, sys, zipfile
+with zipfile.ZipFile(sys.argv[1]) as icons, zipfile.ZipFile(sys.argv[2], "w") as kept:
+    kept.writestr("links.txt", re.sub(rb"(?m)^cmd/.*\n", b"", icons.read("links.txt")))
+    linked = kept.read("links.txt").decode().split()
+    for name in icons.namelist():
+        if name != "links.txt" and (not name.startswith("cmd/") or name in linked):
+            kept.writestr(name, icons.read(name))
+END
 # To look for signatures in a file, LibreOffice sets up NSS and starts GnuPG five times.
 perl -0pe 's{<component [^>]*/libxmlsecurity\.so">.*?</component>}{}s' "$office/program/services/services.rdb" \
     >"$lean/services.rdb"

@@ -57,6 +57,24 @@ def load_library(is_for_one_job: bool) -> ctypes.CDLL:
     return library
 
 
+def act_as_soffice(library: ctypes.CDLL) -> None:
+    """Makes the application, as the main loop would, and leaves the mode that lays pages out for a browser's tiles."""
+    library["_ZN14SfxApplication11GetOrCreateEv"]()
+    library["_ZN10comphelper14LibreOfficeKit9setActiveEb"](False)
+
+
+def is_alone(library: ctypes.CDLL) -> bool:
+    """Ends the pool of threads, and gives the others a second to end. None would survive a fork."""
+    pool = library["_ZN10comphelper10ThreadPool20getSharedOptimalPoolEv"]
+    pool.restype = Pointer
+    library["_ZN10comphelper10ThreadPool8shutdownEv"](Pointer(pool()))
+    for _ in range(100):
+        if len(os.listdir("/proc/self/task")) == 1:
+            return True
+        select.select([], [], [], 0.01)
+    return False
+
+
 class Kit:
     """A LibreOffice that is initialised ahead of the fork, and has seen no files but quire's own samples."""
 
@@ -66,6 +84,7 @@ class Kit:
         self.warm_for: set[str] = set()
         if self.library.lok_preinit_2(PROGRAM, PROFILE, ctypes.byref(self.office)):
             sys.exit("LibreOfficeKit did not start")
+        act_as_soffice(self.library)
 
     def warm(self, source: str, target: str) -> None:
         sample = f"{LEAN}/sample.{source}"
@@ -73,8 +92,8 @@ class Kit:
             self.warm_for.add(source + target)
             invoke(convert(self.office.value or 0, sample, f"/tmp/sample.{target}"), DESTROY)
             empty("/tmp")
-        if len(os.listdir("/proc/self/task")) > 1:
-            sys.exit("a thread would not survive the fork")
+        if not is_alone(self.library):
+            sys.exit("LibreOffice left a thread running")
 
 
 def start_conversion(kit: Kit | None, pipes: tuple[int, int], source: str, target: str, options: str) -> int:
@@ -87,8 +106,7 @@ def start_conversion(kit: Kit | None, pipes: tuple[int, int], source: str, targe
         library = kit.library if kit else load_library(is_for_one_job=True)
         # After a fork this also seeds the random numbers anew.
         office = library.libreofficekit_hook_2(PROGRAM, PROFILE)
-        # SfxApplication::GetOrCreate, which the main loop would have called.
-        library["_ZN14SfxApplication11GetOrCreateEv"]()
+        act_as_soffice(library)
         if convert(office, f"/workspace/input.{source}", f"/workspace/output.{target}", options):
             os.rename(f"output.{target}", "output")
             os._exit(0)

@@ -1,0 +1,186 @@
+/* The worker that keeps LibreOffice ready, on the real sandbox. */
+#include "base/file.h"
+#include "base/number.h"
+#include "support/test.h"
+#include "tools/tool.h"
+
+#include <glob.h>
+#include <signal.h>
+#include <stdlib.h>
+
+static const char *about(pid_t pid, const char *name) {
+    BUFFER(text, fixture.ctx);
+    file_read_path(&text, AT_FDCWD, text_format(fixture.ctx, "/proc/%d/%s", pid, name));
+    return buffer_keep(&text, fixture.ctx);
+}
+
+static bool is_our_descendant(pid_t pid) {
+    for (const char *parent; pid > 1 && pid != getpid();) {
+        parent = strstr(about(pid, "status"), "PPid:");
+        pid = parent ? (pid_t)strtol(parent + strlen("PPid:"), NULL, 10) : 0;
+    }
+    return pid == getpid();
+}
+
+/* The one Python that this test started, or 0. */
+static pid_t worker_pid(void) {
+    glob_t folders;
+    pid_t found = 0;
+    assert_int_equal(glob("/proc/[0-9]*", 0, NULL, &folders), 0);
+    for (size_t index = 0; index < folders.gl_pathc; index++) {
+        pid_t pid = (pid_t)integer_or(text_after_last(folders.gl_pathv[index], '/'), 0);
+        if (text_equal(about(pid, "comm"), "python3\n") && is_our_descendant(pid))
+            found = pid;
+    }
+    globfree(&folders);
+    return found;
+}
+
+static void keep_engine(const char *limits) {
+    fixture.options.keep_engine = true;
+    configure(text_format(fixture.ctx, "{'limits':{'cache_bytes':1%s}}", limits));
+}
+
+static Slice picture_of(const char *path, int page) {
+    return read_file(text_at(call("office_render", "{'path':'%s','pages':%d,'dpi':40}", path, page), "images/0/path"));
+}
+
+static void assert_same(Slice a, Slice b) {
+    assert_int_equal(a.size, b.size);
+    assert_memory_equal(a.data, b.data, a.size);
+}
+
+static pid_t start_worker(const char *limits) {
+    keep_engine(limits);
+    call("office_generate", "{'path':'a.pptx','markdown':'# One\\n\\n- a'}");
+    picture_of("a.pptx", 1);
+    pid_t pid = worker_pid();
+    assert_true(pid > 0);
+    return pid;
+}
+
+/* Stands in for a job that does what it likes. */
+static const char *job_prints(const char *script) {
+    BUFFER(text, fixture.ctx);
+    Run run;
+    int input, output;
+    assert_int_equal(file_temporary_with(&input, fixture.ctx, slice_of("x")), 0);
+    assert_int_equal(engine_filter(&output, &run, fixture.ctx, &fixture.composition->engine, input,
+                                   (const char *[]){"sh", "-c", script, NULL}),
+                     0);
+    assert_int_equal(file_read_all(&text, fixture.ctx, output), 0);
+    return buffer_keep(&text, fixture.ctx);
+}
+
+TEST(kept_or_not_it_draws_what_soffice_draws) {
+    static const char *const paths[] = {"a.pptx", "b.docx", "c.xlsx"}, *const pdfs[] = {"a.pdf", "b.pdf", "c.pdf"};
+    Slice expected[COUNT(paths)];
+    configure("{'limits':{'cache_bytes':1}}");
+    call("office_generate", "{'path':'a.pptx','markdown':'# One\\n\\n- a'}");
+    call("office_generate", "{'path':'b.docx','markdown':'# Two\\n\\nWords'}");
+    make_workbook("c.xlsx", "<row r='1'><c r='A1'><v>3</v></c></row>");
+    call("work_exec", "{'file':'soffice','args':['--convert-to','pdf','a.pptx','b.docx','c.xlsx']}");
+    for (size_t index = 0; index < COUNT(paths); index++) {
+        expected[index] = picture_of(pdfs[index], 1);
+        assert_same(picture_of(paths[index], 1), expected[index]);
+    }
+    assert_int_equal(worker_pid(), 0);
+    keep_engine("");
+    picture_of("a.pdf", 1);
+    pid_t pid = worker_pid();
+    for (size_t index = 0; index < COUNT(paths); index++)
+        assert_same(picture_of(paths[index], 1), expected[index]);
+    assert_true(pid > 0 && worker_pid() == pid);
+}
+
+TEST(it_keeps_the_rules_and_has_no_socket) {
+    pid_t pid = start_worker("");
+    assert_has(about(pid, "status"), "CapEff:\t0000000000000000");
+    assert_has(about(pid, "status"), "NoNewPrivs:\t1");
+    assert_has(about(pid, "status"), "Seccomp:\t2");
+    assert_string_equal(job_prints("id -u; ulimit -n; test -w /usr/bin || echo read-only"), "65532\n1024\nread-only\n");
+    assert_string_equal(job_prints("cd /proc/net; sed -s 1d unix tcp udp route; sed -n 's/:.*//p' dev | tr -d ' '"),
+                        "lo\n");
+    assert_int_equal(worker_pid(), pid);
+}
+
+TEST(no_job_sees_anothers_files_or_processes) {
+    static const char look[] =
+        "find /workspace /tmp /dev/shm -mindepth 1 | sort; cat /proc/[0-9]*/comm | grep sleep; :";
+    pid_t pid = start_worker("");
+    assert_string_equal(job_prints(look), "/workspace/input\n/workspace/output\n");
+    job_prints("mkdir -p /tmp/a/b && touch /tmp/a/b/c /dev/shm/d .e && ln -s /usr f && echo done");
+    assert_string_equal(job_prints(look), "/workspace/input\n/workspace/output\n");
+    assert_int_equal(worker_pid(), pid);
+    job_prints("setsid sleep 60 & echo done");
+    assert_string_equal(job_prints(look), "/workspace/input\n/workspace/output\n");
+}
+
+TEST(each_job_has_its_own_random_numbers) {
+    keep_engine("");
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'Plan','rows':[[{'formula':'RAND()'}]]}]}");
+    pid_t pid = worker_pid();
+    for (int round = 0; round < 2; round++)
+        assert_json(call("office_recalc", "{'path':'a.xlsx'}"), "changed", "1");
+    assert_true(pid > 0 && worker_pid() == pid);
+}
+
+TEST(it_restarts_after_a_crash_and_a_hang) {
+    pid_t crashed = start_worker("");
+    Slice expected = picture_of("a.pptx", 1);
+    assert_int_equal(kill(crashed, SIGKILL), 0);
+    assert_same(picture_of("a.pptx", 1), expected);
+    pid_t hung = worker_pid();
+    assert_true(hung > 0 && hung != crashed);
+    assert_int_equal(kill(hung, SIGSTOP), 0);
+    uint64_t *seconds = &fixture.composition->limits.engine_seconds, usual = *seconds;
+    *seconds = 1;
+    assert_has(text_at(fails("timeout", "office_render", "{'path':'a.pptx'}"), "error"), "engine_seconds");
+    assert_int_equal(worker_pid(), 0);
+    *seconds = usual;
+    assert_same(picture_of("a.pptx", 1), expected);
+    assert_true(worker_pid() > 0);
+}
+
+TEST(a_bad_file_fails_and_the_worker_stays) {
+    pid_t pid = start_worker("");
+    write_file("bad.pdf", slice_of("%PDF-1.4\nnoise"));
+    fails("corrupt", "office_render", "{'path':'bad.pdf'}");
+    assert_has(text_at(fails("limit_exceeded", "office_render", "{'path':'a.pptx','dpi':600}"), "error"),
+               "render_pixels");
+    assert_int_equal(worker_pid(), pid);
+}
+
+TEST(it_ends_when_idle) {
+    start_worker(",'engine_idle_seconds':2");
+    for (int tries = 0; tries < 300 && worker_pid(); tries++)
+        usleep(100000);
+    assert_int_equal(worker_pid(), 0);
+    picture_of("a.pptx", 1);
+    assert_true(worker_pid() > 0);
+}
+
+TEST(a_slide_of_a_long_deck_is_as_in_the_whole) {
+    BUFFER(markdown, fixture.ctx);
+    for (int number = 1; number <= 40; number++)
+        buffer_format(&markdown, "# Topic %d\\n\\n- point\\n\\n", number);
+    call("office_generate", "{'path':'a.pptx','markdown':'%s'}", buffer_text(&markdown));
+    patch_part("a.pptx", "ppt/slides/slide35.xml", "</a:r>",
+               "</a:r><a:fld id='{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}' type='slidenum'><a:t>0</a:t></a:fld>");
+    call("office_convert", "{'path':'a.pptx','to':'pdf'}");
+    assert_has(markdown_of("a.pdf"), "Topic 3535");
+    assert_same(picture_of("a.pptx", 35), picture_of("a.pdf", 35));
+    assert_json(call("office_render", "{'path':'a.pptx','pages':35,'dpi':40}"), "pages", "40");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {REAL_CASE(kept_or_not_it_draws_what_soffice_draws),
+                                       REAL_CASE(it_keeps_the_rules_and_has_no_socket),
+                                       REAL_CASE(no_job_sees_anothers_files_or_processes),
+                                       REAL_CASE(each_job_has_its_own_random_numbers),
+                                       REAL_CASE(it_restarts_after_a_crash_and_a_hang),
+                                       REAL_CASE(a_bad_file_fails_and_the_worker_stays),
+                                       REAL_CASE(it_ends_when_idle),
+                                       REAL_CASE(a_slide_of_a_long_deck_is_as_in_the_whole)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
