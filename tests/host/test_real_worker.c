@@ -143,7 +143,7 @@ TEST(it_restarts_after_a_crash_and_a_hang) {
 }
 
 TEST(a_bad_file_fails_and_the_worker_stays) {
-    pid_t pid = start_worker("");
+    pid_t pid = start_worker(",'render_pixels':1000000");
     write_file("bad.pdf", slice_of("%PDF-1.4\nnoise"));
     fails("corrupt", "office_render", "{'path':'bad.pdf'}");
     assert_has(text_at(fails("limit_exceeded", "office_render", "{'path':'a.pptx','dpi':600}"), "error"),
