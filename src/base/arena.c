@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -13,7 +14,7 @@ enum { RED_ZONE = 8 };
 enum { RED_ZONE = 0 };
 #endif
 
-enum { FIRST_BLOCK = 16 << 10, LARGEST_BLOCK = 1 << 20, ALIGNMENT = 8 };
+enum { FIRST_BLOCK = 16 << 10, LARGEST_BLOCK = 1 << 20, ALIGNMENT = 8, PAGE = 4096 };
 
 struct ArenaBlock {
     ArenaBlock *next;
@@ -70,6 +71,9 @@ static void *allocate_in_new_block(Context *ctx, size_t size) {
     ArenaBlock *block = new_block(ctx->call, alone ? size : MAX(size, usual));
     if (!block)
         return NULL;
+    /* An arena that has come this far will fill the block, and one call is cheaper than a fault for each page. */
+    if (!alone && usual >= LARGEST_BLOCK / 4)
+        madvise((char *)block - (uintptr_t)block % PAGE, usual, MADV_POPULATE_WRITE);
     ArenaBlock **place = alone ? &ctx->blocks->next : &ctx->blocks;
     block->next = *place;
     *place = block;

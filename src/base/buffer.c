@@ -42,13 +42,18 @@ void buffer_repeat(Buffer *buffer, char byte, size_t count) {
     }
 }
 
-void buffer_add_unsigned(Buffer *buffer, uint64_t number) {
-    char digits[20], *first = digits + sizeof digits;
+Slice unsigned_spell(char digits[UNSIGNED_DIGITS], uint64_t number) {
+    char *first = digits + UNSIGNED_DIGITS;
     do {
         *--first = (char)('0' + number % 10);
         number /= 10;
     } while (number);
-    buffer_append(buffer, slice_between(first, digits + sizeof digits));
+    return slice_between(first, digits + UNSIGNED_DIGITS);
+}
+
+void buffer_add_unsigned(Buffer *buffer, uint64_t number) {
+    char digits[UNSIGNED_DIGITS];
+    buffer_append(buffer, unsigned_spell(digits, number));
 }
 
 void buffer_format_list(Buffer *buffer, const char *format, va_list arguments) {

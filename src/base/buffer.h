@@ -43,6 +43,8 @@ static inline Slice buffer_slice(const Buffer *buffer) {
 }
 
 void buffer_repeat(Buffer *buffer, char byte, size_t count);
+enum { UNSIGNED_DIGITS = 20 };
+Slice unsigned_spell(char digits[UNSIGNED_DIGITS], uint64_t number);
 void buffer_add_unsigned(Buffer *buffer, uint64_t number);
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF(2, 3);
 void buffer_format_list(Buffer *buffer, const char *format, va_list arguments) PRINTF(2, 0);

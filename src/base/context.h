@@ -17,6 +17,7 @@
 enum { STOP = -1 };
 
 typedef struct ArenaBlock ArenaBlock;
+typedef struct Crew Crew;
 typedef struct Deferred Deferred;
 typedef struct Context Context;
 
@@ -36,6 +37,7 @@ typedef struct Call {
     Warning *warnings;
     size_t warning_count;
     Context *root;
+    Crew *crew; /* See job.h. */
     /* Told of each change to the workspace. May be NULL. */
     void (*on_write)(void *payload, const char *path, const char *change);
     void *on_write_payload;

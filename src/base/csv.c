@@ -1,10 +1,11 @@
 #include "base/csv.h"
 
 #include "base/unicode.h"
+#include "base/vector.h"
 
 #include <iconv.h>
 
-enum { SAMPLE_LINES = 60, MOST_COUNTED = 512 };
+enum { SAMPLE_LINES = 60, MOST_COUNTED = 512, USUAL_FIELDS = 32 };
 
 static const char *marked_encoding(Slice bytes) {
     if (slice_starts(bytes, "\xFF\xFE") || slice_starts(bytes, "\xFE\xFF"))
@@ -90,13 +91,20 @@ void csv_open(Csv *out, Slice text, char separator) {
     *out = (Csv){text, separator ? separator : ','};
     size_t best = 0;
     for (const char *choice = "\t;,|"; !separator && *choice; choice++) {
-        size_t score = consistency(utf8_head(text, 1 << 20), *choice);
+        Slice head = utf8_head(text, 1 << 20);
+        size_t score = head.size && memchr(head.data, *choice, head.size) ? consistency(head, *choice) : 0;
         out->separator = score > best ? *choice : out->separator;
         best = MAX(best, score);
     }
 }
 
-static const char *field_end(const char *at, const char *end, char separator) {
+static inline const char *field_end(const char *at, const char *end, char separator) {
+    for (size_t plain; end - at >= VECTOR_SIZE; at += plain) {
+        Vector bytes = vector_load(at);
+        plain = vector_first((bytes == (signed char)separator) | (bytes == '\n') | (bytes == '\r'));
+        if (plain < VECTOR_SIZE)
+            return at + plain;
+    }
     while (at < end && *at != separator && *at != '\n' && *at != '\r')
         at++;
     return at;
@@ -129,16 +137,18 @@ int csv_next(CsvFields *fields, Context *scratch, Slice *rest, char separator) {
     if (!rest->size)
         return STOP;
     const char *at = rest->data, *end = at + rest->size;
-    for (*fields = (CsvFields){0};; at++) {
+    *fields = (CsvFields){.capacity = USUAL_FIELDS};
+    NEED(fields->items = context_allocate(scratch, USUAL_FIELDS * sizeof(Slice)));
+    for (;; at++) {
         const char *start = at;
-        Slice field;
+        TRY(LIST_GROW(scratch, fields));
+        Slice *field = &fields->items[fields->count++];
         while (at < end && *at == ' ')
             at++;
         if (at < end && *at == '"')
-            TRY(take_quoted(&field, scratch, &at, end, separator));
+            TRY(take_quoted(field, scratch, &at, end, separator));
         else
-            field = slice_between(start, at = field_end(at, end, separator));
-        TRY(LIST_ADD(scratch, fields, field));
+            *field = slice_between(start, at = field_end(at, end, separator));
         if (at == end || *at != separator)
             break;
     }
@@ -151,10 +161,9 @@ int csv_next(CsvFields *fields, Context *scratch, Slice *rest, char separator) {
 
 void csv_add_text(Buffer *out, Slice text, bool guard) {
     bool quoted = false, runs = guard && text.size && text.data[0] && strchr("=+-@\t\r", text.data[0]);
-    for (size_t at = 0; at < text.size; at++) {
-        char c = text.data[at];
-        quoted |= c == ',' || c == '"' || c == '\n' || c == '\r';
-    }
+    static const bool needs_quotes[256] = {[','] = true, ['"'] = true, ['\n'] = true, ['\r'] = true};
+    for (size_t at = 0; at < text.size; at++)
+        quoted |= needs_quotes[(uint8_t)text.data[at]];
     if (!quoted && !runs) {
         buffer_append(out, text);
         return;

@@ -1,11 +1,20 @@
 #include "base/digest.h"
 
 #include "base/file.h"
+#include "base/job.h"
 
 #include <errno.h>
 #include <nettle/base16.h>
 #include <nettle/sha2.h>
 #include <unistd.h>
+
+enum { WORTH_A_THREAD = 256 << 10 };
+
+struct Digesting {
+    Job job;
+    int file, error;
+    Digest digest;
+};
 
 static Digest finish(struct sha256_ctx *state) {
     uint8_t bytes[SHA256_DIGEST_SIZE];
@@ -23,21 +32,40 @@ Digest digest_of(Slice bytes) {
     return finish(&state);
 }
 
-int digest_of_file(Digest *out, Context *ctx, int file) {
+static void hash_file(Job *job) {
+    Digesting *self = (Digesting *)job;
     struct sha256_ctx state;
     sha256_init(&state);
     uint8_t chunk[64 << 10];
-    for (off_t offset = 0;;) {
-        ssize_t got = TEMP_FAILURE_RETRY(pread(file, chunk, sizeof chunk, offset));
-        if (got < 0)
-            return FAIL_IO(ctx, "cannot read the file");
-        if (!got)
-            break;
+    ssize_t got;
+    for (off_t offset = 0; (got = TEMP_FAILURE_RETRY(pread(self->file, chunk, sizeof chunk, offset))) > 0; offset += got)
         sha256_update(&state, (size_t)got, chunk);
-        offset += got;
-    }
-    *out = finish(&state);
+    self->error = got < 0 ? errno : 0;
+    self->digest = finish(&state);
+}
+
+int digest_start(Digesting **out, Context *ctx, int file) {
+    NEED(*out = NEW(ctx, Digesting));
+    (*out)->file = file;
+    TRY(job_attach(&(*out)->job, ctx, hash_file));
+    if (file_size(file) < WORTH_A_THREAD)
+        hash_file(&(*out)->job);
+    else
+        job_start(&(*out)->job, ctx);
     return 0;
+}
+
+int digest_finish(Digest *out, Context *ctx, Digesting *digesting) {
+    job_wait(&digesting->job);
+    *out = digesting->digest;
+    errno = digesting->error;
+    return errno ? FAIL_IO(ctx, "cannot read the file") : 0;
+}
+
+int digest_of_file(Digest *out, Context *ctx, int file) {
+    Digesting digesting = {.file = file};
+    hash_file(&digesting.job);
+    return digest_finish(out, ctx, &digesting);
 }
 
 bool digest_files_equal(Context *ctx, int first, int second) {

@@ -9,7 +9,10 @@ uint64_t hash_bytes(Slice bytes, uint64_t seed) {
     uint64_t hash = mix(seed + bytes.size + 1);
     for (size_t at = 0; at < bytes.size; at += 8) {
         uint64_t word = 0;
-        memcpy(&word, bytes.data + at, MIN(bytes.size - at, 8));
+        if (bytes.size - at >= 8)
+            memcpy(&word, bytes.data + at, 8);
+        for (size_t last = at; bytes.size - at < 8 && last < bytes.size; last++)
+            word |= (uint64_t)(uint8_t)bytes.data[last] << (last - at) * 8;
         hash = mix(hash ^ word);
     }
     return mix(hash);

@@ -3,11 +3,6 @@
 #include "base/buffer.h"
 #include "base/unicode.h"
 
-bool slice_starts(Slice slice, const char *prefix) {
-    size_t size = strlen(prefix);
-    return slice.size >= size && (!size || !memcmp(slice.data, prefix, size));
-}
-
 bool slice_starts_caseless(Slice slice, const char *prefix) {
     for (size_t at = 0; prefix[at]; at++)
         if (at == slice.size || to_lower(slice.data[at]) != to_lower(prefix[at]))
@@ -21,14 +16,6 @@ bool slice_is_caseless(Slice slice, const char *text) {
 
 bool slice_contains(Slice slice, const char *text) {
     return slice.data && memmem(slice.data, slice.size, text, strlen(text));
-}
-
-Slice slice_trim(Slice slice) {
-    while (slice.size && is_space(slice.data[0]))
-        slice = slice_from(slice, 1);
-    while (slice.size && is_space(slice.data[slice.size - 1]))
-        slice.size--;
-    return slice;
 }
 
 bool slice_split(Slice *piece, Slice *rest, char separator) {
@@ -70,7 +57,7 @@ int text_index(const char *word, const char *words) {
     size_t size = word ? strlen(word) : 0;
     for (int index = 0; size && words && *words; index++) {
         const char *end = strchrnul(words, ' ');
-        if ((size_t)(end - words) == size && !memcmp(words, word, size))
+        if ((size_t)(end - words) == size && words[size - 1] == word[size - 1] && !memcmp(words, word, size))
             return index;
         words = end + (*end == ' ');
     }

@@ -68,12 +68,23 @@ static inline char to_upper(char c) {
     return is_letter(c) ? (char)(c & ~32) : c;
 }
 
-bool slice_starts(Slice slice, const char *prefix);
+static inline bool slice_starts(Slice slice, const char *prefix) {
+    size_t size = strlen(prefix);
+    return slice.size >= size && (!size || !memcmp(slice.data, prefix, size));
+}
+
+static inline Slice slice_trim(Slice slice) {
+    while (slice.size && is_space(slice.data[0]))
+        slice = slice_from(slice, 1);
+    while (slice.size && is_space(slice.data[slice.size - 1]))
+        slice.size--;
+    return slice;
+}
+
 /* "Caseless" ignores the case of ASCII letters. See unicode.h for other scripts. */
 bool slice_starts_caseless(Slice slice, const char *prefix);
 bool slice_is_caseless(Slice slice, const char *text);
 bool slice_contains(Slice slice, const char *text);
-Slice slice_trim(Slice slice);
 /* Takes from `rest` what stands before the next separator. False once nothing is left. */
 bool slice_split(Slice *piece, Slice *rest, char separator);
 const char *slice_copy(Context *ctx, Slice slice);

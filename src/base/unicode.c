@@ -1,5 +1,7 @@
 #include "base/unicode.h"
 
+#include "base/vector.h"
+
 #include <utf8proc.h>
 
 static bool is_continuation(char byte) {
@@ -16,9 +18,12 @@ int32_t utf8_next(Slice *rest) {
 }
 
 bool utf8_is_valid(Slice text) {
-    while (text.size)
-        if (utf8_next(&text) < 0)
+    while (text.size) {
+        size_t ascii = text.size < VECTOR_SIZE ? 0 : vector_first(vector_load(text.data) < 0);
+        text = slice_from(text, ascii);
+        if (ascii < VECTOR_SIZE && utf8_next(&text) < 0)
             return false;
+    }
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include "cli/people.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <stdio.h>
 
 static const struct {
@@ -117,6 +118,8 @@ static int run(Program *program, int count, char **words) {
 
 int main(int count, char **words) {
     signal(SIGXFSZ, SIG_IGN); /* A write past the file size limit is then an error like a full disk. */
+    /* Without it, the C library looks at this file again for each entry of a zip archive. */
+    setenv("TZ", ":/etc/localtime", false);
     Call call;
     Context ctx;
     Limits limits = default_limits;

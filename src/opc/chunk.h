@@ -1,5 +1,5 @@
 /* Pieces of a deflate stream that stand alone, so that any number can be joined, or one replaced, without inflating
- * the others. */
+ * the others. That also lets several be deflated side by side. */
 #pragma once
 
 #include "base/buffer.h"
@@ -12,8 +12,13 @@ typedef struct Chunk {
 
 typedef LIST(Chunk) ChunkList;
 
-/* The result lives in the context's arena. */
-int chunk_deflate(Chunk *out, Context *ctx, Slice bytes);
+/* It lives as long as `scratch`, and the chunks as long as `ctx`. */
+typedef struct ChunkQueue ChunkQueue;
+int chunk_queue_open(ChunkQueue **out, Context *scratch, Context *ctx);
+/* Takes what the buffer holds, leaving it empty. `out` is filled in by chunk_queue_finish at the latest. */
+int chunk_queue_add(Chunk *out, ChunkQueue *queue, Buffer *bytes);
+int chunk_queue_finish(ChunkQueue *queue);
+
 int chunk_inflate(Buffer *out, Context *ctx, const Chunk *chunk);
 /* Deflates bytes of any size onto the end of a list. */
 int chunks_add(ChunkList *list, Context *ctx, Slice bytes);

@@ -94,6 +94,8 @@ void part_set_chunks(Part *part, ChunkList chunks);
 /* Streams a part under the limits. It lives as long as `ctx`. */
 typedef struct PartReader PartReader;
 int part_reader_open(PartReader **out, Context *ctx, Part *part);
+/* What the archive says, which may be a lie; 0 for a part that is not in one. */
+uint64_t part_reader_declared_size(const PartReader *reader);
 /* Appends the next bytes. It appends none only at the end. */
 int part_reader_next(Buffer *out, PartReader *reader);
 

@@ -47,8 +47,15 @@ typedef struct XmlNode {
 
 /* Reading */
 
+/* Names are short and mostly differ, so this is done before strcmp would have begun. */
+static inline bool xml_names_equal(const char *a, const char *b) {
+    while (*a && *a == *b)
+        a++, b++;
+    return *a == *b;
+}
+
 static inline bool xml_is(const XmlNode *node, const char *name) {
-    return node && !strcmp(node->name, name);
+    return node && xml_names_equal(node->name, name);
 }
 
 static inline bool xml_is_element(const XmlNode *node) {

@@ -4,7 +4,7 @@
 #include "base/number.h"
 
 static bool matches(const XmlNode *node, const char *name) {
-    return name ? !strcmp(node->name, name) : xml_is_element(node);
+    return name ? xml_names_equal(node->name, name) : xml_is_element(node);
 }
 
 bool xml_is_any(const XmlNode *node, const char *names) {
@@ -36,17 +36,20 @@ XmlNode *xml_previous(const XmlNode *node, const char *name) {
     return found;
 }
 
+/* What follows a name that is the path's first step, or NULL. */
+static const char *after_step(const char *path, const char *name) {
+    while (*name && *name == *path)
+        name++, path++;
+    return !*name && (!*path || *path == '/') ? path : NULL;
+}
+
 XmlNode *xml_at(const XmlNode *node, const char *path) {
-    while (node && node->first) {
-        const char *end = strchrnul(path, '/');
-        size_t size = (size_t)(end - path);
-        XmlNode *child = node->first;
-        while (child && (strncmp(child->name, path, size) || child->name[size]))
-            child = child->next;
-        if (!*end)
+    for (XmlNode *child = node ? node->first : NULL; child;) {
+        const char *rest = after_step(path, child->name);
+        if (rest && !*rest)
             return child;
-        node = child;
-        path = end + 1;
+        path = rest ? rest + 1 : path;
+        child = rest ? child->first : child->next;
     }
     return NULL;
 }
@@ -95,7 +98,7 @@ XmlNode *xml_chosen_branch(const XmlNode *alternate) {
 
 const char *xml_get(const XmlNode *node, const char *attribute) {
     for (const XmlAttribute *item = xml_is_element(node) ? node->attributes : NULL; item; item = item->next)
-        if (!strcmp(item->name, attribute))
+        if (xml_names_equal(item->name, attribute))
             return item->value;
     return NULL;
 }

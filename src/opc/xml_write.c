@@ -48,7 +48,7 @@ static void escape(Buffer *out, Slice text, bool in_value) {
     for (size_t at = 0, size; at < text.size; at += size) {
         signed char c = (signed char)text.data[at];
         size = 1;
-        const char *escaped = c > '>' || (c > '&' && c < '<') ? NULL : escape_of(text, at, in_value, &size);
+        const char *escaped = c > '>' || (c > '&' && c < '<') || c == ' ' ? NULL : escape_of(text, at, in_value, &size);
         if (escaped) {
             buffer_append(out, (Slice){text.data + start, at - start});
             buffer_add(out, escaped);

@@ -15,11 +15,14 @@ static const char *cursor_mark(ToolCall *call, const Digest *digest) {
     return text_format(call->ctx, "%.4s%.4s", digest->hex, digest_of(buffer_slice(&text)).hex);
 }
 
-static int resume(View *view, ToolCall *call, const char *mark) {
+static int resume(View *view, ToolCall *call, Digesting *digesting) {
     Slice rest = slice_of(json_string(call->arguments, "cursor", NULL)), position, piece;
     int64_t start, largest;
+    Digest digest;
     if (!rest.size)
         return 0;
+    TRY(digest_finish(&digest, call->ctx, digesting));
+    const char *mark = cursor_mark(call, &digest);
     if (!slice_split(&position, &rest, '-') || !slice_split(&piece, &rest, '-') || !integer_parse(&start, position) ||
         !integer_parse(&largest, piece) || largest < 64 || rest.size != strlen(mark))
         return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Pass next_cursor as it was given.", "this is not a cursor");
@@ -82,6 +85,7 @@ int office_parse(ToolCall *call) {
     Context *ctx = call->ctx;
     Input input;
     Digest digest;
+    Digesting *digesting;
     Write *write;
     View *view = NEW(ctx, View);
     NEED(view);
@@ -98,13 +102,13 @@ int office_parse(ToolCall *call) {
         TRY(tool_modernise(&input, call, true));
         return parse_extract(call, input.kind.package, json_string(call->arguments, "extract", ""));
     }
-    TRY(digest_of_file(&digest, ctx, input.file));
-    const char *mark = cursor_mark(call, &digest);
-    TRY(resume(view, call, mark));
+    TRY(digest_start(&digesting, ctx, input.file));
+    TRY(resume(view, call, digesting));
     TRY(begin_output(&write, view, call));
     TRY(view_begin(view, ctx));
     int status = read_content(&reading, call, &input);
     TRY(view_end(view, !status && reading.find ? view_end_matches(view, reading.find) : status));
+    TRY(digest_finish(&digest, ctx, digesting));
     json_add_string(ctx, call->result, "format", input.kind.format);
     json_add_string(ctx, call->result, "sha256", text_copy(ctx, digest.hex));
     if (write) {
@@ -115,6 +119,6 @@ int office_parse(ToolCall *call) {
     json_add(call->result, "content", (view->is_json ? json_new_raw : json_new_string)(ctx, buffer_text(&view->text)));
     if (view->is_full)
         json_add_string(ctx, call->result, "next_cursor",
-                        text_format(ctx, "%" PRIu64 "-%zu-%s", view->passed, view->largest, mark));
+                        text_format(ctx, "%" PRIu64 "-%zu-%s", view->passed, view->largest, cursor_mark(call, &digest)));
     return 0;
 }

@@ -4,6 +4,32 @@
 #include "xlsx/sheet/scanner.h"
 #include "xlsx/workbook.h"
 
+enum { SHELF_SIZE = 1024 };
+
+/* A short text lies beside its slice, so that looking it up misses the processor's cache once and not twice. */
+struct SharedString {
+    Slice text;
+    char short_text[16];
+};
+
+static SharedString *string_at(const Workbook *book, size_t index) {
+    return &book->string_shelves.items[index / SHELF_SIZE][index % SHELF_SIZE];
+}
+
+static int add_string(Workbook *book, Slice text) {
+    if (book->string_count == book->string_shelves.count * SHELF_SIZE) {
+        SharedString *shelf = NEW_ARRAY(book->ctx, SharedString, SHELF_SIZE);
+        NEED(shelf);
+        TRY(LIST_ADD(book->ctx, &book->string_shelves, shelf));
+    }
+    SharedString *string = string_at(book, book->string_count++);
+    if (text.size && text.size < sizeof string->short_text)
+        string->text = (Slice){memcpy(string->short_text, text.data, text.size), text.size};
+    else
+        string->text = slice_keep(book->ctx, text);
+    return 0;
+}
+
 static int read_next(Workbook *book, Context *scratch) {
     Records *records = book->string_records;
     Slice ahead, text, element, before;
@@ -20,7 +46,7 @@ static int read_next(Workbook *book, Context *scratch) {
             return 0;
         text = rich_text_stored(scratch, node);
     }
-    return LIST_ADD(book->ctx, &book->strings, slice_keep(book->ctx, escapes_decode(scratch, text)));
+    return add_string(book, escapes_decode(scratch, text));
 }
 
 static int read_up_to(Workbook *book, size_t index) {
@@ -36,7 +62,7 @@ static int read_up_to(Workbook *book, size_t index) {
         }
         book->strings_opened = true;
     }
-    while (book->strings.count <= index && book->string_records && !book->string_records->ended) {
+    while (book->string_count <= index && book->string_records && !book->string_records->ended) {
         TRY(read_next(book, &scratch));
         context_reset(&scratch);
     }
@@ -49,10 +75,10 @@ int cell_text(Slice *out, Context *scratch, Workbook *book, const Cell *cell) {
         return 0;
     }
     int64_t index = -1;
-    if (integer_parse(&index, slice_trim(cell->value)) && index >= (int64_t)book->strings.count)
+    if (integer_parse(&index, slice_trim(cell->value)) && index >= (int64_t)book->string_count)
         TRY(read_up_to(book, (size_t)index));
-    bool found = index >= 0 && index < (int64_t)book->strings.count;
-    *out = found ? book->strings.items[index] : slice_of("");
+    bool found = index >= 0 && index < (int64_t)book->string_count;
+    *out = found ? string_at(book, (size_t)index)->text : slice_of("");
     if (!found)
         context_warn(book->ctx, "damaged",
                      "Some cells refer to shared strings that the file lacks. They read as empty text.");
@@ -60,6 +86,6 @@ int cell_text(Slice *out, Context *scratch, Workbook *book, const Cell *cell) {
 }
 
 void workbook_forget_strings(Workbook *book) {
-    book->strings.count = 0;
+    book->string_count = book->string_shelves.count = 0;
     book->strings_opened = false;
 }

@@ -6,6 +6,7 @@
 #include "xlsx/sheet/grid.h"
 
 typedef struct Workbook Workbook;
+typedef struct SharedString SharedString;
 typedef struct Table Table;
 
 typedef struct Sheet {
@@ -52,7 +53,8 @@ struct Workbook {
     /* The rest is read through functions. */
     bool strings_opened, styles_loaded;
     Records *string_records;
-    LIST(Slice) strings;
+    LIST(SharedString *) string_shelves;
+    size_t string_count;
     XmlNode *styles;
     LIST(XmlNode *) cell_styles;
     LIST(const NumberFormat *) formats;

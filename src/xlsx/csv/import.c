@@ -10,7 +10,7 @@
 #include "xlsx/dates.h"
 #include "xlsx/escapes.h"
 
-enum { HEADER_WITHIN = 20, LONGEST_TEXT = 32767, ROWS_BETWEEN_TRIMS = 1024 };
+enum { HEADER_WITHIN = 20, LONGEST_TEXT = 32767 };
 
 /* What a column's numbers, or its dates, say of how they are written. */
 typedef struct Evidence {
@@ -38,6 +38,8 @@ typedef struct Import {
     size_t header_width;
     Map styles; /* By number format. */
     Buffer *stored, *format;
+    uint32_t last_existing_row;
+    Packer *packer;
 } Import;
 
 static int note_header(Import *import, const CsvFields *fields, uint32_t row) {
@@ -53,7 +55,8 @@ static int note_header(Import *import, const CsvFields *fields, uint32_t row) {
     return 0;
 }
 
-static int survey_row(Import *import, const CsvFields *fields, uint32_t row) {
+static int survey_row(Import *import, Context *scratch, const CsvFields *fields, uint32_t row) {
+    (void)scratch;
     if (row > LAST_ROW || fields->count > LAST_COLUMN)
         return FAIL(import->ctx, QUIRE_LIMIT_EXCEEDED, "Split the file.",
                     "a sheet has at most %d rows and %d columns, and the CSV has more", LAST_ROW, LAST_COLUMN);
@@ -75,7 +78,7 @@ static int survey_row(Import *import, const CsvFields *fields, uint32_t row) {
     return row <= HEADER_WITHIN ? note_header(import, fields, row) : 0;
 }
 
-static int for_each_row(Import *import, int (*visit)(Import *, const CsvFields *, uint32_t)) {
+static int for_each_row(Import *import, int (*visit)(Import *, Context *, const CsvFields *, uint32_t)) {
     SCRATCH(scratch, import->ctx);
     Slice rest = import->csv.text;
     for (uint32_t row = 1;; row++) {
@@ -84,7 +87,7 @@ static int for_each_row(Import *import, int (*visit)(Import *, const CsvFields *
         int status = csv_next(&fields, &scratch, &rest, import->csv.separator);
         if (status == STOP)
             return 0;
-        status = status ? status : visit(import, &fields, row);
+        status = status ? status : visit(import, &scratch, &fields, row);
         if (status) {
             context_locate_error(import->ctx, "CSV row %u", row);
             return status;
@@ -181,7 +184,7 @@ static int type_cell(Cell *cell, Import *import, Context *memory, const Column *
             .column = cell->column, .type = CELL_BOOLEAN, .value = slice_of(to_lower(text.data[0]) == 't' ? "1" : "0")};
     } else if (field.kind == FIELD_NUMBER && way && (!column->has_code || wants_number)) {
         if (field.is_plain && way == WAY_POINT)
-            cell->value = slice_keep(memory, text);
+            cell->value = text;
         else if (field_read_number(import->stored, import->format, text, way))
             cell->value = slice_keep(memory, buffer_slice(import->stored));
     } else if (field.kind == FIELD_DATE && way && field_read_date(iso, text, way) &&
@@ -192,38 +195,48 @@ static int type_cell(Cell *cell, Import *import, Context *memory, const Column *
     return import->format->size ? style_for(&cell->style, import, buffer_text(import->format)) : 0;
 }
 
-static int write_row(Import *import, const CsvFields *fields, uint32_t number) {
-    Grid *grid = import->sheet->grid;
-    Row *row = NULL;
+/* A template may have rows already, for their height or style. */
+static int merge_row(Grid *grid, const Row *from) {
+    EACH (source, &from->cells) {
+        Row *row;
+        Cell *cell;
+        TRY(grid_edit_cell(&cell, &row, grid, (Address){from->number, source->column}));
+        TRY(cell_copy(cell, row->memory, source));
+    }
+    return 0;
+}
+
+static int write_row(Import *import, Context *scratch, const CsvFields *fields, uint32_t number) {
+    Row row = {.number = number, .memory = scratch};
+    NEED(row.cells.items = context_allocate(scratch, fields->count * sizeof(Cell)));
     for (uint32_t index = 0; index < fields->count; index++) {
         const Column *column = &import->columns.items[index];
         Slice text = fields->items[index], trimmed = slice_trim(text);
-        Cell cell = {.column = index + 1};
         if (!trimmed.size)
             continue;
         text = index && !import->is_tight ? slice_from(text, 1) : text;
-        if (!row) {
-            TRY(grid_edit_row(&row, grid, number));
-            NEED(row->cells.items = NEW_ARRAY(row->memory, Cell, row->cells.capacity = fields->count));
-        }
+        Cell *cell = &row.cells.items[row.cells.count++];
+        *cell = (Cell){.column = index + 1};
         if (!text_equal(column->type, "text"))
-            TRY(type_cell(&cell, import, row->memory, column, trimmed));
-        if (!cell.value.data && column->type && !text_equal(column->type, "text") && number > import->header_row)
+            TRY(type_cell(cell, import, scratch, column, trimmed));
+        if (cell->value.data)
+            continue;
+        if (column->type && !text_equal(column->type, "text") && number > import->header_row)
             context_warn(import->ctx, "not_typed", "Some values of the column %s are not of type %s, and stay text.",
                          column_name(import, column), column->type);
         if (text.size > LONGEST_TEXT && utf16_length(text) > LONGEST_TEXT)
             return FAIL(import->ctx, QUIRE_LIMIT_EXCEEDED, "Shorten it, or check the row's quotes.",
                         "a field is longer than the %d characters that a cell holds", LONGEST_TEXT);
-        if (!cell.value.data)
-            cell = (Cell){.column = index + 1,
-                          .type = CELL_INLINE,
-                          .value = slice_keep(row->memory, escapes_encode(row->memory, text))};
-        row->cells.items[row->cells.count++] = cell;
+        *cell = (Cell){.column = index + 1, .type = CELL_INLINE, .value = escapes_encode(scratch, text)};
     }
-    if (row)
-        grid->used = range_union(grid->used, (Range){{number, row->cells.items[0].column},
-                                                     {number, row->cells.items[row->cells.count - 1].column}});
-    return number % ROWS_BETWEEN_TRIMS ? 0 : grid_trim(grid);
+    if (!row.cells.count)
+        return 0;
+    Grid *grid = import->sheet->grid;
+    if (number <= import->last_existing_row)
+        return merge_row(grid, &row);
+    if (!import->packer)
+        TRY(grid_begin_appending(&import->packer, import->ctx, grid));
+    return grid_append(import->packer, &row);
 }
 
 int csv_import(Sheet *sheet, Slice bytes, const Json *options, bool lenient) {
@@ -248,7 +261,9 @@ int csv_import(Sheet *sheet, Slice bytes, const Json *options, bool lenient) {
     TRY(for_each_row(&import, survey_row));
     TRY(apply_types(&import));
     TRY(decide_all(&import));
-    return for_each_row(&import, write_row);
+    import.last_existing_row = grid_last_row(sheet->grid);
+    TRY(for_each_row(&import, write_row));
+    return import.packer ? grid_end_appending(import.packer) : 0;
 }
 
 int csv_to_workbook(Package **out, Context *ctx, Slice bytes, const Json *options, bool lenient) {

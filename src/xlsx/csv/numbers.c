@@ -148,7 +148,8 @@ Field field_classify(Slice text) {
     Field field = {.kind = text.size ? FIELD_TEXT : FIELD_EMPTY};
     if (!text.size || text.size > LONGEST_FIELD || classify_plain(&field, text))
         return field;
-    if (slice_is_caseless(text, "true") || slice_is_caseless(text, "false"))
+    char first = to_lower(text.data[0]);
+    if ((first == 't' || first == 'f') && slice_is_caseless(text, first == 't' ? "true" : "false"))
         return (Field){.kind = FIELD_BOOLEAN};
     size_t letters = 0;
     while (letters < text.size && is_letter(text.data[letters]))
@@ -156,7 +157,7 @@ Field field_classify(Slice text) {
     if (letters == text.size || (letters > 3 && !memchr(text.data, ',', text.size)))
         return field;
     double values[2] = {0};
-    for (unsigned way = WAY_POINT; way <= WAY_COMMA; way++) {
+    for (uint8_t way = WAY_POINT; way <= WAY_COMMA; way++) {
         Spelled spelled;
         bool grouped;
         size_t decimals;
@@ -165,7 +166,7 @@ Field field_classify(Slice text) {
     if (field.ways)
         return (Field){FIELD_NUMBER, field.ways, field.ways == EITHER_WAY && values[0] != values[1], false};
     char dates[2][DATE_SIZE];
-    for (unsigned way = WAY_DAY_FIRST; way <= WAY_MONTH_FIRST; way++)
+    for (uint8_t way = WAY_DAY_FIRST; way <= WAY_MONTH_FIRST; way++)
         field.ways |= field_read_date(dates[way - 1], text, way) ? way : 0;
     return field.ways
                ? (Field){FIELD_DATE, field.ways, field.ways == EITHER_WAY && !text_equal(dates[0], dates[1]), false}

@@ -10,9 +10,10 @@ enum { WAY_POINT = 1, WAY_COMMA = 2, WAY_DAY_FIRST = 1, WAY_MONTH_FIRST = 2, EIT
 
 enum { DATE_SIZE = 64 };
 
+/* Small enough for one register. */
 typedef struct Field {
-    FieldKind kind; /* A code is digits that must stay text: with a leading zero, or more than 15. */
-    unsigned ways;  /* Those that can read it. */
+    uint8_t kind; /* A FieldKind. A code is digits that must stay text: with a leading zero, or more than 15. */
+    uint8_t ways;  /* Those that can read it. */
     bool depends;   /* The two give different values. */
     bool is_plain;  /* A number that is spelled as a cell stores it. */
 } Field;

@@ -3,7 +3,7 @@
 #include "xlsx/escapes.h"
 
 /* After a narrow read, this much more is read for the sake of what follows the rows. */
-enum { CHEAP_TAIL_BYTES = 1 << 20 };
+enum { CHEAP_TAIL_BYTES = 2 << 20 };
 
 int scan_open(Scan **out, Context *ctx, Sheet *sheet, Range range) {
     Scan *scan = *out = NEW(ctx, Scan);
@@ -68,9 +68,7 @@ int scan_finish(Scan *scan) {
     Records *records = scan->records;
     if (!records)
         return 0;
-    uint64_t limit = records->dropped + CHEAP_TAIL_BYTES;
-    for (Slice element, before; !records->ended && records->dropped < limit;)
-        TRY(records_next(&element, &before, records));
+    TRY(records_skip(records, CHEAP_TAIL_BYTES));
     return records->ended ? records_frame(&scan->frame, scan->ctx, records) : 0;
 }
 

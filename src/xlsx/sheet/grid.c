@@ -24,12 +24,12 @@ struct Block {
 };
 
 /* Turns rows into blocks, which go into the list at `index`. */
-typedef struct Packer {
+struct Packer {
     Grid *grid;
     size_t index;
     Buffer *bytes;
     Block next;
-} Packer;
+};
 
 static void release_block(void *block) {
     context_release(&((Block *)block)->memory);
@@ -48,12 +48,12 @@ static int end_block(Packer *packer) {
     if (!packer->next.first)
         return 0;
     grid->plain_bytes += packer->bytes->size;
-    if (grid->plain_bytes <= PLAIN_BYTES)
-        packer->next.plain = slice_keep(grid->ctx, buffer_slice(packer->bytes));
-    else
-        TRY(chunk_deflate(&packer->next.packed, grid->ctx, buffer_slice(packer->bytes)));
     Block *block;
     TRY(insert_block(&block, grid, packer->index++, packer->next));
+    if (grid->plain_bytes <= PLAIN_BYTES)
+        block->plain = slice_keep(grid->ctx, buffer_slice(packer->bytes));
+    else
+        TRY(chunk_queue_add(&block->packed, grid->deflating, packer->bytes));
     packer->next = (Block){0};
     packer->bytes->size = 0;
     return 0;
@@ -92,6 +92,7 @@ int grid_open(Grid **out, Part *part) {
     Grid *grid = *out = NEW(ctx, Grid);
     NEED(grid);
     *grid = (Grid){.ctx = ctx, .part = part};
+    TRY(chunk_queue_open(&grid->deflating, ctx, ctx));
     SCRATCH(stream, ctx);
     SCRATCH(scratch, ctx);
     BUFFER(bytes, ctx);
@@ -124,6 +125,8 @@ static int open_block(Grid *grid, Block *block) {
         return 0;
     Context *memory = &block->memory;
     BUFFER(inflated, memory);
+    if (!block->plain.data && !block->packed.size)
+        TRY(chunk_queue_finish(grid->deflating));
     if (!block->plain.data)
         TRY(chunk_inflate(&inflated, memory, &block->packed));
     Records *records;
@@ -170,6 +173,27 @@ static int close_all(Grid *grid) {
             index++;
     }
     return 0;
+}
+
+int grid_begin_appending(Packer **out, Context *scratch, Grid *grid) {
+    Buffer *bytes = NEW(scratch, Buffer);
+    NEED(bytes && (*out = NEW(scratch, Packer)));
+    **out = (Packer){.grid = grid, .index = grid->blocks.count, .bytes = bytes};
+    return buffer_attach(bytes, scratch);
+}
+
+int grid_append(Packer *packer, const Row *row) {
+    packer->grid->changed = true;
+    TRY(note_row(packer->grid, row, 0));
+    return pack_row(packer, row);
+}
+
+int grid_end_appending(Packer *packer) {
+    return end_block(packer);
+}
+
+uint32_t grid_last_row(const Grid *grid) {
+    return grid->blocks.count ? grid->blocks.items[grid->blocks.count - 1]->last : 0;
 }
 
 int grid_trim(Grid *grid) {
@@ -347,6 +371,7 @@ bool grid_has_formulas(const Grid *grid) {
 int grid_save(Grid *grid) {
     Context *ctx = grid->ctx;
     TRY(close_all(grid));
+    TRY(chunk_queue_finish(grid->deflating));
     if (!grid->changed && !grid->frame->parent->changed)
         return 0;
     if (grid->changed)

@@ -8,6 +8,7 @@
 #include "xlsx/sheet/row.h"
 
 typedef struct Block Block;
+typedef struct Packer Packer;
 
 typedef struct Grid {
     Context *ctx;
@@ -19,6 +20,7 @@ typedef struct Grid {
     /* The rest is the grid's own. */
     RecordScope scope;
     LIST(Block *) blocks;
+    ChunkQueue *deflating;
     Slice trailing;
     size_t plain_bytes;
     bool changed;
@@ -37,6 +39,13 @@ int grid_find_cell(Cell **out, Grid *grid, Address address);
 /* These make what is missing, and mark the row as changed. A new cell has the style of its row or column. */
 int grid_edit_row(Row **out, Grid *grid, uint32_t number);
 int grid_edit_cell(Cell **out, Row **row, Grid *grid, Address address);
+
+/* The last row that exists, with or without cells; 0 if there is none. */
+uint32_t grid_last_row(const Grid *grid);
+/* Adds rows after that one, straight as bytes. Nothing else may use the grid between the beginning and the end. */
+int grid_begin_appending(Packer **out, Context *scratch, Grid *grid);
+int grid_append(Packer *packer, const Row *row);
+int grid_end_appending(Packer *packer);
 
 /* Visits the rows that exist from `first` to `last`, in order, holding few in memory. The visitor may change a row but
  * not its number, and ends the visit with STOP. With `formulas_only`, rows that have none may be skipped. */

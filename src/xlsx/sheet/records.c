@@ -14,16 +14,22 @@ static Slice pending(const Records *records) {
     return slice_from(buffer_slice(&records->bytes), records->at);
 }
 
+static int pad(Records *records) {
+    char *room = buffer_room(&records->bytes, RECORDS_PADDING);
+    NEED(room);
+    memset(room, 0, RECORDS_PADDING);
+    return 0;
+}
+
 static int read_more(Records *records) {
     buffer_consume(&records->bytes, records->at);
     records->dropped += records->at;
     records->at = 0;
     size_t before = records->bytes.size;
     TRY(part_reader_next(&records->bytes, records->reader));
-    buffer_text(&records->bytes);
     if (records->bytes.size == before)
         records->reader = NULL;
-    return 0;
+    return pad(records);
 }
 
 static const char *find_tag_end(const char *at, const char *end) {
@@ -38,7 +44,8 @@ static const char *find_tag_end(const char *at, const char *end) {
 
 /* Where the mark that starts the text ends, or NULL if that is not in memory yet. */
 static const char *find_mark_end(MarkKind *kind, Slice text) {
-    const char *closer = slice_starts(text, "<!--")  ? "-->"
+    const char *closer = is_letter(text.data[1]) || text.data[1] == '/' ? NULL
+                         : slice_starts(text, "<!--")  ? "-->"
                          : slice_starts(text, "<![") ? "]]>"
                          : slice_starts(text, "<?")  ? "?>"
                                                      : NULL;
@@ -86,8 +93,7 @@ static int recode(Records *records, Part *part) {
     records->reader = NULL;
     records->bytes.size = 0;
     xml_write(&records->bytes, &scratch, root, false);
-    buffer_text(&records->bytes);
-    return 0;
+    return pad(records);
 }
 
 static void enter_container(Records *records, Slice root_tag, Slice tag, Mark mark) {
@@ -136,6 +142,7 @@ int records_open(Records **out, Context *ctx, Part *part, const char *container)
     *records = (Records){.ctx = ctx, .scope.part_name = part->name};
     TRY(buffer_attach(&records->bytes, ctx));
     TRY(part_reader_open(&records->reader, ctx, part));
+    records->declared_size = part_reader_declared_size(records->reader);
     TRY(read_more(records));
     TRY(recode(records, part));
     return find_container(records, container);
@@ -147,14 +154,14 @@ int records_open_bytes(Records **out, Context *ctx, const RecordScope *scope, Sl
     TRY(buffer_attach(&(*out)->bytes, ctx));
     buffer_append(&(*out)->bytes, bytes);
     buffer_add(&(*out)->bytes, "</>");
-    buffer_text(&(*out)->bytes);
+    TRY(pad(*out));
     return context_check(ctx);
 }
 
 int records_peek(Slice *out, Records *records) {
     if (records->reader && pending(records).size < LOOK_AHEAD)
         TRY(read_more(records));
-    *out = records->ended ? slice_of("") : pending(records);
+    *out = slice_from(pending(records), records->ended ? pending(records).size : 0);
     return 0;
 }
 
@@ -177,6 +184,15 @@ int records_next(Slice *element, Slice *before, Records *records) {
         records->at += mark.end;
         break;
     }
+    return 0;
+}
+
+int records_skip(Records *records, uint64_t most) {
+    if (records->declared_size - MIN(records->dropped, records->declared_size) > most)
+        return 0;
+    uint64_t limit = records->dropped + most;
+    for (Slice element, before; !records->ended && records->dropped < limit;)
+        TRY(records_next(&element, &before, records));
     return 0;
 }
 

@@ -4,6 +4,9 @@
 
 #include "opc/package.h"
 
+/* So many NULs follow the bytes in memory, which lets a scanner read several at a time. */
+enum { RECORDS_PADDING = 32 };
+
 /* How to put an element of the container into a document of its own, and how to spell a new one. */
 typedef struct RecordScope {
     const char *part_name;
@@ -14,11 +17,12 @@ typedef struct RecordScope {
 typedef struct Records {
     Context *ctx;
     PartReader *reader; /* NULL once all is in `bytes`. */
-    Buffer bytes;       /* What has been read and not yet dropped. A NUL follows it. */
+    Buffer bytes;       /* What has been read and not yet dropped. */
     size_t at;          /* Where the next record is looked for. */
-    uint64_t dropped;
+    uint64_t dropped, declared_size;
     Slice head; /* The part up to the first record. */
     RecordScope scope;
+    size_t usual_width; /* How many children the last record had. */
     bool has_container, ended;
 } Records;
 
@@ -27,10 +31,12 @@ int records_open(Records **out, Context *ctx, Part *part, const char *container)
 /* Streams records that are in memory. */
 int records_open_bytes(Records **out, Context *ctx, const RecordScope *scope, Slice bytes);
 
-/* What is in memory from the next record on, topped up to hold most records whole. A NUL follows it. */
+/* What is in memory from the next record on, topped up to hold most records whole. */
 int records_peek(Slice *out, Records *records);
 /* Takes the next element. `before` is the space and comments that led to it. After the last, `element` has no data. */
 int records_next(Slice *element, Slice *before, Records *records);
+/* Passes over the rest of the container, unless it is longer than `most` bytes. */
+int records_skip(Records *records, uint64_t most);
 /* Parses one element with libxml2. */
 int records_parse(XmlNode **element, Context *ctx, const RecordScope *scope, Slice bytes);
 

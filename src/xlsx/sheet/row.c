@@ -100,7 +100,9 @@ void attributes_set(Slice *attributes, Context *memory, const char *name, const 
     *attributes = slice_keep(memory, buffer_slice(&text));
 }
 
-static inline void write_tag(Buffer *out, const char *opener, Slice prefix, const char *rest) {
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE void write_tag(Buffer *out, const char *opener, Slice prefix, const char *rest) {
     buffer_add(out, opener);
     buffer_append(out, prefix);
     buffer_add(out, rest);
@@ -125,13 +127,15 @@ static void write_formula(Buffer *out, const Formula *formula, Slice prefix) {
     }
 }
 
-static void write_value(Buffer *out, const Cell *cell, Slice prefix) {
+INLINE void write_value(Buffer *out, const Cell *cell, Slice prefix) {
     if (cell->inline_xml.data) {
         buffer_append(out, cell->inline_xml);
     } else if (cell->value.data && cell->type == CELL_INLINE) {
         write_tag(out, "<", prefix, "is>");
-        write_tag(out, "<", prefix,
-                  slice_trim(cell->value).size == cell->value.size ? "t>" : "t xml:space=\"preserve\">");
+        write_tag(out, "<", prefix, "t");
+        if (slice_trim(cell->value).size < cell->value.size)
+            buffer_add(out, " xml:space=\"preserve\"");
+        buffer_put(out, '>');
         xml_escape(out, cell->value);
         write_tag(out, "</", prefix, "t>");
         write_tag(out, "</", prefix, "is>");
@@ -142,17 +146,23 @@ static void write_value(Buffer *out, const Cell *cell, Slice prefix) {
     }
 }
 
-static void write_cell(Buffer *out, const Cell *cell, uint32_t row, Slice prefix) {
+INLINE void write_cell(Buffer *out, const Cell *cell, Slice row, Slice prefix) {
     static const char *const types[] = {" t=\"n\"", " t=\"s\"", " t=\"inlineStr\"", " t=\"str\"",
                                         " t=\"b\"", " t=\"e\"", " t=\"d\""};
     write_tag(out, "<", prefix, "c r=\"");
-    address_add(out, (Address){row, cell->column});
+    if (cell->column <= 26)
+        buffer_put(out, (char)('A' + cell->column - 1));
+    else
+        column_add(out, cell->column);
+    buffer_append(out, row);
     if (cell->style || cell->spells_style) {
         buffer_add(out, "\" s=\"");
         buffer_add_unsigned(out, cell->style);
     }
     buffer_put(out, '"');
-    if (cell->type != CELL_NUMBER || cell->spells_type)
+    if (cell->type == CELL_INLINE)
+        buffer_add(out, types[CELL_INLINE]);
+    else if (cell->type != CELL_NUMBER || cell->spells_type)
         buffer_add(out, types[cell->type]);
     buffer_append(out, cell->attributes);
     if (!cell->formula && !cell->value.data && !cell->extra_xml.size) {
@@ -174,12 +184,17 @@ void row_write(Buffer *out, const Row *row, Slice prefix) {
         return;
     }
     write_tag(out, "<", prefix, "row r=\"");
-    buffer_add_unsigned(out, row->number);
+    char digits[UNSIGNED_DIGITS];
+    Slice number = unsigned_spell(digits, row->number);
+    buffer_append(out, number);
     buffer_put(out, '"');
     buffer_append(out, row->attributes);
     buffer_put(out, '>');
     EACH (cell, &row->cells)
-        write_cell(out, cell, row->number, prefix);
+        if (prefix.size)
+            write_cell(out, cell, number, prefix);
+        else
+            write_cell(out, cell, number, (Slice){0}); /* Compiled apart, this is much the faster. */
     buffer_append(out, row->extra_xml);
     write_tag(out, "</", prefix, "row>");
 }

@@ -130,10 +130,12 @@ int row_next_by_tree(Row *row, Context *memory, Records *records, uint32_t previ
 int row_next(Row *row, Context *memory, Records *records, uint32_t previous) {
     Slice ahead;
     TRY(records_peek(&ahead, records));
-    *row = (Row){.memory = memory};
+    *row = (Row){.memory = memory, .cells.capacity = records->usual_width};
+    NEED(row->cells.items = context_allocate(memory, row->cells.capacity * sizeof(Cell)));
     const char *end = scan_row(row, ahead.data, records->scope.prefix, previous);
     if (!end)
         return next_whole(row, memory, records, previous, true);
+    records->usual_width = row->cells.count;
     records->at += (size_t)(end - ahead.data);
     return 0;
 }

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/unicode.h"
+#include "base/vector.h"
 
 #include <stdlib.h>
 
@@ -15,15 +16,15 @@ typedef struct Attribute {
     Slice name, value, whole;
 } Attribute;
 
+/* Copying it is faster than the string instruction that compilers zero a cell with. */
+static const Cell no_cell;
+
 #define INLINE static inline __attribute__((always_inline))
 
-/* Compares byte by byte, so that it never reads past the NUL. */
 INLINE bool take(Scanner *scanner, const char *literal) {
     size_t size = strlen(literal);
-#pragma GCC unroll 16
-    for (size_t index = 0; index < size; index++)
-        if (scanner->at[index] != literal[index])
-            return false;
+    if (memcmp(scanner->at, literal, size))
+        return false;
     scanner->at += size;
     return true;
 }
@@ -54,7 +55,7 @@ INLINE bool take_unsigned(uint32_t *out, Scanner *scanner) {
 }
 
 /* One space, a name, and plain ASCII in double quotes. */
-static bool take_attribute(Attribute *out, Scanner *scanner) {
+INLINE bool take_attribute(Attribute *out, Scanner *scanner) {
     const char *start = scanner->at, *at = start + 1;
     if (*start != ' ' || !is_letter(*at))
         return false;
@@ -125,15 +126,22 @@ static bool take_text_slowly(Slice *out, Scanner *scanner, const char *start) {
 
 INLINE bool take_text(Slice *out, Scanner *scanner) {
     const char *start = scanner->at, *at = start;
-    while ((signed char)*at >= ' ' && *at != '<' && *at != '&' && *at != '>')
-        at++;
+    for (size_t plain = VECTOR_SIZE; plain == VECTOR_SIZE; at += plain) {
+        Vector bytes = vector_load(at);
+        plain = vector_first((bytes < ' ') | (bytes == '<') | (bytes == '&') | (bytes == '>'));
+    }
     scanner->at = at;
     *out = slice_between(start, at);
-    return *at == '<' || take_text_slowly(out, scanner, start);
+    if (*at == '<')
+        return true;
+    Scanner copy = *scanner; /* So that the original, whose address no call takes, can stay in registers. */
+    bool taken = take_text_slowly(out, &copy, start);
+    scanner->at = copy.at;
+    return taken;
 }
 
 /* A lone <t>. */
-static bool take_plain_string(Slice *out, Scanner *scanner) {
+INLINE bool take_plain_string(Slice *out, Scanner *scanner) {
     skip_space(scanner);
     if (!take_tag(scanner, "<", "t"))
         return false;
@@ -182,7 +190,7 @@ void cell_settle(Cell *cell) {
         cell->value.data = NULL;
 }
 
-static bool take_formula(Cell *cell, Scanner *scanner) {
+INLINE bool take_formula(Cell *cell, Scanner *scanner) {
     Formula *formula = cell->formula = NEW(scanner->memory, Formula);
     if (!formula)
         return false;
@@ -211,6 +219,9 @@ INLINE bool take_cell_attributes(Cell *cell, Scanner *scanner) {
         } else if (take(scanner, " t=\"s\"")) {
             cell->spells_type = true;
             cell->type = CELL_SHARED;
+        } else if (take(scanner, " t=\"inlineStr\"")) {
+            cell->spells_type = true;
+            cell->type = CELL_INLINE;
         } else if (!take_attribute(&attribute, scanner)) {
             skip_space(scanner);
         } else if (slice_is(attribute.name, "t")) {
@@ -252,7 +263,7 @@ INLINE bool take_cell(Cell *cell, Scanner *scanner) {
     return take_tag(scanner, "</", "c>");
 }
 
-const char *scan_row(Row *row, const char *at, Slice prefix, uint32_t previous) {
+INLINE const char *take_row(Row *row, const char *at, Slice prefix, uint32_t previous) {
     Scanner scanner = {at, prefix, row->memory};
     skip_space(&scanner);
     row->before = slice_between(at, scanner.at);
@@ -275,14 +286,23 @@ const char *scan_row(Row *row, const char *at, Slice prefix, uint32_t previous) 
             return NULL;
         uint32_t column = 0;
         for (skip_space(&scanner); take_tag(&scanner, "<", "c"); skip_space(&scanner)) {
-            if (LIST_ADD(row->memory, &row->cells, (Cell){.column = column + 1}) ||
-                !take_cell(&row->cells.items[row->cells.count - 1], &scanner))
+            if (LIST_GROW(row->memory, &row->cells))
                 return NULL;
-            column = row->cells.items[row->cells.count - 1].column;
+            Cell *cell = &row->cells.items[row->cells.count++];
+            *cell = no_cell;
+            cell->column = column + 1;
+            if (!take_cell(cell, &scanner))
+                return NULL;
+            column = cell->column;
         }
         if (!take_tag(&scanner, "</", "row>"))
             return NULL;
     }
     row->xml = numbered ? slice_between(start, scanner.at) : (Slice){0};
     return scanner.at;
+}
+
+/* Nearly no file has a prefix, and the compiler makes a faster scanner when it knows that. */
+const char *scan_row(Row *row, const char *at, Slice prefix, uint32_t previous) {
+    return prefix.size ? take_row(row, at, prefix, previous) : take_row(row, at, (Slice){0}, previous);
 }

@@ -1,5 +1,6 @@
 /* A scanner for rows and shared strings as Excel and most libraries write them. On anything else it gives up, with no
- * error, and libxml2 takes over. The text it is given is followed by a NUL, at the latest after the last record. */
+ * error, and libxml2 takes over. The text it is given is followed by RECORDS_PADDING NULs, at the latest after
+ * the last record. */
 #pragma once
 
 #include "xlsx/sheet/row.h"
