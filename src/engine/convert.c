@@ -8,6 +8,8 @@
 #include "xlsx/xlsx.h"
 
 #define FLAG(name) "\"" name "\":{\"type\":\"boolean\",\"value\":\"true\"}"
+/* soffice tags a PDF when it is given no options, and LibreOfficeKit only when asked. */
+#define TAGGED "{" FLAG("UseTaggedPDF") "}"
 #define ARCHIVAL "\"SelectPdfVersion\":{\"type\":\"long\",\"value\":\"2\"}"
 
 typedef struct Target {
@@ -17,13 +19,13 @@ typedef struct Target {
 
 static const Target targets[] = {
     {FAMILY_WORKBOOK, "xlsx", "Calc MS Excel 2007 XML", ""},
-    {FAMILY_WORKBOOK, "pdf", "calc_pdf_Export", ""},
+    {FAMILY_WORKBOOK, "pdf", "calc_pdf_Export", TAGGED},
     {FAMILY_WORKBOOK, "pdfa", "calc_pdf_Export", "{" ARCHIVAL "}"},
     {FAMILY_WORKBOOK, "ods", "calc8", ""},
     {FAMILY_WORKBOOK, "xls", "MS Excel 97", ""},
     {FAMILY_WORKBOOK, "html", "HTML (StarCalc)", "EmbedImages"},
     {FAMILY_DOCUMENT, "docx", "MS Word 2007 XML", ""},
-    {FAMILY_DOCUMENT, "pdf", "writer_pdf_Export", ""},
+    {FAMILY_DOCUMENT, "pdf", "writer_pdf_Export", TAGGED},
     {FAMILY_DOCUMENT, "pdfa", "writer_pdf_Export", "{" ARCHIVAL "}"},
     {FAMILY_DOCUMENT, "pdf+comments", "writer_pdf_Export", "{" FLAG("ExportNotesInMargin") "}"},
     {FAMILY_DOCUMENT, "odt", "writer8", ""},

@@ -19,6 +19,8 @@ TEST(renders_and_converts) {
     assert_json(result, "images/0/height", "225");
     assert_true(slice_starts(read_file(text_at(result, "images/0/path")), "\x89PNG"));
     call("office_generate", "{'path':'a.docx','markdown':'Old words'}");
+    call("office_convert", "{'path':'a.docx','to':'pdf'}");
+    assert_has(text_at(call("work_exec", "{'file':'pdfinfo','args':['a.pdf']}"), "stdout"), "Tagged:          yes");
     call("work_exec", "{'file':'soffice','args':['--convert-to','doc','--outdir','old','a.docx']}");
     assert_has(markdown_of("old/a.doc"), "Old words");
     assert_json(call("office_convert", "{'path':'old/a.doc','to':'docx'}"), "out", "'old/a.docx'");
