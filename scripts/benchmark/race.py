@@ -18,6 +18,9 @@ class Result:
     mebibytes: int
     output: str
 
+    def __str__(self) -> str:
+        return f"{self.seconds * 1000:,.0f} ms, {self.mebibytes} MiB"
+
 
 @dataclass
 class Bench:
@@ -35,7 +38,7 @@ class Bench:
         )
         seconds = time.perf_counter() - start
         if done.returncode:
-            sys.exit(f"{command} failed: {done.stdout}{done.stderr}")
+            sys.exit(f"{str(command)[:300]} failed: {done.stdout}{done.stderr}")
         return Result(seconds, int(usage.read_text()) // 1024, done.stdout)
 
     def best(self, *commands: list[str]) -> Result:
@@ -52,5 +55,4 @@ class Bench:
 def report(job: str, ours: Result, peer: str, theirs: Result, agree: bool) -> None:
     if not agree:
         sys.exit(f"{job}: quire and {peer} disagree:\n{ours.output[:500]}\n{theirs.output[:500]}")
-    figures = [f"{result.seconds * 1000:,.0f} ms, {result.mebibytes} MiB" for result in (ours, theirs)]
-    print(f"| {job} | {figures[0]} | {peer} | {figures[1]} | {theirs.seconds / ours.seconds:.2f}× |", flush=True)
+    print(f"| {job} | {ours} | {peer} | {theirs} | {theirs.seconds / ours.seconds:.2f}× |", flush=True)
