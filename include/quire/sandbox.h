@@ -109,8 +109,9 @@ typedef struct quire_sandbox {
 } quire_sandbox;
 
 /* Makes one of quire's own backends: bwrap, docker, podman, kubernetes, enclosed or local. The table is the main
- * sandbox's, and a composition that has the same settings finds the named ones through it. `settings` is NULL or the JSON form of the config file; `state` is the folder for
- * mirrors, or NULL for the default. The caller calls `release` once the compositions that use it are freed. */
+ * sandbox's, and a composition that has the same settings finds the named ones through it. `settings` is NULL or the
+ * JSON form of the config file; `state` is the folder for mirrors, or NULL for the default. The caller calls `release`
+ * once the compositions that use it are freed. */
 QUIRE_API int quire_sandbox_new(quire_sandbox *out, const char *backend, const char *settings, const char *state,
                                 quire_error *error);
 

@@ -67,7 +67,8 @@ static const char *remedy_for(const Sandbox *sandbox) {
     if (text_equal(sandbox->table.name, "kubernetes"))
         return "apply sandbox/kubernetes/, on a cluster whose network plugin enforces NetworkPolicy";
     if (text_equal(sandbox->table.name, "enclosed"))
-        return "start the container with --network none --cap-drop ALL --security-opt no-new-privileges, and not as root";
+        return "start the container with --network none --cap-drop ALL --security-opt no-new-privileges, and not as "
+               "root";
     return text_equal(sandbox->table.name, "local") ? "use --sandbox bwrap"
                                                     : "check what the host or the engine adds to every sandbox";
 }
@@ -94,9 +95,11 @@ static bool show_sandbox(Context *ctx, Sandbox *sandbox, bool runs_engine) {
     if (json_get(sandbox->options, "command"))
         return fleet_check_sidecar(sandbox->table.self, ctx->call->limits, &error)
                    ? line(false, "sidecar", text_for_terminal(ctx, error.message), error.hint)
-                   : line(true, "sidecar", json_first(json_get(sandbox->options, "ports")) ? "it answers on its ports" : "it runs", NULL);
+                   : line(true, "sidecar",
+                          json_first(json_get(sandbox->options, "ports")) ? "it answers on its ports" : "it runs",
+                          NULL);
     Json *claims;
-    sandbox_attest(sandbox);
+    sandbox_attest(sandbox, NULL);
     if (!sandbox->attestation || json_parse(&claims, ctx, slice_of(sandbox->attestation), "the attestation"))
         return line(false, "start", text_for_terminal(ctx, sandbox->problem.message), sandbox->problem.hint);
     bool sound = show_capabilities(ctx, sandbox, json_get(claims, "evidence"));

@@ -23,7 +23,8 @@ int command_setup(Program *program, int count, char **words) {
     for (int at = 0; at < count;) {
         if (text_in(words[at], "--toolbox --no-toolbox"))
             toolbox = words[at++];
-        else if (program_take_option(program, &at, count, words) && program_refuse_option(program, words[at], "--toolbox --no-toolbox"))
+        else if (program_take_option(program, &at, count, words) &&
+                 program_refuse_option(program, words[at], "--toolbox --no-toolbox"))
             return program_report(program, EXIT_USAGE);
     }
     if (program_load_config(program))

@@ -89,7 +89,8 @@ int program_compose(Program *program) {
                              .private_paths = (const char *[]){program->config, NULL}};
     options.sandbox = text_equal(backend, "none") ? NULL : &program->sandbox;
     quire_error *error = &ctx->call->error;
-    int status = options.sandbox ? quire_sandbox_new(&program->sandbox, backend, options.settings, program->state, error) : 0;
+    int status =
+        options.sandbox ? quire_sandbox_new(&program->sandbox, backend, options.settings, program->state, error) : 0;
     if (status && !program->backend && text_starts(error->message, "there is no sandbox backend"))
         context_locate_error(ctx, "sandbox.backend is wrong");
     status = status ? status : quire_composition_new(&program->composition, &options, error);

@@ -222,8 +222,8 @@ static int do_job(int *out, Exchange exchange, int input, const char *const *wor
 static bool can_run(Sandbox *sandbox) {
     if (!sandbox->present || sandbox->table.files.self)
         return false;
-    sandbox_attest(sandbox);
-    return sandbox->capabilities.process_isolated && sandbox->capabilities.filesystem_isolated;
+    quire_capabilities shown = sandbox_attest(sandbox, NULL);
+    return shown.process_isolated && shown.filesystem_isolated;
 }
 
 int worker_do(int *out, Context *ctx, const Engine *engine, const char *name, int input, const char *const *words) {

@@ -18,16 +18,27 @@ typedef struct Rule {
     bool says_where;
 } Rule;
 
-static const Rule general_rules[] = {
-    {"root", "bwrap", true},          {"cgroup", "bwrap", true},         {"font_folders", "bwrap " ENGINES, true},
-    {"image", CONTAINERS, true},      {"host", ENGINES, true},           {"runtime", CONTAINERS, true},
-    {"pool", CONTAINERS, true},       {"lifetime_s", CONTAINERS, true},  {"namespace", "kubernetes", true},
-    {"kubeconfig", "kubernetes", true}, {"kube_context", "kubernetes", true}, {"storage_class", "kubernetes", true},
-    {0}};
+static const Rule general_rules[] = {{"root", "bwrap", true},
+                                     {"cgroup", "bwrap", true},
+                                     {"font_folders", "bwrap " ENGINES, true},
+                                     {"image", CONTAINERS, true},
+                                     {"host", ENGINES, true},
+                                     {"runtime", CONTAINERS, true},
+                                     {"pool", CONTAINERS, true},
+                                     {"lifetime_s", CONTAINERS, true},
+                                     {"namespace", "kubernetes", true},
+                                     {"kubeconfig", "kubernetes", true},
+                                     {"kube_context", "kubernetes", true},
+                                     {"storage_class", "kubernetes", true},
+                                     {0}};
 
-static const Rule named_rules[] = {{"image", CONTAINERS, true},   {"dockerfile", ENGINES, true},
-                                   {"mounts", "bwrap " ENGINES, false}, {"network", CONTAINERS, false},
-                                   {"command", CONTAINERS, false}, {"shared", CONTAINERS, false}, {0}};
+static const Rule named_rules[] = {{"image", CONTAINERS, true},
+                                   {"dockerfile", ENGINES, true},
+                                   {"mounts", "bwrap " ENGINES, false},
+                                   {"network", CONTAINERS, false},
+                                   {"command", CONTAINERS, false},
+                                   {"shared", CONTAINERS, false},
+                                   {0}};
 
 /* Each key is of no use without the second. */
 static const char *const companions[][2] = {
@@ -67,9 +78,12 @@ static int check_rules(const Check *check, const Json *table, const Rule *rule) 
     for (; rule->key; rule++) {
         const Json *value = json_get(table, rule->key);
         const char *backend = rule->says_where ? check->declared : check->backend;
-        bool asks_nothing = cJSON_IsFalse(value) || (text_equal(rule->key, "network") && text_equal(json_string(table, "network", NULL), "none"));
-        if (value && !asks_nothing && !text_in(backend, rule->backends) && (!rule->says_where || text_in(backend, OWN_BACKENDS)))
-            return WRONG(check, rule->key, text_format(check->ctx, "Remove it, or use one of these backends: %s.", rule->backends),
+        bool asks_nothing = cJSON_IsFalse(value) || (text_equal(rule->key, "network") &&
+                                                     text_equal(json_string(table, "network", NULL), "none"));
+        if (value && !asks_nothing && !text_in(backend, rule->backends) &&
+            (!rule->says_where || text_in(backend, OWN_BACKENDS)))
+            return WRONG(check, rule->key,
+                         text_format(check->ctx, "Remove it, or use one of these backends: %s.", rule->backends),
                          "cannot be honoured by the backend %s", backend);
     }
     return 0;
@@ -77,7 +91,8 @@ static int check_rules(const Check *check, const Json *table, const Rule *rule) 
 
 /* name@sha256:…, or an engine's own id of the image, which is a digest too. */
 static int check_image(const Check *check, const Json *table) {
-    const char *image = json_string(table, "image", NULL), *hint = "Write name@sha256:…, as scripts/build-image prints it.";
+    const char *image = json_string(table, "image", NULL),
+               *hint = "Write name@sha256:…, as scripts/build-image prints it.";
     if (!image)
         return 0;
     const char *digest = text_after_last(image, '@');
@@ -85,17 +100,21 @@ static int check_image(const Check *check, const Json *table) {
     if (!is_made_of(image, NAME_LETTERS "/:@") || *image == '@' || strlen(digits) != DIGEST_DIGITS ||
         !is_made_of(digits, "0123456789abcdef") || (digest == image && text_equal(check->declared, "kubernetes")))
         return WRONG(check, "image", hint, "is not pinned by digest: %s", text_brief(check->ctx, image, 120));
-    return is_made_of(digits, "0") ? WRONG(check, "image", hint, "still has the placeholder of zeros for its digest") : 0;
+    return is_made_of(digits, "0") ? WRONG(check, "image", hint, "still has the placeholder of zeros for its digest")
+                                   : 0;
 }
 
 static int check_path(const Check *check, const char *key, const char *path) {
     if (path && *path != '/')
         return WRONG(check, key, "Give its whole path.", "is not an absolute path");
-    return path && access(path, R_OK) ? WRONG(check, key, "Name one that is there.", "names %s, which cannot be read", path) : 0;
+    return path && access(path, R_OK)
+               ? WRONG(check, key, "Name one that is there.", "names %s, which cannot be read", path)
+               : 0;
 }
 
 static int check_mount(const Check *check, const Json *mount, const char *key) {
-    static const char *const reserved[] = {"/workspace", "/shared", "/tmp", "/var/tmp", "/run", "/var/run", "/dev", "/proc", "/sys"};
+    static const char *const reserved[] = {"/workspace", "/shared", "/tmp",  "/var/tmp", "/run",
+                                           "/var/run",   "/dev",    "/proc", "/sys"};
     const char *source = json_string(mount, "source", ""), *target = json_string(mount, "target", "");
     TRY(check_path(check, key, source));
     if (strpbrk(source, ",\"\n") || strpbrk(target, ",\"\n"))
@@ -142,18 +161,23 @@ static int check_source(const Check *check, const Json *options) {
 static int check_named(Check check, const Json *options) {
     Context *ctx = check.ctx;
     const char *network = json_string(options, "network", "none");
-    if (!is_made_of(options->string, LOWER "-") || text_ends(options->string, "-") || strlen(options->string) > LONGEST_NAME)
-        return WRONG(&check, options->string, "Use lower-case letters, digits and hyphens: it is a host name too.", "is not a sound name");
+    if (!is_made_of(options->string, LOWER "-") || text_ends(options->string, "-") ||
+        strlen(options->string) > LONGEST_NAME)
+        return WRONG(&check, options->string, "Use lower-case letters, digits and hyphens: it is a host name too.",
+                     "is not a sound name");
     check.place = text_format(ctx, "%s.%s", check.place, options->string);
     TRY(check_rules(&check, options, named_rules));
     TRY(check_source(&check, options));
     TRY(check_path(&check, "shared", json_string(options, "shared", NULL)));
-    if (text_equal(check.backend, "kubernetes") ? !text_in(network, "none internal cluster") : !is_made_of(network, NAME_LETTERS))
-        return WRONG(&check, "network", "Use none or internal; or else cluster on Kubernetes, and an engine's network by its name.",
+    if (text_equal(check.backend, "kubernetes") ? !text_in(network, "none internal cluster")
+                                                : !is_made_of(network, NAME_LETTERS))
+        return WRONG(&check, "network",
+                     "Use none or internal; or else cluster on Kubernetes, and an engine's network by its name.",
                      "cannot be \"%s\"", text_brief(ctx, network, 60));
     if (json_get(options, "mounts") && json_get(check.general, "host") && text_in(check.backend, ENGINES) &&
         !text_starts(json_string(check.general, "host", ""), "unix://"))
-        return WRONG(&check, "mounts", "Seed /shared with those files instead.", "cannot be honoured by an engine on another host");
+        return WRONG(&check, "mounts", "Seed /shared with those files instead.",
+                     "cannot be honoured by an engine on another host");
     size_t index = 0;
     EACH_JSON (mount, json_get(options, "mounts"))
         TRY(check_mount(&check, mount, text_format(ctx, "mounts[%zu]", index++)));
@@ -163,16 +187,20 @@ static int check_named(Check check, const Json *options) {
 static int check_host(const Check *check) {
     const char *host = json_string(check->general, "host", NULL);
     if (host && !strstr(host, "://"))
-        return WRONG(check, "host", "Write it as ssh://user@machine, tcp://machine:port or unix:///path.", "is not a URL");
+        return WRONG(check, "host", "Write it as ssh://user@machine, tcp://machine:port or unix:///path.",
+                     "is not a URL");
     if (host && text_equal(check->declared, "podman") && json_get(check->general, "runtime"))
-        return WRONG(check, "runtime", "Set it in that host's containers.conf.", "cannot be chosen for Podman on another host");
+        return WRONG(check, "runtime", "Set it in that host's containers.conf.",
+                     "cannot be chosen for Podman on another host");
     if (host && !text_starts(host, "unix://") && json_get(check->general, "font_folders"))
-        return WRONG(check, "font_folders", "Build the fonts into the image.", "cannot be honoured by an engine on another host");
+        return WRONG(check, "font_folders", "Build the fonts into the image.",
+                     "cannot be honoured by an engine on another host");
     return 0;
 }
 
 int sandbox_config_check(Context *ctx, const Json *settings, const char *backend) {
-    const Json *general = json_get(settings, "sandbox"), *named = json_get(general, "sandboxes"), *main = json_get(named, "main");
+    const Json *general = json_get(settings, "sandbox"), *named = json_get(general, "sandboxes"),
+               *main = json_get(named, "main");
     backend = text_or(backend, "that the host gave");
     Check check = {ctx, general, backend, json_string(general, "backend", backend), "sandbox"};
     TRY(check_rules(&check, general, general_rules));
@@ -180,7 +208,8 @@ int sandbox_config_check(Context *ctx, const Json *settings, const char *backend
     TRY(check_host(&check));
     if (text_in(backend, CONTAINERS) && !json_get(general, "image") && !json_get(main, "image") &&
         !(json_get(main, "dockerfile") && text_in(backend, ENGINES)))
-        return WRONG(&check, "backend", "Set image under [sandbox] to what scripts/build-image prints.", "is %s, which needs an image", backend);
+        return WRONG(&check, "backend", "Set image under [sandbox] to what scripts/build-image prints.",
+                     "is %s, which needs an image", backend);
     check.place = "sandbox.sandboxes";
     EACH_JSON (options, named)
         TRY(check_named(check, options));
@@ -197,7 +226,11 @@ static int refuse_overlap(Context *ctx, const char *key, const char *path, const
 
 int sandbox_config_protect(Context *ctx, const Json *settings, Workspace *workspace) {
     const Json *named = json_get(json_get(settings, "sandbox"), "sandboxes");
+    const char *kubeconfig = json_string(json_get(settings, "sandbox"), "kubeconfig", NULL);
     TextList dockerfiles = {0};
+    /* It holds credentials, and can name a program for kubectl to run on the host. */
+    if (kubeconfig)
+        TRY(LIST_ADD(ctx, &workspace->private_paths, workspace_absolute(ctx, kubeconfig)));
     EACH_JSON (options, named)
         if (json_get(options, "dockerfile"))
             TRY(LIST_ADD(ctx, &dockerfiles, workspace_absolute(ctx, json_string(options, "dockerfile", ""))));
@@ -207,7 +240,8 @@ int sandbox_config_protect(Context *ctx, const Json *settings, Workspace *worksp
                            &workspace->private_paths, "show a sandbox quire's own"));
         size_t index = 0;
         EACH_JSON (mount, json_get(options, "mounts")) {
-            const char *key = text_format(ctx, "%s.mounts[%zu]", place, index++), *source = json_string(mount, "source", "");
+            const char *key = text_format(ctx, "%s.mounts[%zu]", place, index++),
+                       *source = json_string(mount, "source", "");
             TRY(refuse_overlap(ctx, key, source, &workspace->private_paths, "show a sandbox quire's own"));
             if (json_boolean(mount, "writable", false))
                 TRY(refuse_overlap(ctx, key, source, &dockerfiles, "let a sandbox write"));

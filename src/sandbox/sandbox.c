@@ -112,12 +112,13 @@ static int read_attestation(Sandbox *sandbox, Context *ctx) {
     return 0;
 }
 
-void sandbox_attest(Sandbox *sandbox) {
+quire_capabilities sandbox_attest(Sandbox *sandbox, quire_error *problem) {
     pthread_mutex_lock(&sandbox->lock);
     if (!sandbox->attested && sandbox->present) {
         Call call;
         Context ctx;
         context_begin(&ctx, &call, &default_limits, NULL);
+        sandbox->problem = (quire_error){0};
         if (read_attestation(sandbox, &ctx)) {
             sandbox->problem = call.error;
             free(sandbox->attestation);
@@ -125,8 +126,14 @@ void sandbox_attest(Sandbox *sandbox) {
         }
         context_release(&ctx);
     }
-    sandbox->attested = true;
+    /* A server outlives an engine's or a cluster's outage. */
+    sandbox->attested =
+        sandbox->problem.code != QUIRE_SANDBOX_UNAVAILABLE || !sandbox->table.attest || !backend_of(&sandbox->table);
+    quire_capabilities capabilities = sandbox->capabilities;
+    if (problem)
+        *problem = sandbox->problem;
     pthread_mutex_unlock(&sandbox->lock);
+    return capabilities;
 }
 
 static void close_session(void *object) {

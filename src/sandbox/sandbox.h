@@ -14,7 +14,7 @@ typedef struct Sandbox {
     TextList environment; /* The host's extra NAME=value. */
     const Json *policy;
 
-    pthread_mutex_t lock; /* For what follows, which is set once. */
+    pthread_mutex_t lock; /* For what follows. */
     bool attested;
     quire_capabilities capabilities;
     char *attestation; /* As the sandbox gave it; NULL if it was malformed. */
@@ -23,8 +23,9 @@ typedef struct Sandbox {
 
 /* Makes the main sandbox, and the named ones after it. */
 int sandbox_init(Sandbox *out, Context *ctx, const quire_options *options, const Json *settings);
-/* Asks for the attestation, once. */
-void sandbox_attest(Sandbox *sandbox);
+/* Asks for the attestation once, or again if one of quire's own backends could not start. `problem` may be NULL; its
+ * code is 0 unless nothing is claimed. */
+quire_capabilities sandbox_attest(Sandbox *sandbox, quire_error *problem);
 /* The members of quire_capabilities, in order. Ends with NULL. */
 extern const char *const capability_names[];
 bool *capability_at(quire_capabilities *capabilities, size_t index);

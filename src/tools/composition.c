@@ -138,6 +138,5 @@ const quire_tool *quire_composition_tools(size_t *count, quire_composition *comp
 }
 
 quire_capabilities quire_composition_capabilities(quire_composition *composition) {
-    sandbox_attest(&composition->sandbox);
-    return composition->sandbox.capabilities;
+    return sandbox_attest(&composition->sandbox, NULL);
 }

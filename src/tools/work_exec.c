@@ -43,7 +43,8 @@ static int plan_argv(TextList *argv, ToolCall *call) {
 
 static int plan_run(Run *run, ToolCall *call) {
     Context *ctx = call->ctx;
-    double seconds = json_number(call->arguments, "timeout_s", json_number(call->sandbox->options, "timeout_s", USUAL_SECONDS));
+    double seconds =
+        json_number(call->arguments, "timeout_s", json_number(call->sandbox->options, "timeout_s", USUAL_SECONDS));
     *run = (Run){.environment = json_get(call->arguments, "env"),
                  .input = slice_of(json_string(call->arguments, "stdin", ""))};
     TRY(plan_argv(&run->argv, call));

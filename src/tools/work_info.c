@@ -53,20 +53,20 @@ int work_info(ToolCall *call) {
         return describe_operation(call, json_string(call->arguments, "op", ""));
     if (json_get(call->arguments, "skill"))
         return give_skill(call, json_string(call->arguments, "skill", ""));
-    sandbox_attest(sandbox);
-    if (sandbox->problem.code)
-        context_warn(ctx, "not_attested", "No isolation is claimed: %s. %s", sandbox->problem.message,
-                     sandbox->problem.hint);
+    quire_error problem;
+    quire_capabilities shown = sandbox_attest(sandbox, &problem);
+    if (problem.code)
+        context_warn(ctx, "not_attested", "No isolation is claimed: %s. %s", problem.message, problem.hint);
     json_add_string(ctx, call->result, "backend", sandbox->present ? sandbox->table.name : "none");
     for (const Sandbox *each = &call->composition->sandbox; each && call->composition->sandbox.next; each = each->next)
         json_add_string(ctx, json_array_at(ctx, call->result, "sandboxes"), NULL, each->name);
     Json *capabilities = json_add_object(ctx, call->result, "capabilities"),
          *limits = json_add_object(ctx, call->result, "limits");
     for (size_t index = 0; capability_names[index]; index++)
-        json_add_boolean(ctx, capabilities, capability_names[index], *capability_at(&sandbox->capabilities, index));
+        json_add_boolean(ctx, capabilities, capability_names[index], *capability_at(&shown, index));
     for (size_t index = 0; limit_names[index]; index++)
         json_add_count(ctx, limits, limit_names[index], *limits_at(&call->composition->limits, index));
-    if (sandbox->present && !sandbox->problem.code && sandbox_inventory(call->result, ctx, sandbox, false))
+    if (sandbox->present && !problem.code && sandbox_inventory(call->result, ctx, sandbox, false))
         context_warn(ctx, "no_inventory", "The sandbox's programs could not be listed: %s", ctx->call->error.message);
     json_array_at(ctx, call->result, "programs");
     Json *skills = json_add(call->result, "skills", skills_load(ctx, call->composition));

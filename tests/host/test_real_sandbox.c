@@ -19,8 +19,9 @@ TEST(each_limit_is_named) {
         {"sandbox_written_bytes", "open(`big`, `wb`).write(bytes(30 * 10**6))"},
         {"sandbox_open_files", "x = [open(`/dev/null`) for _ in range(200)]"},
         {"sandbox_processes", "import subprocess; x = [subprocess.Popen([`sleep`, `30`]) for _ in range(200)]"}};
-    use_settings("{'limits': {'sandbox_memory_bytes': 200000000, 'sandbox_written_bytes': 20000000, 'sandbox_open_files': "
-              "100, 'sandbox_processes': 100}}");
+    use_settings(
+        "{'limits': {'sandbox_memory_bytes': 200000000, 'sandbox_written_bytes': 20000000, 'sandbox_open_files': "
+        "100, 'sandbox_processes': 100}}");
     for (size_t index = 0; index < COUNT(cases); index++) {
         Json *result = python(cases[index][1]);
         assert_string_equal(text_at(result, "error/code"), "limit_exceeded");
@@ -75,7 +76,7 @@ TEST(a_save_that_loses_values_is_warned_of) {
 
 TEST(the_policy_refuses_and_says_why) {
     use_settings("{'policy': {'allowed_programs': ['python3'], 'python': {'prelude': 'answer = 42', 'denied_imports': "
-              "['ctypes']}}}");
+                 "['ctypes']}}}");
     assert_has(text_at(fails("refused", "work_exec", "{'file': 'ls'}"), "error"), "python3");
     assert_has(text_at(python("print(answer)"), "stdout"), "42");
     Json *refused = python("open(`ran`, `w`)\\nimport ctypes");
@@ -130,22 +131,26 @@ TEST(large_streams_and_files_arrive_whole) {
 
 TEST(a_write_that_hides_its_traces_comes_back) {
     write_file("mapped", slice_of("before"));
-    printed("import mmap, os; s = os.stat(`mapped`); f = open(`mapped`, `r+b`); m = mmap.mmap(f.fileno(), 0); m[0]; "
-            "m[:] = b`after!`; m.close(); os.utime(`mapped`, ns=(s.st_atime_ns, s.st_mtime_ns)); os.chmod(`mapped`, 0)");
+    printed(
+        "import mmap, os; s = os.stat(`mapped`); f = open(`mapped`, `r+b`); m = mmap.mmap(f.fileno(), 0); m[0]; "
+        "m[:] = b`after!`; m.close(); os.utime(`mapped`, ns=(s.st_atime_ns, s.st_mtime_ns)); os.chmod(`mapped`, 0)");
     assert_true(slice_is(read_file("mapped"), "after!"));
 }
 
 TEST(nothing_of_a_call_is_left_for_the_next) {
     static const char look[] = "import glob, socket; print(socket.gethostname(), len(glob.glob(`/proc/[0-9]*`)), "
                                "glob.glob(`/*/left*`) + glob.glob(`/var/tmp/left*`) + glob.glob(`/dev/shm/left*`), "
-                               "len(open(`/proc/sysvipc/shm`).readlines()))";
+                               "len(open(`/proc/sysvipc/shm`).readlines()), "
+                               "[open(log).read() for log in glob.glob(`/dev/termination-log`)])";
     const char *before = printed(look);
-    fails("timeout", "work_exec",
-          "{'language': 'python', 'timeout_s': 2, 'discard': ['left'], 'code': 'import ctypes, os, subprocess, time\\n"
-          "for top in `/tmp`, `/var/tmp`, `/run`, `/dev/shm`, `/workspace`:\\n if os.access(top, os.W_OK): "
-          "os.makedirs(top + `/left/in`); os.chmod(top + `/left`, 0)\\n"
-          "ctypes.CDLL(None).shmget(0, 4096, 0o1600); subprocess.Popen([`sleep`, `99`], start_new_session=True)\\n"
-          "time.sleep(99)'}");
+    fails(
+        "timeout", "work_exec",
+        "{'language': 'python', 'timeout_s': 2, 'discard': ['left'], 'code': 'import ctypes, os, subprocess, time\\n"
+        "for top in `/tmp`, `/var/tmp`, `/run`, `/dev/shm`, `/workspace`:\\n if os.access(top, os.W_OK): "
+        "os.makedirs(top + `/left/in`); os.chmod(top + `/left`, 0)\\n"
+        "if os.path.exists(`/dev/termination-log`): os.write(os.open(`/dev/termination-log`, os.O_WRONLY), b`left`)\\n"
+        "ctypes.CDLL(None).shmget(0, 4096, 0o1600); subprocess.Popen([`sleep`, `99`], start_new_session=True)\\n"
+        "time.sleep(99)'}");
     assert_string_equal(printed(look), before);
 }
 
@@ -155,17 +160,19 @@ TEST(a_named_sandbox_has_its_own_environment_and_timeout) {
     assert_json(call("work_exec", "{'file': 'printenv', 'args': ['A', 'B'], 'sandbox': 'quick', 'timeout_s': 20}"),
                 "stdout", "'all\\nown\\n'");
     assert_string_equal(printed("import os; print(os.environ[`B`])"), "all\n");
-    assert_has(text_at(fails("timeout", "work_exec", "{'file': 'sleep', 'args': ['9'], 'sandbox': 'quick'}"), "error"), "0.5 s");
+    assert_has(text_at(fails("timeout", "work_exec", "{'file': 'sleep', 'args': ['9'], 'sandbox': 'quick'}"), "error"),
+               "0.5 s");
     assert_has(text_at(fails("not_found", "work_exec", "{'file': 'ls', 'sandbox': 'quik'}"), "error/hint"), "quick");
 }
 
 TEST(mounts_are_read_only_unless_said) {
     const char *folder = full_path("../data");
     assert_true(folder_make_all(folder, 0777) && !chmod(folder, 0777));
-    if (!use_settings_on("bwrap docker podman",
-                         quoted("{'sandbox': {'sandboxes': {'main': {'mounts': [{'source': '%s', 'target': '/mnt/a/b'}]}, "
-                                "'writer': {'mounts': [{'source': '%s', 'target': '/mnt/out', 'writable': true}]}}}}",
-                                folder, folder)))
+    if (!use_settings_on(
+            "bwrap docker podman",
+            quoted("{'sandbox': {'sandboxes': {'main': {'mounts': [{'source': '%s', 'target': '/mnt/a/b'}]}, "
+                   "'writer': {'mounts': [{'source': '%s', 'target': '/mnt/out', 'writable': true}]}}}}",
+                   folder, folder)))
         return;
     printed_in("writer", "open(`/mnt/out/note`, `w`).write(`kept`)");
     assert_true(slice_is(read_file("../data/note"), "kept"));
@@ -178,11 +185,11 @@ TEST(mounts_are_read_only_unless_said) {
 TEST(a_sidecar_serves_the_seeded_volume) {
     write_file("seed/sub/a.txt", slice_of("from a folder"));
     printed("import zipfile; z = zipfile.ZipFile(`seed.zip`, `w`); z.writestr(`b.txt`, `from an archive`); z.close()");
-    if (!use_settings_on(CONTAINERS,
-                         quoted("{'sandbox': {'sandboxes': {'client': {'network': 'internal', 'shared': '%s'}, "
-                                "'web': {'network': 'internal', 'shared': '%s', 'ports': [8000], 'environment': "
-                                "{'DOCS': '/shared'}, 'command': ['sh', '-c', 'cd $DOCS && python3 -m http.server']}}}}",
-                                full_path("seed"), full_path("seed.zip"))))
+    if (!use_settings_on(
+            CONTAINERS, quoted("{'sandbox': {'sandboxes': {'client': {'network': 'internal', 'shared': '%s'}, "
+                               "'web': {'network': 'internal', 'shared': '%s', 'ports': [8000], 'environment': "
+                               "{'DOCS': '/shared'}, 'command': ['sh', '-c', 'cd $DOCS && python3 -m http.server']}}}}",
+                               full_path("seed"), full_path("seed.zip"))))
         return;
     printed_in("client", "open(`/shared/c.txt`, `w`).write(`from a call`)");
     assert_string_equal(printed_in("client", "from urllib.request import urlopen\\nfor name in `sub/a`, `b`, `c`: "
@@ -192,17 +199,20 @@ TEST(a_sidecar_serves_the_seeded_volume) {
     assert_json(info, "sandboxes", "['main','client','web']");
     assert_json(info, "capabilities/network_isolated", "false");
     assert_json(info, "capabilities/egress_restricted", "false");
-    assert_string_equal(printed("import os; print(os.listdir(`/shared`), `web` in open(`/etc/hosts`).read())"), "[] False\n");
+    assert_string_equal(printed("import os; print(os.listdir(`/shared`), `web` in open(`/etc/hosts`).read())"),
+                        "[] False\n");
 }
 
 TEST(a_sidecar_that_stops_says_why) {
-    if (use_settings_on(CONTAINERS, "{'sandbox': {'sandboxes': {'main': {'network': 'internal'}, 'db': {'network': "
-                                    "'internal', 'ports': [5432], 'command': ['sh', '-c', 'sleep 5; echo no disk']}}}}"))
+    if (use_settings_on(CONTAINERS,
+                        "{'sandbox': {'sandboxes': {'main': {'network': 'internal'}, 'db': {'network': "
+                        "'internal', 'ports': [5432], 'command': ['sh', '-c', 'sleep 5; echo no disk']}}}}"))
         assert_has(text_at(fails("sandbox_unavailable", "work_exec", "{'file': 'true'}"), "error/message"), "no disk");
 }
 
 TEST(an_image_is_built_from_a_dockerfile_and_never_pulled) {
-    static const char settings[] = "{'sandbox': {'sandboxes': {'built': {'dockerfile': '%s', 'build_args': {'BASE': '%s'}}}}}";
+    static const char settings[] =
+        "{'sandbox': {'sandboxes': {'built': {'dockerfile': '%s', 'build_args': {'BASE': '%s'}}}}}";
     write_file("image/Dockerfile", slice_of("ARG BASE\nFROM ${BASE} AS one\nFROM one\nCOPY note /opt/note\n"));
     write_file("image/note", slice_of("built in"));
     if (!use_settings_on("docker podman", quoted(settings, full_path("image/Dockerfile"), backend_setting("image"))))
@@ -210,7 +220,13 @@ TEST(an_image_is_built_from_a_dockerfile_and_never_pulled) {
     assert_string_equal(printed_in("built", "print(open(`/opt/note`).read())"), "built in\n");
     fails("outside_workspace", "office_parse", "{'path': 'image/Dockerfile'}");
     use_settings(quoted(settings, full_path("image/Dockerfile"), "localhost/absent"));
-    assert_has(text_at(fails("sandbox_unavailable", "work_exec", "{'file': 'ls', 'sandbox': 'built'}"), "error"), "never pulls");
+    assert_has(text_at(fails("sandbox_unavailable", "work_exec", "{'file': 'ls', 'sandbox': 'built'}"), "error"),
+               "never pulls");
+    write_file("image/Dockerfile",
+               slice_of("ARG BASE\nFROM $BASE\nRUN --mount=from=localhost/absent,target=/a true\n"));
+    use_settings(quoted(settings, full_path("image/Dockerfile"), backend_setting("image")));
+    assert_has(text_at(fails("sandbox_unavailable", "work_exec", "{'file': 'ls', 'sandbox': 'built'}"), "error"),
+               "never pulls");
     use_settings(quoted("{'sandbox': {'image': 'localhost/absent@sha256:%064d'}}", 1));
     assert_has(text_at(fails("sandbox_unavailable", "work_exec", "{'file': 'ls'}"), "error"), "never pulls");
 }
@@ -246,8 +262,26 @@ TEST(a_job_whose_container_is_lost_runs_again) {
     assert_has(slice_copy(fixture.ctx, read_file("in/1.rtf")), "number 1");
     assert_int_equal(starts_to_spoil, -1);
     starts_to_spoil = 1;
+    assert_json(call("office_render", "{'path': 'in/2.docx'}"), "pages", "1");
+    assert_true(starts_to_spoil < 0);
+    starts_to_spoil = 1;
     assert_has(text_at(fails("sandbox_unavailable", "work_exec", "{'file': 'true'}"), "error"), "lost");
     call("work_exec", "{'file': 'true'}");
+}
+
+TEST(an_engine_that_was_out_of_reach_is_probed_again) {
+    if (!use_settings_on(CONTAINERS, "{'sandbox': {'pool': 1}}"))
+        return;
+    const char *path = text_copy(fixture.ctx, text_or(getenv("PATH"), ""));
+    const char *client = quoted("down/%s", backend_is("kubernetes") ? "kubectl" : backend_setting("backend"));
+    write_file(client, slice_of("#!/bin/sh\necho connection refused >&2\nexit 1\n"));
+    assert_int_equal(chmod(full_path(client), 0700), 0);
+    setenv("PATH", full_path("down"), true);
+    Json *without = call("work_info", "{}");
+    setenv("PATH", path, true);
+    assert_json(without, "capabilities/process_isolated", "false");
+    assert_has(text_at(without, "warnings"), "connection refused");
+    assert_json(call("work_info", "{}"), "capabilities/process_isolated", "true");
 }
 
 TEST(a_container_ends_with_its_lifetime) {
@@ -279,7 +313,27 @@ TEST(the_death_of_quire_leaves_no_container) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {ON_BACKEND(each_limit_is_named), ON_BACKEND(output_comes_back_cut_and_safe), ON_BACKEND(a_program_has_no_privileges), ON_BACKEND(only_real_changes_come_back_and_can_be_undone), ON_BACKEND(inputs_narrow_what_is_seen), ON_BACKEND(a_save_that_loses_values_is_warned_of), ON_BACKEND(the_policy_refuses_and_says_why), ON_BACKEND(a_kept_engine_serves_job_after_job), ON_BACKEND(isolation_is_attested), ON_BACKEND(large_streams_and_files_arrive_whole), ON_BACKEND(a_write_that_hides_its_traces_comes_back), ON_BACKEND(nothing_of_a_call_is_left_for_the_next), ON_BACKEND(a_named_sandbox_has_its_own_environment_and_timeout), ON_BACKEND(mounts_are_read_only_unless_said), ON_BACKEND(a_sidecar_serves_the_seeded_volume), ON_BACKEND(a_sidecar_that_stops_says_why), ON_BACKEND(an_image_is_built_from_a_dockerfile_and_never_pulled), ON_BACKEND(a_job_whose_container_is_lost_runs_again), ON_BACKEND(a_container_ends_with_its_lifetime), ON_BACKEND(the_death_of_quire_leaves_no_container)};
+    const struct CMUnitTest tests[] = {ON_BACKEND(each_limit_is_named),
+                                       ON_BACKEND(output_comes_back_cut_and_safe),
+                                       ON_BACKEND(a_program_has_no_privileges),
+                                       ON_BACKEND(only_real_changes_come_back_and_can_be_undone),
+                                       ON_BACKEND(inputs_narrow_what_is_seen),
+                                       ON_BACKEND(a_save_that_loses_values_is_warned_of),
+                                       ON_BACKEND(the_policy_refuses_and_says_why),
+                                       ON_BACKEND(a_kept_engine_serves_job_after_job),
+                                       ON_BACKEND(isolation_is_attested),
+                                       ON_BACKEND(large_streams_and_files_arrive_whole),
+                                       ON_BACKEND(a_write_that_hides_its_traces_comes_back),
+                                       ON_BACKEND(nothing_of_a_call_is_left_for_the_next),
+                                       ON_BACKEND(a_named_sandbox_has_its_own_environment_and_timeout),
+                                       ON_BACKEND(mounts_are_read_only_unless_said),
+                                       ON_BACKEND(a_sidecar_serves_the_seeded_volume),
+                                       ON_BACKEND(a_sidecar_that_stops_says_why),
+                                       ON_BACKEND(an_image_is_built_from_a_dockerfile_and_never_pulled),
+                                       ON_BACKEND(a_job_whose_container_is_lost_runs_again),
+                                       ON_BACKEND(an_engine_that_was_out_of_reach_is_probed_again),
+                                       ON_BACKEND(a_container_ends_with_its_lifetime),
+                                       ON_BACKEND(the_death_of_quire_leaves_no_container)};
     if (getenv("QUIRE_TEST_ONLY"))
         cmocka_set_test_filter(getenv("QUIRE_TEST_ONLY"));
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,7 +8,8 @@
 
 static Ran run_with(const char *config, const char *backend) {
     write_file("../config.toml", slice_of(quoted("%s", config)));
-    const char *words[] = {"--sandbox", backend, "--config", full_path("../config.toml"), "call", "text_analyze", "{\"text\":\"a\"}", NULL};
+    const char *words[] = {"--sandbox", backend,        "--config",         full_path("../config.toml"),
+                           "call",      "text_analyze", "{\"text\":\"a\"}", NULL};
     return run_program(NULL, words + (backend ? 0 : 2));
 }
 
@@ -37,9 +38,11 @@ TEST(a_mistake_is_refused_with_its_line) {
         {ON("podman") NAMED "mounts = [\n{source = '.', target = '/a', writable = true}]", "line 6", "quire`s own"},
         {ON("podman") "[sandbox.sandboxes.main]\nnetwork = 'internal'\ncommand = ['a']", "line 6", "runs the engine"},
         {ON("podman") "[sandbox.sandboxes.Big]", "line 4", "not a sound name"},
-        {ON("docker") "host = 'ssh://far'\n" NAMED "mounts = [{source = 'root', target = '/a'}]", "line 6", "another host"},
+        {ON("docker") "host = 'ssh://far'\n" NAMED "mounts = [{source = 'root', target = '/a'}]", "line 6",
+         "another host"},
         {ON("kubernetes") NAMED "mounts = [{source = 'root', target = '/a'}]", "line 5", "cannot be honoured"},
         {ON("kubernetes") NAMED "dockerfile = 'Dockerfile'", "line 5", "cannot be honoured"},
+        {ON("kubernetes") "kubeconfig = 'root/kube'\n" NAMED "shared = 'root'", "line 6", "quire`s own"},
         {ON("kubernetes") NAMED "network = 'bridge'", "line 5", "cluster"},
         {NAMED "network = 'internal'", "line 2", "cannot be honoured"},
         {NAMED "mounts = [{source = 'root', target = '/data'}]", "line 2", "below /mnt"}};

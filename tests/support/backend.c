@@ -80,7 +80,9 @@ static const char *ask(const char *of_engine, const char *of_cluster) {
 
 static TextList containers_of(pid_t owner) {
     TextList names = {0};
-    Slice rest = slice_of(ask("ps --all --format={{.Names}}", "get pods --field-selector=status.phase=Running --output=name")), name;
+    Slice rest = slice_of(
+              ask("ps --all --format={{.Names}}", "get pods --field-selector=status.phase=Running --output=name")),
+          name;
     while (slice_split(&name, &rest, '\n'))
         if (slice_contains(name, quoted("-%d-", owner)))
             ADD_WORDS(&names, fixture.ctx, slice_copy(fixture.ctx, name));

@@ -12,12 +12,8 @@ static const struct {
     const char *name;
     int (*make)(Backend *backend);
 } backends[] = {
-    {"bwrap", bwrap_backend},
-    {"docker", docker_backend},
-    {"podman", docker_backend},
-    {"kubernetes", kubernetes_backend},
-    {"enclosed", enclosed_backend},
-    {"local", local_backend},
+    {"bwrap", bwrap_backend},           {"docker", docker_backend},     {"podman", docker_backend},
+    {"kubernetes", kubernetes_backend}, {"enclosed", enclosed_backend}, {"local", local_backend},
 };
 
 int backend_fail_io(quire_error *error, const char *action, const char *what) {

@@ -71,14 +71,16 @@ static void add_limits(TextList *argv, Box *box) {
               text_format(ctx, "--pids-limit=%" PRIu64, most->processes + OWN_PROCESSES),
               text_format(ctx, "--ulimit=nofile=%" PRIu64, most->open_files + SPARE_FILES),
               text_format(ctx, "--ulimit=nproc=%" PRIu64, most->processes * 16));
-    ADD_WORDS(argv, ctx, text_format(ctx, "--tmpfs=/workspace:rw,exec,nosuid,nodev,mode=1777,size=%" PRIu64, box_room(box)),
+    ADD_WORDS(argv, ctx,
+              text_format(ctx, "--tmpfs=/workspace:rw,exec,nosuid,nodev,mode=1777,size=%" PRIu64, box_room(box)),
               text_format(ctx, "--tmpfs=/tmp:rw,exec,nosuid,nodev,mode=1777,size=%" PRIu64,
                           MIN(box_room(box), most->written_bytes)));
 }
 
 static void add_bind(TextList *argv, Context *ctx, const char *source, const char *target, bool is_writable) {
-    ADD_WORDS(argv, ctx,
-              text_format(ctx, "--mount=type=bind,source=%s,target=%s%s", source, target, is_writable ? "" : ",readonly"));
+    ADD_WORDS(
+        argv, ctx,
+        text_format(ctx, "--mount=type=bind,source=%s,target=%s%s", source, target, is_writable ? "" : ",readonly"));
 }
 
 static void add_mounts(TextList *argv, Box *box) {
@@ -117,10 +119,11 @@ static int launch(Box *box) {
     ADD_WORDS(&argv, ctx, "run", "--rm", "--interactive", "--pull=never", "--log-driver=none", "--sig-proxy=false",
               "--stop-timeout=0", "--no-healthcheck", "--init=false", "--name", box->name,
               text_format(ctx, "--label=" LABEL "=%s", backend->name));
-    ADD_WORDS(&argv, ctx, "--read-only", "--cap-drop=ALL", "--security-opt=no-new-privileges", "--user=65532:65532",
-              "--ipc=private",
-              text_format(ctx, "--network=%s",
-                          text_equal(box->network, "internal") ? fleet_of(backend)->things[THING_NETWORK] : box->network));
+    ADD_WORDS(
+        &argv, ctx, "--read-only", "--cap-drop=ALL", "--security-opt=no-new-privileges", "--user=65532:65532",
+        "--ipc=private",
+        text_format(ctx, "--network=%s",
+                    text_equal(box->network, "internal") ? fleet_of(backend)->things[THING_NETWORK] : box->network));
     if (is_podman(backend))
         ADD_WORDS(&argv, ctx, "--read-only-tmpfs=false", "--http-proxy=false",
                   text_format(ctx, "--timeout=%" PRId64, fleet_lifetime(backend) + 10));
@@ -154,7 +157,8 @@ static int locate(Box *box) {
 
 static int make(Context *ctx, const Backend *backend, Thing thing, const char *name) {
     Errand errand = {client_words(ctx, backend), .failure = text_format(ctx, "cannot make a %s", nouns[thing])};
-    ADD_WORDS(&errand.argv, ctx, nouns[thing], "create", "--label", LABEL, thing == THING_NETWORK ? "--internal" : NULL);
+    ADD_WORDS(&errand.argv, ctx, nouns[thing], "create", "--label", LABEL,
+              thing == THING_NETWORK ? "--internal" : NULL);
     ADD_WORDS(&errand.argv, ctx, name);
     return client_run(ctx, &errand);
 }
@@ -178,7 +182,15 @@ static void remove_thing(Context *ctx, const Backend *backend, Thing thing, cons
 }
 
 int docker_backend(Backend *backend) {
-    static const Driver driver = {find_image, launch, locate, make, list, remove_thing, .removes_itself = true,
-                                  .start_hint = "Check that the engine runs and has the image, with Python 3.9 or later in it. quire never pulls."};
+    static const Driver driver = {
+        find_image,
+        launch,
+        locate,
+        make,
+        list,
+        remove_thing,
+        .removes_itself = true,
+        .start_hint =
+            "Check that the engine runs and has the image, with Python 3.9 or later in it. quire never pulls."};
     return fleet_backend(backend, &driver);
 }

@@ -91,7 +91,8 @@ static int create_pod(Box *box) {
     Json *pod;
     TRY(json_resource(&pod, ctx, "sandbox/backends/pod.json"));
     Json *spec = json_get(pod, "spec"), *containers = json_get(spec, "containers"), *own = json_first(containers),
-         *labels = json_get(json_get(pod, "metadata"), "labels"), *limits = json_get(json_get(own, "resources"), "limits");
+         *labels = json_get(json_get(pod, "metadata"), "labels"),
+         *limits = json_get(json_get(own, "resources"), "limits");
     NEED(own);
     json_add_string(ctx, labels, "quire.sandbox", box->backend->name);
     json_add_string(ctx, labels, "quire.network", box->network);
@@ -180,7 +181,8 @@ static int make(Context *ctx, const Backend *backend, Thing thing, const char *n
     if (!nouns[thing])
         return 0;
     TRY(json_resource(&claim, ctx, "sandbox/backends/claim.json"));
-    json_add_string(ctx, json_get(claim, "spec"), "storageClassName", json_string(backend->settings, "storage_class", NULL));
+    json_add_string(ctx, json_get(claim, "spec"), "storageClassName",
+                    json_string(backend->settings, "storage_class", NULL));
     return create(ctx, backend, claim, name);
 }
 
@@ -229,8 +231,15 @@ static int probe_network(bool *is_isolated, const char **evidence, Context *ctx,
 }
 
 int kubernetes_backend(Backend *backend) {
-    static const Driver driver = {find_image, launch, await_pod, make, list, remove_thing, .removes_itself = false,
-                                  .start_hint = "Check that the nodes have room and can get the image, with Python 3.9 or later in it."};
+    static const Driver driver = {
+        find_image,
+        launch,
+        await_pod,
+        make,
+        list,
+        remove_thing,
+        .removes_itself = false,
+        .start_hint = "Check that the nodes have room and can get the image, with Python 3.9 or later in it."};
     if (text_equal(json_string(backend->options, "network", "none"), "none"))
         backend->probe_network = probe_network;
     return fleet_backend(backend, &driver);

@@ -27,6 +27,7 @@ HEADER = struct.Struct("!cI")
 CHUNK = 1 << 16
 WORKSPACE = b"/workspace"
 SCRATCH = (b"/tmp", b"/var/tmp", b"/run", b"/dev/shm", b"/dev/mqueue")
+POD_MESSAGE = "/dev/termination-log"  # Kubernetes lets anyone write it.
 FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 PR_SET_DUMPABLE = 4
 TICK, HEARTBEAT, LONGEST_WAIT_FOR_QUIRE = 0.1, 2, 180
@@ -128,6 +129,8 @@ def sweep() -> None:
     for folder in SCRATCH:
         if os.access(folder, os.W_OK):
             empty(folder)
+    if os.access(POD_MESSAGE, os.W_OK):
+        os.truncate(POD_MESSAGE, 0)
     for kind, remove in (("shm", libc.shmctl), ("msg", libc.msgctl), ("sem", libc.semctl)):
         with contextlib.suppress(FileNotFoundError), open(f"/proc/sysvipc/{kind}") as table:
             for line in table.readlines()[1:]:

@@ -13,7 +13,7 @@ const char *client_last_words(Context *ctx, int log);
 typedef struct Errand {
     TextList argv;
     const char *input;
-    uint64_t timeout_ms; /* 0 for two minutes. */
+    uint64_t timeout_ms;        /* 0 for two minutes. */
     const char *failure, *hint; /* For the error, to which the client's own words are added. */
     const char *output;         /* Trimmed. */
 } Errand;

@@ -39,6 +39,13 @@ static int add_base(Reading *reading, const char *word) {
     return is_stage || text_equal(image, "scratch") ? 0 : LIST_ADD(reading->ctx, reading->bases, image);
 }
 
+static int add_mounted(Reading *reading, Slice options) {
+    for (Slice option; slice_split(&option, &options, ',');)
+        if (slice_starts(option, "from="))
+            TRY(add_base(reading, slice_copy(reading->ctx, slice_from(option, strlen("from=")))));
+    return 0;
+}
+
 static int read_instruction(Reading *reading, Slice line) {
     Context *ctx = reading->ctx;
     Slice piece;
@@ -54,6 +61,8 @@ static int read_instruction(Reading *reading, Slice line) {
                      json_new_string(ctx, expand(reading, equals + 1)));
         else if (text_equal(instruction, "copy") && text_starts(word, "--from="))
             TRY(add_base(reading, word + strlen("--from=")));
+        else if (text_equal(instruction, "run") && text_starts(word, "--mount="))
+            TRY(add_mounted(reading, slice_from(piece, strlen("--mount="))));
         else if (!text_equal(instruction, "from") || text_starts(word, "--"))
             continue;
         else if (!operands++)

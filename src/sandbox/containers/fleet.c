@@ -106,7 +106,8 @@ static int start_sidecar(Box *sidecar) {
     learn_hosts(sidecar);
     TRY(box_start(sidecar));
     int status = 0;
-    for (uint64_t deadline = clock_ms() + SIDECAR_START_MS; !text_equal(sidecar->network, "none") && !*sidecar->address;) {
+    for (uint64_t deadline = clock_ms() + SIDECAR_START_MS;
+         !text_equal(sidecar->network, "none") && !*sidecar->address;) {
         if (sidecar->link->is_lost)
             return sidecar_stopped(&sidecar->ctx, sidecar);
         if (clock_ms() > deadline)
@@ -191,8 +192,9 @@ static Box *take_idle(const Box *wanted) {
         Box *box = berth->idle;
         berth->idle = box ? box->next : NULL;
         pthread_mutex_unlock(&berth->fleet->lock);
-        if (!box || (is_young(box) && box->generation == wanted->generation &&
-                     !memcmp(&box->resources, &wanted->resources, sizeof box->resources) && LINK_ASK(box->link, "ping")))
+        if (!box ||
+            (is_young(box) && box->generation == wanted->generation &&
+             !memcmp(&box->resources, &wanted->resources, sizeof box->resources) && LINK_ASK(box->link, "ping")))
             return box;
         box_free(box);
     }

@@ -52,7 +52,7 @@ typedef struct Berth {
 typedef struct Fleet {
     const Driver *driver;
     Backend *main;
-    pthread_mutex_t setting_up; /* For images, sidecars, what follows, and the main backend's context. */
+    pthread_mutex_t setting_up;      /* For images, sidecars, what follows, and the main backend's context. */
     const char *things[THING_KINDS]; /* The names of the network and the volume, once they are made. */
     uint64_t generation;             /* Counts the starts of sidecars, whose addresses a container is born with. */
     atomic_bool has_swept;

@@ -229,7 +229,8 @@ void link_hang_up(Link *link) {
 bool link_end(Link *link) {
     link_hang_up(link);
     int code = 0;
-    if (link->client.pid > 0 && !child_finish(&code, &link->client, link->is_lost ? LONGEST_END_MS / 5 : LONGEST_END_MS))
+    if (link->client.pid > 0 &&
+        !child_finish(&code, &link->client, link->is_lost ? LONGEST_END_MS / 5 : LONGEST_END_MS))
         code = -1;
     link->is_lost = true;
     if (link->has_receiver)
@@ -263,7 +264,8 @@ int link_open(Link **out, Context *ctx, const TextList *argv, int extra) {
     link->output = ours.output;
     file_close(&ours.errors);
     fcntl(link->input, F_SETFL, O_NONBLOCK);
-    int status = client_start(&link->client, ctx, argv, (int[]){theirs[0], theirs[1], link->log, extra}, extra < 0 ? 3 : 4);
+    int status =
+        client_start(&link->client, ctx, argv, (int[]){theirs[0], theirs[1], link->log, extra}, extra < 0 ? 3 : 4);
     process_close(&(quire_process){NULL, theirs[0], theirs[1], theirs[2]});
     TRY(status);
     *out = link;

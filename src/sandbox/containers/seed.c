@@ -31,14 +31,16 @@ static int copy_folder(Box *box, int folder) {
     TRY(status == WALK_FAILED ? FAIL_IO(&box->ctx, "cannot read it") : status);
     if (LINK_ASK(box->link, "ping") && text_equal(box->link->answer, "ok"))
         return 0;
-    return FAIL(&box->ctx, QUIRE_SANDBOX_UNAVAILABLE, "Check that the volume has room, and that user 65532 can write it.",
-                "%s", box->link->is_lost ? "the container was lost" : box->link->answer);
+    return FAIL(&box->ctx, QUIRE_SANDBOX_UNAVAILABLE,
+                "Check that the volume has room, and that user 65532 can write it.", "%s",
+                box->link->is_lost ? "the container was lost" : box->link->answer);
 }
 
 static int unpack(Box *box, int archive) {
     Context *ctx = &box->ctx;
     Sandbox sandbox = {.present = true, .table = box->backend->table};
-    Session session = {.ctx = ctx, .sandbox = &sandbox, .handle = box, .store = box, .losses = INT16_MAX}; /* No other box would do. */
+    Session session = {
+        .ctx = ctx, .sandbox = &sandbox, .handle = box, .store = box, .losses = INT16_MAX}; /* No other box would do. */
     Run run = {.timeout_ms = UNPACKING_MS, .is_own = true};
     ADD_WORDS(&run.argv, ctx, "python3", "-I", "-c", resource_get("sandbox/containers/seed.py").data);
     TRY(session_put(&session, "seed", archive));
