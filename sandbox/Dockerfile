@@ -15,8 +15,9 @@ FROM packages AS sandbox
 ENV PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin LANG=C.UTF-8
 COPY sandbox /opt/setup
 COPY skills /skills
-# A tmpfs takes the mode of the folder that it covers, and a new volume its owner.
-RUN /opt/setup/install.sh && chmod -R a+rX /skills && chmod 1777 /workspace /tmp && chown 65532:65532 /shared
+# A tmpfs takes the mode of the folder that it covers, and on Podman its files. A new volume takes its owner.
+RUN /opt/setup/install.sh && chmod -R a+rX /skills && find /tmp -mindepth 1 -delete \
+    && chmod 1777 /workspace /tmp && chown 65532:65532 /shared
 USER 65532:65532
 WORKDIR /workspace
 

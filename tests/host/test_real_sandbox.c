@@ -116,6 +116,12 @@ TEST(isolation_is_attested) {
                         "65532 False /workspace False\n");
 }
 
+TEST(the_home_folder_is_the_programs_own) {
+    assert_string_equal(
+        printed("import os; print([e.name for e in os.scandir(`/tmp`) if e.stat().st_uid != os.getuid()])"), "[]\n");
+    assert_json(python("import matplotlib"), "stderr", "''");
+}
+
 TEST(large_streams_and_files_arrive_whole) {
     BUFFER(bytes, fixture.ctx);
     while (bytes.size < 3000000)
@@ -322,6 +328,7 @@ int main(void) {
                                        ON_BACKEND(the_policy_refuses_and_says_why),
                                        ON_BACKEND(a_kept_engine_serves_job_after_job),
                                        ON_BACKEND(isolation_is_attested),
+                                       ON_BACKEND(the_home_folder_is_the_programs_own),
                                        ON_BACKEND(large_streams_and_files_arrive_whole),
                                        ON_BACKEND(a_write_that_hides_its_traces_comes_back),
                                        ON_BACKEND(nothing_of_a_call_is_left_for_the_next),

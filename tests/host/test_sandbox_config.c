@@ -32,24 +32,24 @@ TEST(a_mistake_is_refused_with_its_line) {
         {ON("podman") NAMED "command = ['a']", "line 5", "nothing could reach"},
         {ON("podman") NAMED "network = 'container:other'", "line 5", "cannot be"},
         {ON("podman") NAMED "shared = 'absent.zip'", "line 5", "cannot be read"},
-        {ON("podman") NAMED "shared = '.'", "line 5", "quire`s own"},
+        {ON("podman") NAMED "shared = '.'", "line 5", "quire's own"},
         {ON("podman") NAMED "mounts = [\n{source = 'root'}]", "line 6", "target is required"},
         {ON("podman") NAMED "mounts = [\n{source = 'root', target = '/tmp/a'}]", "line 6", "cannot have the target"},
-        {ON("podman") NAMED "mounts = [\n{source = '.', target = '/a', writable = true}]", "line 6", "quire`s own"},
+        {ON("podman") NAMED "mounts = [\n{source = '.', target = '/a', writable = true}]", "line 6", "quire's own"},
         {ON("podman") "[sandbox.sandboxes.main]\nnetwork = 'internal'\ncommand = ['a']", "line 6", "runs the engine"},
         {ON("podman") "[sandbox.sandboxes.Big]", "line 4", "not a sound name"},
         {ON("docker") "host = 'ssh://far'\n" NAMED "mounts = [{source = 'root', target = '/a'}]", "line 6",
          "another host"},
         {ON("kubernetes") NAMED "mounts = [{source = 'root', target = '/a'}]", "line 5", "cannot be honoured"},
         {ON("kubernetes") NAMED "dockerfile = 'Dockerfile'", "line 5", "cannot be honoured"},
-        {ON("kubernetes") "kubeconfig = 'root/kube'\n" NAMED "shared = 'root'", "line 6", "quire`s own"},
+        {ON("kubernetes") "kubeconfig = 'root/kube'\n" NAMED "shared = 'root'", "line 6", "quire's own"},
         {ON("kubernetes") NAMED "network = 'bridge'", "line 5", "cluster"},
         {NAMED "network = 'internal'", "line 2", "cannot be honoured"},
         {NAMED "mounts = [{source = 'root', target = '/data'}]", "line 2", "below /mnt"}};
     for (size_t index = 0; index < COUNT(cases); index++) {
         Ran ran = run_with(cases[index][0], NULL);
         assert_has(ran.errors, quoted("config.toml, %s:", cases[index][1]));
-        assert_has(ran.errors, quoted("%s", cases[index][2]));
+        assert_has(ran.errors, cases[index][2]);
         assert_lacks(ran.errors, "hush");
         assert_int_equal(ran.status, 2);
     }
