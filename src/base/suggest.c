@@ -2,7 +2,7 @@
 
 #include "base/unicode.h"
 
-enum { LONGEST = 120, MOST_WORK = 200 * 1000 * 1000, MOST_LISTED = 60, AROUND = 20 };
+enum { LONGEST = 120, MOST_WORK = 200 * 1000 * 1000, MOST_KEPT = 8 << 20, MOST_LISTED = 60, AROUND = 20 };
 
 /* Edit distance, ignoring ASCII case, with a swap of neighbours as one edit. With `end`, the distance to the best
  * passage of `text` instead, and where that ends. */
@@ -54,21 +54,24 @@ const char *suggest_hint(Context *ctx, const char *word, const char *plural, con
                        plural, text_join(ctx, choices, MOST_LISTED));
 }
 
-void suggest_consider(Context *ctx, NearestText *nearest, const char *phrase, Slice text) {
-    Slice wanted = utf8_head(slice_of(phrase), LONGEST);
-    if (nearest->work > MOST_WORK)
+void suggest_consider(Buffer *texts, const char *phrase, Slice text) {
+    if (texts->size > MOST_KEPT || texts->size * strnlen(phrase, LONGEST) > MOST_WORK)
         return;
-    nearest->work += wanted.size * text.size;
-    size_t end = 0, found = distance(wanted, text, &end);
-    if (found > wanted.size / 2 || (nearest->text && found >= nearest->distance))
-        return;
-    nearest->distance = found;
-    nearest->text = slice_copy(ctx, utf8_tail(utf8_head(text, end + AROUND), wanted.size + 2 * AROUND));
+    buffer_append(texts, text);
+    buffer_put(texts, '\0');
 }
 
-int suggest_no_match(Context *ctx, const NearestText *nearest, const char *phrase) {
-    const char *hint = nearest->text
-                           ? text_format(ctx, "The nearest text is \"%s\". Letter case counts.", nearest->text)
-                           : "Nothing like it is there. Read the file with office_parse, and copy the text exactly.";
+int suggest_no_match(Context *ctx, const Buffer *texts, const char *phrase) {
+    const char *hint = "Nothing like it is there. Read the file with office_parse, and copy the text exactly.";
+    Slice wanted = utf8_head(slice_of(phrase), LONGEST), nearest = {0};
+    size_t least = wanted.size / 2 + 1;
+    for (Slice rest = buffer_slice(texts), text; slice_split(&text, &rest, '\0');) {
+        size_t end = 0, found = distance(wanted, text, &end);
+        if (found < least)
+            nearest = utf8_tail(utf8_head(text, end + AROUND), wanted.size + 2 * AROUND);
+        least = MIN(least, found);
+    }
+    if (nearest.size)
+        hint = text_format(ctx, "The nearest text is \"%s\". Letter case counts.", slice_copy(ctx, nearest));
     return FAIL(ctx, QUIRE_NO_MATCH, hint, "the text \"%s\" was not found", text_brief(ctx, phrase, 200));
 }

@@ -65,7 +65,14 @@ int text_index(const char *word, const char *words) {
 }
 
 bool text_in(const char *word, const char *words) {
-    return text_index(word, words) >= 0;
+    if (text_is_empty(word) || !words)
+        return false;
+    for (const char *at = words; (at = strstr(at, word)); at++) {
+        const char *end = at == words || at[-1] == ' ' ? strchrnul(at, ' ') : at;
+        if ((size_t)(end - at) == strlen(word))
+            return true;
+    }
+    return false;
 }
 
 const char *text_after_last(const char *text, char separator) {

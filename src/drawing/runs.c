@@ -36,6 +36,7 @@ static int set_up(Replacement *replacement, Context *ctx, const Json *op) {
                                  .expected = json_integer(op, "expect", -1),
                                  .finder = find_with_matcher,
                                  .payload = matcher};
+    TRY(buffer_attach(&replacement->unmatched, ctx));
     return run_text_init(&replacement->text, ctx);
 }
 
@@ -70,7 +71,9 @@ int replacement_match(Replacement *replacement, Slice text) {
     TRY(replacement->finder(replacement, text));
     size_t found = replacement->matches.count;
     if (!found && !replacement->seen && replacement->find)
-        suggest_consider(replacement->ctx, &replacement->nearest, replacement->find, text);
+        suggest_consider(&replacement->unmatched, replacement->find, text);
+    else if (found && !replacement->seen)
+        buffer_release(&replacement->unmatched);
     if (replacement->occurrence)
         keep_occurrence(replacement, text);
     if (!replacement->is_twin) {
@@ -137,7 +140,7 @@ int replacement_end(Replacement *replacement) {
     size_t found = replacement->occurrence ? replacement->seen : replacement->count;
     TRY(replacement->status);
     if (!found && replacement->expected)
-        return suggest_no_match(ctx, &replacement->nearest, replacement->find);
+        return suggest_no_match(ctx, &replacement->unmatched, replacement->find);
     const char *hint = "office_parse with find lists each match and its address.",
                *find = text_brief(ctx, replacement->find, 80);
     if (replacement->expected >= 0 && found != (size_t)replacement->expected)

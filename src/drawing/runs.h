@@ -49,7 +49,7 @@ struct Replacement {
     void *payload;
     uint64_t chosen; /* Marks the text and place of the `occurrence`, until its twin is found. */
     int status;
-    NearestText nearest;
+    Buffer unmatched; /* The texts so far, until one has a match. */
 };
 
 /* From an operation: find, with, regex, ignore_case, whole_word, exact, occurrence and expect. */

@@ -34,7 +34,7 @@ struct Part {
     uint64_t inflated;
     bool relationships_loaded, unlinked, reachable;
     RelationshipList relationships;
-    Map relationships_by_id;
+    Map relationships_by_id, relationships_by_url, relationships_by_kind; /* The last two hold the first of each. */
 };
 
 struct Package {

@@ -41,6 +41,10 @@ static int remember(Relationship **out, Part *part, XmlNode *node) {
                            .node = node};
     link->part = link->external ? NULL : resolve(part, link->target);
     TRY(LIST_ADD(ctx, &part->relationships, link));
+    if (link->external && !map_get(&part->relationships_by_url, link->target))
+        TRY(map_put(ctx, &part->relationships_by_url, link->target, link));
+    if (!map_get(&part->relationships_by_kind, link->kind))
+        TRY(map_put(ctx, &part->relationships_by_kind, link->kind, link));
     return map_put(ctx, &part->relationships_by_id, link->id, link);
 }
 
@@ -75,14 +79,19 @@ int part_target(Part **out, Part *part, const char *id) {
     return 0;
 }
 
+static bool leads_to_part(const Relationship *link, const char *kind) {
+    return link->node->parent && link->part && !link->part->removed && text_equal(link->kind, kind);
+}
+
 int part_related(Part **out, Part *part, const char *kind) {
     *out = NULL;
     if (!part)
         return 0;
     TRY(part_load_relationships(part));
-    EACH (link, &part->relationships)
-        if (!*out && (*link)->part && !(*link)->part->removed && text_equal((*link)->kind, kind))
-            *out = (*link)->part;
+    const Relationship *link = map_get(&part->relationships_by_kind, kind);
+    for (size_t index = 0; link && !leads_to_part(link, kind); index++)
+        link = index < part->relationships.count ? part->relationships.items[index] : NULL;
+    *out = link ? link->part : NULL;
     return 0;
 }
 
@@ -138,8 +147,12 @@ static int add_relationship(Relationship **out, Part *from, const char *kind, co
 
 static int link_to(Relationship **out, Part *from, const char *kind, Part *to, const char *url) {
     TRY(part_load_relationships(from));
-    EACH (item, &from->relationships) {
-        *out = *item;
+    *out = to ? NULL : map_get(&from->relationships_by_url, url);
+    if (*out && (*out)->node->parent && (*out)->external && text_equal((*out)->kind, text_after_last(kind, '/')))
+        return 0;
+    bool may_exist = *out || to;
+    for (size_t index = 0; may_exist && index < from->relationships.count; index++) {
+        *out = from->relationships.items[index];
         if ((to ? (*out)->part == to : (*out)->external && text_equal((*out)->target, url)) &&
             text_equal((*out)->kind, text_after_last(kind, '/')))
             return 0;

@@ -146,3 +146,5 @@ void xml_escape(Buffer *out, Slice text);
 void xml_escape_value(Buffer *out, Slice text);
 /* Whether two nodes have the same names, attributes and content. */
 bool xml_equal(const XmlNode *a, const XmlNode *b);
+/* The same number for nodes that are equal. */
+uint64_t xml_hash(const XmlNode *node);

@@ -1,6 +1,7 @@
 /* Looking things up in a tree. */
 #include "opc/xml.h"
 
+#include "base/map.h"
 #include "base/number.h"
 
 static bool matches(const XmlNode *node, const char *name) {
@@ -156,4 +157,16 @@ bool xml_equal(const XmlNode *a, const XmlNode *b) {
         if (!xml_equal(a, b))
             return false;
     return a == b;
+}
+
+uint64_t xml_hash(const XmlNode *node) {
+    if (!xml_is_element(node))
+        return node ? hash_bytes(slice_of(node->text), 0) : 0;
+    uint64_t hash = 0;
+    for (const XmlAttribute *item = node->attributes; item; item = item->next)
+        if (!text_starts(item->name, "xmlns"))
+            hash += hash_bytes(slice_of(item->value), hash_bytes(slice_of(item->name), 0));
+    for (const XmlNode *child = significant(node->first); child; child = significant(child->next))
+        hash = hash_bytes(slice_of(child->name), hash + xml_hash(child));
+    return hash;
 }

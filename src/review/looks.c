@@ -36,13 +36,6 @@ Looks *looks_new(Context *ctx, Workbook *before, Workbook *after) {
     return looks;
 }
 
-static const XmlNode *nth(const XmlNode *styles, const char *list, int64_t index) {
-    const XmlNode *node = xml_child(xml_child(styles, list), NULL);
-    for (; node && index > 0; index--)
-        node = xml_next(node, NULL);
-    return node;
-}
-
 /* Each program that saves a workbook spells out other defaults, in another order. 0 for what only states defaults. */
 static uint64_t meaning(Context *ctx, const XmlNode *node) {
     if (!node || xml_is_any(node, "x:family x:charset x:scheme x:bgColor x:extLst"))
@@ -79,14 +72,14 @@ static int look_of(const Look **out, Context *ctx, Styles *styles, uint32_t inde
     if (look->text)
         return 0;
     const XmlNode *style = index < book->cell_styles.count ? book->cell_styles.items[index] : NULL;
-    const XmlNode *font = nth(book->styles, "x:fonts", xml_integer(style, "fontId", 0)),
-                  *fill = nth(book->styles, "x:fills", xml_integer(style, "fillId", 0));
+    const XmlNode *font = workbook_style_at(book, "x:fonts", xml_integer(style, "fontId", 0)),
+                  *fill = workbook_style_at(book, "x:fills", xml_integer(style, "fillId", 0));
     const char *colour = xml_get(xml_at(fill, "x:patternFill/x:fgColor"), "rgb");
     look->text = text_format(ctx, "%s%s%s%s%s", format->code, is_on(font, "x:b") ? ", bold" : "",
                              is_on(font, "x:i") ? ", italic" : "", colour ? ", fill " : "", text_or(colour, ""));
     look->hash = hash_bytes(slice_of(look->text),
                             meaning(ctx, font) + meaning(ctx, fill) +
-                                meaning(ctx, nth(book->styles, "x:borders", xml_integer(style, "borderId", 0))) +
+                                meaning(ctx, workbook_style_at(book, "x:borders", xml_integer(style, "borderId", 0))) +
                                 meaning(ctx, xml_child(style, "x:alignment")));
     return 0;
 }

@@ -14,6 +14,8 @@ typedef struct Range {
     Address first, last;
 } Range;
 
+typedef LIST(Range) RangeList;
+
 #define WHOLE_SHEET ((Range){{1, 1}, {LAST_ROW, LAST_COLUMN}})
 
 /* Each takes the whole text, in either letter case, with or without $. */

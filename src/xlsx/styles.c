@@ -96,28 +96,75 @@ int workbook_style_with_format(uint32_t *out, Workbook *book, uint32_t style, co
     return workbook_cell_style(out, book, wanted);
 }
 
-uint32_t workbook_style_entry(Workbook *book, const char *list_name, XmlNode *entry) {
-    XmlNode *list = xml_ensure(book->ctx, book->styles, list_name, styles_order);
-    uint32_t index = 0;
-    EACH_CHILD (other, list) {
-        if (xml_equal(other, entry))
-            return index;
-        index++;
+/* One of the styles' lists, such as x:fonts, by position and by content. */
+typedef struct StyleList {
+    XmlNode *node;
+    LIST(XmlNode *) entries;
+    Map positions; /* Of the first entry with each hash, for the first `hashed` entries. */
+    size_t hashed;
+} StyleList;
+
+typedef struct Position {
+    uint64_t hash;
+    uint32_t index;
+} Position;
+
+static int open_list(StyleList **out, Workbook *book, const char *name) {
+    XmlNode *node = xml_child(book->styles, name);
+    *out = map_get(&book->style_lists, name);
+    if (*out && (*out)->node == node)
+        return 0;
+    NEED(*out = NEW(book->ctx, StyleList));
+    (*out)->node = node;
+    EACH_CHILD (entry, node)
+        TRY(LIST_ADD(book->ctx, &(*out)->entries, entry));
+    return map_put(book->ctx, &book->style_lists, name, *out);
+}
+
+const XmlNode *workbook_style_at(Workbook *book, const char *list_name, int64_t index) {
+    StyleList *list;
+    if (open_list(&list, book, list_name) || index < 0 || (size_t)index >= list->entries.count)
+        return NULL;
+    return list->entries.items[index];
+}
+
+static Slice key_of(const uint64_t *hash) {
+    return (Slice){(const char *)hash, sizeof *hash};
+}
+
+static int hash_entries(Context *ctx, StyleList *list) {
+    for (; list->hashed < list->entries.count; list->hashed++) {
+        Position *position = NEW(ctx, Position);
+        NEED(position);
+        *position = (Position){xml_hash(list->entries.items[list->hashed]), (uint32_t)list->hashed};
+        if (!map_find(&list->positions, key_of(&position->hash)))
+            TRY(map_store(ctx, &list->positions, key_of(&position->hash), position));
     }
-    xml_append(list, entry);
-    xml_set_integer(book->ctx, list, "count", index + 1);
-    return index;
+    return 0;
+}
+
+uint32_t workbook_style_entry(Workbook *book, const char *list_name, XmlNode *entry) {
+    Context *ctx = book->ctx;
+    StyleList *list;
+    uint64_t hash = xml_hash(entry);
+    xml_ensure(ctx, book->styles, list_name, styles_order);
+    if (open_list(&list, book, list_name) || hash_entries(ctx, list))
+        return 0;
+    const Position *known = map_find(&list->positions, key_of(&hash));
+    if (known && xml_equal(list->entries.items[known->index], entry))
+        return known->index;
+    if (LIST_ADD(ctx, &list->entries, xml_append(list->node, entry)))
+        return 0;
+    xml_set_integer(ctx, list->node, "count", (int64_t)list->entries.count);
+    return (uint32_t)list->entries.count - 1;
 }
 
 int workbook_cell_style(uint32_t *out, Workbook *book, XmlNode *wanted) {
-    Context *ctx = book->ctx;
-    for (*out = 0; *out < book->cell_styles.count; ++*out)
-        if (xml_equal(book->cell_styles.items[*out], wanted))
-            return 0;
+    *out = workbook_style_entry(book, "x:cellXfs", wanted);
+    if (*out < book->cell_styles.count)
+        return 0;
     if (*out >= MOST_STYLES)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Use fewer different formats.", "Excel allows %d cell styles",
+        return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT, "Use fewer different formats.", "Excel allows %d cell styles",
                     MOST_STYLES);
-    XmlNode *list = xml_child(book->styles, "x:cellXfs");
-    xml_set_integer(ctx, list, "count", *out + 1);
-    return remember_style(book, xml_append(list, wanted));
+    return remember_style(book, wanted);
 }

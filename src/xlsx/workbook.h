@@ -18,6 +18,8 @@ typedef struct Sheet {
     Grid *grid;         /* See sheet_grid. */
     LIST(Range) edited; /* What this edit wrote, for finding the values that it outdated. */
 
+    Map claims;         /* See sheet_claim. */
+
     /* See sheet_load_tables. */
     bool tables_loaded;
     LIST(Table *) tables, pivots;
@@ -35,6 +37,13 @@ typedef struct FreshPeriod {
     Range block;
 } FreshPeriod;
 
+/* The rows that one append_rows made ready for those that follow it directly. */
+typedef struct AppendRoom {
+    Sheet *sheet;
+    Range headed, block; /* The data with its header, and the rows that were last written. */
+    uint32_t left;
+} AppendRoom;
+
 struct Workbook {
     Context *ctx;
     Package *package;
@@ -45,6 +54,7 @@ struct Workbook {
     size_t shifts; /* How often cells were displaced. */
     LIST(FreshPivot) fresh_pivots;
     LIST(FreshPeriod) fresh_periods;
+    AppendRoom room;
     bool has_waiting_formulas; /* Some formula waits for a name or table that a later operation may add. */
     bool layout_changed;       /* Cells or sheets moved, which outdates INDIRECT and OFFSET, and the charts' caches. */
     bool visibility_changed;   /* Rows were hidden or shown, which outdates SUBTOTAL and AGGREGATE. */
@@ -58,7 +68,7 @@ struct Workbook {
     XmlNode *styles;
     LIST(XmlNode *) cell_styles;
     LIST(const NumberFormat *) formats;
-    Map formats_by_id, functions, names;
+    Map style_lists, formats_by_id, functions, names;
     bool names_indexed;
     const char *dynamic_mark;
 };
@@ -108,7 +118,9 @@ int workbook_style_with_format(uint32_t *out, Workbook *book, uint32_t style, co
 int workbook_ensure_styles(Workbook *book);
 /* The id of a number format, which is added if need be. */
 int64_t workbook_format_id(Workbook *book, const char *code);
-/* The position in one of the styles' lists, such as x:fonts, of an entry like this one. It is added if need be. */
+/* An entry of one of the styles' lists, such as x:fonts, or NULL. */
+const XmlNode *workbook_style_at(Workbook *book, const char *list_name, int64_t index);
+/* The position in such a list of an entry like this one. It is added if need be. */
 uint32_t workbook_style_entry(Workbook *book, const char *list_name, XmlNode *entry);
 /* The same for an x:xf of the cells. */
 int workbook_cell_style(uint32_t *out, Workbook *book, XmlNode *wanted);

@@ -47,9 +47,14 @@ static const XmlNode *find_model(Editor *editor, const XmlNode *near, int level)
 Composer composer_at(Editor *editor, const Place *place) {
     return (Composer){.editor = editor,
                       .part = editor->main,
-                      .width = place_width(editor, place),
+                      .place = *place,
                       .near = place->near,
                       .like = find_model(editor, place->near, 0)};
+}
+
+int64_t composer_width(Composer *composer) {
+    composer->width = composer->width ? composer->width : place_width(composer->editor, &composer->place);
+    return composer->width;
 }
 
 int compose_paragraph(XmlNode **out, Editor *editor, XmlNode *parent, const char *style) {

@@ -22,7 +22,8 @@ typedef struct Source {
 typedef struct Composer {
     Editor *editor;
     Part *part;
-    int64_t width;       /* Of the text, in twips. */
+    Place place;
+    int64_t width; /* See composer_width. */
     const XmlNode *near; /* A block beside the place, or NULL. */
     const XmlNode *like; /* A paragraph whose look plain paragraphs take. */
     const char *style;   /* Or the name of their style. */
@@ -41,6 +42,8 @@ const char *source_restore(Context *ctx, const Source *source, const char *text)
 /* blocks.c */
 
 Composer composer_at(Editor *editor, const Place *place);
+/* Of the text, in twips. Unless it was given, it is looked up at the place when it is first needed. */
+int64_t composer_width(Composer *composer);
 /* Gives a holder of new blocks. */
 int compose_markdown(XmlNode **holder, Composer *composer, Slice markdown);
 int compose_blocks(Composer *composer, XmlNode *parent, cmark_node *container);

@@ -10,9 +10,9 @@
 enum { EMU_PER_TWIP = 635, TALLEST = 8 * EMU_PER_INCH, LARGEST = 22 * EMU_PER_INCH };
 
 /* Either side that is not given keeps the shape. */
-static int apply_size(Picture *size, const Composer *composer, const Json *spec) {
+static int apply_size(Picture *size, Composer *composer, const Json *spec) {
     Context *ctx = composer->editor->ctx;
-    int64_t room = composer->width * EMU_PER_TWIP, width = INT64_MIN, height = INT64_MIN;
+    int64_t room = composer_width(composer) * EMU_PER_TWIP, width = INT64_MIN, height = INT64_MIN;
     double shape = (double)size->width / (double)size->height;
     TRY(length_get(&width, ctx, spec, "width", room));
     TRY(length_get(&height, ctx, spec, "height", 0));
@@ -56,7 +56,7 @@ int compose_picture_run(Composer *composer, XmlNode *parent, const Json *spec) {
 
 static int add_chart_run(Composer *composer, XmlNode *parent, const Json *spec) {
     Context *ctx = composer->editor->ctx;
-    int64_t width = MIN(composer->width * EMU_PER_TWIP, 9 * EMU_PER_INCH);
+    int64_t width = MIN(composer_width(composer) * EMU_PER_TWIP, 9 * EMU_PER_INCH);
     Picture size = {NULL, width, width * 13 / 25};
     Relationship *link;
     TRY(apply_size(&size, composer, spec));

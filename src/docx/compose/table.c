@@ -56,7 +56,7 @@ static XmlNode *add_cell(Context *ctx, XmlNode *row, const char *align) {
 static void set_widths(Composer *composer, XmlNode *table, size_t columns) {
     Context *ctx = composer->editor->ctx;
     double least[MOST_COLUMNS] = {0}, most[MOST_COLUMNS] = {0}, least_sum = 0, most_sum = 0,
-           room = (double)composer->width;
+           room = (double)composer_width(composer);
     EACH_NAMED (row, table, "w:tr") {
         size_t column = 0;
         EACH_NAMED (cell, row, "w:tc") {

@@ -41,7 +41,7 @@ static int find_by_text(XmlNode **out, Editor *editor, const char *phrase) {
                     text_format(ctx, "Give more of the text, or an id: %s.", text_join(ctx, &ids, 8)),
                     "%zu paragraphs have \"%s\"", found->count, text_brief(ctx, phrase, 80));
     *out = found->count ? found->items[0] : NULL;
-    return *out ? 0 : suggest_no_match(ctx, &search->nearest, phrase);
+    return *out ? 0 : suggest_no_match(ctx, &search->unmatched, phrase);
 }
 
 int address_block(XmlNode **out, Editor *editor, const char *address) {

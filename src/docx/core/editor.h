@@ -5,6 +5,7 @@
 #include "format/format.h"
 
 typedef struct Survey Survey;
+typedef struct Grid Grid;
 
 /* A change that is to name a block by the id that it has once the edit is done. */
 typedef struct Mention {
@@ -34,6 +35,8 @@ typedef struct Editor {
     NodeList loose_links;             /* New w:hyperlink whose anchor may be a heading's text rather than a bookmark. */
     bool updates_all;                 /* Every field is refreshed, not only those that the edit outdated. */
     bool has_fields;
+    const Grid *handed_grid; /* See table_grid_hand_on. */
+    const Json *handed_to;
     LIST(Mention) mentions, stale_references;
     Map bound; /* The text that each bound control had. */
 } Editor;

@@ -46,10 +46,22 @@ static int visit_row(void *payload, const XmlNode *row) {
 int table_grid_open(Grid *grid, Editor *editor, const Json *op) {
     *grid = (Grid){.editor = editor};
     TRY(address_table(&grid->table, editor, op));
-    TRY(blocks_visit(grid->table, "w:tr", visit_row, grid));
+    if (op == editor->handed_to && grid->table == editor->handed_grid->table)
+        *grid = *editor->handed_grid;
+    else
+        TRY(blocks_visit(grid->table, "w:tr", visit_row, grid));
     return grid->rows.count && grid->columns
                ? 0
                : FAIL(editor->ctx, QUIRE_NOT_FOUND, "Add a new table with add_table.", "the table has no cells left");
+}
+
+int table_grid_hand_on(const Grid *grid, const Json *op) {
+    Grid *copy = NEW(grid->editor->ctx, Grid);
+    NEED(copy);
+    *copy = *grid;
+    grid->editor->handed_grid = copy;
+    grid->editor->handed_to = op->next;
+    return 0;
 }
 
 /* Either may be absent, and is then 0. */

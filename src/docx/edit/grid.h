@@ -18,6 +18,8 @@ typedef struct Area {
 } Area;
 
 int table_grid_open(Grid *grid, Editor *editor, const Json *op);
+/* Spares the next operation from listing the rows again. The grid must be up to date. */
+int table_grid_hand_on(const Grid *grid, const Json *op);
 /* The cell that covers a column, and the column where it starts. NULL if the row has none there. */
 XmlNode *grid_cell(size_t *start, const XmlNode *row, size_t column);
 size_t cell_span(const XmlNode *cell);

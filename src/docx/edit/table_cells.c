@@ -29,6 +29,7 @@ int docx_set_cells(Edit *edit, const Json *op, Json *change) {
         TRY(container_set_text(edit->model, cell, cell_value_text(edit->ctx, value)));
     }
     json_add_count(edit->ctx, change, "cells", json_count(json_get(op, "cells")));
+    TRY(table_grid_hand_on(&grid, op));
     return editor_mention(edit->model, change, grid.table);
 }
 

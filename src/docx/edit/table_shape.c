@@ -52,7 +52,9 @@ int docx_insert_rows(Edit *edit, const Json *op, Json *change) {
         TRY(row_like(&row, &grid, model, below, values));
         last = below ? xml_insert_before(below, row) : xml_insert_after(last, row);
         track_inserted(edit->model, row, "w:ins");
+        TRY(LIST_INSERT(edit->ctx, &grid.rows, at + index, row));
     }
+    TRY(table_grid_hand_on(&grid, op));
     json_add_count(edit->ctx, change, "rows", total + count);
     return editor_mention(edit->model, change, grid.table);
 }

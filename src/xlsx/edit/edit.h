@@ -38,7 +38,6 @@ WORKBOOK_OPERATIONS(DECLARE_OPERATION)
 /* The cells on the step's sheet that an argument names: a range, a defined name or a table. */
 int step_range(Range *out, Step *step, const char *key);
 /* The same for one that may be a list of them. */
-typedef LIST(Range) RangeList;
 int step_ranges(RangeList *out, Step *step, const char *key);
 /* A column by its letter, or by its header in the first row of `range`. */
 int step_column(uint32_t *out, Step *step, Range range, const char *name);

@@ -110,7 +110,7 @@ int xlsx_merge_cells(Step *step) {
     TRY(step_ranges(&ranges, step, "range"));
     EACH (range, &ranges) {
         Range content;
-        TRY(sheet_clear_places(sheet, "x:mergeCell", *range));
+        TRY(sheet_claim(sheet, "x:mergeCell", *range));
         step_report(step, *range);
         if (json_boolean(step->op, "unmerge", false) || range_is_cell(*range))
             continue;
@@ -124,7 +124,7 @@ int xlsx_merge_cells(Step *step) {
                                table_name(*table));
         XmlNode *list = xml_ensure(ctx, sheet->grid->frame, "x:mergeCells", worksheet_order);
         xml_build(ctx, list, "<x:mergeCell ref=\"%s\"/>", ranges_text(ctx, &(RangeList){range, 1, 1}));
-        list_recount(ctx, list);
+        list_count_one(ctx, list);
     }
     return 0;
 }

@@ -95,18 +95,15 @@ int xlsx_add_conditional_format(Step *step) {
                        "give exactly one of when, formula, top, bottom, duplicates, scale, bar and icons");
     TRY(step_ranges(&ranges, step, "range"));
     NEED(ranges.count);
-    int64_t priority =
-        MIN(xml_greatest(frame, "x14:cfRule", "priority", xml_greatest(frame, "x:cfRule", "priority", 0)),
-            INT32_MAX - 1) +
-        1;
-    XmlNode *rule = xml_child(
-        xml_place(
-            frame,
-            xml_build(ctx, NULL,
+    /* In a run of these, the one before has the last place and the greatest priority. */
+    XmlNode *before = map_get(&step->sheet->claims, "rule");
+    int64_t priority = before ? xml_integer(before, "priority", 0)
+                              : xml_greatest(frame, "x14:cfRule", "priority", xml_greatest(frame, "x:cfRule", "priority", 0));
+    XmlNode *holder = xml_build(ctx, NULL,
                       "<x:conditionalFormatting sqref=\"%s\"><x:cfRule priority=\"%ld\"/></x:conditionalFormatting>",
-                      ranges_text(ctx, &ranges), priority),
-            worksheet_order),
-        NULL);
+                      ranges_text(ctx, &ranges), MIN(priority, INT32_MAX - 1) + 1);
+    XmlNode *rule = xml_child(before ? xml_insert_after(before->parent, holder) : xml_place(frame, holder, worksheet_order), NULL);
+    TRY(map_put(ctx, &step->sheet->claims, "rule", rule));
     flag_from(step, "stop", rule, "stopIfTrue");
     step_report(step, ranges.items[0]);
     return json_get(step->op, "scale") || json_get(step->op, "bar") || json_get(step->op, "icons")
@@ -160,7 +157,7 @@ int xlsx_set_validation(Step *step) {
         return INVALID(step, "To remove a validation, use clear_range.", "give one of list, formula, or min and max");
     TRY(step_ranges(&ranges, step, "range"));
     EACH (range, &ranges) {
-        TRY(sheet_clear_places(step->sheet, VALIDATIONS, *range));
+        TRY(sheet_claim(step->sheet, VALIDATIONS, *range));
         step_report(step, *range);
     }
     XmlNode *holder = xml_ensure(ctx, step->sheet->grid->frame, "x:dataValidations", worksheet_order);
@@ -173,7 +170,9 @@ int xlsx_set_validation(Step *step) {
                               : text_equal(type, "length") ? "textLength"
                                                            : type,
                               json_boolean(op, "strict", true) ? "stop" : "warning", ranges_text(ctx, &ranges));
-    xml_set_integer(ctx, holder, "count", (int64_t)xml_count(holder, NULL));
+    if (holder && holder->first == node)
+        xml_set(ctx, holder, "count", "0");
+    list_count_one(ctx, holder);
     xml_set(ctx, node, "operator", !least == !most ? NULL : least ? "greaterThanOrEqual" : "lessThanOrEqual");
     xml_set(ctx, node, "prompt", json_string(op, "prompt", NULL));
     xml_set(ctx, node, "error", json_string(op, "error", NULL));
@@ -200,7 +199,7 @@ int xlsx_add_link(Step *step) {
         TRY(workbook_cells(&sheet, &target, step->book, step->sheet, to));
         location = place_text(ctx, sheet->name, target);
     }
-    TRY(sheet_clear_places(step->sheet, "x:hyperlink", range));
+    TRY(sheet_claim(step->sheet, "x:hyperlink", range));
     TRY(url ? part_link_external(&link, step->sheet->part, "hyperlink", url) : 0);
     XmlNode *node = xml_build(ctx, xml_ensure(ctx, step->sheet->grid->frame, "x:hyperlinks", worksheet_order),
                               "<x:hyperlink ref=\"%s\"/>", range_text(ctx, range));
@@ -230,7 +229,7 @@ int xlsx_add_sparklines(Step *step) {
                        "%s does not match the data in %s", range_text(ctx, range), range_text(ctx, data));
     TRY(look_color(&color, ctx, "x14:colorSeries", json_string(step->op, "color", "accent1")));
     TRY(look_color(&negative, ctx, "x14:colorNegative", "accent2"));
-    TRY(sheet_clear_places(step->sheet, "x14:sparkline", range));
+    TRY(sheet_claim(step->sheet, "x14:sparkline", range));
     XmlNode *group =
         xml_build(ctx, sheet_extension(step->sheet, "{05C60535-1F16-4fd2-B633-F4F36F0B64E0}", "x14:sparklineGroups"),
                   "<x14:sparklineGroup type=\"%s\" displayEmptyCellsAs=\"gap\" negative=\"%d\"/>",

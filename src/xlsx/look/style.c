@@ -129,9 +129,7 @@ static void change_alignment(Context *ctx, XmlNode *style, const Json *look) {
 }
 
 static XmlNode *copy_entry(Workbook *book, const char *list, const char *name, int64_t index) {
-    XmlNode *entry = xml_child(xml_child(book->styles, list), NULL);
-    for (; entry && index > 0; index--)
-        entry = xml_next(entry, NULL);
+    const XmlNode *entry = workbook_style_at(book, list, index);
     entry = xml_is(entry, "mc:AlternateContent") ? xml_find(entry, name) : entry;
     return entry ? xml_copy(book->ctx, entry) : xml_new(book->ctx, name);
 }

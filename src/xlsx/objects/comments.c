@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "xlsx/escapes.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/range_set.h"
 #include "xlsx/structure/shift.h"
 
 #include <stdlib.h>
@@ -162,23 +163,50 @@ int comments_clear(Sheet *sheet, Range range) {
     return update_comments(sheet, NULL, range);
 }
 
-static int add_shape(Sheet *sheet, Address at, size_t length) {
+/* What adding one comment after another needs to know of those that are there. */
+typedef struct Notes {
+    RangeSet cells;
+    int64_t last_shape;
+    XmlNode *model;
+} Notes;
+
+static int survey_notes(Notes **out, Sheet *sheet) {
+    Context *ctx = sheet->book->ctx;
+    XmlNode *notes, *threads, *shapes;
+    Address at;
+    NEED(*out = NEW(ctx, Notes));
+    (*out)->model = xml_resource(ctx, "xlsx/objects/note.xml");
+    TRY(part_related_xml(&notes, sheet->part, "comments"));
+    TRY(part_related_xml(&threads, sheet->part, "threadedComment"));
+    TRY(open_shapes(&shapes, sheet));
+    XmlNode *lists[] = {xml_child(notes, "x:commentList"), threads};
+    for (size_t index = 0; index < COUNT(lists); index++)
+        EACH_CHILD (comment, lists[index])
+            if (address_parse(&at, slice_of(xml_get(comment, "ref"))))
+                TRY(range_set_add(&(*out)->cells, ctx, range_of(at)));
+    EACH_NAMED (shape, shapes, "v:shape") {
+        (*out)->last_shape = MAX((*out)->last_shape, shape_number(shape));
+        if (note_address(&at, xml_child(shape, "xv:ClientData")))
+            TRY(range_set_add(&(*out)->cells, ctx, range_of(at)));
+    }
+    return 0;
+}
+
+static int add_shape(Sheet *sheet, Notes *notes, Address at, size_t length) {
     enum { CHARACTERS_IN_ROW = 28, LEAST_ROWS = 3, MOST_ROWS = 30, COLUMNS = 3 };
     Context *ctx = sheet->book->ctx;
-    XmlNode *root, *model = xml_resource(ctx, "xlsx/objects/note.xml"), *shape = xml_child(model, "v:shape");
-    int64_t number = 0;
+    XmlNode *root, *model = xml_copy(ctx, notes->model), *shape = xml_child(model, "v:shape");
     TRY(open_shapes(&root, sheet));
     if (!root && xml_child(sheet->grid->frame, "x:legacyDrawing"))
         return FAIL(ctx, QUIRE_CORRUPT, "Open and save the file in Excel to repair it.",
                     "the legacy drawing of \"%s\" cannot be read", sheet->name);
-    EACH_NAMED (other, root, "v:shape")
-        number = MAX(number, shape_number(other));
     if (!root) {
         Part *part;
         Relationship *link;
-        TRY(free_block(&number, sheet->book));
-        xml_set_integer(ctx, xml_find(model, "o:idmap"), "data", number);
-        number *= SHAPES_IN_BLOCK;
+        int64_t block;
+        TRY(free_block(&block, sheet->book));
+        xml_set_integer(ctx, xml_find(model, "o:idmap"), "data", block);
+        notes->last_shape = block * SHAPES_IN_BLOCK;
         TRY(workbook_add_part(&part, &link, sheet->part, "vmlDrawing", "drawings/vmlDrawing#.vml",
                               "application/vnd.openxmlformats-officedocument.vmlDrawing", model));
         xml_place(sheet->grid->frame, xml_build(ctx, NULL, "<x:legacyDrawing r:id=\"%s\"/>", link->id),
@@ -189,7 +217,7 @@ static int add_shape(Sheet *sheet, Address at, size_t length) {
         xml_append(root, shape);
     }
     uint32_t top = MAX(at.row, 2) - 2, rows = (uint32_t)MIN(LEAST_ROWS + length / CHARACTERS_IN_ROW, MOST_ROWS);
-    xml_set(ctx, shape, "id", text_format(ctx, "_x0000_s%" PRId64, number + 1));
+    xml_set(ctx, shape, "id", text_format(ctx, "_x0000_s%" PRId64, ++notes->last_shape));
     xml_set_text(ctx, xml_find(shape, "xv:Anchor"),
                  text_format(ctx, "%u, 15, %u, 10, %u, 15, %u, 4", at.column, top, at.column + COLUMNS, top + rows));
     xml_set_text(ctx, xml_find(shape, "xv:Row"), text_format(ctx, "%u", at.row - 1));
@@ -197,11 +225,12 @@ static int add_shape(Sheet *sheet, Address at, size_t length) {
     return 0;
 }
 
-static int add_comment(Sheet *sheet, Address at, const char *author, XmlNode *text) {
+static int add_comment(Sheet *sheet, Notes *notes, Address at, const char *author, XmlNode *text) {
     Context *ctx = sheet->book->ctx;
     XmlNode *root;
     Part *part;
-    TRY(comments_clear(sheet, range_of(at)));
+    TRY(range_set_overlaps(&notes->cells, range_of(at)) ? comments_clear(sheet, range_of(at)) : 0);
+    TRY(range_set_add(&notes->cells, ctx, range_of(at)));
     TRY(part_related(&part, sheet->part, "comments"));
     if (!part)
         TRY(workbook_add_part(&part, NULL, sheet->part, "comments", "comments#.xml", "comments",
@@ -216,7 +245,7 @@ static int add_comment(Sheet *sheet, Address at, const char *author, XmlNode *te
     xml_append(xml_build(ctx, xml_child(root, "x:commentList"), "<x:comment ref=\"%s\" authorId=\"%u\"/>",
                          address_text(ctx, at), id),
                text);
-    return add_shape(sheet, at, rich_text_stored(ctx, text).size);
+    return add_shape(sheet, notes, at, rich_text_stored(ctx, text).size);
 }
 
 int comments_copy(Sheet *from, Range range, Sheet *to, Address corner) {
@@ -225,6 +254,7 @@ int comments_copy(Sheet *from, Range range, Sheet *to, Address corner) {
     Address at;
     TRY(part_related_xml(&root, from->part, "comments"));
     root = xml_copy(ctx, root);
+    Notes *notes = NULL;
     EACH_CHILD (comment, xml_child(root, "x:commentList")) {
         if (!address_parse(&at, slice_of(xml_get(comment, "ref"))) || !range_contains(range, at))
             continue;
@@ -232,7 +262,8 @@ int comments_copy(Sheet *from, Range range, Sheet *to, Address corner) {
         for (int64_t index = xml_integer(comment, "authorId", 0); author && index > 0; index--)
             author = xml_next(author, NULL);
         at = (Address){at.row - range.first.row + corner.row, at.column - range.first.column + corner.column};
-        TRY(add_comment(to, at, text_starts(xml_text(author), "tc=") ? "" : xml_text(author),
+        TRY(notes ? 0 : survey_notes(&notes, to));
+        TRY(add_comment(to, notes, at, text_starts(xml_text(author), "tc=") ? "" : xml_text(author),
                         xml_child(comment, "x:text")));
     }
     return 0;
@@ -246,6 +277,9 @@ int xlsx_add_comment(Step *step) {
     xml_set_spaced_text(ctx, xml_add(ctx, text, "x:t"),
                         slice_copy(ctx, escapes_encode(ctx, slice_of(json_string(step->op, "text", "")))));
     step_report(step, range_of(range.first));
-    return add_comment(step->sheet, range.first,
+    Notes *notes = map_get(&step->sheet->claims, "comments");
+    TRY(notes ? 0 : survey_notes(&notes, step->sheet));
+    TRY(map_put(ctx, &step->sheet->claims, "comments", notes));
+    return add_comment(step->sheet, notes, range.first,
                        json_string(step->op, "author", json_string(step->edit->arguments, "author", "quire")), text);
 }

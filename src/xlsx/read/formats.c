@@ -8,13 +8,6 @@
 
 enum { MOST_RANGES = 30 };
 
-static const XmlNode *entry_at(const Workbook *book, const char *list, int64_t index) {
-    const XmlNode *entry = xml_child(xml_child(book->styles, list), NULL);
-    for (; entry && index > 0; index--)
-        entry = xml_next(entry, NULL);
-    return entry;
-}
-
 static const char *color_text(Context *ctx, const XmlNode *color) {
     static const char *const names[] = {"background1", "text1",   "background2", "text2",   "accent1",  "accent2",
                                         "accent3",     "accent4", "accent5",     "accent6", "hyperlink"};
@@ -40,9 +33,9 @@ static int describe_style(Json *out, Context *ctx, Workbook *book, uint32_t inde
     TRY(workbook_number_format(&format, book, index));
     const XmlNode *style = index < book->cell_styles.count ? book->cell_styles.items[index] : NULL,
                   *alignment = xml_child(style, "x:alignment");
-    const XmlNode *font = entry_at(book, "x:fonts", xml_integer(style, "fontId", 0)),
-                  *usual = entry_at(book, "x:fonts", 0);
-    const XmlNode *pattern = xml_child(entry_at(book, "x:fills", xml_integer(style, "fillId", 0)), "x:patternFill");
+    const XmlNode *font = workbook_style_at(book, "x:fonts", xml_integer(style, "fontId", 0)),
+                  *usual = workbook_style_at(book, "x:fonts", 0);
+    const XmlNode *pattern = xml_child(workbook_style_at(book, "x:fills", xml_integer(style, "fillId", 0)), "x:patternFill");
     json_add_string(ctx, out, "number_format", if_other(format->code, "General"));
     for (size_t flag = 0; flag < COUNT(flags); flag++)
         json_add_flag(ctx, out, flags[flag][0],
@@ -58,7 +51,7 @@ static int describe_style(Json *out, Context *ctx, Workbook *book, uint32_t inde
     json_add_string(
         ctx, out, "fill",
         text_equal(xml_get(pattern, "patternType"), "none") ? NULL : color_text(ctx, xml_child(pattern, "x:fgColor")));
-    EACH_CHILD (side, entry_at(book, "x:borders", xml_integer(style, "borderId", 0)))
+    EACH_CHILD (side, workbook_style_at(book, "x:borders", xml_integer(style, "borderId", 0)))
         if (xml_get(side, "style"))
             json_add_string(ctx,
                             json_get(out, "border") ? json_get(out, "border") : json_add_object(ctx, out, "border"),

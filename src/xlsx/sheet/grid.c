@@ -296,11 +296,12 @@ int grid_edit_cell(Cell **out, Row **row, Grid *grid, Address address) {
 static int visit_block(Block *block, uint32_t *next, uint32_t last, RowVisitor visit, void *payload) {
     int status = 0;
     block->visits++;
-    /* The visitor may add rows, so the place is found anew each time. */
-    for (size_t index;
-         !status && (index = row_from(block, *next)) < block->rows.count && block->rows.items[index]->number <= last;) {
+    for (size_t index = row_from(block, *next); !status && index < block->rows.count && block->rows.items[index]->number <= last;) {
+        size_t count = block->rows.count;
         *next = block->rows.items[index]->number + 1;
         status = visit(payload, block->rows.items[index]);
+        /* The visitor may have added rows. */
+        index = block->rows.count == count ? index + 1 : row_from(block, *next);
     }
     block->visits--;
     return status;

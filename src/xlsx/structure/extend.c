@@ -170,10 +170,50 @@ static int write_appended(Step *step, Range headed, uint32_t number) {
     return 0;
 }
 
+/* Whether each row has content and no formula, so that it makes no difference to the rows that come after it. */
+static bool has_plain_rows(const Json *op) {
+    EACH_JSON (row, json_get(op, "rows")) {
+        bool has_content = false;
+        EACH_JSON (content, row) {
+            if (json_get(content, "formula"))
+                return false;
+            has_content |= cJSON_IsNumber(content) || !text_is_empty(cJSON_GetStringValue(content));
+        }
+        if (!has_content)
+            return false;
+    }
+    return true;
+}
+
+/* Making room looks at the whole workbook, so the first of a run of appends to one place does it for them all. */
+static uint32_t rows_of_run(const Step *step) {
+    size_t rows = 0;
+    const Json *op = has_plain_rows(step->op) ? step->op->next : NULL;
+    for (; text_equal(json_string(op, "op", NULL), "append_rows") && has_plain_rows(op) && rows < LAST_ROW &&
+           text_equal(json_string(op, "sheet", ""), json_string(step->op, "sheet", "")) &&
+           text_equal(json_string(op, "table", ""), json_string(step->op, "table", ""));
+         op = op->next)
+        rows += json_count(json_get(op, "rows"));
+    return (uint32_t)MIN(rows, LAST_ROW);
+}
+
+static int append_in_room(Step *step, uint32_t count) {
+    AppendRoom *room = &step->book->room;
+    uint32_t first = room->block.last.row + 1;
+    step->sheet = room->sheet;
+    room->left -= count;
+    room->block.first.row = first;
+    room->block.last.row += count;
+    step_report(step, room->block);
+    return write_appended(step, room->headed, first);
+}
+
 int xlsx_append_rows(Step *step) {
     Table *table = NULL;
     Range data;
-    uint32_t count = (uint32_t)json_count(json_get(step->op, "rows"));
+    uint32_t own = (uint32_t)json_count(json_get(step->op, "rows"));
+    if (step->book->room.left)
+        return append_in_room(step, own);
     if (json_get(step->op, "table"))
         TRY(workbook_table(&table, step->book, json_string(step->op, "table", "")));
     TRY(workbook_sheet_to_edit(&step->sheet, step->book,
@@ -185,6 +225,7 @@ int xlsx_append_rows(Step *step) {
     uint32_t spare = table && !data.first.row && range_height(table_body(table)) == 1;
     data = table ? (Range){table->range.first, table_body(table).last}
                  : (Range){{MAX(data.first.row, 1), MAX(data.first.column, 1)}, {data.last.row, LAST_COLUMN}};
+    uint32_t count = own + (data.last.row > data.first.row ? rows_of_run(step) : 0);
     Range block = {{data.last.row + 1, table ? data.first.column : 1},
                    {data.last.row + count - spare, data.last.column}},
           taken = {0};
@@ -205,6 +246,8 @@ int xlsx_append_rows(Step *step) {
         json_cut_list(step->ctx, step->change, "grown", MOST_LISTED);
     }
     block.first.row -= spare;
+    block.last.row -= count - own;
+    step->book->room = (AppendRoom){step->sheet, data, block, count - own};
     step_report(step, block);
     return write_appended(step, data, block.first.row);
 }

@@ -1,5 +1,7 @@
 #include "xlsx/structure/places.h"
 
+#include "xlsx/range_set.h"
+
 PlaceList sheet_places(Sheet *sheet, const char *names) {
     PlaceList places = {0};
     EACH_BELOW (node, sheet->grid->frame, NULL)
@@ -121,6 +123,28 @@ int sheet_clear_places(Sheet *sheet, const char *names, Range range) {
     return 0;
 }
 
+int sheet_claim(Sheet *sheet, const char *names, Range range) {
+    Context *ctx = sheet->book->ctx;
+    RangeSet *taken = map_get(&sheet->claims, names);
+    if (!taken) {
+        NEED(taken = NEW(ctx, RangeSet));
+        TRY(map_put(ctx, &sheet->claims, names, taken));
+        PlaceList places = sheet_places(sheet, names);
+        EACH (node, &places) {
+            RangeList ranges = place_ranges(ctx, *node);
+            EACH (each, &ranges)
+                TRY(range_set_add(taken, ctx, *each));
+        }
+    }
+    TRY(range_set_overlaps(taken, range) ? sheet_clear_places(sheet, names, range) : 0);
+    return range_set_add(taken, ctx, range);
+}
+
+void list_count_one(Context *ctx, XmlNode *list) {
+    if (xml_get(list, "count"))
+        xml_set_integer(ctx, list, "count", MIN(xml_integer(list, "count", 0), INT32_MAX) + 1);
+}
+
 XmlNode *sheet_extension(Sheet *sheet, const char *uri, const char *name) {
     Context *ctx = sheet->book->ctx;
     XmlNode *list = xml_ensure(ctx, sheet->grid->frame, "x:extLst", worksheet_order);
@@ -142,8 +166,7 @@ static int adopt_place(Sheet *from, const XmlNode *original, Sheet *to, XmlNode 
     if (!list)
         xml_place(to->grid->frame, copy, worksheet_order);
     xml_append(list, list ? copy : NULL);
-    if (xml_get(list, "count"))
-        xml_set_integer(ctx, list, "count", xml_integer(list, "count", 0) + 1);
+    list_count_one(ctx, list);
     TRY(part_relationship(&link, from->part, xml_get(copy, "r:id")));
     if (link && from != to) {
         TRY(part_link_external(&link, to->part, link->kind, link->target));

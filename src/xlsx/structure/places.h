@@ -19,9 +19,14 @@ const char *ranges_text(Context *ctx, const RangeList *ranges);
 void place_move_formulas(Context *ctx, XmlNode *node, Address from, Address to);
 /* Takes a range out of all the elements of these names. */
 int sheet_clear_places(Sheet *sheet, const char *names, Range range);
+/* The same, to make way for a new one. A run of these does not look at every element each time: `sheet->claims` holds a
+ * RangeSet of what each kind covers, until an operation that might move or add one by other means empties it. */
+int sheet_claim(Sheet *sheet, const char *names, Range range);
 /* Copies those of the elements that reach into `range` to each tile of `target`. */
 int sheet_copy_places(Sheet *from, Range range, Sheet *to, Range target);
 /* Sets a list's count, if it has one, or removes the list if it is empty. */
 void list_recount(Context *ctx, XmlNode *list);
+/* Counts one more in a list that has a count. */
+void list_count_one(Context *ctx, XmlNode *list);
 /* The element of this name in the sheet's extension of that URI, made if need be. */
 XmlNode *sheet_extension(Sheet *sheet, const char *uri, const char *name);
