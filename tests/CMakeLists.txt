@@ -18,3 +18,5 @@ foreach(source IN LISTS test_sources)
     set_tests_properties(${name} PROPERTIES LABELS real)
   endif()
 endforeach()
+
+add_subdirectory(fuzz)

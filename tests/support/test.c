@@ -61,7 +61,8 @@ int test_begin(void **state) {
     (void)state;
     context_begin(&fixture_context, &fixture_call, &default_limits, NULL);
     Context *ctx = &fixture_context;
-    fixture = (Fixture){.ctx = ctx, .home = mkdtemp((char *)text_copy(ctx, "/tmp/quire-test-XXXXXX"))};
+    const char *pattern = text_format(ctx, "%s/quire-test-XXXXXX", text_or(getenv("TMPDIR"), "/tmp"));
+    fixture = (Fixture){.ctx = ctx, .home = mkdtemp((char *)pattern)};
     fixture.options = (quire_options){.version = QUIRE_OPTIONS_VERSION,
                                       .root = text_format(ctx, "%s/root", fixture.home),
                                       .state = text_format(ctx, "%s/state", fixture.home)};

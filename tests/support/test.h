@@ -80,6 +80,9 @@ void make_workbook(const char *path, const char *rows);
 void make_document(const char *path, const char *body);
 void make_deck(const char *path, const char *shapes);
 
+/* sample.xlsx, .docx or .pptx, with most of what the operations' examples name, and the pictures that they use. */
+const char *make_sample(const char *format);
+
 typedef struct Ran {
     int status;
     const char *output, *errors;
