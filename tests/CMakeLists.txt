@@ -1,7 +1,7 @@
 # Each test_*.c is one program. Those named test_real_* use the real sandbox and LibreOffice, and have the label "real".
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c faults/sweep.c faults/system_calls.c)
 add_library(support STATIC ${support_sources})
 target_include_directories(support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(support PUBLIC QUIRE_PROGRAM="$<TARGET_FILE:quire>" QUIRE_SOURCE="${PROJECT_SOURCE_DIR}")
@@ -18,5 +18,6 @@ foreach(source IN LISTS test_sources)
     set_tests_properties(${name} PROPERTIES LABELS real)
   endif()
 endforeach()
+target_link_options(test_faults_memory PRIVATE -Wl,--wrap=context_allocate,--wrap=context_allocate_zeroed)
 
 add_subdirectory(fuzz)

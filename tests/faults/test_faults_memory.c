@@ -1,0 +1,74 @@
+/* Each allocation of an edit fails in turn: those from an arena, and those from the system, by whichever library. */
+#include "faults/faults.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+
+#define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
+#define EXPORTED __attribute__((visibility("default"))) UNCHECKED
+
+static _Thread_local enum { NEITHER, ARENA, SYSTEM } failing;
+static size_t steps, due;
+
+UNCHECKED static bool is_due(unsigned kind) {
+    if (failing != kind || ++steps != due)
+        return false;
+    errno = ENOMEM;
+    return true;
+}
+
+/* The sanitizer calls these before it is ready to check them. */
+#define FALLIBLE(name, parameters, arguments)                \
+    EXPORTED void *name parameters {                         \
+        static __typeof__(name) *real;                       \
+        real = real ? real : dlsym(RTLD_NEXT, #name);        \
+        return is_due(SYSTEM) ? NULL : real arguments;       \
+    }
+
+FALLIBLE(malloc, (size_t size), (size))
+FALLIBLE(calloc, (size_t count, size_t size), (count, size))
+FALLIBLE(realloc, (void *memory, size_t size), (memory, size))
+
+/* The linker's --wrap sends the library's calls here. */
+void *__real_context_allocate(Context *ctx, size_t size);
+void *__real_context_allocate_zeroed(Context *ctx, size_t count, size_t size);
+
+void *__wrap_context_allocate(Context *ctx, size_t size) {
+    return is_due(ARENA) && call_out_of_memory(ctx->call) ? NULL : __real_context_allocate(ctx, size);
+}
+
+void *__wrap_context_allocate_zeroed(Context *ctx, size_t count, size_t size) {
+    return is_due(ARENA) && call_out_of_memory(ctx->call) ? NULL : __real_context_allocate_zeroed(ctx, count, size);
+}
+
+static Outcome call_failing(const Trial *trial, size_t step, unsigned kind) {
+    Outcome outcome;
+    steps = 0;
+    due = step;
+    failing = kind;
+    outcome.status = quire_call(&outcome.printed, fixture.composition, trial->tool, trial->arguments, NULL);
+    failing = NEITHER;
+    outcome.steps = steps;
+    return outcome;
+}
+
+static Outcome fail_in_arena(const Trial *trial, size_t step) {
+    return call_failing(trial, step, ARENA);
+}
+
+static Outcome fail_in_system(const Trial *trial, size_t step) {
+    return call_failing(trial, step, SYSTEM);
+}
+
+TEST(an_arena_runs_out) {
+    sweep_edits((Trial){.run = fail_in_arena, .code = "limit_exceeded", .sample = 60});
+}
+
+TEST(the_system_runs_out) {
+    sweep_edits((Trial){.run = fail_in_system, .code = "limit_exceeded", .sample = 60});
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(an_arena_runs_out), CASE(the_system_runs_out)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
