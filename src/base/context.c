@@ -114,6 +114,7 @@ void context_fail_io(Context *ctx, const char *format, ...) {
 }
 
 void context_note_write(Context *ctx, const char *path, const char *change) {
+    ctx->call->has_written = true;
     if (ctx->call->on_write)
         ctx->call->on_write(ctx->call->on_write_payload, path, change);
 }

@@ -31,7 +31,7 @@ typedef struct Call {
     quire_call_options options;
     uint64_t deadline_ms; /* On clock_ms; 0 for none. */
     uint64_t memory_used;
-    bool exhausted;
+    bool exhausted, has_written;
     quire_error error;
     Warning *warnings;
     size_t warning_count;

@@ -65,7 +65,9 @@ static DIR *open_listing(int base, const char *name) {
     return listing;
 }
 
+/* At the end, errno is 0. */
 static const struct dirent *next_entry(DIR *listing) {
+    errno = 0;
     const struct dirent *entry = readdir(listing);
     while (entry && (text_equal(entry->d_name, ".") || text_equal(entry->d_name, "..")))
         entry = readdir(listing);
@@ -133,7 +135,7 @@ static int walk_below(Walk *walk, int base, const char *name, size_t length, int
         if (result && result != SKIP_FOLDER)
             return result;
     }
-    return 0;
+    return errno ? WALK_FAILED : 0;
 }
 
 int folder_walk(int base, FolderVisitor visit, void *payload) {

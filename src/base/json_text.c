@@ -4,6 +4,7 @@
 #include "base/resource.h"
 #include "base/unicode.h"
 
+#include <errno.h>
 #include <math.h>
 #include <pthread.h>
 
@@ -47,13 +48,17 @@ int json_parse(Json **out, Context *ctx, Slice text, const char *what) {
     TRY(call_charge(ctx->call, values * CJSON_BYTES_PER_VALUE));
     const char *end = text.data;
     pthread_mutex_lock(&parser_lock);
+    errno = 0;
     cJSON *parsed = cJSON_ParseWithLengthOpts(text.data, text.size, &end, false);
+    bool ran_out = !parsed && errno == ENOMEM;
     pthread_mutex_unlock(&parser_lock);
     size_t at = MIN((size_t)(end - text.data), text.size);
     bool whole = parsed && at == text.size;
     *out = whole ? json_copy(ctx, parsed) : NULL;
     cJSON_Delete(parsed);
     call_refund(ctx->call, values * CJSON_BYTES_PER_VALUE);
+    if (ran_out)
+        return call_out_of_memory(ctx->call);
     if (!whole)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Check the quotes, commas and brackets there.",
                     "%s is not JSON at byte %zu, near: %.*s", what, at + 1,

@@ -5,42 +5,104 @@
 
 #include <cmark-gfm-core-extensions.h>
 #include <pthread.h>
+#include <setjmp.h>
+#include <stdlib.h>
 
 enum { DEEPEST = 100, TREE_BYTES_PER_BYTE = 40 };
 
 /* cmark-gfm registers its extensions, and the characters that they watch for, in globals. */
 static pthread_mutex_t parser_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void free_tree(void *root) {
-    cmark_node_free(root);
+/* cmark-gfm aborts when memory runs out. This allocator jumps out of it instead, and keeps a ring of what to free. */
+typedef struct Block {
+    struct Block *previous, *next;
+} Block;
+
+/* Under the lock. */
+static Block *ring;
+static jmp_buf escape;
+
+static void *link_block(Block *block) {
+    block->previous->next = block->next->previous = block;
+    return block + 1;
 }
 
-static bool is_too_deep(cmark_node *node, int depth) {
+static void *reallocate(void *memory, size_t size) {
+    Block *block = realloc(memory ? (Block *)memory - 1 : NULL, sizeof *block + size);
+    if (!block)
+        longjmp(escape, 1);
+    if (!memory)
+        *block = (Block){ring, ring->next};
+    return link_block(block);
+}
+
+static void *allocate(size_t count, size_t size) {
+    return memset(reallocate(NULL, count * size), 0, count * size);
+}
+
+static void release(void *memory) {
+    if (!memory)
+        return;
+    Block *block = (Block *)memory - 1;
+    block->next->previous = block->previous;
+    block->previous->next = block->next;
+    free(block);
+}
+
+static void release_ring(void *head) {
+    for (Block *block = ((Block *)head)->next, *next; block != head; block = next) {
+        next = block->next;
+        free(block);
+    }
+}
+
+/* cmark-gfm copies a node's texts when they are first asked for, so all are asked for here. False if it is too deep. */
+static bool settle(cmark_node *node, int depth) {
+    (void)cmark_node_get_literal(node);
+    (void)cmark_node_get_fence_info(node);
+    (void)cmark_node_get_url(node);
+    (void)cmark_node_get_title(node);
     EACH_MARKDOWN (child, node)
-        if (depth >= DEEPEST || is_too_deep(child, depth + 1))
-            return true;
-    return false;
+        if (depth >= DEEPEST || !settle(child, depth + 1))
+            return false;
+    return true;
 }
 
-int markdown_parse(cmark_node **out, Context *ctx, Slice text) {
+static int parse(cmark_node **out, Context *ctx, Slice text) {
     static const char *const extensions[] = {"table", "strikethrough", "autolink", "tasklist"};
-    if (!utf8_is_valid(text))
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Save it as UTF-8.", "the Markdown is not UTF-8 text");
-    TRY(call_charge(ctx->call, text.size * TREE_BYTES_PER_BYTE));
-    pthread_mutex_lock(&parser_lock);
+    static cmark_mem allocator = {allocate, reallocate, release};
     cmark_gfm_core_extensions_ensure_registered();
-    cmark_parser *parser = cmark_parser_new(CMARK_OPT_FOOTNOTES | CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE);
+    cmark_parser *parser =
+        cmark_parser_new_with_mem(CMARK_OPT_FOOTNOTES | CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE, &allocator);
     for (size_t index = 0; index < COUNT(extensions); index++)
         cmark_parser_attach_syntax_extension(parser, cmark_find_syntax_extension(extensions[index]));
     cmark_parser_feed(parser, text.data, text.size);
     *out = cmark_parser_finish(parser);
     cmark_parser_free(parser);
+    return settle(*out, 0) ? 0
+                           : FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Flatten its lists and quotes.",
+                                  "the Markdown nests more than %d levels deep", DEEPEST);
+}
+
+static int parse_or_escape(cmark_node **out, Context *ctx, Slice text) {
+    if (setjmp(escape))
+        return call_out_of_memory(ctx->call);
+    return parse(out, ctx, text);
+}
+
+int markdown_parse(cmark_node **out, Context *ctx, Slice text) {
+    if (!utf8_is_valid(text))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Save it as UTF-8.", "the Markdown is not UTF-8 text");
+    TRY(call_charge(ctx->call, text.size * TREE_BYTES_PER_BYTE));
+    Block *head = NEW(ctx, Block);
+    NEED(head);
+    *head = (Block){head, head};
+    TRY(context_defer(ctx, release_ring, head));
+    pthread_mutex_lock(&parser_lock);
+    ring = head;
+    int status = parse_or_escape(out, ctx, text);
     pthread_mutex_unlock(&parser_lock);
-    TRY(context_defer(ctx, free_tree, *out));
-    if (is_too_deep(*out, 0))
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Flatten its lists and quotes.",
-                    "the Markdown nests more than %d levels deep", DEEPEST);
-    return 0;
+    return status;
 }
 
 bool markdown_is(cmark_node *node, const char *type) {
@@ -57,6 +119,11 @@ cmark_node *markdown_footnote(cmark_node *reference) {
         if (cmark_node_get_type(node) == CMARK_NODE_FOOTNOTE_DEFINITION && !--number)
             return node;
     return NULL;
+}
+
+void markdown_drop_start(cmark_node *text, size_t size) {
+    char *literal = (char *)cmark_node_get_literal(text);
+    memmove(literal, literal + size, strlen(literal + size) + 1);
 }
 
 static void add_plain_text(Buffer *out, cmark_node *node) {

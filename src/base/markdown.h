@@ -16,6 +16,8 @@ int markdown_parse(cmark_node **out, Context *ctx, Slice text);
 bool markdown_is(cmark_node *node, const char *type);
 /* The definition that a footnote reference names. */
 cmark_node *markdown_footnote(cmark_node *reference);
+/* Takes bytes off the front of a text node. Nothing else may change the tree. */
+void markdown_drop_start(cmark_node *text, size_t size);
 /* The text below a node, without marks. */
 const char *markdown_plain_text(Context *ctx, cmark_node *node);
 

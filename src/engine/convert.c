@@ -6,6 +6,8 @@
 #include "engine/worker.h"
 #include "xlsx/xlsx.h"
 
+#include <signal.h>
+
 #define FLAG(name) "\"" name "\":{\"type\":\"boolean\",\"value\":\"true\"}"
 #define ARCHIVAL "\"SelectPdfVersion\":{\"type\":\"long\",\"value\":\"2\"}"
 
@@ -83,6 +85,9 @@ int engine_run(Run *run, Session *session, const char *const *argv) {
     if (status == QUIRE_TIMEOUT && !context_check(ctx))
         return FAIL(ctx, status, "Split the file, or the host can raise engine_seconds under [limits].",
                     "%s was stopped after %" PRIu64 " s", argv[0], ctx->call->limits->engine_seconds);
+    if (!status && run->exit_code == 128 + SIGKILL)
+        return FAIL(ctx, QUIRE_ENGINE_FAILED, "Call again. The machine may be short of memory.",
+                    "%s was killed before it had finished", argv[0]);
     return status == QUIRE_NOT_FOUND
                ? FAIL(ctx, QUIRE_SANDBOX_UNAVAILABLE, "Use a sandbox that has LibreOffice and poppler.",
                       "the sandbox has no %s", argv[0])

@@ -31,10 +31,13 @@ typedef struct EntrySource {
     size_t chunk;
 } EntrySource;
 
+/* libzip reports some failures of memory and of the disk as damage, and then only errno tells. */
 int archive_fail(Context *ctx, void *zip_error, const char *what) {
     int code = zip_error_code_zip(zip_error);
-    if (code == ZIP_ER_MEMORY)
+    if (code == ZIP_ER_MEMORY || errno == ENOMEM)
         return call_out_of_memory(ctx->call);
+    if (code != ZIP_ER_WRITE && (errno == EIO || errno == ESTALE))
+        return FAIL_IO(ctx, "cannot read %s", what);
     errno = zip_error_code_system(zip_error);
     if (code == ZIP_ER_READ || code == ZIP_ER_WRITE)
         return FAIL_IO(ctx, "cannot %s %s", code == ZIP_ER_READ ? "read" : "write", what);
@@ -91,13 +94,15 @@ static int open_archive(zip_t **out, Context *ctx, int file, int flags) {
     FileSource *self = NEW(ctx, FileSource);
     NEED(self);
     *self = (FileSource){.file = file, .writable = flags != ZIP_RDONLY};
+    errno = 0;
     zip_stat_init(&self->source.status);
     self->source.status.valid = ZIP_STAT_SIZE;
     self->source.status.size = file_size(file);
     zip_error_t error;
     zip_error_init(&error);
     zip_source_t *source = zip_source_function_create(answer_for_file, self, &error);
-    *out = source ? zip_open_from_source(source, flags, &error) : NULL;
+    bool has_size = self->source.status.size || !errno;
+    *out = source && has_size ? zip_open_from_source(source, flags, &error) : NULL;
     if (!*out)
         zip_source_free(source);
     int status = *out ? 0 : archive_fail(ctx, &error, "the zip archive");

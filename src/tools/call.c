@@ -95,6 +95,7 @@ static int run_tool(ToolCall *call) {
         !json_get(call->arguments, "skill"))
         TRY(take_turn(ctx, call->composition));
     TRY(workspace_recover(ctx, call->workspace));
+    ctx->call->has_written = false;
     NEED(call->result = json_new_object(ctx));
     return dispatch(call);
 }
@@ -139,6 +140,15 @@ static char *print_reply(const ToolCall *call, int status) {
     return text;
 }
 
+/* A caller that took an error to mean that nothing was done would make its change twice. */
+static int report_exhausted(Call *state) {
+    call_out_of_memory(state);
+    if (state->has_written)
+        quire_error_set(&state->error, QUIRE_LIMIT_EXCEEDED, "Read the files before you call again.",
+                        "a change was saved, and then memory ran out");
+    return QUIRE_LIMIT_EXCEEDED;
+}
+
 int quire_call(char **result, quire_composition *composition, const char *tool, const char *arguments,
                const quire_call_options *options) {
     /* printf and strtod follow the thread's locale, and a host may have set one that has a decimal comma. */
@@ -156,10 +166,16 @@ int quire_call(char **result, quire_composition *composition, const char *tool, 
     int status = read_request(&call, text_or(arguments, "{}"));
     activity_start(&activity, &call);
     status = status ? status : run_tool(&call);
-    if (!status && state.exhausted)
-        status = QUIRE_LIMIT_EXCEEDED;
+    if (state.exhausted)
+        status = report_exhausted(&state);
     activity_end(&activity, &call, status);
     *result = print_reply(&call, status);
+    if (!*result) {
+        call.result = NULL;
+        state.warnings = NULL;
+        state.warning_count = 0;
+        *result = print_reply(&call, status = report_exhausted(&state));
+    }
     context_release(&ctx);
     uselocale(hosts);
     if (plain)

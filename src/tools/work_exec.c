@@ -3,6 +3,8 @@
 #include "sandbox/mirror.h"
 #include "tools/tool.h"
 
+#include <signal.h>
+
 enum { USUAL_SECONDS = 30, MOST_SOFFICE_SECONDS = 60, LONGEST_CODE = 120 << 10, MOST_PATHS_LISTED = 100 };
 
 /* One of: a program; a script of the workspace; inline code. The last two need a language, which is never guessed. */
@@ -119,6 +121,9 @@ int work_exec(ToolCall *call) {
     json_add_string(ctx, call->result, "stdout", run.output);
     json_add_string(ctx, call->result, "stderr", run.errors);
     json_add_boolean(ctx, call->result, "truncated", run.truncated);
+    if (!status && run.exit_code == 128 + SIGKILL)
+        return FAIL(ctx, QUIRE_COMMAND_FAILED, "Run it again. The machine may be short of memory.",
+                    "%s was killed, so its files may be half written, and none was brought back", run.argv.items[0]);
     TRY(bring_back(&mirror, call, &outputs));
     ctx->call->error = ending;
     if (status || !run.exit_code)

@@ -98,19 +98,25 @@ static int write_beside(Batch *batch, Context *scratch, const Json *step, int st
 }
 
 /* Whether the path is still a file or nothing, reached through no link. */
-static bool is_plain(const Batch *batch, const char *path) {
+static int check_plain(bool *is_plain, const Batch *batch, const char *path) {
     AUTO_CLOSE int file = file_open_below(batch->workspace->folder, path, O_PATH);
     struct stat status;
-    return file < 0 ? errno == ENOENT : !fstat(file, &status) && S_ISREG(status.st_mode);
+    bool found = file >= 0 && !fstat(file, &status);
+    *is_plain = found ? S_ISREG(status.st_mode) : errno == ENOENT;
+    /* Only a failure that may pass is one. Any other would keep the batch waiting for ever. */
+    bool may_pass = errno == EIO || errno == ESTALE || errno == ENOMEM || errno == EMFILE || errno == ENFILE;
+    return !found && may_pass ? FAIL_IO(batch->ctx, "cannot open %s", path) : 0;
 }
 
 static int apply_to_file(Batch *batch, Context *scratch, const Json *step, Json *changes) {
     const char *path = json_string(step, "path", ""), *name = json_string(step, "staged", NULL);
     AUTO_CLOSE int staged = name ? file_open_below(batch->folder, name, O_RDONLY) : -1;
     Write *write = NULL;
-    if (name && staged < 0) /* It was applied before the kill. */
-        return 0;
-    if (is_plain(batch, path))
+    bool is_plain;
+    if (name && staged < 0) /* If it is gone, it was applied before the kill. */
+        return errno == ENOENT ? 0 : FAIL_IO(scratch, "cannot read the staged %s", path);
+    TRY(check_plain(&is_plain, batch, path));
+    if (is_plain)
         TRY(write_begin(&write, scratch, batch->workspace, path, batch->tool, true));
     bool as_expected = write && text_equal(stamp_text(scratch, write->stamp), json_string(step, "stamp", ""));
     if (!name && as_expected) {
@@ -162,9 +168,10 @@ static int apply(Batch *batch, Json *changes) {
 static int keep_what_goes(Batch *batch) {
     EACH_JSON (step, batch->steps) {
         const char *path = json_string(step, "path", "");
-        AUTO_CLOSE int file = text_equal(json_string(step, "stamp", ""), "0") || !is_plain(batch, path)
-                                  ? -1
-                                  : file_open_below(batch->workspace->folder, path, O_RDONLY);
+        bool replaces = !text_equal(json_string(step, "stamp", ""), "0");
+        if (replaces)
+            TRY(check_plain(&replaces, batch, path));
+        AUTO_CLOSE int file = replaces ? file_open_below(batch->workspace->folder, path, O_RDONLY) : -1;
         if (file >= 0)
             TRY(history_keep(batch->ctx, batch->workspace, path, file, batch->tool));
         AUTO_CLOSE int staged = json_get(step, "staged") && !text_starts(path, "tmp/")

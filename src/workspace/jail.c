@@ -124,7 +124,9 @@ int workspace_read(int *file, Context *ctx, const Workspace *workspace, const ch
         return FAIL_IO(ctx, "cannot open %s", path);
     TRY(file_close_later(ctx, *file));
     struct stat status;
-    if (fstat(*file, &status) || !S_ISREG(status.st_mode))
+    if (fstat(*file, &status))
+        return FAIL_IO(ctx, "cannot open %s", path);
+    if (!S_ISREG(status.st_mode))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Name a file.", "\"%s\" is a folder or a device, not a file", path);
     return (uint64_t)status.st_size > ctx->call->limits->file_bytes
                ? FAIL_LIMIT(ctx, file_bytes, "the size of %s", path)

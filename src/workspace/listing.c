@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 
+#include <errno.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
@@ -71,7 +72,8 @@ static int visit(void *payload, const char *path, const struct stat *status) {
         TRY(LIST_ADD(walk->ctx, walk->out,
                      (Listed){text_copy(walk->ctx, path), (uint64_t)status->st_size, workspace_stamp(status),
                               status->st_mode, status->st_ctim, status->st_mtim}));
-    if (promising && S_ISDIR(status->st_mode) && faccessat(walk->workspace->folder, path, R_OK | X_OK, AT_EACCESS)) {
+    if (promising && S_ISDIR(status->st_mode) && faccessat(walk->workspace->folder, path, R_OK | X_OK, AT_EACCESS) &&
+        errno == EACCES) {
         context_warn(walk->ctx, "unreadable", "The folder %s cannot be read, and was left out.", path);
         return SKIP_FOLDER;
     }

@@ -24,6 +24,7 @@ static void abandon(void *object) {
     file_close(&write->old);
 }
 
+/* 0, with errno, if there is no file or it cannot be looked at. */
 static uint64_t stamp_at(const Write *write) {
     AUTO_CLOSE int folder = folder_open_parent(write->workspace->folder, write->path, 0);
     struct stat status;
@@ -43,14 +44,19 @@ static int take_turn(Write *write) {
         write->old = file_open_below(write->workspace->folder, *write->path ? write->path : ".", O_RDONLY);
         if (write->old < 0)
             return errno == ENOENT ? 0 : FAIL_IO(ctx, "cannot open %s", write->path);
-        if (fstat(write->old, &status) || !S_ISREG(status.st_mode))
+        if (fstat(write->old, &status))
+            return FAIL_IO(ctx, "cannot open %s", write->path);
+        if (!S_ISREG(status.st_mode))
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Name a file.", "\"%s\" is a folder or a device, not a file",
                         write->path);
         if (!write->overwrite)
             return FAIL(ctx, QUIRE_CONFLICT, "Set overwrite to replace it, or use another path.", "%s exists already",
                         write->path);
         TRY(file_lock(ctx, write->old));
-        write->stamp = fstat(write->old, &status) ? 0 : workspace_stamp(&status);
+        if (fstat(write->old, &status))
+            return FAIL_IO(ctx, "cannot open %s", write->path);
+        write->stamp = workspace_stamp(&status);
+        TRY(context_check(ctx));
     } while (write->stamp != stamp_at(write));
     return 0;
 }
@@ -122,12 +128,16 @@ int write_begin(Write **out, Context *ctx, const Workspace *workspace, const cha
 static int keep_old(Write *write) {
     Context *ctx = write->ctx;
     TRY(context_check(ctx));
-    if (write->old >= 0)
-        TRY(history_keep(ctx, write->workspace, write->path, write->old, write->tool));
-    if (write->old >= 0 && stamp_at(write) != write->stamp)
+    if (write->old < 0)
+        return 0;
+    TRY(history_keep(ctx, write->workspace, write->path, write->old, write->tool));
+    uint64_t stamp = stamp_at(write);
+    if (!stamp && errno != ENOENT && errno != ENOTDIR)
+        return FAIL_IO(ctx, "cannot open %s", write->path);
+    if (stamp != write->stamp)
         return FAIL(ctx, QUIRE_CONFLICT, "Read it again, and redo the change on what it holds now.",
                     "%s was changed by something else meanwhile, and was left as that made it", write->path);
-    return 0;
+    return context_check(ctx);
 }
 
 static bool give_name(const Write *write, int folder, const char *name) {

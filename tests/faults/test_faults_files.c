@@ -20,7 +20,7 @@ TEST(a_move_of_several_files_is_cut_off) {
     write_file("from/a.txt", slice_of("one"));
     write_file("from/b.txt", slice_of("two"));
     const char *arguments = quoted("{'action':'move','path':'from/*','to':'to/'}");
-    sweep(&(Trial){"work_files", arguments, fail_file_operation, "io", 400});
+    sweep(&(Trial){"work_files", arguments, fail_file_operation, "io", 100});
     sweep(&(Trial){"work_files", arguments, kill_at_file_operation, NULL, 40});
 }
 

@@ -5,7 +5,6 @@
 
 #include <glob.h>
 #include <signal.h>
-#include <stdio.h>
 
 typedef struct Hunt {
     const char *sign, *victim; /* Names of programs: once the first runs, each of the second is killed. */
@@ -46,13 +45,13 @@ static Json *call_killing(Hunt hunt, const char *tool, const char *arguments) {
     quire_call(&printed, fixture.composition, tool, quoted("%s", arguments),
                &(quire_call_options){QUIRE_OPTIONS_VERSION, 0, &hunt, hunt_while_waiting, NULL});
     assert_int_equal(json_parse(&result, fixture.ctx, slice_of(printed), "the result"), 0);
-    fprintf(stderr, "DEBUG %s\n", printed);
     quire_free(printed);
     assert_true(hunt.kills > 0);
     return result;
 }
 
 TEST(quire_is_killed_while_it_writes_a_programs_files_back) {
+    configure("{'policy':{'allow_shell':true}}");
     write_file("changed.txt", slice_of("old"));
     write_file("deleted.txt", slice_of("old"));
     const char *arguments =
@@ -61,6 +60,7 @@ TEST(quire_is_killed_while_it_writes_a_programs_files_back) {
 }
 
 TEST(the_sandbox_is_killed) {
+    configure("{'policy':{'allow_shell':true}}");
     write_file("a.txt", slice_of("whole"));
     Json *result = call_killing((Hunt){"sleep", "bwrap", 0}, "work_exec",
                                 "{'file':'sh','args':['-c','exec 3>a.txt; printf half >&3; sleep 60']}");

@@ -141,7 +141,7 @@ Json *picture_spec(Composer *composer, cmark_node *image) {
     for (Slice rest = slice_between(after + 1, end), pair, key; slice_split(&pair, &rest, ' ');)
         if (slice_split(&key, &pair, '=') && pair.data)
             json_add_string(ctx, spec, slice_copy(ctx, key), slice_copy(ctx, pair));
-    cmark_node_set_literal(next, text_copy(ctx, end + 1));
+    markdown_drop_start(next, (size_t)(end + 1 - after));
     return spec;
 }
 

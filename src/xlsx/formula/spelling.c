@@ -1,5 +1,6 @@
 #include "xlsx/formula/spelling.h"
 
+#include "base/resource.h"
 #include "xlsx/formula/tokens.h"
 
 typedef struct SharedFormula {
@@ -27,6 +28,24 @@ static bool take_lone_argument(Token *argument, Slice *rest) {
     return true;
 }
 
+static bool is_listed(Slice name) {
+    Slice list = resource_get("xlsx/formula/functions.txt");
+    for (const char *at; name.size && (at = memmem(list.data, list.size, name.data, name.size));) {
+        if (at > list.data && at[-1] == ' ' && is_space(at[name.size]))
+            return true;
+        list = slice_between(at + 1, list.data + list.size);
+    }
+    return false;
+}
+
+/* A function that is newer than quire keeps its prefix, without which it could not be written back. */
+static Slice shown_token(const Token *token) {
+    Slice name = name_without_prefixes(token->text);
+    bool is_function = slice_starts(token->text, "_xlfn.") || slice_starts(token->text, "_xlws.") ||
+                       slice_starts(token->text, "_xleta.");
+    return is_function && !is_listed(name) ? token->text : name;
+}
+
 void formula_add_typed(Buffer *out, Slice stored) {
     if (!slice_contains(stored, "_xl")) {
         buffer_append(out, stored);
@@ -35,11 +54,9 @@ void formula_add_typed(Buffer *out, Slice stored) {
     for (Token token, argument; token_next(&token, &stored);) {
         bool single = slice_is(token.text, "_xlfn.SINGLE");
         if ((single || slice_is(token.text, "_xlfn.ANCHORARRAY")) && take_lone_argument(&argument, &stored))
-            buffer_format(out, single ? "@%.*s" : "%.*s#", SLICE_ARGS(name_without_prefixes(argument.text)));
+            buffer_format(out, single ? "@%.*s" : "%.*s#", SLICE_ARGS(shown_token(&argument)));
         else
-            buffer_append(out, single                       ? slice_of("@")
-                               : token.kind == TOKEN_STRING ? token.text
-                                                            : name_without_prefixes(token.text));
+            buffer_append(out, single ? slice_of("@") : shown_token(&token));
     }
 }
 
