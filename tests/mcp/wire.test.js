@@ -1,6 +1,6 @@
 // What the SDK's client cannot show: the stateless revision, and the server past its limits.
 import assert from "node:assert/strict";
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { existsSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
@@ -64,6 +64,7 @@ test("stateless, HTTP: the headers agree with the body, and errors have their st
 test("HTTP: calls past the queue are refused at once, and a closed stream gives its place up", async (t) => {
   const { url, root } = await started(t, { limits: { running_calls: 1, waiting_calls: 2 } });
   const leave = new AbortController();
+  setMaxListeners(20, leave.signal);
   const calls = Array.from({ length: 12 }, () => postStateless(url, "tools/call", wait, events, { signal: leave.signal }));
   const refusals = [];
   await new Promise((resolve) => calls.forEach((call) => call.then((reply) => refusals.push(reply) === 9 && resolve(), () => {})));
