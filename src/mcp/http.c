@@ -211,8 +211,10 @@ static unsigned status_for(const Exchange *exchange, int refusal, size_t reply_s
 }
 
 static enum MHD_Result answer(const Http *http, Request *request) {
-    Exchange *exchange =
-        exchange_new(http->server, buffer_slice(&request->body), text_or(header(request, "Mcp-Session-Id"), ""));
+    /* Clients with no session use the same ids, and must not cancel each other's calls. */
+    const char *client = header(request, "Mcp-Session-Id");
+    Exchange *exchange = exchange_new(http->server, buffer_slice(&request->body),
+                                      text_is_empty(client) ? random_name(&request->ctx) : client);
     if (!exchange)
         return MHD_NO;
     const Json *message = exchange->message;
@@ -228,7 +230,7 @@ static enum MHD_Result answer(const Http *http, Request *request) {
     if (refusal)
         exchange_refuse(exchange, refusal,
                         refusal == RPC_INTERNAL
-                            ? "Too many calls are waiting (limits.waiting_calls)"
+                            ? TOO_MANY_CALLS
                             : "The MCP headers are missing, name an unknown revision, or differ from the body");
     else
         exchange_answer(exchange);
@@ -333,7 +335,7 @@ int mcp_serve_http(Context *ctx, Server *server, const char *address, const char
             found->ai_family == AF_INET6 ? "quire: serving http://[%s]:%u/mcp\n" : "quire: serving http://%s:%u/mcp\n",
             host, library.MHD_get_daemon_info(daemon, MHD_DAEMON_INFO_BIND_PORT)->port);
     TEMP_FAILURE_RETRY(poll(&(struct pollfd){stop, POLLIN, 0}, 1, -1));
-    server_drain(server, true);
+    server_drain(server, stop);
     library.MHD_stop_daemon(daemon);
     return 0;
 }

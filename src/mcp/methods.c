@@ -58,7 +58,7 @@ static bool is_cancelled(void *payload) {
     if (progress->token && pthread_equal(progress->thread, pthread_self()) &&
         clock_ms() - progress->reported_ms >= QUIET_MS)
         report_progress(payload, "Still working");
-    return progress->exchange->cancelled;
+    return progress->exchange->cancelled || progress->exchange->server->is_stopping;
 }
 
 static void add_text(Context *ctx, Json *content, const char *text) {

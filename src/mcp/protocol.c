@@ -1,13 +1,15 @@
 /* JSON-RPC, the revisions of the protocol, and cancelling. */
 #include "base/resource.h"
+#include "mcp/outline.h"
 #include "mcp/server.h"
 #include "tools/tool.h"
 
+#include <poll.h>
 #include <stdlib.h>
 
 #define HANDSHAKE_REVISIONS "2025-11-25 2025-06-18 2025-03-26 2024-11-05"
 
-enum { LIST_TTL_MS = 60000, ENVELOPE_DEPTH = 4 };
+enum { LIST_TTL_MS = 60000, ENVELOPE_DEPTH = 4, DRAIN_TICK_MS = 1 };
 
 bool revision_is_known(const char *revision) {
     return text_in(revision, STATELESS_REVISION " " HANDSHAKE_REVISIONS);
@@ -18,21 +20,35 @@ const char *message_revision(const Json *message) {
 }
 
 void server_init(Server *server, quire_composition *composition) {
-    *server = (Server){composition, composition->limits, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL};
+    *server = (Server){composition, composition->limits, PTHREAD_MUTEX_INITIALIZER, NULL, false};
     server->limits.request_depth += VIEW_DEEPEST + ENVELOPE_DEPTH; /* The tools hold arguments to the real limit. */
 }
 
-void server_drain(Server *server, bool cancel) {
+static bool is_busy(Server *server) {
     pthread_mutex_lock(&server->lock);
-    for (Exchange *each = server->running; each && cancel; each = each->next)
-        each->cancelled = true;
-    while (server->running)
-        pthread_cond_wait(&server->idle, &server->lock);
+    bool busy = server->running;
     pthread_mutex_unlock(&server->lock);
+    return busy;
+}
+
+void server_drain(Server *server, int stop) {
+    for (int wait_ms = 0; !wait_ms || is_busy(server); wait_ms = DRAIN_TICK_MS)
+        if (poll(&(struct pollfd){server->is_stopping ? -1 : stop, POLLIN, 0}, 1, wait_ms) > 0)
+            server->is_stopping = true;
 }
 
 static const char *key_of(Exchange *exchange, const Json *id) {
     return text_format(&exchange->ctx, "%s %s", exchange->client, json_print(&exchange->ctx, id));
+}
+
+static Json *outline_of(Context *ctx, Slice text) {
+    quire_error reason = ctx->call->error;
+    Outline outline = {0};
+    Json *parsed;
+    outline_add(&outline, text);
+    int status = json_parse(&parsed, ctx, slice_of(outline.text), "the message");
+    ctx->call->error = reason;
+    return status ? NULL : parsed;
 }
 
 Exchange *exchange_new(Server *server, Slice text, const char *client) {
@@ -42,8 +58,10 @@ Exchange *exchange_new(Server *server, Slice text, const char *client) {
     exchange->server = server;
     context_begin(&exchange->ctx, &exchange->call, &server->limits, NULL);
     exchange->client = text_copy(&exchange->ctx, client);
-    if (json_parse(&exchange->message, &exchange->ctx, text, "the message"))
+    if (json_parse(&exchange->message, &exchange->ctx, text, "the message")) {
         exchange->message = NULL;
+        exchange->outline = outline_of(&exchange->ctx, text);
+    }
     return exchange;
 }
 
@@ -74,7 +92,6 @@ void exchange_free(Exchange *exchange) {
     }
     context_release(&exchange->ctx);
     free(exchange);
-    pthread_cond_broadcast(&server->idle);
     pthread_mutex_unlock(&server->lock);
 }
 
@@ -225,7 +242,8 @@ static void send_reply(Exchange *exchange, const Json *reply) {
 }
 
 void exchange_refuse(Exchange *exchange, int code, const char *message) {
-    send_reply(exchange, error_reply(exchange, exchange->message, code, message));
+    send_reply(exchange,
+               error_reply(exchange, exchange->message ? exchange->message : exchange->outline, code, message));
 }
 
 void exchange_answer(Exchange *exchange) {

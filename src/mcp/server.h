@@ -8,6 +8,7 @@
 
 #define STATELESS_REVISION "2026-07-28"
 #define META_REVISION "io.modelcontextprotocol/protocolVersion"
+#define TOO_MANY_CALLS "Too many calls are waiting (limits.waiting_calls). Call again later."
 
 enum {
     RPC_PARSE_ERROR = -32700,
@@ -26,8 +27,8 @@ typedef struct Server {
     quire_composition *composition;
     Limits limits;
     pthread_mutex_t lock;
-    pthread_cond_t idle;
     Exchange *running;
+    atomic_bool is_stopping; /* Every call is cancelled, and says so in its reply. */
 } Server;
 
 /* One message from a client, until it has been answered. */
@@ -36,13 +37,14 @@ struct Exchange {
     Call call;
     Context ctx;
     Json *message;
+    Json *outline;      /* In place of a message that could not be parsed. May be NULL too. */
     const char *client; /* Tells apart the ids of several clients; "" on stdio. */
     /* Sends one JSON message: progress, and then the reply. */
     void (*send)(Exchange *exchange, Slice message);
     void *transport;
-    bool streams; /* The transport can send more than the one reply. */
-    atomic_bool cancelled;
-    int error_code; /* Of a JSON-RPC error that was the reply; else 0. */
+    bool streams;          /* The transport can send more than the one reply. */
+    atomic_bool cancelled; /* By the client, which then gets no reply. */
+    int error_code;        /* Of a JSON-RPC error that was the reply; else 0. */
 
     Exchange *next;
     const char *key;
@@ -50,8 +52,8 @@ struct Exchange {
 };
 
 void server_init(Server *server, quire_composition *composition);
-/* Cancels what is running if `cancel`, and waits until nothing is. */
-void server_drain(Server *server, bool cancel);
+/* Waits until nothing is running. The server is stopping as soon as `stop`, a descriptor, is readable. */
+void server_drain(Server *server, int stop);
 
 /* NULL when memory has run out. Its `message` is NULL if the text is not JSON. */
 Exchange *exchange_new(Server *server, Slice text, const char *client);

@@ -1,5 +1,6 @@
 /* One message a line. Each tool call has a thread, so the next line is read while it runs. */
 #include "base/file.h"
+#include "mcp/outline.h"
 #include "mcp/server.h"
 
 #include <errno.h>
@@ -23,9 +24,9 @@ static void *answer(void *exchange) {
     return NULL;
 }
 
+/* Of a line that was too long, only the outline is given. */
 static void take_line(Server *server, Slice line, bool was_too_long) {
-    Exchange *exchange =
-        was_too_long || slice_trim(line).size ? exchange_new(server, was_too_long ? slice_of("{}") : line, "") : NULL;
+    Exchange *exchange = was_too_long || slice_trim(line).size ? exchange_new(server, line, "") : NULL;
     pthread_t thread;
     if (!exchange)
         return;
@@ -36,7 +37,7 @@ static void take_line(Server *server, Slice line, bool was_too_long) {
     } else if (!exchange_is_slow(exchange)) {
         exchange_answer(exchange);
     } else if (!exchange_enlist(exchange) || pthread_create(&thread, NULL, answer, exchange)) {
-        exchange_refuse(exchange, RPC_INTERNAL, "Too many calls are waiting (limits.waiting_calls). Call again later.");
+        exchange_refuse(exchange, RPC_INTERNAL, TOO_MANY_CALLS);
     } else {
         pthread_detach(thread);
         return;
@@ -48,6 +49,7 @@ static void take_line(Server *server, Slice line, bool was_too_long) {
 int mcp_serve_stdio(Context *ctx, Server *server, int stop) {
     BUFFER(pending, ctx);
     bool is_too_long = false;
+    Outline outline = {0};
     struct pollfd files[] = {{STDIN_FILENO, POLLIN, 0}, {stop, POLLIN, 0}};
     while (TEMP_FAILURE_RETRY(poll(files, COUNT(files), -1)) > 0 && !files[1].revents) {
         char chunk[CHUNK];
@@ -57,16 +59,21 @@ int mcp_serve_stdio(Context *ctx, Server *server, int stop) {
         Slice rest = got > 0 ? (Slice){chunk, (size_t)got} : slice_of("\n"), line;
         while (slice_split(&line, &rest, '\n')) {
             is_too_long |= pending.size + line.size > server->limits.request_bytes + ENVELOPE_BYTES;
-            buffer_append(&pending, is_too_long ? (Slice){0} : line);
+            buffer_append(&pending, line);
+            if (is_too_long) {
+                outline_add(&outline, buffer_slice(&pending));
+                buffer_release(&pending);
+            }
             if (!rest.data)
                 break;
-            take_line(server, buffer_slice(&pending), is_too_long);
+            take_line(server, is_too_long ? slice_of(outline.text) : buffer_slice(&pending), is_too_long);
             buffer_release(&pending);
             is_too_long = false;
+            outline = (Outline){0};
         }
         if (got <= 0)
             break;
     }
-    server_drain(server, files[1].revents);
+    server_drain(server, stop);
     return 0;
 }

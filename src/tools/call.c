@@ -29,7 +29,10 @@ static int take_turn(Context *ctx, quire_composition *self) {
         until = (struct timespec){until.tv_sec + (until.tv_nsec + QUEUE_TICK_NS) / 1000000000,
                                   (until.tv_nsec + QUEUE_TICK_NS) % 1000000000};
         pthread_cond_timedwait(&self->turn, &self->lock, &until);
+        /* This calls the host, which may be slow or call quire. */
+        pthread_mutex_unlock(&self->lock);
         status = context_check(ctx);
+        pthread_mutex_lock(&self->lock);
     }
     self->waiting--;
     self->running += !status;

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import { Agent } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { post, postStateless, serve, textOf } from "./wire.js";
+import { post, postStateless, programsBelow, serve, textOf } from "./wire.js";
 
 const [CLIENTS, ROUNDS, CALLS] = [8, 10, Number(process.env.CALLS)];
 // The history and the cache grow until their limits, so these are small enough to be reached early.
@@ -117,21 +117,12 @@ class Client {
   }
 }
 
-function processesBelow(pid) {
-  try {
-    const children = readdirSync(`/proc/${pid}/task`).flatMap((task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? []);
-    return children.reduce((sum, child) => sum + 1 + processesBelow(child), 0);
-  } catch {
-    return 0; // It has ended meanwhile.
-  }
-}
-
 function measure() {
   const { pid } = server.child;
   const status = (label) => Number(new RegExp(`${label}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]);
   const sizes = execFileSync("du", ["-sbc", server.state, server.temporary], { encoding: "utf8" });
   const diskKiB = Math.round(Number(/(\d+)\s+total/.exec(sizes)[1]) / 1024);
-  return { calls: made, memoryKiB: status("RssAnon"), descriptors: readdirSync(`/proc/${pid}/fd`).length, threads: status("Threads"), processes: processesBelow(pid), diskKiB };
+  return { calls: made, memoryKiB: status("RssAnon"), descriptors: readdirSync(`/proc/${pid}/fd`).length, threads: status("Threads"), processes: programsBelow(pid).length, diskKiB };
 }
 
 try {

@@ -1,7 +1,7 @@
 // quire serve, and clients that speak to it with no SDK.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -43,6 +43,16 @@ export function postStateless(url, method, params = {}, headers = {}, options = 
   const name = params.name ?? params.uri;
   const own = { "mcp-protocol-version": STATELESS, "mcp-method": method, ...(name && { "mcp-name": name }) };
   return post(url, { method, params: { _meta: meta, ...params } }, { ...own, ...headers }, options);
+}
+
+// The names of a process's children, and of theirs.
+export function programsBelow(pid) {
+  try {
+    const children = readdirSync(`/proc/${pid}/task`).flatMap((task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? []);
+    return children.flatMap((child) => [readFileSync(`/proc/${child}/comm`, "utf8").trim(), ...programsBelow(child)]);
+  } catch {
+    return []; // It has ended meanwhile.
+  }
 }
 
 export const textOf = (result) => result.content.map((block) => block.text ?? "").join("\n");

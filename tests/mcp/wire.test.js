@@ -3,11 +3,12 @@ import assert from "node:assert/strict";
 import { once, setMaxListeners } from "node:events";
 import { existsSync } from "node:fs";
 import { request } from "node:http";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { STATELESS, meta, post, postStateless, serve, textOf } from "./wire.js";
+import { STATELESS, meta, post, postStateless, programsBelow, serve, textOf } from "./wire.js";
 
 async function started(t, options) {
   const server = await serve(options);
@@ -17,7 +18,7 @@ async function started(t, options) {
 
 function onStdio({ child }) {
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-  const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, ...message })}\n`);
+  const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message, id: message.id ?? 1 })}\n`);
   const ask = async (message) => (send(message), JSON.parse((await lines.next()).value));
   return { send, ask };
 }
@@ -89,11 +90,60 @@ test("HTTP: a body past the limit is refused before it is sent", async (t) => {
 
 test("stdio: each limit has its refusal, and the next message is answered", async (t) => {
   const { send, ask } = onStdio(await started(t, { http: false, limits: { running_calls: 1, waiting_calls: 1, request_bytes: 4096 } }));
-  const refusal = async (params) => ask({ method: "tools/call", params }).then((reply) => reply.error?.message ?? textOf(reply.result));
-  for (const size of [5000, 500000]) assert.match(await refusal({ ...count, arguments: { text: "a".repeat(size) } }), /limits\.request_bytes/);
+  // The id comes last, as the SDK writes it. Without it in the refusal, a client would go on waiting.
+  const refusal = async (params) => {
+    const reply = await ask({ method: "tools/call", params, id: 'a"}' });
+    assert.equal(reply.id, 'a"}');
+    return reply.error?.message ?? textOf(reply.result);
+  };
+  for (const size of [5000, 500000]) assert.match(await refusal({ ...count, arguments: { text: '\\"{['.repeat(size) } }), /limits\.request_bytes/);
   for (const depth of [100, 1000])
     assert.match(await refusal({ ...count, arguments: JSON.parse("[".repeat(depth) + "]".repeat(depth)) }), /limits\.request_depth/);
   for (const id of [2, 3]) send({ id, method: "tools/call", params: wait });
   assert.match(await refusal(wait), /limits\.waiting_calls/);
   assert.deepEqual((await ask({ method: "ping" })).result, {});
+});
+
+test("HTTP: a connection past the limit is closed at once, and there is room again afterwards", async (t) => {
+  const { url } = await started(t);
+  const links = [];
+  t.after(() => links.forEach((link) => link.destroy()));
+  while (links.length <= 256) {
+    links.push(connect(new URL(url).port, "127.0.0.1").on("error", () => {}).resume());
+    await once(links.at(-1), "connect");
+  }
+  await new Promise((resolve) => (links.at(-1).closed ? resolve() : links.at(-1).on("close", resolve)));
+  assert.equal(links.filter((link) => link.closed).length, 1);
+  links.forEach((link) => link.destroy());
+  while (!(await post(url, { method: "ping" }).catch(() => false))) await sleep(50);
+});
+
+const untilRunning = async ({ child }) => {
+  while (!programsBelow(child.pid).includes("sleep")) await sleep(20);
+};
+
+test("HTTP: a client with no session cannot cancel another's call", async (t) => {
+  const server = await started(t);
+  const reply = postStateless(server.url, "tools/call", { ...wait, arguments: { file: "sleep", args: ["2"] } });
+  await Promise.race([untilRunning(server), reply]);
+  await post(server.url, { id: undefined, method: "notifications/cancelled", params: { requestId: 1 } });
+  assert.match(textOf((await reply).result), /"exit_code":0/);
+});
+
+// This is how the protocol has a client end its server.
+test("stdio: after the end of input, a signal still cancels what is running", async (t) => {
+  const server = await started(t, { http: false });
+  const reply = onStdio(server).ask({ method: "tools/call", params: wait });
+  server.child.stdin.end();
+  await untilRunning(server);
+  server.child.kill();
+  assert.match(textOf((await reply).result), /^cancelled/);
+});
+
+test("HTTP: a server that is stopped takes no call for done", async (t) => {
+  const server = await started(t);
+  const reply = postStateless(server.url, "tools/call", wait).then(({ result }) => textOf(result), (error) => error.code);
+  await untilRunning(server);
+  server.child.kill();
+  assert.match(await reply, /^cancelled|ECONNRESET/);
 });
