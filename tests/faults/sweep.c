@@ -13,7 +13,9 @@ typedef struct File {
 typedef LIST(File) Files;
 
 static int collect(void *files, const char *path, const struct stat *status) {
-    return S_ISREG(status->st_mode) ? LIST_ADD(fixture.ctx, (Files *)files, (File){text_copy(fixture.ctx, path), read_file(path)}) : 0;
+    return S_ISREG(status->st_mode)
+               ? LIST_ADD(fixture.ctx, (Files *)files, (File){text_copy(fixture.ctx, path), read_file(path)})
+               : 0;
 }
 
 static Files workspace_files(void) {
@@ -100,8 +102,8 @@ void sweep(const Trial *trial) {
         size_t step = first + random_below((uint32_t)stride);
         restore(&original);
         Outcome outcome = trial->run(trial, step);
-        const char *problem = open_descriptors() != descriptors ? "a descriptor stays open"
-                                                                : judge(trial, &outcome, &original, changed);
+        const char *problem =
+            open_descriptors() != descriptors ? "a descriptor stays open" : judge(trial, &outcome, &original, changed);
         if (problem)
             fprintf(stderr, "step %zu: %s: %.400s\n", step, problem, text_or(outcome.printed, ""));
         descriptors = open_descriptors();
@@ -110,7 +112,8 @@ void sweep(const Trial *trial) {
         quire_free(outcome.printed);
         fixture.ctx = lasting;
     }
-    printf("%s %.24s: %zu of %zu steps tried, and %zu ended the call\n", trial->tool, trial->arguments, tried, clean.steps, felt);
+    printf("%s %.24s: %zu of %zu steps tried, and %zu ended the call\n", trial->tool, trial->arguments, tried,
+           clean.steps, felt);
     fflush(stdout);
     assert_int_equal(wrong, 0);
     assert_true(felt > 0);

@@ -18,11 +18,11 @@ UNCHECKED static bool is_due(unsigned kind) {
 }
 
 /* The sanitizer calls these before it is ready to check them. */
-#define FALLIBLE(name, parameters, arguments)                \
-    EXPORTED void *name parameters {                         \
-        static __typeof__(name) *real;                       \
-        real = real ? real : dlsym(RTLD_NEXT, #name);        \
-        return is_due(SYSTEM) ? NULL : real arguments;       \
+#define FALLIBLE(name, parameters, arguments)          \
+    EXPORTED void *name parameters {                   \
+        static __typeof__(name) *real;                 \
+        real = real ? real : dlsym(RTLD_NEXT, #name);  \
+        return is_due(SYSTEM) ? NULL : real arguments; \
     }
 
 FALLIBLE(malloc, (size_t size), (size))

@@ -21,7 +21,8 @@ static size_t signal_below(pid_t parent, const char *name, int number) {
         BUFFER(children, &scratch);
         file_read_path(&children, AT_FDCWD, lists.gl_pathv[index]);
         int64_t child;
-        for (Slice rest = buffer_slice(&children), word; slice_split(&word, &rest, ' ') && integer_parse(&child, word);) {
+        for (Slice rest = buffer_slice(&children), word;
+             slice_split(&word, &rest, ' ') && integer_parse(&child, word);) {
             BUFFER(program, &scratch);
             file_read_path(&program, AT_FDCWD, text_format(&scratch, "/proc/%d/comm", (int)child));
             count += signal_below((pid_t)child, name, number);
@@ -54,8 +55,8 @@ TEST(quire_is_killed_while_it_writes_a_programs_files_back) {
     configure("{'policy':{'allow_shell':true}}");
     write_file("changed.txt", slice_of("old"));
     write_file("deleted.txt", slice_of("old"));
-    const char *arguments =
-        quoted("{'file':'sh','args':['-c','echo new >changed.txt; rm deleted.txt; mkdir -p in; echo new >in/made.txt']}");
+    const char *arguments = quoted(
+        "{'file':'sh','args':['-c','echo new >changed.txt; rm deleted.txt; mkdir -p in; echo new >in/made.txt']}");
     sweep(&(Trial){"work_exec", arguments, kill_at_file_operation, NULL, 40});
 }
 

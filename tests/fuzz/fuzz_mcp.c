@@ -85,7 +85,7 @@ static void run_http(Context *ctx, Slice input) {
     shutdown(link, SHUT_WR);
     for (char reply[4096]; read(link, reply, sizeof reply) > 0;)
         continue;
-    server_drain(&server, false);
+    server_drain(&server, -1);
 }
 
 static void run(Context *ctx, Slice input) {

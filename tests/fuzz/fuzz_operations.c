@@ -17,10 +17,12 @@ static const struct {
     {"office_edit", "xlsx", "{'path':'sample.xlsx','out':'tmp/out.xlsx'}", NULL},
     {"office_edit", "docx", "{'path':'sample.docx','out':'tmp/out.docx'}", NULL},
     {"office_edit", "pptx", "{'path':'sample.pptx','out':'tmp/out.pptx'}", NULL},
-    {"office_generate", "xlsx", "{'path':'tmp/out.xlsx'}", "{'sheets':[{'name':'A','rows':[['a',1]]}]}"},
-    {"office_generate", "docx", "{'path':'tmp/out.docx'}", "{'markdown':'" MARKDOWN "'}"},
-    {"office_generate", "pptx", "{'path':'tmp/out.pptx'}", "{'markdown':'" MARKDOWN "'}"},
-    {"office_generate", "pptx", "{'path':'tmp/out.pptx'}", "{'slides':[{'title':'A','bullets':['b']}]}"},
+    {"office_generate", "xlsx", "{'path':'tmp/out.xlsx','overwrite':true}",
+     "{'sheets':[{'name':'A','rows':[['a',1]]}]}"},
+    {"office_generate", "docx", "{'path':'tmp/out.docx','overwrite':true}", "{'markdown':'" MARKDOWN "'}"},
+    {"office_generate", "pptx", "{'path':'tmp/out.pptx','overwrite':true}", "{'markdown':'" MARKDOWN "'}"},
+    {"office_generate", "pptx", "{'path':'tmp/out.pptx','overwrite':true}",
+     "{'slides':[{'title':'A','bullets':['b']}]}"},
     {"office_parse", NULL, "{'path':'sample.docx'}", "{'part':'word/document.xml','xpath':'//w:p[2]/w:r/@*|//text()'}"},
     {"office_parse", NULL, "{'path':'sample.xlsx'}", "{'sheet':'Plan','range':'A1:D9','max_bytes':256}"},
     {"office_parse", NULL, "{'path':'sample.pptx'}", "{'slides':'1-2,4','view':'json','max_bytes':256}"},
@@ -63,7 +65,7 @@ static void run(Context *ctx, Slice input) {
     size_t kind = take_choice(&input, COUNT(kinds));
     Json *given = parsed(ctx, input), *arguments = parsed(ctx, slice_of(quoted("%s", kinds[kind].fixed)));
     EACH_JSON (member, given)
-        if (!text_in(member->string, "path out extract into for_each dry_run"))
+        if (!text_in(member->string, "path out extract into for_each dry_run overwrite"))
             json_add(arguments, member->string, json_copy(ctx, member));
     if (!given || fuzz_call(NULL, kinds[kind].tool, json_print(ctx, arguments)) || !kinds[kind].format)
         return;

@@ -61,6 +61,7 @@ static void run(Context *ctx, Slice input) {
     compare_rows(ctx, scope, input);
     Slice text;
     XmlNode *node;
+    input.data = memcpy(NEW_ARRAY(ctx, char, input.size + RECORDS_PADDING), input.data, input.size);
     const char *end = scan_shared_string(&text, ctx, input.data, scope->prefix);
     if (!end)
         return;

@@ -19,7 +19,10 @@ static const char *replaced(Context *ctx, const char *text, const char *old, con
 }
 
 Json *sample_operations(const char *format) {
-    static const char *const fits[][2] = {{"k3x9a", "Anchor"},
+    static const char *const fits[][2] = {{"chart_data\",\"block\":\"k3x9a\"", "chart_data\""},
+                                          {"\"ids\":[\"12\",\"13\"]", "\"author\":\"Ann Lee\""},
+                                          {"\"shapes\":[4,5]", "\"shapes\":[\"Steps\",\"Picture 1\"]"},
+                                          {"k3x9a", "Anchor"},
                                           {"m2p4q", "Risks"},
                                           {"t7m2c", "North"},
                                           {"site.png", "logo.png"},
