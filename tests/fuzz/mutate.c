@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_GROWTH = 64, DEEPEST_MADE_UP = 4 };
+enum { MOST_GROWTH = 64, DEEPEST_MADE_UP = 4, NUMBERS_AMONG_EDGES = 26 };
 
 /* Values at the edges of what the formats hold. */
 static const char edges[] =
@@ -132,13 +132,25 @@ static void mutate_element(Context *ctx, XmlNode *root) {
     }
 }
 
+/* A call costs milliseconds, so one input tries a value in many places. */
+static void replace_numbers(Context *ctx, XmlNode *root) {
+    const char *value = pick(8) ? values.items[pick(NUMBERS_AMONG_EDGES)] : NULL;
+    unsigned share = 1U << pick(5);
+    EACH_BELOW (node, root, NULL)
+        for (const XmlAttribute *item = node->attributes; item; item = item->next)
+            if (is_digit(*item->value) && !pick(share))
+                xml_set(ctx, node, item->name, value);
+}
+
 void mutate_xml(Buffer *out, Context *ctx, Slice xml) {
     XmlNode *root;
     if (xml_parse(&root, ctx, xml, "the input")) {
         buffer_append(out, xml);
         return;
     }
-    for (unsigned count = 1 + pick(3); count; count--)
+    if (!pick(4))
+        replace_numbers(ctx, root);
+    for (unsigned count = 1 + pick(2U << pick(5)); count; count--)
         mutate_element(ctx, root);
     xml_write(out, ctx, root->parent, false);
 }
@@ -157,7 +169,7 @@ static Json *made_up(Context *ctx, const Json *schema, unsigned depth) {
     if (text_equal(kind, "boolean"))
         return json_new_boolean(ctx, pick(2));
     if (text_in(kind, "number integer"))
-        return pick(4) ? json_new_number(ctx, pick(2) ? pick(8) : strtod(values.items[pick(26)], NULL))
+        return pick(4) ? json_new_number(ctx, pick(2) ? pick(8) : strtod(values.items[pick(NUMBERS_AMONG_EDGES)], NULL))
                        : json_new_number(ctx, json_number(schema, pick(2) ? "minimum" : "maximum", 1));
     if (!text_in(kind, "array object") || depth > DEEPEST_MADE_UP)
         return json_new_null(ctx);
