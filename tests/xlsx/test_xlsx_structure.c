@@ -147,6 +147,19 @@ TEST(a_table_follows_its_cells) {
     assert_string_equal(formula_at("1/cells/H9"), "SUM(Sales_2[Qty '#])");
 }
 
+TEST(lines_at_the_end_of_the_sheet_are_not_moved_off_it) {
+    static const char *const moves[] = {"'op':'move_rows','at':1048576,'before':3",
+                                        "'op':'move_rows','at':1048574,'count':2,'before':3",
+                                        "'op':'move_columns','at':'XFD','before':'B'"};
+    make_workbook("a.xlsx", "<row r='1'><c r='A1'><v>1</v></c></row>");
+    for (size_t index = 0; index < COUNT(moves); index++)
+        assert_has(text_at(fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[{%s}]}", moves[index]),
+                           "error/message"),
+                   "off the end");
+    edit("a.xlsx", "{'op':'move_rows','at':1048575,'before':1}");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/A2/value", "1");
+}
+
 TEST(a_column_moves_within_its_table) {
     make_sales();
     edit("a.xlsx", "{'op':'move_columns','at':'B','before':'A'},{'op':'move_columns','at':'B','before':'D'}");
@@ -273,6 +286,7 @@ int main(void) {
                                        CASE(a_table_follows_its_cells),
                                        CASE(a_new_cell_looks_like_the_column_that_it_carries_on),
                                        CASE(no_operation_reads_an_outdated_or_placeholder_value),
+                                       CASE(lines_at_the_end_of_the_sheet_are_not_moved_off_it),
                                        CASE(a_column_moves_within_its_table),
                                        CASE(a_pivot_table_is_filled_in_guarded_and_reported_stale),
                                        CASE(a_chart_keeps_no_old_number),

@@ -149,6 +149,9 @@ static int move_lines(Step *step, bool columns) {
     uint32_t first = line_of(block.first, columns), before = line_of(room.first, columns);
     if (before >= first && before <= first + count)
         return INVALID(step, "Give a place outside them, and not right after them.", "they would not move");
+    if (before < first && line_of(block.last, columns) + count > (columns ? LAST_COLUMN : LAST_ROW))
+        return INVALID(step, "Move fewer at a time, or only those that are in use.",
+                       "making room for them would push them off the end of the sheet");
     Shift making_room = {SHIFT_INSERT, step->sheet, room, .sideways = columns};
     TRY(shift_apply(&making_room));
     shift_place(&making_room, &block);
