@@ -4,6 +4,13 @@
 #include <dlfcn.h>
 #include <errno.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#else
+#define __lsan_disable() ((void)0)
+#define __lsan_enable() ((void)0)
+#endif
+
 #define UNCHECKED __attribute__((no_sanitize("address", "undefined")))
 #define EXPORTED __attribute__((visibility("default"))) UNCHECKED
 
@@ -56,8 +63,12 @@ static Outcome fail_in_arena(const Trial *trial, size_t step) {
     return call_failing(trial, step, ARENA);
 }
 
+/* libzip leaks when some of its allocations fail. quire's own ways out are checked for leaks with the arenas. */
 static Outcome fail_in_system(const Trial *trial, size_t step) {
-    return call_failing(trial, step, SYSTEM);
+    __lsan_disable();
+    Outcome outcome = call_failing(trial, step, SYSTEM);
+    __lsan_enable();
+    return outcome;
 }
 
 TEST(an_arena_runs_out) {

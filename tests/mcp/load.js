@@ -6,7 +6,7 @@ import { Agent } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { post, postStateless, programsBelow, serve, textOf } from "./wire.js";
 
-const [CLIENTS, ROUNDS, CALLS] = [8, 10, Number(process.env.CALLS)];
+const [CLIENTS, ROUNDS, LARGE_ROWS, CALLS] = [8, 10, 8000, Number(process.env.CALLS)];
 // The history and the cache grow until their limits, so these are small enough to be reached early.
 const limits = { history_bytes: 1 << 20, history_versions: 20, cache_bytes: 128 << 10 };
 const server = await serve({ limits });
@@ -44,6 +44,7 @@ class Client {
     await this.call("office_generate", { path: `${this.name}.pptx`, markdown: "# Deck\n\n## Slide\n\n- v0." });
     await this.render();
     await this.exec();
+    await this.editLarge();
   }
 
   ownFile() {
@@ -109,8 +110,22 @@ class Client {
     await this.call("office_render", { path: `${this.name}.docx`, dpi: 20 }, /"pages":1\b/);
   }
 
+  // Large enough for other threads to inflate, deflate and hash it.
+  async editLarge() {
+    const [cell, value] = [`${"ABCDEFGH"[this.index]}${2 + this.random(LARGE_ROWS)}`, 1e9 + this.random(1e6)];
+    await this.call("office_edit", { path: "large.xlsx", out: `tmp/${this.name}.xlsx`, overwrite: true, ops: [{ op: "set_cells", cells: { [cell]: value } }] });
+    await this.call("office_parse", { path: `tmp/${this.name}.xlsx`, find: `${value}` }, new RegExp(`\\b${cell}\\b`));
+  }
+
+  // The client leaves while its program waits or runs. The count of processes shows whether that was ended.
+  async leave() {
+    made++;
+    const params = { name: "work_exec", arguments: { file: "sleep", args: ["600"], timeout_s: 600, inputs: [`${this.name}.docx`] } };
+    await assert.rejects(postStateless(server.url, "tools/call", params, { accept: "text/event-stream" }, { signal: AbortSignal.timeout(this.random(200)) }), /aborted/);
+  }
+
   async workUntil(total) {
-    const mix = Object.entries({ editOwn: 250, readOwn: 300, addToShared: 120, readShared: 80, query: 50, count: 70, fail: 60, check: 45, exec: 20, recalculate: 4, render: 1 });
+    const mix = Object.entries({ editOwn: 250, readOwn: 300, addToShared: 120, readShared: 80, query: 50, count: 70, fail: 60, check: 45, exec: 20, leave: 3, editLarge: 5, recalculate: 4, render: 1 });
     const deck = mix.flatMap(([step, share]) => Array(share).fill(step));
     while (made < total) await this[deck[this.random(deck.length)]]();
     this.agent.destroy();
@@ -130,11 +145,13 @@ try {
   await clients[0].call("office_generate", { path: "shared.xlsx", sheets: [{ name: "S", rows: [["mark"], ["first"]] }] });
   await clients[0].call("office_generate", { path: "shared.docx", markdown: "first" });
   await clients[0].call("work_files", { action: "write", path: "shared.txt", content: "first\n" });
+  const rows = Array.from({ length: LARGE_ROWS + 1 }, () => clients.map((client) => client.random(1e8)));
+  await clients[0].call("office_generate", { path: "large.xlsx", sheets: [{ name: "S", rows }] });
   await Promise.all(clients.map((client) => client.prepare()));
   const rounds = [];
   for (let round = 1; round <= ROUNDS; round++) {
     await Promise.all(clients.map((client) => client.workUntil((CALLS * round) / ROUNDS)));
-    await sleep(500);
+    await sleep(1000); // A closed stream is noticed within a second.
     rounds.push(measure());
   }
   for (const client of clients) for (const format of ["xlsx", "docx", "txt"]) await client.readShared(format);
