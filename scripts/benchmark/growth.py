@@ -31,7 +31,7 @@ def edit(bench: Bench, path: str, ops: list[dict[str, object]], **arguments: obj
 
 
 def review(bench: Bench, extension: str) -> Steps:
-    yield "check", bench.quire("office_check", path=f"a.{extension}")
+    yield "check", bench.quire("office_check", path=f"a.{extension}", visual=False)
     yield "diff", bench.quire("office_diff", before=f"a.{extension}", after=f"new.{extension}")
 
 
@@ -44,9 +44,17 @@ def rows(bench: Bench) -> None:
         yield "group", bench.quire("office_query", path="a.xlsx", sql="SELECT sum(count) FROM Data GROUP BY depot")
         yield "insert a row", edit(bench, "a.xlsx", [{"op": "insert_rows", "at": 3}])
         yield "change one cell", edit(bench, "a.xlsx", [{"op": "set_cells", "cells": {"E5000": 1}}])
-        yield from review(bench, "xlsx")
+        yield "check", bench.quire("office_check", path="a.xlsx")
+
+    def diff_steps(size: int) -> Steps:
+        """A diff holds both workbooks, and two of a million rows are past the limit on a call's memory."""
+        write_csv(bench.folder / "a.csv", size)
+        bench.run(generate(bench, "a.xlsx", sheets=[{"name": "Data", "csv": "a.csv"}]))
+        bench.run(edit(bench, "a.xlsx", [{"op": "insert_rows", "at": 3}, {"op": "set_cells", "cells": {"E5000": 1}}]))
+        yield "diff", bench.quire("office_diff", before="a.xlsx", after="new.xlsx")
 
     compare(bench, "rows", 100_000, steps)
+    compare(bench, "rows", 30_000, diff_steps)
 
 
 def formulas(bench: Bench) -> None:
@@ -91,16 +99,18 @@ def slides(bench: Bench) -> None:
 
 
 def batches(bench: Bench) -> None:
-    """The file grows with the batch."""
-
     def steps(size: int) -> Steps:
+        """The file grows with the batch."""
         lines = range(1, size + 1)
         write_csv(bench.folder / "a.csv", size)
         bench.run(generate(bench, "a.xlsx", sheets=[{"csv": "a.csv"}]))
         yield "set cells", edit(bench, "a.xlsx", [{"op": "set_cells", "cells": {f"K{at}": at}} for at in lines])
-        yield "format cells", edit(bench, "a.xlsx", [{"op": "format_cells", "range": f"B{at}", "bold": True} for at in lines])
+        yield "format cells", edit(bench, "a.xlsx", [{"op": "format_cells", "range": f"B{at}", "fill": f"#{at:06X}"} for at in lines])
         yield "append rows", edit(bench, "a.xlsx", [{"op": "append_rows", "rows": [[at, "new"]]} for at in lines])
-        bench.run(generate(bench, "a.docx", markdown="\n\n".join(f"Line {at}." for at in lines)))
+        yield "merge cells", edit(bench, "a.xlsx", [{"op": "merge_cells", "range": f"K{at}:L{at}"} for at in lines])
+        yield "add comments", edit(bench, "a.xlsx", [{"op": "add_comment", "cell": f"B{at}", "text": "Seen"} for at in lines])
+        (bench.folder / "a.md").write_text("\n\n".join(f"Line {at}." for at in lines))
+        bench.run(generate(bench, "a.docx", markdown_path="a.md"))
         bench.run(bench.quire("office_parse", path="a.docx", view="json", out="tmp/a.json"))
         ids = [block["id"] for block in json.loads((bench.folder / "tmp/a.json").read_text())["blocks"]]
         yield "set paragraphs", edit(bench, "a.docx", [{"op": "set_text", "block": at, "text": "New"} for at in ids])
@@ -108,4 +118,12 @@ def batches(bench: Bench) -> None:
         bench.run(write_deck(bench, size // 10))
         yield "set titles", edit(bench, "a.pptx", [{"op": "set_text", "slide": (at + 9) // 10, "shape": "title", "text": f"{at}"} for at in lines])
 
+    def searches(size: int) -> Steps:
+        """Each of these goes through the whole file, which here stays the same."""
+        (bench.folder / "a.md").write_text("\n\n".join(f"Line {at}." for at in range(600)))
+        bench.run(generate(bench, "a.docx", markdown_path="a.md"))
+        ops: list[dict[str, object]] = [{"op": "replace_text", "find": f"Line {at}.", "with": f"Line {at + 600}."} for at in range(size)]
+        yield "replace text in 600 paragraphs", edit(bench, "a.docx", ops)
+
     compare(bench, "operations", 1000, steps)
+    compare(bench, "operations", 1000, searches)

@@ -38,7 +38,8 @@ static void hash_file(Job *job) {
     sha256_init(&state);
     uint8_t chunk[64 << 10];
     ssize_t got;
-    for (off_t offset = 0; (got = TEMP_FAILURE_RETRY(pread(self->file, chunk, sizeof chunk, offset))) > 0; offset += got)
+    for (off_t offset = 0; (got = TEMP_FAILURE_RETRY(pread(self->file, chunk, sizeof chunk, offset))) > 0;
+         offset += got)
         sha256_update(&state, (size_t)got, chunk);
     self->error = got < 0 ? errno : 0;
     self->digest = finish(&state);

@@ -4,8 +4,8 @@
 #include "cli/people.h"
 
 #include <signal.h>
-#include <stdlib.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const struct {
     const char *name;

@@ -108,8 +108,7 @@ static int count_inflated(PartReader *reader) {
     uint64_t consumed = reader->read - (reader->inflater ? reader->inflater->avail_in : 0);
     if (part->package->inflated > ctx->call->limits->inflated_bytes)
         return FAIL_LIMIT(ctx, inflated_bytes, "the inflated size of the package");
-    if (reader->produced > RATIO_COUNTS_FROM &&
-        reader->produced / (consumed + 1) >= ctx->call->limits->inflation_ratio)
+    if (reader->produced > RATIO_COUNTS_FROM && reader->produced / (consumed + 1) >= ctx->call->limits->inflation_ratio)
         return FAIL_LIMIT(ctx, inflation_ratio, "the inflation ratio of %s", part->name);
     return 0;
 }

@@ -86,7 +86,7 @@ size_t xml_count(const XmlNode *parent, const char *name) {
 }
 
 XmlNode *xml_child_with(const XmlNode *parent, const char *name, const char *attribute, const char *value) {
-    EACH_NAMED (child, parent, name)
+    for (XmlNode *child = xml_child(parent, name); child; child = xml_next(child, name))
         if (text_equal(xml_get(child, attribute), value))
             return child;
     return NULL;

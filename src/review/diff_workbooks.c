@@ -58,6 +58,9 @@ static int load_side(Side *side, Context *ctx, Sheet *sheet) {
         while (side->rows.count < scan->row.number)
             TRY(LIST_ADD(ctx, &side->rows, (Line){0}));
         NEED(side->rows.items);
+        Line *line = &side->rows.items[scan->row.number - 1];
+        if (!line->count)
+            *line = (Line){NEW_ARRAY(ctx, Held, scan->row.cells.count), 0, scan->row.cells.count};
         EACH (cell, &scan->row.cells) {
             Value value;
             TRY(value_of_cell(&value, scan->scratch, sheet->book, cell));
@@ -70,7 +73,7 @@ static int load_side(Side *side, Context *ctx, Sheet *sheet) {
                          cell->formula ? slice_copy(ctx, scan_formula(scan, cell)) : NULL,
                          0};
             held.token = token_of(&held);
-            TRY(LIST_ADD(ctx, &side->rows.items[scan->row.number - 1], held));
+            TRY(LIST_ADD(ctx, line, held));
             side->width = MAX(side->width, cell->column);
         }
     }

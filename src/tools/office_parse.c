@@ -118,7 +118,8 @@ int office_parse(ToolCall *call) {
     }
     json_add(call->result, "content", (view->is_json ? json_new_raw : json_new_string)(ctx, buffer_text(&view->text)));
     if (view->is_full)
-        json_add_string(ctx, call->result, "next_cursor",
-                        text_format(ctx, "%" PRIu64 "-%zu-%s", view->passed, view->largest, cursor_mark(call, &digest)));
+        json_add_string(
+            ctx, call->result, "next_cursor",
+            text_format(ctx, "%" PRIu64 "-%zu-%s", view->passed, view->largest, cursor_mark(call, &digest)));
     return 0;
 }

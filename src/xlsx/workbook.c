@@ -86,9 +86,10 @@ int workbook_sheet_to_edit(Sheet **out, Workbook *book, const char *name) {
         return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT, "Name a worksheet.", "the sheet \"%s\" has no cells",
                     (*out)->name);
     TRY(sheet_grid(*out));
-    if (xml_boolean(xml_child((*out)->grid->frame, "x:sheetProtection"), "sheet", false))
+    if (!(*out)->is_being_edited && xml_boolean(xml_child((*out)->grid->frame, "x:sheetProtection"), "sheet", false))
         context_warn(book->ctx, "protected",
                      "The sheet \"%s\" is protected. It was edited all the same, and stays protected.", (*out)->name);
+    (*out)->is_being_edited = true;
     return 0;
 }
 

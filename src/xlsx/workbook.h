@@ -12,13 +12,14 @@ typedef struct Table Table;
 typedef struct Sheet {
     Workbook *book;
     const char *name;
-    XmlNode *node;      /* Its x:sheet. */
-    Part *part;         /* NULL if the file lacks it. */
-    bool has_cells;     /* False for a chart sheet. */
+    XmlNode *node;  /* Its x:sheet. */
+    Part *part;     /* NULL if the file lacks it. */
+    bool has_cells; /* False for a chart sheet. */
+    bool is_being_edited;
     Grid *grid;         /* See sheet_grid. */
     LIST(Range) edited; /* What this edit wrote, for finding the values that it outdated. */
 
-    Map claims;         /* See sheet_claim. */
+    Map claims; /* See sheet_claim. */
 
     /* See sheet_load_tables. */
     bool tables_loaded;

@@ -8,7 +8,8 @@
 /* Whether an operation moves nothing that lies on cells, and records what it adds in `claims`. */
 static bool keeps_claims(int (*run)(Step *)) {
     return run == xlsx_set_cells || run == xlsx_format_cells || run == xlsx_merge_cells || run == xlsx_add_link ||
-           run == xlsx_set_validation || run == xlsx_add_sparklines || run == xlsx_add_comment || run == xlsx_add_conditional_format;
+           run == xlsx_set_validation || run == xlsx_add_sparklines || run == xlsx_add_comment ||
+           run == xlsx_add_conditional_format;
 }
 
 static int run_step(Step step, int (*run)(Step *)) {
@@ -16,6 +17,7 @@ static int run_step(Step step, int (*run)(Step *)) {
     EACH (sheet, &step.book->sheets) {
         (*sheet)->claims = keeps_claims(run) ? (*sheet)->claims : (Map){0};
         TRY(sheet_sync_headers(*sheet));
+        TRY((*sheet)->grid && *sheet == step.sheet ? grid_trim(step.sheet->grid) : 0);
     }
     return 0;
 }

@@ -23,7 +23,7 @@ typedef struct Composer {
     Editor *editor;
     Part *part;
     Place place;
-    int64_t width; /* See composer_width. */
+    int64_t width;       /* See composer_width. */
     const XmlNode *near; /* A block beside the place, or NULL. */
     const XmlNode *like; /* A paragraph whose look plain paragraphs take. */
     const char *style;   /* Or the name of their style. */

@@ -31,7 +31,8 @@ static double width_in_digits(Slice text) {
 }
 
 static double font_scale(Workbook *book, const XmlNode *style) {
-    const XmlNode *first = workbook_style_at(book, "x:fonts", 0), *own = workbook_style_at(book, "x:fonts", xml_integer(style, "fontId", 0));
+    const XmlNode *first = workbook_style_at(book, "x:fonts", 0),
+                  *own = workbook_style_at(book, "x:fonts", xml_integer(style, "fontId", 0));
     return fmin(
         xml_number(xml_child(own, "x:sz"), "val", 11) / fmax(xml_number(xml_child(first, "x:sz"), "val", 11), 1), 40);
 }

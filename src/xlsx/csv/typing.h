@@ -12,10 +12,10 @@ enum { DATE_SIZE = 64 };
 
 /* Small enough for one register. */
 typedef struct Field {
-    uint8_t kind; /* A FieldKind. A code is digits that must stay text: with a leading zero, or more than 15. */
+    uint8_t kind;  /* A FieldKind. A code is digits that must stay text: with a leading zero, or more than 15. */
     uint8_t ways;  /* Those that can read it. */
-    bool depends;   /* The two give different values. */
-    bool is_plain;  /* A number that is spelled as a cell stores it. */
+    bool depends;  /* The two give different values. */
+    bool is_plain; /* A number that is spelled as a cell stores it. */
 } Field;
 
 /* `text` is trimmed. */

@@ -97,12 +97,14 @@ int xlsx_add_conditional_format(Step *step) {
     NEED(ranges.count);
     /* In a run of these, the one before has the last place and the greatest priority. */
     XmlNode *before = map_get(&step->sheet->claims, "rule");
-    int64_t priority = before ? xml_integer(before, "priority", 0)
-                              : xml_greatest(frame, "x14:cfRule", "priority", xml_greatest(frame, "x:cfRule", "priority", 0));
-    XmlNode *holder = xml_build(ctx, NULL,
-                      "<x:conditionalFormatting sqref=\"%s\"><x:cfRule priority=\"%ld\"/></x:conditionalFormatting>",
-                      ranges_text(ctx, &ranges), MIN(priority, INT32_MAX - 1) + 1);
-    XmlNode *rule = xml_child(before ? xml_insert_after(before->parent, holder) : xml_place(frame, holder, worksheet_order), NULL);
+    int64_t priority =
+        before ? xml_integer(before, "priority", 0)
+               : xml_greatest(frame, "x14:cfRule", "priority", xml_greatest(frame, "x:cfRule", "priority", 0));
+    XmlNode *holder = xml_build(
+        ctx, NULL, "<x:conditionalFormatting sqref=\"%s\"><x:cfRule priority=\"%ld\"/></x:conditionalFormatting>",
+        ranges_text(ctx, &ranges), MIN(priority, INT32_MAX - 1) + 1);
+    XmlNode *rule =
+        xml_child(before ? xml_insert_after(before->parent, holder) : xml_place(frame, holder, worksheet_order), NULL);
     TRY(map_put(ctx, &step->sheet->claims, "rule", rule));
     flag_from(step, "stop", rule, "stopIfTrue");
     step_report(step, ranges.items[0]);

@@ -35,7 +35,8 @@ static int describe_style(Json *out, Context *ctx, Workbook *book, uint32_t inde
                   *alignment = xml_child(style, "x:alignment");
     const XmlNode *font = workbook_style_at(book, "x:fonts", xml_integer(style, "fontId", 0)),
                   *usual = workbook_style_at(book, "x:fonts", 0);
-    const XmlNode *pattern = xml_child(workbook_style_at(book, "x:fills", xml_integer(style, "fillId", 0)), "x:patternFill");
+    const XmlNode *pattern =
+        xml_child(workbook_style_at(book, "x:fills", xml_integer(style, "fillId", 0)), "x:patternFill");
     json_add_string(ctx, out, "number_format", if_other(format->code, "General"));
     for (size_t flag = 0; flag < COUNT(flags); flag++)
         json_add_flag(ctx, out, flags[flag][0],

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 
-enum { BLOCK_BYTES = 256 << 10, PLAIN_BYTES = 4 << 20, MOST_OPEN_ROWS = 20000 };
+enum { BLOCK_BYTES = 256 << 10, PLAIN_BYTES = 4 << 20, MOST_OPEN_ROWS = 20000, FEW_ROWS = 100 };
 
 const char worksheet_order[] =
     "x:sheetPr x:dimension x:sheetViews x:sheetFormatPr x:cols x:sheetData x:sheetCalcPr x:sheetProtection "
@@ -296,7 +296,8 @@ int grid_edit_cell(Cell **out, Row **row, Grid *grid, Address address) {
 static int visit_block(Block *block, uint32_t *next, uint32_t last, RowVisitor visit, void *payload) {
     int status = 0;
     block->visits++;
-    for (size_t index = row_from(block, *next); !status && index < block->rows.count && block->rows.items[index]->number <= last;) {
+    for (size_t index = row_from(block, *next);
+         !status && index < block->rows.count && block->rows.items[index]->number <= last;) {
         size_t count = block->rows.count;
         *next = block->rows.items[index]->number + 1;
         status = visit(payload, block->rows.items[index]);
@@ -308,10 +309,11 @@ static int visit_block(Block *block, uint32_t *next, uint32_t last, RowVisitor v
 }
 
 int grid_visit(Grid *grid, uint32_t first, uint32_t last, bool formulas_only, RowVisitor visit, void *payload) {
+    uint32_t start = first;
     for (size_t index; first <= last && (index = block_from(grid, first)) < grid->blocks.count &&
                        grid->blocks.items[index]->first <= last;) {
         Block *block = grid->blocks.items[index];
-        bool was_open = block->is_open;
+        bool was_open = block->is_open, is_brief = last - start < FEW_ROWS;
         if (was_open || block->has_formulas || !formulas_only) {
             TRY(context_check(grid->ctx));
             TRY(open_block(grid, block));
@@ -321,8 +323,8 @@ int grid_visit(Grid *grid, uint32_t first, uint32_t last, bool formulas_only, Ro
         }
         first = block->last + 1;
         index = block_from(grid, block->first);
-        /* A small sheet stays parsed, since the next operation will want it too. */
-        if (!was_open && block->is_open && grid->blocks.count > PLAIN_BYTES / BLOCK_BYTES)
+        /* A small sheet stays parsed, and so does the block around a few rows: the next operation will want it too. */
+        if (!was_open && !is_brief && block->is_open && grid->blocks.count > PLAIN_BYTES / BLOCK_BYTES)
             TRY(close_block(grid, &index));
     }
     return 0;

@@ -45,10 +45,10 @@ static const char *find_tag_end(const char *at, const char *end) {
 /* Where the mark that starts the text ends, or NULL if that is not in memory yet. */
 static const char *find_mark_end(MarkKind *kind, Slice text) {
     const char *closer = is_letter(text.data[1]) || text.data[1] == '/' ? NULL
-                         : slice_starts(text, "<!--")  ? "-->"
-                         : slice_starts(text, "<![") ? "]]>"
-                         : slice_starts(text, "<?")  ? "?>"
-                                                     : NULL;
+                         : slice_starts(text, "<!--")                   ? "-->"
+                         : slice_starts(text, "<![")                    ? "]]>"
+                         : slice_starts(text, "<?")                     ? "?>"
+                                                                        : NULL;
     *kind = MARK_OTHER;
     if (closer) {
         const char *found = memmem(text.data + 2, text.size - 2, closer, strlen(closer));
