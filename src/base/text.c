@@ -53,26 +53,22 @@ bool text_equal_caseless(const char *a, const char *b) {
     return a && b && slice_is_caseless(slice_of(a), b);
 }
 
+/* The words are short and mostly differ at once, so a plain loop is done before a call to libc would have begun. */
 int text_index(const char *word, const char *words) {
-    size_t size = word ? strlen(word) : 0;
-    for (int index = 0; size && words && *words; index++) {
-        const char *end = strchrnul(words, ' ');
-        if ((size_t)(end - words) == size && words[size - 1] == word[size - 1] && !memcmp(words, word, size))
+    for (int index = 0; word && *word && words && *words; index++) {
+        const char *rest = word;
+        while (*rest == *words && *words && *words != ' ')
+            rest++, words++;
+        if (!*rest && (!*words || *words == ' '))
             return index;
-        words = end + (*end == ' ');
+        while (*words && *words++ != ' ')
+            continue;
     }
     return -1;
 }
 
 bool text_in(const char *word, const char *words) {
-    if (text_is_empty(word) || !words)
-        return false;
-    for (const char *at = words; (at = strstr(at, word)); at++) {
-        const char *end = at == words || at[-1] == ' ' ? strchrnul(at, ' ') : at;
-        if ((size_t)(end - at) == strlen(word))
-            return true;
-    }
-    return false;
+    return text_index(word, words) >= 0;
 }
 
 const char *text_after_last(const char *text, char separator) {

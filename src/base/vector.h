@@ -1,5 +1,5 @@
 /* Sixteen bytes at a time, in SSE2 or NEON, which every x86-64 and ARM64 has. A cell's text is mostly shorter than
- * that, so wider vectors gain nothing. Long runs go to ISA-L and the C library, which choose theirs at run time. */
+ * that. Long runs go to ISA-L and the C library, which choose theirs at run time. */
 #pragma once
 
 #include <stddef.h>

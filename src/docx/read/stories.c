@@ -8,10 +8,12 @@ static int describe_story(Json *entry, Reader *reader, Part *part, const XmlNode
     return status;
 }
 
-static int describe_margins(Json *out, Reader *reader, const char *reference_name) {
+static int describe_margins(Json *out, Reader *reader, const char *kind, const char *reference_name) {
     Context *ctx = reader->ctx;
     int64_t number = 0;
-    EACH_BELOW (section, reader->document->body, "w:sectPr") {
+    Part *any;
+    TRY(part_related(&any, reader->part, kind));
+    EACH_BELOW (section, any ? reader->document->body : NULL, "w:sectPr") {
         number += !xml_is(section->parent, "w:sectPrChange");
         EACH_NAMED (reference, section, reference_name) {
             Part *part;
@@ -89,8 +91,8 @@ static int place_comments(Json *comments, Reader *reader) {
 int stories_describe(Json *out, Reader *reader) {
     static const char *const kinds[] = {"footnotes", "endnotes", "comments"};
     Context *ctx = reader->ctx;
-    TRY(describe_margins(json_add_array(ctx, out, "headers"), reader, "w:headerReference"));
-    TRY(describe_margins(json_add_array(ctx, out, "footers"), reader, "w:footerReference"));
+    TRY(describe_margins(json_add_array(ctx, out, "headers"), reader, "header", "w:headerReference"));
+    TRY(describe_margins(json_add_array(ctx, out, "footers"), reader, "footer", "w:footerReference"));
     for (size_t index = 0; index < COUNT(kinds); index++)
         TRY(describe_notes(json_add_array(ctx, out, kinds[index]), reader, kinds[index]));
     return place_comments(json_get(out, "comments"), reader);
