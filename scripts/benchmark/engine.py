@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+import growth
 from race import RUNS, Bench, Result, report
 
 PEER = """
@@ -61,7 +62,7 @@ def render_in_a_server(bench: Bench, paths: list[str]) -> Result:
     return Result(seconds, int(peak) // 1024, reply)
 
 
-def engine(bench: Bench) -> None:
+def libreoffice(bench: Bench) -> None:
     def check(code: str) -> bool:
         return bench.run([sys.executable, "-c", code]).output == "True\n"
 
@@ -79,6 +80,22 @@ def engine(bench: Bench) -> None:
     ours = bench.best(*(bench.quire("office_render", path=deck, dpi=100) for deck in decks[:RUNS]))
     report("render a slide, from cold", ours, name, theirs, check(SAME_PIXELS % "tmp/render/0.pptx-1.png"))
 
+    ours = bench.best(bench.quire("office_render", path=decks[0], dpi=100))
+    report("render it again, unchanged", ours, name, theirs, check(SAME_PIXELS % "tmp/render/0.pptx-1.png"))
+
     theirs = peer("0.xlsx", "xlsx")
     ours = bench.best(*(bench.quire("office_recalc", path=f"{number + 1}.xlsx") for number in range(RUNS)))
     report("recalculate 2,000 formulas, from cold", ours, "soffice", theirs, check(SAME_VALUES))
+
+
+def one_slide(bench: Bench) -> None:
+    """The cache is too small to keep a conversion."""
+    config = bench.folder.parent / "no-cache.toml"
+    config.write_text("[limits]\ncache_bytes = 1\n")
+
+    def steps(size: int) -> growth.Steps:
+        bench.run(growth.write_deck(bench, size))
+        program, *words = bench.quire("office_render", path="a.pptx", pages=size // 2, dpi=100)
+        yield "render one, from cold", [program, "--config", str(config), *words]
+
+    growth.compare(bench, "slides", 100, steps)

@@ -28,6 +28,19 @@ TEST(renders_and_converts) {
           "{'path':'old/a.doc','ops':[{'op':'replace_text','find':'a','with':'b'}]}");
 }
 
+/* At this size the pixels fill several of the encoder's blocks, and a row is no multiple of four bytes. */
+TEST(a_picture_holds_popplers_pixels) {
+    call("office_generate", "{'path':'a.docx','markdown':'# One\\n\\n|a|b|\\n|-|-|\\n|1|2|'}");
+    call("office_convert", "{'path':'a.docx','to':'pdf'}");
+    call("work_exec", "{'file':'pdftoppm','args':['-r','101','-singlefile','a.pdf','theirs']}");
+    call("office_render", "{'path':'a.pdf','dpi':101,'out_dir':'.'}");
+    Json *result =
+        call("work_exec", "{'file':'python3','args':['-c','from PIL import Image; Image.open(`a.pdf-1.png`).verify(); "
+                          "a, b = Image.open(`a.pdf-1.png`), Image.open(`theirs.ppm`); "
+                          "print(a.size == b.size and a.tobytes() == b.tobytes())']}");
+    assert_json(result, "stdout", "'True\\n'");
+}
+
 TEST(the_sandbox_is_what_it_attests) {
     assert_lacks(text_at(call("work_info", "{}"), "capabilities"), "false");
     Json *result = call("work_exec",
@@ -42,6 +55,7 @@ TEST(the_sandbox_is_what_it_attests) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {REAL_CASE(an_edit_gives_true_values), REAL_CASE(renders_and_converts),
+                                       REAL_CASE(a_picture_holds_popplers_pixels),
                                        REAL_CASE(the_sandbox_is_what_it_attests)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -160,6 +160,24 @@ TEST(it_ends_when_idle) {
     assert_true(worker_pid() > 0);
 }
 
+/* The kept conversion is swapped for another file's, which shows where a picture comes from. */
+TEST(an_unchanged_file_is_not_converted_twice) {
+    glob_t kept;
+    call("office_generate", "{'path':'a.pptx','markdown':'# One'}");
+    Slice first = picture_of("a.pptx", 1);
+    assert_int_equal(glob(text_format(fixture.ctx, "%s/*", fixture.composition->engine.cache), 0, NULL, &kept), 0);
+    assert_int_equal(kept.gl_pathc, 1);
+    const char *conversion = text_copy(fixture.ctx, kept.gl_pathv[0]);
+    globfree(&kept);
+    call("office_generate", "{'path':'b.pptx','markdown':'# Two'}");
+    call("office_convert", "{'path':'b.pptx','to':'pdf'}");
+    AUTO_CLOSE int file = open(conversion, O_WRONLY | O_TRUNC | O_CLOEXEC);
+    assert_true(file_write_all(file, read_file("b.pdf")));
+    assert_same(picture_of("a.pptx", 1), picture_of("b.pptx", 1));
+    edit("a.pptx", "{'op':'set_slide','slide':1,'notes':'Unseen'}");
+    assert_same(picture_of("a.pptx", 1), first);
+}
+
 TEST(a_slide_of_a_long_deck_is_as_in_the_whole) {
     BUFFER(markdown, fixture.ctx);
     for (int number = 1; number <= 40; number++)
@@ -167,8 +185,10 @@ TEST(a_slide_of_a_long_deck_is_as_in_the_whole) {
     call("office_generate", "{'path':'a.pptx','markdown':'%s'}", buffer_text(&markdown));
     patch_part("a.pptx", "ppt/slides/slide35.xml", "</a:r>",
                "</a:r><a:fld id='{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}' type='slidenum'><a:t>0</a:t></a:fld>");
+    patch_part("a.pptx", "ppt/slides/slide3.xml", "<p:sld ", "<p:sld show='0' ");
     call("office_convert", "{'path':'a.pptx','to':'pdf'}");
     assert_has(markdown_of("a.pdf"), "Topic 3535");
+    assert_same(picture_of("a.pptx", 3), picture_of("a.pdf", 3));
     assert_same(picture_of("a.pptx", 35), picture_of("a.pdf", 35));
     assert_json(call("office_render", "{'path':'a.pptx','pages':35,'dpi':40}"), "pages", "40");
 }
@@ -181,6 +201,7 @@ int main(void) {
                                        REAL_CASE(it_restarts_after_a_crash_and_a_hang),
                                        REAL_CASE(a_bad_file_fails_and_the_worker_stays),
                                        REAL_CASE(it_ends_when_idle),
+                                       REAL_CASE(an_unchanged_file_is_not_converted_twice),
                                        REAL_CASE(a_slide_of_a_long_deck_is_as_in_the_whole)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
