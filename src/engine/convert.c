@@ -7,10 +7,13 @@
 #include "pptx/thin.h"
 #include "xlsx/xlsx.h"
 
-#define FLAG(name) "\"" name "\":{\"type\":\"boolean\",\"value\":\"true\"}"
-/* soffice tags a PDF when it is given no options, and LibreOfficeKit only when asked. */
-#define TAGGED "{" FLAG("UseTaggedPDF") "}"
-#define ARCHIVAL "\"SelectPdfVersion\":{\"type\":\"long\",\"value\":\"2\"}"
+#define OPTION(name, type, value) "\"" name "\":{\"type\":\"" type "\",\"value\":\"" value "\"}"
+#define ON(name) OPTION(name, "boolean", "true")
+#define OFF(name) OPTION(name, "boolean", "false")
+#define ARCHIVAL OPTION("SelectPdfVersion", "long", "2")
+/* What soffice takes from its settings when it is given no option. With any option, and in LibreOfficeKit, they are not
+ * read: comments would be in the PDF, form fields missing from its pictures, and links would name /workspace. */
+#define USUAL ON("UseTaggedPDF") "," OFF("ExportNotes") "," OFF("ExportFormFields") "," ON("ExportLinksRelativeFsys")
 
 typedef struct Target {
     Family family;
@@ -19,27 +22,27 @@ typedef struct Target {
 
 static const Target targets[] = {
     {FAMILY_WORKBOOK, "xlsx", "Calc MS Excel 2007 XML", ""},
-    {FAMILY_WORKBOOK, "pdf", "calc_pdf_Export", TAGGED},
-    {FAMILY_WORKBOOK, "pdfa", "calc_pdf_Export", "{" ARCHIVAL "}"},
+    {FAMILY_WORKBOOK, "pdf", "calc_pdf_Export", "{" USUAL "}"},
+    {FAMILY_WORKBOOK, "pdfa", "calc_pdf_Export", "{" USUAL "," ARCHIVAL "}"},
     {FAMILY_WORKBOOK, "ods", "calc8", ""},
     {FAMILY_WORKBOOK, "xls", "MS Excel 97", ""},
     {FAMILY_WORKBOOK, "html", "HTML (StarCalc)", "EmbedImages"},
     {FAMILY_DOCUMENT, "docx", "MS Word 2007 XML", ""},
-    {FAMILY_DOCUMENT, "pdf", "writer_pdf_Export", TAGGED},
-    {FAMILY_DOCUMENT, "pdfa", "writer_pdf_Export", "{" ARCHIVAL "}"},
-    {FAMILY_DOCUMENT, "pdf+comments", "writer_pdf_Export", "{" FLAG("ExportNotesInMargin") "}"},
+    {FAMILY_DOCUMENT, "pdf", "writer_pdf_Export", "{" USUAL "}"},
+    {FAMILY_DOCUMENT, "pdfa", "writer_pdf_Export", "{" USUAL "," ARCHIVAL "}"},
+    {FAMILY_DOCUMENT, "pdf+comments", "writer_pdf_Export", "{" USUAL "," ON("ExportNotesInMargin") "}"},
     {FAMILY_DOCUMENT, "odt", "writer8", ""},
     {FAMILY_DOCUMENT, "doc", "MS Word 97", ""},
     {FAMILY_DOCUMENT, "rtf", "Rich Text Format", ""},
     {FAMILY_DOCUMENT, "html", "HTML (StarWriter)", "EmbedImages"},
     {FAMILY_DOCUMENT, "txt", "Text (encoded)", "UTF8"},
     {FAMILY_DECK, "pptx", "Impress MS PowerPoint 2007 XML", ""},
-    {FAMILY_DECK, "pdf", "impress_pdf_Export", "{" FLAG("ExportHiddenSlides") "}"},
-    {FAMILY_DECK, "pdfa", "impress_pdf_Export", "{" FLAG("ExportHiddenSlides") "," ARCHIVAL "}"},
+    {FAMILY_DECK, "pdf", "impress_pdf_Export", "{" USUAL "," ON("ExportHiddenSlides") "}"},
+    {FAMILY_DECK, "pdfa", "impress_pdf_Export", "{" USUAL "," ON("ExportHiddenSlides") "," ARCHIVAL "}"},
     {FAMILY_DECK, "odp", "impress8", ""},
     {FAMILY_DECK, "ppt", "MS PowerPoint 97", ""},
     {FAMILY_DECK, "html", "impress_html_Export", ""},
-    {FAMILY_PICTURE, "pdf", "draw_pdf_Export", ""},
+    {FAMILY_PICTURE, "pdf", "draw_pdf_Export", "{" USUAL "}"},
 };
 
 /* With no filter named, LibreOffice reads a damaged file as plain text. Each is tried in turn. */

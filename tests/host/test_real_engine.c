@@ -19,13 +19,31 @@ TEST(renders_and_converts) {
     assert_json(result, "images/0/height", "225");
     assert_true(slice_starts(read_file(text_at(result, "images/0/path")), "\x89PNG"));
     call("office_generate", "{'path':'a.docx','markdown':'Old words'}");
-    call("office_convert", "{'path':'a.docx','to':'pdf'}");
-    assert_has(text_at(call("work_exec", "{'file':'pdfinfo','args':['a.pdf']}"), "stdout"), "Tagged:          yes");
     call("work_exec", "{'file':'soffice','args':['--convert-to','doc','--outdir','old','a.docx']}");
     assert_has(markdown_of("old/a.doc"), "Old words");
     assert_json(call("office_convert", "{'path':'old/a.doc','to':'docx'}"), "out", "'old/a.docx'");
     fails("unsupported_format", "office_edit",
           "{'path':'old/a.doc','ops':[{'op':'replace_text','find':'a','with':'b'}]}");
+}
+
+static bool file_has(const char *path, const char *text) {
+    Slice bytes = read_file(path);
+    return memmem(bytes.data, bytes.size, text, strlen(text));
+}
+
+TEST(a_pdf_has_tags_and_no_comments_fields_or_sandbox_paths) {
+    static const char *const formats[] = {"pdf", "pdfa"};
+    call("office_generate", "{'path':'a.docx','markdown':'See [the plan](plan.docx).\\n\\nSigned'}");
+    edit("a.docx", "{'op':'add_comment','find':'See','text':'Private'}");
+    patch_part(
+        "a.docx", "word/document.xml", "</w:p>",
+        "<w:sdt><w:sdtPr><w:text/></w:sdtPr><w:sdtContent><w:r><w:t>Typed</w:t></w:r></w:sdtContent></w:sdt></w:p>");
+    for (size_t index = 0; index < COUNT(formats); index++) {
+        call("office_convert", "{'path':'a.docx','to':'%s','out':'a.pdf','overwrite':true}", formats[index]);
+        assert_has(text_at(call("work_exec", "{'file':'pdfinfo','args':['a.pdf']}"), "stdout"), "Tagged:          yes");
+        assert_true(file_has("a.pdf", "(plan.docx)"));
+        assert_false(file_has("a.pdf", "/Popup") || file_has("a.pdf", "/Widget") || file_has("a.pdf", "/workspace"));
+    }
 }
 
 /* At this size the pixels fill several of the encoder's blocks, and a row is no multiple of four bytes. */
@@ -55,6 +73,7 @@ TEST(the_sandbox_is_what_it_attests) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {REAL_CASE(an_edit_gives_true_values), REAL_CASE(renders_and_converts),
+                                       REAL_CASE(a_pdf_has_tags_and_no_comments_fields_or_sandbox_paths),
                                        REAL_CASE(a_picture_holds_popplers_pixels),
                                        REAL_CASE(the_sandbox_is_what_it_attests)};
     return cmocka_run_group_tests(tests, NULL, NULL);
