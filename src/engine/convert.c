@@ -11,7 +11,7 @@
 #define ON(name) OPTION(name, "boolean", "true")
 #define OFF(name) OPTION(name, "boolean", "false")
 #define ARCHIVAL OPTION("SelectPdfVersion", "long", "2")
-/* What soffice takes from its settings when it is given no option. With any option, and in LibreOfficeKit, they are not
+/* What soffice takes from its settings when it is given no option. With any option they are not
  * read: comments would be in the PDF, form fields missing from its pictures, and links would name /workspace. */
 #define USUAL ON("UseTaggedPDF") "," OFF("ExportNotes") "," OFF("ExportFormFields") "," ON("ExportLinksRelativeFsys")
 
@@ -84,13 +84,13 @@ typedef struct Conversion {
     const char *to, *filter, *options;
 } Conversion;
 
-/* `*out` stays -1 when LibreOffice made nothing. LibreOfficeKit cannot be told which filter to read with, so files that
- * need one named are not for a worker. */
+/* `*out` stays -1 when LibreOffice made nothing. A file that needs a filter named may be anything, and is left to
+ * soffice. */
 static int attempt(int *out, Context *ctx, const Engine *engine, const Conversion *job) {
     int status = job->source_filter || !text_in(job->to, "pdf xlsx")
                      ? STOP
                      : worker_do(out, ctx, engine, "LibreOffice", job->file,
-                                 (const char *[]){"convert", job->from, job->to, job->options, NULL});
+                                 (const char *[]){"convert", job->from, job->to, job->filter, job->options, NULL});
     if (status != STOP)
         return status;
     SCRATCH(scratch, ctx);

@@ -1,7 +1,7 @@
 """Does the engine's jobs inside the sandbox, one after another, each in a process of its own.
 
 A job comes on standard input: a line of words with tabs between them, and then its file. The words are the file's size
-and either "convert FROM TO OPTIONS", or "run" and an argv that reads the file "input" and prints its result. The answer
+and either "convert FROM TO FILTER OPTIONS", or "run" and an argv that reads the file "input" and prints its result. The answer
 is a line with the result's size, 0 if the job failed, and then the result.
 
 No job sees another. Their files never pass through this process's memory, which each conversion inherits, and what a
@@ -19,23 +19,87 @@ import sys
 PROGRAM = b"/usr/lib/libreoffice/program"
 PROFILE = b"file:///tmp/lo-profile"
 LEAN = "/opt/quire/lean"
+# Loaded first, each of these is linked against its own few libraries, not all 150 of LibreOffice's.
+LARGE_LIBRARIES = b"libcrypto.so.3 libgnutls.so.30 libkrb5.so.3 libcurl.so.4 libgio-2.0.so.0 libcups.so.2 libcairo.so.2"
 PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 4, 36
-# Places in LibreOfficeKit's tables of functions.
-LOAD_WITH_OPTIONS, DESTROY, SAVE_AS = 3, 0, 1
+WRITER_MODULE = 3
+# UNO's binary interface: the classes of types, and places in the tables of functions.
+BOOLEAN, SHORT, STRING, INTERFACE = 2, 4, 12, 22
+QUERY_INTERFACE, CREATE_INSTANCE, LOAD_COMPONENT_FROM_URL, CLOSE, STORE_TO_URL = 0, 3, 3, 5, 8
 Pointer = ctypes.c_void_p
 
 
-def invoke(instance: int, place: int, *texts: bytes | None, result: type = Pointer) -> int:
-    table = ctypes.cast(instance, ctypes.POINTER(ctypes.POINTER(Pointer)))[0]
-    function = ctypes.CFUNCTYPE(result, Pointer, *[ctypes.c_char_p] * len(texts))(table[place + 1])
-    return int(function(instance, *texts) or 0)
+class Value(ctypes.Structure):
+    """An Any. It also takes a returned Reference, in its first word: both come back through memory."""
+
+    _fields_ = (("first", Pointer), ("data", Pointer), ("inline", Pointer))
 
 
-def convert(office: int, source: str, target: str, options: str = "") -> int:
-    """Gives the open document, or 0 on failure."""
-    document = invoke(office, LOAD_WITH_OPTIONS, f"file://{source}".encode(), b"Batch=true")
-    words = f"file://{target}".encode(), target.rpartition(".")[2].encode(), options.encode() or None
-    return document if document and invoke(document, SAVE_AS, *words, result=ctypes.c_int) else 0
+class Property(ctypes.Structure):
+    _fields_ = (("name", Pointer), ("handle", ctypes.c_int), ("value", Value), ("state", ctypes.c_int))
+
+
+class Uno:
+    """Opens and saves files by the calls that soffice --convert-to makes. LibreOfficeKit's own would give each file a
+    window, which takes time and changes its automatic colours. An exception ends the process."""
+
+    def __init__(self, library: ctypes.CDLL) -> None:
+        self.library = library
+
+    def text(self, text: str) -> Pointer:
+        made = Pointer()
+        self.library.rtl_uString_newFromAscii(ctypes.byref(made), text.encode("ascii"))
+        return made
+
+    def type_of(self, kind: int, name: str) -> Pointer:
+        made = Pointer()
+        self.library.typelib_typedescriptionreference_new(ctypes.byref(made), kind, self.text(name))
+        return made
+
+    def properties(self, **values: str | bool | int) -> Pointer:
+        """A Sequence, which is never freed."""
+        self.library.rtl_allocateZeroMemory.restype = Pointer
+        start = self.library.rtl_allocateZeroMemory(ctypes.c_size_t(8 + len(values) * ctypes.sizeof(Property)))
+        (ctypes.c_int * 2).from_address(start)[:] = [1, len(values)]
+        for item, (name, value) in zip((Property * len(values)).from_address(start + 8), values.items(), strict=True):
+            item.name = self.text(name)
+            if isinstance(value, str):
+                data, kind = ctypes.byref(self.text(value)), self.type_of(STRING, "string")
+            elif isinstance(value, bool):
+                data, kind = ctypes.byref(ctypes.c_bool(value)), self.type_of(BOOLEAN, "boolean")
+            else:
+                data, kind = ctypes.byref(ctypes.c_short(value)), self.type_of(SHORT, "short")
+            self.library.uno_type_any_construct(ctypes.byref(item.value), data, kind, None)
+        return Pointer(start)
+
+    @staticmethod
+    def call(instance: int, place: int, *arguments: Pointer | int, result: type | None = Value) -> Value:
+        """Pointers go by reference."""
+        table = ctypes.cast(instance, ctypes.POINTER(ctypes.POINTER(Pointer)))[0]
+        function = ctypes.CFUNCTYPE(result, *[Pointer] * (1 + len(arguments)))(table[place])
+        made: Value = function(instance, *(ctypes.byref(at) if isinstance(at, Pointer) else at for at in arguments))
+        return made
+
+    def query(self, instance: int, name: str) -> int:
+        return int(self.call(instance, QUERY_INTERFACE, self.type_of(INTERFACE, f"com.sun.star.{name}")).inline)
+
+    def convert(self, source: str, target: str, filter_name: str, options: str = "") -> int:
+        """Gives the open document."""
+        get_factory = self.library["_ZN10comphelper24getProcessServiceFactoryEv"]
+        get_factory.restype = Value
+        desktop = self.call(get_factory().first, CREATE_INSTANCE, self.text("com.sun.star.frame.Desktop")).first
+        # 0 is never, for both macros and links.
+        how = self.properties(Hidden=True, ReadOnly=True, Silent=True, MacroExecutionMode=0, UpdateDocMode=0)
+        place = self.text(f"file://{source}"), self.text("_blank"), 0
+        document = self.call(self.query(desktop, "frame.XComponentLoader"), LOAD_COMPONENT_FROM_URL, *place, how).first
+        if not document:
+            sys.exit("LibreOffice could not open the file")
+        how = self.properties(FilterName=filter_name, FilterOptions=options, ConversionRequestOrigin="CommandLine")
+        self.call(self.query(document, "frame.XStorable"), STORE_TO_URL, self.text(f"file://{target}"), how, result=None)
+        return int(document)
+
+    def close(self, document: int) -> None:
+        self.call(self.query(document, "util.XCloseable"), CLOSE, 1, result=None)
 
 
 def load_library(is_for_one_job: bool) -> ctypes.CDLL:
@@ -51,7 +115,10 @@ def load_library(is_for_one_job: bool) -> ctypes.CDLL:
     if is_for_one_job:
         # The fonts are listed on another core meanwhile, and ctypes would bind every symbol at once.
         _thread.start_new_thread(ctypes.CDLL("libfontconfig.so.1").FcInit, ())
-        ctypes.CDLL(None).dlopen(path, os.RTLD_GLOBAL | os.RTLD_LAZY)
+        dlopen = ctypes.CDLL(None).dlopen
+        for name in LARGE_LIBRARIES.split():
+            dlopen(name, os.RTLD_LAZY)
+        dlopen(path, os.RTLD_GLOBAL | os.RTLD_LAZY)
     library = ctypes.CDLL(os.fsdecode(path), os.RTLD_GLOBAL)
     library.libreofficekit_hook_2.restype = Pointer
     return library
@@ -75,28 +142,38 @@ def is_alone(library: ctypes.CDLL) -> bool:
     return False
 
 
+def forget_authors(library: ctypes.CDLL) -> None:
+    """Writer colours tracked changes by the order in which the process has met their authors."""
+    get_module = library["_ZN14SfxApplication9GetModuleE14SfxToolsModule"]
+    get_module.restype = Pointer
+    writer = ctypes.CDLL(os.fsdecode(PROGRAM + b"/libswlo.so"))
+    writer["_ZN8SwModule19ClearRedlineAuthorsEv"](Pointer(get_module(WRITER_MODULE)))
+
+
 class Kit:
     """A LibreOffice that is initialised ahead of the fork, and has seen no files but quire's own samples."""
 
     def __init__(self) -> None:
         self.library = load_library(is_for_one_job=False)
-        self.office = Pointer()
         self.warm_for: set[str] = set()
-        if self.library.lok_preinit_2(PROGRAM, PROFILE, ctypes.byref(self.office)):
+        if self.library.lok_preinit_2(PROGRAM, PROFILE, ctypes.byref(Pointer())):
             sys.exit("LibreOfficeKit did not start")
         act_as_soffice(self.library)
 
-    def warm(self, source: str, target: str) -> None:
+    def warm(self, source: str, target: str, filter_name: str) -> None:
         sample = f"{LEAN}/sample.{source}"
         if source + target not in self.warm_for and os.path.exists(sample):
             self.warm_for.add(source + target)
-            invoke(convert(self.office.value or 0, sample, f"/tmp/sample.{target}"), DESTROY)
+            uno = Uno(self.library)
+            uno.close(uno.convert(sample, f"/tmp/sample.{target}", filter_name))
+            if source == "docx":
+                forget_authors(self.library)
             empty("/tmp")
         if not is_alone(self.library):
             sys.exit("LibreOffice left a thread running")
 
 
-def start_conversion(kit: Kit | None, pipes: tuple[int, int], source: str, target: str, options: str) -> int:
+def start_conversion(kit: Kit | None, pipes: tuple[int, int], source: str, target: str, *how: str) -> int:
     os.rename("input", f"input.{source}")
     if child := os.fork():
         return child
@@ -105,11 +182,12 @@ def start_conversion(kit: Kit | None, pipes: tuple[int, int], source: str, targe
             os.close(pipe)
         library = kit.library if kit else load_library(is_for_one_job=True)
         # After a fork this also seeds the random numbers anew.
-        office = library.libreofficekit_hook_2(PROGRAM, PROFILE)
+        if not library.libreofficekit_hook_2(PROGRAM, PROFILE):
+            os._exit(1)
         act_as_soffice(library)
-        if convert(office, f"/workspace/input.{source}", f"/workspace/output.{target}", options):
-            os.rename(f"output.{target}", "output")
-            os._exit(0)
+        Uno(library).convert(f"/workspace/input.{source}", f"/workspace/output.{target}", *how)
+        os.rename(f"output.{target}", "output")
+        os._exit(0)
     finally:
         os._exit(1)
 
@@ -176,7 +254,7 @@ def main(idle_seconds: int, is_kept: bool) -> None:
         kind, *words = receive(jobs)
         if kind == "convert" and is_kept:
             kit = kit or Kit()
-            kit.warm(words[0], words[1])
+            kit.warm(*words[:3])
         child = start_conversion(kit, pipes, *words) if kind == "convert" else start_program(words, environment)
         answer(answers, finish(child))
         for folder in ("/workspace", "/tmp", "/dev/shm"):

@@ -78,7 +78,12 @@ TEST(kept_or_not_it_draws_what_soffice_draws) {
     configure("{'limits':{'cache_bytes':1}}");
     call("office_generate", "{'path':'a.pptx','markdown':'# One\\n\\n- a'}");
     call("office_generate", "{'path':'b.docx','markdown':'# Two\\n\\nWords'}");
+    call("office_edit",
+         "{'path':'b.docx','track_changes':true,'ops':[{'op':'replace_text','find':'Words','with':'Coloured'}]}");
+    /* Text of no stated colour on a dark fill, which turns white if the workbook has a window. */
     make_workbook("c.xlsx", "<row r='1'><c r='A1'><v>3</v></c></row>");
+    edit("c.xlsx", "{'op':'format_cells','range':'A1','fill':'558ED5'}");
+    patch_part("c.xlsx", "xl/styles.xml", "<color theme=\"1\"/>", "");
     call("work_exec", "{'file':'soffice','args':['--convert-to','pdf','a.pptx','b.docx','c.xlsx']}");
     for (size_t index = 0; index < COUNT(paths); index++) {
         expected[index] = picture_of(pdfs[index], 1);
