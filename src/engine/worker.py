@@ -1,8 +1,8 @@
 """Does the engine's jobs inside the sandbox, one after another, each in a process of its own.
 
 A job comes on standard input: a line of words with tabs between them, and then its file. The words are the file's size
-and either "convert FROM TO FILTER OPTIONS", or "run" and an argv that reads the file "input" and prints its result. The answer
-is a line with the result's size, 0 if the job failed, and then the result.
+and either "convert FROM TO FILTER OPTIONS", or "run" and an argv that reads the file "input" and prints its result.
+The answer is a line with the result's size, 0 if the job failed, and then the result.
 
 No job sees another. Their files never pass through this process's memory, which each conversion inherits, and what a
 job leaves is removed before the next is read. Anything unexpected ends the worker, and with it the sandbox.
@@ -95,7 +95,9 @@ class Uno:
         if not document:
             sys.exit("LibreOffice could not open the file")
         how = self.properties(FilterName=filter_name, FilterOptions=options, ConversionRequestOrigin="CommandLine")
-        self.call(self.query(document, "frame.XStorable"), STORE_TO_URL, self.text(f"file://{target}"), how, result=None)
+        self.call(
+            self.query(document, "frame.XStorable"), STORE_TO_URL, self.text(f"file://{target}"), how, result=None
+        )
         return int(document)
 
     def close(self, document: int) -> None:
