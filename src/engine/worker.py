@@ -127,7 +127,9 @@ def load_library(is_for_one_job: bool) -> ctypes.CDLL:
 
 
 def act_as_soffice(library: ctypes.CDLL) -> None:
-    """Makes the application, as the main loop would, and leaves the mode that lays pages out for a browser's tiles."""
+    """Makes the application, as the main loop would, and leaves the mode that lays pages out for a browser's tiles.
+    Unless it is headless, SmartArt that has no stored drawing makes it wait for ever."""
+    library["_ZN11Application18EnableHeadlessModeEb"](False)
     library["_ZN14SfxApplication11GetOrCreateEv"]()
     library["_ZN10comphelper14LibreOfficeKit9setActiveEb"](False)
 

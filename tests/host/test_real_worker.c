@@ -8,6 +8,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#define DIAGRAM "http://schemas.openxmlformats.org/drawingml/2006/diagram"
+
 static const char *about(pid_t pid, const char *name) {
     BUFFER(text, fixture.ctx);
     file_read_path(&text, AT_FDCWD, text_format(fixture.ctx, "/proc/%d/%s", pid, name));
@@ -96,6 +98,24 @@ TEST(kept_or_not_it_draws_what_soffice_draws) {
     for (size_t index = 0; index < COUNT(paths); index++)
         assert_same(picture_of(paths[index], 1), expected[index]);
     assert_true(pid > 0 && worker_pid() == pid);
+}
+
+TEST(smartart_with_no_stored_drawing_does_not_hang) {
+    make_deck("a.pptx",
+              "<p:graphicFrame><p:nvGraphicFramePr><p:cNvPr id='7' name='Chart'/><p:cNvGraphicFramePr/><p:nvPr/>"
+              "</p:nvGraphicFramePr><p:xfrm><a:off x='0' y='0'/><a:ext cx='900000' cy='900000'/></p:xfrm><a:graphic>"
+              "<a:graphicData uri='" DIAGRAM "'><relIds xmlns='" DIAGRAM "' r:dm='data' r:lo='layout'/>"
+              "</a:graphicData></a:graphic>"
+              "</p:graphicFrame>");
+    add_part("a.pptx", "ppt/slides/slide1.xml", "data", "diagramData", "ppt/diagrams/data1.xml",
+             "<dataModel xmlns='" DIAGRAM "'><ptLst><pt modelId='0' type='doc'/>"
+             "<pt modelId='1' type='pres'><prSet presAssocID='0' presName='a'/></pt>"
+             "<pt modelId='2' type='pres'><prSet presAssocID='0' presName='b'/></pt></ptLst>"
+             "<cxnLst><cxn modelId='3' type='presParOf' srcId='1' destId='2'/></cxnLst></dataModel>");
+    add_part("a.pptx", "ppt/slides/slide1.xml", "layout", "diagramLayout", "ppt/diagrams/layout1.xml",
+             "<layoutDef xmlns='" DIAGRAM "'><layoutNode name='a'><alg type='lin'/><shape/><layoutNode name='b'>"
+             "<alg type='sp'/><shape type='rect'/></layoutNode></layoutNode></layoutDef>");
+    assert_json(call("office_render", "{'path':'a.pptx','dpi':40}"), "pages", "1");
 }
 
 TEST(it_keeps_the_rules_and_has_no_socket) {
@@ -199,14 +219,11 @@ TEST(a_slide_of_a_long_deck_is_as_in_the_whole) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {REAL_CASE(kept_or_not_it_draws_what_soffice_draws),
-                                       REAL_CASE(it_keeps_the_rules_and_has_no_socket),
-                                       REAL_CASE(no_job_sees_anothers_files_or_processes),
-                                       REAL_CASE(each_job_has_its_own_random_numbers),
-                                       REAL_CASE(it_restarts_after_a_crash_and_a_hang),
-                                       REAL_CASE(a_bad_file_fails_and_the_worker_stays),
-                                       REAL_CASE(it_ends_when_idle),
-                                       REAL_CASE(an_unchanged_file_is_not_converted_twice),
-                                       REAL_CASE(a_slide_of_a_long_deck_is_as_in_the_whole)};
+    const struct CMUnitTest tests[] = {
+        REAL_CASE(kept_or_not_it_draws_what_soffice_draws),  REAL_CASE(smartart_with_no_stored_drawing_does_not_hang),
+        REAL_CASE(it_keeps_the_rules_and_has_no_socket),     REAL_CASE(no_job_sees_anothers_files_or_processes),
+        REAL_CASE(each_job_has_its_own_random_numbers),      REAL_CASE(it_restarts_after_a_crash_and_a_hang),
+        REAL_CASE(a_bad_file_fails_and_the_worker_stays),    REAL_CASE(it_ends_when_idle),
+        REAL_CASE(an_unchanged_file_is_not_converted_twice), REAL_CASE(a_slide_of_a_long_deck_is_as_in_the_whole)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
