@@ -4,12 +4,16 @@
 #include "base/suggest.h"
 #include "engine/engine.h"
 #include "engine/worker.h"
+#include "pptx/thin.h"
 #include "xlsx/xlsx.h"
 
-#include <signal.h>
-
-#define FLAG(name) "\"" name "\":{\"type\":\"boolean\",\"value\":\"true\"}"
-#define ARCHIVAL "\"SelectPdfVersion\":{\"type\":\"long\",\"value\":\"2\"}"
+#define OPTION(name, type, value) "\"" name "\":{\"type\":\"" type "\",\"value\":\"" value "\"}"
+#define ON(name) OPTION(name, "boolean", "true")
+#define OFF(name) OPTION(name, "boolean", "false")
+#define ARCHIVAL OPTION("SelectPdfVersion", "long", "2")
+/* What soffice takes from its settings when it is given no option. With any option they are not
+ * read: comments would be in the PDF, form fields missing from its pictures, and links would name /workspace. */
+#define USUAL ON("UseTaggedPDF") "," OFF("ExportNotes") "," OFF("ExportFormFields") "," ON("ExportLinksRelativeFsys")
 
 typedef struct Target {
     Family family;
@@ -18,27 +22,27 @@ typedef struct Target {
 
 static const Target targets[] = {
     {FAMILY_WORKBOOK, "xlsx", "Calc MS Excel 2007 XML", ""},
-    {FAMILY_WORKBOOK, "pdf", "calc_pdf_Export", ""},
-    {FAMILY_WORKBOOK, "pdfa", "calc_pdf_Export", "{" ARCHIVAL "}"},
+    {FAMILY_WORKBOOK, "pdf", "calc_pdf_Export", "{" USUAL "}"},
+    {FAMILY_WORKBOOK, "pdfa", "calc_pdf_Export", "{" USUAL "," ARCHIVAL "}"},
     {FAMILY_WORKBOOK, "ods", "calc8", ""},
     {FAMILY_WORKBOOK, "xls", "MS Excel 97", ""},
     {FAMILY_WORKBOOK, "html", "HTML (StarCalc)", "EmbedImages"},
     {FAMILY_DOCUMENT, "docx", "MS Word 2007 XML", ""},
-    {FAMILY_DOCUMENT, "pdf", "writer_pdf_Export", ""},
-    {FAMILY_DOCUMENT, "pdfa", "writer_pdf_Export", "{" ARCHIVAL "}"},
-    {FAMILY_DOCUMENT, "pdf+comments", "writer_pdf_Export", "{" FLAG("ExportNotesInMargin") "}"},
+    {FAMILY_DOCUMENT, "pdf", "writer_pdf_Export", "{" USUAL "}"},
+    {FAMILY_DOCUMENT, "pdfa", "writer_pdf_Export", "{" USUAL "," ARCHIVAL "}"},
+    {FAMILY_DOCUMENT, "pdf+comments", "writer_pdf_Export", "{" USUAL "," ON("ExportNotesInMargin") "}"},
     {FAMILY_DOCUMENT, "odt", "writer8", ""},
     {FAMILY_DOCUMENT, "doc", "MS Word 97", ""},
     {FAMILY_DOCUMENT, "rtf", "Rich Text Format", ""},
     {FAMILY_DOCUMENT, "html", "HTML (StarWriter)", "EmbedImages"},
     {FAMILY_DOCUMENT, "txt", "Text (encoded)", "UTF8"},
     {FAMILY_DECK, "pptx", "Impress MS PowerPoint 2007 XML", ""},
-    {FAMILY_DECK, "pdf", "impress_pdf_Export", "{" FLAG("ExportHiddenSlides") "}"},
-    {FAMILY_DECK, "pdfa", "impress_pdf_Export", "{" FLAG("ExportHiddenSlides") "," ARCHIVAL "}"},
+    {FAMILY_DECK, "pdf", "impress_pdf_Export", "{" USUAL "," ON("ExportHiddenSlides") "}"},
+    {FAMILY_DECK, "pdfa", "impress_pdf_Export", "{" USUAL "," ON("ExportHiddenSlides") "," ARCHIVAL "}"},
     {FAMILY_DECK, "odp", "impress8", ""},
     {FAMILY_DECK, "ppt", "MS PowerPoint 97", ""},
     {FAMILY_DECK, "html", "impress_html_Export", ""},
-    {FAMILY_PICTURE, "pdf", "draw_pdf_Export", ""},
+    {FAMILY_PICTURE, "pdf", "draw_pdf_Export", "{" USUAL "}"},
 };
 
 /* With no filter named, LibreOffice reads a damaged file as plain text. Each is tried in turn. */
@@ -74,29 +78,19 @@ int engine_check_target(Context *ctx, const Input *input, const char *to) {
                 "%s is %s, which does not convert to \"%s\"", input->name, input->kind.format, text_brief(ctx, to, 40));
 }
 
-int engine_run(Run *run, Session *session, const char *const *argv) {
-    Context *ctx = session->ctx;
-    run->argv = (TextList){0};
-    run->is_own = true;
-    run->timeout_ms = ctx->call->limits->engine_seconds * 1000;
-    for (const char *const *word = argv; *word; word++)
-        TRY(LIST_ADD(ctx, &run->argv, *word));
-    int status = session_run(session, run);
-    if (status == QUIRE_TIMEOUT && !context_check(ctx))
-        return FAIL(ctx, status, "Split the file, or the host can raise engine_seconds under [limits].",
-                    "%s was stopped after %" PRIu64 " s", argv[0], ctx->call->limits->engine_seconds);
-    if (!status && run->exit_code == 128 + SIGKILL)
-        return FAIL(ctx, QUIRE_ENGINE_FAILED, "Call again. The machine may be short of memory.",
-                    "%s was killed before it had finished", argv[0]);
-    return status == QUIRE_NOT_FOUND
-               ? FAIL(ctx, QUIRE_SANDBOX_UNAVAILABLE, "Use a sandbox that has LibreOffice and poppler.",
-                      "the sandbox has no %s", argv[0])
-               : status;
-}
+typedef struct Conversion {
+    int file;
+    const char *from, *source_filter; /* An extension; a filter or NULL. */
+    const char *to, *filter, *options;
+} Conversion;
 
-/* `*out` stays -1 when LibreOffice made nothing. */
+/* `*out` stays -1 when LibreOffice made nothing. A file that needs a filter named may be anything, and is left to
+ * soffice. */
 static int attempt(int *out, Context *ctx, const Engine *engine, const Conversion *job) {
-    int status = worker_convert(out, ctx, engine->worker, job);
+    int status = job->source_filter || !text_in(job->to, "pdf xlsx")
+                     ? STOP
+                     : worker_do(out, ctx, engine, "LibreOffice", job->file,
+                                 (const char *[]){"convert", job->from, job->to, job->filter, job->options, NULL});
     if (status != STOP)
         return status;
     SCRATCH(scratch, ctx);
@@ -113,16 +107,32 @@ static int attempt(int *out, Context *ctx, const Engine *engine, const Conversio
                           NULL};
     TRY(session_open(&session, &scratch, engine->sandbox, NULL));
     TRY(session_put(session, input, job->file));
-    TRY(engine_run(&run, session, argv));
+    TRY(engine_run(&run, session, "soffice", argv));
     status = session_get(out, ctx, session, text_format(ctx, "out/input.%s", job->to));
     *out = status || !file_size(*out) ? -1 : *out;
     return status == QUIRE_NOT_FOUND ? 0 : status;
+}
+
+/* Layouts that no slide uses are most of the time that LibreOffice takes to open a short deck. One that quire cannot
+ * read goes as it is. */
+static int thin_deck(int *file, Context *ctx) {
+    SCRATCH(scratch, ctx);
+    Package *package;
+    Deck *deck;
+    int copy;
+    TRY(file_temporary(&copy, ctx));
+    if (!package_open(&package, &scratch, *file) && !deck_open(&deck, package) && !deck_drop_unused_layouts(deck) &&
+        !package_save(package, copy))
+        *file = copy;
+    return context_check(ctx);
 }
 
 static int convert_afresh(int *out, Context *ctx, const Engine *engine, const Input *input, const Target *target) {
     Conversion job = {input->file,    input->kind.format, NULL, text_starts(target->name, "pdf") ? "pdf" : target->name,
                       target->filter, target->options};
     context_progress(ctx, "LibreOffice is opening %s", input->name);
+    if (input->kind.family == FAMILY_DECK && input->kind.package && text_equal(job.to, "pdf"))
+        TRY(thin_deck(&job.file, ctx));
     *out = -1;
     for (size_t index = 0; index < COUNT(sources) && *out < 0; index++) {
         if (sources[index].family != input->kind.family || !text_equal(sources[index].name, input->kind.format))

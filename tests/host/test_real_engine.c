@@ -26,6 +26,39 @@ TEST(renders_and_converts) {
           "{'path':'old/a.doc','ops':[{'op':'replace_text','find':'a','with':'b'}]}");
 }
 
+static bool file_has(const char *path, const char *text) {
+    Slice bytes = read_file(path);
+    return memmem(bytes.data, bytes.size, text, strlen(text));
+}
+
+TEST(a_pdf_has_tags_and_no_comments_fields_or_sandbox_paths) {
+    static const char *const formats[] = {"pdf", "pdfa"};
+    call("office_generate", "{'path':'a.docx','markdown':'See [the plan](plan.docx).\\n\\nSigned'}");
+    edit("a.docx", "{'op':'add_comment','find':'See','text':'Private'}");
+    patch_part(
+        "a.docx", "word/document.xml", "</w:p>",
+        "<w:sdt><w:sdtPr><w:text/></w:sdtPr><w:sdtContent><w:r><w:t>Typed</w:t></w:r></w:sdtContent></w:sdt></w:p>");
+    for (size_t index = 0; index < COUNT(formats); index++) {
+        call("office_convert", "{'path':'a.docx','to':'%s','out':'a.pdf','overwrite':true}", formats[index]);
+        assert_has(text_at(call("work_exec", "{'file':'pdfinfo','args':['a.pdf']}"), "stdout"), "Tagged:          yes");
+        assert_true(file_has("a.pdf", "(plan.docx)"));
+        assert_false(file_has("a.pdf", "/Popup") || file_has("a.pdf", "/Widget") || file_has("a.pdf", "/workspace"));
+    }
+}
+
+/* At this size the pixels fill several of the encoder's blocks, and a row is no multiple of four bytes. */
+TEST(a_picture_holds_popplers_pixels) {
+    call("office_generate", "{'path':'a.docx','markdown':'# One\\n\\n|a|b|\\n|-|-|\\n|1|2|'}");
+    call("office_convert", "{'path':'a.docx','to':'pdf'}");
+    call("work_exec", "{'file':'pdftoppm','args':['-r','101','-singlefile','a.pdf','theirs']}");
+    call("office_render", "{'path':'a.pdf','dpi':101,'out_dir':'.'}");
+    Json *result =
+        call("work_exec", "{'file':'python3','args':['-c','from PIL import Image; Image.open(`a.pdf-1.png`).verify(); "
+                          "a, b = Image.open(`a.pdf-1.png`), Image.open(`theirs.ppm`); "
+                          "print(a.size == b.size and a.tobytes() == b.tobytes())']}");
+    assert_json(result, "stdout", "'True\\n'");
+}
+
 TEST(the_sandbox_is_what_it_attests) {
     assert_lacks(text_at(call("work_info", "{}"), "capabilities"), "false");
     Json *result = call("work_exec",
@@ -40,6 +73,8 @@ TEST(the_sandbox_is_what_it_attests) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {REAL_CASE(an_edit_gives_true_values), REAL_CASE(renders_and_converts),
+                                       REAL_CASE(a_pdf_has_tags_and_no_comments_fields_or_sandbox_paths),
+                                       REAL_CASE(a_picture_holds_popplers_pixels),
                                        REAL_CASE(the_sandbox_is_what_it_attests)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
