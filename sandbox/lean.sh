@@ -29,6 +29,15 @@ END
 # To look for signatures in a file, LibreOffice sets up NSS and starts GnuPG five times.
 perl -0pe 's{<component [^>]*/libxmlsecurity\.so">.*?</component>}{}s' "$office/program/services/services.rdb" \
     >"$lean/services.rdb"
+# A calculation needs no more than the fonts that columns are usually measured in.
+cat >"$lean/fonts.conf" <<END
+<fontconfig>
+  <dir>/usr/share/fonts/truetype/crosextra</dir>
+  <dir>/usr/share/fonts/truetype/liberation</dir>
+  <cachedir>/var/cache/fontconfig</cachedir>
+  <include>/etc/fonts/conf.d/30-metric-aliases.conf</include>
+</fontconfig>
+END
 
 cd "$(mktemp -d)"
 echo 'Sample,1,=B1*2' >sample.csv

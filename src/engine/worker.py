@@ -19,13 +19,18 @@ import sys
 PROGRAM = b"/usr/lib/libreoffice/program"
 PROFILE = b"file:///tmp/lo-profile"
 LEAN = "/opt/quire/lean"
+# For calculating, which draws nothing.
+FEW_FONTS = f"{LEAN}/fonts.conf"
 # Loaded first, each of these is linked against its own few libraries, not all 150 of LibreOffice's.
 LARGE_LIBRARIES = b"libcrypto.so.3 libgnutls.so.30 libkrb5.so.3 libcurl.so.4 libgio-2.0.so.0 libcups.so.2 libcairo.so.2"
+OWN_LIBRARIES = {"xlsx": b"sclo scfiltlo", "docx": b"swlo sw_writerfilterlo", "pptx": b"sdlo"}
 PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 4, 36
 WRITER_MODULE = 3
 # UNO's binary interface: the classes of types, and places in the tables of functions.
 BOOLEAN, SHORT, STRING, INTERFACE = 2, 4, 12, 22
-QUERY_INTERFACE, CREATE_INSTANCE, LOAD_COMPONENT_FROM_URL, CLOSE, STORE_TO_URL = 0, 3, 3, 5, 8
+QUERY_INTERFACE, CREATE_INSTANCE, LOAD_COMPONENT_FROM_URL, LOAD, CLOSE, STORE_TO_URL = 0, 3, 3, 4, 5, 8
+# 0 is never, for both macros and links.
+SAFELY = {"Hidden": True, "ReadOnly": True, "Silent": True, "MacroExecutionMode": 0, "UpdateDocMode": 0}
 Pointer = ctypes.c_void_p
 
 
@@ -83,15 +88,27 @@ class Uno:
     def query(self, instance: int, name: str) -> int:
         return int(self.call(instance, QUERY_INTERFACE, self.type_of(INTERFACE, f"com.sun.star.{name}")).inline)
 
-    def convert(self, source: str, target: str, filter_name: str, options: str = "") -> int:
-        """Gives the open document."""
+    def create(self, service: str) -> int:
         get_factory = self.library["_ZN10comphelper24getProcessServiceFactoryEv"]
         get_factory.restype = Value
-        desktop = self.call(get_factory().first, CREATE_INSTANCE, self.text("com.sun.star.frame.Desktop")).first
-        # 0 is never, for both macros and links.
-        how = self.properties(Hidden=True, ReadOnly=True, Silent=True, MacroExecutionMode=0, UpdateDocMode=0)
-        place = self.text(f"file://{source}"), self.text("_blank"), 0
-        document = self.call(self.query(desktop, "frame.XComponentLoader"), LOAD_COMPONENT_FROM_URL, *place, how).first
+        return int(self.call(get_factory().first, CREATE_INSTANCE, self.text(f"com.sun.star.{service}")).first)
+
+    def open(self, url: str) -> int:
+        loader = self.query(self.create("frame.Desktop"), "frame.XComponentLoader")
+        place = self.text(url), self.text("_blank"), 0
+        return self.call(loader, LOAD_COMPONENT_FROM_URL, *place, self.properties(**SAFELY)).first or 0
+
+    def open_cells(self, url: str, filter_name: str) -> int:
+        """A workbook that is only to be calculated needs no view, and its format is known."""
+        document = self.create("sheet.SpreadsheetDocument")
+        how = self.properties(URL=url, FilterName=filter_name, **SAFELY)
+        self.call(self.query(document, "frame.XLoadable"), LOAD, how, result=None)
+        return document
+
+    def convert(self, source: str, target: str, filter_name: str, options: str = "") -> int:
+        """Gives the open document."""
+        is_calculation = source.endswith(".xlsx") and target.endswith(".xlsx")
+        document = self.open_cells(f"file://{source}", filter_name) if is_calculation else self.open(f"file://{source}")
         if not document:
             sys.exit("LibreOffice could not open the file")
         how = self.properties(FilterName=filter_name, FilterOptions=options, ConversionRequestOrigin="CommandLine")
@@ -124,6 +141,13 @@ def load_library(is_for_one_job: bool) -> ctypes.CDLL:
     library = ctypes.CDLL(os.fsdecode(path), os.RTLD_GLOBAL)
     library.libreofficekit_hook_2.restype = Pointer
     return library
+
+
+def load_ahead(source: str) -> None:
+    """Links a format's own libraries on another core, while LibreOffice reads its settings."""
+    dlopen = ctypes.CDLL(None).dlopen
+    for name in OWN_LIBRARIES.get(source, b"").split():
+        dlopen(PROGRAM + b"/lib%s.so" % name, os.RTLD_GLOBAL | os.RTLD_LAZY)
 
 
 def act_as_soffice(library: ctypes.CDLL) -> None:
@@ -184,7 +208,11 @@ def start_conversion(kit: Kit | None, pipes: tuple[int, int], source: str, targe
     try:
         for pipe in pipes:
             os.close(pipe)
+        if not kit and source == target and os.path.exists(FEW_FONTS):
+            os.environ["FONTCONFIG_FILE"] = FEW_FONTS
         library = kit.library if kit else load_library(is_for_one_job=True)
+        if not kit:
+            _thread.start_new_thread(load_ahead, (source,))
         # After a fork this also seeds the random numbers anew.
         if not library.libreofficekit_hook_2(PROGRAM, PROFILE):
             os._exit(1)

@@ -38,9 +38,6 @@ void mutate_json(Json *value, Context *ctx, const Json *schema);
 void mutator_begin(unsigned state);
 void mutator_load_words(void);
 
-/* The example of each of a format's operations, fitted to its sample. */
-Json *sample_operations(const char *format);
-
 /* The three readers' target: the input takes the place of one XML part of a sample, which is then read and edited. */
 void parts_prepare(const char *format, const char *const *readings);
 void parts_run(Context *ctx, Slice input);

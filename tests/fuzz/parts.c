@@ -13,45 +13,6 @@ static struct {
     Json *operations;
 } sample;
 
-static const char *replaced(Context *ctx, const char *text, const char *old, const char *new) {
-    const char *found = strstr(text, old);
-    return found ? text_format(ctx, "%.*s%s%s", (int)(found - text), text, new, found + strlen(old)) : text;
-}
-
-Json *sample_operations(const char *format) {
-    static const char *const fits[][2] = {{"chart_data\",\"block\":\"k3x9a\"", "chart_data\""},
-                                          {"\"ids\":[\"12\",\"13\"]", "\"author\":\"Ann Lee\""},
-                                          {"\"shapes\":[4,5]", "\"shapes\":[\"Steps\",\"Picture 1\"]"},
-                                          {"k3x9a", "Anchor"},
-                                          {"m2p4q", "Risks"},
-                                          {"t7m2c", "North"},
-                                          {"site.png", "logo.png"},
-                                          {"new.png", "logo.png"},
-                                          {"appendix.docx", "sample.docx"},
-                                          {"other.pptx", "sample.pptx"},
-                                          {"\"comment\":3", "\"comment\":6"},
-                                          {"\"note\":2", "\"note\":1"},
-                                          {"\"slide\":5", "\"slide\":4"},
-                                          {"A1:D20", "A1:B3"},
-                                          {"Email", "Region"},
-                                          {"Picture 1", "Picture 2"},
-                                          {"A1:D1", "A8:D8"},
-                                          {"\"block\":\"Anchor\",\"path", "\"path"},
-                                          {"\"70%\"", "\"40%\",\"30%\""}};
-    Context *ctx = fixture.ctx;
-    const Format *table = tool_format(ctx, package_kind_by_extension(format)->family);
-    Json *operations = json_new_array(ctx), *schema, *fitted;
-    for (const Operation *operation = table->operations; operation->name; operation++) {
-        assert_int_equal(format_operation_schema(&schema, ctx, table, operation->name), 0);
-        const char *text = json_print(ctx, json_get(schema, "example"));
-        for (size_t index = 0; index < COUNT(fits); index++)
-            text = replaced(ctx, text, fits[index][0], fits[index][1]);
-        assert_int_equal(json_parse(&fitted, ctx, slice_of(text), "an example"), 0);
-        json_add(operations, NULL, fitted);
-    }
-    return operations;
-}
-
 void parts_prepare(const char *format, const char *const *readings) {
     Context *ctx = fixture.ctx;
     Package *package;

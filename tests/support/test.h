@@ -82,6 +82,8 @@ void make_deck(const char *path, const char *shapes);
 
 /* sample.xlsx, .docx or .pptx, with most of what the operations' examples name, and the pictures that they use. */
 const char *make_sample(const char *format);
+/* The example of each of a format's operations, fitted to its sample. */
+Json *sample_operations(const char *format);
 
 typedef struct Ran {
     int status;
