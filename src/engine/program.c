@@ -2,6 +2,8 @@
 #include "base/process.h"
 #include "engine/worker.h"
 
+#include <signal.h>
+
 enum { SHELL_FOUND_NO_PROGRAM = 127 };
 
 int engine_fail_timeout(Context *ctx, const char *name) {
@@ -17,6 +19,9 @@ int engine_run(Run *run, Session *session, const char *name, const char *const *
     int status = session_run(session, run);
     if (status == QUIRE_TIMEOUT && !context_check(ctx))
         return engine_fail_timeout(ctx, name);
+    if (!status && run->exit_code == 128 + SIGKILL)
+        return FAIL(ctx, QUIRE_ENGINE_FAILED, "Call again. The machine may be short of memory.",
+                    "%s was killed before it had finished", name);
     return status == QUIRE_NOT_FOUND || (!status && run->exit_code == SHELL_FOUND_NO_PROGRAM)
                ? FAIL(ctx, QUIRE_SANDBOX_UNAVAILABLE, "Use a sandbox that has LibreOffice and poppler.",
                       "the sandbox has no %s", name)

@@ -8,6 +8,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#define DIAGRAM "http://schemas.openxmlformats.org/drawingml/2006/diagram"
+
 static const char *about(pid_t pid, const char *name) {
     BUFFER(text, fixture.ctx);
     file_read_path(&text, AT_FDCWD, text_format(fixture.ctx, "/proc/%d/%s", pid, name));
@@ -78,7 +80,12 @@ TEST(kept_or_not_it_draws_what_soffice_draws) {
     configure("{'limits':{'cache_bytes':1}}");
     call("office_generate", "{'path':'a.pptx','markdown':'# One\\n\\n- a'}");
     call("office_generate", "{'path':'b.docx','markdown':'# Two\\n\\nWords'}");
+    call("office_edit",
+         "{'path':'b.docx','track_changes':true,'ops':[{'op':'replace_text','find':'Words','with':'Coloured'}]}");
+    /* Text of no stated colour on a dark fill, which turns white if the workbook has a window. */
     make_workbook("c.xlsx", "<row r='1'><c r='A1'><v>3</v></c></row>");
+    edit("c.xlsx", "{'op':'format_cells','range':'A1','fill':'558ED5'}");
+    patch_part("c.xlsx", "xl/styles.xml", "<color theme=\"1\"/>", "");
     call("work_exec", "{'file':'soffice','args':['--convert-to','pdf','a.pptx','b.docx','c.xlsx']}");
     for (size_t index = 0; index < COUNT(paths); index++) {
         expected[index] = picture_of(pdfs[index], 1);
@@ -91,6 +98,24 @@ TEST(kept_or_not_it_draws_what_soffice_draws) {
     for (size_t index = 0; index < COUNT(paths); index++)
         assert_same(picture_of(paths[index], 1), expected[index]);
     assert_true(pid > 0 && worker_pid() == pid);
+}
+
+TEST(smartart_with_no_stored_drawing_does_not_hang) {
+    make_deck("a.pptx",
+              "<p:graphicFrame><p:nvGraphicFramePr><p:cNvPr id='7' name='Chart'/><p:cNvGraphicFramePr/><p:nvPr/>"
+              "</p:nvGraphicFramePr><p:xfrm><a:off x='0' y='0'/><a:ext cx='900000' cy='900000'/></p:xfrm><a:graphic>"
+              "<a:graphicData uri='" DIAGRAM "'><relIds xmlns='" DIAGRAM "' r:dm='data' r:lo='layout'/>"
+              "</a:graphicData></a:graphic>"
+              "</p:graphicFrame>");
+    add_part("a.pptx", "ppt/slides/slide1.xml", "data", "diagramData", "ppt/diagrams/data1.xml",
+             "<dataModel xmlns='" DIAGRAM "'><ptLst><pt modelId='0' type='doc'/>"
+             "<pt modelId='1' type='pres'><prSet presAssocID='0' presName='a'/></pt>"
+             "<pt modelId='2' type='pres'><prSet presAssocID='0' presName='b'/></pt></ptLst>"
+             "<cxnLst><cxn modelId='3' type='presParOf' srcId='1' destId='2'/></cxnLst></dataModel>");
+    add_part("a.pptx", "ppt/slides/slide1.xml", "layout", "diagramLayout", "ppt/diagrams/layout1.xml",
+             "<layoutDef xmlns='" DIAGRAM "'><layoutNode name='a'><alg type='lin'/><shape/><layoutNode name='b'>"
+             "<alg type='sp'/><shape type='rect'/></layoutNode></layoutNode></layoutDef>");
+    assert_json(call("office_render", "{'path':'a.pptx','dpi':40}"), "pages", "1");
 }
 
 TEST(it_keeps_the_rules_and_has_no_socket) {
@@ -160,6 +185,24 @@ TEST(it_ends_when_idle) {
     assert_true(worker_pid() > 0);
 }
 
+/* The kept conversion is swapped for another file's, which shows where a picture comes from. */
+TEST(an_unchanged_file_is_not_converted_twice) {
+    glob_t kept;
+    call("office_generate", "{'path':'a.pptx','markdown':'# One'}");
+    Slice first = picture_of("a.pptx", 1);
+    assert_int_equal(glob(text_format(fixture.ctx, "%s/*", fixture.composition->engine.cache), 0, NULL, &kept), 0);
+    assert_int_equal(kept.gl_pathc, 1);
+    const char *conversion = text_copy(fixture.ctx, kept.gl_pathv[0]);
+    globfree(&kept);
+    call("office_generate", "{'path':'b.pptx','markdown':'# Two'}");
+    call("office_convert", "{'path':'b.pptx','to':'pdf'}");
+    AUTO_CLOSE int file = open(conversion, O_WRONLY | O_TRUNC | O_CLOEXEC);
+    assert_true(file_write_all(file, read_file("b.pdf")));
+    assert_same(picture_of("a.pptx", 1), picture_of("b.pptx", 1));
+    edit("a.pptx", "{'op':'set_slide','slide':1,'notes':'Unseen'}");
+    assert_same(picture_of("a.pptx", 1), first);
+}
+
 TEST(a_slide_of_a_long_deck_is_as_in_the_whole) {
     BUFFER(markdown, fixture.ctx);
     for (int number = 1; number <= 40; number++)
@@ -167,20 +210,20 @@ TEST(a_slide_of_a_long_deck_is_as_in_the_whole) {
     call("office_generate", "{'path':'a.pptx','markdown':'%s'}", buffer_text(&markdown));
     patch_part("a.pptx", "ppt/slides/slide35.xml", "</a:r>",
                "</a:r><a:fld id='{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}' type='slidenum'><a:t>0</a:t></a:fld>");
+    patch_part("a.pptx", "ppt/slides/slide3.xml", "<p:sld ", "<p:sld show='0' ");
     call("office_convert", "{'path':'a.pptx','to':'pdf'}");
     assert_has(markdown_of("a.pdf"), "Topic 3535");
+    assert_same(picture_of("a.pptx", 3), picture_of("a.pdf", 3));
     assert_same(picture_of("a.pptx", 35), picture_of("a.pdf", 35));
     assert_json(call("office_render", "{'path':'a.pptx','pages':35,'dpi':40}"), "pages", "40");
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {REAL_CASE(kept_or_not_it_draws_what_soffice_draws),
-                                       REAL_CASE(it_keeps_the_rules_and_has_no_socket),
-                                       REAL_CASE(no_job_sees_anothers_files_or_processes),
-                                       REAL_CASE(each_job_has_its_own_random_numbers),
-                                       REAL_CASE(it_restarts_after_a_crash_and_a_hang),
-                                       REAL_CASE(a_bad_file_fails_and_the_worker_stays),
-                                       REAL_CASE(it_ends_when_idle),
-                                       REAL_CASE(a_slide_of_a_long_deck_is_as_in_the_whole)};
+    const struct CMUnitTest tests[] = {
+        REAL_CASE(kept_or_not_it_draws_what_soffice_draws),  REAL_CASE(smartart_with_no_stored_drawing_does_not_hang),
+        REAL_CASE(it_keeps_the_rules_and_has_no_socket),     REAL_CASE(no_job_sees_anothers_files_or_processes),
+        REAL_CASE(each_job_has_its_own_random_numbers),      REAL_CASE(it_restarts_after_a_crash_and_a_hang),
+        REAL_CASE(a_bad_file_fails_and_the_worker_stays),    REAL_CASE(it_ends_when_idle),
+        REAL_CASE(an_unchanged_file_is_not_converted_twice), REAL_CASE(a_slide_of_a_long_deck_is_as_in_the_whole)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
