@@ -181,7 +181,8 @@ void link_attach(Link *link, const int streams[3]) {
     link->feed = streams[0];
     for (size_t index = 0; index < COUNT(link->outputs); index++)
         fcntl(link->outputs[index] = streams[index + 1], F_SETFL, O_NONBLOCK);
-    link->has_exited = link->stops_feeding = false;
+    link->has_exited = false;
+    link->stops_feeding = false;
     link->is_running = true;
     pthread_mutex_unlock(&link->lock);
 }
@@ -215,7 +216,8 @@ void link_detach(Link *link) {
     file_close(&link->feed);
     file_close(&link->outputs[0]);
     file_close(&link->outputs[1]);
-    link->has_feeder = link->is_running = link->was_killed = false;
+    link->has_feeder = link->is_running = false;
+    link->was_killed = false;
     pthread_mutex_unlock(&link->lock);
 }
 
