@@ -237,6 +237,18 @@ void fleet_give_back(Box *box) {
         box_free(box);
 }
 
+void fleet_drop_idle(const Backend *backend) {
+    Berth *berth = berth_of(backend);
+    pthread_mutex_lock(&berth->fleet->lock);
+    Box *box = berth->idle;
+    berth->idle = NULL;
+    pthread_mutex_unlock(&berth->fleet->lock);
+    for (Box *next; box; box = next) {
+        next = box->next;
+        box_free(box);
+    }
+}
+
 static int visit_sidecar(Box *box) {
     Fleet *fleet = fleet_of(box->backend);
     pthread_mutex_lock(&fleet->setting_up);

@@ -66,6 +66,8 @@ int64_t fleet_lifetime(const Backend *backend);
 /* A container with all that its sandbox needs, and its return. */
 int fleet_take(Box **out, const Backend *backend, const quire_resources *resources, quire_error *error);
 void fleet_give_back(Box *box);
+/* Ends a sandbox's idle containers. */
+void fleet_drop_idle(const Backend *backend);
 /* Starts a sidecar, and tries its ports from a container of the main sandbox's image. */
 int fleet_check_sidecar(const Backend *backend, const Limits *limits, quire_error *error);
 

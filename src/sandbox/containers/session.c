@@ -9,7 +9,9 @@
 
 #define LISTING_BYTES (64 * MIB)
 
+/* What took this container may be taking the idle ones too, and a pod that is being deleted still answers. */
 static int lost(Box *box, quire_error *error) {
+    fleet_drop_idle(box->backend);
     SCRATCH(scratch, &box->ctx);
     const char *words = link_last_words(&scratch, box->link);
     return quire_error_set(error, QUIRE_SANDBOX_UNAVAILABLE,
