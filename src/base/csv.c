@@ -23,8 +23,8 @@ bool looks_like_text(Slice head) {
     size_t odd = 0;
     for (size_t at = 0; at < head.size; at++)
         odd += (uint8_t)head.data[at] < ' ' && !is_space(head.data[at]) && head.data[at] != '\f' &&
-               head.data[at] != '\x1A' && (head.data[at] || !is_wide);
-    return head.size && odd <= head.size / (is_wide ? 8 : 200);
+               head.data[at] != '\x1A' && head.data[at] != '\x1B' && (head.data[at] || !is_wide);
+    return head.size > odd && odd <= MAX(head.size / (is_wide ? 8 : 200), 1);
 }
 
 static int recode(Slice *out, Context *ctx, Slice bytes, const char *encoding) {

@@ -68,8 +68,8 @@ bool word_next(Slice *word, Slice *rest) {
 
 static bool ends_sentence(Slice word, Slice gap, Slice next) {
     char shown[8] = {0};
-    if (memchr(gap.data, '\n', gap.size) || slice_contains(gap, "。") || slice_contains(gap, "！") ||
-        slice_contains(gap, "？"))
+    if (memchr(gap.data, '\n', gap.size) || memchr(gap.data, '\r', gap.size) || slice_contains(gap, "。") ||
+        slice_contains(gap, "！") || slice_contains(gap, "？"))
         return next.data[0] < 'a' || next.data[0] > 'z' || slice_contains(gap, "\n\n");
     memcpy(shown, word.data, MIN(word.size, sizeof shown - 1));
     bool is_title = slice_starts(gap, ". ") &&

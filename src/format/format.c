@@ -97,5 +97,8 @@ int edit_markdown(Slice *out, Edit *edit) {
     if (path && out->data)
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.",
                     "both markdown and markdown_path are given");
-    return path ? edit_read_file(out, edit, path) : 0;
+    TRY(path ? edit_read_file(out, edit, path) : 0);
+    if (path && !slice_trim(*out).size)
+        context_warn(edit->ctx, "empty_source", "%s is empty, so nothing was written from it.", path);
+    return 0;
 }

@@ -172,6 +172,9 @@ int sniff_file(Sniffed *out, Context *ctx, int file, const char *name) {
         return FAIL_IO(ctx, "cannot read %s", name);
     Slice head = {start, (size_t)got};
     *out = (Sniffed){0};
+    if (text_starts(text_after_last(name, '/'), "~$") && head.size < sizeof start)
+        return FAIL(ctx, QUIRE_UNSUPPORTED_FORMAT, "Name the file itself, which lies beside it.",
+                    "%s is the lock that Office keeps while a file is open", name);
     if (slice_starts(head, "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"))
         return sniff_ole(out, ctx, file, name);
     if (slice_starts(head, "PK") && head.size > 2 && start[2] < 8)
@@ -187,5 +190,7 @@ int sniff_file(Sniffed *out, Context *ctx, int file, const char *name) {
         *out = kind_of("pdf", FAMILY_PDF);
     else if (!out->family && looks_like_text(head))
         *out = sniff_text(ctx, name, head);
+    else if (!out->family && !got && text_in(path_extension(ctx, name), "txt md"))
+        *out = kind_of("txt", FAMILY_DOCUMENT);
     return out->family ? 0 : unsupported(ctx, name, got ? "is not an Office document" : "is empty");
 }

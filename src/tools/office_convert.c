@@ -101,7 +101,7 @@ int office_convert(ToolCall *call) {
         return json_get(call->arguments, "out")
                    ? FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.", "both out and out_dir are given")
                    : convert_many(call, path, to);
-    if (strchr(path, '*'))
+    if (strchr(path, '*') && workspace_read(&(int){-1}, ctx, call->workspace, path))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Name the folder for the results in out_dir.", "a glob needs out_dir");
     return convert_file(call, path, to, json_string(call->arguments, "out", NULL),
                         json_boolean(call->arguments, "overwrite", false));

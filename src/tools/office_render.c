@@ -1,8 +1,11 @@
 #include "base/file.h"
 #include "base/selection.h"
+#include "base/unicode.h"
 #include "pptx/thin.h"
 #include "tools/tool.h"
+
 #include "xlsx/view/snapshot.h"
+#include <limits.h>
 
 #include <math.h>
 
@@ -33,7 +36,9 @@ int tool_save_picture(ToolCall *call, const Raster *raster, const char *name, si
     Context *ctx = call->ctx;
     Write *write;
     const char *folder = json_string(call->arguments, "out_dir", "tmp/render");
-    TRY(write_begin(&write, ctx, call->workspace, text_format(ctx, "%s/%s.png", *folder ? folder : ".", name),
+    /* The page's number is at the end. */
+    Slice end = utf8_tail(slice_of(name), NAME_MAX - strlen(".png"));
+    TRY(write_begin(&write, ctx, call->workspace, text_format(ctx, "%s/%s.png", *folder ? folder : ".", end.data),
                     call->name, true));
     write->skips_digest = true;
     TRY(raster_write_png(ctx, raster, write->file));

@@ -1,14 +1,31 @@
 /* Keeps paths inside the workspace. */
 #include "base/file.h"
 #include "base/suggest.h"
+#include "base/unicode.h"
 #include "workspace/workspace.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <utf8proc.h>
 
 enum { MOST_LINKS = 40, MOST_NEIGHBOURS = 2000 };
+
+/* macOS stores an accent apart from its letter, and keyboards type them as one. Either finds the other. */
+static const char *as_stored(Context *ctx, const char *folder, const char *name) {
+    const char *path = text_format(ctx, "%s/%s", folder, name), *at = name;
+    struct stat status;
+    while (*at && !(*at & 0x80))
+        at++;
+    for (int is_composed = 0; *at && is_composed < 2 && lstat(path, &status) && errno == ENOENT; is_composed++) {
+        uint8_t *other = (is_composed ? utf8proc_NFC : utf8proc_NFD)((const uint8_t *)name);
+        const char *twin = other ? text_format(ctx, "%s/%s", folder, other) : path;
+        free(other);
+        path = lstat(twin, &status) ? path : twin;
+    }
+    return path;
+}
 
 /* Like realpath, but the end of the path need not exist, and a link that leads nowhere is still followed. */
 static const char *follow(Context *ctx, const char *base, const char *path, int *links) {
@@ -18,7 +35,7 @@ static const char *follow(Context *ctx, const char *base, const char *path, int 
         if (!piece.size || slice_is(piece, "."))
             continue;
         const char *next =
-            slice_is(piece, "..") ? path_folder(ctx, current) : text_format(ctx, "%s/%.*s", current, SLICE_ARGS(piece));
+            slice_is(piece, "..") ? path_folder(ctx, current) : as_stored(ctx, current, slice_copy(ctx, piece));
         char target[PATH_MAX];
         ssize_t size = readlink(next, target, sizeof target - 1);
         target[MAX(size, 0)] = 0;
@@ -118,6 +135,8 @@ int workspace_read(int *file, Context *ctx, const Workspace *workspace, const ch
     const char *resolved;
     TRY(workspace_resolve(&resolved, ctx, workspace, path));
     *file = file_open_below(workspace->folder, *resolved ? resolved : ".", O_RDONLY);
+    if (*file < 0 && errno == ENOENT && strstr(path, "\xEF\xBF\xBD"))
+        return FAIL(ctx, QUIRE_NOT_FOUND, "Rename the file, as with convmv.", "the name %s is not UTF-8", path);
     if (*file < 0 && (errno == ENOENT || errno == ENOTDIR))
         return FAIL(ctx, QUIRE_NOT_FOUND, neighbours_hint(ctx, workspace, resolved), "there is no file %s", path);
     if (*file < 0)
@@ -131,6 +150,18 @@ int workspace_read(int *file, Context *ctx, const Workspace *workspace, const ch
     return (uint64_t)status.st_size > ctx->call->limits->file_bytes
                ? FAIL_LIMIT(ctx, file_bytes, "the size of %s", path)
                : 0;
+}
+
+/* Word drops the first one or two characters of a long name. */
+bool workspace_is_open_in_office(Context *ctx, const Workspace *workspace, const char *path) {
+    if (workspace_resolve(&path, ctx, workspace, path))
+        return false;
+    AUTO_CLOSE int folder = folder_open_parent(workspace->folder, path, 0);
+    Slice name = slice_of(text_after_last(path, '/'));
+    bool is_open = !faccessat(folder, text_format(ctx, ".~lock.%s#", name.data), F_OK, 0);
+    for (size_t dropped = 0; dropped <= 2 && name.size > 3 * dropped; dropped++, utf8_next(&name))
+        is_open |= !faccessat(folder, text_format(ctx, "~$%s", name.data), F_OK, 0);
+    return is_open;
 }
 
 bool workspace_is_too_wide(Context *ctx, const Workspace *workspace) {

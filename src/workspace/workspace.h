@@ -26,6 +26,8 @@ int workspace_resolve(const char **out, Context *ctx, const Workspace *workspace
 bool workspace_is_private(const Workspace *workspace, const char *resolved);
 /* Whether the root is / or the home folder. */
 bool workspace_is_too_wide(Context *ctx, const Workspace *workspace);
+/* Whether the lock file of Office or LibreOffice lies beside a file. */
+bool workspace_is_open_in_office(Context *ctx, const Workspace *workspace, const char *path);
 /* Opens a regular file within the size limit, for the life of the context. */
 int workspace_read(int *file, Context *ctx, const Workspace *workspace, const char *path);
 

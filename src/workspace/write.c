@@ -61,20 +61,6 @@ static int take_turn(Write *write) {
     return 0;
 }
 
-/* Office drops the first one or two characters of a long name. */
-static void warn_if_open(const Write *write) {
-    AUTO_CLOSE int folder = folder_open_parent(write->workspace->folder, write->path, 0);
-    const char *name = text_after_last(write->path, '/');
-    bool is_open = !faccessat(folder, text_format(write->ctx, ".~lock.%s#", name), F_OK, 0);
-    for (size_t dropped = 0; dropped <= 2 && strlen(name) > 4 * dropped; dropped++)
-        is_open |= !faccessat(folder, text_format(write->ctx, "~$%s", name + dropped), F_OK, 0);
-    if (is_open)
-        context_warn(
-            write->ctx, "open_in_office",
-            "%s seems to be open in an Office program. Close it there without saving, or that will undo this change.",
-            write->path);
-}
-
 static int plan_temporary(Write *write, const char *folder) {
     write->temporary = text_format(write->ctx, "%s%s.quire-%s", folder, *folder ? "/" : "", random_name(write->ctx));
     return pending_mark(&write->marker, &write->marker_file, write->ctx, write->workspace, write->temporary);
@@ -120,8 +106,11 @@ int write_begin(Write **out, Context *ctx, const Workspace *workspace, const cha
          (write->old >= 0 && !workspace_made_as_scratch(ctx, workspace, write->path, write->stamp))))
         return FAIL(ctx, QUIRE_REFUSED, "Use a new path under tmp/.",
                     "the host has made the workspace read-only, so %s cannot be written", path);
-    if (write->old >= 0)
-        warn_if_open(write);
+    if (write->old >= 0 && workspace_is_open_in_office(ctx, workspace, write->path))
+        context_warn(
+            ctx, "open_in_office",
+            "%s seems to be open in an Office program. Close it there without saving, or that will undo this change.",
+            write->path);
     return open_temporary(write);
 }
 

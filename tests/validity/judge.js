@@ -7,7 +7,8 @@ import { promisify } from "node:util";
 
 const folder = process.argv[2];
 const names = readdirSync(folder).filter((name) => /\.(xlsx|docx|pptx)$/.test(name));
-const run = promisify(execFile);
+const quire = (tool, call) =>
+  promisify(execFile)(process.env.QUIRE, ["--root", folder, "--state", "state", "call", tool, JSON.stringify(call)]);
 let faults = 0;
 
 function report(name, fault) {
@@ -24,11 +25,15 @@ async function validateSome(queue) {
 
 async function openSome(queue) {
   for (let name; (name = queue.pop()); ) {
-    const call = JSON.stringify({ path: name, to: "pdf", out: `tmp/${name}.pdf`, overwrite: true });
-    const words = ["--root", folder, "--state", "state", "call", "office_convert", call];
-    await run(process.env.QUIRE, words).catch((failure) => report(name, failure.stdout || failure.message));
+    const call = { path: name, to: "pdf", out: `tmp/${name}.pdf`, overwrite: true };
+    await quire("office_convert", call).catch((failure) => report(name, failure.stdout || failure.message));
   }
 }
+
+// A judge that passes everything would prove nothing.
+const breaking = { op: "edit_xml", part: "word/document.xml", xpath: "//w:pgMar", action: "set", attribute: "w:top", value: "x" };
+await quire("office_generate", { path: "tmp/broken.docx", markdown: "Text", ops: [breaking], overwrite: true });
+if ((await validateFile(`${folder}/tmp/broken.docx`)).ok) report("tmp/broken.docx", "it should not have been valid");
 
 for (const judge of [validateSome, openSome]) {
   const queue = [...names];
