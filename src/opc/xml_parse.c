@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/resource.h"
 
+#include <errno.h>
 #include <libxml/parser.h>
 #include <pthread.h>
 
@@ -177,7 +178,8 @@ static void on_error(void *payload, xmlError *error) {
     if (builder->status || (error->level != XML_ERR_FATAL && error->code != XML_NS_ERR_UNDEFINED_NAMESPACE &&
                             error->code != XML_ERR_NO_MEMORY))
         return;
-    builder->status = error->code == XML_ERR_NO_MEMORY
+    /* A namespace that libxml2 had no memory for is reported as undeclared, and then only errno tells. */
+    builder->status = error->code == XML_ERR_NO_MEMORY || errno == ENOMEM
                           ? call_out_of_memory(builder->ctx->call)
                           : FAIL(builder->ctx, QUIRE_CORRUPT,
                                  "Open and save the file in Office to repair it, or ask for a sound copy.",
@@ -186,6 +188,7 @@ static void on_error(void *payload, xmlError *error) {
 }
 
 static int push_all(Builder *builder, XmlSource source, void *payload) {
+    errno = 0;
     for (Slice chunk = {0}; !builder->status;) {
         if (!chunk.size)
             TRY(source(&chunk, payload));

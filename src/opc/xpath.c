@@ -1,5 +1,6 @@
 #include "opc/xpath.h"
 
+#include <errno.h>
 #include <libxml/parser.h>
 #include <libxml/xpathInternals.h>
 
@@ -60,12 +61,15 @@ static int evaluate(XmlMatches *out, Context *ctx, xmlDocPtr document, bool stri
             xmlXPathRegisterNs(scope, own->prefix, own->href);
     for (const Namespace *known = namespaces; known->prefix; known++)
         xmlXPathRegisterNs(scope, (const xmlChar *)known->prefix, (const xmlChar *)namespace_uri(known, strict));
+    errno = 0;
     xmlXPathObjectPtr found = xmlXPathEvalExpression((const xmlChar *)xpath, scope);
     int status =
         found ? collect(out, ctx, found)
-              : FAIL(ctx, QUIRE_INVALID_ARGUMENT,
-                     "Write XPath 1.0 with the usual prefixes: w:, a:, p:, c:, r:, and x: for a workbook's elements.",
-                     "the xpath %s is not valid, or takes too long", text_brief(ctx, xpath, 200));
+        : errno == ENOMEM
+            ? call_out_of_memory(ctx->call)
+            : FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                   "Write XPath 1.0 with the usual prefixes: w:, a:, p:, c:, r:, and x: for a workbook's elements.",
+                   "the xpath %s is not valid, or takes too long", text_brief(ctx, xpath, 200));
     xmlXPathFreeObject(found);
     xmlXPathFreeContext(scope);
     return status;

@@ -79,7 +79,17 @@ TEST(the_system_runs_out) {
     sweep_edits((Trial){.run = fail_in_system, .code = "limit_exceeded", .sample = 60});
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {CASE(an_arena_runs_out), CASE(the_system_runs_out)};
+/* Sparklines have prefixes that are declared below the root. Every step is tried. */
+TEST(each_allocation_for_a_namespace_fails) {
+    make_workbook("a.xlsx", "<row r='1'><c r='A1'><v>1</v></c></row>");
+    edit("a.xlsx", "{'op':'add_sparklines','range':'C1','data':'A1:B1'}");
+    sweep(&(Trial){"office_edit", quoted("{'path':'a.xlsx','ops':[{'op':'insert_rows','at':1}]}"), fail_in_system,
+                   "limit_exceeded", 2000});
+}
+
+int main(int count, char **words) {
+    cmocka_set_test_filter(count > 1 ? words[1] : NULL);
+    const struct CMUnitTest tests[] = {CASE(an_arena_runs_out), CASE(the_system_runs_out),
+                                       CASE(each_allocation_for_a_namespace_fails)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -157,7 +157,7 @@ TEST(lines_at_the_end_of_the_sheet_are_not_moved_off_it) {
                            "error/message"),
                    "off the end");
     edit("a.xlsx", "{'op':'move_rows','at':1048575,'before':1}");
-    assert_json(content_of("a.xlsx"), "sheets/0/cells/A2/value", "1");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/A2", "1");
 }
 
 TEST(a_column_moves_within_its_table) {
