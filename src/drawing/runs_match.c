@@ -82,6 +82,8 @@ static int compile(Matcher *matcher, bool ignores_case) {
     uint32_t options =
         PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C | (ignores_case ? PCRE2_CASELESS : 0);
     matcher->pattern = pcre2_compile((PCRE2_SPTR)matcher->find.data, matcher->find.size, options, &code, &offset, NULL);
+    if (!matcher->pattern && code == PCRE2_ERROR_HEAP_FAILED)
+        return call_out_of_memory(matcher->ctx->call);
     if (!matcher->pattern) {
         PCRE2_UCHAR reason[160];
         pcre2_get_error_message(code, reason, sizeof reason);
@@ -136,6 +138,8 @@ static int find_next(Match *out, const Matcher *matcher, Slice text, size_t from
     }
     int found = pcre2_match(matcher->pattern, (PCRE2_SPTR)text.data, text.size, from, PCRE2_NOTEMPTY, matcher->groups,
                             matcher->limits);
+    if (found == PCRE2_ERROR_NOMEMORY)
+        return call_out_of_memory(matcher->ctx->call);
     if (found < PCRE2_ERROR_NOMATCH)
         return FAIL(matcher->ctx, QUIRE_LIMIT_EXCEEDED,
                     "Simplify the pattern: a repeat inside a repeat is the usual cause.",

@@ -178,7 +178,7 @@ static void on_error(void *payload, xmlError *error) {
     if (builder->status || (error->level != XML_ERR_FATAL && error->code != XML_NS_ERR_UNDEFINED_NAMESPACE &&
                             error->code != XML_ERR_NO_MEMORY))
         return;
-    /* A namespace that libxml2 had no memory for is reported as undeclared, and then only errno tells. */
+    /* libxml2 reports some failures of memory as damage, and then only errno tells. */
     builder->status = error->code == XML_ERR_NO_MEMORY || errno == ENOMEM
                           ? call_out_of_memory(builder->ctx->call)
                           : FAIL(builder->ctx, QUIRE_CORRUPT,
@@ -200,8 +200,9 @@ static int push_all(Builder *builder, XmlSource source, void *payload) {
         chunk = slice_from(chunk, size);
     }
     if (!builder->status && (!builder->parser->wellFormed || builder->depth || !xml_child(builder->current, NULL)))
-        return FAIL(builder->ctx, QUIRE_CORRUPT, "Ask for a sound copy of the file.", "%s is not well-formed XML",
-                    builder->what);
+        return errno == ENOMEM ? call_out_of_memory(builder->ctx->call)
+                               : FAIL(builder->ctx, QUIRE_CORRUPT, "Ask for a sound copy of the file.",
+                                      "%s is not well-formed XML", builder->what);
     return builder->status ? builder->status : context_check(builder->ctx);
 }
 

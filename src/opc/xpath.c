@@ -61,15 +61,12 @@ static int evaluate(XmlMatches *out, Context *ctx, xmlDocPtr document, bool stri
             xmlXPathRegisterNs(scope, own->prefix, own->href);
     for (const Namespace *known = namespaces; known->prefix; known++)
         xmlXPathRegisterNs(scope, (const xmlChar *)known->prefix, (const xmlChar *)namespace_uri(known, strict));
-    errno = 0;
     xmlXPathObjectPtr found = xmlXPathEvalExpression((const xmlChar *)xpath, scope);
     int status =
         found ? collect(out, ctx, found)
-        : errno == ENOMEM
-            ? call_out_of_memory(ctx->call)
-            : FAIL(ctx, QUIRE_INVALID_ARGUMENT,
-                   "Write XPath 1.0 with the usual prefixes: w:, a:, p:, c:, r:, and x: for a workbook's elements.",
-                   "the xpath %s is not valid, or takes too long", text_brief(ctx, xpath, 200));
+              : FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                     "Write XPath 1.0 with the usual prefixes: w:, a:, p:, c:, r:, and x: for a workbook's elements.",
+                     "the xpath %s is not valid, or takes too long", text_brief(ctx, xpath, 200));
     xmlXPathFreeObject(found);
     xmlXPathFreeContext(scope);
     return status;
@@ -80,11 +77,16 @@ int xml_select(XmlMatches *out, Context *ctx, XmlNode *root, bool strict, const 
     *out = (XmlMatches){0};
     xml_write(&text, ctx, root, strict);
     TRY(call_charge(ctx->call, text.size * TREE_BYTES_PER_BYTE));
-    xmlDocPtr document = xmlReadMemory(buffer_text(&text), (int)MIN(text.size, (size_t)INT32_MAX), NULL, "UTF-8",
+    /* With too little memory libxml2 may leave nodes out and report nothing, so only errno tells. */
+    errno = 0;
+    xmlDocPtr document = xmlReadMemory(buffer_text(&text), (int)MIN(text.size, (size_t)INT32_MAX), NULL, NULL,
                                        XML_PARSE_NONET | XML_PARSE_HUGE | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
-    if (document)
+    bool is_whole = document && errno != ENOMEM;
+    if (is_whole)
         pair_elements(xmlDocGetRootElement(document), root);
-    int status = document ? evaluate(out, ctx, document, strict, xpath) : call_out_of_memory(ctx->call);
+    int status = is_whole ? evaluate(out, ctx, document, strict, xpath) : 0;
+    if (!is_whole || errno == ENOMEM)
+        status = call_out_of_memory(ctx->call);
     xmlFreeDoc(document);
     call_refund(ctx->call, text.size * TREE_BYTES_PER_BYTE);
     return status;

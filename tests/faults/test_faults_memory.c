@@ -87,9 +87,19 @@ TEST(each_allocation_for_a_namespace_fails) {
                    "limit_exceeded", 2000});
 }
 
+TEST(each_allocation_for_an_xpath_or_a_pattern_fails) {
+    make_document("a.docx", "<w:p><w:r><w:t>one 12</w:t></w:r></w:p><w:p><w:r><w:t>two</w:t></w:r></w:p>");
+    sweep(&(Trial){"office_edit",
+                   quoted("{'path':'a.docx','ops':[{'op':'replace_text','find':'[0-9]+','regex':true,'with':'3'},"
+                          "{'op':'edit_xml','part':'word/document.xml','xpath':'//"
+                          "w:p[not(contains(.,3))]','action':'set','attribute':'w:rsidR','value':'00000001'}]}"),
+                   fail_in_system, "limit_exceeded", 2000});
+}
+
 int main(int count, char **words) {
     cmocka_set_test_filter(count > 1 ? words[1] : NULL);
     const struct CMUnitTest tests[] = {CASE(an_arena_runs_out), CASE(the_system_runs_out),
+                                       CASE(each_allocation_for_an_xpath_or_a_pattern_fails),
                                        CASE(each_allocation_for_a_namespace_fails)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
