@@ -1,26 +1,30 @@
 /* poppler's jobs: a PDF's pages as pixels and as text. */
 #include "base/file.h"
 #include "base/number.h"
-#include "engine/engine.h"
+#include "engine/worker.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_PAGES = 1000000, POINTS_PER_INCH = 72 };
+enum { MOST_PAGES = 1000000, POINTS_PER_INCH = 72, MOST_SKIMMED_BYTES = 8 << 20 };
 
 static const char picture_script[] =
-    "import sys\n"
-    "from PIL import Image, ImageOps\n"
-    "picture = ImageOps.exif_transpose(Image.open('input')).convert('RGBA')\n"
-    "picture.thumbnail((int(sys.argv[1]),) * 2)\n"
-    "Image.alpha_composite(Image.new('RGBA', picture.size, 'white'), picture).convert('RGB').save('out.ppm')\n";
+    "import sys; from PIL import Image, ImageOps;"
+    "picture = ImageOps.exif_transpose(Image.open('input')).convert('RGBA');"
+    "picture.thumbnail((int(sys.argv[1]),) * 2);"
+    "picture = Image.alpha_composite(Image.new('RGBA', picture.size, 'white'), picture);"
+    "picture.convert('RGB').save(sys.stdout.buffer, 'PPM')";
 
 static int read_facts(Pdf *pdf) {
-    Context *ctx = pdf->session->ctx;
-    Run run = {.output_bytes = MIB};
-    TRY(engine_run(&run, pdf->session, (const char *[]){"pdfinfo", "-l", "5000", "input.pdf", NULL}));
+    Context *ctx = pdf->ctx;
+    BUFFER(facts, ctx);
+    Run run;
+    int file;
+    TRY(engine_filter(&file, &run, ctx, &pdf->engine, pdf->file,
+                      (const char *[]){"pdfinfo", "-l", "5000", "input", NULL}));
+    TRY(file_read_all(&facts, ctx, file));
     int64_t pages = 0;
-    Slice rest = slice_of(run.output), line;
+    Slice rest = slice_of(buffer_text(&facts)), line;
     while (slice_split(&line, &rest, '\n')) {
         char *size = slice_starts(line, "Page ") ? memmem(line.data, line.size, "size:", strlen("size:")) : NULL;
         if (slice_starts(line, "Pages:"))
@@ -38,65 +42,90 @@ static int read_facts(Pdf *pdf) {
                                                     "%s gave no pages: %s", pdf->name, output_tail(ctx, run.errors));
 }
 
-int pdf_open(Pdf *out, Context *ctx, const Engine *engine, const Input *input, const char *to) {
-    int file = input->file;
-    *out = (Pdf){.name = input->name, .is_converted = input->kind.family != FAMILY_PDF};
-    if (out->is_converted)
-        TRY(engine_convert(&file, ctx, engine, input, to));
-    TRY(session_open(&out->session, ctx, engine->sandbox, NULL));
-    TRY(session_put(out->session, "input.pdf", file));
-    return read_facts(out);
+static Slice after(Slice text, const char *mark) {
+    const char *found = memmem(text.data, text.size, mark, strlen(mark));
+    return slice_from(text, found ? (size_t)(found - text.data) + strlen(mark) : text.size);
 }
 
-static int fetch_raster(Raster *out, Context *ctx, Session *session, const char *path, const Run *run) {
+/* LibreOffice writes its pages plainly, which saves starting pdfinfo. They are believed only if each has a size and
+ * the page tree counts as many. The bytes must end with a NUL. */
+static bool skim_facts(Pdf *pdf, Slice bytes) {
+    enum { PAGE_BYTES = 200 };
+    size_t pages = 0;
+    double largest = 0;
+    for (Slice rest = bytes; (rest = after(rest, "\n<</Type/Page/")).size; pages++) {
+        Slice box = after((Slice){rest.data, MIN(rest.size, (size_t)PAGE_BYTES)}, "/MediaBox[0 0 ");
+        char *end;
+        double width = strtod(box.data, &end), area = width * strtod(end, &end);
+        if (!box.size || *end != ']' || !(area > 0))
+            return false;
+        largest = fmax(largest, area);
+    }
+    if (!pages || pages > MOST_PAGES || after(bytes, "/UserUnit").size ||
+        strtoull(after(after(bytes, "\n<</Type/Pages\n"), "/Count ").data, NULL, 10) != pages)
+        return false;
+    pdf->pages = pages;
+    pdf->largest_page = largest;
+    return true;
+}
+
+static int learn_facts(Pdf *pdf) {
+    SCRATCH(scratch, pdf->ctx);
+    BUFFER(bytes, &scratch);
+    if (pdf->is_converted && file_size(pdf->file) <= MOST_SKIMMED_BYTES)
+        TRY(file_read_all(&bytes, &scratch, pdf->file));
+    return skim_facts(pdf, (Slice){buffer_text(&bytes), bytes.size}) ? 0 : read_facts(pdf);
+}
+
+int pdf_open(Pdf *out, Context *ctx, const Engine *engine, const Input *input, const char *to) {
+    *out =
+        (Pdf){.ctx = ctx, .file = input->file, .name = input->name, .is_converted = input->kind.family != FAMILY_PDF};
+    TRY(engine_add_spare(&out->engine, ctx, engine));
+    if (out->is_converted)
+        TRY(engine_convert(&out->file, ctx, &out->engine, input, to));
+    return learn_facts(out);
+}
+
+/* Runs a program that prints `count` pictures, one after another. */
+static int draw(Raster *out, size_t count, Context *ctx, const Engine *engine, int input, const char *const *argv) {
     SCRATCH(scratch, ctx);
+    Run run;
     int file;
-    int status = session_get(&file, &scratch, session, path);
-    if (status == QUIRE_NOT_FOUND)
-        return FAIL(ctx, QUIRE_ENGINE_FAILED, "Check that the file is sound, or try a lower dpi.",
-                    "the picture could not be drawn: %s", output_tail(ctx, run->errors));
-    TRY(status);
-    TRY(raster_read(out, ctx, file));
-    return session->sandbox->table.files.remove(session->store, path, &ctx->call->error);
+    uint64_t offset = 0;
+    TRY(engine_filter(&file, &run, &scratch, engine, input, argv));
+    for (size_t index = 0; index < count; index++) {
+        if (offset == file_size(file))
+            return FAIL(ctx, QUIRE_ENGINE_FAILED, "Check that the file is sound, or try a lower dpi.",
+                        "the picture could not be drawn: %s", output_tail(ctx, run.errors));
+        TRY(raster_read(&out[index], ctx, file, &offset));
+    }
+    return 0;
 }
 
 int pdf_draw(Raster *out, Context *ctx, const Pdf *pdf, size_t first, size_t last, PageSize size) {
     if (pdf->largest_page * pow(size.dpi / POINTS_PER_INCH, 2) > (double)ctx->call->limits->render_pixels)
         return FAIL_LIMIT(ctx, render_pixels, "the number of pixels in a page at %g dpi", size.dpi);
-    Run run = {0};
     context_progress(ctx, "Drawing page %zu of %s", first, pdf->name);
-    TRY(engine_run(&run, pdf->session,
-                   (const char *[]){"pdftoppm", "-f", text_format(ctx, "%zu", first), "-l",
-                                    text_format(ctx, "%zu", last), size.long_side ? "-scale-to" : "-r",
-                                    number_text(ctx, size.long_side ? size.long_side : round(size.dpi)), "input.pdf",
-                                    "page", pdf->is_converted ? "-hide-annotations" : NULL, NULL}));
-    int digits = (int)strlen(text_format(ctx, "%zu", pdf->pages));
-    for (size_t page = first; page <= last; page++)
-        TRY(fetch_raster(&out[page - first], ctx, pdf->session, text_format(ctx, "page-%0*zu.ppm", digits, page),
-                         &run));
-    return 0;
+    return draw(out, last + 1 - first, ctx, &pdf->engine, pdf->file,
+                (const char *[]){"pdftoppm", "-f", text_format(ctx, "%zu", first), "-l", text_format(ctx, "%zu", last),
+                                 size.long_side ? "-scale-to" : "-r",
+                                 number_text(ctx, size.long_side ? size.long_side : round(size.dpi)), "input",
+                                 pdf->is_converted ? "-hide-annotations" : NULL, NULL});
 }
 
 int pdf_text(Buffer *out, const Pdf *pdf) {
-    Context *ctx = pdf->session->ctx;
-    Run run = {0};
+    Context *ctx = pdf->ctx;
+    Run run;
     int file;
-    TRY(engine_run(&run, pdf->session,
-                   (const char *[]){"pdftotext", "-layout", "-enc", "UTF-8", "input.pdf", "text", NULL}));
+    TRY(engine_filter(&file, &run, ctx, &pdf->engine, pdf->file,
+                      (const char *[]){"pdftotext", "-layout", "-enc", "UTF-8", "input", "-", NULL}));
     if (run.exit_code)
         return FAIL(ctx, QUIRE_ENGINE_FAILED, "Look at it with office_render instead.",
                     "the text of %s could not be read: %s", pdf->name, output_tail(ctx, run.errors));
-    TRY(session_get(&file, ctx, pdf->session, "text"));
     return file_read_all(out, ctx, file);
 }
 
 int engine_decode_picture(Raster *out, Context *ctx, const Engine *engine, const Input *input, uint32_t long_side) {
-    SCRATCH(job, ctx);
-    Session *session;
-    Run run = {0};
-    TRY(session_open(&session, &job, engine->sandbox, NULL));
-    TRY(session_put(session, "input", input->file));
-    TRY(engine_run(&run, session,
-                   (const char *[]){"python3", "-c", picture_script, text_format(ctx, "%u", long_side), NULL}));
-    return fetch_raster(out, ctx, session, "out.ppm", &run);
+    return draw(out, 1, ctx, engine, input->file,
+                (const char *[]){"python3", "-c", picture_script, text_format(ctx, "%u", long_side), NULL});
 }

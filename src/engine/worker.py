@@ -1,91 +1,272 @@
-"""A LibreOfficeKit that is initialised once, and forked for each job.
+"""Does the engine's jobs inside the sandbox, one after another, each in a process of its own.
 
-A job is one line on standard input: a JSON object with from, to and options. Its file is /workspace/input.FROM, and it
-leaves /workspace/output.TO. The answer is one line. No job sees another: each has its own process and profile, and
-all that it leaves, processes and files, is gone before the answer is sent.
+A job comes on standard input: a line of words with tabs between them, and then its file. The words are the file's size
+and either "convert FROM TO FILTER OPTIONS", or "run" and an argv that reads the file "input" and prints its result.
+The answer is a line with the result's size, 0 if the job failed, and then the result.
+
+No job sees another. Their files never pass through this process's memory, which each conversion inherits, and what a
+job leaves is removed before the next is read. Anything unexpected ends the worker, and with it the sandbox.
+
+Every import here delays a one-off call, so there are few.
 """
 
-import contextlib
+import _thread
 import ctypes
-import json
 import os
 import select
-import shutil
-import signal
 import sys
-from typing import Any
 
 PROGRAM = b"/usr/lib/libreoffice/program"
-PROFILE = "/tmp/lo-profile"
-SEED = "/opt/quire/profile"
-PR_SET_DUMPABLE = 4
+PROFILE = b"file:///tmp/lo-profile"
+LEAN = "/opt/quire/lean"
+# Loaded first, each of these is linked against its own few libraries, not all 150 of LibreOffice's.
+LARGE_LIBRARIES = b"libcrypto.so.3 libgnutls.so.30 libkrb5.so.3 libcurl.so.4 libgio-2.0.so.0 libcups.so.2 libcairo.so.2"
+PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 4, 36
+WRITER_MODULE = 3
+# UNO's binary interface: the classes of types, and places in the tables of functions.
+BOOLEAN, SHORT, STRING, INTERFACE = 2, 4, 12, 22
+QUERY_INTERFACE, CREATE_INSTANCE, LOAD_COMPONENT_FROM_URL, CLOSE, STORE_TO_URL = 0, 3, 3, 5, 8
 Pointer = ctypes.c_void_p
-Text = ctypes.c_char_p
 
 
-def method(instance: int, index: int, result: Any, *arguments: Any) -> Any:
-    """A function of a LibreOfficeKit object, by its place in the table that follows nSize."""
-    table = ctypes.cast(instance, ctypes.POINTER(ctypes.POINTER(Pointer)))[0]
-    return ctypes.CFUNCTYPE(result, Pointer, *arguments)(table[index + 1])
+class Value(ctypes.Structure):
+    """An Any. It also takes a returned Reference, in its first word: both come back through memory."""
+
+    _fields_ = (("first", Pointer), ("data", Pointer), ("inline", Pointer))
 
 
-def convert(library: ctypes.CDLL, job: dict[str, str]) -> None:
-    office = library.libreofficekit_hook_2(PROGRAM, f"file://{PROFILE}".encode())
-    document_load_with_options = method(office, 3, Pointer, Text, Text)
-    document = document_load_with_options(office, f"file:///workspace/input.{job['from']}".encode(), b"Batch=true")
-    if not document:
-        return
-    save_as = method(document, 1, ctypes.c_int, Text, Text, Text)
-    partial = f"/workspace/partial.{job['to']}"
-    if save_as(document, f"file://{partial}".encode(), job["to"].encode(), job["options"].encode() or None):
-        os.rename(partial, f"/workspace/output.{job['to']}")
+class Property(ctypes.Structure):
+    _fields_ = (("name", Pointer), ("handle", ctypes.c_int), ("value", Value), ("state", ctypes.c_int))
 
 
-def clear_away() -> None:
-    with contextlib.suppress(ProcessLookupError):
-        os.kill(-1, signal.SIGKILL)
-    for folder in ("/tmp", "/dev/shm"):
-        for entry in os.scandir(folder):
-            if entry.is_dir(follow_symlinks=False):
-                shutil.rmtree(entry.path)
+class Uno:
+    """Opens and saves files by the calls that soffice --convert-to makes. LibreOfficeKit's own would give each file a
+    window, which takes time and changes its automatic colours. An exception ends the process."""
+
+    def __init__(self, library: ctypes.CDLL) -> None:
+        self.library = library
+
+    def text(self, text: str) -> Pointer:
+        made = Pointer()
+        self.library.rtl_uString_newFromAscii(ctypes.byref(made), text.encode("ascii"))
+        return made
+
+    def type_of(self, kind: int, name: str) -> Pointer:
+        made = Pointer()
+        self.library.typelib_typedescriptionreference_new(ctypes.byref(made), kind, self.text(name))
+        return made
+
+    def properties(self, **values: str | bool | int) -> Pointer:
+        """A Sequence, which is never freed."""
+        self.library.rtl_allocateZeroMemory.restype = Pointer
+        start = self.library.rtl_allocateZeroMemory(ctypes.c_size_t(8 + len(values) * ctypes.sizeof(Property)))
+        (ctypes.c_int * 2).from_address(start)[:] = [1, len(values)]
+        for item, (name, value) in zip((Property * len(values)).from_address(start + 8), values.items(), strict=True):
+            item.name = self.text(name)
+            if isinstance(value, str):
+                data, kind = ctypes.byref(self.text(value)), self.type_of(STRING, "string")
+            elif isinstance(value, bool):
+                data, kind = ctypes.byref(ctypes.c_bool(value)), self.type_of(BOOLEAN, "boolean")
             else:
-                os.unlink(entry.path)
+                data, kind = ctypes.byref(ctypes.c_short(value)), self.type_of(SHORT, "short")
+            self.library.uno_type_any_construct(ctypes.byref(item.value), data, kind, None)
+        return Pointer(start)
+
+    @staticmethod
+    def call(instance: int, place: int, *arguments: Pointer | int, result: type | None = Value) -> Value:
+        """Pointers go by reference."""
+        table = ctypes.cast(instance, ctypes.POINTER(ctypes.POINTER(Pointer)))[0]
+        function = ctypes.CFUNCTYPE(result, *[Pointer] * (1 + len(arguments)))(table[place])
+        made: Value = function(instance, *(ctypes.byref(at) if isinstance(at, Pointer) else at for at in arguments))
+        return made
+
+    def query(self, instance: int, name: str) -> int:
+        return int(self.call(instance, QUERY_INTERFACE, self.type_of(INTERFACE, f"com.sun.star.{name}")).inline)
+
+    def convert(self, source: str, target: str, filter_name: str, options: str = "") -> int:
+        """Gives the open document."""
+        get_factory = self.library["_ZN10comphelper24getProcessServiceFactoryEv"]
+        get_factory.restype = Value
+        desktop = self.call(get_factory().first, CREATE_INSTANCE, self.text("com.sun.star.frame.Desktop")).first
+        # 0 is never, for both macros and links.
+        how = self.properties(Hidden=True, ReadOnly=True, Silent=True, MacroExecutionMode=0, UpdateDocMode=0)
+        place = self.text(f"file://{source}"), self.text("_blank"), 0
+        document = self.call(self.query(desktop, "frame.XComponentLoader"), LOAD_COMPONENT_FROM_URL, *place, how).first
+        if not document:
+            sys.exit("LibreOffice could not open the file")
+        how = self.properties(FilterName=filter_name, FilterOptions=options, ConversionRequestOrigin="CommandLine")
+        self.call(
+            self.query(document, "frame.XStorable"), STORE_TO_URL, self.text(f"file://{target}"), how, result=None
+        )
+        return int(document)
+
+    def close(self, document: int) -> None:
+        self.call(self.query(document, "util.XCloseable"), CLOSE, 1, result=None)
 
 
-def main() -> None:
-    # Killing every other process is only for a process namespace of quire's own.
-    if os.getpid() > 64:
-        sys.exit(1)
-    idle_seconds = int(sys.argv[1])
-    answers = os.dup(1)
-    os.dup2(2, 1)
-    ctypes.CDLL(None).prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
-    # Without unipoll, a forked child waits for a main loop that never starts.
-    os.environ |= {"SAL_USE_VCLPLUGIN": "svp", "SAL_LOK_OPTIONS": "unipoll", "LOK_ALLOWLIST_LANGUAGES": "en_US"}
-    # The * keeps settings from being saved. The thread that saves them would hold a lock across the fork.
+def load_library(is_for_one_job: bool) -> ctypes.CDLL:
     registry = "${BRAND_BASE_DIR}/share/registry"
-    layers = f"xcsxcu:{registry} res:{registry} user:*file://{PROFILE}/user/registrymodifications.xcu"
-    os.environ["CONFIGURATION_LAYERS"] = layers
-    shutil.copytree(SEED, PROFILE)
-    library = ctypes.CDLL(os.fsdecode(PROGRAM + b"/libmergedlo.so"), ctypes.RTLD_GLOBAL)
+    if os.path.isdir(LEAN):
+        registry = f"file://{LEAN}/registry"
+        os.environ["URE_MORE_SERVICES"] = f"file://{LEAN}/services.rdb"
+    # The * keeps settings from being saved. The thread that saves them would hold a lock across the fork.
+    os.environ["CONFIGURATION_LAYERS"] = f"xcsxcu:{registry} res:{registry} user:*{PROFILE.decode()}/settings.xcu"
+    # With unipoll, LibreOffice starts no main loop, which nothing here needs.
+    os.environ |= {"SAL_USE_VCLPLUGIN": "svp", "SAL_LOK_OPTIONS": "unipoll", "LOK_ALLOWLIST_LANGUAGES": "en_US"}
+    path = PROGRAM + b"/libmergedlo.so"
+    if is_for_one_job:
+        # The fonts are listed on another core meanwhile, and ctypes would bind every symbol at once.
+        _thread.start_new_thread(ctypes.CDLL("libfontconfig.so.1").FcInit, ())
+        dlopen = ctypes.CDLL(None).dlopen
+        for name in LARGE_LIBRARIES.split():
+            dlopen(name, os.RTLD_LAZY)
+        dlopen(path, os.RTLD_GLOBAL | os.RTLD_LAZY)
+    library = ctypes.CDLL(os.fsdecode(path), os.RTLD_GLOBAL)
     library.libreofficekit_hook_2.restype = Pointer
-    if library.lok_preinit(PROGRAM, f"file://{PROFILE}".encode()) or len(os.listdir("/proc/self/task")) > 1:
-        sys.exit(1)
-    os.write(answers, b"ready\n")
-    while select.select([0], [], [], idle_seconds)[0] and (line := os.read(0, 4096)):
-        child = os.fork()
-        if not child:
-            try:
-                os.close(answers)
-                os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-                convert(library, json.loads(line))
-            finally:
-                os._exit(0)
-        os.waitpid(child, 0)
-        clear_away()
-        os.write(answers, b"done\n")
-        shutil.copytree(SEED, PROFILE)
+    return library
+
+
+def act_as_soffice(library: ctypes.CDLL) -> None:
+    """Makes the application, as the main loop would, and leaves the mode that lays pages out for a browser's tiles.
+    Unless it is headless, SmartArt that has no stored drawing makes it wait for ever."""
+    library["_ZN11Application18EnableHeadlessModeEb"](False)
+    library["_ZN14SfxApplication11GetOrCreateEv"]()
+    library["_ZN10comphelper14LibreOfficeKit9setActiveEb"](False)
+
+
+def is_alone(library: ctypes.CDLL) -> bool:
+    """Ends the pool of threads, and gives the others a second to end. None would survive a fork."""
+    pool = library["_ZN10comphelper10ThreadPool20getSharedOptimalPoolEv"]
+    pool.restype = Pointer
+    library["_ZN10comphelper10ThreadPool8shutdownEv"](Pointer(pool()))
+    for _ in range(100):
+        if len(os.listdir("/proc/self/task")) == 1:
+            return True
+        select.select([], [], [], 0.01)
+    return False
+
+
+def forget_authors(library: ctypes.CDLL) -> None:
+    """Writer colours tracked changes by the order in which the process has met their authors."""
+    get_module = library["_ZN14SfxApplication9GetModuleE14SfxToolsModule"]
+    get_module.restype = Pointer
+    writer = ctypes.CDLL(os.fsdecode(PROGRAM + b"/libswlo.so"))
+    writer["_ZN8SwModule19ClearRedlineAuthorsEv"](Pointer(get_module(WRITER_MODULE)))
+
+
+class Kit:
+    """A LibreOffice that is initialised ahead of the fork, and has seen no files but quire's own samples."""
+
+    def __init__(self) -> None:
+        self.library = load_library(is_for_one_job=False)
+        self.warm_for: set[str] = set()
+        if self.library.lok_preinit_2(PROGRAM, PROFILE, ctypes.byref(Pointer())):
+            sys.exit("LibreOfficeKit did not start")
+        act_as_soffice(self.library)
+
+    def warm(self, source: str, target: str, filter_name: str) -> None:
+        sample = f"{LEAN}/sample.{source}"
+        if source + target not in self.warm_for and os.path.exists(sample):
+            self.warm_for.add(source + target)
+            uno = Uno(self.library)
+            uno.close(uno.convert(sample, f"/tmp/sample.{target}", filter_name))
+            if source == "docx":
+                forget_authors(self.library)
+            empty("/tmp")
+        if not is_alone(self.library):
+            sys.exit("LibreOffice left a thread running")
+
+
+def start_conversion(kit: Kit | None, pipes: tuple[int, int], source: str, target: str, *how: str) -> int:
+    os.rename("input", f"input.{source}")
+    if child := os.fork():
+        return child
+    try:
+        for pipe in pipes:
+            os.close(pipe)
+        library = kit.library if kit else load_library(is_for_one_job=True)
+        # After a fork this also seeds the random numbers anew.
+        if not library.libreofficekit_hook_2(PROGRAM, PROFILE):
+            os._exit(1)
+        act_as_soffice(library)
+        Uno(library).convert(f"/workspace/input.{source}", f"/workspace/output.{target}", *how)
+        os.rename(f"output.{target}", "output")
+        os._exit(0)
+    finally:
+        os._exit(1)
+
+
+def start_program(argv: list[str], environment: dict[str, str]) -> int:
+    output = os.POSIX_SPAWN_OPEN, 1, "output", os.O_WRONLY | os.O_CREAT, 0o600
+    return os.posix_spawnp(argv[0], argv, environment, file_actions=[output])
+
+
+def finish(child: int) -> bool:
+    """Whether the job succeeded. Every process that it left behind has become a child of this one."""
+    status = os.waitpid(child, 0)[1]
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return not status
+    sys.exit("a job left a process behind")
+
+
+def empty(folder: str) -> None:
+    for entry in list(os.scandir(folder)):
+        if entry.is_dir(follow_symlinks=False):
+            empty(entry.path)
+            os.rmdir(entry.path)
+        else:
+            os.unlink(entry.path)
+
+
+def receive(jobs: int) -> list[str]:
+    """Stores a job's file, and gives its words."""
+    line = b""
+    while (byte := os.read(jobs, 1)) != b"\n":
+        line += byte or sys.exit()
+    size, *words = line.decode().split("\t")
+    with open("input", "xb") as file:
+        left = int(size)
+        while left:
+            left -= os.splice(jobs, file.fileno(), left) or sys.exit()
+    return words
+
+
+def answer(answers: int, succeeded: bool) -> None:
+    if not succeeded:
+        os.write(answers, b"0\n")
+        return
+    file = os.open("output", os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+    left = os.fstat(file).st_size
+    os.write(answers, b"%d\n" % left)
+    while left:
+        left -= os.sendfile(answers, file, None, left) or sys.exit()
+    os.close(file)
+
+
+def main(idle_seconds: int, is_kept: bool) -> None:
+    pipes = jobs, answers = os.dup(0), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    prctl = ctypes.CDLL(None).prctl
+    if prctl(PR_SET_DUMPABLE, 0, 0, 0, 0) or prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0):
+        sys.exit("prctl failed")
+    environment, kit = dict(os.environ), None
+    while select.select([jobs], [], [], idle_seconds)[0]:
+        kind, *words = receive(jobs)
+        if kind == "convert" and is_kept:
+            kit = kit or Kit()
+            kit.warm(*words[:3])
+        child = start_conversion(kit, pipes, *words) if kind == "convert" else start_program(words, environment)
+        answer(answers, finish(child))
+        for folder in ("/workspace", "/tmp", "/dev/shm"):
+            empty(folder)
+
+
+try:
+    main(int(sys.argv[1]), sys.argv[2] == "kept")
+finally:
+    # LibreOffice's own way out can wait for ever for a main loop.
     os._exit(0)
-
-
-main()
