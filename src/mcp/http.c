@@ -334,7 +334,7 @@ int mcp_serve_http(Context *ctx, Server *server, const char *address, const char
     fprintf(stderr,
             found->ai_family == AF_INET6 ? "quire: serving http://[%s]:%u/mcp\n" : "quire: serving http://%s:%u/mcp\n",
             host, library.MHD_get_daemon_info(daemon, MHD_DAEMON_INFO_BIND_PORT)->port);
-    TEMP_FAILURE_RETRY(poll(&(struct pollfd){stop, POLLIN, 0}, 1, -1));
+    server_poll(server, &(struct pollfd){stop, POLLIN, 0}, 1);
     server_drain(server, stop);
     library.MHD_stop_daemon(daemon);
     return 0;

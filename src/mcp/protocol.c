@@ -4,12 +4,14 @@
 #include "mcp/server.h"
 #include "tools/tool.h"
 
-#include <poll.h>
+#include <errno.h>
+#include <malloc.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define HANDSHAKE_REVISIONS "2025-11-25 2025-06-18 2025-03-26 2024-11-05"
 
-enum { LIST_TTL_MS = 60000, ENVELOPE_DEPTH = 4, DRAIN_TICK_MS = 1 };
+enum { LIST_TTL_MS = 60000, ENVELOPE_DEPTH = 4, DRAIN_TICK_MS = 1, REST_TICK_MS = 500, KEPT_BYTES = 2 << 20 };
 
 bool revision_is_known(const char *revision) {
     return text_in(revision, STATELESS_REVISION " " HANDSHAKE_REVISIONS);
@@ -20,7 +22,10 @@ const char *message_revision(const Json *message) {
 }
 
 void server_init(Server *server, quire_composition *composition) {
-    *server = (Server){composition, composition->limits, PTHREAD_MUTEX_INITIALIZER, NULL, false};
+    *server = (Server){composition, composition->limits, PTHREAD_MUTEX_INITIALIZER, NULL, false, false};
+    /* Left alone, glibc raises these with each large block, and every thread's heap stays at its largest. */
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
     server->limits.request_depth += VIEW_DEEPEST + ENVELOPE_DEPTH; /* The tools hold arguments to the real limit. */
 }
 
@@ -29,6 +34,14 @@ static bool is_busy(Server *server) {
     bool busy = server->running;
     pthread_mutex_unlock(&server->lock);
     return busy;
+}
+
+int server_poll(Server *server, struct pollfd *files, size_t count) {
+    int ready;
+    while ((ready = (int)TEMP_FAILURE_RETRY(poll(files, count, REST_TICK_MS))) == 0)
+        if (!is_busy(server) && atomic_exchange(&server->has_worked, false))
+            malloc_trim(0);
+    return ready;
 }
 
 void server_drain(Server *server, int stop) {
@@ -92,6 +105,7 @@ void exchange_free(Exchange *exchange) {
     }
     context_release(&exchange->ctx);
     free(exchange);
+    server->has_worked = true;
     pthread_mutex_unlock(&server->lock);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 
+#include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -28,6 +29,7 @@ typedef struct Server {
     Limits limits;
     pthread_mutex_t lock;
     Exchange *running;
+    atomic_bool has_worked;  /* Since it last gave memory back. */
     atomic_bool is_stopping; /* Every call is cancelled, and says so in its reply. */
 } Server;
 
@@ -52,6 +54,8 @@ struct Exchange {
 };
 
 void server_init(Server *server, quire_composition *composition);
+/* As poll with no timeout. Whenever no call is running, it gives freed memory back to the system. */
+int server_poll(Server *server, struct pollfd *files, size_t count);
 /* Waits until nothing is running. The server is stopping as soon as `stop`, a descriptor, is readable. */
 void server_drain(Server *server, int stop);
 

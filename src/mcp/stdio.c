@@ -51,7 +51,7 @@ int mcp_serve_stdio(Context *ctx, Server *server, int stop) {
     bool is_too_long = false;
     Outline outline = {0};
     struct pollfd files[] = {{STDIN_FILENO, POLLIN, 0}, {stop, POLLIN, 0}};
-    while (TEMP_FAILURE_RETRY(poll(files, COUNT(files), -1)) > 0 && !files[1].revents) {
+    while (server_poll(server, files, COUNT(files)) > 0 && !files[1].revents) {
         char chunk[CHUNK];
         ssize_t got = read(STDIN_FILENO, chunk, sizeof chunk);
         if (got < 0 && (errno == EINTR || errno == EAGAIN))

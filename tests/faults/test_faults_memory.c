@@ -25,12 +25,14 @@ UNCHECKED static bool is_due(unsigned kind) {
 }
 
 /* The sanitizer calls these before it is ready to check them. */
-#define FALLIBLE(name, parameters, arguments)          \
-    EXPORTED void *name parameters {                   \
-        static __typeof__(name) *real;                 \
-        real = real ? real : dlsym(RTLD_NEXT, #name);  \
-        return is_due(SYSTEM) ? NULL : real arguments; \
+// NOLINTBEGIN(bugprone-macro-parentheses): it defines a function.
+#define FALLIBLE(name, parameters, arguments)                           \
+    EXPORTED void *name parameters {                                    \
+        static __typeof__(name) *real;                                  \
+        real = real ? real : (__typeof__(real))dlsym(RTLD_NEXT, #name); \
+        return is_due(SYSTEM) ? NULL : real arguments;                  \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 FALLIBLE(malloc, (size_t size), (size))
 FALLIBLE(calloc, (size_t count, size_t size), (count, size))

@@ -1,5 +1,6 @@
 /* Formulas and addresses: split, moved, stored and shown. */
 #include "fuzz/fuzz.h"
+#include "xlsx/escapes.h"
 #include "xlsx/formula/spelling.h"
 #include "xlsx/formula/tokens.h"
 
@@ -42,7 +43,7 @@ static void run(Context *ctx, Slice input) {
     if (formula_store(&first, ctx, book, input.data))
         return;
     text.size = 0;
-    formula_add_typed(&text, first.text);
+    formula_add_typed(&text, escapes_decode(ctx, first.text));
     REQUIRE(formula_store(&second, ctx, book, buffer_text(&text)) != QUIRE_INVALID_ARGUMENT,
             "%s is stored as %.*s, but is refused as it is then shown: %s", input.data, SLICE_ARGS(first.text),
             ctx->call->error.message);

@@ -151,7 +151,7 @@ try {
   const rounds = [];
   for (let round = 1; round <= ROUNDS; round++) {
     await Promise.all(clients.map((client) => client.workUntil((CALLS * round) / ROUNDS)));
-    await sleep(1000); // A closed stream is noticed within a second.
+    await sleep(1500); // For the server to notice closed streams, and then to give memory back.
     rounds.push(measure());
   }
   for (const client of clients) for (const format of ["xlsx", "docx", "txt"]) await client.readShared(format);
