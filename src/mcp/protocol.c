@@ -11,7 +11,7 @@
 
 #define HANDSHAKE_REVISIONS "2025-11-25 2025-06-18 2025-03-26 2024-11-05"
 
-enum { LIST_TTL_MS = 60000, ENVELOPE_DEPTH = 4, DRAIN_TICK_MS = 1, REST_TICK_MS = 500, KEPT_BYTES = 2 << 20 };
+enum { LIST_TTL_MS = 60000, ENVELOPE_DEPTH = 4, DRAIN_TICK_MS = 1, REST_TICK_MS = 500 };
 
 bool revision_is_known(const char *revision) {
     return text_in(revision, STATELESS_REVISION " " HANDSHAKE_REVISIONS);
@@ -23,9 +23,8 @@ const char *message_revision(const Json *message) {
 
 void server_init(Server *server, quire_composition *composition) {
     *server = (Server){composition, composition->limits, PTHREAD_MUTEX_INITIALIZER, NULL, false, false};
-    /* Left alone, glibc raises these with each large block, and every thread's heap stays at its largest. */
-    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
-    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+    /* malloc_trim leaves the top of every heap but the first, so each would stay at its largest. */
+    mallopt(M_ARENA_MAX, 1);
     server->limits.request_depth += VIEW_DEEPEST + ENVELOPE_DEPTH; /* The tools hold arguments to the real limit. */
 }
 
