@@ -4,7 +4,7 @@
 #include <libxml/parser.h>
 #include <libxml/xpathInternals.h>
 
-enum { TREE_BYTES_PER_BYTE = 25, MOST_STEPS = 200 * 1000 * 1000 };
+enum { TREE_BYTES_PER_BYTE = 25, MOST_STEPS = 200 * 1000 * 1000, FIRST_STACK = 10 };
 
 /* Both trees have the same elements in the same order. */
 static void pair_elements(xmlNodePtr theirs, XmlNode *ours) {
@@ -50,6 +50,20 @@ static void stay_silent(void *payload, xmlError *error) {
     (void)payload, (void)error;
 }
 
+/* As xmlXPathEval, which in libxml2 2.9 frees a block twice if it has no memory for its stack. */
+static xmlXPathObjectPtr run_xpath(xmlXPathContextPtr scope, const char *xpath) {
+    xmlXPathParserContextPtr parser = xmlXPathNewParserContext((const xmlChar *)xpath, scope);
+    if (!parser)
+        return NULL;
+    parser->valueTab = xmlMalloc(FIRST_STACK * sizeof(xmlXPathObjectPtr));
+    parser->valueMax = FIRST_STACK;
+    if (parser->valueTab)
+        xmlXPathEvalExpr(parser);
+    xmlXPathObjectPtr found = parser->valueTab && !parser->error ? valuePop(parser) : NULL;
+    xmlXPathFreeParserContext(parser);
+    return found;
+}
+
 static int evaluate(XmlMatches *out, Context *ctx, xmlDocPtr document, bool strict, const char *xpath) {
     xmlXPathContextPtr scope = xmlXPathNewContext(document);
     if (!scope)
@@ -61,7 +75,7 @@ static int evaluate(XmlMatches *out, Context *ctx, xmlDocPtr document, bool stri
             xmlXPathRegisterNs(scope, own->prefix, own->href);
     for (const Namespace *known = namespaces; known->prefix; known++)
         xmlXPathRegisterNs(scope, (const xmlChar *)known->prefix, (const xmlChar *)namespace_uri(known, strict));
-    xmlXPathObjectPtr found = xmlXPathEvalExpression((const xmlChar *)xpath, scope);
+    xmlXPathObjectPtr found = run_xpath(scope, xpath);
     int status =
         found ? collect(out, ctx, found)
               : FAIL(ctx, QUIRE_INVALID_ARGUMENT,

@@ -35,6 +35,9 @@ static size_t signal_below(pid_t parent, const char *name, int number) {
 
 static bool hunt_while_waiting(void *payload) {
     Hunt *hunt = payload;
+    /* soffice runs only once the worker has failed. */
+    if (text_equal(hunt->sign, "soffice.bin"))
+        signal_below(getpid(), "python3", SIGKILL);
     if (!hunt->kills && signal_below(getpid(), hunt->sign, 0))
         hunt->kills = signal_below(getpid(), hunt->victim, SIGKILL);
     return false;
