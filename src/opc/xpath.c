@@ -1,9 +1,10 @@
 #include "opc/xpath.h"
 
+#include <errno.h>
 #include <libxml/parser.h>
 #include <libxml/xpathInternals.h>
 
-enum { TREE_BYTES_PER_BYTE = 25, MOST_STEPS = 200 * 1000 * 1000 };
+enum { TREE_BYTES_PER_BYTE = 25, MOST_STEPS = 200 * 1000 * 1000, FIRST_STACK = 10 };
 
 /* Both trees have the same elements in the same order. */
 static void pair_elements(xmlNodePtr theirs, XmlNode *ours) {
@@ -49,6 +50,20 @@ static void stay_silent(void *payload, xmlError *error) {
     (void)payload, (void)error;
 }
 
+/* As xmlXPathEval, which in libxml2 2.9 frees a block twice if it has no memory for its stack. */
+static xmlXPathObjectPtr run_xpath(xmlXPathContextPtr scope, const char *xpath) {
+    xmlXPathParserContextPtr parser = xmlXPathNewParserContext((const xmlChar *)xpath, scope);
+    if (!parser)
+        return NULL;
+    parser->valueTab = xmlMalloc(FIRST_STACK * sizeof(xmlXPathObjectPtr));
+    parser->valueMax = FIRST_STACK;
+    if (parser->valueTab)
+        xmlXPathEvalExpr(parser);
+    xmlXPathObjectPtr found = parser->valueTab && !parser->error ? valuePop(parser) : NULL;
+    xmlXPathFreeParserContext(parser);
+    return found;
+}
+
 static int evaluate(XmlMatches *out, Context *ctx, xmlDocPtr document, bool strict, const char *xpath) {
     xmlXPathContextPtr scope = xmlXPathNewContext(document);
     if (!scope)
@@ -60,7 +75,7 @@ static int evaluate(XmlMatches *out, Context *ctx, xmlDocPtr document, bool stri
             xmlXPathRegisterNs(scope, own->prefix, own->href);
     for (const Namespace *known = namespaces; known->prefix; known++)
         xmlXPathRegisterNs(scope, (const xmlChar *)known->prefix, (const xmlChar *)namespace_uri(known, strict));
-    xmlXPathObjectPtr found = xmlXPathEvalExpression((const xmlChar *)xpath, scope);
+    xmlXPathObjectPtr found = run_xpath(scope, xpath);
     int status =
         found ? collect(out, ctx, found)
               : FAIL(ctx, QUIRE_INVALID_ARGUMENT,
@@ -76,11 +91,16 @@ int xml_select(XmlMatches *out, Context *ctx, XmlNode *root, bool strict, const 
     *out = (XmlMatches){0};
     xml_write(&text, ctx, root, strict);
     TRY(call_charge(ctx->call, text.size * TREE_BYTES_PER_BYTE));
-    xmlDocPtr document = xmlReadMemory(buffer_text(&text), (int)MIN(text.size, (size_t)INT32_MAX), NULL, "UTF-8",
+    /* With too little memory libxml2 may leave nodes out and report nothing, so only errno tells. */
+    errno = 0;
+    xmlDocPtr document = xmlReadMemory(buffer_text(&text), (int)MIN(text.size, (size_t)INT32_MAX), NULL, NULL,
                                        XML_PARSE_NONET | XML_PARSE_HUGE | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
-    if (document)
+    bool is_whole = document && errno != ENOMEM;
+    if (is_whole)
         pair_elements(xmlDocGetRootElement(document), root);
-    int status = document ? evaluate(out, ctx, document, strict, xpath) : call_out_of_memory(ctx->call);
+    int status = is_whole ? evaluate(out, ctx, document, strict, xpath) : 0;
+    if (!is_whole || errno == ENOMEM)
+        status = call_out_of_memory(ctx->call);
     xmlFreeDoc(document);
     call_refund(ctx->call, text.size * TREE_BYTES_PER_BYTE);
     return status;
