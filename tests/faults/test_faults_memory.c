@@ -25,12 +25,14 @@ UNCHECKED static bool is_due(unsigned kind) {
 }
 
 /* The sanitizer calls these before it is ready to check them. */
-#define FALLIBLE(name, parameters, arguments)          \
-    EXPORTED void *name parameters {                   \
-        static __typeof__(name) *real;                 \
-        real = real ? real : dlsym(RTLD_NEXT, #name);  \
-        return is_due(SYSTEM) ? NULL : real arguments; \
+// NOLINTBEGIN(bugprone-macro-parentheses): it defines a function.
+#define FALLIBLE(name, parameters, arguments)                           \
+    EXPORTED void *name parameters {                                    \
+        static __typeof__(name) *real;                                  \
+        real = real ? real : (__typeof__(real))dlsym(RTLD_NEXT, #name); \
+        return is_due(SYSTEM) ? NULL : real arguments;                  \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 FALLIBLE(malloc, (size_t size), (size))
 FALLIBLE(calloc, (size_t count, size_t size), (count, size))
@@ -79,7 +81,27 @@ TEST(the_system_runs_out) {
     sweep_edits((Trial){.run = fail_in_system, .code = "limit_exceeded", .sample = 60});
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {CASE(an_arena_runs_out), CASE(the_system_runs_out)};
+/* Sparklines have prefixes that are declared below the root. Every step is tried. */
+TEST(each_allocation_for_a_namespace_fails) {
+    make_workbook("a.xlsx", "<row r='1'><c r='A1'><v>1</v></c></row>");
+    edit("a.xlsx", "{'op':'add_sparklines','range':'C1','data':'A1:B1'}");
+    sweep(&(Trial){"office_edit", quoted("{'path':'a.xlsx','ops':[{'op':'insert_rows','at':1}]}"), fail_in_system,
+                   "limit_exceeded", 2000});
+}
+
+TEST(each_allocation_for_an_xpath_or_a_pattern_fails) {
+    make_document("a.docx", "<w:p><w:r><w:t>one 12</w:t></w:r></w:p><w:p><w:r><w:t>two</w:t></w:r></w:p>");
+    sweep(&(Trial){"office_edit",
+                   quoted("{'path':'a.docx','ops':[{'op':'replace_text','find':'[0-9]+','regex':true,'with':'3'},"
+                          "{'op':'edit_xml','part':'word/document.xml','xpath':'//"
+                          "w:p[not(contains(.,3))]','action':'set','attribute':'w:rsidR','value':'00000001'}]}"),
+                   fail_in_system, "limit_exceeded", 2000});
+}
+
+int main(int count, char **words) {
+    cmocka_set_test_filter(count > 1 ? words[1] : NULL);
+    const struct CMUnitTest tests[] = {CASE(an_arena_runs_out), CASE(the_system_runs_out),
+                                       CASE(each_allocation_for_an_xpath_or_a_pattern_fails),
+                                       CASE(each_allocation_for_a_namespace_fails)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
