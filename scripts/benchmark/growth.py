@@ -105,24 +105,42 @@ def batches(bench: Bench) -> None:
         write_csv(bench.folder / "a.csv", size)
         bench.run(generate(bench, "a.xlsx", sheets=[{"csv": "a.csv"}]))
         yield "set cells", edit(bench, "a.xlsx", [{"op": "set_cells", "cells": {f"K{at}": at}} for at in lines])
-        yield "format cells", edit(bench, "a.xlsx", [{"op": "format_cells", "range": f"B{at}", "fill": f"#{at:06X}"} for at in lines])
+        yield (
+            "format cells",
+            edit(bench, "a.xlsx", [{"op": "format_cells", "range": f"B{at}", "fill": f"#{at:06X}"} for at in lines]),
+        )
         yield "append rows", edit(bench, "a.xlsx", [{"op": "append_rows", "rows": [[at, "new"]]} for at in lines])
         yield "merge cells", edit(bench, "a.xlsx", [{"op": "merge_cells", "range": f"K{at}:L{at}"} for at in lines])
-        yield "add comments", edit(bench, "a.xlsx", [{"op": "add_comment", "cell": f"B{at}", "text": "Seen"} for at in lines])
+        yield (
+            "add comments",
+            edit(bench, "a.xlsx", [{"op": "add_comment", "cell": f"B{at}", "text": "Seen"} for at in lines]),
+        )
         (bench.folder / "a.md").write_text("\n\n".join(f"Line {at}." for at in lines))
         bench.run(generate(bench, "a.docx", markdown_path="a.md"))
         bench.run(bench.quire("office_parse", path="a.docx", view="json", out="tmp/a.json"))
         ids = [block["id"] for block in json.loads((bench.folder / "tmp/a.json").read_text())["blocks"]]
         yield "set paragraphs", edit(bench, "a.docx", [{"op": "set_text", "block": at, "text": "New"} for at in ids])
-        yield "insert paragraphs", edit(bench, "a.docx", [{"op": "insert", "after": at, "markdown": "New"} for at in ids])
+        yield (
+            "insert paragraphs",
+            edit(bench, "a.docx", [{"op": "insert", "after": at, "markdown": "New"} for at in ids]),
+        )
         bench.run(write_deck(bench, size // 10))
-        yield "set titles", edit(bench, "a.pptx", [{"op": "set_text", "slide": (at + 9) // 10, "shape": "title", "text": f"{at}"} for at in lines])
+        yield (
+            "set titles",
+            edit(
+                bench,
+                "a.pptx",
+                [{"op": "set_text", "slide": (at + 9) // 10, "shape": "title", "text": f"{at}"} for at in lines],
+            ),
+        )
 
     def searches(size: int) -> Steps:
         """Each of these goes through the whole file, which here stays the same."""
         (bench.folder / "a.md").write_text("\n\n".join(f"Line {at}." for at in range(600)))
         bench.run(generate(bench, "a.docx", markdown_path="a.md"))
-        ops: list[dict[str, object]] = [{"op": "replace_text", "find": f"Line {at}.", "with": f"Line {at + 600}."} for at in range(size)]
+        ops: list[dict[str, object]] = [
+            {"op": "replace_text", "find": f"Line {at}.", "with": f"Line {at + 600}."} for at in range(size)
+        ]
         yield "replace text in 600 paragraphs", edit(bench, "a.docx", ops)
 
     compare(bench, "operations", 1000, steps)

@@ -5,15 +5,29 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-import engine
 import growth
 import peers
 import small
 from race import Bench
 
+import engine
+
 TABLES: dict[str, list[Callable[[Bench], None]]] = {
-    "job | quire | peer | its time and memory | ratio": [peers.workbook, peers.document, peers.deck, peers.mirror, engine.libreoffice],
-    "job | usual size | ten times that | time grows": [growth.rows, growth.formulas, growth.pages, growth.slides, engine.one_slide, growth.batches],
+    "job | quire | peer | its time and memory | ratio": [
+        peers.workbook,
+        peers.document,
+        peers.deck,
+        peers.mirror,
+        engine.libreoffice,
+    ],
+    "job | usual size | ten times that | time grows": [
+        growth.rows,
+        growth.formulas,
+        growth.pages,
+        growth.slides,
+        engine.one_slide,
+        growth.batches,
+    ],
     "a small file | `office_parse` | an empty process | ratio": [small.start_up],
     "content | quire | plain Markdown | ratio": [small.tokens],
 }
