@@ -7,10 +7,9 @@ from pathlib import Path
 
 import growth
 import peers
+import sandboxed
 import small
 from race import Bench
-
-import engine
 
 TABLES: dict[str, list[Callable[[Bench], None]]] = {
     "job | quire | peer | its time and memory | ratio": [
@@ -18,14 +17,14 @@ TABLES: dict[str, list[Callable[[Bench], None]]] = {
         peers.document,
         peers.deck,
         peers.mirror,
-        engine.libreoffice,
+        sandboxed.libreoffice,
     ],
     "job | usual size | ten times that | time grows": [
         growth.rows,
         growth.formulas,
         growth.pages,
         growth.slides,
-        engine.one_slide,
+        sandboxed.one_slide,
         growth.batches,
     ],
     "a small file | `office_parse` | an empty process | ratio": [small.start_up],
