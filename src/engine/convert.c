@@ -193,5 +193,10 @@ static int calculate(Package **out, void *payload, int copy) {
 }
 
 int engine_recalculate(Json *result, const Engine *engine, Package *package, bool after_edit) {
-    return xlsx_recalculate(result, package, calculate, &(Calculation){package->ctx, engine}, after_edit);
+    Engine own;
+    TRY(engine_add_spare(&own, package->ctx, engine));
+    engine_expect_job(&own);
+    int status = xlsx_recalculate(result, package, calculate, &(Calculation){package->ctx, &own}, after_edit);
+    worker_dismiss(own.spare);
+    return status;
 }

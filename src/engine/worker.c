@@ -27,12 +27,19 @@ struct Worker {
     quire_process process;
 };
 
+/* Page faults are a seventh of a LibreOffice's start. A worker that is forked for each job is better without. */
+static int prefer_huge_pages(TextList *environment, Context *ctx) {
+    environment->items[environment->count - 1] = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216";
+    return LIST_ADD(ctx, environment, NULL);
+}
+
 static int start(Worker *worker, Context *ctx) {
     TextList environment;
     const char *script = resource_get("engine/worker.py").data,
                *idle = text_format(ctx, "%" PRIu64, MIN(worker->limits->engine_idle_seconds, (uint64_t)INT32_MAX));
     const char *argv[] = {"python3", "-IS", "-c", script, idle, worker->is_kept ? "kept" : "spare", NULL};
     TRY(policy_environment(&environment, ctx, worker->sandbox, NULL));
+    TRY(worker->is_kept ? 0 : prefer_huge_pages(&environment, ctx));
     TRY(session_open(&worker->session, ctx, worker->sandbox, NULL));
     TRY(worker->sandbox->table.spawn(&worker->process, worker->session->handle,
                                      &(quire_command){argv, environment.items, "", INT32_MAX}, &ctx->call->error));
@@ -68,14 +75,20 @@ static void *mind(void *payload) {
     return NULL;
 }
 
+void worker_dismiss(Worker *worker) {
+    pthread_mutex_lock(&worker->lock);
+    while (worker->has_thread && worker->state == STARTING)
+        pthread_cond_wait(&worker->changed, &worker->lock);
+    if (worker->has_thread && worker->state == RUNNING && !worker->must_end)
+        worker->sandbox->table.kill(worker->session->handle, worker->process.handle);
+    worker->must_end = true;
+    pthread_mutex_unlock(&worker->lock);
+}
+
 static void end(Worker *worker) {
     if (!worker->has_thread)
         return;
-    pthread_mutex_lock(&worker->lock);
-    worker->must_end = true;
-    if (worker->state == RUNNING)
-        worker->sandbox->table.kill(worker->session->handle, worker->process.handle);
-    pthread_mutex_unlock(&worker->lock);
+    worker_dismiss(worker);
     pthread_join(worker->thread, NULL);
     process_close(&worker->process);
     worker->has_thread = false;
@@ -112,14 +125,17 @@ static bool is_running(Worker *worker) {
     return runs;
 }
 
-static bool ensure_running(Worker *worker) {
-    if (is_running(worker))
-        return true;
+static void begin(Worker *worker) {
     end(worker);
     worker->state = STARTING;
     worker->must_end = false;
     worker->process = (quire_process){NULL, -1, -1, -1};
     worker->has_thread = !pthread_create(&worker->thread, NULL, mind, worker);
+}
+
+static bool ensure_running(Worker *worker) {
+    if (!is_running(worker))
+        begin(worker);
     return is_running(worker);
 }
 
@@ -224,6 +240,11 @@ static bool can_run(Sandbox *sandbox) {
         return false;
     quire_capabilities shown = sandbox_attest(sandbox, NULL);
     return shown.process_isolated && shown.filesystem_isolated;
+}
+
+void engine_expect_job(const Engine *engine) {
+    if (!engine->worker && can_run(engine->sandbox))
+        begin(engine->spare);
 }
 
 int worker_do(int *out, Context *ctx, const Engine *engine, const char *name, int input, const char *const *words) {

@@ -8,6 +8,10 @@
 int worker_new(Worker **out, Context *ctx, Sandbox *sandbox, const Limits *limits);
 /* A copy of the engine with a spare worker for one call's jobs. It lasts as long as the context. */
 int engine_add_spare(Engine *out, Context *ctx, const Engine *engine);
+/* Starts the spare, unless a kept worker is there for the job, and does not wait for it. */
+void engine_expect_job(const Engine *engine);
+/* Tells a worker that it has had its last job, and does not wait for its end. */
+void worker_dismiss(Worker *worker);
 
 /* Gives a job, in the words of worker.py and ending with NULL, to the engine's worker, or to a spare when that is busy
  * or there is none. STOP when the job failed or no worker can run here: then it is for a session of its own, which

@@ -201,12 +201,17 @@ class Kit:
             sys.exit("LibreOffice left a thread running")
 
 
-def start_conversion(kit: Kit | None, pipes: tuple[int, int], source: str, target: str, *how: str) -> int:
+def convert(kit: Kit | None, pipes: tuple[int, int], source: str, target: str, *how: str) -> int:
+    """Gives the child once it has made its output or died. The answer need not wait until its memory is freed."""
     os.rename("input", f"input.{source}")
+    is_over, tell = os.pipe()
     if child := os.fork():
+        os.close(tell)
+        os.read(is_over, 1)
+        os.close(is_over)
         return child
     try:
-        for pipe in pipes:
+        for pipe in (*pipes, is_over):
             os.close(pipe)
         if not kit and source == target and os.path.exists(FEW_FONTS):
             os.environ["FONTCONFIG_FILE"] = FEW_FONTS
@@ -219,6 +224,7 @@ def start_conversion(kit: Kit | None, pipes: tuple[int, int], source: str, targe
         act_as_soffice(library)
         Uno(library).convert(f"/workspace/input.{source}", f"/workspace/output.{target}", *how)
         os.rename(f"output.{target}", "output")
+        os.close(tell)
         os._exit(0)
     finally:
         os._exit(1)
@@ -287,8 +293,12 @@ def main(idle_seconds: int, is_kept: bool) -> None:
         if kind == "convert" and is_kept:
             kit = kit or Kit()
             kit.warm(*words[:3])
-        child = start_conversion(kit, pipes, *words) if kind == "convert" else start_program(words, environment)
-        answer(answers, finish(child))
+        if kind == "convert":
+            child = convert(kit, pipes, *words)
+            answer(answers, os.path.lexists("output"))
+            finish(child)
+        else:
+            answer(answers, finish(start_program(words, environment)))
         for folder in ("/workspace", "/tmp", "/dev/shm"):
             empty(folder)
 
