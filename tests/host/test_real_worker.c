@@ -16,22 +16,29 @@ static const char *about(pid_t pid, const char *name) {
     return buffer_keep(&text, fixture.ctx);
 }
 
+static pid_t parent_of(pid_t pid) {
+    const char *parent = strstr(about(pid, "status"), "PPid:");
+    return parent ? (pid_t)strtol(parent + strlen("PPid:"), NULL, 10) : 0;
+}
+
 static bool is_our_descendant(pid_t pid) {
-    for (const char *parent; pid > 1 && pid != getpid();) {
-        parent = strstr(about(pid, "status"), "PPid:");
-        pid = parent ? (pid_t)strtol(parent + strlen("PPid:"), NULL, 10) : 0;
-    }
+    while (pid > 1 && pid != getpid())
+        pid = parent_of(pid);
     return pid == getpid();
 }
 
-/* The one Python that this test started, or 0. */
+static bool is_python(pid_t pid) {
+    return text_equal(about(pid, "comm"), "python3\n");
+}
+
+/* The one Python that this test started, or 0. The child that did its last job may still be ending. */
 static pid_t worker_pid(void) {
     glob_t folders;
     pid_t found = 0;
     assert_int_equal(glob("/proc/[0-9]*", 0, NULL, &folders), 0);
     for (size_t index = 0; index < folders.gl_pathc; index++) {
         pid_t pid = (pid_t)integer_or(text_after_last(folders.gl_pathv[index], '/'), 0);
-        if (text_equal(about(pid, "comm"), "python3\n") && is_our_descendant(pid))
+        if (is_python(pid) && !is_python(parent_of(pid)) && is_our_descendant(pid))
             found = pid;
     }
     globfree(&folders);
