@@ -27,7 +27,7 @@ class Bench:
     program: str
     folder: Path
 
-    def quire(self, tool: str, root: str = ".", **arguments: object) -> list[str]:
+    def quire(self, tool: str, root: str = ".", /, **arguments: object) -> list[str]:
         return [self.program, "--root", root, "--state", "../state", "call", tool, json.dumps(arguments)]
 
     def run(self, command: list[str]) -> Result:
