@@ -98,7 +98,7 @@ def mirror(bench: Bench) -> None:
         path.write_bytes(os.urandom(2**30 // 10_000))
     # A file that was written a moment ago could change again unseen, so quire does not trust its times yet.
     time.sleep(3)
-    command = bench.quire("work_exec", root="tree", file="true")
+    command = bench.quire("work_exec", "tree", file="true")
     bench.run(command)
     ours, theirs = bench.best(command), bench.best(["find", "tree", "-type", "f", "-printf", "%s\n"])
     agree = not any(json.loads(ours.output)["files"].values())

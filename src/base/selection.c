@@ -7,7 +7,8 @@ static bool parse_span(int64_t *first, int64_t *last, Slice text) {
     if (!slice_split(&start, &text, '-') || !integer_parse(first, slice_trim(start)))
         return false;
     *last = text.data ? INT64_MAX : *first;
-    return (!slice_trim(text).size || integer_parse(last, slice_trim(text))) && *first >= 1 && *last >= *first;
+    return (!text.data || !slice_trim(text).size || integer_parse(last, slice_trim(text))) && *first >= 1 &&
+           *last >= *first;
 }
 
 int selection_parse(bool **out, Context *ctx, const Json *value, size_t count, const char *noun) {

@@ -140,7 +140,7 @@ static bool has_attributes_of(const XmlNode *node, const XmlNode *other) {
 
 /* Passes over the white space between elements. */
 static const XmlNode *significant(const XmlNode *node) {
-    while (xml_is(node, "#text") && (node->next || node->previous) && !slice_trim(slice_of(node->text)).size)
+    while (node && xml_is(node, "#text") && (node->next || node->previous) && !slice_trim(slice_of(node->text)).size)
         node = node->next;
     return node;
 }

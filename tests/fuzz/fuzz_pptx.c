@@ -7,8 +7,7 @@ static void prepare(void) {
         "office_parse {'path':'input.pptx','view':'json'}",
         "office_parse {'path':'input.pptx','view':'outline'}",
         "office_parse {'path':'input.pptx','find':'o'}",
-        "office_generate {'path':'tmp/new.pptx','overwrite':true,'template':'input.pptx','markdown':'# A\\n\\n## "
-        "B\\n\\n- c'}",
+        "office_generate {'path':'tmp/b.pptx','overwrite':true,'template':'input.pptx','markdown':'# A\\n## B\\n- c'}",
         "office_edit {'path':'sample.pptx','dry_run':true,'ops':[{'op':'copy_slides','from':'input.pptx'}]}",
         "office_check {'path':'input.pptx'}",
         "office_diff {'before':'sample.pptx','after':'input.pptx'}",

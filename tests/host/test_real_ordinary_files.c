@@ -13,7 +13,7 @@ static void make(const char *path) {
 TEST(any_name_is_read_edited_drawn_converted_and_undone) {
     BUFFER(longest, fixture.ctx);
     buffer_repeat(&longest, 'x', 250);
-    const char *names[] = {"my file " COMPOSED, "--help", " [final]*?", "a%20b#c&d;$x", buffer_text(&longest)};
+    const char *names[] = {("my file " COMPOSED), "--help", " [final]*?", "a%20b#c&d;$x", buffer_text(&longest)};
     for (size_t index = 0; index < COUNT(names); index++) {
         const char *path = text_format(fixture.ctx, "%s.xlsx", names[index]);
         make(path);

@@ -157,7 +157,7 @@ Field field_classify(Slice text) {
     if (letters == text.size || (letters > 3 && !memchr(text.data, ',', text.size)))
         return field;
     double values[2] = {0};
-    for (uint8_t way = WAY_POINT; way <= WAY_COMMA; way++) {
+    for (uint8_t way = WAY_POINT; way <= (uint8_t)WAY_COMMA; way++) {
         Spelled spelled;
         bool grouped;
         size_t decimals;
@@ -166,7 +166,7 @@ Field field_classify(Slice text) {
     if (field.ways)
         return (Field){FIELD_NUMBER, field.ways, field.ways == EITHER_WAY && values[0] != values[1], false};
     char dates[2][DATE_SIZE];
-    for (uint8_t way = WAY_DAY_FIRST; way <= WAY_MONTH_FIRST; way++)
+    for (uint8_t way = WAY_DAY_FIRST; way <= (uint8_t)WAY_MONTH_FIRST; way++)
         field.ways |= field_read_date(dates[way - 1], text, way) ? way : 0;
     return field.ways
                ? (Field){FIELD_DATE, field.ways, field.ways == EITHER_WAY && !text_equal(dates[0], dates[1]), false}
