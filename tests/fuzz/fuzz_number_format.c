@@ -18,7 +18,7 @@ static void run(Context *ctx, Slice input) {
         return;
     memcpy(numbers, input.data, sizeof *numbers);
     BUFFER(shown, ctx);
-    for (size_t index = !isfinite(*numbers); index < COUNT(numbers); index++)
+    for (size_t index = isfinite(*numbers) ? 0 : 1; index < COUNT(numbers); index++)
         number_format_show(&shown, &format, numbers[index], input.size % 2);
     number_format_show_text(&shown, &format, slice_of("text"));
 }
