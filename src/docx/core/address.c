@@ -1,11 +1,6 @@
 #include "docx/core/address.h"
 
-#include "base/number.h"
 #include "docx/core/track.h"
-
-#include <math.h>
-
-#define BLOCKS "w:p w:tbl w:sdt w:customXml w:altChunk"
 
 static bool is_contents_entry(const Editor *editor, const XmlNode *paragraph) {
     return slice_starts_caseless(slice_of(word_value(paragraph_style(editor->document, paragraph), "w:name")),
@@ -91,10 +86,10 @@ static int section_end(XmlNode **out, Editor *editor, XmlNode *heading) {
                     text_brief(editor->ctx, line_text(editor->ctx, heading), 60));
     *out = heading;
     for (XmlNode *next = xml_next(heading, NULL); next; next = xml_next(next, NULL)) {
-        int own = xml_is_any(next, BLOCKS) ? heading_level_of(editor, next) : 0;
+        int own = xml_is_any(next, BLOCK_ELEMENTS) ? heading_level_of(editor, next) : 0;
         if (own && own <= level)
             break;
-        *out = xml_is_any(next, BLOCKS) ? next : *out;
+        *out = xml_is_any(next, BLOCK_ELEMENTS) ? next : *out;
     }
     return 0;
 }
@@ -122,7 +117,7 @@ int address_range(NodeList *out, Editor *editor, const Json *op, const char *key
     if (json_boolean(op, "section", false))
         TRY(section_end(&last, editor, last));
     make_siblings(&first, &last);
-    for (XmlNode *node = xml_is_any(first, BLOCKS) ? first : NULL; node; node = xml_next(node, NULL)) {
+    for (XmlNode *node = xml_is_any(first, BLOCK_ELEMENTS) ? first : NULL; node; node = xml_next(node, NULL)) {
         TRY(LIST_ADD(editor->ctx, out, node));
         if (node == last)
             return 0;
@@ -144,13 +139,6 @@ int address_scope(NodeList *out, Editor *editor, const Json *op) {
         TRY(LIST_ADD(editor->ctx, out, root));
     }
     return 0;
-}
-
-static XmlNode *final_section(const Editor *editor) {
-    XmlNode *last = editor->body->last;
-    while (last && !xml_is_any(last, BLOCKS " w:sectPr"))
-        last = last->previous;
-    return xml_is(last, "w:sectPr") ? last : NULL;
 }
 
 int address_place(Place *out, Editor *editor, const Json *op) {
@@ -187,7 +175,7 @@ void place_insert(Editor *editor, const Place *place, XmlNode *holder) {
     Context *ctx = editor->ctx;
     place->next ? xml_insert_before(place->next, holder) : xml_append(place->parent, holder);
     XmlNode *next = xml_next(holder, NULL);
-    while (next && !xml_is_any(next, BLOCKS))
+    while (next && !xml_is_any(next, BLOCK_ELEMENTS))
         next = xml_next(next, NULL);
     if (xml_is(holder->first, "w:tbl") && xml_is(xml_previous(holder, NULL), "w:tbl"))
         xml_prepend(holder, xml_new(ctx, "w:p"));
@@ -195,124 +183,6 @@ void place_insert(Editor *editor, const Place *place, XmlNode *holder) {
         xml_add(ctx, holder, "w:p");
     track_inserted(editor, holder, "w:ins");
     xml_unwrap(holder);
-}
-
-static int find_spans(SpanList *out, Editor *editor, Replacement *search, const Json *op, bool twins) {
-    NodeList scope;
-    *out = (SpanList){0};
-    TRY(address_scope(&scope, editor, op));
-    EACH (top, &scope) {
-        EACH_PARAGRAPH (paragraph, *top) {
-            search->is_twin = xml_ancestor(paragraph, "mc:Fallback");
-            if (!twins && (search->is_twin || xml_is(*top, "w:comments")))
-                continue;
-            run_text_clear(&search->text);
-            TRY(line_collect(&search->text, paragraph, LINE_WHOLE_RUNS));
-            TRY(replacement_match(search, buffer_slice(&search->text.text)));
-            EACH (match, &search->matches) {
-                NodeList runs;
-                TRY(line_isolate(&runs, editor, &search->text, match->start, match->end));
-                TRY(LIST_ADD(editor->ctx, out, runs));
-            }
-        }
-    }
-    return replacement_end(search);
-}
-
-int address_spans(SpanList *out, Editor *editor, const Json *op) {
-    Replacement *search;
-    TRY(replacement_open(&search, editor->ctx, op));
-    return find_spans(out, editor, search, op, true);
-}
-
-int runs_below(NodeList *out, Context *ctx, XmlNode *node) {
-    if (xml_is(node, "w:r"))
-        return LIST_ADD(ctx, out, node);
-    EACH_CHILD (child, xml_is_any(node, "w:del w:moveFrom") ? NULL : node)
-        TRY(runs_below(out, ctx, child));
-    return 0;
-}
-
-int address_span(NodeList *out, Editor *editor, const Json *op, Json *change) {
-    Context *ctx = editor->ctx;
-    *out = (NodeList){0};
-    if (json_get(op, "find")) {
-        Replacement *search;
-        SpanList spans;
-        TRY(replacement_open(&search, ctx, op));
-        search->occurrence = MAX(search->occurrence, 1);
-        TRY(find_spans(&spans, editor, search, op, false));
-        *out = spans.count ? spans.items[0] : *out;
-        if (search->seen > 1)
-            json_add_count(ctx, change, "matches", search->seen);
-    } else if (json_get(op, "block")) {
-        NodeList blocks;
-        TRY(address_range(&blocks, editor, op, "block"));
-        EACH (block, &blocks)
-            TRY(runs_below(out, ctx, *block));
-    }
-    return out->count ? 0
-                      : FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give find, or a block that has text.", "no text is named");
-}
-
-int document_sections(NodeList *out, Editor *editor) {
-    *out = (NodeList){0};
-    if (!final_section(editor))
-        xml_add(editor->ctx, editor->body, "w:sectPr");
-    EACH_BELOW (section, editor->body, "w:sectPr")
-        if (!xml_is(section->parent, "w:sectPrChange"))
-            TRY(LIST_ADD(editor->ctx, out, section));
-    return context_check(editor->ctx);
-}
-
-int address_sections(NodeList *out, Editor *editor, const Json *op) {
-    size_t number = (size_t)json_integer(op, "section", 0);
-    TRY(document_sections(out, editor));
-    if (number > out->count)
-        return FAIL(editor->ctx, QUIRE_NOT_FOUND, "insert_break starts a new one.",
-                    "there is no section %zu: the document has %zu", number, out->count);
-    if (number)
-        *out = (NodeList){out->items + number - 1, 1, 1};
-    return 0;
-}
-
-XmlNode *place_section(const Editor *editor, const Place *place) {
-    const XmlNode *block = place->parent == editor->body ? place->next : place->parent;
-    while (block && block->parent != editor->body)
-        block = block->parent;
-    for (; block; block = block->next)
-        if (xml_at(block, "w:pPr/w:sectPr"))
-            return xml_at(block, "w:pPr/w:sectPr");
-    return final_section(editor);
-}
-
-int64_t word_twips(const XmlNode *node, const char *attribute, int64_t fallback) {
-    static const double per_unit[] = {20, 1440, 1440 / 2.54, 144 / 2.54, 240};
-    Slice text = slice_of(xml_get(node, attribute));
-    int unit = text.size > 2 ? text_index(text.data + text.size - 2, "pt in cm mm pc") : -1;
-    double value;
-    text.size -= unit < 0 ? 0 : 2;
-    return number_parse(&value, text) && fabs(value) < 1e6 ? llround(value * (unit < 0 ? 1 : per_unit[unit]))
-                                                           : fallback;
-}
-
-int64_t section_width(const XmlNode *section) {
-    const XmlNode *margins = xml_child(section, "w:pgMar");
-    int64_t width = word_twips(xml_child(section, "w:pgSz"), "w:w", 12240) - word_twips(margins, "w:left", 1440) -
-                    word_twips(margins, "w:right", 1440) - word_twips(margins, "w:gutter", 0);
-    return MAX(width, 720);
-}
-
-int64_t place_width(const Editor *editor, const Place *place) {
-    enum { CELL_PADDING = 216 };
-    const XmlNode *section = place_section(editor, place), *columns = xml_child(section, "w:cols");
-    const XmlNode *cell_width =
-        xml_at(xml_is(place->parent, "w:tc") ? place->parent : xml_ancestor(place->parent, "w:tc"), "w:tcPr/w:tcW");
-    int64_t count = MIN(MAX(xml_integer(columns, "w:num", 1), 1), 45),
-            width = (section_width(section) - (count - 1) * word_twips(columns, "w:space", 720)) / count;
-    if (text_equal(xml_get(cell_width, "w:type"), "dxa"))
-        width = word_twips(cell_width, "w:w", width) - CELL_PADDING;
-    return MAX(width, 360);
 }
 
 int style_address(const char **id, Editor *editor, const char *name, const char *type) {

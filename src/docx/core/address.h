@@ -38,6 +38,8 @@ int address_span(NodeList *out, Editor *editor, const Json *op, Json *change);
 /* The runs at or below a node that are not deleted, short of those in text boxes. */
 int runs_below(NodeList *out, Context *ctx, XmlNode *node);
 
+/* The w:sectPr that ends the body, or NULL. */
+XmlNode *final_section(const Editor *editor);
 /* Each section's w:sectPr in order. The last is made if the document has none. */
 int document_sections(NodeList *out, Editor *editor);
 /* The one of the operation's `section` number, or all. */

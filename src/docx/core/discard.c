@@ -73,7 +73,7 @@ void container_mend(Context *ctx, XmlNode *container) {
     if (!container || !xml_is_any(container, "w:body w:tc w:hdr w:ftr w:footnote w:endnote w:comment w:txbxContent"))
         return;
     XmlNode *last = container->last;
-    while (last && !xml_is_any(last, "w:p w:tbl w:sdt w:customXml w:altChunk mc:AlternateContent"))
+    while (last && !xml_is_any(last, BLOCK_ELEMENTS " mc:AlternateContent"))
         last = last->previous;
     if (xml_is(last, "w:tbl") && !xml_is(container, "w:body"))
         xml_insert_after(last, xml_new(ctx, "w:p"));

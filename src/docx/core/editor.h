@@ -4,6 +4,8 @@
 #include "docx/line.h"
 #include "format/format.h"
 
+#define BLOCK_ELEMENTS "w:p w:tbl w:sdt w:customXml w:altChunk"
+
 typedef struct Survey Survey;
 typedef struct Grid Grid;
 

@@ -42,7 +42,7 @@ static bool is_empty_paragraph(const XmlNode *paragraph) {
 
 static XmlNode *block_beside(const XmlNode *block, XmlNode *(*step)(const XmlNode *, const char *)) {
     XmlNode *other = step(block, NULL);
-    while (other && !xml_is_any(other, "w:p w:tbl w:sdt w:customXml w:altChunk"))
+    while (other && !xml_is_any(other, BLOCK_ELEMENTS))
         other = step(other, NULL);
     return other;
 }

@@ -1,16 +1,7 @@
-/* replace_text and fill in a workbook: text cells, comments, headers and footers, text boxes and chart titles. */
+/* replace_text in a workbook: text cells, comments, headers and footers, text boxes and chart titles. */
 #include "base/number.h"
-#include "drawing/fill.h"
+#include "xlsx/edit/replacing.h"
 #include "xlsx/escapes.h"
-#include "xlsx/structure/clip.h"
-#include "xlsx/structure/shift.h"
-
-typedef struct Replacing {
-    Replacement *replacement;
-    Sheet *sheet;
-    LIST(XmlNode *) strings; /* The shared ones. */
-    LIST(size_t) matches;    /* In each of them, if they were changed where they stand. */
-} Replacing;
 
 static void write_run(Context *ctx, XmlNode *node, const char *text) {
     if (!*text && xml_is(node->parent, "x:r") && xml_count(node->parent->parent, "x:r") > 1)
@@ -42,9 +33,7 @@ static int replace_in_rich_text(Replacement *replacement, XmlNode *holder) {
     return 0;
 }
 
-/* Matches are counted later, for each cell that shows the string. When only one is wanted, its cell gets its own text.
- */
-static int open_shared_strings(Replacing *job, Workbook *book, bool in_place) {
+int replacing_open_strings(Replacing *job, Workbook *book, bool in_place) {
     XmlNode *root;
     Replacement *replacement = job->replacement;
     size_t count = replacement->count, seen = replacement->seen;
@@ -96,11 +85,11 @@ static int replace_in_cell(Replacing *job, Row *row, Cell *cell) {
     return 0;
 }
 
-static bool is_text(const Cell *cell) {
+bool cell_is_typed_text(const Cell *cell) {
     return !cell->formula && cell->value.data && cell->type >= CELL_SHARED && cell->type <= CELL_STRING;
 }
 
-static int replace_in_row(void *payload, Row *row) {
+int replacing_visit_row(void *payload, Row *row) {
     Replacing *job = payload;
     EACH (cell, &row->cells) {
         Address address = {row->number, cell->column};
@@ -108,7 +97,7 @@ static int replace_in_row(void *payload, Row *row) {
         bool is_spilled = false;
         EACH (array, &job->sheet->grid->arrays)
             is_spilled |= range_contains(*array, address);
-        TRY(is_text(cell) && !is_spilled ? replace_in_cell(job, row, cell) : 0);
+        TRY(cell_is_typed_text(cell) && !is_spilled ? replace_in_cell(job, row, cell) : 0);
         if (job->replacement->count == before)
             continue;
         Table *table = sheet_table_at(job->sheet, address);
@@ -164,14 +153,14 @@ static void replace_in_header(Replacement *replacement, XmlNode *node) {
     xml_set_text(replacement->ctx, node, buffer_text(&changed));
 }
 
-static int replace_everywhere(Workbook *book, Replacement *replacement) {
+int workbook_replace_text(Workbook *book, Replacement *replacement) {
     Replacing job = {.replacement = replacement};
     TRY(workbook_load_tables(book));
-    TRY(open_shared_strings(&job, book, !replacement->occurrence));
+    TRY(replacing_open_strings(&job, book, !replacement->occurrence));
     EACH (sheet, &book->sheets) {
         job.sheet = *sheet;
         TRY(job.sheet->has_cells ? sheet_grid(job.sheet) : 0);
-        TRY(job.sheet->has_cells ? grid_visit(job.sheet->grid, 1, LAST_ROW, false, replace_in_row, &job) : 0);
+        TRY(job.sheet->has_cells ? grid_visit(job.sheet->grid, 1, LAST_ROW, false, replacing_visit_row, &job) : 0);
         EACH_CHILD (node, job.sheet->has_cells ? xml_child(job.sheet->grid->frame, "x:headerFooter") : NULL)
             replace_in_header(replacement, node);
         TRY(job.sheet->part ? replace_in_related(replacement, job.sheet->part, "comments drawing threadedComment") : 0);
@@ -182,89 +171,7 @@ static int replace_everywhere(Workbook *book, Replacement *replacement) {
 int xlsx_replace_text(Step *step) {
     Replacement *replacement;
     TRY(replacement_open(&replacement, step->ctx, step->op));
-    TRY(replace_everywhere(step->book, replacement));
+    TRY(workbook_replace_text(step->book, replacement));
     json_add_count(step->ctx, step->change, "replaced", replacement->count);
     return replacement_end(replacement);
-}
-
-/* A cell that has placeholders. */
-typedef struct Blank {
-    Address address;
-    Slice text;
-} Blank;
-
-typedef struct Blanks {
-    Workbook *book;
-    LIST(Blank) found;
-} Blanks;
-
-static int find_blanks(void *payload, Row *row) {
-    Blanks *blanks = payload;
-    EACH (cell, &row->cells) {
-        Slice text = {0};
-        TRY(is_text(cell) ? cell_text(&text, row->memory, blanks->book, cell) : 0);
-        if (slice_contains(text, "{{"))
-            TRY(LIST_ADD(blanks->book->ctx, &blanks->found,
-                         (Blank){{row->number, cell->column}, slice_keep(blanks->book->ctx, slice_trim(text))}));
-    }
-    return 0;
-}
-
-/* The sums that end at the row take in its copies. */
-static int repeat_row(Fill *fill, Sheet *sheet, uint32_t number, const char *list) {
-    uint32_t count = (uint32_t)MIN(json_count(fill_value(fill, slice_of(list))), (size_t)(LAST_ROW - number));
-    Range model = lines_range(number, number, false);
-    Replacing job = {.replacement = fill->replacement, .sheet = sheet};
-    fill_mark_used(fill, slice_of(list));
-    if (!count)
-        return sheet_clear(sheet, model, false);
-    if (count > 1) {
-        Shift shift = {SHIFT_INSERT, sheet, lines_range(number + 1, number + count - 1, false), .grows = true};
-        TRY(shift_apply(&shift));
-        TRY(shift_copy_formats(&shift, number));
-        TRY(sheet_copy_range(sheet, model, sheet, shift.block, PASTE_ALL));
-    }
-    TRY(open_shared_strings(&job, sheet->book, false));
-    for (uint32_t item = 1; item <= count; item++) {
-        NEED(job.replacement = fill_renamer(fill, list, item, false));
-        TRY(grid_visit(sheet->grid, number + item - 1, number + item - 1, false, replace_in_row, &job));
-    }
-    return 0;
-}
-
-/* A cell that is one placeholder and nothing else takes a number or a boolean as that, not as text. */
-static int fill_sheet(Fill *fill, Sheet *sheet) {
-    Blanks blanks = {.book = sheet->book};
-    uint32_t repeated = 0;
-    TRY(sheet_grid(sheet));
-    TRY(grid_visit(sheet->grid, 1, LAST_ROW, false, find_blanks, &blanks));
-    for (size_t index = blanks.found.count; index-- > 0;) {
-        Blank blank = blanks.found.items[index];
-        const char *list = blank.address.row == repeated ? NULL : fill_list_in(fill, blank.text);
-        TRY(list ? repeat_row(fill, sheet, repeated = blank.address.row, text_copy(fill->ctx, list)) : 0);
-    }
-    blanks.found.count = 0;
-    TRY(grid_visit(sheet->grid, 1, LAST_ROW, false, find_blanks, &blanks));
-    EACH (blank, &blanks.found) {
-        if (!slice_starts(blank->text, "{{") || !text_ends(blank->text.data, "}}"))
-            continue;
-        Slice name = slice_trim((Slice){blank->text.data + 2, blank->text.size - 4});
-        const Json *value = fill_value(fill, name);
-        if (!cJSON_IsNumber(value) && !cJSON_IsBool(value) && !text_equal(json_string(value, "type", NULL), "date"))
-            continue;
-        fill_mark_used(fill, name);
-        fill->replacement->count++;
-        TRY(cell_write(sheet, blank->address, value));
-    }
-    return 0;
-}
-
-int xlsx_fill(Step *step) {
-    Fill *fill;
-    TRY(fill_open(&fill, step->ctx, step->op));
-    EACH (sheet, &step->book->sheets)
-        TRY((*sheet)->has_cells ? fill_sheet(fill, *sheet) : 0);
-    TRY(workbook_blank_unused_strings(step->book));
-    TRY(replace_everywhere(step->book, fill->replacement));
-    return fill_end(fill, step->change);
 }

@@ -30,10 +30,6 @@ int workbook_mark_stale_pivots(Workbook *book);
 
 /* Comments */
 
-/* The tree of a legacy drawing. NULL, with a warning, if it is no XML. */
-int vml_open(XmlNode **root, Part *part);
-/* Gives the legacy shapes of a copied sheet numbers that no other sheet has. */
-int vml_renumber(Sheet *sheet);
 int comments_clear(Sheet *sheet, Range range);
 int comments_copy(Sheet *from, Range range, Sheet *to, Address corner);
 

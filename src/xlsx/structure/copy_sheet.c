@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "xlsx/audit.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/objects/vml.h"
 #include "xlsx/structure/sheets.h"
 
 enum { DEEPEST = 6 };

@@ -2,6 +2,7 @@
 
 #include "xlsx/formula/functions.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/objects/vml.h"
 
 /* A shared formula, before and after. It stays shared in the cells where that still gives the right text. */
 typedef struct Group {

@@ -3,6 +3,9 @@
 
 #include "xlsx/edit/edit.h"
 
+/* The longest list of places in a change, such as "grown". */
+enum { MOST_LISTED_PLACES = 40 };
+
 typedef enum ShiftKind { SHIFT_INSERT, SHIFT_DELETE, SHIFT_MOVE, SHIFT_SORT } ShiftKind;
 
 /* Rows or columns that go. */

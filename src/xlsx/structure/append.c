@@ -1,0 +1,132 @@
+/* append_rows: more rows at the end of a table or of a sheet's data. */
+#include "xlsx/objects/objects.h"
+#include "xlsx/structure/clip.h"
+#include "xlsx/structure/shift.h"
+
+/* Fills down the formulas of the row above the block, where a table's own have not been written. */
+static int fill_formulas_down(Sheet *sheet, Range block) {
+    SCRATCH(memory, sheet->book->ctx);
+    Clip clip;
+    TRY(clip_take(&clip, &memory, sheet,
+                  (Range){{block.first.row - 1, block.first.column}, {block.first.row - 1, block.last.column}}));
+    EACH (row, &clip.rows) {
+        size_t kept = 0;
+        EACH (cell, &row->cells) {
+            Cell *below;
+            TRY(grid_find_cell(&below, sheet->grid, (Address){block.first.row, cell->column}));
+            if (cell->formula && !cell_has_content(below))
+                row->cells.items[kept++] = *cell;
+        }
+        row->cells.count = kept;
+        for (uint32_t number = block.first.row; number <= block.last.row; number++)
+            TRY(clip_put_row(&clip, row, sheet, number - row->number, 0, PASTE_FORMULAS));
+    }
+    return sheet_mark_edited(sheet, block);
+}
+
+/* A row is a list from the first column on, or an object by header. Null leaves a cell to its column's formula. */
+static int write_appended(Step *step, Range headed, uint32_t number) {
+    Map columns = {0};
+    EACH_JSON (row, json_get(step->op, "rows")) {
+        Address at = {number++, headed.first.column};
+        EACH_JSON (content, row) {
+            uint32_t *known = map_get(&columns, content->string);
+            if (content->string && !known) {
+                NEED(known = NEW(step->ctx, uint32_t));
+                TRY(step_column(known, step, headed, content->string));
+                TRY(map_put(step->ctx, &columns, content->string, known));
+            }
+            at.column = known ? *known : at.column;
+            if (at.column > headed.last.column)
+                return INVALID(step, "Add the column first.", "a row has more cells than %s has columns",
+                               range_text(step->ctx, headed));
+            if (!cJSON_IsNull(content))
+                TRY(cell_write(step->sheet, at, content));
+            at.column++;
+        }
+        TRY(grid_trim(step->sheet->grid));
+    }
+    return 0;
+}
+
+/* Whether each row has content and no formula, so that it makes no difference to the rows that come after it. */
+static bool has_plain_rows(const Json *op) {
+    EACH_JSON (row, json_get(op, "rows")) {
+        bool has_content = false;
+        EACH_JSON (content, row) {
+            if (json_get(content, "formula"))
+                return false;
+            has_content |= cJSON_IsNumber(content) || !text_is_empty(cJSON_GetStringValue(content));
+        }
+        if (!has_content)
+            return false;
+    }
+    return true;
+}
+
+/* Making room looks at the whole workbook, so the first of a run of appends to one place does it for them all. */
+static uint32_t rows_of_run(const Step *step) {
+    size_t rows = 0;
+    const Json *op = has_plain_rows(step->op) ? step->op->next : NULL;
+    for (; text_equal(json_string(op, "op", NULL), "append_rows") && has_plain_rows(op) && rows < LAST_ROW &&
+           text_equal(json_string(op, "sheet", ""), json_string(step->op, "sheet", "")) &&
+           text_equal(json_string(op, "table", ""), json_string(step->op, "table", ""));
+         op = op->next)
+        rows += json_count(json_get(op, "rows"));
+    return (uint32_t)MIN(rows, LAST_ROW);
+}
+
+static int append_in_room(Step *step, uint32_t count) {
+    AppendRoom *room = &step->book->room;
+    uint32_t first = room->block.last.row + 1;
+    step->sheet = room->sheet;
+    room->left -= count;
+    room->block.first.row = first;
+    room->block.last.row += count;
+    step_report(step, room->block);
+    return write_appended(step, room->headed, first);
+}
+
+int xlsx_append_rows(Step *step) {
+    Table *table = NULL;
+    Range data;
+    uint32_t own = (uint32_t)json_count(json_get(step->op, "rows"));
+    if (step->book->room.left)
+        return append_in_room(step, own);
+    if (json_get(step->op, "table"))
+        TRY(workbook_table(&table, step->book, json_string(step->op, "table", "")));
+    TRY(workbook_sheet_to_edit(&step->sheet, step->book,
+                               table ? table->sheet->name : json_string(step->op, "sheet", NULL)));
+    TRY(workbook_load_tables(step->book));
+    TRY(sheet_content(&data, step->sheet, table ? table_body(table) : WHOLE_SHEET));
+    table = table ? table : sheet_table_at(step->sheet, (Address){data.last.row, data.first.column});
+    /* A table with no data has one empty row, which is used first. */
+    uint32_t spare = table && !data.first.row && range_height(table_body(table)) == 1;
+    data = table ? (Range){table->range.first, table_body(table).last}
+                 : (Range){{MAX(data.first.row, 1), MAX(data.first.column, 1)}, {data.last.row, LAST_COLUMN}};
+    uint32_t count = own + (data.last.row > data.first.row ? rows_of_run(step) : 0);
+    Range block = {{data.last.row + 1, table ? data.first.column : 1},
+                   {data.last.row + count - spare, data.last.column}},
+          taken = {0};
+    if (block.last.row > LAST_ROW)
+        return INVALID(step, "Go on in another sheet.", "a sheet has at most %d rows", LAST_ROW);
+    if (count > spare && data.last.row) {
+        TRY(sheet_content(&taken, step->sheet, block));
+        Shift shift = {SHIFT_INSERT,
+                       step->sheet,
+                       block,
+                       .grows = true,
+                       .stays = !taken.first.row && !(table && table_has_totals(table)),
+                       .grown = json_add_array(step->ctx, step->change, "grown")};
+        TRY(shift_apply(&shift));
+        if (data.last.row > data.first.row)
+            TRY(shift_copy_formats(&shift, data.last.row));
+        TRY(fill_formulas_down(step->sheet, block));
+        json_cut_list(step->ctx, step->change, "grown", MOST_LISTED_PLACES);
+    }
+    block.first.row -= spare;
+    block.last.row -= count - own;
+    step->book->room = (AppendRoom){step->sheet, data, block, count - own};
+    step_report(step, block);
+    return write_appended(step, data, block.first.row);
+}
