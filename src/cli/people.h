@@ -36,8 +36,6 @@ void shell_respell_paths(const Invocation *invocation, Json *result);
 /* Terminal output. Text from files goes through print_text, which lets no control character reach a terminal. */
 typedef enum Colour { PLAIN = 0, BOLD = 1, FAINT = 2, RED = 31, GREEN = 32, YELLOW = 33 } Colour;
 void print_text(Context *ctx, Colour colour, const char *format, ...) PRINTF(3, 4);
-/* `rows` is an array of arrays, or of objects whose members `names` names. */
-void print_table(Context *ctx, const Json *names, const Json *rows);
 void print_changes(Context *ctx, const Json *changes);
 
 int show_content(const Invocation *invocation, const Json *result);

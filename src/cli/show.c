@@ -71,7 +71,8 @@ static void print_aligned(Context *ctx, const Json *names, const Json *rows) {
         print_row(ctx, names, row, widths);
 }
 
-void print_table(Context *ctx, const Json *names, const Json *rows) {
+/* `rows` is an array of arrays, or of objects whose members `names` names. */
+static void print_table(Context *ctx, const Json *names, const Json *rows) {
     locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), usual = uselocale(unicode); /* For wcwidth. */
     print_aligned(ctx, names, rows);
     uselocale(usual);

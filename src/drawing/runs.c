@@ -45,14 +45,6 @@ int replacement_open(Replacement **out, Context *ctx, const Json *op) {
     return set_up(*out, ctx, op);
 }
 
-int replacement_begin(Replacement *replacement, Context *ctx, const char *find, const char *with) {
-    Json *op = json_new_object(ctx);
-    json_add_string(ctx, op, "find", find);
-    json_add_string(ctx, op, "with", with);
-    json_add_flag(ctx, op, "exact", true);
-    return set_up(replacement, ctx, op);
-}
-
 static void keep_occurrence(Replacement *replacement, Slice text) {
     MatchList *matches = &replacement->matches;
     size_t kept = 0, number = replacement->seen;

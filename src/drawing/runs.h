@@ -54,8 +54,6 @@ struct Replacement {
 
 /* From an operation: find, with, regex, ignore_case, whole_word, exact, occurrence and expect. */
 int replacement_open(Replacement **out, Context *ctx, const Json *op);
-/* Every match of exactly this text. */
-int replacement_begin(Replacement *replacement, Context *ctx, const char *find, const char *with);
 /* Finds and counts the matches in a text, and leaves those to act on in `replacement->matches`. */
 int replacement_match(Replacement *replacement, Slice text);
 /* Whether a text has a match. It counts nothing. */

@@ -132,11 +132,6 @@ void raster_trim(Raster *raster) {
     raster->height = (uint32_t)kept.height;
 }
 
-bool raster_equal(const Raster *a, const Raster *b) {
-    return a->width == b->width && a->height == b->height &&
-           (!a->width || !memcmp(a->pixels, b->pixels, (size_t)a->width * a->height * CHANNELS));
-}
-
 void raster_outline(Raster *raster, Frame frame, uint32_t colour) {
     raster_fill(raster, (Frame){frame.x, frame.y, frame.width, 1}, colour);
     raster_fill(raster, (Frame){frame.x, frame.y + frame.height - 1, frame.width, 1}, colour);

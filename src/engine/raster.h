@@ -21,7 +21,6 @@ int raster_write_png(Context *ctx, const Raster *raster, int file);
 Frame raster_content(const Raster *raster, Frame within);
 /* Cuts white margins down to a few pixels. */
 void raster_trim(Raster *raster);
-bool raster_equal(const Raster *a, const Raster *b);
 /* Drawing is clipped. A colour is 0xRRGGBB. */
 void raster_fill(Raster *raster, Frame frame, uint32_t colour);
 void raster_outline(Raster *raster, Frame frame, uint32_t colour);

@@ -149,7 +149,8 @@ static int collect_top_level(void *payload, const quire_entry *entry) {
     return strchr(entry->path, '/') ? 0 : LIST_ADD(found->ctx, &found->names, text_copy(found->ctx, entry->path));
 }
 
-int session_empty(Session *session) {
+/* Removes all its files. */
+static int session_empty(Session *session) {
     const quire_filesystem *files = &session->sandbox->table.files;
     struct {
         Context *ctx;

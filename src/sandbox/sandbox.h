@@ -49,8 +49,6 @@ typedef struct Session {
 
 /* It is closed with the context. `reuse_key` is as in quire_session_options. */
 int session_open(Session **out, Context *ctx, const Sandbox *sandbox, const char *reuse_key);
-/* Removes all its files. */
-int session_empty(Session *session);
 /* Copies a whole file in. It must stay open as long as the session. */
 int session_put(Session *session, const char *path, int file);
 /* Copies a file out, into a temporary one that lives as long as `ctx`. */

@@ -10,10 +10,6 @@
 int audit_cycles(Json **out, Graph *graph, size_t most);
 bool workbook_iterates(const Workbook *book);
 
-/* Where the error in a cell starts: the cell upstream that has an error although none of its own precedents has one.
- * That may be the cell itself. */
-int audit_error_cause(Sheet **cause_sheet, Address *cause, Graph *graph, Sheet *sheet, Address address);
-
 /* {cell, formula, precedents, dependants, downstream} for office_parse. */
 int audit_trace(Json **out, Graph *graph, Sheet *sheet, Address address);
 

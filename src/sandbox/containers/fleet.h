@@ -23,6 +23,7 @@ typedef struct Box {
     struct Box *next;
 } Box;
 
+/* What quire makes in an engine or a cluster, and must remove again. */
 typedef enum Thing { THING_CONTAINER, THING_NETWORK, THING_VOLUME, THING_KINDS } Thing;
 
 typedef struct Driver {
@@ -59,6 +60,10 @@ typedef struct Fleet {
     pthread_mutex_t lock; /* For the idle boxes. */
 } Fleet;
 
+static inline Berth *berth_of(const Backend *backend) {
+    return backend->own;
+}
+
 /* Fills a backend's table. The main sandbox comes first. */
 int fleet_backend(Backend *backend, const Driver *driver);
 Fleet *fleet_of(const Backend *backend);
@@ -73,6 +78,10 @@ int fleet_check_sidecar(const Backend *backend, const Limits *limits, quire_erro
 
 /* A box that is yet to be started. NULL when there is no memory. */
 Box *box_new(const Backend *backend, const quire_resources *resources);
+/* Makes its image, network, volume and sidecars where they are missing. Hold the fleet's `setting_up`. */
+int box_set_up(Box *box);
+/* Waits until a started box reaches the ports of its sidecars. */
+int box_await_sidecars(Box *box);
 /* Starts the container and, but for a sidecar, waits for its agent. */
 int box_start(Box *box);
 /* Removes its container. */

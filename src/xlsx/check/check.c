@@ -92,8 +92,9 @@ static int check_sheet(Check *check, Sheet *sheet, FailedList *failed) {
     return 0;
 }
 
-/* A cell with the same error that this one's formula refers to. */
-static const Failed *cause_of(const Failed *cell, const FailedList *failed) {
+/* A cell with the same error that this one's formula refers to. It searches the failed cells, where a trace
+ * (graph/audit.c) reads the formula's ranges: too slow for thousands of failed lookups in one large table. */
+static const Failed *failed_precedent(const Failed *cell, const FailedList *failed) {
     Workbook *book = cell->sheet->book;
     Slice rest = cell->formula;
     for (Token token; token_next(&token, &rest);) {
@@ -129,7 +130,7 @@ static int report_errors(Check *check, const FailedList *failed) {
     const Failed **causes = NEW_ARRAY(ctx, const Failed *, failed->count);
     NEED(causes);
     for (size_t index = 0; index < failed->count; index++)
-        causes[index] = cause_of(&failed->items[index], failed);
+        causes[index] = failed_precedent(&failed->items[index], failed);
     for (size_t turn = 0; turn < 2 * failed->count; turn++) {
         const Failed *cell = &failed->items[turn % failed->count], *root = cell;
         if ((causes[turn % failed->count] != NULL) != (turn >= failed->count))

@@ -48,7 +48,7 @@ int step_run(const Step *step, int (*run)(Step *), const char *arguments, ...) P
 
 /* Cells */
 
-/* Writes one CELL of the contract. */
+/* Writes one cell as an operation gives it: a value, null, or an object such as {"formula": ...}. */
 int cell_write(Sheet *sheet, Address address, const Json *content);
 /* Writes a list of lists of them, each with cell_write or the like, and gives the range that they cover. */
 typedef int (*CellWriter)(Sheet *sheet, Address address, const Json *content);

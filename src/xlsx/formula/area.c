@@ -59,7 +59,8 @@ static bool move_corner(Corner *corner, int64_t rows, int64_t columns) {
            move_line(&corner->column, corner->fixed_column, columns, LAST_COLUMN);
 }
 
-bool area_move(Area *area, int64_t rows, int64_t columns) {
+/* Moves the corners that are not fixed. False if one leaves the sheet. */
+static bool area_move(Area *area, int64_t rows, int64_t columns) {
     return move_corner(&area->first, rows, columns) && move_corner(&area->last, rows, columns);
 }
 

@@ -24,8 +24,6 @@ typedef struct Storing {
 /* Checks syntax, functions and their arguments, sheets, names and tables, and spells the formula as Excel stores it. A
  * leading = is dropped. What is stored already is taken too. */
 int formula_store(Storing *storing, Context *ctx, Workbook *book, const char *typed);
-/* The same for a formula outside any cell. */
-int formula_to_stored(Slice *out, Context *ctx, Workbook *book, const char *typed);
 /* The value of `cm` that marks a dynamic array. The metadata that it points to is added if need be. */
 int workbook_dynamic_mark(const char **out, Workbook *book);
 

@@ -149,10 +149,3 @@ int formula_store(Storing *storing, Context *ctx, Workbook *book, const char *ty
     storing->text = slice_keep(ctx, escapes_encode(ctx, buffer_slice(&stored)));
     return 0;
 }
-
-int formula_to_stored(Slice *out, Context *ctx, Workbook *book, const char *typed) {
-    Storing storing = {0};
-    TRY(formula_store(&storing, ctx, book, typed));
-    *out = storing.text;
-    return 0;
-}

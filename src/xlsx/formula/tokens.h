@@ -52,7 +52,5 @@ Area area_over(Area area, Range range);
 /* A range with every $ sign. */
 Area area_fixed(Range range);
 void area_add(Buffer *out, Area area);
-/* Moves the corners that are not fixed. False if one leaves the sheet. */
-bool area_move(Area *area, int64_t rows, int64_t columns);
 /* The formula as it reads after being copied that far. */
 void formula_add_moved(Buffer *out, Slice formula, int64_t rows, int64_t columns);

@@ -56,7 +56,9 @@ static int find_error_read(Edge *found, Graph *graph, const Node *node, unsigned
     return 0;
 }
 
-int audit_error_cause(Sheet **cause_sheet, Address *cause, Graph *graph, Sheet *sheet, Address address) {
+/* Where the error in a cell starts: the cell upstream that has an error although none of its own precedents has one.
+ * That may be the cell itself. */
+static int find_error_start(Sheet **cause_sheet, Address *cause, Graph *graph, Sheet *sheet, Address address) {
     Edge place = {.sheet = (uint32_t)sheet_index(sheet), .range = range_of(address)};
     /* The nodes on the way remember where they lead, so that a long chain of errors is walked once. */
     graph->pending.count = 0;
@@ -151,7 +153,7 @@ int audit_trace(Json **out, Graph *graph, Sheet *sheet, Address address) {
     json_add_flag(ctx, *out, "may_read_any_cell", node && node->reads_anything);
     if (node && node->is_error) {
         Address cause;
-        TRY(audit_error_cause(&sheet, &cause, graph, sheet, address));
+        TRY(find_error_start(&sheet, &cause, graph, sheet, address));
         json_add_string(ctx, *out, "error_starts_at", place_text(ctx, sheet->name, range_of(cause)));
     }
     return trace_dependants(*out, graph, home, address);

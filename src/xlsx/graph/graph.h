@@ -23,7 +23,7 @@ typedef struct Node {
     bool is_dynamic, lacks_value, is_error;
     bool is_marked;
     uint32_t cause;    /* Of a marked node: the node that the marking started from, or NO_NODE. */
-    Edge error_source; /* Once audit_error_cause has found it. */
+    Edge error_source; /* Once a trace has found it. */
 } Node;
 
 enum { NO_NODE = INT32_MAX };

@@ -29,7 +29,5 @@ int columns_fit(Sheet *sheet, uint32_t first, uint32_t last, bool only_widen);
 
 /* Sets an attribute from a boolean argument, if that is given. */
 void flag_from(Step *step, const char *key, XmlNode *node, const char *attribute);
-/* The child of x:sheetPr of this name, made if need be. */
-XmlNode *sheet_property(Sheet *sheet, const char *name);
 /* Adds an element `name` to a conditional format or a validation, with a typed formula as it is stored. */
 int rule_add_formula(Step *step, XmlNode *parent, const char *name, const char *typed);

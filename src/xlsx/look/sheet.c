@@ -4,7 +4,8 @@
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/sheets.h"
 
-XmlNode *sheet_property(Sheet *sheet, const char *name) {
+/* The child of x:sheetPr of this name, made if need be. */
+static XmlNode *sheet_property(Sheet *sheet, const char *name) {
     Context *ctx = sheet->book->ctx;
     return xml_ensure(ctx, xml_ensure(ctx, sheet->grid->frame, "x:sheetPr", worksheet_order), name,
                       "x:tabColor x:outlinePr x:pageSetUpPr");

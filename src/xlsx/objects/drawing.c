@@ -117,7 +117,8 @@ static const char *linked_id(const XmlNode *node) {
     return text_or(xml_get(node, "r:id"), xml_get(node, "r:embed"));
 }
 
-int drawing_remove(Sheet *sheet, Part *drawing, XmlNode *anchor) {
+/* Removes the anchor and what only it used. */
+static int drawing_remove(Sheet *sheet, Part *drawing, XmlNode *anchor) {
     XmlNode *root = anchor->parent;
     Relationship *link;
     xml_remove(anchor);

@@ -45,7 +45,5 @@ int drawing_add_anchor(XmlNode **anchor, Sheet *sheet, Part *drawing, Range cell
 int drawing_find(XmlNode **anchor, Part **drawing, Step *step, const char *kind);
 /* A number that no object in the drawing has. */
 int64_t drawing_next_id(const XmlNode *anchor);
-/* Removes the anchor and what only it used. */
-int drawing_remove(Sheet *sheet, Part *drawing, XmlNode *anchor);
 /* Reads cells as a chart caches them: an array of numbers, strings and nulls, and the first number's format. */
 int chart_read_cells(Json **values, const char **format, Context *ctx, Sheet *sheet, Range range, bool as_text);

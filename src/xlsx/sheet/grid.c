@@ -359,18 +359,6 @@ int grid_renumber(Grid *grid, uint32_t first, RowNumberer renumber, const void *
     return 0;
 }
 
-bool grid_has_formulas(const Grid *grid) {
-    EACH (block, &grid->blocks) {
-        if (!(*block)->is_open && (*block)->has_formulas)
-            return true;
-        EACH (row, &(*block)->rows)
-            EACH (cell, &(*row)->cells)
-                if (cell->formula)
-                    return true;
-    }
-    return false;
-}
-
 int grid_save(Grid *grid) {
     Context *ctx = grid->ctx;
     TRY(close_all(grid));

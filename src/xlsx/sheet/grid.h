@@ -51,7 +51,6 @@ int grid_end_appending(Packer *packer);
  * not its number, and ends the visit with STOP. With `formulas_only`, rows that have none may be skipped. */
 typedef int (*RowVisitor)(void *payload, Row *row);
 int grid_visit(Grid *grid, uint32_t first, uint32_t last, bool formulas_only, RowVisitor visit, void *payload);
-bool grid_has_formulas(const Grid *grid);
 
 /* Gives each row from `first` on the number that `renumber` returns, or drops it for 0. Their order must hold. */
 typedef uint32_t (*RowNumberer)(const void *payload, uint32_t number);
