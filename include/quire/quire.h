@@ -59,7 +59,7 @@ typedef struct quire_options {
     /* More paths that no tool may touch even inside the root, such as the host's config; ends with NULL. */
     const char *const *private_paths;
 
-    /* The first argument of the three callbacks below, which run on the thread of the call. */
+    /* The first argument of every callback below, which run on the thread of the call. */
     void *payload;
     /* Sees every text of a result. Returns a replacement from malloc, or NULL to keep the text. */
     char *(*redact)(void *payload, const char *text);

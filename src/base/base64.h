@@ -1,3 +1,4 @@
+/* Base64. */
 #pragma once
 
 #include "base/buffer.h"

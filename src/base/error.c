@@ -1,3 +1,4 @@
+/* The public side of errors: their names, and how a host records one. */
 #include <quire/error.h>
 
 #include <stdarg.h>

@@ -1,3 +1,4 @@
+/* Picks fields out of a service's JSON, and copies them into a result. */
 #include "connectors/api.h"
 #include "connectors/tokens.h"
 

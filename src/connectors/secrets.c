@@ -1,3 +1,4 @@
+/* Masks the tokens of a call in its result and its error. */
 #include "connectors/tokens.h"
 
 const char *secrets_add(Cloud *cloud, const char *secret) {

@@ -1,3 +1,4 @@
+/* Origins, and the encodings of URLs and forms. */
 #include "base/base64.h"
 #include "connectors/http.h"
 

@@ -1,5 +1,5 @@
 /* Builds a tree from libxml2's SAX events. */
-#include "opc/xml.h"
+#include "opc/internal.h"
 
 #include <errno.h>
 #include <libxml/parser.h>
@@ -176,12 +176,11 @@ static void on_error(void *payload, xmlError *error) {
                             error->code != XML_ERR_NO_MEMORY))
         return;
     /* libxml2 reports some failures of memory as damage, and then only errno tells. */
-    builder->status = error->code == XML_ERR_NO_MEMORY || errno == ENOMEM
-                          ? call_out_of_memory(builder->ctx->call)
-                          : FAIL(builder->ctx, QUIRE_CORRUPT,
-                                 "Open and save the file in Office to repair it, or ask for a sound copy.",
-                                 "%s is not well-formed XML at line %d: %.*s", builder->what, error->line,
-                                 SLICE_ARGS(slice_trim(slice_of(error->message))));
+    builder->status =
+        error->code == XML_ERR_NO_MEMORY || errno == ENOMEM
+            ? call_out_of_memory(builder->ctx->call)
+            : FAIL(builder->ctx, QUIRE_CORRUPT, DAMAGED_HINT, "%s is not well-formed XML at line %d: %.*s",
+                   builder->what, error->line, SLICE_ARGS(slice_trim(slice_of(error->message))));
 }
 
 static int push_all(Builder *builder, XmlSource source, void *payload) {

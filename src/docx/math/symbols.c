@@ -1,3 +1,4 @@
+/* LaTeX's commands and the characters that they stand for, looked up both ways. */
 #include "docx/math/equation.h"
 
 const char math_symbols[] =

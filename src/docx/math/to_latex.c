@@ -1,3 +1,4 @@
+/* Word's equations as LaTeX. */
 #include "base/unicode.h"
 #include "docx/math/equation.h"
 

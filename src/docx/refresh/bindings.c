@@ -1,3 +1,4 @@
+/* Keeps the custom XML of bound content controls in step with their text. */
 #include "base/number.h"
 #include "docx/core/address.h"
 #include "docx/refresh/refresh.h"
