@@ -1,6 +1,7 @@
 /* The steps of a change to a package. */
 #include "base/file.h"
 #include "tools/tool.h"
+#include "xlsx/xlsx.h"
 
 int change_adopt(Change *change, ToolCall *call, Package *package, Family family) {
     change->call = call;
@@ -112,6 +113,7 @@ int change_apply(Change *change) {
     if (change->format->finish)
         TRY(change->format->finish(&change->edit));
     TRY(recalculate(change));
+    TRY(change->edit.needs_recalc ? xlsx_fit_new_sheets(&change->edit) : 0);
     return warn_of_new_findings(change, change->family);
 }
 

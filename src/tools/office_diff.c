@@ -138,7 +138,9 @@ int diff_pages(ToolCall *call, const Input *before, const Input *after, PageVisi
         if (side && call->sandbox->table.files.self)
             return FAIL(call->ctx, QUIRE_SANDBOX_UNAVAILABLE, "Render each file by itself.",
                         "this sandbox holds one file at a time");
-        TRY(pdf_open(&pdfs[side], &job, call->engine, side ? after : before, "pdf"));
+        Input shown = side ? *after : *before;
+        TRY(tool_prepare_print(&job, &shown));
+        TRY(pdf_open(&pdfs[side], &job, call->engine, &shown, "pdf"));
         TRY(print_pages(&prints[side], &job, &pdfs[side]));
     }
     TRY(align(&pairs, &job, &prints[0], &prints[1], true));

@@ -152,7 +152,9 @@ static int write_csv(const Answer *answer, const char *path) {
     return write_commit(write);
 }
 
-static int add_cells(Json *cells, Context *ctx, Json *row, Address at) {
+/* A row as a list of cells, with its dates as dates. */
+static int add_row(Json *rows, Context *ctx, Json *row, Address at) {
+    Json *cells = json_add_array(ctx, rows, NULL);
     for (Json *value; (value = json_first(row)); at.column++) {
         double serial;
         if (at.row > LAST_ROW || at.column > LAST_COLUMN)
@@ -165,7 +167,7 @@ static int add_cells(Json *cells, Context *ctx, Json *row, Address at) {
             json_add_string(ctx, date, "type", "date");
             value = date;
         }
-        json_add(cells, address_text(ctx, at), value);
+        json_add(cells, NULL, value);
     }
     return 0;
 }
@@ -190,21 +192,29 @@ static int write_into(const Answer *answer, const Json *into) {
     edit.arguments = json_new_object(ctx);
     json_add_string(ctx, edit.arguments, "path", path);
     Json *ops = json_add_array(ctx, edit.arguments, "ops"), *row;
+    Json *holder = NULL;
+    bool has_header = json_boolean(into, "header", true);
     if (!book || !workbook_find_sheet(book, slice_of(sheet))) {
-        Json *added = json_add_object(ctx, book ? ops : json_add_array(ctx, edit.arguments, "sheets"), NULL);
-        json_add_string(ctx, added, "op", book ? "add_sheet" : NULL);
-        json_add_string(ctx, added, "name", sheet);
+        holder = json_add_object(ctx, book ? ops : json_add_array(ctx, edit.arguments, "sheets"), NULL);
+        json_add_string(ctx, holder, "op", book ? "add_sheet" : NULL);
+        json_add_string(ctx, holder, "name", sheet);
+        json_add_count(ctx, holder, "header", has_header);
     }
-    Json *op = json_add_object(ctx, ops, NULL);
-    json_add_string(ctx, op, "op", "set_cells");
-    json_add_string(ctx, op, "sheet", sheet);
-    Json *cells = json_add_object(ctx, op, "cells");
-    if (json_boolean(into, "header", true)) {
-        TRY(add_cells(cells, ctx, json_copy(ctx, answer->names), at));
+    /* A new sheet that is given its rows gets the look of a generated one. */
+    if (!holder || !address_equal(at, (Address){1, 1})) {
+        holder = json_add_object(ctx, ops, NULL);
+        json_add_string(ctx, holder, "op", "set_cells");
+        json_add_string(ctx, holder, "sheet", sheet);
+        json_add_string(ctx, holder, "at", address_text(ctx, at));
+    }
+    Json *rows = json_add_array(ctx, holder, "rows");
+    if (has_header) {
+        TRY(add_row(rows, ctx, json_copy(ctx, answer->names), at));
         at.row++;
     }
     for (; (status = next_row(&row, ctx, answer)) == 0; at.row++)
-        TRY(add_cells(cells, ctx, row, at));
+        TRY(add_row(rows, ctx, row, at));
+    json_add_count(ctx, edit.result, "row_count", json_count(rows) - has_header);
     return status != STOP ? status : book ? office_edit(&edit) : office_generate(&edit);
 }
 

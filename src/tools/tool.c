@@ -7,6 +7,7 @@
 #include "docx/docx.h"
 #include "pptx/pptx.h"
 #include "xlsx/csv/import.h"
+#include "xlsx/view/snapshot.h"
 #include "xlsx/xlsx.h"
 
 const Tool tool_table[] = {
@@ -92,6 +93,21 @@ int tool_repack(Input *input) {
     if (!package_kind_by_extension(input->kind.format))
         input->kind.format = family_format(input->kind.family);
     return package_save_temporary(&input->file, input->kind.package);
+}
+
+int tool_prepare_print(Context *ctx, Input *input) {
+    SCRATCH(scratch, ctx);
+    Package *copy;
+    bool changed;
+    int file;
+    /* What quire cannot read, the engine may still show. */
+    if (input->kind.family != FAMILY_WORKBOOK || !input->kind.package || package_open(&copy, &scratch, input->file) ||
+        xlsx_prefer_stored_values(&changed, copy) || !changed)
+        return context_check(ctx);
+    TRY(file_temporary(&file, ctx));
+    TRY(package_save(copy, file));
+    input->file = file;
+    return 0;
 }
 
 int tool_write_view(Context *ctx, const Input *input, ViewKind kind, const Json *arguments, int file) {

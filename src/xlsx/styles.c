@@ -168,3 +168,12 @@ int workbook_cell_style(uint32_t *out, Workbook *book, XmlNode *wanted) {
                     MOST_STYLES);
     return remember_style(book, wanted);
 }
+
+double workbook_font_scale(Workbook *book, uint32_t style) {
+    const XmlNode *look = style < book->cell_styles.count ? book->cell_styles.items[style] : NULL,
+                  *first = workbook_style_at(book, "x:fonts", 0),
+                  *own = workbook_style_at(book, "x:fonts", xml_integer(look, "fontId", 0));
+    double usual = xml_number(xml_child(first, "x:sz"), "val", 11),
+           size = xml_number(xml_child(own, "x:sz"), "val", 11);
+    return size > 0 ? MIN(size / MAX(usual, 1), 40) : 1;
+}

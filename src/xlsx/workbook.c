@@ -128,7 +128,9 @@ int workbook_add_sheet(Sheet **out, Workbook *book, const char *name) {
     Relationship *link;
     TRY(workbook_add_part(&part, &link, book->package->main, "worksheet", "worksheets/sheet#.xml", "worksheet",
                           xml_resource(book->ctx, "xlsx/worksheet.xml")));
-    return workbook_adopt_sheet(out, book, name, link);
+    TRY(workbook_adopt_sheet(out, book, name, link));
+    (*out)->is_new = true;
+    return 0;
 }
 
 int workbook_adopt_sheet(Sheet **out, Workbook *book, const char *name, const Relationship *link) {

@@ -16,6 +16,8 @@ typedef struct Sheet {
     Part *part;     /* NULL if the file lacks it. */
     bool has_cells; /* False for a chart sheet. */
     bool is_being_edited;
+    bool is_new;        /* This edit added it, empty. */
+    bool awaits_look;   /* It was given a header alone, whose rows the operations may bring. */
     Grid *grid;         /* See sheet_grid. */
     LIST(Range) edited; /* What this edit wrote, for finding the values that it outdated. */
 
@@ -121,6 +123,8 @@ int workbook_ensure_styles(Workbook *book);
 int64_t workbook_format_id(Workbook *book, const char *code);
 /* An entry of one of the styles' lists, such as x:fonts, or NULL. */
 const XmlNode *workbook_style_at(Workbook *book, const char *list_name, int64_t index);
+/* How much larger than the default a style's type is. */
+double workbook_font_scale(Workbook *book, uint32_t style);
 /* The position in such a list of an entry like this one. It is added if need be. */
 uint32_t workbook_style_entry(Workbook *book, const char *list_name, XmlNode *entry);
 /* The same for an x:xf of the cells. */

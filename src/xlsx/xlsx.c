@@ -69,6 +69,7 @@ static int finish(Edit *edit) {
     TRY(workbook_settle_formulas(book));
     TRY(workbook_drop_stale_values(&has_stale_values, book));
     edit->needs_recalc |= has_stale_values;
+    TRY(workbook_finish_new_sheets(edit));
     TRY(workbook_refresh_caches(book));
     return workbook_save(book);
 }

@@ -11,6 +11,9 @@ int xlsx_read_table(Json **rows, Package *package, const char *sheet_name, const
 /* Drops the value of every formula in an edit's workbook, after a change whose reach is not known. */
 int xlsx_outdate_all(Edit *edit);
 
+/* Widens the columns of the sheets that an edit added, once its formulas have been calculated. */
+int xlsx_fit_new_sheets(Edit *edit);
+
 /* Has the engine calculate a copy: it is given the copy's file, and gives back the workbook that came of it. */
 typedef int (*Calculator)(Package **out, void *payload, int copy);
 

@@ -110,6 +110,20 @@ TEST(text_is_counted_as_a_person_counts) {
     assert_json(call("text_analyze", "{'path':'a.docx'}"), "words", "3");
 }
 
+TEST(a_new_sheet_of_results_looks_finished) {
+    write_file("a.csv", slice_of("Day,Finding\n2026-03-01,Not in the ledger at all\n"));
+    for (int sheet = 1; sheet <= 2; sheet++) {
+        Json *result =
+            call("office_query", "{'path':'a.csv','sql':'SELECT * FROM data','into':{'path':'b.xlsx','sheet':'S%d'}}",
+                 sheet);
+        assert_json(result, "row_count", "1");
+        assert_null(at(result, "warnings"));
+        const char *xml = read_part("b.xlsx", text_format(fixture.ctx, "xl/worksheets/sheet%d.xml", sheet));
+        assert_has(xml, "topLeftCell='A2'");
+        assert_has(xml, "<col min='2' max='2' width='28'");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_header_is_found_below_a_title),
                                        CASE(a_formula_with_no_value_is_never_read),
@@ -119,6 +133,7 @@ int main(void) {
                                        CASE(csv_reads_the_same_however_it_was_saved),
                                        CASE(csv_is_not_guessed_at),
                                        CASE(a_mail_merge_makes_every_file_or_none),
-                                       CASE(text_is_counted_as_a_person_counts)};
+                                       CASE(text_is_counted_as_a_person_counts),
+                                       CASE(a_new_sheet_of_results_looks_finished)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

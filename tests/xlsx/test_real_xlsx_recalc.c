@@ -58,10 +58,59 @@ TEST(a_call_is_intersected) {
     assert_json(cells, "F9/value", "7");
 }
 
+TEST(a_copied_sheet_totals_its_own_tables) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'Jan','table':'Costs','rows':[['Item','Cost'],['Rent',"
+                            "8],['Gas',2]]}],'ops':["
+                            "{'op':'set_name','name':'Spent','refers_to':'SUM(Costs[Cost])'},{'op':'set_name','name':'"
+                            "Double','refers_to':'Spent*2'},"
+                            "{'op':'set_cells','cells':{'D1':{'formula':'Spent'},'D2':{'formula':'Double'}}}]}");
+    edit("a.xlsx", "{'op':'copy_sheet','sheet':'Jan','name':'Feb'}");
+    edit("a.xlsx", "{'op':'set_cells','sheet':'Feb','cells':{'B3':5}}");
+    Json *sheets = at(content_of("a.xlsx"), "sheets");
+    assert_json(sheets, "0/cells/D2/value", "20");
+    assert_json(sheets, "1/cells/D1/value", "13");
+    assert_json(sheets, "1/cells/D2/value", "26");
+}
+
+TEST(a_lost_reference_is_a_ref_error) {
+    make_workbook("a.xlsx", "");
+    calculate("'A1':4,'A2':{'formula':'A1/2'},'A3':{'formula':'ERROR.TYPE(A1)'},'A4':{'formula':'SUM(A1,1)'}");
+    edit("a.xlsx", "{'op':'delete_rows','at':1}");
+    Json *cells = at(content_of("a.xlsx"), "sheets/0/cells");
+    assert_has(text_at(cells, "A1/value"), "#REF!");
+    assert_json(cells, "A2/value", "4");
+    assert_has(text_at(cells, "A3/value"), "#REF!");
+}
+
+TEST(a_print_shows_the_values_of_formulas_that_the_engine_cannot_read) {
+    make_workbook("a.xlsx", "");
+    calculate("'A1':{'formula':'SEQUENCE(2)'},'B1':{'formula':'A1#*111'}");
+    call("office_convert", "{'path':'a.xlsx','to':'pdf'}");
+    assert_has(markdown_of("a.pdf"), "222");
+    assert_lacks(markdown_of("a.pdf"), "#NAME?");
+}
+
+TEST(a_new_sheet_is_fitted_to_what_its_operations_calculate) {
+    Json *result = call("office_generate", "{'path':'a.xlsx','sheets':[{'rows':[['N','Due','Kept']]}],'ops':[{'op':'"
+                                           "set_cells','cells':{'A2:A3':'x','B2:C3':{'formula':'10^9'}}},"
+                                           "{'op':'format_cells','range':'B2:C3','number_format':'$#,##0.00','size':16}"
+                                           ",{'op':'set_columns','columns':'C','width':5},"
+                                           "{'op':'add_chart','data':'A1:B3'}]}");
+    assert_int_equal(json_count(at(result, "warnings")), 1);
+    assert_has(text_at(result, "warnings/0/message"), "C2");
+    assert_has(read_part("a.xlsx", "xl/worksheets/sheet1.xml"), "topLeftCell='A2'");
+    assert_has(read_part("a.xlsx", "xl/charts/chart1.xml"), "<c:formatCode>$#,##0.00<");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        REAL_CASE(a_spill_grows_shrinks_and_is_blocked), REAL_CASE(what_the_engine_cannot_calculate_gets_no_value),
-        REAL_CASE(an_error_is_traced_to_where_it_starts), REAL_CASE(a_subtotal_skips_subtotals_and_zero_has_no_sign),
-        REAL_CASE(a_call_is_intersected)};
+    const struct CMUnitTest tests[] = {REAL_CASE(a_spill_grows_shrinks_and_is_blocked),
+                                       REAL_CASE(what_the_engine_cannot_calculate_gets_no_value),
+                                       REAL_CASE(an_error_is_traced_to_where_it_starts),
+                                       REAL_CASE(a_subtotal_skips_subtotals_and_zero_has_no_sign),
+                                       REAL_CASE(a_call_is_intersected),
+                                       REAL_CASE(a_copied_sheet_totals_its_own_tables),
+                                       REAL_CASE(a_lost_reference_is_a_ref_error),
+                                       REAL_CASE(a_print_shows_the_values_of_formulas_that_the_engine_cannot_read),
+                                       REAL_CASE(a_new_sheet_is_fitted_to_what_its_operations_calculate)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

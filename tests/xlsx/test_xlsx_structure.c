@@ -276,6 +276,14 @@ TEST(a_generated_model_looks_alike_in_each_period) {
     assert_has(read_part("a.xlsx", SHEET), "<col min='1' max='1' width='2");
 }
 
+TEST(each_block_of_a_sheet_gets_its_next_heading) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'rows':[[2024,2025,2026],[7,2000,2001],[2024,2025,2026],['"
+                            "FY24','FY25','FY26']]}]}");
+    Json *result = edit("a.xlsx", "{'op':'extend','column':'C'}");
+    assert_json(result, "changes/0/continued", "['D1','D3','D4']");
+    assert_json(result, "changes/0/left_empty", "['D2']");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_tokens_of_any_text_join_up_to_it),
                                        CASE(formulas_read_back_and_inserting_then_deleting_changes_nothing),
@@ -296,6 +304,7 @@ int main(void) {
                                        CASE(extended_sheets_read_each_others_new_period),
                                        CASE(only_the_headings_of_periods_are_continued),
                                        CASE(accents_only_break_ties_in_a_sort),
-                                       CASE(a_generated_model_looks_alike_in_each_period)};
+                                       CASE(a_generated_model_looks_alike_in_each_period),
+                                       CASE(each_block_of_a_sheet_gets_its_next_heading)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

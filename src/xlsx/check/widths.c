@@ -30,13 +30,6 @@ static double width_in_digits(Slice text) {
     return width;
 }
 
-static double font_scale(Workbook *book, const XmlNode *style) {
-    const XmlNode *first = workbook_style_at(book, "x:fonts", 0),
-                  *own = workbook_style_at(book, "x:fonts", xml_integer(style, "fontId", 0));
-    return fmin(
-        xml_number(xml_child(own, "x:sz"), "val", 11) / fmax(xml_number(xml_child(first, "x:sz"), "val", 11), 1), 40);
-}
-
 int audit_width(Audit *audit, const Seen *cell) {
     Workbook *book = audit->scan->sheet->book;
     Context *scratch = audit->rows[1].memory;
@@ -61,7 +54,7 @@ int audit_width(Audit *audit, const Seen *cell) {
                                 &(Cell){.style = cell->style,
                                         .type = cell->value.kind == VALUE_DATE ? CELL_DATE : CELL_NUMBER,
                                         .value = cell->value.text}));
-    double needed = width_in_digits(slice_trim(buffer_slice(&shown))) * font_scale(book, style);
+    double needed = width_in_digits(slice_trim(buffer_slice(&shown))) * workbook_font_scale(book, cell->style);
     if (needed <= (is_number ? room + 0.6 : room * 1.15 + 1))
         return 0;
     audit->is_cramped[cell->address.column] = true;

@@ -3,13 +3,14 @@
 #include "xlsx/look/look.h"
 #include "xlsx/periods.h"
 #include "xlsx/structure/shift.h"
+#include "xlsx/xlsx.h"
 
 #include <math.h>
 
 enum { SAMPLED_ROWS = 200, LATEST_HEADER = 10, MOST_FORMATTED_ROWS = 20000, MOST_DECIMALS = 4, THOUSAND = 1000 };
 
 typedef struct ColumnSample {
-    size_t numbers, others;
+    size_t numbers, others, cells;
     int decimals;
     double largest, smallest;
     bool is_styled;
@@ -21,6 +22,7 @@ static int sample_row(void *payload, Row *row) {
         ColumnSample *sample = &samples[cell->column];
         double number;
         sample->is_styled |= cell->style != 0;
+        sample->cells++;
         sample->others += cell->type != CELL_NUMBER;
         if (cell->type != CELL_NUMBER || !number_parse(&number, cell->value))
             continue;
@@ -106,7 +108,7 @@ static int format_columns(Step *step, uint32_t header, const Json *options) {
         if (code)
             TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s}",
                          range_text(ctx, (Range){{header + 1, column}, {used.last.row, column}}), code));
-        if (!samples[column].others)
+        if (samples[column].others * 4 <= samples[column].cells)
             TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"align\":\"right\"}",
                          address_text(ctx, (Address){header, column})));
     }
@@ -129,6 +131,7 @@ int sheet_finish_look(Edit *edit, Sheet *sheet, const Json *options) {
         return 0;
     TRY(json_get(options, "header") ? 0 : find_header(&header, sheet));
     header = header > used.last.row ? 0 : header;
+    sheet->awaits_look = range_height(used) == 1 && !table && !json_get(options, "header");
     TRY(format_columns(&step, header, options));
     const char *headed = range_text(ctx, (Range){{MAX(header, used.first.row), used.first.column}, used.last});
     if (cJSON_IsString(table))
@@ -142,4 +145,43 @@ int sheet_finish_look(Edit *edit, Sheet *sheet, const Json *options) {
         TRY(step_run(&step, xlsx_set_sheet, "{\"freeze\":%s}",
                      address_text(ctx, (Address){MIN(header + 1, LAST_ROW), 1})));
     return columns_fit(sheet, 1, LAST_COLUMN, true);
+}
+
+/* Whether the operations have left the look of the first row to quire. */
+static int is_plain(bool *out, Sheet *sheet) {
+    Row *row;
+    TRY(sheet_load_tables(sheet));
+    TRY(grid_find_row(&row, sheet->grid, sheet->grid->used.first.row));
+    *out = row && !sheet->tables.count && !xml_find(sheet->grid->frame, "x:pane");
+    for (size_t index = 0; *out && index < row->cells.count; index++)
+        *out = !row->cells.items[index].style;
+    return 0;
+}
+
+int workbook_finish_new_sheets(Edit *edit) {
+    Workbook *book = edit->model;
+    EACH (sheet, &book->sheets) {
+        bool wants_look = false;
+        if ((*sheet)->awaits_look && range_height((*sheet)->grid->used) > 1)
+            TRY(is_plain(&wants_look, *sheet));
+        TRY(wants_look ? sheet_finish_look(edit, *sheet, NULL) : 0);
+        TRY((*sheet)->is_new && !edit->needs_recalc ? columns_fit(*sheet, 1, LAST_COLUMN, true) : 0);
+    }
+    return 0;
+}
+
+int xlsx_fit_new_sheets(Edit *edit) {
+    const Workbook *edited = edit->model;
+    Workbook *book = NULL;
+    EACH (each, &edited->sheets) {
+        if (!(*each)->is_new)
+            continue;
+        TRY(book ? 0 : workbook_open(&book, edit->package));
+        Sheet *sheet = workbook_find_sheet(book, slice_of((*each)->name));
+        if (!sheet)
+            continue;
+        TRY(sheet_grid(sheet));
+        TRY(columns_fit(sheet, 1, LAST_COLUMN, true));
+    }
+    return book ? workbook_save(book) : 0;
 }

@@ -52,7 +52,7 @@ static XmlNode *column_at(const Sheet *sheet, uint32_t column) {
 }
 
 int columns_copy(Sheet *sheet, uint32_t model, uint32_t first, uint32_t last) {
-    static const char *const attributes[] = {"width", "customWidth", "style", "outlineLevel"};
+    static const char *const attributes[] = {"width", "customWidth", "bestFit", "style", "outlineLevel"};
     const XmlNode *original = column_at(sheet, model);
     for (XmlNode *column = original ? columns_isolate(sheet, first, last) : NULL; column;
          column = columns_next(column, last))
@@ -95,6 +95,7 @@ static int measure_row(void *payload, Row *row) {
         size_t width = is_merged                            ? 0
                        : cell->formula && !cell->value.data ? FORMULA_WIDTH
                                                             : text_width(buffer_slice(&text));
+        width = cell->style ? (size_t)((double)width * MAX(workbook_font_scale(measure->book, cell->style), 1)) : width;
         /* Text that is alone in its row, such as a title, runs on over its neighbours. A short one below the header is
          * a label whose figures are still to come. */
         bool is_label = measure->has_data_rows && width <= LONGEST_LABEL;
@@ -112,15 +113,19 @@ int columns_fit(Sheet *sheet, uint32_t first, uint32_t last, bool only_widen) {
     EACH_CHILD (merge, xml_child(sheet->grid->frame, "x:mergeCells"))
         if (range_parse(&merged, slice_of(xml_get(merge, "ref"))) && merged.first.row <= MEASURED_ROWS)
             TRY(LIST_ADD(ctx, &measure.merges, merged));
+    TRY(workbook_load_styles(sheet->book));
     TRY(grid_visit(sheet->grid, 1, MEASURED_ROWS, false, measure_row, &measure));
     for (uint32_t column = first; column <= MIN(last, sheet->grid->used.last.column); column++) {
         uint8_t width =
             measure.has_data_rows ? measure.widths[column] : MAX(measure.widths[column], measure.titles[column]);
-        if (!width || (only_widen && width <= xml_number(column_at(sheet, column), "width", usual_width(sheet))))
+        const XmlNode *old = column_at(sheet, column);
+        bool is_chosen = xml_boolean(old, "customWidth", false) && !xml_boolean(old, "bestFit", false);
+        if (!width || (only_widen && (is_chosen || width <= xml_number(old, "width", usual_width(sheet)))))
             continue;
         XmlNode *node = columns_isolate(sheet, column, column);
         xml_set_integer(ctx, node, "width", MAX(width, USUAL_WIDTH));
         xml_set(ctx, node, "customWidth", "1");
+        xml_set(ctx, node, "bestFit", "1");
     }
     return 0;
 }
@@ -164,6 +169,7 @@ int xlsx_set_columns(Step *step) {
             xml_set_integer(ctx, node, "outlineLevel", json_integer(step->op, "group", 0));
         if (cJSON_IsNumber(width)) {
             xml_set(ctx, node, "width", number_text(ctx, width->valuedouble));
+            xml_set(ctx, node, "bestFit", NULL);
             xml_set(ctx, node, "customWidth", "1");
         }
     }

@@ -24,7 +24,7 @@ XmlNode *columns_isolate(Sheet *sheet, uint32_t first, uint32_t last);
 XmlNode *columns_next(const XmlNode *column, uint32_t last);
 /* Gives columns the width and style of another. */
 int columns_copy(Sheet *sheet, uint32_t model, uint32_t first, uint32_t last);
-/* Fits columns to what their first rows display. */
+/* Fits columns to what their first rows display. `only_widen` also spares those whose width was chosen. */
 int columns_fit(Sheet *sheet, uint32_t first, uint32_t last, bool only_widen);
 
 /* Sets an attribute from a boolean argument, if that is given. */

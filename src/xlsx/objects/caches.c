@@ -124,10 +124,13 @@ static int refresh_reference(Workbook *book, XmlNode *reference) {
     const char *format;
     bool is_text = xml_is(reference, "c:strRef");
     TRY(chart_read_cells(&values, &format, &scratch, sheet, range, is_text));
-    write_points(
-        book->ctx,
-        xml_ensure(book->ctx, reference, is_text ? "c:strCache" : "c:numCache", "c:f c:numCache c:strCache c:extLst"),
-        values, is_text);
+    XmlNode *cache =
+        xml_ensure(book->ctx, reference, is_text ? "c:strCache" : "c:numCache", "c:f c:numCache c:strCache c:extLst");
+    write_points(book->ctx, cache, values, is_text);
+    /* The cells had no values or no format yet when the chart was made. */
+    XmlNode *code = xml_child(cache, "c:formatCode");
+    if (format && text_equal(xml_text(code), "General") && !text_equal(format, "General"))
+        xml_set_text(book->ctx, code, text_copy(book->ctx, format));
     return 0;
 }
 

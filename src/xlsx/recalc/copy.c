@@ -20,6 +20,13 @@ static void add_cells(Buffer *out, const Sheet *sheet, Range range) {
     range_add(out, range);
 }
 
+/* The engine takes #REF! for an unknown name unless a sheet stands before it. */
+static void add_lost_reference(Buffer *out, const Translation *translation) {
+    sheet_prefix_add(out, (translation->home ? translation->home : translation->job->book->sheets.items[0])->name,
+                     NULL);
+    buffer_add(out, "#REF!");
+}
+
 /* The cells that a reference or a name for one means. */
 static Sheet *cells_of(Range *range, const Translation *translation, Token token) {
     Workbook *book = translation->job->book;
@@ -63,7 +70,7 @@ static bool translate_call(Buffer *out, const Translation *translation, bool is_
     const Spill *spill = recalculation_spill(job, node);
     if (node == NO_NODE || !address_equal(job->graph->nodes.items[node].range.first, range.first) ||
         (spill && spill->is_blocked))
-        buffer_add(out, "#REF!");
+        add_lost_reference(out, translation);
     else
         buffer_add(out, fixed_reference(translation->scratch, sheet,
                                         spill ? spill->range : job->graph->nodes.items[node].range));
@@ -127,9 +134,15 @@ static bool translate_single_call(Buffer *out, const Translation *translation, S
 static Slice translate(const Translation *translation, Slice formula) {
     BUFFER(out, translation->scratch);
     formula = with_subtotals_of_ranges(translation->scratch, formula);
+    bool in_constant = false;
     for (Token token; token_next(&token, &formula);) {
         bool is_call = token.kind == TOKEN_FUNCTION;
         Range range;
+        in_constant = slice_is(token.text, "{") || (in_constant && token.kind != TOKEN_CLOSE);
+        if (token.kind == TOKEN_ERROR && !in_constant && slice_starts(token.text, "#REF!")) {
+            add_lost_reference(&out, translation);
+            continue;
+        }
         if (is_call && function_in(token.body, "ANCHORARRAY SINGLE") &&
             translate_call(&out, translation, function_in(token.body, "SINGLE"), &formula))
             continue;
@@ -158,7 +171,8 @@ static bool needs_translation(Context *ctx, Slice formula) {
     SCRATCH(scratch, ctx);
     if (slice_contains(formula, "SUBTOTAL(") && with_subtotals_of_ranges(&scratch, formula).size != formula.size)
         return true;
-    return slice_contains(formula, "_xlfn.ANCHORARRAY") || slice_contains(formula, "_xlfn.SINGLE");
+    return slice_contains(formula, "_xlfn.ANCHORARRAY") || slice_contains(formula, "_xlfn.SINGLE") ||
+           slice_contains(formula, "#REF!");
 }
 
 static int prepare_node(const Recalculation *job, Sheet *sheet, Sheet *probes, uint32_t index) {

@@ -75,17 +75,56 @@ static int rename_tables(Sheet *copy) {
     return 0;
 }
 
-/* The copy gets the sheet's own names, and its own version of the workbook's names that point into the sheet. */
-static int copy_names(Rewrite *rewrite, Sheet *original, Sheet *copy) {
+typedef struct Twins {
+    Sheet *original, *copy;
+} Twins;
+
+/* In a name's formula: the sheet, its tables and the names that the copy has become the copy's. */
+static bool repoint_token(Rewrite *rewrite, Buffer *out, const Token *token) {
+    const Twins *twins = rewrite->payload;
+    Rewrite renaming = *rewrite;
+    TableReference reference;
+    renaming.payload = &(Renaming){twins->original, twins->copy->name};
+    if (token->prefix.size)
+        return rename_sheet_token(&renaming, out, token);
+    if (token->kind == TOKEN_NAME && workbook_name_in(rewrite->book, twins->copy, token->body)) {
+        sheet_prefix_add(out, twins->copy->name, NULL);
+        buffer_append(out, token->body);
+        return true;
+    }
+    const Table *table =
+        (token->kind == TOKEN_TABLE || token->kind == TOKEN_NAME) && table_reference_parse(&reference, token->body)
+            ? workbook_find_table(rewrite->book, reference.table)
+            : NULL;
+    const Table *twin =
+        table && table->sheet == twins->original ? sheet_table_at(twins->copy, table->range.first) : NULL;
+    if (!twin)
+        return false;
+    reference.table = slice_of(table_name(twin));
+    token->kind == TOKEN_NAME ? buffer_append(out, reference.table) : table_reference_add(out, &reference);
+    return true;
+}
+
+/* The copy gets the sheet's own names, and its own version of the workbook's names that lead into the sheet: by its
+ * cells, by its tables, or by another such name, which takes a pass for each link. */
+static int copy_names(Sheet *original, Sheet *copy) {
     Workbook *book = copy->book;
-    rewrite->scratch = book->ctx;
-    EACH_NAME(name, book) {
-        const Sheet *scope = name_scope(book, name);
-        const char *label = text_or(xml_get(name, "name"), "");
-        Slice text = rewrite_formula(rewrite, slice_of(xml_text(name)));
-        if (scope == original ||
-            (!scope && text.data != xml_text(name) && !workbook_name_in(book, original, slice_of(label))))
+    Rewrite rewrite = {
+        .book = book, .scratch = book->ctx, .replace = repoint_token, .payload = &(Twins){original, copy}};
+    for (bool has_added = true; has_added;) {
+        has_added = false;
+        EACH_NAME(name, book) {
+            const Sheet *scope = name_scope(book, name);
+            const char *label = text_or(xml_get(name, "name"), "");
+            if (scope ? scope != original : workbook_name_in(book, original, slice_of(label)) != NULL)
+                continue;
+            Slice text = rewrite_formula(&rewrite, slice_of(xml_text(name)));
+            if (!scope && text.data == xml_text(name))
+                continue;
+            has_added |= !workbook_name_in(book, copy, slice_of(label));
             xml_set(book->ctx, workbook_set_name(book, copy, label, text.data), "hidden", xml_get(name, "hidden"));
+        }
+        TRY(context_check(book->ctx));
     }
     return 0;
 }
@@ -143,7 +182,7 @@ int xlsx_copy_sheet(Step *step) {
     TRY(vml_renumber(copy));
     Rewrite rewrite = {.book = book, .replace = rename_sheet_token, .payload = &(Renaming){original, name}};
     TRY(sheet_rewrite(&rewrite, copy));
-    TRY(copy_names(&rewrite, original, copy));
+    TRY(copy_names(original, copy));
     book->formulas_changed = book->layout_changed = true;
     json_add_string(step->ctx, step->change, "sheet", name);
     return sheet_move(copy, json_integer(step->op, "at", (int64_t)sheet_index(original) + 2));

@@ -46,26 +46,31 @@ static double later_date(Context *ctx, double before, double last, uint32_t step
     return serial;
 }
 
-/* What follows a constant, if it heads a period: a date, a year, a month or a quarter. Else NULL. */
+/* What follows a constant, if it heads a period: a date, a year, a month or a quarter. Else NULL. Below the first
+ * heading, as in a second block of the sheet, a year or a numbered period needs more before it to tell it from data. */
 static int next_heading(Json **out, Step *step, Address source, bool sideways, uint32_t steps, bool is_first) {
     enum { EARLIEST_YEAR = 1900, LATEST_YEAR = 2200 };
     Address previous = source;
-    double last, before;
+    double last, before, earlier;
     bool is_date = false, was_date = false;
-    const char *text;
+    const char *text, *text_before = "";
     --*along(&previous, sideways);
     TRY(number_at(&last, &is_date, step->sheet, source));
     TRY(number_at(&before, &was_date, step->sheet, previous));
     TRY(sheet_text_at(&text, step->ctx, step->sheet, source));
+    TRY(line_of(previous, sideways) ? sheet_text_at(&text_before, step->ctx, step->sheet, previous) : 0);
+    *along(&previous, sideways) -= line_of(previous, sideways) > 0;
+    TRY(number_at(&earlier, &(bool){false}, step->sheet, previous));
+    bool is_heading = is_first || text_equal(period_later_numbered(step->ctx, text_before, 1), text);
     if (is_date && was_date && last > before)
         *out = json_new_number(step->ctx, later_date(step->ctx, before, last, steps, step->book->date1904));
-    else if (is_first && last == before + 1 && last > EARLIEST_YEAR && last < LATEST_YEAR)
+    else if ((is_first || before == earlier + 1) && last == before + 1 && last > EARLIEST_YEAR && last < LATEST_YEAR)
         *out = json_new_number(step->ctx, last + steps);
     else if (is_date)
         *out = NULL;
     else
         *out = json_new_string(step->ctx, text_or(period_later_in_year(step->ctx, text, steps),
-                                                  is_first ? period_later_numbered(step->ctx, text, steps) : NULL));
+                                                  is_heading ? period_later_numbered(step->ctx, text, steps) : NULL));
     return 0;
 }
 

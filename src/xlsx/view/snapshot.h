@@ -11,3 +11,5 @@ typedef struct Snapshot {
 /* Changes the package. With no `cells`, the range is what the sheet uses, charts included, up to a size that can be
  * read. */
 int xlsx_prepare_snapshot(Snapshot *out, Package *package, const char *sheet_name, const char *cells);
+/* In a copy that is only to be shown: replaces the formulas that the engine may misread by their stored values. */
+int xlsx_prefer_stored_values(bool *changed, Package *package);
