@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "tools/tool.h"
 #include "workspace/batch.h"
+#include "xlsx/xlsx.h"
 
 enum { MOST_ROWS = 10000, MOST_LISTED = 50 };
 
@@ -18,6 +19,26 @@ static const Json *find_header(const Json *rows) {
         widest = header == row ? filled : widest;
     }
     return header;
+}
+
+/* Rewrites the text of the cells below the header, in the columns that have a format. */
+static int apply_formats(Context *ctx, const Json *header, const Json *formats) {
+    TextList names = {0};
+    EACH_JSON (name, header)
+        TRY(LIST_ADD(ctx, &names, json_string(name, "text", "")));
+    EACH_JSON (format, formats) {
+        size_t column = 0;
+        while (column < names.count && !text_equal(names.items[column], format->string))
+            column++;
+        if (column == names.count)
+            return FAIL(ctx, QUIRE_NOT_FOUND, suggest_hint(ctx, format->string, "columns", &names),
+                        "formats has \"%s\", which is no column", text_brief(ctx, format->string, 80));
+        if (!cJSON_IsString(format))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give a code such as \"#,##0.00\" or \"d mmmm yyyy\".",
+                        "the format of \"%s\" is not text", names.items[column]);
+        TRY(xlsx_format_column(ctx, header->next, column, format->valuestring));
+    }
+    return 0;
 }
 
 /* NULL for an empty row. */
@@ -98,6 +119,7 @@ int generate_for_each(ToolCall *call) {
     TRY(batch_begin(&batch, ctx, call->workspace, call->name));
     json_add_array(ctx, call->result, "paths");
     const Json *header = find_header(rows);
+    TRY(apply_formats(ctx, header, json_get(json_get(call->arguments, "for_each"), "formats")));
     for (const Json *row = header ? header->next : NULL; row; row = row->next) {
         Json *values = values_of(ctx, header, row);
         int status = values ? make_one(batch, &taken, call, values) : 0;

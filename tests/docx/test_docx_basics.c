@@ -60,9 +60,21 @@ TEST(markdown_comes_back_as_it_went_in) {
     fails("outside_workspace", "office_generate", "{'path':'b.docx','markdown':'![x](../p.png)'}");
 }
 
+#define SUMS "'$151,361.55','$151,361.55','$151,361.55','$151,361.55'"
+
+TEST(a_wide_table_is_set_smaller_so_that_its_numbers_stay_whole) {
+    assert_null(
+        at(call("office_generate", "{'path':'a.docx','ops':[{'op':'add_table','rows':[[" SUMS "]]}]}"), "warnings"));
+    assert_lacks(read_part("a.docx", "word/document.xml"), "<w:sz ");
+    assert_json(edit("a.docx", "{'op':'add_table','rows':[[" SUMS "," SUMS "]]}"), "warnings/0/code", "'text_shrunk'");
+    assert_has(read_part("a.docx", "word/document.xml"), "<w:sz w:val='17'/>");
+    assert_json(edit("a.docx", "{'op':'add_table','rows':[[" SUMS "," SUMS "," SUMS "]]}"), "warnings/0/code",
+                "'text_overflow'");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(numbers_changes_and_comments_are_shown),
-                                       CASE(replace_text_spans_runs_and_reaches_every_story),
-                                       CASE(markdown_comes_back_as_it_went_in)};
+    const struct CMUnitTest tests[] = {
+        CASE(numbers_changes_and_comments_are_shown), CASE(replace_text_spans_runs_and_reaches_every_story),
+        CASE(markdown_comes_back_as_it_went_in), CASE(a_wide_table_is_set_smaller_so_that_its_numbers_stay_whole)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -165,6 +165,29 @@ TEST(a_link_and_a_note_stay_on_words_that_a_replacement_keeps) {
     assert_has(markdown_of("a.docx"), "See [terms](https://example.com) in five weeks.[^1] More **bold**.");
 }
 
+TEST(changes_are_settled_by_their_block) {
+    call("office_generate",
+         "{'path':'a.docx','markdown':'Pay in ten days.\\n\\nCap of five.\\n\\n|A|B|\\n|-|-|\\n|c|d|'}");
+    redline("a.docx",
+            "{'op':'replace_text','find':'ten','with':'sixty'},{'op':'replace_text','find':'five','with':'nine'},"
+            "{'op':'insert_rows','table':'B','rows':[['Extra','Free']]}");
+    edit("a.docx", "{'op':'reject_changes','in':'Pay in'},{'op':'reject_changes','in':'Extra'}");
+    assert_has(markdown_of("a.docx"), "Pay in ten days.");
+    assert_has(markdown_of("a.docx"), "Cap of {--five--}{++nine++}.");
+    assert_has(markdown_of("a.docx"), "Tracked changes: 2,");
+    fails("not_found", "office_edit", "{'path':'a.docx','ops':[{'op':'accept_changes','in':'Pay in'}]}");
+    fails("invalid_argument", "office_edit", "{'path':'a.docx','ops':[{'op':'accept_changes','section':true}]}");
+}
+
+TEST(clauses_are_numbered_by_level) {
+    call("office_generate", "{'path':'a.docx','design':{'numbered_clauses':true},'markdown':'1. Work\\n   1. Do "
+                            "it.\\n2. Fees\\n   1. Pay.\\n      1. Soon.\\n   2. Late.\\n\\nSee Clause 2.2.'}");
+    assert_has(markdown_of("a.docx"), "2.1.1 Soon.");
+    Json *result = redline("a.docx", "{'op':'insert','before':'Late.','markdown':'1. Dispute.'}");
+    assert_has(markdown_of("a.docx"), "2.3 Late.");
+    assert_has(text_at(result, "stale_references"), "2.2");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(only_the_changed_words_are_marked),
                                        CASE(rejecting_gives_the_original_and_accepting_the_untracked_edit),
@@ -173,6 +196,8 @@ int main(void) {
                                        CASE(comments_are_answered_resolved_and_deleted),
                                        CASE(scrub_reports_what_went),
                                        CASE(untracked_text_takes_the_look_of_the_first_character_replaced),
-                                       CASE(a_link_and_a_note_stay_on_words_that_a_replacement_keeps)};
+                                       CASE(a_link_and_a_note_stay_on_words_that_a_replacement_keeps),
+                                       CASE(changes_are_settled_by_their_block),
+                                       CASE(clauses_are_numbered_by_level)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -124,6 +124,16 @@ TEST(a_new_sheet_of_results_looks_finished) {
     }
 }
 
+#define MERGE "{'path':'{{#}}.docx','markdown':'{{Gift}} on {{Day}}','for_each':{'path':'a.csv','formats':"
+
+TEST(a_merge_formats_numbers_and_dates) {
+    write_file("a.csv", slice_of("Gift,Day\n1250.5,2026-03-04\nbooks,soon\n"));
+    fails("not_found", "office_generate", MERGE "{'Gifts':'0'}}}");
+    call("office_generate", MERGE "{'Gift':'£#,##0.00','Day':'d mmmm yyyy'}}}");
+    assert_has(markdown_of("1.docx"), "£1,250.50 on 4 March 2026");
+    assert_has(markdown_of("2.docx"), "books on soon");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_header_is_found_below_a_title),
                                        CASE(a_formula_with_no_value_is_never_read),
@@ -134,6 +144,7 @@ int main(void) {
                                        CASE(csv_is_not_guessed_at),
                                        CASE(a_mail_merge_makes_every_file_or_none),
                                        CASE(text_is_counted_as_a_person_counts),
-                                       CASE(a_new_sheet_of_results_looks_finished)};
+                                       CASE(a_new_sheet_of_results_looks_finished),
+                                       CASE(a_merge_formats_numbers_and_dates)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

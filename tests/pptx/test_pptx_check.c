@@ -54,8 +54,19 @@ TEST(boxes_may_overlap_where_their_text_does_not) {
         "");
 }
 
+#define SUMS "'$151,361.55','$151,361.55','$151,361.55','$151,361.55'"
+
+TEST(a_wide_table_keeps_its_numbers_whole_or_is_found) {
+    Json *result = deck("{'title':'Sums','table':{'rows':[[" SUMS "," SUMS "," SUMS "]]}}");
+    assert_lacks(warnings_of(result), "text_overflow");
+    assert_lacks(text_at(call("office_check", "{'path':'a.pptx'}"), "findings"), "broken_word");
+    deck("{'title':'Sums','table':{'font_size':20,'rows':[[" SUMS "," SUMS "," SUMS "]]}}");
+    assert_has(text_at(call("office_check", "{'path':'a.pptx'}"), "findings"), "broken_word");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_generated_deck_is_sound), CASE(each_fault_is_found_at_its_shape),
-                                       CASE(boxes_may_overlap_where_their_text_does_not)};
+                                       CASE(boxes_may_overlap_where_their_text_does_not),
+                                       CASE(a_wide_table_keeps_its_numbers_whole_or_is_found)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

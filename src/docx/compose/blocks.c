@@ -13,6 +13,7 @@ typedef struct Setting {
     const char *style;
     int depth;           /* Of lists. */
     const XmlNode *item; /* A paragraph of the document's own list, which this one continues. */
+    const char *clauses; /* The id of the list of clauses that it is in. */
 } Setting;
 
 static int add_block(Composer *composer, XmlNode *parent, cmark_node *node, Setting setting);
@@ -200,8 +201,9 @@ static int add_list(Composer *composer, XmlNode *parent, cmark_node *list, Setti
     setting.item = setting.depth ? setting.item : item_to_continue(composer, list, kind);
     if (setting.item && list_kind_of(&id, composer->editor, setting.item) != (int)kind)
         setting.item = NULL;
-    if (!setting.item)
+    if (!setting.item && !(id = kind == LIST_NUMBERS ? setting.clauses : NULL))
         TRY(list_new(&id, composer->editor, kind, MIN(setting.depth, DEEPEST_LEVEL), cmark_node_get_list_start(list)));
+    setting.clauses = kind == LIST_NUMBERS && composer->editor->numbers_clauses ? id : NULL;
     EACH_MARKDOWN (item, list) {
         bool is_task = kind == LIST_BULLETS && !setting.item && markdown_is(item, "tasklist");
         if (is_task && !tasks)

@@ -4,7 +4,7 @@
 #include "base/markdown.h"
 #include "docx/core/address.h"
 
-typedef enum ListKind { LIST_BULLETS, LIST_NUMBERS, LIST_TASKS, LIST_HEADINGS } ListKind;
+typedef enum ListKind { LIST_BULLETS, LIST_NUMBERS, LIST_TASKS, LIST_HEADINGS, LIST_CLAUSES } ListKind;
 
 typedef struct Equation {
     const char *source, *latex;
@@ -82,6 +82,8 @@ int compose_figure(Composer *composer, XmlNode *parent, const Json *spec);
 
 /* The id of a new list that starts at `start` on `level`. */
 int list_new(const char **id, Editor *editor, ListKind kind, int level, int64_t start);
+/* From now on new numbered lists count 1, 1.1, 1.1.1, unless the template has a style for them. */
+int lists_number_as_clauses(Editor *editor);
 /* The id of a list like another, but that starts again. */
 int list_restart(const char **id, Editor *editor, const char *other, int level, int64_t start);
 /* Gives a paragraph the style and numbering of an item. */

@@ -57,13 +57,16 @@ static XmlNode *new_definition(Editor *editor, ListKind kind) {
                            : kind == LIST_TASKS   ? ""
                            : kind == LIST_NUMBERS ? text_format(ctx, "%%%d.", level + 1)
                                                   : path;
-        int hanging = kind == LIST_HEADINGS ? 567 + MAX(level - 1, 0) * 170 : INDENT - (kind == LIST_TASKS ? 60 : 0);
+        int hanging = kind >= LIST_HEADINGS ? 567 + MAX(level - 1, 0) * 170 : INDENT - (kind == LIST_TASKS ? 60 : 0);
         XmlNode *node =
             xml_build(ctx, definition,
                       "<w:lvl w:ilvl='%d'><w:start w:val='1'/><w:numFmt w:val='%s'/><w:suff w:val='%s'/><w:lvlText "
                       "w:val='%s'/><w:lvlJc w:val='left'/><w:pPr><w:ind w:left='%d' w:hanging='%d'/></w:pPr></w:lvl>",
                       level, format, kind == LIST_TASKS ? "nothing" : "tab", text,
-                      kind == LIST_HEADINGS ? hanging : (level + 1) * INDENT + hanging, hanging);
+                      kind == LIST_HEADINGS  ? hanging
+                      : kind == LIST_CLAUSES ? hanging * (1 + (level > 1))
+                                             : (level + 1) * INDENT + hanging,
+                      hanging);
         const char *style =
             kind == LIST_HEADINGS
                 ? xml_get(document_style(editor->document, text_format(ctx, "heading %d", level + 1)), "w:styleId")
@@ -90,6 +93,17 @@ static const XmlNode *own_style(const XmlNode **definition, Editor *editor, List
 static int level_of_style(const XmlNode *style) {
     int64_t level = xml_integer(xml_at(style, "w:pPr/w:numPr/w:ilvl"), "w:val", 0);
     return level >= 0 && level < LEVELS ? (int)level : 0;
+}
+
+int lists_number_as_clauses(Editor *editor) {
+    const XmlNode *definition;
+    if (own_style(&definition, editor, LIST_NUMBERS, 0)) {
+        context_warn(editor->ctx, "template_numbering", "Numbered lists follow the template's List Number style.");
+        return 0;
+    }
+    editor->numbers_clauses = true;
+    return numbering_add_definition(&editor->list_definitions[LIST_NUMBERS], editor,
+                                    new_definition(editor, LIST_CLAUSES));
 }
 
 int list_new(const char **id, Editor *editor, ListKind kind, int level, int64_t start) {

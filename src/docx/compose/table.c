@@ -6,7 +6,9 @@
 #include <cmark-gfm-core-extensions.h>
 #include <math.h>
 
-enum { MOST_COLUMNS = 63, LONGEST_COUNTED = 60, CHARACTER_WIDTH = 115, PADDING = 260 };
+/* Widths are in twips, and sizes of type in half points. A character is that wide at the usual size. */
+enum { MOST_COLUMNS = 63, LONGEST_COUNTED = 60, LONGEST_WORD = 24, CHARACTER_WIDTH = 115, PADDING = 260 };
+enum { USUAL_SIZE = 22, SMALLEST_SIZE = 15, TIGHT_MARGIN = 50, TIGHT_PADDING = 130 };
 
 static int add_table(XmlNode **out, Composer *composer, XmlNode *parent, size_t columns, const char *style) {
     Editor *editor = composer->editor;
@@ -52,31 +54,76 @@ static XmlNode *add_cell(Context *ctx, XmlNode *row, const char *align) {
     return paragraph;
 }
 
+static void set_type_size(Context *ctx, XmlNode *table, int64_t size) {
+    const char *value = text_format(ctx, "%" PRId64, size);
+    EACH_BELOW (node, table, NULL) {
+        if (!xml_is_any(node, "w:r w:p"))
+            continue;
+        XmlNode *look =
+            xml_is(node, "w:p") ? property_ensure(ctx, properties_of(ctx, node), "w:rPr") : properties_of(ctx, node);
+        property_set_value(ctx, look, "w:sz", value);
+        property_set_value(ctx, look, "w:szCs", value);
+    }
+}
+
+/* A table whose words would break gets narrower margins, and then smaller type. Gives a character's width. */
+static double squeeze(double *padding, Composer *composer, XmlNode *table, double characters, size_t columns) {
+    Context *ctx = composer->editor->ctx;
+    const Document *document = composer->editor->document;
+    int64_t own = xml_integer(
+        style_property(document, document->default_style, "w:rPr/w:sz"), "w:val",
+        xml_integer(xml_at(document->styles, "w:docDefaults/w:rPrDefault/w:rPr/w:sz"), "w:val", USUAL_SIZE));
+    double room = (double)composer_width(composer), unit = (double)CHARACTER_WIDTH / USUAL_SIZE;
+    own = own >= SMALLEST_SIZE && own <= 4 * USUAL_SIZE ? own : USUAL_SIZE;
+    *padding = PADDING;
+    if (characters * unit * (double)own + PADDING * (double)columns <= room)
+        return unit * (double)own;
+    *padding = TIGHT_PADDING;
+    property_put(
+        properties_of(ctx, table),
+        xml_build(ctx, NULL,
+                  "<w:tblCellMar><w:left w:w='%d' w:type='dxa'/><w:right w:w='%d' w:type='dxa'/></w:tblCellMar>",
+                  TIGHT_MARGIN, TIGHT_MARGIN));
+    double fitting = (room - TIGHT_PADDING * (double)columns) / (fmax(characters, 1) * unit);
+    int64_t size = (int64_t)fmax(fmin(fitting, (double)own), SMALLEST_SIZE);
+    if (size < own) {
+        set_type_size(ctx, table, size);
+        context_warn(
+            ctx, fitting < SMALLEST_SIZE ? "text_overflow" : "text_shrunk",
+            "A table of %zu columns was set in %g pt%s. Fewer columns, or a landscape section, would give it room.",
+            columns, (double)size / 2,
+            fitting < SMALLEST_SIZE ? ", and some of its words still break" : " to keep its words whole");
+    }
+    return unit * (double)size;
+}
+
 /* Each column gets room for its longest word, and the rest is shared by how much more each could use. */
 static void set_widths(Composer *composer, XmlNode *table, size_t columns) {
     Context *ctx = composer->editor->ctx;
-    double least[MOST_COLUMNS] = {0}, most[MOST_COLUMNS] = {0}, least_sum = 0, most_sum = 0,
+    double least[MOST_COLUMNS] = {0}, most[MOST_COLUMNS] = {0}, least_sum = 0, most_sum = 0, characters = 0, padding,
            room = (double)composer_width(composer);
     EACH_NAMED (row, table, "w:tr") {
         size_t column = 0;
         EACH_NAMED (cell, row, "w:tc") {
             Slice rest = slice_of(line_text(ctx, cell)), word;
-            most[column] =
-                fmax(most[column], (double)MIN(utf8_length(rest) + 1, LONGEST_COUNTED) * CHARACTER_WIDTH + PADDING);
+            most[column] = fmax(most[column], (double)MIN(utf8_length(rest) + 1, LONGEST_COUNTED));
             while (slice_split(&word, &rest, ' '))
-                least[column] = fmax(least[column], (double)MIN(utf8_length(word), 24) * CHARACTER_WIDTH + PADDING);
+                least[column] = fmax(least[column], (double)MIN(utf8_length(word), LONGEST_WORD));
             column++;
         }
     }
+    for (size_t column = 0; column < columns; column++)
+        characters += least[column];
+    double character = squeeze(&padding, composer, table, characters, columns);
     for (size_t column = 0; column < columns; column++) {
-        least_sum += least[column] = fmax(least[column], PADDING);
-        most_sum += most[column];
+        least_sum += least[column] = least[column] * character + padding;
+        most_sum += most[column] = most[column] * character + padding;
     }
     for (size_t column = 0; column < columns; column++) {
-        double width =
-            most_sum <= room || least_sum >= room
-                ? most[column] * room / most_sum
-                : least[column] + (most[column] - least[column]) * (room - least_sum) / (most_sum - least_sum);
+        double width = most_sum <= room    ? most[column] * room / most_sum
+                       : least_sum >= room ? least[column] * room / least_sum
+                                           : least[column] + (most[column] - least[column]) * (room - least_sum) /
+                                                                 (most_sum - least_sum);
         xml_set_integer(ctx, xml_add(ctx, xml_child(table, "w:tblGrid"), "w:gridCol"), "w:w", llround(width));
     }
     EACH_NAMED (row, table, "w:tr") {

@@ -28,6 +28,7 @@ typedef struct Editor {
     Map dropped, hoisted;             /* What discarded content referred to, and the markers that it left. */
     Map filled;                       /* The ids of blanks that are gone, which the others must not take. */
     Map counters;                     /* The last id given to notes, comments and lists. */
+    bool numbers_clauses;             /* A list within a numbered one is a deeper level of it. */
     const char *list_definitions[4];  /* By ListKind, once they are made. */
     const char *unordered_lists[4];   /* The same for the lists themselves, which need not start anew. */
     Survey *before;                   /* Numbers and fields as they were. */

@@ -7,7 +7,7 @@
 
 static bool is_chosen(const Settling *settling, const XmlNode *node) {
     return node && (!settling->author || text_equal(xml_get(node, "w:author"), settling->author)) &&
-           (!settling->ids || map_get(settling->ids, xml_get(node, "w:id")));
+           (!settling->ids || map_get(settling->ids, xml_get(node, "w:id")) || node_map_get(&settling->nodes, node));
 }
 
 static bool removes(const Settling *settling, const XmlNode *change) {

@@ -34,6 +34,7 @@ typedef struct Settling {
     const char *author; /* NULL for all. */
     Map *ids;           /* NULL for all. */
     size_t count;
+    Map nodes; /* Changes that are chosen besides those of `ids`. */
 } Settling;
 
 /* Accepts or rejects the chosen changes below a node. */

@@ -76,6 +76,8 @@ static int apply_design(Editor *editor, const Json *design) {
             TRY(set_style_font(editor, style, design, "heading_font"));
     if (json_boolean(design, "numbered_headings", false))
         TRY(number_headings(editor));
+    if (json_boolean(design, "numbered_clauses", false))
+        TRY(lists_number_as_clauses(editor));
     TRY(document_sections(&sections, editor));
     EACH (section, &sections)
         TRY(section_set_page(editor, *section, design));

@@ -128,6 +128,17 @@ static int inspect_picture(const Inspection *slide, const Seen *seen) {
     return 0;
 }
 
+/* An edit that makes such a table says so itself. */
+static void inspect_table(const Inspection *slide, const Seen *seen) {
+    bool splits_word = false;
+    EACH_NAMED (row, xml_find(seen->shape, "a:tbl"), "a:tr")
+        text_row_height(slide->metrics, &slide->styling, row, &splits_word);
+    if (splits_word)
+        check_report(slide->check, SEVERITY_NOTE, "broken_word", inspection_place(slide, seen),
+                     "Show fewer columns, or change their widths or the type's size with set_table.",
+                     "A word or a number is wider than its column, and breaks in two.");
+}
+
 static int inspect_shape(const Inspection *slide, const Seen *seen) {
     const XmlNode *shape = seen->shape, *identity = shape_identity(shape);
     const char *type = shape_placeholder_type(shape), *text = drawing_text(slide->ctx, shape);
@@ -136,6 +147,8 @@ static int inspect_shape(const Inspection *slide, const Seen *seen) {
         check_placeholders(slide->check, inspection_place(slide, seen), slice_of(text));
     if (!seen->text.is_empty)
         inspect_text(slide, seen);
+    if (xml_is(shape, "p:graphicFrame") && !slide->check->touched_only)
+        inspect_table(slide, seen);
     if (type && xml_is(shape, "p:sp") && seen->text.is_empty && !text_in(type, "dt ftr sldNum hdr") &&
         !xml_find(shape, "a:blip") && !xml_find(shape, "a14:m"))
         check_report(slide->check, SEVERITY_NOTE, "empty_placeholder", inspection_place(slide, seen),

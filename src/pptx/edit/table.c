@@ -6,6 +6,7 @@
 #include <math.h>
 
 enum { MOST_COLUMNS = 75, LARGEST_TYPE = 18, CONTINUED_TYPE = 14, SMALLEST_TYPE = 12, CELL_MARGIN = 9 };
+enum { TIGHT_TYPE = 9, TIGHT_MARGIN = 3 };
 
 typedef struct Column {
     double longest_line, longest_word; /* In ems. */
@@ -19,6 +20,7 @@ typedef struct Plan {
     Column columns[MOST_COLUMNS];
     size_t column_count, row_count;
     double size;
+    int margin;    /* Points on each side of a cell. */
     int64_t spare; /* Points of each column, which set text off from figures to its left. */
     XmlNode *table;
 } Plan;
@@ -71,7 +73,7 @@ static int survey(Plan *plan) {
 
 static int set_grid(Plan *plan) {
     Context *ctx = plan->page->ctx;
-    double least = 0, most = 0, margins = 2.0 * CELL_MARGIN / plan->size + 0.3,
+    double least = 0, most = 0, margins = 2.0 * plan->margin / plan->size + 0.3,
            room = (double)plan->box.width / EMU_PER_POINT / plan->size;
     for (size_t index = 0; index < plan->column_count; index++) {
         least += plan->columns[index].longest_word + margins;
@@ -114,10 +116,10 @@ static int add_row(XmlNode **out, Plan *plan, const Json *row) {
         XmlNode *cell = xml_build(ctx, *out,
                                   "<a:tc><a:txBody><a:bodyPr/><a:p><a:pPr algn=\"%s\"/><a:endParaRPr "
                                   "sz='%ld'/></a:p></a:txBody><a:tcPr marL='%d' marR='%d' anchor='ctr'/></a:tc>",
-                                  alignments[chosen], lround(plan->size * 100), CELL_MARGIN * EMU_PER_POINT,
-                                  CELL_MARGIN * EMU_PER_POINT);
+                                  alignments[chosen], lround(plan->size * 100), plan->margin * EMU_PER_POINT,
+                                  plan->margin * EMU_PER_POINT);
         if (previous == 2 && !chosen)
-            xml_set_integer(ctx, xml_child(cell, "a:tcPr"), "marL", (CELL_MARGIN + plan->spare) * EMU_PER_POINT);
+            xml_set_integer(ctx, xml_child(cell, "a:tcPr"), "marL", (plan->margin + plan->spare) * EMU_PER_POINT);
         previous = chosen;
         xml_set(ctx, xml_find(cell, "a:endParaRPr"), "b", is_strong ? "1" : NULL);
         if (row == plan->header)
@@ -175,6 +177,27 @@ static void spread_rows(Plan *plan, int64_t height) {
         xml_set_integer(plan->page->ctx, row, "h", xml_integer(row, "h", 0) + more);
 }
 
+static bool holds_words(const Plan *plan) {
+    double width = 0;
+    for (size_t index = 0; index < plan->column_count; index++)
+        width += (plan->columns[index].longest_word + 0.3) * plan->size + 2 * plan->margin;
+    return width * EMU_PER_POINT <= (double)plan->box.width;
+}
+
+/* A number that breaks in two is worse than narrow margins or small type. */
+static void squeeze(Plan *plan, bool is_first) {
+    double before = plan->size;
+    if (holds_words(plan) || json_get(plan->spec, "column_widths"))
+        return;
+    plan->margin = TIGHT_MARGIN;
+    while (!json_get(plan->spec, "font_size") && plan->size > TIGHT_TYPE && !holds_words(plan))
+        plan->size--;
+    if (is_first && plan->size < fmin(before, SMALLEST_TYPE))
+        context_warn(plan->page->ctx, "text_shrunk",
+                     "Slide %zu: the table was set in %g pt to keep its words whole. Fewer columns would read better.",
+                     plan->page->index + 1, plan->size);
+}
+
 static int fill_table(Plan *plan, const Json **next, bool may_continue) {
     const Json *first = plan->header ? plan->header->next : json_first(plan->rows), *start = *next ? *next : first;
     double size = json_number(plan->spec, "font_size", 0);
@@ -182,6 +205,7 @@ static int fill_table(Plan *plan, const Json **next, bool may_continue) {
     if (size <= 0)
         TRY(choose_size(&size, plan, first, SMALLEST_TYPE));
     plan->size = size > 0 ? size : may_continue && plan->column_count <= 8 ? CONTINUED_TYPE : SMALLEST_TYPE;
+    squeeze(plan, start == first);
     *next = start;
     TRY(build(plan, next, &splits_word, may_continue, SIZE_MAX));
     /* The last two slides share their rows, so that none is left with one or two. */
@@ -207,6 +231,7 @@ int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec
                  .spec = spec,
                  .rows = rows,
                  .box = slot->box,
+                 .margin = CELL_MARGIN,
                  .header = json_boolean(spec, "header", true) ? json_first(rows) : NULL};
     XmlNode *style = xml_resource(ctx, "pptx/parts/table_style.xml");
     bool is_first = !*next;

@@ -1,5 +1,7 @@
 /* A range as a rectangle of displayed values, for the tables, charts and form letters of other formats. */
 #include "base/number.h"
+#include "xlsx/dates.h"
+#include "xlsx/look/look.h"
 #include "xlsx/read/scan.h"
 #include "xlsx/xlsx.h"
 
@@ -75,6 +77,24 @@ int xlsx_read_table(Json **rows, Package *package, const char *sheet_name, const
             json_add(row, NULL,
                      next < found.count && address_equal(found.items[next].address, at) ? found.items[next++].cell
                                                                                         : empty_cell(ctx));
+    }
+    return context_check(ctx);
+}
+
+int xlsx_format_column(Context *ctx, Json *first_row, size_t column, const char *code) {
+    NumberFormat format;
+    TRY(number_format_parse(&format, ctx, number_format_named(code)));
+    for (Json *row = first_row; row; row = row->next) {
+        Json *cell = json_first(row);
+        for (size_t index = 0; cell && index < column; index++)
+            cell = cell->next;
+        double number = json_number(cell, "value", 0);
+        if (!cJSON_IsNumber(json_get(cell, "value")) &&
+            !(format.is_date && date_parse_iso(&number, slice_of(json_string(cell, "value", "")), false)))
+            continue;
+        BUFFER(text, ctx);
+        number_format_show(&text, &format, number, false);
+        json_set(cell, "text", json_new_string(ctx, slice_copy(ctx, slice_trim(buffer_slice(&text)))));
     }
     return context_check(ctx);
 }
