@@ -31,8 +31,13 @@ const Json *fill_value(const Fill *fill, Slice name) {
 }
 
 const char *fill_text(Context *ctx, const Json *value) {
-    if (!value || cJSON_IsObject(value))
+    if (!value)
         return NULL;
+    /* A typed cell, such as a date, which may say how it is shown. */
+    if (cJSON_IsObject(value))
+        return json_get(value, "type") && json_get(value, "value")
+                   ? json_string(value, "text", json_string(value, "value", NULL))
+                   : NULL;
     if (cJSON_IsNumber(value))
         return number_text(ctx, value->valuedouble);
     if (!cJSON_IsArray(value))

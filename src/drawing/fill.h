@@ -35,7 +35,7 @@ int fill_end(Fill *fill, Json *change);
 
 /* The value of a name, or NULL. */
 const Json *fill_value(const Fill *fill, Slice name);
-/* A value as it is written. A list is a line for each item. NULL for what has no text, such as an object. */
+/* A value as it is written. A list is a line for each item. NULL for what has no text, such as most objects. */
 const char *fill_text(Context *ctx, const Json *value);
 void fill_mark_used(Fill *fill, Slice name);
 

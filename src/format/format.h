@@ -22,7 +22,8 @@ typedef struct Host {
     /* Opens a file of the workspace, through the jail, for the life of the call. */
     int (*open_file)(int *file, void *self, const char *path);
     /* Reads {path, sheet, range} of a workbook, or a CSV file, as a rectangle: an array of rows, each an array of
-     * {text: as displayed, value: a CELL's value or null, format: its number format}. A formula with no value fails. */
+     * {text: as displayed, value: a CELL's value or null, format: its number format, type: "number" or "date" if it is
+     * one}. A formula with no value fails. */
     int (*read_table)(Json **rows, void *self, const Json *from);
     /* Applies workbook operations to a chart's embedded workbook, or with no data to a new one that has "Sheet1". */
     int (*edit_workbook)(Slice *bytes, void *self, Json *ops);

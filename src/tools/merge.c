@@ -41,15 +41,24 @@ static int apply_formats(Context *ctx, const Json *header, const Json *formats) 
     return 0;
 }
 
+/* In a workbook, a number or a date stays one, so that the template's formulas can use it. */
+static Json *value_of(Context *ctx, const Json *cell, bool is_typed) {
+    Json *value = is_typed && json_get(cell, "type") ? json_copy(ctx, cell) : NULL;
+    if (!value)
+        return json_new_string(ctx, json_string(cell, "text", ""));
+    json_remove(value, json_get(value, "format"));
+    return value;
+}
+
 /* NULL for an empty row. */
-static Json *values_of(Context *ctx, const Json *header, const Json *row) {
+static Json *values_of(Context *ctx, const Json *header, const Json *row, bool is_typed) {
     Json *values = json_new_object(ctx);
     bool is_empty = true;
     for (const Json *name = json_first(header), *cell = json_first(row); name && cell;
          name = name->next, cell = cell->next) {
         is_empty &= !*json_string(cell, "text", "");
         if (*json_string(name, "text", ""))
-            json_set(values, json_string(name, "text", ""), json_new_string(ctx, json_string(cell, "text", "")));
+            json_set(values, json_string(name, "text", ""), value_of(ctx, cell, is_typed));
     }
     return is_empty ? NULL : values;
 }
@@ -60,6 +69,7 @@ static int fill_path(const char **out, Context *ctx, const char *pattern, const 
     for (const char *start, *end; (start = strstr(pattern, "{{")) && (end = strstr(start, "}}")); pattern = end + 2) {
         const char *name = slice_copy(ctx, slice_trim(slice_between(start + 2, end)));
         const char *value = json_string(values, name, text_equal(name, "#") ? text_format(ctx, "%zu", number) : NULL);
+        value = json_string(json_get(values, name), "text", value);
         TextList names = json_keys(ctx, values);
         if (!value)
             return FAIL(ctx, QUIRE_NOT_FOUND, suggest_hint(ctx, name, "columns", &names),
@@ -118,10 +128,11 @@ int generate_for_each(ToolCall *call) {
         return FAIL(ctx, QUIRE_LIMIT_EXCEEDED, "Choose fewer with range.", "for_each takes at most %d rows", MOST_ROWS);
     TRY(batch_begin(&batch, ctx, call->workspace, call->name));
     json_add_array(ctx, call->result, "paths");
+    const PackageKind *kind = package_kind_by_extension(path_extension(ctx, json_string(call->arguments, "path", "")));
     const Json *header = find_header(rows);
     TRY(apply_formats(ctx, header, json_get(json_get(call->arguments, "for_each"), "formats")));
     for (const Json *row = header ? header->next : NULL; row; row = row->next) {
-        Json *values = values_of(ctx, header, row);
+        Json *values = values_of(ctx, header, row, kind && kind->family == FAMILY_WORKBOOK);
         int status = values ? make_one(batch, &taken, call, values) : 0;
         if (status) {
             context_locate_error(ctx, "record %zu", taken.count);

@@ -63,7 +63,10 @@ int warn_of_new_findings(Change *change, Family family) {
         status = review_package(&before, family);
     size_t warned = 0;
     EACH_JSON (finding, status ? NULL : after.findings) {
-        if (text_equal(json_string(finding, "severity", NULL), "note") || !is_new(&before, &after, finding))
+        /* Old text that is cut off is its author's choice. */
+        bool is_slight = text_equal(json_string(finding, "severity", NULL), "note") &&
+                         !text_equal(json_string(finding, "code", NULL), "text_cut_off");
+        if (is_slight || !is_new(&before, &after, finding))
             continue;
         if (++warned > MOST_WARNED) {
             context_warn(ctx, "more_findings", "There are more: office_check lists them.");

@@ -83,6 +83,13 @@ TEST(raw_xml_leaves_no_stale_value) {
     assert_json(content_of("a.xlsx"), "sheets/0/cells/B1", "{'formula':'A1*2'}");
 }
 
+TEST(an_edit_warns_of_the_text_that_it_cuts_off) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'rows':[['{{item}}',1]]}]}");
+    assert_json(edit("a.xlsx", "{'op':'fill','values':{'item':'Hosting for the second quarter'}}"), "warnings/0/code",
+                "'text_cut_off'");
+    assert_null(at(edit("a.xlsx", "{'op':'set_cells','cells':{'B1':2}}"), "warnings"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(sound_files_have_no_findings),
                                        CASE(slips_in_a_sheet_are_found_where_they_are),
@@ -91,6 +98,7 @@ int main(void) {
                                        CASE(a_missing_part_is_an_error),
                                        CASE(an_edit_warns_only_of_the_faults_that_it_makes),
                                        CASE(raw_xml_may_not_damage_a_file),
-                                       CASE(raw_xml_leaves_no_stale_value)};
+                                       CASE(raw_xml_leaves_no_stale_value),
+                                       CASE(an_edit_warns_of_the_text_that_it_cuts_off)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -134,6 +134,18 @@ TEST(a_merge_formats_numbers_and_dates) {
     assert_has(markdown_of("2.docx"), "books on soon");
 }
 
+TEST(a_merge_into_a_workbook_keeps_numbers_and_dates) {
+    write_file("a.csv", slice_of("Gift,Day,Zip\n\"$1,250.50\",2026-03-04,00123\n"));
+    call("office_generate",
+         "{'path':'t.xlsx','sheets':[{'rows':[['{{Gift}}','{{Day}}','{{Zip}}','Pay {{Gift}} by {{Day}}']]}]}");
+    call("office_generate", "{'path':'{{Day}}.xlsx','template':'t.xlsx','for_each':{'path':'a.csv'}}");
+    Json *cells = at(content_of("2026-03-04.xlsx"), "sheets/0/cells");
+    assert_json(cells, "A1", "1250.5");
+    assert_json(cells, "B1/type", "'date'");
+    assert_json(cells, "C1", "'00123'");
+    assert_json(cells, "D1", "'Pay $1,250.50 by 2026-03-04'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_header_is_found_below_a_title),
                                        CASE(a_formula_with_no_value_is_never_read),
@@ -145,6 +157,7 @@ int main(void) {
                                        CASE(a_mail_merge_makes_every_file_or_none),
                                        CASE(text_is_counted_as_a_person_counts),
                                        CASE(a_new_sheet_of_results_looks_finished),
-                                       CASE(a_merge_formats_numbers_and_dates)};
+                                       CASE(a_merge_formats_numbers_and_dates),
+                                       CASE(a_merge_into_a_workbook_keeps_numbers_and_dates)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -100,6 +100,17 @@ TEST(merges_stretch_and_shrink_with_rows_and_columns) {
     assert_json(shape_named(1, "Table 2"), "width", "864");
 }
 
+TEST(a_figure_with_no_size_grows_to_hold_its_text) {
+    deck("{'layout':'title_only','title':'Flow'}");
+    Json *result = edit(
+        "a.pptx",
+        "{'op':'add_shape','slide':1,'type':'diamond','name':'Ask','text':'Approved by the owner?','x':300,'y':200}");
+    assert_string_equal(warnings_of(result), "");
+    Json *shape = shape_named(1, "Ask");
+    assert_true(json_number(shape, "height", 0) > 72);
+    assert_int_equal((int)(json_number(shape, "y", 0) + json_number(shape, "height", 0) / 2 + 0.5), 236);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(lengths_take_units),
                                        CASE(new_text_keeps_the_look_of_the_old),
@@ -108,6 +119,7 @@ int main(void) {
                                        CASE(shapes_are_aligned_distributed_and_ordered),
                                        CASE(a_deleted_shape_takes_only_its_own_animation),
                                        CASE(pictures_are_fitted_or_cropped_but_never_distorted),
-                                       CASE(merges_stretch_and_shrink_with_rows_and_columns)};
+                                       CASE(merges_stretch_and_shrink_with_rows_and_columns),
+                                       CASE(a_figure_with_no_size_grows_to_hold_its_text)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -127,6 +127,19 @@ static int make_figure(Page *page, XmlNode *shape, const Json *op) {
     return 0;
 }
 
+/* A figure that was given no size grows about its centre to hold its text, so that it stays in line with its peers. */
+static void grow_to_text(Page *page, XmlNode *shape) {
+    enum { MOST_TENTHS = 7 };
+    Box usual = page_box_of(page, shape), slide = deck_box(page->editor->deck);
+    for (int64_t tenths = 1; tenths <= MOST_TENTHS && text_fitting_scale(page, shape, 0) < 1; tenths++) {
+        int64_t wider = usual.width * tenths / 20, taller = usual.height * tenths / 10;
+        Box box = {usual.x - wider, usual.y - taller, usual.width + 2 * wider, usual.height + 2 * taller};
+        if (box.x < 0 || box.y < 0 || box.x + box.width > slide.width || box.y + box.height > slide.height)
+            return;
+        page_move_shape(page, shape, box);
+    }
+}
+
 int pptx_add_shape(Edit *edit, const Json *op, Json *change) {
     Page page;
     Paragraphs paragraphs = {0};
@@ -149,6 +162,8 @@ int pptx_add_shape(Edit *edit, const Json *op, Json *change) {
     TRY(page_report_shape(&page, shape, op, change));
     TRY(paragraphs_read(&paragraphs, edit->ctx, json_get(op, "text"), BULLET_KEPT));
     TRY(text_write(&page, shape, &paragraphs));
+    if (!is_text && paragraphs.count && !json_get(op, "width") && !json_get(op, "height"))
+        grow_to_text(&page, shape);
     text_fit(&page, shape, json_number(op, "min_font_size", 0));
     return 0;
 }

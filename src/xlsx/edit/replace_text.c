@@ -250,11 +250,15 @@ static int fill_sheet(Fill *fill, Sheet *sheet) {
             continue;
         Slice name = slice_trim((Slice){blank->text.data + 2, blank->text.size - 4});
         const Json *value = fill_value(fill, name);
+        value = text_equal(json_string(value, "type", NULL), "number") ? json_get(value, "value") : value;
         if (!cJSON_IsNumber(value) && !cJSON_IsBool(value) && !text_equal(json_string(value, "type", NULL), "date"))
             continue;
         fill_mark_used(fill, name);
         fill->replacement->count++;
-        TRY(cell_write(sheet, blank->address, value));
+        Json *content = json_copy(fill->ctx, value);
+        if (json_get(content, "text"))
+            json_remove(content, json_get(content, "text"));
+        TRY(cell_write(sheet, blank->address, content));
     }
     return 0;
 }

@@ -117,6 +117,9 @@ static int format_columns(Step *step, uint32_t header, const Json *options) {
         TRY(step_column(&column, step, headed, format->string));
         TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s}",
                      range_text(ctx, (Range){{header + 1, column}, {used.last.row, column}}), format->valuestring));
+        if (header && !text_in(format->valuestring, "@ text general General"))
+            TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"align\":\"right\"}",
+                         address_text(ctx, (Address){header, column})));
     }
     return 0;
 }

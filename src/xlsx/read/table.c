@@ -33,6 +33,10 @@ static int describe_cell(Json **out, Scan *scan, const Cell *cell) {
              : value.kind == VALUE_BOOLEAN ? json_new_boolean(ctx, slice_is(value.text, "TRUE"))
                                            : json_new_string(ctx, slice_copy(ctx, value.text)));
     json_add_string(ctx, *out, "format", format->code);
+    json_add_string(ctx, *out, "type",
+                    value.kind == VALUE_DATE     ? "date"
+                    : value.kind == VALUE_NUMBER ? "number"
+                                                 : NULL);
     return 0;
 }
 
