@@ -70,6 +70,7 @@ static int open_document(Edit *edit) {
     if (needs_ids(edit->arguments))
         TRY(document_assign_ids(editor->document));
     TRY(bindings_note(editor));
+    TRY(notes_take_order(editor));
     return survey_take(&editor->before, editor);
 }
 
@@ -78,6 +79,7 @@ static int finish_document(Edit *edit) {
     TRY(refresh_fields(editor));
     TRY(bindings_write(editor));
     TRY(discard_finish(editor));
+    TRY(notes_keep_order(editor));
     strict_finish(editor);
     TRY(refresh_pages(editor));
     if (editor->mentions.count || editor->stale_references.count)

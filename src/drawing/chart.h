@@ -35,6 +35,8 @@ XmlNode *chart_graphic(Context *ctx, const Relationship *link);
 int chart_set_options(Part *chart, const Json *options);
 /* Replaces references and caches. Series keep their look by position, and further ones take the next theme colours. */
 int chart_set_data(Part *chart, const ChartData *data);
+/* Gives a cache that has no number format that of its cells, and likewise the value axis that follows it. */
+void chart_adopt_format(Context *ctx, XmlNode *cache, const char *code);
 
 /* Charts that carry their own workbook, as in a deck or a document. */
 

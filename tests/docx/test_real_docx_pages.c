@@ -10,7 +10,20 @@ TEST(entries_have_the_numbers_that_their_pages_show) {
     assert_lacks(read_part("a.docx", "word/settings.xml"), "updateFields");
 }
 
+TEST(a_print_has_each_note_under_its_own_number) {
+    call("office_generate", "{'path':'a.docx','markdown':'One[^a]\\n\\nTwo[^b]\\n\\n[^a]: apple\\n[^b]: banana'}");
+    edit("a.docx", "{'op':'insert','before':'One','markdown':'New[^c]\\n\\n[^c]: cherry'}");
+    edit("a.docx", "{'op':'move','block':'Two','before':'One'}");
+    assert_json(edit("a.docx", "{'op':'add_footnote','find':'New','markdown':'date'}"), "changes/0/note", "'1'");
+    call("office_convert", "{'path':'a.docx','to':'pdf'}");
+    const char *text = markdown_of("a.pdf"), *second = strstr(text, "banana");
+    assert_non_null(second);
+    assert_lacks(second, "cherry");
+    assert_has(second, "apple");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {REAL_CASE(entries_have_the_numbers_that_their_pages_show)};
+    const struct CMUnitTest tests[] = {REAL_CASE(entries_have_the_numbers_that_their_pages_show),
+                                       REAL_CASE(a_print_has_each_note_under_its_own_number)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -100,6 +100,7 @@ TEST(a_new_sheet_is_fitted_to_what_its_operations_calculate) {
     assert_has(text_at(result, "warnings/0/message"), "C2");
     assert_has(read_part("a.xlsx", "xl/worksheets/sheet1.xml"), "topLeftCell='A2'");
     assert_has(read_part("a.xlsx", "xl/charts/chart1.xml"), "<c:formatCode>$#,##0.00<");
+    assert_has(read_part("a.xlsx", "xl/charts/chart1.xml"), "<c:numFmt formatCode='$#,##0.00'");
 }
 
 int main(void) {

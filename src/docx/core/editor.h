@@ -28,13 +28,15 @@ typedef struct Editor {
     Map dropped, hoisted;             /* What discarded content referred to, and the markers that it left. */
     Map filled;                       /* The ids of blanks that are gone, which the others must not take. */
     Map counters;                     /* The last id given to notes, comments and lists. */
-    bool numbers_clauses;             /* A list within a numbered one is a deeper level of it. */
-    const char *list_definitions[4];  /* By ListKind, once they are made. */
-    const char *unordered_lists[4];   /* The same for the lists themselves, which need not start anew. */
-    Survey *before;                   /* Numbers and fields as they were. */
-    const char *table_style;          /* The id of the one that a template's own tables had. */
-    NodeList loose_links;             /* New w:hyperlink whose anchor may be a heading's text rather than a bookmark. */
-    bool updates_all;                 /* Every field is refreshed, not only those that the edit outdated. */
+    LIST(Mention) new_notes;          /* Their references, whose ids are reported once they are final. */
+    TextList note_order[2]; /* The ids of the footnotes and of the endnotes, as they were referred to at first. */
+    bool numbers_clauses;   /* A list within a numbered one is a deeper level of it. */
+    const char *list_definitions[4]; /* By ListKind, once they are made. */
+    const char *unordered_lists[4];  /* The same for the lists themselves, which need not start anew. */
+    Survey *before;                  /* Numbers and fields as they were. */
+    const char *table_style;         /* The id of the one that a template's own tables had. */
+    NodeList loose_links;            /* New w:hyperlink whose anchor may be a heading's text rather than a bookmark. */
+    bool updates_all;                /* Every field is refreshed, not only those that the edit outdated. */
     bool has_fields;
     const Grid *handed_grid; /* See table_grid_hand_on. */
     const Json *handed_to;

@@ -19,7 +19,7 @@ int docx_add_footnote(Edit *edit, const Json *op, Json *change) {
                     "Word has no notes in headers, text boxes or other notes");
     TRY(source_parse(&source, edit->ctx, slice_of(json_string(op, "markdown", ""))));
     TRY(compose_note(editor, holder, json_boolean(op, "endnote", false), source, source->root));
-    json_add_string(edit->ctx, change, "note", xml_get(xml_child(holder, "w:r")->last, "w:id"));
+    TRY(LIST_ADD(edit->ctx, &editor->new_notes, (Mention){.change = change, .block = xml_child(holder, "w:r")->last}));
     inlines_insert_after(editor, xml_is(last->parent, "w:hyperlink") && !xml_next(last, NULL) ? last->parent : last,
                          holder);
     return 0;

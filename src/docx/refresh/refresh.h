@@ -68,3 +68,7 @@ int refresh_pages(Editor *editor);
 
 int bindings_note(Editor *editor);
 int bindings_write(Editor *editor);
+
+/* Records the order of the references to notes, and after the edit renumbers the notes if it has changed. */
+int notes_take_order(Editor *editor);
+int notes_keep_order(Editor *editor);

@@ -144,3 +144,17 @@ int chart_set_data(Part *chart, const ChartData *data) {
         undate_axes(area);
     return 0;
 }
+
+void chart_adopt_format(Context *ctx, XmlNode *cache, const char *code) {
+    XmlNode *own = xml_child(cache, "c:formatCode"), *values = cache ? cache->parent->parent : NULL;
+    if (!code || text_equal(code, "General") || !text_equal(xml_text(own), "General"))
+        return;
+    code = text_copy(ctx, code);
+    xml_set_text(ctx, own, code);
+    XmlNode *series = xml_is_any(values, "c:val c:yVal") ? values->parent : NULL;
+    XmlNode *format = xml_is(series, "c:ser") && !xml_previous(series, "c:ser")
+                          ? xml_child(chart_axis_of(series->parent, 1), "c:numFmt")
+                          : NULL;
+    if (xml_boolean(format, "sourceLinked", false))
+        xml_set(ctx, format, "formatCode", code);
+}

@@ -1,5 +1,6 @@
 /* The copies of cells' values that charts keep. */
 #include "base/number.h"
+#include "drawing/chart.h"
 #include "xlsx/audit.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/value.h"
@@ -128,9 +129,7 @@ static int refresh_reference(Workbook *book, XmlNode *reference) {
         xml_ensure(book->ctx, reference, is_text ? "c:strCache" : "c:numCache", "c:f c:numCache c:strCache c:extLst");
     write_points(book->ctx, cache, values, is_text);
     /* The cells had no values or no format yet when the chart was made. */
-    XmlNode *code = xml_child(cache, "c:formatCode");
-    if (format && text_equal(xml_text(code), "General") && !text_equal(format, "General"))
-        xml_set_text(book->ctx, code, text_copy(book->ctx, format));
+    chart_adopt_format(book->ctx, cache, format);
     return 0;
 }
 
