@@ -151,8 +151,8 @@ void chart_adopt_format(Context *ctx, XmlNode *cache, const char *code) {
         return;
     code = text_copy(ctx, code);
     xml_set_text(ctx, own, code);
-    XmlNode *series = xml_is_any(values, "c:val c:yVal") ? values->parent : NULL;
-    XmlNode *format = xml_is(series, "c:ser") && !xml_previous(series, "c:ser")
+    XmlNode *series = values && xml_is_any(values, "c:val c:yVal") ? values->parent : NULL;
+    XmlNode *format = series && xml_is(series, "c:ser") && !xml_previous(series, "c:ser")
                           ? xml_child(chart_axis_of(series->parent, 1), "c:numFmt")
                           : NULL;
     if (xml_boolean(format, "sourceLinked", false))

@@ -137,7 +137,7 @@ int sheet_finish_look(Edit *edit, Sheet *sheet, const Json *options) {
     sheet->awaits_look = range_height(used) == 1 && !table && !json_get(options, "header");
     TRY(format_columns(&step, header, options));
     const char *headed = range_text(ctx, (Range){{MAX(header, used.first.row), used.first.column}, used.last});
-    if (cJSON_IsString(table))
+    if (table && cJSON_IsString(table))
         TRY(step_run(&step, xlsx_add_table, "{\"range\":%s,\"name\":%s}", headed, table->valuestring));
     else if (header) /* Dark on light, so that a table's style can be laid over it later. */
         TRY(step_run(&step, xlsx_format_cells,
