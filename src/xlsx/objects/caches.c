@@ -1,5 +1,6 @@
 /* The copies of cells' values that charts keep. */
 #include "base/number.h"
+#include "drawing/chart.h"
 #include "xlsx/audit.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/value.h"
@@ -124,10 +125,11 @@ static int refresh_reference(Workbook *book, XmlNode *reference) {
     const char *format;
     bool is_text = xml_is(reference, "c:strRef");
     TRY(chart_read_cells(&values, &format, &scratch, sheet, range, is_text));
-    write_points(
-        book->ctx,
-        xml_ensure(book->ctx, reference, is_text ? "c:strCache" : "c:numCache", "c:f c:numCache c:strCache c:extLst"),
-        values, is_text);
+    XmlNode *cache =
+        xml_ensure(book->ctx, reference, is_text ? "c:strCache" : "c:numCache", "c:f c:numCache c:strCache c:extLst");
+    write_points(book->ctx, cache, values, is_text);
+    /* The cells had no values or no format yet when the chart was made. */
+    chart_adopt_format(book->ctx, cache, format);
     return 0;
 }
 
