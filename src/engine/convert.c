@@ -175,7 +175,8 @@ static int open_converted(Package **out, Context *ctx, int file, const Input *in
 int engine_modernise(Package **out, Context *ctx, const Engine *engine, const Input *input) {
     int file;
     TRY(engine_convert(&file, ctx, engine, input, family_format(input->kind.family)));
-    return open_converted(out, ctx, file, input);
+    TRY(open_converted(out, ctx, file, input));
+    return input->kind.family == FAMILY_WORKBOOK ? xlsx_mend_numbers(*out) : 0;
 }
 
 typedef struct Calculation {

@@ -17,6 +17,9 @@ int xlsx_outdate_all(Edit *edit);
 /* Widens the columns of the sheets that an edit added, once its formulas have been calculated. */
 int xlsx_fit_new_sheets(Edit *edit);
 
+/* Makes #NUM! of what the engine converted to a number that Excel cannot read, with a warning. */
+int xlsx_mend_numbers(Package *package);
+
 /* Has the engine calculate a copy: it is given the copy's file, and gives back the workbook that came of it. */
 typedef int (*Calculator)(Package **out, void *payload, int copy);
 

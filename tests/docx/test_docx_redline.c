@@ -179,6 +179,16 @@ TEST(changes_are_settled_by_their_block) {
     fails("invalid_argument", "office_edit", "{'path':'a.docx','ops':[{'op':'accept_changes','section':true}]}");
 }
 
+TEST(a_replaced_watermark_shares_no_id_with_the_new_one) {
+    call("office_generate", "{'path':'a.docx','markdown':'Text','ops':[{'op':'set_watermark','text':'OLD'}]}");
+    redline("a.docx", "{'op':'set_watermark','text':'NEW'}");
+    const char *header = read_part("a.docx", "word/header1.xml");
+    assert_has(header, "id=\"PowerPlusWaterMarkObject1\"");
+    assert_has(header, "id=\"PowerPlusWaterMarkObject1_\"");
+    assert_has(header, "id=\"_x0000_t136_\"");
+    assert_has(header, "type=\"#_x0000_t136_\"");
+}
+
 TEST(clauses_are_numbered_by_level) {
     call("office_generate", "{'path':'a.docx','design':{'numbered_clauses':true},'markdown':'1. Work\\n   1. Do "
                             "it.\\n2. Fees\\n   1. Pay.\\n      1. Soon.\\n   2. Late.\\n\\nSee Clause 2.2.'}");
@@ -198,6 +208,7 @@ int main(void) {
                                        CASE(untracked_text_takes_the_look_of_the_first_character_replaced),
                                        CASE(a_link_and_a_note_stay_on_words_that_a_replacement_keeps),
                                        CASE(changes_are_settled_by_their_block),
+                                       CASE(a_replaced_watermark_shares_no_id_with_the_new_one),
                                        CASE(clauses_are_numbered_by_level)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

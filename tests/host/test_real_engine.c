@@ -26,6 +26,19 @@ TEST(renders_and_converts) {
           "{'path':'old/a.doc','ops':[{'op':'replace_text','find':'a','with':'b'}]}");
 }
 
+TEST(a_legacy_number_that_is_none_becomes_an_error) {
+    double stored = 0.1234567891;
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'Plan','rows':[[7,0.1234567891]]}]}");
+    call("office_convert", "{'path':'a.xlsx','to':'xls','out':'b.xls'}");
+    Slice bytes = read_file("b.xls");
+    void *number = memmem(bytes.data, bytes.size, &stored, sizeof stored);
+    assert_non_null(number);
+    memcpy(number, &(uint64_t){0x7FF8000000000000}, sizeof stored);
+    write_file("b.xls", bytes);
+    assert_has(text_at(call("office_convert", "{'path':'b.xls','to':'xlsx'}"), "warnings"), "from B1");
+    assert_has(read_part("b.xlsx", "xl/worksheets/sheet1.xml"), "t=\"e\"><v>#NUM!</v>");
+}
+
 static bool file_has(const char *path, const char *text) {
     Slice bytes = read_file(path);
     return memmem(bytes.data, bytes.size, text, strlen(text));
@@ -72,8 +85,10 @@ TEST(the_sandbox_is_what_it_attests) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {REAL_CASE(an_edit_gives_true_values), REAL_CASE(renders_and_converts),
+    const struct CMUnitTest tests[] = {REAL_CASE(an_edit_gives_true_values),
+                                       REAL_CASE(renders_and_converts),
                                        REAL_CASE(a_pdf_has_tags_and_no_comments_fields_or_sandbox_paths),
+                                       REAL_CASE(a_legacy_number_that_is_none_becomes_an_error),
                                        REAL_CASE(a_picture_holds_popplers_pixels),
                                        REAL_CASE(the_sandbox_is_what_it_attests)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -158,15 +158,26 @@ int docx_set_footer(Edit *edit, const Json *op, Json *change) {
     return set_margin(edit->model, op, change, "footer");
 }
 
+/* A watermark whose deletion is tracked is still in its header, and keeps its ids. */
+static const char *unused_id(Context *ctx, const XmlNode *header, const char *name, const char *wanted) {
+    EACH_BELOW (node, header, name)
+        if (text_equal(xml_get(node, "id"), wanted))
+            return unused_id(ctx, header, name, text_format(ctx, "%s_", wanted));
+    return wanted;
+}
+
 /* Word's own kind is VML, which Strict lacks. Its commands know a watermark by the name. */
-static XmlNode *new_watermark(Editor *editor, const char *text, const char *color) {
+static XmlNode *new_watermark(Editor *editor, const XmlNode *header, const char *text, const char *color) {
     Context *ctx = editor->ctx;
     int64_t id = editor_next_drawing_id(editor), length = (int64_t)MAX(utf8_length(slice_of(text)), 4);
     const char *name = text_format(ctx, "PowerPlusWaterMarkObject%" PRId64, id);
     XmlNode *run = xml_resource(ctx, editor->document->package->strict ? "docx/parts/watermark_strict.xml"
                                                                        : "docx/parts/watermark.xml"),
             *shape = xml_find(run, "v:shape");
-    xml_set(ctx, shape, "id", name);
+    const char *type = unused_id(ctx, header, "v:shapetype", "_x0000_t136");
+    xml_set(ctx, xml_find(run, "v:shapetype"), "id", type);
+    xml_set(ctx, shape, "type", text_format(ctx, "#%s", type));
+    xml_set(ctx, shape, "id", unused_id(ctx, header, "v:shape", name));
     xml_set(ctx, shape, "fillcolor", text_format(ctx, "#%s", color));
     xml_set(ctx, shape, "style",
             text_format(ctx, "%s;height:%" PRId64 "pt", text_or(xml_get(shape, "style"), ""), 800 / length));
@@ -189,7 +200,7 @@ static int mark_header(Editor *editor, XmlNode *root, const char *text, const ch
     if (!*text)
         return 0;
     XmlNode *holder = xml_new(editor->ctx, "holder");
-    xml_append(holder, new_watermark(editor, text, color));
+    xml_append(holder, new_watermark(editor, root, text, color));
     inlines_append(editor, xml_child(root, "w:p") ? xml_child(root, "w:p") : xml_add(editor->ctx, root, "w:p"), holder);
     return 0;
 }
