@@ -1,5 +1,6 @@
 #include "base/settings.h"
 
+#include "base/file.h"
 #include "base/schema.h"
 
 static int check_environment(Context *ctx, const Json *table, const char *place) {
@@ -33,6 +34,35 @@ int settings_parse(Json **out, Context *ctx, const char *text) {
     EACH_JSON (named, json_get(json_get(*out, "sandbox"), "sandboxes"))
         TRY(check_environment(ctx, named, text_format(ctx, "sandbox.sandboxes.%s.", named->string)));
     return check_environment(ctx, *out, "");
+}
+
+/* A path, or each of a list. */
+static void anchor(Context *ctx, Json *table, const char *key, const char *folder) {
+    Json *value = json_get(table, key);
+    for (Json *item = cJSON_IsArray(value) ? value->child : value; item; item = item == value ? NULL : item->next) {
+        const char *path = item->valuestring;
+        if (text_is_empty(path) || *path == '/')
+            continue;
+        bool is_at_home = text_equal(path, "~") || text_starts(path, "~/");
+        item->valuestring = (char *)(is_at_home ? text_format(ctx, "%s%s", path_of_home(ctx), path + 1)
+                                                : text_format(ctx, "%s/%s", folder, path));
+    }
+}
+
+void settings_anchor(Context *ctx, Json *settings, const char *folder) {
+    static const char *const paths[][2] = {{"sandbox", "root"},   {"sandbox", "font_folders"},
+                                           {"sandbox", "cgroup"}, {"sandbox", "kubeconfig"},
+                                           {"skills", "folders"}, {"log", "jsonl"},
+                                           {"log", "markdown"},   {"connectors", "ca_file"}};
+    for (size_t index = 0; index < COUNT(paths); index++)
+        anchor(ctx, json_get(settings, paths[index][0]), paths[index][1], folder);
+    EACH_JSON (options, json_get(json_get(settings, "sandbox"), "sandboxes")) {
+        anchor(ctx, options, "dockerfile", folder);
+        anchor(ctx, options, "context", folder);
+        anchor(ctx, options, "shared", folder);
+        EACH_JSON (mount, json_get(options, "mounts"))
+            anchor(ctx, mount, "source", folder);
+    }
 }
 
 Limits settings_limits(const Json *settings) {

@@ -49,6 +49,28 @@ static bool show_contents(Context *ctx, const Sandbox *sandbox, bool runs_engine
     return sound;
 }
 
+/* In a container the host's permissions apply to user 65532, who seldom owns the folder. */
+static bool show_mounts(Context *ctx, const Sandbox *sandbox) {
+    SCRATCH(job, ctx);
+    Session *session = NULL;
+    bool sound = true;
+    EACH_JSON (mount, json_get(sandbox->options, "mounts")) {
+        const char *target = json_string(mount, "target", ""), *source = json_string(mount, "source", "");
+        bool is_writable = json_boolean(mount, "writable", false);
+        Run run;
+        if ((!session && session_open(&session, &job, sandbox, NULL)) ||
+            session_run_script(&run, session, "sandbox/access.sh", target))
+            return line(false, "mount", text_for_terminal(ctx, ctx->call->error.message), ctx->call->error.hint);
+        bool works = text_starts(run.output, is_writable ? "read write" : "read");
+        sound &=
+            line(works, "mount",
+                 text_format(ctx, "%s %s be %s", target, works ? "can" : "cannot", is_writable ? "written" : "read"),
+                 text_format(ctx, "let the sandbox's user in, as by setfacl -R -m u:65532:%s '%s'",
+                             is_writable ? "rwX" : "rX", source));
+    }
+    return sound;
+}
+
 /* Why a capability is not to be expected: the config or the backend gives it up. NULL if it should hold. */
 static const char *waiver(const Sandbox *sandbox, const char *capability) {
     bool is_of_network = text_in(capability, "network_isolated egress_restricted");
@@ -103,6 +125,7 @@ static bool show_sandbox(Context *ctx, Sandbox *sandbox, bool runs_engine) {
     if (!sandbox->attestation || json_parse(&claims, ctx, slice_of(sandbox->attestation), "the attestation"))
         return line(false, "start", text_for_terminal(ctx, sandbox->problem.message), sandbox->problem.hint);
     bool sound = show_capabilities(ctx, sandbox, json_get(claims, "evidence"));
+    sound &= show_mounts(ctx, sandbox);
     return show_contents(ctx, sandbox, runs_engine) && sound;
 }
 

@@ -65,6 +65,12 @@ static bool is_flag(const char *word) {
     return text_starts(word, "--") || (word[0] == '-' && word[1] > '9' && !word[2]);
 }
 
+/* After exec, --sandbox names a sandbox and not a backend. */
+static bool is_tools_own(const Invocation *invocation, const char *word) {
+    Slice name = slice_from((Slice){word, strcspn(word, "=")}, strspn(word, "-"));
+    return json_get(json_get(invocation->schema, "properties"), slice_copy(invocation->program->ctx, name));
+}
+
 static int take_words(Invocation *invocation, const Verb *verb, int count, char **words) {
     Context *ctx = invocation->program->ctx;
     Slice positionals = slice_of(verb->positionals), name;
@@ -74,7 +80,7 @@ static int take_words(Invocation *invocation, const Verb *verb, int count, char 
             takes_flags = false;
             at++;
         } else if (takes_flags && is_flag(words[at])) {
-            if (program_take_option(invocation->program, &at, count, words))
+            if (is_tools_own(invocation, words[at]) || program_take_option(invocation->program, &at, count, words))
                 TRY(take_flag(invocation, &at, count, words));
         } else if (slice_split(&name, &positionals, ' ')) {
             takes_flags &= !slice_is(name, "file"); /* What follows a program is its own. */

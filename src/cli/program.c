@@ -5,7 +5,6 @@
 #include "base/settings.h"
 #include "cli/named.h"
 #include "cli/toml.h"
-#include "sandbox/config.h"
 #include "tools/activity.h"
 
 #include <stdio.h>
@@ -18,6 +17,28 @@ int program_report(const Program *program, int exit_status) {
     return exit_status;
 }
 
+/* A schema's errors speak of a call and its arguments. */
+static void reword(char *text, const char *from, const char *shorter) {
+    char *at = strstr(text, from);
+    if (!at)
+        return;
+    const char *rest = at + strlen(from);
+    memmove(mempcpy(at, shorter, strlen(shorter)), rest, strlen(rest) + 1);
+}
+
+static const char *syntax_hint(const char *problem) {
+    static const char *const hints[][2] = {
+        {"value type", "Put text in straight quotes, as in backend = \"podman\"."},
+        {"escape sequence", "Put text that has a backslash in single quotes."},
+        {"inline table", "Keep each {key = value, …} on one line, with no comma at its end."},
+        {"utf-8", "Save the file as UTF-8."},
+        {"expected '='", "The file is TOML: write key = value, under a [table]."}};
+    for (size_t index = 0; index < COUNT(hints); index++)
+        if (strstr(problem, hints[index][0]))
+            return hints[index][1];
+    return "Correct the TOML there.";
+}
+
 /* The message of an error in the settings names the key, in quotes or as its first word. A key that is missing is
  * placed at its table. */
 static void locate_key(const Program *program) {
@@ -28,6 +49,9 @@ static void locate_key(const Program *program) {
     unsigned line;
     while (!(line = toml_line_of(program->config_text.data, program->config_text.size, key)) && strrchr(key, '.'))
         *strrchr(key, '.') = 0;
+    reword(ctx->call->error.message, "unknown argument", "unknown key");
+    reword(ctx->call->error.hint, "The arguments are", "The keys are");
+    reword(ctx->call->error.hint, " it and call again", " it");
     context_locate_error(ctx, "%s%s", program->config, line ? text_format(ctx, ", line %u", line) : "");
 }
 
@@ -50,14 +74,14 @@ int program_load_config(Program *program) {
         return FAIL_IO(ctx, "cannot read the config %s", program->config);
     char *json = toml_to_json(buffer_text(&text), text.size, problem, sizeof problem);
     if (!json)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Correct the TOML there.", "%s, %s", program->config, problem);
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, syntax_hint(problem), "%s, %s", program->config, problem);
     int status = settings_parse(&program->settings, ctx, json);
     free(json);
     program->config_text = slice_keep(ctx, buffer_slice(&text));
     if (status)
         locate_key(program);
     else
-        sandbox_config_anchor(ctx, program->settings, path_folder(ctx, workspace_absolute(ctx, program->config)));
+        settings_anchor(ctx, program->settings, path_folder(ctx, workspace_absolute(ctx, program->config)));
     return status;
 }
 
@@ -91,8 +115,12 @@ int program_compose(Program *program) {
     quire_error *error = &ctx->call->error;
     int status =
         options.sandbox ? quire_sandbox_new(&program->sandbox, backend, options.settings, program->state, error) : 0;
-    if (status && !program->backend && text_starts(error->message, "there is no sandbox backend"))
+    bool is_unknown = status && text_starts(error->message, "there is no sandbox backend");
+    if (is_unknown && !program->backend)
         context_locate_error(ctx, "sandbox.backend is wrong");
+    else if (is_unknown && json_get(json_get(json_get(program->settings, "sandbox"), "sandboxes"), backend))
+        (void)snprintf(error->hint, sizeof error->hint,
+                       "That is a named sandbox: write quire exec --sandbox %s PROGRAM.", backend);
     status = status ? status : quire_composition_new(&program->composition, &options, error);
     if (status && program->config && text_starts(error->message, "sandbox."))
         locate_key(program);

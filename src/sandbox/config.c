@@ -91,8 +91,9 @@ static int check_rules(const Check *check, const Json *table, const Rule *rule) 
 
 /* name@sha256:…, or an engine's own id of the image, which is a digest too. */
 static int check_image(const Check *check, const Json *table) {
-    const char *image = json_string(table, "image", NULL),
-               *hint = "Write name@sha256:…, as scripts/build-image prints it.";
+    const char *
+        image = json_string(table, "image", NULL),
+       *hint = "Write name@sha256:…, as scripts/build-image prints it. docker or podman images --digests shows it too.";
     if (!image)
         return 0;
     const char *digest = text_after_last(image, '@');
@@ -104,26 +105,38 @@ static int check_image(const Check *check, const Json *table) {
                                    : 0;
 }
 
+static int check_readable(const Check *check, const char *key, const char *path) {
+    if (!access(path, R_OK))
+        return 0;
+    return WRONG(check, key,
+                 strchr(path, '$') ? "Variables are not expanded. Write the path out, or start it with ~/."
+                                   : "Name one that is there.",
+                 "names %s, which cannot be read", path);
+}
+
 static int check_path(const Check *check, const char *key, const char *path) {
     if (path && *path != '/')
         return WRONG(check, key, "Give its whole path.", "is not an absolute path");
-    return path && access(path, R_OK)
-               ? WRONG(check, key, "Name one that is there.", "names %s, which cannot be read", path)
-               : 0;
+    return path ? check_readable(check, key, path) : 0;
 }
 
-static int check_mount(const Check *check, const Json *mount, const char *key) {
+static int check_mount(const Check *check, const Json *mounts, const Json *mount, const char *key) {
     static const char *const reserved[] = {"/workspace", "/shared", "/tmp",  "/var/tmp", "/run",
                                            "/var/run",   "/dev",    "/proc", "/sys"};
     const char *source = json_string(mount, "source", ""), *target = json_string(mount, "target", "");
     TRY(check_path(check, key, source));
     if (strpbrk(source, ",\"\n") || strpbrk(target, ",\"\n"))
         return WRONG(check, key, "Use a path without them.", "has a comma, a quote or a line break in a path");
-    bool is_sound = *target == '/' && !text_ends(target, "/") && !strstr(target, "//") && !strstr(target, "/.");
-    for (size_t index = 0; is_sound && index < COUNT(reserved); index++)
-        is_sound = !path_is_within(target, reserved[index]) && !path_is_within(reserved[index], target);
-    if (!is_sound)
-        return WRONG(check, key, "Use a plain absolute path, such as /mnt/data.", "cannot have the target %s", target);
+    if (*target != '/' || text_ends(target, "/") || strstr(target, "//") || strstr(target, "/."))
+        return WRONG(check, key, "Use a plain absolute path with no / at its end, such as /mnt/data.",
+                     "cannot have the target %s", target);
+    for (size_t index = 0; index < COUNT(reserved); index++)
+        if (path_is_within(target, reserved[index]) || path_is_within(reserved[index], target))
+            return WRONG(check, key, "Use a target such as /mnt/data.",
+                         "cannot have the target %s: %s is the sandbox's own", target, reserved[index]);
+    for (const Json *other = json_first(mounts); other != mount; other = other->next)
+        if (text_equal(target, json_string(other, "target", "")))
+            return WRONG(check, key, "Give each mount its own.", "has the target %s a second time", target);
     if (text_equal(check->backend, "bwrap") && !text_starts(target, "/mnt/"))
         return WRONG(check, key, "Use a target such as /mnt/data.", "must be below /mnt with the backend bwrap");
     return 0;
@@ -169,10 +182,11 @@ static int check_named(Check check, const Json *options) {
     TRY(check_rules(&check, options, named_rules));
     TRY(check_source(&check, options));
     TRY(check_path(&check, "shared", json_string(options, "shared", NULL)));
-    if (text_equal(check.backend, "kubernetes") ? !text_in(network, "none internal cluster")
-                                                : !is_made_of(network, NAME_LETTERS))
+    bool is_cluster = text_equal(check.backend, "kubernetes");
+    if (is_cluster ? !text_in(network, "none internal cluster") : !is_made_of(network, NAME_LETTERS))
         return WRONG(&check, "network",
-                     "Use none or internal; or else cluster on Kubernetes, and an engine's network by its name.",
+                     is_cluster ? "Use none, internal or cluster."
+                                : "Use none, internal, or an engine's network by its name.",
                      "cannot be \"%s\"", text_brief(ctx, network, 60));
     if (json_get(options, "mounts") && json_get(check.general, "host") && text_in(check.backend, ENGINES) &&
         !text_starts(json_string(check.general, "host", ""), "unix://"))
@@ -180,7 +194,7 @@ static int check_named(Check check, const Json *options) {
                      "cannot be honoured by an engine on another host");
     size_t index = 0;
     EACH_JSON (mount, json_get(options, "mounts"))
-        TRY(check_mount(&check, mount, text_format(ctx, "mounts[%zu]", index++)));
+        TRY(check_mount(&check, json_get(options, "mounts"), mount, text_format(ctx, "mounts[%zu]", index++)));
     return json_get(options, "command") ? check_sidecar(&check, options) : 0;
 }
 
@@ -198,6 +212,19 @@ static int check_host(const Check *check) {
     return 0;
 }
 
+/* Mistakes that would otherwise show only when a sandbox starts, in the words of its client. */
+static int check_places(const Check *check) {
+    const char *namespace = json_string(check->general, "namespace", "quire");
+    if (!is_made_of(namespace, LOWER "-") || text_ends(namespace, "-"))
+        return WRONG(check, "namespace", "Use lower-case letters, digits and hyphens.", "is not a sound name");
+    if (text_equal(check->backend, "kubernetes") && json_get(check->general, "kubeconfig"))
+        TRY(check_readable(check, "kubeconfig", json_string(check->general, "kubeconfig", NULL)));
+    size_t index = 0;
+    EACH_JSON (folder, text_in(check->backend, "bwrap " ENGINES) ? json_get(check->general, "font_folders") : NULL)
+        TRY(check_readable(check, text_format(check->ctx, "font_folders[%zu]", index++), folder->valuestring));
+    return 0;
+}
+
 int sandbox_config_check(Context *ctx, const Json *settings, const char *backend) {
     const Json *general = json_get(settings, "sandbox"), *named = json_get(general, "sandboxes"),
                *main = json_get(named, "main");
@@ -206,6 +233,7 @@ int sandbox_config_check(Context *ctx, const Json *settings, const char *backend
     TRY(check_rules(&check, general, general_rules));
     TRY(check_image(&check, general));
     TRY(check_host(&check));
+    TRY(check_places(&check));
     if (text_in(backend, CONTAINERS) && !json_get(general, "image") && !json_get(main, "image") &&
         !(json_get(main, "dockerfile") && text_in(backend, ENGINES)))
         return WRONG(&check, "backend", "Set image under [sandbox] to what scripts/build-image prints.",
@@ -250,21 +278,4 @@ int sandbox_config_protect(Context *ctx, const Json *settings, Workspace *worksp
     EACH (dockerfile, &dockerfiles)
         TRY(LIST_ADD(ctx, &workspace->private_paths, *dockerfile));
     return 0;
-}
-
-static void anchor(Context *ctx, Json *table, const char *key, const char *folder) {
-    const char *path = json_string(table, key, "/");
-    if (*path != '/')
-        json_set(table, key, json_new_string(ctx, text_format(ctx, "%s/%s", folder, path)));
-}
-
-void sandbox_config_anchor(Context *ctx, Json *settings, const char *folder) {
-    anchor(ctx, json_get(settings, "sandbox"), "kubeconfig", folder);
-    EACH_JSON (options, json_get(json_get(settings, "sandbox"), "sandboxes")) {
-        anchor(ctx, options, "dockerfile", folder);
-        anchor(ctx, options, "context", folder);
-        anchor(ctx, options, "shared", folder);
-        EACH_JSON (mount, json_get(options, "mounts"))
-            anchor(ctx, mount, "source", folder);
-    }
 }

@@ -9,8 +9,6 @@ int sandbox_config_check(Context *ctx, const Json *settings, const char *backend
 /* Refuses a mount or a seed that would show quire's state or config to a sandbox, or let one change what is run. Keeps
  * the tools away from each Dockerfile. */
 int sandbox_config_protect(Context *ctx, const Json *settings, Workspace *workspace);
-/* Makes each relative path start from `folder`. */
-void sandbox_config_anchor(Context *ctx, Json *settings, const char *folder);
 
 quire_resources sandbox_resources(const Limits *limits);
 

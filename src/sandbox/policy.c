@@ -113,14 +113,10 @@ static int set_variable(TextList *environment, Context *ctx, const char *pair) {
 }
 
 int policy_environment(TextList *out, Context *ctx, const Sandbox *sandbox, const Json *callers) {
-    static const char *const usual[] = {"PATH=/usr/local/bin:/usr/bin:/bin",
-                                        "HOME=/tmp",
-                                        "LANG=C.UTF-8",
-                                        "TZ=UTC",
-                                        "MPLBACKEND=Agg",
-                                        "OPENBLAS_NUM_THREADS=1",
-                                        "OMP_NUM_THREADS=1",
-                                        "PYTHONDONTWRITEBYTECODE=1",
+    static const char *const usual[] = {USUAL_PATH,          "HOME=/tmp",
+                                        "LANG=C.UTF-8",      "TZ=UTC",
+                                        "MPLBACKEND=Agg",    "OPENBLAS_NUM_THREADS=1",
+                                        "OMP_NUM_THREADS=1", "PYTHONDONTWRITEBYTECODE=1",
                                         "PYTHONUNBUFFERED=1"};
     *out = (TextList){0};
     for (size_t index = 0; index < COUNT(usual); index++)

@@ -83,6 +83,7 @@ int policy_guard_python(TextList *argv, Context *ctx, const Sandbox *sandbox);
 /* Fails as refused if that guard ended the run, or as limit_exceeded if its last words show that a limit did. */
 int run_diagnose(Context *ctx, const Run *run);
 bool policy_is_soffice(const char *program);
+#define USUAL_PATH "PATH=/usr/local/bin:/usr/bin:/bin"
 /* A program's whole environment, ending with NULL. */
 int policy_environment(TextList *out, Context *ctx, const Sandbox *sandbox, const Json *callers);
 /* The last few lines of a stream, for a message. */

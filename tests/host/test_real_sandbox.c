@@ -216,14 +216,61 @@ TEST(a_sidecar_that_stops_says_why) {
         assert_has(text_at(fails("sandbox_unavailable", "work_exec", "{'file': 'true'}"), "error/message"), "no disk");
 }
 
+TEST(a_sidecar_that_stops_as_a_call_begins_is_started_again) {
+    write_file("seed/side.py", slice_of("import os, socket, time\n"
+                                        "with socket.create_server(('', 8000)):\n"
+                                        "    while not os.path.exists('/shared/stop'): time.sleep(0.1)\n"
+                                        "os.remove('/shared/stop')\ntime.sleep(8)\n"));
+    if (!use_settings_on(
+            CONTAINERS,
+            quoted("{'sandbox': {'sandboxes': {'main': {'network': 'internal', 'shared': true}, "
+                   "'late': {'network': 'internal'}, 'side': {'network': 'internal', 'shared': '%s', 'ports': [8000], "
+                   "'command': ['python3', '/shared/side.py']}}}}",
+                   full_path("seed"))))
+        return;
+    printed("import os, time\\nopen(`/shared/stop`, `w`)\\nwhile os.path.exists(`/shared/stop`): time.sleep(0.1)");
+    assert_string_equal(
+        printed_in("late", "import socket; print(socket.create_connection((`side`, 8000)).getpeername()[1])"),
+        "8000\n");
+}
+
+TEST(a_network_that_the_engine_lacks_is_blamed) {
+    if (!backend_is("docker podman"))
+        skip();
+    use_settings("{'sandbox': {'sandboxes': {'main': {'network': 'interal'}}}}");
+    assert_has(text_at(fails("sandbox_unavailable", "work_exec", "{'file': 'true'}"), "error/hint"), "Set network");
+}
+
+TEST(doctor_tries_each_mount) {
+    if (!backend_is("bwrap docker podman"))
+        skip();
+    const char *folder = full_path("../data"), *config = "[sandbox]\n";
+    assert_true(folder_make_all(folder, 0755) && !chmod(folder, 0555));
+    for (const char *const *key = (const char *[]){"backend", "image", "host", "runtime", NULL}; *key; key++)
+        if (backend_setting(*key))
+            config = quoted("%s%s = '%s'\n", config, *key, backend_setting(*key));
+    write_file("../config.toml",
+               slice_of(quoted("%s[sandbox.sandboxes.main]\nmounts = [{source = 'data', target = '/mnt/in'}, "
+                               "{source = 'data', target = '/mnt/out', writable = true}]",
+                               config)));
+    Ran ran = run_program(NULL, (const char *[]){"--config", full_path("../config.toml"), "doctor", NULL});
+    assert_has(ran.output, "/mnt/in can be read");
+    assert_has(ran.output, "/mnt/out cannot be written");
+    assert_int_equal(ran.status, 1);
+}
+
 TEST(an_image_is_built_from_a_dockerfile_and_never_pulled) {
     static const char settings[] =
         "{'sandbox': {'sandboxes': {'built': {'dockerfile': '%s', 'build_args': {'BASE': '%s'}}}}}";
-    write_file("image/Dockerfile", slice_of("ARG BASE\nFROM ${BASE} AS one\nFROM one\nCOPY note /opt/note\n"));
+    write_file(
+        "image/Dockerfile",
+        slice_of("ARG BASE\nFROM ${BASE} AS one\nFROM one\nCOPY note /opt/note\nENV PATH=/opt/own:$PATH OTHER=1\n"));
     write_file("image/note", slice_of("built in"));
     if (!use_settings_on("docker podman", quoted(settings, full_path("image/Dockerfile"), backend_setting("image"))))
         return;
     assert_string_equal(printed_in("built", "print(open(`/opt/note`).read())"), "built in\n");
+    assert_string_equal(printed_in("built", "import os; print(os.get_exec_path()[0], os.getenv(`OTHER`))"),
+                        "/opt/own None\n");
     fails("outside_workspace", "office_parse", "{'path': 'image/Dockerfile'}");
     use_settings(quoted(settings, full_path("image/Dockerfile"), "localhost/absent"));
     assert_has(text_at(fails("sandbox_unavailable", "work_exec", "{'file': 'ls', 'sandbox': 'built'}"), "error"),
@@ -336,6 +383,9 @@ int main(void) {
                                        ON_BACKEND(mounts_are_read_only_unless_said),
                                        ON_BACKEND(a_sidecar_serves_the_seeded_volume),
                                        ON_BACKEND(a_sidecar_that_stops_says_why),
+                                       ON_BACKEND(a_sidecar_that_stops_as_a_call_begins_is_started_again),
+                                       ON_BACKEND(a_network_that_the_engine_lacks_is_blamed),
+                                       ON_BACKEND(doctor_tries_each_mount),
                                        ON_BACKEND(an_image_is_built_from_a_dockerfile_and_never_pulled),
                                        ON_BACKEND(a_job_whose_container_is_lost_runs_again),
                                        ON_BACKEND(an_engine_that_was_out_of_reach_is_probed_again),

@@ -56,7 +56,7 @@ static void conclude_files(Json *claims, Context *ctx, const Findings *found) {
           !writable && text_equal(host_file, "unseen") && text_equal(root, "ro") && text_equal(system, "read-only") &&
               has_own_namespace(ctx, run, "mnt"),
           text_format(ctx, "a file of the host is %s; / is mounted %s; the system is %s%s", host_file, root, system,
-                      writable ? text_format(ctx, "; it can write the host's %s", writable)
+                      writable ? text_format(ctx, "; it is given the host's %s to write", writable)
                       : mounts ? text_format(ctx, "; it is given %zu read-only mount(s)", mounts)
                                : ""));
 }

@@ -29,6 +29,7 @@ WORKSPACE = b"/workspace"
 SCRATCH = (b"/tmp", b"/var/tmp", b"/run", b"/dev/shm", b"/dev/mqueue")
 POD_MESSAGE = "/dev/termination-log"  # Kubernetes lets anyone write it.
 FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+IMAGE_PATH = os.environb.get(b"PATH", b"/usr/local/bin:/usr/bin:/bin")
 PR_SET_DUMPABLE = 4
 TICK, HEARTBEAT, LONGEST_WAIT_FOR_QUIRE = 0.1, 2, 180
 COUNTERS = {
@@ -170,7 +171,7 @@ class Program:
                 stdout=their_out,
                 stderr=their_err,
                 cwd=os.path.join(WORKSPACE, directory),
-                env=dict(pair.partition(b"=")[::2] for pair in environment),
+                env={b"PATH": IMAGE_PATH, **dict(pair.partition(b"=")[::2] for pair in environment)},
                 preexec_fn=confine,
                 start_new_session=True,
             )

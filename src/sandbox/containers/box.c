@@ -44,6 +44,15 @@ bool box_has_shared(const Box *box) {
     return box->is_seeder || sandbox_has_shared(box->backend->options);
 }
 
+const char *box_hint(Box *box, const char *words, const char *usual) {
+    const char *runtime = json_string(box->backend->settings, "runtime", NULL);
+    if (!text_in(box->network, "none internal") && strstr(words, box->network) && strstr(words, "network"))
+        return "Set network to none, internal, or the name of a network that the engine has.";
+    if (runtime && strstr(words, text_format(&box->ctx, "\"%s\"", runtime)))
+        return "Set runtime under [sandbox] to one that is installed there, or leave it out.";
+    return usual;
+}
+
 int box_start(Box *box) {
     Fleet *fleet = fleet_of(box->backend);
     TRY(fleet->driver->launch(box));
@@ -53,8 +62,9 @@ int box_start(Box *box) {
     if (box->is_sidecar || link_ask(box->link, (const char *[]){"ping", NULL}, -1, 0, LONGEST_START_MS))
         return 0;
     link_end(box->link);
-    return FAIL(&box->ctx, QUIRE_SANDBOX_UNAVAILABLE, fleet->driver->start_hint, "the sandbox %s did not start: %s",
-                box->backend->name, link_last_words(&box->ctx, box->link));
+    const char *words = link_last_words(&box->ctx, box->link);
+    return FAIL(&box->ctx, QUIRE_SANDBOX_UNAVAILABLE, box_hint(box, words, fleet->driver->start_hint),
+                "the sandbox %s did not start: %s", box->backend->name, words);
 }
 
 void box_free(Box *box) {

@@ -95,9 +95,10 @@ static void learn_hosts(Box *box) {
 }
 
 static int sidecar_stopped(Context *ctx, Box *sidecar) {
-    return FAIL(ctx, QUIRE_SANDBOX_UNAVAILABLE,
-                "Check its command. It runs as user 65532 on a read-only system, and its image needs sh.",
-                "the sidecar %s stopped: %s", sidecar->backend->name, link_last_words(ctx, sidecar->link));
+    const char *words = link_last_words(ctx, sidecar->link),
+               *usual = "Check its command. It runs as user 65532 on a read-only system, and its image needs sh.";
+    return FAIL(ctx, QUIRE_SANDBOX_UNAVAILABLE, box_hint(sidecar, words, usual), "the sidecar %s stopped%s%s",
+                sidecar->backend->name, *words ? ": " : "", words);
 }
 
 static int start_sidecar(Box *sidecar) {
@@ -200,9 +201,25 @@ static Box *take_idle(const Box *wanted) {
     }
 }
 
-int fleet_take(Box **out, const Backend *backend, const quire_resources *resources, quire_error *error) {
+/* Whether a sidecar of the box has stopped, or has been replaced, though it was running before the box was set up. */
+static bool has_lost_sidecar(const Box *box, uint64_t generation_before) {
+    Fleet *fleet = fleet_of(box->backend);
+    if (box->generation != generation_before)
+        return false;
+    pthread_mutex_lock(&fleet->setting_up);
+    bool is_lost = fleet->generation != generation_before;
+    for (const Backend *each = fleet->main; each; each = each->next)
+        is_lost |=
+            json_get(box->hosts, each->name) && berth_of(each)->sidecar && berth_of(each)->sidecar->link->is_lost;
+    pthread_mutex_unlock(&fleet->setting_up);
+    return is_lost;
+}
+
+static int take(Box **out, bool *may_mend, const Backend *backend, const quire_resources *resources,
+                quire_error *error) {
     Fleet *fleet = fleet_of(backend);
     pthread_mutex_lock(&fleet->setting_up);
+    uint64_t generation = fleet->generation;
     Box *box = box_new(backend, resources);
     int status = box ? set_up(box) : 0;
     pthread_mutex_unlock(&fleet->setting_up);
@@ -213,11 +230,24 @@ int fleet_take(Box **out, const Backend *backend, const quire_resources *resourc
         status = box_start(box);
         status = status ? status : await_sidecars(box);
         *out = status ? NULL : box;
+        *may_mend = status && has_lost_sidecar(box, generation);
     }
     if (status)
         *error = box->call.error;
     if (*out != box)
         box_free(box);
+    return status;
+}
+
+/* A sidecar's end can be noticed after a call has counted on it. The second try starts it again. */
+int fleet_take(Box **out, const Backend *backend, const quire_resources *resources, quire_error *error) {
+    bool may_mend = false;
+    quire_error first;
+    int status = take(out, &may_mend, backend, resources, &first);
+    if (may_mend)
+        return take(out, &may_mend, backend, resources, error);
+    if (status)
+        *error = first;
     return status;
 }
 

@@ -75,6 +75,8 @@ int fleet_check_sidecar(const Backend *backend, const Limits *limits, quire_erro
 Box *box_new(const Backend *backend, const quire_resources *resources);
 /* Starts the container and, but for a sidecar, waits for its agent. */
 int box_start(Box *box);
+/* The remedy for a container that ended with these last words: `usual`, unless they blame a key of the config. */
+const char *box_hint(Box *box, const char *words, const char *usual);
 /* Removes its container. */
 void box_free(Box *box);
 /* What process 1 runs. `streams` tells the agent where quire is: "stdio" or "socket". */

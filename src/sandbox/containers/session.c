@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "sandbox/containers/fleet.h"
+#include "sandbox/sandbox.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -123,7 +124,11 @@ static int spawn(quire_process *process, void *session, const quire_command *com
                           most->written_bytes, most->open_files),
               command->directory, text_format(&scratch, "%zu", count));
     words_add(&words, &scratch, command->argv);
-    words_add(&words, &scratch, command->environment);
+    /* With no PATH the agent gives the image's, which is how an image names its own Python. The engine needs Debian's.
+     */
+    for (const char *const *pair = command->environment; *pair; pair++)
+        if (box->backend == box->backend->main || !text_equal(*pair, USUAL_PATH))
+            ADD_WORDS(&words, &scratch, *pair);
     if (box->link->is_running)
         return quire_error_set(error, QUIRE_INVALID_ARGUMENT, "Open another session.",
                                "a container runs one program at a time");
