@@ -5,7 +5,7 @@
 
 #include <iconv.h>
 
-enum { SAMPLE_LINES = 60, MOST_COUNTED = 512, USUAL_FIELDS = 32 };
+enum { SAMPLE_LINE_ENDS = 2000, MOST_COUNTED = 512, USUAL_FIELDS = 32 };
 
 static const char *marked_encoding(Slice bytes) {
     if (slice_starts(bytes, "\xFF\xFE") || slice_starts(bytes, "\xFE\xFF"))
@@ -60,21 +60,24 @@ int text_decode(Slice *out, Context *ctx, Slice bytes, const char *encoding) {
     return 0;
 }
 
-/* How many lines share the commonest count of a separator, weighted a little by that count. */
+/* How many lines share the commonest count of a separator, weighted a little by that count. Every separator is judged
+ * on the same lines, or one that is only in some cells of a long file would do as well as the real one. */
 static size_t consistency(Slice text, char separator) {
-    size_t lines_with[MOST_COUNTED] = {0}, count = 0, lines = 0, best = 0;
+    size_t lines_with[MOST_COUNTED] = {0}, count = 0, line_ends = 0, best = 0;
     bool quoted = false;
-    for (size_t at = 0; at <= text.size && lines < SAMPLE_LINES; at++) {
+    for (size_t at = 0; at <= text.size && line_ends < SAMPLE_LINE_ENDS; at++) {
         char c = at < text.size ? text.data[at] : '\n';
         quoted ^= c == '"';
         count += c == separator && !quoted;
-        if (quoted || (c != '\n' && c != '\r') || !count)
+        if (quoted || (c != '\n' && c != '\r'))
+            continue;
+        line_ends++;
+        if (!count)
             continue;
         count = MIN(count, (size_t)MOST_COUNTED - 1);
         size_t score = ++lines_with[count] * MOST_COUNTED;
         best = MAX(best, score + (separator == ',' ? 0 : MIN(count, 2)));
         count = 0;
-        lines++;
     }
     return best;
 }

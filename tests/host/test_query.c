@@ -75,6 +75,17 @@ TEST(csv_reads_the_same_however_it_was_saved) {
     }
 }
 
+TEST(a_mark_in_some_cells_of_a_long_csv_is_no_separator) {
+    for (const char *pair = ",;,\t,|;\t;,|;"; *pair; pair += 2) {
+        BUFFER(text, fixture.ctx);
+        buffer_format(&text, "note%cn\r\n", pair[0]);
+        for (int row = 0; row < 3000; row++)
+            buffer_format(&text, "a%cb%c1\r\n", row % 10 ? ' ' : pair[1], pair[0]);
+        write_file("a.csv", buffer_slice(&text));
+        assert_json(ask("a.csv", "SELECT sum(n), count(DISTINCT note) FROM data"), "rows", "[[3000,2]]");
+    }
+}
+
 TEST(csv_is_not_guessed_at) {
     write_file("a.csv", slice_of("day,note,who\n01/02/2026,=1+1,Ann \n"));
     assert_has(
@@ -117,6 +128,7 @@ int main(void) {
                                        CASE(sums_gather_no_rounding_errors),
                                        CASE(a_join_goes_to_a_sheet_or_a_file),
                                        CASE(csv_reads_the_same_however_it_was_saved),
+                                       CASE(a_mark_in_some_cells_of_a_long_csv_is_no_separator),
                                        CASE(csv_is_not_guessed_at),
                                        CASE(a_mail_merge_makes_every_file_or_none),
                                        CASE(text_is_counted_as_a_person_counts)};
