@@ -121,6 +121,42 @@ TEST(text_is_counted_as_a_person_counts) {
     assert_json(call("text_analyze", "{'path':'a.docx'}"), "words", "3");
 }
 
+TEST(a_new_sheet_of_results_looks_finished) {
+    write_file("a.csv", slice_of("Day,Finding\n2026-03-01,Not in the ledger at all\n"));
+    for (int sheet = 1; sheet <= 2; sheet++) {
+        Json *result =
+            call("office_query", "{'path':'a.csv','sql':'SELECT * FROM data','into':{'path':'b.xlsx','sheet':'S%d'}}",
+                 sheet);
+        assert_json(result, "row_count", "1");
+        assert_null(at(result, "warnings"));
+        const char *xml = read_part("b.xlsx", text_format(fixture.ctx, "xl/worksheets/sheet%d.xml", sheet));
+        assert_has(xml, "topLeftCell='A2'");
+        assert_has(xml, "<col min='2' max='2' width='28'");
+    }
+}
+
+#define MERGE "{'path':'{{#}}.docx','markdown':'{{Gift}} on {{Day}}','for_each':{'path':'a.csv','formats':"
+
+TEST(a_merge_formats_numbers_and_dates) {
+    write_file("a.csv", slice_of("Gift,Day\n1250.5,2026-03-04\nbooks,soon\n"));
+    fails("not_found", "office_generate", MERGE "{'Gifts':'0'}}}");
+    call("office_generate", MERGE "{'Gift':'£#,##0.00','Day':'d mmmm yyyy'}}}");
+    assert_has(markdown_of("1.docx"), "£1,250.50 on 4 March 2026");
+    assert_has(markdown_of("2.docx"), "books on soon");
+}
+
+TEST(a_merge_into_a_workbook_keeps_numbers_and_dates) {
+    write_file("a.csv", slice_of("Gift,Day,Zip\n\"$1,250.50\",2026-03-04,00123\n"));
+    call("office_generate",
+         "{'path':'t.xlsx','sheets':[{'rows':[['{{Gift}}','{{Day}}','{{Zip}}','Pay {{Gift}} by {{Day}}']]}]}");
+    call("office_generate", "{'path':'{{Day}}.xlsx','template':'t.xlsx','for_each':{'path':'a.csv'}}");
+    Json *cells = at(content_of("2026-03-04.xlsx"), "sheets/0/cells");
+    assert_json(cells, "A1", "1250.5");
+    assert_json(cells, "B1/type", "'date'");
+    assert_json(cells, "C1", "'00123'");
+    assert_json(cells, "D1", "'Pay $1,250.50 by 2026-03-04'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_header_is_found_below_a_title),
                                        CASE(a_formula_with_no_value_is_never_read),
@@ -131,6 +167,9 @@ int main(void) {
                                        CASE(a_mark_in_some_cells_of_a_long_csv_is_no_separator),
                                        CASE(csv_is_not_guessed_at),
                                        CASE(a_mail_merge_makes_every_file_or_none),
-                                       CASE(text_is_counted_as_a_person_counts)};
+                                       CASE(text_is_counted_as_a_person_counts),
+                                       CASE(a_new_sheet_of_results_looks_finished),
+                                       CASE(a_merge_formats_numbers_and_dates),
+                                       CASE(a_merge_into_a_workbook_keeps_numbers_and_dates)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,7 +48,7 @@ int step_run(const Step *step, int (*run)(Step *), const char *arguments, ...) P
 
 /* Cells */
 
-/* Writes one CELL of the contract. */
+/* Writes one cell as an operation gives it: a value, null, or an object such as {"formula": ...}. */
 int cell_write(Sheet *sheet, Address address, const Json *content);
 /* Writes a list of lists of them, each with cell_write or the like, and gives the range that they cover. */
 typedef int (*CellWriter)(Sheet *sheet, Address address, const Json *content);
@@ -82,3 +82,5 @@ int xlsx_generate(Edit *edit);
 /* Makes a new sheet look finished: a header row that stands out and is frozen, number formats and fitted columns.
  * `options` is the sheet as the call gives it. Only the first rows are read. */
 int sheet_finish_look(Edit *edit, Sheet *sheet, const Json *options);
+/* After the operations: gives that look to the sheets that awaited their rows, and widens the new sheets' columns. */
+int workbook_finish_new_sheets(Edit *edit);

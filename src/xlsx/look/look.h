@@ -24,10 +24,10 @@ XmlNode *columns_isolate(Sheet *sheet, uint32_t first, uint32_t last);
 XmlNode *columns_next(const XmlNode *column, uint32_t last);
 /* Gives columns the width and style of another. */
 int columns_copy(Sheet *sheet, uint32_t model, uint32_t first, uint32_t last);
-/* Fits columns to what their first rows display. */
+/* Fits columns to what their first rows display. `only_widen` also spares those whose width was chosen. */
 int columns_fit(Sheet *sheet, uint32_t first, uint32_t last, bool only_widen);
 
 /* Sets an attribute from a boolean argument, if that is given. */
 void flag_from(Step *step, const char *key, XmlNode *node, const char *attribute);
-/* The child of x:sheetPr of this name, made if need be. */
-XmlNode *sheet_property(Sheet *sheet, const char *name);
+/* Adds an element `name` to a conditional format or a validation, with a typed formula as it is stored. */
+int rule_add_formula(Step *step, XmlNode *parent, const char *name, const char *typed);
