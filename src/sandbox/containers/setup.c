@@ -77,9 +77,10 @@ static void learn_hosts(Box *box) {
 }
 
 static int sidecar_stopped(Context *ctx, Box *sidecar) {
-    return FAIL(ctx, QUIRE_SANDBOX_UNAVAILABLE,
-                "Check its command. It runs as user 65532 on a read-only system, and its image needs sh.",
-                "the sidecar %s stopped: %s", sidecar->backend->name, link_last_words(ctx, sidecar->link));
+    const char *words = link_last_words(ctx, sidecar->link),
+               *usual = "Check its command. It runs as user 65532 on a read-only system, and its image needs sh.";
+    return FAIL(ctx, QUIRE_SANDBOX_UNAVAILABLE, box_hint(sidecar, words, usual), "the sidecar %s stopped%s%s",
+                sidecar->backend->name, *words ? ": " : "", words);
 }
 
 static int start_sidecar(Box *sidecar) {
