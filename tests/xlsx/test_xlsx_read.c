@@ -77,9 +77,18 @@ TEST(the_scanner_and_libxml2_agree) {
     assert_string_equal(text_at(cells_read, ""), text_at(content_of("b.xlsx"), "sheets/0/cells"));
 }
 
+TEST(placeholders_are_warned_of_only_where_there_are_formulas) {
+    make_workbook("a.xlsx", "<row r='1'><c r='A1'><v>1</v></c></row>"
+                            "<row r='2'><c r='A2'><f t='array' ref='A2:A3'>A1</f><v>0</v></c></row>"
+                            "<row r='3'><c r='A3'><v>0</v></c></row>");
+    patch_part("a.xlsx", "xl/workbook.xml", "<calcPr", "<calcPr fullCalcOnLoad='1'");
+    assert_null(at(call("office_parse", "{'path':'a.xlsx','range':'A1'}"), "warnings"));
+    assert_json(call("office_parse", "{'path':'a.xlsx','range':'A3'}"), "warnings/0/code", "'stale_values'");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(values_show_as_in_excel),
-                                       CASE(the_grid_is_compact_and_marks_what_is_hidden),
-                                       CASE(the_scanner_and_libxml2_agree)};
+    const struct CMUnitTest tests[] = {
+        CASE(values_show_as_in_excel), CASE(the_grid_is_compact_and_marks_what_is_hidden),
+        CASE(placeholders_are_warned_of_only_where_there_are_formulas), CASE(the_scanner_and_libxml2_agree)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -37,6 +37,10 @@ static int write_sheet(const Reading *reading, Sheet *sheet, Range range) {
     if (scan->uncalculated)
         context_warn(reading->ctx, "not_calculated",
                      "Formulas on \"%s\" have no stored value. office_recalc calculates them.", sheet->name);
+    if (scan->has_formulas && xml_boolean(xml_child(sheet->book->root, "x:calcPr"), "fullCalcOnLoad", false))
+        context_warn(reading->ctx, "stale_values",
+                     "The file asks to be calculated on opening, so its formulas' stored values may be placeholders. "
+                     "office_recalc calculates them.");
     return status;
 }
 
@@ -73,10 +77,6 @@ int workbook_read(const Reading *reading) {
         return workbook_read_insight(reading, book);
     TRY(workbook_choose(&only, &range, book, json_string(reading->arguments, "sheet", NULL),
                         json_string(reading->arguments, "range", NULL), reading->kind == VIEW_CSV && !reading->find));
-    if (xml_boolean(xml_child(book->root, "x:calcPr"), "fullCalcOnLoad", false))
-        context_warn(reading->ctx, "stale_values",
-                     "The file asks to be calculated on opening, so its formulas' stored values may be placeholders. "
-                     "office_recalc calculates them.");
     bool listed = view->is_json && !reading->find;
     if (listed)
         TRY(view_open_array(view, "sheets"));

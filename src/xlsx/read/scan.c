@@ -54,6 +54,8 @@ int scan_next(bool *more, Scan *scan) {
         if (!row->number || row->number > scan->range.last.row)
             break;
         TRY(shared_formulas_note(&scan->shared, scan->ctx, row));
+        EACH (cell, &row->cells)
+            scan->has_formulas |= cell->formula != NULL;
         if (row->number < scan->range.first.row)
             continue;
         if (row->attributes.size && attributes_flag(row->attributes, "hidden"))

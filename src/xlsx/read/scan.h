@@ -13,6 +13,7 @@ typedef struct Scan {
     XmlNode *frame; /* The worksheet up to its rows; after scan_finish, all of it if that could be had cheaply. */
     Row row;        /* With only the cells in `range` that have a value or a formula. */
     size_t uncalculated;
+    bool has_formulas; /* In any row so far: an array formula outside the range can fill cells inside it. */
     LIST(Range) hidden_rows;
 
     Records *records;
