@@ -52,7 +52,7 @@ int change_begin(Change *change, ToolCall *call) {
     if (change->write && change->write->old >= 0 && !fstat(change->write->old, &status) && !(status.st_mode & 0222))
         return FAIL(ctx, QUIRE_REFUSED, "Save the result elsewhere with out, or have its owner make it writable.",
                     "%s is marked read-only", out);
-    TRY(tool_open(&input, call, path));
+    TRY(text_equal(out, path) ? tool_open_quietly(&input, call, path) : tool_open(&input, call, path));
     if (!input.kind.package)
         return FAIL(ctx, QUIRE_UNSUPPORTED_FORMAT,
                     input.kind.family == FAMILY_PDF

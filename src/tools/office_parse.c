@@ -98,9 +98,6 @@ int office_parse(ToolCall *call) {
     view->largest = view->budget / 3;
     TRY(tool_open(&input, call, json_string(call->arguments, "path", "")));
     TRY(check_arguments(call, &input, reading.kind));
-    if (workspace_is_open_in_office(ctx, call->workspace, input.name))
-        context_warn(ctx, "open_in_office", "%s seems to be open in an Office program. This is what was last saved.",
-                     input.name);
     if (json_get(call->arguments, "extract")) {
         TRY(tool_modernise(&input, call, true));
         return parse_extract(call, input.kind.package, json_string(call->arguments, "extract", ""));

@@ -16,10 +16,18 @@ const Format *format_of_family(Family family) {
                                        : NULL;
 }
 
-int tool_open(Input *out, ToolCall *call, const char *path) {
+int tool_open_quietly(Input *out, ToolCall *call, const char *path) {
     *out = (Input){.name = path};
     TRY(workspace_read(&out->file, call->ctx, call->workspace, path));
     return sniff_file(&out->kind, call->ctx, out->file, path);
+}
+
+int tool_open(Input *out, ToolCall *call, const char *path) {
+    TRY(tool_open_quietly(out, call, path));
+    if (workspace_is_open_in_office(call->ctx, call->workspace, path))
+        context_warn(call->ctx, "open_in_office",
+                     "%s seems to be open in an Office program. This is what was last saved.", path);
+    return 0;
 }
 
 int tool_refuse_arguments(ToolCall *call, const char *names, const char *format) {

@@ -66,6 +66,8 @@ int cloud_tool(ToolCall *call);
 const Format *format_of_family(Family family);
 /* Opens a workspace file and finds out what it is. */
 int tool_open(Input *out, ToolCall *call, const char *path);
+/* The same with no warning that Office has it open, for a file that is written, which has a warning of its own. */
+int tool_open_quietly(Input *out, ToolCall *call, const char *path);
 /* Gives an input that has no package one: CSV by quire itself, under the call's `csv` options, and the rest by the
  * engine. With `lenient`, CSV that could be read two ways stays text. */
 int tool_modernise(Input *input, ToolCall *call, bool lenient);

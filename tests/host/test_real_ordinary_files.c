@@ -55,6 +55,7 @@ TEST(a_file_that_office_has_open_gives_a_warning) {
         assert_null(at(call("office_parse", "{'path':'%s'}", pairs[index][0]), "warnings"));
         write_file(pairs[index][1], slice_of("\7Ann Lee"));
         assert_json(call("office_parse", "{'path':'%s'}", pairs[index][0]), "warnings/0/code", "'open_in_office'");
+        assert_json(call("office_query", "{'path':'%s'}", pairs[index][0]), "warnings/0/code", "'open_in_office'");
         assert_json(edit(pairs[index][0], "{'op':'set_cells','cells':{'A1':1}}"), "warnings/0/code",
                     "'open_in_office'");
     }

@@ -349,9 +349,16 @@ TEST(the_death_of_quire_leaves_no_container) {
     if (!use_settings_on(CONTAINERS, "{'sandbox': {'sandboxes': {'main': {'network': 'internal', 'shared': true}, "
                                      "'side': {'network': 'internal', 'command': ['sleep', '99']}}}}"))
         return;
+    int started[2];
+    assert_int_equal(pipe2(started, O_CLOEXEC), 0);
     pid_t pid = fork();
+    /* After a first call quire has the containers' streams. A pod that never got them takes minutes to end. */
     if (!pid)
-        _exit(!attempt("work_exec", "{'file': 'sleep', 'args': ['99'], 'timeout_s': 99}"));
+        _exit(!attempt("work_exec", "{'file': 'true'}") || close(started[1]) ||
+              !attempt("work_exec", "{'file': 'sleep', 'args': ['99'], 'timeout_s': 99}"));
+    close(started[1]);
+    assert_int_equal(read(started[0], &(char){0}, 1), 0);
+    close(started[0]);
     await_containers(pid, 2);
     kill(pid, SIGKILL);
     int code;
