@@ -26,7 +26,12 @@ static int run_step(Step step, int (*run)(Step *)) {
 static int run_on_sheets(Step step, int (*run)(Step *)) {
     const Json *names = json_get(step.op, "sheet");
     if (!cJSON_IsArray(names)) {
-        TRY(workbook_sheet_to_edit(&step.sheet, step.book, json_string(step.op, "sheet", NULL)));
+        /* A table, a name or Plan!A1 says which sheet is meant. */
+        const Json *ranges = names || step.book->sheets.count == 1 ? NULL : json_get(step.op, "range");
+        const char *range = cJSON_GetStringValue(cJSON_IsArray(ranges) ? ranges->child : ranges);
+        TRY(range ? workbook_cells(&step.sheet, &(Range){0}, step.book, NULL, range) : 0);
+        TRY(workbook_sheet_to_edit(&step.sheet, step.book,
+                                   range ? step.sheet->name : json_string(step.op, "sheet", NULL)));
         return run_step(step, run);
     }
     Json *changes = json_add_array(step.ctx, step.change, "sheets");

@@ -284,6 +284,66 @@ TEST(each_block_of_a_sheet_gets_its_next_heading) {
     assert_json(result, "changes/0/left_empty", "['D2']");
 }
 
+TEST(a_line_moved_to_either_end_of_its_total_stays_in_it) {
+    for (int from = 2; from <= 5; from++) {
+        for (int before = 2; before <= 6; before++) {
+            if (before == from || before == from + 1)
+                continue;
+            call("office_generate",
+                 "{'path':'a.xlsx','overwrite':true,'sheets':[{'rows':[['n'],[1],[2],[3],[4]]},{'name':'Across','rows':"
+                 "[['n',1,2,3,4]]}],'ops':["
+                 "{'op':'rename_sheet','sheet':'Sheet1','to':'Down'},{'op':'add_table','range':'Down!A1:A5'},"
+                 "{'op':'set_cells','sheet':'Down','cells':{'A8':{'formula':'SUM(A2:A5)+SUM(Across!B1:E1)'}}},"
+                 "{'op':'move_rows','sheet':'Down','at':%d,'before':%d},"
+                 "{'op':'move_columns','sheet':'Across','at':'%c','before':'%c'}]}",
+                 from, before, '@' + from, '@' + before);
+            assert_string_equal(formula_at("0/cells/A8"), "SUM(A2:A5)+SUM(Across!B1:E1)");
+            assert_has(read_part("a.xlsx", "xl/tables/table1.xml"), "autoFilter ref='A1:A5'");
+            assert_has(markdown_of("a.xlsx"), ": A1:A5");
+        }
+    }
+}
+
+TEST(a_lookup_keeps_its_key_when_a_column_moves_in_front) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'rows':[['a',1,2],['b',3,4],[null,null,null,null,{'formula':'"
+                            "VLOOKUP(1,A1:C2,2,0)'}]]}],"
+                            "'ops':[{'op':'move_columns','at':'C','before':'A'}]}");
+    assert_string_equal(formula_at("0/cells/E3"), "VLOOKUP(1,B1:C2,2,0)");
+}
+
+TEST(a_growing_table_pushes_the_picture_under_it_and_not_the_one_beside) {
+    write_png("p.png", 20, 10);
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'table':'T','rows':[['a','b'],[1,2]]}],'ops':["
+         "{'op':'add_picture','path':'p.png','at':'A4'},{'op':'add_picture','path':'p.png','at':'E4'}]}");
+    edit("a.xlsx",
+         "{'op':'append_rows','table':'T','rows':[[3,4],[5,6]]},{'op':'insert_cells','range':'A3:B3','shift':'down'}");
+    const char *drawing = read_part("a.xlsx", "xl/drawings/drawing1.xml");
+    assert_has(drawing, "<xdr:col>0</xdr:col><xdr:colOff>0</xdr:colOff><xdr:row>6<");
+    assert_has(drawing, "<xdr:col>4</xdr:col><xdr:colOff>0</xdr:colOff><xdr:row>3<");
+}
+
+TEST(a_table_or_a_name_says_which_sheet_is_meant) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'A','rows':[[1]]},{'name':'B','table':'T','rows':[['n'],[2],[1]]}]}");
+    assert_json(edit("a.xlsx", "{'op':'sort_range','range':'T','by':['n']}"), "changes/0/range", "'B!A2:A3'");
+    assert_has(refusal("{'op':'clear_range','range':'A1'}"), "sheet is required");
+}
+
+TEST(a_formula_that_gives_a_date_is_shown_as_one) {
+    static const char *const dates[] = {"WORKDAY(A1,B1)", "A1+B1-1", "MAX(A1:A1)", "DATE(2026,1,1)+7"},
+                             *const numbers[] = {"A1-A1",        "A1-Z9", "YEAR(A1)", "TODAY()-A1",
+                                                 "MAX(A1-A1,0)", "B1+1",  "A1>5"};
+    for (size_t index = 0; index < COUNT(dates) + COUNT(numbers); index++) {
+        call("office_generate",
+             "{'path':'a.xlsx','overwrite':true,'sheets':[{'rows':[[{'value':'2026-03-30','type':'date'},5]]}]}");
+        edit("a.xlsx", "{'op':'set_cells','cells':{'D4':{'formula':'%s'}}}",
+             index < COUNT(dates) ? dates[index] : numbers[index - COUNT(dates)]);
+        edit("a.xlsx", "{'op':'set_cells','cells':{'D4':46111}}");
+        assert_has(markdown_of("a.xlsx"), index < COUNT(dates) ? "||2026-03-30|" : "|46111|");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_tokens_of_any_text_join_up_to_it),
                                        CASE(formulas_read_back_and_inserting_then_deleting_changes_nothing),
@@ -305,6 +365,11 @@ int main(void) {
                                        CASE(only_the_headings_of_periods_are_continued),
                                        CASE(accents_only_break_ties_in_a_sort),
                                        CASE(a_generated_model_looks_alike_in_each_period),
-                                       CASE(each_block_of_a_sheet_gets_its_next_heading)};
+                                       CASE(each_block_of_a_sheet_gets_its_next_heading),
+                                       CASE(a_line_moved_to_either_end_of_its_total_stays_in_it),
+                                       CASE(a_lookup_keeps_its_key_when_a_column_moves_in_front),
+                                       CASE(a_growing_table_pushes_the_picture_under_it_and_not_the_one_beside),
+                                       CASE(a_table_or_a_name_says_which_sheet_is_meant),
+                                       CASE(a_formula_that_gives_a_date_is_shown_as_one)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

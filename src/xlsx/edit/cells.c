@@ -145,6 +145,8 @@ int cell_write(Sheet *sheet, Address address, const Json *content) {
     if (!status)
         status = cJSON_IsObject(content) ? write_object(sheet, row, cell, content)
                                          : write_scalar(sheet->book, row, cell, content);
+    if (!status && cell->formula)
+        status = cell_show_date_formula(sheet, address);
     if (status)
         context_locate_error(ctx, "%s", place_text(ctx, sheet->name, range_of(address)));
     return status;

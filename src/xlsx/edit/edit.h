@@ -55,6 +55,8 @@ typedef int (*CellWriter)(Sheet *sheet, Address address, const Json *content);
 int sheet_write_rows(Range *written, Sheet *sheet, Address corner, const Json *rows, CellWriter write);
 /* Writes a formula that is typed or stored. */
 int cell_write_formula(Sheet *sheet, Address address, const char *formula);
+/* Gives a date format to a formula in General that plainly gives a date. */
+int cell_show_date_formula(Sheet *sheet, Address address);
 /* Makes cells ready to be changed: fails inside a pivot table or on part of an array formula, shrinks a spill to its
  * first cell, gives each cell that shares a formula its own, and records the edit. */
 int sheet_prepare(Sheet *sheet, Range range);

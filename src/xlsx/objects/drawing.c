@@ -38,16 +38,34 @@ static void shift_anchor(const Shift *shift, XmlNode *from) {
     set_marker(ctx, to, sideways, resizes ? line_of(cells.last, sideways) : now + last - first);
 }
 
+/* Whether an object lies in the path of cells that shift in part of a sheet, or on the empty ones that a table takes.
+ */
+static bool is_in_path(const Shift *shift, const XmlNode *from) {
+    const XmlNode *to = xml_next(from, NULL);
+    bool across = !shift->sideways;
+    Address corner = {marker_line(from, false), marker_line(from, true)};
+    return range_contains(shift_zone(shift), corner) &&
+           (shift->stays || !xml_is_any(to, "xdr:to x:to") ||
+            marker_line(to, across) <= line_of(shift->block.last, across) + 1);
+}
+
 int shift_objects(const Shift *shift) {
     XmlNode *root;
     TRY(comments_shift(shift));
-    if (shift->kind > SHIFT_DELETE || shift->stays || !shift_spans(shift, WHOLE_SHEET))
+    bool is_whole = shift_spans(shift, WHOLE_SHEET);
+    if (shift->kind > SHIFT_DELETE || (shift->stays && is_whole))
         return 0;
+    Shift whole = *shift;
+    whole.block = lines_range(line_of(shift->block.first, shift->sideways), line_of(shift->block.last, shift->sideways),
+                              shift->sideways);
+    whole.stays = false;
     TRY(part_related_xml(&root, shift->sheet->part, "drawing"));
     EACH_BELOW (from, root, "xdr:from")
-        shift_anchor(shift, from);
+        if (is_whole || is_in_path(shift, from))
+            shift_anchor(&whole, from);
     EACH_BELOW (from, shift->sheet->grid->frame, "x:from")
-        shift_anchor(shift, from);
+        if (is_whole || is_in_path(shift, from))
+            shift_anchor(&whole, from);
     return 0;
 }
 

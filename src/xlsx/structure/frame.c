@@ -33,8 +33,9 @@ static int shift_one_place(const Shift *shift, XmlNode *node, Context *scratch) 
         bool survives = shift_place(shift, &range) &&
                         !(xml_is(node, "x:mergeCell") && range_is_cell(range) && !range_is_cell(*each));
         bool is_long = line_of(range.first, shift->sideways) < line_of(range.last, shift->sideways);
-        if (shift_would_grow(shift, *each) && shift->grows &&
-            (is_rule || (is_long && xml_is(node, "x:autoFilter") && xml_is(node->parent, "x:worksheet")))) {
+        if (shift_would_grow(shift, *each) && (shift->grows || (!shift->sideways && shift_reorders(shift, *each))) &&
+            (is_rule ||
+             (is_long && xml_is(node, "x:autoFilter") && (!shift->grows || xml_is(node->parent, "x:worksheet"))))) {
             *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
             shift_note_growth(shift, xml_local(node), range_text(ctx, range));
         }

@@ -152,7 +152,7 @@ static int move_lines(Step *step, bool columns) {
     if (before < first && line_of(block.last, columns) + count > (columns ? LAST_COLUMN : LAST_ROW))
         return INVALID(step, "Move fewer at a time, or only those that are in use.",
                        "making room for them would push them off the end of the sheet");
-    Shift making_room = {SHIFT_INSERT, step->sheet, room, .sideways = columns};
+    Shift making_room = {SHIFT_INSERT, step->sheet, room, .sideways = columns, .mover = block};
     TRY(shift_apply(&making_room));
     shift_place(&making_room, &block);
     TRY(columns ? widen_tables(step->sheet, block, room) : 0);

@@ -1,4 +1,5 @@
 /* Moves the references in formulas with the cells that they mean. */
+#include "xlsx/formula/functions.h"
 #include "xlsx/structure/rewrite.h"
 
 static bool is_disturbed(const Shift *shift, const Sheet *sheet, Range range) {
@@ -18,6 +19,19 @@ static bool should_grow(const Rewrite *rewrite, const Sheet *sheet, Area area) {
         return false;
     bool end_is_fixed = sideways ? area.last.fixed_column : area.last.fixed_row;
     return !rewrite->cell.row || end_is_fixed || line_of(rewrite->cell, sideways) != last;
+}
+
+/* A row that moves to the top or the foot of its total stays in it. A running total belongs to its own row, and a
+ * lookup, which may be what a name is for, needs its key to stay first. */
+static bool keeps_moved_lines(const Rewrite *rewrite, const Sheet *sheet, Range range) {
+    const Shift *shift = rewrite->shift;
+    bool sideways = shift->sideways;
+    uint32_t own = rewrite->home == sheet ? line_of(rewrite->cell, sideways) : 0;
+    if (sheet != shift->sheet || !shift_reorders(shift, range) ||
+        (own >= line_of(range.first, sideways) && own <= line_of(range.last, sideways)))
+        return false;
+    return line_of(range.first, !sideways) == line_of(range.last, !sideways) ||
+           !(formula_calls(rewrite->formula, sideways ? "VLOOKUP" : "HLOOKUP") || (sideways && !rewrite->cell.row));
 }
 
 static void note_growth(const Rewrite *rewrite, Range range) {
@@ -81,6 +95,11 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     if (should_grow(rewrite, was, token->area)) {
         *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
         note_growth(rewrite, range);
+    }
+    if (keeps_moved_lines(rewrite, was, old)) {
+        *along(&range.first, shift->sideways) = line_of(old.first, shift->sideways);
+        *along(&range.last, shift->sideways) =
+            MAX(line_of(range.last, shift->sideways), line_of(shift->block.last, shift->sideways));
     }
     bool moves_whole = shift->kind == SHIFT_MOVE ? was == shift->sheet && range_covers(shift->block, old)
                                                  : !address_equal(old.first, range.first);

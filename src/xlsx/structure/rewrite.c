@@ -21,6 +21,7 @@ typedef struct CellPass {
 Slice rewrite_formula(Rewrite *rewrite, Slice formula) {
     BUFFER(out, rewrite->scratch);
     Slice rest = formula;
+    rewrite->formula = formula;
     rewrite->is_outdated = false;
     for (Token token; token_next(&token, &rest);)
         if (token.kind < TOKEN_ERROR || token.kind > TOKEN_TABLE || !rewrite->replace(rewrite, &out, &token))

@@ -14,6 +14,7 @@ struct Rewrite {
 
     /* Where the formula at hand stands. */
     Context *scratch;
+    Slice formula;
     Sheet *home;
     Address cell;        /* Zeroed outside a cell. */
     const XmlNode *node; /* Outside a cell. */

@@ -45,6 +45,14 @@ bool shift_would_grow(const Shift *shift, Range range) {
            line_of(range.last, shift->sideways) + 1 == line_of(shift->block.first, shift->sideways);
 }
 
+bool shift_reorders(const Shift *shift, Range range) {
+    bool sideways = shift->sideways;
+    uint32_t first = line_of(range.first, sideways), last = line_of(range.last, sideways),
+             at = line_of(shift->block.first, sideways);
+    return shift->mover.first.row && first <= line_of(shift->mover.first, sideways) &&
+           line_of(shift->mover.last, sideways) <= last && (at == first || at == last + 1);
+}
+
 static uint32_t deleted_through(const Shift *shift, uint32_t line) {
     size_t low = 0, high = shift->spans.count;
     while (low < high) {

@@ -26,6 +26,7 @@ typedef struct Shift {
     bool stays;       /* Inserting: the new cells are empty ones that were there, so nothing makes way. */
     bool adds_period; /* Inserting: other sheets may refer to the new cells already. */
     bool was_empty;   /* Adding a period: nothing stood in its place. */
+    Range mover;      /* Inserting: the rows or columns that this makes room for, if any. */
     Json *grown;      /* If set, gets a line for each thing that grew. */
     Sheet *to_sheet;  /* Moving. */
     Address to;
@@ -51,6 +52,8 @@ Range shift_target(const Shift *shift);
 /* Whether a range lies across no more than the rows or columns that are shifted. */
 bool shift_spans(const Shift *shift, Range range);
 bool shift_would_grow(const Shift *shift, Range range);
+/* Whether the room is at an edge of a range, for lines that only change their place within it. */
+bool shift_reorders(const Shift *shift, Range range);
 /* Changes a range and its sheet to where they will be. False if it is gone. */
 bool shift_range(const Shift *shift, Sheet **sheet, Range *range);
 /* The same for what cannot leave the shift's sheet. */

@@ -77,6 +77,8 @@ static int shift_table(const Shift *shift, Table *table) {
         *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
         shift_note_growth(shift, table_name(table), range_text(ctx, range));
     }
+    if (!shift->sideways && !table_has_totals(table) && shift_reorders(shift, old) && shift_would_grow(shift, old))
+        range.last.row = shift->block.last.row;
     if (table_has_totals(table) && !shift_place(shift, &totals))
         xml_set(ctx, table->root, "totalsRowCount", NULL);
     for (uint32_t column = old.last.column; range_width(range) < range_width(old) && column >= old.first.column;
