@@ -72,8 +72,9 @@ int warn_of_new_findings(Change *change, Family family) {
             context_warn(ctx, "more_findings", "There are more: office_check lists them.");
             break;
         }
-        context_warn(ctx, json_string(finding, "code", ""), "%s: %s. %s", json_string(finding, "where", ""),
-                     json_string(finding, "message", ""), json_string(finding, "hint", ""));
+        const char *message = json_string(finding, "message", "");
+        context_warn(ctx, json_string(finding, "code", ""), "%s: %s%s %s", json_string(finding, "where", ""), message,
+                     text_ends(message, ".") ? "" : ".", json_string(finding, "hint", ""));
     }
     return context_check(ctx);
 }

@@ -75,12 +75,31 @@ TEST(a_pie_is_added_to_a_slide_with_labels_that_do_not_wrap) {
     assert_has(workbook(), "b,");
 }
 
+#define STEP(series, category)                                                                               \
+    "<p:par><p:cTn><p:childTnLst><p:set><p:cBhvr><p:cTn/><p:tgtEl><p:spTgt spid='%s'><p:graphicEl><a:chart " \
+    "seriesIdx='" series "' categoryIdx='" category                                                          \
+    "' bldStep='ptInCategory'/></p:graphicEl></p:spTgt></p:tgtEl></p:cBhvr></p:set></p:childTnLst></p:cTn></p:par>"
+
+TEST(no_animation_names_a_point_that_is_gone) {
+    const char *slide = "ppt/slides/slide1.xml";
+    deck("{'chart':{" DATA "}]}}");
+    const char *id = text_at(content_of("a.pptx"), "slides/0/shapes/0/id");
+    patch_part("a.pptx", slide, "</p:sld>",
+               quoted("<p:timing><p:tnLst><p:par><p:cTn><p:childTnLst>" STEP("0", "0") STEP("0", "1")
+                          STEP("1", "0") "</p:childTnLst></p:cTn></p:par></p:tnLst></p:timing></p:sld>",
+                      id, id, id));
+    edit("a.pptx", "{'op':'set_chart_data','slide':1,'categories':['a'],'series':[{'values':[1]}]}");
+    assert_int_equal(occurrences(read_part("a.pptx", slide), "bldStep"), 1);
+    assert_has(read_part("a.pptx", slide), "seriesIdx='0' categoryIdx='0'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(every_type_can_become_every_other),
                                        CASE(a_secondary_axis_goes_with_its_last_series),
                                        CASE(data_comes_from_a_range_and_text_is_replaced_in_the_workbook_too),
                                        CASE(a_linked_chart_warns_and_keeps_its_link_unless_told),
                                        CASE(what_cannot_be_drawn_is_refused),
-                                       CASE(a_pie_is_added_to_a_slide_with_labels_that_do_not_wrap)};
+                                       CASE(a_pie_is_added_to_a_slide_with_labels_that_do_not_wrap),
+                                       CASE(no_animation_names_a_point_that_is_gone)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,9 +64,18 @@ TEST(a_wide_table_keeps_its_numbers_whole_or_is_found) {
     assert_has(text_at(call("office_check", "{'path':'a.pptx'}"), "findings"), "broken_word");
 }
 
+TEST(an_edit_warns_of_a_word_that_no_longer_fits_its_shape) {
+    assert_string_equal(
+        findings_after("{'op':'add_shape','slide':1,'text':'Needs','x':50,'y':50,'width':90,'height':200}"), "");
+    Json *result = edit("a.pptx", "{'op':'replace_text','find':'Needs','with':'Grundanforderungen'}");
+    assert_has(warnings_of(result), "broken_word");
+    assert_lacks(text_at(result, "warnings"), "..");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_generated_deck_is_sound), CASE(each_fault_is_found_at_its_shape),
                                        CASE(boxes_may_overlap_where_their_text_does_not),
-                                       CASE(a_wide_table_keeps_its_numbers_whole_or_is_found)};
+                                       CASE(a_wide_table_keeps_its_numbers_whole_or_is_found),
+                                       CASE(an_edit_warns_of_a_word_that_no_longer_fits_its_shape)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SMALLEST_LEGIBLE = 9, MOST_HEADER_BYTES = 256 * 1024 };
+enum { SMALLEST_LEGIBLE = 9, NARROW_EMS = 12, MOST_HEADER_BYTES = 256 * 1024 };
 
 const char *inspection_place(const Inspection *slide, const Seen *seen) {
     return text_format(slide->check->ctx, "slide %zu [%" PRId64 "]", slide->number,
@@ -81,6 +81,11 @@ static void inspect_text(const Inspection *slide, const Seen *seen) {
                      "Shorten it with set_text, which also shrinks it to fit, or enlarge the shape with set_shape.",
                      "The text needs %g pt of height, and its shape has %g.", length_points(text->height),
                      length_points(room));
+    /* In a wide shape, what is wider than a line is an address or the like, and has to break. */
+    if (text->splits_word && !seen->is_turned && (double)text->room_width < NARROW_EMS * text->largest * EMU_PER_POINT)
+        check_report(slide->check, SEVERITY_WARNING, "broken_word", where,
+                     "Widen the shape or give it a smaller font_size with set_shape, or use a shorter word.",
+                     "A word is wider than the shape, and breaks in the middle.");
     if (text->smallest < SMALLEST_LEGIBLE && !text_in(shape_placeholder_type(seen->shape), "dt ftr sldNum"))
         check_report(slide->check, SEVERITY_WARNING, "tiny_text", where,
                      "Say less, or give it a larger font_size with set_shape.",

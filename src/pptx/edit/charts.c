@@ -24,7 +24,7 @@ int pptx_add_chart(Edit *edit, const Json *op, Json *change) {
 
 int pptx_set_chart(Edit *edit, const Json *op, Json *change) {
     Page page;
-    XmlNode *shape;
+    XmlNode *shape, *root;
     Part *chart;
     TRY(page_of(&page, edit, op));
     TRY(page_find_holder(&shape, &page, op, "c:chart", "chart"));
@@ -34,6 +34,8 @@ int pptx_set_chart(Edit *edit, const Json *op, Json *change) {
                     "the file lacks the chart of shape %" PRId64, shape_id(shape));
     bool has_summary = text_equal(xml_get(shape_identity(shape), "descr"), chart_summary(edit->ctx, chart));
     TRY(chart_update_embedded(edit, chart, op));
+    TRY(part_xml(&root, chart));
+    timing_fit_chart(&page, shape_id(shape), root);
     if (has_summary)
         xml_set(edit->ctx, shape_identity(shape), "descr", chart_summary(edit->ctx, chart));
     json_add_integer(edit->ctx, change, "shape", shape_id(shape));

@@ -111,6 +111,8 @@ int links_finish(Editor *editor);
 
 /* timing.c: removes the animations of a shape's paragraphs from `first` on, or with -1 all that name the shape. */
 void timing_forget(Page *page, int64_t id, int64_t first);
+/* Removes the animations of the series and categories that a chart no longer has. */
+void timing_fit_chart(Page *page, int64_t id, const XmlNode *chart);
 
 /* settings.c, notes.c, comments.c, footers.c */
 

@@ -51,3 +51,27 @@ void timing_forget(Page *page, int64_t id, int64_t first) {
     if (removed && first >= 0 && !has_effect(page, id))
         timing_forget(page, id, -1);
 }
+
+static XmlNode *first_lost_point(const Page *page, int64_t id, int64_t series, int64_t categories) {
+    EACH_BELOW (target, page->root, "p:spTgt") {
+        const XmlNode *element = xml_at(target, "p:graphicEl/a:chart");
+        if (is_affected(target, id, -1) &&
+            (xml_integer(element, "seriesIdx", -1) >= series || xml_integer(element, "categoryIdx", -1) >= categories))
+            return target;
+    }
+    return NULL;
+}
+
+void timing_fit_chart(Page *page, int64_t id, const XmlNode *chart) {
+    int64_t series = 0, categories = 0;
+    bool removed = false;
+    EACH_BELOW (node, chart, "c:ser") {
+        series++;
+        EACH_BELOW (count, node, "c:ptCount")
+            categories = MAX(categories, xml_integer(count, "val", 0));
+    }
+    for (XmlNode *node; (node = first_lost_point(page, id, series, categories)); removed = true)
+        prune(unit_of(node));
+    if (removed && !has_effect(page, id))
+        timing_forget(page, id, -1);
+}
