@@ -1,9 +1,7 @@
 #include "docx/forms.h"
 
-#include "base/unicode.h"
+#include "docx/labels.h"
 #include "docx/line.h"
-
-enum { LONGEST_LABEL = 60, MOST_NEIGHBOURS = 30 };
 
 typedef struct Scan {
     Context *ctx;
@@ -14,36 +12,6 @@ typedef struct Scan {
     const XmlNode *block; /* Of the latest blank, and the number that it got. */
     size_t number;
 } Scan;
-
-static const char *clean_label(Context *ctx, Slice text, bool keeps_end) {
-    while (text.size && strchr(" \t\n:*_\xFF", text.data[text.size - 1]))
-        text.size--;
-    while (text.size && strchr(" \t\n,;.\xFF", *text.data))
-        text = slice_from(text, 1);
-    const char *barrier = text.size ? memrchr(text.data, '\xFF', text.size) : NULL;
-    text = barrier ? slice_between(barrier + 1, text.data + text.size) : text;
-    return text.size ? slice_copy(ctx, (keeps_end ? utf8_tail : utf8_head)(text, LONGEST_LABEL)) : NULL;
-}
-
-static const char *cell_label(Context *ctx, const XmlNode *node) {
-    const XmlNode *cell = xml_is(node, "w:tc") ? node : xml_ancestor(node, "w:tc");
-    return clean_label(ctx, slice_of(line_text(ctx, xml_previous(cell, "w:tc"))), false);
-}
-
-/* The words before it in its paragraph, or for a check box those after; failing that, the cell to its left. */
-static const char *label_beside(Context *ctx, const XmlNode *node, bool follows) {
-    const char *text = "";
-    const XmlNode *child = node;
-    while (child && !xml_is(child->parent, "w:p"))
-        child = child->parent;
-    for (int step = 0; step < MOST_NEIGHBOURS && (child = (follows ? xml_next : xml_previous)(child, NULL)) &&
-                       !xml_is_any(child, "w:sdt w:fldSimple") && !xml_child(child, "w:fldChar");
-         step++)
-        text = follows ? text_format(ctx, "%s%s", text, line_text(ctx, child))
-                       : text_format(ctx, "%s%s", line_text(ctx, child), text);
-    const char *label = clean_label(ctx, slice_of(text), !follows);
-    return label ? label : cell_label(ctx, node);
-}
 
 static int add_blank(Scan *scan, Blank blank, const XmlNode *paragraph) {
     const char *block = document_block_id(scan->document, paragraph);
@@ -69,8 +37,9 @@ static int scan_controls(Scan *scan, const XmlNode *top) {
                        .name = word_value(node, "w:sdtPr/w:tag")};
         if (is_furniture || !content)
             continue;
-        if (text_is_empty(blank.label))
-            blank.label = label_beside(scan->ctx, node, blank_is_check_box(&blank));
+        if ((blank.is_guessed = text_is_empty(blank.label)))
+            blank.label =
+                blank_is_check_box(&blank) ? label_of_box(scan->ctx, node, node) : label_before(scan->ctx, node);
         TRY(add_blank(scan, blank, paragraph ? paragraph : xml_ancestor(node, "w:p")));
     }
     return 0;
@@ -84,8 +53,9 @@ static int scan_fields(Scan *scan, const XmlNode *top) {
         if (xml_child(field->begin, "w:ffData")) {
             blank =
                 (Blank){.kind = BLANK_FORM_FIELD, .field = *field, .name = word_value(field->begin, "w:ffData/w:name")};
-            blank.label = blank_is_check_box(&blank) ? label_beside(scan->ctx, field->end, true)
-                                                     : label_beside(scan->ctx, field->begin, false);
+            blank.label = blank_is_check_box(&blank) ? label_of_box(scan->ctx, field->begin, field->end)
+                                                     : label_before(scan->ctx, field->begin);
+            blank.is_guessed = true;
         } else if (!field_is(field, "MERGEFIELD") || field->is_nested) {
             continue;
         }
@@ -99,12 +69,12 @@ static int scan_underscores(Scan *scan, RunText *line, XmlNode *paragraph) {
     TRY(line_collect(line, paragraph, LINE_WHOLE_RUNS));
     const char *text = buffer_text(&line->text), *from = text;
     for (const char *at; (at = strstr(from, "___"));) {
-        const char *end = at + strspn(at, "_"), *label = clean_label(scan->ctx, slice_between(from, at), true);
-        label = label ? label : clean_label(scan->ctx, (Slice){end, strcspn(end, "_")}, false);
+        const char *end = at + strspn(at, "_"), *label = label_clean(scan->ctx, slice_between(from, at), true);
+        label = label ? label : label_clean(scan->ctx, (Slice){end, strcspn(end, "_")}, false);
         TRY(add_blank(scan,
                       (Blank){.kind = BLANK_UNDERSCORES,
                               .node = paragraph,
-                              .label = label ? label : cell_label(scan->ctx, paragraph),
+                              .label = label ? label : label_around(scan->ctx, paragraph),
                               .start = (size_t)(at - text),
                               .end = (size_t)(end - text)},
                       paragraph));
@@ -135,8 +105,9 @@ int blanks_scan(BlankList *out, Document *document, const XmlNode *top, const Ma
         TRY(scan_underscores(&scan, line, paragraph));
     scan.block = NULL;
     EACH_BELOW (cell, top, "w:tc") {
-        const char *label =
-            is_empty_cell(cell) && !paragraph_is_deleted(xml_child(cell, "w:p")) ? cell_label(scan.ctx, cell) : NULL;
+        const char *label = is_empty_cell(cell) && !paragraph_is_deleted(xml_child(cell, "w:p"))
+                                ? label_to_the_left(scan.ctx, cell)
+                                : NULL;
         if (label)
             TRY(add_blank(&scan, (Blank){.kind = BLANK_CELL, .node = cell, .label = label}, xml_find(cell, "w:p")));
     }
@@ -179,7 +150,7 @@ Json *blank_describe(Context *ctx, const Blank *blank) {
                         ? NULL
                         : text_brief(ctx, blank->name, LONGEST_LABEL));
     json_add_string(ctx, out, "value",
-                    *value && !text_starts(value, "\u2002") ? text_brief(ctx, value, LONGEST_LABEL) : NULL);
+                    label_clean(ctx, slice_of(value), false) ? text_brief(ctx, value, LONGEST_LABEL) : NULL);
     EACH_CHILD (choice, blank_choices(blank))
         if (choice_text(choice))
             json_add_string(ctx, json_array_at(ctx, out, "options"), NULL,

@@ -9,6 +9,7 @@ typedef struct Blank {
     BlankKind kind;
     const char *id; /* Its block's id, a letter for its kind and a number: "k3x9a.u2". NULL outside the body. */
     const char *label, *name; /* What a person sees beside it, and what the file calls it. Either may be NULL. */
+    bool is_guessed;          /* The label of a control or a form field is only the words near it. */
     XmlNode *node;            /* The w:sdt, the paragraph of the underscores, or the w:tc. */
     Field field;
     size_t start, end; /* Of the underscores, in the line of whole runs. */

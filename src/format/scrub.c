@@ -41,6 +41,24 @@ static void remove_properties(Context *ctx, Json *change, XmlNode *root, const c
     }
 }
 
+/* A link's path can name a person, a server or a project, but what is linked would break without it. */
+static int warn_of_linked_files(Package *package) {
+    Context *ctx = package->ctx;
+    const char *first = NULL;
+    size_t count = 0;
+    EACH (part, &package->parts) {
+        TRY((*part)->removed ? 0 : part_load_relationships(*part));
+        EACH (link, &(*part)->relationships)
+            if (!(*part)->removed && (*link)->external &&
+                (!text_equal((*link)->kind, "hyperlink") || text_starts((*link)->target, "file:")) && !count++)
+                first = (*link)->target;
+    }
+    if (count)
+        context_warn(ctx, "linked_files", "%zu link(s) to other files stay, and show their paths. The first is %s",
+                     count, text_brief(ctx, first, 120));
+    return 0;
+}
+
 int scrub_metadata(Edit *edit, Json *change) {
     Context *ctx = edit->ctx;
     Package *package = edit->package;
@@ -56,5 +74,6 @@ int scrub_metadata(Edit *edit, Json *change) {
     scrub_report(ctx, change, "custom_properties", xml_count(root, NULL));
     TRY(scrub_related(change, package->root, "custom-properties customProperties", NULL));
     TRY(scrub_related(change, package->root, "classificationlabels", "sensitivity_labels"));
+    TRY(warn_of_linked_files(package));
     return scrub_related(change, package->root, "thumbnail", "thumbnails");
 }

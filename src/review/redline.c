@@ -1,4 +1,5 @@
 /* The difference between two documents' bodies, as operations. */
+#include "docx/fields.h"
 #include "review/items.h"
 
 typedef struct Redline {
@@ -124,11 +125,60 @@ static int redline_blocks(const Redline *job, const Items *before, const Items *
     return 0;
 }
 
+/* The items from `first` up to `end` that a table of contents, an index or a bibliography fills. */
+typedef struct Listing {
+    const char *type;
+    size_t first, end;
+} Listing;
+
+typedef LIST(Listing) Listings;
+
+static int find_listings(Listings *out, const Document *document, const Items *items) {
+    FieldList fields = {0};
+    TRY(fields_scan(&fields, document->ctx, document->body));
+    EACH (field, &fields) {
+        if (field->is_nested || !(field_is(field, "TOC") || field_is(field, "INDEX") ||
+                                  field_is(field, "BIBLIOGRAPHY") || field_is(field, "ADDIN")))
+            continue;
+        const XmlNode *first = xml_ancestor(field->begin, "w:p"), *last = xml_ancestor(field->end, "w:p");
+        Listing listing = {field->words.items[0], SIZE_MAX, 0};
+        for (size_t index = 0; first != last && index < items->count; index++) {
+            listing.first = items->items[index].node == first ? index : listing.first;
+            listing.end = items->items[index].node == last ? index + 1 : listing.end;
+        }
+        if (listing.first < listing.end)
+            TRY(LIST_ADD(document->ctx, out, listing));
+    }
+    return 0;
+}
+
+/* A listing that both have is not compared line by line, which would cut its field. Contents refresh by themselves. */
+static int keep_listings(Items *out, const Redline *job, const Items *old, const Document *other, const Items *new) {
+    Listings ours = {0}, theirs = {0};
+    size_t next = 0;
+    TRY(find_listings(&ours, job->document, old));
+    TRY(find_listings(&theirs, other, new));
+    for (size_t index = 0; index < MIN(ours.count, theirs.count); index++) {
+        const Listing *kept = &ours.items[index], *dropped = &theirs.items[index];
+        if (!text_equal_caseless(kept->type, dropped->type) || dropped->first < next)
+            continue;
+        for (; next < dropped->first; next++)
+            TRY(LIST_ADD(job->ctx, out, new->items[next]));
+        for (size_t line = kept->first; line < kept->end; line++)
+            TRY(LIST_ADD(job->ctx, out, old->items[line]));
+        next = dropped->end;
+    }
+    for (; next < new->count; next++)
+        TRY(LIST_ADD(job->ctx, out, new->items[next]));
+    return 0;
+}
+
 int diff_redline_operations(Json **ops, Package *before, Package *after) {
     Redline job = {.ctx = before->ctx, .ops = *ops = json_new_array(before->ctx)};
     Document *other;
-    Items old = {0}, new = {0};
+    Items old = {0}, new = {0}, wanted = {0};
     TRY(document_body_items(&old, &job.document, before));
     TRY(document_body_items(&new, &other, after));
-    return redline_blocks(&job, &old, &new);
+    TRY(keep_listings(&wanted, &job, &old, other, &new));
+    return redline_blocks(&job, &old, &wanted);
 }

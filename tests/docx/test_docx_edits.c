@@ -158,6 +158,41 @@ TEST(one_sections_header_leaves_the_others) {
     assert_has(body(), "w:w='16838' w:h='11906' w:orient='landscape'");
 }
 
+#define WORDS(text) "<w:r><w:t xml:space='preserve'>" text "</w:t></w:r>"
+#define FIELD(kind)                                            \
+    "<w:r><w:fldChar w:fldCharType='begin'><w:ffData><w:" kind \
+    "/></w:ffData></w:fldChar></w:r><w:r><w:fldChar w:fldCharType='end'/></w:r>"
+#define CELL(content) "<w:tc><w:p>" content "</w:p></w:tc>"
+
+TEST(a_blank_gets_its_own_label_and_not_its_neighbours) {
+    make_document("a.docx",
+                  quoted("%s%s%s",
+                         "<w:p>" WORDS("male ") FIELD("checkBox") WORDS("  female ")
+                             FIELD("checkBox") "</w:p>"
+                                               "<w:p>" WORDS("Smoker: ") FIELD("checkBox") WORDS(" Yes ")
+                                                   FIELD("checkBox") WORDS(" No") "</w:p>",
+                         "<w:tbl><w:tr>" CELL(WORDS("Town") "</w:p><w:p>" FIELD("textInput"))
+                             CELL(WORDS("Phone") "</w:p><w:p>" FIELD(
+                                 "textInput")) "</w:tr>"
+                                               "<w:tr>" CELL(WORDS("Day")) CELL(WORDS("Year")) "</w:tr><w:tr>" CELL(
+                                                   FIELD("textInput")) CELL(FIELD("textInput")) "</w:tr>",
+                         "<w:tr>" CELL(FIELD("checkBox")) CELL(WORDS("Yes")) "</w:tr></w:tbl><w:p/>"));
+    BUFFER(labels, fixture.ctx);
+    EACH_JSON (blank, at(call("office_parse", "{'path':'a.docx','view':'outline'}"), "content/fillable"))
+        buffer_format(&labels, "%s;", text_at(blank, "label"));
+    assert_string_equal(buffer_text(&labels), "male;female;Yes;No;Town;Phone;Day;Year;Yes;");
+    edit("a.docx", "{'op':'fill','values':{'female':true}}");
+    assert_has(markdown_of("a.docx"), "male ☐  female ☒");
+    fails("invalid_argument", "office_edit", "{'path':'a.docx','ops':[{'op':'fill','values':{'Yes':true}}]}");
+}
+
+TEST(scrub_warns_of_the_paths_that_stay) {
+    generate("a.docx", "[site](https://example.com) and [plan](https://example.com/plan)");
+    assert_null(at(edit("a.docx", "{'op':'scrub'}"), "warnings"));
+    patch_part("a.docx", "word/_rels/document.xml.rels", "https://example.com/plan", "file:///C:/Deals/plan.xlsx");
+    assert_has(text_at(edit("a.docx", "{'op':'scrub'}"), "warnings"), "C:/Deals/plan.xlsx");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(equations_come_back_and_money_stays_money),
                                        CASE(fields_follow_an_edit_and_typed_references_are_reported),
@@ -169,6 +204,8 @@ int main(void) {
                                        CASE(forms_are_listed_and_filled_by_label),
                                        CASE(an_appended_document_brings_its_own_lists_styles_and_notes),
                                        CASE(links_notes_and_bookmarks_come_and_go),
-                                       CASE(one_sections_header_leaves_the_others)};
+                                       CASE(one_sections_header_leaves_the_others),
+                                       CASE(a_blank_gets_its_own_label_and_not_its_neighbours),
+                                       CASE(scrub_warns_of_the_paths_that_stay)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

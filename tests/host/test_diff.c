@@ -83,10 +83,21 @@ TEST(a_redline_accepts_to_the_new_text_and_rejects_to_the_old) {
     }
 }
 
+TEST(a_redline_leaves_the_contents_to_refresh_themselves) {
+    generate("old.docx", "[TOC]\\n\\n# Scope\\n\\n# Costs\\n\\n# Risks\\n\\nEnd");
+    generate("new.docx", "[TOC]\\n\\n# Risks\\n\\n# Scope\\n\\nEnd");
+    call("office_diff", "{'before':'old.docx','after':'new.docx','redline':'red.docx'}");
+    assert_same_text("accept_changes", "new.docx");
+    assert_same_text("reject_changes", "old.docx");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(an_inserted_row_is_one_change),   CASE(a_format_is_one_change_for_its_whole_range),
-        CASE(a_slide_may_be_moved_and_edited), CASE(text_differs_by_word),
-        CASE(only_files_of_one_kind_compare),  CASE(a_redline_accepts_to_the_new_text_and_rejects_to_the_old)};
+    const struct CMUnitTest tests[] = {CASE(an_inserted_row_is_one_change),
+                                       CASE(a_format_is_one_change_for_its_whole_range),
+                                       CASE(a_slide_may_be_moved_and_edited),
+                                       CASE(text_differs_by_word),
+                                       CASE(only_files_of_one_kind_compare),
+                                       CASE(a_redline_accepts_to_the_new_text_and_rejects_to_the_old),
+                                       CASE(a_redline_leaves_the_contents_to_refresh_themselves)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -140,13 +140,13 @@ static int match_values(const Json **values, Fill *fill, const BlankList *blanks
     EACH (blank, blanks) {
         const Json *value = map_get(&by_key, blank->id);
         value = value ? value : map_get(&by_key, key_of(ctx, blank->name));
-        bool is_guess = !value && blank->kind >= BLANK_UNDERSCORES;
+        bool is_guess = !value && (blank->is_guessed || blank->kind >= BLANK_UNDERSCORES);
         value = value ? value : map_get(&by_key, key_of(ctx, blank->label));
         if (!fill_text(ctx, value) || (is_guess && map_get(&fill->used, value->string)))
             continue;
         values[blank - blanks->items] = value;
         const Blank *rival = is_guess ? map_get(&guessed, value->string) : NULL;
-        if (rival && !xml_ancestor(blank->node, "mc:Fallback"))
+        if (rival && !xml_ancestor(blank->node ? blank->node : blank->field.begin, "mc:Fallback"))
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
                         text_format(ctx, "Name each by its id, such as %s and %s. The outline view lists them.",
                                     text_or(rival->id, "?"), text_or(blank->id, "?")),

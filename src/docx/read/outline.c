@@ -3,7 +3,7 @@
 #include "docx/read/read.h"
 #include "format/properties.h"
 
-enum { LONGEST_TEXT = 80, MOST_HEADINGS = 200, MOST_TABLES = 40, MOST_STYLES = 60, MOST_BLANKS = 60, MOST_NAMES = 30 };
+enum { LONGEST_TEXT = 80, MOST_HEADINGS = 200, MOST_TABLES = 40, MOST_STYLES = 60, MOST_BLANKS = 150, MOST_NAMES = 30 };
 
 typedef struct Survey {
     Reader *reader;
