@@ -344,6 +344,24 @@ TEST(a_formula_that_gives_a_date_is_shown_as_one) {
     }
 }
 
+TEST(a_rule_reads_its_own_cells_after_some_of_them_move) {
+    for (int from = 2; from <= 5; from++) {
+        for (int before = 2; before <= 6; before++) {
+            if (before == from || before == from + 1)
+                continue;
+            call("office_generate",
+                 "{'path':'a.xlsx','overwrite':true,'sheets':[{'rows':[['n']]}],'ops':["
+                 "{'op':'add_conditional_format','range':'B2:E5','formula':'B2+$A2+B$1+$H$9','format':{'bold':true}},"
+                 "{'op':'move_rows','at':%d,'before':%d},{'op':'move_columns','at':'%c','before':'%c'}]}",
+                 from, before, '@' + from, '@' + before);
+            assert_has(read_part("a.xlsx", SHEET), "sqref='B2:E5'");
+            assert_has(read_part("a.xlsx", SHEET), ">B2+$A2+B$1+$H$9<");
+        }
+    }
+    edit("a.xlsx", "{'op':'move_range','range':'B2','to':'K20'}");
+    assert_has(read_part("a.xlsx", SHEET), ">B2+$A2+B$1+$H$9<");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_tokens_of_any_text_join_up_to_it),
                                        CASE(formulas_read_back_and_inserting_then_deleting_changes_nothing),
@@ -370,6 +388,7 @@ int main(void) {
                                        CASE(a_lookup_keeps_its_key_when_a_column_moves_in_front),
                                        CASE(a_growing_table_pushes_the_picture_under_it_and_not_the_one_beside),
                                        CASE(a_table_or_a_name_says_which_sheet_is_meant),
-                                       CASE(a_formula_that_gives_a_date_is_shown_as_one)};
+                                       CASE(a_formula_that_gives_a_date_is_shown_as_one),
+                                       CASE(a_rule_reads_its_own_cells_after_some_of_them_move)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -180,9 +180,11 @@ int shift_apply(Shift *shift) {
         TRY(sheet_unshare(sheet, shift_zone(shift)));
     sheet->book->layout_changed = sheet->book->formulas_changed = true;
     sheet->book->shifts++;
-    TRY(shift_frame(shift));
+    /* In a move, a rule's references depend on where the rule lay before. */
+    TRY(shift->kind == SHIFT_MOVE ? 0 : shift_frame(shift));
     TRY(shift_tables(shift));
     TRY(shift_references(shift));
+    TRY(shift->kind == SHIFT_MOVE ? shift_frame(shift) : 0);
     EACH (period, &sheet->book->fresh_periods)
         if (period->sheet == sheet && !shift_place(shift, &period->block))
             period->sheet = NULL;

@@ -24,10 +24,34 @@ static void shift_filter_columns(const Shift *shift, XmlNode *filter, Range old,
     }
 }
 
+bool shift_divides_rule(const Shift *shift, const XmlNode *rule, Context *scratch) {
+    RangeList ranges = shift->kind == SHIFT_MOVE ? place_ranges(scratch, rule) : (RangeList){0};
+    bool takes = false, leaves = false;
+    EACH (range, &ranges) {
+        takes |= range_overlaps(shift->block, *range);
+        leaves |= !range_covers(shift->block, *range);
+    }
+    return takes && leaves;
+}
+
+/* Rows or columns that move to either end of their rule stay under it. */
+static Range with_moved_lines(const Shift *shift, Range old, Range now) {
+    bool sideways = range_height(shift->block) == LAST_ROW;
+    Range target = shift_target(shift);
+    if (!shift->mover.first.row || !range_overlaps(old, shift->block) || range_covers(shift->block, old))
+        return now;
+    if (line_of(target.last, sideways) + 1 == line_of(old.first, sideways))
+        *along(&now.first, sideways) = line_of(target.first, sideways);
+    if (line_of(target.first, sideways) == line_of(old.last, sideways) + 1)
+        *along(&now.last, sideways) = line_of(target.last, sideways);
+    return now;
+}
+
 static int shift_one_place(const Shift *shift, XmlNode *node, Context *scratch) {
     Context *ctx = shift->sheet->book->ctx;
     RangeList old = place_ranges(scratch, node), now = {0};
     bool is_rule = xml_is_any(node, CONDITIONAL_FORMATS " " VALIDATIONS), changed = false;
+    bool is_divided = is_rule && shift_divides_rule(shift, node, scratch);
     EACH (each, &old) {
         Range range = *each;
         bool survives = shift_place(shift, &range) &&
@@ -39,9 +63,11 @@ static int shift_one_place(const Shift *shift, XmlNode *node, Context *scratch) 
             *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
             shift_note_growth(shift, xml_local(node), range_text(ctx, range));
         }
+        if (is_divided)
+            range = with_moved_lines(shift, *each, range);
         changed |= !survives || !range_equal(range, *each);
         if (survives && !now.count && is_rule)
-            place_move_formulas(ctx, node, old.items[0].first, first_survivor(shift, *each));
+            place_move_formulas(ctx, node, old.items[0].first, is_divided ? range.first : first_survivor(shift, *each));
         if (survives && xml_is(node, "x:autoFilter"))
             shift_filter_columns(shift, node, *each, range);
         if (survives)

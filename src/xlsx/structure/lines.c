@@ -157,7 +157,8 @@ static int move_lines(Step *step, bool columns) {
     shift_place(&making_room, &block);
     TRY(columns ? widen_tables(step->sheet, block, room) : 0);
     TRY(copy_sizes(step->sheet, block, room, columns));
-    TRY(shift_apply(&(Shift){SHIFT_MOVE, step->sheet, block, .to_sheet = step->sheet, .to = room.first}));
+    TRY(shift_apply(
+        &(Shift){SHIFT_MOVE, step->sheet, block, .to_sheet = step->sheet, .to = room.first, .mover = block}));
     TRY(delete_block(step, block, columns));
     step_report(step, before < first ? room : range_moved(room, columns ? 0 : -count, columns ? -count : 0));
     return 0;

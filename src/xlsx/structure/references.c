@@ -1,5 +1,6 @@
 /* Moves the references in formulas with the cells that they mean. */
 #include "xlsx/formula/functions.h"
+#include "xlsx/structure/places.h"
 #include "xlsx/structure/rewrite.h"
 
 static bool is_disturbed(const Shift *shift, const Sheet *sheet, Range range) {
@@ -61,6 +62,19 @@ static bool is_offset(const Rewrite *rewrite, Area area) {
                            : !area.first.fixed_row && !area.last.fixed_row;
 }
 
+/* A rule is written for its first cell. If only some of its cells move, what has no $ stays an offset from each. */
+static bool is_offset_in_rule(const Rewrite *rewrite, Area area) {
+    const Shift *shift = rewrite->shift;
+    if (shift->kind != SHIFT_MOVE || rewrite->cell.row || rewrite->home != shift->sheet)
+        return false;
+    const XmlNode *rule = rewrite->node;
+    while (rule && !xml_is_any(rule, CONDITIONAL_FORMATS " " VALIDATIONS))
+        rule = rule->parent;
+    bool by_row = !area.first.fixed_row && range_height(shift->block) < LAST_ROW,
+         by_column = !area.first.fixed_column && range_width(shift->block) < LAST_COLUMN;
+    return rule && (by_row || by_column) && shift_divides_rule(shift, rule, rewrite->scratch);
+}
+
 /* A sheet that was extended first already reads the period that this one gets now, not the cells that make way. */
 static bool awaits_period(const Rewrite *rewrite, const Sheet *sheet, Area area) {
     const Shift *shift = rewrite->shift;
@@ -87,7 +101,8 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
             rewrite->is_outdated |= is_disturbed(shift, rewrite->book->sheets.items[first], old);
     Sheet *was = token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token), *sheet = was,
           *home = rewrite->home;
-    if (!sheet || is_offset(rewrite, token->area) || awaits_period(rewrite, sheet, token->area)) {
+    if (!sheet || is_offset(rewrite, token->area) || is_offset_in_rule(rewrite, token->area) ||
+        awaits_period(rewrite, sheet, token->area)) {
         rewrite->is_outdated |= sheet == shift->sheet;
         return false;
     }

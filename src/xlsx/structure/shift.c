@@ -49,7 +49,7 @@ bool shift_reorders(const Shift *shift, Range range) {
     bool sideways = shift->sideways;
     uint32_t first = line_of(range.first, sideways), last = line_of(range.last, sideways),
              at = line_of(shift->block.first, sideways);
-    return shift->mover.first.row && first <= line_of(shift->mover.first, sideways) &&
+    return shift->kind == SHIFT_INSERT && shift->mover.first.row && first <= line_of(shift->mover.first, sideways) &&
            line_of(shift->mover.last, sideways) <= last && (at == first || at == last + 1);
 }
 

@@ -26,7 +26,7 @@ typedef struct Shift {
     bool stays;       /* Inserting: the new cells are empty ones that were there, so nothing makes way. */
     bool adds_period; /* Inserting: other sheets may refer to the new cells already. */
     bool was_empty;   /* Adding a period: nothing stood in its place. */
-    Range mover;      /* Inserting: the rows or columns that this makes room for, if any. */
+    Range mover;      /* The rows or columns that this is a step in moving, if any. */
     Json *grown;      /* If set, gets a line for each thing that grew. */
     Sheet *to_sheet;  /* Moving. */
     Address to;
@@ -69,6 +69,8 @@ int shift_tables(const Shift *shift);
 /* After the cells have moved: headers and calculated columns for a table's new cells. */
 int shift_fill_tables(const Shift *shift);
 int shift_references(const Shift *shift);
+/* Whether a move takes some of the cells of a conditional format or a validation, and leaves others. */
+bool shift_divides_rule(const Shift *shift, const XmlNode *rule, Context *scratch);
 int shift_frame(const Shift *shift);
 int shift_objects(const Shift *shift);
 /* Gives inserted cells the formats of the row or column `model`, and unless it `stays` its rules. */
