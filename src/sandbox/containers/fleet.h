@@ -84,6 +84,8 @@ int box_set_up(Box *box);
 int box_await_sidecars(Box *box);
 /* Starts the container and, but for a sidecar, waits for its agent. */
 int box_start(Box *box);
+/* The remedy for a container that ended with these last words: `usual`, unless they blame a key of the config. */
+const char *box_hint(Box *box, const char *words, const char *usual);
 /* Removes its container. */
 void box_free(Box *box);
 /* What process 1 runs. `streams` tells the agent where quire is: "stdio" or "socket". */
