@@ -28,7 +28,7 @@ static int run_on_sheets(Step step, int (*run)(Step *)) {
     if (!cJSON_IsArray(names)) {
         /* A table, a name or Plan!A1 says which sheet is meant. */
         const Json *ranges = names || step.book->sheets.count == 1 ? NULL : json_get(step.op, "range");
-        const char *range = cJSON_GetStringValue(cJSON_IsArray(ranges) ? ranges->child : ranges);
+        const char *range = cJSON_GetStringValue(json_first(ranges) ? json_first(ranges) : ranges);
         TRY(range ? workbook_cells(&step.sheet, &(Range){0}, step.book, NULL, range) : 0);
         TRY(workbook_sheet_to_edit(&step.sheet, step.book,
                                    range ? step.sheet->name : json_string(step.op, "sheet", NULL)));
