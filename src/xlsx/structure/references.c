@@ -1,4 +1,6 @@
 /* Moves the references in formulas with the cells that they mean. */
+#include "xlsx/formula/functions.h"
+#include "xlsx/structure/places.h"
 #include "xlsx/structure/rewrite.h"
 
 static bool is_disturbed(const Shift *shift, const Sheet *sheet, Range range) {
@@ -18,6 +20,19 @@ static bool should_grow(const Rewrite *rewrite, const Sheet *sheet, Area area) {
         return false;
     bool end_is_fixed = sideways ? area.last.fixed_column : area.last.fixed_row;
     return !rewrite->cell.row || end_is_fixed || line_of(rewrite->cell, sideways) != last;
+}
+
+/* A row that moves to the top or the foot of its total stays in it. A running total belongs to its own row, and a
+ * lookup, which may be what a name is for, needs its key to stay first. */
+static bool keeps_moved_lines(const Rewrite *rewrite, const Sheet *sheet, Range range) {
+    const Shift *shift = rewrite->shift;
+    bool sideways = shift->sideways;
+    uint32_t own = rewrite->home == sheet ? line_of(rewrite->cell, sideways) : 0;
+    if (sheet != shift->sheet || !shift_reorders(shift, range) ||
+        (own >= line_of(range.first, sideways) && own <= line_of(range.last, sideways)))
+        return false;
+    return line_of(range.first, !sideways) == line_of(range.last, !sideways) ||
+           !(formula_calls(rewrite->formula, sideways ? "VLOOKUP" : "HLOOKUP") || (sideways && !rewrite->cell.row));
 }
 
 static void note_growth(const Rewrite *rewrite, Range range) {
@@ -47,6 +62,19 @@ static bool is_offset(const Rewrite *rewrite, Area area) {
                            : !area.first.fixed_row && !area.last.fixed_row;
 }
 
+/* A rule is written for its first cell. If only some of its cells move, what has no $ stays an offset from each. */
+static bool is_offset_in_rule(const Rewrite *rewrite, Area area) {
+    const Shift *shift = rewrite->shift;
+    if (shift->kind != SHIFT_MOVE || rewrite->cell.row || rewrite->home != shift->sheet)
+        return false;
+    const XmlNode *rule = rewrite->node;
+    while (rule && !xml_is_any(rule, CONDITIONAL_FORMATS " " VALIDATIONS))
+        rule = rule->parent;
+    bool by_row = !area.first.fixed_row && range_height(shift->block) < LAST_ROW,
+         by_column = !area.first.fixed_column && range_width(shift->block) < LAST_COLUMN;
+    return rule && (by_row || by_column) && shift_divides_rule(shift, rule, rewrite->scratch);
+}
+
 /* A sheet that was extended first already reads the period that this one gets now, not the cells that make way. */
 static bool awaits_period(const Rewrite *rewrite, const Sheet *sheet, Area area) {
     const Shift *shift = rewrite->shift;
@@ -73,7 +101,8 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
             rewrite->is_outdated |= is_disturbed(shift, rewrite->book->sheets.items[first], old);
     Sheet *was = token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token), *sheet = was,
           *home = rewrite->home;
-    if (!sheet || is_offset(rewrite, token->area) || awaits_period(rewrite, sheet, token->area)) {
+    if (!sheet || is_offset(rewrite, token->area) || is_offset_in_rule(rewrite, token->area) ||
+        awaits_period(rewrite, sheet, token->area)) {
         rewrite->is_outdated |= sheet == shift->sheet;
         return false;
     }
@@ -81,6 +110,11 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     if (should_grow(rewrite, was, token->area)) {
         *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
         note_growth(rewrite, range);
+    }
+    if (keeps_moved_lines(rewrite, was, old)) {
+        *along(&range.first, shift->sideways) = line_of(old.first, shift->sideways);
+        *along(&range.last, shift->sideways) =
+            MAX(line_of(range.last, shift->sideways), line_of(shift->block.last, shift->sideways));
     }
     bool moves_whole = shift->kind == SHIFT_MOVE ? was == shift->sheet && range_covers(shift->block, old)
                                                  : !address_equal(old.first, range.first);

@@ -26,6 +26,7 @@ typedef struct Shift {
     bool stays;       /* Inserting: the new cells are empty ones that were there, so nothing makes way. */
     bool adds_period; /* Inserting: other sheets may refer to the new cells already. */
     bool was_empty;   /* Adding a period: nothing stood in its place. */
+    Range mover;      /* The rows or columns that this is a step in moving, if any. */
     Json *grown;      /* If set, gets a line for each thing that grew. */
     Sheet *to_sheet;  /* Moving. */
     Address to;
@@ -51,6 +52,8 @@ Range shift_target(const Shift *shift);
 /* Whether a range lies across no more than the rows or columns that are shifted. */
 bool shift_spans(const Shift *shift, Range range);
 bool shift_would_grow(const Shift *shift, Range range);
+/* Whether the room is at an edge of a range, for lines that only change their place within it. */
+bool shift_reorders(const Shift *shift, Range range);
 /* Changes a range and its sheet to where they will be. False if it is gone. */
 bool shift_range(const Shift *shift, Sheet **sheet, Range *range);
 /* The same for what cannot leave the shift's sheet. */
@@ -66,6 +69,8 @@ int shift_tables(const Shift *shift);
 /* After the cells have moved: headers and calculated columns for a table's new cells. */
 int shift_fill_tables(const Shift *shift);
 int shift_references(const Shift *shift);
+/* Whether a move takes some of the cells of a conditional format or a validation, and leaves others. */
+bool shift_divides_rule(const Shift *shift, const XmlNode *rule, Context *scratch);
 int shift_frame(const Shift *shift);
 int shift_objects(const Shift *shift);
 /* Gives inserted cells the formats of the row or column `model`, and unless it `stays` its rules. */
