@@ -23,7 +23,11 @@ LEAN = "/opt/quire/lean"
 FEW_FONTS = f"{LEAN}/fonts.conf"
 # Loaded first, each of these is linked against its own few libraries, not all 150 of LibreOffice's.
 LARGE_LIBRARIES = b"libcrypto.so.3 libgnutls.so.30 libkrb5.so.3 libcurl.so.4 libgio-2.0.so.0 libcups.so.2 libcairo.so.2"
-OWN_LIBRARIES = {"xlsx": b"sclo scfiltlo", "docx": b"swlo sw_writerfilterlo", "pptx": b"sdlo"}
+OWN_LIBRARIES = {
+    "xlsx": b"sclo scfiltlo analysislo datelo pricinglo stocserviceslo introspectionlo reflectionlo sal_textenclo",
+    "docx": b"swlo sw_writerfilterlo",
+    "pptx": b"sdlo",
+}
 PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 4, 36
 WRITER_MODULE = 3
 # UNO's binary interface: the classes of types, and places in the tables of functions.
@@ -222,6 +226,9 @@ def convert(kit: Kit | None, pipes: tuple[int, int], source: str, target: str, *
         if not library.libreofficekit_hook_2(PROGRAM, PROFILE):
             os._exit(1)
         act_as_soffice(library)
+        if not kit and source == "xlsx":
+            # Any number format needs the currencies of all locales. They are read under a lock of their own.
+            _thread.start_new_thread(library["_ZN17SvNumberFormatter19GetTheCurrencyTableEv"], ())
         Uno(library).convert(f"/workspace/input.{source}", f"/workspace/output.{target}", *how)
         os.rename(f"output.{target}", "output")
         os.close(tell)
