@@ -103,6 +103,38 @@ TEST(a_new_sheet_is_fitted_to_what_its_operations_calculate) {
     assert_has(read_part("a.xlsx", "xl/charts/chart1.xml"), "<c:numFmt formatCode='$#,##0.00'");
 }
 
+TEST(what_finds_a_name_by_its_text_is_calculated_again) {
+    static const char *const ops[] = {"{'op':'set_name','name':'rate','rename_to':'tax'}",
+                                      "{'op':'set_table','table':'T','name':'U'}", "{'op':'delete_table','table':'T'}",
+                                      "{'op':'delete_pivot_table','name':'P','keep_values':true}"};
+    static const char *const broken[] = {"D1", "D2", "D2", "D3"};
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['k','v'],['a',2]],'table':'T'}]}");
+    edit("a.xlsx", "{'op':'set_name','name':'rate','refers_to':'S!B2'},{'op':'add_pivot_table','source':'T','at':'F1','"
+                   "name':'P','rows':['k'],'values':['v']}");
+    assert_json(calculate("'D1':{'formula':'INDIRECT(\\'rate\\')'},'D2':{'formula':'SUM(INDIRECT(\\'T[v]\\'))'},'D3':{'"
+                          "formula':'GETPIVOTDATA(\\'v\\',F1)'}"),
+                "errors", "[]");
+    for (size_t index = 0; index < COUNT(ops); index++)
+        assert_string_equal(
+            text_at(call("office_edit", "{'path':'a.xlsx','out':'b.xlsx','overwrite':true,'ops':[%s]}", ops[index]),
+                    "errors/0/cell"),
+            broken[index]);
+}
+
+TEST(a_spill_is_not_merged) {
+    make_workbook("a.xlsx", "");
+    calculate("'A1':{'formula':'SEQUENCE(2)'}");
+    fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[{'op':'merge_cells','range':'A2:B2'}]}");
+}
+
+TEST(replacing_text_that_a_formula_looks_for_warns) {
+    make_workbook("a.xlsx", "");
+    calculate("'A1':'North','A2':'COUNT','B1':{'formula':'COUNTIF(A1,\\'North\\')'}");
+    assert_null(at(edit("a.xlsx", "{'op':'replace_text','find':'COUNT','with':'x'}"), "warnings"));
+    assert_has(text_at(edit("a.xlsx", "{'op':'replace_text','find':'North','with':'Nord'}"), "warnings/0/message"),
+               "Data!B1");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {REAL_CASE(a_spill_grows_shrinks_and_is_blocked),
                                        REAL_CASE(what_the_engine_cannot_calculate_gets_no_value),
@@ -112,6 +144,9 @@ int main(void) {
                                        REAL_CASE(a_copied_sheet_totals_its_own_tables),
                                        REAL_CASE(a_lost_reference_is_a_ref_error),
                                        REAL_CASE(a_print_shows_the_values_of_formulas_that_the_engine_cannot_read),
-                                       REAL_CASE(a_new_sheet_is_fitted_to_what_its_operations_calculate)};
+                                       REAL_CASE(a_new_sheet_is_fitted_to_what_its_operations_calculate),
+                                       REAL_CASE(what_finds_a_name_by_its_text_is_calculated_again),
+                                       REAL_CASE(a_spill_is_not_merged),
+                                       REAL_CASE(replacing_text_that_a_formula_looks_for_warns)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,6 +80,7 @@ int xlsx_set_name(Step *step) {
                                    : check_free(step, to));
         TRY(workbook_rewrite(&(Rewrite){.book = book, .replace = rename_token, .payload = &(NameChange){node, to}}));
         TRY(workbook_name_is_outdated(book, step->ctx, name) ? workbook_outdate_name(book, to) : 0);
+        TRY(workbook_outdate_name(book, name)); /* INDIRECT may still spell it. */
         xml_set(step->ctx, node, "name", to);
         book->names_indexed = false;
     }

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "xlsx/edit/replacing.h"
 #include "xlsx/escapes.h"
+#include "xlsx/formula/tokens.h"
 
 static void write_run(Context *ctx, XmlNode *node, const char *text) {
     if (!*text && xml_is(node->parent, "x:r") && xml_count(node->parent->parent, "x:r") > 1)
@@ -168,10 +169,46 @@ int workbook_replace_text(Workbook *book, Replacement *replacement) {
     return 0;
 }
 
+/* The formulas that have a match between quotes, such as a SUMIF whose criterion no cell will meet any more. */
+typedef struct Quoting {
+    Replacement *replacement;
+    const Sheet *sheet;
+    const char *first;
+} Quoting;
+
+static int find_quoting(void *payload, Row *row) {
+    Quoting *job = payload;
+    EACH (cell, &row->cells) {
+        Slice rest = cell->formula ? cell->formula->text : (Slice){0};
+        for (Token token; !job->first && slice_contains(rest, "\"") && token_next(&token, &rest);)
+            if (token.kind == TOKEN_STRING && token.text.size > 2 &&
+                replacement_would_match(job->replacement, (Slice){token.text.data + 1, token.text.size - 2}))
+                job->first =
+                    place_text(job->replacement->ctx, job->sheet->name, range_of((Address){row->number, cell->column}));
+    }
+    return 0;
+}
+
+static int warn_of_quoting(Workbook *book, Replacement *replacement) {
+    Quoting job = {.replacement = replacement};
+    EACH (sheet, &book->sheets) {
+        job.sheet = *sheet;
+        if (job.sheet->has_cells && !job.first)
+            TRY(grid_visit(job.sheet->grid, 1, LAST_ROW, false, find_quoting, &job));
+    }
+    if (job.first)
+        context_warn(book->ctx, "text_in_formula",
+                     "Formulas were not changed, and some still have the old text between quotes, the first in %s. "
+                     "One that looks for it no longer finds it: change those with set_cells.",
+                     job.first);
+    return 0;
+}
+
 int xlsx_replace_text(Step *step) {
     Replacement *replacement;
     TRY(replacement_open(&replacement, step->ctx, step->op));
     TRY(workbook_replace_text(step->book, replacement));
     json_add_count(step->ctx, step->change, "replaced", replacement->count);
-    return replacement_end(replacement);
+    TRY(replacement_end(replacement));
+    return replacement->count && !replacement->occurrence ? warn_of_quoting(step->book, replacement) : 0;
 }

@@ -122,6 +122,10 @@ int xlsx_merge_cells(Step *step) {
             if (range_overlaps((*table)->range, *range))
                 return INVALID(step, "Merge cells outside it.", "%s overlaps the table %s", range_text(ctx, *range),
                                table_name(*table));
+        EACH (array, &sheet->grid->arrays)
+            if (!range_is_cell(*array) && range_overlaps(*array, *range))
+                return INVALID(step, "Merge cells outside it.", "%s overlaps the array formula in %s",
+                               range_text(ctx, *range), range_text(ctx, *array));
         XmlNode *list = xml_ensure(ctx, sheet->grid->frame, "x:mergeCells", worksheet_order);
         xml_build(ctx, list, "<x:mergeCell ref=\"%s\"/>", ranges_text(ctx, &(RangeList){range, 1, 1}));
         list_count_one(ctx, list);

@@ -183,6 +183,7 @@ int xlsx_add_pivot_table(Step *step) {
 int pivot_delete(Table *pivot) {
     Sheet *sheet = pivot->sheet;
     Workbook *book = sheet->book;
+    TRY(sheet_mark_edited(sheet, pivot->range)); /* GETPIVOTDATA reads the pivot table, not its cells. */
     part_unlink(sheet->part, pivot->link);
     for (size_t index = sheet->pivots.count; index-- > 0;)
         if (sheet->pivots.items[index] == pivot)

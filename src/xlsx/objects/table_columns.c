@@ -115,6 +115,7 @@ int table_rename(Table *table, const char *name, Sheet *only) {
              : apply_change(&job));
     TRY(only ? 0 : repoint_pivots(table, name));
     TRY(workbook_name_is_outdated(book, book->ctx, table_name(table)) ? workbook_outdate_name(book, name) : 0);
+    TRY(only ? 0 : workbook_outdate_name(book, table_name(table))); /* INDIRECT may still spell it. */
     xml_set(book->ctx, table->root, "name", name);
     xml_set(book->ctx, table->root, "displayName", name);
     return 0;
@@ -125,6 +126,7 @@ int table_delete(Table *table, bool breaks) {
     XmlNode *list;
     TRY(apply_change(&(TableChange){.table = table, .goes = true, .breaks = breaks}));
     TRY(repoint_pivots(table, NULL));
+    TRY(workbook_outdate_name(sheet->book, table_name(table))); /* INDIRECT may still spell it. */
     list = xml_child(sheet->grid->frame, "x:tableParts");
     xml_remove(xml_child_with(list, "x:tablePart", "r:id", table->link->id));
     xml_set_integer(sheet->book->ctx, list, "count", (int64_t)xml_count(list, NULL));
