@@ -79,7 +79,7 @@ TEST(tables_change_shape) {
     fails("invalid_argument", "office_edit",
           "{'path':'a.docx','ops':[{'op':'set_cells','table':'Aa','cells':{'B2':1}}]}");
     edit("a.docx", "{'op':'delete_rows','table':'Aa','at':2},{'op':'delete_columns','table':'Aa','at':2}");
-    assert_has(markdown_of("a.docx"), "|Aa|Bb|\n|-|-|\n||9|\n|^|4|");
+    assert_has(markdown_of("a.docx"), "|Aa|Bb|\n|-|-|\n|1<br>5<br>3<br>6|9|\n|^|4|");
 }
 
 TEST(lists_repeat_rows_and_blocks) {
@@ -193,6 +193,22 @@ TEST(scrub_warns_of_the_paths_that_stay) {
     assert_has(text_at(edit("a.docx", "{'op':'scrub'}"), "warnings"), "C:/Deals/plan.xlsx");
 }
 
+TEST(a_merge_swallows_no_text) {
+    generate("a.docx", "|Aa|Bb|Cc|\\n|-|-|-|\\n|North||1|\\n|||2|");
+    edit("a.docx", "{'op':'merge_cells','table':'Aa','range':'A2:B3'}");
+    fails("invalid_argument", "office_edit",
+          "{'path':'a.docx','ops':[{'op':'insert_columns','table':'Aa','at':'B','cells':['N',5]}]}");
+    Json *result =
+        call("office_edit",
+             "{'path':'a.docx','out':'b.docx','ops':[{'op':'insert_rows','table':'Aa','at':3,'rows':[['South',9]]}]}");
+    assert_json(result, "warnings/0/code", "'hidden_by_merge'");
+    call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[{'op':'delete_rows','table':'Aa','at':2}]}");
+    call("office_edit", "{'path':'a.docx','out':'c.docx','ops':[{'op':'accept_changes'}]}");
+    assert_has(markdown_of("c.docx"), "|-|-|-|\n|North|<|2|");
+    edit("a.docx", "{'op':'reject_changes'}");
+    assert_has(markdown_of("a.docx"), "|North|<|1|\n|^|<|2|");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(equations_come_back_and_money_stays_money),
                                        CASE(fields_follow_an_edit_and_typed_references_are_reported),
@@ -206,6 +222,7 @@ int main(void) {
                                        CASE(links_notes_and_bookmarks_come_and_go),
                                        CASE(one_sections_header_leaves_the_others),
                                        CASE(a_blank_gets_its_own_label_and_not_its_neighbours),
-                                       CASE(scrub_warns_of_the_paths_that_stay)};
+                                       CASE(scrub_warns_of_the_paths_that_stay),
+                                       CASE(a_merge_swallows_no_text)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,6 +24,10 @@ static int row_like(XmlNode **out, const Grid *grid, const XmlNode *model, const
         XmlNode *cell = xml_append(*out, cell_like(ctx, old)), *paragraph = xml_child(cell, "w:p");
         if (cell_is_merged_up(grid_cell(&start, below, column)))
             property_set_value(ctx, properties_of(ctx, cell), "w:vMerge", NULL);
+        if (cell_is_merged_up(cell) && *cell_value_text(ctx, value))
+            context_warn(ctx, "hidden_by_merge",
+                         "\"%s\" is not shown, since its new cell lies inside a merge. Split that with merge_cells.",
+                         text_brief(ctx, cell_value_text(ctx, value), 60));
         runs_add_text(grid->editor, paragraph, paragraph_look(paragraph), cell_value_text(ctx, value));
         paragraph_set_direction(grid->editor, paragraph);
         value = value ? value->next : NULL;
@@ -59,6 +63,31 @@ int docx_insert_rows(Edit *edit, const Json *op, Json *change) {
     return editor_mention(edit->model, change, grid.table);
 }
 
+/* As in Word, the first cell gathers the text of the others. */
+static void gather(Context *ctx, XmlNode *target, XmlNode *cell) {
+    if (cell == target || (!xml_find(cell, "w:r") && !xml_find(cell, "m:r")))
+        return;
+    if (!xml_find(target, "w:r") && !xml_find(target, "m:r") && !xml_find(target, "w:bookmarkStart"))
+        xml_remove_children(target, "w:p");
+    EACH_CHILD (block, cell)
+        if (!xml_is(block, "w:tcPr"))
+            xml_append(target, block);
+    container_mend(ctx, cell);
+}
+
+/* A merge that loses its top cell starts at `heir`, and keeps its text. A tracked change cannot move it, so it is
+ * typed. */
+static int hand_down(Editor *editor, XmlNode *heir, XmlNode *top) {
+    Context *ctx = editor->ctx;
+    property_set_value(ctx, format_begin(editor, properties_of(ctx, heir)), "w:vMerge", "restart");
+    if (!top || slice_trim(slice_of(line_text(ctx, heir))).size)
+        return 0;
+    if (editor->tracking)
+        return container_set_text(editor, heir, slice_copy(ctx, slice_trim(slice_of(line_text(ctx, top)))));
+    gather(ctx, heir, top);
+    return 0;
+}
+
 static int delete_table(const Grid *grid) {
     XmlNode *parent = grid->table->parent;
     TRY(content_delete(grid->editor, grid->table));
@@ -78,12 +107,10 @@ int docx_delete_rows(Edit *edit, const Json *op, Json *change) {
         return delete_table(&grid);
     for (size_t column = 0; end < grid.rows.count && column < grid.columns; column++) {
         XmlNode *cell = grid_cell(&start, grid.rows.items[end], column);
-        bool loses_top = false;
-        for (size_t row = at; row < end && cell_is_merged_up(cell); row++)
-            loses_top |= !cell_is_merged_up(grid_cell(&start, grid.rows.items[row], column));
-        if (loses_top)
-            property_set_value(edit->ctx, format_begin(edit->model, properties_of(edit->ctx, cell)), "w:vMerge",
-                               "restart");
+        for (size_t row = end; row-- > at && cell_is_merged_up(cell);) {
+            XmlNode *above = grid_cell(&start, grid.rows.items[row], column);
+            TRY(cell_is_merged_up(above) ? 0 : hand_down(edit->model, cell, above));
+        }
     }
     for (size_t row = at; row < end; row++)
         TRY(content_delete(edit->model, grid.rows.items[row]));
@@ -154,6 +181,12 @@ int docx_insert_columns(Edit *edit, const Json *op, Json *change) {
         (at < columns.count ? xml_insert_before : xml_insert_after)(model, xml_copy(edit->ctx, model));
         EACH (row, &grid.rows) {
             XmlNode *cell = insert_cell(edit->ctx, *row, at + index);
+            if (!cell && *cell_value_text(edit->ctx, value))
+                return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT,
+                            "Give null for that row, or split its merge with merge_cells first.",
+                            "row %zu gets no new cell for \"%s\", since a merge spans the place or the row is short",
+                            (size_t)(row - grid.rows.items) + 1,
+                            text_brief(edit->ctx, cell_value_text(edit->ctx, value), 60));
             if (cell && value)
                 TRY(container_set_text(edit->model, cell, cell_value_text(edit->ctx, value)));
             value = value ? value->next : NULL;
@@ -187,18 +220,6 @@ int docx_delete_columns(Edit *edit, const Json *op, Json *change) {
     grid.columns -= count;
     TRY(share_width(&grid, total));
     return editor_mention(edit->model, change, grid.table);
-}
-
-/* As in Word, the first cell gathers the text of the others. */
-static void gather(Context *ctx, XmlNode *target, XmlNode *cell) {
-    if (cell == target || (!xml_find(cell, "w:r") && !xml_find(cell, "m:r")))
-        return;
-    if (!xml_find(target, "w:r") && !xml_find(target, "m:r") && !xml_find(target, "w:bookmarkStart"))
-        xml_remove_children(target, "w:p");
-    EACH_CHILD (block, cell)
-        if (!xml_is(block, "w:tcPr"))
-            xml_append(target, block);
-    container_mend(ctx, cell);
 }
 
 static bool cuts_a_merge(const Grid *grid, const Area *area) {
