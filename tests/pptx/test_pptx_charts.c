@@ -93,6 +93,14 @@ TEST(no_animation_names_a_point_that_is_gone) {
     assert_has(read_part("a.pptx", slide), "seriesIdx='0' categoryIdx='0'");
 }
 
+TEST(series_with_their_own_x_values_do_not_share_categories) {
+    deck("{'chart':{'type':'scatter','series':[{'name':'S','x':[1,2],'values':[3,4]},{'name':'T','x':[10,20],'values':["
+         "5,6]}]}}");
+    fails("invalid_argument", "office_edit", "{'path':'a.pptx','ops':[{'op':'set_chart','slide':1,'type':'line'}]}");
+    edit("a.pptx", "{'op':'set_chart_data','slide':1,'type':'line'," DATA "}]}");
+    assert_json(content_of("a.pptx"), "slides/0/shapes/0/chart/categories", "['a','b']");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(every_type_can_become_every_other),
                                        CASE(a_secondary_axis_goes_with_its_last_series),
@@ -100,6 +108,7 @@ int main(void) {
                                        CASE(a_linked_chart_warns_and_keeps_its_link_unless_told),
                                        CASE(what_cannot_be_drawn_is_refused),
                                        CASE(a_pie_is_added_to_a_slide_with_labels_that_do_not_wrap),
-                                       CASE(no_animation_names_a_point_that_is_gone)};
+                                       CASE(no_animation_names_a_point_that_is_gone),
+                                       CASE(series_with_their_own_x_values_do_not_share_categories)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -179,6 +179,17 @@ static int gather(Arrangement *work, bool *changes, const Json *options) {
     return 0;
 }
 
+static bool have_same_x(const XmlNode *series, const XmlNode *other) {
+    const XmlNode *ours = xml_child(series, "c:xVal"), *theirs = xml_child(other, "c:xVal"),
+                  *point = xml_find(theirs, "c:v");
+    EACH_BELOW (value, ours, "c:v") {
+        if (!point || !text_equal(xml_text(value), xml_text(point)))
+            return false;
+        point = xml_find_next(point, theirs, "c:v");
+    }
+    return true;
+}
+
 int chart_arrange(Context *ctx, XmlNode *area, const Json *options) {
     Arrangement work = {.ctx = ctx, .area = area};
     bool changes = false, used[2] = {false, false};
@@ -190,6 +201,10 @@ int chart_arrange(Context *ctx, XmlNode *area, const Json *options) {
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
                         "Only column, line and area series share a chart. Give the chart one type.",
                         "these types of series cannot be combined");
+        if (member->kind != SCATTER && !have_same_x(member->series, work.members.items[0].series))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                        "Keep it a scatter chart, or give it new data with one list of categories.",
+                        "the series have x values of their own, and this type would show all at those of the first");
         used[member->secondary] = true;
         bool keeps_axes =
             member->kind == member->old_kind || (has_categories(member->kind) && has_categories(member->old_kind));
