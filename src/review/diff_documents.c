@@ -1,4 +1,5 @@
 /* A document as items: paragraphs and tables, which hold rows of paragraphs; then its other stories. */
+#include "docx/fields.h"
 #include "docx/read/read.h"
 #include "review/items.h"
 
@@ -42,6 +43,11 @@ static int describe_paragraph(Item *item, const Gathering *job) {
         if (link)
             TRY(item_add_trait(item, ctx, "link", link->target, 0));
     }
+    FieldList fields = {0};
+    TRY(fields_scan(&fields, ctx, item->node));
+    EACH (field, &fields)
+        if (field_is(field, "HYPERLINK") && *field_argument(field) && *field_argument(field) != '\\')
+            TRY(item_add_trait(item, ctx, "link", field_argument(field), 0));
     return item_add_graphics(item, ctx, job->part, item->node);
 }
 

@@ -5,6 +5,7 @@
 typedef struct Redline {
     Context *ctx;
     Document *document; /* The old one. */
+    XmlNode *footnotes; /* The new one's. */
     Json *ops;
 } Redline;
 
@@ -21,16 +22,52 @@ static Json *add_op(const Redline *job, const char *name, const char *key, const
     return op;
 }
 
-static const char *as_markdown(Context *ctx, const char *text) {
-    BUFFER(escaped, ctx);
-    for (; *text; text++) {
-        buffer_add(&escaped,
-                   (uint8_t)*text < 0x80 && !is_letter(*text) && !is_digit(*text) && *text != ' ' && *text != '\t'
-                       ? "\\"
-                       : "");
-        buffer_put(&escaped, *text);
+static void add_escaped(Buffer *out, Slice text) {
+    for (const char *at = text.data; at < text.data + text.size; at++) {
+        buffer_add(out,
+                   (uint8_t)*at < 0x80 && !is_letter(*at) && !is_digit(*at) && *at != ' ' && *at != '\t' ? "\\" : "");
+        buffer_put(out, *at);
     }
-    return slice_copy(ctx, slice_trim(buffer_slice(&escaped)));
+}
+
+static void add_definition(Buffer *out, Context *ctx, const XmlNode *note) {
+    bool is_first = true;
+    buffer_format(out, "\n\n[^%" PRId64 "]: ", xml_integer(note, "w:id", 0));
+    EACH_BELOW (paragraph, note, "w:p") {
+        BUFFER(text, ctx);
+        document_add_text(&text, paragraph);
+        if (!slice_trim(buffer_slice(&text)).size)
+            continue;
+        buffer_add(out, is_first ? "" : "\n\n    ");
+        add_escaped(out, slice_trim(buffer_slice(&text)));
+        is_first = false;
+    }
+}
+
+/* The text of document_add_text, with a mark for each footnote, whose own text goes to `notes`. */
+static void add_markdown(Buffer *out, Buffer *notes, const Redline *job, const XmlNode *parent) {
+    EACH_CHILD (node, parent) {
+        const XmlNode *note = xml_is(node, "w:footnoteReference")
+                                  ? xml_child_with(job->footnotes, "w:footnote", "w:id", xml_get(node, "w:id"))
+                                  : NULL;
+        if (note) {
+            buffer_format(out, "[^%" PRId64 "]", xml_integer(note, "w:id", 0));
+            add_definition(notes, job->ctx, note);
+        } else if (xml_is_any(node, "w:t m:t")) {
+            add_escaped(out, slice_of(xml_text(node)));
+        } else if (xml_is_any(node, "w:tab w:br w:cr w:p")) {
+            add_escaped(out, slice_of(xml_is(node, "w:tab") ? "\t" : "\n"));
+        }
+        if (!xml_is_any(node, "w:pPr w:rPr w:del w:moveFrom mc:Fallback"))
+            add_markdown(out, notes, job, node);
+    }
+}
+
+static const char *as_markdown(const Redline *job, const XmlNode *paragraph) {
+    BUFFER(text, job->ctx);
+    BUFFER(notes, job->ctx);
+    add_markdown(&text, &notes, job, paragraph);
+    return text_format(job->ctx, "%s%s", slice_copy(job->ctx, slice_trim(buffer_slice(&text))), buffer_text(&notes));
 }
 
 static void add_row_text(Context *ctx, Json *rows, const Item *row) {
@@ -55,7 +92,7 @@ static void redline_insertion(const Redline *job, const Item *new, const Item *p
         return;
     const char *style = word_value(new->node, "w:pPr/w:pStyle");
     const Item *model = previous && text_equal(word_value(previous->node, "w:pPr/w:pStyle"), style) ? previous : NULL;
-    json_add_string(ctx, op, "markdown", as_markdown(ctx, new->text));
+    json_add_string(ctx, op, "markdown", as_markdown(job, new->node));
     if (model || (!style && previous && xml_at(previous->node, "w:pPr/w:numPr") && xml_at(new->node, "w:pPr/w:numPr")))
         json_add_string(ctx, op, "like", document_block_id(job->document, previous->node));
     else
@@ -179,6 +216,7 @@ int diff_redline_operations(Json **ops, Package *before, Package *after) {
     Items old = {0}, new = {0}, wanted = {0};
     TRY(document_body_items(&old, &job.document, before));
     TRY(document_body_items(&new, &other, after));
+    TRY(part_related_xml(&job.footnotes, after->main, "footnotes"));
     TRY(keep_listings(&wanted, &job, &old, other, &new));
     return redline_blocks(&job, &old, &wanted);
 }

@@ -91,6 +91,32 @@ TEST(a_redline_leaves_the_contents_to_refresh_themselves) {
     assert_same_text("reject_changes", "old.docx");
 }
 
+TEST(a_redline_carries_footnotes_or_names_them) {
+    generate("old.docx", "Alpha[^1] goes.\\n\\nBeta\\n\\nGamma\\n\\nEnd\\n\\n[^1]: Of 2*3.");
+    generate("new.docx",
+             "Beta\\n\\nGamma\\n\\nAlpha[^1] goes.\\n\\nNew[^2]\\\\(a)\\n\\nEnd\\n\\n[^1]: Of 2*3.\\n\\n[^2]: "
+             "One.\\n\\n    Two.");
+    assert_null(at(call("office_diff", "{'before':'old.docx','after':'new.docx','redline':'red.docx'}"), "warnings"));
+    assert_same_text("accept_changes", "new.docx");
+    assert_same_text("reject_changes", "old.docx");
+    edit("new.docx", "{'op':'add_footnote','find':'Beta','endnote':true,'markdown':'Late.'}");
+    Json *result =
+        call("office_diff", "{'before':'old.docx','after':'new.docx','redline':'red.docx','overwrite':true}");
+    assert_has(text_at(result, "warnings/0/message"), "inserted at endnote 1");
+    assert_has(text_at(result, "warnings/0/message"), "Late.");
+}
+
+TEST(a_link_that_is_a_field_is_compared) {
+    generate("a.docx", "Pay here.");
+    for (int side = 0; side < 2; side++)
+        call("office_edit",
+             "{'path':'a.docx','out':'%d.docx','track_changes':true,'ops':[{'op':'add_link','find':'here','url':'https:"
+             "//example.com/%d'}]}",
+             side, side);
+    assert_json(call("office_diff", "{'before':'0.docx','after':'1.docx'}"), "changes/0/after",
+                "'https://example.com/1'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(an_inserted_row_is_one_change),
                                        CASE(a_format_is_one_change_for_its_whole_range),
@@ -98,6 +124,8 @@ int main(void) {
                                        CASE(text_differs_by_word),
                                        CASE(only_files_of_one_kind_compare),
                                        CASE(a_redline_accepts_to_the_new_text_and_rejects_to_the_old),
-                                       CASE(a_redline_leaves_the_contents_to_refresh_themselves)};
+                                       CASE(a_redline_leaves_the_contents_to_refresh_themselves),
+                                       CASE(a_redline_carries_footnotes_or_names_them),
+                                       CASE(a_link_that_is_a_field_is_compared)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
