@@ -209,6 +209,16 @@ TEST(a_merge_swallows_no_text) {
     assert_has(markdown_of("a.docx"), "|North|<|1|\n|^|<|2|");
 }
 
+TEST(a_first_match_passes_over_the_contents) {
+    generate("a.docx", "[TOC]\\n\\n# Scope\\n\\n# Payment\\n\\nText.");
+    edit("a.docx", "{'op':'add_footnote','find':'Payment','markdown':'Net.'},{'op':'add_comment','find':'Scope','text':"
+                   "'Too wide.'},{'op':'insert','markdown':'# More'}");
+    assert_has(markdown_of("a.docx"), "# Payment[^1]");
+    assert_has(markdown_of("a.docx"), "Too wide.");
+    edit("a.docx", "{'op':'add_comment','find':'Scope','occurrence':1,'text':'In the list.'}");
+    assert_has(text_at(edit("a.docx", "{'op':'insert','markdown':'# Last'}"), "warnings"), "contents_rebuilt");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(equations_come_back_and_money_stays_money),
                                        CASE(fields_follow_an_edit_and_typed_references_are_reported),
@@ -223,6 +233,7 @@ int main(void) {
                                        CASE(one_sections_header_leaves_the_others),
                                        CASE(a_blank_gets_its_own_label_and_not_its_neighbours),
                                        CASE(scrub_warns_of_the_paths_that_stay),
-                                       CASE(a_merge_swallows_no_text)};
+                                       CASE(a_merge_swallows_no_text),
+                                       CASE(a_first_match_passes_over_the_contents)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 /* From a phrase to the runs that hold exactly it. */
 #include "docx/core/address.h"
+#include "docx/fields.h"
 
 static int find_spans(SpanList *out, Editor *editor, Replacement *search, const Json *op, bool twins) {
     NodeList scope;
@@ -37,6 +38,44 @@ int runs_below(NodeList *out, Context *ctx, XmlNode *node) {
     return 0;
 }
 
+static int find_contents_lines(Map *out, Editor *editor) {
+    FieldList fields = {0};
+    TRY(fields_scan(&fields, editor->ctx, editor->body));
+    EACH (field, &fields) {
+        NodeList runs = {0};
+        if (field_is(field, "TOC") || field_is(field, "INDEX"))
+            TRY(field_result_runs(&runs, editor->ctx, field));
+        EACH (run, &runs)
+            if (xml_child(*run, "w:t"))
+                TRY(node_map_put(editor->ctx, out, xml_ancestor(*run, "w:p"), *run));
+    }
+    return 0;
+}
+
+/* A table of contents repeats the headings, and what is put into it goes when it is rebuilt. So the first match is the
+ * first outside one, if the body has any. */
+static int pass_over_contents(Replacement *search, Editor *editor) {
+    Map lines = {0};
+    size_t passed = 0;
+    TRY(find_contents_lines(&lines, editor));
+    if (!lines.count)
+        return 0;
+    EACH_PARAGRAPH (paragraph, editor->body) {
+        if (xml_ancestor(paragraph, "mc:Fallback"))
+            continue;
+        run_text_clear(&search->text);
+        TRY(line_collect(&search->text, paragraph, LINE_WHOLE_RUNS));
+        if (!replacement_would_match(search, buffer_slice(&search->text.text)))
+            continue;
+        if (!node_map_get(&lines, paragraph)) {
+            search->occurrence = passed + 1;
+            return 0;
+        }
+        passed += search->matches.count;
+    }
+    return 0;
+}
+
 int address_span(NodeList *out, Editor *editor, const Json *op, Json *change) {
     Context *ctx = editor->ctx;
     *out = (NodeList){0};
@@ -44,6 +83,7 @@ int address_span(NodeList *out, Editor *editor, const Json *op, Json *change) {
         Replacement *search;
         SpanList spans;
         TRY(replacement_open(&search, ctx, op));
+        TRY(search->occurrence || json_get(op, "in") ? 0 : pass_over_contents(search, editor));
         search->occurrence = MAX(search->occurrence, 1);
         TRY(find_spans(&spans, editor, search, op, false));
         *out = spans.count ? spans.items[0] : *out;
