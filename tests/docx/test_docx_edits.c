@@ -213,10 +213,30 @@ TEST(a_first_match_passes_over_the_contents) {
     generate("a.docx", "[TOC]\\n\\n# Scope\\n\\n# Payment\\n\\nText.");
     edit("a.docx", "{'op':'add_footnote','find':'Payment','markdown':'Net.'},{'op':'add_comment','find':'Scope','text':"
                    "'Too wide.'},{'op':'insert','markdown':'# More'}");
-    assert_has(markdown_of("a.docx"), "# Payment[^1]");
+    assert_has(markdown_of("a.docx"), "# 2 Payment[^1]");
     assert_has(markdown_of("a.docx"), "Too wide.");
     edit("a.docx", "{'op':'add_comment','find':'Scope','occurrence':1,'text':'In the list.'}");
     assert_has(text_at(edit("a.docx", "{'op':'insert','markdown':'# Last'}"), "warnings"), "contents_rebuilt");
+}
+
+TEST(what_is_put_on_a_cross_reference_outlives_its_refresh) {
+    call("office_generate",
+         "{'path':'a.docx','markdown':'See [](#payment) now.\\n\\nAnd [](#payment) too.\\n\\n# Scope\\n\\n# Payment'}");
+    edit("a.docx", "{'op':'add_footnote','find':'Payment','markdown':'Net.'},{'op':'add_comment','find':'Payment','"
+                   "text':'Right one?'},{'op':'add_reference','find':'Payment','occurrence':2,'to':'Scope'}");
+    edit("a.docx", "{'op':'replace_text','find':'Payment','occurrence':2,'with':'Fees'}");
+    assert_has(markdown_of("a.docx"), "See Fees");
+    assert_has(markdown_of("a.docx"), "[^1]: Net.");
+    assert_has(markdown_of("a.docx"), "on \"Fees\": Right one?");
+    assert_has(markdown_of("a.docx"), "And Scope too.");
+    make_document(
+        "b.docx",
+        "<w:p><w:fldSimple w:instr='REF Term'><w:r><w:t>Old</w:t></w:r></w:fldSimple></w:p><w:p><w:bookmarkStart "
+        "w:id='1' w:name='Term'/><w:r><w:t>New</w:t></w:r><w:bookmarkEnd w:id='1'/></w:p>");
+    edit("b.docx", "{'op':'add_comment','find':'Old','text':'Stale.'},{'op':'update_fields'}");
+    assert_has(markdown_of("b.docx"), "on \"New\": Stale.");
+    fails("invalid_argument", "office_edit",
+          "{'path':'b.docx','ops':[{'op':'add_reference','find':'New','to':'Term'}]}");
 }
 
 int main(void) {
@@ -234,6 +254,7 @@ int main(void) {
                                        CASE(a_blank_gets_its_own_label_and_not_its_neighbours),
                                        CASE(scrub_warns_of_the_paths_that_stay),
                                        CASE(a_merge_swallows_no_text),
-                                       CASE(a_first_match_passes_over_the_contents)};
+                                       CASE(a_first_match_passes_over_the_contents),
+                                       CASE(what_is_put_on_a_cross_reference_outlives_its_refresh)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,6 +35,11 @@ int address_spans(SpanList *out, Editor *editor, const Json *op);
 /* The first match, or the `occurrence`; "matches" in the change tells when there were more. Without `find`, all the
  * runs of the range under "block". */
 int address_span(NodeList *out, Editor *editor, const Json *op, Json *change);
+/* The same, widened to the whole of each cross-reference or caption number whose text it touches, since what is put
+ * inside one goes when it is refreshed. */
+int address_outer_span(NodeList *out, Editor *editor, const Json *op, Json *change);
+/* Whether a run holds the mark of a comment or a note. */
+bool run_holds_mark(const XmlNode *run);
 /* The runs at or below a node that are not deleted, short of those in text boxes. */
 int runs_below(NodeList *out, Context *ctx, XmlNode *node);
 

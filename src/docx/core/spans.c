@@ -98,3 +98,55 @@ int address_span(NodeList *out, Editor *editor, const Json *op, Json *change) {
     return out->count ? 0
                       : FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give find, or a block that has text.", "no text is named");
 }
+
+bool run_holds_mark(const XmlNode *run) {
+    return xml_find(run, "w:commentReference") || xml_find(run, "w:footnoteReference") ||
+           xml_find(run, "w:endnoteReference");
+}
+
+static int choose_field(Map *chosen, Editor *editor, const Field *field, XmlNode *paragraph) {
+    NodeList runs = {0};
+    bool touched = false, inside = false;
+    TRY(field_result_runs(&runs, editor->ctx, field));
+    EACH (run, &runs)
+        touched |= node_map_get(chosen, *run) != NULL;
+    if (!touched || !xml_is(field->begin->parent, "w:r") || !xml_is(field->end->parent, "w:r"))
+        return 0;
+    run_isolate(editor, field->begin);
+    run_isolate(editor, field->end);
+    runs = (NodeList){0};
+    TRY(runs_below(&runs, editor->ctx, paragraph));
+    EACH (run, &runs) {
+        inside |= *run == field->begin->parent;
+        if (inside && !run_holds_mark(*run))
+            TRY(node_map_put(editor->ctx, chosen, *run, *run));
+        inside &= *run != field->end->parent;
+    }
+    return 0;
+}
+
+int address_outer_span(NodeList *out, Editor *editor, const Json *op, Json *change) {
+    FieldList fields = {0};
+    NodeList runs = {0};
+    Map chosen = {0};
+    TRY(address_span(out, editor, op, change));
+    XmlNode *paragraph = xml_ancestor(out->items[0], "w:p");
+    TRY(json_get(op, "find") ? fields_scan(&fields, editor->ctx, paragraph) : 0);
+    if (!fields.count)
+        return 0;
+    EACH (run, out)
+        TRY(node_map_put(editor->ctx, &chosen, *run, *run));
+    size_t count = chosen.count;
+    EACH (field, &fields)
+        if (field_is(field, "REF") || field_is(field, "PAGEREF") || field_is(field, "NOTEREF") ||
+            field_is(field, "SEQ"))
+            TRY(choose_field(&chosen, editor, field, paragraph));
+    if (chosen.count == count)
+        return 0;
+    TRY(runs_below(&runs, editor->ctx, paragraph));
+    *out = (NodeList){0};
+    EACH (run, &runs)
+        if (node_map_get(&chosen, *run))
+            TRY(LIST_ADD(editor->ctx, out, *run));
+    return 0;
+}

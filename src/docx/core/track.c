@@ -92,7 +92,9 @@ int inlines_replace(Editor *editor, const NodeList *runs, XmlNode *holder) {
     while (last + 1 < runs->count && runs->items[last + 1]->parent == runs->items[0]->parent &&
            !xml_child(xml_previous(runs->items[last + 1], "w:r"), "w:fldChar"))
         last++;
-    if (runs->count)
+    if (runs->count && text_equal(xml_get(xml_child(runs->items[last], "w:fldChar"), "w:fldCharType"), "begin"))
+        inlines_insert_before(editor, runs->items[last], holder);
+    else if (runs->count)
         inlines_insert_after(editor, runs->items[last], holder);
     EACH (run, runs)
         TRY(content_delete(editor, *run));

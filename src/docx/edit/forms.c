@@ -216,7 +216,7 @@ int docx_add_control(Edit *edit, const Json *op, Json *change) {
     NodeList runs;
     if (text_equal(json_string(op, "type", NULL), "list") && !json_get(op, "options"))
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give options.", "a list has nothing to choose from");
-    TRY(address_span(&runs, edit->model, op, change));
+    TRY(address_outer_span(&runs, edit->model, op, change));
     TRY(new_control(&control, edit->model, op, runs.items[0]));
     xml_append(holder, control);
     return inlines_replace(edit->model, &runs, holder);

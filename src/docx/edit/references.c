@@ -12,7 +12,7 @@ int docx_add_footnote(Edit *edit, const Json *op, Json *change) {
     NodeList runs;
     Source *source;
     XmlNode *holder = xml_new(edit->ctx, "holder");
-    TRY(address_span(&runs, editor, op, change));
+    TRY(address_outer_span(&runs, editor, op, change));
     XmlNode *last = last_of(&runs);
     if (editor_part_of(editor, last) != editor->main || xml_ancestor(last, "w:txbxContent"))
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Narrow find to the body with in or occurrence.",
@@ -43,7 +43,7 @@ int docx_add_bookmark(Edit *edit, const Json *op, Json *change) {
                     "\"%s\" cannot name a bookmark", text_brief(edit->ctx, name, 60));
     if (editor_bookmark(edit->model, name))
         return FAIL(edit->ctx, QUIRE_CONFLICT, "Choose another name.", "there is a bookmark %s already", name);
-    TRY(address_span(&runs, edit->model, op, change));
+    TRY(address_outer_span(&runs, edit->model, op, change));
     return bookmark_add(edit->model, name, runs.items[0], last_of(&runs));
 }
 
@@ -105,7 +105,10 @@ int docx_add_reference(Edit *edit, const Json *op, Json *change) {
     XmlNode *holder = xml_new(edit->ctx, "holder");
     NodeList runs;
     TRY(find_target(&name, editor, json_string(op, "to", ""), !show || text_equal(show, "number")));
-    TRY(address_span(&runs, editor, op, change));
+    TRY(address_outer_span(&runs, editor, op, change));
+    if (strstr(text_or(xml_get(xml_ancestor(runs.items[0], "w:fldSimple"), "w:instr"), ""), "REF "))
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Change the w:instr of its w:fldSimple with edit_xml.",
+                    "the text is a cross-reference already, of a kind that would overwrite the new one");
     runs_add_field(edit->ctx, holder, xml_child(runs.items[0], "w:rPr"), reference_instruction(editor, name, show), "");
     return inlines_replace(editor, &runs, holder);
 }

@@ -109,7 +109,7 @@ int docx_add_comment(Edit *edit, const Json *op, Json *change) {
     NodeList runs = {0};
     NEED(reference);
     TRY(json_get(op, "reply_to") ? find_comment(&parent, editor, json_get(op, "reply_to"))
-                                 : address_span(&runs, editor, op, change));
+                                 : address_outer_span(&runs, editor, op, change));
     if (runs.count && (xml_ancestor(runs.items[0], "w:hdr") || xml_ancestor(runs.items[0], "w:ftr")))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Anchor it on text of the body.",
                     "Word has no comments in headers and footers");

@@ -92,8 +92,7 @@ static int delete_old(Editor *editor, const Field *field, const NodeList *paragr
         if (doomed.count == runs.count && !xml_at(*paragraph, "w:pPr/w:sectPr"))
             doomed = (NodeList){paragraph, 1, 1};
         EACH (node, &doomed) {
-            if (xml_find(*node, "w:commentReference") || xml_find(*node, "w:footnoteReference") ||
-                xml_find(*node, "w:endnoteReference"))
+            if (run_holds_mark(*node))
                 context_warn(editor->ctx, "contents_rebuilt",
                              "A table of contents was rebuilt, and the comments and notes in its old lines were "
                              "deleted with them. Put them on the headings instead.");

@@ -1,5 +1,7 @@
 #include "docx/refresh/refresh.h"
 
+#include "docx/core/address.h"
+
 #define TYPED_REFERENCE                                                                                                \
     "(?:\\b(?:sections?|clauses?|articles?|paragraphs?|sub-?(?:section|clause)s?|chapters?|schedules?|appendix)|§+) " \
     "?(?:\\d+(?:\\.\\d+)*|(?-i:[IVXL]+|[A-Z])\\b)(?:\\([a-z0-9]{1,4}\\))*"
@@ -17,6 +19,9 @@ int field_set_result(Editor *editor, const Field *field, const char *text) {
         xml_insert_before(field->end->parent,
                           run_add_field_mark(ctx, NULL, xml_child(field->end->parent, "w:rPr"), "separate"));
     TRY(field_result_runs(&runs, ctx, field));
+    for (size_t index = runs.count; index--;)
+        if (run_holds_mark(runs.items[index]) && !xml_child(runs.items[index], "w:t"))
+            LIST_REMOVE(&runs, index);
     runs_add_text(editor, holder, xml_child(runs.count ? runs.items[0] : field->end->parent, "w:rPr"), text);
     if (runs.count)
         return inlines_replace(editor, &runs, holder);
