@@ -193,8 +193,10 @@ static int warn_of_quoting(Workbook *book, Replacement *replacement) {
     Quoting job = {.replacement = replacement};
     EACH (sheet, &book->sheets) {
         job.sheet = *sheet;
-        if (job.sheet->has_cells && !job.first)
-            TRY(grid_visit(job.sheet->grid, 1, LAST_ROW, false, find_quoting, &job));
+        if (!job.sheet->has_cells || job.first)
+            continue;
+        TRY(sheet_grid(*sheet));
+        TRY(grid_visit(job.sheet->grid, 1, LAST_ROW, true, find_quoting, &job));
     }
     if (job.first)
         context_warn(book->ctx, "text_in_formula",
