@@ -239,6 +239,31 @@ TEST(what_is_put_on_a_cross_reference_outlives_its_refresh) {
           "{'path':'b.docx','ops':[{'op':'add_reference','find':'New','to':'Term'}]}");
 }
 
+TEST(a_field_goes_with_the_last_of_its_text) {
+    static const char *const ops[] = {"{'op':'replace_text','find':'clause 2','with':'below'}",
+                                      "{'op':'set_text','block':'See clause','text':'See below now.'}"};
+    generate("old.docx", "# Scope\\n\\nSee clause [](#fees) now.\\n\\n# Fees");
+    for (size_t turn = 0; turn < 2 * COUNT(ops); turn++) {
+        call("office_edit", "{'path':'old.docx','out':'a.docx','overwrite':true,'track_changes':%s,'ops':[%s]}",
+             turn % 2 ? "true" : "false", ops[turn / 2]);
+        if (turn % 2)
+            edit("a.docx", "{'op':'accept_changes'}");
+        assert_lacks(body(), "fldChar");
+        edit("a.docx", "{'op':'update_fields'}");
+        assert_has(markdown_of("a.docx"), "See below now.");
+    }
+    edit("old.docx", "{'op':'replace_text','find':'clause 2','with':'part 2'}");
+    edit("old.docx", "{'op':'insert','before':'Fees','markdown':'# Term'}");
+    assert_has(markdown_of("old.docx"), "See part 3 now.");
+}
+
+TEST(a_new_heading_is_italic_only_after_a_wholly_italic_one) {
+    generate("a.docx", "# On *Pride and Prejudice*\\n\\n## *All of it*");
+    edit("a.docx", "{'op':'insert','at':'end','markdown':'# Upright\\n\\n## Slanted'}");
+    assert_has(body(), "<w:r><w:t>Upright");
+    assert_lacks(body(), "<w:r><w:t>Slanted");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(equations_come_back_and_money_stays_money),
                                        CASE(fields_follow_an_edit_and_typed_references_are_reported),
@@ -255,6 +280,8 @@ int main(void) {
                                        CASE(scrub_warns_of_the_paths_that_stay),
                                        CASE(a_merge_swallows_no_text),
                                        CASE(a_first_match_passes_over_the_contents),
-                                       CASE(what_is_put_on_a_cross_reference_outlives_its_refresh)};
+                                       CASE(what_is_put_on_a_cross_reference_outlives_its_refresh),
+                                       CASE(a_field_goes_with_the_last_of_its_text),
+                                       CASE(a_new_heading_is_italic_only_after_a_wholly_italic_one)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,6 +63,14 @@ int compose_paragraph(XmlNode **out, Editor *editor, XmlNode *parent, const char
     return style ? paragraph_set_style(editor, *out, style) : 0;
 }
 
+static bool has_upright_words(const XmlNode *paragraph) {
+    EACH_BELOW (text, paragraph, "w:t")
+        for (const char *at = xml_text(text); *at && !xml_at(text->parent, "w:rPr/w:i"); at++)
+            if (is_letter(*at) || (unsigned char)*at >= 0xC3)
+                return true;
+    return false;
+}
+
 static int fill_paragraph(Composer *composer, XmlNode *paragraph, const XmlNode *model, cmark_node *node) {
     Context *ctx = composer->editor->ctx;
     XmlNode *look = properties_copy(ctx, paragraph_look(model));
@@ -71,6 +79,8 @@ static int fill_paragraph(Composer *composer, XmlNode *paragraph, const XmlNode 
         xml_remove_children(xml_prepend(paragraph, properties_copy(ctx, xml_child(model, "w:pPr"))),
                             "w:pageBreakBefore w:framePr");
         xml_remove_children(look, "w:vanish w:highlight w:vertAlign w:strike");
+        if (word_is_on(xml_child(look, "w:i")) && has_upright_words(model))
+            xml_remove_children(look, "w:i w:iCs");
     }
     TRY(compose_inlines(composer, paragraph, look, node));
     paragraph_set_direction(composer->editor, paragraph);
