@@ -362,6 +362,18 @@ TEST(a_rule_reads_its_own_cells_after_some_of_them_move) {
     assert_has(read_part("a.xlsx", SHEET), ">B2+$A2+B$1+$H$9<");
 }
 
+TEST(an_edit_warns_of_a_value_that_it_puts_under_a_merge) {
+    static const char *const ops[] = {
+        "{'op':'set_cells','cells':{'B1':9}}", "{'op':'copy_range','range':'A3:B3','to':'A1','paste':'values'}",
+        "{'op':'copy_range','range':'A1:B2','to':'A3','paste':'formats'}", "{'op':'move_rows','at':3,'before':2}"};
+    for (size_t index = 0; index < COUNT(ops); index++) {
+        call("office_generate", "{'path':'a.xlsx','overwrite':true,'sheets':[{'name':'S','rows':[[1],[],[2,3]]}],"
+                                "'ops':[{'op':'merge_cells','range':'A1:B2'}]}");
+        assert_has(text_at(edit("a.xlsx", "%s", ops[index]), "warnings"), "hidden_by_merge");
+        assert_null(at(edit("a.xlsx", "{'op':'set_cells','cells':{'A1':7}}"), "warnings"));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_tokens_of_any_text_join_up_to_it),
                                        CASE(formulas_read_back_and_inserting_then_deleting_changes_nothing),
@@ -389,6 +401,7 @@ int main(void) {
                                        CASE(a_growing_table_pushes_the_picture_under_it_and_not_the_one_beside),
                                        CASE(a_table_or_a_name_says_which_sheet_is_meant),
                                        CASE(a_formula_that_gives_a_date_is_shown_as_one),
-                                       CASE(a_rule_reads_its_own_cells_after_some_of_them_move)};
+                                       CASE(a_rule_reads_its_own_cells_after_some_of_them_move),
+                                       CASE(an_edit_warns_of_a_value_that_it_puts_under_a_merge)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

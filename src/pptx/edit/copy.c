@@ -100,6 +100,9 @@ static int copy_relationships(Copier *copier, Part *original) {
             continue;
         own->part = NULL;
         TRY(counterpart(&target, copier, link));
+        if (!target && text_equal(link->kind, "comments"))
+            context_warn(ctx, "comments_not_copied",
+                         "A copy of a slide has none of its comments. add_comment adds one.");
         if (target)
             part_relink(copy, own, target);
         else if (text_in(link->kind, "slide comments"))

@@ -144,6 +144,10 @@ static int resize(Grid *grid, const Direction *direction, size_t count) {
     return 0;
 }
 
+static bool is_hidden(const XmlNode *cell) {
+    return xml_boolean(cell, down.merge, false) || xml_boolean(cell, across.merge, false);
+}
+
 static int replace_rows(Grid *grid, const Json *rows) {
     size_t columns = 0, line = 0;
     EACH_JSON (row, rows)
@@ -152,8 +156,15 @@ static int replace_rows(Grid *grid, const Json *rows) {
     TRY(resize(grid, &across, columns));
     EACH_JSON (row, rows) {
         const Json *value = json_first(row);
-        for (size_t column = 0; column < columns; column++, value = value ? value->next : NULL)
-            TRY(slide_cell_write(grid->page, cell_in(grid, &down, line, column), value));
+        for (size_t column = 0; column < columns; column++, value = value ? value->next : NULL) {
+            XmlNode *cell = cell_in(grid, &down, line, column);
+            TRY(slide_cell_write(grid->page, cell, value));
+            if (is_hidden(cell) && *content_text(grid->page->ctx, value))
+                context_warn(
+                    grid->page->ctx, "hidden_by_merge",
+                    "\"%s\" in row %zu is not shown, since its cell lies inside a merge. Split that with `unmerge`.",
+                    text_brief(grid->page->ctx, content_text(grid->page->ctx, value), 40), line + 1);
+        }
         line++;
     }
     return 0;
@@ -178,8 +189,7 @@ static int parse_address(size_t *row, size_t *column, const Grid *grid, const ch
 }
 
 static bool is_merged(const XmlNode *cell) {
-    return xml_integer(cell, down.span, 1) > 1 || xml_integer(cell, across.span, 1) > 1 ||
-           xml_boolean(cell, down.merge, false) || xml_boolean(cell, across.merge, false);
+    return xml_integer(cell, down.span, 1) > 1 || xml_integer(cell, across.span, 1) > 1 || is_hidden(cell);
 }
 
 static int merge(Grid *grid, const char *range) {
@@ -228,7 +238,7 @@ static int set_cells(Grid *grid, const Json *cells) {
         size_t row, column;
         TRY(parse_address(&row, &column, grid, value->string, 0));
         XmlNode *cell = cell_in(grid, &down, row, column);
-        if (xml_boolean(cell, down.merge, false) || xml_boolean(cell, across.merge, false))
+        if (is_hidden(cell))
             return FAIL(grid->page->ctx, QUIRE_INVALID_ARGUMENT, "Write to the first cell of the merge.",
                         "%s is hidden by a merge", value->string);
         TRY(slide_cell_write(grid->page, cell, value));

@@ -39,6 +39,7 @@ typedef struct Audit {
     float widths[LAST_COLUMN + 1];
     bool is_cramped[LAST_COLUMN + 1];
     LIST(Cramped) cramped;
+    LIST(Address) filled; /* Only after an edit, since the merges come after the cells. */
 } Audit;
 
 /* The cell that far from one in the middle row, or NULL. */

@@ -3,6 +3,7 @@
 #include "xlsx/audit.h"
 #include "xlsx/check/audit.h"
 #include "xlsx/formula/tokens.h"
+#include "xlsx/range_set.h"
 
 /* After an edit, a sheet is looked at only this far. */
 enum { MOST_ERRORS_KEPT = 2000, MOST_IN_CYCLE = 12, QUICK_BYTES = 1 << 20 };
@@ -56,6 +57,26 @@ static int take_row(Audit *audit, bool more) {
     return 0;
 }
 
+/* A value under a merge cannot be seen, but formulas still count it. */
+static int report_hidden_values(Audit *audit, Context *ctx) {
+    RangeSet hidden = {0};
+    Range merge;
+    EACH_CHILD (node, audit->filled.count ? xml_child(audit->scan->frame, "x:mergeCells") : NULL) {
+        if (!range_parse(&merge, slice_of(xml_get(node, "ref"))))
+            continue;
+        if (range_width(merge) > 1)
+            TRY(range_set_add(&hidden, ctx, (Range){{merge.first.row, merge.first.column + 1}, merge.last}));
+        if (range_height(merge) > 1)
+            TRY(range_set_add(&hidden, ctx, (Range){{merge.first.row + 1, merge.first.column}, merge.last}));
+    }
+    EACH (address, &audit->filled)
+        if (hidden.all.count && range_set_overlaps(&hidden, range_of(*address)))
+            check_report(audit->check, SEVERITY_WARNING, "hidden_by_merge", audit_place(audit, *address),
+                         "Use the first cell of the merge, or unmerge it with merge_cells.",
+                         "a merge hides this value, though formulas count it");
+    return 0;
+}
+
 static int check_sheet(Check *check, Sheet *sheet, FailedList *failed) {
     SCRATCH(pass, check->ctx);
     Audit *audit = NEW(&pass, Audit);
@@ -73,6 +94,8 @@ static int check_sheet(Check *check, Sheet *sheet, FailedList *failed) {
         EACH (cell, &audit->rows[1].cells) {
             audit_patterns(audit, cell);
             TRY(audit_width(audit, cell));
+            if (check->touched_only && (cell->formula.data || cell->value.kind != VALUE_TEXT || cell->value.text.size))
+                TRY(LIST_ADD(&pass, &audit->filled, cell->address));
             first_missing = first_missing || cell->value.kind ? first_missing
                                                               : place_text(&pass, sheet->name, range_of(cell->address));
             if (cell->value.kind == VALUE_ERROR && failed->count < MOST_ERRORS_KEPT && !check->touched_only)
@@ -89,7 +112,7 @@ static int check_sheet(Check *check, Sheet *sheet, FailedList *failed) {
                      audit->scan->uncalculated);
     TRY(scan_finish(audit->scan));
     audit_widths_end(audit);
-    return 0;
+    return report_hidden_values(audit, &pass);
 }
 
 /* A cell with the same error that this one's formula refers to. It searches the failed cells, where a trace
