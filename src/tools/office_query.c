@@ -4,6 +4,7 @@
 #include "query/query.h"
 #include "tools/tool.h"
 #include "xlsx/dates.h"
+#include "xlsx/edit/edit.h"
 
 enum { USUAL_ROWS = 200, USUAL_BYTES = 32768, MOST_TABLES_DESCRIBED = 20, WRITTEN_AT_ONCE = 256 << 10 };
 
@@ -172,6 +173,23 @@ static int add_row(Json *rows, Context *ctx, Json *row, Address at) {
     return 0;
 }
 
+/* The rest of an earlier, longer result would pass for part of this one. `at` is under the first column. */
+static int warn_of_rows_below(const Answer *answer, Workbook *book, const char *name, Address at) {
+    Context *ctx = answer->call->ctx;
+    Sheet *sheet = book ? workbook_find_sheet(book, slice_of(name)) : NULL;
+    Range left, row = {at, {at.row, (uint32_t)MIN(at.column + answer->columns.count - 1, LAST_COLUMN)}};
+    if (!sheet || !sheet->has_cells || at.row > LAST_ROW || !answer->columns.count)
+        return 0;
+    TRY(sheet_grid(sheet));
+    TRY(sheet_content(&left, sheet, row));
+    if (left.first.row)
+        context_warn(
+            ctx, "old_rows_below",
+            "%s, right under the result, keeps what it had. If that is an earlier result, clear_range removes it.",
+            place_text(ctx, sheet->name, left));
+    return 0;
+}
+
 /* It is an office_edit like any other: references stay true, and the old file is kept. */
 static int write_into(const Answer *answer, const Json *into) {
     ToolCall edit = *answer->call;
@@ -215,7 +233,8 @@ static int write_into(const Answer *answer, const Json *into) {
     for (; (status = next_row(&row, ctx, answer)) == 0; at.row++)
         TRY(add_row(rows, ctx, row, at));
     json_add_count(ctx, edit.result, "row_count", json_count(rows) - has_header);
-    return status != STOP ? status : book ? office_edit(&edit) : office_generate(&edit);
+    TRY(status == STOP ? warn_of_rows_below(answer, book, sheet, at) : status);
+    return book ? office_edit(&edit) : office_generate(&edit);
 }
 
 int office_query(ToolCall *call) {

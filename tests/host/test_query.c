@@ -157,6 +157,15 @@ TEST(a_merge_into_a_workbook_keeps_numbers_and_dates) {
     assert_json(cells, "D1", "'Pay $1,250.50 by 2026-03-04'");
 }
 
+TEST(a_shorter_result_warns_of_the_rows_that_it_leaves) {
+    static const char query[] =
+        "{'path':'a.csv','sql':'SELECT * FROM data LIMIT %d','into':{'path':'b.xlsx','sheet':'S'}}";
+    write_file("a.csv", slice_of("n\n1\n2\n"));
+    assert_null(at(call("office_query", query, 2), "warnings"));
+    assert_null(at(call("office_query", query, 2), "warnings"));
+    assert_has(text_at(call("office_query", query, 1), "warnings"), "S!A3, right under the result");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_header_is_found_below_a_title),
                                        CASE(a_formula_with_no_value_is_never_read),
@@ -170,6 +179,7 @@ int main(void) {
                                        CASE(text_is_counted_as_a_person_counts),
                                        CASE(a_new_sheet_of_results_looks_finished),
                                        CASE(a_merge_formats_numbers_and_dates),
-                                       CASE(a_merge_into_a_workbook_keeps_numbers_and_dates)};
+                                       CASE(a_merge_into_a_workbook_keeps_numbers_and_dates),
+                                       CASE(a_shorter_result_warns_of_the_rows_that_it_leaves)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

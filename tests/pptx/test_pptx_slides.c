@@ -132,6 +132,14 @@ TEST(comments_that_are_not_copied_and_values_under_a_merge_are_warned_of) {
     assert_has(warnings_of(edit("a.pptx", "{'op':'set_table','slide':1,'rows':[[1,2],[3,4]]}")), "hidden_by_merge");
 }
 
+TEST(a_link_to_a_slide_that_is_not_copied_is_warned_of) {
+    call("office_generate",
+         "{'path':'b.pptx','slides':[{'title':'A','bullets':['[go](#2)'],'notes':'n'},{'title':'B'}]}");
+    deck("{'title':'T'}");
+    assert_lacks(warnings_of(edit("a.pptx", "{'op':'copy_slides','from':'b.pptx'}")), "link_dropped");
+    assert_has(warnings_of(edit("a.pptx", "{'op':'copy_slides','from':'b.pptx','slides':1}")), "link_dropped");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(any_sequence_of_moves_copies_and_deletions_keeps_order_and_sections),
                                        CASE(a_copy_has_its_own_chart_and_notes),
@@ -143,6 +151,7 @@ int main(void) {
                                        CASE(scrub_removes_comments_notes_and_hidden_slides),
                                        CASE(fill_takes_values_and_rows_from_a_workbook),
                                        CASE(a_deck_with_threaded_comments_gets_more_of_them),
-                                       CASE(comments_that_are_not_copied_and_values_under_a_merge_are_warned_of)};
+                                       CASE(comments_that_are_not_copied_and_values_under_a_merge_are_warned_of),
+                                       CASE(a_link_to_a_slide_that_is_not_copied_is_warned_of)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -103,6 +103,8 @@ static int copy_relationships(Copier *copier, Part *original) {
         if (!target && text_equal(link->kind, "comments"))
             context_warn(ctx, "comments_not_copied",
                          "A copy of a slide has none of its comments. add_comment adds one.");
+        if (!target && text_equal(link->kind, "slide"))
+            context_warn(ctx, "link_dropped", "A link to a slide that was not copied is gone. Its text stays.");
         if (target)
             part_relink(copy, own, target);
         else if (text_in(link->kind, "slide comments"))
