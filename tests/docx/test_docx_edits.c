@@ -257,6 +257,24 @@ TEST(a_field_goes_with_the_last_of_its_text) {
     assert_has(markdown_of("old.docx"), "See part 3 now.");
 }
 
+TEST(new_words_that_start_in_a_field_survive_its_update) {
+    static const char *const ops[] = {"{'op':'replace_text','find':'2 now','with':'nine today'}",
+                                      "{'op':'set_text','block':'See clause','text':'See clause nine today.'}"};
+    generate("old.docx", "# Scope\\n\\nSee clause [](#fees) now.\\n\\n# Fees");
+    for (size_t turn = 0; turn < 2 * COUNT(ops); turn++) {
+        call("office_edit", "{'path':'old.docx','out':'a.docx','overwrite':true,'track_changes':%s,'ops':[%s]}",
+             turn % 2 ? "true" : "false", ops[turn / 2]);
+        if (turn % 2) {
+            call("office_edit", "{'path':'a.docx','out':'b.docx','overwrite':true,'ops':[{'op':'reject_changes'}]}");
+            edit("b.docx", "{'op':'insert','before':'Fees','markdown':'# Term'}");
+            assert_has(markdown_of("b.docx"), "See clause 3 now.");
+            edit("a.docx", "{'op':'accept_changes'}");
+        }
+        edit("a.docx", "{'op':'update_fields'}");
+        assert_has(markdown_of("a.docx"), "See clause nine today.");
+    }
+}
+
 TEST(a_new_heading_is_italic_only_after_a_wholly_italic_one) {
     generate("a.docx", "# On *Pride and Prejudice*\\n\\n## *All of it*");
     edit("a.docx", "{'op':'insert','at':'end','markdown':'# Upright\\n\\n## Slanted'}");
@@ -282,6 +300,7 @@ int main(void) {
                                        CASE(a_first_match_passes_over_the_contents),
                                        CASE(what_is_put_on_a_cross_reference_outlives_its_refresh),
                                        CASE(a_field_goes_with_the_last_of_its_text),
+                                       CASE(new_words_that_start_in_a_field_survive_its_update),
                                        CASE(a_new_heading_is_italic_only_after_a_wholly_italic_one)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,6 @@
 /* Changing the text of paragraphs. */
-#include "docx/core/address.h"
+#include "docx/core/cut_fields.h"
 #include "docx/core/track.h"
-#include "docx/fields.h"
 #include "docx/math/equation.h"
 
 static void write_piece(Context *ctx, XmlNode *node, const char *text) {
@@ -63,54 +62,6 @@ int line_rewrite(Editor *editor, RunText *line, const MatchList *changes) {
     return context_check(editor->ctx);
 }
 
-/* The fields that show text which Word works out, or that are links. */
-static int find_showing_fields(FieldList *out, Context *ctx, const XmlNode *paragraph) {
-    FieldList all = {0};
-    TRY(fields_scan(&all, ctx, paragraph));
-    EACH (field, &all)
-        if (field->words.count && xml_ancestor(field->begin, "w:p") == paragraph &&
-            text_in(
-                text_lower(ctx, field->words.items[0]),
-                "ref pageref noteref styleref seq hyperlink page numpages sectionpages date time createdate savedate "
-                "printdate author title subject filename docproperty docvariable mergefield citation") &&
-            *field_result(ctx, field))
-            TRY(LIST_ADD(ctx, out, *field));
-    return 0;
-}
-
-static int delete_if_bare(Editor *editor, const Field *field) {
-    NodeList runs = {0};
-    if (field->begin == field->end)
-        return editor->tracking || xml_find(field->begin, "w:r") ? 0 : node_discard(editor, field->begin);
-    if (!xml_is(field->begin->parent, "w:r") || !xml_is(field->end->parent, "w:r"))
-        return 0;
-    XmlNode *first = run_isolate(editor, field->begin);
-    run_isolate(editor, field->end);
-    for (XmlNode *node = first; node && node != field->end; node = xml_find_next(node, NULL, NULL)) {
-        if (!xml_is(node, "w:r") || word_is_deleted(node))
-            continue;
-        bool stays = run_holds_mark(node);
-        EACH_CHILD (child, node)
-            if (xml_is(child, "w:t") ? *xml_text(child) != 0
-                : stays              ? xml_is_any(child, "w:fldChar w:instrText")
-                                     : !xml_is_any(child, "w:rPr w:fldChar w:instrText w:lastRenderedPageBreak"))
-                return 0;
-        TRY(stays ? 0 : LIST_ADD(editor->ctx, &runs, node));
-    }
-    EACH (run, &runs)
-        TRY(content_delete(editor, *run));
-    return 0;
-}
-
-/* A field goes with the last of its text. Left empty, it would show that text again when Word updates it. */
-static int delete_emptied_fields(Editor *editor, const FieldList *fields) {
-    EACH (field, fields)
-        if (editor_part_of(editor, field->begin) && editor_part_of(editor, field->end) &&
-            !*field_result(editor->ctx, field))
-            TRY(delete_if_bare(editor, field));
-    return 0;
-}
-
 /* Whether the new text can go straight into the old runs, which keeps their number down. */
 static bool fits_in_place(const Editor *editor, const RunText *line, const MatchList *changes) {
     bool needs_runs = editor->tracking;
@@ -134,16 +85,16 @@ static int replace_in_line(Editor *editor, Replacement *replacement, const XmlNo
         TRY(!by_words          ? LIST_ADD(editor->ctx, &narrowed, *match)
             : editor->tracking ? words_compare(&narrowed, editor->ctx, line, match)
                                : words_replace(&narrowed, editor->ctx, line, match));
-    FieldList fields = {0};
-    TRY(narrowed.count ? find_showing_fields(&fields, editor->ctx, parent) : 0);
+    CutFields fields;
+    TRY(cut_fields_find(&fields, editor->ctx, parent, line, &narrowed));
     if (!fits_in_place(editor, line, &narrowed)) {
         TRY(line_rewrite(editor, line, &narrowed));
-        return delete_emptied_fields(editor, &fields);
+        return cut_fields_settle(editor, &fields);
     }
     replacement->matches = narrowed;
     int status = replacement_write(replacement, write_piece);
     replacement->matches = whole;
-    return status ? status : delete_emptied_fields(editor, &fields);
+    return status ? status : cut_fields_settle(editor, &fields);
 }
 
 int replace_below(Editor *editor, Replacement *replacement, XmlNode *top, bool by_words) {
@@ -190,10 +141,10 @@ int paragraph_set_text(Editor *editor, XmlNode *paragraph, const char *text) {
         TRY(words_compare(&changes, ctx, line, &(Match){0, line->text.size, text}));
         EACH (change, &changes)
             change->with = without_barriers(ctx, change->with);
-        FieldList fields = {0};
-        TRY(find_showing_fields(&fields, ctx, paragraph));
+        CutFields fields;
+        TRY(cut_fields_find(&fields, ctx, paragraph, line, &changes));
         TRY(line_rewrite(editor, line, &changes));
-        TRY(delete_emptied_fields(editor, &fields));
+        TRY(cut_fields_settle(editor, &fields));
     }
     if (xml_is(paragraph, "w:p") && text_needs_script(text)) {
         XmlNode *properties = format_begin(editor, properties_of(ctx, paragraph));

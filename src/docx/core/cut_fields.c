@@ -1,0 +1,104 @@
+#include "docx/core/cut_fields.h"
+
+#include "docx/core/address.h"
+#include "docx/core/track.h"
+
+/* The fields that show text which Word works out, or that are links. */
+static int find_showing_fields(FieldList *out, Context *ctx, const XmlNode *paragraph) {
+    FieldList all = {0};
+    TRY(fields_scan(&all, ctx, paragraph));
+    EACH (field, &all)
+        if (field->words.count && xml_ancestor(field->begin, "w:p") == paragraph &&
+            text_in(
+                text_lower(ctx, field->words.items[0]),
+                "ref pageref noteref styleref seq hyperlink page numpages sectionpages date time createdate savedate "
+                "printdate author title subject filename docproperty docvariable mergefield citation") &&
+            *field_result(ctx, field))
+            TRY(LIST_ADD(ctx, out, *field));
+    return 0;
+}
+
+static int delete_if_bare(Editor *editor, const Field *field) {
+    NodeList runs = {0};
+    if (field->begin == field->end)
+        return editor->tracking || xml_find(field->begin, "w:r") ? 0 : node_discard(editor, field->begin);
+    if (!xml_is(field->begin->parent, "w:r") || !xml_is(field->end->parent, "w:r"))
+        return 0;
+    XmlNode *first = run_isolate(editor, field->begin);
+    run_isolate(editor, field->end);
+    for (XmlNode *node = first; node && node != field->end; node = xml_find_next(node, NULL, NULL)) {
+        if (!xml_is(node, "w:r") || word_is_deleted(node))
+            continue;
+        bool stays = run_holds_mark(node);
+        EACH_CHILD (child, node)
+            if (xml_is(child, "w:t") ? *xml_text(child) != 0
+                : stays              ? xml_is_any(child, "w:fldChar w:instrText")
+                                     : !xml_is_any(child, "w:rPr w:fldChar w:instrText w:lastRenderedPageBreak"))
+                return 0;
+        TRY(stays ? 0 : LIST_ADD(editor->ctx, &runs, node));
+    }
+    EACH (run, &runs)
+        TRY(content_delete(editor, *run));
+    return 0;
+}
+
+static const Field *owner_at(const Map *owners, const RunText *line, size_t offset) {
+    size_t index = line_piece_at(line, offset);
+    return index < line->pieces.count ? node_map_get(owners, line->pieces.items[index].node->parent) : NULL;
+}
+
+int cut_fields_find(CutFields *out, Context *ctx, const XmlNode *paragraph, const RunText *line,
+                    const MatchList *changes) {
+    Map owners = {0};
+    *out = (CutFields){0};
+    TRY(changes->count ? find_showing_fields(&out->showing, ctx, paragraph) : 0);
+    EACH (field, &out->showing) {
+        NodeList runs = {0};
+        TRY(field_is(field, "HYPERLINK") ? 0 : field_result_runs(&runs, ctx, field));
+        EACH (run, &runs)
+            if (!node_map_get(&owners, *run))
+                TRY(node_map_put(ctx, &owners, *run, field));
+    }
+    EACH (change, changes) {
+        const Field *field = owners.count && *change->with && change->start < change->end
+                                 ? owner_at(&owners, line, change->start)
+                                 : NULL;
+        if (field && field != owner_at(&owners, line, change->end - 1))
+            TRY(node_map_put(ctx, &out->overrun, field->begin, field));
+    }
+    return 0;
+}
+
+static int keep_result_only(Editor *editor, const Field *field) {
+    NodeList runs = {0};
+    if (field->begin == field->end) {
+        if (!editor->tracking && !xml_child(field->begin, "w:fldData"))
+            xml_unwrap(field->begin);
+        return 0;
+    }
+    if (!xml_is(field->begin->parent, "w:r") || !xml_is(field->separate->parent, "w:r") ||
+        !xml_is(field->end->parent, "w:r"))
+        return 0;
+    XmlNode *first = run_isolate(editor, field->begin);
+    run_isolate(editor, field->separate);
+    TRY(LIST_ADD(editor->ctx, &runs, run_isolate(editor, field->end)));
+    for (XmlNode *node = first; node && node != field->separate; node = xml_find_next(node, NULL, NULL))
+        if (xml_is(node, "w:r") && !word_is_deleted(node) && !run_holds_mark(node))
+            TRY(LIST_ADD(editor->ctx, &runs, node));
+    EACH (run, &runs)
+        TRY(content_delete(editor, *run));
+    return 0;
+}
+
+int cut_fields_settle(Editor *editor, const CutFields *fields) {
+    EACH (field, &fields->showing) {
+        if (!editor_part_of(editor, field->begin) || !editor_part_of(editor, field->separate) ||
+            !editor_part_of(editor, field->end))
+            continue;
+        if (!*field_result(editor->ctx, field))
+            TRY(delete_if_bare(editor, field));
+        else if (node_map_get(&fields->overrun, field->begin))
+            TRY(keep_result_only(editor, field));
+    }
+    return 0;
+}

@@ -1,0 +1,16 @@
+/* Fields that a change of text cuts into. Word's next update of them must not undo the change. */
+#pragma once
+
+#include "docx/core/editor.h"
+#include "docx/fields.h"
+
+typedef struct CutFields {
+    FieldList showing;
+    Map overrun; /* By `begin`: those in which a change starts, and goes on past their end. */
+} CutFields;
+
+/* Before the changes are made to the paragraph's line. */
+int cut_fields_find(CutFields *out, Context *ctx, const XmlNode *paragraph, const RunText *line,
+                    const MatchList *changes);
+/* After them. A field goes with the last of its text, and one that was overrun becomes plain text. */
+int cut_fields_settle(Editor *editor, const CutFields *fields);
