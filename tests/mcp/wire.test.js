@@ -100,6 +100,10 @@ test("stdio: each limit has its refusal, and the next message is answered", asyn
   for (const depth of [100, 1000])
     assert.match(await refusal({ ...count, arguments: JSON.parse("[".repeat(depth) + "]".repeat(depth)) }), /limits\.request_depth/);
   for (const id of [2, 3]) send({ id, method: "tools/call", params: wait });
+  // These three race for two places, so any may be the one refused. After that, the places are known to be taken.
+  const lost = await ask({ id: 4, method: "tools/call", params: wait });
+  assert.ok([2, 3, 4].includes(lost.id));
+  assert.match(lost.error?.message ?? textOf(lost.result), /limits\.waiting_calls/);
   assert.match(await refusal(wait), /limits\.waiting_calls/);
   assert.deepEqual((await ask({ method: "ping" })).result, {});
 });
