@@ -102,6 +102,32 @@ static int level_number(const Document *document, const Definition *definition, 
     return (int)MIN(MAX(level, 0), LEVELS - 1);
 }
 
+const XmlNode *numbering_list(const Numbering *numbering, const char *id) {
+    const List *list = map_get(&numbering->lists, id);
+    return list ? list->node : NULL;
+}
+
+const XmlNode *numbering_definition(const Numbering *numbering, const char *id) {
+    const Definition *definition = definition_of(numbering, map_get(&numbering->lists, id));
+    return definition ? definition->node : NULL;
+}
+
+const XmlNode *numbering_level(const Numbering *numbering, const char *id, int level) {
+    const List *list = map_get(&numbering->lists, id);
+    const Definition *definition = definition_of(numbering, list);
+    return definition ? level_of(list, definition, level) : NULL;
+}
+
+ListPlace numbering_place(const Numbering *numbering, const XmlNode *paragraph) {
+    const char *id = xml_get(paragraph_property(numbering->document, paragraph, "w:pPr/w:numPr/w:numId"), "w:val");
+    const List *list = map_get(&numbering->lists, id);
+    const Definition *definition = definition_of(numbering, list);
+    if (!definition)
+        return (ListPlace){0};
+    int level = level_number(numbering->document, definition, paragraph);
+    return (ListPlace){definition->node, id, level, format_of(level_of(list, definition, level))};
+}
+
 static const char *bullet_of(Context *ctx, const XmlNode *level) {
     return text_or(
         bullet_with_meaning(ctx, xml_get(xml_at(level, "w:rPr/w:rFonts"), "w:ascii"), word_value(level, "w:lvlText")),

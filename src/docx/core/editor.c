@@ -1,5 +1,7 @@
 #include "docx/core/editor.h"
 
+#include "opc/graft.h"
+
 #include <time.h>
 
 enum { GREATEST_ID = 2000000000 };
@@ -96,6 +98,22 @@ XmlNode *editor_bookmark(Editor *editor, const char *name) {
     return start && start->parent ? start : NULL;
 }
 
+/* Notes are mostly wanted in their order, or just after they were added. */
+int editor_note(XmlNode **out, Editor *editor, const XmlNode *reference) {
+    bool is_endnote = xml_is(reference, "w:endnoteReference");
+    const char *id = xml_get(reference, "w:id");
+    XmlNode *root, *last = editor->last_notes[is_endnote];
+    TRY(part_related_xml(&root, editor->main, is_endnote ? "endnotes" : "footnotes"));
+    *out = root && text_equal(xml_get(root->last, "w:id"), id) ? root->last : NULL;
+    for (; !*out && last && last->parent == root; last = last->next)
+        *out = text_equal(xml_get(last, "w:id"), id) ? last : NULL;
+    if (!*out)
+        *out = xml_child_with(root, NULL, "w:id", id);
+    if (*out && *out != root->last)
+        editor->last_notes[is_endnote] = *out;
+    return 0;
+}
+
 Part *editor_part_of(Editor *editor, const XmlNode *node) {
     while (node && xml_is_element(node->parent))
         node = node->parent;
@@ -134,15 +152,7 @@ int editor_set_setting(Editor *editor, const char *name, bool on) {
 }
 
 void editor_allow_extension(Editor *editor, XmlNode *root, const char *prefix) {
-    Context *ctx = editor->ctx;
-    const char *ignorable = xml_get(root, "mc:Ignorable"), *uri = namespace_by_prefix(slice_of(prefix))->transitional;
-    const char *bound = xml_get(root, text_format(ctx, "xmlns:%s", prefix));
-    if (bound && !text_equal(bound, uri)) /* Beta versions of Word gave the usual prefixes to other namespaces. */
-        prefix = text_format(ctx, "%sx", prefix);
-    xml_set(ctx, root, text_format(ctx, "xmlns:%s", prefix), uri);
-    if (!text_in(prefix, ignorable))
-        xml_set(ctx, root, "mc:Ignorable",
-                text_is_empty(ignorable) ? prefix : text_format(ctx, "%s %s", ignorable, prefix));
+    xml_allow_extension(editor->ctx, root, prefix, namespace_by_prefix(slice_of(prefix))->transitional);
 }
 
 int editor_mention(Editor *editor, Json *change, const XmlNode *block) {

@@ -33,6 +33,7 @@ typedef struct Editor {
     Map dropped, hoisted;             /* What discarded content referred to, and the markers that it left. */
     Map filled;                       /* The ids of blanks that are gone, which the others must not take. */
     Map counters;                     /* The last id given to notes, comments and lists. */
+    XmlNode *last_notes[2];           /* The footnote and the endnote that were last looked up. */
     LIST(Mention) new_notes;          /* Their references, whose ids are reported once they are final. */
     TextList note_order[2]; /* The ids of the footnotes and of the endnotes, as they were referred to at first. */
     bool numbers_clauses;   /* A list within a numbered one is a deeper level of it. */
@@ -63,6 +64,8 @@ int64_t editor_next_drawing_id(Editor *editor);
 int64_t editor_next_number(Editor *editor, const XmlNode *root, const char *name, const char *attribute);
 /* The bookmark of that name if it is still in the document. */
 XmlNode *editor_bookmark(Editor *editor, const char *name);
+/* The footnote or endnote that a reference leads to, or NULL. */
+int editor_note(XmlNode **out, Editor *editor, const XmlNode *reference);
 /* The story that a node is in, or NULL for one that is in none. */
 Part *editor_part_of(Editor *editor, const XmlNode *node);
 /* The part of a kind such as "numbering" or "settings", which is made if it is missing. `part` may be NULL. */

@@ -328,3 +328,17 @@ int settle_below(Settling *settling, XmlNode *top) {
     TRY(revisions_add(&revisions, top));
     return settle_chosen(settling, &scratch, &revisions);
 }
+
+int settle_all(Editor *editor, bool accepts) {
+    Settling settling = {.editor = editor, .accepts = accepts};
+    PartList stories;
+    XmlNode *root;
+    TRY(document_stories(&stories, editor->document));
+    EACH (part, &stories) {
+        TRY(part_xml(&root, *part));
+        TRY(settle_below(&settling, root));
+    }
+    TRY(part_related_xml(&root, editor->main, "numbering"));
+    TRY(settle_below(&settling, root));
+    return settle_below(&settling, editor->document->styles);
+}

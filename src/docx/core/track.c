@@ -99,10 +99,20 @@ int inlines_replace(Editor *editor, const NodeList *runs, XmlNode *holder) {
     return 0;
 }
 
+int notes_track_inserted(Editor *editor, const XmlNode *top) {
+    EACH_FROM (reference, top, NULL) {
+        XmlNode *note = NULL;
+        if (xml_is(reference, "w:footnoteReference") || xml_is(reference, "w:endnoteReference"))
+            TRY(editor_note(&note, editor, reference));
+        EACH_CHILD (block, note)
+            track_inserted(editor, block, "w:ins");
+    }
+    return 0;
+}
+
 static int delete_note(Editor *editor, const XmlNode *reference) {
-    XmlNode *root;
-    TRY(part_related_xml(&root, editor->main, xml_is(reference, "w:footnoteReference") ? "footnotes" : "endnotes"));
-    XmlNode *note = xml_child_with(root, NULL, "w:id", xml_get(reference, "w:id"));
+    XmlNode *note;
+    TRY(editor_note(&note, editor, reference));
     return note && editor_part_of(editor, reference) == editor->main ? track_deleted(editor, note, "w:del") : 0;
 }
 

@@ -9,6 +9,8 @@
 XmlNode *track_new(Editor *editor, const char *name);
 /* Marks all at or below a new node, as "w:ins" or "w:moveTo". */
 void track_inserted(Editor *editor, XmlNode *node, const char *how);
+/* Marks the text of the notes that new content refers to as inserted. */
+int notes_track_inserted(Editor *editor, const XmlNode *top);
 /* Moves what a holder has to beside a run or another child of a paragraph. */
 void inlines_insert_after(Editor *editor, XmlNode *sibling, XmlNode *holder);
 void inlines_insert_before(Editor *editor, XmlNode *sibling, XmlNode *holder);
@@ -43,6 +45,8 @@ typedef struct Settling {
 
 /* Accepts or rejects the chosen changes below a node. */
 int settle_below(Settling *settling, XmlNode *top);
+/* The same for every change of the document, its styles and its numbering. */
+int settle_all(Editor *editor, bool accepts);
 /* The same among those of a list. `ids` may gain entries from the scratch context. */
 int settle_chosen(Settling *settling, Context *scratch, const Revisions *revisions);
 /* Joins a paragraph to the next, as when its mark is deleted. */

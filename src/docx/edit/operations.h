@@ -80,5 +80,7 @@ int control_set_text(Editor *editor, XmlNode *control, const char *text);
 /* Fills the controls, fields and blanks that the fill's values name. */
 typedef struct Fill Fill;
 int forms_fill(Editor *editor, Fill *fill, Json *change);
+/* A comment's w15:commentEx, which knows it by the id of its last paragraph. It is made if need be. */
+int comment_extension(XmlNode **out, Editor *editor, XmlNode *comment);
 /* Accepts or rejects, and leaves the fields as that makes them. */
 int changes_settle(Settling *settling);

@@ -23,8 +23,7 @@ static int find_comment(XmlNode **out, Editor *editor, const Json *id) {
                 text_brief(editor->ctx, id_text(editor->ctx, id), 20));
 }
 
-/* A comment's w15:commentEx, which knows it by the id of its last paragraph. */
-static int extension_of(XmlNode **out, Editor *editor, XmlNode *comment) {
+int comment_extension(XmlNode **out, Editor *editor, XmlNode *comment) {
     Context *ctx = editor->ctx;
     XmlNode *root;
     NEED(comment);
@@ -80,8 +79,8 @@ static int join_thread(XmlNode *reference, Editor *editor, XmlNode *comment, Xml
     Context *ctx = editor->ctx;
     XmlNode *own, *other;
     NodeList scope;
-    TRY(extension_of(&other, editor, parent));
-    TRY(extension_of(&own, editor, comment));
+    TRY(comment_extension(&other, editor, parent));
+    TRY(comment_extension(&own, editor, comment));
     xml_set(ctx, own, "w15:paraIdParent", text_or(xml_get(other, "w15:paraIdParent"), xml_get(other, "w15:paraId")));
     TRY(address_scope(&scope, editor, NULL));
     EACH (root, &scope) {
@@ -130,7 +129,7 @@ int docx_add_comment(Edit *edit, const Json *op, Json *change) {
 int docx_resolve_comment(Edit *edit, const Json *op, Json *change) {
     XmlNode *comment, *own;
     TRY(find_comment(&comment, edit->model, json_get(op, "comment")));
-    TRY(extension_of(&own, edit->model, comment));
+    TRY(comment_extension(&own, edit->model, comment));
     const char *thread = text_or(xml_get(own, "w15:paraIdParent"), xml_get(own, "w15:paraId"));
     EACH_CHILD (other, own->parent)
         if (text_equal(xml_get(other, "w15:paraId"), thread) || text_equal(xml_get(other, "w15:paraIdParent"), thread))

@@ -1,116 +1,40 @@
-/* Copying slides, within a deck or from another. A copied part keeps its bytes and the ids of its relationships, so
- * what quire does not understand in it stays sound. */
+/* Copying slides, within a deck or from another. */
 #include "base/selection.h"
+#include "opc/graft.h"
 #include "pptx/edit/content.h"
 
 typedef struct Copier {
     Editor *editor;
-    Package *source;
     bool keeps_design;
-    Map copies;       /* By the name of the original. */
-    PartList pending; /* Originals whose copies have no relationships yet. */
+    Graft graft;
 } Copier;
 
-static const char *relationships_name(Context *ctx, const Part *part) {
-    const char *base = text_after_last(part->name, '/');
-    return text_format(ctx, "%.*s_rels/%s.rels", (int)(base - part->name), part->name, base);
-}
-
-/* Appends XML, or a relationship's type, with the namespaces of Strict or of Transitional in place of the other's. */
-static void add_translated(Buffer *out, Slice text, bool strict) {
-    static const char *const stems[][2] = {
-        {"http://schemas.openxmlformats.org/drawingml/2006/", "http://purl.oclc.org/ooxml/drawingml/"},
-        {"http://schemas.openxmlformats.org/presentationml/2006/", "http://purl.oclc.org/ooxml/presentationml/"},
-        {"http://schemas.openxmlformats.org/officeDocument/2006/", "http://purl.oclc.org/ooxml/officeDocument/"}};
-    for (size_t at = 0; at < text.size; at++) {
-        bool starts_value = !at || (at > 1 && text.data[at - 2] == '=');
-        for (size_t index = 0; index < COUNT(stems) && starts_value; index++) {
-            if (slice_starts(slice_from(text, at), stems[index][!strict])) {
-                buffer_add(out, stems[index][strict]);
-                at += strlen(stems[index][!strict]);
-            }
-        }
-        buffer_append(out, (Slice){text.data + at, at < text.size});
-    }
-}
-
-static int copy_of(Part **out, Copier *copier, Part *original) {
+static int route_link(Route *out, Graft *graft, const Relationship *link) {
+    const Copier *copier = graft->payload;
     Context *ctx = copier->editor->ctx;
-    BUFFER(bytes, ctx);
-    *out = map_get(&copier->copies, original->name);
-    if (*out)
-        return 0;
-    const char *dot = strrchr(text_after_last(original->name, '/'), '.');
-    size_t stem = dot ? (size_t)(dot - original->name) : strlen(original->name);
-    while (stem && is_digit(original->name[stem - 1]))
-        stem--;
-    TRY(package_add(out, copier->editor->deck->package,
-                    text_format(ctx, "%.*s#%s", (int)stem, original->name, text_or(dot, "")),
-                    part_content_type(original)));
-    TRY(part_read(&bytes, original));
-    BUFFER(translated, ctx);
-    if ((*out)->package->strict != copier->source->strict && text_ends(part_content_type(original), "xml"))
-        add_translated(&translated, buffer_slice(&bytes), (*out)->package->strict);
-    TRY(part_set_bytes(*out, buffer_slice(translated.size ? &translated : &bytes)));
-    TRY(map_put(ctx, &copier->copies, original->name, *out));
-    return LIST_ADD(ctx, &copier->pending, original);
-}
-
-/* What a copy's relationship should lead to; NULL if it has to go. */
-static int counterpart(Part **out, Copier *copier, const Relationship *link) {
-    bool is_foreign = copier->source != copier->editor->deck->package;
     XmlNode *layout;
-    *out = link->part ? map_get(&copier->copies, link->part->name) : NULL;
-    if (*out || !link->part || link->part->removed || text_equal(link->kind, "comments"))
-        return 0;
-    if (!is_foreign && text_in(link->kind, "slide slideLayout notesMaster image media video audio hdphoto")) {
-        *out = link->part;
+    if (graft->from == graft->to && text_in(link->kind, "slide slideLayout notesMaster")) {
+        out->target = link->part;
         return 0;
     }
     if (text_equal(link->kind, "notesMaster"))
-        return notes_master(out, copier->editor);
+        return notes_master(&out->target, copier->editor);
     if (text_equal(link->kind, "slideLayout") && !copier->keeps_design) {
         TRY(part_xml(&layout, link->part));
-        return layout_like(out, copier->editor, layout);
+        return layout_like(&out->target, copier->editor, layout);
     }
-    return text_equal(link->kind, "slide") ? 0 : copy_of(out, copier, link->part);
+    if (text_equal(link->kind, "comments"))
+        context_warn(ctx, "comments_not_copied", "A copy of a slide has none of its comments. add_comment adds one.");
+    if (text_equal(link->kind, "slide"))
+        context_warn(ctx, "link_dropped", "A link to a slide that was not copied is gone. Its text stays.");
+    out->is_dropped = text_in(link->kind, "slide comments");
+    return 0;
 }
 
-static int copy_relationships(Copier *copier, Part *original) {
-    Context *ctx = copier->editor->ctx;
-    Part *copy = map_get(&copier->copies, original->name), *holder, *target;
-    XmlNode *root;
-    TRY(part_load_relationships(original));
-    if (!original->relationships.count)
-        return 0;
-    TRY(package_add(&holder, copy->package, relationships_name(ctx, copy),
-                    "application/vnd.openxmlformats-package.relationships+xml"));
-    root = xml_resource(ctx, "opc/relationships.xml");
-    EACH (link, &original->relationships) {
-        BUFFER(type, ctx);
-        add_translated(&type, slice_of(xml_get((*link)->node, "Type")), copy->package->strict);
-        xml_set(ctx, xml_append(root, xml_copy(ctx, (*link)->node)), "Type", buffer_text(&type));
-    }
-    TRY(part_set_xml(holder, root));
-    TRY(part_load_relationships(copy));
-    for (size_t index = copy->relationships.count; index--;) {
-        const Relationship *link = original->relationships.items[index];
-        Relationship *own = copy->relationships.items[index];
-        if (link->external)
-            continue;
-        own->part = NULL;
-        TRY(counterpart(&target, copier, link));
-        if (!target && text_equal(link->kind, "comments"))
-            context_warn(ctx, "comments_not_copied",
-                         "A copy of a slide has none of its comments. add_comment adds one.");
-        if (!target && text_equal(link->kind, "slide"))
-            context_warn(ctx, "link_dropped", "A link to a slide that was not copied is gone. Its text stays.");
-        if (target)
-            part_relink(copy, own, target);
-        else if (text_in(link->kind, "slide comments"))
-            TRY(slide_link_remove(copy, own));
-    }
-    return 0;
+static void copier_open(Copier *copier, Edit *edit, Package *source) {
+    copier->editor = edit->model;
+    copier->graft =
+        (Graft){.from = source, .to = edit->package, .route = route_link, .drop = slide_link_remove, .payload = copier};
 }
 
 /* Masters and layouts share one range of ids. */
@@ -135,18 +59,15 @@ static int list_master(Editor *editor, Part *master) {
 }
 
 static int copy_the_rest(Copier *copier) {
-    for (size_t index = 0; index < copier->pending.count; index++) {
-        TRY(context_check(copier->editor->ctx));
-        TRY(copy_relationships(copier, copier->pending.items[index]));
-    }
-    EACH (original, &copier->pending)
+    TRY(graft_finish(&copier->graft));
+    EACH (original, &copier->graft.originals)
         if (text_equal(part_content_type(*original), DECK_TYPE("slideMaster")))
-            TRY(list_master(copier->editor, map_get(&copier->copies, (*original)->name)));
+            TRY(list_master(copier->editor, graft_counterpart(&copier->graft, *original)));
     return 0;
 }
 
 static int list_copy(Page *out, Copier *copier, const Part *original, size_t index) {
-    TRY(slides_insert(copier->editor, map_get(&copier->copies, original->name), index));
+    TRY(slides_insert(copier->editor, graft_counterpart(&copier->graft, original), index));
     TRY(page_open(out, copier->editor, index));
     XmlNode *extensions[] = {xml_at(out->root, "p:cSld/p:extLst"), xml_child(out->root, "p:extLst")};
     for (size_t at = 0; at < COUNT(extensions); at++)
@@ -157,12 +78,13 @@ static int list_copy(Page *out, Copier *copier, const Part *original, size_t ind
 }
 
 int pptx_duplicate_slide(Edit *edit, const Json *op, Json *change) {
-    Copier copier = {.editor = edit->model, .source = edit->package};
+    Copier copier = {0};
     Page original, page;
     Part *copy;
+    copier_open(&copier, edit, edit->package);
     TRY(page_of(&original, edit, op));
     TRY(links_resolve(copier.editor));
-    TRY(copy_of(&copy, &copier, original.part));
+    TRY(graft_part(&copy, &copier.graft, original.part));
     TRY(copy_the_rest(&copier));
     json_add_count(edit->ctx, change, "slide", original.index + 2);
     return list_copy(&page, &copier, original.part, original.index + 1);
@@ -223,11 +145,11 @@ int pptx_copy_slides(Edit *edit, const Json *op, Json *change) {
     TRY(slide_position(&position, copier.editor, op));
     TRY(open_source(&source, edit, json_string(op, "from", "")));
     TRY(selection_parse(&wanted, edit->ctx, json_get(op, "slides"), source->slides.count, "slide"));
-    copier.source = source->package;
+    copier_open(&copier, edit, source->package);
     EACH (slide, &source->slides) {
-        if (!wanted[slide - source->slides.items] || !slide->part || map_get(&copier.copies, slide->part->name))
+        if (!wanted[slide - source->slides.items] || !slide->part || graft_counterpart(&copier.graft, slide->part))
             continue;
-        TRY(copy_of(&copy, &copier, slide->part));
+        TRY(graft_part(&copy, &copier.graft, slide->part));
         TRY(LIST_ADD(edit->ctx, &chosen, slide->part));
     }
     TRY(copy_the_rest(&copier));

@@ -1,60 +1,15 @@
 /* copy_sheet. The copy gets its own tables, comments, drawings and charts, and shares pictures and pivot caches. */
-#include "base/file.h"
+#include "opc/graft.h"
 #include "text/xstring.h"
 #include "xlsx/audit.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/objects/vml.h"
 #include "xlsx/structure/sheets.h"
 
-enum { DEEPEST = 6 };
-
-/* "xl/charts/chart12.xml" gives "xl/charts/chart#.xml". */
-static const char *name_pattern(Context *ctx, const char *name) {
-    const char *dot = strrchr(name, '.'), *end = dot ? dot : name + strlen(name);
-    while (end > name && is_digit(end[-1]))
-        end--;
-    return text_format(ctx, "%.*s#%s", (int)(end - name), name, text_or(dot, ""));
-}
-
-static void replace_ids(Context *ctx, XmlNode *root, const Map *ids) {
-    EACH_BELOW (node, root, NULL)
-        for (XmlAttribute *attribute = node->attributes; attribute; attribute = attribute->next)
-            if ((text_starts(attribute->name, "r:") || text_equal(attribute->name, "o:relid")) &&
-                map_get(ids, attribute->value))
-                xml_set(ctx, node, attribute->name, map_get(ids, attribute->value));
-}
-
-static int copy_part(Part **out, Part *original, unsigned depth);
-
-static int copy_relationships(Map *ids, Part *original, Part *copy, unsigned depth) {
-    TRY(part_load_relationships(original));
-    EACH (each, &original->relationships) {
-        Relationship *link;
-        Part *target = (*each)->part;
-        const char *type = text_or(xml_get((*each)->node, "Type"), (*each)->kind);
-        if ((!target && !(*each)->external) || text_in((*each)->kind, "threadedComment slicer timeline queryTable"))
-            continue;
-        if (target && depth < DEEPEST && !text_in((*each)->kind, "image pivotCacheDefinition"))
-            TRY(copy_part(&target, target, depth + 1));
-        TRY(target ? part_link(&link, copy, type, target) : part_link_external(&link, copy, type, (*each)->target));
-        TRY(map_put(copy->package->ctx, ids, (*each)->id, link->id));
-    }
-    return 0;
-}
-
-static int copy_part(Part **out, Part *original, unsigned depth) {
-    Context *ctx = original->package->ctx;
-    BUFFER(bytes, ctx);
-    Map ids = {0};
-    XmlNode *root;
-    TRY(part_read(&bytes, original));
-    TRY(package_add(out, original->package, name_pattern(ctx, original->name), part_content_type(original)));
-    TRY(part_set_bytes(*out, buffer_slice(&bytes)));
-    TRY(copy_relationships(&ids, original, *out, depth));
-    if (!ids.count)
-        return 0;
-    TRY(text_ends(original->name, ".vml") ? vml_open(&root, *out) : part_xml(&root, *out));
-    replace_ids(ctx, root, &ids);
+static int route_link(Route *out, Graft *graft, const Relationship *link) {
+    out->is_dropped = text_in(link->kind, "threadedComment slicer timeline queryTable");
+    if (graft->from == graft->to && text_equal(link->kind, "pivotCacheDefinition"))
+        out->target = link->part;
     return 0;
 }
 
@@ -166,13 +121,9 @@ int xlsx_copy_sheet(Step *step) {
     if (original->grid)
         TRY(grid_save(original->grid));
     Part *part;
-    Map ids = {0};
-    BUFFER(bytes, step->ctx);
-    TRY(part_read(&bytes, original->part));
-    TRY(package_add(&part, book->package, name_pattern(step->ctx, original->part->name),
-                    part_content_type(original->part)));
-    TRY(part_set_bytes(part, buffer_slice(&bytes)));
-    TRY(copy_relationships(&ids, original->part, part, 0));
+    Graft graft = {.from = book->package, .to = book->package, .route = route_link};
+    TRY(graft_part(&part, &graft, original->part));
+    TRY(graft_finish(&graft));
     TRY(part_link(&link, book->package->main, text_or(xml_get(link->node, "Type"), link->kind), part));
     TRY(workbook_adopt_sheet(&copy, book, name, link));
     copy->original = original;
@@ -180,7 +131,6 @@ int xlsx_copy_sheet(Step *step) {
     XmlNode *root = copy->grid ? copy->grid->frame : NULL;
     if (!root)
         TRY(part_xml(&root, part));
-    replace_ids(step->ctx, root, &ids);
     drop_what_is_not_copied(copy, root);
     TRY(rename_tables(copy));
     TRY(vml_renumber(copy));

@@ -1,0 +1,102 @@
+/* append_document: the other body is carried over, in sections of its own if its pages or headers are its own. */
+#include "base/unicode.h"
+#include "docx/assemble/import.h"
+#include "docx/assemble/sections.h"
+
+/* A bookmark whose name is taken gets another, and what refers to it follows. */
+static int rename_bookmarks(Import *import) {
+    PartList stories;
+    TRY(document_stories(&stories, import->source));
+    EACH (part, &stories) {
+        XmlNode *root;
+        TRY(part_xml(&root, *part));
+        EACH_BELOW (start, root, "w:bookmarkStart") {
+            const char *name = text_or(xml_get(start, "w:name"), "");
+            if (editor_bookmark(import->editor, name))
+                TRY(map_put(import->ctx, &import->names, name,
+                            text_format(import->ctx, "%.*s_%" PRId64, SLICE_ARGS(utf8_head(slice_of(name), 28)),
+                                        editor_next_id(import->editor))));
+        }
+    }
+    return 0;
+}
+
+static bool has_margins(const NodeList *sections) {
+    EACH (section, sections)
+        if (xml_child(*section, "w:headerReference") || xml_child(*section, "w:footerReference"))
+            return true;
+    return false;
+}
+
+static bool needs_sections(const NodeList *theirs, const XmlNode *own) {
+    return theirs->count > 1 || has_margins(theirs) || (theirs->count && !section_has_page_of(theirs->items[0], own));
+}
+
+/* Ends this document's last section, so that the other's last can take its place at the end of the body. */
+static int begin_sections(Import *import, XmlNode *holder, const NodeList *theirs, bool is_new_page) {
+    Editor *editor = import->editor;
+    Context *ctx = import->ctx;
+    NodeList ours;
+    TRY(document_sections(&ours, editor));
+    XmlNode *own = ours.items[ours.count - 1], *first = theirs->items[0], *last = theirs->items[theirs->count - 1];
+    if (has_margins(theirs))
+        TRY(sections_stand_alone(import, &ours, theirs));
+    if (!is_new_page)
+        property_set_value(ctx, first, "w:type", "continuous");
+    else if (text_in(word_value(first, "w:type"), "continuous nextColumn"))
+        xml_remove_children(first, "w:type");
+    XmlNode *ending = xml_copy(ctx, own);
+    xml_remove_children(ending, "w:sectPrChange");
+    property_put(properties_of(ctx, xml_prepend(holder, xml_new(ctx, "w:p"))), ending);
+    xml_remove(last);
+    return section_replace(editor, own, last, &ours);
+}
+
+/* The break needs no paragraph of its own where the text before it can end the section. */
+static void fold_break(Editor *editor, XmlNode *holder, const Place *place) {
+    XmlNode *mark = xml_child(holder, "w:p");
+    if (editor->tracking || !xml_is(place->near, "w:p") || xml_at(place->near, "w:pPr/w:sectPr") ||
+        paragraph_is_deleted(place->near) || xml_at(place->near, "w:pPr/w:rPr/w:ins"))
+        return;
+    property_put(properties_of(editor->ctx, place->near), xml_at(mark, "w:pPr/w:sectPr"));
+    xml_remove(mark);
+}
+
+int docx_append_document(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    Context *ctx = edit->ctx;
+    Import import;
+    NodeList theirs = {0};
+    Place place;
+    bool is_new_page = json_boolean(op, "new_page", true);
+    TRY(import_open_path(&import, editor, op));
+    if (editor->tracking) /* All of it is one insertion, in which nothing can have been deleted. */
+        TRY(import_accept_changes(&import));
+    TRY(rename_bookmarks(&import));
+    import.keeps_numbers = true;
+    XmlNode *holder = import.source->body;
+    xml_remove(holder);
+    xml_rename(holder, "holder");
+    if (!xml_child(holder, "w:sectPr") && xml_find(holder, "w:sectPr"))
+        xml_add(ctx, holder, "w:sectPr");
+    TRY(sections_below(&theirs, ctx, holder));
+    bool keeps_pages = json_boolean(op, "keep_page_setup", true) && needs_sections(&theirs, final_section(editor));
+    if (!keeps_pages)
+        EACH (section, &theirs)
+            xml_remove(*section);
+    TRY(import_nodes(&import, holder, import.source->package->main, editor->main));
+    TRY(import_finish(&import));
+    if (editor->tracking)
+        TRY(notes_track_inserted(editor, holder));
+    if (keeps_pages) {
+        TRY(begin_sections(&import, holder, &theirs, is_new_page));
+    } else if (is_new_page) {
+        XmlNode *first = xml_child(holder, NULL);
+        first = xml_is(first, "w:p") ? first : xml_prepend(holder, xml_new(ctx, "w:p"));
+        property_set_value(ctx, properties_of(ctx, first), "w:pageBreakBefore", NULL);
+    }
+    TRY(address_place(&place, editor, NULL));
+    if (keeps_pages && xml_count(holder, NULL) > 1)
+        fold_break(editor, holder, &place);
+    return insert_blocks(editor, &place, holder, change);
+}
