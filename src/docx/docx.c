@@ -44,6 +44,7 @@ static const Operation operations[] = {
     {"add_control", docx_add_control},
     {"fill", docx_fill},
     {"append_document", docx_append_document},
+    {"combine", docx_combine},
     {"add_comment", docx_add_comment},
     {"resolve_comment", docx_resolve_comment},
     {"delete_comment", docx_delete_comment},

@@ -39,7 +39,7 @@ static int add_shape(const Page *page, const XmlNode *shape) {
                                        box.x / EMU_PER_POINT, box.y / EMU_PER_POINT, box.width / EMU_PER_POINT,
                                        box.height / EMU_PER_POINT),
                            0));
-    Trait look = runs_trait(ctx, shape, false);
+    Trait look = runs_trait(ctx, shape);
     EACH_CHILD (property, xml_child(shape, "p:spPr"))
         look.detail +=
             xml_is(property, "a:xfrm") ? (uint64_t)xml_integer(property, "rot", 0) : xml_fingerprint(property);

@@ -1,12 +1,16 @@
-/* A document as items: paragraphs and tables, which hold rows of paragraphs; then its other stories. */
+/* A document as items: paragraphs and tables, which hold rows of cells; then its other stories. */
+#include "docx/assemble/sections.h"
 #include "docx/fields.h"
+#include "docx/looks.h"
 #include "docx/read/read.h"
-#include "review/items.h"
+#include "review/document_looks.h"
+#include "text/math/equation.h"
 #include "text/walk.h"
 
 typedef struct Gathering {
     Context *ctx;
     Document *document;
+    const Numbering *numbering;
     Part *part;
     Items *out;
     const char *where; /* For blocks that have no id. */
@@ -14,7 +18,8 @@ typedef struct Gathering {
 
 static int add_block(void *payload, const XmlNode *node);
 
-void document_add_text(Buffer *out, const XmlNode *parent) {
+/* The text below a node, as if its changes were accepted. */
+static void document_add_text(Buffer *out, const XmlNode *parent) {
     EACH_CHILD (node, parent) {
         if (xml_is_any(node, "w:t w:sym w16se:symEx w:noBreakHyphen"))
             word_add_run_child(out, node);
@@ -27,11 +32,94 @@ void document_add_text(Buffer *out, const XmlNode *parent) {
     }
 }
 
+static const char *box_state(bool is_ticked) {
+    return is_ticked ? "ticked" : "not ticked";
+}
+
+/* A form field keeps its state beside its instruction, and not in its text. */
+static int describe_form_field(Item *item, Context *ctx, const XmlNode *data) {
+    const XmlNode *box = xml_child(data, "w:checkBox"), *list = xml_child(data, "w:ddList");
+    if (box)
+        return item_add_trait(
+            item, ctx, "check_box",
+            box_state(word_is_on(xml_child(box, xml_child(box, "w:checked") ? "w:checked" : "w:default"))), 0);
+    const XmlNode *entry = xml_child(list, "w:listEntry");
+    for (int64_t index = xml_integer(xml_child(list, "w:result"), "w:val", 0); entry && index > 0; index--)
+        entry = xml_next(entry, "w:listEntry");
+    return entry ? item_add_trait(item, ctx, "choice", xml_get(entry, "w:val"), 0) : 0;
+}
+
+static int describe_fields(Item *item, Context *ctx) {
+    FieldList fields = {0};
+    TRY(fields_scan(&fields, ctx, item->node));
+    EACH (field, &fields) {
+        const char *argument = field_argument(field);
+        TRY(describe_form_field(item, ctx, xml_child(field->begin, "w:ffData")));
+        if (field_is(field, "HYPERLINK") && *argument && *argument != '\\')
+            TRY(item_add_trait(item, ctx, "link", argument, 0));
+        else if (field->words.count && !field_is(field, "HYPERLINK") && !text_starts(argument, "_Toc"))
+            TRY(item_add_trait(item, ctx, "field",
+                               text_format(ctx, "%s%s%s", field->words.items[0],
+                                           *argument && *argument != '\\' ? " " : "",
+                                           *argument == '\\' ? "" : argument),
+                               0));
+    }
+    return 0;
+}
+
+/* Gives whether the paragraph has anything but plain runs. */
+static int describe_objects(bool *has_objects, Item *item, const Gathering *job) {
+    Context *ctx = job->ctx;
+    Relationship *link;
+    *has_objects = false;
+    EACH_BELOW (node, item->node, NULL) {
+        if (xml_is(node, "w:r") || xml_is(node, "w:t") || xml_is(node, "w:rPr") ||
+            (xml_is(node->parent, "w:rPr") &&
+             !xml_is_any(node, "w:vertAlign w:strike w:dstrike w:rStyle w:position")) ||
+            xml_is(node, "w:pPr") || (xml_is(node->parent, "w:pPr") && !xml_is(node, "w:pStyle")))
+            continue;
+        *has_objects = true;
+        if (!xml_is_any(node, "w:hyperlink m:oMath w:br w:sdtPr") || word_is_deleted(node))
+            continue;
+        TRY(part_relationship(&link, job->part, xml_get(node, "r:id")));
+        if (link)
+            TRY(item_add_trait(item, ctx, "link", link->target, 0));
+        else if (xml_is(node, "m:oMath"))
+            TRY(item_add_trait(item, ctx, "equation", equation_markdown(ctx, node), 0));
+        else if (text_in(xml_get(node, "w:type"), "page column"))
+            TRY(item_add_trait(item, ctx, "break", xml_get(node, "w:type"), 0));
+        else if (xml_is(node, "w:sdtPr") && !xml_child(node, "w14:checkbox"))
+            TRY(item_add_trait(item, ctx, "control", text_or(word_value(node, "w:alias"), word_value(node, "w:tag")),
+                               0));
+    }
+    return 0;
+}
+
+/* As "level 2, lowerLetter (%2)". */
+static int describe_numbering(Item *item, const Gathering *job) {
+    ListPlace place = numbering_place(job->numbering, item->node);
+    if (!place.definition)
+        return 0;
+    const char *text = word_value(numbering_level(job->numbering, place.list, place.level), "w:lvlText");
+    return item_add_trait(item, job->ctx, "numbering",
+                          text_format(job->ctx, "level %d, %s %s", place.level + 1, place.format,
+                                      text_equal(place.format, "bullet") ? "" : text_or(text, "")),
+                          0);
+}
+
 static int describe_paragraph(Item *item, const Gathering *job) {
     Context *ctx = job->ctx;
     BUFFER(text, ctx);
+    bool has_objects;
     document_add_text(&text, item->node);
     item->text = buffer_keep(&text, ctx);
+    TRY(item_add_trait(item, ctx, "style", word_value(paragraph_style(job->document, item->node), "w:name"), 0));
+    TRY(describe_numbering(item, job));
+    if (xml_at(item->node, "w:pPr/w:sectPr"))
+        TRY(item_add_trait(item, ctx, "break", "section", 0));
+    TRY(describe_objects(&has_objects, item, job));
+    if (!has_objects)
+        return 0;
     SCRATCH(scratch, ctx);
     PASSAGE(passage, &scratch);
     passage.styles = &job->document->styles_by_id;
@@ -41,45 +129,33 @@ static int describe_paragraph(Item *item, const Gathering *job) {
         passage_add_literal(&text, &passage);
         item->shown = buffer_keep(&text, ctx);
     }
-    Trait look = runs_trait(ctx, item->node, true);
-    EACH_CHILD (property, xml_child(item->node, "w:pPr"))
-        look.detail += xml_is_any(property, "w:pStyle w:rPr") ? 0
-                       : xml_is(property, "w:numPr")
-                           ? 1 + (uint64_t)xml_integer(xml_child(property, "w:ilvl"), "w:val", 0)
-                           : xml_fingerprint(property);
-    TRY(LIST_ADD(ctx, &item->traits, look));
-    TRY(item_add_trait(item, ctx, "style", word_value(paragraph_style(job->document, item->node), "w:name"), 0));
-    EACH_BELOW (node, item->node, "w:hyperlink") {
-        Relationship *link;
-        TRY(part_relationship(&link, job->part, xml_get(node, "r:id")));
-        if (link)
-            TRY(item_add_trait(item, ctx, "link", link->target, 0));
-    }
-    FieldList fields = {0};
-    TRY(fields_scan(&fields, ctx, item->node));
-    EACH (field, &fields)
-        if (field_is(field, "HYPERLINK") && *field_argument(field) && *field_argument(field) != '\\')
-            TRY(item_add_trait(item, ctx, "link", field_argument(field), 0));
+    TRY(describe_fields(item, ctx));
     return item_add_graphics(item, ctx, job->part, item->node);
 }
 
+static Item new_item(const Gathering *job, const char *where, const XmlNode *node) {
+    return (Item){.where = where, .node = node, .document = job->document, .diff_looks = diff_document_looks};
+}
+
 static int add_cell(void *payload, const XmlNode *node) {
-    return blocks_visit(node, "w:p w:tbl", add_block, payload);
+    Gathering job = *(Gathering *)payload;
+    Items *cells = job.out;
+    Item cell = new_item(&job, text_format(job.ctx, "%s cell %zu", job.where, cells->count + 1), node);
+    job.out = &cell.children;
+    TRY(blocks_visit(node, "w:p w:tbl", add_block, &job));
+    item_gather_text(&cell, job.ctx, "\n");
+    return xml_at(node, "w:tcPr/w:cellDel") ? 0 : LIST_ADD(job.ctx, cells, cell);
 }
 
 static int add_row(void *payload, const XmlNode *node) {
     Gathering job = *(Gathering *)payload;
     Items *rows = job.out;
-    Item row = {.where = text_format(job.ctx, "%s row %zu", job.where, rows->count + 1), .node = node};
+    Item row = new_item(&job, text_format(job.ctx, "%s row %zu", job.where, rows->count + 1), node);
+    row.is_row = true;
     job.out = &row.children;
+    job.where = row.where;
     TRY(blocks_visit(node, "w:tc", add_cell, &job));
     item_gather_text(&row, job.ctx, " | ");
-    uint64_t looks = 0;
-    EACH_BELOW (properties, node, "w:tcPr")
-        looks += xml_fingerprint(xml_child(properties, "w:shd")) +
-                 xml_fingerprint(xml_child(properties, "w:gridSpan")) +
-                 xml_fingerprint(xml_child(properties, "w:vMerge"));
-    TRY(item_add_trait(&row, job.ctx, "format", "shading and merges", looks));
     return xml_at(node, "w:trPr/w:del") ? 0 : LIST_ADD(job.ctx, rows, row);
 }
 
@@ -87,34 +163,35 @@ static int add_block(void *payload, const XmlNode *node) {
     Gathering job = *(Gathering *)payload;
     Items *out = job.out;
     const char *id = document_block_id(job.document, node);
-    Item item = {.where = id ? text_format(job.ctx, "[%s]", id) : job.where, .node = node};
+    Item item = new_item(&job, id ? text_format(job.ctx, "[%s]", id) : job.where, node);
     if (xml_is(node, "w:p")) {
         TRY(describe_paragraph(&item, &job));
-        return !*item.text && xml_at(node, "w:pPr/w:rPr/w:del") ? 0 : LIST_ADD(job.ctx, out, item);
+        return !*item.text && paragraph_is_deleted(node) ? 0 : LIST_ADD(job.ctx, out, item);
     }
     job.out = &item.children;
     job.where = item.where;
     TRY(blocks_visit(node, "w:tr", add_row, &job));
     item_gather_text(&item, job.ctx, "\n");
-    TRY(item_add_trait(&item, job.ctx, "format", word_value(node, "w:tblPr/w:tblStyle"),
-                       xml_fingerprint(xml_child(node, "w:tblPr"))));
     return LIST_ADD(job.ctx, out, item);
 }
 
-int document_body_items(Items *out, Document **document, Package *package) {
-    TRY(document_open(document, package));
-    TRY(document_assign_ids(*document));
-    return blocks_visit((*document)->body, "w:p w:tbl", add_block,
-                        &(Gathering){package->ctx, *document, package->main, out, "the body"});
+static int body_items(Items *out, Numbering *numbering, Package *package) {
+    Document *document;
+    TRY(document_open(&document, package));
+    TRY(document_assign_ids(document));
+    TRY(numbering_open(numbering, document));
+    return blocks_visit(document->body, "w:p w:tbl", add_block,
+                        &(Gathering){package->ctx, document, numbering, package->main, out, "the body"});
 }
 
-static int story_items(Items *out, Document *document, const char *kind) {
+static int story_items(Items *out, const Numbering *numbering, const char *kind) {
+    Document *document = numbering->document;
     Part *main = document->package->main;
     TRY(part_load_relationships(main));
     EACH (link, &main->relationships) {
         XmlNode *root;
         TRY(part_xml(&root, text_equal((*link)->kind, kind) ? (*link)->part : NULL));
-        Gathering job = {document->ctx, document, (*link)->part, out, kind};
+        Gathering job = {document->ctx, document, numbering, (*link)->part, out, kind};
         TRY(blocks_visit(root, "w:p w:tbl", add_block, &job));
         EACH_CHILD (note, root) {
             job.where = text_format(document->ctx, "%s %s", xml_local(note), text_or(xml_get(note, "w:id"), ""));
@@ -125,19 +202,29 @@ static int story_items(Items *out, Document *document, const char *kind) {
     return 0;
 }
 
-static void diff_design(Diff *diff, const Document *before, const Document *after) {
-    const XmlNode *old = xml_child(before->body, "w:sectPr"), *new = xml_child(after->body, "w:sectPr");
-    if (xml_fingerprint(xml_child(old, "w:pgSz")) != xml_fingerprint(xml_child(new, "w:pgSz")) ||
-        xml_fingerprint(xml_child(old, "w:pgMar")) != xml_fingerprint(xml_child(new, "w:pgMar")))
-        diff_report(diff, "format", "the last section", NULL, "its page size or margins changed");
+static int diff_design(Diff *diff, Document *before, Document *after) {
+    Context *ctx = diff->ctx;
+    NodeList old = {0}, now = {0};
+    TRY(sections_below(&old, ctx, before->body));
+    TRY(sections_below(&now, ctx, after->body));
+    /* From the last, which both have whatever was added before it. */
+    for (size_t back = 1; back <= (old.count == now.count ? now.count : MIN(MIN(old.count, now.count), 1)); back++)
+        diff_properties(diff, text_format(ctx, "section %zu", now.count - back + 1),
+                        &(Item){.node = old.items[old.count - back]->parent, .document = before},
+                        &(Item){.node = now.items[now.count - back]->parent, .document = after}, "w:sectPr");
     EACH_NAMED (style, after->styles, "w:style") {
-        old = map_get(&before->styles_by_id, xml_get(style, "w:styleId"));
-        new = map_get(&after->styles_by_id, xml_get(style, "w:styleId"));
-        if (old && (xml_fingerprint(xml_child(old, "w:rPr")) != xml_fingerprint(xml_child(new, "w:rPr")) ||
-                    xml_fingerprint(xml_child(old, "w:pPr")) != xml_fingerprint(xml_child(new, "w:pPr"))))
-            diff_report(diff, "format", text_format(diff->ctx, "style %s", text_or(word_value(style, "w:name"), "")),
-                        NULL, "its definition changed");
+        Item was = {.node = document_style(before, word_value(style, "w:name")), .document = before},
+             is = {.node = style, .document = after};
+        const char *where = text_format(ctx, "style %s", text_or(word_value(style, "w:name"), ""));
+        if (!was.node || document_style(after, word_value(style, "w:name")) != style)
+            continue;
+        diff_properties(diff, where, &was, &is, "w:pPr");
+        diff_properties(diff, where, &was, &is, "w:rPr");
     }
+    diff_properties(diff, "the default font",
+                    &(Item){.node = xml_at(before->styles, "w:docDefaults/w:rPrDefault"), .document = before},
+                    &(Item){.node = xml_at(after->styles, "w:docDefaults/w:rPrDefault"), .document = after}, "w:rPr");
+    return 0;
 }
 
 /* Links, charts and SmartArt are compared with their paragraphs. */
@@ -155,19 +242,22 @@ static int other_items(Items *out, Document *document) {
 
 int diff_documents(Diff *diff, Package *before, Package *after) {
     static const char *const kinds[] = {"header", "footer", "footnotes", "endnotes", "comments"};
-    Document *old_document, *new_document;
-    Items old = {0}, new = {0};
-    TRY(document_body_items(&old, &old_document, before));
-    TRY(document_body_items(&new, &new_document, after));
-    TRY(items_diff(diff, &old, &new));
+    Numbering sides[2];
+    Items old = {0}, now = {0};
+    diff->groups = json_new_array(diff->ctx);
+    TRY(body_items(&old, &sides[0], before));
+    TRY(body_items(&now, &sides[1], after));
+    TRY(items_diff(diff, &old, &now));
     for (size_t index = 0; index < COUNT(kinds); index++) {
-        old = new = (Items){0};
-        TRY(story_items(&old, old_document, kinds[index]));
-        TRY(story_items(&new, new_document, kinds[index]));
-        TRY(items_diff(diff, &old, &new));
+        old = now = (Items){0};
+        TRY(story_items(&old, &sides[0], kinds[index]));
+        TRY(story_items(&now, &sides[1], kinds[index]));
+        TRY(items_diff(diff, &old, &now));
     }
-    diff_design(diff, old_document, new_document);
-    TRY(other_items(&old, old_document));
-    TRY(other_items(&new, new_document));
-    return items_diff(diff, &old, &new);
+    TRY(other_items(&old, sides[0].document));
+    TRY(other_items(&now, sides[1].document));
+    TRY(items_diff(diff, &old, &now));
+    TRY(diff_design(diff, sides[0].document, sides[1].document));
+    diff_report_groups(diff);
+    return 0;
 }

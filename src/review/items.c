@@ -11,7 +11,7 @@ static uint64_t hash_text(const char *text, uint64_t seed) {
 }
 
 uint64_t xml_fingerprint(const XmlNode *node) {
-    if (!node || xml_is_any(node, "w:lang w:noProof w:rPrChange w:pPrChange w:ins w:del a:extLst p:extLst") ||
+    if (!node || xml_is_any(node, "w:lang w:noProof w:rPrChange a:extLst p:extLst") ||
         (!node->first && !node->attributes && text_ends(node->name, "Pr")))
         return 0;
     uint64_t own = 0, below = 0;
@@ -20,42 +20,37 @@ uint64_t xml_fingerprint(const XmlNode *node) {
             !text_in(item->name, "lang altLang dirty err smtClean w:hint"))
             own += hash_text(item->value, hash_text(item->name, 0));
     EACH_CHILD (child, node)
-        below += xml_is(child, "w:rPr") && xml_is(node, "w:pPr") ? 0 : xml_fingerprint(child);
+        below += xml_fingerprint(child);
     return !own && !below && text_ends(node->name, "Pr") ? 0 : hash_text(node->name, own + 31 * below);
 }
 
-static void describe_look(Buffer *out, const XmlNode *look, bool is_word) {
-    static const char *const marks[][3] = {
-        {"w:b", "b", "bold"}, {"w:i", "i", "italic"}, {"w:u", "u", "underlined"}, {"w:strike", "strike", "struck"}};
+static void describe_look(Buffer *out, const XmlNode *look) {
+    static const char *const marks[][2] = {{"b", "bold"}, {"i", "italic"}, {"u", "underlined"}, {"strike", "struck"}};
     for (size_t index = 0; index < COUNT(marks); index++) {
-        const char *value = is_word ? (xml_child(look, marks[index][0])
-                                           ? text_or(xml_get(xml_child(look, marks[index][0]), "w:val"), "1")
-                                           : NULL)
-                                    : xml_get(look, marks[index][1]);
+        const char *value = xml_get(look, marks[index][0]);
         if (value && !text_in(value, "0 false none noStrike"))
-            buffer_format(out, "%s ", marks[index][2]);
+            buffer_format(out, "%s ", marks[index][1]);
     }
-    double size = is_word ? xml_number(xml_child(look, "w:sz"), "w:val", 0) / 2 : xml_number(look, "sz", 0) / 100;
-    const char *font = xml_get(xml_child(look, is_word ? "w:rFonts" : "a:latin"), is_word ? "w:ascii" : "typeface");
-    const char *colour = is_word ? xml_get(xml_child(look, "w:color"), "w:val")
-                                 : xml_get(xml_child(xml_child(look, "a:solidFill"), NULL), "val");
+    double size = xml_number(look, "sz", 0) / 100;
+    const char *font = xml_get(xml_child(look, "a:latin"), "typeface");
+    const char *colour = xml_get(xml_child(xml_child(look, "a:solidFill"), NULL), "val");
     if (size > 0)
         buffer_format(out, "%gpt ", size);
     buffer_format(out, "%s%s%s%s", text_or(font, ""), font ? " " : "", text_or(colour, ""), colour ? " " : "");
 }
 
-Trait runs_trait(Context *ctx, const XmlNode *top, bool is_word) {
+Trait runs_trait(Context *ctx, const XmlNode *top) {
     BUFFER(looks, ctx);
     uint64_t detail = 0, previous = 0;
-    EACH_BELOW (text, top, is_word ? "w:t" : "a:t") {
-        const XmlNode *look = xml_child(text->parent, is_word ? "w:rPr" : "a:rPr");
+    EACH_BELOW (text, top, "a:t") {
+        const XmlNode *look = xml_child(text->parent, "a:rPr");
         uint64_t own = xml_fingerprint(look);
         if (own == previous || !*xml_text(text))
             continue;
         previous = own;
         detail = hash_bytes((Slice){(const char *)&own, sizeof own}, detail);
         size_t start = looks.size;
-        describe_look(&looks, look, is_word);
+        describe_look(&looks, look);
         if (looks.size > start)
             buffer_format(&looks, "from \"%s\"; ", text_brief(ctx, xml_text(text), 20));
     }
@@ -116,9 +111,38 @@ static const char *excerpt(Context *ctx, Slice text, size_t start, size_t tail) 
                        piece.data + piece.size < text.data + text.size ? "…" : "");
 }
 
+/* Gives whether an equal change is there already, which then has one more place. */
+static bool join_group(Diff *diff, const char *key, const char *where) {
+    enum { MOST_PLACES = 5 };
+    Json *group = map_get(&diff->groups_by_change, key), *also = json_get(group, "also");
+    if (!group)
+        return false;
+    if (text_equal(json_string(group, "last", NULL), where))
+        return true;
+    json_set(group, "last", json_new_string(diff->ctx, text_copy(diff->ctx, where)));
+    json_set(group, "places", json_new_number(diff->ctx, json_number(group, "places", 1) + 1));
+    if (json_count(also) < MOST_PLACES)
+        json_add_string(diff->ctx, json_array_at(diff->ctx, group, "also"), NULL, text_copy(diff->ctx, where));
+    return true;
+}
+
+void diff_report_groups(Diff *diff) {
+    Json *groups = diff->groups;
+    diff->groups = NULL;
+    for (Json *group; (group = json_first(groups));) {
+        json_remove(groups, group);
+        json_remove(group, json_get(group, "last"));
+        if (++diff->count <= diff->most)
+            json_add(diff->changes, NULL, group);
+    }
+}
+
 void diff_report(Diff *diff, const char *kind, const char *where, const char *before, const char *after) {
     Context *ctx = diff->ctx;
-    if (++diff->count > diff->most)
+    const char *key = diff->groups && text_in(kind, "format style numbering")
+                          ? text_format(ctx, "%s\n%s\n%s", kind, text_or(before, ""), text_or(after, ""))
+                          : NULL;
+    if (key ? join_group(diff, key, where) : ++diff->count > diff->most)
         return;
     Slice old = slice_of(text_or(before, "")), new = slice_of(text_or(after, ""));
     size_t start = 0, tail = 0, shorter = MAX(old.size, new.size) > WHOLE_UP_TO ? MIN(old.size, new.size) : 0;
@@ -126,31 +150,52 @@ void diff_report(Diff *diff, const char *kind, const char *where, const char *be
         start++;
     while (tail < shorter - start && old.data[old.size - tail - 1] == new.data[new.size - tail - 1])
         tail++;
-    Json *change = json_add_object(ctx, diff->changes, NULL);
+    Json *change = json_add_object(ctx, key ? diff->groups : diff->changes, NULL);
+    if (key && !map_put(ctx, &diff->groups_by_change, key, change))
+        json_add_string(ctx, change, "last", text_copy(ctx, where));
     json_add_string(ctx, change, "kind", kind);
     json_add_string(ctx, change, "where", text_copy(ctx, where));
     json_add(change, "before", before ? json_new_string(ctx, excerpt(ctx, old, start, tail)) : json_new_null(ctx));
     json_add(change, "after", after ? json_new_string(ctx, excerpt(ctx, new, start, tail)) : json_new_null(ctx));
 }
 
-static int print_items(Prints *out, Context *ctx, const Items *items) {
+static uint64_t hash_item(const Item *item) {
+    return hash_text(*item->text ? item->text : item->identity, item->is_container);
+}
+
+static int list_hashes(Map *out, Context *ctx, Prints *prints, const Items *items) {
+    EACH (item, items)
+        TRY(LIST_ADD(ctx, prints, (Print){.hash = hash_item(item)}));
+    EACH (print, prints)
+        TRY(map_store(ctx, out, (Slice){(const char *)&print->hash, sizeof print->hash}, print));
+    return 0;
+}
+
+/* An item that the other side has word for word needs only enough tokens to count as having moved. */
+static int add_tokens(Prints *prints, Context *ctx, const Items *items, const Map *others) {
     EACH (item, items) {
-        Print print = {0};
-        TRY(print_add_words(&print, ctx, slice_of(item->text)));
-        uint64_t by_text = print.hash + item->is_container;
-        for (size_t weight = item->identity ? print.tokens.count + 1 : 0; weight; weight--)
-            TRY(print_add(&print, ctx, hash_text(item->identity, weight % 2)));
-        print.hash = *item->text ? by_text : print.hash;
-        TRY(LIST_ADD(ctx, out, print));
+        Print *print = &prints->items[item - items->items], words = {0};
+        if (!item->identity && map_find(others, (Slice){(const char *)&print->hash, sizeof print->hash})) {
+            if (slice_trim(slice_of(item->text)).size)
+                TRY(LIST_ADD(ctx, &print->tokens, print->hash));
+            continue;
+        }
+        TRY(print_add_words(&words, ctx, slice_of(item->text)));
+        for (size_t weight = item->identity ? words.tokens.count + 1 : 0; weight; weight--)
+            TRY(print_add(&words, ctx, hash_text(item->identity, weight % 2)));
+        print->tokens = words.tokens;
     }
     return 0;
 }
 
-int items_align(Pairings *out, Context *ctx, const Items *before, const Items *after, bool finds_moves) {
-    Prints old = {0}, new = {0};
-    TRY(print_items(&old, ctx, before));
-    TRY(print_items(&new, ctx, after));
-    return align(out, ctx, &old, &new, finds_moves);
+static int items_align(Pairings *out, Context *ctx, const Items *before, const Items *after) {
+    Prints old = {0}, now = {0};
+    Map old_hashes = {0}, new_hashes = {0};
+    TRY(list_hashes(&old_hashes, ctx, &old, before));
+    TRY(list_hashes(&new_hashes, ctx, &now, after));
+    TRY(add_tokens(&old, ctx, before, &new_hashes));
+    TRY(add_tokens(&now, ctx, after, &old_hashes));
+    return align(out, ctx, &old, &now, true);
 }
 
 /* The n-th trait of a kind is held against the other's n-th of that kind. */
@@ -183,14 +228,23 @@ static int diff_pair(Diff *diff, const Item *before, const Item *after) {
     EACH (trait, &before->traits)
         if (!counterpart(before, trait, after))
             diff_report(diff, trait->kind, after->where, trait->value, NULL);
-    return as_one ? 0 : items_diff(diff, &before->children, &after->children);
+    if (after->diff_looks && before->diff_looks)
+        TRY(after->diff_looks(diff, before, after));
+    size_t count = after->children.count;
+    if (as_one)
+        return 0;
+    if (count != before->children.count || (count > 1 && !after->is_row))
+        return items_diff(diff, &before->children, &after->children);
+    for (size_t index = 0; index < count; index++)
+        TRY(diff_pair(diff, &before->children.items[index], &after->children.items[index]));
+    return 0;
 }
 
 int items_diff(Diff *diff, const Items *before, const Items *after) {
     SCRATCH(scratch, diff->ctx);
     Pairings pairs;
     TRY(context_check(diff->ctx));
-    TRY(items_align(&pairs, &scratch, before, after, true));
+    TRY(items_align(&pairs, &scratch, before, after));
     EACH (pair, &pairs) {
         const Item *old = pair->before == UNPAIRED ? NULL : &before->items[pair->before],
                    *new = pair->after == UNPAIRED ? NULL : &after->items[pair->after];

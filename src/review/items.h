@@ -22,6 +22,10 @@ struct Item {
     LIST(Trait) traits;
     Items children;
     bool is_container;
+    bool is_row; /* If another has as many children, they are each other's by their places. */
+    /* In a document: that, and what reports the differences of format from the item's old version. */
+    Document *document;
+    int (*diff_looks)(Diff *diff, const Item *before, const Item *after);
 };
 
 /* A hash of an element's names and attributes, without text and what changes on every save. */
@@ -33,7 +37,8 @@ int item_add_graphics(Item *item, Context *ctx, Part *part, const XmlNode *top);
 void item_gather_text(Item *item, Context *ctx, const char *separator);
 /* Reports a change of text, with the words that differ as [before, after] pairs where the rest stayed. */
 int diff_report_text(Diff *diff, const char *where, const char *before, const char *after);
-int items_align(Pairings *out, Context *ctx, const Items *before, const Items *after, bool finds_moves);
+/* Reports the changes of format that were gathered in `groups`, after all others. */
+void diff_report_groups(Diff *diff);
 int items_diff(Diff *diff, const Items *before, const Items *after);
 
 /* Opens a walk that lists the file's properties, and the spots that a filter wants, as items. */
@@ -41,9 +46,5 @@ typedef struct Spot Spot;
 typedef bool (*SpotFilter)(const Spot *spot);
 int other_text_walk(Walk *out, Context *ctx, Items *items, SpotFilter is_wanted);
 
-/* The run formats of a w:p or a text body: which there are, and in what order, whatever the text's length. */
-Trait runs_trait(Context *ctx, const XmlNode *top, bool is_word);
-
-int document_body_items(Items *out, Document **document, Package *package);
-/* The text below a node, as if its changes were accepted. */
-void document_add_text(Buffer *out, const XmlNode *parent);
+/* The run formats of a text body: which there are, and in what order, whatever the text's length. */
+Trait runs_trait(Context *ctx, const XmlNode *top);

@@ -13,6 +13,9 @@ typedef struct Diff {
     Context *ctx;
     Json *changes;
     size_t count, most; /* Past `most`, changes are only counted. */
+    /* While it is set, changes of format wait here, and equal ones are one entry that lists its places. */
+    Json *groups;
+    Map groups_by_change;
 } Diff;
 
 /* `before` and `after` may be NULL. Long texts are cut down to the words that differ. */
@@ -22,5 +25,3 @@ int diff_documents(Diff *diff, Package *before, Package *after);
 int diff_decks(Diff *diff, Package *before, Package *after);
 /* Lines of text, as for two PDF or text files. */
 int diff_lines(Diff *diff, Slice before, Slice after);
-/* The operations that turn one document's text into the other's, to be run with changes tracked. */
-int diff_redline_operations(Json **ops, Package *before, Package *after);

@@ -2,14 +2,7 @@
  */
 #include "text/align.h"
 
-enum {
-    MOST_WEIGHED = 250000,
-    FULL_LIKENESS = 1000,
-    LEAST_LIKENESS = 350,
-    MOVED_LIKENESS = 700,
-    DEEPEST = 16,
-    MOST_TOKENS = 400
-};
+enum { MOST_WEIGHED = 250000, FEW_WEIGHED = 4000, LEAST_LIKENESS = 350, DEEPEST = 16, MOST_TOKENS = 400 };
 
 typedef struct Aligner {
     Context *ctx;
@@ -17,6 +10,7 @@ typedef struct Aligner {
     Pairings *out;
     TokenLoader load;
     void *payload;
+    bool walks;
 } Aligner;
 
 typedef struct Window {
@@ -56,17 +50,40 @@ static int compare_tokens(const void *a, const void *b) {
     return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
-static uint32_t likeness(const Print *a, const Print *b) {
+void print_sort(Print *print) {
+    enum { FEW = 48 };
+    uint64_t *tokens = print->tokens.items;
+    size_t sorted = 1;
+    while (sorted < print->tokens.count && tokens[sorted - 1] <= tokens[sorted])
+        sorted++;
+    if (sorted + FEW < print->tokens.count) {
+        LIST_SORT(&print->tokens, compare_tokens);
+        return;
+    }
+    for (; sorted < print->tokens.count; sorted++) {
+        uint64_t token = tokens[sorted];
+        size_t at = sorted;
+        for (; at && tokens[at - 1] > token; at--)
+            tokens[at] = tokens[at - 1];
+        tokens[at] = token;
+    }
+}
+
+size_t print_shared(const Print *a, const Print *b) {
     size_t shared = 0;
-    if (a->hash == b->hash)
-        return FULL_LIKENESS + 1;
     for (size_t i = 0, j = 0; i < a->tokens.count && j < b->tokens.count;) {
         int order = compare_tokens(&a->tokens.items[i], &b->tokens.items[j]);
         shared += !order;
         i += order <= 0;
         j += order >= 0;
     }
-    size_t score = 2 * shared * FULL_LIKENESS / MAX(a->tokens.count + b->tokens.count, 1);
+    return shared;
+}
+
+uint32_t print_likeness(const Print *a, const Print *b) {
+    if (a->hash == b->hash)
+        return FULL_LIKENESS + 1;
+    size_t score = 2 * print_shared(a, b) * FULL_LIKENESS / MAX(a->tokens.count + b->tokens.count, 1);
     return score < LEAST_LIKENESS ? 0 : (uint32_t)score;
 }
 
@@ -112,7 +129,7 @@ static int pair_by_likeness(Aligner *aligner, Window window) {
         TRY(whole_print(&after[j], &scratch, aligner, window.after + j, true));
     for (size_t i = rows; i--;) {
         for (size_t j = columns; j--;) {
-            uint32_t score = likeness(&before[i], &after[j]);
+            uint32_t score = print_likeness(&before[i], &after[j]);
             best[i * width + j] =
                 MAX(MAX(best[(i + 1) * width + j], best[i * width + j + 1]), score + best[(i + 1) * width + j + 1]);
         }
@@ -130,6 +147,59 @@ static int pair_by_likeness(Aligner *aligner, Window window) {
         }
     }
     return emit_gap(aligner, gap, false);
+}
+
+/* The nearest pair from the start of a window that is plainly one item, edited. */
+static bool find_near_pair(size_t *row, size_t *column, const Aligner *aligner, Window window, size_t farthest) {
+    enum { TELLING_TOKENS = 4 };
+    for (size_t distance = 0; distance <= farthest; distance++) {
+        uint32_t best = MOVED_LIKENESS;
+        for (size_t i = 0; i <= distance; i++) {
+            size_t j = distance - i;
+            if (window.before + i >= window.before_end || window.after + j >= window.after_end)
+                continue;
+            const Print *old = &aligner->before[window.before + i], *now = &aligner->after[window.after + j];
+            size_t fewer = MIN(old->tokens.count, now->tokens.count), more = MAX(old->tokens.count, now->tokens.count);
+            uint32_t score = fewer < TELLING_TOKENS || 2 * fewer < more ? 0 : print_likeness(old, now);
+            if (score > best) {
+                best = score;
+                *row = i;
+                *column = j;
+            }
+        }
+        if (best > MOVED_LIKENESS)
+            return true;
+    }
+    return false;
+}
+
+/* A long window in which nothing is the same, as when a word was changed throughout, is walked from one like pair to
+ * the next. The search widens until it has cost as much as a few passes, so the whole stays linear. */
+static int pair_by_walking(Aligner *aligner, Window window) {
+    enum { NEAR = 16, CELLS_FOR_EACH = 32 };
+    size_t allowance = MOST_WEIGHED + CELLS_FOR_EACH * (window.before_end - window.before), row, column;
+    while ((window.before_end - window.before) * (window.after_end - window.after) > FEW_WEIGHED) {
+        size_t farthest = NEAR, reach = window.before_end - window.before + window.after_end - window.after;
+        bool is_found = find_near_pair(&row, &column, aligner, window, farthest);
+        while (!is_found && farthest < reach && allowance >= 2 * farthest * farthest) {
+            allowance -= 2 * farthest * farthest;
+            is_found = find_near_pair(&row, &column, aligner, window, farthest *= 2);
+        }
+        if (!is_found && farthest >= reach)
+            break;
+        if (!is_found) {
+            row = MIN((size_t)NEAR, window.before_end - window.before);
+            column = MIN((size_t)NEAR, window.after_end - window.after);
+        }
+        TRY(pair_by_likeness(aligner,
+                             (Window){window.before, window.before + row, window.after, window.after + column}));
+        window.before += row;
+        window.after += column;
+        if (is_found)
+            TRY(emit(aligner, window.before++, window.after++));
+        TRY(context_check(aligner->ctx));
+    }
+    return pair_by_likeness(aligner, window);
 }
 
 static int count_occurrences(Map *counts, Context *scratch, const Print *items, size_t first, size_t end,
@@ -192,7 +262,10 @@ static int align_window(Aligner *aligner, Window window, int depth) {
         window.before = anchor->before + 1;
         window.after = anchor->after + 1;
     }
-    TRY(is_anchored ? align_window(aligner, window, depth + 1) : pair_by_likeness(aligner, window));
+    if (is_anchored)
+        TRY(align_window(aligner, window, depth + 1));
+    else
+        TRY(aligner->walks ? pair_by_walking(aligner, window) : pair_by_likeness(aligner, window));
     return emit_gap(
         aligner,
         (Window){window.before_end, window.before_end + common_end, window.after_end, window.after_end + common_end},
@@ -220,7 +293,8 @@ static int find_edited_moves(Aligner *aligner) {
         uint32_t highest = MOVED_LIKENESS;
         TRY(whole_print(&arrived, &scratch, aligner, (*target)->after, true));
         EACH (source, &gone) {
-            uint32_t score = (*source)->before == UNPAIRED ? 0 : likeness(&sources[source - gone.items], &arrived);
+            uint32_t score =
+                (*source)->before == UNPAIRED ? 0 : print_likeness(&sources[source - gone.items], &arrived);
             best = score > highest ? *source : best;
             highest = MAX(highest, score);
         }
@@ -257,18 +331,20 @@ static int find_moves(Aligner *aligner) {
 }
 
 int align(Pairings *out, Context *ctx, Prints *before, Prints *after, bool finds_moves) {
-    Aligner aligner = {ctx, before->items, after->items, out, NULL, NULL};
+    Aligner aligner = {ctx, before->items, after->items, out, NULL, NULL, false};
     *out = (Pairings){0};
-    EACH (print, before)
-        LIST_SORT(&print->tokens, compare_tokens);
+    EACH (print, before) {
+        print_sort(print);
+        aligner.walks |= print->tokens.count > 0;
+    }
     EACH (print, after)
-        LIST_SORT(&print->tokens, compare_tokens);
+        print_sort(print);
     TRY(align_window(&aligner, (Window){0, before->count, 0, after->count}, 0));
     return finds_moves ? find_moves(&aligner) : 0;
 }
 
 int align_loading(Pairings *out, Context *ctx, Prints *before, Prints *after, TokenLoader load, void *payload) {
-    Aligner aligner = {ctx, before->items, after->items, out, load, payload};
+    Aligner aligner = {ctx, before->items, after->items, out, load, payload, false};
     size_t likely = MAX(before->count, after->count) + MAX(before->count, after->count) / 8;
     *out = (Pairings){context_allocate(ctx, likely * sizeof(Pairing)), 0, likely};
     TRY(align_window(&aligner, (Window){0, before->count, 0, after->count}, 0));

@@ -1,5 +1,6 @@
 #include "base/csv.h"
 #include "base/file.h"
+#include "docx/compare/compare.h"
 #include "review/review.h"
 #include "text/align.h"
 #include "tools/tool.h"
@@ -86,34 +87,9 @@ int diff_inputs(Diff *diff, ToolCall *call, Input *before, Input *after) {
     return formats[before->kind.family](diff, before->kind.package, after->kind.package);
 }
 
-static int warn_of_left_out(Context *ctx, Package *redline, Package *after) {
-    enum { MOST_NAMED = 8, LONGEST_TEXT = 40 };
-    Diff left = {.ctx = ctx, .changes = json_new_array(ctx), .most = SIZE_MAX};
-    BUFFER(named, ctx);
-    size_t count = 0;
-    TRY(diff_documents(&left, redline, after));
-    /* Content comes before looks. */
-    for (int looks = 0; looks < 2; looks++) {
-        EACH_JSON (change, left.changes) {
-            const char *kind = json_string(change, "kind", ""),
-                       *text = json_string(change, "after", json_string(change, "before", ""));
-            if (text_in(kind, "format style") != looks || count++ >= MOST_NAMED)
-                continue;
-            buffer_format(&named, "%s%s at %s", named.size ? "; " : "", kind, json_string(change, "where", ""));
-            if (!looks && *text)
-                buffer_format(&named, " (%s)", text_brief(ctx, text, LONGEST_TEXT));
-        }
-    }
-    if (left.count)
-        context_warn(ctx, "not_in_redline", "The redline has the body's text. It leaves out %zu other change(s): %s%s.",
-                     left.count, buffer_text(&named),
-                     count > MOST_NAMED ? "; compare it with after to see the rest" : "");
-    return 0;
-}
-
 static int write_redline(ToolCall *call, const Input *before, const Input *after, const char *path) {
     Context *ctx = call->ctx;
-    Json *ops, *arguments = json_new_object(ctx);
+    Edit edit = {.ctx = ctx, .package = before->kind.package, .arguments = call->arguments};
     Write *write;
     if (before->kind.family != FAMILY_DOCUMENT || !before->kind.package ||
         !text_equal(path_extension(ctx, path), "docx"))
@@ -122,14 +98,7 @@ static int write_redline(ToolCall *call, const Input *before, const Input *after
     TRY(write_begin(&write, ctx, call->workspace, path, call->name,
                     json_boolean(call->arguments, "overwrite", false) ||
                         workspace_is_scratch(ctx, call->workspace, path)));
-    TRY(tool_accept_changes(call, before->kind.package));
-    TRY(diff_redline_operations(&ops, before->kind.package, after->kind.package));
-    json_add_boolean(ctx, arguments, "track_changes", true);
-    json_add_boolean(ctx, arguments, "is_redline", true);
-    json_add_string(ctx, arguments, "author", json_string(call->arguments, "author", NULL));
-    json_add(arguments, "ops", ops);
-    TRY(tool_edit_package(call, before->kind.package, FAMILY_DOCUMENT, arguments, ops));
-    TRY(warn_of_left_out(ctx, before->kind.package, after->kind.package));
+    TRY(docx_redline(&edit, after->kind.package));
     TRY(package_save(before->kind.package, write->file));
     json_add_string(ctx, call->result, "redline", write->path);
     return write_commit(write);

@@ -117,6 +117,13 @@ int import_list(const char **id, Import *import) {
     return import_nodes(import, definition, from, to);
 }
 
+int import_equate_list(Import *import, const char *theirs, const char *ours, const XmlNode *our_definition) {
+    const XmlNode *definition = numbering_definition(&import->numbering, theirs);
+    TRY(map_put(import->ctx, &import->lists, theirs, ours));
+    return map_put(import->ctx, &import->definitions, text_or(xml_get(definition, "w:abstractNumId"), ""),
+                   xml_get(our_definition, "w:abstractNumId"));
+}
+
 /* The ends of a range share an id, and so do a comment and its marks. NULL for what has an id to itself. */
 static const char *shared_key(Context *ctx, const XmlNode *node) {
     const char *id = text_or(xml_get(node, "w:id"), "");

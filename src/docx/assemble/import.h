@@ -34,6 +34,8 @@ int import_nodes(Import *import, XmlNode *top, Part *from, Part *to);
 /* Each turns the other document's id into this one's. */
 int import_style(const char **id, Import *import);
 int import_list(const char **id, Import *import);
+/* Says that a list of the other document is one that this has, and so are their definitions. */
+int import_equate_list(Import *import, const char *theirs, const char *ours, const XmlNode *our_definition);
 /* The note or comment that a reference in the other document leads to, and its part. NULL if there is none. */
 int import_find_note(XmlNode **note, Part **part, Import *import, const XmlNode *reference);
 /* Copies a header or footer, and points a reference that was copied from the other document at the copy. */

@@ -75,17 +75,8 @@ static void settle_format(Settling *settling, XmlNode *record) {
     XmlNode *properties = record->parent, *old = xml_child(record, NULL);
     xml_remove(record);
     settling->count += !xml_is(record, "w:tblGridChange");
-    if (!settling->accepts && !xml_is(record, "w:numberingChange")) {
-        const char *kept = format_untracked_children(properties);
-        EACH_CHILD (child, properties)
-            if (!xml_is_any(child, kept))
-                xml_remove(child);
-        /* What is kept comes first in a mark or a section, and last in the others. */
-        XmlNode *next = xml_is_any(properties, "w:rPr w:sectPr") ? NULL : properties->first;
-        EACH_CHILD (child, old)
-            if (!xml_is_any(child, kept))
-                next ? xml_insert_before(next, child) : xml_append(properties, child);
-    }
+    if (!settling->accepts && !xml_is(record, "w:numberingChange"))
+        format_replace(properties, old);
     properties_prune(properties);
 }
 
@@ -213,6 +204,18 @@ static int find_chosen(RevisionList *found, Context *scratch, Settling *settling
     return 0;
 }
 
+/* A control that was itself inserted or deleted has its opening tag inside a range. What it holds has marks of its own.
+ */
+static void settle_control(Settling *settling, const XmlNode *start) {
+    XmlNode *control = xml_next(start, NULL), *content = xml_child(control, "w:sdtContent");
+    if (!xml_is(start, settling->accepts ? "w:customXmlDelRangeStart" : "w:customXmlInsRangeStart") ||
+        !xml_is(control, "w:sdt") || !text_equal(xml_get(xml_child(content, NULL), "w:id"), xml_get(start, "w:id")))
+        return;
+    xml_remove_children(control, "w:sdtPr w:sdtEndPr");
+    xml_unwrap(content);
+    xml_unwrap(control);
+}
+
 static int remove_ranges(Settling *settling, Context *scratch, const RevisionList *found) {
     Map started = {0};
     EACH (revision, found) {
@@ -222,6 +225,7 @@ static int remove_ranges(Settling *settling, Context *scratch, const RevisionLis
             !(is_chosen(settling, node) || (text_ends(node->name, "RangeEnd") && map_get(&started, id))))
             continue;
         TRY(map_put(scratch, &started, id, node));
+        settle_control(settling, node);
         xml_remove(node);
     }
     return 0;

@@ -162,7 +162,19 @@ const char *format_untracked_children(const XmlNode *properties) {
                : "w:ins w:del w:moveFrom w:moveTo w:cellIns w:cellDel w:cellMerge w:headerReference w:footerReference";
 }
 
-static XmlNode *record_of(const XmlNode *properties) {
+void format_replace(XmlNode *properties, XmlNode *source) {
+    const char *kept = format_untracked_children(properties);
+    EACH_CHILD (child, properties)
+        if (!xml_is_any(child, kept))
+            xml_remove(child);
+    /* What is kept comes first in a mark or a section, and last in the others. */
+    XmlNode *next = xml_is_any(properties, "w:rPr w:sectPr") ? NULL : properties->first;
+    EACH_CHILD (child, source)
+        if (!xml_is_any(child, kept))
+            next ? xml_insert_before(next, child) : xml_append(properties, child);
+}
+
+XmlNode *format_record(const XmlNode *properties) {
     EACH_CHILD (child, properties)
         if (text_ends(child->name, "Change"))
             return child;
@@ -181,7 +193,7 @@ static bool is_own_content(const Editor *editor, const XmlNode *properties) {
 
 XmlNode *format_begin(Editor *editor, XmlNode *properties) {
     Context *ctx = editor->ctx;
-    XmlNode *record = record_of(properties);
+    XmlNode *record = format_record(properties);
     if (!editor->tracking || !properties || is_own_content(editor, properties))
         return properties;
     if (xml_get(record, "w:author") && !is_own(editor, record, record->name)) {
@@ -200,7 +212,7 @@ XmlNode *format_begin(Editor *editor, XmlNode *properties) {
 }
 
 void format_end(XmlNode *properties) {
-    XmlNode *record = record_of(properties), *old = xml_child(xml_child(record, NULL), NULL);
+    XmlNode *record = format_record(properties), *old = xml_child(xml_child(record, NULL), NULL);
     bool is_same = record;
     EACH_CHILD (child, is_same ? properties : NULL) {
         if (child == record || xml_is_any(child, format_untracked_children(properties)))
@@ -213,4 +225,23 @@ void format_end(XmlNode *properties) {
     else if (xml_next(record, NULL))
         xml_append(properties, record);
     properties_prune(properties);
+}
+
+XmlNode *track_like(Editor *editor, const XmlNode *model, const char *name) {
+    XmlNode *node = track_new(editor, name);
+    if (xml_get(node, "w:author")) {
+        xml_set(editor->ctx, node, "w:author", text_or(xml_get(model, "w:author"), editor->author));
+        xml_set(editor->ctx, node, "w:date", xml_get(model, "w:date"));
+    }
+    return node;
+}
+
+/* The end stands between blocks, so that the last paragraph's mark is part of the move. */
+void track_move_range(Editor *editor, XmlNode *first, XmlNode *last, bool is_source, const char *name) {
+    Context *ctx = editor->ctx;
+    XmlNode *start = track_new(editor, is_source ? "w:moveFromRangeStart" : "w:moveToRangeStart");
+    xml_set(ctx, start, "w:name", name);
+    xml_is(first, "w:p") ? xml_insert_after(properties_of(ctx, first), start) : xml_insert_before(first, start);
+    xml_set(ctx, xml_insert_after(last, xml_new(ctx, is_source ? "w:moveFromRangeEnd" : "w:moveToRangeEnd")), "w:id",
+            xml_get(start, "w:id"));
 }

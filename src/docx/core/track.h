@@ -7,6 +7,10 @@
 
 /* A w:ins, w:del, w:rPrChange or the like, under the call's author. */
 XmlNode *track_new(Editor *editor, const char *name);
+/* The same under the author and date of another. */
+XmlNode *track_like(Editor *editor, const XmlNode *model, const char *name);
+/* Puts the range of one end of a move around some blocks. */
+void track_move_range(Editor *editor, XmlNode *first, XmlNode *last, bool is_source, const char *name);
 /* Marks all at or below a new node, as "w:ins" or "w:moveTo". */
 void track_inserted(Editor *editor, XmlNode *node, const char *how);
 /* Marks the text of the notes that new content refers to as inserted. */
@@ -31,6 +35,11 @@ XmlNode *format_begin(Editor *editor, XmlNode *properties);
 void format_end(XmlNode *properties);
 /* The children of such an element that its record of a change does not cover. */
 const char *format_untracked_children(const XmlNode *properties);
+
+/* Its record of a change, or NULL. */
+XmlNode *format_record(const XmlNode *properties);
+/* Moves the children of `source` into it in place of its own, but for those that a record does not cover. */
+void format_replace(XmlNode *properties, XmlNode *source);
 
 /* settle.c */
 

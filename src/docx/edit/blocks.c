@@ -111,16 +111,6 @@ int copy_make_distinct(Editor *editor, XmlNode *copy) {
     return 0;
 }
 
-/* The end stands between blocks, so that the last paragraph's mark is part of the move. */
-static void mark_move_range(Editor *editor, XmlNode *first, XmlNode *last, bool is_source, const char *name) {
-    Context *ctx = editor->ctx;
-    XmlNode *start = track_new(editor, is_source ? "w:moveFromRangeStart" : "w:moveToRangeStart");
-    xml_set(ctx, start, "w:name", name);
-    xml_is(first, "w:p") ? xml_insert_after(properties_of(ctx, first), start) : xml_insert_before(first, start);
-    xml_set(ctx, xml_insert_after(last, xml_new(ctx, is_source ? "w:moveFromRangeEnd" : "w:moveToRangeEnd")), "w:id",
-            xml_get(start, "w:id"));
-}
-
 static int move_tracked(Editor *editor, const NodeList *blocks, const Place *place, Json *change) {
     Context *ctx = editor->ctx;
     XmlNode *holder = xml_new(ctx, "holder");
@@ -139,7 +129,7 @@ static int move_tracked(Editor *editor, const NodeList *blocks, const Place *pla
     const char *name = text_format(ctx, "move%" PRId64, editor_next_id(editor));
     TRY(editor_mention(editor, change, holder->first));
     track_inserted(editor, holder, "w:moveTo");
-    mark_move_range(editor, holder->first, holder->last, false, name);
+    track_move_range(editor, holder->first, holder->last, false, name);
     for (size_t index = 0; index < MIN(sources.count, copies.count); index++)
         if (copies.items[index]->parent && !xml_ancestor(copies.items[index], "w:tr"))
             TRY(paragraph_hand_over_markers(ctx, sources.items[index], copies.items[index]));
@@ -150,7 +140,7 @@ static int move_tracked(Editor *editor, const NodeList *blocks, const Place *pla
         if ((*block)->parent)
             TRY(track_deleted(editor, *block, "w:moveFrom"));
     if (head && tail && xml_next(head, NULL) != tail)
-        mark_move_range(editor, xml_next(head, NULL), xml_previous(tail, NULL), true, name);
+        track_move_range(editor, xml_next(head, NULL), xml_previous(tail, NULL), true, name);
     xml_remove(head);
     xml_remove(tail);
     return 0;

@@ -105,6 +105,20 @@ int grid_columns(NodeList *out, const Grid *grid) {
     return 0;
 }
 
+void grid_begin_change(Editor *editor, XmlNode *table, const XmlNode *model) {
+    XmlNode *properties = properties_of(editor->ctx, table);
+    if (!editor->tracking)
+        return;
+    format_begin(editor, xml_child(table, "w:tblGrid"));
+    if (format_record(properties))
+        return;
+    XmlNode *record = format_record(format_begin(editor, properties));
+    if (model) {
+        xml_set(editor->ctx, record, "w:author", xml_get(model, "w:author"));
+        xml_set(editor->ctx, record, "w:date", xml_get(model, "w:date"));
+    }
+}
+
 int grid_apply_widths(const Grid *grid) {
     Context *ctx = grid->editor->ctx;
     NodeList columns;

@@ -28,6 +28,9 @@ bool cell_is_merged_up(const XmlNode *cell);
 int grid_area(Area *out, const Grid *grid, const char *range);
 /* Gives the w:tblGrid a column for each of the table's, and lists them. */
 int grid_columns(NodeList *out, const Grid *grid);
+/* Call it before a tracked change to a table's grid. That has no author, and is settled with a change to the table's
+ * properties, which is made like `model` unless that is NULL. */
+void grid_begin_change(Editor *editor, XmlNode *table, const XmlNode *model);
 /* Makes the width of each cell that of its columns. */
 int grid_apply_widths(const Grid *grid);
 /* An empty cell with the format of another. */

@@ -42,6 +42,7 @@ int docx_update_fields(Edit *edit, const Json *op, Json *change);
 int docx_add_control(Edit *edit, const Json *op, Json *change);
 int docx_fill(Edit *edit, const Json *op, Json *change);
 int docx_append_document(Edit *edit, const Json *op, Json *change);
+int docx_combine(Edit *edit, const Json *op, Json *change);
 int docx_add_comment(Edit *edit, const Json *op, Json *change);
 int docx_resolve_comment(Edit *edit, const Json *op, Json *change);
 int docx_delete_comment(Edit *edit, const Json *op, Json *change);

@@ -55,8 +55,7 @@ static int settle(Editor *editor, const Survey *survey, const Field *field) {
 
 int retyped_fields_settle(Editor *editor) {
     Survey *survey;
-    /* A redline's new results are those that Word gave the same fields in the other document. */
-    if (!editor->retyped_fields.count || json_boolean(editor->edit->arguments, "is_redline", false))
+    if (!editor->retyped_fields.count)
         return 0;
     TRY(survey_take(&survey, editor));
     EACH (field, &survey->fields)

@@ -1,0 +1,142 @@
+/* Differences of format, named by the properties that differ. */
+#include "review/document_looks.h"
+
+#include "docx/looks.h"
+#include "text/words.h"
+
+/* They are reported under kinds of their own. */
+#define REPORTED_APART "w:pStyle w:numPr"
+
+typedef struct Span {
+    size_t end;
+    const XmlNode *look;
+} Span;
+
+typedef LIST(Span) SpanList;
+
+static void describe_attributes(Buffer *out, const XmlNode *node) {
+    for (const XmlAttribute *item = node->attributes; item; item = item->next) {
+        if (xml_names_equal(item->name, "w:val"))
+            buffer_format(out, " %s", item->value);
+        else if (text_starts(item->name, "w:"))
+            buffer_format(out, " %s=%s", item->name + strlen("w:"), item->value);
+    }
+}
+
+static void describe(Buffer *out, const XmlNode *property) {
+    static const char *const names[][2] = {
+        {"w:b", "bold"},         {"w:i", "italic"},          {"w:u", "underline"},        {"w:jc", "aligned"},
+        {"w:ind", "indent"},     {"w:shd", "shading"},       {"w:color", "colour"},       {"w:rStyle", "style"},
+        {"w:tcW", "width"},      {"w:tblW", "width"},        {"w:gridSpan", "columns"},   {"w:vMerge", "merged down"},
+        {"w:pgSz", "page size"}, {"w:pgMar", "margins"},     {"w:vanish", "hidden"},      {"w:strike", "struck"},
+        {"w:pBdr", "borders"},   {"w:tcBorders", "borders"}, {"w:tblBorders", "borders"}, {"w:tblStyle", "style"}};
+    const char *name = xml_local(property);
+    if (!property)
+        return;
+    buffer_add(out, out->size ? ", " : "");
+    for (size_t index = 0; index < COUNT(names); index++)
+        name = xml_is(property, names[index][0]) ? names[index][1] : name;
+    if (xml_is(property, "w:sz")) {
+        buffer_format(out, "%gpt", xml_number(property, "w:val", 0) / 2);
+    } else if (xml_is(property, "w:rFonts")) {
+        buffer_add(out, text_or(xml_get(property, "w:ascii"), text_or(xml_get(property, "w:asciiTheme"), "font")));
+    } else if (text_in(xml_get(property, "w:val"), "1 true on 0 false off") && !property->attributes->next) {
+        buffer_format(out, "%s%s", word_is_on(property) ? "" : "not ", name);
+    } else {
+        buffer_add(out, name);
+        describe_attributes(out, property);
+    }
+}
+
+/* Gives whether they differ. */
+static bool report(Diff *diff, const char *where, const Wearer *before, const Wearer *after, Showing showing) {
+    BUFFER(old, diff->ctx);
+    BUFFER(now, diff->ctx);
+    EACH_CHILD (property, before->properties) {
+        if (xml_is_any(property, REPORTED_APART) || !looks_differ_in(before, after, property->name, showing))
+            continue;
+        describe(&old, property);
+        describe(&now, xml_child(after->properties, property->name));
+    }
+    EACH_CHILD (property, after->properties)
+        if (!xml_child(before->properties, property->name) && !xml_is_any(property, REPORTED_APART) &&
+            looks_differ_in(before, after, property->name, showing))
+            describe(&now, property);
+    if (!old.size && !now.size)
+        return false;
+    if (slice_equal(buffer_slice(&old), buffer_slice(&now)))
+        buffer_add(&now, " (other details changed)");
+    diff_report(diff, "format", where, old.size ? buffer_text(&old) : "plain", now.size ? buffer_text(&now) : "plain");
+    return true;
+}
+
+void diff_properties(Diff *diff, const char *where, const Item *before, const Item *after, const char *name) {
+    LookIds old = {.document = before->document}, now = {.document = after->document};
+    bool is_paragraph = xml_is(before->node, "w:p") && xml_is(after->node, "w:p");
+    const XmlNode *first = xml_child(before->node, name), *second = xml_child(after->node, name);
+    if (!xml_equal(first, second))
+        report(diff, where, &(Wearer){&old, is_paragraph ? before->node : NULL, first},
+               &(Wearer){&now, is_paragraph ? after->node : NULL, second}, SHOWS_ALL);
+}
+
+static int read_spans(SpanList *out, Buffer *text, Context *scratch, const XmlNode *paragraph) {
+    EACH_BELOW (piece, paragraph, "w:t") {
+        if (xml_is(piece->parent->parent, "w:moveFrom") || !*xml_text(piece))
+            continue;
+        const XmlNode *look = xml_child(piece->parent, "w:rPr");
+        buffer_add(text, xml_text(piece));
+        if (out->count && xml_equal(out->items[out->count - 1].look, look))
+            out->items[out->count - 1].end = text->size;
+        else
+            TRY(LIST_ADD(scratch, out, (Span){text->size, look}));
+    }
+    return 0;
+}
+
+/* Each pair of looks is reported once for a paragraph. */
+static int diff_runs(Diff *diff, const Item *before, const Item *after) {
+    enum { MOST_REPORTS = 4 };
+    SCRATCH(scratch, diff->ctx);
+    BUFFER(old_text, diff->ctx);
+    BUFFER(new_text, diff->ctx);
+    LookIds ids[] = {{.document = before->document}, {.document = after->document}};
+    SpanList old = {0}, now = {0};
+    CommonList commons = {0};
+    size_t reports = 0;
+    TRY(read_spans(&old, &old_text, &scratch, before->node));
+    TRY(read_spans(&now, &new_text, &scratch, after->node));
+    if (!old.count || !now.count ||
+        (old.count == 1 && now.count == 1 && xml_equal(old.items[0].look, now.items[0].look)))
+        return 0;
+    if (slice_equal(buffer_slice(&old_text), buffer_slice(&new_text)))
+        TRY(LIST_ADD(&scratch, &commons, (Common){0, old_text.size, 0, new_text.size, false}));
+    else
+        TRY(words_for_reader(&commons, &scratch, buffer_slice(&old_text), buffer_slice(&new_text)));
+    const Span *first = old.items, *second = now.items;
+    EACH (common, &commons) {
+        for (size_t at = common->old_start, other = common->new_start;
+             at < common->old_end && reports < MOST_REPORTS;) {
+            while (first->end <= at)
+                first++;
+            while (second->end <= other)
+                second++;
+            size_t size = MIN(MIN(first->end - at, second->end - other), common->old_end - at);
+            if (!xml_equal(first->look, second->look))
+                reports += report(diff, after->where, &(Wearer){&ids[0], before->node, first->look},
+                                  &(Wearer){&ids[1], after->node, second->look},
+                                  showing_of((Slice){old_text.data + at, size}));
+            at += size;
+            other += size;
+        }
+    }
+    return 0;
+}
+
+int diff_document_looks(Diff *diff, const Item *before, const Item *after) {
+    static const char *const names[] = {"w:pPr", "w:tblPr", "w:trPr", "w:tcPr"};
+    int kind = text_index(after->node->name, "w:p w:tbl w:tr w:tc");
+    if (kind < 0 || !xml_is(before->node, after->node->name))
+        return 0;
+    diff_properties(diff, after->where, before, after, names[kind]);
+    return xml_is(after->node, "w:p") ? diff_runs(diff, before, after) : 0;
+}
