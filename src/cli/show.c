@@ -143,7 +143,9 @@ int show_findings(const Invocation *invocation, const Json *result) {
 
 void print_changes(Context *ctx, const Json *changes) {
     EACH_JSON (change, changes) {
-        print_text(ctx, BOLD, "%s (%s)\n", json_string(change, "where", ""), json_string(change, "kind", ""));
+        int64_t others = json_integer(change, "places", 1) - 1;
+        print_text(ctx, BOLD, "%s%s (%s)\n", json_string(change, "where", ""),
+                   others ? text_format(ctx, " and %" PRId64 " more", others) : "", json_string(change, "kind", ""));
         for (int is_new = 0; is_new < 2; is_new++) {
             Slice rest = slice_of(json_string(change, is_new ? "after" : "before", NULL)), line;
             while (slice_split(&line, &rest, '\n'))

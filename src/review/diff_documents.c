@@ -49,36 +49,28 @@ static int describe_form_field(Item *item, Context *ctx, const XmlNode *data) {
     return entry ? item_add_trait(item, ctx, "choice", xml_get(entry, "w:val"), 0) : 0;
 }
 
-static int describe_fields(Item *item, Context *ctx) {
-    FieldList fields = {0};
-    TRY(fields_scan(&fields, ctx, item->node));
-    EACH (field, &fields) {
-        const char *argument = field_argument(field);
-        TRY(describe_form_field(item, ctx, xml_child(field->begin, "w:ffData")));
-        if (field_is(field, "HYPERLINK") && *argument && *argument != '\\')
-            TRY(item_add_trait(item, ctx, "link", argument, 0));
-        else if (field->words.count && !field_is(field, "HYPERLINK") && !text_starts(argument, "_Toc"))
-            TRY(item_add_trait(item, ctx, "field",
-                               text_format(ctx, "%s%s%s", field->words.items[0],
-                                           *argument && *argument != '\\' ? " " : "",
-                                           *argument == '\\' ? "" : argument),
-                               0));
-    }
-    return 0;
+static int describe_field(Item *item, Context *ctx, const Field *field) {
+    const char *argument = *field_argument(field) == '\\' ? "" : field_argument(field);
+    TRY(describe_form_field(item, ctx, xml_child(field->begin, "w:ffData")));
+    if (field_is(field, "HYPERLINK"))
+        return *argument ? item_add_trait(item, ctx, "link", argument, 0) : 0;
+    if (!field->words.count || text_starts(argument, "_Toc"))
+        return 0;
+    return item_add_trait(item, ctx, "field",
+                          text_format(ctx, "%s%s%s", field->words.items[0], *argument ? " " : "", argument), 0);
 }
 
-/* Gives whether the paragraph has anything but plain runs. */
-static int describe_objects(bool *has_objects, Item *item, const Gathering *job) {
+static int describe_objects(Item *item, const Gathering *job, Context *scratch) {
     Context *ctx = job->ctx;
     Relationship *link;
-    *has_objects = false;
+    FieldList fields = {0};
+    Map by_begin = {0};
+    TRY(fields_scan(&fields, ctx, item->node));
+    EACH (field, &fields)
+        TRY(node_map_put(scratch, &by_begin, field->begin, field));
     EACH_BELOW (node, item->node, NULL) {
-        if (xml_is(node, "w:r") || xml_is(node, "w:t") || xml_is(node, "w:rPr") ||
-            (xml_is(node->parent, "w:rPr") &&
-             !xml_is_any(node, "w:vertAlign w:strike w:dstrike w:rStyle w:position")) ||
-            xml_is(node, "w:pPr") || (xml_is(node->parent, "w:pPr") && !xml_is(node, "w:pStyle")))
-            continue;
-        *has_objects = true;
+        if (node_map_get(&by_begin, node))
+            TRY(describe_field(item, ctx, node_map_get(&by_begin, node)));
         if (!xml_is_any(node, "w:hyperlink m:oMath w:br w:sdtPr") || word_is_deleted(node))
             continue;
         TRY(part_relationship(&link, job->part, xml_get(node, "r:id")));
@@ -92,7 +84,23 @@ static int describe_objects(bool *has_objects, Item *item, const Gathering *job)
             TRY(item_add_trait(item, ctx, "control", text_or(word_value(node, "w:alias"), word_value(node, "w:tag")),
                                0));
     }
-    return 0;
+    return item_add_graphics(item, ctx, job->part, item->node);
+}
+
+/* Whether it has only text, with no format that changes what that means. */
+static bool is_plain(const XmlNode *paragraph) {
+    EACH_CHILD (run, paragraph) {
+        if (!xml_is(run, "w:r") && !xml_is_any(run, "w:pPr w:proofErr w:bookmarkStart w:bookmarkEnd"))
+            return false;
+        EACH_CHILD (child, xml_is(run, "w:r") ? run : NULL) {
+            if (!xml_is(child, "w:t") && !xml_is_any(child, "w:rPr w:tab w:lastRenderedPageBreak"))
+                return false;
+            EACH_CHILD (property, child)
+                if (xml_is_any(property, "w:vertAlign w:strike w:dstrike w:rStyle w:position"))
+                    return false;
+        }
+    }
+    return true;
 }
 
 /* As "level 2, lowerLetter (%2)". */
@@ -110,15 +118,15 @@ static int describe_numbering(Item *item, const Gathering *job) {
 static int describe_paragraph(Item *item, const Gathering *job) {
     Context *ctx = job->ctx;
     BUFFER(text, ctx);
-    bool has_objects;
     document_add_text(&text, item->node);
     item->text = buffer_keep(&text, ctx);
-    TRY(item_add_trait(item, ctx, "style", word_value(paragraph_style(job->document, item->node), "w:name"), 0));
+    const XmlNode *style = paragraph_style(job->document, item->node);
+    const char *name = style == job->document->default_style ? "Normal" : text_or(word_value(style, "w:name"), "");
+    TRY(LIST_ADD(ctx, &item->traits, (Trait){"style", name, look_hash_value("w:val", name)}));
     TRY(describe_numbering(item, job));
     if (xml_at(item->node, "w:pPr/w:sectPr"))
         TRY(item_add_trait(item, ctx, "break", "section", 0));
-    TRY(describe_objects(&has_objects, item, job));
-    if (!has_objects)
+    if (is_plain(item->node))
         return 0;
     SCRATCH(scratch, ctx);
     PASSAGE(passage, &scratch);
@@ -129,12 +137,11 @@ static int describe_paragraph(Item *item, const Gathering *job) {
         passage_add_literal(&text, &passage);
         item->shown = buffer_keep(&text, ctx);
     }
-    TRY(describe_fields(item, ctx));
-    return item_add_graphics(item, ctx, job->part, item->node);
+    return describe_objects(item, job, &scratch);
 }
 
 static Item new_item(const Gathering *job, const char *where, const XmlNode *node) {
-    return (Item){.where = where, .node = node, .document = job->document, .diff_looks = diff_document_looks};
+    return (Item){.where = where, .node = node, .numbering = job->numbering, .diff_looks = diff_document_looks};
 }
 
 static int add_cell(void *payload, const XmlNode *node) {
@@ -184,25 +191,46 @@ static int body_items(Items *out, Numbering *numbering, Package *package) {
                         &(Gathering){package->ctx, document, numbering, package->main, out, "the body"});
 }
 
-static int story_items(Items *out, const Numbering *numbering, const char *kind) {
+/* Sections often repeat a header, and an empty one is as good as none. */
+static int margin_items(Items *out, const Numbering *numbering, const char *kind) {
     Document *document = numbering->document;
-    Part *main = document->package->main;
-    TRY(part_load_relationships(main));
-    EACH (link, &main->relationships) {
+    Map seen = {0};
+    EACH_BELOW (reference, document->body, text_equal(kind, "header") ? "w:headerReference" : "w:footerReference") {
+        Gathering job = {document->ctx, document, numbering, .where = kind};
         XmlNode *root;
-        TRY(part_xml(&root, text_equal((*link)->kind, kind) ? (*link)->part : NULL));
-        Gathering job = {document->ctx, document, numbering, (*link)->part, out, kind};
+        TRY(part_target(&job.part, document->package->main, xml_get(reference, "r:id")));
+        TRY(part_xml(&root, job.part));
+        Item margin = new_item(&job, kind, root);
+        job.out = &margin.children;
         TRY(blocks_visit(root, "w:p w:tbl", add_block, &job));
-        EACH_CHILD (note, root) {
-            job.where = text_format(document->ctx, "%s %s", xml_local(note), text_or(xml_get(note, "w:id"), ""));
-            if (xml_is_any(note, "w:footnote w:endnote w:comment") && !xml_get(note, "w:type"))
-                TRY(blocks_visit(note, "w:p w:tbl", add_block, &job));
-        }
+        item_gather_text(&margin, job.ctx, "\n");
+        if (map_get(&seen, margin.text) || (!*margin.text && !xml_find(root, "w:drawing") && !xml_find(root, "w:pict")))
+            continue;
+        TRY(map_put(job.ctx, &seen, margin.text, root));
+        TRY(LIST_ADD(job.ctx, out, margin));
     }
     return 0;
 }
 
-static int diff_design(Diff *diff, Document *before, Document *after) {
+static int story_items(Items *out, const Numbering *numbering, const char *kind) {
+    Document *document = numbering->document;
+    Gathering job = {document->ctx, document, numbering, .out = out};
+    XmlNode *root;
+    if (text_in(kind, "header footer"))
+        return margin_items(out, numbering, kind);
+    TRY(part_related(&job.part, document->package->main, kind));
+    TRY(part_xml(&root, job.part));
+    EACH_CHILD (note, root) {
+        job.where = text_format(document->ctx, "%s %s", xml_local(note), text_or(xml_get(note, "w:id"), ""));
+        if (xml_is_any(note, "w:footnote w:endnote w:comment") &&
+            text_equal(text_or(xml_get(note, "w:type"), "normal"), "normal"))
+            TRY(blocks_visit(note, "w:p w:tbl", add_block, &job));
+    }
+    return 0;
+}
+
+static int diff_design(Diff *diff, const Numbering sides[2]) {
+    Document *before = sides[0].document, *after = sides[1].document;
     Context *ctx = diff->ctx;
     NodeList old = {0}, now = {0};
     TRY(sections_below(&old, ctx, before->body));
@@ -210,11 +238,11 @@ static int diff_design(Diff *diff, Document *before, Document *after) {
     /* From the last, which both have whatever was added before it. */
     for (size_t back = 1; back <= (old.count == now.count ? now.count : MIN(MIN(old.count, now.count), 1)); back++)
         diff_properties(diff, text_format(ctx, "section %zu", now.count - back + 1),
-                        &(Item){.node = old.items[old.count - back]->parent, .document = before},
-                        &(Item){.node = now.items[now.count - back]->parent, .document = after}, "w:sectPr");
+                        &(Item){.node = old.items[old.count - back]->parent, .numbering = &sides[0]},
+                        &(Item){.node = now.items[now.count - back]->parent, .numbering = &sides[1]}, "w:sectPr");
     EACH_NAMED (style, after->styles, "w:style") {
-        Item was = {.node = document_style(before, word_value(style, "w:name")), .document = before},
-             is = {.node = style, .document = after};
+        Item was = {.node = document_style(before, word_value(style, "w:name")), .numbering = &sides[0]},
+             is = {.node = style, .numbering = &sides[1]};
         const char *where = text_format(ctx, "style %s", text_or(word_value(style, "w:name"), ""));
         if (!was.node || document_style(after, word_value(style, "w:name")) != style)
             continue;
@@ -222,8 +250,9 @@ static int diff_design(Diff *diff, Document *before, Document *after) {
         diff_properties(diff, where, &was, &is, "w:rPr");
     }
     diff_properties(diff, "the default font",
-                    &(Item){.node = xml_at(before->styles, "w:docDefaults/w:rPrDefault"), .document = before},
-                    &(Item){.node = xml_at(after->styles, "w:docDefaults/w:rPrDefault"), .document = after}, "w:rPr");
+                    &(Item){.node = xml_at(before->styles, "w:docDefaults/w:rPrDefault"), .numbering = &sides[0]},
+                    &(Item){.node = xml_at(after->styles, "w:docDefaults/w:rPrDefault"), .numbering = &sides[1]},
+                    "w:rPr");
     return 0;
 }
 
@@ -257,7 +286,7 @@ int diff_documents(Diff *diff, Package *before, Package *after) {
     TRY(other_items(&old, sides[0].document));
     TRY(other_items(&now, sides[1].document));
     TRY(items_diff(diff, &old, &now));
-    TRY(diff_design(diff, sides[0].document, sides[1].document));
+    TRY(diff_design(diff, sides));
     diff_report_groups(diff);
     return 0;
 }

@@ -71,12 +71,12 @@ static bool report(Diff *diff, const char *where, const Wearer *before, const We
 }
 
 void diff_properties(Diff *diff, const char *where, const Item *before, const Item *after, const char *name) {
-    LookIds old = {.document = before->document}, now = {.document = after->document};
+    LookIds old = {.numbering = before->numbering}, now = {.numbering = after->numbering};
     bool is_paragraph = xml_is(before->node, "w:p") && xml_is(after->node, "w:p");
     const XmlNode *first = xml_child(before->node, name), *second = xml_child(after->node, name);
     if (!xml_equal(first, second))
-        report(diff, where, &(Wearer){&old, is_paragraph ? before->node : NULL, first},
-               &(Wearer){&now, is_paragraph ? after->node : NULL, second}, SHOWS_ALL);
+        report(diff, where, &(Wearer){&old, is_paragraph ? before->node : NULL, first, false},
+               &(Wearer){&now, is_paragraph ? after->node : NULL, second, false}, SHOWS_ALL);
 }
 
 static int read_spans(SpanList *out, Buffer *text, Context *scratch, const XmlNode *paragraph) {
@@ -99,7 +99,7 @@ static int diff_runs(Diff *diff, const Item *before, const Item *after) {
     SCRATCH(scratch, diff->ctx);
     BUFFER(old_text, diff->ctx);
     BUFFER(new_text, diff->ctx);
-    LookIds ids[] = {{.document = before->document}, {.document = after->document}};
+    LookIds ids[] = {{.numbering = before->numbering}, {.numbering = after->numbering}};
     SpanList old = {0}, now = {0};
     CommonList commons = {0};
     size_t reports = 0;
@@ -122,8 +122,8 @@ static int diff_runs(Diff *diff, const Item *before, const Item *after) {
                 second++;
             size_t size = MIN(MIN(first->end - at, second->end - other), common->old_end - at);
             if (!xml_equal(first->look, second->look))
-                reports += report(diff, after->where, &(Wearer){&ids[0], before->node, first->look},
-                                  &(Wearer){&ids[1], after->node, second->look},
+                reports += report(diff, after->where, &(Wearer){&ids[0], before->node, first->look, false},
+                                  &(Wearer){&ids[1], after->node, second->look, false},
                                   showing_of((Slice){old_text.data + at, size}));
             at += size;
             other += size;

@@ -1,7 +1,7 @@
 /* Content as a tree of items, which is how documents and decks are compared. */
 #pragma once
 
-#include "docx/document.h"
+#include "docx/numbering.h"
 #include "review/review.h"
 #include "text/align.h"
 
@@ -23,8 +23,8 @@ struct Item {
     Items children;
     bool is_container;
     bool is_row; /* If another has as many children, they are each other's by their places. */
-    /* In a document: that, and what reports the differences of format from the item's old version. */
-    Document *document;
+    /* In a document: its lists and styles, and what reports the differences of format from the item's old version. */
+    const Numbering *numbering;
     int (*diff_looks)(Diff *diff, const Item *before, const Item *after);
 };
 

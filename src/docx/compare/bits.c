@@ -163,7 +163,7 @@ static int weigh_object(Reader *reader, Bit *bit) {
     if (xml_is_any(bit->node, "w:footnoteReference w:endnoteReference")) {
         Part *part;
         TRY(side_note(&note, &part, side, bit->node));
-        bit->sort = hash_bytes(slice_of(bit->node->name), !note + 2 * !xml_get(bit->node, "w:customMarkFollows"));
+        bit->sort = hash_bytes(slice_of(bit->node->name), xml_boolean(bit->node, "w:customMarkFollows", false)) + !note;
         if (note) {
             side->part = part;
             TRY(LIST_ADD(reader->ctx, &inner, note));

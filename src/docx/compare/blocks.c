@@ -119,7 +119,7 @@ static int compare_blocks(Comparison *job, const NodeList *ours, const NodeList 
     UnitList old = {0}, wanted = {0};
     TRY(units_of_blocks(&old, &scratch, &job->ours, ours));
     TRY(units_of_blocks(&wanted, &scratch, &job->theirs, theirs));
-    TRY(units_pair(&scratch, &old, &wanted));
+    TRY(units_pair(job, &scratch, &old, &wanted));
     TRY(place_theirs(job, &old, &wanted, end));
     EACH (unit, &old) {
         if (unit->partner && (unit == old.items || unit[-1].partner != unit->partner))

@@ -19,16 +19,16 @@ int comparison_open(Comparison *job, Editor *editor, Import *import, bool combin
                         .ours = {.ctx = ctx,
                                  .document = editor->document,
                                  .part = editor->main,
-                                 .looks = {.document = editor->document}},
+                                 .looks = {.numbering = &job->numbering}},
                         .theirs = {.ctx = ctx,
                                    .document = import->source,
                                    .part = import->source->package->main,
                                    .import = import,
-                                   .looks = {.document = import->source, .lists = &import->lists}},
+                                   .looks = {.numbering = &import->numbering, .lists = &import->lists}},
                         .combines = combines,
                         .insertion = new_model(editor, "w:ins"),
                         .deletion = new_model(editor, "w:del")};
-    return context_check(ctx);
+    return numbering_open(&job->numbering, editor->document);
 }
 
 int comparison_note(Comparison *job, NodeList *places, XmlNode *node) {

@@ -5,19 +5,30 @@ enum { LEVELS = 9 };
 
 typedef struct Lists {
     Comparison *job;
-    Numbering ours;
-    const Numbering *theirs;
+    const Numbering *ours, *theirs;
     Map deepest;     /* By their definition: a pointer that stands for the deepest level in use. */
     Map claimed;     /* Our lists that are taken. */
     Map definitions; /* Each other's, in both directions. */
 } Lists;
+
+/* Without the switches that are off, which some programs spell out. */
+static uint64_t hash_stated(const Side *side, const XmlNode *node) {
+    uint64_t sum = 0;
+    if (!xml_is_any(node, "w:pPr w:rPr"))
+        return look_hash(&side->looks, node, SHOWS_LATIN);
+    EACH_CHILD (property, node)
+        if (!text_in(xml_get(property, "w:val"), "0 false none baseline"))
+            sum += look_hash_property(&side->looks, property, SHOWS_LATIN);
+    return sum;
+}
 
 static uint64_t hash_list(const Side *side, const Numbering *numbering, const char *id, int deepest) {
     uint64_t hash = 0;
     for (int level = 0; level <= deepest; level++) {
         const XmlNode *node = numbering_level(numbering, id, level);
         EACH_CHILD (child, node)
-            hash += xml_is(child, "w:pStyle") ? 0 : (uint64_t)(level + 1) * look_hash(&side->looks, child, SHOWS_LATIN);
+            if (!xml_is(child, "w:pStyle") && !text_in(xml_get(child, "w:val"), "left start tab"))
+                hash += (uint64_t)(level + 1) * hash_stated(side, child);
         /* A level's text is the one thing in it whose letter case shows. */
         hash = hash_bytes(slice_of(word_value(node, "w:lvlText")), hash);
     }
@@ -30,14 +41,14 @@ static uint64_t hash_list(const Side *side, const Numbering *numbering, const ch
 static int try_lists(Lists *lists, const char *theirs, const char *ours) {
     Comparison *job = lists->job;
     const XmlNode *their_definition = numbering_definition(lists->theirs, theirs),
-                  *our_definition = numbering_definition(&lists->ours, ours);
+                  *our_definition = numbering_definition(lists->ours, ours);
     if (!their_definition || !our_definition || map_get(&job->import->lists, theirs) || map_get(&lists->claimed, ours))
         return 0;
     const XmlNode *known = node_map_get(&lists->definitions, their_definition);
     const int *deepest = node_map_get(&lists->deepest, their_definition);
     int depth = deepest ? *deepest : 0;
     if ((known ? known != our_definition : node_map_get(&lists->definitions, our_definition) != NULL) ||
-        hash_list(&job->ours, &lists->ours, ours, depth) != hash_list(&job->theirs, lists->theirs, theirs, depth))
+        hash_list(&job->ours, lists->ours, ours, depth) != hash_list(&job->theirs, lists->theirs, theirs, depth))
         return 0;
     TRY(node_map_put(job->ctx, &lists->definitions, their_definition, our_definition));
     TRY(node_map_put(job->ctx, &lists->definitions, our_definition, their_definition));
@@ -58,13 +69,12 @@ static const char *opening_of(Context *ctx, const XmlNode *paragraph) {
 
 static int match_lists(Comparison *job, Context *scratch) {
     static const int levels[LEVELS] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
-    Lists lists = {.job = job, .theirs = &job->import->numbering};
+    Lists lists = {.job = job, .ours = &job->numbering, .theirs = &job->import->numbering};
     Map by_opening = {0};
     NodeList numbered = {0};
     XmlNode *root;
-    TRY(numbering_open(&lists.ours, job->ours.document));
-    EACH_BELOW (paragraph, lists.ours.lists.count ? job->editor->body : NULL, "w:p") {
-        ListPlace place = numbering_place(&lists.ours, paragraph);
+    EACH_BELOW (paragraph, lists.ours->lists.count ? job->editor->body : NULL, "w:p") {
+        ListPlace place = numbering_place(lists.ours, paragraph);
         const char *opening = place.definition ? opening_of(scratch, paragraph) : NULL;
         if (opening && !map_get(&by_opening, opening))
             TRY(map_put(scratch, &by_opening, opening, place.list));
@@ -201,11 +211,11 @@ static int compare_defaults(Comparison *job, const char *holder, const char *nam
     XmlNode *styles = job->ours.document->styles;
     const XmlNode *theirs = xml_child(xml_child(job->theirs.document->styles, "w:docDefaults"), holder);
     if (look_hash(&job->ours.looks, xml_child(xml_child(xml_child(styles, "w:docDefaults"), holder), name),
-                  SHOWS_LATIN) == look_hash(&job->theirs.looks, xml_child(theirs, name), SHOWS_LATIN))
+                  SHOWS_ALL) == look_hash(&job->theirs.looks, xml_child(theirs, name), SHOWS_ALL))
         return 0;
     XmlNode *defaults = xml_ensure(job->ctx, styles, "w:docDefaults", "w:docDefaults w:latentStyles w:style");
     return compare_format(job, xml_ensure(job->ctx, defaults, holder, "w:rPrDefault w:pPrDefault"), theirs, name,
-                          SHOWS_LATIN);
+                          SHOWS_ALL);
 }
 
 int compare_styles(Comparison *job) {
@@ -224,7 +234,7 @@ int compare_styles(Comparison *job) {
         if (!text_equal_caseless(base_name(job->ours.document, ours), base_name(job->theirs.document, theirs)))
             theirs = flattened(job->ctx, job->theirs.document, theirs);
         TRY(compare_format(job, ours, theirs, "w:pPr", SHOWS_ALL));
-        TRY(compare_format(job, ours, theirs, "w:rPr", SHOWS_LATIN));
+        TRY(compare_format(job, ours, theirs, "w:rPr", SHOWS_ALL));
     }
     TRY(compare_defaults(job, "w:rPrDefault", "w:rPr"));
     return compare_defaults(job, "w:pPrDefault", "w:pPr");

@@ -74,6 +74,7 @@ typedef struct Comparison {
     Context *ctx;
     Import *import;
     Side ours, theirs;
+    Numbering numbering; /* Ours, as it was. */
     bool combines;
     XmlNode *insertion, *deletion; /* Models for the changes that the comparison itself finds. */
 

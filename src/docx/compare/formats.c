@@ -63,8 +63,8 @@ static int take_format(Comparison *job, XmlNode *properties, const XmlNode *thei
 
 int compare_run_format(Comparison *job, XmlNode *run, const XmlNode *paragraph, const XmlNode *theirs,
                        Showing showing) {
-    Formats formats = {{&job->ours.looks, paragraph, xml_child(run, "w:rPr")},
-                       {&job->theirs.looks, xml_ancestor(theirs, "w:p"), xml_child(theirs, "w:rPr")},
+    Formats formats = {{&job->ours.looks, paragraph, xml_child(run, "w:rPr"), false},
+                       {&job->theirs.looks, xml_ancestor(theirs, "w:p"), xml_child(theirs, "w:rPr"), false},
                        format_record(xml_child(theirs, "w:rPr")) ? SHOWS_ALL : showing};
     if (!is_changed(&formats))
         return 0;
@@ -88,8 +88,9 @@ static const XmlNode *paragraph_of(const XmlNode *owner, const char *name) {
 }
 
 int compare_format(Comparison *job, XmlNode *owner, const XmlNode *theirs, const char *name, Showing showing) {
-    Formats formats = {{&job->ours.looks, paragraph_of(owner, name), xml_child(owner, name)},
-                       {&job->theirs.looks, paragraph_of(theirs, name), xml_child(theirs, name)},
+    bool is_mark = xml_is(owner, "w:pPr") && text_equal(name, "w:rPr");
+    Formats formats = {{&job->ours.looks, paragraph_of(owner, name), xml_child(owner, name), is_mark},
+                       {&job->theirs.looks, paragraph_of(theirs, name), xml_child(theirs, name), is_mark},
                        showing};
     if (text_equal(name, "w:sectPr") && formats.ours.properties)
         TRY(node_map_put(job->ctx, &job->sections, formats.ours.properties, formats.theirs.properties));
@@ -103,9 +104,11 @@ int compare_format(Comparison *job, XmlNode *owner, const XmlNode *theirs, const
 int compare_marks(Comparison *job, XmlNode *ours, const XmlNode *theirs) {
     TRY(compare_format(job, ours, theirs, "w:pPr", SHOWS_ALL));
     /* The mark's own format shows in a paragraph's number, and in the height of an empty one. */
-    if (paragraph_property(job->theirs.document, theirs, "w:pPr/w:numPr") || !xml_find(theirs, "w:t")) {
+    bool is_numbered = numbering_place(&job->import->numbering, theirs).definition;
+    if (is_numbered || !xml_find(theirs, "w:t")) {
         XmlNode *properties = properties_of(job->ctx, ours);
-        TRY(compare_format(job, properties, xml_child(theirs, "w:pPr"), "w:rPr", SHOWS_LATIN));
+        TRY(compare_format(job, properties, xml_child(theirs, "w:pPr"), "w:rPr",
+                           is_numbered ? SHOWS_LATIN : SHOWS_HEIGHT));
         properties_prune(properties);
     }
     if (!xml_at(ours, "w:pPr/w:sectPr") || !xml_at(theirs, "w:pPr/w:sectPr"))

@@ -218,7 +218,7 @@ int compare_tables(Comparison *job, XmlNode *ours, XmlNode *theirs) {
     Columns columns;
     TRY(units_below(&old, &scratch, &job->ours, ours, "w:tr"));
     TRY(units_below(&wanted, &scratch, &job->theirs, theirs, "w:tr"));
-    TRY(units_pair(&scratch, &old, &wanted));
+    TRY(units_pair(job, &scratch, &old, &wanted));
     TRY(pair_columns(&columns, job, &scratch, &old, &wanted));
     TRY(compare_format(job, ours, theirs, "w:tblPr", SHOWS_ALL));
     TRY(compare_grids(job, ours, theirs));

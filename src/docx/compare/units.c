@@ -2,7 +2,7 @@
 #include "docx/compare/units.h"
 
 /* Two texts of more words than this, with nothing in common, read better one after the other. */
-enum { FEW_WORDS = 6, MOST_SEEDS = 400 };
+enum { FEW_WORDS = 6, MOST_SEEDS = 400, LABEL_WEIGHT = 1 };
 
 static bool is_own_block(const Side *side, const XmlNode *block, const Outline *outline) {
     if (!side->own.count)
@@ -84,6 +84,7 @@ int units_of_blocks(UnitList *out, Context *scratch, Side *side, const NodeList 
 
 /* The units of one side that are lined up, which its own insertions are not. */
 typedef struct Rank {
+    Side *side;
     LIST(Unit *) units;
     Prints prints;
     Map contents;
@@ -104,6 +105,21 @@ static int rank_open(Rank *rank, Context *scratch, UnitList *units) {
     return 0;
 }
 
+/* A row that is led by the same words is the same row, however much else in it has changed. */
+static int add_label(Context *scratch, Side *side, Unit *unit) {
+    XmlNode *cell = xml_is(unit->blocks.items[0], "w:tr") ? xml_find(unit->blocks.items[0], "w:tc") : NULL;
+    const Outline *label;
+    bool has_letters = false;
+    if (!cell)
+        return 0;
+    TRY(outline_of(&label, side, cell));
+    for (size_t at = 0; at < label->words.size; at++)
+        has_letters |= is_letter(label->words.data[at]) || (uint8_t)label->words.data[at] >= 0x80;
+    for (size_t count = 0, others = unit->print.tokens.count; has_letters && count < LABEL_WEIGHT + others / 2; count++)
+        TRY(LIST_ADD(scratch, &unit->print.tokens, label->content));
+    return 0;
+}
+
 /* Only what the other side does not have word for word needs its words weighed. */
 static int rank_print(Rank *rank, Context *scratch, const Rank *other) {
     EACH (each, &rank->units) {
@@ -116,6 +132,7 @@ static int rank_print(Rank *rank, Context *scratch, const Rank *other) {
             bool is_kind = unit->outline.shape && !xml_is_any(unit->blocks.items[0], "w:tbl w:tr w:tc");
             for (size_t count = is_kind ? unit->print.tokens.count + 1 : 0; count; count--)
                 TRY(LIST_ADD(scratch, &unit->print.tokens, unit->outline.shape));
+            TRY(add_label(scratch, rank->side, unit));
             print_sort(&unit->print);
         }
         TRY(LIST_ADD(scratch, &rank->prints, unit->print));
@@ -123,11 +140,20 @@ static int rank_print(Rank *rank, Context *scratch, const Rank *other) {
     return 0;
 }
 
+static bool is_row_with_label(const Unit *ours, const Unit *theirs, const Rank ranks[2]) {
+    const Outline *old = node_map_get(&ranks[0].side->outlines, xml_find(ours->blocks.items[0], "w:tc")),
+                  *wanted = node_map_get(&ranks[1].side->outlines, xml_find(theirs->blocks.items[0], "w:tc"));
+    return old && wanted && old->content == wanted->content && slice_trim(old->words).size > 3;
+}
+
 /* The aligner pairs what is left over by its place alone. */
 static bool is_worth_pairing(const Unit *ours, const Unit *theirs, const Rank ranks[2]) {
     if (ours->outline.shape != theirs->outline.shape)
         return false;
-    if (print_likeness(&ours->print, &theirs->print) || xml_is(ours->blocks.items[0], "w:tc"))
+    if (print_likeness(&ours->print, &theirs->print))
+        return true;
+    if (xml_is(ours->blocks.items[0], "w:tr") && ours->print.tokens.count && theirs->print.tokens.count &&
+        is_row_with_label(ours, theirs, ranks))
         return true;
     bool is_elsewhere =
         (map_find(&ranks[1].contents, key_of(&ours->print.hash)) && slice_trim(ours->outline.words).size) ||
@@ -216,8 +242,8 @@ static int find_splits(Context *scratch, UnitList *ours, UnitList *theirs) {
     return 0;
 }
 
-int units_pair(Context *scratch, UnitList *ours, UnitList *theirs) {
-    Rank ranks[2] = {0};
+int units_pair(Comparison *job, Context *scratch, UnitList *ours, UnitList *theirs) {
+    Rank ranks[2] = {{.side = &job->ours}, {.side = &job->theirs}};
     Pairings pairs;
     TRY(rank_open(&ranks[0], scratch, ours));
     TRY(rank_open(&ranks[1], scratch, theirs));

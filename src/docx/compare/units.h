@@ -21,4 +21,4 @@ int units_of_each(UnitList *out, Context *scratch, Side *side, const NodeList *n
 /* The same for blocks, of which those that belong together are one. */
 int units_of_blocks(UnitList *out, Context *scratch, Side *side, const NodeList *blocks);
 /* Gives each unit its partner, if it has one. Partners are in the same order on both sides. */
-int units_pair(Context *scratch, UnitList *ours, UnitList *theirs);
+int units_pair(Comparison *job, Context *scratch, UnitList *ours, UnitList *theirs);

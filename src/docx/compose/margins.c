@@ -4,7 +4,8 @@
 
 XmlNode *margin_reference(const XmlNode *section, const char *kind, const char *type) {
     EACH_NAMED (reference, section, *kind == 'h' ? "w:headerReference" : "w:footerReference")
-        if (text_equal(text_or(xml_get(reference, "w:type"), "default"), type))
+        if (text_equal(text_in(xml_get(reference, "w:type"), "first even") ? xml_get(reference, "w:type") : "default",
+                       type))
             return reference;
     return NULL;
 }
