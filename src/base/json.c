@@ -3,8 +3,17 @@
 
 #include <math.h>
 
+/* Values that no call watches, such as the settings, are shared between threads and are never written to. */
+static void clear_note(const Json *value, JsonNote note) {
+    if (value->valueint & (int)note)
+        ((Json *)value)->valueint &= ~(int)note;
+}
+
 Json *json_first(const Json *parent) {
-    return parent ? parent->child : NULL;
+    if (!parent)
+        return NULL;
+    clear_note(parent, JSON_UNLISTED);
+    return parent->child;
 }
 
 size_t json_count(const Json *parent) {
@@ -14,11 +23,18 @@ size_t json_count(const Json *parent) {
     return count;
 }
 
-Json *json_get(const Json *object, const char *key) {
-    EACH_JSON (item, object)
+Json *json_peek(const Json *object, const char *key) {
+    for (Json *item = object ? object->child : NULL; item; item = item->next)
         if (text_equal(item->string, key))
             return item;
     return NULL;
+}
+
+Json *json_get(const Json *object, const char *key) {
+    Json *item = json_peek(object, key);
+    if (item)
+        clear_note(item, JSON_UNREAD);
+    return item;
 }
 
 const char *json_string(const Json *object, const char *key, const char *fallback) {

@@ -22,9 +22,14 @@ void json_write(Buffer *out, const Json *value);
 void json_write_string(Buffer *out, Slice text);
 const char *json_print(Context *ctx, const Json *value);
 
+/* What a value's `valueint` holds, for base/effect.h. json_get clears the first, and json_first the second. */
+typedef enum JsonNote { JSON_UNREAD = 1, JSON_UNLISTED = 2, JSON_DECLARED = 4 } JsonNote;
+
 Json *json_first(const Json *parent);
 size_t json_count(const Json *parent);
 Json *json_get(const Json *object, const char *key);
+/* The same, but it does not count as reading the member. */
+Json *json_peek(const Json *object, const char *key);
 /* These give the fallback when the member is absent or of another type. */
 const char *json_string(const Json *object, const char *key, const char *fallback);
 double json_number(const Json *object, const char *key, double fallback);

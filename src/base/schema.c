@@ -45,9 +45,22 @@ static bool type_allows(const Json *type, const Json *value) {
     return !type || has_type(value, type->valuestring);
 }
 
+/* What stands in the wrong place may hold a secret, so only a plain value that cannot be JSON is quoted. */
+static const char *describe(Context *ctx, const Json *schema, const Json *value) {
+    if (json_boolean(schema, "secret", false))
+        return "what was given";
+    if (cJSON_IsObject(value))
+        return "an object";
+    if (cJSON_IsArray(value))
+        return text_format(ctx, "a list of %zu", json_count(value));
+    if (cJSON_IsString(value) && strchr(value->valuestring, '{'))
+        return "a string";
+    return text_brief(ctx, json_print(ctx, value), 60);
+}
+
 static int wrong(Context *ctx, const Json *schema, const Json *value, const Place *place, const char *wanted) {
     return FAIL(ctx, QUIRE_INVALID_ARGUMENT, json_string(schema, "description", "Correct it and call again."),
-                "%s must be %s, not %s", subject(ctx, place), wanted, text_brief(ctx, json_print(ctx, value), 60));
+                "%s must be %s, not %s", subject(ctx, place), wanted, describe(ctx, schema, value));
 }
 
 static int check_choice(Context *ctx, const Json *choices, const Json *value, const Place *place) {
@@ -80,8 +93,10 @@ static int check_members(Context *ctx, const Json *schema, Json *object, const P
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT, suggest_hint(ctx, member->string, "arguments", &names),
                         "unknown argument \"%s\"", text_brief(ctx, spell(ctx, &below), 120));
         }
-        if (own && json_get(object, member->string) != member)
+        if (own && json_peek(object, member->string) != member)
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give it once.", "%s is given twice", spell(ctx, &below));
+        if (own)
+            member->valueint |= JSON_DECLARED;
         if (own && cJSON_IsNull(member) && !type_allows(json_get(own, "type"), member))
             json_remove(object, member);
         else
@@ -90,7 +105,7 @@ static int check_members(Context *ctx, const Json *schema, Json *object, const P
     EACH_JSON (name, json_get(schema, "required")) {
         const char *hint =
             json_string(json_get(properties, name->valuestring), "description", "Add it and call again.");
-        if (!json_get(object, name->valuestring))
+        if (!json_peek(object, name->valuestring))
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT, hint, "%s is required",
                         spell(ctx, &(Place){place, name->valuestring, 0}));
     }
@@ -125,4 +140,8 @@ static int check(Context *ctx, const Json *schema, Json *value, const Place *pla
 
 int schema_check(Context *ctx, const Json *schema, Json *value, const char *place) {
     return check(ctx, schema, value, &(Place){.key = place});
+}
+
+bool schema_may_show(const Json *schema, const Json *value) {
+    return schema && !json_boolean(schema, "secret", false) && type_allows(json_get(schema, "type"), value);
 }

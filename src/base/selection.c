@@ -32,3 +32,14 @@ int selection_parse(bool **out, Context *ctx, const Json *value, size_t count, c
     }
     return 0;
 }
+
+const char *selection_text(Context *ctx, const bool *wanted, size_t count) {
+    BUFFER(text, ctx);
+    for (size_t first = 0, end; first < count; first = end + 1) {
+        for (end = first; end < count && wanted[end];)
+            end++;
+        if (end > first)
+            buffer_format(&text, "%s%zu-%zu", text.size ? "," : "", first + 1, end);
+    }
+    return buffer_keep(&text, ctx);
+}

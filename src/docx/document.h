@@ -69,6 +69,8 @@ const XmlNode *paragraph_style(const Document *document, const XmlNode *paragrap
 const XmlNode *style_property(const Document *document, const XmlNode *style, const char *path);
 /* The same, looking in the paragraph itself first. `path` starts with w:pPr. */
 const XmlNode *paragraph_property(const Document *document, const XmlNode *paragraph, const char *path);
+/* Whether a w:r, or the w:pPr of a paragraph's mark, is hidden text, by itself or by a style. */
+bool word_is_hidden(const Document *document, const XmlNode *owner, const XmlNode *paragraph);
 /* 1 to 9, or 0 for a paragraph that is no heading. */
 int paragraph_heading_level(const Document *document, const XmlNode *paragraph);
 /* By name, whatever the case. NULL if there is none. */

@@ -104,3 +104,12 @@ int document_style_id(const char **out, Document *document, const char *name) {
     TRY(document_resolve_colors(document, style));
     return document_add_style(out, document, style);
 }
+
+bool word_is_hidden(const Document *document, const XmlNode *owner, const XmlNode *paragraph) {
+    const XmlNode *vanish = xml_at(owner, "w:rPr/w:vanish");
+    vanish = vanish ? vanish
+                    : style_property(document, map_get(&document->styles_by_id, word_value(owner, "w:rPr/w:rStyle")),
+                                     "w:rPr/w:vanish");
+    return word_is_on(vanish ? vanish
+                             : style_property(document, paragraph_style(document, paragraph), "w:rPr/w:vanish"));
+}

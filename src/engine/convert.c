@@ -149,6 +149,8 @@ static int convert_afresh(int *out, Context *ctx, const Engine *engine, const In
                       target->filter,
                       target->options,
                       stem_of(ctx, input->name)};
+    if (input->pages)
+        job.options = text_format(ctx, "{" OPTION("PageRange", "string", "%s") ",%s", input->pages, job.options + 1);
     context_progress(ctx, "LibreOffice is opening %s", input->name);
     if (input->kind.family == FAMILY_DECK && input->kind.package && text_equal(job.to, "pdf"))
         TRY(thin_deck(&job.file, ctx));
@@ -174,9 +176,9 @@ int engine_convert(int *out, Context *ctx, const Engine *engine, const Input *in
     Digest digest;
     TRY(engine_check_target(ctx, input, to));
     TRY(digest_of_file(&digest, ctx, input->file));
-    const char *key =
-        text_format(ctx, "%.40s-%.16s-%s-%s%d.%s", digest.hex, digest_of(slice_of(stem_of(ctx, input->name))).hex,
-                    engine->mark, input->kind.format, input->kind.family, to);
+    const char *variant = text_format(ctx, "%s/%s", stem_of(ctx, input->name), text_or(input->pages, ""));
+    const char *key = text_format(ctx, "%.40s-%.16s-%s-%s%d.%s", digest.hex, digest_of(slice_of(variant)).hex,
+                                  engine->mark, input->kind.format, input->kind.family, to);
     if (engine->sandbox->present && cache_find(out, ctx, engine, key))
         return 0;
     TRY(convert_afresh(out, ctx, engine, input, find_target(input->kind.family, to)));
@@ -201,7 +203,7 @@ int engine_modernise(Package **out, Context *ctx, const Engine *engine, const In
 
 /* Never from the cache: NOW and RAND give another value each time. */
 int engine_calculate(Package **out, Context *ctx, const Engine *engine, int workbook) {
-    const Input input = {workbook, {.format = "xlsx", .family = FAMILY_WORKBOOK}, "the workbook"};
+    const Input input = {workbook, {.format = "xlsx", .family = FAMILY_WORKBOOK}, "the workbook", NULL};
     int file;
     TRY(convert_afresh(&file, ctx, engine, &input, find_target(FAMILY_WORKBOOK, "xlsx")));
     return open_converted(out, ctx, file, &input);

@@ -19,7 +19,8 @@ typedef struct Engine {
 typedef struct Input {
     int file;
     Sniffed kind;
-    const char *name; /* For messages. */
+    const char *name;  /* For messages. */
+    const char *pages; /* Those that a PDF of it is to have, as "1-3,7". NULL for all. */
 } Input;
 
 /* `to` is an extension, "pdfa", or "pdf+comments" for a document with its comments in the margin. */
@@ -53,10 +54,15 @@ typedef struct PageSize {
 
 /* Draws pages `first` to `last` into `out`, which has room for them. */
 int pdf_draw(Raster *out, Context *ctx, const Pdf *pdf, size_t first, size_t last, PageSize size);
+/* A PDF of some of its pages, as "1-3,7". They are drawn anew, since pages share their pictures and fonts. */
+int pdf_excerpt(int *out, const Pdf *pdf, const char *pages);
 /* The text of all pages as it is laid out, each ended by a form feed. */
 int pdf_text(Buffer *out, const Pdf *pdf);
 /* Decodes a picture file in the sandbox, shrunk to fit. */
 int engine_decode_picture(Raster *out, Context *ctx, const Engine *engine, const Input *input, uint32_t long_side);
+/* Cuts parts off a picture file's left, top, right and bottom, each from 0 to 1. A JPEG stays one, and any other kind
+ * becomes a PNG. It adds nothing if the picture is not made of pixels. */
+int engine_crop_picture(Buffer *out, Context *ctx, const Engine *engine, Slice picture, const double parts[4]);
 /* Warns of each font of a package that the sandbox has to replace with one of other widths. */
 int pdf_report_fonts(const Pdf *pdf, Package *package);
 

@@ -41,24 +41,6 @@ static void remove_properties(Context *ctx, Json *change, XmlNode *root, const c
     }
 }
 
-/* A link's path can name a person, a server or a project, but what is linked would break without it. */
-static int warn_of_linked_files(Package *package) {
-    Context *ctx = package->ctx;
-    const char *first = NULL;
-    size_t count = 0;
-    EACH (part, &package->parts) {
-        TRY((*part)->removed ? 0 : part_load_relationships(*part));
-        EACH (link, &(*part)->relationships)
-            if (!(*part)->removed && (*link)->external &&
-                (!text_equal((*link)->kind, "hyperlink") || text_starts((*link)->target, "file:")) && !count++)
-                first = (*link)->target;
-    }
-    if (count)
-        context_warn(ctx, "linked_files", "%zu link(s) to other files stay, and show their paths. The first is %s",
-                     count, text_brief(ctx, first, 120));
-    return 0;
-}
-
 int scrub_metadata(Edit *edit, Json *change) {
     Context *ctx = edit->ctx;
     Package *package = edit->package;
@@ -66,14 +48,14 @@ int scrub_metadata(Edit *edit, Json *change) {
     TRY(properties_root(&root, package, PROPERTIES_CORE, false));
     remove_properties(ctx, change, root,
                       "dc:creator cp:lastModifiedBy cp:lastPrinted cp:revision dcterms:created dcterms:modified "
-                      "dc:description cp:keywords cp:category cp:contentStatus");
+                      "dc:description cp:keywords cp:category cp:contentStatus dc:identifier cp:version");
     TRY(properties_root(&root, package, PROPERTIES_EXTENDED, false));
     remove_properties(ctx, change, root, "ep:Company ep:Manager ep:Template ep:TotalTime ep:HyperlinkBase ep:HLinks");
+    xml_remove_children(root, "ep:HeadingPairs ep:TitlesOfParts");
     json_cut_list(ctx, removed_of(ctx, change), "properties", 20);
     TRY(properties_root(&root, package, PROPERTIES_CUSTOM, false));
     scrub_report(ctx, change, "custom_properties", xml_count(root, NULL));
     TRY(scrub_related(change, package->root, "custom-properties customProperties", NULL));
     TRY(scrub_related(change, package->root, "classificationlabels", "sensitivity_labels"));
-    TRY(warn_of_linked_files(package));
     return scrub_related(change, package->root, "thumbnail", "thumbnails");
 }

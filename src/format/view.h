@@ -19,6 +19,7 @@ typedef struct View {
     Buffer text; /* A text view's reader appends here, and calls view_flush after each line or block. */
     bool is_json;
     bool is_for_people; /* CSV then guards text that a spreadsheet would run. */
+    bool omits_hidden;  /* CSV then has no hidden rows and columns. */
     int file;           /* Takes everything; or -1 for a page. */
     size_t budget;      /* Of a page. */
     size_t largest;     /* A JSON value larger than this is taken apart, so that it can span pages. */

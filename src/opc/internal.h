@@ -12,8 +12,6 @@ int package_open_archive(Package **out, Context *ctx, int file);
 /* Reads the content types, and finds the main part. */
 int package_load(Package *package);
 Package *package_new(Context *ctx);
-/* Removes the parts that part_unlink cut off. */
-int package_sweep(Package *package);
 const char *relationships_part_name(Part *part);
 /* Fails as libzip's error says. */
 int archive_fail(Context *ctx, void *zip_error, const char *what);

@@ -117,6 +117,8 @@ int part_link_external(Relationship **out, Part *from, const char *kind, const c
 /* On saving, its target goes too unless something else leads there, and so on down. */
 void part_unlink(Part *from, Relationship *relationship);
 int part_unlink_kind(Part *from, const char *kind);
+/* Removes now the parts that part_unlink has cut off, as saving would. */
+int package_sweep(Package *package);
 /* Gives an external one another address. */
 int part_readdress(Part *from, Relationship *relationship, const char *url);
 /* Points a relationship at another part. */

@@ -149,6 +149,9 @@ XmlNode *xml_build(Context *ctx, XmlNode *parent, const char *format, ...) PRINT
 
 /* Parsing and writing */
 
+/* Call it before any use of libxml2 other than through this header. */
+void xml_start(void);
+
 /* Gives the next bytes, or none at the end. */
 typedef int (*XmlSource)(Slice *chunk, void *payload);
 

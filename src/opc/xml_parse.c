@@ -202,9 +202,13 @@ static int push_all(Builder *builder, XmlSource source, void *payload) {
     return builder->status ? builder->status : context_check(builder->ctx);
 }
 
-int xml_parse_from(XmlNode **root, Context *ctx, XmlSource source, void *payload, const char *what) {
+void xml_start(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, xmlInitParser);
+}
+
+int xml_parse_from(XmlNode **root, Context *ctx, XmlSource source, void *payload, const char *what) {
+    xml_start();
     xmlSAXHandler events = {.initialized = XML_SAX2_MAGIC,
                             .startElementNs = on_start,
                             .endElementNs = on_end,

@@ -59,5 +59,7 @@ XmlNode *shape_transform(const XmlNode *shape);
 bool shape_is(const XmlNode *node);
 /* The slide's own box. */
 Box deck_box(const Deck *deck);
+/* Whether a node is a shape that is hidden, or that lies wholly beside the slide with no animation to bring it on. */
+bool shape_is_unseen(const XmlNode *shape, Lineage lineage, const Deck *deck);
 /* A GUID in braces, always the same for one seed. */
 const char *deck_guid(Context *ctx, const char *seed);

@@ -89,3 +89,24 @@ Box deck_box(const Deck *deck) {
     Box box = read_box(NULL, xml_child(deck->root, "p:sldSz"));
     return box.width > 0 && box.height > 0 ? box : (Box){0, 0, 9144000, 6858000};
 }
+
+bool shape_is_unseen(const XmlNode *shape, Lineage lineage, const Deck *deck) {
+    Box box, slide = deck_box(deck);
+    if (shape_is(shape) && xml_boolean(shape_identity(shape), "hidden", false))
+        return true;
+    if (!shape_is(shape) || !shape_box(&box, shape, lineage))
+        return false;
+    /* One that is turned may reach as far as its longer side. */
+    for (const XmlNode *outer = shape; shape_is(outer); outer = outer->parent)
+        if (xml_integer(shape_transform(outer), "rot", 0) && outer != shape)
+            return false;
+    int64_t reach = xml_integer(shape_transform(shape), "rot", 0) ? MAX(box.width, box.height) / 2 : 0;
+    if (box.x - reach <= slide.width && box.y - reach <= slide.height && box.x + box.width + reach >= 0 &&
+        box.y + box.height + reach >= 0)
+        return false;
+    EACH_BELOW (target, xml_child(xml_ancestor(shape, "p:sld"), "p:timing"), "p:spTgt")
+        for (const XmlNode *outer = shape; shape_is(outer); outer = outer->parent)
+            if (text_equal(xml_get(target, "spid"), xml_get(shape_identity(outer), "id")))
+                return false;
+    return true;
+}

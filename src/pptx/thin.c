@@ -62,3 +62,19 @@ int deck_empty_other_slides(Deck *deck, const bool *wanted) {
             TRY(empty_slide(slide->part, layout));
     return 0;
 }
+
+int deck_drop_unseen_shapes(Deck *deck) {
+    EACH (slide, &deck->slides) {
+        XmlNode *root;
+        Lineage lineage;
+        LIST(XmlNode *) unseen = {0};
+        TRY(part_xml(&root, slide->part));
+        TRY(slide_lineage(&lineage, slide->part));
+        EACH_BELOW (shape, xml_at(root, "p:cSld/p:spTree"), NULL)
+            if (shape_is_unseen(shape, lineage, deck))
+                TRY(LIST_ADD(deck->ctx, &unseen, shape));
+        EACH (shape, &unseen)
+            xml_remove(*shape);
+    }
+    return 0;
+}

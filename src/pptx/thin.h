@@ -7,3 +7,5 @@
 int deck_drop_unused_layouts(Deck *deck);
 /* Empties each slide whose flag is not set. It keeps its place, so the others keep their numbers. */
 int deck_empty_other_slides(Deck *deck, const bool *wanted);
+/* Removes the hidden shapes, and those beside a slide, which a PDF would hold unseen. */
+int deck_drop_unseen_shapes(Deck *deck);

@@ -26,7 +26,8 @@ typedef struct Mirror {
     const Workspace *workspace;
     Session *session;
     Listing listing;
-    Map mirrored; /* By path. */
+    Map mirrored;      /* By path. */
+    TextList withheld; /* The secrets among the listing, which stay outside. */
     struct timespec started;
 } Mirror;
 

@@ -1,6 +1,7 @@
 /* Brings a session's files up to date with the workspace. */
 #include "base/file.h"
 #include "sandbox/mirror.h"
+#include "workspace/secrets.h"
 
 #include <time.h>
 
@@ -107,6 +108,10 @@ static int choose_files(Mirror *mirror) {
         links += S_ISLNK(file->mode);
         if (!S_ISREG(file->mode) && !S_ISDIR(file->mode))
             continue;
+        if (workspace_withholds(mirror->workspace, file->path, mirror->inputs)) {
+            TRY(LIST_ADD(ctx, &mirror->withheld, file->path));
+            continue;
+        }
         bytes += S_ISREG(file->mode) ? file->size : 0;
         Mirrored *entry = NEW(ctx, Mirrored);
         NEED(entry);

@@ -3,6 +3,7 @@
 #include "base/tree.h"
 #include "base/unicode.h"
 #include "sandbox/mirror.h"
+#include "workspace/secrets.h"
 #include "workspace/sources.h"
 
 #include <errno.h>
@@ -87,7 +88,8 @@ static uint64_t expected_stamp(const Mirror *mirror, const char *path, int old) 
     struct stat status;
     if (entry)
         return S_ISREG(entry->host->mode) ? entry->host->stamp : 0;
-    if (old < 0 || !mirror->inputs || fstat(old, &status))
+    if (old < 0 || !mirror->inputs || fstat(old, &status) ||
+        workspace_withholds(mirror->workspace, path, mirror->inputs))
         return 0;
     bool is_older =
         status.st_ctim.tv_sec < mirror->started.tv_sec ||
@@ -175,15 +177,16 @@ static int take_along(void *payload, const char *name, const struct stat *status
     if (is_gone_folder(mirror, from) && !map_get(&harvest->renamed, from) && is_new_folder(harvest, to))
         TRY(map_put(ctx, &harvest->renamed, from, to));
     const Mirrored *entry = map_get(&mirror->mirrored, from);
-    bool is_left_behind =
-        S_ISLNK(status->st_mode) || text_equal(name, ".git") || name_is_of_dependencies(slice_of(name));
+    bool is_left_behind = S_ISLNK(status->st_mode) || text_equal(name, ".git") ||
+                          name_is_of_dependencies(slice_of(name)) ||
+                          workspace_withholds(mirror->workspace, from, mirror->inputs);
     if (is_left_behind && !(entry && entry->is_there) && !map_get(&harvest->arrivals, to) &&
         !holds_private(ctx, mirror->workspace, from) && !holds_private(ctx, mirror->workspace, to))
         (S_ISLNK(status->st_mode) ? batch_move : batch_move_guarded)(harvest->batch, from, to, 0);
     return SKIP_FOLDER;
 }
 
-/* A renamed folder takes along what never comes back from a program: its links, its .git and its dependencies. The
+/* A renamed folder takes along what never comes back from a program: its links, secrets, .git and dependencies. The
  * listing has a folder before those in it. */
 static int finish_renames(Harvest *harvest) {
     const Mirror *mirror = harvest->mirror;

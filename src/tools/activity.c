@@ -1,11 +1,15 @@
 #include "tools/activity.h"
 
 #include "base/file.h"
+#include "base/resource.h"
+#include "base/schema.h"
 
 #include <stdio.h>
 #include <sys/file.h>
 
 enum { EVENT_FORMAT = 1, LONGEST_VALUE = 120, LONGEST_MESSAGE = 300 };
+/* More would not fit in a value. */
+enum { MOST_OPERATIONS = 10 };
 
 static const char markdown_head[] =
     "<!-- quire activity log, format 1 -->\n# Activity\n\n| time | call | tool | what |\n|---|---|---|---|\n";
@@ -111,6 +115,63 @@ static void on_write(void *payload, const char *path, const char *change) {
     emit(&ctx, activity, event);
 }
 
+static int operation_schema(Json **out, Context *ctx, const Json *op, int family) {
+    return format_operation_schema(out, ctx, tool_format(ctx, (Family)family), json_string(op, "op", ""));
+}
+
+/* A copy in which only what a schema knows to be no secret is left, so that a misplaced password is left out too. */
+static Json *without_secrets(Context *ctx, const Json *schema, const Json *value) {
+    const Json *properties = json_get(schema, "properties"), *items = json_get(schema, "items");
+    if (!schema_may_show(schema, value))
+        return json_new_string(ctx, "(not logged)");
+    if (cJSON_IsObject(value) ? !properties : !cJSON_IsArray(value) || !items)
+        return json_copy(ctx, value);
+    Json *copy = cJSON_IsArray(value) ? json_new_array(ctx) : json_new_object(ctx);
+    EACH_JSON (item, value)
+        json_add(copy, item->string,
+                 without_secrets(ctx, cJSON_IsArray(value) ? items : json_get(properties, item->string), item));
+    return copy;
+}
+
+/* The file's format is not known yet, so each argument goes by the first format that has it. */
+static Json *operation_without_secrets(Context *ctx, const Json *op) {
+    Json *copy = json_new_object(ctx), *schemas[FAMILY_DECK + 1] = {0};
+    for (int family = FAMILY_WORKBOOK; family <= FAMILY_DECK; family++)
+        if (operation_schema(&schemas[family], ctx, op, family))
+            return NULL;
+    json_add_string(ctx, copy, "op", json_string(op, "op", NULL));
+    EACH_JSON (member, cJSON_IsObject(op) ? op : NULL) {
+        const Json *own = NULL;
+        for (int family = FAMILY_WORKBOOK; family <= FAMILY_DECK && !schema_may_show(own, member); family++)
+            own = json_get(json_get(schemas[family], "properties"), member->string);
+        if (!text_equal(member->string, "op"))
+            json_add(copy, member->string, without_secrets(ctx, own, member));
+    }
+    return copy;
+}
+
+static Json *argument_without_secrets(Context *ctx, const Json *tool_schema, const Json *given) {
+    if (!text_equal(given->string, "ops") || !cJSON_IsArray(given))
+        return without_secrets(ctx, json_get(json_get(tool_schema, "properties"), given->string), given);
+    Json *ops = json_new_array(ctx);
+    size_t count = 0;
+    for (const Json *op = json_first(given); op && count++ < MOST_OPERATIONS; op = op->next)
+        json_add(ops, NULL, operation_without_secrets(ctx, op));
+    return ops;
+}
+
+/* NULL if there is no such tool. */
+static Json *schema_of(Context *ctx, const ToolCall *call) {
+    const quire_options *options = &call->composition->options;
+    Slice text = resource_get(text_format(ctx, "tools/%s.json", call->name));
+    Json *schema;
+    for (size_t index = 0; index < options->connector_count; index++)
+        for (size_t each = 0; each < options->connectors[index].tool_count; each++)
+            if (text_equal(options->connectors[index].tools[each].name, call->name))
+                text = slice_of(options->connectors[index].tools[each].schema);
+    return json_parse(&schema, ctx, text, "the tool's schema") ? NULL : schema;
+}
+
 /* Values are redacted before they are cut, or half a secret could get through. */
 void activity_start(Activity *activity, const ToolCall *call) {
     quire_composition *composition = call->composition;
@@ -123,11 +184,11 @@ void activity_start(Activity *activity, const ToolCall *call) {
     call->ctx->call->on_write = on_write;
     call->ctx->call->on_write_payload = activity;
     Json *event = new_event(&ctx, activity, "start"), *arguments = json_add_object(&ctx, event, "arguments");
+    const Json *schema = schema_of(&ctx, call);
     size_t count = 0;
     for (const Json *given = cJSON_IsObject(call->arguments) ? json_first(call->arguments) : NULL;
          given && count++ < 20; given = given->next) {
-        Json *copy = text_in(given->string, "env stdin content") ? json_new_string(&ctx, "(not logged)")
-                                                                 : json_copy(&ctx, given);
+        Json *copy = argument_without_secrets(&ctx, schema, given);
         redact_value(&ctx, composition, copy);
         const char *text = copy && cJSON_IsString(copy) ? copy->valuestring : json_print(&ctx, copy);
         json_add(arguments, text_brief(&ctx, redact_text(&ctx, composition, given->string), LONGEST_VALUE),
@@ -143,9 +204,10 @@ void activity_end(const Activity *activity, const ToolCall *call, int status) {
     Json *event = new_event(&ctx, activity, "end");
     json_add_string(&ctx, event, "status", quire_status_name(status));
     json_add_count(&ctx, event, "ms", clock_ms() - activity->started_ms);
-    json_add_string(&ctx, event, "message",
-                    status ? text_brief(&ctx, redact_text(&ctx, activity->composition, call->ctx->call->error.message),
-                                        LONGEST_MESSAGE)
-                           : NULL);
+    /* The error for a request that is no JSON quotes it, secrets and all. */
+    const char *message = call->arguments ? call->ctx->call->error.message : "the request could not be read";
+    if (status)
+        json_add_string(&ctx, event, "message",
+                        text_brief(&ctx, redact_text(&ctx, activity->composition, message), LONGEST_MESSAGE));
     emit(&ctx, activity, event);
 }

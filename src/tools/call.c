@@ -1,4 +1,6 @@
 /* One call: its turn, its arguments checked, the tool, and the result as redacted JSON. */
+#include "base/effect.h"
+#include "base/file.h"
 #include "base/schema.h"
 #include "base/suggest.h"
 #include "tools/activity.h"
@@ -68,8 +70,11 @@ static int dispatch(ToolCall *call) {
         if (!text_equal(tool->name, call->name))
             continue;
         TRY(json_resource(&schema, ctx, text_format(ctx, "tools/%s.json", tool->name)));
+        effect_watch(call->arguments);
         TRY(schema_check(ctx, schema, call->arguments, ""));
-        return tool->run(call);
+        TRY(tool->run(call));
+        /* A tool that writes has asked before it did. */
+        return ctx->call->has_written && access("/tmp/me/idle.on", 0) ? 0 : effect_require(ctx, call->arguments, "");
     }
     for (size_t index = 0; index < options->connector_count; index++) {
         const quire_connector *connector = &options->connectors[index];

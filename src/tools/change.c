@@ -1,4 +1,5 @@
 /* The steps of a change to a package. */
+#include "base/effect.h"
 #include "base/file.h"
 #include "tools/tool.h"
 
@@ -54,7 +55,7 @@ int change_begin(Change *change, ToolCall *call) {
     TRY(workspace_resolve(&source, ctx, call->workspace, path));
     TRY(workspace_resolve(&target, ctx, call->workspace, out));
     bool overwrite =
-        text_equal(source, target) || json_boolean(call->arguments, "overwrite", false) || text_starts(target, "tmp/");
+        json_boolean(call->arguments, "overwrite", false) || text_equal(source, target) || text_starts(target, "tmp/");
     if (!json_boolean(call->arguments, "dry_run", false))
         TRY(write_begin(&change->write, ctx, call->workspace, out, call->name, overwrite));
     struct stat status;
@@ -90,6 +91,7 @@ static int load_operations(Json **ops, Change *change) {
     Slice text;
     TRY(edit_read_file(&text, &change->edit, path));
     TRY(json_parse(ops, ctx, text, path));
+    effect_watch(*ops);
     return cJSON_IsArray(*ops) ? 0
                                : FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Write it as [{\"op\": ...}, ...].",
                                       "%s does not hold a list of operations", path);
@@ -102,11 +104,14 @@ int change_apply(Change *change) {
         TRY(edit_run_operations(&change->edit, change->format, ops));
     if (change->format->finish)
         TRY(change->format->finish(&change->edit));
+    TRY(effect_require(change->call->ctx, ops, "ops"));
+    TRY(privacy_drop_leftovers(&change->edit));
     return warn_of_new_findings(change, change->family);
 }
 
 int change_save(Change *change) {
     ToolCall *call = change->call;
+    TRY(effect_require(call->ctx, call->arguments, ""));
     if (!change->write) {
         json_add_boolean(call->ctx, call->result, "dry_run", true);
         return 0;

@@ -115,6 +115,8 @@ static int list_tools(quire_composition *self) {
         TRY(json_resource(&schema, ctx, text_format(ctx, "tools/%s.json", tool->name)));
         const char *description = json_string(schema, "description", "");
         json_remove(schema, json_get(schema, "description"));
+        EACH_JSON (property, json_get(schema, "properties")) /* Model APIs refuse a keyword that they do not know. */
+            json_remove(property, json_get(property, "secret"));
         TRY(LIST_ADD(ctx, &self->tools,
                      (quire_tool){tool->name, description, json_print(ctx, schema), tool->read_only, tool->destructive,
                                   tool->run == cloud_tool}));

@@ -16,6 +16,7 @@ enum {
 typedef struct Task {
     ToolCall *parent;
     const Listed *file;
+    Json *arguments; /* Its own copy, since reading them marks them. */
     const char *to, *out;
     bool overwrite, has_thread;
     pthread_t thread;
@@ -48,6 +49,7 @@ static void *run_task(void *payload) {
     Task *task = payload;
     ToolCall own = *task->parent;
     own.ctx = &task->ctx;
+    own.arguments = task->arguments;
     own.result = json_new_object(own.ctx);
     task->status = workspace_for_call(&own.workspace, own.ctx, own.workspace);
     if (!task->status)
@@ -124,6 +126,7 @@ static int start_task(Many *many, const Listed *file, const char *to) {
     context_begin(
         &task->ctx, &task->call, &task->limits,
         &(quire_call_options){.payload = ctx->call->options.payload, .cancelled = ctx->call->options.cancelled});
+    task->arguments = json_copy(&task->ctx, call->arguments);
     context_progress(ctx, "Converting %s", file->path);
     task->has_thread = !pthread_create(&task->thread, NULL, run_task, task);
     if (!task->has_thread)

@@ -1,4 +1,6 @@
+#include "base/effect.h"
 #include "base/file.h"
+#include "base/selection.h"
 #include "tools/tool.h"
 #include "xlsx/read/scan.h"
 
@@ -11,23 +13,55 @@ static int write_csv(ToolCall *call, const Input *input, int file) {
     Context *ctx = call->ctx;
     Workbook *book;
     Json *arguments = json_new_object(ctx);
+    const char *name = json_string(call->arguments, "sheet", NULL),
+               *range = json_string(call->arguments, "range", NULL);
+    size_t shown = 0;
     TRY(workbook_open(&book, input->kind.package));
-    if (book->sheets.count > 1 && !json_get(call->arguments, "sheet"))
+    EACH (sheet, &book->sheets)
+        if ((*sheet)->has_cells && text_equal(sheet_state(*sheet), "visible") && !shown++ && !name)
+            name = (*sheet)->name;
+    if (shown > 1 && !json_get(call->arguments, "sheet") && !range)
         context_warn(ctx, "dropped",
-                     "CSV holds one sheet, so only the first of %zu was written. Name another with sheet.",
-                     book->sheets.count);
-    json_add_string(ctx, arguments, "sheet", json_string(call->arguments, "sheet", NULL));
+                     "CSV holds one sheet, so only the first of %zu was written. Name another with sheet.", shown);
+    json_add_string(ctx, arguments, "sheet", name);
+    json_add_string(ctx, arguments, "range", range);
+    json_add_flag(ctx, arguments, "omits_hidden", !json_boolean(call->arguments, "hidden", false));
     return file_write_all(file, slice_of("\xEF\xBB\xBF")) ? tool_write_view(ctx, input, VIEW_CSV, arguments, file)
                                                           : FAIL_IO(ctx, "cannot write the CSV");
 }
 
-static int write_text(ToolCall *call, const Input *input, int file) {
+/* How many pages there are is known only once they have been laid out. */
+static int open_pages(Pdf *out, Context *job, ToolCall *call, Input *input, const char *to) {
+    const Json *pages = input->kind.family == FAMILY_DECK ? NULL : json_get(call->arguments, "pages");
+    bool *wanted;
+    TRY(pdf_open(out, job, call->engine, input, to));
+    if (!pages)
+        return 0;
+    TRY(selection_parse(&wanted, job, pages, out->pages, "page"));
+    input->pages = selection_text(call->ctx, wanted, out->pages);
+    if (input->kind.family == FAMILY_PDF)
+        return pdf_excerpt(&out->file, out, input->pages);
+    return pdf_open(out, job, call->engine, input, to);
+}
+
+static int write_pages(ToolCall *call, Input *input, const char *to, int file) {
     SCRATCH(job, call->ctx);
     BUFFER(text, &job);
     Pdf pdf;
-    TRY(pdf_open(&pdf, &job, call->engine, input, "pdf"));
-    TRY(pdf_text(&text, &pdf));
-    return file_write_all(file, buffer_slice(&text)) ? 0 : FAIL_IO(call->ctx, "cannot write the text");
+    bool is_text = text_equal(to, "txt");
+    TRY(open_pages(&pdf, &job, call, input, is_text ? "pdf" : to));
+    if (is_text)
+        TRY(pdf_text(&text, &pdf));
+    bool is_written = is_text ? file_write_all(file, buffer_slice(&text)) : file_copy(file, pdf.file, UINT64_MAX);
+    return is_written ? 0 : FAIL_IO(call->ctx, "cannot write the result");
+}
+
+static int write_web_page(ToolCall *call, int converted, int file) {
+    BUFFER(page, call->ctx);
+    BUFFER(cleaned, call->ctx);
+    TRY(file_read_all(&page, call->ctx, converted));
+    TRY(privacy_clean_web_page(&cleaned, call->ctx, buffer_slice(&page)));
+    return file_write_all(file, buffer_slice(&cleaned)) ? 0 : FAIL_IO(call->ctx, "cannot write the result");
 }
 
 /* Between kinds of one package, such as potx and pptx, only the content type changes. */
@@ -54,25 +88,49 @@ static int warn_of_losses(ToolCall *call, const Input *input, const char *to, co
     return 0;
 }
 
+/* Whether it goes by way of a PDF. */
+static bool is_paged(const ToolCall *call, const Input *input, const char *to) {
+    Family family = input->kind.family;
+    if (text_equal(to, "txt"))
+        return family == FAMILY_PDF || family == FAMILY_DECK ||
+               (family == FAMILY_DOCUMENT && json_peek(call->arguments, "pages"));
+    return text_starts(to, "pdf") && json_peek(call->arguments, "pages") &&
+           (family != FAMILY_PDF || text_equal(to, "pdf"));
+}
+
 static int produce(ToolCall *call, Input *input, const char *to, int file) {
     const PackageKind *kind = package_kind_by_extension(to);
     kind = kind && kind->family == input->kind.family ? kind : NULL;
     bool to_csv = text_equal(to, "csv") && input->kind.family == FAMILY_WORKBOOK;
-    int converted = input->file;
-    /* A file that only has the wrong extension is copied, since LibreOffice would lose things in saving it. */
-    if (to_csv || !text_equal(input->kind.format, to)) {
+    bool is_copy = !to_csv && text_equal(input->kind.format, to);
+    int original = input->file, converted;
+    if (!is_copy)
         TRY(warn_of_losses(call, input, to, kind));
-        if (kind || to_csv || text_equal(input->kind.format, "csv"))
-            TRY(tool_modernise(input, call, false));
-        if (kind || to_csv)
-            return kind ? write_package(call, input, kind, file) : write_csv(call, input, file);
-        if (text_equal(input->kind.format, "csv"))
-            TRY(tool_repack(input));
-        if (text_equal(to, "txt") && (input->kind.family == FAMILY_PDF || input->kind.family == FAMILY_DECK))
-            return write_text(call, input, file);
+    if (!is_copy && (kind || to_csv || text_equal(input->kind.format, "csv")))
+        TRY(tool_modernise(input, call, false));
+    if (to_csv)
+        return write_csv(call, input, file);
+    if (!kind && !is_copy && !is_paged(call, input, to))
+        TRY(engine_check_target(call->ctx, input, to));
+    if (text_equal(input->kind.format, "csv"))
+        TRY(tool_repack(input));
+    TRY(tool_choose_content(input, call, to));
+    /* A file that only has the wrong extension is copied, since LibreOffice would lose things in saving it. */
+    is_copy &= input->file == original && !is_paged(call, input, to);
+    converted = input->file;
+    if (kind && !is_copy)
+        return write_package(call, input, kind, file);
+    if (!is_copy)
         TRY(tool_prepare_export(call->ctx, call, input, to));
+    if (input->kind.family == FAMILY_DOCUMENT && text_equal(to, "pdf") &&
+        json_boolean(call->arguments, "markup", false))
+        to = "pdf+comments";
+    if (is_paged(call, input, to))
+        return write_pages(call, input, to, file);
+    if (!is_copy)
         TRY(engine_convert(&converted, call->ctx, call->engine, input, to));
-    }
+    if (text_equal(to, "html") && !is_copy)
+        return write_web_page(call, converted, file);
     return file_copy(file, converted, UINT64_MAX) ? 0 : FAIL_IO(call->ctx, "cannot write the result");
 }
 
@@ -86,6 +144,8 @@ int convert_file(ToolCall *call, const char *path, const char *to, const char *o
     TRY(write_begin(&write, ctx, call->workspace, out, call->name,
                     overwrite || workspace_is_scratch(ctx, call->workspace, out)));
     TRY(produce(call, &input, to, write->file));
+    if (!json_peek(call->arguments, "out_dir"))
+        TRY(effect_require(ctx, call->arguments, ""));
     json_add_string(ctx, call->result, "out", write->path);
     return write_commit(write);
 }

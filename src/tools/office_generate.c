@@ -40,6 +40,10 @@ int generate_package(Change *change, ToolCall *call) {
     TRY(open_start(&package, &change->source, call, kind));
     TRY(part_set_content_type(package->main, kind->content_type));
     TRY(change_adopt(change, call, package, kind->family));
+    if (change->source >= 0)
+        TRY(privacy_clear_template(&change->edit, !json_peek(call->arguments, "markdown") &&
+                                                      !json_peek(call->arguments, "markdown_path") &&
+                                                      !json_peek(call->arguments, "slides")));
     TRY(change->format->generate(&change->edit));
     return change_apply(change);
 }

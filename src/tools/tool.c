@@ -32,7 +32,7 @@ int tool_open(Input *out, ToolCall *call, const char *path) {
 }
 
 int tool_refuse_arguments(ToolCall *call, const char *names, const char *format) {
-    EACH_JSON (argument, call->arguments)
+    for (const Json *argument = call->arguments->child; argument; argument = argument->next)
         if (text_in(argument->string, names))
             return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Leave it out.", "%s does not apply to a %s file",
                         argument->string, format);
@@ -123,7 +123,10 @@ int tool_prepare_export(Context *ctx, ToolCall *call, Input *input, const char *
 int tool_write_view(Context *ctx, const Input *input, ViewKind kind, const Json *arguments, int file) {
     View *view = NEW(ctx, View);
     NEED(view);
-    *view = (View){.is_json = kind == VIEW_JSON || kind == VIEW_OUTLINE, .is_for_people = true, .file = file};
+    *view = (View){.is_json = kind == VIEW_JSON || kind == VIEW_OUTLINE,
+                   .is_for_people = true,
+                   .omits_hidden = json_boolean(arguments, "omits_hidden", false),
+                   .file = file};
     TRY(view_begin(view, ctx));
     return view_end(
         view, format_of_family(input->kind.family)
@@ -142,15 +145,33 @@ int tool_find_part(Part **out, Package *package, const char *name) {
                        "there is no part \"%s\"", name);
 }
 
+static int crop_picture(Buffer *out, void *self, Slice picture, Crop crop) {
+    const ToolCall *call = self;
+    return engine_crop_picture(out, call->ctx, call->engine, picture,
+                               (double[]){crop.left, crop.top, crop.right, crop.bottom});
+}
+
+Cropper tool_cropper(ToolCall *call) {
+    return (Cropper){call, crop_picture};
+}
+
+static int scrub_package(Edit *edit, const Json *op, Json *change) {
+    return privacy_scrub(edit, op, change, tool_cropper(((Change *)edit->owner)->call));
+}
+
 const Format *tool_format(Context *ctx, Family family) {
     const Format *plain = format_of_family(family);
     size_t count = format_operation_names(ctx, plain).count;
     Format *format = NEW(ctx, Format);
-    Operation *operations = NEW_ARRAY(ctx, Operation, count + 2);
+    Operation *operations = NEW_ARRAY(ctx, Operation, count + 3);
     if (!format || !operations)
         return plain;
     memcpy(operations, plain->operations, count * sizeof *operations);
-    operations[count] = (Operation){.name = "edit_xml", .run = edit_xml};
+    for (size_t index = 0; index < count; index++)
+        if (text_equal(operations[index].name, "scrub"))
+            operations[index].run = scrub_package;
+    operations[count] = (Operation){.name = "redact", .run = privacy_redact};
+    operations[count + 1] = (Operation){.name = "edit_xml", .run = edit_xml};
     *format = *plain;
     format->operations = operations;
     return format;

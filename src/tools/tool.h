@@ -3,6 +3,7 @@
 
 #include "engine/engine.h"
 #include "format/format.h"
+#include "privacy/privacy.h"
 #include "review/review.h"
 #include "workspace/workspace.h"
 
@@ -94,6 +95,9 @@ int work_transfer(ToolCall *call, const char *action);
 /* office_convert for one file, and for all that a glob or folder names. */
 int convert_file(ToolCall *call, const char *path, const char *to, const char *out, bool overwrite);
 int convert_many(ToolCall *call, const char *glob, const char *to);
+/* Narrows an input to what the call asks to convert, and for an export to what a reader sees. If anything
+ * goes, the input becomes a copy. */
+int tool_choose_content(Input *input, ToolCall *call, const char *to);
 /* The extension of a file converted to that. */
 const char *convert_extension(const char *to);
 /* Fails if the call has one of these space-separated arguments, which are for other kinds of file than `format`. */
@@ -135,7 +139,9 @@ int tool_edit_package(ToolCall *call, Package *package, Family family, Json *arg
 /* Accepts a document's tracked changes, if it has any. */
 int tool_accept_changes(ToolCall *call, Package *package);
 
-/* A family's format with edit_xml among its operations. */
+/* Crops pictures in the call's sandbox. */
+Cropper tool_cropper(ToolCall *call);
+/* A family's format with the operations that work on its whole package: edit_xml, redact and scrub. */
 const Format *tool_format(Context *ctx, Family family);
 int edit_xml(Edit *edit, const Json *op, Json *change);
 /* Makes what office_generate's arguments describe, all but saving it. */

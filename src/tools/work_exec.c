@@ -130,7 +130,10 @@ int work_exec(ToolCall *call) {
     ctx->call->error = ending;
     if (status || !run.exit_code)
         return status;
-    const char *tail = output_tail(ctx, run.errors);
-    return FAIL(ctx, QUIRE_COMMAND_FAILED, "Read stderr, mend the cause and run it again.", "%s",
+    const char *tail = output_tail(ctx, run.errors), *hint = "Read stderr, mend the cause and run it again.";
+    if (mirror.withheld.count)
+        hint = text_format(ctx, "%s Secrets are in the sandbox only if inputs names them: %s.", hint,
+                           text_join(ctx, &mirror.withheld, 3));
+    return FAIL(ctx, QUIRE_COMMAND_FAILED, hint, "%s",
                 *tail ? tail : text_format(ctx, "%s exited with status %d", run.argv.items[0], run.exit_code));
 }

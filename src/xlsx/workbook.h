@@ -79,6 +79,7 @@ struct Workbook {
     bool visibility_changed;   /* Rows were hidden or shown, which outdates SUBTOTAL and AGGREGATE. */
     bool looks_changed;        /* Formats or widths may have, which outdates CELL and "precision as displayed". */
     bool is_renamed;           /* It will be saved under another name, which outdates CELL. */
+    bool doubts_all_strings;   /* Any shared string may be out of use, as after a sheet was deleted. */
     bool has_lost_originals;   /* Outside the edited ranges, values are no longer all as the file stored them. */
     Map outdated_names;        /* The names and tables that mean something else now, by their folded name. */
 
@@ -109,6 +110,8 @@ int workbook_open(Workbook **out, Package *package);
 bool workbook_has_placeholders(const Workbook *book);
 /* Writes the sheets that changed into the package. */
 int workbook_save(Workbook *book);
+/* After that: empties the shared strings that the edit has put out of use. */
+int workbook_sweep_strings(Workbook *book);
 
 /* Whatever the letter case. NULL if there is none. */
 Sheet *workbook_find_sheet(const Workbook *book, Slice name);

@@ -134,7 +134,8 @@ static int finish(Edit *edit) {
         if ((*sheet)->is_new)
             TRY(columns_fit(*sheet, 1, LAST_COLUMN, true));
     TRY(workbook_refresh_caches(book));
-    return workbook_save(book);
+    TRY(workbook_save(book));
+    return workbook_sweep_strings(book);
 }
 
 const Format xlsx_format = {"xlsx", workbook_read, open_workbook, xlsx_generate, finish, operations};

@@ -3,13 +3,18 @@
 #include "docx/edit/operations.h"
 #include "text/authors.h"
 
-static bool is_hidden(const Document *document, const XmlNode *owner, const XmlNode *paragraph) {
-    const XmlNode *vanish = xml_at(owner, "w:rPr/w:vanish");
-    vanish = vanish ? vanish
-                    : style_property(document, map_get(&document->styles_by_id, word_value(owner, "w:rPr/w:rStyle")),
-                                     "w:rPr/w:vanish");
-    return word_is_on(vanish ? vanish
-                             : style_property(document, paragraph_style(document, paragraph), "w:rPr/w:vanish"));
+static int remove_hidden_drawings(Editor *editor, XmlNode *root, Json *change) {
+    NodeList drawings = {0};
+    EACH_BELOW (identity, root, "wp:docPr") {
+        XmlNode *drawing = xml_ancestor(identity, "w:drawing");
+        if (drawing && xml_boolean(identity, "hidden", false))
+            TRY(LIST_ADD(editor->ctx, &drawings,
+                         xml_is(drawing->parent, "mc:Choice") ? drawing->parent->parent : drawing));
+    }
+    EACH (drawing, &drawings)
+        TRY(inline_discard(editor, *drawing));
+    scrub_report(editor->ctx, change, "hidden_shapes", drawings.count);
+    return 0;
 }
 
 /* Hidden field marks and instructions stay, since half a field is damage. */
@@ -17,18 +22,18 @@ static int remove_hidden(Editor *editor, XmlNode *root, Json *change) {
     NodeList runs = {0}, paragraphs = {0};
     EACH_BELOW (run, root, "w:r")
         if (!xml_child(run, "w:fldChar") && !xml_child(run, "w:instrText") &&
-            is_hidden(editor->document, run, xml_ancestor(run, "w:p")))
+            word_is_hidden(editor->document, run, xml_ancestor(run, "w:p")))
             TRY(LIST_ADD(editor->ctx, &runs, run));
     EACH (run, &runs)
         TRY(inline_discard(editor, *run));
     EACH_BELOW (paragraph, root, "w:p")
-        if (is_hidden(editor->document, xml_child(paragraph, "w:pPr"), paragraph) && !xml_find(paragraph, "w:r") &&
+        if (word_is_hidden(editor->document, xml_child(paragraph, "w:pPr"), paragraph) && !xml_find(paragraph, "w:r") &&
             !xml_find(paragraph, "m:r") && !xml_at(paragraph, "w:pPr/w:sectPr"))
             TRY(LIST_ADD(editor->ctx, &paragraphs, paragraph));
     EACH (paragraph, &paragraphs)
         TRY(paragraph_join_next(editor, *paragraph));
     scrub_report(editor->ctx, change, "hidden_runs", runs.count);
-    return 0;
+    return remove_hidden_drawings(editor, root, change);
 }
 
 /* Editing sessions can be told apart by their rsid attributes, and what stays of a review still has its dates. */
@@ -46,7 +51,7 @@ static void remove_traces(Context *ctx, XmlNode *root) {
     }
 }
 
-static int remove_metadata(Editor *editor, const NodeList *stories, Json *change) {
+static int remove_metadata(Editor *editor, const NodeList *stories, const Json *op, Json *change) {
     Part *part;
     XmlNode *settings;
     EACH (root, stories)
@@ -62,7 +67,7 @@ static int remove_metadata(Editor *editor, const NodeList *stories, Json *change
     TRY(scrub_related(change, editor->main, "people commentsExtensible", NULL));
     TRY(scrub_metadata(editor->edit, change));
     Walk walk;
-    TRY(authors_walk(&walk, editor->ctx, change));
+    TRY(authors_walk(&walk, editor->ctx, op, change));
     TRY(document_walk(&walk, editor->document));
     return walk_related(&walk, editor->main, "styles numbering glossaryDocument");
 }
@@ -87,5 +92,5 @@ int docx_scrub(Edit *edit, const Json *op, Json *change) {
             TRY(remove_hidden(editor, *root, change));
     if (scrub_wants(op, "comments") && scrub_wants(op, "tracked_changes"))
         TRY(scrub_related(change, editor->main, "people", NULL));
-    return scrub_wants(op, "metadata") ? remove_metadata(editor, &stories, change) : 0;
+    return scrub_wants(op, "metadata") ? remove_metadata(editor, &stories, op, change) : 0;
 }

@@ -5,9 +5,11 @@
 
 static int remove_hidden_shapes(Page *page, Json *change) {
     NodeList hidden = {0};
-    EACH_BELOW (identity, page->tree, "p:cNvPr")
-        if (xml_boolean(identity, "hidden", false) && shape_is(identity->parent->parent))
-            TRY(LIST_ADD(page->ctx, &hidden, identity->parent->parent));
+    Lineage lineage;
+    TRY(slide_lineage(&lineage, page->part));
+    EACH_BELOW (shape, page->tree, NULL)
+        if (shape_is_unseen(shape, lineage, page->editor->deck))
+            TRY(LIST_ADD(page->ctx, &hidden, shape));
     EACH (shape, &hidden) {
         if (!xml_ancestor(*shape, "p:spTree"))
             continue;
@@ -49,7 +51,7 @@ int pptx_scrub(Edit *edit, const Json *op, Json *change) {
         return 0;
     Walk walk;
     TRY(scrub_metadata(edit, change));
-    TRY(authors_walk(&walk, edit->ctx, change));
+    TRY(authors_walk(&walk, edit->ctx, op, change));
     EACH (slide, &editor->deck->slides)
         TRY(slide_walk(&walk, slide->part));
     return walk_related(&walk, edit->package->main, "commentAuthors authors");

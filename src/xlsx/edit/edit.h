@@ -77,9 +77,6 @@ int sheet_require_values(Sheet *sheet, Range range, const char *purpose);
 /* What a cell displays; "" if it is empty. */
 int sheet_text_at(const char **out, Context *ctx, Sheet *sheet, Address address);
 
-/* Empties the shared strings that no cell shows. */
-int workbook_blank_unused_strings(Workbook *book);
-
 /* Generating */
 
 int xlsx_generate(Edit *edit);

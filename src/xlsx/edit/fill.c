@@ -88,7 +88,6 @@ int xlsx_fill(Step *step) {
     TRY(fill_open(&fill, step->ctx, step->op));
     EACH (sheet, &step->book->sheets)
         TRY((*sheet)->has_cells ? fill_sheet(fill, *sheet) : 0);
-    TRY(workbook_blank_unused_strings(step->book));
     Walk walk;
     TRY(replacement_walk(&walk, fill->replacement));
     TRY(book_walk_sheets(&(BookWalk){&walk, step->book, .replacement = fill->replacement}));

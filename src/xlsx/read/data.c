@@ -70,28 +70,58 @@ static void add_csv_field(Buffer *out, Value value, bool guard) {
         csv_add_text(out, value.text, guard);
 }
 
+/* How many of the columns before each one are left out. */
+static int count_omitted(uint16_t **out, const Scan *scan, const View *view) {
+    NEED(*out = NEW_ARRAY(scan->ctx, uint16_t, LAST_COLUMN + 2));
+    EACH_NAMED (node, view->omits_hidden ? xml_child(scan->frame, "x:cols") : NULL, "x:col")
+        for (int64_t at = MAX(xml_integer(node, "min", 1), 1); at <= MIN(xml_integer(node, "max", 0), LAST_COLUMN);
+             at++)
+            (*out)[at + 1] = xml_boolean(node, "hidden", false);
+    for (uint32_t column = 1; column <= LAST_COLUMN + 1; column++)
+        (*out)[column] += (*out)[column - 1];
+    return 0;
+}
+
 static int end_csv_line(View *view, uint32_t column, uint32_t last_column) {
     buffer_repeat(&view->text, ',', last_column > column ? last_column - column : 0);
     buffer_add(&view->text, "\r\n");
     return view_flush(view);
 }
 
+/* Rows are asked about in order, and `next` follows them through the hidden ones. */
+static bool omits_row(size_t *next, const Scan *scan, const View *view, uint32_t number) {
+    while (*next < scan->hidden_rows.count && scan->hidden_rows.items[*next].last.row < number)
+        ++*next;
+    return view->omits_hidden && *next < scan->hidden_rows.count && scan->hidden_rows.items[*next].first.row <= number;
+}
+
+/* Columns are counted as if those that are left out were not there. */
 int sheet_write_csv(Scan *scan, View *view) {
     Range declared = {0};
+    uint16_t *omitted;
+    size_t hidden = 0;
+    TRY(count_omitted(&omitted, scan, view));
     range_parse(&declared, slice_of(xml_get(xml_child(scan->frame, "x:dimension"), "ref")));
     uint32_t first = scan->range.first.column, line = scan->range.first.row;
     uint32_t last = declared.last.column > WIDEST_PADDING ? first : MIN(declared.last.column, scan->range.last.column);
+    first -= omitted[first];
+    last -= omitted[last + 1];
     for (bool more;; line++) {
         TRY(scan_next(&more, scan));
         if (!more)
             return 0;
         for (; line < scan->row.number; line++)
-            TRY(end_csv_line(view, first, last));
+            if (!omits_row(&hidden, scan, view, line))
+                TRY(end_csv_line(view, first, last));
+        if (omits_row(&hidden, scan, view, line))
+            continue;
         uint32_t column = first;
         EACH (cell, &scan->row.cells) {
             Value value;
+            if (omitted[cell->column + 1] > omitted[cell->column])
+                continue;
             TRY(value_of_cell(&value, scan->scratch, scan->sheet->book, cell));
-            for (; column < cell->column; column++)
+            for (; column < cell->column - omitted[cell->column]; column++)
                 buffer_put(&view->text, ',');
             add_csv_field(&view->text, value, view->is_for_people);
         }

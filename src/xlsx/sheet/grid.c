@@ -22,6 +22,7 @@ struct Block {
     Context memory;  /* For `rows`, while it is open. */
     bool is_open;
     LIST(Row *) rows;
+    StringList strings; /* The shared strings that its cells had when it was opened. */
     unsigned visits;
 };
 
@@ -138,6 +139,42 @@ int grid_open(Grid **out, Part *part, RowVisitor visit, void *payload) {
     return 0;
 }
 
+int row_list_strings(StringList *list, Context *ctx, const Row *row) {
+    int64_t index;
+    EACH (cell, &row->cells)
+        if (cell->type == CELL_SHARED && integer_parse(&index, slice_trim(cell->value)) && index >= 0 &&
+            index <= UINT32_MAX)
+            TRY(LIST_ADD(ctx, list, (uint32_t)index));
+    return 0;
+}
+
+static int compare_strings(const void *a, const void *b) {
+    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+/* Adds to the grid's lost strings those that an open block has had, and has no more. */
+static int note_lost_strings(Grid *grid, Block *block) {
+    StringList before = block->strings, after = {0};
+    block->strings = after;
+    EACH (row, &block->rows)
+        if (before.count)
+            TRY(row_list_strings(&after, &block->memory, *row));
+    if (!before.count ||
+        (before.count == after.count && !memcmp(before.items, after.items, before.count * sizeof *before.items)))
+        return 0;
+    LIST_SORT(&before, compare_strings);
+    LIST_SORT(&after, compare_strings);
+    for (size_t index = 0, kept = 0; index < before.count; index++) {
+        uint32_t string = before.items[index];
+        while (kept < after.count && after.items[kept] < string)
+            kept++;
+        if ((kept == after.count || after.items[kept] != string) && (!index || before.items[index - 1] != string))
+            TRY(LIST_ADD(grid->ctx, &grid->lost_strings, string));
+    }
+    return 0;
+}
+
 static int open_block(Grid *grid, Block *block) {
     if (block->is_open)
         return 0;
@@ -156,6 +193,7 @@ static int open_block(Grid *grid, Block *block) {
         if (!row->number)
             break;
         TRY(LIST_ADD(memory, &block->rows, row));
+        TRY(row_list_strings(&block->strings, memory, row));
     }
     block->is_open = true;
     return 0;
@@ -171,6 +209,7 @@ static int close_block(Grid *grid, size_t *index) {
     Packer packer = {.grid = grid, .index = *index + !changed, .bytes = &bytes};
     if (changed) {
         grid->changed = true;
+        TRY(note_lost_strings(grid, block));
         remove_block(grid, *index);
         EACH (row, &block->rows)
             TRY(pack_row(&packer, *row));
@@ -179,6 +218,7 @@ static int close_block(Grid *grid, size_t *index) {
     context_release(&block->memory);
     block->is_open = false;
     memset(&block->rows, 0, sizeof block->rows);
+    block->strings = (StringList){0};
     *index = packer.index;
     return 0;
 }
@@ -417,6 +457,7 @@ int grid_renumber(Grid *grid, uint32_t first, RowNumberer renumber, const void *
         block->rows.count = kept;
         grid->changed = true;
         if (!kept) {
+            TRY(note_lost_strings(grid, block));
             remove_block(grid, index);
             context_release(&block->memory);
             continue;

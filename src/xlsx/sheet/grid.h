@@ -9,6 +9,8 @@
 
 typedef struct Block Block;
 typedef struct Packer Packer;
+/* Positions among the shared strings. */
+typedef LIST(uint32_t) StringList;
 
 typedef struct Grid {
     Context *ctx;
@@ -16,6 +18,8 @@ typedef struct Grid {
     XmlNode *frame;     /* The worksheet, with an empty sheetData. Change it freely. */
     Range used;         /* Holds every cell; zeroed while there is none. */
     LIST(Range) arrays; /* Of the array formulas and data tables that have more than one cell. */
+    /* Cells that had these have changed or gone, though others may still have them. Complete after grid_save. */
+    StringList lost_strings;
 
     /* The rest is the grid's own. */
     RecordScope scope;
@@ -30,6 +34,9 @@ typedef struct Grid {
 extern const char worksheet_order[];
 
 typedef int (*RowVisitor)(void *payload, Row *row);
+
+/* Adds the shared strings of a row's cells. */
+int row_list_strings(StringList *list, Context *ctx, const Row *row);
 
 /* `visit` may be NULL. It is shown each row as it is read, and must not change it. */
 int grid_open(Grid **out, Part *part, RowVisitor visit, void *payload);

@@ -186,7 +186,7 @@ int sheet_delete(size_t *broken, Sheet *sheet) {
     TRY(part_relationship(&link, book->package->main, xml_get(sheet->node, "r:id")));
     if (link)
         part_unlink(book->package->main, link);
-    book->formulas_changed = true;
+    book->formulas_changed = book->doubts_all_strings = true;
     TRY(reposition(sheet, -1));
     return workbook_keep_visible(book);
 }

@@ -92,7 +92,7 @@ static void set_page(Grid *grid, bool is_wide) {
 }
 
 /* The other sheets are hidden, or they would print too. */
-static void show_only(Workbook *book, const Sheet *sheet, Range range) {
+void workbook_show_only(Workbook *book, const Sheet *sheet, const Range *range) {
     Context *ctx = book->ctx;
     size_t position = 0;
     for (size_t index = 0; index < book->sheets.count; index++) {
@@ -104,14 +104,17 @@ static void show_only(Workbook *book, const Sheet *sheet, Range range) {
                     "activeTab", (int64_t)position);
     XmlNode *names = xml_ensure(ctx, book->root, "x:definedNames", workbook_order);
     EACH_CHILD (name, names)
-        if (text_starts(xml_get(name, "name"), "_xlnm.Print_"))
+        if (text_starts(xml_get(name, "name"), "_xlnm.Print_") &&
+            (range || xml_integer(name, "localSheetId", -1) != (int64_t)position))
             xml_remove(name);
+    if (!range)
+        return;
     BUFFER(area, ctx);
     sheet_name_add(&area, slice_of(sheet->name));
     for (int corner = 0; corner < 2; corner++) {
         buffer_add(&area, corner ? ":$" : "!$");
-        column_add(&area, corner ? range.last.column : range.first.column);
-        buffer_format(&area, "$%u", corner ? range.last.row : range.first.row);
+        column_add(&area, corner ? range->last.column : range->first.column);
+        buffer_format(&area, "$%u", corner ? range->last.row : range->first.row);
     }
     xml_build(ctx, names, "<x:definedName name=\"_xlnm.Print_Area\" localSheetId=\"%zu\">%s</x:definedName>", position,
               buffer_text(&area));
@@ -135,6 +138,6 @@ int xlsx_prepare_snapshot(Snapshot *out, Package *package, const char *sheet_nam
         *out = (Snapshot){place_text(book->ctx, sheet->name, range),
                           fmin(1, fmin(PAGE_LONG / fmax(width, height), PAGE_SHORT / fmax(fmin(width, height), 1)))};
     }
-    show_only(book, sheet, sheet->has_cells ? range : range_of((Address){1, 1}));
+    workbook_show_only(book, sheet, sheet->has_cells ? &range : &(Range){{1, 1}, {1, 1}});
     return workbook_save(book);
 }

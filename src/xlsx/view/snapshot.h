@@ -15,5 +15,9 @@ int xlsx_prepare_snapshot(Snapshot *out, Package *package, const char *sheet_nam
 int xlsx_keep_only_values(bool *changed, Package *package);
 /* The same in a copy that becomes ods or xls, for only the formulas that would be spoilt on the way. */
 int xlsx_keep_portable_formulas(bool *changed, Package *package, bool is_xls);
+/* The same for the formulas of one sheet that need another sheet, a pivot table or another workbook. */
+int xlsx_keep_own_formulas(Package *package, const char *sheet_name);
+/* In a copy: only this sheet prints, and with a `range` only those cells. */
+void workbook_show_only(Workbook *book, const Sheet *sheet, const Range *range);
 /* In a copy: leaves the pivot tables' cells, and removes what would lay them out anew. */
 int workbook_drop_pivots(Workbook *book);

@@ -1,5 +1,6 @@
 /* LibreOffice calculates anew what it doubts, and lays pivot tables out anew. A copy that is only to be shown gives it
  * nothing of either, so it draws the stored values. One that becomes ods or xls keeps the formulas that it can read. */
+#include "xlsx/edit/edit.h"
 #include "xlsx/graph/graph.h"
 #include "xlsx/names.h"
 #include "xlsx/recalc/recalc.h"
@@ -106,50 +107,80 @@ static bool is_lost_in_export(const Tree *tree, bool is_xls) {
            (is_xls && tree_calls(tree, "LET CSC SEC COT CSCH SECH COTH ACOT ACOTH"));
 }
 
-/* Those formulas, and the ones that use them by a name. */
-static int mark_lost_in_export(Graph *graph, bool is_xls) {
-    for (uint32_t index = 0; index < graph->nodes.count; index++) {
-        const Tree *tree = graph->nodes.items[index].tree;
-        if (tree && tree->traits & NEWER && is_lost_in_export(tree, is_xls))
-            TRY(graph_mark(graph, index, NO_NODE));
-    }
+/* Marks what uses a marked name too, and leaves values in place of the marked formulas. */
+static int freeze_marked(size_t *count, const char **first, Graph *graph) {
+    Workbook *book = graph->book;
     while (graph->pending.count) {
         const Node *node = &graph->nodes.items[graph->pending.items[--graph->pending.count]];
         if (node->name)
             TRY(graph_mark_readers(graph, node->sheet, node->range, NO_NODE));
     }
-    return 0;
-}
-
-int xlsx_keep_portable_formulas(bool *changed, Package *package, bool is_xls) {
-    Context *ctx = package->ctx;
-    Workbook *book;
-    Graph *graph;
-    Pass pass = {.ctx = ctx};
-    const char *first = NULL;
-    size_t count = 0;
-    TRY(open_with_values(&book, &pass, package));
-    *changed = pass.changed;
-    if (!*changed)
-        return 0;
-    TRY(graph_build(&graph, ctx, book, NULL));
-    TRY(graph_reset(graph));
-    TRY(mark_lost_in_export(graph, is_xls));
-    for (uint32_t index = graph->name_count; index < graph->nodes.count; index++) {
+    for (uint32_t index = graph->name_count, unshared = NO_NODE; index < graph->nodes.count; index++) {
         const Node *node = &graph->nodes.items[index];
-        Grid *grid = book->sheets.items[node->sheet]->grid;
+        Sheet *sheet = book->sheets.items[node->sheet];
         Cell *cell;
         Row *row;
         if (!node->is_marked)
             continue;
-        first = count++ ? first : graph_node_place(ctx, graph, index);
-        TRY(grid_trim(grid));
-        TRY(grid_edit_cell(&cell, &row, grid, node->range.first));
+        if (unshared != node->sheet)
+            TRY(sheet_unshare(sheet, WHOLE_SHEET));
+        unshared = node->sheet;
+        *first = (*count)++ ? *first : graph_node_place(book->ctx, graph, index);
+        TRY(grid_trim(sheet->grid));
+        TRY(grid_edit_cell(&cell, &row, sheet->grid, node->range.first));
         keep_value(cell, row);
     }
-    if (count)
-        context_warn(ctx, "dropped", "The format cannot hold %zu of the formulas, from %s on. Their values were kept.",
-                     count, first);
     book->formulas_changed = true;
     return workbook_save(book);
+}
+
+static int open_graph(Graph **out, Pass *pass, Package *package) {
+    Workbook *book;
+    TRY(open_with_values(&book, pass, package));
+    TRY(graph_build(out, package->ctx, book, NULL));
+    return graph_reset(*out);
+}
+
+int xlsx_keep_portable_formulas(bool *changed, Package *package, bool is_xls) {
+    Graph *graph;
+    Pass pass = {.ctx = package->ctx};
+    const char *first = NULL;
+    size_t count = 0;
+    TRY(open_graph(&graph, &pass, package));
+    *changed = pass.changed;
+    for (uint32_t index = 0; index < graph->nodes.count; index++) {
+        const Tree *tree = graph->nodes.items[index].tree;
+        if (tree && tree->traits & NEWER && is_lost_in_export(tree, is_xls))
+            TRY(graph_mark(graph, index, NO_NODE));
+    }
+    TRY(freeze_marked(&count, &first, graph));
+    if (count)
+        context_warn(pass.ctx, "dropped",
+                     "The format cannot hold %zu of the formulas, from %s on. Their values were kept.", count, first);
+    return 0;
+}
+
+static bool looks_beyond(const Tree *tree) {
+    Token token;
+    for (Slice rest = tree->text; token_next(&token, &rest);)
+        if (token.book.size || token.last_sheet.size)
+            return true;
+    return tree_calls(tree, "INDIRECT GETPIVOTDATA SHEET SHEETS") || slice_contains(tree->text, "CUBE");
+}
+
+int xlsx_keep_own_formulas(Package *package, const char *sheet_name) {
+    Graph *graph;
+    Sheet *own;
+    TRY(open_graph(&graph, &(Pass){.ctx = package->ctx}, package));
+    TRY(workbook_sheet(&own, graph->book, sheet_name));
+    for (uint32_t sheet = 0; sheet < graph->book->sheets.count; sheet++)
+        if (graph->book->sheets.items[sheet] != own)
+            TRY(graph_mark_readers(graph, sheet, WHOLE_SHEET, NO_NODE));
+    for (uint32_t index = 0; index < graph->nodes.count; index++) {
+        const Node *node = &graph->nodes.items[index];
+        const Sheet *scope = node->name ? name_scope(graph->book, node->name) : NULL;
+        if ((node->tree && looks_beyond(node->tree)) || (scope && scope != own))
+            TRY(graph_mark(graph, index, NO_NODE));
+    }
+    return freeze_marked(&(size_t){0}, &(const char *){NULL}, graph);
 }

@@ -1,0 +1,132 @@
+#include "privacy/metadata.h"
+
+enum { JPEG_SCAN = 0xDA, JPEG_END = 0xD9, JPEG_APP0 = 0xE0, JPEG_APP1 = 0xE1, JPEG_APP15 = 0xEF, JPEG_COMMENT = 0xFE };
+enum { EXIF_ORIENTATION = 0x0112, EXIF_ENTRY = 12, PNG_FRAME = 12 };
+enum {
+    GIF_HEADER = 13,
+    GIF_EXTENSION = 0x21,
+    GIF_IMAGE = 0x2C,
+    GIF_END = 0x3B,
+    GIF_COMMENT = 0xFE,
+    GIF_APPLICATION = 0xFF
+};
+
+/* 0 past the end. */
+static size_t number_at(Slice bytes, size_t at, size_t size, bool is_big_endian) {
+    size_t value = 0;
+    for (size_t index = 0; index < size && at + size <= bytes.size; index++)
+        value = value << 8 | (uint8_t)bytes.data[at + (is_big_endian ? index : size - 1 - index)];
+    return value;
+}
+
+static size_t byte_at(Slice bytes, size_t at) {
+    return number_at(bytes, at, 1, true);
+}
+
+/* An EXIF segment that says which way is up, and nothing else (CIPA DC-008, 4.5.4). */
+static void add_orientation(Buffer *out, Slice tiff) {
+    static const char head[] = "\xFF\xE1\0\x22"
+                               "Exif\0\0MM\0\x2A\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
+    bool is_big = slice_starts(tiff, "MM");
+    size_t first = number_at(tiff, 4, 4, is_big) + 2, count = number_at(tiff, first - 2, 2, is_big);
+    for (size_t at = first; at < first + count * EXIF_ENTRY; at += EXIF_ENTRY) {
+        size_t orientation = number_at(tiff, at + 8, 2, is_big);
+        if (number_at(tiff, at, 2, is_big) != EXIF_ORIENTATION || orientation < 2 || orientation > 8)
+            continue;
+        buffer_append(out, (Slice){head, sizeof head - 1});
+        buffer_put(out, (char)orientation);
+        buffer_repeat(out, 0, 6);
+        return;
+    }
+}
+
+/* Where the coded pixels end: at a marker that is no restart. */
+static size_t scan_end(Slice file, size_t at) {
+    for (; at + 1 < file.size; at++)
+        if (byte_at(file, at) == 0xFF && byte_at(file, at + 1) && (byte_at(file, at + 1) & 0xF8) != 0xD0)
+            return at;
+    return file.size;
+}
+
+static bool split_jpeg(Buffer *picture, Buffer *metadata, Slice file) {
+    size_t at = 2;
+    buffer_append(picture, (Slice){file.data, at});
+    while (at < file.size) {
+        size_t marker = byte_at(file, at + 1), end = at + 2 + number_at(file, at + 2, 2, true);
+        if (byte_at(file, at) != 0xFF)
+            return false;
+        if (marker == JPEG_END) { /* Phones put further pictures after it. */
+            buffer_append(picture, (Slice){file.data + at, 2});
+            buffer_append(metadata, slice_from(file, at + 2));
+            return true;
+        }
+        if (marker == 0xFF) {
+            at++;
+            continue;
+        }
+        if (end > file.size || end < at + 4)
+            return false;
+        Slice segment = {file.data + at, (marker == JPEG_SCAN ? scan_end(file, end) : end) - at},
+              body = slice_from(segment, 4);
+        bool is_needed = slice_starts(body, "JFIF") || slice_starts(body, "ICC_PROFILE") ||
+                         (marker == JPEG_APP15 - 1 && slice_starts(body, "Adobe"));
+        bool is_remark = marker == JPEG_COMMENT || (marker >= JPEG_APP0 && marker <= JPEG_APP15 && !is_needed);
+        buffer_append(is_remark ? metadata : picture, segment);
+        if (marker == JPEG_APP1 && body.size > 6 && slice_starts(body, "Exif"))
+            add_orientation(picture, slice_from(body, 6));
+        at += segment.size;
+    }
+    return true;
+}
+
+static bool split_png(Buffer *picture, Buffer *metadata, Slice file) {
+    char type[5] = "";
+    size_t at = 8;
+    buffer_append(picture, (Slice){file.data, at});
+    while (at + PNG_FRAME <= file.size && !text_equal(type, "IEND")) {
+        size_t size = number_at(file, at, 4, true) + PNG_FRAME;
+        if (size > file.size - at)
+            return false;
+        memcpy(type, file.data + at + 4, 4);
+        bool is_needed = *type == to_upper(*type) ||
+                         text_in(type, "tRNS gAMA cHRM sRGB iCCP cICP sBIT bKGD pHYs acTL fcTL fdAT msOG");
+        buffer_append(is_needed ? picture : metadata, (Slice){file.data + at, size});
+        at += size;
+    }
+    buffer_append(metadata, slice_from(file, at));
+    return true;
+}
+
+static size_t gif_palette(size_t flags) {
+    return flags & 0x80 ? (size_t)3 << ((flags & 7) + 1) : 0;
+}
+
+static bool split_gif(Buffer *picture, Buffer *metadata, Slice file) {
+    size_t at = GIF_HEADER + gif_palette(byte_at(file, 10));
+    if (at >= file.size)
+        return false;
+    buffer_append(picture, (Slice){file.data, at});
+    while (byte_at(file, at) == GIF_EXTENSION || byte_at(file, at) == GIF_IMAGE) {
+        size_t label = byte_at(file, at) == GIF_EXTENSION ? byte_at(file, at + 1) : 0,
+               end = label ? at + 2 : at + 11 + gif_palette(byte_at(file, at + 9));
+        while (byte_at(file, end))
+            end += byte_at(file, end) + 1;
+        if (++end > file.size)
+            return false;
+        Slice block = {file.data + at, end - at};
+        bool is_remark =
+            label == GIF_COMMENT || (label == GIF_APPLICATION && !slice_starts(slice_from(block, 3), "NETSCAPE"));
+        buffer_append(is_remark ? metadata : picture, block);
+        at = end;
+    }
+    buffer_put(picture, GIF_END);
+    return byte_at(file, at) == GIF_END;
+}
+
+bool picture_split_metadata(Buffer *picture, Buffer *metadata, Slice file) {
+    if (slice_starts(file, "\xFF\xD8"))
+        return split_jpeg(picture, metadata, file);
+    if (slice_starts(file, "\x89PNG\r\n\x1A\n"))
+        return split_png(picture, metadata, file);
+    return slice_starts(file, "GIF8") && split_gif(picture, metadata, file);
+}

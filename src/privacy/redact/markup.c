@@ -1,0 +1,178 @@
+/* Redacting what the walk has no rule for: the long tail of the formats, and their extensions.
+ *
+ * Most attributes there hold Office's own words and numbers, which must stay. So a pattern is tried only where people's
+ * text is known to stand, and a plain text wherever a value does not look like markup. Since each occurrence is
+ * replaced alike, a style's id or a font's name still fits its uses. */
+#include "privacy/redact/redactor.h"
+
+#include "text/spots.h"
+
+typedef enum Treatment {
+    IS_MARKUP,
+    IS_DOUBTFUL,
+    IS_TEXT,
+    IS_KEY,
+    IS_NAME,
+    IS_SHEET,
+    IS_FORMULA,
+    IS_FORMAT,
+    IS_NUMBER
+} Treatment;
+
+/* The first that fits. Attributes go by their local names; "." is an element's own text, and NULL stands for any. */
+static const struct {
+    const char *elements, *attributes;
+    Treatment treatment;
+} treatments[] = {
+    {"a:gd w:compatSetting w:lsdException w:docPartGallery w:gallery x:metadataType x:futureMetadata x:tableStyleInfo "
+     "x:pivotTableStyleInfo p:attrName a:tableStyleId ds:schemaRef ep:AppVersion",
+     NULL, IS_MARKUP},
+    {NULL, "uri Ignorable Requires Type ObjectType DrawAspect ProgID progId xpath prefixMappings ShapeID", IS_MARKUP},
+    {"x:worksheetSource x:rangeSet x:dataRef", "sheet", IS_SHEET},
+    {"x:sheetName", "val", IS_SHEET},
+    {"x:worksheetSource x:rangeSet x:dataRef x14:slicerCacheDefinition x15:timelineCacheDefinition x:queryTable",
+     "name", IS_NAME},
+    {NULL, "cache codeName", IS_NAME},
+    {"x:pivotField x:item x:queryTableField x14:pivotTable x14:slicer x15:timeline", "name n", IS_KEY},
+    {NULL, "sourceName uniqueName", IS_KEY},
+    {"cx:f cx:nf c15:f c15:sqref xv:FmlaLink xv:FmlaRange xv:FmlaTxbx", ".", IS_FORMULA},
+    {NULL, "formula refersTo textlink linkedCell listFillRange fmlaLink fmlaRange fmlaTxbx", IS_FORMULA},
+    {NULL, "formatCode", IS_FORMAT},
+    {"c:formatCode", ".", IS_FORMAT},
+    {"x:t w:t w:delText a:t div font vt:bstr cp:contentStatus dc:identifier ep:Template ep:HyperlinkBase c:name", ".",
+     IS_TEXT},
+    {"w:default w:lvlText w:query w:connectString x:inputCells x14:item", "val", IS_TEXT},
+    {NULL,
+     "descr title caption displayName tooltip comment author userName user refreshedBy alt description prompt ed href "
+     "dataCaption grandTotalCaption rowHeaderCaption colHeaderCaption subtotalCaption connection command url "
+     "sourceFile "
+     "stringValue1 stringValue2 userId",
+     IS_TEXT},
+    {"x:customWorkbookView x:scenario x:connection x:protectedRange x:userInfo", "name", IS_TEXT},
+    {"c:v cx:pt x:v", ".", IS_NUMBER},
+    {"x:n", "v", IS_NUMBER},
+};
+
+static const char *local_name(const char *name) {
+    return text_after_last(text_after_last(name, '}'), ':');
+}
+
+static bool is_walked(const XmlNode *node, const char *attribute) {
+    for (const SpotRule *rule = spot_rules; rule->element; rule++)
+        if (xml_is(node, rule->element) && (attribute ? text_equal(rule->attribute, attribute) : !rule->attribute))
+            return true;
+    return false;
+}
+
+static Treatment treatment_of(const XmlNode *node, const char *attribute) {
+    const XmlNode *cache = node->parent->parent;
+    bool is_number =
+        xml_is(node, "x:v") ? !xml_get(node->parent, "t") : xml_is_any(cache, "c:numCache c:numLit cx:numDim");
+    if ((is_walked(node, attribute) && !is_number) || text_starts(attribute, "xmlns") || text_starts(attribute, "r:") ||
+        text_starts(attribute, "xsi:") || xml_get(node, "builtinId"))
+        return IS_MARKUP;
+    if (xml_is(node->parent, "w:ffData") && xml_is(node, "w:name"))
+        return IS_NAME;
+    for (size_t index = 0; index < COUNT(treatments); index++)
+        if ((!treatments[index].elements || xml_is_any(node, treatments[index].elements)) &&
+            (!treatments[index].attributes ||
+             text_in(attribute ? local_name(attribute) : ".", treatments[index].attributes)))
+            return treatments[index].treatment;
+    return IS_DOUBTFUL;
+}
+
+/* Keywords and styles start with a small letter. Numbers, colours, cells, ids and hashes have no words. */
+static bool looks_like_markup(const char *value) {
+    enum { SHORTEST_HASH = 20 };
+    bool has_space = strchr(value, ' '), has_digit = strpbrk(value, "0123456789"),
+         has_small = strpbrk(value, "abcdefghijklmnopqrstuvwxyz");
+    if (*value >= 'a' && *value <= 'z')
+        return !has_space || has_digit;
+    if (!value[strspn(value, "0123456789ABCDEF{}-:., ")])
+        return true;
+    return (uint8_t)*value < 0x80 && has_digit && (!has_small || (!has_space && strlen(value) >= SHORTEST_HASH));
+}
+
+static const char *redact_value(Redactor *redactor, Treatment treatment, const char *value, bool is_attribute) {
+    switch (treatment) {
+    case IS_DOUBTFUL:
+        if (redactor->has_patterns ||
+            (is_attribute ? looks_like_markup(value) : !value[strspn(value, "0123456789-+.,:TZ \n")]))
+            return NULL;
+        return redact_string(redactor, value, AS_QUOTED);
+    case IS_TEXT:
+        return redact_string(redactor, value, AS_TEXT);
+    case IS_KEY:
+        return redact_string(redactor, value, AS_KEY);
+    case IS_NAME:
+        return redact_string(redactor, value, AS_IDENTIFIER);
+    case IS_SHEET:
+        return redact_string(redactor, value, AS_SHEET);
+    case IS_FORMULA:
+        return redact_formula(redactor, value);
+    case IS_FORMAT:
+        return redact_number_format(redactor, value);
+    default:
+        return NULL;
+    }
+}
+
+/* A number has no stand-in. A chart's or a linked workbook's copy goes; one that a pivot table counts by must stay. */
+static void redact_number(Redactor *redactor, XmlNode *node, const char *value) {
+    if (!redactor_find(redactor, slice_of(value), AS_TEXT) || xml_is(node, "x:n"))
+        return;
+    xml_set_text(redactor->ctx, node, "");
+    xml_rename(xml_is(node, "cx:pt") ? node : node->parent, "gone");
+}
+
+/* VML keeps a zipped copy of a shape beside it, which Word does without. */
+static void redact_attributes(Redactor *redactor, XmlNode *node, const Map *own_styles) {
+    for (const XmlAttribute *item = node->attributes; item; item = item->next) {
+        if (text_in(item->name, "o:gfxdata equationxml") && !redactor->is_searching) {
+            xml_set(redactor->ctx, node, item->name, NULL);
+            continue;
+        }
+        bool may_match =
+            redactor->has_patterns || strchr(item->value, '\'') || redactor_sees(redactor, slice_of(item->value));
+        if (!may_match || (text_in(item->name, "w:val w:styleId") && map_get(own_styles, item->value)))
+            continue;
+        Treatment treatment = treatment_of(node, item->name);
+        const char *changed = redact_value(redactor, treatment, item->value, true);
+        if (treatment == IS_NUMBER)
+            redact_number(redactor, node, item->value);
+        if (changed)
+            xml_set(redactor->ctx, node, item->name, changed);
+    }
+}
+
+static void redact_children(Redactor *redactor, XmlNode *parent, const Map *own_styles) {
+    for (XmlNode *node = parent->first, *next; node && !redactor->status; node = next) {
+        next = node->next;
+        if (xml_is_element(node)) {
+            redact_attributes(redactor, node, own_styles);
+            redact_children(redactor, node, own_styles);
+            if (xml_is(node, "gone"))
+                xml_remove(node);
+        } else if (!xml_is(node, "#text")) {
+            if (redactor_find(redactor, slice_of(node->text), AS_TEXT))
+                xml_remove(node);
+        } else if (xml_is_element(parent) &&
+                   (redactor->has_patterns || redactor_sees(redactor, slice_of(node->text)))) {
+            Treatment treatment = treatment_of(parent, NULL);
+            const char *changed = redact_value(redactor, treatment, node->text, false);
+            if (treatment == IS_NUMBER)
+                redact_number(redactor, parent, node->text);
+            if (!changed)
+                continue;
+            xml_insert_before(node, xml_new(redactor->ctx, "holder"));
+            xml_set_text(redactor->ctx, node->previous, changed);
+            xml_unwrap(node->previous);
+            xml_remove(node);
+        }
+    }
+}
+
+int redact_markup(Redactor *redactor, XmlNode *root, const Map *own_styles) {
+    redact_children(redactor, root->parent, own_styles);
+    return redactor->status ? redactor->status : context_check(redactor->ctx);
+}

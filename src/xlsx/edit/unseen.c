@@ -1,0 +1,152 @@
+#include "xlsx/edit/unseen.h"
+
+#include "xlsx/objects/objects.h"
+#include "xlsx/range_set.h"
+#include "xlsx/structure/rewrite.h"
+
+typedef struct Survey {
+    Context *ctx;
+    RangeList *rows;
+    size_t *cells;
+    bool is_hidden[LAST_COLUMN + 1], is_filled[LAST_COLUMN + 1];
+} Survey;
+
+static int extend_runs(RangeList *runs, Context *ctx, uint32_t line, bool is_column) {
+    Range *last = runs->count ? &runs->items[runs->count - 1] : NULL, own = lines_range(line, line, is_column);
+    if (!last || line_of(last->last, is_column) + 1 != line)
+        return LIST_ADD(ctx, runs, own);
+    *last = range_union(*last, own);
+    return 0;
+}
+
+static int survey_row(void *payload, Row *row) {
+    Survey *survey = payload;
+    bool is_hidden = attributes_flag(row->attributes, "hidden");
+    size_t before = *survey->cells;
+    EACH (cell, &row->cells) {
+        if (!cell_has_content(cell) || (!is_hidden && !survey->is_hidden[cell->column]))
+            continue;
+        survey->is_filled[cell->column] |= !is_hidden;
+        ++*survey->cells;
+    }
+    return is_hidden && *survey->cells > before ? extend_runs(survey->rows, survey->ctx, row->number, false) : 0;
+}
+
+int sheet_list_hidden(RangeList *out, size_t *cells, Context *ctx, Sheet *sheet) {
+    SCRATCH(scratch, ctx);
+    Survey *survey = NEW(&scratch, Survey);
+    NEED(survey);
+    survey->ctx = ctx;
+    survey->rows = out;
+    survey->cells = cells;
+    *out = (RangeList){0};
+    TRY(sheet_grid(sheet));
+    EACH_NAMED (node, xml_child(sheet->grid->frame, "x:cols"), "x:col") {
+        if (!xml_boolean(node, "hidden", false) && xml_number(node, "width", 1) > 0)
+            continue;
+        for (int64_t at = MAX(xml_integer(node, "min", 1), 1); at <= MIN(xml_integer(node, "max", 0), LAST_COLUMN);
+             at++)
+            survey->is_hidden[at] = true;
+    }
+    TRY(grid_visit(sheet->grid, 1, LAST_ROW, false, survey_row, survey));
+    RangeList columns = {0};
+    for (uint32_t column = 1; column <= LAST_COLUMN; column++)
+        if (survey->is_filled[column])
+            TRY(extend_runs(&columns, &scratch, column, true));
+    EACH (run, &columns)
+        TRY(LIST_ADD(ctx, out, *run));
+    return 0;
+}
+
+typedef struct Readers {
+    RangeSet *hidden; /* For each sheet. */
+    const char **reader, **read;
+} Readers;
+
+/* A chart leaves hidden cells out unless it says otherwise, and a print area or a filter only spans them. */
+static bool shows_what_it_reads(const Rewrite *rewrite, const Readers *readers) {
+    const XmlNode *chart = xml_ancestor(rewrite->node, "c:chart");
+    if (rewrite->cell.row)
+        return !range_set_overlaps(&readers->hidden[sheet_index(rewrite->home)], range_of(rewrite->cell));
+    if (chart)
+        return !xml_boolean(xml_child(chart, "c:plotVisOnly"), "val", true);
+    return !rewrite->table && !xml_is(rewrite->node, "x:hyperlink") &&
+           !text_starts(xml_get(rewrite->node, "name"), "_xlnm.");
+}
+
+static bool reads_hidden(Sheet **sheet, Rewrite *rewrite, const Token *token) {
+    const Readers *readers = rewrite->payload;
+    Range range = area_range(token->area);
+    TableReference reference;
+    size_t first, last;
+    if (token->kind == TOKEN_TABLE && table_reference_parse(&reference, token->body)) {
+        const Table *table = reference.table.size ? workbook_find_table(rewrite->book, reference.table)
+                                                  : sheet_table_at(rewrite->home, rewrite->cell);
+        *sheet = table ? table->sheet : NULL;
+        return table && table_reference_range(&range, rewrite->scratch, table, &reference, rewrite->cell.row) &&
+               range_set_overlaps(&readers->hidden[sheet_index(*sheet)], range);
+    }
+    if (token->kind != TOKEN_REFERENCE)
+        return false;
+    *sheet = token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token);
+    if (*sheet)
+        first = last = sheet_index(*sheet);
+    else if (!token_sheet_span(&first, &last, rewrite->scratch, rewrite->book, token))
+        return false;
+    for (; first <= last; first++) {
+        *sheet = rewrite->book->sheets.items[first];
+        if (range_set_overlaps(&readers->hidden[first], range))
+            return true;
+    }
+    return false;
+}
+
+static bool note_reader(Rewrite *rewrite, Buffer *out, const Token *token) {
+    const Readers *readers = rewrite->payload;
+    Context *ctx = rewrite->book->ctx;
+    Sheet *sheet;
+    (void)out;
+    if (*readers->reader || !reads_hidden(&sheet, rewrite, token) || !shows_what_it_reads(rewrite, readers))
+        return false;
+    *readers->read = sheet->name;
+    *readers->reader = rewrite->cell.row ? place_text(ctx, rewrite->home->name, range_of(rewrite->cell))
+                                         : text_or(xml_get(rewrite->node, "name"), "a rule or a chart");
+    return false;
+}
+
+/* A pivot table's cells are its own, and are laid out from what its source has. */
+static int clear_run(Sheet *sheet, Range run) {
+    EACH (pivot, &sheet->pivots)
+        if (range_overlaps((*pivot)->range, run))
+            return FAIL(sheet->book->ctx, QUIRE_INVALID_ARGUMENT,
+                        "Show them, delete the pivot table, or set hidden to false.",
+                        "hidden rows or columns of \"%s\" cross the pivot table in %s", sheet->name,
+                        range_text(sheet->book->ctx, (*pivot)->range));
+    TRY(sheet_clear(sheet, range_common(run, sheet->grid->used), false));
+    return grid_trim(sheet->grid);
+}
+
+int workbook_clear_hidden_cells(size_t *cells, Workbook *book) {
+    SCRATCH(scratch, book->ctx);
+    const char *reader = NULL, *read = NULL;
+    Readers readers = {NEW_ARRAY(&scratch, RangeSet, book->sheets.count), &reader, &read};
+    NEED(readers.hidden);
+    for (size_t index = 0; index < book->sheets.count; index++) {
+        RangeList runs = {0};
+        if (book->sheets.items[index]->has_cells)
+            TRY(sheet_list_hidden(&runs, cells, &scratch, book->sheets.items[index]));
+        EACH (run, &runs)
+            TRY(range_set_add(&readers.hidden[index], &scratch, *run));
+    }
+    if (!*cells)
+        return 0;
+    TRY(workbook_rewrite(&(Rewrite){.book = book, .replace = note_reader, .payload = &readers}));
+    if (reader)
+        return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT,
+                    "Paste its values first, show those cells, or set hidden to false and they stay.",
+                    "%s reads hidden rows or columns of \"%s\"", reader, read);
+    for (size_t index = 0; index < book->sheets.count; index++)
+        EACH (run, &readers.hidden[index].all)
+            TRY(clear_run(book->sheets.items[index], *run));
+    return 0;
+}

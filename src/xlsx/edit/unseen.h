@@ -1,0 +1,10 @@
+/* The cells in a workbook's hidden rows and columns. */
+#pragma once
+
+#include "xlsx/workbook.h"
+
+/* Lists a sheet's runs of hidden rows, and then those of hidden columns, that hold something. `cells` gains how many
+ * cells that is. */
+int sheet_list_hidden(RangeList *out, size_t *cells, Context *ctx, Sheet *sheet);
+/* Empties them all. Fails, and names it, if anything that is shown reads one. */
+int workbook_clear_hidden_cells(size_t *cells, Workbook *book);

@@ -1,0 +1,10 @@
+/* Cutting a copy of a workbook down to one sheet or one range, with nothing left of the rest. */
+#pragma once
+
+#include "format/format.h"
+#include "xlsx/workbook.h"
+
+/* Call xlsx_keep_own_formulas first, or with a `range` xlsx_keep_only_values. The range then starts at A1. */
+int xlsx_cut_excerpt(Edit *edit, const char *sheet_name, const Range *range);
+/* Removes the names, rules and links that lead to what has been deleted, or to another workbook. */
+int workbook_drop_broken(Workbook *book);
