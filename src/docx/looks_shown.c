@@ -206,7 +206,16 @@ bool looks_differ_in(const Wearer *old, const Wearer *now, const char *name, Sho
            hash_outcome(&after, other, now->looks, now->looks, showing);
 }
 
+static bool has_ids(const XmlNode *properties) {
+    EACH_CHILD (property, properties)
+        if (xml_is_any(property, "w:pStyle w:rStyle w:tblStyle w:numPr"))
+            return true;
+    return false;
+}
+
 bool looks_are_alike(const Wearer *old, const Wearer *now, Showing showing) {
+    if (xml_equal(old->properties, now->properties) && !has_ids(old->properties))
+        return true;
     EACH_CHILD (property, old->properties)
         if (looks_differ_in(old, now, property->name, showing))
             return false;

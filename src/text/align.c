@@ -51,7 +51,7 @@ static int compare_tokens(const void *a, const void *b) {
 }
 
 void print_sort(Print *print) {
-    enum { FEW = 48 };
+    enum { FEW = 80 };
     uint64_t *tokens = print->tokens.items;
     size_t sorted = 1;
     while (sorted < print->tokens.count && tokens[sorted - 1] <= tokens[sorted])
@@ -69,22 +69,35 @@ void print_sort(Print *print) {
     }
 }
 
-size_t print_shared(const Print *a, const Print *b) {
+/* It gives up, with too few, once more than `spare` tokens of the two have been found to have no like. */
+static size_t count_shared(const Print *a, const Print *b, size_t spare) {
+    const uint64_t *first = a->tokens.items, *second = b->tokens.items;
     size_t shared = 0;
-    for (size_t i = 0, j = 0; i < a->tokens.count && j < b->tokens.count;) {
-        int order = compare_tokens(&a->tokens.items[i], &b->tokens.items[j]);
-        shared += !order;
-        i += order <= 0;
-        j += order >= 0;
+    for (size_t i = 0, j = 0; i < a->tokens.count && j < b->tokens.count && i + j - 2 * shared <= spare;) {
+        uint64_t one = first[i], other = second[j];
+        shared += one == other;
+        i += one <= other;
+        j += one >= other;
     }
     return shared;
 }
 
-uint32_t print_likeness(const Print *a, const Print *b) {
+size_t print_shared(const Print *a, const Print *b) {
+    return count_shared(a, b, SIZE_MAX);
+}
+
+/* 0 below `least`. */
+static uint32_t likeness_from(const Print *a, const Print *b, uint32_t least) {
+    size_t total = MAX(a->tokens.count + b->tokens.count, 1);
     if (a->hash == b->hash)
         return FULL_LIKENESS + 1;
-    size_t score = 2 * print_shared(a, b) * FULL_LIKENESS / MAX(a->tokens.count + b->tokens.count, 1);
-    return score < LEAST_LIKENESS ? 0 : (uint32_t)score;
+    size_t score =
+        2 * count_shared(a, b, total - total * MIN(least, FULL_LIKENESS) / FULL_LIKENESS) * FULL_LIKENESS / total;
+    return score < least ? 0 : (uint32_t)score;
+}
+
+uint32_t print_likeness(const Print *a, const Print *b) {
+    return likeness_from(a, b, LEAST_LIKENESS);
 }
 
 /* With its tokens. */
@@ -160,7 +173,7 @@ static bool find_near_pair(size_t *row, size_t *column, const Aligner *aligner, 
                 continue;
             const Print *old = &aligner->before[window.before + i], *now = &aligner->after[window.after + j];
             size_t fewer = MIN(old->tokens.count, now->tokens.count), more = MAX(old->tokens.count, now->tokens.count);
-            uint32_t score = fewer < TELLING_TOKENS || 2 * fewer < more ? 0 : print_likeness(old, now);
+            uint32_t score = fewer < TELLING_TOKENS || 2 * fewer < more ? 0 : likeness_from(old, now, best);
             if (score > best) {
                 best = score;
                 *row = i;
@@ -176,8 +189,8 @@ static bool find_near_pair(size_t *row, size_t *column, const Aligner *aligner, 
 /* A long window in which nothing is the same, as when a word was changed throughout, is walked from one like pair to
  * the next. The search widens until it has cost as much as a few passes, so the whole stays linear. */
 static int pair_by_walking(Aligner *aligner, Window window) {
-    enum { NEAR = 16, CELLS_FOR_EACH = 32 };
-    size_t allowance = MOST_WEIGHED + CELLS_FOR_EACH * (window.before_end - window.before), row, column;
+    enum { NEAR = 12, CELLS_FOR_EACH = 16, FIRST_ALLOWANCE = 60000 };
+    size_t allowance = FIRST_ALLOWANCE + CELLS_FOR_EACH * (window.before_end - window.before), row, column;
     while ((window.before_end - window.before) * (window.after_end - window.after) > FEW_WEIGHED) {
         size_t farthest = NEAR, reach = window.before_end - window.before + window.after_end - window.after;
         bool is_found = find_near_pair(&row, &column, aligner, window, farthest);

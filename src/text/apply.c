@@ -257,6 +257,7 @@ int plan_apply(Plan *plan) {
         TRY(work.steps->begin(work.scribe, plan->old, &plan->changes));
     TRY(cut_pieces(&work, false));
     TRY(cut_pieces(&work, true));
+    plan_keep_within_anchors(plan);
     EACH (cut, &plan->cuts) {
         const Piece *next = cut->added.items;
         if (cut->holder && next)

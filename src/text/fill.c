@@ -9,21 +9,40 @@ typedef struct Placeholder {
     size_t start, end;
 } Placeholder;
 
-/* Finds the first one at or after the end of `out`. */
-static bool next_placeholder(Placeholder *out, Slice text) {
-    for (size_t at = out->end; at + 4 < text.size; at++) {
-        if (text.data[at] != '{' || text.data[at + 1] != '{')
+static bool starts_with_bracket(const Fill *fill, Slice text) {
+    const char *const brackets[] = {fill->opening, fill->closing};
+    for (size_t index = 0; index < COUNT(brackets); index++) {
+        /* Of "{{", one "{" is enough. */
+        bool is_doubled = brackets[index][0] == brackets[index][1];
+        if (is_doubled ? *text.data == *brackets[index] : slice_starts(text, brackets[index]))
+            return true;
+    }
+    return false;
+}
+
+/* Finds the first one at or after the end of `out`. A name holds no bracket. */
+static bool next_placeholder(Placeholder *out, const Fill *fill, Slice text) {
+    size_t opening = strlen(fill->opening), closing = strlen(fill->closing);
+    for (size_t at = out->end; at + opening + closing < text.size; at++) {
+        if (text.data[at] != *fill->opening || !slice_starts(slice_from(text, at), fill->opening))
             continue;
-        size_t end = at + 2;
-        while (end + 1 < text.size && end - at < LONGEST_NAME && !strchr("{}\n\xFF", text.data[end]))
+        size_t end = at + opening;
+        while (end + closing < text.size && end - at < LONGEST_NAME && text.data[end] != '\n' &&
+               text.data[end] != BARRIER && !starts_with_bracket(fill, slice_from(text, end)))
             end++;
-        Slice name = slice_trim(slice_between(text.data + at + 2, text.data + end));
-        if (name.size && slice_starts(slice_from(text, end), "}}")) {
-            *out = (Placeholder){name, at, end + 2};
+        Slice name = slice_trim(slice_between(text.data + at + opening, text.data + end));
+        if (name.size && slice_starts(slice_from(text, end), fill->closing)) {
+            *out = (Placeholder){name, at, end + closing};
             return true;
         }
     }
     return false;
+}
+
+Slice fill_sole_name(const Fill *fill, Slice text) {
+    Placeholder place = {0};
+    text = slice_trim(text);
+    return next_placeholder(&place, fill, text) && !place.start && place.end == text.size ? place.name : (Slice){0};
 }
 
 const Json *fill_value(const Fill *fill, Slice name) {
@@ -64,7 +83,7 @@ void fill_mark_used(Fill *fill, Slice name) {
 
 static int find_values(Replacement *replacement, Slice text) {
     Fill *fill = replacement->payload;
-    for (Placeholder place = {0}; next_placeholder(&place, text);) {
+    for (Placeholder place = {0}; next_placeholder(&place, fill, text);) {
         const char *value = fill_text(fill->ctx, fill_value(fill, place.name));
         if (value) {
             fill_mark_used(fill, place.name);
@@ -90,7 +109,7 @@ static Slice list_of(const Fill *fill, Slice name) {
 }
 
 const char *fill_list_in(Fill *fill, Slice text) {
-    for (Placeholder place = {0}; next_placeholder(&place, text);) {
+    for (Placeholder place = {0}; next_placeholder(&place, fill, text);) {
         Slice list = list_of(fill, place.name);
         if (list.size) {
             fill_mark_used(fill, list);
@@ -110,7 +129,7 @@ static int find_list(Replacement *replacement, Slice text) {
 static int find_renames(Replacement *replacement, Slice text) {
     Fill *fill = replacement->payload;
     Context *ctx = fill->ctx;
-    for (Placeholder place = {0}; next_placeholder(&place, text);) {
+    for (Placeholder place = {0}; next_placeholder(&place, fill, text);) {
         int sign = strchr("#^/", *place.name.data) != NULL;
         Slice name = slice_from(place.name, (size_t)sign);
         const char *renamed = NULL;
@@ -125,7 +144,8 @@ static int find_renames(Replacement *replacement, Slice text) {
         if (renamed)
             TRY(LIST_ADD(
                 ctx, &replacement->matches,
-                (Match){place.start, place.end, text_format(ctx, "{{%.*s%s}}", sign, place.name.data, renamed)}));
+                (Match){place.start, place.end,
+                        text_format(ctx, "%s%.*s%s%s", fill->opening, sign, place.name.data, renamed, fill->closing)}));
     }
     return 0;
 }
@@ -193,7 +213,15 @@ static int index_values(Fill *fill, const Json *parent, const char *path) {
 int fill_open(Fill **out, Context *ctx, const Json *op) {
     Fill *fill = *out = NEW(ctx, Fill);
     NEED(fill);
-    *fill = (Fill){.ctx = ctx, .op = op};
+    TextList brackets = json_strings(ctx, json_get(op, "brackets"));
+    *fill = (Fill){.ctx = ctx, .op = op, .opening = "{{", .closing = "}}"};
+    if (json_get(op, "brackets") && (brackets.count != 2 || !*brackets.items[0] || !*brackets.items[1]))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give them as in [\"{\", \"}\"].",
+                    "brackets needs an opening and a closing one");
+    if (brackets.count) {
+        fill->opening = brackets.items[0];
+        fill->closing = brackets.items[1];
+    }
     TRY(replacement_new(&fill->replacement, ctx, find_values, fill));
     TRY(replacement_new(&fill->prober, ctx, find_list, fill));
     TRY(replacement_new(&fill->renamer, ctx, find_renames, fill));
@@ -221,6 +249,9 @@ int fill_end(Fill *fill, Json *change) {
     if (fill->unfilled.count && json_boolean(fill->op, "strict", false))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give each a value; \"\" leaves its place empty.", "no value for %s",
                     text_join(ctx, &fill->unfilled, MOST_LISTED));
+    if (!fill->replacement->count && !fill->used.count && json_boolean(fill->op, "strict", false))
+        return FAIL(ctx, QUIRE_NO_MATCH, "If its placeholders look like {name} or [name], give those as brackets.",
+                    "the file has no %sname%s and no blank for any of the values", fill->opening, fill->closing);
     json_add_count(ctx, change, "filled", fill->replacement->count);
     report_names(ctx, change, "unfilled", &fill->unfilled);
     report_names(ctx, change, "unused", &unused);

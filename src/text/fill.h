@@ -15,7 +15,8 @@
 typedef struct Fill {
     Context *ctx;
     const Json *op;
-    Replacement *replacement; /* Its `count` is reported as "filled". */
+    const char *opening, *closing; /* "{{" and "}}", unless the operation gives other brackets. */
+    Replacement *replacement;      /* Its `count` is reported as "filled". */
     /* Told of an element that is about to become so many. May be NULL. */
     void (*will_repeat)(void *payload, const XmlNode *node, size_t copies);
     void *payload;
@@ -36,6 +37,8 @@ int fill_open(Fill **out, Context *ctx, const Json *op);
 /* Reports filled, unfilled and unused, with a warning for each of the last two. With `strict`, unfilled names fail. */
 int fill_end(Fill *fill, Json *change);
 
+/* The name in a text that is one placeholder and nothing else. Empty for any other. */
+Slice fill_sole_name(const Fill *fill, Slice text);
 /* The value of a name, or NULL. */
 const Json *fill_value(const Fill *fill, Slice name);
 /* A value as it is written. A list is a line for each item. NULL for what has no text, such as most objects. */

@@ -33,5 +33,7 @@ typedef struct Plan {
 int plan_open(Plan *plan, Context *scratch, Scribe *scribe, Passage *old, const Passage *wanted);
 int plan_cut(Plan *plan, Cut cut);
 int plan_apply(Plan *plan);
+/* Once the holders have their places. */
+void plan_keep_within_anchors(Plan *plan);
 /* Ties the objects and links of `wanted` to those of `old`. */
 int passages_bind(Passage *old, Passage *wanted);

@@ -1,25 +1,6 @@
 /* append_document: the other body is carried over, in sections of its own if its pages or headers are its own. */
-#include "base/unicode.h"
 #include "docx/assemble/import.h"
 #include "docx/assemble/sections.h"
-
-/* A bookmark whose name is taken gets another, and what refers to it follows. */
-static int rename_bookmarks(Import *import) {
-    PartList stories;
-    TRY(document_stories(&stories, import->source));
-    EACH (part, &stories) {
-        XmlNode *root;
-        TRY(part_xml(&root, *part));
-        EACH_BELOW (start, root, "w:bookmarkStart") {
-            const char *name = text_or(xml_get(start, "w:name"), "");
-            if (editor_bookmark(import->editor, name))
-                TRY(map_put(import->ctx, &import->names, name,
-                            text_format(import->ctx, "%.*s_%" PRId64, SLICE_ARGS(utf8_head(slice_of(name), 28)),
-                                        editor_next_id(import->editor))));
-        }
-    }
-    return 0;
-}
 
 static bool has_margins(const NodeList *sections) {
     EACH (section, sections)
@@ -72,7 +53,7 @@ int docx_append_document(Edit *edit, const Json *op, Json *change) {
     TRY(import_open_path(&import, editor, op));
     if (editor->tracking) /* All of it is one insertion, in which nothing can have been deleted. */
         TRY(import_accept_changes(&import));
-    TRY(rename_bookmarks(&import));
+    TRY(import_rename_bookmarks(&import));
     import.keeps_numbers = true;
     XmlNode *holder = import.source->body;
     xml_remove(holder);

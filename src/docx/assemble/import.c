@@ -1,6 +1,8 @@
 /* What WordprocessingML refers to by ids and names of its own, carried over on top of the graft. */
 #include "docx/assemble/import.h"
 
+#include "base/unicode.h"
+
 #define STYLE_REFERENCES "w:pStyle w:rStyle w:tblStyle w:basedOn w:next w:link"
 #define NOTE_REFERENCES "w:footnoteReference w:endnoteReference w:commentReference"
 
@@ -34,6 +36,23 @@ int import_accept_changes(Import *import) {
                      .body = import->source->body};
     TRY(settle_all(&editor, true));
     return discard_finish(&editor);
+}
+
+int import_rename_bookmarks(Import *import) {
+    PartList stories;
+    TRY(document_stories(&stories, import->source));
+    EACH (part, &stories) {
+        XmlNode *root;
+        TRY(part_xml(&root, *part));
+        EACH_BELOW (start, root, "w:bookmarkStart") {
+            const char *name = text_or(xml_get(start, "w:name"), "");
+            if (editor_bookmark(import->editor, name))
+                TRY(map_put(import->ctx, &import->names, name,
+                            text_format(import->ctx, "%.*s_%" PRId64, SLICE_ARGS(utf8_head(slice_of(name), 28)),
+                                        editor_next_id(import->editor))));
+        }
+    }
+    return 0;
 }
 
 static const char *own_style_id(Import *import, const char *theirs) {

@@ -28,6 +28,8 @@ int import_open(Import *import, Editor *editor, Package *source);
 int import_open_path(Import *import, Editor *editor, const Json *op);
 /* Accepts every tracked change in the other document, in memory. */
 int import_accept_changes(Import *import);
+/* Has each bookmark whose name this document has too come under another, with what refers to it. */
+int import_rename_bookmarks(Import *import);
 /* Fits nodes that were taken or copied from the story `from` for the story `to`. A style that this document has by name
  * keeps this document's definition. */
 int import_nodes(Import *import, XmlNode *top, Part *from, Part *to);

@@ -1,6 +1,6 @@
 #include "docx/check/check.h"
 
-#include "docx/document.h"
+#include "docx/check/contract.h"
 
 #include <math.h>
 
@@ -17,7 +17,8 @@ typedef struct Audit {
     size_t changes;
 } Audit;
 
-static const char *place_of(Audit *audit, const XmlNode *node) {
+static const char *place_of(void *payload, const XmlNode *node) {
+    Audit *audit = payload;
     if (!audit->has_ids && document_assign_ids(audit->document))
         return "";
     audit->has_ids = true;
@@ -163,5 +164,8 @@ int docx_check(Check *check) {
     EACH (part, &stories)
         if (check_wants(check, *part))
             check_story(&audit, (*part)->root);
-    return check->touched_only ? 0 : check_open_ends(&audit);
+    if (check->touched_only)
+        return 0;
+    TRY(check_contract(check, audit.document, place_of, &audit));
+    return check_open_ends(&audit);
 }

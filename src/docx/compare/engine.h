@@ -10,6 +10,10 @@
 #include "docx/looks.h"
 #include "text/align.h"
 
+typedef struct KnownLook {
+    uint64_t spelling, hash;
+} KnownLook;
+
 typedef struct Side {
     Context *ctx;
     Document *document;
@@ -17,6 +21,7 @@ typedef struct Side {
     Import *import; /* NULL on our side. */
     LookIds looks;
     Map outlines, part_hashes;
+    KnownLook known_looks[64];
     Map own;          /* The marks of insertions that the other side does not have. */
     Map comment_keys; /* By id: who said what. */
     Map notes;        /* By the reference's name and id. */

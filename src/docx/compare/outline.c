@@ -14,6 +14,17 @@ static uint64_t hash_format(const Side *side, const XmlNode *properties) {
     return properties ? look_hash(&side->looks, properties, SHOWS_ALL) + hash_change(format_record(properties)) : 0;
 }
 
+/* A document has few looks, over and over. */
+static uint64_t hash_run_format(Side *side, const XmlNode *properties) {
+    if (!properties)
+        return 0;
+    uint64_t spelling = xml_hash(properties);
+    KnownLook *known = &side->known_looks[spelling % COUNT(side->known_looks)];
+    if (known->spelling != spelling || !spelling)
+        *known = (KnownLook){spelling, hash_format(side, properties)};
+    return known->hash;
+}
+
 static uint64_t hash_marker(const Side *side, const XmlNode *marker) {
     const char *name = xml_get(marker, "w:name");
     if (xml_is_any(marker, "w:proofErr w:lastRenderedPageBreak w:bookmarkEnd") || text_equal(name, "_GoBack"))
@@ -38,7 +49,7 @@ static int outline_paragraph(Outline *out, Side *side, XmlNode *paragraph) {
         const char *type = bit->is_loose ? xml_get(bit->node, "w:fldCharType") : NULL;
         bool is_thing = bit->kind == BIT_OPEN || (bit->kind == BIT_OBJECT && (type || !xml_is(bit->node, "w:fldChar")));
         if (bit->run != run && bit->kind == BIT_TEXT)
-            look = hash_format(side, xml_child(run = bit->run, "w:rPr"));
+            look = hash_run_format(side, xml_child(run = bit->run, "w:rPr"));
         uint64_t state = look + hash_change(bit->inserted) + hash_change(bit->deleted);
         if (bit->kind == BIT_MARKER)
             out->whole += hash_marker(side, bit->node) * (offset + 1);

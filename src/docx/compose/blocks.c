@@ -6,7 +6,7 @@
 
 #include <cmark-gfm-core-extensions.h>
 
-enum { FARTHEST_MODEL = 200, LIST_INDENT = 360, DEEPEST_LEVEL = 8 };
+enum { FARTHEST_MODEL = 200, LIST_INDENT = 360, DEEPEST_LEVEL = 8, TITLE_SIZE = 28, SHORT_LINE = 100 };
 
 /* What the blocks lie in. */
 typedef struct Setting {
@@ -18,6 +18,13 @@ typedef struct Setting {
 
 static int add_block(Composer *composer, XmlNode *parent, cmark_node *node, Setting setting);
 
+static bool is_short_line(Context *ctx, const XmlNode *paragraph) {
+    BUFFER(text, ctx);
+    line_add_text(&text, paragraph);
+    Slice line = slice_trim(buffer_slice(&text));
+    return line.size && line.size < SHORT_LINE && line.data[line.size - 1] != '.';
+}
+
 static bool is_body_text(Editor *editor, const XmlNode *paragraph) {
     const char *style = text_lower(editor->ctx,
                                    text_or(word_value(paragraph_style(editor->document, paragraph), "w:name"), "")),
@@ -25,8 +32,10 @@ static bool is_body_text(Editor *editor, const XmlNode *paragraph) {
     bool is_item =
         list_kind_of(&id, editor, paragraph) >= 0 && (xml_at(paragraph, "w:pPr/w:numPr") || text_starts(style, "list"));
     const XmlNode *look = paragraph_look(paragraph);
-    bool stands_out = word_is_on(xml_child(look, "w:b")) || text_equal(word_value(paragraph, "w:pPr/w:jc"), "center") ||
-                      xml_at(paragraph, "w:pPr/w:framePr");
+    bool stands_out =
+        word_is_on(xml_child(look, "w:b")) || text_equal(word_value(paragraph, "w:pPr/w:jc"), "center") ||
+        xml_at(paragraph, "w:pPr/w:framePr") ||
+        (xml_integer(xml_child(look, "w:sz"), "w:val", 0) >= TITLE_SIZE && is_short_line(editor->ctx, paragraph));
     return !is_item && !stands_out && !text_starts(style, "toc ") && !strstr(style, "quote") &&
            !text_in(style, "title subtitle caption date byline figure") && !text_starts(style, "html") &&
            !text_starts(style, "list");
@@ -46,11 +55,14 @@ static const XmlNode *find_model(Editor *editor, const XmlNode *near, int level)
 }
 
 Composer composer_at(Editor *editor, const Place *place) {
+    const XmlNode *body = find_model(editor, place->near, 0);
+    Part *part = editor_part_of(editor, place->parent);
     return (Composer){.editor = editor,
-                      .part = editor->main,
+                      .part = part ? part : editor->main,
                       .place = *place,
                       .near = place->near,
-                      .like = find_model(editor, place->near, 0)};
+                      .like = body,
+                      .body = body};
 }
 
 int64_t composer_width(Composer *composer) {
@@ -132,6 +144,46 @@ static bool is_lone_image(cmark_node *paragraph) {
             ((text_starts(after, "{width=") || text_starts(after, "{height=")) && !strcmp(strchrnul(after, '}'), "}")));
 }
 
+/* The field for a table of contents, or for a list of figures or of tables. */
+static const char *listing_instruction(const char *text) {
+    static const char *const listings[][2] = {{"[TOC] [[TOC]] [toc]", "TOC \\o \"1-3\" \\h \\z \\u"},
+                                              {"[LOF] [[LOF]] [lof]", "TOC \\h \\z \\c \"Figure\""},
+                                              {"[LOT] [[LOT]] [lot]", "TOC \\h \\z \\c \"Table\""}};
+    for (size_t index = 0; index < COUNT(listings); index++)
+        if (text_in(text, listings[index][0]))
+            return listings[index][1];
+    return NULL;
+}
+
+/* Sets `is_added` unless the paragraph has no label, or that is to stay as typed text. */
+static int add_labelled(bool *is_added, Composer *composer, XmlNode *parent, cmark_node *node, Setting setting) {
+    Slice label = source_take_label(node);
+    ClausePlan plan;
+    *is_added = false;
+    if (!label.size || setting.style || composer->style)
+        return 0;
+    XmlNode *paragraph = xml_add(composer->editor->ctx, parent, "w:p");
+    TRY(clause_plan(&plan, composer, paragraph, label));
+    *is_added = plan.model || plan.list;
+    if (!*is_added) {
+        xml_remove(paragraph);
+        /* A typed number does not go beside one that is counted, and takes the look of the others that are typed. */
+        composer->like = composer->like && xml_at(composer->like, "w:pPr/w:numPr") ? composer->body : composer->like;
+        return 0;
+    }
+    size_t size = label.size + (label.data[label.size] == '.');
+    markdown_drop_start(cmark_node_first_child(node), size + strspn(label.data + size, " \t"));
+    TRY(fill_paragraph(composer, paragraph, plan.model, node));
+    clause_apply(composer->editor->ctx, paragraph, &plan);
+    return 0;
+}
+
+static bool is_among_clauses(const Composer *composer, const XmlNode *paragraph) {
+    const XmlNode *previous = xml_previous(paragraph, NULL);
+    return !previous || (xml_equal(xml_at(previous, "w:pPr/w:numPr"), xml_at(composer->like, "w:pPr/w:numPr")) &&
+                         xml_equal(xml_at(previous, "w:pPr/w:pStyle"), xml_at(composer->like, "w:pPr/w:pStyle")));
+}
+
 static int add_paragraph(Composer *composer, XmlNode *parent, cmark_node *node, Setting setting) {
     Editor *editor = composer->editor;
     Context *ctx = editor->ctx;
@@ -139,14 +191,18 @@ static int add_paragraph(Composer *composer, XmlNode *parent, cmark_node *node, 
     const char *only =
         first && !cmark_node_next(first) && markdown_is(first, "text") ? cmark_node_get_literal(first) : "";
     XmlNode *paragraph;
+    bool is_added;
+    TRY(add_labelled(&is_added, composer, parent, node, setting));
+    if (is_added)
+        return 0;
     if (text_in(only, "\\pagebreak \\newpage")) {
         xml_add(ctx, parent, "page_break");
         return 0;
     }
-    if (text_in(only, "[TOC] [[TOC]] [toc]")) {
+    if (listing_instruction(only)) {
         if (markdown_is(cmark_node_previous(node), "heading")) /* It is the table's title, and no entry of it. */
             TRY(paragraph_set_style(editor, parent->last, "TOC Heading"));
-        runs_add_field(ctx, xml_add(ctx, parent, "w:p"), NULL, "TOC \\o \"1-3\" \\h \\z \\u", "");
+        runs_add_field(ctx, xml_add(ctx, parent, "w:p"), NULL, listing_instruction(only), "");
         return 0;
     }
     if (markdown_is(cmark_node_next(node), "table") && table_caption_of(composer, node))
@@ -160,6 +216,9 @@ static int add_paragraph(Composer *composer, XmlNode *parent, cmark_node *node, 
                         (setting.depth + 1) * LIST_INDENT);
     else if (!composer->like && xml_is(xml_previous(paragraph, NULL), "w:tbl"))
         xml_set(ctx, property_ensure(ctx, properties_of(ctx, paragraph), "w:spacing"), "w:before", "200");
+    /* Under a new heading or list, text is body text again. */
+    if (composer->like != composer->body && composer->follows_clause && !is_among_clauses(composer, paragraph))
+        composer->like = composer->body;
     return fill_paragraph(composer, paragraph, style ? NULL : composer->like, node);
 }
 
@@ -172,13 +231,16 @@ static int add_heading(Composer *composer, XmlNode *parent, cmark_node *node) {
     return fill_paragraph(composer, paragraph, model, node);
 }
 
-/* An item beside the place, if the Markdown starts with a list of its kind. */
+/* An item beside the place, if the Markdown starts with a list of its kind. After a whole clause, it is that clause. */
 static const XmlNode *item_to_continue(Composer *composer, cmark_node *list, ListKind kind) {
+    const XmlNode *candidates[] = {composer->place.head, composer->near};
     const char *id;
-    bool follows = !cmark_node_previous(list) && cmark_node_parent(list) == composer->source->root;
-    return follows && xml_is(composer->near, "w:p") && list_kind_of(&id, composer->editor, composer->near) == (int)kind
-               ? composer->near
-               : NULL;
+    if (cmark_node_previous(list) || cmark_node_parent(list) != composer->source->root)
+        return NULL;
+    for (size_t index = 0; index < COUNT(candidates); index++)
+        if (xml_is(candidates[index], "w:p") && list_kind_of(&id, composer->editor, candidates[index]) == (int)kind)
+            return candidates[index];
+    return NULL;
 }
 
 static int add_item(Composer *composer, XmlNode *parent, cmark_node *item, Setting setting, ListKind kind,
@@ -187,6 +249,7 @@ static int add_item(Composer *composer, XmlNode *parent, cmark_node *item, Setti
     Context *ctx = editor->ctx;
     cmark_node *first = cmark_node_first_child(item), *text = markdown_is(first, "paragraph") ? first : NULL;
     XmlNode *paragraph = xml_add(ctx, parent, "w:p");
+    source_take_label(text);
     if (!setting.item)
         TRY(list_apply(editor, paragraph, kind, id, MIN(setting.depth, DEEPEST_LEVEL)));
     if (markdown_is(item, "tasklist")) {
@@ -194,13 +257,11 @@ static int add_item(Composer *composer, XmlNode *parent, cmark_node *item, Setti
                    compose_check_box(editor, composer->part, cmark_gfm_extensions_get_tasklist_item_checked(item)));
         run_add(ctx, paragraph, NULL, " ");
     }
-    TRY(fill_paragraph(composer, paragraph, setting.item, text));
-    if (setting.item && setting.depth) {
-        int64_t level =
-            xml_integer(paragraph_property(editor->document, setting.item, "w:pPr/w:numPr/w:ilvl"), "w:val", 0);
-        list_set_number(ctx, paragraph, id, (int)MIN(MAX(MIN(level, DEEPEST_LEVEL), 0) + setting.depth, DEEPEST_LEVEL));
-        xml_remove_children(xml_child(paragraph, "w:pPr"), "w:ind");
-    }
+    ClausePlan plan = {.model = setting.item};
+    if (setting.item && setting.depth)
+        TRY(clause_plan_below(&plan, editor, setting.item, setting.depth));
+    TRY(fill_paragraph(composer, paragraph, plan.model, text));
+    clause_apply(ctx, paragraph, &plan);
     setting.depth++;
     for (cmark_node *node = text ? cmark_node_next(text) : first; node; node = cmark_node_next(node))
         TRY(add_block(composer, parent, node, setting));

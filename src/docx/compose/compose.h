@@ -23,11 +23,14 @@ typedef struct Composer {
     Editor *editor;
     Part *part;
     Place place;
-    int64_t width;       /* See composer_width. */
-    const XmlNode *near; /* A block beside the place, or NULL. */
-    const XmlNode *like; /* A paragraph whose look plain paragraphs take. */
-    const char *style;   /* Or the name of their style. */
-    bool has_page_codes; /* {page} and {pages} become fields. */
+    int64_t width;          /* See composer_width. */
+    const XmlNode *near;    /* A block beside the place, or NULL. */
+    const XmlNode *like;    /* A paragraph whose look plain paragraphs take. */
+    const XmlNode *body;    /* The nearest body text, which that is unless it is a clause. */
+    bool follows_clause;    /* `like` is a clause that was chosen for its place. */
+    const char *last_label; /* Of the last clause that the Markdown gave as "(a)". */
+    const char *style;      /* Or the name of their style. */
+    bool has_page_codes;    /* {page} and {pages} become fields. */
     Source *source;
 } Composer;
 
@@ -36,6 +39,8 @@ typedef struct Composer {
 int source_parse(Source **out, Context *ctx, Slice markdown);
 /* Takes the text before the next equation, and that equation, which is NULL at the end. */
 Slice source_next_equation(const Equation **equation, const Source *source, const char **text);
+/* The label that a paragraph starts with, such as "(a)". Asking takes off the mark by which it was known. */
+Slice source_take_label(cmark_node *paragraph);
 /* A literal with its equations as they were typed, for code and addresses. */
 const char *source_restore(Context *ctx, const Source *source, const char *text);
 
@@ -51,6 +56,23 @@ int compose_blocks(Composer *composer, XmlNode *parent, cmark_node *container);
 int compose_paragraph(XmlNode **out, Editor *editor, XmlNode *parent, const char *style);
 /* "Figure 1: text", or "Table 1: text". The number is filled in when the edit ends. */
 int compose_caption(Composer *composer, XmlNode *parent, const char *kind, const char *text);
+
+/* clauses.c */
+
+/* How a new clause is made: like `model`, and if `list` is set, then put in that list on that level. */
+typedef struct ClausePlan {
+    const XmlNode *model;
+    const char *list, *style;
+    int level;
+} ClausePlan;
+
+/* The clause whose level and look a plain paragraph at a place takes. NULL where it is not among clauses. */
+int clause_model(const XmlNode **out, Editor *editor, const Place *place);
+/* For an item that is nested so deep below one of the document's own. */
+int clause_plan_below(ClausePlan *out, Editor *editor, const XmlNode *item, int depth);
+/* For a new paragraph that starts with "(a)" or "2.3". The plan stays empty if that is to be typed text. */
+int clause_plan(ClausePlan *out, Composer *composer, const XmlNode *paragraph, Slice label);
+void clause_apply(Context *ctx, XmlNode *paragraph, const ClausePlan *plan);
 
 /* inlines.c */
 
@@ -82,6 +104,8 @@ int compose_figure(Composer *composer, XmlNode *parent, const Json *spec);
 
 /* The id of a new list that starts at `start` on `level`. */
 int list_new(const char **id, Editor *editor, ListKind kind, int level, int64_t start);
+/* The id of a list with a definition of its own. */
+int list_new_plain(const char **id, Editor *editor);
 /* From now on new numbered lists count 1, 1.1, 1.1.1, unless the template has a style for them. */
 int lists_number_as_clauses(Editor *editor);
 /* The id of a list like another, but that starts again. */

@@ -124,6 +124,12 @@ int list_new(const char **id, Editor *editor, ListKind kind, int level, int64_t 
     return 0;
 }
 
+int list_new_plain(const char **id, Editor *editor) {
+    TRY(numbering_add_definition(id, editor, new_definition(editor, LIST_NUMBERS)));
+    return numbering_add_list(id, editor,
+                              xml_build(editor->ctx, NULL, "<w:num><w:abstractNumId w:val='%s'/></w:num>", *id));
+}
+
 void list_set_number(Context *ctx, XmlNode *paragraph, const char *id, int level) {
     XmlNode *numbering = property_put(properties_of(ctx, paragraph), xml_new(ctx, "w:numPr"));
     property_set_value(ctx, numbering, "w:ilvl", text_format(ctx, "%d", level));

@@ -1,5 +1,6 @@
 #include "docx/core/address.h"
 
+#include "docx/core/clauses.h"
 #include "docx/core/concordance.h"
 #include "docx/core/track.h"
 
@@ -42,6 +43,13 @@ static int find_holders(Holders *holders, Context *scratch, Editor *editor, cons
         return 0;
     EACH_BELOW (paragraph, editor->body, "w:p")
         TRY(try_paragraph(holders, editor, &text, paragraph));
+    /* What the body does not have may be in a note. */
+    for (int kind = 0; kind < 2 && !holders->whole.count && !holders->partial.count; kind++) {
+        XmlNode *notes;
+        TRY(part_related_xml(&notes, editor->main, kind ? "endnotes" : "footnotes"));
+        EACH_BELOW (paragraph, notes, "w:p")
+            TRY(try_paragraph(holders, editor, &text, paragraph));
+    }
     return 0;
 }
 
@@ -63,8 +71,35 @@ static int find_by_text(XmlNode **out, Editor *editor, const char *phrase) {
     return *out ? 0 : suggest_no_match(ctx, &holders.search->unmatched, phrase);
 }
 
+/* "[^2]" or "[^e2]", as the views spell a note. */
+static bool is_note_address(const char *address) {
+    const char *number = text_starts(address, "[^") ? address + 2 + (address[2] == 'e') : "";
+    return is_digit(*number) && text_equal(number + strspn(number, "0123456789"), "]");
+}
+
+static int find_note(XmlNode **out, Editor *editor, const char *address) {
+    bool is_endnote = address[2] == 'e';
+    XmlNode *reference = xml_new(editor->ctx, is_endnote ? "w:endnoteReference" : "w:footnoteReference"), *note;
+    const char *number = address + 2 + is_endnote;
+    xml_set(editor->ctx, reference, "w:id", slice_copy(editor->ctx, (Slice){number, strlen(number) - 1}));
+    TRY(editor_note(&note, editor, reference));
+    *out = text_equal(text_or(xml_get(note, "w:type"), "normal"), "normal") ? xml_find(note, "w:p") : NULL;
+    return *out ? 0
+                : FAIL(editor->ctx, QUIRE_NOT_FOUND, "The markdown view lists the notes after the body.",
+                       "there is no note %s", address);
+}
+
+/* The last block of the note that is named; else the block itself. */
+static XmlNode *last_of_named(XmlNode *block, const char *address) {
+    for (XmlNode *next = is_note_address(address) ? block : NULL; next; next = xml_next(next, NULL))
+        block = xml_is_any(next, BLOCK_ELEMENTS) ? next : block;
+    return block;
+}
+
 int address_block(XmlNode **out, Editor *editor, const char *address) {
     Context *ctx = editor->ctx;
+    if (is_note_address(address))
+        return find_note(out, editor, address);
     Slice bare = slice_of(address);
     if (bare.size > 2 && *address == '[' && text_ends(address, "]") &&
         is_block_id(slice_copy(ctx, (Slice){address + 1, bare.size - 2})))
@@ -96,26 +131,13 @@ int address_table(XmlNode **out, Editor *editor, const Json *op) {
                        "\"%s\" is not a table, nor in one", text_brief(editor->ctx, address, 60));
 }
 
-static int heading_level_of(const Editor *editor, const XmlNode *block) {
-    const XmlNode *paragraph = xml_is(block, "w:tbl") ? NULL : word_first(block, "w:p");
-    return paragraph && !paragraph_is_deleted(paragraph) ? paragraph_heading_level(editor->document, paragraph) : 0;
-}
-
 static int section_end(XmlNode **out, Editor *editor, XmlNode *heading) {
-    int level = heading_level_of(editor, heading);
-    if (!level)
-        return FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT,
-                    "Name a heading from the outline view, or give the first and last blocks.",
-                    "\"%s\" is not a heading, so it has no section",
-                    text_brief(editor->ctx, line_text(editor->ctx, heading), 60));
-    *out = heading;
-    for (XmlNode *next = xml_next(heading, NULL); next; next = xml_next(next, NULL)) {
-        int own = xml_is_any(next, BLOCK_ELEMENTS) ? heading_level_of(editor, next) : 0;
-        if (own && own <= level)
-            break;
-        *out = xml_is_any(next, BLOCK_ELEMENTS) ? next : *out;
-    }
-    return 0;
+    TRY(clause_end(out, editor->document, heading));
+    return *out ? 0
+                : FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT,
+                       "Name a heading or a numbered clause, or give the first and last blocks.",
+                       "\"%s\" is neither a heading nor a clause, so it has no section",
+                       text_brief(editor->ctx, line_text(editor->ctx, heading), 60));
 }
 
 /* Climbs from both to the children of what holds them both. */
@@ -135,7 +157,7 @@ int address_range(NodeList *out, Editor *editor, const Json *op, const char *key
     XmlNode *first, *last;
     *out = (NodeList){0};
     TRY(address_block(&first, editor, json_string(op, key, "")));
-    last = first;
+    last = last_of_named(first, json_string(op, key, ""));
     if (json_get(op, "through"))
         TRY(address_block(&last, editor, json_string(op, "through", "")));
     if (json_boolean(op, "section", false))
@@ -178,20 +200,24 @@ int address_place(Place *out, Editor *editor, const Json *op) {
                        text_equal(at, "start") ? next
                        : next                  ? xml_previous(next, NULL)
                        : xml_is_element(last)  ? last
-                                               : xml_previous(last, NULL)};
+                                               : xml_previous(last, NULL),
+                       NULL};
         return 0;
     }
     XmlNode *block;
     TRY(address_block(&block, editor, text_or(after, text_or(before, section))));
+    if (after)
+        block = last_of_named(block, after);
+    XmlNode *head = section ? block : NULL;
     if (section)
         TRY(section_end(&block, editor, block));
     NEED(block);
-    *out = (Place){block->parent, before ? block : xml_next(block, NULL), block};
+    *out = (Place){block->parent, before ? block : xml_next(block, NULL), block, head};
     /* Beside the only paragraph of a control means beside the control. */
     if (xml_is(block->parent, "w:sdtContent") && !xml_previous(block, NULL) && !xml_next(block, NULL) &&
         !xml_is(block->parent->parent->parent, "w:tr"))
         *out = (Place){block->parent->parent->parent,
-                       before ? block->parent->parent : xml_next(block->parent->parent, NULL), block};
+                       before ? block->parent->parent : xml_next(block->parent->parent, NULL), block, head};
     return 0;
 }
 

@@ -20,6 +20,7 @@ int style_address(const char **id, Editor *editor, const char *name, const char 
 typedef struct Place {
     XmlNode *parent, *next; /* `next` is NULL at the very end. */
     XmlNode *near;          /* The block that it was named by, if any. */
+    XmlNode *head;          /* The heading or clause whose whole section it follows, if it was named so. */
 } Place;
 
 /* From after, after_section, before or at. With none of them, the end. */

@@ -68,6 +68,7 @@ static void scan_ids(Editor *editor) {
                 return;
         }
     }
+    editor->last_old_id = editor->last_id;
 }
 
 int64_t editor_next_id(Editor *editor) {

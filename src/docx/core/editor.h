@@ -8,6 +8,7 @@
 #define BLOCK_ELEMENTS "w:p w:tbl w:sdt w:customXml w:altChunk"
 
 typedef struct Survey Survey;
+typedef struct Pending Pending;
 typedef struct Grid Grid;
 typedef struct Concordance Concordance;
 typedef struct Revisions Revisions;
@@ -28,15 +29,15 @@ typedef struct Editor {
     const char *author, *date;
     Passage line; /* For whoever works on one paragraph. */
 
-    int64_t last_id, last_drawing_id; /* 0 until the stories are scanned. */
-    Map bookmarks;                    /* w:bookmarkStart by name, in lower case. */
-    Map dropped, hoisted;             /* What discarded content referred to, and the markers that it left. */
-    Map filled;                       /* The ids of blanks that are gone, which the others must not take. */
-    Map counters;                     /* The last id given to notes, comments and lists. */
-    XmlNode *last_notes[2];           /* The footnote and the endnote that were last looked up. */
-    LIST(Mention) new_notes;          /* Their references, whose ids are reported once they are final. */
-    TextList note_order[2]; /* The ids of the footnotes and of the endnotes, as they were referred to at first. */
-    bool numbers_clauses;   /* A list within a numbered one is a deeper level of it. */
+    int64_t last_old_id, last_id, last_drawing_id; /* 0 until the stories are scanned. */
+    Map bookmarks;                                 /* w:bookmarkStart by name, in lower case. */
+    Map dropped, hoisted;    /* What discarded content referred to, and the markers that it left. */
+    Map filled;              /* The ids of blanks that are gone, which the others must not take. */
+    Map counters;            /* The last id given to notes, comments and lists. */
+    XmlNode *last_notes[2];  /* The footnote and the endnote that were last looked up. */
+    LIST(Mention) new_notes; /* Their references, whose ids are reported once they are final. */
+    TextList note_order[2];  /* The ids of the footnotes and of the endnotes, as they were referred to at first. */
+    bool numbers_clauses;    /* A list within a numbered one is a deeper level of it. */
     const char *list_definitions[4]; /* By ListKind, once they are made. */
     const char *unordered_lists[4];  /* The same for the lists themselves, which need not start anew. */
     Survey *before;                  /* Numbers and fields as they were. */
@@ -52,6 +53,7 @@ typedef struct Editor {
     Concordance *concordance; /* NULL until there have been a few searches. */
     size_t searches;
     Revisions *revisions; /* While one operation after another settles changes. */
+    Pending *pending;     /* The same: the numbers of clauses from before that. */
 } Editor;
 
 /* editor.c */

@@ -187,6 +187,8 @@ static bool is_own_content(const Editor *editor, const XmlNode *properties) {
         return is_own(editor, owner->parent, "w:ins");
     if (xml_is(owner, "w:p"))
         return is_own(editor, xml_at(properties, "w:rPr/w:ins"), "w:ins");
+    if (is_own(editor, xml_child(properties, "w:cellIns"), "w:cellIns"))
+        return true;
     return xml_is_any(owner, "w:tc w:tr") &&
            is_own(editor, xml_at(xml_ancestor(properties, "w:tr"), "w:trPr/w:ins"), "w:ins");
 }

@@ -1,7 +1,7 @@
 /* accept_changes and reject_changes. A run of them reads the document twice in all, however long the run is. */
 #include "docx/core/revisions.h"
 #include "docx/edit/operations.h"
-#include "docx/refresh/refresh.h"
+#include "docx/refresh/citations.h"
 
 /* What earlier operations have outdated is refreshed first, so that those changes can be settled too. */
 static int begin_run(Editor *editor, bool is_searched) {
@@ -9,6 +9,7 @@ static int begin_run(Editor *editor, bool is_searched) {
     XmlNode *numbering;
     TRY(refresh_fields(editor));
     TRY(refresh_pages(editor));
+    TRY(stale_references_prepare(editor));
     Context *memory = context_child(editor->ctx);
     NEED(memory && (editor->revisions = NEW(memory, Revisions)));
     *editor->revisions = (Revisions){.ctx = memory, .is_searched = is_searched};
@@ -25,7 +26,8 @@ static int end_run(Editor *editor) {
     context_release(editor->revisions->ctx);
     editor->revisions = NULL;
     context_release(editor->before->memory);
-    return survey_take(&editor->before, editor);
+    TRY(survey_take(&editor->before, editor));
+    return stale_references_settle(editor, editor->before);
 }
 
 int changes_settle(Settling *settling) {

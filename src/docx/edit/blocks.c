@@ -12,6 +12,10 @@ int compose_at(XmlNode **holder, Editor *editor, const Place *place, const Json 
     Composer composer = composer_at(editor, place);
     XmlNode *like;
     const char *id;
+    const XmlNode *clause;
+    TRY(clause_model(&clause, editor, place));
+    composer.follows_clause = clause && !json_get(op, "like");
+    composer.like = clause ? clause : composer.like;
     if (json_get(op, "like")) {
         TRY(address_block(&like, editor, json_string(op, "like", "")));
         composer.near = composer.like = word_first(like, "w:p");
@@ -50,11 +54,32 @@ static int require_whole_fields(Editor *editor, const NodeList *blocks) {
                : 0;
 }
 
+/* A note starts with its own number, which stays when its first paragraph goes. */
+static XmlNode *take_note_number(Editor *editor, const XmlNode *block) {
+    XmlNode *mark = xml_find(block, xml_is(block->parent, "w:endnote") ? "w:endnoteRef" : "w:footnoteRef");
+    if (!mark || !xml_is(mark->parent, "w:r"))
+        return NULL;
+    XmlNode *holder = xml_new(editor->ctx, "holder");
+    xml_append(holder, xml_copy(editor->ctx, run_isolate(editor, mark)));
+    run_add(editor->ctx, holder, NULL, " ");
+    return holder;
+}
+
+static void put_note_number(Editor *editor, XmlNode *note, XmlNode *holder) {
+    EACH_NAMED (paragraph, holder ? note : NULL, "w:p") {
+        if (paragraph_is_deleted(paragraph))
+            continue;
+        inlines_insert_after(editor, properties_of(editor->ctx, paragraph), holder);
+        return;
+    }
+}
+
 /* A section break holds the page set-up of all before it, so it goes only when it is named alone and has no text. */
 int blocks_delete(Editor *editor, const NodeList *blocks, bool keeps_breaks) {
     XmlNode *parent = blocks->items[0]->parent,
             *outer = xml_is(parent, "w:sdtContent") ? parent->parent->parent : parent;
     TRY(require_whole_fields(editor, blocks));
+    XmlNode *number = take_note_number(editor, blocks->items[0]);
     EACH (block, blocks) {
         bool keeps_mark = xml_at(*block, "w:pPr/w:sectPr") && (keeps_breaks || xml_find(*block, "w:t"));
         keeps_mark |= xml_is(*block, "w:p") && xml_is(parent, "w:tc") && !xml_next(*block, "w:p") &&
@@ -66,12 +91,16 @@ int blocks_delete(Editor *editor, const NodeList *blocks, bool keeps_breaks) {
             TRY(content_delete(editor, *block));
     }
     container_mend(editor->ctx, outer);
+    put_note_number(editor, outer, number);
     return 0;
 }
 
 int docx_delete(Edit *edit, const Json *op, Json *change) {
     NodeList blocks;
     TRY(address_range(&blocks, edit->model, op, "block"));
+    XmlNode *note = blocks.items[0]->parent;
+    if (xml_is_any(note, "w:footnote w:endnote") && blocks.count == xml_count(note, NULL))
+        return note_delete(edit->model, xml_is(note, "w:endnote"), xml_get(note, "w:id"), change);
     json_add_count(edit->ctx, change, "blocks", blocks.count);
     return blocks_delete(edit->model, &blocks, blocks.count > 1);
 }
@@ -154,6 +183,9 @@ int docx_move(Edit *edit, const Json *op, Json *change) {
     TRY(address_place(&place, editor, op));
     TRY(require_whole_fields(editor, &blocks));
     XmlNode *parent = blocks.items[0]->parent;
+    if (editor_part_of(editor, parent) != editor_part_of(editor, place.parent))
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Insert the text there, and delete it here.",
+                    "blocks cannot move between a note and the body");
     if (place.parent == parent &&
         (place.next == blocks.items[0] || place.next == xml_next(blocks.items[blocks.count - 1], NULL)))
         return editor_mention(editor, change, blocks.items[0]);

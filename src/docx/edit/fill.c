@@ -6,16 +6,15 @@
 static int expand(Editor *editor, Fill *fill, XmlNode *parent);
 
 /* The name in a paragraph that is just {{#name}}, {{^name}} or {{/name}}, with its sign. */
-static const char *marker_of(Context *ctx, const XmlNode *node) {
+static const char *marker_of(const Fill *fill, const XmlNode *node) {
     if (!xml_is(node, "w:p"))
         return NULL;
-    BUFFER(line, ctx);
+    BUFFER(line, fill->ctx);
     line_add_text(&line, node);
-    Slice text = slice_trim(buffer_slice(&line));
-    if (text.size < 6 || !slice_starts(text, "{{") || !strchr("#^/", text.data[2]) ||
-        memchr(text.data, '}', text.size) != text.data + text.size - 2)
+    Slice name = fill_sole_name(fill, buffer_slice(&line));
+    if (name.size < 2 || !strchr("#^/", *name.data))
         return NULL;
-    return text_format(ctx, "%c%.*s", text.data[2], SLICE_ARGS(slice_trim((Slice){text.data + 3, text.size - 5})));
+    return text_format(fill->ctx, "%c%.*s", *name.data, SLICE_ARGS(slice_trim(slice_from(name, 1))));
 }
 
 /* Puts a copy of some siblings before `place` for each item of a list. */
@@ -55,11 +54,11 @@ static int expand_section(XmlNode **next, Editor *editor, Fill *fill, XmlNode *o
     XmlNode *closing = xml_next(opening, NULL);
     if (!value)
         return 0;
-    for (; closing && !text_equal(marker_of(ctx, closing), closer); closing = xml_next(closing, NULL))
+    for (; closing && !text_equal(marker_of(fill, closing), closer); closing = xml_next(closing, NULL))
         TRY(LIST_ADD(ctx, &inside, closing));
     if (!closing)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "End it with a paragraph of its own, in the same cell or story.",
-                    "{{%s}} has no {{%s}}", marker, closer);
+                    "%s%s%s has no %s%s%s", fill->opening, marker, fill->closing, fill->opening, closer, fill->closing);
     fill_mark_used(fill, slice_of(marker + 1));
     bool repeats = *marker == '#' && cJSON_IsArray(value), stays = !repeats && is_true(value) == (*marker == '#');
     if (repeats)
@@ -80,14 +79,16 @@ static const char *list_to_repeat(Editor *editor, Fill *fill, const XmlNode *nod
     line_add_text(&text, node);
     const char *list = fill_list_in(fill, buffer_slice(&text));
     const Json *first = list ? json_first(fill_value(fill, slice_of(list))) : NULL;
-    return xml_is(node, "w:tr") && ((first && !cJSON_IsObject(first)) || strstr(buffer_text(&text), "{{#")) ? NULL
-                                                                                                            : list;
+    if (!list || !xml_is(node, "w:tr"))
+        return list;
+    bool has_section = strstr(buffer_text(&text), text_format(editor->ctx, "%s#", fill->opening));
+    return has_section || (first && !cJSON_IsObject(first)) ? NULL : list;
 }
 
 static int expand(Editor *editor, Fill *fill, XmlNode *parent) {
     bool has_changed = false;
     for (XmlNode *node = xml_child(parent, NULL), *next; node; node = next) {
-        const char *marker = marker_of(editor->ctx, node), *list = list_to_repeat(editor, fill, node);
+        const char *marker = marker_of(fill, node), *list = list_to_repeat(editor, fill, node);
         next = xml_next(node, NULL);
         if (marker && *marker != '/') {
             TRY(expand_section(&next, editor, fill, node, marker));

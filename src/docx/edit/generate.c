@@ -7,7 +7,7 @@
 
 /* The style of the template's first table that has one is the house style for tables. */
 static int clear_body(Editor *editor) {
-    XmlNode *section = place_section(editor, &(Place){editor->body, NULL, NULL});
+    XmlNode *section = place_section(editor, &(Place){.parent = editor->body});
     editor->table_style = xml_get(xml_find(editor->body, "w:tblStyle"), "w:val");
     /* The last section may show headers that an earlier one, which is about to go, handed down. */
     NodeList inherited = {0};
@@ -85,7 +85,7 @@ static int apply_design(Editor *editor, const Json *design) {
 }
 
 static int add_margins(Editor *editor, const Json *design, bool numbers_by_default) {
-    XmlNode *section = place_section(editor, &(Place){editor->body, NULL, NULL});
+    XmlNode *section = place_section(editor, &(Place){.parent = editor->body});
     const char *header = json_string(design, "header", NULL), *footer = json_string(design, "footer", NULL);
     if (json_boolean(design, "page_numbers", numbers_by_default) && !strstr(text_or(footer, ""), "{page}"))
         footer = footer ? text_format(editor->ctx, "%s\t{page}", footer) : "{page}";

@@ -19,6 +19,8 @@ typedef struct CellSearch {
 
 static int visit_cell(void *payload, const XmlNode *cell) {
     CellSearch *search = payload;
+    if (xml_at(cell, "w:tcPr/w:cellDel"))
+        return 0;
     if (search->column < search->start + cell_span(cell)) {
         search->found = search->column >= search->start ? cell : NULL;
         return STOP;

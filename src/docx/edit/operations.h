@@ -38,12 +38,16 @@ int docx_add_reference(Edit *edit, const Json *op, Json *change);
 int docx_delete_footnote(Edit *edit, const Json *op, Json *change);
 int docx_delete_bookmark(Edit *edit, const Json *op, Json *change);
 int docx_delete_link(Edit *edit, const Json *op, Json *change);
+int docx_link_references(Edit *edit, const Json *op, Json *change);
+int docx_unlink_field(Edit *edit, const Json *op, Json *change);
 int docx_update_fields(Edit *edit, const Json *op, Json *change);
 int docx_add_control(Edit *edit, const Json *op, Json *change);
 int docx_fill(Edit *edit, const Json *op, Json *change);
 int docx_append_document(Edit *edit, const Json *op, Json *change);
+int docx_apply_template(Edit *edit, const Json *op, Json *change);
 int docx_combine(Edit *edit, const Json *op, Json *change);
 int docx_add_comment(Edit *edit, const Json *op, Json *change);
+int docx_edit_comment(Edit *edit, const Json *op, Json *change);
 int docx_resolve_comment(Edit *edit, const Json *op, Json *change);
 int docx_delete_comment(Edit *edit, const Json *op, Json *change);
 int docx_accept_changes(Edit *edit, const Json *op, Json *change);
@@ -75,6 +79,8 @@ int compose_at(XmlNode **holder, Editor *editor, const Place *place, const Json 
 bool blocks_have_whole_fields(const NodeList *blocks);
 /* With `keeps_breaks`, a section break stays even if its paragraph has no text. */
 int blocks_delete(Editor *editor, const NodeList *blocks, bool keeps_breaks);
+/* Deletes a note's reference, and so the note. */
+int note_delete(Editor *editor, bool is_endnote, const char *id, Json *change);
 /* A paragraph's line of the markdown view, less what the view puts around its text: "## ", "2.1 ", "(page break)". */
 Slice paragraph_drop_lead(Editor *editor, const XmlNode *paragraph, Slice text);
 int control_set_text(Editor *editor, XmlNode *control, const char *text);

@@ -1,5 +1,6 @@
 /* Footnotes, bookmarks, links and cross-references. */
 #include "base/unicode.h"
+#include "docx/core/cut_fields.h"
 #include "docx/edit/operations.h"
 #include "docx/refresh/refresh.h"
 
@@ -113,18 +114,21 @@ int docx_add_reference(Edit *edit, const Json *op, Json *change) {
     return inlines_replace(editor, &runs, holder);
 }
 
-int docx_delete_footnote(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
-    const char *note = cell_value_text(edit->ctx, json_get(op, "note"));
-    EACH_BELOW (reference, editor->body, *note == 'e' ? "w:endnoteReference" : "w:footnoteReference") {
-        if (!text_equal(xml_get(reference, "w:id"), note + (*note == 'e')) || word_is_deleted(reference) ||
+int note_delete(Editor *editor, bool is_endnote, const char *id, Json *change) {
+    EACH_BELOW (reference, editor->body, is_endnote ? "w:endnoteReference" : "w:footnoteReference") {
+        if (!text_equal(xml_get(reference, "w:id"), id) || word_is_deleted(reference) ||
             !xml_is(reference->parent, "w:r"))
             continue;
         TRY(editor_mention(editor, change, xml_ancestor(reference, "w:p")));
         return content_delete(editor, run_isolate(editor, reference));
     }
-    return FAIL(edit->ctx, QUIRE_NOT_FOUND, "Give it as the markdown view does: 2 for [^2], and e2 for [^e2].",
-                "there is no note %s", text_brief(edit->ctx, note, 20));
+    return FAIL(editor->ctx, QUIRE_NOT_FOUND, "Give it as the markdown view does: 2 for [^2], and e2 for [^e2].",
+                "there is no note %s%s", is_endnote ? "e" : "", text_brief(editor->ctx, id, 20));
+}
+
+int docx_delete_footnote(Edit *edit, const Json *op, Json *change) {
+    const char *note = cell_value_text(edit->ctx, json_get(op, "note"));
+    return note_delete(edit->model, *note == 'e', note + (*note == 'e'), change);
 }
 
 int docx_delete_bookmark(Edit *edit, const Json *op, Json *change) {
@@ -187,6 +191,35 @@ int docx_delete_link(Edit *edit, const Json *op, Json *change) {
         if (!word_is_deleted(*run))
             TRY(content_delete(editor, *run));
     return 0;
+}
+
+int docx_unlink_field(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    NodeList runs;
+    FieldList fields = {0};
+    Map chosen = {0};
+    size_t count = 0;
+    TRY(address_span(&runs, editor, op, change));
+    EACH (run, &runs)
+        TRY(node_map_put(edit->ctx, &chosen, *run, *run));
+    XmlNode *first = xml_ancestor(runs.items[0], "w:p");
+    TRY(fields_scan(&fields, edit->ctx, first == xml_ancestor(last_of(&runs), "w:p") ? first : first->parent));
+    EACH (field, &fields) {
+        NodeList shown;
+        bool is_chosen = false;
+        TRY(field_result_runs(&shown, edit->ctx, field));
+        EACH (run, &shown)
+            is_chosen |= node_map_get(&chosen, *run) != NULL;
+        if (!is_chosen || field_is(field, "HYPERLINK"))
+            continue;
+        TRY(field_keep_result_only(editor, field));
+        count++;
+    }
+    json_add_count(edit->ctx, change, "fields", count);
+    return count ? 0
+                 : FAIL(edit->ctx, QUIRE_NOT_FOUND,
+                        "Give some of the text that the field shows, with in or occurrence if need be.",
+                        "that text is in no field");
 }
 
 int docx_update_fields(Edit *edit, const Json *op, Json *change) {

@@ -237,14 +237,18 @@ static int join_lists(Replacing *job) {
     return 0;
 }
 
-/* A comment is another person's words, so it moves to what takes its place rather than go with the old text. */
-static int hand_over_comments(Replacing *job, XmlNode *block, XmlNode *heir) {
+/* A comment is another person's words, so it moves to what takes its place rather than go with the old text. So does a
+ * bookmark, if a new paragraph is the old one's like. While changes are tracked the old text stays, and only the ends
+ * move on past the new. */
+static int hand_over_markers(Replacing *job, XmlNode *block, XmlNode *heir, bool is_like) {
     NodeList markers = {0};
-    EACH_BELOW (node, heir && !job->editor->tracking ? block : NULL, NULL)
-        if (xml_is_any(node, "w:commentRangeStart w:commentRangeEnd w:commentReference"))
+    bool is_tracking = job->editor->tracking;
+    EACH_BELOW (node, heir && (is_like || !is_tracking) ? block : NULL, NULL)
+        if (xml_is_any(node, "w:commentRangeEnd w:commentReference") || (is_like && xml_is(node, "w:bookmarkEnd")) ||
+            (!is_tracking && (xml_is(node, "w:commentRangeStart") || (is_like && xml_is(node, "w:bookmarkStart")))))
             TRY(LIST_ADD(job->ctx, &markers, node));
     EACH (marker, &markers) {
-        if (xml_is(*marker, "w:commentRangeStart"))
+        if (text_ends((*marker)->name, "Start"))
             xml_child(heir, "w:pPr") ? xml_insert_after(xml_child(heir, "w:pPr"), *marker) : xml_prepend(heir, *marker);
         else
             xml_append(heir, xml_is((*marker)->parent, "w:r") ? run_isolate(job->editor, *marker) : *marker);
@@ -259,7 +263,7 @@ static int merge(Replacing *job, const Place *end, Json *change) {
     XmlNode *first = NULL, *latest = NULL;
     for (size_t old = 0, fresh = 0; old < job->old.count || fresh < job->fresh.count; old++, fresh++) {
         XmlNode *holder = xml_new(job->ctx, "holder");
-        size_t gone = doomed.count;
+        size_t gone = doomed.count, come = fresh;
         for (; old < job->old.count && !node_map_get(&job->heirs, job->old.items[old]); old++)
             TRY(LIST_ADD(job->ctx, &doomed, job->old.items[old]));
         for (; fresh < job->fresh.count && !node_map_get(&job->forebears, job->fresh.items[fresh]); fresh++)
@@ -267,11 +271,13 @@ static int merge(Replacing *job, const Place *end, Json *change) {
         XmlNode *kept = old < job->old.count ? job->old.items[old] : NULL, *heir = word_first(holder, "w:p");
         first = first ? first : holder && holder->first ? holder->first : kept;
         latest = heir ? heir : kept ? kept : latest;
-        place_insert(editor, kept ? &(Place){kept->parent, kept, kept} : end, holder);
+        place_insert(editor, kept ? &(Place){.parent = kept->parent, .next = kept, .near = kept} : end, holder);
         if (kept)
             TRY(rewrite_pair(job, kept, job->fresh.items[fresh]));
-        for (; gone < doomed.count; gone++)
-            TRY(hand_over_comments(job, doomed.items[gone], latest));
+        for (; gone < doomed.count; gone++, come++) {
+            bool has_like = come < fresh && xml_is(job->fresh.items[come], "w:p");
+            TRY(hand_over_markers(job, doomed.items[gone], has_like ? job->fresh.items[come] : latest, has_like));
+        }
     }
     if (job->old.count > 1 || job->fresh.count > 1 || !job->heirs.count)
         json_add_count(job->ctx, change, "blocks", job->fresh.count);
@@ -307,7 +313,7 @@ int docx_replace(Edit *edit, const Json *op, Json *change) {
         return editor_mention(editor, change, first);
     TRY(survey_old(&job));
     job.markdown = without_review_marks(&job, json_string(op, "markdown", ""));
-    Place place = {last->parent, xml_at(last, "w:pPr/w:sectPr") ? last : xml_next(last, NULL), first};
+    Place place = {last->parent, xml_at(last, "w:pPr/w:sectPr") ? last : xml_next(last, NULL), first, NULL};
     TRY(compose_at(&holder, editor, &place, op, job.markdown));
     EACH_CHILD (block, holder)
         TRY(LIST_ADD(job.ctx, &job.fresh, block));

@@ -126,6 +126,25 @@ int docx_add_comment(Edit *edit, const Json *op, Json *change) {
     return 0;
 }
 
+/* Word does not track a comment's text. */
+int docx_edit_comment(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    XmlNode *comment;
+    bool was_tracking = editor->tracking;
+    TRY(find_comment(&comment, editor, json_get(op, "comment")));
+    editor->tracking = false;
+    /* The last paragraph stays, since a thread knows the comment by it. The first has to start with the comment's mark.
+     */
+    XmlNode *mark = xml_find(comment, "w:annotationRef"), *run = mark ? run_isolate(editor, mark) : NULL;
+    xml_remove(run);
+    TRY(container_set_text(editor, comment, json_string(op, "text", "")));
+    if (run)
+        xml_insert_after(properties_of(edit->ctx, xml_find(comment, "w:p")), run);
+    editor->tracking = was_tracking;
+    json_add_string(edit->ctx, change, "comment", xml_get(comment, "w:id"));
+    return 0;
+}
+
 int docx_resolve_comment(Edit *edit, const Json *op, Json *change) {
     XmlNode *comment, *own;
     TRY(find_comment(&comment, edit->model, json_get(op, "comment")));

@@ -1,11 +1,41 @@
 /* A table's rows, columns and merges. */
 #include "docx/edit/grid.h"
 
-static void set_span(Context *ctx, XmlNode *cell, size_t span) {
+static void set_span(Editor *editor, XmlNode *cell, size_t span) {
+    if (cell_span(cell) == span)
+        return;
+    XmlNode *properties = format_begin(editor, properties_of(editor->ctx, cell));
+    xml_remove_children(properties, "w:gridSpan");
     if (span > 1)
-        property_set_value(ctx, properties_of(ctx, cell), "w:gridSpan", text_format(ctx, "%zu", span));
-    else
-        xml_remove_children(xml_child(cell, "w:tcPr"), "w:gridSpan");
+        property_set_value(editor->ctx, properties, "w:gridSpan", text_format(editor->ctx, "%zu", span));
+    format_end(properties);
+}
+
+/* "restart", "" to go on from above, or NULL for none. */
+static void set_merge(Editor *editor, XmlNode *cell, const char *value) {
+    XmlNode *properties = format_begin(editor, properties_of(editor->ctx, cell));
+    xml_remove_children(properties, "w:vMerge");
+    if (value)
+        property_set_value(editor->ctx, properties, "w:vMerge", *value ? value : NULL);
+    format_end(properties);
+}
+
+static XmlNode *cell_inserted(Editor *editor, XmlNode *cell) {
+    if (editor->tracking && cell) {
+        property_put(properties_of(editor->ctx, cell), track_new(editor, "w:cellIns"));
+        track_inserted(editor, cell, "w:ins");
+    }
+    return cell;
+}
+
+static int cell_delete(Editor *editor, XmlNode *cell) {
+    if (!editor->tracking || text_equal(xml_get(xml_at(cell, "w:tcPr/w:cellIns"), "w:author"), editor->author))
+        return inline_discard(editor, cell);
+    TRY(track_deleted(editor, cell, "w:del"));
+    container_mend(editor->ctx, cell);
+    xml_remove_children(xml_child(cell, "w:tcPr"), "w:cellIns");
+    property_put(properties_of(editor->ctx, cell), track_new(editor, "w:cellDel"));
+    return 0;
 }
 
 /* A row inside a vertical merge joins it. */
@@ -63,29 +93,69 @@ int docx_insert_rows(Edit *edit, const Json *op, Json *change) {
     return editor_mention(edit->model, change, grid.table);
 }
 
+static bool has_content(const XmlNode *cell) {
+    EACH_BELOW (node, cell, NULL)
+        if (xml_is_any(node, "w:r m:r") && !word_is_deleted(node))
+            return true;
+    return false;
+}
+
+/* A tracked change cannot carry text from one cell to another, so a copy is inserted, and the text deleted. The cell's
+ * own last paragraph mark stays its last. */
+static int gather_tracked(Editor *editor, XmlNode *target, XmlNode *cell) {
+    Context *ctx = editor->ctx;
+    XmlNode *holder = xml_new(ctx, "holder"),
+            *last = xml_is(target->last, "w:p") ? target->last : xml_previous(target->last, "w:p");
+    bool has_text = has_content(target);
+    NEED(holder && last);
+    EACH_CHILD (block, cell)
+        if (!xml_is(block, "w:tcPr"))
+            xml_append(holder, xml_copy(ctx, block));
+    TRY(copy_make_distinct(editor, holder));
+    TRY(settle_below(&(Settling){.editor = editor, .accepts = true}, holder));
+    if (has_text) {
+        XmlNode *own = xml_insert_before(last, xml_new(ctx, "w:p"));
+        xml_append(own, properties_copy(ctx, xml_child(last, "w:pPr")));
+        track_inserted(editor, own, "w:ins");
+        EACH_CHILD (child, last)
+            if (!xml_is(child, "w:pPr"))
+                xml_append(own, child);
+    }
+    XmlNode *closing = xml_is(holder->last, "w:p") ? holder->last : NULL;
+    xml_remove(closing);
+    xml_remove_children(closing, "w:pPr");
+    xml_rename(closing, "holder");
+    track_inserted(editor, xml_insert_before(last, holder), "w:ins");
+    xml_unwrap(holder);
+    if (closing)
+        inlines_append(editor, last, closing);
+    NodeList blocks = {0};
+    EACH_CHILD (block, cell)
+        if (xml_is_any(block, BLOCK_ELEMENTS))
+            TRY(LIST_ADD(ctx, &blocks, block));
+    return blocks.count ? blocks_delete(editor, &blocks, false) : 0;
+}
+
 /* As in Word, the first cell gathers the text of the others. */
-static void gather(Context *ctx, XmlNode *target, XmlNode *cell) {
-    if (cell == target || (!xml_find(cell, "w:r") && !xml_find(cell, "m:r")))
-        return;
+static int gather(Editor *editor, XmlNode *target, XmlNode *cell) {
+    if (cell == target || (editor->tracking ? !has_content(cell) : !xml_find(cell, "w:r") && !xml_find(cell, "m:r")))
+        return 0;
+    if (editor->tracking)
+        return gather_tracked(editor, target, cell);
     if (!xml_find(target, "w:r") && !xml_find(target, "m:r") && !xml_find(target, "w:bookmarkStart"))
         xml_remove_children(target, "w:p");
     EACH_CHILD (block, cell)
         if (!xml_is(block, "w:tcPr"))
             xml_append(target, block);
-    container_mend(ctx, cell);
+    container_mend(editor->ctx, cell);
+    return 0;
 }
 
-/* A merge that loses its top cell starts at `heir`, and keeps its text. A tracked change cannot move it, so it is
- * typed. */
+/* A merge that loses its top cell starts at `heir`, and keeps its text. */
 static int hand_down(Editor *editor, XmlNode *heir, XmlNode *top) {
     Context *ctx = editor->ctx;
     property_set_value(ctx, format_begin(editor, properties_of(ctx, heir)), "w:vMerge", "restart");
-    if (!top || slice_trim(slice_of(line_text(ctx, heir))).size)
-        return 0;
-    if (editor->tracking)
-        return container_set_text(editor, heir, slice_copy(ctx, slice_trim(slice_of(line_text(ctx, top)))));
-    gather(ctx, heir, top);
-    return 0;
+    return top && !slice_trim(slice_of(line_text(ctx, heir))).size ? gather(editor, heir, top) : 0;
 }
 
 static int delete_table(const Grid *grid) {
@@ -130,13 +200,34 @@ static int share_width(Grid *grid, int64_t total) {
     return now > 0 ? grid_apply_widths(grid) : 0;
 }
 
+/* Old versions of Word merge across with w:hMerge, where the first cell has the text and the others stay. Here they
+ * become one cell that spans, which shows the same. */
+static void join_legacy_merges(const Grid *grid) {
+    Editor untracked = *grid->editor;
+    untracked.tracking = false;
+    EACH (row, &grid->rows) {
+        XmlNode *first = NULL;
+        EACH_NAMED (cell, *row, "w:tc") {
+            const XmlNode *merge = xml_at(cell, "w:tcPr/w:hMerge");
+            bool goes_on = merge && first && !text_equal(xml_get(merge, "w:val"), "restart") && !has_content(cell);
+            xml_remove_children(xml_child(cell, "w:tcPr"), "w:hMerge");
+            if (goes_on) {
+                set_span(&untracked, first, cell_span(first) + cell_span(cell));
+                xml_remove(cell);
+            } else {
+                first = merge ? cell : NULL;
+            }
+        }
+    }
+}
+
 /* `at` may be one past the last column if `room` is 1. */
 static int open_columns(Grid *grid, NodeList *columns, size_t *at, int64_t *total, Editor *editor, const Json *op,
                         size_t room) {
     Area area = {0};
-    TRY(editor_refuse_tracking(editor, "inserting or deleting columns"));
     TRY(table_grid_open(grid, editor, op));
     TRY(grid_columns(columns, grid));
+    join_legacy_merges(grid);
     *total = 0;
     EACH (column, columns)
         *total += word_twips(*column, "w:w", 0);
@@ -154,16 +245,30 @@ static int open_columns(Grid *grid, NodeList *columns, size_t *at, int64_t *tota
     return 0;
 }
 
-static XmlNode *insert_cell(Context *ctx, XmlNode *row, size_t at) {
+static XmlNode *insert_cell(Editor *editor, XmlNode *row, size_t at) {
     size_t start, ignored;
     XmlNode *next = grid_cell(&start, row, at), *previous = at ? grid_cell(&ignored, row, at - 1) : NULL;
     if (next && start < at) {
-        set_span(ctx, next, cell_span(next) + 1);
+        set_span(editor, next, cell_span(next) + 1);
         return NULL;
     }
-    XmlNode *cell = next || previous ? cell_like(ctx, at > 1 || !next ? previous : next) : NULL;
-    set_span(ctx, cell, 1);
-    return next ? xml_insert_before(next, cell) : xml_insert_after(previous, cell);
+    const XmlNode *model = previous && (at > 1 || !next) ? previous : next;
+    XmlNode *cell = model ? cell_like(editor->ctx, model) : NULL;
+    xml_remove_children(xml_child(cell, "w:tcPr"), "w:gridSpan");
+    return cell_inserted(editor, next ? xml_insert_before(next, cell) : xml_insert_after(previous, cell));
+}
+
+/* A row that starts further in starts one column further, or one less. */
+static bool shift_start(Editor *editor, XmlNode *row, size_t at, bool widens) {
+    size_t skipped = row_skipped_columns(row, "w:gridBefore");
+    if (at >= skipped)
+        return false;
+    XmlNode *properties = format_begin(editor, properties_of(editor->ctx, row));
+    property_set_value(editor->ctx, properties, "w:gridBefore",
+                       text_format(editor->ctx, "%zu", widens ? skipped + 1 : skipped - 1));
+    xml_remove_children(properties, "w:wBefore");
+    format_end(properties);
+    return true;
 }
 
 int docx_insert_columns(Edit *edit, const Json *op, Json *change) {
@@ -175,12 +280,14 @@ int docx_insert_columns(Edit *edit, const Json *op, Json *change) {
     if (json_count(json_get(op, "cells")) > grid.rows.count)
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give no more values than rows.", "the table has only %zu rows",
                     grid.rows.count);
+    grid_begin_change(edit->model, grid.table, NULL);
     for (size_t index = 0; index < count; index++) {
         const Json *value = index ? NULL : json_first(json_get(op, "cells"));
         XmlNode *model = at < columns.count ? columns.items[at] : columns.items[columns.count - 1];
         (at < columns.count ? xml_insert_before : xml_insert_after)(model, xml_copy(edit->ctx, model));
         EACH (row, &grid.rows) {
-            XmlNode *cell = insert_cell(edit->ctx, *row, at + index);
+            XmlNode *cell =
+                shift_start(edit->model, *row, at + index, true) ? NULL : insert_cell(edit->model, *row, at + index);
             if (!cell && *cell_value_text(edit->ctx, value))
                 return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT,
                             "Give null for that row, or split its merge with merge_cells first.",
@@ -205,16 +312,19 @@ int docx_delete_columns(Edit *edit, const Json *op, Json *change) {
     TRY(open_columns(&grid, &columns, &at, &total, edit->model, op, 0));
     if (count == grid.columns)
         return delete_table(&grid);
+    grid_begin_change(edit->model, grid.table, NULL);
     for (size_t index = 0; index < count; index++) {
         xml_remove(columns.items[at + index]);
         EACH (row, &grid.rows) {
-            XmlNode *cell = grid_cell(&start, *row, at);
-            if (cell && cell_span(cell) > 1)
-                set_span(edit->ctx, cell, cell_span(cell) - 1);
-            else if (cell)
-                TRY(inline_discard(edit->model, cell));
-            if (!xml_find(*row, "w:tc"))
-                xml_remove(*row);
+            XmlNode *cell = shift_start(edit->model, *row, at, false) ? NULL : grid_cell(&start, *row, at);
+            if (!cell)
+                continue;
+            if (cell_span(cell) > 1)
+                set_span(edit->model, cell, cell_span(cell) - 1);
+            else if (start == row_skipped_columns(*row, "w:gridBefore") && !grid_cell(&start, *row, at + 1))
+                TRY(content_delete(edit->model, *row));
+            else
+                TRY(cell_delete(edit->model, cell));
         }
     }
     grid.columns -= count;
@@ -239,13 +349,14 @@ static bool cuts_a_merge(const Grid *grid, const Area *area) {
     return false;
 }
 
-static void split_cells(Context *ctx, XmlNode *row, const Area *area) {
+static void split_cells(Editor *editor, XmlNode *row, const Area *area) {
     for (size_t column = area->left, start; column <= area->right; column++) {
         XmlNode *cell = grid_cell(&start, row, column);
         size_t span = cell_span(cell);
-        xml_remove_children(xml_child(cell, "w:tcPr"), "w:gridSpan w:vMerge");
+        set_span(editor, cell, 1);
+        set_merge(editor, cell, NULL);
         while (--span)
-            xml_insert_after(cell, cell_like(ctx, cell));
+            cell_inserted(editor, xml_insert_after(cell, cell_like(editor->ctx, cell)));
     }
 }
 
@@ -254,8 +365,8 @@ int docx_merge_cells(Edit *edit, const Json *op, Json *change) {
     Grid grid;
     Area area;
     size_t start;
-    TRY(editor_refuse_tracking(edit->model, "merging or splitting cells"));
     TRY(table_grid_open(&grid, edit->model, op));
+    join_legacy_merges(&grid);
     TRY(grid_area(&area, &grid, json_string(op, "range", "")));
     if (cuts_a_merge(&grid, &area))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Widen it to take in the whole of each merged cell.",
@@ -264,18 +375,19 @@ int docx_merge_cells(Edit *edit, const Json *op, Json *change) {
     for (size_t index = area.top; index <= area.bottom; index++) {
         XmlNode *row = grid.rows.items[index], *first = grid_cell(&start, row, area.left);
         if (json_boolean(op, "split", false)) {
-            split_cells(ctx, row, &area);
+            split_cells(edit->model, row, &area);
             continue;
         }
-        gather(ctx, target, first);
+        TRY(gather(edit->model, target, first));
         for (XmlNode *next; area.left + cell_span(first) <= area.right &&
                             (next = grid_cell(&start, row, area.left + cell_span(first)));) {
-            gather(ctx, target, next);
-            set_span(ctx, first, cell_span(first) + cell_span(next));
-            TRY(inline_discard(edit->model, next));
+            size_t span = cell_span(first) + cell_span(next);
+            TRY(gather(edit->model, target, next));
+            TRY(cell_delete(edit->model, next));
+            set_span(edit->model, first, span);
         }
         if (area.top < area.bottom)
-            property_set_value(ctx, properties_of(ctx, first), "w:vMerge", index == area.top ? "restart" : NULL);
+            set_merge(edit->model, first, index == area.top ? "restart" : "");
     }
     TRY(grid_apply_widths(&grid));
     return editor_mention(edit->model, change, grid.table);

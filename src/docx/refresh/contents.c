@@ -103,7 +103,7 @@ static int delete_old(Editor *editor, const Field *field, const NodeList *paragr
 
 static int rebuild(Editor *editor, const Field *field, const NodeList *paragraphs, const EntryList *entries) {
     XmlNode *holder = xml_new(editor->ctx, "holder"), *first = paragraphs->items[0];
-    Place place = {first->parent, first, NULL};
+    Place place = {.parent = first->parent, .next = first};
     int64_t width = place_width(editor, &place);
     NEED(holder);
     EACH (entry, entries)

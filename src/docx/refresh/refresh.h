@@ -13,6 +13,11 @@ typedef struct Numbered {
     const char *shown;        /* The label as it stands. */
     int heading_level;
     const struct Numbered *heading; /* The one that it is under. */
+    struct Numbered *twin;          /* The next with the same number. */
+    const void *series;             /* The list that it is in, or else the last before it. */
+    bool has_children;
+    const XmlNode *opening; /* Its first w:t, if it has a number. */
+    const char *moved_text; /* All its words, if it is at either end of a tracked move. */
 } Numbered;
 
 typedef struct Entry {
@@ -27,15 +32,19 @@ struct Survey {
     Context *memory; /* Its own, with all that is worked out from it. Release it when the survey has served. */
     FieldList fields;
     LIST(Numbered *) paragraphs;
-    Map by_node, by_path; /* Each a Numbered. */
-    Map starts, ends;     /* Of bookmarks: by name in lower case, and by id. */
-    Map values;           /* By a field's begin: what it should show, or "" if that is unknown. */
-    Map entries;          /* By a table of contents' begin: its EntryList. */
+    Map by_node, by_path, by_text; /* Each a Numbered. The last is filled when it is needed. */
+    Map starts, ends;              /* Of bookmarks: by name in lower case, and by id. */
+    Map values;                    /* By a field's begin: what it should show, or "" if that is unknown. */
+    Map entries;                   /* By a table of contents' begin: its EntryList. */
 };
 
 /* survey.c */
 
 int survey_take(Survey **out, Editor *editor);
+/* Only the numbers, as they would be with every tracked change rejected. */
+int survey_take_rejected(Survey **out, Editor *editor);
+/* The words of a paragraph that has moved as a tracked change, at either end; NULL for any other. */
+const char *moved_text_of(Context *ctx, const XmlNode *paragraph);
 /* What a REF field should show now. NULL if quire cannot tell. */
 const char *survey_reference(Editor *editor, const Survey *survey, const Field *field);
 int survey_entries(EntryList *out, Editor *editor, const Survey *survey, const Field *field);

@@ -1,5 +1,5 @@
-/* Fields whose result an edit has changed. One stays a field if its source now says the same. */
-#include "docx/core/cut_fields.h"
+/* Fields whose result an edit has changed. Word would overwrite the change unless the field's source now says the same.
+ */
 #include "docx/refresh/refresh.h"
 #include "format/properties.h"
 
@@ -48,9 +48,11 @@ static int settle(Editor *editor, const Survey *survey, const Field *field) {
         return FAIL(ctx, QUIRE_REFUSED, "Leave the number as it is: limit a replacement with in or occurrence.",
                     "\"%s\" would be typed into a %s field, whose number Word works out", text_brief(ctx, result, 60),
                     type);
-    context_warn(ctx, "field_unlinked", "\"%s\" is now plain text, since its %s field would show other words again.",
-                 text_brief(ctx, result, 60), type);
-    return field_keep_result_only(editor, field);
+    return FAIL(ctx, QUIRE_REFUSED,
+                "Change its source in the same call, leave it out with in or occurrence, or first make it plain text "
+                "with unlink_field.",
+                "\"%s\" would be typed into a %s field, which Word would overwrite at its next update",
+                text_brief(ctx, result, 60), type);
 }
 
 int retyped_fields_settle(Editor *editor) {

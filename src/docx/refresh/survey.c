@@ -1,63 +1,138 @@
 /* The numbers of a document's paragraphs, and what its fields should show. */
 #include "base/number.h"
 #include "docx/core/address.h"
-#include "docx/numbering.h"
+#include "docx/core/clauses.h"
 #include "docx/refresh/refresh.h"
 #include "text/counter.h"
 
 enum { LEVELS = 9, LONGEST_REFERENCE = 2000 };
 
-static void set_label(Numbered *paragraph, Context *ctx, ListLabel label, const char **paths) {
+/* The paragraphs above the one in hand, in each list. */
+typedef struct Lineage {
+    Numbered *parents[LEVELS];
+} Lineage;
+
+static void set_label(Numbered *paragraph, Context *ctx, ListLabel label, Lineage *lineage) {
     Slice text = slice_trim(slice_of(label.is_bullet ? NULL : label.text));
+    Numbered *parent = NULL;
     if (!text.size)
         return;
+    for (int level = label.level; level-- && !parent;)
+        parent = lineage->parents[level];
     paragraph->shown = label.text;
     text.size -= text.data[text.size - 1] == '.';
     paragraph->label = paragraph->path = slice_copy(ctx, text);
-    if (label.level && paths[label.level - 1] && !strchr(paragraph->label, '.') && !strchr(paragraph->label, ' '))
+    if (parent && !strchr(paragraph->label, '.') && !strchr(paragraph->label, ' '))
         paragraph->path =
-            text_format(ctx, "%s%s%s", paths[label.level - 1], *paragraph->label == '(' ? "" : ".", paragraph->label);
-    paths[label.level] = paragraph->path;
+            text_format(ctx, "%s%s%s", parent->path, *paragraph->label == '(' ? "" : ".", paragraph->label);
+    if (parent)
+        parent->has_children = true;
+    for (int level = label.level; level < LEVELS; level++)
+        lineage->parents[level] = level == label.level ? paragraph : NULL;
 }
 
-/* Of the paragraphs with one number, a heading is the likeliest target, and then the first. */
+/* Past a few with one number, they are the items of many short lists, and none is meant. */
 static int index_path(Survey *survey, Context *ctx, Numbered *paragraph) {
-    const char *key = paragraph->path ? text_after_last(paragraph->path, ' ') : NULL;
-    const Numbered *rival = map_get(&survey->by_path, key);
-    return key && (!rival || (paragraph->heading_level && !rival->heading_level))
-               ? map_put(ctx, &survey->by_path, key, paragraph)
-               : 0;
+    enum { MOST_TWINS = 50 };
+    const char *key = text_after_last(paragraph->path, ' ');
+    Numbered *twin = map_get(&survey->by_path, key);
+    if (!twin)
+        return map_put(ctx, &survey->by_path, key, paragraph);
+    for (int count = 0; twin->twin && count < MOST_TWINS; count++)
+        twin = twin->twin;
+    if (!twin->twin)
+        twin->twin = paragraph;
+    return 0;
 }
 
-static int number_paragraphs(Survey *survey, Editor *editor) {
-    Context *ctx = survey->memory;
-    Document borrowed = *editor->document;
+const char *moved_text_of(Context *ctx, const XmlNode *paragraph) {
+    if (!xml_child(paragraph, "w:moveFrom") && !xml_child(paragraph, "w:moveTo"))
+        return NULL;
+    BUFFER(text, ctx);
+    EACH_BELOW (run, paragraph, "w:r")
+        if (!xml_ancestor(run, "w:del"))
+            line_add_text(&text, run);
+    return buffer_keep(&text, ctx);
+}
+
+static bool is_inserted(const XmlNode *paragraph) {
+    const XmlNode *mark = xml_at(paragraph, "w:pPr/w:rPr");
+    return xml_child(mark, "w:ins") || xml_child(mark, "w:moveTo") ||
+           xml_at(xml_ancestor(paragraph, "w:tr"), "w:trPr/w:ins");
+}
+
+/* Words whose own mark was inserted after them run on into the next paragraph once that is rejected. */
+static const XmlNode *opening_of(const XmlNode *paragraph, bool is_rejected) {
+    const XmlNode *first = paragraph;
+    while (is_rejected && xml_is(xml_previous(first, NULL), "w:p") && is_inserted(xml_previous(first, NULL)))
+        first = xml_previous(first, NULL);
+    for (;; first = xml_next(first, NULL)) {
+        EACH_BELOW (text, first, NULL)
+            if (is_rejected ? xml_is_any(text, "w:t w:delText") && !xml_ancestor(text, "w:ins") &&
+                                  !xml_ancestor(text, "w:moveTo")
+                            : xml_is(text, "w:t") && !word_is_deleted(text))
+                return text;
+        if (first == paragraph)
+            return NULL;
+    }
+}
+
+typedef struct Counting {
+    Survey *survey;
     Numbering numbering;
-    const char *paths[LEVELS] = {0};
-    const Numbered *heading = NULL;
-    borrowed.ctx = ctx;
-    TRY(numbering_open(&numbering, &borrowed));
-    EACH_BELOW (node, survey->fields.count || numbering.lists.count ? editor->body : NULL, NULL) {
+    Map lineages;
+    const Numbered *previous;
+    bool is_rejected;
+} Counting;
+
+static int count_paragraph(Counting *counting, XmlNode *node) {
+    Survey *survey = counting->survey;
+    Context *ctx = survey->memory;
+    const Numbered *previous = counting->previous;
+    const XmlNode *old = counting->is_rejected ? xml_at(node, "w:pPr/w:pPrChange") : NULL, *counted = old ? old : node;
+    Numbered *paragraph = NEW(ctx, Numbered);
+    ListLabel label;
+    NEED(paragraph);
+    *paragraph = (Numbered){.node = node,
+                            .heading_level = paragraph_heading_level(counting->numbering.document, counted),
+                            .heading = previous && !previous->heading_level ? previous->heading : previous,
+                            .series = previous ? previous->series : NULL};
+    while (paragraph->heading_level && paragraph->heading &&
+           paragraph->heading->heading_level >= paragraph->heading_level)
+        paragraph->heading = paragraph->heading->heading;
+    TRY(numbering_next(&label, &counting->numbering, ctx, counted));
+    if (label.text && !label.is_bullet) {
+        const XmlNode *definition = numbering_place(&counting->numbering, counted).definition;
+        Lineage *lineage = node_map_get(&counting->lineages, definition);
+        if (!lineage) {
+            NEED(lineage = NEW(ctx, Lineage));
+            TRY(node_map_put(ctx, &counting->lineages, definition, lineage));
+        }
+        set_label(paragraph, ctx, label, lineage);
+        paragraph->series = definition;
+    }
+    if (paragraph->path) {
+        paragraph->opening = opening_of(node, counting->is_rejected);
+        paragraph->moved_text = moved_text_of(ctx, node);
+        TRY(index_path(survey, ctx, paragraph));
+    }
+    counting->previous = paragraph;
+    TRY(LIST_ADD(ctx, &survey->paragraphs, paragraph));
+    return node_map_put(ctx, &survey->by_node, node, paragraph);
+}
+
+static int number_paragraphs(Survey *survey, Editor *editor, bool is_rejected) {
+    Context *ctx = survey->memory;
+    Counting counting = {.survey = survey, .is_rejected = is_rejected};
+    TRY(clauses_numbering(&counting.numbering, ctx, editor->document));
+    EACH_BELOW (node, survey->fields.count || counting.numbering.lists.count ? editor->body : NULL, NULL) {
         if (xml_is(node, "w:bookmarkStart"))
             TRY(map_put(ctx, &survey->starts, text_lower(ctx, text_or(xml_get(node, "w:name"), "")), node));
         else if (xml_is(node, "w:bookmarkEnd"))
             TRY(map_put(ctx, &survey->ends, xml_get(node, "w:id"), node));
-        if (!xml_is(node, "w:p") || paragraph_is_deleted(node) || xml_ancestor(node, "mc:Fallback"))
-            continue;
-        Numbered *paragraph = NEW(ctx, Numbered);
-        NEED(paragraph);
-        *paragraph = (Numbered){
-            .node = node, .heading_level = paragraph_heading_level(editor->document, node), .heading = heading};
-        ListLabel label;
-        TRY(numbering_next(&label, &numbering, ctx, node));
-        set_label(paragraph, ctx, label, paths);
-        while (paragraph->heading_level && paragraph->heading &&
-               paragraph->heading->heading_level >= paragraph->heading_level)
-            paragraph->heading = paragraph->heading->heading;
-        heading = paragraph->heading_level ? paragraph : heading;
-        TRY(LIST_ADD(ctx, &survey->paragraphs, paragraph));
-        TRY(node_map_put(ctx, &survey->by_node, node, paragraph));
-        TRY(index_path(survey, ctx, paragraph));
+        if (xml_is(node, "w:p") && !(is_rejected ? is_inserted(node) : paragraph_is_deleted(node)) &&
+            !xml_ancestor(node, "mc:Fallback"))
+            TRY(count_paragraph(&counting, node));
     }
     return 0;
 }
@@ -94,13 +169,18 @@ const char *survey_reference(Editor *editor, const Survey *survey, const Field *
     const XmlNode *start = map_get(&survey->starts, text_lower(survey->memory, field_argument(field))),
                   *end = map_get(&survey->ends, xml_get(start, "w:id"));
     const char *format = field_switch(field, "\\*");
-    if (!end || field_switch(field, "\\p") || field_switch(field, "\\t") || field_switch(field, "\\f") ||
+    if (!end || field_switch(field, "\\p") || field_switch(field, "\\f") ||
         (format && !text_in(text_lower(survey->memory, format), "mergeformat charformat")))
         return NULL;
     if (field_switch(field, "\\n") || field_switch(field, "\\r") || field_switch(field, "\\w")) {
         const XmlNode *paragraph = xml_ancestor(start, "w:p");
         const Numbered *target = node_map_get(&survey->by_node, paragraph ? paragraph : xml_next(start, "w:p"));
-        return !target ? NULL : field_switch(field, "\\n") ? target->label : target->path;
+        if (!target) /* Its clause is deleted, and it reaches into the one that takes its place. */
+            target = node_map_get(&survey->by_node, xml_ancestor(end, "w:p"));
+        if (!target || !target->path)
+            return NULL;
+        const char *number = field_switch(field, "\\n") ? target->label : target->path;
+        return field_switch(field, "\\t") ? text_after_last(number, ' ') : number;
     }
     BUFFER(text, survey->memory);
     for (const XmlNode *node = start; node != end; node = xml_find_next(node, editor->body, NULL)) {
@@ -152,17 +232,28 @@ int survey_entries(EntryList *out, Editor *editor, const Survey *survey, const F
     return 0;
 }
 
-int survey_take(Survey **out, Editor *editor) {
+static int survey_new(Survey **out, Editor *editor) {
     Context *ctx = context_child(editor->ctx);
-    Survey *survey = *out = ctx ? NEW(ctx, Survey) : NULL;
+    NEED(ctx && (*out = NEW(ctx, Survey)));
+    (*out)->memory = ctx;
+    return 0;
+}
+
+int survey_take_rejected(Survey **out, Editor *editor) {
+    TRY(survey_new(out, editor));
+    return number_paragraphs(*out, editor, true);
+}
+
+int survey_take(Survey **out, Editor *editor) {
     NodeList stories;
     Map sequences = {0};
-    NEED(survey);
-    survey->memory = ctx;
+    TRY(survey_new(out, editor));
+    Survey *survey = *out;
+    Context *ctx = survey->memory;
     TRY(address_scope(&stories, editor, NULL));
     EACH (root, &stories)
         TRY(fields_scan(&survey->fields, ctx, *root));
-    TRY(number_paragraphs(survey, editor));
+    TRY(number_paragraphs(survey, editor, false));
     EACH (field, &survey->fields) {
         const char *value = field_is(field, "REF") ? survey_reference(editor, survey, field) : NULL;
         if (field_is(field, "SEQ") && xml_ancestor(field->begin, "w:body"))

@@ -57,7 +57,7 @@ static void follow_repeat(void *page, const XmlNode *node, size_t copies) {
 static int fill_page(Page *page, Fill *fill, Walk *walk) {
     NodeList holders = {0};
     EACH_BELOW (shape, page->tree, NULL)
-        if (xml_is_any(shape, "p:sp p:graphicFrame") && strstr(drawing_text(page->ctx, shape), "{{"))
+        if (xml_is_any(shape, "p:sp p:graphicFrame") && strstr(drawing_text(page->ctx, shape), fill->opening))
             TRY(LIST_ADD(page->ctx, &holders, shape));
     size_t before = fill->replacement->count;
     fill->will_repeat = follow_repeat;

@@ -13,6 +13,7 @@ typedef struct Blank {
 
 typedef struct Blanks {
     Workbook *book;
+    const char *opening;
     LIST(Blank) found;
 } Blanks;
 
@@ -21,7 +22,7 @@ static int find_blanks(void *payload, Row *row) {
     EACH (cell, &row->cells) {
         Slice text = {0};
         TRY(cell_is_typed_text(cell) ? cell_text(&text, row->memory, blanks->book, cell) : 0);
-        if (slice_contains(text, "{{"))
+        if (slice_contains(text, blanks->opening))
             TRY(LIST_ADD(blanks->book->ctx, &blanks->found,
                          (Blank){{row->number, cell->column}, slice_keep(blanks->book->ctx, slice_trim(text))}));
     }
@@ -54,7 +55,7 @@ static int repeat_row(Fill *fill, Sheet *sheet, uint32_t number, const char *lis
 
 /* A cell that is one placeholder and nothing else takes a number or a boolean as that, not as text. */
 static int fill_sheet(Fill *fill, Sheet *sheet) {
-    Blanks blanks = {.book = sheet->book};
+    Blanks blanks = {.book = sheet->book, .opening = fill->opening};
     uint32_t repeated = 0;
     TRY(sheet_grid(sheet));
     TRY(grid_visit(sheet->grid, 1, LAST_ROW, false, find_blanks, &blanks));
@@ -66,9 +67,9 @@ static int fill_sheet(Fill *fill, Sheet *sheet) {
     blanks.found.count = 0;
     TRY(grid_visit(sheet->grid, 1, LAST_ROW, false, find_blanks, &blanks));
     EACH (blank, &blanks.found) {
-        if (!slice_starts(blank->text, "{{") || !text_ends(blank->text.data, "}}"))
+        Slice name = fill_sole_name(fill, blank->text);
+        if (!name.size)
             continue;
-        Slice name = slice_trim((Slice){blank->text.data + 2, blank->text.size - 4});
         const Json *value = fill_value(fill, name);
         value = text_equal(json_string(value, "type", NULL), "number") ? json_get(value, "value") : value;
         if (!cJSON_IsNumber(value) && !cJSON_IsBool(value) && !text_equal(json_string(value, "type", NULL), "date"))

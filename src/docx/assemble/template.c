@@ -1,0 +1,270 @@
+/* apply_template: a house's styles, theme, page, headers and footers. What the document says stays: its words, their
+ * emphasis, and the numbers of its clauses. */
+#include "docx/assemble/sections.h"
+#include "docx/core/clauses.h"
+#include "text/symbols.h"
+
+#define EMPHASIS "w:b w:i w:u w:strike w:vertAlign w:caps w:smallCaps w:vanish"
+
+typedef struct Dressing {
+    Editor *editor;
+    Context *ctx;
+    Import import;
+    Numbering numbering;
+    Map replaced; /* By our style: the template's of that name. */
+    Map dropped;  /* The texts of our headers and footers that have gone. */
+    Json *change;
+    size_t runs;
+} Dressing;
+
+static const XmlNode *their_style(const Dressing *job, const XmlNode *ours) {
+    if (ours && ours == job->editor->document->default_style)
+        return job->import.source->default_style;
+    const XmlNode *theirs = document_style(job->import.source, word_value(ours, "w:name"));
+    return text_equal(xml_get(theirs, "w:type"), xml_get(ours, "w:type")) ? theirs : NULL;
+}
+
+/* A clause keeps its number, whatever the house's style of its name counts. An unnumbered heading takes the house's. */
+static void pin_number(Dressing *job, XmlNode *paragraph) {
+    ListPlace place = numbering_place(&job->numbering, paragraph);
+    if (place_is_numbered(place) && !xml_at(paragraph, "w:pPr/w:numPr/w:numId"))
+        list_set_number(job->ctx, paragraph, place.list, place.level);
+}
+
+/* A heading's look is the house's to say. In other text, what a style of ours stressed or hid stays so. */
+static void pin_emphasis(Dressing *job, XmlNode *run) {
+    const Document *document = job->editor->document;
+    const XmlNode *style = map_get(&document->styles_by_id, word_value(run, "w:rPr/w:rStyle")),
+                  *theirs = their_style(job, style);
+    const XmlNode *outer = paragraph_style(document, xml_ancestor(run, "w:p"));
+    if (their_style(job, outer) && word_is_on(style_property(document, outer, "w:rPr/w:vanish")) &&
+        !xml_at(run, "w:rPr/w:vanish"))
+        property_set_value(job->ctx, properties_of(job->ctx, run), "w:vanish", NULL);
+    EACH_CHILD (property, theirs ? xml_child(style, "w:rPr") : NULL) {
+        const char *path = text_format(job->ctx, "w:rPr/%s", property->name);
+        if (xml_is_any(property, EMPHASIS) && !xml_at(run, path) && !style_property(job->import.source, theirs, path))
+            property_put(properties_of(job->ctx, run), xml_copy(job->ctx, property));
+    }
+}
+
+/* In a symbol's font the stored letters are other characters, and an equation needs its own. */
+static bool needs_font(const XmlNode *properties) {
+    const XmlNode *fonts = xml_child(properties, "w:rFonts");
+    const char *name = text_or(xml_get(fonts, "w:ascii"), xml_get(fonts, "w:hAnsi"));
+    return xml_is_any(properties->parent, "m:r m:ctrlPr") || symbol_font(name) || xml_ancestor(properties, "w:sdtPr") ||
+           xml_at(xml_ancestor(properties, "w:sdt"), "w:sdtPr/w14:checkbox");
+}
+
+static bool strip_font(XmlNode *properties) {
+    size_t count = xml_count(properties, NULL);
+    if (!needs_font(properties))
+        xml_remove_children(properties, "w:rFonts");
+    xml_remove_children(properties, "w:sz w:szCs w:kern w:spacing w:w");
+    /* Pasted text often says that it is black on white. */
+    if (text_in(word_value(properties, "w:color"), "000000 auto") && !xml_ancestor(properties, "w:tc"))
+        xml_remove_children(properties, "w:color");
+    if (text_in(xml_get(xml_child(properties, "w:shd"), "w:fill"), "FFFFFF ffffff"))
+        xml_remove_children(properties, "w:shd");
+    return xml_count(properties, NULL) != count;
+}
+
+static int clean_story(Dressing *job, XmlNode *root) {
+    NodeList emptied = {0};
+    EACH_BELOW (node, root, NULL) {
+        if (xml_is(node, "w:p"))
+            pin_number(job, node);
+        else if (xml_is(node, "w:r"))
+            pin_emphasis(job, node);
+        else if (xml_is(node, "w:rPr") && strip_font(node))
+            TRY(LIST_ADD(job->ctx, &emptied, node));
+    }
+    EACH (properties, &emptied) {
+        job->runs += xml_is((*properties)->parent, "w:r");
+        if (!xml_is((*properties)->parent, "w:rPrChange"))
+            properties_prune(*properties);
+    }
+    return 0;
+}
+
+/* A style that only we have stays, in the house's font. */
+static int match_styles(Dressing *job) {
+    XmlNode *numbering;
+    EACH_NAMED (style, job->editor->document->styles, "w:style") {
+        const XmlNode *theirs = their_style(job, style);
+        const char *id = xml_get(theirs, "w:styleId");
+        if (id && xml_get(style, "w:styleId") && !map_get(&job->import.styles, id)) {
+            TRY(map_put(job->ctx, &job->import.styles, id, xml_get(style, "w:styleId")));
+            TRY(node_map_put(job->ctx, &job->replaced, style, theirs));
+        } else if (xml_child(style, "w:rPr") && !needs_font(xml_child(style, "w:rPr")) &&
+                   !text_starts(word_value(style, "w:name"), "HTML")) {
+            xml_remove_children(xml_child(style, "w:rPr"), "w:rFonts");
+        }
+    }
+    TRY(part_related_xml(&numbering, job->editor->main, "numbering"));
+    EACH_BELOW (level, numbering, "w:lvl") {
+        if (node_map_get(&job->replaced, map_get(&job->editor->document->styles_by_id, word_value(level, "w:pStyle"))))
+            xml_remove_children(level, "w:pStyle");
+        if (xml_child(level, "w:rPr") && !text_equal(word_value(level, "w:numFmt"), "bullet"))
+            strip_font(xml_child(level, "w:rPr"));
+    }
+    return 0;
+}
+
+static int take_styles(Dressing *job, size_t *count) {
+    Document *document = job->editor->document;
+    const XmlNode *theirs = job->import.source->styles;
+    Part *from, *to;
+    const char *id;
+    EACH_NAMED (style, theirs, "w:style") {
+        id = xml_get(style, "w:styleId");
+        if (!text_is_empty(id))
+            TRY(import_style(&id, &job->import));
+        ++*count;
+    }
+    TRY(part_related(&from, job->import.source->package->main, "styles"));
+    TRY(part_related(&to, job->editor->main, "styles"));
+    EACH_NAMED (style, document->styles, "w:style") {
+        const XmlNode *model = node_map_get(&job->replaced, style);
+        if (!model)
+            continue;
+        xml_remove_children(style, NULL);
+        EACH_CHILD (child, model)
+            TRY(import_nodes(&job->import, xml_append(style, xml_copy(job->ctx, child)), from, to));
+    }
+    xml_remove_children(theirs ? document->styles : NULL, "w:docDefaults");
+    XmlNode *defaults = xml_prepend(document->styles, xml_copy(job->ctx, xml_child(theirs, "w:docDefaults")));
+    document->styles_by_name = (Map){0};
+    return defaults ? import_nodes(&job->import, defaults, from, to) : 0;
+}
+
+static int take_theme(Dressing *job) {
+    Part *theme, *copy;
+    Relationship *link;
+    TRY(part_related(&theme, job->import.source->package->main, "theme"));
+    if (!theme)
+        return 0;
+    TRY(part_unlink_kind(job->editor->main, "theme"));
+    TRY(graft_part(&copy, &job->import.graft, theme));
+    TRY(graft_finish(&job->import.graft));
+    return part_link(&link, job->editor->main, "theme", copy);
+}
+
+static bool is_landscape(const XmlNode *section) {
+    const XmlNode *size = xml_child(section, "w:pgSz");
+    return word_twips(size, "w:w", 0) > word_twips(size, "w:h", 0);
+}
+
+/* A section that lies the other way from the house's page stays so. */
+static void take_page(Context *ctx, XmlNode *section, const XmlNode *model) {
+    static const char *const names[] = {"w:pgSz", "w:pgMar", "w:pgBorders", "w:docGrid"};
+    bool turns = is_landscape(section) && !is_landscape(model);
+    for (size_t index = 0; index < COUNT(names); index++) {
+        if (index >= 2 || xml_child(model, names[index]))
+            xml_remove_children(section, names[index]);
+        property_put(section, xml_copy(ctx, xml_child(model, names[index])));
+    }
+    XmlNode *size = turns && !is_landscape(section) ? xml_child(section, "w:pgSz") : NULL;
+    const char *width = xml_get(size, "w:w");
+    xml_set(ctx, size, "w:w", xml_get(size, "w:h"));
+    xml_set(ctx, size, "w:h", width);
+    xml_set(ctx, size, "w:orient", "landscape");
+}
+
+/* Our watermark says what the document is, such as a draft, so it moves into the house's headers. */
+static int list_watermarks(NodeList *out, Dressing *job, const XmlNode *section) {
+    XmlNode *root;
+    TRY(margin_root(&root, job->editor, section, "header", "default"));
+    EACH_BELOW (run, root, "w:r")
+        if (is_watermark(run))
+            TRY(LIST_ADD(job->ctx, out, run));
+    return 0;
+}
+
+static int take_margin(Dressing *job, const NodeList *ours, XmlNode *reference, const NodeList *watermarks) {
+    Editor *editor = job->editor;
+    Graft graft = {.from = editor->edit->package, .to = editor->edit->package};
+    XmlNode *root, *copy = xml_copy(job->ctx, reference);
+    TRY(import_margin(&root, &job->import, copy));
+    xml_prepend(ours->items[0], copy);
+    bool has_own = !xml_is(root, "w:hdr");
+    EACH_BELOW (run, root, "w:r")
+        has_own |= is_watermark(run);
+    for (size_t index = 0; index < watermarks->count && !has_own; index++) {
+        XmlNode *run = xml_append(xml_find(root, "w:p"), xml_copy(job->ctx, watermarks->items[index]));
+        TRY(copy_make_distinct(editor, run));
+        TRY(graft_nodes(&graft, run, editor_part_of(editor, watermarks->items[index]), editor_part_of(editor, root)));
+    }
+    return 0;
+}
+
+/* What it said is reported, since a legend such as "Privileged" may be wanted in the new one. */
+static int drop_margin(Dressing *job, XmlNode *reference) {
+    enum { LONGEST = 120 };
+    Part *part;
+    XmlNode *root;
+    TRY(part_target(&part, job->editor->main, xml_get(reference, "r:id")));
+    TRY(part_xml(&root, part));
+    const char *text =
+        text_brief(job->ctx, slice_copy(job->ctx, slice_trim(slice_of(line_text(job->ctx, root)))), LONGEST);
+    if (*text && !map_get(&job->dropped, text))
+        json_add_string(job->ctx, json_array_at(job->ctx, job->change, "old_headers_and_footers"), NULL, text);
+    TRY(map_put(job->ctx, &job->dropped, text, text));
+    return node_discard(job->editor, reference);
+}
+
+/* Where the house has no header at all, or no footer, ours stays. */
+static int take_margins(Dressing *job, const NodeList *ours, const NodeList *theirs) {
+    static const char *const references[] = {"w:headerReference", "w:footerReference"};
+    NodeList watermarks = {0};
+    bool takes[2] = {false, false}, is_even;
+    TRY(list_watermarks(&watermarks, job, ours->items[0]));
+    for (size_t slot = 0; slot < MARGIN_SLOTS; slot++)
+        takes[text_equal(margin_slots[slot].kind, "footer")] |= margin_shown(theirs, 0, margin_slots[slot]) != NULL;
+    for (size_t kind = 0; kind < COUNT(references); kind++)
+        EACH (section, ours)
+            EACH_NAMED (reference, takes[kind] ? *section : NULL, references[kind])
+                TRY(drop_margin(job, reference));
+    for (size_t slot = 0; slot < MARGIN_SLOTS; slot++)
+        if (margin_shown(theirs, 0, margin_slots[slot]))
+            TRY(take_margin(job, ours, margin_shown(theirs, 0, margin_slots[slot]), &watermarks));
+    if (!takes[0] && !takes[1])
+        return 0;
+    EACH (section, ours)
+        xml_remove_children(*section, "w:titlePg");
+    property_put(ours->items[0], xml_copy(job->ctx, xml_child(theirs->items[0], "w:titlePg")));
+    TRY(has_even_margins(&is_even, job->import.source->package));
+    return editor_set_setting(job->editor, "w:evenAndOddHeaders", is_even);
+}
+
+int docx_apply_template(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    Dressing job = {.editor = editor, .ctx = edit->ctx, .change = change};
+    NodeList stories, ours, theirs = {0};
+    size_t styles = 0;
+    TRY(editor_refuse_tracking(editor, "a new theme and new headers"));
+    TRY(import_open_path(&job.import, editor, op));
+    TRY(import_accept_changes(&job.import));
+    TRY(import_rename_bookmarks(&job.import));
+    TRY(numbering_open(&job.numbering, editor->document));
+    TRY(address_scope(&stories, editor, NULL));
+    EACH (root, &stories)
+        TRY(clean_story(&job, *root));
+    TRY(match_styles(&job));
+    TRY(take_styles(&job, &styles));
+    TRY(take_theme(&job));
+    TRY(document_sections(&ours, editor));
+    TRY(sections_below(&theirs, edit->ctx, job.import.source->body));
+    /* The house's last section is that of its running text: those before it are a cover's. */
+    XmlNode *model = theirs.count ? theirs.items[theirs.count - 1] : NULL;
+    for (size_t slot = 0; model && slot < MARGIN_SLOTS; slot++)
+        if (!margin_reference(model, margin_slots[slot].kind, margin_slots[slot].type))
+            xml_prepend(model, xml_copy(edit->ctx, margin_shown(&theirs, theirs.count - 1, margin_slots[slot])));
+    EACH (section, &ours)
+        if (model)
+            take_page(edit->ctx, *section, model);
+    if (model)
+        TRY(take_margins(&job, &ours, &(NodeList){&model, 1, 1}));
+    json_add_count(edit->ctx, change, "styles", styles);
+    json_add_count(edit->ctx, change, "runs_cleaned", job.runs);
+    return 0;
+}

@@ -1,0 +1,126 @@
+/* How far a heading or a clause reaches. */
+#include "docx/core/clauses.h"
+
+#include "docx/core/address.h"
+
+/* Where a block stands among headings and clauses. */
+typedef struct Rank {
+    const void *family; /* Its list's definition; or, for a typed number, one that all those share. */
+    int level, heading_level;
+    const XmlNode *paragraph;
+} Rank;
+
+static const char typed_family;
+
+int clauses_numbering(Numbering *out, Context *scratch, const Document *document) {
+    Document *borrowed = NEW(scratch, Document);
+    NEED(borrowed);
+    *borrowed = *document;
+    borrowed->ctx = scratch;
+    return numbering_open(out, borrowed);
+}
+
+bool place_is_numbered(ListPlace place) {
+    return place.definition && !text_in(place.format, "bullet none");
+}
+
+Slice typed_label(Slice text) {
+    enum { LONGEST_LETTERS = 5, LONGEST_DIGITS = 3 };
+    size_t size = 0, stops = 0;
+    text = slice_trim(text);
+    if (slice_starts(text, "(")) {
+        for (size = 1;
+             size < text.size && size <= LONGEST_LETTERS && (is_letter(text.data[size]) || is_digit(text.data[size]));)
+            size++;
+        bool is_label = size > 1 && size + 1 < text.size && text.data[size] == ')' && is_space(text.data[size + 1]);
+        return (Slice){text.data, is_label ? size + 1 : 0};
+    }
+    for (size_t digits = 0; size < text.size; size++) {
+        if (is_digit(text.data[size]) && digits++ < LONGEST_DIGITS)
+            continue;
+        if (text.data[size] != '.' || !digits)
+            break;
+        digits = 0;
+        stops++;
+    }
+    if (!size || size == text.size || !is_space(text.data[size]) || (!stops && text.data[size] != '\t'))
+        return (Slice){text.data, 0};
+    return (Slice){text.data, size - (text.data[size - 1] == '.')};
+}
+
+int64_t clause_indent(const Numbering *numbering, const XmlNode *paragraph) {
+    ListPlace place = numbering_place(numbering, paragraph);
+    const XmlNode *sources[] = {
+        xml_at(paragraph, "w:pPr/w:ind"),
+        xml_at(place.definition ? numbering_level(numbering, place.list, place.level) : NULL, "w:pPr/w:ind"),
+        paragraph_property(numbering->document, paragraph, "w:pPr/w:ind")};
+    for (size_t index = 0; index < COUNT(sources); index++)
+        if (xml_get(sources[index], "w:left") || xml_get(sources[index], "w:start"))
+            return word_twips(sources[index], xml_get(sources[index], "w:left") ? "w:left" : "w:start", 0);
+    return 0;
+}
+
+static Rank rank_of(const Numbering *numbering, const XmlNode *block) {
+    const XmlNode *paragraph = xml_is(block, "w:tbl") ? NULL : word_first(block, "w:p");
+    if (!paragraph || paragraph_is_deleted(paragraph))
+        return (Rank){0};
+    Rank rank = {.heading_level = paragraph_heading_level(numbering->document, paragraph), .paragraph = paragraph};
+    ListPlace place = numbering_place(numbering, paragraph);
+    if (place.definition) {
+        rank.family = place.definition;
+        rank.level = place.level;
+        return rank;
+    }
+    BUFFER(text, numbering->document->ctx);
+    line_add_text(&text, paragraph);
+    Slice label = typed_label(buffer_slice(&text));
+    if (label.size && is_digit(*label.data)) {
+        rank.family = &typed_family;
+        for (size_t at = 0; at < label.size; at++)
+            rank.level += label.data[at] == '.';
+    }
+    return rank;
+}
+
+/* A title between clauses, such as that of a schedule, is no part of the one before it. */
+static bool starts_a_part(const Document *document, const Rank *rank) {
+    return rank->paragraph && !rank->family &&
+           (text_equal(xml_get(paragraph_property(document, rank->paragraph, "w:pPr/w:jc"), "w:val"), "center") ||
+            word_is_on(paragraph_property(document, rank->paragraph, "w:pPr/w:pageBreakBefore")));
+}
+
+/* A heading has all up to the next of its level. A clause has the plain text between it and the next clause of its
+ * level; where none follows, only what is indented under it, so the signatures do not go with the last one. */
+static XmlNode *find_end(const Numbering *numbering, XmlNode *block, Rank own) {
+    XmlNode *sure = block, *last = block;
+    int64_t indent = clause_indent(numbering, own.paragraph);
+    for (XmlNode *next = xml_next(block, NULL); next; next = xml_next(next, NULL)) {
+        if (!xml_is_any(next, BLOCK_ELEMENTS))
+            continue;
+        Rank rank = rank_of(numbering, next);
+        bool is_kin = own.family && rank.family == own.family;
+        if (is_kin && rank.level <= own.level &&
+            (!own.heading_level || rank.heading_level || own.family != &typed_family))
+            return rank.level == own.level || own.heading_level ? last : sure;
+        if (!is_kin && rank.heading_level && (!own.heading_level || rank.heading_level <= own.heading_level))
+            break;
+        if (!own.heading_level && starts_a_part(numbering->document, &rank))
+            break;
+        bool is_under = rank.paragraph && sure == last && xml_find(rank.paragraph, "w:t") &&
+                        (rank.family || (indent > 0 && clause_indent(numbering, rank.paragraph) >= indent));
+        last = next;
+        sure = is_kin || is_under ? next : sure;
+        if (!own.heading_level && xml_at(next, "w:pPr/w:sectPr"))
+            break;
+    }
+    return own.heading_level ? last : sure;
+}
+
+int clause_end(XmlNode **out, const Document *document, XmlNode *block) {
+    SCRATCH(scratch, document->ctx);
+    Numbering numbering;
+    TRY(clauses_numbering(&numbering, &scratch, document));
+    Rank own = rank_of(&numbering, block);
+    *out = own.family || own.heading_level ? find_end(&numbering, block, own) : NULL;
+    return 0;
+}

@@ -1,0 +1,15 @@
+/* Clauses: numbered paragraphs, each with the deeper ones and the plain text that follow it. */
+#pragma once
+
+#include "docx/numbering.h"
+
+/* The numbering as it is now, for as long as the scratch context lives. */
+int clauses_numbering(Numbering *out, Context *scratch, const Document *document);
+/* Whether a paragraph has a number, and not a bullet. */
+bool place_is_numbered(ListPlace place);
+/* The number that is typed at the start of a text, such as "5.1" or "(a)", without a final stop. Empty if none is. */
+Slice typed_label(Slice text);
+/* The last block of a heading's or a clause's section. NULL for a block that is neither. */
+int clause_end(XmlNode **out, const Document *document, XmlNode *block);
+/* A paragraph's left indent in twips, wherever that is stated. */
+int64_t clause_indent(const Numbering *numbering, const XmlNode *paragraph);

@@ -1,0 +1,257 @@
+/* Finding typed references, and the clauses that they mean. */
+#include "docx/refresh/citations.h"
+
+#include "docx/core/address.h"
+
+#include <strings.h>
+
+#define CLAUSE_WORDS \
+    "section clause article paragraph para subsection subclause subparagraph sub-section sub-clause sub-paragraph sec"
+/* These name only what is numbered with the word itself. */
+#define PART_WORDS "schedule appendix annex exhibit chapter part attachment"
+
+static Slice skip_spaces(Slice text) {
+    while (slice_starts(text, " ") || slice_starts(text, "\u00A0"))
+        text = slice_from(text, *text.data == ' ' ? 1 : strlen("\u00A0"));
+    return text;
+}
+
+static bool is_alphanumeric(Slice text, size_t at) {
+    return at < text.size && (is_letter(text.data[at]) || is_digit(text.data[at]));
+}
+
+static size_t brackets_size(Slice text) {
+    enum { LONGEST = 4 };
+    size_t size = 0;
+    while (slice_starts(slice_from(text, size), "(")) {
+        size_t end = size + 1;
+        while (is_alphanumeric(text, end))
+            end++;
+        if (end == size + 1 || end - size - 1 > LONGEST || !slice_starts(slice_from(text, end), ")") ||
+            (end - size > 2 && text.data[size + 1] <= 'Z' && text.data[size + 2] >= 'a'))
+            break;
+        size = end + 1;
+    }
+    return size;
+}
+
+/* Digits with stops between them, a Roman number or one capital; then any brackets. */
+static size_t number_size(Slice text) {
+    size_t size = 0;
+    while (size < text.size && (is_digit(text.data[size]) || (size && text.data[size] == '.' && size + 1 < text.size &&
+                                                              is_digit(text.data[size + 1]))))
+        size++;
+    if (!size)
+        while (size < text.size && text.data[size] && strchr("IVXL", text.data[size]))
+            size++;
+    if (!size && text.size && *text.data >= 'A' && *text.data <= 'Z')
+        size = 1;
+    if (size && is_digit(*text.data) && size < text.size && text.data[size] >= 'A' && text.data[size] <= 'Z')
+        size++; /* 4A */
+    return !size || is_alphanumeric(text, size) ? 0 : size + brackets_size(slice_from(text, size));
+}
+
+/* Past the title that may follow a number in brackets, and what joins it to the next. No data if nothing does. */
+static Slice skip_joint(Slice text, Slice *after_title) {
+    static const char *const joints[] = {"and/or ", "and ", "or ", "to ", "through ", "& ", "-", "–", "—", "‑"};
+    enum { LONGEST_TITLE = 80 };
+    Slice rest = skip_spaces(text);
+    const char *closing =
+        slice_starts(rest, "(") ? memchr(rest.data, ')', MIN(rest.size, (size_t)LONGEST_TITLE)) : NULL;
+    if (closing && rest.data > text.data)
+        rest = skip_spaces(slice_from(rest, (size_t)(closing + 1 - rest.data)));
+    *after_title = rest;
+    bool has_comma = slice_starts(rest, ",");
+    rest = skip_spaces(slice_from(rest, has_comma));
+    for (size_t index = 0; index < COUNT(joints); index++)
+        if (slice_starts(rest, joints[index]))
+            return skip_spaces(slice_from(rest, strlen(joints[index])));
+    return has_comma ? rest : (Slice){0};
+}
+
+/* "of the Companies Act", but not "of this Agreement". */
+static bool names_another(Slice text) {
+    static const char *const own[] = {"this ", "these ", "the Agreement", "the Contract", "the Terms"};
+    if (!slice_starts(text, "of "))
+        return false;
+    text = slice_from(text, strlen("of "));
+    for (size_t index = 0; index < COUNT(own); index++)
+        if (slice_starts_caseless(text, own[index]))
+            return false;
+    return true;
+}
+
+/* "45 CFR § 164.524", "FAR section 12.212": a law's short name stands before it, or no contract has such a number. */
+static bool is_of_a_law(Slice before, const char *number) {
+    size_t capitals = 0, digits = 0;
+    for (; *number && digits < 3; number++)
+        digits = is_digit(*number) ? digits + 1 : 0;
+    before.size -= before.size && before.data[before.size - 1] == ' ';
+    for (; before.size && (before.data[before.size - 1] == '.' ||
+                           (before.data[before.size - 1] >= 'A' && before.data[before.size - 1] <= 'Z'));
+         before.size--)
+        capitals += before.data[before.size - 1] != '.';
+    return digits == 3 || (capitals >= 3 && before.size && before.data[before.size - 1] == ' ' && before.size > 1 &&
+                           (is_digit(before.data[before.size - 2]) || before.data[before.size - 2] >= 'a'));
+}
+
+/* The word that a text starts with, if it is one that a reference does; and what follows that. */
+static const char *take_keyword(Context *ctx, Slice *text, bool *is_plural) {
+    char word[20];
+    size_t size = 0;
+    if (slice_starts(*text, "§")) {
+        *is_plural = slice_starts(*text, "§§");
+        *text = slice_from(*text, strlen(*is_plural ? "§§" : "§"));
+        return "section";
+    }
+    for (; size < text->size && size + 1 < sizeof word &&
+           (is_letter(text->data[size]) || (size == 3 && text->data[size] == '-'));
+         size++)
+        word[size] = to_lower(text->data[size]);
+    *text = slice_from(*text, size);
+    word[size] = 0;
+    *is_plural = size && word[size - 1] == 's';
+    word[size - *is_plural] = 0;
+    if (size < 3 || !(text_in(word, CLAUSE_WORDS) || text_in(word, PART_WORDS)))
+        return NULL;
+    *text = slice_from(*text, text_in(word, "sec para") && slice_starts(*text, "."));
+    return text_copy(ctx, word);
+}
+
+/* After a word in the singular, "Section 5, 30 days" names one clause, and "Section 5.1 or 5.2" two. */
+static bool continues(const Citation *last, Slice next, size_t size, bool is_plural) {
+    if (!size || is_digit(*next.data) != is_digit(*last->number))
+        return false;
+    Slice after = skip_spaces(slice_from(next, size));
+    static const char *const units[] = {"day", "week", "month", "year", "hour", "business ", "calendar ", "%", "per"};
+    for (size_t index = 0; index < COUNT(units); index++)
+        if (slice_starts_caseless(after, units[index]))
+            return false;
+    return is_plural || (memchr(next.data, '.', size) && strchr(last->number, '.'));
+}
+
+static int take_numbers(CitationList *out, Context *ctx, Slice whole, Slice *rest, Citation citation, bool is_plural) {
+    size_t first = out->count, size = number_size(*rest);
+    Slice after_title = {0};
+    while (size) {
+        const char *stem = *rest->data == '(' ? strrchr(citation.number, '(') : NULL;
+        citation.number = text_format(ctx, "%.*s%.*s", stem ? (int)(stem - citation.number) : 0,
+                                      stem ? citation.number : "", (int)size, rest->data);
+        citation.start = (size_t)(rest->data - whole.data);
+        citation.end = citation.start + size;
+        TRY(LIST_ADD(ctx, out, citation));
+        *rest = slice_from(*rest, size);
+        Slice next = skip_joint(*rest, &after_title);
+        size = text_ends(citation.number, ")") ? brackets_size(next) : 0;
+        /* In "Section 1(a), (b) the Buyer pays" the second belongs to the sentence. */
+        Slice after = skip_spaces(slice_from(next, size));
+        if (size && !is_plural && after.size && is_letter(*after.data) && next.data[-2] == ',')
+            size = 0;
+        if (!size && continues(&citation, next, number_size(next), is_plural))
+            size = number_size(next);
+        *rest = size ? next : *rest;
+    }
+    for (size_t index = first; index < out->count; index++) {
+        out->items[index].phrase_end = citation.end;
+        out->items[index].is_foreign =
+            names_another(after_title) ||
+            is_of_a_law((Slice){whole.data, citation.phrase_start}, out->items[first].number);
+    }
+    return 0;
+}
+
+int citations_scan(CitationList *out, Context *ctx, Slice text) {
+    for (Slice rest = text; rest.size;) {
+        const char *start = rest.data;
+        bool is_plural = false;
+        const char *word = is_letter(*start) || slice_starts(rest, "§") ? take_keyword(ctx, &rest, &is_plural) : NULL;
+        if (word) {
+            rest = skip_spaces(rest);
+            TRY(take_numbers(out, ctx, text, &rest,
+                             (Citation){.phrase_start = (size_t)(start - text.data), .word = word}, is_plural));
+        }
+        while (!word && rest.size && is_letter(*rest.data))
+            rest = slice_from(rest, 1);
+        rest = slice_from(rest, rest.data == start);
+    }
+    return 0;
+}
+
+bool citation_is_title(const Citation *citation, Slice text) {
+    Slice rest = slice_from(text, citation->end);
+    if (citation->phrase_start || citation->end != citation->phrase_end)
+        return false;
+    rest = slice_trim(slice_from(rest, slice_starts(rest, ".") || slice_starts(rest, ":")));
+    return !rest.size || !((*rest.data >= 'a' && *rest.data <= 'z') || *rest.data == '(' || *rest.data == ',');
+}
+
+bool citation_names_clause(const Citation *citation) {
+    return text_in(citation->word, CLAUSE_WORDS);
+}
+
+static bool is_named_by(const Numbered *clause, const Citation *citation) {
+    const char *space = strrchr(clause->path, ' ');
+    if (text_in(citation->word, PART_WORDS))
+        return space ? slice_starts_caseless(slice_of(clause->path), citation->word)
+                     : text_equal(citation->word, "chapter") && clause->heading_level == 1;
+    for (Slice words = slice_of(space ? PART_WORDS : NULL), word; slice_split(&word, &words, ' ');)
+        if (word.size == (size_t)(space - clause->path) && !strncasecmp(clause->path, word.data, word.size))
+            return false;
+    return true;
+}
+
+/* Of the clauses with one number, one of the citing clause's own list is meant; else one with clauses under it or a
+ * heading; else the first. */
+static const Numbered *choose(bool *is_doubtful, const Numbered *first, const Numbered *citing,
+                              const Citation *citation) {
+    const Numbered *best = NULL;
+    int highest = -1;
+    for (const Numbered *clause = first; clause; clause = clause->twin) {
+        if (!is_named_by(clause, citation))
+            continue;
+        int rank = (citing && citing->series == clause->series ? 4 : 0) + (clause->has_children ? 2 : 0) +
+                   (clause->heading_level > 0);
+        if (rank >= highest)
+            *is_doubtful = rank == highest;
+        if (rank > highest)
+            best = clause;
+        highest = MAX(highest, rank);
+    }
+    return best;
+}
+
+const Numbered *citation_target(const char **rest, bool *is_doubtful, const Survey *survey, const XmlNode *paragraph,
+                                const Citation *citation) {
+    const Numbered *citing = node_map_get(&survey->by_node, paragraph);
+    Slice number = slice_of(citation->number);
+    *is_doubtful = false;
+    for (;;) {
+        const Numbered *found = choose(is_doubtful, map_find(&survey->by_path, number), citing, citation);
+        const char *bracket = memrchr(number.data, '(', number.size);
+        *rest = citation->number + number.size;
+        if (found || !bracket)
+            return found;
+        number = slice_between(number.data, bracket);
+    }
+}
+
+int live_runs(Map *out, Context *ctx, const Survey *survey) {
+    EACH (field, &survey->fields) {
+        NodeList runs = {0};
+        if (!field_is(field, "HYPERLINK"))
+            TRY(field_result_runs(&runs, ctx, field));
+        EACH (run, &runs)
+            TRY(node_map_put(ctx, out, *run, field));
+    }
+    return 0;
+}
+
+int citing_paragraphs(NodeList *out, Context *ctx, Editor *editor) {
+    NodeList stories;
+    TRY(address_scope(&stories, editor, NULL));
+    EACH (root, &stories)
+        EACH_BELOW (paragraph, xml_is(*root, "w:comments") ? NULL : *root, "w:p")
+            if (!paragraph_is_deleted(paragraph) || xml_find(paragraph, "w:t"))
+                TRY(LIST_ADD(ctx, out, paragraph));
+    return 0;
+}

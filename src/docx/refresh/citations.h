@@ -1,0 +1,41 @@
+/* Typed references to clauses: "Section 1.2(a)", "Clauses 3, 4 and 7", "paragraphs 2.1 to 2.4". */
+#pragma once
+
+#include "docx/refresh/refresh.h"
+
+/* One number of a reference. The offsets are in the text that was scanned. */
+typedef struct Citation {
+    size_t phrase_start, phrase_end; /* Of the whole reference, with its word. */
+    size_t start, end;
+    const char *word;   /* "section", in lower case and singular. */
+    const char *number; /* In full: the "(b)" of "1.2(a) and (b)" is "1.2(b)". */
+    bool is_foreign;    /* It is followed by "of" and the name of another document. */
+} Citation;
+
+typedef LIST(Citation) CitationList;
+
+/* citations.c */
+
+int citations_scan(CitationList *out, Context *ctx, Slice text);
+/* Whether it is a paragraph's own typed number, as in "Section 5. Payment". */
+bool citation_is_title(const Citation *citation, Slice text);
+/* Whether its word is one for a clause, and not for a schedule or the like, which may be a file of its own. */
+bool citation_names_clause(const Citation *citation);
+/* The clause that a citation in a paragraph means, or NULL. `rest` is what is left of its number, as the "(a)" that
+ * stands within the text of 1.2. `is_doubtful` is set if another clause may as well be meant. */
+const Numbered *citation_target(const char **rest, bool *is_doubtful, const Survey *survey, const XmlNode *paragraph,
+                                const Citation *citation);
+/* The runs that show the results of cross-references and tables of contents. */
+int live_runs(Map *out, Context *ctx, const Survey *survey);
+/* The paragraphs of the body and of the notes. */
+int citing_paragraphs(NodeList *out, Context *ctx, Editor *editor);
+
+/* stale.c */
+
+/* What a clause of an earlier survey has become in a later one. NULL if it is gone. */
+const Numbered *clause_successor(Survey *after, const Numbered *old);
+/* Lists the typed references whose clause has had another number since the edit began. */
+int stale_references_find(Editor *editor, Survey *after);
+/* The same around accepting and rejecting, which renumber what the references were written for. */
+int stale_references_prepare(Editor *editor);
+int stale_references_settle(Editor *editor, Survey *after);
