@@ -83,6 +83,8 @@ static int open_document(Edit *edit) {
 
 static int finish_document(Edit *edit) {
     Editor *editor = edit->model;
+    EACH (table, &editor->regridded)
+        grid_add_deleted(edit->ctx, *table);
     TRY(refresh_fields(editor));
     TRY(bindings_write(editor));
     TRY(discard_finish(editor));

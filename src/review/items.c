@@ -249,7 +249,7 @@ int items_diff(Diff *diff, const Items *before, const Items *after) {
         const Item *old = pair->before == UNPAIRED ? NULL : &before->items[pair->before],
                    *new = pair->after == UNPAIRED ? NULL : &after->items[pair->after];
         if (old && new) {
-            if (pair->moved)
+            if (pair->moved && !xml_ancestor(new->node, "w:comment")) /* Their order in the file means nothing. */
                 diff_report(diff, "moved", new->where, old->where, text_brief(&scratch, new->text, 2 * AROUND));
             TRY(diff_pair(diff, old, new));
         } else if (old || new) {

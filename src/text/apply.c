@@ -76,7 +76,7 @@ static bool is_typing(const Work *work, const Piece *piece, Cuts cuts) {
     if (piece->kind != PIECE_TEXT || piece->is_symbol || work->scribe->is_tracking)
         return false;
     for (const Cut *cut = cuts.first; cut < cuts.end; cut++) {
-        if (cut->kind == CUT_RESTYLE)
+        if (cut->kind == CUT_RESTYLE || cut->needs_holder)
             return false;
         EACH (added, &cut->added)
             if (added->kind != PIECE_TEXT || added->origin != piece || added->marks != piece->marks ||
@@ -253,11 +253,13 @@ int plan_apply(Plan *plan) {
     if (!plan->cuts.count)
         return 0;
     LIST_SORT(&plan->cuts, compare_cuts);
+    AnchoredList anchored = {0};
+    TRY(plan_find_anchored(&anchored, plan));
     if (work.steps->begin)
         TRY(work.steps->begin(work.scribe, plan->old, &plan->changes));
     TRY(cut_pieces(&work, false));
     TRY(cut_pieces(&work, true));
-    plan_keep_within_anchors(plan);
+    anchored_take_heirs(&anchored);
     EACH (cut, &plan->cuts) {
         const Piece *next = cut->added.items;
         if (cut->holder && next)

@@ -16,6 +16,7 @@ typedef struct Cut {
     unsigned marks;  /* To restyle to. */
     PieceList added; /* A text's `origin` is its model. */
     size_t order;
+    bool needs_holder;          /* Its words may have to go elsewhere, so they are not typed into a run. */
     XmlNode *holder, *restyled; /* Set as it is carried out. */
 } Cut;
 
@@ -33,7 +34,16 @@ typedef struct Plan {
 int plan_open(Plan *plan, Context *scratch, Scribe *scribe, Passage *old, const Passage *wanted);
 int plan_cut(Plan *plan, Cut cut);
 int plan_apply(Plan *plan);
-/* Once the holders have their places. */
-void plan_keep_within_anchors(Plan *plan);
+/* A bookmark or a comment all of whose words go, and the cut that brings those that take their place. */
+typedef struct Anchored {
+    XmlNode *start, *end;
+    const Cut *heir;
+} Anchored;
+
+typedef LIST(Anchored) AnchoredList;
+
+/* The first is for when the cuts are in order, and the second for when their holders have been placed. */
+int plan_find_anchored(AnchoredList *out, Plan *plan);
+void anchored_take_heirs(const AnchoredList *ranges);
 /* Ties the objects and links of `wanted` to those of `old`. */
 int passages_bind(Passage *old, Passage *wanted);

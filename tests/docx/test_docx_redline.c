@@ -120,7 +120,7 @@ TEST(the_documents_setting_is_the_default_and_what_cannot_be_tracked_is_refused)
     call("office_generate",
          "{'path':'a.docx','markdown':'Text\\n\\n|Aa|Bb|\\n|-|-|','ops':[{'op':'set_tracking','on':true}]}");
     assert_json(edit("a.docx", "{'op':'replace_text','find':'Text','with':'Words'}"), "tracked", "true");
-    fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'merge_cells','table':'Aa','range':'A1:B1'}]}");
+    fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'apply_template','path':'a.docx'}]}");
     fails("not_found", "office_edit", "{'path':'a.docx','ops':[{'op':'accept_changes','author':'Nobody'}]}");
 }
 

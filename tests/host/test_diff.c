@@ -93,7 +93,7 @@ TEST(a_redline_accepts_to_the_new_text_and_rejects_to_the_old) {
     }
 }
 
-TEST(a_redline_leaves_the_contents_to_refresh_themselves) {
+TEST(a_redline_has_the_table_of_contents) {
     generate("old.docx", "[TOC]\\n\\n# Scope\\n\\n# Costs\\n\\n# Risks\\n\\nEnd");
     generate("new.docx", "[TOC]\\n\\n# Risks\\n\\n# Scope\\n\\nEnd");
     call("office_diff", "{'before':'old.docx','after':'new.docx','redline':'red.docx'}");
@@ -101,7 +101,7 @@ TEST(a_redline_leaves_the_contents_to_refresh_themselves) {
     assert_same_text("reject_changes", "old.docx");
 }
 
-TEST(a_redline_carries_footnotes_or_names_them) {
+TEST(a_redline_carries_notes) {
     generate("old.docx", "Alpha[^1] goes.\\n\\nBeta\\n\\nGamma\\n\\nEnd\\n\\n[^1]: Of 2*3.");
     generate("new.docx",
              "Beta\\n\\nGamma\\n\\nAlpha[^1] goes.\\n\\nNew[^2]\\\\(a)\\n\\nEnd\\n\\n[^1]: Of 2*3.\\n\\n[^2]: "
@@ -110,10 +110,8 @@ TEST(a_redline_carries_footnotes_or_names_them) {
     assert_same_text("accept_changes", "new.docx");
     assert_same_text("reject_changes", "old.docx");
     edit("new.docx", "{'op':'add_footnote','find':'Beta','endnote':true,'markdown':'Late.'}");
-    Json *result =
-        call("office_diff", "{'before':'old.docx','after':'new.docx','redline':'red.docx','overwrite':true}");
-    assert_has(text_at(result, "warnings/0/message"), "inserted at endnote 1");
-    assert_has(text_at(result, "warnings/0/message"), "Late.");
+    call("office_diff", "{'before':'old.docx','after':'new.docx','redline':'red.docx','overwrite':true}");
+    assert_has(markdown_of("red.docx"), "Late.++}");
 }
 
 TEST(a_link_that_is_a_field_is_compared) {
@@ -135,8 +133,8 @@ int main(void) {
                                        CASE(text_differs_by_word),
                                        CASE(only_files_of_one_kind_compare),
                                        CASE(a_redline_accepts_to_the_new_text_and_rejects_to_the_old),
-                                       CASE(a_redline_leaves_the_contents_to_refresh_themselves),
-                                       CASE(a_redline_carries_footnotes_or_names_them),
+                                       CASE(a_redline_has_the_table_of_contents),
+                                       CASE(a_redline_carries_notes),
                                        CASE(a_link_that_is_a_field_is_compared)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -76,25 +76,29 @@ static const char *replaced(Context *ctx, const char *text, const char *old, con
 }
 
 Json *sample_operations(const char *format) {
-    static const char *const fits[][2] = {{"chart_data\",\"block\":\"k3x9a\"", "chart_data\""},
-                                          {"\"ids\":[\"12\",\"13\"]", "\"author\":\"Ann Lee\""},
-                                          {"\"shapes\":[4,5]", "\"shapes\":[\"Steps\",\"Picture 1\"]"},
-                                          {"k3x9a", "Anchor"},
-                                          {"m2p4q", "Risks"},
-                                          {"t7m2c", "North"},
-                                          {"site.png", "logo.png"},
-                                          {"new.png", "logo.png"},
-                                          {"appendix.docx", "sample.docx"},
-                                          {"other.pptx", "sample.pptx"},
-                                          {"\"comment\":3", "\"comment\":6"},
-                                          {"\"note\":2", "\"note\":1"},
-                                          {"\"slide\":5", "\"slide\":4"},
-                                          {"A1:D20", "A1:B3"},
-                                          {"Email", "Region"},
-                                          {"Picture 1", "Picture 2"},
-                                          {"A1:D1", "A8:D8"},
-                                          {"\"block\":\"Anchor\",\"path", "\"path"},
-                                          {"\"70%\"", "\"40%\",\"30%\""}};
+    static const char *const fits[][2] = {
+        {"chart_data\",\"block\":\"k3x9a\"", "chart_data\""},
+        {"\"ids\":[\"12\",\"13\"]", "\"author\":\"Ann Lee\""},
+        {"\"shapes\":[4,5]", "\"shapes\":[\"Steps\",\"Picture 1\"]"},
+        {"k3x9a", "Anchor"},
+        {"m2p4q", "Risks"},
+        {"t7m2c", "North"},
+        {"site.png", "logo.png"},
+        {"new.png", "logo.png"},
+        {"appendix.docx", "sample.docx"},
+        {"contract-tom.docx", "sample.docx"},
+        {"house.docx", "sample.docx"},
+        {"\"find\":\"Thirty days\",\"in\":\"Payment is due\"", "\"block\":\"our terms\""},
+        {"other.pptx", "sample.pptx"},
+        {"\"comment\":3", "\"comment\":6"},
+        {"\"note\":2", "\"note\":1"},
+        {"\"slide\":5", "\"slide\":4"},
+        {"A1:D20", "A1:B3"},
+        {"Email", "Region"},
+        {"Picture 1", "Picture 2"},
+        {"A1:D1", "A8:D8"},
+        {"\"block\":\"Anchor\",\"path", "\"path"},
+        {"\"70%\"", "\"40%\",\"30%\""}};
     Context *ctx = fixture.ctx;
     const Format *table = tool_format(ctx, package_kind_by_extension(format)->family);
     Json *operations = json_new_array(ctx), *schema, *fitted;

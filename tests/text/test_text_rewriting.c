@@ -196,9 +196,11 @@ static void make_with_fields(void) {
 TEST(a_change_inside_a_field_outlasts_its_update) {
     for (int is_tracked = 0; is_tracked < 2; is_tracked++) {
         make_with_fields();
+        assert_has(refusal("refused", "a.docx", "{'op':'replace_text','in':'Within','find':'Thirty','with':'Sixty'}"),
+                   "REF field");
         call("office_edit",
-             "{'path':'a.docx','track_changes':%s,'ops':[{'op':'replace_text','in':'Within','find':'Thirty','with':"
-             "'Sixty'}]}",
+             "{'path':'a.docx','track_changes':%s,'ops':[{'op':'unlink_field','in':'Within','find':'Thirty'},"
+             "{'op':'replace_text','in':'Within','find':'Thirty','with':'Sixty'}]}",
              is_tracked ? "true" : "false");
         if (is_tracked) {
             call("office_edit", "{'path':'a.docx','out':'b.docx','ops':[{'op':'reject_changes'}]}");

@@ -29,6 +29,9 @@ static int begin_sections(Import *import, XmlNode *holder, const NodeList *their
     XmlNode *ending = xml_copy(ctx, own);
     xml_remove_children(ending, "w:sectPrChange");
     property_put(properties_of(ctx, xml_prepend(holder, xml_new(ctx, "w:p"))), ending);
+    for (size_t slot = 0; editor->tracking && slot < MARGIN_SLOTS; slot++)
+        if (!margin_reference(last, margin_slots[slot].kind, margin_slots[slot].type))
+            xml_prepend(last, xml_copy(ctx, margin_shown(theirs, theirs->count - 1, margin_slots[slot])));
     xml_remove(last);
     return section_replace(editor, own, last, &ours);
 }

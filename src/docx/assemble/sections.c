@@ -104,6 +104,9 @@ int section_replace(Editor *editor, XmlNode *section, XmlNode *imported, const N
         XmlNode *reference = margin_reference(imported, margin_slots[slot].kind, margin_slots[slot].type);
         if (reference && editor->tracking)
             TRY(track_margin(editor, reference, margin_shown(sections, sections->count - 1, margin_slots[slot])));
+        else if (editor->tracking) /* The break before it may be rejected, and take its own along. */
+            xml_prepend(imported, xml_copy(editor->ctx, margin_reference(section, margin_slots[slot].kind,
+                                                                         margin_slots[slot].type)));
     }
     format_begin(editor, section);
     EACH_CHILD (child, section)

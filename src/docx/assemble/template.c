@@ -6,6 +6,9 @@
 
 #define EMPHASIS "w:b w:i w:u w:strike w:vertAlign w:caps w:smallCaps w:vanish"
 
+/* Sizes are in half points. A table may hang out by its cells' margins, in twips. */
+enum { USUAL_SIZE = 20, LARGEST_SIZE = 200, TABLE_OVERHANG = 240 };
+
 typedef struct Dressing {
     Editor *editor;
     Context *ctx;
@@ -84,6 +87,68 @@ static int clean_story(Dressing *job, XmlNode *root) {
             properties_prune(*properties);
     }
     return 0;
+}
+
+static int64_t size_of(const Document *document, const XmlNode *paragraph) {
+    const XmlNode *sources[] = {xml_child(paragraph_look(paragraph), "w:sz"),
+                                style_property(document, paragraph_style(document, paragraph), "w:rPr/w:sz"),
+                                xml_at(document->styles, "w:docDefaults/w:rPrDefault/w:rPr/w:sz")};
+    for (size_t index = 0; index < COUNT(sources); index++)
+        if (sources[index])
+            return MIN(MAX(xml_integer(sources[index], "w:val", 0), 0), LARGEST_SIZE);
+    return USUAL_SIZE;
+}
+
+/* A title or a heading that only its size marks would be lost among the text, so it gets the style for what it is. */
+static int style_titles(Dressing *job) {
+    enum { LONGEST_TITLE = 120 };
+    const Document *document = job->editor->document;
+    size_t weights[LARGEST_SIZE + 1] = {0};
+    int64_t usual = 0, largest = 0;
+    bool is_first = true;
+    EACH_BELOW (paragraph, job->editor->body, "w:p") {
+        int64_t size = size_of(document, paragraph);
+        EACH_BELOW (text, paragraph, "w:t")
+            weights[size] += strlen(xml_text(text));
+        usual = weights[size] > weights[usual] ? size : usual;
+    }
+    EACH_NAMED (paragraph, job->editor->body, "w:p") {
+        Slice text = slice_trim(slice_of(line_text(job->ctx, paragraph)));
+        int64_t size = size_of(document, paragraph);
+        bool is_title = is_first && text.size;
+        is_first &= !text.size;
+        if (!text.size || text.size > LONGEST_TITLE || text.data[text.size - 1] == '.' || 4 * size < 5 * usual ||
+            paragraph_style(document, paragraph) != document->default_style || xml_at(paragraph, "w:pPr/w:numPr"))
+            continue;
+        largest = is_title ? 0 : MAX(largest, size);
+        const char *heading = size < largest ? "heading 2" : "heading 1";
+        TRY(paragraph_set_style(job->editor, paragraph, is_title ? "Title" : heading));
+        /* It had no number, and takes none from the house's headings. */
+        if (style_property(job->import.source, document_style(job->import.source, heading), "w:pPr/w:numPr") &&
+            !is_title)
+            list_set_number(job->ctx, paragraph, "0", 0);
+    }
+    return 0;
+}
+
+static void scale(Context *ctx, XmlNode *width, int64_t room, int64_t total) {
+    if (xml_is(width, "w:gridCol") || text_equal(xml_get(width, "w:type"), "dxa"))
+        xml_set_integer(ctx, width, "w:w", word_twips(width, "w:w", 0) * room / total);
+}
+
+/* The house's page may have less room. */
+static void fit_tables(Editor *editor) {
+    const XmlNode *section = final_section(editor);
+    for (XmlNode *block = editor->body->last; block; block = block->previous) {
+        int64_t total = 0;
+        section = xml_at(block, "w:pPr/w:sectPr") ? xml_at(block, "w:pPr/w:sectPr") : section;
+        EACH_NAMED (column, xml_child(block, "w:tblGrid"), "w:gridCol")
+            total += word_twips(column, "w:w", 0);
+        int64_t room = section_width(section);
+        EACH_BELOW (width, total > room + TABLE_OVERHANG ? block : NULL, NULL)
+            if (xml_is_any(width, "w:gridCol w:tcW w:tblW"))
+                scale(editor->ctx, width, room, total);
+    }
 }
 
 /* A style that only we have stays, in the house's font. */
@@ -246,6 +311,7 @@ int docx_apply_template(Edit *edit, const Json *op, Json *change) {
     TRY(import_accept_changes(&job.import));
     TRY(import_rename_bookmarks(&job.import));
     TRY(numbering_open(&job.numbering, editor->document));
+    TRY(style_titles(&job));
     TRY(address_scope(&stories, editor, NULL));
     EACH (root, &stories)
         TRY(clean_story(&job, *root));
@@ -264,6 +330,7 @@ int docx_apply_template(Edit *edit, const Json *op, Json *change) {
             take_page(edit->ctx, *section, model);
     if (model)
         TRY(take_margins(&job, &ours, &(NodeList){&model, 1, 1}));
+    fit_tables(editor);
     json_add_count(edit->ctx, change, "styles", styles);
     json_add_count(edit->ctx, change, "runs_cleaned", job.runs);
     return 0;

@@ -71,12 +71,15 @@ static int read_wrapper(Reader *reader, XmlNode *node, Bit around) {
     bit->inner = 1;
     bit->inner_end = bit->length - 1;
     /* One that holds only what its side inserted was inserted with that. */
-    bool has_own = false, has_other = false;
+    bool has_own = false, has_other = false, is_tracked = bit->inner_end > 1;
     for (const Bit *inner = bit + 1; inner < bit + bit->inner_end; inner++) {
+        bool is_content = inner->kind == BIT_TEXT || inner->kind == BIT_OBJECT;
         has_own |= inner->is_own;
-        has_other |= !inner->is_own && (inner->kind == BIT_TEXT || inner->kind == BIT_OBJECT);
+        has_other |= !inner->is_own && is_content;
+        is_tracked &= !is_content || inner->inserted;
     }
     bit->is_own |= has_own && !has_other;
+    bit->holds_insertion = bit[bit->inner_end].holds_insertion = is_tracked;
     return 0;
 }
 

@@ -14,6 +14,7 @@ static int bring_markers(Comparison *job, const XmlNode *theirs, XmlNode *next) 
         if (text_equal(xml_get(marker, "w:name"), "_GoBack"))
             continue;
         TRY(bring(&copy, job, marker));
+        controls_note_end(job, copy);
         next = xml_insert_before(next, copy);
     }
     return 0;
@@ -142,6 +143,7 @@ int compare_container(Comparison *job, XmlNode *ours, XmlNode *theirs) {
     NodeList old = {0}, wanted = {0};
     if (!ours)
         return 0;
+    TRY(controls_open(job, ours, theirs));
     TRY(blocks_of(&old, &scratch, ours));
     TRY(blocks_of(&wanted, &scratch, theirs));
     XmlNode *end = xml_place(ours, xml_new(job->ctx, "holder"), "holder w:sectPr"),

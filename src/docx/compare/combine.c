@@ -88,6 +88,10 @@ static int guess_reviewer(const char **out, Import *import) {
     return 0;
 }
 
+static const char *margin_name(const XmlNode *root) {
+    return xml_is(root, "w:hdr") ? "header" : "footer";
+}
+
 static int report_places(Editor *editor, Json *change, const char *key, const NodeList *places) {
     enum { MOST_PLACES = 50, LONGEST = 80 };
     Context *ctx = editor->ctx;
@@ -108,7 +112,9 @@ static int report_places(Editor *editor, Json *change, const char *key, const No
             text = xml_text(xml_find(paragraph, "w:delText"));
         json_add_string(ctx, entry, "text", text_brief(ctx, text, LONGEST));
         if (part && part != editor->main)
-            json_add_string(ctx, entry, "in", xml_local(part->root));
+            json_add_string(ctx, entry, "in",
+                            text_in(xml_local(part->root), "hdr ftr") ? margin_name(part->root)
+                                                                      : xml_local(part->root));
         else if (paragraph)
             TRY(editor_mention(editor, entry, paragraph));
     }

@@ -40,6 +40,7 @@ int comparison_note(Comparison *job, NodeList *places, XmlNode *node) {
 int compare_story(Comparison *job, XmlNode *ours, Part *our_part, XmlNode *theirs, Part *their_part) {
     StrayList gone = job->gone, come = job->come;
     NodeList containers = job->containers;
+    size_t opened = job->opened.count;
     Part *outer[] = {job->ours.part, job->theirs.part};
     job->gone = job->come = (StrayList){0};
     job->containers = (NodeList){0};
@@ -47,6 +48,9 @@ int compare_story(Comparison *job, XmlNode *ours, Part *our_part, XmlNode *their
     job->theirs.part = their_part;
     TRY(compare_container(job, ours, theirs));
     TRY(strays_settle(job));
+    controls_close(job, opened);
+    EACH (container, &job->containers)
+        container_settle_end(job, *container);
     job->gone = gone;
     job->come = come;
     job->containers = containers;

@@ -55,10 +55,11 @@ typedef struct Bit {
     Slice text;
     /* From one that opens: how many bits further on its content starts, that ends, and the bit after it stands. */
     uint32_t inner, inner_end, length;
-    uint64_t sort;    /* Things of one sort are compared within. */
-    uint64_t content; /* What they hold. */
-    bool is_own;      /* Of its side's own insertions. */
-    bool is_loose;    /* An end of a field that goes on beyond its paragraph. */
+    uint64_t sort;        /* Things of one sort are compared within. */
+    uint64_t content;     /* What they hold. */
+    bool is_own;          /* Of its side's own insertions. */
+    bool holds_insertion; /* An end of a link or a control all of whose content is a tracked insertion. */
+    bool is_loose;        /* An end of a field that goes on beyond its paragraph. */
 } Bit;
 
 typedef LIST(Bit) BitList;
@@ -74,6 +75,12 @@ typedef struct Stray {
 
 typedef LIST(Stray) StrayList;
 
+/* A control whose blocks stand outside it for now, between two nodes that mark its place. */
+typedef struct Opened {
+    XmlNode *shell, *start, *end;
+    bool is_theirs;
+} Opened;
+
 typedef struct Comparison {
     Editor *editor;
     Context *ctx;
@@ -85,10 +92,11 @@ typedef struct Comparison {
 
     StrayList gone, come; /* Of the story in hand. */
     NodeList containers;  /* Of the story in hand, whose last paragraph may have gone or come. */
-    Map sections;         /* By a w:sectPr of the result: theirs that it stands for. */
-    Map old_markers;      /* The markers and tracked changes that ours had. */
-    Map kept_ids;         /* Those changes whose id has been given to a change of the result. */
-    Map shared_comments;  /* By key. */
+    LIST(Opened) opened;
+    Map sections;        /* By a w:sectPr of the result: theirs that it stands for. */
+    Map old_markers;     /* The markers and tracked changes that ours had. */
+    Map kept_ids;        /* Those changes whose id has been given to a change of the result. */
+    Map shared_comments; /* By key. */
 
     /* Places to report when combining, each an element of the result. */
     NodeList collisions, untracked;
@@ -166,6 +174,14 @@ int compare_tables(Comparison *job, XmlNode *ours, XmlNode *theirs);
 int strays_settle(Comparison *job);
 /* `old` are the sections that ours had. */
 int compare_margins(Comparison *job, const NodeList *old);
+
+/* controls.c */
+
+int controls_open(Comparison *job, XmlNode *ours, XmlNode *theirs);
+/* For each marker that is brought over from between their blocks. */
+void controls_note_end(Comparison *job, XmlNode *copy);
+/* Closes those that were opened from the `first` on. */
+void controls_close(Comparison *job, size_t first);
 
 /* design.c */
 

@@ -168,6 +168,24 @@ static int plan_slot(Planner *planner, size_t slot) {
     return 0;
 }
 
+/* Whether a story has nothing but what its side inserted as a tracked change. */
+static int is_all_own(bool *out, Side *side, Part *part, XmlNode *root) {
+    Part *story = side->part;
+    const Outline *outline;
+    side->part = part;
+    TRY(outline_of(&outline, side, root));
+    side->part = story;
+    *out = side->own.count && !slice_trim(outline->words).size;
+    return 0;
+}
+
+static int take_whole(Comparison *job, const Task *task, XmlNode *ours, const XmlNode *theirs) {
+    xml_remove_children(ours, NULL);
+    EACH_CHILD (block, theirs)
+        TRY(import_nodes(job->import, xml_append(ours, xml_copy(job->ctx, block)), task->theirs, task->part));
+    return 0;
+}
+
 static int run_task(Comparison *job, const Task *task) {
     XmlNode *ours, *theirs;
     bool are_blank[2];
@@ -177,6 +195,14 @@ static int run_task(Comparison *job, const Task *task) {
     TRY(part_xml(&theirs, task->theirs));
     if (are_blank[0] && are_blank[1])
         return 0;
+    /* One reviewer has added a header where the draft had none. */
+    bool is_added = false;
+    if (job->combines && are_blank[1])
+        TRY(is_all_own(&is_added, &job->ours, task->part, ours));
+    else if (job->combines && are_blank[0])
+        TRY(is_all_own(&is_added, &job->theirs, task->theirs, theirs));
+    if (is_added)
+        return are_blank[0] ? take_whole(job, task, ours, theirs) : 0;
     if (!theirs)
         theirs = xml_build(job->ctx, NULL, "<w:hdr><w:p/></w:hdr>");
     /* A new section's header has no format of its own to be told apart from. */

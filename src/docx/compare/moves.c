@@ -149,7 +149,5 @@ int strays_settle(Comparison *job) {
         }
         xml_unwrap(stray->node);
     }
-    EACH (container, &job->containers)
-        container_settle_end(job, *container);
     return 0;
 }

@@ -226,5 +226,12 @@ int compare_tables(Comparison *job, XmlNode *ours, XmlNode *theirs) {
     EACH (row, &old)
         if (row->partner)
             TRY(compare_rows(job, row, &columns));
+    EACH (row, &old) {
+        if (!xml_find(node_of(row), "w:cellDel"))
+            continue;
+        grid_begin_change(job->editor, ours, format_record(xml_child(theirs, "w:tblPr")));
+        grid_add_deleted(job->ctx, ours);
+        break;
+    }
     return 0;
 }

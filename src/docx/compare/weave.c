@@ -100,7 +100,8 @@ static int write_alone(Weaver *weaver, const Bit *first, Slice text, bool is_the
         XmlNode *own = change;
         if (bit->kind == BIT_MARKER && !own)
             own = is_theirs ? job->insertion : job->deletion;
-        if (own && !outlasts(job, bit, is_theirs) && !bit->inserted && (comes || !bit->deleted)) {
+        if (own && !outlasts(job, bit, is_theirs) && !bit->inserted && !(job->combines && bit->holds_insertion) &&
+            (comes || !bit->deleted)) {
             *(xml_is_any(own, INSERTED_MARKS) ? &thread.fate.inserted : &thread.fate.deleted) = own;
             weaver->is_untracked = true;
         }

@@ -154,6 +154,9 @@ static int add_bracketed(const char **out, Editor *editor, const Numbering *numb
         "w:val='%s'/><w:lvlText w:val='(%%%d)'/><w:lvlJc w:val='left'/><w:pPr><w:ind w:left='%ld' "
         "w:hanging='%d'/></w:pPr></w:lvl></w:lvlOverride>",
         level, counting.value, level, counting.format, level + 1, indent + STEP, STEP);
+    if (level)
+        xml_append(xml_child(list->last, "w:lvl"),
+                   xml_copy(ctx, xml_child(numbering_level(numbering, parent.list, parent.level), "w:rPr")));
     return numbering_add_list(out, editor, list);
 }
 
@@ -213,12 +216,15 @@ static int plan_bracketed(ClausePlan *out, Composer *composer, const Numbering *
             paragraph_heading_level(editor->document, previous) && !is_provision(numbering->document->ctx, previous)
                 ? composer->body
                 : previous;
-        if (has_level) {
+        /* Where clauses have indents of their own, the list's are not the ones to go by. */
+        if (has_level && !xml_at(previous, "w:pPr/w:ind")) {
             set_level(editor, numbering, out, parent.list, parent.level + 1);
             return 0;
         }
         out->level = parent.level + 1;
-        return add_bracketed(&out->list, editor, numbering, parent, counting, clause_indent(numbering, previous));
+        return add_bracketed(&out->list, editor, numbering, parent, counting,
+                             clause_indent(numbering, previous) +
+                                 word_twips(xml_at(previous, "w:pPr/w:ind"), "w:firstLine", 0));
     }
     Numbering wider;
     TRY(list_new_plain(&list, editor));

@@ -46,6 +46,7 @@ typedef struct Editor {
     bool updates_all;                /* Every field is refreshed, not only those that the edit outdated. */
     bool has_fields;
     Map retyped_fields;      /* By `begin`: those whose result a change of text has altered. */
+    NodeList regridded;      /* Tables whose grid lacks the columns of deleted cells until the edit ends. */
     const Grid *handed_grid; /* See table_grid_hand_on. */
     const Json *handed_to;
     LIST(Mention) mentions, stale_references;

@@ -56,7 +56,7 @@ int paragraph_join_next(Editor *editor, XmlNode *paragraph) {
     XmlNode *next = block_beside(paragraph, xml_next), *previous = block_beside(paragraph, xml_previous),
             *parent = paragraph->parent;
     if (is_empty_paragraph(paragraph) && (next || previous || xml_is(parent, "w:sdtContent")) &&
-        (next || !xml_is(previous, "w:tbl") || xml_is(parent, "w:body"))) {
+        (next || !xml_is(previous, "w:tbl") || xml_is_any(parent, "w:body w:sdtContent"))) {
         XmlNode *outer = xml_is(parent, "w:sdtContent") ? parent->parent->parent : NULL;
         TRY(inline_discard(editor, paragraph));
         container_mend(editor->ctx, outer);
@@ -107,7 +107,10 @@ static int settle_table_part(Settling *settling, const Branch *branch) {
     size_t before = settling->count;
     bool goes =
         !xml_is(node, "w:tbl") && settle_marks(settling, xml_child(node, xml_is(node, "w:tr") ? "w:trPr" : "w:tcPr"));
+    bool has_deleted_cells = settling->accepts && xml_is(node, "w:tbl") && grid_remove_deleted(node);
     TRY(settle_children(settling, branch));
+    if (has_deleted_cells)
+        grid_add_deleted(editor->ctx, node);
     if (!goes && (settling->count == before || xml_is(node, "w:tc") || xml_find(node, "w:tc")))
         return 0;
     TRY(inline_discard(editor, node));

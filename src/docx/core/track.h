@@ -41,6 +41,14 @@ XmlNode *format_record(const XmlNode *properties);
 /* Moves the children of `source` into it in place of its own, but for those that a record does not cover. */
 void format_replace(XmlNode *properties, XmlNode *source);
 
+/* pending_grid.c */
+
+size_t cell_span(const XmlNode *cell);
+/* Gives a table's grid the columns that its deleted cells are drawn in. */
+void grid_add_deleted(Context *ctx, XmlNode *table);
+/* Takes them out again. Gives whether it has such cells. */
+bool grid_remove_deleted(XmlNode *table);
+
 /* settle.c */
 
 typedef struct Settling {

@@ -2,11 +2,6 @@
 
 #include "docx/read/read.h"
 
-size_t cell_span(const XmlNode *cell) {
-    int64_t span = xml_integer(xml_at(cell, "w:tcPr/w:gridSpan"), "w:val", 1);
-    return (size_t)MIN(MAX(span, 1), MOST_COLUMNS);
-}
-
 bool cell_is_merged_up(const XmlNode *cell) {
     const XmlNode *merge = xml_at(cell, "w:tcPr/w:vMerge");
     return merge && !text_equal(xml_get(merge, "w:val"), "restart");
@@ -98,6 +93,8 @@ int grid_columns(NodeList *out, const Grid *grid) {
     XmlNode *columns = xml_child(grid->table, "w:tblGrid");
     columns = columns ? columns : xml_insert_after(properties_of(ctx, grid->table), xml_new(ctx, "w:tblGrid"));
     *out = (NodeList){0};
+    grid_remove_deleted(grid->table);
+    TRY(LIST_ADD(ctx, &grid->editor->regridded, grid->table));
     EACH_NAMED (column, columns, "w:gridCol")
         TRY(LIST_ADD(ctx, out, column));
     while (out->count < grid->columns) {
@@ -111,7 +108,8 @@ void grid_begin_change(Editor *editor, XmlNode *table, const XmlNode *model) {
     XmlNode *properties = properties_of(editor->ctx, table);
     if (!editor->tracking)
         return;
-    format_begin(editor, xml_child(table, "w:tblGrid"));
+    if (!format_record(xml_child(table, "w:tblGrid")))
+        format_begin(editor, xml_child(table, "w:tblGrid"));
     if (format_record(properties))
         return;
     XmlNode *record = format_record(format_begin(editor, properties));

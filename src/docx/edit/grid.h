@@ -22,7 +22,6 @@ int table_grid_open(Grid *grid, Editor *editor, const Json *op);
 int table_grid_hand_on(const Grid *grid, const Json *op);
 /* The cell that covers a column, and the column where it starts. NULL if the row has none there. */
 XmlNode *grid_cell(size_t *start, const XmlNode *row, size_t column);
-size_t cell_span(const XmlNode *cell);
 bool cell_is_merged_up(const XmlNode *cell);
 /* "B2", "A1:C2", "2:3" or "B:C". NULL is the whole table. */
 int grid_area(Area *out, const Grid *grid, const char *range);

@@ -55,7 +55,7 @@ static int set_widths(const Grid *grid, XmlNode *properties, const Json *widths)
     Editor *editor = grid->editor;
     Context *ctx = editor->ctx;
     NodeList columns;
-    int64_t total = 0, room = place_width(editor, &(Place){grid->table->parent, grid->table, NULL});
+    int64_t total = 0, room = place_width(editor, &(Place){.parent = grid->table->parent, .next = grid->table});
     size_t index = 0;
     if (json_count(widths) != grid->columns)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one for each column.", "there are %zu widths for %zu columns",

@@ -371,6 +371,9 @@ int docx_merge_cells(Edit *edit, const Json *op, Json *change) {
     if (cuts_a_merge(&grid, &area))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Widen it to take in the whole of each merged cell.",
                     "the range cuts through a merged cell");
+    NodeList columns;
+    TRY(grid_columns(&columns, &grid));
+    grid_begin_change(edit->model, grid.table, NULL);
     XmlNode *target = grid_cell(&start, grid.rows.items[area.top], area.left);
     for (size_t index = area.top; index <= area.bottom; index++) {
         XmlNode *row = grid.rows.items[index], *first = grid_cell(&start, row, area.left);

@@ -107,7 +107,7 @@ static int judge(Search *search, XmlNode *paragraph, const Citation *citation) {
     if (rejected == STANDING_STALE)
         return report(search, paragraph, citation, other,
                       accepted == STANDING_RIGHT ? "it was corrected without tracking" : NULL);
-    if (accepted == STANDING_STALE)
+    if (accepted == STANDING_STALE && (now || rejected != STANDING_RIGHT))
         return report(search, paragraph, citation, now,
                       rejected == STANDING_RIGHT ? "it was written before the rejected change" : NULL);
     return 0;
