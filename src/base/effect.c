@@ -1,11 +1,15 @@
 #include "base/effect.h"
-#include <stdio.h>
-#include <unistd.h>
 
 void effect_watch(Json *arguments) {
     arguments->valueint |= JSON_UNREAD | JSON_UNLISTED;
     for (Json *item = arguments->child; item; item = item->next)
         effect_watch(item);
+}
+
+void effect_allow(const Json *object, const char *names) {
+    for (const Json *member = object ? object->child : NULL; member; member = member->next)
+        if (text_in(member->string, names))
+            json_get(object, member->string);
 }
 
 static bool asks_for_nothing(const Json *value) {
@@ -36,14 +40,6 @@ int effect_require(Context *ctx, const Json *arguments, const char *place) {
     const char *idle = arguments ? find_idle(ctx, arguments) : NULL;
     if (!idle)
         return 0;
-    if (!access("/tmp/me/idle.on", 0)) {
-        FILE *f = fopen("/tmp/me/idle.log", "a");
-        if (f) {
-            fprintf(f, "%s%s\t%.600s\n", place, idle, json_print(ctx, arguments));
-            fclose(f);
-        }
-        return 0;
-    } // DEBUG
     return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
                 "Leave it out, or give what it belongs with. work_info with op says what each argument is for.",
                 "%s%s has no effect in this call", place, *place ? idle : idle + 1);

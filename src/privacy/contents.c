@@ -6,7 +6,8 @@
 #include "xlsx/xlsx.h"
 
 bool part_is_bookkeeping(const Part *part) {
-    return text_ends(part->name, ".rels") || text_equal(part->name, "[Content_Types].xml");
+    return text_equal_caseless(text_after_last(part->name, '.'), "rels") ||
+           text_equal_caseless(text_after_last(part->name, '/'), "[Content_Types].xml");
 }
 
 const Format *format_of_package(Package *package) {
@@ -114,6 +115,14 @@ int part_drop_related(Part *part, XmlNode *root, const char *kinds) {
         if (text_in(part->relationships.items[index]->kind, kinds))
             TRY(part_drop_link(part, root, part->relationships.items[index]));
     return 0;
+}
+
+void part_drop_unused(Part *part, const XmlNode *root, const char *kinds) {
+    for (size_t index = part->relationships.count; index--;) {
+        Relationship *link = part->relationships.items[index];
+        if (text_in(link->kind, kinds) && !tree_uses_relationship(root, link->id))
+            part_unlink(part, link);
+    }
 }
 
 void workbook_forget_folder(XmlNode *root) {

@@ -30,6 +30,8 @@ const Format *format_of_package(Package *package);
 /* Opens an edit of another package, or of the same one anew, whose result is not shown. */
 int edit_open_inner(Edit *out, const Edit *outer, Package *package);
 
+/* Office draws it anew when it saves the file. */
+int package_blank_thumbnail(Package *package, Part *thumbnail);
 /* Excel records the folder that a workbook was saved in. Any other root is left as it is. */
 void workbook_forget_folder(XmlNode *root);
 
@@ -44,3 +46,5 @@ bool tree_uses_relationship(const XmlNode *root, const char *id);
 int part_drop_link(Part *part, XmlNode *root, Relationship *link);
 /* The same for all of the space-separated kinds. */
 int part_drop_related(Part *part, XmlNode *root, const char *kinds);
+/* Unlinks those that the tree does not use. They have been loaded. */
+void part_drop_unused(Part *part, const XmlNode *root, const char *kinds);

@@ -63,7 +63,7 @@ static int drop_summaries(Package *package) {
     TRY(part_related(&thumbnail, package->root, "thumbnail"));
     if (thumbnail)
         TRY(outdates_thumbnail(&is_outdated, package));
-    return is_outdated ? part_unlink_kind(package->root, "thumbnail") : 0;
+    return is_outdated ? package_blank_thumbnail(package, thumbnail) : 0;
 }
 
 static int list_mentions(Map *out, Context *ctx, Package *package, const Roster *roster) {

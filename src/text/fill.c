@@ -218,7 +218,7 @@ int fill_end(Fill *fill, Json *change) {
     EACH_JSON (value, json_boolean(fill->op, "report_unused", true) ? json_get(fill->op, "values") : NULL)
         if (!map_get(&fill->used, value->string))
             TRY(LIST_ADD(ctx, &unused, value->string));
-    if (fill->unfilled.count && json_boolean(fill->op, "strict", false))
+    if (json_boolean(fill->op, "strict", false) && fill->unfilled.count)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give each a value; \"\" leaves its place empty.", "no value for %s",
                     text_join(ctx, &fill->unfilled, MOST_LISTED));
     json_add_count(ctx, change, "filled", fill->replacement->count);

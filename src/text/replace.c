@@ -1,5 +1,7 @@
 #include "text/replace.h"
 
+#include "base/effect.h"
+
 static int find_with_matcher(Replacement *replacement, Slice text) {
     return matcher_find(&replacement->matches, replacement->payload, text, replacement->with);
 }
@@ -15,6 +17,7 @@ int replacement_open(Replacement **out, Context *ctx, const Json *op) {
     TRY(matcher_open(&matcher, ctx, op));
     TRY(replacement_new(out, ctx, find_with_matcher, matcher));
     Replacement *replacement = *out;
+    effect_allow(op, "links optional skip_untrackable");
     replacement->op = op;
     replacement->find = json_string(op, "find", "");
     replacement->with = json_string(op, "with", "");

@@ -1,6 +1,4 @@
 /* One call: its turn, its arguments checked, the tool, and the result as redacted JSON. */
-#include "base/effect.h"
-#include "base/file.h"
 #include "base/schema.h"
 #include "base/suggest.h"
 #include "tools/activity.h"
@@ -74,7 +72,7 @@ static int dispatch(ToolCall *call) {
         TRY(schema_check(ctx, schema, call->arguments, ""));
         TRY(tool->run(call));
         /* A tool that writes has asked before it did. */
-        return ctx->call->has_written && access("/tmp/me/idle.on", 0) ? 0 : effect_require(ctx, call->arguments, "");
+        return ctx->call->has_written ? 0 : effect_require(ctx, call->arguments, "");
     }
     for (size_t index = 0; index < options->connector_count; index++) {
         const quire_connector *connector = &options->connectors[index];

@@ -1,5 +1,4 @@
 /* The steps of a change to a package. */
-#include "base/effect.h"
 #include "base/file.h"
 #include "tools/tool.h"
 

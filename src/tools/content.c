@@ -23,22 +23,34 @@ static bool has_changes(const Package *package) {
     return false;
 }
 
+static void report_left_out(const Choice *choice, const char *what, size_t count) {
+    Json *result = choice->call->result, *left_out = json_get(result, "left_out");
+    if (count)
+        json_add_count(choice->call->ctx, left_out ? left_out : json_add_object(choice->call->ctx, result, "left_out"),
+                       what, count);
+}
+
 static int open_copy(Choice *choice) {
     TRY(tool_modernise(&choice->copy, choice->call, true));
     choice->edit.calculator = choice->copy.kind.package->calculator;
     return 0;
 }
 
-/* The format's own scrub, for the space-separated kinds alone. */
+/* The format's own scrub, for the space-separated kinds alone. The result says what went. */
 static int remove_kinds(Choice *choice, const char *kinds) {
     static const char *const all[] = {"comments", "tracked_changes", "hidden", "metadata"};
     Context *ctx = choice->call->ctx;
+    const Format *format = format_of_family(choice->copy.kind.family);
     Json *ops = json_new_array(ctx), *op = json_add_object(ctx, ops, NULL);
+    Edit edit;
     json_add_string(ctx, op, "op", "scrub");
     for (size_t index = 0; index < COUNT(all); index++)
         json_add_boolean(ctx, op, all[index], text_in(all[index], kinds));
-    return tool_edit_package(choice->call, choice->copy.kind.package, choice->copy.kind.family, json_new_object(ctx),
-                             ops);
+    TRY(edit_open_inner(&edit, &choice->edit, choice->copy.kind.package));
+    TRY(edit_run_operations(&edit, format, ops));
+    EACH_JSON (count, json_get(json_first(json_get(edit.result, "changes")), "removed"))
+        report_left_out(choice, count->string, (size_t)count->valuedouble);
+    return format->finish(&edit);
 }
 
 /* LibreOffice prints no hidden text, and no comment unless it is told to. */
@@ -48,8 +60,11 @@ static int choose_in_document(Choice *choice) {
     if ((has_markup && (is_printed || !choice->is_export)) || text_in(choice->copy.kind.format, "txt html"))
         return 0;
     TRY(open_copy(choice));
+    if (!format_of_package(choice->copy.kind.package))
+        return FAIL(choice->call->ctx, QUIRE_CORRUPT, "Open and save the file in Word to repair it.",
+                    "%s cannot be read, so what it hides cannot be left out", choice->copy.name);
     if (is_printed)
-        return tool_accept_changes(choice->call, choice->copy.kind.package);
+        return remove_kinds(choice, "tracked_changes");
     if (has_markup)
         TRY(privacy_spell_markup(choice->copy.kind.package, text_equal(choice->to, "html")));
     return remove_kinds(choice, choice->is_export ? "comments tracked_changes hidden" : "comments tracked_changes");
@@ -59,16 +74,20 @@ static int choose_in_document(Choice *choice) {
 static int choose_slides(bool **out, Choice *choice, Deck *deck) {
     const Json *arguments = choice->call->arguments, *pages = json_get(arguments, "pages");
     bool takes_hidden = pages || json_boolean(arguments, "hidden", false), has_any = false;
+    size_t hidden = 0;
     TRY(selection_parse(out, deck->ctx, pages, deck->slides.count, "slide"));
     for (size_t index = 0; index < deck->slides.count; index++) {
         XmlNode *root;
         TRY(part_xml(&root, deck->slides.items[index].part));
-        if (!xml_boolean(root, "show", true) && !takes_hidden)
+        if (!xml_boolean(root, "show", true) && !takes_hidden) {
             (*out)[index] = false;
-        else if (!xml_boolean(root, "show", true) && (*out)[index] && choice->is_export)
+            hidden++;
+        } else if (!xml_boolean(root, "show", true) && (*out)[index] && choice->is_export) {
             xml_set(deck->ctx, root, "show", NULL);
+        }
         has_any |= (*out)[index];
     }
+    report_left_out(choice, "hidden_slides", hidden);
     if (!has_any && deck->slides.count)
         return FAIL(deck->ctx, QUIRE_INVALID_ARGUMENT, "Give hidden: true, or name slides in pages.",
                     "every slide is hidden");

@@ -1,4 +1,3 @@
-#include "base/effect.h"
 #include "base/file.h"
 #include "base/selection.h"
 #include "tools/tool.h"

@@ -11,7 +11,7 @@ static const char *cursor_mark(ToolCall *call, const Digest *digest) {
     buffer_add(&text, digest->hex);
     Slice rest = slice_of("view sheet range slides pages csv find formats trace part xpath"), name;
     while (slice_split(&name, &rest, ' '))
-        json_write(&text, json_get(call->arguments, slice_copy(call->ctx, name)));
+        json_write(&text, json_peek(call->arguments, slice_copy(call->ctx, name)));
     return text_format(call->ctx, "%.4s%.4s", digest->hex, digest_of(buffer_slice(&text)).hex);
 }
 
@@ -51,10 +51,9 @@ static int check_arguments(ToolCall *call, const Input *input, ViewKind kind) {
                     "the segments view is for files that set_segments can write to, and %s is %s", input->name,
                     input->kind.format);
     if (kind == VIEW_SEGMENTS)
-        EACH_JSON (argument, call->arguments)
-            if (text_in(argument->string, "find range formats trace part extract"))
-                return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Leave it out.",
-                            "%s does not apply to the segments view", argument->string);
+        TRY(tool_refuse_arguments(call, "find range formats trace part extract", "segments view of a"));
+    if (json_peek(call->arguments, "extract"))
+        TRY(tool_refuse_arguments(call, "view find xpath part max_bytes", "call that extracts from a"));
     return tool_refuse_arguments(call,
                                  family == FAMILY_WORKBOOK ? "slides"
                                  : family == FAMILY_DECK   ? "sheet range formats trace"
@@ -122,6 +121,7 @@ int office_parse(ToolCall *call) {
     json_add_string(ctx, call->result, "format", input.kind.format);
     json_add_string(ctx, call->result, "sha256", text_copy(ctx, digest.hex));
     if (write) {
+        TRY(effect_require(ctx, call->arguments, ""));
         json_add_string(ctx, call->result, "out", write->path);
         json_add_count(ctx, call->result, "bytes", view->written);
         return write_commit(write);

@@ -143,6 +143,7 @@ static int write_csv(const Answer *answer, const char *path) {
     }
     json_add_string(ctx, call->result, "out", write->path);
     json_add_count(ctx, call->result, "row_count", count);
+    TRY(effect_require(ctx, call->arguments, ""));
     return write_commit(write);
 }
 
@@ -227,6 +228,7 @@ static int write_into(const Answer *answer, const Json *into) {
         TRY(add_row(rows, ctx, row, at));
     json_add_count(ctx, edit.result, "row_count", json_count(rows) - has_header);
     TRY(status == STOP ? warn_of_rows_below(answer, book, sheet, at) : status);
+    TRY(effect_require(ctx, answer->call->arguments, ""));
     return book ? office_edit(&edit) : office_generate(&edit);
 }
 

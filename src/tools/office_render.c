@@ -105,6 +105,9 @@ static int draw_pages(Job *job) {
 
 static int draw_contact_sheet(Job *job) {
     Context *ctx = job->call->ctx;
+    if (json_peek(job->call->arguments, "dpi") || json_boolean(job->call->arguments, "shape_ids", false))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Leave them out, or draw the pages one by one.",
+                    "dpi and shape_ids have no effect on a contact sheet");
     if (job->count > MOST_THUMBNAILS)
         return FAIL(ctx, QUIRE_LIMIT_EXCEEDED, "Choose fewer with pages.", "a contact sheet holds at most %d pages",
                     MOST_THUMBNAILS);
@@ -245,6 +248,7 @@ int office_render(ToolCall *call) {
         job.input.kind = (Sniffed){.format = "svg", .family = FAMILY_PICTURE};
     } else if (job.input.kind.family == FAMILY_PICTURE) {
         Raster raster;
+        TRY(tool_refuse_arguments(call, "pages contact_sheet dpi", job.input.kind.format));
         TRY(engine_decode_picture(&raster, ctx, call->engine, &job.input, CONTACT_WIDTH));
         json_add_count(ctx, call->result, "pages", 1);
         return tool_save_picture(call, &raster, text_format(ctx, "%s-1", job.stem), 1);

@@ -164,5 +164,6 @@ int parse_extract(ToolCall *call, Package *package, const char *folder) {
         }
     }
     json_cut_list(ctx, call->result, "files", MOST_LISTED);
+    TRY(effect_require(ctx, call->arguments, ""));
     return batch_commit(batch, NULL);
 }

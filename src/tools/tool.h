@@ -1,6 +1,7 @@
 /* The composition and its tools. A tool is a handler in tools/NAME.c and a schema in tools/NAME.json. */
 #pragma once
 
+#include "base/effect.h"
 #include "engine/engine.h"
 #include "format/format.h"
 #include "privacy/privacy.h"

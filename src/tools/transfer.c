@@ -14,6 +14,7 @@ typedef enum Action { COPY, MOVE, DELETE } Action;
 typedef struct Transfer {
     ToolCall *call;
     Action action;
+    bool overwrites;
     Batch *batch;
     size_t entries;
     bool is_guarded; /* A folder has joined a more open one. */
@@ -70,7 +71,7 @@ static int check_target(Transfer *transfer, const char *from, const char *to, co
     if (S_ISDIR(kind) != S_ISDIR(there))
         return FAIL(ctx, QUIRE_CONFLICT, "Name another place, or delete that first.",
                     "%s cannot replace %s, since only one of them is a folder", from, to);
-    if (!S_ISDIR(kind) && !json_boolean(call->arguments, "overwrite", false))
+    if (!S_ISDIR(kind) && !transfer->overwrites)
         return FAIL(ctx, QUIRE_CONFLICT, "Set overwrite to replace it, or use another path.", "%s exists already", to);
     return 0;
 }
@@ -260,6 +261,8 @@ int work_transfer(ToolCall *call, const char *action) {
     bool is_glob = into;
     if (transfer.action != DELETE)
         TRY(find_target(&to, &into, &transfer));
+    transfer.overwrites = transfer.action != DELETE && json_boolean(call->arguments, "overwrite", false);
+    TRY(effect_require(ctx, call->arguments, ""));
     TRY(batch_begin(&transfer.batch, ctx, call->workspace, call->name));
     EACH (source, &sources) {
         const char *name = is_glob ? *source + base : text_after_last(named, '/');

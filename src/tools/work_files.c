@@ -73,7 +73,8 @@ static int write_content(ToolCall *call, const char *path) {
     }
     Write *write;
     TRY(write_begin(&write, ctx, call->workspace, path, call->name,
-                    append || json_boolean(call->arguments, "overwrite", false)));
+                    json_boolean(call->arguments, "overwrite", false) || append));
+    TRY(effect_require(ctx, call->arguments, ""));
     if ((append && write->old >= 0 && !file_copy(write->file, write->old, UINT64_MAX)) ||
         !file_write_all(write->file, content))
         return FAIL_IO(ctx, "cannot write %s", path);

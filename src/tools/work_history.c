@@ -41,6 +41,8 @@ int work_history(ToolCall *call) {
     else
         TRY(workspace_resolve(&path, ctx, call->workspace, given));
     if (json_get(call->arguments, "restore"))
+        TRY(effect_require(ctx, call->arguments, ""));
+    if (json_get(call->arguments, "restore"))
         return history_restore(call->result, ctx, call->workspace, path, json_integer(call->arguments, "restore", 0),
                                call->name);
     TRY(history_versions(&versions, ctx, call->workspace, path));
@@ -50,11 +52,12 @@ int work_history(ToolCall *call) {
     else if (!json_first(versions)) /* This fails, and says what is there instead. */
         TRY(workspace_read(&(int){-1}, ctx, call->workspace, path));
     json_add_flag(ctx, call->result, "deleted", !kind);
+    int64_t before = json_integer(call->arguments, "before", INT64_MAX);
     Json *newest_first = json_add_array(ctx, call->result, "versions");
     while (json_first(versions)) {
         Json *version = versions->child->prev;
         json_remove(versions, version);
-        if (json_integer(version, "version", 0) < json_integer(call->arguments, "before", INT64_MAX))
+        if (json_integer(version, "version", 0) < before)
             describe(newest_first, call, version);
     }
     json_cut_list(ctx, call->result, "versions", MOST_LISTED);

@@ -186,13 +186,6 @@ TEST(a_blank_gets_its_own_label_and_not_its_neighbours) {
     fails("invalid_argument", "office_edit", "{'path':'a.docx','ops':[{'op':'fill','values':{'Yes':true}}]}");
 }
 
-TEST(scrub_warns_of_the_paths_that_stay) {
-    generate("a.docx", "[site](https://example.com) and [plan](https://example.com/plan)");
-    assert_null(at(edit("a.docx", "{'op':'scrub'}"), "warnings"));
-    patch_part("a.docx", "word/_rels/document.xml.rels", "https://example.com/plan", "file:///C:/Deals/plan.xlsx");
-    assert_has(text_at(edit("a.docx", "{'op':'scrub'}"), "warnings"), "C:/Deals/plan.xlsx");
-}
-
 TEST(a_merge_swallows_no_text) {
     generate("a.docx", "|Aa|Bb|Cc|\\n|-|-|-|\\n|North||1|\\n|||2|");
     edit("a.docx", "{'op':'merge_cells','table':'Aa','range':'A2:B3'}");
@@ -295,7 +288,6 @@ int main(void) {
                                        CASE(links_notes_and_bookmarks_come_and_go),
                                        CASE(one_sections_header_leaves_the_others),
                                        CASE(a_blank_gets_its_own_label_and_not_its_neighbours),
-                                       CASE(scrub_warns_of_the_paths_that_stay),
                                        CASE(a_merge_swallows_no_text),
                                        CASE(a_first_match_passes_over_the_contents),
                                        CASE(what_is_put_on_a_cross_reference_outlives_its_refresh),

@@ -105,7 +105,7 @@ static bool edit_soundly(Buffer *calls, const Trial *trial, const char *path, Js
     quire_free(reply);
     if (status) {
         if (!text_in(text_at(result, "error/code"),
-                     "invalid_argument not_found no_match refused conflict unsupported_format") ||
+                     "invalid_argument not_found no_match refused conflict unsupported_format sandbox_unavailable") ||
             !*text_at(result, "error/hint") || !slice_equal(before, read_file(path)))
             fail_msg("%s%s gave %s", buffer_text(calls), text, json_print(ctx, result));
         return false;

@@ -219,7 +219,7 @@ TEST(a_slide_of_a_long_deck_is_as_in_the_whole) {
     patch_part("a.pptx", "ppt/slides/slide35.xml", "</a:r>",
                "</a:r><a:fld id='{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}' type='slidenum'><a:t>0</a:t></a:fld>");
     patch_part("a.pptx", "ppt/slides/slide3.xml", "<p:sld ", "<p:sld show='0' ");
-    call("office_convert", "{'path':'a.pptx','to':'pdf'}");
+    call("office_convert", "{'path':'a.pptx','to':'pdf','hidden':true}");
     assert_has(markdown_of("a.pdf"), "Topic 3535");
     assert_same(picture_of("a.pptx", 3), picture_of("a.pdf", 3));
     assert_same(picture_of("a.pptx", 35), picture_of("a.pdf", 35));

@@ -1,5 +1,6 @@
 /* A new slide from its description, and the slides that continue it. */
 #include "pptx/edit/compose.h"
+#include "base/effect.h"
 
 static int read_blocks(Composition *work, Edit *edit, const Json *spec) {
     static const char *const keys[] = {[BLOCK_CHART] = "chart", [BLOCK_TABLE] = "table", [BLOCK_PICTURE] = "image"};
@@ -76,6 +77,7 @@ static const Json *keep_the_rest(Composition *work) {
 int slide_compose(Editor *editor, const Json *spec, size_t index) {
     Composition work = {.page.editor = editor, .spec = spec};
     size_t count = 0;
+    effect_allow(spec, "min_font_size");
     EACH_JSON (column, json_get(spec, "columns"))
         TRY(read_blocks(&work, editor->edit, column));
     TRY(read_blocks(&work, editor->edit, spec));

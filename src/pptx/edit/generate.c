@@ -1,5 +1,7 @@
 /* office_generate for a deck. */
 #include "base/schema.h"
+
+#include "base/effect.h"
 #include "base/schema_resource.h"
 #include "format/properties.h"
 #include "pptx/edit/edit.h"
@@ -39,6 +41,7 @@ int pptx_generate(Edit *edit) {
         return 0;
     TRY(schema_check(ctx, json_get(json_get(schema, "properties"), "slides"), slides, "slides"));
     TRY(remove_slides(editor));
+    effect_allow(design, "min_font_size continued");
     editor->design = design ? design : json_new_object(ctx);
     EACH_JSON (slide, slides) {
         int status = slide_compose(editor, slide, editor->deck->slides.count);

@@ -1,5 +1,7 @@
 /* set_text and set_segments in a deck. */
 #include "drawing/chart.h"
+
+#include "base/effect.h"
 #include "pptx/edit/content.h"
 #include "text/markup.h"
 #include "text/segments.h"
@@ -161,6 +163,7 @@ static int note_shape(Segments *segments, const Spot *spot) {
 }
 
 int pptx_set_segments(Edit *edit, const Json *op, Json *change) {
+    effect_allow(op, "min_font_size");
     Editor *editor = edit->model;
     Segments *segments;
     NodeList shapes = {0};

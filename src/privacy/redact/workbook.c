@@ -27,6 +27,7 @@ typedef struct Pass {
     /* While values are compared. */
     Grid *grid;
     Workbook *before;
+    Range restored;
 } Pass;
 
 static int note_outdated(Pass *pass, Range range) {
@@ -235,13 +236,12 @@ static int compare_row(void *payload, Row *row) {
 
 static int restore_row(void *payload, Row *old_row) {
     Pass *pass = payload;
-    Range range = pass->outdated.items[pass->outdated.count - 1].range;
     EACH (old, &old_row->cells) {
         Address address = {old_row->number, old->column};
         const char *text;
         Cell *cell;
         Row *row;
-        if (!range_contains(range, address) || !old->value.data)
+        if (!range_contains(pass->restored, address) || !old->value.data)
             continue;
         TRY(redact_value(&text, pass, pass->before, old));
         TRY(grid_edit_cell(&cell, &row, pass->grid, address));
@@ -266,8 +266,8 @@ static int freeze_changed(Pass *pass, Json *frozen) {
         TRY(grid_visit(old->grid, 1, LAST_ROW, true, compare_row, pass));
         if (pass->outdated.count)
             TRY(sheet_unshare(sheet, WHOLE_SHEET));
-        for (; pass->outdated.count; pass->outdated.count--) {
-            Range range = pass->outdated.items[pass->outdated.count - 1].range;
+        EACH (outdated, &pass->outdated) {
+            Range range = pass->restored = outdated->range;
             TRY(sheet_clear(sheet, range, false));
             TRY(grid_visit(old->grid, range.first.row, range.last.row, false, restore_row, pass));
             TRY(grid_trim(sheet->grid));

@@ -132,11 +132,8 @@ int scrub_crops(Contents *contents, Json *change, Cropper cropper) {
         EACH_BELOW (node, tree->root, NULL)
             if (picture_cropped_part(node) > 0)
                 TRY(crop_for_good(&job, tree->part, node));
-        RelationshipList *links = &tree->part->relationships;
-        for (size_t index = links->count; job.count > before && index--;)
-            if (text_in(links->items[index]->kind, "image hdphoto") &&
-                !tree_uses_relationship(tree->root, links->items[index]->id))
-                part_unlink(tree->part, links->items[index]);
+        if (job.count > before)
+            part_drop_unused(tree->part, tree->root, "image hdphoto");
     }
     scrub_report(job.ctx, change, "crops", job.count);
     return 0;

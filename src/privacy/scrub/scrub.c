@@ -1,6 +1,7 @@
 /* The operation scrub: the format's own, then what any package may hold, and the same in each package inside it. */
 #include "privacy/scrub/scrub.h"
 
+#include "base/effect.h"
 #include "privacy/chart_data.h"
 #include "privacy/pivot_caches.h"
 #include "text/imported.h"
@@ -115,7 +116,8 @@ static int scrub_charts(const Job *job, Contents *contents, Map *done, int depth
 }
 
 static int scrub_embedded(const Job *job, Contents *contents, int depth) {
-    Map done = {0};
+    Context *ctx = job->edit->ctx;
+    Map done = {0}, unread = {0};
     TRY(scrub_charts(job, contents, &done, depth));
     EACH (part, &contents->others) {
         const char *type = part_content_type(*part);
@@ -125,9 +127,13 @@ static int scrub_embedded(const Job *job, Contents *contents, int depth) {
             continue;
         TRY(scrub_nested(&is_read, job, *part, NULL, depth));
         if (!is_read)
-            json_add_string(contents->ctx, json_array_at(contents->ctx, job->change, "not_read"), NULL,
-                            text_copy(job->edit->ctx, (*part)->name));
+            TRY(map_put(ctx, &unread, (*part)->name, *part));
     }
+    if (unread.count && json_boolean(job->op, "objects", scrub_wants(job->op, "hidden")))
+        TRY(scrub_objects(contents, &unread, job->change));
+    EACH (part, &contents->others)
+        if (!(*part)->removed && map_get(&unread, (*part)->name))
+            json_add_string(ctx, json_array_at(ctx, job->change, "not_read"), NULL, (*part)->name);
     return 0;
 }
 
@@ -163,6 +169,7 @@ static int scrub_package(const Job *job, Edit *edit, int depth) {
 }
 
 int privacy_scrub(Edit *edit, const Json *op, Json *change, Cropper cropper) {
+    effect_allow(op, "objects");
     TRY(scrub_package(&(Job){edit, op, change, cropper}, edit, 0));
     json_cut_list(edit->ctx, change, "not_read", MOST_LISTED);
     return format_of_package(edit->package)->open(edit);

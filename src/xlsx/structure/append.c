@@ -96,7 +96,10 @@ int xlsx_append_rows(Step *step) {
     if (json_get(step->op, "table"))
         TRY(workbook_table(&table, step->book, json_string(step->op, "table", "")));
     TRY(workbook_sheet_to_edit(&step->sheet, step->book,
-                               table ? table->sheet->name : json_string(step->op, "sheet", NULL)));
+                               json_string(step->op, "sheet", table ? table->sheet->name : NULL)));
+    if (table && table->sheet != step->sheet)
+        return INVALID(step, "Leave sheet out.", "the table %s is on \"%s\", not on \"%s\"", table_name(table),
+                       table->sheet->name, step->sheet->name);
     TRY(workbook_load_tables(step->book));
     TRY(sheet_content(&data, step->sheet, table ? table_body(table) : WHOLE_SHEET));
     table = table ? table : sheet_table_at(step->sheet, (Address){data.last.row, data.first.column});
