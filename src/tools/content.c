@@ -3,6 +3,7 @@
 #include "pptx/thin.h"
 #include "privacy/contents.h"
 #include "tools/tool.h"
+#include "xlsx/names.h"
 #include "xlsx/read/scan.h"
 #include "xlsx/view/excerpt.h"
 #include "xlsx/view/snapshot.h"
@@ -155,10 +156,18 @@ static int choose_in_workbook(Choice *choice) {
     Workbook *book;
     Sheet *sheet = NULL;
     Range range = WHOLE_SHEET;
-    if (!name && !cells)
+    if (!name && !cells && !choice->is_export)
         return 0;
     TRY(open_copy(choice));
     TRY(workbook_open(&book, choice->copy.kind.package));
+    if (!name && !cells) {
+        /* LibreOffice prints a hidden sheet that has a print area. */
+        EACH_NAME(area, book)
+        if (text_starts(xml_get(area, "name"), "_xlnm.Print_") && name_scope(book, area) &&
+            !text_equal(sheet_state(name_scope(book, area)), "visible"))
+            xml_remove(area);
+        return 0;
+    }
     TRY(workbook_choose(&sheet, &range, book, name, cells, true));
     if (!sheet || (cells && !sheet->has_cells))
         return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT, "Name a worksheet.", "there are no cells to take a range of");

@@ -114,7 +114,7 @@ static int format_columns(Step *step, uint32_t header, const Json *options) {
     }
     EACH_JSON (format, json_get(options, "formats")) {
         /* With a header alone, they are for the rows that are to come. */
-        uint32_t column, last = header < used.last.row ? used.last.row : LAST_ROW;
+        uint32_t column, last = range_height(used) > 1 && header < used.last.row ? used.last.row : LAST_ROW;
         TRY(step_column(&column, step, headed, format->string));
         TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s}",
                      range_text(ctx, (Range){{header + 1, column}, {last, column}}), format->valuestring));

@@ -1,0 +1,189 @@
+/* What an edit removes is out of the package, a template lends only its design, and every argument has an effect. */
+#include "privacy/traces.h"
+
+TEST(removed_cells_leave_no_text) {
+    static const char *const ops[] = {"'delete_sheet'",
+                                      "'delete_rows','at':2",
+                                      "'delete_columns','at':'B'",
+                                      "'set_cells','cells':{'B2':1}",
+                                      "'clear_range','range':'A2:C2'",
+                                      "'move_range','range':'B3','to':'B2'"};
+    for (size_t index = 0; index < COUNT(ops); index++) {
+        make_payroll("a.xlsx");
+        edit("a.xlsx", "{'sheet':'Pay','op':%s}", ops[index]);
+        assert_gone("a.xlsx", "Quillon");
+        assert_has(markdown_of("a.xlsx"), "Summary");
+        if (index)
+            assert_has(markdown_of("a.xlsx"), "North");
+    }
+}
+
+TEST(a_text_that_moves_or_is_still_used_stays) {
+    make_payroll("a.xlsx");
+    const char *before = read_part("a.xlsx", "xl/sharedStrings.xml");
+    edit("a.xlsx", "{'op':'set_cells','sheet':'Pay','cells':{'A2':'South'}},"
+                   "{'op':'move_range','sheet':'Pay','range':'B2','to':'Data!B9'}");
+    assert_string_equal(read_part("a.xlsx", "xl/sharedStrings.xml"), before);
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/B9", "'Quillon'");
+}
+
+static void add_pivot_cache_rows(const char *path) {
+    const char *name;
+    edit(path,
+         "{'op':'add_pivot_table','sheet':'Data','source':'Pay!A1:C3','at':'C3','rows':['Team'],'values':['Pay']}");
+    bytes_of(&name, path, "pivotCache/pivotCacheDefinition");
+    edit(path,
+         "{'op':'edit_xml','part':'%s','xpath':'//x:cacheField[@name=`Name`]/x:sharedItems','action':'replace',"
+         "'xml':'<x:sharedItems><x:s v=`Quillon`/><x:s v=`Marwick`/></x:sharedItems>'}",
+         name);
+}
+
+TEST(a_deleted_source_leaves_the_pivot_cache) {
+    make_payroll("a.xlsx");
+    add_pivot_cache_rows("a.xlsx");
+    edit("a.xlsx", "{'op':'delete_sheet','sheet':'Pay'}");
+    assert_gone("a.xlsx", "Marwick");
+    assert_has(markdown_of("a.xlsx"), "North");
+    assert_sound("a.xlsx");
+}
+
+static void add_summaries(const char *path) {
+    edit(path,
+         "{'op':'set_properties','title':'Project Marwick','company':'Marwick Ltd','custom':{'Client':'Marwick'}}");
+    patch_part(path, "docProps/app.xml", "</ep:Properties>",
+               "<ep:TitlesOfParts><vector xmlns='http://schemas.openxmlformats.org/officeDocument/2006/docPropsVTypes' "
+               "size='1' baseType='lpstr'><lpstr>Offer to Quillon</lpstr></vector></ep:TitlesOfParts></ep:Properties>");
+    write_part(path, "docProps/thumbnail.jpeg", "a picture of Quillon");
+    patch_part(path, "[Content_Types].xml", "</Types>", "<Default Extension='jpeg' ContentType='image/jpeg'/></Types>");
+    patch_part(path, "_rels/.rels", "</Relationships>",
+               "<Relationship Id='rThumb' Target='docProps/thumbnail.jpeg' Type='http://schemas.openxmlformats.org/"
+               "package/2006/relationships/metadata/thumbnail'/></Relationships>");
+}
+
+TEST(a_changed_slide_leaves_the_titles_and_the_thumbnail) {
+    call("office_generate", "{'path':'a.pptx','markdown':'# Offer to Quillon\\n\\n# Terms\\n\\n- one'}");
+    add_summaries("a.pptx");
+    edit("a.pptx", "{'op':'replace_text','find':'one','with':'two'}");
+    assert_string_equal(read_part("a.pptx", "docProps/thumbnail.jpeg"), "a picture of Quillon");
+    edit("a.pptx", "{'op':'delete_slide','slide':1}");
+    assert_gone("a.pptx", "Quillon");
+    assert_true(text_starts(read_part("a.pptx", "docProps/thumbnail.jpeg"), "\xFF\xD8"));
+}
+
+TEST(whoever_has_no_comment_left_is_not_listed) {
+    call("office_generate", "{'path':'a.pptx','markdown':'# One\\n\\n# Two'}");
+    edit("a.pptx", "{'op':'add_comment','slide':1,'text':'No','author':'Ida Thornquist'},"
+                   "{'op':'add_comment','slide':2,'text':'Yes','author':'Bo Marwick'}");
+    edit("a.pptx", "{'op':'delete_slide','slide':1}");
+    assert_gone("a.pptx", "Thornquist");
+    assert_held("a.pptx", "Marwick");
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx", "{'op':'add_comment','cell':'A1','text':'No','author':'Ida Thornquist'},"
+                   "{'op':'add_comment','cell':'A2','text':'Yes','author':'Bo Marwick'}");
+    edit("a.xlsx", "{'op':'delete_rows','at':1}");
+    assert_gone("a.xlsx", "Thornquist");
+    assert_held("a.xlsx", "Marwick");
+}
+
+TEST(a_removed_link_leaves_no_address) {
+    call("office_generate", "{'path':'a.pptx','markdown':'# One\\n\\n- see [this](https://example.com/quillon)'}");
+    edit("a.pptx", "{'op':'set_text','slide':1,'shape':'body','markdown':'- see [this]()'}");
+    assert_gone("a.pptx", "quillon");
+    call("office_generate", "{'path':'a.docx','markdown':'See [this](https://example.com/quillon).\\n\\nEnd'}");
+    edit("a.docx", "{'op':'replace_text','find':'See this.','with':''}");
+    assert_gone("a.docx", "quillon");
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx", "{'op':'add_link','cell':'A1','url':'https://example.com/quillon','text':'this'}");
+    edit("a.xlsx", "{'op':'delete_rows','at':1}");
+    assert_gone("a.xlsx", "quillon");
+}
+
+TEST(a_template_lends_only_its_design) {
+    call("office_generate", "{'path':'old.pptx','markdown':'# Offer to Quillon'}");
+    edit("old.pptx", "{'op':'add_comment','slide':1,'text':'No','author':'Ida Marwick'}");
+    add_summaries("old.pptx");
+    call("office_generate", "{'path':'new.pptx','template':'old.pptx','markdown':'# Offer'}");
+    assert_gone("new.pptx", "Quillon");
+    assert_gone("new.pptx", "Marwick");
+    assert_null(read_part("new.pptx", "docProps/thumbnail.jpeg"));
+    assert_sound("new.pptx");
+}
+
+TEST(a_property_that_the_new_file_shows_or_fills_stays) {
+    make_document("old.docx",
+                  "<w:p><w:fldSimple w:instr='DOCPROPERTY Firm'><w:r><w:t>Acme</w:t></w:r></w:fldSimple></w:p>");
+    edit("old.docx", "{'op':'set_properties','title':'Lease of {{site}}','author':'Marwick',"
+                     "'custom':{'Firm':'Acme','Client':'Marwick','MSIP_Label_1_Name':'Internal'}}");
+    call("office_generate", "{'path':'new.docx','template':'old.docx','ops':[{'op':'fill','values':{'site':'Elm'}}]}");
+    assert_json(call("office_parse", "{'path':'new.docx','view':'outline'}"), "content/properties",
+                "{'title':'Lease of Elm','custom':{'Firm':'Acme','MSIP_Label_1_Name':'Internal'}}");
+}
+
+static void assert_idle(const char *name, const char *tool, const char *arguments) {
+    assert_has(text_at(fails("invalid_argument", tool, "%s", arguments), "error/message"), name);
+}
+
+TEST(an_argument_with_no_effect_is_an_error) {
+    make_workbook("a.xlsx", "");
+    make_document("a.docx", "<w:p><w:r><w:t>One</w:t></w:r></w:p>");
+    Slice before = read_file("a.xlsx");
+    assert_idle("track_changes has no effect", "office_edit",
+                "{'path':'a.xlsx','track_changes':true,'ops':[{'op':'set_cells','cells':{'A1':1}}]}");
+    assert_idle(
+        "ops[1].at has no effect", "office_edit",
+        "{'path':'a.xlsx','ops':[{'op':'set_cells','cells':{'A1':1}},{'op':'set_cells','cells':{'A2':1},'at':'B2'}]}");
+    assert_true(slice_equal(before, read_file("a.xlsx")));
+    assert_idle("recalc", "office_edit",
+                "{'path':'a.docx','recalc':true,'ops':[{'op':'replace_text','find':'One','with':'Two'}]}");
+    assert_idle("csv", "office_parse", "{'path':'a.xlsx','csv':{'separator':';'},'out':'b.md'}");
+    assert_idle("sheet", "office_convert", "{'path':'a.docx','to':'dotx','sheet':'Data'}");
+    assert_idle("pages", "office_convert", "{'path':'a.xlsx','to':'csv','pages':1}");
+    assert_idle("max_rows", "office_query", "{'path':'a.xlsx','sql':'SELECT 1','out':'b.csv','max_rows':1}");
+    assert_idle("content", "work_files", "{'action':'delete','path':'a.xlsx','content':'x'}");
+    assert_idle("before", "work_history", "{'path':'a.xlsx','restore':-1,'before':3}");
+    assert_false(file_exists("b.md") || file_exists("a.dotx") || file_exists("a.csv") || file_exists("b.csv"));
+    /* One that asks for nothing passes, and so does one that only this file gives nothing to do. */
+    call("office_edit",
+         "{'path':'a.docx','recalc':false,'ops':[{'op':'replace_text','find':'One','with':'Two','links':true}]}");
+}
+
+TEST(formats_wait_for_the_rows_of_a_new_sheet) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'rows':[['Share']],'formats':{'A':'0.0%%'}}],"
+                            "'ops':[{'op':'set_cells','cells':{'A2':0.5}}]}");
+    assert_has(markdown_of("a.xlsx"), "50.0%");
+}
+
+TEST(secrets_are_not_logged) {
+    configure(quoted("{'log':{'jsonl':'%s'}}", full_path("log.jsonl")));
+    make_payroll("a.xlsx");
+    edit("a.xlsx", "{'op':'protect_sheet','sheet':'Pay','password':'tern-41'}");
+    edit("a.xlsx", "{'op':'redact','find':['Marwick']}");
+    static const char *const slips[] = {
+        "{'path':'a.xlsx','password':'tern-41'}",
+        "{'path':'a.xlsx','ops':{'op':'protect_sheet','password':'tern-41'}}",
+        "{'path':'a.xlsx','ops':[{'op':'protect','password':'tern-41'}]}",
+        "{'path':'a.xlsx','ops':[{'op':'protect_sheet','pasword':'tern-41'}]}",
+        "{'path':'a.xlsx','ops':[{'op':'protect_sheet','password':'tern-41-and-far-too-long'}]}",
+        "{'path':'a.xlsx','ops':[{'password':'tern-41' 'op'"};
+    for (size_t index = 0; index < COUNT(slips); index++)
+        fails("invalid_argument", "office_edit", "%s", slips[index]);
+    const char *log = slice_copy(fixture.ctx, read_file("log.jsonl"));
+    assert_has(log, "protect_sheet");
+    assert_lacks(log, "tern-41");
+    assert_lacks(log, "Marwick");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(removed_cells_leave_no_text),
+                                       CASE(a_text_that_moves_or_is_still_used_stays),
+                                       CASE(a_deleted_source_leaves_the_pivot_cache),
+                                       CASE(a_changed_slide_leaves_the_titles_and_the_thumbnail),
+                                       CASE(whoever_has_no_comment_left_is_not_listed),
+                                       CASE(a_removed_link_leaves_no_address),
+                                       CASE(a_template_lends_only_its_design),
+                                       CASE(a_property_that_the_new_file_shows_or_fills_stays),
+                                       CASE(an_argument_with_no_effect_is_an_error),
+                                       CASE(formats_wait_for_the_rows_of_a_new_sheet),
+                                       CASE(secrets_are_not_logged)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,183 @@
+/* redact: the text is nowhere afterwards, and the file still works. */
+#include "privacy/traces.h"
+
+static Json *redact(const char *path, const char *arguments) {
+    Json *change = at(edit(path, "{'op':'redact',%s}", arguments), "changes/0");
+    assert_sound(path);
+    return change;
+}
+
+TEST(a_name_goes_from_every_place_of_a_document) {
+    call("office_generate",
+         "{'path':'a.docx','design':{'header':'Re THESSALY'},'markdown':'# Thessaly\\n\\nWrite to "
+         "[her](mailto:thessaly@example.com), see [above](#thessaly).[^1]\\n\\n[^1]: Ms Thes**saly** agrees.'}");
+    edit("a.docx", "{'op':'add_chart','categories':['Thessaly','Other'],'series':[{'name':'Thessaly','values':[1,2]}],'"
+                   "alt':'Thessaly'},"
+                   "{'op':'add_comment','find':'Write','text':'Ask Thessaly.'},"
+                   "{'op':'define_style','name':'Thessaly "
+                   "Quote','italic':true},{'op':'format_paragraph','block':'Write','style':'Thessaly Quote'},"
+                   "{'op':'add_bookmark','find':'Write','name':'Thessaly_2'},"
+                   "{'op':'set_properties','title':'Thessaly','custom':{'Thessaly':'thessaly'}}");
+    call("office_edit", "{'path':'a.docx','author':'Ines "
+                        "Thessaly','track_changes':true,'ops':[{'op':'replace_text','find':'see','with':'or see'}]}");
+    Json *change = redact("a.docx", "'find':['Thessaly','Nobody'],'with':'Person A'");
+    assert_gone("a.docx", "Thessaly");
+    assert_has(markdown_of("a.docx"), "# Person A");
+    assert_has(markdown_of("a.docx"), "mailto:Person-A@example.com");
+    assert_has(markdown_of("a.docx"), "Ms Person A agrees");
+    assert_json(change, "not_found", "['Nobody']");
+    assert_has(text_at(change, "note"), "history");
+    EACH_JSON (finding, at(call("office_check", "{'path':'a.docx'}"), "findings"))
+        assert_string_not_equal(text_at(finding, "code"), "broken_reference");
+}
+
+TEST(a_name_is_found_however_it_is_stored) {
+    static const char *const paragraphs[] = {
+        "<w:r><w:t>José</w:t><w:br/><w:t>Varga</w:t></w:r>",
+        "<w:r><w:t>JOSE\xCC\x81\xC2\xA0Var\xC2\xADga</w:t></w:r>",
+        "<w:r><w:t>José Var</w:t><w:softHyphen/></w:r><w:bookmarkStart w:id='1' "
+        "w:name='b'/><w:r><w:t>ga</w:t></w:r><w:bookmarkEnd w:id='1'/>",
+        "<w:r><w:t>José Var</w:t></w:r><w:del w:id='1' w:author='A'><w:r><w:delText>ga</w:delText></w:r></w:del>"
+        "<w:ins w:id='2' w:author='A'><w:r><w:t>ley</w:t></w:r></w:ins>",
+        "<w:r><w:t>José V</w:t></w:r><w:r><w:rPr><w:vanish/></w:rPr><w:t>-</w:t></w:r><w:r><w:t>arga</w:t></w:r>",
+        "<w:r><w:fldChar w:fldCharType='begin'/></w:r><w:r><w:instrText>XE &quot;José V</w:instrText></w:r><w:r>"
+        "<w:instrText>arga&quot;</w:instrText></w:r><w:r><w:fldChar w:fldCharType='end'/></w:r>",
+        "<w:r><w:t>x</w:t></w:r><!-- José Varga -->",
+    };
+    for (size_t index = 0; index < COUNT(paragraphs); index++) {
+        make_document("a.docx", text_format(fixture.ctx, "<w:p>%s</w:p>", paragraphs[index]));
+        redact("a.docx", "'find':'josé varga'");
+        assert_gone("a.docx", "José");
+        assert_gone("a.docx", "JOSE");
+    }
+}
+
+TEST(it_is_never_tracked_and_changes_stay_changes) {
+    make_document("a.docx", "<w:p><w:r><w:t>Pay Varga </w:t></w:r><w:del w:id='1' w:author='Bo'><w:r><w:delText>and "
+                            "Varga</w:delText></w:r></w:del></w:p>");
+    edit("a.docx", "{'op':'set_tracking','on':true}");
+    redact("a.docx", "'find':['Varga'],'with':'X'");
+    assert_gone("a.docx", "Varga");
+    edit("a.docx", "{'op':'reject_changes'}");
+    assert_has(markdown_of("a.docx"), "Pay X and X");
+}
+
+TEST(patterns_and_whole_words_leave_the_markup_alone) {
+    call("office_generate", "{'path':'a.docx','markdown':'# Planning\\n\\nAnn, 123456, rang. {{page}} center'}");
+    const char *styles = read_part("a.docx", "word/styles.xml");
+    redact("a.docx", "'find':['Ann','center','page'],'whole_word':true");
+    redact("a.docx", "'find':['[0-9]{3,}'],'regex':true,'with':'N'");
+    assert_has(markdown_of("a.docx"), "Planning");
+    assert_has(markdown_of("a.docx"), "redacted], N, rang");
+    assert_string_equal(read_part("a.docx", "word/styles.xml"), styles);
+    assert_has(read_part("a.docx", "word/footer1.xml"), "PAGE");
+}
+
+TEST(a_workbook_still_calculates) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'Marwick deal','table':'Marwick_rows','rows':[['Client','Marwick "
+         "fee','Quillon fee'],"
+         "['Marwick',10,1],['Quillon',20,2],['Other',40,4]]},{'name':'Sum'}],'ops':["
+         "{'op':'set_name','name':'Quillon_rate','refers_to':'`Marwick deal`!$C$3'},"
+         "{'op':'set_cells','sheet':'Sum','cells':{'A1':{'formula':'SUMIF(Marwick_rows[Client],\\'Quillon\\',Marwick_"
+         "rows[Marwick fee])'},"
+         "'A2':{'formula':'Quillon_rate*SUM(Marwick_rows[Quillon fee])'},'A3':{'formula':'UPPER(`Marwick deal`!A2)'}}},"
+         "{'op':'add_chart','sheet':'Marwick deal','type':'column','data':'A1:B4','at':'F2'},"
+         "{'op':'add_pivot_table','sheet':'Sum','source':'Marwick_rows','at':'D1','rows':['Client'],'values':['Marwick "
+         "fee']},"
+         "{'op':'set_validation','sheet':'Sum','range':'B1','list':['Marwick','Quillon']},"
+         "{'op':'format_cells','sheet':'Sum','range':'B2','number_format':'0\\' Marwick\\''}]}");
+    Json *change = redact("a.xlsx", "'find':['Marwick','Quillon'],'with':'Client'");
+    assert_gone("a.xlsx", "Marwick");
+    assert_gone("a.xlsx", "Quillon");
+    assert_null(at(change, "formulas_made_values"));
+    call("office_recalc", "{'path':'a.xlsx'}");
+    const Json *cells = at(content_of("a.xlsx"), "sheets/1/cells");
+    assert_json(cells, "A1/value", "20");
+    assert_json(cells, "A2/value", "14");
+    assert_has(text_at(cells, "A2/formula"), "Client_rate*SUM(Client_rows[Client 2 fee])");
+    assert_has(text_at(cells, "A3/value"), "CLIENT");
+}
+
+TEST(a_formula_that_would_change_or_tell_becomes_its_value) {
+    make_payroll("a.xlsx");
+    edit("a.xlsx",
+         "{'op':'set_cells','sheet':'Data','cells':{'B1':{'formula':'SUM(Pay!C2:C3)'},'B2':{'formula':'\\'Mar\\'&\\'"
+         "wick\\''},"
+         "'B3':{'formula':'Pay!C3*2'}}},{'op':'format_cells','sheet':'Pay','range':'C2','number_format':'#,##0'}");
+    Json *change = redact("a.xlsx", "'find':['184,000','Marwick','Quillon'],'with':'X'");
+    assert_json(change, "formulas_made_values", "['Data!B1','Data!B2']");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/B1", "184020");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/B3/value", "40");
+    assert_gone("a.xlsx", "184000");
+    assert_gone("a.xlsx", "Marwick");
+    assert_gone("a.xlsx", "Quillon");
+}
+
+TEST(a_second_redaction_takes_no_name_of_the_first) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'Marwick'},{'name':'Quillon'},{'name':'A very long name that has Ann'}]}");
+    redact("a.xlsx", "'find':['Marwick']");
+    redact("a.xlsx", "'find':['Quillon','Ann']");
+    assert_json(content_of("a.xlsx"), "sheets/0/name", "'redacted'");
+    assert_json(content_of("a.xlsx"), "sheets/1/name", "'redacted 2'");
+    assert_json(content_of("a.xlsx"), "sheets/2/name", "'A very long name that has redac'");
+}
+
+TEST(a_deck_and_its_charts_workbook) {
+    call("office_generate", "{'path':'a.pptx','slides':[{'title':'Marwick','notes':'Ask "
+                            "Marwick','chart':{'categories':['Marwick','Quillon'],"
+                            "'series':[{'name':'Marwick','values':[1,2]}]}}]}");
+    edit("a.pptx", "{'op':'set_section','slide':1,'name':'Marwick'},{'op':'add_comment','slide':1,'text':'Quillon','"
+                   "author':'Marwick'}");
+    redact("a.pptx", "'find':['Marwick','Quillon']");
+    assert_gone("a.pptx", "Marwick");
+    assert_gone("a.pptx", "Quillon");
+    assert_has(markdown_of("a.pptx"), "redacted] 2");
+}
+
+TEST(text_in_what_cannot_be_rewritten_refuses_the_call) {
+    static const char wide[] = "\xD0\xCF\x11M\0a\0R\0w\0i\0c\0k\0";
+    make_document("a.docx", "<w:p><w:r><w:t>Marwick and Quillon</w:t></w:r></w:p>");
+    add_typed_part("a.docx", "word/document.xml", "rObject", "oleObject", "word/embeddings/oleObject1.bin",
+                   "application/vnd.openxmlformats-officedocument.oleObject", "");
+    make_payroll("inner.xlsx");
+    BUFFER(zipped, fixture.ctx);
+    buffer_add(&zipped, "\xD0\xCF\x11");
+    buffer_append(&zipped, read_file("inner.xlsx"));
+    const Slice objects[] = {buffer_slice(&zipped), {wide, sizeof wide - 1}};
+    for (size_t index = 0; index < COUNT(objects); index++) {
+        put_bytes("a.docx", "word/embeddings/oleObject1.bin", objects[index]);
+        Slice before = read_file("a.docx");
+        assert_has(
+            text_at(fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'redact','find':['Marwick']}]}"),
+                    "error/message"),
+            "word/embeddings/oleObject1.bin");
+        assert_true(slice_equal(before, read_file("a.docx")));
+    }
+    assert_json(redact("a.docx", "'find':['Quillon']"), "searched_as_bytes", "['word/embeddings/oleObject1.bin']");
+}
+
+TEST(bad_requests_say_why) {
+    make_document("a.docx", "<w:p><w:r><w:t>Marwick</w:t></w:r></w:p>");
+    fails("no_match", "office_edit", "{'path':'a.docx','ops':[{'op':'redact','find':['Marwik']}]}");
+    fails("invalid_argument", "office_edit",
+          "{'path':'a.docx','ops':[{'op':'redact','find':['Marwick'],'with':'ex-Marwick'}]}");
+    fails("invalid_argument", "office_edit", "{'path':'a.docx','ops':[{'op':'redact','find':['('],'regex':true}]}");
+    fails("invalid_argument", "office_edit", "{'path':'a.docx','ops':[{'op':'redact','find':[' ']}]}");
+    assert_json(redact("a.docx", "'find':['Marwik'],'optional':true"), "redacted", "0");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(a_name_goes_from_every_place_of_a_document),
+                                       CASE(a_name_is_found_however_it_is_stored),
+                                       CASE(it_is_never_tracked_and_changes_stay_changes),
+                                       CASE(patterns_and_whole_words_leave_the_markup_alone),
+                                       CASE(a_workbook_still_calculates),
+                                       CASE(a_formula_that_would_change_or_tell_becomes_its_value),
+                                       CASE(a_second_redaction_takes_no_name_of_the_first),
+                                       CASE(a_deck_and_its_charts_workbook),
+                                       CASE(text_in_what_cannot_be_rewritten_refuses_the_call),
+                                       CASE(bad_requests_say_why)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,152 @@
+/* scrub beyond a format's own text, and office_check's findings for a sender. */
+#include "privacy/traces.h"
+
+static Json *scrub(const char *path) {
+    Json *change = at(edit(path, "{'op':'scrub'}"), "changes/0");
+    assert_sound(path);
+    return change;
+}
+
+static const char *codes_of(const char *path) {
+    BUFFER(codes, fixture.ctx);
+    EACH_JSON (finding, at(call("office_check", "{'path':'%s'}", path), "findings"))
+        if (strstr(text_at(finding, "hint"), "scrub removes"))
+            buffer_format(&codes, "%s@%s;", text_at(finding, "code"), text_at(finding, "where"));
+    return buffer_keep(&codes, fixture.ctx);
+}
+
+TEST(hidden_cells_go_unless_something_reads_them) {
+    make_payroll("a.xlsx");
+    edit("a.xlsx", "{'op':'set_rows','sheet':'Pay','rows':'3','hidden':true},{'op':'set_columns','sheet':'Pay','"
+                   "columns':'C','hidden':true},"
+                   "{'op':'set_cells','sheet':'Data','cells':{'B1':{'formula':'Pay!C2'}}}");
+    assert_string_equal(codes_of("a.xlsx"), "hidden_cells@Pay!A3:C3;");
+    assert_has(
+        text_at(fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[{'op':'scrub'}]}"), "error/message"),
+        "Data!B1");
+    edit("a.xlsx", "{'op':'set_cells','sheet':'Data','cells':{'B1':{'formula':'Pay!B2'}}}");
+    assert_json(scrub("a.xlsx"), "removed/hidden_cells", "5");
+    assert_gone("a.xlsx", "Marwick");
+    assert_gone("a.xlsx", "184000");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/B1/value", "'Quillon'");
+    assert_string_equal(codes_of("a.xlsx"), "");
+}
+
+TEST(a_charts_workbook_keeps_what_the_chart_shows) {
+    const char *name;
+    call("office_generate", "{'path':'a.pptx','slides':[{'title':'Sales','chart':{'categories':['May','June'],'series':"
+                            "[{'name':'Sum','values':[4,3]}]}}]}");
+    write_file("inner.xlsx", bytes_of(&name, "a.pptx", ".xlsx"));
+    edit("inner.xlsx", "{'op':'set_cells','cells':{'E1':'Marwick','E2':2,'B2':{'formula':'E2*2'}}},{'op':'add_comment',"
+                       "'cell':'A2','text':'Marwick'},"
+                       "{'op':'add_sheet','name':'Marwick','rows':[['Marwick']]},{'op':'set_sheet','sheet':'Marwick','"
+                       "state':'hidden'},"
+                       "{'op':'set_properties','author':'Marwick'}");
+    put_bytes("a.pptx", name, read_file("inner.xlsx"));
+    assert_has(codes_of("a.pptx"), "data_behind_chart@slide 1 [");
+    assert_json(scrub("a.pptx"), "removed/cells_behind_charts", "3");
+    assert_gone("a.pptx", "Marwick");
+    write_file("inner.xlsx", bytes_of(&name, "a.pptx", ".xlsx"));
+    assert_json(content_of("inner.xlsx"), "sheets/0/cells/B2", "4");
+    assert_json(content_of("inner.xlsx"), "sheets/0/cells/A3", "'June'");
+    assert_string_equal(codes_of("a.pptx"), "");
+}
+
+TEST(machines_and_servers_are_not_named) {
+    make_workbook("a.xlsx", "<row r='1'><c r='A1'><v>1</v></c></row>");
+    edit("a.xlsx", "{'op':'add_link','cell':'A2','url':'https://example.com/a/"
+                   "b','text':'b'},{'op':'add_link','cell':'A3','url':'https://example.com/c','text':'c'}");
+    patch_part("a.xlsx", "xl/worksheets/_rels/sheet1.xml.rels", "https://example.com/c",
+               "file:///C:/Users/Marwick/plan.xlsx");
+    add_typed_part("a.xlsx", "xl/worksheets/sheet1.xml", "rPrinter", "printerSettings",
+                   "xl/printerSettings/printerSettings1.bin",
+                   "application/vnd.openxmlformats-officedocument.spreadsheetml.printerSettings", "Marwick`s printer");
+    add_part("a.xlsx", "xl/workbook.xml", "rCustom", "customXml", "customXml/item1.xml", "<client>Marwick</client>");
+    add_part("a.xlsx", "xl/workbook.xml", "rLinks", "connections", "xl/connections.xml",
+             "<connections><connection id='1' name='Marwick' type='1' refreshedVersion='6'><dbPr "
+             "connection='UID=Marwick' command='x'/></connection></connections>");
+    write_part("a.xlsx", "stray.xml", "<a>Marwick</a>");
+    assert_json(scrub("a.xlsx"), "removed",
+                "{'stray_parts':1,'printer_settings':1,'custom_xml':1,'connections':1,'paths':1}");
+    assert_gone("a.xlsx", "Marwick");
+    assert_has(read_part("a.xlsx", "xl/worksheets/_rels/sheet1.xml.rels"), "\"plan.xlsx\"");
+    assert_has(read_part("a.xlsx", "xl/worksheets/_rels/sheet1.xml.rels"), "https://example.com/a/b");
+}
+
+TEST(a_documents_fields_and_controls_keep_their_text) {
+    make_document("a.docx",
+                  "<w:p><w:r><w:fldChar w:fldCharType='begin'/></w:r><w:r><w:instrText>INCLUDETEXT "
+                  "&quot;C:\\\\Mar</w:instrText></w:r>"
+                  "<w:r><w:instrText>wick\\\\terms.docx&quot; \\* MERGEFORMAT</w:instrText></w:r><w:r><w:fldChar "
+                  "w:fldCharType='end'/></w:r>"
+                  "<w:sdt><w:sdtPr><w:dataBinding w:xpath='/client' "
+                  "w:storeItemID='{1}'/></w:sdtPr><w:sdtContent><w:r><w:t>Acme</w:t></w:r></w:sdtContent></w:sdt>"
+                  "<w:r><w:rPr><w:vanish/></w:rPr><w:t>Marwick</w:t></w:r></w:p>");
+    assert_has(codes_of("a.docx"), "hidden_text@[");
+    scrub("a.docx");
+    assert_gone("a.docx", "Marwick");
+    assert_gone("a.docx", "dataBinding");
+    assert_has(read_part("a.docx", "word/document.xml"), "terms.docx");
+    assert_has(markdown_of("a.docx"), "Acme");
+}
+
+TEST(the_two_sides_can_be_kept_apart) {
+    make_document("a.docx", "<w:p><w:ins w:id='1' w:author='Ida'><w:r><w:t>a</w:t></w:r></w:ins><w:ins w:id='2' "
+                            "w:author='Bo'><w:r><w:t>b</w:t></w:r></w:ins></w:p>");
+    call("office_edit", "{'path':'a.docx','author':'Bo','ops':[{'op':'add_comment','find':'b','text':'Why?'}]}");
+    edit("a.docx", "{'op':'scrub','comments':false,'tracked_changes':false,'authors':'numbered'}");
+    const char *body = read_part("a.docx", "word/document.xml");
+    assert_true(strstr(body, "Author 1") && strstr(body, "Author 1") < strstr(body, "Author 2"));
+    assert_has(read_part("a.docx", "word/comments.xml"), "w:author=\"Author 2\"");
+}
+
+TEST(a_photo_loses_its_place_and_keeps_its_way_up) {
+    static const char photo[] = "\xFF\xD8\xFF\xE1\0\x25"
+                                "Exif\0\0II*\0\x08\0\0\0\1\0\x12\1\3\0\1\0\0\0\6\0\0\0Marwick\xFF\xFE\0\x09Marwick"
+                                "\xFF\xC0\0\x0B\x08\0\1\0\1\1\1\x11\0\xFF\xDA\0\2pi\xFF\0xels\xFF\xD9Marwick",
+                      kept[] = "\xFF\xD8\xFF\xE1\0\x22"
+                               "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0\6\0\0\0\0\0\0"
+                               "\xFF\xC0\0\x0B\x08\0\1\0\1\1\1\x11\0\xFF\xDA\0\2pi\xFF\0xels\xFF\xD9";
+    const char *name;
+    write_file("photo.jpg", (Slice){photo, sizeof photo - 1});
+    call("office_generate", "{'path':'a.docx','markdown':'![A](photo.jpg)'}");
+    assert_json(scrub("a.docx"), "removed/picture_metadata", "1");
+    assert_true(slice_equal(bytes_of(&name, "a.docx", "media/"), (Slice){kept, sizeof kept - 1}));
+}
+
+TEST(an_object_becomes_its_picture) {
+    write_png("a.png", 4, 4);
+    make_document("a.docx", "<w:p><w:r><w:object><v:shape id='s' o:ole=''><v:imagedata r:id='rPicture'/></v:shape>"
+                            "<o:OLEObject ProgID='Excel.Sheet.8' ShapeID='s' r:id='rObject'/></w:object></w:r></w:p>");
+    add_typed_part("a.docx", "word/document.xml", "rPicture", "image", "word/media/image1.wmf", "image/x-wmf",
+                   "drawing");
+    add_typed_part("a.docx", "word/document.xml", "rObject", "oleObject", "word/embeddings/book.xls",
+                   "application/vnd.ms-excel", "Marwick");
+    assert_json(edit("a.docx", "{'op':'scrub','objects':false}"), "changes/0/not_read", "['word/embeddings/book.xls']");
+    assert_json(scrub("a.docx"), "removed/objects_made_pictures", "1");
+    assert_gone("a.docx", "Marwick");
+    assert_has(read_part("a.docx", "word/document.xml"), "<w:pict><v:shape");
+}
+
+TEST(what_no_show_has_is_found_and_goes) {
+    call("office_generate", "{'path':'a.pptx','slides':[{'title':'One','notes':'Marwick'},{'title':'Marwick'}]}");
+    edit("a.pptx", "{'op':'set_slide','slide':2,'hidden':true},{'op':'add_shape','slide':1,'text':'Marwick','x':-300,'"
+                   "y':0,'width':200,'height':50},"
+                   "{'op':'add_shape','slide':1,'text':'Edge','x':-100,'y':0,'width':200,'height':50}");
+    assert_string_equal(codes_of("a.pptx"), "off_slide_content@slide 1 [3];notes@slide 1;hidden_slide@slide 2;");
+    scrub("a.pptx");
+    assert_gone("a.pptx", "Marwick");
+    assert_has(markdown_of("a.pptx"), "Edge");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(hidden_cells_go_unless_something_reads_them),
+                                       CASE(a_charts_workbook_keeps_what_the_chart_shows),
+                                       CASE(machines_and_servers_are_not_named),
+                                       CASE(a_documents_fields_and_controls_keep_their_text),
+                                       CASE(the_two_sides_can_be_kept_apart),
+                                       CASE(a_photo_loses_its_place_and_keeps_its_way_up),
+                                       CASE(an_object_becomes_its_picture),
+                                       CASE(what_no_show_has_is_found_and_goes)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
