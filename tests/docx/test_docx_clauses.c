@@ -52,7 +52,7 @@ TEST(markdown_gives_levels_with_letters_and_roman_numbers) {
     assert_string_equal(text_of("b.docx"),
                         "(g) one/(h) two/(i) three/A wrapped line about item (b) stays./1.5 million came./(a) typed/");
     make_document("c.docx", P(RUN("(a) typed first;")));
-    edit("c.docx", "{'op':'insert','after':'typed','markdown':'(b) typed second.'}");
+    edit("c.docx", "{'op':'insert','after':'typed first','markdown':'(b) typed second.'}");
     assert_has(read_part("c.docx", BODY), "(b) typed second.");
 }
 
@@ -100,7 +100,7 @@ TEST(linked_references_follow_their_clauses) {
         const char *before = text_of("a.docx");
         Json *result = is_tracked ? tracked("a.docx", "{'op':'link_references'},{'op':'accept_changes'}")
                                   : edit("a.docx", "{'op':'link_references'}");
-        assert_json(result, "changes/0/linked", "6");
+        assert_json(result, "changes/0/linked", "7");
         assert_json(result, "changes/0/left/0/why", "'it may name another document'");
         assert_string_equal(text_of("a.docx"), before);
         edit("a.docx", "{'op':'insert','before':'Money','markdown':'1. "

@@ -120,7 +120,7 @@ static int find_definitions(Contract *contract, const Line *line) {
 
 /* A cover page defines a term by a row that it labels, and a clause's title names the clause. */
 static int find_title(Contract *contract, const Line *line) {
-    enum { LONGEST_TITLE = 60 };
+    enum { LONGEST_TITLE = 60, SMALL_WORD = 4 };
     Slice text = slice_trim(slice_of(line->text));
     text = slice_trim(slice_from(text, typed_label(text).size));
     while (text.size && !is_letter(*text.data))
@@ -130,6 +130,9 @@ static int find_title(Contract *contract, const Line *line) {
            !slice_starts(slice_from(text, size), " include") && !slice_starts(slice_from(text, size), " means"))
         size++;
     text = slice_trim((Slice){text.data, size});
+    for (Slice rest = text, word; slice_split(&word, &rest, ' ');)
+        if (word.size > SMALL_WORD && !is_capital(*word.data))
+            return 0;
     return text.size && text.size < LONGEST_TITLE
                ? map_put(contract->ctx, &contract->titles,
                          singular(contract->ctx, slice_of(text_lower(contract->ctx, slice_copy(contract->ctx, text)))),

@@ -107,6 +107,14 @@ static int read_children(Reader *reader, const XmlNode *parent, Bit around) {
     return 0;
 }
 
+/* Whether a side has made a field of words that were there, as by a tracked link. Those are compared as plain words. */
+static bool is_put_around(const Bit *begin, const Bit *end) {
+    for (const Bit *bit = begin; begin->is_own && bit < end; bit++)
+        if (!bit->is_own && bit->kind != BIT_MARKER)
+            return true;
+    return false;
+}
+
 /* A field that begins and ends among the same siblings is one thing with a content. Of any other, the beginning with
  * its instruction is one thing, and the end another. */
 static int group_fields(Context *ctx, Bit *bits, size_t count) {
@@ -121,6 +129,8 @@ static int group_fields(Context *ctx, Bit *bits, size_t count) {
             TRY(LIST_ADD(ctx, &open, (OpenField){index, 0}));
         } else if (field && text_equal(type, "separate")) {
             field->separate = index;
+        } else if (field && text_equal(type, "end") && is_put_around(&bits[field->begin], bit)) {
+            open.count--;
         } else if (field && text_equal(type, "end")) {
             Bit *begin = &bits[field->begin];
             begin->kind = BIT_OPEN;

@@ -57,6 +57,16 @@ static int print_columns(Prints *out, Context *scratch, Side *side, const UnitLi
     return 0;
 }
 
+/* Their spans then say what the columns will be, and not what they were. */
+static bool has_cell_changes(const UnitList *ours, const UnitList *theirs) {
+    const UnitList *sides[] = {ours, theirs};
+    for (size_t side = 0; side < COUNT(sides); side++)
+        EACH (row, sides[side])
+            if (xml_find(node_of(row), "w:cellIns") || xml_find(node_of(row), "w:cellDel"))
+                return true;
+    return false;
+}
+
 static int pair_columns(Columns *out, Comparison *job, Context *scratch, const UnitList *ours, const UnitList *theirs) {
     Prints old = {0}, wanted = {0};
     Pairings pairs;
@@ -73,7 +83,8 @@ static int pair_columns(Columns *out, Comparison *job, Context *scratch, const U
     }
     for (size_t column = 0; column < MIN(old.count, wanted.count); column++)
         in_step += print_shared(&old.items[column], &wanted.items[column]);
-    out->are_in_step = old.count == wanted.count && shifted <= in_step;
+    out->are_in_step =
+        (old.count == wanted.count && shifted <= in_step) || (job->combines && has_cell_changes(ours, theirs));
     for (size_t column = 0; out->are_in_step && column < MOST_COLUMNS; column++)
         out->partners[column] = column;
     return 0;
@@ -212,6 +223,29 @@ static int compare_grids(Comparison *job, XmlNode *ours, const XmlNode *theirs) 
     return 0;
 }
 
+static bool has_own(const UnitList *rows) {
+    EACH (row, rows)
+        if (row->is_own)
+            return true;
+    return false;
+}
+
+/* One reviewer's new row has no cell in the other's new column, and two new columns need room in the grid. */
+static int fit_both(Comparison *job, XmlNode *table, const UnitList *ours, const UnitList *theirs) {
+    const UnitList none = {0};
+    XmlNode *grid = xml_child(table, "w:tblGrid");
+    size_t widest = 0, width;
+    EACH_NAMED (row, table, "w:tr") {
+        grid_cell(&width, row, SIZE_MAX);
+        widest = MAX(widest, width);
+    }
+    for (size_t count = xml_count(grid, "w:gridCol"); format_record(grid) && count && count < widest; count++)
+        xml_prepend(grid, xml_copy(job->ctx, xml_child(grid, "w:gridCol")));
+    bool collides =
+        (has_own(ours) && has_cell_changes(theirs, &none)) || (has_own(theirs) && has_cell_changes(ours, &none));
+    return collides ? comparison_note(job, &job->collisions, table) : 0;
+}
+
 int compare_tables(Comparison *job, XmlNode *ours, XmlNode *theirs) {
     SCRATCH(scratch, job->ctx);
     UnitList old = {0}, wanted = {0};
@@ -226,6 +260,8 @@ int compare_tables(Comparison *job, XmlNode *ours, XmlNode *theirs) {
     EACH (row, &old)
         if (row->partner)
             TRY(compare_rows(job, row, &columns));
+    if (job->combines)
+        TRY(fit_both(job, ours, &old, &wanted));
     EACH (row, &old) {
         if (!xml_find(node_of(row), "w:cellDel"))
             continue;

@@ -44,6 +44,16 @@ static int make_live(Linking *job, const Numbered *target, size_t start, size_t 
     return 0;
 }
 
+/* Each bracket of a "(b)(ii)" that stands by itself follows its own level. */
+static int link_labels(Linking *job, const Numbered *target, size_t start, size_t end) {
+    const char *text = job->editor->line.text.data, *bracket;
+    for (; target && end > start && (bracket = memrchr(text + start, '(', end - start)); target = target->parent) {
+        TRY(make_live(job, target, (size_t)(bracket - text), end, true));
+        end = (size_t)(bracket - text);
+    }
+    return 0;
+}
+
 /* A paragraph that was there before the batch has the numbers from then. */
 static int link_citation(Linking *job, XmlNode *paragraph, const Citation *citation) {
     Editor *editor = job->editor;
@@ -64,10 +74,9 @@ static int link_citation(Linking *job, XmlNode *paragraph, const Citation *citat
         return leave(job, paragraph, citation, "no clause is numbered so");
     if (is_doubtful)
         return leave(job, paragraph, citation, "several clauses are numbered so");
-    /* A letter within a clause's text has no number of its own to follow. */
-    if (is_label && *rest)
-        return 0;
-    return make_live(job, target, citation->start, citation->end - strlen(rest), is_label);
+    size_t end = citation->end - MIN(strlen(rest), citation->end - citation->start);
+    return is_label ? link_labels(job, target, citation->start, end)
+                    : make_live(job, target, citation->start, end, false);
 }
 
 int docx_link_references(Edit *edit, const Json *op, Json *change) {

@@ -130,11 +130,28 @@ static bool continues(const Citation *last, Slice next, size_t size, bool is_plu
     return is_plural || (memchr(next.data, '.', size) && strchr(last->number, '.'));
 }
 
+/* 0 for (1), 1 for (a), 2 for (A); and two more for a Roman number. */
+static int bracket_kind(const char *bracket) {
+    size_t size = strcspn(bracket + 1, ")");
+    if (is_digit(bracket[1]))
+        return 0;
+    return (bracket[1] >= 'a' ? 1 : 2) + (strspn(bracket + 1, "ivxIVX") == size ? 2 : 0);
+}
+
+/* In "1.2(a)(i) and (b)", the "(b)" takes the place of all from "(a)" on. */
+static const char *bracket_like(const char *number, const char *bracket) {
+    const char *found = strrchr(number, '(');
+    for (const char *at = strchr(number, '('); at; at = strchr(at + 1, '('))
+        found = bracket_kind(at) == bracket_kind(bracket) ? at : found;
+    return found;
+}
+
 static int take_numbers(CitationList *out, Context *ctx, Slice whole, Slice *rest, Citation citation, bool is_plural) {
     size_t first = out->count, size = number_size(*rest);
     Slice after_title = {0};
     while (size) {
-        const char *stem = *rest->data == '(' ? strrchr(citation.number, '(') : NULL;
+        const char *stem =
+            *rest->data == '(' ? bracket_like(citation.number, slice_copy(ctx, (Slice){rest->data, size})) : NULL;
         citation.number = text_format(ctx, "%.*s%.*s", stem ? (int)(stem - citation.number) : 0,
                                       stem ? citation.number : "", (int)size, rest->data);
         citation.start = (size_t)(rest->data - whole.data);

@@ -13,6 +13,7 @@ typedef struct Numbered {
     const char *shown;        /* The label as it stands. */
     int heading_level;
     const struct Numbered *heading; /* The one that it is under. */
+    const struct Numbered *parent;  /* The clause that it is under. */
     struct Numbered *twin;          /* The next with the same number. */
     const void *series;             /* The list that it is in, or else the last before it. */
     bool has_children;

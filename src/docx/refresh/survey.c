@@ -25,6 +25,7 @@ static void set_label(Numbered *paragraph, Context *ctx, ListLabel label, Lineag
     if (parent && !strchr(paragraph->label, '.') && !strchr(paragraph->label, ' '))
         paragraph->path =
             text_format(ctx, "%s%s%s", parent->path, *paragraph->label == '(' ? "" : ".", paragraph->label);
+    paragraph->parent = parent;
     if (parent)
         parent->has_children = true;
     for (int level = label.level; level < LEVELS; level++)
