@@ -195,7 +195,13 @@ static int body_items(Items *out, Numbering *numbering, Package *package) {
 static int margin_items(Items *out, const Numbering *numbering, const char *kind) {
     Document *document = numbering->document;
     Map seen = {0};
-    EACH_BELOW (reference, document->body, text_equal(kind, "header") ? "w:headerReference" : "w:footerReference") {
+    NodeList sections = {0};
+    TRY(sections_below(&sections, document->ctx, document->body));
+    for (size_t index = 0; index < sections.count * MARGIN_SLOTS; index++) {
+        MarginSlot slot = margin_slots[index % MARGIN_SLOTS];
+        const XmlNode *reference = margin_reference(sections.items[index / MARGIN_SLOTS], slot.kind, slot.type);
+        if (!reference || !text_equal(slot.kind, kind))
+            continue;
         Gathering job = {document->ctx, document, numbering, .where = kind};
         XmlNode *root;
         TRY(part_target(&job.part, document->package->main, xml_get(reference, "r:id")));
@@ -229,6 +235,19 @@ static int story_items(Items *out, const Numbering *numbering, const char *kind)
     return 0;
 }
 
+static uint64_t hash_theme(const XmlNode *theme) {
+    uint64_t hash = 0;
+    EACH_BELOW (font, xml_find(theme, "a:fontScheme"), "a:latin")
+        hash = hash_bytes(slice_of(xml_get(font, "typeface")), hash);
+    EACH_CHILD (slot, xml_find(theme, "a:clrScheme")) {
+        const XmlNode *colour = xml_child(slot, NULL);
+        hash = print_fold(
+            hash,
+            look_hash_value("w:val", text_or(xml_get(colour, xml_is(colour, "a:sysClr") ? "lastClr" : "val"), "")));
+    }
+    return hash;
+}
+
 static int diff_design(Diff *diff, const Numbering sides[2]) {
     Document *before = sides[0].document, *after = sides[1].document;
     Context *ctx = diff->ctx;
@@ -240,6 +259,11 @@ static int diff_design(Diff *diff, const Numbering sides[2]) {
         diff_properties(diff, text_format(ctx, "section %zu", now.count - back + 1),
                         &(Item){.node = old.items[old.count - back]->parent, .numbering = &sides[0]},
                         &(Item){.node = now.items[now.count - back]->parent, .numbering = &sides[1]}, "w:sectPr");
+    XmlNode *themes[2];
+    TRY(part_related_xml(&themes[0], before->package->main, "theme"));
+    TRY(part_related_xml(&themes[1], after->package->main, "theme"));
+    if (themes[0] && themes[1] && hash_theme(themes[0]) != hash_theme(themes[1]))
+        diff_report(diff, "format", "the theme", NULL, "its fonts or colours changed");
     EACH_NAMED (style, after->styles, "w:style") {
         Item was = {.node = document_style(before, word_value(style, "w:name")), .numbering = &sides[0]},
              is = {.node = style, .numbering = &sides[1]};

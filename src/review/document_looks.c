@@ -1,6 +1,7 @@
 /* Differences of format, named by the properties that differ. */
 #include "review/document_looks.h"
 
+#include "base/unicode.h"
 #include "docx/looks.h"
 #include "text/words.h"
 
@@ -93,6 +94,22 @@ static int read_spans(SpanList *out, Buffer *text, Context *scratch, const XmlNo
     return 0;
 }
 
+/* Whether both have the same looks, and go from one to the next beside the same letters. */
+static bool change_looks_alike(const SpanList *old, Slice old_text, const SpanList *now, Slice new_text) {
+    enum { AROUND = 12 };
+    for (size_t index = 0; old->count == now->count && index < old->count; index++) {
+        size_t first = old->items[index].end, second = now->items[index].end;
+        if (!xml_equal(old->items[index].look, now->items[index].look))
+            return false;
+        if (index + 1 < old->count && !(slice_equal(utf8_tail((Slice){old_text.data, first}, AROUND),
+                                                    utf8_tail((Slice){new_text.data, second}, AROUND)) &&
+                                        slice_equal(utf8_head(slice_from(old_text, first), AROUND),
+                                                    utf8_head(slice_from(new_text, second), AROUND))))
+            return false;
+    }
+    return old->count == now->count;
+}
+
 /* Each pair of looks is reported once for a paragraph. */
 static int diff_runs(Diff *diff, const Item *before, const Item *after) {
     enum { MOST_REPORTS = 4 };
@@ -105,8 +122,7 @@ static int diff_runs(Diff *diff, const Item *before, const Item *after) {
     size_t reports = 0;
     TRY(read_spans(&old, &old_text, &scratch, before->node));
     TRY(read_spans(&now, &new_text, &scratch, after->node));
-    if (!old.count || !now.count ||
-        (old.count == 1 && now.count == 1 && xml_equal(old.items[0].look, now.items[0].look)))
+    if (!old.count || !now.count || change_looks_alike(&old, buffer_slice(&old_text), &now, buffer_slice(&new_text)))
         return 0;
     if (slice_equal(buffer_slice(&old_text), buffer_slice(&new_text)))
         TRY(LIST_ADD(&scratch, &commons, (Common){0, old_text.size, 0, new_text.size, false}));

@@ -167,7 +167,7 @@ static int list_hashes(Map *out, Context *ctx, Prints *prints, const Items *item
     EACH (item, items)
         TRY(LIST_ADD(ctx, prints, (Print){.hash = hash_item(item)}));
     EACH (print, prints)
-        TRY(map_store(ctx, out, (Slice){(const char *)&print->hash, sizeof print->hash}, print));
+        TRY(map_store(ctx, out, hash_key(&print->hash), print));
     return 0;
 }
 
@@ -175,7 +175,7 @@ static int list_hashes(Map *out, Context *ctx, Prints *prints, const Items *item
 static int add_tokens(Prints *prints, Context *ctx, const Items *items, const Map *others) {
     EACH (item, items) {
         Print *print = &prints->items[item - items->items], words = {0};
-        if (!item->identity && map_find(others, (Slice){(const char *)&print->hash, sizeof print->hash})) {
+        if (!item->identity && map_find(others, hash_key(&print->hash))) {
             if (slice_trim(slice_of(item->text)).size)
                 TRY(LIST_ADD(ctx, &print->tokens, print->hash));
             continue;

@@ -22,12 +22,8 @@ typedef struct Occurrence {
     struct Occurrence *previous; /* In the longest chain that ends here. */
 } Occurrence;
 
-static Slice key_of(const uint64_t *hash) {
-    return (Slice){(const char *)hash, sizeof *hash};
-}
-
 uint64_t print_fold(uint64_t hash, uint64_t token) {
-    return hash_bytes(key_of(&token), hash);
+    return hash_bytes(hash_key(&token), hash);
 }
 
 int print_add(Print *print, Context *ctx, uint64_t token) {
@@ -218,10 +214,10 @@ static int pair_by_walking(Aligner *aligner, Window window) {
 static int count_occurrences(Map *counts, Context *scratch, const Print *items, size_t first, size_t end,
                              bool is_after) {
     for (size_t index = first; index < end; index++) {
-        Occurrence *found = map_find(counts, key_of(&items[index].hash));
+        Occurrence *found = map_find(counts, hash_key(&items[index].hash));
         if (!found) {
             NEED(found = NEW(scratch, Occurrence));
-            TRY(map_store(scratch, counts, key_of(&items[index].hash), found));
+            TRY(map_store(scratch, counts, hash_key(&items[index].hash), found));
         }
         ++*(is_after ? &found->in_after : &found->in_before);
         *(is_after ? &found->after : &found->before) = index;
@@ -236,7 +232,7 @@ static int find_anchors(Occurrence **first, Context *scratch, const Aligner *ali
     TRY(count_occurrences(&counts, scratch, aligner->before, window.before, window.before_end, false));
     TRY(count_occurrences(&counts, scratch, aligner->after, window.after, window.after_end, true));
     for (size_t index = window.before_end; index-- > window.before;) {
-        Occurrence *item = map_find(&counts, key_of(&aligner->before[index].hash));
+        Occurrence *item = map_find(&counts, hash_key(&aligner->before[index].hash));
         if (!item || item->in_before != 1 || item->in_after != 1)
             continue;
         size_t low = 0, high = tails.count;
@@ -324,10 +320,10 @@ static int find_moves(Aligner *aligner) {
     Map gone = {0};
     EACH (pair, out)
         if (pair->after == UNPAIRED && aligner->before[pair->before].tokens.count)
-            TRY(map_store(aligner->ctx, &gone, key_of(&aligner->before[pair->before].hash), pair));
+            TRY(map_store(aligner->ctx, &gone, hash_key(&aligner->before[pair->before].hash), pair));
     EACH (pair, out) {
         Pairing *source = pair->before == UNPAIRED && pair->after != UNPAIRED
-                              ? map_find(&gone, key_of(&aligner->after[pair->after].hash))
+                              ? map_find(&gone, hash_key(&aligner->after[pair->after].hash))
                               : NULL;
         if (source && source->before != UNPAIRED) {
             *pair = (Pairing){source->before, pair->after, true};

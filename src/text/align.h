@@ -23,6 +23,11 @@ typedef struct Pairing {
 
 typedef LIST(Pairing) Pairings;
 
+/* A hash as the key of a Map. */
+static inline Slice hash_key(const uint64_t *hash) {
+    return (Slice){(const char *)hash, sizeof *hash};
+}
+
 uint64_t print_fold(uint64_t hash, uint64_t token);
 /* Adds one token, and folds it into the hash. */
 int print_add(Print *print, Context *ctx, uint64_t token);

@@ -79,12 +79,29 @@ static void slide_back(Common *previous, Common *next, Slice old, Slice wanted) 
     next->new_start -= best;
 }
 
+/* "(a[), (b])" becomes "(a)[, (b)]". */
+static void slide_past_bracket(Common *previous, Common *next, Slice old, Slice wanted) {
+    bool is_insertion = previous->old_end == next->old_start;
+    const char *text = is_insertion ? wanted.data : old.data;
+    size_t start = is_insertion ? previous->new_end : previous->old_end,
+           end = is_insertion ? next->new_start : next->old_start;
+    if (is_insertion == (previous->new_end == next->new_start) || next->old_start == next->old_end ||
+        text[start] != ')' || text[end] != ')')
+        return;
+    previous->old_end++;
+    previous->new_end++;
+    next->old_start++;
+    next->new_start++;
+}
+
 int words_for_reader(CommonList *out, Context *ctx, Slice old, Slice wanted) {
     *out = (CommonList){0};
     TRY(words_in_common_by_phrases(out, ctx, old, wanted));
     drop_strays(out, old);
     drop_chance(out, old, wanted);
-    for (size_t index = 1; index < out->count; index++)
+    for (size_t index = 1; index < out->count; index++) {
         slide_back(&out->items[index - 1], &out->items[index], old, wanted);
+        slide_past_bracket(&out->items[index - 1], &out->items[index], old, wanted);
+    }
     return 0;
 }

@@ -314,6 +314,29 @@ TEST(what_a_reviewer_did_not_track_is_tracked_and_listed) {
     assert_has(markdown_of("a.docx"), "{--1,000--}{++9,000++}{>>Bob<<}");
 }
 
+#define TYPED(who, text) "<w:ins w:id='1' w:author='" who "'>" RUN(text) "</w:ins>"
+#define ENTERED(who, content) "<w:p><w:pPr><w:rPr><w:ins w:id='2' w:author='" who "'/></w:rPr></w:pPr>" content "</w:p>"
+
+/* Word gives the inserted mark to the old paragraph, and the old mark to the new one. */
+TEST(paragraphs_that_were_typed_in_word_combine) {
+    static const char *const copies[] = {
+        ENTERED("Ann", RUN("Pay weekly.")) P(TYPED("Ann", "New.")) P(RUN("End.")),
+        ENTERED("Ann", RUN("Pay weekly.")) "<w:tbl><w:tr><w:trPr><w:ins w:id='3' "
+                                           "w:author='Ann'/></w:trPr><w:tc>" ENTERED(
+                                               "Ann", "") "</w:tc></w:tr></w:tbl>" P(TYPED("Ann", "New."))
+                                               P(RUN("End."))};
+    make_document("draft.docx", P(RUN("Pay weekly.")) P(RUN("End.")));
+    for (size_t index = 0; index < 2 * COUNT(copies); index++) {
+        make_document(index % 2 ? "a.docx" : "b.docx", copies[index / 2]);
+        make_document(index % 2 ? "b.docx" : "a.docx", P(RUN("Pay weekly.") TYPED("Bob", " In cash.")) P(RUN("End.")));
+        assert_json(edit("a.docx", "{'op':'combine','path':'b.docx'}"), "changes/0", "{'op':'combine','comments':0}");
+        const char *accepted = reading_of(settled("a.docx", "{'op':'accept_changes'}"));
+        assert_has(accepted, " Pay weekly. In cash.\n");
+        assert_has(accepted, " New.\n End.\n");
+        assert_same(settled("a.docx", "{'op':'reject_changes'}"), "draft.docx", copies[index / 2]);
+    }
+}
+
 TEST(changes_that_the_draft_had_are_not_doubled) {
     generate("first.docx", "Pay weekly.\\n\\nEnd.");
     call("office_edit",
@@ -342,6 +365,7 @@ int main(void) {
                                        CASE(random_reviews_combine_to_both_and_reject_to_the_draft),
                                        CASE(changes_that_collide_both_stay_and_are_listed),
                                        CASE(what_a_reviewer_did_not_track_is_tracked_and_listed),
+                                       CASE(paragraphs_that_were_typed_in_word_combine),
                                        CASE(changes_that_the_draft_had_are_not_doubled)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -72,6 +72,41 @@ static int find_own_insertions(Comparison *job) {
     return 0;
 }
 
+static bool has_own_mark(const Side *side, const XmlNode *paragraph) {
+    return node_map_get(&side->own, mark_of(paragraph, INSERTED_MARKS));
+}
+
+static bool has_draft_text(const Side *side, const XmlNode *paragraph) {
+    EACH_BELOW (run, paragraph, "w:r")
+        if (!node_map_get(&side->own, xml_ancestor(run, "w:ins")) &&
+            !node_map_get(&side->own, xml_ancestor(run, "w:moveTo")))
+            return true;
+    return false;
+}
+
+/* Pressing Enter marks the paragraph before as inserted, and the new one gets the old mark. With a new table between
+ * them the two cannot be read as one text, so the marks change places, which comes to the same. */
+static int hand_marks_over_tables(Side *side) {
+    NodeList blocks = {0};
+    EACH_BELOW (table, side->own.count ? side->document->body : NULL, "w:tbl")
+        if (node_map_get(&side->own, mark_of(xml_child(table, "w:tr"), INSERTED_MARKS)))
+            TRY(LIST_ADD(side->ctx, &blocks, table));
+    EACH (table, &blocks) {
+        XmlNode *first = xml_previous(*table, NULL), *last = xml_next(*table, NULL);
+        while (xml_is(first, "w:p") && !has_draft_text(side, first) && has_own_mark(side, first))
+            first = xml_previous(first, NULL);
+        while (last && (!xml_is(last, "w:p") || (!has_draft_text(side, last) && has_own_mark(side, last))))
+            last = xml_next(last, NULL);
+        if (!xml_is(first, "w:p") || !has_own_mark(side, first) || !last || has_draft_text(side, last) ||
+            mark_of(last, INSERTED_MARKS " " DELETED_MARKS) || xml_at(last, "w:pPr/w:sectPr"))
+            continue;
+        XmlNode *mark = mark_of(first, INSERTED_MARKS), *marks = mark->parent;
+        property_put(property_ensure(side->ctx, properties_of(side->ctx, last), "w:rPr"), mark);
+        properties_prune(marks);
+    }
+    return 0;
+}
+
 /* Whoever has a tracked change there that our copy has not, or else saved it last. */
 static int guess_reviewer(const char **out, Import *import) {
     Map ours = {0};
@@ -145,6 +180,8 @@ int docx_combine(Edit *edit, const Json *op, Json *change) {
     editor->tracking = true;
     TRY(comparison_open(&job, editor, &import, true));
     TRY(find_own_insertions(&job));
+    TRY(hand_marks_over_tables(&job.ours));
+    TRY(hand_marks_over_tables(&job.theirs));
     TRY(comparison_run(&job));
     editor->author = author;
     editor->tracking = was_tracking;

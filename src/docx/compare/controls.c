@@ -2,10 +2,6 @@
  * there, and then the control alone is marked as inserted or deleted. */
 #include "docx/compare/engine.h"
 
-static Slice key_of(const uint64_t *hash) {
-    return (Slice){(const char *)hash, sizeof *hash};
-}
-
 /* The shapes of a container's controls, and the contents of its other blocks. */
 static int list_blocks(Map *out, Context *scratch, Side *side, const XmlNode *container) {
     EACH_CHILD (block, container) {
@@ -13,7 +9,7 @@ static int list_blocks(Map *out, Context *scratch, Side *side, const XmlNode *co
         if (!xml_is_any(block, "w:p w:tbl w:sdt"))
             continue;
         TRY(outline_of(&outline, side, block));
-        TRY(map_store(scratch, out, key_of(xml_is(block, "w:sdt") ? &outline->shape : &outline->content), block));
+        TRY(map_store(scratch, out, hash_key(xml_is(block, "w:sdt") ? &outline->shape : &outline->content), block));
     }
     return 0;
 }
@@ -22,9 +18,9 @@ static int is_only_wrapping(bool *out, Side *side, XmlNode *control, const Map *
     const Outline *whole, *outline;
     size_t shared = 0;
     TRY(outline_of(&whole, side, control));
-    EACH_CHILD (block, map_find(others, key_of(&whole->shape)) ? NULL : xml_child(control, "w:sdtContent")) {
+    EACH_CHILD (block, map_find(others, hash_key(&whole->shape)) ? NULL : xml_child(control, "w:sdtContent")) {
         TRY(outline_of(&outline, side, block));
-        shared += map_find(others, key_of(&outline->content)) ? outline->words.size : 0;
+        shared += map_find(others, hash_key(&outline->content)) ? outline->words.size : 0;
     }
     *out = shared && 3 * shared >= whole->words.size;
     return 0;

@@ -5,7 +5,7 @@
 enum { MOVED_WORDS = 4, MOVED_SIZE = 20, MOST_WEIGHED = 250000 };
 
 static Slice key_of(const Stray *stray) {
-    return (Slice){(const char *)&stray->outline->content, sizeof stray->outline->content};
+    return hash_key(&stray->outline->content);
 }
 
 static void join(Stray *gone, Stray *come) {

@@ -90,17 +90,13 @@ typedef struct Rank {
     Map contents;
 } Rank;
 
-static Slice key_of(const uint64_t *hash) {
-    return (Slice){(const char *)hash, sizeof *hash};
-}
-
 static int rank_open(Rank *rank, Context *scratch, UnitList *units) {
     EACH (unit, units) {
         if (unit->is_own)
             continue;
         unit->print.hash = unit->outline.content + unit->outline.shape + unit->outline.has_section;
         TRY(LIST_ADD(scratch, &rank->units, unit));
-        TRY(map_store(scratch, &rank->contents, key_of(&unit->print.hash), unit));
+        TRY(map_store(scratch, &rank->contents, hash_key(&unit->print.hash), unit));
     }
     return 0;
 }
@@ -124,7 +120,7 @@ static int add_label(Context *scratch, Side *side, Unit *unit) {
 static int rank_print(Rank *rank, Context *scratch, const Rank *other) {
     EACH (each, &rank->units) {
         Unit *unit = *each;
-        if (!map_find(&other->contents, key_of(&unit->print.hash))) {
+        if (!map_find(&other->contents, hash_key(&unit->print.hash))) {
             TRY(print_add_telling(&unit->print, scratch, unit->outline.words));
             EACH (token, &unit->print.tokens)
                 *token += unit->outline.shape;
@@ -156,8 +152,8 @@ static bool is_worth_pairing(const Unit *ours, const Unit *theirs, const Rank ra
         is_row_with_label(ours, theirs, ranks))
         return true;
     bool is_elsewhere =
-        (map_find(&ranks[1].contents, key_of(&ours->print.hash)) && slice_trim(ours->outline.words).size) ||
-        (map_find(&ranks[0].contents, key_of(&theirs->print.hash)) && slice_trim(theirs->outline.words).size);
+        (map_find(&ranks[1].contents, hash_key(&ours->print.hash)) && slice_trim(ours->outline.words).size) ||
+        (map_find(&ranks[0].contents, hash_key(&theirs->print.hash)) && slice_trim(theirs->outline.words).size);
     if (ranks[0].units.count == 1 && ranks[1].units.count == 1)
         return true;
     return !is_elsewhere && MIN(ours->print.tokens.count, theirs->print.tokens.count) <= FEW_WORDS;

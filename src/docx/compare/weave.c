@@ -34,14 +34,10 @@ static void advance(Strand *strand, size_t size) {
     }
 }
 
-static Slice key_of(const uint64_t *hash) {
-    return (Slice){(const char *)hash, sizeof *hash};
-}
-
 static int list_contents(Map *out, Context *scratch, Strand strand) {
     for (const Bit *bit = strand.bit; bit < strand.end; bit += bit->length)
         if (bit->content)
-            TRY(map_store(scratch, out, key_of(&bit->content), bit));
+            TRY(map_store(scratch, out, hash_key(&bit->content), bit));
     return 0;
 }
 
@@ -52,12 +48,12 @@ static int spell(Buffer *out, Weaver *weaver, Strand strand, const Map *others, 
             buffer_append(out, (Slice){bit->text.data, width_of(bit)});
             continue;
         }
-        uint64_t hash = bit->sort + (map_find(others, key_of(&bit->content)) ? bit->content : 0);
-        size_t *number = map_find(atoms, key_of(&hash));
+        uint64_t hash = bit->sort + (map_find(others, hash_key(&bit->content)) ? bit->content : 0);
+        size_t *number = map_find(atoms, hash_key(&hash));
         if (!number) {
             NEED(number = NEW(weaver->scratch, size_t));
             *number = atoms->count;
-            TRY(map_store(weaver->scratch, atoms, slice_keep(weaver->scratch, key_of(&hash)), number));
+            TRY(map_store(weaver->scratch, atoms, slice_keep(weaver->scratch, hash_key(&hash)), number));
         }
         bit->is_loose ? atom_add(out, *number) : atom_add_light(out, *number);
     }
@@ -140,7 +136,7 @@ static uint64_t hash_shown(Context *scratch, Strand strand, size_t until) {
         if (bit->kind == BIT_TEXT && !bit->deleted)
             buffer_append(&text, size ? (Slice){bit->text.data + strand.within, size} : bit->text);
         else if (bit->kind != BIT_MARKER && !bit->deleted)
-            buffer_append(&text, key_of(&thing));
+            buffer_append(&text, hash_key(&thing));
         advance(&strand, size);
     }
     return text.size ? hash_bytes(buffer_slice(&text), 0) : 0;
@@ -157,11 +153,13 @@ static int flush_side(Weaver *weaver, Strand *strand, Reach reach, bool skips_ow
             break;
         if (!skips_own || bit->kind == BIT_MARKER)
             TRY(write_alone(weaver, bit, bit->text, strand->is_theirs, NULL));
-        if (reach == REACH_ALL && bit->kind == BIT_MARK && !strand->is_theirs)
-            weaver->by_theirs = false;
         advance(strand, 0);
     }
     return 0;
+}
+
+static bool breaks_here(const Strand *strand) {
+    return strand->bit < strand->end && !width_of(strand->bit);
 }
 
 /* What both inserted alike is kept once. */
@@ -170,9 +168,16 @@ static int flush(Weaver *weaver, Strand *ours, Strand *theirs) {
     bool is_same = hash && hash == hash_shown(weaver->scratch, *theirs, theirs->offset), by_ours = weaver->by_ours;
     TRY(flush_side(weaver, ours, REACH_LINE, false));
     TRY(flush_side(weaver, theirs, REACH_LINE, is_same));
+    weaver->by_ours = is_same ? by_ours : weaver->by_ours;
+    bool we_break = breaks_here(ours), they_break = breaks_here(theirs);
+    if (!we_break && !they_break)
+        return 0;
+    /* New paragraphs touch nothing in the one before them, only each other. */
+    end_cluster(weaver);
     TRY(flush_side(weaver, ours, REACH_ALL, false));
     TRY(flush_side(weaver, theirs, REACH_ALL, is_same));
-    weaver->by_ours = is_same ? by_ours : weaver->by_ours;
+    weaver->collides |= we_break && they_break && !is_same;
+    weaver->by_ours = weaver->by_theirs = false;
     return 0;
 }
 

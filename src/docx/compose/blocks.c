@@ -18,7 +18,17 @@ typedef struct Setting {
 
 static int add_block(Composer *composer, XmlNode *parent, cmark_node *node, Setting setting);
 
-static bool is_short_line(Context *ctx, const XmlNode *paragraph) {
+static int64_t stated_size(const XmlNode *paragraph) {
+    return xml_integer(xml_child(paragraph_look(paragraph), "w:sz"), "w:val", 0);
+}
+
+/* A short line in large type, with smaller text after it. */
+static bool is_set_as_title(Context *ctx, const XmlNode *paragraph) {
+    const XmlNode *next = stated_size(paragraph) >= TITLE_SIZE ? xml_next(paragraph, NULL) : NULL;
+    while (next && (!xml_find(next, "w:t") || stated_size(word_first(next, "w:p")) >= stated_size(paragraph)))
+        next = xml_next(next, NULL);
+    if (!next)
+        return false;
     BUFFER(text, ctx);
     line_add_text(&text, paragraph);
     Slice line = slice_trim(buffer_slice(&text));
@@ -32,10 +42,8 @@ static bool is_body_text(Editor *editor, const XmlNode *paragraph) {
     bool is_item =
         list_kind_of(&id, editor, paragraph) >= 0 && (xml_at(paragraph, "w:pPr/w:numPr") || text_starts(style, "list"));
     const XmlNode *look = paragraph_look(paragraph);
-    bool stands_out =
-        word_is_on(xml_child(look, "w:b")) || text_equal(word_value(paragraph, "w:pPr/w:jc"), "center") ||
-        xml_at(paragraph, "w:pPr/w:framePr") ||
-        (xml_integer(xml_child(look, "w:sz"), "w:val", 0) >= TITLE_SIZE && is_short_line(editor->ctx, paragraph));
+    bool stands_out = word_is_on(xml_child(look, "w:b")) || text_equal(word_value(paragraph, "w:pPr/w:jc"), "center") ||
+                      xml_at(paragraph, "w:pPr/w:framePr") || is_set_as_title(editor->ctx, paragraph);
     return !is_item && !stands_out && !text_starts(style, "toc ") && !strstr(style, "quote") &&
            !text_in(style, "title subtitle caption date byline figure") && !text_starts(style, "html") &&
            !text_starts(style, "list");

@@ -206,6 +206,9 @@ int address_place(Place *out, Editor *editor, const Json *op) {
     }
     XmlNode *block;
     TRY(address_block(&block, editor, text_or(after, text_or(before, section))));
+    if (before && xml_is_any(block->parent, "w:footnote w:endnote") && !xml_previous(block, "w:p"))
+        return FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "Insert after it, or use replace.",
+                    "a note starts with its number, so nothing can go before its first paragraph");
     if (after)
         block = last_of_named(block, after);
     XmlNode *head = section ? block : NULL;
