@@ -55,6 +55,10 @@ static int find_target(const char **name, Editor *editor, const char *to, bool l
     if (block)
         return 0;
     TRY(address_block(&block, editor, to));
+    if (editor_part_of(editor, block) != editor->main)
+        return FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "Name the paragraph that has the note's mark.",
+                    "%s is in a note, which a link or a cross-reference cannot lead into",
+                    text_brief(editor->ctx, to, 60));
     block = word_first(block, "w:p");
     return block ? bookmark_of(name, editor, block, "_Ref", label_only)
                  : FAIL(editor->ctx, QUIRE_NOT_FOUND, "Name a paragraph.", "the table %s is empty", to);
