@@ -97,6 +97,12 @@ TEST(a_move_is_a_move_and_shows_what_changed_in_it) {
     assert_has(revisions, "move_from");
     assert_has(revisions, "move_to");
     assert_has(read_part("r.docx", BODY), "<w:delText>noon</w:delText>");
+#define RENT "The Hirer pays the whole rent weekly, in advance and without any deduction or set-off. "
+#define FUEL "Fuel, oil and grease are extra, and are charged at what they cost the Owner on delivery. "
+#define LATE "Late payment bears interest at four percent. "
+    assert_has(redline_of(RENT LATE "\\n\\n" FUEL, RENT "\\n\\n" FUEL LATE), "The Hirer pays");
+    assert_has(read_part("r.docx", BODY), "<w:moveFrom ");
+    assert_lacks(read_part("r.docx", BODY), "<w:del ");
 }
 
 TEST(tables_are_compared_by_cell) {

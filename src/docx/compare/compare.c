@@ -72,6 +72,7 @@ int comparison_run(Comparison *job) {
     TRY(markers_survey(job));
     TRY(match_names(job));
     TRY(compare_story(job, editor->body, editor->main, theirs, job->theirs.part));
+    TRY(sentences_find_moves(job, editor->body));
     if (sections.count)
         TRY(compare_format(job, editor->body, theirs, "w:sectPr", SHOWS_ALL));
     TRY(compare_margins(job, &sections));

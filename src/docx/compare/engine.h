@@ -166,12 +166,14 @@ int compare_run_format(Comparison *job, XmlNode *run, const XmlNode *paragraph, 
 /* The formats and the deletion of two paragraphs' marks. */
 int compare_marks(Comparison *job, XmlNode *ours, const XmlNode *theirs);
 
-/* blocks.c, tables.c, moves.c, margins.c */
+/* blocks.c, tables.c, moves.c, sentences.c, margins.c */
 
 int compare_container(Comparison *job, XmlNode *ours, XmlNode *theirs);
 int compare_tables(Comparison *job, XmlNode *ours, XmlNode *theirs);
 /* Marks the story's strays, as moves where they are that. */
 int strays_settle(Comparison *job);
+/* The same for words within paragraphs, once all else in a story is marked. */
+int sentences_find_moves(Comparison *job, XmlNode *story);
 /* `old` are the sections that ours had. */
 int compare_margins(Comparison *job, const NodeList *old);
 

@@ -82,8 +82,8 @@ static Slice bookmark_name(const Side *side, Slice name) {
     return ours ? slice_of(ours) : name;
 }
 
-static uint64_t link_sort(const Side *side, Slice address, Slice anchor) {
-    return hash_bytes(bookmark_name(side, anchor), hash_bytes(address, 1));
+static uint64_t link_sort(const Side *side, Slice address, Slice anchor, Slice tip) {
+    return hash_bytes(bookmark_name(side, anchor), hash_bytes(address, hash_bytes(tip, 1)));
 }
 
 static Slice take_word(Slice *rest) {
@@ -99,7 +99,7 @@ static Slice take_word(Slice *rest) {
 
 /* A link is the same as a field and as an element. */
 uint64_t instruction_sort(const Side *side, Slice instruction) {
-    Slice type = take_word(&instruction), address = {0}, anchor = {0};
+    Slice type = take_word(&instruction), address = {0}, anchor = {0}, tip = {0};
     bool is_link = slice_is_caseless(type, "HYPERLINK");
     uint64_t hash = 0;
     for (size_t at = 0; at < type.size; at++)
@@ -110,14 +110,16 @@ uint64_t instruction_sort(const Side *side, Slice instruction) {
             instruction = ahead;
         else if (is_link && slice_is(word, "\\l"))
             anchor = take_word(&instruction);
-        else if (is_link && (slice_is(word, "\\o") || slice_is(word, "\\t")))
+        else if (is_link && slice_is(word, "\\o"))
+            tip = take_word(&instruction);
+        else if (is_link && slice_is(word, "\\t"))
             take_word(&instruction);
         else if (is_link && !slice_starts(word, "\\"))
             address = word;
         else
             hash = hash_bytes(bookmark_name(side, word), hash);
     }
-    return is_link ? link_sort(side, address, anchor) : hash;
+    return is_link ? link_sort(side, address, anchor, tip) : hash;
 }
 
 int wrapper_sort(uint64_t *out, Side *side, const XmlNode *node) {
@@ -129,7 +131,8 @@ int wrapper_sort(uint64_t *out, Side *side, const XmlNode *node) {
         *out = instruction_sort(side, slice_of(text_or(xml_get(node, "w:instr"), "")));
     } else if (xml_is(node, "w:hyperlink")) {
         TRY(part_relationship(&link, side->part, xml_get(node, "r:id")));
-        *out = link_sort(side, slice_of(link ? link->target : NULL), slice_of(xml_get(node, "w:anchor")));
+        *out = link_sort(side, slice_of(link ? link->target : NULL), slice_of(xml_get(node, "w:anchor")),
+                         slice_of(xml_get(node, "w:tooltip")));
     } else {
         *out = hash_bytes(slice_of(text_or(xml_get(node, "w:element"), xml_get(node, "w:val"))),
                           hash_bytes(slice_of(node->name), 0));

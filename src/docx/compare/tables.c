@@ -44,6 +44,7 @@ static int print_columns(Prints *out, Context *scratch, Side *side, const UnitLi
                 continue;
             while (out->count < MIN(column + cell_span(node_of(cell)), (size_t)MOST_COLUMNS))
                 TRY(LIST_ADD(scratch, out, (Print){0}));
+            NEED(column < out->count);
             Print *print = &out->items[column];
             uint64_t hash = print_fold(print->hash, cell->outline.content);
             if (cell_span(node_of(cell)) == 1 && slice_trim(cell->outline.words).size) {

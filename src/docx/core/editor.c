@@ -105,7 +105,10 @@ int editor_note(XmlNode **out, Editor *editor, const XmlNode *reference) {
     const char *id = xml_get(reference, "w:id");
     XmlNode *root, *last = editor->last_notes[is_endnote];
     TRY(part_related_xml(&root, editor->main, is_endnote ? "endnotes" : "footnotes"));
-    *out = root && text_equal(xml_get(root->last, "w:id"), id) ? root->last : NULL;
+    *out = NULL;
+    if (!root)
+        return 0;
+    *out = text_equal(xml_get(root->last, "w:id"), id) ? root->last : NULL;
     for (; !*out && last && last->parent == root; last = last->next)
         *out = text_equal(xml_get(last, "w:id"), id) ? last : NULL;
     if (!*out)

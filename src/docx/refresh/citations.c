@@ -147,7 +147,7 @@ static const char *bracket_like(const char *number, const char *bracket) {
 }
 
 static int take_numbers(CitationList *out, Context *ctx, Slice whole, Slice *rest, Citation citation, bool is_plural) {
-    size_t first = out->count, size = number_size(*rest);
+    size_t first = out->count, size = rest->data ? number_size(*rest) : 0;
     Slice after_title = {0};
     while (size) {
         const char *stem =
@@ -185,7 +185,8 @@ int citations_scan(CitationList *out, Context *ctx, Slice text) {
         if (word) {
             rest = skip_spaces(rest);
             TRY(take_numbers(out, ctx, text, &rest,
-                             (Citation){.phrase_start = (size_t)(start - text.data), .word = word}, is_plural));
+                             (Citation){.phrase_start = (size_t)(start - text.data), .word = word, .number = ""},
+                             is_plural));
         }
         while (!word && rest.size && is_letter(*rest.data))
             rest = slice_from(rest, 1);
