@@ -33,6 +33,8 @@ def edit(bench: Bench, path: str, ops: list[dict[str, object]], **arguments: obj
 def review(bench: Bench, extension: str) -> Steps:
     yield "check", bench.quire("office_check", path=f"a.{extension}", visual=False)
     yield "diff", bench.quire("office_diff", before=f"a.{extension}", after=f"new.{extension}")
+    if extension == "docx":
+        yield "redline", bench.quire("office_diff", before="a.docx", after="new.docx", redline="tmp/redline.docx")
 
 
 def rows(bench: Bench) -> None:

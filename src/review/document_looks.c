@@ -41,7 +41,7 @@ static void describe(Buffer *out, const XmlNode *property) {
         buffer_format(out, "%gpt", xml_number(property, "w:val", 0) / 2);
     } else if (xml_is(property, "w:rFonts")) {
         buffer_add(out, text_or(xml_get(property, "w:ascii"), text_or(xml_get(property, "w:asciiTheme"), "font")));
-    } else if (text_in(xml_get(property, "w:val"), "1 true on 0 false off") && !property->attributes->next) {
+    } else if (xml_is_any(property, LOOK_SWITCHES)) {
         buffer_format(out, "%s%s", word_is_on(property) ? "" : "not ", name);
     } else {
         buffer_add(out, name);

@@ -311,6 +311,14 @@ TEST(changes_that_collide_both_stay_and_are_listed) {
     assert_string_equal(markdown_of("a.docx"), once);
 }
 
+TEST(a_paragraph_that_one_moved_and_the_other_deleted_is_a_collision) {
+    generate("draft.docx", "Pay weekly.\\n\\nFuel is extra.\\n\\nEnd.");
+    review("a.docx", "Ann", "{'op':'move','block':'Fuel is','at':'start'}");
+    review("b.docx", "Bob", "{'op':'delete','block':'Fuel is'}");
+    assert_has(text_at(edit("a.docx", "{'op':'combine','path':'b.docx'}"), "changes/0/collisions/0/text"),
+               "Fuel is extra");
+}
+
 TEST(what_a_reviewer_did_not_track_is_tracked_and_listed) {
     generate("draft.docx", "The cap is 1,000.\\n\\nFuel is extra.");
     review("a.docx", "Ann", "{'op':'replace_text','find':'extra','with':'free'}");
@@ -370,6 +378,7 @@ int main(void) {
                                        CASE(random_edits_accept_to_the_second_and_reject_to_the_first),
                                        CASE(random_reviews_combine_to_both_and_reject_to_the_draft),
                                        CASE(changes_that_collide_both_stay_and_are_listed),
+                                       CASE(a_paragraph_that_one_moved_and_the_other_deleted_is_a_collision),
                                        CASE(what_a_reviewer_did_not_track_is_tracked_and_listed),
                                        CASE(paragraphs_that_were_typed_in_word_combine),
                                        CASE(changes_that_the_draft_had_are_not_doubled)};

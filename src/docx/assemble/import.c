@@ -55,9 +55,16 @@ int import_rename_bookmarks(Import *import) {
     return 0;
 }
 
+/* Some programs give two styles one name, so one with the same id as well comes first. */
+XmlNode *import_own_style(Import *import, const XmlNode *theirs) {
+    Document *document = import->editor->document;
+    XmlNode *same = map_get(&document->styles_by_id, xml_get(theirs, "w:styleId"));
+    const char *name = word_value(theirs, "w:name");
+    return text_equal_caseless(word_value(same, "w:name"), name) ? same : document_style(document, name);
+}
+
 static const char *own_style_id(Import *import, const char *theirs) {
-    const XmlNode *style = map_get(&import->source->styles_by_id, theirs);
-    return xml_get(document_style(import->editor->document, word_value(style, "w:name")), "w:styleId");
+    return xml_get(import_own_style(import, map_get(&import->source->styles_by_id, theirs)), "w:styleId");
 }
 
 int import_style(const char **id, Import *import) {
@@ -265,7 +272,7 @@ static int rename_bookmarks(Import *import, XmlNode *node) {
 /* Writes down the numbering that a paragraph has from its style, if the style will not bring it along. */
 static void pin_number(Import *import, XmlNode *paragraph) {
     const XmlNode *style = paragraph_style(import->source, paragraph);
-    const XmlNode *own = document_style(import->editor->document, word_value(style, "w:name"));
+    const XmlNode *own = import_own_style(import, style);
     ListPlace place = numbering_place(&import->numbering, paragraph);
     if (xml_at(paragraph, "w:pPr/w:numPr/w:numId"))
         return;

@@ -33,6 +33,8 @@ int import_rename_bookmarks(Import *import);
 /* Fits nodes that were taken or copied from the story `from` for the story `to`. A style that this document has by name
  * keeps this document's definition. */
 int import_nodes(Import *import, XmlNode *top, Part *from, Part *to);
+/* This document's style of the same name as one of the other's, or NULL. */
+XmlNode *import_own_style(Import *import, const XmlNode *theirs);
 /* Each turns the other document's id into this one's. */
 int import_style(const char **id, Import *import);
 int import_list(const char **id, Import *import);

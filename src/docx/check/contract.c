@@ -121,8 +121,9 @@ static int find_definitions(Contract *contract, const Line *line) {
 /* A cover page defines a term by a row that it labels, and a clause's title names the clause. */
 static int find_title(Contract *contract, const Line *line) {
     enum { LONGEST_TITLE = 60, SMALL_WORD = 4 };
-    Slice text = slice_trim(slice_of(line->text));
-    text = slice_trim(slice_from(text, typed_label(text).size));
+    Slice text = {line->text, strlen(line->text)};
+    if (*line->text == '(')
+        text = slice_from(text, typed_label(text).size);
     while (text.size && !is_letter(*text.data))
         text = slice_from(text, 1);
     size_t size = 0;

@@ -123,6 +123,13 @@ static int guess_reviewer(const char **out, Import *import) {
     return 0;
 }
 
+static const char *words_gone(Context *ctx, const XmlNode *paragraph) {
+    BUFFER(text, ctx);
+    EACH_BELOW (node, paragraph, NULL)
+        buffer_add(&text, xml_is_any(node, "w:t w:delText") ? xml_text(node) : "");
+    return buffer_keep(&text, ctx);
+}
+
 static const char *margin_name(const XmlNode *root) {
     return xml_is(root, "w:hdr") ? "header" : "footer";
 }
@@ -144,7 +151,7 @@ static int report_places(Editor *editor, Json *change, const char *key, const No
         const Part *part = editor_part_of(editor, node);
         const char *text = paragraph ? line_text(ctx, paragraph) : text_or(word_value(node, "w:name"), "the page");
         if (!*text)
-            text = xml_text(xml_find(paragraph, "w:delText"));
+            text = words_gone(ctx, paragraph);
         json_add_string(ctx, entry, "text", text_brief(ctx, text, LONGEST));
         if (part && part != editor->main)
             json_add_string(ctx, entry, "in",

@@ -59,10 +59,22 @@ int compare_story(Comparison *job, XmlNode *ours, Part *our_part, XmlNode *their
     return 0;
 }
 
+/* Some programs write several bodies, which Word reads as one. */
+static void join_bodies(XmlNode *body) {
+    for (XmlNode *other; (other = xml_next(body, "w:body")); xml_remove(other)) {
+        if (xml_child(other, "w:sectPr"))
+            xml_remove_children(body, "w:sectPr");
+        EACH_CHILD (block, other)
+            xml_is(body->last, "w:sectPr") ? xml_insert_before(body->last, block) : xml_append(body, block);
+    }
+}
+
 int comparison_run(Comparison *job) {
     Editor *editor = job->editor;
     XmlNode *theirs = job->theirs.document->body;
     NodeList sections;
+    join_bodies(editor->body);
+    join_bodies(theirs);
     if (xml_child(theirs, "w:sectPr") || xml_find(theirs, "w:sectPr") || xml_find(editor->body, "w:sectPr")) {
         xml_ensure(job->ctx, theirs, "w:sectPr", "");
         TRY(document_sections(&sections, editor));

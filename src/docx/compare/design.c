@@ -56,6 +56,14 @@ static int try_lists(Lists *lists, const char *theirs, const char *ours) {
     return import_equate_list(job->import, theirs, ours, our_definition);
 }
 
+static int try_same_ids(Lists *lists) {
+    XmlNode *root;
+    TRY(part_related_xml(&root, lists->theirs->document->package->main, "numbering"));
+    EACH_NAMED (list, root, "w:num")
+        TRY(try_lists(lists, xml_get(list, "w:numId"), xml_get(list, "w:numId")));
+    return 0;
+}
+
 /* The start of a paragraph's text, by which it is known on the other side. */
 static const char *opening_of(Context *ctx, const XmlNode *paragraph) {
     enum { OPENING = 40 };
@@ -72,7 +80,6 @@ static int match_lists(Comparison *job, Context *scratch) {
     Lists lists = {.job = job, .ours = &job->numbering, .theirs = &job->import->numbering};
     Map by_opening = {0};
     NodeList numbered = {0};
-    XmlNode *root;
     EACH_BELOW (paragraph, lists.ours->lists.count ? job->editor->body : NULL, "w:p") {
         ListPlace place = numbering_place(lists.ours, paragraph);
         const char *opening = place.definition ? opening_of(scratch, paragraph) : NULL;
@@ -87,15 +94,15 @@ static int match_lists(Comparison *job, Context *scratch) {
         if (place.definition)
             TRY(LIST_ADD(scratch, &numbered, paragraph));
     }
+    /* Two copies of one draft have the same ids, unless a program has numbered them anew. */
+    if (job->combines)
+        TRY(try_same_ids(&lists));
     EACH (paragraph, &numbered) {
         const char *id = numbering_place(lists.theirs, *paragraph).list;
         if (!map_get(&job->import->lists, id))
             TRY(try_lists(&lists, id, map_get(&by_opening, opening_of(scratch, *paragraph))));
     }
-    TRY(part_related_xml(&root, job->theirs.document->package->main, "numbering"));
-    EACH_NAMED (list, root, "w:num")
-        TRY(try_lists(&lists, xml_get(list, "w:numId"), xml_get(list, "w:numId")));
-    return 0;
+    return try_same_ids(&lists);
 }
 
 static int list_hidden(Map *out, NodeList *starts, Context *scratch, const XmlNode *body) {
@@ -147,7 +154,7 @@ static int part_table_styles(Comparison *job) {
         const char *id = xml_get(used, "w:val");
         XmlNode *style = map_get(&job->theirs.document->styles_by_id, id);
         const char *name = word_value(style, "w:name");
-        const XmlNode *own = document_style(job->ours.document, name);
+        const XmlNode *own = import_own_style(job->import, style);
         if (!own || xml_boolean(style, "w:default", false) ||
             hash_style(&job->ours, own) == hash_style(&job->theirs, style))
             continue;
@@ -227,7 +234,7 @@ int compare_styles(Comparison *job) {
     TRY(part_related(&job->theirs.part, job->theirs.document->package->main, "styles"));
     EACH (each, &used) {
         const XmlNode *theirs = *each;
-        XmlNode *ours = document_style(job->ours.document, word_value(theirs, "w:name"));
+        XmlNode *ours = import_own_style(job->import, theirs);
         if (!ours || map_get(&job->import->styles, xml_get(theirs, "w:styleId")) ||
             !text_equal(xml_get(ours, "w:type"), xml_get(theirs, "w:type")))
             continue;

@@ -133,6 +133,8 @@ int side_note(XmlNode **note, Part **part, Side *side, const XmlNode *reference)
 /* outline.c */
 
 int outline_of(const Outline **out, Side *side, XmlNode *node);
+/* Whether a block, a row or a cell is wholly its side's own insertion. */
+bool outline_is_own(const Side *side, const XmlNode *block, const Outline *outline);
 /* Adds a text's telling words to a print, and sorts it. */
 int print_add_telling(Print *print, Context *ctx, Slice text);
 

@@ -76,6 +76,19 @@ static int outline_paragraph(Outline *out, Side *side, XmlNode *paragraph) {
     return context_check(side->ctx);
 }
 
+bool outline_is_own(const Side *side, const XmlNode *block, const Outline *outline) {
+    if (!side->own.count)
+        return false;
+    if (xml_is_any(block, "w:p w:tr w:tc"))
+        return node_map_get(&side->own, mark_of(block, INSERTED_MARKS)) &&
+               (!xml_is(block, "w:p") || outline->content == hash_bytes((Slice){0}, 0));
+    const char *name = xml_is(block, "w:tbl") ? "w:tr" : "w:p";
+    EACH_BELOW (inner, block, name)
+        if (!node_map_get(&side->own, mark_of(inner, INSERTED_MARKS)))
+            return false;
+    return xml_find(block, name);
+}
+
 static bool holds_blocks(const XmlNode *node) {
     return xml_is_any(node, "w:p w:tbl w:tr w:tc w:sdt w:sdtContent w:customXml");
 }
@@ -95,9 +108,11 @@ static int outline_container(Outline *out, Side *side, XmlNode *node) {
             own = hash_format(side, child);
         } else if (holds_blocks(child) || xml_is_any(child, "w:altChunk mc:AlternateContent")) {
             TRY(outline_of(&inner, side, child));
-            buffer_append(&words, inner->words);
-            buffer_put(&words, '\n');
-            out->content = print_fold(out->content, inner->content);
+            if (!outline_is_own(side, child, inner)) {
+                buffer_append(&words, inner->words);
+                buffer_put(&words, '\n');
+                out->content = print_fold(out->content, inner->content);
+            }
             out->shown = print_fold(out->shown, inner->shown);
             out->open_fields += inner->open_fields;
             out->has_section |= inner->has_section;

@@ -4,19 +4,6 @@
 /* Two texts of more words than this, with nothing in common, read better one after the other. */
 enum { FEW_WORDS = 6, MOST_SEEDS = 400, LABEL_WEIGHT = 1 };
 
-static bool is_own_block(const Side *side, const XmlNode *block, const Outline *outline) {
-    if (!side->own.count)
-        return false;
-    if (xml_is_any(block, "w:p w:tr w:tc"))
-        return node_map_get(&side->own, mark_of(block, INSERTED_MARKS)) &&
-               (!xml_is(block, "w:p") || outline->content == hash_bytes((Slice){0}, 0));
-    const char *name = xml_is(block, "w:tbl") ? "w:tr" : "w:p";
-    EACH_BELOW (inner, block, name)
-        if (!node_map_get(&side->own, mark_of(inner, INSERTED_MARKS)))
-            return false;
-    return xml_find(block, name);
-}
-
 static int add_unit(UnitList *out, Context *scratch, Side *side, XmlNode **blocks, size_t count) {
     Unit unit = {.blocks = {blocks, count, count}, .is_text = true, .is_own = true};
     BUFFER(words, scratch);
@@ -24,7 +11,7 @@ static int add_unit(UnitList *out, Context *scratch, Side *side, XmlNode **block
         const Outline *outline;
         TRY(outline_of(&outline, side, blocks[index]));
         unit.is_text &= xml_is(blocks[index], "w:p") && !outline->shape;
-        unit.is_own &= is_own_block(side, blocks[index], outline);
+        unit.is_own &= outline_is_own(side, blocks[index], outline);
         if (count > 1)
             buffer_append(&words, outline->words);
         if (!index) {
@@ -65,7 +52,7 @@ static int unit_length(size_t *out, Side *side, const NodeList *blocks, size_t f
         open += outline->open_fields;
     }
     *has_unended |= open > 0;
-    if (!is_field && side->own.count && !is_own_block(side, *block, outline))
+    if (!is_field && side->own.count && !outline_is_own(side, *block, outline))
         while (node_map_get(&side->own, mark_of(*block, INSERTED_MARKS)) && block + 1 < end && xml_is(block[1], "w:p"))
             block++;
     if (block < end && xml_is(*block, "w:p"))

@@ -198,8 +198,12 @@ static int weave_gap(Weaver *weaver, Strand *ours, Strand *theirs, const Common 
 }
 
 static Fate common_fate(Weaver *weaver, const Bit *ours, const Bit *theirs) {
+    bool is_twice = ours->deleted && theirs->deleted &&
+                    !text_equal(xml_get(ours->deleted, "w:author"), xml_get(theirs->deleted, "w:author"));
+    /* What one of them moved lives on elsewhere, whatever the other did with it. */
+    weaver->collides |= is_twice && (xml_is(ours->deleted, "w:moveFrom") || xml_is(theirs->deleted, "w:moveFrom"));
     if (ours->deleted && theirs->deleted)
-        weaver->by_both |= !text_equal(xml_get(ours->deleted, "w:author"), xml_get(theirs->deleted, "w:author"));
+        weaver->by_both |= is_twice;
     else if (ours->deleted || theirs->deleted)
         *(ours->deleted ? &weaver->by_ours : &weaver->by_theirs) = true;
     else
