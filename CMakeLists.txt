@@ -37,7 +37,7 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-  icu-uc libcjson libcmark-gfm libisal libpcre2-8 libpng libseccomp libutf8proc libxml-2.0 libzip nettle sqlite3 zlib)
+  icu-uc libcjson libcmark-gfm libisal libpcre2-8 libseccomp libutf8proc libxml-2.0 libzip nettle sqlite3 zlib)
 
 include(scripts/embed.cmake)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
@@ -61,7 +61,10 @@ set_target_properties(libquire_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVE
 file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c src/cli/*.cpp src/mcp/*.c)
 add_executable(quire ${program_sources})
 target_include_directories(quire PRIVATE src)
-target_link_libraries(quire PRIVATE libquire)
+# Only the server reads PNG and writes JPEG. As shared libraries they would slow the start of every command.
+pkg_check_modules(PICTURES REQUIRED libjpeg libpng)
+target_include_directories(quire SYSTEM PRIVATE ${PICTURES_INCLUDE_DIRS})
+target_link_libraries(quire PRIVATE libquire -Wl,-Bstatic ${PICTURES_LIBRARIES} -Wl,-Bdynamic z m)
 
 include(scripts/package/install.cmake)
 

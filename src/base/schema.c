@@ -1,5 +1,6 @@
 #include "base/schema.h"
 
+#include "base/effect.h"
 #include "base/number.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
@@ -112,10 +113,31 @@ static int check_members(Context *ctx, const Json *schema, Json *object, const P
     return 0;
 }
 
+/* Some clients send a list, an object or a number as its JSON text. Where the schema takes no string, that has one
+ * reading. So has a list's text for one of a tool's own arguments, none of which takes both a list and free text. */
+static void take_json_text(Context *ctx, const Json *type, Json *value, const Place *place) {
+    bool is_own = place->parent && !place->parent->parent && text_equal(place->parent->key, "");
+    Json *meant;
+    if (!cJSON_IsString(value) || (type_allows(type, value) && !(is_own && *value->valuestring == '[')))
+        return;
+    quire_error before = ctx->call->error;
+    int status = json_parse(&meant, ctx, slice_of(value->valuestring), "");
+    ctx->call->error = before;
+    if (status || cJSON_IsString(meant) || !type_allows(type, meant))
+        return;
+    if (value->valueint & JSON_UNLISTED)
+        effect_watch(meant);
+    value->type = meant->type;
+    value->child = meant->child;
+    value->valuestring = meant->valuestring;
+    value->valuedouble = meant->valuedouble;
+}
+
 static int check(Context *ctx, const Json *schema, Json *value, const Place *place) {
     if (!json_first(schema))
         return 0;
     const Json *type = json_get(schema, "type");
+    take_json_text(ctx, type, value, place);
     if (!type_allows(type, value))
         return wrong(ctx, schema, value, place, text_format(ctx, "of type %s", json_print(ctx, type)));
     if (cJSON_IsNumber(value))

@@ -27,13 +27,14 @@ static void tell(Context *ctx, const char *text) {
 }
 
 int command_login(Program *program, int count, char **words) {
-    const char *provider = NULL, *forget = NULL;
-    if (!take_words(&provider, &forget, "--forget", count, words))
-        return fail_usage(program, "login [microsoft | google] [--forget]");
+    const char *provider = NULL, *flag = NULL;
+    if (!take_words(&provider, &flag, "--forget --device-code", count, words))
+        return fail_usage(program, "login [microsoft | google] [--device-code | --forget]");
+    bool forget = text_equal(flag, "--forget");
     if (program_compose(program))
         return program_report(program, EXIT_USAGE);
     Cloud cloud = cloud_begin(program->ctx, program->composition);
-    if (forget ? connectors_logout(&cloud, provider) : connectors_login(&cloud, provider, tell))
+    if (forget ? connectors_logout(&cloud, provider) : connectors_login(&cloud, provider, flag != NULL, tell))
         return program_report(program, EXIT_TOOL_FAILED);
     tell(program->ctx, forget ? "The stored sign-in is deleted." : "Signed in.");
     return 0;

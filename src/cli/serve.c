@@ -1,6 +1,5 @@
-/* quire serve, and the lines that put it in a client's config. */
+/* quire serve. */
 #include "base/file.h"
-#include "base/process.h"
 #include "cli/program.h"
 #include "mcp/server.h"
 #include "tools/tool.h"
@@ -69,60 +68,4 @@ static int serve(Program *program, int count, char **words) {
 
 int command_serve(Program *program, int count, char **words) {
     return serve(program, count, words) ? program_report(program, EXIT_USAGE) : 0;
-}
-
-TextList program_serve_words(const Program *program) {
-    Context *ctx = program->ctx;
-    TextList words = {0};
-    ADD_WORDS(&words, ctx, program_path(ctx), program->workspace ? "--workspace" : "--root",
-              program->workspace ? program->workspace : workspace_absolute(ctx, text_or(program->root, ".")));
-    if (program->state || program->workspace)
-        ADD_WORDS(&words, ctx, "--state", workspace_absolute(ctx, program_state(program)));
-    if (program->config)
-        ADD_WORDS(&words, ctx, "--config", workspace_absolute(ctx, program->config));
-    if (program->backend)
-        ADD_WORDS(&words, ctx, "--sandbox", program->backend);
-    ADD_WORDS(&words, ctx, "serve");
-    return words;
-}
-
-static Json *server_entry(Context *ctx, const TextList *words) {
-    Json *entry = json_new_object(ctx);
-    EACH (word, words) {
-        if (word == words->items)
-            json_add_string(ctx, entry, "command", *word);
-        else
-            json_add_string(ctx, json_array_at(ctx, entry, "args"), NULL, *word);
-    }
-    return entry;
-}
-
-const char *mcp_config_json(Context *ctx, const TextList *words) {
-    return text_format(ctx, "{\"mcpServers\":{\"quire\":%s}}", json_print(ctx, server_entry(ctx, words)));
-}
-
-static const char *shell_line(Context *ctx, const TextList *words) {
-    BUFFER(line, ctx);
-    EACH (word, words) {
-        bool is_bare = !(*word)[strspn(*word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-")];
-        buffer_add(&line, is_bare ? " " : " '");
-        for (const char *at = *word; *at; at++)
-            buffer_append(&line, *at == '\'' ? slice_of("'\\''") : (Slice){at, 1});
-        buffer_add(&line, is_bare ? "" : "'");
-    }
-    return buffer_keep(&line, ctx);
-}
-
-int command_mcp_config(Program *program, int count, char **words) {
-    Context *ctx = program->ctx;
-    if (program_take_options(program, count, words) || program_load_config(program))
-        return program_report(program, EXIT_USAGE);
-    TextList argv = program_serve_words(program);
-    const Json *entry = server_entry(ctx, &argv);
-    printf("# Claude Code\nclaude mcp add quire --%s\n\n", shell_line(ctx, &argv));
-    printf("# Claude Desktop, Cursor, Gemini CLI and most others\n%s\n\n", mcp_config_json(ctx, &argv));
-    printf("# VS Code, in .vscode/mcp.json\n{\"servers\":{\"quire\":%s}}\n\n", json_print(ctx, entry));
-    printf("# Codex, in config.toml\n[mcp_servers.quire]\ncommand = %s\nargs = %s\n",
-           json_print(ctx, json_get(entry, "command")), json_print(ctx, json_get(entry, "args")));
-    return 0;
 }

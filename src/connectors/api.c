@@ -7,7 +7,9 @@
 
 #include <poll.h>
 
-enum { MOST_REDIRECTS = 5, MOST_PAGES = 200, USUAL_LIMIT = 25, LONGEST_WAIT_SECONDS = 30, TICK_MS = 50 };
+enum { MOST_REDIRECTS = 5, MOST_PAGES = 200, USUAL_LIMIT = 25, LONGEST_WAIT_SECONDS = 65, TICK_MS = 50 };
+/* Their waits come to 63.75 seconds, which outlasts a quota by the minute. */
+enum { MOST_THROTTLED_ATTEMPTS = 9 };
 
 int api_pause(Context *ctx, double seconds) {
     for (uint64_t until = clock_ms() + (uint64_t)(seconds * 1000); clock_ms() < until; poll(NULL, 0, TICK_MS))
@@ -22,6 +24,7 @@ int api_back_off(Cloud *cloud, const Reply *reply, unsigned attempt) {
     if (seconds > LONGEST_WAIT_SECONDS)
         return FAIL(cloud->ctx, QUIRE_REMOTE, text_format(cloud->ctx, "Try again in %.0f seconds.", seconds),
                     "%s is throttling requests", cloud->provider->name);
+    context_progress(cloud->ctx, "waiting %.0f s to ask %s again", seconds, cloud->provider->name);
     return api_pause(cloud->ctx, seconds);
 }
 
@@ -78,6 +81,12 @@ static bool is_throttled(const Reply *reply) {
            (reply->status == 403 && text_in(reason_of(reply), "rateLimitExceeded userRateLimitExceeded"));
 }
 
+bool api_may_retry(const Reply *reply, unsigned attempt) {
+    if (is_throttled(reply))
+        return attempt + 1 < MOST_THROTTLED_ATTEMPTS;
+    return attempt + 1 < MOST_ATTEMPTS && (!reply->status || (reply->status >= 500 && reply->status != 507));
+}
+
 static bool is_own_origin(const Cloud *cloud, const char *url) {
     const char *origin = url_origin(cloud->ctx, url);
     return origin && text_in(origin, provider_url(cloud, cloud->provider->api_origins, ""));
@@ -117,7 +126,7 @@ static int request_until_done(Reply *out, bool *was_resumed, Cloud *cloud, Reque
         uint64_t size = request.sink ? file_size(*request.sink) : 0;
         attempt = size > furthest ? 0 : attempt;
         furthest = MAX(furthest, size);
-        if ((!is_unsure && !is_throttled(out)) || attempt + 1 == MOST_ATTEMPTS)
+        if (!api_may_retry(out, attempt))
             return api_fail(cloud, out);
         TRY(api_back_off(cloud, out, attempt++));
         if (request.sink)

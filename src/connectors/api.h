@@ -17,9 +17,20 @@ int api_list_all(Json **out, Cloud *cloud, Request request, const char *key);
 int api_download(bool *was_resumed, Cloud *cloud, Request request, int file);
 
 typedef enum UploadKind { UPLOAD_ONEDRIVE, UPLOAD_OUTLOOK, UPLOAD_GOOGLE } UploadKind;
-/* Opens an upload session with `opening`, and sends the file in pieces. Gives the last reply's JSON, or NULL. */
-int api_upload(Json **out, Cloud *cloud, Request opening, UploadKind kind, int file);
 
+typedef struct UploadPlan {
+    UploadKind kind;
+    Request opening;
+    const struct RemoteFile *replaced; /* If set, it is a conflict when this changes before the last piece goes. */
+    /* If it has a URL, the session stores nothing until this request, whose JSON is given the session's URL. */
+    Request commit;
+} UploadPlan;
+
+/* Opens an upload session, and sends the file in pieces. Gives the last reply's JSON, or NULL. */
+int api_upload(Json **out, Cloud *cloud, UploadPlan plan, int file);
+
+/* Whether what failed may pass, and attempts are left. The first is 0. */
+bool api_may_retry(const Reply *reply, unsigned attempt);
 /* Waits as long as the reply asks, or else longer with each attempt. */
 int api_back_off(Cloud *cloud, const Reply *reply, unsigned attempt);
 int api_pause(Context *ctx, double seconds);

@@ -45,6 +45,13 @@ static void remember_version(Cloud *cloud, const RemoteFile *remote, const char 
                      "the file's version could not be kept in the state, so replace will fail");
 }
 
+int files_refuse_trashed(Cloud *cloud, const RemoteFile *remote) {
+    if (!remote->is_trashed)
+        return 0;
+    return FAIL(cloud->ctx, QUIRE_CONFLICT, "The user can restore it. Or upload yours as a new file, elsewhere.",
+                "%s is in the trash", text_brief(cloud->ctx, secrets_mask(cloud, remote->name), 200));
+}
+
 static int describe_file(RemoteFile *out, Cloud *cloud) {
     TRY(cloud->provider->drive->describe(out, cloud, argument(cloud, "id")));
     return out->content
@@ -88,6 +95,7 @@ int files_download(Cloud *cloud) {
     TRY(write_commit(write));
     json_add_string(ctx, cloud->result, "sha256", write->digest.hex);
     json_add_flag(ctx, cloud->result, "exported", remote.extension != NULL);
+    json_add_flag(ctx, cloud->result, "in_trash", remote.is_trashed);
     remember_version(cloud, &remote, write->path, downloaded_ms);
     return 0;
 }
@@ -100,7 +108,7 @@ static int open_source(int *file, const char **path, Cloud *cloud) {
 static int report_stored(Cloud *cloud, const RemoteFile *remote, const char *path, int file) {
     if (!remote->id)
         return api_fail_unknown(cloud, "the service's reply names no file");
-    json_add_string(cloud->ctx, cloud->result, "id", remote->id);
+    json_add_string(cloud->ctx, cloud->result, "id", remote->reference);
     json_add_string(cloud->ctx, cloud->result, "name", remote->name);
     json_add_count(cloud->ctx, cloud->result, "bytes", file_size(file));
     json_add_string(cloud->ctx, cloud->result, "link", remote->link);
@@ -129,6 +137,7 @@ int files_replace(Cloud *cloud) {
     int file;
     TRY(open_source(&file, &path, cloud));
     TRY(describe_file(&old, cloud));
+    TRY(files_refuse_trashed(cloud, &old));
     if (old.extension)
         return FAIL(ctx, QUIRE_REFUSED, "Upload it as a new file.",
                     "the file is in Google's own format, and would lose what its export does not hold");
@@ -163,7 +172,8 @@ int files_prepare_share(Cloud *cloud) {
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Share it with people. The user can set connectors.google.domain.",
                     "the organization's domain is not configured");
     TRY(cloud->provider->drive->describe(&remote, cloud, argument(cloud, "id")));
-    json_set(cloud->arguments, "id", json_new_string(ctx, remote.id));
+    TRY(files_refuse_trashed(cloud, &remote));
+    json_set(cloud->arguments, "id", json_new_string(ctx, remote.reference));
     json_set(cloud->arguments, "role", json_new_string(ctx, text_or(argument(cloud, "role"), "read")));
     json_add_string(ctx, cloud->arguments, "name", secrets_mask(cloud, remote.name));
     json_add_flag(ctx, cloud->arguments, "is_folder", !remote.content);

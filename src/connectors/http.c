@@ -111,11 +111,13 @@ static int on_progress(void *payload, curl_off_t to_get, curl_off_t got, curl_of
 }
 
 /* libcurl sends a header's text unchecked. */
-static int list_headers(struct curl_slist **out, Context *ctx, const Request *request, const char *token) {
+static int list_headers(struct curl_slist **out, const Cloud *cloud, const Request *request, const char *token) {
+    Context *ctx = cloud->ctx;
     const char *type = request->json ? "application/json" : request->type;
     const char *lines[] = {request->headers[0],
                            request->headers[1],
                            request->headers[2],
+                           token ? cloud->keys_header : NULL,
                            "Expect:",
                            type ? text_format(ctx, "Content-Type: %s", type) : "Content-Type:",
                            token ? text_format(ctx, "Authorization: Bearer %s", token) : NULL};
@@ -189,7 +191,7 @@ int http_exchange(Reply *out, Cloud *cloud, const Request *request, const char *
     if (!cloud->curl)
         TRY(load(cloud));
     const Curl *curl = cloud->curl;
-    TRY(list_headers(&headers, ctx, request, token));
+    TRY(list_headers(&headers, cloud, request, token));
     set_options(curl, &exchange, is_plain);
     curl->set(curl->handle, CURLOPT_HTTPHEADER, headers);
     TRY(context_check(ctx));

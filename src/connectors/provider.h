@@ -9,6 +9,9 @@ typedef struct RemoteFile {
     const char *version;   /* Differs whenever the content does. */
     const char *content;   /* The URL of its bytes; NULL for a folder, or what has none. */
     const char *extension; /* Set if it is one of Google's own formats, which is exported as this. */
+    const char *reference; /* The id with all that another call needs to reach it. */
+    bool is_trashed;
+    bool is_personal; /* In a personal OneDrive. */
 } RemoteFile;
 
 typedef struct Attachment {
@@ -71,5 +74,7 @@ const char *provider_origins(const Cloud *cloud);
 const char *argument(const Cloud *cloud, const char *name);
 /* The same, percent-encoded. */
 const char *argument_encoded(const Cloud *cloud, const char *name);
+/* Drive still serves what is in its trash, and deletes it after 30 days. */
+int files_refuse_trashed(Cloud *cloud, const RemoteFile *remote);
 bool attachment_is_wanted(const Cloud *cloud, const char *name);
 const char *media_type_of(Context *ctx, const char *name);

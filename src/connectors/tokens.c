@@ -15,31 +15,33 @@ static const char *sign_in_hint(const Cloud *cloud) {
                        cloud->provider->variable_prefix);
 }
 
+const char *token_url(const Cloud *cloud, const char *endpoint) {
+    Context *ctx = cloud->ctx;
+    const char *origin = json_string(cloud->account, "login_origin", cloud->provider->login_origin);
+    if (!provider_is_microsoft(cloud))
+        return text_format(ctx, "%s/%s", origin, endpoint);
+    return text_format(ctx, "%s/%s/oauth2/v2.0/%s", origin, url_encode(ctx, text_or(provider_setting(cloud, "tenant_id"), "common")), endpoint);
+}
+
 static int post_as(Reply *out, Cloud *cloud, const char *endpoint, const char *form, const Json *record) {
     Context *ctx = cloud->ctx;
     const char *client = json_string(record, "client_id", provider_setting(cloud, "client_id"));
     const char *secret =
         secrets_add(cloud, text_or(provider_setting(cloud, "client_secret"), field_text(record, "client_secret")));
-    const char *tenant = provider_is_microsoft(cloud)
-                             ? text_format(ctx, "/%s/oauth2/v2.0",
-                                           url_encode(ctx, text_or(provider_setting(cloud, "tenant_id"), "common")))
-                             : "";
     if (!client)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Register an app with the provider, and put its id in the config.",
                     "connectors.%s.client_id is not set", cloud->provider->name);
     Request request = {
         "POST",
-        text_format(ctx, "%s%s/%s", json_string(cloud->account, "login_origin", cloud->provider->login_origin), tenant,
-                    endpoint),
+        token_url(cloud, endpoint),
         .body = slice_of(text_format(ctx, "%s&%s", form, FORM(ctx, "client_id", client, "client_secret", secret))),
         .type = "application/x-www-form-urlencoded"};
     for (unsigned attempt = 0;; attempt++) {
         TRY(http_exchange(out, cloud, &request, NULL));
         secrets_add(cloud, field_text(out->json, "access_token"));
         secrets_add(cloud, field_text(out->json, "refresh_token"));
-        bool is_passing = !out->status || out->status >= 500 || out->status == 429 ||
-                          text_equal(field_text(out->json, "error"), "temporarily_unavailable");
-        if (!is_passing || attempt + 1 == MOST_ATTEMPTS)
+        bool is_busy = text_equal(field_text(out->json, "error"), "temporarily_unavailable");
+        if (!api_may_retry(out, attempt) && !(is_busy && attempt + 1 < MOST_ATTEMPTS))
             return 0;
         TRY(api_back_off(cloud, out, attempt));
     }

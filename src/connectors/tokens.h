@@ -5,6 +5,8 @@
 
 /* Sets cloud->token, from the host's callback, the environment or the store. One that is set already was rejected. */
 int token_obtain(Cloud *cloud);
+/* An endpoint at the provider's login origin. */
+const char *token_url(const Cloud *cloud, const char *endpoint);
 /* Posts a form, with the client's id and secret added, to "token" or "devicecode". */
 int token_post(Reply *out, Cloud *cloud, const char *endpoint, const char *form);
 /* Records the failure that such a reply tells of. */

@@ -104,6 +104,27 @@ int raster_write_png(Context *ctx, const Raster *raster, int file) {
     return file_write_all(file, buffer_slice(&png)) ? 0 : FAIL_IO(ctx, "cannot write a picture");
 }
 
+static void average(uint8_t *pixel, const Raster *from, Frame covered) {
+    uint64_t sums[CHANNELS] = {0};
+    for (int64_t y = covered.y; y < covered.y + covered.height; y++)
+        for (int64_t at = 0; at < covered.width * CHANNELS; at++)
+            sums[at % CHANNELS] += pixel_at(from, covered.x, y)[at];
+    for (int channel = 0; channel < CHANNELS; channel++)
+        pixel[channel] = (uint8_t)(sums[channel] / (uint64_t)(covered.width * covered.height));
+}
+
+int raster_shrink(Raster *out, Context *ctx, const Raster *from, uint32_t width, uint32_t height) {
+    TRY(raster_new(out, ctx, width, height, 0));
+    for (int64_t y = 0; y < height; y++) {
+        int64_t top = y * from->height / height, bottom = ((y + 1) * from->height + height - 1) / height;
+        for (int64_t x = 0; x < width; x++) {
+            int64_t left = x * from->width / width, right = ((x + 1) * from->width + width - 1) / width;
+            average(pixel_at(out, x, y), from, (Frame){left, top, right - left, bottom - top});
+        }
+    }
+    return 0;
+}
+
 Frame raster_content(const Raster *raster, Frame within) {
     within = clipped(raster, within);
     int64_t left = INT32_MAX, right = -1, top = -1, bottom = -1;

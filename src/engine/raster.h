@@ -17,6 +17,9 @@ int raster_new(Raster *out, Context *ctx, uint32_t width, uint32_t height, uint3
 int raster_read(Raster *out, Context *ctx, int file, uint64_t *offset);
 int raster_write_png(Context *ctx, const Raster *raster, int file);
 
+/* Each new pixel is the mean of those that it covers. The new size is no larger than the old. */
+int raster_shrink(Raster *out, Context *ctx, const Raster *from, uint32_t width, uint32_t height);
+
 /* All that is not white, within a frame. Its width is 0 if there is nothing. */
 Frame raster_content(const Raster *raster, Frame within);
 /* Cuts white margins down to a few pixels. */

@@ -78,6 +78,8 @@ int mcp_list_tools(Json *result, Exchange *exchange, const Json *params);
 int mcp_call_tool(Json *result, Exchange *exchange, const Json *params);
 int mcp_list_resources(Json *result, Exchange *exchange, const Json *params);
 int mcp_read_resource(Json *result, Exchange *exchange, const Json *params);
+/* Adds a result's `images` to its content, as large as clients take them. */
+void mcp_add_pictures(Exchange *exchange, Json *content, const Json *images);
 
 /* Each runs until its input ends or `stop`, a descriptor, becomes readable. */
 int mcp_serve_stdio(Context *ctx, Server *server, int stop);

@@ -101,7 +101,7 @@ static int run_tool(ToolCall *call) {
     if (!text_in(call->name, "work_history work_files") && !json_get(call->arguments, "op") &&
         !json_get(call->arguments, "skill"))
         TRY(take_turn(ctx, call->composition));
-    TRY(workspace_recover(ctx, call->workspace));
+    TRY(workspace_recover(ctx, &call->composition->workspace));
     ctx->call->has_written = false;
     TRY(workspace_for_call(&call->workspace, ctx, call->workspace));
     NEED(call->result = json_new_object(ctx));
@@ -157,21 +157,22 @@ static int report_exhausted(Call *state) {
     return QUIRE_LIMIT_EXCEEDED;
 }
 
-int quire_call(char **result, quire_composition *composition, const char *tool, const char *arguments,
-               const quire_call_options *options) {
+int tool_call(char **result, quire_composition *composition, ToolRequest request, const quire_call_options *options) {
     /* printf and strtod follow the thread's locale, and a host may have set one that has a decimal comma. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), hosts = uselocale(plain);
     Call state;
     Context ctx;
     context_begin(&ctx, &state, &composition->limits, options);
+    Workspace workspace = composition->workspace;
+    workspace.scratch_only = request.scratch_only;
     ToolCall call = {.ctx = &ctx,
-                     .name = text_or(tool, ""),
+                     .name = text_or(request.tool, ""),
                      .composition = composition,
-                     .workspace = &composition->workspace,
+                     .workspace = &workspace,
                      .sandbox = &composition->sandbox,
                      .engine = &composition->engine};
     Activity activity;
-    int status = read_request(&call, text_or(arguments, "{}"));
+    int status = read_request(&call, text_or(request.arguments, "{}"));
     activity_start(&activity, &call);
     status = status ? status : run_tool(&call);
     if (state.exhausted)
@@ -189,6 +190,11 @@ int quire_call(char **result, quire_composition *composition, const char *tool, 
     if (plain)
         freelocale(plain);
     return *result ? status : QUIRE_LIMIT_EXCEEDED;
+}
+
+int quire_call(char **result, quire_composition *composition, const char *tool, const char *arguments,
+               const quire_call_options *options) {
+    return tool_call(result, composition, (ToolRequest){.tool = tool, .arguments = arguments}, options);
 }
 
 int quire_run(char **result, quire_composition *composition, const char *const *argv,

@@ -113,13 +113,12 @@ static int list_tools(quire_composition *self) {
     for (const Tool *tool = tool_table; tool->name; tool++) {
         Json *schema;
         TRY(json_resource(&schema, ctx, text_format(ctx, "tools/%s.json", tool->name)));
-        const char *description = json_string(schema, "description", "");
-        json_remove(schema, json_get(schema, "description"));
-        EACH_JSON (property, json_get(schema, "properties")) /* Model APIs refuse a keyword that they do not know. */
-            json_remove(property, json_get(property, "secret"));
-        TRY(LIST_ADD(ctx, &self->tools,
-                     (quire_tool){tool->name, description, json_print(ctx, schema), tool->read_only, tool->destructive,
-                                  tool->run == cloud_tool}));
+        quire_tool listed = {.name = tool->name,
+                             .read_only = tool->read_only,
+                             .destructive = tool->destructive,
+                             .open_world = tool->run == cloud_tool};
+        tool_publish(&listed, ctx, schema);
+        TRY(LIST_ADD(ctx, &self->tools, listed));
     }
     for (size_t index = 0; index < self->options.connector_count; index++)
         for (size_t each = 0; each < self->options.connectors[index].tool_count; each++)

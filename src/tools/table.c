@@ -3,24 +3,24 @@
 #include "tools/tool.h"
 
 const Tool tool_table[] = {
-    {"office_parse", office_parse, .read_only = true},
+    {"office_parse", office_parse, .read_only = true, .saves = true},
     {"office_generate", office_generate, .destructive = true},
     {"office_edit", office_edit, .destructive = true},
-    {"office_recalc", office_recalc, .destructive = false},
-    {"office_render", office_render, .read_only = true},
+    {"office_recalc", office_recalc, .destructive = true},
+    {"office_render", office_render, .read_only = true, .saves = true},
     {"office_convert", office_convert, .destructive = true},
     {"office_check", office_check, .read_only = true},
-    {"office_diff", office_diff, .read_only = true},
-    {"office_query", office_query, .read_only = true},
+    {"office_diff", office_diff, .read_only = true, .saves = true},
+    {"office_query", office_query, .read_only = true, .saves = true},
     {"text_analyze", text_analyze, .read_only = true},
     {"work_exec", work_exec, .destructive = true},
     {"work_info", work_info, .read_only = true},
-    {"work_history", work_history, .destructive = false},
+    {"work_history", work_history, .destructive = true},
     {"work_files", work_files, .destructive = true},
     {"cloud_files", cloud_tool, .destructive = true},
     {"cloud_mail", cloud_tool, .destructive = true},
     {"cloud_calendar", cloud_tool, .destructive = false},
-    {"cloud_tasks", cloud_tool, .destructive = false},
+    {"cloud_tasks", cloud_tool, .destructive = true},
     {0},
 };
 

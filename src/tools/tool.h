@@ -41,7 +41,19 @@ typedef struct Tool {
     const char *name;
     int (*run)(ToolCall *call);
     bool read_only, destructive;
+    bool saves; /* It is read_only, and has an argument that names an output. */
 } Tool;
+
+typedef struct ToolRequest {
+    const char *tool, *arguments;
+    const char *scratch_only; /* If set, the call may write nothing but scratch, and this is the hint when it tries. */
+} ToolRequest;
+
+/* As quire_call. */
+int tool_call(char **result, quire_composition *composition, ToolRequest request, const quire_call_options *options);
+/* Fills in a tool's description and schema, in the subset of JSON Schema that the model APIs share. It takes `schema`
+ * apart. */
+void tool_publish(quire_tool *tool, Context *ctx, Json *schema);
 
 /* The last has no name. */
 extern const Tool tool_table[];

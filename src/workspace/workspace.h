@@ -13,6 +13,7 @@ typedef struct Workspace {
     const char *key;        /* Names this root in the state. */
     TextList private_paths; /* quire's own state, config and cache, wherever they lie. */
     bool read_only;         /* Only scratch may be written. */
+    const char *scratch_only; /* The same for one call, with the hint to give. */
     void (*file_produced)(void *payload, const char *path);
     void *payload;
     Sources *sources; /* See sources.h. NULL unless it is one call's, or all its calls have sources in common. */

@@ -1,14 +1,24 @@
 // Google Drive, Gmail, Calendar and Tasks.
 'use strict';
 const assert = require('assert');
-const { world, json, failure, find, page, store, bytesOf, openSession, takePiece } = require('./world');
+const { world, json, failure, refuse, find, page, store, bytesOf, openSession, takePiece } = require('./world');
 
 const route = (method, path, handle) => [new RegExp(`^${method} /${path}$`), handle];
-const item = ({ id, name, content, version, native }) => ({
-  id, name, version: `${version}`, webViewLink: `https://files.example/${id}`,
-  ...(native ? { mimeType: 'application/vnd.google-apps.spreadsheet' }
-    : { mimeType: 'text/plain', size: `${content.length}`, headRevisionId: `r${version}` }),
+const typeOf = ({ native, target, folder }) =>
+  [[native, 'spreadsheet'], [target, 'shortcut'], [folder, 'folder']].find(([is]) => is)?.[1].replace(/^/, 'application/vnd.google-apps.');
+const item = (file) => ({
+  id: file.id, name: file.name, version: `${file.version}`, webViewLink: `https://files.example/${file.id}`,
+  trashed: !!file.trashed, resourceKey: file.key, mimeType: typeOf(file) ?? 'text/plain',
+  ...(!typeOf(file) && { size: `${file.content.length}`, headRevisionId: `r${file.version}` }),
+  ...(file.target && { shortcutDetails:
+    { targetId: file.target, targetMimeType: item(find(file.target)).mimeType, targetResourceKey: find(file.target).key } }),
 });
+// Drive sends only the fields that a request names.
+const named = ({ query }, file) =>
+  Object.fromEntries(Object.entries(item(file)).filter(([name]) => query.get('fields').split(/\W/).includes(name)));
+// A file that has a resource key is not found without it.
+const reach = ({ headers: given }, id) =>
+  (!find(id).key || given['x-goog-drive-resource-keys']?.split(',').includes(`${id}/${find(id).key}`) ? find(id) : refuse(failure(404, 404)));
 const data = (text, encoding) => Buffer.from(text, encoding).toString('base64url');
 const headers = (all) => Object.entries(all).map(([name, value]) => ({ name, value }));
 const message = {
@@ -46,19 +56,27 @@ function takeMessage({ body, headers: given }, reply) {
 module.exports = [
   route('GET', 'drive/v3/files', (request) => {
     const words = /name contains '(.*?)' or/.exec(request.query.get('q'))?.[1].replace(/\\(.)/g, '$1') ?? '';
-    return list(request, 'files', Object.values(world.files).filter(({ name }) => name.includes(words)).map(item));
+    return list(request, 'files', Object.values(world.files).filter(({ name }) => name.includes(words)).map((file) => named(request, file)));
   }),
-  route('GET', 'drive/v3/files/([^/]+)', (request, id) => !request.query.has('alt') ? json(200, item(find(id)))
-    : find(id).native ? failure(403, 403, 'fileNotDownloadable') : bytesOf(request, find(id).content)),
+  route('GET', 'drive/v3/files/([^/]+)', (request, id) => {
+    const file = reach(request, id);
+    if (!request.query.has('alt')) return json(200, named(request, file));
+    return typeOf(file) ? failure(403, 403, 'fileNotDownloadable') : bytesOf(request, file.content);
+  }),
+  route('GET', 'drive/v3/files/(\\w+)/revisions', (request, id) =>
+    list(request, 'revisions', Array.from({ length: reach(request, id).version }, (_, at) => ({ id: `r${at + 1}` })))),
   route('GET', 'drive/v3/files/(\\w+)/export', ({ query }, id) => {
     assert(query.get('mimeType').endsWith('spreadsheetml.sheet'));
     return { status: 200, body: find(id).content };
   }),
   route('POST', 'upload/drive/v3/files', ({ body }) =>
     ({ status: 200, headers: { Location: openSession('drive', JSON.parse(body)) } })),
-  route('PATCH', 'upload/drive/v3/files/(\\w+)', (_, id) => ({ status: 200, headers: { Location: openSession('drive', { id }) } })),
+  route('PATCH', 'upload/drive/v3/files/(\\w+)', (request, id) =>
+    ({ status: 200, headers: { Location: openSession('drive', { id: reach(request, id).id }) } })),
   [/^PUT storage:\/drive\/(\d+)$/, upload],
-  route('POST', 'drive/v3/files/\\w+/permissions', ({ query, body }) => {
+  route('POST', 'drive/v3/files/(\\w+)/permissions', (request, id) => {
+    const { query, body } = request;
+    reach(request, id);
     assert(JSON.parse(body).type === 'user' || !query.has('sendNotificationEmail'));
     return json(200, { id: 'p1' });
   }),
@@ -74,7 +92,9 @@ module.exports = [
   route('POST', 'calendar/v3/calendars/primary/events', () => json(200, { id: 'e2' })),
   route('GET', 'tasks/v1/users/@me/lists', (request) => list(request, 'items', [{ id: 'l1', title: 'Tasks' }])),
   route('GET', 'tasks/v1/lists/@default/tasks', (request) =>
-    list(request, 'items', world.tasks.filter(({ status }) => request.query.has('showHidden') || status !== 'completed'))),
-  route('POST', 'tasks/v1/lists/@default/tasks', ({ body }) => json(200, (world.tasks[0] = { id: 't1', ...JSON.parse(body) }))),
+    list(request, 'items', world.tasks.filter(({ status, assignmentInfo }) =>
+      (request.query.has('showHidden') || status !== 'completed') && (request.query.has('showAssigned') || !assignmentInfo)))),
+  route('POST', 'tasks/v1/lists/@default/tasks', ({ body }) =>
+    json(200, (world.tasks[0] = { id: 't1', assignmentInfo: { surfaceType: 'DOCUMENT' }, ...JSON.parse(body) }))),
   route('PATCH', 'tasks/v1/lists/@default/tasks/t1', ({ body }) => json(200, Object.assign(world.tasks[0], JSON.parse(body)))),
 ];

@@ -5,8 +5,8 @@ const { world, json, failure, refuse, find, page, store, bytesOf, openSession, t
 
 const ITEM = '(?:me/drive|drives/d1)/items/([^/:]+)', CONFLICT = '@microsoft.graph.conflictBehavior';
 const route = (method, path, handle) => [new RegExp(`^${method} /v1.0/${path}$`), handle];
-const item = ({ id, name, content, version }) => ({
-  id, name, size: content.length, file: {}, cTag: `"c:${version}"`, parentReference: { driveId: 'd1' },
+const item = ({ id, name, content, version, driveType = 'business' }) => ({
+  id, name, size: content.length, file: {}, cTag: `"c:${version}"`, parentReference: { driveId: 'd1', driveType },
   webUrl: `https://files.example/${id}`,
 });
 const message = {
@@ -27,6 +27,12 @@ function named(name, behaviour) {
   return taken && behaviour === 'fail' ? refuse(failure(409, 'nameAlreadyExists')) : taken ?? { name };
 }
 
+const unchanged = ({ headers }, id) => (headers['if-match'] === item(find(id)).cTag ? find(id) : refuse(failure(412, 'resourceModified')));
+
+// To Do keeps a due date as midnight where its user lives, here in Berlin, and gives that in UTC.
+const task = ({ dueDateTime: due, ...rest }) =>
+  ({ ...rest, dueDateTime: due && { dateTime: new Date(`${due.dateTime}+01:00`).toISOString().replace('Z', '0000'), timeZone: 'UTC' } });
+
 const progress = (status, session, dash) => json(status, { nextExpectedRanges: [`${session.content.length}${dash}`] });
 const liveSession = (number) => (world.sessions[number].done ? refuse(failure(404, 'itemNotFound')) : world.sessions[number]);
 
@@ -43,12 +49,21 @@ module.exports = [
     json(201, item(store(named(name, query.get(CONFLICT)), body)))),
   route('POST', 'me/drive/root:/([^/]+):/createUploadSession', ({ body }, name) =>
     json(200, { uploadUrl: openSession('onedrive', named(name, JSON.parse(body).item[CONFLICT])) })),
-  route('POST', `${ITEM}/createUploadSession`, ({ headers }, id) => headers['if-match'] === item(find(id)).cTag
-    ? json(200, { uploadUrl: openSession('onedrive', { id }) }) : failure(412, 'resourceModified')),
+  route('POST', `${ITEM}/createUploadSession`, (request, id) =>
+    json(200, { uploadUrl: openSession('onedrive', { id: unchanged(request, id).id, isDeferred: JSON.parse(request.body).deferCommit }) })),
+  route('PUT', ITEM, (request, id) => {
+    assert.equal(find(id).driveType, 'personal');
+    const session = world.sessions[JSON.parse(request.body)['@microsoft.graph.sourceUrl'].split('/').pop()];
+    assert(session.isDeferred && session.isWhole, 'the session is not ready');
+    return json(200, item(store(unchanged(request, id), session.content)));
+  }),
+  [/^DELETE storage:\/onedrive\/\d+$/, () => ({ status: 204 })],
   [/^GET storage:\/onedrive\/(\d+)$/, (_, number) => progress(200, liveSession(number), '-')],
   [/^PUT storage:\/onedrive\/(\d+)$/, (request, number) => {
     const session = liveSession(number);
-    session.done = takePiece(session, request, 327680);
+    session.isWhole = takePiece(session, request, 327680);
+    if (session.isWhole && session.isDeferred) return json(202, { nextExpectedRanges: [] });
+    session.done = session.isWhole;
     return session.done ? json(201, item(store(session, session.content))) : progress(202, session, '-');
   }],
   route('POST', `${ITEM}/createLink`, () => json(201, { link: { webUrl: 'https://files.example/link' } })),
@@ -82,6 +97,6 @@ module.exports = [
     list(request, [{ id: 'l1', displayName: 'Tasks', wellknownListName: 'defaultList' }])),
   route('GET', 'me/todo/lists/l1/tasks', (request) =>
     list(request, world.tasks.filter(({ status }) => !request.query.has('$filter') || status !== 'completed'))),
-  route('POST', 'me/todo/lists/l1/tasks', ({ body }) => json(201, (world.tasks[0] = { id: 't1', ...JSON.parse(body) }))),
+  route('POST', 'me/todo/lists/l1/tasks', ({ body }) => json(201, (world.tasks[0] = { id: 't1', ...task(JSON.parse(body)) }))),
   route('PATCH', 'me/todo/lists/l1/tasks/t1', ({ body }) => json(200, Object.assign(world.tasks[0], JSON.parse(body)))),
 ];

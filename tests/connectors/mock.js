@@ -5,6 +5,7 @@
 // on the first request that matches its `on` after `skip` others:
 //   {status, headers, body | text | bytes}  answer with this    {drop: "before" | "after" | "half"}  cut the connection
 //   {touch: ID}  someone changes that file first                {expire: true}  the token expires first
+//   {file: {id, ...}}  that file is made, or given these members, first
 'use strict';
 const fs = require('fs'), http = require('http'), https = require('https'), { execFileSync } = require('child_process');
 const { world, json, failure } = require('./world');
@@ -49,6 +50,7 @@ const serve = (isStorage) => (incoming, outgoing) => {
     note('requests', `${line} ${body.length < 100000 && !body.includes(0) ? body : ''}`);
     const fault = takeFault(line);
     if (fault.touch) world.files[fault.touch].version++;
+    if (fault.file) world.files[fault.file.id] = { ...(world.files[fault.file.id] ?? world.files.f1), ...fault.file };
     if (fault.expire) world.token = 'nobody-has-this';
     if (fault.drop === 'before') return incoming.socket.destroy();
     const reply = fault.status

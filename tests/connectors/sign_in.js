@@ -26,8 +26,10 @@ module.exports = [
     json(200, { device_code: 'device-secret', user_code: 'ABCD', verification_uri: `${world.api}/device`, interval: 0 })],
   [/^POST \/common\/oauth2\/v2.0\/token$/, (request) => grant(request, true)],
   [/^POST \/token$/, (request) => grant(request, false)],
-  [/^GET \/o\/oauth2\/v2\/auth$/, ({ query }) => {
+  [/^GET \/(o\/oauth2\/v2\/auth|common\/oauth2\/v2.0\/authorize)$/, ({ query }, path) => {
     consent = Object.fromEntries(query);
+    assert.equal(new URL(consent.redirect_uri).hostname, path.startsWith('common') ? 'localhost' : '127.0.0.1');
+    assert.equal(consent.code_challenge_method, 'S256');
     return { status: 302, headers: { Location: `${consent.redirect_uri}/?code=4%2Fcode&state=${consent.state}` } };
   }],
 ];

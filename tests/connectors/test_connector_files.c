@@ -138,7 +138,65 @@ TEST(onedrive_itself_refuses_a_stale_tag_or_a_taken_name) {
                "unknown");
 }
 
+TEST(a_change_during_an_upload_is_not_overwritten) {
+    call(DOWNLOAD_NOTES);
+    write_noise("notes.txt", MIB);
+    add_fault("bytes 0-", "'touch':'f1'");
+    assert_has(text_at(fails("conflict", REPLACE_NOTES), "error/message"), "during the upload");
+    call("cloud_files", "{'action':'download','id':'f1','overwrite':true}");
+    assert_file("notes.txt", "first notes");
+    Slice content = write_noise("notes.txt", MIB);
+    call(REPLACE_NOTES);
+    call("cloud_files", "{'action':'download','id':'f1','path':'back'}");
+    assert_true(slice_equal(read_file("back"), content));
+}
+
+TEST(a_personal_onedrive_refuses_a_change_at_the_last_moment) {
+    add_fault("f1", "'file':{'id':'f1','driveType':'personal'}");
+    call(DOWNLOAD_NOTES);
+    write_file("notes.txt", slice_of("second"));
+    call(REPLACE_NOTES);
+    write_file("notes.txt", slice_of("third"));
+    add_fault("PUT /v1.0/me/drive/items/f1 ", "'touch':'f1'");
+    fails("conflict", REPLACE_NOTES);
+    call("cloud_files", "{'action':'download','id':'f1','overwrite':true}");
+    assert_file("notes.txt", "second");
+}
+
+TEST(drive_tells_of_a_change_at_the_last_moment) {
+    call(DOWNLOAD_NOTES);
+    add_fault("bytes 0-", "'touch':'f1'");
+    assert_has(text_at(fails("conflict", REPLACE_NOTES), "error/message"), "yours is stored, but");
+}
+
+TEST(nothing_is_delivered_into_the_trash) {
+    add_fault("f1", "'file':{'id':'f1','trashed':true}");
+    assert_json(call(DOWNLOAD_NOTES), "in_trash", "true");
+    assert_has(text_at(fails("conflict", REPLACE_NOTES), "error/message"), "trash");
+    fails("conflict", "cloud_files", "{'action':'share','id':'f1','to':['bo@example.com']}");
+    add_fault("d9", "'file':{'id':'d9','folder':true,'trashed':true}");
+    fails("conflict", "cloud_files", "{'action':'upload','path':'notes.txt','folder':'d9'}");
+    assert_int_equal(requests_with("/upload/"), 0);
+}
+
+TEST(shortcuts_and_resource_keys_lead_to_the_file) {
+    add_fault("f1", "'file':{'id':'f1','key':'0-k_1'}");
+    fails("not_found", DOWNLOAD_NOTES);
+    call("cloud_files", "{'action':'download','id':'https://files.example/file/d/f1/view?resourcekey=0-k_1&usp=x'}");
+    add_fault("s1", "'file':{'id':'s1','name':'Short','target':'f1','key':null}");
+    call("cloud_files", "{'action':'download','id':'s1','overwrite':true}");
+    assert_file("notes.txt", "first notes");
+    const char *id = text_at(call("cloud_files", "{'action':'search','query':'Short'}"), "files/0/id");
+    assert_json(call("cloud_files", "{'action':'replace','id':'%s','path':'notes.txt'}", id), "name", "'notes.txt'");
+    const Json *waiting = fails("refused", "cloud_files", "{'action':'share','id':'s1','to':['bo@example.com']}");
+    assert_int_equal(run_program("", (const char *[]){"approve", text_at(waiting, "approval"), "--yes", NULL}).status, 0);
+    assert_int_equal(requests_with("f1/permissions"), 1);
+}
+
 TEST(throttling_is_waited_out) {
+    for (int count = 0; count < 8; count++)
+        add_fault("GET", "'status':429,'headers':{'Retry-After':'0'}");
+    call(LIST_FILES);
     add_fault("GET", "'status':429,'headers':{'Retry-After':'0.05'}");
     add_fault("GET", "'status':503");
     add_fault("GET", "'status':403,'body':{'error':{'errors':[{'reason':'rateLimitExceeded'}]}}");
@@ -173,6 +231,11 @@ int main(void) {
         FOR_PROVIDER(a_folder_takes_a_download_under_its_own_name, "microsoft"),
         FOR_PROVIDER(a_search_covers_shared_drives_or_says_so, "google"),
         FOR_PROVIDER(onedrive_itself_refuses_a_stale_tag_or_a_taken_name, "microsoft"),
+        FOR_BOTH(a_change_during_an_upload_is_not_overwritten),
+        FOR_PROVIDER(a_personal_onedrive_refuses_a_change_at_the_last_moment, "microsoft"),
+        FOR_PROVIDER(drive_tells_of_a_change_at_the_last_moment, "google"),
+        FOR_PROVIDER(nothing_is_delivered_into_the_trash, "google"),
+        FOR_PROVIDER(shortcuts_and_resource_keys_lead_to_the_file, "google"),
         FOR_PROVIDER(throttling_is_waited_out, "google"),
         FOR_BOTH(bad_replies_are_errors),
     };

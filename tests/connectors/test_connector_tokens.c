@@ -60,9 +60,8 @@ TEST(login_stores_a_sign_in_for_its_own_origins) {
     set_variable("ACCESS_TOKEN", NULL);
     Child login = start_piped(&pipes, (const char *[]){QUIRE_PROGRAM, "--root", fixture.options.root, "--state",
                                                        fixture.options.state, "login", NULL});
-    assert_has(read_line(pipes.output), either("ABCD", "browser"));
-    if (!mock.is_microsoft)
-        consent(read_line(pipes.output));
+    assert_has(read_line(pipes.output), "browser");
+    consent(read_line(pipes.output));
     assert_string_equal(read_line(pipes.output), "Signed in.");
     assert_int_equal(await_exit(&login, &pipes), 0);
     assert_has(home_text("requests"), either("Mail.Send", "gmail.compose"));
@@ -78,6 +77,16 @@ TEST(login_stores_a_sign_in_for_its_own_origins) {
     assert_has(text_at(fails("remote", LIST_FILES), "error/message"), "nobody is signed in");
     assert_int_equal(run_program("", (const char *[]){"login", "--forget", NULL}).status, 0);
     assert_int_equal(access(home_path(record), F_OK), -1);
+}
+
+TEST(a_device_code_is_used_only_when_asked_for) {
+    set_variable("ACCESS_TOKEN", NULL);
+    Ran login = run_program("", (const char *[]){"login", "--device-code", NULL});
+    assert_int_equal(login.status, mock.is_microsoft ? 0 : 1);
+    if (!mock.is_microsoft)
+        return;
+    assert_has(login.output, "ABCD");
+    call(LIST_FILES);
 }
 
 /* Each of these other names would still lead to the mock, which would log the request. */
@@ -125,6 +134,7 @@ int main(void) {
         FOR_BOTH(a_callback_s_token_is_renewed_and_never_shown),
         FOR_BOTH(an_expired_token_is_refreshed_and_stored_for_the_user_alone),
         FOR_BOTH(login_stores_a_sign_in_for_its_own_origins),
+        FOR_BOTH(a_device_code_is_used_only_when_asked_for),
         FOR_PROVIDER(tokens_go_only_to_the_configured_origin, "microsoft"),
         FOR_PROVIDER(certificates_are_verified, "microsoft"),
     };

@@ -1,4 +1,5 @@
 /* Mail, events and tasks, and what stands between a call and other people. */
+#include "connectors/http.h"
 #include "mock.h"
 
 #define SEND "cloud_mail", "{'action':'send','to':['bo@example.com'],'subject':'Hi','attachments':['a.txt']}"
@@ -131,6 +132,44 @@ TEST(events_and_tasks) {
     assert_json(call("cloud_tasks", "{'action':'list','completed':true}"), "tasks/0/completed", "true");
 }
 
+TEST(a_due_date_is_the_same_in_every_zone) {
+    const char *midnights[] = {"09T11:00", "09T15:00", "09T18:30", "09T23:00", "10T00:00", "10T05:00", "10T10:00"};
+    for (size_t index = 0; index < COUNT(midnights); index++) {
+        add_fault("tasks", text_format(fixture.ctx, "'status':200,'body':{'value':[{'dueDateTime':{'dateTime':'2026-03-%s:00.0000000','timeZone':'UTC'}}]}", midnights[index]));
+        assert_json(call("cloud_tasks", "{'action':'list','list':'l1'}"), "tasks/0/due", "'2026-03-10'");
+    }
+}
+
+static const char *text_part(const char *kind, const char *text) {
+    return text_format(fixture.ctx, "{'mimeType':'text/%s','body':{'size':%zu,'data':'%s'}}", kind, strlen(text),
+                       url_base64(fixture.ctx, slice_of(text)));
+}
+
+static const char *body_of(const char *kind, const char *first, const char *second) {
+    add_fault("m1", text_format(fixture.ctx, "'status':200,'body':{'payload':{'mimeType':'multipart/%s','parts':[%s,{'filename':'a.pdf'},%s]}}", kind, first, second));
+    return text_at(call("cloud_mail", "{'action':'read','id':'m1'}"), "body");
+}
+
+TEST(a_body_is_read_whole_and_once) {
+    const char *one = text_part("plain", "One"), *two = text_part("html", "<p>Two</p>");
+    assert_string_equal(body_of("mixed", one, two), "One\nTwo\n");
+    assert_string_equal(body_of("alternative", one, two), "One");
+    assert_string_equal(body_of("alternative", text_part("plain", ""), two), "Two\n");
+}
+
+TEST(html_keeps_its_lines_and_cells_apart) {
+    static const char *const cases[][2] = {
+        {"<div>12<div>5</div>7</div>", "12\n5\n7\n"},
+        {"<p>1<br><br>2<hr>3<ul><li>4<li>5</ul>", "1\n\n2\n3\n4\n5\n"},
+        {"<table><tr><td><p>a</p><td><p>1</p><tr><td><div></div><td>2<tr><td>c<td></table>", "a\t1\n\t2\nc\t\n"},
+        {"<p><s>12</s>9 of 10<sup>6</sup> <b>wo</b>rds", "~~12~~9 of 10<sup>6</sup> words\n"},
+        {"<pre>1  2\n3</pre>", "1  2\n3\n"},
+        {"<meta charset=\"windows-1252\"><p>Café", "Café\n"},
+    };
+    for (size_t index = 0; index < COUNT(cases); index++)
+        assert_string_equal(body_of("mixed", text_part("html", cases[index][0]), "{}"), cases[index][1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOR_BOTH(mail_is_found_read_and_saved),
@@ -140,6 +179,9 @@ int main(void) {
         FOR_BOTH(the_host_approves_shares_and_invitations),
         FOR_BOTH(an_unknown_outcome_is_never_repeated_blindly),
         FOR_BOTH(events_and_tasks),
+        FOR_PROVIDER(a_due_date_is_the_same_in_every_zone, "microsoft"),
+        FOR_PROVIDER(a_body_is_read_whole_and_once, "google"),
+        FOR_PROVIDER(html_keeps_its_lines_and_cells_apart, "google"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -86,27 +86,61 @@ static void copy_addresses(Cloud *cloud, const Json *payload, const char *name) 
     fields_copy_each(cloud, cloud->result, name, people, "address");
 }
 
+static bool has_text(const Json *part, const char *types) {
+    if (field_text(part, "filename"))
+        return false;
+    bool found = text_in(json_string(part, "mimeType", ""), types) && json_integer(json_get(part, "body"), "size", 1);
+    EACH_JSON (child, json_get(part, "parts"))
+        found |= has_text(child, types);
+    return found;
+}
+
+/* The branches of an alternative say the same. Plain text needs no reading of HTML; else the last is the fullest. */
+static const Json *chosen_branch(const Json *alternative) {
+    const Json *chosen = NULL;
+    EACH_JSON (branch, json_get(alternative, "parts")) {
+        if (has_text(branch, "text/plain"))
+            return branch;
+        chosen = has_text(branch, "text/html") ? branch : chosen;
+    }
+    return chosen;
+}
+
+/* A file placed in the text splits it into several parts. */
+static int add_body(Buffer *out, Cloud *cloud, const Json *part) {
+    const char *type = json_string(part, "mimeType", "");
+    if (!has_text(part, "text/plain text/html"))
+        return 0;
+    if (text_equal(type, "multipart/alternative"))
+        return add_body(out, cloud, chosen_branch(part));
+    EACH_JSON (child, json_get(part, "parts"))
+        TRY(add_body(out, cloud, child));
+    if (!text_starts(type, "text/"))
+        return 0;
+    BUFFER(bytes, cloud->ctx);
+    TRY(get_content(&bytes, cloud, part));
+    if (out->size && out->data[out->size - 1] != '\n')
+        buffer_put(out, '\n');
+    buffer_add(out, mime_text(cloud->ctx, buffer_slice(&bytes), text_or(header_of(part, "content-type"), ""),
+                              text_equal(type, "text/html")));
+    return 0;
+}
+
 static int read_message(const char **body, Cloud *cloud) {
     Context *ctx = cloud->ctx;
     Json *message;
     Parts parts = {0};
-    const Json *plain = NULL, *html = NULL;
-    BUFFER(bytes, ctx);
+    BUFFER(text, ctx);
     TRY(get_message(&message, cloud, argument(cloud, "id"), "full"));
     copy_head(cloud, cloud->result, message);
     copy_addresses(cloud, json_get(message, "payload"), "to");
     copy_addresses(cloud, json_get(message, "payload"), "cc");
     TRY(list_parts(&parts, ctx, json_get(message, "payload")));
-    EACH (part, &parts) {
+    EACH (part, &parts)
         if (field_text(*part, "filename"))
             fields_add_item(cloud, "attachments", *part, "name=filename bytes=body/size");
-        else if (!plain && text_equal(field_text(*part, "mimeType"), "text/plain"))
-            plain = *part;
-        else if (!html && text_equal(field_text(*part, "mimeType"), "text/html"))
-            html = *part;
-    }
-    TRY(get_content(&bytes, cloud, plain ? plain : html));
-    *body = mime_text(ctx, buffer_slice(&bytes), text_or(header_of(plain ? plain : html, "content-type"), ""), !plain);
+    TRY(add_body(&text, cloud, json_get(message, "payload")));
+    *body = buffer_keep(&text, ctx);
     return 0;
 }
 

@@ -66,8 +66,8 @@ static void copy_task(Cloud *cloud, Json *to, const Json *task) {
 static int list_tasks(Cloud *cloud) {
     Json *tasks;
     const char *query = json_boolean(cloud->arguments, "completed", false)
-                            ? "?maxResults=100&showCompleted=true&showHidden=true"
-                            : "?maxResults=100&showCompleted=false";
+                            ? "?maxResults=100&showAssigned=true&showCompleted=true&showHidden=true"
+                            : "?maxResults=100&showAssigned=true&showCompleted=false";
     TRY(api_list(&tasks, cloud, (Request){.url = tasks_url(cloud, query)}, "items"));
     EACH_JSON (task, tasks)
         copy_task(cloud, json_add_object(cloud->ctx, json_get(cloud->result, "tasks"), NULL), task);

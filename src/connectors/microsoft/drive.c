@@ -34,12 +34,14 @@ static bool is_folder(const Json *item) {
 
 static RemoteFile file_of(Cloud *cloud, const Json *item, const char *asked) {
     const char *id = id_of(cloud, item, asked);
-    return (RemoteFile){id,
-                        json_string(item, "name", ""),
-                        field_text(item, "webUrl"),
-                        text_or(field_text(item, "cTag"), field_text(item, "eTag")),
-                        is_folder(item) ? NULL : item_url(cloud, id, "/content"),
-                        NULL};
+    return (RemoteFile){.id = id,
+                        .reference = id,
+                        .name = json_string(item, "name", ""),
+                        .link = field_text(item, "webUrl"),
+                        .version = text_or(field_text(item, "cTag"), field_text(item, "eTag")),
+                        .content = is_folder(item) ? NULL : item_url(cloud, id, "/content"),
+                        .is_trashed = json_get(item, "deleted") != NULL,
+                        .is_personal = text_equal(field_text(item, "parentReference/driveType"), "personal")};
 }
 
 static int describe(RemoteFile *out, Cloud *cloud, const char *id) {
@@ -81,11 +83,11 @@ static int list(Cloud *cloud) {
 }
 
 /* `target` is an item's URL. Only a session is documented to honour If-Match, but it cannot take an empty file. */
-static int put(Json **item, Cloud *cloud, const char *target, const char *version, int file) {
+static int put(Json **item, Cloud *cloud, const char *target, const RemoteFile *old, int file) {
     Context *ctx = cloud->ctx;
-    const char *behaviour = version ? "replace" : "fail",
-               *guard = version ? text_format(ctx, "If-Match: %s", version) : NULL;
-    if (file_size(file) <= (version ? 0 : SMALL_UPLOAD_BYTES)) {
+    const char *behaviour = old ? "replace" : "fail",
+               *guard = old ? text_format(ctx, "If-Match: %s", old->version) : NULL;
+    if (file_size(file) <= (old ? 0 : SMALL_UPLOAD_BYTES)) {
         BUFFER(bytes, ctx);
         TRY(file_read_all(&bytes, ctx, file));
         return api_json(item, cloud,
@@ -97,9 +99,19 @@ static int put(Json **item, Cloud *cloud, const char *target, const char *versio
     }
     Json *body = json_new_object(ctx);
     json_add_string(ctx, json_add_object(ctx, body, "item"), CONFLICT_BEHAVIOUR, behaviour);
-    return api_upload(item, cloud,
-                      (Request){"POST", text_format(ctx, "%s/createUploadSession", target), {guard}, .json = body},
-                      UPLOAD_ONEDRIVE, file);
+    UploadPlan plan = {.kind = UPLOAD_ONEDRIVE,
+                       .opening = {"POST", text_format(ctx, "%s/createUploadSession", target), {guard}, .json = body}};
+    if (!old || !old->is_personal) {
+        plan.replaced = old;
+        return api_upload(item, cloud, plan, file);
+    }
+    /* Only a personal OneDrive checks If-Match in the request that stores the file. */
+    Json *stored = json_new_object(ctx);
+    json_add_string(ctx, stored, "name", old->name);
+    json_add_string(ctx, stored, CONFLICT_BEHAVIOUR, behaviour);
+    json_add_boolean(ctx, body, "deferCommit", true);
+    plan.commit = (Request){"PUT", target, {guard}, .json = stored};
+    return api_upload(item, cloud, plan, file);
 }
 
 static int create(RemoteFile *out, Cloud *cloud, const char *name, int file) {
@@ -114,7 +126,7 @@ static int create(RemoteFile *out, Cloud *cloud, const char *name, int file) {
 
 static int replace(RemoteFile *out, Cloud *cloud, const RemoteFile *old, int file) {
     Json *item;
-    TRY(put(&item, cloud, item_url(cloud, old->id, ""), old->version, file));
+    TRY(put(&item, cloud, item_url(cloud, old->id, ""), old, file));
     *out = file_of(cloud, item, old->id);
     return 0;
 }

@@ -102,7 +102,7 @@ static int attach(Cloud *cloud, const char *id, const Attachment *attachment) {
     json_add_string(ctx, item, "contentType", media_type_of(ctx, attachment->name));
     if (!is_small) {
         json_add_count(ctx, item, "size", file_size(attachment->file));
-        return api_upload(&reply, cloud, request, UPLOAD_OUTLOOK, attachment->file);
+        return api_upload(&reply, cloud, (UploadPlan){.kind = UPLOAD_OUTLOOK, .opening = request}, attachment->file);
     }
     BUFFER(bytes, ctx);
     BUFFER(encoded, ctx);

@@ -1,6 +1,8 @@
 /* Outlook's calendar, and To Do. */
 #include "connectors/microsoft/microsoft.h"
 
+#include <time.h>
+
 /* Graph gives times in UTC, with seven decimals and no Z. */
 static void copy_time(Cloud *cloud, Json *to, const char *key, const Json *time, bool is_date) {
     const char *text = field_text(time, "dateTime");
@@ -68,9 +70,20 @@ static int tasks_url(const char **out, Cloud *cloud, const char *rest) {
     return id ? 0 : FAIL(cloud->ctx, QUIRE_NOT_FOUND, "Name one from the action lists.", "there is no default list");
 }
 
+/* To Do gives a due date as the user's midnight, in UTC. That is from 10:00 on the day before, at UTC+14, to 11:00 on
+ * the day, at UTC-11. Where both could be meant, this takes the zone with more people: Hawaii and New Zealand. */
+static const char *due_date(Context *ctx, const Json *due) {
+    enum { HOUR = 3600, LATEST_MIDNIGHT = 10 * HOUR, DAY = 24 * HOUR };
+    const char *text = field_text(due, "dateTime");
+    struct tm parts = {0};
+    if (text && text_equal(json_string(due, "timeZone", "UTC"), "UTC") && strptime(text, "%Y-%m-%dT%H:%M", &parts))
+        text = time_iso(ctx, timegm(&parts) + DAY - LATEST_MIDNIGHT - 1);
+    return text ? text_format(ctx, "%.10s", text) : NULL;
+}
+
 static void copy_task(Cloud *cloud, Json *to, const Json *task) {
     fields_copy(cloud, to, task, "id title body=body/content");
-    copy_time(cloud, to, "due", json_get(task, "dueDateTime"), true);
+    json_add_string(cloud->ctx, to, "due", due_date(cloud->ctx, json_get(task, "dueDateTime")));
     json_add_flag(cloud->ctx, to, "completed", text_equal(field_text(task, "status"), "completed"));
 }
 
