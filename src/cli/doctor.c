@@ -1,6 +1,8 @@
 /* quire doctor: what works, how that is known, and the command that mends what does not. */
+#include "base/file.h"
 #include "base/process.h"
 #include "cli/program.h"
+#include "engine/worker.h"
 #include "sandbox/containers/fleet.h"
 #include "tools/activity.h"
 
@@ -38,12 +40,44 @@ static bool show_engine(const Json *found, const char *remedy) {
     return sound;
 }
 
-static bool show_contents(Context *ctx, const Sandbox *sandbox, bool runs_engine) {
+/* Where the worker fails, soffice does the job, so the results are as good and only slower. */
+static void show_engine_paths(Context *ctx, Sandbox *sandbox) {
+    static const struct {
+        const char *use, *format, *filter, *path;
+        bool is_kept;
+    } uses[] = {
+        {"in a server", "docx", "writer_pdf_Export", "LibreOfficeKit, kept warm, by its private interface", true},
+        {"one-off documents", "docx", "writer_pdf_Export", "LibreOfficeKit, by its public interface", false},
+        {"one-off workbooks", "xlsx", "calc_pdf_Export", "LibreOfficeKit, by its private interface", false},
+    };
+    for (size_t index = 0; index < COUNT(uses); index++) {
+        SCRATCH(job, ctx);
+        Engine engine = {.sandbox = sandbox};
+        const char *format = uses[index].format;
+        const char *fetch[] = {"run", "cat", text_format(&job, "/opt/quire/lean/sample.%s", format), NULL};
+        const char *convert[] = {"convert", "sample", format, "pdf", uses[index].filter, "", NULL};
+        int nothing, sample, pdf;
+        bool works = !file_temporary(&nothing, &job) &&
+                     !(uses[index].is_kept && worker_new(&engine.worker, &job, sandbox, ctx->call->limits)) &&
+                     !worker_do(&sample, &job, &engine, "cat", nothing, fetch) &&
+                     !worker_do(&pdf, &job, &engine, "soffice", sample, convert);
+        if (works)
+            line(true, uses[index].use, uses[index].path, NULL);
+        else
+            printf("  %-4s %-20s plain soffice, since %s\n", "slow", uses[index].use,
+                   worker_can_run(sandbox) ? "the worker fails with this LibreOffice"
+                                           : "the worker needs a sandbox with its own files and processes");
+    }
+}
+
+static bool show_contents(Context *ctx, Sandbox *sandbox, bool runs_engine) {
     Json *found = json_new_object(ctx);
     if (sandbox_inventory(found, ctx, sandbox, runs_engine))
         return line(false, "contents", ctx->call->error.message, ctx->call->error.hint);
     bool has_root = text_in(sandbox->table.name, "bwrap local");
     bool sound = !runs_engine || show_engine(found, has_root ? "quire setup" : "use an image from scripts/build-image");
+    if (runs_engine && json_get(found, "libreoffice"))
+        show_engine_paths(ctx, sandbox);
     TextList programs = json_strings(ctx, json_get(found, "programs"));
     line(true, "programs", text_join(ctx, &programs, SIZE_MAX), NULL);
     return sound;
@@ -87,7 +121,7 @@ static const char *waiver(const Sandbox *sandbox, const char *capability) {
 
 static const char *remedy_for(const Sandbox *sandbox) {
     if (text_equal(sandbox->table.name, "kubernetes"))
-        return "apply sandbox/kubernetes/, on a cluster whose network plugin enforces NetworkPolicy";
+        return "apply sandbox/kubernetes/, on a cluster whose network plugin enforces NetworkPolicy and can close a pod's own node to it";
     if (text_equal(sandbox->table.name, "enclosed"))
         return "start the container with --network none --cap-drop ALL --security-opt no-new-privileges, and not as "
                "root";
@@ -108,6 +142,17 @@ static bool show_capabilities(Context *ctx, Sandbox *sandbox, const Json *eviden
     return sound;
 }
 
+/* 0.8 brought --disable-userns. */
+static bool show_bubblewrap(Context *ctx) {
+    Errand errand = {.failure = "bubblewrap does not run", .hint = "install the package bubblewrap"};
+    ADD_WORDS(&errand.argv, ctx, "bwrap", "--version");
+    if (client_run(ctx, &errand))
+        return line(false, "bubblewrap", text_for_terminal(ctx, ctx->call->error.message), errand.hint);
+    const char *version = text_after_last(errand.output, ' ');
+    return line(strverscmp(version, "0.8") >= 0, "bubblewrap", text_for_terminal(ctx, version),
+                "install 0.8 or later, as Debian 12 and Ubuntu 24.04 have, or choose a container backend");
+}
+
 static bool show_sandbox(Context *ctx, Sandbox *sandbox, bool runs_engine) {
     printf("Sandbox %s: backend %s\n", sandbox->name, sandbox->present ? sandbox->table.name : "none");
     if (!sandbox->present)
@@ -120,6 +165,8 @@ static bool show_sandbox(Context *ctx, Sandbox *sandbox, bool runs_engine) {
                    : line(true, "sidecar",
                           json_first(json_get(sandbox->options, "ports")) ? "it answers on its ports" : "it runs",
                           NULL);
+    if (text_equal(sandbox->table.name, "bwrap") && !show_bubblewrap(ctx))
+        return false;
     Json *claims;
     sandbox_attest(sandbox, NULL);
     if (!sandbox->attestation || json_parse(&claims, ctx, slice_of(sandbox->attestation), "the attestation"))

@@ -17,7 +17,8 @@ struct Worker {
     const Limits *limits;
     pthread_mutex_t job_lock;
     pthread_t thread;
-    bool is_kept, has_thread;
+    enum { KEPT, SPARE, ALONE } mode; /* As worker.py has them. */
+    bool has_thread;
 
     pthread_mutex_t lock; /* For what follows, and for every use of the session. */
     pthread_cond_t changed;
@@ -34,12 +35,13 @@ static int prefer_huge_pages(TextList *environment, Context *ctx) {
 }
 
 static int start(Worker *worker, Context *ctx) {
+    static const char *const modes[] = {[KEPT] = "kept", [SPARE] = "spare", [ALONE] = "alone"};
     TextList environment;
     const char *script = resource_get("engine/worker.py").data,
                *idle = text_format(ctx, "%" PRIu64, MIN(worker->limits->engine_idle_seconds, (uint64_t)INT32_MAX));
-    const char *argv[] = {"python3", "-IS", "-c", script, idle, worker->is_kept ? "kept" : "spare", NULL};
+    const char *argv[] = {"python3", "-IS", "-c", script, idle, modes[worker->mode], NULL};
     TRY(policy_environment(&environment, ctx, worker->sandbox, NULL));
-    TRY(worker->is_kept ? 0 : prefer_huge_pages(&environment, ctx));
+    TRY(worker->mode == KEPT ? 0 : prefer_huge_pages(&environment, ctx));
     TRY(session_open(&worker->session, ctx, worker->sandbox, NULL));
     TRY(worker->sandbox->table.spawn(&worker->process, worker->session->handle,
                                      &(quire_command){argv, environment.items, "", INT32_MAX}, &ctx->call->error));
@@ -102,7 +104,7 @@ int worker_new(Worker **out, Context *ctx, Sandbox *sandbox, const Limits *limit
     NEED(*out = NEW(ctx, Worker));
     **out = (Worker){.sandbox = sandbox,
                      .limits = limits,
-                     .is_kept = true,
+                     .mode = KEPT,
                      .job_lock = PTHREAD_MUTEX_INITIALIZER,
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .changed = PTHREAD_COND_INITIALIZER};
@@ -112,7 +114,7 @@ int worker_new(Worker **out, Context *ctx, Sandbox *sandbox, const Limits *limit
 int engine_add_spare(Engine *out, Context *ctx, const Engine *engine) {
     *out = *engine;
     TRY(worker_new(&out->spare, ctx, engine->sandbox, ctx->call->limits));
-    out->spare->is_kept = false;
+    out->spare->mode = engine->worker ? SPARE : ALONE;
     return 0;
 }
 
@@ -233,9 +235,7 @@ static int do_job(int *out, Exchange exchange, int input, const char *const *wor
     return status;
 }
 
-/* A worker empties /tmp between jobs, so it runs only where that is the sandbox's own. A filesystem that all sessions
- * share would be its own for good. */
-static bool can_run(Sandbox *sandbox) {
+bool worker_can_run(Sandbox *sandbox) {
     if (!sandbox->present || sandbox->table.files.self)
         return false;
     quire_capabilities shown = sandbox_attest(sandbox, NULL);
@@ -243,12 +243,12 @@ static bool can_run(Sandbox *sandbox) {
 }
 
 void engine_expect_job(const Engine *engine) {
-    if (!engine->worker && can_run(engine->sandbox))
+    if (!engine->worker && worker_can_run(engine->sandbox))
         begin(engine->spare);
 }
 
 int worker_do(int *out, Context *ctx, const Engine *engine, const char *name, int input, const char *const *words) {
-    if (!can_run(engine->sandbox))
+    if (!worker_can_run(engine->sandbox))
         return STOP;
     if (engine->worker && !pthread_mutex_trylock(&engine->worker->job_lock)) {
         int status = do_job(out, (Exchange){ctx, engine->worker, name, 0}, input, words);

@@ -13,6 +13,10 @@ void engine_expect_job(const Engine *engine);
 /* Tells a worker that it has had its last job, and does not wait for its end. */
 void worker_dismiss(Worker *worker);
 
+/* A worker empties /tmp between jobs, so it runs only where that is the sandbox's own. A filesystem that all sessions
+ * share would be its own for good. */
+bool worker_can_run(Sandbox *sandbox);
+
 /* Gives a job, in the words of worker.py and ending with NULL, to the engine's worker, or to a spare when that is busy
  * or there is none. STOP when the job failed or no worker can run here: then it is for a session of its own, which
  * can also say what is wrong. `name` is for messages. */

@@ -33,6 +33,7 @@ WRITER_MODULE = 3
 # UNO's binary interface: the classes of types, and places in the tables of functions.
 BOOLEAN, SHORT, STRING, INTERFACE = 2, 4, 12, 22
 QUERY_INTERFACE, CREATE_INSTANCE, LOAD_COMPONENT_FROM_URL, LOAD, CLOSE, STORE_TO_URL = 0, 3, 3, 4, 5, 8
+DOCUMENT_LOAD_WITH_OPTIONS, SAVE_AS = 4, 2
 # 0 is never, for both macros and links.
 SAFELY = {"Hidden": True, "ReadOnly": True, "Silent": True, "MacroExecutionMode": 0, "UpdateDocMode": 0}
 Pointer = ctypes.c_void_p
@@ -125,6 +126,18 @@ class Uno:
         self.call(self.query(document, "util.XCloseable"), CLOSE, 1, result=None)
 
 
+def convert_publicly(office: int, source: str, target: str, options: str = "") -> None:
+    """By LibreOfficeKit.h alone, whose tables of functions only grow at their end."""
+
+    def call(instance: int, place: int, result: type, *texts: str) -> int:
+        table = ctypes.cast(instance, ctypes.POINTER(ctypes.POINTER(Pointer)))[0]
+        function = ctypes.CFUNCTYPE(result, Pointer, *[ctypes.c_char_p] * len(texts))(table[place])
+        return int(function(instance, *(text.encode() for text in texts)) or sys.exit())
+
+    document = call(office, DOCUMENT_LOAD_WITH_OPTIONS, Pointer, source, "Batch=true")
+    call(document, SAVE_AS, ctypes.c_int, target, target.rpartition(".")[2], options)
+
+
 def load_library(is_for_one_job: bool) -> ctypes.CDLL:
     registry = "${BRAND_BASE_DIR}/share/registry"
     if os.path.isdir(LEAN):
@@ -205,7 +218,28 @@ class Kit:
             sys.exit("LibreOffice left a thread running")
 
 
-def convert(kit: Kit | None, pipes: tuple[int, int], stem: str, source: str, target: str, *how: str) -> int:
+def convert_here(kit: Kit | None, mode: str, url: str, source: str, target: str, *how: str) -> None:
+    if not kit and source == target and os.path.exists(FEW_FONTS):
+        os.environ["FONTCONFIG_FILE"] = FEW_FONTS
+    library = kit.library if kit else load_library(is_for_one_job=True)
+    is_public = mode == "alone" and source in ("docx", "pptx")
+    if not kit:
+        _thread.start_new_thread(load_ahead, (source,))
+    if is_public:
+        del os.environ["SAL_LOK_OPTIONS"]
+    # After a fork this also seeds the random numbers anew.
+    office = library.libreofficekit_hook_2(PROGRAM, PROFILE) or sys.exit()
+    if is_public:
+        convert_publicly(office, f"{url}.{source}", f"{url}.out.{target}", *how[1:])
+        return
+    act_as_soffice(library)
+    if not kit and source == "xlsx":
+        # Any number format needs the currencies of all locales. They are read under a lock of their own.
+        _thread.start_new_thread(library["_ZN17SvNumberFormatter19GetTheCurrencyTableEv"], ())
+    Uno(library).convert(f"{url}.{source}", f"{url}.out.{target}", *how)
+
+
+def convert(kit: Kit | None, mode: str, pipes: tuple[int, int], stem: str, source: str, target: str, *how: str) -> int:
     """Gives the child once it has made its output or died. The answer need not wait until its memory is freed."""
     # The file has its own name, which a field may print. The output's is longer, so the two never meet.
     os.rename("input", f"{stem}.{source}")
@@ -219,19 +253,7 @@ def convert(kit: Kit | None, pipes: tuple[int, int], stem: str, source: str, tar
     try:
         for pipe in (*pipes, is_over):
             os.close(pipe)
-        if not kit and source == target and os.path.exists(FEW_FONTS):
-            os.environ["FONTCONFIG_FILE"] = FEW_FONTS
-        library = kit.library if kit else load_library(is_for_one_job=True)
-        if not kit:
-            _thread.start_new_thread(load_ahead, (source,))
-        # After a fork this also seeds the random numbers anew.
-        if not library.libreofficekit_hook_2(PROGRAM, PROFILE):
-            os._exit(1)
-        act_as_soffice(library)
-        if not kit and source == "xlsx":
-            # Any number format needs the currencies of all locales. They are read under a lock of their own.
-            _thread.start_new_thread(library["_ZN17SvNumberFormatter19GetTheCurrencyTableEv"], ())
-        Uno(library).convert(f"{url}.{source}", f"{url}.out.{target}", *how)
+        convert_here(kit, mode, url, source, target, *how)
         os.rename(f"{stem}.out.{target}", "output")
         os.close(tell)
         os._exit(0)
@@ -289,7 +311,8 @@ def answer(answers: int, succeeded: bool) -> None:
     os.close(file)
 
 
-def main(idle_seconds: int, is_kept: bool) -> None:
+def main(idle_seconds: int, mode: str) -> None:
+    """The mode is "kept", "spare" for one that stands in while that is busy, or "alone"."""
     pipes = jobs, answers = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -299,11 +322,11 @@ def main(idle_seconds: int, is_kept: bool) -> None:
     environment, kit = dict(os.environ), None
     while select.select([jobs], [], [], idle_seconds)[0]:
         kind, *words = receive(jobs)
-        if kind == "convert" and is_kept:
+        if kind == "convert" and mode == "kept":
             kit = kit or Kit()
             kit.warm(*words[1:4])
         if kind == "convert":
-            child = convert(kit, pipes, *words)
+            child = convert(kit, mode, pipes, *words)
             answer(answers, os.path.lexists("output"))
             finish(child)
         else:
@@ -313,7 +336,7 @@ def main(idle_seconds: int, is_kept: bool) -> None:
 
 
 try:
-    main(int(sys.argv[1]), sys.argv[2] == "kept")
+    main(int(sys.argv[1]), sys.argv[2])
 finally:
     # LibreOffice's own way out can wait for ever for a main loop.
     os._exit(0)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #define WITNESS_PORT "8765"
+#define KUBELET_PORT "10250"
 #define APPLY_HINT "Apply sandbox/kubernetes/, and check kube_context and namespace under [sandbox]."
 
 enum { LONGEST_START_MS = 300000, PAUSE_MICROSECONDS = 200000, WITNESS_TRIES = 2 };
@@ -152,6 +153,7 @@ static int await_pod(Box *box) {
         const char *reason = obstacle(&is_final, &scratch, json_get(pod, "status"));
         if (!reason) {
             box->address = text_copy(&box->ctx, json_string(json_get(pod, "status"), "podIP", ""));
+            box->node_address = text_copy(&box->ctx, json_string(json_get(pod, "status"), "hostIP", ""));
             return 0;
         }
         if (is_final || clock_ms() > deadline)
@@ -208,24 +210,38 @@ static bool reaches(Box *box, const char *address, const char *port) {
     return LINK_ASK(box->link, "reach", address, port) && text_equal(box->link->answer, "ok");
 }
 
+/* A NetworkPolicy alone lets a pod talk to its node. The node answers on any port that is not filtered, if only to refuse. */
+static bool reaches_node(Box *box) {
+    return reaches(box, box->node_address, KUBELET_PORT) || reaches(box, box->node_address, WITNESS_PORT) ||
+           text_equal(box->link->answer, "refused");
+}
+
+/* What the box can reach, or NULL. */
+static const char *find_way_out(Box *box, const Box *witness) {
+    for (int try = 0; try < WITNESS_TRIES; try++)
+        if (reaches(box, witness->address, WITNESS_PORT))
+            return "it reached another pod, so no deny-all NetworkPolicy is enforced";
+    if (reaches(box, "", ""))
+        return "it reached the API server";
+    if (!*box->node_address)
+        return "its node has no address that could be tried";
+    return reaches_node(box) ? "it reached its own node, which a NetworkPolicy alone does not close" : NULL;
+}
+
 /* A pod always has an interface, and a cluster may ignore a policy. So a second pod, which the policies leave open,
  * listens; and a connection that fails counts only once that one has reached itself at the same address. */
 static int probe_network(bool *is_isolated, const char **evidence, Context *ctx, void *session) {
     Box *box = session, *witness = box_new(box->backend, &box->resources);
     NEED(witness);
     witness->network = "witness";
-    int status = box_start(witness);
-    bool listens = !status && LINK_ASK(witness->link, "listen", WITNESS_PORT) && *witness->address &&
-                   reaches(witness, witness->address, WITNESS_PORT),
-         is_reached = false;
-    for (int try = 0; listens && !is_reached && try < WITNESS_TRIES; try++)
-        is_reached = reaches(box, witness->address, WITNESS_PORT);
-    bool reaches_api = listens && !is_reached && reaches(box, "", "");
-    *is_isolated = listens && !is_reached && !reaches_api && !box->link->is_lost && !witness->link->is_lost;
-    *evidence = *is_isolated  ? "it could reach neither a pod that was listening nor the API server"
-                : is_reached  ? "it reached another pod, so no deny-all NetworkPolicy is enforced"
-                : reaches_api ? "it reached the API server"
-                              : text_format(ctx, "no other pod could be tried. %s", witness->call.error.message);
+    bool listens = !box_start(witness) && LINK_ASK(witness->link, "listen", WITNESS_PORT) && *witness->address &&
+                   reaches(witness, witness->address, WITNESS_PORT);
+    *evidence = listens ? find_way_out(box, witness) : NULL;
+    *is_isolated = listens && !*evidence && !box->link->is_lost && !witness->link->is_lost;
+    if (*is_isolated)
+        *evidence = "it could reach neither a pod that was listening, nor the API server, nor its own node";
+    else if (!*evidence)
+        *evidence = text_format(ctx, "no other pod could be tried. %s", witness->call.error.message);
     box_free(witness);
     return 0;
 }

@@ -363,6 +363,8 @@ class Agent:
         try:
             address = host.decode() or os.environ["KUBERNETES_SERVICE_HOST"]
             socket.create_connection((address, int(port or os.environ["KUBERNETES_SERVICE_PORT"])), 2).close()
+        except ConnectionRefusedError:
+            return b"refused"
         except (OSError, KeyError):
             return b"missing"
         return b"ok"

@@ -17,7 +17,7 @@ typedef struct Box {
     bool is_sidecar, is_seeder, may_exist;
     quire_resources resources;
     Json *hosts; /* The address of each sidecar, by its name. */
-    const char *address;
+    const char *address, *node_address; /* The second is set only for a pod. */
     uint64_t born_ms, generation;
     Link *link;
     struct Box *next;
