@@ -121,7 +121,8 @@ static const char *waiver(const Sandbox *sandbox, const char *capability) {
 
 static const char *remedy_for(const Sandbox *sandbox) {
     if (text_equal(sandbox->table.name, "kubernetes"))
-        return "apply sandbox/kubernetes/, on a cluster whose network plugin enforces NetworkPolicy and can close a pod's own node to it";
+        return "apply sandbox/kubernetes/, on a cluster whose network plugin enforces NetworkPolicy and can close a "
+               "pod's own node to it";
     if (text_equal(sandbox->table.name, "enclosed"))
         return "start the container with --network none --cap-drop ALL --security-opt no-new-privileges, and not as "
                "root";

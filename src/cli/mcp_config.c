@@ -27,11 +27,24 @@ TextList program_serve_words(const Program *program) {
 
 /* Clients start a server with few variables. These say where its sandbox, state and config are, and hold no secret. */
 static Json *server_environment(Context *ctx) {
-    static const char *const names[] = {
-        "QUIRE_SANDBOX_ROOT", "QUIRE_CONFIG",     "XDG_CACHE_HOME",    "XDG_CONFIG_HOME", "XDG_DATA_HOME",
-        "XDG_STATE_HOME",     "XDG_RUNTIME_DIR",  "TMPDIR",            "DOCKER_HOST",     "DOCKER_CONTEXT",
-        "DOCKER_CONFIG",      "DOCKER_CERT_PATH", "DOCKER_TLS_VERIFY", "CONTAINER_HOST",  "CONTAINER_CONNECTION",
-        "CONTAINERS_CONF",    "CONTAINERS_STORAGE_CONF", "KUBECONFIG"};
+    static const char *const names[] = {"QUIRE_SANDBOX_ROOT",
+                                        "QUIRE_CONFIG",
+                                        "XDG_CACHE_HOME",
+                                        "XDG_CONFIG_HOME",
+                                        "XDG_DATA_HOME",
+                                        "XDG_STATE_HOME",
+                                        "XDG_RUNTIME_DIR",
+                                        "TMPDIR",
+                                        "DOCKER_HOST",
+                                        "DOCKER_CONTEXT",
+                                        "DOCKER_CONFIG",
+                                        "DOCKER_CERT_PATH",
+                                        "DOCKER_TLS_VERIFY",
+                                        "CONTAINER_HOST",
+                                        "CONTAINER_CONNECTION",
+                                        "CONTAINERS_CONF",
+                                        "CONTAINERS_STORAGE_CONF",
+                                        "KUBECONFIG"};
     Json *environment = json_new_object(ctx);
     for (size_t index = 0; index < COUNT(names); index++) {
         const char *value = getenv(names[index]);

@@ -36,7 +36,8 @@ bool connectors_are_configured(const Json *settings);
 int connectors_call(Cloud *cloud);
 
 /* Signs the user in and stores the tokens. `tell` shows the user what to do. `provider` may be NULL if there is one. */
-int connectors_login(Cloud *cloud, const char *provider, bool by_device_code, void (*tell)(Context *ctx, const char *text));
+int connectors_login(Cloud *cloud, const char *provider, bool by_device_code,
+                     void (*tell)(Context *ctx, const char *text));
 int connectors_logout(Cloud *cloud, const char *provider);
 
 /* The ids of the drafts that wait. */

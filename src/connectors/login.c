@@ -139,7 +139,8 @@ static int login_by_redirect(Cloud *cloud, Tell tell) {
     socklen_t size = sizeof address;
     Reply reply;
     if (!client)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Register a desktop app with the provider, and put its id in the config.",
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Register a desktop app with the provider, and put its id in the config.",
                     "connectors.%s.client_id is not set", cloud->provider->name);
     AUTO_CLOSE int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (listener < 0 || bind(listener, (struct sockaddr *)&address, size) || listen(listener, 8) ||
@@ -149,14 +150,18 @@ static int login_by_redirect(Cloud *cloud, Tell tell) {
     TRY(random_text(&state, ctx));
     /* Microsoft takes any port for a registered http://localhost. Google asks for the address. */
     bool is_microsoft = provider_is_microsoft(cloud);
-    const char *redirect = text_format(ctx, "http://%s:%u", is_microsoft ? "localhost" : "127.0.0.1", ntohs(address.sin_port));
-    const char *page = is_microsoft ? token_url(cloud, "authorize")
-                                    : text_format(ctx, "%s/o/oauth2/v2/auth", json_string(cloud->account, "login_origin", "https://accounts.google.com"));
+    const char *redirect =
+        text_format(ctx, "http://%s:%u", is_microsoft ? "localhost" : "127.0.0.1", ntohs(address.sin_port));
+    const char *page = is_microsoft
+                           ? token_url(cloud, "authorize")
+                           : text_format(ctx, "%s/o/oauth2/v2/auth",
+                                         json_string(cloud->account, "login_origin", "https://accounts.google.com"));
     tell(ctx, text_format(ctx, "Open this in a browser on this machine:\n%s?%s&%s", page,
                           FORM(ctx, "client_id", client, "redirect_uri", redirect, "response_type", "code", "scope",
                                scopes_of(cloud), "state", state, "code_challenge", challenge_of(ctx, verifier),
                                "code_challenge_method", "S256"),
-                          is_microsoft ? "response_mode=query&prompt=select_account" : "access_type=offline&prompt=consent"));
+                          is_microsoft ? "response_mode=query&prompt=select_account"
+                                       : "access_type=offline&prompt=consent"));
     TRY(await_redirect(&code, ctx, listener, state));
     secrets_add(cloud, code);
     TRY(token_post(&reply, cloud, "token",
@@ -171,5 +176,6 @@ int connectors_login(Cloud *cloud, const char *provider, bool by_device_code, Te
     if (by_device_code && !provider_is_microsoft(cloud))
         return FAIL(cloud->ctx, QUIRE_INVALID_ARGUMENT, "Leave out --device-code.",
                     "Google gives a device code no access to mail, calendars or all of Drive");
-    return secrets_mask_outcome(cloud, by_device_code ? login_by_device_code(cloud, tell) : login_by_redirect(cloud, tell));
+    return secrets_mask_outcome(cloud,
+                                by_device_code ? login_by_device_code(cloud, tell) : login_by_redirect(cloud, tell));
 }

@@ -20,7 +20,8 @@ const char *token_url(const Cloud *cloud, const char *endpoint) {
     const char *origin = json_string(cloud->account, "login_origin", cloud->provider->login_origin);
     if (!provider_is_microsoft(cloud))
         return text_format(ctx, "%s/%s", origin, endpoint);
-    return text_format(ctx, "%s/%s/oauth2/v2.0/%s", origin, url_encode(ctx, text_or(provider_setting(cloud, "tenant_id"), "common")), endpoint);
+    return text_format(ctx, "%s/%s/oauth2/v2.0/%s", origin,
+                       url_encode(ctx, text_or(provider_setting(cloud, "tenant_id"), "common")), endpoint);
 }
 
 static int post_as(Reply *out, Cloud *cloud, const char *endpoint, const char *form, const Json *record) {
@@ -32,8 +33,7 @@ static int post_as(Reply *out, Cloud *cloud, const char *endpoint, const char *f
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Register an app with the provider, and put its id in the config.",
                     "connectors.%s.client_id is not set", cloud->provider->name);
     Request request = {
-        "POST",
-        token_url(cloud, endpoint),
+        "POST", token_url(cloud, endpoint),
         .body = slice_of(text_format(ctx, "%s&%s", form, FORM(ctx, "client_id", client, "client_secret", secret))),
         .type = "application/x-www-form-urlencoded"};
     for (unsigned attempt = 0;; attempt++) {

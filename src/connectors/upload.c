@@ -101,7 +101,8 @@ static int send_pieces(Json **out, Upload *upload) {
         }
         if (reply.status / 100 == 2) {
             *out = reply.json;
-            bool is_done = upload->plan->kind == UPLOAD_OUTLOOK ? reply.status == 201 : field_text(reply.json, "id") != NULL;
+            bool is_done =
+                upload->plan->kind == UPLOAD_OUTLOOK ? reply.status == 201 : field_text(reply.json, "id") != NULL;
             is_done |= upload->plan->commit.url != NULL;
             return is_done && upload->may_be_complete ? 0 : api_fail_malformed(cloud);
         }

@@ -161,7 +161,9 @@ void mcp_add_pictures(Exchange *exchange, Json *content, const Json *images) {
         return;
     Json *block = json_add_object(ctx, content, NULL);
     json_add_string(ctx, block, "type", "text");
-    json_add_string(ctx, block, "text",
-                    text_format(ctx, "Not shown, for lack of room in one result: %zu picture(s), from %s on. Ask for them in another call.",
-                                (size_t)(end - next), next->path));
+    json_add_string(
+        ctx, block, "text",
+        text_format(
+            ctx, "Not shown, for lack of room in one result: %zu picture(s), from %s on. Ask for them in another call.",
+            (size_t)(end - next), next->path));
 }

@@ -179,6 +179,7 @@ int mcp_call_tool(Json *result, Exchange *exchange, const Json *params) {
         return FAIL(ctx, RPC_BAD_PARAMS, "", "Unknown tool: %s", text_brief(ctx, name, 80));
     ToolRequest request = {.tool = name, .arguments = request_text(ctx, json_get(params, "arguments"))};
     if (tool->read_only && saving)
-        request.scratch_only = "Make the same call through office_save {tool, arguments}, or use a new path under tmp/.";
+        request.scratch_only =
+            "Make the same call through office_save {tool, arguments}, or use a new path under tmp/.";
     return run(result, exchange, params, request);
 }

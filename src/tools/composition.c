@@ -71,8 +71,9 @@ static int compose(quire_composition *self, const quire_options *options) {
     TRY(sandbox_config_protect(ctx, settings, &self->workspace));
     TRY(sandbox_init(&self->sandbox, ctx, options, settings));
     /* A kept engine places some text a fraction of a pixel away from where a one-off does, so they share no cache. */
-    const char *mark = text_format(ctx, QUIRE_VERSION " %d %s %s", options->keep_engine, text_or(self->sandbox.table.name, ""),
-                                   json_print(ctx, json_get(settings, "sandbox")));
+    const char *mark =
+        text_format(ctx, QUIRE_VERSION " %d %s %s", options->keep_engine, text_or(self->sandbox.table.name, ""),
+                    json_print(ctx, json_get(settings, "sandbox")));
     self->engine = (Engine){&self->sandbox, text_format(ctx, "%s/conversions", self->workspace.state),
                             text_format(ctx, "%.8s", digest_of(slice_of(mark)).hex), NULL, NULL};
     /* A filesystem that all sessions share would be the worker's for good. */

@@ -10,9 +10,9 @@ typedef struct Workspace {
     const char *root; /* Absolute, with no links in it. */
     int folder;
     const char *state;
-    const char *key;        /* Names this root in the state. */
-    TextList private_paths; /* quire's own state, config and cache, wherever they lie. */
-    bool read_only;         /* Only scratch may be written. */
+    const char *key;          /* Names this root in the state. */
+    TextList private_paths;   /* quire's own state, config and cache, wherever they lie. */
+    bool read_only;           /* Only scratch may be written. */
     const char *scratch_only; /* The same for one call, with the hint to give. */
     void (*file_produced)(void *payload, const char *path);
     void *payload;

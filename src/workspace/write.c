@@ -122,7 +122,8 @@ int write_begin_resolved(Write **out, Context *ctx, const Workspace *workspace, 
         return FAIL(ctx, QUIRE_REFUSED, "Use a new path under tmp/.",
                     "the host has made the workspace read-only, so %s cannot be written", resolved);
     if (workspace->scratch_only && !write->is_scratch)
-        return FAIL(ctx, QUIRE_REFUSED, workspace->scratch_only, "%s only reads, so it cannot write %s", tool, resolved);
+        return FAIL(ctx, QUIRE_REFUSED, workspace->scratch_only, "%s only reads, so it cannot write %s", tool,
+                    resolved);
     if (write->old >= 0 && workspace_is_open_in_office(ctx, workspace, write->path))
         context_warn(
             ctx, "open_in_office",

@@ -189,7 +189,8 @@ TEST(shortcuts_and_resource_keys_lead_to_the_file) {
     const char *id = text_at(call("cloud_files", "{'action':'search','query':'Short'}"), "files/0/id");
     assert_json(call("cloud_files", "{'action':'replace','id':'%s','path':'notes.txt'}", id), "name", "'notes.txt'");
     const Json *waiting = fails("refused", "cloud_files", "{'action':'share','id':'s1','to':['bo@example.com']}");
-    assert_int_equal(run_program("", (const char *[]){"approve", text_at(waiting, "approval"), "--yes", NULL}).status, 0);
+    assert_int_equal(run_program("", (const char *[]){"approve", text_at(waiting, "approval"), "--yes", NULL}).status,
+                     0);
     assert_int_equal(requests_with("f1/permissions"), 1);
 }
 

@@ -135,7 +135,12 @@ TEST(events_and_tasks) {
 TEST(a_due_date_is_the_same_in_every_zone) {
     const char *midnights[] = {"09T11:00", "09T15:00", "09T18:30", "09T23:00", "10T00:00", "10T05:00", "10T10:00"};
     for (size_t index = 0; index < COUNT(midnights); index++) {
-        add_fault("tasks", text_format(fixture.ctx, "'status':200,'body':{'value':[{'dueDateTime':{'dateTime':'2026-03-%s:00.0000000','timeZone':'UTC'}}]}", midnights[index]));
+        add_fault(
+            "tasks",
+            text_format(
+                fixture.ctx,
+                "'status':200,'body':{'value':[{'dueDateTime':{'dateTime':'2026-03-%s:00.0000000','timeZone':'UTC'}}]}",
+                midnights[index]));
         assert_json(call("cloud_tasks", "{'action':'list','list':'l1'}"), "tasks/0/due", "'2026-03-10'");
     }
 }
@@ -146,7 +151,11 @@ static const char *text_part(const char *kind, const char *text) {
 }
 
 static const char *body_of(const char *kind, const char *first, const char *second) {
-    add_fault("m1", text_format(fixture.ctx, "'status':200,'body':{'payload':{'mimeType':'multipart/%s','parts':[%s,{'filename':'a.pdf'},%s]}}", kind, first, second));
+    add_fault(
+        "m1",
+        text_format(fixture.ctx,
+                    "'status':200,'body':{'payload':{'mimeType':'multipart/%s','parts':[%s,{'filename':'a.pdf'},%s]}}",
+                    kind, first, second));
     return text_at(call("cloud_mail", "{'action':'read','id':'m1'}"), "body");
 }
 

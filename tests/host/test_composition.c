@@ -150,13 +150,18 @@ static bool always(void *payload) {
 
 TEST(json_text_is_taken_where_it_has_one_reading) {
     call("office_generate", "{'path':'a.pptx','markdown':'# One\\n\\n# Two\\n\\n# Three'}");
-    const char *shown = text_at(call("office_parse", "{'path':'a.pptx','slides':'[1, 3]','max_bytes':'4096'}"), "content");
+    const char *shown =
+        text_at(call("office_parse", "{'path':'a.pptx','slides':'[1, 3]','max_bytes':'4096'}"), "content");
     assert_has(shown, "Three");
     assert_lacks(shown, "Two");
-    call("office_generate", "{'path':'a.xlsx','overwrite':'true','sheets':'[{\\'name\\':\\'S\\',\\'rows\\':[[\\'[1]\\']]}]'}");
-    assert_string_equal(text_at(call("office_parse", "{'path':'a.xlsx','view':'csv','sheet':'S'}"), "content"), "[1]\n");
+    call("office_generate",
+         "{'path':'a.xlsx','overwrite':'true','sheets':'[{\\'name\\':\\'S\\',\\'rows\\':[[\\'[1]\\']]}]'}");
+    assert_string_equal(text_at(call("office_parse", "{'path':'a.xlsx','view':'csv','sheet':'S'}"), "content"),
+                        "[1]\r\n");
     assert_json(call("text_analyze", "{'text':'[1]'}"), "characters", "3");
-    assert_has(text_at(fails("invalid_argument", "office_parse", "{'path':'a.pptx','max_bytes':'4 KB'}"), "error/message"), "integer");
+    assert_has(
+        text_at(fails("invalid_argument", "office_parse", "{'path':'a.pptx','max_bytes':'4 KB'}"), "error/message"),
+        "integer");
     fails("invalid_argument", "office_parse", "{'path':'a.pptx','max_bytes':'1'}");
     fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':'{}'}");
 }
@@ -194,6 +199,13 @@ TEST(the_program_reads_its_config_and_has_exit_statuses) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(attestation_is_frozen_and_all_false_if_malformed), CASE(programs_run_under_the_policy), CASE(token_names_are_an_error_at_construction), CASE(an_engine_that_exits_0_with_no_output_has_failed), CASE(callbacks_and_connectors), CASE(json_text_is_taken_where_it_has_one_reading), CASE(bad_requests_and_cancelling), CASE(the_program_reads_its_config_and_has_exit_statuses)};
+    const struct CMUnitTest tests[] = {CASE(attestation_is_frozen_and_all_false_if_malformed),
+                                       CASE(programs_run_under_the_policy),
+                                       CASE(token_names_are_an_error_at_construction),
+                                       CASE(an_engine_that_exits_0_with_no_output_has_failed),
+                                       CASE(callbacks_and_connectors),
+                                       CASE(json_text_is_taken_where_it_has_one_reading),
+                                       CASE(bad_requests_and_cancelling),
+                                       CASE(the_program_reads_its_config_and_has_exit_statuses)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -107,29 +107,36 @@ TEST(kept_or_not_it_draws_what_soffice_draws) {
     assert_true(pid > 0 && worker_pid() == pid);
 }
 
-/* With its settings hidden the worker's LibreOffice cannot start, as if an upgrade had broken it. */
+/* A python3 ahead on the PATH misspells a private symbol in the worker's script, as if an upgrade had renamed it. */
 TEST(soffice_does_what_the_worker_cannot_and_doctor_says_so) {
     const char *const doctor[] = {"--config", full_path("../config.toml"), "doctor", NULL};
+    const char *bin = full_path("../bin"), *path = "/mnt/bin:/usr/local/bin:/usr/bin";
     call("office_generate", "{'path':'b.docx','markdown':'# Two'}");
     make_workbook("c.xlsx", "<row r='1'><c r='A1'><f>6*7</f></c></row>");
     Slice expected = picture_of("b.docx", 1);
     write_file("../config.toml", slice_of(""));
     const char *shown = run_program(NULL, doctor).output;
     assert_has(shown, "kept warm");
-    assert_has(shown, "public interface");
     assert_lacks(shown, "plain soffice");
 
-    assert_true(folder_make_all(full_path("../empty"), 0755));
-    const char *target = "/opt/quire/lean/registry";
+    assert_true(folder_make_all(bin, 0755) && !chmod(bin, 0755));
+    write_file("../bin/python3",
+               slice_of("#!/bin/bash\nexec /usr/bin/python3 \"${@//EnableHeadlessMode/EnableHeadlessGone}\"\n"));
+    assert_int_equal(chmod(full_path("../bin/python3"), 0755), 0);
     write_file("../config.toml",
-               slice_of(quoted("[sandbox.sandboxes.main]\nmounts = [{source = 'empty', target = '%s'}]", target)));
+               slice_of(quoted("[sandbox.sandboxes.main]\nmounts = [{source = 'bin', target = '/mnt/bin'}]\n"
+                               "environment = {PATH = '%s'}",
+                               path)));
     shown = run_program(NULL, doctor).output;
-    assert_has(shown, "plain soffice, since the worker fails");
-    assert_lacks(shown, "LibreOfficeKit");
+    assert_has(shown, "in a server          plain soffice, since the worker fails");
+    assert_has(shown, "one-off workbooks    plain soffice");
+    assert_has(shown, "public interface");
     for (int is_kept = 0; is_kept < 2; is_kept++) {
         fixture.options.keep_engine = is_kept;
-        configure(text_format(fixture.ctx, "{'sandbox':{'sandboxes':{'main':{'mounts':[{'source':'%s','target':'%s'}]}}}}",
-                              full_path("../empty"), target));
+        configure(text_format(fixture.ctx,
+                              "{'sandbox':{'sandboxes':{'main':{'mounts':[{'source':'%s','target':'/mnt/bin'}],"
+                              "'environment':{'PATH':'%s'}}}}}",
+                              bin, path));
         assert_same(picture_of("b.docx", 1), expected);
     }
     call("office_recalc", "{'path':'c.xlsx','engine':'libreoffice'}");
@@ -256,6 +263,16 @@ TEST(a_slide_of_a_long_deck_is_as_in_the_whole) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {REAL_CASE(kept_or_not_it_draws_what_soffice_draws), REAL_CASE(soffice_does_what_the_worker_cannot_and_doctor_says_so), REAL_CASE(smartart_with_no_stored_drawing_does_not_hang), REAL_CASE(it_keeps_the_rules_and_has_no_socket), REAL_CASE(no_job_sees_anothers_files_or_processes), REAL_CASE(each_job_has_its_own_random_numbers), REAL_CASE(it_restarts_after_a_crash_and_a_hang), REAL_CASE(a_bad_file_fails_and_the_worker_stays), REAL_CASE(it_ends_when_idle), REAL_CASE(an_unchanged_file_is_not_converted_twice), REAL_CASE(a_slide_of_a_long_deck_is_as_in_the_whole)};
+    const struct CMUnitTest tests[] = {REAL_CASE(kept_or_not_it_draws_what_soffice_draws),
+                                       REAL_CASE(soffice_does_what_the_worker_cannot_and_doctor_says_so),
+                                       REAL_CASE(smartart_with_no_stored_drawing_does_not_hang),
+                                       REAL_CASE(it_keeps_the_rules_and_has_no_socket),
+                                       REAL_CASE(no_job_sees_anothers_files_or_processes),
+                                       REAL_CASE(each_job_has_its_own_random_numbers),
+                                       REAL_CASE(it_restarts_after_a_crash_and_a_hang),
+                                       REAL_CASE(a_bad_file_fails_and_the_worker_stays),
+                                       REAL_CASE(it_ends_when_idle),
+                                       REAL_CASE(an_unchanged_file_is_not_converted_twice),
+                                       REAL_CASE(a_slide_of_a_long_deck_is_as_in_the_whole)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

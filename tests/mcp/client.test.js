@@ -149,7 +149,7 @@ test("a client can start the server from what mcp-config prints", async (t) => {
   assert.doesNotMatch(stdout, /not-to-be-printed/);
   assert.match(stdout, /tool_timeout_sec = 3600\n(.*\n)*env.QUIRE_SANDBOX_ROOT = /);
   const client = await connect(t, new StdioClientTransport(JSON.parse(/^\{"mcpServers.*/m.exec(stdout)[0]).mcpServers.quire));
-  assert.match((await client.callTool({ name: "work_exec", arguments: { file: "true" } })).content[0].text, /elsewhere/);
+  assert.match((await client.callTool({ name: "work_exec", arguments: { file: "true" } })).content[0].text, /has not been built/);
 });
 
 test("with no sandbox built, the server answers and names quire setup", async (t) => {

@@ -26,9 +26,8 @@ static const char *take_id(Cloud *cloud, const char *reference) {
     Context *ctx = cloud->ctx;
     const char *id = plain_id(ctx, reference), *key = word_after(ctx, reference, KEY_PARAMETER);
     if (key)
-        cloud->keys_header =
-            text_format(ctx, "%s%s%s/%s", text_or(cloud->keys_header, "X-Goog-Drive-Resource-Keys: "),
-                        cloud->keys_header ? "," : "", url_encode(ctx, id), url_encode(ctx, key));
+        cloud->keys_header = text_format(ctx, "%s%s%s/%s", text_or(cloud->keys_header, "X-Goog-Drive-Resource-Keys: "),
+                                         cloud->keys_header ? "," : "", url_encode(ctx, id), url_encode(ctx, key));
     return id;
 }
 
@@ -163,8 +162,9 @@ static int create(RemoteFile *out, Cloud *cloud, const char *name, int file) {
 /* Whether the file's history, which Drive lists oldest first, shows a revision between those two. */
 static bool has_revision_between(Cloud *cloud, const RemoteFile *old, const RemoteFile *new) {
     Json *revisions = NULL;
-    const char *url = GOOGLE(cloud, GOOGLE_ORIGIN, "/drive/v3/files/%s/revisions?pageSize=1000&fields=nextPageToken,revisions(id)",
-                             url_encode(cloud->ctx, old->id));
+    const char *url =
+        GOOGLE(cloud, GOOGLE_ORIGIN, "/drive/v3/files/%s/revisions?pageSize=1000&fields=nextPageToken,revisions(id)",
+               url_encode(cloud->ctx, old->id));
     if (api_list_all(&revisions, cloud, (Request){.url = url}, "revisions"))
         return false;
     EACH_JSON (revision, revisions)
@@ -179,8 +179,9 @@ static int replace(RemoteFile *out, Cloud *cloud, const RemoteFile *old, int fil
     if (!out->is_trashed && !has_revision_between(cloud, old, out))
         return 0;
     return FAIL(cloud->ctx, QUIRE_CONFLICT, "Tell the user, who finds it in Drive's trash or under Manage versions.",
-                "yours is stored, but %s", out->is_trashed ? "someone put the file in the trash at that moment"
-                                                           : "over a change that someone saved at that moment");
+                "yours is stored, but %s",
+                out->is_trashed ? "someone put the file in the trash at that moment"
+                                : "over a change that someone saved at that moment");
 }
 
 static int permit(Cloud *cloud, const RemoteFile *file, const char *type, const char *key, const char *who) {
@@ -192,11 +193,11 @@ static int permit(Cloud *cloud, const RemoteFile *file, const char *type, const 
     json_add_string(ctx, body, key, who);
     const char *form = FORM(ctx, "supportsAllDrives", "true", "sendNotificationEmail", is_person ? "true" : NULL,
                             "emailMessage", is_person ? argument(cloud, "message") : NULL);
-    return api_json(&reply, cloud,
-                    &(Request){"POST",
-                               GOOGLE(cloud, GOOGLE_ORIGIN, "/drive/v3/files/%s/permissions?%s",
-                                      url_encode(ctx, file->id), form),
-                               .json = body});
+    return api_json(
+        &reply, cloud,
+        &(Request){"POST",
+                   GOOGLE(cloud, GOOGLE_ORIGIN, "/drive/v3/files/%s/permissions?%s", url_encode(ctx, file->id), form),
+                   .json = body});
 }
 
 static int share(Cloud *cloud) {
@@ -206,8 +207,9 @@ static int share(Cloud *cloud) {
     TRY(describe(&file, cloud, argument(cloud, "id")));
     TRY(files_refuse_trashed(cloud, &file));
     if (link)
-        TRY(text_equal(link, "anyone") ? permit(cloud, &file, "anyone", "domain", NULL)
-                                       : permit(cloud, &file, "domain", "domain", field_text(cloud->account, "domain")));
+        TRY(text_equal(link, "anyone")
+                ? permit(cloud, &file, "anyone", "domain", NULL)
+                : permit(cloud, &file, "domain", "domain", field_text(cloud->account, "domain")));
     EACH_JSON (address, json_get(cloud->arguments, "to")) {
         int status = permit(cloud, &file, "user", "emailAddress", address->valuestring);
         if (status && done) {

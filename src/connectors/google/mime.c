@@ -142,10 +142,11 @@ static void add_html_text(Buffer *out, xmlNode *node, bool keeps_spaces) {
 const char *mime_text(Context *ctx, Slice bytes, const char *content_type, bool is_html) {
     BUFFER(text, ctx);
     utf8_add_cleaned(&text, to_utf8(ctx, bytes, content_type));
-    htmlDocPtr page = is_html && text.size
-                          ? htmlReadMemory(text.data, (int)text.size, NULL, "UTF-8",
-                                           HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING)
-                          : NULL;
+    htmlDocPtr page =
+        is_html && text.size
+            ? htmlReadMemory(text.data, (int)text.size, NULL, "UTF-8",
+                             HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING)
+            : NULL;
     if (page) {
         text.size = 0;
         add_html_text(&text, page->children, false);

@@ -13,7 +13,8 @@
 #include <sys/syscall.h>
 
 #define USER_NAMESPACE_HINT                                                                                            \
-    "quire doctor checks that bubblewrap is 0.8 or later. If it mentions permissions or namespaces: on Ubuntu 24.04, install the AppArmor profile sandbox/apparmor-bwrap "  \
+    "quire doctor checks that bubblewrap is 0.8 or later. If it mentions permissions or namespaces: on Ubuntu 24.04, " \
+    "install the AppArmor profile sandbox/apparmor-bwrap "                                                             \
     "as its header says; elsewhere set the sysctl kernel.unprivileged_userns_clone to 1 and user.max_user_namespaces " \
     "above 0."
 

@@ -210,7 +210,8 @@ static bool reaches(Box *box, const char *address, const char *port) {
     return LINK_ASK(box->link, "reach", address, port) && text_equal(box->link->answer, "ok");
 }
 
-/* A NetworkPolicy alone lets a pod talk to its node. The node answers on any port that is not filtered, if only to refuse. */
+/* A NetworkPolicy alone lets a pod talk to its node. The node answers on any port that is not filtered, if only to
+ * refuse. */
 static bool reaches_node(Box *box) {
     return reaches(box, box->node_address, KUBELET_PORT) || reaches(box, box->node_address, WITNESS_PORT) ||
            text_equal(box->link->answer, "refused");

@@ -16,7 +16,7 @@ typedef struct Box {
     const char *network; /* As in the config. */
     bool is_sidecar, is_seeder, may_exist;
     quire_resources resources;
-    Json *hosts; /* The address of each sidecar, by its name. */
+    Json *hosts;                        /* The address of each sidecar, by its name. */
     const char *address, *node_address; /* The second is set only for a pod. */
     uint64_t born_ms, generation;
     Link *link;
