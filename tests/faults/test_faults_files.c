@@ -29,7 +29,8 @@ TEST(the_copy_or_deletion_of_a_folder_is_cut_off) {
     write_file("from/in/b.txt", slice_of("two"));
     write_file("to/from/a.txt", slice_of("other"));
     for (const char *const *action = (const char *[]){"copy", "move", "delete", NULL}; *action; action++) {
-        const char *arguments = quoted("{'action':'%s','path':'from','to':'to/','overwrite':true}", *action);
+        const char *arguments = quoted("{'action':'%s','path':'from'%s}", *action,
+                                       text_equal(*action, "delete") ? "" : ",'to':'to/','overwrite':true");
         sweep(&(Trial){"work_files", arguments, fail_file_operation, "io", 30});
         sweep(&(Trial){"work_files", arguments, kill_at_file_operation, NULL, 15});
     }
