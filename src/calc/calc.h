@@ -117,6 +117,9 @@ typedef struct Source {
 int calc_open(Calc **out, Context *ctx, const Source *source);
 /* Sets what a cell holds. Its text must last as long as the calculation. DATUM_MISSING is for what cannot be known. */
 int calc_put(Calc *calc, uint32_t sheet, Address address, Datum value);
+/* The same for a cell of a pivot table, which no formula gets a value from while it `is_withheld`. One that a formula
+ * fills is left alone. */
+int calc_put_or_withhold(Calc *calc, uint32_t sheet, Address address, Datum value, bool is_withheld);
 /* A copy in `ctx`, texts and items included. False for what holds a LAMBDA, which cannot be copied. */
 bool datum_copy(Datum *datum, Context *ctx);
 /* What a cell holds now, whatever its formula's standing. */
@@ -127,11 +130,16 @@ int calc_expect(Calc *calc, size_t entries);
 int calc_add(Calc *calc, Entry entry);
 /* Valid until the next is added. */
 Entry *calc_entry(Calc *calc, uint32_t index);
+/* The entry that fills a cell, or NULL. One for a cell that cannot be read has no tree. */
+const Entry *calc_entry_at(const Calc *calc, uint32_t sheet, Address address);
 int calc_outdate(Calc *calc, uint32_t index);
 /* Makes an entry unresolved; or with no cause, settled. */
 void calc_abandon(Calc *calc, uint32_t index, const Cause *cause);
 /* Leaves every entry settled or unresolved. */
 int calc_run(Calc *calc);
+/* What a bound tree would come to in a cell, from the settled cells; DATUM_MISSING if they do not tell. It lasts until
+ * the next evaluation, and is a reference only with `keeps_reference`. */
+int calc_consult(Datum *out, Calc *calc, const Tree *tree, uint32_t sheet, Address cell, bool keeps_reference);
 
 /* The members of each circular reference that the run met. */
 typedef LIST(EntryList) CircleList;

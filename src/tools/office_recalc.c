@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "tools/tool.h"
 #include "xlsx/audit.h"
+#include "xlsx/pivot/pivot.h"
 #include "xlsx/recalc/recalc.h"
 
 static int begin_report(Write **out, ToolCall *call, const Change *change, const char *path) {
@@ -44,6 +45,7 @@ int office_recalc(ToolCall *call) {
     Workbook *book = change.edit.model;
     TRY(workbook_calculate(book, &(Recalculation){change.edit.calculator, call->result, .is_whole = true,
                                                   .lists_all = report != NULL, .original = -1}));
+    workbook_warn_of_stale_pivots(book);
     TRY(workbook_refresh_caches(book));
     TRY(workbook_save(book));
     if (write)

@@ -6,6 +6,7 @@
 #include "docx/docx.h"
 #include "pptx/pptx.h"
 #include "xlsx/csv/import.h"
+#include "xlsx/pivot/pivot.h"
 #include "xlsx/recalc/recalc.h"
 #include "xlsx/view/snapshot.h"
 #include "xlsx/xlsx.h"
@@ -80,6 +81,8 @@ int tool_modernise(Input *input, ToolCall *call, bool lenient) {
         TRY(make_package(input, call, lenient));
     if (input->kind.family == FAMILY_WORKBOOK)
         TRY(tool_calculator(&input->kind.package->calculator, call, input->name));
+    if (input->kind.family == FAMILY_WORKBOOK)
+        TRY(package_warn_of_stale_pivots(input->kind.package));
     if (!is_xls)
         return 0;
     /* LibreOffice drops the values that an xls file stores, and calculates by its own rules. */

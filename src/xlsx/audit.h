@@ -21,5 +21,5 @@ int workbook_drop_stale_values(bool *lacks_values, Workbook *book);
 bool workbook_may_be_outdated(const Workbook *book);
 /* The same for one node's cells, which count as edited. */
 int graph_drop_value(Graph *graph, const Node *node);
-/* Brings the charts' caches in step with the edited cells, and marks the pivot tables that read them. */
+/* Brings the charts' caches in step with the edited cells. */
 int workbook_refresh_caches(Workbook *book);

@@ -50,6 +50,14 @@ static int format_by_id(const NumberFormat **out, Workbook *book, const XmlNode 
     return map_put(ctx, &book->formats_by_id, id, format);
 }
 
+int workbook_format_by_id(const NumberFormat **out, Workbook *book, uint32_t id) {
+    char digits[UNSIGNED_DIGITS];
+    TRY(workbook_load_styles(book));
+    if ((*out = map_find(&book->formats_by_id, unsigned_spell(digits, id))))
+        return 0;
+    return format_by_id(out, book, xml_build(book->ctx, NULL, "<x:xf numFmtId=\"%u\"/>", id));
+}
+
 int workbook_number_format(const NumberFormat **out, Workbook *book, uint32_t style) {
     TRY(workbook_load_styles(book));
     if (style >= book->formats.count)

@@ -17,9 +17,12 @@ int sheet_load_tables(Sheet *sheet) {
         NEED(table);
         *table = (Table){.sheet = sheet, .link = *link};
         TRY(part_xml(&table->root, (*link)->part));
+        const XmlNode *location = xml_child(table->root, "x:location");
+        table->filter_rows = (uint32_t)MIN(MAX(xml_integer(location, "rowPageCount", 0), 0), LAST_COLUMN);
+        table->filter_columns = (uint32_t)MIN(MAX(xml_integer(location, "colPageCount", 1), 1), LAST_COLUMN);
         if (xml_is(table->root, "x:table") && range_parse(&table->range, slice_of(xml_get(table->root, "ref"))))
             TRY(LIST_ADD(ctx, &sheet->tables, table));
-        else if (range_parse(&table->range, slice_of(xml_get(xml_child(table->root, "x:location"), "ref"))))
+        else if (range_parse(&table->range, slice_of(xml_get(location, "ref"))))
             TRY(LIST_ADD(ctx, &sheet->pivots, table));
     }
     return 0;

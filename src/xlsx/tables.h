@@ -10,7 +10,21 @@ struct Table {
     XmlNode *root;
     Range range;
     bool header_edited;
+
+    /* Of a pivot table. */
+    uint32_t filter_rows, filter_columns;
+    Range touched;         /* Holds the cells that a refresh has changed. */
+    bool is_being_changed; /* An operation is about to refresh it. */
 };
+
+/* The cells of a pivot table's filters, which stand above it. Zeroed if it has none. */
+static inline Range table_filter_range(const Table *pivot) {
+    Address corner = pivot->range.first;
+    if (!pivot->filter_rows || corner.row < pivot->filter_rows + 2)
+        return (Range){0};
+    return (Range){{corner.row - pivot->filter_rows - 1, corner.column},
+                   {corner.row - 2, MIN(corner.column + 3 * pivot->filter_columns - 2, LAST_COLUMN)}};
+}
 
 /* Sets `sheet->tables` and `sheet->pivots`, once. */
 int sheet_load_tables(Sheet *sheet);

@@ -36,9 +36,11 @@ typedef struct Sheet {
     LIST(Table *) tables, pivots;
 } Sheet;
 
-/* A pivot table that this edit made, and how far the edit had got. Only what comes later outdates it. */
+/* A pivot cache that this edit refreshed, and how far the edit had got. Only what comes later outdates it. */
 typedef struct FreshPivot {
-    const XmlNode *source;
+    const XmlNode *cache;
+    const Sheet *sheet;
+    Range source, latest; /* The second is the last of the sheet's edits. */
     size_t edits, shifts;
 } FreshPivot;
 
@@ -80,6 +82,9 @@ struct Workbook {
     bool looks_changed;        /* Formats or widths may have, which outdates CELL and "precision as displayed". */
     bool is_renamed;           /* It will be saved under another name, which outdates CELL. */
     bool has_lost_originals;   /* Outside the edited ranges, values are no longer all as the file stored them. */
+    bool had_placeholders;     /* As it was opened. */
+    bool was_calculated;       /* An operation that needed values has had some written. */
+    Json *result;              /* The call's, while it is edited. It lists the pivot tables that are refreshed. */
     Map outdated_names;        /* The names and tables that mean something else now, by their folded name. */
 
     /* The rest is read through functions. */
@@ -144,6 +149,7 @@ void workbook_forget_strings(Workbook *book);
 /* Sets `book->styles` (NULL if the file has none) and `book->cell_styles`, once. */
 int workbook_load_styles(Workbook *book);
 int workbook_number_format(const NumberFormat **out, Workbook *book, uint32_t style);
+int workbook_format_by_id(const NumberFormat **out, Workbook *book, uint32_t id);
 /* The style that is like `style` but has this number format. It is added unless there is one. */
 int workbook_style_with_format(uint32_t *out, Workbook *book, uint32_t style, const char *code);
 /* Gives the workbook styles if it has none. */

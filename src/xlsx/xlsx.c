@@ -4,6 +4,7 @@
 #include "xlsx/audit.h"
 #include "xlsx/look/look.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/pivot/pivot.h"
 #include "xlsx/read/scan.h"
 #include "xlsx/recalc/recalc.h"
 #include "xlsx/structure/places.h"
@@ -101,6 +102,8 @@ static int open_workbook(Edit *edit) {
     Workbook *book;
     TRY(workbook_open(&book, edit->package));
     book->calculator = json_boolean(edit->arguments, "recalc", true) ? edit->calculator : NULL;
+    book->had_placeholders = workbook_has_placeholders(book);
+    book->result = edit->result;
     edit->model = book;
     return 0;
 }
@@ -118,7 +121,10 @@ static int calculate(Edit *edit) {
                              .original = edit->original};
         return is_whole || workbook_may_be_outdated(book) ? workbook_calculate(book, &job) : 0;
     }
-    TRY(workbook_drop_stale_values(&lacks_values, book));
+    for (bool has_marked = true; has_marked;) {
+        TRY(workbook_drop_stale_values(&lacks_values, book));
+        TRY(workbook_mark_stale_pivots(&has_marked, book));
+    }
     if (lacks_values && edit->calculator)
         context_warn(edit->ctx, "not_calculated",
                      "Some formulas have no value until office_recalc, or Excel, calculates them.");
@@ -127,9 +133,10 @@ static int calculate(Edit *edit) {
 
 static int finish(Edit *edit) {
     Workbook *book = edit->model;
-    TRY(workbook_settle_formulas(book));
+    TRY(workbook_settle_formulas(book, false));
     TRY(workbook_finish_new_sheets(edit));
     TRY(calculate(edit));
+    workbook_warn_of_stale_pivots(book);
     EACH (sheet, &book->sheets)
         if ((*sheet)->is_new)
             TRY(columns_fit(*sheet, 1, LAST_COLUMN, true));

@@ -142,9 +142,9 @@ static Datum run_place(Calc *calc, const Arguments *arguments) {
     const Reference *area = single_area(arguments->at[0]);
     if (!area && is_given(arguments, 0))
         return BAD_REFERENCE;
-    const Entry *entry = &calc->entries.items[calc->now.entry];
+    const Entry *entry = calc->now.entry == NO_ENTRY ? NULL : &calc->entries.items[calc->now.entry];
     Range range = area ? area->range : range_of(calc_own_cell(calc));
-    if (!area && entry->kind == ENTRY_ARRAY)
+    if (!area && entry && entry->kind == ENTRY_ARRAY)
         range = entry->range;
     uint32_t first = of_rows ? range.first.row : range.first.column;
     uint32_t count = of_rows ? range_height(range) : range_width(range);

@@ -81,8 +81,6 @@ Datum calc_read(Calc *calc, uint32_t sheet, Address address);
 Datum calc_values(Calc *calc, Datum datum, Mode mode);
 /* As @ does it: a reference gives its cell in the formula's row or column, and an array its first item. */
 Datum calc_intersect(Calc *calc, Datum datum);
-/* The entry that fills a cell, or NULL. */
-const Entry *calc_entry_at(const Calc *calc, uint32_t sheet, Address address);
 
 /* Arrays */
 

@@ -4,7 +4,7 @@
 
 #include "calc/datum.h"
 
-enum { PAGE_ROWS = 64, NO_OWNER = 0, UNKNOWN_OWNER = INT32_MAX };
+enum { PAGE_ROWS = 64, NO_OWNER = 0, WITHHELD_OWNER = INT32_MAX - 1, UNKNOWN_OWNER = INT32_MAX };
 
 typedef struct Page {
     Datum values[PAGE_ROWS];

@@ -296,3 +296,20 @@ Datum calc_attempt(Calc *calc, uint32_t index) {
         calc_fail(calc, QUIRE_LIMIT_EXCEEDED);
     return mode == MODE_PLAIN && result.kind == DATUM_ARRAY ? result.array->items[0] : result;
 }
+
+int calc_consult(Datum *out, Calc *calc, const Tree *tree, uint32_t sheet, Address cell, bool keeps_reference) {
+    do {
+        if (calc->unasked.count && calc->source->ask)
+            TRY(calc_send_requests(calc));
+        context_reset(calc->scratch = calc->own_scratch);
+        calc->now = (Attempt){NO_ENTRY, sheet, cell, tree->origin, .circle = NO_ENTRY, .random = calc->seed};
+        /* The tree may be changed from one time to the next, so no part of it is remembered. */
+        calc->unsteady++;
+        *out = (keeps_reference ? calc_evaluate : calc_evaluate_values)(calc, tree->root, MODE_ARRAY);
+        calc->unsteady--;
+    } while (calc->unasked.count && calc->source->ask && !calc->status);
+    calc->tasks.count = 0;
+    if (calc->now.misses)
+        *out = MISSING;
+    return calc->status;
+}

@@ -19,8 +19,10 @@ const Entry *calc_entry_at(const Calc *calc, uint32_t sheet, Address address) {
     uint32_t owner = cells_owner(&calc->sheets[sheet], address);
     static const Cause cause = {CAUSE_CELL, "it reads a cell that holds a picture or linked data", 0};
     static const Entry unknown = {.standing = STANDING_UNRESOLVED, .cause = &cause};
-    if (owner == UNKNOWN_OWNER)
-        return &unknown;
+    static const Cause stale = {CAUSE_CELL, "it reads a pivot table that is out of date", 0};
+    static const Entry withheld = {.standing = STANDING_UNRESOLVED, .cause = &stale};
+    if (owner >= WITHHELD_OWNER)
+        return owner == UNKNOWN_OWNER ? &unknown : &withheld;
     return owner == NO_OWNER ? NULL : &calc->entries.items[owner - 1];
 }
 

@@ -32,6 +32,18 @@ int calc_put(Calc *calc, uint32_t sheet, Address address, Datum value) {
     return 0;
 }
 
+int calc_put_or_withhold(Calc *calc, uint32_t sheet, Address address, Datum value, bool is_withheld) {
+    Page *page = cells_make_page(&calc->sheets[sheet], calc->ctx, address);
+    uint32_t slot = address.row % PAGE_ROWS;
+    NEED(page);
+    if (page->owners[slot] != NO_OWNER && page->owners[slot] != WITHHELD_OWNER)
+        return 0;
+    page->values[slot] = value;
+    page->owners[slot] = is_withheld ? WITHHELD_OWNER : NO_OWNER;
+    cells_mark(&calc->sheets[sheet], address, is_withheld);
+    return 0;
+}
+
 int calc_get(Datum *out, Calc *calc, uint32_t sheet, Address address) {
     TRY(calc_load(calc, sheet, range_of(address)));
     *out = cells_value(&calc->sheets[sheet], address);

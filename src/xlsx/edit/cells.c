@@ -47,14 +47,20 @@ static int write_formula(Sheet *sheet, Row *row, Cell *cell, const char *typed, 
     return 0;
 }
 
+typedef struct Settling {
+    Sheet *sheet;
+    bool may_wait;
+} Settling;
+
 static int settle_row(void *payload, Row *row) {
-    Sheet *sheet = payload;
+    const Settling *job = payload;
+    Sheet *sheet = job->sheet;
     EACH (cell, &row->cells) {
         if (!cell->formula || !attributes_flag(cell->formula->attributes, WAITING))
             continue;
         row_changed(row);
         int status = write_formula(sheet, row, cell,
-                                   slice_copy(row->memory, escapes_decode(row->memory, cell->formula->text)), false);
+                                   slice_copy(row->memory, escapes_decode(row->memory, cell->formula->text)), job->may_wait);
         if (status) {
             context_locate_error(row->memory, "%s",
                                  place_text(row->memory, sheet->name, range_of((Address){row->number, cell->column})));
@@ -64,11 +70,13 @@ static int settle_row(void *payload, Row *row) {
     return 0;
 }
 
-int workbook_settle_formulas(Workbook *book) {
+int workbook_settle_formulas(Workbook *book, bool may_wait) {
+    bool has_any = book->has_waiting_formulas;
+    book->has_waiting_formulas = false;
     workbook_forget_stored(book);
     EACH (sheet, &book->sheets)
-        if (book->has_waiting_formulas && (*sheet)->grid)
-            TRY(grid_visit((*sheet)->grid, 1, LAST_ROW, true, settle_row, *sheet));
+        if (has_any && (*sheet)->grid)
+            TRY(grid_visit((*sheet)->grid, 1, LAST_ROW, true, settle_row, &(Settling){*sheet, may_wait}));
     return 0;
 }
 

@@ -21,10 +21,11 @@ typedef struct Step {
     X(add_sparklines) X(add_table) X(clear_range) X(copy_range) X(delete_cells) X(delete_chart) X(delete_columns) \
     X(delete_picture) X(delete_pivot_table) X(delete_rows) X(extend) X(format_cells) X(insert_cells) \
     X(insert_columns) X(insert_rows) X(merge_cells) X(move_columns) X(move_range) X(move_rows) X(protect_sheet) \
-    X(remove_duplicates) X(set_cells) X(set_chart) X(set_columns) X(set_filter) X(set_print) X(set_rows) \
-    X(set_sheet) X(set_validation) X(sort_range)
+    X(remove_duplicates) X(set_cells) X(set_chart) X(set_columns) X(set_filter) X(set_pivot_table) \
+    X(set_print) X(set_rows) X(set_sheet) X(set_validation) X(sort_range)
 #define WORKBOOK_OPERATIONS(X) \
     X(add_sheet) X(append_rows) X(copy_sheet) X(delete_name) X(delete_sheet) X(delete_table) X(fill) X(move_sheet) \
+    X(refresh_pivot_tables) \
     X(rename_sheet) X(replace_text) X(scrub) X(set_calculation) X(set_name) X(set_segments) X(set_table)
 // clang-format on
 
@@ -70,9 +71,9 @@ int sheet_clear(Sheet *sheet, Range range, bool styles);
 int sheet_collapse_array(Sheet *sheet, Range array);
 /* The part of a range up to the last row and column that have a value or a formula; zeroed if none has. */
 int sheet_content(Range *out, Sheet *sheet, Range within);
-/* Checks the formulas that waited for a name or a table. */
-int workbook_settle_formulas(Workbook *book);
-/* Drops outdated values, and fails if a formula in the range then has none. `purpose` ends "... to sort by". */
+/* Checks the formulas that waited for a name or a table. With `may_wait`, those that still lack it wait on. */
+int workbook_settle_formulas(Workbook *book, bool may_wait);
+/* Calculates what is outdated, and fails if the range then lacks a value. `purpose` ends "... to sort by". */
 int sheet_require_values(Sheet *sheet, Range range, const char *purpose);
 /* What a cell displays; "" if it is empty. */
 int sheet_text_at(const char **out, Context *ctx, Sheet *sheet, Address address);

@@ -2,6 +2,7 @@
 #include "xlsx/audit.h"
 #include "xlsx/edit/edit.h"
 #include "xlsx/formula/spelling.h"
+#include "xlsx/pivot/pivot.h"
 #include "xlsx/recalc/recalc.h"
 
 typedef struct Unsharing {
@@ -125,8 +126,8 @@ int sheet_prepare(Sheet *sheet, Range range) {
     Context *ctx = sheet->book->ctx;
     TRY(sheet_load_tables(sheet));
     EACH (pivot, &sheet->pivots)
-        if (range_overlaps((*pivot)->range, range))
-            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Change its source, or remove it with delete_pivot_table.",
+        if (range_overlaps((*pivot)->range, range) || range_overlaps(table_filter_range(*pivot), range))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Change its source, or use set_pivot_table or delete_pivot_table.",
                         "%s is part of the pivot table %s in %s", range_text(ctx, range),
                         text_or(xml_get((*pivot)->root, "name"), ""), range_text(ctx, (*pivot)->range));
     EACH (table, &sheet->tables)
@@ -179,10 +180,13 @@ int sheet_content(Range *out, Sheet *sheet, Range within) {
 
 int sheet_require_values(Sheet *sheet, Range range, const char *purpose) {
     Context *ctx = sheet->book->ctx;
-    TRY(workbook_replace_placeholders(sheet->book));
+    const Table *stale;
+    TRY(workbook_catch_up(sheet->book));
+    TRY(sheet_stale_pivot(&stale, sheet, range));
+    if (stale)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Put refresh_pivot_tables before this, which renews it or says why it cannot.",
+                    "the pivot table in %s has no current values %s", place_text(ctx, sheet->name, stale->range), purpose);
     Survey survey = {.within = range, .distrusts = workbook_has_placeholders(sheet->book)};
-    bool needs_recalc;
-    TRY(workbook_drop_stale_values(&needs_recalc, sheet->book));
     TRY(grid_visit(sheet->grid, range.first.row, range.last.row, true, survey_row, &survey));
     EACH (array, &sheet->grid->arrays) {
         Survey first = {.within = range_of(array->first), .distrusts = survey.distrusts};
@@ -193,7 +197,7 @@ int sheet_require_values(Sheet *sheet, Range range, const char *purpose) {
     if (!survey.uncalculated.row)
         return 0;
     return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
-                "Make the edits before this one in a call of their own, which calculates, or run office_recalc first.",
+                "Leave recalc on, and define names before this operation. office_recalc says why a formula has no value.",
                 "the formula in %s has no current value %s",
                 place_text(ctx, sheet->name, range_of(survey.uncalculated)), purpose);
 }

@@ -148,5 +148,5 @@ int workbook_refresh_caches(Workbook *book) {
             if (xml_is_any(node, "c:numRef c:strRef c:multiLvlStrRef"))
                 TRY(refresh_reference(book, node));
     }
-    return edited ? workbook_mark_stale_pivots(book) : 0;
+    return 0;
 }

@@ -1,4 +1,4 @@
-/* What stands on a sheet beside its cells: tables, pivot tables, comments and drawings. */
+/* What stands on a sheet beside its cells: tables, comments and drawings. */
 #pragma once
 
 #include "xlsx/edit/edit.h"
@@ -20,13 +20,6 @@ int table_fill_calculated(Table *table, Range rows);
 int64_t workbook_next_table_id(const Workbook *book);
 /* Renames the columns whose header cells were edited, and the references to them. */
 int sheet_sync_headers(Sheet *sheet);
-
-/* Pivot tables */
-
-/* Its cells stay. */
-int pivot_delete(Table *pivot);
-/* Marks each cache whose source was edited to be refreshed on opening, with a warning. */
-int workbook_mark_stale_pivots(Workbook *book);
 
 /* Comments */
 

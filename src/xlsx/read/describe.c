@@ -3,6 +3,7 @@
 #include "drawing/chart_read.h"
 #include "text/passage.h"
 #include "xlsx/escapes.h"
+#include "xlsx/pivot/pivot.h"
 #include "xlsx/read/scan.h"
 
 static bool touches(const Scan *scan, const char *reference) {
@@ -135,9 +136,7 @@ static int describe_related(Json *out, Scan *scan, const Relationship *link) {
     else if (xml_is(root, "x:comments"))
         describe_comments(out, scan, root);
     else if (xml_is(root, "x:pivotTableDefinition") && touches(scan, location))
-        json_add_string(scan->ctx,
-                        add_entry(out, scan, "pivot_tables", "name", decoded(scan->ctx, xml_get(root, "name"))),
-                        "range", location);
+        TRY(pivot_describe(add_entry(out, scan, "pivot_tables", "name", decoded(scan->ctx, xml_get(root, "name"))), scan->ctx, root, link->part));
     EACH_CHILD (anchor, xml_is(root, "xdr:wsDr") ? root : NULL)
         TRY(describe_anchor(out, scan, link->part,
                             xml_is(anchor, "mc:AlternateContent") ? xml_child(xml_chosen_branch(anchor), NULL)

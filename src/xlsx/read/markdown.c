@@ -171,7 +171,8 @@ static void write_extras(Buffer *out, Context *ctx, const Json *extras) {
     EACH_JSON (item, json_get(extras, "tables"))
         buffer_format(out, "Table %s: %s\n", json_string(item, "name", ""), json_string(item, "range", ""));
     EACH_JSON (item, json_get(extras, "pivot_tables"))
-        buffer_format(out, "Pivot table %s: %s\n", json_string(item, "name", ""), json_string(item, "range", ""));
+        buffer_format(out, "Pivot table %s: %s%s\n", json_string(item, "name", ""), json_string(item, "range", ""),
+                      json_get(item, "out_of_date") ? " (out of date)" : "");
     EACH_JSON (item, json_get(extras, "links"))
         buffer_format(out, "Link %s: %s\n", json_string(item, "cell", ""), json_string(item, "url", ""));
     EACH_JSON (item, json_get(extras, "comments"))

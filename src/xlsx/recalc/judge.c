@@ -1,6 +1,7 @@
 /* The file is the judge: before a stored value is replaced, its formula is calculated on the inputs that the file had.
  * If that is not the stored value, either the evaluator is wrong about this formula or the file was not up to date. */
 #include "xlsx/recalc/model.h"
+#include "xlsx/recalc/original.h"
 #include "xlsx/structure/shift.h"
 
 static const Cause valueless = {.reason = "it has no stored value"};
@@ -140,13 +141,6 @@ static int follow(Following *job, Sheet *sheet, Range place, size_t from) {
     return LIST_ADD(job->ctx, &job->heirs, (Heir){job->old, found - graph->name_count});
 }
 
-static Sheet *same_sheet(const Workbook *book, const Sheet *old) {
-    EACH (sheet, &book->sheets)
-        if (!(*sheet)->is_new && (*sheet)->part && old->part && text_equal((*sheet)->part->name, old->part->name))
-            return *sheet;
-    return NULL;
-}
-
 static int judge_the_original(EntryList *wrong, Model *model, const EntryList *entries) {
     SCRATCH(scratch, model->ctx);
     Package *package;
@@ -170,7 +164,7 @@ static int judge_the_original(EntryList *wrong, Model *model, const EntryList *e
         const Node *old = model_node(before, job.old);
         size_t known = job.heirs.count;
         if (!job.old || old->sheet != old[-1].sheet)
-            sheet = same_sheet(model->book, book->sheets.items[old->sheet]);
+            sheet = workbook_same_sheet(model->book, book->sheets.items[old->sheet]);
         if (old->lacks_value)
             calc_abandon(before->calc, job.old, &valueless);
         else if (sheet && (job.tree = old->tree))

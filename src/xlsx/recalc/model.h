@@ -4,6 +4,7 @@
 
 #include "calc/calc.h"
 #include "xlsx/audit.h"
+#include "xlsx/pivot/pivot.h"
 #include "xlsx/recalc/recalc.h"
 
 typedef struct SheetModel {
@@ -13,6 +14,8 @@ typedef struct SheetModel {
     RangeIndex obstacles;
 } SheetModel;
 
+typedef struct Refreshed Refreshed;
+
 typedef struct Model {
     Context *ctx;
     Workbook *book;
@@ -21,6 +24,8 @@ typedef struct Model {
     Source source;
     Calc *calc;
     SheetModel *sheets;
+    LIST(Refreshed) pivots;
+    size_t unresolved; /* Once the values are written. */
 } Model;
 
 /* Builds the graph, and loads the stored values that lie beside the formulas. */
@@ -42,6 +47,14 @@ static inline int model_mark(const Model *model, uint32_t entry, uint32_t cause)
 int cell_datum(Datum *out, Context *ctx, Workbook *book, const Cell *cell);
 /* Stores a value, or with DATUM_EMPTY takes it away. */
 void cell_set_datum(Cell *cell, Context *memory, Datum value);
+/* The digits that Excel stored stay unless one of the 15 that it shows is another. */
+static inline bool value_stands(Datum stored, Datum value) {
+    if (stored.kind == DATUM_NUMBER && value.kind == DATUM_NUMBER)
+        return !numbers_compare(stored.number, value.number);
+    return datum_identical(stored, value);
+}
+/* As a result gives a value: a date in ISO 8601 if the style shows one, an error as its code, and null for none. */
+int json_add_datum(Workbook *book, Json *parent, const char *key, Datum value, uint32_t style);
 int model_load_row(Model *model, uint32_t sheet, const Row *row);
 
 /* The source's functions that have files of their own. `self` is the model. */
@@ -49,6 +62,21 @@ int model_load(bool *is_whole, void *self, uint32_t sheet, uint32_t first, uint3
 int model_ask(void *self, const RequestList *requests);
 int model_find_in_pivot(Address *out, const char **doubt, void *self, Context *ctx, const Reference *place,
                         const Datum *names, size_t count);
+
+/* What a defined name comes to, from settled cells. `*sheet` is NULL unless that is one range. */
+int model_name_cells(Sheet **sheet, Range *range, Model *model, const XmlNode *name);
+/* Whether a settled entry's cells are to change. */
+int model_entry_differs(bool *out, Model *model, uint32_t entry);
+
+/* Pivot tables */
+
+int model_open_pivots(Model *model);
+/* Spreads the graph's marks through the pivot tables that they reach, or that `cells` do; with NULL, the edits. */
+int model_mark_through_pivots(Model *model, const Reference *cells);
+/* Whether one of those lies in a range, or could grow into it. */
+bool model_reaches_pivot(const Model *model, uint32_t sheet, Range range);
+/* After calc_run: refreshes those that are stale, and calculates what reads them. */
+int model_refresh_pivots(Model *model);
 
 /* Whether LibreOffice is to calculate every formula. */
 bool recalculation_defers(const Recalculation *job);

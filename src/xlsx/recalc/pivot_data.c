@@ -185,18 +185,16 @@ int model_find_in_pivot(Address *out, const char **doubt, void *self, Context *c
     if (*doubt)
         return 0;
     EACH (each, &model->book->sheets.items[place->sheet]->pivots) {
-        Range range = (*each)->range;
-        /* The filters above a pivot table belong to it. */
-        uint32_t filters = (uint32_t)xml_count(xml_child((*each)->root, "x:pageFields"), NULL);
-        range.first.row -= filters ? MIN(filters + 1, range.first.row - 1) : 0;
-        pivot = range_overlaps(range, place->range) ? *each : pivot;
+        pivot = range_overlaps(pivot_whole_range(*each), place->range) ? *each : pivot;
     }
     if (!pivot || !(part = pivot->link->part))
         return 0;
     TRY(part_related_xml(&cache, part, "pivotCacheDefinition"));
     Search search = {ctx, model->book, pivot->root, xml_child(cache, "x:cacheFields"), .doubt = NULL};
     *out = find_cell(&search, pivot, names, count);
-    if (xml_child(cache, "x:cacheHierarchies"))
+    if (xml_boolean(cache, "invalid", false))
+        *doubt = "it reads a pivot table that is out of date";
+    else if (xml_child(cache, "x:cacheHierarchies"))
         *doubt = "its pivot table is on a cube";
     else if (!out->row)
         *doubt = search.doubt;

@@ -1,4 +1,5 @@
 /* The steps of a recalculation: what is stale, whether the file bears the evaluator out, the new values. */
+#include "xlsx/edit/edit.h"
 #include "xlsx/recalc/model.h"
 
 /* No new value may come from the day that the file was saved: if any of the entries is downstream of TODAY or NOW, all
@@ -32,10 +33,22 @@ static int follow_the_clock(EntryList *entries, Model *model) {
     return 0;
 }
 
+/* What an earlier operation of the batch had calculated is yet to be judged and reported. */
+static int mark_calculated(Model *model) {
+    Graph *graph = model->graph;
+    for (uint32_t sheet = 0; sheet < graph->name_sheet; sheet++)
+        EACH (range, &model->book->sheets.items[sheet]->edited)
+            for (const IndexEntry *entry; (entry = range_index_take(&graph->writers[sheet], *range));)
+                TRY(graph_mark(graph, entry->item, NO_NODE));
+    return 0;
+}
+
 /* Afterwards a node `is_outdated` if its stored value cannot stand, whether or not it gets a new one. */
 static int choose_entries(EntryList *out, Model *model) {
     Graph *graph = model->graph;
     bool has_placeholders = workbook_has_placeholders(model->book), is_any = false;
+    if (model->book->was_calculated && model->job->result)
+        TRY(mark_calculated(model));
     TRY(graph_mark_outdated(graph));
     for (uint32_t index = 0; index < model_entry_count(model); index++) {
         Node *node = model_node(model, index);
@@ -50,6 +63,8 @@ static int choose_entries(EntryList *out, Model *model) {
         TRY(graph_spread_with_spills(graph));
     }
     graph->pending.count = 0;
+    if (!is_whole && !model->job->is_for_reading)
+        TRY(model_mark_through_pivots(model, NULL));
     for (uint32_t index = 0; index < model_entry_count(model); index++)
         if (is_whole || model_node(model, index)->is_marked)
             TRY(LIST_ADD(model->ctx, out, index));
@@ -93,18 +108,22 @@ int workbook_calculate(Workbook *book, const Recalculation *job) {
     DoubtList doubts = {0};
     TRY(model_open(&model, &memory, book, job));
     TRY(choose_entries(&entries, model));
-    if (!entries.count && !job->is_whole)
+    if (!entries.count && !job->is_whole && !model->pivots.count)
         return 0;
-    if (!workbook_has_placeholders(book) && !job->is_for_reading && !recalculation_defers(job))
+    if (entries.count && job->result && !workbook_has_placeholders(book) && !recalculation_defers(job))
         TRY(model_judge(&doubts, model, &entries));
     EACH (index, &entries)
         TRY(calc_outdate(model->calc, *index));
     TRY(calc_run(model->calc));
+    if (!job->is_for_reading)
+        TRY(model_refresh_pivots(model));
     /* A spill can reach formulas that nothing else had outdated. */
     entries.count = 0;
     for (uint32_t index = 0; index < model_entry_count(model); index++)
         if (calc_entry(model->calc, index)->was_outdated)
             TRY(LIST_ADD(&memory, &entries, index));
+    if (!entries.count && !job->is_whole)
+        return 0;
     TRY(follow_unresolved_arrays(model, &entries));
     if (recalculation_defers(job) && entries.count)
         TRY(model_defer_to_libreoffice(&doubts, model));
@@ -119,8 +138,7 @@ int workbook_calculate_for_reading(Workbook *book, bool is_whole) {
     const Calculator *calculator = book->package->calculator;
     if (!calculator)
         return 0;
-    TRY(workbook_calculate(book, &(Recalculation){calculator, json_new_object(book->ctx), is_whole,
-                                                  .is_for_reading = true, .original = -1}));
+    TRY(workbook_calculate(book, &(Recalculation){calculator, .is_whole = is_whole, .is_for_reading = true, .original = -1}));
     TRY(workbook_refresh_caches(book));
     return workbook_save(book);
 }
@@ -129,10 +147,19 @@ int workbook_calculate_on_opening(Workbook *book) {
     return workbook_awaits_calculation(book) ? workbook_calculate_for_reading(book, true) : 0;
 }
 
-int workbook_replace_placeholders(Workbook *book) {
-    if (!book->calculator || !workbook_has_placeholders(book) || book->has_waiting_formulas)
+int workbook_catch_up(Workbook *book) {
+    bool has_placeholders = workbook_has_placeholders(book);
+    TRY(workbook_settle_formulas(book, true));
+    if (!book->calculator || book->has_waiting_formulas)
+        return workbook_drop_stale_values(&(bool){false}, book);
+    if (!has_placeholders && !workbook_may_be_outdated(book))
         return 0;
-    book->has_lost_originals = true;
-    return workbook_calculate(book,
-                              &(Recalculation){book->calculator, json_new_object(book->ctx), true, .original = -1});
+    return workbook_calculate(book, &(Recalculation){book->calculator, .is_whole = has_placeholders, .original = -1});
+}
+
+int workbook_name_cells(Sheet **sheet, Range *range, Workbook *book, const XmlNode *name) {
+    SCRATCH(memory, book->ctx);
+    Model *model;
+    TRY(model_open(&model, &memory, book, &(Recalculation){&(Calculator){0}, .is_for_reading = true, .original = -1}));
+    return model_name_cells(sheet, range, model, name);
 }

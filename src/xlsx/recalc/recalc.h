@@ -6,7 +6,7 @@
 
 typedef struct Recalculation {
     const Calculator *calculator;
-    Json *result;        /* Gets office_recalc's fields, unless there is nothing to calculate. */
+    Json *result;        /* Gets office_recalc's fields, unless there is nothing to calculate. May be NULL. */
     bool is_whole;       /* Every formula, and not only what is outdated or has no value. */
     bool lists_all;      /* The result's lists are not cut. */
     bool is_after_edit;  /* Then values that were missing are listed too. */
@@ -25,5 +25,8 @@ bool workbook_awaits_calculation(const Workbook *book);
 int workbook_calculate_on_opening(Workbook *book);
 /* The same whatever it asks. */
 int workbook_calculate_for_reading(Workbook *book, bool is_whole);
-/* In the middle of an edit that needs values: calculates a workbook that asks for that on opening, if it may. */
-int workbook_replace_placeholders(Workbook *book);
+/* In the middle of an edit that needs values: calculates what is outdated so far, and refreshes the pivot tables.
+ * Where it may not, or a formula waits for a name, it drops the outdated values. */
+int workbook_catch_up(Workbook *book);
+/* The cells that a name's formula gives, from the stored values. `*sheet` is NULL unless they are one range. */
+int workbook_name_cells(Sheet **sheet, Range *range, Workbook *book, const XmlNode *name);

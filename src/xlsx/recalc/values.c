@@ -3,6 +3,7 @@
 #include "calc/dates.h"
 #include "xlsx/escapes.h"
 #include "xlsx/recalc/model.h"
+#include "xlsx/value.h"
 
 int cell_datum(Datum *out, Context *ctx, Workbook *book, const Cell *cell) {
     double number;
@@ -125,5 +126,19 @@ int model_load(bool *is_whole, void *self, uint32_t sheet, uint32_t first, uint3
                        &(Loading){model, sheet}));
     }
     *is_whole = !unloaded->count;
+    return 0;
+}
+
+int json_add_datum(Workbook *book, Json *parent, const char *key, Datum value, uint32_t style) {
+    Context *ctx = book->ctx;
+    SCRATCH(scratch, ctx);
+    BUFFER(text, ctx);
+    Cell cell = {.style = style};
+    Value shown;
+    cell_set_datum(&cell, &scratch, value);
+    TRY(value_of_cell(&shown, &scratch, book, &cell));
+    shown.kind = shown.kind == VALUE_ERROR || shown.kind == VALUE_DATE ? VALUE_TEXT : shown.kind;
+    value_add_json(&text, shown, (Slice){0});
+    json_add(parent, key, json_new_raw(ctx, buffer_keep(&text, ctx)));
     return 0;
 }

@@ -1,5 +1,6 @@
 /* Carries out a shift. */
 #include "xlsx/objects/objects.h"
+#include "xlsx/pivot/pivot.h"
 #include "xlsx/structure/clip.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/shift.h"
@@ -48,7 +49,7 @@ int shift_check(const Shift *shift) {
             return refuse(shift, "array formula", array);
     }
     EACH (pivot, &sheet->pivots)
-        if (is_torn(shift, (*pivot)->range) ||
+        if (is_torn(shift, pivot_whole_range(*pivot)) ||
             !shift_place(shift, &(Range){(*pivot)->range.first, (*pivot)->range.last}))
             return refuse(shift, "pivot table", (*pivot)->range);
     EACH_CHILD (merge, xml_child(grid->frame, "x:mergeCells")) {
@@ -171,7 +172,7 @@ static int compare_ranges(const void *first, const void *second) {
     return 0;
 }
 
-/* Each shift outdates the same formulas again. Until a pivot table is made, the order of the edits means nothing. */
+/* Each shift outdates the same formulas again. Until a pivot table is refreshed, the order of the edits means nothing. */
 static void drop_repeated_edits(Sheet *sheet) {
     size_t kept = 0;
     if (sheet->book->fresh_pivots.count || sheet->edited.count < sheet->edited.capacity / 4 * 3)

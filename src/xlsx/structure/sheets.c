@@ -1,4 +1,5 @@
 /* Adding, renaming, moving and deleting sheets. */
+#include "xlsx/pivot/pivot.h"
 #include "xlsx/structure/sheets.h"
 #include "base/unicode.h"
 #include "format/properties.h"

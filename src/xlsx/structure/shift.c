@@ -174,6 +174,40 @@ bool shift_place(const Shift *shift, Range *range) {
     return shift_range(shift, &sheet, range) && sheet == shift->sheet;
 }
 
+/* Lines keep their order, so the one that lands on a line is found by halving. */
+static bool shift_lines_back(const Shift *shift, Address *address) {
+    uint32_t *line = along(address, shift->sideways), wanted = *line, low = 1, high = last_line(shift);
+    if (shift->stays || !shift_spans(shift, range_of(*address)))
+        return true;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if ((shift->kind == SHIFT_INSERT ? middle + shift_added_before(shift, middle) : middle - deleted_through(shift, middle)) < wanted)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    *line = low;
+    return shift->kind != SHIFT_INSERT || low + shift_added_before(shift, low) == wanted;
+}
+
+bool shift_back(const Shift *shift, Sheet **sheet, Address *address) {
+    Range block = shift->block;
+    if (shift->kind == SHIFT_MOVE && *sheet == shift->to_sheet && range_contains(shift_target(shift), *address)) {
+        *sheet = shift->sheet;
+        *address = (Address){address->row - shift->to.row + block.first.row, address->column - shift->to.column + block.first.column};
+        return true;
+    }
+    if (*sheet != shift->sheet)
+        return true;
+    if (shift->kind <= SHIFT_DELETE)
+        return shift_lines_back(shift, address);
+    if (!range_contains(block, *address))
+        return true;
+    if (shift->kind == SHIFT_SORT)
+        address->row = shift->old_rows[address->row - block.first.row];
+    return shift->kind == SHIFT_SORT;
+}
+
 Address shift_landing(const Shift *shift, Address address) {
     uint32_t *line = along(&address, shift->sideways);
     if (shift->kind == SHIFT_DELETE)
@@ -202,9 +236,13 @@ int shift_record(const Shift *shift) {
     EACH (span, &shift->spans)
         TRY(LIST_ADD(ctx, &copy->spans, *span));
     if (shift->kind == SHIFT_SORT) {
-        uint32_t *rows = NEW_ARRAY(ctx, uint32_t, range_height(shift->block));
+        uint32_t *rows = NEW_ARRAY(ctx, uint32_t, 2 * (size_t)range_height(shift->block));
+        uint32_t count = range_height(shift->block), first = shift->block.first.row;
         NEED(rows);
-        copy->new_rows = memcpy(rows, shift->new_rows, range_height(shift->block) * sizeof *rows);
+        copy->new_rows = memcpy(rows, shift->new_rows, count * sizeof *rows);
+        copy->old_rows = rows + count;
+        for (uint32_t at = 0; at < count; at++)
+            rows[count + rows[at] - first] = first + at;
     }
     return LIST_ADD(ctx, &book->shifts, copy);
 }

@@ -34,6 +34,7 @@ typedef struct Shift {
     Sheet *to_sheet;  /* Moving. */
     Address to;
     const uint32_t *new_rows; /* Sorting: for each row of the block. */
+    const uint32_t *old_rows; /* Its inverse, once the shift is recorded. */
 } Shift;
 
 /* A row's or a column's number, whichever the shift changes. */
@@ -70,6 +71,8 @@ bool shift_reorders(const Shift *shift, Range range);
 bool shift_range(const Shift *shift, Sheet **sheet, Range *range);
 /* The same for what cannot leave the shift's sheet. */
 bool shift_place(const Shift *shift, Range *range);
+/* Changes a cell and its sheet to where they were. False for one that the shift made or left empty. */
+bool shift_back(const Shift *shift, Sheet **sheet, Address *address);
 /* For a cell that is deleted: the place of the first that follows it and stays. */
 Address shift_landing(const Shift *shift, Address address);
 /* Adds a copy to the workbook's `shifts`. */
