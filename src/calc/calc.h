@@ -92,6 +92,8 @@ typedef struct Source {
 
     /* Gives calc_put the cells of these rows, unless it has already. `*is_whole` once the sheet has no more. */
     int (*load)(bool *is_whole, void *self, uint32_t sheet, uint32_t first, uint32_t last);
+    /* Whether a link lists a cell that has no value, and so knows it to be empty. */
+    bool (*is_known_empty)(void *self, uint32_t sheet, Address address);
     /* Sets the meanings in a tree that INDIRECT made. */
     int (*bind)(void *self, Context *ctx, Tree *tree, uint32_t sheet);
     /* Of a row that has been loaded. */
@@ -137,6 +139,8 @@ int calc_outdate(Calc *calc, uint32_t index);
 void calc_abandon(Calc *calc, uint32_t index, const Cause *cause);
 /* Leaves every entry settled or unresolved. */
 int calc_run(Calc *calc);
+/* Outdates the entries, and runs. With `learns_order` they are left in an order in which none waits for a later one. */
+int calc_run_again(Calc *calc, EntryList *entries, bool learns_order);
 /* What a bound tree would come to in a cell, from the settled cells; DATUM_MISSING if they do not tell. It lasts until
  * the next evaluation, and is a reference only with `keeps_reference`. */
 int calc_consult(Datum *out, Calc *calc, const Tree *tree, uint32_t sheet, Address cell, bool keeps_reference);

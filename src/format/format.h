@@ -29,6 +29,8 @@ typedef struct Host {
     int (*edit_workbook)(Slice *bytes, void *self, Json *ops);
     /* The text of a document as the engine lays it out, or NULL where there is no sandbox. */
     int (*lay_out)(const char **text, void *self, Package *package);
+    /* Opens a workbook or a CSV file of the workspace to be read, for the life of the call, and gives its own path. */
+    int (*open_workbook)(Package **out, const char **resolved, void *self, const char *path);
 } Host;
 
 /* What a workbook's calculation needs from outside. */

@@ -30,16 +30,23 @@ int tool_accept_changes(ToolCall *call, Package *package) {
     return status == QUIRE_NOT_FOUND || status == QUIRE_NO_MATCH ? 0 : status;
 }
 
-static int read_table(Json **rows, void *self, const Json *from) {
+static int open_workbook(Package **out, const char **resolved, void *self, const char *path) {
     ToolCall *call = self;
     Input input;
-    TRY(tool_open(&input, call, json_string(from, "path", "")));
+    TRY(tool_open(&input, call, path));
     if (input.kind.family != FAMILY_WORKBOOK)
         return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Name a workbook or a CSV file.", "%s is %s, which has no cells",
                     input.name, input.kind.format);
     TRY(tool_modernise(&input, call, true));
-    return xlsx_read_table(rows, input.kind.package, json_string(from, "sheet", NULL),
-                           json_string(from, "range", NULL));
+    *out = input.kind.package;
+    return workspace_resolve(resolved, call->ctx, call->workspace, path);
+}
+
+static int read_table(Json **rows, void *self, const Json *from) {
+    Package *package;
+    const char *path;
+    TRY(open_workbook(&package, &path, self, json_string(from, "path", "")));
+    return xlsx_read_table(rows, package, json_string(from, "sheet", NULL), json_string(from, "range", NULL));
 }
 
 static int edit_workbook(Slice *bytes, void *self, Json *ops) {
@@ -74,5 +81,5 @@ static int lay_out(const char **text, void *self, Package *package) {
 }
 
 Host tool_host(ToolCall *call) {
-    return (Host){call, open_file, read_table, edit_workbook, lay_out};
+    return (Host){call, open_file, read_table, edit_workbook, lay_out, open_workbook};
 }

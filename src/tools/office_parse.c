@@ -9,7 +9,7 @@ enum { USUAL_BYTES = 32768 };
 static const char *cursor_mark(ToolCall *call, const Digest *digest) {
     BUFFER(text, call->ctx);
     buffer_add(&text, digest->hex);
-    Slice rest = slice_of("view sheet range slides pages csv find formats trace part xpath"), name;
+    Slice rest = slice_of("view sheet range slides pages csv find formats trace depth toward part xpath"), name;
     while (slice_split(&name, &rest, ' '))
         json_write(&text, json_get(call->arguments, slice_copy(call->ctx, name)));
     return text_format(call->ctx, "%.4s%.4s", digest->hex, digest_of(buffer_slice(&text)).hex);
@@ -43,6 +43,9 @@ static int check_arguments(ToolCall *call, const Input *input, ViewKind kind) {
         TRY(tool_refuse_arguments(call, "pages", input->kind.format));
     if (json_get(call->arguments, "xpath") && !json_get(call->arguments, "part"))
         return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Name the part too. part \"*\" lists them.", "xpath needs part");
+    if (!json_get(call->arguments, "trace") &&
+        (json_get(call->arguments, "depth") || json_get(call->arguments, "toward")))
+        return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Name a cell as trace.", "depth and toward need trace");
     if (kind == VIEW_CSV && family != FAMILY_WORKBOOK)
         return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Use markdown, outline or json.",
                     "the csv view is for workbooks, and %s is %s", input->name, input->kind.format);

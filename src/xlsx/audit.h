@@ -12,6 +12,8 @@ bool workbook_iterates(const Workbook *book);
 
 /* {cell, formula, precedents, dependants, downstream} for office_parse. */
 int audit_trace(Json **out, Graph *graph, Sheet *sheet, Address address);
+/* Adds a node's "formula", as typed. */
+int audit_describe_formula(Json *entry, Context *ctx, Graph *graph, const Node *node);
 
 /* Drops the stored value of every formula, and the charts' copies of them. Call workbook_save afterwards. */
 int workbook_drop_all_values(Workbook *book);

@@ -166,3 +166,7 @@ int workbook_cells(Sheet **sheet, Range *range, Workbook *book, Sheet *home, con
                                                        : NULL);
     return sheet_grid(*sheet);
 }
+
+bool workbook_name_is_used(Workbook *book, const char *name) {
+    return workbook_find_table(book, slice_of(name)) || workbook_find_name(book, NULL, slice_of(name));
+}

@@ -21,6 +21,8 @@ XmlNode *workbook_set_name(Workbook *book, const Sheet *scope, const char *name,
 /* Records that a name or a table means something else now. */
 int workbook_outdate_name(Workbook *book, const char *name);
 bool workbook_name_is_outdated(const Workbook *book, Context *scratch, const char *name);
+/* Whether a table or a name of the whole workbook is called so. The tables are loaded. */
+bool workbook_name_is_used(Workbook *book, const char *name);
 /* Fails if Excel would refuse this for a name or a table. */
 int name_check(Context *ctx, const char *name);
 /* The names and tables that a formula can use. */

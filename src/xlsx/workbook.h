@@ -86,7 +86,9 @@ struct Workbook {
     bool had_placeholders;     /* As it was opened. */
     bool was_calculated;       /* An operation that needed values has had some written. */
     Json *result;              /* The call's, while it is edited. It lists the pivot tables that are refreshed. */
-    Map outdated_names;        /* The names and tables that mean something else now, by their folded name. */
+    const struct Edit *edit;
+    Map other_books;    /* See links/links.h. */
+    Map outdated_names; /* The names and tables that mean something else now, by their folded name. */
 
     /* The rest is read through functions. */
     bool strings_opened, styles_loaded;

@@ -2,6 +2,7 @@
 
 #include "format/properties.h"
 #include "xlsx/audit.h"
+#include "xlsx/links/links.h"
 #include "xlsx/look/look.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/pivot/pivot.h"
@@ -104,11 +105,13 @@ static int open_workbook(Edit *edit) {
     book->calculator = json_boolean(edit->arguments, "recalc", true) ? edit->calculator : NULL;
     book->had_placeholders = workbook_has_placeholders(book);
     book->result = edit->result;
+    book->edit = edit;
     edit->model = book;
     return 0;
 }
 
 int xlsx_outdate_all(Edit *edit) {
+    TRY(workbook_outdate_pivots(edit->model));
     return workbook_drop_all_values(edit->model);
 }
 
@@ -119,7 +122,9 @@ static int calculate(Edit *edit) {
     if (book->calculator) {
         Recalculation job = {edit->calculator, edit->result, is_whole, .is_after_edit = true,
                              .original = edit->original};
-        return is_whole || workbook_may_be_outdated(book) ? workbook_calculate(book, &job) : 0;
+        bool is_watched = json_get(edit->arguments, "watch");
+        job.is_whole |= is_watched && workbook_has_placeholders(book);
+        return is_whole || is_watched || workbook_may_be_outdated(book) ? workbook_calculate(book, &job) : 0;
     }
     for (bool has_marked = true; has_marked;) {
         TRY(workbook_drop_stale_values(&lacks_values, book));
@@ -134,6 +139,7 @@ static int calculate(Edit *edit) {
 static int finish(Edit *edit) {
     Workbook *book = edit->model;
     TRY(workbook_settle_formulas(book, false));
+    TRY(workbook_update_due_links(book));
     TRY(workbook_finish_new_sheets(edit));
     TRY(calculate(edit));
     workbook_warn_of_stale_pivots(book);

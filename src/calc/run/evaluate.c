@@ -40,7 +40,9 @@ static Datum evaluate_cells(Calc *calc, const Term *term) {
         range.first.row = range.last.row = row;
     }
     /* A link keeps only the cells that its formulas read when it was last updated. */
-    if (is_linked(calc, term) && range_is_cell(range) && calc_read(calc, term->sheet, range.first).kind == DATUM_EMPTY)
+    if (is_linked(calc, term) && range_is_cell(range) &&
+        calc_read(calc, term->sheet, range.first).kind == DATUM_EMPTY &&
+        !calc->source->is_known_empty(calc->source->self, term->sheet, range.first))
         return calc_give_up(calc, "it reads %s of another workbook, and no value of that is stored",
                             address_text(calc->scratch, range.first));
     Datum cells = calc_reference(calc, sheet_meant(calc, term), range);

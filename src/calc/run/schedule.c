@@ -222,3 +222,20 @@ int calc_run(Calc *calc) {
         TRY(outdate_postponed(calc));
     }
 }
+
+int calc_run_again(Calc *calc, EntryList *entries, bool learns_order) {
+    EntryList order = {0};
+    EACH (index, entries) {
+        TRY(calc_outdate(calc, *index));
+        /* A spill may outdate others, and a data table keeps the log for itself. */
+        learns_order = learns_order && calc->entries.items[*index].kind == ENTRY_PLAIN;
+    }
+    calc->circles.count = 0;
+    calc->rounds = 0;
+    calc->log = learns_order ? &order : NULL;
+    int status = calc_run(calc);
+    calc->log = NULL;
+    if (order.count == entries->count)
+        *entries = order;
+    return status;
+}

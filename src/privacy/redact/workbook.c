@@ -283,7 +283,7 @@ static int open_before(Pass *pass, const Edit *outer, Package *package) {
     Package *copy;
     int file;
     TRY(edit_open_inner(&edit, outer, package));
-    TRY(workbook_replace_placeholders(edit.model));
+    TRY(workbook_catch_up(edit.model));
     TRY(xlsx_format.finish(&edit));
     TRY(package_save_temporary(&file, package));
     TRY(package_open(&copy, package->ctx, file));

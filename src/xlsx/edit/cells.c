@@ -59,8 +59,8 @@ static int settle_row(void *payload, Row *row) {
         if (!cell->formula || !attributes_flag(cell->formula->attributes, WAITING))
             continue;
         row_changed(row);
-        int status = write_formula(sheet, row, cell,
-                                   slice_copy(row->memory, escapes_decode(row->memory, cell->formula->text)), job->may_wait);
+        int status = write_formula(
+            sheet, row, cell, slice_copy(row->memory, escapes_decode(row->memory, cell->formula->text)), job->may_wait);
         if (status) {
             context_locate_error(row->memory, "%s",
                                  place_text(row->memory, sheet->name, range_of((Address){row->number, cell->column})));

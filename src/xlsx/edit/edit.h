@@ -17,6 +17,7 @@ typedef struct Step {
 /* The operations that run once for each sheet that `sheet` names, and those that do not. Each is xlsx_NAME. */
 // clang-format off
 #define SHEET_OPERATIONS(X) \
+    X(add_data_table) X(goal_seek) \
     X(add_chart) X(add_comment) X(add_conditional_format) X(add_link) X(add_picture) X(add_pivot_table) \
     X(add_sparklines) X(add_table) X(clear_range) X(copy_range) X(delete_cells) X(delete_chart) X(delete_columns) \
     X(delete_picture) X(delete_pivot_table) X(delete_rows) X(extend) X(format_cells) X(insert_cells) \
@@ -25,7 +26,7 @@ typedef struct Step {
     X(set_print) X(set_rows) X(set_sheet) X(set_validation) X(sort_range)
 #define WORKBOOK_OPERATIONS(X) \
     X(add_sheet) X(append_rows) X(copy_sheet) X(delete_name) X(delete_sheet) X(delete_table) X(fill) X(move_sheet) \
-    X(refresh_pivot_tables) \
+    X(break_links) X(update_links) X(refresh_pivot_tables) \
     X(rename_sheet) X(replace_text) X(scrub) X(set_calculation) X(set_name) X(set_segments) X(set_table)
 // clang-format on
 
@@ -67,6 +68,8 @@ int sheet_prepare(Sheet *sheet, Range range);
 int sheet_unshare(Sheet *sheet, Range range);
 /* Empties the cells of a range, or with `styles` removes them. */
 int sheet_clear(Sheet *sheet, Range range, bool styles);
+/* Takes the arrays within a range off the sheet's list, once their formulas go. */
+void sheet_forget_arrays(Sheet *sheet, Range range);
 /* Shrinks a spill to its first cell, and drops the values. */
 int sheet_collapse_array(Sheet *sheet, Range array);
 /* The part of a range up to the last row and column that have a value or a formula; zeroed if none has. */
@@ -81,6 +84,8 @@ int sheet_text_at(const char **out, Context *ctx, Sheet *sheet, Address address)
 /* Generating */
 
 int xlsx_generate(Edit *edit);
+/* Fills an empty sheet from the `rows` or the `csv` that it is given. */
+int sheet_write_content(Edit *edit, Sheet *sheet, const Json *wanted);
 /* Makes a new sheet look finished: a header row that stands out and is frozen, number formats and fitted columns.
  * `options` is the sheet as the call gives it. Only the first rows are read. */
 int sheet_finish_look(Edit *edit, Sheet *sheet, const Json *options);

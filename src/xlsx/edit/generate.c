@@ -3,10 +3,14 @@
 #include "xlsx/csv/import.h"
 #include "xlsx/objects/objects.h"
 
-static int write_content(Edit *edit, Sheet *sheet, Json *wanted) {
+int sheet_write_content(Edit *edit, Sheet *sheet, const Json *wanted) {
     const char *path = json_string(wanted, "csv", NULL);
     Range written;
     Slice bytes;
+    EACH_JSON (option, path ? NULL : wanted)
+        if (text_in(option->string, "types date_order separator decimal encoding"))
+            return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give csv, or leave it out.", "%s is for a CSV file",
+                        option->string);
     if (!path)
         return sheet_write_rows(&written, sheet, (Address){1, 1}, json_get(wanted, "rows"), cell_write);
     if (json_get(wanted, "rows"))
@@ -43,7 +47,7 @@ int xlsx_generate(Edit *edit) {
     EACH_JSON (wanted, sheets) {
         TRY(workbook_sheet_to_edit(&sheet, book, json_string(wanted, "name", "")));
         bool is_new = !sheet->grid->used.first.row && !xml_child(sheet->grid->frame, "x:cols");
-        TRY(write_content(edit, sheet, wanted));
+        TRY(sheet_write_content(edit, sheet, wanted));
         if (is_new)
             TRY(sheet_finish_look(edit, sheet, wanted));
         TRY(sheet_sync_headers(sheet));

@@ -84,7 +84,8 @@ static int clear_row(void *payload, Row *row) {
     return 0;
 }
 
-static void forget_arrays(Grid *grid, Range range) {
+void sheet_forget_arrays(Sheet *sheet, Range range) {
+    Grid *grid = sheet->grid;
     for (size_t index = grid->arrays.count; index-- > 0;)
         if (range_covers(range, grid->arrays.items[index]))
             LIST_REMOVE(&grid->arrays, index);
@@ -92,7 +93,7 @@ static void forget_arrays(Grid *grid, Range range) {
 
 int sheet_collapse_array(Sheet *sheet, Range array) {
     Cell *cell;
-    forget_arrays(sheet->grid, array);
+    sheet_forget_arrays(sheet, array);
     TRY(grid_visit(sheet->grid, array.first.row, array.last.row, false, clear_row,
                    &(Clearing){sheet->book, array, false, array.first}));
     Row *row;
@@ -147,7 +148,7 @@ int sheet_prepare(Sheet *sheet, Range range) {
 
 int sheet_clear(Sheet *sheet, Range range, bool styles) {
     TRY(sheet_prepare(sheet, range));
-    forget_arrays(sheet->grid, range);
+    sheet_forget_arrays(sheet, range);
     return grid_visit(sheet->grid, range.first.row, range.last.row, false, clear_row,
                       &(Clearing){sheet->book, range, styles, {0}});
 }
@@ -184,8 +185,9 @@ int sheet_require_values(Sheet *sheet, Range range, const char *purpose) {
     TRY(workbook_catch_up(sheet->book));
     TRY(sheet_stale_pivot(&stale, sheet, range));
     if (stale)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Put refresh_pivot_tables before this, which renews it or says why it cannot.",
-                    "the pivot table in %s has no current values %s", place_text(ctx, sheet->name, stale->range), purpose);
+        return FAIL(
+            ctx, QUIRE_INVALID_ARGUMENT, "Put refresh_pivot_tables before this, which renews it or says why it cannot.",
+            "the pivot table in %s has no current values %s", place_text(ctx, sheet->name, stale->range), purpose);
     Survey survey = {.within = range, .distrusts = workbook_has_placeholders(sheet->book)};
     TRY(grid_visit(sheet->grid, range.first.row, range.last.row, true, survey_row, &survey));
     EACH (array, &sheet->grid->arrays) {
@@ -196,8 +198,9 @@ int sheet_require_values(Sheet *sheet, Range range, const char *purpose) {
     }
     if (!survey.uncalculated.row)
         return 0;
-    return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
-                "Leave recalc on, and define names before this operation. office_recalc says why a formula has no value.",
-                "the formula in %s has no current value %s",
-                place_text(ctx, sheet->name, range_of(survey.uncalculated)), purpose);
+    return FAIL(
+        ctx, QUIRE_INVALID_ARGUMENT,
+        "Leave recalc on, and define names before this operation. office_recalc says why a formula has no value.",
+        "the formula in %s has no current value %s", place_text(ctx, sheet->name, range_of(survey.uncalculated)),
+        purpose);
 }

@@ -4,6 +4,7 @@
 #include "xlsx/escapes.h"
 #include "xlsx/formula/bind.h"
 #include "xlsx/formula/spelling.h"
+#include "xlsx/links/links.h"
 
 typedef struct Speller {
     Context *ctx;
@@ -42,10 +43,8 @@ static int refuse_unreadable(Context *ctx, const Tree *tree, const char *at) {
 static int write_prefix(Speller *speller, Buffer *out, const Token *token) {
     Context *ctx = speller->ctx;
     Sheet *first, *last = NULL;
-    if (token->book.size && !is_digit(token->book.data[1]) && speller->storing->may_wait)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
-                    "Copy its values in, or use a link that the workbook has, as office_parse spells it: [1]Plan!A1.",
-                    "a new link to the workbook %.*s cannot be made", SLICE_ARGS(utf8_head(token->book, 80)));
+    if (token->book.size && !token_link(token) && !slice_is(token->book, "[0]"))
+        return link_add_prefix(out, ctx, speller->book, token);
     if (token->book.size || !token->sheet.size) {
         buffer_append(out, token->prefix);
         return 0;

@@ -77,8 +77,7 @@ static int find_error_start(Sheet **cause_sheet, Address *cause, Graph *graph, S
     return 0;
 }
 
-static int describe_formula(Json *entry, Graph *graph, const Node *node) {
-    Context *ctx = graph->book->ctx;
+int audit_describe_formula(Json *entry, Context *ctx, Graph *graph, const Node *node) {
     BUFFER(stored, ctx);
     BUFFER(typed, ctx);
     Cell *cell;
@@ -103,7 +102,7 @@ static int describe_place(Json *entry, Graph *graph, uint32_t sheet, Range range
     uint32_t index = range_is_cell(range) ? graph_node_at(graph, sheet, range.first) : NO_NODE;
     BUFFER(text, ctx);
     if (index != NO_NODE)
-        TRY(describe_formula(entry, graph, &graph->nodes.items[index]));
+        TRY(audit_describe_formula(entry, ctx, graph, &graph->nodes.items[index]));
     Cell *cell = NULL;
     Value value;
     if (sheet != graph->name_sheet && range_is_cell(range) && graph->book->sheets.items[sheet]->grid)

@@ -57,9 +57,13 @@ int graph_reset(Graph *graph);
 /* Marks one node, or those that read a range. graph_spread then marks all that is downstream. */
 int graph_mark(Graph *graph, uint32_t node, uint32_t cause);
 int graph_mark_readers(Graph *graph, uint32_t sheet, Range range, uint32_t cause);
+/* Marks the formulas that fill a range. */
+int graph_mark_writers(Graph *graph, uint32_t sheet, Range range);
 int graph_mark_readers_of_anything(Graph *graph, uint32_t cause);
 int graph_spread(Graph *graph);
-/* The same, and through the empty cells that a marked dynamic array could spill into. */
+/* Only from the marked names, to the names and formulas that use them. */
+int graph_spread_through_names(Graph *graph);
+/* As graph_spread, and through the empty cells that a marked dynamic array could spill into. */
 int graph_spread_with_spills(Graph *graph);
 /* Marks the readers of those cells alone. */
 int graph_mark_possible_spill(Graph *graph, uint32_t index, uint32_t cause);
@@ -72,6 +76,9 @@ static inline const Edge *node_edges(const Graph *graph, const Node *node) {
 
 /* The formula that fills a cell, or NO_NODE. It needs the writers untaken, as after graph_reset. */
 uint32_t graph_node_at(const Graph *graph, uint32_t sheet, Address address);
+/* A reference to a node's cells, or NULL. One in a name that nothing uses, such as a print area, does not count, and is
+ * taken. It needs the other readers untaken. */
+const Edge *graph_find_reader(Graph *graph, const Node *node);
 /* "Plan!B2:B9", or a name. */
 const char *graph_place(Context *ctx, const Graph *graph, uint32_t sheet, Range range);
 /* Where a node's formula stands. */

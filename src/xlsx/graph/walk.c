@@ -34,6 +34,23 @@ int graph_mark_readers(Graph *graph, uint32_t sheet, Range range, uint32_t cause
     return range_index_take_all(&graph->readers[sheet], range, mark_reader, &(Marking){graph, cause});
 }
 
+int graph_mark_writers(Graph *graph, uint32_t sheet, Range range) {
+    for (const IndexEntry *entry; (entry = range_index_take(&graph->writers[sheet], range));)
+        TRY(graph_mark(graph, entry->item, NO_NODE));
+    return 0;
+}
+
+const Edge *graph_find_reader(Graph *graph, const Node *node) {
+    for (const IndexEntry *found; (found = range_index_find(&graph->readers[node->sheet], node->range));) {
+        const Edge *edge = &graph->edges.items[found->item];
+        const Node *reader = &graph->nodes.items[edge->node];
+        if (!reader->name || range_index_find(&graph->readers[reader->sheet], reader->range))
+            return edge;
+        range_index_take(&graph->readers[node->sheet], node->range);
+    }
+    return NULL;
+}
+
 int graph_mark_readers_of_anything(Graph *graph, uint32_t cause) {
     for (uint32_t index = 0; index < graph->nodes.count; index++)
         if (graph->nodes.items[index].reads_anything)
@@ -60,6 +77,15 @@ int graph_spread(Graph *graph) {
         TRY(graph_mark_readers(graph, node->sheet, range, node->cause));
     }
     return context_check(graph->ctx);
+}
+
+int graph_spread_through_names(Graph *graph) {
+    while (graph->pending.count) {
+        const Node *node = &graph->nodes.items[graph->pending.items[--graph->pending.count]];
+        if (node->name)
+            TRY(graph_mark_readers(graph, node->sheet, node->range, NO_NODE));
+    }
+    return 0;
 }
 
 uint32_t graph_node_at(const Graph *graph, uint32_t sheet, Address address) {

@@ -102,8 +102,9 @@ int pivot_list_values(PivotCache *cache, CacheField *field) {
     if (members->of_record)
         return 0;
     if (!field->values)
-        return pivot_refuse(cache, field->is_gone ? "its source no longer has the column \"%s\""
-                                                  : "\"%s\" is a calculated field, and has no items",
+        return pivot_refuse(cache,
+                            field->is_gone ? "its source no longer has the column \"%s\""
+                                           : "\"%s\" is a calculated field, and has no items",
                             field->name);
     TRY(members_load(members, cache, xml_child(field->node, "x:sharedItems")));
     NEED(members->of_record = NEW_ARRAY(cache->ctx, uint32_t, cache->records));

@@ -1,7 +1,7 @@
 /* Writes a pivot cache's definition and its records. */
 #include "base/number.h"
-#include "text/xstring.h"
 #include "base/unicode.h"
+#include "text/xstring.h"
 #include "xlsx/pivot/cache.h"
 
 #include <math.h>
@@ -220,7 +220,8 @@ static void number_fields(CacheField **order, PivotCache *cache) {
 
 int pivot_cache_write(PivotCache *cache) {
     Context *ctx = cache->book->ctx;
-    XmlNode *root = cache->family->root, *list = xml_ensure(ctx, root, "x:cacheFields", "x:cacheSource x:cacheFields x:extLst");
+    XmlNode *root = cache->family->root,
+            *list = xml_ensure(ctx, root, "x:cacheFields", "x:cacheSource x:cacheFields x:extLst");
     CacheField **order = NEW_ARRAY(cache->ctx, CacheField *, cache->fields.count + 1);
     NEED(order);
     number_fields(order, cache);

@@ -15,9 +15,10 @@ static bool frame_overlaps(const Frame *frame, Range range) {
 
 static int refuse_room(Pivot *pivot, const char *what, Range range) {
     Context *ctx = pivot->ctx;
-    return pivot_refuse(pivot->cache, "it needs %s, and %s is %s",
-                        place_text(ctx, pivot->table->sheet->name, range_union(pivot->frame.filters, pivot->frame.body)),
-                        range_text(ctx, range), what);
+    return pivot_refuse(
+        pivot->cache, "it needs %s, and %s is %s",
+        place_text(ctx, pivot->table->sheet->name, range_union(pivot->frame.filters, pivot->frame.body)),
+        range_text(ctx, range), what);
 }
 
 static int check_cells(Pivot *pivot, Range range, const LiveValues *live) {
@@ -157,7 +158,8 @@ static Dress dress_of(const Pivot *pivot, uint32_t row) {
     const Line *line = &rows->lines.items[row - pivot->frame.data_row];
     if (line->kind == LINE_GRAND)
         return DRESS_BAND;
-    return line->kind == LINE_SUBTOTAL || (line->levels < rows->levels && line->branch->depth < 2) ? DRESS_BOLD : DRESS_NONE;
+    return line->kind == LINE_SUBTOTAL || (line->levels < rows->levels && line->branch->depth < 2) ? DRESS_BOLD
+                                                                                                   : DRESS_NONE;
 }
 
 static int choose_style(uint32_t *out, Writer *writer, const Paint *paint, uint32_t row, uint32_t column) {
@@ -166,7 +168,8 @@ static int choose_style(uint32_t *out, Writer *writer, const Paint *paint, uint3
     Workbook *book = pivot->cache->book;
     uint32_t old_row = twin_of(pivot, row, false), old_column = twin_of(pivot, column, true);
     if (!former->styles || old_row >= range_height(former->read) || old_column >= range_width(former->read))
-        return make_style(out, writer, (Look){0, paint->format, paint->is_label ? paint->indent + 1U : 0, dress_of(pivot, row)});
+        return make_style(out, writer,
+                          (Look){0, paint->format, paint->is_label ? paint->indent + 1U : 0, dress_of(pivot, row)});
     *out = former->styles[(size_t)old_row * range_width(former->read) + old_column];
     /* A date may come where a text stood. */
     bool is_general = *out >= book->cell_styles.count || !xml_integer(book->cell_styles.items[*out], "numFmtId", 0);
@@ -182,8 +185,9 @@ static int put_cell(Writer *writer, Address address, Datum value, uint32_t style
     cell = row ? row_find(row, address.column) : NULL;
     if (cell)
         TRY(cell_datum(&stored, row->memory, sheet->book, cell));
-    bool stands = stored.kind == DATUM_NUMBER && value.kind == DATUM_NUMBER ? !numbers_compare(stored.number, value.number)
-                                                                            : datum_identical(stored, value);
+    bool stands = stored.kind == DATUM_NUMBER && value.kind == DATUM_NUMBER
+                      ? !numbers_compare(stored.number, value.number)
+                      : datum_identical(stored, value);
     if (stands && style == (cell ? cell->style : 0))
         return 0;
     TRY(grid_edit_cell(&cell, &row, sheet->grid, address));

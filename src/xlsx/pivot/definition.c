@@ -89,7 +89,8 @@ static void write_line(const Pivot *pivot, XmlNode *list, const PivotAxis *axis,
     set_count(pivot, node, "i", line->value);
     for (uint32_t level = line->repeated; level < line->levels; level++) {
         const PivotField *field = axis_field(axis, level);
-        uint32_t member = line_member(axis, line, level), place = field && member != NO_ITEM ? written_item(field, member) : member;
+        uint32_t member = line_member(axis, line, level),
+                 place = field && member != NO_ITEM ? written_item(field, member) : member;
         set_count(pivot, xml_add(ctx, node, "x:x"), "v", line->kind == LINE_GRAND ? 0 : place);
     }
 }
@@ -146,7 +147,8 @@ static bool renumber_reference(const Pivot *pivot, XmlNode *reference) {
 }
 
 void pivot_remove_area(const Pivot *pivot, XmlNode *area) {
-    XmlNode *node = xml_is_any(area->parent, "x:format x:chartFormat x:autoSortScope") ? area->parent : area, *list = node->parent;
+    XmlNode *node = xml_is_any(area->parent, "x:format x:chartFormat x:autoSortScope") ? area->parent : area,
+            *list = node->parent;
     xml_remove(node);
     if (!xml_is(list, "x:pivotField"))
         list_recount(lasting(pivot), list);

@@ -14,7 +14,8 @@ static void list_fields(Json *entry, Context *ctx, const char *key, const XmlNod
         uint64_t index = (uint64_t)xml_integer(node, xml_is(node, "x:field") ? "x" : "fld", -1);
         const char *name = xml_is(node, "x:dataField") ? xml_get(node, "name") : NULL;
         if (index < names->count)
-            json_add_string(ctx, json_array_at(ctx, entry, key), NULL, text_copy(ctx, xstring_text(ctx, text_or(name, names->items[index]))));
+            json_add_string(ctx, json_array_at(ctx, entry, key), NULL,
+                            text_copy(ctx, xstring_text(ctx, text_or(name, names->items[index]))));
     }
 }
 
@@ -66,11 +67,15 @@ int package_warn_of_stale_pivots(Package *package) {
         return 0;
     TRY(workbook_open(&book, package));
     TRY(workbook_pivot_families(&families, &scratch, book));
+    TextList places = {0};
     EACH (family, &families)
         EACH (table, &family->tables)
             if (pivot_is_out_of_date(family))
-                context_warn(package->ctx, "stale_pivot",
-                             "The pivot table in %s is out of date: do not use its figures. refresh_pivot_tables renews it, or says why it cannot.",
-                             place_text(&scratch, (*table)->sheet->name, (*table)->range));
+                TRY(LIST_ADD(&scratch, &places, place_text(&scratch, (*table)->sheet->name, (*table)->range)));
+    if (places.count)
+        context_warn(package->ctx, "stale_pivot",
+                     "These pivot tables are out of date, so do not use their figures: %s. refresh_pivot_tables renews "
+                     "them, or says why it cannot.",
+                     text_join(&scratch, &places, 8));
     return 0;
 }

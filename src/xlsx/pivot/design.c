@@ -30,7 +30,8 @@ static void set_form(const Design *design) {
     Context *ctx = design->step->ctx;
     const Json *op = design->step->op;
     Pivot *pivot = design->pivot;
-    const char *layout = json_string(op, "layout", pivot->is_new ? "tabular" : NULL), *totals = json_string(op, "grand_totals", NULL);
+    const char *layout = json_string(op, "layout", pivot->is_new ? "tabular" : NULL),
+               *totals = json_string(op, "grand_totals", NULL);
     bool is_compact = text_equal(layout, "compact"), is_outline = !text_equal(layout, "tabular");
     for (PivotField *field = pivot->fields; field < pivot->fields + design->cache->fields.count; field++) {
         xml_set(ctx, layout ? field->node : NULL, "compact", off_unless(is_compact));
@@ -38,8 +39,8 @@ static void set_form(const Design *design) {
         if (pivot->is_new || json_get(op, "subtotals"))
             set_subtotals(ctx, field->node, json_boolean(op, "subtotals", is_outline));
         if (json_get(op, "repeat_labels"))
-            xml_set(ctx, add_extension(ctx, field->node, "{2946ED86-A175-432a-8AC1-64E0C546D7DE}", "x14:pivotField"), "fillDownLabels",
-                    json_boolean(op, "repeat_labels", false) ? "1" : NULL);
+            xml_set(ctx, add_extension(ctx, field->node, "{2946ED86-A175-432a-8AC1-64E0C546D7DE}", "x14:pivotField"),
+                    "fillDownLabels", json_boolean(op, "repeat_labels", false) ? "1" : NULL);
     }
     if (layout) {
         xml_set(ctx, pivot->root, "compact", off_unless(is_compact));
@@ -80,7 +81,8 @@ static int place_field(Design *design, XmlNode *list, Zone zone, const Wish *wis
         entry = other == zone ? old : entry;
         EACH (twin, &design->wishes[other])
             if (twin != wish && twin->field == wish->field)
-                return INVALID(design->step, "Use it once.", "\"%s\" is in rows, columns or filters twice", field->cached->name);
+                return INVALID(design->step, "Use it once.", "\"%s\" is in rows, columns or filters twice",
+                               field->cached->name);
     }
     if (!entry)
         entry = zone == ZONE_FILTERS ? xml_build(ctx, NULL, "<x:pageField fld=\"%u\" hier=\"-1\"/>", wish->field)
@@ -88,7 +90,8 @@ static int place_field(Design *design, XmlNode *list, Zone zone, const Wish *wis
     xml_append(list, entry);
     if (wish->is_regrouped)
         xml_remove_children(field->node, "x:items");
-    if (!xml_child(field->node, "x:items") && text_equal(text_or(xml_get(field->node, "sortType"), "manual"), "manual") &&
+    if (!xml_child(field->node, "x:items") &&
+        text_equal(text_or(xml_get(field->node, "sortType"), "manual"), "manual") &&
         !xml_at(field->cached->node, "x:fieldGroup/x:rangePr"))
         xml_set(ctx, field->node, "sortType", "ascending");
     if (json_get(wish->json, "subtotals"))
@@ -123,10 +126,13 @@ static int set_showing(const Design *design, XmlNode *node, const Json *wish) {
     uint32_t style;
     for (Showing each = 0; each < SHOWINGS; each++)
         showing = text_equal(json_string(wish, "show_as", NULL), showing_names[each].argument) ? each : showing;
-    if ((showing < SHOW_OF_PARENT && json_get(wish, "base_column")) || (showing < SHOW_DIFFERENCE && json_get(wish, "base_item")))
-        return INVALID(design->step, "Leave it out, or give another show_as.", "%s has no use for that base", showing_names[showing].argument);
+    if ((showing < SHOW_OF_PARENT && json_get(wish, "base_column")) ||
+        (showing < SHOW_DIFFERENCE && json_get(wish, "base_item")))
+        return INVALID(design->step, "Leave it out, or give another show_as.", "%s has no use for that base",
+                       showing_names[showing].argument);
     if (showing_names[showing].is_extension)
-        xml_set(ctx, add_extension(ctx, node, "{E15A36E0-9728-4e99-A89B-3F7291B0FE68}", "x14:dataField"), "pivotShowAs", showing_names[showing].stored);
+        xml_set(ctx, add_extension(ctx, node, "{E15A36E0-9728-4e99-A89B-3F7291B0FE68}", "x14:dataField"), "pivotShowAs",
+                showing_names[showing].stored);
     else if (showing)
         xml_set(ctx, node, "showDataAs", showing_names[showing].stored);
     if (!format && !showing_names[showing].is_percent)
@@ -146,12 +152,14 @@ static int add_value(const Design *design, XmlNode *list, const Wish *wish) {
         function++;
     if (xml_get(field->node, "formula") && function != aggregate_names)
         return INVALID(design->step, "Leave function out.", "the calculated field \"%s\" works on sums", field->name);
-    const char *usual = text_format(ctx, "%s of %s", function->caption, field->name), *name = json_string(wish->json, "name", usual);
+    const char *usual = text_format(ctx, "%s of %s", function->caption, field->name),
+               *name = json_string(wish->json, "name", usual);
     for (unsigned number = 2; !json_get(wish->json, "name") && is_name_taken(design, list, name); number++)
         name = text_format(ctx, "%s%u", usual, number);
     if (is_name_taken(design, list, name))
         return INVALID(design->step, "Give it another name.", "a column or another value is called \"%s\"", name);
-    XmlNode *node = xml_build(ctx, list, "<x:dataField name=\"%s\" fld=\"%u\" baseField=\"0\" baseItem=\"0\"/>", xstring_stored(ctx, name), wish->field);
+    XmlNode *node = xml_build(ctx, list, "<x:dataField name=\"%s\" fld=\"%u\" baseField=\"0\" baseItem=\"0\"/>",
+                              xstring_stored(ctx, name), wish->field);
     xml_set(ctx, node, "subtotal", function == aggregate_names ? NULL : function->of_value);
     return set_showing(design, node, wish->json);
 }
@@ -189,14 +197,18 @@ static int follow_values(const Design *design, const XmlNode *old, const XmlNode
     EACH_CHILD (filter, xml_child(root, "x:filters")) {
         if (!xml_get(filter, "iMeasureFld") || follow_value(ctx, filter, "iMeasureFld", old, now))
             continue;
-        xml_set(ctx, pivot_field_at(design->pivot, filter, "fld") ? pivot_field_at(design->pivot, filter, "fld")->node : NULL, "measureFilter", NULL);
+        xml_set(ctx,
+                pivot_field_at(design->pivot, filter, "fld") ? pivot_field_at(design->pivot, filter, "fld")->node
+                                                             : NULL,
+                "measureFilter", NULL);
         xml_remove(filter);
     }
     return 0;
 }
 
 static int arrange_values(const Design *design) {
-    XmlNode *root = design->pivot->root, *old = xml_child(root, "x:dataFields"), *list = xml_new(design->step->ctx, "x:dataFields");
+    XmlNode *root = design->pivot->root, *old = xml_child(root, "x:dataFields"),
+            *list = xml_new(design->step->ctx, "x:dataFields");
     if (!json_get(design->step->op, "values"))
         return 0;
     EACH (wish, &design->wishes[ZONE_VALUES])
@@ -244,8 +256,11 @@ int design_arrange(Design *design) {
         xml_set(ctx, list, "count", "0");
         list_recount(ctx, list);
     }
-    pivot->is_redesigned |= pivot->is_new || shape != hash_of_shape(design) || json_get(op, "layout") || json_get(op, "subtotals") || json_get(op, "values_in");
+    pivot->is_redesigned |= pivot->is_new || shape != hash_of_shape(design) || json_get(op, "layout") ||
+                            json_get(op, "subtotals") || json_get(op, "values_in");
     if (pivot->is_redesigned && !xml_boolean(pivot->root, "gridDropZones", false))
-        xml_set(ctx, add_extension(ctx, pivot->root, "{962EF5D1-5CA2-4c93-8EF4-DBF5C05439D2}", "x14:pivotTableDefinition"), "hideValuesRow", "1");
+        xml_set(ctx,
+                add_extension(ctx, pivot->root, "{962EF5D1-5CA2-4c93-8EF4-DBF5C05439D2}", "x14:pivotTableDefinition"),
+                "hideValuesRow", "1");
     return 0;
 }

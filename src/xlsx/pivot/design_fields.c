@@ -25,12 +25,16 @@ bool design_means(const Design *design, const Json *wanted, Datum value) {
     double number = wanted->valuedouble;
     switch (value.kind) {
     case DATUM_TEXT:
-        return unicode_equal_caseless(text.data ? text : slice_of(json_print(design->cache->ctx, wanted)), text_of(value));
+        return unicode_equal_caseless(text.data ? text : slice_of(json_print(design->cache->ctx, wanted)),
+                                      text_of(value));
     case DATUM_NUMBER:
-        return (cJSON_IsNumber(wanted) || (text.data && (number_parse(&number, text) || date_parse_iso(&number, text, design->cache->book->date1904)))) &&
+        return (cJSON_IsNumber(wanted) ||
+                (text.data &&
+                 (number_parse(&number, text) || date_parse_iso(&number, text, design->cache->book->date1904)))) &&
                !numbers_compare(number, value.number);
     case DATUM_BOOLEAN:
-        return cJSON_IsBool(wanted) ? (bool)cJSON_IsTrue(wanted) == (value.number != 0) : slice_is_caseless(text, value.number != 0 ? "TRUE" : "FALSE");
+        return cJSON_IsBool(wanted) ? (bool)cJSON_IsTrue(wanted) == (value.number != 0)
+                                    : slice_is_caseless(text, value.number != 0 ? "TRUE" : "FALSE");
     case DATUM_ERROR:
         return slice_is(text, error_spelling(value.error));
     default:
@@ -48,10 +52,14 @@ static const char *free_name(const Design *design, const char *stem) {
 static int add_group_field(CacheField **out, Design *design, Wish *wish, const char *name, XmlNode *rule) {
     Context *ctx = design->step->ctx;
     PivotCache *cache = design->cache;
-    XmlNode *node = xml_build(ctx, NULL, "<x:cacheField name=\"%s\" numFmtId=\"0\" databaseField=\"0\"><x:fieldGroup base=\"%u\"/></x:cacheField>",
-                              xstring_stored(ctx, free_name(design, name)), wish->field);
+    XmlNode *node = xml_build(
+        ctx, NULL,
+        "<x:cacheField name=\"%s\" numFmtId=\"0\" databaseField=\"0\"><x:fieldGroup base=\"%u\"/></x:cacheField>",
+        xstring_stored(ctx, free_name(design, name)), wish->field);
     xml_append(xml_child(node, NULL), rule);
-    xml_set_integer(ctx, xml_ensure(ctx, cache->fields.items[wish->field]->node, "x:fieldGroup", "x:sharedItems x:fieldGroup x:mpMap x:extLst"),
+    xml_set_integer(ctx,
+                    xml_ensure(ctx, cache->fields.items[wish->field]->node, "x:fieldGroup",
+                               "x:sharedItems x:fieldGroup x:mpMap x:extLst"),
                     "par", (int64_t)cache->fields.count);
     wish->field = (uint32_t)cache->fields.count;
     return pivot_add_field(out, cache, node);
@@ -64,7 +72,8 @@ static int group_dates(Design *design, Wish *wish, const char *unit) {
     CacheField *base = cache->fields.items[wish->field];
     for (uint32_t index = 0; index < cache->fields.count; index++) {
         const XmlNode *rule = xml_at(cache->fields.items[index]->node, "x:fieldGroup/x:rangePr");
-        if (cache->fields.items[index]->base == wish->field && text_equal(xml_get(rule, "groupBy"), unit) && xml_number(rule, "groupInterval", 1) == 1) {
+        if (cache->fields.items[index]->base == wish->field && text_equal(xml_get(rule, "groupBy"), unit) &&
+            xml_number(rule, "groupInterval", 1) == 1) {
             wish->field = index;
             return 0;
         }
@@ -79,8 +88,10 @@ static int set_limit(const Design *design, XmlNode *rule, const Json *limit, con
     double serial;
     if (!limit)
         return 0;
-    if (is_date ? !date_parse_iso(&serial, slice_of(text_or(cJSON_GetStringValue(limit), "")), date1904) : !cJSON_IsNumber(limit))
-        return INVALID(design->step, "Give a number, or for dates one such as 2026-01-05.", "%s does not fit the column", end);
+    if (is_date ? !date_parse_iso(&serial, slice_of(text_or(cJSON_GetStringValue(limit), "")), date1904)
+                : !cJSON_IsNumber(limit))
+        return INVALID(design->step, "Give a number, or for dates one such as 2026-01-05.",
+                       "%s does not fit the column", end);
     xml_set(ctx, rule, is_start ? "autoStart" : "autoEnd", "0");
     if (is_date)
         xml_set(ctx, rule, is_start ? "startDate" : "endDate", pivot_date_text(ctx, serial, date1904));
@@ -106,7 +117,8 @@ static int group_in_steps(Design *design, Wish *wish, const Json *step) {
     for (uint32_t record = 0; record < design->cache->records; record++)
         is_date |= is_dated(field->values[record]);
     if (!(step->valuedouble > 0) || (is_date && (step->valuedouble < 2 || step->valuedouble != step->valueint)))
-        return INVALID(design->step, "Give a step above 0; for dates, a whole number of days from 2 on.", "\"%s\" cannot be grouped by %g", field->name, step->valuedouble);
+        return INVALID(design->step, "Give a step above 0; for dates, a whole number of days from 2 on.",
+                       "\"%s\" cannot be grouped by %g", field->name, step->valuedouble);
     XmlNode *rule = xml_add(ctx, group, "x:rangePr");
     xml_set(ctx, rule, "groupBy", is_date ? "days" : NULL);
     xml_set(ctx, rule, "groupInterval", number_text(ctx, step->valuedouble));
@@ -123,8 +135,9 @@ static int fill_group(Design *design, CacheField *field, const Members *items, c
         while (member < items->list.count && !design_means(design, wanted, items->list.items[member].value))
             member++;
         if (member == items->list.count || field->group_of[member] != NO_INDEX)
-            return INVALID(design->step, "Name values of the column, each in one group.", "%s is not in \"%s\", or is in two groups",
-                           text_brief(ctx, json_print(ctx, wanted), 80), design->cache->fields.items[field->base]->name);
+            return INVALID(design->step, "Name values of the column, each in one group.",
+                           "%s is not in \"%s\", or is in two groups", text_brief(ctx, json_print(ctx, wanted), 80),
+                           design->cache->fields.items[field->base]->name);
         field->group_of[member] = own;
     }
     return 0;
@@ -151,14 +164,17 @@ static int find_group(Design *design, Wish *wish) {
     if (!group)
         return 0;
     if (!design->cache->fields.items[wish->field]->values)
-        return INVALID(design->step, "Group a column of the source.", "\"%s\" is made from other fields", design->cache->fields.items[wish->field]->name);
+        return INVALID(design->step, "Group a column of the source.", "\"%s\" is made from other fields",
+                       design->cache->fields.items[wish->field]->name);
     if (cJSON_IsObject(group))
         return group_by_hand(design, wish, group);
     if (!unit || text_equal(unit, "none"))
         return group_in_steps(design, wish, unit ? NULL : group);
     if (!text_in(unit, "years quarters months days hours minutes seconds"))
-        return INVALID(design->step, "Give years, quarters, months, days, hours, minutes, seconds, none, a step, or named lists of items.",
-                       "there are no groups \"%s\"", text_brief(design->step->ctx, unit, 40));
+        return INVALID(
+            design->step,
+            "Give years, quarters, months, days, hours, minutes, seconds, none, a step, or named lists of items.",
+            "there are no groups \"%s\"", text_brief(design->step->ctx, unit, 40));
     return group_dates(design, wish, unit);
 }
 
@@ -170,15 +186,20 @@ static int find_calculated(Design *design, Wish *wish, const char *name, const c
     text += *text == '=';
     TRY(pivot_formula_open(&formula, cache, text));
     if (!formula)
-        return INVALID(design->step, "Write it with the source's headers, as in Profit/'Net sales'. It can read no cells.",
+        return INVALID(design->step,
+                       "Write it with the source's headers, as in Profit/'Net sales'. It can read no cells.",
                        "the formula %s cannot be read, or names no column of the source", text_brief(ctx, text, 120));
     if ((wish->field = pivot_field_named(cache, slice_of(name))) == NO_INDEX) {
         wish->field = (uint32_t)cache->fields.count;
-        TRY(pivot_add_field(&field, cache, xml_build(ctx, NULL, "<x:cacheField name=\"%s\" numFmtId=\"0\" formula=\"\" databaseField=\"0\"/>", xstring_stored(ctx, name))));
+        TRY(pivot_add_field(&field, cache,
+                            xml_build(ctx, NULL,
+                                      "<x:cacheField name=\"%s\" numFmtId=\"0\" formula=\"\" databaseField=\"0\"/>",
+                                      xstring_stored(ctx, name))));
     }
     field = cache->fields.items[wish->field];
     if (!xml_get(field->node, "formula"))
-        return INVALID(design->step, "Give the calculated field a name of its own as column.", "the source has a column \"%s\" already", name);
+        return INVALID(design->step, "Give the calculated field a name of its own as column.",
+                       "the source has a column \"%s\" already", name);
     xml_set(ctx, field->node, "formula", xstring_stored(ctx, text));
     return 0;
 }

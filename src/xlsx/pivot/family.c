@@ -146,6 +146,18 @@ int workbook_mark_stale_pivots(bool *is_any, Workbook *book) {
     return 0;
 }
 
+int workbook_outdate_pivots(Workbook *book) {
+    PivotFamilies families;
+    TRY(workbook_pivot_families(&families, book->ctx, book));
+    EACH (family, &families) {
+        PivotSources sources;
+        TRY(pivot_sources(&sources, book->ctx, family));
+        EACH (source, &sources)
+            TRY(workbook_outdate_name(book, source->name));
+    }
+    return 0;
+}
+
 int sheet_stale_pivot(const Table **out, Sheet *sheet, Range range) {
     SCRATCH(scratch, sheet->book->ctx);
     *out = NULL;

@@ -38,7 +38,8 @@ static void read_operands(Rule *rule, Context *ctx, const XmlNode *node) {
     const XmlNode *custom = xml_find(node, "x:customFilter");
     for (size_t at = 0; at < 2; at++, custom = xml_next(custom, NULL)) {
         const char *stored = text_or(xml_get(custom, "val"), xml_get(xml_find(node, "x:filter"), "val"));
-        rule->texts[at] = xstring_text(ctx, text_or(xml_get(node, at ? "stringValue2" : "stringValue1"), text_or(stored, "")));
+        rule->texts[at] =
+            xstring_text(ctx, text_or(xml_get(node, at ? "stringValue2" : "stringValue1"), text_or(stored, "")));
         if (!number_parse(&rule->numbers[at], slice_of(text_or(stored, rule->texts[at]))))
             rule->numbers[at] = NAN;
     }
@@ -90,7 +91,8 @@ static int find_today(double *out, PivotCache *cache) {
 static int read_period(Rule *rule, PivotCache *cache, const char *type) {
     static const int months[] = {0, 1, 3, 12};
     bool date1904 = cache->book->date1904;
-    int day = text_index(type, "yesterday today tomorrow"), turn = text_index(slice_copy(cache->ctx, (Slice){type, strnlen(type, 4)}), "last this next");
+    int day = text_index(type, "yesterday today tomorrow"),
+        turn = text_index(slice_copy(cache->ctx, (Slice){type, strnlen(type, 4)}), "last this next");
     int unit = turn < 0 ? -1 : text_index(type + 4, "Week Month Quarter Year");
     double today, *days = rule->numbers;
     Moment now = {0};
@@ -116,7 +118,8 @@ static int filter_dates(Pivot *pivot, Rule *rule, const XmlNode *node, const cha
     PivotCache *cache = pivot->cache;
     const CacheField *field = rule->field->cached;
     const Datum *values = field->base == NO_INDEX ? field->values : cache->fields.items[field->base]->values;
-    int quarter = text_index(type, "Q1 Q2 Q3 Q4") + 1, month = text_index(type, "M1 M2 M3 M4 M5 M6 M7 M8 M9 M10 M11 M12") + 1;
+    int quarter = text_index(type, "Q1 Q2 Q3 Q4") + 1,
+        month = text_index(type, "M1 M2 M3 M4 M5 M6 M7 M8 M9 M10 M11 M12") + 1;
     bool is_given = text_starts(type, "date") && read_test(rule, type + strlen("date"));
     bool is_by_days = !is_given || xml_boolean(xml_find(node, "x15:pivotFilter"), "useWholeDay", false);
     if (!is_given && !quarter && !month)
@@ -203,7 +206,8 @@ static int apply_filter(Pivot *pivot, const XmlNode *node, bool is_for_totals) {
         return 0;
     read_operands(&rule, pivot->ctx, node);
     if (is_best)
-        rule = (Rule){rule.field, .numbers = {xml_number(best, "val", 10)}, .best = type, .is_top = xml_boolean(best, "top", true)};
+        rule = (Rule){rule.field, .numbers = {xml_number(best, "val", 10)}, .best = type,
+                      .is_top = xml_boolean(best, "top", true)};
     if (is_best || (is_on_totals && read_test(&rule, type + strlen("value"))))
         return filter_totals(pivot, &rule, xml_integer(node, "iMeasureFld", 0));
     if (text_starts(type, "caption") && read_test(&rule, type + strlen("caption")))

@@ -25,7 +25,8 @@ static bool stretch(Range *range, const Pivot *pivot, bool is_series) {
     const Frame *frame = &pivot->former.frame;
     if (!range_covers(frame->body, old))
         return false;
-    bool is_across = range_width(old) > 1 && range_height(old) == 1 && old.last.column >= frame->body.first.column + frame->data_column;
+    bool is_across = range_width(old) > 1 && range_height(old) == 1 &&
+                     old.last.column >= frame->body.first.column + frame->data_column;
     if (!is_series || !is_across)
         stretch_along(range, pivot, false);
     if (!is_series || is_across)

@@ -24,7 +24,9 @@ static Slice trace_key(Context *ctx, const Trace *trace, bool with_items) {
 
 static const char *text_in_cell(const Pivot *pivot, Address address) {
     const char *text = "";
-    return range_contains(WHOLE_SHEET, address) && !sheet_text_at(&text, pivot->ctx, pivot->table->sheet, address) ? text : "";
+    return range_contains(WHOLE_SHEET, address) && !sheet_text_at(&text, pivot->ctx, pivot->table->sheet, address)
+               ? text
+               : "";
 }
 
 static void learn_word(const char **word, const char *text) {
@@ -37,9 +39,11 @@ static const char *label_of(const Pivot *pivot, const PivotAxis *axis, uint32_t 
     const Frame *frame = &pivot->former.frame;
     bool is_rows = axis == &pivot->rows;
     const char *label = "";
-    for (uint32_t at = is_rows ? 0 : frame->header_row; at < MIN(is_rows ? frame->data_column : frame->data_row, MOST_LEVELS); at++) {
-        const char *text = text_in_cell(pivot, (Address){frame->body.first.row + (is_rows ? frame->data_row + line : at),
-                                                         frame->body.first.column + (is_rows ? at : frame->data_column + line)});
+    for (uint32_t at = is_rows ? 0 : frame->header_row;
+         at < MIN(is_rows ? frame->data_column : frame->data_row, MOST_LEVELS); at++) {
+        const char *text =
+            text_in_cell(pivot, (Address){frame->body.first.row + (is_rows ? frame->data_row + line : at),
+                                          frame->body.first.column + (is_rows ? at : frame->data_column + line)});
         label = *text ? text : label;
     }
     return label;
@@ -52,7 +56,8 @@ static void learn_from_line(Pivot *pivot, const PivotAxis *axis, const Trace *tr
     bool has_values = axis->values_level != NO_INDEX;
     if (text_equal(trace->type, "grand")) {
         const char *label = label_of(pivot, axis, line);
-        const char *name = has_values && trace->value < pivot->values.count ? pivot->values.items[trace->value].name : NULL;
+        const char *name =
+            has_values && trace->value < pivot->values.count ? pivot->values.items[trace->value].name : NULL;
         if (!has_values)
             learn_word(&words->grand_total, label);
         else if (name && text_ends(label, name))
@@ -61,7 +66,8 @@ static void learn_from_line(Pivot *pivot, const PivotAxis *axis, const Trace *tr
         return;
     } else if (text_equal(trace->type, "data") && !field->members->list.items[member].value.kind) {
         learn_word(&words->blank, label_of(pivot, axis, line));
-    } else if (text_equal(trace->type, "default") && !has_values && !words->total_after && !xml_get(field->node, "subtotalCaption")) {
+    } else if (text_equal(trace->type, "default") && !has_values && !words->total_after &&
+               !xml_get(field->node, "subtotalCaption")) {
         const char *label = label_of(pivot, axis, line), *item = pivot_item_text(pivot, field, member);
         if (text_starts(label, item))
             learn_word(&words->total_after, label + strlen(item));
@@ -78,10 +84,12 @@ static int read_lines(Map *lines, Pivot *pivot, const PivotAxis *axis, const Xml
         trace.type = text_or(xml_get(node, "t"), "data");
         trace.value = (uint32_t)xml_integer(node, "i", 0);
         trace.levels = (uint32_t)MIN(MAX(xml_integer(node, "r", 0), 0), axis->levels);
-        for (const XmlNode *item = xml_child(node, "x:x"); item && trace.levels < axis->levels; item = xml_next(item, "x:x")) {
+        for (const XmlNode *item = xml_child(node, "x:x"); item && trace.levels < axis->levels;
+             item = xml_next(item, "x:x")) {
             const PivotField *field = axis_field(axis, trace.levels);
             int64_t place = xml_integer(item, "v", 0);
-            trace.members[trace.levels++] = field && place != NO_ITEM ? pivot_old_member(field, place) : (uint32_t)place;
+            trace.members[trace.levels++] =
+                field && place != NO_ITEM ? pivot_old_member(field, place) : (uint32_t)place;
         }
         *items = text_equal(trace.type, "grand") ? *items : count;
         learn_from_line(pivot, axis, &trace, *line);
@@ -117,7 +125,8 @@ static int read_styles_in_row(void *payload, Row *row) {
     Range range = former->read;
     EACH (cell, &row->cells)
         if (range_contains(range, (Address){row->number, cell->column}))
-            former->styles[(size_t)(row->number - range.first.row) * range_width(range) + cell->column - range.first.column] = cell->style;
+            former->styles[(size_t)(row->number - range.first.row) * range_width(range) + cell->column -
+                           range.first.column] = cell->style;
     return 0;
 }
 
@@ -130,7 +139,8 @@ static int read_styles(Pivot *pivot) {
     if (pivot->is_new || !range_overlaps(body, grid->used))
         return 0;
     former->read = (Range){body.first, range_common(body, grid->used).last};
-    NEED(former->styles = NEW_ARRAY(pivot->ctx, uint32_t, (size_t)range_height(former->read) * range_width(former->read)));
+    NEED(former->styles =
+             NEW_ARRAY(pivot->ctx, uint32_t, (size_t)range_height(former->read) * range_width(former->read)));
     TRY(grid_visit(grid, former->read.first.row, former->read.last.row, false, read_styles_in_row, former));
     TRY(workbook_load_styles(book));
     former->is_dressed = former->styles[0] < book->cell_styles.count &&
@@ -143,9 +153,11 @@ static void learn_headings(Pivot *pivot) {
     Address corner = frame->body.first;
     if (xml_boolean(pivot->root, "compact", true) && xml_boolean(pivot->root, "showHeaders", true)) {
         if (pivot->rows.fields.count && frame->data_row)
-            learn_word(&pivot->words.rows, text_in_cell(pivot, (Address){corner.row + frame->data_row - 1, corner.column}));
+            learn_word(&pivot->words.rows,
+                       text_in_cell(pivot, (Address){corner.row + frame->data_row - 1, corner.column}));
         if (pivot->columns.fields.count && frame->header_row)
-            learn_word(&pivot->words.columns, text_in_cell(pivot, (Address){corner.row, corner.column + frame->data_column}));
+            learn_word(&pivot->words.columns,
+                       text_in_cell(pivot, (Address){corner.row, corner.column + frame->data_column}));
     }
     const PivotField *first = pivot->pages.count && frame->filters.first.row ? pivot->pages.items[0] : NULL;
     const char *shown = first ? text_in_cell(pivot, (Address){frame->filters.first.row, corner.column + 1}) : "";
@@ -165,8 +177,9 @@ int pivot_read_former(Pivot *pivot) {
     Words *words = &pivot->words;
     TRY(sheet_grid(pivot->table->sheet));
     if (!pivot->is_new)
-        pivot->former.frame = (Frame){pivot->table->range, table_filter_range(pivot->table), offset_of(location, "firstHeaderRow"),
-                                      offset_of(location, "firstDataRow"), offset_of(location, "firstDataCol")};
+        pivot->former.frame =
+            (Frame){pivot->table->range, table_filter_range(pivot->table), offset_of(location, "firstHeaderRow"),
+                    offset_of(location, "firstDataRow"), offset_of(location, "firstDataCol")};
     *words = (Words){xstring_text(pivot->ctx, xml_get(pivot->root, "rowHeaderCaption")),
                      xstring_text(pivot->ctx, xml_get(pivot->root, "colHeaderCaption")),
                      .grand_total = xstring_text(pivot->ctx, xml_get(pivot->root, "grandTotalCaption"))};
@@ -175,8 +188,12 @@ int pivot_read_former(Pivot *pivot) {
         learn_headings(pivot);
     TRY(match_lines(pivot, &pivot->rows, "x:rowItems"));
     TRY(match_lines(pivot, &pivot->columns, "x:colItems"));
-    *words = (Words){text_or(words->rows, "Row Labels"), text_or(words->columns, "Column Labels"),
-                     text_or(words->grand_total, "Grand Total"), text_or(words->total_before, "Total "),
-                     text_or(words->total_after, " Total"), text_or(words->blank, "(blank)"), text_or(words->all, "(All)")};
+    *words = (Words){text_or(words->rows, "Row Labels"),
+                     text_or(words->columns, "Column Labels"),
+                     text_or(words->grand_total, "Grand Total"),
+                     text_or(words->total_before, "Total "),
+                     text_or(words->total_after, " Total"),
+                     text_or(words->blank, "(blank)"),
+                     text_or(words->all, "(All)")};
     return 0;
 }

@@ -76,7 +76,8 @@ static int count_groups(Grouping *job) {
     static const uint32_t counts[] = {0, 60, 60, 24, 366, 12, 4};
     const Ranging *ranging = &job->field->ranging;
     job->is_stepped = job->unit == BY_RANGE || (job->unit == BY_DAYS && ranging->step > 1);
-    double count = job->unit == BY_YEARS ? moment_of(job, ranging->end).year - job->first_year + 1.0 : counts[job->unit];
+    double count =
+        job->unit == BY_YEARS ? moment_of(job, ranging->end).year - job->first_year + 1.0 : counts[job->unit];
     if (job->is_stepped)
         count = fmax(ceil(steps_to(job, ranging->end)), 1);
     if (!(ranging->step > 0) || !(count >= 1 && count <= MOST_GROUPS))
@@ -197,7 +198,8 @@ static int list_groups(Grouping *job) {
 }
 
 static int group_by_rule(PivotCache *cache, CacheField *field, const XmlNode *rule) {
-    int unit = text_index(text_or(xml_get(rule, "groupBy"), "range"), "range seconds minutes hours days months quarters years");
+    int unit = text_index(text_or(xml_get(rule, "groupBy"), "range"),
+                          "range seconds minutes hours days months quarters years");
     Grouping job = {cache, field, cache->fields.items[field->base], rule, (Unit)MAX(unit, 0), .is_whole = true};
     EACH_CHILD (node, xml_at(field->node, "x:fieldGroup/x:groupItems"))
         TRY(LIST_ADD(cache->ctx, &job.old_labels, slice_copy(cache->ctx, text_of(pivot_stored_value(cache, node)))));

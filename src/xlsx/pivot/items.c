@@ -15,10 +15,11 @@ static int place_in_lists(Context *ctx, Slice text) {
     enum { LONGEST = sizeof "wednesday" };
     if (text.size >= LONGEST)
         return -1;
-    return text_index(text_lower(ctx, slice_copy(ctx, text)),
-                      "sun mon tue wed thu fri sat sunday monday tuesday wednesday thursday friday saturday jan january "
-                      "feb february mar march apr april may jun june jul july aug august sep september oct october nov "
-                      "november dec december");
+    return text_index(
+        text_lower(ctx, slice_copy(ctx, text)),
+        "sun mon tue wed thu fri sat sunday monday tuesday wednesday thursday friday saturday jan january "
+        "feb february mar march apr april may jun june jul july aug august sep september oct october nov "
+        "november dec december");
 }
 
 static int compare_sorted(const void *a, const void *b) {
@@ -31,7 +32,8 @@ static int compare_sorted(const void *a, const void *b) {
 }
 
 static int make_key(Sorted *sorted, const Pivot *pivot, const PivotField *field) {
-    static const int ranks[] = {[DATUM_NUMBER] = 0, [DATUM_TEXT] = 2, [DATUM_BOOLEAN] = 3, [DATUM_ERROR] = 4, [DATUM_EMPTY] = 5};
+    static const int ranks[] = {
+        [DATUM_NUMBER] = 0, [DATUM_TEXT] = 2, [DATUM_BOOLEAN] = 3, [DATUM_ERROR] = 4, [DATUM_EMPTY] = 5};
     const char *caption = sorted->item.caption;
     Datum value = caption ? of_text(slice_of(caption)) : field->members->list.items[sorted->item.member].value;
     if (xml_at(field->cached->node, "x:fieldGroup/x:rangePr"))

@@ -33,13 +33,16 @@ static const PivotValue *sorting_value(const Branch **across, const Layout *layo
     const Pivot *pivot = layout->pivot;
     const PivotAxis *other = layout->is_rows ? &pivot->columns : &pivot->rows;
     const XmlNode *references = xml_at(field->node, "x:autoSortScope/x:pivotArea/x:references");
-    uint64_t value = (uint64_t)xml_integer(xml_child(xml_child_with(references, "x:reference", "field", "4294967294"), "x:x"), "v", 0);
+    uint64_t value = (uint64_t)xml_integer(
+        xml_child(xml_child_with(references, "x:reference", "field", "4294967294"), "x:x"), "v", 0);
     *across = other->root;
     EACH (outer, &other->fields)
         EACH_CHILD (reference, references)
             if (*across && pivot_field_at(pivot, reference, "field") == *outer)
-                *across = pivot_child(pivot, *across, pivot_old_member(*outer, xml_integer(xml_child(reference, "x:x"), "v", 0)));
-    if (!references || value >= pivot->values.count || !text_in(text_or(xml_get(field->node, "sortType"), ""), "ascending descending"))
+                *across = pivot_child(pivot, *across,
+                                      pivot_old_member(*outer, xml_integer(xml_child(reference, "x:x"), "v", 0)));
+    if (!references || value >= pivot->values.count ||
+        !text_in(text_or(xml_get(field->node, "sortType"), ""), "ascending descending"))
         return NULL;
     return &pivot->values.items[value];
 }
@@ -76,7 +79,8 @@ static int order_branches(Layout *layout, Branch *parent) {
         Branch *child = parent->children.items[at];
         Datum total = EMPTY;
         if (value)
-            TRY(pivot_total(&total, pivot, layout->is_rows ? child : across, layout->is_rows ? across : child, value, AGGREGATE_OWN));
+            TRY(pivot_total(&total, pivot, layout->is_rows ? child : across, layout->is_rows ? across : child, value,
+                            AGGREGATE_OWN));
         /* Nothing counts as less than any number, and an error as more. */
         double apart = total.kind == DATUM_ERROR ? INFINITY : -INFINITY;
         ordered[at] = (Ordered){child, sign * (total.kind == DATUM_NUMBER ? number_to_15_digits(total.number) : apart),
@@ -167,7 +171,8 @@ static int lay_out_axis(Pivot *pivot, PivotAxis *axis, const char *has_grand_tot
     Line total = {LINE_GRAND, AGGREGATE_OWN, axis->root, .levels = 1, .has_data = true};
     TRY(order_branches(&layout, axis->root));
     if (!axis->levels)
-        return pivot->values.count ? add_line(&layout, (Line){LINE_ITEM, AGGREGATE_OWN, axis->root, .has_data = true}) : 0;
+        return pivot->values.count ? add_line(&layout, (Line){LINE_ITEM, AGGREGATE_OWN, axis->root, .has_data = true})
+                                   : 0;
     TRY(add_level(&layout, 0, axis->root, 0));
     if (!axis->fields.count || !xml_boolean(pivot->root, has_grand_total, true))
         return 0;

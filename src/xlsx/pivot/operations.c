@@ -25,8 +25,10 @@ static int take_pivot(Table **out, Step *step) {
         TRY(LIST_ADD(step->ctx, &names, text_or(xml_get((*each)->root, "name"), "")));
     const char *hint = suggest_hint(step->ctx, text_or(name, ""), "pivot tables", &names);
     if (!name)
-        return FAIL(step->ctx, QUIRE_NOT_FOUND, hint, "\"%s\" has %zu pivot tables, so name is needed", sheet->name, names.count);
-    return FAIL(step->ctx, QUIRE_NOT_FOUND, hint, "\"%s\" has no pivot table \"%s\"", sheet->name, text_brief(step->ctx, name, 80));
+        return FAIL(step->ctx, QUIRE_NOT_FOUND, hint, "\"%s\" has %zu pivot tables, so name is needed", sheet->name,
+                    names.count);
+    return FAIL(step->ctx, QUIRE_NOT_FOUND, hint, "\"%s\" has no pivot table \"%s\"", sheet->name,
+                text_brief(step->ctx, name, 80));
 }
 
 static int find_family(PivotFamily *out, Context *ctx, Table *pivot) {
@@ -42,16 +44,25 @@ static int find_family(PivotFamily *out, Context *ctx, Table *pivot) {
     return FAIL(ctx, QUIRE_CORRUPT, "Delete it, and add it again.", "the pivot table has no cache");
 }
 
+int workbook_list_pivot_cache(int64_t *id, Workbook *book, Part *cache) {
+    Relationship *link;
+    *id = MIN(xml_greatest(book->root, "x:pivotCache", "cacheId", 0), INT32_MAX) + 1;
+    TRY(part_link(&link, book->package->main, "pivotCacheDefinition", cache));
+    xml_build(book->ctx, xml_ensure(book->ctx, book->root, "x:pivotCaches", workbook_order),
+              "<x:pivotCache cacheId=\"%ld\" r:id=\"%s\"/>", *id, link->id);
+    return 0;
+}
+
 /* Makes a cache of this definition, and the table's own. */
 static int attach_cache(Table *pivot, XmlNode *definition) {
     Workbook *book = pivot->sheet->book;
     Context *ctx = book->ctx;
-    int64_t id = MIN(xml_greatest(book->root, "x:pivotCache", "cacheId", 0), INT32_MAX) + 1;
     Relationship *link;
     Part *cache;
-    TRY(workbook_add_part(&cache, &link, book->package->main, "pivotCacheDefinition", "pivotCache/pivotCacheDefinition#.xml",
-                          "pivotCacheDefinition", definition));
-    xml_build(ctx, xml_ensure(ctx, book->root, "x:pivotCaches", workbook_order), "<x:pivotCache cacheId=\"%ld\" r:id=\"%s\"/>", id, link->id);
+    int64_t id;
+    TRY(workbook_add_part(&cache, NULL, book->package->main, "pivotCacheDefinition",
+                          "pivotCache/pivotCacheDefinition#.xml", "pivotCacheDefinition", definition));
+    TRY(workbook_list_pivot_cache(&id, book, cache));
     xml_set_integer(ctx, pivot->root, "cacheId", id);
     TRY(part_unlink_kind(pivot->link->part, "pivotCacheDefinition"));
     TRY(part_link(&link, pivot->link->part, "pivotCacheDefinition", cache));
@@ -73,7 +84,8 @@ static int leave_family(Step *step, const PivotFamily *family, Table *pivot) {
     PivotCache cache = {.ctx = ctx, .book = step->book, .family = &(PivotFamily){.tables = {&pivot, 1, 1}}};
     TRY(pivot_find_slicers(&cache));
     if (cache.slicers.count)
-        return INVALID(step, "Add a new pivot table instead.", "it shares its data with other pivot tables, and has a slicer");
+        return INVALID(step, "Add a new pivot table instead.",
+                       "it shares its data with other pivot tables, and has a slicer");
     XmlNode *copy = xml_copy(ctx, family->root);
     xml_remove_children(copy, "x:extLst");
     xml_set(ctx, copy, "r:id", NULL);
@@ -152,11 +164,14 @@ static int apply_design(Step *step, Pivot wanted) {
         TRY(set_source(step, &family, text));
     TRY(find_source(&source, &memory, &family));
     if (source.sheet && source.sheet == wanted.table->sheet && range_contains(source.range, wanted.corner))
-        return INVALID(step, "Pick an empty place, such as a new sheet.", "%s lies in the source", address_text(&memory, wanted.corner));
+        return INVALID(step, "Pick an empty place, such as a new sheet.", "%s lies in the source",
+                       address_text(&memory, wanted.corner));
     PivotCache cache = {.ctx = &memory, .book = step->book, .family = &family};
     int status = redesign(step, &cache, &source, wanted);
     if (status == STOP)
-        return INVALID(step, "Give it a source with a header over each column, and an empty place such as a new sheet. Its formulas need values.",
+        return INVALID(step,
+                       "Give it a source with a header over each column, and an empty place such as a new sheet. Its "
+                       "formulas need values.",
                        "the pivot table cannot be made: %s", cache.obstacle);
     TRY(status);
     json_add_string(step->ctx, step->change, "name", xstring_text(step->ctx, xml_get(wanted.table->root, "name")));
@@ -166,7 +181,8 @@ static int apply_design(Step *step, Pivot wanted) {
 
 static int refuse_taken_name(Step *step, const char *name, const Table *self) {
     const Table *other = find_pivot(step->sheet, name);
-    return other && other != self ? INVALID(step, "Pick another name.", "the sheet has a pivot table %s already", name) : 0;
+    return other && other != self ? INVALID(step, "Pick another name.", "the sheet has a pivot table %s already", name)
+                                  : 0;
 }
 
 /* Its cache holds no records: Excel reads them from the source on opening. */
@@ -185,17 +201,21 @@ int xlsx_add_pivot_table(Step *step) {
     }
     TRY(refuse_taken_name(step, name, NULL));
     *table = (Table){.sheet = step->sheet, .range = range_of(place.first)};
-    TRY(workbook_add_part(&part, &table->link, step->sheet->part, "pivotTable", "pivotTables/pivotTable#.xml", "pivotTable",
-                          xml_build(ctx, NULL,
-                                    "<x:pivotTableDefinition name=\"%s\" cacheId=\"0\" dataCaption=\"Values\" updatedVersion=\"6\" "
-                                    "minRefreshableVersion=\"3\" useAutoFormatting=\"1\" createdVersion=\"6\" indent=\"0\">"
-                                    "<x:pivotTableStyleInfo name=\"PivotStyleLight16\" showRowHeaders=\"1\" showColHeaders=\"1\" "
-                                    "showRowStripes=\"0\" showColStripes=\"0\" showLastColumn=\"1\"/></x:pivotTableDefinition>",
-                                    xstring_stored(ctx, name))));
+    TRY(workbook_add_part(
+        &part, &table->link, step->sheet->part, "pivotTable", "pivotTables/pivotTable#.xml", "pivotTable",
+        xml_build(ctx, NULL,
+                  "<x:pivotTableDefinition name=\"%s\" cacheId=\"0\" dataCaption=\"Values\" updatedVersion=\"6\" "
+                  "minRefreshableVersion=\"3\" useAutoFormatting=\"1\" createdVersion=\"6\" indent=\"0\">"
+                  "<x:pivotTableStyleInfo name=\"PivotStyleLight16\" showRowHeaders=\"1\" showColHeaders=\"1\" "
+                  "showRowStripes=\"0\" showColStripes=\"0\" showLastColumn=\"1\"/></x:pivotTableDefinition>",
+                  xstring_stored(ctx, name))));
     TRY(part_xml(&table->root, part));
-    TRY(attach_cache(table, xml_build(ctx, NULL,
-                                      "<x:pivotCacheDefinition saveData=\"0\" refreshOnLoad=\"1\" createdVersion=\"6\" refreshedVersion=\"6\" "
-                                      "minRefreshableVersion=\"3\"><x:cacheSource/></x:pivotCacheDefinition>")));
+    TRY(attach_cache(
+        table,
+        xml_build(
+            ctx, NULL,
+            "<x:pivotCacheDefinition saveData=\"0\" refreshOnLoad=\"1\" createdVersion=\"6\" refreshedVersion=\"6\" "
+            "minRefreshableVersion=\"3\"><x:cacheSource/></x:pivotCacheDefinition>")));
     TRY(LIST_ADD(ctx, &step->sheet->pivots, table));
     return apply_design(step, (Pivot){.table = table, .corner = place.first, .is_new = true});
 }
@@ -204,8 +224,9 @@ int xlsx_set_pivot_table(Step *step) {
     Table *table;
     Range place = {0};
     TRY(take_pivot(&table, step));
-    if (json_count(step->op) == (size_t)!!json_get(step->op, "name") + !!json_get(step->op, "sheet"))
-        return INVALID(step, "Give what is to change. refresh_pivot_tables needs nothing.", "there is nothing to change");
+    if (json_count(step->op) == (size_t) !!json_get(step->op, "name") + !!json_get(step->op, "sheet"))
+        return INVALID(step, "Give what is to change. refresh_pivot_tables needs nothing.",
+                       "there is nothing to change");
     if (json_get(step->op, "at"))
         TRY(step_range(&place, step, "at"));
     else if (json_get(step->op, "filters"))
@@ -247,7 +268,8 @@ int pivot_delete(Table *pivot) {
         EACH (other, &(*each)->pivots)
             if (text_equal(xml_get((*other)->root, "cacheId"), id))
                 return 0;
-    XmlNode *list = xml_child(book->root, "x:pivotCaches"), *cache = xml_child_with(list, "x:pivotCache", "cacheId", id);
+    XmlNode *list = xml_child(book->root, "x:pivotCaches"),
+            *cache = xml_child_with(list, "x:pivotCache", "cacheId", id);
     Relationship *link;
     TRY(part_relationship(&link, book->package->main, xml_get(cache, "r:id")));
     if (link)

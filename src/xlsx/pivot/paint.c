@@ -32,10 +32,12 @@ static uint32_t place_labels(LabelPlace *places, const Pivot *pivot) {
     LabelPlace next = {0};
     for (uint32_t level = 0; level < pivot->rows.levels; level++) {
         const PivotField *field = axis_field(&pivot->rows, level);
-        bool is_compact = field ? xml_boolean(field->node, "compact", true) && xml_boolean(field->node, "outline", true)
-                                : xml_boolean(pivot->root, "compactData", true) && xml_boolean(pivot->root, "outlineData", false);
+        bool is_compact =
+            field ? xml_boolean(field->node, "compact", true) && xml_boolean(field->node, "outline", true)
+                  : xml_boolean(pivot->root, "compactData", true) && xml_boolean(pivot->root, "outlineData", false);
         places[level] = next;
-        next = is_compact ? (LabelPlace){next.column, MIN(next.indent + step % 128, DEEPEST_INDENT)} : (LabelPlace){next.column + 1, 0};
+        next = is_compact ? (LabelPlace){next.column, MIN(next.indent + step % 128, DEEPEST_INDENT)}
+                          : (LabelPlace){next.column + 1, 0};
     }
     return pivot->rows.levels ? places[pivot->rows.levels - 1].column + 1 : 0;
 }
@@ -49,7 +51,8 @@ static void size_headings(Pivot *pivot, uint32_t label_columns) {
     Frame *frame = &pivot->frame;
     const PivotAxis *rows = &pivot->rows, *columns = &pivot->columns;
     bool has_one = pivot->values.count == 1, has_headers = xml_boolean(pivot->root, "showHeaders", true);
-    bool had_two_rows = !pivot->is_redesigned && pivot->former.frame.data_row == 2 && xml_child(pivot->root, "x:rowItems");
+    bool had_two_rows =
+        !pivot->is_redesigned && pivot->former.frame.data_row == 2 && xml_child(pivot->root, "x:rowItems");
     frame->data_column = rows->levels ? label_columns : is_classic(pivot) || (has_one && columns->levels);
     if (columns->fields.count)
         frame->header_row = has_headers || is_classic(pivot) || (has_one && rows->levels);
@@ -65,7 +68,8 @@ static void size_headings(Pivot *pivot, uint32_t label_columns) {
 
 /* The filters stand above the body in pairs of cells, with an empty row below them and an empty column between. */
 static Address size_filters(const Pivot *pivot) {
-    uint32_t count = (uint32_t)pivot->pages.count, wrap = (uint32_t)MIN(MAX(xml_integer(pivot->root, "pageWrap", 0), 0), count);
+    uint32_t count = (uint32_t)pivot->pages.count,
+             wrap = (uint32_t)MIN(MAX(xml_integer(pivot->root, "pageWrap", 0), 0), count);
     uint32_t along = wrap ? wrap : count, across = count ? (count + along - 1) / along : 0;
     return xml_boolean(pivot->root, "pageOverThenDown", false) ? (Address){across, along} : (Address){along, across};
 }
@@ -84,7 +88,8 @@ static int place_frame(Pivot *pivot) {
         return FAIL_LIMIT(pivot->ctx, array_cells, "the number of cells in the pivot table");
     frame->body = (Range){corner, {corner.row + (uint32_t)height - 1, corner.column + (uint32_t)width - 1}};
     if (above)
-        frame->filters = (Range){{corner.row - above, corner.column}, {corner.row - 2, corner.column + 3 * filters.column - 2}};
+        frame->filters =
+            (Range){{corner.row - above, corner.column}, {corner.row - 2, corner.column + 3 * filters.column - 2}};
     NEED(pivot->body = NEW_ARRAY(pivot->ctx, Paint, height * width));
     NEED(pivot->filters = NEW_ARRAY(pivot->ctx, Paint, (size_t)filters.row * filters.column * 3));
     return 0;
@@ -102,7 +107,8 @@ static void paint_filters(Pivot *pivot) {
     bool is_across = xml_boolean(pivot->root, "pageOverThenDown", false);
     for (uint32_t at = 0; at < pivot->pages.count; at++) {
         const PivotField *field = pivot->pages.items[at];
-        uint32_t row = is_across ? at / size.column : at % size.row, column = is_across ? at % size.column : at / size.row;
+        uint32_t row = is_across ? at / size.column : at % size.row,
+                 column = is_across ? at % size.column : at / size.row;
         Paint *pair = &pivot->filters[row * range_width(pivot->frame.filters) + 3 * column];
         uint32_t shown = 0, hidden = 0, only = field->chosen;
         EACH (item, &field->items) {
@@ -122,13 +128,15 @@ static void paint_filters(Pivot *pivot) {
 static void paint_headings(Pivot *pivot, const LabelPlace *places) {
     const Frame *frame = &pivot->frame;
     const PivotAxis *rows = &pivot->rows, *columns = &pivot->columns;
-    bool is_compact = xml_boolean(pivot->root, "compact", true), has_headers = xml_boolean(pivot->root, "showHeaders", true);
+    bool is_compact = xml_boolean(pivot->root, "compact", true),
+         has_headers = xml_boolean(pivot->root, "showHeaders", true);
     bool has_total = frame->data_row == 2 || is_classic(pivot);
     for (uint32_t level = 0; has_headers && frame->data_row && level < rows->levels; level++)
         if (!level || places[level].column != places[level - 1].column)
-            *paint_at(pivot, frame->data_row - 1, places[level].column) =
-                text_paint(!level && is_compact && rows->fields.count ? pivot->words.rows : level_name(pivot, rows, level));
-    for (uint32_t level = 0; has_headers && frame->header_row && level < MIN(columns->levels, is_compact ? 1 : NO_INDEX); level++)
+            *paint_at(pivot, frame->data_row - 1, places[level].column) = text_paint(
+                !level && is_compact && rows->fields.count ? pivot->words.rows : level_name(pivot, rows, level));
+    for (uint32_t level = 0;
+         has_headers && frame->header_row && level < MIN(columns->levels, is_compact ? 1 : NO_INDEX); level++)
         *paint_at(pivot, 0, frame->data_column + level) =
             text_paint(is_compact && columns->fields.count ? pivot->words.columns : level_name(pivot, columns, level));
     if (!pivot->values.count)
@@ -148,15 +156,19 @@ static void paint_headings(Pivot *pivot, const LabelPlace *places) {
 
 static Paint total_paint(const Pivot *pivot, const PivotAxis *axis, const Line *line) {
     Context *ctx = pivot->ctx;
-    bool names_value = axis->values_level != NO_INDEX && (line->kind == LINE_GRAND || axis->values_level >= line->levels);
+    bool names_value =
+        axis->values_level != NO_INDEX && (line->kind == LINE_GRAND || axis->values_level >= line->levels);
     const char *value = names_value ? pivot->values.items[line->value].name : NULL;
     if (line->kind == LINE_GRAND)
-        return text_paint(value ? text_format(ctx, "%s%s", pivot->words.total_before, value) : pivot->words.grand_total);
+        return text_paint(value ? text_format(ctx, "%s%s", pivot->words.total_before, value)
+                                : pivot->words.grand_total);
     const PivotField *field = axis_field(axis, line->repeated);
-    const char *item = pivot_item_text(pivot, field, line->branch->member), *own = xstring_text(ctx, xml_get(field->node, "subtotalCaption"));
+    const char *item = pivot_item_text(pivot, field, line->branch->member),
+               *own = xstring_text(ctx, xml_get(field->node, "subtotalCaption"));
     const char *function = aggregate_names[line->aggregate].caption, *mark = own ? strchr(own, '?') : NULL;
     if (value && line->aggregate != AGGREGATE_OWN)
-        return text_paint(text_format(ctx, "%s %s of %s", item, function, pivot->fields[pivot->values.items[line->value].field].name));
+        return text_paint(text_format(ctx, "%s %s of %s", item, function,
+                                      pivot->fields[pivot->values.items[line->value].field].name));
     if (value || line->aggregate != AGGREGATE_OWN)
         return text_paint(text_format(ctx, "%s %s", item, text_or(value, function)));
     if (mark)
@@ -170,7 +182,8 @@ static Paint label_paint(const Pivot *pivot, const PivotAxis *axis, const Line *
     uint32_t member = line_member(axis, line, level);
     if (line->kind != LINE_ITEM && level == line->repeated)
         return total_paint(pivot, axis, line);
-    if (member == NO_ITEM || (level < line->repeated && (!field || !xml_boolean(xml_find(field->node, "x14:pivotField"), "fillDownLabels", false))))
+    if (member == NO_ITEM || (level < line->repeated && (!field || !xml_boolean(xml_find(field->node, "x14:pivotField"),
+                                                                                "fillDownLabels", false))))
         return (Paint){0};
     return field ? item_paint(pivot, field, member) : text_paint(pivot->values.items[member].name);
 }
@@ -213,9 +226,11 @@ static int paint_values(Pivot *pivot) {
             const PivotValue *value = &pivot->values.items[MAX(row->value, column->value)];
             paint->format = (uint32_t)MAX(xml_integer(value->node, "numFmtId", 0), 0);
             /* Two subtotals of different functions have nothing in common. */
-            if (!row->has_data || (row->aggregate != column->aggregate && MAX(row->aggregate, column->aggregate) != AGGREGATE_OWN))
+            if (!row->has_data ||
+                (row->aggregate != column->aggregate && MAX(row->aggregate, column->aggregate) != AGGREGATE_OWN))
                 continue;
-            TRY(pivot_shown(&paint->value, pivot, row->branch, column->branch, value, MIN(row->aggregate, column->aggregate)));
+            TRY(pivot_shown(&paint->value, pivot, row->branch, column->branch, value,
+                            MIN(row->aggregate, column->aggregate)));
             if (!paint->value.kind && !value->showing)
                 paint->value = missing;
             else if (paint->value.kind == DATUM_ERROR && error.kind != DATUM_MISSING)

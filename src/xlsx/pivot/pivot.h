@@ -24,7 +24,7 @@ typedef struct PivotSource {
     const Table *table;
     const XmlNode *computed; /* A name whose formula gives the cells. The range is then all that they might be. */
     const char *name;        /* As workbook_outdate_name knows it. */
-    bool is_lost; /* That formula gives none. */
+    bool is_lost;            /* That formula gives none. */
 } PivotSource;
 
 typedef LIST(PivotSource) PivotSources;
@@ -56,6 +56,8 @@ int pivot_mark_out_of_date(const PivotFamily *family, const char *reason, Json *
 /* Where nothing is calculated: marks those whose source was edited. */
 int workbook_mark_stale_pivots(bool *is_any, Workbook *book);
 
+/* After a change whose reach is not known. */
+int workbook_outdate_pivots(Workbook *book);
 /* At the end of a change, for those that its result lists as out of date. */
 void workbook_warn_of_stale_pivots(const Workbook *book);
 /* One in the range that is out of date, or whose source was edited; or NULL. */
@@ -63,6 +65,8 @@ int sheet_stale_pivot(const Table **out, Sheet *sheet, Range range);
 
 /* With its filters, which stand above it. */
 Range pivot_whole_range(const Table *pivot);
+/* Lists a part among the workbook's caches. */
+int workbook_list_pivot_cache(int64_t *id, Workbook *book, Part *cache);
 /* Its cells stay. */
 int pivot_delete(Table *pivot);
 /* Adds its range, source and fields to the entry that a read gives it. */

@@ -19,7 +19,8 @@ static void report(Json *result, const Table *table, const char *obstacle) {
         return;
     Json *list = json_array_at(ctx, result, "pivot_tables"), *entry = NULL;
     EACH_JSON (earlier, list)
-        if (text_equal(json_string(earlier, "name", NULL), name) && text_equal(json_string(earlier, "sheet", NULL), table->sheet->name))
+        if (text_equal(json_string(earlier, "name", NULL), name) &&
+            text_equal(json_string(earlier, "sheet", NULL), table->sheet->name))
             entry = earlier;
     json_remove(list, entry);
     entry = json_add_object(ctx, list, NULL);
@@ -34,15 +35,18 @@ static void keep_named_items(Pivot *pivot) {
     bool keeps_missing = xml_integer(pivot->cache->family->root, "missingItemsLimit", 1) != 0;
     for (PivotField *field = pivot->fields; field < pivot->fields + pivot->cache->fields.count; field++) {
         bool shows_all = field->axis && keeps_missing && xml_boolean(field->node, "showAll", true);
-        bool is_choice = field->is_filtering && !xml_boolean(field->node, "includeNewItemsInFilter", false), hides_any = false;
+        bool is_choice = field->is_filtering && !xml_boolean(field->node, "includeNewItemsInFilter", false),
+             hides_any = false;
         bool is_any_hidden_there = false;
         EACH (item, &field->items) {
             hides_any |= item->is_hidden;
             is_any_hidden_there |= item->is_hidden && field->members->list.items[item->member].is_used;
         }
         EACH (item, &field->items) {
-            bool is_named = item->is_hidden ? field->is_filtering && (!is_choice || !is_any_hidden_there) : is_choice && hides_any;
-            field->members->list.items[item->member].is_kept |= item->node && (shows_all || is_named || item->member == field->chosen);
+            bool is_named =
+                item->is_hidden ? field->is_filtering && (!is_choice || !is_any_hidden_there) : is_choice && hides_any;
+            field->members->list.items[item->member].is_kept |=
+                item->node && (shows_all || is_named || item->member == field->chosen);
         }
     }
     EACH (value, &pivot->values)
@@ -111,7 +115,8 @@ int pivot_mark_out_of_date(const PivotFamily *family, const char *reason, Json *
         return 0;
     xml_set(ctx, family->root, "invalid", "1");
     /* Excel is not made to fetch outside data unasked. */
-    if (xml_at(family->root, "x:cacheSource/x:worksheetSource") && !xml_get(xml_find(family->root, "x:worksheetSource"), "r:id"))
+    if (xml_at(family->root, "x:cacheSource/x:worksheetSource") &&
+        !xml_get(xml_find(family->root, "x:worksheetSource"), "r:id"))
         xml_set(ctx, family->root, "refreshOnLoad", "1");
     EACH (table, &family->tables) {
         report(result, *table, reason);
@@ -122,9 +127,15 @@ int pivot_mark_out_of_date(const PivotFamily *family, const char *reason, Json *
 }
 
 void workbook_warn_of_stale_pivots(const Workbook *book) {
-    EACH_JSON (entry, json_get(book->result, "pivot_tables"))
-        if (json_get(entry, "out_of_date"))
-            context_warn(book->ctx, "stale_pivot", "Some pivot tables are out of date: pivot_tables says why.");
+    const char *said = NULL;
+    EACH_JSON (entry, json_get(book->result, "pivot_tables")) {
+        const char *reason = json_string(entry, "out_of_date", NULL);
+        if (text_equal(reason, said))
+            json_set(entry, "out_of_date", json_new_boolean(book->ctx, true));
+        said = text_or(reason, said);
+    }
+    if (said)
+        context_warn(book->ctx, "stale_pivot", "Some pivot tables are out of date: pivot_tables says why.");
 }
 
 static int load_and_refresh(PivotCache *cache, const PivotSource *source, const LiveValues *live, Json *result) {

@@ -64,7 +64,8 @@ int pivot_load_fields(Pivot *pivot) {
     NEED(pivot->fields = NEW_ARRAY(pivot->ctx, PivotField, count));
     for (size_t index = 0; index < count; index++, node = xml_next(node, "x:pivotField")) {
         CacheField *cached = pivot->cache->fields.items[index];
-        pivot->fields[index] = (PivotField){cached, node && cached->node->parent ? node : new_field(pivot), .chosen = NO_INDEX};
+        pivot->fields[index] =
+            (PivotField){cached, node && cached->node->parent ? node : new_field(pivot), .chosen = NO_INDEX};
         NEED(pivot->fields[index].node);
     }
     return 0;
@@ -142,7 +143,8 @@ static void load_base(const Pivot *pivot, PivotValue *value) {
     if (value->showing < SHOW_OF_PARENT || !(value->base = pivot_field_at(pivot, value->node, "baseField")))
         return;
     if (value->showing >= SHOW_DIFFERENCE)
-        value->base_item = item == PREVIOUS_ITEM || item == NEXT_ITEM ? (uint32_t)item : pivot_old_member(value->base, item);
+        value->base_item =
+            item == PREVIOUS_ITEM || item == NEXT_ITEM ? (uint32_t)item : pivot_old_member(value->base, item);
 }
 
 /* The items that a field hides count only while it is on an axis, among the filters, or has a slicer. */

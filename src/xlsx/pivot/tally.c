@@ -86,7 +86,8 @@ static int add_record(Pivot *pivot, const CacheField **summed, uint32_t record) 
     TRY(ensure_crossing(&own, pivot, pivot->rows.leaves[record], pivot->columns.leaves[record]));
     for (uint32_t slot = 0; slot < pivot->slot_count; slot++) {
         const CacheField *field = summed[slot];
-        Datum value = field->values ? field->values[record] : field->groups.list.items[field->groups.of_record[record]].value;
+        Datum value =
+            field->values ? field->values[record] : field->groups.list.items[field->groups.of_record[record]].value;
         for (Crossing *row = own; row; row = row->above)
             for (Crossing *crossing = row; crossing; crossing = crossing->beside)
                 add_value(&crossing->tallies[slot], value);

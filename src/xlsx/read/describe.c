@@ -136,7 +136,8 @@ static int describe_related(Json *out, Scan *scan, const Relationship *link) {
     else if (xml_is(root, "x:comments"))
         describe_comments(out, scan, root);
     else if (xml_is(root, "x:pivotTableDefinition") && touches(scan, location))
-        TRY(pivot_describe(add_entry(out, scan, "pivot_tables", "name", decoded(scan->ctx, xml_get(root, "name"))), scan->ctx, root, link->part));
+        TRY(pivot_describe(add_entry(out, scan, "pivot_tables", "name", decoded(scan->ctx, xml_get(root, "name"))),
+                           scan->ctx, root, link->part));
     EACH_CHILD (anchor, xml_is(root, "xdr:wsDr") ? root : NULL)
         TRY(describe_anchor(out, scan, link->part,
                             xml_is(anchor, "mc:AlternateContent") ? xml_child(xml_chosen_branch(anchor), NULL)

@@ -3,6 +3,7 @@
 #include "text/xstring.h"
 #include "xlsx/audit.h"
 #include "xlsx/read/scan.h"
+#include "xlsx/read/trace.h"
 #include "xlsx/recalc/recalc.h"
 #include "xlsx/structure/places.h"
 
@@ -191,6 +192,8 @@ int workbook_read_insight(const Reading *reading, Workbook *book) {
                     "there is no such cell to describe");
     if (traced)
         TRY(workbook_calculate_on_opening(book));
+    if (traced && (json_get(reading->arguments, "depth") || json_get(reading->arguments, "toward")))
+        return workbook_read_trace(reading, book, sheet, range.first);
     TRY(traced ? graph_build(&graph, reading->ctx, book, NULL) : sheet_grid(sheet));
     TRY(traced ? audit_trace(&content, graph, sheet, range.first) : describe_formats(&content, sheet, range));
     if (reading->view->is_json)

@@ -2,6 +2,7 @@
 #include "calc/syntax/tree.h"
 #include "text/search.h"
 #include "xlsx/edit/follow.h"
+#include "xlsx/links/links.h"
 #include "xlsx/read/scan.h"
 
 enum { MOST_NAMES_SHOWN = 100 };
@@ -45,6 +46,9 @@ static int write_names(const Reading *reading, const Workbook *book) {
     Context *ctx = reading->ctx;
     View *view = reading->view;
     Json *holder = json_new_object(ctx), *names = json_add(holder, "names", workbook_describe_names(ctx, book));
+    Json *links;
+    TRY(workbook_describe_links(&links, ctx, book));
+    json_add(holder, "linked_workbooks", links);
     if (reading->kind == VIEW_OUTLINE)
         json_cut_list(ctx, holder, "names", MOST_NAMES_SHOWN);
     if (view->is_json && !reading->find)
@@ -61,7 +65,10 @@ static int write_names(const Reading *reading, const Workbook *book) {
         TRY(reading->find ? view_match(view, reading->find, "defined name", slice_of(line)) : view_flush(view));
         first = false;
     }
-    return 0;
+    EACH_JSON (link, reading->find ? NULL : links)
+        buffer_format(&view->text, "%s[%" PRId64 "] %s\n", link == json_first(links) ? "\n## Linked workbooks\n" : "",
+                      json_integer(link, "link", 0), text_brief(ctx, json_string(link, "path", ""), 200));
+    return links && !reading->find ? view_flush(view) : 0;
 }
 
 static int list_segments(const Reading *reading, Workbook *book, Sheet *only) {

@@ -174,6 +174,7 @@ static int describe_source(Model *model) {
                        .sheet_count = book->sheets.count +
                                       (xml_child(book->root, "x:externalReferences") ? MOST_LINKED_SHEETS : 0),
                        .load = model_load,
+                       .is_known_empty = model_is_known_empty,
                        .bind = bind,
                        .row_state = row_state,
                        .is_obstructed = is_obstructed,
@@ -219,17 +220,4 @@ int model_open(Model **out, Context *ctx, Workbook *book, const Recalculation *j
         TRY(calc_add(model->calc, (Entry){node->tree, node->sheet, node->range, .kind = (uint8_t)entry_kind(node)}));
     }
     return model_open_pivots(model);
-}
-
-int model_name_cells(Sheet **sheet, Range *range, Model *model, const XmlNode *name) {
-    const Sheet *scope = name_scope(model->book, name);
-    Datum value;
-    Tree *tree;
-    TRY(binder_definition(&tree, &model->graph->binder, name));
-    TRY(calc_consult(&value, model->calc, tree, scope ? (uint32_t)sheet_index(scope) : 0, tree->origin, true));
-    const Reference *cells = value.kind == DATUM_REFERENCE ? value.reference : NULL;
-    bool is_one = cells && !cells->next && cells->sheet == cells->last_sheet && cells->sheet < model->book->sheets.count;
-    *sheet = is_one ? model->book->sheets.items[cells->sheet] : NULL;
-    *range = is_one ? cells->range : *range;
-    return 0;
 }

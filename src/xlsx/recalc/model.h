@@ -24,12 +24,15 @@ typedef struct Model {
     Source source;
     Calc *calc;
     SheetModel *sheets;
+    Map empty_linked_cells;
     LIST(Refreshed) pivots;
     size_t unresolved; /* Once the values are written. */
 } Model;
 
 /* Builds the graph, and loads the stored values that lie beside the formulas. */
 int model_open(Model **out, Context *ctx, Workbook *book, const Recalculation *job);
+/* The same to ask questions of: a formula with no stored value is unresolved. `calculator` may be NULL. */
+int model_open_settled(Model **out, Context *ctx, Workbook *book, const Calculator *calculator);
 
 static inline uint32_t model_entry_count(const Model *model) {
     return (uint32_t)model->graph->nodes.count - model->graph->name_count;
@@ -59,12 +62,15 @@ int model_load_row(Model *model, uint32_t sheet, const Row *row);
 
 /* The source's functions that have files of their own. `self` is the model. */
 int model_load(bool *is_whole, void *self, uint32_t sheet, uint32_t first, uint32_t last);
+bool model_is_known_empty(void *self, uint32_t sheet, Address address);
 int model_ask(void *self, const RequestList *requests);
 int model_find_in_pivot(Address *out, const char **doubt, void *self, Context *ctx, const Reference *place,
                         const Datum *names, size_t count);
 
 /* What a defined name comes to, from settled cells. `*sheet` is NULL unless that is one range. */
 int model_name_cells(Sheet **sheet, Range *range, Model *model, const XmlNode *name);
+/* DATUM_MISSING unless that is one value. */
+int model_name_value(Datum *out, Model *model, const XmlNode *name);
 /* Whether a settled entry's cells are to change. */
 int model_entry_differs(bool *out, Model *model, uint32_t entry);
 

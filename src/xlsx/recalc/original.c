@@ -29,7 +29,15 @@ static int reopen(Original *original) {
     TRY(workbook_open(&original->reopened, package));
     if (!original->calculator || !workbook_has_placeholders(original->reopened))
         return 0;
-    return workbook_calculate(original->reopened, &(Recalculation){original->calculator, .is_whole = true, .is_for_reading = true, .original = -1});
+    return workbook_calculate(original->reopened, &(Recalculation){original->calculator, .is_whole = true,
+                                                                   .is_for_reading = true, .original = -1});
+}
+
+int original_workbook(Workbook **out, Original *original) {
+    if (!original->reopened && original->file >= 0)
+        TRY(reopen(original));
+    *out = original->reopened && !workbook_has_placeholders(original->reopened) ? original->reopened : NULL;
+    return 0;
 }
 
 static int find_grid(Grid **out, Workbook **owner, Original *original, Sheet *sheet, bool is_formula) {
@@ -40,10 +48,8 @@ static int find_grid(Grid **out, Workbook **owner, Original *original, Sheet *sh
         TRY(grid_as_opened(out, original->ctx, sheet->grid));
         return map_put(original->ctx, &original->grids, sheet->name, *out);
     }
-    if (!original->reopened)
-        TRY(reopen(original));
-    Sheet *old = workbook_has_placeholders(original->reopened) ? NULL : workbook_same_sheet(original->reopened, sheet);
-    *owner = original->reopened;
+    TRY(original_workbook(owner, original));
+    Sheet *old = *owner ? workbook_same_sheet(*owner, sheet) : NULL;
     if (old && old->has_cells)
         TRY(sheet_grid(old));
     *out = old ? old->grid : NULL;
@@ -55,7 +61,8 @@ int original_value(Datum *out, Context *ctx, Original *original, Sheet *sheet, A
     Grid *grid;
     Cell *cell;
     *out = EMPTY;
-    if (original->file < 0 || (original->book->had_placeholders && !original->calculator) || !trace_back(&sheet, &address))
+    if (original->file < 0 || (original->book->had_placeholders && !original->calculator) ||
+        !trace_back(&sheet, &address))
         return 0;
     TRY(find_grid(&grid, &owner, original, sheet, is_formula));
     if (!grid)

@@ -56,7 +56,8 @@ static bool feeds(const Refreshed *pivots, const Sheet *sheet, Range range) {
 
 static bool entry_feeds(const Refreshed *pivots, const Model *model, uint32_t index) {
     const Node *node = model_node(model, index);
-    return feeds(pivots, model->book->sheets.items[node->sheet], range_union(node->range, calc_entry(model->calc, index)->range));
+    return feeds(pivots, model->book->sheets.items[node->sheet],
+                 range_union(node->range, calc_entry(model->calc, index)->range));
 }
 
 static bool is_fed_by_marks(const Refreshed *pivots, const Model *model) {
@@ -82,7 +83,8 @@ static bool was_edited(const Refreshed *pivots) {
 
 static int mark_readers(Model *model, const Refreshed *pivots) {
     EACH (table, &pivots->family.tables)
-        TRY(graph_mark_readers(model->graph, (uint32_t)sheet_index((*table)->sheet), pivot_whole_range(*table), NO_NODE));
+        TRY(graph_mark_readers(model->graph, (uint32_t)sheet_index((*table)->sheet), pivot_whole_range(*table),
+                               NO_NODE));
     return 0;
 }
 
@@ -155,7 +157,8 @@ static int locate_sources(Refreshed *pivots, Model *model) {
         source->sheet = sheet ? sheet : source->sheet;
         source->is_lost = !sheet;
         int64_t records = range_height(source->range) - 1;
-        pivots->is_stale |= sheet && range_height(source->range) < LAST_ROW && xml_integer(pivots->family.root, "recordCount", records) != records &&
+        pivots->is_stale |= sheet && range_height(source->range) < LAST_ROW &&
+                            xml_integer(pivots->family.root, "recordCount", records) != records &&
                             !pivot_is_out_of_date(&pivots->family);
     }
     return 0;
@@ -182,11 +185,13 @@ static int choose_waiting(Model *model) {
 
 static int refresh(const Reference **changed, Model *model, Refreshed *pivots) {
     PivotFamily *family = &pivots->family;
-    const PivotSource *source = pivots->sources.count == 1 && !pivots->sources.items->is_lost ? pivots->sources.items : NULL;
+    const PivotSource *source =
+        pivots->sources.count == 1 && !pivots->sources.items->is_lost ? pivots->sources.items : NULL;
     LiveValues live = {.self = model, .value_at = value_at, .is_filled = is_filled};
     for (uint32_t index = 0; source && index < model_entry_count(model); index++)
         if (calc_entry(model->calc, index)->was_outdated && entry_feeds(pivots, model, index))
-            live.range = range_union(range_union(live.range, model_node(model, index)->range), calc_entry(model->calc, index)->range);
+            live.range = range_union(range_union(live.range, model_node(model, index)->range),
+                                     calc_entry(model->calc, index)->range);
     EACH (table, &family->tables)
         (*table)->touched = (Range){0};
     if (++pivots->refreshes <= MOST_REFRESHES)
@@ -203,7 +208,8 @@ static int refresh(const Reference **changed, Model *model, Refreshed *pivots) {
         *changed = cells;
         model->sheets[sheet].knows_obstacles = false;
         model->sheets[sheet].obstacles = (RangeIndex){0};
-        TRY(reload_cells(model, *table, pivot_is_out_of_date(family) ? (*table)->range : cells->range, pivot_is_out_of_date(family)));
+        TRY(reload_cells(model, *table, pivot_is_out_of_date(family) ? (*table)->range : cells->range,
+                         pivot_is_out_of_date(family)));
     }
     return context_check(model->ctx);
 }

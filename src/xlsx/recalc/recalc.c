@@ -1,5 +1,6 @@
 /* The steps of a recalculation: what is stale, whether the file bears the evaluator out, the new values. */
 #include "xlsx/edit/edit.h"
+#include "xlsx/links/links.h"
 #include "xlsx/recalc/model.h"
 
 /* No new value may come from the day that the file was saved: if any of the entries is downstream of TODAY or NOW, all
@@ -38,8 +39,7 @@ static int mark_calculated(Model *model) {
     Graph *graph = model->graph;
     for (uint32_t sheet = 0; sheet < graph->name_sheet; sheet++)
         EACH (range, &model->book->sheets.items[sheet]->edited)
-            for (const IndexEntry *entry; (entry = range_index_take(&graph->writers[sheet], *range));)
-                TRY(graph_mark(graph, entry->item, NO_NODE));
+            TRY(graph_mark_writers(graph, sheet, *range));
     return 0;
 }
 
@@ -138,7 +138,8 @@ int workbook_calculate_for_reading(Workbook *book, bool is_whole) {
     const Calculator *calculator = book->package->calculator;
     if (!calculator)
         return 0;
-    TRY(workbook_calculate(book, &(Recalculation){calculator, .is_whole = is_whole, .is_for_reading = true, .original = -1}));
+    TRY(workbook_calculate(book,
+                           &(Recalculation){calculator, .is_whole = is_whole, .is_for_reading = true, .original = -1}));
     TRY(workbook_refresh_caches(book));
     return workbook_save(book);
 }
@@ -150,16 +151,10 @@ int workbook_calculate_on_opening(Workbook *book) {
 int workbook_catch_up(Workbook *book) {
     bool has_placeholders = workbook_has_placeholders(book);
     TRY(workbook_settle_formulas(book, true));
+    TRY(workbook_update_due_links(book));
     if (!book->calculator || book->has_waiting_formulas)
         return workbook_drop_stale_values(&(bool){false}, book);
     if (!has_placeholders && !workbook_may_be_outdated(book))
         return 0;
     return workbook_calculate(book, &(Recalculation){book->calculator, .is_whole = has_placeholders, .original = -1});
-}
-
-int workbook_name_cells(Sheet **sheet, Range *range, Workbook *book, const XmlNode *name) {
-    SCRATCH(memory, book->ctx);
-    Model *model;
-    TRY(model_open(&model, &memory, book, &(Recalculation){&(Calculator){0}, .is_for_reading = true, .original = -1}));
-    return model_name_cells(sheet, range, model, name);
 }

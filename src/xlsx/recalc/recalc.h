@@ -1,6 +1,7 @@
 /* Calculates a workbook's formulas and stores their values. */
 #pragma once
 
+#include "calc/datum.h"
 #include "format/format.h"
 #include "xlsx/workbook.h"
 
@@ -30,3 +31,5 @@ int workbook_calculate_for_reading(Workbook *book, bool is_whole);
 int workbook_catch_up(Workbook *book);
 /* The cells that a name's formula gives, from the stored values. `*sheet` is NULL unless they are one range. */
 int workbook_name_cells(Sheet **sheet, Range *range, Workbook *book, const XmlNode *name);
+/* The one value that it gives, with its text in `ctx`; or DATUM_MISSING. */
+int workbook_name_value(Datum *out, Context *ctx, Workbook *book, const XmlNode *name);

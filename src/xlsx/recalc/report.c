@@ -11,7 +11,8 @@ int report_open(Report *report, Model *model) {
     const Recalculation *job = model->job;
     Workbook *book = model->book;
     *report = (Report){model, book->ctx, job->is_after_edit ? MOST_AFTER_EDIT : MOST_LISTED,
-                       .original = {model->ctx, book, job->original, model_entry_count(model) <= MOST_CALCULATED_TWICE ? job->calculator : NULL},
+                       .original = {model->ctx, book, job->original,
+                                    model_entry_count(model) <= MOST_CALCULATED_TWICE ? job->calculator : NULL},
                        .distrusts_cells = job->is_after_edit && (book->was_calculated || book->had_placeholders)};
     if (job->lists_all)
         report->most = SIZE_MAX;
@@ -49,36 +50,32 @@ static int note_single_reads(Report *report) {
     return 0;
 }
 
-/* A name that no formula uses, such as a print area, reads nothing. */
 static int is_read(bool *out, Report *report, uint32_t index) {
     enum { FEW_SEARCHES = 256 };
     Graph *graph = report->model->graph;
     const Node *node = model_node(report->model, index);
-    *out = (report->is_read && report->is_read[index]) || (report->latest.sheet == node->sheet && range_overlaps(report->latest.range, node->range));
+    *out = (report->is_read && report->is_read[index]) ||
+           (report->latest.sheet == node->sheet && range_overlaps(report->latest.range, node->range));
     if (*out)
         return 0;
     if (!report->searches++)
         TRY(graph_reset(graph));
     if (report->searches == FEW_SEARCHES)
         TRY(note_single_reads(report));
-    for (const IndexEntry *found; !*out && (found = range_index_find(&graph->readers[node->sheet], node->range));) {
-        const Edge *edge = &graph->edges.items[found->item];
-        const Node *reader = &graph->nodes.items[edge->node];
-        *out = !reader->name || range_index_find(&graph->readers[reader->sheet], reader->range);
-        if (*out)
-            report->latest = *edge;
-        else
-            range_index_take(&graph->readers[node->sheet], node->range);
-    }
+    const Edge *reader = graph_find_reader(graph, node);
+    report->latest = reader ? *reader : report->latest;
+    *out = reader;
     return 0;
 }
 
 static int find_rank(Rank *out, Report *report, uint32_t index) {
     enum { FEW_CELLS = 12 };
     const Entry *entry = calc_entry(report->model->calc, index);
-    bool is_filled = (entry->tree && entry->tree->uses > FEW_CELLS) || range_height(entry->range) > FEW_CELLS, has_reader = true;
+    bool is_filled = (entry->tree && entry->tree->uses > FEW_CELLS) || range_height(entry->range) > FEW_CELLS,
+         has_reader = true;
     *out = is_filled ? RANK_FILLED_OUTPUT : RANK_OUTPUT;
-    if (!report->model->job->lists_all && report->ranked[*out] < report->most && report->ranked[RANK_OUTPUT] < report->most)
+    if (!report->model->job->lists_all && report->ranked[*out] < report->most &&
+        report->ranked[RANK_OUTPUT] < report->most)
         TRY(is_read(&has_reader, report, index));
     *out = has_reader ? RANK_READ : *out;
     return 0;
@@ -129,7 +126,8 @@ static int list_errors(size_t *unlisted, Report *report) {
                 Datum value;
                 TRY(calc_get(&value, model->calc, entry->sheet, at));
                 if (value.kind == DATUM_ERROR && entry->was_outdated)
-                    json_add_string(report->ctx, list_cell(report, ERRORS, entry->sheet, at), "value", error_spelling(value.error));
+                    json_add_string(report->ctx, list_cell(report, ERRORS, entry->sheet, at), "value",
+                                    error_spelling(value.error));
                 else
                     *unlisted += value.kind == DATUM_ERROR;
             }
@@ -145,7 +143,8 @@ static const char *entry_place(Context *ctx, const Model *model, uint32_t entry)
 /* A reason that was given already is pointed to. A report in a file gives it each time. */
 static int give_reason(Report *report, Map *said, Json *listed, uint32_t index, const char *reason) {
     const char *earlier = report->model->job->lists_all ? NULL : map_get(said, reason);
-    json_add_string(report->ctx, listed, earlier ? "see" : "reason", earlier ? earlier : text_copy(report->ctx, reason));
+    json_add_string(report->ctx, listed, earlier ? "see" : "reason",
+                    earlier ? earlier : text_copy(report->ctx, reason));
     return earlier ? 0 : map_put(report->model->ctx, said, reason, entry_place(report->ctx, report->model, index));
 }
 
@@ -164,7 +163,9 @@ static int list_unresolved(Report *report, const EntryList *entries) {
             if (start && !model->job->lists_all && map_get(&said, cause->reason))
                 json_add_string(report->ctx, listed, "see", start);
             else if (listed)
-                TRY(give_reason(report, &said, listed, *index, start ? text_format(model->ctx, "it depends on %s: %s", start, cause->reason) : cause->reason));
+                TRY(give_reason(report, &said, listed, *index,
+                                start ? text_format(model->ctx, "it depends on %s: %s", start, cause->reason)
+                                      : cause->reason));
         }
     }
     return 0;
@@ -189,17 +190,21 @@ static int list_doubts(Report *report, const EntryList *entries, const DoubtList
             continue;
         bool is_certain = node->cause < doubts->count;
         const Doubt *doubt = &doubts->items[is_certain ? node->cause : 0];
-        Json *listed = (doubt->entry == index) == (turn < entries->count) ? list_cell(report, MAY_DIFFER, node->sheet, node->range.first) : NULL;
+        Json *listed = (doubt->entry == index) == (turn < entries->count)
+                           ? list_cell(report, MAY_DIFFER, node->sheet, node->range.first)
+                           : NULL;
         const char *start = listed ? entry_place(report->ctx, model, doubt->entry) : NULL;
         if (listed && doubt->entry == index)
             TRY(give_reason(report, &said, listed, index, doubt->reason));
         else if (listed && is_certain && !model->job->lists_all)
             json_add_string(report->ctx, listed, "see", start);
         else if (listed)
-            TRY(give_reason(report, &said, listed, index, text_format(model->ctx, "it %s on %s", is_certain ? "depends" : "may depend", start)));
+            TRY(give_reason(report, &said, listed, index,
+                            text_format(model->ctx, "it %s on %s", is_certain ? "depends" : "may depend", start)));
     }
     if (report->counts[MAY_DIFFER])
-        context_warn(report->ctx, "may_differ", "Excel may give other values than these for the cells under may_differ.");
+        context_warn(report->ctx, "may_differ",
+                     "Excel may give other values than these for the cells under may_differ.");
     return 0;
 }
 
@@ -237,8 +242,8 @@ int report_finish(Report *report, const EntryList *entries, const DoubtList *dou
         if (report->counts[list] > report->most || more)
             json_add_count(ctx, result, text_format(ctx, "%s_total", list_names[list]), report->counts[list] + more);
     }
-    json_add_count(ctx, result, "formulas", model_entry_count(report->model));
-    json_add_count(ctx, result, "changed", report->changed);
+    json_set(result, "formulas", json_new_number(ctx, model_entry_count(report->model)));
+    json_set(result, "changed", json_new_number(ctx, json_number(result, "changed", 0) + (double)report->changed));
     json_array_at(ctx, result, "errors");
     json_array_at(ctx, result, "unresolved");
     return context_check(ctx);

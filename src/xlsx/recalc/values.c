@@ -97,10 +97,20 @@ static int load_linked(Model *model, uint32_t sheet, const XmlNode *data) {
         if (xml_child(node, "x:v"))
             cell.value = slice_of(text_or(xml_text(xml_child(node, "x:v")), ""));
         TRY(cell_datum(&value, model->ctx, model->book, &cell));
-        if (address_parse(&address, slice_of(xml_get(node, "r"))))
-            TRY(calc_put(model->calc, sheet, address, value));
+        if (!address_parse(&address, slice_of(xml_get(node, "r"))))
+            continue;
+        const uint32_t key[] = {sheet, address.row, address.column};
+        if (!value.kind)
+            TRY(map_store(model->ctx, &model->empty_linked_cells,
+                          slice_keep(model->ctx, (Slice){(const char *)key, sizeof key}), node));
+        TRY(calc_put(model->calc, sheet, address, value));
     }
     return 0;
+}
+
+bool model_is_known_empty(void *self, uint32_t sheet, Address address) {
+    const uint32_t key[] = {sheet, address.row, address.column};
+    return map_find(&((const Model *)self)->empty_linked_cells, (Slice){(const char *)key, sizeof key});
 }
 
 int model_load(bool *is_whole, void *self, uint32_t sheet, uint32_t first, uint32_t last) {

@@ -107,7 +107,8 @@ static int write_entries(Writer *writer, const EntryList *entries) {
         Sheet *sheet = model->book->sheets.items[entry->sheet];
         size_t changed = writer->changed;
         model->unresolved += entry->standing == STANDING_UNRESOLVED;
-        if (entry->standing != STANDING_SETTLED || (!entry->has_changed && !(writer->report && writer->report->distrusts_cells)))
+        if (entry->standing != STANDING_SETTLED ||
+            (!entry->has_changed && !(writer->report && writer->report->distrusts_cells)))
             continue;
         for (Address at = entry->range.first; at.row <= entry->range.last.row; at.row++) {
             for (at.column = entry->range.first.column; at.column <= entry->range.last.column; at.column++)

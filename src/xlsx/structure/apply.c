@@ -172,7 +172,8 @@ static int compare_ranges(const void *first, const void *second) {
     return 0;
 }
 
-/* Each shift outdates the same formulas again. Until a pivot table is refreshed, the order of the edits means nothing. */
+/* Each shift outdates the same formulas again. Until a pivot table is refreshed, the order of the edits means nothing.
+ */
 static void drop_repeated_edits(Sheet *sheet) {
     size_t kept = 0;
     if (sheet->book->fresh_pivots.count || sheet->edited.count < sheet->edited.capacity / 4 * 3)

@@ -2,6 +2,7 @@
 #include "opc/graft.h"
 #include "text/xstring.h"
 #include "xlsx/audit.h"
+#include "xlsx/links/import.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/objects/vml.h"
 #include "xlsx/structure/sheets.h"
@@ -14,19 +15,10 @@ static int route_link(Route *out, Graft *graft, const Relationship *link) {
 }
 
 static int rename_tables(Sheet *copy) {
-    Context *ctx = copy->book->ctx;
-    TRY(sheet_load_tables(copy));
     EACH (table, &copy->tables) {
-        const char *name;
-        unsigned number = 2;
-        do
-            name = text_format(ctx, "%s_%u", table_name(*table), number++);
-        while (workbook_find_table(copy->book, slice_of(name)) || workbook_find_name(copy->book, NULL, slice_of(name)));
-        xml_set_integer(ctx, (*table)->root, "id", workbook_next_table_id(copy->book));
-        xml_set(ctx, (*table)->root, "xr:uid", NULL);
-        xml_set(ctx, (*table)->root, "tableType", NULL);
-        EACH_CHILD (column, table_columns(*table))
-            xml_set(ctx, column, "queryTableFieldId", NULL);
+        const char *name = table_name(*table);
+        for (unsigned number = 2; workbook_name_is_used(copy->book, name); number++)
+            name = text_format(copy->book->ctx, "%s_%u", table_name(*table), number);
         TRY(table_rename(*table, name, copy));
     }
     return 0;
@@ -102,42 +94,59 @@ static void drop_what_is_not_copied(Sheet *copy, XmlNode *root) {
         xml_remove(extensions);
 }
 
+int sheet_graft(Sheet **out, Workbook *book, Graft *graft, Sheet *original, const char *name) {
+    Context *ctx = book->ctx;
+    Relationship *link;
+    Part *part;
+    TRY(part_relationship(&link, original->book->package->main, xml_get(original->node, "r:id")));
+    if (!link || !original->part)
+        return FAIL(ctx, QUIRE_CORRUPT, "Open and save the file in Excel to repair it.", "the sheet \"%s\" has no part",
+                    original->name);
+    if (original->grid)
+        TRY(grid_save(original->grid));
+    graft->route = route_link;
+    TRY(graft_part(&part, graft, original->part));
+    TRY(graft_finish(graft));
+    TRY(part_link(&link, book->package->main,
+                  graft->from == graft->to ? text_or(xml_get(link->node, "Type"), link->kind) : link->kind, part));
+    TRY(workbook_adopt_sheet(out, book, name, link));
+    XmlNode *root = (*out)->grid ? (*out)->grid->frame : NULL;
+    if (!root)
+        TRY(part_xml(&root, part));
+    drop_what_is_not_copied(*out, root);
+    TRY(sheet_load_tables(*out));
+    EACH (table, &(*out)->tables) {
+        xml_set_integer(ctx, (*table)->root, "id", workbook_next_table_id(book));
+        xml_set(ctx, (*table)->root, "xr:uid", NULL);
+        xml_set(ctx, (*table)->root, "tableType", NULL);
+        EACH_CHILD (column, table_columns(*table))
+            xml_set(ctx, column, "queryTableFieldId", NULL);
+    }
+    book->formulas_changed = book->layout_changed = true;
+    return vml_renumber(*out);
+}
+
 int xlsx_copy_sheet(Step *step) {
     Workbook *book = step->book;
     Sheet *original, *copy;
-    const char *name = json_string(step->op, "name", "");
+    const char *name = json_string(step->op, "name", NULL);
+    if (json_get(step->op, "from"))
+        return xlsx_import_sheets(step);
+    if (!name || !json_string(step->op, "sheet", NULL) || json_get(step->op, "references"))
+        return INVALID(step, "Give sheet and name, or from.",
+                       "within a workbook, copy_sheet takes one sheet and the copy's name");
     TRY(workbook_sheet(&original, book, json_string(step->op, "sheet", "")));
     TRY(workbook_check_sheet_name(book, name, NULL));
-    Relationship *link;
-    TRY(part_relationship(&link, book->package->main, xml_get(original->node, "r:id")));
-    if (!link || !original->part)
-        return FAIL(step->ctx, QUIRE_CORRUPT, "Open and save the file in Excel to repair it.",
-                    "the sheet \"%s\" has no part", original->name);
     /* The copy must not keep values that this edit has outdated in the original. */
-    bool needs_recalc;
-
-    TRY(workbook_drop_stale_values(&needs_recalc, book));
+    TRY(workbook_drop_stale_values(&(bool){false}, book));
     TRY(workbook_load_tables(book));
-    if (original->grid)
-        TRY(grid_save(original->grid));
-    Part *part;
-    Graft graft = {.from = book->package, .to = book->package, .route = route_link};
-    TRY(graft_part(&part, &graft, original->part));
-    TRY(graft_finish(&graft));
-    TRY(part_link(&link, book->package->main, text_or(xml_get(link->node, "Type"), link->kind), part));
-    TRY(workbook_adopt_sheet(&copy, book, name, link));
+    TRY(sheet_graft(&copy, book, &(Graft){.from = book->package, .to = book->package}, original, name));
     copy->original = original;
     copy->copied_after = book->shifts.count;
-    XmlNode *root = copy->grid ? copy->grid->frame : NULL;
-    if (!root)
-        TRY(part_xml(&root, part));
-    drop_what_is_not_copied(copy, root);
     TRY(rename_tables(copy));
-    TRY(vml_renumber(copy));
     Rewrite rewrite = {.book = book, .replace = rename_sheet_token, .payload = &(Renaming){original, name}};
     TRY(sheet_rewrite(&rewrite, copy));
     TRY(copy_names(original, copy));
-    book->formulas_changed = book->layout_changed = true;
     json_add_string(step->ctx, step->change, "sheet", name);
     return sheet_move(copy, json_integer(step->op, "at", (int64_t)sheet_index(original) + 2));
 }

@@ -1,11 +1,11 @@
 /* Adding, renaming, moving and deleting sheets. */
-#include "xlsx/pivot/pivot.h"
 #include "xlsx/structure/sheets.h"
 #include "base/unicode.h"
 #include "format/properties.h"
 #include "text/xstring.h"
 #include "xlsx/escapes.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/pivot/pivot.h"
 #include "xlsx/structure/rewrite.h"
 
 static bool names_sheet(Rewrite *rewrite, Slice quoted, const Sheet *sheet) {
@@ -112,9 +112,10 @@ int xlsx_add_sheet(Step *step) {
     TRY(forget_titles(step->book));
     TRY(sheet_move(step->sheet, json_integer(step->op, "at", (int64_t)step->book->sheets.count)));
     json_add_string(step->ctx, step->change, "sheet", step->sheet->name);
-    Range written;
-    TRY(sheet_write_rows(&written, step->sheet, (Address){1, 1}, json_get(step->op, "rows"), cell_write));
-    return written.first.row ? sheet_finish_look(step->edit, step->sheet, step->op) : 0;
+    TRY(sheet_write_content(step->edit, step->sheet, step->op));
+    return json_first(json_get(step->op, "rows")) || step->sheet->grid->used.first.row
+               ? sheet_finish_look(step->edit, step->sheet, step->op)
+               : 0;
 }
 
 int sheet_activate(Sheet *sheet) {

@@ -5,6 +5,10 @@
 
 /* `number` is its final position, from 1. */
 int sheet_move(Sheet *sheet, int64_t number);
+/* Adds a copy of a sheet of this workbook or of another, at the end. Its formulas, styles and names are as they were.
+ */
+struct Graft;
+int sheet_graft(Sheet **out, Workbook *book, struct Graft *graft, Sheet *original, const char *name);
 /* Adds to `broken` the references that become #REF!. */
 int sheet_delete(size_t *broken, Sheet *sheet);
 /* Makes it the one that shows on opening. */

@@ -181,7 +181,8 @@ static bool shift_lines_back(const Shift *shift, Address *address) {
         return true;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
-        if ((shift->kind == SHIFT_INSERT ? middle + shift_added_before(shift, middle) : middle - deleted_through(shift, middle)) < wanted)
+        if ((shift->kind == SHIFT_INSERT ? middle + shift_added_before(shift, middle)
+                                         : middle - deleted_through(shift, middle)) < wanted)
             low = middle + 1;
         else
             high = middle;
@@ -194,7 +195,8 @@ bool shift_back(const Shift *shift, Sheet **sheet, Address *address) {
     Range block = shift->block;
     if (shift->kind == SHIFT_MOVE && *sheet == shift->to_sheet && range_contains(shift_target(shift), *address)) {
         *sheet = shift->sheet;
-        *address = (Address){address->row - shift->to.row + block.first.row, address->column - shift->to.column + block.first.column};
+        *address = (Address){address->row - shift->to.row + block.first.row,
+                             address->column - shift->to.column + block.first.column};
         return true;
     }
     if (*sheet != shift->sheet)

@@ -1,4 +1,5 @@
 #include "xlsx/view/excerpt.h"
+#include "xlsx/pivot/pivot.h"
 
 #include "base/number.h"
 #include "xlsx/objects/objects.h"
