@@ -9,6 +9,7 @@ struct Table {
     Relationship *link;
     XmlNode *root;
     Range range;
+    Range before_shift; /* Where it lay before the latest on its sheet. */
     bool header_edited;
 
     /* Of a pivot table. */

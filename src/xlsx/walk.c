@@ -108,8 +108,9 @@ int book_walk_row(void *payload, Row *row) {
         bool is_spilled = false, has_changed = false;
         if (!cell_is_typed_text(cell))
             continue;
-        EACH (array, &job->sheet->grid->arrays)
-            is_spilled |= range_contains(*array, address);
+        if (grid_may_have_array(job->sheet->grid, range_of(address)))
+            EACH (array, &job->sheet->grid->arrays)
+                is_spilled |= range_contains(*array, address);
         if (!is_spilled)
             TRY(visit_cell(&has_changed, job, row, cell));
         if (!has_changed)

@@ -50,6 +50,15 @@ typedef struct FreshPeriod {
     Range block;
 } FreshPeriod;
 
+/* See structure/remarks.h. */
+typedef struct Remark {
+    Sheet *sheet;
+    Range range;
+    size_t shifts; /* How many there had been. */
+} Remark;
+
+typedef LIST(Remark) RemarkList;
+
 /* The rows that one append_rows made ready for those that follow it directly. */
 typedef struct AppendRoom {
     Sheet *sheet;
@@ -74,6 +83,7 @@ struct Workbook {
     LIST(const struct Shift *) shifts; /* Each displacement of cells, in order. */
     LIST(FreshPivot) fresh_pivots;
     LIST(FreshPeriod) fresh_periods;
+    RemarkList changed_lookups, empty_inputs;
     AppendRoom room;
     LineRun run;
     bool has_waiting_formulas; /* Some formula waits for a name or table that a later operation may add. */

@@ -2,6 +2,7 @@
 
 #include "format/properties.h"
 #include "xlsx/audit.h"
+#include "xlsx/check/check.h"
 #include "xlsx/links/links.h"
 #include "xlsx/look/look.h"
 #include "xlsx/objects/objects.h"
@@ -9,7 +10,7 @@
 #include "xlsx/read/scan.h"
 #include "xlsx/recalc/recalc.h"
 #include "xlsx/structure/places.h"
-#include "xlsx/structure/shift.h"
+#include "xlsx/structure/remarks.h"
 
 /* Whether an operation moves nothing that lies on cells, and records what it adds in `claims`. */
 static bool keeps_claims(int (*run)(Step *)) {
@@ -143,6 +144,8 @@ static int finish(Edit *edit) {
     TRY(workbook_finish_new_sheets(edit));
     TRY(calculate(edit));
     workbook_warn_of_stale_pivots(book);
+    TRY(workbook_warn_of_rejected_values(book));
+    TRY(workbook_report_remarks(book));
     EACH (sheet, &book->sheets)
         if ((*sheet)->is_new)
             TRY(columns_fit(*sheet, 1, LAST_COLUMN, true));

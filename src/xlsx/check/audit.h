@@ -2,6 +2,7 @@
 #pragma once
 
 #include "format/check.h"
+#include "xlsx/graph/index.h"
 #include "xlsx/read/scan.h"
 
 typedef struct Seen {
@@ -32,8 +33,33 @@ typedef struct Cramped {
     size_t needed;
 } Cramped;
 
+/* A range that a sum or the like takes. */
+typedef struct Aggregate {
+    const Sheet *home, *sheet;
+    Address cell;
+    Range range;
+    const char *function;
+    bool is_excused;
+} Aggregate;
+
+/* How far the data of a whole workbook goes, and how far its aggregates do. */
+typedef struct Reach {
+    Context *ctx;
+    LIST(Aggregate) aggregates;
+    RangeIndex *series; /* Two for each sheet: those that run down, and those that run across. */
+} Reach;
+
+/* Like cells, one after another. */
+typedef struct Series {
+    Address first;
+    uint32_t length, entry;
+    double sum;
+} Series;
+
 typedef struct Audit {
     Check *check;
+    Reach *reach;   /* NULL after an edit. */
+    Series *series; /* With it: the latest in each column. */
     Scan *scan;
     Forest forest;
     SeenRow rows[3]; /* The row in hand is the middle one. */
@@ -48,6 +74,14 @@ typedef struct Audit {
 const Seen *audit_neighbour(const Audit *audit, const Seen *cell, int rows, int columns);
 const char *audit_place(const Audit *audit, Address address);
 
+bool is_fill_of(const Seen *cell, const Seen *other);
+bool is_typed_number(const Seen *cell);
+
+/* Reports one that stands at the end of its data, and notes the others for reach_report. */
+int audit_aggregates(Audit *audit, const Seen *cell);
+/* For the row in hand. */
+int audit_series(Audit *audit);
+int reach_report(Reach *reach, Check *check, const Workbook *book);
 void audit_patterns(Audit *audit, const Seen *cell);
 void audit_widths_begin(Audit *audit);
 int audit_width(Audit *audit, const Seen *cell);

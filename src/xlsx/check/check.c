@@ -89,12 +89,14 @@ static int report_hidden_values(Audit *audit, Context *ctx) {
     return 0;
 }
 
-static int check_sheet(Check *check, Sheet *sheet, FailedList *failed) {
+static int check_sheet(Check *check, Sheet *sheet, FailedList *failed, Reach *reach) {
     SCRATCH(pass, check->ctx);
     Audit *audit = NEW(&pass, Audit);
     NEED(audit);
     audit->check = check;
     audit->forest.ctx = &pass;
+    if ((audit->reach = reach))
+        NEED(audit->series = NEW_ARRAY(&pass, Series, LAST_COLUMN + 1));
     for (size_t index = 0; index < COUNT(audit->rows); index++)
         NEED(audit->rows[index].memory = context_child(&pass));
     TRY(scan_open(&audit->scan, &pass, sheet, WHOLE_SHEET));
@@ -104,7 +106,10 @@ static int check_sheet(Check *check, Sheet *sheet, FailedList *failed) {
         TRY(scan_next(&more, audit->scan));
         more &= !check->touched_only || audit->scan->records->dropped < QUICK_BYTES;
         TRY(take_row(audit, more));
+        if (reach)
+            TRY(audit_series(audit));
         EACH (cell, &audit->rows[1].cells) {
+            TRY(audit_aggregates(audit, cell));
             audit_patterns(audit, cell);
             TRY(audit_width(audit, cell));
             if (check->touched_only && (cell->formula.data || cell->value.kind != VALUE_TEXT || cell->value.text.size))
@@ -202,7 +207,7 @@ static int report_cycles(Check *check, Workbook *book) {
         BUFFER(cells, check->ctx);
         EACH_JSON (cell, cycle)
             buffer_format(&cells, "%s%s", cells.size ? ", " : "", cell->valuestring);
-        check_report(check, workbook_iterates(book) ? SEVERITY_WARNING : SEVERITY_ERROR, "circular_reference",
+        check_report(check, SEVERITY_ERROR, "circular_reference",
                      text_format(check->ctx, "%s", cycle->child->valuestring), "Take one of them out of the loop.",
                      "formulas depend on themselves: %s", buffer_text(&cells));
     }
@@ -214,15 +219,22 @@ int xlsx_check(Check *check) {
     FailedList failed = {0};
     TRY(workbook_open(&book, check->package));
     check->package->calculator = NULL; /* It is the file as stored that is checked. */
+    SCRATCH(memory, check->ctx);
+    Reach reach = {.ctx = &memory, .series = NEW_ARRAY(&memory, RangeIndex, 2 * book->sheets.count + 1)};
+    NEED(reach.series);
     EACH (sheet, &book->sheets)
         if ((*sheet)->has_cells && check_wants(check, (*sheet)->part))
-            TRY(check_sheet(check, *sheet, &failed));
+            TRY(check_sheet(check, *sheet, &failed, check->touched_only ? NULL : &reach));
     EACH_NAMED (name, xml_child(book->root, "x:definedNames"), "x:definedName")
         if (strstr(xml_text(name), "#REF!"))
             check_report(check, SEVERITY_WARNING, "broken_name", text_or(xml_get(name, "name"), ""),
                          "Define it again, or delete it.", "the name refers to %s",
                          text_brief(check->ctx, xml_text(name), 120));
-    if (!check->touched_only)
+    if (check->touched_only)
+        return 0;
+    TRY(reach_report(&reach, check, book));
+    if (!workbook_iterates(book))
         TRY(report_cycles(check, book));
+    TRY(workbook_check_validations(check, book));
     return report_errors(check, &failed);
 }

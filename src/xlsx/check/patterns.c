@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "calc/syntax/tree.h"
 #include "xlsx/check/audit.h"
+#include "xlsx/tables.h"
 
 static Slice moved(Context *scratch, const Seen *from, Address to) {
     BUFFER(text, scratch);
@@ -9,12 +10,12 @@ static Slice moved(Context *scratch, const Seen *from, Address to) {
     return slice_keep(scratch, buffer_slice(&text));
 }
 
-static bool is_fill_of(const Seen *cell, const Seen *other) {
+bool is_fill_of(const Seen *cell, const Seen *other) {
     return cell && other && cell->tree && other->tree && !cell->is_array &&
            tree_matches(other->tree, cell->formula, cell->address);
 }
 
-static bool is_typed_number(const Seen *cell) {
+bool is_typed_number(const Seen *cell) {
     return cell && !cell->formula.data && cell->value.kind == VALUE_NUMBER;
 }
 
@@ -54,35 +55,14 @@ static bool check_between(Audit *audit, const Seen *cell, int down) {
     return true;
 }
 
-/* Where the numbers that a sum ends in go on to, before the sum's own cell. */
-static Address data_end(const Audit *audit, const Seen *cell, Range range) {
-    Address end = range.last;
-    const NumberRun *run = &audit->runs[end.column];
-    if (range.first.column == end.column && end.column == cell->address.column && run->first <= end.row &&
-        end.row < run->last && run->last < cell->address.row)
-        end.row = run->last;
-    if (range.first.row != end.row || end.row != cell->address.row ||
-        !is_typed_number(audit_neighbour(audit, cell, 0, (int)end.column - (int)cell->address.column)))
-        return end;
-    while (end.column + 1 < cell->address.column &&
-           is_typed_number(audit_neighbour(audit, cell, 0, (int)end.column + 1 - (int)cell->address.column)))
-        end.column++;
-    return end.column + 1 == cell->address.column ? end : range.last;
-}
-
-static void check_sum(Audit *audit, const Seen *cell) {
-    Context *scratch = audit->rows[1].memory;
-    const Term *argument = cell->tree && term_calls(cell->tree->root, "SUM") ? cell->tree->root->first : NULL;
-    if (!argument || argument->next || argument->kind != TERM_REFERENCE || argument->prefix_size ||
-        !argument->area.is_range)
-        return;
-    Range range = area_range_at(&argument->area, cell->tree->origin, cell->address);
-    Range whole = {range.first, data_end(audit, cell, range)};
-    if (!address_equal(whole.last, range.last))
-        check_report(audit->check, SEVERITY_WARNING, "sum_stops_short", audit_place(audit, cell->address),
-                     text_format(scratch, "Unless that is meant, sum %s.", range_text(scratch, whole)),
-                     "it sums %s, but the numbers go on to %s", range_text(scratch, range),
-                     address_text(scratch, whole.last));
+/* Its labels are texts, the years of a date among them. */
+static bool is_in_pivot(Sheet *sheet, Address address) {
+    if (sheet_load_tables(sheet))
+        return false;
+    EACH (pivot, &sheet->pivots)
+        if (range_contains((*pivot)->range, address))
+            return true;
+    return false;
 }
 
 /* Digits with a leading zero, or a great many, are text on purpose. */
@@ -93,7 +73,8 @@ static void check_number_as_text(Audit *audit, const Seen *cell) {
         (text.size > 1 && text.data[0] == '0' && text.data[1] != '.') || text.data[0] == '+')
         return;
     const Seen *above = audit_neighbour(audit, cell, -1, 0), *below = audit_neighbour(audit, cell, 1, 0);
-    if (above && (above->value.kind == VALUE_NUMBER || (below && below->value.kind == VALUE_NUMBER)))
+    if (above && (above->value.kind == VALUE_NUMBER || (below && below->value.kind == VALUE_NUMBER)) &&
+        !is_in_pivot(audit->scan->sheet, cell->address))
         check_report(audit->check, SEVERITY_WARNING, "number_as_text", audit_place(audit, cell->address),
                      "Write it as a number, with no quotes.", "\"%.*s\" is text among numbers, so sums leave it out",
                      SLICE_ARGS(cell->value.text));
@@ -113,7 +94,6 @@ static bool is_addend(const Seen *cell) {
 void audit_patterns(Audit *audit, const Seen *cell) {
     if (!check_between(audit, cell, 1))
         check_between(audit, cell, 0);
-    check_sum(audit, cell);
     check_number_as_text(audit, cell);
     NumberRun *run = &audit->runs[cell->address.column];
     if (is_addend(cell))

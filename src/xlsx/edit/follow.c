@@ -20,6 +20,20 @@ static const char *new_text(const Following *following, Slice text) {
     return map_get(&following->job->renamed, unicode_fold(&scratch, text));
 }
 
+/* For a quote that is no cell's whole text. A number or a date that is compared meets cells that have not changed. */
+static const char *replaced(const Following *following, Slice text, QuoteUse use) {
+    Replacement *replacement = following->job->replacement;
+    if (!replacement || !replacement_would_match(replacement, text) ||
+        (use == QUOTE_COMPARED && text_to_number(&(double){0}, text, following->job->book->date1904)))
+        return NULL;
+    replacement->is_twin = true;
+    const char *now = replacement_in_string(replacement, slice_copy(following->ctx, text));
+    replacement->is_twin = false;
+    if (!replacement->count)
+        replacement_note_followed(replacement, "formulas", replacement->matches.count);
+    return now;
+}
+
 /* "Nor*" cannot be translated, and must go on finding what it found. */
 static int require_same_matches(const Following *following, const char *criterion) {
     SCRATCH(scratch, following->ctx);
@@ -47,6 +61,7 @@ static const char *new_choices(const Following *following, const char *list) {
     BUFFER(choices, following->ctx);
     for (Slice rest = slice_of(list), choice; slice_split(&choice, &rest, ',');) {
         const char *now = new_text(following, slice_trim(choice));
+        now = now ? now : replaced(following, choice, QUOTE_COMPARED);
         buffer_append(&choices, now && !strchr(now, ',') ? slice_of(now) : choice);
         buffer_add(&choices, rest.data ? "," : "");
     }
@@ -69,6 +84,8 @@ static int follow_quote(void *payload, const char **text, QuoteUse use) {
         return 0;
     if (!now && use == QUOTE_COMPARED && following->segments)
         now = segments_translation(following->segments, slice_of(*text + signs));
+    if (!now && !following->is_list)
+        now = replaced(following, slice_from(whole, signs), use);
     if (now)
         *text = text_format(following->ctx, "%.*s%s", (int)signs, *text, now);
     bool is_pattern = strpbrk(*text, "*?") && strspn(*text + signs, "*?") < strlen(*text + signs);
@@ -156,7 +173,7 @@ int workbook_follow_texts(BookWalk *job, Segments *segments, Json *change) {
     Workbook *book = job->book;
     Following following = {.job = job, .segments = segments, .ctx = book->ctx};
     Walk walk;
-    if (!job->renamed.count && !segments)
+    if (!job->renamed.count && !segments && !job->replacement)
         return 0;
     TRY(walk_open(&walk, book->ctx, SPOT_CODE | SPOT_DATA | SPOT_NAME, follow_in_spot, &following));
     /* What formulas show is met first, since other formulas may compare with it. */

@@ -86,9 +86,9 @@ static int clear_row(void *payload, Row *row) {
 
 void sheet_forget_arrays(Sheet *sheet, Range range) {
     Grid *grid = sheet->grid;
-    for (size_t index = grid->arrays.count; index-- > 0;)
+    for (size_t index = grid_may_have_array(grid, range) ? grid->arrays.count : 0; index-- > 0;)
         if (range_covers(range, grid->arrays.items[index]))
-            LIST_REMOVE(&grid->arrays, index);
+            grid_remove_array(grid, index);
 }
 
 int sheet_collapse_array(Sheet *sheet, Range array) {
@@ -105,7 +105,7 @@ int sheet_collapse_array(Sheet *sheet, Range array) {
 
 static int prepare_arrays(Sheet *sheet, Range range) {
     Grid *grid = sheet->grid;
-    for (size_t index = grid->arrays.count; index-- > 0;) {
+    for (size_t index = grid_may_have_array(grid, range) ? grid->arrays.count : 0; index-- > 0;) {
         if (index >= grid->arrays.count)
             continue;
         Range array = grid->arrays.items[index];

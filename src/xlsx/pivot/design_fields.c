@@ -6,6 +6,8 @@
 #include "text/xstring.h"
 #include "xlsx/pivot/design.h"
 
+#include <math.h>
+
 const char *const zone_names[] = {"rows", "columns", "filters", "values"};
 
 int design_field_named(uint32_t *out, const Design *design, const char *name) {
@@ -116,7 +118,8 @@ static int group_in_steps(Design *design, Wish *wish, const Json *step) {
         return 0;
     for (uint32_t record = 0; record < design->cache->records; record++)
         is_date |= is_dated(field->values[record]);
-    if (!(step->valuedouble > 0) || (is_date && (step->valuedouble < 2 || step->valuedouble != step->valueint)))
+    if (!(step->valuedouble > 0) ||
+        (is_date && (step->valuedouble < 2 || step->valuedouble != floor(step->valuedouble))))
         return INVALID(design->step, "Give a step above 0; for dates, a whole number of days from 2 on.",
                        "\"%s\" cannot be grouped by %g", field->name, step->valuedouble);
     XmlNode *rule = xml_add(ctx, group, "x:rangePr");

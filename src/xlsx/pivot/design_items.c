@@ -127,7 +127,7 @@ static int add_rule(const Design *design, const Wish *wish, const Json *where) {
         return 0;
     }
     xml_build(ctx, column, "<x:top10 top=\"%d\" val=\"%d\" filterVal=\"%d\"/>", text_equal(best->string, "top"),
-              best->valueint, best->valueint);
+              (int)best->valuedouble, (int)best->valuedouble);
     return bind_to_value(design, wish, filter, json_string(where, "of", NULL));
 }
 

@@ -5,7 +5,7 @@
 #include "xlsx/escapes.h"
 #include "xlsx/recalc/model.h"
 
-enum { VALUES_FIELD = -2, MOST_FIELDS = 256, UNNAMED = -1 };
+enum { VALUES_FIELD = -2, MOST_FIELDS = 256, UNNAMED = -1, SKIPPED_LEVEL = 1048832 };
 
 typedef struct Search {
     Context *ctx;
@@ -101,6 +101,15 @@ static int64_t wanted_of(const Search *search, int64_t field) {
     return field >= 0 && field < MOST_FIELDS ? search->wanted[field] : UNNAMED;
 }
 
+/* Whether an item's line in an outline has its label and no figures. */
+static bool is_bare_heading(const Search *search, int64_t field, int64_t item) {
+    const XmlNode *items = xml_child(child_at(xml_child(search->root, "x:pivotFields"), field), "x:items");
+    EACH_CHILD (node, items)
+        if (!text_equal(text_or(xml_get(node, "t"), "data"), "data"))
+            return false;
+    return items && xml_boolean(child_at(items, item), "sd", true);
+}
+
 /* How well one row or column fits: 0 not at all, 1 as an item, 2 as the subtotal that such an item has apart. */
 static int fit(const Search *search, const XmlNode *line, const int64_t *fields, size_t count, const int64_t *path,
                size_t depth) {
@@ -109,12 +118,14 @@ static int fit(const Search *search, const XmlNode *line, const int64_t *fields,
     if (text_equal(type, "blank"))
         return 0;
     for (size_t level = 0; level < count; level++) {
-        bool is_shown = level < depth && !is_grand;
+        bool is_shown = level < depth && !is_grand && path[level] != SKIPPED_LEVEL;
         if (fields[level] == VALUES_FIELD ? xml_integer(line, "i", 0) != search->value || (is_item && !is_shown)
                                           : wanted_of(search, fields[level]) != (is_shown ? path[level] : UNNAMED))
             return 0;
     }
-    return is_item ? 1 : 2;
+    if (!is_item)
+        return 2;
+    return depth && depth < count && is_bare_heading(search, fields[depth - 1], path[depth - 1]) ? 0 : 1;
 }
 
 /* The place among the rows or the columns of data, or UNNAMED. */

@@ -76,7 +76,7 @@ static int reshape_arrays(Writer *writer, const EntryList *entries) {
     if (!writer->has_replaced)
         return 0;
     for (uint32_t index = 0; index < model_entry_count(model); index++)
-        sheets[model_node(model, index)->sheet]->grid->arrays.count = 0;
+        grid_clear_arrays(sheets[model_node(model, index)->sheet]->grid);
     EACH (index, entries) {
         const Node *node = model_node(model, *index);
         Cell *cell;

@@ -5,6 +5,7 @@
  * A Row stays valid until grid_trim, and a Cell until its row gains a cell. After changing either, call row_changed. */
 #pragma once
 
+#include "xlsx/range_set.h"
 #include "xlsx/sheet/row.h"
 
 typedef struct Block Block;
@@ -23,6 +24,9 @@ typedef struct Grid {
 
     /* The rest is the grid's own. */
     RecordScope scope;
+    RangeSet array_cover; /* Holds the first `arrays_covered` arrays, and perhaps some that have gone. */
+    size_t arrays_covered;
+    Context *cover_memory;
     LIST(Block *) blocks, opened;
     ChunkQueue *deflating;
     Slice trailing;
@@ -42,6 +46,12 @@ int row_list_strings(StringList *list, Context *ctx, const Row *row);
 int grid_open(Grid **out, Part *part, RowVisitor visit, void *payload);
 /* Writes it into its part, if anything changed. */
 int grid_save(Grid *grid);
+
+/* False if no array lies in a range, which is told without looking at each. */
+bool grid_may_have_array(Grid *grid, Range range);
+/* Add to `arrays` freely, but take from it only with these. The second leaves the items in their memory. */
+void grid_remove_array(Grid *grid, size_t index);
+void grid_clear_arrays(Grid *grid);
 
 /* These give NULL where there is none. */
 int grid_find_row(Row **out, Grid *grid, uint32_t number);

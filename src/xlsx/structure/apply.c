@@ -138,7 +138,7 @@ static int move_records(const Shift *shift) {
     SCRATCH(scratch, ctx);
     RangeList arrays = {sheet->grid->arrays.items, sheet->grid->arrays.count, 0},
               edited = {sheet->edited.items, sheet->edited.count, 0};
-    sheet->grid->arrays.count = 0; /* Those that stay go back into the same memory. */
+    grid_clear_arrays(sheet->grid); /* Those that stay go back into the same memory. */
     EACH (array, &arrays) {
         Sheet *to = sheet;
         if (shift_range(shift, &to, array))
@@ -198,7 +198,7 @@ static int clear_target(const Shift *shift) {
             continue;
         if (!range_covers(target, array))
             return refuse(shift, "array formula", array);
-        LIST_REMOVE(&to->grid->arrays, index);
+        grid_remove_array(to->grid, index);
     }
     EACH (table, &to->tables)
         (*table)->header_edited |= range_overlaps((*table)->range, target);

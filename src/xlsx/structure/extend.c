@@ -3,7 +3,7 @@
 #include "calc/dates.h"
 #include "xlsx/periods.h"
 #include "xlsx/structure/clip.h"
-#include "xlsx/structure/shift.h"
+#include "xlsx/structure/remarks.h"
 #include "xlsx/value.h"
 
 enum { MONTHS = 12, MOST_MONTH_DAYS = 31 };
@@ -88,6 +88,8 @@ static int settle_constants(Step *step, const Shift *shift, Range source) {
                 TRY(next_heading(&heading, step, from, shift->sideways, steps, is_first));
                 if (heading || !copies)
                     TRY(cell_write(step->sheet, to, heading ? heading : json_new_null(&memory)));
+                if (!heading && !copies)
+                    TRY(remark_empty_input(step->sheet, to));
                 json_add_string(step->ctx,
                                 json_array_at(step->ctx, step->change,
                                               heading  ? "continued"
@@ -97,6 +99,40 @@ static int settle_constants(Step *step, const Shift *shift, Range source) {
             }
             is_first &= !cell_has_content(cell);
         }
+    }
+    return 0;
+}
+
+/* Whether a heading such as FY2025 is as wide as the one before it, so that the new period is no part of it. */
+static int is_complete(bool *out, Step *step, const XmlNode *merges, Range merge, bool sideways) {
+    uint32_t length = line_of(merge.last, sideways) - line_of(merge.first, sideways) + 1;
+    Cell *cell;
+    Value value = {0};
+    TRY(grid_find_cell(&cell, step->sheet->grid, merge.first));
+    if (cell)
+        TRY(value_of_cell(&value, step->ctx, step->book, cell));
+    *out = line_of(merge.first, sideways) > length && strpbrk(slice_copy(step->ctx, value.text), "0123456789") &&
+           xml_child_with(merges, "x:mergeCell", "ref",
+                          range_text(step->ctx, range_moved(merge, sideways ? 0 : -(int64_t)length,
+                                                            sideways ? -(int64_t)length : 0)));
+    return 0;
+}
+
+/* A merged heading that ended over the last period takes in the new ones. */
+static int widen_headings(Step *step, const Shift *shift) {
+    bool sideways = shift->sideways, stays;
+    XmlNode *merges = xml_child(step->sheet->grid->frame, "x:mergeCells");
+    EACH_CHILD (node, merges) {
+        Range merge;
+        if (!range_parse(&merge, slice_of(xml_get(node, "ref"))) || !shift_would_grow(shift, merge) ||
+            line_of(merge.first, sideways) == line_of(merge.last, sideways))
+            continue;
+        TRY(is_complete(&stays, step, merges, merge, sideways));
+        if (stays)
+            continue;
+        *along(&merge.last, sideways) = line_of(shift->block.last, sideways);
+        xml_set(step->ctx, node, "ref", range_text(step->ctx, merge));
+        shift_note_growth(shift, "merged heading", range_text(step->ctx, merge));
     }
     return 0;
 }
@@ -123,6 +159,7 @@ int xlsx_extend(Step *step) {
     TRY(shift_copy_formats(&shift, "before"));
     TRY(sheet_copy_range(step->sheet, source, step->sheet, shift.block, PASTE_FORMULAS));
     TRY(settle_constants(step, &shift, source));
+    TRY(widen_headings(step, &shift));
     for (size_t index = 0; index < COUNT(lists); index++)
         json_cut_list(step->ctx, step->change, lists[index], MOST_LISTED_PLACES);
     return 0;

@@ -37,14 +37,23 @@ static bool should_grow(const Rewrite *rewrite, const Shift *shift, const Sheet 
 
 /* A row that moves to the top or the foot of its total stays in it. A running total belongs to its own row, and a
  * lookup, which may be what a name is for, needs its key to stay first. */
-static bool keeps_moved_lines(const Rewrite *rewrite, const Shift *shift, const Sheet *sheet, Range range) {
+static bool keeps_moved_lines(const Rewrite *rewrite, const Shift *shift, Range range) {
     bool sideways = shift->sideways;
-    uint32_t own = rewrite->home == sheet ? line_of(rewrite->cell, sideways) : 0;
-    if (sheet != shift->sheet || !shift_reorders(shift, range) ||
+    uint32_t own = rewrite->home == shift->sheet ? line_of(rewrite->cell, sideways) : 0;
+    if (!shift_reorders(shift, range) ||
         (own >= line_of(range.first, sideways) && own <= line_of(range.last, sideways)))
         return false;
     return line_of(range.first, !sideways) == line_of(range.last, !sideways) ||
            !(tree_calls(rewrite->tree, sideways ? "VLOOKUP" : "HLOOKUP") || (sideways && !rewrite->cell.row));
+}
+
+Range shift_with_moved_lines(const Rewrite *rewrite, const Shift *shift, Range old, Range now) {
+    bool sideways = shift->sideways;
+    if (keeps_moved_lines(rewrite, shift, old)) {
+        *along(&now.first, sideways) = line_of(old.first, sideways);
+        *along(&now.last, sideways) = MAX(line_of(now.last, sideways), line_of(shift->block.last, sideways));
+    }
+    return now;
 }
 
 static void note_growth(const Rewrite *rewrite, const Shift *shift, Range range) {
@@ -146,11 +155,8 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
         *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
         note_growth(rewrite, shift, range);
     }
-    if (keeps_moved_lines(rewrite, shift, was, old)) {
-        *along(&range.first, shift->sideways) = line_of(old.first, shift->sideways);
-        *along(&range.last, shift->sideways) =
-            MAX(line_of(range.last, shift->sideways), line_of(shift->block.last, shift->sideways));
-    }
+    if (shift->mover.first.row && was == shift->sheet)
+        range = shift_with_moved_lines(rewrite, shift, old, range);
     bool moves_whole = shift->kind == SHIFT_MOVE ? was == shift->sheet && range_covers(shift->block, old)
                                                  : !address_equal(old.first, range.first);
     rewrite->is_outdated |= !survives || range_height(range) != range_height(old) ||

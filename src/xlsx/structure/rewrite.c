@@ -22,6 +22,10 @@ typedef struct CellPass {
 static bool rewrite_term(void *payload, Buffer *out, const Term *term) {
     Rewrite *rewrite = payload;
     const Tree *tree = rewrite->tree;
+    const Term *call = term->parent;
+    if (rewrite->shift_of && call && call->count > 2 && call->first->next->next == term &&
+        shift_lookup_number(rewrite, out, term))
+        return true;
     if (term->kind > TERM_TABLE || term->kind == TERM_OMITTED ||
         (term->kind == TERM_CONSTANT && term->constant.kind != DATUM_ERROR))
         return false;

@@ -32,6 +32,11 @@ int sheet_rewrite(Rewrite *rewrite, Sheet *sheet);
 /* One formula. The result is in `rewrite->scratch`, or is the formula itself. */
 Slice rewrite_formula(Rewrite *rewrite, Slice formula);
 
+/* For a shift: writes the third argument of a call anew if it numbers a line of a lookup's table, and says so. */
+bool shift_lookup_number(Rewrite *rewrite, Buffer *out, const Term *number);
+/* A shifted range on the shift's sheet, with the room that is made at its edge for lines that stay within it. */
+Range shift_with_moved_lines(const Rewrite *rewrite, const Shift *shift, Range old, Range now);
+
 /* Each x:worksheetSource of the pivot caches that lies in this workbook. */
 typedef LIST(XmlNode *) NodePointers;
 int workbook_pivot_sources(NodePointers *out, Workbook *book);

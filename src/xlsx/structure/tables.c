@@ -96,8 +96,11 @@ static int shift_table(const Shift *shift, Table *table) {
 
 int shift_tables(const Shift *shift) {
     Sheet *sheet = shift->sheet;
-    for (size_t index = sheet->tables.count; index-- > 0;)
-        TRY(shift_table(shift, sheet->tables.items[index]));
+    for (size_t index = sheet->tables.count; index-- > 0;) {
+        Table *table = sheet->tables.items[index];
+        table->before_shift = table->range;
+        TRY(shift_table(shift, table));
+    }
     EACH (pivot, &sheet->pivots)
         if (shift_place(shift, &(*pivot)->range))
             xml_set(sheet->book->ctx, xml_child((*pivot)->root, "x:location"), "ref",

@@ -60,7 +60,8 @@ static bool straddle(Point a, Point b) {
 
 /* By secants and halves in turn. What remains may be a jump or a pole, and no solution. */
 static int narrow(Seek *seek, Point a, Point b) {
-    double noise = 1e-3 * precision * fmin(fabs(a.miss), fabs(b.miss));
+    /* A model that rounds to cents moves in small jumps. */
+    double noise = fmax(1e-3 * precision * fmin(fabs(a.miss), fabs(b.miss)), fmin(1e-5 * fabs(seek->target), 0.01));
     for (int round = 0; round < MOST_HALVINGS && !seek->is_found; round++) {
         double half = a.at / 2 + b.at / 2, at = a.at - a.miss * (b.at - a.at) / (b.miss - a.miss);
         Point next;
@@ -211,5 +212,7 @@ int xlsx_goal_seek(Step *step) {
     json_add_string(ctx, step->change, "by", place_text(ctx, seek.input.sheet->name, range_of(seek.input.address)));
     json_add_number(ctx, step->change, "old", usual.number);
     json_add_number(ctx, step->change, "value", seek.best.at);
+    if (fabs(seek.best.miss) > seek.tolerance)
+        json_add_number(ctx, step->change, "reached", seek.target + seek.best.miss);
     return write_input(&seek, seek.best.at);
 }
