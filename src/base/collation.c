@@ -112,6 +112,17 @@ int collation_compare(int *order, Collation *collation, Slice a, Slice b) {
     return 0;
 }
 
+const char *collation_ascii_key(const Collation *collation, Context *ctx, Slice text) {
+    if (!is_printable_ascii(text))
+        return NULL;
+    BUFFER(key, ctx);
+    Slice rest = text;
+    for (int rank; (rank = next_rank(collation, &rest));)
+        buffer_put(&key, (char)(rank + 1));
+    buffer_format(&key, "\1%c%s", count_passed_over(text) + 2, unicode_fold(ctx, text));
+    return buffer_keep(&key, ctx);
+}
+
 int collation_key(const char **out, Collation *collation, Context *ctx, Slice text) {
     TRY(open_collator(collation));
     BUFFER(units, ctx);

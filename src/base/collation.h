@@ -14,3 +14,5 @@ Collation *collation_new(Context *ctx);
 int collation_compare(int *order, Collation *collation, Slice a, Slice b);
 /* A key in `ctx` that strcmp puts in the same order. */
 int collation_key(const char **out, Collation *collation, Context *ctx, Slice text);
+/* The same without ICU, for comparing with others of its own kind. NULL for a text that goes beyond ASCII. */
+const char *collation_ascii_key(const Collation *collation, Context *ctx, Slice text);

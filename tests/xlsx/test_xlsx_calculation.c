@@ -24,7 +24,7 @@ TEST(what_cannot_be_calculated_gets_no_value) {
     Json *result = calculate("'A1':{'formula':'IFERROR(_xlfn.NOSUCH(1),0)'},'B1':{'formula':'A1+1'},'C1':{'formula':'"
                              "IFERROR(D1,0)'},'D1':{'formula':'C1'},'E1':true,'F1':{'formula':'SUM(E1)'}");
     assert_int_equal(json_count(at(result, "unresolved")), 4);
-    assert_has(text_at(result, "unresolved/1/reason"), "NOSUCH");
+    assert_has(text_at(result, "unresolved/0/reason"), "NOSUCH");
     assert_json(result, "circular", "['Data!C1, Data!D1']");
     assert_value("a.xlsx", "F1", "0");
     assert_json(content_of("a.xlsx"), "sheets/0/cells/B1", "{'formula':'A1+1'}");
@@ -169,7 +169,7 @@ TEST(only_what_is_stale_is_calculated) {
                             "<c r='E1'><f>RAND()</f><v>0.5</v></c></row>");
     Json *result = calculate("'A1':2");
     assert_json(result, "values",
-                "[{'sheet':'Data','cell':'B1','old':2,'value':4},{'sheet':'Data','cell':'D1','old':42,'value':44}]");
+                "[{'sheet':'Data','cell':'D1','old':42,'value':44},{'sheet':'Data','cell':'B1','old':2,'value':4}]");
     assert_json(result, "unresolved", "[]");
     assert_value("a.xlsx", "E1", "0.5");
     assert_int_equal(json_count(at(call("office_recalc", "{'path':'a.xlsx'}"), "unresolved")), 2);
@@ -202,7 +202,7 @@ TEST(a_loop_converges_or_is_unresolved) {
     assert_value("a.xlsx", "A1", "250");
     assert_value("a.xlsx", "A2", "null");
     assert_has(text_at(result, "unresolved/0/reason"), "not converged after 100");
-    assert_has(text_at(result, "unresolved/1/reason"), "depends on Data!A2");
+    assert_json(result, "unresolved/1/see", "'Data!A2'");
     assert_null(at(calculate("'B1':{'formula':'200+0.1*C1'}"), "may_differ"));
     assert_value("a.xlsx", "A1", "500");
 }
@@ -279,7 +279,7 @@ TEST(the_file_is_the_judge_however_the_edit_moves_its_cells) {
          "B5 E5 "},
         {"{'op':'rename_sheet','sheet':'Data','to':'New'},{'op':'move_range','range':'B2','to':'F9'},"
          "{'op':'set_cells','cells':{'A1':6}}",
-         "D2 F9 "},
+         "F9 D2 "},
         {"{'op':'edit_xml','part':'xl/worksheets/sheet1.xml','xpath':'//x:row[1]/x:c/x:v','action':'set','value':'6'}",
          "B2 D2 "}};
     for (size_t index = 0; index < COUNT(edits); index++) {

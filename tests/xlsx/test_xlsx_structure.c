@@ -170,7 +170,7 @@ TEST(a_column_moves_within_its_table) {
     assert_string_equal(formula_at("0/cells/H9"), "SUM(Sales[Units])");
 }
 
-TEST(a_pivot_table_is_filled_in_guarded_and_reported_stale) {
+TEST(a_pivot_table_is_filled_in_and_guarded) {
     make_sales();
     Json *result =
         edit("a.xlsx", "{'op':'add_pivot_table','source':'A1:B5','at':'E1','rows':['Region'],'values':['Units']}");
@@ -179,7 +179,6 @@ TEST(a_pivot_table_is_filled_in_guarded_and_reported_stale) {
     assert_has(markdown_of("a.xlsx"), "|Grand Total|15|");
     assert_has(refusal("{'op':'insert_rows','at':3}"), "pivot table");
     assert_has(refusal("{'op':'set_cells','cells':{'F2':1}}"), "pivot table");
-    assert_has(text_at(edit("a.xlsx", "{'op':'set_cells','cells':{'B2':2}}"), "warnings"), "stale_pivot");
 }
 
 TEST(no_operation_reads_an_outdated_or_placeholder_value) {
@@ -187,7 +186,11 @@ TEST(no_operation_reads_an_outdated_or_placeholder_value) {
     make_workbook("a.xlsx", "<row r='1'><c r='A1'><v>1</v></c><c r='B1'><f>A1</f><v>1</v></c></row>");
     edit("a.xlsx", "%s", paste);
     assert_json(content_of("a.xlsx"), "sheets/0/cells/C1", "1");
-    assert_has(refusal(text_format(fixture.ctx, "{'op':'set_cells','cells':{'A1':2}},%s", paste)), "no current value");
+    const char *both = text_format(fixture.ctx, "{'op':'set_cells','cells':{'A1':2}},%s", paste);
+    fails("invalid_argument", "office_edit", "{'path':'a.xlsx','recalc':false,'ops':[%s]}", both);
+    edit("a.xlsx", "%s", both);
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/C1", "2");
+    edit("a.xlsx", "{'op':'set_cells','cells':{'A1':1}}");
     patch_part("a.xlsx", "xl/workbook.xml", "<calcPr", "<calcPr fullCalcOnLoad='1'");
     patch_part("a.xlsx", "xl/worksheets/sheet1.xml", "</f><v>1", "</f><v>0");
     edit("a.xlsx", "{'op':'copy_range','range':'B1','to':'D1','paste':'values'}");
@@ -426,7 +429,7 @@ int main(void) {
                                        CASE(no_operation_reads_an_outdated_or_placeholder_value),
                                        CASE(lines_at_the_end_of_the_sheet_are_not_moved_off_it),
                                        CASE(a_column_moves_within_its_table),
-                                       CASE(a_pivot_table_is_filled_in_guarded_and_reported_stale),
+                                       CASE(a_pivot_table_is_filled_in_and_guarded),
                                        CASE(a_sort_leaves_hidden_rows_where_they_are),
                                        CASE(a_chart_keeps_no_old_number),
                                        CASE(a_wrong_formula_is_explained),

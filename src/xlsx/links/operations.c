@@ -26,7 +26,7 @@ static int choose_links(BookLinks *chosen, Step *step) {
         if (link->book && is_named)
             TRY(LIST_ADD(ctx, chosen, *link));
     }
-    if (chosen->count)
+    if (chosen->count || (!wanted && !json_get(step->op, "from")))
         return 0;
     return FAIL(ctx, QUIRE_NOT_FOUND,
                 links.count ? suggest_hint(ctx, text_or(text, ""), "links", &addresses)
@@ -68,6 +68,7 @@ int xlsx_update_links(Step *step) {
     TRY(choose_links(&links, step));
     if (from && links.count > 1)
         return INVALID(step, "Say which with link.", "from is for one link, and there are %zu", links.count);
+    json_array_at(step->ctx, step->change, "updated");
     EACH (link, &links)
         TRY(update(step, link, from));
     return 0;

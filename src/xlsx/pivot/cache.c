@@ -150,7 +150,7 @@ static int refuse_other_kinds(PivotCache *cache, const PivotSource *source) {
         return pivot_refuse(cache, "it is on a cube or the data model");
     if (xml_child(holder, "x:consolidation"))
         return pivot_refuse(cache, "it consolidates several ranges");
-    if (!xml_child(holder, "x:worksheetSource") || xml_get(xml_child(holder, "x:worksheetSource"), "r:id"))
+    if (!text_equal(xml_get(holder, "type"), "worksheet") || xml_get(xml_child(holder, "x:worksheetSource"), "r:id"))
         return pivot_refuse(cache, "its data come from outside the workbook");
     if (xml_at(root, "x:calculatedItems/x:calculatedItem"))
         return pivot_refuse(cache, "it has calculated items");

@@ -31,7 +31,8 @@ static int compare_sorted(const void *a, const void *b) {
     return strcmp(one->key, other->key);
 }
 
-static int make_key(Sorted *sorted, const Pivot *pivot, const PivotField *field) {
+/* With `is_plain`, a text beyond ASCII gets no key. */
+static int make_key(Sorted *sorted, const Pivot *pivot, const PivotField *field, bool is_plain) {
     static const int ranks[] = {
         [DATUM_NUMBER] = 0, [DATUM_TEXT] = 2, [DATUM_BOOLEAN] = 3, [DATUM_ERROR] = 4, [DATUM_EMPTY] = 5};
     const char *caption = sorted->item.caption;
@@ -46,17 +47,23 @@ static int make_key(Sorted *sorted, const Pivot *pivot, const PivotField *field)
     }
     sorted->number = xml_boolean(pivot->root, "customListSort", true) ? place_in_lists(pivot->ctx, text_of(value)) : -1;
     sorted->rank -= sorted->number >= 0;
-    return collation_key(&sorted->key, pivot->cache->collation, pivot->ctx, text_of(value));
+    if (is_plain)
+        sorted->key = collation_ascii_key(pivot->cache->collation, pivot->ctx, text_of(value));
+    return is_plain ? 0 : collation_key(&sorted->key, pivot->cache->collation, pivot->ctx, text_of(value));
 }
 
 static int sort_items(const Pivot *pivot, PivotField *field, size_t from, bool descends) {
     size_t count = field->items.count - from;
     Sorted *sorted = NEW_ARRAY(pivot->ctx, Sorted, count);
+    bool is_plain = true;
     NEED(sorted);
     for (size_t at = 0; at < count; at++) {
         sorted[at].item = field->items.items[from + at];
-        TRY(make_key(&sorted[at], pivot, field));
+        TRY(make_key(&sorted[at], pivot, field, true));
+        is_plain &= sorted[at].key != NULL;
     }
+    for (size_t at = 0; !is_plain && at < count; at++)
+        TRY(make_key(&sorted[at], pivot, field, false));
     list_sort(sorted, count, sizeof *sorted, compare_sorted);
     for (size_t at = 0; at < count; at++)
         field->items.items[from + at] = sorted[descends ? count - 1 - at : at].item;

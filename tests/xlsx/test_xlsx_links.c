@@ -1,0 +1,77 @@
+/* Between workbooks: links, and sheets that come from another file. */
+#include "support/test.h"
+
+static void make_both(void) {
+    call(
+        "office_generate",
+        "{'path':'q1/north.xlsx','sheets':[{'name':'Plan','table':'Sales','rows':[['Item','Units','Net'],"
+        "['Nut',2,{'formula':'B2*rate'}],['Bolt',3,{'formula':'B3*Rates!A1'}]]},{'name':'Rates','rows':[[10]]}],'ops':["
+        "{'op':'set_name','name':'rate','refers_to':'Rates!A1'},"
+        "{'op':'format_cells','sheet':'Plan','range':'C2:C3','number_format':'0.000','fill':'#FFEE00'},"
+        "{'op':'add_conditional_format','sheet':'Plan','range':'B2:B3','when':'>2','format':{'color':'#C00001'}},"
+        "{'op':'add_chart','sheet':'Plan','data':'A1:B3','at':'E2','title':'Units sold'}]}");
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'Own','table':'Sales','rows':[['Key'],['k']]}]}");
+}
+
+TEST(a_link_is_made_updated_and_broken) {
+    make_both();
+    Json *result = edit("a.xlsx", "{'op':'set_cells','cells':{'C1':{'formula':'SUM(`[q1/north.xlsx]Plan`!C2:C3)'}}}");
+    assert_json(result, "values/0/value", "50");
+    assert_has(markdown_of("a.xlsx"), "[1] q1/north.xlsx");
+    edit("q1/north.xlsx", "{'op':'set_cells','sheet':'Rates','cells':{'A1':20}}");
+    assert_json(edit("a.xlsx", "{'op':'update_links'}"), "values",
+                "[{'sheet':'Own','cell':'C1','old':50,'value':100}]");
+    call("office_edit",
+         "{'path':'q1/north.xlsx','out':'south.xlsx','ops':[{'op':'set_cells','sheet':'Rates','cells':{'A1':1}}]}");
+    assert_json(edit("a.xlsx", "{'op':'update_links','link':'north.xlsx','from':'south.xlsx'}"), "values/0/value", "5");
+    edit("a.xlsx", "{'op':'break_links'}");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/C1", "5");
+    assert_null(read_part("a.xlsx", "xl/externalLinks/externalLink1.xml"));
+}
+
+TEST(a_link_stays_in_the_workspace) {
+    make_both();
+    const char *format = "{'path':'a.xlsx','ops':[{'op':'set_cells','cells':{'C1':{'formula':'%s'}}}]}";
+    fails("outside_workspace", "office_edit", format, "`[../b.xlsx]Plan`!A1");
+    fails("not_found", "office_edit", format, "`[b.xlsx]Plan`!A1");
+    fails("not_found", "office_edit", format, "`[q1/north.xlsx]Nothing`!A1");
+}
+
+TEST(a_sheet_comes_with_all_that_lies_on_it) {
+    make_both();
+    edit("a.xlsx", "{'op':'copy_sheet','from':'q1/north.xlsx','sheet':'Plan'}");
+    const char *text = markdown_of("a.xlsx");
+    assert_has(text, "|Nut|2|20.000|");
+    assert_has(text, "B3*[1]Rates!A1");
+    assert_has(text, "Units sold");
+    assert_has(read_part("a.xlsx", "xl/styles.xml"), "FFEE00");
+    assert_has(read_part("a.xlsx", "xl/styles.xml"), "C00001");
+    assert_lacks(text_at(call("office_check", "{'path':'a.xlsx','visual':false}"), "findings"), "\"error\"");
+}
+
+TEST(sheets_that_come_together_read_each_other) {
+    make_both();
+    edit("a.xlsx", "{'op':'copy_sheet','from':'q1/north.xlsx','sheet':['Plan','Rates']},"
+                   "{'op':'set_cells','sheet':'Rates','cells':{'A1':1}}");
+    assert_has(markdown_of("a.xlsx"), "|Nut|2|2.000|");
+    assert_lacks(markdown_of("a.xlsx"), "north.xlsx");
+    edit("a.xlsx", "{'op':'copy_sheet','from':'q1/north.xlsx','sheet':'Plan','name':'Again','references':'local'}");
+    assert_lacks(markdown_of("a.xlsx"), "30.000");
+}
+
+TEST(a_sheet_is_added_from_a_csv_file) {
+    make_both();
+    write_file("in.csv", slice_of("id;amount\n007;1,5\n008;2,5\n"));
+    Json *result = edit("a.xlsx", "{'op':'add_sheet','name':'New','csv':'in.csv','table':'Lines'},"
+                                  "{'op':'set_cells','sheet':'Own','cells':{'C1':{'formula':'SUM(Lines[amount])'}}}");
+    assert_json(result, "values/0/value", "4");
+    assert_json(content_of("a.xlsx"), "sheets/1/cells/A2", "'007'");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(a_link_is_made_updated_and_broken), CASE(a_link_stays_in_the_workspace),
+                                       CASE(a_sheet_comes_with_all_that_lies_on_it),
+                                       CASE(sheets_that_come_together_read_each_other),
+                                       CASE(a_sheet_is_added_from_a_csv_file)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,137 @@
+/* The slips that are easily made in a model, and that an edit or a check catches. */
+#include "support/test.h"
+
+static const char *findings(void) {
+    return text_at(call("office_check", "{'path':'a.xlsx','visual':false}"), "findings");
+}
+
+TEST(an_aggregate_that_stops_short_is_found_wherever_it_stands) {
+    static const struct {
+        const char *sheet, *cells;
+        bool is_short;
+    } cases[] = {{"Data", "'B12':{'formula':'ROUND(AVERAGE(B2:B9),1)'}", true},
+                 {"Data", "'E1':{'formula':'MAX(B2:B9)'}", true},
+                 {"Out", "'A1':{'formula':'SUMIF(Data!A2:A9,\\'a\\',Data!B2:B9)'}", true},
+                 {"Out", "'A1':{'formula':'COUNTIF(Data!A2:A10,\\'a\\')'}", true},
+                 {"Out", "'A1:F1':2,'C5':{'formula':'NPV(0.1,A1:E1)'}", true},
+                 {"Out", "'A1':{'formula':'SUM(Data!B2:B11)'}", false},
+                 {"Out", "'A1':{'formula':'SUM(Data!B2:B4)'}", false},
+                 {"Out", "'A1':{'formula':'SUM(Data!B2:B9)+Data!B10'}", false},
+                 {"Out", "'A1':{'formula':'SUM(Data!B2:B8)'},'A2':{'formula':'SUM(Data!B9:B11)'}", false},
+                 {"Data", "'C2:C11':{'formula':'SUM(B$2:B2)'}", false},
+                 {"Data", "'B12':31,'E1':{'formula':'SUM(B2:B11)'}", false}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        call("office_generate", "{'path':'a.xlsx','overwrite':true,'sheets':[{'name':'Data'},{'name':'Out'}]}");
+        edit("a.xlsx",
+             "{'op':'set_cells','sheet':'Data','cells':{'A1:B1':'Head','A2:A11':'a','B2:B4':2,'B5':7,'B6:B11':3}},"
+             "{'op':'set_cells','sheet':'%s','cells':{%s}}",
+             cases[index].sheet, cases[index].cells);
+        check_holds(text_format(fixture.ctx, "%s %s", cases[index].cells, findings()), "sum_stops_short",
+                    cases[index].is_short, __FILE__, __LINE__);
+    }
+}
+
+TEST(an_iterated_loop_is_no_fault) {
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx", "{'op':'set_cells','cells':{'A1':{'formula':'1+B1/10'},'B1':{'formula':'A1'}}}");
+    assert_has(findings(), "circular_reference");
+    edit("a.xlsx", "{'op':'set_calculation','iterate':true}");
+    assert_lacks(findings(), "circular_reference");
+}
+
+TEST(a_value_that_its_validation_rejects_is_reported) {
+    static const char *const cases[][3] = {{"'list':['Open','2']", "2", "'open'"},
+                                           {"'list':'D1:D2'", "'north'", "'East'"},
+                                           {"'list':'OFFSET($D$1,0,0,1)'", "'North'", "'South'"},
+                                           {"'min':0,'max':'$E$1'", "5", "5.5"},
+                                           {"'type':'whole','min':1", "1", "1.5"},
+                                           {"'min':1", "{'formula':'E1'}", "'7'"},
+                                           {"'type':'length','max':3", "'abc'", "1234"},
+                                           {"'type':'date','min':'2026-01-01'", "46100", "45000"},
+                                           {"'formula':'A2<$E$1'", "4", "6"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make_workbook("a.xlsx", "");
+        edit("a.xlsx",
+             "{'op':'set_cells','cells':{'D1':'North','D2':'South','E1':5}},{'op':'set_validation','range':'A2:A9',%s}",
+             cases[index][0]);
+        assert_null(at(edit("a.xlsx", "{'op':'set_cells','cells':{'A5':%s}}", cases[index][1]), "warnings"));
+        assert_lacks(findings(), "rejected_by_validation");
+        assert_has(
+            text_at(edit("a.xlsx", "{'op':'set_cells','cells':{'A5':%s}}", cases[index][2]), "warnings/0/message"),
+            "Data!A5: ");
+        assert_has(findings(), "rejected_by_validation");
+        assert_null(at(edit("a.xlsx", "{'op':'set_cells','cells':{'G5':1}}"), "warnings"));
+    }
+}
+
+static void make_lookups(void) {
+    call("office_generate",
+         "{'path':'a.xlsx','overwrite':true,'sheets':[{'name':'Use','rows':[[{'formula':'VLOOKUP(\\'y\\',L!A:D,3,0)'},"
+         "{'formula':'VLOOKUP(\\'y\\',T,3,0)'},{'formula':'VLOOKUP(\\'y\\',list,3,0)'},"
+         "{'formula':'SUM(VLOOKUP(\\'y\\',L!A2:D3,{3,4},0))'},{'formula':'HLOOKUP(\\'B\\',L!A1:D3,3,0)'},"
+         "{'formula':'VLOOKUP(\\'y\\',T,MATCH(\\'B\\',L!1:1,0),0)'}]]},"
+         "{'name':'L','table':'T','rows':[['K','A','B','C'],['x',1,2,3],['y',4,5,6]]}],"
+         "'ops':[{'op':'set_name','name':'list','refers_to':'L!A2:D3'}]}");
+}
+
+TEST(a_lookup_keeps_to_its_column_or_is_listed) {
+    static const char *const harmless[] = {"'insert_columns','at':'B','count':2", "'insert_columns','at':'D'",
+                                           "'insert_rows','at':3", "'delete_columns','at':'B'",
+                                           "'move_columns','at':'C','before':'B'"};
+    for (size_t index = 0; index < COUNT(harmless); index++) {
+        make_lookups();
+        assert_null(at(edit("a.xlsx", "{'sheet':'L','op':%s}", harmless[index]), "lookups_to_check"));
+        assert_has(markdown_of("a.xlsx"), "|1|5|5|5|11|5|5|");
+    }
+    make_lookups();
+    assert_json(edit("a.xlsx", "{'op':'delete_columns','sheet':'L','at':'C'}"), "lookups_to_check", "['Use!A1:D1']");
+    assert_has(markdown_of("a.xlsx"), "|1|#REF!|#REF!|#REF!|");
+    make_lookups();
+    edit("a.xlsx", "{'op':'set_cells','sheet':'Use','cells':{'A3':3,'B3:B9':{'formula':'VLOOKUP(\\'y\\',T,$A$3,0)'}}}");
+    assert_json(
+        edit("a.xlsx", "{'op':'insert_columns','sheet':'L','at':'B'},{'op':'insert_rows','sheet':'Use','at':1}"),
+        "lookups_to_check", "['Use!B4:B10']");
+}
+
+TEST(extend_widens_headings_and_says_what_rests_on_nothing) {
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx",
+         "{'op':'set_cells','at':'A1','rows':[['Forecast'],['FY2025',null,'FY2026'],[1,2,3,4]]},"
+         "{'op':'set_cells','cells':{'A4:D4':{'formula':'A3*2'},'A6':{'formula':'SUM(A4:D4)'},'A7':{'formula':'A4'}}},"
+         "{'op':'merge_cells','range':['A1:D1','A2:B2','C2:D2']}");
+    assert_null(at(call("office_edit", "{'path':'a.xlsx','dry_run':true,'ops':[{'op':'extend','column':'D'},"
+                                       "{'op':'set_cells','cells':{'E3':5}}]}"),
+                   "rest_on_empty_inputs"));
+    assert_json(edit("a.xlsx", "{'op':'extend','column':'D'}"), "rest_on_empty_inputs", "['Data!A6']");
+    assert_json(content_of("a.xlsx"), "sheets/0/merged", "['A1:E1','A2:B2','C2:D2']");
+}
+
+TEST(a_replacement_reaches_the_texts_that_formulas_quote) {
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx",
+         "{'op':'set_cells','cells':{'A1':'Acme Ltd','A2':2025,'B1':{'formula':'COUNTIF(A1,\\'Acme*\\')'},"
+         "'B2':{'formula':'\\'Acme in 2025: \\'&SEARCH(\\'Acme\\',A1)'},'B3':{'formula':'COUNTIF(A2,\\'>=2025\\')'}}}");
+    edit("a.xlsx",
+         "{'op':'replace_text','find':'Acme','with':'Zed'},{'op':'replace_text','find':'2025','with':'2026'}");
+    assert_has(markdown_of("a.xlsx"), "|1|Zed Ltd|1|\n|2|2025|Zed in 2026: 1|\n|3||1|");
+}
+
+TEST(each_of_many_spills_is_guarded) {
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx", "{'op':'set_cells','cells':{'A1:A100':{'formula':'SEQUENCE(1,2)'}}}");
+    Json *result = edit("a.xlsx", "{'op':'set_cells','cells':{'D1':1,'B50':1}},{'op':'insert_rows','at':1,'count':200},"
+                                  "{'op':'set_cells','cells':{'B9':1,'B290':1}}");
+    assert_json(result, "errors",
+                "[{'sheet':'Data','cell':'A250','value':'#SPILL!'},{'sheet':'Data','cell':'A290','value':'#SPILL!'}]");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(an_aggregate_that_stops_short_is_found_wherever_it_stands),
+                                       CASE(an_iterated_loop_is_no_fault),
+                                       CASE(a_value_that_its_validation_rejects_is_reported),
+                                       CASE(a_lookup_keeps_to_its_column_or_is_listed),
+                                       CASE(extend_widens_headings_and_says_what_rests_on_nothing),
+                                       CASE(a_replacement_reaches_the_texts_that_formulas_quote),
+                                       CASE(each_of_many_spills_is_guarded)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
