@@ -122,8 +122,7 @@ int audit_aggregates(Audit *audit, const Seen *cell) {
 static int continues(bool *out, const Audit *audit, const Seen *before, const Seen *cell) {
     const NumberFormat *format, *other;
     *out = before && before->value.kind == cell->value.kind &&
-           (cell->value.kind == VALUE_NUMBER || cell->value.kind == VALUE_DATE) &&
-           (cell->formula.data ? is_fill_of(cell, before) : !before->formula.data);
+           (cell->value.kind == VALUE_NUMBER || cell->value.kind == VALUE_DATE) && cell->tree == before->tree;
     if (!*out || before->style == cell->style)
         return 0;
     TRY(workbook_number_format(&format, audit->scan->sheet->book, cell->style));
@@ -136,7 +135,7 @@ static int continues(bool *out, const Audit *audit, const Seen *before, const Se
 static int lengthen(Series *series, Audit *audit, const Seen *cell, bool goes_on, bool sideways) {
     RangeIndex *index = &audit->reach->series[2 * sheet_index(audit->scan->sheet) + sideways];
     double number = 0;
-    if (cell->value.kind == VALUE_NUMBER)
+    if (is_typed_number(cell))
         number_parse(&number, cell->value.text);
     if (!goes_on || (series->length > 2 && number != 0 && fabs(number - series->sum) < 1e-6 * fabs(number))) {
         *series = (Series){cell->address, 1, .sum = number};
@@ -155,7 +154,8 @@ int audit_series(Audit *audit) {
     Series across = {0};
     bool goes_on, is_record = false;
     EACH (cell, &audit->rows[1].cells) {
-        TRY(continues(&goes_on, audit, audit_neighbour(audit, cell, 0, -1), cell));
+        bool has_left = cell > audit->rows[1].cells.items && cell[-1].address.column + 1 == cell->address.column;
+        TRY(continues(&goes_on, audit, has_left ? cell - 1 : NULL, cell));
         TRY(lengthen(&across, audit, cell, goes_on, true));
         if (cell->value.kind == VALUE_TEXT)
             continue;

@@ -160,7 +160,7 @@ static int carry_cell(const Carrying *job, Row *row, Cell *cell) {
     Import *import = job->import;
     Workbook *other = import->other.book;
     const NumberFormat *format;
-    const char *mark;
+    const char *mark = NULL;
     TRY(workbook_number_format(&format, other, cell->style));
     if (other->date1904 != import->book->date1904 && format->shows_date && cell_has_content(cell))
         return refuse_cell(job, row, cell, "Take its rows with office_query into a new sheet.",
@@ -171,7 +171,7 @@ static int carry_cell(const Carrying *job, Row *row, Cell *cell) {
     attributes_set(&cell->attributes, row->memory, "vm", NULL);
     if (cell_is_dynamic(cell))
         TRY(workbook_dynamic_mark(&mark, import->book));
-    attributes_set(&cell->attributes, row->memory, "cm", cell_is_dynamic(cell) ? mark : NULL);
+    attributes_set(&cell->attributes, row->memory, "cm", mark);
     if (cell->type == CELL_SHARED && cell->value.data)
         TRY(carry_text(other, &job->sheet->grid->scope, row, cell));
     return carry(&cell->style, import, "x:cellXfs", cell->style);

@@ -16,7 +16,7 @@ int workbook_links(BookLinks *out, Context *ctx, const Workbook *book) {
         XmlNode *root;
         TRY(part_relationship(&link.own, book->package->main, xml_get(node, "r:id")));
         TRY(part_xml(&root, link.own ? link.own->part : NULL));
-        if ((link.book = xml_child(root, "x:externalBook")))
+        if (link.own && (link.book = xml_child(root, "x:externalBook")))
             TRY(part_relationship(&link.target, link.own->part, xml_get(link.book, "r:id")));
         TRY(LIST_ADD(ctx, out, link));
     }

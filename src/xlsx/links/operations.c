@@ -37,8 +37,8 @@ static int choose_links(BookLinks *chosen, Step *step) {
 static int update(Step *step, BookLink *link, const char *from) {
     Context *ctx = step->ctx;
     Workbook *book = step->book;
-    const char *path =
-        from ? from : link_path(ctx, link, step->edit->calculator ? step->edit->calculator->file_name : NULL);
+    const char *own = step->edit->calculator ? step->edit->calculator->file_name : NULL;
+    const char *path = from ? from : link_path(ctx, link, own);
     OtherBook *other = NEW(ctx, OtherBook);
     NEED(other);
     if (!path)

@@ -42,7 +42,7 @@ static int make_key(Sorted *sorted, const Pivot *pivot, const PivotField *field,
     sorted->rank = ranks[value.kind];
     sorted->key = "";
     if (value.kind != DATUM_TEXT) {
-        sorted->number = value.kind == DATUM_ERROR ? value.error : value.number;
+        sorted->number = value.kind == DATUM_ERROR ? (double)value.error : value.number;
         return 0;
     }
     sorted->number = xml_boolean(pivot->root, "customListSort", true) ? place_in_lists(pivot->ctx, text_of(value)) : -1;

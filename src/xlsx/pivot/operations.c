@@ -18,8 +18,9 @@ static int take_pivot(Table **out, Step *step) {
     const Sheet *sheet = step->sheet;
     TextList names = {0};
     TRY(workbook_load_tables(step->book));
-    *out = !name && sheet->pivots.count == 1 ? sheet->pivots.items[0] : find_pivot(sheet, name);
-    if (*out)
+    bool is_only = !name && sheet->pivots.count == 1;
+    *out = is_only ? sheet->pivots.items[0] : find_pivot(sheet, name);
+    if (is_only || *out)
         return 0;
     EACH (each, &sheet->pivots)
         TRY(LIST_ADD(step->ctx, &names, text_or(xml_get((*each)->root, "name"), "")));

@@ -125,7 +125,7 @@ static int new_block(Limb **out, Growth *growth, uint32_t index) {
     NEED(block);
     *block = (Limb){node->name ? LIMB_NAME : LIMB_FORMULAS, node->sheet, node->range, node, xml_get(node->name, "name"),
                     .is_unknown = node->reads_anything};
-    if (index >= growth->first_pivot) {
+    if (growth->pivots.count && index >= growth->first_pivot) {
         block->kind = LIMB_PIVOT;
         block->name =
             xstring_text(growth->ctx, xml_get(growth->pivots.items[index - growth->first_pivot]->root, "name"));

@@ -72,7 +72,7 @@ int model_name_cells(Sheet **sheet, Range *range, Model *model, const XmlNode *n
 /* DATUM_MISSING unless that is one value. */
 int model_name_value(Datum *out, Model *model, const XmlNode *name);
 /* Whether a settled entry's cells are to change. */
-int model_entry_differs(bool *out, Model *model, uint32_t entry);
+int model_entry_differs(bool *out, Model *model, uint32_t index);
 
 /* Pivot tables */
 

@@ -10,10 +10,11 @@ static const char *const list_names[] = {"values", "errors", "unresolved", "may_
 int report_open(Report *report, Model *model) {
     const Recalculation *job = model->job;
     Workbook *book = model->book;
-    *report = (Report){model, book->ctx, job->is_after_edit ? MOST_AFTER_EDIT : MOST_LISTED,
-                       .original = {model->ctx, book, job->original,
-                                    model_entry_count(model) <= MOST_CALCULATED_TWICE ? job->calculator : NULL},
-                       .distrusts_cells = job->is_after_edit && (book->was_calculated || book->had_placeholders)};
+    *report =
+        (Report){model, book->ctx, job->is_after_edit ? MOST_AFTER_EDIT : MOST_LISTED,
+                 .original = {model->ctx, book, job->original,
+                              .calculator = model_entry_count(model) <= MOST_CALCULATED_TWICE ? job->calculator : NULL},
+                 .distrusts_cells = job->is_after_edit && (book->was_calculated || book->had_placeholders)};
     if (job->lists_all)
         report->most = SIZE_MAX;
     for (Rank rank = 0; rank < RANKS; rank++)

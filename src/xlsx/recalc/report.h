@@ -24,6 +24,6 @@ typedef struct Report {
 
 int report_open(Report *report, Model *model);
 /* Is told of each cell that a settled entry fills, before it is written. */
-int report_value(Report *report, uint32_t entry, Address address, Datum stored, Datum value, uint32_t style);
+int report_value(Report *report, uint32_t index, Address address, Datum stored, Datum value, uint32_t style);
 /* After the cells are written. */
 int report_finish(Report *report, const EntryList *entries, const DoubtList *doubts);

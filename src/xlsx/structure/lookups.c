@@ -119,6 +119,7 @@ bool shift_lookup_number(Rewrite *rewrite, Buffer *out, const Term *number) {
     const Term *call = number->parent;
     Renumbering job = {.lookup.sideways = term_calls(call, "VLOOKUP")};
     if ((!job.lookup.sideways && !term_calls(call, "HLOOKUP")) ||
+        (rewrite->shift->kind != SHIFT_MOVE && rewrite->shift->sideways != job.lookup.sideways) ||
         !find_cells(&job.lookup, rewrite, term_inside(call->first->next)) || !is_rearranged(&job.lookup))
         return false;
     bool is_typed = number->kind == TERM_CONSTANT || number->kind == TERM_ARRAY, is_moved = false;

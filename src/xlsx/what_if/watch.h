@@ -23,4 +23,4 @@ int watched_value(Datum *out, Context *ctx, Workbook *book, const Watched *watch
 /* Adds "watched" to the result of an edit that has finished, if it has `watch`. */
 int xlsx_report_watched(Edit *edit);
 /* office_recalc with `scenarios`, once the workbook has been calculated. */
-int xlsx_run_scenarios(Edit *edit, const Json *scenarios);
+int xlsx_run_scenarios(Edit *edit, const Json *list);
