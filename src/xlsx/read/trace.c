@@ -164,10 +164,10 @@ int workbook_read_trace(const Reading *reading, Workbook *book, Sheet *sheet, Ad
         view_close(view);
         return 0;
     }
-    buffer_format(
-        &view->text,
-        "Toward the %s, through %zu formula(s). A range shows its first cell's formula, and each is shown once.\n",
-        toward, trace.formulas);
+    buffer_format(&view->text,
+                  "Toward the %s, through %zu other formula(s). A range shows its first cell's formula, and each is "
+                  "shown once.\n",
+                  toward, trace.formulas);
     if (trace.unknown)
         buffer_format(&view->text, "%zu more may read it, by references that cannot be followed.\n", trace.unknown);
     return write_tree(&trace, view);
