@@ -174,6 +174,7 @@ static int describe_source(Model *model) {
                        .sheet_count = book->sheets.count +
                                       (xml_child(book->root, "x:externalReferences") ? MOST_LINKED_SHEETS : 0),
                        .load = model_load,
+                       .is_known_empty = model_is_known_empty,
                        .bind = bind,
                        .row_state = row_state,
                        .is_obstructed = is_obstructed,
@@ -218,5 +219,5 @@ int model_open(Model **out, Context *ctx, Workbook *book, const Recalculation *j
         const Node *node = model_node(model, index);
         TRY(calc_add(model->calc, (Entry){node->tree, node->sheet, node->range, .kind = (uint8_t)entry_kind(node)}));
     }
-    return 0;
+    return model_open_pivots(model);
 }

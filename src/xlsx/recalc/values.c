@@ -3,6 +3,7 @@
 #include "calc/dates.h"
 #include "xlsx/escapes.h"
 #include "xlsx/recalc/model.h"
+#include "xlsx/value.h"
 
 int cell_datum(Datum *out, Context *ctx, Workbook *book, const Cell *cell) {
     double number;
@@ -96,10 +97,20 @@ static int load_linked(Model *model, uint32_t sheet, const XmlNode *data) {
         if (xml_child(node, "x:v"))
             cell.value = slice_of(text_or(xml_text(xml_child(node, "x:v")), ""));
         TRY(cell_datum(&value, model->ctx, model->book, &cell));
-        if (address_parse(&address, slice_of(xml_get(node, "r"))))
-            TRY(calc_put(model->calc, sheet, address, value));
+        if (!address_parse(&address, slice_of(xml_get(node, "r"))))
+            continue;
+        const uint32_t key[] = {sheet, address.row, address.column};
+        if (!value.kind)
+            TRY(map_store(model->ctx, &model->empty_linked_cells,
+                          slice_keep(model->ctx, (Slice){(const char *)key, sizeof key}), node));
+        TRY(calc_put(model->calc, sheet, address, value));
     }
     return 0;
+}
+
+bool model_is_known_empty(void *self, uint32_t sheet, Address address) {
+    const uint32_t key[] = {sheet, address.row, address.column};
+    return map_find(&((const Model *)self)->empty_linked_cells, (Slice){(const char *)key, sizeof key});
 }
 
 int model_load(bool *is_whole, void *self, uint32_t sheet, uint32_t first, uint32_t last) {
@@ -125,5 +136,19 @@ int model_load(bool *is_whole, void *self, uint32_t sheet, uint32_t first, uint3
                        &(Loading){model, sheet}));
     }
     *is_whole = !unloaded->count;
+    return 0;
+}
+
+int json_add_datum(Workbook *book, Json *parent, const char *key, Datum value, uint32_t style) {
+    Context *ctx = book->ctx;
+    SCRATCH(scratch, ctx);
+    BUFFER(text, ctx);
+    Cell cell = {.style = style};
+    Value shown;
+    cell_set_datum(&cell, &scratch, value);
+    TRY(value_of_cell(&shown, &scratch, book, &cell));
+    shown.kind = shown.kind == VALUE_ERROR || shown.kind == VALUE_DATE ? VALUE_TEXT : shown.kind;
+    value_add_json(&text, shown, (Slice){0});
+    json_add(parent, key, json_new_raw(ctx, buffer_keep(&text, ctx)));
     return 0;
 }
