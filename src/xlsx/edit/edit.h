@@ -17,14 +17,16 @@ typedef struct Step {
 /* The operations that run once for each sheet that `sheet` names, and those that do not. Each is xlsx_NAME. */
 // clang-format off
 #define SHEET_OPERATIONS(X) \
+    X(add_data_table) X(goal_seek) \
     X(add_chart) X(add_comment) X(add_conditional_format) X(add_link) X(add_picture) X(add_pivot_table) \
     X(add_sparklines) X(add_table) X(clear_range) X(copy_range) X(delete_cells) X(delete_chart) X(delete_columns) \
     X(delete_picture) X(delete_pivot_table) X(delete_rows) X(extend) X(format_cells) X(insert_cells) \
     X(insert_columns) X(insert_rows) X(merge_cells) X(move_columns) X(move_range) X(move_rows) X(protect_sheet) \
-    X(remove_duplicates) X(set_cells) X(set_chart) X(set_columns) X(set_filter) X(set_print) X(set_rows) \
-    X(set_sheet) X(set_validation) X(sort_range)
+    X(remove_duplicates) X(set_cells) X(set_chart) X(set_columns) X(set_filter) X(set_pivot_table) \
+    X(set_print) X(set_rows) X(set_sheet) X(set_validation) X(sort_range)
 #define WORKBOOK_OPERATIONS(X) \
     X(add_sheet) X(append_rows) X(copy_sheet) X(delete_name) X(delete_sheet) X(delete_table) X(fill) X(move_sheet) \
+    X(break_links) X(update_links) X(refresh_pivot_tables) \
     X(rename_sheet) X(replace_text) X(scrub) X(set_calculation) X(set_name) X(set_segments) X(set_table)
 // clang-format on
 
@@ -66,13 +68,15 @@ int sheet_prepare(Sheet *sheet, Range range);
 int sheet_unshare(Sheet *sheet, Range range);
 /* Empties the cells of a range, or with `styles` removes them. */
 int sheet_clear(Sheet *sheet, Range range, bool styles);
+/* Takes the arrays within a range off the sheet's list, once their formulas go. */
+void sheet_forget_arrays(Sheet *sheet, Range range);
 /* Shrinks a spill to its first cell, and drops the values. */
 int sheet_collapse_array(Sheet *sheet, Range array);
 /* The part of a range up to the last row and column that have a value or a formula; zeroed if none has. */
 int sheet_content(Range *out, Sheet *sheet, Range within);
-/* Checks the formulas that waited for a name or a table. */
-int workbook_settle_formulas(Workbook *book);
-/* Drops outdated values, and fails if a formula in the range then has none. `purpose` ends "... to sort by". */
+/* Checks the formulas that waited for a name or a table. With `may_wait`, those that still lack it wait on. */
+int workbook_settle_formulas(Workbook *book, bool may_wait);
+/* Calculates what is outdated, and fails if the range then lacks a value. `purpose` ends "... to sort by". */
 int sheet_require_values(Sheet *sheet, Range range, const char *purpose);
 /* What a cell displays; "" if it is empty. */
 int sheet_text_at(const char **out, Context *ctx, Sheet *sheet, Address address);
@@ -80,6 +84,8 @@ int sheet_text_at(const char **out, Context *ctx, Sheet *sheet, Address address)
 /* Generating */
 
 int xlsx_generate(Edit *edit);
+/* Fills an empty sheet from the `rows` or the `csv` that it is given. */
+int sheet_write_content(Edit *edit, Sheet *sheet, const Json *wanted);
 /* Makes a new sheet look finished: a header row that stands out and is frozen, number formats and fitted columns.
  * `options` is the sheet as the call gives it. Only the first rows are read. */
 int sheet_finish_look(Edit *edit, Sheet *sheet, const Json *options);
