@@ -38,8 +38,7 @@ static int read_table(Json **rows, void *self, const Json *from) {
         return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Name a workbook or a CSV file.", "%s is %s, which has no cells",
                     input.name, input.kind.format);
     TRY(tool_modernise(&input, call, true));
-    return xlsx_read_table(rows, input.kind.package, json_string(from, "sheet", NULL),
-                           json_string(from, "range", NULL));
+    return xlsx_read_table(rows, input.kind.package, from);
 }
 
 static int edit_workbook(Slice *bytes, void *self, Json *ops) {

@@ -123,7 +123,10 @@ int generate_for_each(ToolCall *call) {
     if (!json_get(call->arguments, "template") && !json_get(call->arguments, "markdown"))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give a template, or markdown, with {{Column}} where each value goes.",
                     "for_each has nothing to fill");
-    TRY(host.read_table(&rows, host.self, json_get(call->arguments, "for_each")));
+    /* A template names the columns that it shows, so hidden ones serve too. */
+    Json *from = json_copy(ctx, json_get(call->arguments, "for_each"));
+    json_add_flag(ctx, from, "hidden", true);
+    TRY(host.read_table(&rows, host.self, from));
     if (json_count(rows) > MOST_ROWS)
         return FAIL(ctx, QUIRE_LIMIT_EXCEEDED, "Choose fewer with range.", "for_each takes at most %d rows", MOST_ROWS);
     TRY(batch_begin(&batch, ctx, call->workspace, call->name));

@@ -5,8 +5,8 @@
 
 extern const Format xlsx_format;
 
-/* As Host's read_table, for a workbook. The last two may be NULL: the first sheet, and all that it uses. */
-int xlsx_read_table(Json **rows, Package *package, const char *sheet_name, const char *cells);
+/* As Host's read_table, for a workbook. */
+int xlsx_read_table(Json **rows, Package *package, const Json *from);
 
 /* Shows one column's numbers and dates in another format, in such a row and those after it. */
 int xlsx_format_column(Context *ctx, Json *first_row, size_t column, const char *code);

@@ -101,11 +101,26 @@ TEST(series_with_their_own_x_values_do_not_share_categories) {
     assert_json(content_of("a.pptx"), "slides/0/shapes/0/chart/categories", "['a','b']");
 }
 
+TEST(hidden_cells_and_sheets_stay_out_unless_asked) {
+    call(
+        "office_generate",
+        "{'path':'n.xlsx','sheets':[{'name':'Pay','rows':[['Who','Pay'],['Ann',9]]},{'name':'D','rows':[['Item','Cost',"
+        "'Price'],['Audit',41,100],['Gone',3,5],['Advice',77,200]]}],'ops':[{'op':'set_sheet','sheet':'Pay','state':"
+        "'hidden'},{'op':'set_rows','sheet':'D','rows':3,'hidden':true},{'op':'set_columns','sheet':'D','columns':'B',"
+        "'hidden':true}]}");
+    deck("{'chart':{'from':{'path':'n.xlsx'}}},{'table':{'from':{'path':'n.xlsx','range':'A1:C4'}}}");
+    assert_string_equal(workbook(), " ,Price\r\nAudit,100\r\nAdvice,200\r\n");
+    assert_has(markdown_of("a.pptx"), "|Audit|100|\n|Advice|200|");
+    deck("{'table':{'from':{'path':'n.xlsx','sheet':'D','hidden':true}}}");
+    assert_has(markdown_of("a.pptx"), "|Gone|3|5|");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(every_type_can_become_every_other),
                                        CASE(a_secondary_axis_goes_with_its_last_series),
                                        CASE(data_comes_from_a_range_and_text_is_replaced_in_the_workbook_too),
                                        CASE(a_linked_chart_warns_and_keeps_its_link_unless_told),
+                                       CASE(hidden_cells_and_sheets_stay_out_unless_asked),
                                        CASE(what_cannot_be_drawn_is_refused),
                                        CASE(a_pie_is_added_to_a_slide_with_labels_that_do_not_wrap),
                                        CASE(no_animation_names_a_point_that_is_gone),

@@ -49,7 +49,21 @@ static Json *empty_cell(Context *ctx) {
     return cell;
 }
 
-int xlsx_read_table(Json **rows, Package *package, const char *sheet_name, const char *cells) {
+static bool is_shown(Slice attributes) {
+    double height;
+    return !attributes_flag(attributes, "hidden") &&
+           !(number_parse(&height, attributes_get(attributes, "ht")) && height <= 0);
+}
+
+static bool shows_column(const Scan *scan, uint32_t column) {
+    EACH_NAMED (node, xml_child(scan->frame, "x:cols"), "x:col")
+        if (xml_integer(node, "min", 0) <= column && column <= xml_integer(node, "max", 0))
+            return !xml_boolean(node, "hidden", false) && xml_number(node, "width", 1) > 0;
+    return true;
+}
+
+int xlsx_read_table(Json **rows, Package *package, const Json *from) {
+    bool takes_hidden = json_boolean(from, "hidden", false);
     Context *ctx = package->ctx;
     Workbook *book;
     Sheet *sheet = NULL;
@@ -57,13 +71,19 @@ int xlsx_read_table(Json **rows, Package *package, const char *sheet_name, const
     Range range = WHOLE_SHEET, used = {0};
     LIST(Found) found = {0};
     TRY(workbook_open(&book, package));
-    TRY(workbook_choose(&sheet, &range, book, sheet_name, cells, true));
+    EACH (each, &book->sheets)
+        if (!sheet && (*each)->has_cells && (takes_hidden || text_equal(sheet_state(*each), "visible")))
+            sheet = *each;
+    TRY(workbook_choose(&sheet, &range, book, json_string(from, "sheet", NULL), json_string(from, "range", NULL),
+                        false));
     if (sheet)
         TRY(scan_open(&scan, ctx, sheet, range));
     for (bool more = sheet; more;) {
         TRY(scan_next(&more, scan));
         for (size_t index = 0; more && index < scan->row.cells.count; index++) {
             Found one = {{scan->row.number, scan->row.cells.items[index].column}, NULL};
+            if (!takes_hidden && !(is_shown(scan->row.attributes) && shows_column(scan, one.address.column)))
+                continue;
             TRY(describe_cell(&one.cell, scan, &scan->row.cells.items[index]));
             TRY(LIST_ADD(ctx, &found, one));
             used = range_union(used, range_of(one.address));
@@ -77,11 +97,15 @@ int xlsx_read_table(Json **rows, Package *package, const char *sheet_name, const
     *rows = json_new_array(ctx);
     size_t next = 0;
     for (Address at = range.first; at.row <= range.last.row; at.row++) {
-        Json *row = json_add_array(ctx, *rows, NULL);
-        for (at.column = range.first.column; at.column <= range.last.column; at.column++)
-            json_add(row, NULL,
-                     next < found.count && address_equal(found.items[next].address, at) ? found.items[next++].cell
-                                                                                        : empty_cell(ctx));
+        bool is_hidden = false;
+        EACH (hidden, &scan->hidden_rows)
+            is_hidden |= !takes_hidden && range_contains(*hidden, (Address){at.row, 1});
+        Json *row = is_hidden ? NULL : json_add_array(ctx, *rows, NULL);
+        for (at.column = range.first.column; row && at.column <= range.last.column; at.column++)
+            if (takes_hidden || shows_column(scan, at.column))
+                json_add(row, NULL,
+                         next < found.count && address_equal(found.items[next].address, at) ? found.items[next++].cell
+                                                                                            : empty_cell(ctx));
     }
     return context_check(ctx);
 }
