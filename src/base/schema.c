@@ -1,5 +1,6 @@
 #include "base/schema.h"
 
+#include "base/effect.h"
 #include "base/number.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
@@ -45,9 +46,22 @@ static bool type_allows(const Json *type, const Json *value) {
     return !type || has_type(value, type->valuestring);
 }
 
+/* What stands in the wrong place may hold a secret, so only a plain value that cannot be JSON is quoted. */
+static const char *describe(Context *ctx, const Json *schema, const Json *value) {
+    if (json_boolean(schema, "secret", false))
+        return "what was given";
+    if (cJSON_IsObject(value))
+        return "an object";
+    if (cJSON_IsArray(value))
+        return text_format(ctx, "a list of %zu", json_count(value));
+    if (cJSON_IsString(value) && strchr(value->valuestring, '{'))
+        return "a string";
+    return text_brief(ctx, json_print(ctx, value), 60);
+}
+
 static int wrong(Context *ctx, const Json *schema, const Json *value, const Place *place, const char *wanted) {
     return FAIL(ctx, QUIRE_INVALID_ARGUMENT, json_string(schema, "description", "Correct it and call again."),
-                "%s must be %s, not %s", subject(ctx, place), wanted, text_brief(ctx, json_print(ctx, value), 60));
+                "%s must be %s, not %s", subject(ctx, place), wanted, describe(ctx, schema, value));
 }
 
 static int check_choice(Context *ctx, const Json *choices, const Json *value, const Place *place) {
@@ -80,8 +94,10 @@ static int check_members(Context *ctx, const Json *schema, Json *object, const P
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT, suggest_hint(ctx, member->string, "arguments", &names),
                         "unknown argument \"%s\"", text_brief(ctx, spell(ctx, &below), 120));
         }
-        if (own && json_get(object, member->string) != member)
+        if (own && json_peek(object, member->string) != member)
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give it once.", "%s is given twice", spell(ctx, &below));
+        if (own)
+            member->valueint |= JSON_DECLARED;
         if (own && cJSON_IsNull(member) && !type_allows(json_get(own, "type"), member))
             json_remove(object, member);
         else
@@ -90,17 +106,38 @@ static int check_members(Context *ctx, const Json *schema, Json *object, const P
     EACH_JSON (name, json_get(schema, "required")) {
         const char *hint =
             json_string(json_get(properties, name->valuestring), "description", "Add it and call again.");
-        if (!json_get(object, name->valuestring))
+        if (!json_peek(object, name->valuestring))
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT, hint, "%s is required",
                         spell(ctx, &(Place){place, name->valuestring, 0}));
     }
     return 0;
 }
 
+/* Some clients send a list, an object or a number as its JSON text. Where the schema takes no string, that has one
+ * reading. So has a list's text for one of a tool's own arguments, none of which takes both a list and free text. */
+static void take_json_text(Context *ctx, const Json *type, Json *value, const Place *place) {
+    bool is_own = place->parent && !place->parent->parent && text_equal(place->parent->key, "");
+    Json *meant;
+    if (!cJSON_IsString(value) || (type_allows(type, value) && !(is_own && *value->valuestring == '[')))
+        return;
+    quire_error before = ctx->call->error;
+    int status = json_parse(&meant, ctx, slice_of(value->valuestring), "");
+    ctx->call->error = before;
+    if (status || cJSON_IsString(meant) || !type_allows(type, meant))
+        return;
+    if (value->valueint & JSON_UNLISTED)
+        effect_watch(meant);
+    value->type = meant->type;
+    value->child = meant->child;
+    value->valuestring = meant->valuestring;
+    value->valuedouble = meant->valuedouble;
+}
+
 static int check(Context *ctx, const Json *schema, Json *value, const Place *place) {
     if (!json_first(schema))
         return 0;
     const Json *type = json_get(schema, "type");
+    take_json_text(ctx, type, value, place);
     if (!type_allows(type, value))
         return wrong(ctx, schema, value, place, text_format(ctx, "of type %s", json_print(ctx, type)));
     if (cJSON_IsNumber(value))
@@ -125,4 +162,8 @@ static int check(Context *ctx, const Json *schema, Json *value, const Place *pla
 
 int schema_check(Context *ctx, const Json *schema, Json *value, const char *place) {
     return check(ctx, schema, value, &(Place){.key = place});
+}
+
+bool schema_may_show(const Json *schema, const Json *value) {
+    return schema && !json_boolean(schema, "secret", false) && type_allows(json_get(schema, "type"), value);
 }

@@ -70,8 +70,10 @@ static int compose(quire_composition *self, const quire_options *options) {
     self->workspace.payload = options->payload;
     TRY(sandbox_config_protect(ctx, settings, &self->workspace));
     TRY(sandbox_init(&self->sandbox, ctx, options, settings));
-    const char *mark = text_format(ctx, QUIRE_VERSION " %s %s", text_or(self->sandbox.table.name, ""),
-                                   json_print(ctx, json_get(settings, "sandbox")));
+    /* A kept engine places some text a fraction of a pixel away from where a one-off does, so they share no cache. */
+    const char *mark =
+        text_format(ctx, QUIRE_VERSION " %d %s %s", options->keep_engine, text_or(self->sandbox.table.name, ""),
+                    json_print(ctx, json_get(settings, "sandbox")));
     self->engine = (Engine){&self->sandbox, text_format(ctx, "%s/conversions", self->workspace.state),
                             text_format(ctx, "%.8s", digest_of(slice_of(mark)).hex), NULL, NULL};
     /* A filesystem that all sessions share would be the worker's for good. */
@@ -113,11 +115,12 @@ static int list_tools(quire_composition *self) {
     for (const Tool *tool = tool_table; tool->name; tool++) {
         Json *schema;
         TRY(json_resource(&schema, ctx, text_format(ctx, "tools/%s.json", tool->name)));
-        const char *description = json_string(schema, "description", "");
-        json_remove(schema, json_get(schema, "description"));
-        TRY(LIST_ADD(ctx, &self->tools,
-                     (quire_tool){tool->name, description, json_print(ctx, schema), tool->read_only, tool->destructive,
-                                  tool->run == cloud_tool}));
+        quire_tool listed = {.name = tool->name,
+                             .read_only = tool->read_only,
+                             .destructive = tool->destructive,
+                             .open_world = tool->run == cloud_tool};
+        tool_publish(&listed, ctx, schema);
+        TRY(LIST_ADD(ctx, &self->tools, listed));
     }
     for (size_t index = 0; index < self->options.connector_count; index++)
         for (size_t each = 0; each < self->options.connectors[index].tool_count; each++)

@@ -1,8 +1,10 @@
 /* The composition and its tools. A tool is a handler in tools/NAME.c and a schema in tools/NAME.json. */
 #pragma once
 
+#include "base/effect.h"
 #include "engine/engine.h"
 #include "format/format.h"
+#include "privacy/privacy.h"
 #include "review/review.h"
 #include "workspace/workspace.h"
 
@@ -39,7 +41,19 @@ typedef struct Tool {
     const char *name;
     int (*run)(ToolCall *call);
     bool read_only, destructive;
+    bool saves; /* It is read_only, and has an argument that names an output. */
 } Tool;
+
+typedef struct ToolRequest {
+    const char *tool, *arguments;
+    const char *scratch_only; /* If set, the call may write nothing but scratch, and this is the hint when it tries. */
+} ToolRequest;
+
+/* As quire_call. */
+int tool_call(char **result, quire_composition *composition, ToolRequest request, const quire_call_options *options);
+/* Fills in a tool's description and schema, in the subset of JSON Schema that the model APIs share. It takes `schema`
+ * apart. */
+void tool_publish(quire_tool *tool, Context *ctx, Json *schema);
 
 /* The last has no name. */
 extern const Tool tool_table[];
@@ -94,6 +108,9 @@ int work_transfer(ToolCall *call, const char *action);
 /* office_convert for one file, and for all that a glob or folder names. */
 int convert_file(ToolCall *call, const char *path, const char *to, const char *out, bool overwrite);
 int convert_many(ToolCall *call, const char *glob, const char *to);
+/* Narrows an input to what the call asks to convert, and for an export to what a reader sees. If anything
+ * goes, the input becomes a copy. */
+int tool_choose_content(Input *input, ToolCall *call, const char *to);
 /* The extension of a file converted to that. */
 const char *convert_extension(const char *to);
 /* Fails if the call has one of these space-separated arguments, which are for other kinds of file than `format`. */
@@ -135,7 +152,9 @@ int tool_edit_package(ToolCall *call, Package *package, Family family, Json *arg
 /* Accepts a document's tracked changes, if it has any. */
 int tool_accept_changes(ToolCall *call, Package *package);
 
-/* A family's format with edit_xml among its operations. */
+/* Crops pictures in the call's sandbox. */
+Cropper tool_cropper(ToolCall *call);
+/* A family's format with the operations that work on its whole package: edit_xml, redact and scrub. */
 const Format *tool_format(Context *ctx, Family family);
 int edit_xml(Edit *edit, const Json *op, Json *change);
 /* Makes what office_generate's arguments describe, all but saving it. */
