@@ -1,5 +1,6 @@
 #include "docx/docx.h"
 
+#include "docx/edit/links.h"
 #include "docx/edit/operations.h"
 #include "docx/read/read.h"
 #include "docx/refresh/refresh.h"
@@ -18,6 +19,7 @@ static const Operation operations[] = {
     {"define_style", docx_define_style},
     {"add_table", docx_add_table},
     {"set_cells", docx_set_cells},
+    {"set_table", docx_set_table},
     {"insert_rows", docx_insert_rows},
     {"delete_rows", docx_delete_rows},
     {"insert_columns", docx_insert_columns},
@@ -28,6 +30,7 @@ static const Operation operations[] = {
     {"replace_picture", docx_replace_picture},
     {"add_chart", docx_add_chart},
     {"set_chart_data", docx_set_chart_data},
+    {"refresh_data", docx_refresh_data},
     {"set_header", docx_set_header},
     {"set_footer", docx_set_footer},
     {"set_watermark", docx_set_watermark},
@@ -81,6 +84,7 @@ static int finish_document(Edit *edit) {
     TRY(refresh_fields(editor));
     TRY(bindings_write(editor));
     TRY(discard_finish(editor));
+    TRY(links_prune(editor));
     TRY(notes_keep_order(editor));
     strict_finish(editor);
     TRY(refresh_pages(editor));

@@ -4,46 +4,136 @@
  * inline data and `from`. An operation's schema takes either in with "$ref": "drawing/chart.json". */
 #pragma once
 
+#include "drawing/link.h"
 #include "format/format.h"
 #include "text/replace.h"
 
+/* How the name of a sheet of workings begins. */
+#define CHART_WORKINGS "Chart workings"
+
 typedef struct ChartCells {
     const char *reference; /* "'My sheet'!$B$2:$B$5", or NULL for values that stand in no cells. */
-    const Json *values;    /* The cache: an array of numbers, strings and nulls. NULL when there are no such cells. */
-    const char *format;    /* The cells' number format, or NULL. Dates are serial numbers with a date format. */
+    /* The cache: an array of numbers, strings and nulls. NULL when there are no such cells. A category of several
+     * levels is an array of strings, the outermost first. */
+    const Json *values;
+    const char *format; /* The cells' number format, or NULL. Dates are serial numbers with a date format. */
 } ChartCells;
+
+/* What a series is for, if quire worked it out from the caller's data. */
+typedef enum ChartRole {
+    CHART_DATA,
+    CHART_BASE, /* A waterfall: the unseen bar that a step stands on, the bars, and an unseen line with the labels. */
+    CHART_TOTAL,
+    CHART_RISE,
+    CHART_RISE_BELOW,
+    CHART_FALL,
+    CHART_FALL_BELOW,
+    CHART_STEPS,
+    CHART_MARGIN, /* Centres the bars of a funnel. */
+    CHART_COUNT,  /* A histogram's bars. */
+    CHART_RANKED, /* A Pareto chart's bars and line. */
+    CHART_SHARE,
+    CHART_STACK_TOTAL,
+    CHART_TARGET
+} ChartRole;
 
 typedef struct ChartSeries {
     const char *name, *name_reference; /* Either may be NULL. */
     ChartCells values;
-    ChartCells x; /* A scatter series' own. Without them the categories serve. */
+    ChartCells x;     /* A scatter or bubble series' own. Without them the categories serve. */
+    ChartCells sizes; /* Of bubbles. */
+    ChartRole role;
+    ChartCells labels; /* With a role: texts that are shown in place of its values. */
 } ChartSeries;
 
 typedef struct ChartData {
     ChartCells categories;
     LIST(ChartSeries) series;
+    const Json *totals; /* The names of the categories that their sheet has as totals, or NULL. */
 } ChartData;
 
 /* Where a new chart stands decides its defaults: a slide's has larger type, and neither background nor border. */
 typedef enum ChartHome { CHART_ON_SHEET, CHART_ON_PAGE, CHART_ON_SLIDE } ChartHome;
 
-/* Adds a chart part, and a relationship to it from a drawing, a document part or a slide. */
-int chart_add(Relationship **link, Part *from, const ChartData *data, const Json *options, ChartHome home);
+typedef struct ChartPlace {
+    ChartHome home;
+    double width, height;             /* In points; 0 if they are not known. */
+    const XmlNode *theme, *color_map; /* With no theme, that of the package's main part serves. */
+} ChartPlace;
+
+/* What is drawn beside or in place of the data. Office has no such kind that every reader shows, so quire draws it with
+ * ordinary series, whose values are formulas on a sheet of workings. */
+typedef struct ChartRecipe {
+    const char *type; /* "waterfall", "funnel", "histogram", "pareto" or NULL. */
+    const Json *totals;
+    bool starts_with_total, ends_with_total;
+    int64_t bins;
+    bool has_stack_totals, has_target;
+    double target;
+    const char *target_name;
+    const char *format; /* Of the labels, or NULL for that of the data. */
+} ChartRecipe;
+
+/* One change to a chart: chart_begin, then with data chart_work_out, and chart_finish. */
+typedef struct ChartJob {
+    Edit *edit;
+    Part *chart;
+    const Json *options;
+    ChartPlace place;
+    bool is_new;
+
+    /* Set by chart_begin. */
+    XmlNode *root;
+    bool is_extended; /* One of the kinds of Office 2016, which takes new data and a title. */
+    const char *type; /* As it will be; "" if quire has no name for it. */
+    ChartRecipe recipe, old_recipe;
+    bool needs_data;          /* The options change how the data is drawn, so it has to be given anew. */
+    const char *old_workings; /* The name of that sheet, or NULL. */
+
+    ChartData source, drawn; /* Set by chart_work_out. */
+} ChartJob;
+
+/* Adds an empty chart part for the job, and a relationship to it from a drawing, a document part or a slide. */
+int chart_add(Relationship **link, ChartJob *job, Part *from);
+int chart_begin(ChartJob *job);
+bool chart_has_workings(const ChartJob *job);
+/* Takes data whose references are final. Adds to `ops` what writes the workings on the empty `sheet`, unless that is
+ * NULL. */
+int chart_work_out(ChartJob *job, const ChartData *data, const char *sheet, Json *ops);
+/* Writes the data, whose looks follow its names, and applies the options. What they do not give stays. */
+int chart_finish(ChartJob *job);
+/* The last step of that: colours, sizes and places the labels that quire made, so that they can be read. */
+int chart_fit_labels(const ChartJob *job);
+/* The data that the chart was given, as far as its caches tell. A histogram has no values, and a Pareto chart has them
+ * in the order that it shows. */
+int chart_present_data(ChartData *out, Context *ctx, const XmlNode *root);
+/* Reads the lines of a range as x, y and size, or as a name for each bubble and those three. */
+int chart_pair_bubbles(ChartData *data, Context *ctx);
+/* Turns a list of levels, each a list with gaps where a name goes on, into categories. */
+Json *chart_join_levels(Context *ctx, const Json *levels);
+/* The c:chart or cx:chart below a frame, or NULL. */
+XmlNode *drawing_chart(const XmlNode *frame);
 /* The a:graphic that shows it, for a graphic frame or a wp:inline. */
 XmlNode *chart_graphic(Context *ctx, const Relationship *link);
-/* Changes what `options` gives, its type too, and leaves the rest. */
-int chart_set_options(Part *chart, const Json *options);
-/* Replaces references and caches. Series keep their look by position, and further ones take the next theme colours. */
-int chart_set_data(Part *chart, const ChartData *data);
 /* Gives a cache that has no number format that of its cells, and likewise the value axis that follows it. */
 void chart_adopt_format(Context *ctx, XmlNode *cache, const char *code);
+/* Gives a cx:strDim or a cx:numDim the cache of these values. With no format, numbers keep the one that they had. */
+void chart_cache_dimension(Context *ctx, XmlNode *dimension, const Json *values, const char *format);
+/* Gives a c:multiLvlStrRef the cache of these categories. */
+void chart_cache_levels(Context *ctx, XmlNode *reference, const Json *categories);
 
 /* Charts that carry their own workbook, as in a deck or a document. */
 
-/* chart_add with the data of `spec`: `categories` and `series`, or `from`. */
-int chart_add_embedded(Relationship **link, Edit *edit, Part *from, const Json *spec, ChartHome home);
-/* Replaces the data in the caches and in the workbook if `spec` has any, and then applies its options. */
-int chart_update_embedded(Edit *edit, Part *chart, const Json *spec);
+/* Adds one with the data of `spec`: `categories` and `series`, or `from`. With that it gives a `data_link` to store. */
+int chart_add_embedded(Relationship **link, Json **data_link, Edit *edit, Part *from, const Json *spec,
+                       ChartPlace place);
+/* Replaces the data in the caches and in the workbook if `spec` has any, and then applies its options. `reference` is
+ * the c:chart or cx:chart, and `holder` the element that keeps its link. */
+int chart_update_embedded(Edit *edit, Part *owner, XmlNode *reference, XmlNode *holder, const Json *spec,
+                          ChartPlace place);
+/* Lists how a chart differs from the source of its link, and gives what chart_update_embedded needs; NULL for nothing.
+ */
+int chart_compare(Json **spec, Refresh *refresh, Part *chart, Json *data_link);
 /* After a walk: writes the labels that it changed into the cells of the charts' workbooks. */
 int charts_follow_labels(Edit *edit, const Walk *walk);
 /* The same after replace_text, which goes on through the rest of those workbooks. */

@@ -1,32 +1,10 @@
+/* What a chart or a SmartArt diagram shows. */
 #include "drawing/chart_read.h"
 
 #include "base/markdown.h"
-#include "base/number.h"
+#include "drawing/chart/internal.h"
 #include "text/passage.h"
 #include "text/xstring.h"
-
-enum { MOST_POINTS = 1 << 20, LONGEST_GAP = 1000 };
-
-/* The points of a cache in order, with null where one is missing. Of several levels, the innermost. */
-static Json *read_points(Context *ctx, const XmlNode *source, bool numeric) {
-    const XmlNode *first = xml_find(source, "c:pt");
-    first = first ? first : xml_find(source, "cx:pt");
-    if (!source)
-        return NULL;
-    Json *points = json_new_array(ctx);
-    int64_t count = 0;
-    for (const XmlNode *point = first; point && count < MOST_POINTS; point = xml_next(point, point->name), count++) {
-        int64_t index = xml_integer(point, "idx", count);
-        for (; count < index && index - count <= LONGEST_GAP; count++)
-            json_add(points, NULL, json_new_null(ctx));
-        const char *text = xml_text(xml_is(point, "c:pt") ? xml_child(point, "c:v") : point);
-        double number;
-        json_add(points, NULL,
-                 numeric && number_parse(&number, slice_of(text)) ? json_new_number(ctx, number)
-                                                                  : json_new_string(ctx, xstring_text(ctx, text)));
-    }
-    return points;
-}
 
 static const char *label_of(Context *ctx, const XmlNode *holder) {
     const XmlNode *value = xml_find(holder, "c:v");
@@ -42,33 +20,46 @@ static const char *type_of(Context *ctx, const XmlNode *plot) {
 }
 
 static void add_series(Context *ctx, Json *chart, const XmlNode *series, const char *type) {
-    const XmlNode *values = xml_child(series, "c:val");
-    values = values ? values : xml_child(series, "c:yVal");
-    if (!json_get(chart, "categories"))
-        json_add(chart, "categories", read_points(ctx, xml_child(series, "c:cat"), false));
+    const XmlNode *root = xml_ancestor(series, "c:chartSpace"), *values = chart_values_of(series),
+                  *source = xml_child(chart_mark(series, "q:role"), "q:values");
+    ChartRole role = chart_role_of(series);
+    if (role && role != CHART_STEPS && role != CHART_COUNT && role != CHART_RANKED)
+        return;
+    if (!json_get(chart, "categories")) {
+        ChartCells categories = chart_read_cache(ctx, xml_child(series, "c:cat"));
+        json_add(chart, "categories", chart_shown_categories(ctx, root, &categories));
+    }
     Json *item = json_add_object(ctx, json_array_at(ctx, chart, "series"), NULL);
     json_add_string(ctx, item, "name", label_of(ctx, xml_child(series, "c:tx")));
     if (!text_equal(type, json_string(chart, "type", NULL)))
         json_add_string(ctx, item, "type", type);
-    if (xml_find(values, "c:f"))
-        json_add_string(ctx, item, "ref", xstring_text(ctx, xml_text(xml_find(values, "c:f"))));
-    json_add(item, "x", read_points(ctx, xml_child(series, "c:xVal"), true));
-    json_add(item, "values", read_points(ctx, values, true));
-    json_add(item, "sizes", read_points(ctx, xml_child(series, "c:bubbleSize"), true));
+    if (xml_find(source ? source : values, "c:f"))
+        json_add_string(ctx, item, "ref", xstring_text(ctx, xml_text(xml_find(source ? source : values, "c:f"))));
+    json_add(item, "x", chart_read_points(ctx, xml_child(series, "c:xVal"), true));
+    json_add(item, "values",
+             role == CHART_STEPS ? chart_waterfall_steps(ctx, series->parent->parent)
+                                 : chart_read_points(ctx, values, true));
+    json_add(item, "sizes", chart_read_points(ctx, xml_child(series, "c:bubbleSize"), true));
 }
 
 /* Waterfalls, treemaps and the other kinds of Office 2016. */
 static void add_extended_series(Context *ctx, Json *chart, const XmlNode *root) {
     EACH_BELOW (series, root, "cx:series") {
-        const XmlNode *data = xml_child_with(xml_child(root, "cx:chartData"), "cx:data", "id",
-                                             xml_get(xml_child(series, "cx:dataId"), "val"));
+        const XmlNode *data = chart_extended_data(root, series);
+        if (text_equal(xml_get(series, "layoutId"), "paretoLine"))
+            continue;
         if (!json_get(chart, "type")) {
             json_add_string(ctx, chart, "type", xml_get(series, "layoutId"));
-            json_add(chart, "categories", read_points(ctx, xml_child(data, "cx:strDim"), false));
+            json_add(chart, "categories", chart_read_points(ctx, xml_child(data, "cx:strDim"), false));
+            EACH_CHILD (total, xml_find(series, "cx:subtotals")) {
+                int index = (int)MIN(xml_integer(total, "val", -1), INT32_MAX);
+                json_add(json_array_at(ctx, chart, "totals"), NULL,
+                         json_copy(ctx, cJSON_GetArrayItem(json_get(chart, "categories"), index)));
+            }
         }
         Json *item = json_add_object(ctx, json_array_at(ctx, chart, "series"), NULL);
         json_add_string(ctx, item, "name", label_of(ctx, xml_child(series, "cx:tx")));
-        json_add(item, "values", read_points(ctx, xml_child(data, "cx:numDim"), true));
+        json_add(item, "values", chart_read_points(ctx, xml_child(data, "cx:numDim"), true));
     }
 }
 
@@ -80,29 +71,30 @@ int chart_describe(Json **out, Context *ctx, Part *chart) {
         label_of(ctx, xml_at(root, xml_is(root, "cx:chartSpace") ? "cx:chart/cx:title/cx:tx" : "c:chart/c:title/c:tx"));
     if (*title)
         json_add_string(ctx, json_add_object(ctx, *out, "title"), "text", title);
+    ChartRecipe recipe = chart_present_recipe(ctx, root);
     EACH_CHILD (plot, xml_at(root, "c:chart/c:plotArea")) {
         if (!text_ends(xml_local(plot), "Chart"))
             continue;
-        const char *type = type_of(ctx, plot);
+        const char *type = text_or(recipe.type, type_of(ctx, plot));
         if (!json_get(*out, "type"))
             json_add_string(ctx, *out, "type", type);
         EACH_NAMED (series, plot, "c:ser")
             add_series(ctx, *out, series, type);
     }
     add_extended_series(ctx, *out, root);
+    json_add(*out, "totals", json_copy(ctx, recipe.totals));
+    if (recipe.has_target)
+        json_add_number(ctx, *out, "target", recipe.target);
     return 0;
 }
 
-static size_t add_table_row(Buffer *out, const char *label, const Json *points, size_t width) {
+static size_t add_table_row(Buffer *out, Context *ctx, const char *label, const Json *points, size_t width) {
     buffer_put(out, '|');
     markdown_add_cell(out, slice_of(label));
     size_t count = 0;
     for (const Json *point = json_first(points); point || count < width; point = point ? point->next : NULL, count++) {
         buffer_put(out, '|');
-        if (point && cJSON_IsNumber(point))
-            number_add(out, point->valuedouble);
-        else if (point)
-            markdown_add_cell(out, slice_of(point->valuestring));
+        markdown_add_cell(out, slice_of(chart_point_name(ctx, point)));
     }
     buffer_add(out, "|\n");
     return count;
@@ -113,6 +105,12 @@ void chart_add_markdown(Buffer *out, Context *ctx, const Json *chart, bool data)
     buffer_format(out, "%s chart", json_string(chart, "type", "empty"));
     if (title)
         buffer_format(out, " \"%s\"", text_brief(ctx, title, SIZE_MAX));
+    EACH_JSON (total, json_get(chart, "totals"))
+        buffer_format(out, "%s%s%s",
+                      total->prev->next ? ", " : " (totals: ", text_brief(ctx, chart_point_name(ctx, total), 80),
+                      total->next ? "" : ")");
+    if (json_get(chart, "target"))
+        buffer_format(out, " (target: %s)", chart_point_name(ctx, json_get(chart, "target")));
     size_t width = 0;
     EACH_JSON (series, json_get(chart, "series")) {
         size_t count = json_count(json_get(series, "values"));
@@ -123,12 +121,14 @@ void chart_add_markdown(Buffer *out, Context *ctx, const Json *chart, bool data)
     buffer_put(out, '\n');
     if (!data || !width)
         return;
-    markdown_add_rule(out, add_table_row(out, "", json_get(chart, "categories"), width) + 1);
+    markdown_add_rule(out, add_table_row(out, ctx, "", json_get(chart, "categories"), width) + 1);
     EACH_JSON (series, json_get(chart, "series")) {
         const char *name = json_string(series, "name", "");
         if (json_get(series, "x"))
-            add_table_row(out, text_format(ctx, "%s (x)", name), json_get(series, "x"), 0);
-        add_table_row(out, name, json_get(series, "values"), 0);
+            add_table_row(out, ctx, text_format(ctx, "%s (x)", name), json_get(series, "x"), 0);
+        add_table_row(out, ctx, name, json_get(series, "values"), 0);
+        if (json_get(series, "sizes"))
+            add_table_row(out, ctx, text_format(ctx, "%s (size)", name), json_get(series, "sizes"), 0);
     }
 }
 

@@ -4,7 +4,8 @@
 #include "base/json.h"
 #include "opc/package.h"
 
-/* {type, title: {text}, categories, series: [{name, ref, values, x}]}, or NULL for a missing part. */
+/* {type, title: {text}, categories, series: [{name, ref, values, x, sizes}], totals, target}, or NULL for a missing
+ * part. A category is text, a date in ISO 8601, or a list of its levels. */
 int chart_describe(Json **out, Context *ctx, Part *chart);
 /* One line that names it, then with `data` a table of its values. */
 void chart_add_markdown(Buffer *out, Context *ctx, const Json *chart, bool data);

@@ -136,7 +136,7 @@ static int thin_deck(int *file, Context *ctx) {
     int copy;
     TRY(file_temporary(&copy, ctx));
     if (!package_open(&package, &scratch, *file) && !deck_open(&deck, package) && !deck_drop_unused_layouts(deck) &&
-        !package_save(package, copy))
+        !deck_show_chart_fallbacks(deck) && !package_save(package, copy))
         *file = copy;
     return context_check(ctx);
 }

@@ -1,6 +1,7 @@
 /* What a format gives the tools, and what it is given by them. */
 #pragma once
 
+#include "format/source.h"
 #include "format/view.h"
 #include "opc/sniff.h"
 
@@ -21,14 +22,14 @@ typedef struct Host {
     void *self;
     /* Opens a file of the workspace, through the jail, for the life of the call. */
     int (*open_file)(int *file, void *self, const char *path);
-    /* Reads {path, sheet, range} of a workbook, or a CSV file, as a rectangle: an array of rows, each an array of
-     * {text: as displayed, value: a CELL's value or null, format: its number format, type: "number" or "date" if it is
-     * one}. A formula with no value fails. */
-    int (*read_table)(Json **rows, void *self, const Json *from);
+    /* Reads drawing/from.json, of a workbook or a CSV file. A formula with no value fails. See format/source.h. */
+    int (*read_source)(SourceTable *out, void *self, const Json *from, SourceUse use);
     /* Applies workbook operations to a chart's embedded workbook, or with no data to a new one that has "Sheet1". */
     int (*edit_workbook)(Slice *bytes, void *self, Json *ops);
     /* The text of a document as the engine lays it out, or NULL where there is no sandbox. */
     int (*lay_out)(const char **text, void *self, Package *package);
+    /* A number as a workbook shows it under a format code. */
+    const char *(*show_number)(void *self, double number, const char *code);
 } Host;
 
 /* What a workbook's calculation needs from outside. */
@@ -48,9 +49,10 @@ typedef struct Edit {
     const Json *arguments;  /* The call's: author, track_changes, ... */
     const Json *operations; /* While they run. */
     const Host *host;
-    void *owner;  /* The tool's own. */
-    void *model;  /* The format's own, from `open`. */
-    Json *result; /* The call's. */
+    void *owner;        /* The tool's own. */
+    void *model;        /* The format's own, from `open`. */
+    Json *result;       /* The call's. */
+    const char *folder; /* Where in the workspace it will be saved. NULL for a package inside another. */
 
     /* For a workbook */
     const Calculator *calculator; /* With none, outdated formulas are left with no value. */

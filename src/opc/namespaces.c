@@ -60,6 +60,7 @@ const Namespace namespaces[] = {
     {"xda", OFFICE "spreadsheetml/2017/dynamicarray", NULL},
     {"xtc", OFFICE "spreadsheetml/2018/threadedcomments", NULL},
     {"xm", OFFICE "excel/2006/main", NULL},
+    {"q", "urn:quire:office", NULL},
     {NULL, NULL, NULL},
 };
 

@@ -30,6 +30,7 @@ static const Operation operations[] = {
     {"set_table", pptx_set_table},
     {"set_chart", pptx_set_chart},
     {"set_chart_data", pptx_set_chart_data},
+    {"refresh_data", pptx_refresh_data},
     {"add_comment", pptx_add_comment},
     {"delete_comments", pptx_delete_comments},
     {"replace_text", pptx_replace_text},

@@ -78,3 +78,22 @@ int deck_drop_unseen_shapes(Deck *deck) {
     }
     return 0;
 }
+
+int deck_show_chart_fallbacks(Deck *deck) {
+    EACH (slide, &deck->slides) {
+        Part *chart;
+        XmlNode *root;
+        LIST(XmlNode *) fallbacks = {0};
+        TRY(part_related(&chart, slide->part, "chartEx"));
+        TRY(part_xml(&root, chart ? slide->part : NULL));
+        EACH_BELOW (fallback, root, "mc:Fallback")
+            if (xml_child(fallback, NULL) && xml_find(xml_previous(fallback, "mc:Choice"), "cx:chart"))
+                TRY(LIST_ADD(deck->ctx, &fallbacks, fallback));
+        EACH (fallback, &fallbacks) {
+            XmlNode *alternate = (*fallback)->parent;
+            xml_unwrap(xml_insert_before(alternate, *fallback));
+            xml_remove(alternate);
+        }
+    }
+    return 0;
+}

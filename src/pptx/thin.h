@@ -9,3 +9,5 @@ int deck_drop_unused_layouts(Deck *deck);
 int deck_empty_other_slides(Deck *deck, const bool *wanted);
 /* Removes the hidden shapes, and those beside a slide, which a PDF would hold unseen. */
 int deck_drop_unseen_shapes(Deck *deck);
+/* Leaves of each chart of Office 2016, which LibreOffice cannot draw, only what older readers are to show. */
+int deck_show_chart_fallbacks(Deck *deck);

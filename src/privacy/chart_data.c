@@ -1,5 +1,6 @@
 #include "privacy/chart_data.h"
 
+#include "drawing/chart.h"
 #include "xlsx/edit/unseen.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/range_set.h"
@@ -67,7 +68,8 @@ static int visit_row(void *payload, Row *row) {
 static int visit_sheet(Charted *charted, const XmlNode *chart) {
     Sheet *sheet = charted->sheet;
     RangeList hidden = {0};
-    if (!sheet->has_cells)
+    /* Workings are made of what the chart shows. */
+    if (!sheet->has_cells || (text_starts(sheet->name, CHART_WORKINGS) && charted->rows.all.count))
         return 0;
     TRY(sheet_grid(sheet));
     if (xml_boolean(xml_at(chart, "c:chart/c:plotVisOnly"), "val", true))
@@ -112,8 +114,10 @@ int chart_data_beyond(size_t *cells, const Edit *clears, const XmlNode *chart, P
     for (size_t index = 0; index <= book->sheets.count; index++)
         sheets[index] =
             (Charted){&scratch, index < book->sheets.count ? book->sheets.items[index] : NULL, .clears = clears};
+    /* A histogram shows its bins, and not the observations that they were counted from. */
     EACH_BELOW (node, chart, NULL)
-        if (xml_is_any(node, "c:f c15:f cx:f cx:nf"))
+        if (xml_is_any(node, "c:f c15:f cx:f cx:nf") &&
+            !text_equal(xml_get(xml_ancestor(node, "q:role"), "name"), "count"))
             TRY(note_references(sheets, book, xml_text(node), 0));
     for (Charted *charted = sheets; charted->sheet; charted++) {
         TRY(visit_sheet(charted, chart));

@@ -110,6 +110,7 @@ const SpotRule spot_rules[] = {
     {"vt:lpstr", NULL, SPOT_DATA, "property", FORM_TWIN},
     {"op:property", "name", SPOT_NAME, "custom property", FORM_STRING},
     {"w:docVar", "w:val", SPOT_DATA, "variable", FORM_STRING},
+    {"q:link", NULL, SPOT_DATA, "link to a workbook", FORM_STRING},
     {"p:tag", "val", SPOT_DATA, "tag", FORM_STRING},
     {"x:cacheField", "name", SPOT_DATA, "pivot cache", FORM_ESCAPED},
     {"x:s", "v", SPOT_DATA, "pivot cache", FORM_ESCAPED},

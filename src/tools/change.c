@@ -1,5 +1,6 @@
 /* The steps of a change to a package. */
 #include "base/file.h"
+#include "drawing/link.h"
 #include "tools/tool.h"
 
 static int name_workbook(Change *change) {
@@ -7,6 +8,21 @@ static int name_workbook(Change *change) {
     const char *path = json_string(call->arguments, "path", NULL), *out = json_string(call->arguments, "out", path);
     change->edit.is_renamed = !text_equal(path, out) || json_get(call->arguments, "template");
     return tool_calculator(&change->edit.calculator, call, change->write ? change->write->path : out);
+}
+
+/* Links to workbooks are relative to the file, so they change when it is saved in another folder. */
+static int settle_folder(Change *change) {
+    ToolCall *call = change->call;
+    const char *path = json_string(call->arguments, "path", ""),
+               *origin = json_string(call->arguments, "template", path),
+               *target = change->write ? change->write->path : NULL;
+    if (!target)
+        TRY(workspace_resolve(&target, call->ctx, call->workspace, json_string(call->arguments, "out", path)));
+    change->edit.folder = path_folder(call->ctx, target);
+    if (change->source < 0 || change->family == FAMILY_WORKBOOK)
+        return 0;
+    TRY(workspace_resolve(&origin, call->ctx, call->workspace, origin));
+    return data_links_move(change->edit.package, path_folder(call->ctx, origin), change->edit.folder);
 }
 
 int change_adopt(Change *change, ToolCall *call, Package *package, Family family) {
@@ -23,6 +39,7 @@ int change_adopt(Change *change, ToolCall *call, Package *package, Family family
                           .original = change->source};
     if (family == FAMILY_WORKBOOK)
         TRY(name_workbook(change));
+    TRY(settle_folder(change));
     Part *signatures;
     TRY(part_related(&signatures, package->root, "origin"));
     if (signatures)

@@ -11,7 +11,11 @@ static int open_file(int *file, void *self, const char *path) {
 int tool_edit_package(ToolCall *call, Package *package, Family family, Json *arguments, Json *ops) {
     const Format *format = format_of_family(family);
     Host host = tool_host(call);
+    /* A chart's workbook has formulas that draw it, which quire calculates by itself. */
+    static const Calculator calculator = {0};
     Edit edit = {.ctx = call->ctx,
+                 .calculator = &calculator,
+                 .original = -1,
                  .package = package,
                  .arguments = arguments,
                  .host = &host,
@@ -30,7 +34,8 @@ int tool_accept_changes(ToolCall *call, Package *package) {
     return status == QUIRE_NOT_FOUND || status == QUIRE_NO_MATCH ? 0 : status;
 }
 
-static int read_table(Json **rows, void *self, const Json *from) {
+static int read_source(SourceTable *out, void *self, const Json *from, SourceUse use) {
+    const char *path;
     ToolCall *call = self;
     Input input;
     TRY(tool_open(&input, call, json_string(from, "path", "")));
@@ -38,7 +43,14 @@ static int read_table(Json **rows, void *self, const Json *from) {
         return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Name a workbook or a CSV file.", "%s is %s, which has no cells",
                     input.name, input.kind.format);
     TRY(tool_modernise(&input, call, true));
-    return xlsx_read_table(rows, input.kind.package, from);
+    TRY(xlsx_read_source(out, input.kind.package, from, use));
+    TRY(workspace_resolve(&path, call->ctx, call->workspace, json_string(from, "path", "")));
+    json_set(out->again, "path", json_new_string(call->ctx, path));
+    return 0;
+}
+
+static const char *show_number(void *self, double number, const char *code) {
+    return xlsx_show_number(((ToolCall *)self)->ctx, number, code);
 }
 
 static int edit_workbook(Slice *bytes, void *self, Json *ops) {
@@ -73,5 +85,5 @@ static int lay_out(const char **text, void *self, Package *package) {
 }
 
 Host tool_host(ToolCall *call) {
-    return (Host){call, open_file, read_table, edit_workbook, lay_out};
+    return (Host){call, open_file, read_source, edit_workbook, lay_out, show_number};
 }

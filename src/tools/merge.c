@@ -117,7 +117,7 @@ static int make_one(Batch *batch, Map *taken, ToolCall *parent, Json *values) {
 int generate_for_each(ToolCall *call) {
     Context *ctx = call->ctx;
     Host host = tool_host(call);
-    Json *rows;
+    SourceTable table;
     Batch *batch;
     Map taken = {0};
     if (!json_get(call->arguments, "template") && !json_get(call->arguments, "markdown"))
@@ -126,7 +126,8 @@ int generate_for_each(ToolCall *call) {
     /* A template names the columns that it shows, so hidden ones serve too. */
     Json *from = json_copy(ctx, json_get(call->arguments, "for_each"));
     json_add_flag(ctx, from, "hidden", true);
-    TRY(host.read_table(&rows, host.self, from));
+    TRY(host.read_source(&table, host.self, from, SOURCE_CELLS));
+    const Json *rows = table.rows;
     if (json_count(rows) > MOST_ROWS)
         return FAIL(ctx, QUIRE_LIMIT_EXCEEDED, "Choose fewer with range.", "for_each takes at most %d rows", MOST_ROWS);
     TRY(batch_begin(&batch, ctx, call->workspace, call->name));

@@ -28,6 +28,7 @@ int office_check(ToolCall *call) {
     TRY(tool_modernise(&input, call, true));
     Check check = {.ctx = ctx, .package = input.kind.package};
     TRY(review_package(&check, input.kind.family));
+    TRY(check_data_links(&check, call, input.kind.family));
     TRY(privacy_check(&check));
     if (input.kind.family == FAMILY_DOCUMENT && json_boolean(call->arguments, "visual", call->sandbox->present)) {
         int status = find_blank_pages(&check, call, &input);

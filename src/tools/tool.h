@@ -160,6 +160,8 @@ int edit_xml(Edit *edit, const Json *op, Json *change);
 /* Makes what office_generate's arguments describe, all but saving it. */
 int generate_package(Change *change, ToolCall *call);
 int generate_for_each(ToolCall *call);
+/* Reports the figures that no longer match the workbook that they came from. */
+int check_data_links(Check *check, ToolCall *call, Family family);
 /* Warns of what the cheap checks find in the parts that changed, unless it was so before. */
 int warn_of_new_findings(Change *change, Family family);
 /* Checks a package's structure. With `found` it gives the findings; else it refuses an error that is not `known`. */

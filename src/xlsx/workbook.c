@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
+#include "drawing/chart.h"
 #include "xlsx/escapes.h"
 
 enum { LONGEST_SHEET_NAME = 31 };
@@ -90,7 +91,10 @@ int workbook_sheet(Sheet **out, Workbook *book, const char *name) {
 }
 
 int workbook_sheet_to_edit(Sheet **out, Workbook *book, const char *name) {
-    if (!name && book->sheets.count != 1)
+    size_t own = 0;
+    for (size_t index = 1; !name && index < book->sheets.count; index++)
+        own += text_starts(book->sheets.items[index]->name, CHART_WORKINGS);
+    if (!name && book->sheets.count != own + 1)
         return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT, sheets_hint(book, ""),
                     "sheet is required unless the workbook has just one");
     TRY(workbook_sheet(out, book, name ? name : book->sheets.items[0]->name));

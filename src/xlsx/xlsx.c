@@ -4,6 +4,7 @@
 #include "xlsx/audit.h"
 #include "xlsx/look/look.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/objects/workings.h"
 #include "xlsx/read/scan.h"
 #include "xlsx/recalc/recalc.h"
 #include "xlsx/structure/places.h"
@@ -127,6 +128,7 @@ static int calculate(Edit *edit) {
 
 static int finish(Edit *edit) {
     Workbook *book = edit->model;
+    TRY(workbook_refit_charts(edit));
     TRY(workbook_settle_formulas(book));
     TRY(workbook_finish_new_sheets(edit));
     TRY(calculate(edit));
@@ -134,6 +136,7 @@ static int finish(Edit *edit) {
         if ((*sheet)->is_new)
             TRY(columns_fit(*sheet, 1, LAST_COLUMN, true));
     TRY(workbook_refresh_caches(book));
+    TRY(workbook_fit_labels(edit));
     TRY(workbook_save(book));
     return workbook_sweep_strings(book);
 }

@@ -5,8 +5,9 @@
 
 extern const Format xlsx_format;
 
-/* As Host's read_table, for a workbook. */
-int xlsx_read_table(Json **rows, Package *package, const Json *from);
+/* As Host's read_source, for a workbook, and its show_number. */
+int xlsx_read_source(SourceTable *out, Package *package, const Json *from, SourceUse use);
+const char *xlsx_show_number(Context *ctx, double number, const char *code);
 
 /* Shows one column's numbers and dates in another format, in such a row and those after it. */
 int xlsx_format_column(Context *ctx, Json *first_row, size_t column, const char *code);

@@ -49,14 +49,15 @@ TEST(data_comes_from_a_range_and_text_is_replaced_in_the_workbook_too) {
     assert_lacks(read_part("a.pptx", CHART), "Q2");
 }
 
-TEST(a_linked_chart_warns_and_keeps_its_link_unless_told) {
+TEST(new_data_cuts_a_link_to_an_outside_workbook_unless_told) {
     static const char links[] = "ppt/charts/_rels/chart1.xml.rels",
                       op[] = "{'op':'set_chart_data','slide':1,'series':[{'values':[5,6]}]";
     deck("{'chart':{" DATA "}]}}");
     patch_part("a.pptx", links, "Target=", "TargetMode='External' Target=");
-    assert_has(warnings_of(edit("a.pptx", "%s}", op)), "chart_linked");
+    edit("a.pptx", "%s,'embed':false}", op);
     assert_has(read_part("a.pptx", links), "External");
-    edit("a.pptx", "%s,'embed':true}", op);
+    edit("a.pptx", "%s}", op);
+    assert_lacks(read_part("a.pptx", links), "External");
     assert_has(workbook(), "b,6");
 }
 
@@ -119,7 +120,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {CASE(every_type_can_become_every_other),
                                        CASE(a_secondary_axis_goes_with_its_last_series),
                                        CASE(data_comes_from_a_range_and_text_is_replaced_in_the_workbook_too),
-                                       CASE(a_linked_chart_warns_and_keeps_its_link_unless_told),
+                                       CASE(new_data_cuts_a_link_to_an_outside_workbook_unless_told),
                                        CASE(hidden_cells_and_sheets_stay_out_unless_asked),
                                        CASE(what_cannot_be_drawn_is_refused),
                                        CASE(a_pie_is_added_to_a_slide_with_labels_that_do_not_wrap),

@@ -123,13 +123,15 @@ TEST(a_deck_with_threaded_comments_gets_more_of_them) {
     assert_lacks(read_part("a.pptx", SLIDE_1), "commentRel");
 }
 
-TEST(comments_that_are_not_copied_and_values_under_a_merge_are_warned_of) {
+TEST(comments_that_are_not_copied_are_warned_of_and_a_merge_hides_no_value) {
     deck("{'title':'T','table':{'rows':[['a','b'],['c','d']]}}");
     assert_lacks(warnings_of(edit("a.pptx", "{'op':'duplicate_slide','slide':1}")), "comments_not_copied");
     edit("a.pptx", "{'op':'add_comment','slide':1,'text':'x'},{'op':'set_table','slide':1,'merge':['A1:B1']}");
     assert_has(warnings_of(edit("a.pptx", "{'op':'duplicate_slide','slide':1}")), "comments_not_copied");
-    assert_lacks(warnings_of(edit("a.pptx", "{'op':'set_table','slide':1,'rows':[[1,''],[3,4]]}")), "hidden_by_merge");
-    assert_has(warnings_of(edit("a.pptx", "{'op':'set_table','slide':1,'rows':[[1,2],[3,4]]}")), "hidden_by_merge");
+    edit("a.pptx", "{'op':'set_table','slide':1,'rows':[[1,''],[3,4]]}");
+    assert_has(markdown_of("a.pptx"), "|1|<|");
+    edit("a.pptx", "{'op':'set_table','slide':1,'rows':[[1,2],[3,4]]}");
+    assert_has(markdown_of("a.pptx"), "|1|2|");
 }
 
 TEST(a_link_to_a_slide_that_is_not_copied_is_warned_of) {
@@ -151,7 +153,7 @@ int main(void) {
                                        CASE(scrub_removes_comments_notes_and_hidden_slides),
                                        CASE(fill_takes_values_and_rows_from_a_workbook),
                                        CASE(a_deck_with_threaded_comments_gets_more_of_them),
-                                       CASE(comments_that_are_not_copied_and_values_under_a_merge_are_warned_of),
+                                       CASE(comments_that_are_not_copied_are_warned_of_and_a_merge_hides_no_value),
                                        CASE(a_link_to_a_slide_that_is_not_copied_is_warned_of)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 
 #include "base/markdown.h"
 #include "docx/core/address.h"
+#include "drawing/rows.h"
 
 typedef enum ListKind { LIST_BULLETS, LIST_NUMBERS, LIST_TASKS, LIST_HEADINGS, LIST_CLAUSES } ListKind;
 
@@ -66,6 +67,11 @@ int compose_note(Editor *editor, XmlNode *parent, bool is_endnote, Source *sourc
 int compose_table(Composer *composer, XmlNode *parent, cmark_node *table);
 /* From rows or from, with header, style and caption. */
 int compose_table_of(Composer *composer, XmlNode *parent, const Json *spec);
+/* A w:rPr with the emphasis that a workbook's cell has, or NULL; and its indent, into a w:pPr. */
+XmlNode *source_cell_look(Context *ctx, const Json *cell);
+void source_cell_indent(Context *ctx, XmlNode *properties, const Json *cell);
+/* Marks a w:tc as the part of a merge that lies in a row. */
+void cell_set_merge(Context *ctx, XmlNode *cell, Merge merge, size_t row);
 /* The text of a cell as a caller gives it: a string, a number, or a workbook's {text}. */
 const char *cell_value_text(Context *ctx, const Json *value);
 

@@ -59,12 +59,15 @@ static int add_chart_run(Composer *composer, XmlNode *parent, const Json *spec) 
     int64_t width = MIN(composer_width(composer) * EMU_PER_TWIP, 9 * EMU_PER_INCH);
     Picture size = {NULL, width, width * 13 / 25};
     Relationship *link;
+    Json *data_link;
     TRY(apply_size(&size, composer, spec));
     size.width = json_get(spec, "width") ? size.width : width;
-    TRY(chart_add_embedded(&link, composer->editor->edit, composer->part, spec, CHART_ON_PAGE));
+    ChartPlace place = {
+        .home = CHART_ON_PAGE, .width = length_points(size.width), .height = length_points(size.height)};
+    TRY(chart_add_embedded(&link, &data_link, composer->editor->edit, composer->part, spec, place));
     add_frame(composer->editor, parent, &size, "Chart", json_string(spec, "alt", chart_summary(ctx, link->part)),
               chart_graphic(ctx, link));
-    return 0;
+    return link_set(ctx, xml_find(parent->last, "wp:docPr"), data_link);
 }
 
 int compose_figure(Composer *composer, XmlNode *parent, const Json *spec) {

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/unicode.h"
 #include "docx/compose/compose.h"
+#include "docx/edit/links.h"
 
 #include <cmark-gfm-core-extensions.h>
 #include <math.h>
@@ -105,11 +106,12 @@ static void set_widths(Composer *composer, XmlNode *table, size_t columns) {
     EACH_NAMED (row, table, "w:tr") {
         size_t column = 0;
         EACH_NAMED (cell, row, "w:tc") {
-            Slice rest = slice_of(line_text(ctx, cell)), word;
+            size_t span = (size_t)xml_integer(xml_at(cell, "w:tcPr/w:gridSpan"), "w:val", 1);
+            Slice rest = slice_of(span > 1 ? "" : line_text(ctx, cell)), word;
             most[column] = fmax(most[column], (double)MIN(utf8_length(rest) + 1, LONGEST_COUNTED));
             while (slice_split(&word, &rest, ' '))
                 least[column] = fmax(least[column], (double)MIN(utf8_length(word), LONGEST_WORD));
-            column++;
+            column += span;
         }
     }
     for (size_t column = 0; column < columns; column++)
@@ -130,10 +132,13 @@ static void set_widths(Composer *composer, XmlNode *table, size_t columns) {
         const XmlNode *column = xml_at(table, "w:tblGrid/w:gridCol");
         EACH_NAMED (cell, row, "w:tc") {
             XmlNode *width = property_ensure(ctx, properties_of(ctx, cell), "w:tcW");
-            xml_set(ctx, width, "w:w", xml_get(column, "w:w"));
+            int64_t twips = 0;
+            for (int64_t span = xml_integer(xml_at(cell, "w:tcPr/w:gridSpan"), "w:val", 1); span--;
+                 column = xml_next(column, NULL))
+                twips += xml_integer(column, "w:w", 0);
+            xml_set_integer(ctx, width, "w:w", twips);
             xml_set(ctx, width, "w:type", "dxa");
             paragraph_set_direction(composer->editor, xml_child(cell, "w:p"));
-            column = xml_next(column, NULL);
         }
     }
     if (word_is_on(xml_at(table, "w:tr/w:tc/w:p/w:pPr/w:bidi")))
@@ -167,40 +172,84 @@ const char *cell_value_text(Context *ctx, const Json *value) {
     return cJSON_IsString(value) ? value->valuestring : json_string(value, "text", "");
 }
 
+XmlNode *source_cell_look(Context *ctx, const Json *cell) {
+    XmlNode *look = xml_new(ctx, "w:rPr");
+    if (json_get(cell, "bold"))
+        xml_build(ctx, look, "<w:b/><w:bCs/>");
+    if (json_get(cell, "italic"))
+        xml_build(ctx, look, "<w:i/><w:iCs/>");
+    if (json_get(cell, "red"))
+        property_set_value(ctx, look, "w:color", SOURCE_RED);
+    return xml_child(look, NULL) ? look : NULL;
+}
+
+void source_cell_indent(Context *ctx, XmlNode *properties, const Json *cell) {
+    enum { STEP = 200 };
+    xml_set_integer(ctx, property_ensure(ctx, properties, "w:ind"), "w:left", json_integer(cell, "indent", 0) * STEP);
+}
+
+void cell_set_merge(Context *ctx, XmlNode *cell, Merge merge, size_t row) {
+    xml_remove_children(xml_child(cell, "w:tcPr"), "w:gridSpan w:hMerge w:vMerge");
+    if (merge.width > 1)
+        property_set_value(ctx, properties_of(ctx, cell), "w:gridSpan", text_format(ctx, "%zu", merge.width));
+    if (merge.height > 1)
+        property_set_value(ctx, properties_of(ctx, cell), "w:vMerge", row == merge.top ? "restart" : NULL);
+}
+
+/* Whether most of what a column has below its header is numbers. */
+static bool holds_numbers(Context *ctx, const Rows *rows, size_t column) {
+    int64_t lean = 0;
+    for (size_t row = rows->header_rows; row < rows->height; row++) {
+        const Json *cell = rows_cell(rows, row, column);
+        if (*cell_value_text(ctx, cell))
+            lean += cJSON_IsNumber(cell) || cJSON_IsNumber(json_get(cell, "value")) ? 1 : -1;
+    }
+    return lean > 0;
+}
+
+static void add_source_row(Editor *editor, XmlNode *table, const TablePlan *plan, size_t number,
+                           const char *const *aligns) {
+    Context *ctx = editor->ctx;
+    bool is_header = number < plan->fresh.header_rows;
+    XmlNode *row = add_row(ctx, table, is_header);
+    for (size_t column = 0; column < plan->fresh.width; column++) {
+        const Json *cell = rows_cell(&plan->fresh, number, column);
+        Merge merge = table_plan_merge(plan, number, column);
+        if (column > merge.left)
+            continue;
+        XmlNode *paragraph = add_cell(ctx, row, is_header && merge.width > 1 ? "center" : aligns[column]);
+        cell_set_merge(ctx, paragraph->parent, merge, number);
+        if (json_get(cell, "indent"))
+            source_cell_indent(ctx, properties_of(ctx, paragraph), cell);
+        /* The table's style sets off the first row. */
+        XmlNode *look = is_header ? NULL : source_cell_look(ctx, cell);
+        if (is_header && number)
+            look = xml_build(ctx, NULL, "<w:rPr><w:b/><w:bCs/></w:rPr>");
+        runs_add_text(editor, paragraph, look, cell_value_text(ctx, cell));
+    }
+}
+
 int compose_table_of(Composer *composer, XmlNode *parent, const Json *spec) {
     Editor *editor = composer->editor;
     Context *ctx = editor->ctx;
-    Json *rows = json_get(spec, "rows");
     bool has_header = json_boolean(spec, "header", true);
-    int64_t lean[MOST_COLUMNS] = {0}; /* Numbers less texts. */
-    size_t columns = 0;
-    if (!rows == !json_get(spec, "from"))
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.", "a table needs either rows or from");
-    if (!rows)
-        TRY(editor->edit->host->read_table(&rows, editor->edit->host->self, json_get(spec, "from")));
-    EACH_JSON (row, rows) {
-        size_t column = 0;
-        EACH_JSON (cell, row) {
-            if (column < MOST_COLUMNS && (row != rows->child || !has_header) && *cell_value_text(ctx, cell))
-                lean[column] += cJSON_IsNumber(cell) || cJSON_IsNumber(json_get(cell, "value")) ? 1 : -1;
-            column++;
-        }
-        columns = MAX(columns, column);
-    }
+    const char *aligns[MOST_COLUMNS];
+    SourceTable source;
+    TablePlan plan;
+    Json *link;
     XmlNode *table;
+    TRY(link_read_table(&source, &link, editor->edit, spec));
+    TRY(table_plan(&plan, ctx, NULL, source.rows, has_header ? source.header_rows : 0, false));
     TRY(compose_caption(composer, parent, "Table", json_string(spec, "caption", NULL)));
-    TRY(add_table(&table, composer, parent, columns, json_string(spec, "style", NULL)));
-    EACH_JSON (source, rows) {
-        XmlNode *row = add_row(ctx, table, has_header && source == rows->child);
-        const Json *cell = json_first(source);
-        for (size_t column = 0; column < columns; column++, cell = cell ? cell->next : NULL)
-            runs_add_text(editor, add_cell(ctx, row, lean[column] > 0 ? "right" : NULL), NULL,
-                          cell_value_text(ctx, cell));
-    }
+    TRY(add_table(&table, composer, parent, plan.fresh.width, json_string(spec, "style", NULL)));
+    for (size_t column = 0; column < plan.fresh.width; column++)
+        aligns[column] = holds_numbers(ctx, &plan.fresh, column) ? "right" : NULL;
+    for (size_t row = 0; row < plan.fresh.height; row++)
+        add_source_row(editor, table, &plan, row, aligns);
     if (!has_header) {
         xml_set(ctx, xml_at(table, "w:tblPr/w:tblLook"), "w:firstRow", "0");
         xml_set(ctx, xml_at(table, "w:tblPr/w:tblLook"), "w:val", "0400");
     }
-    set_widths(composer, table, columns);
-    return 0;
+    set_widths(composer, table, plan.fresh.width);
+    return link ? table_set_link(editor, table, link) : 0;
 }

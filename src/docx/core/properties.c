@@ -48,7 +48,7 @@ static const char settings_order[] =
     "w:noLineBreaksAfter w:noLineBreaksBefore w:savePreviewPicture w:doNotValidateAgainstSchema w:saveInvalidXml "
     "w:ignoreMixedContent w:alwaysShowPlaceholderText w:doNotDemarcateInvalidXml w:saveXmlDataOnly w:useXSLTWhenSaving "
     "w:saveThroughXslt w:showXMLTags w:alwaysMergeEmptyNamespace w:updateFields w:hdrShapeDefaults w:footnotePr "
-    "w:endnotePr";
+    "w:endnotePr w:compat w:docVars";
 
 static XmlNode *place_setting(XmlNode *settings, XmlNode *child) {
     int rank = text_index(child->name, settings_order);

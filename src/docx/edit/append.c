@@ -1,5 +1,6 @@
 /* append_document: the other body is carried over, and with it each style, list, note and part that it refers to. */
 #include "base/file.h"
+#include "docx/edit/links.h"
 #include "docx/edit/operations.h"
 
 typedef struct Import {
@@ -212,6 +213,7 @@ static int open_source(Import *import, const char *path) {
     if (kind.family != FAMILY_DOCUMENT || !kind.package)
         return FAIL(import->ctx, QUIRE_UNSUPPORTED_FORMAT,
                     "Give a docx file. office_convert makes one from an older format.", "%s is %s", path, kind.format);
+    TRY(data_links_adopt(edit, kind.package, path));
     TRY(document_open(&import->source, kind.package));
     EACH_BELOW (start, import->source->body, "w:bookmarkStart") {
         const char *name = text_or(xml_get(start, "w:name"), "");
@@ -219,6 +221,7 @@ static int open_source(Import *import, const char *path) {
             TRY(map_put(import->ctx, &import->names, name,
                         text_format(import->ctx, "%.28s_%" PRId64, name, editor_next_id(import->editor))));
     }
+    TRY(links_import(import->editor, kind.package, &import->names));
     return part_related_xml(&import->numbering, kind.package->main, "numbering");
 }
 

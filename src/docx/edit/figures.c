@@ -26,7 +26,9 @@ static int find_graphic(XmlNode **out, Editor *editor, const Json *op, const cha
     *out = NULL;
     TRY(json_get(op, "block") ? address_range(&scope, editor, op, "block") : address_scope(&scope, editor, NULL));
     EACH (top, &scope) {
-        EACH_BELOW (node, *top, element) {
+        EACH_BELOW (node, *top, NULL) {
+            if (!xml_is_any(node, element))
+                continue;
             const XmlNode *about = xml_find(xml_ancestor(node, "w:drawing"), "wp:docPr");
             if (about && !word_is_deleted(node) && !xml_ancestor(node, "mc:Fallback") &&
                 (!name || text_equal(xml_get(about, "name"), name) || text_equal(xml_get(about, "descr"), name)) &&
@@ -84,14 +86,25 @@ int docx_replace_picture(Edit *edit, const Json *op, Json *change) {
     return inlines_replace(editor, &(NodeList){&run, 1, 1}, holder);
 }
 
+int document_set_chart(Editor *editor, XmlNode *reference, const Json *spec) {
+    const XmlNode *frame = xml_ancestor(reference, "w:drawing"), *extent = xml_find(frame, "wp:extent");
+    XmlNode *about = xml_find(frame, "wp:docPr");
+    Part *owner = editor_part_of(editor, reference), *chart;
+    ChartPlace place = {.home = CHART_ON_PAGE,
+                        .width = xml_number(extent, "cx", 0) / EMU_PER_POINT,
+                        .height = xml_number(extent, "cy", 0) / EMU_PER_POINT};
+    TRY(editor_refuse_tracking(editor, "changes inside a chart"));
+    TRY(part_target(&chart, owner, xml_get(reference, "r:id")));
+    bool has_summary = chart && text_equal(xml_get(about, "descr"), chart_summary(editor->ctx, chart));
+    TRY(chart_update_embedded(editor->edit, owner, reference, about, spec, place));
+    if (has_summary)
+        xml_set(editor->ctx, about, "descr", chart_summary(editor->ctx, chart));
+    return 0;
+}
+
 int docx_set_chart_data(Edit *edit, const Json *op, Json *change) {
     XmlNode *node;
-    Part *chart;
-    TRY(editor_refuse_tracking(edit->model, "changes inside a chart"));
-    TRY(find_graphic(&node, edit->model, op, "c:chart", "chart"));
-    TRY(part_target(&chart, editor_part_of(edit->model, node), xml_get(node, "r:id")));
-    if (!chart)
-        return FAIL(edit->ctx, QUIRE_CORRUPT, "Delete its block, and use add_chart.", "the chart's part is missing");
-    TRY(chart_update_embedded(edit, chart, op));
+    TRY(find_graphic(&node, edit->model, op, "c:chart cx:chart", "chart"));
+    TRY(document_set_chart(edit->model, node, op));
     return editor_mention(edit->model, change, xml_ancestor(node, "w:p"));
 }

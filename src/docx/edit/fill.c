@@ -1,5 +1,6 @@
 /* fill for a document: first what repeats, then the placeholders, then the forms. */
 #include "text/fill.h"
+#include "docx/edit/links.h"
 #include "docx/edit/operations.h"
 #include "drawing/chart.h"
 
@@ -113,10 +114,13 @@ int docx_fill(Edit *edit, const Json *op, Json *change) {
     Fill *fill;
     NodeList stories;
     Walk walk;
+    LinkRecorder recorder = {.keep = paragraph_add_link, .payload = editor};
+    TRY(link_begin_fill(&op, &recorder, edit, op));
     TRY(fill_open(&fill, edit->ctx, op));
     TRY(address_scope(&stories, edit->model, NULL));
     EACH (root, &stories)
         TRY(expand(edit->model, fill, *root));
+    TRY(links_record(editor, &recorder, fill));
     TRY(replacement_begin(&walk, editor, fill->replacement, REPLACE_WHOLE));
     TRY(document_walk(&walk, editor->document));
     TRY(walk_properties(&walk, edit->package));

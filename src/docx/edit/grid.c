@@ -43,16 +43,21 @@ static int visit_row(void *payload, const XmlNode *row) {
     return xml_at(row, "w:trPr/w:del") ? 0 : LIST_ADD(grid->editor->ctx, &grid->rows, (XmlNode *)row);
 }
 
-int table_grid_open(Grid *grid, Editor *editor, const Json *op) {
-    *grid = (Grid){.editor = editor};
-    TRY(address_table(&grid->table, editor, op));
-    if (op == editor->handed_to && grid->table == editor->handed_grid->table)
-        *grid = *editor->handed_grid;
-    else
-        TRY(blocks_visit(grid->table, "w:tr", visit_row, grid));
+int table_grid_of(Grid *grid, Editor *editor, XmlNode *table) {
+    *grid = (Grid){.editor = editor, .table = table};
+    TRY(blocks_visit(table, "w:tr", visit_row, grid));
     return grid->rows.count && grid->columns
                ? 0
                : FAIL(editor->ctx, QUIRE_NOT_FOUND, "Add a new table with add_table.", "the table has no cells left");
+}
+
+int table_grid_open(Grid *grid, Editor *editor, const Json *op) {
+    XmlNode *table;
+    TRY(address_table(&table, editor, op));
+    if (op != editor->handed_to || table != editor->handed_grid->table)
+        return table_grid_of(grid, editor, table);
+    *grid = *editor->handed_grid;
+    return 0;
 }
 
 int table_grid_hand_on(const Grid *grid, const Json *op) {

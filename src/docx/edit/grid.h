@@ -18,6 +18,8 @@ typedef struct Area {
 } Area;
 
 int table_grid_open(Grid *grid, Editor *editor, const Json *op);
+/* The same for a w:tbl. */
+int table_grid_of(Grid *grid, Editor *editor, XmlNode *table);
 /* Spares the next operation from listing the rows again. The grid must be up to date. */
 int table_grid_hand_on(const Grid *grid, const Json *op);
 /* The cell that covers a column, and the column where it starts. NULL if the row has none there. */
@@ -32,3 +34,10 @@ int grid_columns(NodeList *out, const Grid *grid);
 int grid_apply_widths(const Grid *grid);
 /* An empty cell with the format of another. */
 XmlNode *cell_like(Context *ctx, const XmlNode *model);
+
+/* table_rows.c */
+
+/* As drawing/rows.h has an old table. */
+Json *table_describe_rows(const Grid *grid);
+/* Replaces all the cells, and the table's link by `link`, which may be NULL. */
+int table_rewrite(Grid *grid, const Json *rows, size_t header_rows, Json *link);

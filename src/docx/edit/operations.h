@@ -16,6 +16,7 @@ int docx_format_paragraph(Edit *edit, const Json *op, Json *change);
 int docx_define_style(Edit *edit, const Json *op, Json *change);
 int docx_add_table(Edit *edit, const Json *op, Json *change);
 int docx_set_cells(Edit *edit, const Json *op, Json *change);
+int docx_set_table(Edit *edit, const Json *op, Json *change);
 int docx_insert_rows(Edit *edit, const Json *op, Json *change);
 int docx_delete_rows(Edit *edit, const Json *op, Json *change);
 int docx_insert_columns(Edit *edit, const Json *op, Json *change);
@@ -26,6 +27,7 @@ int docx_add_picture(Edit *edit, const Json *op, Json *change);
 int docx_replace_picture(Edit *edit, const Json *op, Json *change);
 int docx_add_chart(Edit *edit, const Json *op, Json *change);
 int docx_set_chart_data(Edit *edit, const Json *op, Json *change);
+int docx_refresh_data(Edit *edit, const Json *op, Json *change);
 int docx_set_header(Edit *edit, const Json *op, Json *change);
 int docx_set_footer(Edit *edit, const Json *op, Json *change);
 int docx_set_watermark(Edit *edit, const Json *op, Json *change);
@@ -56,6 +58,8 @@ int docx_generate(Edit *edit);
 
 /* Inserts a holder's blocks, and reports the id of the first. */
 int insert_blocks(Editor *editor, const Place *place, XmlNode *holder, Json *change);
+/* Gives the chart of a c:chart or a cx:chart new data or options. */
+int document_set_chart(Editor *editor, XmlNode *reference, const Json *spec);
 /* Applies the members of schemas/font.json to a w:rPr, and those of schemas/paragraph.json to a w:pPr. */
 int format_font(Editor *editor, XmlNode *properties, const Json *op);
 int format_layout(Editor *editor, XmlNode *properties, const Json *op);

@@ -1,6 +1,7 @@
 /* scrub for a document. */
 #include "format/scrub.h"
 #include "docx/edit/operations.h"
+#include "drawing/link.h"
 #include "text/authors.h"
 
 static int remove_hidden_drawings(Editor *editor, XmlNode *root, Json *change) {
@@ -54,6 +55,7 @@ static void remove_traces(Context *ctx, XmlNode *root) {
 static int remove_metadata(Editor *editor, const NodeList *stories, const Json *op, Json *change) {
     Part *part;
     XmlNode *settings;
+    TRY(data_links_remove(editor->edit, change));
     EACH (root, stories)
         remove_traces(editor->ctx, *root);
     remove_traces(editor->ctx, editor->document->styles);

@@ -2,13 +2,14 @@
 #include "drawing/chart/internal.h"
 
 /* In the order of drawing, so that lines lie over bars. */
-typedef enum Kind { OTHER = -1, AREA, COLUMN, BAR, LINE, SCATTER, PIE, DOUGHNUT, KINDS } Kind;
-static const char kind_names[] = "area column bar line scatter pie doughnut";
+typedef enum Kind { OTHER = -1, AREA, COLUMN, BAR, LINE, SCATTER, BUBBLE, RADAR, PIE, DOUGHNUT, KINDS } Kind;
+static const char kind_names[] = "area column bar line scatter bubble radar pie doughnut";
 
 typedef struct Member {
     XmlNode *series, *old_plot;
     Kind old_kind, kind;
     bool was_secondary, secondary;
+    size_t position; /* Among the series that have no role. */
 } Member;
 
 typedef struct Arrangement {
@@ -21,11 +22,16 @@ typedef struct Arrangement {
 static Kind kind_of(const XmlNode *plot) {
     if (xml_is(plot, "c:barChart"))
         return text_equal(chart_value(plot, "c:barDir"), "bar") ? BAR : COLUMN;
-    return (Kind)text_index(plot->name, "c:areaChart - - c:lineChart c:scatterChart c:pieChart c:doughnutChart");
+    return (Kind)text_index(
+        plot->name, "c:areaChart - - c:lineChart c:scatterChart c:bubbleChart c:radarChart c:pieChart c:doughnutChart");
 }
 
 static bool has_categories(Kind kind) {
     return kind >= AREA && kind <= LINE;
+}
+
+static bool has_x_values(Kind kind) {
+    return kind == SCATTER || kind == BUBBLE;
 }
 
 static bool can_combine(Kind a, Kind b) {
@@ -42,6 +48,12 @@ static XmlNode *new_plot(Context *ctx, Kind kind) {
     if (kind == SCATTER)
         return xml_build(ctx, NULL,
                          "<c:scatterChart><c:scatterStyle val='lineMarker'/><c:varyColors val='0'/></c:scatterChart>");
+    if (kind == BUBBLE)
+        return xml_build(ctx, NULL,
+                         "<c:bubbleChart><c:varyColors val='0'/><c:bubbleScale val='80'/><c:showNegBubbles "
+                         "val='0'/></c:bubbleChart>");
+    if (kind == RADAR)
+        return xml_build(ctx, NULL, "<c:radarChart><c:radarStyle val='marker'/><c:varyColors val='0'/></c:radarChart>");
     if (kind == PIE)
         return xml_build(ctx, NULL, "<c:pieChart><c:varyColors val='1'/><c:firstSliceAng val='0'/></c:pieChart>");
     if (kind == DOUGHNUT)
@@ -60,15 +72,21 @@ static int restyle(Context *ctx, XmlNode *series, Kind kind, size_t position) {
     enum { MOST_MARKED_POINTS = 16 };
     EACH_CHILD (child, series) {
         if (xml_is_any(child, "c:cat c:xVal"))
-            xml_rename(child, kind == SCATTER ? "c:xVal" : "c:cat");
+            xml_rename(child, has_x_values(kind) ? "c:xVal" : "c:cat");
         else if (xml_is_any(child, "c:val c:yVal"))
-            xml_rename(child, kind == SCATTER ? "c:yVal" : "c:val");
-        else if (!xml_is_any(child, "c:idx c:order c:tx"))
+            xml_rename(child, has_x_values(kind) ? "c:yVal" : "c:val");
+        else if (!xml_is_any(child, "c:idx c:order c:tx") && !(xml_is(child, "c:bubbleSize") && kind == BUBBLE) &&
+                 !(xml_is(child, "c:extLst") && chart_role_of(series)))
             xml_remove(child);
     }
-    if (kind == COLUMN || kind == BAR)
+    if (kind == BUBBLE && !xml_child(series, "c:bubbleSize"))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give each series sizes, beside x and values.",
+                    "the bubbles have no sizes");
+    if (kind == BUBBLE)
+        chart_set_value(ctx, series, "c:bubble3D", "0", chart_series_order);
+    if (kind == COLUMN || kind == BAR || kind == BUBBLE)
         chart_set_value(ctx, series, "c:invertIfNegative", "0", chart_series_order);
-    if (kind == LINE || kind == SCATTER) {
+    if (kind == LINE || kind == SCATTER || kind == RADAR) {
         bool marked = kind == SCATTER ||
                       xml_integer(xml_find(xml_child(series, "c:val"), "c:ptCount"), "val", 0) <= MOST_MARKED_POINTS;
         XmlNode *look = xml_build(ctx, NULL, "<c:spPr><a:ln w='28575' cap='rnd'><a:round/></a:ln></c:spPr>");
@@ -79,23 +97,30 @@ static int restyle(Context *ctx, XmlNode *series, Kind kind, size_t position) {
                   xml_build(ctx, NULL, "<c:marker><c:symbol val=\"%s\"/><c:size val='7'/></c:marker>",
                             marked ? "circle" : "none"),
                   chart_series_order);
-        chart_set_value(ctx, series, "c:smooth", "0", chart_series_order);
+        if (kind != RADAR)
+            chart_set_value(ctx, series, "c:smooth", "0", chart_series_order);
+    }
+    if (chart_role_of(series)) {
+        /* chart_dress knows it by its having no look. */
+        xml_remove_children(series, "c:spPr");
+        return 0;
     }
     return chart_paint(ctx, series, chart_default_color(ctx, position), NULL);
 }
 
 static XmlNode *new_axis(Context *ctx, const Member *member, int which, int64_t first_id) {
-    bool numeric = which || member->kind == SCATTER;
+    bool numeric = which || has_x_values(member->kind);
     XmlNode *axis = xml_resource(ctx, numeric ? "drawing/chart/value_axis.xml" : "drawing/chart/category_axis.xml");
     xml_set_integer(ctx, xml_child(axis, "c:axId"), "val", first_id + which);
     xml_set_integer(ctx, xml_child(axis, "c:crossAx"), "val", first_id + !which);
     if (!which || member->secondary)
         xml_remove_children(axis, "c:majorGridlines");
+    if (!which && member->kind == RADAR) /* Its spokes. */
+        xml_place(axis, xml_child(xml_resource(ctx, "drawing/chart/value_axis.xml"), "c:majorGridlines"),
+                  chart_axis_order);
     if (member->secondary)
         chart_set_value(ctx, axis, which ? "c:crosses" : "c:delete", which ? "max" : "1", chart_axis_order);
-    const XmlNode *source = xml_child(member->series, member->kind == SCATTER ? (which ? "c:yVal" : "c:xVal")
-                                                      : which                 ? "c:val"
-                                                                              : "c:cat");
+    const XmlNode *source = which ? chart_values_of(member->series) : chart_categories_of(member->series);
     if (xml_find(source, "c:formatCode"))
         xml_set(ctx, xml_child(axis, "c:numFmt"), "formatCode", xml_text(xml_find(source, "c:formatCode")));
     return axis;
@@ -125,7 +150,7 @@ static void attach_axes(Arrangement *work, XmlNode *plot, const Member *member) 
         chart_set_value(ctx, pair[1], "c:crosses", is_bar != member->secondary ? "max" : "autoZero", chart_axis_order);
     }
     chart_set_value(ctx, pair[1], "c:crossBetween",
-                    member->kind == AREA || member->kind == SCATTER ? "midCat" : "between", chart_axis_order);
+                    member->kind == AREA || has_x_values(member->kind) ? "midCat" : "between", chart_axis_order);
 }
 
 static int fill_plot(Arrangement *work, Kind kind, bool secondary) {
@@ -143,36 +168,54 @@ static int fill_plot(Arrangement *work, Kind kind, bool secondary) {
         NEED(plot);
         xml_place(plot, member->series, chart_plot_order);
         if (member->old_kind != kind)
-            TRY(restyle(work->ctx, member->series, kind, (size_t)(member - work->members.items)));
+            TRY(restyle(work->ctx, member->series, kind, member->position));
         if (is_first && kind < PIE)
             attach_axes(work, plot, member);
     }
     return 0;
 }
 
+/* A line cannot lie over bars that run across, so there it is an unseen bar. */
+static void place_by_role(Member *member, ChartRole role, bool is_sideways) {
+    member->secondary = role == CHART_SHARE;
+    if (is_sideways)
+        member->kind = BAR;
+    else
+        member->kind = role == CHART_STEPS || role >= CHART_SHARE ? LINE : COLUMN;
+}
+
 static int gather(Arrangement *work, bool *changes, const Json *options) {
     ChartNodes all;
     const XmlNode *primary = NULL;
-    bool has_primary = false;
+    bool has_primary = false, is_sideways = false;
+    size_t position = 0;
     TRY(chart_list_series(&all, work->ctx, work->area));
     EACH_CHILD (plot, work->area)
         primary = !primary && chart_is_plot(plot) ? plot : primary;
     EACH (series, &all) {
-        const Json *own = chart_series_options(work->ctx, options, *series, work->members.count);
+        const Json *own = chart_series_options(work->ctx, options, *series, position);
         const char *type = json_string(own, "type", json_string(options, "type", NULL));
         XmlNode *plot = (*series)->parent;
-        Member member = {*series,
-                         plot,
-                         kind_of(plot),
-                         type ? (Kind)text_index(type, kind_names) : kind_of(plot),
-                         chart_axis_of(plot, 1) != chart_axis_of(primary, 1),
-                         false};
+        Member member = {.series = *series,
+                         .old_plot = plot,
+                         .old_kind = kind_of(plot),
+                         .kind = type ? (Kind)text_index(type, kind_names) : kind_of(plot),
+                         .was_secondary = chart_axis_of(plot, 1) != chart_axis_of(primary, 1),
+                         .position = position};
         if (!type && xml_is(plot, "c:newChart"))
             member.kind = COLUMN;
-        member.secondary = member.kind < PIE && json_boolean(own, "secondary", member.was_secondary);
-        has_primary |= !member.secondary;
-        *changes |= member.kind != member.old_kind || member.secondary != member.was_secondary;
+        member.secondary = member.kind < RADAR && json_boolean(own, "secondary", member.was_secondary);
+        if (!chart_role_of(*series)) {
+            is_sideways |= member.kind == BAR;
+            position++;
+        }
         TRY(LIST_ADD(work->ctx, &work->members, member));
+    }
+    EACH (member, &work->members) {
+        if (chart_role_of(member->series))
+            place_by_role(member, chart_role_of(member->series), is_sideways);
+        has_primary |= !member->secondary;
+        *changes |= member->kind != member->old_kind || member->secondary != member->was_secondary;
     }
     EACH (member, &work->members)
         member->secondary &= has_primary;
@@ -201,7 +244,7 @@ int chart_arrange(Context *ctx, XmlNode *area, const Json *options) {
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
                         "Only column, line and area series share a chart. Give the chart one type.",
                         "these types of series cannot be combined");
-        if (member->kind != SCATTER && !have_same_x(member->series, work.members.items[0].series))
+        if (!has_x_values(member->kind) && !have_same_x(member->series, work.members.items[0].series))
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
                         "Keep it a scatter chart, or give it new data with one list of categories.",
                         "the series have x values of their own, and this type would show all at those of the first");

@@ -1,6 +1,7 @@
 /* Titles and axes. */
 #include "base/number.h"
 #include "drawing/chart/internal.h"
+#include "drawing/extension.h"
 
 static const char scaling_order[] = "c:logBase c:orientation c:max c:min c:extLst";
 
@@ -48,6 +49,17 @@ static void set_number(Context *ctx, XmlNode *parent, const char *name, const Js
         chart_set_value(ctx, parent, name, number_text(ctx, value->valuedouble), order);
 }
 
+/* From now on the caller decides whether it is shown, and not the labels. */
+static void take_over(Context *ctx, XmlNode *axis, bool is_hidden) {
+    if (chart_mark(axis, "q:spared")) {
+        chart_set_value(ctx, axis, "c:delete", is_hidden ? "1" : "0", chart_axis_order);
+        chart_set_value(ctx, axis, "c:tickLblPos", "nextTo", chart_axis_order);
+        extension_remove(chart_mark(axis, "q:spared"));
+    }
+    if (xml_is(axis, "c:valAx"))
+        chart_ensure_mark(ctx, axis, "q:chosen");
+}
+
 static int set_axis(Context *ctx, XmlNode *axis, const Json *options, const char *key) {
     const Json *wanted = json_get(options, key);
     if (!wanted)
@@ -81,6 +93,8 @@ static int set_axis(Context *ctx, XmlNode *axis, const Json *options, const char
     }
     if (json_get(wanted, "hidden"))
         chart_set_value(ctx, axis, "c:delete", json_boolean(wanted, "hidden", false) ? "1" : "0", chart_axis_order);
+    if (json_get(wanted, "hidden") || json_get(wanted, "gridlines") || json_get(wanted, "step"))
+        take_over(ctx, axis, json_boolean(wanted, "hidden", false));
     if (!json_boolean(wanted, "gridlines", true))
         xml_remove_children(axis, "c:majorGridlines");
     else if (json_get(wanted, "gridlines") && !xml_child(axis, "c:majorGridlines"))

@@ -1,15 +1,40 @@
 /* The references and caches of a chart's series. */
-#include "base/number.h"
 #include "drawing/chart/internal.h"
+#include "drawing/extension.h"
+#include "drawing/names.h"
 #include "text/xstring.h"
 
 enum { MOST_SERIES = 255 };
 
 static bool is_numeric(const Json *values) {
     EACH_JSON (value, values)
-        if (cJSON_IsString(value))
+        if (cJSON_IsString(value) || cJSON_IsArray(value))
             return false;
     return true;
+}
+
+static void add_level(Context *ctx, XmlNode *level, const Json *values, bool numeric) {
+    int64_t index = 0;
+    EACH_JSON (value, values) {
+        XmlNode *point =
+            cJSON_IsNumber(value) || (!numeric && cJSON_IsString(value)) ? xml_add(ctx, level, "c:pt") : NULL;
+        xml_set_integer(ctx, point, "idx", index++);
+        xml_set_text(ctx, xml_add(ctx, point, "c:v"), xstring_stored(ctx, chart_point_name(ctx, value)));
+    }
+}
+
+void chart_add_points(Context *ctx, XmlNode *cache, const Json *values, bool numeric) {
+    xml_set_integer(ctx, xml_add(ctx, cache, "c:ptCount"), "val", (int64_t)json_count(values));
+    add_level(ctx, cache, values, numeric);
+}
+
+void chart_cache_levels(Context *ctx, XmlNode *reference, const Json *categories) {
+    XmlNode *cache =
+        xml_build(ctx, NULL, "<c:multiLvlStrCache><c:ptCount val='%zu'/></c:multiLvlStrCache>", json_count(categories));
+    for (size_t level = chart_depth_of(categories); level--;)
+        add_level(ctx, xml_add(ctx, cache, "c:lvl"), chart_split_level(ctx, categories, level), false);
+    if (!xml_equal(cache, xml_child(reference, "c:multiLvlStrCache")))
+        chart_replace(reference, cache, "c:f c:multiLvlStrCache c:extLst");
 }
 
 static void set_cells(Context *ctx, XmlNode *series, const char *name, const ChartCells *cells, bool numeric) {
@@ -19,26 +44,23 @@ static void set_cells(Context *ctx, XmlNode *series, const char *name, const Cha
     if (!cells->values)
         return;
     XmlNode *cache = xml_place(series, xml_new(ctx, name), chart_series_order);
+    if (chart_depth_of(cells->values)) {
+        chart_cache_levels(
+            ctx,
+            xml_build(ctx, cache, "<c:multiLvlStrRef><c:f>%s</c:f></c:multiLvlStrRef>", text_or(cells->reference, "")),
+            cells->values);
+        return;
+    }
     if (cells->reference) {
         cache = xml_add(ctx, cache, numeric ? "c:numRef" : "c:strRef");
         xml_set_text(ctx, xml_add(ctx, cache, "c:f"), cells->reference);
+        cache = xml_add(ctx, cache, numeric ? "c:numCache" : "c:strCache");
+    } else {
+        cache = xml_add(ctx, cache, numeric ? "c:numLit" : "c:strLit");
     }
-    cache = xml_add(ctx, cache,
-                    cells->reference ? (numeric ? "c:numCache" : "c:strCache")
-                    : numeric        ? "c:numLit"
-                                     : "c:strLit");
     if (numeric)
         xml_set_text(ctx, xml_add(ctx, cache, "c:formatCode"), *format ? format : "General");
-    xml_set_integer(ctx, xml_add(ctx, cache, "c:ptCount"), "val", (int64_t)json_count(cells->values));
-    int64_t index = 0;
-    EACH_JSON (value, cells->values) {
-        XmlNode *point =
-            cJSON_IsNumber(value) || (!numeric && cJSON_IsString(value)) ? xml_add(ctx, cache, "c:pt") : NULL;
-        xml_set_integer(ctx, point, "idx", index++);
-        xml_set_text(ctx, xml_add(ctx, point, "c:v"),
-                     cJSON_IsNumber(value) ? number_text(ctx, value->valuedouble)
-                                           : xstring_stored(ctx, value->valuestring));
-    }
+    chart_add_points(ctx, cache, cells->values, numeric);
 }
 
 static void set_name(Context *ctx, XmlNode *series, const ChartSeries *data) {
@@ -55,51 +77,172 @@ static void set_name(Context *ctx, XmlNode *series, const ChartSeries *data) {
                   chart_series_order);
 }
 
-/* What was said of single points goes with the points. */
-static void drop_points_from(XmlNode *parent, const char *name, size_t count) {
-    EACH_NAMED (point, parent, name)
-        if (xml_integer(xml_child(point, "c:idx"), "val", 0) >= (int64_t)count)
-            xml_remove(point);
-}
-
-static int fill_series(Context *ctx, XmlNode *series, const ChartSeries *own, const ChartData *data) {
-    bool scattered = xml_is(series->parent, "c:scatterChart");
+static void fill_series(Context *ctx, XmlNode *series, const ChartSeries *own, const ChartData *data) {
+    bool scattered = chart_is_scattered(series->parent);
     const ChartCells *across = own->x.values ? &own->x : &data->categories;
     set_name(ctx, series, own);
     set_cells(ctx, series, scattered ? "c:xVal" : "c:cat", across, is_numeric(across->values));
     set_cells(ctx, series, scattered ? "c:yVal" : "c:val", &own->values, true);
-    drop_points_from(series, "c:dPt", json_count(own->values.values));
-    drop_points_from(xml_child(series, "c:dLbls"), "c:dLbl", json_count(own->values.values));
-    bool is_coloured_in_turn =
-        xml_child(series, "c:dPt") && xml_greatest(series, "c:idx", "val", 0) < (int64_t)xml_count(series, "c:dPt");
-    return chart_is_round(series->parent) && is_coloured_in_turn ? chart_paint(ctx, series, NULL, NULL) : 0;
+    set_cells(ctx, series, "c:bubbleSize", &own->sizes, true);
+    /* These are copies of the points that a filter hid. */
+    EACH_CHILD (entry, xml_child(series, "c:extLst"))
+        EACH_CHILD (filtered, entry)
+            if (text_starts(filtered->name, "c15:filtered") || xml_is(filtered, "c15:categoryFilterExceptions"))
+                extension_remove(filtered);
 }
 
-/* A further series is like the last one, but for its colour. */
-static int add_series(ChartNodes *all, Context *ctx, XmlNode *area) {
-    XmlNode *last = all->count ? all->items[all->count - 1] : NULL, *plot = last ? last->parent : NULL;
-    EACH_CHILD (child, area)
+/* An old series and a new one, by their positions among those that have no role. */
+typedef struct Pairing {
+    Context *ctx;
+    XmlNode *area;
+    ChartNodes all, olds;
+    TextList old_names, new_names;
+    size_t *matches;
+    size_t matched;    /* By their names alone. */
+    bool *is_stranger; /* For each new one: it takes the place of another, but is not to be mistaken for it. */
+} Pairing;
+
+static int pair_series(Pairing *work, const ChartData *data) {
+    Context *ctx = work->ctx;
+    size_t *taken, spare = 0;
+    EACH (series, &work->all) {
+        if (chart_role_of(*series))
+            continue;
+        TRY(LIST_ADD(ctx, &work->olds, *series));
+        TRY(LIST_ADD(ctx, &work->old_names, chart_series_name(ctx, *series)));
+    }
+    EACH (series, &data->series)
+        if (!series->role)
+            TRY(LIST_ADD(ctx, &work->new_names, text_or(series->name, "")));
+    TRY(names_match(&work->matches, &work->matched, ctx, &work->old_names, &work->new_names));
+    TRY(names_match_stems(work->matches, ctx, &work->old_names, &work->new_names));
+    TRY(names_invert(&taken, ctx, work->matches, work->new_names.count, work->olds.count));
+    NEED(work->is_stranger = NEW_ARRAY(ctx, bool, work->new_names.count + 1));
+    for (size_t index = 0; index < work->new_names.count; index++) {
+        while (spare < work->olds.count && taken[spare] != NO_MATCH)
+            spare++;
+        if (work->matches[index] != NO_MATCH || spare == work->olds.count)
+            continue;
+        const XmlNode *plot = work->olds.items[spare]->parent;
+        work->is_stranger[index] = work->matched && xml_count(plot, "c:ser") > 1 && !xml_is(plot, "c:stockChart");
+        work->matches[index] = spare++;
+    }
+    return 0;
+}
+
+/* The colour element that tells a series from the others. */
+static const XmlNode *color_of(const XmlNode *series) {
+    return xml_child(xml_find(xml_child(series, "c:spPr"), "a:solidFill"), NULL);
+}
+
+/* The first of the theme's that no series has. One with no colour of its own has that of its c:idx. */
+static const char *unused_color(const Pairing *work, const XmlNode *self) {
+    enum { ACCENTS = 6 };
+    for (size_t index = 0; index < ACCENTS; index++) {
+        const char *name = chart_default_color(work->ctx, index);
+        bool is_used = false;
+        EACH (series, &work->all) {
+            if (color_of(*series))
+                is_used |= text_equal(xml_get(color_of(*series), "val"), name) && *series != self;
+            else
+                is_used |= *series != self && xml_integer(xml_child(*series, "c:idx"), "val", 0) == (int64_t)index;
+        }
+        if (!is_used)
+            return name;
+    }
+    return chart_default_color(work->ctx, work->all.count - 1);
+}
+
+/* A further series is like the last one, but for its colour. One with a role is left to chart_dress. */
+static int add_series(XmlNode **out, Pairing *work, ChartRole role) {
+    Context *ctx = work->ctx;
+    XmlNode *last = work->olds.count ? work->olds.items[work->olds.count - 1] : NULL,
+            *plot = last ? last->parent : NULL;
+    EACH_CHILD (child, work->area)
         plot = !plot && chart_is_plot(child) ? child : plot;
     if (!plot)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Delete it and add a new chart.", "the chart has no plot");
-    int64_t index = 0, order = 0;
-    EACH (series, all) {
+    int64_t index = 0;
+    EACH (series, &work->all)
         index = MAX(index, MIN(xml_integer(xml_child(*series, "c:idx"), "val", 0), INT32_MAX) + 1);
-        order = MAX(order, MIN(xml_integer(xml_child(*series, "c:order"), "val", 0), INT32_MAX) + 1);
-    }
-    XmlNode *series = xml_place(plot, xml_new(ctx, "c:ser"), chart_plot_order);
+    XmlNode *series = *out = xml_place(plot, xml_new(ctx, "c:ser"), chart_plot_order);
     NEED(series);
-    xml_build(ctx, series, "<c:idx val='%ld'/><c:order val='%ld'/>", index, order);
+    xml_build(ctx, series, "<c:idx val='%ld'/><c:order val='0'/>", index);
+    TRY(LIST_ADD(ctx, &work->all, series));
+    if (role) {
+        chart_set_role(ctx, series, role);
+        return 0;
+    }
     EACH_CHILD (child, last)
-        if (xml_is_any(child, "c:spPr c:invertIfNegative c:marker c:dLbls c:smooth c:shape") ||
+        if (xml_is_any(child, "c:spPr c:invertIfNegative c:marker c:dLbls c:smooth c:shape c:bubble3D") ||
             (xml_is(child, "c:dPt") && chart_is_round(plot)))
             xml_append(series, xml_copy(ctx, child));
     xml_remove_children(xml_child(series, "c:dLbls"), "c:dLbl c:extLst");
-    TRY(chart_paint(ctx, series, chart_default_color(ctx, all->count), NULL));
-    return LIST_ADD(ctx, all, series);
+    if (chart_mark(xml_child(last, "c:dLbls"), "q:fitted"))
+        chart_ensure_mark(ctx, xml_child(series, "c:dLbls"), "q:fitted");
+    return chart_paint(ctx, series, unused_color(work, series), NULL);
+}
+
+/* Gives the c:ser for each series of the data, and what those that are old showed. */
+static int take_series(XmlNode **nodes, ChartPoints *before, Pairing *work, const ChartData *data) {
+    size_t position = 0;
+    for (size_t index = 0; index < data->series.count; index++) {
+        ChartRole role = data->series.items[index].role;
+        if (role)
+            nodes[index] = chart_series_with(work->area, role);
+        else if (work->matches[position++] != NO_MATCH)
+            nodes[index] = work->olds.items[work->matches[position - 1]];
+        bool is_stranger = !role && work->is_stranger[position - 1];
+        if (is_stranger) {
+            xml_remove_children(nodes[index], "c:dPt c:trendline c:errBars");
+            xml_remove_children(xml_child(nodes[index], "c:dLbls"), "c:dLbl");
+            TRY(chart_paint(work->ctx, nodes[index], unused_color(work, nodes[index]), NULL));
+        }
+        if (xml_child(nodes[index], "c:dPt") || xml_at(nodes[index], "c:dLbls/c:dLbl") ||
+            xml_find(nodes[index], "c15:datalabelsRange"))
+            TRY(chart_points_of(&before[index], work->ctx, nodes[index]));
+    }
+    for (size_t index = 0; index < data->series.count; index++)
+        if (!nodes[index])
+            TRY(add_series(&nodes[index], work, data->series.items[index].role));
+    return 0;
+}
+
+/* Puts the series in the order of the data, and removes the others. A legend's entries go with their series. */
+static void order_series(const Pairing *work, XmlNode *const *nodes, size_t count) {
+    XmlNode *legend = chart_is_round(nodes[0]->parent) ? NULL : xml_child(work->area->parent, "c:legend");
+    EACH_NAMED (entry, legend, "c:legendEntry") {
+        size_t old = (size_t)xml_integer(xml_child(entry, "c:idx"), "val", -1), now = 0;
+        while (old < work->all.count && now < count && nodes[now] != work->all.items[old])
+            now++;
+        if (old < work->all.count && now < count)
+            xml_set_integer(work->ctx, xml_child(entry, "c:idx"), "val", (int64_t)now);
+        else if (old < work->all.count || count != work->olds.count)
+            xml_remove(entry);
+    }
+    EACH (series, &work->all) {
+        bool is_kept = false;
+        for (size_t index = 0; index < count; index++)
+            is_kept |= nodes[index] == *series;
+        if (!is_kept)
+            xml_remove(*series);
+    }
+    for (size_t index = 0; index < count; index++) {
+        XmlNode *plot = nodes[index]->parent;
+        xml_set_integer(work->ctx, xml_ensure(work->ctx, nodes[index], "c:order", chart_series_order), "val",
+                        (int64_t)index);
+        xml_remove(nodes[index]);
+        xml_place(plot, nodes[index], chart_plot_order);
+    }
 }
 
 static void drop_unused(XmlNode *area) {
+    /* Series that a filter hid are old data too. */
+    EACH_CHILD (plot, area)
+        EACH_CHILD (entry, xml_child(plot, "c:extLst"))
+            EACH_CHILD (filtered, entry)
+                if (text_starts(filtered->name, "c15:filtered"))
+                    extension_remove(filtered);
     EACH_CHILD (plot, area)
         if (chart_is_plot(plot) && !xml_child(plot, "c:ser"))
             xml_remove(plot);
@@ -112,40 +255,37 @@ static void drop_unused(XmlNode *area) {
     }
 }
 
-/* An axis of dates cannot show categories that are text. */
-static void undate_axes(XmlNode *area) {
-    EACH_NAMED (axis, area, "c:dateAx") {
-        xml_remove_children(axis, "c:baseTimeUnit c:majorUnit c:majorTimeUnit c:minorUnit c:minorTimeUnit");
-        xml_remove_children(xml_child(axis, "c:scaling"), "c:min c:max");
-        xml_rename(axis, "c:catAx");
-    }
-}
-
-int chart_set_data(Part *chart, const ChartData *data) {
-    Context *ctx = chart->package->ctx;
-    XmlNode *area;
-    ChartNodes all;
-    TRY(chart_plot_area(&area, chart));
-    if (!data->series.count || data->series.count > MOST_SERIES)
+int chart_set_data(Context *ctx, XmlNode *area, const ChartData *data) {
+    Pairing work = {.ctx = ctx, .area = area};
+    size_t count = data->series.count;
+    if (!count || count > MOST_SERIES)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
                     "In a range, the first row names the series and the first column holds the categories.",
-                    "a chart has 1 to %d series, not %zu", MOST_SERIES, data->series.count);
-    if (xml_child(area, "c:bubbleChart") ||
-        (xml_child(area, "c:stockChart") && xml_count(xml_child(area, "c:stockChart"), "c:ser") > data->series.count))
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give it another type first.",
-                    "this data does not fit a bubble or stock chart");
-    TRY(chart_list_series(&all, ctx, area));
-    if (all.count > data->series.count)
-        xml_remove_children(xml_child(area->parent, "c:legend"), "c:legendEntry");
-    while (all.count > data->series.count)
-        xml_remove(all.items[--all.count]);
-    while (all.count < data->series.count)
-        TRY(add_series(&all, ctx, area));
-    EACH (series, &all)
-        TRY(fill_series(ctx, *series, &data->series.items[series - all.items], data));
+                    "a chart has 1 to %d series, not %zu", MOST_SERIES, count);
+    if (xml_count(xml_child(area, "c:stockChart"), "c:ser") > count)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give it another type first.", "this data does not fit a stock chart");
+    XmlNode **nodes = NEW_ARRAY(ctx, XmlNode *, count);
+    ChartPoints *before = NEW_ARRAY(ctx, ChartPoints, count);
+    NEED(nodes && before);
+    TRY(chart_list_series(&work.all, ctx, area));
+    TRY(pair_series(&work, data));
+    /* Office makes a title of the name of a series that is alone, where there was none. */
+    if (count == 1 && !xml_child(area->parent, "c:title") &&
+        (work.all.count != 1 || !xml_child(work.all.items[0], "c:tx")))
+        chart_set_title(ctx, area->parent, "");
+    TRY(take_series(nodes, before, &work, data));
+    order_series(&work, nodes, count);
+    for (size_t index = 0; index < count; index++)
+        fill_series(ctx, nodes[index], &data->series.items[index], data);
+    for (size_t index = 0; index < count; index++)
+        if (before[index].values.items)
+            TRY(chart_follow_points(ctx, nodes[index], &before[index]));
+    /* A title may repeat the cell that names a series. */
+    XmlNode *title = xml_at(area->parent, "c:title/c:tx/c:strRef");
+    EACH (series, &data->series)
+        if (title && series->name && text_equal(series->name_reference, xml_text(xml_child(title, "c:f"))))
+            xml_set_text(ctx, xml_find(title, "c:v"), xstring_stored(ctx, series->name));
     drop_unused(area);
-    if (!is_numeric(data->categories.values))
-        undate_axes(area);
     return 0;
 }
 

@@ -1,66 +1,5 @@
-/* A chart's data as a caller gives it: inline, or from a range of a workbook. */
+/* Charts that carry their own workbook, with data as a caller gives it: inline, or from a range of a workbook. */
 #include "drawing/chart/internal.h"
-#include "drawing/chart_read.h"
-
-static Json *cell_at(const Json *row, size_t column) {
-    Json *cell = json_first(row);
-    while (cell && column--)
-        cell = cell->next;
-    return cell;
-}
-
-/* Turns rows of cells into columns. */
-static Json *transposed(Context *ctx, const Json *rows) {
-    Json *columns = json_new_array(ctx);
-    EACH_JSON (cell, json_first(rows))
-        json_add_array(ctx, columns, NULL);
-    EACH_JSON (row, rows) {
-        Json *column = json_first(columns);
-        for (const Json *cell = json_first(row); cell && column; cell = cell->next, column = column->next)
-            json_add(column, NULL, json_copy(ctx, cell));
-    }
-    return columns;
-}
-
-/* All but the first cell of a line: as displayed, or as numbers. */
-static int read_line(ChartCells *out, Context *ctx, const Json *line, bool as_text) {
-    Json *values = json_new_array(ctx);
-    *out = (ChartCells){.values = values};
-    for (const Json *cell = cell_at(line, 1); cell; cell = cell->next) {
-        const Json *value = json_get(cell, "value");
-        const char *text = json_string(cell, "text", ""), *format = json_string(cell, "format", NULL);
-        if (!as_text && !cJSON_IsNumber(value) && *text)
-            context_warn(ctx, "not_a_number",
-                         "The series \"%s\" has cells that hold no number, which the chart shows as gaps.",
-                         text_brief(ctx, json_string(json_first(line), "text", ""), 60));
-        json_add(values, NULL,
-                 as_text                 ? json_new_string(ctx, text)
-                 : cJSON_IsNumber(value) ? json_copy(ctx, value)
-                                         : json_new_null(ctx));
-        if (!as_text && !out->format && cJSON_IsNumber(value) && !text_is_empty(format))
-            out->format = format;
-    }
-    return context_check(ctx);
-}
-
-static int read_range(ChartData *out, Edit *edit, const Json *spec, bool scattered) {
-    Context *ctx = edit->ctx;
-    Json *lines;
-    TRY(edit->host->read_table(&lines, edit->host->self, json_get(spec, "from")));
-    if (json_count(lines) < 2 || json_count(json_first(lines)) < 2)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
-                    "Its first row names the series, and its first column holds the categories.",
-                    "the range of a chart needs at least two rows and two columns");
-    if (!text_equal(json_string(spec, "series_in", NULL), "rows"))
-        lines = transposed(ctx, lines);
-    TRY(read_line(&out->categories, ctx, json_first(lines), !scattered));
-    for (const Json *line = cell_at(lines, 1); line; line = line->next) {
-        ChartSeries series = {.name = json_string(json_first(line), "text", "")};
-        TRY(read_line(&series.values, ctx, line, false));
-        TRY(LIST_ADD(ctx, &out->series, series));
-    }
-    return 0;
-}
 
 static bool has_inline_values(const Json *spec) {
     EACH_JSON (entry, json_get(spec, "series"))
@@ -69,60 +8,226 @@ static bool has_inline_values(const Json *spec) {
     return json_get(spec, "categories");
 }
 
-/* `kept` are the categories that stay if `spec` gives none. */
-static int read_data(ChartData *out, Edit *edit, const Json *spec, bool scattered, const Json *kept) {
-    Context *ctx = edit->ctx;
+/* Dates are dates, unless the chart has had text for its categories. */
+static bool keeps_dates(const ChartJob *job, const ChartData *present) {
+    return !job->is_extended && (!present->categories.values || chart_has_dates(&present->categories));
+}
+
+static int read_categories(ChartCells *out, const ChartJob *job, const ChartData *present) {
+    Context *ctx = job->edit->ctx;
+    const Json *given = json_get(job->options, "categories");
+    size_t depth = chart_depth_of(given);
+    Json *days = keeps_dates(job, present) && json_first(given) ? json_new_array(ctx) : NULL;
+    EACH_JSON (category, given) {
+        double serial;
+        bool is_sound = cJSON_IsArray(category) ? depth > 1 && depth <= 16 && json_count(category) == depth : !depth;
+        EACH_JSON (level, category)
+            is_sound &= cJSON_IsString(level) || cJSON_IsNumber(level);
+        if (!is_sound)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                        "Give each as a list of two or more names, such as [\"2026\", \"H1\"].",
+                        "the categories do not all have the same levels");
+        if (days && cJSON_IsString(category) && chart_date_parse(&serial, ctx, job->root, category->valuestring))
+            json_add_number(ctx, days, NULL, serial);
+        else
+            days = NULL;
+    }
+    /* Numbers that follow dates are no dates, unless they are large enough to be their serial numbers. */
+    bool was_dated = chart_has_dates(&present->categories),
+         is_small = cJSON_IsNumber(json_first(given)) && json_first(given)->valuedouble < 10000;
+    if (days)
+        *out = (ChartCells){.values = days, .format = was_dated ? present->categories.format : "yyyy-mm-dd"};
+    else
+        *out = (ChartCells){.values = given, .format = was_dated && is_small ? "General" : NULL};
+    return 0;
+}
+
+static int read_inline(ChartData *out, const ChartJob *job, const ChartData *present) {
+    Context *ctx = job->edit->ctx;
     *out = (ChartData){0};
-    if (json_get(spec, "from") && has_inline_values(spec))
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.",
-                    "the chart has both `from` and values of its own");
-    if (json_get(spec, "from"))
-        return read_range(out, edit, spec, scattered);
-    out->categories.values = json_get(spec, "categories") ? json_get(spec, "categories") : kept;
-    EACH_JSON (entry, json_get(spec, "series")) {
-        ChartSeries series = {.name = json_string(entry, "name", text_format(ctx, "Series %zu", out->series.count + 1)),
+    if (json_get(job->options, "categories"))
+        TRY(read_categories(&out->categories, job, present));
+    else if (!text_equal(job->type, "histogram"))
+        out->categories = (ChartCells){.values = present->categories.values, .format = present->categories.format};
+    /* Such a chart shows its categories in another order than they were given in. */
+    if (!json_get(job->options, "categories") && text_equal(job->old_recipe.type, "pareto"))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give categories too.",
+                    "a Pareto chart's values need their categories");
+    bool all_have_x = true;
+    EACH_JSON (entry, json_get(job->options, "series")) {
+        size_t position = out->series.count;
+        const char *usual = position < present->series.count && *present->series.items[position].name
+                                ? present->series.items[position].name
+                                : text_format(ctx, "Series %zu", position + 1);
+        ChartSeries series = {.name = json_string(entry, "name", usual),
                               .values.values = json_get(entry, "values"),
                               .values.format = json_string(entry, "number_format", NULL),
-                              .x.values = json_get(entry, "x")};
+                              .x.values = json_get(entry, "x"),
+                              .sizes.values = json_get(entry, "sizes")};
+        if (!series.x.values && !json_get(job->options, "categories") && position < present->series.count)
+            series.x.values = present->series.items[position].x.values;
         const Json *across = series.x.values ? series.x.values : out->categories.values;
         size_t count = json_count(series.values.values);
         if (!count || (across && json_count(across) != count))
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one value for each category, with null for a gap.",
                         "the series \"%s\" has %zu values for %zu categories", text_brief(ctx, series.name, 60), count,
                         json_count(across));
+        if (series.sizes.values && json_count(series.sizes.values) != count)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one size for each value.",
+                        "the series \"%s\" has %zu sizes for %zu values", text_brief(ctx, series.name, 60),
+                        json_count(series.sizes.values), count);
+        all_have_x &= series.x.values != NULL;
         TRY(LIST_ADD(ctx, &out->series, series));
     }
+    if (all_have_x)
+        out->categories = (ChartCells){0};
     return out->series.count ? 0
                              : FAIL(ctx, QUIRE_INVALID_ARGUMENT,
                                     "Give categories and series: [{name, values}], or from: {path, sheet, range}.",
                                     "the chart has no data");
 }
 
-int chart_add_embedded(Relationship **link, Edit *edit, Part *from, const Json *spec, ChartHome home) {
-    ChartData data;
-    TRY(read_data(&data, edit, spec, text_equal(json_string(spec, "type", NULL), "scatter"), NULL));
-    TRY(chart_add(link, from, &data, spec, home));
-    XmlNode *area;
-    TRY(chart_plot_area(&area, (*link)->part));
-    /* The new workbook's cells have no formats, so an axis must not take its own from them. */
-    EACH_BELOW (format, area, "c:numFmt")
-        if (!text_equal(xml_get(format, "formatCode"), "General"))
-            xml_set(edit->ctx, format, "sourceLinked", "0");
-    TRY(chart_store_workbook(edit, (*link)->part, &data, true));
-    return chart_set_data((*link)->part, &data);
+static Json *link_for(const ChartJob *job, const SourceTable *table) {
+    Json *link = link_new(job->edit, "chart", table);
+    json_add_string(job->edit->ctx, link, "series_in", json_string(job->options, "series_in", NULL));
+    if (!json_boolean(job->options, "embed", true))
+        json_add_boolean(job->edit->ctx, link, "embed", false);
+    return link;
 }
 
-int chart_update_embedded(Edit *edit, Part *chart, const Json *spec) {
-    XmlNode *area;
-    ChartData data;
-    Json *old;
-    TRY(chart_plot_area(&area, chart));
-    if (json_get(spec, "from") || has_inline_values(spec)) {
-        const char *type = json_string(spec, "type", xml_child(area, "c:scatterChart") ? "scatter" : "");
-        TRY(chart_describe(&old, edit->ctx, chart));
-        TRY(read_data(&data, edit, spec, text_equal(type, "scatter"), json_get(old, "categories")));
-        TRY(chart_store_workbook(edit, chart, &data, json_boolean(spec, "embed", false)));
-        TRY(chart_set_data(chart, &data));
+/* Gives a link if the data came from a workbook. */
+static int draw(Json **link, ChartJob *job) {
+    Context *ctx = job->edit->ctx;
+    const Json *from = json_get(job->options, "from");
+    ChartData present, data;
+    SourceTable table;
+    *link = NULL;
+    TRY(chart_begin(job));
+    if (from && has_inline_values(job->options))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.",
+                    "the chart has both `from` and values of its own");
+    if (!from && json_get(job->options, "series_in"))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Leave it out, or give from.", "series_in has no effect without from");
+    if (!from && !has_inline_values(job->options) && !job->is_new && !job->needs_data)
+        return chart_finish(job);
+    TRY(chart_present_data(&present, ctx, job->root));
+    if (from) {
+        TRY(chart_read_source(&data, &table, job, from, keeps_dates(job, &present)));
+        *link = link_for(job, &table);
+    } else if (job->is_new || has_inline_values(job->options)) {
+        TRY(read_inline(&data, job, &present));
+    } else {
+        data = present;
+        data.categories = data.series.count && data.series.items[0].x.values ? (ChartCells){0} : data.categories;
     }
-    return chart_set_options(chart, spec);
+    /* Values with no format of their own keep that of the series of their name, or of the one in their place. */
+    EACH (series, &data.series) {
+        const char *usual = present.series.count == 1 ? present.series.items[0].values.format : NULL;
+        EACH (old, &present.series)
+            usual = text_equal(old->name, series->name) ? old->values.format : usual;
+        if (!series->values.format ||
+            (text_equal(series->values.format, "General") && usual && !text_equal(job->type, "histogram")))
+            series->values.format = usual;
+    }
+    TRY(chart_store_workbook(job, &data));
+    return chart_finish(job);
+}
+
+int chart_add_embedded(Relationship **link, Json **data_link, Edit *edit, Part *from, const Json *spec,
+                       ChartPlace place) {
+    ChartJob job = {.edit = edit, .options = spec, .place = place};
+    TRY(chart_add(link, &job, from));
+    return draw(data_link, &job);
+}
+
+int chart_update_embedded(Edit *edit, Part *owner, XmlNode *reference, XmlNode *holder, const Json *spec,
+                          ChartPlace place) {
+    ChartJob job = {.edit = edit, .options = spec, .place = place};
+    Json *link;
+    TRY(part_target(&job.chart, owner, xml_get(reference, "r:id")));
+    if (!job.chart)
+        return FAIL(edit->ctx, QUIRE_CORRUPT, "Delete it and add a new chart.", "the file lacks the chart's part");
+    TRY(draw(&link, &job));
+    if (link || has_inline_values(spec))
+        TRY(link_set(edit->ctx, holder, link));
+    return job.is_extended ? chart_renew_fallback(&job, owner, reference) : 0;
+}
+
+static void add_column(Json *rows, Context *ctx, const char *name, const Json *values) {
+    Json *row = json_first(rows);
+    json_add_string(ctx, values ? row : NULL, NULL, name);
+    for (const Json *value = json_first(values); value && row; value = value->next) {
+        if (!row->next)
+            json_add_string(ctx, json_add_array(ctx, rows, NULL), NULL, text_format(ctx, "%zu", json_count(rows)));
+        row = row->next;
+        json_add(row, NULL, json_copy(ctx, value));
+    }
+}
+
+/* A row for each category and a column for each series. */
+static Json *table_of(const ChartJob *job, const ChartData *data) {
+    Context *ctx = job->edit->ctx;
+    Json *rows = json_new_array(ctx);
+    bool has_x = text_in(job->type, "scatter bubble");
+    json_add_string(ctx, json_add_array(ctx, rows, NULL), NULL, "");
+    EACH_JSON (name, has_x ? NULL : chart_shown_categories(ctx, job->root, &data->categories))
+        json_add_string(ctx, json_add_array(ctx, rows, NULL), NULL, chart_point_name(ctx, name));
+    EACH (series, &data->series) {
+        if (has_x)
+            add_column(rows, ctx, text_format(ctx, "%s (x)", series->name),
+                       series->x.values ? series->x.values : data->categories.values);
+        add_column(rows, ctx, series->name, series->values.values);
+        add_column(rows, ctx, text_format(ctx, "%s (size)", series->name), series->sizes.values);
+    }
+    return rows;
+}
+
+/* A histogram and a Pareto chart are compared by their bars, and a waterfall with its totals worked out. */
+static int as_shown(ChartData *present, ChartData *fresh, ChartJob *job) {
+    Context *ctx = job->edit->ctx;
+    if (!text_in(job->recipe.type, "histogram pareto waterfall"))
+        return 0;
+    TRY(chart_work_out(job, fresh, NULL, NULL));
+    if (text_equal(job->recipe.type, "waterfall")) {
+        Json *steps = json_new_array(ctx);
+        const Json *total = json_first(job->drawn.series.items[CHART_TOTAL - CHART_BASE].values.values);
+        for (const Json *step = json_first(fresh->series.items[0].values.values); step;
+             step = step->next, total = total->next)
+            json_add_number(ctx, steps, NULL, cJSON_IsNumber(total) ? total->valuedouble : step->valuedouble);
+        fresh->series.items[0].values.values = steps;
+        return 0;
+    }
+    const XmlNode *bars = xml_find(job->root, "c:ser");
+    present->categories = chart_read_cache(ctx, chart_categories_of(bars));
+    EACH (series, &present->series)
+        series->values = chart_read_cache(ctx, chart_values_of(bars));
+    *fresh = job->drawn;
+    fresh->series.count = 1;
+    return 0;
+}
+
+int chart_compare(Json **spec, Refresh *refresh, Part *chart, Json *data_link) {
+    Context *ctx = refresh->ctx;
+    Json *options = json_new_object(ctx), *from;
+    ChartJob job = {.edit = refresh->edit, .chart = chart, .options = options};
+    ChartData present, fresh;
+    SourceTable table;
+    bool differs;
+    *spec = NULL;
+    TRY(refresh_from(&from, refresh, data_link));
+    if (!chart)
+        return FAIL(ctx, QUIRE_CORRUPT, "Delete it and add a new chart.", "the file lacks the chart's part");
+    json_add_string(ctx, options, "series_in", json_string(data_link, "series_in", NULL));
+    json_add_boolean(ctx, options, "embed", json_boolean(data_link, "embed", true));
+    TRY(chart_begin(&job));
+    TRY(chart_present_data(&present, ctx, job.root));
+    TRY(chart_read_source(&fresh, &table, &job, from, keeps_dates(&job, &present)));
+    link_renew(refresh->edit, data_link, &table);
+    TRY(as_shown(&present, &fresh, &job));
+    TRY(refresh_compare(&differs, refresh, data_link, table_of(&job, &present), table_of(&job, &fresh), 1));
+    json_add(options, "from", from);
+    /* A histogram's workbook holds the observations, which may have changed within their bins. */
+    if ((differs || text_equal(job.type, "histogram")) && !refresh->only_checks)
+        *spec = options;
+    return 0;
 }

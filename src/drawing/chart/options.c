@@ -1,19 +1,9 @@
-/* Making a chart, and applying its options. */
-#include "base/file.h"
+/* Applying a chart's options. */
 #include "base/suggest.h"
 #include "drawing/chart/internal.h"
-#include "drawing/chart_read.h"
 #include "drawing/color.h"
-#include "text/xstring.h"
 
 #include <math.h>
-
-static const char labels_order[] = "c:dLbl c:delete c:numFmt c:spPr c:txPr c:dLblPos c:showLegendKey c:showVal "
-                                   "c:showCatName c:showSerName c:showPercent c:showBubbleSize";
-
-static bool is_stacked(const XmlNode *plot) {
-    return text_in(chart_value(plot, "c:grouping"), "stacked percentStacked");
-}
 
 static void set_stacking(Context *ctx, XmlNode *plot, const Json *stacked) {
     bool bars = xml_is_any(plot, "c:barChart c:bar3DChart"), on = !cJSON_IsFalse(stacked),
@@ -23,51 +13,14 @@ static void set_stacking(Context *ctx, XmlNode *plot, const Json *stacked) {
         xml_set(ctx, format, "formatCode", percent ? "0%" : "General");
         xml_set(ctx, format, "sourceLinked", percent ? "0" : "1");
     }
-    chart_set_value(ctx, plot, "c:grouping",
-                    percent ? "percentStacked"
-                    : on    ? "stacked"
-                    : bars  ? "clustered"
-                            : "standard",
-                    chart_plot_order);
+    const char *apart = bars ? "clustered" : "standard", *together = percent ? "percentStacked" : "stacked";
+    chart_set_value(ctx, plot, "c:grouping", on ? together : apart, chart_plot_order);
     if (xml_is(plot, "c:barChart"))
         chart_set_value(ctx, plot, "c:overlap", on ? "100" : "-5", chart_plot_order);
     /* Office refuses a file whose stacked bars have labels outside their ends. */
     EACH_BELOW (position, on && bars ? plot : NULL, "c:dLblPos")
         if (text_equal(xml_get(position, "val"), "outEnd"))
             xml_set(ctx, position, "val", "ctr");
-}
-
-static void set_labels(Context *ctx, XmlNode *series, const Json *wanted) {
-    const XmlNode *plot = series->parent;
-    const char *kind = cJSON_IsString(wanted) ? wanted->valuestring : cJSON_IsTrue(wanted) ? "value" : "none";
-    bool inside = xml_is(plot, "c:doughnutChart") || (is_stacked(plot) && !chart_is_stroked(plot)),
-         percent = strstr(kind, "percent") && chart_is_round(plot);
-    if (text_equal(kind, "none")) {
-        chart_replace(series, xml_build(ctx, NULL, "<c:dLbls><c:delete val='1'/></c:dLbls>"), chart_series_order);
-        return;
-    }
-    XmlNode *labels = xml_build(ctx, NULL,
-                                "<c:dLbls><c:spPr><a:noFill/></c:spPr><c:showLegendKey val='0'/><c:showVal "
-                                "val='%d'/><c:showCatName val='%d'/><c:showSerName val='0'/><c:showPercent "
-                                "val='%d'/><c:showBubbleSize val='0'/><c:separator>, </c:separator></c:dLbls>",
-                                !percent && !text_equal(kind, "category"), text_starts(kind, "category"), percent);
-    if (percent)
-        chart_set_format(ctx, labels, "0%", labels_order);
-    const XmlNode *look = xml_child(xml_ancestor(plot, "c:chartSpace"), "c:txPr");
-    if (look && xml_is(plot, "c:pieChart")) /* Beside a small pie, a label would break between its digits. */
-        xml_set(ctx, xml_child(xml_place(labels, xml_copy(ctx, look), labels_order), "a:bodyPr"), "wrap", "none");
-    if (inside) {
-        int64_t size = xml_integer(xml_find(look, "a:defRPr"), "sz", 1000);
-        xml_place(labels,
-                  xml_build(ctx, NULL,
-                            "<c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr sz='%ld' b='1'><a:solidFill><a:schemeClr "
-                            "val='bg1'/></a:solidFill></a:defRPr></a:pPr></a:p></c:txPr>",
-                            size),
-                  labels_order);
-    } else if (xml_is_any(plot, "c:barChart c:pieChart c:lineChart c:scatterChart")) {
-        chart_set_value(ctx, labels, "c:dLblPos", chart_is_stroked(plot) ? "t" : "outEnd", labels_order);
-    }
-    chart_replace(series, labels, chart_series_order);
 }
 
 static const Json *either(const Json *own, const Json *options, const char *key) {
@@ -99,21 +52,12 @@ static int set_series(Context *ctx, XmlNode *series, size_t position, const Json
         TRY(set_stroke(ctx, series, own, options, text_or(color, chart_default_color(ctx, position))));
     if (chart_is_round(series->parent) ? colors != NULL : color != NULL)
         TRY(chart_paint(ctx, series, color, colors));
-    if (either(own, options, "labels"))
-        set_labels(ctx, series, either(own, options, "labels"));
-    XmlNode *labels = xml_child(series, "c:dLbls");
-    if (text_equal(chart_value(labels, "c:showVal"), "1"))
-        chart_set_format(ctx, labels,
-                         json_string(own, "number_format",
-                                     json_boolean(own, "secondary", false)
-                                         ? json_string(json_get(options, "y2_axis"), "number_format", NULL)
-                                         : json_string(options, "number_format", NULL)),
-                         labels_order);
+    TRY(chart_set_labels(ctx, series, own, options));
     if (trend)
         xml_remove_children(series, "c:trendline");
     if (!trend || text_equal(trend, "none"))
         return 0;
-    if (chart_is_round(series->parent) || is_stacked(series->parent) || xml_is(series->parent, "c:radarChart"))
+    if (chart_is_round(series->parent) || chart_is_stacked(series->parent) || xml_is(series->parent, "c:radarChart"))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Leave it out, or use an unstacked chart.",
                     "a series of this type cannot have a trendline");
     XmlNode *line =
@@ -127,10 +71,17 @@ static int set_series(Context *ctx, XmlNode *series, size_t position, const Json
                           text_or(color, chart_default_color(ctx, position)));
 }
 
+/* The series that the caller's options speak of. */
+static bool takes_options(const XmlNode *series) {
+    ChartRole role = chart_role_of(series);
+    return role == CHART_DATA || role == CHART_COUNT || role == CHART_RANKED;
+}
+
 static int check_series_names(Context *ctx, const ChartNodes *all, const Json *options) {
     TextList names = {0};
     EACH (series, all)
-        TRY(LIST_ADD(ctx, &names, xstring_text(ctx, xml_text(xml_find(xml_child(*series, "c:tx"), "c:v")))));
+        if (takes_options(*series) || chart_role_of(*series) == CHART_STEPS)
+            TRY(LIST_ADD(ctx, &names, chart_series_name(ctx, *series)));
     EACH_JSON (entry, json_get(options, "series")) {
         const char *name = json_string(entry, "name", NULL);
         bool found = !name;
@@ -143,15 +94,62 @@ static int check_series_names(Context *ctx, const ChartNodes *all, const Json *o
     return 0;
 }
 
+/* A point is named by its category, or in a scatter chart by its x. */
+static int paint_points(const ChartJob *job, XmlNode *series, const Json *colors) {
+    Context *ctx = job->edit->ctx;
+    ChartCells categories = chart_read_cache(ctx, colors ? chart_categories_of(series) : NULL);
+    TextList names = {0};
+    EACH_JSON (name, chart_shown_categories(ctx, job->root, &categories))
+        TRY(LIST_ADD(ctx, &names, chart_point_name(ctx, name)));
+    if (colors && xml_is_any(series->parent, "c:areaChart c:area3DChart"))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Use columns or a line.", "an area has no points to colour");
+    EACH_JSON (color, colors) {
+        bool is_found = false;
+        for (size_t index = 0; index < names.count; index++) {
+            if (!text_equal(names.items[index], color->string))
+                continue;
+            is_found = true;
+            if (cJSON_IsString(color))
+                TRY(chart_paint_point(ctx, series, index, color->valuestring));
+            else
+                xml_remove(chart_point(series, "c:dPt", index));
+        }
+        if (!is_found)
+            return FAIL(ctx, QUIRE_NOT_FOUND, suggest_hint(ctx, color->string, "categories", &names),
+                        "point_colors has \"%s\", which is no category", text_brief(ctx, color->string, 60));
+    }
+    return 0;
+}
+
+static const char legend_order[] = "c:legendPos c:legendEntry c:layout c:overlay c:spPr c:txPr c:extLst";
+
+/* A legend lists the series in the order of their plots. */
+static void hide_entries(const ChartJob *job, XmlNode *area) {
+    XmlNode *legend = xml_child(area->parent, "c:legend");
+    size_t index = 0;
+    if (!chart_has_workings(job) && !job->old_workings)
+        return;
+    xml_remove_children(legend, "c:legendEntry");
+    EACH_BELOW (series, area, "c:ser") {
+        ChartRole role = chart_role_of(series);
+        if ((chart_role_is_unseen(role) || role == CHART_RISE_BELOW || role == CHART_FALL_BELOW) &&
+            !chart_is_nameless(series))
+            xml_place(legend,
+                      xml_build(job->edit->ctx, NULL,
+                                "<c:legendEntry><c:idx val='%zu'/><c:delete val='1'/></c:legendEntry>", index),
+                      legend_order);
+        index++;
+    }
+}
+
 static void set_legend(Context *ctx, XmlNode *chart, const char *place) {
-    static const char order[] = "c:legendPos c:legendEntry c:layout c:overlay c:spPr c:txPr c:extLst";
     if (text_equal(place, "none")) {
         xml_remove_children(chart, "c:legend");
     } else if (place) {
         XmlNode *legend = xml_ensure(ctx, chart, "c:legend", chart_order);
         xml_remove_children(legend, "c:layout");
-        chart_set_value(ctx, legend, "c:legendPos", text_format(ctx, "%c", *place), order);
-        chart_set_value(ctx, legend, "c:overlay", "0", order);
+        chart_set_value(ctx, legend, "c:legendPos", text_format(ctx, "%c", *place), legend_order);
+        chart_set_value(ctx, legend, "c:overlay", "0", legend_order);
     }
 }
 
@@ -166,16 +164,10 @@ static void set_font_size(Context *ctx, XmlNode *root, double points) {
                             lround(points * (title && xml_ancestor(node, "c:title") == title ? 130 : 100)));
 }
 
-int chart_set_options(Part *chart, const Json *options) {
-    Context *ctx = chart->package->ctx;
-    XmlNode *area;
-    ChartNodes all;
-    TRY(chart_plot_area(&area, chart));
-    TRY(chart_list_series(&all, ctx, area));
-    TRY(check_series_names(ctx, &all, options));
+int chart_set_plots(const ChartJob *job, const Json *options) {
+    Context *ctx = job->edit->ctx;
+    XmlNode *area = xml_at(job->root, "c:chart/c:plotArea");
     TRY(chart_arrange(ctx, area, options));
-    if (json_get(options, "font_size"))
-        set_font_size(ctx, area->parent->parent, json_number(options, "font_size", 0));
     bool is_first = true;
     EACH_CHILD (plot, area) {
         /* In a combined chart the lines stand for totals or rates, and stay unstacked. */
@@ -186,43 +178,41 @@ int chart_set_options(Part *chart, const Json *options) {
                             json_integer(options, "gap", 0));
         is_first &= !chart_is_plot(plot);
     }
-    EACH (series, &all)
-        TRY(set_series(ctx, *series, (size_t)(series - all.items), options));
+    /* The unseen bar of a target would take half the room of a single row of bars. */
+    XmlNode *bars = xml_child(area, "c:barChart");
+    bool has_target = chart_series_with(bars, CHART_TARGET);
+    if (chart_is_sideways(bars) && !chart_is_stacked(bars) && (has_target || job->old_recipe.has_target))
+        chart_set_value(ctx, bars, "c:overlap", has_target && xml_count(bars, "c:ser") == 2 ? "100" : "-5",
+                        chart_plot_order);
+    return 0;
+}
+
+int chart_set_options(const ChartJob *job, const Json *options) {
+    Context *ctx = job->edit->ctx;
+    XmlNode *area = xml_at(job->root, "c:chart/c:plotArea");
+    ChartNodes all;
+    size_t position = 0;
+    TRY(chart_list_series(&all, ctx, area));
+    TRY(check_series_names(ctx, &all, options));
+    if (json_get(options, "font_size"))
+        set_font_size(ctx, job->root, json_number(options, "font_size", 0));
+    EACH (series, &all) {
+        ChartRole role = chart_role_of(*series);
+        const Json *own =
+            role ? json_first(json_get(options, "series")) : chart_series_options(ctx, options, *series, position);
+        if (takes_options(*series))
+            TRY(set_series(ctx, *series, position++, options));
+        if (takes_options(*series) || (role >= CHART_TOTAL && role <= CHART_FALL_BELOW))
+            TRY(paint_points(job, *series, either(own, options, "point_colors")));
+    }
     chart_set_title(ctx, area->parent, json_string(options, "title", NULL));
     set_legend(ctx, area->parent, json_string(options, "legend", NULL));
+    hide_entries(job, area);
     return chart_set_axes(ctx, area, options);
 }
 
-int chart_add(Relationship **link, Part *from, const ChartData *data, const Json *options, ChartHome home) {
-    Context *ctx = from->package->ctx;
-    Part *chart;
-    XmlNode *root = xml_resource(ctx, "drawing/chart/chart.xml");
-    const char *folder = path_folder(ctx, from->package->main->name);
-    TRY(package_add_xml(&chart, link, from, "chart",
-                        text_format(ctx, "%s%scharts/chart#.xml", folder, *folder ? "/" : ""),
-                        "application/vnd.openxmlformats-officedocument.drawingml.chart+xml", root));
-    if (home != CHART_ON_SHEET)
-        chart_replace(root, xml_build(ctx, NULL, "<c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>"),
-                      chart_space_order);
-    set_font_size(ctx, root, home == CHART_ON_SLIDE ? 14 : 10);
-    /* The series wait in a plot of no kind, which chart_arrange replaces. */
-    xml_add(ctx, xml_at(root, "c:chart/c:plotArea"), "c:newChart");
-    TRY(chart_set_data(chart, data));
-    Json *full = options ? json_copy(ctx, options) : json_new_object(ctx);
-    bool is_round = text_in(json_string(options, "type", NULL), "pie doughnut");
-    if (!json_get(full, "legend"))
-        json_add_string(ctx, full, "legend", is_round ? "right" : data->series.count > 1 ? "bottom" : "none");
-    if (!json_get(full, "labels") && is_round)
-        json_add_string(ctx, full, "labels", "percent");
-    /* One row of bars that carry their values needs no scale. */
-    if (data->series.count == 1 && json_boolean(full, "labels", false) && !json_get(full, "y_axis") &&
-        text_in(json_string(full, "type", "column"), "column bar")) {
-        json_add_boolean(ctx, json_add_object(ctx, full, "y_axis"), "hidden", true);
-        json_add_boolean(ctx, json_get(full, "y_axis"), "gridlines", false);
-    }
-    if (data->series.count > 1 && text_equal(json_string(options, "type", NULL), "pie"))
-        context_warn(ctx, "series_not_shown", "A pie shows only its first series.");
-    return chart_set_options(chart, full);
+XmlNode *drawing_chart(const XmlNode *frame) {
+    return xml_find(frame, xml_find(frame, "cx:chart") ? "cx:chart" : "c:chart");
 }
 
 XmlNode *chart_graphic(Context *ctx, const Relationship *link) {

@@ -1,135 +1,123 @@
 /* The workbook inside a chart. New data takes the place of the old; whatever else the workbook holds stays. */
+#include "base/effect.h"
 #include "base/file.h"
 #include "base/unicode.h"
 #include "drawing/chart/internal.h"
-
-#include <stdlib.h>
 
 #define WORKBOOK_TYPE "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 enum { MOST_CLEARED = 200000 };
 
-/* Columns and rows count from 1. */
-typedef struct Block {
-    const char *sheet;
-    long left, top, right, bottom;
-} Block;
-
 typedef struct Writer {
     Context *ctx;
-    Block old;    /* Around all that the chart referred to. */
-    bool is_tidy; /* That block holds nothing else. */
+    LIST(ChartBlock) used; /* All that the chart referred to. */
+    ChartBlock old;        /* Around its series. */
+    bool is_tidy;          /* That block holds nothing else. */
     bool in_rows;
     long lines, points; /* Of the new data, labels included. */
-    Map cells;
-    Json *changes;
+    Json *changes, *formats;
     TextList headings;
 } Writer;
 
-static const char *address(Context *ctx, long column, long row, const char *mark) {
-    char letters[8] = "", *first = letters + sizeof letters - 1;
-    for (; column > 0 && first > letters; column = (column - 1) / 26)
-        *--first = (char)('A' + (column - 1) % 26);
-    return text_format(ctx, "%s%s%s%ld", mark, first, mark, row);
-}
-
-static const char *parse_cell(long *column, long *row, const char *text) {
-    char *end;
-    *column = 0;
-    for (text += *text == '$'; is_letter(*text) && *column < 1000; text++)
-        *column = *column * 26 + to_upper(*text) - 'A' + 1;
-    *row = strtol(text + (*text == '$'), &end, 10);
-    return end;
-}
-
-static bool parse_block(Block *out, Context *ctx, const char *text) {
-    const char *cells = text_after_last(text, '!'), *end = parse_cell(&out->left, &out->top, cells);
-    BUFFER(sheet, ctx);
-    bool quoted = *text == '\'';
-    for (const char *at = text + quoted; at + 1 + quoted < cells; at += 1 + (quoted && *at == '\''))
-        buffer_put(&sheet, *at);
-    out->sheet = buffer_keep(&sheet, ctx);
-    end = parse_cell(&out->right, &out->bottom, *end == ':' ? end + 1 : cells);
-    return !*end && *text != '(' && out->left > 0 && out->top > 0 && out->right >= out->left &&
-           out->bottom >= out->top && out->bottom <= 1 << 20;
-}
-
-static int survey(Writer *writer, const XmlNode *area) {
+/* The workings are written anew, and so are left out. */
+static int survey(Writer *writer, const ChartJob *job) {
     Map seen = {0};
-    long covered = 0;
-    Block *all = &writer->old, block;
+    long covered = 0, corner = 1;
+    ChartBlock *all = &writer->old, block;
     writer->is_tidy = true;
-    EACH_BELOW (formula, area, "c:f") {
+    EACH_BELOW (formula, job->root, NULL) {
         const XmlNode *role = formula->parent->parent;
-        if (!xml_is(role->parent, "c:ser") || map_get(&seen, xml_text(formula)))
+        bool is_of_series = xml_is(role->parent, "c:ser") || xml_is(role, "q:role") || xml_is(role, "cx:data") ||
+                            xml_is(role->parent, "cx:series");
+        if (!xml_is_any(formula, "c:f cx:f c15:f c15:sqref") || map_get(&seen, xml_text(formula)) ||
+            xml_ancestor(formula, "c:title") || xml_ancestor(formula, "cx:title") || xml_ancestor(formula, "c:errBars"))
             continue;
         TRY(map_put(writer->ctx, &seen, xml_text(formula), formula));
-        if (!parse_block(&block, writer->ctx, xml_text(formula)) ||
-            (all->sheet && !text_equal(all->sheet, block.sheet))) {
+        Slice rest = slice_of(xml_text(formula)), piece;
+        bool is_union = slice_starts(rest, "(") && rest.size > 2;
+        for (rest = (Slice){rest.data + 1, rest.size - 2}; is_union && slice_split(&piece, &rest, ',');)
+            if (chart_block_parse(&block, writer->ctx, slice_copy(writer->ctx, piece)))
+                TRY(LIST_ADD(writer->ctx, &writer->used, block));
+        bool is_plain = chart_block_parse(&block, writer->ctx, xml_text(formula));
+        if (is_plain && text_equal(block.sheet, job->old_workings))
+            continue;
+        if (is_plain)
+            TRY(LIST_ADD(writer->ctx, &writer->used, block));
+        if (!is_of_series)
+            continue;
+        if (!is_plain || (all->sheet && !text_equal(all->sheet, block.sheet))) {
             writer->is_tidy = false;
             continue;
         }
         covered += (block.right - block.left + 1) * (block.bottom - block.top + 1);
-        writer->in_rows |= xml_is_any(role, "c:val c:yVal") && block.right > block.left;
-        *all = all->sheet ? (Block){all->sheet, MIN(all->left, block.left), MIN(all->top, block.top),
-                                    MAX(all->right, block.right), MAX(all->bottom, block.bottom)}
+        if (xml_is(formula->parent, "c:multiLvlStrRef") || xml_is(formula->parent, "cx:strDim"))
+            corner = MIN(block.right - block.left, block.bottom - block.top) + 1;
+        writer->in_rows |=
+            (xml_is_any(role, "c:val c:yVal") || xml_is(formula->parent, "cx:numDim")) && block.right > block.left;
+        if (xml_is(role, "c:xVal"))
+            covered++;
+        *all = all->sheet ? (ChartBlock){all->sheet, MIN(all->left, block.left), MIN(all->top, block.top),
+                                         MAX(all->right, block.right), MAX(all->bottom, block.bottom)}
                           : block;
     }
     long size = (all->right - all->left + 1) * (all->bottom - all->top + 1);
-    writer->is_tidy &= all->sheet && size <= covered + 1 && size <= MOST_CLEARED;
+    writer->is_tidy &= all->sheet && size <= covered + corner && size <= MOST_CLEARED;
     return 0;
 }
 
-static const char *place(const Writer *writer, long line, long point, const char *mark) {
-    return address(writer->ctx, writer->old.left + (writer->in_rows ? point : line),
-                   writer->old.top + (writer->in_rows ? line : point), mark);
+static const char *place(const Writer *writer, long line, long point) {
+    return chart_address(writer->ctx, writer->old.left + (writer->in_rows ? point : line),
+                         writer->old.top + (writer->in_rows ? line : point), "");
 }
 
-static const char *reference(const Writer *writer, long first, long last) {
-    BUFFER(text, writer->ctx);
-    const char *sheet = writer->old.sheet,
-               *quote = text_starts(sheet, "Sheet") && !sheet[5 + strspn(sheet + 5, "0123456789")] ? "" : "'";
-    buffer_add(&text, quote);
-    for (const char *at = sheet; *at; at++)
-        buffer_repeat(&text, *at, *at == '\'' ? 2 : 1);
-    buffer_format(&text, "%s!%s", quote, place(writer, writer->lines, first, "$"));
-    if (last > first)
-        buffer_format(&text, ":%s", place(writer, writer->lines, last, "$"));
-    return buffer_keep(&text, writer->ctx);
+/* From a point of one line to a point of the latest. */
+static ChartBlock block_from(const Writer *writer, long line, long first, long last) {
+    const ChartBlock *old = &writer->old;
+    long end = writer->lines - 1;
+    if (writer->in_rows)
+        return (ChartBlock){old->sheet, old->left + first, old->top + line, old->left + last, old->top + end};
+    return (ChartBlock){old->sheet, old->left + line, old->top + first, old->left + end, old->top + last};
 }
 
-static int put(Writer *writer, const char *cell, Json *value) {
-    json_add(writer->changes, cell, value);
-    return map_put(writer->ctx, &writer->cells, cell, value);
+static const char *cells_text(Context *ctx, ChartBlock block) {
+    return text_format(ctx, "%s:%s", chart_address(ctx, block.left, block.top, ""),
+                       chart_address(ctx, block.right, block.bottom, ""));
 }
 
 static int write_line(Writer *writer, const char *heading, ChartCells *cells) {
-    long point = 0;
-    heading = text_is_empty(heading) ? " " : heading;
-    TRY(LIST_ADD(writer->ctx, &writer->headings, heading));
-    TRY(put(writer, place(writer, writer->lines, 0, ""), json_new_string(writer->ctx, heading)));
+    Context *ctx = writer->ctx;
+    long point = 0, line = writer->lines++;
+    heading = text_is_empty(heading) ? text_format(ctx, "%*s", (int)line + 1, "") : heading;
+    TRY(LIST_ADD(ctx, &writer->headings, heading));
+    json_add_string(ctx, writer->changes, place(writer, line, 0), heading);
     EACH_JSON (value, cells->values)
-        TRY(put(writer, place(writer, writer->lines, ++point, ""), json_copy(writer->ctx, value)));
-    cells->reference = reference(writer, 1, point);
+        json_add(writer->changes, place(writer, line, ++point), json_copy(ctx, value));
+    ChartBlock block = block_from(writer, line, 1, MAX(point, 1));
+    cells->reference = chart_block_text(ctx, block);
     writer->points = MAX(writer->points, point + 1);
-    writer->lines++;
+    if (cells->format)
+        json_add_string(ctx, json_array_at(ctx, writer->formats, cells->format), NULL, cells_text(ctx, block));
     return 0;
 }
 
-static int write_data(Writer *writer, ChartData *data) {
+static int write_data(Writer *writer, ChartData *data, bool repeats_levels) {
     Context *ctx = writer->ctx;
-    if (data->categories.values)
+    size_t depth = chart_depth_of(data->categories.values);
+    for (size_t level = 0; level < depth; level++) {
+        Json *names = (repeats_levels ? chart_level_of : chart_split_level)(ctx, data->categories.values, level);
+        TRY(write_line(writer, NULL, &(ChartCells){.values = names}));
+        data->categories.reference = chart_block_text(ctx, block_from(writer, 0, 1, writer->points - 1));
+    }
+    if (data->categories.values && !depth)
         TRY(write_line(writer, NULL, &data->categories));
     EACH (series, &data->series) {
         if (series->x.values)
             TRY(write_line(writer, text_format(ctx, "%s (x)", series->name), &series->x));
-        series->name_reference = reference(writer, 0, 0);
         TRY(write_line(writer, series->name, &series->values));
+        series->name_reference = chart_block_text(ctx, block_from(writer, writer->lines - 1, 0, 0));
+        if (series->sizes.values)
+            TRY(write_line(writer, text_format(ctx, "%s (size)", series->name), &series->sizes));
     }
-    for (long row = writer->old.top; row <= writer->old.bottom; row++)
-        for (long column = writer->old.left; column <= writer->old.right; column++)
-            if (!map_get(&writer->cells, address(ctx, column, row, "")))
-                json_add(writer->changes, address(ctx, column, row, ""), json_new_null(ctx));
     return 0;
 }
 
@@ -142,14 +130,17 @@ static int find_sheet(Part **out, Package *book, const char *name) {
 
 /* PowerPoint keeps a table over a chart's data, whose columns must match the cells. It is refitted, or where the new
  * headings cannot name columns, it goes. */
-static int refit_table(Writer *writer, Part *sheet, Relationship *link) {
+static int refit_table(Writer *writer, Part *sheet, const char *name, Relationship *link) {
     Context *ctx = writer->ctx;
     XmlNode *table, *root;
-    Block block;
+    ChartBlock block;
     Map names = {0};
     TRY(part_xml(&table, link->part));
-    if (!parse_block(&block, ctx, text_or(xml_get(table, "ref"), "")) || block.left > writer->old.right ||
-        block.right < writer->old.left || block.top > writer->old.bottom || block.bottom < writer->old.top)
+    bool is_met = false, is_parsed = chart_block_parse(&block, ctx, xml_get(table, "ref"));
+    EACH (used, &writer->used)
+        is_met |= is_parsed && text_equal(used->sheet, name) && block.left <= used->right &&
+                  block.right >= used->left && block.top <= used->bottom && block.bottom >= used->top;
+    if (!is_met)
         return 0;
     XmlNode *columns = xml_child(table, "x:tableColumns");
     xml_remove_children(columns, NULL);
@@ -157,13 +148,12 @@ static int refit_table(Writer *writer, Part *sheet, Relationship *link) {
         TRY(map_put(ctx, &names, unicode_fold(ctx, slice_of(*heading)), table));
         xml_set(ctx, xml_build(ctx, columns, "<x:tableColumn id='%zu'/>", names.count), "name", *heading);
     }
-    const char *range =
-        text_format(ctx, "%s:%s", place(writer, 0, 0, ""), place(writer, writer->lines - 1, writer->points - 1, ""));
+    const char *range = cells_text(ctx, block_from(writer, 0, 0, writer->points - 1));
     xml_set_integer(ctx, columns, "count", writer->lines);
     xml_set(ctx, table, "ref", range);
     xml_set(ctx, table, "totalsRowCount", NULL);
     xml_remove_children(table, "x:autoFilter x:sortState");
-    if (!writer->in_rows && names.count == writer->headings.count)
+    if (writer->is_tidy && !writer->in_rows && names.count == writer->headings.count)
         return 0;
     TRY(part_xml(&root, sheet));
     XmlNode *list = xml_child(root, "x:tableParts");
@@ -174,14 +164,21 @@ static int refit_table(Writer *writer, Part *sheet, Relationship *link) {
     return 0;
 }
 
-static int refit_tables(Slice *bytes, Writer *writer, Part *sheet) {
+static int refit_tables(Slice *bytes, Writer *writer, Package *book) {
     int file;
+    XmlNode *root;
     BUFFER(saved, writer->ctx);
-    TRY(part_load_relationships(sheet));
-    for (size_t index = sheet->relationships.count; index--;)
-        if (text_equal(sheet->relationships.items[index]->kind, "table"))
-            TRY(refit_table(writer, sheet, sheet->relationships.items[index]));
-    TRY(package_save_temporary(&file, sheet->package));
+    TRY(part_xml(&root, book->main));
+    EACH_CHILD (entry, xml_child(root, "x:sheets")) {
+        Part *sheet;
+        TRY(part_target(&sheet, book->main, xml_get(entry, "r:id")));
+        if (sheet)
+            TRY(part_load_relationships(sheet));
+        for (size_t index = sheet ? sheet->relationships.count : 0; index--;)
+            if (text_equal(sheet->relationships.items[index]->kind, "table"))
+                TRY(refit_table(writer, sheet, xml_get(entry, "name"), sheet->relationships.items[index]));
+    }
+    TRY(package_save_temporary(&file, book));
     TRY(file_read_all(&saved, writer->ctx, file));
     *bytes = slice_keep(writer->ctx, buffer_slice(&saved));
     return 0;
@@ -206,23 +203,72 @@ static int read_workbook(Slice *out, Context *ctx, const Relationship *link) {
     return 0;
 }
 
-/* Gives the sheet whose block is written over, or NULL after adding a sheet to `ops`. */
-static int choose_sheet(Part **sheet, Writer *writer, Slice bytes, Json *ops) {
-    Context *ctx = writer->ctx;
-    Package *book;
-    TRY(package_open_bytes(&book, ctx, bytes));
-    TRY(find_sheet(sheet, book, writer->old.sheet));
-    if (*sheet && writer->is_tidy)
-        return 0;
+/* Adds a sheet of a name that the workbook, if there is one, does not have yet. */
+static int add_sheet(const char **name, Context *ctx, Package *book, const char *stem, Json *ops) {
+    Part *sheet = NULL;
     int number = 0;
     do {
-        writer->old = (Block){text_format(ctx, "Chart data %d", ++number), 1, 1, 0, 0};
-        TRY(find_sheet(sheet, book, writer->old.sheet));
-    } while (*sheet);
-    Json *op = json_add_object(ctx, ops, NULL);
-    json_add_string(ctx, op, "op", "add_sheet");
-    json_add_string(ctx, op, "name", writer->old.sheet);
+        *name = text_format(ctx, "%s %d", stem, ++number);
+        if (book)
+            TRY(find_sheet(&sheet, book, *name));
+    } while (sheet);
+    chart_add_operation(ctx, ops, "add_sheet", *name);
     return 0;
+}
+
+static void clear_block(Context *ctx, Json *ops, const char *sheet, const char *range) {
+    json_add_string(ctx, chart_add_operation(ctx, ops, "clear_range", sheet), "range", range);
+}
+
+/* Empties every cell that the chart showed, and chooses where the new data goes: there, if that was one block. */
+static int clear_old(Writer *writer, Package *book, Json *ops) {
+    Context *ctx = writer->ctx;
+    Part *sheet;
+    TRY(find_sheet(&sheet, book, writer->old.sheet));
+    writer->is_tidy &= sheet != NULL;
+    if (writer->is_tidy)
+        TRY(LIST_ADD(ctx, &writer->used, writer->old));
+    EACH (block, &writer->used) {
+        const ChartBlock *old = &writer->old;
+        TRY(find_sheet(&sheet, book, block->sheet));
+        bool is_within = writer->is_tidy && block + 1 < writer->used.items + writer->used.count &&
+                         text_equal(block->sheet, old->sheet) && block->left >= old->left &&
+                         block->right <= old->right && block->top >= old->top && block->bottom <= old->bottom;
+        if (sheet && !is_within)
+            clear_block(ctx, ops, block->sheet, cells_text(ctx, *block));
+    }
+    if (writer->is_tidy)
+        return 0;
+    writer->in_rows = false;
+    writer->old = (ChartBlock){NULL, 1, 1, 0, 0};
+    return add_sheet(&writer->old.sheet, ctx, book, "Chart data", ops);
+}
+
+/* A chart leaves out the rows and columns that are hidden, so those of its data are shown. */
+static void add_writing(const Writer *writer, Json *ops, bool is_new) {
+    Context *ctx = writer->ctx;
+    const char *sheet = writer->old.sheet;
+    ChartBlock block = block_from(writer, 0, 0, writer->points - 1);
+    json_add(chart_add_operation(ctx, ops, "set_cells", sheet), "cells", writer->changes);
+    EACH_JSON (ranges, writer->formats) {
+        Json *op = chart_add_operation(ctx, ops, "format_cells", sheet);
+        json_add(op, "range", json_copy(ctx, ranges));
+        json_add_string(ctx, op, "number_format", ranges->string);
+    }
+    for (int across = 0; across < 2 && !is_new; across++) {
+        Json *op = chart_add_operation(ctx, ops, across ? "set_columns" : "set_rows", sheet);
+        const char *left = chart_address(ctx, block.left, 0, ""), *right = chart_address(ctx, block.right, 0, "");
+        json_add_string(ctx, op, across ? "columns" : "rows",
+                        across
+                            ? text_format(ctx, "%.*s:%.*s", (int)strlen(left) - 1, left, (int)strlen(right) - 1, right)
+                            : text_format(ctx, "%ld:%ld", block.top, block.bottom));
+        json_add_boolean(ctx, op, "hidden", false);
+    }
+}
+
+static XmlNode *external_data(const XmlNode *root) {
+    return xml_is(root, "cx:chartSpace") ? xml_at(root, "cx:chartData/cx:externalData")
+                                         : xml_child(root, "c:externalData");
 }
 
 /* Always a new part, since another chart may share the old one. */
@@ -237,71 +283,67 @@ static int attach(Part *chart, XmlNode *root, Relationship *old, Slice bytes) {
     if (old)
         part_unlink(chart, old);
     TRY(part_link(&link, chart, "package", part));
+    if (xml_is(root, "cx:chartSpace")) {
+        xml_remove(external_data(root));
+        xml_prepend(xml_child(root, "cx:chartData"), xml_build(ctx, NULL, "<cx:externalData r:id=\"%s\"/>", link->id));
+        return 0;
+    }
     chart_replace(
         root, xml_build(ctx, NULL, "<c:externalData r:id=\"%s\"><c:autoUpdate val='0'/></c:externalData>", link->id),
         chart_space_order);
     return 0;
 }
 
-int chart_store_workbook(Edit *edit, Part *chart, ChartData *data, bool embed) {
-    Context *ctx = edit->ctx;
-    Writer writer = {.ctx = ctx, .changes = json_new_object(ctx)};
-    XmlNode *area;
+static int work_out(ChartJob *job, const ChartData *data, Package *book, Json *ops) {
+    Context *ctx = job->edit->ctx;
+    const char *sheet = NULL;
+    Part *old = NULL;
+    if (book && job->old_workings)
+        TRY(find_sheet(&old, book, job->old_workings));
+    if (old)
+        chart_add_operation(ctx, ops, "delete_sheet", job->old_workings);
+    if (old && chart_has_workings(job))
+        chart_add_operation(ctx, ops, "add_sheet", sheet = job->old_workings);
+    else if (chart_has_workings(job))
+        TRY(add_sheet(&sheet, ctx, book, CHART_WORKINGS, ops));
+    return chart_work_out(job, data, sheet, ops);
+}
+
+int chart_store_workbook(ChartJob *job, ChartData *data) {
+    Context *ctx = job->edit->ctx;
+    Writer writer = {.ctx = ctx, .changes = json_new_object(ctx), .formats = json_new_object(ctx)};
     Relationship *link;
-    Part *sheet = NULL;
+    Package *book = NULL;
     Slice bytes = {0};
     Json *ops = json_new_array(ctx);
-    TRY(chart_plot_area(&area, chart));
-    XmlNode *root = area->parent->parent;
-    TRY(part_relationship(&link, chart, xml_get(xml_child(root, "c:externalData"), "r:id")));
-    TRY(survey(&writer, area));
-    if (link && link->external && !embed) {
-        context_warn(ctx, "chart_linked",
-                     "The chart is linked to the outside workbook %s, which was not changed: refreshing the link "
-                     "brings its numbers back. With \"embed\": true the chart gets a workbook of its own.",
-                     text_brief(ctx, link->target, 120));
-        if (writer.is_tidy) {
-            writer.old.bottom = 0;
-            return write_data(&writer, data);
-        }
-        return 0;
+    TRY(part_relationship(&link, job->chart, xml_get(external_data(job->root), "r:id")));
+    TRY(survey(&writer, job));
+    effect_allow(job->options, "embed");
+    /* Office would bring the old figures back from an outside workbook, so that link is cut unless it is wanted. */
+    if (link && link->external && !json_boolean(job->options, "embed", true)) {
+        if (writer.is_tidy)
+            TRY(write_data(&writer, data, job->is_extended));
+        return chart_work_out(job, data, NULL, NULL);
     }
     TRY(read_workbook(&bytes, ctx, link));
     if (bytes.data) {
-        TRY(choose_sheet(&sheet, &writer, bytes, ops));
+        TRY(package_open_bytes(&book, ctx, bytes));
+        TRY(clear_old(&writer, book, ops));
     } else {
         if (link && link->part)
             context_warn(
                 ctx, "workbook_replaced",
                 "The chart's workbook was not an xlsx file, so a new one with just the chart's data took its place.");
-        writer.old = (Block){"Sheet1", 1, 1, 0, 0};
+        writer.old = (ChartBlock){"Sheet1", 1, 1, 0, 0};
+        writer.in_rows = false;
     }
-    writer.in_rows &= sheet != NULL;
-    TRY(write_data(&writer, data));
-    if (sheet)
-        TRY(refit_tables(&bytes, &writer, sheet));
-    Json *op = json_add_object(ctx, ops, NULL);
-    json_add_string(ctx, op, "op", "set_cells");
-    json_add_string(ctx, op, "sheet", writer.old.sheet);
-    json_add(op, "cells", writer.changes);
-    TRY(edit->host->edit_workbook(&bytes, edit->host->self, ops));
-    return attach(chart, root, link, bytes);
-}
-
-const char *chart_cell_of(const char **sheet, Context *ctx, const XmlNode *point) {
-    const XmlNode *level = xml_ancestor(point, "c:lvl"), *cache = level ? level->parent : point->parent;
-    long index = xml_integer(point, "idx", -1), depth = 0;
-    Block block;
-    if (!parse_block(&block, ctx, xml_text(xml_child(cache->parent, "c:f"))) || index < 0)
-        return NULL;
-    while ((level = xml_previous(level, "c:lvl")))
-        depth++;
-    long width = block.right - block.left + 1, height = block.bottom - block.top + 1,
-         levels = MAX((long)xml_count(cache, "c:lvl"), 1);
-    *sheet = block.sheet;
-    if (width == levels && index < height)
-        return address(ctx, block.right - depth, block.top + index, "");
-    return height == levels && index < width ? address(ctx, block.left + index, block.bottom - depth, "") : NULL;
+    TRY(write_data(&writer, data, job->is_extended));
+    if (book)
+        TRY(refit_tables(&bytes, &writer, book));
+    add_writing(&writer, ops, !book);
+    TRY(work_out(job, data, book, ops));
+    TRY(job->edit->host->edit_workbook(&bytes, job->edit->host->self, ops));
+    return attach(job->chart, job->root, link, bytes);
 }
 
 int chart_edit_workbook(Edit *edit, Part *chart, Json *ops) {
@@ -309,7 +351,7 @@ int chart_edit_workbook(Edit *edit, Part *chart, Json *ops) {
     Relationship *link;
     Slice bytes;
     TRY(part_xml(&root, chart));
-    TRY(part_relationship(&link, chart, xml_get(xml_child(root, "c:externalData"), "r:id")));
+    TRY(part_relationship(&link, chart, xml_get(external_data(root), "r:id")));
     if (!link)
         return 0;
     TRY(read_workbook(&bytes, edit->ctx, link));

@@ -16,7 +16,7 @@ static int read_blocks(Composition *work, Edit *edit, const Json *spec) {
     TRY(paragraphs_read(&text.paragraphs, ctx, json_get(spec, "bullets"), BULLET_DOT));
     for (BlockKind kind = BLOCK_CHART; kind <= BLOCK_PICTURE; kind++) {
         Block block = {.kind = kind, .spec = json_get(spec, keys[kind])};
-        if (kind == BLOCK_TABLE)
+        if (kind == BLOCK_TABLE && block.spec)
             TRY(slide_table_read_rows(&block.rows, edit, block.spec));
         if (block.spec)
             TRY(LIST_ADD(ctx, &work->blocks, block));

@@ -9,10 +9,11 @@ typedef enum BlockKind { BLOCK_TEXT, BLOCK_CHART, BLOCK_TABLE, BLOCK_PICTURE } B
 typedef struct Block {
     BlockKind kind;
     const char *heading;
-    Paragraphs paragraphs;       /* Of text: those not yet shown. */
-    const Json *spec;            /* Of the others. */
-    const Json *rows, *next_row; /* Of a table. */
-    Slot slot, heading_slot;     /* A heading with no slot has a box of no width. */
+    Paragraphs paragraphs; /* Of text: those not yet shown. */
+    const Json *spec;      /* Of the others. */
+    TableRows rows;        /* Of a table. */
+    const Json *next_row;
+    Slot slot, heading_slot; /* A heading with no slot has a box of no width. */
 } Block;
 
 typedef struct Composition {

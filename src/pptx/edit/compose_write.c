@@ -170,7 +170,7 @@ static int write_block(Composition *work, Block *block) {
     if (block->kind == BLOCK_TEXT)
         return block->paragraphs.count ? write_text(work, block) : 0;
     if (block->kind == BLOCK_TABLE)
-        return page_add_table(&shape, &work->page, &block->slot, block->spec, block->rows, &block->next_row,
+        return page_add_table(&shape, &work->page, &block->slot, block->spec, &block->rows, &block->next_row,
                               json_boolean(work->spec, "continue", true));
     return (block->kind == BLOCK_CHART ? page_add_chart : page_add_picture)(&shape, &work->page, &block->slot,
                                                                             block->spec);

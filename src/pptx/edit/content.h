@@ -1,6 +1,7 @@
 /* What stands on a slide: text, pictures, tables and charts, and the places that a layout has for them. */
 #pragma once
 
+#include "drawing/rows.h"
 #include "pptx/edit/edit.h"
 #include "text/scribe.h"
 
@@ -111,17 +112,29 @@ int page_add_picture(XmlNode **out, Page *page, const Slot *slot, const Json *sp
 /* Crops a blipFill about its middle, so that the picture fills the box undistorted. */
 void picture_crop(const Page *page, XmlNode *fill, const Picture *picture, Box box);
 int page_add_chart(XmlNode **out, Page *page, const Slot *slot, const Json *spec);
+/* Gives a chart new data or options. */
+int page_set_chart(Page *page, XmlNode *shape, const Json *spec);
 /* A row of cards, each with a large figure. */
-int page_add_numbers(Page *page, Box box, const Json *numbers, bool is_alone);
+int page_add_numbers(Page *page, Box box, const Json *given, bool is_alone);
+/* Makes the figure of a card smaller if it has become too wide for one line. */
+void page_refit_number(Page *page, XmlNode *card);
 
 /* table.c, table_cells.c */
 
+typedef struct TableRows {
+    const Json *rows;
+    size_t header_rows;
+    Json *link; /* NULL unless they came from a workbook. */
+} TableRows;
+
 /* The `rows` of a table, or those that its `from` names. */
-int slide_table_read_rows(const Json **out, Edit *edit, const Json *spec);
+int slide_table_read_rows(TableRows *out, Edit *edit, const Json *spec);
+/* Cells of a workbook as those of a table. */
+TableRows slide_table_rows_of(Context *ctx, const SourceTable *source, Json *link);
 /* Adds the header and the rows from `*next` on. With `may_continue`, stops when the slot is full, and leaves `*next` at
  * the first row that is not shown; else, and after the last row, NULL. */
-int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, const Json *rows, const Json **next,
-                   bool may_continue);
+int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, const TableRows *rows,
+                   const Json **next, bool may_continue);
 /* Writes a cell: text, a number, null, or an object with text and its look. */
 int slide_cell_write(Page *page, XmlNode *cell, const Json *value);
 const char *content_text(Context *ctx, const Json *value);
@@ -131,3 +144,40 @@ int64_t slide_table_settle(Page *page, XmlNode *frame);
 int slide_table_set_widths(Context *ctx, XmlNode *table, const Json *widths, int64_t whole);
 /* Adds a definition to the deck's table styles unless they have it. */
 int slide_table_style_add(Editor *editor, XmlNode *style);
+
+/* table_rows.c, table_flow.c */
+
+/* An a:tbl as drawing/rows.h has an old table. */
+Json *slide_table_describe(Context *ctx, const XmlNode *table);
+/* Marks the cell at a row and a column as its part of a merge. */
+void slide_cell_merge(Context *ctx, XmlNode *cell, Merge merge, size_t row, size_t column);
+int slide_table_rewrite(Page *page, XmlNode *table, const TableRows *rows);
+/* Widens the columns that would break a word or a figure, with what the others can spare. */
+void slide_table_widen(Page *page, XmlNode *table);
+
+typedef struct TablePiece {
+    Part *slide;
+    XmlNode *frame;
+} TablePiece;
+
+/* A table, and the pieces that continue it. */
+typedef struct TableFlow {
+    Page *page;
+    XmlNode *frame;
+    Box old_box;
+    size_t old_columns;
+    bool has_given_widths;
+    Json *link;
+    LIST(TablePiece) pieces;
+} TableFlow;
+
+/* A shape's or a cell's first data link, or NULL. */
+int shape_first_link(Json **out, Context *ctx, const XmlNode *frame);
+/* Stores a link in a table's first piece, or in a later one what leads back there. */
+int slide_table_mark(Page *page, XmlNode *frame, Json *link, bool is_first);
+int slide_table_pieces(TableFlow *flow, Page *page, XmlNode *frame);
+Json *slide_table_describe_all(const TableFlow *flow);
+/* Copies the rows of the pieces into the table, so that it can be changed as one. */
+int slide_table_gather(const TableFlow *flow);
+/* After new rows: fits the table into its room, or shares its rows out among as many pieces as they need. */
+int slide_table_flow(TableFlow *flow, const TableRows *rows, bool may_continue);

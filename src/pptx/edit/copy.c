@@ -1,6 +1,7 @@
 /* Copying slides, within a deck or from another. A copied part keeps its bytes and the ids of its relationships, so
  * what quire does not understand in it stays sound. */
 #include "base/selection.h"
+#include "drawing/link.h"
 #include "pptx/edit/content.h"
 
 typedef struct Copier {
@@ -176,6 +177,7 @@ static int open_source(Deck **out, Edit *edit, const char *path) {
     if (kind.family != FAMILY_DECK || !kind.package)
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT,
                     "Name a pptx file. office_convert makes one from an older format.", "%s is %s", path, kind.format);
+    TRY(data_links_adopt(edit, kind.package, path));
     return deck_open(out, kind.package);
 }
 

@@ -64,7 +64,7 @@ int page_of(Page *out, Edit *edit, const Json *op);
 int page_find_shape(XmlNode **out, Page *page, const Json *name);
 /* Those that `shape` or `shapes` names, once each. */
 int page_find_shapes(NodeList *out, Page *page, const Json *op);
-/* The shape that `shape` names, or else the only one, that holds an element of this name. */
+/* The shape that `shape` names, or else the only one, that holds an element of the space-separated names. */
 int page_find_holder(XmlNode **out, Page *page, const Json *op, const char *element, const char *noun);
 XmlNode *page_shape_by_id(const Page *page, int64_t id);
 int64_t page_next_id(Page *page);
@@ -182,4 +182,5 @@ int pptx_add_comment(Edit *edit, const Json *op, Json *change);
 int pptx_delete_comments(Edit *edit, const Json *op, Json *change);
 int pptx_replace_text(Edit *edit, const Json *op, Json *change);
 int pptx_fill(Edit *edit, const Json *op, Json *change);
+int pptx_refresh_data(Edit *edit, const Json *op, Json *change);
 int pptx_scrub(Edit *edit, const Json *op, Json *change);

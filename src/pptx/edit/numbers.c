@@ -1,4 +1,5 @@
 /* Big numbers: a card for each, with the figure, what it is, and a note such as its change. */
+#include "drawing/link.h"
 #include "drawing/theme.h"
 #include "pptx/edit/content.h"
 
@@ -53,10 +54,32 @@ static int add_card(XmlNode **out, Page *page, Box box, const Json *number, doub
                  true));
     TRY(add_line(&lines, ctx, json_string(number, "label", NULL), small, "text1", false));
     TRY(add_line(&lines, ctx, json_string(number, "note", NULL), fmax(12, small - 4), "text1", false));
-    return text_write(page, shape, &lines);
+    TRY(text_write(page, shape, &lines));
+    return link_set(ctx, shape, json_get(number, "link"));
 }
 
-int page_add_numbers(Page *page, Box box, const Json *numbers, bool is_alone) {
+/* Gives each number that has a `from` its value and its link. */
+static int read_figures(Json **out, Page *page, const Json *numbers) {
+    Context *ctx = page->ctx;
+    *out = json_copy(ctx, numbers);
+    EACH_JSON (number, *out) {
+        const char *text;
+        Json *link;
+        if (!json_get(number, "value") == !json_get(number, "from"))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.", "a number needs either value or from");
+        if (json_get(number, "value"))
+            continue;
+        TRY(link_read_figure(&text, &link, page->editor->edit, json_get(number, "from")));
+        link_place(ctx, link, slice_of(text), 0, 0, strlen(text));
+        json_add_string(ctx, number, "value", text);
+        json_add(number, "link", link);
+    }
+    return 0;
+}
+
+int page_add_numbers(Page *page, Box box, const Json *given, bool is_alone) {
+    Json *numbers;
+    TRY(read_figures(&numbers, page, given));
     int64_t count = (int64_t)json_count(numbers), rows = (count + MOST_IN_A_ROW - 1) / MOST_IN_A_ROW,
             across = (count + rows - 1) / MAX(rows, 1), gap = box.width / 45, index = 0, tallest = 0;
     NodeList cards = {0};
@@ -81,4 +104,17 @@ int page_add_numbers(Page *page, Box box, const Json *numbers, bool is_alone) {
         text_fit(page, *shape, 0);
     }
     return 0;
+}
+
+void page_refit_number(Page *page, XmlNode *card) {
+    XmlNode *paragraph = xml_child(text_body(card), "a:p");
+    ParagraphStyle style = text_style_of(&page->styling, card, paragraph);
+    Font font = text_style_font(&page->styling, &style, xml_find(paragraph, "a:rPr"));
+    Slice rest = slice_of(drawing_text(page->ctx, card)), figure = {0};
+    slice_split(&figure, &rest, '\n');
+    double room = (double)(page_box_of(page, card).width - 3 * PADDING) / EMU_PER_POINT,
+           width = metrics_width(page->editor->metrics, font, figure);
+    EACH_BELOW (look, width > room ? paragraph : NULL, "a:rPr")
+        xml_set_integer(page->ctx, look, "sz",
+                        lround(floor(fmax(font.size * room / width, fmin(font.size, 14))) * 100));
 }

@@ -149,15 +149,22 @@ int page_find_shapes(NodeList *out, Page *page, const Json *op) {
                              "no shape is named");
 }
 
+static bool holds_any(const XmlNode *shape, const char *elements) {
+    EACH_BELOW (node, xml_is(shape, "p:grpSp") ? NULL : shape, NULL)
+        if (xml_is_any(node, elements))
+            return true;
+    return false;
+}
+
 int page_find_holder(XmlNode **out, Page *page, const Json *op, const char *element, const char *noun) {
     NodeList all = {0}, holders = {0};
     TRY(list_shapes(&all, page->ctx, page->tree));
     EACH (shape, &all)
-        if (!xml_is(*shape, "p:grpSp") && xml_find(*shape, element))
+        if (holds_any(*shape, element))
             TRY(LIST_ADD(page->ctx, &holders, *shape));
     if (json_get(op, "shape")) {
         TRY(page_find_shape(out, page, json_get(op, "shape")));
-        return xml_find(*out, element) && !xml_is(*out, "p:grpSp")
+        return holds_any(*out, element)
                    ? 0
                    : FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &holders),
                           "shape %" PRId64 " is no %s that quire can change", shape_id(*out), noun);

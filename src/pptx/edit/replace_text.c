@@ -29,32 +29,11 @@ int pptx_replace_text(Edit *edit, const Json *op, Json *change) {
     return replacement_report(replacement, change);
 }
 
-/* Adds what a range shows to `values`: a name and its value in each row, or with `as` a list under a header row. */
-static int read_values(Json *values, Edit *edit, const Json *from) {
-    Context *ctx = edit->ctx;
-    Json *rows;
-    TRY(edit->host->read_table(&rows, edit->host->self, from));
-    Json *list = json_get(from, "as") ? json_set(values, json_string(from, "as", ""), json_new_array(ctx)) : NULL;
-    if (!list && json_count(json_first(rows)) != 2)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "For a table under a header row, name its list with \"as\".",
-                    "the range must have two columns: names, and their values");
-    EACH_JSON (row, rows) {
-        const Json *heading = json_first(json_first(rows));
-        const char *name = json_string(json_first(row), "text", "");
-        if (!list && *name && !json_get(values, name) && json_first(row))
-            json_add_string(ctx, values, name, json_string(json_first(row)->next, "text", ""));
-        Json *item = list && row != json_first(rows) ? json_add_object(ctx, list, NULL) : NULL;
-        for (const Json *cell = json_first(row); item && cell && heading; cell = cell->next, heading = heading->next)
-            json_add_string(ctx, item, json_string(heading, "text", ""), json_string(cell, "text", ""));
-    }
-    return 0;
-}
-
 static void follow_repeat(void *page, const XmlNode *node, size_t copies) {
     timing_repeat(page, node, copies);
 }
 
-static int fill_page(Page *page, Fill *fill, Walk *walk) {
+static int fill_page(Page *page, Fill *fill, Walk *walk, Walk *recording) {
     NodeList holders = {0};
     EACH_BELOW (shape, page->tree, NULL)
         if (xml_is_any(shape, "p:sp p:graphicFrame") && strstr(drawing_text(page->ctx, shape), "{{"))
@@ -62,7 +41,10 @@ static int fill_page(Page *page, Fill *fill, Walk *walk) {
     size_t before = fill->replacement->count;
     fill->will_repeat = follow_repeat;
     fill->payload = page;
+    fill->item = 0;
     TRY(fill_repeat_below(fill, page->tree, "a:tr a:p", replacement_in_drawing));
+    if (recording)
+        TRY(slide_walk(recording, page->part));
     TRY(slide_walk(walk, page->part));
     timing_follow_characters(page->editor);
     EACH (shape, &holders) {
@@ -84,27 +66,27 @@ static int fill_page(Page *page, Fill *fill, Walk *walk) {
 int pptx_fill(Edit *edit, const Json *op, Json *change) {
     Context *ctx = edit->ctx;
     Editor *editor = edit->model;
-    Json *whole = json_copy(ctx, op),
-         *values = json_get(whole, "values") ? json_get(whole, "values") : json_add_object(ctx, whole, "values");
+    const Json *whole;
+    LinkRecorder recorder = {0};
     Fill *fill;
-    Walk walk;
+    Walk walk, recording;
     bool *wanted;
-    if (!json_get(op, "values") && !json_get(op, "from"))
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give values: {NAME: text}, or from: {path, sheet, range}.",
-                    "no values are given");
-    if (json_get(op, "from"))
-        TRY(read_values(values, edit, json_get(op, "from")));
+    TRY(link_begin_fill(&whole, &recorder, edit, op));
     TRY(selection_parse(&wanted, ctx, json_get(op, "slide"), editor->deck->slides.count, "slide"));
     TRY(fill_open(&fill, ctx, whole));
     TRY(replacement_walk(&walk, fill->replacement));
+    recorder.fill = fill;
+    TRY(link_recording_walk(&recording, &recorder));
     for (size_t index = 0; index < editor->deck->slides.count; index++) {
         Page page;
         if (!wanted[index] || !editor->deck->slides.items[index].part)
             continue;
         TRY(page_open(&page, editor, index));
-        TRY(fill_page(&page, fill, &walk));
+        TRY(fill_page(&page, fill, &walk, recorder.link ? &recording : NULL));
     }
     if (!json_get(op, "slide")) {
+        if (recorder.link)
+            TRY(deck_walk_design(&recording, editor->deck));
         TRY(deck_walk_design(&walk, editor->deck));
         TRY(walk_properties(&walk, edit->package));
     }

@@ -1,5 +1,6 @@
 /* Removing what should not leave with a deck. */
 #include "format/scrub.h"
+#include "drawing/link.h"
 #include "pptx/edit/content.h"
 #include "text/authors.h"
 
@@ -50,6 +51,7 @@ int pptx_scrub(Edit *edit, const Json *op, Json *change) {
     if (!scrub_wants(op, "metadata"))
         return 0;
     Walk walk;
+    TRY(data_links_remove(edit, change));
     TRY(scrub_metadata(edit, change));
     TRY(authors_walk(&walk, edit->ctx, op, change));
     EACH (slide, &editor->deck->slides)

@@ -15,7 +15,10 @@ typedef struct Column {
 
 typedef struct Plan {
     Page *page;
-    const Json *spec, *rows, *header;
+    const Json *spec, *rows;
+    const Json *body; /* The first row below the header, or NULL. */
+    size_t header_rows;
+    TablePlan merges;
     Box box;
     Column columns[MOST_COLUMNS];
     size_t column_count, row_count;
@@ -37,10 +40,10 @@ static bool is_figure(const char *text) {
     return digits && letters <= 3;
 }
 
-static void survey_cell(Plan *plan, Column *column, const char *text, bool is_header) {
+static void survey_cell(Plan *plan, Column *column, const char *text, bool is_header, double indent) {
     Font font = {theme_font(plan->page->styling.theme, NULL), 1, true, false};
     Slice rest = slice_of(text), word;
-    double line = 0;
+    double line = indent;
     while (slice_split(&word, &rest, ' ')) {
         double width = metrics_width(plan->page->editor->metrics, font, word);
         column->longest_word = fmax(column->longest_word, fmin(width, 14));
@@ -61,9 +64,14 @@ static int survey(Plan *plan) {
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Show fewer columns.", "a table has at most %d columns",
                         MOST_COLUMNS);
         plan->column_count = MAX(plan->column_count, count);
-        if (plan->row_count++ < MOST_SURVEYED)
-            EACH_JSON (cell, row)
-                survey_cell(plan, &plan->columns[index++], content_text(ctx, cell), row == plan->header);
+        bool is_header = plan->row_count < plan->header_rows;
+        EACH_JSON (cell, plan->row_count < MOST_SURVEYED ? row : NULL) {
+            if (json_integer(cell, "columns", 1) == 1)
+                survey_cell(plan, &plan->columns[index], content_text(ctx, cell), is_header,
+                            (double)json_integer(cell, "indent", 0));
+            index++;
+        }
+        plan->body = plan->row_count++ == plan->header_rows ? row : plan->body;
     }
     return plan->column_count
                ? 0
@@ -102,17 +110,28 @@ static const char *header_fill(const Page *page) {
     return styling_contrast(page->ctx, &page->styling, "accent1") >= 3.5 ? "accent1" : "text1";
 }
 
-static int add_row(XmlNode **out, Plan *plan, const Json *row) {
+/* The table's style sets off only the first row. */
+static int paint_header(const Page *page, XmlNode *cell, size_t number) {
+    if (number)
+        TRY(color_set_fill(page->ctx, xml_find(cell, "a:endParaRPr"), "background1"));
+    return color_set_fill(page->ctx, xml_child(cell, "a:tcPr"), text_or(header_fill(page), number ? "text2" : NULL));
+}
+
+static int add_row(XmlNode **out, Plan *plan, const Json *row, size_t number) {
     static const char *const alignments[] = {"l", "ctr", "r"};
     Context *ctx = plan->page->ctx;
     const Json *value = json_first(row), *align = json_first(json_get(plan->spec, "align"));
-    bool is_strong = row == plan->header || (!row->next && json_boolean(plan->spec, "total", false));
+    bool is_header = number < plan->header_rows,
+         is_strong = is_header || (!row->next && json_boolean(plan->spec, "total", false));
     int previous = 0;
     *out = xml_add(ctx, plan->table, "a:tr");
     xml_set_integer(ctx, *out, "h", llround(plan->size * 1.9 * EMU_PER_POINT));
     for (size_t index = 0; index < plan->column_count; index++) {
         int chosen = text_index(align ? align->valuestring : NULL, "left center right");
-        chosen = chosen >= 0 ? chosen : index && plan->columns[index].figures > plan->columns[index].words ? 2 : 0;
+        Merge merge = table_plan_merge(&plan->merges, number, index);
+        if (chosen < 0)
+            chosen = index && plan->columns[index].figures > plan->columns[index].words ? 2 : 0;
+        chosen = is_header && merge.width > 1 ? 1 : chosen;
         XmlNode *cell = xml_build(ctx, *out,
                                   "<a:tc><a:txBody><a:bodyPr/><a:p><a:pPr algn=\"%s\"/><a:endParaRPr "
                                   "sz='%ld'/></a:p></a:txBody><a:tcPr marL='%d' marR='%d' anchor='ctr'/></a:tc>",
@@ -122,8 +141,9 @@ static int add_row(XmlNode **out, Plan *plan, const Json *row) {
             xml_set_integer(ctx, xml_child(cell, "a:tcPr"), "marL", (plan->margin + plan->spare) * EMU_PER_POINT);
         previous = chosen;
         xml_set(ctx, xml_find(cell, "a:endParaRPr"), "b", is_strong ? "1" : NULL);
-        if (row == plan->header)
-            TRY(color_set_fill(ctx, xml_child(cell, "a:tcPr"), header_fill(plan->page)));
+        slide_cell_merge(ctx, cell, merge, number, index);
+        if (is_header)
+            TRY(paint_header(plan->page, cell, number));
         TRY(slide_cell_write(plan->page, cell, value));
         value = value ? value->next : NULL;
         align = align ? align->next : NULL;
@@ -137,12 +157,15 @@ static int build(Plan *plan, const Json **next, bool *splits_word, bool stops, s
     int64_t height = 0;
     xml_remove_children(plan->table, "a:tblGrid a:tr");
     TRY(set_grid(plan));
-    if (plan->header) {
-        TRY(add_row(&row, plan, plan->header));
+    size_t number = 0;
+    for (const Json *above = json_first(plan->rows); above && above != *next; above = above->next, number++) {
+        if (number >= plan->header_rows)
+            continue;
+        TRY(add_row(&row, plan, above, number));
         height += text_row_height(plan->page->editor->metrics, &plan->page->styling, row, splits_word);
     }
     for (size_t count = 0; *next && count < most; *next = (*next)->next, count++) {
-        TRY(add_row(&row, plan, *next));
+        TRY(add_row(&row, plan, *next, number++));
         height += text_row_height(plan->page->editor->metrics, &plan->page->styling, row, splits_word);
         if (stops && count && height > plan->box.height) {
             xml_remove(row);
@@ -199,7 +222,7 @@ static void squeeze(Plan *plan, bool is_first) {
 }
 
 static int fill_table(Plan *plan, const Json **next, bool may_continue) {
-    const Json *first = plan->header ? plan->header->next : json_first(plan->rows), *start = *next ? *next : first;
+    const Json *first = plan->body, *start = *next ? *next : first;
     double size = json_number(plan->spec, "font_size", 0);
     bool splits_word = false;
     if (size <= 0)
@@ -209,7 +232,7 @@ static int fill_table(Plan *plan, const Json **next, bool may_continue) {
     *next = start;
     TRY(build(plan, next, &splits_word, may_continue, SIZE_MAX));
     /* The last two slides share their rows, so that none is left with one or two. */
-    size_t shown = xml_count(plan->table, "a:tr") - (plan->header != NULL), left = 0;
+    size_t shown = xml_count(plan->table, "a:tr") - plan->header_rows, left = 0;
     for (const Json *row = *next; row && left < shown; row = row->next)
         left++;
     if (left && left < shown / 2) {
@@ -224,18 +247,36 @@ static int fill_table(Plan *plan, const Json **next, bool may_continue) {
     return 0;
 }
 
-int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, const Json *rows, const Json **next,
-                   bool may_continue) {
+/* A merge ends with its slide. */
+static void cut_merges(const Plan *plan) {
+    int64_t left = (int64_t)xml_count(plan->table, "a:tr"), reach[MOST_COLUMNS] = {0};
+    EACH_NAMED (row, plan->table, "a:tr") {
+        size_t column = 0;
+        EACH_NAMED (cell, row, "a:tc") {
+            if (reach[column] <= 0)
+                xml_set(plan->page->ctx, cell, "vMerge", NULL);
+            if (xml_integer(cell, "rowSpan", 1) > left)
+                xml_set_integer(plan->page->ctx, cell, "rowSpan", left);
+            reach[column] = MAX(reach[column], xml_integer(cell, "rowSpan", 1)) - 1;
+            column++;
+        }
+        left--;
+    }
+}
+
+int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, const TableRows *rows,
+                   const Json **next, bool may_continue) {
     Context *ctx = page->ctx;
     Plan plan = {.page = page,
                  .spec = spec,
-                 .rows = rows,
+                 .rows = rows->rows,
                  .box = slot->box,
                  .margin = CELL_MARGIN,
-                 .header = json_boolean(spec, "header", true) ? json_first(rows) : NULL};
+                 .header_rows = json_boolean(spec, "header", true) ? rows->header_rows : 0};
     XmlNode *style = xml_resource(ctx, "pptx/parts/table_style.xml");
     bool is_first = !*next;
     TRY(survey(&plan));
+    TRY(table_plan(&plan.merges, ctx, NULL, plan.rows, plan.header_rows, false));
     TRY(slide_table_style_add(page->editor, style));
     XmlNode *graphic =
         xml_build(ctx, NULL,
@@ -243,10 +284,12 @@ int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec
                   "bandRow='%d'><a:tableStyleId>%s</a:tableStyleId></a:tblPr></a:tbl></a:graphicData></a:graphic>",
                   page->part->package->strict ? "http://purl.oclc.org/ooxml/drawingml/table"
                                               : "http://schemas.openxmlformats.org/drawingml/2006/table",
-                  plan.header != NULL, json_boolean(spec, "banded", false), text_or(xml_get(style, "styleId"), ""));
+                  plan.header_rows > 0, json_boolean(spec, "banded", false), text_or(xml_get(style, "styleId"), ""));
     NEED(plan.table = xml_find(graphic, "a:tbl"));
     *out = page_add_frame(page, slot, "Table", graphic);
     TRY(fill_table(&plan, next, may_continue));
+    cut_merges(&plan);
+    TRY(slide_table_mark(page, *out, rows->link, is_first));
     xml_set(ctx, xml_child(plan.table, "a:tblPr"), "lastRow",
             !*next && json_boolean(spec, "total", false) ? "1" : NULL);
     xml_set(ctx, shape_identity(*out), "descr", json_string(spec, "alt", NULL));
@@ -262,11 +305,12 @@ int pptx_add_table(Edit *edit, const Json *op, Json *change) {
     Page page;
     Slot slot;
     XmlNode *shape;
-    const Json *rows, *next = NULL;
+    TableRows rows;
+    const Json *next = NULL;
     TRY(page_of(&page, edit, op));
     TRY(slide_table_read_rows(&rows, edit, op));
     TRY(page_claim_slot(&slot, &page, op, "tbl obj"));
-    TRY(page_add_table(&shape, &page, &slot, op, rows, &next, false));
+    TRY(page_add_table(&shape, &page, &slot, op, &rows, &next, false));
     xml_set(edit->ctx, json_get(op, "name") ? shape_identity(shape) : NULL, "name", json_string(op, "name", ""));
     json_add_integer(edit->ctx, change, "shape", shape_id(shape));
     return 0;

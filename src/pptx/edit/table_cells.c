@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "drawing/color.h"
 #include "drawing/length.h"
+#include "drawing/link.h"
 #include "pptx/edit/content.h"
 
 const char *content_text(Context *ctx, const Json *value) {
@@ -27,21 +28,30 @@ int slide_cell_write(Page *page, XmlNode *cell, const Json *value) {
     if (json_get(look, "fill"))
         TRY(color_set_fill(page->ctx, xml_ensure(page->ctx, cell, "a:tcPr", "a:txBody a:tcPr a:extLst"),
                            json_string(look, "fill", NULL)));
+    EACH_NAMED (paragraph, json_get(look, "indent") ? text_body(cell) : NULL, "a:p")
+        xml_set_integer(page->ctx, xml_ensure(page->ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:fld a:endParaRPr"),
+                        "marL", json_integer(look, "indent", 0) * 14 * EMU_PER_POINT);
     return text_apply_look(page->ctx, cell, look);
 }
 
-int slide_table_read_rows(const Json **out, Edit *edit, const Json *spec) {
-    Json *rows;
-    *out = cJSON_IsArray(spec) ? spec : json_get(spec, "rows");
-    if (*out && json_get(spec, "from"))
-        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.", "the table has both `rows` and `from`");
-    if (!json_get(spec, "from"))
-        return 0;
-    TRY(edit->host->read_table(&rows, edit->host->self, json_get(spec, "from")));
-    EACH_JSON (row, rows)
-        EACH_JSON (cell, row)
-            json_add_flag(edit->ctx, cell, "literal", true);
-    *out = rows;
+TableRows slide_table_rows_of(Context *ctx, const SourceTable *source, Json *link) {
+    Json *rows = json_copy(ctx, source->rows);
+    size_t index = 0;
+    EACH_JSON (row, rows) {
+        bool is_header = index++ < (size_t)json_integer(link, "header_rows", 1);
+        EACH_JSON (cell, row) {
+            json_add_flag(ctx, cell, "literal", true);
+            json_add_string(ctx, cell, "color", json_get(cell, "red") && !is_header ? SOURCE_RED : NULL);
+        }
+    }
+    return (TableRows){rows, source->header_rows, link};
+}
+
+int slide_table_read_rows(TableRows *out, Edit *edit, const Json *spec) {
+    SourceTable source;
+    Json *link;
+    TRY(link_read_table(&source, &link, edit, spec));
+    *out = link ? slide_table_rows_of(edit->ctx, &source, link) : (TableRows){source.rows, 1, NULL};
     return 0;
 }
 

@@ -130,44 +130,8 @@ static int change_lines(Grid *grid, const Direction *direction, const Json *want
     return 0;
 }
 
-/* Lines come and go before a last one that is styled as a total. */
-static int resize(Grid *grid, const Direction *direction, size_t count) {
-    size_t kept = count > 2 && line_count(grid, direction) > 2 &&
-                  xml_boolean(xml_child(grid->table, "a:tblPr"), direction->is_down ? "lastRow" : "lastCol", false);
-    if (!count || count > MOST_LINES)
-        return FAIL(grid->page->ctx, QUIRE_INVALID_ARGUMENT, "add_slide continues a long table over several slides.",
-                    "a table cannot have %zu %ss", count, direction->noun);
-    while (line_count(grid, direction) < count)
-        TRY(insert_line(grid, direction, line_count(grid, direction) - kept));
-    while (line_count(grid, direction) > count)
-        TRY(delete_line(grid, direction, line_count(grid, direction) - 1 - kept));
-    return 0;
-}
-
 static bool is_hidden(const XmlNode *cell) {
     return xml_boolean(cell, down.merge, false) || xml_boolean(cell, across.merge, false);
-}
-
-static int replace_rows(Grid *grid, const Json *rows) {
-    size_t columns = 0, line = 0;
-    EACH_JSON (row, rows)
-        columns = MAX(columns, json_count(row));
-    TRY(resize(grid, &down, json_count(rows)));
-    TRY(resize(grid, &across, columns));
-    EACH_JSON (row, rows) {
-        const Json *value = json_first(row);
-        for (size_t column = 0; column < columns; column++, value = value ? value->next : NULL) {
-            XmlNode *cell = cell_in(grid, &down, line, column);
-            TRY(slide_cell_write(grid->page, cell, value));
-            if (is_hidden(cell) && *content_text(grid->page->ctx, value))
-                context_warn(
-                    grid->page->ctx, "hidden_by_merge",
-                    "\"%s\" in row %zu is not shown, since its cell lies inside a merge. Split that with `unmerge`.",
-                    text_brief(grid->page->ctx, content_text(grid->page->ctx, value), 40), line + 1);
-        }
-        line++;
-    }
-    return 0;
 }
 
 /* "B3", which ends at `end`. */
@@ -246,17 +210,17 @@ static int set_cells(Grid *grid, const Json *cells) {
     return 0;
 }
 
-static int reshape(Grid *grid, const Json *op) {
-    const Json *rows;
+static int reshape(Grid *grid, const Json *op, const TableRows *rows) {
     EACH_JSON (address, json_get(op, "unmerge"))
         TRY(unmerge(grid, address->valuestring));
     TRY(change_lines(grid, &down, json_get(op, "delete_rows"), false));
     TRY(change_lines(grid, &across, json_get(op, "delete_columns"), false));
     TRY(change_lines(grid, &down, json_get(op, "insert_rows"), true));
     TRY(change_lines(grid, &across, json_get(op, "insert_columns"), true));
-    TRY(slide_table_read_rows(&rows, grid->page->editor->edit, op));
-    if (rows)
-        TRY(replace_rows(grid, rows));
+    if (rows->rows) {
+        TRY(slide_table_rewrite(grid->page, grid->table, rows));
+        TRY(load(grid));
+    }
     EACH_JSON (range, json_get(op, "merge"))
         TRY(merge(grid, range->valuestring));
     return set_cells(grid, json_get(op, "cells"));
@@ -269,19 +233,34 @@ int pptx_set_table(Edit *edit, const Json *op, Json *change) {
     TRY(page_of(&page, edit, op));
     TRY(page_find_holder(&frame, &page, op, "a:tbl", "table"));
     Grid grid = {.page = &page, .table = xml_find(frame, "a:tbl")};
+    TableRows rows = {0};
+    TableFlow flow;
+    if (json_get(op, "rows") || json_get(op, "from")) {
+        TRY(slide_table_read_rows(&rows, edit, op));
+        TRY(slide_table_pieces(&flow, &page, frame));
+        TRY(slide_table_gather(&flow));
+    } else if (json_get(op, "continue")) {
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Leave it out.", "continue is for new rows or from");
+    }
     TRY(load(&grid));
     size_t columns = grid.columns;
     int64_t width = page_box_of(&page, frame).width;
-    TRY(reshape(&grid, op));
+    TRY(reshape(&grid, op, &rows));
     if (json_get(op, "column_widths"))
         TRY(slide_table_set_widths(edit->ctx, grid.table, json_get(op, "column_widths"), width));
-    else if (grid.columns != columns)
+    else if (grid.columns != columns || rows.rows)
         lengths_scale(edit->ctx, xml_child(grid.table, "a:tblGrid"), "a:gridCol", "w", width);
     for (size_t index = 0; index < COUNT(flags); index++)
         if (json_get(op, flags[index][0]))
             xml_set_integer(edit->ctx, xml_ensure(edit->ctx, grid.table, "a:tblPr", "a:tblPr a:tblGrid"),
                             flags[index][1], json_boolean(op, flags[index][0], false));
-    slide_table_settle(&page, frame);
+    flow.has_given_widths = json_get(op, "column_widths");
+    if (rows.rows)
+        TRY(slide_table_flow(&flow, &rows, json_boolean(op, "continue", true)));
+    else
+        slide_table_settle(&page, frame);
+    if (rows.rows && flow.pieces.count)
+        json_add_count(edit->ctx, change, "slides", flow.pieces.count + 1);
     json_add_integer(edit->ctx, change, "shape", shape_id(frame));
     json_add_count(edit->ctx, change, "rows", grid.rows.count);
     json_add_count(edit->ctx, change, "columns", grid.columns);

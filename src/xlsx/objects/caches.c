@@ -4,6 +4,7 @@
 #include "text/xstring.h"
 #include "xlsx/audit.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/structure/shift.h"
 #include "xlsx/value.h"
 
 typedef struct Collector {
@@ -51,6 +52,20 @@ int chart_read_cells(Json **values, const char **format, Context *ctx, Sheet *sh
     *values = job.values;
     *format = job.format;
     return context_check(ctx);
+}
+
+int chart_read_levels(Json **categories, Context *ctx, Sheet *sheet, Range range, bool in_columns) {
+    Json *levels = json_new_array(ctx);
+    for (uint32_t line = line_of(range.first, in_columns); line <= line_of(range.last, in_columns); line++) {
+        Range level = range;
+        Json *names;
+        const char *format;
+        *along(&level.first, in_columns) = *along(&level.last, in_columns) = line;
+        TRY(chart_read_cells(&names, &format, ctx, sheet, level, true));
+        json_add(levels, NULL, names);
+    }
+    *categories = chart_join_levels(ctx, levels);
+    return 0;
 }
 
 static bool point_agrees(Context *ctx, const XmlNode *point, const Json *value) {
@@ -108,30 +123,64 @@ static bool is_outdated(Workbook *book, Context *scratch, const Token *token, Ra
 static int refresh_reference(Workbook *book, XmlNode *reference) {
     SCRATCH(scratch, book->ctx);
     Tree *tree;
-    bool outdated = false;
+    bool outdated = false, is_label = xml_is(reference, "c15:datalabelsRange");
     Sheet *sheet = NULL;
     Range range = {0};
-    TRY(tree_parse(&tree, &scratch, slice_of(xml_text(xml_child(reference, "c:f"))), (Address){1, 1}));
+    TRY(tree_parse(&tree, &scratch, slice_of(xml_text(xml_child(reference, is_label ? "c15:f" : "c:f"))),
+                   (Address){1, 1}));
     EACH_TERM (term, tree->root) {
         Token token = term_token(term);
         outdated |= !term->first && is_outdated(book, &scratch, &token, &range, &sheet);
     }
     if (!outdated)
         return 0;
-    if (tree->root->first || !sheet || !sheet->has_cells || xml_is(reference, "c:multiLvlStrRef") ||
-        (range_width(range) > 1 && range_height(range) > 1)) {
-        xml_remove_children(reference, "c:numCache c:strCache c:multiLvlStrCache");
-        return 0;
-    }
     Json *values;
     const char *format;
-    bool is_text = xml_is(reference, "c:strRef");
+    bool is_plain = !tree->root->first && sheet && sheet->has_cells,
+         is_text = is_label || xml_is(reference, "c:strRef");
+    size_t levels = xml_count(xml_child(reference, "c:multiLvlStrCache"), "c:lvl");
+    if (is_plain && levels && (range_width(range) == levels || range_height(range) == levels)) {
+        TRY(chart_read_levels(&values, &scratch, sheet, range, range_width(range) == levels));
+        chart_cache_levels(book->ctx, reference, values);
+        return 0;
+    }
+    if (!is_plain || xml_is(reference, "c:multiLvlStrRef") || (range_width(range) > 1 && range_height(range) > 1)) {
+        xml_remove_children(reference, "c:numCache c:strCache c:multiLvlStrCache c15:dlblRangeCache");
+        return 0;
+    }
     TRY(chart_read_cells(&values, &format, &scratch, sheet, range, is_text));
-    XmlNode *cache =
-        xml_ensure(book->ctx, reference, is_text ? "c:strCache" : "c:numCache", "c:f c:numCache c:strCache c:extLst");
+    const char *name = is_text ? "c:strCache" : "c:numCache";
+    XmlNode *cache = xml_ensure(book->ctx, reference, is_label ? "c15:dlblRangeCache" : name,
+                                "c:f c15:f c:numCache c:strCache c15:dlblRangeCache c:extLst");
     write_points(book->ctx, cache, values, is_text);
     /* The cells had no values or no format yet when the chart was made. */
     chart_adopt_format(book->ctx, cache, format);
+    return 0;
+}
+
+/* The same in a chart of Office 2016, for a cx:numDim, a cx:strDim or a cx:txData. */
+static int refresh_dimension(Workbook *book, XmlNode *holder) {
+    SCRATCH(scratch, book->ctx);
+    const XmlNode *formula = xml_child(holder, "cx:f");
+    Token token;
+    Sheet *sheet;
+    Range range;
+    Json *values;
+    const char *format = NULL;
+    if (!formula_is_operand(&token, slice_of(xml_text(formula))) ||
+        !is_outdated(book, &scratch, &token, &range, &sheet) || !sheet || !sheet->has_cells ||
+        !xml_child(holder, xml_is(holder, "cx:txData") ? "cx:v" : "cx:lvl"))
+        return 0;
+    bool in_columns = !text_equal(xml_get(formula, "dir"), "row");
+    if (line_of(range.first, in_columns) < line_of(range.last, in_columns) && xml_is(holder, "cx:strDim"))
+        TRY(chart_read_levels(&values, &scratch, sheet, range, in_columns));
+    else
+        TRY(chart_read_cells(&values, &format, &scratch, sheet, range, !xml_is(holder, "cx:numDim")));
+    if (xml_is(holder, "cx:txData"))
+        xml_set_text(book->ctx, xml_child(holder, "cx:v"),
+                     xstring_stored(&scratch, text_or(cJSON_GetStringValue(json_first(values)), "")));
+    else
+        chart_cache_dimension(book->ctx, holder, values, format);
     return 0;
 }
 
@@ -141,11 +190,15 @@ int workbook_refresh_caches(Workbook *book) {
         edited |= (*sheet)->edited.count > 0;
     EACH (part, &book->package->parts) {
         XmlNode *root;
-        if (!edited || (*part)->removed || !text_ends(part_content_type(*part), "drawingml.chart+xml"))
+        if (!edited || (*part)->removed ||
+            (!text_ends(part_content_type(*part), "drawingml.chart+xml") &&
+             !text_ends(part_content_type(*part), "chartex+xml")))
             continue;
         TRY(part_xml(&root, *part));
         EACH_BELOW (node, root, NULL)
-            if (xml_is_any(node, "c:numRef c:strRef c:multiLvlStrRef"))
+            if (xml_is_any(node, "cx:numDim cx:strDim cx:txData"))
+                TRY(refresh_dimension(book, node));
+            else if (xml_is_any(node, "c:numRef c:strRef c:multiLvlStrRef c15:datalabelsRange"))
                 TRY(refresh_reference(book, node));
     }
     return edited ? workbook_mark_stale_pivots(book) : 0;

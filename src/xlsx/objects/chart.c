@@ -3,23 +3,43 @@
 #include "drawing/picture.h"
 #include "text/xstring.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/objects/workings.h"
 #include "xlsx/structure/shift.h"
 
 enum { USUAL_WIDTH = 480, USUAL_HEIGHT = 288, MOST_SERIES = 255 };
-
-static int take_cells(ChartCells *out, Step *step, Sheet *sheet, Range range) {
-    Json *values;
-    TRY(chart_read_cells(&values, &out->format, step->ctx, sheet, range, false));
-    out->values = values;
-    out->reference = xstring_stored(step->ctx, fixed_reference(step->ctx, sheet, range));
-    return 0;
-}
 
 /* One column of a block, or one row, less its first cell. */
 static Range strip_of(Range block, uint32_t line, bool columns) {
     *along(&block.first, columns) = *along(&block.last, columns) = line;
     ++*along(&block.first, !columns);
     return block;
+}
+
+/* An error or an empty text stands for a missing number. */
+static bool is_name(const char *text) {
+    return *text && *text != '#';
+}
+
+/* The first line, and any lines of text that follow it as further levels. `*line` moves past them. */
+static int take_categories(ChartCells *out, uint32_t *line, Step *step, Sheet *sheet, Range block, bool in_columns) {
+    Range levels = strip_of(block, (*line)++, in_columns);
+    TRY(chart_take_cells(out, step, sheet, levels));
+    for (; *line < line_of(block.last, in_columns); ++*line) {
+        ChartCells next;
+        size_t words = 0, numbers = 0;
+        TRY(chart_take_cells(&next, step, sheet, strip_of(block, *line, in_columns)));
+        EACH_JSON (value, next.values) {
+            words += cJSON_IsString(value) && is_name(value->valuestring);
+            numbers += cJSON_IsNumber(value) != 0;
+        }
+        if (numbers || !words)
+            break;
+        Json *categories;
+        *along(&levels.last, in_columns) = *line;
+        TRY(chart_read_levels(&categories, step->ctx, sheet, levels, in_columns));
+        *out = (ChartCells){xstring_stored(step->ctx, fixed_reference(step->ctx, sheet, levels)), categories, NULL};
+    }
+    return 0;
 }
 
 static int add_block(ChartData *data, Step *step, const char *text, bool in_columns) {
@@ -36,7 +56,7 @@ static int add_block(ChartData *data, Step *step, const char *text, bool in_colu
     uint32_t line = line_of(block.first, in_columns);
     bool is_alone = line == line_of(block.last, in_columns) && json_count(json_get(step->op, "data")) < 2;
     if (!data->categories.reference && !is_alone)
-        TRY(take_cells(&data->categories, step, sheet, strip_of(block, line++, in_columns)));
+        TRY(take_categories(&data->categories, &line, step, sheet, block, in_columns));
     for (; line <= line_of(block.last, in_columns); line++) {
         Address heading = block.first;
         ChartSeries series = {0};
@@ -45,19 +65,32 @@ static int add_block(ChartData *data, Step *step, const char *text, bool in_colu
         *along(&heading, in_columns) = line;
         series.name_reference = xstring_stored(step->ctx, fixed_reference(step->ctx, sheet, range_of(heading)));
         TRY(sheet_text_at(&series.name, step->ctx, sheet, heading));
-        TRY(take_cells(&series.values, step, sheet, strip_of(block, line, in_columns)));
+        TRY(chart_take_cells(&series.values, step, sheet, strip_of(block, line, in_columns)));
         TRY(LIST_ADD(step->ctx, &data->series, series));
     }
     return 0;
 }
 
-static int take_data(ChartData *data, Step *step) {
+static int take_data(ChartData *data, Step *step, const ChartJob *job) {
     TextList blocks = json_strings(step->ctx, json_get(step->op, "data"));
     if (!blocks.count)
         TRY(LIST_ADD(step->ctx, &blocks, json_string(step->op, "data", "")));
     EACH (block, &blocks)
         TRY(add_block(data, step, *block, !text_equal(json_string(step->op, "series_in", ""), "rows")));
-    return 0;
+    return text_equal(job->type, "bubble") ? chart_pair_bubbles(data, step->ctx) : 0;
+}
+
+static double given_size(const Step *step, const char *key, double usual) {
+    const Json *size = json_peek(step->op, key);
+    return size ? size->valuedouble : usual;
+}
+
+static int draw(ChartJob *job, Step *step) {
+    ChartData data = {0};
+    if (!json_get(step->op, "data"))
+        return chart_draw_on_sheet(job, step, NULL);
+    TRY(take_data(&data, step, job));
+    return chart_draw_on_sheet(job, step, &data);
 }
 
 static int place_chart(XmlNode **anchor, Step *step, Part *drawing) {
@@ -71,13 +104,16 @@ static int place_chart(XmlNode **anchor, Step *step, Part *drawing) {
 
 int xlsx_add_chart(Step *step) {
     Context *ctx = step->ctx;
-    ChartData data = {0};
+    ChartPlace place = {.width = given_size(step, "width", USUAL_WIDTH),
+                        .height = given_size(step, "height", USUAL_HEIGHT)};
+    ChartJob job = {.edit = step->edit, .options = step->op, .place = place};
     Part *drawing;
     Relationship *link;
     XmlNode *anchor;
-    TRY(take_data(&data, step));
     TRY(drawing_open(&drawing, step->sheet));
-    TRY(chart_add(&link, drawing, &data, step->op, CHART_ON_SHEET));
+    TRY(chart_add(&link, &job, drawing));
+    TRY(chart_begin(&job));
+    TRY(draw(&job, step));
     TRY(place_chart(&anchor, step, drawing));
     int64_t id = drawing_next_id(anchor);
     const char *name = json_string(step->op, "name", text_format(ctx, "Chart %" PRId64, id - 1));
@@ -88,24 +124,24 @@ int xlsx_add_chart(Step *step) {
                                id, name, json_string(step->op, "alt", chart_summary(ctx, link->part)));
     xml_append(xml_insert_before(anchor->last, frame), chart_graphic(ctx, link));
     json_add_string(ctx, step->change, "name", name);
-    json_add_count(ctx, step->change, "series", data.series.count);
+    json_add_count(ctx, step->change, "series", job.source.series.count);
     return 0;
 }
 
 int xlsx_set_chart(Step *step) {
     XmlNode *anchor, *moved;
-    Part *drawing, *chart;
-    ChartData data = {0};
+    Part *drawing;
+    ChartJob job = {.edit = step->edit,
+                    .options = step->op,
+                    .place = {.width = given_size(step, "width", 0), .height = given_size(step, "height", 0)}};
     TRY(drawing_find(&anchor, &drawing, step, "c:chart"));
-    TRY(part_target(&chart, drawing, xml_get(xml_find(anchor, "c:chart"), "r:id")));
-    if (!chart)
-        return INVALID(step, "Remove it with delete_chart and add another, or use edit_xml.",
-                       "this chart is of a newer kind, which quire does not change");
-    if (json_get(step->op, "data")) {
-        TRY(take_data(&data, step));
-        TRY(chart_set_data(chart, &data));
-    }
-    TRY(chart_set_options(chart, step->op));
+    const XmlNode *reference = drawing_chart(anchor);
+    TRY(part_target(&job.chart, drawing, xml_get(reference, "r:id")));
+    if (!job.chart)
+        return FAIL(step->ctx, QUIRE_CORRUPT, "Remove it with delete_chart and add another.",
+                    "the chart's part is missing");
+    TRY(chart_begin(&job));
+    TRY(draw(&job, step));
     XmlNode *about = xml_find(anchor, "xdr:cNvPr"), *object = xml_previous(xml_child(anchor, "xdr:clientData"), NULL);
     if (json_get(step->op, "alt"))
         xml_set(step->ctx, about, "descr", json_string(step->op, "alt", ""));

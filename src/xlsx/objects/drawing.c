@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "drawing/picture.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/objects/workings.h"
 #include "xlsx/structure/shift.h"
 
 static uint32_t marker_line(const XmlNode *marker, bool sideways) {
@@ -195,6 +196,7 @@ static int delete_object(Step *step, const char *kind) {
     Part *drawing;
     TRY(drawing_find(&anchor, &drawing, step, kind));
     json_add_string(step->ctx, step->change, "name", xml_get(xml_find(anchor, "xdr:cNvPr"), "name"));
+    TRY(chart_drop_workings(step, drawing, anchor));
     return drawing_remove(step->sheet, drawing, anchor);
 }
 

@@ -47,3 +47,5 @@ int drawing_find(XmlNode **anchor, Part **drawing, Step *step, const char *kind)
 int64_t drawing_next_id(const XmlNode *anchor);
 /* Reads cells as a chart caches them: an array of numbers, strings and nulls, and the first number's format. */
 int chart_read_cells(Json **values, const char **format, Context *ctx, Sheet *sheet, Range range, bool as_text);
+/* The same for categories of several levels, each of which is a column or a row of the range. */
+int chart_read_levels(Json **categories, Context *ctx, Sheet *sheet, Range range, bool in_columns);

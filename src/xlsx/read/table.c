@@ -2,44 +2,12 @@
 #include "base/number.h"
 #include "calc/dates.h"
 #include "xlsx/look/look.h"
-#include "xlsx/read/scan.h"
-#include "xlsx/rich.h"
+#include "xlsx/read/source.h"
+#include "xlsx/tables.h"
 #include "xlsx/xlsx.h"
 
-enum { MOST_CELLS = 1000000 };
-
-typedef struct Found {
-    Address address;
-    Json *cell;
-} Found;
-
-static int describe_cell(Json **out, Scan *scan, const Cell *cell) {
-    Workbook *book = scan->sheet->book;
-    Context *ctx = book->ctx;
-    const NumberFormat *format;
-    Value value;
-    double number;
-    BUFFER(text, ctx);
-    if (!cell->value.data)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Run office_recalc on the workbook first.",
-                    "%s is a formula with no value",
-                    place_text(ctx, scan->sheet->name, range_of((Address){scan->row.number, cell->column})));
-    TRY(value_add_shown(&text, ctx, book, &scan->records->scope, cell, GRAMMAR_PLAIN));
-    TRY(value_of_cell(&value, ctx, book, cell));
-    TRY(workbook_number_format(&format, book, cell->style));
-    *out = json_new_object(ctx);
-    json_add_string(ctx, *out, "text", slice_copy(ctx, slice_trim(buffer_slice(&text))));
-    json_add(*out, "value",
-             value.kind == VALUE_NUMBER && number_parse(&number, value.text) ? json_new_number(ctx, number)
-             : value.kind == VALUE_BOOLEAN ? json_new_boolean(ctx, slice_is(value.text, "TRUE"))
-                                           : json_new_string(ctx, slice_copy(ctx, value.text)));
-    json_add_string(ctx, *out, "format", format->code);
-    json_add_string(ctx, *out, "type",
-                    value.kind == VALUE_DATE     ? "date"
-                    : value.kind == VALUE_NUMBER ? "number"
-                                                 : NULL);
-    return 0;
-}
+/* So many lines around a range are read too, since that is where it may have grown or moved to. */
+enum { MOST_CELLS = 1000000, ROWS_AROUND = 2000, COLUMNS_AROUND = 64 };
 
 static Json *empty_cell(Context *ctx) {
     Json *cell = json_new_object(ctx);
@@ -49,65 +17,185 @@ static Json *empty_cell(Context *ctx) {
     return cell;
 }
 
-static bool is_shown(Slice attributes) {
-    double height;
-    return !attributes_flag(attributes, "hidden") &&
-           !(number_parse(&height, attributes_get(attributes, "ht")) && height <= 0);
-}
+typedef struct Request {
+    Sheet *sheet;
+    Range range;
+    bool is_found; /* The table is to be looked for in the range. */
+    bool is_named; /* The range is a table or a defined name, which the workbook keeps up to date. */
+} Request;
 
-static bool shows_column(const Scan *scan, uint32_t column) {
-    EACH_NAMED (node, xml_child(scan->frame, "x:cols"), "x:col")
-        if (xml_integer(node, "min", 0) <= column && column <= xml_integer(node, "max", 0))
-            return !xml_boolean(node, "hidden", false) && xml_number(node, "width", 1) > 0;
-    return true;
-}
-
-int xlsx_read_table(Json **rows, Package *package, const Json *from) {
-    bool takes_hidden = json_boolean(from, "hidden", false);
-    Context *ctx = package->ctx;
-    Workbook *book;
-    Sheet *sheet = NULL;
-    Scan *scan;
-    Range range = WHOLE_SHEET, used = {0};
-    LIST(Found) found = {0};
-    TRY(workbook_open(&book, package));
+/* With no sheet named, the one of last time if it is still there, else the first that is shown. */
+static int choose(Request *out, Workbook *book, const Json *from) {
+    const char *cells = json_string(from, "range", NULL), *known = json_string(json_get(from, "follow"), "sheet", NULL);
+    Range plain;
+    *out = (Request){.range = WHOLE_SHEET,
+                     .is_named = cells && !range_parse(&plain, slice_of(text_after_last(cells, '!')))};
     EACH (each, &book->sheets)
-        if (!sheet && (*each)->has_cells && (takes_hidden || text_equal(sheet_state(*each), "visible")))
-            sheet = *each;
-    TRY(workbook_choose(&sheet, &range, book, json_string(from, "sheet", NULL), json_string(from, "range", NULL),
-                        false));
-    if (sheet)
-        TRY(scan_open(&scan, ctx, sheet, range));
-    for (bool more = sheet; more;) {
-        TRY(scan_next(&more, scan));
-        for (size_t index = 0; more && index < scan->row.cells.count; index++) {
-            Found one = {{scan->row.number, scan->row.cells.items[index].column}, NULL};
-            if (!takes_hidden && !(is_shown(scan->row.attributes) && shows_column(scan, one.address.column)))
-                continue;
-            TRY(describe_cell(&one.cell, scan, &scan->row.cells.items[index]));
-            TRY(LIST_ADD(ctx, &found, one));
-            used = range_union(used, range_of(one.address));
+        if ((*each)->has_cells && (json_boolean(from, "hidden", false) || text_equal(sheet_state(*each), "visible")) &&
+            (!out->sheet || text_equal(source_mark(book->ctx, (*each)->name), known)))
+            out->sheet = *each;
+    if (cells)
+        TRY(workbook_load_tables(book));
+    const Table *table = cells ? workbook_find_table(book, slice_of(cells)) : NULL;
+    if (table) {
+        *out = (Request){table->sheet, table->range, true, true};
+        return 0;
+    }
+    TRY(workbook_choose(&out->sheet, &out->range, book, json_string(from, "sheet", NULL), cells, false));
+    out->is_found = out->range.last.row == LAST_ROW || out->range.last.column == LAST_COLUMN;
+    return out->sheet ? 0
+                      : FAIL(book->ctx, QUIRE_INVALID_ARGUMENT, "Name one with sheet.",
+                             "the workbook shows no sheet of cells");
+}
+
+/* The lines of a range that are taken: for each, its position in the result from 1, or 0. */
+typedef struct Lines {
+    size_t *places;
+    bool *totals;
+    size_t count;
+} Lines;
+
+static int choose_lines(Lines *out, const SourceSheet *sheet, Range range, SourceUse use, bool is_found, bool columns) {
+    uint32_t first = source_first(range, columns), count = source_last(range, columns) - first + 1,
+             head = columns ? first : source_header_end(sheet, range);
+    size_t plain = 0;
+    *out = (Lines){NEW_ARRAY(sheet->ctx, size_t, count), NEW_ARRAY(sheet->ctx, bool, count), 0};
+    NEED(out->places && out->totals);
+    for (uint32_t line = head + 1; use != SOURCE_CELLS && line < first + count; line++) {
+        out->totals[line - first] = source_is_total(sheet, range, line, columns);
+        plain += !out->totals[line - first] && source_filled(sheet, range, line, columns);
+        TRY(context_check(sheet->ctx));
+    }
+    for (uint32_t line = first; line < first + count; line++) {
+        bool is_spare = is_found && use >= SOURCE_CHART &&
+                        (!source_filled(sheet, range, line, columns) ||
+                         (use == SOURCE_CHART && plain && out->totals[line - first]));
+        if (source_shows(sheet, line, columns) && !is_spare)
+            out->places[line - first] = ++out->count;
+    }
+    return 0;
+}
+
+/* What is left of a merge starts at its first cell that is taken, which gets its content. */
+static void apply_merge(Json **cells, const SourceSheet *sheet, const Lines lines[2], Range range, Range merge) {
+    const SourceCell *content = source_find(sheet, merge.first);
+    Json *first = NULL;
+    size_t top = 0, left = 0;
+    merge = range_common(merge, range);
+    for (uint32_t row = merge.first.row; row <= merge.last.row; row++) {
+        for (uint32_t column = merge.first.column; column <= merge.last.column; column++) {
+            size_t down = lines[0].places[row - range.first.row], across = lines[1].places[column - range.first.column];
+            Json **cell = down && across ? &cells[(down - 1) * lines[1].count + across - 1] : NULL;
+            if (cell && !first) {
+                first = *cell =
+                    content && content->described ? json_copy(sheet->ctx, content->described) : empty_cell(sheet->ctx);
+                top = down;
+                left = across;
+            } else if (cell) {
+                json_add_flag(sheet->ctx, *cell = empty_cell(sheet->ctx), "covered", true);
+                json_set(first, "rows", json_new_number(sheet->ctx, (double)(down - top + 1)));
+                json_set(first, "columns", json_new_number(sheet->ctx, (double)(across - left + 1)));
+            }
         }
     }
-    range = range.last.row == LAST_ROW || range.last.column == LAST_COLUMN ? used : range;
-    if (!found.count ||
-        (uint64_t)(range.last.row - range.first.row + 1) * (range.last.column - range.first.column + 1) > MOST_CELLS)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Check the sheet and the range with office_parse.", "the range %s",
-                    found.count ? "has over a million cells" : "is empty");
-    *rows = json_new_array(ctx);
-    size_t next = 0;
-    for (Address at = range.first; at.row <= range.last.row; at.row++) {
-        bool is_hidden = false;
-        EACH (hidden, &scan->hidden_rows)
-            is_hidden |= !takes_hidden && range_contains(*hidden, (Address){at.row, 1});
-        Json *row = is_hidden ? NULL : json_add_array(ctx, *rows, NULL);
-        for (at.column = range.first.column; row && at.column <= range.last.column; at.column++)
-            if (takes_hidden || shows_column(scan, at.column))
-                json_add(row, NULL,
-                         next < found.count && address_equal(found.items[next].address, at) ? found.items[next++].cell
-                                                                                            : empty_cell(ctx));
+}
+
+static int cut_out(SourceTable *out, const SourceSheet *sheet, const Request *request, SourceUse use) {
+    Context *ctx = sheet->ctx;
+    Range range = request->range;
+    Lines lines[2];
+    for (int columns = 0; columns < 2; columns++)
+        TRY(choose_lines(&lines[columns], sheet, range, use, request->is_found, columns));
+    Json **cells = NEW_ARRAY(ctx, Json *, lines[0].count * lines[1].count + 1);
+    NEED(cells);
+    EACH (cell, &sheet->cells) {
+        if (!range_contains(range, cell->address))
+            continue;
+        size_t down = lines[0].places[cell->address.row - range.first.row],
+               across = lines[1].places[cell->address.column - range.first.column];
+        if (!cell->described)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Run office_recalc on the workbook first.",
+                        "%s is a formula with no value",
+                        place_text(ctx, request->sheet->name, range_of(cell->address)));
+        if (down && across)
+            cells[(down - 1) * lines[1].count + across - 1] = cell->described;
     }
+    EACH (merge, &sheet->merges)
+        if (range_overlaps(*merge, range))
+            apply_merge(cells, sheet, lines, range, *merge);
+    uint32_t head = source_header_end(sheet, range);
+    out->rows = json_new_array(ctx);
+    for (uint32_t down = 0; down < range_height(range); down++) {
+        Json *row = lines[0].places[down] ? json_add_array(ctx, out->rows, NULL) : NULL;
+        out->header_rows += row && range.first.row + down <= head;
+        for (uint32_t across = 0; row && across < range_width(range); across++) {
+            if (!lines[1].places[across])
+                continue;
+            Json *cell = json_add(row, NULL, *cells ? *cells : empty_cell(ctx));
+            json_add_flag(ctx, cell, "total", lines[0].totals[down] || (!down && lines[1].totals[across]));
+            cells++;
+        }
+    }
+    out->header_rows = MAX(out->header_rows, 1);
     return context_check(ctx);
+}
+
+int xlsx_read_source(SourceTable *out, Package *package, const Json *from, SourceUse use) {
+    Context *ctx = package->ctx;
+    SourceSheet *sheet = NEW(ctx, SourceSheet);
+    Workbook *book;
+    Request request;
+    Range used = {0};
+    NEED(sheet);
+    sheet->ctx = ctx;
+    TRY(workbook_open(&book, package));
+    TRY(choose(&request, book, from));
+    bool is_followed = use != SOURCE_CELLS && !request.is_found && !request.is_named;
+    Range window = request.range, *range = &request.range;
+    if (is_followed)
+        window = (Range){
+            {MAX(window.first.row, ROWS_AROUND + 1) - ROWS_AROUND,
+             MAX(window.first.column, COLUMNS_AROUND + 1) - COLUMNS_AROUND},
+            {MIN(window.last.row + ROWS_AROUND, LAST_ROW), MIN(window.last.column + COLUMNS_AROUND, LAST_COLUMN)}};
+    TRY(source_load_cells(sheet, request.sheet, window, json_boolean(from, "hidden", false), use != SOURCE_CELLS));
+    if (is_followed)
+        TRY(source_follow(range, sheet, json_get(from, "follow")));
+    if (is_followed && ((range->last.row >= window.last.row && window.last.row < LAST_ROW) ||
+                        (range->last.column >= window.last.column && window.last.column < LAST_COLUMN)))
+        return FAIL(ctx, QUIRE_LIMIT_EXCEEDED, "Give its data anew with from.",
+                    "the table has grown by more than %d rows or %d columns", ROWS_AROUND, COLUMNS_AROUND);
+    EACH (cell, &sheet->cells)
+        used = range_contains(*range, cell->address) ? range_union(used, range_of(cell->address)) : used;
+    *range = request.is_found && !request.is_named ? used : *range;
+    if (!used.first.row)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Check the sheet and the range with office_parse. Hidden cells need \"hidden\": true.",
+                    "the range is empty");
+    if ((uint64_t)range_height(*range) * range_width(*range) > MOST_CELLS)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give a smaller range.", "the range has over a million cells");
+    if (request.is_found && !request.is_named && use != SOURCE_CELLS)
+        *range = source_table_in(sheet, *range);
+    *out = (SourceTable){.again = json_copy(ctx, from)};
+    Json *follow = json_set(out->again, "follow", json_new_object(ctx));
+    const char *cells = json_string(from, "range", ""), *own = text_after_last(cells, '!');
+    if (!json_get(from, "sheet") && own == cells)
+        json_add_string(ctx, follow, "sheet", source_mark(ctx, request.sheet->name));
+    if (is_followed) {
+        source_remember(follow, sheet, *range);
+        json_set(out->again, "range",
+                 json_new_string(ctx, text_format(ctx, "%.*s%s", (int)(own - cells), cells, range_text(ctx, *range))));
+    }
+    return cut_out(out, sheet, &request, use);
+}
+
+const char *xlsx_show_number(Context *ctx, double number, const char *code) {
+    NumberFormat format;
+    SCRATCH(scratch, ctx);
+    BUFFER(text, &scratch);
+    if (number_format_parse(&format, &scratch, code))
+        return number_text(ctx, number);
+    number_format_show(&text, &format, number, false);
+    return slice_copy(ctx, slice_trim(buffer_slice(&text)));
 }
 
 int xlsx_format_column(Context *ctx, Json *first_row, size_t column, const char *code) {

@@ -1,0 +1,134 @@
+/* Keeping the data links of paragraphs and tables. */
+#include "docx/edit/links.h"
+
+static bool is_marker(const XmlNode *node) {
+    return text_starts(text_or(xml_get(node, "w:name"), ""), LINK_VARIABLE);
+}
+
+int link_variable(XmlNode **out, Editor *editor, const XmlNode *bookmark) {
+    XmlNode *settings = NULL;
+    if (is_marker(bookmark))
+        TRY(part_related_xml(&settings, editor->main, "settings"));
+    *out = xml_child_with(xml_child(settings, "w:docVars"), "w:docVar", "w:name", xml_get(bookmark, "w:name"));
+    return 0;
+}
+
+static int add_variable(XmlNode **out, Editor *editor, XmlNode *paragraph) {
+    Context *ctx = editor->ctx;
+    XmlNode *settings;
+    TRY(editor_ensure_part(&settings, NULL, editor, "settings"));
+    XmlNode *list = property_ensure(ctx, settings, "w:docVars");
+    int64_t id = editor_next_id(editor), number = id;
+    const char *name;
+    do
+        name = text_format(ctx, LINK_VARIABLE "%" PRId64, number++);
+    while (xml_child_with(list, NULL, "w:name", name) || editor_bookmark(editor, name));
+    *out = xml_build(ctx, list, "<w:docVar w:name=\"%s\" w:val=''/>", name);
+    XmlNode *start = xml_build(ctx, NULL, "<w:bookmarkStart w:id='%ld' w:name=\"%s\"/>", id, name);
+    if (xml_child(paragraph, "w:pPr"))
+        xml_insert_after(xml_child(paragraph, "w:pPr"), start);
+    else
+        xml_prepend(paragraph, start);
+    xml_insert_after(start, xml_build(ctx, NULL, "<w:bookmarkEnd w:id='%ld'/>", id));
+    return map_put(ctx, &editor->bookmarks, text_lower(ctx, name), start);
+}
+
+static int add_link(Editor *editor, XmlNode *paragraph, Json *link) {
+    XmlNode *variable = NULL;
+    Json *links = NULL;
+    for (XmlNode *mark = xml_child(paragraph, "w:bookmarkStart"); mark && !variable;
+         mark = xml_next(mark, mark->name)) {
+        TRY(link_variable(&variable, editor, mark));
+        TRY(links_read(&links, editor->ctx, variable));
+        if (!text_equal(json_string(json_first(links), "kind", NULL), json_string(link, "kind", NULL)))
+            variable = NULL;
+    }
+    if (!variable) {
+        TRY(add_variable(&variable, editor, paragraph));
+        links = json_new_array(editor->ctx);
+    }
+    json_add(links, NULL, json_copy(editor->ctx, link));
+    links_write(editor->ctx, variable, links);
+    return 0;
+}
+
+int paragraph_add_link(void *editor, XmlNode *paragraph, Json *link) {
+    return add_link(editor, paragraph, link);
+}
+
+int links_record(Editor *editor, LinkRecorder *recorder, Fill *fill) {
+    Walk walk;
+    if (!recorder->link)
+        return 0;
+    recorder->fill = fill;
+    TRY(link_recording_walk(&walk, recorder));
+    return document_walk(&walk, editor->document);
+}
+
+int table_set_link(Editor *editor, XmlNode *table, Json *link) {
+    NodeList marks = {0};
+    EACH_BELOW (mark, table, "w:bookmarkStart")
+        if (is_marker(mark) && xml_ancestor(mark, "w:tbl") == table)
+            TRY(LIST_ADD(editor->ctx, &marks, mark));
+    EACH (mark, &marks) {
+        XmlNode *variable;
+        Json *links;
+        TRY(link_variable(&variable, editor, *mark));
+        TRY(links_read(&links, editor->ctx, variable));
+        if (!text_equal(json_string(json_first(links), "kind", NULL), "table"))
+            continue;
+        links_write(editor->ctx, variable, NULL);
+        xml_remove(xml_child_with((*mark)->parent, "w:bookmarkEnd", "w:id", xml_get(*mark, "w:id")));
+        xml_remove(*mark);
+    }
+    EACH_PARAGRAPH (paragraph, link ? table : NULL)
+        if (!paragraph_is_deleted(paragraph))
+            return add_link(editor, paragraph, link);
+    return 0;
+}
+
+int links_import(Editor *editor, Package *source, const Map *names) {
+    XmlNode *theirs, *settings;
+    TRY(part_related_xml(&theirs, source->main, "settings"));
+    EACH_CHILD (variable, xml_child(theirs, "w:docVars")) {
+        const char *name = xml_get(variable, "w:name");
+        if (!is_marker(variable))
+            continue;
+        name = text_or(map_get(names, name), name);
+        TRY(editor_ensure_part(&settings, NULL, editor, "settings"));
+        XmlNode *list = property_ensure(editor->ctx, settings, "w:docVars");
+        xml_remove(xml_child_with(list, NULL, "w:name", name));
+        xml_set(editor->ctx, xml_append(list, xml_copy(editor->ctx, variable)), "w:name", name);
+    }
+    return 0;
+}
+
+int links_prune(Editor *editor) {
+    XmlNode *settings;
+    PartList stories = {0};
+    NodeList spent = {0};
+    Map marks = {0};
+    TRY(part_related_xml(&settings, editor->main, "settings"));
+    EACH_CHILD (variable, xml_child(settings, "w:docVars"))
+        if (is_marker(variable) && !stories.count)
+            TRY(document_stories(&stories, editor->document));
+    EACH (story, &stories) {
+        XmlNode *root;
+        TRY(part_xml(&root, *story));
+        EACH_BELOW (mark, root, "w:bookmarkStart") {
+            XmlNode *variable;
+            TRY(link_variable(&variable, editor, mark));
+            if (is_marker(mark))
+                TRY(variable ? map_put(editor->ctx, &marks, xml_get(mark, "w:name"), mark)
+                             : LIST_ADD(editor->ctx, &spent, mark));
+        }
+    }
+    EACH (mark, &spent) {
+        xml_remove(xml_child_with((*mark)->parent, "w:bookmarkEnd", "w:id", xml_get(*mark, "w:id")));
+        xml_remove(*mark);
+    }
+    EACH_CHILD (variable, xml_child(settings, "w:docVars"))
+        if (is_marker(variable) && !map_get(&marks, xml_get(variable, "w:name")))
+            links_write(editor->ctx, variable, NULL);
+    return 0;
+}

@@ -1,0 +1,20 @@
+/* A document's data links. That of a chart is in its wp:docPr. Those of a paragraph or a table are in a document
+ * variable, and a hidden bookmark of the same name stands at the start of the paragraph or of the table's first cell.
+ */
+#pragma once
+
+#include "docx/core/editor.h"
+#include "drawing/link.h"
+
+/* Replaces a table's link. NULL removes it. */
+int table_set_link(Editor *editor, XmlNode *table, Json *link);
+/* For a LinkRecorder, whose payload is the editor. */
+int paragraph_add_link(void *editor, XmlNode *paragraph, Json *link);
+/* Gives links to the placeholders that a fill is about to fill from a workbook. */
+int links_record(Editor *editor, LinkRecorder *recorder, Fill *fill);
+/* The variable of a w:bookmarkStart, or NULL. */
+int link_variable(XmlNode **out, Editor *editor, const XmlNode *bookmark);
+/* Copies the variables of a document that is being appended. `names` has the new names of its bookmarks. */
+int links_import(Editor *editor, Package *source, const Map *names);
+/* At the end of an edit: removes the variables whose bookmarks have gone. */
+int links_prune(Editor *editor);

@@ -1,0 +1,92 @@
+/* refresh_data in a document. */
+#include "docx/edit/grid.h"
+#include "docx/edit/links.h"
+#include "drawing/chart.h"
+
+static int refresh_table(Refresh *refresh, XmlNode *variable, XmlNode *table, Json *links) {
+    Json *link = json_first(links);
+    const SourceTable *source;
+    Grid grid;
+    bool differs;
+    TRY(refresh_read(&source, refresh, link, SOURCE_TABLE));
+    TRY(table_grid_of(&grid, refresh->edit->model, table));
+    TRY(refresh_compare(&differs, refresh, link, table_describe_rows(&grid), source->rows, source->header_rows));
+    if (refresh->only_checks)
+        return 0;
+    links_write(refresh->ctx, variable, links);
+    return differs ? table_rewrite(&grid, source->rows, source->header_rows, link) : 0;
+}
+
+static int refresh_chart(Refresh *refresh, XmlNode *reference, XmlNode *about, Json *link) {
+    Editor *editor = refresh->edit->model;
+    Part *chart;
+    Json *spec;
+    TRY(part_target(&chart, editor_part_of(editor, reference), xml_get(reference, "r:id")));
+    TRY(chart_compare(&spec, refresh, chart, link));
+    if (spec)
+        return document_set_chart(editor, reference, spec);
+    return refresh->only_checks ? 0 : link_set(refresh->ctx, about, link);
+}
+
+/* Blocks are named as they were before the edit. */
+static const char *place_of(Editor *editor, const XmlNode *node, const char *block_name) {
+    if (xml_ancestor(node, "mc:Fallback"))
+        return NULL;
+    for (const XmlNode *block = xml_ancestor(node, block_name); block; block = block->parent)
+        if (document_block_id(editor->document, block))
+            return text_format(editor->ctx, "[%s]", document_block_id(editor->document, block));
+    const Part *part = editor_part_of(editor, node);
+    return part && part != editor->main ? text_after_last(part->name, '/') : "a new block";
+}
+
+static int refresh_mark(Refresh *refresh, XmlNode *mark) {
+    Editor *editor = refresh->edit->model;
+    XmlNode *store = mark, *paragraph = xml_ancestor(mark, "w:p"), *table = xml_ancestor(mark, "w:tbl");
+    Json *links;
+    Scribes scribes = scribes_new(editor->ctx);
+    if (xml_is(mark, "w:bookmarkStart"))
+        TRY(link_variable(&store, editor, mark));
+    TRY(links_read(&links, editor->ctx, store));
+    Json *link = json_first(links);
+    const char *kind = json_string(link, "kind", "");
+    if (!editor_part_of(editor, mark) || word_is_deleted(mark) || (paragraph && paragraph_is_deleted(paragraph)))
+        return 0;
+    refresh->where = place_of(editor, mark, text_equal(kind, "table") ? "w:tbl" : "w:p");
+    if (text_equal(kind, "table") && table)
+        return refresh_outcome(refresh, link, refresh_table(refresh, store, table, links));
+    XmlNode *chart = drawing_chart(xml_ancestor(mark, "w:drawing"));
+    if (text_equal(kind, "chart") && chart)
+        return refresh_outcome(refresh, link, refresh_chart(refresh, chart, link_holder_of(store), link));
+    if (!text_equal(kind, "text") || !paragraph || store == mark)
+        return 0;
+    TRY(editor_scribes(&scribes, editor));
+    return link_refresh_text(refresh, store, &(LinkedText){.holder = paragraph, .scribe = &scribes.word});
+}
+
+int docx_refresh_data(Edit *edit, const Json *op, Json *change) {
+    Editor *editor = edit->model;
+    Refresh refresh = refresh_begin(edit, op, change);
+    NodeList stories, marks = {0};
+    TRY(address_scope(&stories, editor, NULL));
+    EACH (root, &stories)
+        EACH_BELOW (node, *root, NULL)
+            if (xml_is_any(node, "w:bookmarkStart q:link c:chart"))
+                TRY(LIST_ADD(edit->ctx, &marks, node));
+    EACH (mark, &marks) {
+        Part *owner = editor_part_of(editor, *mark), *chart = NULL;
+        if (!xml_is(*mark, "c:chart")) {
+            TRY(refresh_mark(&refresh, *mark));
+            continue;
+        }
+        /* Its title may hold a figure. */
+        if (owner && !editor->tracking)
+            TRY(part_target(&chart, owner, xml_get(*mark, "r:id")));
+        refresh.where = place_of(editor, *mark, "w:p");
+        TRY(link_refresh_part(&refresh, chart));
+    }
+    EACH (node, &refresh.spent)
+        if (editor_part_of(editor, *node) && (node == refresh.spent.items || node[-1] != *node))
+            TRY(content_delete(editor, *node));
+    TRY(link_refill(&refresh, docx_fill));
+    return refresh_end(&refresh);
+}

@@ -1,0 +1,276 @@
+/* Giving a table new rows. Each row and column keeps the look of the old one of its name. */
+#include "docx/edit/grid.h"
+#include "docx/edit/links.h"
+
+static const XmlNode *type_of(const XmlNode *cell) {
+    const XmlNode *paragraph = xml_find(cell, "w:p");
+    return paragraph ? paragraph_look(paragraph) : NULL;
+}
+
+static const char *cell_text(Context *ctx, const XmlNode *cell) {
+    BUFFER(text, ctx);
+    size_t count = 0;
+    EACH_PARAGRAPH (paragraph, cell)
+        if (!paragraph_is_deleted(paragraph))
+            buffer_format(&text, "%s%s", count++ ? "\n" : "", line_text(ctx, paragraph));
+    return slice_copy(ctx, slice_trim(buffer_slice(&text)));
+}
+
+static void describe_cell(Json *out, const Grid *grid, const XmlNode *cell, size_t row, size_t column) {
+    Context *ctx = grid->editor->ctx;
+    const XmlNode *type = type_of(cell), *shade = xml_at(cell, "w:tcPr/w:shd"), *paragraph = xml_find(cell, "w:p");
+    size_t height = 1, start;
+    while (row + height < grid->rows.count &&
+           cell_is_merged_up(grid_cell(&start, grid->rows.items[row + height], column)))
+        height++;
+    json_add_string(ctx, out, "look",
+                    text_format(ctx, "%d %d %s %s %s", word_is_on(xml_child(type, "w:b")),
+                                word_is_on(xml_child(type, "w:i")), text_or(word_value(type, "w:sz"), ""),
+                                text_or(word_value(paragraph, "w:pPr/w:pStyle"), ""),
+                                text_or(xml_get(xml_at(paragraph, "w:pPr/w:ind"), "w:left"), "")));
+    json_add_flag(ctx, out, "bold", word_is_on(xml_child(type, "w:b")));
+    json_add_string(ctx, out, "color", word_value(type, "w:color"));
+    json_add_string(ctx, out, "fill", text_equal(xml_get(shade, "w:fill"), "auto") ? NULL : xml_get(shade, "w:fill"));
+    if (height > 1)
+        json_add_count(ctx, out, "rows", height);
+    if (cell_span(cell) > 1)
+        json_add_count(ctx, out, "columns", cell_span(cell));
+}
+
+Json *table_describe_rows(const Grid *grid) {
+    Context *ctx = grid->editor->ctx;
+    Json *rows = json_new_array(ctx);
+    for (size_t row = 0; row < grid->rows.count; row++) {
+        Json *cells = json_add_array(ctx, rows, NULL);
+        for (size_t column = 0, start; column < grid->columns; column++) {
+            const XmlNode *cell = grid_cell(&start, grid->rows.items[row], column);
+            Json *described = json_add_object(ctx, cells, NULL);
+            bool is_own = cell && start == column && !cell_is_merged_up(cell);
+            json_add_string(ctx, described, "text", is_own ? cell_text(ctx, cell) : "");
+            if (is_own)
+                describe_cell(described, grid, cell, row, column);
+        }
+    }
+    return rows;
+}
+
+typedef struct Rewrite {
+    Context *ctx;
+    Grid *grid;
+    TablePlan plan;
+    NodeList models; /* Copies of the old rows, since those change on the way. */
+    bool keeps_columns, is_from_sheet;
+} Rewrite;
+
+static const XmlNode *model_cell(const Rewrite *work, size_t row, size_t column) {
+    size_t start;
+    const XmlNode *cell = grid_cell(&start, work->models.items[row], column);
+    return cell ? cell : xml_find(work->models.items[row], "w:tc");
+}
+
+/* Whether an old row has the very cells that a new one needs. */
+static bool has_cells_for(const Rewrite *work, const XmlNode *line, size_t row) {
+    for (size_t column = 0, start; column < work->plan.fresh.width; column++) {
+        Merge merge = table_plan_merge(&work->plan, row, column);
+        const XmlNode *cell = grid_cell(&start, line, column);
+        if (!cell && merge.width * merge.height == 1 && !*rows_text(work->ctx, &work->plan.fresh, row, column))
+            continue;
+        if (!cell || start != merge.left || cell_span(cell) != merge.width ||
+            cell_is_merged_up(cell) != (row > merge.top) || (merge.height > 1 && !xml_at(cell, "w:tcPr/w:vMerge")))
+            return false;
+    }
+    return work->keeps_columns;
+}
+
+/* An old cell that is still wanted moves to its new place with all that it holds. */
+static int lay_cells(const Rewrite *work, XmlNode *line, size_t row, XmlNode *old) {
+    Context *ctx = work->ctx;
+    const TablePlan *plan = &work->plan;
+    XmlNode *heirs[MOST_COLUMNS] = {0};
+    for (size_t column = 0, start; old && column < plan->old.width; column++) {
+        XmlNode *cell = grid_cell(&start, old, column);
+        size_t heir = plan->heirs[1][column];
+        if (cell && start == column && heir != NO_MATCH)
+            heirs[heir] = cell;
+    }
+    for (size_t column = 0; column < plan->fresh.width; column++) {
+        Merge merge = table_plan_merge(plan, row, column);
+        if (column == merge.left)
+            cell_set_merge(ctx,
+                           xml_append(line, heirs[column] ? heirs[column]
+                                                          : cell_like(ctx, model_cell(work, plan->models[0][row],
+                                                                                      plan->models[1][column]))),
+                           merge, row);
+    }
+    return context_check(ctx);
+}
+
+/* Changes one property of all the runs, or with a NULL model removes it. */
+static void put_on_runs(Editor *editor, XmlNode *cell, const char *name, const XmlNode *model) {
+    EACH_BELOW (run, cell, "w:r") {
+        const XmlNode *own = xml_child(xml_child(run, "w:rPr"), name);
+        if (word_is_deleted(run) || (own && model ? xml_equal(own, model) : own == model))
+            continue;
+        XmlNode *properties = format_begin(editor, properties_of(editor->ctx, run));
+        xml_remove_children(properties, name);
+        if (model)
+            property_put(properties, xml_copy(editor->ctx, model));
+        format_end(properties);
+    }
+}
+
+static int write_cell(const Rewrite *work, XmlNode *cell, size_t row, size_t column) {
+    Context *ctx = work->ctx;
+    Editor *editor = work->grid->editor;
+    const TablePlan *plan = &work->plan;
+    const Json *value = rows_cell(&plan->fresh, row, column);
+    const char *text = rows_text(ctx, &plan->fresh, row, column), *old = cell_text(ctx, cell);
+    size_t band = table_plan_band(plan, row), tint[2];
+    if (!text_equal(old, text))
+        TRY(container_set_text(editor, cell, text));
+    if (band != NO_MATCH) {
+        const XmlNode *shade = xml_at(model_cell(work, band, plan->models[1][column]), "w:tcPr/w:shd");
+        XmlNode *properties = format_begin(editor, properties_of(ctx, cell));
+        xml_remove_children(properties, "w:shd");
+        if (shade)
+            property_put(properties, xml_copy(ctx, shade));
+        format_end(properties);
+    }
+    if (table_plan_color(tint, plan, row, column))
+        put_on_runs(editor, cell, "w:color", xml_child(type_of(model_cell(work, tint[0], tint[1])), "w:color"));
+    else if (work->is_from_sheet && !json_get(value, "red") && strpbrk(old, "-(") &&
+             !(json_number(value, "value", -1) < 0) && text_equal(word_value(type_of(cell), "w:color"), SOURCE_RED))
+        put_on_runs(editor, cell, "w:color", NULL);
+    EACH_CHILD (property, row < plan->fresh.header_rows ? NULL : source_cell_look(ctx, value))
+        put_on_runs(editor, cell, property->name, property);
+    if (json_get(value, "indent") && !xml_at(cell, "w:p/w:pPr/w:ind")) {
+        XmlNode *properties = format_begin(editor, properties_of(ctx, xml_child(cell, "w:p")));
+        source_cell_indent(ctx, properties, value);
+        format_end(properties);
+    }
+    return 0;
+}
+
+static int write_cells(const Rewrite *work, XmlNode *line, size_t row) {
+    for (size_t column = 0, start; column < work->plan.fresh.width; column++) {
+        XmlNode *cell = grid_cell(&start, line, column);
+        if (cell && start == column)
+            TRY(write_cell(work, cell, row, column));
+    }
+    return 0;
+}
+
+/* A row that is new, or that a tracked change cannot move or reshape, is made after its model. */
+static int make_row(XmlNode **out, const Rewrite *work, size_t row, XmlNode *old) {
+    Editor *editor = work->grid->editor;
+    const XmlNode *model = work->models.items[work->plan.models[0][row]];
+    bool was_tracking = editor->tracking;
+    NEED(*out = xml_new(work->ctx, "w:tr"));
+    xml_append(*out, properties_copy(work->ctx, xml_child(model, "w:tblPrEx")));
+    xml_remove_children(xml_append(*out, properties_copy(work->ctx, xml_child(model, "w:trPr"))),
+                        row < work->plan.fresh.header_rows ? "w:gridBefore w:gridAfter w:wBefore w:wAfter"
+                                                           : "w:gridBefore w:gridAfter w:wBefore w:wAfter w:tblHeader");
+    TRY(lay_cells(work, *out, row, was_tracking ? NULL : old));
+    xml_append(work->grid->table, *out);
+    editor->tracking = false;
+    int status = write_cells(work, *out, row);
+    editor->tracking = was_tracking;
+    track_inserted(editor, *out, "w:ins");
+    return status;
+}
+
+static int set_columns(const Rewrite *work) {
+    Grid *grid = work->grid;
+    NodeList columns;
+    int64_t before = 0, after = 0;
+    TRY(editor_refuse_tracking(grid->editor, "inserting or deleting columns"));
+    TRY(grid_columns(&columns, grid));
+    XmlNode *list = xml_child(grid->table, "w:tblGrid");
+    xml_remove_children(list, NULL);
+    EACH (column, &columns)
+        before += word_twips(*column, "w:w", 0);
+    for (size_t column = 0; column < work->plan.fresh.width; column++)
+        after +=
+            word_twips(xml_append(list, xml_copy(work->ctx, columns.items[work->plan.models[1][column]])), "w:w", 0);
+    EACH_CHILD (column, after > 0 ? list : NULL)
+        xml_set_integer(work->ctx, column, "w:w", word_twips(column, "w:w", 0) * before / after);
+    return 0;
+}
+
+/* What holds a row among the table's children: itself, or a content control. */
+static XmlNode *outer_of(const Grid *grid, XmlNode *row) {
+    while (row->parent && row->parent != grid->table)
+        row = row->parent;
+    return row;
+}
+
+static int write_rows(NodeList *written, const Rewrite *work) {
+    Grid *grid = work->grid;
+    const TablePlan *plan = &work->plan;
+    bool *stays = NEW_ARRAY(work->ctx, bool, grid->rows.count);
+    XmlNode *last = NULL;
+    NEED(stays);
+    for (size_t row = 0, passed = 0; row < plan->fresh.height; row++) {
+        size_t model = plan->models[0][row];
+        XmlNode *old = plan->heirs[0][model] == row ? grid->rows.items[model] : NULL, *line = old;
+        bool is_in_order = old && model >= passed;
+        stays[model] |= old && has_cells_for(work, old, row) && (is_in_order || !grid->editor->tracking);
+        if (old && stays[model])
+            TRY(write_cells(work, old, row));
+        else
+            TRY(make_row(&line, work, row, old));
+        if (line == old && is_in_order)
+            passed = model + 1;
+        else if (last)
+            xml_insert_after(outer_of(grid, last), line);
+        else
+            xml_insert_before(outer_of(grid, grid->rows.items[0]), line);
+        TRY(LIST_ADD(work->ctx, written, last = line));
+        TRY(context_check(work->ctx));
+    }
+    for (size_t row = 0; row < grid->rows.count; row++)
+        if (!stays[row])
+            TRY(content_delete(grid->editor, grid->rows.items[row]));
+    return 0;
+}
+
+int table_rewrite(Grid *grid, const Json *rows, size_t header_rows, Json *link) {
+    Context *ctx = grid->editor->ctx;
+    Rewrite work = {.ctx = ctx, .grid = grid, .is_from_sheet = link != NULL};
+    const XmlNode *look = xml_at(grid->table, "w:tblPr/w:tblLook");
+    NodeList written = {0};
+    TRY(table_plan(&work.plan, ctx, table_describe_rows(grid), rows, header_rows,
+                   xml_boolean(look, "w:lastRow", false)));
+    size_t width = work.plan.fresh.width;
+    if (!width || width > MOST_COLUMNS)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give it from 1 to 63.", "a table in Word cannot have %zu columns",
+                    width);
+    TRY(table_set_link(grid->editor, grid->table, NULL));
+    work.keeps_columns = width == grid->columns;
+    /* Columns that roll on, as months do, stay where they are while changes are tracked. */
+    for (size_t column = 0; work.keeps_columns && grid->editor->tracking && column < width; column++)
+        work.plan.models[1][column] = work.plan.heirs[1][column] = column;
+    for (size_t column = 0; column < width; column++)
+        work.keeps_columns &= work.plan.models[1][column] == column;
+    EACH (row, &grid->rows)
+        TRY(LIST_ADD(ctx, &work.models, xml_copy(ctx, *row)));
+    if (!work.keeps_columns)
+        TRY(set_columns(&work));
+    TRY(write_rows(&written, &work));
+    grid->rows = written;
+    grid->columns = width;
+    if (!work.keeps_columns)
+        TRY(grid_apply_widths(grid));
+    return table_set_link(grid->editor, grid->table, link);
+}
+
+int docx_set_table(Edit *edit, const Json *op, Json *change) {
+    Grid grid;
+    SourceTable source;
+    Json *link;
+    TRY(table_grid_open(&grid, edit->model, op));
+    TRY(link_read_table(&source, &link, edit, op));
+    TRY(table_rewrite(&grid, source.rows, source.header_rows, link));
+    json_add_count(edit->ctx, change, "rows", grid.rows.count);
+    return editor_mention(edit->model, change, grid.table);
+}

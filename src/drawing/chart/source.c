@@ -1,0 +1,172 @@
+/* A chart's data from the cells of a workbook. */
+#include "drawing/chart/internal.h"
+#include "drawing/rows.h"
+
+/* The cells of a range, turned so that each series is a column. */
+typedef struct Turned {
+    Context *ctx;
+    Rows rows;
+    bool in_rows;
+    size_t height, width;
+    size_t headings; /* How many rows name the series. */
+} Turned;
+
+static const Json *cell_at(const Turned *cells, size_t row, size_t column) {
+    return cells->in_rows ? rows_cell(&cells->rows, column, row) : rows_cell(&cells->rows, row, column);
+}
+
+static const char *text_at(const Turned *cells, size_t row, size_t column) {
+    return json_string(cell_at(cells, row, column), "text", "");
+}
+
+/* Whether a column has words, and no number. An error or a dash stands for a number that is missing. */
+static bool is_wordy(const Turned *cells, size_t column) {
+    bool has_words = false;
+    for (size_t row = cells->headings; row < cells->height; row++) {
+        const char *text = text_at(cells, row, column);
+        if (text_equal(json_string(cell_at(cells, row, column), "type", NULL), "number"))
+            return false;
+        has_words |= *text && *text != '#' && !text_in(text, "- – — n/a N/A");
+    }
+    return has_words;
+}
+
+/* An upper heading goes on over the columns after it that have none. */
+static const char *name_of(const Turned *cells, size_t column, size_t first_column) {
+    BUFFER(name, cells->ctx);
+    for (size_t row = 0; row < cells->headings; row++) {
+        size_t own = column;
+        while (row + 1 < cells->headings && own > first_column && !*text_at(cells, row, own))
+            own--;
+        if (*text_at(cells, row, own))
+            buffer_format(&name, "%s%s", name.size ? " " : "", text_at(cells, row, own));
+    }
+    return buffer_keep(&name, cells->ctx);
+}
+
+static ChartCells read_numbers(const Turned *cells, size_t column, const char *name) {
+    Context *ctx = cells->ctx;
+    Json *values = json_new_array(ctx);
+    ChartCells out = {.values = values};
+    for (size_t row = cells->headings; row < cells->height; row++) {
+        const Json *cell = cell_at(cells, row, column), *value = json_get(cell, "value");
+        if (!cJSON_IsNumber(value) && *text_at(cells, row, column))
+            context_warn(ctx, "not_a_number",
+                         "The series \"%s\" has cells that hold no number, which the chart shows as gaps.",
+                         text_brief(ctx, name, 60));
+        json_add(values, NULL, cJSON_IsNumber(value) ? json_copy(ctx, value) : json_new_null(ctx));
+        if (!out.format && cJSON_IsNumber(value))
+            out.format = json_string(cell, "format", NULL);
+    }
+    return out;
+}
+
+static Json *read_names(const Turned *cells, size_t column) {
+    Json *names = json_new_array(cells->ctx);
+    for (size_t row = cells->headings; row < cells->height; row++)
+        json_add_string(cells->ctx, names, NULL, text_at(cells, row, column));
+    return names;
+}
+
+/* No values unless all are dates. */
+static ChartCells read_dates(const Turned *cells, const XmlNode *root) {
+    Json *days = json_new_array(cells->ctx);
+    ChartCells out = {.values = days, .format = json_string(cell_at(cells, cells->headings, 0), "format", NULL)};
+    for (size_t row = cells->headings; row < cells->height; row++) {
+        const Json *cell = cell_at(cells, row, 0);
+        double serial;
+        if (!text_equal(json_string(cell, "type", NULL), "date") ||
+            !chart_date_parse(&serial, cells->ctx, root, json_string(cell, "value", "")))
+            return (ChartCells){0};
+        json_add_number(cells->ctx, days, NULL, serial);
+    }
+    return chart_has_dates(&out) ? out : (ChartCells){0};
+}
+
+static ChartCells read_categories(const Turned *cells, const ChartJob *job, size_t levels, bool keeps_dates) {
+    bool has_x = text_in(job->type, "scatter bubble");
+    ChartCells dates = levels == 1 && (keeps_dates || has_x) ? read_dates(cells, job->root) : (ChartCells){0};
+    Json *all = json_new_array(cells->ctx);
+    if (dates.values)
+        return dates;
+    if (has_x && !is_wordy(cells, 0))
+        return read_numbers(cells, 0, name_of(cells, 0, 0));
+    for (size_t level = 0; level < levels; level++)
+        json_add(all, NULL, read_names(cells, level));
+    return (ChartCells){.values = levels > 1 ? chart_join_levels(cells->ctx, all) : json_first(all)};
+}
+
+int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, const Json *from, bool keeps_dates) {
+    Context *ctx = job->edit->ctx;
+    const Host *host = job->edit->host;
+    Turned cells = {
+        .ctx = ctx, .in_rows = text_equal(json_string(job->options, "series_in", NULL), "rows"), .headings = 1};
+    TRY(host->read_source(table, host->self, from, text_equal(job->type, "waterfall") ? SOURCE_BRIDGE : SOURCE_CHART));
+    TRY(rows_of(&cells.rows, ctx, table->rows, table->header_rows));
+    cells.height = cells.in_rows ? cells.rows.width : cells.rows.height;
+    cells.width = cells.in_rows ? cells.rows.height : cells.rows.width;
+    bool is_alone = cells.width == 1 && text_in(job->type, "histogram clusteredColumn boxWhisker");
+    if (cells.height < 2 || (cells.width < 2 && !is_alone))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Its first row names the series, and its first column holds the categories.",
+                    "the range of a chart needs at least two rows and two columns");
+    size_t levels = is_alone ? 0 : 1;
+    if (cells.in_rows)
+        levels = MIN(table->header_rows, cells.width - 1);
+    else
+        cells.headings = MIN(table->header_rows, cells.height - 1);
+    while (!cells.in_rows && levels && levels + 1 < cells.width && is_wordy(&cells, levels))
+        levels++;
+    /* Observations may have no heading. */
+    if (is_alone && cJSON_IsNumber(json_get(cell_at(&cells, 0, 0), "value")))
+        cells.headings = 0;
+    Json *totals = json_new_array(ctx);
+    *out = (ChartData){.categories = read_categories(&cells, job, levels, keeps_dates), .totals = totals};
+    size_t row = cells.headings;
+    EACH_JSON (name, chart_shown_categories(ctx, job->root, &out->categories))
+        if (json_get(cell_at(&cells, row++, 0), "total"))
+            json_add_string(ctx, totals, NULL, chart_point_name(ctx, name));
+    for (size_t column = levels; column < cells.width; column++) {
+        ChartSeries series = {.name = name_of(&cells, column, levels)};
+        /* A column of remarks is no series. */
+        if (is_wordy(&cells, column))
+            continue;
+        series.values = read_numbers(&cells, column, series.name);
+        TRY(LIST_ADD(ctx, &out->series, series));
+    }
+    return text_equal(job->type, "bubble") ? chart_pair_bubbles(out, ctx) : context_check(ctx);
+}
+
+static ChartCells one_cell(Context *ctx, const ChartCells *cells, size_t index) {
+    Json *values = json_new_array(ctx);
+    json_add(values, NULL, json_copy(ctx, cJSON_GetArrayItem(cells->values, (int)index)));
+    return (ChartCells){chart_slice(ctx, cells->reference, index, index), values, cells->format};
+}
+
+int chart_pair_bubbles(ChartData *data, Context *ctx) {
+    enum { MOST_NAMED = 255 };
+    ChartData paired = {0};
+    const ChartSeries *lines = data->series.items;
+    size_t count = json_count(data->categories.values);
+    bool has_names = data->series.count == 3;
+    if (!has_names && (data->series.count % 2 || cJSON_IsString(json_first(data->categories.values))))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give columns of x, y and size, after one of names if there are any.",
+                    "the range does not have the columns of a bubble chart");
+    if (!has_names)
+        paired.categories = data->categories;
+    for (size_t index = 0; !has_names && index < data->series.count; index += 2) {
+        TRY(LIST_ADD(ctx, &paired.series, lines[index]));
+        paired.series.items[index / 2].sizes = lines[index + 1].values;
+    }
+    /* A bubble that has a name is a series, since that is how Office labels one. */
+    const Json *name = json_first(has_names ? data->categories.values : NULL);
+    for (size_t index = 0; name && index <= MIN(count, MOST_NAMED); index++, name = name->next)
+        TRY(LIST_ADD(ctx, &paired.series,
+                     (ChartSeries){.name = chart_point_name(ctx, name),
+                                   .name_reference = chart_slice(ctx, data->categories.reference, index, index),
+                                   .x = one_cell(ctx, &lines[0].values, index),
+                                   .values = one_cell(ctx, &lines[1].values, index),
+                                   .sizes = one_cell(ctx, &lines[2].values, index)}));
+    *data = paired;
+    return 0;
+}

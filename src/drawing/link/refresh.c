@@ -1,0 +1,173 @@
+/* What refresh_data does alike in decks and documents: finding the sources, and listing what changed. */
+#include "base/suggest.h"
+#include "drawing/link.h"
+#include "drawing/rows.h"
+
+#include <math.h>
+
+enum { MOST_FIGURES_LISTED = 500 };
+
+Refresh refresh_begin(Edit *edit, const Json *op, Json *change) {
+    return (Refresh){
+        .ctx = edit->ctx, .edit = edit, .op = op, .change = change, .only_checks = json_boolean(op, "check", false)};
+}
+
+/* A source is named by its path from the root, as the file has it, or by its file's name alone. */
+int refresh_from(Json **out, Refresh *refresh, const Json *link) {
+    Context *ctx = refresh->ctx;
+    const char *path = link_path(ctx, text_or(refresh->edit->folder, ""), link),
+               *const names[] = {path, text_format(ctx, "./%s", path), json_string(json_get(link, "from"), "path", ""),
+                                 text_after_last(path, '/')};
+    const Json *other = NULL;
+    for (size_t index = 0; index < COUNT(names) && !other; index++)
+        other = json_get(json_get(refresh->op, "sources"), names[index]);
+    if (!map_get(&refresh->used_sources, text_format(ctx, "=%s", path)))
+        TRY(LIST_ADD(ctx, &refresh->sources, path));
+    TRY(map_put(ctx, &refresh->used_sources, text_format(ctx, "=%s", path), path));
+    if (other)
+        TRY(map_put(ctx, &refresh->used_sources, other->string, other));
+    *out = cJSON_IsObject(json_get(link, "from")) ? json_copy(ctx, json_get(link, "from")) : json_new_object(ctx);
+    json_set(*out, "path", json_new_string(ctx, other ? other->valuestring : path));
+    refresh->links += refresh->where != NULL;
+    return context_check(ctx);
+}
+
+int refresh_read(const SourceTable **out, Refresh *refresh, Json *link, SourceUse use) {
+    Context *ctx = refresh->ctx;
+    const Host *host = refresh->edit->host;
+    Json *from;
+    TRY(refresh_from(&from, refresh, link));
+    const char *key = text_format(ctx, "%d%s", use, json_print(ctx, from));
+    SourceTable *table = map_get(&refresh->tables, key);
+    if (!table) {
+        NEED(table = NEW(ctx, SourceTable));
+        TRY(host->read_source(table, host->self, from, use));
+        TRY(map_put(ctx, &refresh->tables, key, table));
+    }
+    link_renew(refresh->edit, link, table);
+    *out = table;
+    return 0;
+}
+
+static Json *entry_for(Refresh *refresh, const Json *link) {
+    Context *ctx = refresh->ctx;
+    const char *source = link_path(ctx, text_or(refresh->edit->folder, ""), link);
+    if (text_equal(json_string(refresh->entry, "where", NULL), refresh->where) &&
+        text_equal(json_string(refresh->entry, "source", NULL), source))
+        return refresh->entry;
+    refresh->entry = json_add_object(ctx, json_array_at(ctx, refresh->change, "changed"), NULL);
+    json_add_string(ctx, refresh->entry, "where", refresh->where);
+    json_add_string(ctx, refresh->entry, "kind", json_string(link, "kind", NULL));
+    json_add_string(ctx, refresh->entry, "source", source);
+    return refresh->entry;
+}
+
+void refresh_note(Refresh *refresh, const Json *link, const char *name, const Json *before, const Json *after) {
+    Context *ctx = refresh->ctx;
+    if (!refresh->where)
+        return;
+    Json *entry = entry_for(refresh, link);
+    /* Each thing that changed has at least its first figure listed. */
+    if (++refresh->figures > MOST_FIGURES_LISTED && json_get(entry, "figures")) {
+        json_set(entry, "more", json_new_number(ctx, json_number(entry, "more", 0) + 1));
+        return;
+    }
+    Json *figure = json_add_object(ctx, json_array_at(ctx, entry, "figures"), NULL);
+    json_add_string(ctx, figure, "name", name);
+    json_add(figure, "old", before ? json_copy(ctx, before) : json_new_null(ctx));
+    json_add(figure, "new", after ? json_copy(ctx, after) : json_new_null(ctx));
+}
+
+/* NULL for an empty cell. */
+static const Json *figure_of(const Json *cell) {
+    cell = cJSON_IsObject(cell) ? json_get(cell, "text") : cell;
+    return cJSON_IsNull(cell) || text_equal(cJSON_GetStringValue(cell), "") ? NULL : cell;
+}
+
+static bool are_alike(const Json *a, const Json *b) {
+    if (cJSON_IsNumber(a) && cJSON_IsNumber(b))
+        return fabs(a->valuedouble - b->valuedouble) <= 1e-11 * fabs(a->valuedouble);
+    return a == b || text_equal(cJSON_GetStringValue(a), cJSON_GetStringValue(b));
+}
+
+/* Positions past the new table's end stand for the old lines that are gone. */
+static size_t old_line(const LinePairs *pairs, size_t line, size_t count) {
+    if (line < count)
+        return pairs->same[line];
+    return pairs->heirs[line - count] == NO_MATCH ? line - count : NO_MATCH;
+}
+
+static const char *line_name(const LinePairs *pairs, size_t line, size_t old) {
+    return line < pairs->names.count ? pairs->names.items[line] : pairs->old_names.items[old];
+}
+
+int refresh_compare(bool *differs, Refresh *refresh, const Json *link, const Json *before, const Json *after,
+                    size_t header_rows) {
+    Context *ctx = refresh->ctx;
+    Rows old, fresh;
+    LinePairs rows, columns;
+    size_t figures = refresh->figures;
+    TRY(rows_of(&old, ctx, before, header_rows));
+    TRY(rows_of(&fresh, ctx, after, header_rows));
+    TRY(rows_pair(&rows, ctx, &old, &fresh, false));
+    TRY(rows_pair(&columns, ctx, &old, &fresh, true));
+    *differs = old.height != fresh.height || old.width != fresh.width;
+    for (size_t row = 0; row < fresh.height + old.height; row++) {
+        for (size_t column = 0; column < fresh.width + old.width; column++) {
+            size_t old_row = old_line(&rows, row, fresh.height), old_column = old_line(&columns, column, fresh.width);
+            const Json *was = figure_of(rows_cell(&old, old_row, old_column)),
+                       *is = figure_of(rows_cell(&fresh, row, column));
+            *differs |= !are_alike(figure_of(rows_cell(&old, row, column)), is);
+            bool is_name = row < header_rows || (!column && fresh.width > 1) || column == fresh.width;
+            if (are_alike(was, is) || (is_name && (!was || !is)))
+                continue;
+            const char *own = line_name(&rows, row, old_row), *heading = line_name(&columns, column, old_column);
+            refresh_note(refresh, link,
+                         is_name ? NULL : text_format(ctx, "%s%s%s", own, *own && *heading ? ", " : "", heading), was,
+                         is);
+        }
+        TRY(context_check(ctx));
+    }
+    if (*differs && figures == refresh->figures && refresh->where)
+        json_add_flag(ctx, entry_for(refresh, link), "rearranged", true);
+    return 0;
+}
+
+int refresh_outcome(Refresh *refresh, const Json *link, int status) {
+    Context *ctx = refresh->ctx;
+    if (!status || context_check(ctx))
+        return status;
+    if (refresh->only_checks) {
+        if (refresh->where)
+            json_set(entry_for(refresh, link), "problem",
+                     json_new_string(ctx, text_copy(ctx, ctx->call->error.message)));
+        return 0;
+    }
+    const char *path = link_path(ctx, text_or(refresh->edit->folder, ""), link);
+    int file;
+    if (status == QUIRE_NOT_FOUND && !json_get(refresh->op, "sources")) {
+        const char *message = text_copy(ctx, ctx->call->error.message), *hint = text_copy(ctx, ctx->call->error.hint);
+        if (refresh->edit->host->open_file(&file, refresh->edit->host->self, path))
+            hint = text_format(ctx, "Say where it is now with sources: {\"%s\": PATH}.", path);
+        context_fail(ctx, status, hint, "%s", message);
+    }
+    context_locate_error(ctx, "%s", text_or(refresh->where, "a linked figure"));
+    return status;
+}
+
+int refresh_end(Refresh *refresh) {
+    Context *ctx = refresh->ctx;
+    if (!refresh->links && !refresh->only_checks)
+        return FAIL(ctx, QUIRE_NOT_FOUND,
+                    "Give a chart, a table or a fill its data with from: {path, sheet, range} once, which links it.",
+                    "the file has no links to a workbook");
+    EACH_JSON (source, json_get(refresh->op, "sources"))
+        if (!map_get(&refresh->used_sources, source->string))
+            return FAIL(ctx, QUIRE_NOT_FOUND, suggest_hint(ctx, source->string, "sources", &refresh->sources),
+                        "nothing is linked to %s", text_brief(ctx, source->string, 120));
+    for (size_t index = 0; refresh->only_checks && index < refresh->sources.count; index++)
+        json_add_string(ctx, json_array_at(ctx, refresh->change, "sources"), NULL, refresh->sources.items[index]);
+    json_add_count(ctx, refresh->change, "links", refresh->links);
+    json_add_count(ctx, refresh->change, "figures", refresh->figures);
+    return 0;
+}

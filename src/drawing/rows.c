@@ -1,0 +1,299 @@
+/* Pairing a table's new rows and columns with its old ones. */
+#include "drawing/rows.h"
+
+#include "base/map.h"
+#include "base/number.h"
+
+int rows_of(Rows *out, Context *ctx, const Json *rows, size_t header_rows) {
+    *out = (Rows){.height = json_count(rows)};
+    out->header_rows = MIN(header_rows, out->height);
+    EACH_JSON (row, rows)
+        out->width = MAX(out->width, json_count(row));
+    NEED(out->cells = NEW_ARRAY(ctx, const Json *, out->height * out->width + 1));
+    size_t line = 0;
+    EACH_JSON (row, rows) {
+        const Json **next = out->cells + out->width * line++;
+        EACH_JSON (cell, row)
+            *next++ = cell;
+    }
+    return 0;
+}
+
+const Json *rows_cell(const Rows *rows, size_t row, size_t column) {
+    return row < rows->height && column < rows->width ? rows->cells[row * rows->width + column] : NULL;
+}
+
+const char *rows_text(Context *ctx, const Rows *rows, size_t row, size_t column) {
+    const Json *cell = rows_cell(rows, row, column);
+    cell = cJSON_IsObject(cell) ? json_get(cell, "text") : cell;
+    if (cJSON_IsBool(cell))
+        return cJSON_IsTrue(cell) ? "true" : "false";
+    return cJSON_IsNumber(cell) ? number_text(ctx, cell->valuedouble) : text_or(cJSON_GetStringValue(cell), "");
+}
+
+/* 1 or -1 for a figure such as "$1,200", "(3.5)" or "−4 pp"; 0 for other text. */
+static int sign_of(const char *text) {
+    size_t lead = strcspn(text, "0123456789"), letters = 0;
+    for (const char *at = text; *at; at++)
+        letters += is_letter(*at);
+    Slice before = {text, lead};
+    if (!text[lead] || letters > 3 || lead > 6)
+        return 0;
+    return slice_contains(before, "-") || slice_contains(before, "−") || slice_contains(before, "(") ? -1 : 1;
+}
+
+/* Whether the first column only counts the rows, as in a ranking, or leaves some unnamed. */
+static bool needs_second_column(Context *ctx, const Rows *rows, bool *is_rank) {
+    size_t blanks = 0, words = 0;
+    *is_rank = true;
+    for (size_t row = rows->header_rows; row < rows->height; row++) {
+        const char *first = rows_text(ctx, rows, row, 0), *second = rows_text(ctx, rows, row, 1);
+        blanks += !*first || (row && text_equal(first, rows_text(ctx, rows, row - 1, 0)));
+        words += *second && !sign_of(second);
+        *is_rank &= !*first || (sign_of(first) && strlen(first) <= 3);
+    }
+    return (blanks || *is_rank) && 2 * words > rows->height - rows->header_rows;
+}
+
+static int name_rows(TextList *out, Context *ctx, const Rows *rows, bool takes_second, bool is_rank) {
+    const char *group = "";
+    for (size_t row = 0; row < rows->height; row++) {
+        const char *name = rows_text(ctx, rows, row, 0), *second = rows_text(ctx, rows, row, 1);
+        group = *name ? name : group;
+        if (takes_second && *second)
+            name = is_rank ? second : text_format(ctx, "%s %s", group, second);
+        TRY(LIST_ADD(ctx, out, name));
+    }
+    return 0;
+}
+
+static int name_columns(TextList *out, Context *ctx, const Rows *rows) {
+    for (size_t column = 0; column < rows->width; column++) {
+        BUFFER(name, ctx);
+        for (size_t row = 0; row < rows->header_rows; row++) {
+            size_t own = column;
+            while (row + 1 < rows->header_rows && own > 1 && !*rows_text(ctx, rows, row, own))
+                own--;
+            if (*rows_text(ctx, rows, row, own))
+                buffer_format(&name, "%s%s", name.size ? " " : "", rows_text(ctx, rows, row, own));
+        }
+        TRY(LIST_ADD(ctx, out, buffer_keep(&name, ctx)));
+    }
+    return 0;
+}
+
+static TextList without_first(const TextList *names, size_t count) {
+    return count < names->count ? (TextList){names->items + count, names->count - count, 0} : (TextList){0};
+}
+
+int rows_pair(LinePairs *out, Context *ctx, const Rows *old, const Rows *fresh, bool columns) {
+    bool is_rank, takes_second = needs_second_column(ctx, old, &is_rank);
+    *out = (LinePairs){0};
+    TRY(columns ? name_columns(&out->old_names, ctx, old)
+                : name_rows(&out->old_names, ctx, old, takes_second, is_rank));
+    TRY(columns ? name_columns(&out->names, ctx, fresh) : name_rows(&out->names, ctx, fresh, takes_second, is_rank));
+    size_t fixed = MIN(columns ? 1 : fresh->header_rows, MIN(out->names.count, out->old_names.count)), *matches,
+           old_fixed = columns ? fixed : MAX(old->header_rows, fixed);
+    TextList old_rest = without_first(&out->old_names, old_fixed), rest = without_first(&out->names, fixed);
+    TRY(names_match(&matches, &out->matched, ctx, &old_rest, &rest));
+    NEED(out->same = NEW_ARRAY(ctx, size_t, out->names.count + 1));
+    for (size_t line = 0; line < out->names.count; line++) {
+        if (line < fixed)
+            out->same[line] = line + old_fixed - fixed;
+        else
+            out->same[line] = matches[line - fixed] == NO_MATCH ? NO_MATCH : matches[line - fixed] + old_fixed;
+    }
+    return names_invert(&out->heirs, ctx, out->same, out->names.count, out->old_names.count);
+}
+
+static const char *trait(const Rows *rows, size_t row, size_t column, const char *key) {
+    return json_string(rows_cell(rows, row, column), key, "");
+}
+
+static bool is_banded(const TablePlan *plan) {
+    const Rows *old = &plan->old;
+    size_t first = old->header_rows, end = old->height - plan->has_total;
+    bool alternates = end >= first + 3 && !text_equal(trait(old, first, 0, "fill"), trait(old, first + 1, 0, "fill"));
+    for (size_t row = first + 2; row < end; row++)
+        alternates &= text_equal(trait(old, row, 0, "fill"), trait(old, row - 2, 0, "fill"));
+    /* One row of three that stands out is a highlight. */
+    return alternates && end > first + 3;
+}
+
+/* The first body row that has the look of most of them. Of two looks that are as common, the plainer. */
+static int usual_row(size_t *out, const TablePlan *plan) {
+    const Rows *old = &plan->old;
+    size_t most = 0, end = MAX(old->height - plan->has_total, 1),
+           *counts = NEW_ARRAY(plan->ctx, size_t, old->height + 1);
+    Map firsts = {0};
+    NEED(counts);
+    *out = MIN(old->header_rows, old->height - 1);
+    for (size_t row = old->header_rows; row < end; row++) {
+        const char *look =
+            text_format(plan->ctx, "%s %s %s %s", trait(old, row, 0, "look"), trait(old, row, old->width - 1, "look"),
+                        trait(old, row, 0, "color"), plan->is_banded ? "" : trait(old, row, 0, "fill"));
+        if (!map_get(&firsts, look))
+            TRY(map_put(plan->ctx, &firsts, look, &counts[row]));
+        const Json *first = rows_cell(old, row, 0);
+        bool is_plain = !json_get(first, "bold") && !json_get(first, "columns") && *rows_text(plan->ctx, old, row, 0);
+        *(size_t *)map_get(&firsts, look) += is_plain ? 4U + !*trait(old, row, 0, "fill") : 1U;
+    }
+    for (size_t row = old->header_rows; row < end; row++) {
+        *out = counts[row] > most ? row : *out;
+        most = MAX(most, counts[row]);
+    }
+    return 0;
+}
+
+/* Where no name is known, lines keep their positions, and come and go before a total. */
+static void pair_by_position(size_t *models, size_t count, size_t old_count, bool has_total) {
+    bool keeps_last = has_total && count > 2 && old_count > 2;
+    for (size_t line = 0; line < MIN(count, old_count) - keeps_last; line++)
+        models[line] = line;
+    if (keeps_last)
+        models[count - 1] = old_count - 1;
+}
+
+static int choose_models(TablePlan *plan, bool columns) {
+    Context *ctx = plan->ctx;
+    LinePairs pairs;
+    size_t usual = 0, *taken;
+    TRY(rows_pair(&pairs, ctx, &plan->old, &plan->fresh, columns));
+    size_t count = pairs.names.count, old_count = pairs.old_names.count, *models = plan->models[columns] = pairs.same;
+    if (pairs.matched)
+        TRY(names_match_stems(models, ctx, &pairs.old_names, &pairs.names));
+    else
+        pair_by_position(models, count, old_count, plan->has_total && !columns);
+    TRY(names_invert(&taken, ctx, models, count, old_count));
+    for (size_t line = 0; line < count; line++) {
+        /* A column that has a new name is the one in its place, and so is a total. */
+        size_t old = columns ? line : old_count - 1;
+        bool is_total = line + 1 == count && (plan->has_total || json_get(rows_cell(&plan->fresh, line, 0), "total"));
+        if (models[line] == NO_MATCH && old < old_count && taken[old] == NO_MATCH && (columns || is_total))
+            taken[models[line] = old] = line;
+    }
+    plan->heirs[columns] = taken;
+    if (!columns)
+        TRY(usual_row(&usual, plan));
+    for (size_t line = 0; line < count; line++) {
+        if (columns)
+            usual = line > 1 ? models[line - 1] : MIN(1, old_count - 1);
+        models[line] = models[line] == NO_MATCH ? usual : models[line];
+    }
+    return 0;
+}
+
+static bool is_free(const TablePlan *plan, Merge merge) {
+    bool is_free = merge.top + merge.height <= plan->fresh.height && merge.left + merge.width <= plan->fresh.width;
+    for (size_t row = merge.top; is_free && row < merge.top + merge.height; row++)
+        for (size_t column = merge.left; column < merge.left + merge.width; column++)
+            is_free &=
+                !plan->merges[row * plan->fresh.width + column] &&
+                ((row == merge.top && column == merge.left) || !*rows_text(plan->ctx, &plan->fresh, row, column));
+    return is_free;
+}
+
+static int add_merge(TablePlan *plan, Merge merge) {
+    if (merge.height * merge.width < 2 || !is_free(plan, merge))
+        return 0;
+    Merge *kept = NEW(plan->ctx, Merge);
+    NEED(kept);
+    *kept = merge;
+    for (size_t row = merge.top; row < merge.top + merge.height; row++)
+        for (size_t column = merge.left; column < merge.left + merge.width; column++)
+            plan->merges[row * plan->fresh.width + column] = kept;
+    return 0;
+}
+
+static Merge merge_at(const Rows *rows, size_t row, size_t column) {
+    const Json *cell = rows_cell(rows, row, column);
+    return (Merge){row, column, (size_t)MAX(json_integer(cell, "rows", 1), 1),
+                   (size_t)MAX(json_integer(cell, "columns", 1), 1)};
+}
+
+/* An old merge goes with its first cell, and reaches as far as the new cells are empty, so that it hides no value. */
+static int keep_merge(TablePlan *plan, Merge old) {
+    Merge merge = {plan->heirs[0][old.top], plan->heirs[1][old.left], 1, 1};
+    bool is_in_header = old.top < plan->old.header_rows;
+    if (old.height * old.width < 2 || merge.top == NO_MATCH || merge.left == NO_MATCH)
+        return 0;
+    size_t widest = old.width > 1 && (is_in_header || old.left + old.width == plan->old.width) ? SIZE_MAX : old.width,
+           tallest = old.height > 1 && !is_in_header ? SIZE_MAX : old.height;
+    while (merge.width < widest && is_free(plan, (Merge){merge.top, merge.left, 1, merge.width + 1}))
+        merge.width++;
+    while (merge.height < tallest && is_free(plan, (Merge){merge.top + merge.height, merge.left, 1, merge.width}) &&
+           !*rows_text(plan->ctx, &plan->fresh, merge.top + merge.height, merge.left))
+        merge.height++;
+    return add_merge(plan, merge);
+}
+
+/* Colour tells the sign if all that is below zero has one colour, and nothing above zero has it. */
+static void find_negative(TablePlan *plan) {
+    const Rows *old = &plan->old;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        for (size_t at = old->header_rows * old->width; at < old->height * old->width; at++) {
+            size_t row = at / old->width, column = at % old->width;
+            if (!column || sign_of(rows_text(plan->ctx, old, row, column)) != sign)
+                continue;
+            if (sign < 0 && plan->negative[0] == NO_MATCH)
+                memcpy(plan->negative, (size_t[]){row, column}, sizeof plan->negative);
+            if (text_equal(trait(old, row, column, "color"),
+                           trait(old, plan->negative[0], plan->negative[1], "color")) != (sign < 0)) {
+                plan->negative[0] = NO_MATCH;
+                return;
+            }
+        }
+    }
+}
+
+int table_plan(TablePlan *out, Context *ctx, const Json *old, const Json *fresh, size_t header_rows, bool has_total) {
+    *out = (TablePlan){.ctx = ctx, .has_total = has_total, .negative = {NO_MATCH, NO_MATCH}};
+    TRY(rows_of(&out->old, ctx, old, header_rows));
+    TRY(rows_of(&out->fresh, ctx, fresh, header_rows));
+    NEED(out->merges = NEW_ARRAY(ctx, const Merge *, out->fresh.height * out->fresh.width + 1));
+    for (size_t at = 0; at < out->fresh.height * out->fresh.width; at++)
+        TRY(add_merge(out, merge_at(&out->fresh, at / out->fresh.width, at % out->fresh.width)));
+    if (!out->old.width || !out->fresh.width)
+        return 0;
+    /* A banner across the top of the old table is not what a row of headings should look like. */
+    if (out->old.width > 1 && merge_at(&out->old, 0, 0).width == out->old.width && *rows_text(ctx, &out->fresh, 0, 1))
+        out->old.header_rows = MIN(out->old.header_rows + 1, out->old.height);
+    out->is_banded = is_banded(out);
+    find_negative(out);
+    for (int columns = 0; columns < 2; columns++)
+        TRY(choose_models(out, columns));
+    for (size_t at = 0; at < out->old.height * out->old.width; at++)
+        TRY(keep_merge(out, merge_at(&out->old, at / out->old.width, at % out->old.width)));
+    return context_check(ctx);
+}
+
+Merge table_plan_merge(const TablePlan *plan, size_t row, size_t column) {
+    const Merge *merge = plan->merges[row * plan->fresh.width + column];
+    return merge ? *merge : (Merge){row, column, 1, 1};
+}
+
+size_t table_plan_band(const TablePlan *plan, size_t row) {
+    size_t first = plan->old.header_rows;
+    if (!plan->is_banded || row < first || (plan->has_total && plan->models[0][row] + 1 == plan->old.height))
+        return NO_MATCH;
+    return first + (row - first) % 2;
+}
+
+bool table_plan_color(size_t model[2], const TablePlan *plan, size_t row, size_t column) {
+    const Rows *old = &plan->old;
+    size_t old_row = plan->models[0][row], old_column = plan->models[1][column];
+    int sign = sign_of(rows_text(plan->ctx, &plan->fresh, row, column));
+    if (plan->negative[0] == NO_MATCH || !sign || !column || row < old->header_rows ||
+        (sign < 0) == text_equal(trait(old, old_row, old_column, "color"),
+                                 trait(old, plan->negative[0], plan->negative[1], "color")))
+        return false;
+    model[0] = sign < 0 ? plan->negative[0] : old_row;
+    model[1] = sign < 0 ? plan->negative[1] : 0;
+    for (size_t other = old->header_rows; sign > 0 && other < old->height && !model[1]; other++) {
+        if (sign_of(rows_text(plan->ctx, old, other, old_column)) > 0) {
+            model[0] = other;
+            model[1] = old_column;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,21 @@
+/* What `from` gives: cells of a workbook, with what their sheet says of them. */
+#pragma once
+
+#include "base/json.h"
+
+typedef enum SourceUse {
+    SOURCE_CELLS, /* All that is used, as it stands. */
+    SOURCE_TABLE, /* With no range, the titles above the header and the notes below the last row are left out. */
+    SOURCE_CHART, /* So are totals and empty lines. */
+    SOURCE_BRIDGE /* As for a chart, but the totals stay. */
+} SourceUse;
+
+typedef struct SourceTable {
+    /* An array of rows of one length, each an array of {text: as displayed, value: a CELL's value or null, format: its
+     * number format, type: "number" or "date" if it is one}. A cell also has what is so of bold, italic, red, indent,
+     * total (its row is one), rows and columns (of the merge that starts here), and covered (by a merge). */
+    Json *rows;
+    size_t header_rows; /* At least 1. */
+    /* A `from` that finds the same cells after the sheet has grown or moved them. Its path is from the root. */
+    Json *again;
+} SourceTable;

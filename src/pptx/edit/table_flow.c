@@ -1,0 +1,363 @@
+/* A table that has outgrown its room is set closer and smaller, or else continued on the slides after it. Each further
+ * piece has a link of the kind "continued" with the `id` of the first, so that new rows can be shared out anew. */
+#include "drawing/length.h"
+#include "drawing/link.h"
+#include "pptx/edit/content.h"
+
+#include <math.h>
+
+enum { SMALLEST_TYPE = 12, CONTINUED_TYPE = 14, CONTINUED_ROW = 27 * EMU_PER_POINT, GAP = 6 * EMU_PER_POINT };
+
+int shape_first_link(Json **out, Context *ctx, const XmlNode *frame) {
+    Json *links;
+    TRY(links_read(&links, ctx, link_store_of(frame)));
+    *out = json_first(links);
+    return 0;
+}
+
+int slide_table_mark(Page *page, XmlNode *frame, Json *link, bool is_first) {
+    Context *ctx = page->ctx;
+    if (!json_get(link, "id"))
+        json_add_string(ctx, link, "id",
+                        deck_guid(ctx, text_format(ctx, "%s %" PRId64, page->part->name, shape_id(frame))));
+    if (is_first || !link)
+        return link_set(ctx, frame, link);
+    Json *piece = json_new_object(ctx);
+    json_add_string(ctx, piece, "kind", "continued");
+    json_add_string(ctx, piece, "id", json_string(link, "id", ""));
+    return link_set(ctx, frame, piece);
+}
+
+int slide_table_pieces(TableFlow *flow, Page *page, XmlNode *frame) {
+    Editor *editor = page->editor;
+    Json *own, *link;
+    Box box = page_box_of(page, frame);
+    TRY(shape_first_link(&own, page->ctx, frame));
+    *flow = (TableFlow){
+        .page = page, .frame = frame, .old_box = box, .old_columns = xml_count(xml_find(frame, "a:tblGrid"), NULL)};
+    if (!own || text_equal(json_string(own, "kind", NULL), "continued"))
+        return 0;
+    flow->link = own;
+    for (size_t index = page->index + 1; index < editor->deck->slides.count; index++) {
+        Page later;
+        if (!editor->deck->slides.items[index].part)
+            continue;
+        TRY(page_open(&later, editor, index));
+        EACH_BELOW (other, later.tree, "p:graphicFrame") {
+            TRY(shape_first_link(&link, page->ctx, other));
+            if (!text_equal(json_string(link, "id", NULL), json_string(own, "id", NULL)) || !xml_find(other, "a:tbl"))
+                continue;
+            /* A copy of the first slide has the pieces after it. */
+            if (!text_equal(json_string(link, "kind", NULL), "continued") && flow->pieces.count)
+                return 0;
+            if (text_equal(json_string(link, "kind", NULL), "continued"))
+                TRY(LIST_ADD(page->ctx, &flow->pieces, (TablePiece){later.part, other}));
+        }
+    }
+    return 0;
+}
+
+static size_t header_rows_of(const TableFlow *flow) {
+    return (size_t)MAX(
+        json_integer(flow->link, "header_rows", xml_boolean(xml_find(flow->frame, "a:tblPr"), "firstRow", false)), 0);
+}
+
+Json *slide_table_describe_all(const TableFlow *flow) {
+    Context *ctx = flow->page->ctx;
+    Json *rows = slide_table_describe(ctx, xml_find(flow->frame, "a:tbl"));
+    EACH (piece, &flow->pieces) {
+        size_t index = 0;
+        EACH_JSON (row, slide_table_describe(ctx, xml_find(piece->frame, "a:tbl")))
+            json_add(rows, NULL, index++ < header_rows_of(flow) ? NULL : json_copy(ctx, row));
+    }
+    return rows;
+}
+
+/* Gives what is copied from one slide to another the relationships that it names. */
+static int carry_links(Part *to, Part *from, XmlNode *top) {
+    static const char *const attributes[] = {"r:id", "r:embed", "r:link"};
+    EACH_BELOW (node, top, NULL) {
+        for (size_t index = 0; index < COUNT(attributes); index++) {
+            Relationship *old, *link = NULL;
+            TRY(part_relationship(&old, from, xml_get(node, attributes[index])));
+            const char *type = old ? xml_get(old->node, "Type") : NULL;
+            if (old && old->external)
+                TRY(part_link_external(&link, to, type, old->target));
+            else if (old && old->part)
+                TRY(part_link(&link, to, type, old->part));
+            if (link)
+                xml_set(to->package->ctx, node, attributes[index], link->id);
+        }
+    }
+    return 0;
+}
+
+int slide_table_gather(const TableFlow *flow) {
+    Context *ctx = flow->page->ctx;
+    XmlNode *table = xml_find(flow->frame, "a:tbl");
+    EACH (piece, &flow->pieces) {
+        const XmlNode *other = xml_find(piece->frame, "a:tbl");
+        size_t index = 0;
+        EACH_NAMED (row, other, "a:tr")
+            if (index++ >= header_rows_of(flow) && xml_count(row, "a:tc") == flow->old_columns)
+                TRY(carry_links(flow->page->part, piece->slide, xml_append(table, xml_copy(ctx, row))));
+        xml_set(ctx, xml_child(table, "a:tblPr"), "lastRow", xml_get(xml_child(other, "a:tblPr"), "lastRow"));
+    }
+    return 0;
+}
+
+/* Down to the next shape or the end of the content, and at least what it had. */
+static int64_t room_of(const Page *page, const XmlNode *frame, Box old) {
+    Box area = page_content_area(page);
+    int64_t bottom = area.y + area.height, edge = deck_box(page->editor->deck).height;
+    EACH_CHILD (shape, page->tree) {
+        Box box = shape_is(shape) && shape != frame ? page_box_of(page, shape) : (Box){0};
+        if (box.y > old.y && box.y >= old.y + old.height - GAP && box.x < old.x + old.width &&
+            box.x + box.width > old.x)
+            bottom = MIN(bottom, box.y - GAP);
+    }
+    return MAX(bottom, MIN(old.y + old.height, edge)) - old.y;
+}
+
+static int64_t height_of_row(Page *page, const XmlNode *row) {
+    bool splits_word = false;
+    return text_row_height(page->editor->metrics, &page->styling, row, &splits_word);
+}
+
+static int64_t height_of(Page *page, const XmlNode *table) {
+    int64_t height = 0;
+    EACH_NAMED (row, table, "a:tr")
+        height += height_of_row(page, row);
+    return height;
+}
+
+/* Takes a point off all type above the floor. False if there is none. */
+static bool shrink_type(Page *page, XmlNode *table, double floor) {
+    bool has_shrunk = false;
+    EACH_BELOW (cell, table, "a:tc") {
+        EACH_NAMED (paragraph, text_body(cell), "a:p") {
+            ParagraphStyle style = text_style_of(&page->styling, cell, paragraph);
+            xml_ensure(page->ctx, xml_find(paragraph, "a:t") ? NULL : paragraph, "a:endParaRPr",
+                       "a:pPr a:r a:br a:fld a:endParaRPr");
+            EACH_CHILD (child, paragraph) {
+                XmlNode *look = xml_is_any(child, "a:r a:fld a:br")
+                                    ? xml_ensure(page->ctx, child, "a:rPr", "a:rPr a:pPr a:t")
+                                    : child;
+                double size = text_style_font(&page->styling, &style, look).size;
+                if (xml_is(look, "a:pPr") || size <= floor)
+                    continue;
+                xml_set_integer(page->ctx, look, "sz", lround(fmax(size - 1, floor) * 100));
+                has_shrunk = true;
+            }
+        }
+    }
+    return has_shrunk;
+}
+
+/* The rows give up their air first, each in proportion, and then the type its size. False if that is not enough. */
+static bool refit(Page *page, XmlNode *table, int64_t room) {
+    Context *ctx = page->ctx;
+    int64_t *heights = NEW_ARRAY(ctx, int64_t, xml_count(table, "a:tr") + 1), least, wanted = 0;
+    size_t index = 0;
+    EACH_NAMED (row, heights ? table : NULL, "a:tr") {
+        wanted += heights[index++] = height_of_row(page, row);
+        xml_set(ctx, row, "h", "0");
+    }
+    while ((least = height_of(page, table)) > room && shrink_type(page, table, SMALLEST_TYPE))
+        continue;
+    double share = wanted > least ? fmax(0, fmin(1, (double)(room - least) / (double)(wanted - least))) : 0;
+    index = 0;
+    EACH_NAMED (row, heights ? table : NULL, "a:tr") {
+        int64_t own = height_of_row(page, row);
+        xml_set_integer(ctx, row, "h", own + (int64_t)(share * (double)(heights[index++] - own)));
+    }
+    return least <= room;
+}
+
+/* As a new table is that takes several slides. */
+static void set_for_continuing(Page *page, XmlNode *table) {
+    while (shrink_type(page, table, CONTINUED_TYPE))
+        continue;
+    EACH_NAMED (row, table, "a:tr")
+        xml_set_integer(page->ctx, row, "h", MIN(text_grid_length(row, "h"), CONTINUED_ROW));
+}
+
+static int open_piece(Page *out, Editor *editor, const Part *slide) {
+    size_t index = 0;
+    while (index + 1 < editor->deck->slides.count && editor->deck->slides.items[index].part != slide)
+        index++;
+    return page_open(out, editor, index);
+}
+
+/* A slide like the first, with its title and an empty place for the table. */
+static int add_slide(TablePiece *out, const TableFlow *flow, size_t index) {
+    Page *first = flow->page, page;
+    Context *ctx = first->ctx;
+    Part *layout;
+    TRY(part_related(&layout, first->part, "slideLayout"));
+    if (!layout)
+        return FAIL(ctx, QUIRE_CORRUPT, "Give continue: false.", "slide %zu has no layout to continue it on",
+                    first->index + 1);
+    TRY(slides_create(&page, first->editor, layout, index));
+    xml_set(ctx, page.root, "show", xml_get(first->root, "show"));
+    xml_prepend(page.tree->parent, xml_copy(ctx, xml_child(first->tree->parent, "p:bg")));
+    if (xml_child(first->root, "p:clrMapOvr"))
+        xml_remove_children(page.root, "p:clrMapOvr");
+    xml_place(page.root, xml_copy(ctx, xml_child(first->root, "p:clrMapOvr")), slide_order);
+    EACH_CHILD (shape, first->tree) {
+        XmlNode *title = shape_is_title(shape) ? page_append(&page, xml_copy(ctx, shape)) : NULL, *last = NULL;
+        EACH_BELOW (run, title, "a:r")
+            last = run;
+        xml_set_text(ctx, xml_child(xml_insert_after(last, xml_copy(ctx, last)), "a:t"), " (continued)");
+        if (last)
+            text_fit(&page, title, 0);
+    }
+    *out = (TablePiece){page.part, page_append(&page, xml_copy(ctx, flow->frame))};
+    xml_remove_children(xml_find(out->frame, "a:tbl"), "a:tr");
+    TRY(carry_links(page.part, first->part, page.root));
+    shape_set_box(ctx, out->frame, page_box_of(first, flow->frame));
+    return page_inherit_footers(&page);
+}
+
+/* The slide goes too, unless somebody has put something else on it. */
+static int drop_piece(Editor *editor, const TablePiece *piece) {
+    Page page;
+    Part *notes;
+    TRY(open_piece(&page, editor, piece->slide));
+    TRY(page_remove_shape(&page, piece->frame));
+    TRY(part_related(&notes, page.part, "notesSlide"));
+    bool is_bare = !notes;
+    EACH_CHILD (shape, page.tree)
+        is_bare &= xml_is_any(shape, "p:nvGrpSpPr p:grpSpPr p:extLst") ||
+                   text_in(shape_placeholder_type(shape), "title ctrTitle ftr dt sldNum");
+    return is_bare ? slides_delete(editor, page.index) : 0;
+}
+
+static bool is_merged_up(const XmlNode *row) {
+    EACH_NAMED (cell, row, "a:tc")
+        if (xml_boolean(cell, "vMerge", false))
+            return true;
+    return false;
+}
+
+/* The first row that does not fit below a header, or NULL. Merged rows stay together, and the last is not left alone.
+ */
+static XmlNode *first_beyond(Page *page, XmlNode *first, int64_t room) {
+    XmlNode *row = first, *cut = NULL;
+    size_t shown = 0;
+    for (; row && (room -= height_of_row(page, row)) >= 0; row = xml_next(row, "a:tr"))
+        shown++;
+    if (row && shown > 2 && !xml_next(row, "a:tr"))
+        row = xml_previous(row, "a:tr");
+    for (cut = row; cut && cut != first && is_merged_up(cut);)
+        cut = xml_previous(cut, "a:tr");
+    if (!cut || cut != first)
+        return cut;
+    do
+        cut = xml_next(cut, "a:tr");
+    while (is_merged_up(cut));
+    return cut;
+}
+
+/* Moves the rows from `*next` on that fit into a piece. */
+static int fill_piece(XmlNode **next, const TableFlow *flow, const TablePiece *piece, int64_t header_height,
+                      int64_t usual_room) {
+    Context *ctx = flow->page->ctx;
+    const XmlNode *table = xml_find(flow->frame, "a:tbl");
+    XmlNode *own = xml_find(piece->frame, "a:tbl"), *old = xml_copy(ctx, own);
+    Page page;
+    TRY(open_piece(&page, flow->page->editor, piece->slide));
+    Box box = page_box_of(&page, piece->frame);
+    int64_t room = xml_child(own, "a:tr")
+                       ? room_of(&page, piece->frame, box)
+                       : MAX(usual_room, room_of(&page, piece->frame, (Box){box.x, box.y, box.width, 0}));
+    XmlNode *end = first_beyond(flow->page, *next, room - header_height);
+    size_t index = 0;
+    xml_remove_children(own, NULL);
+    EACH_CHILD (child, table)
+        if (!xml_is(child, "a:tr") || index++ < header_rows_of(flow))
+            xml_append(own, xml_copy(ctx, child));
+    for (XmlNode *row = *next; row != end; row = *next) {
+        *next = xml_next(row, "a:tr");
+        xml_append(own, row);
+    }
+    if (end)
+        xml_set(ctx, xml_child(own, "a:tblPr"), "lastRow", NULL);
+    const XmlNode *moved = xml_copy(ctx, own);
+    TRY(carry_links(page.part, flow->page->part, own));
+    TRY(page_release_links(flow->page, moved));
+    TRY(page_release_links(&page, old));
+    lengths_scale(ctx, xml_child(own, "a:tblGrid"), "a:gridCol", "w", box.width);
+    slide_table_settle(&page, piece->frame);
+    return slide_table_mark(&page, piece->frame, flow->link, false);
+}
+
+static int share_out(size_t *used, TableFlow *flow, int64_t room) {
+    Page *page = flow->page, last;
+    XmlNode *table = xml_find(flow->frame, "a:tbl"), *next = xml_child(table, "a:tr");
+    int64_t header_height = 0;
+    size_t added = 0;
+    for (size_t index = 0; next && index < header_rows_of(flow); index++, next = xml_next(next, "a:tr"))
+        header_height += height_of_row(page, next);
+    for (next = first_beyond(page, next, room - header_height); next; ++*used) {
+        if (*used == flow->pieces.count) {
+            TablePiece piece;
+            TRY(open_piece(&last, page->editor, *used ? flow->pieces.items[*used - 1].slide : page->part));
+            TRY(add_slide(&piece, flow, last.index + 1));
+            TRY(LIST_ADD(page->ctx, &flow->pieces, piece));
+            added++;
+        }
+        TRY(fill_piece(&next, flow, &flow->pieces.items[*used], header_height, room));
+        TRY(context_check(page->ctx));
+    }
+    if (*used)
+        xml_set(page->ctx, xml_child(table, "a:tblPr"), "lastRow", NULL);
+    if (added)
+        context_warn(
+            page->ctx, "continued",
+            "The table of slide %zu continues on %zu new slide(s), so later slides' numbers are higher by that.",
+            page->index + 1, added);
+    return 0;
+}
+
+/* By its style, or by a first row that was made to look unlike the second. */
+static bool has_header(Context *ctx, const XmlNode *table) {
+    const Json *row = json_first(slide_table_describe(ctx, table)), *first = json_first(row),
+               *second = json_first(row ? row->next : NULL);
+    return xml_boolean(xml_child(table, "a:tblPr"), "firstRow", false) ||
+           !text_equal(json_string(first, "look", ""), json_string(second, "look", "")) ||
+           !text_equal(json_string(first, "fill", ""), json_string(second, "fill", ""));
+}
+
+int slide_table_flow(TableFlow *flow, const TableRows *rows, bool may_continue) {
+    Page *page = flow->page;
+    Context *ctx = page->ctx;
+    XmlNode *table = xml_find(flow->frame, "a:tbl");
+    int64_t room = room_of(page, flow->frame, flow->old_box);
+    size_t used = 0, header_rows = (size_t)json_integer(rows->link, "header_rows", has_header(ctx, table));
+    const char *id = json_string(flow->link, "id", NULL);
+    flow->link = rows->link ? rows->link : json_new_object(ctx);
+    json_add_string(ctx, flow->link, "kind", rows->link ? NULL : "rows");
+    json_add_string(ctx, flow->link, "id", json_get(flow->link, "id") ? NULL : id);
+    json_set(flow->link, "header_rows", json_new_number(ctx, (double)header_rows));
+    json_remove(flow->link, json_get(flow->link, "continue"));
+    if (!may_continue)
+        json_add_boolean(ctx, flow->link, "continue", false);
+    TRY(slide_table_mark(page, flow->frame, flow->link, true));
+    if (!flow->has_given_widths)
+        slide_table_widen(page, table);
+    if (height_of(page, table) > room) {
+        XmlNode *original = xml_copy(ctx, table);
+        if (!refit(page, table, room) && may_continue) {
+            xml_insert_before(table, original);
+            xml_remove(table);
+            set_for_continuing(page, original);
+            TRY(share_out(&used, flow, room));
+        }
+    }
+    for (size_t index = used; index < flow->pieces.count; index++)
+        TRY(drop_piece(page->editor, &flow->pieces.items[index]));
+    flow->pieces.count = used;
+    slide_table_settle(page, flow->frame);
+    return used || rows->link ? 0 : link_set(ctx, flow->frame, NULL);
+}

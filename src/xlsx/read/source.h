@@ -1,0 +1,61 @@
+/* The cells that `from` names: reading them, finding the table among them, and finding it again later. */
+#pragma once
+
+#include "xlsx/read/scan.h"
+
+typedef struct SourceCell {
+    Address address;
+    Json *described; /* NULL for a formula with no value. */
+    const char *text;
+    bool is_number;
+    double number;
+    bool sums[2]; /* It adds up cells before it in its column (0), or in its row (1). */
+} SourceCell;
+
+/* The part of a sheet that was read. A line is a row, or with `columns` a column. */
+typedef struct SourceSheet {
+    Context *ctx;
+    LIST(SourceCell) cells; /* In the order of the sheet. */
+    RangeList merges;
+    Map hidden_rows;
+    bool hidden_columns[LAST_COLUMN + 1];
+    Range used; /* By the cells that are shown. */
+} SourceSheet;
+
+/* source_cells.c */
+
+/* Without `has_looks` it reads only values: no emphasis, sums or merges. */
+int source_load_cells(SourceSheet *out, Sheet *sheet, Range window, bool takes_hidden, bool has_looks);
+/* NULL where there is no value and no formula. */
+SourceCell *source_find(const SourceSheet *sheet, Address address);
+/* NULL where nothing is shown. */
+const SourceCell *source_cell(const SourceSheet *sheet, uint32_t line, uint32_t place, bool columns);
+bool source_shows(const SourceSheet *sheet, uint32_t line, bool columns);
+/* How many cells of a line of a range are shown. */
+size_t source_filled(const SourceSheet *sheet, Range range, uint32_t line, bool columns);
+
+static inline uint32_t source_first(Range range, bool columns) {
+    return columns ? range.first.column : range.first.row;
+}
+
+static inline uint32_t source_last(Range range, bool columns) {
+    return columns ? range.last.column : range.last.row;
+}
+
+/* source_shape.c */
+
+/* A range less the titles above its header and the notes below its last row. */
+Range source_table_in(const SourceSheet *sheet, Range range);
+/* The last row of the header, which has several where headings span columns. */
+uint32_t source_header_end(const SourceSheet *sheet, Range range);
+/* Whether a line adds up others. */
+bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool columns);
+
+/* source_follow.c */
+
+/* What tells a name again without giving it away. */
+const char *source_mark(Context *ctx, const char *text);
+/* Adds to `follow` what finds a range again. */
+void source_remember(Json *follow, const SourceSheet *sheet, Range range);
+/* Moves and stretches a range to where its cells are now. */
+int source_follow(Range *range, const SourceSheet *sheet, const Json *follow);

@@ -1,0 +1,183 @@
+/* Reading the cells around what `from` names, with what their sheet says of them. */
+#include "base/number.h"
+#include "xlsx/read/source.h"
+#include "xlsx/rich.h"
+
+#include <stdlib.h>
+
+static bool is_set(const XmlNode *font, const char *name) {
+    return xml_child(font, name) && xml_boolean(xml_child(font, name), "val", true);
+}
+
+static bool is_red(const XmlNode *color) {
+    const char *text = text_or(xml_get(color, "rgb"), "");
+    unsigned long rgb = strtoul(text, NULL, 16);
+    return text_in(xml_get(color, "indexed"), "2 10") ||
+           ((rgb >> 16 & 255) >= 140 && (rgb >> 8 & 255) <= 70 && (rgb & 255) <= 70);
+}
+
+/* The second section of a format is for negative numbers. */
+static bool shows_in_red(const char *code) {
+    const char *second = strchr(code, ';'), *red = second ? strcasestr(second, "[red]") : NULL;
+    return red && !memchr(second + 1, ';', (size_t)(red - second - 1));
+}
+
+static void describe_look(Json *out, Workbook *book, const Cell *cell) {
+    const XmlNode *style = cell->style < book->cell_styles.count ? book->cell_styles.items[cell->style] : NULL,
+                  *font = workbook_style_at(book, "x:fonts", xml_integer(style, "fontId", 0));
+    int64_t indent = xml_integer(xml_child(style, "x:alignment"), "indent", 0);
+    json_add_flag(book->ctx, out, "bold", is_set(font, "x:b"));
+    json_add_flag(book->ctx, out, "italic", is_set(font, "x:i"));
+    json_add_flag(book->ctx, out, "red",
+                  is_red(xml_child(font, "x:color")) ||
+                      (json_number(out, "value", 0) < 0 && shows_in_red(json_string(out, "format", ""))));
+    if (indent > 0 && !text_equal(xml_get(xml_child(style, "x:alignment"), "horizontal"), "right"))
+        json_add_integer(book->ctx, out, "indent", MIN(indent, 8));
+}
+
+static int describe_cell(Json **out, Scan *scan, const Cell *cell) {
+    Workbook *book = scan->sheet->book;
+    Context *ctx = book->ctx;
+    const NumberFormat *format;
+    Value value;
+    double number;
+    BUFFER(text, ctx);
+    TRY(value_add_shown(&text, ctx, book, &scan->records->scope, cell, GRAMMAR_PLAIN));
+    TRY(value_of_cell(&value, ctx, book, cell));
+    TRY(workbook_number_format(&format, book, cell->style));
+    *out = json_new_object(ctx);
+    json_add_string(ctx, *out, "text", slice_copy(ctx, slice_trim(buffer_slice(&text))));
+    if (value.kind == VALUE_NUMBER && number_parse(&number, value.text))
+        json_add_number(ctx, *out, "value", number);
+    else if (value.kind == VALUE_BOOLEAN)
+        json_add_boolean(ctx, *out, "value", slice_is(value.text, "TRUE"));
+    else
+        json_add_string(ctx, *out, "value", slice_copy(ctx, value.text));
+    json_add_string(ctx, *out, "format", format->code);
+    if (value.kind == VALUE_DATE || value.kind == VALUE_NUMBER)
+        json_add_string(ctx, *out, "type", value.kind == VALUE_DATE ? "date" : "number");
+    return 0;
+}
+
+static int compare_cells(const void *first, const void *second) {
+    const Address *a = first, *b = second;
+    return a->row != b->row ? (a->row > b->row) - (a->row < b->row) : (a->column > b->column) - (a->column < b->column);
+}
+
+SourceCell *source_find(const SourceSheet *sheet, Address address) {
+    return sheet->cells.count
+               ? bsearch(&address, sheet->cells.items, sheet->cells.count, sizeof(SourceCell), compare_cells)
+               : NULL;
+}
+
+bool source_shows(const SourceSheet *sheet, uint32_t line, bool columns) {
+    if (columns)
+        return line > LAST_COLUMN || !sheet->hidden_columns[line];
+    return !map_find(&sheet->hidden_rows, (Slice){(const char *)&line, sizeof line});
+}
+
+const SourceCell *source_cell(const SourceSheet *sheet, uint32_t line, uint32_t place, bool columns) {
+    const SourceCell *cell = source_find(sheet, columns ? (Address){place, line} : (Address){line, place});
+    return cell && (*cell->text || !cell->described) ? cell : NULL;
+}
+
+size_t source_filled(const SourceSheet *sheet, Range range, uint32_t line, bool columns) {
+    size_t count = 0;
+    for (uint32_t place = source_first(range, !columns);
+         place <= MIN(source_last(range, !columns), source_last(sheet->used, !columns)); place++)
+        count += source_cell(sheet, line, place, columns) != NULL;
+    return count;
+}
+
+static int hide_row(SourceSheet *sheet, uint32_t row) {
+    return map_store(sheet->ctx, &sheet->hidden_rows, slice_keep(sheet->ctx, (Slice){(const char *)&row, sizeof row}),
+                     sheet);
+}
+
+/* SUM(B2:B9) below those cells or beside such a row, or the SUBTOTAL under a table's column. */
+static void note_sum(SourceCell *one, Slice formula) {
+    bool is_subtotal = slice_starts_caseless(formula, "SUBTOTAL(");
+    Slice name, inside = formula, argument;
+    Range range;
+    if ((!is_subtotal && !slice_starts_caseless(formula, "SUM(")) || formula.data[formula.size - 1] != ')')
+        return;
+    inside.size--;
+    slice_split(&name, &inside, '(');
+    if (is_subtotal)
+        slice_split(&name, &inside, ',');
+    one->sums[0] = is_subtotal && slice_contains(inside, "[");
+    if (!slice_split(&argument, &inside, ',') || !range_parse(&range, slice_trim(argument)) ||
+        (range_is_cell(range) && !inside.data))
+        return;
+    one->sums[0] = range_width(range) == 1 && range.first.column == one->address.column;
+    one->sums[1] = range_height(range) == 1 && range.first.row == one->address.row;
+}
+
+static int take_row(SourceSheet *out, Scan *scan, bool has_looks) {
+    EACH (cell, &scan->row.cells) {
+        SourceCell one = {.address = {scan->row.number, cell->column}, .text = ""};
+        if (!source_shows(out, cell->column, true))
+            continue;
+        if (cell->value.data)
+            TRY(describe_cell(&one.described, scan, cell));
+        if (one.described && has_looks)
+            describe_look(one.described, scan->sheet->book, cell);
+        if (cell->formula && has_looks)
+            note_sum(&one, scan_formula(scan, cell));
+        one.text = json_string(one.described, "text", "");
+        one.is_number = cJSON_IsNumber(json_get(one.described, "value"));
+        one.number = json_number(one.described, "value", 0);
+        TRY(LIST_ADD(out->ctx, &out->cells, one));
+        out->used = range_union(out->used, range_of(one.address));
+    }
+    return context_check(out->ctx);
+}
+
+/* A rule that turns what is below zero red. */
+static void apply_rules(const SourceSheet *sheet, Workbook *book, const XmlNode *frame) {
+    EACH_BELOW (rule, frame, "x:cfRule") {
+        const XmlNode *look = workbook_style_at(book, "x:dxfs", xml_integer(rule, "dxfId", -1));
+        Slice rest = slice_of(xml_get(rule->parent, "sqref")), piece;
+        Range range;
+        if (!text_equal(xml_get(rule, "operator"), "lessThan") ||
+            !text_equal(xml_text(xml_child(rule, "x:formula")), "0") || !is_red(xml_at(look, "x:font/x:color")))
+            continue;
+        while (slice_split(&piece, &rest, ' '))
+            for (size_t index = 0; index < sheet->cells.count && (index || range_parse(&range, piece)); index++)
+                if (sheet->cells.items[index].number < 0 && range_contains(range, sheet->cells.items[index].address))
+                    json_set(sheet->cells.items[index].described, "red", json_new_boolean(sheet->ctx, true));
+    }
+}
+
+int source_load_cells(SourceSheet *out, Sheet *sheet, Range window, bool takes_hidden, bool has_looks) {
+    Scan *scan;
+    TRY(scan_open(&scan, out->ctx, sheet, window));
+    EACH_NAMED (node, takes_hidden ? NULL : xml_child(scan->frame, "x:cols"), "x:col")
+        for (int64_t column = MAX(xml_integer(node, "min", 1), 1);
+             column <= MIN(xml_integer(node, "max", 0), LAST_COLUMN); column++)
+            out->hidden_columns[column] = xml_boolean(node, "hidden", false) || xml_number(node, "width", 1) <= 0;
+    for (bool more;;) {
+        double height;
+        TRY(scan_next(&more, scan));
+        if (!more)
+            break;
+        Slice attributes = scan->row.attributes;
+        bool is_hidden = attributes_flag(attributes, "hidden") ||
+                         (number_parse(&height, attributes_get(attributes, "ht")) && height <= 0);
+        TRY(is_hidden && !takes_hidden ? hide_row(out, scan->row.number) : take_row(out, scan, has_looks));
+    }
+    EACH (rows, &scan->hidden_rows)
+        for (uint32_t row = rows->first.row; !takes_hidden && row <= rows->last.row; row++)
+            TRY(hide_row(out, row));
+    LIST_SORT(&out->cells, compare_cells);
+    XmlNode *frame = NULL;
+    if (has_looks && scan->records)
+        TRY(records_frame(&frame, out->ctx, scan->records));
+    EACH_NAMED (node, xml_child(frame, "x:mergeCells"), "x:mergeCell") {
+        Range merge;
+        if (range_parse(&merge, slice_of(xml_get(node, "ref"))) && range_overlaps(merge, window))
+            TRY(LIST_ADD(out->ctx, &out->merges, merge));
+    }
+    apply_rules(out, sheet->book, frame);
+    return 0;
+}

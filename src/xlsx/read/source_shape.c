@@ -1,0 +1,161 @@
+/* Telling a table's header from its title, and its totals from its rows. */
+#include "base/unicode.h"
+#include "xlsx/read/source.h"
+
+#include <math.h>
+
+enum { HEADER_WITHIN = 20, MOST_HEADER_ROWS = 4, MOST_TITLE_ROWS = 6 };
+
+/* Around what a row shows; zeroed if that is nothing. */
+static Range filled_part(const SourceSheet *sheet, Range range, uint32_t row) {
+    Range part = {0};
+    for (uint32_t column = range.first.column; column <= range.last.column; column++)
+        if (source_cell(sheet, row, column, false))
+            part = range_union(part, range_of((Address){row, column}));
+    return part;
+}
+
+static bool is_empty_row(const SourceSheet *sheet, Range range, uint32_t row) {
+    return source_shows(sheet, row, false) && !source_filled(sheet, range, row, false);
+}
+
+/* Whether the rows from this one up to a blank one are few, and all narrower than the table. */
+static bool stands_apart(const SourceSheet *sheet, Range range, uint32_t row, Range widest, size_t width) {
+    for (uint32_t at = row; at <= range.last.row && at <= row + MOST_TITLE_ROWS; at++) {
+        size_t filled = source_filled(sheet, range, at, false);
+        Range part = filled_part(sheet, range, at);
+        if (is_empty_row(sheet, range, at))
+            return at < widest.first.row;
+        /* A header whose corner is empty lacks only its first cell. */
+        if (filled >= width || (filled + 1 == width && part.first.column > widest.first.column))
+            return false;
+    }
+    return false;
+}
+
+/* As for office_query, the header is the first of the widest rows near the top. Headings that leave the corner empty or
+ * span columns belong to it. */
+static bool is_title(const SourceSheet *sheet, Range range, uint32_t row, Range widest, size_t width) {
+    size_t filled = source_filled(sheet, range, row, false);
+    Range part = filled_part(sheet, range, row);
+    if (!filled || stands_apart(sheet, range, row, widest, width))
+        return true;
+    EACH (merge, &sheet->merges)
+        if (merge->first.row == row && filled > 1 && range_overlaps(*merge, range))
+            return false;
+    if (part.first.column > widest.first.column)
+        return false;
+    size_t below = source_filled(sheet, range, row + 1, false);
+    return filled == 1 ? width > 1 : filled + filled / 2 < below;
+}
+
+Range source_table_in(const SourceSheet *sheet, Range range) {
+    Range widest = {0}, table = {0};
+    size_t width = 0, seen = 0;
+    for (uint32_t row = range.first.row; row <= range.last.row && seen < HEADER_WITHIN; row++) {
+        size_t filled = source_filled(sheet, range, row, false);
+        seen += filled > 0;
+        widest = filled > width ? filled_part(sheet, range, row) : widest;
+        width = MAX(width, filled);
+    }
+    while (range.first.row < widest.first.row && is_title(sheet, range, range.first.row, widest, width))
+        range.first.row++;
+    for (uint32_t row = range.last.row; row > widest.first.row && width > 1; row--) {
+        Range part = filled_part(sheet, range, row);
+        const SourceCell *only = range_is_cell(part) ? source_cell(sheet, row, part.first.column, false) : NULL;
+        if (part.first.row && (!only || only->is_number))
+            break;
+        range.last.row = is_empty_row(sheet, range, row) ? row - 1 : range.last.row;
+    }
+    EACH (cell, &sheet->cells)
+        if (range_contains(range, cell->address) && source_cell(sheet, cell->address.row, cell->address.column, false))
+            table = range_union(table, range_of(cell->address));
+    return table.first.row ? table : range;
+}
+
+uint32_t source_header_end(const SourceSheet *sheet, Range range) {
+    uint32_t end = range.first.row;
+    for (bool goes_on = true; goes_on && end + 2 <= range.last.row && end + 1 < range.first.row + MOST_HEADER_ROWS;) {
+        size_t words = 0, numbers = 0;
+        goes_on = false;
+        for (uint32_t column = range.first.column + 1; column <= range.last.column; column++) {
+            const SourceCell *cell = source_cell(sheet, end + 1, column, false);
+            bool is_year = cell && cell->number >= 1900 && cell->number <= 2200 && strlen(cell->text) == 4;
+            numbers += cell && cell->is_number && !is_year;
+            words += cell != NULL;
+        }
+        EACH (merge, &sheet->merges)
+            goes_on |= merge->first.row <= end && merge->last.row >= end && range_overlaps(*merge, range) &&
+                       (merge->last.row > end || (range_width(*merge) > 1 && words > 1 && !numbers));
+        /* Headings that are set over several columns with no merge. */
+        size_t own = source_filled(sheet, range, end, false) - !!source_cell(sheet, end, range.first.column, false);
+        goes_on |= !numbers && own && own * 2 <= words && !source_cell(sheet, end, range.first.column, false);
+        end += goes_on;
+    }
+    return end;
+}
+
+/* 2 if it is such a word and no more, 1 if it has one, else 0. */
+static int says_total(Context *ctx, const SourceCell *cell) {
+    static const char words[] =
+        "total totals subtotal sub-total sum gesamt summe zwischensumme insgesamt totale totaal "
+        "sous-total suma totalt итого всего 合计 总计 小计 合計 総計 小計 합계";
+    SCRATCH(scratch, ctx);
+    if (!cell || cell->is_number)
+        return 0;
+    Slice rest = slice_of(unicode_fold(&scratch, slice_of(cell->text))), word;
+    size_t found = 0, others = 0;
+    while (slice_split(&word, &rest, ' ')) {
+        word.size -= word.size && word.data[word.size - 1] == ':';
+        if (text_in(slice_copy(&scratch, word), words))
+            found++;
+        else
+            others += word.size && !slice_is(word, "grand");
+    }
+    if (!found)
+        return 0;
+    return others ? 1 : 2;
+}
+
+/* Whether a number is the sum of a run of two or more just before it, or of all before it that are no totals. */
+static bool adds_up(const SourceSheet *sheet, Range range, uint32_t line, uint32_t place, bool columns) {
+    const SourceCell *total = source_cell(sheet, line, place, columns);
+    double sum = 0;
+    size_t count = 0;
+    while (line-- > source_first(range, columns) + 1) {
+        const SourceCell *cell = source_cell(sheet, line, place, columns);
+        if (!cell || !cell->is_number ||
+            says_total(sheet->ctx, source_cell(sheet, line, source_first(range, !columns), columns)))
+            continue;
+        sum += cell->number;
+        if (++count > 1 && fabs(sum - total->number) <= 1e-9 * fabs(total->number))
+            return true;
+    }
+    return false;
+}
+
+bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool columns) {
+    uint32_t first = source_first(range, !columns), head = columns ? source_header_end(sheet, range) : first;
+    int said = MAX(says_total(sheet->ctx, source_cell(sheet, line, first, columns)),
+                   says_total(sheet->ctx, source_cell(sheet, line, head, columns)));
+    size_t numbers = 0, formulas = 0, sums = 0;
+    for (uint32_t place = head + 1; place <= source_last(range, !columns); place++) {
+        const SourceCell *cell = source_cell(sheet, line, place, columns);
+        if (!cell || !cell->is_number)
+            continue;
+        numbers++;
+        formulas += cell->sums[columns];
+        sums += said && adds_up(sheet, range, line, place, columns);
+    }
+    /* A column called Total may be an amount like any other. */
+    if (columns)
+        return 2 * MAX(formulas, sums) > numbers;
+    if (formulas || sums || said == 2)
+        return true;
+    for (uint32_t other = range.first.row + 1; said && line == range.last.row && other < line; other++)
+        if (says_total(sheet->ctx, source_cell(sheet, other, first, false)))
+            return false;
+    /* A last row such as "Total (rounded)". */
+    const SourceCell *label = source_cell(sheet, line, first, false);
+    return said && line == range.last.row && label && strchr(label->text, '(');
+}

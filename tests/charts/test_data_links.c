@@ -1,0 +1,225 @@
+/* What `from` makes of a sheet, new rows for tables, and refresh_data. */
+#include "charts/chart_support.h"
+
+#define FROM "'from':{'path':'b.xlsx'}"
+#define REFRESH "{'op':'refresh_data'}"
+#define SALES "[['Region','Sales'],['North',30],['South',10],['Total',{'formula':'SUM(B2:B3)'}]]"
+#define MORE_SALES \
+    "[['Title'],[],['Region','Sales'],['West',7],['North',35],['South',12],['Total',{'formula':'SUM(B4:B6)'}]]"
+
+static void document(const char *markdown, const char *ops) {
+    call("office_generate", "{'path':'a.docx','overwrite':true,'markdown':'%s','ops':[%s]}", markdown, ops);
+}
+
+static const char *findings(const char *path) {
+    return text_at(call("office_check", "{'path':'%s'}", path), "findings");
+}
+
+TEST(a_chart_finds_its_header_and_leaves_out_totals) {
+    static const char *const cases[][2] = {
+        {"[['Sales'],['By:','Ann'],[],['R',2025,2026],['N',1,2],['S',3,4],[],['Source: us']]",
+         "||N|S|\n|-|-|-|\n|2025|1|3|\n|2026|2|4|\n"},
+        {"[[null,'V'],['N',1],['S',3],['Grand total',4]]", "||N|S|\n|-|-|-|\n|V|1|3|\n"},
+        {"[['R','V'],['a',1],['b',2],['Both',{'formula':'SUM(B2:B3)'}],['TotalEnergies',3]]", "||a|b|TotalEnergies|\n"},
+        {"[['R','V'],['Total sales',5],['Total costs',3]]", "|V|5|3|\n"},
+        {"[['R','A','B','Total'],['N',1,2,3],['S',3,4,7]]", "|A|1|3|\n|B|2|4|\n\n"},
+        {"[['R','Orders','Total'],['N',1,20],['S',3,40]]", "|Total|20|40|\n"},
+        {"[['Y','H','V'],[2031,'H1',1],[null,'H2',2]]", "||2031 / H1|2031 / H2|\n"},
+        {"[['Day','V'],[{'value':'2026-03-01','type':'date'},1]]", "||2026-03-01|\n"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        book("b.xlsx", cases[index][0], "");
+        deck("{'chart':{" FROM "}}");
+        assert_has(markdown_of("a.pptx"), cases[index][1]);
+    }
+    book("b.xlsx", SALES, "");
+    deck("{'chart':{'from':{'path':'b.xlsx','range':'A1:B4'}}}");
+    assert_json(first_chart(), "categories", "['North','South','Total']");
+}
+
+TEST(a_table_keeps_merges_and_emphasis_and_red_follows_the_sign) {
+    book("b.xlsx", "[['Line','2026'],[null,'H1','H2'],['Goods',7,-2],['Sum',7,1]]",
+         "{'op':'merge_cells','range':'B1:C1'},{'op':'format_cells','range':'A4:C4','bold':true},{'op':'format_cells','"
+         "range':'A3',"
+         "'indent':1},{'op':'format_cells','range':'B3:C4','number_format':'0;[Red]-0'}");
+    deck("{'table':{" FROM "}}");
+    document("Text", "{'op':'add_table'," FROM "}");
+    assert_has(markdown_of("a.pptx"), "|Line|2026|<|");
+    assert_has(markdown_of("a.docx"), "|**Sum**|**7**|**1**|");
+    assert_has(between(read_part("a.pptx", SLIDE_1), ">7<", ">-2<"), "C00000");
+    assert_has(between(read_part("a.pptx", SLIDE_1), ">H2<", ">Goods<"), "marL=\"177800\"");
+    assert_has(between(read_part("a.docx", "word/document.xml"), ">H2<", ">Goods<"), "<w:ind ");
+    assert_int_equal(occurrences(read_part("a.docx", "word/document.xml"), "<w:tblHeader"), 2);
+    edit("b.xlsx", "{'op':'set_cells','cells':{'C3':2}}");
+    edit("a.pptx", REFRESH);
+    edit("a.docx", REFRESH);
+    assert_lacks(read_part("a.pptx", SLIDE_1), "C00000");
+    assert_lacks(read_part("a.docx", "word/document.xml"), "C00000");
+}
+
+TEST(rows_and_columns_keep_their_looks_by_name) {
+    deck("{'table':[['L','A','B'],[{'text':'Ours','fill':'#ABCDEF'},1,{'text':2,'color':'#123456'}],['x',1,2],['y',1,2]"
+         "]}");
+    edit("a.pptx", "{'op':'set_table','slide':1,'rows':[['L','B','A'],['new',0,0],['y',0,0],['Ours',77,88]]}");
+    const char *xml = read_part("a.pptx", SLIDE_1);
+    assert_int_equal(occurrences(xml, "ABCDEF"), 1);
+    assert_has(between(xml, ">Ours<", ">77<"), "ABCDEF");
+    assert_has(between(xml, ">Ours<", ">77<"), "123456");
+    document("|L|A|\\n|-|-|\\n|x|1|\\n|**Sum**|**1**|\\n|y|2|",
+             "{'op':'set_table','table':'Sum','rows':[['L','A'],['y',3],['x',1],['z',2],['Sum',6]]}");
+    assert_has(markdown_of("a.docx"), "|y|3|\n|x|1|\n|z|2|\n|**Sum**|**6**|");
+}
+
+static const char *many_rows(int count) {
+    BUFFER(rows, fixture.ctx);
+    buffer_add(&rows, "[['Name','V']");
+    for (int index = 0; index < count; index++)
+        buffer_format(&rows, ",['row %c%c',%d]", 'a' + index / 26, 'a' + index % 26, index);
+    buffer_put(&rows, ']');
+    return buffer_keep(&rows, fixture.ctx);
+}
+
+TEST(a_table_that_grows_is_refitted_or_continued_and_comes_back) {
+    static const int sizes[][2] = {{12, 2}, {30, 4}, {29, 4}, {2, 2}};
+    book("b.xlsx", many_rows(3), "");
+    deck("{'title':'T','table':{" FROM "}},{'title':'Last'}");
+    for (size_t index = 0; index < COUNT(sizes); index++) {
+        book("b.xlsx", many_rows(sizes[index][0]), "");
+        edit("a.pptx", REFRESH);
+        assert_int_equal(json_count(at(content_of("a.pptx"), "slides")), sizes[index][1]);
+        assert_int_equal(occurrences(markdown_of("a.pptx"), "|row "), sizes[index][0]);
+        assert_int_equal(occurrences(markdown_of("a.pptx"), "|Name|"), sizes[index][1] - 1);
+        assert_string_equal(findings("a.pptx"), "[]");
+    }
+}
+
+TEST(a_figure_that_grows_is_not_broken) {
+    book("b.xlsx", "[['Name','V'],['a',1]]", "{'op':'format_cells','range':'B2','number_format':'#,##0'}");
+    deck("{'table':{" FROM ",'column_widths':['92%','8%']}},{'numbers':[{'from':{'path':'b.xlsx','range':'B2'}},{'"
+         "value':1},{'value':2}]}");
+    assert_has(read_part("a.pptx", SLIDE_1), "<a:gridCol w=\"877824\"");
+    edit("b.xlsx", "{'op':'set_cells','cells':{'B2':1234567890123}}");
+    assert_string_equal(warnings_of(edit("a.pptx", REFRESH)), "");
+    assert_lacks(read_part("a.pptx", SLIDE_1), "<a:gridCol w=\"877824\"");
+    assert_int_equal(occurrences(markdown_of("a.pptx"), "1,234,567,890,123"), 2);
+}
+
+TEST(ranges_follow_their_table_and_cells_their_row) {
+    book("b.xlsx", SALES, "");
+    deck("{'chart':{'from':{'path':'b.xlsx','range':'A1:B3'}}},{'numbers':[{'from':{'path':'b.xlsx','range':'B4'}},{'"
+         "from':{'path':"
+         "'b.xlsx','range':'B2'}}]},{'table':{'from':{'path':'b.xlsx','range':'A1:B4'}}},{'table':{'from':{'path':'b."
+         "xlsx','range':'A1:B2'}}}");
+    book("b.xlsx", MORE_SALES, "");
+    assert_has(findings("a.pptx"), "B7 shows 40, but b.xlsx has 54");
+    const Json *change = at(edit("a.pptx", REFRESH), "changes/0");
+    assert_json(change, "changed/0/figures/1", "{'name':'North, Sales','old':30,'new':35}");
+    assert_json(change, "changed/2/figures/0", "{'name':'B5','old':'30','new':'35'}");
+    assert_json(first_chart(), "categories", "['West','North','South']");
+    assert_has(markdown_of("a.pptx"), "|South|12|\n|Total|54|");
+    assert_int_equal(occurrences(markdown_of("a.pptx"), "|North|35|"), 1);
+    assert_json(edit("a.pptx", REFRESH), "changes/0/figures", "0");
+    book("b.xlsx", "[['Title'],[],['Region','Sales'],['West',7],['South',12],['Total',19]]", "");
+    assert_has(text_at(fails("not_found", "office_edit", "{'path':'a.pptx','ops':[" REFRESH "]}"), "error/message"),
+               "is gone");
+}
+
+TEST(figures_in_a_text_are_found_again_after_it_was_edited) {
+    book("b.xlsx", "[['a',5],['b',5],['gone',777]]", "");
+    document("Of 5 shops, **{{a}}** grew and {{b}} shrank.\\n\\nAlso {{gone}} more, says {{who}}.",
+             "{'op':'fill','values':{'who':'Ann'}," FROM "}");
+    edit("a.docx", "{'op':'replace_text','find':'Of 5 shops','with':'Among all 5 of "
+                   "them'},{'op':'replace_text','find':'Also 777 more, says','with':'Says'}");
+    assert_lacks(all_parts("a.docx"), ">777");
+    book("b.xlsx", "[['b',1],['a',12],['gone',8],['who','Bo']]", "");
+    assert_int_equal(json_count(at(call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[" REFRESH "]}"),
+                                   "changes/0/unlinked")),
+                     1);
+    edit("a.docx", "{'op':'accept_changes'}");
+    assert_has(markdown_of("a.docx"), "Among all 5 of them, **12** grew and 1 shrank.");
+    assert_has(markdown_of("a.docx"), "Says Ann.");
+    edit("a.docx", "{'op':'replace_text','find':'12','with':'13'}");
+    assert_has(findings("a.docx"), "a shows 13, but b.xlsx has 12");
+}
+
+TEST(a_filled_list_grows_and_shrinks) {
+    book("b.xlsx", many_rows(2), "");
+    deck("{'bullets':['{{all.Name}}: {{all.V}}','End']}");
+    edit("a.pptx", "{'op':'fill','from':{'path':'b.xlsx','as':'all'}}");
+    for (int count = 4; count > 0; count -= 3) {
+        book("b.xlsx", many_rows(count), "");
+        edit("a.pptx", REFRESH);
+        assert_int_equal(occurrences(markdown_of("a.pptx"), "- row "), count);
+    }
+    assert_has(markdown_of("a.pptx"), "- row aa: 0\n- End");
+}
+
+TEST(paths_are_relative_and_sources_move_them) {
+    book("data/b.xlsx", SALES, "");
+    book("data/next.xlsx", MORE_SALES, "");
+    deck("{'chart':{'from':{'path':'data/b.xlsx'}}}");
+    call("office_edit", "{'path':'a.pptx','out':'out/x/c.pptx','ops':[{'op':'duplicate_slide','slide':1}]}");
+    assert_has(read_part("out/x/c.pptx", SLIDE_1), "\"../../data/b.xlsx\"");
+    fails("not_found", "office_edit",
+          "{'path':'a.pptx','ops':[{'op':'refresh_data','sources':{'other.xlsx':'data/next.xlsx'}}]}");
+    edit("out/x/c.pptx", "{'op':'refresh_data','sources':{'data/b.xlsx':'data/next.xlsx'}}");
+    assert_int_equal(occurrences(markdown_of("out/x/c.pptx"), "|Sales|7|35|12|"), 2);
+    edit("a.pptx", "{'op':'copy_slides','from':'out/x/c.pptx'}");
+    assert_json(edit("a.pptx", "{'op':'refresh_data','check':true}"), "changes/0/sources",
+                "['data/b.xlsx','data/next.xlsx']");
+    patch_part("a.pptx", SLIDE_1, "data/b.xlsx", "../b.xlsx");
+    assert_false(json_boolean(attempt("office_edit", "{'path':'a.pptx','ops':[" REFRESH "]}"), "ok", true));
+    assert_has(findings("a.pptx"), "source_unread");
+    patch_part("a.pptx", SLIDE_1, "'version':1", "'version':2");
+    fails("unsupported_format", "office_edit", "{'path':'a.pptx','ops':[" REFRESH "]}");
+}
+
+TEST(an_appended_document_brings_its_links) {
+    book("b.xlsx", SALES, "");
+    document("{{North}} sold", "{'op':'fill'," FROM "},{'op':'add_table'," FROM "}");
+    call("office_edit", "{'path':'a.docx','out':'out/c.docx','ops':[{'op':'append_document','path':'a.docx'}]}");
+    book("b.xlsx", MORE_SALES, "");
+    edit("out/c.docx", REFRESH);
+    assert_int_equal(occurrences(markdown_of("out/c.docx"), "35 sold"), 2);
+    assert_int_equal(occurrences(markdown_of("out/c.docx"), "|West|7|"), 2);
+}
+
+TEST(a_waterfall_stands_the_totals_of_its_sheet_on_zero) {
+    book("b.xlsx", "[['','P'],['Open',10],['Up',5],['Close',{'formula':'SUM(B2:B3)'}]]", "");
+    deck("{'chart':{'type':'waterfall'," FROM "}}");
+    book("b.xlsx", "[['','P'],['Open',10],['Up',5],['Half',{'formula':'SUM(B2:B3)'}],['Down',-1],['Close',14]]", "");
+    edit("a.pptx", REFRESH);
+    assert_json(first_chart(), "totals", "['Open','Half','Close']");
+    assert_string_equal(findings("a.pptx"), "[]");
+}
+
+TEST(links_go_with_scrub_with_typed_data_and_with_what_had_them) {
+    book("b.xlsx", SALES, "");
+    deck("{'title':'{{North}}','chart':{" FROM "},'table':{" FROM "}}");
+    edit("a.pptx", "{'op':'fill'," FROM "},{'op':'set_chart_data','slide':1,'series':[{'values':[1,2]}]}");
+    assert_json(edit("a.pptx", "{'op':'scrub'}"), "changes/0/removed/data_links", "2");
+    assert_lacks(all_parts("a.pptx"), "b.xlsx");
+    document("{{North}}", "{'op':'fill'," FROM "},{'op':'add_table'," FROM "},{'op':'add_chart'," FROM "}");
+    assert_json(edit("a.docx", "{'op':'scrub'}"), "changes/0/removed/data_links", "3");
+    assert_lacks(all_parts("a.docx"), "b.xlsx");
+    assert_lacks(all_parts("a.docx"), "QuireLink");
+    fails("not_found", "office_edit", "{'path':'a.docx','ops':[" REFRESH "]}");
+    document("Text", "{'op':'add_table'," FROM "}");
+    edit("a.docx", "{'op':'delete_rows','table':'North','at':1,'count':4}");
+    assert_lacks(all_parts("a.docx"), "b.xlsx");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(a_chart_finds_its_header_and_leaves_out_totals),
+                                       CASE(a_table_keeps_merges_and_emphasis_and_red_follows_the_sign),
+                                       CASE(rows_and_columns_keep_their_looks_by_name),
+                                       CASE(a_table_that_grows_is_refitted_or_continued_and_comes_back),
+                                       CASE(a_figure_that_grows_is_not_broken),
+                                       CASE(ranges_follow_their_table_and_cells_their_row),
+                                       CASE(figures_in_a_text_are_found_again_after_it_was_edited),
+                                       CASE(a_filled_list_grows_and_shrinks),
+                                       CASE(paths_are_relative_and_sources_move_them),
+                                       CASE(an_appended_document_brings_its_links),
+                                       CASE(a_waterfall_stands_the_totals_of_its_sheet_on_zero),
+                                       CASE(links_go_with_scrub_with_typed_data_and_with_what_had_them)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
