@@ -43,11 +43,16 @@ static const Operation operations[] = {
     {"delete_footnote", docx_delete_footnote},
     {"delete_bookmark", docx_delete_bookmark},
     {"delete_link", docx_delete_link},
+    {"link_references", docx_link_references},
+    {"unlink_field", docx_unlink_field},
     {"update_fields", docx_update_fields},
     {"add_control", docx_add_control},
     {"fill", docx_fill},
     {"append_document", docx_append_document},
+    {"apply_template", docx_apply_template},
+    {"combine", docx_combine},
     {"add_comment", docx_add_comment},
+    {"edit_comment", docx_edit_comment},
     {"resolve_comment", docx_resolve_comment},
     {"delete_comment", docx_delete_comment},
     {"accept_changes", docx_accept_changes},
@@ -81,6 +86,8 @@ static int open_document(Edit *edit) {
 
 static int finish_document(Edit *edit) {
     Editor *editor = edit->model;
+    EACH (table, &editor->regridded)
+        grid_add_deleted(edit->ctx, *table);
     TRY(refresh_fields(editor));
     TRY(bindings_write(editor));
     TRY(discard_finish(editor));

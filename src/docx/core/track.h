@@ -7,8 +7,14 @@
 
 /* A w:ins, w:del, w:rPrChange or the like, under the call's author. */
 XmlNode *track_new(Editor *editor, const char *name);
+/* The same under the author and date of another. */
+XmlNode *track_like(Editor *editor, const XmlNode *model, const char *name);
+/* Puts the range of one end of a move around some blocks. */
+void track_move_range(Editor *editor, XmlNode *first, XmlNode *last, bool is_source, const char *name);
 /* Marks all at or below a new node, as "w:ins" or "w:moveTo". */
 void track_inserted(Editor *editor, XmlNode *node, const char *how);
+/* Marks the text of the notes that new content refers to as inserted. */
+int notes_track_inserted(Editor *editor, const XmlNode *top);
 /* Moves what a holder has to beside a run or another child of a paragraph. */
 void inlines_insert_after(Editor *editor, XmlNode *sibling, XmlNode *holder);
 void inlines_insert_before(Editor *editor, XmlNode *sibling, XmlNode *holder);
@@ -30,6 +36,19 @@ void format_end(XmlNode *properties);
 /* The children of such an element that its record of a change does not cover. */
 const char *format_untracked_children(const XmlNode *properties);
 
+/* Its record of a change, or NULL. */
+XmlNode *format_record(const XmlNode *properties);
+/* Moves the children of `source` into it in place of its own, but for those that a record does not cover. */
+void format_replace(XmlNode *properties, XmlNode *source);
+
+/* pending_grid.c */
+
+size_t cell_span(const XmlNode *cell);
+/* Gives a table's grid the columns that its deleted cells are drawn in. */
+void grid_add_deleted(Context *ctx, XmlNode *table);
+/* Takes them out again. Gives whether it has such cells. */
+bool grid_remove_deleted(XmlNode *table);
+
 /* settle.c */
 
 typedef struct Settling {
@@ -43,6 +62,8 @@ typedef struct Settling {
 
 /* Accepts or rejects the chosen changes below a node. */
 int settle_below(Settling *settling, XmlNode *top);
+/* The same for every change of the document, its styles and its numbering. */
+int settle_all(Editor *editor, bool accepts);
 /* The same among those of a list. `ids` may gain entries from the scratch context. */
 int settle_chosen(Settling *settling, Context *scratch, const Revisions *revisions);
 /* Joins a paragraph to the next, as when its mark is deleted. */

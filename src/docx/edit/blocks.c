@@ -12,6 +12,10 @@ int compose_at(XmlNode **holder, Editor *editor, const Place *place, const Json 
     Composer composer = composer_at(editor, place);
     XmlNode *like;
     const char *id;
+    const XmlNode *clause;
+    TRY(clause_model(&clause, editor, place));
+    composer.follows_clause = clause && !json_get(op, "like");
+    composer.like = clause ? clause : composer.like;
     if (json_get(op, "like")) {
         TRY(address_block(&like, editor, json_string(op, "like", "")));
         composer.near = composer.like = word_first(like, "w:p");
@@ -50,11 +54,32 @@ static int require_whole_fields(Editor *editor, const NodeList *blocks) {
                : 0;
 }
 
+/* A note starts with its own number, which stays when its first paragraph goes. */
+static XmlNode *take_note_number(Editor *editor, const XmlNode *block) {
+    XmlNode *mark = xml_find(block, xml_is(block->parent, "w:endnote") ? "w:endnoteRef" : "w:footnoteRef");
+    if (!mark || !xml_is(mark->parent, "w:r"))
+        return NULL;
+    XmlNode *holder = xml_new(editor->ctx, "holder");
+    xml_append(holder, xml_copy(editor->ctx, run_isolate(editor, mark)));
+    run_add(editor->ctx, holder, NULL, " ");
+    return holder;
+}
+
+static void put_note_number(Editor *editor, XmlNode *note, XmlNode *holder) {
+    EACH_NAMED (paragraph, holder ? note : NULL, "w:p") {
+        if (paragraph_is_deleted(paragraph))
+            continue;
+        inlines_insert_after(editor, properties_of(editor->ctx, paragraph), holder);
+        return;
+    }
+}
+
 /* A section break holds the page set-up of all before it, so it goes only when it is named alone and has no text. */
 int blocks_delete(Editor *editor, const NodeList *blocks, bool keeps_breaks) {
     XmlNode *parent = blocks->items[0]->parent,
             *outer = xml_is(parent, "w:sdtContent") ? parent->parent->parent : parent;
     TRY(require_whole_fields(editor, blocks));
+    XmlNode *number = take_note_number(editor, blocks->items[0]);
     EACH (block, blocks) {
         bool keeps_mark = xml_at(*block, "w:pPr/w:sectPr") && (keeps_breaks || xml_find(*block, "w:t"));
         keeps_mark |= xml_is(*block, "w:p") && xml_is(parent, "w:tc") && !xml_next(*block, "w:p") &&
@@ -66,12 +91,16 @@ int blocks_delete(Editor *editor, const NodeList *blocks, bool keeps_breaks) {
             TRY(content_delete(editor, *block));
     }
     container_mend(editor->ctx, outer);
+    put_note_number(editor, outer, number);
     return 0;
 }
 
 int docx_delete(Edit *edit, const Json *op, Json *change) {
     NodeList blocks;
     TRY(address_range(&blocks, edit->model, op, "block"));
+    XmlNode *note = blocks.items[0]->parent;
+    if (xml_is_any(note, "w:footnote w:endnote") && blocks.count == xml_count(note, NULL))
+        return note_delete(edit->model, xml_is(note, "w:endnote"), xml_get(note, "w:id"), change);
     json_add_count(edit->ctx, change, "blocks", blocks.count);
     return blocks_delete(edit->model, &blocks, blocks.count > 1);
 }
@@ -111,16 +140,6 @@ int copy_make_distinct(Editor *editor, XmlNode *copy) {
     return 0;
 }
 
-/* The end stands between blocks, so that the last paragraph's mark is part of the move. */
-static void mark_move_range(Editor *editor, XmlNode *first, XmlNode *last, bool is_source, const char *name) {
-    Context *ctx = editor->ctx;
-    XmlNode *start = track_new(editor, is_source ? "w:moveFromRangeStart" : "w:moveToRangeStart");
-    xml_set(ctx, start, "w:name", name);
-    xml_is(first, "w:p") ? xml_insert_after(properties_of(ctx, first), start) : xml_insert_before(first, start);
-    xml_set(ctx, xml_insert_after(last, xml_new(ctx, is_source ? "w:moveFromRangeEnd" : "w:moveToRangeEnd")), "w:id",
-            xml_get(start, "w:id"));
-}
-
 static int move_tracked(Editor *editor, const NodeList *blocks, const Place *place, Json *change) {
     Context *ctx = editor->ctx;
     XmlNode *holder = xml_new(ctx, "holder");
@@ -139,7 +158,7 @@ static int move_tracked(Editor *editor, const NodeList *blocks, const Place *pla
     const char *name = text_format(ctx, "move%" PRId64, editor_next_id(editor));
     TRY(editor_mention(editor, change, holder->first));
     track_inserted(editor, holder, "w:moveTo");
-    mark_move_range(editor, holder->first, holder->last, false, name);
+    track_move_range(editor, holder->first, holder->last, false, name);
     for (size_t index = 0; index < MIN(sources.count, copies.count); index++)
         if (copies.items[index]->parent && !xml_ancestor(copies.items[index], "w:tr"))
             TRY(paragraph_hand_over_markers(ctx, sources.items[index], copies.items[index]));
@@ -150,7 +169,7 @@ static int move_tracked(Editor *editor, const NodeList *blocks, const Place *pla
         if ((*block)->parent)
             TRY(track_deleted(editor, *block, "w:moveFrom"));
     if (head && tail && xml_next(head, NULL) != tail)
-        mark_move_range(editor, xml_next(head, NULL), xml_previous(tail, NULL), true, name);
+        track_move_range(editor, xml_next(head, NULL), xml_previous(tail, NULL), true, name);
     xml_remove(head);
     xml_remove(tail);
     return 0;
@@ -164,6 +183,9 @@ int docx_move(Edit *edit, const Json *op, Json *change) {
     TRY(address_place(&place, editor, op));
     TRY(require_whole_fields(editor, &blocks));
     XmlNode *parent = blocks.items[0]->parent;
+    if (editor_part_of(editor, parent) != editor_part_of(editor, place.parent))
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Insert the text there, and delete it here.",
+                    "blocks cannot move between a note and the body");
     if (place.parent == parent &&
         (place.next == blocks.items[0] || place.next == xml_next(blocks.items[blocks.count - 1], NULL)))
         return editor_mention(editor, change, blocks.items[0]);

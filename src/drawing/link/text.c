@@ -121,9 +121,9 @@ static int record(Walk *walk, Spot *spot) {
     if (!replacement_would_match(fill->replacement, text))
         return 0;
     EACH (match, matches)
-        TRY(LIST_ADD(
-            ctx, &names,
-            slice_copy(ctx, slice_trim(slice_between(text.data + match->start + 2, text.data + match->end - 2)))));
+        TRY(LIST_ADD(ctx, &names,
+                     slice_copy(ctx, slice_trim(slice_between(text.data + match->start + strlen(fill->opening),
+                                                              text.data + match->end - strlen(fill->closing))))));
     for (const XmlNode *node = xml_find(holder, "a:p"); node && node != spot->node;
          node = xml_find_next(node, holder, "a:p"))
         number++;
