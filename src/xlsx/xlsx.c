@@ -6,6 +6,7 @@
 #include "xlsx/links/links.h"
 #include "xlsx/look/look.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/objects/workings.h"
 #include "xlsx/pivot/pivot.h"
 #include "xlsx/read/scan.h"
 #include "xlsx/recalc/recalc.h"
@@ -139,6 +140,7 @@ static int calculate(Edit *edit) {
 
 static int finish(Edit *edit) {
     Workbook *book = edit->model;
+    TRY(workbook_refit_charts(edit));
     TRY(workbook_settle_formulas(book, false));
     TRY(workbook_update_due_links(book));
     TRY(workbook_finish_new_sheets(edit));
@@ -150,6 +152,7 @@ static int finish(Edit *edit) {
         if ((*sheet)->is_new)
             TRY(columns_fit(*sheet, 1, LAST_COLUMN, true));
     TRY(workbook_refresh_caches(book));
+    TRY(workbook_fit_labels(edit));
     TRY(workbook_save(book));
     return workbook_sweep_strings(book);
 }
