@@ -1,9 +1,10 @@
 #include "base/csv.h"
 
+#include "base/icu.h"
 #include "base/unicode.h"
 #include "base/vector.h"
 
-#include <iconv.h>
+#include <unicode/ucnv.h>
 
 enum { SAMPLE_LINE_ENDS = 2000, MOST_COUNTED = 512, USUAL_FIELDS = 32 };
 
@@ -27,32 +28,58 @@ bool looks_like_text(Slice head) {
     return head.size > odd && odd <= MAX(head.size / (is_wide ? 8 : 200), 1);
 }
 
+static void close_converter(void *converter) {
+    ucnv_close(converter);
+}
+
 static int recode(Slice *out, Context *ctx, Slice bytes, const char *encoding) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
+    SCRATCH(scratch, ctx);
+    UErrorCode code = U_ZERO_ERROR;
+    /* As in browsers, Latin-1 stands for the Windows code page, which only adds to it. */
+    UConverter *converter = ucnv_open(ucnv_compareNames(encoding, "ISO-8859-1") ? encoding : "windows-1252", &code);
+    if (!converter)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Use a name such as utf-8, windows-1250 or shift_jis.",
                     "the encoding \"%s\" is not known", text_brief(ctx, encoding, 40));
-    size_t room = bytes.size * 3 + 4, left = bytes.size;
-    char *start = context_allocate(ctx, room), *to = start, *from = (char *)bytes.data;
-    size_t result = start ? iconv(converter, &from, &left, &to, &room) : 0;
-    iconv_close(converter);
-    NEED(start);
-    if (result == (size_t)-1)
+    TRY(context_defer(&scratch, close_converter, converter));
+    int32_t room = (int32_t)MIN(bytes.size * 3 + 4, (size_t)INT32_MAX);
+    char *text = context_allocate(ctx, (size_t)room);
+    NEED(text);
+    ucnv_setToUCallBack(converter, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &code);
+    int32_t size = ucnv_toAlgorithmic(UCNV_UTF8, converter, text, room, bytes.data, (int32_t)bytes.size, &code);
+    if (U_FAILURE(code))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Name its encoding, or save it as UTF-8.",
-                    "the text is not %s at byte %zu", encoding, bytes.size - left + 1);
-    *out = slice_between(start, to);
+                    "the text is not in the encoding %s", encoding);
+    *out = (Slice){text, (size_t)size};
+    return 0;
+}
+
+/* ICU reads only the first 8,000 bytes, so it is given the text from shortly before the first that says anything. */
+static int detect(const char **encoding, Context *ctx, Slice bytes) {
+    Icu icu;
+    UErrorCode code = U_ZERO_ERROR;
+    size_t plain = 0;
+    while (plain < bytes.size && !(bytes.data[plain] & 0x80))
+        plain++;
+    bytes = slice_from(bytes, plain - MIN(plain, (size_t)KIB));
+    TRY(icu_load(&icu, ctx));
+    UCharsetDetector *detector = icu.ucsdet_open(&code);
+    icu.ucsdet_setText(detector, bytes.data, (int32_t)MIN(bytes.size, (size_t)MIB), &code);
+    const UCharsetMatch *match = icu.ucsdet_detect(detector, &code);
+    *encoding = match ? text_copy(ctx, icu.ucsdet_getName(match, &code)) : NULL;
+    icu.ucsdet_close(detector);
+    if (!*encoding)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Name its encoding, such as windows-1252, or save it as UTF-8.",
+                    "the text is not UTF-8, and too short to tell its encoding");
+    context_warn(ctx, "encoding_assumed", "The text is not UTF-8, and was found to be %s.", *encoding);
     return 0;
 }
 
 int text_decode(Slice *out, Context *ctx, Slice bytes, const char *encoding) {
     *out = bytes;
     encoding = encoding ? encoding : marked_encoding(bytes);
-    if (!encoding && !utf8_is_valid(bytes)) {
-        encoding = "Windows-1252";
-        context_warn(ctx, "encoding_assumed",
-                     "The text is not UTF-8, so it was read as Windows-1252. Name its encoding if letters look wrong.");
-    }
-    if (encoding)
+    if (!encoding && !utf8_is_valid(bytes))
+        TRY(detect(&encoding, ctx, bytes));
+    if (encoding && bytes.size)
         TRY(recode(out, ctx, bytes, encoding));
     while (slice_starts(*out, "\xEF\xBB\xBF"))
         *out = slice_from(*out, 3);
@@ -162,9 +189,21 @@ int csv_next(CsvFields *fields, Context *scratch, Slice *rest, char separator) {
     return 0;
 }
 
+/* Text that has the guard already gets another, so that taking one off always gives it back. */
+static bool needs_guard(Slice text) {
+    while (text.size && *text.data == '\'')
+        text = slice_from(text, 1);
+    return text.size && *text.data && strchr("=+-@\t\r", *text.data);
+}
+
+bool csv_is_guarded(Slice field) {
+    return field.size > 1 && *field.data == '\'' && needs_guard(field);
+}
+
 void csv_add_text(Buffer *out, Slice text, bool guard) {
-    bool quoted = false, runs = guard && text.size && text.data[0] && strchr("=+-@\t\r", text.data[0]);
-    static const bool needs_quotes[256] = {[','] = true, ['"'] = true, ['\n'] = true, ['\r'] = true};
+    bool quoted = false, runs = guard && needs_guard(text);
+    /* Any of these could pass for the separator. */
+    static const bool needs_quotes[256] = {[','] = true, [';'] = true, ['\t'] = true, ['|'] = true, ['"'] = true, ['\n'] = true, ['\r'] = true};
     for (size_t at = 0; at < text.size; at++)
         quoted |= needs_quotes[(uint8_t)text.data[at]];
     if (!quoted && !runs) {

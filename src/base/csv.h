@@ -10,8 +10,8 @@ typedef struct Csv {
 
 typedef LIST(Slice) CsvFields;
 
-/* Gives bytes as UTF-8: by their byte order mark, else as UTF-8 or UTF-16 if they are that, else as Windows-1252.
- * `encoding` is NULL, or any name that iconv knows. */
+/* Gives bytes as UTF-8: by their byte order mark, else as UTF-8 or UTF-16 if they are that, else as ICU finds.
+ * `encoding` is NULL, or any name that ICU knows. */
 int text_decode(Slice *out, Context *ctx, Slice bytes, const char *encoding);
 /* Whether the start of a file is text in one of those. */
 bool looks_like_text(Slice head);
@@ -22,3 +22,5 @@ void csv_open(Csv *out, Slice text, char separator);
 int csv_next(CsvFields *fields, Context *scratch, Slice *rest, char separator);
 /* Quotes a field if it needs that. With `guard`, text that a spreadsheet would run as a formula gets an apostrophe. */
 void csv_add_text(Buffer *out, Slice text, bool guard);
+/* Whether a field starts with that apostrophe, which is no part of its text. */
+bool csv_is_guarded(Slice field);

@@ -1,4 +1,4 @@
-/* The half of ICU that knows languages, for collation.c, calendar.c and numerals.c.
+/* The half of ICU that knows languages, for collation.c, calendar.c, csv.c and numerals.c.
  *
  * It takes milliseconds to load, so it is opened by the first call that needs it. The other half, libicuuc, is linked:
  * libxml2 has loaded it already. */
@@ -7,6 +7,7 @@
 #include "base/buffer.h"
 
 #include <unicode/ucol.h>
+#include <unicode/ucsdet.h>
 #include <unicode/udat.h>
 #include <unicode/unum.h>
 
@@ -15,6 +16,11 @@
     X(ucol_close)        \
     X(ucol_strcollUTF8)  \
     X(ucol_getSortKey)   \
+    X(ucsdet_open) \
+    X(ucsdet_close) \
+    X(ucsdet_setText) \
+    X(ucsdet_detect) \
+    X(ucsdet_getName) \
     X(udat_open)         \
     X(udat_close)        \
     X(udat_applyPattern) \

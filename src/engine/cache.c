@@ -18,6 +18,8 @@ static bool is_fresh(const struct stat *status) {
 
 bool cache_find(int *out, Context *ctx, const Engine *engine, const char *key) {
     struct stat status;
+    if (!engine->cache)
+        return false;
     AUTO_CLOSE int file = open(text_format(ctx, "%s/%s", engine->cache, key), O_RDONLY | O_CLOEXEC);
     if (file < 0 || fstat(file, &status) || !status.st_size || !is_fresh(&status))
         return false;
@@ -37,7 +39,7 @@ static int tidy(void *payload, const char *name, const struct stat *status) {
 /* A failure here costs only time later. */
 void cache_store(Context *ctx, const Engine *engine, const char *key, int file) {
     uint64_t budget = ctx->call->limits->cache_bytes, size = file_size(file);
-    AUTO_CLOSE int folder = size <= budget / 2 && folder_make_all(engine->cache, 0700)
+    AUTO_CLOSE int folder = engine->cache && size <= budget / 2 && folder_make_all(engine->cache, 0700)
                                 ? open(engine->cache, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
                                 : -1;
     AUTO_CLOSE int copy = folder < 0 ? -1 : openat(folder, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
@@ -47,4 +49,10 @@ void cache_store(Context *ctx, const Engine *engine, const char *key, int file) 
     if (file_copy(copy, file, size) &&
         linkat(AT_FDCWD, text_format(ctx, "/proc/self/fd/%d", copy), folder, key, AT_SYMLINK_FOLLOW))
         file_close(&copy);
+}
+
+void cache_clear(const Engine *engine) {
+    AUTO_CLOSE int folder = open(engine->cache, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0)
+        folder_walk(folder, tidy, &(Tidying){folder, 0});
 }

@@ -1,6 +1,7 @@
 /* Conversion by LibreOffice. It exits 0 when it fails, so only its output is believed. */
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/process.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
 #include "engine/engine.h"
@@ -73,6 +74,8 @@ int engine_check_target(Context *ctx, const Input *input, const char *to) {
     for (size_t index = 0; index < COUNT(targets); index++)
         if (targets[index].family == input->kind.family && !strchr(targets[index].name, '+'))
             TRY(LIST_ADD(ctx, &choices, targets[index].name));
+    if (input->kind.family == FAMILY_PDF)
+        ADD_WORDS(&choices, ctx, "docx", "xlsx", "csv");
     if (input->kind.family != FAMILY_DOCUMENT && input->kind.family != FAMILY_PICTURE)
         TRY(LIST_ADD(ctx, &choices, input->kind.family == FAMILY_WORKBOOK ? "csv" : "txt"));
     return FAIL(ctx, QUIRE_INVALID_ARGUMENT, suggest_hint(ctx, to, "formats that it converts to", &choices),
@@ -154,6 +157,8 @@ static int convert_afresh(int *out, Context *ctx, const Engine *engine, const In
     context_progress(ctx, "LibreOffice is opening %s", input->name);
     if (input->kind.family == FAMILY_DECK && input->kind.package && text_equal(job.to, "pdf"))
         TRY(thin_deck(&job.file, ctx));
+    if (input->kind.family == FAMILY_WORKBOOK && text_equal(input->kind.format, "html"))
+        TRY(engine_mark_text_cells(&job.file, ctx));
     *out = -1;
     for (size_t index = 0; index < COUNT(sources) && *out < 0; index++) {
         if (sources[index].family != input->kind.family || !text_equal(sources[index].name, input->kind.format))
@@ -164,7 +169,7 @@ static int convert_afresh(int *out, Context *ctx, const Engine *engine, const In
     if (!job.source_filter)
         TRY(attempt(out, ctx, engine, &job));
     if (*out < 0 && input->kind.has_password)
-        return FAIL(ctx, QUIRE_ENCRYPTED, "Ask for a copy that has no password.", "%s is encrypted with a password",
+        return FAIL(ctx, QUIRE_ENCRYPTED, "Give its password as password.", "%s is encrypted with a password",
                     input->name);
     return *out >= 0 ? 0
                      : FAIL(ctx, QUIRE_ENGINE_FAILED,
@@ -203,7 +208,7 @@ int engine_modernise(Package **out, Context *ctx, const Engine *engine, const In
 
 /* Never from the cache: NOW and RAND give another value each time. */
 int engine_calculate(Package **out, Context *ctx, const Engine *engine, int workbook) {
-    const Input input = {workbook, {.format = "xlsx", .family = FAMILY_WORKBOOK}, "the workbook", NULL};
+    const Input input = {.file = workbook, .kind = {.format = "xlsx", .family = FAMILY_WORKBOOK}, .name = "the workbook"};
     int file;
     TRY(convert_afresh(&file, ctx, engine, &input, find_target(FAMILY_WORKBOOK, "xlsx")));
     return open_converted(out, ctx, file, &input);

@@ -2,6 +2,7 @@
  * untrusted, and is in temporary files that live as long as the context. */
 #pragma once
 
+#include "base/map.h"
 #include "engine/raster.h"
 #include "opc/sniff.h"
 #include "sandbox/sandbox.h"
@@ -10,7 +11,7 @@ typedef struct Worker Worker;
 
 typedef struct Engine {
     Sandbox *sandbox;
-    const char *cache; /* A folder for conversions that have been made. */
+    const char *cache; /* A folder for conversions that have been made; NULL to keep none. */
     const char *mark;  /* Of the settings that a conversion depends on. */
     Worker *worker;    /* A LibreOffice that stays ready between jobs; NULL for none. */
     Worker *spare;     /* One call's own, for when that one cannot be had; NULL for one to each job. */
@@ -21,6 +22,9 @@ typedef struct Input {
     Sniffed kind;
     const char *name;  /* For messages. */
     const char *pages; /* Those that a PDF of it is to have, as "1-3,7". NULL for all. */
+    const Json *csv;   /* How to read it if it is CSV, in place of the call's options. */
+    Json *doubts;      /* If set, it takes the columns of a CSV that could be read two ways, in place of a warning. */
+    int locked;        /* The file as it is stored, if `file` is a decrypted copy; else 0. */
 } Input;
 
 /* `to` is an extension, "pdfa", or "pdf+comments" for a document with its comments in the margin. */
@@ -58,6 +62,12 @@ int pdf_draw(Raster *out, Context *ctx, const Pdf *pdf, size_t first, size_t las
 int pdf_excerpt(int *out, const Pdf *pdf, const char *pages);
 /* The text of all pages as it is laid out, each ended by a form feed. */
 int pdf_text(Buffer *out, const Pdf *pdf);
+/* Its content in reading order, as reader/main.py describes it for what is `wanted`. `pages` says which to read, or is
+ * NULL for all. `pictures` is NULL, or takes the bytes of each as a Slice under its name. */
+int pdf_read(Json **out, Map *pictures, Context *ctx, const Pdf *pdf, const char *wanted, const bool *pages);
+/* A decrypted copy of a package, an older Office file or a PDF; and an encrypted copy of a package. */
+int engine_unlock(int *out, Context *ctx, const Engine *engine, const Input *input, const char *password);
+int engine_lock(int *out, Context *ctx, const Engine *engine, const Input *input, const char *password);
 /* Decodes a picture file in the sandbox, shrunk to fit. */
 int engine_decode_picture(Raster *out, Context *ctx, const Engine *engine, const Input *input, uint32_t long_side);
 /* Cuts parts off a picture file's left, top, right and bottom, each from 0 to 1. A JPEG stays one, and any other kind
@@ -73,7 +83,23 @@ int engine_run(Run *run, Session *session, const char *name, const char *const *
 /* Runs a program that reads the file "input". `*out` is what it printed, and `run` says how it ended. No word of argv
  * may hold a tab or a line break. */
 int engine_filter(int *out, Run *run, Context *ctx, const Engine *engine, int input, const char *const *argv);
+
+/* Python files of quire's own, which run in a session of their own and read the file "input". */
+typedef struct Script {
+    const char *folder, *files; /* Resources, separated by spaces. The first is run. */
+    const char *argument;
+    Slice input;
+    Session *session; /* It lasts as long as the context. */
+    Run run;
+} Script;
+
+int engine_run_script(Script *script, Context *ctx, const Engine *engine, int input);
+/* Fails unless it exited with 0. `name` is that of its input. */
+int engine_check_script(const Script *script, const char *name);
+/* Points `file`, a web page, at a copy in which LibreOffice keeps as text the cells that Excel would. */
+int engine_mark_text_cells(int *file, Context *ctx);
 int engine_fail_timeout(Context *ctx, const char *name);
 /* False if it is not there. `key` names the conversion. */
 bool cache_find(int *out, Context *ctx, const Engine *engine, const char *key);
 void cache_store(Context *ctx, const Engine *engine, const char *key, int file);
+void cache_clear(const Engine *engine);

@@ -44,7 +44,7 @@ static int read_facts(Pdf *pdf) {
     }
     pdf->pages = (size_t)pages;
     if (strstr(run.errors, "Incorrect password"))
-        return FAIL(ctx, QUIRE_ENCRYPTED, "Ask for a copy that has no password.", "%s is encrypted with a password",
+        return FAIL(ctx, QUIRE_ENCRYPTED, "Give its password as password.", "%s is encrypted with a password",
                     pdf->name);
     return pages >= 1 && pages <= MOST_PAGES ? 0
                                              : FAIL(ctx, QUIRE_CORRUPT, "Ask for a sound copy of the file.",

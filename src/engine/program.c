@@ -1,5 +1,7 @@
 /* Running the engine's programs: in a worker where one can, and else in a session of their own. */
+#include "base/file.h"
 #include "base/process.h"
+#include "base/resource.h"
 #include "engine/worker.h"
 
 #include <signal.h>
@@ -11,9 +13,9 @@ int engine_fail_timeout(Context *ctx, const char *name) {
                 "%s was stopped after %" PRIu64 " s", name, ctx->call->limits->engine_seconds);
 }
 
-int engine_run(Run *run, Session *session, const char *name, const char *const *argv) {
+static int run_with_input(Run *run, Session *session, const char *name, const char *const *argv, Slice input) {
     Context *ctx = session->ctx;
-    *run = (Run){.is_own = true, .timeout_ms = ctx->call->limits->engine_seconds * 1000};
+    *run = (Run){.is_own = true, .input = input, .timeout_ms = ctx->call->limits->engine_seconds * 1000};
     words_add(&run->argv, ctx, argv);
     TRY(context_check(ctx));
     int status = session_run(session, run);
@@ -26,6 +28,36 @@ int engine_run(Run *run, Session *session, const char *name, const char *const *
                ? FAIL(ctx, QUIRE_SANDBOX_UNAVAILABLE, "Use a sandbox that has LibreOffice and poppler.",
                       "the sandbox has no %s", name)
                : status;
+}
+
+int engine_run(Run *run, Session *session, const char *name, const char *const *argv) {
+    return run_with_input(run, session, name, argv, (Slice){0});
+}
+
+int engine_run_script(Script *script, Context *ctx, const Engine *engine, int input) {
+    const char *first = NULL;
+    TRY(session_open(&script->session, ctx, engine->sandbox, NULL));
+    TRY(session_put(script->session, "input", input));
+    for (Slice rest = slice_of(script->files), each; slice_split(&each, &rest, ' ');) {
+        const char *name = slice_copy(ctx, each);
+        int file;
+        first = text_or(first, name);
+        TRY(file_temporary_with(&file, ctx, resource_get(text_format(ctx, "%s/%s", script->folder, name))));
+        TRY(session_put(script->session, name, file));
+    }
+    return run_with_input(&script->run, script->session, "python3", (const char *[]){"python3", "-B", first, script->argument, NULL}, script->input);
+}
+
+int engine_check_script(const Script *script, const char *name) {
+    Context *ctx = script->session->ctx;
+    const char *errors = script->run.errors;
+    if (!script->run.exit_code)
+        return 0;
+    if (strstr(errors, "ModuleNotFoundError") || strstr(errors, "directory: 'mutool'"))
+        return FAIL(ctx, QUIRE_SANDBOX_UNAVAILABLE, "Run quire setup again, or build the image anew.",
+                    "the sandbox lacks a package that %s needs: %s", name, text_after_last(slice_copy(ctx, slice_trim(slice_of(errors))), '\n'));
+    return FAIL(ctx, QUIRE_ENGINE_FAILED, "The file may be damaged. Ask for another copy.", "the sandbox failed on %s: %s", name,
+                output_tail(ctx, errors));
 }
 
 static int prefixed(TextList *out, Context *ctx, const char *const *prefix, const char *const *argv) {

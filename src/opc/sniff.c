@@ -56,7 +56,7 @@ static Sniffed kind_of(const char *format, Family family) {
 }
 
 static int encrypted(Context *ctx, const char *name) {
-    return FAIL(ctx, QUIRE_ENCRYPTED, "Ask for a copy that has no password.", "%s is encrypted with a password", name);
+    return FAIL(ctx, QUIRE_ENCRYPTED, "Give its password as password.", "%s is encrypted with a password", name);
 }
 
 static int sniff_package(Sniffed *out, Context *ctx, int file, const char *name) {
@@ -144,7 +144,7 @@ static int sniff_zip(Sniffed *out, Context *ctx, int file, const char *name, Sli
     if (part)
         TRY(part_read(&manifest, part));
     out->has_macros = slice_contains(buffer_slice(&manifest), "\"Basic/");
-    return slice_contains(buffer_slice(&manifest), "encryption-data") ? encrypted(ctx, name) : 0;
+    return slice_contains(buffer_slice(&manifest), "encryption-data") ? FAIL(ctx, QUIRE_ENCRYPTED, "Ask for a copy in an Office format, or one that has no password.", "%s is an encrypted OpenDocument file, which quire cannot open", name) : 0;
 }
 
 /* Text says little of what it is for, so here alone the extension counts: many exports are HTML or CSV named .xls. */

@@ -39,7 +39,7 @@ int database_fail(Database *database) {
 int database_open(Database **out, Context *ctx) {
     Database *database = *out = NEW(ctx, Database);
     NEED(database);
-    *database = (Database){.ctx = ctx, .memory_before = sqlite3_memory_used()};
+    *database = (Database){.ctx = ctx, .memory_before = sqlite3_memory_used(), .left_out = json_new_array(ctx)};
     int opened = sqlite3_open_v2(":memory:", &database->handle,
                                  SQLITE_OPEN_READWRITE | SQLITE_OPEN_MEMORY | SQLITE_OPEN_NOMUTEX, NULL);
     sqlite3 *handle = database->handle;
@@ -67,52 +67,55 @@ static Source *find_source(const Database *database, const char *name) {
     return NULL;
 }
 
-static int add_source(Database *database, Source source) {
-    Source *kept = NEW(database->ctx, Source);
-    NEED(kept);
+static int add_source(Database *database, Source source, Piece piece) {
+    Source *kept = find_source(database, source.name);
+    if (kept)
+        return piece.file ? LIST_ADD(database->ctx, &kept->pieces, piece) : 0;
+    NEED(kept = NEW(database->ctx, Source));
     *kept = source;
-    return find_source(database, source.name) ? 0 : LIST_ADD(database->ctx, &database->sources, kept);
+    TRY(LIST_ADD(database->ctx, &kept->pieces, piece));
+    return LIST_ADD(database->ctx, &database->sources, kept);
 }
 
-static int offer_tables(Database *database, Sheet *sheet, const char *prefix) {
+static int offer_tables(Database *database, Sheet *sheet) {
     Context *ctx = database->ctx;
     TRY(part_load_relationships(sheet->part));
     EACH (link, &sheet->part->relationships) {
         XmlNode *table;
         TRY(part_xml(&table, text_equal((*link)->kind, "table") ? (*link)->part : NULL));
-        Source source = {.name = text_format(ctx, "%s%s", prefix, text_or(xml_get(table, "displayName"), "")),
-                         .sheet = sheet,
-                         .has_header_on_top = true};
-        if (!range_parse(&source.range, slice_of(xml_get(table, "ref"))))
+        Source source = {.name = text_or(xml_get(table, "displayName"), ""), .has_header_on_top = true};
+        Piece piece = {.sheet = sheet};
+        if (!range_parse(&piece.range, slice_of(xml_get(table, "ref"))))
             continue;
         EACH_CHILD (column, xml_integer(table, "headerRowCount", 1) ? NULL : xml_child(table, "x:tableColumns"))
             TRY(LIST_ADD(ctx, &source.given_names,
                          slice_copy(ctx, escapes_decode(ctx, slice_of(xml_get(column, "name"))))));
-        TRY(add_source(database, source));
+        TRY(add_source(database, source, piece));
     }
     return 0;
 }
 
 /* Where a table and a sheet have one name, the table is meant. */
-int database_offer(Database *database, Workbook *book, const char *prefix) {
+int database_offer(Database *database, Workbook *book, const Json *doubts) {
+    database->main = book;
+    database->main_doubts = doubts;
     EACH (sheet, &book->sheets)
         if ((*sheet)->has_cells)
-            TRY(offer_tables(database, *sheet, prefix));
+            TRY(offer_tables(database, *sheet));
     EACH (sheet, &book->sheets)
         if ((*sheet)->has_cells)
-            TRY(add_source(database, (Source){.name = text_format(database->ctx, "%s%s", prefix, (*sheet)->name),
-                                              .sheet = *sheet,
-                                              .range = WHOLE_SHEET}));
+            TRY(add_source(database, (Source){.name = (*sheet)->name},
+                           (Piece){.sheet = *sheet, .range = WHOLE_SHEET, .doubts = doubts}));
     return 0;
 }
 
-int database_offer_range(Database *database, Workbook *book, const char *name, const char *sheet, const char *range) {
-    Source source = {.name = name, .range = WHOLE_SHEET};
-    TRY(workbook_choose(&source.sheet, &source.range, book, sheet, range, true));
-    source.has_header_on_top = source.range.last.row < LAST_ROW;
-    return source.sheet ? add_source(database, source)
-                        : FAIL(database->ctx, QUIRE_NOT_FOUND, "Name another file.",
-                               "the workbook for %s has no worksheet", name);
+int database_offer_range(Database *database, Workbook *book, const char *name, const char *sheet, const char *range,
+                         Piece piece) {
+    piece.range = WHOLE_SHEET;
+    TRY(workbook_choose(&piece.sheet, &piece.range, book, sheet, range, true));
+    if (!piece.sheet)
+        return FAIL(database->ctx, QUIRE_NOT_FOUND, "Name another file.", "the workbook for %s has no worksheet", name);
+    return add_source(database, (Source){.name = name, .has_header_on_top = piece.range.last.row < LAST_ROW}, piece);
 }
 
 static int authorise(void *payload, int action, const char *first, const char *second, const char *schema,
@@ -120,8 +123,9 @@ static int authorise(void *payload, int action, const char *first, const char *s
     (void)schema, (void)view;
     Database *database = payload;
     const Source *source = action == SQLITE_READ ? find_source(database, first) : NULL;
-    if (source && map_get(&source->uncalculated, second)) {
-        database->uncalculated = map_get(&source->uncalculated, second);
+    const Hazard *hazard = source ? source_hazard(database, source, second) : NULL;
+    if (hazard) {
+        database->met = hazard;
         return SQLITE_DENY;
     }
     if (action == SQLITE_FUNCTION)
@@ -140,7 +144,7 @@ static int load_named(Database *database, const char *name) {
         bool is_quoted = bang && *name == '\'';
         database_offer_range(database, database->main, name,
                              bang && !is_quoted ? slice_copy(ctx, slice_between(name, bang)) : NULL,
-                             bang && !is_quoted ? bang + 1 : name);
+                             bang && !is_quoted ? bang + 1 : name, (Piece){.doubts = database->main_doubts});
     }
     Source *source = find_source(database, name);
     if (source && !source->is_loaded)
@@ -151,12 +155,9 @@ static int load_named(Database *database, const char *name) {
     return FAIL(ctx, QUIRE_NOT_FOUND, suggest_hint(ctx, name, "tables", &names), "there is no table \"%s\"", name);
 }
 
-static int refuse_uncalculated(const Database *database) {
-    return database->uncalculated
-               ? FAIL(database->ctx, QUIRE_INVALID_ARGUMENT,
-                      "office_recalc says why. Or leave out its column, or query a range without it.",
-                      "%s is a formula with no value, which must not count as zero", database->uncalculated)
-               : 0;
+static int refuse_hazard(const Database *database) {
+    const Hazard *met = database->met;
+    return met ? FAIL(database->ctx, QUIRE_INVALID_ARGUMENT, met->remedy, "%s", met->problem) : 0;
 }
 
 /* SQLite does not tell the authoriser of the columns that USING and NATURAL compare, so any might be read. */
@@ -165,14 +166,14 @@ static int check_implicit_joins(Database *database, const char *sql) {
         return 0;
     EACH (source, &database->sources)
         EACH (column, &(*source)->columns)
-            database->uncalculated = text_or(database->uncalculated, map_get(&(*source)->uncalculated, *column));
-    return refuse_uncalculated(database);
+            database->met = database->met ? database->met : source_hazard(database, *source, *column);
+    return refuse_hazard(database);
 }
 
 static int explain(Database *database, const char *message) {
     Context *ctx = database->ctx;
     TextList names = {0};
-    TRY(refuse_uncalculated(database));
+    TRY(refuse_hazard(database));
     if (sqlite3_errcode(database->handle) == SQLITE_AUTH || strstr(message, "not authorized") ||
         strstr(message, "attached databases"))
         return FAIL(ctx, QUIRE_REFUSED, "Write a SELECT. To save its result, use out or into.",

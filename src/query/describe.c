@@ -28,10 +28,11 @@ static int describe_column(Json *out, Database *database, const Source *source, 
     Context *ctx = database->ctx;
     const char *column = sql_name(ctx, name), *table = sql_name(ctx, source->name);
     json_add_string(ctx, out, "name", name);
-    if (database->is_final && map_get(&source->uncalculated, name)) {
-        json_add_string(ctx, out, "uncalculated", map_get(&source->uncalculated, name));
+    const Hazard *hazard = map_get(&source->hazards, name);
+    if (hazard && (hazard->kind != HAZARD_UNCALCULATED || database->is_final))
+        json_add_string(ctx, out, hazard->kind == HAZARD_UNCALCULATED ? "uncalculated" : "beware", hazard->problem);
+    if (json_get(out, "uncalculated"))
         return 0;
-    }
     sqlite3_stmt *statement;
     TRY(database_prepare(
         &statement, database,

@@ -1,25 +1,12 @@
 /* Cells into a table. Every number is a REAL, so that 7/2 is 3.5 as in a sheet, and a date is ISO text. */
 #include "base/number.h"
-#include "query/query.h"
-#include "xlsx/read/scan.h"
+#include "query/loader.h"
+#include "xlsx/layout.h"
 
-enum { HEADER_WITHIN = 20, MOST_COLUMNS = 1900 };
+/* Among numbers or dates, these stand for a value that is missing. In lower case, as SQL. */
+#define MISSING "'n/a','na','n.a.','n.a','null','none','nan','nil','-','--','–','—','?','.','..','...','k.a.','n/d'"
 
-typedef struct Tally {
-    size_t numbers, texts, errors, padded;
-} Tally;
-
-typedef struct Loader {
-    Database *database;
-    Source *source;
-    Context *ctx; /* For the length of the load. */
-    sqlite3_stmt *insert;
-    LIST(Range) totals;
-    Map names;
-    int slots[LAST_COLUMN + 1]; /* For each column of the sheet, its place among the table's from 1. */
-    Tally tallies[MOST_COLUMNS + 1];
-    uint32_t total_row;
-} Loader;
+enum { LONGEST_MISSING = 4, MOST_BLANK_HEADERS = 50 };
 
 static int execute(Loader *loader, const char *sql) {
     return sqlite3_exec(loader->database->handle, sql, NULL, NULL, NULL) ? database_fail(loader->database) : 0;
@@ -31,59 +18,74 @@ static void drop_insert(void *object) {
     loader->insert = NULL;
 }
 
-/* A blank header is named by its letter, and a repeated one gets a number. */
-static int add_column(Loader *loader, uint32_t column, const char *header) {
+static int create_column(int *slot, Loader *loader, const char *name) {
     Context *ctx = loader->database->ctx;
     Source *source = loader->source;
-    BUFFER(letters, ctx);
-    column_add(&letters, column);
-    header = text_is_empty(header) ? buffer_text(&letters) : header;
-    const char *name = text_copy(ctx, header);
-    for (int number = 2;
-         *name && (map_get(&loader->names, text_lower(loader->ctx, name)) || text_equal_caseless(name, "_row"));
-         number++)
-        name = text_format(ctx, "%s_%d", header, number);
     if (source->columns.count == MOST_COLUMNS)
         return FAIL(ctx, QUIRE_LIMIT_EXCEEDED, "Query a narrower range, as in FROM \"Sheet1!A1:Z999\".",
                     "a table has at most %d columns", MOST_COLUMNS);
-    TRY(map_put(loader->ctx, &loader->names, text_lower(loader->ctx, name), name));
-    TRY(LIST_ADD(ctx, &source->columns, name));
-    loader->slots[column] = (int)source->columns.count;
+    TRY(LIST_ADD(ctx, &source->columns, text_copy(ctx, name)));
+    *slot = (int)source->columns.count;
+    TRY(map_put(loader->ctx, &loader->names, text_lower(loader->ctx, name), &loader->tallies[*slot]));
     drop_insert(loader);
     return execute(loader, text_format(loader->ctx, "ALTER TABLE %s ADD COLUMN %s", sql_name(loader->ctx, source->name),
                                        sql_name(loader->ctx, name)));
 }
 
-/* The first of the widest rows near the top, if it has any text. Rows above it are titles. */
-static int find_header(Loader *loader) {
-    SCRATCH(pass, loader->ctx);
-    Source *source = loader->source;
-    Scan *scan;
-    size_t widest = 0;
-    TRY(scan_open(&scan, &pass, source->sheet, source->range));
-    for (int seen = 0; seen < (source->has_header_on_top ? 1 : HEADER_WITHIN); seen++) {
-        bool more, has_text = source->has_header_on_top;
-        TRY(scan_next(&more, scan));
-        if (!more || (source->header_row && scan->row.cells.count <= widest + widest / 2))
+/* The column of that name, which an earlier piece may have made. A name that this piece repeats gets a number. */
+static int take_column(int *slot, Loader *loader, const char *wanted) {
+    const char *name = wanted;
+    for (int number = 2;; name = text_format(loader->ctx, "%s_%d", wanted, number++)) {
+        const Tally *known = map_get(&loader->names, text_lower(loader->ctx, name));
+        TRY(context_check(loader->ctx));
+        if (text_equal_caseless(name, "_row") || (known && loader->is_taken[known - loader->tallies]))
             continue;
-        EACH (cell, &scan->row.cells)
-            has_text |= cell->type >= CELL_SHARED && cell->type <= CELL_STRING;
-        if (!has_text && !source->header_row)
-            break;
-        source->header_row = has_text ? scan->row.number : source->header_row;
-        widest = has_text ? scan->row.cells.count : widest;
+        if (known)
+            *slot = (int)(known - loader->tallies);
+        else
+            TRY(create_column(slot, loader, name));
+        loader->is_taken[*slot] = true;
+        return 0;
     }
+}
+
+/* A blank header is named by its letter. */
+static int add_column(Loader *loader, uint32_t column, const char *header) {
+    BUFFER(letters, loader->ctx);
+    column_add(&letters, column);
+    return take_column(&loader->slots[column], loader, text_is_empty(header) ? buffer_text(&letters) : header);
+}
+
+static int find_header(uint32_t *out, const Loader *loader) {
+    SCRATCH(pass, loader->ctx);
+    RowShape rows[HEADER_WITHIN];
+    size_t count = 0;
+    Scan *scan;
+    TRY(scan_open(&scan, &pass, loader->piece->sheet, loader->piece->range));
+    for (bool more; count < (loader->source->has_header_on_top ? 1 : HEADER_WITHIN); count++) {
+        TRY(scan_next(&more, scan));
+        if (!more)
+            break;
+        rows[count] = (RowShape){.number = scan->row.number, .filled = scan->row.cells.count};
+        EACH (cell, &scan->row.cells)
+            rows[count].texts += cell->type >= CELL_SHARED && cell->type <= CELL_STRING;
+        Value first;
+        TRY(value_of_cell(&first, scan->scratch, scan->sheet->book, scan->row.cells.items));
+        rows[count].is_caption = text_ends(slice_copy(&pass, slice_trim(first.text)), ":");
+    }
+    *out = loader->source->has_header_on_top && count ? rows->number : layout_find_header(rows, count);
     return 0;
 }
 
-static int take_header(Loader *loader, Scan *scan) {
+static int take_header(Loader *loader) {
+    Scan *scan = loader->scan;
     BUFFER(text, loader->ctx);
     uint32_t next = scan->row.cells.items[0].column;
     EACH (cell, &scan->row.cells) {
-        for (; next < cell->column && cell->column - next < 50; next++)
+        for (; next < cell->column && cell->column - next < MOST_BLANK_HEADERS; next++)
             TRY(add_column(loader, next, NULL));
         text.size = 0;
-        TRY(value_add_displayed(&text, scan->scratch, loader->source->sheet->book, cell));
+        TRY(value_add_displayed(&text, scan->scratch, scan->sheet->book, cell));
         TRY(add_column(loader, cell->column,
                        text_brief(loader->ctx, slice_copy(loader->ctx, slice_trim(buffer_slice(&text))), SIZE_MAX)));
         next = cell->column + 1;
@@ -102,49 +104,137 @@ static int prepare_insert(Loader *loader) {
                : 0;
 }
 
-static int bind_cell(Loader *loader, Scan *scan, const Cell *cell) {
+static const char *place_of(const Loader *loader, const Entry *entry) {
+    Context *ctx = loader->database->ctx;
+    Address at = {loader->scan->row.number, entry->cell->column};
+    return loader->piece->file ? text_format(ctx, "%s, %s", loader->piece->file, address_text(ctx, at))
+                               : place_text(ctx, loader->scan->sheet->name, range_of(at));
+}
+
+/* "" for a number that shows none. */
+static int currency_of(const char **out, Loader *loader, const Entry *entry) {
     Database *database = loader->database;
-    int slot = loader->slots[cell->column];
+    const NumberFormat *format;
+    uint32_t style = entry->cell->style;
+    bool is_known = style < loader->currencies.count && loader->currencies.items[style];
+    *out = is_known ? loader->currencies.items[style] : "";
+    if (is_known || entry->value.kind != VALUE_NUMBER || style > UINT16_MAX)
+        return 0;
+    TRY(workbook_number_format(&format, loader->scan->sheet->book, style));
+    *out = text_or(currency_of_format(database->ctx, format->code), "");
+    while (loader->currencies.count <= style)
+        TRY(LIST_ADD(loader->ctx, &loader->currencies, NULL));
+    loader->currencies.items[style] = *out;
+    return map_get(&database->currency_formats, *out) ? 0 : map_put(database->ctx, &database->currency_formats, *out, format->code);
+}
+
+/* The rows so far get the first currency. */
+static int add_currency_column(Loader *loader, int slot) {
+    Context *ctx = loader->ctx;
     Tally *tally = &loader->tallies[slot];
-    Value value;
-    double number;
-    TRY(value_of_cell(&value, scan->scratch, loader->source->sheet->book, cell));
-    if (!value.kind) {
-        const char *name = loader->source->columns.items[slot - 1];
-        return map_get(&loader->source->uncalculated, name)
-                   ? 0
-                   : map_put(database->ctx, &loader->source->uncalculated, name,
-                             place_text(database->ctx, scan->sheet->name,
-                                        range_of((Address){scan->row.number, cell->column})));
+    const char *name = text_format(ctx, "%s_currency", loader->source->columns.items[slot - 1]);
+    sqlite3_stmt *update;
+    TRY(take_column(&tally->currency_slot, loader, name));
+    const char *sql = text_format(ctx, "UPDATE %s SET %s = ? WHERE _rowid_ = ?", sql_name(ctx, loader->source->name),
+                                  sql_name(ctx, loader->source->columns.items[tally->currency_slot - 1]));
+    bool has_failed = sqlite3_prepare_v2(loader->database->handle, sql, -1, &update, NULL) ||
+                      sqlite3_bind_text(update, 1, tally->currency, -1, SQLITE_STATIC);
+    EACH (row, &tally->amount_rows)
+        has_failed = has_failed || sqlite3_bind_int64(update, 2, *row) || sqlite3_step(update) != SQLITE_DONE || sqlite3_reset(update);
+    int status = has_failed ? database_fail(loader->database) : 0;
+    sqlite3_finalize(update);
+    return status;
+}
+
+static int note_amount(Loader *loader, const Entry *entry) {
+    Tally *tally = &loader->tallies[entry->slot];
+    const char *currency;
+    TRY(currency_of(&currency, loader, entry));
+    if (!*currency || tally->currency_slot)
+        return 0;
+    tally->currency = text_or(tally->currency, currency);
+    if (text_equal(currency, tally->currency))
+        return LIST_ADD(loader->ctx, &tally->amount_rows, (int64_t)loader->source->rows + 1);
+    tally->other_currency = currency;
+    return add_currency_column(loader, entry->slot);
+}
+
+static bool marks_missing(Slice text) {
+    char quoted[LONGEST_MISSING + 3] = "'";
+    for (size_t at = 0; at < text.size && text.size <= LONGEST_MISSING; at++)
+        quoted[at + 1] = to_lower(text.data[at]);
+    quoted[MIN(text.size, LONGEST_MISSING) + 1] = '\'';
+    return text.size <= LONGEST_MISSING && !memchr(text.data, ',', text.size) && strstr(MISSING, quoted);
+}
+
+static int bind_entry(Loader *loader, const Entry *entry) {
+    Context *ctx = loader->database->ctx;
+    Tally *tally = &loader->tallies[entry->slot];
+    Slice text = entry->value.text;
+    const char *currency;
+    switch (entry->value.kind) {
+    case VALUE_NONE:
+        if (map_get(&loader->source->hazards, loader->source->columns.items[entry->slot - 1]))
+            return 0;
+        return source_note_hazard(
+            loader->database, loader->source, loader->source->columns.items[entry->slot - 1],
+            (Hazard){HAZARD_UNCALCULATED,
+                     text_format(ctx, "%s is a formula with no value, which must not count as zero", place_of(loader, entry)),
+                     "office_recalc says why. Or leave out its column, or query a range without it."});
+    case VALUE_NUMBER:
+        tally->numbers++;
+        sqlite3_bind_double(loader->insert, entry->slot + 1, entry->number);
+        TRY(currency_of(&currency, loader, entry));
+        if (tally->currency_slot && *currency)
+            sqlite3_bind_text(loader->insert, tally->currency_slot + 1, currency, -1, SQLITE_STATIC);
+        return 0;
+    case VALUE_BOOLEAN: sqlite3_bind_int(loader->insert, entry->slot + 1, slice_is(text, "TRUE")); return 0;
+    case VALUE_DATE: tally->numbers++; break;
+    default:
+        if (!text.size)
+            return 0;
+        if (entry->value.kind == VALUE_TEXT && marks_missing(text))
+            tally->missing++;
+        else if (!tally->text && !loader->notes)
+            tally->text = text_format(ctx, "\"%s\" at %s", text_brief(ctx, slice_copy(ctx, text), 40), place_of(loader, entry));
     }
-    tally->padded += value.kind == VALUE_TEXT && slice_trim(value.text).size < value.text.size;
-    tally->errors += value.kind == VALUE_ERROR;
-    tally->numbers += value.kind == VALUE_NUMBER;
-    tally->texts += value.kind == VALUE_TEXT && value.text.size;
-    if (value.kind == VALUE_NUMBER && number_parse(&number, value.text))
-        sqlite3_bind_double(loader->insert, slot + 1, number);
-    else if (value.kind == VALUE_BOOLEAN)
-        sqlite3_bind_int(loader->insert, slot + 1, slice_is(value.text, "TRUE"));
-    else if (value.kind != VALUE_ERROR && value.text.size)
-        sqlite3_bind_text(loader->insert, slot + 1, value.text.data, (int)value.text.size, SQLITE_STATIC);
-    if (cell == scan->row.cells.items && value.kind == VALUE_TEXT &&
-        (slice_starts_caseless(value.text, "total") || slice_starts_caseless(value.text, "grand total")))
-        loader->total_row = scan->row.number;
+    sqlite3_bind_text(loader->insert, entry->slot + 1, text.data, (int)text.size, SQLITE_STATIC);
     return 0;
 }
 
-static int take_row(Loader *loader, Scan *scan) {
-    EACH (totals, &loader->totals)
-        if (range_contains(*totals, (Address){scan->row.number, scan->row.cells.items[0].column}))
-            return 0;
-    EACH (cell, &scan->row.cells)
+static int read_row(Loader *loader) {
+    Scan *scan = loader->scan;
+    loader->row.count = 0;
+    EACH (cell, &scan->row.cells) {
         if (!loader->slots[cell->column])
             TRY(add_column(loader, cell->column, NULL));
+        Entry entry = {.cell = cell, .slot = loader->slots[cell->column]};
+        TRY(value_of_cell(&entry.value, scan->scratch, scan->sheet->book, cell));
+        if (entry.value.kind == VALUE_NUMBER && !number_parse(&entry.number, entry.value.text))
+            entry.value.kind = VALUE_TEXT;
+        entry.value.text = slice_trim(entry.value.text);
+        TRY(LIST_ADD(loader->ctx, &loader->row, entry));
+    }
+    return 0;
+}
+
+static int take_row(Loader *loader) {
+    bool is_left_out;
+    TRY(read_row(loader));
+    TRY(loader_leaves_out(&is_left_out, loader));
+    if (is_left_out)
+        return 0;
+    loader_count_row(loader);
+    EACH (entry, &loader->row)
+        if (entry->value.kind == VALUE_NUMBER)
+            TRY(note_amount(loader, entry));
     if (!loader->insert)
         TRY(prepare_insert(loader));
-    sqlite3_bind_int64(loader->insert, 1, scan->row.number);
-    EACH (cell, &scan->row.cells)
-        TRY(bind_cell(loader, scan, cell));
+    sqlite3_bind_int64(loader->insert, 1, loader->scan->row.number);
+    if (loader->piece->file)
+        sqlite3_bind_text(loader->insert, 2, loader->piece->file, -1, SQLITE_STATIC);
+    EACH (entry, &loader->row)
+        TRY(bind_entry(loader, entry));
     if (sqlite3_step(loader->insert) != SQLITE_DONE)
         return database_fail(loader->database);
     sqlite3_reset(loader->insert);
@@ -154,7 +244,7 @@ static int take_row(Loader *loader, Scan *scan) {
 }
 
 static int find_totals(Loader *loader) {
-    Part *part = loader->source->sheet->part;
+    Part *part = loader->piece->sheet->part;
     TRY(part_load_relationships(part));
     EACH (link, &part->relationships) {
         XmlNode *table;
@@ -166,34 +256,75 @@ static int find_totals(Loader *loader) {
     return 0;
 }
 
-static void warn_of_traps(const Loader *loader) {
-    const Source *source = loader->source;
-    for (size_t index = 0; index < source->columns.count; index++) {
-        const Tally *tally = &loader->tallies[index + 1];
-        if (tally->errors)
-            context_warn(loader->ctx, "error_values", "%s.%s has %zu error value(s), which read as NULL.", source->name,
-                         source->columns.items[index], tally->errors);
-        if (tally->padded)
-            context_warn(loader->ctx, "padded_text",
-                         "%s.%s has %zu text(s) with spaces around them, which = and GROUP BY take as other values: "
-                         "use trim(x).",
-                         source->name, source->columns.items[index], tally->padded);
-        if (tally->texts && tally->numbers > tally->texts)
-            context_warn(loader->ctx, "mixed_column",
-                         "%s.%s has %zu text(s) among its numbers. sum and avg take what is no number as 0: filter by "
-                         "typeof(x) = 'real'.",
-                         source->name, source->columns.items[index], tally->texts);
+static int note_doubts(Loader *loader) {
+    EACH_JSON (doubt, loader->piece->doubts) {
+        bool is_here = text_equal(json_string(doubt, "sheet", loader->piece->sheet->name), loader->piece->sheet->name);
+        int slot = is_here ? loader->slots[json_integer(doubt, "column", 0)] : 0;
+        const char *problem = json_string(doubt, "problem", "");
+        if (loader->piece->file)
+            problem = text_format(loader->database->ctx, "%s: %s", loader->piece->file, problem);
+        if (slot)
+            TRY(source_note_hazard(loader->database, loader->source, loader->source->columns.items[slot - 1],
+                                   (Hazard){HAZARD_AMBIGUOUS, problem,
+                                            text_format(loader->database->ctx, "Under csv: %s", json_string(doubt, "remedy", ""))}));
     }
-    if (loader->total_row)
-        context_warn(loader->ctx, "total_row",
-                     "Row %u of %s looks like a total, and is among the rows. Leave it out with _row <> %u.",
-                     loader->total_row, source->name, loader->total_row);
+    return 0;
+}
+
+static int load_piece(Loader *loader, const Piece *piece) {
+    SCRATCH(pass, loader->ctx);
+    Source *source = loader->source;
+    uint32_t header = 0;
+    loader->piece = piece;
+    loader->totals.count = loader->currencies.count = 0;
+    memset(loader->slots, 0, sizeof loader->slots);
+    memset(loader->is_taken, 0, sizeof loader->is_taken);
+    if (piece->file)
+        TRY(take_column(&(int){0}, loader, "_file"));
+    TRY(find_totals(loader));
+    for (size_t index = 0; index < MIN(source->given_names.count, LAST_COLUMN + 1U - piece->range.first.column); index++)
+        TRY(add_column(loader, piece->range.first.column + (uint32_t)index, source->given_names.items[index]));
+    if (!source->given_names.count)
+        TRY(find_header(&header, loader));
+    source->header_row = piece->file ? 0 : header;
+    TRY(scan_open(&loader->scan, &pass, piece->sheet, piece->range));
+    for (bool more = true; more;) {
+        TRY(scan_next(&more, loader->scan));
+        if (more && loader->scan->row.number >= header)
+            TRY(loader->scan->row.number == header ? take_header(loader) : take_row(loader));
+    }
+    source->rows -= loader_end_rows(loader);
+    TRY(execute(loader, text_format(&pass, "DELETE FROM %s WHERE _rowid_ > %zu", sql_name(&pass, source->name), source->rows)));
+    return note_doubts(loader);
+}
+
+static int settle_column(Loader *loader, const char *name, const Tally *tally) {
+    Database *database = loader->database;
+    Context *ctx = database->ctx;
+    Source *source = loader->source;
+    if (tally->numbers && tally->missing)
+        TRY(execute(loader, text_format(ctx, "UPDATE %1$s SET %2$s = NULL WHERE lower(%2$s) IN (" MISSING ")",
+                                        sql_name(ctx, source->name), sql_name(ctx, name))));
+    if (tally->other_currency)
+        return source_note_hazard(
+            database, source, name,
+            (Hazard){HAZARD_CURRENCIES,
+                     text_format(ctx, "%s.%s has amounts in both %s and %s", source->name, name, tally->currency, tally->other_currency),
+                     text_format(ctx, "Group or filter by %s, which holds each one's.",
+                                 sql_name(ctx, source->columns.items[tally->currency_slot - 1]))});
+    if (tally->currency)
+        TRY(map_put(ctx, &source->amount_formats, name, map_get(&database->currency_formats, tally->currency)));
+    if (!tally->numbers || !tally->text)
+        return 0;
+    return source_note_hazard(
+        database, source, name,
+        (Hazard){HAZARD_TEXT, text_format(ctx, "%s.%s has text among its numbers or dates, such as %s", source->name, name, tally->text),
+                 "Leave those rows out with typeof(x) = 'real', or for dates with date(x) NOTNULL. Or CAST them."});
 }
 
 int source_load(Database *database, Source *source) {
     SCRATCH(pass, database->ctx);
     Loader *loader = NEW(&pass, Loader);
-    Scan *scan;
     NEED(loader);
     loader->database = database;
     loader->source = source;
@@ -203,18 +334,9 @@ int source_load(Database *database, Source *source) {
     database->deadline_ms = 0;
     source->is_loaded = true;
     TRY(execute(loader, text_format(&pass, "CREATE TABLE %s (_row INTEGER)", sql_name(&pass, source->name))));
-    TRY(find_totals(loader));
-    for (size_t index = 0; index < MIN(source->given_names.count, LAST_COLUMN + 1U - source->range.first.column);
-         index++)
-        TRY(add_column(loader, source->range.first.column + (uint32_t)index, source->given_names.items[index]));
-    if (!source->given_names.count)
-        TRY(find_header(loader));
-    TRY(scan_open(&scan, &pass, source->sheet, source->range));
-    for (bool more = true; more;) {
-        TRY(scan_next(&more, scan));
-        if (more && scan->row.number >= source->header_row)
-            TRY(scan->row.number == source->header_row ? take_header(loader, scan) : take_row(loader, scan));
-    }
-    warn_of_traps(loader);
+    EACH (piece, &source->pieces)
+        TRY(load_piece(loader, piece));
+    for (size_t index = 0; index < source->columns.count; index++)
+        TRY(settle_column(loader, source->columns.items[index], &loader->tallies[index + 1]));
     return 0;
 }

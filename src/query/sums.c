@@ -13,6 +13,13 @@ static void accumulate(sqlite3_context *context, sqlite3_value *argument, int si
     int type = sqlite3_value_numeric_type(argument);
     if (!sum || type == SQLITE_NULL)
         return;
+    if (type == SQLITE_TEXT) {
+        char *problem = sqlite3_mprintf("\"%.40s\" is text, which cannot be added up. Leave such rows out with "
+                                        "typeof(x) = 'real', or CAST them", sqlite3_value_text(argument));
+        sqlite3_result_error(context, problem ? problem : "", -1);
+        sqlite3_free(problem);
+        return;
+    }
     double term = sign * sqlite3_value_double(argument), next = sum->value + term;
     if (isfinite(next))
         sum->lost += fabs(sum->value) >= fabs(term) ? sum->value - next + term : term - next + sum->value;

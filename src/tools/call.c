@@ -56,6 +56,16 @@ static int call_connector(ToolCall *call, const quire_connector *connector, cons
     return 0;
 }
 
+/* A conversion of a locked file is a plain copy of it. */
+static int keep_no_conversions(ToolCall *call) {
+    Engine *engine = NEW(call->ctx, Engine);
+    NEED(engine);
+    *engine = *call->engine;
+    engine->cache = NULL;
+    call->engine = engine;
+    return 0;
+}
+
 static int dispatch(ToolCall *call) {
     Context *ctx = call->ctx;
     const quire_options *options = &call->composition->options;
@@ -70,6 +80,8 @@ static int dispatch(ToolCall *call) {
         TRY(json_resource(&schema, ctx, text_format(ctx, "tools/%s.json", tool->name)));
         effect_watch(call->arguments);
         TRY(schema_check(ctx, schema, call->arguments, ""));
+        if (json_peek(call->arguments, "password"))
+            TRY(keep_no_conversions(call));
         TRY(tool->run(call));
         /* A tool that writes has asked before it did. */
         return ctx->call->has_written ? 0 : effect_require(ctx, call->arguments, "");

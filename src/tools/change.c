@@ -53,7 +53,7 @@ static int check_digest(ToolCall *call, const Input *input) {
     Digest digest;
     if (!expected)
         return 0;
-    TRY(digest_of_file(&digest, call->ctx, input->file));
+    TRY(digest_of_file(&digest, call->ctx, tool_stored_file(input)));
     if (text_equal_caseless(digest.hex, expected))
         return 0;
     return FAIL(call->ctx, QUIRE_CONFLICT, "Read it again, and redo the edit on what it holds now.",
@@ -93,6 +93,7 @@ int change_begin(Change *change, ToolCall *call) {
                     "out is %s, but the file is %s", out, input.kind.format);
     TRY(check_digest(call, &input));
     change->source = input.file;
+    change->is_from_locked = input.locked;
     return change_adopt(change, call, input.kind.package, input.kind.family);
 }
 
@@ -127,13 +128,16 @@ int change_apply(Change *change) {
 
 int change_save(Change *change) {
     ToolCall *call = change->call;
+    const char *password = tool_password_to_save(call, change->is_from_locked);
     TRY(effect_require(call->ctx, call->arguments, ""));
     if (!change->write) {
         json_add_boolean(call->ctx, call->result, "dry_run", true);
         return 0;
     }
-    TRY(package_save(change->edit.package, change->write->file));
+    TRY(tool_save_package(call, change->edit.package, change->write->file, password));
     json_add_string(call->ctx, call->result, "path", change->write->path);
     json_add_string(call->ctx, call->result, "sha256", change->write->digest.hex); /* Filled in by the commit. */
-    return write_commit(change->write);
+    json_add_flag(call->ctx, call->result, "locked", password != NULL);
+    TRY(write_commit(change->write));
+    return password && json_peek(call->arguments, "new_password") ? tool_forget_plain_copies(call, change->write->path) : 0;
 }

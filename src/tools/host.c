@@ -4,8 +4,18 @@
 #include "xlsx/xlsx.h"
 
 static int open_file(int *file, void *self, const char *path) {
-    const ToolCall *call = self;
-    return workspace_read(file, call->ctx, call->workspace, path);
+    ToolCall *call = self;
+    Input input = {.name = path};
+    if (call->only_files) {
+        const Slice *bytes = map_get(call->only_files, path);
+        return bytes ? file_temporary_with(file, call->ctx, *bytes)
+                     : FAIL(call->ctx, QUIRE_ENGINE_FAILED, "Ask for another copy of the file.", "the picture %s is missing", path);
+    }
+    TRY(workspace_read(&input.file, call->ctx, call->workspace, path));
+    if (json_peek(call->arguments, "password") && package_kind_by_extension(path_extension(call->ctx, path)))
+        TRY(tool_identify(&input, call));
+    *file = input.file;
+    return 0;
 }
 
 int tool_edit_package(ToolCall *call, Package *package, Family family, Json *arguments, Json *ops) {

@@ -108,7 +108,7 @@ static int make_one(Batch *batch, Map *taken, ToolCall *parent, Json *values) {
     TRY(map_put(parent->ctx, taken, path, path));
     TRY(generate_package(&change, &call));
     TRY(batch_stage(&staged, batch));
-    TRY(package_save(change.edit.package, staged));
+    TRY(tool_save_package(&call, change.edit.package, staged, tool_password_to_save(parent, true)));
     batch_write(batch, path, target->stamp, 0);
     json_add_string(parent->ctx, json_get(parent->result, "paths"), NULL, path);
     return 0;

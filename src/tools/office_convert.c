@@ -91,13 +91,30 @@ static int warn_of_losses(ToolCall *call, const Input *input, const char *to, co
 static bool is_paged(const ToolCall *call, const Input *input, const char *to) {
     Family family = input->kind.family;
     if (text_equal(to, "txt"))
-        return family == FAMILY_PDF || family == FAMILY_DECK ||
+        return family == FAMILY_DECK ||
                (family == FAMILY_DOCUMENT && json_peek(call->arguments, "pages"));
     return text_starts(to, "pdf") && json_peek(call->arguments, "pages") &&
            (family != FAMILY_PDF || text_equal(to, "pdf"));
 }
 
+static int produce_from_pdf(ToolCall *call, Input *input, const char *to, int file) {
+    Slice text;
+    if (text_equal(to, "txt")) {
+        TRY(tool_pdf_as_text(&text, call, input));
+        return file_write_all(file, text) ? 0 : FAIL_IO(call->ctx, "cannot write the result");
+    }
+    TRY(text_equal(to, "docx") ? tool_pdf_as_document(input, call) : tool_pdf_as_workbook(input, call));
+    return text_equal(to, "csv") ? write_csv(call, input, file) : package_save(input->kind.package, file);
+}
+
+static int report_fonts(ToolCall *call, const Input *input) {
+    const Pdf pdf = {.ctx = call->ctx, .engine = *call->engine};
+    return input->kind.package ? pdf_report_fonts(&pdf, input->kind.package) : 0;
+}
+
 static int produce(ToolCall *call, Input *input, const char *to, int file) {
+    if (input->kind.family == FAMILY_PDF && text_in(to, "txt docx xlsx csv"))
+        return produce_from_pdf(call, input, to, file);
     const PackageKind *kind = package_kind_by_extension(to);
     kind = kind && kind->family == input->kind.family ? kind : NULL;
     bool to_csv = text_equal(to, "csv") && input->kind.family == FAMILY_WORKBOOK;
@@ -124,6 +141,8 @@ static int produce(ToolCall *call, Input *input, const char *to, int file) {
     if (input->kind.family == FAMILY_DOCUMENT && text_equal(to, "pdf") &&
         json_boolean(call->arguments, "markup", false))
         to = "pdf+comments";
+    if (text_starts(to, "pdf"))
+        TRY(report_fonts(call, input));
     if (is_paged(call, input, to))
         return write_pages(call, input, to, file);
     if (!is_copy)
@@ -142,7 +161,14 @@ int convert_file(ToolCall *call, const char *path, const char *to, const char *o
     out = out ? out : path_with_extension(ctx, path, convert_extension(to));
     TRY(write_begin(&write, ctx, call->workspace, out, call->name,
                     overwrite || workspace_is_scratch(ctx, call->workspace, out)));
-    TRY(produce(call, &input, to, write->file));
+    const char *password = package_kind_by_extension(to) ? tool_password_to_save(call, input.locked) : NULL;
+    int made = write->file;
+    if (password)
+        TRY(file_temporary(&made, ctx));
+    TRY(produce(call, &input, to, made));
+    if (password)
+        TRY(tool_write_locked(call, made, write->file, password));
+    json_add_flag(ctx, call->result, "locked", password != NULL);
     if (!json_peek(call->arguments, "out_dir"))
         TRY(effect_require(ctx, call->arguments, ""));
     json_add_string(ctx, call->result, "out", write->path);

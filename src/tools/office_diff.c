@@ -50,19 +50,14 @@ static int open_before(Input *out, ToolCall *call) {
     TRY(sources_note_folders(call->workspace, resolved));
     *out = (Input){.name = path};
     TRY(history_open(&out->file, ctx, call->workspace, version, resolved));
-    return sniff_file(&out->kind, ctx, out->file, path);
+    return tool_identify(out, call);
 }
 
 int tool_text_of_plain(Slice *out, ToolCall *call, const Input *input) {
-    SCRATCH(job, call->ctx);
     BUFFER(bytes, call->ctx);
-    Pdf pdf;
-    if (input->kind.family == FAMILY_PDF) {
-        TRY(pdf_open(&pdf, &job, call->engine, input, "pdf"));
-        TRY(pdf_text(&bytes, &pdf));
-    } else {
-        TRY(file_read_all(&bytes, call->ctx, input->file));
-    }
+    if (input->kind.family == FAMILY_PDF)
+        return tool_pdf_as_text(out, call, input);
+    TRY(file_read_all(&bytes, call->ctx, input->file));
     return text_decode(out, call->ctx, slice_keep(call->ctx, buffer_slice(&bytes)), NULL);
 }
 
@@ -99,7 +94,7 @@ static int write_redline(ToolCall *call, const Input *before, const Input *after
                     json_boolean(call->arguments, "overwrite", false) ||
                         workspace_is_scratch(ctx, call->workspace, path)));
     TRY(docx_redline(&edit, after->kind.package));
-    TRY(package_save(before->kind.package, write->file));
+    TRY(tool_save_package(call, before->kind.package, write->file, tool_password_to_save(call, before->locked || after->locked)));
     json_add_string(ctx, call->result, "redline", write->path);
     return write_commit(write);
 }

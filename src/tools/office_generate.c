@@ -38,6 +38,7 @@ int generate_package(Change *change, ToolCall *call) {
     TRY(tool_refuse_arguments(call, foreign[kind->family], kind->extension));
     Package *package;
     TRY(open_start(&package, &change->source, call, kind));
+    change->is_from_locked = true; /* Its password, if it is given one, locks the new file. */
     TRY(part_set_content_type(package->main, kind->content_type));
     TRY(change_adopt(change, call, package, kind->family));
     if (change->source >= 0)

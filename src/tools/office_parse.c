@@ -114,7 +114,7 @@ int office_parse(ToolCall *call) {
         TRY(tool_modernise(&input, call, true));
         return parse_extract(call, input.kind.package, json_string(call->arguments, "extract", ""));
     }
-    TRY(digest_start(&digesting, ctx, input.file));
+    TRY(digest_start(&digesting, ctx, tool_stored_file(&input)));
     TRY(resume(view, call, digesting));
     TRY(begin_output(&write, view, call));
     TRY(view_begin(view, ctx));

@@ -1,49 +1,87 @@
 #include "base/csv.h"
 #include "base/file.h"
 #include "base/number.h"
-#include "calc/dates.h"
-#include "query/query.h"
-#include "tools/tool.h"
-#include "xlsx/edit/edit.h"
+#include "tools/answer.h"
+#include "workspace/listing.h"
 #include "xlsx/recalc/recalc.h"
 
 enum { USUAL_ROWS = 200, USUAL_BYTES = 32768, MOST_TABLES_DESCRIBED = 20, WRITTEN_AT_ONCE = 256 << 10 };
 
-typedef struct Answer {
-    ToolCall *call;
-    Database *database;
-    sqlite3_stmt *statement;
-    LIST(int) columns;
-    Json *names;
-} Answer;
+enum { MOST_FILES = 500, MOST_LEFT_OUT = 20 };
 
-static int open_workbook(Workbook **out, ToolCall *call, const char *path, bool recalculate) {
+/* `csv` is the file's own options, or NULL. */
+static int open_workbook(Workbook **out, const Json **doubts, const Answer *answer, const char *path, const Json *csv) {
+    ToolCall *call = answer->call;
     Input input;
     TRY(tool_open(&input, call, path));
-    if (input.kind.family != FAMILY_WORKBOOK)
-        return FAIL(call->ctx, QUIRE_UNSUPPORTED_FORMAT, "Name a workbook, or a file that ends with .csv or .tsv.",
-                    "%s is %s, which has no cells", path, input.kind.format);
-    TRY(tool_modernise(&input, call, true));
+    if (input.kind.family != FAMILY_WORKBOOK && input.kind.family != FAMILY_PDF)
+        return FAIL(call->ctx, QUIRE_UNSUPPORTED_FORMAT,
+                    "Name a workbook, a PDF, or a file that ends with .csv or .tsv.", "%s is %s, which has no cells", path,
+                    input.kind.format);
+    input.csv = csv;
+    *doubts = input.doubts = json_new_array(call->ctx);
+    TRY(input.kind.family == FAMILY_PDF ? tool_pdf_as_workbook(&input, call) : tool_modernise(&input, call, true));
     TRY(workbook_open(out, input.kind.package));
-    return recalculate ? workbook_calculate_for_reading(*out, workbook_has_placeholders(*out)) : 0;
+    return answer->database->is_final ? workbook_calculate_for_reading(*out, workbook_has_placeholders(*out)) : 0;
 }
 
-static int open_database(Database **out, ToolCall *call, bool recalculate) {
-    const char *path = json_string(call->arguments, "path", NULL);
+/* What a folder or a glob holds that has cells. Empty if the path is one file's. */
+static int list_files(TextList *out, ToolCall *call, const char *path) {
+    Context *ctx = call->ctx;
+    Listing listing = {0};
+    mode_t kind = 0;
+    const char *glob;
+    TRY(workspace_resolve(&glob, ctx, call->workspace, path));
+    TRY(workspace_kind(&kind, ctx, call->workspace, glob));
+    if (kind ? !S_ISDIR(kind) : !strpbrk(glob, "*?["))
+        return 0;
+    int status = workspace_list_within(&listing, ctx, call->workspace, &(TextList){&glob, 1, 1}, UINT64_MAX);
+    TRY(status == STOP ? 0 : status);
+    EACH (file, &listing) {
+        const char *name = text_after_last(file->path, '/'), *extension = path_extension(ctx, name);
+        bool has_cells = text_in(extension, "csv tsv tab xlsx xlsm xlsb xls ods") || text_ends(glob, ".pdf");
+        if (!S_ISDIR(file->mode) && has_cells && !text_starts(name, "~$") && *name != '.')
+            TRY(LIST_ADD(ctx, out, file->path));
+    }
+    if (status || out->count > MOST_FILES)
+        return FAIL(ctx, QUIRE_LIMIT_EXCEEDED, "Narrow the glob.", "a table is made of at most %d files", MOST_FILES);
+    return out->count ? 0 : FAIL(ctx, QUIRE_NOT_FOUND, "work_files lists what is there.", "%s matches no CSV file or workbook", path);
+}
+
+static int offer_file(const Answer *answer, const Json *table, const char *path, Piece piece) {
     Workbook *book;
-    TRY(database_open(out, call->ctx));
-    (*out)->is_final = recalculate;
+    int status = open_workbook(&book, &piece.doubts, answer, path, json_get(table, "csv"));
+    status = status ? status
+                    : database_offer_range(answer->database, book, table->string, json_string(table, "sheet", NULL),
+                                           json_string(table, "range", NULL), piece);
+    if (status && piece.file)
+        context_locate_error(answer->call->ctx, "%s", path);
+    return status;
+}
+
+static int open_database(Answer *answer, bool recalculate) {
+    ToolCall *call = answer->call;
+    const char *path = json_string(call->arguments, "path", NULL);
+    TRY(database_open(&answer->database, call->ctx));
+    answer->database->is_final = recalculate;
+    answer->database->totals = (Totals)(text_index(json_string(call->arguments, "totals", ""), "keep drop") + 1);
     EACH_JSON (table, json_get(call->arguments, "tables")) {
-        TRY(open_workbook(&book, call, json_string(table, "path", table->valuestring), recalculate));
-        TRY(database_offer_range(*out, book, table->string, json_string(table, "sheet", NULL),
-                                 json_string(table, "range", NULL)));
+        const char *own = json_string(table, "path", table->valuestring);
+        TextList files = {0};
+        TRY(list_files(&files, call, own));
+        if (!files.count)
+            TRY(offer_file(answer, table, own, (Piece){0}));
+        EACH (file, &files)
+            TRY(offer_file(answer, table, *file, (Piece){.file = *file}));
     }
     if (!path)
-        return (*out)->sources.count
+        return answer->database->sources.count
                    ? 0
                    : FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Name a workbook or a CSV file.", "path is required");
-    TRY(open_workbook(&(*out)->main, call, path, recalculate));
-    return database_offer(*out, (*out)->main, "");
+    Workbook *book;
+    const Json *doubts;
+    TRY(open_workbook(&book, &doubts, answer, path, NULL));
+    return database_offer(answer->database, book, doubts);
 }
 
 static int describe(Answer *answer) {
@@ -64,9 +102,10 @@ static int describe(Answer *answer) {
 static int prepare(Answer *answer, bool recalculate) {
     Context *ctx = answer->call->ctx;
     const char *sql = json_string(answer->call->arguments, "sql", NULL);
-    TRY(open_database(&answer->database, answer->call, recalculate));
+    TRY(open_database(answer, recalculate));
     if (!sql)
         return describe(answer);
+    answer->database->sql = sql;
     TRY(database_prepare(&answer->statement, answer->database, sql));
     answer->names = json_add_array(ctx, answer->call->result, "columns");
     const char *unused = sql;
@@ -84,7 +123,7 @@ static int prepare(Answer *answer, bool recalculate) {
     return 0;
 }
 
-static int next_row(Json **row, Context *ctx, const Answer *answer) {
+int answer_next_row(Json **row, Context *ctx, const Answer *answer) {
     TRY(database_step(answer->database, answer->statement));
     *row = json_new_array(ctx);
     EACH (column, &answer->columns)
@@ -99,7 +138,7 @@ static int return_rows(const Answer *answer) {
     Json *rows = json_add_array(ctx, answer->call->result, "rows"), *row;
     BUFFER(printed, ctx);
     int status;
-    while ((status = next_row(&row, ctx, answer)) == 0) {
+    while ((status = answer_next_row(&row, ctx, answer)) == 0) {
         json_write(&printed, row);
         if (!most-- || printed.size > budget)
             break;
@@ -131,7 +170,7 @@ static int write_csv(const Answer *answer, const char *path) {
     size_t count = 0;
     for (int status = 0; status != STOP; context_reset(&scratch)) {
         Json *row = NULL;
-        status = next_row(&row, &scratch, answer);
+        status = answer_next_row(&row, &scratch, answer);
         if (status && status != STOP)
             return status;
         if (!status && ++count > ctx->call->limits->query_rows)
@@ -147,91 +186,6 @@ static int write_csv(const Answer *answer, const char *path) {
     return write_commit(write);
 }
 
-/* A row as a list of cells, with its dates as dates. */
-static int add_row(Json *rows, Context *ctx, Json *row, Address at) {
-    Json *cells = json_add_array(ctx, rows, NULL);
-    for (Json *value; (value = json_first(row)); at.column++) {
-        double serial;
-        if (at.row > LAST_ROW || at.column > LAST_COLUMN)
-            return FAIL(ctx, QUIRE_LIMIT_EXCEEDED, "Write it to a CSV file with out.",
-                        "the result does not fit on the sheet");
-        json_remove(row, value);
-        if (cJSON_IsString(value) && date_parse_iso(&serial, slice_of(value->valuestring), false)) {
-            Json *date = json_new_object(ctx);
-            json_add(date, "value", value);
-            json_add_string(ctx, date, "type", "date");
-            value = date;
-        }
-        json_add(cells, NULL, value);
-    }
-    return 0;
-}
-
-/* The rest of an earlier, longer result would pass for part of this one. `at` is under the first column. */
-static int warn_of_rows_below(const Answer *answer, Workbook *book, const char *name, Address at) {
-    Context *ctx = answer->call->ctx;
-    Sheet *sheet = book ? workbook_find_sheet(book, slice_of(name)) : NULL;
-    Range left, row = {at, {at.row, (uint32_t)MIN(at.column + answer->columns.count - 1, LAST_COLUMN)}};
-    if (!sheet || !sheet->has_cells || at.row > LAST_ROW || !answer->columns.count)
-        return 0;
-    TRY(sheet_grid(sheet));
-    TRY(sheet_content(&left, sheet, row));
-    if (left.first.row)
-        context_warn(
-            ctx, "old_rows_below",
-            "%s, right under the result, keeps what it had. If that is an earlier result, clear_range removes it.",
-            place_text(ctx, sheet->name, left));
-    return 0;
-}
-
-/* It is an office_edit like any other: references stay true, and the old file is kept. */
-static int write_into(const Answer *answer, const Json *into) {
-    ToolCall edit = *answer->call;
-    Context *ctx = edit.ctx;
-    const char *path = json_string(into, "path", json_string(edit.arguments, "path", "")),
-               *sheet = json_string(into, "sheet", "");
-    Address at;
-    Input target;
-    Workbook *book = NULL;
-    TRY(address_argument(&at, ctx, json_string(into, "at", "A1")));
-    int status = tool_open(&target, &edit, path);
-    if (status != QUIRE_NOT_FOUND)
-        TRY(status ? status
-            : target.kind.family == FAMILY_WORKBOOK && target.kind.package
-                ? workbook_open(&book, target.kind.package)
-                : FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Set into.path to an xlsx file, new or not.",
-                       "%s is %s, which into cannot write", path, target.kind.format));
-    edit.arguments = json_new_object(ctx);
-    json_add_string(ctx, edit.arguments, "path", path);
-    Json *ops = json_add_array(ctx, edit.arguments, "ops"), *row;
-    Json *holder = NULL;
-    bool has_header = json_boolean(into, "header", true);
-    if (!book || !workbook_find_sheet(book, slice_of(sheet))) {
-        holder = json_add_object(ctx, book ? ops : json_add_array(ctx, edit.arguments, "sheets"), NULL);
-        json_add_string(ctx, holder, "op", book ? "add_sheet" : NULL);
-        json_add_string(ctx, holder, "name", sheet);
-        json_add_count(ctx, holder, "header", has_header);
-    }
-    /* A new sheet that is given its rows gets the look of a generated one. */
-    if (!holder || !address_equal(at, (Address){1, 1})) {
-        holder = json_add_object(ctx, ops, NULL);
-        json_add_string(ctx, holder, "op", "set_cells");
-        json_add_string(ctx, holder, "sheet", sheet);
-        json_add_string(ctx, holder, "at", address_text(ctx, at));
-    }
-    Json *rows = json_add_array(ctx, holder, "rows");
-    if (has_header) {
-        TRY(add_row(rows, ctx, json_copy(ctx, answer->names), at));
-        at.row++;
-    }
-    for (; (status = next_row(&row, ctx, answer)) == 0; at.row++)
-        TRY(add_row(rows, ctx, row, at));
-    json_add_count(ctx, edit.result, "row_count", json_count(rows) - has_header);
-    TRY(status == STOP ? warn_of_rows_below(answer, book, sheet, at) : status);
-    TRY(effect_require(ctx, answer->call->arguments, ""));
-    return book ? office_edit(&edit) : office_generate(&edit);
-}
-
 int office_query(ToolCall *call) {
     Answer answer = {.call = call};
     const char *out = json_string(call->arguments, "out", NULL);
@@ -240,9 +194,16 @@ int office_query(ToolCall *call) {
         return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Give sql, and one of them.",
                     "out and into each take the result of sql");
     int status = prepare(&answer, false);
-    if (status && answer.database && answer.database->uncalculated)
+    if (status && answer.database && answer.database->met && answer.database->met->kind == HAZARD_UNCALCULATED)
         status = prepare(&answer, true);
-    if (status || !answer.statement)
-        return status;
-    return out ? write_csv(&answer, out) : into ? write_into(&answer, into) : return_rows(&answer);
+    TRY(status);
+    if (json_first(answer.database->left_out)) {
+        json_add(call->result, "left_out", answer.database->left_out);
+        json_cut_list(call->ctx, call->result, "left_out", MOST_LEFT_OUT);
+    }
+    if (!answer.statement)
+        return 0;
+    if (into)
+        return answer_write_into(&answer, into);
+    return out ? write_csv(&answer, out) : return_rows(&answer);
 }

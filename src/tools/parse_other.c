@@ -1,27 +1,12 @@
 /* office_parse for what is no package's content: a PDF, plain text, a raw part, and the files inside a package. */
 #include "base/csv.h"
 #include "base/file.h"
-#include "base/selection.h"
 #include "base/unicode.h"
 #include "opc/xpath.h"
 #include "tools/tool.h"
 #include "workspace/batch.h"
 
 enum { OUTLINE_LINE = 80, MOST_LISTED = 100 };
-
-/* Layout costs many spaces. Two are enough to show a gap between columns, and one empty line between paragraphs. */
-static void add_squeezed(Buffer *out, Slice page) {
-    Slice line;
-    size_t start = out->size;
-    for (bool was_empty = false; slice_split(&line, &page, '\n'); was_empty = !line.size) {
-        line = slice_trim(line);
-        buffer_add(out, was_empty && line.size && out->size > start ? "\n" : "");
-        for (size_t at = 0; at < line.size; at++)
-            if (at < 2 || line.data[at] != ' ' || line.data[at - 1] != ' ' || line.data[at - 2] != ' ')
-                buffer_put(out, line.data[at]);
-        buffer_add(out, line.size ? "\n" : "");
-    }
-}
 
 static int match_lines(const Reading *reading, Slice text, const char *where) {
     Slice line;
@@ -32,43 +17,44 @@ static int match_lines(const Reading *reading, Slice text, const char *where) {
     return 0;
 }
 
-static int write_page(const Reading *reading, size_t number, Slice raw) {
+static int write_page(const Reading *reading, Json *page) {
     SCRATCH(scratch, reading->ctx);
-    BUFFER(text, &scratch);
-    add_squeezed(&text, raw);
-    if (!text.size)
-        context_warn(&scratch, "no_text",
-                     "Some pages have no text: they are scans, pictures or blank. office_render shows them.");
+    const char *text = json_string(page, "text", ""), *note = *text ? "" : "(no text: blank, or a drawing)\n";
+    int64_t number = json_integer(page, "number", 0);
+    bool is_scanned = json_boolean(page, "scanned", false), is_recognised = json_boolean(page, "ocr", false);
+    if (is_scanned)
+        note = is_recognised ? "(a scan, read by OCR)\n" : "(a scan, whose text was not read)\n";
+    if (is_scanned && !is_recognised)
+        context_warn(&scratch, "no_text", "Some pages are scans, whose text was not read. office_render shows them, and quire setup --toolbox adds OCR.");
     if (reading->find)
-        return match_lines(reading, buffer_slice(&text), text_format(&scratch, "page %zu", number));
+        return match_lines(reading, slice_of(text), text_format(&scratch, "page %" PRId64, number));
     if (!reading->view->is_json) {
-        buffer_format(&reading->view->text, "## Page %zu\n%s\n", number,
-                      text.size ? buffer_text(&text) : "(no text: a scan, a picture or blank)\n");
+        buffer_format(&reading->view->text, "## Page %" PRId64 "\n%s%s\n", number, note, text);
         return view_flush(reading->view);
     }
-    Json *page = json_new_object(&scratch);
-    json_add_count(&scratch, page, "number", number);
-    json_add_string(&scratch, page, "text",
-                    reading->kind == VIEW_OUTLINE ? text_brief(&scratch, buffer_text(&text), OUTLINE_LINE)
-                                                  : buffer_text(&text));
-    json_add_flag(&scratch, page, "no_text", !text.size);
-    return view_value(reading->view, NULL, page);
+    Json *shown = json_new_object(&scratch);
+    json_add_integer(&scratch, shown, "number", number);
+    json_add_string(&scratch, shown, "text", reading->kind == VIEW_OUTLINE ? text_brief(&scratch, text, OUTLINE_LINE) : text);
+    json_add_flag(&scratch, shown, "no_text", !*text);
+    json_add_flag(&scratch, shown, "scanned", is_scanned);
+    json_add_flag(&scratch, shown, "ocr", is_recognised);
+    EACH_JSON (block, json_get(page, "blocks")) {
+        if (reading->kind != VIEW_OUTLINE)
+            json_add(json_array_at(&scratch, shown, "blocks"), NULL, json_copy(&scratch, block));
+        else if (text_equal(json_string(block, "type", ""), "heading"))
+            json_add_string(&scratch, json_array_at(&scratch, shown, "headings"), NULL, json_string(block, "text", ""));
+    }
+    return view_value(reading->view, NULL, shown);
 }
 
 int parse_pdf(const Reading *reading, ToolCall *call, const Input *input) {
-    Context *ctx = call->ctx;
-    Pdf pdf;
-    bool *wanted;
-    BUFFER(text, ctx);
-    TRY(pdf_open(&pdf, ctx, call->engine, input, "pdf"));
-    TRY(selection_parse(&wanted, ctx, json_get(call->arguments, "pages"), pdf.pages, "page"));
-    TRY(pdf_text(&text, &pdf));
+    Json *content;
+    const char *wanted = reading->view->is_json ? "json" : "markdown";
+    TRY(tool_read_pdf(&content, NULL, call, input, reading->find ? "find" : wanted));
     if (reading->view->is_json && !reading->find)
         TRY(view_open_array(reading->view, "pages"));
-    Slice rest = buffer_slice(&text), page;
-    for (size_t index = 0; index < pdf.pages && slice_split(&page, &rest, '\f'); index++)
-        if (wanted[index])
-            TRY(write_page(reading, index + 1, page));
+    EACH_JSON (page, json_get(content, "pages"))
+        TRY(write_page(reading, page));
     return 0;
 }
 

@@ -21,7 +21,7 @@ const Format *format_of_family(Family family) {
 int tool_open_quietly(Input *out, ToolCall *call, const char *path) {
     *out = (Input){.name = path};
     TRY(workspace_read(&out->file, call->ctx, call->workspace, path));
-    return sniff_file(&out->kind, call->ctx, out->file, path);
+    return tool_identify(out, call);
 }
 
 int tool_open(Input *out, ToolCall *call, const char *path) {
@@ -70,8 +70,16 @@ static int make_package(Input *input, ToolCall *call, bool lenient) {
                     input->kind.format);
     if (!text_equal(input->kind.format, "csv"))
         return engine_modernise(&input->kind.package, ctx, call->engine, input);
+    Json *doubts = input->doubts;
+    if (lenient && !doubts)
+        NEED(doubts = json_new_array(ctx));
     TRY(file_read_all(&bytes, ctx, input->file));
-    return csv_to_workbook(&input->kind.package, ctx, buffer_slice(&bytes), json_get(call->arguments, "csv"), lenient);
+    TRY(csv_to_workbook(&input->kind.package, ctx, buffer_slice(&bytes),
+                        input->csv ? input->csv : json_get(call->arguments, "csv"), doubts));
+    EACH_JSON (doubt, input->doubts ? NULL : doubts)
+        context_warn(ctx, "ambiguous", "%s, so such values were read as text. %s", json_string(doubt, "problem", ""),
+                     json_string(doubt, "remedy", ""));
+    return 0;
 }
 
 int tool_modernise(Input *input, ToolCall *call, bool lenient) {

@@ -35,6 +35,7 @@ typedef struct ToolCall {
     Json *arguments; /* Checked against the schema. */
     Json *result;    /* When the tool fails, this is dropped unless `keeps_result`. */
     bool keeps_result;
+    const Map *only_files; /* If set, what a format opens comes from these Slices, and not from the workspace. */
 } ToolCall;
 
 typedef struct Tool {
@@ -82,6 +83,24 @@ const Format *format_of_family(Family family);
 int tool_open(Input *out, ToolCall *call, const char *path);
 /* The same with no warning that Office has it open, for a file that is written, which has a warning of its own. */
 int tool_open_quietly(Input *out, ToolCall *call, const char *path);
+/* Finds out what an open file is, and if it is locked and the call has a password, makes it a decrypted copy. */
+int tool_identify(Input *input, ToolCall *call);
+/* The file as the workspace has it, for its digest. */
+int tool_stored_file(const Input *input);
+/* The call's new_password, or else for what comes of a locked file its password. NULL for none. */
+const char *tool_password_to_save(ToolCall *call, bool is_from_locked);
+/* `password` may be NULL. */
+int tool_save_package(ToolCall *call, Package *package, int file, const char *password);
+int tool_write_locked(ToolCall *call, int plain, int file, const char *password);
+/* For a file that was given a new password: deletes its versions, and the conversions that are kept. */
+int tool_forget_plain_copies(ToolCall *call, const char *resolved);
+/* As pdf_read, for the call's `pages`. */
+int tool_read_pdf(Json **out, Map *pictures, ToolCall *call, const Input *input, const char *wanted);
+/* Each page ends with a form feed. */
+int tool_pdf_as_text(Slice *out, ToolCall *call, const Input *input);
+/* Each makes a PDF an input with a package: of its tables, or of all that it holds. */
+int tool_pdf_as_workbook(Input *input, ToolCall *call);
+int tool_pdf_as_document(Input *input, ToolCall *call);
 /* Gives an input that has no package one: CSV by quire itself, under the call's `csv` options, and the rest by the
  * engine. With `lenient`, CSV that could be read two ways stays text. */
 int tool_modernise(Input *input, ToolCall *call, bool lenient);
@@ -127,6 +146,7 @@ typedef struct Change {
     Edit edit;
     Write *write; /* NULL in a dry run. */
     int source;   /* The file that it started from; or -1. */
+    bool is_from_locked;
     Family family;
 } Change;
 

@@ -9,13 +9,15 @@
 #include "calc/dates.h"
 #include "xlsx/csv/typing.h"
 #include "xlsx/escapes.h"
+#include "xlsx/layout.h"
 
-enum { HEADER_WITHIN = 20, LONGEST_TEXT = 32767 };
+enum { LONGEST_TEXT = 32767 };
 
 /* What a column's numbers, or its dates, say of how they are written. */
 typedef struct Evidence {
     unsigned shown; /* The ways that some field can only be read in. */
     const char *doubtful;
+    const char *example[EITHER_WAY]; /* Of each way that is shown. */
     uint32_t doubtful_row;
     unsigned way; /* The verdict. 0: the doubtful ones stay text. */
 } Evidence;
@@ -31,30 +33,32 @@ typedef struct Import {
     Sheet *sheet;
     Csv csv;
     const Json *options;
-    bool lenient;
+    Json *doubts;
     bool is_tight; /* Some field has no space after its separator, so such spaces are part of the text. */
     LIST(Column) columns;
     uint32_t header_row;
-    size_t header_width;
+    LIST(RowShape) top;
     Map styles; /* By number format. */
     Buffer *stored, *format;
     uint32_t last_existing_row;
     Packer *packer;
 } Import;
 
-static int note_header(Import *import, const CsvFields *fields, uint32_t row) {
-    size_t filled = 0;
-    EACH (field, fields)
-        filled += slice_trim(*field).size > 0;
-    if (filled <= import->header_width + import->header_width / 2)
-        return 0;
-    import->header_width = filled;
-    import->header_row = row;
-    for (size_t index = 0; index < fields->count; index++)
-        import->columns.items[index].header = slice_copy(import->ctx, slice_trim(fields->items[index]));
-    return 0;
+static int note_shape(Import *import, Context *scratch, const CsvFields *fields, uint32_t row) {
+    (void)scratch;
+    RowShape shape = {.number = row};
+    EACH (field, fields) {
+        Slice text = slice_trim(*field);
+        shape.is_caption |= !shape.filled && text.size && text.data[text.size - 1] == ':';
+        shape.filled += text.size > 0;
+        shape.texts += field_classify(text).kind == FIELD_TEXT;
+    }
+    if (shape.filled)
+        TRY(LIST_ADD(import->ctx, &import->top, shape));
+    return import->top.count < HEADER_WITHIN ? 0 : STOP;
 }
 
+/* What stands above the header says nothing of how the columns are written. */
 static int survey_row(Import *import, Context *scratch, const CsvFields *fields, uint32_t row) {
     (void)scratch;
     if (row > LAST_ROW || fields->count > LAST_COLUMN)
@@ -65,9 +69,15 @@ static int survey_row(Import *import, Context *scratch, const CsvFields *fields,
     for (size_t index = 0; index < fields->count && index < import->columns.count; index++) {
         Column *column = &import->columns.items[index];
         Slice text = slice_trim(fields->items[index]);
+        import->is_tight |= index && text.size && fields->items[index].data[0] != ' ';
+        if (row == import->header_row)
+            column->header = slice_copy(import->ctx, text);
+        if (row <= import->header_row)
+            continue;
         Field field = field_classify(text);
         Evidence *evidence = field.kind == FIELD_DATE ? &column->dates : &column->numbers;
-        import->is_tight |= index && text.size && fields->items[index].data[0] != ' ';
+        if (field.ways && field.ways != EITHER_WAY && !evidence->example[field.ways])
+            evidence->example[field.ways] = slice_copy(import->ctx, text);
         column->has_code |= field.kind == FIELD_CODE;
         evidence->shown |= field.ways == EITHER_WAY ? 0 : field.ways;
         if (field.depends && !evidence->doubtful) {
@@ -75,7 +85,7 @@ static int survey_row(Import *import, Context *scratch, const CsvFields *fields,
             evidence->doubtful_row = row;
         }
     }
-    return row <= HEADER_WITHIN ? note_header(import, fields, row) : 0;
+    return 0;
 }
 
 static int for_each_row(Import *import, int (*visit)(Import *, Context *, const CsvFields *, uint32_t)) {
@@ -85,9 +95,9 @@ static int for_each_row(Import *import, int (*visit)(Import *, Context *, const 
         CsvFields fields;
         context_reset(&scratch);
         int status = csv_next(&fields, &scratch, &rest, import->csv.separator);
+        status = status ? status : visit(import, &scratch, &fields, row);
         if (status == STOP)
             return 0;
-        status = status ? status : visit(import, &scratch, &fields, row);
         if (status) {
             context_locate_error(import->ctx, "CSV row %u", row);
             return status;
@@ -119,23 +129,43 @@ static int apply_types(Import *import) {
     return 0;
 }
 
-/* By what the caller says, else by the column's other fields, else by the whole file's. */
-static int decide(Import *import, Column *column, bool dates, unsigned given, unsigned in_file) {
-    Evidence *evidence = dates ? &column->dates : &column->numbers;
-    evidence->way = given ? given : evidence->shown ? evidence->shown : in_file;
-    evidence->way = evidence->way == EITHER_WAY ? 0 : evidence->way;
-    if (evidence->way || !evidence->doubtful || text_equal(column->type, "text") || (!dates && column->has_code))
-        return 0;
-    const char *problem =
-        text_format(import->ctx, "\"%s\" in row %u of the CSV's column %s could %s", evidence->doubtful,
-                    evidence->doubtful_row, column_name(import, column),
-                    dates ? "have the day or the month first" : "have a decimal mark or a thousands mark");
-    const char *remedy = dates ? "Set date_order to dmy or mdy, or the column's type to text."
-                               : "Set decimal to \".\" or \",\", or the column's type to text.";
-    if (!import->lenient)
-        return FAIL(import->ctx, QUIRE_INVALID_ARGUMENT, remedy, "%s", problem);
-    context_warn(import->ctx, "ambiguous", "%s, so such values were read as text. %s", problem, remedy);
+static int doubt(Import *import, const Column *column, const char *problem, const char *remedy) {
+    Context *ctx = import->ctx;
+    if (!import->doubts)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, remedy, "%s", problem);
+    Json *entry = json_add_object(ctx, import->doubts, NULL);
+    json_add_count(ctx, entry, "column", (size_t)(column - import->columns.items) + 1);
+    json_add_string(ctx, entry, "problem", problem);
+    json_add_string(ctx, entry, "remedy", remedy);
     return 0;
+}
+
+/* By the column's own fields, else by what the caller says, else by the whole file's. */
+static int decide(Import *import, Column *column, bool dates, unsigned given, unsigned in_file) {
+    Context *ctx = import->ctx;
+    Evidence *evidence = dates ? &column->dates : &column->numbers;
+    if (evidence->shown)
+        evidence->way = evidence->shown == EITHER_WAY ? given : evidence->shown;
+    else
+        evidence->way = given ? given : in_file % EITHER_WAY;
+    if (text_equal(column->type, "text") || (!dates && column->has_code))
+        return 0;
+    if (dates && evidence->shown == EITHER_WAY && evidence->doubtful) {
+        evidence->way = 0;
+        return doubt(import, column,
+                     text_format(ctx, "the CSV's column %s has both \"%s\" and \"%s\", so \"%s\" in row %u could be either",
+                                 column_name(import, column), evidence->example[WAY_DAY_FIRST],
+                                 evidence->example[WAY_MONTH_FIRST], evidence->doubtful, evidence->doubtful_row),
+                     "Mend the file, or set the column's type to text.");
+    }
+    if (evidence->way || !evidence->doubtful)
+        return 0;
+    return doubt(import, column,
+                 text_format(ctx, "\"%s\" in row %u of the CSV's column %s could %s", evidence->doubtful,
+                             evidence->doubtful_row, column_name(import, column),
+                             dates ? "have the day or the month first" : "have a decimal mark or a thousands mark"),
+                 dates ? "Set date_order to dmy or mdy, or the column's type to text."
+                       : "Set decimal to \".\" or \",\", or the column's type to text.");
 }
 
 static int decide_all(Import *import) {
@@ -217,7 +247,9 @@ static int write_row(Import *import, Context *scratch, const CsvFields *fields, 
         text = index && !import->is_tight ? slice_from(text, 1) : text;
         Cell *cell = &row.cells.items[row.cells.count++];
         *cell = (Cell){.column = index + 1};
-        if (!text_equal(column->type, "text"))
+        if (csv_is_guarded(text))
+            text = slice_from(text, 1);
+        else if (!text_equal(column->type, "text"))
             TRY(type_cell(cell, import, scratch, column, trimmed));
         if (cell->value.data)
             continue;
@@ -239,12 +271,12 @@ static int write_row(Import *import, Context *scratch, const CsvFields *fields, 
     return grid_append(import->packer, &row);
 }
 
-int csv_import(Sheet *sheet, Slice bytes, const Json *options, bool lenient) {
+int csv_import(Sheet *sheet, Slice bytes, const Json *options, Json *doubts) {
     Context *ctx = sheet->book->ctx;
     BUFFER(stored, ctx);
     BUFFER(format, ctx);
     Import import = {
-        .ctx = ctx, .sheet = sheet, .options = options, .lenient = lenient, .stored = &stored, .format = &format};
+        .ctx = ctx, .sheet = sheet, .options = options, .doubts = doubts, .stored = &stored, .format = &format};
     Json *schema;
     Slice text;
     TRY(json_resource(&schema, ctx, "xlsx/csv/options.json"));
@@ -258,6 +290,8 @@ int csv_import(Sheet *sheet, Slice bytes, const Json *options, bool lenient) {
                     "the file is not text");
     TRY(text_decode(&text, ctx, bytes, json_string(options, "encoding", NULL)));
     csv_open(&import.csv, text, json_string(options, "separator", "")[0]);
+    TRY(for_each_row(&import, note_shape));
+    import.header_row = layout_find_header(import.top.items, import.top.count);
     TRY(for_each_row(&import, survey_row));
     TRY(apply_types(&import));
     TRY(decide_all(&import));
@@ -266,12 +300,12 @@ int csv_import(Sheet *sheet, Slice bytes, const Json *options, bool lenient) {
     return import.packer ? grid_end_appending(import.packer) : 0;
 }
 
-int csv_to_workbook(Package **out, Context *ctx, Slice bytes, const Json *options, bool lenient) {
+int csv_to_workbook(Package **out, Context *ctx, Slice bytes, const Json *options, Json *doubts) {
     Workbook *book;
     Sheet *sheet;
     TRY(package_from_resources(out, ctx, "xlsx/blank/"));
     TRY(workbook_open(&book, *out));
     TRY(workbook_add_sheet(&sheet, book, "data"));
-    TRY(csv_import(sheet, bytes, options, lenient));
+    TRY(csv_import(sheet, bytes, options, doubts));
     return workbook_save(book);
 }

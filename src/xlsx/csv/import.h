@@ -3,8 +3,8 @@
 
 #include "xlsx/workbook.h"
 
-/* Fills a sheet that has no rows. `options` may have separator, encoding, decimal, date_order and types. With
- * `lenient`, a column that is in doubt stays text, with a warning. */
-int csv_import(Sheet *sheet, Slice bytes, const Json *options, bool lenient);
+/* Fills a sheet that has no rows. `options` may have separator, encoding, decimal, date_order and types. A column
+ * that is in doubt is an error; or with `doubts`, a list, it stays text and is added as {column, problem, remedy}. */
+int csv_import(Sheet *sheet, Slice bytes, const Json *options, Json *doubts);
 /* A new workbook with the one sheet "data". */
-int csv_to_workbook(Package **out, Context *ctx, Slice bytes, const Json *options, bool lenient);
+int csv_to_workbook(Package **out, Context *ctx, Slice bytes, const Json *options, Json *doubts);

@@ -37,7 +37,7 @@ static const char *const spaces[] = {" ", "\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\
 
 static Spelled take_apart(Slice text) {
     static const char *const currencies[] = {"$",   "€",   "£",   "¥",  "₹",  "R$", "CHF",
-                                             "USD", "EUR", "GBP", "kr", "zł", NULL},
+                                             "USD", "EUR", "GBP", "kr", "zł", "₩", "₽", "₺", "₪", "US$", "A$", "C$", "NZ$", "HK$", "JPY", "CNY", "CAD", "AUD", "NZD", "INR", "SEK", "NOK", "DKK", "PLN", "Kč", NULL},
                              *const minuses[] = {"-", "−", NULL};
     Spelled spelled = {0};
     Slice unused;

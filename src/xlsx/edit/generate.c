@@ -16,7 +16,7 @@ int sheet_write_content(Edit *edit, Sheet *sheet, const Json *wanted) {
     if (json_get(wanted, "rows"))
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.", "a sheet has both rows and csv");
     TRY(edit_read_file(&bytes, edit, path));
-    int status = csv_import(sheet, bytes, wanted, false);
+    int status = csv_import(sheet, bytes, wanted, NULL);
     if (status)
         context_locate_error(edit->ctx, "%s", path);
     return status || !sheet->grid->used.first.row ? status : sheet_mark_edited(sheet, sheet->grid->used);

@@ -123,7 +123,7 @@ int sheet_write_csv(Scan *scan, View *view) {
             TRY(value_of_cell(&value, scan->scratch, scan->sheet->book, cell));
             for (; column < cell->column - omitted[cell->column]; column++)
                 buffer_put(&view->text, ',');
-            add_csv_field(&view->text, value, view->is_for_people);
+            add_csv_field(&view->text, value, view->file >= 0);
         }
         last = column > WIDEST_PADDING ? last : MAX(last, column);
         TRY(end_csv_line(view, column, last));

@@ -1,10 +1,10 @@
 /* Telling a table's header from its title, and its totals from its rows. */
-#include "base/unicode.h"
+#include "xlsx/layout.h"
 #include "xlsx/read/source.h"
 
 #include <math.h>
 
-enum { HEADER_WITHIN = 20, MOST_HEADER_ROWS = 4, MOST_TITLE_ROWS = 6 };
+enum { MOST_HEADER_ROWS = 4, MOST_TITLE_ROWS = 6 };
 
 /* Around what a row shows; zeroed if that is nothing. */
 static Range filled_part(const SourceSheet *sheet, Range range, uint32_t row) {
@@ -95,26 +95,10 @@ uint32_t source_header_end(const SourceSheet *sheet, Range range) {
     return end;
 }
 
-/* 2 if it is such a word and no more, 1 if it has one, else 0. */
-static int says_total(Context *ctx, const SourceCell *cell) {
-    static const char words[] =
-        "total totals subtotal sub-total sum gesamt summe zwischensumme insgesamt totale totaal "
-        "sous-total suma totalt итого всего 合计 总计 小计 合計 総計 小計 합계";
-    SCRATCH(scratch, ctx);
-    if (!cell || cell->is_number)
-        return 0;
-    Slice rest = slice_of(unicode_fold(&scratch, slice_of(cell->text))), word;
-    size_t found = 0, others = 0;
-    while (slice_split(&word, &rest, ' ')) {
-        word.size -= word.size && word.data[word.size - 1] == ':';
-        if (text_in(slice_copy(&scratch, word), words))
-            found++;
-        else
-            others += word.size && !slice_is(word, "grand");
-    }
-    if (!found)
-        return 0;
-    return others ? 1 : 2;
+/* A balance is a figure like any other in a chart. */
+static Label says_total(Context *ctx, const SourceCell *cell) {
+    Label label = cell && !cell->is_number ? layout_label(ctx, slice_of(cell->text)) : LABEL_PLAIN;
+    return label == LABEL_BALANCE ? LABEL_PLAIN : label;
 }
 
 /* Whether a number is the sum of a run of two or more just before it, or of all before it that are no totals. */
@@ -136,7 +120,7 @@ static bool adds_up(const SourceSheet *sheet, Range range, uint32_t line, uint32
 
 bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool columns) {
     uint32_t first = source_first(range, !columns), head = columns ? source_header_end(sheet, range) : first;
-    int said = MAX(says_total(sheet->ctx, source_cell(sheet, line, first, columns)),
+    Label said = MAX(says_total(sheet->ctx, source_cell(sheet, line, first, columns)),
                    says_total(sheet->ctx, source_cell(sheet, line, head, columns)));
     size_t numbers = 0, formulas = 0, sums = 0;
     for (uint32_t place = head + 1; place <= source_last(range, !columns); place++) {
@@ -150,7 +134,7 @@ bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool 
     /* A column called Total may be an amount like any other. */
     if (columns)
         return 2 * MAX(formulas, sums) > numbers;
-    if (formulas || sums || said == 2)
+    if (formulas || sums || said == LABEL_TOTAL)
         return true;
     for (uint32_t other = range.first.row + 1; said && line == range.last.row && other < line; other++)
         if (says_total(sheet->ctx, source_cell(sheet, other, first, false)))

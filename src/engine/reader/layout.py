@@ -1,0 +1,142 @@
+"""Blocks in reading order, from nothing but where the words stand."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from blocks import BULLET, NUMBER, Block, block_of, continues, join
+from tables import Row, span_of, table_length, table_of
+from words import Box, Line, base_of, in_order, size_of
+
+# A line of running text has at least this many letters, and a column at least this many such lines.
+PROSE_LETTERS, PROSE_LINES = 24, 3
+
+
+def is_label(line: Line) -> bool:
+    return bool(BULLET.fullmatch(line[0].text) or NUMBER.fullmatch(line[0].text))
+
+
+def rows_of(lines: list[Line], rules: list[Box]) -> list[Row]:
+    bands: list[Line] = []
+    base = size = 0.0
+    for line in sorted(lines, key=base_of):
+        if bands and base_of(line) - base < 0.5 * max(size, size_of(line)):
+            bands[-1] += line
+        else:
+            bands.append(list(line))
+            base, size = base_of(line), size_of(line)
+    walls = [rule for rule in rules if rule[2] - rule[0] < 3 < rule[3] - rule[1]]
+    rows = []
+    for band in bands:
+        words = in_order(band)
+        places = [left for left, top, _, bottom in walls if top < words[0].base - 1 < bottom]
+        row = [[words[0]]]
+        for word in words[1:]:
+            last = row[-1][-1]
+            gap = max(word.left - last.right, last.left - word.right)
+            is_walled = any(last.right - 1 < place < word.left + 1 for place in places)
+            if is_walled or gap > max(word.size, last.size):
+                row.append([])
+            row[-1].append(word)
+        rows.append(row)
+    return rows
+
+
+def is_prose(pieces: list[Line]) -> bool:
+    long = sum(sum(len(word.text) for word in piece) >= PROSE_LETTERS for piece in pieces)
+    return long >= PROSE_LINES and 2 * long >= sum(len(piece) > 1 or not is_label(piece) for piece in pieces)
+
+
+def find_gutter(rows: list[Row], rules: list[Box]) -> tuple[float, int, int] | None:
+    """A place between two columns of running text, and the rows from and to which it runs. A table's rules cross it."""
+    edge = min(span_of(row[0])[0] for row in rows)
+    starts = Counter(round(span_of(piece)[0]) for row in rows for piece in row if span_of(piece)[0] > edge + 90)
+    for place in sorted(start - 2.0 for start, count in starts.most_common(8) if count >= PROSE_LINES - 1):
+        crossing = [top for left, top, right, bottom in rules if bottom - top < 3 and left < place - 3 < right]
+        first = 0
+        for end, row in enumerate([*rows, []]):
+            is_crossed = not row or any(left < place < right for left, right in map(span_of, row))
+            is_ruled = row and end and any(base_of(rows[end - 1][0]) < top < base_of(row[0]) for top in crossing)
+            if is_crossed or is_ruled:
+                pieces = [piece for each in rows[first:end] for piece in each]
+                if all(is_prose([piece for piece in pieces if (piece[0].left > place) == side]) for side in (False, True)):
+                    return place, first, end
+                first = end + is_crossed
+    return None
+
+
+def starts_paragraph(lines: list[Line], line: Line, right: float) -> bool:
+    last, size = lines[-1], size_of(line)
+    pitch = base_of(last) - base_of(lines[-2]) if len(lines) > 1 else 1.55 * size
+    was_short = right - span_of(last)[1] > line[0].right - line[0].left + 1.5 * size
+    styles = [{word.style for word in each} for each in (last, line)]
+    return (
+        base_of(line) - base_of(last) > max(pitch + 0.2 * size, 1.25 * size)
+        or abs(size - size_of(last)) > 0.6
+        or was_short
+        or (styles[0] == {"**"} and "**" not in styles[1] and len(lines) < 3 and line[0].text[:1].isupper())
+        or (is_label(line) and (is_label(lines[0]) or last[-1].text.endswith((".", ":", ";"))))
+        or (len(lines) > 1 and line[0].left - last[0].left > 0.8 * size)
+    )
+
+
+def paragraphs_of(lines: list[Line], right: float) -> Iterator[Block]:
+    groups: list[list[Line]] = []
+    for line in lines:
+        if not groups or starts_paragraph(groups[-1], line, right):
+            groups.append([])
+        groups[-1].append(line)
+    indents: list[float] = []
+    for first, *rest in groups:
+        if not is_label(first) or len(first) < 2:
+            indents = []
+            yield block_of("paragraph", [first, *rest])
+            continue
+        indents = [indent for indent in indents if indent < first[0].left - 5] + [first[0].left]
+        yield block_of("item", [first[1:], *rest], len(indents), first[0].text)
+
+
+def column_blocks(rows: list[Row], rules: list[Box]) -> Iterator[Block]:
+    """A list's label and its text, with a tab between them, are no row of a table."""
+    rows = [[row[0] + row[1]] if len(row) == 2 and len(row[0]) == 1 and is_label(row[0]) and len(row[1]) > 1
+            or len(row) == 2 and BULLET.fullmatch(row[0][0].text) else row for row in rows]
+    right = max(span_of(row[-1])[1] for row in rows)
+    lines: list[Line] = []
+    at = 0
+    while at < len(rows):
+        if length := table_length(rows, at):
+            yield from paragraphs_of(lines, right)
+            yield table_of(rows[at : at + length], rules)
+            lines = []
+        else:
+            lines.append([word for piece in rows[at] for word in piece])
+        at += length or 1
+    yield from paragraphs_of(lines, right)
+
+
+def blocks_of(lines: list[Line], rules: list[Box]) -> list[Block]:
+    rows = rows_of(lines, rules)
+    gutter = find_gutter(rows, rules) if rows else None
+    if not gutter:
+        return list(column_blocks(rows, rules)) if rows else []
+    place, first, end = gutter
+    above, beside, below = ([piece for row in part for piece in row] for part in (rows[:first], rows[first:end], rows[end:]))
+    left, right = (blocks_of([piece for piece in beside if (piece[0].left > place) == side], rules) for side in (False, True))
+    if left[-1].kind != "table" and continues(left[-1], right[0]):
+        join(left[-1], right.pop(0))
+    return blocks_of(above, rules) + left + right + blocks_of(below, rules)
+
+
+def name_by_looks(blocks: list[Block], page_height: float, sizes: Counter[float]) -> None:
+    """Finds headings and notes. `sizes` counts the whole file's letters."""
+    body = sizes.most_common(1)[0][0] if sizes else 0
+    larger = sorted({round(size) for size in sizes if size >= 1.15 * body}, reverse=True)
+    for block in blocks:
+        if block.kind not in ("paragraph", "item") or BULLET.fullmatch(block.label):
+            continue
+        is_bold = all(style.startswith("**") for text, style in block.runs if text.strip())
+        is_title = len(block.text) < 90 and is_bold and not block.text.endswith((".", ",", ":")) and block.size >= body - 0.5
+        if is_title or (round(block.size) in larger and len(block.text) < 200):
+            rank = larger.index(round(block.size)) if round(block.size) in larger else len(larger)
+            block.kind, block.level = "heading", min(rank + 1, 6)
+        elif block.size < body - 0.9 and block.box[1] > 0.7 * page_height and block.runs[0][1] == "sup":
+            block.kind, block.label, block.runs = "note", block.runs[0][0], block.runs[1:]

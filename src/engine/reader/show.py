@@ -1,0 +1,103 @@
+"""Blocks as text, as Markdown for a reader, and as Markdown that a document is made from."""
+
+import re
+from itertools import groupby, pairwise
+
+from blocks import BULLET, Block, Run
+
+SHIFTED = re.compile(r"(</?su[bp]>)")
+
+
+def label_of(block: Block) -> str:
+    if block.kind == "note" and block.label:
+        return f"[^{block.label}]: "
+    return "- " if BULLET.fullmatch(block.label) else f"{block.label} " * bool(block.label)
+
+
+def as_text(block: Block) -> str:
+    if block.kind == "table":
+        return "\n".join("\t".join(row) for row in block.rows)
+    return label_of(block) + block.text.strip()
+
+
+def table_markdown(rows: list[list[str]]) -> str:
+    return "\n".join(f"|{'|'.join(row)}|" for row in [rows[0], ["-"] * len(rows[0]), *rows[1:]])
+
+
+def as_markdown(block: Block) -> str:
+    if block.kind == "table":
+        return table_markdown([[cell.replace("|", "\\|") for cell in row] for row in block.rows])
+    if block.kind == "picture":
+        return f"[picture{': ' * bool(block.runs)}{block.text}]"
+    if block.kind in ("field", "comment"):
+        return f"[{block.kind} {block.label}: {block.text}]"
+    if block.kind == "heading":
+        return f"{'#' * min(block.level + 2, 6)} {as_text(block)}"
+    return "  " * (block.level - 1) * (block.kind == "item") + re.sub("^[#|]", r"\\\g<0>", as_text(block))
+
+
+def page_markdown(blocks: list[Block]) -> str:
+    gaps = ["\n" if a.kind == b.kind and a.kind in ("item", "note", "field") else "\n\n" for a, b in pairwise(blocks)]
+    return "".join(as_markdown(block) + gap for block, gap in zip(blocks, [*gaps, "\n"], strict=False))
+
+
+def escaped(text: str) -> str:
+    parts = SHIFTED.split(text)
+    parts[::2] = [re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", part) for part in parts[::2]]
+    return "".join(parts)
+
+
+def emphasised(runs: list[Run], notes: dict[str, str]) -> str:
+    """A raised label of one of the page's notes becomes its mark, and takes it out of `notes`."""
+    spaced = [(text, runs[at - 1][1] if text == " " and runs[at - 1][1].startswith("*") else style) for at, (text, style) in enumerate(runs)]
+    made = ""
+    for style, group in groupby(spaced, key=lambda run: run[1]):
+        text = "".join(run[0] for run in group)
+        if style == "sup" and text in notes:
+            made += f"[^{notes.pop(text)}]"
+        elif style in ("sup", "sub"):
+            made += f"<{style}>{escaped(text)}</{style}>"
+        elif style and (words := re.fullmatch(r"(\W*)([^\W_](?:.*[^\W_])?)(\W*)", text)):
+            made += f"{escaped(words[1])}{style}{escaped(words[2])}{style}{escaped(words[3])}"
+        else:
+            made += escaped(text)
+    return made.strip()
+
+
+def item_start(block: Block, counts: list[int]) -> str:
+    """An item is numbered by Word only where that gives the number which it has. `counts` follows the open levels."""
+    depth = min(block.level, len(counts) + 1)
+    before = counts[depth - 1] if depth <= len(counts) else 0
+    if BULLET.fullmatch(block.label) or not block.label:
+        counts[depth - 1 :] = [0]
+        return "    " * (depth - 1) + "- "
+    if depth == 1 and block.label == f"{before + 1}.":
+        counts[:] = [before + 1]
+        return f"{block.label} "
+    counts.clear()
+    return escaped(block.label) + " "
+
+
+def document_markdown(pages: list[list[Block]]) -> str:
+    """A picture's label is the name of its file."""
+    made: list[str] = []
+    counts: list[int] = []
+    for number, blocks in enumerate(pages):
+        notes = {block.label: f"{number}-{at}" for at, block in enumerate(blocks) if block.kind == "note" and block.label}
+        for at, block in enumerate(blocks):
+            if block.kind != "item":
+                counts.clear()
+            if block.kind == "table":
+                made.append(table_markdown([[escaped(cell) for cell in row] for row in block.rows]))
+            elif block.kind == "picture":
+                made.append(f"![{escaped(block.text[:200])}]({block.label})")
+            elif block.kind == "heading":
+                made.append(f"{'#' * block.level} {escaped(as_text(block))}")
+            elif block.kind == "item":
+                made.append(item_start(block, counts) + emphasised(block.runs, notes))
+            elif block.kind == "note" and block.label and block.label not in notes:
+                made.append(f"[^{number}-{at}]: {emphasised(block.runs, {})}")
+            else:
+                label = block.label + ":" * (block.kind in ("field", "comment"))
+                made.append(f"{escaped(label)} {emphasised(block.runs, notes)}".strip())
+    return "\n\n".join(made)

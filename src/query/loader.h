@@ -1,0 +1,53 @@
+/* What the steps of loading a table share. */
+#pragma once
+
+#include "query/query.h"
+#include "xlsx/read/scan.h"
+
+enum { MOST_COLUMNS = 1900 };
+
+/* What a column has held so far. */
+typedef struct Tally {
+    size_t numbers, missing;
+    const char *text; /* The first that is no mark for a missing value, with its place. */
+    const char *currency, *other_currency;
+    int currency_slot;         /* Of the column that says each amount's currency, once there are two. */
+    LIST(int64_t) amount_rows; /* Until then, the ids of the rows that have the first. */
+    /* Of the numbers in this piece, and of those since its last total. */
+    double sum, run;
+    size_t summed, run_length;
+} Tally;
+
+/* A cell of the row at hand. */
+typedef struct Entry {
+    const Cell *cell;
+    Value value; /* Text is trimmed. */
+    double number;
+    int slot;
+} Entry;
+
+typedef struct Loader {
+    Database *database;
+    Source *source;
+    const Piece *piece;
+    Context *ctx; /* For the length of the load. */
+    Scan *scan;
+    sqlite3_stmt *insert;
+    LIST(Range) totals;
+    LIST(Entry) row;
+    LIST(const char *) currencies; /* By style, "" for none. */
+    Map names;                     /* By folded name, a column's tally. */
+    int slots[LAST_COLUMN + 1];    /* For each column of the sheet, its place among the table's from 1. */
+    bool is_taken[MOST_COLUMNS + 1]; /* By a column of this piece. */
+    Tally tallies[MOST_COLUMNS + 1];
+    size_t usual_texts;       /* The most that a row of this piece has had. */
+    uint32_t last_row;        /* Of the sheet, that was taken. */
+    Json *notes;              /* Rows of one text since a gap, which are notes if nothing else follows them. */
+} Loader;
+
+/* Whether the row at hand is no data: a total, a balance, or the header again. Fails if that cannot be told. */
+int loader_leaves_out(bool *out, Loader *loader);
+/* Call it for each row that is taken. */
+void loader_count_row(Loader *loader);
+/* For the end of a piece: gives how many of its last rows are notes under the table. */
+size_t loader_end_rows(Loader *loader);

@@ -1,0 +1,141 @@
+/* The rows of a table that are no data, and would be counted twice. */
+#include "query/loader.h"
+#include "xlsx/layout.h"
+
+#include <math.h>
+
+enum { LABEL_WITHIN = 3, LONGEST_SHOWN = 60 };
+
+typedef struct Signs {
+    Label label;
+    Slice text;
+    size_t texts, numbers, sums, formulas, headers;
+} Signs;
+
+static bool is_near(double sum, double number) {
+    return fabs(sum - number) <= 1e-9 * fabs(number);
+}
+
+/* SUM or SUBTOTAL of one range that goes down the cell's own column, and ends above it. */
+static bool sums_rows_above(const Loader *loader, const Cell *cell) {
+    Slice formula = scan_formula(loader->scan, cell), arguments;
+    Range range;
+    if (!slice_starts_caseless(formula, "SUM(") && !slice_starts_caseless(formula, "SUBTOTAL("))
+        return false;
+    slice_split(&arguments, &formula, memchr(formula.data, ',', formula.size) ? ',' : '(');
+    return slice_split(&arguments, &formula, ')') && !formula.size && range_parse(&range, arguments) &&
+           range.first.column == cell->column && range.last.column == cell->column &&
+           range.first.row < range.last.row && range.last.row < loader->scan->row.number;
+}
+
+static Signs read_signs(const Loader *loader) {
+    Signs signs = {0};
+    EACH (entry, &loader->row) {
+        const Tally *tally = &loader->tallies[entry->slot];
+        if (entry->value.kind == VALUE_TEXT && entry->value.text.size) {
+            Label label = signs.texts++ < LABEL_WITHIN ? layout_label(loader->ctx, entry->value.text) : LABEL_PLAIN;
+            signs.text = label > signs.label || signs.texts == 1 ? entry->value.text : signs.text;
+            signs.label = MAX(signs.label, label);
+            signs.headers += signs.headers + 1 == signs.texts &&
+                             slice_is(entry->value.text, loader->source->columns.items[entry->slot - 1]);
+        } else if (entry->value.kind == VALUE_NUMBER) {
+            signs.numbers++;
+            size_t least = signs.label ? 1 : 2;
+            signs.sums += entry->number != 0 && ((tally->summed >= least && is_near(tally->sum, entry->number)) ||
+                                                 (tally->run_length >= least && is_near(tally->run, entry->number)));
+        }
+        signs.formulas += entry->cell->formula && sums_rows_above(loader, entry->cell);
+    }
+    return signs;
+}
+
+static Json *describe_row(const Loader *loader, Slice text) {
+    Context *ctx = loader->database->ctx;
+    Json *row = json_new_object(ctx);
+    json_add_string(ctx, row, "table", loader->source->name);
+    json_add_string(ctx, row, "file", loader->piece->file);
+    json_add_count(ctx, row, "row", loader->scan->row.number);
+    if (text.size)
+        json_add_string(ctx, row, "text", text_brief(ctx, slice_copy(ctx, text), LONGEST_SHOWN));
+    return row;
+}
+
+static bool is_in_totals_row(const Loader *loader) {
+    EACH (totals, &loader->totals)
+        if (range_contains(*totals, (Address){loader->scan->row.number, loader->row.items[0].cell->column}))
+            return true;
+    return false;
+}
+
+/* A row with no label is a total only if it lacks all that the others have before their numbers. */
+static bool is_total(const Loader *loader, const Signs *signs) {
+    bool is_sparse = signs->texts < loader->usual_texts;
+    if (signs->label == LABEL_BALANCE || signs->formulas)
+        return true;
+    if (signs->label)
+        return signs->sums || (signs->label == LABEL_TOTAL && (is_sparse || loader->database->totals == TOTALS_DROP));
+    return is_sparse && signs->numbers == loader->row.count && signs->sums == signs->numbers;
+}
+
+int loader_leaves_out(bool *out, Loader *loader) {
+    Database *database = loader->database;
+    *out = is_in_totals_row(loader);
+    if (*out)
+        return 0;
+    Signs signs = read_signs(loader);
+    bool is_header = signs.headers > 1 && signs.headers == loader->row.count;
+    loader->usual_texts = MAX(loader->usual_texts, signs.label || is_header ? 0 : signs.texts);
+    if (database->totals == TOTALS_KEEP)
+        return 0;
+    *out = is_header || is_total(loader, &signs);
+    if (!*out && signs.label == LABEL_TOTAL && signs.numbers)
+        return FAIL(database->ctx, QUIRE_INVALID_ARGUMENT,
+                    "Give totals: \"drop\" if it is a total, or \"keep\" to take every row as it is.",
+                    "row %u of %s says \"%.*s\", but is not the sum of the rows above it", loader->scan->row.number,
+                    text_or(loader->piece->file, loader->source->name), SLICE_ARGS(signs.text));
+    if (!*out)
+        return 0;
+    for (size_t slot = 1; slot <= loader->source->columns.count && !is_header; slot++) {
+        loader->tallies[slot].run = 0;
+        loader->tallies[slot].run_length = 0;
+    }
+    if (!is_header)
+        json_add(database->left_out, NULL, describe_row(loader, signs.text));
+    return 0;
+}
+
+void loader_count_row(Loader *loader) {
+    const Entry *first = loader->row.items;
+    bool is_lone_text = loader->row.count == 1 && first->value.kind == VALUE_TEXT && loader->source->columns.count > 1;
+    bool follows_gap = loader->last_row && loader->scan->row.number > loader->last_row + 1;
+    loader->last_row = loader->scan->row.number;
+    if (!is_lone_text || loader->database->totals == TOTALS_KEEP)
+        loader->notes = NULL;
+    else if (!loader->notes && follows_gap)
+        loader->notes = json_new_array(loader->database->ctx);
+    if (loader->notes)
+        json_add(loader->notes, NULL, describe_row(loader, first->value.text));
+    EACH (entry, &loader->row) {
+        Tally *tally = &loader->tallies[entry->slot];
+        if (entry->value.kind != VALUE_NUMBER)
+            continue;
+        tally->sum += entry->number;
+        tally->run += entry->number;
+        tally->summed++;
+        tally->run_length++;
+    }
+}
+
+size_t loader_end_rows(Loader *loader) {
+    size_t count = json_count(loader->notes);
+    EACH_JSON (note, loader->notes)
+        json_add(loader->database->left_out, NULL, json_copy(loader->database->ctx, note));
+    for (Tally *tally = loader->tallies; tally <= loader->tallies + loader->source->columns.count; tally++) {
+        tally->sum = tally->run = 0;
+        tally->summed = tally->run_length = 0;
+    }
+    loader->notes = NULL;
+    loader->last_row = 0;
+    loader->usual_texts = 0;
+    return count;
+}

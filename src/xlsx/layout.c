@@ -1,0 +1,75 @@
+#include "xlsx/layout.h"
+
+#include "base/unicode.h"
+
+enum { MOST_TITLE_ROWS = 8, LONGEST_LABEL = 80 };
+
+/* Whether the rows from `first` on are titles of a table that starts at `next`, although some may be as wide. */
+static bool are_titles(const RowShape *first, const RowShape *next, const RowShape *end) {
+    if (next - first > MOST_TITLE_ROWS || next->texts < next->filled || next->filled < first->filled)
+        return false;
+    if (first->is_caption)
+        return !next->is_caption;
+    bool follows_gap = next->number > next[-1].number + 1, heads_values = next + 1 < end && next[1].texts < next[1].filled;
+    size_t widest = 0;
+    for (const RowShape *row = first; row < next; row++)
+        widest = MAX(widest, row->filled);
+    if (next->filled > widest)
+        return heads_values && (follows_gap || first->texts < first->filled || next + 2 >= end || next[2].filled > widest);
+    return follows_gap && heads_values && next->filled > 1 && first->texts < first->filled;
+}
+
+uint32_t layout_find_header(const RowShape *rows, size_t count) {
+    const RowShape *header = count && rows->texts ? rows : NULL;
+    for (const RowShape *row = rows + 1; header && row < rows + count; row++)
+        if ((row->texts && row->filled > header->filled + header->filled / 2) || are_titles(header, row, rows + count))
+            header = row;
+    return header ? header->number : 0;
+}
+
+/* Nearly every text is told from a label by this, which keeps a million rows quick. */
+static bool may_be_label(Slice text) {
+    static const char *const stems[] = {"tot", "sum", "bal", "sal", "sol", "ges", "for", "kon"};
+    for (size_t at = 0; at + 3 <= text.size && text.size <= LONGEST_LABEL; at++) {
+        char first = to_lower(text.data[at]);
+        if (first & 0x80)
+            return true;
+        for (size_t index = 0; index < COUNT(stems); index++)
+            if (first == stems[index][0] && slice_starts_caseless(slice_from(text, at), stems[index]))
+                return true;
+    }
+    return false;
+}
+
+Label layout_label(Context *ctx, Slice text) {
+    static const char totals[] = "total totals subtotal sub-total sum gesamt summe gesamtsumme zwischensumme insgesamt "
+                                 "totale totaal sous-total suma totalt итого всего 合计 总计 小计 合計 総計 小計 합계";
+    static const char *const balances[] = {
+        "opening balance", "closing balance",  "starting balance", "beginning balance", "ending balance",
+        "previous balance", "new balance",     "balance brought forward", "balance carried forward", "balance forward",
+        "brought forward", "carried forward",  "balance b/f",      "balance c/f",       "anfangssaldo",
+        "endsaldo",        "alter kontostand", "neuer kontostand", "solde initial",     "solde final",
+        "ancien solde",    "nouveau solde",    "saldo inicial",    "saldo final",       "saldo anterior"};
+    if (!may_be_label(text))
+        return LABEL_PLAIN;
+    SCRATCH(scratch, ctx);
+    Slice rest = slice_trim(slice_of(unicode_fold(&scratch, text))), word;
+    for (size_t index = 0; index < COUNT(balances); index++) {
+        Slice tail = slice_from(rest, MIN(rest.size, strlen(balances[index])));
+        /* New Balance also sells shoes. */
+        bool is_whole = !tail.size || *tail.data == ':' || (*tail.data == ' ' && !slice_starts(rest, "new"));
+        if (slice_starts(rest, balances[index]) && is_whole)
+            return slice_starts(rest, "new") ? LABEL_TOTAL : LABEL_BALANCE;
+    }
+    size_t found = 0, others = 0;
+    while (slice_split(&word, &rest, ' ')) {
+        word.size -= word.size && word.data[word.size - 1] == ':';
+        if (text_in(slice_copy(&scratch, word), totals))
+            found++;
+        else
+            others += word.size && !slice_is(word, "grand");
+    }
+    if (!found)
+        return LABEL_PLAIN;
+    return others ? LABEL_HAS_TOTAL : LABEL_TOTAL;
+}
