@@ -1,6 +1,8 @@
 /* What WordprocessingML refers to by ids and names of its own, carried over on top of the graft. */
 #include "docx/assemble/import.h"
 
+#include "base/unicode.h"
+
 #define STYLE_REFERENCES "w:pStyle w:rStyle w:tblStyle w:basedOn w:next w:link"
 #define NOTE_REFERENCES "w:footnoteReference w:endnoteReference w:commentReference"
 
@@ -36,9 +38,33 @@ int import_accept_changes(Import *import) {
     return discard_finish(&editor);
 }
 
+int import_rename_bookmarks(Import *import) {
+    PartList stories;
+    TRY(document_stories(&stories, import->source));
+    EACH (part, &stories) {
+        XmlNode *root;
+        TRY(part_xml(&root, *part));
+        EACH_BELOW (start, root, "w:bookmarkStart") {
+            const char *name = text_or(xml_get(start, "w:name"), "");
+            if (editor_bookmark(import->editor, name))
+                TRY(map_put(import->ctx, &import->names, name,
+                            text_format(import->ctx, "%.*s_%" PRId64, SLICE_ARGS(utf8_head(slice_of(name), 28)),
+                                        editor_next_id(import->editor))));
+        }
+    }
+    return 0;
+}
+
+/* Some programs give two styles one name, so one with the same id as well comes first. */
+XmlNode *import_own_style(Import *import, const XmlNode *theirs) {
+    Document *document = import->editor->document;
+    XmlNode *same = map_get(&document->styles_by_id, xml_get(theirs, "w:styleId"));
+    const char *name = word_value(theirs, "w:name");
+    return text_equal_caseless(word_value(same, "w:name"), name) ? same : document_style(document, name);
+}
+
 static const char *own_style_id(Import *import, const char *theirs) {
-    const XmlNode *style = map_get(&import->source->styles_by_id, theirs);
-    return xml_get(document_style(import->editor->document, word_value(style, "w:name")), "w:styleId");
+    return xml_get(import_own_style(import, map_get(&import->source->styles_by_id, theirs)), "w:styleId");
 }
 
 int import_style(const char **id, Import *import) {
@@ -115,6 +141,13 @@ int import_list(const char **id, Import *import) {
     TRY(numbering_parts(&from, &to, import));
     TRY(import_nodes(import, list, from, to));
     return import_nodes(import, definition, from, to);
+}
+
+int import_equate_list(Import *import, const char *theirs, const char *ours, const XmlNode *our_definition) {
+    const XmlNode *definition = numbering_definition(&import->numbering, theirs);
+    TRY(map_put(import->ctx, &import->lists, theirs, ours));
+    return map_put(import->ctx, &import->definitions, text_or(xml_get(definition, "w:abstractNumId"), ""),
+                   xml_get(our_definition, "w:abstractNumId"));
 }
 
 /* The ends of a range share an id, and so do a comment and its marks. NULL for what has an id to itself. */
@@ -239,7 +272,7 @@ static int rename_bookmarks(Import *import, XmlNode *node) {
 /* Writes down the numbering that a paragraph has from its style, if the style will not bring it along. */
 static void pin_number(Import *import, XmlNode *paragraph) {
     const XmlNode *style = paragraph_style(import->source, paragraph);
-    const XmlNode *own = document_style(import->editor->document, word_value(style, "w:name"));
+    const XmlNode *own = import_own_style(import, style);
     ListPlace place = numbering_place(&import->numbering, paragraph);
     if (xml_at(paragraph, "w:pPr/w:numPr/w:numId"))
         return;

@@ -28,12 +28,18 @@ int import_open(Import *import, Editor *editor, Package *source);
 int import_open_path(Import *import, Editor *editor, const Json *op);
 /* Accepts every tracked change in the other document, in memory. */
 int import_accept_changes(Import *import);
+/* Has each bookmark whose name this document has too come under another, with what refers to it. */
+int import_rename_bookmarks(Import *import);
 /* Fits nodes that were taken or copied from the story `from` for the story `to`. A style that this document has by name
  * keeps this document's definition. */
 int import_nodes(Import *import, XmlNode *top, Part *from, Part *to);
+/* This document's style of the same name as one of the other's, or NULL. */
+XmlNode *import_own_style(Import *import, const XmlNode *theirs);
 /* Each turns the other document's id into this one's. */
 int import_style(const char **id, Import *import);
 int import_list(const char **id, Import *import);
+/* Says that a list of the other document is one that this has, and so are their definitions. */
+int import_equate_list(Import *import, const char *theirs, const char *ours, const XmlNode *our_definition);
 /* The note or comment that a reference in the other document leads to, and its part. NULL if there is none. */
 int import_find_note(XmlNode **note, Part **part, Import *import, const XmlNode *reference);
 /* Copies a header or footer, and points a reference that was copied from the other document at the copy. */

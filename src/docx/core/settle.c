@@ -56,7 +56,7 @@ int paragraph_join_next(Editor *editor, XmlNode *paragraph) {
     XmlNode *next = block_beside(paragraph, xml_next), *previous = block_beside(paragraph, xml_previous),
             *parent = paragraph->parent;
     if (is_empty_paragraph(paragraph) && (next || previous || xml_is(parent, "w:sdtContent")) &&
-        (next || !xml_is(previous, "w:tbl") || xml_is(parent, "w:body"))) {
+        (next || !xml_is(previous, "w:tbl") || xml_is_any(parent, "w:body w:sdtContent"))) {
         XmlNode *outer = xml_is(parent, "w:sdtContent") ? parent->parent->parent : NULL;
         TRY(inline_discard(editor, paragraph));
         container_mend(editor->ctx, outer);
@@ -75,17 +75,8 @@ static void settle_format(Settling *settling, XmlNode *record) {
     XmlNode *properties = record->parent, *old = xml_child(record, NULL);
     xml_remove(record);
     settling->count += !xml_is(record, "w:tblGridChange");
-    if (!settling->accepts && !xml_is(record, "w:numberingChange")) {
-        const char *kept = format_untracked_children(properties);
-        EACH_CHILD (child, properties)
-            if (!xml_is_any(child, kept))
-                xml_remove(child);
-        /* What is kept comes first in a mark or a section, and last in the others. */
-        XmlNode *next = xml_is_any(properties, "w:rPr w:sectPr") ? NULL : properties->first;
-        EACH_CHILD (child, old)
-            if (!xml_is_any(child, kept))
-                next ? xml_insert_before(next, child) : xml_append(properties, child);
-    }
+    if (!settling->accepts && !xml_is(record, "w:numberingChange"))
+        format_replace(properties, old);
     properties_prune(properties);
 }
 
@@ -116,7 +107,10 @@ static int settle_table_part(Settling *settling, const Branch *branch) {
     size_t before = settling->count;
     bool goes =
         !xml_is(node, "w:tbl") && settle_marks(settling, xml_child(node, xml_is(node, "w:tr") ? "w:trPr" : "w:tcPr"));
+    bool has_deleted_cells = settling->accepts && xml_is(node, "w:tbl") && grid_remove_deleted(node);
     TRY(settle_children(settling, branch));
+    if (has_deleted_cells)
+        grid_add_deleted(editor->ctx, node);
     if (!goes && (settling->count == before || xml_is(node, "w:tc") || xml_find(node, "w:tc")))
         return 0;
     TRY(inline_discard(editor, node));
@@ -213,6 +207,18 @@ static int find_chosen(RevisionList *found, Context *scratch, Settling *settling
     return 0;
 }
 
+/* A control that was itself inserted or deleted has its opening tag inside a range. What it holds has marks of its own.
+ */
+static void settle_control(Settling *settling, const XmlNode *start) {
+    XmlNode *control = xml_next(start, NULL), *content = xml_child(control, "w:sdtContent");
+    if (!xml_is(start, settling->accepts ? "w:customXmlDelRangeStart" : "w:customXmlInsRangeStart") ||
+        !xml_is(control, "w:sdt") || !text_equal(xml_get(xml_child(content, NULL), "w:id"), xml_get(start, "w:id")))
+        return;
+    xml_remove_children(control, "w:sdtPr w:sdtEndPr");
+    xml_unwrap(content);
+    xml_unwrap(control);
+}
+
 static int remove_ranges(Settling *settling, Context *scratch, const RevisionList *found) {
     Map started = {0};
     EACH (revision, found) {
@@ -222,6 +228,7 @@ static int remove_ranges(Settling *settling, Context *scratch, const RevisionLis
             !(is_chosen(settling, node) || (text_ends(node->name, "RangeEnd") && map_get(&started, id))))
             continue;
         TRY(map_put(scratch, &started, id, node));
+        settle_control(settling, node);
         xml_remove(node);
     }
     return 0;

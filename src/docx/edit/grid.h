@@ -22,12 +22,14 @@ int table_grid_open(Grid *grid, Editor *editor, const Json *op);
 int table_grid_hand_on(const Grid *grid, const Json *op);
 /* The cell that covers a column, and the column where it starts. NULL if the row has none there. */
 XmlNode *grid_cell(size_t *start, const XmlNode *row, size_t column);
-size_t cell_span(const XmlNode *cell);
 bool cell_is_merged_up(const XmlNode *cell);
 /* "B2", "A1:C2", "2:3" or "B:C". NULL is the whole table. */
 int grid_area(Area *out, const Grid *grid, const char *range);
 /* Gives the w:tblGrid a column for each of the table's, and lists them. */
 int grid_columns(NodeList *out, const Grid *grid);
+/* Call it before a tracked change to a table's grid. That has no author, and is settled with a change to the table's
+ * properties, which is made like `model` unless that is NULL. */
+void grid_begin_change(Editor *editor, XmlNode *table, const XmlNode *model);
 /* Makes the width of each cell that of its columns. */
 int grid_apply_widths(const Grid *grid);
 /* An empty cell with the format of another. */
