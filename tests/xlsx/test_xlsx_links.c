@@ -68,10 +68,29 @@ TEST(a_sheet_is_added_from_a_csv_file) {
     assert_json(content_of("a.xlsx"), "sheets/1/cells/A2", "'007'");
 }
 
+TEST(cells_that_a_link_has_not_read_do_not_pass_for_empty) {
+    make_both();
+    edit("a.xlsx", "{'op':'set_cells','cells':{'C1':{'formula':'SUM(`[q1/north.xlsx]Plan`!B2:B9)'}}}");
+    assert_json(edit("a.xlsx", "{'op':'copy_range','range':'C1','to':'D1'}"), "values/0/value", "50");
+    assert_json(edit("a.xlsx", "{'op':'set_cells','cells':{'E1':{'formula':'COUNTA([1]Plan!A1:B3)'}}}"),
+                "values/0/value", "6");
+    assert_has(text_at(edit("a.xlsx", "{'op':'set_cells','cells':{'F1':{'formula':'OFFSET([1]Plan!B2,-1,1)'}}}"),
+                       "unresolved"),
+               "OFFSET needs open");
+    call("work_files", "{'action':'delete','path':'q1/north.xlsx'}");
+    call("office_generate", "{'path':'b.xlsx','sheets':[{'name':'First'}]}");
+    edit("b.xlsx", "{'op':'copy_sheet','from':'a.xlsx','sheet':'Own'}");
+    assert_has(markdown_of("b.xlsx"), "|5|50|6|");
+    assert_json(edit("a.xlsx", "{'op':'set_cells','cells':{'F1':{'formula':'SUM([1]Plan!B3:B8)'}}}"), "values/0/value",
+                "3");
+    fails("not_found", "office_edit",
+          "{'path':'a.xlsx','ops':[{'op':'set_cells','cells':{'F1':{'formula':'SUM([1]Plan!B3:B20)'}}}]}");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_link_is_made_updated_and_broken), CASE(a_link_stays_in_the_workspace),
-                                       CASE(a_sheet_comes_with_all_that_lies_on_it),
-                                       CASE(sheets_that_come_together_read_each_other),
-                                       CASE(a_sheet_is_added_from_a_csv_file)};
+    const struct CMUnitTest tests[] = {
+        CASE(a_link_is_made_updated_and_broken),      CASE(a_link_stays_in_the_workspace),
+        CASE(a_sheet_comes_with_all_that_lies_on_it), CASE(sheets_that_come_together_read_each_other),
+        CASE(a_sheet_is_added_from_a_csv_file),       CASE(cells_that_a_link_has_not_read_do_not_pass_for_empty)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -182,6 +182,33 @@ TEST(its_total_is_the_sum_of_its_source_after_any_edits) {
     }
 }
 
+TEST(a_chart_has_a_series_for_each_column) {
+    make_sales();
+    add_pivot("'rows':['Region'],'columns':['Item'],'values':['Units']");
+    edit("a.xlsx", "{'op':'add_chart','sheet':'P','data':'A2:C4','series_in':'columns','at':'H1'}");
+    edit("a.xlsx", "{'op':'append_rows','table':'T','rows':[['West','Axle',null,77],['West','Cog',null,1]]}");
+    const char *chart = read_part("a.xlsx", "xl/charts/chart1.xml");
+    assert_has(chart, "P!$E$3:$E$5");
+    assert_has(chart, ">Nut<");
+    assert_has(chart, "accent4");
+    assert_lacks(chart, "Grand Total");
+    edit("a.xlsx", "{'op':'delete_rows','sheet':'Data','at':6,'count':2}");
+    chart = read_part("a.xlsx", "xl/charts/chart1.xml");
+    assert_has(chart, "P!$C$3:$C$4");
+    assert_lacks(chart, "P!$D$");
+}
+
+TEST(what_reads_it_follows_when_it_moves) {
+    make_sales();
+    add_pivot("'rows':['Region'],'values':['Units']");
+    edit("a.xlsx", "{'op':'set_cells','sheet':'In','cells':{'B1':{'formula':'GETPIVOTDATA(\\'Units\\',P!$A$1)'},'C1':{'"
+                   "formula':'SUM(P!B2:B3)'}}}");
+    edit("a.xlsx", "{'op':'set_pivot_table','sheet':'P','at':'F10'}");
+    assert_string_equal(cells_of("In"), "10,20,20|");
+    edit("a.xlsx", "{'op':'set_pivot_table','sheet':'P','filters':['Item']}");
+    assert_string_equal(cells_of("In"), "10,20,20|");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(each_feature_gives_excels_cells_and_is_read_back),
                                        CASE(all_eleven_aggregates),
@@ -191,6 +218,8 @@ int main(void) {
                                        CASE(one_on_outside_data_cannot_be_refreshed),
                                        CASE(a_heading_without_a_subtotal_has_no_figure),
                                        CASE(a_long_item_is_declared_and_a_wrong_wish_is_explained),
-                                       CASE(its_total_is_the_sum_of_its_source_after_any_edits)};
+                                       CASE(its_total_is_the_sum_of_its_source_after_any_edits),
+                                       CASE(a_chart_has_a_series_for_each_column),
+                                       CASE(what_reads_it_follows_when_it_moves)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -100,12 +100,30 @@ TEST(a_trace_goes_to_the_inputs_and_folds_what_is_filled) {
     assert_has(text_at(result, "content/tree"), "\"row\":\"Price\"");
 }
 
+TEST(a_value_in_a_list_is_no_heading) {
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx", "{'op':'set_cells','at':'A1','rows':[['Input','Value'],['Rate',2],['Case','High'],"
+                   "['Start',{'value':'2026-01-01','type':'date'}],['Years',3],['Sum',{'formula':'B5*B2'}]]}");
+    assert_has(text_at(call("office_parse", "{'path':'a.xlsx','trace':'B6','depth':2}"), "content"),
+               "B5 Years [Value]");
+}
+
+TEST(a_data_table_is_not_lost_to_one_typed_cell) {
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx", "{'op':'set_cells','cells':{'A1':1,'D1':{'formula':'A1*2'},'C2':2,'C3':3}},"
+                   "{'op':'add_data_table','range':'C1:D3','column_input':'A1'}");
+    fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[{'op':'set_cells','cells':{'D2':1}}]}");
+    edit("a.xlsx", "{'op':'clear_range','range':'D2:D3'}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(an_answer_is_what_changed_with_the_outputs_first),
                                        CASE(watched_cells_and_scenarios_write_nothing),
                                        CASE(a_scenario_gives_what_the_edit_would),
                                        CASE(a_goal_is_reached_or_the_edit_fails),
                                        CASE(a_new_data_table_stays_calculated),
-                                       CASE(a_trace_goes_to_the_inputs_and_folds_what_is_filled)};
+                                       CASE(a_trace_goes_to_the_inputs_and_folds_what_is_filled),
+                                       CASE(a_value_in_a_list_is_no_heading),
+                                       CASE(a_data_table_is_not_lost_to_one_typed_cell)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

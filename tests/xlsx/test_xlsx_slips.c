@@ -14,6 +14,9 @@ TEST(an_aggregate_that_stops_short_is_found_wherever_it_stands) {
                  {"Out", "'A1':{'formula':'SUMIF(Data!A2:A9,\\'a\\',Data!B2:B9)'}", true},
                  {"Out", "'A1':{'formula':'COUNTIF(Data!A2:A10,\\'a\\')'}", true},
                  {"Out", "'A1:F1':2,'C5':{'formula':'NPV(0.1,A1:E1)'}", true},
+                 {"Out", "'A1':{'formula':'MAX(IF(Data!B2:B9>2,Data!B2:B9))'}", true},
+                 {"Out", "'A1':{'formula':'SUM(most)'}", true},
+                 {"Out", "'A1':{'formula':'SUM(Data!B2:B9)+Data!B10'},'A3':{'formula':'MAX(Data!B2:B9)'}", true},
                  {"Out", "'A1':{'formula':'SUM(Data!B2:B11)'}", false},
                  {"Out", "'A1':{'formula':'SUM(Data!B2:B4)'}", false},
                  {"Out", "'A1':{'formula':'SUM(Data!B2:B9)+Data!B10'}", false},
@@ -24,7 +27,7 @@ TEST(an_aggregate_that_stops_short_is_found_wherever_it_stands) {
         call("office_generate", "{'path':'a.xlsx','overwrite':true,'sheets':[{'name':'Data'},{'name':'Out'}]}");
         edit("a.xlsx",
              "{'op':'set_cells','sheet':'Data','cells':{'A1:B1':'Head','A2:A11':'a','B2:B4':2,'B5':7,'B6:B11':3}},"
-             "{'op':'set_cells','sheet':'%s','cells':{%s}}",
+             "{'op':'set_name','name':'most','refers_to':'Data!B2:B9'},{'op':'set_cells','sheet':'%s','cells':{%s}}",
              cases[index].sheet, cases[index].cells);
         check_holds(text_format(fixture.ctx, "%s %s", cases[index].cells, findings()), "sum_stops_short",
                     cases[index].is_short, __FILE__, __LINE__);
@@ -125,6 +128,29 @@ TEST(each_of_many_spills_is_guarded) {
                 "[{'sheet':'Data','cell':'A250','value':'#SPILL!'},{'sheet':'Data','cell':'A290','value':'#SPILL!'}]");
 }
 
+TEST(a_lookup_is_followed_however_its_table_is_written) {
+    static const char *const cases[][4] = {
+        {"VLOOKUP(4,T[[A]:[C]],2,0)", "'delete_columns','at':'B'", "VLOOKUP(4,T[[B]:[C]],1,0)", "listed"},
+        {"VLOOKUP(4,T[[A]:[C]],3,0)", "'delete_columns','at':'D'", "VLOOKUP(4,T[[A]:[B]],#REF!,0)", "listed"},
+        {"VLOOKUP(4,T[[A]:[C]],3,0)", "'delete_columns','at':'C'", "VLOOKUP(4,T[[A]:[C]],2,0)"},
+        {"LET(x,L!B2:D3,VLOOKUP(4,x,2,0))", "'insert_columns','at':'C'", "VLOOKUP(4,x,3,0)"},
+        {"VLOOKUP(4,IF(1,L!B2:D3),2,0)", "'insert_columns','at':'C'", "L!B2:E3),2,0)", "listed"},
+        {"VLOOKUP(4,IF(1,L!B2:D3),2,0)", "'insert_columns','at':'B'", "L!C2:E3),2,0)"},
+        {"VLOOKUP(4,grows,2,0)", "'insert_columns','at':'C'", "grows,2,0)", "listed"},
+        {"VLOOKUP(4,grows,2,0)", "'insert_columns','at':'B'", "grows,2,0)"},
+        {"VLOOKUP(4,INDIRECT(\\'L!B2:D3\\'),2,0)", "'insert_columns','at':'C'", "),2,0)", "listed"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make_lookups();
+        edit("a.xlsx",
+             "{'op':'set_name','name':'grows','refers_to':'OFFSET(L!$B$2,0,0,2,3)'},"
+             "{'op':'set_cells','sheet':'Use','cells':{'A1:F1':null,'A3':{'formula':'%s'}}}",
+             cases[index][0]);
+        assert_int_equal(!at(edit("a.xlsx", "{'sheet':'L','op':%s}", cases[index][1]), "lookups_to_check"),
+                         !cases[index][3]);
+        assert_has(markdown_of("a.xlsx"), cases[index][2]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(an_aggregate_that_stops_short_is_found_wherever_it_stands),
                                        CASE(an_iterated_loop_is_no_fault),
@@ -132,6 +158,7 @@ int main(void) {
                                        CASE(a_lookup_keeps_to_its_column_or_is_listed),
                                        CASE(extend_widens_headings_and_says_what_rests_on_nothing),
                                        CASE(a_replacement_reaches_the_texts_that_formulas_quote),
-                                       CASE(each_of_many_spills_is_guarded)};
+                                       CASE(each_of_many_spills_is_guarded),
+                                       CASE(a_lookup_is_followed_however_its_table_is_written)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

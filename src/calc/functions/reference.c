@@ -50,6 +50,8 @@ static Datum run_offset(Calc *calc, const Arguments *arguments) {
     const Reference *area = single_area(arguments->at[0]);
     if (!area)
         return BAD_VALUE;
+    if (area->sheet >= calc->source->sheet_names.count)
+        return calc_give_up(calc, "its cells are in another workbook, which OFFSET needs open");
     Range range = area->range;
     double height = number_or(arguments, 3, range_height(range)), width = number_or(arguments, 4, range_width(range));
     if (!offset_side(&range.first.row, &range.last.row, arguments->at[1].number, height, LAST_ROW) ||

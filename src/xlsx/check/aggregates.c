@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { MOST_AGGREGATES = 20000, SHORTEST = 3 };
+
 static const char aggregates[] =
     "SUM AVERAGE AVERAGEA MIN MAX MINA MAXA COUNT COUNTA MEDIAN PRODUCT SUMSQ SUMPRODUCT SUBTOTAL AGGREGATE SUMIF "
     "SUMIFS "
@@ -41,10 +43,11 @@ static Address data_end(const Audit *audit, const Seen *cell, Range range) {
     return end.column + 1 == cell->address.column ? end : range.last;
 }
 
-/* The call that takes a range, as it is or through arithmetic, as SUMPRODUCT((A2:A9=1)*B2:B9) does. */
+/* The call that takes a range, as it is or item by item, as SUMPRODUCT((A2:A9=1)*B2:B9) and MAX(IF(A2:A9,1)) do. */
 static const Term *aggregate_of(const Term *reference) {
     const Term *call = reference->parent;
     while (call && (call->kind == TERM_BRACKETS || call->kind == TERM_UNARY ||
+                    term_calls(call, "IF IFERROR FILTER UNIQUE ABS ROUND ISNUMBER") ||
                     (call->kind == TERM_OPERATION && call->first->next->joint < SIGN_UNION)))
         call = call->parent;
     return call && term_calls(call, aggregates) ? call : NULL;
@@ -86,7 +89,6 @@ static bool slides(const Audit *audit, const Seen *cell, const Term *reference, 
 }
 
 static int note_aggregate(Audit *audit, const Seen *cell, const Term *reference, Range range, bool is_reported) {
-    enum { MOST_AGGREGATES = 20000, SHORTEST = 3 };
     Reach *reach = audit->reach;
     Sheet *home = audit->scan->sheet;
     bool sideways = range_height(range) == 1;
@@ -96,12 +98,37 @@ static int note_aggregate(Audit *audit, const Seen *cell, const Term *reference,
     if (!sheet || slides(audit, cell, reference, sideways))
         return 0;
     Aggregate *last = reach->aggregates.count ? &reach->aggregates.items[reach->aggregates.count - 1] : NULL;
-    if (last && last->sheet == sheet && range_equal(last->range, range))
+    bool is_filled = !address_equal(cell->tree->origin, cell->address);
+    if (is_filled && last && last->sheet == sheet && range_equal(last->range, range))
         return 0;
     return LIST_ADD(reach->ctx, &reach->aggregates,
                     (Aggregate){home, sheet, cell->address, range, call->function->name,
                                 is_reported || length_of(range, sideways) < SHORTEST ||
                                     takes_more(cell, reference, range, sideways)});
+}
+
+/* The range that a name stands for is noted once for each way in which a formula is written. */
+static int note_named(Audit *audit, const Seen *cell) {
+    Sheet *home = audit->scan->sheet;
+    Context *scratch = audit->rows[1].memory;
+    EACH_TERM (term, cell->tree->root) {
+        const Term *call = term->kind == TERM_NAME ? aggregate_of(term) : NULL;
+        Token token = call ? term_token(term) : (Token){0};
+        const XmlNode *name =
+            call && !token.book.size
+                ? workbook_find_name(home->book, token_sheet(scratch, home->book, home, &token), token.body)
+                : NULL;
+        if (!name || !formula_is_operand(&token, slice_of(xml_text(name))) || token.kind != TOKEN_REFERENCE ||
+            !token.area.last.fixed_row || !token.area.last.fixed_column)
+            continue;
+        const Sheet *sheet = token_sheet(scratch, home->book, home, &token);
+        Range range = area_range(token.area);
+        if (sheet && MAX(range_height(range), range_width(range)) >= SHORTEST &&
+            audit->reach->aggregates.count < MOST_AGGREGATES)
+            TRY(LIST_ADD(audit->reach->ctx, &audit->reach->aggregates,
+                         (Aggregate){home, sheet, cell->address, range, call->function->name, false}));
+    }
+    return 0;
 }
 
 int audit_aggregates(Audit *audit, const Seen *cell) {
@@ -115,7 +142,7 @@ int audit_aggregates(Audit *audit, const Seen *cell) {
         if (audit->reach)
             TRY(note_aggregate(audit, cell, reference, range, is_reported));
     }
-    return 0;
+    return audit->reach && cell->tree && address_equal(cell->tree->origin, cell->address) ? note_named(audit, cell) : 0;
 }
 
 /* Whether a cell is more of the same as the one before it: a number in the same format, typed or filled alike. */
@@ -132,11 +159,8 @@ static int continues(bool *out, const Audit *audit, const Seen *before, const Se
 }
 
 /* A typed number that is the sum of the series so far is its total, and no part of it. */
-static int lengthen(Series *series, Audit *audit, const Seen *cell, bool goes_on, bool sideways) {
+static int lengthen(Series *series, Audit *audit, const Seen *cell, double number, bool goes_on, bool sideways) {
     RangeIndex *index = &audit->reach->series[2 * sheet_index(audit->scan->sheet) + sideways];
-    double number = 0;
-    if (is_typed_number(cell))
-        number_parse(&number, cell->value.text);
     if (!goes_on || (series->length > 2 && number != 0 && fabs(number - series->sum) < 1e-6 * fabs(number))) {
         *series = (Series){cell->address, 1, .sum = number};
         return 0;
@@ -155,20 +179,23 @@ int audit_series(Audit *audit) {
     bool goes_on, is_record = false;
     EACH (cell, &audit->rows[1].cells) {
         bool has_left = cell > audit->rows[1].cells.items && cell[-1].address.column + 1 == cell->address.column;
+        double number = 0;
+        if (is_typed_number(cell))
+            number_parse(&number, cell->value.text);
         TRY(continues(&goes_on, audit, has_left ? cell - 1 : NULL, cell));
-        TRY(lengthen(&across, audit, cell, goes_on, true));
+        TRY(lengthen(&across, audit, cell, number, goes_on, true));
         if (cell->value.kind == VALUE_TEXT)
             continue;
         Series *down = &audit->series[cell->address.column];
         TRY(continues(&goes_on, audit, audit_neighbour(audit, cell, -1, 0), cell));
-        TRY(lengthen(down, audit, cell, goes_on, false));
+        TRY(lengthen(down, audit, cell, number, goes_on, false));
         is_record |= down->length > 1 && !cell->formula.data;
     }
     /* Texts go on as far as the numbers beside them, which leaves out the label of a total. */
     EACH (cell, &audit->rows[1].cells) {
         const Seen *above = cell->value.kind == VALUE_TEXT ? audit_neighbour(audit, cell, -1, 0) : NULL;
         if (cell->value.kind == VALUE_TEXT)
-            TRY(lengthen(&audit->series[cell->address.column], audit, cell,
+            TRY(lengthen(&audit->series[cell->address.column], audit, cell, 0,
                          is_record && above && above->value.kind == VALUE_TEXT && !cell->formula.data, false));
     }
     return 0;

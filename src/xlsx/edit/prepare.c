@@ -113,6 +113,9 @@ static int prepare_arrays(Sheet *sheet, Range range) {
         if (!range_overlaps(array, range) || range_covers(range, array))
             continue;
         TRY(grid_find_cell(&first, grid, array.first));
+        if (first && first->formula && first->formula->kind == FORMULA_DATA_TABLE)
+            return FAIL(grid->ctx, QUIRE_INVALID_ARGUMENT, "Change its inputs, or clear all of it first.",
+                        "it is part of the data table in %s", range_text(grid->ctx, array));
         if (!cell_is_dynamic(first) && !range_equal(range, range_of(array.first)))
             return FAIL(grid->ctx, QUIRE_INVALID_ARGUMENT,
                         text_format(grid->ctx, "Change all of it, or write %s first, which replaces the whole array.",

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/unicode.h"
 #include "xlsx/escapes.h"
+#include "xlsx/links/links.h"
 
 typedef struct Unbound {
     Tree *tree;
@@ -47,17 +48,6 @@ static int find_link(const XmlNode **out, Workbook *book, const Token *token) {
     return 0;
 }
 
-static XmlNode *linked_sheet(Context *ctx, const XmlNode *link, Slice name) {
-    int64_t position = 0;
-    EACH_NAMED (sheet, xml_child(link, "x:sheetNames"), "x:sheetName") {
-        if (unicode_equal_caseless(name, slice_of(xml_get(sheet, "val"))))
-            return xml_child_with(xml_child(link, "x:sheetDataSet"), "x:sheetData", "sheetId",
-                                  text_format(ctx, "%" PRId64, position));
-        position++;
-    }
-    return NULL;
-}
-
 static int bind_linked(const Binding *binding, Term *term, Token token) {
     Binder *binder = binding->binder;
     const XmlNode *link;
@@ -69,7 +59,7 @@ static int bind_linked(const Binding *binding, Term *term, Token token) {
             formula_is_operand(&token, slice_from(target, slice_starts(target, "=")));
     }
     XmlNode *data = token.kind == TOKEN_REFERENCE && !token.last_sheet.size
-                        ? linked_sheet(binding->ctx, link, token_sheet_name(binding->ctx, token.sheet))
+                        ? link_sheet_data(binding->ctx, link, token_sheet_name(binding->ctx, token.sheet))
                         : NULL;
     size_t index = 0;
     while (index < binder->linked.count && binder->linked.items[index] != data)

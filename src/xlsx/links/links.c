@@ -30,6 +30,17 @@ uint32_t token_link(const Token *token) {
     return is_number && number > 0 && number < INT32_MAX ? (uint32_t)number : 0;
 }
 
+XmlNode *link_sheet_data(Context *ctx, const XmlNode *link, Slice name) {
+    int64_t position = 0;
+    EACH_NAMED (sheet, xml_child(link, "x:sheetNames"), "x:sheetName") {
+        if (unicode_equal_caseless(name, slice_of(xml_get(sheet, "val"))))
+            return xml_child_with(xml_child(link, "x:sheetDataSet"), "x:sheetData", "sheetId",
+                                  text_format(ctx, "%" PRId64, position));
+        position++;
+    }
+    return NULL;
+}
+
 const char *link_address(Context *ctx, const BookLink *link) {
     const char *target = link->target ? link->target->target : "";
     char *address = context_allocate(ctx, strlen(target) + 1);

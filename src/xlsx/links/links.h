@@ -26,6 +26,8 @@ typedef struct OtherBook {
 int workbook_links(BookLinks *out, Context *ctx, const Workbook *book);
 /* The number in a token such as [1]Plan!A1; 0 if it names no link. */
 uint32_t token_link(const Token *token);
+/* The x:sheetData that an x:externalBook stores for a sheet, or NULL. */
+XmlNode *link_sheet_data(Context *ctx, const XmlNode *link, Slice name);
 /* The link's file as the workbook names it, with / and no percent signs. */
 const char *link_address(Context *ctx, const BookLink *link);
 /* The same as a path of the workspace, for a workbook at `home`. NULL if it is absolute. */
@@ -47,5 +49,7 @@ int link_add_prefix(Buffer *out, Context *ctx, Workbook *book, const Token *toke
 void link_prefix_add(Buffer *out, uint32_t number, const char *first, const char *last);
 /* Writes a token's text with another number. */
 void link_token_add(Buffer *out, const Token *token, uint32_t number);
+/* Makes a link due if the edit reads a range through it that it has not stored. Fails if its file is not at hand. */
+int workbook_require_linked_ranges(Workbook *book);
 /* Stores the values of the links that are due, and outdates the formulas that read them. */
 int workbook_update_due_links(Workbook *book);

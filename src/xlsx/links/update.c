@@ -161,6 +161,7 @@ static int update_link(Workbook *book, const OtherBook *other, XmlNode *holder) 
 
 int workbook_update_due_links(Workbook *book) {
     const Map *others = &book->other_books;
+    TRY(workbook_require_linked_ranges(book));
     for (const MapEntry *entry = others->entries; entry && entry < others->entries + others->capacity; entry++) {
         OtherBook *other = entry->key.data ? entry->value : NULL;
         BookLinks links;

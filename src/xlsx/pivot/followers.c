@@ -1,7 +1,7 @@
-/* Stretches the charts' series and the conditional formats that cover all of a pivot table's rows or columns. */
+/* Keeps the charts, the conditional formats and the references on a pivot table when it grows, shrinks or moves. */
 #include "xlsx/pivot/table.h"
 #include "xlsx/structure/places.h"
-#include "xlsx/structure/shift.h"
+#include "xlsx/structure/rewrite.h"
 
 /* A range that ended with the last item does so again, and likewise with the grand total. */
 static void stretch_along(Range *range, const Pivot *pivot, bool sideways) {
@@ -34,41 +34,150 @@ static bool stretch(Range *range, const Pivot *pivot, bool is_series) {
     return !range_equal(old, *range);
 }
 
-static int stretch_charts(const Pivot *pivot) {
+/* False unless it is a plain reference to the pivot table's sheet. */
+static bool read_cells(Range *out, const Pivot *pivot, const XmlNode *formula) {
+    const Sheet *sheet = pivot->table->sheet;
+    Token token;
+    if (!formula || !formula_is_operand(&token, slice_of(xml_text(formula))) || token.kind != TOKEN_REFERENCE ||
+        token_sheet(pivot->ctx, sheet->book, NULL, &token) != sheet)
+        return false;
+    *out = area_range(token.area);
+    return true;
+}
+
+/* The copy shows the next line, in a colour of its own. */
+static XmlNode *add_series(const Pivot *pivot, XmlNode *last, int64_t number, bool sideways) {
+    enum { ACCENTS = 6 };
+    Context *ctx = pivot->table->sheet->book->ctx;
+    XmlNode *series = xml_copy(ctx, last);
+    bool has_accent = false;
+    xml_remove_children(series, "c:dPt c:trendline c:extLst");
+    xml_set_integer(ctx, xml_child(series, "c:idx"), "val", number);
+    xml_set_integer(ctx, xml_child(series, "c:order"), "val", number);
+    EACH_BELOW (node, series, NULL) {
+        Range range;
+        if (xml_is(node, "a:schemeClr") && text_starts(text_or(xml_get(node, "val"), ""), "accent")) {
+            xml_set(ctx, node, "val", text_format(ctx, "accent%d", (int)(number % ACCENTS) + 1));
+            has_accent = true;
+        }
+        if (xml_is(node, "c:f") && xml_is_any(node->parent->parent, "c:tx c:val") && read_cells(&range, pivot, node))
+            xml_set_text(ctx, node,
+                         fixed_reference(pivot->ctx, pivot->table->sheet, range_moved(range, !sideways, sideways)));
+    }
+    if (!has_accent)
+        xml_remove_children(series, "c:spPr");
+    return xml_insert_after(last, series);
+}
+
+/* The cells of a chart's series, if these are the pivot table's columns, or its rows, one after another. */
+static int list_series(NodePointers *all, Range *cells, const Pivot *pivot, XmlNode *root, bool sideways) {
+    *cells = (Range){0};
+    *all = (NodePointers){0};
+    EACH_BELOW (series, root, "c:ser") {
+        Range range;
+        if (!read_cells(&range, pivot, xml_at(series, "c:val/c:numRef/c:f")) ||
+            !range_covers(pivot->former.frame.body, range) ||
+            line_of(range.first, sideways) != line_of(range.last, sideways) ||
+            (all->count && line_of(range.first, sideways) != line_of(cells->last, sideways) + 1)) {
+            all->count = 0;
+            return 0;
+        }
+        *cells = range_union(*cells, range);
+        TRY(LIST_ADD(pivot->ctx, all, series));
+    }
+    return 0;
+}
+
+/* A chart with a series for each column, or for each row, has that again. */
+static int stretch_chart(const Pivot *pivot, XmlNode *root) {
+    enum { MOST_SERIES = 255 };
     Sheet *sheet = pivot->table->sheet;
-    Workbook *book = sheet->book;
+    NodePointers all;
+    Range cells, range;
+    TRY(list_series(&all, &cells, pivot, root, true));
+    bool sideways = all.count;
+    if (!sideways)
+        TRY(list_series(&all, &cells, pivot, root, false));
+    EACH_BELOW (node, root, "c:f")
+        if (read_cells(&range, pivot, node) && !xml_is(node->parent->parent, "c:tx") && stretch(&range, pivot, true))
+            xml_set_text(sheet->book->ctx, node, fixed_reference(pivot->ctx, sheet, range));
+    if (!all.count)
+        return 0;
+    stretch_along(&cells, pivot, sideways);
+    size_t wanted = MIN(sideways ? range_width(cells) : range_height(cells), MOST_SERIES);
+    int64_t number = 0;
+    EACH (series, &all)
+        number = MAX(number, MIN(MAX(xml_integer(xml_child(*series, "c:idx"), "val", 0),
+                                     xml_integer(xml_child(*series, "c:order"), "val", 0)),
+                                 INT32_MAX));
+    for (size_t index = all.count; index < wanted; index++)
+        TRY(LIST_ADD(pivot->ctx, &all, add_series(pivot, all.items[index - 1], ++number, sideways)));
+    for (size_t index = MAX(wanted, 1); index < all.count; index++)
+        xml_remove(all.items[index]);
+    return 0;
+}
+
+static int stretch_charts(const Pivot *pivot) {
+    Workbook *book = pivot->table->sheet->book;
     EACH (part, &book->package->parts) {
         XmlNode *root;
         if ((*part)->removed || !text_ends(part_content_type(*part), "drawingml.chart+xml"))
             continue;
         TRY(part_xml(&root, *part));
-        EACH_BELOW (node, root, "c:f") {
-            Token token;
-            if (!formula_is_operand(&token, slice_of(xml_text(node))) || token.kind != TOKEN_REFERENCE ||
-                token_sheet(pivot->ctx, book, NULL, &token) != sheet || xml_is(node->parent->parent, "c:tx"))
-                continue;
-            Range range = area_range(token.area);
-            if (stretch(&range, pivot, true))
-                xml_set_text(book->ctx, node, fixed_reference(pivot->ctx, sheet, range));
-        }
+        TRY(stretch_chart(pivot, root));
+    }
+    return 0;
+}
+
+/* What lay within its body, or within its filters, lies there again. */
+static bool follow(Range *range, const Pivot *pivot) {
+    const Frame *old = &pivot->former.frame, *now = &pivot->frame;
+    bool is_filter = old->filters.first.row && range_covers(old->filters, *range);
+    Address from = is_filter ? old->filters.first : old->body.first,
+            to = is_filter && now->filters.first.row ? now->filters.first : now->body.first;
+    int64_t rows = (int64_t)to.row - from.row, columns = (int64_t)to.column - from.column;
+    if ((!is_filter && !range_covers(old->body, *range)) || range->last.row + rows > LAST_ROW ||
+        range->last.column + columns > LAST_COLUMN)
+        return false;
+    *range = range_moved(*range, rows, columns);
+    return rows || columns;
+}
+
+static bool follow_token(Rewrite *rewrite, Buffer *out, const Token *token) {
+    const Pivot *pivot = rewrite->payload;
+    Range range = area_range(token->area);
+    if (token->kind != TOKEN_REFERENCE ||
+        token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token) != pivot->table->sheet ||
+        !follow(&range, pivot))
+        return false;
+    buffer_append(out, token->prefix);
+    area_add(out, area_over(token->area, range));
+    return rewrite->is_outdated = rewrite->book->formulas_changed = true;
+}
+
+static int change_rules(const Pivot *pivot, bool moves) {
+    Sheet *sheet = pivot->table->sheet;
+    PlaceList rules = sheet_places(pivot->ctx, sheet, CONDITIONAL_FORMATS);
+    EACH (rule, &rules) {
+        RangeList ranges = place_ranges(pivot->ctx, *rule);
+        bool has_changed = false;
+        EACH (range, &ranges)
+            has_changed |= moves ? follow(range, pivot) : stretch(range, pivot, false);
+        if (has_changed)
+            TRY(place_set_ranges(sheet, *rule, &ranges));
     }
     return 0;
 }
 
 int pivot_stretch_followers(const Pivot *pivot) {
     const Frame *old = &pivot->former.frame, *now = &pivot->frame;
-    Sheet *sheet = pivot->table->sheet;
+    if (!pivot->is_new && pivot->corner.row && !address_equal(old->body.first, now->body.first)) {
+        TRY(workbook_rewrite(&(Rewrite){.book = pivot->table->sheet->book, .replace = follow_token, .payload = pivot}));
+        return change_rules(pivot, true);
+    }
     if (pivot->is_new || range_equal(old->body, now->body) || !address_equal(old->body.first, now->body.first) ||
         old->data_row != now->data_row || old->data_column != now->data_column)
         return 0;
-    PlaceList rules = sheet_places(pivot->ctx, sheet, CONDITIONAL_FORMATS);
-    EACH (rule, &rules) {
-        RangeList ranges = place_ranges(pivot->ctx, *rule);
-        bool is_stretched = false;
-        EACH (range, &ranges)
-            is_stretched |= stretch(range, pivot, false);
-        if (is_stretched)
-            TRY(place_set_ranges(sheet, *rule, &ranges));
-    }
+    TRY(change_rules(pivot, false));
     return stretch_charts(pivot);
 }

@@ -59,6 +59,23 @@ static int is_year(bool *out, Context *ctx, Sheet *sheet, Address address, Value
     return 0;
 }
 
+/* Whether a text or a date is one more value in a list: it stands below a number, and has none of its kind beside it
+ * but its row's label. */
+static int is_listed_value(bool *out, Context *ctx, Sheet *sheet, Address address, ValueKind kind) {
+    enum { LONGEST_RUN = 8 };
+    Value left, beyond, right, above = {.kind = kind};
+    TRY(value_at(&left, ctx, sheet, (Address){address.row, address.column - 1}));
+    TRY(value_at(&beyond, ctx, sheet, (Address){address.row, address.column > 2 ? address.column - 2 : 0}));
+    TRY(value_at(&right, ctx, sheet, (Address){address.row, address.column + 1}));
+    *out = left.kind == VALUE_TEXT && right.kind != kind && (kind == VALUE_DATE || beyond.kind != VALUE_TEXT);
+    for (int run = 0; *out && run < LONGEST_RUN && (above.kind == VALUE_TEXT || above.kind == VALUE_DATE); run++) {
+        address.row--;
+        TRY(value_at(&above, ctx, sheet, address));
+    }
+    *out &= above.kind == VALUE_NUMBER;
+    return 0;
+}
+
 /* The nearest heading above. Among texts or dates, that is the first of those that stand together. */
 static int column_label(const char **out, Context *ctx, Sheet *sheet, Address address) {
     const Table *table = sheet_table_at(sheet, address);
@@ -73,7 +90,11 @@ static int column_label(const char **out, Context *ctx, Sheet *sheet, Address ad
         at.row = address.row - at.row == FARTHEST_HEADING ? MIN(at.row, sheet->grid->used.first.row) : at.row;
         TRY(value_at(&value, ctx, sheet, at));
         TRY(is_year(&is_heading, ctx, sheet, at, value));
-        is_heading |= value.kind == VALUE_TEXT || (value.kind == VALUE_DATE && own.kind != VALUE_DATE);
+        if (value.kind == VALUE_TEXT || (value.kind == VALUE_DATE && own.kind != VALUE_DATE)) {
+            bool is_value;
+            TRY(is_listed_value(&is_value, ctx, sheet, at, value.kind));
+            is_heading = !is_value;
+        }
         if (found && !is_heading)
             break;
         found = is_heading ? at.row : found;

@@ -3,7 +3,7 @@
 #include "xlsx/pivot/pivot.h"
 #include "xlsx/structure/clip.h"
 #include "xlsx/structure/places.h"
-#include "xlsx/structure/shift.h"
+#include "xlsx/structure/rewrite.h"
 
 enum { SHIFTS_BETWEEN_COMPACTIONS = 32 };
 
@@ -243,6 +243,8 @@ int shift_apply_all(Shift *shifts, size_t count) {
     for (size_t index = 0; index < count; index++)
         TRY(begin_shift(&shifts[index]));
     TRY(shift_references(shifts, count));
+    for (size_t index = 0; index < count; index++)
+        TRY(shift_narrow_tables(&shifts[index]));
     for (size_t index = 0; index < count; index++)
         TRY(end_shift(&shifts[index]));
     for (size_t index = 0; index < count; index++)

@@ -9,7 +9,7 @@ typedef struct Lookup {
     bool sideways; /* Its number counts columns. */
 } Lookup;
 
-/* Tables have moved already. */
+/* Tables have moved already, but for those that lose columns. */
 static bool find_table(Lookup *lookup, const Rewrite *rewrite, const Token *token) {
     TableReference reference = {.table = token->body};
     if (token->book.size || (token->kind == TOKEN_TABLE && !table_reference_parse(&reference, token->body)))
@@ -23,6 +23,10 @@ static bool find_table(Lookup *lookup, const Rewrite *rewrite, const Token *toke
     lookup->old = table->before_shift;
     if (lookup->shift->sheet != sheet)
         return false;
+    if (shift_narrows(lookup->shift, table)) {
+        lookup->old = lookup->now;
+        return shift_place(lookup->shift, &lookup->now);
+    }
     if (sideways && reference.first.size) {
         Range columns = lookup->now;
         columns.first.row = columns.last.row = table->range.first.row;
@@ -115,12 +119,69 @@ static bool finds_its_own_line(const Term *number) {
     return false;
 }
 
+/* Through brackets, and through the names that LET gives. */
+static const Term *meant_by(const Term *term) {
+    term = term_inside((Term *)term);
+    while (term->kind == TERM_PARAMETER && term_calls(term->declaration->parent, "LET") && term->declaration->next)
+        term = term_inside(term->declaration->next);
+    return term;
+}
+
+/* The lines that OFFSET counts from its corner, or that INDIRECT spells, do not move with their cells. */
+static bool counts_past_shift(const Rewrite *rewrite, const Term *call, bool sideways) {
+    const Shift *shift = rewrite->shift;
+    Lookup corner = {.sideways = sideways};
+    if (shift->kind == SHIFT_SORT || shift->stays)
+        return false;
+    if (term_calls(call, "INDIRECT"))
+        return rewrite->home == shift->sheet || slice_contains(call->text, shift->sheet->name);
+    return term_calls(call, "OFFSET") && find_cells(&corner, rewrite, meant_by(call->first)) &&
+           line_of(corner.old.first, sideways) < line_of(shift_zone(corner.shift).first, sideways);
+}
+
+/* For a table that a formula makes: whether lines come, go or move within any cells that it may be. */
+static bool may_be_rearranged(const Rewrite *rewrite, const Term *root, bool sideways, int depth) {
+    enum { DEEPEST_NAME = 2 };
+    EACH_TERM (term, (Term *)root) {
+        Lookup lookup = {.sideways = sideways};
+        if (counts_past_shift(rewrite, term, sideways) ||
+            (find_cells(&lookup, rewrite, term) && is_rearranged(&lookup)))
+            return true;
+        Token token = term->kind == TERM_NAME && depth < DEEPEST_NAME ? term_token(term) : (Token){0};
+        const XmlNode *name =
+            token.body.size && !token.book.size && rewrite->cell.row
+                ? workbook_find_name(rewrite->book, token_sheet(rewrite->scratch, rewrite->book, rewrite->home, &token),
+                                     token.body)
+                : NULL;
+        Tree *definition;
+        if (!name || tree_parse(&definition, rewrite->scratch, slice_of(xml_text(name)), rewrite->cell))
+            continue;
+        Rewrite inner = *rewrite;
+        inner.tree = definition;
+        if (may_be_rearranged(&inner, definition->root, sideways, depth + 1))
+            return true;
+    }
+    return false;
+}
+
+static void list_as_doubtful(Rewrite *rewrite) {
+    Sheet *home = rewrite->home;
+    Range place = range_of(rewrite->cell);
+    if (rewrite->cell.row && shift_range(rewrite->shift, &home, &place) && !rewrite->status)
+        rewrite->status = remark_lookup(home, place.first);
+}
+
 bool shift_lookup_number(Rewrite *rewrite, Buffer *out, const Term *number) {
     const Term *call = number->parent;
     Renumbering job = {.lookup.sideways = term_calls(call, "VLOOKUP")};
     if ((!job.lookup.sideways && !term_calls(call, "HLOOKUP")) ||
-        (rewrite->shift->kind != SHIFT_MOVE && rewrite->shift->sideways != job.lookup.sideways) ||
-        !find_cells(&job.lookup, rewrite, term_inside(call->first->next)) || !is_rearranged(&job.lookup))
+        (rewrite->shift->kind != SHIFT_MOVE && rewrite->shift->sideways != job.lookup.sideways))
+        return false;
+    const Term *table = meant_by(call->first->next);
+    bool is_found = find_cells(&job.lookup, rewrite, table);
+    if (!is_found && !finds_its_own_line(number) && may_be_rearranged(rewrite, table, job.lookup.sideways, 0))
+        list_as_doubtful(rewrite);
+    if (!is_found || !is_rearranged(&job.lookup))
         return false;
     bool is_typed = number->kind == TERM_CONSTANT || number->kind == TERM_ARRAY, is_moved = false;
     if (is_typed)
@@ -130,9 +191,7 @@ bool shift_lookup_number(Rewrite *rewrite, Buffer *out, const Term *number) {
         is_moved = new_number(&job.lookup, line) != line;
     job.is_doubtful |= new_number(&job.lookup, 1) != 1 || (is_moved && !finds_its_own_line(number));
     rewrite->is_outdated |= job.has_changed;
-    Sheet *home = rewrite->home;
-    Range place = range_of(rewrite->cell);
-    if (job.is_doubtful && rewrite->cell.row && shift_range(rewrite->shift, &home, &place) && !rewrite->status)
-        rewrite->status = remark_lookup(home, place.first);
+    if (job.is_doubtful)
+        list_as_doubtful(rewrite);
     return is_typed;
 }

@@ -34,6 +34,9 @@ Slice rewrite_formula(Rewrite *rewrite, Slice formula);
 
 /* For a shift: writes the third argument of a call anew if it numbers a line of a lookup's table, and says so. */
 bool shift_lookup_number(Rewrite *rewrite, Buffer *out, const Term *number);
+/* A table loses its columns only after the references have moved, so that lookups can still count them. */
+bool shift_narrows(const Shift *shift, const Table *table);
+int shift_narrow_tables(const Shift *shift);
 /* A shifted range on the shift's sheet, with the room that is made at its edge for lines that stay within it. */
 Range shift_with_moved_lines(const Rewrite *rewrite, const Shift *shift, Range old, Range now);
 

@@ -1,6 +1,6 @@
 /* Tables and pivot tables under a shift. */
 #include "xlsx/objects/objects.h"
-#include "xlsx/structure/shift.h"
+#include "xlsx/structure/rewrite.h"
 
 static Range column_of(const Table *table, uint32_t column) {
     return (Range){{table->range.first.row, column}, {table->range.last.row, column}};
@@ -94,12 +94,26 @@ static int shift_table(const Shift *shift, Table *table) {
     return 0;
 }
 
+bool shift_narrows(const Shift *shift, const Table *table) {
+    Range now = table->before_shift;
+    return shift->kind == SHIFT_DELETE && shift->sideways && shift_place(shift, &now) &&
+           range_width(now) < range_width(table->before_shift);
+}
+
+int shift_narrow_tables(const Shift *shift) {
+    EACH (table, &shift->sheet->tables)
+        if (shift_narrows(shift, *table))
+            TRY(shift_table(shift, *table));
+    return 0;
+}
+
 int shift_tables(const Shift *shift) {
     Sheet *sheet = shift->sheet;
     for (size_t index = sheet->tables.count; index-- > 0;) {
         Table *table = sheet->tables.items[index];
         table->before_shift = table->range;
-        TRY(shift_table(shift, table));
+        if (!shift_narrows(shift, table))
+            TRY(shift_table(shift, table));
     }
     EACH (pivot, &sheet->pivots)
         if (shift_place(shift, &(*pivot)->range))
