@@ -11,7 +11,11 @@ static int open_file(int *file, void *self, const char *path) {
 int tool_edit_package(ToolCall *call, Package *package, Family family, Json *arguments, Json *ops) {
     const Format *format = format_of_family(family);
     Host host = tool_host(call);
+    /* A chart's workbook has formulas that draw it, which quire calculates by itself. */
+    static const Calculator calculator = {0};
     Edit edit = {.ctx = call->ctx,
+                 .calculator = &calculator,
+                 .original = -1,
                  .package = package,
                  .arguments = arguments,
                  .host = &host,
@@ -42,11 +46,17 @@ static int open_workbook(Package **out, const char **resolved, void *self, const
     return workspace_resolve(resolved, call->ctx, call->workspace, path);
 }
 
-static int read_table(Json **rows, void *self, const Json *from) {
+static int read_source(SourceTable *out, void *self, const Json *from, SourceUse use) {
     Package *package;
     const char *path;
     TRY(open_workbook(&package, &path, self, json_string(from, "path", "")));
-    return xlsx_read_table(rows, package, json_string(from, "sheet", NULL), json_string(from, "range", NULL));
+    TRY(xlsx_read_source(out, package, from, use));
+    json_set(out->again, "path", json_new_string(package->ctx, path));
+    return 0;
+}
+
+static const char *show_number(void *self, double number, const char *code) {
+    return xlsx_show_number(((ToolCall *)self)->ctx, number, code);
 }
 
 static int edit_workbook(Slice *bytes, void *self, Json *ops) {
@@ -81,5 +91,5 @@ static int lay_out(const char **text, void *self, Package *package) {
 }
 
 Host tool_host(ToolCall *call) {
-    return (Host){call, open_file, read_table, edit_workbook, lay_out, open_workbook};
+    return (Host){call, open_file, read_source, edit_workbook, lay_out, open_workbook, show_number};
 }
