@@ -71,6 +71,9 @@ TEST(a_sheet_is_added_from_a_csv_file) {
 TEST(cells_that_a_link_has_not_read_do_not_pass_for_empty) {
     make_both();
     edit("a.xlsx", "{'op':'set_cells','cells':{'C1':{'formula':'SUM(`[q1/north.xlsx]Plan`!B2:B9)'}}}");
+    fails(
+        "invalid_argument", "office_recalc",
+        "{'path':'a.xlsx','watch':['C1'],'scenarios':[{'name':'x','cells':{'C1':{'formula':'SUM([1]Plan!C2:C3)'}}}]}");
     assert_json(edit("a.xlsx", "{'op':'copy_range','range':'C1','to':'D1'}"), "values/0/value", "50");
     assert_json(edit("a.xlsx", "{'op':'set_cells','cells':{'E1':{'formula':'COUNTA([1]Plan!A1:B3)'}}}"),
                 "values/0/value", "6");

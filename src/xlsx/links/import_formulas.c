@@ -21,7 +21,7 @@ static int carry_link(uint32_t *out, Import *import, uint32_t number) {
         return FAIL(ctx, QUIRE_CORRUPT, "Open and save it in Excel to repair it.", "%s has no link %u",
                     import->other.path, number);
     const BookLink *link = &links.items[number - 1];
-    const char *path = link_path(ctx, link, import->other.path);
+    const char *path = book_link_path(ctx, link, import->other.path);
     TRY(graft_part(&part, &import->graft, link->own->part));
     TRY(graft_finish(&import->graft));
     TRY(workbook_add_link(&added, import->book, part));

@@ -51,7 +51,7 @@ const char *link_address(Context *ctx, const BookLink *link) {
     return address;
 }
 
-const char *link_path(Context *ctx, const BookLink *link, const char *home) {
+const char *book_link_path(Context *ctx, const BookLink *link, const char *home) {
     const char *address = link_address(ctx, link);
     if (!*address || *address == '/' || strchr(address, ':'))
         return NULL;
@@ -132,7 +132,7 @@ static int find_or_add_link(OtherBook *other, Workbook *book) {
     Part *part;
     TRY(workbook_links(&links, ctx, book));
     EACH (link, &links)
-        if (!other->link && text_equal(link_path(ctx, link, home_of(book)), other->path))
+        if (!other->link && text_equal(book_link_path(ctx, link, home_of(book)), other->path))
             other->link = link->number;
     if (other->link)
         return 0;

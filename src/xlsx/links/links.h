@@ -31,7 +31,7 @@ XmlNode *link_sheet_data(Context *ctx, const XmlNode *link, Slice name);
 /* The link's file as the workbook names it, with / and no percent signs. */
 const char *link_address(Context *ctx, const BookLink *link);
 /* The same as a path of the workspace, for a workbook at `home`. NULL if it is absolute. */
-const char *link_path(Context *ctx, const BookLink *link, const char *home);
+const char *book_link_path(Context *ctx, const BookLink *link, const char *home);
 /* Points a link of `book` at a path of the workspace. */
 int link_point_at(Workbook *book, BookLink *link, const char *path);
 /* Lists a part, which is an x:externalLink, as the next link. */

@@ -38,7 +38,7 @@ static int update(Step *step, BookLink *link, const char *from) {
     Context *ctx = step->ctx;
     Workbook *book = step->book;
     const char *own = step->edit->calculator ? step->edit->calculator->file_name : NULL;
-    const char *path = from ? from : link_path(ctx, link, own);
+    const char *path = from ? from : book_link_path(ctx, link, own);
     OtherBook *other = NEW(ctx, OtherBook);
     NEED(other);
     if (!path)

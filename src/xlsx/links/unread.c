@@ -99,7 +99,7 @@ static bool came_with_its_formulas(const Search *search, const BookLink *link) {
 
 static int require_range(Search *search, Context *scratch, const BookLink *link, const Token *token) {
     Workbook *book = search->book;
-    const char *path = link_path(scratch, link, book->edit->calculator ? book->edit->calculator->file_name : NULL);
+    const char *path = book_link_path(scratch, link, book->edit->calculator ? book->edit->calculator->file_name : NULL);
     OtherBook *other = path ? map_get(&book->other_books, path) : NULL;
     bool is_there;
     if (other && other->is_due)

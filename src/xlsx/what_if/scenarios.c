@@ -1,5 +1,6 @@
 /* office_recalc's scenarios: the watched values under each set of inputs. Nothing is written. */
 #include "calc/dates.h"
+#include "xlsx/links/links.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/recalc/original.h"
 #include "xlsx/what_if/trials.h"
@@ -105,6 +106,10 @@ static int try_on_a_copy(Study *study, const Scenario *scenario, Json *entry) {
     Workbook *copy;
     TRY(package_open(&package, &memory, study->edit->original));
     TRY(workbook_open(&copy, package));
+    /* With no host, a link cannot be read anew, which would change more than the scenario does. */
+    Edit alone = *study->edit;
+    alone.host = NULL;
+    copy->edit = &alone;
     EACH (setting, &scenario->settings) {
         Sheet *sheet;
         TRY(workbook_sheet_to_edit(&sheet, copy, setting->sheet->name));
@@ -112,6 +117,7 @@ static int try_on_a_copy(Study *study, const Scenario *scenario, Json *entry) {
         TRY(sheet_sync_headers(sheet));
     }
     TRY(workbook_settle_formulas(copy, false));
+    TRY(workbook_require_linked_ranges(copy));
     TRY(workbook_calculate(copy, &(Recalculation){study->edit->calculator, .is_whole = true, .original = -1}));
     EACH (watched, &study->watches) {
         Watched twin = *watched;
