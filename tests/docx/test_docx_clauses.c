@@ -94,6 +94,37 @@ TEST(typed_references_are_found_after_any_renumbering) {
     assert_has(stale_of(edit("a.docx", "{'op':'reject_changes','in':'Cash is'}")), "1.4>1.3 ");
 }
 
+TEST(rejecting_a_clause_leaves_the_old_references_right) {
+    const char *insertion = "{'op':'insert','before':'pays weekly','markdown':'Cash is not taken.'}";
+    generate("a.docx", CONTRACT);
+    tracked("a.docx", insertion);
+    assert_string_equal(stale_of(edit("a.docx", "{'op':'reject_changes'}")), "");
+    /* One number that was corrected without tracking puts the others in doubt. */
+    tracked("a.docx", insertion);
+    edit("a.docx",
+         "{'op':'replace_text','find':'and 1.3','with':'and 1.4'},{'op':'replace_text','find':'1.1,','with':'1.2,'}");
+    const char *stale = stale_of(edit("a.docx", "{'op':'reject_changes'}"));
+    assert_has(stale, "1.4>1.3 ");
+    assert_has(stale, "1.2>1.1? ");
+}
+
+TEST(a_clause_title_does_not_define_a_longer_term) {
+    generate("a.docx", "1. Delivery\\n   1. “Crane” means the crane. “Site” means the yard.\\n"
+                       "   2. The Crane is at the Site on the Delivery Date.");
+    assert_has(text_at(call("office_check", "{'path':'a.docx','visual':false}"), "findings"),
+               "Delivery Date\\\" is written as a defined term");
+}
+
+TEST(untracked_words_share_a_pending_change_of_their_format) {
+    generate("a.docx", "Pay.");
+    tracked("a.docx", "{'op':'insert','at':'end','markdown':'Fuel is extra.'}");
+    patch_part("a.docx", BODY, "<w:t>Fuel",
+               "<w:rPr><w:b/><w:rPrChange w:id='90' w:author='Bo'><w:rPr/></w:rPrChange></w:rPr><w:t>Fuel");
+    edit("a.docx", "{'op':'replace_text','find':'extra','with':'free'}");
+    edit("a.docx", "{'op':'reject_changes','author':'Bo'},{'op':'accept_changes'}");
+    assert_string_equal(text_of("a.docx"), "Pay./Fuel is free./");
+}
+
 TEST(linked_references_follow_their_clauses) {
     for (int is_tracked = 0; is_tracked < 2; is_tracked++) {
         generate("a.docx", CONTRACT);
@@ -272,6 +303,9 @@ int main(void) {
                                        CASE(a_clause_moves_and_goes_with_those_under_it),
                                        CASE(a_paragraph_among_clauses_is_one_of_them),
                                        CASE(typed_references_are_found_after_any_renumbering),
+                                       CASE(rejecting_a_clause_leaves_the_old_references_right),
+                                       CASE(a_clause_title_does_not_define_a_longer_term),
+                                       CASE(untracked_words_share_a_pending_change_of_their_format),
                                        CASE(linked_references_follow_their_clauses),
                                        CASE(terms_and_references_are_checked),
                                        CASE(fill_takes_other_brackets_and_strictly_must_fill_something),

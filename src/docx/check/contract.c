@@ -157,7 +157,9 @@ static const char *count_uses(Contract *contract, Context *scratch, const char *
         Term *term = map_get(&contract->terms, key);
         if (term)
             term->uses += !is_quoted || !(quote_size(end, false) || quote_size(end + (*end != 0), false));
-        longest = term || map_get(&contract->titles, text_lower(scratch, key)) ? end : longest;
+        /* A clause called "Delivery" does not account for "the Delivery Date". */
+        bool goes_on = *end == ' ' && is_capital(end[1]);
+        longest = term || (!goes_on && map_get(&contract->titles, text_lower(scratch, key))) ? end : longest;
     }
     return longest;
 }

@@ -92,6 +92,12 @@ static int set_marks(Editor *editor, XmlNode *run, unsigned old_marks, unsigned 
     return run_set_style(editor, run, "HTML Code");
 }
 
+static void distinguish(Scribe *scribe, XmlNode *run) {
+    XmlNode *change = xml_at(run, "w:rPr/w:rPrChange");
+    if (change)
+        xml_set_integer(scribe->ctx, change, "w:id", editor_next_id(editor_of(scribe)));
+}
+
 static int add_text(Scribe *scribe, const Passage *passage, XmlNode *holder, const Piece *text, const Piece *model) {
     Editor *editor = editor_of(scribe);
     XmlNode *sample = run_add(editor->ctx, NULL, model ? model->look : paragraph_look(passage->node), "");
@@ -100,7 +106,14 @@ static int add_text(Scribe *scribe, const Passage *passage, XmlNode *holder, con
     if (model && model->is_linked && !text->is_linked)
         xml_remove_children(xml_child(sample, "w:rPr"), "w:rStyle w:color w:u");
     TRY(set_marks(editor, sample, model ? model->marks : 0, text->marks));
+    XmlNode *last = holder->last;
     runs_add_text(editor, holder, xml_child(sample, "w:rPr"), slice_copy(editor->ctx, text->text));
+    /* Untracked words share the pending change of the format that they take, so that rejecting it takes it back. */
+    const XmlNode *record = model && !scribe->is_tracking ? format_record(model->look) : NULL;
+    for (XmlNode *run = holder->last; record && run != last; run = run->previous) {
+        xml_append(properties_of(editor->ctx, run), xml_copy(editor->ctx, record));
+        distinguish(scribe, run);
+    }
     return 0;
 }
 
@@ -249,12 +262,6 @@ static int end(Scribe *scribe) {
     int status = cut_fields_settle(self->editor, &self->fields);
     self->editor->tracking = self->was_tracking;
     return status;
-}
-
-static void distinguish(Scribe *scribe, XmlNode *run) {
-    XmlNode *change = xml_at(run, "w:rPr/w:rPrChange");
-    if (change)
-        xml_set_integer(scribe->ctx, change, "w:id", editor_next_id(editor_of(scribe)));
 }
 
 static void set_direction(Scribe *scribe, XmlNode *paragraph, bool is_right_to_left) {

@@ -13,6 +13,8 @@ typedef struct Search {
     Survey *after;
     Map live;
     const Pending *pending;
+    bool is_probing;    /* Nothing is reported yet. */
+    bool has_corrected; /* Some untracked number makes sense only with the pending changes, so others may count them. */
 } Search;
 
 static const Numbered *by_text(Survey *after, const char *text) {
@@ -104,10 +106,14 @@ static int judge(Search *search, XmlNode *paragraph, const Citation *citation) {
     }
     Standing accepted = standing_of(&now, search, pending->accepted, paragraph, citation),
              rejected = is_new ? STANDING_UNKNOWN : standing_of(&other, search, pending->rejected, paragraph, citation);
+    search->has_corrected |=
+        !is_new && !citation->is_foreign && rejected == STANDING_UNKNOWN && accepted != STANDING_UNKNOWN;
+    if (search->is_probing)
+        return 0;
     if (rejected == STANDING_STALE)
         return report(search, paragraph, citation, other,
                       accepted == STANDING_RIGHT ? "it was corrected without tracking" : NULL);
-    if (accepted == STANDING_STALE && (now || rejected != STANDING_RIGHT))
+    if (accepted == STANDING_STALE && (rejected != STANDING_RIGHT || (now && search->has_corrected)))
         return report(search, paragraph, citation, now,
                       rejected == STANDING_RIGHT ? "it was written before the rejected change" : NULL);
     return 0;
@@ -171,8 +177,12 @@ int stale_references_settle(Editor *editor, Survey *after) {
     editor->pending = NULL;
     if (!pending)
         return 0;
-    if (is_renumbered(pending->accepted, after) || is_renumbered(pending->rejected, after))
-        TRY(search_all(&(Search){.editor = editor, .after = after, .pending = pending}));
+    if (is_renumbered(pending->accepted, after) || is_renumbered(pending->rejected, after)) {
+        Search search = {.editor = editor, .after = after, .pending = pending, .is_probing = true};
+        TRY(search_all(&search));
+        search.is_probing = false;
+        TRY(search_all(&search));
+    }
     context_release(pending->rejected->memory);
     context_release(pending->accepted->memory);
     return 0;
