@@ -3,9 +3,17 @@
 #include "docx/fields.h"
 #include "docx/looks.h"
 #include "docx/read/read.h"
+#include "docx/theme.h"
 #include "review/document_looks.h"
 #include "text/math/equation.h"
 #include "text/walk.h"
+
+enum { LIST_LEVELS = 9 };
+
+typedef struct Count {
+    Numbering *numbering;
+    uint64_t latest[LIST_LEVELS]; /* Hashes of the latest number, and of those that it stands under. */
+} Count;
 
 typedef struct Gathering {
     Context *ctx;
@@ -14,6 +22,7 @@ typedef struct Gathering {
     Part *part;
     Items *out;
     const char *where; /* For blocks that have no id. */
+    Count *count;      /* In the body. */
 } Gathering;
 
 static int add_block(void *payload, const XmlNode *node);
@@ -49,15 +58,49 @@ static int describe_form_field(Item *item, Context *ctx, const XmlNode *data) {
     return entry ? item_add_trait(item, ctx, "choice", xml_get(entry, "w:val"), 0) : 0;
 }
 
+/* Word names the bookmarks of a table of contents anew each time. */
+static int describe_link(Item *item, Context *ctx, const char *address, const char *anchor, const char *tip) {
+    if (tip && *tip)
+        TRY(item_add_trait(item, ctx, "tip", tip, 0));
+    if (anchor && *anchor && !text_starts(anchor, "_Toc"))
+        address = text_format(ctx, "%s#%s", address, anchor);
+    return *address ? item_add_trait(item, ctx, "link", address, 0) : 0;
+}
+
+static int describe_control(Item *item, Context *ctx, const XmlNode *properties) {
+    const char *name = text_or(word_value(properties, "w:alias"), text_or(word_value(properties, "w:tag"), "")),
+               *lock = text_or(word_value(properties, "w:lock"), "unlocked");
+    uint64_t choices = 0;
+    EACH_BELOW (choice, properties, "w:listItem")
+        choices = print_fold(choices, xml_fingerprint(choice));
+    return item_add_trait(item, ctx, "control",
+                          text_equal(lock, "unlocked") ? name : text_format(ctx, "%s (%s)", name, lock), choices);
+}
+
+/* Of a picture, a chart or a shape, with how it is cropped. */
+static int describe_size(Item *item, Context *ctx, const XmlNode *extent) {
+    const double emu_per_point = 12700;
+    const XmlNode *crop = xml_find(extent->parent, "a:srcRect");
+    return item_add_trait(item, ctx, "size",
+                          text_format(ctx, "%.0f x %.0f pt", xml_number(extent, "cx", 0) / emu_per_point,
+                                      xml_number(extent, "cy", 0) / emu_per_point),
+                          crop && crop->attributes ? xml_fingerprint(crop) : 0);
+}
+
 static int describe_field(Item *item, Context *ctx, const Field *field) {
     const char *argument = *field_argument(field) == '\\' ? "" : field_argument(field);
     TRY(describe_form_field(item, ctx, xml_child(field->begin, "w:ffData")));
     if (field_is(field, "HYPERLINK"))
-        return *argument ? item_add_trait(item, ctx, "link", argument, 0) : 0;
+        return describe_link(item, ctx, argument, field_switch(field, "\\l"), field_switch(field, "\\o"));
     if (!field->words.count || text_starts(argument, "_Toc"))
         return 0;
-    return item_add_trait(item, ctx, "field",
-                          text_format(ctx, "%s%s%s", field->words.items[0], *argument ? " " : "", argument), 0);
+    BUFFER(words, ctx);
+    EACH (word, &field->words) {
+        bool has_next = word + 1 < field->words.items + field->words.count;
+        if (!text_equal_caseless(text_equal(*word, "\\*") && has_next ? word[1] : *word, "MERGEFORMAT"))
+            buffer_format(&words, "%s%s", words.size ? " " : "", *word);
+    }
+    return item_add_trait(item, ctx, "field", buffer_keep(&words, ctx), 0);
 }
 
 static int describe_objects(Item *item, const Gathering *job, Context *scratch) {
@@ -71,18 +114,20 @@ static int describe_objects(Item *item, const Gathering *job, Context *scratch) 
     EACH_BELOW (node, item->node, NULL) {
         if (node_map_get(&by_begin, node))
             TRY(describe_field(item, ctx, node_map_get(&by_begin, node)));
-        if (!xml_is_any(node, "w:hyperlink m:oMath w:br w:sdtPr") || word_is_deleted(node))
+        if (!xml_is_any(node, "w:hyperlink m:oMath w:br w:sdtPr wp:extent") || word_is_deleted(node))
             continue;
         TRY(part_relationship(&link, job->part, xml_get(node, "r:id")));
-        if (link)
-            TRY(item_add_trait(item, ctx, "link", link->target, 0));
+        if (xml_is(node, "w:hyperlink"))
+            TRY(describe_link(item, ctx, link ? link->target : "", xml_get(node, "w:anchor"),
+                              xml_get(node, "w:tooltip")));
+        else if (xml_is(node, "wp:extent"))
+            TRY(describe_size(item, ctx, node));
         else if (xml_is(node, "m:oMath"))
             TRY(item_add_trait(item, ctx, "equation", equation_markdown(ctx, node), 0));
         else if (text_in(xml_get(node, "w:type"), "page column"))
             TRY(item_add_trait(item, ctx, "break", xml_get(node, "w:type"), 0));
         else if (xml_is(node, "w:sdtPr") && !xml_child(node, "w14:checkbox"))
-            TRY(item_add_trait(item, ctx, "control", text_or(word_value(node, "w:alias"), word_value(node, "w:tag")),
-                               0));
+            TRY(describe_control(item, ctx, node));
     }
     return item_add_graphics(item, ctx, job->part, item->node);
 }
@@ -109,10 +154,22 @@ static int describe_numbering(Item *item, const Gathering *job) {
     if (!place.definition)
         return 0;
     const char *text = word_value(numbering_level(job->numbering, place.list, place.level), "w:lvlText");
-    return item_add_trait(item, job->ctx, "numbering",
-                          text_format(job->ctx, "level %d, %s %s", place.level + 1, place.format,
-                                      text_equal(place.format, "bullet") ? "" : text_or(text, "")),
-                          0);
+    const char *kind = text_format(job->ctx, "level %d, %s %s", place.level + 1, place.format,
+                                   text_equal(place.format, "bullet") ? "" : text_or(text, ""));
+    ListLabel label = {0};
+    if (job->count && !paragraph_is_deleted(item->node))
+        TRY(numbering_next(&label, job->count->numbering, job->ctx, item->node));
+    if (label.text && !label.is_bullet) {
+        item->counted_from = hash_bytes(slice_of(kind), 0);
+        item->number = label.text;
+        for (int level = 0; level < LIST_LEVELS; level++) {
+            uint64_t *latest = &job->count->latest[level];
+            item->counted_from = print_fold(item->counted_from, *latest);
+            if (level >= label.level)
+                *latest = level == label.level ? hash_bytes(slice_of(label.text), 0) : 0;
+        }
+    }
+    return item_add_trait(item, job->ctx, "numbering", kind, 0);
 }
 
 static int describe_paragraph(Item *item, const Gathering *job) {
@@ -182,13 +239,13 @@ static int add_block(void *payload, const XmlNode *node) {
     return LIST_ADD(job.ctx, out, item);
 }
 
-static int body_items(Items *out, Numbering *numbering, Package *package) {
-    Document *document;
-    TRY(document_open(&document, package));
+static int body_items(Items *out, Numbering *numbering, Document *document) {
+    Package *package = document->package;
     TRY(document_assign_ids(document));
     TRY(numbering_open(numbering, document));
     return blocks_visit(document->body, "w:p w:tbl", add_block,
-                        &(Gathering){package->ctx, document, numbering, package->main, out, "the body"});
+                        &(Gathering){package->ctx, document, numbering, package->main, out, "the body",
+                                     &(Count){.numbering = numbering}});
 }
 
 /* Sections often repeat a header, and an empty one is as good as none. */
@@ -214,6 +271,65 @@ static int margin_items(Items *out, const Numbering *numbering, const char *kind
             continue;
         TRY(map_put(job.ctx, &seen, margin.text, root));
         TRY(LIST_ADD(job.ctx, out, margin));
+    }
+    return 0;
+}
+
+/* What each page of each section shows, and all the texts that are shown somewhere. */
+typedef struct Margins {
+    TextList texts;
+    Map known;
+} Margins;
+
+/* The slot of the header or footer that pages show if they have none of their own. */
+static size_t usual_slot(size_t slot) {
+    return slot - slot % (MARGIN_SLOTS / 2);
+}
+
+static int list_margins(Margins *out, Context *ctx, const Document *document) {
+    NodeList sections = {0};
+    const char *shown[MARGIN_SLOTS] = {0};
+    bool has_even;
+    TRY(sections_below(&sections, ctx, document->body));
+    TRY(has_even_margins(&has_even, document->package));
+    EACH (section, &sections) {
+        for (size_t slot = 0; slot < MARGIN_SLOTS; slot++) {
+            const XmlNode *reference = margin_reference(*section, margin_slots[slot].kind, margin_slots[slot].type);
+            Part *part;
+            XmlNode *root;
+            BUFFER(text, ctx);
+            TRY(part_target(&part, document->package->main, xml_get(reference, "r:id")));
+            TRY(part_xml(&root, part));
+            document_add_text(&text, root);
+            if (reference || !shown[slot])
+                shown[slot] = slice_copy(ctx, slice_trim(buffer_slice(&text)));
+            TRY(map_put(ctx, &out->known, shown[slot], shown[slot]));
+        }
+        for (size_t slot = 0; slot < MARGIN_SLOTS; slot++) {
+            bool is_used =
+                text_equal(margin_slots[slot].type, "even") ? has_even : word_is_on(xml_child(*section, "w:titlePg"));
+            TRY(LIST_ADD(ctx, &out->texts, shown[is_used ? slot : usual_slot(slot)]));
+        }
+    }
+    return map_put(ctx, &out->known, "", "");
+}
+
+/* A header that both have, on other pages. One that came, went or changed is reported as an item. */
+static int diff_margin_places(Diff *diff, const Document *before, const Document *after) {
+    SCRATCH(scratch, diff->ctx);
+    Margins old = {0}, now = {0};
+    TRY(list_margins(&old, &scratch, before));
+    TRY(list_margins(&now, &scratch, after));
+    for (size_t index = 0; old.texts.count == now.texts.count && index < now.texts.count; index++) {
+        size_t slot = index % MARGIN_SLOTS, usual = index - slot + usual_slot(slot);
+        const char *was = old.texts.items[index], *is = now.texts.items[index];
+        if (text_equal(was, is) || !map_get(&now.known, was) || !map_get(&old.known, is) ||
+            (index != usual && was == old.texts.items[usual] && is == now.texts.items[usual]))
+            continue;
+        diff_report(diff, "text",
+                    text_format(&scratch, "section %zu, %s %s", index / MARGIN_SLOTS + 1, margin_slots[slot].type,
+                                margin_slots[slot].kind),
+                    was, is);
     }
     return 0;
 }
@@ -277,12 +393,17 @@ static int diff_design(Diff *diff, const Numbering sides[2]) {
                     &(Item){.node = xml_at(before->styles, "w:docDefaults/w:rPrDefault"), .numbering = &sides[0]},
                     &(Item){.node = xml_at(after->styles, "w:docDefaults/w:rPrDefault"), .numbering = &sides[1]},
                     "w:rPr");
+    diff_properties(diff, "the default paragraph",
+                    &(Item){.node = xml_at(before->styles, "w:docDefaults/w:pPrDefault"), .numbering = &sides[0]},
+                    &(Item){.node = xml_at(after->styles, "w:docDefaults/w:pPrDefault"), .numbering = &sides[1]},
+                    "w:pPr");
     return 0;
 }
 
 /* Links, charts and SmartArt are compared with their paragraphs. */
 static bool is_beside_paragraphs(const Spot *spot) {
-    return spot->kind == SPOT_DESCRIPTION || spot->is_imported || text_equal(spot->noun, "watermark");
+    return (spot->kind == SPOT_DESCRIPTION && !xml_is(spot->node, "w:hyperlink")) || spot->is_imported ||
+           text_equal(spot->noun, "watermark");
 }
 
 static int other_items(Items *out, Document *document) {
@@ -298,8 +419,12 @@ int diff_documents(Diff *diff, Package *before, Package *after) {
     Numbering sides[2];
     Items old = {0}, now = {0};
     diff->groups = json_new_array(diff->ctx);
-    TRY(body_items(&old, &sides[0], before));
-    TRY(body_items(&now, &sides[1], after));
+    Document *first, *second;
+    TRY(document_open(&first, before));
+    TRY(document_open(&second, after));
+    TRY(document_pin_theme(second, first));
+    TRY(body_items(&old, &sides[0], first));
+    TRY(body_items(&now, &sides[1], second));
     TRY(items_diff(diff, &old, &now));
     for (size_t index = 0; index < COUNT(kinds); index++) {
         old = now = (Items){0};
@@ -307,6 +432,7 @@ int diff_documents(Diff *diff, Package *before, Package *after) {
         TRY(story_items(&now, &sides[1], kinds[index]));
         TRY(items_diff(diff, &old, &now));
     }
+    TRY(diff_margin_places(diff, first, second));
     TRY(other_items(&old, sides[0].document));
     TRY(other_items(&now, sides[1].document));
     TRY(items_diff(diff, &old, &now));

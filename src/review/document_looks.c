@@ -148,11 +148,25 @@ static int diff_runs(Diff *diff, const Item *before, const Item *after) {
     return 0;
 }
 
+/* A number that only follows from a change further up is no change of its own. */
+static void diff_numbers(Diff *diff, const Item *before, const Item *after) {
+    if (!before->number || !after->number)
+        return;
+    if (before->counted_from == after->counted_from && !text_equal(before->number, after->number))
+        diff_report(diff, "numbering", after->where, before->number, after->number);
+    const XmlNode *old = xml_at(before->node, "w:pPr/w:rPr"), *now = xml_at(after->node, "w:pPr/w:rPr");
+    if (!xml_equal(old, now))
+        report(diff, text_format(diff->ctx, "%s number", after->where),
+               &(Wearer){&(LookIds){.numbering = before->numbering}, before->node, old, true},
+               &(Wearer){&(LookIds){.numbering = after->numbering}, after->node, now, true}, SHOWS_LATIN);
+}
+
 int diff_document_looks(Diff *diff, const Item *before, const Item *after) {
     static const char *const names[] = {"w:pPr", "w:tblPr", "w:trPr", "w:tcPr"};
     int kind = text_index(after->node->name, "w:p w:tbl w:tr w:tc");
     if (kind < 0 || !xml_is(before->node, after->node->name))
         return 0;
     diff_properties(diff, after->where, before, after, names[kind]);
+    diff_numbers(diff, before, after);
     return xml_is(after->node, "w:p") ? diff_runs(diff, before, after) : 0;
 }

@@ -90,13 +90,29 @@ int item_add_graphics(Item *item, Context *ctx, Part *part, const XmlNode *top) 
     return 0;
 }
 
+static const char *shown_text(const Item *item) {
+    return item ? text_or(item->shown, item->text) : NULL;
+}
+
+/* A row shows its empty cells, without which a value would read as another column's. */
 void item_gather_text(Item *item, Context *ctx, const char *separator) {
     BUFFER(text, ctx);
-    EACH (child, &item->children)
+    bool shows_more = false;
+    EACH (child, &item->children) {
+        shows_more |= child->shown || (item->is_row && !*child->text);
         if (*child->text)
             buffer_format(&text, "%s%s", text.size ? separator : "", child->text);
+    }
     item->text = buffer_keep(&text, ctx);
     item->is_container = true;
+    if (!shows_more || !*item->text)
+        return;
+    BUFFER(shown, ctx);
+    EACH (child, &item->children)
+        if (*child->text || item->is_row)
+            buffer_format(&shown, "%s%s", shown.size || (item->is_row && child > item->children.items) ? separator : "",
+                          shown_text(child));
+    item->shown = buffer_keep(&shown, ctx);
 }
 
 /* The part of a text from `start` bytes in to `tail` bytes before its end, with a few words around it. */
@@ -207,10 +223,6 @@ static const Trait *counterpart(const Item *item, const Trait *trait, const Item
         if (text_equal(candidate->kind, trait->kind) && !place--)
             return candidate;
     return NULL;
-}
-
-static const char *shown_text(const Item *item) {
-    return item ? text_or(item->shown, item->text) : NULL;
 }
 
 static int diff_pair(Diff *diff, const Item *before, const Item *after) {

@@ -25,6 +25,8 @@ struct Item {
     bool is_row; /* If another has as many children, they are each other's by their places. */
     /* In a document: its lists and styles, and what reports the differences of format from the item's old version. */
     const Numbering *numbering;
+    const char *number;    /* Of a numbered paragraph, as it shows. */
+    uint64_t counted_from; /* A hash of the number before it, and of how it counts. */
     int (*diff_looks)(Diff *diff, const Item *before, const Item *after);
 };
 

@@ -176,6 +176,81 @@ TEST(wording_is_listed_first_and_equal_formats_once) {
 }
 
 /* Word cannot take away a story's last paragraph mark. */
+/* The list of changes from a.docx to a copy with one piece of a part changed, once its redline is seen to be right. */
+static const char *listed(const char *part, const char *old, const char *now) {
+    write_file("b.docx", read_file("a.docx"));
+    patch_part("b.docx", part, old, now);
+    redline(now);
+    return differences("a.docx", "b.docx");
+}
+
+TEST(what_the_redline_marks_is_listed) {
+    write_png("logo.png", 4, 3);
+    generate("a.docx", "1. One\\n2. Two\\n\\n![A](logo.png){width=50%}");
+    assert_has(listed("word/numbering.xml", "<w:startOverride w:val='1'/>", "<w:startOverride w:val='5'/>"),
+               "\"after\":\"5");
+    assert_has(listed(BODY, "<wp:extent cx='", "<wp:extent cx='1"), "\"size\"");
+    assert_has(listed(BODY, "</w:numPr>", "</w:numPr><w:rPr><w:vanish/></w:rPr>"), "hidden");
+    generate("b.docx", "1. Nought\\n2. One\\n3. Two\\n\\n![A](logo.png){width=50%}");
+    assert_lacks(differences("a.docx", "b.docx"), "numbering");
+    make_document("a.docx", P("<w:hyperlink w:anchor='cap'>" RUN(
+                                "here") "</w:hyperlink>"
+                                        "<w:fldSimple w:instr='IF 1 = 1 yes no'>" RUN(
+                                            "yes") "</w:fldSimple>"
+                                                   "<w:sdt><w:sdtPr><w:tag w:val='t'/></w:sdtPr><w:sdtContent>" RUN(
+                                                       "sum") "</w:sdtContent></w:sdt>"));
+    assert_has(listed(BODY, "cap", "floor"), "#floor");
+    assert_has(listed(BODY, "w:anchor", "w:tooltip='See' w:anchor"), "See");
+    assert_has(listed(BODY, "1 = 1", "1 = 2"), "IF 1 = 2");
+    assert_has(listed(BODY, "</w:sdtPr>", "<w:lock w:val='contentLocked'/></w:sdtPr>"), "contentLocked");
+    generate("a.docx", "|Duty|Buyer|Seller|\\n|-|-|-|\\n|Tax||X|");
+    generate("b.docx", "|Duty|Buyer|Seller|\\n|-|-|-|");
+    assert_has(differences("a.docx", "b.docx"), "Tax |  | X");
+}
+
+TEST(a_header_that_one_section_loses_is_listed) {
+    call("office_generate", "{'path':'a.docx','markdown':'One','design':{'header':'Privileged'}}");
+    call("office_generate", "{'path':'plain.docx','markdown':'One'}");
+    write_file("b.docx", read_file("a.docx"));
+    edit("b.docx", "{'op':'append_document','path':'plain.docx'}");
+    edit("a.docx", "{'op':'append_document','path':'a.docx'}");
+    assert_has(differences("a.docx", "b.docx"), "section 2, default header\",\"before\":\"Privileged\",\"after\":\"\"");
+}
+
+TEST(a_rejected_section_has_its_header_on_even_pages) {
+    call("office_generate", "{'path':'a.docx','markdown':'One','design':{'header':'Privileged'}}");
+    call("office_generate", "{'path':'b.docx','markdown':'Two','design':{'header':'Open'}}");
+    edit("a.docx", "{'op':'append_document','path':'b.docx'}");
+    patch_part("b.docx", "word/settings.xml", "<w:compat", "<w:evenAndOddHeaders/><w:compat");
+    call("office_diff", "{'before':'a.docx','after':'b.docx','redline':'r.docx'}");
+    assert_string_equal(differences(settled("r.docx", "{'op':'reject_changes'}"), "a.docx"), "[]");
+}
+
+TEST(accepting_gives_the_fonts_and_colours_of_the_second_theme) {
+    call("office_generate", "{'path':'a.docx','markdown':'# Cap\\n\\nText','design':{'body_font':'Georgia'}}");
+    call("office_generate", "{'path':'b.docx','markdown':'# "
+                            "Cap\\n\\nText','design':{'body_font':'Verdana','colors':{'text2':'#C01234'}}}");
+    call("office_diff", "{'before':'a.docx','after':'b.docx','redline':'r.docx'}");
+    const char *styles = read_part(settled("r.docx", "{'op':'accept_changes'}"), "word/styles.xml");
+    assert_has(styles, "w:ascii='Verdana'");
+    assert_has(styles, "<w:color w:val='C01234'/>");
+    assert_string_equal(differences(settled("r.docx", "{'op':'reject_changes'}"), "a.docx"), "[]");
+}
+
+TEST(a_style_that_leaves_its_base_loses_what_that_gave) {
+    call("office_generate", "{'path':'b.docx','markdown':'# Money\\n\\n## Cap','design':{'numbered_headings':true}}");
+    patch_part("b.docx", "word/styles.xml", "</w:styles>",
+               "<w:style w:type='paragraph' w:styleId='Aside'><w:name w:val='Aside'/></w:style></w:styles>");
+    patch_part("b.docx", BODY, "Heading2", "Aside");
+    write_file("a.docx", read_file("b.docx"));
+    patch_part("a.docx", "word/styles.xml", "<w:name w:val='Aside'/>",
+               "<w:name w:val='Aside'/><w:basedOn w:val='Heading1'/>");
+    assert_has(markdown_of("a.docx"), "2 Cap");
+    call("office_diff", "{'before':'a.docx','after':'b.docx','redline':'r.docx'}");
+    assert_has(markdown_of(settled("r.docx", "{'op':'accept_changes'}")), "] Cap");
+    assert_has(markdown_of(settled("r.docx", "{'op':'reject_changes'}")), "2 Cap");
+}
+
 TEST(the_last_paragraph_mark_is_never_a_change) {
     static const char *const bodies[] = {P(RUN("Stays")), P(RUN("Stays")) P(RUN("Comes or goes"))};
     for (size_t first = 0; first < 2; first++) {
@@ -319,6 +394,22 @@ TEST(a_paragraph_that_one_moved_and_the_other_deleted_is_a_collision) {
                "Fuel is extra");
 }
 
+TEST(one_reviewers_row_fits_the_others_columns) {
+    static const char *const cases[][2] = {
+        {"{'op':'insert_columns','table':'Duty','at':2,'cells':['Agent','c']}", "|Tax||x|y|"},
+        {"{'op':'delete_columns','table':'Duty','at':2}", "|Tax|y|"}};
+    generate("draft.docx", "|Duty|Buyer|Seller|\\n|-|-|-|\\n|Fuel|a|b|");
+    for (size_t index = 0; index < 2 * COUNT(cases); index++) {
+        review(index % 2 ? "a.docx" : "b.docx", "Ann", "{'op':'insert_rows','table':'Duty','rows':[['Tax','x','y']]}");
+        review(index % 2 ? "b.docx" : "a.docx", "Bob", cases[index / 2][0]);
+        edit("a.docx", "{'op':'combine','path':'b.docx'}");
+        assert_has(markdown_of(settled("a.docx", "{'op':'accept_changes'}")), cases[index / 2][1]);
+        assert_has(markdown_of(settled("a.docx", "{'op':'reject_changes','author':'Bob'},{'op':'accept_changes'}")),
+                   "|Tax|x|y|");
+        assert_same(settled("a.docx", "{'op':'reject_changes'}"), "draft.docx", cases[index / 2][0]);
+    }
+}
+
 TEST(what_a_reviewer_did_not_track_is_tracked_and_listed) {
     generate("draft.docx", "The cap is 1,000.\\n\\nFuel is extra.");
     review("a.docx", "Ann", "{'op':'replace_text','find':'extra','with':'free'}");
@@ -374,11 +465,17 @@ int main(void) {
                                        CASE(boxes_controls_and_text_boxes_are_in_it),
                                        CASE(what_shows_nothing_is_no_change),
                                        CASE(wording_is_listed_first_and_equal_formats_once),
+                                       CASE(what_the_redline_marks_is_listed),
+                                       CASE(a_header_that_one_section_loses_is_listed),
+                                       CASE(a_rejected_section_has_its_header_on_even_pages),
+                                       CASE(accepting_gives_the_fonts_and_colours_of_the_second_theme),
+                                       CASE(a_style_that_leaves_its_base_loses_what_that_gave),
                                        CASE(the_last_paragraph_mark_is_never_a_change),
                                        CASE(random_edits_accept_to_the_second_and_reject_to_the_first),
                                        CASE(random_reviews_combine_to_both_and_reject_to_the_draft),
                                        CASE(changes_that_collide_both_stay_and_are_listed),
                                        CASE(a_paragraph_that_one_moved_and_the_other_deleted_is_a_collision),
+                                       CASE(one_reviewers_row_fits_the_others_columns),
                                        CASE(what_a_reviewer_did_not_track_is_tracked_and_listed),
                                        CASE(paragraphs_that_were_typed_in_word_combine),
                                        CASE(changes_that_the_draft_had_are_not_doubled)};

@@ -4,6 +4,7 @@
 #include "docx/assemble/sections.h"
 #include "docx/compare/engine.h"
 #include "docx/refresh/refresh.h"
+#include "docx/theme.h"
 
 static XmlNode *new_model(Editor *editor, const char *name) {
     XmlNode *model = track_new(editor, name);
@@ -81,6 +82,7 @@ int comparison_run(Comparison *job) {
     } else {
         sections = (NodeList){0};
     }
+    TRY(document_pin_theme(job->theirs.document, job->ours.document));
     TRY(markers_survey(job));
     TRY(match_names(job));
     TRY(compare_story(job, editor->body, editor->main, theirs, job->theirs.part));

@@ -1,7 +1,9 @@
 /* What the text refers to by name or id: lists, hidden bookmarks and styles. */
 #include "docx/compare/engine.h"
 
-enum { LEVELS = 9 };
+enum { LEVELS = 9, LONGEST_CHAIN = 32 };
+
+static const char *const groups[] = {"w:pPr", "w:rPr"};
 
 typedef struct Lists {
     Comparison *job;
@@ -201,8 +203,6 @@ static const char *base_name(const Document *document, const XmlNode *style) {
 
 /* What a style is based on cannot be tracked, so one with another base says all that it inherits. */
 static XmlNode *flattened(Context *ctx, const Document *document, const XmlNode *style) {
-    enum { LONGEST_CHAIN = 32 };
-    static const char *const groups[] = {"w:pPr", "w:rPr"};
     XmlNode *flat = xml_copy(ctx, style);
     for (int step = 0; style && step < LONGEST_CHAIN; step++) {
         style = map_get(&document->styles_by_id, word_value(style, "w:basedOn"));
@@ -212,6 +212,53 @@ static XmlNode *flattened(Context *ctx, const Document *document, const XmlNode 
                     property_put(property_ensure(ctx, flat, groups[index]), xml_copy(ctx, property));
     }
     return flat;
+}
+
+/* What holds in their document where no style says anything. NULL if there is no way to say that. */
+static XmlNode *unstated(Comparison *job, const XmlNode *property) {
+    static const char *const neutral[][2] = {
+        {"w:jc", "left"},        {"w:outlineLvl", "9"}, {"w:color", "auto"}, {"w:u", "none"},
+        {"w:highlight", "none"}, {"w:sz", "20"},        {"w:szCs", "20"},    {"w:vertAlign", "baseline"},
+        {"w:position", "0"},     {"w:kern", "0"},       {"w:shd", "nil"},    {"w:spacing", "0"}};
+    Context *ctx = job->ctx;
+    bool is_run = xml_is(property->parent, "w:rPr");
+    const XmlNode *usual = xml_child(xml_at(job->theirs.document->styles, is_run ? "w:docDefaults/w:rPrDefault/w:rPr"
+                                                                                 : "w:docDefaults/w:pPrDefault/w:pPr"),
+                                     property->name);
+    if (usual)
+        return xml_copy(ctx, usual);
+    if (xml_is(property, "w:numPr"))
+        return xml_build(ctx, NULL, "<w:numPr><w:numId w:val='0'/></w:numPr>");
+    if (xml_is(property, "w:ind"))
+        return xml_build(ctx, NULL, "<w:ind w:left='0' w:right='0' w:firstLine='0'/>");
+    if (xml_is(property, "w:spacing") && !is_run)
+        return xml_build(ctx, NULL, "<w:spacing w:before='0' w:after='0' w:line='240' w:lineRule='auto'/>");
+    const char *value = xml_is_any(property, LOOK_SWITCHES) ? "0" : NULL;
+    for (size_t index = 0; index < COUNT(neutral); index++)
+        value = xml_is(property, neutral[index][0]) ? neutral[index][1] : value;
+    XmlNode *node = value ? xml_new(ctx, property->name) : NULL;
+    if (node)
+        xml_set(ctx, node, "w:val", value);
+    return node;
+}
+
+/* Ours keeps its base, so the flat style also switches off all that this gives, now or once it has changed. */
+static void cancel_base(Comparison *job, XmlNode *flat, const XmlNode *ours) {
+    const Map *styles = &job->ours.document->styles_by_id;
+    const XmlNode *base = map_get(styles, word_value(ours, "w:basedOn"));
+    if (base && !xml_child(flat, "w:basedOn"))
+        xml_add(job->ctx, flat, "w:basedOn");
+    for (int step = 0; base && step < LONGEST_CHAIN; step++, base = map_get(styles, word_value(base, "w:basedOn"))) {
+        const XmlNode *versions[] = {base, document_style(job->theirs.document, word_value(base, "w:name"))};
+        for (size_t index = 0; index < COUNT(versions) * COUNT(groups); index++) {
+            const char *group = groups[index % COUNT(groups)];
+            EACH_CHILD (property, xml_child(versions[index / COUNT(groups)], group)) {
+                XmlNode *off = xml_child(xml_child(flat, group), property->name) ? NULL : unstated(job, property);
+                if (off)
+                    property_put(property_ensure(job->ctx, flat, group), off);
+            }
+        }
+    }
 }
 
 static int compare_defaults(Comparison *job, const char *holder, const char *name) {
@@ -238,8 +285,11 @@ int compare_styles(Comparison *job) {
         if (!ours || map_get(&job->import->styles, xml_get(theirs, "w:styleId")) ||
             !text_equal(xml_get(ours, "w:type"), xml_get(theirs, "w:type")))
             continue;
-        if (!text_equal_caseless(base_name(job->ours.document, ours), base_name(job->theirs.document, theirs)))
-            theirs = flattened(job->ctx, job->theirs.document, theirs);
+        if (!text_equal_caseless(base_name(job->ours.document, ours), base_name(job->theirs.document, theirs))) {
+            XmlNode *flat = flattened(job->ctx, job->theirs.document, theirs);
+            cancel_base(job, flat, ours);
+            theirs = flat;
+        }
         TRY(compare_format(job, ours, theirs, "w:pPr", SHOWS_ALL));
         TRY(compare_format(job, ours, theirs, "w:rPr", SHOWS_ALL));
     }

@@ -21,6 +21,7 @@ typedef struct Planner {
     LIST(Section) sections;
     LIST(Task *) tasks;
     Map by_part, by_theirs;
+    bool gains_even; /* Only theirs tells even pages apart, and so the result does. */
 } Planner;
 
 /* What each section shows, by its w:sectPr. Where even pages are not told apart, they show what the others do. */
@@ -50,11 +51,12 @@ static int survey_sections(Planner *planner, const NodeList *old) {
     bool is_even[2];
     TRY(has_even_margins(&is_even[0], packages[0]));
     TRY(has_even_margins(&is_even[1], packages[1]));
+    planner->gains_even = !is_even[0] && is_even[1];
     if (is_even[1])
         TRY(editor_set_setting(job->editor, "w:evenAndOddHeaders", true));
     TRY(sections_below(&now, job->ctx, job->editor->body));
     TRY(sections_below(&theirs, job->ctx, job->theirs.document->body));
-    TRY(list_shown(&our_shown, job->ctx, old, packages[0], !is_even[0] && is_even[1]));
+    TRY(list_shown(&our_shown, job->ctx, old, packages[0], planner->gains_even));
     TRY(list_shown(&their_shown, job->ctx, &theirs, packages[1], is_even[0] && !is_even[1]));
     EACH (node, &now) {
         Part **ours = node_map_get(&our_shown, *node),
@@ -155,6 +157,13 @@ static int plan_slot(Planner *planner, size_t slot) {
     const Section *nearest = NULL;
     EACH (section, &planner->sections) {
         bool inherits = !margin_reference(section->node, margin_slots[slot].kind, margin_slots[slot].type);
+        /* The even pages of a section that goes must still show what its other pages do. */
+        if (planner->gains_even && !section->is_theirs && text_equal(margin_slots[slot].type, "even") &&
+            (section->ours[slot] || nearest || !inherits)) {
+            TRY(section->ours[slot] ? show(planner, section, slot, section->ours[slot])
+                                    : give_own(planner, section, slot));
+            inherits = false;
+        }
         if (inherits && section->is_theirs)
             TRY(may_inherit(&inherits, section, nearest, slot));
         if (inherits)

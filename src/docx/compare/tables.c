@@ -231,19 +231,65 @@ static bool has_own(const UnitList *rows) {
     return false;
 }
 
+static bool have_one_author(const XmlNode *change, const XmlNode *other) {
+    return change && other && text_equal(xml_get(change, "w:author"), xml_get(other, "w:author"));
+}
+
+/* Goes along a new row beside one of the draft's, and gives whether they then have the same cells. With `writes`, the
+ * row gets a cell in each column that someone else inserted, and loses those of the deleted columns. */
+static bool fit_row(Comparison *job, XmlNode *row, const XmlNode *model, bool writes) {
+    Context *ctx = job->ctx;
+    XmlNode *cell = xml_child(row, "w:tc");
+    bool is_full = xml_count(row, "w:tc") == xml_count(model, "w:tc");
+    EACH_NAMED (above, model, "w:tc") {
+        const XmlNode *insertion = mark_of(above, INSERTED_MARKS);
+        bool is_missing = insertion && !is_full && !have_one_author(insertion, mark_of(row, INSERTED_MARKS)) &&
+                          !have_one_author(insertion, mark_of(cell, INSERTED_MARKS));
+        if (!is_missing && !cell)
+            return false;
+        if (!is_missing) {
+            mark_owner(job, cell, writes ? mark_of(above, DELETED_MARKS) : NULL);
+            cell = xml_next(cell, "w:tc");
+        } else if (writes) {
+            XmlNode *added = cell ? xml_insert_before(cell, xml_new(ctx, "w:tc")) : xml_add(ctx, row, "w:tc");
+            xml_add(ctx, added, "w:p");
+            if (xml_at(above, "w:tcPr/w:tcW"))
+                property_put(properties_of(ctx, added), xml_copy(ctx, xml_at(above, "w:tcPr/w:tcW")));
+            mark_owner(job, added, insertion);
+        }
+    }
+    return !cell;
+}
+
+/* A row of the draft with a cell for each column. NULL if cells came or went in only some rows, as in a merge. */
+static const XmlNode *row_with_columns(const XmlNode *table) {
+    const XmlNode *model = NULL;
+    EACH_NAMED (row, table, "w:tr") {
+        if (mark_of(row, INSERTED_MARKS) || xml_find(row, "w:gridSpan"))
+            continue;
+        if (!xml_find(row, "w:cellIns") && !xml_find(row, "w:cellDel"))
+            return NULL;
+        model = model ? model : row;
+    }
+    return model;
+}
+
 /* One reviewer's new row has no cell in the other's new column, and two new columns need room in the grid. */
 static int fit_both(Comparison *job, XmlNode *table, const UnitList *ours, const UnitList *theirs) {
     const UnitList none = {0};
     XmlNode *grid = xml_child(table, "w:tblGrid");
     size_t widest = 0, width;
+    bool collides =
+        (has_own(ours) && has_cell_changes(theirs, &none)) || (has_own(theirs) && has_cell_changes(ours, &none));
+    const XmlNode *model = collides ? row_with_columns(table) : NULL;
     EACH_NAMED (row, table, "w:tr") {
+        if (model && mark_of(row, INSERTED_MARKS) && fit_row(job, row, model, false))
+            fit_row(job, row, model, true);
         grid_cell(&width, row, SIZE_MAX);
         widest = MAX(widest, width);
     }
     for (size_t count = xml_count(grid, "w:gridCol"); format_record(grid) && count && count < widest; count++)
         xml_prepend(grid, xml_copy(job->ctx, xml_child(grid, "w:gridCol")));
-    bool collides =
-        (has_own(ours) && has_cell_changes(theirs, &none)) || (has_own(theirs) && has_cell_changes(ours, &none));
     return collides ? comparison_note(job, &job->collisions, table) : 0;
 }
 
