@@ -92,6 +92,8 @@ typedef struct Source {
 
     /* Gives calc_put the cells of these rows, unless it has already. `*is_whole` once the sheet has no more. */
     int (*load)(bool *is_whole, void *self, uint32_t sheet, uint32_t first, uint32_t last);
+    /* Whether a link lists a cell that has no value, and so knows it to be empty. */
+    bool (*is_known_empty)(void *self, uint32_t sheet, Address address);
     /* Sets the meanings in a tree that INDIRECT made. */
     int (*bind)(void *self, Context *ctx, Tree *tree, uint32_t sheet);
     /* Of a row that has been loaded. */
@@ -117,6 +119,9 @@ typedef struct Source {
 int calc_open(Calc **out, Context *ctx, const Source *source);
 /* Sets what a cell holds. Its text must last as long as the calculation. DATUM_MISSING is for what cannot be known. */
 int calc_put(Calc *calc, uint32_t sheet, Address address, Datum value);
+/* The same for a cell of a pivot table, which no formula gets a value from while it `is_withheld`. One that a formula
+ * fills is left alone. */
+int calc_put_or_withhold(Calc *calc, uint32_t sheet, Address address, Datum value, bool is_withheld);
 /* A copy in `ctx`, texts and items included. False for what holds a LAMBDA, which cannot be copied. */
 bool datum_copy(Datum *datum, Context *ctx);
 /* What a cell holds now, whatever its formula's standing. */
@@ -127,11 +132,18 @@ int calc_expect(Calc *calc, size_t entries);
 int calc_add(Calc *calc, Entry entry);
 /* Valid until the next is added. */
 Entry *calc_entry(Calc *calc, uint32_t index);
+/* The entry that fills a cell, or NULL. One for a cell that cannot be read has no tree. */
+const Entry *calc_entry_at(const Calc *calc, uint32_t sheet, Address address);
 int calc_outdate(Calc *calc, uint32_t index);
 /* Makes an entry unresolved; or with no cause, settled. */
 void calc_abandon(Calc *calc, uint32_t index, const Cause *cause);
 /* Leaves every entry settled or unresolved. */
 int calc_run(Calc *calc);
+/* Outdates the entries, and runs. With `learns_order` they are left in an order in which none waits for a later one. */
+int calc_run_again(Calc *calc, EntryList *entries, bool learns_order);
+/* What a bound tree would come to in a cell, from the settled cells; DATUM_MISSING if they do not tell. It lasts until
+ * the next evaluation, and is a reference only with `keeps_reference`. */
+int calc_consult(Datum *out, Calc *calc, const Tree *tree, uint32_t sheet, Address cell, bool keeps_reference);
 
 /* The members of each circular reference that the run met. */
 typedef LIST(EntryList) CircleList;

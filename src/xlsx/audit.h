@@ -12,6 +12,8 @@ bool workbook_iterates(const Workbook *book);
 
 /* {cell, formula, precedents, dependants, downstream} for office_parse. */
 int audit_trace(Json **out, Graph *graph, Sheet *sheet, Address address);
+/* Adds a node's "formula", as typed. */
+int audit_describe_formula(Json *entry, Context *ctx, Graph *graph, const Node *node);
 
 /* Drops the stored value of every formula, and the charts' copies of them. Call workbook_save afterwards. */
 int workbook_drop_all_values(Workbook *book);
@@ -21,5 +23,5 @@ int workbook_drop_stale_values(bool *lacks_values, Workbook *book);
 bool workbook_may_be_outdated(const Workbook *book);
 /* The same for one node's cells, which count as edited. */
 int graph_drop_value(Graph *graph, const Node *node);
-/* Brings the charts' caches in step with the edited cells, and marks the pivot tables that read them. */
+/* Brings the charts' caches in step with the edited cells. */
 int workbook_refresh_caches(Workbook *book);

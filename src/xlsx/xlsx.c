@@ -2,12 +2,16 @@
 
 #include "format/properties.h"
 #include "xlsx/audit.h"
+#include "xlsx/check/check.h"
+#include "xlsx/links/links.h"
 #include "xlsx/look/look.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/objects/workings.h"
+#include "xlsx/pivot/pivot.h"
 #include "xlsx/read/scan.h"
 #include "xlsx/recalc/recalc.h"
 #include "xlsx/structure/places.h"
-#include "xlsx/structure/shift.h"
+#include "xlsx/structure/remarks.h"
 
 /* Whether an operation moves nothing that lies on cells, and records what it adds in `claims`. */
 static bool keeps_claims(int (*run)(Step *)) {
@@ -101,11 +105,15 @@ static int open_workbook(Edit *edit) {
     Workbook *book;
     TRY(workbook_open(&book, edit->package));
     book->calculator = json_boolean(edit->arguments, "recalc", true) ? edit->calculator : NULL;
+    book->had_placeholders = workbook_has_placeholders(book);
+    book->result = edit->result;
+    book->edit = edit;
     edit->model = book;
     return 0;
 }
 
 int xlsx_outdate_all(Edit *edit) {
+    TRY(workbook_outdate_pivots(edit->model));
     return workbook_drop_all_values(edit->model);
 }
 
@@ -116,9 +124,14 @@ static int calculate(Edit *edit) {
     if (book->calculator) {
         Recalculation job = {edit->calculator, edit->result, is_whole, .is_after_edit = true,
                              .original = edit->original};
-        return is_whole || workbook_may_be_outdated(book) ? workbook_calculate(book, &job) : 0;
+        bool is_watched = json_get(edit->arguments, "watch");
+        job.is_whole |= is_watched && workbook_has_placeholders(book);
+        return is_whole || is_watched || workbook_may_be_outdated(book) ? workbook_calculate(book, &job) : 0;
     }
-    TRY(workbook_drop_stale_values(&lacks_values, book));
+    for (bool has_marked = true; has_marked;) {
+        TRY(workbook_drop_stale_values(&lacks_values, book));
+        TRY(workbook_mark_stale_pivots(&has_marked, book));
+    }
     if (lacks_values && edit->calculator)
         context_warn(edit->ctx, "not_calculated",
                      "Some formulas have no value until office_recalc, or Excel, calculates them.");
@@ -127,13 +140,19 @@ static int calculate(Edit *edit) {
 
 static int finish(Edit *edit) {
     Workbook *book = edit->model;
-    TRY(workbook_settle_formulas(book));
+    TRY(workbook_refit_charts(edit));
+    TRY(workbook_settle_formulas(book, false));
+    TRY(workbook_update_due_links(book));
     TRY(workbook_finish_new_sheets(edit));
     TRY(calculate(edit));
+    workbook_warn_of_stale_pivots(book);
+    TRY(workbook_warn_of_rejected_values(book));
+    TRY(workbook_report_remarks(book));
     EACH (sheet, &book->sheets)
         if ((*sheet)->is_new)
             TRY(columns_fit(*sheet, 1, LAST_COLUMN, true));
     TRY(workbook_refresh_caches(book));
+    TRY(workbook_fit_labels(edit));
     TRY(workbook_save(book));
     return workbook_sweep_strings(book);
 }

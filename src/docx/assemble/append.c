@@ -1,6 +1,7 @@
 /* append_document: the other body is carried over, in sections of its own if its pages or headers are its own. */
 #include "docx/assemble/import.h"
 #include "docx/assemble/sections.h"
+#include "docx/edit/links.h"
 
 static bool has_margins(const NodeList *sections) {
     EACH (section, sections)
@@ -57,6 +58,8 @@ int docx_append_document(Edit *edit, const Json *op, Json *change) {
     if (editor->tracking) /* All of it is one insertion, in which nothing can have been deleted. */
         TRY(import_accept_changes(&import));
     TRY(import_rename_bookmarks(&import));
+    TRY(data_links_adopt(edit, import.source->package, json_string(op, "path", "")));
+    TRY(links_import(editor, import.source->package, &import.names));
     import.keeps_numbers = true;
     XmlNode *holder = import.source->body;
     xml_remove(holder);

@@ -1,5 +1,6 @@
 /* Copying slides, within a deck or from another. */
 #include "base/selection.h"
+#include "drawing/link.h"
 #include "opc/graft.h"
 #include "pptx/edit/content.h"
 
@@ -98,6 +99,7 @@ static int open_source(Deck **out, Edit *edit, const char *path) {
     if (kind.family != FAMILY_DECK || !kind.package)
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT,
                     "Name a pptx file. office_convert makes one from an older format.", "%s is %s", path, kind.format);
+    TRY(data_links_adopt(edit, kind.package, path));
     return deck_open(out, kind.package);
 }
 

@@ -2,6 +2,7 @@
 #include "xlsx/audit.h"
 #include "xlsx/edit/edit.h"
 #include "xlsx/formula/spelling.h"
+#include "xlsx/pivot/pivot.h"
 #include "xlsx/recalc/recalc.h"
 
 typedef struct Unsharing {
@@ -83,15 +84,16 @@ static int clear_row(void *payload, Row *row) {
     return 0;
 }
 
-static void forget_arrays(Grid *grid, Range range) {
-    for (size_t index = grid->arrays.count; index-- > 0;)
+void sheet_forget_arrays(Sheet *sheet, Range range) {
+    Grid *grid = sheet->grid;
+    for (size_t index = grid_may_have_array(grid, range) ? grid->arrays.count : 0; index-- > 0;)
         if (range_covers(range, grid->arrays.items[index]))
-            LIST_REMOVE(&grid->arrays, index);
+            grid_remove_array(grid, index);
 }
 
 int sheet_collapse_array(Sheet *sheet, Range array) {
     Cell *cell;
-    forget_arrays(sheet->grid, array);
+    sheet_forget_arrays(sheet, array);
     TRY(grid_visit(sheet->grid, array.first.row, array.last.row, false, clear_row,
                    &(Clearing){sheet->book, array, false, array.first}));
     Row *row;
@@ -103,7 +105,7 @@ int sheet_collapse_array(Sheet *sheet, Range array) {
 
 static int prepare_arrays(Sheet *sheet, Range range) {
     Grid *grid = sheet->grid;
-    for (size_t index = grid->arrays.count; index-- > 0;) {
+    for (size_t index = grid_may_have_array(grid, range) ? grid->arrays.count : 0; index-- > 0;) {
         if (index >= grid->arrays.count)
             continue;
         Range array = grid->arrays.items[index];
@@ -125,8 +127,8 @@ int sheet_prepare(Sheet *sheet, Range range) {
     Context *ctx = sheet->book->ctx;
     TRY(sheet_load_tables(sheet));
     EACH (pivot, &sheet->pivots)
-        if (range_overlaps((*pivot)->range, range))
-            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Change its source, or remove it with delete_pivot_table.",
+        if (range_overlaps((*pivot)->range, range) || range_overlaps(table_filter_range(*pivot), range))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Change its source, or use set_pivot_table or delete_pivot_table.",
                         "%s is part of the pivot table %s in %s", range_text(ctx, range),
                         text_or(xml_get((*pivot)->root, "name"), ""), range_text(ctx, (*pivot)->range));
     EACH (table, &sheet->tables)
@@ -146,7 +148,7 @@ int sheet_prepare(Sheet *sheet, Range range) {
 
 int sheet_clear(Sheet *sheet, Range range, bool styles) {
     TRY(sheet_prepare(sheet, range));
-    forget_arrays(sheet->grid, range);
+    sheet_forget_arrays(sheet, range);
     return grid_visit(sheet->grid, range.first.row, range.last.row, false, clear_row,
                       &(Clearing){sheet->book, range, styles, {0}});
 }
@@ -179,10 +181,14 @@ int sheet_content(Range *out, Sheet *sheet, Range within) {
 
 int sheet_require_values(Sheet *sheet, Range range, const char *purpose) {
     Context *ctx = sheet->book->ctx;
-    TRY(workbook_replace_placeholders(sheet->book));
+    const Table *stale;
+    TRY(workbook_catch_up(sheet->book));
+    TRY(sheet_stale_pivot(&stale, sheet, range));
+    if (stale)
+        return FAIL(
+            ctx, QUIRE_INVALID_ARGUMENT, "Put refresh_pivot_tables before this, which renews it or says why it cannot.",
+            "the pivot table in %s has no current values %s", place_text(ctx, sheet->name, stale->range), purpose);
     Survey survey = {.within = range, .distrusts = workbook_has_placeholders(sheet->book)};
-    bool needs_recalc;
-    TRY(workbook_drop_stale_values(&needs_recalc, sheet->book));
     TRY(grid_visit(sheet->grid, range.first.row, range.last.row, true, survey_row, &survey));
     EACH (array, &sheet->grid->arrays) {
         Survey first = {.within = range_of(array->first), .distrusts = survey.distrusts};
@@ -192,8 +198,9 @@ int sheet_require_values(Sheet *sheet, Range range, const char *purpose) {
     }
     if (!survey.uncalculated.row)
         return 0;
-    return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
-                "Make the edits before this one in a call of their own, which calculates, or run office_recalc first.",
-                "the formula in %s has no current value %s",
-                place_text(ctx, sheet->name, range_of(survey.uncalculated)), purpose);
+    return FAIL(
+        ctx, QUIRE_INVALID_ARGUMENT,
+        "Leave recalc on, and define names before this operation. office_recalc says why a formula has no value.",
+        "the formula in %s has no current value %s", place_text(ctx, sheet->name, range_of(survey.uncalculated)),
+        purpose);
 }

@@ -1,4 +1,4 @@
-/* What stands on a sheet beside its cells: tables, pivot tables, comments and drawings. */
+/* What stands on a sheet beside its cells: tables, comments and drawings. */
 #pragma once
 
 #include "xlsx/edit/edit.h"
@@ -21,13 +21,6 @@ int64_t workbook_next_table_id(const Workbook *book);
 /* Renames the columns whose header cells were edited, and the references to them. */
 int sheet_sync_headers(Sheet *sheet);
 
-/* Pivot tables */
-
-/* Its cells stay. */
-int pivot_delete(Table *pivot);
-/* Marks each cache whose source was edited to be refreshed on opening, with a warning. */
-int workbook_mark_stale_pivots(Workbook *book);
-
 /* Comments */
 
 int comments_clear(Sheet *sheet, Range range);
@@ -47,3 +40,5 @@ int drawing_find(XmlNode **anchor, Part **drawing, Step *step, const char *kind)
 int64_t drawing_next_id(const XmlNode *anchor);
 /* Reads cells as a chart caches them: an array of numbers, strings and nulls, and the first number's format. */
 int chart_read_cells(Json **values, const char **format, Context *ctx, Sheet *sheet, Range range, bool as_text);
+/* The same for categories of several levels, each of which is a column or a row of the range. */
+int chart_read_levels(Json **categories, Context *ctx, Sheet *sheet, Range range, bool in_columns);
