@@ -39,7 +39,7 @@ int data_links_adopt(Edit *edit, Package *package, const char *path);
 /* For scrub: removes them all, and reports how many. */
 int data_links_remove(Edit *edit, Json *change);
 /* The path from the root that a link names. */
-const char *link_path(Context *ctx, const char *folder, const Json *link);
+const char *link_source_path(Context *ctx, const char *folder, const Json *link);
 
 /* link/refresh.c */
 

@@ -15,7 +15,7 @@ Refresh refresh_begin(Edit *edit, const Json *op, Json *change) {
 /* A source is named by its path from the root, as the file has it, or by its file's name alone. */
 int refresh_from(Json **out, Refresh *refresh, const Json *link) {
     Context *ctx = refresh->ctx;
-    const char *path = link_path(ctx, text_or(refresh->edit->folder, ""), link),
+    const char *path = link_source_path(ctx, text_or(refresh->edit->folder, ""), link),
                *const names[] = {path, text_format(ctx, "./%s", path), json_string(json_get(link, "from"), "path", ""),
                                  text_after_last(path, '/')};
     const Json *other = NULL;
@@ -51,7 +51,7 @@ int refresh_read(const SourceTable **out, Refresh *refresh, Json *link, SourceUs
 
 static Json *entry_for(Refresh *refresh, const Json *link) {
     Context *ctx = refresh->ctx;
-    const char *source = link_path(ctx, text_or(refresh->edit->folder, ""), link);
+    const char *source = link_source_path(ctx, text_or(refresh->edit->folder, ""), link);
     if (text_equal(json_string(refresh->entry, "where", NULL), refresh->where) &&
         text_equal(json_string(refresh->entry, "source", NULL), source))
         return refresh->entry;
@@ -143,7 +143,7 @@ int refresh_outcome(Refresh *refresh, const Json *link, int status) {
                      json_new_string(ctx, text_copy(ctx, ctx->call->error.message)));
         return 0;
     }
-    const char *path = link_path(ctx, text_or(refresh->edit->folder, ""), link);
+    const char *path = link_source_path(ctx, text_or(refresh->edit->folder, ""), link);
     int file;
     if (status == QUIRE_NOT_FOUND && !json_get(refresh->op, "sources")) {
         const char *message = text_copy(ctx, ctx->call->error.message), *hint = text_copy(ctx, ctx->call->error.hint);

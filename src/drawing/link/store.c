@@ -21,7 +21,7 @@ static const char *relative_path(Context *ctx, const char *folder, const char *p
 }
 
 /* What still leads upwards is left for the jail to refuse. */
-const char *link_path(Context *ctx, const char *folder, const Json *link) {
+const char *link_source_path(Context *ctx, const char *folder, const Json *link) {
     const char *path = json_string(json_get(link, "from"), "path", "");
     Slice base = slice_of(folder);
     for (; base.size && text_starts(path, "../"); path += strlen("../")) {
@@ -180,7 +180,7 @@ static int move_store(Context *ctx, XmlNode *store, const char *from, const char
     TRY(links_read(&links, ctx, store));
     EACH_JSON (link, links)
         json_set(json_get(link, "from"), "path",
-                 json_new_string(ctx, relative_path(ctx, to, link_path(ctx, from, link))));
+                 json_new_string(ctx, relative_path(ctx, to, link_source_path(ctx, from, link))));
     links_write(ctx, store, links);
     return 0;
 }
