@@ -51,11 +51,28 @@ uint32_t source_header_end(const SourceSheet *sheet, Range range);
 /* Whether a line adds up others. */
 bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool columns);
 
-/* source_follow.c */
+/* source_names.c */
+
+/* Where the names of rows or columns are looked for: before a place in each, or with `is_own` at that place. */
+typedef struct SourceSight {
+    const SourceSheet *sheet;
+    uint32_t place;
+    bool columns, is_own;
+} SourceSight;
 
 /* What tells a name again without giving it away. */
 const char *source_mark(Context *ctx, const char *text);
+/* A name with its months and numbers made alike. */
+const char *source_stem(Context *ctx, const char *name);
+bool source_is_year(const SourceCell *cell);
+/* What finds a line again; NULL if it has no name. */
+int source_name_line(Json **out, const SourceSight *sight, uint32_t line);
+/* 0 if it is gone, or if it is in doubt which of several it is. */
+int source_find_line(uint32_t *out, bool *is_doubtful, const SourceSight *sight, const Json *name);
+
+/* source_follow.c */
+
 /* Adds to `follow` what finds a range again. */
-void source_remember(Json *follow, const SourceSheet *sheet, Range range);
+int source_remember(Json *follow, const SourceSheet *sheet, Range range);
 /* Moves and stretches a range to where its cells are now. */
 int source_follow(Range *range, const SourceSheet *sheet, const Json *follow);

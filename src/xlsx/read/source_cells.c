@@ -94,11 +94,26 @@ static int hide_row(SourceSheet *sheet, uint32_t row) {
                      sheet);
 }
 
+/* B2+B3+B7 in column B, or the same along a row. */
+static void note_addition(SourceCell *one, Slice formula) {
+    size_t terms = 0, in_line[2] = {0};
+    Range range;
+    for (Slice term; slice_split(&term, &formula, '+'); terms++) {
+        if (!range_parse(&range, slice_trim(term)) || !range_is_cell(range))
+            return;
+        in_line[0] += range.first.column == one->address.column;
+        in_line[1] += range.first.row == one->address.row;
+    }
+    for (int columns = 0; columns < 2; columns++)
+        one->sums[columns] = terms > 1 && in_line[columns] == terms;
+}
+
 /* SUM(B2:B9) below those cells or beside such a row, or the SUBTOTAL under a table's column. */
 static void note_sum(SourceCell *one, Slice formula) {
     bool is_subtotal = slice_starts_caseless(formula, "SUBTOTAL(");
     Slice name, inside = formula, argument;
     Range range;
+    note_addition(one, formula);
     if ((!is_subtotal && !slice_starts_caseless(formula, "SUM(")) || formula.data[formula.size - 1] != ')')
         return;
     inside.size--;

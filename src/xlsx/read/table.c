@@ -181,7 +181,7 @@ int xlsx_read_source(SourceTable *out, Package *package, const Json *from, Sourc
     if (!json_get(from, "sheet") && own == cells)
         json_add_string(ctx, follow, "sheet", source_mark(ctx, request.sheet->name));
     if (is_followed) {
-        source_remember(follow, sheet, *range);
+        TRY(source_remember(follow, sheet, *range));
         json_set(out->again, "range",
                  json_new_string(ctx, text_format(ctx, "%.*s%s", (int)(own - cells), cells, range_text(ctx, *range))));
     }
