@@ -37,6 +37,12 @@ int grid_apply_widths(const Grid *grid);
 /* An empty cell with the format of another. */
 XmlNode *cell_like(Context *ctx, const XmlNode *model);
 
+/* table_shape.c */
+
+/* Inserts and deletes columns, tracked or not. `sources` has for each new column an old one, in their order, or
+ * SIZE_MAX. */
+int grid_change_columns(Grid *grid, const size_t *sources, size_t count);
+
 /* table_rows.c */
 
 /* As drawing/rows.h has an old table. */

@@ -63,6 +63,15 @@ static int refresh_mark(Refresh *refresh, XmlNode *mark) {
     return link_refresh_text(refresh, store, &(LinkedText){.holder = paragraph, .scribe = &scribes.word});
 }
 
+/* A chart's title may hold a figure. */
+static int refresh_titles(Refresh *refresh, Part *chart) {
+    size_t figures = refresh->figures;
+    TRY(link_refresh_part(refresh, chart));
+    return refresh->only_checks || figures == refresh->figures
+               ? 0
+               : editor_refuse_tracking(refresh->edit->model, "changes inside a chart");
+}
+
 int docx_refresh_data(Edit *edit, const Json *op, Json *change) {
     Editor *editor = edit->model;
     Refresh refresh = refresh_begin(edit, op, change);
@@ -78,11 +87,10 @@ int docx_refresh_data(Edit *edit, const Json *op, Json *change) {
             TRY(refresh_mark(&refresh, *mark));
             continue;
         }
-        /* Its title may hold a figure. */
-        if (owner && !editor->tracking)
+        if (owner)
             TRY(part_target(&chart, owner, xml_get(*mark, "r:id")));
         refresh.where = place_of(editor, *mark, "w:p");
-        TRY(link_refresh_part(&refresh, chart));
+        TRY(refresh_titles(&refresh, chart));
     }
     EACH (node, &refresh.spent)
         if (editor_part_of(editor, *node) && (node == refresh.spent.items || node[-1] != *node))

@@ -160,6 +160,24 @@ static int write_cells(const Rewrite *work, XmlNode *line, size_t row) {
     return 0;
 }
 
+/* Deleted columns are still drawn, so a new row needs cells in them to line up with the others. */
+static void add_deleted_cells(Editor *editor, XmlNode *line, const XmlNode *guide) {
+    size_t column = 0, start;
+    EACH_NAMED (cell, guide, "w:tc") {
+        if (!xml_at(cell, "w:tcPr/w:cellDel")) {
+            column += cell_span(cell);
+            continue;
+        }
+        XmlNode *next = grid_cell(&start, line, column), *filler = cell_like(editor->ctx, cell);
+        property_put(properties_of(editor->ctx, filler), track_new(editor, "w:cellDel"));
+        track_inserted(editor, filler, "w:ins");
+        if (next)
+            xml_insert_before(next, filler);
+        else
+            xml_append(line, filler);
+    }
+}
+
 /* A row that is new, or that a tracked change cannot move or reshape, is made after its model. */
 static int make_row(XmlNode **out, const Rewrite *work, size_t row, XmlNode *old) {
     Editor *editor = work->grid->editor;
@@ -176,6 +194,8 @@ static int make_row(XmlNode **out, const Rewrite *work, size_t row, XmlNode *old
     int status = write_cells(work, *out, row);
     editor->tracking = was_tracking;
     track_inserted(editor, *out, "w:ins");
+    if (was_tracking)
+        add_deleted_cells(editor, *out, work->models.items[work->models.count - 1]);
     return status;
 }
 
@@ -183,7 +203,6 @@ static int set_columns(const Rewrite *work) {
     Grid *grid = work->grid;
     NodeList columns;
     int64_t before = 0, after = 0;
-    TRY(editor_refuse_tracking(grid->editor, "inserting or deleting columns"));
     TRY(grid_columns(&columns, grid));
     XmlNode *list = xml_child(grid->table, "w:tblGrid");
     xml_remove_children(list, NULL);
@@ -234,6 +253,18 @@ static int write_rows(NodeList *written, const Rewrite *work) {
     return 0;
 }
 
+/* Word cannot track that a column has moved, so one that is out of order goes and comes again. */
+static int track_columns(Grid *grid, const TablePlan *plan) {
+    size_t sources[MOST_COLUMNS];
+    for (size_t column = 0, passed = 0; column < plan->fresh.width; column++) {
+        size_t model = plan->models[1][column];
+        bool stays = plan->heirs[1][model] == column && model >= passed;
+        sources[column] = stays ? model : SIZE_MAX;
+        passed = stays ? model + 1 : passed;
+    }
+    return grid_change_columns(grid, sources, plan->fresh.width);
+}
+
 int table_rewrite(Grid *grid, const Json *rows, size_t header_rows, Json *link) {
     Context *ctx = grid->editor->ctx;
     Rewrite work = {.ctx = ctx, .grid = grid, .is_from_sheet = link != NULL};
@@ -246,6 +277,11 @@ int table_rewrite(Grid *grid, const Json *rows, size_t header_rows, Json *link) 
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give it from 1 to 63.", "a table in Word cannot have %zu columns",
                     width);
     TRY(table_set_link(grid->editor, grid->table, NULL));
+    if (grid->editor->tracking && width != grid->columns) {
+        TRY(track_columns(grid, &work.plan));
+        TRY(table_plan(&work.plan, ctx, table_describe_rows(grid), rows, header_rows,
+                       xml_boolean(look, "w:lastRow", false)));
+    }
     work.keeps_columns = width == grid->columns;
     /* Columns that roll on, as months do, stay where they are while changes are tracked. */
     for (size_t column = 0; work.keeps_columns && grid->editor->tracking && column < width; column++)

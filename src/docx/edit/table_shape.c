@@ -271,6 +271,71 @@ static bool shift_start(Editor *editor, XmlNode *row, size_t at, bool widens) {
     return true;
 }
 
+/* `value` is the first of those for its cells, or NULL. */
+static int insert_column(Grid *grid, const NodeList *columns, size_t at, size_t offset, const Json *value) {
+    Editor *editor = grid->editor;
+    Context *ctx = editor->ctx;
+    XmlNode *model = at < columns->count ? columns->items[at] : columns->items[columns->count - 1];
+    (at < columns->count ? xml_insert_before : xml_insert_after)(model, xml_copy(ctx, model));
+    EACH (row, &grid->rows) {
+        XmlNode *cell = shift_start(editor, *row, at + offset, true) ? NULL : insert_cell(editor, *row, at + offset);
+        if (!cell && *cell_value_text(ctx, value))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                        "Give null for that row, or split its merge with merge_cells first.",
+                        "row %zu gets no new cell for \"%s\", since a merge spans the place or the row is short",
+                        (size_t)(row - grid->rows.items) + 1, text_brief(ctx, cell_value_text(ctx, value), 60));
+        if (cell && value)
+            TRY(container_set_text(editor, cell, cell_value_text(ctx, value)));
+        value = value ? value->next : NULL;
+    }
+    grid->columns++;
+    return 0;
+}
+
+static int delete_column(Grid *grid, XmlNode *column, size_t at) {
+    Editor *editor = grid->editor;
+    size_t start;
+    xml_remove(column);
+    EACH (row, &grid->rows) {
+        XmlNode *cell = shift_start(editor, *row, at, false) ? NULL : grid_cell(&start, *row, at);
+        if (!cell)
+            continue;
+        if (cell_span(cell) > 1)
+            set_span(editor, cell, cell_span(cell) - 1);
+        else if (start == row_skipped_columns(*row, "w:gridBefore") && !grid_cell(&start, *row, at + 1))
+            TRY(content_delete(editor, *row));
+        else
+            TRY(cell_delete(editor, cell));
+    }
+    grid->columns--;
+    return 0;
+}
+
+int grid_change_columns(Grid *grid, const size_t *sources, size_t count) {
+    NodeList columns;
+    int64_t total = 0;
+    TRY(grid_columns(&columns, grid));
+    join_legacy_merges(grid);
+    EACH (column, &columns)
+        total += word_twips(*column, "w:w", 0);
+    grid_begin_change(grid->editor, grid->table, NULL);
+    /* `old` is the number that the column at `at` had. */
+    for (size_t at = 0, old = 0; at < count || grid->columns > count;) {
+        TRY(grid_columns(&columns, grid));
+        if (at < count && sources[at] == SIZE_MAX) {
+            TRY(insert_column(grid, &columns, at++, 0, NULL));
+            continue;
+        }
+        if (at < count && sources[at] == old)
+            at++;
+        else
+            TRY(delete_column(grid, columns.items[at], at));
+        old++;
+    }
+    TRY(table_grid_of(grid, grid->editor, grid->table));
+    return share_width(grid, total);
+}
+
 int docx_insert_columns(Edit *edit, const Json *op, Json *change) {
     Grid grid;
     NodeList columns;
@@ -281,25 +346,8 @@ int docx_insert_columns(Edit *edit, const Json *op, Json *change) {
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give no more values than rows.", "the table has only %zu rows",
                     grid.rows.count);
     grid_begin_change(edit->model, grid.table, NULL);
-    for (size_t index = 0; index < count; index++) {
-        const Json *value = index ? NULL : json_first(json_get(op, "cells"));
-        XmlNode *model = at < columns.count ? columns.items[at] : columns.items[columns.count - 1];
-        (at < columns.count ? xml_insert_before : xml_insert_after)(model, xml_copy(edit->ctx, model));
-        EACH (row, &grid.rows) {
-            XmlNode *cell =
-                shift_start(edit->model, *row, at + index, true) ? NULL : insert_cell(edit->model, *row, at + index);
-            if (!cell && *cell_value_text(edit->ctx, value))
-                return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT,
-                            "Give null for that row, or split its merge with merge_cells first.",
-                            "row %zu gets no new cell for \"%s\", since a merge spans the place or the row is short",
-                            (size_t)(row - grid.rows.items) + 1,
-                            text_brief(edit->ctx, cell_value_text(edit->ctx, value), 60));
-            if (cell && value)
-                TRY(container_set_text(edit->model, cell, cell_value_text(edit->ctx, value)));
-            value = value ? value->next : NULL;
-        }
-    }
-    grid.columns += count;
+    for (size_t index = 0; index < count; index++)
+        TRY(insert_column(&grid, &columns, at, index, index ? NULL : json_first(json_get(op, "cells"))));
     TRY(share_width(&grid, total));
     return editor_mention(edit->model, change, grid.table);
 }
@@ -307,27 +355,14 @@ int docx_insert_columns(Edit *edit, const Json *op, Json *change) {
 int docx_delete_columns(Edit *edit, const Json *op, Json *change) {
     Grid grid;
     NodeList columns;
-    size_t at, start, count = (size_t)json_integer(op, "count", 1);
+    size_t at, count = (size_t)json_integer(op, "count", 1);
     int64_t total;
     TRY(open_columns(&grid, &columns, &at, &total, edit->model, op, 0));
     if (count == grid.columns)
         return delete_table(&grid);
     grid_begin_change(edit->model, grid.table, NULL);
-    for (size_t index = 0; index < count; index++) {
-        xml_remove(columns.items[at + index]);
-        EACH (row, &grid.rows) {
-            XmlNode *cell = shift_start(edit->model, *row, at, false) ? NULL : grid_cell(&start, *row, at);
-            if (!cell)
-                continue;
-            if (cell_span(cell) > 1)
-                set_span(edit->model, cell, cell_span(cell) - 1);
-            else if (start == row_skipped_columns(*row, "w:gridBefore") && !grid_cell(&start, *row, at + 1))
-                TRY(content_delete(edit->model, *row));
-            else
-                TRY(cell_delete(edit->model, cell));
-        }
-    }
-    grid.columns -= count;
+    for (size_t index = 0; index < count; index++)
+        TRY(delete_column(&grid, columns.items[at + index], at));
     TRY(share_width(&grid, total));
     return editor_mention(edit->model, change, grid.table);
 }
