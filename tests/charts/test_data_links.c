@@ -21,6 +21,7 @@ TEST(a_chart_finds_its_header_and_leaves_out_totals) {
          "||N|S|\n|-|-|-|\n|2025|1|3|\n|2026|2|4|\n"},
         {"[[null,'V'],['N',1],['S',3],['Grand total',4]]", "||N|S|\n|-|-|-|\n|V|1|3|\n"},
         {"[['R','V'],['a',1],['b',2],['Both',{'formula':'SUM(B2:B3)'}],['TotalEnergies',3]]", "||a|b|TotalEnergies|\n"},
+        {"[['R','V'],['a',1],['b',2],['Both',{'formula':'B2+B3'}],['c',3]]", "||a|b|c|\n"},
         {"[['R','V'],['Total sales',5],['Total costs',3]]", "|V|5|3|\n"},
         {"[['R','A','B','Total'],['N',1,2,3],['S',3,4,7]]", "|A|1|3|\n|B|2|4|\n\n"},
         {"[['R','Orders','Total'],['N',1,20],['S',3,40]]", "|Total|20|40|\n"},
@@ -123,6 +124,102 @@ TEST(ranges_follow_their_table_and_cells_their_row) {
                "is gone");
 }
 
+#define TWO_TABLES(more) "[['Europe'],['Item','V'],['e',1]," more "[],['Asia'],['Item','V'],['a',100]]"
+#define SECTIONS(more) "[['Item','V'],['Europe']," more "['Sales',1],['Cost',2],['Asia'],['Sales',100],['Cost',200]]"
+#define FILLER "['p',5],['q',6],['r',7],['s',8],['t',9],"
+
+/* Links a range of one sheet and refreshes it from another. */
+static Json *refreshed(const char *before, const char *after, const char *range) {
+    book("b.xlsx", before, "");
+    deck(quoted(strchr(range, ':') ? "{'table':{'from':{'path':'b.xlsx','range':'%s'}}}"
+                                   : "{'numbers':[{'from':{'path':'b.xlsx','range':'%s'}}]}",
+                range));
+    book("b.xlsx", after, "");
+    return attempt("office_edit", "{'path':'a.pptx','ops':[" REFRESH "]}");
+}
+
+TEST(a_link_never_passes_to_other_cells) {
+    static const char *const found[][4] = {
+        {TWO_TABLES(""), TWO_TABLES(FILLER), "A6:B7", "|Item|V|\n|-|-|\n|a|100|\n\n"},
+        {SECTIONS(""), SECTIONS(FILLER), "B6", "100"},
+        {SECTIONS(""), SECTIONS(FILLER), "A5:B7", "|Asia||\n|-|-|\n|Sales|100|\n|Cost|200|"},
+        {SECTIONS(""), SECTIONS(FILLER), "A2:B4", "|t|9|\n|Sales|1|\n|Cost|2|\n\n"},
+        {"[[null,'2025',null,'2026'],['R','A','B','A','B'],['N',1,2,3,4]]",
+         "[[null,'2024',null,'2025',null,'2026'],['R','A','B','A','B','A','B'],['N',8,9,1,2,333,4]]", "D3", "333"},
+        {"[['R','State','V'],['N','Red',1],['S','Green',2]]", "[['R','State','V'],['N','Green',111],['S','Red',2]]",
+         "C2", "111"},
+        {"[['R','V'],['a',1],['b',2],[null,{'formula':'SUM(B2:B3)'}]]",
+         "[['R','V'],['a',1],['b',2],['c',500],[null,{'formula':'SUM(B2:B4)'}]]", "B4", "503"},
+        {"[['R','Oct 2025','Oct 2026'],['Sales Oct',1,2]]",
+         "[['R','Nov 2025','Nov 2026'],['New',0,0],['Sales Nov',3,444]]", "C2", "444"},
+        {"[['R','V'],['N',1]]", "[[null,null,'R','V'],[null,null,'N',555]]", "B2", "555"},
+        {"[['R','Act','Plan','Gap'],['a',1,2,3]]", "[['R','Past','Act','Plan','Gap'],['a',9,1,2,3]]", "A1:C2",
+         "|a|9|1|2|\n"},
+        {"[['R','V'],['a',1],['Margin',3],['c',4]]", "[['R','V'],['a',1],['z',7],['Margin',3],['c',4]]", "A1:B3",
+         "|z|7|\n|Margin|3|\n\n"},
+        {"[['R','V'],['a',9],['b',8],['c',4]]", "[['R','V'],['z',10],['a',9],['b',8],['c',4]]", "A1:B3",
+         "|z|10|\n|a|9|\n\n"},
+        {"[['Sales',1],['Cost',2]]", "[['Title'],[],['Cost',20],['Sales',10]]", "A1:B2",
+         "|Cost|20|\n|-|-|\n|Sales|10|"}};
+    static const char *const gone[][3] = {
+        {SECTIONS(""), "[['Item','V'],['Europe'],['Sales',1],['Cost',2]]", "B6"},
+        {TWO_TABLES(""), "[['Europe'],['Item','V'],['e',1]]", "A6:B7"},
+        {"[['R','V'],['Sales',1],['Profit',2],['Tax',3]]",
+         "[['R','V'],['Sales',1],['Rebates',9],['Margin',2],['Tax',3]]", "B3"},
+        {"[['R','Aug','Sep','Oct'],['N',1,2,3]]", "[['R','Oct','Nov','Dec'],['N',3,4,5]]", "B2"}};
+    for (size_t index = 0; index < COUNT(found); index++) {
+        assert_json(refreshed(found[index][0], found[index][1], found[index][2]), "ok", "true");
+        assert_has(markdown_of("a.pptx"), found[index][3]);
+    }
+    for (size_t index = 0; index < COUNT(gone); index++)
+        assert_has(text_at(refreshed(gone[index][0], gone[index][1], gone[index][2]), "error/message"),
+                   "that held the");
+}
+
+TEST(figures_stored_as_text_are_not_left_out_of_a_chart) {
+    static const char *const sheets[] = {"[['R','V'],['a','1,200'],['b',2]]", "[['R','V','W'],['a',1,'3']]"};
+    for (size_t index = 0; index < COUNT(sheets); index++) {
+        book("b.xlsx", sheets[index], "");
+        assert_has(
+            text_at(fails("invalid_argument", "office_generate", "{'path':'a.pptx','slides':[{'chart':{" FROM "}}]}"),
+                    "error/message"),
+            "stored as text");
+    }
+}
+
+TEST(a_tracked_refresh_inserts_and_deletes_columns) {
+    static const char *const cases[][2] = {
+        {"[['R','A','New','B','C'],['N',1,7,2,3],['W',4,5,6,8]]",
+         "|R|A|New|B|C|\n|-|-|-|-|-|\n|N|1|7|2|3|\n|W|4|5|6|8|\n"},
+        {"[['R','C','A'],['S',6,4]]", "|R|C|A|\n|-|-|-|\n|S|6|4|\n"},
+        {"[['R','B','C','D','E'],['W',2,3,0,9]]", "|R|B|C|D|E|\n|-|-|-|-|-|\n|W|2|3|0|9|\n"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        book("b.xlsx", "[['R','A','B','C'],['N',1,2,3],['S',4,5,6]]", "");
+        document("Text", "{'op':'add_table'," FROM "}");
+        book("b.xlsx", cases[index][0], "");
+        call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[" REFRESH "]}");
+        call("office_edit", "{'path':'a.docx','out':'old.docx','overwrite':true,'ops':[{'op':'reject_changes'}]}");
+        assert_has(markdown_of("old.docx"), "|R|A|B|C|\n|-|-|-|-|\n|N|1|2|3|\n|S|4|5|6|\n");
+        assert_int_equal(occurrences(read_part("old.docx", "word/document.xml"), "<w:gridCol "), 4);
+        assert_has(findings("old.docx"), "stale_figure");
+        edit("a.docx", "{'op':'accept_changes'}");
+        assert_has(markdown_of("a.docx"), cases[index][1]);
+        assert_json(edit("a.docx", REFRESH), "changes/0/figures", "0");
+    }
+}
+
+TEST(a_tracked_refresh_does_not_pass_over_a_charts_title) {
+    book("b.xlsx", "[['month','May']]", "");
+    document("{{month}}",
+             "{'op':'add_chart','title':'In {{month}}','categories':['a'],'series':[{'values':[1]}]},{'op':'fill'," FROM
+             "}");
+    call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[" REFRESH "]}");
+    book("b.xlsx", "[['month','June']]", "");
+    fails("refused", "office_edit", "{'path':'a.docx','track_changes':true,'ops':[" REFRESH "]}");
+    edit("a.docx", REFRESH);
+    assert_has(markdown_of("a.docx"), "In June");
+}
+
 TEST(figures_in_a_text_are_found_again_after_it_was_edited) {
     book("b.xlsx", "[['a',5],['b',5],['gone',777]]", "");
     document("Of 5 shops, **{{a}}** grew and {{b}} shrank.\\n\\nAlso {{gone}} more, says {{who}}.",
@@ -215,6 +312,10 @@ int main(void) {
                                        CASE(a_table_that_grows_is_refitted_or_continued_and_comes_back),
                                        CASE(a_figure_that_grows_is_not_broken),
                                        CASE(ranges_follow_their_table_and_cells_their_row),
+                                       CASE(a_link_never_passes_to_other_cells),
+                                       CASE(figures_stored_as_text_are_not_left_out_of_a_chart),
+                                       CASE(a_tracked_refresh_inserts_and_deletes_columns),
+                                       CASE(a_tracked_refresh_does_not_pass_over_a_charts_title),
                                        CASE(figures_in_a_text_are_found_again_after_it_was_edited),
                                        CASE(a_filled_list_grows_and_shrinks),
                                        CASE(paths_are_relative_and_sources_move_them),

@@ -61,6 +61,25 @@ TEST(new_data_cuts_a_link_to_an_outside_workbook_unless_told) {
     assert_has(workbook(), "b,6");
 }
 
+TEST(a_workbook_that_cannot_follow_is_replaced_only_on_request) {
+    static const char rename[] = "{'op':'replace_text','find':'Old','with':'New'}";
+    for (int is_outside = 0; is_outside < 2; is_outside++) {
+        deck("{'chart':{'categories':['Old'],'series':[{'values':[1]}]}}");
+        if (is_outside) {
+            patch_part("a.pptx", "ppt/charts/_rels/chart1.xml.rels", "Target=", "TargetMode='External' Target=");
+        } else {
+            patch_part("a.pptx", "[Content_Types].xml", "openxmlformats-officedocument.spreadsheetml.sheet",
+                       "ms-excel");
+            fails("refused", "office_edit",
+                  "{'path':'a.pptx','ops':[{'op':'set_chart_data','slide':1,'series':[{'values':[5]}]}]}");
+        }
+        assert_has(text_at(fails("refused", "office_edit", "{'path':'a.pptx','ops':[%s]}", rename), "error/hint"),
+                   "embed: true");
+        edit("a.pptx", "{'op':'set_chart_data','slide':1,'embed':true},%s", rename);
+        assert_has(workbook(), "New,1");
+    }
+}
+
 TEST(what_cannot_be_drawn_is_refused) {
     static const char *const wrong[] = {"'categories':['a'],'series':[{'values':[1,2]}]",
                                         DATA ",'type':'line'}],'type':'pie'", DATA "}],'y2_axis':{'min':0}",
@@ -122,6 +141,7 @@ int main(void) {
                                        CASE(data_comes_from_a_range_and_text_is_replaced_in_the_workbook_too),
                                        CASE(new_data_cuts_a_link_to_an_outside_workbook_unless_told),
                                        CASE(hidden_cells_and_sheets_stay_out_unless_asked),
+                                       CASE(a_workbook_that_cannot_follow_is_replaced_only_on_request),
                                        CASE(what_cannot_be_drawn_is_refused),
                                        CASE(a_pie_is_added_to_a_slide_with_labels_that_do_not_wrap),
                                        CASE(no_animation_names_a_point_that_is_gone),

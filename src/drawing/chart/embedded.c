@@ -108,8 +108,13 @@ static int draw(Json **link, ChartJob *job) {
                     "the chart has both `from` and values of its own");
     if (!from && json_get(job->options, "series_in"))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Leave it out, or give from.", "series_in has no effect without from");
-    if (!from && !has_inline_values(job->options) && !job->is_new && !job->needs_data)
-        return chart_finish(job);
+    if (!from && !has_inline_values(job->options) && !job->is_new && !job->needs_data) {
+        bool is_settled = !cJSON_IsTrue(json_peek(job->options, "embed"));
+        if (!is_settled)
+            TRY(chart_has_own_workbook(&is_settled, job));
+        if (is_settled)
+            return chart_finish(job);
+    }
     TRY(chart_present_data(&present, ctx, job->root));
     if (from) {
         TRY(chart_read_source(&data, &table, job, from, keeps_dates(job, &present)));
@@ -218,7 +223,8 @@ int chart_compare(Json **spec, Refresh *refresh, Part *chart, Json *data_link) {
     if (!chart)
         return FAIL(ctx, QUIRE_CORRUPT, "Delete it and add a new chart.", "the file lacks the chart's part");
     json_add_string(ctx, options, "series_in", json_string(data_link, "series_in", NULL));
-    json_add_boolean(ctx, options, "embed", json_boolean(data_link, "embed", true));
+    if (!json_boolean(data_link, "embed", true))
+        json_add_boolean(ctx, options, "embed", false);
     TRY(chart_begin(&job));
     TRY(chart_present_data(&present, ctx, job.root));
     TRY(chart_read_source(&fresh, &table, &job, from, keeps_dates(&job, &present)));

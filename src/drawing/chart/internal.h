@@ -199,5 +199,7 @@ int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, c
 
 /* Writes the data and its workings into the chart's workbook, making one if need be, and calls chart_work_out. */
 int chart_store_workbook(ChartJob *job, ChartData *data);
+/* Whether it has one that quire can edit. */
+int chart_has_own_workbook(bool *out, const ChartJob *job);
 /* Applies operations to the chart's workbook, or warns that it has none that can be changed. */
 int chart_edit_workbook(Edit *edit, Part *chart, Json *ops);

@@ -31,6 +31,21 @@ static bool is_wordy(const Turned *cells, size_t column) {
     return has_words;
 }
 
+/* Figures that a sheet holds as text would be gaps in a series, or would hide the whole of it. Whole numbers may name a
+ * level of the categories. */
+static int refuse_texts(const Turned *cells, size_t column, bool is_level) {
+    for (size_t row = cells->headings; row < cells->height; row++) {
+        const Json *cell = cell_at(cells, row, column);
+        const char *text = text_at(cells, row, column);
+        if (!json_get(cell, "type") && strpbrk(text, "0123456789") &&
+            !text[strspn(text, "0123456789.,'%+-() $€£¥\u00A0\u202F")] && (!is_level || strpbrk(text, ".,%")))
+            return FAIL(cells->ctx, QUIRE_INVALID_ARGUMENT,
+                        "Make such cells numbers in the workbook, or give a range that leaves them out.",
+                        "the chart's data has the figure \"%s\" stored as text", text_brief(cells->ctx, text, 40));
+    }
+    return 0;
+}
+
 /* An upper heading goes on over the columns after it that have none. */
 static const char *name_of(const Turned *cells, size_t column, size_t first_column) {
     BUFFER(name, cells->ctx);
@@ -116,7 +131,7 @@ int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, c
     else
         cells.headings = MIN(table->header_rows, cells.height - 1);
     while (!cells.in_rows && levels && levels + 1 < cells.width && is_wordy(&cells, levels))
-        levels++;
+        TRY(refuse_texts(&cells, levels++, true));
     /* Observations may have no heading. */
     if (is_alone && cJSON_IsNumber(json_get(cell_at(&cells, 0, 0), "value")))
         cells.headings = 0;
@@ -128,6 +143,7 @@ int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, c
             json_add_string(ctx, totals, NULL, chart_point_name(ctx, name));
     for (size_t column = levels; column < cells.width; column++) {
         ChartSeries series = {.name = name_of(&cells, column, levels)};
+        TRY(refuse_texts(&cells, column, false));
         /* A column of remarks is no series. */
         if (is_wordy(&cells, column))
             continue;

@@ -330,10 +330,11 @@ int chart_store_workbook(ChartJob *job, ChartData *data) {
         TRY(package_open_bytes(&book, ctx, bytes));
         TRY(clear_old(&writer, book, ops));
     } else {
-        if (link && link->part)
-            context_warn(
-                ctx, "workbook_replaced",
-                "The chart's workbook was not an xlsx file, so a new one with just the chart's data took its place.");
+        if (link && link->part && !json_boolean(job->options, "embed", false))
+            return FAIL(
+                ctx, QUIRE_REFUSED,
+                "Give set_chart_data embed: true, which replaces it by one with just the chart's data.",
+                "the chart's own workbook is no xlsx file, so it cannot take new data and keep its other cells");
         writer.old = (ChartBlock){"Sheet1", 1, 1, 0, 0};
         writer.in_rows = false;
     }
@@ -346,23 +347,32 @@ int chart_store_workbook(ChartJob *job, ChartData *data) {
     return attach(job->chart, job->root, link, bytes);
 }
 
+int chart_has_own_workbook(bool *out, const ChartJob *job) {
+    Relationship *link;
+    Slice bytes;
+    TRY(part_relationship(&link, job->chart, xml_get(external_data(job->root), "r:id")));
+    TRY(read_workbook(&bytes, job->edit->ctx, link));
+    *out = bytes.data != NULL;
+    return 0;
+}
+
 int chart_edit_workbook(Edit *edit, Part *chart, Json *ops) {
     XmlNode *root;
     Relationship *link;
     Slice bytes;
     TRY(part_xml(&root, chart));
     TRY(part_relationship(&link, chart, xml_get(external_data(root), "r:id")));
-    if (!link)
+    if (!link || !(link->external || link->part))
         return 0;
     TRY(read_workbook(&bytes, edit->ctx, link));
-    if (!bytes.data) {
-        context_warn(
-            edit->ctx, "chart_linked",
-            "A chart's labels were changed, but not its workbook %s: editing its data brings the old ones back.",
-            text_brief(edit->ctx, link->target, 120));
-        return 0;
-    }
-
+    if (!bytes.data)
+        return FAIL(edit->ctx, QUIRE_REFUSED,
+                    "First give that chart a workbook of its own: set_chart_data with just embed: true. Or leave its "
+                    "labels as they are.",
+                    "labels would change in a chart (%s), but Office would bring the old ones back from %s, which %s",
+                    text_brief(edit->ctx, chart_summary(edit->ctx, chart), 120),
+                    text_brief(edit->ctx, link->target, 120),
+                    link->external ? "is outside the file" : "is no xlsx file");
     TRY(edit->host->edit_workbook(&bytes, edit->host->self, ops));
     return attach(chart, root, link, bytes);
 }

@@ -56,7 +56,7 @@ int pptx_set_chart(Edit *edit, const Json *op, Json *change) {
 }
 
 int pptx_set_chart_data(Edit *edit, const Json *op, Json *change) {
-    if (!json_get(op, "from") && !json_get(op, "series"))
+    if (!json_get(op, "from") && !json_get(op, "series") && !cJSON_IsTrue(json_peek(op, "embed")))
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT,
                     "Give categories and series: [{name, values}], or from: {path, sheet, range}.", "no data is given");
     return pptx_set_chart(edit, op, change);
