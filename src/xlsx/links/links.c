@@ -30,6 +30,17 @@ uint32_t token_link(const Token *token) {
     return is_number && number > 0 && number < INT32_MAX ? (uint32_t)number : 0;
 }
 
+XmlNode *link_sheet_data(Context *ctx, const XmlNode *link, Slice name) {
+    int64_t position = 0;
+    EACH_NAMED (sheet, xml_child(link, "x:sheetNames"), "x:sheetName") {
+        if (unicode_equal_caseless(name, slice_of(xml_get(sheet, "val"))))
+            return xml_child_with(xml_child(link, "x:sheetDataSet"), "x:sheetData", "sheetId",
+                                  text_format(ctx, "%" PRId64, position));
+        position++;
+    }
+    return NULL;
+}
+
 const char *link_address(Context *ctx, const BookLink *link) {
     const char *target = link->target ? link->target->target : "";
     char *address = context_allocate(ctx, strlen(target) + 1);
@@ -40,7 +51,7 @@ const char *link_address(Context *ctx, const BookLink *link) {
     return address;
 }
 
-const char *link_path(Context *ctx, const BookLink *link, const char *home) {
+const char *book_link_path(Context *ctx, const BookLink *link, const char *home) {
     const char *address = link_address(ctx, link);
     if (!*address || *address == '/' || strchr(address, ':'))
         return NULL;
@@ -121,7 +132,7 @@ static int find_or_add_link(OtherBook *other, Workbook *book) {
     Part *part;
     TRY(workbook_links(&links, ctx, book));
     EACH (link, &links)
-        if (!other->link && text_equal(link_path(ctx, link, home_of(book)), other->path))
+        if (!other->link && text_equal(book_link_path(ctx, link, home_of(book)), other->path))
             other->link = link->number;
     if (other->link)
         return 0;
