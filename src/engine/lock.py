@@ -12,11 +12,16 @@ WRONG_PASSWORD, UNKNOWN_KIND = 3, 4
 def decrypt(locked: BinaryIO, password: str) -> bytes:
     import msoffcrypto
     from msoffcrypto import exceptions
+    from msoffcrypto.method.ecma376_agile import ECMA376Agile
 
+    # A hash that is shorter than the key is padded ([MS-OFFCRYPTO] 2.3.4.11), which msoffcrypto 5.4 leaves out. For the
+    # same reason its verify_password refuses right passwords. A wrong one shows in a result that is no zip file.
+    derive = ECMA376Agile._derive_encryption_key
+    ECMA376Agile._derive_encryption_key = lambda *given: derive(*given).ljust(given[-1] // 8, b"\x36")
     plain = io.BytesIO()
     try:
         file = msoffcrypto.OfficeFile(locked)
-        file.load_key(password=password, **({"verify_password": True} if file.format == "ooxml" else {}))
+        file.load_key(password=password)
         file.decrypt(plain)
     except exceptions.InvalidKeyError:
         sys.exit(WRONG_PASSWORD)

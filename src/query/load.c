@@ -4,7 +4,7 @@
 #include "xlsx/layout.h"
 
 /* Among numbers or dates, these stand for a value that is missing. In lower case, as SQL. */
-#define MISSING "'n/a','na','n.a.','n.a','null','none','nan','nil','-','--','–','—','?','.','..','...','k.a.','n/d'"
+#define NO_VALUE_MARKS "'n/a','na','n.a.','n.a','null','none','nan','nil','-','--','–','—','?','.','..','...','k.a.','n/d'"
 
 enum { LONGEST_MISSING = 4, MOST_BLANK_HEADERS = 50 };
 
@@ -164,7 +164,7 @@ static bool marks_missing(Slice text) {
     for (size_t at = 0; at < text.size && text.size <= LONGEST_MISSING; at++)
         quoted[at + 1] = to_lower(text.data[at]);
     quoted[MIN(text.size, LONGEST_MISSING) + 1] = '\'';
-    return text.size <= LONGEST_MISSING && !memchr(text.data, ',', text.size) && strstr(MISSING, quoted);
+    return text.size <= LONGEST_MISSING && !memchr(text.data, ',', text.size) && strstr(NO_VALUE_MARKS, quoted);
 }
 
 static int bind_entry(Loader *loader, const Entry *entry) {
@@ -303,7 +303,7 @@ static int settle_column(Loader *loader, const char *name, const Tally *tally) {
     Context *ctx = database->ctx;
     Source *source = loader->source;
     if (tally->numbers && tally->missing)
-        TRY(execute(loader, text_format(ctx, "UPDATE %1$s SET %2$s = NULL WHERE lower(%2$s) IN (" MISSING ")",
+        TRY(execute(loader, text_format(ctx, "UPDATE %1$s SET %2$s = NULL WHERE lower(%2$s) IN (" NO_VALUE_MARKS ")",
                                         sql_name(ctx, source->name), sql_name(ctx, name))));
     if (tally->other_currency)
         return source_note_hazard(

@@ -13,7 +13,8 @@ static int may_be_locked_pdf(bool *out, Context *ctx, const Input *input) {
 int tool_identify(Input *input, ToolCall *call) {
     Context *ctx = call->ctx;
     int status = sniff_file(&input->kind, ctx, input->file, input->name), plain;
-    if (!json_peek(call->arguments, "password") || (status && (status != QUIRE_ENCRYPTED || input->kind.family)))
+    const Json *given = json_peek(call->arguments, "password");
+    if (!given || text_is_empty(given->valuestring) || (status && (status != QUIRE_ENCRYPTED || input->kind.family)))
         return status;
     bool is_locked = status || input->kind.has_password;
     if (input->kind.family == FAMILY_PDF)
