@@ -65,7 +65,7 @@ int pdf_text(Buffer *out, const Pdf *pdf);
 /* Its content in reading order, as reader/main.py describes it for what is `wanted`. `pages` says which to read, or is
  * NULL for all. `pictures` is NULL, or takes the bytes of each as a Slice under its name. */
 int pdf_read(Json **out, Map *pictures, Context *ctx, const Pdf *pdf, const char *wanted, const bool *pages);
-/* A decrypted copy of a package, an older Office file or a PDF; and an encrypted copy of a package. */
+/* A decrypted copy of a package, an older Office file or a PDF; and an encrypted copy of a package or a PDF. */
 int engine_unlock(int *out, Context *ctx, const Engine *engine, const Input *input, const char *password);
 int engine_lock(int *out, Context *ctx, const Engine *engine, const Input *input, const char *password);
 /* Decodes a picture file in the sandbox, shrunk to fit. */

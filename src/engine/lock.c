@@ -22,5 +22,5 @@ int engine_unlock(int *out, Context *ctx, const Engine *engine, const Input *inp
 }
 
 int engine_lock(int *out, Context *ctx, const Engine *engine, const Input *input, const char *password) {
-    return run_job(out, ctx, engine, input, "lock", password);
+    return run_job(out, ctx, engine, input, input->kind.family == FAMILY_PDF ? "lock-pdf" : "lock", password);
 }

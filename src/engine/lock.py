@@ -1,12 +1,14 @@
-"""Decrypts or encrypts the file "input" into "output". Usage: lock.py open|open-pdf|lock, with the password on standard
+"""Decrypts or encrypts the file "input" into "output". Usage: lock.py open|open-pdf|lock|lock-pdf, with the password on standard
 input. It exits with 3 if the password is wrong, and 4 if the kind of encryption is not known."""
 
 import io
 import sys
+import zipfile
 from pathlib import Path
 from typing import BinaryIO
 
 WRONG_PASSWORD, UNKNOWN_KIND = 3, 4
+SMALL_STREAM = 4096
 
 
 def decrypt(locked: BinaryIO, password: str) -> bytes:
@@ -44,13 +46,27 @@ def encrypt(plain: BinaryIO, password: str) -> bytes:
     """The result may become the only copy, so it is opened again before it is given."""
     from msoffcrypto.format.ooxml import OOXMLFile
 
-    content, locked = plain.read(), io.BytesIO()
+    package, locked = io.BytesIO(plain.read()), io.BytesIO()
+    # msoffcrypto 5.4 misplaces a package that fits OLE's mini stream, so a comment makes such a one longer.
+    if (missing := SMALL_STREAM - len(package.getvalue())) > 0:
+        with zipfile.ZipFile(package, "a") as archive:
+            archive.comment += b" " * missing
+    content = package.getvalue()
     OOXMLFile(io.BytesIO(content)).encrypt(password, locked)
     if decrypt(io.BytesIO(locked.getvalue()), password) != content:
         sys.exit("the encrypted file does not open")
     return locked.getvalue()
 
 
+def encrypt_pdf(plain: BinaryIO, password: str) -> bytes:
+    import pypdf
+
+    writer, locked = pypdf.PdfWriter(clone_from=plain), io.BytesIO()
+    writer.encrypt(password, algorithm="AES-256")
+    writer.write(locked)
+    return locked.getvalue()
+
+
 with open("input", "rb") as given:
-    action = {"open": decrypt, "open-pdf": decrypt_pdf, "lock": encrypt}[sys.argv[1]]
+    action = {"open": decrypt, "open-pdf": decrypt_pdf, "lock": encrypt, "lock-pdf": encrypt_pdf}[sys.argv[1]]
     Path("output").write_bytes(action(given, sys.stdin.buffer.read().decode()))

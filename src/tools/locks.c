@@ -40,7 +40,9 @@ const char *tool_password_to_save(ToolCall *call, bool is_from_locked) {
 int tool_write_locked(ToolCall *call, int plain, int file, const char *password) {
     SCRATCH(scratch, call->ctx);
     int locked;
-    TRY(engine_lock(&locked, &scratch, call->engine, &(Input){.file = plain, .name = "the result"}, password));
+    Input input = {.file = plain, .name = "the result"};
+    TRY(sniff_file(&input.kind, &scratch, plain, input.name));
+    TRY(engine_lock(&locked, &scratch, call->engine, &input, password));
     return file_copy(file, locked, UINT64_MAX) ? 0 : FAIL_IO(call->ctx, "cannot write the result");
 }
 

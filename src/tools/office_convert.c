@@ -161,18 +161,25 @@ int convert_file(ToolCall *call, const char *path, const char *to, const char *o
     out = out ? out : path_with_extension(ctx, path, convert_extension(to));
     TRY(write_begin(&write, ctx, call->workspace, out, call->name,
                     overwrite || workspace_is_scratch(ctx, call->workspace, out)));
-    const char *password = package_kind_by_extension(to) ? tool_password_to_save(call, input.locked) : NULL;
+    const char *password = tool_password_to_save(call, input.locked);
+    if (password && !package_kind_by_extension(to) && !text_equal(to, "pdf")) {
+        if (json_peek(call->arguments, "new_password"))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Convert to xlsx, docx, pptx or pdf.", "quire cannot give %s a password", to);
+        password = NULL;
+    }
     int made = write->file;
     if (password)
         TRY(file_temporary(&made, ctx));
     TRY(produce(call, &input, to, made));
     if (password)
         TRY(tool_write_locked(call, made, write->file, password));
-    json_add_flag(ctx, call->result, "locked", password != NULL);
+    if (password || input.locked)
+        json_add_boolean(ctx, call->result, "locked", password != NULL);
     if (!json_peek(call->arguments, "out_dir"))
         TRY(effect_require(ctx, call->arguments, ""));
     json_add_string(ctx, call->result, "out", write->path);
-    return write_commit(write);
+    TRY(write_commit(write));
+    return password && json_peek(call->arguments, "new_password") ? tool_forget_plain_copies(call, write->path) : 0;
 }
 
 int office_convert(ToolCall *call) {
