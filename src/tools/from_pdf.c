@@ -88,6 +88,7 @@ int tool_pdf_as_document(Input *input, ToolCall *call) {
     making.arguments = json_new_object(ctx);
     json_add_string(ctx, making.arguments, "path", "made.docx");
     json_add_string(ctx, making.arguments, "markdown", json_string(content, "markdown", ""));
+    json_add(making.arguments, "design", json_copy(ctx, json_get(content, "design")));
     TRY(generate_package(&change, &making));
     input->kind = (Sniffed){.format = "docx", .family = FAMILY_DOCUMENT, .package = change.edit.package};
     return 0;

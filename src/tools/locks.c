@@ -1,7 +1,10 @@
 /* Files that have a password. The plain copy is a temporary file with no name, and what is saved is locked again. */
 #include "base/file.h"
+#include "base/unicode.h"
 #include "tools/tool.h"
 #include "workspace/history.h"
+
+enum { LONGEST_PASSWORD = 255 };
 
 static int may_be_locked_pdf(bool *out, Context *ctx, const Input *input) {
     BUFFER(bytes, ctx);
@@ -40,6 +43,8 @@ const char *tool_password_to_save(ToolCall *call, bool is_from_locked) {
 int tool_write_locked(ToolCall *call, int plain, int file, const char *password) {
     SCRATCH(scratch, call->ctx);
     int locked;
+    if (utf16_length(slice_of(password)) > LONGEST_PASSWORD)
+        return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Choose a shorter one.", "Office takes no password of over %d characters", LONGEST_PASSWORD);
     Input input = {.file = plain, .name = "the result"};
     TRY(sniff_file(&input.kind, &scratch, plain, input.name));
     TRY(engine_lock(&locked, &scratch, call->engine, &input, password));

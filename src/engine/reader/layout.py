@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
-from blocks import BULLET, NUMBER, Block, block_of, continues, join
-from tables import Row, span_of, table_length, table_of
+from blocks import BULLET, NUMBER, Block, block_of, continues, extend
+from tables import Row, has_amount, span_of, table_length, table_of
 from words import Box, Line, base_of, in_order, size_of
 
 # A line of running text has at least this many letters, and a column at least this many such lines.
 PROSE_LETTERS, PROSE_LINES = 24, 3
+MARGIN, CLEARANCE = 0.08, 20  # A part of the page's height, and points between baselines.
 
 
 def is_label(line: Line) -> bool:
@@ -68,6 +70,8 @@ def starts_paragraph(lines: list[Line], line: Line, right: float) -> bool:
     last, size = lines[-1], size_of(line)
     pitch = base_of(last) - base_of(lines[-2]) if len(lines) > 1 else 1.55 * size
     was_short = right - span_of(last)[1] > line[0].right - line[0].left + 1.5 * size
+    runs_on = line[0].text[:1].islower() and last[-1].text[-1:].isalpha() and not is_label(line)
+    was_short &= not runs_on or 4 * (right - span_of(last)[1]) > right - last[0].left
     styles = [{word.style for word in each} for each in (last, line)]
     return (
         base_of(line) - base_of(last) > max(pitch + 0.2 * size, 1.25 * size)
@@ -107,6 +111,10 @@ def column_blocks(rows: list[Row], rules: list[Box]) -> Iterator[Block]:
             yield from paragraphs_of(lines, right)
             yield table_of(rows[at : at + length], rules)
             lines = []
+        elif not at and len(rows[0]) > 1 and has_amount(rows[0]):
+            alone, table = block_of("paragraph", [[word for piece in rows[0] for word in piece]]), table_of(rows[:1], rules)
+            alone.rows, alone.columns = table.rows, table.columns
+            yield alone
         else:
             lines.append([word for piece in rows[at] for word in piece])
         at += length or 1
@@ -121,9 +129,24 @@ def blocks_of(lines: list[Line], rules: list[Box]) -> list[Block]:
     place, first, end = gutter
     above, beside, below = ([piece for row in part for piece in row] for part in (rows[:first], rows[first:end], rows[end:]))
     left, right = (blocks_of([piece for piece in beside if (piece[0].left > place) == side], rules) for side in (False, True))
-    if left[-1].kind != "table" and continues(left[-1], right[0]):
-        join(left[-1], right.pop(0))
+    last = next((block for block in reversed(left) if block.runs[:1] and block.runs[0][1] != "sup" or block.rows), None)
+    if last and continues(last, right[0]):
+        extend(last.runs, right.pop(0).runs)
     return blocks_of(above, rules) + left + right + blocks_of(below, rules)
+
+
+def split_margins(lines: list[Line], height: float) -> tuple[list[Line], list[Line], list[Line]]:
+    """The header, the rest and the footer. They are near the edge, clear of the rest, and no rows of its tables."""
+    rows = rows_of(lines, [])
+    bases = [-height, *(base_of(row[0]) for row in rows), 2 * height]
+    start, end = 0, len(rows)
+    for at, (above, below) in enumerate(pairwise(bases)):
+        pair = rows[max(at - 1, 0) : at + 1]
+        if below - above > CLEARANCE and not (len(pair) == 2 and min(map(len, pair)) > 2 and table_length(pair, 0)):
+            start = at if above < MARGIN * height else start
+            end = min(at, end) if below > (1 - MARGIN) * height else end
+    header, rest, footer = ([piece for row in part for piece in row] for part in (rows[:start], rows[start:end], rows[end:]))
+    return header, rest, footer
 
 
 def name_by_looks(blocks: list[Block], page_height: float, sizes: Counter[float]) -> None:
@@ -131,7 +154,7 @@ def name_by_looks(blocks: list[Block], page_height: float, sizes: Counter[float]
     body = sizes.most_common(1)[0][0] if sizes else 0
     larger = sorted({round(size) for size in sizes if size >= 1.15 * body}, reverse=True)
     for block in blocks:
-        if block.kind not in ("paragraph", "item") or BULLET.fullmatch(block.label):
+        if block.kind not in ("paragraph", "item") or BULLET.fullmatch(block.label) or block.is_margin and block.size < 1.15 * body:
             continue
         is_bold = all(style.startswith("**") for text, style in block.runs if text.strip())
         is_title = len(block.text) < 90 and is_bold and not block.text.endswith((".", ",", ":")) and block.size >= body - 0.5

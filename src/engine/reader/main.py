@@ -3,47 +3,46 @@
 markdown, text, find, json  {pages: [{number, text, blocks, scanned, ocr}]}. For find, a paragraph that the end of a page
                             has cut is whole on its first page.
 tables                      the same with no text, and {tables: [rows]}
-document                    the same with no text, and {markdown, pictures: [file]}
+document                    the same with no text, and {markdown, design, pictures: [file]}
 """
 
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import layout
 import show
 import tagged
-from blocks import Block, continues, join
-from words import Box, Page, base_of, read_pages, read_recognised
+from blocks import Block, block_of, mend_hyphens
+from flow import Reading, join_pages, settle_margins
+from words import Box, Line, Page, confidence_of, read_pages, read_recognised, turned
 
-PAGES_AT_ONCE, OCR_DPI, PICTURE_DPI, SMALLEST_PICTURE, MARGIN = 25, 300, 150, 24, 0.08
-
-
-@dataclass
-class Reading:
-    number: int
-    height: float
-    blocks: list[Block] = field(default_factory=list)
-    is_tagged: bool = False
-    is_scanned: bool = False
-    is_recognised: bool = False
+PAGES_AT_ONCE, OCR_DPI, PICTURE_DPI, SMALLEST_PICTURE = 25, 300, 150, 24
+SURE, LEGIBLE = 75, 55  # Tesseract's confidence.
+PAPERS = {"A5": 595, "Letter": 792, "A4": 842, "Legal": 1008, "A3": 1191, "Tabloid": 1224}  # The long side.
 
 
 def run(*argv: str) -> str:
-    return subprocess.run(argv, check=True, stdout=subprocess.PIPE, encoding="utf-8", errors="replace").stdout
+    env = os.environ | {"OMP_THREAD_LIMIT": "1"}  # Tesseract's threads only slow it down.
+    return subprocess.run(argv, check=True, stdout=subprocess.PIPE, encoding="utf-8", errors="replace", env=env).stdout
+
+
+def structured_text(numbers: list[int], options: str) -> str:
+    run("mutool", "convert", "-F", "stext", "-O", options, "-o", "/tmp/page.xml", "input", ",".join(map(str, numbers)))
+    return Path("/tmp/page.xml").read_text(errors="replace")
 
 
 def pages_of(numbers: list[int]) -> Iterator[Page]:
+    """MuPDF 1.25 loses tagged text between drawings when it is asked for both, so it is asked twice."""
     for start in range(0, len(numbers), PAGES_AT_ONCE):
-        wanted = ",".join(map(str, numbers[start : start + PAGES_AT_ONCE]))
-        run("mutool", "convert", "-F", "stext", "-O", "structured,vectors,preserve-images", "-o", "/tmp/page.xml", "input", wanted)
-        yield from read_pages(Path("/tmp/page.xml").read_text(errors="replace"))
+        some = numbers[start : start + PAGES_AT_ONCE]
+        yield from read_pages(structured_text(some, "structured"), structured_text(some, "structured,vectors,preserve-images"))
 
 
 def area(box: Box) -> float:
@@ -57,52 +56,56 @@ def place_by_height(blocks: list[Block], new: Block) -> None:
     blocks.insert(above[-1] + 1 if above else 0, new)
 
 
-def read_page(number: int, page: Page) -> Reading:
-    reading, lines = Reading(number, page.height), page.root.all_lines()
-    words = sum(map(len, lines))
-    reading.is_scanned = words < 15 and sum(map(area, page.pictures)) > 0.7 * page.width * page.height
-    if reading.is_scanned and shutil.which("tesseract"):
-        run("mutool", "draw", "-q", "-r", str(OCR_DPI), "-c", "gray", "-o", "/tmp/page.png", "input", str(number))
-        found = read_recognised(run("tesseract", "/tmp/page.png", "-", "--dpi", str(OCR_DPI), "tsv"), OCR_DPI)
-        reading.is_recognised = bool(found)
-        lines = found or lines
-    reading.is_tagged = not reading.is_recognised and 2 * sum(map(len, page.root.lines)) < words
-    if reading.is_tagged:
-        reading.blocks = [block for tag in page.root.children for block in tagged.blocks_of(tag)]
-        lines = page.root.lines
-    outer = [line for line in lines if not MARGIN < base_of(line) / page.height < 1 - MARGIN]
-    rest = layout.blocks_of([line for line in lines if MARGIN < base_of(line) / page.height < 1 - MARGIN], page.rules)
-    if not reading.is_tagged:
-        reading.blocks, rest = rest, []
+def recognise(reading: Reading) -> list[Line]:
+    """A scan may lie any way up. One that is illegible gives nothing."""
+    best, table, angle = 0.0, "", 0
+    for each in (0, 90, 270, 180):
+        run("mutool", "draw", "-q", "-R", str(each), "-r", str(OCR_DPI), "-c", "gray", "-o", "/tmp/page.pgm", "input", str(reading.number))
+        found = run("tesseract", "/tmp/page.pgm", "-", "--dpi", str(OCR_DPI), "tsv")
+        best, table, angle = max((best, table, angle), (confidence_of(found), found, each))
+        if best >= SURE:
+            break
+    if angle % 180:
+        reading.width, reading.height = reading.height, reading.width
+    return read_recognised(table, OCR_DPI) if best >= LEGIBLE else []
+
+
+def new_pictures(reading: Reading, page: Page) -> Iterator[Block]:
     for box in [] if reading.is_recognised else page.pictures:
         is_behind = area(box) > 0.7 * page.width * page.height and not reading.is_scanned
         is_known = any(old.kind == "picture" and old.box[1] <= box[1] <= old.box[3] and old.box[0] <= box[0] <= old.box[2] for old in reading.blocks)
         if not is_behind and not is_known and min(box[2] - box[0], box[3] - box[1]) > SMALLEST_PICTURE:
-            rest.append(Block("picture", box))
-    for block in rest:
+            yield Block("picture", box)
+
+
+def read_page(number: int, page: Page) -> Reading:
+    reading, lines = Reading(number, page.width, page.height, page.turns), page.root.all_lines()
+    words = sum(map(len, lines))
+    reading.is_scanned = words < 15 and sum(map(area, page.pictures)) > 0.7 * page.width * page.height
+    if reading.is_scanned and shutil.which("tesseract") and (found := recognise(reading)):
+        reading.is_recognised, lines = True, found
+    reading.is_tagged = not reading.is_recognised and 2 * sum(map(len, page.root.lines)) < words
+    if reading.is_tagged:
+        reading.blocks = [block for tag in page.root.children for block in tagged.blocks_of(tag)]
+        tagged.nest_by_indent(reading.blocks)
+        lines = page.root.lines
+        if reading.blocks and reading.blocks[0].kind == "table" and reading.blocks[0].paths[0][-1]:
+            tagged.add_repeated_header(reading.blocks[0], lines)
+    above, lines, below = layout.split_margins(lines, reading.height)
+    header, rest, footer = (layout.blocks_of(part, page.rules) for part in (above, lines, below))
+    if not reading.is_tagged:
+        reading.blocks, rest = rest, []
+    for block in [*rest, *new_pictures(reading, page)]:
         place_by_height(reading.blocks, block)
-    margins = layout.blocks_of(outer, page.rules)
-    tops = [block for block in margins if block.box[1] < page.height / 2]
-    reading.blocks = tops + reading.blocks + [block for block in margins if block.box[1] >= page.height / 2]
+    footer += [block_of("paragraph", [line]) for line in page.aslant]
+    for block in header + footer:
+        block.is_margin = True
+    reading.blocks = header + reading.blocks + footer
     return reading
 
 
-def settle_margins(readings: list[Reading]) -> None:
-    """A header or footer that repeats is shown once, and a page's number not at all."""
-    seen: set[str] = set()
-    for reading in readings:
-        for block in list(reading.blocks):
-            is_outer = block.box[3] < (MARGIN + 0.01) * reading.height or block.box[1] > (0.98 - MARGIN) * reading.height
-            if block.kind != "paragraph" or not is_outer or not block.size:
-                continue
-            text = re.sub(rf"(?i)\b(page |p\. |seite )?{reading.number}\b( ?(of|/|von) ?\d+)?", "", block.text).strip(" -–|")
-            if not text or text in seen:
-                reading.blocks.remove(block)
-            seen.add(text)
-
-
-def annotations_of(readings: list[Reading]) -> None:
-    """Adds each page's form values and comments."""
+def annotations_of(readings: list[Reading], with_printed: bool) -> None:
+    """Adds each page's form values and comments. `with_printed` is for values that are in its text already."""
     listed = run("mutool", "show", "-g", "input", "grep")
     if not re.search(r"/Subtype ?/(Widget|Text|Highlight|Underline|StrikeOut|Squiggly|Caret|Ink|Square|Stamp)\b", listed):
         return
@@ -111,6 +114,7 @@ def annotations_of(readings: list[Reading]) -> None:
     pdf = pypdf.PdfReader("input")
     for reading in readings:
         seen = set()
+        printed = " ".join(" ".join(map(show.as_text, reading.blocks)).split())
         for note in (each.get_object() for each in pdf.pages[reading.number - 1].annotations or ()):
             owner = note["/Parent"] if "/T" not in note and "/Parent" in note else note
             if note.get("/Subtype") == "/Widget":
@@ -118,6 +122,8 @@ def annotations_of(readings: list[Reading]) -> None:
                 shown = ", ".join(map(str, value)) if isinstance(value, list) else "signed" if isinstance(value, dict) else str(value)
                 kind, label = "field", owner.get("/TU") or owner.get("/T", "")
                 shown = shown.removeprefix("/") if owner.get_inherited("/FT") == "/Btn" else shown
+                if not with_printed and owner.get_inherited("/FT") != "/Btn" and " ".join(shown.split()) in printed:
+                    continue
             elif note.get("/Contents") and note.get("/Subtype") not in ("/Link", "/Popup", "/FreeText"):
                 kind, label, shown = "comment", note.get("/T", ""), str(note["/Contents"])
             else:
@@ -127,23 +133,13 @@ def annotations_of(readings: list[Reading]) -> None:
             seen.add((label, shown))
 
 
-def join_pages(readings: list[Reading]) -> None:
-    last = None
-    for before, reading in zip([None, *readings], readings, strict=False):
-        body = [block for block in reading.blocks if block.kind not in ("note", "field", "comment")]
-        body = [block for block in body if block.kind == "table" or block.box[1] < (0.98 - MARGIN) * reading.height]
-        if last and body and before and before.number + 1 == reading.number and continues(last, body[0]):
-            join(last, body[0])
-            reading.blocks.remove(body[0])
-            body[0] = last
-        last = body[-1] if body else None
-
-
 def draw_pictures(readings: list[Reading]) -> list[str]:
     names: list[str] = []
     for reading in readings:
         for block in (block for block in reading.blocks if block.kind == "picture"):
-            left, top, right, bottom = (max(round(edge * PICTURE_DPI / 72), 0) for edge in block.box)
+            size = (reading.height, reading.width) if reading.turns % 2 else (reading.width, reading.height)
+            box = turned(block.box, -reading.turns % 4, *size)
+            left, top, right, bottom = (max(round(edge * PICTURE_DPI / 72), 0) for edge in box)
             crop = {"-f": reading.number, "-r": PICTURE_DPI, "-x": left, "-y": top, "-W": right - left + 1, "-H": bottom - top + 1}
             run("pdftoppm", "-png", "-singlefile", *(str(word) for pair in crop.items() for word in pair), "input", f"picture-{len(names)}")
             block.label = f"picture-{len(names)}.png"
@@ -151,8 +147,22 @@ def draw_pictures(readings: list[Reading]) -> list[str]:
     return names
 
 
+def design_of(readings: list[Reading]) -> dict[str, str]:
+    """The paper, and a header and footer, which are taken out of the first two pages."""
+    width, height = readings[0].width, readings[0].height
+    paper = min(PAPERS, key=lambda name: abs(PAPERS[name] - max(width, height)))
+    design = {"paper": paper, "orientation": "landscape" if width > height else "portrait"}
+    for reading in readings[:2]:
+        for block in [block for block in reading.blocks if block.repeats]:
+            place = "header" if block.box[1] < reading.height / 2 else "footer"
+            design[place] = f"{design.get(place, '')}\n\n{show.escaped(block.repeats)}".strip()
+            reading.blocks.remove(block)
+    return design
+
+
 def block_json(block: Block) -> dict[str, object]:
-    members = {"type": block.kind, "level": block.level, "label": block.label, "text": block.text.strip(), "rows": block.rows}
+    members = {"type": block.kind, "level": block.level, "label": block.label, "text": block.text.strip()}
+    members["rows"] = block.rows if block.kind == "table" else []
     return {name: value for name, value in members.items() if value}
 
 
@@ -166,9 +176,9 @@ def main(wanted: str, numbers: list[int]) -> None:
         if not reading.is_tagged:
             layout.name_by_looks(reading.blocks, reading.height, sizes)
     if wanted != "tables":
-        annotations_of(readings)
+        annotations_of(readings, with_printed=wanted in ("markdown", "json"))
     if wanted in ("find", "tables", "document"):
-        join_pages(readings)
+        join_pages(readings, with_tables=wanted != "find")
     pages: list[dict[str, object]] = []
     for reading in readings:
         pages.append({"number": reading.number, "scanned": reading.is_scanned, "ocr": reading.is_recognised})
@@ -180,11 +190,12 @@ def main(wanted: str, numbers: list[int]) -> None:
             pages[-1]["blocks"] = list(map(block_json, reading.blocks))
     result: dict[str, object] = {"pages": pages}
     if wanted == "tables":
-        result["tables"] = [block.rows for reading in readings for block in reading.blocks if block.kind == "table"]
+        result["tables"] = [block.rows for reading in readings for block in reading.blocks if block.kind == "table" and not block.repeats]
     if wanted == "document":
+        result["design"] = design_of(readings)
         result["pictures"] = draw_pictures(readings)
         result["markdown"] = show.document_markdown([reading.blocks for reading in readings])
-    Path("output").write_bytes(json.dumps(result, ensure_ascii=False).replace("\\u0000", "").encode(errors="replace"))
+    Path("output").write_bytes(mend_hyphens(json.dumps(result, ensure_ascii=False)).encode(errors="replace"))
 
 
 main(sys.argv[1], list(map(int, sys.stdin.read().split())))

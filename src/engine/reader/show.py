@@ -2,9 +2,11 @@
 
 import re
 from itertools import groupby, pairwise
+from string import ascii_lowercase
 
 from blocks import BULLET, Block, Run
 
+COUNTING = [list(map(str, range(1, 100))), list(ascii_lowercase), ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]]
 SHIFTED = re.compile(r"(</?su[bp]>)")
 
 
@@ -30,7 +32,7 @@ def as_markdown(block: Block) -> str:
     if block.kind == "picture":
         return f"[picture{': ' * bool(block.runs)}{block.text}]"
     if block.kind in ("field", "comment"):
-        return f"[{block.kind} {block.label}: {block.text}]"
+        return f"[{f'{block.kind} {block.label}'.strip()}: {block.text}]"
     if block.kind == "heading":
         return f"{'#' * min(block.level + 2, 6)} {as_text(block)}"
     return "  " * (block.level - 1) * (block.kind == "item") + re.sub("^[#|]", r"\\\g<0>", as_text(block))
@@ -71,9 +73,11 @@ def item_start(block: Block, counts: list[int]) -> str:
     if BULLET.fullmatch(block.label) or not block.label:
         counts[depth - 1 :] = [0]
         return "    " * (depth - 1) + "- "
-    if depth == 1 and block.label == f"{before + 1}.":
-        counts[:] = [before + 1]
-        return f"{block.label} "
+    first = int(block.label[:-1]) if depth == 1 and not before and re.fullmatch(r"[1-9]\d?\.", block.label) else 0
+    number = first or before + 1
+    if depth <= len(COUNTING) and block.label == "".join(COUNTING[depth - 1][number - 1 : number]) + ".":
+        counts[depth - 1 :] = [number]
+        return "    " * (depth - 1) + f"{number}. "
     counts.clear()
     return escaped(block.label) + " "
 
@@ -82,9 +86,13 @@ def document_markdown(pages: list[list[Block]]) -> str:
     """A picture's label is the name of its file."""
     made: list[str] = []
     counts: list[int] = []
+    definitions: list[str] = []
     for number, blocks in enumerate(pages):
         notes = {block.label: f"{number}-{at}" for at, block in enumerate(blocks) if block.kind == "note" and block.label}
         for at, block in enumerate(blocks):
+            if block.kind == "note" and block.label and block.label not in notes:
+                definitions.append(f"[^{number}-{at}]: {emphasised(block.runs, {})}")
+                continue
             if block.kind != "item":
                 counts.clear()
             if block.kind == "table":
@@ -95,9 +103,7 @@ def document_markdown(pages: list[list[Block]]) -> str:
                 made.append(f"{'#' * block.level} {escaped(as_text(block))}")
             elif block.kind == "item":
                 made.append(item_start(block, counts) + emphasised(block.runs, notes))
-            elif block.kind == "note" and block.label and block.label not in notes:
-                made.append(f"[^{number}-{at}]: {emphasised(block.runs, {})}")
             else:
-                label = block.label + ":" * (block.kind in ("field", "comment"))
+                label = f"{block.label or block.kind}:" if block.kind in ("field", "comment") else block.label
                 made.append(f"{escaped(label)} {emphasised(block.runs, notes)}".strip())
-    return "\n\n".join(made)
+    return "\n\n".join(made + definitions)

@@ -3,12 +3,11 @@
 import re
 from itertools import pairwise
 
-from blocks import Block, Run, extend, runs_of, text_of
+from blocks import NUMBER, Block, Run, Span, extend, runs_of, text_of
 from words import Box, Line, base_of, box_of, size_of
 
 Row = list[Line]  # The pieces of text on one baseline, with wide gaps between them.
-Span = tuple[float, float]
-AMOUNT = re.compile(r"[^A-Za-z]*\d[^A-Za-z]*")
+AMOUNT = re.compile(r"(?:EUR|USD|GBP|CHF)?[\W_]*\d[\W\d_]*(?:CR|DR|Cr|Dr|EUR|USD|GBP|CHF)?")
 
 
 def span_of(piece: Line) -> Span:
@@ -52,7 +51,7 @@ def is_wrapped(above: list[list[Run]], cells: list[list[Run]], is_ruled: bool, i
         return False
     if is_ruled:
         return True
-    is_words = not any(AMOUNT.fullmatch(new) or not old for old, new in texts)
+    is_words = all(old and (len(texts) == 1 or not AMOUNT.fullmatch(new)) for old, new in texts)
     return is_close and is_words and (not cells[0] or texts[0][1][:1].islower() and len(texts) < sum(map(bool, above)))
 
 
@@ -75,7 +74,20 @@ def table_of(rows: list[Row], rules: list[Box]) -> Block:
                 extend(old, new)
         else:
             grid.append(cells)
-    return Block("table", box, rows=[[text_of(cell) for cell in cells] for cells in grid])
+    return Block("table", box, rows=[[text_of(cell) for cell in cells] for cells in grid], columns=columns)
+
+
+def has_amount(row: Row) -> bool:
+    return any(AMOUNT.fullmatch(text_of(runs_of([piece]))) for piece in row)
+
+
+def header_after(rows: list[Row]) -> int:
+    """Where a table's header is, if an address or the like stands close above it; else 0."""
+    most = max(map(len, rows))
+    for at, row in enumerate(rows[:12]):
+        if len(row) >= most:
+            return at if most > 2 and not has_amount(row) and any(map(has_amount, rows[at + 1 : at + 4])) else 0
+    return 0
 
 
 def table_length(rows: list[Row], start: int) -> int:
@@ -94,6 +106,9 @@ def table_length(rows: list[Row], start: int) -> int:
             columns = columns_of(rows[max(start, taken - 10) : taken])
             if sum(column[0] < right and left < column[1] for column in columns) != 1:
                 break
-            taken += taken == end and gap < 1.5
+            word = rows[end][0][0].text
+            starts_text = left < columns[0][1] and (word[:1].isupper() or bool(NUMBER.fullmatch(word)))
+            taken += taken == end and gap < 1.5 and not starts_text
         end += 1
+    taken = start + header_after(rows[start:taken]) if header_after(rows[start:taken]) else taken
     return taken - start if sum(len(row) > 1 for row in rows[start:taken]) > 1 else 0

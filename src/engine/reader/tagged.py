@@ -36,15 +36,23 @@ def own_lines(tag: Tag) -> list[Line]:
     return lines
 
 
+def inner_blocks(tag: Tag) -> list[Tag]:
+    """A note or a figure may be inside a link or a span."""
+    return [block for child in tag.children for block in (inner_blocks(child) if child.kind in INLINE else [child])]
+
+
 def flat_lines(tag: Tag) -> list[Line]:
-    return own_lines(tag) + [line for child in tag.children if child.kind not in INLINE for line in flat_lines(child)]
+    return own_lines(tag) + [line for child in inner_blocks(tag) for line in flat_lines(child)]
+
+
+def rows_in(tag: Tag) -> list[Tag]:
+    return [row for child in tag.children for row in ([child] if child.kind == "TR" else rows_in(child))]
 
 
 def table_of(tag: Tag) -> Block | None:
     """A row with merged cells has fewer, so its cells are placed by the rows that have all."""
-    rows = [row for child in tag.children for row in ([child] if child.kind == "TR" else child.children)]
-    grid = [{cell.index: lines for cell in row.children if (lines := flat_lines(cell))} for row in rows if row.kind == "TR"]
-    grid = [row for row in grid if row]
+    found = {row.path: {cell.path[-1]: lines for cell in row.children if (lines := flat_lines(cell))} for row in rows_in(tag)}
+    grid = [row for row in found.values() if row]
     if not grid:
         return None
     width = max(map(max, grid)) + 1
@@ -53,6 +61,8 @@ def table_of(tag: Tag) -> Block | None:
         left, _, right, _ = box_of(lines)
         starts[index], ends[index] = min(starts[index], left), max(ends[index], right)
     table = Block("table", box_of([line for row in grid for lines in row.values() for line in lines]))
+    table.paths = [path for path, row in found.items() if row]
+    table.columns = list(zip(starts, ends, strict=False))
     for row in grid:
         cells, shift = [""] * width, 0
         for index, lines in row.items():
@@ -64,9 +74,37 @@ def table_of(tag: Tag) -> Block | None:
     return table
 
 
+def add_repeated_header(table: Block, loose: list[Line]) -> None:
+    """A header that is repeated on a later page has no tags. It is taken out of `loose`."""
+    left, top, right, _ = table.box
+    header: list[Line] = []
+    for line in sorted(loose, key=base_of, reverse=True):
+        if 0 < top - base_of(line) < 2 * size_of(line) and left - 40 < line[0].left < right + 100:
+            header.insert(0, line)
+            top = min(top, base_of(line))
+    if len({round(line[0].left) for line in header}) < min(2, len(table.columns)):
+        return
+    cells: list[list[Line]] = [[] for _ in table.columns]
+    for line in sorted(header, key=base_of):
+        gaps = [max(start - line[-1].right, line[0].left - end) for start, end in table.columns]
+        cells[gaps.index(min(gaps))].append(line)
+        loose.remove(line)
+    table.rows.insert(0, [text_of(runs_of(lines)) for lines in cells])
+    table.paths.insert(0, ())
+
+
+def nest_by_indent(blocks: list[Block]) -> None:
+    """Not every writer puts the tags of an inner list inside those of the outer one."""
+    indents: list[float] = []
+    for block in blocks:
+        left = block.box[0]
+        indents = [indent for indent in indents if left - 80 < indent < left - 10] + [left] if block.kind == "item" else []
+        block.level = max(block.level, len(indents))
+
+
 def labelled(tag: Tag, kind: str, depth: int) -> Iterator[Block]:
     label = "".join(text_of(runs_of(child.all_lines())) for child in tag.children if child.kind == "Lbl")
-    body = Tag("Div", lines=tag.lines, children=[child for child in tag.children if child.kind != "Lbl"])
+    body = Tag("Div", tag.path, lines=tag.lines, children=[child for child in tag.children if child.kind != "Lbl"])
     for number, block in enumerate(blocks_of(body, depth)):
         if block.kind == "paragraph" and (kind == "note" or not number):
             block.kind, block.level = kind, depth
@@ -79,7 +117,8 @@ def labelled(tag: Tag, kind: str, depth: int) -> Iterator[Block]:
 
 def blocks_of(tag: Tag, depth: int = 0) -> Iterator[Block]:
     if tag.kind == "Table" and (table := table_of(tag)):
-        yield from (block for child in tag.children if child.kind == "Caption" for block in blocks_of(child))
+        in_cells = {id(part) for row in tag.walk() if row.kind == "TR" for cell in row.children for part in cell.walk()}
+        yield from (block_of("paragraph", part.lines) for part in tag.walk() if part.lines and id(part) not in in_cells)
         yield table
         return
     if tag.kind in ("LI", "Note", "FENote"):
@@ -92,7 +131,8 @@ def blocks_of(tag: Tag, depth: int = 0) -> Iterator[Block]:
         return
     if lines := own_lines(tag):
         heading = re.fullmatch(r"H(\d?)|Title", tag.kind)
-        yield block_of("heading", lines, int(heading[1] or 1)) if heading else block_of("paragraph", lines)
-    for child in tag.children:
-        if child.kind not in INLINE:
-            yield from blocks_of(child, depth + (child.kind == "L"))
+        block = block_of("heading", lines, int(heading[1] or 1)) if heading else block_of("paragraph", lines)
+        block.paths = [tag.path]
+        yield block
+    for child in inner_blocks(tag):
+        yield from blocks_of(child, depth + (child.kind == "L"))
