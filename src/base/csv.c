@@ -109,7 +109,17 @@ static size_t consistency(Slice text, char separator) {
     return best;
 }
 
+/* As a chat gives a table. */
+static Slice without_fence(Slice text) {
+    Slice inner = slice_trim(text), first_line;
+    if (!slice_starts(inner, "```") || !slice_split(&first_line, &inner, '\n') || inner.size < 3 ||
+        !slice_is(slice_from(inner, inner.size - 3), "```"))
+        return text;
+    return (Slice){inner.data, inner.size - 3};
+}
+
 void csv_open(Csv *out, Slice text, char separator) {
+    text = without_fence(text);
     size_t quote = slice_starts(text, "\"");
     if (slice_starts_caseless(slice_from(text, quote), "sep=") && text.size > quote + 4) {
         separator = separator ? separator : text.data[quote + 4];
@@ -203,7 +213,8 @@ bool csv_is_guarded(Slice field) {
 void csv_add_text(Buffer *out, Slice text, bool guard) {
     bool quoted = false, runs = guard && needs_guard(text);
     /* Any of these could pass for the separator. */
-    static const bool needs_quotes[256] = {[','] = true, [';'] = true, ['\t'] = true, ['|'] = true, ['"'] = true, ['\n'] = true, ['\r'] = true};
+    static const bool needs_quotes[256] = {
+        [','] = true, [';'] = true, ['\t'] = true, ['|'] = true, ['"'] = true, ['\n'] = true, ['\r'] = true};
     for (size_t at = 0; at < text.size; at++)
         quoted |= needs_quotes[(uint8_t)text.data[at]];
     if (!quoted && !runs) {

@@ -16,11 +16,11 @@
     X(ucol_close)        \
     X(ucol_strcollUTF8)  \
     X(ucol_getSortKey)   \
-    X(ucsdet_open) \
-    X(ucsdet_close) \
-    X(ucsdet_setText) \
-    X(ucsdet_detect) \
-    X(ucsdet_getName) \
+    X(ucsdet_open)       \
+    X(ucsdet_close)      \
+    X(ucsdet_setText)    \
+    X(ucsdet_detect)     \
+    X(ucsdet_getName)    \
     X(udat_open)         \
     X(udat_close)        \
     X(udat_applyPattern) \

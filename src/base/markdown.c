@@ -90,9 +90,29 @@ static int parse_or_escape(cmark_node **out, Context *ctx, Slice text) {
     return parse(out, ctx, text);
 }
 
+/* Where # is typed with the Option key, the space after it often comes out as a no-break space. */
+static Slice mend_headings(Context *ctx, Slice text) {
+    static const char no_break[] = "\xC2\xA0";
+    if (!slice_contains(text, "#\xC2\xA0"))
+        return text;
+    BUFFER(mended, ctx);
+    for (Slice line; slice_split(&line, &text, '\n'); buffer_put(&mended, '\n')) {
+        size_t marks = 0;
+        while (marks < line.size && line.data[marks] == '#')
+            marks++;
+        if (marks && slice_starts(slice_from(line, marks), no_break)) {
+            buffer_format(&mended, "%.*s ", (int)marks, line.data);
+            line = slice_from(line, marks + strlen(no_break));
+        }
+        buffer_append(&mended, line);
+    }
+    return slice_keep(ctx, buffer_slice(&mended));
+}
+
 int markdown_parse(cmark_node **out, Context *ctx, Slice text) {
     if (!utf8_is_valid(text))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Save it as UTF-8.", "the Markdown is not UTF-8 text");
+    text = mend_headings(ctx, text);
     TRY(call_charge(ctx->call, text.size * TREE_BYTES_PER_BYTE));
     Block *head = NEW(ctx, Block);
     NEED(head);

@@ -208,7 +208,8 @@ int engine_modernise(Package **out, Context *ctx, const Engine *engine, const In
 
 /* Never from the cache: NOW and RAND give another value each time. */
 int engine_calculate(Package **out, Context *ctx, const Engine *engine, int workbook) {
-    const Input input = {.file = workbook, .kind = {.format = "xlsx", .family = FAMILY_WORKBOOK}, .name = "the workbook"};
+    const Input input = {
+        .file = workbook, .kind = {.format = "xlsx", .family = FAMILY_WORKBOOK}, .name = "the workbook"};
     int file;
     TRY(convert_afresh(&file, ctx, engine, &input, find_target(FAMILY_WORKBOOK, "xlsx")));
     return open_converted(out, ctx, file, &input);

@@ -3,7 +3,8 @@
 
 enum { WRONG_PASSWORD = 3, UNKNOWN_KIND = 4 };
 
-static int run_job(int *out, Context *ctx, const Engine *engine, const Input *input, const char *action, const char *password) {
+static int run_job(int *out, Context *ctx, const Engine *engine, const Input *input, const char *action,
+                   const char *password) {
     SCRATCH(scratch, ctx);
     Script script = {.folder = "engine", .files = "lock.py", .argument = action, .input = slice_of(password)};
     TRY(engine_run_script(&script, &scratch, engine, input->file));

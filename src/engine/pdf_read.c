@@ -11,8 +11,9 @@ static int parse(Json **out, Context *ctx, int file) {
     TRY(json_parse(out, ctx, buffer_slice(&text), "what the sandbox read in the PDF"));
     EACH_JSON (page, json_get(*out, "pages"))
         if (json_boolean(page, "ocr", false))
-            context_warn(ctx, "ocr", "Some pages are scans, and were read by OCR, which can mistake a digit. Check what "
-                                     "matters with office_render.");
+            context_warn(ctx, "ocr",
+                         "Some pages are scans, and were read by OCR, which can mistake a digit. Check what "
+                         "matters with office_render.");
     return 0;
 }
 
@@ -25,7 +26,8 @@ int pdf_read(Json **out, Map *pictures, Context *ctx, const Pdf *pdf, const char
         if (!pages || pages[index])
             buffer_format(&numbers, "%zu ", index + 1);
     TRY(digest_of_file(&digest, ctx, pdf->file));
-    const char *key = text_format(ctx, "%.40s-%.16s-%s.%s", digest.hex, digest_of(buffer_slice(&numbers)).hex, pdf->engine.mark, wanted);
+    const char *key = text_format(ctx, "%.40s-%.16s-%s.%s", digest.hex, digest_of(buffer_slice(&numbers)).hex,
+                                  pdf->engine.mark, wanted);
     if (cache_find(&file, ctx, &pdf->engine, key))
         return parse(out, ctx, file);
     Script script = {.folder = "engine/reader", .files = FILES, .argument = wanted, .input = buffer_slice(&numbers)};

@@ -45,7 +45,8 @@ int engine_run_script(Script *script, Context *ctx, const Engine *engine, int in
         TRY(file_temporary_with(&file, ctx, resource_get(text_format(ctx, "%s/%s", script->folder, name))));
         TRY(session_put(script->session, name, file));
     }
-    return run_with_input(&script->run, script->session, "python3", (const char *[]){"python3", "-B", first, script->argument, NULL}, script->input);
+    return run_with_input(&script->run, script->session, "python3",
+                          (const char *[]){"python3", "-B", first, script->argument, NULL}, script->input);
 }
 
 int engine_check_script(const Script *script, const char *name) {
@@ -55,9 +56,10 @@ int engine_check_script(const Script *script, const char *name) {
         return 0;
     if (strstr(errors, "ModuleNotFoundError") || strstr(errors, "directory: 'mutool'"))
         return FAIL(ctx, QUIRE_SANDBOX_UNAVAILABLE, "Run quire setup again, or build the image anew.",
-                    "the sandbox lacks a package that %s needs: %s", name, text_after_last(slice_copy(ctx, slice_trim(slice_of(errors))), '\n'));
-    return FAIL(ctx, QUIRE_ENGINE_FAILED, "The file may be damaged. Ask for another copy.", "the sandbox failed on %s: %s", name,
-                output_tail(ctx, errors));
+                    "the sandbox lacks a package that %s needs: %s", name,
+                    text_after_last(slice_copy(ctx, slice_trim(slice_of(errors))), '\n'));
+    return FAIL(ctx, QUIRE_ENGINE_FAILED, "The file may be damaged. Ask for another copy.",
+                "the sandbox failed on %s: %s", name, output_tail(ctx, errors));
 }
 
 static int prefixed(TextList *out, Context *ctx, const char *const *prefix, const char *const *argv) {

@@ -1,4 +1,5 @@
-/* Web pages that pose as workbooks. Excel keeps a cell as text if its style says so, and LibreOffice if `sdnum` does. */
+/* Web pages that pose as workbooks. Excel keeps a cell as text if its style says so, and LibreOffice if `sdnum` does.
+ */
 #include "base/file.h"
 #include "base/unicode.h"
 #include "engine/engine.h"
@@ -64,8 +65,9 @@ int engine_mark_text_cells(int *file, Context *ctx) {
     Map names = {0};
     size_t count = 0;
     TRY(file_read_all(&bytes, &scratch, *file));
-    htmlDocPtr page = htmlReadMemory(buffer_text(&bytes), (int)bytes.size, NULL, utf8_is_valid(buffer_slice(&bytes)) ? "UTF-8" : NULL,
-                                     HTML_PARSE_NONET | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING);
+    htmlDocPtr page =
+        htmlReadMemory(buffer_text(&bytes), (int)bytes.size, NULL, utf8_is_valid(buffer_slice(&bytes)) ? "UTF-8" : NULL,
+                       HTML_PARSE_NONET | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING);
     if (!page)
         return 0;
     TRY(context_defer(&scratch, free_page, page));

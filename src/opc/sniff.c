@@ -144,7 +144,10 @@ static int sniff_zip(Sniffed *out, Context *ctx, int file, const char *name, Sli
     if (part)
         TRY(part_read(&manifest, part));
     out->has_macros = slice_contains(buffer_slice(&manifest), "\"Basic/");
-    return slice_contains(buffer_slice(&manifest), "encryption-data") ? FAIL(ctx, QUIRE_ENCRYPTED, "Ask for a copy in an Office format, or one that has no password.", "%s is an encrypted OpenDocument file, which quire cannot open", name) : 0;
+    return slice_contains(buffer_slice(&manifest), "encryption-data")
+               ? FAIL(ctx, QUIRE_ENCRYPTED, "Ask for a copy in an Office format, or one that has no password.",
+                      "%s is an encrypted OpenDocument file, which quire cannot open", name)
+               : 0;
 }
 
 /* Text says little of what it is for, so here alone the extension counts: many exports are HTML or CSV named .xls. */

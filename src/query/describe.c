@@ -29,10 +29,11 @@ static int describe_column(Json *out, Database *database, const Source *source, 
     const char *column = sql_name(ctx, name), *table = sql_name(ctx, source->name);
     json_add_string(ctx, out, "name", name);
     const Hazard *hazard = map_get(&source->hazards, name);
-    if (hazard && (hazard->kind != HAZARD_UNCALCULATED || database->is_final))
-        json_add_string(ctx, out, hazard->kind == HAZARD_UNCALCULATED ? "uncalculated" : "beware", hazard->problem);
-    if (json_get(out, "uncalculated"))
+    if (hazard && hazard->place && database->is_final) {
+        json_add_string(ctx, out, "uncalculated", hazard->place);
         return 0;
+    }
+    json_add_string(ctx, out, "beware", hazard ? hazard->problem : NULL);
     sqlite3_stmt *statement;
     TRY(database_prepare(
         &statement, database,

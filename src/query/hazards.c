@@ -37,7 +37,8 @@ static bool is_one_of(Slice token, const char *words) {
 }
 
 /* Whether the column, or a name that it is given, stands where SQLite takes text for 0 or for more than any number. */
-static bool calculates_with(const char *sql, Slice column, int depth) {
+static bool calculates_with(const char *statement, Slice column, int depth) {
+    const char *sql = statement;
     Slice earlier = {0}, before = {0}, here = next_token(&sql);
     for (Slice after; here.size || *sql; earlier = before, before = here, here = after) {
         after = next_token(&sql);
@@ -51,13 +52,14 @@ static bool calculates_with(const char *sql, Slice column, int depth) {
             continue;
         const char *rest = sql;
         Slice further = next_token(&rest);
-        bool is_unequal = (slice_is(after, "<") && slice_is(further, ">")) || (slice_is(earlier, "<") && slice_is(before, ">"));
+        bool is_unequal =
+            (slice_is(after, "<") && slice_is(further, ">")) || (slice_is(earlier, "<") && slice_is(before, ">"));
         if (!is_unequal && (is_one_of(before, "+ - * / % < >") || is_one_of(after, "+ - * / % < > between desc")))
             return true;
-        if ((slice_is(before, "(") && is_one_of(earlier, "min max abs round sum avg total")) ||
+        if ((slice_is(before, "(") && is_one_of(earlier, "min max abs round sum avg total coalesce ifnull nullif")) ||
             (slice_is(before, "=") && is_one_of(earlier, "< >")))
             return true;
-        if (is_one_of(after, "as") && depth && calculates_with(rest, further, depth - 1))
+        if (is_one_of(after, "as") && depth && calculates_with(statement, further, depth - 1))
             return true;
     }
     return false;
@@ -80,7 +82,8 @@ const Hazard *source_hazard(const Database *database, const Source *source, cons
         return NULL;
     if (hazard->kind == HAZARD_AMBIGUOUS)
         return hazard;
-    bool is_heeded = hazard->kind == HAZARD_CURRENCIES ? mentions(sql, (const char *[]){"currency", "ccy", NULL})
-                                                       : mentions(sql, (const char *[]){"typeof", "cast(", "date(", NULL});
+    bool is_heeded = hazard->kind == HAZARD_CURRENCIES
+                         ? mentions(sql, (const char *[]){"currency", "ccy", NULL})
+                         : mentions(sql, (const char *[]){"typeof", "cast(", "date(", NULL});
     return !is_heeded && calculates_with(sql, slice_of(column), MOST_RENAMINGS) ? hazard : NULL;
 }

@@ -4,7 +4,8 @@
 #include "xlsx/layout.h"
 
 /* Among numbers or dates, these stand for a value that is missing. In lower case, as SQL. */
-#define NO_VALUE_MARKS "'n/a','na','n.a.','n.a','null','none','nan','nil','-','--','–','—','?','.','..','...','k.a.','n/d'"
+#define NO_VALUE_MARKS \
+    "'n/a','na','n.a.','n.a','null','none','nan','nil','-','--','–','—','?','.','..','...','k.a.','n/d'"
 
 enum { LONGEST_MISSING = 4, MOST_BLANK_HEADERS = 50 };
 
@@ -125,7 +126,9 @@ static int currency_of(const char **out, Loader *loader, const Entry *entry) {
     while (loader->currencies.count <= style)
         TRY(LIST_ADD(loader->ctx, &loader->currencies, NULL));
     loader->currencies.items[style] = *out;
-    return map_get(&database->currency_formats, *out) ? 0 : map_put(database->ctx, &database->currency_formats, *out, format->code);
+    return map_get(&database->currency_formats, *out)
+               ? 0
+               : map_put(database->ctx, &database->currency_formats, *out, format->code);
 }
 
 /* The rows so far get the first currency. */
@@ -140,7 +143,8 @@ static int add_currency_column(Loader *loader, int slot) {
     bool has_failed = sqlite3_prepare_v2(loader->database->handle, sql, -1, &update, NULL) ||
                       sqlite3_bind_text(update, 1, tally->currency, -1, SQLITE_STATIC);
     EACH (row, &tally->amount_rows)
-        has_failed = has_failed || sqlite3_bind_int64(update, 2, *row) || sqlite3_step(update) != SQLITE_DONE || sqlite3_reset(update);
+        has_failed = has_failed || sqlite3_bind_int64(update, 2, *row) || sqlite3_step(update) != SQLITE_DONE ||
+                     sqlite3_reset(update);
     int status = has_failed ? database_fail(loader->database) : 0;
     sqlite3_finalize(update);
     return status;
@@ -179,8 +183,10 @@ static int bind_entry(Loader *loader, const Entry *entry) {
         return source_note_hazard(
             loader->database, loader->source, loader->source->columns.items[entry->slot - 1],
             (Hazard){HAZARD_UNCALCULATED,
-                     text_format(ctx, "%s is a formula with no value, which must not count as zero", place_of(loader, entry)),
-                     "office_recalc says why. Or leave out its column, or query a range without it."});
+                     text_format(ctx, "%s is a formula with no value, which must not count as zero",
+                                 place_of(loader, entry)),
+                     "office_recalc says why. Or leave out its column, or query a range without it.",
+                     place_of(loader, entry)});
     case VALUE_NUMBER:
         tally->numbers++;
         sqlite3_bind_double(loader->insert, entry->slot + 1, entry->number);
@@ -188,15 +194,20 @@ static int bind_entry(Loader *loader, const Entry *entry) {
         if (tally->currency_slot && *currency)
             sqlite3_bind_text(loader->insert, tally->currency_slot + 1, currency, -1, SQLITE_STATIC);
         return 0;
-    case VALUE_BOOLEAN: sqlite3_bind_int(loader->insert, entry->slot + 1, slice_is(text, "TRUE")); return 0;
-    case VALUE_DATE: tally->numbers++; break;
+    case VALUE_BOOLEAN:
+        sqlite3_bind_int(loader->insert, entry->slot + 1, slice_is(text, "TRUE"));
+        return 0;
+    case VALUE_DATE:
+        tally->numbers++;
+        break;
     default:
         if (!text.size)
             return 0;
         if (entry->value.kind == VALUE_TEXT && marks_missing(text))
             tally->missing++;
         else if (!tally->text && !loader->notes)
-            tally->text = text_format(ctx, "\"%s\" at %s", text_brief(ctx, slice_copy(ctx, text), 40), place_of(loader, entry));
+            tally->text =
+                text_format(ctx, "\"%s\" at %s", text_brief(ctx, slice_copy(ctx, text), 40), place_of(loader, entry));
     }
     sqlite3_bind_text(loader->insert, entry->slot + 1, text.data, (int)text.size, SQLITE_STATIC);
     return 0;
@@ -265,8 +276,10 @@ static int note_doubts(Loader *loader) {
             problem = text_format(loader->database->ctx, "%s: %s", loader->piece->file, problem);
         if (slot)
             TRY(source_note_hazard(loader->database, loader->source, loader->source->columns.items[slot - 1],
-                                   (Hazard){HAZARD_AMBIGUOUS, problem,
-                                            text_format(loader->database->ctx, "Under csv: %s", json_string(doubt, "remedy", ""))}));
+                                   (Hazard){.kind = HAZARD_AMBIGUOUS,
+                                            .problem = problem,
+                                            .remedy = text_format(loader->database->ctx, "Under csv: %s",
+                                                                  json_string(doubt, "remedy", ""))}));
     }
     return 0;
 }
@@ -282,7 +295,8 @@ static int load_piece(Loader *loader, const Piece *piece) {
     if (piece->file)
         TRY(take_column(&(int){0}, loader, "_file"));
     TRY(find_totals(loader));
-    for (size_t index = 0; index < MIN(source->given_names.count, LAST_COLUMN + 1U - piece->range.first.column); index++)
+    for (size_t index = 0; index < MIN(source->given_names.count, LAST_COLUMN + 1U - piece->range.first.column);
+         index++)
         TRY(add_column(loader, piece->range.first.column + (uint32_t)index, source->given_names.items[index]));
     if (!source->given_names.count)
         TRY(find_header(&header, loader));
@@ -294,7 +308,8 @@ static int load_piece(Loader *loader, const Piece *piece) {
             TRY(loader->scan->row.number == header ? take_header(loader) : take_row(loader));
     }
     source->rows -= loader_end_rows(loader);
-    TRY(execute(loader, text_format(&pass, "DELETE FROM %s WHERE _rowid_ > %zu", sql_name(&pass, source->name), source->rows)));
+    TRY(execute(loader,
+                text_format(&pass, "DELETE FROM %s WHERE _rowid_ > %zu", sql_name(&pass, source->name), source->rows)));
     return note_doubts(loader);
 }
 
@@ -308,18 +323,22 @@ static int settle_column(Loader *loader, const char *name, const Tally *tally) {
     if (tally->other_currency)
         return source_note_hazard(
             database, source, name,
-            (Hazard){HAZARD_CURRENCIES,
-                     text_format(ctx, "%s.%s has amounts in both %s and %s", source->name, name, tally->currency, tally->other_currency),
-                     text_format(ctx, "Group or filter by %s, which holds each one's.",
-                                 sql_name(ctx, source->columns.items[tally->currency_slot - 1]))});
+            (Hazard){.kind = HAZARD_CURRENCIES,
+                     .problem = text_format(ctx, "%s.%s has amounts in both %s and %s", source->name, name,
+                                            tally->currency, tally->other_currency),
+                     .remedy = text_format(ctx, "Group or filter by %s, which holds each one's.",
+                                           sql_name(ctx, source->columns.items[tally->currency_slot - 1]))});
     if (tally->currency)
         TRY(map_put(ctx, &source->amount_formats, name, map_get(&database->currency_formats, tally->currency)));
     if (!tally->numbers || !tally->text)
         return 0;
     return source_note_hazard(
         database, source, name,
-        (Hazard){HAZARD_TEXT, text_format(ctx, "%s.%s has text among its numbers or dates, such as %s", source->name, name, tally->text),
-                 "Leave those rows out with typeof(x) = 'real', or for dates with date(x) NOTNULL. Or CAST them."});
+        (Hazard){.kind = HAZARD_TEXT,
+                 .problem = text_format(ctx, "%s.%s has text among its numbers or dates, such as %s", source->name,
+                                        name, tally->text),
+                 .remedy =
+                     "Leave those rows out with typeof(x) = 'real', or for dates with date(x) NOTNULL. Or CAST them."});
 }
 
 int source_load(Database *database, Source *source) {

@@ -35,14 +35,14 @@ typedef struct Loader {
     sqlite3_stmt *insert;
     LIST(Range) totals;
     LIST(Entry) row;
-    LIST(const char *) currencies; /* By style, "" for none. */
-    Map names;                     /* By folded name, a column's tally. */
-    int slots[LAST_COLUMN + 1];    /* For each column of the sheet, its place among the table's from 1. */
+    LIST(const char *) currencies;   /* By style, "" for none. */
+    Map names;                       /* By folded name, a column's tally. */
+    int slots[LAST_COLUMN + 1];      /* For each column of the sheet, its place among the table's from 1. */
     bool is_taken[MOST_COLUMNS + 1]; /* By a column of this piece. */
     Tally tallies[MOST_COLUMNS + 1];
-    size_t usual_texts;       /* The most that a row of this piece has had. */
-    uint32_t last_row;        /* Of the sheet, that was taken. */
-    Json *notes;              /* Rows of one text since a gap, which are notes if nothing else follows them. */
+    size_t usual_texts; /* The most that a row of this piece has had. */
+    uint32_t last_row;  /* Of the sheet, that was taken. */
+    Json *notes;        /* Rows of one text since a gap, which are notes if nothing else follows them. */
 } Loader;
 
 /* Whether the row at hand is no data: a total, a balance, or the header again. Fails if that cannot be told. */

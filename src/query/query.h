@@ -17,6 +17,7 @@ typedef struct Piece {
 typedef struct Hazard {
     enum { HAZARD_UNCALCULATED, HAZARD_AMBIGUOUS, HAZARD_CURRENCIES, HAZARD_TEXT } kind;
     const char *problem, *remedy;
+    const char *place; /* Of a formula with no value. */
 } Hazard;
 
 /* Something that can be a table. It is loaded when a statement first names it. */
@@ -47,11 +48,11 @@ typedef struct Database {
     int64_t memory_before;
     int interruption;
     Totals totals;
-    Json *left_out;      /* Such rows, and notes under a table: [{table, file, row, text}]. */
-    const char *sql;     /* Being prepared. NULL for quire's own, which knows the hazards. */
-    const Hazard *met;   /* What made a statement fail. */
+    Json *left_out;       /* Such rows, and notes under a table: [{table, file, row, text}]. */
+    const char *sql;      /* Being prepared. NULL for quire's own, which knows the hazards. */
+    const Hazard *met;    /* What made a statement fail. */
     Map currency_formats; /* By currency, the number format of its first amount. */
-    bool is_final; /* No recalculation can follow, so a description reports such formulas instead of failing. */
+    bool is_final;        /* No recalculation can follow, so a description reports such formulas instead of failing. */
 } Database;
 
 int database_open(Database **out, Context *ctx);

@@ -15,7 +15,8 @@ static void accumulate(sqlite3_context *context, sqlite3_value *argument, int si
         return;
     if (type == SQLITE_TEXT) {
         char *problem = sqlite3_mprintf("\"%.40s\" is text, which cannot be added up. Leave such rows out with "
-                                        "typeof(x) = 'real', or CAST them", sqlite3_value_text(argument));
+                                        "typeof(x) = 'real', or CAST them",
+                                        sqlite3_value_text(argument));
         sqlite3_result_error(context, problem ? problem : "", -1);
         sqlite3_free(problem);
         return;

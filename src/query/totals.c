@@ -67,6 +67,21 @@ static bool is_in_totals_row(const Loader *loader) {
     return false;
 }
 
+/* A second row of the header, such as "kg" and "(EUR)". */
+static bool holds_units(const Loader *loader) {
+    static const char units[] = "% $ € £ ¥ usd eur gbp chf kg g t lb l ml m km mm cm h min s pcs kwh °c °f m² m³";
+    if (loader->last_row || loader->source->columns.count < 2)
+        return false;
+    EACH (entry, &loader->row) {
+        Slice text = entry->value.text;
+        bool is_enclosed = text.size > 2 && strchr("([", *text.data) && strchr(")]", text.data[text.size - 1]);
+        if (entry->value.kind != VALUE_TEXT ||
+            (!is_enclosed && !text_in(text_lower(loader->ctx, slice_copy(loader->ctx, text)), units)))
+            return false;
+    }
+    return true;
+}
+
 /* A row with no label is a total only if it lacks all that the others have before their numbers. */
 static bool is_total(const Loader *loader, const Signs *signs) {
     bool is_sparse = signs->texts < loader->usual_texts;
@@ -87,7 +102,7 @@ int loader_leaves_out(bool *out, Loader *loader) {
     loader->usual_texts = MAX(loader->usual_texts, signs.label || is_header ? 0 : signs.texts);
     if (database->totals == TOTALS_KEEP)
         return 0;
-    *out = is_header || is_total(loader, &signs);
+    *out = is_header || holds_units(loader) || is_total(loader, &signs);
     if (!*out && signs.label == LABEL_TOTAL && signs.numbers)
         return FAIL(database->ctx, QUIRE_INVALID_ARGUMENT,
                     "Give totals: \"drop\" if it is a total, or \"keep\" to take every row as it is.",

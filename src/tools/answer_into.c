@@ -53,7 +53,8 @@ static const Json *value_named(const Writing *writing, const Json *row, const ch
 
 static void note_format(const Writing *writing, const char *format, Range range) {
     if (format)
-        json_add_string(writing->ctx, json_array_at(writing->ctx, writing->amounts, format), NULL, range_text(writing->ctx, range));
+        json_add_string(writing->ctx, json_array_at(writing->ctx, writing->amounts, format), NULL,
+                        range_text(writing->ctx, range));
 }
 
 /* An amount keeps its currency: that of the column beside it, or else the one that its own column has. */
@@ -63,7 +64,8 @@ static void note_currencies(const Writing *writing, const Json *row, uint32_t nu
     EACH_JSON (name, writing->answer->names) {
         const Json *currency = value_named(writing, row, text_format(writing->ctx, "%s_currency", name->valuestring));
         if (cJSON_IsString(currency) && *currency->valuestring)
-            note_format(writing, map_get(&database->currency_formats, currency->valuestring), range_of((Address){number, column}));
+            note_format(writing, map_get(&database->currency_formats, currency->valuestring),
+                        range_of((Address){number, column}));
         column++;
     }
 }
@@ -117,7 +119,8 @@ static int is_own_header(bool *out, const Writing *writing, const Scan *scan) {
 
 /* The last of the rows that go on from `at` with no gap and no formula, and whether they start with the same header.
  * `beyond` is the first row after them that is not empty, or 0. */
-static int find_earlier(uint32_t *last, uint32_t *beyond, bool *is_own, const Writing *writing, Sheet *sheet, Range written) {
+static int find_earlier(uint32_t *last, uint32_t *beyond, bool *is_own, const Writing *writing, Sheet *sheet,
+                        Range written) {
     SCRATCH(pass, writing->ctx);
     Scan *scan;
     TRY(scan_open(&scan, &pass, sheet, (Range){written.first, {LAST_ROW, written.last.column}}));
@@ -151,7 +154,8 @@ static int clear_earlier(const Writing *writing, Sheet *sheet, Range written) {
         return 0;
     if (!is_own && !may_overwrite)
         return FAIL(ctx, QUIRE_CONFLICT, "Give overwrite: true to clear it too, or write elsewhere.",
-                    "%s would be left right under the result, and pass for part of it", place_text(ctx, sheet->name, rest));
+                    "%s would be left right under the result, and pass for part of it",
+                    place_text(ctx, sheet->name, rest));
     json_add_string(ctx, add_op(writing, "clear_range"), "range", range_text(ctx, rest));
     return 0;
 }

@@ -139,5 +139,6 @@ int change_save(Change *change) {
     json_add_string(call->ctx, call->result, "sha256", change->write->digest.hex); /* Filled in by the commit. */
     json_add_flag(call->ctx, call->result, "locked", password != NULL);
     TRY(write_commit(change->write));
-    return password && json_peek(call->arguments, "new_password") ? tool_forget_plain_copies(call, change->write->path) : 0;
+    return password && json_peek(call->arguments, "new_password") ? tool_forget_plain_copies(call, change->write->path)
+                                                                  : 0;
 }

@@ -19,8 +19,10 @@ static int refuse_unread_scans(Context *ctx, const Json *content, const Input *i
     EACH_JSON (page, json_get(content, "pages"))
         if (json_boolean(page, "scanned", false) && !json_boolean(page, "ocr", false))
             return FAIL(ctx, QUIRE_UNSUPPORTED_FORMAT,
-                        "Choose the others with office_convert's pages, or look at it with office_render. quire setup --toolbox adds OCR.",
-                        "page %" PRId64 " of %s is a scan, whose text could not be read", json_integer(page, "number", 0), input->name);
+                        "Choose the others with office_convert's pages, or look at it with office_render. quire setup "
+                        "--toolbox adds OCR.",
+                        "page %" PRId64 " of %s is a scan, whose text could not be read",
+                        json_integer(page, "number", 0), input->name);
     return 0;
 }
 

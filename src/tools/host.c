@@ -9,7 +9,8 @@ static int open_file(int *file, void *self, const char *path) {
     if (call->only_files) {
         const Slice *bytes = map_get(call->only_files, path);
         return bytes ? file_temporary_with(file, call->ctx, *bytes)
-                     : FAIL(call->ctx, QUIRE_ENGINE_FAILED, "Ask for another copy of the file.", "the picture %s is missing", path);
+                     : FAIL(call->ctx, QUIRE_ENGINE_FAILED, "Ask for another copy of the file.",
+                            "the picture %s is missing", path);
     }
     TRY(workspace_read(&input.file, call->ctx, call->workspace, path));
     if (json_peek(call->arguments, "password") && package_kind_by_extension(path_extension(call->ctx, path)))

@@ -56,7 +56,8 @@ int tool_forget_plain_copies(ToolCall *call, const char *resolved) {
     Context *ctx = call->ctx;
     Forgotten forgotten;
     cache_clear(&call->composition->engine);
-    TRY(history_forget(&forgotten, ctx, call->workspace->state, text_format(ctx, "%s/%s", call->workspace->root, resolved)));
+    TRY(history_forget(&forgotten, ctx, call->workspace->state,
+                       text_format(ctx, "%s/%s", call->workspace->root, resolved)));
     json_add_count(ctx, call->result, "versions_forgotten", forgotten.versions);
     return 0;
 }

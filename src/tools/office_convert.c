@@ -91,8 +91,7 @@ static int warn_of_losses(ToolCall *call, const Input *input, const char *to, co
 static bool is_paged(const ToolCall *call, const Input *input, const char *to) {
     Family family = input->kind.family;
     if (text_equal(to, "txt"))
-        return family == FAMILY_DECK ||
-               (family == FAMILY_DOCUMENT && json_peek(call->arguments, "pages"));
+        return family == FAMILY_DECK || (family == FAMILY_DOCUMENT && json_peek(call->arguments, "pages"));
     return text_starts(to, "pdf") && json_peek(call->arguments, "pages") &&
            (family != FAMILY_PDF || text_equal(to, "pdf"));
 }

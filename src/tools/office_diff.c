@@ -94,7 +94,8 @@ static int write_redline(ToolCall *call, const Input *before, const Input *after
                     json_boolean(call->arguments, "overwrite", false) ||
                         workspace_is_scratch(ctx, call->workspace, path)));
     TRY(docx_redline(&edit, after->kind.package));
-    TRY(tool_save_package(call, before->kind.package, write->file, tool_password_to_save(call, before->locked || after->locked)));
+    TRY(tool_save_package(call, before->kind.package, write->file,
+                          tool_password_to_save(call, before->locked || after->locked)));
     json_add_string(ctx, call->result, "redline", write->path);
     return write_commit(write);
 }

@@ -16,8 +16,8 @@ static int open_workbook(Workbook **out, const Json **doubts, const Answer *answ
     TRY(tool_open(&input, call, path));
     if (input.kind.family != FAMILY_WORKBOOK && input.kind.family != FAMILY_PDF)
         return FAIL(call->ctx, QUIRE_UNSUPPORTED_FORMAT,
-                    "Name a workbook, a PDF, or a file that ends with .csv or .tsv.", "%s is %s, which has no cells", path,
-                    input.kind.format);
+                    "Name a workbook, a PDF, or a file that ends with .csv or .tsv.", "%s is %s, which has no cells",
+                    path, input.kind.format);
     input.csv = csv;
     *doubts = input.doubts = json_new_array(call->ctx);
     TRY(input.kind.family == FAMILY_PDF ? tool_pdf_as_workbook(&input, call) : tool_modernise(&input, call, true));
@@ -45,7 +45,9 @@ static int list_files(TextList *out, ToolCall *call, const char *path) {
     }
     if (status || out->count > MOST_FILES)
         return FAIL(ctx, QUIRE_LIMIT_EXCEEDED, "Narrow the glob.", "a table is made of at most %d files", MOST_FILES);
-    return out->count ? 0 : FAIL(ctx, QUIRE_NOT_FOUND, "work_files lists what is there.", "%s matches no CSV file or workbook", path);
+    return out->count ? 0
+                      : FAIL(ctx, QUIRE_NOT_FOUND, "work_files lists what is there.",
+                             "%s matches no CSV file or workbook", path);
 }
 
 static int offer_file(const Answer *answer, const Json *table, const char *path, Piece piece) {

@@ -25,7 +25,9 @@ static int write_page(const Reading *reading, Json *page) {
     if (is_scanned)
         note = is_recognised ? "(a scan, read by OCR)\n" : "(a scan, whose text was not read)\n";
     if (is_scanned && !is_recognised)
-        context_warn(&scratch, "no_text", "Some pages are scans, whose text was not read. office_render shows them, and quire setup --toolbox adds OCR.");
+        context_warn(&scratch, "no_text",
+                     "Some pages are scans, whose text was not read. office_render shows them, and quire setup "
+                     "--toolbox adds OCR.");
     if (reading->find)
         return match_lines(reading, slice_of(text), text_format(&scratch, "page %" PRId64, number));
     if (!reading->view->is_json) {
@@ -34,7 +36,8 @@ static int write_page(const Reading *reading, Json *page) {
     }
     Json *shown = json_new_object(&scratch);
     json_add_integer(&scratch, shown, "number", number);
-    json_add_string(&scratch, shown, "text", reading->kind == VIEW_OUTLINE ? text_brief(&scratch, text, OUTLINE_LINE) : text);
+    json_add_string(&scratch, shown, "text",
+                    reading->kind == VIEW_OUTLINE ? text_brief(&scratch, text, OUTLINE_LINE) : text);
     json_add_flag(&scratch, shown, "no_text", !*text);
     json_add_flag(&scratch, shown, "scanned", is_scanned);
     json_add_flag(&scratch, shown, "ocr", is_recognised);

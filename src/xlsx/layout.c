@@ -10,12 +10,14 @@ static bool are_titles(const RowShape *first, const RowShape *next, const RowSha
         return false;
     if (first->is_caption)
         return !next->is_caption;
-    bool follows_gap = next->number > next[-1].number + 1, heads_values = next + 1 < end && next[1].texts < next[1].filled;
+    bool follows_gap = next->number > next[-1].number + 1,
+         heads_values = next + 1 < end && next[1].texts < next[1].filled;
     size_t widest = 0;
     for (const RowShape *row = first; row < next; row++)
         widest = MAX(widest, row->filled);
     if (next->filled > widest)
-        return heads_values && (follows_gap || first->texts < first->filled || next + 2 >= end || next[2].filled > widest);
+        return heads_values &&
+               (follows_gap || first->texts < first->filled || next + 2 >= end || next[2].filled > widest);
     return follows_gap && heads_values && next->filled > 1 && first->texts < first->filled;
 }
 
@@ -44,12 +46,31 @@ static bool may_be_label(Slice text) {
 Label layout_label(Context *ctx, Slice text) {
     static const char totals[] = "total totals subtotal sub-total sum gesamt summe gesamtsumme zwischensumme insgesamt "
                                  "totale totaal sous-total suma totalt итого всего 合计 总计 小计 合計 総計 小計 합계";
-    static const char *const balances[] = {
-        "opening balance", "closing balance",  "starting balance", "beginning balance", "ending balance",
-        "previous balance", "new balance",     "balance brought forward", "balance carried forward", "balance forward",
-        "brought forward", "carried forward",  "balance b/f",      "balance c/f",       "anfangssaldo",
-        "endsaldo",        "alter kontostand", "neuer kontostand", "solde initial",     "solde final",
-        "ancien solde",    "nouveau solde",    "saldo inicial",    "saldo final",       "saldo anterior"};
+    static const char *const balances[] = {"opening balance",
+                                           "closing balance",
+                                           "starting balance",
+                                           "beginning balance",
+                                           "ending balance",
+                                           "previous balance",
+                                           "new balance",
+                                           "balance brought forward",
+                                           "balance carried forward",
+                                           "balance forward",
+                                           "brought forward",
+                                           "carried forward",
+                                           "balance b/f",
+                                           "balance c/f",
+                                           "anfangssaldo",
+                                           "endsaldo",
+                                           "alter kontostand",
+                                           "neuer kontostand",
+                                           "solde initial",
+                                           "solde final",
+                                           "ancien solde",
+                                           "nouveau solde",
+                                           "saldo inicial",
+                                           "saldo final",
+                                           "saldo anterior"};
     if (!may_be_label(text))
         return LABEL_PLAIN;
     SCRATCH(scratch, ctx);

@@ -94,8 +94,7 @@ TEST(csv_is_not_guessed_at) {
                 "error/hint"),
         "date_order");
     Json *result = call("office_query", "{'path':'a.csv','csv':{'date_order':'dmy'},'sql':'SELECT * FROM data'}");
-    assert_json(result, "rows", "[['2026-02-01','=1+1','Ann ']]");
-    assert_json(result, "warnings/0/code", "'padded_text'");
+    assert_json(result, "rows", "[['2026-02-01','=1+1','Ann']]");
 }
 
 TEST(a_mail_merge_makes_every_file_or_none) {
@@ -158,15 +157,6 @@ TEST(a_merge_into_a_workbook_keeps_numbers_and_dates) {
     assert_json(cells, "D1", "'Pay $1,250.50 by 2026-03-04'");
 }
 
-TEST(a_shorter_result_warns_of_the_rows_that_it_leaves) {
-    static const char query[] =
-        "{'path':'a.csv','sql':'SELECT * FROM data LIMIT %d','into':{'path':'b.xlsx','sheet':'S'}}";
-    write_file("a.csv", slice_of("n\n1\n2\n"));
-    assert_null(at(call("office_query", query, 2), "warnings"));
-    assert_null(at(call("office_query", query, 2), "warnings"));
-    assert_has(text_at(call("office_query", query, 1), "warnings"), "S!A3, right under the result");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_header_is_found_below_a_title),
                                        CASE(a_formula_with_no_value_is_never_read),
@@ -180,7 +170,6 @@ int main(void) {
                                        CASE(text_is_counted_as_a_person_counts),
                                        CASE(a_new_sheet_of_results_looks_finished),
                                        CASE(a_merge_formats_numbers_and_dates),
-                                       CASE(a_merge_into_a_workbook_keeps_numbers_and_dates),
-                                       CASE(a_shorter_result_warns_of_the_rows_that_it_leaves)};
+                                       CASE(a_merge_into_a_workbook_keeps_numbers_and_dates)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

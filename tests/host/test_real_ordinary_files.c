@@ -74,10 +74,22 @@ TEST(text_may_be_empty_or_hold_a_stray_control_code) {
                 "'empty_source'");
 }
 
+TEST(a_web_page_keeps_the_cells_that_it_marks_as_text) {
+    write_file(
+        "a.xls",
+        slice_of("<html><style><!-- .xl65 {mso-number-format:\"\\@\";} --></style><table><tr><td>Zoë<td>b<td>c<td>d"
+                 "<tr><td class=xl65>00977<td x:str>987654321098765432<td "
+                 "style='mso-number-format:\\@'>1-2<td>007</table>"));
+    assert_json(call("office_query", "{'tables':{'t':'a.xls'},'sql':'SELECT Zoë, b, c, d FROM t'}"), "rows",
+                "[['00977','987654321098765432','1-2',7]]");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        REAL_CASE(any_name_is_read_edited_drawn_converted_and_undone), CASE(an_accent_is_found_however_it_is_stored),
-        CASE(a_read_only_file_is_read_and_copied_but_not_changed), CASE(a_file_that_office_has_open_gives_a_warning),
-        CASE(text_may_be_empty_or_hold_a_stray_control_code)};
+    const struct CMUnitTest tests[] = {REAL_CASE(any_name_is_read_edited_drawn_converted_and_undone),
+                                       REAL_CASE(an_accent_is_found_however_it_is_stored),
+                                       REAL_CASE(a_read_only_file_is_read_and_copied_but_not_changed),
+                                       REAL_CASE(a_file_that_office_has_open_gives_a_warning),
+                                       REAL_CASE(text_may_be_empty_or_hold_a_stray_control_code),
+                                       REAL_CASE(a_web_page_keeps_the_cells_that_it_marks_as_text)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -153,7 +153,8 @@ static int decide(Import *import, Column *column, bool dates, unsigned given, un
     if (dates && evidence->shown == EITHER_WAY && evidence->doubtful) {
         evidence->way = 0;
         return doubt(import, column,
-                     text_format(ctx, "the CSV's column %s has both \"%s\" and \"%s\", so \"%s\" in row %u could be either",
+                     text_format(ctx,
+                                 "the CSV's column %s has both \"%s\" and \"%s\", so \"%s\" in row %u could be either",
                                  column_name(import, column), evidence->example[WAY_DAY_FIRST],
                                  evidence->example[WAY_MONTH_FIRST], evidence->doubtful, evidence->doubtful_row),
                      "Mend the file, or set the column's type to text.");

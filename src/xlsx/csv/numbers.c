@@ -36,8 +36,10 @@ static bool take_any(Slice *taken, Slice *text, bool (*take)(Slice *, const char
 static const char *const spaces[] = {" ", "\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x89", NULL};
 
 static Spelled take_apart(Slice text) {
-    static const char *const currencies[] = {"$",   "€",   "£",   "¥",  "₹",  "R$", "CHF",
-                                             "USD", "EUR", "GBP", "kr", "zł", "₩", "₽", "₺", "₪", "US$", "A$", "C$", "NZ$", "HK$", "JPY", "CNY", "CAD", "AUD", "NZD", "INR", "SEK", "NOK", "DKK", "PLN", "Kč", NULL},
+    static const char *const currencies[] = {"$",   "€",   "£",   "¥",   "₹",   "R$",  "CHF", "USD", "EUR",
+                                             "GBP", "kr",  "zł",  "₩",   "₽", "₺",   "₪",   "US$", "A$",
+                                             "C$",  "NZ$", "HK$", "JPY", "CNY", "CAD", "AUD", "NZD", "INR",
+                                             "SEK", "NOK", "DKK", "PLN", "Kč",  NULL},
                              *const minuses[] = {"-", "−", NULL};
     Spelled spelled = {0};
     Slice unused;

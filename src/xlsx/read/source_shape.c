@@ -121,7 +121,7 @@ static bool adds_up(const SourceSheet *sheet, Range range, uint32_t line, uint32
 bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool columns) {
     uint32_t first = source_first(range, !columns), head = columns ? source_header_end(sheet, range) : first;
     Label said = MAX(says_total(sheet->ctx, source_cell(sheet, line, first, columns)),
-                   says_total(sheet->ctx, source_cell(sheet, line, head, columns)));
+                     says_total(sheet->ctx, source_cell(sheet, line, head, columns)));
     size_t numbers = 0, formulas = 0, sums = 0;
     for (uint32_t place = head + 1; place <= source_last(range, !columns); place++) {
         const SourceCell *cell = source_cell(sheet, line, place, columns);
