@@ -7,6 +7,8 @@
 #include <unicode/ucnv.h>
 
 enum { SAMPLE_LINE_ENDS = 2000, MOST_COUNTED = 512, USUAL_FIELDS = 32 };
+/* Of 100. Up to here ICU is often wrong about a few words. */
+enum { DOUBTFUL_CONFIDENCE = 25 };
 
 static const char *marked_encoding(Slice bytes) {
     if (slice_starts(bytes, "\xFF\xFE") || slice_starts(bytes, "\xFE\xFF"))
@@ -65,11 +67,12 @@ static int detect(const char **encoding, Context *ctx, Slice bytes) {
     UCharsetDetector *detector = icu.ucsdet_open(&code);
     icu.ucsdet_setText(detector, bytes.data, (int32_t)MIN(bytes.size, (size_t)MIB), &code);
     const UCharsetMatch *match = icu.ucsdet_detect(detector, &code);
-    *encoding = match ? text_copy(ctx, icu.ucsdet_getName(match, &code)) : NULL;
+    bool is_sure = match && icu.ucsdet_getConfidence(match, &code) > DOUBTFUL_CONFIDENCE;
+    *encoding = is_sure ? text_copy(ctx, icu.ucsdet_getName(match, &code)) : NULL;
     icu.ucsdet_close(detector);
     if (!*encoding)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Name its encoding, such as windows-1252, or save it as UTF-8.",
-                    "the text is not UTF-8, and too short to tell its encoding");
+                    "the text is not UTF-8, and has too few words to tell its encoding");
     context_warn(ctx, "encoding_assumed", "The text is not UTF-8, and was found to be %s.", *encoding);
     return 0;
 }

@@ -11,24 +11,25 @@
 #include <unicode/udat.h>
 #include <unicode/unum.h>
 
-#define ICU_FUNCTIONS(X) \
-    X(ucol_openRules)    \
-    X(ucol_close)        \
-    X(ucol_strcollUTF8)  \
-    X(ucol_getSortKey)   \
-    X(ucsdet_open)       \
-    X(ucsdet_close)      \
-    X(ucsdet_setText)    \
-    X(ucsdet_detect)     \
-    X(ucsdet_getName)    \
-    X(udat_open)         \
-    X(udat_close)        \
-    X(udat_applyPattern) \
-    X(udat_format)       \
-    X(unum_open)         \
-    X(unum_close)        \
-    X(unum_formatInt64)  \
-    X(unum_setAttribute) \
+#define ICU_FUNCTIONS(X)    \
+    X(ucol_openRules)       \
+    X(ucol_close)           \
+    X(ucol_strcollUTF8)     \
+    X(ucol_getSortKey)      \
+    X(ucsdet_open)          \
+    X(ucsdet_close)         \
+    X(ucsdet_setText)       \
+    X(ucsdet_detect)        \
+    X(ucsdet_getConfidence) \
+    X(ucsdet_getName)       \
+    X(udat_open)            \
+    X(udat_close)           \
+    X(udat_applyPattern)    \
+    X(udat_format)          \
+    X(unum_open)            \
+    X(unum_close)           \
+    X(unum_formatInt64)     \
+    X(unum_setAttribute)    \
     X(unum_setTextAttribute)
 
 /* ICU's headers add its version to each name, so they do to these members as well. */

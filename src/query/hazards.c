@@ -1,6 +1,11 @@
 /* Whether a statement uses a column in a way that its content would make wrong. */
 #include "query/query.h"
 
+/* What can follow a column, other than a name for it. */
+static const char KEYWORDS[] =
+    "from where group order having limit and or is in not like glob isnull notnull asc when then "
+    "else end collate join left inner cross union except intersect";
+
 int source_note_hazard(Database *database, Source *source, const char *column, Hazard hazard) {
     Hazard *kept = map_get(&source->hazards, column);
     if (kept && kept->kind <= hazard.kind)
@@ -59,7 +64,9 @@ static bool calculates_with(const char *statement, Slice column, int depth) {
         if ((slice_is(before, "(") && is_one_of(earlier, "min max abs round sum avg total coalesce ifnull nullif")) ||
             (slice_is(before, "=") && is_one_of(earlier, "< >")))
             return true;
-        if (is_one_of(after, "as") && depth && calculates_with(statement, further, depth - 1))
+        Slice alias = is_one_of(after, "as") ? further : after;
+        bool is_name = alias.size && is_word_byte(*alias.data) && !is_one_of(alias, KEYWORDS);
+        if (is_name && depth && calculates_with(statement, alias, depth - 1))
             return true;
     }
     return false;
@@ -83,7 +90,7 @@ const Hazard *source_hazard(const Database *database, const Source *source, cons
     if (hazard->kind == HAZARD_AMBIGUOUS)
         return hazard;
     bool is_heeded = hazard->kind == HAZARD_CURRENCIES
-                         ? mentions(sql, (const char *[]){"currency", "ccy", NULL})
+                         ? strcasestr(sql, hazard->key) || strcasestr(sql, "currency")
                          : mentions(sql, (const char *[]){"typeof", "cast(", "date(", NULL});
     return !is_heeded && calculates_with(sql, slice_of(column), MOST_RENAMINGS) ? hazard : NULL;
 }

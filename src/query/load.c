@@ -182,11 +182,11 @@ static int bind_entry(Loader *loader, const Entry *entry) {
             return 0;
         return source_note_hazard(
             loader->database, loader->source, loader->source->columns.items[entry->slot - 1],
-            (Hazard){HAZARD_UNCALCULATED,
-                     text_format(ctx, "%s is a formula with no value, which must not count as zero",
-                                 place_of(loader, entry)),
-                     "office_recalc says why. Or leave out its column, or query a range without it.",
-                     place_of(loader, entry)});
+            (Hazard){.kind = HAZARD_UNCALCULATED,
+                     .problem = text_format(ctx, "%s is a formula with no value, which must not count as zero",
+                                            place_of(loader, entry)),
+                     .remedy = "office_recalc says why. Or leave out its column, or query a range without it.",
+                     .place = place_of(loader, entry)});
     case VALUE_NUMBER:
         tally->numbers++;
         sqlite3_bind_double(loader->insert, entry->slot + 1, entry->number);
@@ -324,6 +324,7 @@ static int settle_column(Loader *loader, const char *name, const Tally *tally) {
         return source_note_hazard(
             database, source, name,
             (Hazard){.kind = HAZARD_CURRENCIES,
+                     .key = source->columns.items[tally->currency_slot - 1],
                      .problem = text_format(ctx, "%s.%s has amounts in both %s and %s", source->name, name,
                                             tally->currency, tally->other_currency),
                      .remedy = text_format(ctx, "Group or filter by %s, which holds each one's.",
@@ -357,5 +358,5 @@ int source_load(Database *database, Source *source) {
         TRY(load_piece(loader, piece));
     for (size_t index = 0; index < source->columns.count; index++)
         TRY(settle_column(loader, source->columns.items[index], &loader->tallies[index + 1]));
-    return 0;
+    return source_note_currency_column(database, source);
 }

@@ -42,7 +42,8 @@ typedef struct Loader {
     Tally tallies[MOST_COLUMNS + 1];
     size_t usual_texts; /* The most that a row of this piece has had. */
     uint32_t last_row;  /* Of the sheet, that was taken. */
-    Json *notes;        /* Rows of one text since a gap, which are notes if nothing else follows them. */
+    uint32_t last_total;
+    Json *notes; /* Rows of one text since a gap, which are notes if nothing else follows them. */
 } Loader;
 
 /* Whether the row at hand is no data: a total, a balance, or the header again. Fails if that cannot be told. */

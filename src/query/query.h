@@ -17,6 +17,7 @@ typedef struct Piece {
 typedef struct Hazard {
     enum { HAZARD_UNCALCULATED, HAZARD_AMBIGUOUS, HAZARD_CURRENCIES, HAZARD_TEXT } kind;
     const char *problem, *remedy;
+    const char *key;   /* The column that names the currencies. */
     const char *place; /* Of a formula with no value. */
 } Hazard;
 
@@ -68,6 +69,8 @@ int source_note_hazard(Database *database, Source *source, const char *column, H
 const Hazard *source_hazard(const Database *database, const Source *source, const char *column);
 /* The sign or code that a number format shows, or NULL. */
 const char *currency_of_format(Context *ctx, const char *code);
+/* Notes the hazard of the amounts in a table whose own column Currency names several. */
+int source_note_currency_column(Database *database, Source *source);
 
 /* Prepares one statement that only reads, loading the tables that it names. It is finalised with the context. */
 int database_prepare(sqlite3_stmt **out, Database *database, const char *sql);

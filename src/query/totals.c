@@ -12,8 +12,9 @@ typedef struct Signs {
     size_t texts, numbers, sums, formulas, headers;
 } Signs;
 
-static bool is_near(double sum, double number) {
-    return fabs(sum - number) <= 1e-9 * fabs(number);
+/* A total may have been taken before its terms were rounded. */
+static bool is_near(double sum, double number, Label label) {
+    return fabs(sum - number) <= (label == LABEL_TOTAL ? 1e-3 : 1e-9) * fabs(number);
 }
 
 /* SUM or SUBTOTAL of one range that goes down the cell's own column, and ends above it. */
@@ -41,8 +42,9 @@ static Signs read_signs(const Loader *loader) {
         } else if (entry->value.kind == VALUE_NUMBER) {
             signs.numbers++;
             size_t least = signs.label ? 1 : 2;
-            signs.sums += entry->number != 0 && ((tally->summed >= least && is_near(tally->sum, entry->number)) ||
-                                                 (tally->run_length >= least && is_near(tally->run, entry->number)));
+            signs.sums +=
+                entry->number != 0 && ((tally->summed >= least && is_near(tally->sum, entry->number, signs.label)) ||
+                                       (tally->run_length >= least && is_near(tally->run, entry->number, signs.label)));
         }
         signs.formulas += entry->cell->formula && sums_rows_above(loader, entry->cell);
     }
@@ -85,6 +87,11 @@ static bool holds_units(const Loader *loader) {
 /* A row with no label is a total only if it lacks all that the others have before their numbers. */
 static bool is_total(const Loader *loader, const Signs *signs) {
     bool is_sparse = signs->texts < loader->usual_texts;
+    bool follows_total = loader->last_total && loader->last_total > loader->last_row;
+    if (follows_total && signs->texts == 1 &&
+        text_in(text_lower(loader->ctx, slice_copy(loader->ctx, signs->text)),
+                "average avg mean median count min minimum max maximum mittelwert durchschnitt moyenne promedio"))
+        return true;
     if (signs->label == LABEL_BALANCE || signs->formulas)
         return true;
     if (signs->label)
@@ -114,6 +121,8 @@ int loader_leaves_out(bool *out, Loader *loader) {
         loader->tallies[slot].run = 0;
         loader->tallies[slot].run_length = 0;
     }
+    if (signs.numbers)
+        loader->last_total = loader->scan->row.number;
     if (!is_header)
         json_add(database->left_out, NULL, describe_row(loader, signs.text));
     return 0;
@@ -150,7 +159,7 @@ size_t loader_end_rows(Loader *loader) {
         tally->summed = tally->run_length = 0;
     }
     loader->notes = NULL;
-    loader->last_row = 0;
+    loader->last_row = loader->last_total = 0;
     loader->usual_texts = 0;
     return count;
 }

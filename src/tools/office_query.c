@@ -40,7 +40,7 @@ static int list_files(TextList *out, ToolCall *call, const char *path) {
     EACH (file, &listing) {
         const char *name = text_after_last(file->path, '/'), *extension = path_extension(ctx, name);
         bool has_cells = text_in(extension, "csv tsv tab xlsx xlsm xlsb xls ods") || text_ends(glob, ".pdf");
-        if (!S_ISDIR(file->mode) && has_cells && !text_starts(name, "~$") && *name != '.')
+        if (!S_ISDIR(file->mode) && file->size && has_cells && !text_starts(name, "~$") && *name != '.')
             TRY(LIST_ADD(ctx, out, file->path));
     }
     if (status || out->count > MOST_FILES)

@@ -31,13 +31,17 @@ uint32_t layout_find_header(const RowShape *rows, size_t count) {
 
 /* Nearly every text is told from a label by this, which keeps a million rows quick. */
 static bool may_be_label(Slice text) {
-    static const char *const stems[] = {"tot", "sum", "bal", "sal", "sol", "ges", "for", "kon"};
-    for (size_t at = 0; at + 3 <= text.size && text.size <= LONGEST_LABEL; at++) {
-        char first = to_lower(text.data[at]);
-        if (first & 0x80)
-            return true;
-        for (size_t index = 0; index < COUNT(stems); index++)
-            if (first == stems[index][0] && slice_starts_caseless(slice_from(text, at), stems[index]))
+    static const char *const stems[] = {"tota", "summ", "balan", "sald", "sold", "samt", "forwa", "konto",
+                                        "suma", "того", "ТОГО",  "сего", "СЕГО", "计",   "計",    "합계"};
+    static const bool starts[256] = {['t'] = true,  ['s'] = true,  ['b'] = true,  ['f'] = true, ['k'] = true,
+                                     [0xD0] = true, [0xD1] = true, [0xE8] = true, [0xED] = true};
+    if (text.size > LONGEST_LABEL || slice_starts_caseless(text, "sum"))
+        return text.size <= LONGEST_LABEL;
+    for (size_t at = 0; at + 3 <= text.size; at++) {
+        char first = to_lower(text.data[at]), second = to_lower(text.data[at + 1]);
+        for (size_t index = 0; starts[(uint8_t)first] && index < COUNT(stems); index++)
+            if (first == stems[index][0] && second == stems[index][1] &&
+                slice_starts_caseless(slice_from(text, at), stems[index]))
                 return true;
     }
     return false;

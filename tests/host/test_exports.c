@@ -20,6 +20,7 @@ TEST(totals_and_balances_are_not_counted_again) {
         "Who,What,n\nAnn,a,1\nBo,b,2\nCy,c,4\nИтого:,,7\n\nPrinted on Monday\n",
         "Who,What,n\n,,kg\nAnn,a,1\nWho,What,n\nBo,b,2\nCy,c,4\n",
         "Who,What,n\nAnn,a,1\nTotal Energies,b,2\nSummer,c,4\n",
+        "Who,What,n\nAnn,a,1\nBo,b,2\nCy,c,4\nTotal,,7.001\nAverage,,2.33\nMade by a program\n",
         "```csv\nWho,What,n\nAnn,a,1\nBo,b,2\nCy,c,4\n```\n"};
     for (size_t index = 0; index < COUNT(files); index++)
         assert_json(rows_of(files[index], "SELECT sum(n), count(*) FROM data"), "0", "[7,3]");
@@ -75,6 +76,15 @@ TEST(amounts_keep_their_currency) {
     fails("invalid_argument", "office_query", "{'path':'c.xlsx','sql':'SELECT sum(Amount) FROM S'}");
 }
 
+TEST(a_column_of_currencies_counts_too) {
+    assert_json(rows_of("Units,Amount,Amount EUR,Ccy\n1,10,9,USD\n2,20,20,EUR\n",
+                        "SELECT sum(Units), sum([Amount EUR]) FROM data"),
+                "0", "[3,29]");
+    assert_has(refusal("SELECT sum(x) FROM (SELECT Amount x FROM data)"), "EUR and USD");
+    assert_json(call("office_query", "{'path':'a.csv','sql':'SELECT sum(Amount) FROM data GROUP BY Ccy'}"), "rows",
+                "[[20],[10]]");
+}
+
 TEST(titles_above_the_header_change_nothing) {
     static const char *const titles[] = {"", "Statement\n", "Account:,00123\nFrom:,03/17/2026\n", "Account,00123\n\n",
                                          "Bank,Ltd\nPage,1\n\n"};
@@ -113,6 +123,10 @@ TEST(an_encoding_is_found_from_the_text) {
         assert_string_equal(
             text_at(rows_of(text_format(fixture.ctx, "a,n\n%s,1\n", samples[index][0]), "SELECT a FROM data"), "0/0"),
             samples[index][1]);
+    write_file("a.csv", slice_of("\xC8\xEC\xFF;Amount\n\xC8\xE2\xE0\xED;1\n"));
+    assert_has(refusal("SELECT * FROM data"), "encoding");
+    assert_json(call("office_query", "{'path':'a.csv','csv':{'encoding':'cp1251'},'sql':'SELECT Имя FROM data'}"),
+                "rows", "[['Иван']]");
 }
 
 TEST(every_csv_that_is_written_is_safe_and_reads_back) {
@@ -168,6 +182,7 @@ int main(void) {
                                        CASE(a_row_that_sums_its_column_is_a_total_whatever_it_is_called),
                                        CASE(a_missing_value_is_null_and_other_text_is_no_number),
                                        CASE(amounts_keep_their_currency),
+                                       CASE(a_column_of_currencies_counts_too),
                                        CASE(titles_above_the_header_change_nothing),
                                        CASE(a_column_has_one_date_order),
                                        CASE(an_encoding_is_found_from_the_text),
