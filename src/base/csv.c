@@ -7,6 +7,8 @@
 #include <unicode/ucnv.h>
 
 enum { SAMPLE_LINE_ENDS = 2000, MOST_COUNTED = 512, USUAL_FIELDS = 32 };
+/* Of 100. Up to here ICU is often wrong about a few words. */
+enum { DOUBTFUL_CONFIDENCE = 25 };
 
 static const char *marked_encoding(Slice bytes) {
     if (slice_starts(bytes, "\xFF\xFE") || slice_starts(bytes, "\xFE\xFF"))
@@ -65,11 +67,12 @@ static int detect(const char **encoding, Context *ctx, Slice bytes) {
     UCharsetDetector *detector = icu.ucsdet_open(&code);
     icu.ucsdet_setText(detector, bytes.data, (int32_t)MIN(bytes.size, (size_t)MIB), &code);
     const UCharsetMatch *match = icu.ucsdet_detect(detector, &code);
-    *encoding = match ? text_copy(ctx, icu.ucsdet_getName(match, &code)) : NULL;
+    bool is_sure = match && icu.ucsdet_getConfidence(match, &code) > DOUBTFUL_CONFIDENCE;
+    *encoding = is_sure ? text_copy(ctx, icu.ucsdet_getName(match, &code)) : NULL;
     icu.ucsdet_close(detector);
     if (!*encoding)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Name its encoding, such as windows-1252, or save it as UTF-8.",
-                    "the text is not UTF-8, and too short to tell its encoding");
+                    "the text is not UTF-8, and has too few words to tell its encoding");
     context_warn(ctx, "encoding_assumed", "The text is not UTF-8, and was found to be %s.", *encoding);
     return 0;
 }
@@ -109,7 +112,17 @@ static size_t consistency(Slice text, char separator) {
     return best;
 }
 
+/* As a chat gives a table. */
+static Slice without_fence(Slice text) {
+    Slice inner = slice_trim(text), first_line;
+    if (!slice_starts(inner, "```") || !slice_split(&first_line, &inner, '\n') || inner.size < 3 ||
+        !slice_is(slice_from(inner, inner.size - 3), "```"))
+        return text;
+    return (Slice){inner.data, inner.size - 3};
+}
+
 void csv_open(Csv *out, Slice text, char separator) {
+    text = without_fence(text);
     size_t quote = slice_starts(text, "\"");
     if (slice_starts_caseless(slice_from(text, quote), "sep=") && text.size > quote + 4) {
         separator = separator ? separator : text.data[quote + 4];
@@ -203,7 +216,8 @@ bool csv_is_guarded(Slice field) {
 void csv_add_text(Buffer *out, Slice text, bool guard) {
     bool quoted = false, runs = guard && needs_guard(text);
     /* Any of these could pass for the separator. */
-    static const bool needs_quotes[256] = {[','] = true, [';'] = true, ['\t'] = true, ['|'] = true, ['"'] = true, ['\n'] = true, ['\r'] = true};
+    static const bool needs_quotes[256] = {
+        [','] = true, [';'] = true, ['\t'] = true, ['|'] = true, ['"'] = true, ['\n'] = true, ['\r'] = true};
     for (size_t at = 0; at < text.size; at++)
         quoted |= needs_quotes[(uint8_t)text.data[at]];
     if (!quoted && !runs) {

@@ -12,8 +12,9 @@ typedef struct Signs {
     size_t texts, numbers, sums, formulas, headers;
 } Signs;
 
-static bool is_near(double sum, double number) {
-    return fabs(sum - number) <= 1e-9 * fabs(number);
+/* A total may have been taken before its terms were rounded. */
+static bool is_near(double sum, double number, Label label) {
+    return fabs(sum - number) <= (label == LABEL_TOTAL ? 1e-3 : 1e-9) * fabs(number);
 }
 
 /* SUM or SUBTOTAL of one range that goes down the cell's own column, and ends above it. */
@@ -41,8 +42,9 @@ static Signs read_signs(const Loader *loader) {
         } else if (entry->value.kind == VALUE_NUMBER) {
             signs.numbers++;
             size_t least = signs.label ? 1 : 2;
-            signs.sums += entry->number != 0 && ((tally->summed >= least && is_near(tally->sum, entry->number)) ||
-                                                 (tally->run_length >= least && is_near(tally->run, entry->number)));
+            signs.sums +=
+                entry->number != 0 && ((tally->summed >= least && is_near(tally->sum, entry->number, signs.label)) ||
+                                       (tally->run_length >= least && is_near(tally->run, entry->number, signs.label)));
         }
         signs.formulas += entry->cell->formula && sums_rows_above(loader, entry->cell);
     }
@@ -67,9 +69,29 @@ static bool is_in_totals_row(const Loader *loader) {
     return false;
 }
 
+/* A second row of the header, such as "kg" and "(EUR)". */
+static bool holds_units(const Loader *loader) {
+    static const char units[] = "% $ € £ ¥ usd eur gbp chf kg g t lb l ml m km mm cm h min s pcs kwh °c °f m² m³";
+    if (loader->last_row || loader->source->columns.count < 2)
+        return false;
+    EACH (entry, &loader->row) {
+        Slice text = entry->value.text;
+        bool is_enclosed = text.size > 2 && strchr("([", *text.data) && strchr(")]", text.data[text.size - 1]);
+        if (entry->value.kind != VALUE_TEXT ||
+            (!is_enclosed && !text_in(text_lower(loader->ctx, slice_copy(loader->ctx, text)), units)))
+            return false;
+    }
+    return true;
+}
+
 /* A row with no label is a total only if it lacks all that the others have before their numbers. */
 static bool is_total(const Loader *loader, const Signs *signs) {
     bool is_sparse = signs->texts < loader->usual_texts;
+    bool follows_total = loader->last_total && loader->last_total > loader->last_row;
+    if (follows_total && signs->texts == 1 &&
+        text_in(text_lower(loader->ctx, slice_copy(loader->ctx, signs->text)),
+                "average avg mean median count min minimum max maximum mittelwert durchschnitt moyenne promedio"))
+        return true;
     if (signs->label == LABEL_BALANCE || signs->formulas)
         return true;
     if (signs->label)
@@ -87,7 +109,7 @@ int loader_leaves_out(bool *out, Loader *loader) {
     loader->usual_texts = MAX(loader->usual_texts, signs.label || is_header ? 0 : signs.texts);
     if (database->totals == TOTALS_KEEP)
         return 0;
-    *out = is_header || is_total(loader, &signs);
+    *out = is_header || holds_units(loader) || is_total(loader, &signs);
     if (!*out && signs.label == LABEL_TOTAL && signs.numbers)
         return FAIL(database->ctx, QUIRE_INVALID_ARGUMENT,
                     "Give totals: \"drop\" if it is a total, or \"keep\" to take every row as it is.",
@@ -99,6 +121,8 @@ int loader_leaves_out(bool *out, Loader *loader) {
         loader->tallies[slot].run = 0;
         loader->tallies[slot].run_length = 0;
     }
+    if (signs.numbers)
+        loader->last_total = loader->scan->row.number;
     if (!is_header)
         json_add(database->left_out, NULL, describe_row(loader, signs.text));
     return 0;
@@ -135,7 +159,7 @@ size_t loader_end_rows(Loader *loader) {
         tally->summed = tally->run_length = 0;
     }
     loader->notes = NULL;
-    loader->last_row = 0;
+    loader->last_row = loader->last_total = 0;
     loader->usual_texts = 0;
     return count;
 }

@@ -10,12 +10,14 @@ static bool are_titles(const RowShape *first, const RowShape *next, const RowSha
         return false;
     if (first->is_caption)
         return !next->is_caption;
-    bool follows_gap = next->number > next[-1].number + 1, heads_values = next + 1 < end && next[1].texts < next[1].filled;
+    bool follows_gap = next->number > next[-1].number + 1,
+         heads_values = next + 1 < end && next[1].texts < next[1].filled;
     size_t widest = 0;
     for (const RowShape *row = first; row < next; row++)
         widest = MAX(widest, row->filled);
     if (next->filled > widest)
-        return heads_values && (follows_gap || first->texts < first->filled || next + 2 >= end || next[2].filled > widest);
+        return heads_values &&
+               (follows_gap || first->texts < first->filled || next + 2 >= end || next[2].filled > widest);
     return follows_gap && heads_values && next->filled > 1 && first->texts < first->filled;
 }
 
@@ -29,13 +31,17 @@ uint32_t layout_find_header(const RowShape *rows, size_t count) {
 
 /* Nearly every text is told from a label by this, which keeps a million rows quick. */
 static bool may_be_label(Slice text) {
-    static const char *const stems[] = {"tot", "sum", "bal", "sal", "sol", "ges", "for", "kon"};
-    for (size_t at = 0; at + 3 <= text.size && text.size <= LONGEST_LABEL; at++) {
-        char first = to_lower(text.data[at]);
-        if (first & 0x80)
-            return true;
-        for (size_t index = 0; index < COUNT(stems); index++)
-            if (first == stems[index][0] && slice_starts_caseless(slice_from(text, at), stems[index]))
+    static const char *const stems[] = {"tota", "summ", "balan", "sald", "sold", "samt", "forwa", "konto",
+                                        "suma", "того", "ТОГО",  "сего", "СЕГО", "计",   "計",    "합계"};
+    static const bool starts[256] = {['t'] = true,  ['s'] = true,  ['b'] = true,  ['f'] = true, ['k'] = true,
+                                     [0xD0] = true, [0xD1] = true, [0xE8] = true, [0xED] = true};
+    if (text.size > LONGEST_LABEL || slice_starts_caseless(text, "sum"))
+        return text.size <= LONGEST_LABEL;
+    for (size_t at = 0; at + 3 <= text.size; at++) {
+        char first = to_lower(text.data[at]), second = to_lower(text.data[at + 1]);
+        for (size_t index = 0; starts[(uint8_t)first] && index < COUNT(stems); index++)
+            if (first == stems[index][0] && second == stems[index][1] &&
+                slice_starts_caseless(slice_from(text, at), stems[index]))
                 return true;
     }
     return false;
@@ -44,12 +50,31 @@ static bool may_be_label(Slice text) {
 Label layout_label(Context *ctx, Slice text) {
     static const char totals[] = "total totals subtotal sub-total sum gesamt summe gesamtsumme zwischensumme insgesamt "
                                  "totale totaal sous-total suma totalt итого всего 合计 总计 小计 合計 総計 小計 합계";
-    static const char *const balances[] = {
-        "opening balance", "closing balance",  "starting balance", "beginning balance", "ending balance",
-        "previous balance", "new balance",     "balance brought forward", "balance carried forward", "balance forward",
-        "brought forward", "carried forward",  "balance b/f",      "balance c/f",       "anfangssaldo",
-        "endsaldo",        "alter kontostand", "neuer kontostand", "solde initial",     "solde final",
-        "ancien solde",    "nouveau solde",    "saldo inicial",    "saldo final",       "saldo anterior"};
+    static const char *const balances[] = {"opening balance",
+                                           "closing balance",
+                                           "starting balance",
+                                           "beginning balance",
+                                           "ending balance",
+                                           "previous balance",
+                                           "new balance",
+                                           "balance brought forward",
+                                           "balance carried forward",
+                                           "balance forward",
+                                           "brought forward",
+                                           "carried forward",
+                                           "balance b/f",
+                                           "balance c/f",
+                                           "anfangssaldo",
+                                           "endsaldo",
+                                           "alter kontostand",
+                                           "neuer kontostand",
+                                           "solde initial",
+                                           "solde final",
+                                           "ancien solde",
+                                           "nouveau solde",
+                                           "saldo inicial",
+                                           "saldo final",
+                                           "saldo anterior"};
     if (!may_be_label(text))
         return LABEL_PLAIN;
     SCRATCH(scratch, ctx);
