@@ -62,8 +62,8 @@ int pdf_draw(Raster *out, Context *ctx, const Pdf *pdf, size_t first, size_t las
 int pdf_excerpt(int *out, const Pdf *pdf, const char *pages);
 /* The text of all pages as it is laid out, each ended by a form feed. */
 int pdf_text(Buffer *out, const Pdf *pdf);
-/* Its content in reading order, as reader/main.py describes it for what is `wanted`. `pages` says which to read, or is
- * NULL for all. `pictures` is NULL, or takes the bytes of each as a Slice under its name. */
+/* Its content in reading order, as reader/read_pdf.py describes it for what is `wanted`. `pages` says which to read, or
+ * is NULL for all. `pictures` is NULL, or takes the bytes of each as a Slice under its name. */
 int pdf_read(Json **out, Map *pictures, Context *ctx, const Pdf *pdf, const char *wanted, const bool *pages);
 /* A decrypted copy of a package, an older Office file or a PDF; and an encrypted copy of a package or a PDF. */
 int engine_unlock(int *out, Context *ctx, const Engine *engine, const Input *input, const char *password);

@@ -1,7 +1,7 @@
 /* Passwords. They go to the sandbox on standard input, and a session's files end with it. */
 #include "engine/engine.h"
 
-enum { WRONG_PASSWORD = 3, UNKNOWN_KIND = 4 };
+enum { WRONG_PASSWORD = 3, UNKNOWN_KIND = 4, DAMAGED = 5 };
 
 static int run_job(int *out, Context *ctx, const Engine *engine, const Input *input, const char *action,
                    const char *password) {
@@ -14,6 +14,9 @@ static int run_job(int *out, Context *ctx, const Engine *engine, const Input *in
     if (script.run.exit_code == UNKNOWN_KIND)
         return FAIL(ctx, QUIRE_ENCRYPTED, "Ask for a copy that has a plain password, or none.",
                     "%s is protected in a way that quire cannot open, such as by rights management", input->name);
+    if (script.run.exit_code == DAMAGED)
+        return FAIL(ctx, QUIRE_CORRUPT, "Ask for a sound copy of the file.",
+                    "%s is encrypted, and is damaged or cut short", input->name);
     TRY(engine_check_script(&script, input->name));
     return session_get(out, ctx, script.session, "output");
 }

@@ -1,14 +1,13 @@
-"""Decrypts or encrypts the file "input" into "output". Usage: lock.py open|open-pdf|lock|lock-pdf, with the password on standard
-input. It exits with 3 if the password is wrong, and 4 if the kind of encryption is not known."""
+"""Decrypts or encrypts the file "input" into "output". Usage: lock.py open|open-pdf|lock|lock-pdf, with the password
+on standard input. It exits with 3 if that is wrong, 4 for an unknown kind of encryption, and 5 for a damaged file."""
 
 import io
 import sys
-import zipfile
 from pathlib import Path
 from typing import BinaryIO
 
-WRONG_PASSWORD, UNKNOWN_KIND = 3, 4
-SMALL_STREAM = 4096
+WRONG_PASSWORD, UNKNOWN_KIND, DAMAGED = 3, 4, 5
+SHORTEST_PAYLOAD = 8 + 4096  # Its size, and one segment.
 
 
 def decrypt(locked: BinaryIO, password: str) -> bytes:
@@ -29,6 +28,8 @@ def decrypt(locked: BinaryIO, password: str) -> bytes:
         sys.exit(WRONG_PASSWORD)
     except (exceptions.DecryptionError, exceptions.FileFormatError):
         sys.exit(UNKNOWN_KIND)
+    except (ValueError, OSError):
+        sys.exit(DAMAGED)
     return plain.getvalue()
 
 
@@ -45,13 +46,12 @@ def decrypt_pdf(locked: BinaryIO, password: str) -> bytes:
 def encrypt(plain: BinaryIO, password: str) -> bytes:
     """The result may become the only copy, so it is opened again before it is given."""
     from msoffcrypto.format.ooxml import OOXMLFile
+    from msoffcrypto.method.ecma376_agile import ECMA376Agile
 
-    package, locked = io.BytesIO(plain.read()), io.BytesIO()
-    # msoffcrypto 5.4 misplaces a package that fits OLE's mini stream, so a comment makes such a one longer.
-    if (missing := SMALL_STREAM - len(package.getvalue())) > 0:
-        with zipfile.ZipFile(package, "a") as archive:
-            archive.comment += b" " * missing
-    content = package.getvalue()
+    # msoffcrypto 5.4 misplaces a payload that fits OLE's mini stream. What follows its stated size is not read.
+    encrypt_payload = ECMA376Agile.encrypt_payload
+    ECMA376Agile.encrypt_payload = lambda *given: encrypt_payload(*given).ljust(SHORTEST_PAYLOAD, b"\0")
+    content, locked = plain.read(), io.BytesIO()
     OOXMLFile(io.BytesIO(content)).encrypt(password, locked)
     if decrypt(io.BytesIO(locked.getvalue()), password) != content:
         sys.exit("the encrypted file does not open")

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "engine/engine.h"
 
-static const char FILES[] = "main.py blocks.py flow.py layout.py show.py tables.py tagged.py words.py";
+static const char FILES[] = "read_pdf.py blocks.py flow.py layout.py show.py tables.py tagged.py words.py";
 
 static int parse(Json **out, Context *ctx, int file) {
     BUFFER(text, ctx);

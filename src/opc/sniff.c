@@ -97,7 +97,7 @@ typedef struct Sign {
 static bool shows_password(const char *sector) {
     return (!memcmp(sector, "\x09\x08\x10\x00", 4) &&
             (!memcmp(sector + 20, "\x2F\x00", 2) || !memcmp(sector + 20, "\x86\x00\x00\x00\x2F\x00", 6))) ||
-           (!memcmp(sector, "\xEC\xA5", 2) && !sector[3] && sector[11] & 1) ||
+           (!memcmp(sector, "\xEC\xA5", 2) && (uint8_t)sector[3] <= 1 && sector[11] & 1) ||
            !memcmp(sector + 12, "\xDF\xC4\xD1\xF3", 4);
 }
 

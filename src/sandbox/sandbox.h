@@ -91,3 +91,6 @@ const char *output_tail(Context *ctx, const char *output);
 int session_run_script(Run *run, Session *session, const char *resource, const char *argument);
 /* Adds programs, python and python_modules; with `all` also libreoffice and fonts, which take longer. */
 int sandbox_inventory(Json *out, Context *ctx, const Sandbox *sandbox, bool all);
+
+/* Deletes the copies of workspaces that are kept for the next program, but for those that one is using. */
+void sandbox_clear_mirrors(Context *ctx, const char *state);

@@ -44,7 +44,8 @@ int tool_write_locked(ToolCall *call, int plain, int file, const char *password)
     SCRATCH(scratch, call->ctx);
     int locked;
     if (utf16_length(slice_of(password)) > LONGEST_PASSWORD)
-        return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Choose a shorter one.", "Office takes no password of over %d characters", LONGEST_PASSWORD);
+        return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Choose a shorter one.",
+                    "Office takes no password of over %d characters", LONGEST_PASSWORD);
     Input input = {.file = plain, .name = "the result"};
     TRY(sniff_file(&input.kind, &scratch, plain, input.name));
     TRY(engine_lock(&locked, &scratch, call->engine, &input, password));
@@ -63,6 +64,7 @@ int tool_forget_plain_copies(ToolCall *call, const char *resolved) {
     Context *ctx = call->ctx;
     Forgotten forgotten;
     cache_clear(&call->composition->engine);
+    sandbox_clear_mirrors(ctx, call->workspace->state);
     TRY(history_forget(&forgotten, ctx, call->workspace->state,
                        text_format(ctx, "%s/%s", call->workspace->root, resolved)));
     json_add_count(ctx, call->result, "versions_forgotten", forgotten.versions);

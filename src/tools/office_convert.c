@@ -163,7 +163,8 @@ int convert_file(ToolCall *call, const char *path, const char *to, const char *o
     const char *password = tool_password_to_save(call, input.locked);
     if (password && !package_kind_by_extension(to) && !text_equal(to, "pdf")) {
         if (json_peek(call->arguments, "new_password"))
-            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Convert to xlsx, docx, pptx or pdf.", "quire cannot give %s a password", to);
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Convert to xlsx, docx, pptx or pdf.",
+                        "quire cannot give %s a password", to);
         password = NULL;
     }
     int made = write->file;

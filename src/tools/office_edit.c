@@ -2,7 +2,8 @@
 #include "xlsx/what_if/watch.h"
 
 int office_edit(ToolCall *call) {
-    if (!json_first(json_get(call->arguments, "ops")) && !json_get(call->arguments, "ops_path") && !json_peek(call->arguments, "new_password"))
+    if (!json_first(json_get(call->arguments, "ops")) && !json_get(call->arguments, "ops_path") &&
+        !json_peek(call->arguments, "new_password"))
         return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT,
                     "Give ops, as in [{\"op\":\"replace_text\",\"find\":\"a\",\"with\":\"b\"}], or ops_path.",
                     "there are no operations");

@@ -92,7 +92,7 @@ const char *tool_password_to_save(ToolCall *call, bool is_from_locked);
 /* `password` may be NULL. */
 int tool_save_package(ToolCall *call, Package *package, int file, const char *password);
 int tool_write_locked(ToolCall *call, int plain, int file, const char *password);
-/* For a file that was given a new password: deletes its versions, and the conversions that are kept. */
+/* For a file that was given a new password: deletes its versions, and the conversions and mirrors that are kept. */
 int tool_forget_plain_copies(ToolCall *call, const char *resolved);
 /* As pdf_read, for the call's `pages`. */
 int tool_read_pdf(Json **out, Map *pictures, ToolCall *call, const Input *input, const char *wanted);

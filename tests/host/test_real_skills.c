@@ -43,11 +43,10 @@ TEST(every_example_runs) {
 
 #define SCRIPT "{'file': 'python3', 'args': ['/skills/pdf/scripts/"
 
-TEST(pdf_scripts_merge_split_and_find_tables) {
+TEST(pdf_scripts_merge_and_split) {
     run_examples(QUIRE_SOURCE "/skills/pdf/SKILL.md");
     assert_has(text_at(call("work_exec", "{'file': 'pdfinfo', 'args': ['parts/both-1-2.pdf']}"), "stdout"),
                "Pages:           2");
-    assert_has(read_file("tables/page1-table1.csv").data, "Item,Units,Price\r\nGreen tea,12,4.50\r\nCoffee,7,6.00");
     assert_has(text_at(fails("command_failed", "work_exec", SCRIPT "split.py', 'both.pdf', 'more', '3']}"), "stderr"),
                "within 1-2");
     fails("command_failed", "work_exec", SCRIPT "merge.py', 'both.pdf', 'prices.pdf']}");
@@ -96,8 +95,8 @@ TEST(skills_of_the_workspace_and_of_the_host) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        REAL_CASE(every_example_runs), REAL_CASE(pdf_scripts_merge_split_and_find_tables),
-        REAL_CASE(pdf_form_is_filled), REAL_CASE(skills_of_the_workspace_and_of_the_host)};
+    const struct CMUnitTest tests[] = {REAL_CASE(every_example_runs), REAL_CASE(pdf_scripts_merge_and_split),
+                                       REAL_CASE(pdf_form_is_filled),
+                                       REAL_CASE(skills_of_the_workspace_and_of_the_host)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

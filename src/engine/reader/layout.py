@@ -60,7 +60,9 @@ def find_gutter(rows: list[Row], rules: list[Box]) -> tuple[float, int, int] | N
             is_ruled = row and end and any(base_of(rows[end - 1][0]) < top < base_of(row[0]) for top in crossing)
             if is_crossed or is_ruled:
                 pieces = [piece for each in rows[first:end] for piece in each]
-                if all(is_prose([piece for piece in pieces if (piece[0].left > place) == side]) for side in (False, True)):
+                if all(
+                    is_prose([piece for piece in pieces if (piece[0].left > place) == side]) for side in (False, True)
+                ):
                     return place, first, end
                 first = end + is_crossed
     return None
@@ -99,10 +101,13 @@ def paragraphs_of(lines: list[Line], right: float) -> Iterator[Block]:
         yield block_of("item", [first[1:], *rest], len(indents), first[0].text)
 
 
-def column_blocks(rows: list[Row], rules: list[Box]) -> Iterator[Block]:
+def is_item(row: Row) -> bool:
     """A list's label and its text, with a tab between them, are no row of a table."""
-    rows = [[row[0] + row[1]] if len(row) == 2 and len(row[0]) == 1 and is_label(row[0]) and len(row[1]) > 1
-            or len(row) == 2 and BULLET.fullmatch(row[0][0].text) else row for row in rows]
+    return len(row) == 2 and len(row[0]) == 1 and is_label(row[0]) and not has_amount(row[1:])
+
+
+def column_blocks(rows: list[Row], rules: list[Box]) -> Iterator[Block]:
+    rows = [[row[0] + row[1]] if is_item(row) else row for row in rows]
     right = max(span_of(row[-1])[1] for row in rows)
     lines: list[Line] = []
     at = 0
@@ -112,7 +117,10 @@ def column_blocks(rows: list[Row], rules: list[Box]) -> Iterator[Block]:
             yield table_of(rows[at : at + length], rules)
             lines = []
         elif not at and len(rows[0]) > 1 and has_amount(rows[0]):
-            alone, table = block_of("paragraph", [[word for piece in rows[0] for word in piece]]), table_of(rows[:1], rules)
+            alone, table = (
+                block_of("paragraph", [[word for piece in rows[0] for word in piece]]),
+                table_of(rows[:1], rules),
+            )
             alone.rows, alone.columns = table.rows, table.columns
             yield alone
         else:
@@ -127,12 +135,28 @@ def blocks_of(lines: list[Line], rules: list[Box]) -> list[Block]:
     if not gutter:
         return list(column_blocks(rows, rules)) if rows else []
     place, first, end = gutter
-    above, beside, below = ([piece for row in part for piece in row] for part in (rows[:first], rows[first:end], rows[end:]))
-    left, right = (blocks_of([piece for piece in beside if (piece[0].left > place) == side], rules) for side in (False, True))
+    above, beside, below = (
+        [piece for row in part for piece in row] for part in (rows[:first], rows[first:end], rows[end:])
+    )
+    left, right = (
+        blocks_of([piece for piece in beside if (piece[0].left > place) == side], rules) for side in (False, True)
+    )
     last = next((block for block in reversed(left) if block.runs[:1] and block.runs[0][1] != "sup" or block.rows), None)
     if last and continues(last, right[0]):
         extend(last.runs, right.pop(0).runs)
     return blocks_of(above, rules) + left + right + blocks_of(below, rules)
+
+
+def nest_by_indent(blocks: list[Block]) -> None:
+    """A list may go on from the page before, and not every writer puts an inner list's tags inside the outer one's."""
+    indents: list[float] = []
+    for block in blocks:
+        left = block.box[0]
+        if block.kind == "item":
+            indents = [indent for indent in indents if left - 80 < indent < left - 10] + [left]
+            block.level = max(block.level, len(indents))
+        elif indents and left < indents[0] - 2:
+            indents = []
 
 
 def split_margins(lines: list[Line], height: float) -> tuple[list[Line], list[Line], list[Line]]:
@@ -145,7 +169,9 @@ def split_margins(lines: list[Line], height: float) -> tuple[list[Line], list[Li
         if below - above > CLEARANCE and not (len(pair) == 2 and min(map(len, pair)) > 2 and table_length(pair, 0)):
             start = at if above < MARGIN * height else start
             end = min(at, end) if below > (1 - MARGIN) * height else end
-    header, rest, footer = ([piece for row in part for piece in row] for part in (rows[:start], rows[start:end], rows[end:]))
+    header, rest, footer = (
+        [piece for row in part for piece in row] for part in (rows[:start], rows[start:end], rows[end:])
+    )
     return header, rest, footer
 
 
@@ -154,10 +180,17 @@ def name_by_looks(blocks: list[Block], page_height: float, sizes: Counter[float]
     body = sizes.most_common(1)[0][0] if sizes else 0
     larger = sorted({round(size) for size in sizes if size >= 1.15 * body}, reverse=True)
     for block in blocks:
-        if block.kind not in ("paragraph", "item") or BULLET.fullmatch(block.label) or block.is_margin and block.size < 1.15 * body:
+        if (
+            block.kind not in ("paragraph", "item")
+            or BULLET.fullmatch(block.label)
+            or block.is_margin
+            and block.size < 1.15 * body
+        ):
             continue
         is_bold = all(style.startswith("**") for text, style in block.runs if text.strip())
-        is_title = len(block.text) < 90 and is_bold and not block.text.endswith((".", ",", ":")) and block.size >= body - 0.5
+        is_title = (
+            len(block.text) < 90 and is_bold and not block.text.endswith((".", ",", ":")) and block.size >= body - 0.5
+        )
         if is_title or (round(block.size) in larger and len(block.text) < 200):
             rank = larger.index(round(block.size)) if round(block.size) in larger else len(larger)
             block.kind, block.level = "heading", min(rank + 1, 6)

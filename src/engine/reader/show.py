@@ -6,7 +6,11 @@ from string import ascii_lowercase
 
 from blocks import BULLET, Block, Run
 
-COUNTING = [list(map(str, range(1, 100))), list(ascii_lowercase), ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]]
+COUNTING = [
+    list(map(str, range(1, 100))),
+    list(ascii_lowercase),
+    ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"],
+]
 SHIFTED = re.compile(r"(</?su[bp]>)")
 
 
@@ -51,7 +55,10 @@ def escaped(text: str) -> str:
 
 def emphasised(runs: list[Run], notes: dict[str, str]) -> str:
     """A raised label of one of the page's notes becomes its mark, and takes it out of `notes`."""
-    spaced = [(text, runs[at - 1][1] if text == " " and runs[at - 1][1].startswith("*") else style) for at, (text, style) in enumerate(runs)]
+    spaced = [
+        (text, runs[at - 1][1] if text == " " and runs[at - 1][1].startswith("*") else style)
+        for at, (text, style) in enumerate(runs)
+    ]
     made = ""
     for style, group in groupby(spaced, key=lambda run: run[1]):
         text = "".join(run[0] for run in group)
@@ -88,7 +95,9 @@ def document_markdown(pages: list[list[Block]]) -> str:
     counts: list[int] = []
     definitions: list[str] = []
     for number, blocks in enumerate(pages):
-        notes = {block.label: f"{number}-{at}" for at, block in enumerate(blocks) if block.kind == "note" and block.label}
+        notes = {
+            block.label: f"{number}-{at}" for at, block in enumerate(blocks) if block.kind == "note" and block.label
+        }
         for at, block in enumerate(blocks):
             if block.kind == "note" and block.label and block.label not in notes:
                 definitions.append(f"[^{number}-{at}]: {emphasised(block.runs, {})}")

@@ -51,7 +51,9 @@ def rows_in(tag: Tag) -> list[Tag]:
 
 def table_of(tag: Tag) -> Block | None:
     """A row with merged cells has fewer, so its cells are placed by the rows that have all."""
-    found = {row.path: {cell.path[-1]: lines for cell in row.children if (lines := flat_lines(cell))} for row in rows_in(tag)}
+    found = {
+        row.path: {cell.path[-1]: lines for cell in row.children if (lines := flat_lines(cell))} for row in rows_in(tag)
+    }
     grid = [row for row in found.values() if row]
     if not grid:
         return None
@@ -91,15 +93,6 @@ def add_repeated_header(table: Block, loose: list[Line]) -> None:
         loose.remove(line)
     table.rows.insert(0, [text_of(runs_of(lines)) for lines in cells])
     table.paths.insert(0, ())
-
-
-def nest_by_indent(blocks: list[Block]) -> None:
-    """Not every writer puts the tags of an inner list inside those of the outer one."""
-    indents: list[float] = []
-    for block in blocks:
-        left = block.box[0]
-        indents = [indent for indent in indents if left - 80 < indent < left - 10] + [left] if block.kind == "item" else []
-        block.level = max(block.level, len(indents))
 
 
 def labelled(tag: Tag, kind: str, depth: int) -> Iterator[Block]:

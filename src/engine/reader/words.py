@@ -126,7 +126,12 @@ def edges_of(box: Box) -> list[Box]:
     left, top, right, bottom = box
     if min(right - left, bottom - top) < 3:
         return [box]
-    return [(left, top, right, top), (left, bottom, right, bottom), (left, top, left, bottom), (right, top, right, bottom)]
+    return [
+        (left, top, right, top),
+        (left, bottom, right, bottom),
+        (left, top, left, bottom),
+        (right, top, right, bottom),
+    ]
 
 
 def blank_page(xml: str) -> Page:
@@ -185,12 +190,12 @@ def add_drawings(page: Page, xml: str) -> Page:
 
 
 def read_pages(text: str, drawings: str) -> Iterator[Page]:
-    """From mutool's structured text. A pattern reads it several times as fast as a parser, with an element to a letter."""
+    """From mutool's structured text. It has an element to a letter, so a pattern is much faster than a parser."""
     return map(add_drawings, map(read_page, text.split("<page ")[1:]), drawings.split("<page ")[1:])
 
 
 def confidence_of(table: str) -> float:
-    """Tesseract's, from 0 to 100. It reads a page that lies on its side too, but then its words are taller than wide."""
+    """Tesseract's, from 0 to 100. It reads a page on its side too, but then the words are taller than wide."""
     words = [row for row in (row.split("\t") for row in table.splitlines()[1:]) if len(row[-1].strip()) > 2]
     return sum(float(row[10]) for row in words if int(row[8]) > int(row[9])) / max(len(words), 1)
 

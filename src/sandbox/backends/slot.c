@@ -2,6 +2,7 @@
  * reuse key keeps its files for the next session; any other is emptied. */
 #include "base/file.h"
 #include "sandbox/backends/backend.h"
+#include "sandbox/sandbox.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -10,13 +11,22 @@
 
 enum { MOST_SLOTS = 4096, UNUSED_SECONDS = 7 * 24 * 3600 };
 
-static int drop_if_unused(void *payload, const char *name, const struct stat *status) {
-    int mirrors = *(int *)payload;
-    AUTO_CLOSE int slot =
-        time(NULL) - status->st_mtime > UNUSED_SECONDS ? openat(mirrors, name, O_RDONLY | O_CLOEXEC) : -1;
+static int drop_if_idle(void *payload, const char *name, const struct stat *status) {
+    (void)status;
+    AUTO_CLOSE int slot = openat(*(int *)payload, name, O_RDONLY | O_CLOEXEC);
     if (slot >= 0 && !flock(slot, LOCK_EX | LOCK_NB))
         folder_remove_all(slot, "files");
     return SKIP_FOLDER;
+}
+
+static int drop_if_unused(void *payload, const char *name, const struct stat *status) {
+    return time(NULL) - status->st_mtime > UNUSED_SECONDS ? drop_if_idle(payload, name, status) : SKIP_FOLDER;
+}
+
+void sandbox_clear_mirrors(Context *ctx, const char *state) {
+    AUTO_CLOSE int mirrors = open(text_format(ctx, "%s/mirrors", state), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (mirrors >= 0)
+        folder_walk(mirrors, drop_if_idle, &mirrors);
 }
 
 static int claim(HostSession *session, const char *state, const char *key) {

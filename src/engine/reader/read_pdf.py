@@ -1,7 +1,7 @@
-"""Reads the PDF "input", and writes JSON to "output". Usage: main.py WANTED, with the pages' numbers on standard input.
+"""Reads the PDF "input", and writes JSON to "output". Usage: read_pdf.py WANTED, with page numbers on standard input.
 
-markdown, text, find, json  {pages: [{number, text, blocks, scanned, ocr}]}. For find, a paragraph that the end of a page
-                            has cut is whole on its first page.
+markdown, text, find, json  {pages: [{number, text, blocks, scanned, ocr}]}. For find, a paragraph that the end of a
+                            page has cut is whole on its first page.
 tables                      the same with no text, and {tables: [rows]}
 document                    the same with no text, and {markdown, design, pictures: [file]}
 """
@@ -20,7 +20,7 @@ import layout
 import show
 import tagged
 from blocks import Block, block_of, mend_hyphens
-from flow import Reading, join_pages, settle_margins
+from flow import Reading, body_of, join_pages, settle_margins
 from words import Box, Line, Page, confidence_of, read_pages, read_recognised, turned
 
 PAGES_AT_ONCE, OCR_DPI, PICTURE_DPI, SMALLEST_PICTURE = 25, 300, 150, 24
@@ -42,7 +42,9 @@ def pages_of(numbers: list[int]) -> Iterator[Page]:
     """MuPDF 1.25 loses tagged text between drawings when it is asked for both, so it is asked twice."""
     for start in range(0, len(numbers), PAGES_AT_ONCE):
         some = numbers[start : start + PAGES_AT_ONCE]
-        yield from read_pages(structured_text(some, "structured"), structured_text(some, "structured,vectors,preserve-images"))
+        yield from read_pages(
+            structured_text(some, "structured"), structured_text(some, "structured,vectors,preserve-images")
+        )
 
 
 def area(box: Box) -> float:
@@ -51,7 +53,11 @@ def area(box: Box) -> float:
 
 def place_by_height(blocks: list[Block], new: Block) -> None:
     """After the last block above it in its own column."""
-    above = [at for at, old in enumerate(blocks) if old.box[1] <= new.box[1] and old.box[0] < new.box[2] and new.box[0] < old.box[2]]
+    above = [
+        at
+        for at, old in enumerate(blocks)
+        if old.box[1] <= new.box[1] and old.box[0] < new.box[2] and new.box[0] < old.box[2]
+    ]
     above = above or [at for at, old in enumerate(blocks) if old.box[1] <= new.box[1]]
     blocks.insert(above[-1] + 1 if above else 0, new)
 
@@ -60,7 +66,21 @@ def recognise(reading: Reading) -> list[Line]:
     """A scan may lie any way up. One that is illegible gives nothing."""
     best, table, angle = 0.0, "", 0
     for each in (0, 90, 270, 180):
-        run("mutool", "draw", "-q", "-R", str(each), "-r", str(OCR_DPI), "-c", "gray", "-o", "/tmp/page.pgm", "input", str(reading.number))
+        run(
+            "mutool",
+            "draw",
+            "-q",
+            "-R",
+            str(each),
+            "-r",
+            str(OCR_DPI),
+            "-c",
+            "gray",
+            "-o",
+            "/tmp/page.pgm",
+            "input",
+            str(reading.number),
+        )
         found = run("tesseract", "/tmp/page.pgm", "-", "--dpi", str(OCR_DPI), "tsv")
         best, table, angle = max((best, table, angle), (confidence_of(found), found, each))
         if best >= SURE:
@@ -73,7 +93,10 @@ def recognise(reading: Reading) -> list[Line]:
 def new_pictures(reading: Reading, page: Page) -> Iterator[Block]:
     for box in [] if reading.is_recognised else page.pictures:
         is_behind = area(box) > 0.7 * page.width * page.height and not reading.is_scanned
-        is_known = any(old.kind == "picture" and old.box[1] <= box[1] <= old.box[3] and old.box[0] <= box[0] <= old.box[2] for old in reading.blocks)
+        is_known = any(
+            old.kind == "picture" and old.box[1] <= box[1] <= old.box[3] and old.box[0] <= box[0] <= old.box[2]
+            for old in reading.blocks
+        )
         if not is_behind and not is_known and min(box[2] - box[0], box[3] - box[1]) > SMALLEST_PICTURE:
             yield Block("picture", box)
 
@@ -87,7 +110,6 @@ def read_page(number: int, page: Page) -> Reading:
     reading.is_tagged = not reading.is_recognised and 2 * sum(map(len, page.root.lines)) < words
     if reading.is_tagged:
         reading.blocks = [block for tag in page.root.children for block in tagged.blocks_of(tag)]
-        tagged.nest_by_indent(reading.blocks)
         lines = page.root.lines
         if reading.blocks and reading.blocks[0].kind == "table" and reading.blocks[0].paths[0][-1]:
             tagged.add_repeated_header(reading.blocks[0], lines)
@@ -107,7 +129,9 @@ def read_page(number: int, page: Page) -> Reading:
 def annotations_of(readings: list[Reading], with_printed: bool) -> None:
     """Adds each page's form values and comments. `with_printed` is for values that are in its text already."""
     listed = run("mutool", "show", "-g", "input", "grep")
-    if not re.search(r"/Subtype ?/(Widget|Text|Highlight|Underline|StrikeOut|Squiggly|Caret|Ink|Square|Stamp)\b", listed):
+    if not re.search(
+        r"/Subtype ?/(Widget|Text|Highlight|Underline|StrikeOut|Squiggly|Caret|Ink|Square|Stamp)\b", listed
+    ):
         return
     import pypdf  # It takes longer to import than a page takes to read.
 
@@ -119,7 +143,13 @@ def annotations_of(readings: list[Reading], with_printed: bool) -> None:
             owner = note["/Parent"] if "/T" not in note and "/Parent" in note else note
             if note.get("/Subtype") == "/Widget":
                 value = owner.get_inherited("/V", "")
-                shown = ", ".join(map(str, value)) if isinstance(value, list) else "signed" if isinstance(value, dict) else str(value)
+                shown = (
+                    ", ".join(map(str, value))
+                    if isinstance(value, list)
+                    else "signed"
+                    if isinstance(value, dict)
+                    else str(value)
+                )
                 kind, label = "field", owner.get("/TU") or owner.get("/T", "")
                 shown = shown.removeprefix("/") if owner.get_inherited("/FT") == "/Btn" else shown
                 if not with_printed and owner.get_inherited("/FT") != "/Btn" and " ".join(shown.split()) in printed:
@@ -140,8 +170,22 @@ def draw_pictures(readings: list[Reading]) -> list[str]:
             size = (reading.height, reading.width) if reading.turns % 2 else (reading.width, reading.height)
             box = turned(block.box, -reading.turns % 4, *size)
             left, top, right, bottom = (max(round(edge * PICTURE_DPI / 72), 0) for edge in box)
-            crop = {"-f": reading.number, "-r": PICTURE_DPI, "-x": left, "-y": top, "-W": right - left + 1, "-H": bottom - top + 1}
-            run("pdftoppm", "-png", "-singlefile", *(str(word) for pair in crop.items() for word in pair), "input", f"picture-{len(names)}")
+            crop = {
+                "-f": reading.number,
+                "-r": PICTURE_DPI,
+                "-x": left,
+                "-y": top,
+                "-W": right - left + 1,
+                "-H": bottom - top + 1,
+            }
+            run(
+                "pdftoppm",
+                "-png",
+                "-singlefile",
+                *(str(word) for pair in crop.items() for word in pair),
+                "input",
+                f"picture-{len(names)}",
+            )
             block.label = f"picture-{len(names)}.png"
             names.append(block.label)
     return names
@@ -169,6 +213,7 @@ def block_json(block: Block) -> dict[str, object]:
 def main(wanted: str, numbers: list[int]) -> None:
     readings = [read_page(number, page) for number, page in zip(numbers, pages_of(numbers), strict=True)]
     settle_margins(readings)
+    layout.nest_by_indent([block for reading in readings for block in body_of(reading)])
     sizes: Counter[float] = Counter()
     for block in (block for reading in readings for block in reading.blocks if block.size):
         sizes[round(block.size, 1)] += len(block.text)
@@ -190,7 +235,12 @@ def main(wanted: str, numbers: list[int]) -> None:
             pages[-1]["blocks"] = list(map(block_json, reading.blocks))
     result: dict[str, object] = {"pages": pages}
     if wanted == "tables":
-        result["tables"] = [block.rows for reading in readings for block in reading.blocks if block.kind == "table" and not block.repeats]
+        result["tables"] = [
+            block.rows
+            for reading in readings
+            for block in reading.blocks
+            if block.kind == "table" and not block.repeats
+        ]
     if wanted == "document":
         result["design"] = design_of(readings)
         result["pictures"] = draw_pictures(readings)
