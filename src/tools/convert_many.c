@@ -42,7 +42,9 @@ static const char *target_for(const Many *many, const char *extension) {
     for (size_t index = 0; index < COUNT(sources); index++)
         if (text_in(extension, sources[index]))
             return text_equal(many->to, "modern") ? family_format((Family)(index + 1)) : many->to;
-    return text_equal(extension, "pdf") && text_equal(many->to, "txt") ? many->to : NULL;
+    /* A PDF beside Office files is most likely a print of one, so it is made into one only when the glob names it. */
+    bool is_named = text_ends(json_string(many->call->arguments, "path", ""), ".pdf");
+    return text_equal(extension, "pdf") && text_in(many->to, is_named ? "txt docx xlsx csv" : "txt") ? many->to : NULL;
 }
 
 static void *run_task(void *payload) {

@@ -69,8 +69,8 @@ TEST(a_table_over_several_pages_is_one) {
     for (size_t index = 0; index < COUNT(PRINTS); index++)
         assert_json(query(PRINTS[index], "SELECT count(*), sum(Debit), sum(Credit) FROM table1"), "rows",
                     "[[80,1020,160]]");
-    call("office_convert", "{'path':'a.pdf','to':'xlsx'}");
-    assert_json(query("a.xlsx", "SELECT sum(Debit) FROM table1"), "rows", "[[1020]]");
+    call("office_convert", "{'path':'*.pdf','to':'xlsx','out_dir':'made'}");
+    assert_json(query("made/a.xlsx", "SELECT sum(Debit) FROM table1"), "rows", "[[1020]]");
 }
 
 TEST(a_statement_goes_on_under_its_letterhead) {
@@ -90,6 +90,18 @@ TEST(rows_in_the_margin_or_alone_on_a_page_belong_to_their_table) {
                    row(810, "Fee|1||94")),
               row(100, "Refund||2|96"));
     assert_json(query("a.pdf", "SELECT count(*), sum(Debit), sum(Credit) FROM table1"), "rows", "[[4,11,7]]");
+}
+
+TEST(amounts_on_the_last_line_gaps_and_subheadings) {
+    WRITE_PDF("",
+              PAGE(row(100, "Day|Details|Out|In|Balance"), row(114, "2026-03-01|Gas"), row(126, "|Meter 7|10"),
+                   row(138, "|Shop"), row(150, "|Leeds||5|95"),
+                   put(50, 200, "Payments that were made with the card abroad"), row(240, "2026-03-02|Inn|3||92"),
+                   row(252, "2026-03-03|Bus|2||90")),
+              PAGE(row(100, "2026-03-04|Tram|1||89"), row(112, "2026-03-05|Taxi|4||85")));
+    assert_json(query("a.pdf", "SELECT Details, Out FROM table1 WHERE Out OR Balance"), "rows",
+                "[['Gas Meter 7',10],['Shop Leeds',null],['Inn',3],['Bus',2],['Tram',1],['Taxi',4]]");
+    assert_has(markdown_of("a.pdf"), "|Taxi|4||85|");
 }
 
 TEST(another_table_on_the_next_page_stays_apart) {
@@ -176,6 +188,7 @@ int main(void) {
         REAL_CASE(a_table_over_several_pages_is_one),
         REAL_CASE(a_statement_goes_on_under_its_letterhead),
         REAL_CASE(rows_in_the_margin_or_alone_on_a_page_belong_to_their_table),
+        REAL_CASE(amounts_on_the_last_line_gaps_and_subheadings),
         REAL_CASE(another_table_on_the_next_page_stays_apart),
         REAL_CASE(turned_pages_and_watermarks),
         REAL_CASE(a_phrase_is_found_across_lines_and_pages),

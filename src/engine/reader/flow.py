@@ -7,7 +7,7 @@ from itertools import pairwise
 from blocks import Block, continues, extend
 from tables import AMOUNT
 
-CONTINUED = re.compile(r"(?i)\b(continued|cont\b|fortsetzung|suite)")
+CONTINUED = re.compile(r"(?i)\b(continued|cont\b|forward|übertrag|fortsetzung|suite)")
 
 
 @dataclass
@@ -67,6 +67,11 @@ def is_same_tag(table: Block, more: Block) -> bool:
     return bool(table.paths and more.paths) and table.paths[-1][:-1] == more.paths[-1][:-1]
 
 
+def spread(rows: list[list[str]], places: list[int], width: int) -> list[list[str]]:
+    placed = (dict(zip(places, row, strict=True)) for row in rows)
+    return [[cells.get(at, "") for at in range(width)] for cells in placed]
+
+
 def join_table(table: Block, more: Block, is_next: bool) -> bool:
     """Adds the rows of `more`, if they go on with the table. `is_next` says that nothing stands between the two."""
     is_repeated = header_of(table) == header_of(more) and not any(map(AMOUNT.fullmatch, more.rows[0][-1:]))
@@ -77,7 +82,7 @@ def join_table(table: Block, more: Block, is_next: bool) -> bool:
     elif not places or not (is_repeated or is_next and has_no_header(table, more, places)):
         return False
     width = max(len(table.rows[0]), places[-1] + 1)
-    rows = [[dict(zip(places, row, strict=True)).get(at, "") for at in range(width)] for row in more.rows[is_repeated:]]
+    rows = spread(more.rows[is_repeated:], places, width)
     if width > len(table.columns):
         table.rows = [row + [""] * (width - len(row)) for row in table.rows]
         table.columns = more.columns
@@ -85,6 +90,7 @@ def join_table(table: Block, more: Block, is_next: bool) -> bool:
         table.rows[-1] = [f"{old} {new}".strip() for old, new in zip(table.rows[-1], rows.pop(0), strict=True)]
     table.rows += rows
     table.paths += more.paths
+    table.box = more.box
     return True
 
 
@@ -106,18 +112,65 @@ def body_of(reading: Reading) -> list[Block]:
     return [block for block in reading.blocks if block.kind not in ("note", "field", "comment") and not block.is_margin]
 
 
-def join_tables(before: list[Block], body: list[Block], known: set[str], number: int) -> tuple[Block, Block] | None:
-    """Gives the table that has grown and the block that it took. A letterhead may stand between them, or a line that
-    says "continued", but no new title. `known` holds the words of the page before."""
+def close_gaps(reading: Reading) -> None:
+    """A table goes on after a gap or a short subheading, which becomes a row."""
+    table = None
+    between: list[Block] = []
+    for block in body_of(reading):
+        places = places_in(table, block) if table and len(block.columns) > 2 and not block.paths else None
+        if (
+            table
+            and places
+            and not block.paths
+            and has_no_header(table, block, places)
+            and any(map(AMOUNT.fullmatch, block.rows[0]))
+        ):
+            widths = [right - left for left, right in table.columns]
+            for line in between:
+                table.rows.append([line.text * (at == widths.index(max(widths))) for at in range(len(widths))])
+            join_table(table, block, True)
+            reading.blocks = [each for each in reading.blocks if each is not block and each not in between]
+            between = []
+        elif block.kind == "table":
+            table, between = None if block.paths else block, []
+        elif block.kind in ("paragraph", "heading") and not block.label and len(block.text) < 100 and len(between) < 2:
+            between.append(block)
+        else:
+            table = None
+
+
+def join_tables(
+    before: list[Block], body: list[Block], known: set[str], reading: Reading
+) -> tuple[Block, Block] | None:
+    """Gives the table that has grown and the block that it took. A letterhead may stand between them, but no new
+    heading, nor any new text if the table had room to go on. `known` holds the words of the pages before."""
     tables = [block for block in before if block.kind == "table"]
+    is_cut = any(table.box[3] > 0.75 * reading.height or CONTINUED.search(" ".join(table.rows[-1])) for table in tables)
     for block in body:
         for table in reversed(tables[-2:]) if block.rows else ():
-            if block.rows != table.rows and join_table(table, block, table is before[-1] and block is body[0]):
+            is_next = table is before[-1] and block is body[0]
+            if (block.rows != table.rows or is_next and is_cut or is_same_tag(table, block)) and join_table(
+                table, block, is_next
+            ):
                 return table, block
-        text = unnumbered(block, number)
-        if not CONTINUED.search(text) and not known.issuperset(re.findall(r"\w+", text)):
+        text = unnumbered(block, reading.number)
+        is_new = not CONTINUED.search(text) and not known.issuperset(re.findall(r"\w+", text))
+        if is_new and (block.kind == "heading" or not is_cut):
             break
     return None
+
+
+def keep_columns(readings: list[Reading]) -> None:
+    """A table that goes on with no header keeps a column that is empty on that page."""
+    for before, body in pairwise(map(body_of, readings)):
+        if before and body and before[-1].kind == "table" and 0 < len(body[0].columns) < len(before[-1].columns):
+            table, more = before[-1], body[0]
+            if (places := places_in(table, more)) and has_no_header(table, more, places):
+                more.kind, more.rows, more.columns = (
+                    "table",
+                    spread(more.rows, places, len(table.columns)),
+                    table.columns,
+                )
 
 
 def join_pages(readings: list[Reading], with_tables: bool) -> None:
@@ -130,7 +183,7 @@ def join_pages(readings: list[Reading], with_tables: bool) -> None:
         before, body = bodies[at], bodies[at + 1]
         if not before or not body or previous.number + 1 != reading.number:
             continue
-        joined = join_tables(before, body, words[at] | words[0], reading.number) if with_tables else None
+        joined = join_tables(before, body, words[at] | words[0], reading) if with_tables else None
         if not joined and continues(before[-1], body[0]):
             extend(before[-1].runs, body[0].runs)
             joined = before[-1], body[0]

@@ -116,11 +116,11 @@ def column_blocks(rows: list[Row], rules: list[Box]) -> Iterator[Block]:
             yield from paragraphs_of(lines, right)
             yield table_of(rows[at : at + length], rules)
             lines = []
-        elif not at and len(rows[0]) > 1 and has_amount(rows[0]):
-            alone, table = (
-                block_of("paragraph", [[word for piece in rows[0] for word in piece]]),
-                table_of(rows[:1], rules),
-            )
+        elif len(rows[at]) > (2 if at else 1) and has_amount(rows[at]):
+            yield from paragraphs_of(lines, right)
+            lines = []
+            alone = block_of("paragraph", [[word for piece in rows[at] for word in piece]])
+            table = table_of([rows[at]], rules)
             alone.rows, alone.columns = table.rows, table.columns
             yield alone
         else:

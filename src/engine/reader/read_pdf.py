@@ -20,7 +20,7 @@ import layout
 import show
 import tagged
 from blocks import Block, block_of, mend_hyphens
-from flow import Reading, body_of, join_pages, settle_margins
+from flow import Reading, body_of, close_gaps, join_pages, keep_columns, settle_margins
 from words import Box, Line, Page, confidence_of, read_pages, read_recognised, turned
 
 PAGES_AT_ONCE, OCR_DPI, PICTURE_DPI, SMALLEST_PICTURE = 25, 300, 150, 24
@@ -220,10 +220,13 @@ def main(wanted: str, numbers: list[int]) -> None:
     for reading in readings:
         if not reading.is_tagged:
             layout.name_by_looks(reading.blocks, reading.height, sizes)
+            close_gaps(reading)
     if wanted != "tables":
         annotations_of(readings, with_printed=wanted in ("markdown", "json"))
     if wanted in ("find", "tables", "document"):
         join_pages(readings, with_tables=wanted != "find")
+    else:
+        keep_columns(readings)
     pages: list[dict[str, object]] = []
     for reading in readings:
         pages.append({"number": reading.number, "scanned": reading.is_scanned, "ocr": reading.is_recognised})

@@ -94,6 +94,7 @@ def document_markdown(pages: list[list[Block]]) -> str:
     made: list[str] = []
     counts: list[int] = []
     definitions: list[str] = []
+    levels: list[int] = []  # Of the open headings, so that none is skipped.
     for number, blocks in enumerate(pages):
         notes = {
             block.label: f"{number}-{at}" for at, block in enumerate(blocks) if block.kind == "note" and block.label
@@ -109,7 +110,8 @@ def document_markdown(pages: list[list[Block]]) -> str:
             elif block.kind == "picture":
                 made.append(f"![{escaped(block.text[:200])}]({block.label})")
             elif block.kind == "heading":
-                made.append(f"{'#' * block.level} {escaped(as_text(block))}")
+                levels = [level for level in levels if level < block.level] + [block.level]
+                made.append(f"{'#' * len(levels)} {escaped(as_text(block))}")
             elif block.kind == "item":
                 made.append(item_start(block, counts) + emphasised(block.runs, notes))
             else:

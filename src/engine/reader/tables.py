@@ -55,6 +55,18 @@ def is_wrapped(above: list[list[Run]], cells: list[list[Run]], is_ruled: bool, i
     return is_close and is_words and (not cells[0] or texts[0][1][:1].islower() and len(texts) < sum(map(bool, above)))
 
 
+def cells_of(row: Row, columns: list[Span]) -> list[list[Run]]:
+    cells: list[list[Run]] = [[] for _ in columns]
+    for piece in row:
+        extend(cells[column_of(columns, piece)], runs_of([piece]))
+    return cells
+
+
+def has_figure(cells: list[list[Run]]) -> bool:
+    """The first two columns may have a date and a reference."""
+    return any(AMOUNT.fullmatch(text_of(cell)) for cell in cells[2:])
+
+
 def table_of(rows: list[Row], rules: list[Box]) -> Block:
     columns = under_their_headings(columns_of(rows), rows)
     box = box_of([piece for row in rows for piece in row])
@@ -63,13 +75,20 @@ def table_of(rows: list[Row], rules: list[Box]) -> Block:
     bases = [base_of(row[0]) for row in rows]
     is_parted = [any(above < height < below for height in heights) for above, below in pairwise(bases)]
     is_ruled = sum(is_parted) >= max(2, len(rows) / 6)
+    lines = [cells_of(row, columns) for row in rows]
+    # Some statements have the date on an entry's first line, and the amount on its last.
+    ends_in_amount = not is_ruled and any(
+        above[0] and not has_figure(above) and not below[0] and has_figure(below)
+        for above, below in pairwise(lines[1:])
+    )
     grid: list[list[list[Run]]] = []
-    for number, row in enumerate(rows):
-        cells: list[list[Run]] = [[] for _ in columns]
-        for piece in row:
-            extend(cells[column_of(columns, piece)], runs_of([piece]))
-        is_close = bases[number] - bases[number - 1] < 1.6 * size_of(row[0])
-        if grid and not is_parted[number - 1] and is_wrapped(grid[-1], cells, is_ruled, is_close):
+    for number, cells in enumerate(lines):
+        is_close = bases[number] - bases[number - 1] < 1.6 * size_of(rows[number][0])
+        if ends_in_amount:
+            goes_on = len(grid) > 1 and is_close and not cells[0] and not has_figure(grid[-1])
+        else:
+            goes_on = bool(grid) and is_wrapped(grid[-1], cells, is_ruled, is_close)
+        if goes_on and not is_parted[number - 1]:
             for old, new in zip(grid[-1], cells, strict=True):
                 extend(old, new)
         else:

@@ -109,7 +109,7 @@ def labelled(tag: Tag, kind: str, depth: int) -> Iterator[Block]:
 
 
 def blocks_of(tag: Tag, depth: int = 0) -> Iterator[Block]:
-    if tag.kind == "Table" and (table := table_of(tag)):
+    if tag.kind == "Table" and (table := table_of(tag)) and len(table.columns) > 1:
         in_cells = {id(part) for row in tag.walk() if row.kind == "TR" for cell in row.children for part in cell.walk()}
         yield from (block_of("paragraph", part.lines) for part in tag.walk() if part.lines and id(part) not in in_cells)
         yield table
