@@ -24,6 +24,9 @@ static bool take_back(Slice *text, const char *mark) {
 }
 
 static bool take_any(Slice *taken, Slice *text, bool (*take)(Slice *, const char *), const char *const *marks) {
+    /* No mark starts or ends with a digit. */
+    if (!text->size || is_digit(text->data[take == take_front ? 0 : text->size - 1]))
+        return false;
     for (; *marks; marks++) {
         if (take(text, *marks)) {
             *taken = slice_of(*marks);
