@@ -148,7 +148,8 @@ TEST(a_change_during_an_upload_is_not_overwritten) {
     Slice content = write_noise("notes.txt", MIB);
     call(REPLACE_NOTES);
     call("cloud_files", "{'action':'download','id':'f1','path':'back'}");
-    assert_true(slice_equal(read_file("back"), content));
+    assert_int_equal(read_file("back").size, content.size);
+    assert_memory_equal(read_file("back").data, content.data, content.size);
 }
 
 TEST(a_personal_onedrive_refuses_a_change_at_the_last_moment) {

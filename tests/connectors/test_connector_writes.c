@@ -164,6 +164,7 @@ TEST(a_body_is_read_whole_and_once) {
     assert_string_equal(body_of("mixed", one, two), "One\nTwo\n");
     assert_string_equal(body_of("alternative", one, two), "One");
     assert_string_equal(body_of("alternative", text_part("plain", ""), two), "Two\n");
+    assert_string_equal(body_of("alternative", text_part("plain", " \r\n"), two), "Two\n");
 }
 
 TEST(html_keeps_its_lines_and_cells_apart) {
@@ -174,9 +175,47 @@ TEST(html_keeps_its_lines_and_cells_apart) {
         {"<p><s>12</s>9 of 10<sup>6</sup> <b>wo</b>rds", "~~12~~9 of 10<sup>6</sup> words\n"},
         {"<pre>1  2\n3</pre>", "1  2\n3\n"},
         {"<meta charset=\"windows-1252\"><p>Café", "Café\n"},
+        {"<p><span style=\"display: block\">12</span>5<img alt=\"logo\">7</br>8<button>9</button>",
+         "12\n5 logo 7\n8 9\n"},
+        {"<p><span style=\"text-decoration:line-through\">12</span>9<b style=\"display:none\">1</b>", "~~12~~9\n1\n"},
+        {"<p style=\"white-space:pre-wrap\">12\n5", "12\n5\n"},
+        {"<p><![if !supportLists]>1. <![endif]>Pay<!--[if mso]>x<![endif]--> &#128;5", "1. Pay €5\n"},
+        {"<head><title>T</title><o:p>12</o:p><section>4</section>", "12\n4\n"},
+        {"<ol start=3><li>a<ul><li>b</ul><li>c</ol>", "3. a\nb\n4. c\n"},
+        {"<table><tr><td colspan=2>a<td>1<tr><td rowspan=2>b<td>c<td>2<tr><td>d<td>3</table>",
+         "a\t\t1\nb\tc\t2\n\td\t3\n"},
+        {"<p><a href=\"https://a.example/\">here</a> <a href=\"https://b.example/\">https://b.example/</a>",
+         "here <https://a.example/> https://b.example/\n"},
     };
     for (size_t index = 0; index < COUNT(cases); index++)
         assert_string_equal(body_of("mixed", text_part("html", cases[index][0]), "{}"), cases[index][1]);
+}
+
+TEST(tags_that_are_never_closed_cut_nothing_off) {
+    BUFFER(html, fixture.ctx);
+    for (int depth = 0; depth < 600; depth++)
+        buffer_add(&html, "<div>");
+    buffer_add(&html, "End");
+    assert_string_equal(body_of("mixed", text_part("html", buffer_text(&html)), "{}"), "End\n");
+    for (int depth = 0; depth < 1600; depth++)
+        buffer_add(&html, "<div>");
+    add_fault("m1",
+              text_format(fixture.ctx, "'status':200,'body':{'payload':%s}", text_part("html", buffer_text(&html))));
+    fails("unsupported_format", "cloud_mail", "{'action':'read','id':'m1'}");
+}
+
+TEST(a_charset_is_read_as_mail_programs_mean_it) {
+    static const char *const cases[][3] = {
+        {"ISO-8859-1", "\x80 5", "€ 5"},      {"us-ascii", "caf\xE9", "café"}, {"gb2312", "\xE9\x46", "镕"},
+        {"ks_c_5601-1987", "\xB0\xA1", "가"}, {"shift_jis", "\x87\x40", "①"},  {"iso-8859-8-i", "\xF9", "ש"},
+        {"windows-1255", "\xF9", "ש"},        {"utf-7", "+IKw-5", "€5"},       {"gb2312", "价", "价"},
+    };
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        const char *part =
+            text_format(fixture.ctx, "{'headers':[{'name':'Content-Type','value':'text/plain; charset=%s'}],%s",
+                        cases[index][0], text_part("plain", cases[index][1]) + 1);
+        assert_string_equal(body_of("mixed", part, "{}"), cases[index][2]);
+    }
 }
 
 int main(void) {
@@ -191,6 +230,8 @@ int main(void) {
         FOR_PROVIDER(a_due_date_is_the_same_in_every_zone, "microsoft"),
         FOR_PROVIDER(a_body_is_read_whole_and_once, "google"),
         FOR_PROVIDER(html_keeps_its_lines_and_cells_apart, "google"),
+        FOR_PROVIDER(tags_that_are_never_closed_cut_nothing_off, "google"),
+        FOR_PROVIDER(a_charset_is_read_as_mail_programs_mean_it, "google"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

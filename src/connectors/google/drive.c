@@ -115,10 +115,10 @@ static int list(Cloud *cloud) {
     const char *filter =
         query ? text_format(ctx, "(name contains %s or fullText contains %s) and trashed=false", words, words)
               : text_format(ctx, "%s in parents and trashed=false", words);
+    const char *fields = "nextPageToken,incompleteSearch,files(" FILE_FIELDS ",size,modifiedTime)";
     const char *form =
         FORM(ctx, "q", filter, "corpora", query ? "allDrives" : NULL, "orderBy", query ? NULL : "folder,name",
-             "supportsAllDrives", "true", "includeItemsFromAllDrives", "true", "fields",
-             "nextPageToken,incompleteSearch,files(" FILE_FIELDS ",size,modifiedTime)");
+             "supportsAllDrives", "true", "includeItemsFromAllDrives", "true", "fields", fields);
     Json *items;
     TRY(api_list(&items, cloud, (Request){.url = GOOGLE(cloud, GOOGLE_ORIGIN, "/drive/v3/files?%s", form)}, "files"));
     EACH_JSON (item, items) {

@@ -15,5 +15,7 @@ extern const Planner google_planner;
 
 /* The message that the arguments describe, as RFC 5322 and MIME have it. */
 int mime_write(Buffer *out, Cloud *cloud, const Attachments *attachments);
-/* The text of a body, from bytes in the charset that its Content-Type names. */
-const char *mime_text(Context *ctx, Slice bytes, const char *content_type, bool is_html);
+/* Adds as UTF-8 the bytes of a body, in the charset that its Content-Type names. */
+int charset_decode(Buffer *out, Context *ctx, Slice bytes, const char *content_type);
+/* Adds the text of a page that is in UTF-8. */
+int html_text(Buffer *out, Context *ctx, Slice html);

@@ -95,15 +95,24 @@ static bool has_text(const Json *part, const char *types) {
     return found;
 }
 
-/* The branches of an alternative say the same. Plain text needs no reading of HTML; else the last is the fullest. */
-static const Json *chosen_branch(const Json *alternative) {
-    const Json *chosen = NULL;
+static int add_body(Buffer *out, Cloud *cloud, const Json *part);
+
+/* The branches of an alternative say the same. Plain text needs no reading of HTML, unless it is blank; else the last
+ * is the fullest. */
+static int add_branch(Buffer *out, Cloud *cloud, const Json *alternative) {
+    const Json *plain = NULL, *rich = NULL;
+    size_t start = out->size;
     EACH_JSON (branch, json_get(alternative, "parts")) {
-        if (has_text(branch, "text/plain"))
-            return branch;
-        chosen = has_text(branch, "text/html") ? branch : chosen;
+        if (!plain && has_text(branch, "text/plain"))
+            plain = branch;
+        else if (has_text(branch, "text/html"))
+            rich = branch;
     }
-    return chosen;
+    TRY(add_body(out, cloud, plain));
+    if (!rich || slice_trim(slice_from(buffer_slice(out), start)).size)
+        return 0;
+    out->size = start;
+    return add_body(out, cloud, rich);
 }
 
 /* A file placed in the text splits it into several parts. */
@@ -112,17 +121,20 @@ static int add_body(Buffer *out, Cloud *cloud, const Json *part) {
     if (!has_text(part, "text/plain text/html"))
         return 0;
     if (text_equal(type, "multipart/alternative"))
-        return add_body(out, cloud, chosen_branch(part));
+        return add_branch(out, cloud, part);
     EACH_JSON (child, json_get(part, "parts"))
         TRY(add_body(out, cloud, child));
     if (!text_starts(type, "text/"))
         return 0;
     BUFFER(bytes, cloud->ctx);
+    BUFFER(text, cloud->ctx);
     TRY(get_content(&bytes, cloud, part));
     if (out->size && out->data[out->size - 1] != '\n')
         buffer_put(out, '\n');
-    buffer_add(out, mime_text(cloud->ctx, buffer_slice(&bytes), text_or(header_of(part, "content-type"), ""),
-                              text_equal(type, "text/html")));
+    TRY(charset_decode(&text, cloud->ctx, buffer_slice(&bytes), text_or(header_of(part, "content-type"), "")));
+    if (text_equal(type, "text/html"))
+        return html_text(out, cloud->ctx, buffer_slice(&text));
+    buffer_append(out, buffer_slice(&text));
     return 0;
 }
 

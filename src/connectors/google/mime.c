@@ -1,11 +1,8 @@
-/* Gmail takes and gives messages in their own form. All that a user wrote is encoded, so it cannot become a header. */
+/* Gmail takes messages in their own form. All that a user wrote is encoded, so it cannot become a header. */
 #include "base/base64.h"
 #include "base/file.h"
 #include "base/unicode.h"
 #include "connectors/google/google.h"
-
-#include <iconv.h>
-#include <libxml/HTMLparser.h>
 
 /* Base64 has no hyphens, so nothing in a part can look like this. */
 #define BOUNDARY "quire-part-boundary"
@@ -61,96 +58,4 @@ int mime_write(Buffer *out, Cloud *cloud, const Attachments *attachments) {
     }
     buffer_add(out, attachments->count ? "\r\n--" BOUNDARY "--\r\n" : "");
     return context_check(ctx);
-}
-
-static Slice to_utf8(Context *ctx, Slice bytes, const char *content_type) {
-    const char *named = strcasestr(content_type, "charset=");
-    if (!named || (utf8_is_valid(bytes) && !strcasestr(named, "iso-2022")))
-        return bytes;
-    named += strlen("charset=");
-    named += *named == '"';
-    size_t left = bytes.size, room = 4 * bytes.size;
-    char *from = (char *)bytes.data, *start = context_allocate(ctx, room), *to = start;
-    iconv_t converter = iconv_open("UTF-8", slice_copy(ctx, (Slice){named, strcspn(named, "\"; /")}));
-    if ((intptr_t)converter == -1)
-        return bytes;
-    bool is_converted = start && iconv(converter, &from, &left, &to, &room) != (size_t)-1;
-    iconv_close(converter);
-    return is_converted ? slice_between(start, to) : bytes;
-}
-
-static const char BLOCKS[] = "address article aside blockquote caption center dd details div dl dt fieldset figcaption "
-                             "figure footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary "
-                             "table tr ul";
-
-static bool ends_in_space(const Buffer *out) {
-    return !out->size || is_space(out->data[out->size - 1]);
-}
-
-static void drop_last_space(Buffer *out) {
-    out->size -= out->size && out->data[out->size - 1] == ' ';
-}
-
-/* A block in a table's cell, which mail programs write for every cell, leaves the row on one line. */
-static void start_line(Buffer *out) {
-    drop_last_space(out);
-    if (!ends_in_space(out))
-        buffer_put(out, '\n');
-}
-
-static void end_cell(Buffer *out, size_t start) {
-    while (out->size > start && is_space(out->data[out->size - 1]))
-        out->size--;
-    buffer_put(out, '\t');
-}
-
-static void add_words(Buffer *out, const char *text, bool keeps_spaces) {
-    for (; *text; text++)
-        if (keeps_spaces || !is_space(*text))
-            buffer_put(out, *text);
-        else if (!ends_in_space(out))
-            buffer_put(out, ' ');
-}
-
-static void add_html_text(Buffer *out, xmlNode *node, bool keeps_spaces) {
-    for (; node; node = node->next) {
-        const char *name = (const char *)node->name;
-        if (node->type == XML_TEXT_NODE && node->content)
-            add_words(out, (const char *)node->content, keeps_spaces);
-        if (node->type != XML_ELEMENT_NODE || text_in(name, "head style script template"))
-            continue;
-        if (text_in(name, BLOCKS))
-            start_line(out);
-        size_t start = out->size;
-        /* Else 10<sup>6</sup> would read as 106, and a price that is struck out as part of the next. */
-        const char *mark = text_in(name, "s strike del") ? "~~" : "";
-        bool is_shifted = text_in(name, "sup sub");
-        buffer_format(out, is_shifted ? "<%s>" : "%s", is_shifted ? name : mark);
-        add_html_text(out, node->children, keeps_spaces || text_equal(name, "pre"));
-        buffer_format(out, is_shifted ? "</%s>" : "%s", is_shifted ? name : mark);
-        bool ends_row = text_equal(name, "tr") && out->size && out->data[out->size - 1] == '\t';
-        if (text_equal(name, "br") || ends_row) {
-            drop_last_space(out);
-            buffer_put(out, '\n');
-        } else if (text_in(name, BLOCKS))
-            start_line(out);
-        else if (text_in(name, "td th") && xmlNextElementSibling(node))
-            end_cell(out, start);
-    }
-}
-
-const char *mime_text(Context *ctx, Slice bytes, const char *content_type, bool is_html) {
-    BUFFER(text, ctx);
-    utf8_add_cleaned(&text, to_utf8(ctx, bytes, content_type));
-    htmlDocPtr page =
-        is_html && text.size
-            ? htmlReadMemory(text.data, (int)text.size, NULL, "UTF-8",
-                             HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING)
-            : NULL;
-    if (page) {
-        text.size = 0;
-        add_html_text(&text, page->children, false);
-        xmlFreeDoc(page);
-    }
-    return buffer_keep(&text, ctx);
 }
