@@ -3,6 +3,9 @@
 #include "mcp/server.h"
 #include "tools/tool.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 /* The reference client closes the connection on a message past 10 MiB. */
 enum { MOST_TEXT_BYTES = 2 << 20 };
 enum { QUIET_MS = 2000 };
@@ -168,6 +171,29 @@ static int run_saving(Json *result, Exchange *exchange, const Json *params, Json
     return 0;
 }
 
+static bool exists(Context *ctx, const Workspace *workspace, const char *path) {
+    const char *resolved;
+    return path && !workspace_resolve(&resolved, ctx, workspace, path) &&
+           !faccessat(workspace->folder, resolved, F_OK, AT_SYMLINK_NOFOLLOW);
+}
+
+/* What a call would write over, or NULL. Scratch has no history, and may be another tool's work. */
+static const char *replaced_by(Exchange *exchange, const Json *arguments) {
+    Context *ctx = &exchange->ctx;
+    SCRATCH(scratch, ctx);
+    Json *into = json_get(arguments, "into");
+    if (cJSON_IsString(into) && json_parse(&into, ctx, slice_of(into->valuestring), "into"))
+        into = NULL;
+    const char *targets[] = {json_string(arguments, "out", NULL), json_string(arguments, "redline", NULL),
+                             json_string(arguments, "extract", NULL),
+                             cJSON_IsObject(into) ? json_string(into, "path", json_string(arguments, "path", NULL))
+                                                  : NULL};
+    for (size_t index = 0; index < COUNT(targets); index++)
+        if (exists(&scratch, &exchange->server->composition->workspace, targets[index]))
+            return targets[index];
+    return NULL;
+}
+
 int mcp_call_tool(Json *result, Exchange *exchange, const Json *params) {
     Context *ctx = &exchange->ctx;
     const char *name = json_string(params, "name", "");
@@ -178,8 +204,17 @@ int mcp_call_tool(Json *result, Exchange *exchange, const Json *params) {
     if (!tool)
         return FAIL(ctx, RPC_BAD_PARAMS, "", "Unknown tool: %s", text_brief(ctx, name, 80));
     ToolRequest request = {.tool = name, .arguments = request_text(ctx, json_get(params, "arguments"))};
-    if (tool->read_only && saving)
-        request.scratch_only =
-            "Make the same call through office_save {tool, arguments}, or use a new path under tmp/.";
+    const char *hint = saving
+                           ? "Make the same call through office_save {tool, arguments}, or use a new path under tmp/."
+                           : "Use a new path under tmp/.";
+    const char *replaced = tool->read_only ? replaced_by(exchange, json_get(params, "arguments")) : NULL;
+    if (replaced) {
+        const char *message =
+            text_format(ctx, "%s only reads, and %s exists already", name, text_brief(ctx, replaced, 200));
+        add_error(result, ctx, quire_status_name(QUIRE_REFUSED),
+                  redact_text(ctx, exchange->server->composition, message), hint);
+        return 0;
+    }
+    request.scratch_only = tool->read_only && saving ? hint : NULL;
     return run(result, exchange, params, request);
 }

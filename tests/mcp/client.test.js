@@ -84,12 +84,16 @@ test("a tool that says it only reads saves through office_save alone", async (t)
   await call("office_generate", { path: "b.docx", markdown: "Two" });
   mkdirSync(join(root, "tmp"));
   writeFileSync(join(root, "tmp/mine.md"), "mine");
+  await call("office_generate", { path: "tmp/draft.xlsx", sheets: [{ name: "S", rows: [["n"], [7]] }] });
+  await call("work_files", { action: "write", path: "tmp/notes.csv", content: "notes" });
   const read = (path) => existsSync(join(root, path)) && readFileSync(join(root, path), "latin1");
   for (const [tool, args, path] of [
     ["office_parse", { path: "a.docx", out: "a.md" }, "a.md"],
     ["office_parse", { path: "a.docx", out: "tmp/mine.md", overwrite: true }, "tmp/mine.md"],
     ["office_query", { path: "a.xlsx", sql: "select n from S", into: { sheet: "T" } }, "a.xlsx"],
     ["office_query", { path: "a.xlsx", sql: "select n from S", out: "n.csv" }, "n.csv"],
+    ["office_query", { path: "a.xlsx", sql: "select n from S", out: "tmp/notes.csv" }, "tmp/notes.csv"],
+    ["office_query", { path: "tmp/draft.xlsx", sql: "select n from S", into: '{"sheet":"T"}' }, "tmp/draft.xlsx"],
     ["office_diff", { before: "a.docx", after: "b.docx", redline: "c.docx" }, "c.docx"],
     ["office_render", { path: "a.docx", out_dir: "seen" }, "seen/a.docx-1.png"],
   ]) {
