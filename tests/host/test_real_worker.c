@@ -5,6 +5,7 @@
 #include "tools/tool.h"
 
 #include <glob.h>
+#include <png.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -50,8 +51,17 @@ static void keep_engine(const char *limits) {
     configure(text_format(fixture.ctx, "{'limits':{'cache_bytes':1%s}}", limits));
 }
 
+/* Its pixels. The file's bytes can differ, since what ISA-L writes depends on the address of its state. */
 static Slice picture_of(const char *path, int page) {
-    return read_file(text_at(call("office_render", "{'path':'%s','pages':%d,'dpi':40}", path, page), "images/0/path"));
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    Slice png =
+        read_file(text_at(call("office_render", "{'path':'%s','pages':%d,'dpi':40}", path, page), "images/0/path"));
+    assert_true(png_image_begin_read_from_memory(&image, png.data, png.size));
+    image.format = PNG_FORMAT_RGB;
+    size_t size = (size_t)image.width * image.height * 3;
+    char *pixels = context_allocate(fixture.ctx, size);
+    assert_true(png_image_finish_read(&image, NULL, pixels, 0, NULL));
+    return (Slice){pixels, size};
 }
 
 static void assert_same(Slice a, Slice b) {
