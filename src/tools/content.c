@@ -162,10 +162,10 @@ static int choose_in_workbook(Choice *choice) {
     TRY(workbook_open(&book, choice->copy.kind.package));
     if (!name && !cells) {
         /* LibreOffice prints a hidden sheet that has a print area. */
-        EACH_NAME(area, book)
-        if (text_starts(xml_get(area, "name"), "_xlnm.Print_") && name_scope(book, area) &&
-            !text_equal(sheet_state(name_scope(book, area)), "visible"))
-            xml_remove(area);
+        EACH_NAME (area, book)
+            if (text_starts(xml_get(area, "name"), "_xlnm.Print_") && name_scope(book, area) &&
+                !text_equal(sheet_state(name_scope(book, area)), "visible"))
+                xml_remove(area);
         return 0;
     }
     TRY(workbook_choose(&sheet, &range, book, name, cells, true));

@@ -28,10 +28,10 @@ static const char *name_key(Context *ctx, const Sheet *scope, Slice name) {
 XmlNode *workbook_name_in(Workbook *book, const Sheet *scope, Slice name) {
     if (!book->names_indexed) {
         book->names = (Map){0};
-        EACH_NAME(node, book)
-        if (map_put(book->ctx, &book->names,
-                    name_key(book->ctx, name_scope(book, node), slice_of(xml_get(node, "name"))), node))
-            break;
+        EACH_NAME (node, book)
+            if (map_put(book->ctx, &book->names,
+                        name_key(book->ctx, name_scope(book, node), slice_of(xml_get(node, "name"))), node))
+                break;
         book->names_indexed = true;
     }
     SCRATCH(scratch, book->ctx);
@@ -92,9 +92,9 @@ int name_check(Context *ctx, const char *name) {
 
 TextList workbook_all_names(Context *ctx, Workbook *book) {
     TextList names = {0};
-    EACH_NAME(node, book)
-    if (!text_starts(text_or(xml_get(node, "name"), "_xl"), "_xl") && LIST_ADD(ctx, &names, xml_get(node, "name")))
-        break;
+    EACH_NAME (node, book)
+        if (!text_starts(text_or(xml_get(node, "name"), "_xl"), "_xl") && LIST_ADD(ctx, &names, xml_get(node, "name")))
+            break;
     EACH (sheet, &book->sheets)
         EACH (table, &(*sheet)->tables)
             if (LIST_ADD(ctx, &names, table_name(*table)))

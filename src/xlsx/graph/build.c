@@ -68,7 +68,7 @@ static int read_row(void *payload, Row *row) {
 
 static int read_names(Graph *graph) {
     SCRATCH(scratch, graph->ctx);
-    EACH_NAME(name, graph->book) {
+    EACH_NAME (name, graph->book) {
         Tree *tree;
         context_reset(&scratch);
         TRY(binder_definition(&tree, &graph->binder, name));

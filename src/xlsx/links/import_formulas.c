@@ -154,7 +154,7 @@ int import_formulas(Import *import) {
     Context *ctx = import->book->ctx;
     Rewrite rewrite = {.book = other, .replace = respell, .payload = import};
     NEED(import->links = NEW_ARRAY(ctx, uint32_t, xml_count(xml_child(other->root, "x:externalReferences"), NULL) + 1));
-    EACH_NAME(name, other) {
+    EACH_NAME (name, other) {
         const Sheet *scope = name_scope(other, name);
         if (scope ? import_of(import, scope) != NULL : leads_into_sheets(import, name))
             TRY(note_name(import, name));

@@ -84,7 +84,7 @@ static int add_model_sources(PivotSources *out, Context *ctx, Workbook *book, co
     const XmlNode *own = xml_child_with(connections, "x:connection", "id", connection);
     if (!xml_boolean(xml_find(own, "x15:connection"), "model", false))
         return 0;
-    EACH_NAME(name, book) {
+    EACH_NAME (name, book) {
         if (text_starts(text_or(xml_get(name, "name"), ""), "_xlcn.") &&
             pivot_source_named(&source, ctx, book, name_scope(book, name), xml_get(name, "name")))
             TRY(LIST_ADD(ctx, out, source));

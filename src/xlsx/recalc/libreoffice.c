@@ -111,7 +111,7 @@ static int make_copy(int *file, Context *ctx, Model *model) {
     const Sheet *namesake = workbook_find_sheet(copy, slice_of("Sheet1"));
     xml_set(ctx, namesake ? namesake->node : NULL, "name", "Sheet1");
     const Node *node = model->graph->nodes.items;
-    EACH_NAME(name, copy) {
+    EACH_NAME (name, copy) {
         xml_set_text(ctx, name, translated(ctx, model, node++).data);
     }
     for (uint32_t index = 0; index < model_entry_count(model); index++) {

@@ -62,7 +62,7 @@ static int copy_names(Sheet *original, Sheet *copy) {
         .book = book, .scratch = book->ctx, .replace = repoint_token, .payload = &(Twins){original, copy}};
     for (bool has_added = true; has_added;) {
         has_added = false;
-        EACH_NAME(name, book) {
+        EACH_NAME (name, book) {
             const Sheet *scope = name_scope(book, name);
             const char *label = text_or(xml_get(name, "name"), "");
             if (scope ? scope != original : workbook_name_in(book, original, slice_of(label)) != NULL)

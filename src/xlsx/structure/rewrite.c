@@ -253,7 +253,7 @@ int workbook_rewrite(Rewrite *rewrite) {
         TRY(sheet_rewrite(rewrite, *sheet));
     rewrite->scratch = book->ctx;
     rewrite->cell = (Address){0};
-    EACH_NAME(name, book) {
+    EACH_NAME (name, book) {
         rewrite->home = name_scope(book, name);
         rewrite_text(rewrite, name);
         if (rewrite->is_outdated)

@@ -182,9 +182,9 @@ int sheet_delete(size_t *broken, Sheet *sheet) {
         TRY(table_delete(sheet->tables.items[0], true));
     TRY(workbook_rewrite(
         &(Rewrite){.book = book, .replace = delete_sheet_token, .payload = &(Deletion){sheet, broken}}));
-    EACH_NAME(name, book)
-    if (name_scope(book, name) == sheet)
-        workbook_set_name(book, sheet, text_or(xml_get(name, "name"), ""), NULL);
+    EACH_NAME (name, book)
+        if (name_scope(book, name) == sheet)
+            workbook_set_name(book, sheet, text_or(xml_get(name, "name"), ""), NULL);
     TRY(part_relationship(&link, book->package->main, xml_get(sheet->node, "r:id")));
     if (link)
         part_unlink(book->package->main, link);

@@ -41,9 +41,9 @@ static void remove_entry(Context *ctx, XmlNode *node) {
 
 int workbook_drop_broken(Workbook *book) {
     LIST(XmlNode *) broken = {0};
-    EACH_NAME(name, book)
-    if (is_broken(xml_text(name)))
-        workbook_set_name(book, name_scope(book, name), text_or(xml_get(name, "name"), ""), NULL);
+    EACH_NAME (name, book)
+        if (is_broken(xml_text(name)))
+            workbook_set_name(book, name_scope(book, name), text_or(xml_get(name, "name"), ""), NULL);
     EACH (sheet, &book->sheets)
         EACH_BELOW (node, (*sheet)->grid ? (*sheet)->grid->frame : NULL, NULL)
             if (xml_is_any(node, "x:dataValidation x14:dataValidation x:cfRule x14:cfRule x:hyperlink x14:sparkline") &&
@@ -159,9 +159,9 @@ static int drop_outside_data(Sheet *sheet) {
             if (text_in(xml_local(xml_child(extension, NULL)),
                         "slicerList slicerCaches timelineRefs timelineCacheRefs pivotCaches timelineCachePivotCaches"))
                 remove_entry(book->ctx, extension);
-    EACH_NAME(name, book)
-    if (text_starts(xml_get(name, "name"), "Slicer_") || text_starts(xml_get(name, "name"), "NativeTimeline_"))
-        workbook_set_name(book, name_scope(book, name), xml_get(name, "name"), NULL);
+    EACH_NAME (name, book)
+        if (text_starts(xml_get(name, "name"), "Slicer_") || text_starts(xml_get(name, "name"), "NativeTimeline_"))
+            workbook_set_name(book, name_scope(book, name), xml_get(name, "name"), NULL);
     xml_remove_children(book->root, "x:externalReferences x:pivotCaches x:customWorkbookViews");
     xml_remove_children(roots[1], "x:customSheetViews");
     TRY(part_unlink_kind(sheet->part, "slicer"));
