@@ -29,7 +29,7 @@ struct Deferred {
 };
 
 int call_out_of_memory(Call *call) {
-    if (!call->exhausted)
+    if (!call->exhausted || !*call->error.message) /* A step that may fail puts the earlier error back. */
         quire_error_set(&call->error, QUIRE_LIMIT_EXCEEDED, "Free some memory, or work on a smaller part of the file.",
                         "the system has no more memory for this call");
     call->exhausted = true;

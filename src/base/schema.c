@@ -122,7 +122,8 @@ static void take_json_text(Context *ctx, const Json *type, Json *value, const Pl
         return;
     quire_error before = ctx->call->error;
     int status = json_parse(&meant, ctx, slice_of(value->valuestring), "");
-    ctx->call->error = before;
+    if (!ctx->call->exhausted)
+        ctx->call->error = before;
     if (status || cJSON_IsString(meant) || !type_allows(type, meant))
         return;
     if (value->valueint & JSON_UNLISTED)

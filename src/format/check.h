@@ -14,7 +14,8 @@ typedef struct Check {
     bool touched_only;
     Package *like; /* If set, the parts that count as touched are those that have changed in this package. */
     Json *findings;
-    Map counts; /* By code. Past a few of a code, findings are only counted. */
+    Map counts;       /* By code. Past a few of a code, findings are only counted. */
+    Map plain_sheets; /* By their parts' names: those that were read to the end, and hide no row or column. */
 } Check;
 
 /* `code` is in static storage. `where` names the cell, block or slide, as in "Plan!B2", "[k3x9a]" or "slide 3 [5]". */

@@ -7,12 +7,13 @@
 #include "text/imported.h"
 #include "text/passage.h"
 #include "xlsx/edit/unseen.h"
+#include "xlsx/links/links.h"
 #include "xlsx/xlsx.h"
 
 #define SCRUB "scrub removes it, if the file is to be sent."
 
 /* A new chart's workbook has a line of advice under its data, and a trimmed edge hides nothing. */
-enum { USUAL_STRAY_CELLS = 1, LONGEST_QUOTE = 60 };
+enum { USUAL_STRAY_CELLS = 1, LONGEST_QUOTE = 60, LONGEST_PATH = 200 };
 static const double NOTABLE_CROP = 0.1;
 
 static int check_embedded(Check *check, const char *where, const PartTree *chart) {
@@ -59,7 +60,7 @@ static int check_sheet(Check *check, Sheet *sheet) {
                      text_equal(sheet_state(sheet), "veryHidden") ? ", and Excel does not list it" : "");
         return 0;
     }
-    if (sheet->has_cells)
+    if (sheet->has_cells && !map_get(&check->plain_sheets, sheet->part->name))
         TRY(sheet_list_hidden(&hidden, &cells, &scratch, sheet));
     if (hidden.count)
         check_report(check, SEVERITY_NOTE, "hidden_cells",
@@ -69,6 +70,21 @@ static int check_sheet(Check *check, Sheet *sheet) {
     if (xml_find(notes, "x:comment"))
         check_report(check, SEVERITY_NOTE, "comments", sheet->name, SCRUB, "%zu cell(s) have a comment",
                      xml_count(xml_child(notes, "x:commentList"), "x:comment"));
+    return 0;
+}
+
+static int check_links(Check *check, Workbook *book) {
+    BookLinks links;
+    TRY(workbook_links(&links, check->ctx, book));
+    EACH (link, &links) {
+        size_t cells = 0;
+        EACH_BELOW (value, link->book, "x:v")
+            cells++;
+        if (cells)
+            check_report(check, SEVERITY_NOTE, "data_behind_link", link->own->part->name, SCRUB,
+                         "the link keeps %zu cell(s) of %s", cells,
+                         text_brief(check->ctx, link_address(check->ctx, link), LONGEST_PATH));
+    }
     return 0;
 }
 
@@ -88,7 +104,7 @@ static int check_workbook(Check *check) {
             check_report(check, SEVERITY_NOTE, "data_behind_pivot_table", rows->name, SCRUB,
                          "a pivot table keeps the rows of a source that is not in the workbook");
     }
-    return 0;
+    return check_links(check, book);
 }
 
 static const char *block_of(Context *ctx, const Document *document, const Part *part, const XmlNode *node) {

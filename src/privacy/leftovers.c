@@ -1,8 +1,10 @@
 /* What repeats a file's content elsewhere in its package, and would keep what an edit has removed. */
 #include "format/properties.h"
 #include "pptx/deck.h"
+#include "privacy/cell_pictures.h"
 #include "privacy/contents.h"
 #include "privacy/pivot_caches.h"
+#include "xlsx/links/links.h"
 
 /* A list of people, and how comments and changes point into it. */
 typedef struct Roster {
@@ -142,6 +144,14 @@ static int empty_orphaned_caches(Edit *edit) {
     return 0;
 }
 
+/* What cells kept in other parts. A damaged part that the edit did not need is no reason to fail it. */
+static int drop_cells_data(Edit *edit) {
+    int status = workbook_sweep_links(edit->model, edit->original);
+    if (!status || status == QUIRE_CORRUPT)
+        status = workbook_sweep_cell_pictures(edit->model);
+    return status == QUIRE_CORRUPT ? 0 : status;
+}
+
 int privacy_drop_leftovers(Edit *edit) {
     Package *package = edit->package;
     bool has_lost_remarks = xml_is(package->main->root, "w:document") && has_changed(package->main);
@@ -159,5 +169,5 @@ int privacy_drop_leftovers(Edit *edit) {
     }
     if (xml_child(package->main->root, "x:pivotCaches") && has_changed(package->main))
         TRY(empty_orphaned_caches(edit));
-    return 0;
+    return xml_is(package->main->root, "x:workbook") && edit->model ? drop_cells_data(edit) : 0;
 }

@@ -50,6 +50,8 @@ static size_t scan_end(Slice file, size_t at) {
 
 static bool split_jpeg(Buffer *picture, Buffer *metadata, Slice file) {
     size_t at = 2;
+    if (!file.data)
+        return false;
     buffer_append(picture, (Slice){file.data, at});
     while (at < file.size) {
         size_t marker = byte_at(file, at + 1), end = at + 2 + number_at(file, at + 2, 2, true);

@@ -39,6 +39,8 @@ int check_data_links(Check *check, ToolCall *call, Family family) {
         TRY(data_links_exist(&has_links, check->package));
     if (!has_links)
         return 0;
+    check_report(check, SEVERITY_NOTE, "data_link", "the file", "scrub removes it, if the file is to be sent.",
+                 "it keeps the path of each workbook that its figures came from");
     TRY(workspace_resolve(&path, ctx, call->workspace, json_string(call->arguments, "path", "")));
     TRY(json_parse(&ops, ctx, slice_of("{\"ops\":[{\"op\":\"refresh_data\",\"check\":true}]}"),
                    "an operation of quire's"));

@@ -1,6 +1,7 @@
 /* What office_convert takes from a file: the part that is asked for, and in an export only what a reader sees. */
 #include "base/selection.h"
 #include "pptx/thin.h"
+#include "privacy/cell_pictures.h"
 #include "privacy/contents.h"
 #include "tools/tool.h"
 #include "xlsx/names.h"
@@ -146,7 +147,8 @@ static int cut_excerpt(Choice *choice, const char *sheet, const Range *range) {
     TRY(xlsx_cut_excerpt(&edit, sheet, range));
     json_add_boolean(ctx, op, "comments", false);
     json_add_boolean(ctx, op, "hidden", false);
-    return privacy_scrub(&edit, op, json_new_object(ctx), tool_cropper(choice->call));
+    TRY(privacy_scrub(&edit, op, json_new_object(ctx), tool_cropper(choice->call)));
+    return workbook_sweep_cell_pictures(edit.model);
 }
 
 /* What prints is drawn with the other sheets hidden, since its charts and rules may read them. */

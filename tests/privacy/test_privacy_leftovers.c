@@ -47,6 +47,78 @@ TEST(a_deleted_source_leaves_the_pivot_cache) {
     assert_sound("a.xlsx");
 }
 
+TEST(a_link_keeps_no_cell_that_a_removed_formula_read) {
+    make_payroll("pay.xlsx");
+    edit("pay.xlsx", "{'op':'set_name','name':'Second','refers_to':'Pay!$B$3'}");
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx", "{'op':'set_cells','cells':{'A1':{'formula':'COUNTA([pay.xlsx]Pay!A2:C3)'},"
+                   "'A2':{'formula':'SUM([pay.xlsx]Pay!C2:C3)'},'A3':{'formula':'LEN([pay.xlsx]!Second)'}}}");
+    assert_held("a.xlsx", "Quillon");
+    assert_has(json_print(fixture.ctx, call("office_check", "{'path':'a.xlsx'}")), "data_behind_link");
+    edit("a.xlsx", "{'op':'clear_range','range':'A1'}");
+    assert_gone("a.xlsx", "Quillon");
+    call("office_recalc", "{'path':'a.xlsx'}");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/A2/value", "184020");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/A3/value", "7");
+    edit("a.xlsx", "{'op':'delete_rows','at':3}");
+    assert_gone("a.xlsx", "Marwick");
+    edit("a.xlsx", "{'op':'set_cells','cells':{'A1':{'formula':'COUNTA([1]Pay!A2:C3)'}}}");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/A1/value", "6");
+    assert_sound("a.xlsx");
+}
+
+static void add_rich_part(const char *kind, const char *content) {
+    add_typed_part("a.xlsx", "xl/workbook.xml", kind, kind, text_format(fixture.ctx, "xl/%s.xml", kind),
+                   "application/xml", content);
+}
+
+/* A1 and A2 have the first picture, and A3 has the second. */
+static void make_cell_pictures(void) {
+    make_workbook("a.xlsx", "<row r='1'><c r='A1' t='e' vm='1'><v>#VALUE!</v></c></row>"
+                            "<row r='2'><c r='A2' t='e' vm='1'><v>#VALUE!</v></c></row>"
+                            "<row r='3'><c r='A3' t='e' vm='2'><v>#VALUE!</v></c></row>");
+    add_rich_part(
+        "sheetMetadata",
+        "<metadata xmlns='http://schemas.openxmlformats.org/spreadsheetml/2006/main' xmlns:d='urn:rich'>"
+        "<metadataTypes><metadataType name='XLRICHVALUE'/></metadataTypes><futureMetadata name='XLRICHVALUE'>"
+        "<bk><extLst><ext><d:rvb i='0'/></ext></extLst></bk><bk><extLst><ext><d:rvb i='1'/></ext></extLst></bk>"
+        "</futureMetadata><valueMetadata><bk><rc t='1' v='0'/></bk><bk><rc t='1' v='1'/></bk></valueMetadata>"
+        "</metadata>");
+    add_rich_part("rdRichValue", "<rvData xmlns='urn:rich'><rv s='0'><v>0</v><v>Passport</v></rv>"
+                                 "<rv s='0'><v>1</v><v>Badge</v></rv></rvData>");
+    add_rich_part("rdRichValueStructure",
+                  "<rvStructures xmlns='urn:rich'><s t='_localImage'>"
+                  "<k n='_rvRel:LocalImageIdentifier' t='i'/><k n='Text' t='s'/></s></rvStructures>");
+    add_rich_part("richValueRel",
+                  "<richValueRels xmlns='urn:rich' xmlns:r='http://schemas.openxmlformats.org/officeDocument/2006/"
+                  "relationships'><rel r:id='one'/><rel r:id='two'/></richValueRels>");
+    add_typed_part("a.xlsx", "xl/richValueRel.xml", "one", "image", "xl/media/one.png", "image/png", "Quillon");
+    add_typed_part("a.xlsx", "xl/richValueRel.xml", "two", "image", "xl/media/two.png", "image/png", "Marwick");
+}
+
+TEST(a_picture_goes_with_the_last_cell_that_has_it) {
+    make_cell_pictures();
+    edit("a.xlsx", "{'op':'set_cells','cells':{'A1':1}}");
+    assert_held("a.xlsx", "Quillon");
+    assert_held("a.xlsx", "Passport");
+    edit("a.xlsx", "{'op':'delete_rows','at':2}");
+    assert_gone("a.xlsx", "Quillon");
+    assert_gone("a.xlsx", "Passport");
+    assert_held("a.xlsx", "Marwick");
+    assert_held("a.xlsx", "Badge");
+    edit("a.xlsx", "{'op':'set_rows','rows':'2','hidden':true},{'op':'scrub'}");
+    assert_gone("a.xlsx", "Marwick");
+}
+
+TEST(a_stored_path_to_a_workbook_is_reported) {
+    make_payroll("pay.xlsx");
+    call("office_generate",
+         "{'path':'a.pptx','slides':[{'title':'Pay','table':{'from':{'path':'pay.xlsx','sheet':'Pay'}}}]}");
+    assert_json(call("office_check", "{'path':'a.pptx'}"), "findings/0/code", "'data_link'");
+    edit("a.pptx", "{'op':'scrub'}");
+    assert_json(call("office_check", "{'path':'a.pptx'}"), "findings", "[]");
+}
+
 static void add_summaries(const char *path) {
     edit(path,
          "{'op':'set_properties','title':'Project Marwick','company':'Marwick Ltd','custom':{'Client':'Marwick'}}");
@@ -177,6 +249,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {CASE(removed_cells_leave_no_text),
                                        CASE(a_text_that_moves_or_is_still_used_stays),
                                        CASE(a_deleted_source_leaves_the_pivot_cache),
+                                       CASE(a_link_keeps_no_cell_that_a_removed_formula_read),
+                                       CASE(a_picture_goes_with_the_last_cell_that_has_it),
+                                       CASE(a_stored_path_to_a_workbook_is_reported),
                                        CASE(a_changed_slide_leaves_the_titles_and_the_thumbnail),
                                        CASE(whoever_has_no_comment_left_is_not_listed),
                                        CASE(a_removed_link_leaves_no_address),

@@ -72,6 +72,20 @@ TEST(one_sheet_goes_alone_to_every_target) {
     assert_sound("out.xlsx");
 }
 
+TEST(a_name_that_served_another_sheet_stays_behind) {
+    make_payroll("a.xlsx");
+    edit("a.xlsx", "{'op':'set_name','name':'Floorprice','refers_to':'=41'},{'op':'set_name','name':'Walkaway','refers_"
+                   "to':'=Floorprice*2'},"
+                   "{'op':'set_name','name':'Rate','refers_to':'=3'},"
+                   "{'op':'set_cells','sheet':'Pay','cells':{'E1':{'formula':'Walkaway'}}},"
+                   "{'op':'set_cells','sheet':'Data','cells':{'A2':{'formula':'Rate*2'}}}");
+    converted("a.xlsx", "xlsx", ",'sheet':'Data'");
+    assert_gone("out.xlsx", "Floorprice");
+    assert_gone("out.xlsx", "Walkaway");
+    call("office_recalc", "{'path':'out.xlsx'}");
+    assert_json(content_of("out.xlsx"), "sheets/0/cells/A2/value", "6");
+}
+
 TEST(a_range_goes_alone_to_every_target) {
     make_payroll("a.xlsx");
     for (const char *const *to = (const char *[]){"pdf", "html", "csv", "ods", "xlsx", NULL}; *to; to++) {
@@ -203,6 +217,7 @@ int main(void) {
                                        REAL_CASE(markup_is_shown_when_it_is_asked_for),
                                        REAL_CASE(a_web_page_runs_nothing),
                                        REAL_CASE(one_sheet_goes_alone_to_every_target),
+                                       REAL_CASE(a_name_that_served_another_sheet_stays_behind),
                                        REAL_CASE(a_range_goes_alone_to_every_target),
                                        REAL_CASE(a_chart_keeps_the_figures_of_a_sheet_that_stays_behind),
                                        REAL_CASE(an_export_of_a_workbook_has_nothing_hidden),

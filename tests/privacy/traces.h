@@ -66,6 +66,7 @@ static inline void put_bytes(const char *path, const char *name, Slice bytes) {
 static inline Slice bytes_of(const char **name, const char *path, const char *piece) {
     Package *package;
     BUFFER(bytes, fixture.ctx);
+    *name = "";
     assert_int_equal(package_open_bytes(&package, fixture.ctx, read_file(path)), 0);
     EACH (part, &package->parts) {
         if (!strstr((*part)->name, piece))

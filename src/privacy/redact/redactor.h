@@ -57,7 +57,7 @@ const char *redact_address(Redactor *redactor, const char *address);
 /* runs.c: text that lies in several elements. */
 
 /* A w:p, a:p, x:si or the like: as it reads, as it read before its tracked changes, and with its hidden text. */
-int redact_passage(Redactor *redactor, const XmlNode *passage, unsigned options, TextForm form);
+int redact_passage(Redactor *redactor, const XmlNode *node, unsigned options, TextForm form);
 /* The instructions of the fields, and the equations, below a node. */
 int redact_fields_and_equations(Redactor *redactor, XmlNode *root);
 

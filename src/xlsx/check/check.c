@@ -3,6 +3,7 @@
 #include "calc/syntax/tree.h"
 #include "xlsx/audit.h"
 #include "xlsx/check/audit.h"
+#include "xlsx/edit/unseen.h"
 #include "xlsx/range_set.h"
 
 /* After an edit, a sheet is looked at only this far. */
@@ -128,6 +129,8 @@ static int check_sheet(Check *check, Sheet *sheet, FailedList *failed, Reach *re
         check_report(check, SEVERITY_WARNING, "missing_value", first_missing, "Run office_recalc.",
                      "%zu formula(s) on the sheet have no stored value, and read as empty outside Excel",
                      audit->scan->uncalculated);
+    if (!check->touched_only && !audit->scan->hidden_rows.count && !sheet_hides_columns(audit->scan->frame))
+        TRY(map_put(check->ctx, &check->plain_sheets, sheet->part->name, sheet));
     TRY(scan_finish(audit->scan));
     audit_widths_end(audit);
     return report_hidden_values(audit, &pass);

@@ -32,6 +32,17 @@ static int survey_row(void *payload, Row *row) {
     return is_hidden && *survey->cells > before ? extend_runs(survey->rows, survey->ctx, row->number, false) : 0;
 }
 
+static bool is_hidden_column(const XmlNode *column) {
+    return xml_boolean(column, "hidden", false) || !(xml_number(column, "width", 1) > 0);
+}
+
+bool sheet_hides_columns(const XmlNode *frame) {
+    EACH_NAMED (node, xml_child(frame, "x:cols"), "x:col")
+        if (is_hidden_column(node))
+            return true;
+    return false;
+}
+
 int sheet_list_hidden(RangeList *out, size_t *cells, Context *ctx, Sheet *sheet) {
     SCRATCH(scratch, ctx);
     Survey *survey = NEW(&scratch, Survey);
@@ -42,7 +53,7 @@ int sheet_list_hidden(RangeList *out, size_t *cells, Context *ctx, Sheet *sheet)
     *out = (RangeList){0};
     TRY(sheet_grid(sheet));
     EACH_NAMED (node, xml_child(sheet->grid->frame, "x:cols"), "x:col") {
-        if (!xml_boolean(node, "hidden", false) && xml_number(node, "width", 1) > 0)
+        if (!is_hidden_column(node))
             continue;
         for (int64_t at = MAX(xml_integer(node, "min", 1), 1); at <= MIN(xml_integer(node, "max", 0), LAST_COLUMN);
              at++)

@@ -8,3 +8,5 @@
 int sheet_list_hidden(RangeList *out, size_t *cells, Context *ctx, Sheet *sheet);
 /* Empties them all. Fails, and names it, if anything that is shown reads one. */
 int workbook_clear_hidden_cells(size_t *cells, Workbook *book);
+/* Whether a worksheet, of which the part before its rows is enough, has a hidden column. */
+bool sheet_hides_columns(const XmlNode *frame);

@@ -53,3 +53,5 @@ void link_token_add(Buffer *out, const Token *token, uint32_t number);
 int workbook_require_linked_ranges(Workbook *book);
 /* Stores the values of the links that are due, and outdates the formulas that read them. */
 int workbook_update_due_links(Workbook *book);
+/* After an edit: removes the stored cells that formulas of the `original` file read, and that none reads now. */
+int workbook_sweep_links(Workbook *book, int original);

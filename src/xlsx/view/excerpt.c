@@ -2,7 +2,10 @@
 #include "xlsx/pivot/pivot.h"
 
 #include "base/number.h"
+#include "base/unicode.h"
+#include "calc/syntax/tree.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/structure/rewrite.h"
 #include "xlsx/structure/sheets.h"
 
 static bool is_broken(const char *formula) {
@@ -200,6 +203,33 @@ static int cut_to_range(Edit *edit, Sheet *sheet, Range range) {
     return delete_lines(&step, 1, range.first.column - 1, true);
 }
 
+static bool note_name(Rewrite *rewrite, Buffer *out, const Token *token) {
+    Context *ctx = rewrite->book->ctx;
+    Map *used = (Map *)rewrite->payload;
+    (void)out;
+    if (token->kind == TOKEN_NAME && !rewrite->status && !map_get(used, unicode_fold(rewrite->scratch, token->body)))
+        rewrite->status = map_put(ctx, used, unicode_fold(ctx, token->body), used);
+    return false;
+}
+
+/* A name that holds a figure or a formula of its own, and that nothing uses now, served what has been cut away. */
+static int drop_idle_names(Workbook *book) {
+    for (size_t before = 0, count; (count = xml_count(xml_child(book->root, "x:definedNames"), NULL)) != before;
+         before = count) {
+        Map used = {0};
+        Token token;
+        TRY(workbook_rewrite(&(Rewrite){.book = book, .replace = note_name, .payload = &used}));
+        EACH_NAME(node, book) {
+            const char *name = text_or(xml_get(node, "name"), "");
+            if (text_starts(name, "_xl") || map_get(&used, unicode_fold(book->ctx, slice_of(name))) ||
+                (formula_is_operand(&token, slice_of(xml_text(node))) && token.kind == TOKEN_REFERENCE))
+                continue;
+            workbook_set_name(book, name_scope(book, node), name, NULL);
+        }
+    }
+    return 0;
+}
+
 int xlsx_cut_excerpt(Edit *edit, const char *sheet_name, const Range *range) {
     Workbook *book = edit->model;
     Sheet *sheet;
@@ -217,5 +247,6 @@ int xlsx_cut_excerpt(Edit *edit, const char *sheet_name, const Range *range) {
         TRY(cut_to_range(edit, sheet, *range));
     book->doubts_all_strings = true;
     TRY(sheet_activate(sheet));
-    return workbook_drop_broken(book);
+    TRY(workbook_drop_broken(book));
+    return drop_idle_names(book);
 }
