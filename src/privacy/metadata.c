@@ -11,6 +11,15 @@ enum {
     GIF_APPLICATION = 0xFF
 };
 
+enum { TIFF_MAGIC = 42, TIFF_HEADER = 8, TIFF_TEXT = 2, TIFF_DEEPEST = 2, TIFF_MOST_ENTRIES = 20000 };
+enum {
+    TIFF_LAST_FIELD = 532,
+    TIFF_EXIF = 34665,
+    TIFF_PROFILE = 34675,
+    TIFF_GPS = 34853,
+    TIFF_INTEROPERABILITY = 40965
+};
+
 /* 0 past the end. */
 static size_t number_at(Slice bytes, size_t at, size_t size, bool is_big_endian) {
     size_t value = 0;
@@ -131,4 +140,70 @@ bool picture_split_metadata(Buffer *picture, Buffer *metadata, Slice file) {
     if (slice_starts(file, "\x89PNG\r\n\x1A\n"))
         return split_png(picture, metadata, file);
     return slice_starts(file, "GIF8") && split_gif(picture, metadata, file);
+}
+
+typedef struct Tiff {
+    Slice file; /* As it came. */
+    char *copy;
+    bool is_big_endian;
+    size_t entries_left, bytes_left; /* Directories may lead in a circle, and values may overlap. */
+} Tiff;
+
+static size_t tiff_number(const Tiff *tiff, size_t at, size_t size) {
+    return number_at(tiff->file, at, size, tiff->is_big_endian);
+}
+
+/* The fields of TIFF 6.0 that are no text, and the colour profile. */
+static bool tiff_needs(const Tiff *tiff, size_t entry) {
+    size_t tag = tiff_number(tiff, entry, 2);
+    return tag == TIFF_PROFILE || (tag <= TIFF_LAST_FIELD && tiff_number(tiff, entry + 2, 2) != TIFF_TEXT);
+}
+
+/* A value of up to four bytes lies in its entry. */
+static void blank_value(Tiff *tiff, size_t entry) {
+    static const uint8_t sizes[] = {0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4};
+    size_t type = tiff_number(tiff, entry + 2, 2), at = tiff_number(tiff, entry + 8, 4),
+           size = (type < COUNT(sizes) ? sizes[type] : 0) * tiff_number(tiff, entry + 4, 4);
+    if (size <= 4 || at + size > tiff->file.size || size > tiff->bytes_left)
+        return;
+    tiff->bytes_left -= size;
+    memset(tiff->copy + at, 0, size);
+}
+
+/* Closes up the entries that stay, and gives the place of the next directory. An EXIF or GPS one keeps none. */
+static size_t blank_directory(Tiff *tiff, size_t at, int depth) {
+    size_t count = tiff_number(tiff, at, 2), end = at + 2 + count * EXIF_ENTRY, kept = 0;
+    if (at < TIFF_HEADER || end + 4 > tiff->file.size || count >= tiff->entries_left || depth > TIFF_DEEPEST)
+        return 0;
+    tiff->entries_left -= count + 1;
+    memset(tiff->copy + at, 0, end + 4 - at);
+    for (size_t entry = at + 2; entry < end; entry += EXIF_ENTRY) {
+        size_t tag = tiff_number(tiff, entry, 2);
+        if (!depth && tiff_needs(tiff, entry))
+            memcpy(tiff->copy + at + 2 + kept++ * EXIF_ENTRY, tiff->file.data + entry, EXIF_ENTRY);
+        else if (tag == TIFF_EXIF || tag == TIFF_GPS || tag == TIFF_INTEROPERABILITY)
+            blank_directory(tiff, tiff_number(tiff, entry + 8, 4), depth + 1);
+        else
+            blank_value(tiff, entry);
+    }
+    tiff->copy[at + tiff->is_big_endian] = (char)kept;
+    tiff->copy[at + !tiff->is_big_endian] = (char)(kept >> 8);
+    memcpy(tiff->copy + at + 2 + kept * EXIF_ENTRY, tiff->file.data + end, 4);
+    return tiff_number(tiff, end, 4);
+}
+
+bool tiff_blank_metadata(Buffer *picture, Slice file) {
+    Tiff tiff = {.file = file,
+                 .is_big_endian = slice_starts(file, "MM"),
+                 .entries_left = TIFF_MOST_ENTRIES,
+                 .bytes_left = 2 * file.size};
+    if ((!tiff.is_big_endian && !slice_starts(file, "II")) || tiff_number(&tiff, 2, 2) != TIFF_MAGIC)
+        return false;
+    buffer_append(picture, file);
+    if (picture->size != file.size)
+        return false;
+    tiff.copy = picture->data;
+    for (size_t at = tiff_number(&tiff, 4, 4); at;)
+        at = blank_directory(&tiff, at, 0);
+    return !slice_equal(buffer_slice(picture), file);
 }

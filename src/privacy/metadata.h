@@ -6,3 +6,5 @@
 /* Splits a JPEG, PNG or GIF file into the picture and the rest, decoding nothing. False for any other kind, or a
  * damaged one. The colour profile and the way up stay with the picture. */
 bool picture_split_metadata(Buffer *picture, Buffer *metadata, Slice file);
+/* The same for a TIFF file, whose metadata is zeroed where it lies. False if it is none, or has none. */
+bool tiff_blank_metadata(Buffer *picture, Slice file);

@@ -19,6 +19,7 @@ TEST(hidden_cells_go_unless_something_reads_them) {
     make_payroll("a.xlsx");
     edit("a.xlsx", "{'op':'set_rows','sheet':'Pay','rows':'3','hidden':true},{'op':'set_columns','sheet':'Pay','"
                    "columns':'C','hidden':true},"
+                   "{'op':'add_link','sheet':'Pay','cell':'B3','url':'mailto:marwick@example.com'},"
                    "{'op':'set_cells','sheet':'Data','cells':{'B1':{'formula':'Pay!C2'}}}");
     assert_string_equal(codes_of("a.xlsx"), "hidden_cells@Pay!A3:C3;");
     assert_has(
@@ -114,6 +115,25 @@ TEST(a_photo_loses_its_place_and_keeps_its_way_up) {
     assert_true(slice_equal(bytes_of(&name, "a.docx", "media/"), (Slice){kept, sizeof kept - 1}));
 }
 
+TEST(a_scan_loses_its_author_and_its_place) {
+    /* A width, an artist and a GPS directory, which has a text. */
+    static const char scan[] = "II*\0\x08\0\0\0\3\0"
+                               "\0\1\3\0\1\0\0\0\1\0\0\0"
+                               "\x3B\1\2\0\7\0\0\0\x44\0\0\0"
+                               "\x25\x88\4\0\1\0\0\0\x32\0\0\0"
+                               "\0\0\0\0\1\0"
+                               "\x1C\0\2\0\7\0\0\0\x4B\0\0\0"
+                               "\0\0\0\0MarwickQuillonpixels";
+    char kept[sizeof scan] = "II*\0\x08\0\0\0\1\0\0\1\3\0\1\0\0\0\1";
+    const char *name;
+    memcpy(kept + sizeof kept - sizeof "pixels", "pixels", sizeof "pixels");
+    make_document("a.docx", "<w:p><w:r><w:pict><v:shape><v:imagedata r:id='rScan'/></v:shape></w:pict></w:r></w:p>");
+    add_typed_part("a.docx", "word/document.xml", "rScan", "image", "word/media/scan.tiff", "image/tiff", "");
+    put_bytes("a.docx", "word/media/scan.tiff", (Slice){scan, sizeof scan - 1});
+    assert_json(scrub("a.docx"), "removed/picture_metadata", "1");
+    assert_true(slice_equal(bytes_of(&name, "a.docx", "media/"), (Slice){kept, sizeof kept - 1}));
+}
+
 TEST(an_object_becomes_its_picture) {
     write_png("a.png", 4, 4);
     make_document("a.docx", "<w:p><w:r><w:object><v:shape id='s' o:ole=''><v:imagedata r:id='rPicture'/></v:shape>"
@@ -146,6 +166,7 @@ int main(void) {
                                        CASE(a_documents_fields_and_controls_keep_their_text),
                                        CASE(the_two_sides_can_be_kept_apart),
                                        CASE(a_photo_loses_its_place_and_keeps_its_way_up),
+                                       CASE(a_scan_loses_its_author_and_its_place),
                                        CASE(an_object_becomes_its_picture),
                                        CASE(what_no_show_has_is_found_and_goes)};
     return cmocka_run_group_tests(tests, NULL, NULL);

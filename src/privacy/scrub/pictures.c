@@ -30,7 +30,8 @@ int scrub_picture_metadata(Contents *contents, Json *change) {
         if (!text_starts(part_content_type(*part), "image/"))
             continue;
         TRY(part_read(&bytes, *part));
-        if (!picture_split_metadata(&picture, &metadata, buffer_slice(&bytes)) || picture.size >= bytes.size)
+        if (!tiff_blank_metadata(&picture, buffer_slice(&bytes)) &&
+            (!picture_split_metadata(&picture, &metadata, buffer_slice(&bytes)) || picture.size >= bytes.size))
             continue;
         TRY(part_set_bytes(*part, buffer_slice(&picture)));
         scrub_report(contents->ctx, change, "picture_metadata", 1);

@@ -2,6 +2,7 @@
 
 #include "xlsx/objects/objects.h"
 #include "xlsx/range_set.h"
+#include "xlsx/structure/places.h"
 #include "xlsx/structure/rewrite.h"
 
 typedef struct Survey {
@@ -133,6 +134,7 @@ static int clear_run(Sheet *sheet, Range run) {
                         "Show them, delete the pivot table, or set hidden to false.",
                         "hidden rows or columns of \"%s\" cross the pivot table in %s", sheet->name,
                         range_text(sheet->book->ctx, (*pivot)->range));
+    TRY(sheet_clear_places(sheet, "x:hyperlink", run));
     TRY(sheet_clear(sheet, range_common(run, sheet->grid->used), false));
     return grid_trim(sheet->grid);
 }
