@@ -114,7 +114,7 @@ static size_t gif_palette(size_t flags) {
 
 static bool split_gif(Buffer *picture, Buffer *metadata, Slice file) {
     size_t at = GIF_HEADER + gif_palette(byte_at(file, 10));
-    if (at >= file.size)
+    if (!file.data || at >= file.size)
         return false;
     buffer_append(picture, (Slice){file.data, at});
     while (byte_at(file, at) == GIF_EXTENSION || byte_at(file, at) == GIF_IMAGE) {
