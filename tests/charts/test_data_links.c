@@ -11,8 +11,15 @@ static void document(const char *markdown, const char *ops) {
     call("office_generate", "{'path':'a.docx','overwrite':true,'markdown':'%s','ops':[%s]}", markdown, ops);
 }
 
+/* Less the note that any file with links has. */
 static const char *findings(const char *path) {
-    return text_at(call("office_check", "{'path':'%s'}", path), "findings");
+    Json *all = at(call("office_check", "{'path':'%s'}", path), "findings");
+    EACH_JSON (finding, all)
+        if (text_equal(text_at(finding, "code"), "data_link")) {
+            cJSON_DetachItemViaPointer(all, finding);
+            break;
+        }
+    return json_print(fixture.ctx, all);
 }
 
 TEST(a_chart_finds_its_header_and_leaves_out_totals) {
