@@ -143,6 +143,15 @@ TEST(every_csv_that_is_written_is_safe_and_reads_back) {
     }
 }
 
+TEST(a_cell_that_its_format_hides_stays_out_of_a_csv) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'rows':[['a',184000,'b']]}]}");
+    edit("a.xlsx", "{'op':'format_cells','range':'B1','number_format':';;;'}");
+    call("office_convert", "{'path':'a.xlsx','to':'csv'}");
+    assert_true(slice_contains(read_file("a.csv"), "a,,b"));
+    call("office_convert", "{'path':'a.xlsx','to':'csv','hidden':true,'overwrite':true}");
+    assert_true(slice_contains(read_file("a.csv"), "a,184000,b"));
+}
+
 TEST(a_result_takes_the_place_of_the_earlier_one) {
     static const char query[] =
         "{'path':'a.csv','sql':'SELECT %s FROM data LIMIT %d','into':{'path':'b.xlsx','sheet':'S'}%s}";
@@ -187,6 +196,7 @@ int main(void) {
                                        CASE(a_column_has_one_date_order),
                                        CASE(an_encoding_is_found_from_the_text),
                                        CASE(every_csv_that_is_written_is_safe_and_reads_back),
+                                       CASE(a_cell_that_its_format_hides_stays_out_of_a_csv),
                                        CASE(a_result_takes_the_place_of_the_earlier_one),
                                        CASE(many_files_are_one_table),
                                        CASE(a_heading_may_have_a_no_break_space_after_its_marks)};

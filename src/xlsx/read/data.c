@@ -70,6 +70,15 @@ static void add_csv_field(Buffer *out, Value value, bool guard) {
         csv_add_text(out, value.text, guard);
 }
 
+/* The number format ;;; is the usual way to hide one cell. */
+static int blank_if_unshown(Value *value, const Scan *scan, const Cell *cell) {
+    const NumberFormat *format;
+    TRY(workbook_number_format(&format, scan->sheet->book, cell->style));
+    if (text_equal(format->code, ";;;") || (text_equal(format->code, ";;") && value->kind != VALUE_TEXT))
+        *value = (Value){0};
+    return 0;
+}
+
 /* How many of the columns before each one are left out. */
 static int count_omitted(uint16_t **out, const Scan *scan, const View *view) {
     NEED(*out = NEW_ARRAY(scan->ctx, uint16_t, LAST_COLUMN + 2));
@@ -121,6 +130,8 @@ int sheet_write_csv(Scan *scan, View *view) {
             if (omitted[cell->column + 1] > omitted[cell->column])
                 continue;
             TRY(value_of_cell(&value, scan->scratch, scan->sheet->book, cell));
+            if (view->omits_hidden && cell->style)
+                TRY(blank_if_unshown(&value, scan, cell));
             for (; column < cell->column - omitted[cell->column]; column++)
                 buffer_put(&view->text, ',');
             add_csv_field(&view->text, value, view->file >= 0);

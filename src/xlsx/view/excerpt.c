@@ -219,7 +219,7 @@ static int drop_idle_names(Workbook *book) {
         Map used = {0};
         Token token;
         TRY(workbook_rewrite(&(Rewrite){.book = book, .replace = note_name, .payload = &used}));
-        EACH_NAME(node, book) {
+        EACH_NAME (node, book) {
             const char *name = text_or(xml_get(node, "name"), "");
             if (text_starts(name, "_xl") || map_get(&used, unicode_fold(book->ctx, slice_of(name))) ||
                 (formula_is_operand(&token, slice_of(xml_text(node))) && token.kind == TOKEN_REFERENCE))
