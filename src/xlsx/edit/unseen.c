@@ -2,6 +2,7 @@
 
 #include "xlsx/objects/objects.h"
 #include "xlsx/range_set.h"
+#include "xlsx/structure/places.h"
 #include "xlsx/structure/rewrite.h"
 
 typedef struct Survey {
@@ -32,6 +33,17 @@ static int survey_row(void *payload, Row *row) {
     return is_hidden && *survey->cells > before ? extend_runs(survey->rows, survey->ctx, row->number, false) : 0;
 }
 
+static bool is_hidden_column(const XmlNode *column) {
+    return xml_boolean(column, "hidden", false) || !(xml_number(column, "width", 1) > 0);
+}
+
+bool sheet_hides_columns(const XmlNode *frame) {
+    EACH_NAMED (node, xml_child(frame, "x:cols"), "x:col")
+        if (is_hidden_column(node))
+            return true;
+    return false;
+}
+
 int sheet_list_hidden(RangeList *out, size_t *cells, Context *ctx, Sheet *sheet) {
     SCRATCH(scratch, ctx);
     Survey *survey = NEW(&scratch, Survey);
@@ -42,7 +54,7 @@ int sheet_list_hidden(RangeList *out, size_t *cells, Context *ctx, Sheet *sheet)
     *out = (RangeList){0};
     TRY(sheet_grid(sheet));
     EACH_NAMED (node, xml_child(sheet->grid->frame, "x:cols"), "x:col") {
-        if (!xml_boolean(node, "hidden", false) && xml_number(node, "width", 1) > 0)
+        if (!is_hidden_column(node))
             continue;
         for (int64_t at = MAX(xml_integer(node, "min", 1), 1); at <= MIN(xml_integer(node, "max", 0), LAST_COLUMN);
              at++)
@@ -122,6 +134,7 @@ static int clear_run(Sheet *sheet, Range run) {
                         "Show them, delete the pivot table, or set hidden to false.",
                         "hidden rows or columns of \"%s\" cross the pivot table in %s", sheet->name,
                         range_text(sheet->book->ctx, (*pivot)->range));
+    TRY(sheet_clear_places(sheet, "x:hyperlink", run));
     TRY(sheet_clear(sheet, range_common(run, sheet->grid->used), false));
     return grid_trim(sheet->grid);
 }

@@ -2,7 +2,10 @@
 #include "xlsx/pivot/pivot.h"
 
 #include "base/number.h"
+#include "base/unicode.h"
+#include "calc/syntax/tree.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/structure/rewrite.h"
 #include "xlsx/structure/sheets.h"
 
 static bool is_broken(const char *formula) {
@@ -41,9 +44,9 @@ static void remove_entry(Context *ctx, XmlNode *node) {
 
 int workbook_drop_broken(Workbook *book) {
     LIST(XmlNode *) broken = {0};
-    EACH_NAME(name, book)
-    if (is_broken(xml_text(name)))
-        workbook_set_name(book, name_scope(book, name), text_or(xml_get(name, "name"), ""), NULL);
+    EACH_NAME (name, book)
+        if (is_broken(xml_text(name)))
+            workbook_set_name(book, name_scope(book, name), text_or(xml_get(name, "name"), ""), NULL);
     EACH (sheet, &book->sheets)
         EACH_BELOW (node, (*sheet)->grid ? (*sheet)->grid->frame : NULL, NULL)
             if (xml_is_any(node, "x:dataValidation x14:dataValidation x:cfRule x14:cfRule x:hyperlink x14:sparkline") &&
@@ -159,9 +162,9 @@ static int drop_outside_data(Sheet *sheet) {
             if (text_in(xml_local(xml_child(extension, NULL)),
                         "slicerList slicerCaches timelineRefs timelineCacheRefs pivotCaches timelineCachePivotCaches"))
                 remove_entry(book->ctx, extension);
-    EACH_NAME(name, book)
-    if (text_starts(xml_get(name, "name"), "Slicer_") || text_starts(xml_get(name, "name"), "NativeTimeline_"))
-        workbook_set_name(book, name_scope(book, name), xml_get(name, "name"), NULL);
+    EACH_NAME (name, book)
+        if (text_starts(xml_get(name, "name"), "Slicer_") || text_starts(xml_get(name, "name"), "NativeTimeline_"))
+            workbook_set_name(book, name_scope(book, name), xml_get(name, "name"), NULL);
     xml_remove_children(book->root, "x:externalReferences x:pivotCaches x:customWorkbookViews");
     xml_remove_children(roots[1], "x:customSheetViews");
     TRY(part_unlink_kind(sheet->part, "slicer"));
@@ -200,6 +203,33 @@ static int cut_to_range(Edit *edit, Sheet *sheet, Range range) {
     return delete_lines(&step, 1, range.first.column - 1, true);
 }
 
+static bool note_name(Rewrite *rewrite, Buffer *out, const Token *token) {
+    Context *ctx = rewrite->book->ctx;
+    Map *used = (Map *)rewrite->payload;
+    (void)out;
+    if (token->kind == TOKEN_NAME && !rewrite->status && !map_get(used, unicode_fold(rewrite->scratch, token->body)))
+        rewrite->status = map_put(ctx, used, unicode_fold(ctx, token->body), used);
+    return false;
+}
+
+/* A name that holds a figure or a formula of its own, and that nothing uses now, served what has been cut away. */
+static int drop_idle_names(Workbook *book) {
+    for (size_t before = 0, count; (count = xml_count(xml_child(book->root, "x:definedNames"), NULL)) != before;
+         before = count) {
+        Map used = {0};
+        Token token;
+        TRY(workbook_rewrite(&(Rewrite){.book = book, .replace = note_name, .payload = &used}));
+        EACH_NAME (node, book) {
+            const char *name = text_or(xml_get(node, "name"), "");
+            if (text_starts(name, "_xl") || map_get(&used, unicode_fold(book->ctx, slice_of(name))) ||
+                (formula_is_operand(&token, slice_of(xml_text(node))) && token.kind == TOKEN_REFERENCE))
+                continue;
+            workbook_set_name(book, name_scope(book, node), name, NULL);
+        }
+    }
+    return 0;
+}
+
 int xlsx_cut_excerpt(Edit *edit, const char *sheet_name, const Range *range) {
     Workbook *book = edit->model;
     Sheet *sheet;
@@ -217,5 +247,6 @@ int xlsx_cut_excerpt(Edit *edit, const char *sheet_name, const Range *range) {
         TRY(cut_to_range(edit, sheet, *range));
     book->doubts_all_strings = true;
     TRY(sheet_activate(sheet));
-    return workbook_drop_broken(book);
+    TRY(workbook_drop_broken(book));
+    return drop_idle_names(book);
 }
