@@ -77,7 +77,7 @@ def starts_paragraph(lines: list[Line], line: Line, right: float) -> bool:
     styles = [{word.style for word in each} for each in (last, line)]
     return (
         base_of(line) - base_of(last) > max(pitch + 0.2 * size, 1.25 * size)
-        or abs(size - size_of(last)) > 0.6
+        or (abs(size - size_of(last)) > 0.6 and {word.size for word in last}.isdisjoint(word.size for word in line))
         or was_short
         or (styles[0] == {"**"} and "**" not in styles[1] and len(lines) < 3 and line[0].text[:1].isupper())
         or (is_label(line) and (is_label(lines[0]) or last[-1].text.endswith((".", ":", ";"))))

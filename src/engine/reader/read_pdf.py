@@ -213,7 +213,6 @@ def block_json(block: Block) -> dict[str, object]:
 def main(wanted: str, numbers: list[int]) -> None:
     readings = [read_page(number, page) for number, page in zip(numbers, pages_of(numbers), strict=True)]
     settle_margins(readings)
-    layout.nest_by_indent([block for reading in readings for block in body_of(reading)])
     sizes: Counter[float] = Counter()
     for block in (block for reading in readings for block in reading.blocks if block.size):
         sizes[round(block.size, 1)] += len(block.text)
@@ -221,6 +220,7 @@ def main(wanted: str, numbers: list[int]) -> None:
         if not reading.is_tagged:
             layout.name_by_looks(reading.blocks, reading.height, sizes)
             close_gaps(reading)
+    layout.nest_by_indent([block for reading in readings for block in body_of(reading)])
     if wanted != "tables":
         annotations_of(readings, with_printed=wanted in ("markdown", "json"))
     if wanted in ("find", "tables", "document"):

@@ -77,7 +77,13 @@ def box_from(text: str) -> Box:
 
 
 def size_of(line: Line) -> float:
-    return max(line, key=lambda word: len(word.text)).size
+    """That of most of its letters."""
+    sizes = {word.size for word in line}
+    return (
+        max(sizes, key=lambda size: sum(len(word.text) for word in line if word.size == size))
+        if len(sizes) > 1
+        else sizes.pop()
+    )
 
 
 def base_of(line: Line) -> float:
