@@ -23,3 +23,4 @@ endforeach()
 
 file(GLOB server_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/mcp/*.c)
 target_sources(fuzz_mcp PRIVATE ${server_sources})
+target_link_libraries(fuzz_mcp PRIVATE ${PICTURES_LIBRARIES})

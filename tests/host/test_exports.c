@@ -110,6 +110,12 @@ TEST(a_column_has_one_date_order) {
     assert_has(refusal("SELECT Day FROM data"), "could be either");
 }
 
+TEST(a_sort_code_is_no_date) {
+    assert_json(
+        rows_of("Sort code,Bank,Day\n11-22-33,20-11-33,25-03-26\n11-22-33,40-47-84,01-04-26\n", "SELECT * FROM data"),
+        "0", "['11-22-33','20-11-33','2026-03-25']");
+}
+
 TEST(an_encoding_is_found_from_the_text) {
     static const char *const samples[][2] = {
         {"\xCF\xF0\xEE\xF1\xF2\xEE\xE9 \xEA\xE0\xF0\xE0\xED\xE4\xE0\xF8 \xE8 \xE1\xF3\xEC\xE0\xE3\xE0 \xE4\xEB\xFF "
@@ -194,6 +200,7 @@ int main(void) {
                                        CASE(a_column_of_currencies_counts_too),
                                        CASE(titles_above_the_header_change_nothing),
                                        CASE(a_column_has_one_date_order),
+                                       CASE(a_sort_code_is_no_date),
                                        CASE(an_encoding_is_found_from_the_text),
                                        CASE(every_csv_that_is_written_is_safe_and_reads_back),
                                        CASE(a_cell_that_its_format_hides_stays_out_of_a_csv),

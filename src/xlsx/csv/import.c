@@ -25,6 +25,7 @@ typedef struct Evidence {
 typedef struct Column {
     Evidence numbers, dates;
     bool has_code;
+    bool has_sort_code; /* Three pairs of digits that are no date, or a header that says "code". */
     const char *header, *type;
 } Column;
 
@@ -43,6 +44,12 @@ typedef struct Import {
     uint32_t last_existing_row;
     Packer *packer;
 } Import;
+
+/* 20-11-33 is a bank's sort code as well as a date. */
+static bool is_three_pairs(Slice text) {
+    return text.size == strlen("00-00-00") && text.data[2] == '-' && text.data[5] == '-' && is_digit(text.data[0]) &&
+           is_digit(text.data[3]) && is_digit(text.data[6]);
+}
 
 static int note_shape(Import *import, Context *scratch, const CsvFields *fields, uint32_t row) {
     (void)scratch;
@@ -75,6 +82,8 @@ static int survey_row(Import *import, Context *scratch, const CsvFields *fields,
         if (row <= import->header_row)
             continue;
         Field field = field_classify(text);
+        if (is_three_pairs(text))
+            column->has_sort_code |= field.kind != FIELD_DATE || strcasestr(text_or(column->header, ""), "code");
         Evidence *evidence = field.kind == FIELD_DATE ? &column->dates : &column->numbers;
         if (field.ways && field.ways != EITHER_WAY && !evidence->example[field.ways])
             evidence->example[field.ways] = slice_copy(import->ctx, text);
@@ -148,7 +157,7 @@ static int decide(Import *import, Column *column, bool dates, unsigned given, un
         evidence->way = evidence->shown == EITHER_WAY ? given : evidence->shown;
     else
         evidence->way = given ? given : in_file % EITHER_WAY;
-    if (text_equal(column->type, "text") || (!dates && column->has_code))
+    if (text_equal(column->type, "text") || (dates ? column->has_sort_code : column->has_code))
         return 0;
     if (dates && evidence->shown == EITHER_WAY && evidence->doubtful) {
         evidence->way = 0;
@@ -202,6 +211,8 @@ static unsigned way_for(Field field, const Evidence *evidence) {
 
 /* Leaves the cell with no value if the field is text after all. */
 static int type_cell(Cell *cell, Import *import, Context *memory, const Column *column, Slice text) {
+    if (column->has_sort_code && !column->type && is_three_pairs(text))
+        return 0;
     bool wants_number = text_equal(column->type, "number");
     while (wants_number && text.size > 1 && text.data[0] == '0' && is_digit(text.data[1]))
         text = slice_from(text, 1);
