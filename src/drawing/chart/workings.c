@@ -330,6 +330,9 @@ static int work_out_stack_totals(Workings *work) {
 
 static int work_out_target(Workings *work) {
     const ChartRecipe *recipe = &work->job->recipe;
+    if (!work->job->drawn.series.count)
+        return FAIL(work->ctx, QUIRE_INVALID_ARGUMENT, "Give the chart a series.",
+                    "a target needs values to stand beside");
     size_t column = add_column(
                work, text_format(work->ctx, "%s (%s)", recipe->target_name, shown(work, recipe->target, work->format))),
            count = json_count(work->job->drawn.series.items[0].values.values);

@@ -313,7 +313,7 @@ static int write_line(Json *kept, const Search *search, Found *first, size_t cou
         search->text->has_changed = true;
     }
     Slice text = replaced(ctx, line->text, all.items, all.count);
-    for (size_t index = 0; index < count; index++) {
+    for (size_t index = 0; index < all.count; index++) {
         link_place(ctx, first[index].link, text, first->line, all.items[index].start, all.items[index].end);
         json_add(kept, NULL, first[index].is_placeholder ? NULL : json_copy(ctx, first[index].link));
     }
