@@ -22,11 +22,13 @@ static bool are_titles(const RowShape *first, const RowShape *next, const RowSha
 }
 
 uint32_t layout_find_header(const RowShape *rows, size_t count) {
-    const RowShape *header = count && rows->texts ? rows : NULL;
-    for (const RowShape *row = rows + 1; header && row < rows + count; row++)
+    if (!count || !rows->texts)
+        return 0;
+    const RowShape *header = rows;
+    for (const RowShape *row = rows + 1; row < rows + count; row++)
         if ((row->texts && row->filled > header->filled + header->filled / 2) || are_titles(header, row, rows + count))
             header = row;
-    return header ? header->number : 0;
+    return header->number;
 }
 
 /* Nearly every text is told from a label by this, which keeps a million rows quick. */
