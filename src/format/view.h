@@ -18,13 +18,12 @@ typedef struct View {
     Context *ctx;
     Buffer text; /* A text view's reader appends here, and calls view_flush after each line or block. */
     bool is_json;
-    bool is_for_people; /* CSV then guards text that a spreadsheet would run. */
-    bool omits_hidden;  /* CSV then has no hidden rows and columns. */
-    int file;           /* Takes everything; or -1 for a page. */
-    size_t budget;      /* Of a page. */
-    size_t largest;     /* A JSON value larger than this is taken apart, so that it can span pages. */
-    uint64_t start;     /* Where the page starts: in bytes of text, or in JSON items. */
-    uint64_t passed;    /* How many went by. Once `is_full`, where the next page starts. */
+    bool omits_hidden; /* CSV then has no hidden rows and columns. */
+    int file;          /* Takes everything; or -1 for a page. */
+    size_t budget;     /* Of a page. */
+    size_t largest;    /* A JSON value larger than this is taken apart, so that it can span pages. */
+    uint64_t start;    /* Where the page starts: in bytes of text, or in JSON items. */
+    uint64_t passed;   /* How many went by. Once `is_full`, where the next page starts. */
     bool is_full;
     uint64_t written; /* To the file. */
     size_t matches;

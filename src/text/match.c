@@ -193,3 +193,15 @@ int matcher_find(MatchList *out, Matcher *matcher, Slice text, const char *with)
     }
     return 0;
 }
+
+const char *matches_applied(Context *ctx, Slice text, const MatchList *matches) {
+    BUFFER(changed, ctx);
+    size_t at = 0;
+    EACH (match, matches) {
+        buffer_append(&changed, (Slice){text.data + at, match->start - at});
+        buffer_add(&changed, match->with);
+        at = match->end;
+    }
+    buffer_append(&changed, slice_from(text, at));
+    return buffer_keep(&changed, ctx);
+}

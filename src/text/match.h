@@ -22,3 +22,5 @@ int matcher_find(MatchList *out, Matcher *matcher, Slice text, const char *with)
 int32_t character_plain(int32_t character);
 /* A letter, a mark or a digit, in any script. */
 bool character_is_of_word(int32_t character);
+/* The text with each match replaced by its `with`. */
+const char *matches_applied(Context *ctx, Slice text, const MatchList *matches);

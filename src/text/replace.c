@@ -87,15 +87,7 @@ const char *replacement_in_string(Replacement *replacement, const char *text) {
         replacement->status = replacement_match(replacement, whole);
     if (replacement->status || !replacement->matches.count)
         return NULL;
-    size_t at = 0;
-    BUFFER(changed, replacement->ctx);
-    EACH (match, &replacement->matches) {
-        buffer_append(&changed, (Slice){whole.data + at, match->start - at});
-        buffer_add(&changed, match->with);
-        at = match->end;
-    }
-    buffer_append(&changed, slice_from(whole, at));
-    return buffer_keep(&changed, replacement->ctx);
+    return matches_applied(replacement->ctx, whole, &replacement->matches);
 }
 
 int replacement_end(Replacement *replacement) {

@@ -10,6 +10,7 @@ typedef struct Writing {
     const char *sheet;
     Address at;
     bool has_header;
+    bool names_currency; /* The result has a column such as Amount_currency. */
     Json *ops, *rows;
     Json *amounts; /* By number format, the ranges that get it. */
 } Writing;
@@ -88,14 +89,13 @@ static int add_rows(Range *out, const Writing *writing) {
     Address at = writing->at;
     Json *row;
     int status;
-    bool names_currency = strstr(json_print(ctx, answer->names), "_currency");
     if (writing->has_header) {
         TRY(add_row(writing->rows, ctx, json_copy(ctx, answer->names), at));
         at.row++;
     }
     Address first = at;
     for (; (status = answer_next_row(&row, ctx, answer)) == 0; at.row++) {
-        if (names_currency)
+        if (writing->names_currency)
             note_currencies(writing, row, at.row);
         TRY(add_row(writing->rows, ctx, row, at));
     }
@@ -181,6 +181,7 @@ int answer_write_into(const Answer *answer, const Json *into) {
                        .ctx = ctx,
                        .sheet = json_string(into, "sheet", ""),
                        .has_header = json_boolean(into, "header", true),
+                       .names_currency = strstr(json_print(ctx, answer->names), "_currency"),
                        .amounts = json_new_object(ctx)};
     Workbook *book;
     Range written;
@@ -211,7 +212,7 @@ int answer_write_into(const Answer *answer, const Json *into) {
     if (sheet && sheet->has_cells && answer->columns.count)
         TRY(clear_earlier(&writing, sheet, written));
     /* A sheet that was there keeps its own formats, unless the currency differs from row to row. */
-    EACH_JSON (ranges, sheet && !strstr(json_print(ctx, answer->names), "_currency") ? NULL : writing.amounts) {
+    EACH_JSON (ranges, sheet && !writing.names_currency ? NULL : writing.amounts) {
         Json *op = add_op(&writing, "format_cells");
         json_add_string(ctx, op, "number_format", ranges->string);
         json_add(op, "range", json_copy(ctx, ranges));

@@ -135,7 +135,6 @@ int tool_write_view(Context *ctx, const Input *input, ViewKind kind, const Json 
     View *view = NEW(ctx, View);
     NEED(view);
     *view = (View){.is_json = kind == VIEW_JSON || kind == VIEW_OUTLINE,
-                   .is_for_people = true,
                    .omits_hidden = json_boolean(arguments, "omits_hidden", false),
                    .file = file};
     TRY(view_begin(view, ctx));

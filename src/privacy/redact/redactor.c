@@ -136,18 +136,6 @@ bool redactor_count(Redactor *redactor, size_t count) {
     return count && !redactor->is_searching;
 }
 
-static const char *joined(Redactor *redactor, Slice text) {
-    BUFFER(out, redactor->ctx);
-    size_t at = 0;
-    EACH (match, &redactor->matches) {
-        buffer_append(&out, (Slice){text.data + at, match->start - at});
-        buffer_add(&out, match->with);
-        at = match->end;
-    }
-    buffer_append(&out, slice_from(text, at));
-    return buffer_keep(&out, redactor->ctx);
-}
-
 static void take(Redactor *redactor, Slice text, TextForm form) {
     Context *ctx = redactor->ctx;
     size_t *uses = NEW(ctx, size_t);
@@ -158,7 +146,7 @@ static void take(Redactor *redactor, Slice text, TextForm form) {
 /* Leaves one match that covers all of a name, which is cut to the length that Office allows. */
 static const char *legal_name(Redactor *redactor, Slice text, TextForm form, const char *suffix) {
     Context *ctx = redactor->ctx;
-    const char *name = joined(redactor, text);
+    const char *name = matches_applied(redactor->ctx, text, &redactor->matches);
     size_t longest = form == AS_SHEET ? LONGEST_SHEET_NAME : MAX(LONGEST_BOOKMARK, text.size);
     if (form == AS_IDENTIFIER && name_check(ctx, name))
         name = text_format(ctx, "_%s", name);
@@ -175,7 +163,7 @@ static const char *numbered(Redactor *redactor, Slice text, TextForm form, size_
         return legal_name(redactor, text, form, suffix);
     Match *last = &redactor->matches.items[redactor->matches.count - 1];
     last->with = text_format(ctx, "%s%s", redactor->stand_ins[form], suffix);
-    return joined(redactor, text);
+    return matches_applied(redactor->ctx, text, &redactor->matches);
 }
 
 /* The second text that would become "Client" becomes "Client 2". Office tells no two apart by their letter case. */
@@ -219,5 +207,7 @@ bool redactor_find(Redactor *redactor, Slice text, TextForm form) {
 }
 
 const char *redact_string(Redactor *redactor, const char *text, TextForm form) {
-    return redactor_find(redactor, slice_of(text), form) ? joined(redactor, slice_of(text)) : NULL;
+    return redactor_find(redactor, slice_of(text), form)
+               ? matches_applied(redactor->ctx, slice_of(text), &redactor->matches)
+               : NULL;
 }
