@@ -90,7 +90,7 @@ TEST(what_cannot_be_drawn_is_refused) {
 
 TEST(a_pie_is_added_to_a_slide_with_labels_that_do_not_wrap) {
     deck("{'title':'Share','layout':'title_only'}");
-    edit("a.pptx", "{'op':'add_chart','slide':1,'type':'pie'," DATA "}]}");
+    edit("a.pptx", "{'op':'add_chart','slide':1,'type':'pie','categories':['a','b'],'series':[{'values':[1,2]}]}");
     assert_has(read_part("a.pptx", "ppt/charts/chart1.xml"), "wrap='none'");
     assert_has(workbook(), "b,");
 }

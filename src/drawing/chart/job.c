@@ -210,8 +210,6 @@ static Json *full_options(const ChartJob *job) {
         set_default(ctx, full, "{\"labels\":\"category\"}");
     else if (job->source.series.count > 1)
         set_default(ctx, full, "{\"legend\":\"bottom\"}");
-    if (job->source.series.count > 1 && text_equal(job->type, "pie"))
-        context_warn(ctx, "series_not_shown", "A pie shows only its first series.");
     return full;
 }
 
@@ -219,6 +217,10 @@ int chart_finish(ChartJob *job) {
     Context *ctx = job->edit->ctx;
     if (job->is_extended)
         return chart_set_extended(job);
+    if (job->is_new && job->source.series.count > 1 && text_equal(job->type, "pie"))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Give one series, or a range with one column of values. A doughnut shows several.",
+                    "a pie shows one series, not %zu", job->source.series.count);
     XmlNode *area = xml_at(job->root, "c:chart/c:plotArea");
     Json *options = full_options(job);
     if (job->drawn.series.count)
