@@ -18,7 +18,6 @@
 
 enum { MOST_GRID_COLUMNS = 63 };
 
-typedef LIST(XmlNode *) NodeList;
 typedef struct Walk Walk;
 
 typedef struct Document {

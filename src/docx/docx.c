@@ -74,7 +74,7 @@ static bool needs_ids(const Json *arguments) {
 }
 
 static int open_document(Edit *edit) {
-    Editor *editor;
+    DocumentEditor *editor;
     TRY(editor_open(&editor, edit));
     edit->model = editor;
     if (needs_ids(edit->arguments))
@@ -85,7 +85,7 @@ static int open_document(Edit *edit) {
 }
 
 static int finish_document(Edit *edit) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     EACH (table, &editor->regridded)
         grid_add_deleted(edit->ctx, *table);
     TRY(refresh_fields(editor));

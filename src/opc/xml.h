@@ -41,6 +41,8 @@ typedef struct XmlNode {
     };
 } XmlNode;
 
+typedef LIST(XmlNode *) NodeList;
+
 /* Loops over child elements. EACH_CHILD and EACH_NAMED let the body remove or replace the current one. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `child` is being declared.
 #define EACH_CHILD(child, parent) EACH_NAMED (child, parent, NULL)

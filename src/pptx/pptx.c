@@ -41,9 +41,9 @@ static const Operation operations[] = {
 };
 
 static int open_deck(Edit *edit) {
-    Editor *editor = edit->model = NEW(edit->ctx, Editor);
+    DeckEditor *editor = edit->model = NEW(edit->ctx, DeckEditor);
     NEED(editor);
-    *editor = (Editor){.ctx = edit->ctx, .edit = edit, .metrics = metrics_new(edit->ctx)};
+    *editor = (DeckEditor){.ctx = edit->ctx, .edit = edit, .metrics = metrics_new(edit->ctx)};
     TRY(deck_open(&editor->deck, edit->package));
     editor->last_slide_id = xml_greatest(xml_child(editor->deck->root, "p:sldIdLst"), "p:sldId", "id", 255);
     /* The second slide, since a cover often has a master of its own. */

@@ -7,26 +7,24 @@
 #include "base/number.h"
 #include "privacy/contents.h"
 
-typedef LIST(XmlNode *) Entries;
-
 /* A picture that several values share has the greatest of their uses. */
 typedef enum Use { USE_UNKNOWN, USE_LOST, USE_SHOWN } Use;
 
 typedef struct RichData {
     Context *ctx;
     Part *picture_list;
-    Entries types, marks, blocks, values, structures, pictures;
+    NodeList types, marks, blocks, values, structures, pictures;
     bool *is_marked;                /* For each of `marks`: a cell has it. */
     Use *value_uses, *picture_uses; /* For each of `values`, and of `pictures`. */
 } RichData;
 
-static int list_entries(Entries *out, Context *ctx, const XmlNode *parent) {
+static int list_entries(NodeList *out, Context *ctx, const XmlNode *parent) {
     EACH_CHILD (child, parent)
         TRY(LIST_ADD(ctx, out, child));
     return 0;
 }
 
-static XmlNode *entry_at(const Entries *entries, int64_t index) {
+static XmlNode *entry_at(const NodeList *entries, int64_t index) {
     return index >= 0 && (uint64_t)index < entries->count ? entries->items[index] : NULL;
 }
 

@@ -2,11 +2,11 @@
 
 #include "drawing/chart.h"
 #include "xlsx/edit/unseen.h"
+#include "xlsx/export/excerpt.h"
+#include "xlsx/export/snapshot.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/range_set.h"
 #include "xlsx/structure/sheets.h"
-#include "xlsx/view/excerpt.h"
-#include "xlsx/view/snapshot.h"
 #include "xlsx/xlsx.h"
 
 /* A name may stand for another name. */

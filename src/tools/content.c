@@ -4,10 +4,10 @@
 #include "privacy/cell_pictures.h"
 #include "privacy/contents.h"
 #include "tools/tool.h"
+#include "xlsx/export/excerpt.h"
+#include "xlsx/export/snapshot.h"
 #include "xlsx/names.h"
 #include "xlsx/read/scan.h"
-#include "xlsx/view/excerpt.h"
-#include "xlsx/view/snapshot.h"
 
 typedef struct Choice {
     ToolCall *call;

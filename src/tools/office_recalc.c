@@ -1,6 +1,6 @@
 #include "base/file.h"
 #include "tools/tool.h"
-#include "xlsx/audit.h"
+#include "xlsx/graph/dependencies.h"
 #include "xlsx/pivot/pivot.h"
 #include "xlsx/recalc/recalc.h"
 #include "xlsx/what_if/watch.h"

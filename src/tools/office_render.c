@@ -4,7 +4,7 @@
 #include "pptx/thin.h"
 #include "tools/tool.h"
 
-#include "xlsx/view/snapshot.h"
+#include "xlsx/export/snapshot.h"
 #include <limits.h>
 
 #include <math.h>

@@ -6,9 +6,9 @@
 #include "docx/docx.h"
 #include "pptx/pptx.h"
 #include "xlsx/csv/import.h"
+#include "xlsx/export/snapshot.h"
 #include "xlsx/pivot/pivot.h"
 #include "xlsx/recalc/recalc.h"
-#include "xlsx/view/snapshot.h"
 #include "xlsx/xlsx.h"
 
 const Format *format_of_family(Family family) {

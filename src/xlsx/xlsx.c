@@ -1,10 +1,10 @@
 #include "xlsx/xlsx.h"
 
 #include "format/properties.h"
-#include "xlsx/audit.h"
 #include "xlsx/check/check.h"
+#include "xlsx/formatting/formatting.h"
+#include "xlsx/graph/dependencies.h"
 #include "xlsx/links/links.h"
-#include "xlsx/look/look.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/objects/workings.h"
 #include "xlsx/pivot/pivot.h"

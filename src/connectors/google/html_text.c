@@ -12,16 +12,16 @@ static const char BLOCKS[] = "address article aside blockquote caption center dd
                              "figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre "
                              "section summary table textarea tr ul";
 
-typedef struct Grid {
+typedef struct HtmlTable {
     size_t row, column;
     size_t free_from[MOST_COLUMNS]; /* The first row that no cell from above reaches into. */
-} Grid;
+} HtmlTable;
 
 /* What the elements around a node say of it. */
 typedef struct Place {
     Context *ctx;
     Buffer *out;
-    Grid *grid;
+    HtmlTable *grid;
     int64_t *number; /* Of the next item, in a numbered list. */
     unsigned depth;
     bool keeps_spaces;
@@ -78,7 +78,7 @@ static int add_nodes(Place place, xmlNode *node);
 /* A cell that spans columns or rows keeps the others under their headings. */
 static int add_cell(Place place, xmlNode *cell) {
     Buffer *out = place.out;
-    Grid *grid = place.grid;
+    HtmlTable *grid = place.grid;
     for (; grid->column < MOST_COLUMNS && grid->free_from[grid->column] > grid->row; grid->column++)
         buffer_put(out, '\t');
     size_t start = out->size;
@@ -110,7 +110,7 @@ static int add_content(Place place, xmlNode *node, const char *name) {
     if (text_in(name, "td th"))
         return add_cell(place, node);
     if (text_equal(name, "table"))
-        NEED(place.grid = NEW(place.ctx, Grid));
+        NEED(place.grid = NEW(place.ctx, HtmlTable));
     if (text_equal(name, "tr")) {
         place.grid->row++;
         place.grid->column = 0;
@@ -205,7 +205,7 @@ int html_text(Buffer *out, Context *ctx, Slice html) {
                                      HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC | HTML_PARSE_NOERROR |
                                          HTML_PARSE_NOWARNING | XML_PARSE_HUGE);
     NEED(page);
-    int status = add_nodes((Place){.ctx = ctx, .out = out, .grid = &(Grid){0}}, page->children);
+    int status = add_nodes((Place){.ctx = ctx, .out = out, .grid = &(HtmlTable){0}}, page->children);
     xmlFreeDoc(page);
     return status;
 }

@@ -16,7 +16,7 @@ static bool needs_sections(const NodeList *theirs, const XmlNode *own) {
 
 /* Ends this document's last section, so that the other's last can take its place at the end of the body. */
 static int begin_sections(Import *import, XmlNode *holder, const NodeList *theirs, bool is_new_page) {
-    Editor *editor = import->editor;
+    DocumentEditor *editor = import->editor;
     Context *ctx = import->ctx;
     NodeList ours;
     TRY(document_sections(&ours, editor));
@@ -38,7 +38,7 @@ static int begin_sections(Import *import, XmlNode *holder, const NodeList *their
 }
 
 /* The break needs no paragraph of its own where the text before it can end the section. */
-static void fold_break(Editor *editor, XmlNode *holder, const Place *place) {
+static void fold_break(DocumentEditor *editor, XmlNode *holder, const Place *place) {
     XmlNode *mark = xml_child(holder, "w:p");
     if (editor->tracking || !xml_is(place->near, "w:p") || xml_at(place->near, "w:pPr/w:sectPr") ||
         paragraph_is_deleted(place->near) || xml_at(place->near, "w:pPr/w:rPr/w:ins"))
@@ -48,7 +48,7 @@ static void fold_break(Editor *editor, XmlNode *holder, const Place *place) {
 }
 
 int docx_append_document(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Context *ctx = edit->ctx;
     Import import;
     NodeList theirs = {0};

@@ -8,13 +8,13 @@
 
 static const char *const note_parts[] = {"footnotes", "endnotes", "comments"};
 
-int import_open(Import *import, Editor *editor, Package *source) {
+int import_open(Import *import, DocumentEditor *editor, Package *source) {
     *import = (Import){.editor = editor, .ctx = editor->ctx, .graft = {.from = source, .to = editor->edit->package}};
     TRY(document_open(&import->source, source));
     return numbering_open(&import->numbering, import->source);
 }
 
-int import_open_path(Import *import, Editor *editor, const Json *op) {
+int import_open_path(Import *import, DocumentEditor *editor, const Json *op) {
     const Host *host = editor->edit->host;
     const char *path = json_string(op, "path", "");
     Sniffed kind;
@@ -29,11 +29,11 @@ int import_open_path(Import *import, Editor *editor, const Json *op) {
 
 int import_accept_changes(Import *import) {
     Edit edit = {.ctx = import->ctx, .package = import->source->package};
-    Editor editor = {.ctx = import->ctx,
-                     .edit = &edit,
-                     .document = import->source,
-                     .main = edit.package->main,
-                     .body = import->source->body};
+    DocumentEditor editor = {.ctx = import->ctx,
+                             .edit = &edit,
+                             .document = import->source,
+                             .main = edit.package->main,
+                             .body = import->source->body};
     TRY(settle_all(&editor, true));
     return discard_finish(&editor);
 }

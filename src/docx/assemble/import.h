@@ -6,7 +6,7 @@
 #include "opc/graft.h"
 
 typedef struct Import {
-    Editor *editor;
+    DocumentEditor *editor;
     Context *ctx;
     Document *source;
     Numbering numbering; /* The source's. */
@@ -23,9 +23,9 @@ typedef struct Import {
 } Import;
 
 /* An Import must not move once it is open. */
-int import_open(Import *import, Editor *editor, Package *source);
+int import_open(Import *import, DocumentEditor *editor, Package *source);
 /* The document at the operation's `path`. */
-int import_open_path(Import *import, Editor *editor, const Json *op);
+int import_open_path(Import *import, DocumentEditor *editor, const Json *op);
 /* Accepts every tracked change in the other document, in memory. */
 int import_accept_changes(Import *import);
 /* Has each bookmark whose name this document has too come under another, with what refers to it. */

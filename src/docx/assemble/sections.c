@@ -52,7 +52,7 @@ static void repeat_on_even_pages(Context *ctx, const NodeList *sections) {
 }
 
 int sections_stand_alone(Import *import, const NodeList *ours, const NodeList *theirs) {
-    Editor *editor = import->editor;
+    DocumentEditor *editor = import->editor;
     bool is_ours_even, is_theirs_even;
     XmlNode *root;
     TRY(has_even_margins(&is_ours_even, editor->edit->package));
@@ -69,7 +69,7 @@ int sections_stand_alone(Import *import, const NodeList *ours, const NodeList *t
 
 /* Word does not track which header a section has. So the section gets one that holds its old content as deleted, and
  * the new as inserted. */
-static int track_margin(Editor *editor, XmlNode *reference, const XmlNode *old) {
+static int track_margin(DocumentEditor *editor, XmlNode *reference, const XmlNode *old) {
     Context *ctx = editor->ctx;
     Graft graft = {.from = editor->edit->package, .to = editor->edit->package};
     Part *shared, *part, *from;
@@ -98,7 +98,7 @@ static int track_margin(Editor *editor, XmlNode *reference, const XmlNode *old) 
     return 0;
 }
 
-int section_replace(Editor *editor, XmlNode *section, XmlNode *imported, const NodeList *sections) {
+int section_replace(DocumentEditor *editor, XmlNode *section, XmlNode *imported, const NodeList *sections) {
     NodeList all = {0};
     for (size_t slot = 0; slot < MARGIN_SLOTS; slot++) {
         XmlNode *reference = margin_reference(imported, margin_slots[slot].kind, margin_slots[slot].type);

@@ -22,6 +22,6 @@ bool section_has_page_of(const XmlNode *section, const XmlNode *other);
  */
 int sections_stand_alone(Import *import, const NodeList *ours, const NodeList *theirs);
 /* Gives the last of `sections` the set-up, headers and footers of an imported one, tracked or not. */
-int section_replace(Editor *editor, XmlNode *section, XmlNode *imported, const NodeList *sections);
+int section_replace(DocumentEditor *editor, XmlNode *section, XmlNode *imported, const NodeList *sections);
 /* Whether even pages have headers and footers of their own. */
 int has_even_margins(bool *out, Package *package);

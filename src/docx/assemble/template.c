@@ -10,7 +10,7 @@
 enum { USUAL_SIZE = 20, LARGEST_SIZE = 200, TABLE_OVERHANG = 240 };
 
 typedef struct Dressing {
-    Editor *editor;
+    DocumentEditor *editor;
     Context *ctx;
     Import import;
     Numbering numbering;
@@ -137,7 +137,7 @@ static void scale(Context *ctx, XmlNode *width, int64_t room, int64_t total) {
 }
 
 /* The house's page may have less room. */
-static void fit_tables(Editor *editor) {
+static void fit_tables(DocumentEditor *editor) {
     const XmlNode *section = final_section(editor);
     for (XmlNode *block = editor->body->last; block; block = block->previous) {
         int64_t total = 0;
@@ -246,7 +246,7 @@ static int list_watermarks(NodeList *out, Dressing *job, const XmlNode *section)
 }
 
 static int take_margin(Dressing *job, const NodeList *ours, XmlNode *reference, const NodeList *watermarks) {
-    Editor *editor = job->editor;
+    DocumentEditor *editor = job->editor;
     Graft graft = {.from = editor->edit->package, .to = editor->edit->package};
     XmlNode *root, *copy = xml_copy(job->ctx, reference);
     TRY(import_margin(&root, &job->import, copy));
@@ -302,7 +302,7 @@ static int take_margins(Dressing *job, const NodeList *ours, const NodeList *the
 }
 
 int docx_apply_template(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Dressing job = {.editor = editor, .ctx = edit->ctx, .change = change};
     NodeList stories, ours, theirs = {0};
     size_t styles = 0;

@@ -33,7 +33,7 @@ typedef struct Line {
 typedef struct Contract {
     Check *check;
     Context *ctx;
-    Editor *editor;
+    DocumentEditor *editor;
     const char *(*place_of)(void *payload, const XmlNode *node);
     void *payload;
     LIST(Line) lines;
@@ -298,7 +298,8 @@ static int check_citations(Contract *contract) {
 
 int check_contract(Check *check, Document *document, const char *(*place_of)(void *, const XmlNode *), void *payload) {
     SCRATCH(scratch, check->ctx);
-    Editor editor = {.ctx = &scratch, .document = document, .main = document->package->main, .body = document->body};
+    DocumentEditor editor = {
+        .ctx = &scratch, .document = document, .main = document->package->main, .body = document->body};
     Contract contract = {check, &scratch, &editor, place_of, payload, .terms = {0}};
     NodeList paragraphs = {0};
     TRY(citing_paragraphs(&paragraphs, &scratch, &editor));

@@ -134,7 +134,7 @@ static const char *margin_name(const XmlNode *root) {
     return xml_is(root, "w:hdr") ? "header" : "footer";
 }
 
-static int report_places(Editor *editor, Json *change, const char *key, const NodeList *places) {
+static int report_places(DocumentEditor *editor, Json *change, const char *key, const NodeList *places) {
     enum { MOST_PLACES = 50, LONGEST = 80 };
     Context *ctx = editor->ctx;
     Map seen = {0};
@@ -165,7 +165,7 @@ static int report_places(Editor *editor, Json *change, const char *key, const No
     return 0;
 }
 
-static int count_comments(size_t *out, Editor *editor) {
+static int count_comments(size_t *out, DocumentEditor *editor) {
     XmlNode *root;
     TRY(part_related_xml(&root, editor->main, "comments"));
     *out = xml_count(root, "w:comment");
@@ -173,7 +173,7 @@ static int count_comments(size_t *out, Editor *editor) {
 }
 
 int docx_combine(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Import import;
     Comparison job;
     size_t comments[2];

@@ -6,13 +6,13 @@
 #include "docx/refresh/refresh.h"
 #include "docx/theme.h"
 
-static XmlNode *new_model(Editor *editor, const char *name) {
+static XmlNode *new_model(DocumentEditor *editor, const char *name) {
     XmlNode *model = track_new(editor, name);
     xml_set(editor->ctx, model, "w:id", NULL);
     return model;
 }
 
-int comparison_open(Comparison *job, Editor *editor, Import *import, bool combines) {
+int comparison_open(Comparison *job, DocumentEditor *editor, Import *import, bool combines) {
     Context *ctx = editor->ctx;
     *job = (Comparison){.editor = editor,
                         .ctx = ctx,
@@ -71,7 +71,7 @@ static void join_bodies(XmlNode *body) {
 }
 
 int comparison_run(Comparison *job) {
-    Editor *editor = job->editor;
+    DocumentEditor *editor = job->editor;
     XmlNode *theirs = job->theirs.document->body;
     NodeList sections;
     join_bodies(editor->body);
@@ -96,7 +96,7 @@ int comparison_run(Comparison *job) {
 }
 
 int docx_redline(Edit *edit, Package *after) {
-    Editor *editor;
+    DocumentEditor *editor;
     Import import;
     Comparison job;
     TRY(editor_open(&editor, edit));

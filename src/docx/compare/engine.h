@@ -82,7 +82,7 @@ typedef struct Opened {
 } Opened;
 
 typedef struct Comparison {
-    Editor *editor;
+    DocumentEditor *editor;
     Context *ctx;
     Import *import;
     Side ours, theirs;
@@ -104,7 +104,7 @@ typedef struct Comparison {
 
 /* compare.c */
 
-int comparison_open(Comparison *job, Editor *editor, Import *import, bool combines);
+int comparison_open(Comparison *job, DocumentEditor *editor, Import *import, bool combines);
 int comparison_run(Comparison *job);
 /* Compares two containers of blocks, each in its part, and settles the moves within them. */
 int compare_story(Comparison *job, XmlNode *ours, Part *our_part, XmlNode *theirs, Part *their_part);

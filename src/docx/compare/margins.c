@@ -83,7 +83,7 @@ static int add_task(Planner *planner, Task task) {
 
 /* Gives a section a header of its own: a copy of the one that it showed, or an empty one. */
 static int give_own(Planner *planner, const Section *section, size_t slot) {
-    Editor *editor = planner->job->editor;
+    DocumentEditor *editor = planner->job->editor;
     Graft graft = {.from = editor->edit->package, .to = editor->edit->package};
     Part *shown = section->ours[slot];
     XmlNode *root, *old;
@@ -123,7 +123,7 @@ static int may_inherit(bool *out, const Section *section, const Section *nearest
 }
 
 static int show(Planner *planner, const Section *section, size_t slot, Part *part) {
-    Editor *editor = planner->job->editor;
+    DocumentEditor *editor = planner->job->editor;
     MarginSlot place = margin_slots[slot];
     XmlNode *reference = margin_reference(section->node, place.kind, place.type);
     Relationship *link;

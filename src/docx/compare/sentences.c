@@ -20,7 +20,7 @@ static Slice words_of(Context *scratch, const Comparison *job, const XmlNode *ch
     return words.size < SHORTEST_MOVE ? (Slice){0} : slice_keep(scratch, words);
 }
 
-static void make_move(Editor *editor, XmlNode *change, const char *name) {
+static void make_move(DocumentEditor *editor, XmlNode *change, const char *name) {
     bool is_source = xml_is(change, "w:del");
     EACH_BELOW (text, change, "w:delText")
         xml_rename(text, "w:t");

@@ -35,7 +35,7 @@ static bool is_set_as_title(Context *ctx, const XmlNode *paragraph) {
     return line.size && line.size < SHORT_LINE && line.data[line.size - 1] != '.';
 }
 
-static bool is_body_text(Editor *editor, const XmlNode *paragraph) {
+static bool is_body_text(DocumentEditor *editor, const XmlNode *paragraph) {
     const char *style = text_lower(editor->ctx,
                                    text_or(word_value(paragraph_style(editor->document, paragraph), "w:name"), "")),
                *id;
@@ -50,7 +50,7 @@ static bool is_body_text(Editor *editor, const XmlNode *paragraph) {
 }
 
 /* The nearest paragraph that is a heading of a level, or with 0 body text. */
-static const XmlNode *find_model(Editor *editor, const XmlNode *near, int level) {
+static const XmlNode *find_model(DocumentEditor *editor, const XmlNode *near, int level) {
     for (int forwards = 0; forwards < 2; forwards++) {
         const XmlNode *node = near;
         for (int step = 0; node && step < FARTHEST_MODEL;
@@ -62,7 +62,7 @@ static const XmlNode *find_model(Editor *editor, const XmlNode *near, int level)
     return NULL;
 }
 
-Composer composer_at(Editor *editor, const Place *place) {
+Composer composer_at(DocumentEditor *editor, const Place *place) {
     const XmlNode *body = find_model(editor, place->near, 0);
     Part *part = editor_part_of(editor, place->parent);
     return (Composer){.editor = editor,
@@ -78,7 +78,7 @@ int64_t composer_width(Composer *composer) {
     return composer->width;
 }
 
-int compose_paragraph(XmlNode **out, Editor *editor, XmlNode *parent, const char *style) {
+int compose_paragraph(XmlNode **out, DocumentEditor *editor, XmlNode *parent, const char *style) {
     NEED(*out = xml_add(editor->ctx, parent, "w:p"));
     return style ? paragraph_set_style(editor, *out, style) : 0;
 }
@@ -193,7 +193,7 @@ static bool is_among_clauses(const Composer *composer, const XmlNode *paragraph)
 }
 
 static int add_paragraph(Composer *composer, XmlNode *parent, cmark_node *node, Setting setting) {
-    Editor *editor = composer->editor;
+    DocumentEditor *editor = composer->editor;
     Context *ctx = editor->ctx;
     cmark_node *first = cmark_node_first_child(node);
     const char *only =
@@ -231,7 +231,7 @@ static int add_paragraph(Composer *composer, XmlNode *parent, cmark_node *node, 
 }
 
 static int add_heading(Composer *composer, XmlNode *parent, cmark_node *node) {
-    Editor *editor = composer->editor;
+    DocumentEditor *editor = composer->editor;
     XmlNode *paragraph;
     int level = cmark_node_get_heading_level(node);
     const XmlNode *model = find_model(editor, composer->near, level);
@@ -253,7 +253,7 @@ static const XmlNode *item_to_continue(Composer *composer, cmark_node *list, Lis
 
 static int add_item(Composer *composer, XmlNode *parent, cmark_node *item, Setting setting, ListKind kind,
                     const char *id) {
-    Editor *editor = composer->editor;
+    DocumentEditor *editor = composer->editor;
     Context *ctx = editor->ctx;
     cmark_node *first = cmark_node_first_child(item), *text = markdown_is(first, "paragraph") ? first : NULL;
     XmlNode *paragraph = xml_add(ctx, parent, "w:p");

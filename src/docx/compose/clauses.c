@@ -43,7 +43,7 @@ static ListPlace place_of(const Numbering *numbering, const XmlNode *block) {
     return place_is_numbered(place) ? place : (ListPlace){0};
 }
 
-int clause_model(const XmlNode **out, Editor *editor, const Place *place) {
+int clause_model(const XmlNode **out, DocumentEditor *editor, const Place *place) {
     SCRATCH(scratch, editor->ctx);
     Numbering numbering;
     const XmlNode *near = place->near;
@@ -80,14 +80,15 @@ static const XmlNode *find_at_level(const Numbering *numbering, const XmlNode *n
 }
 
 /* Puts a paragraph that has the look of one of another level on its own. */
-static void set_level(Editor *editor, const Numbering *numbering, ClausePlan *plan, const char *list, int level) {
+static void set_level(DocumentEditor *editor, const Numbering *numbering, ClausePlan *plan, const char *list,
+                      int level) {
     const char *style = word_value(numbering_level(numbering, list, level), "w:pStyle");
     plan->list = text_copy(editor->ctx, list);
     plan->level = level;
     plan->style = map_get(&editor->document->styles_by_id, style) ? style : NULL;
 }
 
-int clause_plan_below(ClausePlan *out, Editor *editor, const XmlNode *item, int depth) {
+int clause_plan_below(ClausePlan *out, DocumentEditor *editor, const XmlNode *item, int depth) {
     SCRATCH(scratch, editor->ctx);
     Numbering numbering;
     TRY(clauses_numbering(&numbering, &scratch, editor->document));
@@ -137,7 +138,7 @@ static bool counts_as(const Numbering *numbering, const char *list, int level, c
 }
 
 /* A list like another, which shares its count but shows one level in brackets. */
-static int add_bracketed(const char **out, Editor *editor, const Numbering *numbering, ListPlace parent,
+static int add_bracketed(const char **out, DocumentEditor *editor, const Numbering *numbering, ListPlace parent,
                          Counting counting, int64_t indent) {
     Context *ctx = editor->ctx;
     XmlNode *list = xml_copy(ctx, numbering_list(numbering, parent.list));
@@ -183,14 +184,14 @@ static const XmlNode *sibling_at(const Composer *composer, const Numbering *numb
     return NULL;
 }
 
-static const char *label_of(const Editor *editor, const XmlNode *paragraph) {
+static const char *label_of(const DocumentEditor *editor, const XmlNode *paragraph) {
     const Numbered *numbered = node_map_get(&editor->before->by_node, paragraph);
     return numbered ? numbered->path : NULL;
 }
 
 static int plan_bracketed(ClausePlan *out, Composer *composer, const Numbering *numbering, const XmlNode *previous,
                           Slice label) {
-    Editor *editor = composer->editor;
+    DocumentEditor *editor = composer->editor;
     Counting counting = counting_of(label, composer->last_label ? composer->last_label : label_of(editor, previous));
     ListPlace parent = place_of(numbering, previous);
     const char *list;

@@ -21,7 +21,7 @@ typedef struct Source {
 
 /* Where new content lands, and so how it looks. */
 typedef struct Composer {
-    Editor *editor;
+    DocumentEditor *editor;
     Part *part;
     Place place;
     int64_t width;          /* See composer_width. */
@@ -47,14 +47,14 @@ const char *source_restore(Context *ctx, const Source *source, const char *text)
 
 /* blocks.c */
 
-Composer composer_at(Editor *editor, const Place *place);
+Composer composer_at(DocumentEditor *editor, const Place *place);
 /* Of the text, in twips. Unless it was given, it is looked up at the place when it is first needed. */
 int64_t composer_width(Composer *composer);
 /* Gives a holder of new blocks. */
 int compose_markdown(XmlNode **holder, Composer *composer, Slice markdown);
 int compose_blocks(Composer *composer, XmlNode *parent, cmark_node *container);
 /* A new last paragraph with a built-in style. */
-int compose_paragraph(XmlNode **out, Editor *editor, XmlNode *parent, const char *style);
+int compose_paragraph(XmlNode **out, DocumentEditor *editor, XmlNode *parent, const char *style);
 /* "Figure 1: text", or "Table 1: text". The number is filled in when the edit ends. */
 int compose_caption(Composer *composer, XmlNode *parent, const char *kind, const char *text);
 
@@ -68,9 +68,9 @@ typedef struct ClausePlan {
 } ClausePlan;
 
 /* The clause whose level and look a plain paragraph at a place takes. NULL where it is not among clauses. */
-int clause_model(const XmlNode **out, Editor *editor, const Place *place);
+int clause_model(const XmlNode **out, DocumentEditor *editor, const Place *place);
 /* For an item that is nested so deep below one of the document's own. */
-int clause_plan_below(ClausePlan *out, Editor *editor, const XmlNode *item, int depth);
+int clause_plan_below(ClausePlan *out, DocumentEditor *editor, const XmlNode *item, int depth);
 /* For a new paragraph that starts with "(a)" or "2.3". The plan stays empty if that is to be typed text. */
 int clause_plan(ClausePlan *out, Composer *composer, const XmlNode *paragraph, Slice label);
 void clause_apply(Context *ctx, XmlNode *paragraph, const ClausePlan *plan);
@@ -82,7 +82,7 @@ int compose_inlines(Composer *composer, XmlNode *paragraph, const XmlNode *look,
 /* The path, alt, caption, width and height of an image. */
 Json *picture_spec(Composer *composer, cmark_node *image);
 /* Adds a footnote or endnote with these blocks, and a run that refers to it. */
-int compose_note(Editor *editor, XmlNode *parent, bool is_endnote, Source *source, cmark_node *blocks);
+int compose_note(DocumentEditor *editor, XmlNode *parent, bool is_endnote, Source *source, cmark_node *blocks);
 
 /* table.c */
 
@@ -102,38 +102,38 @@ const char *cell_value_text(Context *ctx, const Json *value);
 /* A run with a picture, from path, width, height and alt. */
 int compose_picture_run(Composer *composer, XmlNode *parent, const Json *spec);
 /* A content control that is a check box. */
-XmlNode *compose_check_box(Editor *editor, Part *part, bool is_checked);
+XmlNode *compose_check_box(DocumentEditor *editor, Part *part, bool is_checked);
 /* A paragraph with a picture, or with no path a chart, and its caption. */
 int compose_figure(Composer *composer, XmlNode *parent, const Json *spec);
 
 /* lists.c */
 
 /* The id of a new list that starts at `start` on `level`. */
-int list_new(const char **id, Editor *editor, ListKind kind, int level, int64_t start);
+int list_new(const char **id, DocumentEditor *editor, ListKind kind, int level, int64_t start);
 /* The id of a list with a definition of its own. */
-int list_new_plain(const char **id, Editor *editor);
+int list_new_plain(const char **id, DocumentEditor *editor);
 /* From now on new numbered lists count 1, 1.1, 1.1.1, unless the template has a style for them. */
-int lists_number_as_clauses(Editor *editor);
+int lists_number_as_clauses(DocumentEditor *editor);
 /* The id of a list like another, but that starts again. */
-int list_restart(const char **id, Editor *editor, const char *other, int level, int64_t start);
+int list_restart(const char **id, DocumentEditor *editor, const char *other, int level, int64_t start);
 /* Gives a paragraph the style and numbering of an item. */
-int list_apply(Editor *editor, XmlNode *paragraph, ListKind kind, const char *id, int level);
+int list_apply(DocumentEditor *editor, XmlNode *paragraph, ListKind kind, const char *id, int level);
 void list_set_number(Context *ctx, XmlNode *paragraph, const char *id, int level);
 /* The kind of list that a paragraph is in, or -1; and its list's id. */
-int list_kind_of(const char **id, Editor *editor, const XmlNode *paragraph);
+int list_kind_of(const char **id, DocumentEditor *editor, const XmlNode *paragraph);
 /* Each adds it under a new id. */
-int numbering_add_definition(const char **id, Editor *editor, XmlNode *definition);
-int numbering_add_list(const char **id, Editor *editor, XmlNode *list);
+int numbering_add_definition(const char **id, DocumentEditor *editor, XmlNode *definition);
+int numbering_add_list(const char **id, DocumentEditor *editor, XmlNode *list);
 
 /* margins.c */
 
 /* Sets a section's "header" or "footer" of a type: default, first or even. */
-int margin_set(Editor *editor, XmlNode *section, const char *kind, const char *type, const char *markdown,
+int margin_set(DocumentEditor *editor, XmlNode *section, const char *kind, const char *type, const char *markdown,
                const char *align);
 /* The root of a section's own, or NULL. */
-int margin_root(XmlNode **out, Editor *editor, const XmlNode *section, const char *kind, const char *type);
+int margin_root(XmlNode **out, DocumentEditor *editor, const XmlNode *section, const char *kind, const char *type);
 /* Gives a section an empty one of its own. */
-int margin_add(XmlNode **out, Editor *editor, XmlNode *section, const char *kind, const char *type);
+int margin_add(XmlNode **out, DocumentEditor *editor, XmlNode *section, const char *kind, const char *type);
 bool is_watermark(const XmlNode *run);
 /* The reference that a section has itself, or NULL. */
 XmlNode *margin_reference(const XmlNode *section, const char *kind, const char *type);

@@ -28,7 +28,7 @@ static int apply_size(Picture *size, Composer *composer, const Json *spec) {
     return 0;
 }
 
-static void add_frame(Editor *editor, XmlNode *parent, const Picture *size, const char *name, const char *alt,
+static void add_frame(DocumentEditor *editor, XmlNode *parent, const Picture *size, const char *name, const char *alt,
                       XmlNode *graphic) {
     int64_t id = editor_next_drawing_id(editor);
     XmlNode *run = xml_build(editor->ctx, parent,
@@ -83,7 +83,7 @@ int compose_figure(Composer *composer, XmlNode *parent, const Json *spec) {
     return compose_caption(composer, parent, "Figure", caption);
 }
 
-XmlNode *compose_check_box(Editor *editor, Part *part, bool is_checked) {
+XmlNode *compose_check_box(DocumentEditor *editor, Part *part, bool is_checked) {
     XmlNode *control = xml_resource(editor->ctx, "docx/parts/check_box.xml");
     editor_allow_extension(editor, part->root, "w14");
     xml_set(editor->ctx, xml_find(control, "w14:checked"), "w14:val", is_checked ? "1" : "0");

@@ -24,7 +24,7 @@ static XmlNode *look_with_format(Context *ctx, const XmlNode *look, const char *
     return NULL;
 }
 
-static int look_with_style(const XmlNode **look, Editor *editor, const char *name) {
+static int look_with_style(const XmlNode **look, DocumentEditor *editor, const char *name) {
     XmlNode *run = run_add(editor->ctx, NULL, *look, "");
     TRY(run_set_style(editor, run, name));
     xml_remove_children(xml_child(run, "w:rPr"), text_equal(name, "Hyperlink") ? "w:color" : "w:rFonts");
@@ -61,7 +61,7 @@ static int add_text(Composer *composer, XmlNode *parent, const XmlNode *look, co
 
 /* A link to #name is resolved when the edit ends, since its heading may come later. One with no text is a REF field. */
 static int add_link(Composer *composer, XmlNode *parent, const XmlNode *look, cmark_node *node) {
-    Editor *editor = composer->editor;
+    DocumentEditor *editor = composer->editor;
     Context *ctx = editor->ctx;
     const char *url = source_restore(ctx, composer->source, cmark_node_get_url(node));
     if (!*url)
@@ -83,7 +83,7 @@ static int add_link(Composer *composer, XmlNode *parent, const XmlNode *look, cm
     return compose_inlines(composer, link, look, node);
 }
 
-int compose_note(Editor *editor, XmlNode *parent, bool is_endnote, Source *source, cmark_node *blocks) {
+int compose_note(DocumentEditor *editor, XmlNode *parent, bool is_endnote, Source *source, cmark_node *blocks) {
     static const char *const names[][7] = {{"footnotes", "w:footnote", "w:footnoteRef", "w:footnoteReference",
                                             "footnote text", "footnote reference", "w:footnotePr"},
                                            {"endnotes", "w:endnote", "w:endnoteRef", "w:endnoteReference",

@@ -8,7 +8,7 @@ static const XmlNode *definition_of(const XmlNode *root, const char *id) {
                           word_value(xml_child_with(root, "w:num", "w:numId", id), "w:abstractNumId"));
 }
 
-int list_kind_of(const char **id, Editor *editor, const XmlNode *paragraph) {
+int list_kind_of(const char **id, DocumentEditor *editor, const XmlNode *paragraph) {
     XmlNode *root;
     *id = xml_get(paragraph_property(editor->document, paragraph, "w:pPr/w:numPr/w:numId"), "w:val");
     if (!*id || part_related_xml(&root, editor->main, "numbering"))
@@ -22,7 +22,7 @@ int list_kind_of(const char **id, Editor *editor, const XmlNode *paragraph) {
                : LIST_NUMBERS;
 }
 
-static int add_numbered(const char **id, Editor *editor, XmlNode *node, const char *attribute) {
+static int add_numbered(const char **id, DocumentEditor *editor, XmlNode *node, const char *attribute) {
     XmlNode *root;
     NEED(node);
     TRY(editor_ensure_part(&root, NULL, editor, "numbering"));
@@ -35,15 +35,15 @@ static int add_numbered(const char **id, Editor *editor, XmlNode *node, const ch
     return 0;
 }
 
-int numbering_add_definition(const char **id, Editor *editor, XmlNode *definition) {
+int numbering_add_definition(const char **id, DocumentEditor *editor, XmlNode *definition) {
     return add_numbered(id, editor, definition, "w:abstractNumId");
 }
 
-int numbering_add_list(const char **id, Editor *editor, XmlNode *list) {
+int numbering_add_list(const char **id, DocumentEditor *editor, XmlNode *list) {
     return add_numbered(id, editor, list, "w:numId");
 }
 
-static XmlNode *new_definition(Editor *editor, ListKind kind) {
+static XmlNode *new_definition(DocumentEditor *editor, ListKind kind) {
     static const char *const bullets[] = {"•", "–", "•"}, *const formats[] = {"decimal", "lowerLetter", "lowerRoman"};
     Context *ctx = editor->ctx;
     XmlNode *definition = xml_build(ctx, NULL, "<w:abstractNum><w:multiLevelType w:val='multilevel'/></w:abstractNum>");
@@ -78,7 +78,7 @@ static XmlNode *new_definition(Editor *editor, ListKind kind) {
 }
 
 /* The template's style for an item, if it brings numbering of its own. */
-static const XmlNode *own_style(const XmlNode **definition, Editor *editor, ListKind kind, int level) {
+static const XmlNode *own_style(const XmlNode **definition, DocumentEditor *editor, ListKind kind, int level) {
     const char *name = kind == LIST_BULLETS ? "List Bullet" : "List Number";
     const XmlNode *style =
         kind > LIST_NUMBERS
@@ -95,7 +95,7 @@ static int level_of_style(const XmlNode *style) {
     return level >= 0 && level < LEVELS ? (int)level : 0;
 }
 
-int lists_number_as_clauses(Editor *editor) {
+int lists_number_as_clauses(DocumentEditor *editor) {
     const XmlNode *definition;
     if (own_style(&definition, editor, LIST_NUMBERS, 0)) {
         context_warn(editor->ctx, "template_numbering", "Numbered lists follow the template's List Number style.");
@@ -106,7 +106,7 @@ int lists_number_as_clauses(Editor *editor) {
                                     new_definition(editor, LIST_CLAUSES));
 }
 
-int list_new(const char **id, Editor *editor, ListKind kind, int level, int64_t start) {
+int list_new(const char **id, DocumentEditor *editor, ListKind kind, int level, int64_t start) {
     Context *ctx = editor->ctx;
     const XmlNode *definition, *style = own_style(&definition, editor, kind, level);
     *id = style ? word_value(style, "w:pPr/w:numPr/w:numId") : editor->unordered_lists[kind];
@@ -124,7 +124,7 @@ int list_new(const char **id, Editor *editor, ListKind kind, int level, int64_t 
     return 0;
 }
 
-int list_new_plain(const char **id, Editor *editor) {
+int list_new_plain(const char **id, DocumentEditor *editor) {
     TRY(numbering_add_definition(id, editor, new_definition(editor, LIST_NUMBERS)));
     return numbering_add_list(id, editor,
                               xml_build(editor->ctx, NULL, "<w:num><w:abstractNumId w:val='%s'/></w:num>", *id));
@@ -136,13 +136,13 @@ void list_set_number(Context *ctx, XmlNode *paragraph, const char *id, int level
     property_set_value(ctx, numbering, "w:numId", id);
 }
 
-int list_apply(Editor *editor, XmlNode *paragraph, ListKind kind, const char *id, int level) {
+int list_apply(DocumentEditor *editor, XmlNode *paragraph, ListKind kind, const char *id, int level) {
     const XmlNode *definition, *style = own_style(&definition, editor, kind, level);
     list_set_number(editor->ctx, paragraph, id, style ? level_of_style(style) : level);
     return paragraph_set_style(editor, paragraph, style ? word_value(style, "w:name") : "List Paragraph");
 }
 
-int list_restart(const char **id, Editor *editor, const char *other, int level, int64_t start) {
+int list_restart(const char **id, DocumentEditor *editor, const char *other, int level, int64_t start) {
     XmlNode *root;
     TRY(part_related_xml(&root, editor->main, "numbering"));
     return numbering_add_list(id, editor,

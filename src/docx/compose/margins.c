@@ -10,7 +10,7 @@ XmlNode *margin_reference(const XmlNode *section, const char *kind, const char *
     return NULL;
 }
 
-int margin_add(XmlNode **out, Editor *editor, XmlNode *section, const char *kind, const char *type) {
+int margin_add(XmlNode **out, DocumentEditor *editor, XmlNode *section, const char *kind, const char *type) {
     Context *ctx = editor->ctx;
     Part *part;
     Relationship *link;
@@ -25,7 +25,7 @@ int margin_add(XmlNode **out, Editor *editor, XmlNode *section, const char *kind
     return old ? node_discard(editor, old) : 0;
 }
 
-int margin_root(XmlNode **out, Editor *editor, const XmlNode *section, const char *kind, const char *type) {
+int margin_root(XmlNode **out, DocumentEditor *editor, const XmlNode *section, const char *kind, const char *type) {
     Part *part;
     TRY(part_target(&part, editor->main, xml_get(margin_reference(section, kind, type), "r:id")));
     return part_xml(out, part);
@@ -54,7 +54,7 @@ static void set_tab_stops(Context *ctx, XmlNode *paragraph, const Document *docu
     xml_build(ctx, stops, "<w:tab w:val='right' w:pos='%ld'/>", width);
 }
 
-int margin_set(Editor *editor, XmlNode *section, const char *kind, const char *type, const char *markdown,
+int margin_set(DocumentEditor *editor, XmlNode *section, const char *kind, const char *type, const char *markdown,
                const char *align) {
     Context *ctx = editor->ctx;
     XmlNode *root, *holder;

@@ -12,7 +12,7 @@ enum { MOST_COLUMNS = 63, LONGEST_COUNTED = 60, LONGEST_WORD = 24, CHARACTER_WID
 enum { USUAL_SIZE = 22, SMALLEST_SIZE = 15, TIGHT_MARGIN = 50, TIGHT_PADDING = 130 };
 
 static int add_table(XmlNode **out, Composer *composer, XmlNode *parent, size_t columns, const char *style) {
-    Editor *editor = composer->editor;
+    DocumentEditor *editor = composer->editor;
     Context *ctx = editor->ctx;
     const char *id = NULL;
     if (!columns || columns > MOST_COLUMNS)
@@ -207,7 +207,7 @@ static bool holds_numbers(Context *ctx, const Rows *rows, size_t column) {
     return lean > 0;
 }
 
-static void add_source_row(Editor *editor, XmlNode *table, const TablePlan *plan, size_t number,
+static void add_source_row(DocumentEditor *editor, XmlNode *table, const TablePlan *plan, size_t number,
                            const char *const *aligns) {
     Context *ctx = editor->ctx;
     bool is_header = number < plan->fresh.header_rows;
@@ -230,7 +230,7 @@ static void add_source_row(Editor *editor, XmlNode *table, const TablePlan *plan
 }
 
 int compose_table_of(Composer *composer, XmlNode *parent, const Json *spec) {
-    Editor *editor = composer->editor;
+    DocumentEditor *editor = composer->editor;
     Context *ctx = editor->ctx;
     bool has_header = json_boolean(spec, "header", true);
     const char *aligns[MOST_COLUMNS];

@@ -4,7 +4,7 @@
 #include "docx/core/concordance.h"
 #include "docx/core/track.h"
 
-static bool is_contents_entry(const Editor *editor, const XmlNode *paragraph) {
+static bool is_contents_entry(const DocumentEditor *editor, const XmlNode *paragraph) {
     return slice_starts_caseless(slice_of(word_value(paragraph_style(editor->document, paragraph), "w:name")),
                                  "toc ") &&
            !text_equal_caseless(word_value(paragraph_style(editor->document, paragraph), "w:name"), "TOC Heading");
@@ -15,7 +15,7 @@ typedef struct Holders {
     NodeList whole, partial;
 } Holders;
 
-static int try_paragraph(Holders *holders, const Editor *editor, Buffer *text, XmlNode *paragraph) {
+static int try_paragraph(Holders *holders, const DocumentEditor *editor, Buffer *text, XmlNode *paragraph) {
     Replacement *search = holders->search;
     text->size = 0;
     line_add_text(text, paragraph);
@@ -28,7 +28,7 @@ static int try_paragraph(Holders *holders, const Editor *editor, Buffer *text, X
 }
 
 /* Without a match, the whole body is read, for the sake of the hint. */
-static int find_holders(Holders *holders, Context *scratch, Editor *editor, const char *phrase) {
+static int find_holders(Holders *holders, Context *scratch, DocumentEditor *editor, const char *phrase) {
     Json *op = json_new_object(scratch);
     NodeList candidates;
     bool is_known;
@@ -54,7 +54,7 @@ static int find_holders(Holders *holders, Context *scratch, Editor *editor, cons
 }
 
 /* A paragraph that is just that text wins over those that hold it. */
-static int find_by_text(XmlNode **out, Editor *editor, const char *phrase) {
+static int find_by_text(XmlNode **out, DocumentEditor *editor, const char *phrase) {
     SCRATCH(scratch, editor->ctx);
     Context *ctx = &scratch;
     Holders holders = {0};
@@ -77,7 +77,7 @@ static bool is_note_address(const char *address) {
     return is_digit(*number) && text_equal(number + strspn(number, "0123456789"), "]");
 }
 
-static int find_note(XmlNode **out, Editor *editor, const char *address) {
+static int find_note(XmlNode **out, DocumentEditor *editor, const char *address) {
     bool is_endnote = address[2] == 'e';
     XmlNode *reference = xml_new(editor->ctx, is_endnote ? "w:endnoteReference" : "w:footnoteReference"), *note;
     const char *number = address + 2 + is_endnote;
@@ -96,7 +96,7 @@ static XmlNode *last_of_named(XmlNode *block, const char *address) {
     return block;
 }
 
-int address_block(XmlNode **out, Editor *editor, const char *address) {
+int address_block(XmlNode **out, DocumentEditor *editor, const char *address) {
     Context *ctx = editor->ctx;
     if (is_note_address(address))
         return find_note(out, editor, address);
@@ -121,7 +121,7 @@ int address_block(XmlNode **out, Editor *editor, const char *address) {
     return 0;
 }
 
-int address_table(XmlNode **out, Editor *editor, const Json *op) {
+int address_table(XmlNode **out, DocumentEditor *editor, const Json *op) {
     const char *address = json_string(op, "table", "");
     XmlNode *block;
     TRY(address_block(&block, editor, address));
@@ -131,7 +131,7 @@ int address_table(XmlNode **out, Editor *editor, const Json *op) {
                        "\"%s\" is not a table, nor in one", text_brief(editor->ctx, address, 60));
 }
 
-static int section_end(XmlNode **out, Editor *editor, XmlNode *heading) {
+static int section_end(XmlNode **out, DocumentEditor *editor, XmlNode *heading) {
     TRY(clause_end(out, editor->document, heading));
     return *out ? 0
                 : FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT,
@@ -153,7 +153,7 @@ static void make_siblings(XmlNode **first, XmlNode **last) {
     }
 }
 
-int address_range(NodeList *out, Editor *editor, const Json *op, const char *key) {
+int address_range(NodeList *out, DocumentEditor *editor, const Json *op, const char *key) {
     XmlNode *first, *last;
     *out = (NodeList){0};
     TRY(address_block(&first, editor, json_string(op, key, "")));
@@ -173,7 +173,7 @@ int address_range(NodeList *out, Editor *editor, const Json *op, const char *key
                 key);
 }
 
-int address_scope(NodeList *out, Editor *editor, const Json *op) {
+int address_scope(NodeList *out, DocumentEditor *editor, const Json *op) {
     PartList stories;
     if (json_get(op, "in"))
         return address_range(out, editor, op, "in");
@@ -187,7 +187,7 @@ int address_scope(NodeList *out, Editor *editor, const Json *op) {
     return 0;
 }
 
-int address_place(Place *out, Editor *editor, const Json *op) {
+int address_place(Place *out, DocumentEditor *editor, const Json *op) {
     const char *after = json_string(op, "after", NULL), *before = json_string(op, "before", NULL),
                *section = json_string(op, "after_section", NULL), *at = json_string(op, "at", NULL);
     if (!!after + !!before + !!section + !!at > 1)
@@ -224,7 +224,7 @@ int address_place(Place *out, Editor *editor, const Json *op) {
     return 0;
 }
 
-void place_insert(Editor *editor, const Place *place, XmlNode *holder) {
+void place_insert(DocumentEditor *editor, const Place *place, XmlNode *holder) {
     Context *ctx = editor->ctx;
     place->next ? xml_insert_before(place->next, holder) : xml_append(place->parent, holder);
     XmlNode *next = xml_next(holder, NULL);
@@ -238,7 +238,7 @@ void place_insert(Editor *editor, const Place *place, XmlNode *holder) {
     xml_unwrap(holder);
 }
 
-int style_address(const char **id, Editor *editor, const char *name, const char *type) {
+int style_address(const char **id, DocumentEditor *editor, const char *name, const char *type) {
     Document *document = editor->document;
     TextList names = {0};
     *id = !document_style(document, name) && map_get(&document->styles_by_id, name) ? name : NULL;

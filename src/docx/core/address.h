@@ -5,16 +5,16 @@
 
 #include "docx/core/editor.h"
 
-int address_block(XmlNode **out, Editor *editor, const char *address);
+int address_block(XmlNode **out, DocumentEditor *editor, const char *address);
 /* The table that is named, or that holds what is. */
-int address_table(XmlNode **out, Editor *editor, const Json *op);
+int address_table(XmlNode **out, DocumentEditor *editor, const Json *op);
 /* The block under `key`, with those up to `through`, or with `section` all under its heading. */
-int address_range(NodeList *out, Editor *editor, const Json *op, const char *key);
+int address_range(NodeList *out, DocumentEditor *editor, const Json *op, const char *key);
 /* The range under `in`, or else the root of every story. */
-int address_scope(NodeList *out, Editor *editor, const Json *op);
+int address_scope(NodeList *out, DocumentEditor *editor, const Json *op);
 
 /* The id of a style of a type ("paragraph", "character" or "table"), by its name or its id. */
-int style_address(const char **id, Editor *editor, const char *name, const char *type);
+int style_address(const char **id, DocumentEditor *editor, const char *name, const char *type);
 
 /* Between two blocks. */
 typedef struct Place {
@@ -24,36 +24,36 @@ typedef struct Place {
 } Place;
 
 /* From after, after_section, before or at. With none of them, the end. */
-int address_place(Place *out, Editor *editor, const Json *op);
+int address_place(Place *out, DocumentEditor *editor, const Json *op);
 /* Moves a holder's blocks there, as an insertion, with a paragraph between tables that would run together. */
-void place_insert(Editor *editor, const Place *place, XmlNode *holder);
+void place_insert(DocumentEditor *editor, const Place *place, XmlNode *holder);
 
 /* Runs that hold exactly a phrase. */
 typedef LIST(NodeList) SpanList;
 
 /* Every match of the operation's `find`, or its `occurrence`. */
-int address_spans(SpanList *out, Editor *editor, const Json *op);
+int address_spans(SpanList *out, DocumentEditor *editor, const Json *op);
 /* The first match, or the `occurrence`; "matches" in the change tells when there were more. Without `find`, all the
  * runs of the range under "block". */
-int address_span(NodeList *out, Editor *editor, const Json *op, Json *change);
+int address_span(NodeList *out, DocumentEditor *editor, const Json *op, Json *change);
 /* The same, widened to the whole of each cross-reference or caption number whose text it touches, since what is put
  * inside one goes when it is refreshed. */
-int address_outer_span(NodeList *out, Editor *editor, const Json *op, Json *change);
+int address_outer_span(NodeList *out, DocumentEditor *editor, const Json *op, Json *change);
 /* Whether a run holds the mark of a comment or a note. */
 bool run_holds_mark(const XmlNode *run);
 /* The runs at or below a node that are not deleted, short of those in text boxes. */
 int runs_below(NodeList *out, Context *ctx, XmlNode *node);
 
 /* The w:sectPr that ends the body, or NULL. */
-XmlNode *final_section(const Editor *editor);
+XmlNode *final_section(const DocumentEditor *editor);
 /* Each section's w:sectPr in order. The last is made if the document has none. */
-int document_sections(NodeList *out, Editor *editor);
+int document_sections(NodeList *out, DocumentEditor *editor);
 /* The one of the operation's `section` number, or all. */
-int address_sections(NodeList *out, Editor *editor, const Json *op);
+int address_sections(NodeList *out, DocumentEditor *editor, const Json *op);
 /* The w:sectPr that governs a place, or NULL. */
-XmlNode *place_section(const Editor *editor, const Place *place);
+XmlNode *place_section(const DocumentEditor *editor, const Place *place);
 /* The room for text there, in twips. */
-int64_t place_width(const Editor *editor, const Place *place);
+int64_t place_width(const DocumentEditor *editor, const Place *place);
 int64_t section_width(const XmlNode *section);
 /* An attribute in twips, which may be written with a unit. */
 int64_t word_twips(const XmlNode *node, const char *attribute, int64_t fallback);

@@ -107,7 +107,7 @@ static int add_phrase(Concordance *self, const char *phrase) {
     return map_put(self->ctx, &self->holders, phrase, *holders);
 }
 
-static int open_concordance(Editor *editor) {
+static int open_concordance(DocumentEditor *editor) {
     Context *ctx = editor->ctx;
     Concordance *self = editor->concordance = NEW(ctx, Concordance);
     NEED(self);
@@ -122,7 +122,7 @@ static int open_concordance(Editor *editor) {
     return phrases_finish(self->phrases);
 }
 
-static int list_stories(NodeList *roots, Context *scratch, const Editor *editor) {
+static int list_stories(NodeList *roots, Context *scratch, const DocumentEditor *editor) {
     Document borrowed = *editor->document;
     PartList stories;
     borrowed.ctx = scratch;
@@ -135,7 +135,7 @@ static int list_stories(NodeList *roots, Context *scratch, const Editor *editor)
     return 0;
 }
 
-static int count_places(Concordance *self, Context *scratch, const Editor *editor) {
+static int count_places(Concordance *self, Context *scratch, const DocumentEditor *editor) {
     NodeList roots = {0};
     size_t place = 0;
     TRY(list_stories(&roots, scratch, editor));
@@ -149,7 +149,7 @@ static int count_places(Concordance *self, Context *scratch, const Editor *edito
     return 0;
 }
 
-static int watch_stories(Concordance *self, Context *scratch, const Editor *editor) {
+static int watch_stories(Concordance *self, Context *scratch, const DocumentEditor *editor) {
     NodeList roots = {0};
     self->parts = editor->edit->package->parts.count;
     TRY(list_stories(&roots, scratch, editor));
@@ -207,7 +207,7 @@ static int scan_spot(Walk *walk, Spot *spot) {
 }
 
 /* Searches read a paragraph in several ways, which differ only where it has alternatives, equations or the like. */
-static int read_stale(Concordance *self, Context *scratch, Editor *editor) {
+static int read_stale(Concordance *self, Context *scratch, DocumentEditor *editor) {
     BUFFER(text, self->ctx);
     BUFFER(skeleton, self->ctx);
     Scan scan = {self, .skeleton = &skeleton};
@@ -236,7 +236,7 @@ static int compare_places(const void *first, const void *second) {
     return (a->place > b->place) - (a->place < b->place);
 }
 
-int concordance_find(bool *is_known, NodeList *out, Context *scratch, Editor *editor, const char *phrase) {
+int concordance_find(bool *is_known, NodeList *out, Context *scratch, DocumentEditor *editor, const char *phrase) {
     *out = (NodeList){0};
     *is_known = false;
     if (++editor->searches <= SEARCHES_WITHOUT)
@@ -268,7 +268,7 @@ int concordance_find(bool *is_known, NodeList *out, Context *scratch, Editor *ed
     return 0;
 }
 
-int concordance_find_for(bool *is_known, NodeList *out, Context *scratch, Editor *editor, const Json *op) {
+int concordance_find_for(bool *is_known, NodeList *out, Context *scratch, DocumentEditor *editor, const Json *op) {
     *out = (NodeList){0};
     *is_known = false;
     if (json_get(op, "in") || json_boolean(op, "regex", false))
@@ -285,7 +285,7 @@ static int add_outermost(NodeList *out, Map *listed, Context *scratch, XmlNode *
     return LIST_ADD(scratch, out, node);
 }
 
-int concordance_scope(NodeList *out, Context *scratch, Editor *editor, const Json *op) {
+int concordance_scope(NodeList *out, Context *scratch, DocumentEditor *editor, const Json *op) {
     NodeList candidates = {0};
     Map listed = {0};
     bool is_known = false;

@@ -18,7 +18,7 @@ static int find_showing_fields(FieldList *out, Context *ctx, const XmlNode *para
     return 0;
 }
 
-static int delete_if_bare(Editor *editor, const Field *field) {
+static int delete_if_bare(DocumentEditor *editor, const Field *field) {
     NodeList runs = {0};
     if (field->begin == field->end)
         return editor->tracking || xml_find(field->begin, "w:r") ? 0 : node_discard(editor, field->begin);
@@ -85,7 +85,7 @@ static Field spelled_out(Context *ctx, const Field *simple) {
                    .end = xml_child(end, "w:fldChar")};
 }
 
-int field_keep_result_only(Editor *editor, const Field *field) {
+int field_keep_result_only(DocumentEditor *editor, const Field *field) {
     NodeList runs = {0};
     if (field->begin == field->end) {
         xml_remove_children(field->begin, "w:fldData");
@@ -111,7 +111,7 @@ int field_keep_result_only(Editor *editor, const Field *field) {
     return 0;
 }
 
-int cut_fields_settle(Editor *editor, const CutFields *fields) {
+int cut_fields_settle(DocumentEditor *editor, const CutFields *fields) {
     EACH (field, &fields->showing) {
         if (!editor_part_of(editor, field->begin) || !editor_part_of(editor, field->separate) ||
             !editor_part_of(editor, field->end))

@@ -15,6 +15,6 @@ int cut_fields_find(CutFields *out, Context *ctx, const XmlNode *paragraph, cons
                     const MatchList *changes);
 /* After them. A field goes with the last of its text, and one that was overrun becomes plain text. One that
  * shows other words is noted in the editor, since the rest of the edit may yet give its source those words. */
-int cut_fields_settle(Editor *editor, const CutFields *fields);
+int cut_fields_settle(DocumentEditor *editor, const CutFields *fields);
 /* Makes a field plain text. */
-int field_keep_result_only(Editor *editor, const Field *field);
+int field_keep_result_only(DocumentEditor *editor, const Field *field);

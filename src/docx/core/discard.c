@@ -4,10 +4,10 @@
 #define RANGE_MARKERS "w:bookmarkStart w:bookmarkEnd w:commentRangeStart w:commentRangeEnd w:permStart w:permEnd"
 #define REFERENCES "w:footnoteReference w:endnoteReference w:commentReference"
 
-typedef int (*UseVisitor)(Editor *editor, const char *key);
+typedef int (*UseVisitor)(DocumentEditor *editor, const char *key);
 
 /* Calls `visit` with a key for each note, comment and relationship that a node of a part refers to. */
-static int visit_uses(Editor *editor, const Part *part, const XmlNode *node, UseVisitor visit) {
+static int visit_uses(DocumentEditor *editor, const Part *part, const XmlNode *node, UseVisitor visit) {
     if (xml_is_any(node, REFERENCES))
         TRY(visit(editor, text_format(editor->ctx, "%s %s", node->name, text_or(xml_get(node, "w:id"), ""))));
     for (const XmlAttribute *item = node->attributes; item; item = item->next)
@@ -16,16 +16,16 @@ static int visit_uses(Editor *editor, const Part *part, const XmlNode *node, Use
     return 0;
 }
 
-static int note_dropped(Editor *editor, const char *key) {
+static int note_dropped(DocumentEditor *editor, const char *key) {
     return map_put(editor->ctx, &editor->dropped, key, key);
 }
 
-static int note_kept(Editor *editor, const char *key) {
+static int note_kept(DocumentEditor *editor, const char *key) {
     return map_get(&editor->dropped, key) ? map_put(editor->ctx, &editor->dropped, key, NULL) : 0;
 }
 
 /* A marker stays where the node was, until its partner is discarded too. */
-static int hoist(Editor *editor, XmlNode *marker, XmlNode *node) {
+static int hoist(DocumentEditor *editor, XmlNode *marker, XmlNode *node) {
     const char *key = text_format(editor->ctx, "%.3s %s", marker->name, text_or(xml_get(marker, "w:id"), ""));
     XmlNode *partner = map_get(&editor->hoisted, key);
     if (partner && partner != marker && !xml_is(partner, marker->name)) {
@@ -37,7 +37,7 @@ static int hoist(Editor *editor, XmlNode *marker, XmlNode *node) {
     return map_put(editor->ctx, &editor->hoisted, key, marker);
 }
 
-int node_discard(Editor *editor, XmlNode *node) {
+int node_discard(DocumentEditor *editor, XmlNode *node) {
     const Part *part = editor_part_of(editor, node);
     NodeList markers = {0};
     EACH_FROM (inner, part ? node : NULL, NULL) {
@@ -58,7 +58,7 @@ static bool is_hollow(const XmlNode *node) {
     return true;
 }
 
-int inline_discard(Editor *editor, XmlNode *node) {
+int inline_discard(DocumentEditor *editor, XmlNode *node) {
     XmlNode *parent = node->parent;
     TRY(node_discard(editor, node));
     if (xml_is_any(parent, "w:r w:ins w:del w:moveTo w:moveFrom w:hyperlink w:smartTag w:fldSimple w:sdtContent") &&
@@ -81,11 +81,11 @@ void container_mend(Context *ctx, XmlNode *container) {
         xml_place(container, xml_new(ctx, "w:p"), "w:tcPr w:p w:sectPr");
 }
 
-static bool is_dropped(const Editor *editor, const char *owner, const char *id) {
+static bool is_dropped(const DocumentEditor *editor, const char *owner, const char *id) {
     return map_get(&editor->dropped, text_format(editor->ctx, "%s %s", owner, text_or(id, "")));
 }
 
-static int keep_what_is_used(Editor *editor, const PartList *stories) {
+static int keep_what_is_used(DocumentEditor *editor, const PartList *stories) {
     EACH (part, stories) {
         XmlNode *root;
         TRY(part_xml(&root, *part));
@@ -95,7 +95,7 @@ static int keep_what_is_used(Editor *editor, const PartList *stories) {
     return 0;
 }
 
-static int remove_notes(Editor *editor, const char *kind, const char *reference) {
+static int remove_notes(DocumentEditor *editor, const char *kind, const char *reference) {
     XmlNode *root;
     TRY(part_related_xml(&root, editor->main, kind));
     EACH_CHILD (note, root) {
@@ -108,7 +108,7 @@ static int remove_notes(Editor *editor, const char *kind, const char *reference)
     return 0;
 }
 
-int discard_finish(Editor *editor) {
+int discard_finish(DocumentEditor *editor) {
     PartList stories;
     XmlNode *comments;
     Map orphans = {0};
@@ -137,7 +137,7 @@ int discard_finish(Editor *editor) {
 }
 
 /* Adds the replies of the comments in `ids`, and notes the paragraph ids by which the other parts know them all. */
-static int find_threads(Map *paragraphs, Editor *editor, Map *ids, const XmlNode *comments) {
+static int find_threads(Map *paragraphs, DocumentEditor *editor, Map *ids, const XmlNode *comments) {
     XmlNode *extended;
     Map owners = {0};
     TRY(part_related_xml(&extended, editor->main, "commentsExtended"));
@@ -155,7 +155,7 @@ static int find_threads(Map *paragraphs, Editor *editor, Map *ids, const XmlNode
     return 0;
 }
 
-static int remove_comment_records(Editor *editor, Map *ids, const XmlNode *comments) {
+static int remove_comment_records(DocumentEditor *editor, Map *ids, const XmlNode *comments) {
     XmlNode *root;
     Map paragraphs = {0}, durable = {0};
     TRY(find_threads(&paragraphs, editor, ids, comments));
@@ -173,7 +173,7 @@ static int remove_comment_records(Editor *editor, Map *ids, const XmlNode *comme
     return 0;
 }
 
-int comments_remove(size_t *count, Editor *editor, Map *ids) {
+int comments_remove(size_t *count, DocumentEditor *editor, Map *ids) {
     static const char *const kinds[] = {"comments", "commentsExtended", "commentsIds", "commentsExtensible"};
     XmlNode *comments;
     PartList stories;

@@ -15,7 +15,7 @@ static const char *now(Context *ctx) {
     return text_copy(ctx, text);
 }
 
-int editor_open(Editor **out, Edit *edit) {
+int editor_open(DocumentEditor **out, Edit *edit) {
     Context *ctx = edit->ctx;
     Document *document;
     XmlNode *settings;
@@ -29,15 +29,15 @@ int editor_open(Editor **out, Edit *edit) {
     if (is_protected)
         context_warn(ctx, "protected", "The document restricts editing (%s). The edit is made all the same.",
                      text_brief(ctx, text_or(xml_get(protection, "w:edit"), ""), 40));
-    NEED(*out = NEW(ctx, Editor));
-    **out = (Editor){.ctx = ctx,
-                     .edit = edit,
-                     .document = document,
-                     .main = edit->package->main,
-                     .body = document->body,
-                     .tracking = json_boolean(edit->arguments, "track_changes", by_default),
-                     .author = json_string(edit->arguments, "author", "quire"),
-                     .date = now(ctx)};
+    NEED(*out = NEW(ctx, DocumentEditor));
+    **out = (DocumentEditor){.ctx = ctx,
+                             .edit = edit,
+                             .document = document,
+                             .main = edit->package->main,
+                             .body = document->body,
+                             .tracking = json_boolean(edit->arguments, "track_changes", by_default),
+                             .author = json_string(edit->arguments, "author", "quire"),
+                             .date = now(ctx)};
     TRY(passage_init(&(*out)->line, ctx));
     (*out)->line.styles = &document->styles_by_id;
     return 0;
@@ -49,7 +49,7 @@ static void raise_to(int64_t *last, int64_t id) {
 }
 
 /* A story that cannot be parsed fails the operations that need it, not this. */
-static void scan_ids(Editor *editor) {
+static void scan_ids(DocumentEditor *editor) {
     PartList stories;
     if (editor->last_id || document_stories(&stories, editor->document))
         return;
@@ -71,17 +71,17 @@ static void scan_ids(Editor *editor) {
     editor->last_old_id = editor->last_id;
 }
 
-int64_t editor_next_id(Editor *editor) {
+int64_t editor_next_id(DocumentEditor *editor) {
     scan_ids(editor);
     return ++editor->last_id;
 }
 
-int64_t editor_next_drawing_id(Editor *editor) {
+int64_t editor_next_drawing_id(DocumentEditor *editor) {
     scan_ids(editor);
     return ++editor->last_drawing_id;
 }
 
-int64_t editor_next_number(Editor *editor, const XmlNode *root, const char *name, const char *attribute) {
+int64_t editor_next_number(DocumentEditor *editor, const XmlNode *root, const char *name, const char *attribute) {
     int64_t *last = map_get(&editor->counters, name);
     if (!last) {
         last = NEW(editor->ctx, int64_t);
@@ -93,14 +93,14 @@ int64_t editor_next_number(Editor *editor, const XmlNode *root, const char *name
     return ++*last;
 }
 
-XmlNode *editor_bookmark(Editor *editor, const char *name) {
+XmlNode *editor_bookmark(DocumentEditor *editor, const char *name) {
     scan_ids(editor);
     XmlNode *start = map_get(&editor->bookmarks, text_lower(editor->ctx, name));
     return start && start->parent ? start : NULL;
 }
 
 /* Notes are mostly wanted in their order, or just after they were added. */
-int editor_note(XmlNode **out, Editor *editor, const XmlNode *reference) {
+int editor_note(XmlNode **out, DocumentEditor *editor, const XmlNode *reference) {
     bool is_endnote = xml_is(reference, "w:endnoteReference");
     const char *id = xml_get(reference, "w:id");
     XmlNode *root, *last = editor->last_notes[is_endnote];
@@ -118,7 +118,7 @@ int editor_note(XmlNode **out, Editor *editor, const XmlNode *reference) {
     return 0;
 }
 
-Part *editor_part_of(Editor *editor, const XmlNode *node) {
+Part *editor_part_of(DocumentEditor *editor, const XmlNode *node) {
     while (node && xml_is_element(node->parent))
         node = node->parent;
     if (node == editor->main->root)
@@ -129,7 +129,7 @@ Part *editor_part_of(Editor *editor, const XmlNode *node) {
     return NULL;
 }
 
-int editor_ensure_part(XmlNode **root, Part **part, Editor *editor, const char *kind) {
+int editor_ensure_part(XmlNode **root, Part **part, DocumentEditor *editor, const char *kind) {
     Context *ctx = editor->ctx;
     Part *found;
     part = part ? part : &found;
@@ -144,7 +144,7 @@ int editor_ensure_part(XmlNode **root, Part **part, Editor *editor, const char *
                            text_format(ctx, WORD_TYPE("%s"), kind), *root);
 }
 
-int editor_set_setting(Editor *editor, const char *name, bool on) {
+int editor_set_setting(DocumentEditor *editor, const char *name, bool on) {
     XmlNode *settings;
     TRY(on ? editor_ensure_part(&settings, NULL, editor, "settings")
            : part_related_xml(&settings, editor->main, "settings"));
@@ -155,15 +155,15 @@ int editor_set_setting(Editor *editor, const char *name, bool on) {
     return 0;
 }
 
-void editor_allow_extension(Editor *editor, XmlNode *root, const char *prefix) {
+void editor_allow_extension(DocumentEditor *editor, XmlNode *root, const char *prefix) {
     xml_allow_extension(editor->ctx, root, prefix, namespace_by_prefix(slice_of(prefix))->transitional);
 }
 
-int editor_mention(Editor *editor, Json *change, const XmlNode *block) {
+int editor_mention(DocumentEditor *editor, Json *change, const XmlNode *block) {
     return LIST_ADD(editor->ctx, &editor->mentions, (Mention){change, block});
 }
 
-int editor_refuse_tracking(Editor *editor, const char *what) {
+int editor_refuse_tracking(DocumentEditor *editor, const char *what) {
     return editor->tracking ? FAIL(editor->ctx, QUIRE_REFUSED,
                                    "Make this change in a call with track_changes: false, and say so in a comment.",
                                    "changes are being tracked, and Word cannot track %s", what)

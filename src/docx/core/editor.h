@@ -9,7 +9,7 @@
 
 typedef struct Survey Survey;
 typedef struct Pending Pending;
-typedef struct Grid Grid;
+typedef struct TableGrid TableGrid;
 typedef struct Concordance Concordance;
 typedef struct Revisions Revisions;
 
@@ -19,7 +19,7 @@ typedef struct Mention {
     const XmlNode *block;
 } Mention;
 
-typedef struct Editor {
+typedef struct DocumentEditor {
     Context *ctx;
     Edit *edit;
     Document *document;
@@ -45,9 +45,9 @@ typedef struct Editor {
     NodeList loose_links;            /* New w:hyperlink whose anchor may be a heading's text rather than a bookmark. */
     bool updates_all;                /* Every field is refreshed, not only those that the edit outdated. */
     bool has_fields;
-    Map retyped_fields;      /* By `begin`: those whose result a change of text has altered. */
-    NodeList regridded;      /* Tables whose grid lacks the columns of deleted cells until the edit ends. */
-    const Grid *handed_grid; /* See table_grid_hand_on. */
+    Map retyped_fields;           /* By `begin`: those whose result a change of text has altered. */
+    NodeList regridded;           /* Tables whose grid lacks the columns of deleted cells until the edit ends. */
+    const TableGrid *handed_grid; /* See table_grid_hand_on. */
     const Json *handed_to;
     LIST(Mention) mentions, stale_references;
     Map bound, bound_data;    /* The text that each bound control had, and that the data it is bound to had. */
@@ -55,31 +55,31 @@ typedef struct Editor {
     size_t searches;
     Revisions *revisions; /* While one operation after another settles changes. */
     Pending *pending;     /* The same: the numbers of clauses from before that. */
-} Editor;
+} DocumentEditor;
 
 /* editor.c */
 
-int editor_open(Editor **out, Edit *edit);
+int editor_open(DocumentEditor **out, Edit *edit);
 /* For a revision or a bookmark. */
-int64_t editor_next_id(Editor *editor);
-int64_t editor_next_drawing_id(Editor *editor);
+int64_t editor_next_id(DocumentEditor *editor);
+int64_t editor_next_drawing_id(DocumentEditor *editor);
 /* An id above those of the elements of a name in a part. */
-int64_t editor_next_number(Editor *editor, const XmlNode *root, const char *name, const char *attribute);
+int64_t editor_next_number(DocumentEditor *editor, const XmlNode *root, const char *name, const char *attribute);
 /* The bookmark of that name if it is still in the document. */
-XmlNode *editor_bookmark(Editor *editor, const char *name);
+XmlNode *editor_bookmark(DocumentEditor *editor, const char *name);
 /* The footnote or endnote that a reference leads to, or NULL. */
-int editor_note(XmlNode **out, Editor *editor, const XmlNode *reference);
+int editor_note(XmlNode **out, DocumentEditor *editor, const XmlNode *reference);
 /* The story that a node is in, or NULL for one that is in none. */
-Part *editor_part_of(Editor *editor, const XmlNode *node);
+Part *editor_part_of(DocumentEditor *editor, const XmlNode *node);
 /* The part of a kind such as "numbering" or "settings", which is made if it is missing. `part` may be NULL. */
-int editor_ensure_part(XmlNode **root, Part **part, Editor *editor, const char *kind);
+int editor_ensure_part(XmlNode **root, Part **part, DocumentEditor *editor, const char *kind);
 /* Adds or removes a switch in the settings, such as w:trackRevisions. */
-int editor_set_setting(Editor *editor, const char *name, bool on);
+int editor_set_setting(DocumentEditor *editor, const char *name, bool on);
 /* Declares an extension's prefix, such as "w14", and lets older readers ignore it. */
-void editor_allow_extension(Editor *editor, XmlNode *root, const char *prefix);
-int editor_mention(Editor *editor, Json *change, const XmlNode *block);
+void editor_allow_extension(DocumentEditor *editor, XmlNode *root, const char *prefix);
+int editor_mention(DocumentEditor *editor, Json *change, const XmlNode *block);
 /* Fails while changes are tracked. `what` completes "Word cannot track ...". */
-int editor_refuse_tracking(Editor *editor, const char *what);
+int editor_refuse_tracking(DocumentEditor *editor, const char *what);
 
 /* properties.c: each keeps the schema's order of children. */
 
@@ -94,8 +94,8 @@ XmlNode *property_set_value(Context *ctx, XmlNode *properties, const char *name,
 XmlNode *properties_copy(Context *ctx, const XmlNode *properties);
 /* Removes it if it holds nothing. */
 void properties_prune(XmlNode *properties);
-int paragraph_set_style(Editor *editor, XmlNode *paragraph, const char *name);
-int run_set_style(Editor *editor, XmlNode *run, const char *name);
+int paragraph_set_style(DocumentEditor *editor, XmlNode *paragraph, const char *name);
+int run_set_style(DocumentEditor *editor, XmlNode *run, const char *name);
 
 /* runs.c */
 
@@ -104,11 +104,11 @@ void run_insert_text(Context *ctx, XmlNode *next, const char *text);
 /* A new last child of `parent`, with a copy of the w:rPr `look`. */
 XmlNode *run_add(Context *ctx, XmlNode *parent, const XmlNode *look, const char *text);
 /* The same in as many runs as the text has scripts, each with the direction, language and font that it needs. */
-void runs_add_text(Editor *editor, XmlNode *parent, const XmlNode *look, const char *text);
+void runs_add_text(DocumentEditor *editor, XmlNode *parent, const XmlNode *look, const char *text);
 /* The attribute of w:lang that a language goes in. */
 const char *language_attribute(const char *language);
 /* Sets a new paragraph's direction by its first letter. */
-void paragraph_set_direction(Editor *editor, XmlNode *paragraph);
+void paragraph_set_direction(DocumentEditor *editor, XmlNode *paragraph);
 /* A run with a w:fldChar. */
 XmlNode *run_add_field_mark(Context *ctx, XmlNode *parent, const XmlNode *look, const char *type);
 /* The runs from a field's begin to its separator, and with a `result` the rest as well. */
@@ -116,24 +116,24 @@ void runs_add_field(Context *ctx, XmlNode *parent, const XmlNode *look, const ch
 /* The w:rPr of the run that has most of a paragraph's text, or else of its mark. */
 const XmlNode *paragraph_look(const XmlNode *paragraph);
 /* Splits a run so that this child is all that it holds, and gives that run. */
-XmlNode *run_isolate(Editor *editor, XmlNode *child);
+XmlNode *run_isolate(DocumentEditor *editor, XmlNode *child);
 /* Splits runs at two offsets of a line, and lists those between. Its text and offsets stay true. */
-int line_isolate(NodeList *runs, Editor *editor, Passage *line, size_t start, size_t end);
+int line_isolate(NodeList *runs, DocumentEditor *editor, Passage *line, size_t start, size_t end);
 
 /* discard.c */
 
 /* Removes a node. Ranges that go on outside it keep their markers, and what only it used goes at the end. */
-int node_discard(Editor *editor, XmlNode *node);
+int node_discard(DocumentEditor *editor, XmlNode *node);
 /* The same, and then the links, insertions and controls that it leaves empty. */
-int inline_discard(Editor *editor, XmlNode *node);
+int inline_discard(DocumentEditor *editor, XmlNode *node);
 /* Gives a cell, note or other container the closing paragraph that it needs. */
 void container_mend(Context *ctx, XmlNode *container);
 /* Removes the notes, comments and parts that discarded content was the last to use. */
-int discard_finish(Editor *editor);
+int discard_finish(DocumentEditor *editor);
 /* Removes the comments whose ids are keys of the map, with their replies, and counts them. NULL means all. */
-int comments_remove(size_t *count, Editor *editor, Map *ids);
+int comments_remove(size_t *count, DocumentEditor *editor, Map *ids);
 
 /* strict.c */
 
 /* Respells what quire wrote in Transitional's words, if the package is Strict. */
-void strict_finish(Editor *editor);
+void strict_finish(DocumentEditor *editor);

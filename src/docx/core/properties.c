@@ -112,14 +112,14 @@ void properties_prune(XmlNode *properties) {
         xml_remove(properties);
 }
 
-int paragraph_set_style(Editor *editor, XmlNode *paragraph, const char *name) {
+int paragraph_set_style(DocumentEditor *editor, XmlNode *paragraph, const char *name) {
     const char *id;
     TRY(document_style_id(&id, editor->document, name));
     property_set_value(editor->ctx, properties_of(editor->ctx, paragraph), "w:pStyle", id);
     return 0;
 }
 
-int run_set_style(Editor *editor, XmlNode *run, const char *name) {
+int run_set_style(DocumentEditor *editor, XmlNode *run, const char *name) {
     const char *id;
     TRY(document_style_id(&id, editor->document, name));
     property_set_value(editor->ctx, properties_of(editor->ctx, run), "w:rStyle", id);

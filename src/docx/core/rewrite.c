@@ -1,13 +1,13 @@
 /* Changing the text of paragraphs. */
 #include "docx/core/track.h"
 
-int line_replace(Editor *editor, const Match *match, ReplaceMode mode) {
+int line_replace(DocumentEditor *editor, const Match *match, ReplaceMode mode) {
     Scribe scribe;
     TRY(word_scribe(&scribe, editor, editor->tracking));
     return passage_replace(&scribe, &editor->line, &(MatchList){(Match *)match, 1, 1}, mode);
 }
 
-int replacement_begin(Walk *out, Editor *editor, Replacement *replacement, ReplaceMode mode) {
+int replacement_begin(Walk *out, DocumentEditor *editor, Replacement *replacement, ReplaceMode mode) {
     replacement->mode = mode;
     TRY(editor_scribes(&replacement->scribes, editor));
     TRY(replacement_walk(out, replacement));
@@ -15,7 +15,7 @@ int replacement_begin(Walk *out, Editor *editor, Replacement *replacement, Repla
     return 0;
 }
 
-int paragraph_set(Editor *editor, XmlNode *paragraph, Slice text, Grammar grammar, unsigned options) {
+int paragraph_set(DocumentEditor *editor, XmlNode *paragraph, Slice text, Grammar grammar, unsigned options) {
     Scribe scribe;
     TRY(word_scribe(&scribe, editor, editor->tracking));
     editor->line.part = editor_part_of(editor, paragraph);
@@ -23,11 +23,11 @@ int paragraph_set(Editor *editor, XmlNode *paragraph, Slice text, Grammar gramma
     return passage_set(&scribe, &editor->line, text, grammar, options);
 }
 
-int paragraph_set_text(Editor *editor, XmlNode *paragraph, const char *text) {
+int paragraph_set_text(DocumentEditor *editor, XmlNode *paragraph, const char *text) {
     return paragraph_set(editor, paragraph, slice_of(text), GRAMMAR_PLAIN, 0);
 }
 
-int container_set_text(Editor *editor, XmlNode *container, const char *text) {
+int container_set_text(DocumentEditor *editor, XmlNode *container, const char *text) {
     Context *ctx = editor->ctx;
     NodeList old = {0};
     EACH_PARAGRAPH (paragraph, container)

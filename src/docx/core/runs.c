@@ -53,7 +53,7 @@ const XmlNode *paragraph_look(const XmlNode *paragraph) {
 }
 
 /* Moves a child and all after it into a new run. */
-static XmlNode *split_before(Editor *editor, XmlNode *child) {
+static XmlNode *split_before(DocumentEditor *editor, XmlNode *child) {
     XmlNode *run = child->parent, *rest = xml_insert_after(run, xml_copy_empty(editor->ctx, run));
     XmlNode *change = xml_child(xml_append(rest, xml_copy(editor->ctx, xml_child(run, "w:rPr"))), "w:rPrChange");
     if (change)
@@ -65,7 +65,7 @@ static XmlNode *split_before(Editor *editor, XmlNode *child) {
     return rest;
 }
 
-XmlNode *run_isolate(Editor *editor, XmlNode *child) {
+XmlNode *run_isolate(DocumentEditor *editor, XmlNode *child) {
     XmlNode *previous = xml_previous(child, NULL), *next = xml_next(child, NULL);
     if (next)
         split_before(editor, next);
@@ -73,7 +73,7 @@ XmlNode *run_isolate(Editor *editor, XmlNode *child) {
 }
 
 /* The stored characters are as many as those shown, but in a symbol font not the same. */
-static int cut_piece(Editor *editor, Passage *line, size_t offset) {
+static int cut_piece(DocumentEditor *editor, Passage *line, size_t offset) {
     Context *ctx = editor->ctx;
     size_t index = passage_piece_at(line, offset);
     Piece *head = index < line->pieces.count ? &line->pieces.items[index] : NULL;
@@ -93,7 +93,7 @@ static int cut_piece(Editor *editor, Passage *line, size_t offset) {
     return LIST_INSERT(line->ctx, &line->pieces, index + 1, tail);
 }
 
-int line_isolate(NodeList *runs, Editor *editor, Passage *line, size_t start, size_t end) {
+int line_isolate(NodeList *runs, DocumentEditor *editor, Passage *line, size_t start, size_t end) {
     *runs = (NodeList){0};
     TRY(cut_piece(editor, line, start));
     TRY(cut_piece(editor, line, end));

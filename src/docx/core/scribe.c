@@ -4,12 +4,12 @@
 #include "text/script.h"
 
 typedef struct WordScribe {
-    Editor *editor;
+    DocumentEditor *editor;
     CutFields fields;
     bool was_tracking;
 } WordScribe;
 
-static Editor *editor_of(const Scribe *scribe) {
+static DocumentEditor *editor_of(const Scribe *scribe) {
     return ((const WordScribe *)scribe->owner)->editor;
 }
 
@@ -60,7 +60,7 @@ static void set_toggle(Context *ctx, XmlNode *look, const char *name, const char
         property_set_value(ctx, look, name, on ? NULL : "0");
 }
 
-static int set_marks(Editor *editor, XmlNode *run, unsigned old_marks, unsigned marks) {
+static int set_marks(DocumentEditor *editor, XmlNode *run, unsigned old_marks, unsigned marks) {
     Context *ctx = editor->ctx;
     XmlNode *look = properties_of(ctx, run);
     unsigned changed = old_marks ^ marks;
@@ -99,7 +99,7 @@ static void distinguish(Scribe *scribe, XmlNode *run) {
 }
 
 static int add_text(Scribe *scribe, const Passage *passage, XmlNode *holder, const Piece *text, const Piece *model) {
-    Editor *editor = editor_of(scribe);
+    DocumentEditor *editor = editor_of(scribe);
     XmlNode *sample = run_add(editor->ctx, NULL, model ? model->look : paragraph_look(passage->node), "");
     if (model && model->is_symbol)
         xml_remove_children(xml_child(sample, "w:rPr"), xml_child(model->look, "w:rFonts") ? "w:rFonts" : "w:rStyle");
@@ -122,7 +122,8 @@ static int add_object(Scribe *scribe, XmlNode *holder, const Piece *object) {
     return 0;
 }
 
-static int new_link(XmlNode **out, Editor *editor, const Passage *passage, XmlNode *holder, const char *address) {
+static int new_link(XmlNode **out, DocumentEditor *editor, const Passage *passage, XmlNode *holder,
+                    const char *address) {
     Context *ctx = editor->ctx;
     Part *part = editor_part_of(editor, passage->node);
     Relationship *target;
@@ -185,7 +186,7 @@ static int wrap(Scribe *scribe, const Passage *passage, XmlNode *holder, const P
 }
 
 static int carry(Scribe *scribe, XmlNode *holder, const Piece *first, const Piece *last) {
-    Editor *editor = editor_of(scribe);
+    DocumentEditor *editor = editor_of(scribe);
     NodeList nodes;
     if (first == last && (first->role == PIECE_FIELD || first->role == PIECE_CHECK_BOX))
         return FAIL(scribe->ctx, QUIRE_REFUSED, "Leave it in its order among the other marks.",
@@ -210,14 +211,14 @@ static void dissolve(Scribe *scribe, XmlNode *holder) {
 
 /* A control that has lost its words is still there to be filled in. */
 static int remove_node(Scribe *scribe, XmlNode *node) {
-    Editor *editor = editor_of(scribe);
+    DocumentEditor *editor = editor_of(scribe);
     if (!editor->tracking && xml_is_any(node->parent, "w:sdtContent w:smartTag"))
         return node_discard(editor, node);
     return node->parent ? content_delete(editor, node) : 0;
 }
 
 static int remove_wrapper(Scribe *scribe, const Piece *opening, const Piece *closing) {
-    Editor *editor = editor_of(scribe);
+    DocumentEditor *editor = editor_of(scribe);
     XmlNode *node = opening->node;
     NodeList runs;
     if (xml_is(node, "w:fldChar")) {
@@ -236,7 +237,7 @@ static int remove_wrapper(Scribe *scribe, const Piece *opening, const Piece *clo
 
 static int restyle(Scribe *scribe, const Passage *passage, XmlNode *run, unsigned old_marks, unsigned marks) {
     (void)passage;
-    Editor *editor = editor_of(scribe);
+    DocumentEditor *editor = editor_of(scribe);
     XmlNode *look = format_begin(editor, properties_of(editor->ctx, run));
     TRY(set_marks(editor, run, old_marks, marks));
     format_end(look);
@@ -265,7 +266,7 @@ static int end(Scribe *scribe) {
 }
 
 static void set_direction(Scribe *scribe, XmlNode *paragraph, bool is_right_to_left) {
-    Editor *editor = editor_of(scribe);
+    DocumentEditor *editor = editor_of(scribe);
     if (!xml_is(paragraph, "w:p") ||
         is_right_to_left == word_is_on(paragraph_property(editor->document, paragraph, "w:pPr/w:bidi")))
         return;
@@ -286,7 +287,7 @@ static void set_language(Scribe *scribe, const Passage *passage, const char *lan
     }
 }
 
-int word_scribe(Scribe *out, Editor *editor, bool is_tracking) {
+int word_scribe(Scribe *out, DocumentEditor *editor, bool is_tracking) {
     static const ScribeSteps steps = {can_type, isolate,     place,         add_text,       add_object, wrap,
                                       carry,    dissolve,    remove_node,   remove_wrapper, restyle,    begin,
                                       end,      distinguish, set_direction, set_language};
@@ -297,7 +298,7 @@ int word_scribe(Scribe *out, Editor *editor, bool is_tracking) {
     return 0;
 }
 
-int editor_scribes(Scribes *scribes, Editor *editor) {
+int editor_scribes(Scribes *scribes, DocumentEditor *editor) {
     TRY(word_scribe(&scribes->word, editor, editor->tracking));
     return word_scribe(&scribes->imported, editor, false);
 }

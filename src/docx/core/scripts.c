@@ -17,7 +17,8 @@ const char *language_attribute(const char *language) {
 }
 
 /* An attribute as the run has it, or else the document's defaults. */
-static const char *inherited(const Editor *editor, const XmlNode *properties, const char *name, const char *attribute) {
+static const char *inherited(const DocumentEditor *editor, const XmlNode *properties, const char *name,
+                             const char *attribute) {
     const XmlNode *sources[] = {properties, xml_child(editor->document->default_style, "w:rPr"),
                                 xml_at(editor->document->styles, "w:docDefaults/w:rPrDefault/w:rPr")};
     for (size_t index = 0; index < COUNT(sources); index++)
@@ -26,7 +27,7 @@ static const char *inherited(const Editor *editor, const XmlNode *properties, co
     return NULL;
 }
 
-static void mark_run(Editor *editor, XmlNode *run, Script script) {
+static void mark_run(DocumentEditor *editor, XmlNode *run, Script script) {
     static const char *const twins[][2] = {{"w:b", "w:bCs"}, {"w:i", "w:iCs"}, {"w:sz", "w:szCs"}};
     Context *ctx = editor->ctx;
     XmlNode *properties = properties_of(ctx, run);
@@ -69,7 +70,7 @@ static Script take_stretch(Slice *out, Slice *rest, Script asian) {
     return own;
 }
 
-void runs_add_text(Editor *editor, XmlNode *parent, const XmlNode *look, const char *text) {
+void runs_add_text(DocumentEditor *editor, XmlNode *parent, const XmlNode *look, const char *text) {
     if (*text && !text_needs_script(slice_of(text)) && !word_is_on(xml_child(look, "w:rtl"))) {
         run_add(editor->ctx, parent, look, text);
         return;
@@ -85,7 +86,7 @@ void runs_add_text(Editor *editor, XmlNode *parent, const XmlNode *look, const c
     }
 }
 
-void paragraph_set_direction(Editor *editor, XmlNode *paragraph) {
+void paragraph_set_direction(DocumentEditor *editor, XmlNode *paragraph) {
     Direction direction = DIRECTION_UNKNOWN;
     for (XmlNode *text = xml_find(paragraph, "w:t"); text && !direction; text = xml_find_next(text, paragraph, "w:t"))
         direction = text_direction(slice_of(xml_text(text)));

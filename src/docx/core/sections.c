@@ -4,14 +4,14 @@
 
 #include <math.h>
 
-XmlNode *final_section(const Editor *editor) {
+XmlNode *final_section(const DocumentEditor *editor) {
     XmlNode *last = editor->body->last;
     while (last && !xml_is_any(last, BLOCK_ELEMENTS " w:sectPr"))
         last = last->previous;
     return xml_is(last, "w:sectPr") ? last : NULL;
 }
 
-int document_sections(NodeList *out, Editor *editor) {
+int document_sections(NodeList *out, DocumentEditor *editor) {
     *out = (NodeList){0};
     if (!final_section(editor))
         xml_add(editor->ctx, editor->body, "w:sectPr");
@@ -21,7 +21,7 @@ int document_sections(NodeList *out, Editor *editor) {
     return context_check(editor->ctx);
 }
 
-int address_sections(NodeList *out, Editor *editor, const Json *op) {
+int address_sections(NodeList *out, DocumentEditor *editor, const Json *op) {
     size_t number = (size_t)json_integer(op, "section", 0);
     TRY(document_sections(out, editor));
     if (number > out->count)
@@ -32,7 +32,7 @@ int address_sections(NodeList *out, Editor *editor, const Json *op) {
     return 0;
 }
 
-XmlNode *place_section(const Editor *editor, const Place *place) {
+XmlNode *place_section(const DocumentEditor *editor, const Place *place) {
     const XmlNode *block = place->parent == editor->body ? place->next : place->parent;
     while (block && block->parent != editor->body)
         block = block->parent;
@@ -59,7 +59,7 @@ int64_t section_width(const XmlNode *section) {
     return MAX(width, 720);
 }
 
-int64_t place_width(const Editor *editor, const Place *place) {
+int64_t place_width(const DocumentEditor *editor, const Place *place) {
     enum { CELL_PADDING = 216 };
     const XmlNode *section = place_section(editor, place), *columns = xml_child(section, "w:cols");
     const XmlNode *cell_width =

@@ -52,7 +52,7 @@ static XmlNode *block_beside(const XmlNode *block, XmlNode *(*step)(const XmlNod
     return other;
 }
 
-int paragraph_join_next(Editor *editor, XmlNode *paragraph) {
+int paragraph_join_next(DocumentEditor *editor, XmlNode *paragraph) {
     XmlNode *next = block_beside(paragraph, xml_next), *previous = block_beside(paragraph, xml_previous),
             *parent = paragraph->parent;
     if (is_empty_paragraph(paragraph) && (next || previous || xml_is(parent, "w:sdtContent")) &&
@@ -102,7 +102,7 @@ static int settle_children(Settling *settling, const Branch *parent) {
 }
 
 static int settle_table_part(Settling *settling, const Branch *branch) {
-    Editor *editor = settling->editor;
+    DocumentEditor *editor = settling->editor;
     XmlNode *node = branch->node, *parent = node->parent;
     size_t before = settling->count;
     bool goes =
@@ -336,7 +336,7 @@ int settle_below(Settling *settling, XmlNode *top) {
     return settle_chosen(settling, &scratch, &revisions);
 }
 
-int settle_all(Editor *editor, bool accepts) {
+int settle_all(DocumentEditor *editor, bool accepts) {
     Settling settling = {.editor = editor, .accepts = accepts};
     PartList stories;
     XmlNode *root;

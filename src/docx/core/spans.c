@@ -5,7 +5,7 @@
 
 /* The paragraphs that may have a match, in order. Unless one has, they are all, so that the error can show the nearest.
  */
-static int list_searched(NodeList *out, Context *scratch, Editor *editor, Replacement *search, const Json *op) {
+static int list_searched(NodeList *out, Context *scratch, DocumentEditor *editor, Replacement *search, const Json *op) {
     NodeList scope;
     bool is_known;
     search->text.styles = &editor->document->styles_by_id;
@@ -23,7 +23,8 @@ static int list_searched(NodeList *out, Context *scratch, Editor *editor, Replac
     return 0;
 }
 
-static int find_spans(SpanList *out, Editor *editor, Replacement *search, const NodeList *searched, bool twins) {
+static int find_spans(SpanList *out, DocumentEditor *editor, Replacement *search, const NodeList *searched,
+                      bool twins) {
     *out = (SpanList){0};
     EACH (paragraph, searched) {
         search->is_twin = xml_ancestor(*paragraph, "mc:Fallback");
@@ -40,7 +41,7 @@ static int find_spans(SpanList *out, Editor *editor, Replacement *search, const 
     return replacement_end(search);
 }
 
-int address_spans(SpanList *out, Editor *editor, const Json *op) {
+int address_spans(SpanList *out, DocumentEditor *editor, const Json *op) {
     SCRATCH(scratch, editor->ctx);
     Replacement *search;
     NodeList searched;
@@ -57,7 +58,7 @@ int runs_below(NodeList *out, Context *ctx, XmlNode *node) {
     return 0;
 }
 
-static int find_contents_lines(Map *out, Context *scratch, const Editor *editor) {
+static int find_contents_lines(Map *out, Context *scratch, const DocumentEditor *editor) {
     FieldList fields = {0};
     TRY(fields_scan(&fields, scratch, editor->body));
     EACH (field, &fields) {
@@ -73,7 +74,8 @@ static int find_contents_lines(Map *out, Context *scratch, const Editor *editor)
 
 /* A table of contents repeats the headings, and what is put into it goes when it is rebuilt. So the first match is the
  * first outside one, if the body has any. */
-static int pass_over_contents(Replacement *search, Context *scratch, const Editor *editor, const NodeList *searched) {
+static int pass_over_contents(Replacement *search, Context *scratch, const DocumentEditor *editor,
+                              const NodeList *searched) {
     typedef struct Holder {
         const XmlNode *paragraph;
         size_t matches;
@@ -101,7 +103,7 @@ static int pass_over_contents(Replacement *search, Context *scratch, const Edito
     return 0;
 }
 
-int address_span(NodeList *out, Editor *editor, const Json *op, Json *change) {
+int address_span(NodeList *out, DocumentEditor *editor, const Json *op, Json *change) {
     Context *ctx = editor->ctx;
     *out = (NodeList){0};
     if (json_get(op, "find")) {
@@ -133,7 +135,7 @@ bool run_holds_mark(const XmlNode *run) {
            xml_find(run, "w:endnoteReference");
 }
 
-static int choose_field(Map *chosen, Editor *editor, const Field *field, XmlNode *paragraph) {
+static int choose_field(Map *chosen, DocumentEditor *editor, const Field *field, XmlNode *paragraph) {
     NodeList runs = {0};
     bool touched = false, inside = false;
     TRY(field_result_runs(&runs, editor->ctx, field));
@@ -154,7 +156,7 @@ static int choose_field(Map *chosen, Editor *editor, const Field *field, XmlNode
     return 0;
 }
 
-int address_outer_span(NodeList *out, Editor *editor, const Json *op, Json *change) {
+int address_outer_span(NodeList *out, DocumentEditor *editor, const Json *op, Json *change) {
     FieldList fields = {0};
     NodeList runs = {0};
     Map chosen = {0};

@@ -20,7 +20,7 @@ static void respell(Context *ctx, XmlNode *node) {
         xml_set(ctx, node, "w:val", NULL);
 }
 
-void strict_finish(Editor *editor) {
+void strict_finish(DocumentEditor *editor) {
     const Package *package = editor->document->package;
     EACH (part, &package->parts)
         if (package->strict && part_is_changed(*part))

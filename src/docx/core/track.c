@@ -2,7 +2,7 @@
 
 #define INLINE_CONTENT "w:r m:oMath m:oMathPara"
 
-XmlNode *track_new(Editor *editor, const char *name) {
+XmlNode *track_new(DocumentEditor *editor, const char *name) {
     XmlNode *node = xml_new(editor->ctx, name);
     xml_set_integer(editor->ctx, node, "w:id", editor_next_id(editor));
     if (!text_equal(name, "w:tblGridChange")) {
@@ -12,21 +12,21 @@ XmlNode *track_new(Editor *editor, const char *name) {
     return node;
 }
 
-static bool is_own(const Editor *editor, const XmlNode *node, const char *name) {
+static bool is_own(const DocumentEditor *editor, const XmlNode *node, const char *name) {
     return xml_is(node, name) && text_equal(xml_get(node, "w:author"), editor->author);
 }
 
-static bool is_fresh(const Editor *editor, const XmlNode *node, const char *name) {
+static bool is_fresh(const DocumentEditor *editor, const XmlNode *node, const char *name) {
     return is_own(editor, node, name) && text_equal(xml_get(node, "w:date"), editor->date);
 }
 
 /* Neighbours share one wrapper, so that they read as one change. */
-static void wrap(Editor *editor, XmlNode *node, const char *how) {
+static void wrap(DocumentEditor *editor, XmlNode *node, const char *how) {
     XmlNode *previous = xml_previous(node, NULL);
     xml_append(is_fresh(editor, previous, how) ? previous : xml_insert_before(node, track_new(editor, how)), node);
 }
 
-static void mark_block(Editor *editor, XmlNode *block, const char *how) {
+static void mark_block(DocumentEditor *editor, XmlNode *block, const char *how) {
     XmlNode *properties = properties_of(editor->ctx, block);
     if (xml_is(block, "w:p"))
         properties = property_ensure(editor->ctx, properties, "w:rPr");
@@ -34,7 +34,7 @@ static void mark_block(Editor *editor, XmlNode *block, const char *how) {
         property_put(properties, track_new(editor, how));
 }
 
-void track_inserted(Editor *editor, XmlNode *node, const char *how) {
+void track_inserted(DocumentEditor *editor, XmlNode *node, const char *how) {
     if (!editor->tracking || xml_is_any(node, "w:pPr w:sdtPr w:tblPr w:trPr w:tcPr w:ins w:moveTo") ||
         xml_child(node, "w:commentReference"))
         return;
@@ -50,7 +50,7 @@ void track_inserted(Editor *editor, XmlNode *node, const char *how) {
 }
 
 /* Splits the tracked changes around a place, so that what goes there is in none of them. */
-static void lift_out_of_changes(Editor *editor, XmlNode *holder) {
+static void lift_out_of_changes(DocumentEditor *editor, XmlNode *holder) {
     for (XmlNode *wrapper; xml_is_any(wrapper = holder->parent, "w:ins w:del w:moveTo w:moveFrom");) {
         if (!xml_previous(holder, NULL)) {
             xml_insert_before(wrapper, holder);
@@ -64,7 +64,7 @@ static void lift_out_of_changes(Editor *editor, XmlNode *holder) {
     }
 }
 
-void inlines_release(Editor *editor, XmlNode *holder) {
+void inlines_release(DocumentEditor *editor, XmlNode *holder) {
     if (xml_child(holder, NULL) && !is_own(editor, holder->parent, "w:ins")) {
         lift_out_of_changes(editor, holder);
         track_inserted(editor, holder, "w:ins");
@@ -72,20 +72,20 @@ void inlines_release(Editor *editor, XmlNode *holder) {
     xml_unwrap(holder);
 }
 
-void inlines_insert_after(Editor *editor, XmlNode *sibling, XmlNode *holder) {
+void inlines_insert_after(DocumentEditor *editor, XmlNode *sibling, XmlNode *holder) {
     inlines_release(editor, xml_insert_after(sibling, holder));
 }
 
-void inlines_insert_before(Editor *editor, XmlNode *sibling, XmlNode *holder) {
+void inlines_insert_before(DocumentEditor *editor, XmlNode *sibling, XmlNode *holder) {
     inlines_release(editor, xml_insert_before(sibling, holder));
 }
 
-void inlines_append(Editor *editor, XmlNode *parent, XmlNode *holder) {
+void inlines_append(DocumentEditor *editor, XmlNode *parent, XmlNode *holder) {
     inlines_release(editor, xml_append(parent, holder));
 }
 
 /* A redline shows the new after the old, unless that would put it outside the link or field where the old began. */
-int inlines_replace(Editor *editor, const NodeList *runs, XmlNode *holder) {
+int inlines_replace(DocumentEditor *editor, const NodeList *runs, XmlNode *holder) {
     size_t last = 0;
     while (last + 1 < runs->count && runs->items[last + 1]->parent == runs->items[0]->parent &&
            !xml_child(xml_previous(runs->items[last + 1], "w:r"), "w:fldChar"))
@@ -99,7 +99,7 @@ int inlines_replace(Editor *editor, const NodeList *runs, XmlNode *holder) {
     return 0;
 }
 
-int notes_track_inserted(Editor *editor, const XmlNode *top) {
+int notes_track_inserted(DocumentEditor *editor, const XmlNode *top) {
     EACH_FROM (reference, top, NULL) {
         XmlNode *note = NULL;
         if (xml_is(reference, "w:footnoteReference") || xml_is(reference, "w:endnoteReference"))
@@ -110,13 +110,13 @@ int notes_track_inserted(Editor *editor, const XmlNode *top) {
     return 0;
 }
 
-static int delete_note(Editor *editor, const XmlNode *reference) {
+static int delete_note(DocumentEditor *editor, const XmlNode *reference) {
     XmlNode *note;
     TRY(editor_note(&note, editor, reference));
     return note && editor_part_of(editor, reference) == editor->main ? track_deleted(editor, note, "w:del") : 0;
 }
 
-static int delete_inline(Editor *editor, XmlNode *node, const char *how) {
+static int delete_inline(DocumentEditor *editor, XmlNode *node, const char *how) {
     if (is_own(editor, xml_ancestor(node, "w:ins"), "w:ins"))
         return inline_discard(editor, node);
     EACH_CHILD (child, text_equal(how, "w:del") ? node : NULL) {
@@ -129,7 +129,7 @@ static int delete_inline(Editor *editor, XmlNode *node, const char *how) {
     return 0;
 }
 
-int track_deleted(Editor *editor, XmlNode *node, const char *how) {
+int track_deleted(DocumentEditor *editor, XmlNode *node, const char *how) {
     if (xml_is_any(node, "w:pPr w:sdtPr w:tblPr w:trPr w:tcPr w:del w:moveFrom"))
         return 0;
     if (xml_is_any(node, INLINE_CONTENT))
@@ -152,7 +152,7 @@ int track_deleted(Editor *editor, XmlNode *node, const char *how) {
     return 0;
 }
 
-int content_delete(Editor *editor, XmlNode *node) {
+int content_delete(DocumentEditor *editor, XmlNode *node) {
     return editor->tracking ? track_deleted(editor, node, "w:del") : inline_discard(editor, node);
 }
 
@@ -181,7 +181,7 @@ XmlNode *format_record(const XmlNode *properties) {
     return NULL;
 }
 
-static bool is_own_content(const Editor *editor, const XmlNode *properties) {
+static bool is_own_content(const DocumentEditor *editor, const XmlNode *properties) {
     const XmlNode *owner = properties->parent;
     if (xml_is(owner, "w:r"))
         return is_own(editor, owner->parent, "w:ins");
@@ -193,7 +193,7 @@ static bool is_own_content(const Editor *editor, const XmlNode *properties) {
            is_own(editor, xml_at(xml_ancestor(properties, "w:tr"), "w:trPr/w:ins"), "w:ins");
 }
 
-XmlNode *format_begin(Editor *editor, XmlNode *properties) {
+XmlNode *format_begin(DocumentEditor *editor, XmlNode *properties) {
     Context *ctx = editor->ctx;
     XmlNode *record = format_record(properties);
     if (!editor->tracking || !properties || is_own_content(editor, properties))
@@ -229,7 +229,7 @@ void format_end(XmlNode *properties) {
     properties_prune(properties);
 }
 
-XmlNode *track_like(Editor *editor, const XmlNode *model, const char *name) {
+XmlNode *track_like(DocumentEditor *editor, const XmlNode *model, const char *name) {
     XmlNode *node = track_new(editor, name);
     if (xml_get(node, "w:author")) {
         xml_set(editor->ctx, node, "w:author", text_or(xml_get(model, "w:author"), editor->author));
@@ -239,7 +239,7 @@ XmlNode *track_like(Editor *editor, const XmlNode *model, const char *name) {
 }
 
 /* The end stands between blocks, so that the last paragraph's mark is part of the move. */
-void track_move_range(Editor *editor, XmlNode *first, XmlNode *last, bool is_source, const char *name) {
+void track_move_range(DocumentEditor *editor, XmlNode *first, XmlNode *last, bool is_source, const char *name) {
     Context *ctx = editor->ctx;
     XmlNode *start = track_new(editor, is_source ? "w:moveFromRangeStart" : "w:moveToRangeStart");
     xml_set(ctx, start, "w:name", name);

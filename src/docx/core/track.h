@@ -6,32 +6,32 @@
 /* track.c */
 
 /* A w:ins, w:del, w:rPrChange or the like, under the call's author. */
-XmlNode *track_new(Editor *editor, const char *name);
+XmlNode *track_new(DocumentEditor *editor, const char *name);
 /* The same under the author and date of another. */
-XmlNode *track_like(Editor *editor, const XmlNode *model, const char *name);
+XmlNode *track_like(DocumentEditor *editor, const XmlNode *model, const char *name);
 /* Puts the range of one end of a move around some blocks. */
-void track_move_range(Editor *editor, XmlNode *first, XmlNode *last, bool is_source, const char *name);
+void track_move_range(DocumentEditor *editor, XmlNode *first, XmlNode *last, bool is_source, const char *name);
 /* Marks all at or below a new node, as "w:ins" or "w:moveTo". */
-void track_inserted(Editor *editor, XmlNode *node, const char *how);
+void track_inserted(DocumentEditor *editor, XmlNode *node, const char *how);
 /* Marks the text of the notes that new content refers to as inserted. */
-int notes_track_inserted(Editor *editor, const XmlNode *top);
+int notes_track_inserted(DocumentEditor *editor, const XmlNode *top);
 /* Moves what a holder has to beside a run or another child of a paragraph. */
-void inlines_insert_after(Editor *editor, XmlNode *sibling, XmlNode *holder);
-void inlines_insert_before(Editor *editor, XmlNode *sibling, XmlNode *holder);
-void inlines_append(Editor *editor, XmlNode *parent, XmlNode *holder);
+void inlines_insert_after(DocumentEditor *editor, XmlNode *sibling, XmlNode *holder);
+void inlines_insert_before(DocumentEditor *editor, XmlNode *sibling, XmlNode *holder);
+void inlines_append(DocumentEditor *editor, XmlNode *parent, XmlNode *holder);
 /* The same for a holder that stands in its place already. */
-void inlines_release(Editor *editor, XmlNode *holder);
+void inlines_release(DocumentEditor *editor, XmlNode *holder);
 /* Puts it where the runs are, and deletes them. */
-int inlines_replace(Editor *editor, const NodeList *runs, XmlNode *holder);
+int inlines_replace(DocumentEditor *editor, const NodeList *runs, XmlNode *holder);
 /* Gives a copy notes and ids of its own, and takes out the bookmarks and comments, which stay with the original. */
-int copy_make_distinct(Editor *editor, XmlNode *copy);
+int copy_make_distinct(DocumentEditor *editor, XmlNode *copy);
 /* Deletes a run, paragraph, row, table or control. The author's own insertions just go. */
-int content_delete(Editor *editor, XmlNode *node);
+int content_delete(DocumentEditor *editor, XmlNode *node);
 /* Marks it as "w:del" or "w:moveFrom". */
-int track_deleted(Editor *editor, XmlNode *node, const char *how);
+int track_deleted(DocumentEditor *editor, XmlNode *node, const char *how);
 /* Call the first before changing a w:rPr, w:pPr, w:tcPr, w:trPr, w:tblPr, w:tblGrid or w:sectPr, and the second after.
  */
-XmlNode *format_begin(Editor *editor, XmlNode *properties);
+XmlNode *format_begin(DocumentEditor *editor, XmlNode *properties);
 void format_end(XmlNode *properties);
 /* The children of such an element that its record of a change does not cover. */
 const char *format_untracked_children(const XmlNode *properties);
@@ -52,7 +52,7 @@ bool grid_remove_deleted(XmlNode *table);
 /* settle.c */
 
 typedef struct Settling {
-    Editor *editor;
+    DocumentEditor *editor;
     bool accepts;
     const char *author; /* NULL for all. */
     Map *ids;           /* NULL for all. */
@@ -63,29 +63,29 @@ typedef struct Settling {
 /* Accepts or rejects the chosen changes below a node. */
 int settle_below(Settling *settling, XmlNode *top);
 /* The same for every change of the document, its styles and its numbering. */
-int settle_all(Editor *editor, bool accepts);
+int settle_all(DocumentEditor *editor, bool accepts);
 /* The same among those of a list. `ids` may gain entries from the scratch context. */
 int settle_chosen(Settling *settling, Context *scratch, const Revisions *revisions);
 /* Joins a paragraph to the next, as when its mark is deleted. */
-int paragraph_join_next(Editor *editor, XmlNode *paragraph);
+int paragraph_join_next(DocumentEditor *editor, XmlNode *paragraph);
 /* Moves the bookmarks and comment anchors of a paragraph to its copy. */
 int paragraph_hand_over_markers(Context *ctx, XmlNode *from, XmlNode *to);
 
 /* scribe.c */
 
-int word_scribe(Scribe *out, Editor *editor, bool is_tracking);
+int word_scribe(Scribe *out, DocumentEditor *editor, bool is_tracking);
 /* Adds those for a document's own text and for imported text. */
-int editor_scribes(Scribes *scribes, Editor *editor);
+int editor_scribes(Scribes *scribes, DocumentEditor *editor);
 
 /* rewrite.c */
 
 /* Makes one replacement in `editor->line`. */
-int line_replace(Editor *editor, const Match *match, ReplaceMode mode);
+int line_replace(DocumentEditor *editor, const Match *match, ReplaceMode mode);
 /* Opens the walk that applies a replacement in this document. */
-int replacement_begin(Walk *out, Editor *editor, Replacement *replacement, ReplaceMode mode);
+int replacement_begin(Walk *out, DocumentEditor *editor, Replacement *replacement, ReplaceMode mode);
 /* passage_set for a paragraph, or a control or link in one. */
-int paragraph_set(Editor *editor, XmlNode *paragraph, Slice text, Grammar grammar, unsigned options);
+int paragraph_set(DocumentEditor *editor, XmlNode *paragraph, Slice text, Grammar grammar, unsigned options);
 /* The same for plain text. */
-int paragraph_set_text(Editor *editor, XmlNode *paragraph, const char *text);
+int paragraph_set_text(DocumentEditor *editor, XmlNode *paragraph, const char *text);
 /* The same for a cell or a control around paragraphs: a paragraph for each line. */
-int container_set_text(Editor *editor, XmlNode *container, const char *text);
+int container_set_text(DocumentEditor *editor, XmlNode *container, const char *text);

@@ -4,7 +4,7 @@
 #include "docx/refresh/citations.h"
 
 /* What earlier operations have outdated is refreshed first, so that those changes can be settled too. */
-static int begin_run(Editor *editor, bool is_searched) {
+static int begin_run(DocumentEditor *editor, bool is_searched) {
     NodeList stories;
     XmlNode *numbering;
     TRY(refresh_fields(editor));
@@ -22,7 +22,7 @@ static int begin_run(Editor *editor, bool is_searched) {
 }
 
 /* A field's own changes are among those settled, so it needs no refreshing on their account. */
-static int end_run(Editor *editor) {
+static int end_run(DocumentEditor *editor) {
     context_release(editor->revisions->ctx);
     editor->revisions = NULL;
     context_release(editor->before->memory);
@@ -31,7 +31,7 @@ static int end_run(Editor *editor) {
 }
 
 int changes_settle(Settling *settling) {
-    Editor *editor = settling->editor;
+    DocumentEditor *editor = settling->editor;
     SCRATCH(scratch, editor->ctx);
     TRY(begin_run(editor, settling->ids || settling->author));
     TRY(settle_chosen(settling, &scratch, editor->revisions));
@@ -52,7 +52,7 @@ static int choose_blocks(Settling *settling, Context *scratch, const Json *op) {
     return 0;
 }
 
-static int settle(Editor *editor, const Json *op, Json *change, bool accepts) {
+static int settle(DocumentEditor *editor, const Json *op, Json *change, bool accepts) {
     Context *ctx = editor->ctx;
     SCRATCH(scratch, ctx);
     Map ids = {0};

@@ -1,14 +1,14 @@
 /* Inserting, deleting and moving blocks. */
 #include "docx/edit/operations.h"
 
-int insert_blocks(Editor *editor, const Place *place, XmlNode *holder, Json *change) {
+int insert_blocks(DocumentEditor *editor, const Place *place, XmlNode *holder, Json *change) {
     json_add_count(editor->ctx, change, "blocks", xml_count(holder, NULL));
     TRY(editor_mention(editor, change, xml_child(holder, NULL)));
     place_insert(editor, place, holder);
     return 0;
 }
 
-int compose_at(XmlNode **holder, Editor *editor, const Place *place, const Json *op, const char *markdown) {
+int compose_at(XmlNode **holder, DocumentEditor *editor, const Place *place, const Json *op, const char *markdown) {
     Composer composer = composer_at(editor, place);
     XmlNode *like;
     const char *id;
@@ -46,7 +46,7 @@ bool blocks_have_whole_fields(const NodeList *blocks) {
     return !open;
 }
 
-static int require_whole_fields(Editor *editor, const NodeList *blocks) {
+static int require_whole_fields(DocumentEditor *editor, const NodeList *blocks) {
     return !blocks_have_whole_fields(blocks)
                ? FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT,
                       "Take in all of its paragraphs with through. A table of contents refreshes by itself.",
@@ -55,7 +55,7 @@ static int require_whole_fields(Editor *editor, const NodeList *blocks) {
 }
 
 /* A note starts with its own number, which stays when its first paragraph goes. */
-static XmlNode *take_note_number(Editor *editor, const XmlNode *block) {
+static XmlNode *take_note_number(DocumentEditor *editor, const XmlNode *block) {
     XmlNode *mark = xml_find(block, xml_is(block->parent, "w:endnote") ? "w:endnoteRef" : "w:footnoteRef");
     if (!mark || !xml_is(mark->parent, "w:r"))
         return NULL;
@@ -65,7 +65,7 @@ static XmlNode *take_note_number(Editor *editor, const XmlNode *block) {
     return holder;
 }
 
-static void put_note_number(Editor *editor, XmlNode *note, XmlNode *holder) {
+static void put_note_number(DocumentEditor *editor, XmlNode *note, XmlNode *holder) {
     EACH_NAMED (paragraph, holder ? note : NULL, "w:p") {
         if (paragraph_is_deleted(paragraph))
             continue;
@@ -75,7 +75,7 @@ static void put_note_number(Editor *editor, XmlNode *note, XmlNode *holder) {
 }
 
 /* A section break holds the page set-up of all before it, so it goes only when it is named alone and has no text. */
-int blocks_delete(Editor *editor, const NodeList *blocks, bool keeps_breaks) {
+int blocks_delete(DocumentEditor *editor, const NodeList *blocks, bool keeps_breaks) {
     XmlNode *parent = blocks->items[0]->parent,
             *outer = xml_is(parent, "w:sdtContent") ? parent->parent->parent : parent;
     TRY(require_whole_fields(editor, blocks));
@@ -105,7 +105,7 @@ int docx_delete(Edit *edit, const Json *op, Json *change) {
     return blocks_delete(edit->model, &blocks, blocks.count > 1);
 }
 
-static int copy_note(Editor *editor, XmlNode *reference) {
+static int copy_note(DocumentEditor *editor, XmlNode *reference) {
     XmlNode *root;
     TRY(part_related_xml(&root, editor->main, xml_is(reference, "w:footnoteReference") ? "footnotes" : "endnotes"));
     XmlNode *note =
@@ -117,7 +117,7 @@ static int copy_note(Editor *editor, XmlNode *reference) {
     return 0;
 }
 
-int copy_make_distinct(Editor *editor, XmlNode *copy) {
+int copy_make_distinct(DocumentEditor *editor, XmlNode *copy) {
     Context *ctx = editor->ctx;
     NodeList doomed = {0};
     EACH_FROM (node, copy, NULL) {
@@ -140,7 +140,7 @@ int copy_make_distinct(Editor *editor, XmlNode *copy) {
     return 0;
 }
 
-static int move_tracked(Editor *editor, const NodeList *blocks, const Place *place, Json *change) {
+static int move_tracked(DocumentEditor *editor, const NodeList *blocks, const Place *place, Json *change) {
     Context *ctx = editor->ctx;
     XmlNode *holder = xml_new(ctx, "holder");
     NodeList sources = {0}, copies = {0};
@@ -176,7 +176,7 @@ static int move_tracked(Editor *editor, const NodeList *blocks, const Place *pla
 }
 
 int docx_move(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     NodeList blocks;
     Place place;
     TRY(address_range(&blocks, editor, op, "block"));

@@ -1,7 +1,7 @@
 /* define_style: adds a style, or changes one. */
 #include "docx/edit/operations.h"
 
-static int find_or_add_style(XmlNode **out, Editor *editor, const Json *op) {
+static int find_or_add_style(XmlNode **out, DocumentEditor *editor, const Json *op) {
     const char *name = json_string(op, "name", ""), *type = json_string(op, "type", "paragraph"), *id;
     BUFFER(letters, editor->ctx);
     TRY(document_style_id(&id, editor->document, name));
@@ -20,7 +20,7 @@ static int find_or_add_style(XmlNode **out, Editor *editor, const Json *op) {
 }
 
 int docx_define_style(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Context *ctx = edit->ctx;
     XmlNode *style;
     bool existed = document_style(editor->document, json_string(op, "name", "")), was_tracking = editor->tracking;

@@ -19,7 +19,7 @@ int docx_add_chart(Edit *edit, const Json *op, Json *change) {
 }
 
 /* The one in `block`, or in the whole document, that has the operation's `name` and `number`. */
-static int find_graphic(XmlNode **out, Editor *editor, const Json *op, const char *element, const char *noun) {
+static int find_graphic(XmlNode **out, DocumentEditor *editor, const Json *op, const char *element, const char *noun) {
     NodeList scope;
     const char *name = json_string(op, "name", NULL);
     int64_t wanted = json_integer(op, "number", 0), count = 0;
@@ -63,7 +63,7 @@ static void swap_image(Context *ctx, XmlNode *picture, const Picture *image, con
 }
 
 int docx_replace_picture(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     XmlNode *old, *holder = xml_new(edit->ctx, "holder");
     Picture image;
     TRY(find_graphic(&old, editor, op, "pic:pic", "picture"));
@@ -86,7 +86,7 @@ int docx_replace_picture(Edit *edit, const Json *op, Json *change) {
     return inlines_replace(editor, &(NodeList){&run, 1, 1}, holder);
 }
 
-int document_set_chart(Editor *editor, XmlNode *reference, const Json *spec) {
+int document_set_chart(DocumentEditor *editor, XmlNode *reference, const Json *spec) {
     const XmlNode *frame = xml_ancestor(reference, "w:drawing"), *extent = xml_find(frame, "wp:extent");
     XmlNode *about = xml_find(frame, "wp:docPr");
     Part *owner = editor_part_of(editor, reference), *chart;

@@ -4,7 +4,7 @@
 #include "docx/edit/operations.h"
 #include "drawing/chart.h"
 
-static int expand(Editor *editor, Fill *fill, XmlNode *parent);
+static int expand(DocumentEditor *editor, Fill *fill, XmlNode *parent);
 
 /* The name in a paragraph that is just {{#name}}, {{^name}} or {{/name}}, with its sign. */
 static const char *marker_of(const Fill *fill, const XmlNode *node) {
@@ -19,7 +19,7 @@ static const char *marker_of(const Fill *fill, const XmlNode *node) {
 }
 
 /* Puts a copy of some siblings before `place` for each item of a list. */
-static int repeat(Editor *editor, Fill *fill, const NodeList *nodes, XmlNode *place, const char *list,
+static int repeat(DocumentEditor *editor, Fill *fill, const NodeList *nodes, XmlNode *place, const char *list,
                   bool in_section) {
     Context *ctx = editor->ctx;
     bool was_tracking = editor->tracking;
@@ -47,7 +47,7 @@ static bool is_true(const Json *value) {
 }
 
 /* Gives the node to go on from. */
-static int expand_section(XmlNode **next, Editor *editor, Fill *fill, XmlNode *opening, const char *marker) {
+static int expand_section(XmlNode **next, DocumentEditor *editor, Fill *fill, XmlNode *opening, const char *marker) {
     Context *ctx = editor->ctx;
     const Json *value = fill_value(fill, slice_of(marker + 1));
     const char *closer = text_format(ctx, "/%s", marker + 1);
@@ -73,7 +73,7 @@ static int expand_section(XmlNode **next, Editor *editor, Fill *fill, XmlNode *o
 }
 
 /* A row repeats for a list of objects, and a paragraph for any list. */
-static const char *list_to_repeat(Editor *editor, Fill *fill, const XmlNode *node) {
+static const char *list_to_repeat(DocumentEditor *editor, Fill *fill, const XmlNode *node) {
     if (!xml_is_any(node, "w:p w:tr") || xml_find(node, "w:tbl"))
         return NULL;
     BUFFER(text, editor->ctx);
@@ -86,7 +86,7 @@ static const char *list_to_repeat(Editor *editor, Fill *fill, const XmlNode *nod
     return has_section || (first && !cJSON_IsObject(first)) ? NULL : list;
 }
 
-static int expand(Editor *editor, Fill *fill, XmlNode *parent) {
+static int expand(DocumentEditor *editor, Fill *fill, XmlNode *parent) {
     bool has_changed = false;
     for (XmlNode *node = xml_child(parent, NULL), *next; node; node = next) {
         const char *marker = marker_of(fill, node), *list = list_to_repeat(editor, fill, node);
@@ -111,7 +111,7 @@ static int expand(Editor *editor, Fill *fill, XmlNode *parent) {
 }
 
 int docx_fill(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Fill *fill;
     NodeList stories;
     Walk walk;

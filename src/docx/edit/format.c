@@ -20,7 +20,7 @@ int twips_parse(int64_t *out, Context *ctx, const Json *value, int64_t whole) {
                : 0;
 }
 
-int color_hex(const char **out, Editor *editor, const char *color) {
+int color_hex(const char **out, DocumentEditor *editor, const char *color) {
     Color parsed;
     XmlNode *theme;
     uint32_t rgb;
@@ -33,7 +33,7 @@ int color_hex(const char **out, Editor *editor, const char *color) {
     return 0;
 }
 
-int format_shading(Editor *editor, XmlNode *properties, const char *color) {
+int format_shading(DocumentEditor *editor, XmlNode *properties, const char *color) {
     const char *hex = "auto";
     if (!color)
         return 0;
@@ -55,7 +55,7 @@ static void set_toggles(Context *ctx, XmlNode *properties, const Json *op, const
             property_set_value(ctx, properties, toggle->element, json_boolean(op, toggle->key, false) ? NULL : "0");
 }
 
-int format_font(Editor *editor, XmlNode *properties, const Json *op) {
+int format_font(DocumentEditor *editor, XmlNode *properties, const Json *op) {
     static const Toggle toggles[] = {{"bold", "w:b"},
                                      {"bold", "w:bCs"},
                                      {"italic", "w:i"},
@@ -117,7 +117,7 @@ static int set_distances(Context *ctx, XmlNode *properties, const Json *op) {
     return 0;
 }
 
-int format_layout(Editor *editor, XmlNode *properties, const Json *op) {
+int format_layout(DocumentEditor *editor, XmlNode *properties, const Json *op) {
     static const Toggle toggles[] = {{"keep_with_next", "w:keepNext"},
                                      {"keep_together", "w:keepLines"},
                                      {"page_break_before", "w:pageBreakBefore"},
@@ -142,7 +142,7 @@ static void clear_format(XmlNode *properties) {
             xml_remove(child);
 }
 
-static int format_run(Editor *editor, XmlNode *run, const Json *op, const char *style) {
+static int format_run(DocumentEditor *editor, XmlNode *run, const Json *op, const char *style) {
     XmlNode *properties = format_begin(editor, properties_of(editor->ctx, run));
     if (json_boolean(op, "clear", false))
         clear_format(properties);
@@ -153,7 +153,7 @@ static int format_run(Editor *editor, XmlNode *run, const Json *op, const char *
     return 0;
 }
 
-int format_runs_below(Editor *editor, XmlNode *top, const Json *op) {
+int format_runs_below(DocumentEditor *editor, XmlNode *top, const Json *op) {
     NodeList runs = {0};
     TRY(runs_below(&runs, editor->ctx, top));
     EACH (run, &runs)
@@ -175,7 +175,7 @@ int docx_format_text(Edit *edit, const Json *op, Json *change) {
 }
 
 /* `id` is the list that the range's paragraphs share. */
-static int set_list(const char **id, Editor *editor, XmlNode *paragraph, const Json *op) {
+static int set_list(const char **id, DocumentEditor *editor, XmlNode *paragraph, const Json *op) {
     Context *ctx = editor->ctx;
     const char *kind = json_string(op, "list", NULL), *own;
     int64_t old_level =
@@ -199,7 +199,7 @@ static int set_list(const char **id, Editor *editor, XmlNode *paragraph, const J
 }
 
 int docx_format_paragraph(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     NodeList blocks;
     const char *style = NULL, *list = NULL;
     size_t count = 0;

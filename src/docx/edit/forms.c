@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-static int set_check_box(Editor *editor, const Blank *blank, const char *text) {
+static int set_check_box(DocumentEditor *editor, const Blank *blank, const char *text) {
     Context *ctx = editor->ctx;
     const char *word = text_lower(ctx, text);
     bool on = text_in(word, "true yes x 1 checked ☒");
@@ -32,7 +32,7 @@ static int set_check_box(Editor *editor, const Blank *blank, const char *text) {
                               buffer_keep(&shown, ctx));
 }
 
-static int choose(const char **text, Editor *editor, const Blank *blank) {
+static int choose(const char **text, DocumentEditor *editor, const Blank *blank) {
     Context *ctx = editor->ctx;
     XmlNode *list = blank_choices(blank);
     TextList options = {0};
@@ -61,7 +61,7 @@ static bool is_iso_date(const char *text) {
 }
 
 /* The prompt of an empty control is grey, and the value takes the control's own look. */
-int control_set_text(Editor *editor, XmlNode *control, const char *text) {
+int control_set_text(DocumentEditor *editor, XmlNode *control, const char *text) {
     Context *ctx = editor->ctx;
     XmlNode *properties = xml_child(control, "w:sdtPr"), *content = xml_child(control, "w:sdtContent"),
             *holder = xml_new(ctx, "holder");
@@ -85,7 +85,7 @@ int control_set_text(Editor *editor, XmlNode *control, const char *text) {
 }
 
 /* As a merge in Word does, it leaves text in the field's place. */
-static int set_merge_field(Editor *editor, const Field *field, const char *text) {
+static int set_merge_field(DocumentEditor *editor, const Field *field, const char *text) {
     Context *ctx = editor->ctx;
     XmlNode *holder = xml_new(ctx, "holder"), *first = field->begin == field->end ? field->begin : field->begin->parent,
             *last = field->begin == field->end ? first : field->end->parent;
@@ -104,7 +104,7 @@ static int set_merge_field(Editor *editor, const Field *field, const char *text)
     return 0;
 }
 
-static int set_blank(Editor *editor, const Blank *blank, const char *text) {
+static int set_blank(DocumentEditor *editor, const Blank *blank, const char *text) {
     if (blank_is_check_box(blank))
         return set_check_box(editor, blank, text);
     if (blank_choices(blank))
@@ -155,7 +155,7 @@ static int match_values(const Json **values, Fill *fill, const BlankList *blanks
     return 0;
 }
 
-int forms_fill(Editor *editor, Fill *fill, Json *change) {
+int forms_fill(DocumentEditor *editor, Fill *fill, Json *change) {
     NodeList stories;
     BlankList blanks = {0};
     TRY(address_scope(&stories, editor, NULL));
@@ -180,7 +180,7 @@ int forms_fill(Editor *editor, Fill *fill, Json *change) {
     return 0;
 }
 
-static int new_control(XmlNode **out, Editor *editor, const Json *op, const XmlNode *run) {
+static int new_control(XmlNode **out, DocumentEditor *editor, const Json *op, const XmlNode *run) {
     Context *ctx = editor->ctx;
     const char *type = json_string(op, "type", json_get(op, "options") ? "list" : "text"),
                *label = json_string(op, "label", "");

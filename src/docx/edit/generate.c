@@ -6,7 +6,7 @@
 #include "format/properties.h"
 
 /* The style of the template's first table that has one is the house style for tables. */
-static int clear_body(Editor *editor) {
+static int clear_body(DocumentEditor *editor) {
     XmlNode *section = place_section(editor, &(Place){.parent = editor->body});
     editor->table_style = xml_get(xml_find(editor->body, "w:tblStyle"), "w:val");
     /* The last section may show headers that an earlier one, which is about to go, handed down. */
@@ -33,7 +33,7 @@ static int clear_body(Editor *editor) {
     return discard_finish(editor);
 }
 
-static int set_style_font(Editor *editor, XmlNode *style, const Json *design, const char *key) {
+static int set_style_font(DocumentEditor *editor, XmlNode *style, const Json *design, const char *key) {
     Json *format = json_new_object(editor->ctx);
     json_add_string(editor->ctx, format, "font", json_string(design, key, NULL));
     if (*key == 'b') {
@@ -43,7 +43,7 @@ static int set_style_font(Editor *editor, XmlNode *style, const Json *design, co
     return style && json_first(format) ? format_font(editor, property_ensure(editor->ctx, style, "w:rPr"), format) : 0;
 }
 
-static int number_headings(Editor *editor) {
+static int number_headings(DocumentEditor *editor) {
     const char *id;
     for (int level = 1; level <= 3; level++)
         TRY(document_style_id(&id, editor->document, text_format(editor->ctx, "heading %d", level)));
@@ -60,7 +60,7 @@ static int number_headings(Editor *editor) {
     return 0;
 }
 
-static int apply_design(Editor *editor, const Json *design) {
+static int apply_design(DocumentEditor *editor, const Json *design) {
     Document *document = editor->document;
     XmlNode *theme;
     NodeList sections;
@@ -84,7 +84,7 @@ static int apply_design(Editor *editor, const Json *design) {
     return 0;
 }
 
-static int add_margins(Editor *editor, const Json *design, bool numbers_by_default) {
+static int add_margins(DocumentEditor *editor, const Json *design, bool numbers_by_default) {
     XmlNode *section = place_section(editor, &(Place){.parent = editor->body});
     const char *header = json_string(design, "header", NULL), *footer = json_string(design, "footer", NULL);
     if (json_boolean(design, "page_numbers", numbers_by_default) && !strstr(text_or(footer, ""), "{page}"))
@@ -96,7 +96,7 @@ static int add_margins(Editor *editor, const Json *design, bool numbers_by_defau
                : 0;
 }
 
-static int write_body(Editor *editor, Slice markdown) {
+static int write_body(DocumentEditor *editor, Slice markdown) {
     Place place;
     XmlNode *holder;
     TRY(address_place(&place, editor, NULL));
@@ -110,7 +110,7 @@ static int write_body(Editor *editor, Slice markdown) {
 }
 
 int docx_generate(Edit *edit) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Json *design = json_get(edit->arguments, "design"), *schema;
     Slice markdown;
     bool was_tracking = editor->tracking;

@@ -33,22 +33,22 @@ XmlNode *grid_cell(size_t *start, const XmlNode *row, size_t column) {
 }
 
 static int visit_row(void *payload, const XmlNode *row) {
-    Grid *grid = payload;
+    TableGrid *grid = payload;
     size_t width;
     grid_cell(&width, row, SIZE_MAX);
     grid->columns = MAX(grid->columns, width);
     return xml_at(row, "w:trPr/w:del") ? 0 : LIST_ADD(grid->editor->ctx, &grid->rows, (XmlNode *)row);
 }
 
-int table_grid_of(Grid *grid, Editor *editor, XmlNode *table) {
-    *grid = (Grid){.editor = editor, .table = table};
+int table_grid_of(TableGrid *grid, DocumentEditor *editor, XmlNode *table) {
+    *grid = (TableGrid){.editor = editor, .table = table};
     TRY(blocks_visit(table, "w:tr", visit_row, grid));
     return grid->rows.count && grid->columns
                ? 0
                : FAIL(editor->ctx, QUIRE_NOT_FOUND, "Add a new table with add_table.", "the table has no cells left");
 }
 
-int table_grid_open(Grid *grid, Editor *editor, const Json *op) {
+int table_grid_open(TableGrid *grid, DocumentEditor *editor, const Json *op) {
     XmlNode *table;
     TRY(address_table(&table, editor, op));
     if (op != editor->handed_to || table != editor->handed_grid->table)
@@ -57,8 +57,8 @@ int table_grid_open(Grid *grid, Editor *editor, const Json *op) {
     return 0;
 }
 
-int table_grid_hand_on(const Grid *grid, const Json *op) {
-    Grid *copy = NEW(grid->editor->ctx, Grid);
+int table_grid_hand_on(const TableGrid *grid, const Json *op) {
+    TableGrid *copy = NEW(grid->editor->ctx, TableGrid);
     NEED(copy);
     *copy = *grid;
     grid->editor->handed_grid = copy;
@@ -75,7 +75,7 @@ static const char *take_corner(size_t *row, size_t *column, const char *at) {
     return at[-1] == '0' && !*row ? "?" : at;
 }
 
-int grid_area(Area *out, const Grid *grid, const char *range) {
+int grid_area(Area *out, const TableGrid *grid, const char *range) {
     size_t top = 0, left = 0;
     const char *rest =
         text_is_empty(range) || !(is_letter(*range) || is_digit(*range)) ? range : take_corner(&top, &left, range);
@@ -93,7 +93,7 @@ int grid_area(Area *out, const Grid *grid, const char *range) {
                 text_brief(grid->editor->ctx, text_or(range, ""), 40), grid->rows.count, grid->columns);
 }
 
-int grid_columns(NodeList *out, const Grid *grid) {
+int grid_columns(NodeList *out, const TableGrid *grid) {
     Context *ctx = grid->editor->ctx;
     XmlNode *columns = xml_child(grid->table, "w:tblGrid");
     columns = columns ? columns : xml_insert_after(properties_of(ctx, grid->table), xml_new(ctx, "w:tblGrid"));
@@ -109,7 +109,7 @@ int grid_columns(NodeList *out, const Grid *grid) {
     return 0;
 }
 
-void grid_begin_change(Editor *editor, XmlNode *table, const XmlNode *model) {
+void grid_begin_change(DocumentEditor *editor, XmlNode *table, const XmlNode *model) {
     XmlNode *properties = properties_of(editor->ctx, table);
     if (!editor->tracking)
         return;
@@ -124,7 +124,7 @@ void grid_begin_change(Editor *editor, XmlNode *table, const XmlNode *model) {
     }
 }
 
-int grid_apply_widths(const Grid *grid) {
+int grid_apply_widths(const TableGrid *grid) {
     Context *ctx = grid->editor->ctx;
     NodeList columns;
     TRY(grid_columns(&columns, grid));

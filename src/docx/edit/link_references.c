@@ -3,7 +3,7 @@
 #include "docx/refresh/citations.h"
 
 typedef struct Linking {
-    Editor *editor;
+    DocumentEditor *editor;
     Survey *now;
     Json *change;
     Map live, bookmarks;
@@ -12,7 +12,7 @@ typedef struct Linking {
 } Linking;
 
 static int leave(Linking *job, XmlNode *paragraph, const Citation *citation, const char *why) {
-    Editor *editor = job->editor;
+    DocumentEditor *editor = job->editor;
     const char *text = editor->line.text.data;
     Json *left = json_array_at(editor->ctx, job->change, "left"), *entry = json_add_object(editor->ctx, left, NULL);
     json_add_string(editor->ctx, entry, "text",
@@ -23,7 +23,7 @@ static int leave(Linking *job, XmlNode *paragraph, const Citation *citation, con
 
 /* The typed runs stay as the field's result, so that no word changes. */
 static int make_live(Linking *job, const Numbered *target, size_t start, size_t end, bool is_label) {
-    Editor *editor = job->editor;
+    DocumentEditor *editor = job->editor;
     Context *ctx = editor->ctx;
     const char *name = node_map_get(&job->bookmarks, target->node);
     NodeList runs;
@@ -56,7 +56,7 @@ static int link_labels(Linking *job, const Numbered *target, size_t start, size_
 
 /* A paragraph that was there before the batch has the numbers from then. */
 static int link_citation(Linking *job, XmlNode *paragraph, const Citation *citation) {
-    Editor *editor = job->editor;
+    DocumentEditor *editor = job->editor;
     const Passage *line = &editor->line;
     bool is_new = node_map_get(&job->now->by_node, paragraph) && !node_map_get(&editor->before->by_node, paragraph),
          is_doubtful;
@@ -80,7 +80,7 @@ static int link_citation(Linking *job, XmlNode *paragraph, const Citation *citat
 }
 
 int docx_link_references(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Linking job = {.editor = editor, .change = change, .takes_foreign = json_boolean(op, "all", false)};
     NodeList paragraphs = {0}, scope;
     TRY(survey_take(&job.now, editor));

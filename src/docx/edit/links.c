@@ -5,7 +5,7 @@ static bool is_marker(const XmlNode *node) {
     return text_starts(text_or(xml_get(node, "w:name"), ""), LINK_VARIABLE);
 }
 
-int link_variable(XmlNode **out, Editor *editor, const XmlNode *bookmark) {
+int link_variable(XmlNode **out, DocumentEditor *editor, const XmlNode *bookmark) {
     XmlNode *settings = NULL;
     if (is_marker(bookmark))
         TRY(part_related_xml(&settings, editor->main, "settings"));
@@ -13,7 +13,7 @@ int link_variable(XmlNode **out, Editor *editor, const XmlNode *bookmark) {
     return 0;
 }
 
-static int add_variable(XmlNode **out, Editor *editor, XmlNode *paragraph) {
+static int add_variable(XmlNode **out, DocumentEditor *editor, XmlNode *paragraph) {
     Context *ctx = editor->ctx;
     XmlNode *settings;
     TRY(editor_ensure_part(&settings, NULL, editor, "settings"));
@@ -33,7 +33,7 @@ static int add_variable(XmlNode **out, Editor *editor, XmlNode *paragraph) {
     return map_put(ctx, &editor->bookmarks, text_lower(ctx, name), start);
 }
 
-static int add_link(Editor *editor, XmlNode *paragraph, Json *link) {
+static int add_link(DocumentEditor *editor, XmlNode *paragraph, Json *link) {
     XmlNode *variable = NULL;
     Json *links = NULL;
     for (XmlNode *mark = xml_child(paragraph, "w:bookmarkStart"); mark && !variable;
@@ -56,7 +56,7 @@ int paragraph_add_link(void *editor, XmlNode *paragraph, Json *link) {
     return add_link(editor, paragraph, link);
 }
 
-int links_record(Editor *editor, LinkRecorder *recorder, Fill *fill) {
+int links_record(DocumentEditor *editor, LinkRecorder *recorder, Fill *fill) {
     Walk walk;
     if (!recorder->link)
         return 0;
@@ -65,7 +65,7 @@ int links_record(Editor *editor, LinkRecorder *recorder, Fill *fill) {
     return document_walk(&walk, editor->document);
 }
 
-int table_set_link(Editor *editor, XmlNode *table, Json *link) {
+int table_set_link(DocumentEditor *editor, XmlNode *table, Json *link) {
     NodeList marks = {0};
     EACH_BELOW (mark, table, "w:bookmarkStart")
         if (is_marker(mark) && xml_ancestor(mark, "w:tbl") == table)
@@ -87,7 +87,7 @@ int table_set_link(Editor *editor, XmlNode *table, Json *link) {
     return 0;
 }
 
-int links_import(Editor *editor, Package *source, const Map *names) {
+int links_import(DocumentEditor *editor, Package *source, const Map *names) {
     XmlNode *theirs, *settings;
     TRY(part_related_xml(&theirs, source->main, "settings"));
     EACH_CHILD (variable, xml_child(theirs, "w:docVars")) {
@@ -103,7 +103,7 @@ int links_import(Editor *editor, Package *source, const Map *names) {
     return 0;
 }
 
-int links_prune(Editor *editor) {
+int links_prune(DocumentEditor *editor) {
     XmlNode *settings;
     PartList stories = {0};
     NodeList spent = {0};

@@ -7,14 +7,14 @@
 #include "drawing/link.h"
 
 /* Replaces a table's link. NULL removes it. */
-int table_set_link(Editor *editor, XmlNode *table, Json *link);
+int table_set_link(DocumentEditor *editor, XmlNode *table, Json *link);
 /* For a LinkRecorder, whose payload is the editor. */
 int paragraph_add_link(void *editor, XmlNode *paragraph, Json *link);
 /* Gives links to the placeholders that a fill is about to fill from a workbook. */
-int links_record(Editor *editor, LinkRecorder *recorder, Fill *fill);
+int links_record(DocumentEditor *editor, LinkRecorder *recorder, Fill *fill);
 /* The variable of a w:bookmarkStart, or NULL. */
-int link_variable(XmlNode **out, Editor *editor, const XmlNode *bookmark);
+int link_variable(XmlNode **out, DocumentEditor *editor, const XmlNode *bookmark);
 /* Copies the variables of a document that is being appended. `names` has the new names of its bookmarks. */
-int links_import(Editor *editor, Package *source, const Map *names);
+int links_import(DocumentEditor *editor, Package *source, const Map *names);
 /* At the end of an edit: removes the variables whose bookmarks have gone. */
-int links_prune(Editor *editor);
+int links_prune(DocumentEditor *editor);

@@ -1,4 +1,4 @@
-/* The operations on a document. The model of an Edit is an Editor. */
+/* The operations on a document. The model of an Edit is an DocumentEditor. */
 #pragma once
 
 #include "docx/compose/compose.h"
@@ -62,36 +62,36 @@ int docx_generate(Edit *edit);
 /* What several of them share. */
 
 /* Inserts a holder's blocks, and reports the id of the first. */
-int insert_blocks(Editor *editor, const Place *place, XmlNode *holder, Json *change);
+int insert_blocks(DocumentEditor *editor, const Place *place, XmlNode *holder, Json *change);
 /* Gives the chart of a c:chart or a cx:chart new data or options. */
-int document_set_chart(Editor *editor, XmlNode *reference, const Json *spec);
+int document_set_chart(DocumentEditor *editor, XmlNode *reference, const Json *spec);
 /* Applies the members of schemas/font.json to a w:rPr, and those of schemas/paragraph.json to a w:pPr. */
-int format_font(Editor *editor, XmlNode *properties, const Json *op);
-int format_layout(Editor *editor, XmlNode *properties, const Json *op);
+int format_font(DocumentEditor *editor, XmlNode *properties, const Json *op);
+int format_layout(DocumentEditor *editor, XmlNode *properties, const Json *op);
 /* The same for all the runs or paragraphs at or below a node, tracked. */
-int format_runs_below(Editor *editor, XmlNode *top, const Json *op);
+int format_runs_below(DocumentEditor *editor, XmlNode *top, const Json *op);
 /* Sets the w:shd of some properties; "none" clears it, and NULL does nothing. */
-int format_shading(Editor *editor, XmlNode *properties, const char *color);
+int format_shading(DocumentEditor *editor, XmlNode *properties, const char *color);
 /* Six hexadecimal digits. */
-int color_hex(const char **out, Editor *editor, const char *color);
+int color_hex(const char **out, DocumentEditor *editor, const char *color);
 /* A length in twips. It leaves `*out` alone if the value is absent. */
 int twips_parse(int64_t *out, Context *ctx, const Json *value, int64_t whole);
 /* Applies the members of schemas/page.json to a w:sectPr. */
-int section_set_page(Editor *editor, XmlNode *section, const Json *op);
+int section_set_page(DocumentEditor *editor, XmlNode *section, const Json *op);
 /* New blocks for a place, in the look that the operation's `like` or `style` gives. */
-int compose_at(XmlNode **holder, Editor *editor, const Place *place, const Json *op, const char *markdown);
+int compose_at(XmlNode **holder, DocumentEditor *editor, const Place *place, const Json *op, const char *markdown);
 bool blocks_have_whole_fields(const NodeList *blocks);
 /* With `keeps_breaks`, a section break stays even if its paragraph has no text. */
-int blocks_delete(Editor *editor, const NodeList *blocks, bool keeps_breaks);
+int blocks_delete(DocumentEditor *editor, const NodeList *blocks, bool keeps_breaks);
 /* Deletes a note's reference, and so the note. */
-int note_delete(Editor *editor, bool is_endnote, const char *id, Json *change);
+int note_delete(DocumentEditor *editor, bool is_endnote, const char *id, Json *change);
 /* A paragraph's line of the markdown view, less what the view puts around its text: "## ", "2.1 ", "(page break)". */
-Slice paragraph_drop_lead(Editor *editor, const XmlNode *paragraph, Slice text);
-int control_set_text(Editor *editor, XmlNode *control, const char *text);
+Slice paragraph_drop_lead(DocumentEditor *editor, const XmlNode *paragraph, Slice text);
+int control_set_text(DocumentEditor *editor, XmlNode *control, const char *text);
 /* Fills the controls, fields and blanks that the fill's values name. */
 typedef struct Fill Fill;
-int forms_fill(Editor *editor, Fill *fill, Json *change);
+int forms_fill(DocumentEditor *editor, Fill *fill, Json *change);
 /* A comment's w15:commentEx, which knows it by the id of its last paragraph. It is made if need be. */
-int comment_extension(XmlNode **out, Editor *editor, XmlNode *comment);
+int comment_extension(XmlNode **out, DocumentEditor *editor, XmlNode *comment);
 /* Accepts or rejects, and leaves the fields as that makes them. */
 int changes_settle(Settling *settling);

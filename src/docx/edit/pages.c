@@ -22,7 +22,7 @@ static int set_margins(Context *ctx, XmlNode *section, const Json *margins) {
     return 0;
 }
 
-int section_set_page(Editor *editor, XmlNode *section, const Json *op) {
+int section_set_page(DocumentEditor *editor, XmlNode *section, const Json *op) {
     static const int64_t papers[][2] = {{11906, 16838}, {16838, 23811}, {8391, 11906},
                                         {12240, 15840}, {12240, 20160}, {15840, 24480}};
     Context *ctx = editor->ctx;
@@ -64,7 +64,7 @@ int docx_set_page(Edit *edit, const Json *op, Json *change) {
 
 /* A w:sectPr ends its section, so the break gets a copy, and the old one now describes what follows the break. */
 int docx_insert_break(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Context *ctx = edit->ctx;
     const char *type = json_string(op, "type", "page");
     XmlNode *holder = xml_new(ctx, "holder");
@@ -101,7 +101,7 @@ int docx_insert_break(Edit *edit, const Json *op, Json *change) {
 
 /* Before one section's is changed, the next one keeps what it shows now, and a part that others share is left to them.
  */
-static int detach(Editor *editor, XmlNode *section, const char *kind, const char *type) {
+static int detach(DocumentEditor *editor, XmlNode *section, const char *kind, const char *type) {
     NodeList all;
     const XmlNode *shown = NULL, *own = margin_reference(section, kind, type);
     XmlNode *root;
@@ -126,7 +126,7 @@ static int detach(Editor *editor, XmlNode *section, const char *kind, const char
     return 0;
 }
 
-static int set_margin(Editor *editor, const Json *op, Json *change, const char *kind) {
+static int set_margin(DocumentEditor *editor, const Json *op, Json *change, const char *kind) {
     const char *type = json_string(op, "type", "default");
     NodeList sections;
     Map done = {0};
@@ -167,7 +167,7 @@ static const char *unused_id(Context *ctx, const XmlNode *header, const char *na
 }
 
 /* Word's own kind is VML, which Strict lacks. Its commands know a watermark by the name. */
-static XmlNode *new_watermark(Editor *editor, const XmlNode *header, const char *text, const char *color) {
+static XmlNode *new_watermark(DocumentEditor *editor, const XmlNode *header, const char *text, const char *color) {
     Context *ctx = editor->ctx;
     int64_t id = editor_next_drawing_id(editor), length = (int64_t)MAX(utf8_length(slice_of(text)), 4);
     const char *name = text_format(ctx, "PowerPlusWaterMarkObject%" PRId64, id);
@@ -190,7 +190,7 @@ static XmlNode *new_watermark(Editor *editor, const XmlNode *header, const char 
     return run;
 }
 
-static int mark_header(Editor *editor, XmlNode *root, const char *text, const char *color) {
+static int mark_header(DocumentEditor *editor, XmlNode *root, const char *text, const char *color) {
     NodeList old = {0};
     EACH_BELOW (run, root, "w:r")
         if (is_watermark(run))
@@ -207,7 +207,7 @@ static int mark_header(Editor *editor, XmlNode *root, const char *text, const ch
 
 int docx_set_watermark(Edit *edit, const Json *op, Json *change) {
     static const char *const types[] = {"default", "first", "even"};
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     const char *text = json_string(op, "text", ""), *color;
     NodeList sections;
     Map done = {0};

@@ -9,7 +9,7 @@ static XmlNode *last_of(const NodeList *runs) {
 }
 
 int docx_add_footnote(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     NodeList runs;
     Source *source;
     XmlNode *holder = xml_new(edit->ctx, "holder");
@@ -49,7 +49,7 @@ int docx_add_bookmark(Edit *edit, const Json *op, Json *change) {
 }
 
 /* `to` is a bookmark's name, or else a block. */
-static int find_target(const char **name, Editor *editor, const char *to, bool label_only) {
+static int find_target(const char **name, DocumentEditor *editor, const char *to, bool label_only) {
     XmlNode *block = editor_bookmark(editor, to);
     *name = xml_get(block, "w:name");
     if (block)
@@ -66,7 +66,7 @@ static int find_target(const char **name, Editor *editor, const char *to, bool l
 
 /* A w:hyperlink cannot be tracked or reach over others, and a field can. */
 int docx_add_link(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Context *ctx = edit->ctx;
     const char *url = json_string(op, "url", NULL), *anchor = NULL;
     NodeList runs;
@@ -105,7 +105,7 @@ int docx_add_link(Edit *edit, const Json *op, Json *change) {
 }
 
 int docx_add_reference(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     const char *show = json_string(op, "show", NULL), *name;
     XmlNode *holder = xml_new(edit->ctx, "holder");
     NodeList runs;
@@ -118,7 +118,7 @@ int docx_add_reference(Edit *edit, const Json *op, Json *change) {
     return inlines_replace(editor, &runs, holder);
 }
 
-int note_delete(Editor *editor, bool is_endnote, const char *id, Json *change) {
+int note_delete(DocumentEditor *editor, bool is_endnote, const char *id, Json *change) {
     EACH_BELOW (reference, editor->body, is_endnote ? "w:endnoteReference" : "w:footnoteReference") {
         if (!text_equal(xml_get(reference, "w:id"), id) || word_is_deleted(reference) ||
             !xml_is(reference->parent, "w:r"))
@@ -166,7 +166,7 @@ static int find_link_field(Field *out, Context *ctx, const XmlNode *run) {
 
 /* The whole link is written again as plain text, which is how it can be tracked. */
 int docx_delete_link(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Context *ctx = edit->ctx;
     NodeList runs, doomed = {0};
     Field field = {0};
@@ -198,7 +198,7 @@ int docx_delete_link(Edit *edit, const Json *op, Json *change) {
 }
 
 int docx_unlink_field(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     NodeList runs;
     FieldList fields = {0};
     Map chosen = {0};
@@ -229,6 +229,6 @@ int docx_unlink_field(Edit *edit, const Json *op, Json *change) {
 int docx_update_fields(Edit *edit, const Json *op, Json *change) {
     (void)op;
     (void)change;
-    ((Editor *)edit->model)->updates_all = true;
+    ((DocumentEditor *)edit->model)->updates_all = true;
     return 0;
 }

@@ -6,7 +6,7 @@
 static int refresh_table(Refresh *refresh, XmlNode *variable, XmlNode *table, Json *links) {
     Json *link = json_first(links);
     const SourceTable *source;
-    Grid grid;
+    TableGrid grid;
     bool differs;
     TRY(refresh_read(&source, refresh, link, SOURCE_TABLE));
     TRY(table_grid_of(&grid, refresh->edit->model, table));
@@ -18,7 +18,7 @@ static int refresh_table(Refresh *refresh, XmlNode *variable, XmlNode *table, Js
 }
 
 static int refresh_chart(Refresh *refresh, XmlNode *reference, XmlNode *about, Json *link) {
-    Editor *editor = refresh->edit->model;
+    DocumentEditor *editor = refresh->edit->model;
     Part *chart;
     Json *spec;
     TRY(part_target(&chart, editor_part_of(editor, reference), xml_get(reference, "r:id")));
@@ -29,7 +29,7 @@ static int refresh_chart(Refresh *refresh, XmlNode *reference, XmlNode *about, J
 }
 
 /* Blocks are named as they were before the edit. */
-static const char *place_of(Editor *editor, const XmlNode *node, const char *block_name) {
+static const char *place_of(DocumentEditor *editor, const XmlNode *node, const char *block_name) {
     if (xml_ancestor(node, "mc:Fallback"))
         return NULL;
     for (const XmlNode *block = xml_ancestor(node, block_name); block; block = block->parent)
@@ -40,7 +40,7 @@ static const char *place_of(Editor *editor, const XmlNode *node, const char *blo
 }
 
 static int refresh_mark(Refresh *refresh, XmlNode *mark) {
-    Editor *editor = refresh->edit->model;
+    DocumentEditor *editor = refresh->edit->model;
     XmlNode *store = mark, *paragraph = xml_ancestor(mark, "w:p"), *table = xml_ancestor(mark, "w:tbl");
     Json *links;
     Scribes scribes = scribes_new(editor->ctx);
@@ -73,7 +73,7 @@ static int refresh_titles(Refresh *refresh, Part *chart) {
 }
 
 int docx_refresh_data(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Refresh refresh = refresh_begin(edit, op, change);
     NodeList stories, marks = {0};
     TRY(address_scope(&stories, editor, NULL));

@@ -5,7 +5,7 @@
 #include "text/words.h"
 
 typedef struct Replacing {
-    Editor *editor;
+    DocumentEditor *editor;
     Context *ctx;
     const char *markdown;
     NodeList old, fresh;
@@ -63,17 +63,17 @@ static const char *without_review_marks(const Replacing *job, const char *markdo
     return buffer_keep(&kept, job->ctx);
 }
 
-static const char *style_name(const Editor *editor, const XmlNode *paragraph) {
+static const char *style_name(const DocumentEditor *editor, const XmlNode *paragraph) {
     return text_or(word_value(paragraph_style(editor->document, paragraph), "w:name"), "");
 }
 
-static int64_t list_level(const Editor *editor, const XmlNode *paragraph) {
+static int64_t list_level(const DocumentEditor *editor, const XmlNode *paragraph) {
     return xml_integer(paragraph_property(editor->document, paragraph, "w:pPr/w:numPr/w:ilvl"), "w:val", 0);
 }
 
 /* Whether rewriting the old paragraph's words gives all that the new one was meant to be. */
 static bool is_same_kind(const Replacing *job, const XmlNode *old, const XmlNode *fresh) {
-    Editor *editor = job->editor;
+    DocumentEditor *editor = job->editor;
     const char *id, *style = style_name(editor, fresh);
     if (!xml_is(old, "w:p") || !xml_is(fresh, "w:p") || paragraph_is_deleted(old) || !xml_find(fresh, "w:t") ||
         paragraph_heading_level(editor->document, old) != paragraph_heading_level(editor->document, fresh) ||
@@ -138,7 +138,7 @@ static int pair_paragraphs(Replacing *job) {
 /* Markdown's parser leaves "[^1]" as text if nothing defines it. Where it spells an old note or picture, that takes
  * its place. Sets `is_placed` if it does. */
 static int place_object(bool *is_placed, Replacing *job, const Piece *object, XmlNode *paragraph) {
-    Editor *editor = job->editor;
+    DocumentEditor *editor = job->editor;
     Passage *line = &editor->line;
     NodeList runs;
     TRY(passage_read(line, paragraph, 0));
@@ -207,7 +207,7 @@ static int read_wanted(Passage *out, const Replacing *job, const XmlNode *old, c
 }
 
 static int rewrite_pair(Replacing *job, XmlNode *old, const XmlNode *fresh) {
-    Editor *editor = job->editor;
+    DocumentEditor *editor = job->editor;
     Scribe scribe;
     PASSAGE(wanted, job->ctx);
     TRY(read_wanted(&wanted, job, old, fresh));
@@ -258,7 +258,7 @@ static int hand_over_markers(Replacing *job, XmlNode *block, XmlNode *heir, bool
 
 /* Walks both lists in step. Between two pairs, the new blocks go after the old ones that they replace. */
 static int merge(Replacing *job, const Place *end, Json *change) {
-    Editor *editor = job->editor;
+    DocumentEditor *editor = job->editor;
     NodeList doomed = {0};
     XmlNode *first = NULL, *latest = NULL;
     for (size_t old = 0, fresh = 0; old < job->old.count || fresh < job->fresh.count; old++, fresh++) {
@@ -287,7 +287,7 @@ static int merge(Replacing *job, const Place *end, Json *change) {
 
 /* One paragraph's own Markdown changes nothing, even where GitHub's parser would read it otherwise. */
 static int is_own_markdown(bool *out, Replacing *job, const char *markdown) {
-    Editor *editor = job->editor;
+    DocumentEditor *editor = job->editor;
     BUFFER(own, job->ctx);
     *out = false;
     if (job->old.count > 1 || !xml_is(job->old.items[0], "w:p"))
@@ -302,7 +302,7 @@ static int is_own_markdown(bool *out, Replacing *job, const char *markdown) {
 }
 
 int docx_replace(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Replacing job = {.editor = editor, .ctx = edit->ctx};
     XmlNode *holder;
     bool is_restyled = json_get(op, "style") || json_get(op, "like"), is_unchanged;

@@ -10,7 +10,7 @@ static const char *id_text(Context *ctx, const Json *value) {
     return text + (*text == 'c');
 }
 
-static int find_comment(XmlNode **out, Editor *editor, const Json *id) {
+static int find_comment(XmlNode **out, DocumentEditor *editor, const Json *id) {
     XmlNode *root;
     TextList ids = {0};
     TRY(part_related_xml(&root, editor->main, "comments"));
@@ -23,7 +23,7 @@ static int find_comment(XmlNode **out, Editor *editor, const Json *id) {
                 text_brief(editor->ctx, id_text(editor->ctx, id), 20));
 }
 
-int comment_extension(XmlNode **out, Editor *editor, XmlNode *comment) {
+int comment_extension(XmlNode **out, DocumentEditor *editor, XmlNode *comment) {
     Context *ctx = editor->ctx;
     XmlNode *root;
     NEED(comment);
@@ -51,7 +51,7 @@ static const char *initials_of(Context *ctx, const char *author) {
     return buffer_keep(&initials, ctx);
 }
 
-static int new_comment(XmlNode **out, Editor *editor, const char *text) {
+static int new_comment(XmlNode **out, DocumentEditor *editor, const char *text) {
     Context *ctx = editor->ctx;
     XmlNode *root, *paragraph;
     TRY(editor_ensure_part(&root, NULL, editor, "comments"));
@@ -75,7 +75,7 @@ static XmlNode *marker(Context *ctx, const char *name, const XmlNode *comment) {
 }
 
 /* A reply has the same anchor as what it answers, and its marks follow those of the earlier replies. */
-static int join_thread(XmlNode *reference, Editor *editor, XmlNode *comment, XmlNode *parent) {
+static int join_thread(XmlNode *reference, DocumentEditor *editor, XmlNode *comment, XmlNode *parent) {
     Context *ctx = editor->ctx;
     XmlNode *own, *other;
     NodeList scope;
@@ -102,7 +102,7 @@ static int join_thread(XmlNode *reference, Editor *editor, XmlNode *comment, Xml
 }
 
 int docx_add_comment(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Context *ctx = edit->ctx;
     XmlNode *comment, *parent = NULL, *reference = xml_new(ctx, "w:r");
     NodeList runs = {0};
@@ -128,7 +128,7 @@ int docx_add_comment(Edit *edit, const Json *op, Json *change) {
 
 /* Word does not track a comment's text. */
 int docx_edit_comment(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     XmlNode *comment;
     bool was_tracking = editor->tracking;
     TRY(find_comment(&comment, editor, json_get(op, "comment")));
@@ -158,7 +158,7 @@ int docx_resolve_comment(Edit *edit, const Json *op, Json *change) {
 }
 
 int docx_delete_comment(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     const char *author = json_string(op, "author", NULL);
     XmlNode *root, *only = NULL;
     Map ids = {0};
@@ -177,7 +177,7 @@ int docx_delete_comment(Edit *edit, const Json *op, Json *change) {
 }
 
 int docx_set_tracking(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     editor->tracking = json_boolean(op, "on", true);
     json_add_boolean(edit->ctx, change, "on", editor->tracking);
     return editor_set_setting(editor, "w:trackRevisions", editor->tracking);

@@ -4,7 +4,7 @@
 #include "drawing/link.h"
 #include "text/authors.h"
 
-static int remove_hidden_drawings(Editor *editor, XmlNode *root, Json *change) {
+static int remove_hidden_drawings(DocumentEditor *editor, XmlNode *root, Json *change) {
     NodeList drawings = {0};
     EACH_BELOW (identity, root, "wp:docPr") {
         XmlNode *drawing = xml_ancestor(identity, "w:drawing");
@@ -19,7 +19,7 @@ static int remove_hidden_drawings(Editor *editor, XmlNode *root, Json *change) {
 }
 
 /* Hidden field marks and instructions stay, since half a field is damage. */
-static int remove_hidden(Editor *editor, XmlNode *root, Json *change) {
+static int remove_hidden(DocumentEditor *editor, XmlNode *root, Json *change) {
     NodeList runs = {0}, paragraphs = {0};
     EACH_BELOW (run, root, "w:r")
         if (!xml_child(run, "w:fldChar") && !xml_child(run, "w:instrText") &&
@@ -52,7 +52,7 @@ static void remove_traces(Context *ctx, XmlNode *root) {
     }
 }
 
-static int remove_metadata(Editor *editor, const NodeList *stories, const Json *op, Json *change) {
+static int remove_metadata(DocumentEditor *editor, const NodeList *stories, const Json *op, Json *change) {
     Part *part;
     XmlNode *settings;
     TRY(data_links_remove(editor->edit, change));
@@ -75,7 +75,7 @@ static int remove_metadata(Editor *editor, const NodeList *stories, const Json *
 }
 
 int docx_scrub(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Settling settling = {.editor = editor, .accepts = true};
     NodeList stories;
     size_t comments = 0;

@@ -13,7 +13,7 @@ int docx_add_table(Edit *edit, const Json *op, Json *change) {
 }
 
 int docx_set_cells(Edit *edit, const Json *op, Json *change) {
-    Grid grid;
+    TableGrid grid;
     TRY(table_grid_open(&grid, edit->model, op));
     EACH_JSON (value, json_get(op, "cells")) {
         Area area;
@@ -33,7 +33,7 @@ int docx_set_cells(Edit *edit, const Json *op, Json *change) {
     return editor_mention(edit->model, change, grid.table);
 }
 
-static int set_borders(Editor *editor, XmlNode *properties, const Json *op) {
+static int set_borders(DocumentEditor *editor, XmlNode *properties, const Json *op) {
     static const char *const sides[] = {"w:top", "w:left", "w:bottom", "w:right", "w:insideH", "w:insideV"};
     const char *kind = json_string(op, "borders", NULL), *color = "auto";
     if (!kind)
@@ -51,8 +51,8 @@ static int set_borders(Editor *editor, XmlNode *properties, const Json *op) {
     return 0;
 }
 
-static int set_widths(const Grid *grid, XmlNode *properties, const Json *widths) {
-    Editor *editor = grid->editor;
+static int set_widths(const TableGrid *grid, XmlNode *properties, const Json *widths) {
+    DocumentEditor *editor = grid->editor;
     Context *ctx = editor->ctx;
     NodeList columns;
     int64_t total = 0, room = place_width(editor, &(Place){.parent = grid->table->parent, .next = grid->table});
@@ -76,8 +76,8 @@ static int set_widths(const Grid *grid, XmlNode *properties, const Json *widths)
     return grid_apply_widths(grid);
 }
 
-static int format_whole(const Grid *grid, const Json *op) {
-    Editor *editor = grid->editor;
+static int format_whole(const TableGrid *grid, const Json *op) {
+    DocumentEditor *editor = grid->editor;
     XmlNode *properties = format_begin(editor, properties_of(editor->ctx, grid->table));
     const char *style;
     if (json_get(op, "style")) {
@@ -102,7 +102,7 @@ static int format_whole(const Grid *grid, const Json *op) {
     return 0;
 }
 
-static int format_cell(Editor *editor, XmlNode *cell, const Json *op) {
+static int format_cell(DocumentEditor *editor, XmlNode *cell, const Json *op) {
     XmlNode *properties = format_begin(editor, properties_of(editor->ctx, cell));
     TRY(format_shading(editor, properties, json_string(op, "fill", NULL)));
     if (json_get(op, "vertical_align"))
@@ -117,7 +117,7 @@ static int format_cell(Editor *editor, XmlNode *cell, const Json *op) {
 }
 
 int docx_format_table(Edit *edit, const Json *op, Json *change) {
-    Grid grid;
+    TableGrid grid;
     Area area;
     TRY(table_grid_open(&grid, edit->model, op));
     TRY(grid_area(&area, &grid, json_string(op, "range", NULL)));

@@ -16,7 +16,7 @@ static const char *cell_text(Context *ctx, const XmlNode *cell) {
     return slice_copy(ctx, slice_trim(buffer_slice(&text)));
 }
 
-static void describe_cell(Json *out, const Grid *grid, const XmlNode *cell, size_t row, size_t column) {
+static void describe_cell(Json *out, const TableGrid *grid, const XmlNode *cell, size_t row, size_t column) {
     Context *ctx = grid->editor->ctx;
     const XmlNode *type = type_of(cell), *shade = xml_at(cell, "w:tcPr/w:shd"), *paragraph = xml_find(cell, "w:p");
     size_t height = 1, start;
@@ -37,7 +37,7 @@ static void describe_cell(Json *out, const Grid *grid, const XmlNode *cell, size
         json_add_count(ctx, out, "columns", cell_span(cell));
 }
 
-Json *table_describe_rows(const Grid *grid) {
+Json *table_describe_rows(const TableGrid *grid) {
     Context *ctx = grid->editor->ctx;
     Json *rows = json_new_array(ctx);
     for (size_t row = 0; row < grid->rows.count; row++) {
@@ -56,7 +56,7 @@ Json *table_describe_rows(const Grid *grid) {
 
 typedef struct Rewrite {
     Context *ctx;
-    Grid *grid;
+    TableGrid *grid;
     TablePlan plan;
     NodeList models; /* Copies of the old rows, since those change on the way. */
     bool keeps_columns, is_from_sheet;
@@ -106,7 +106,7 @@ static int lay_cells(const Rewrite *work, XmlNode *line, size_t row, XmlNode *ol
 }
 
 /* Changes one property of all the runs, or with a NULL model removes it. */
-static void put_on_runs(Editor *editor, XmlNode *cell, const char *name, const XmlNode *model) {
+static void put_on_runs(DocumentEditor *editor, XmlNode *cell, const char *name, const XmlNode *model) {
     EACH_BELOW (run, cell, "w:r") {
         const XmlNode *own = xml_child(xml_child(run, "w:rPr"), name);
         if (word_is_deleted(run) || (own && model ? xml_equal(own, model) : own == model))
@@ -121,7 +121,7 @@ static void put_on_runs(Editor *editor, XmlNode *cell, const char *name, const X
 
 static int write_cell(const Rewrite *work, XmlNode *cell, size_t row, size_t column) {
     Context *ctx = work->ctx;
-    Editor *editor = work->grid->editor;
+    DocumentEditor *editor = work->grid->editor;
     const TablePlan *plan = &work->plan;
     const Json *value = rows_cell(&plan->fresh, row, column);
     const char *text = rows_text(ctx, &plan->fresh, row, column), *old = cell_text(ctx, cell);
@@ -161,7 +161,7 @@ static int write_cells(const Rewrite *work, XmlNode *line, size_t row) {
 }
 
 /* Deleted columns are still drawn, so a new row needs cells in them to line up with the others. */
-static void add_deleted_cells(Editor *editor, XmlNode *line, const XmlNode *guide) {
+static void add_deleted_cells(DocumentEditor *editor, XmlNode *line, const XmlNode *guide) {
     size_t column = 0, start;
     EACH_NAMED (cell, guide, "w:tc") {
         if (!xml_at(cell, "w:tcPr/w:cellDel")) {
@@ -180,7 +180,7 @@ static void add_deleted_cells(Editor *editor, XmlNode *line, const XmlNode *guid
 
 /* A row that is new, or that a tracked change cannot move or reshape, is made after its model. */
 static int make_row(XmlNode **out, const Rewrite *work, size_t row, XmlNode *old) {
-    Editor *editor = work->grid->editor;
+    DocumentEditor *editor = work->grid->editor;
     const XmlNode *model = work->models.items[work->plan.models[0][row]];
     bool was_tracking = editor->tracking;
     NEED(*out = xml_new(work->ctx, "w:tr"));
@@ -200,7 +200,7 @@ static int make_row(XmlNode **out, const Rewrite *work, size_t row, XmlNode *old
 }
 
 static int set_columns(const Rewrite *work) {
-    Grid *grid = work->grid;
+    TableGrid *grid = work->grid;
     NodeList columns;
     int64_t before = 0, after = 0;
     TRY(grid_columns(&columns, grid));
@@ -217,14 +217,14 @@ static int set_columns(const Rewrite *work) {
 }
 
 /* What holds a row among the table's children: itself, or a content control. */
-static XmlNode *outer_of(const Grid *grid, XmlNode *row) {
+static XmlNode *outer_of(const TableGrid *grid, XmlNode *row) {
     while (row->parent && row->parent != grid->table)
         row = row->parent;
     return row;
 }
 
 static int write_rows(NodeList *written, const Rewrite *work) {
-    Grid *grid = work->grid;
+    TableGrid *grid = work->grid;
     const TablePlan *plan = &work->plan;
     bool *stays = NEW_ARRAY(work->ctx, bool, grid->rows.count);
     XmlNode *last = NULL;
@@ -254,7 +254,7 @@ static int write_rows(NodeList *written, const Rewrite *work) {
 }
 
 /* Word cannot track that a column has moved, so one that is out of order goes and comes again. */
-static int track_columns(Grid *grid, const TablePlan *plan) {
+static int track_columns(TableGrid *grid, const TablePlan *plan) {
     size_t sources[MOST_COLUMNS];
     for (size_t column = 0, passed = 0; column < plan->fresh.width; column++) {
         size_t model = plan->models[1][column];
@@ -265,7 +265,7 @@ static int track_columns(Grid *grid, const TablePlan *plan) {
     return grid_change_columns(grid, sources, plan->fresh.width);
 }
 
-int table_rewrite(Grid *grid, const Json *rows, size_t header_rows, Json *link) {
+int table_rewrite(TableGrid *grid, const Json *rows, size_t header_rows, Json *link) {
     Context *ctx = grid->editor->ctx;
     Rewrite work = {.ctx = ctx, .grid = grid, .is_from_sheet = link != NULL};
     const XmlNode *look = xml_at(grid->table, "w:tblPr/w:tblLook");
@@ -301,7 +301,7 @@ int table_rewrite(Grid *grid, const Json *rows, size_t header_rows, Json *link) 
 }
 
 int docx_set_table(Edit *edit, const Json *op, Json *change) {
-    Grid grid;
+    TableGrid grid;
     SourceTable source;
     Json *link;
     TRY(table_grid_open(&grid, edit->model, op));

@@ -1,7 +1,7 @@
 /* A table's rows, columns and merges. */
 #include "docx/edit/grid.h"
 
-static void set_span(Editor *editor, XmlNode *cell, size_t span) {
+static void set_span(DocumentEditor *editor, XmlNode *cell, size_t span) {
     if (cell_span(cell) == span)
         return;
     XmlNode *properties = format_begin(editor, properties_of(editor->ctx, cell));
@@ -12,7 +12,7 @@ static void set_span(Editor *editor, XmlNode *cell, size_t span) {
 }
 
 /* "restart", "" to go on from above, or NULL for none. */
-static void set_merge(Editor *editor, XmlNode *cell, const char *value) {
+static void set_merge(DocumentEditor *editor, XmlNode *cell, const char *value) {
     XmlNode *properties = format_begin(editor, properties_of(editor->ctx, cell));
     xml_remove_children(properties, "w:vMerge");
     if (value)
@@ -20,7 +20,7 @@ static void set_merge(Editor *editor, XmlNode *cell, const char *value) {
     format_end(properties);
 }
 
-static XmlNode *cell_inserted(Editor *editor, XmlNode *cell) {
+static XmlNode *cell_inserted(DocumentEditor *editor, XmlNode *cell) {
     if (editor->tracking && cell) {
         property_put(properties_of(editor->ctx, cell), track_new(editor, "w:cellIns"));
         track_inserted(editor, cell, "w:ins");
@@ -28,7 +28,7 @@ static XmlNode *cell_inserted(Editor *editor, XmlNode *cell) {
     return cell;
 }
 
-static int cell_delete(Editor *editor, XmlNode *cell) {
+static int cell_delete(DocumentEditor *editor, XmlNode *cell) {
     if (!editor->tracking || text_equal(xml_get(xml_at(cell, "w:tcPr/w:cellIns"), "w:author"), editor->author))
         return inline_discard(editor, cell);
     TRY(track_deleted(editor, cell, "w:del"));
@@ -39,7 +39,8 @@ static int cell_delete(Editor *editor, XmlNode *cell) {
 }
 
 /* A row inside a vertical merge joins it. */
-static int row_like(XmlNode **out, const Grid *grid, const XmlNode *model, const XmlNode *below, const Json *values) {
+static int row_like(XmlNode **out, const TableGrid *grid, const XmlNode *model, const XmlNode *below,
+                    const Json *values) {
     Context *ctx = grid->editor->ctx;
     const Json *value = json_first(values);
     size_t start;
@@ -68,7 +69,7 @@ static int row_like(XmlNode **out, const Grid *grid, const XmlNode *model, const
 }
 
 int docx_insert_rows(Edit *edit, const Json *op, Json *change) {
-    Grid grid;
+    TableGrid grid;
     TRY(table_grid_open(&grid, edit->model, op));
     size_t total = grid.rows.count, at = (size_t)json_integer(op, "at", (int64_t)total + 1) - 1;
     if (at > total)
@@ -102,7 +103,7 @@ static bool has_content(const XmlNode *cell) {
 
 /* A tracked change cannot carry text from one cell to another, so a copy is inserted, and the text deleted. The cell's
  * own last paragraph mark stays its last. */
-static int gather_tracked(Editor *editor, XmlNode *target, XmlNode *cell) {
+static int gather_tracked(DocumentEditor *editor, XmlNode *target, XmlNode *cell) {
     Context *ctx = editor->ctx;
     XmlNode *holder = xml_new(ctx, "holder"),
             *last = xml_is(target->last, "w:p") ? target->last : xml_previous(target->last, "w:p");
@@ -137,7 +138,7 @@ static int gather_tracked(Editor *editor, XmlNode *target, XmlNode *cell) {
 }
 
 /* As in Word, the first cell gathers the text of the others. */
-static int gather(Editor *editor, XmlNode *target, XmlNode *cell) {
+static int gather(DocumentEditor *editor, XmlNode *target, XmlNode *cell) {
     if (cell == target || (editor->tracking ? !has_content(cell) : !xml_find(cell, "w:r") && !xml_find(cell, "m:r")))
         return 0;
     if (editor->tracking)
@@ -152,13 +153,13 @@ static int gather(Editor *editor, XmlNode *target, XmlNode *cell) {
 }
 
 /* A merge that loses its top cell starts at `heir`, and keeps its text. */
-static int hand_down(Editor *editor, XmlNode *heir, XmlNode *top) {
+static int hand_down(DocumentEditor *editor, XmlNode *heir, XmlNode *top) {
     Context *ctx = editor->ctx;
     property_set_value(ctx, format_begin(editor, properties_of(ctx, heir)), "w:vMerge", "restart");
     return top && !slice_trim(slice_of(line_text(ctx, heir))).size ? gather(editor, heir, top) : 0;
 }
 
-static int delete_table(const Grid *grid) {
+static int delete_table(const TableGrid *grid) {
     XmlNode *parent = grid->table->parent;
     TRY(content_delete(grid->editor, grid->table));
     container_mend(grid->editor->ctx, parent);
@@ -166,7 +167,7 @@ static int delete_table(const Grid *grid) {
 }
 
 int docx_delete_rows(Edit *edit, const Json *op, Json *change) {
-    Grid grid;
+    TableGrid grid;
     TRY(table_grid_open(&grid, edit->model, op));
     size_t at = (size_t)json_integer(op, "at", 1) - 1, end = at + (size_t)json_integer(op, "count", 1), start;
     if (end > grid.rows.count)
@@ -188,7 +189,7 @@ int docx_delete_rows(Edit *edit, const Json *op, Json *change) {
 }
 
 /* The table keeps its width. */
-static int share_width(Grid *grid, int64_t total) {
+static int share_width(TableGrid *grid, int64_t total) {
     NodeList columns;
     int64_t now = 0;
     TRY(grid_columns(&columns, grid));
@@ -202,8 +203,8 @@ static int share_width(Grid *grid, int64_t total) {
 
 /* Old versions of Word merge across with w:hMerge, where the first cell has the text and the others stay. Here they
  * become one cell that spans, which shows the same. */
-static void join_legacy_merges(const Grid *grid) {
-    Editor untracked = *grid->editor;
+static void join_legacy_merges(const TableGrid *grid) {
+    DocumentEditor untracked = *grid->editor;
     untracked.tracking = false;
     EACH (row, &grid->rows) {
         XmlNode *first = NULL;
@@ -222,8 +223,8 @@ static void join_legacy_merges(const Grid *grid) {
 }
 
 /* `at` may be one past the last column if `room` is 1. */
-static int open_columns(Grid *grid, NodeList *columns, size_t *at, int64_t *total, Editor *editor, const Json *op,
-                        size_t room) {
+static int open_columns(TableGrid *grid, NodeList *columns, size_t *at, int64_t *total, DocumentEditor *editor,
+                        const Json *op, size_t room) {
     Area area = {0};
     TRY(table_grid_open(grid, editor, op));
     TRY(grid_columns(columns, grid));
@@ -231,7 +232,7 @@ static int open_columns(Grid *grid, NodeList *columns, size_t *at, int64_t *tota
     *total = 0;
     EACH (column, columns)
         *total += word_twips(*column, "w:w", 0);
-    Grid wider = *grid;
+    TableGrid wider = *grid;
     wider.columns += room;
     if (cJSON_IsString(json_get(op, "at")))
         TRY(grid_area(&area, &wider, json_string(op, "at", "")));
@@ -245,7 +246,7 @@ static int open_columns(Grid *grid, NodeList *columns, size_t *at, int64_t *tota
     return 0;
 }
 
-static XmlNode *insert_cell(Editor *editor, XmlNode *row, size_t at) {
+static XmlNode *insert_cell(DocumentEditor *editor, XmlNode *row, size_t at) {
     size_t start, ignored;
     XmlNode *next = grid_cell(&start, row, at), *previous = at ? grid_cell(&ignored, row, at - 1) : NULL;
     if (next && start < at) {
@@ -259,7 +260,7 @@ static XmlNode *insert_cell(Editor *editor, XmlNode *row, size_t at) {
 }
 
 /* A row that starts further in starts one column further, or one less. */
-static bool shift_start(Editor *editor, XmlNode *row, size_t at, bool widens) {
+static bool shift_start(DocumentEditor *editor, XmlNode *row, size_t at, bool widens) {
     size_t skipped = row_skipped_columns(row, "w:gridBefore");
     if (at >= skipped)
         return false;
@@ -272,8 +273,8 @@ static bool shift_start(Editor *editor, XmlNode *row, size_t at, bool widens) {
 }
 
 /* `value` is the first of those for its cells, or NULL. */
-static int insert_column(Grid *grid, const NodeList *columns, size_t at, size_t offset, const Json *value) {
-    Editor *editor = grid->editor;
+static int insert_column(TableGrid *grid, const NodeList *columns, size_t at, size_t offset, const Json *value) {
+    DocumentEditor *editor = grid->editor;
     Context *ctx = editor->ctx;
     XmlNode *model = at < columns->count ? columns->items[at] : columns->items[columns->count - 1];
     (at < columns->count ? xml_insert_before : xml_insert_after)(model, xml_copy(ctx, model));
@@ -292,8 +293,8 @@ static int insert_column(Grid *grid, const NodeList *columns, size_t at, size_t 
     return 0;
 }
 
-static int delete_column(Grid *grid, XmlNode *column, size_t at) {
-    Editor *editor = grid->editor;
+static int delete_column(TableGrid *grid, XmlNode *column, size_t at) {
+    DocumentEditor *editor = grid->editor;
     size_t start;
     xml_remove(column);
     EACH (row, &grid->rows) {
@@ -311,7 +312,7 @@ static int delete_column(Grid *grid, XmlNode *column, size_t at) {
     return 0;
 }
 
-int grid_change_columns(Grid *grid, const size_t *sources, size_t count) {
+int grid_change_columns(TableGrid *grid, const size_t *sources, size_t count) {
     NodeList columns;
     int64_t total = 0;
     TRY(grid_columns(&columns, grid));
@@ -337,7 +338,7 @@ int grid_change_columns(Grid *grid, const size_t *sources, size_t count) {
 }
 
 int docx_insert_columns(Edit *edit, const Json *op, Json *change) {
-    Grid grid;
+    TableGrid grid;
     NodeList columns;
     size_t at, count = (size_t)json_integer(op, "count", 1);
     int64_t total;
@@ -353,7 +354,7 @@ int docx_insert_columns(Edit *edit, const Json *op, Json *change) {
 }
 
 int docx_delete_columns(Edit *edit, const Json *op, Json *change) {
-    Grid grid;
+    TableGrid grid;
     NodeList columns;
     size_t at, count = (size_t)json_integer(op, "count", 1);
     int64_t total;
@@ -367,7 +368,7 @@ int docx_delete_columns(Edit *edit, const Json *op, Json *change) {
     return editor_mention(edit->model, change, grid.table);
 }
 
-static bool cuts_a_merge(const Grid *grid, const Area *area) {
+static bool cuts_a_merge(const TableGrid *grid, const Area *area) {
     size_t start;
     for (size_t row = area->top; row <= area->bottom; row++) {
         if (!grid_cell(&start, grid->rows.items[row], area->left) || start != area->left)
@@ -384,7 +385,7 @@ static bool cuts_a_merge(const Grid *grid, const Area *area) {
     return false;
 }
 
-static void split_cells(Editor *editor, XmlNode *row, const Area *area) {
+static void split_cells(DocumentEditor *editor, XmlNode *row, const Area *area) {
     for (size_t column = area->left, start; column <= area->right; column++) {
         XmlNode *cell = grid_cell(&start, row, column);
         size_t span = cell_span(cell);
@@ -397,7 +398,7 @@ static void split_cells(Editor *editor, XmlNode *row, const Area *area) {
 
 int docx_merge_cells(Edit *edit, const Json *op, Json *change) {
     Context *ctx = edit->ctx;
-    Grid grid;
+    TableGrid grid;
     Area area;
     size_t start;
     TRY(table_grid_open(&grid, edit->model, op));

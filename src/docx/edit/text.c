@@ -6,7 +6,7 @@
 #include "text/script.h"
 #include "text/segments.h"
 
-static int walk_scope(Walk *walk, Editor *editor, const NodeList *scope) {
+static int walk_scope(Walk *walk, DocumentEditor *editor, const NodeList *scope) {
     EACH (top, scope)
         TRY(walk_tree(walk, editor_part_of(editor, *top), *top));
     return 0;
@@ -14,7 +14,7 @@ static int walk_scope(Walk *walk, Editor *editor, const NodeList *scope) {
 
 int docx_replace_text(Edit *edit, const Json *op, Json *change) {
     SCRATCH(scratch, edit->ctx);
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Replacement *replacement;
     NodeList scope;
     Walk walk;
@@ -37,7 +37,7 @@ static Slice without_start(Slice text, Slice own, const char *start) {
     return start && slice_starts(text, start) && !slice_starts(own, start) ? slice_from(text, strlen(start)) : text;
 }
 
-Slice paragraph_drop_lead(Editor *editor, const XmlNode *paragraph, Slice text) {
+Slice paragraph_drop_lead(DocumentEditor *editor, const XmlNode *paragraph, Slice text) {
     Context *ctx = editor->ctx;
     const Numbered *numbered = node_map_get(&editor->before->by_node, paragraph);
     const char *style = text_or(word_value(paragraph_style(editor->document, paragraph), "w:name"), "");
@@ -61,7 +61,7 @@ Slice paragraph_drop_lead(Editor *editor, const XmlNode *paragraph, Slice text) 
 }
 
 int docx_set_text(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     XmlNode *block;
     const char *markdown = json_string(op, "markdown", NULL);
     if (!markdown == !json_get(op, "text"))
@@ -85,7 +85,7 @@ static int require_trackable(Segments *segments, const Spot *spot) {
 
 int docx_set_segments(Edit *edit, const Json *op, Json *change) {
     Context *ctx = edit->ctx;
-    Editor *editor = edit->model;
+    DocumentEditor *editor = edit->model;
     Segments *segments;
     TRY(segments_open_editing(&segments, ctx, op));
     TRY(editor_scribes(&segments->scribes, editor));

@@ -4,7 +4,7 @@
 #include "docx/compose/compose.h"
 #include "docx/refresh/refresh.h"
 
-int bookmark_add(Editor *editor, const char *name, XmlNode *first, XmlNode *last) {
+int bookmark_add(DocumentEditor *editor, const char *name, XmlNode *first, XmlNode *last) {
     Context *ctx = editor->ctx;
     XmlNode *start = xml_insert_before(first, xml_new(ctx, "w:bookmarkStart"));
     xml_set_integer(ctx, start, "w:id", editor_next_id(editor));
@@ -14,7 +14,7 @@ int bookmark_add(Editor *editor, const char *name, XmlNode *first, XmlNode *last
 }
 
 /* The run or simple field with which a caption's number ends. */
-static XmlNode *end_of_label(Editor *editor, XmlNode *paragraph) {
+static XmlNode *end_of_label(DocumentEditor *editor, XmlNode *paragraph) {
     FieldList fields = {0};
     if (fields_scan(&fields, editor->ctx, paragraph))
         return NULL;
@@ -25,7 +25,7 @@ static XmlNode *end_of_label(Editor *editor, XmlNode *paragraph) {
     return NULL;
 }
 
-int bookmark_of(const char **name, Editor *editor, XmlNode *paragraph, const char *prefix, bool label_only) {
+int bookmark_of(const char **name, DocumentEditor *editor, XmlNode *paragraph, const char *prefix, bool label_only) {
     Context *ctx = editor->ctx;
     XmlNode *label = label_only ? end_of_label(editor, paragraph) : NULL;
     EACH_NAMED (start, text_equal(prefix, "_Toc") ? paragraph : NULL, "w:bookmarkStart")
@@ -42,7 +42,7 @@ int bookmark_of(const char **name, Editor *editor, XmlNode *paragraph, const cha
     return 0;
 }
 
-const char *reference_instruction(Editor *editor, const char *bookmark, const char *show) {
+const char *reference_instruction(DocumentEditor *editor, const char *bookmark, const char *show) {
     XmlNode *paragraph = xml_ancestor(editor_bookmark(editor, bookmark), "w:p");
     const char *list;
     bool is_numbered = paragraph && list_kind_of(&list, editor, paragraph) == LIST_NUMBERS;
@@ -64,7 +64,7 @@ static const char *slug_of(Context *ctx, const char *text) {
 }
 
 /* Headings go by their text, and captions by theirs after the number. */
-static int index_targets(Map *targets, TextList *slugs, Editor *editor) {
+static int index_targets(Map *targets, TextList *slugs, DocumentEditor *editor) {
     Context *ctx = editor->ctx;
     EACH_BELOW (paragraph, editor->body, "w:p") {
         bool is_caption =
@@ -81,7 +81,7 @@ static int index_targets(Map *targets, TextList *slugs, Editor *editor) {
     return 0;
 }
 
-int anchors_resolve(Editor *editor) {
+int anchors_resolve(DocumentEditor *editor) {
     Context *ctx = editor->ctx;
     Map targets = {0};
     TextList slugs = {0};

@@ -40,7 +40,7 @@ static XmlNode *follow(const XmlNode *root, const char *path) {
     return xml_is_element(node) && !xml_child(node, NULL) ? node : NULL;
 }
 
-static int find_data(XmlNode **out, Editor *editor, const XmlNode *binding) {
+static int find_data(XmlNode **out, DocumentEditor *editor, const XmlNode *binding) {
     const char *path = xml_get(binding, "w:xpath"), *store = xml_get(binding, "w:storeItemID");
     XmlNode *root;
     *out = NULL;
@@ -60,7 +60,7 @@ static int find_data(XmlNode **out, Editor *editor, const XmlNode *binding) {
     return 0;
 }
 
-static int list_bound(NodeList *out, Editor *editor) {
+static int list_bound(NodeList *out, DocumentEditor *editor) {
     NodeList stories;
     TRY(address_scope(&stories, editor, NULL));
     EACH (root, &stories)
@@ -71,13 +71,13 @@ static int list_bound(NodeList *out, Editor *editor) {
 }
 
 /* Data that is damaged is no reason to refuse an edit, and the control is then taken for unbound. */
-static int bound_data(XmlNode **out, Editor *editor, const XmlNode *control) {
+static int bound_data(XmlNode **out, DocumentEditor *editor, const XmlNode *control) {
     *out = NULL;
     int status = xml_is(binding_of(control), "w:dataBinding") ? find_data(out, editor, binding_of(control)) : 0;
     return status == QUIRE_CORRUPT ? 0 : status;
 }
 
-int bindings_note(Editor *editor) {
+int bindings_note(DocumentEditor *editor) {
     NodeList controls = {0};
     TRY(list_bound(&controls, editor));
     EACH (control, &controls) {
@@ -91,7 +91,7 @@ int bindings_note(Editor *editor) {
 }
 
 /* Writes a control that has changed into its data. `writers` has the control that did so for each. */
-static int write_data(Map *writers, Editor *editor, XmlNode *control) {
+static int write_data(Map *writers, DocumentEditor *editor, XmlNode *control) {
     Context *ctx = editor->ctx;
     const char *before = node_map_get(&editor->bound, control), *now = data_of(ctx, control);
     XmlNode *data = NULL;
@@ -112,7 +112,7 @@ static int write_data(Map *writers, Editor *editor, XmlNode *control) {
 }
 
 /* Has a control show its data. `writer` is the control that the data came from, or NULL. */
-static int show_data(Editor *editor, XmlNode *control, const char *value, const XmlNode *writer) {
+static int show_data(DocumentEditor *editor, XmlNode *control, const char *value, const XmlNode *writer) {
     Context *ctx = editor->ctx;
     XmlNode *properties = xml_child(control, "w:sdtPr"), *checked = xml_at(properties, "w14:checkbox/w14:checked");
     const XmlNode *list = xml_child(properties, xml_child(properties, "w:comboBox") ? "w:comboBox" : "w:dropDownList");
@@ -127,7 +127,7 @@ static int show_data(Editor *editor, XmlNode *control, const char *value, const 
     return 0;
 }
 
-int bindings_write(Editor *editor) {
+int bindings_write(DocumentEditor *editor) {
     NodeList controls = {0};
     Map writers = {0};
     if (editor->bound.count)

@@ -264,7 +264,7 @@ int live_runs(Map *out, Context *ctx, const Survey *survey) {
     return 0;
 }
 
-int citing_paragraphs(NodeList *out, Context *ctx, Editor *editor) {
+int citing_paragraphs(NodeList *out, Context *ctx, DocumentEditor *editor) {
     NodeList stories;
     TRY(address_scope(&stories, editor, NULL));
     EACH (root, &stories)

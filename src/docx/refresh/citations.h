@@ -28,14 +28,14 @@ const Numbered *citation_target(const char **rest, bool *is_doubtful, const Surv
 /* The runs that show the results of cross-references and tables of contents. */
 int live_runs(Map *out, Context *ctx, const Survey *survey);
 /* The paragraphs of the body and of the notes. */
-int citing_paragraphs(NodeList *out, Context *ctx, Editor *editor);
+int citing_paragraphs(NodeList *out, Context *ctx, DocumentEditor *editor);
 
 /* stale.c */
 
 /* What a clause of an earlier survey has become in a later one. NULL if it is gone. */
 const Numbered *clause_successor(Survey *after, const Numbered *old);
 /* Lists the typed references whose clause has had another number since the edit began. */
-int stale_references_find(Editor *editor, Survey *after);
+int stale_references_find(DocumentEditor *editor, Survey *after);
 /* The same around accepting and rejecting, which renumber what the references were written for. */
-int stale_references_prepare(Editor *editor);
-int stale_references_settle(Editor *editor, Survey *after);
+int stale_references_prepare(DocumentEditor *editor);
+int stale_references_settle(DocumentEditor *editor, Survey *after);

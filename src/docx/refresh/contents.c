@@ -24,7 +24,7 @@ static int list_paragraphs(NodeList *out, Context *ctx, const Field *field) {
 }
 
 /* With the same headings as before, only the words that changed need to. False if the entries do not match them. */
-static int reword(bool *done, Editor *editor, const NodeList *paragraphs, const EntryList *before,
+static int reword(bool *done, DocumentEditor *editor, const NodeList *paragraphs, const EntryList *before,
                   const EntryList *now) {
     NodeList shown = {0};
     EACH (paragraph, paragraphs)
@@ -47,7 +47,7 @@ static int reword(bool *done, Editor *editor, const NodeList *paragraphs, const 
     return 0;
 }
 
-static int add_entry(Editor *editor, XmlNode *holder, const Field *field, const Entry *entry, int64_t width) {
+static int add_entry(DocumentEditor *editor, XmlNode *holder, const Field *field, const Entry *entry, int64_t width) {
     Context *ctx = editor->ctx;
     const char *bookmark, *tab = strchr(entry->text, '\t'), *unnumbered = field_switch(field, "\\n");
     XmlNode *paragraph;
@@ -77,7 +77,7 @@ static int add_entry(Editor *editor, XmlNode *holder, const Field *field, const 
 }
 
 /* A paragraph that holds nothing else goes whole. */
-static int delete_old(Editor *editor, const Field *field, const NodeList *paragraphs) {
+static int delete_old(DocumentEditor *editor, const Field *field, const NodeList *paragraphs) {
     bool inside = false;
     EACH (paragraph, paragraphs) {
         NodeList runs = {0}, doomed = {0};
@@ -101,7 +101,7 @@ static int delete_old(Editor *editor, const Field *field, const NodeList *paragr
     return 0;
 }
 
-static int rebuild(Editor *editor, const Field *field, const NodeList *paragraphs, const EntryList *entries) {
+static int rebuild(DocumentEditor *editor, const Field *field, const NodeList *paragraphs, const EntryList *entries) {
     XmlNode *holder = xml_new(editor->ctx, "holder"), *first = paragraphs->items[0];
     Place place = {.parent = first->parent, .next = first};
     int64_t width = place_width(editor, &place);
@@ -117,7 +117,7 @@ static int rebuild(Editor *editor, const Field *field, const NodeList *paragraph
     return delete_old(editor, field, paragraphs);
 }
 
-int contents_refresh(Editor *editor, const Survey *survey, const Field *field) {
+int contents_refresh(DocumentEditor *editor, const Survey *survey, const Field *field) {
     const EntryList *before = node_map_get(&editor->before->entries, field->begin);
     EntryList now;
     NodeList paragraphs;

@@ -5,7 +5,7 @@
 
 static const char *const kinds[][2] = {{"footnotes", "w:footnoteReference"}, {"endnotes", "w:endnoteReference"}};
 
-static int take_order(TextList *out, Editor *editor, size_t kind) {
+static int take_order(TextList *out, DocumentEditor *editor, size_t kind) {
     Part *part;
     *out = (TextList){0};
     TRY(part_related(&part, editor->main, kinds[kind][0]));
@@ -14,7 +14,7 @@ static int take_order(TextList *out, Editor *editor, size_t kind) {
     return 0;
 }
 
-int notes_take_order(Editor *editor) {
+int notes_take_order(DocumentEditor *editor) {
     for (size_t kind = 0; kind < COUNT(kinds); kind++)
         TRY(take_order(&editor->note_order[kind], editor, kind));
     return 0;
@@ -55,7 +55,7 @@ static int renumber(Map *renamed, Context *ctx, XmlNode *root, const TextList *o
     return 0;
 }
 
-int notes_keep_order(Editor *editor) {
+int notes_keep_order(DocumentEditor *editor) {
     Context *ctx = editor->ctx;
     for (size_t kind = 0; kind < COUNT(kinds); kind++) {
         TextList order;

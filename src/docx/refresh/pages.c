@@ -12,7 +12,7 @@ typedef struct Pending {
 
 typedef LIST(Pending) PendingList;
 
-static XmlNode *add_mark(Editor *editor, XmlNode *start, size_t number) {
+static XmlNode *add_mark(DocumentEditor *editor, XmlNode *start, size_t number) {
     Context *ctx = editor->ctx;
     XmlNode *look = xml_build(ctx, NULL, "<w:rPr><w:caps w:val='0'/><w:sz w:val='2'/><w:szCs w:val='2'/></w:rPr>"),
             *mark = xml_new(ctx, "w:smartTag");
@@ -38,7 +38,7 @@ static void read_marks(PendingList *pending, Context *ctx, const char *text) {
     }
 }
 
-static int lay_out(PendingList *pending, Editor *editor) {
+static int lay_out(PendingList *pending, DocumentEditor *editor) {
     const Host *host = editor->edit->host;
     const char *text = NULL;
     int status = host->lay_out ? host->lay_out(&text, host->self, editor->document->package) : 0;
@@ -49,7 +49,7 @@ static int lay_out(PendingList *pending, Editor *editor) {
     return status == QUIRE_CANCELLED ? status : context_check(editor->ctx);
 }
 
-int refresh_pages(Editor *editor) {
+int refresh_pages(DocumentEditor *editor) {
     SCRATCH(scratch, editor->ctx);
     Context *ctx = &scratch;
     FieldList fields = {0};

@@ -3,7 +3,7 @@
 #include "docx/core/address.h"
 #include "docx/refresh/citations.h"
 
-int field_set_result(Editor *editor, const Field *field, const char *text) {
+int field_set_result(DocumentEditor *editor, const Field *field, const char *text) {
     Context *ctx = editor->ctx;
     NodeList runs;
     XmlNode *holder = xml_new(ctx, "holder");
@@ -34,7 +34,7 @@ int field_set_result(Editor *editor, const Field *field, const char *text) {
     return 0;
 }
 
-static int refresh_value(Editor *editor, const Field *field, const char *value) {
+static int refresh_value(DocumentEditor *editor, const Field *field, const char *value) {
     const char *before = node_map_get(&editor->before->values, field->begin);
     if (text_is_empty(value) && field_is(field, "REF") && (!before || *before))
         context_warn(editor->ctx, "broken_reference",
@@ -47,7 +47,7 @@ static int refresh_value(Editor *editor, const Field *field, const char *value) 
     return field_set_result(editor, field, value);
 }
 
-int refresh_fields(Editor *editor) {
+int refresh_fields(DocumentEditor *editor) {
     Survey *after;
     TRY(anchors_resolve(editor));
     TRY(retyped_fields_settle(editor));

@@ -41,50 +41,50 @@ struct Survey {
 
 /* survey.c */
 
-int survey_take(Survey **out, Editor *editor);
+int survey_take(Survey **out, DocumentEditor *editor);
 /* Only the numbers, as they would be with every tracked change rejected. */
-int survey_take_rejected(Survey **out, Editor *editor);
+int survey_take_rejected(Survey **out, DocumentEditor *editor);
 /* The words of a paragraph that has moved as a tracked change, at either end; NULL for any other. */
 const char *moved_text_of(Context *ctx, const XmlNode *paragraph);
 /* What a REF field should show now. NULL if quire cannot tell. */
-const char *survey_reference(Editor *editor, const Survey *survey, const Field *field);
-int survey_entries(EntryList *out, Editor *editor, const Survey *survey, const Field *field);
+const char *survey_reference(DocumentEditor *editor, const Survey *survey, const Field *field);
+int survey_entries(EntryList *out, DocumentEditor *editor, const Survey *survey, const Field *field);
 
 /* refresh.c */
 
 /* Refreshes SEQ, REF and TOC fields, and notes typed references whose target has a new number. */
-int refresh_fields(Editor *editor);
-int field_set_result(Editor *editor, const Field *field, const char *text);
+int refresh_fields(DocumentEditor *editor);
+int field_set_result(DocumentEditor *editor, const Field *field, const char *text);
 
 /* retyped.c */
 
 /* Sees to it that Word's next update of a field does not undo a change to its result. */
-int retyped_fields_settle(Editor *editor);
+int retyped_fields_settle(DocumentEditor *editor);
 
 /* anchors.c */
 
-int bookmark_add(Editor *editor, const char *name, XmlNode *first, XmlNode *last);
+int bookmark_add(DocumentEditor *editor, const char *name, XmlNode *first, XmlNode *last);
 /* A hidden bookmark around a paragraph, or with `label_only` around a caption's "Figure 1". It is made if need be. */
-int bookmark_of(const char **name, Editor *editor, XmlNode *paragraph, const char *prefix, bool label_only);
+int bookmark_of(const char **name, DocumentEditor *editor, XmlNode *paragraph, const char *prefix, bool label_only);
 /* The field that shows a bookmark's "number", "text" or "page". With NULL, its number if it has one. */
-const char *reference_instruction(Editor *editor, const char *bookmark, const char *show);
+const char *reference_instruction(DocumentEditor *editor, const char *bookmark, const char *show);
 /* Points the new links to #heading at bookmarks. */
-int anchors_resolve(Editor *editor);
+int anchors_resolve(DocumentEditor *editor);
 
 /* contents.c */
 
-int contents_refresh(Editor *editor, const Survey *survey, const Field *field);
+int contents_refresh(DocumentEditor *editor, const Survey *survey, const Field *field);
 
 /* pages.c */
 
 /* Fills in the new PAGEREF fields from a layout by the engine, or else has Word do so when it opens the file. */
-int refresh_pages(Editor *editor);
+int refresh_pages(DocumentEditor *editor);
 
 /* bindings.c: Word shows a bound control's data, not its text, so the two have to change together. */
 
-int bindings_note(Editor *editor);
-int bindings_write(Editor *editor);
+int bindings_note(DocumentEditor *editor);
+int bindings_write(DocumentEditor *editor);
 
 /* Records the order of the references to notes, and after the edit renumbers the notes if it has changed. */
-int notes_take_order(Editor *editor);
-int notes_keep_order(Editor *editor);
+int notes_take_order(DocumentEditor *editor);
+int notes_keep_order(DocumentEditor *editor);

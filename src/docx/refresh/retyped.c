@@ -23,7 +23,8 @@ static int is_a_property(bool *out, Package *package, const char *result) {
     return 0;
 }
 
-static int follows_source(bool *out, Editor *editor, const Survey *survey, const Field *field, const char *result) {
+static int follows_source(bool *out, DocumentEditor *editor, const Survey *survey, const Field *field,
+                          const char *result) {
     const char *type = text_lower(survey->memory, field->words.items[0]),
                *value = node_map_get(&survey->values, field->begin);
     *out = false;
@@ -36,7 +37,7 @@ static int follows_source(bool *out, Editor *editor, const Survey *survey, const
     return 0;
 }
 
-static int settle(Editor *editor, const Survey *survey, const Field *field) {
+static int settle(DocumentEditor *editor, const Survey *survey, const Field *field) {
     Context *ctx = editor->ctx;
     const char *result = slice_copy(ctx, slice_trim(slice_of(field_result(ctx, field)))), *type = field->words.items[0];
     bool follows;
@@ -55,7 +56,7 @@ static int settle(Editor *editor, const Survey *survey, const Field *field) {
                 text_brief(ctx, result, 60), type);
 }
 
-int retyped_fields_settle(Editor *editor) {
+int retyped_fields_settle(DocumentEditor *editor) {
     Survey *survey;
     if (!editor->retyped_fields.count)
         return 0;

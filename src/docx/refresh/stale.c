@@ -9,7 +9,7 @@ struct Pending {
 };
 
 typedef struct Search {
-    Editor *editor;
+    DocumentEditor *editor;
     Survey *after;
     Map live;
     const Pending *pending;
@@ -65,7 +65,7 @@ static Standing standing_of(const char **now, Search *search, const Survey *writ
 }
 
 static bool is_inserted(const Search *search, const Citation *citation) {
-    const Editor *editor = search->editor;
+    const DocumentEditor *editor = search->editor;
     const Passage *line = &editor->line;
     for (size_t index = passage_piece_at(line, citation->start);
          index < line->pieces.count && line->pieces.items[index].start < citation->end; index++) {
@@ -79,7 +79,7 @@ static bool is_inserted(const Search *search, const Citation *citation) {
 }
 
 static int report(Search *search, XmlNode *paragraph, const Citation *citation, const char *now, const char *unless) {
-    Editor *editor = search->editor;
+    DocumentEditor *editor = search->editor;
     Context *ctx = editor->ctx;
     const char *text = editor->line.text.data;
     Json *entry = json_new_object(ctx);
@@ -120,7 +120,7 @@ static int judge(Search *search, XmlNode *paragraph, const Citation *citation) {
 }
 
 static int search_all(Search *search) {
-    Editor *editor = search->editor;
+    DocumentEditor *editor = search->editor;
     Context *ctx = search->after->memory;
     NodeList paragraphs = {0};
     TRY(live_runs(&search->live, ctx, search->after));
@@ -143,11 +143,11 @@ static int search_all(Search *search) {
     return 0;
 }
 
-int stale_references_find(Editor *editor, Survey *after) {
+int stale_references_find(DocumentEditor *editor, Survey *after) {
     return is_renumbered(editor->before, after) ? search_all(&(Search){.editor = editor, .after = after}) : 0;
 }
 
-static bool has_pending_paragraphs(const Editor *editor) {
+static bool has_pending_paragraphs(const DocumentEditor *editor) {
     EACH_BELOW (properties, editor->body, "w:pPr") {
         const XmlNode *mark = xml_child(xml_child(properties, "w:rPr"), NULL);
         if (xml_is_any(mark, "w:ins w:del w:moveFrom w:moveTo") || xml_is(properties->parent, "w:pPrChange"))
@@ -156,7 +156,7 @@ static bool has_pending_paragraphs(const Editor *editor) {
     return false;
 }
 
-int stale_references_prepare(Editor *editor) {
+int stale_references_prepare(DocumentEditor *editor) {
     Survey *accepted;
     if (!editor->before->by_path.count && !xml_find(editor->body, "w:numPr"))
         return 0;
@@ -172,7 +172,7 @@ int stale_references_prepare(Editor *editor) {
     return 0;
 }
 
-int stale_references_settle(Editor *editor, Survey *after) {
+int stale_references_settle(DocumentEditor *editor, Survey *after) {
     const Pending *pending = editor->pending;
     editor->pending = NULL;
     if (!pending)

@@ -122,7 +122,7 @@ static int count_paragraph(Counting *counting, XmlNode *node) {
     return node_map_put(ctx, &survey->by_node, node, paragraph);
 }
 
-static int number_paragraphs(Survey *survey, Editor *editor, bool is_rejected) {
+static int number_paragraphs(Survey *survey, DocumentEditor *editor, bool is_rejected) {
     Context *ctx = survey->memory;
     Counting counting = {.survey = survey, .is_rejected = is_rejected};
     TRY(clauses_numbering(&counting.numbering, ctx, editor->document));
@@ -166,7 +166,7 @@ static int count_sequence(const char **out, Context *ctx, Map *sequences, const 
     return 0;
 }
 
-const char *survey_reference(Editor *editor, const Survey *survey, const Field *field) {
+const char *survey_reference(DocumentEditor *editor, const Survey *survey, const Field *field) {
     const XmlNode *start = map_get(&survey->starts, text_lower(survey->memory, field_argument(field))),
                   *end = map_get(&survey->ends, xml_get(start, "w:id"));
     const char *format = field_switch(field, "\\*");
@@ -204,7 +204,7 @@ static int level_by_style(const char *list, const char *style) {
     return 0;
 }
 
-int survey_entries(EntryList *out, Editor *editor, const Survey *survey, const Field *field) {
+int survey_entries(EntryList *out, DocumentEditor *editor, const Survey *survey, const Field *field) {
     Context *ctx = survey->memory;
     const char *range = field_switch(field, "\\o"), *styles = field_switch(field, "\\t"),
                *captions = field_switch(field, "\\c");
@@ -233,19 +233,19 @@ int survey_entries(EntryList *out, Editor *editor, const Survey *survey, const F
     return 0;
 }
 
-static int survey_new(Survey **out, Editor *editor) {
+static int survey_new(Survey **out, DocumentEditor *editor) {
     Context *ctx = context_child(editor->ctx);
     NEED(ctx && (*out = NEW(ctx, Survey)));
     (*out)->memory = ctx;
     return 0;
 }
 
-int survey_take_rejected(Survey **out, Editor *editor) {
+int survey_take_rejected(Survey **out, DocumentEditor *editor) {
     TRY(survey_new(out, editor));
     return number_paragraphs(*out, editor, true);
 }
 
-int survey_take(Survey **out, Editor *editor) {
+int survey_take(Survey **out, DocumentEditor *editor) {
     NodeList stories;
     Map sequences = {0};
     TRY(survey_new(out, editor));

@@ -185,7 +185,7 @@ static void place_by_role(Member *member, ChartRole role, bool is_sideways) {
 }
 
 static int gather(Arrangement *work, bool *changes, const Json *options) {
-    ChartNodes all;
+    NodeList all;
     const XmlNode *primary = NULL;
     bool has_primary = false, is_sideways = false;
     size_t position = 0;

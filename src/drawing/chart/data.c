@@ -95,7 +95,7 @@ static void fill_series(Context *ctx, XmlNode *series, const ChartSeries *own, c
 typedef struct Pairing {
     Context *ctx;
     XmlNode *area;
-    ChartNodes all, olds;
+    NodeList all, olds;
     TextList old_names, new_names;
     size_t *matches;
     size_t matched;    /* By their names alone. */

@@ -69,7 +69,7 @@ static int follow_points(const ChartJob *job, XmlNode *series, const XmlNode *ol
     TRY(names_of(&after, ctx, chart_shown_categories(ctx, job->root, &job->drawn.categories)));
     TRY(names_match(&matches, NULL, ctx, &before, &after));
     TRY(names_invert(&places, ctx, matches, after.count, before.count));
-    ChartNodes all = {0};
+    NodeList all = {0};
     EACH_BELOW (node, before.count && after.count ? series : NULL, NULL)
         if (xml_is_any(node, "cx:dataPt cx:dataLabel cx:dataLabelHidden cx:idx"))
             TRY(LIST_ADD(ctx, &all, node));
@@ -141,7 +141,7 @@ static int set_series(const ChartJob *job) {
     Context *ctx = job->edit->ctx;
     XmlNode *region = xml_find(job->root, "cx:plotAreaRegion"), *store = xml_child(job->root, "cx:chartData"),
             *old_store = xml_copy(ctx, store), *holder = xml_new(ctx, "holder");
-    ChartNodes olds = {0};
+    NodeList olds = {0};
     TextList old_names = {0}, new_names = {0};
     size_t *matches, matched, count = job->drawn.series.count;
     EACH_NAMED (series, region, "cx:series") {

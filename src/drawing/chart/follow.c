@@ -41,7 +41,7 @@ typedef struct Move {
 } Move;
 
 static int move_children(const Move *move, XmlNode *parent, const char *name, const char *order) {
-    ChartNodes kept = {0};
+    NodeList kept = {0};
     EACH_NAMED (node, parent, name) {
         size_t old = (size_t)index_of(node);
         xml_remove(node);

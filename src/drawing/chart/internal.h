@@ -4,8 +4,6 @@
 #include "drawing/chart.h"
 #include "drawing/chart_read.h"
 
-typedef LIST(XmlNode *) ChartNodes;
-
 /* The orders of children, each merged over all the kinds of its element. */
 extern const char chart_space_order[], chart_order[], chart_plot_order[], chart_series_order[], chart_axis_order[];
 
@@ -42,7 +40,7 @@ bool chart_role_is_unseen(ChartRole role);
  * across, and some drop a trendline's entry with that of its series. */
 bool chart_is_nameless(const XmlNode *series);
 /* All c:ser, by their c:order. */
-int chart_list_series(ChartNodes *out, Context *ctx, const XmlNode *area);
+int chart_list_series(NodeList *out, Context *ctx, const XmlNode *area);
 /* The entry of the options' `series` for a c:ser: the one of its name, else a nameless one at its position. */
 const Json *chart_series_options(Context *ctx, const Json *options, const XmlNode *series, size_t position);
 const Json *chart_series_entry(const Json *options, const char *name, size_t position);

@@ -118,8 +118,8 @@ static int compare_series(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-int chart_list_series(ChartNodes *out, Context *ctx, const XmlNode *area) {
-    *out = (ChartNodes){0};
+int chart_list_series(NodeList *out, Context *ctx, const XmlNode *area) {
+    *out = (NodeList){0};
     EACH_CHILD (plot, area)
         EACH_NAMED (series, plot, "c:ser")
             TRY(LIST_ADD(ctx, out, series));

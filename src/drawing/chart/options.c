@@ -77,7 +77,7 @@ static bool takes_options(const XmlNode *series) {
     return role == CHART_DATA || role == CHART_COUNT || role == CHART_RANKED;
 }
 
-static int check_series_names(Context *ctx, const ChartNodes *all, const Json *options) {
+static int check_series_names(Context *ctx, const NodeList *all, const Json *options) {
     TextList names = {0};
     EACH (series, all)
         if (takes_options(*series) || chart_role_of(*series) == CHART_STEPS)
@@ -190,7 +190,7 @@ int chart_set_plots(const ChartJob *job, const Json *options) {
 int chart_set_options(const ChartJob *job, const Json *options) {
     Context *ctx = job->edit->ctx;
     XmlNode *area = xml_at(job->root, "c:chart/c:plotArea");
-    ChartNodes all;
+    NodeList all;
     size_t position = 0;
     TRY(chart_list_series(&all, ctx, area));
     TRY(check_series_names(ctx, &all, options));

@@ -80,7 +80,7 @@ static const char *reference_in(const XmlNode *holder) {
 
 int chart_present_data(ChartData *out, Context *ctx, const XmlNode *root) {
     const XmlNode *area = xml_at(root, "c:chart/c:plotArea"), *first = xml_find(root, "cx:series");
-    ChartNodes all;
+    NodeList all;
     *out = (ChartData){.categories = chart_read_cache(ctx, xml_child(chart_extended_data(root, first), "cx:strDim"))};
     EACH_BELOW (node, root, "cx:series")
         if (xml_child(node, "cx:dataId"))

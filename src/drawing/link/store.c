@@ -141,12 +141,10 @@ static bool is_store(const XmlNode *node) {
            (xml_is(node, "w:docVar") && text_starts(text_or(xml_get(node, "w:name"), ""), LINK_VARIABLE));
 }
 
-typedef LIST(XmlNode *) Nodes;
-
 /* The stores and their bookmarks. Only a part that has any is parsed. */
-static int find_all(Nodes *out, Package *package) {
+static int find_all(NodeList *out, Package *package) {
     Context *ctx = package->ctx;
-    *out = (Nodes){0};
+    *out = (NodeList){0};
     EACH (part, &package->parts) {
         const char *type = (*part)->removed ? "" : part_content_type(*part);
         BUFFER(bytes, ctx);
@@ -169,7 +167,7 @@ static int find_all(Nodes *out, Package *package) {
 }
 
 int data_links_exist(bool *out, Package *package) {
-    Nodes all;
+    NodeList all;
     TRY(find_all(&all, package));
     *out = all.count;
     return 0;
@@ -186,7 +184,7 @@ static int move_store(Context *ctx, XmlNode *store, const char *from, const char
 }
 
 int data_links_move(Package *package, const char *from, const char *to) {
-    Nodes all = {0};
+    NodeList all = {0};
     if (!text_equal(from, to))
         TRY(find_all(&all, package));
     EACH (node, &all)
@@ -202,7 +200,7 @@ int data_links_adopt(Edit *edit, Package *package, const char *path) {
 }
 
 int data_links_remove(Edit *edit, Json *change) {
-    Nodes all;
+    NodeList all;
     size_t count = 0;
     TRY(find_all(&all, edit->package));
     EACH (node, &all) {

@@ -49,7 +49,7 @@ static Role role_of(const Composition *work, size_t index) {
     return blocks[0].kind == BLOCK_PICTURE ? ROLE_PICTURE : ROLE_CONTENT;
 }
 
-static int start_slide(Composition *work, Editor *editor, size_t index) {
+static int start_slide(Composition *work, DeckEditor *editor, size_t index) {
     Part *layout;
     bool has_text = false;
     EACH (block, &work->blocks)
@@ -74,7 +74,7 @@ static const Json *keep_the_rest(Composition *work) {
     return spec;
 }
 
-int slide_compose(Editor *editor, const Json *spec, size_t index) {
+int slide_compose(DeckEditor *editor, const Json *spec, size_t index) {
     Composition work = {.page.editor = editor, .spec = spec};
     size_t count = 0;
     effect_allow(spec, "min_font_size");

@@ -82,12 +82,12 @@ typedef enum Role {
 } Role;
 
 /* A copy of its own for the caller, largest first. */
-int layout_slots(SlotList *out, Editor *editor, Part *layout);
-int layout_for_role(Part **out, Editor *editor, Role role, bool has_text);
+int layout_slots(SlotList *out, DeckEditor *editor, Part *layout);
+int layout_for_role(Part **out, DeckEditor *editor, Role role, bool has_text);
 /* By a layout's name, or a role's. */
-int layout_by_name(Part **out, Editor *editor, const char *name, bool has_text);
+int layout_by_name(Part **out, DeckEditor *editor, const char *name, bool has_text);
 /* The layout of this deck that is most like one of another. */
-int layout_like(Part **out, Editor *editor, const XmlNode *foreign);
+int layout_like(Part **out, DeckEditor *editor, const XmlNode *foreign);
 /* The largest unused slot of one of the space-separated types, now used; or NULL. */
 Slot *slots_take(SlotList *slots, const char *types);
 /* Moves a slide to another layout. With `resets`, placeholders that were moved by hand take the layout's places too,
@@ -143,7 +143,7 @@ int64_t slide_table_settle(Page *page, XmlNode *frame);
 /* Gives the columns these widths, which are lengths or shares of `whole`. */
 int slide_table_set_widths(Context *ctx, XmlNode *table, const Json *widths, int64_t whole);
 /* Adds a definition to the deck's table styles unless they have it. */
-int slide_table_style_add(Editor *editor, XmlNode *style);
+int slide_table_style_add(DeckEditor *editor, XmlNode *style);
 
 /* table_rows.c, table_flow.c */
 

@@ -5,7 +5,7 @@
 #include "pptx/edit/content.h"
 
 typedef struct Copier {
-    Editor *editor;
+    DeckEditor *editor;
     bool keeps_design;
     Graft graft;
 } Copier;
@@ -39,7 +39,7 @@ static void copier_open(Copier *copier, Edit *edit, Package *source) {
 }
 
 /* Masters and layouts share one range of ids. */
-static int list_master(Editor *editor, Part *master) {
+static int list_master(DeckEditor *editor, Part *master) {
     Context *ctx = editor->ctx;
     XmlNode *list = xml_ensure(ctx, editor->deck->root, "p:sldMasterIdLst", presentation_order), *root;
     Relationship *link;

@@ -5,8 +5,6 @@
 #include "format/format.h"
 #include "pptx/text/text.h"
 
-typedef LIST(XmlNode *) NodeList;
-
 /* A link to a slide by its number, which may not exist yet. */
 typedef struct PendingLink {
     Part *from;
@@ -23,7 +21,7 @@ typedef struct CharacterRange {
 } CharacterRange;
 
 /* The model of an Edit. */
-typedef struct Editor {
+typedef struct DeckEditor {
     Context *ctx;
     Edit *edit;
     Deck *deck;
@@ -35,12 +33,12 @@ typedef struct Editor {
     Map slots;   /* Each layout's SlotList, likewise. */
     LIST(PendingLink) links;
     LIST(CharacterRange) character_ranges;
-} Editor;
+} DeckEditor;
 
 /* One slide, opened for changes. */
 typedef struct Page {
     Context *ctx;
-    Editor *editor;
+    DeckEditor *editor;
     size_t index;
     Part *part;
     XmlNode *root, *tree;
@@ -53,11 +51,11 @@ extern const char slide_order[], shape_properties_order[];
 
 /* page.c */
 
-int page_open(Page *out, Editor *editor, size_t index);
+int page_open(Page *out, DeckEditor *editor, size_t index);
 /* The slide that the member `key` numbers. */
-int slide_index(size_t *out, Editor *editor, const Json *op, const char *key);
+int slide_index(size_t *out, DeckEditor *editor, const Json *op, const char *key);
 /* Where `at` puts a new slide: by default, last. */
-int slide_position(size_t *out, Editor *editor, const Json *op);
+int slide_position(size_t *out, DeckEditor *editor, const Json *op);
 /* Opens the operation's `slide`. */
 int page_of(Page *out, Edit *edit, const Json *op);
 /* By id or by name; "title", "subtitle" and "body" also name those placeholders. */
@@ -102,9 +100,9 @@ void page_reroute_connectors(Page *page, const XmlNode *moved);
 /* slides.c, sections.c, links.c */
 
 /* Lists a slide's part in the deck, in the section of the slide before it. */
-int slides_insert(Editor *editor, Part *part, size_t index);
-int slides_create(Page *out, Editor *editor, Part *layout, size_t index);
-int slides_delete(Editor *editor, size_t index);
+int slides_insert(DeckEditor *editor, Part *part, size_t index);
+int slides_create(Page *out, DeckEditor *editor, Part *layout, size_t index);
+int slides_delete(DeckEditor *editor, size_t index);
 void deck_sections_enter(Deck *deck, size_t index);
 void deck_sections_leave(Deck *deck, const XmlNode *entry);
 /* Starts a section at a slide or renames the one that starts there. With "" it joins the section before. */
@@ -114,9 +112,9 @@ int slide_link_new(XmlNode **out, Page *page, const char *target);
 /* Removes a relationship, and the elements that use it. */
 int slide_link_remove(Part *from, Relationship *link);
 /* Points the pending links at the slides that have their numbers now. */
-int links_resolve(Editor *editor);
+int links_resolve(DeckEditor *editor);
 /* The same, and removes the links to deleted slides. */
-int links_finish(Editor *editor);
+int links_finish(DeckEditor *editor);
 
 /* timing.c: removes the animations that name a shape. */
 void timing_forget(Page *page, int64_t id);
@@ -125,9 +123,9 @@ void timing_follow(Page *page, int64_t id, const size_t *places, size_t count);
 /* The same when a paragraph is about to become so many, which then share its animation. */
 void timing_repeat(Page *page, const XmlNode *paragraph, size_t copies);
 /* Before a slide's text changes: notes the paragraphs of the animations that count characters. */
-int timing_note_characters(Editor *editor, XmlNode *root);
+int timing_note_characters(DeckEditor *editor, XmlNode *root);
 /* Has those whose shape's text has changed since name their paragraphs instead. */
-void timing_follow_characters(Editor *editor);
+void timing_follow_characters(DeckEditor *editor);
 /* Removes the animations of the series and categories that a chart no longer has. */
 void timing_fit_chart(Page *page, int64_t id, const XmlNode *chart);
 
@@ -137,7 +135,7 @@ void timing_fit_chart(Page *page, int64_t id, const XmlNode *chart);
 int page_apply_settings(Page *page, const Json *op);
 int page_set_notes(Page *page, const char *text);
 int page_delete_comments(Page *page, const Json *op);
-int notes_master(Part **out, Editor *editor);
+int notes_master(Part **out, DeckEditor *editor);
 /* Gives a new slide the design's footer, or that of its neighbours. */
 int page_inherit_footers(Page *page);
 
@@ -149,7 +147,7 @@ int pptx_generate(Edit *edit);
 /* Markdown as the `slides` that it stands for. */
 int slides_from_markdown(Json **out, Context *ctx, Slice markdown);
 /* Adds the slide that `spec` describes, and the slides that continue it. */
-int slide_compose(Editor *editor, const Json *spec, size_t index);
+int slide_compose(DeckEditor *editor, const Json *spec, size_t index);
 
 /* The operations. */
 

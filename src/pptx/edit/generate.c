@@ -6,7 +6,7 @@
 #include "format/properties.h"
 #include "pptx/edit/edit.h"
 
-static int remove_slides(Editor *editor) {
+static int remove_slides(DeckEditor *editor) {
     Deck *deck = editor->deck;
     xml_remove_children(deck->root, "p:custShowLst");
     xml_remove(xml_ancestor(xml_find(deck->root, "p14:sectionLst"), "p:ext"));
@@ -26,7 +26,7 @@ static int read_slides(Json **out, Edit *edit) {
 
 int pptx_generate(Edit *edit) {
     Context *ctx = edit->ctx;
-    Editor *editor = edit->model;
+    DeckEditor *editor = edit->model;
     Json *schema, *slides, *design = json_get(edit->arguments, "design");
     size_t index = 0;
     TRY(schema_resource(&schema, ctx, "pptx/generate.json"));

@@ -37,7 +37,7 @@ static int compare_slots(const void *first, const void *second) {
     return a->box.y != b->box.y ? (a->box.y < b->box.y ? -1 : 1) : (a->box.x > b->box.x) - (a->box.x < b->box.x);
 }
 
-static int known_slots(const SlotList **out, Editor *editor, Part *layout) {
+static int known_slots(const SlotList **out, DeckEditor *editor, Part *layout) {
     Lineage lineage = {0};
     XmlNode *root;
     *out = map_get(&editor->slots, layout->name);
@@ -58,7 +58,7 @@ static int known_slots(const SlotList **out, Editor *editor, Part *layout) {
     return map_put(editor->ctx, &editor->slots, layout->name, slots);
 }
 
-int layout_slots(SlotList *out, Editor *editor, Part *layout) {
+int layout_slots(SlotList *out, DeckEditor *editor, Part *layout) {
     const SlotList *known;
     *out = (SlotList){0};
     TRY(known_slots(&known, editor, layout));
@@ -112,14 +112,14 @@ static double score(const XmlNode *layout, const SlotList *slots, Role role, boo
     return points - (places < wish->places ? 7 : 5) * abs(places - wish->places);
 }
 
-static int all_layouts(PartList *out, Editor *editor) {
+static int all_layouts(PartList *out, DeckEditor *editor) {
     TRY(deck_layouts(out, editor->deck));
     return out->count ? 0
                       : FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "Use another template, or none.",
                              "the deck has no slide layout");
 }
 
-int layout_for_role(Part **out, Editor *editor, Role role, bool has_text) {
+int layout_for_role(Part **out, DeckEditor *editor, Role role, bool has_text) {
     PartList layouts;
     double best = 0;
     *out = NULL;
@@ -144,7 +144,7 @@ int layout_for_role(Part **out, Editor *editor, Role role, bool has_text) {
     return 0;
 }
 
-static int find_named(Part **out, TextList *names, Editor *editor, const char *name) {
+static int find_named(Part **out, TextList *names, DeckEditor *editor, const char *name) {
     PartList layouts;
     *out = NULL;
     TRY(all_layouts(&layouts, editor));
@@ -158,7 +158,7 @@ static int find_named(Part **out, TextList *names, Editor *editor, const char *n
     return 0;
 }
 
-int layout_by_name(Part **out, Editor *editor, const char *name, bool has_text) {
+int layout_by_name(Part **out, DeckEditor *editor, const char *name, bool has_text) {
     Context *ctx = editor->ctx;
     TextList names = {0};
     int role = text_index(name, ROLE_NAMES);
@@ -172,7 +172,7 @@ int layout_by_name(Part **out, Editor *editor, const char *name, bool has_text) 
                 "there is no layout \"%s\"", text_brief(ctx, name, 60));
 }
 
-int layout_like(Part **out, Editor *editor, const XmlNode *foreign) {
+int layout_like(Part **out, DeckEditor *editor, const XmlNode *foreign) {
     TextList names = {0};
     int places = 0;
     bool has_title = false, is_cover = false;

@@ -49,7 +49,7 @@ int slide_link_remove(Part *from, Relationship *link) {
     return 0;
 }
 
-int links_resolve(Editor *editor) {
+int links_resolve(DeckEditor *editor) {
     EACH (pending, &editor->links) {
         Relationship *link;
         Part *target = (size_t)pending->number <= editor->deck->slides.count
@@ -68,7 +68,7 @@ int links_resolve(Editor *editor) {
     return 0;
 }
 
-int links_finish(Editor *editor) {
+int links_finish(DeckEditor *editor) {
     PartList *parts = &editor->deck->package->parts;
     TRY(links_resolve(editor));
     for (size_t at = 0; at < parts->count && editor->deleted.count; at++) {

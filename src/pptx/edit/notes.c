@@ -1,7 +1,7 @@
 /* Speaker notes. */
 #include "pptx/edit/content.h"
 
-int notes_master(Part **out, Editor *editor) {
+int notes_master(Part **out, DeckEditor *editor) {
     Context *ctx = editor->ctx;
     Part *main = editor->deck->package->main, *theme;
     Relationship *link;

@@ -7,7 +7,7 @@ const char slide_order[] = "p:cSld p:clrMapOvr p:transition p:timing p:extLst";
 const char shape_properties_order[] = "a:xfrm a:custGeom a:prstGeom a:noFill a:solidFill a:gradFill a:blipFill "
                                       "a:pattFill a:grpFill a:ln a:effectLst a:effectDag a:scene3d a:sp3d a:extLst";
 
-int page_open(Page *out, Editor *editor, size_t index) {
+int page_open(Page *out, DeckEditor *editor, size_t index) {
     *out = (Page){.ctx = editor->ctx, .editor = editor, .index = index, .part = editor->deck->slides.items[index].part};
     TRY(part_xml(&out->root, out->part));
     out->tree = xml_at(out->root, "p:cSld/p:spTree");
@@ -19,7 +19,7 @@ int page_open(Page *out, Editor *editor, size_t index) {
     return slide_styling(&out->styling, editor->deck, out->part);
 }
 
-static int read_number(size_t *out, Editor *editor, const Json *op, const char *key, size_t most) {
+static int read_number(size_t *out, DeckEditor *editor, const Json *op, const char *key, size_t most) {
     double number = json_number(op, key, (double)most);
     if (number < 1 || number > (double)most)
         return FAIL(editor->ctx, QUIRE_NOT_FOUND,
@@ -29,11 +29,11 @@ static int read_number(size_t *out, Editor *editor, const Json *op, const char *
     return 0;
 }
 
-int slide_index(size_t *out, Editor *editor, const Json *op, const char *key) {
+int slide_index(size_t *out, DeckEditor *editor, const Json *op, const char *key) {
     return read_number(out, editor, op, key, editor->deck->slides.count);
 }
 
-int slide_position(size_t *out, Editor *editor, const Json *op) {
+int slide_position(size_t *out, DeckEditor *editor, const Json *op) {
     return read_number(out, editor, op, "at", editor->deck->slides.count + 1);
 }
 
@@ -44,7 +44,7 @@ int page_of(Page *out, Edit *edit, const Json *op) {
 }
 
 int pages_visit(Edit *edit, const Json *op, Json *change, PageVisitor visit) {
-    Editor *editor = edit->model;
+    DeckEditor *editor = edit->model;
     bool *wanted;
     size_t count = 0;
     TRY(selection_parse(&wanted, edit->ctx, json_get(op, "slide"), editor->deck->slides.count, "slide"));

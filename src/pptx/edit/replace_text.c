@@ -5,7 +5,7 @@
 #include "text/fill.h"
 
 int pptx_replace_text(Edit *edit, const Json *op, Json *change) {
-    Deck *deck = ((Editor *)edit->model)->deck;
+    Deck *deck = ((DeckEditor *)edit->model)->deck;
     Replacement *replacement;
     Walk walk;
     bool *wanted;
@@ -65,7 +65,7 @@ static int fill_page(Page *page, Fill *fill, Walk *walk, Walk *recording) {
 
 int pptx_fill(Edit *edit, const Json *op, Json *change) {
     Context *ctx = edit->ctx;
-    Editor *editor = edit->model;
+    DeckEditor *editor = edit->model;
     const Json *whole;
     LinkRecorder recorder = {0};
     Fill *fill;

@@ -96,7 +96,7 @@ int deck_sections_start(Deck *deck, size_t index, const char *name) {
 }
 
 int pptx_set_section(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DeckEditor *editor = edit->model;
     size_t index;
     TRY(slide_index(&index, editor, op, "slide"));
     json_add_count(edit->ctx, change, "slide", index + 1);

@@ -164,7 +164,7 @@ static int note_shape(Segments *segments, const Spot *spot) {
 
 int pptx_set_segments(Edit *edit, const Json *op, Json *change) {
     effect_allow(op, "min_font_size");
-    Editor *editor = edit->model;
+    DeckEditor *editor = edit->model;
     Segments *segments;
     NodeList shapes = {0};
     TRY(segments_open_editing(&segments, edit->ctx, op));

@@ -81,7 +81,7 @@ int pptx_set_slide(Edit *edit, const Json *op, Json *change) {
 }
 
 int pptx_set_theme(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DeckEditor *editor = edit->model;
     size_t count = 0;
     EACH_CHILD (entry, xml_child(editor->deck->root, "p:sldMasterIdLst")) {
         Part *master;

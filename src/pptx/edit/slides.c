@@ -13,7 +13,7 @@ static int list_slide(Deck *deck, Slide slide, size_t index) {
 }
 
 /* Ids from 2^31 on belong to masters and layouts, so at that end the lowest free one is taken. */
-static int64_t next_slide_id(Editor *editor) {
+static int64_t next_slide_id(DeckEditor *editor) {
     if (editor->last_slide_id < INT32_MAX)
         return ++editor->last_slide_id;
     int64_t id = 256;
@@ -23,7 +23,7 @@ static int64_t next_slide_id(Editor *editor) {
     return id;
 }
 
-int slides_insert(Editor *editor, Part *part, size_t index) {
+int slides_insert(DeckEditor *editor, Part *part, size_t index) {
     Relationship *link;
     TRY(part_link(&link, editor->deck->package->main, "slide", part));
     XmlNode *entry = xml_build(editor->ctx, NULL, "<p:sldId id='%ld' r:id=\"%s\"/>", next_slide_id(editor), link->id);
@@ -31,7 +31,7 @@ int slides_insert(Editor *editor, Part *part, size_t index) {
     return list_slide(editor->deck, (Slide){entry, part}, index);
 }
 
-int slides_create(Page *out, Editor *editor, Part *layout, size_t index) {
+int slides_create(Page *out, DeckEditor *editor, Part *layout, size_t index) {
     Part *part;
     Relationship *link;
     TRY(package_add(&part, editor->deck->package, "ppt/slides/slide#.xml", DECK_TYPE("slide")));
@@ -49,7 +49,7 @@ static Slide unlist_slide(Deck *deck, size_t index) {
     return slide;
 }
 
-int slides_delete(Editor *editor, size_t index) {
+int slides_delete(DeckEditor *editor, size_t index) {
     Deck *deck = editor->deck;
     Slide slide = unlist_slide(deck, index);
     const char *id = xml_get(slide.entry, "r:id");
@@ -65,7 +65,7 @@ int slides_delete(Editor *editor, size_t index) {
 }
 
 int pptx_delete_slide(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DeckEditor *editor = edit->model;
     bool *wanted;
     size_t before = editor->deck->slides.count;
     TRY(selection_parse(&wanted, edit->ctx, json_get(op, "slide"), before, "slide"));
@@ -77,7 +77,7 @@ int pptx_delete_slide(Edit *edit, const Json *op, Json *change) {
 }
 
 int pptx_move_slide(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DeckEditor *editor = edit->model;
     size_t from, to;
     TRY(slide_index(&from, editor, op, "slide"));
     TRY(slide_index(&to, editor, op, "to"));
@@ -86,7 +86,7 @@ int pptx_move_slide(Edit *edit, const Json *op, Json *change) {
 }
 
 int pptx_add_slide(Edit *edit, const Json *op, Json *change) {
-    Editor *editor = edit->model;
+    DeckEditor *editor = edit->model;
     size_t index, before = editor->deck->slides.count;
     XmlNode *layout;
     TRY(slide_position(&index, editor, op));

@@ -91,7 +91,7 @@ int slide_table_set_widths(Context *ctx, XmlNode *table, const Json *widths, int
     return 0;
 }
 
-int slide_table_style_add(Editor *editor, XmlNode *style) {
+int slide_table_style_add(DeckEditor *editor, XmlNode *style) {
     Part *part, *main = editor->deck->package->main;
     XmlNode *list;
     const char *id = text_or(xml_get(style, "styleId"), "");

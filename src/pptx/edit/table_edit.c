@@ -5,12 +5,12 @@
 
 enum { MOST_LINES = 1000 };
 
-typedef struct Grid {
+typedef struct SlideTable {
     Page *page;
     XmlNode *table;
     LIST(NodeList) rows;
     size_t columns;
-} Grid;
+} SlideTable;
 
 /* What differs between rows and columns. */
 typedef struct Direction {
@@ -20,7 +20,7 @@ typedef struct Direction {
 
 static const Direction down = {true, "row", "rowSpan", "vMerge"}, across = {false, "column", "gridSpan", "hMerge"};
 
-static int load(Grid *grid) {
+static int load(SlideTable *grid) {
     Context *ctx = grid->page->ctx;
     bool is_whole = true;
     grid->rows.count = 0;
@@ -37,18 +37,18 @@ static int load(Grid *grid) {
                                                                 "the table's rows do not match its columns");
 }
 
-static size_t line_count(const Grid *grid, const Direction *direction) {
+static size_t line_count(const SlideTable *grid, const Direction *direction) {
     return direction->is_down ? grid->rows.count : grid->columns;
 }
 
 /* NULL outside the table. */
-static XmlNode *cell_in(const Grid *grid, const Direction *direction, size_t line, size_t place) {
+static XmlNode *cell_in(const SlideTable *grid, const Direction *direction, size_t line, size_t place) {
     size_t row = direction->is_down ? line : place, column = direction->is_down ? place : line;
     return row < grid->rows.count && column < grid->columns ? grid->rows.items[row].items[column] : NULL;
 }
 
 /* The a:tr or the a:gridCol. */
-static XmlNode *line_node(const Grid *grid, const Direction *direction, size_t line) {
+static XmlNode *line_node(const SlideTable *grid, const Direction *direction, size_t line) {
     if (direction->is_down)
         return grid->rows.items[line].items[0]->parent;
     XmlNode *column = xml_at(grid->table, "a:tblGrid/a:gridCol");
@@ -57,12 +57,12 @@ static XmlNode *line_node(const Grid *grid, const Direction *direction, size_t l
     return column;
 }
 
-static void set_span(const Grid *grid, const Direction *direction, XmlNode *cell, int64_t span) {
+static void set_span(const SlideTable *grid, const Direction *direction, XmlNode *cell, int64_t span) {
     xml_set(grid->page->ctx, cell, direction->span, span > 1 ? text_format(grid->page->ctx, "%" PRId64, span) : NULL);
 }
 
 /* Lengthens or shortens the merge that covers a cell from before it. */
-static void stretch_merge(const Grid *grid, const Direction *direction, size_t line, size_t place, int change) {
+static void stretch_merge(const SlideTable *grid, const Direction *direction, size_t line, size_t place, int change) {
     while (line && xml_boolean(cell_in(grid, direction, line, place), direction->merge, false))
         line--;
     XmlNode *first = cell_in(grid, direction, line, place);
@@ -71,7 +71,7 @@ static void stretch_merge(const Grid *grid, const Direction *direction, size_t l
 }
 
 /* The new line looks like its neighbour in the body of the table. */
-static int insert_line(Grid *grid, const Direction *direction, size_t at) {
+static int insert_line(SlideTable *grid, const Direction *direction, size_t at) {
     Context *ctx = grid->page->ctx;
     size_t count = line_count(grid, direction), model = MIN(at > 1 ? at - 1 : 1, count - 1);
     XmlNode *(*insert)(XmlNode *, XmlNode *) = at < count ? xml_insert_before : xml_insert_after;
@@ -95,7 +95,7 @@ static int insert_line(Grid *grid, const Direction *direction, size_t at) {
     return load(grid);
 }
 
-static int delete_line(Grid *grid, const Direction *direction, size_t at) {
+static int delete_line(SlideTable *grid, const Direction *direction, size_t at) {
     Context *ctx = grid->page->ctx;
     XmlNode *line = line_node(grid, direction, at), *removed = xml_new(ctx, "a:tr");
     for (size_t place = 0; cell_in(grid, direction, at, place); place++) {
@@ -115,7 +115,7 @@ static int delete_line(Grid *grid, const Direction *direction, size_t at) {
     return load(grid);
 }
 
-static int change_lines(Grid *grid, const Direction *direction, const Json *wanted, bool inserts) {
+static int change_lines(SlideTable *grid, const Direction *direction, const Json *wanted, bool inserts) {
     size_t total = line_count(grid, direction), count = (size_t)json_integer(wanted, "count", 1),
            at = (size_t)json_integer(wanted, "at", (int64_t)total + 1) - 1;
     if (!wanted)
@@ -135,7 +135,7 @@ static bool is_hidden(const XmlNode *cell) {
 }
 
 /* "B3", which ends at `end`. */
-static int parse_address(size_t *row, size_t *column, const Grid *grid, const char *text, char end) {
+static int parse_address(size_t *row, size_t *column, const SlideTable *grid, const char *text, char end) {
     char *rest;
     const char *at = text;
     for (*column = 0; is_letter(*at) && *column < MOST_LINES; at++)
@@ -156,7 +156,7 @@ static bool is_merged(const XmlNode *cell) {
     return xml_integer(cell, down.span, 1) > 1 || xml_integer(cell, across.span, 1) > 1 || is_hidden(cell);
 }
 
-static int merge(Grid *grid, const char *range) {
+static int merge(SlideTable *grid, const char *range) {
     Context *ctx = grid->page->ctx;
     size_t top, left, bottom, right;
     TRY(parse_address(&top, &left, grid, range, ':'));
@@ -184,7 +184,7 @@ static int merge(Grid *grid, const char *range) {
     return 0;
 }
 
-static int unmerge(Grid *grid, const char *address) {
+static int unmerge(SlideTable *grid, const char *address) {
     const char *const marks[] = {down.span, down.merge, across.span, across.merge};
     size_t top, left;
     TRY(parse_address(&top, &left, grid, address, strchr(address, ':') ? ':' : 0));
@@ -197,7 +197,7 @@ static int unmerge(Grid *grid, const char *address) {
     return 0;
 }
 
-static int set_cells(Grid *grid, const Json *cells) {
+static int set_cells(SlideTable *grid, const Json *cells) {
     EACH_JSON (value, cells) {
         size_t row, column;
         TRY(parse_address(&row, &column, grid, value->string, 0));
@@ -210,7 +210,7 @@ static int set_cells(Grid *grid, const Json *cells) {
     return 0;
 }
 
-static int reshape(Grid *grid, const Json *op, const TableRows *rows) {
+static int reshape(SlideTable *grid, const Json *op, const TableRows *rows) {
     EACH_JSON (address, json_get(op, "unmerge"))
         TRY(unmerge(grid, address->valuestring));
     TRY(change_lines(grid, &down, json_get(op, "delete_rows"), false));
@@ -232,7 +232,7 @@ int pptx_set_table(Edit *edit, const Json *op, Json *change) {
     XmlNode *frame;
     TRY(page_of(&page, edit, op));
     TRY(page_find_holder(&frame, &page, op, "a:tbl", "table"));
-    Grid grid = {.page = &page, .table = xml_find(frame, "a:tbl")};
+    SlideTable grid = {.page = &page, .table = xml_find(frame, "a:tbl")};
     TableRows rows = {0};
     TableFlow flow;
     if (json_get(op, "rows") || json_get(op, "from")) {

@@ -29,7 +29,7 @@ int slide_table_mark(Page *page, XmlNode *frame, Json *link, bool is_first) {
 }
 
 int slide_table_pieces(TableFlow *flow, Page *page, XmlNode *frame) {
-    Editor *editor = page->editor;
+    DeckEditor *editor = page->editor;
     Json *own, *link;
     Box box = page_box_of(page, frame);
     TRY(shape_first_link(&own, page->ctx, frame));
@@ -182,7 +182,7 @@ static void set_for_continuing(Page *page, XmlNode *table) {
         xml_set_integer(page->ctx, row, "h", MIN(text_grid_length(row, "h"), CONTINUED_ROW));
 }
 
-static int open_piece(Page *out, Editor *editor, const Part *slide) {
+static int open_piece(Page *out, DeckEditor *editor, const Part *slide) {
     size_t index = 0;
     while (index + 1 < editor->deck->slides.count && editor->deck->slides.items[index].part != slide)
         index++;
@@ -220,7 +220,7 @@ static int add_slide(TablePiece *out, const TableFlow *flow, size_t index) {
 }
 
 /* The slide goes too, unless somebody has put something else on it. */
-static int drop_piece(Editor *editor, const TablePiece *piece) {
+static int drop_piece(DeckEditor *editor, const TablePiece *piece) {
     Page page;
     Part *notes;
     TRY(open_piece(&page, editor, piece->slide));

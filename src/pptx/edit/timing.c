@@ -59,7 +59,7 @@ static void drop_lost_ranges(Page *page, int64_t id) {
 }
 
 /* The end of a paragraph counts as a character, and `end` is the first one after the range. */
-static int note_range(Editor *editor, XmlNode *node, const XmlNode *body) {
+static int note_range(DeckEditor *editor, XmlNode *node, const XmlNode *body) {
     SCRATCH(scratch, editor->ctx);
     PASSAGE(passage, &scratch);
     CharacterRange range = {node, body, drawing_text(editor->ctx, body), .first = -1};
@@ -75,14 +75,14 @@ static int note_range(Editor *editor, XmlNode *node, const XmlNode *body) {
     return range.first < 0 || range.first > range.last ? 0 : LIST_ADD(editor->ctx, &editor->character_ranges, range);
 }
 
-static bool is_noted(const Editor *editor, const XmlNode *node) {
+static bool is_noted(const DeckEditor *editor, const XmlNode *node) {
     EACH (range, &editor->character_ranges)
         if (range->node == node)
             return true;
     return false;
 }
 
-int timing_note_characters(Editor *editor, XmlNode *root) {
+int timing_note_characters(DeckEditor *editor, XmlNode *root) {
     EACH_NAMED (holder, root, NULL) {
         EACH_BELOW (node, xml_is(holder, "p:cSld") ? NULL : holder, "p:charRg") {
             EACH_BELOW (shape, xml_child(root, "p:cSld"), "p:sp")
@@ -101,7 +101,7 @@ static void name_paragraphs(Context *ctx, const CharacterRange *range) {
     xml_set_integer(ctx, range->node, "end", range->last);
 }
 
-void timing_follow_characters(Editor *editor) {
+void timing_follow_characters(DeckEditor *editor) {
     SCRATCH(scratch, editor->ctx);
     EACH (range, &editor->character_ranges)
         if (xml_is(range->node, "p:charRg") && !text_equal(drawing_text(&scratch, range->body), range->text))

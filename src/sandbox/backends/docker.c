@@ -61,9 +61,9 @@ static int find_image(const char **out, Context *ctx, const Backend *backend) {
     return 0;
 }
 
-static void add_limits(TextList *argv, Box *box) {
-    Context *ctx = &box->ctx;
-    const quire_resources *most = &box->resources;
+static void add_limits(TextList *argv, Container *container) {
+    Context *ctx = &container->ctx;
+    const quire_resources *most = &container->resources;
     /* An engine refuses more CPUs than its machine has, but not such a quota. */
     ADD_WORDS(argv, ctx, text_format(ctx, "--memory=%" PRIu64, most->memory_bytes),
               text_format(ctx, "--memory-swap=%" PRIu64, most->memory_bytes), "--cpu-period=100000",
@@ -71,10 +71,11 @@ static void add_limits(TextList *argv, Box *box) {
               text_format(ctx, "--pids-limit=%" PRIu64, most->processes + OWN_PROCESSES),
               text_format(ctx, "--ulimit=nofile=%" PRIu64, most->open_files + SPARE_FILES),
               text_format(ctx, "--ulimit=nproc=%" PRIu64, most->processes * 16));
-    ADD_WORDS(argv, ctx,
-              text_format(ctx, "--tmpfs=/workspace:rw,exec,nosuid,nodev,mode=1777,size=%" PRIu64, box_room(box)),
-              text_format(ctx, "--tmpfs=/tmp:rw,exec,nosuid,nodev,mode=1777,size=%" PRIu64,
-                          MIN(box_room(box), most->written_bytes)));
+    ADD_WORDS(
+        argv, ctx,
+        text_format(ctx, "--tmpfs=/workspace:rw,exec,nosuid,nodev,mode=1777,size=%" PRIu64, container_room(container)),
+        text_format(ctx, "--tmpfs=/tmp:rw,exec,nosuid,nodev,mode=1777,size=%" PRIu64,
+                    MIN(container_room(container), most->written_bytes)));
 }
 
 static void add_bind(TextList *argv, Context *ctx, const char *source, const char *target, bool is_writable) {
@@ -83,13 +84,13 @@ static void add_bind(TextList *argv, Context *ctx, const char *source, const cha
         text_format(ctx, "--mount=type=bind,source=%s,target=%s%s", source, target, is_writable ? "" : ",readonly"));
 }
 
-static void add_mounts(TextList *argv, Box *box) {
-    Context *ctx = &box->ctx;
-    const Backend *backend = box->backend;
+static void add_mounts(TextList *argv, Container *container) {
+    Context *ctx = &container->ctx;
+    const Backend *backend = container->backend;
     size_t number = 0;
-    if (box_has_shared(box))
+    if (container_has_shared(container))
         ADD_WORDS(argv, ctx, text_format(ctx, "--volume=%s:/shared", fleet_of(backend)->things[THING_VOLUME]));
-    EACH_JSON (mount, box->is_seeder ? NULL : json_get(backend->options, "mounts"))
+    EACH_JSON (mount, container->is_seeder ? NULL : json_get(backend->options, "mounts"))
         add_bind(argv, ctx, json_string(mount, "source", ""), json_string(mount, "target", ""),
                  json_boolean(mount, "writable", false));
     EACH_JSON (folder, json_get(backend->settings, "font_folders"))
@@ -101,57 +102,57 @@ static void add_mounts(TextList *argv, Box *box) {
 }
 
 /* A sidecar's environment goes by a file, since any user of the host can read a command line. */
-static int add_environment(TextList *argv, int *file, Box *box) {
-    BUFFER(lines, &box->ctx);
-    EACH_JSON (variable, json_get(box->backend->options, "environment"))
+static int add_environment(TextList *argv, int *file, Container *container) {
+    BUFFER(lines, &container->ctx);
+    EACH_JSON (variable, json_get(container->backend->options, "environment"))
         buffer_format(&lines, "%s=%s\n", variable->string, variable->valuestring);
-    ADD_WORDS(argv, &box->ctx, "--env-file=/dev/fd/3");
-    return file_temporary_with(file, &box->ctx, buffer_slice(&lines));
+    ADD_WORDS(argv, &container->ctx, "--env-file=/dev/fd/3");
+    return file_temporary_with(file, &container->ctx, buffer_slice(&lines));
 }
 
-static int launch(Box *box) {
-    Context *ctx = &box->ctx;
-    const Backend *backend = box->backend;
+static int launch(Container *container) {
+    Context *ctx = &container->ctx;
+    const Backend *backend = container->backend;
     const char *runtime = json_string(backend->settings, "runtime", NULL);
-    TextList argv = client_words(ctx, backend), command = box_command(box, "stdio");
+    TextList argv = client_words(ctx, backend), command = container_command(container, "stdio");
     int environment = -1;
     /* No log: the container's output is the documents. */
     ADD_WORDS(&argv, ctx, "run", "--rm", "--interactive", "--pull=never", "--log-driver=none", "--sig-proxy=false",
-              "--stop-timeout=0", "--no-healthcheck", "--init=false", "--name", box->name,
+              "--stop-timeout=0", "--no-healthcheck", "--init=false", "--name", container->name,
               text_format(ctx, "--label=" LABEL "=%s", backend->name));
-    ADD_WORDS(
-        &argv, ctx, "--read-only", "--cap-drop=ALL", "--security-opt=no-new-privileges", "--user=65532:65532",
-        "--ipc=private",
-        text_format(ctx, "--network=%s",
-                    text_equal(box->network, "internal") ? fleet_of(backend)->things[THING_NETWORK] : box->network));
+    ADD_WORDS(&argv, ctx, "--read-only", "--cap-drop=ALL", "--security-opt=no-new-privileges", "--user=65532:65532",
+              "--ipc=private",
+              text_format(ctx, "--network=%s",
+                          text_equal(container->network, "internal") ? fleet_of(backend)->things[THING_NETWORK]
+                                                                     : container->network));
     if (is_podman(backend))
         ADD_WORDS(&argv, ctx, "--read-only-tmpfs=false", "--http-proxy=false",
                   text_format(ctx, "--timeout=%" PRId64, fleet_lifetime(backend) + 10));
     else if (runtime)
         ADD_WORDS(&argv, ctx, "--runtime", runtime);
-    add_limits(&argv, box);
-    add_mounts(&argv, box);
-    EACH_JSON (host, box->hosts)
+    add_limits(&argv, container);
+    add_mounts(&argv, container);
+    EACH_JSON (host, container->hosts)
         ADD_WORDS(&argv, ctx, text_format(ctx, "--add-host=%s:%s", host->string, host->valuestring));
-    if (box->is_sidecar)
-        TRY(add_environment(&argv, &environment, box));
+    if (container->is_sidecar)
+        TRY(add_environment(&argv, &environment, container));
     else
         ADD_WORDS(&argv, ctx, "--workdir=/");
     EACH (word, &command)
         if (word == command.items)
-            ADD_WORDS(&argv, ctx, "--entrypoint", *word, box->image);
+            ADD_WORDS(&argv, ctx, "--entrypoint", *word, container->image);
         else
             ADD_WORDS(&argv, ctx, *word);
-    box->may_exist = true;
-    return link_open(&box->link, ctx, &argv, environment);
+    container->may_exist = true;
+    return link_open(&container->link, ctx, &argv, environment);
 }
 
-static int locate(Box *box) {
-    Errand errand = {.argv = client_words(&box->ctx, box->backend)};
-    ADD_WORDS(&errand.argv, &box->ctx, "container", "inspect",
-              "--format={{range .NetworkSettings.Networks}}{{.IPAddress}}{{end}}", box->name);
-    TRY(client_run(&box->ctx, &errand));
-    box->address = errand.output;
+static int locate(Container *container) {
+    Errand errand = {.argv = client_words(&container->ctx, container->backend)};
+    ADD_WORDS(&errand.argv, &container->ctx, "container", "inspect",
+              "--format={{range .NetworkSettings.Networks}}{{.IPAddress}}{{end}}", container->name);
+    TRY(client_run(&container->ctx, &errand));
+    container->address = errand.output;
     return 0;
 }
 

@@ -52,72 +52,74 @@ static TextList handover_command(Context *ctx, const char *role) {
     return words;
 }
 
-static void fill_container(Json *container, Box *box, TextList command) {
-    json_add_string(&box->ctx, container, "image", box->image);
+static void fill_container(Json *definition, Container *container, TextList command) {
+    json_add_string(&container->ctx, definition, "image", container->image);
     EACH (word, &command)
-        json_add_string(&box->ctx, json_array_at(&box->ctx, container, "command"), NULL, literal(&box->ctx, *word));
+        json_add_string(&container->ctx, json_array_at(&container->ctx, definition, "command"), NULL,
+                        literal(&container->ctx, *word));
 }
 
-static void fill_sidecar(Json *container, Box *box) {
-    Context *ctx = &box->ctx;
-    json_add_boolean(ctx, container, "stdin", true);
-    json_add_boolean(ctx, container, "stdinOnce", true);
-    EACH_JSON (variable, json_get(box->backend->options, "environment")) {
-        Json *entry = json_add_object(ctx, json_array_at(ctx, container, "env"), NULL);
+static void fill_sidecar(Json *definition, Container *container) {
+    Context *ctx = &container->ctx;
+    json_add_boolean(ctx, definition, "stdin", true);
+    json_add_boolean(ctx, definition, "stdinOnce", true);
+    EACH_JSON (variable, json_get(container->backend->options, "environment")) {
+        Json *entry = json_add_object(ctx, json_array_at(ctx, definition, "env"), NULL);
         json_add_string(ctx, entry, "name", variable->string);
         json_add_string(ctx, entry, "value", literal(ctx, variable->valuestring));
     }
-    EACH_JSON (port, json_get(box->backend->options, "ports"))
-        json_add_number(ctx, json_add_object(ctx, json_array_at(ctx, container, "ports"), NULL), "containerPort",
+    EACH_JSON (port, json_get(container->backend->options, "ports"))
+        json_add_number(ctx, json_add_object(ctx, json_array_at(ctx, definition, "ports"), NULL), "containerPort",
                         port->valuedouble);
 }
 
-static void fill_storage(Json *spec, Json *container, Box *box) {
-    Context *ctx = &box->ctx;
+static void fill_storage(Json *spec, Json *definition, Container *container) {
+    Context *ctx = &container->ctx;
     EACH_JSON (volume, json_get(spec, "volumes"))
-        json_add_string(ctx, json_get(volume, "emptyDir"), "sizeLimit", text_format(ctx, "%" PRIu64, box_room(box)));
-    if (!box_has_shared(box))
+        json_add_string(ctx, json_get(volume, "emptyDir"), "sizeLimit",
+                        text_format(ctx, "%" PRIu64, container_room(container)));
+    if (!container_has_shared(container))
         return;
     Json *volume = json_add_object(ctx, json_get(spec, "volumes"), NULL),
-         *mount = json_add_object(ctx, json_get(container, "volumeMounts"), NULL);
+         *mount = json_add_object(ctx, json_get(definition, "volumeMounts"), NULL);
     json_add_string(ctx, volume, "name", "shared");
     json_add_string(ctx, json_add_object(ctx, volume, "persistentVolumeClaim"), "claimName",
-                    fleet_of(box->backend)->things[THING_VOLUME]);
+                    fleet_of(container->backend)->things[THING_VOLUME]);
     json_add_string(ctx, mount, "name", "shared");
     json_add_string(ctx, mount, "mountPath", "/shared");
 }
 
-static int create_pod(Box *box) {
-    Context *ctx = &box->ctx;
+static int create_pod(Container *container) {
+    Context *ctx = &container->ctx;
     Json *pod;
     TRY(json_resource(&pod, ctx, "sandbox/backends/pod.json"));
     Json *spec = json_get(pod, "spec"), *containers = json_get(spec, "containers"), *own = json_first(containers),
          *labels = json_get(json_get(pod, "metadata"), "labels"),
          *limits = json_get(json_get(own, "resources"), "limits");
     NEED(own);
-    json_add_string(ctx, labels, "quire.sandbox", box->backend->name);
-    json_add_string(ctx, labels, "quire.network", box->network);
-    json_add_integer(ctx, spec, "activeDeadlineSeconds", fleet_lifetime(box->backend));
-    json_add_string(ctx, spec, "runtimeClassName", json_string(box->backend->settings, "runtime", NULL));
-    json_add_string(ctx, limits, "memory", text_format(ctx, "%" PRIu64, box->resources.memory_bytes));
-    json_add_string(ctx, limits, "cpu", text_format(ctx, "%" PRIu64, box->resources.cpus));
+    json_add_string(ctx, labels, "quire.sandbox", container->backend->name);
+    json_add_string(ctx, labels, "quire.network", container->network);
+    json_add_integer(ctx, spec, "activeDeadlineSeconds", fleet_lifetime(container->backend));
+    json_add_string(ctx, spec, "runtimeClassName", json_string(container->backend->settings, "runtime", NULL));
+    json_add_string(ctx, limits, "memory", text_format(ctx, "%" PRIu64, container->resources.memory_bytes));
+    json_add_string(ctx, limits, "cpu", text_format(ctx, "%" PRIu64, container->resources.cpus));
     json_add_string(ctx, json_get(json_get(own, "resources"), "requests"), "memory",
-                    text_format(ctx, "%" PRIu64, box->resources.memory_bytes / 4));
-    fill_container(own, box, box_command(box, "socket"));
-    fill_storage(spec, own, box);
-    if (box->is_sidecar) {
-        fill_sidecar(own, box);
+                    text_format(ctx, "%" PRIu64, container->resources.memory_bytes / 4));
+    fill_container(own, container, container_command(container, "socket"));
+    fill_storage(spec, own, container);
+    if (container->is_sidecar) {
+        fill_sidecar(own, container);
         json_remove(containers, own->next);
     } else {
-        fill_container(own->next, box, handover_command(ctx, "wait"));
+        fill_container(own->next, container, handover_command(ctx, "wait"));
     }
-    EACH_JSON (host, box->hosts) {
+    EACH_JSON (host, container->hosts) {
         Json *alias = json_add_object(ctx, json_array_at(ctx, spec, "hostAliases"), NULL);
         json_add_string(ctx, alias, "ip", host->valuestring);
         json_add_string(ctx, json_add_array(ctx, alias, "hostnames"), NULL, host->string);
     }
-    box->may_exist = true;
-    return create(ctx, box->backend, pod, box->name);
+    container->may_exist = true;
+    return create(ctx, container->backend, pod, container->name);
 }
 
 /* Why a pod does not run, and whether waiting could mend that. NULL when all its containers run. */
@@ -141,40 +143,41 @@ static const char *obstacle(bool *is_final, Context *ctx, const Json *status) {
     return found;
 }
 
-static int await_pod(Box *box) {
+static int await_pod(Container *container) {
     for (uint64_t deadline = clock_ms() + LONGEST_START_MS;; usleep(PAUSE_MICROSECONDS)) {
-        SCRATCH(scratch, &box->ctx);
+        SCRATCH(scratch, &container->ctx);
         Json *pod;
         bool is_final;
-        Errand errand = {kubectl(&scratch, box->backend), .failure = "the sandbox's pod is gone", .hint = APPLY_HINT};
-        ADD_WORDS(&errand.argv, &scratch, "get", "pods", box->name, "--output=json");
+        Errand errand = {kubectl(&scratch, container->backend), .failure = "the sandbox's pod is gone",
+                         .hint = APPLY_HINT};
+        ADD_WORDS(&errand.argv, &scratch, "get", "pods", container->name, "--output=json");
         TRY(client_run(&scratch, &errand));
         TRY(json_parse(&pod, &scratch, slice_of(errand.output), "kubectl's answer"));
         const char *reason = obstacle(&is_final, &scratch, json_get(pod, "status"));
         if (!reason) {
-            box->address = text_copy(&box->ctx, json_string(json_get(pod, "status"), "podIP", ""));
-            box->node_address = text_copy(&box->ctx, json_string(json_get(pod, "status"), "hostIP", ""));
+            container->address = text_copy(&container->ctx, json_string(json_get(pod, "status"), "podIP", ""));
+            container->node_address = text_copy(&container->ctx, json_string(json_get(pod, "status"), "hostIP", ""));
             return 0;
         }
         if (is_final || clock_ms() > deadline)
-            return FAIL(&scratch, QUIRE_SANDBOX_UNAVAILABLE, fleet_of(box->backend)->driver->start_hint,
-                        "the pod of the sandbox %s did not start: %s", box->backend->name, reason);
+            return FAIL(&scratch, QUIRE_SANDBOX_UNAVAILABLE, fleet_of(container->backend)->driver->start_hint,
+                        "the pod of the sandbox %s did not start: %s", container->backend->name, reason);
     }
 }
 
-static int launch(Box *box) {
-    Context *ctx = &box->ctx;
-    TRY(create_pod(box));
-    TRY(await_pod(box));
-    TextList argv = kubectl(ctx, box->backend), handover = handover_command(ctx, "streams");
-    if (box->is_sidecar) {
-        ADD_WORDS(&argv, ctx, "attach", "--stdin", "--quiet", box->name);
-        return link_open(&box->link, ctx, &argv, -1);
+static int launch(Container *container) {
+    Context *ctx = &container->ctx;
+    TRY(create_pod(container));
+    TRY(await_pod(container));
+    TextList argv = kubectl(ctx, container->backend), handover = handover_command(ctx, "streams");
+    if (container->is_sidecar) {
+        ADD_WORDS(&argv, ctx, "attach", "--stdin", "--quiet", container->name);
+        return link_open(&container->link, ctx, &argv, -1);
     }
-    ADD_WORDS(&argv, ctx, "exec", "--stdin", "--container=link", box->name, "--");
+    ADD_WORDS(&argv, ctx, "exec", "--stdin", "--container=link", container->name, "--");
     EACH (word, &handover)
         ADD_WORDS(&argv, ctx, *word);
-    return link_open(&box->link, ctx, &argv, -1);
+    return link_open(&container->link, ctx, &argv, -1);
 }
 
 /* The internal network is a label, which the namespace's policies know. */
@@ -206,44 +209,44 @@ static void remove_thing(Context *ctx, const Backend *backend, Thing thing, cons
         client_run(ctx, &errand);
 }
 
-static bool reaches(Box *box, const char *address, const char *port) {
-    return LINK_ASK(box->link, "reach", address, port) && text_equal(box->link->answer, "ok");
+static bool reaches(Container *container, const char *address, const char *port) {
+    return LINK_ASK(container->link, "reach", address, port) && text_equal(container->link->answer, "ok");
 }
 
 /* A NetworkPolicy alone lets a pod talk to its node. The node answers on any port that is not filtered, if only to
  * refuse. */
-static bool reaches_node(Box *box) {
-    return reaches(box, box->node_address, KUBELET_PORT) || reaches(box, box->node_address, WITNESS_PORT) ||
-           text_equal(box->link->answer, "refused");
+static bool reaches_node(Container *container) {
+    return reaches(container, container->node_address, KUBELET_PORT) ||
+           reaches(container, container->node_address, WITNESS_PORT) || text_equal(container->link->answer, "refused");
 }
 
-/* What the box can reach, or NULL. */
-static const char *find_way_out(Box *box, const Box *witness) {
+/* What the container can reach, or NULL. */
+static const char *find_way_out(Container *container, const Container *witness) {
     for (int try = 0; try < WITNESS_TRIES; try++)
-        if (reaches(box, witness->address, WITNESS_PORT))
+        if (reaches(container, witness->address, WITNESS_PORT))
             return "it reached another pod, so no deny-all NetworkPolicy is enforced";
-    if (reaches(box, "", ""))
+    if (reaches(container, "", ""))
         return "it reached the API server";
-    if (!*box->node_address)
+    if (!*container->node_address)
         return "its node has no address that could be tried";
-    return reaches_node(box) ? "it reached its own node, which a NetworkPolicy alone does not close" : NULL;
+    return reaches_node(container) ? "it reached its own node, which a NetworkPolicy alone does not close" : NULL;
 }
 
 /* A pod always has an interface, and a cluster may ignore a policy. So a second pod, which the policies leave open,
  * listens; and a connection that fails counts only once that one has reached itself at the same address. */
 static int probe_network(bool *is_isolated, const char **evidence, Context *ctx, void *session) {
-    Box *box = session, *witness = box_new(box->backend, &box->resources);
+    Container *container = session, *witness = container_new(container->backend, &container->resources);
     NEED(witness);
     witness->network = "witness";
-    bool listens = !box_start(witness) && LINK_ASK(witness->link, "listen", WITNESS_PORT) && *witness->address &&
+    bool listens = !container_start(witness) && LINK_ASK(witness->link, "listen", WITNESS_PORT) && *witness->address &&
                    reaches(witness, witness->address, WITNESS_PORT);
-    *evidence = listens ? find_way_out(box, witness) : NULL;
-    *is_isolated = listens && !*evidence && !box->link->is_lost && !witness->link->is_lost;
+    *evidence = listens ? find_way_out(container, witness) : NULL;
+    *is_isolated = listens && !*evidence && !container->link->is_lost && !witness->link->is_lost;
     if (*is_isolated)
         *evidence = "it could reach neither a pod that was listening, nor the API server, nor its own node";
     else if (!*evidence)
         *evidence = text_format(ctx, "no other pod could be tried. %s", witness->call.error.message);
-    box_free(witness);
+    container_free(witness);
     return 0;
 }
 

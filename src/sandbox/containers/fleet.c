@@ -12,65 +12,66 @@ int64_t fleet_lifetime(const Backend *backend) {
 }
 
 /* Past half of its lifetime, a container could end in the middle of a call. */
-static bool is_young(const Box *box) {
-    return clock_ms() - box->born_ms < (uint64_t)fleet_lifetime(box->backend) * 1000 / 2;
+static bool is_young(const Container *container) {
+    return clock_ms() - container->born_ms < (uint64_t)fleet_lifetime(container->backend) * 1000 / 2;
 }
 
-static Box *take_idle(const Box *wanted) {
+static Container *take_idle(const Container *wanted) {
     Berth *berth = berth_of(wanted->backend);
     for (;;) {
         pthread_mutex_lock(&berth->fleet->lock);
-        Box *box = berth->idle;
-        berth->idle = box ? box->next : NULL;
+        Container *container = berth->idle;
+        berth->idle = container ? container->next : NULL;
         pthread_mutex_unlock(&berth->fleet->lock);
-        if (!box ||
-            (is_young(box) && box->generation == wanted->generation &&
-             !memcmp(&box->resources, &wanted->resources, sizeof box->resources) && LINK_ASK(box->link, "ping")))
-            return box;
-        box_free(box);
+        if (!container || (is_young(container) && container->generation == wanted->generation &&
+                           !memcmp(&container->resources, &wanted->resources, sizeof container->resources) &&
+                           LINK_ASK(container->link, "ping")))
+            return container;
+        container_free(container);
     }
 }
 
-/* Whether a sidecar of the box has stopped, or has been replaced, though it was running before the box was set up. */
-static bool has_lost_sidecar(const Box *box, uint64_t generation_before) {
-    Fleet *fleet = fleet_of(box->backend);
-    if (box->generation != generation_before)
+/* Whether a sidecar of the container has stopped, or has been replaced, though it was running before the container was
+ * set up. */
+static bool has_lost_sidecar(const Container *container, uint64_t generation_before) {
+    Fleet *fleet = fleet_of(container->backend);
+    if (container->generation != generation_before)
         return false;
     pthread_mutex_lock(&fleet->setting_up);
     bool is_lost = fleet->generation != generation_before;
     for (const Backend *each = fleet->main; each; each = each->next)
         is_lost |=
-            json_get(box->hosts, each->name) && berth_of(each)->sidecar && berth_of(each)->sidecar->link->is_lost;
+            json_get(container->hosts, each->name) && berth_of(each)->sidecar && berth_of(each)->sidecar->link->is_lost;
     pthread_mutex_unlock(&fleet->setting_up);
     return is_lost;
 }
 
-static int take(Box **out, bool *may_mend, const Backend *backend, const quire_resources *resources,
+static int take(Container **out, bool *may_mend, const Backend *backend, const quire_resources *resources,
                 quire_error *error) {
     Fleet *fleet = fleet_of(backend);
     pthread_mutex_lock(&fleet->setting_up);
     uint64_t generation = fleet->generation;
-    Box *box = box_new(backend, resources);
-    int status = box ? box_set_up(box) : 0;
+    Container *container = container_new(backend, resources);
+    int status = container ? container_set_up(container) : 0;
     pthread_mutex_unlock(&fleet->setting_up);
-    if (!box)
+    if (!container)
         return backend_fail_io(error, "open", "a session");
-    *out = status ? NULL : take_idle(box);
+    *out = status ? NULL : take_idle(container);
     if (!status && !*out) {
-        status = box_start(box);
-        status = status ? status : box_await_sidecars(box);
-        *out = status ? NULL : box;
-        *may_mend = status && has_lost_sidecar(box, generation);
+        status = container_start(container);
+        status = status ? status : container_await_sidecars(container);
+        *out = status ? NULL : container;
+        *may_mend = status && has_lost_sidecar(container, generation);
     }
     if (status)
-        *error = box->call.error;
-    if (*out != box)
-        box_free(box);
+        *error = container->call.error;
+    if (*out != container)
+        container_free(container);
     return status;
 }
 
 /* A sidecar's end can be noticed after a call has counted on it. The second try starts it again. */
-int fleet_take(Box **out, const Backend *backend, const quire_resources *resources, quire_error *error) {
+int fleet_take(Container **out, const Backend *backend, const quire_resources *resources, quire_error *error) {
     bool may_mend = false;
     quire_error first;
     int status = take(out, &may_mend, backend, resources, &first);
@@ -81,31 +82,32 @@ int fleet_take(Box **out, const Backend *backend, const quire_resources *resourc
     return status;
 }
 
-void fleet_give_back(Box *box) {
-    Berth *berth = berth_of(box->backend);
-    int64_t room = json_integer(box->backend->settings, "pool", USUAL_POOL);
-    bool is_clean = !box->link->is_running && LINK_ASK(box->link, "reset") && text_equal(box->link->answer, "ok");
+void fleet_give_back(Container *container) {
+    Berth *berth = berth_of(container->backend);
+    int64_t room = json_integer(container->backend->settings, "pool", USUAL_POOL);
+    bool is_clean =
+        !container->link->is_running && LINK_ASK(container->link, "reset") && text_equal(container->link->answer, "ok");
     pthread_mutex_lock(&berth->fleet->lock);
-    for (const Box *idle = berth->idle; idle; idle = idle->next)
+    for (const Container *idle = berth->idle; idle; idle = idle->next)
         room--;
     if (is_clean && room > 0) {
-        box->next = berth->idle;
-        berth->idle = box;
+        container->next = berth->idle;
+        berth->idle = container;
     }
     pthread_mutex_unlock(&berth->fleet->lock);
     if (!is_clean || room <= 0)
-        box_free(box);
+        container_free(container);
 }
 
 void fleet_drop_idle(const Backend *backend) {
     Berth *berth = berth_of(backend);
     pthread_mutex_lock(&berth->fleet->lock);
-    Box *box = berth->idle;
+    Container *container = berth->idle;
     berth->idle = NULL;
     pthread_mutex_unlock(&berth->fleet->lock);
-    for (Box *next; box; box = next) {
-        next = box->next;
-        box_free(box);
+    for (Container *next; container; container = next) {
+        next = container->next;
+        container_free(container);
     }
 }
 
@@ -118,13 +120,13 @@ static void disband(Backend *main) {
             berth->sidecar->next = berth->idle;
             berth->idle = berth->sidecar;
         }
-        for (Box *box = berth->idle; box; box = box->next)
-            link_hang_up(box->link);
+        for (Container *container = berth->idle; container; container = container->next)
+            link_hang_up(container->link);
     }
     for (const Backend *each = main; each && each->own; each = each->next) {
-        for (Box *box = berth_of(each)->idle, *next; box; box = next) {
-            next = box->next;
-            box_free(box);
+        for (Container *container = berth_of(each)->idle, *next; container; container = next) {
+            next = container->next;
+            container_free(container);
         }
     }
     for (Thing thing = THING_NETWORK; thing < THING_KINDS; thing++)
@@ -145,6 +147,6 @@ int fleet_backend(Backend *backend, const Driver *driver) {
                                 .lock = PTHREAD_MUTEX_INITIALIZER};
         backend->finish = disband;
     }
-    backend_fill(backend, &box_sessions);
+    backend_fill(backend, &container_sessions);
     return 0;
 }

@@ -7,14 +7,14 @@
 enum { UNPACKING_MS = 600000 };
 
 typedef struct Seeding {
-    Box *box;
+    Container *container;
     int folder;
 } Seeding;
 
 /* To the agent, a path that starts with a slash is in /shared. */
 static int copy_in(void *payload, const char *path, const struct stat *status) {
     const Seeding *seeding = payload;
-    SCRATCH(scratch, &seeding->box->ctx);
+    SCRATCH(scratch, &seeding->container->ctx);
     bool is_file = S_ISREG(status->st_mode);
     if (!is_file && !S_ISDIR(status->st_mode))
         return 0;
@@ -23,24 +23,27 @@ static int copy_in(void *payload, const char *path, const struct stat *status) {
         return FAIL_IO(&scratch, "cannot read %s", path);
     quire_entry entry = {text_format(&scratch, "/%s", path), is_file ? QUIRE_ENTRY_FILE : QUIRE_ENTRY_FOLDER,
                          status->st_mode | (is_file ? 0600 : 0755), (uint64_t)status->st_size, 0};
-    return box_sessions.files.put(seeding->box, &entry, source, &scratch.call->error);
+    return container_sessions.files.put(seeding->container, &entry, source, &scratch.call->error);
 }
 
-static int copy_folder(Box *box, int folder) {
-    int status = folder_walk(folder, copy_in, &(Seeding){box, folder});
-    TRY(status == WALK_FAILED ? FAIL_IO(&box->ctx, "cannot read it") : status);
-    if (LINK_ASK(box->link, "ping") && text_equal(box->link->answer, "ok"))
+static int copy_folder(Container *container, int folder) {
+    int status = folder_walk(folder, copy_in, &(Seeding){container, folder});
+    TRY(status == WALK_FAILED ? FAIL_IO(&container->ctx, "cannot read it") : status);
+    if (LINK_ASK(container->link, "ping") && text_equal(container->link->answer, "ok"))
         return 0;
-    return FAIL(&box->ctx, QUIRE_SANDBOX_UNAVAILABLE,
+    return FAIL(&container->ctx, QUIRE_SANDBOX_UNAVAILABLE,
                 "Check that the volume has room, and that user 65532 can write it.", "%s",
-                box->link->is_lost ? "the container was lost" : box->link->answer);
+                container->link->is_lost ? "the container was lost" : container->link->answer);
 }
 
-static int unpack(Box *box, int archive) {
-    Context *ctx = &box->ctx;
-    Sandbox sandbox = {.present = true, .table = box->backend->table};
-    Session session = {
-        .ctx = ctx, .sandbox = &sandbox, .handle = box, .store = box, .losses = INT16_MAX}; /* No other box would do. */
+static int unpack(Container *container, int archive) {
+    Context *ctx = &container->ctx;
+    Sandbox sandbox = {.present = true, .table = container->backend->table};
+    Session session = {.ctx = ctx,
+                       .sandbox = &sandbox,
+                       .handle = container,
+                       .store = container,
+                       .losses = INT16_MAX}; /* No other container would do. */
     Run run = {.timeout_ms = UNPACKING_MS, .is_own = true};
     ADD_WORDS(&run.argv, ctx, "python3", "-I", "-c", resource_get("sandbox/containers/seed.py").data);
     TRY(session_put(&session, "seed", archive));
@@ -50,13 +53,13 @@ static int unpack(Box *box, int archive) {
                          : 0;
 }
 
-int box_seed(Box *box, const char *path) {
+int container_seed(Container *container, const char *path) {
     AUTO_CLOSE int source = open(path, O_RDONLY | O_CLOEXEC);
     struct stat kind;
-    int status = source < 0 || fstat(source, &kind) ? FAIL_IO(&box->ctx, "cannot read it")
-                 : S_ISDIR(kind.st_mode)            ? copy_folder(box, source)
-                                                    : unpack(box, source);
+    int status = source < 0 || fstat(source, &kind) ? FAIL_IO(&container->ctx, "cannot read it")
+                 : S_ISDIR(kind.st_mode)            ? copy_folder(container, source)
+                                                    : unpack(container, source);
     if (status)
-        context_locate_error(&box->ctx, "seeding /shared from %s", path);
+        context_locate_error(&container->ctx, "seeding /shared from %s", path);
     return status;
 }

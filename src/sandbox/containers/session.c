@@ -11,17 +11,17 @@
 #define LISTING_BYTES (64 * MIB)
 
 /* What took this container may be taking the idle ones too, and a pod that is being deleted still answers. */
-static int lost(Box *box, quire_error *error) {
-    fleet_drop_idle(box->backend);
-    SCRATCH(scratch, &box->ctx);
-    const char *words = link_last_words(&scratch, box->link);
+static int lost(Container *container, quire_error *error) {
+    fleet_drop_idle(container->backend);
+    SCRATCH(scratch, &container->ctx);
+    const char *words = link_last_words(&scratch, container->link);
     return quire_error_set(error, QUIRE_SANDBOX_UNAVAILABLE,
                            "Call again, and another is started. If it is lost again, it may have run out of memory.",
                            "the sandbox's container was lost%s%s", *words ? ": " : "", words);
 }
 
-static int ask(Box *box, const char *const *words, int sink, uint64_t room, quire_error *error) {
-    Link *link = box->link;
+static int ask(Container *container, const char *const *words, int sink, uint64_t room, quire_error *error) {
+    Link *link = container->link;
     bool is_answered = link_ask(link, words, sink, room, LINK_SILENCE_MS);
     if ((errno = link->sink_failure) != 0 && errno != EFBIG)
         return backend_fail_io(error, "copy", "out of the sandbox");
@@ -29,7 +29,7 @@ static int ask(Box *box, const char *const *words, int sink, uint64_t room, quir
         return quire_error_set(error, QUIRE_LIMIT_EXCEEDED, "", "%s is too large to come out of the sandbox",
                                text_or(words[1], "the list of files"));
     if (!is_answered)
-        return lost(box, error);
+        return lost(container, error);
     if (text_equal(link->answer, "missing"))
         return quire_error_set(error, QUIRE_NOT_FOUND, "", "the sandbox has no file %s", text_or(words[1], ""));
     if (text_starts(link->answer, "full"))
@@ -46,30 +46,30 @@ static int ask(Box *box, const char *const *words, int sink, uint64_t room, quir
 }
 
 static int put(void *store, const quire_entry *entry, int source, quire_error *error) {
-    Box *box = store;
-    SCRATCH(scratch, &box->ctx);
+    Container *container = store;
+    SCRATCH(scratch, &container->ctx);
     char chunk[LINK_CHUNK];
     bool is_folder = entry->kind == QUIRE_ENTRY_FOLDER;
     struct stat given = {0};
     if (!is_folder && fstat(source, &given))
         return backend_fail_io(error, "copy into the sandbox", entry->path);
-    link_tell(box->link, (const char *[]){"put", entry->path, is_folder ? "folder" : "file",
-                                          text_format(&scratch, "%u", entry->mode & 0777),
-                                          text_format(&scratch, "%jd", (intmax_t)given.st_mtim.tv_sec),
-                                          text_format(&scratch, "%ld", given.st_mtim.tv_nsec), NULL});
+    link_tell(container->link, (const char *[]){"put", entry->path, is_folder ? "folder" : "file",
+                                                text_format(&scratch, "%u", entry->mode & 0777),
+                                                text_format(&scratch, "%jd", (intmax_t)given.st_mtim.tv_sec),
+                                                text_format(&scratch, "%ld", given.st_mtim.tv_nsec), NULL});
     ssize_t got = 0;
     for (uint64_t sent = 0; !is_folder && sent < entry->size; sent += (uint64_t)got) {
         got = TEMP_FAILURE_RETRY(pread(source, chunk, MIN(entry->size - sent, sizeof chunk), (off_t)sent));
-        if (got <= 0 || !link_send(box->link, 'b', (Slice){chunk, (size_t)got}))
+        if (got <= 0 || !link_send(container->link, 'b', (Slice){chunk, (size_t)got}))
             break;
     }
     int status = got < 0 ? backend_fail_io(error, "copy into the sandbox", entry->path) : 0;
-    link_send(box->link, 'b', (Slice){0});
+    link_send(container->link, 'b', (Slice){0});
     return status;
 }
 
 static int get(void *store, const char *path, int sink, uint64_t max_bytes, quire_error *error) {
-    SCRATCH(scratch, &((Box *)store)->ctx);
+    SCRATCH(scratch, &((Container *)store)->ctx);
     return ask(store, (const char *[]){"get", path, text_format(&scratch, "%" PRIu64, max_bytes), NULL}, sink,
                max_bytes, error);
 }
@@ -91,13 +91,13 @@ static bool read_entry(quire_entry *out, Slice record) {
 }
 
 static int list(void *store, quire_entry_visitor visit, void *payload, quire_error *error) {
-    Box *box = store;
-    SCRATCH(scratch, &box->ctx);
+    Container *container = store;
+    SCRATCH(scratch, &container->ctx);
     BUFFER(records, &scratch);
     int file;
     if (file_temporary(&file, &scratch))
         return backend_fail_io(error, "list", "the sandbox's files");
-    TRY(ask(box, (const char *[]){"list", NULL}, file, LISTING_BYTES, error));
+    TRY(ask(container, (const char *[]){"list", NULL}, file, LISTING_BYTES, error));
     if (file_read_all(&records, &scratch, file))
         return backend_fail_io(error, "list", "the sandbox's files");
     const char *record = buffer_text(&records);
@@ -112,14 +112,14 @@ static int list(void *store, quire_entry_visitor visit, void *payload, quire_err
 
 static int remove_path(void *store, const char *path, quire_error *error) {
     (void)error;
-    link_tell(((Box *)store)->link, (const char *[]){"remove", path, NULL});
+    link_tell(((Container *)store)->link, (const char *[]){"remove", path, NULL});
     return 0;
 }
 
 static int spawn(quire_process *process, void *session, const quire_command *command, quire_error *error) {
-    Box *box = session;
-    SCRATCH(scratch, &box->ctx);
-    const quire_resources *most = &box->resources;
+    Container *container = session;
+    SCRATCH(scratch, &container->ctx);
+    const quire_resources *most = &container->resources;
     TextList words = {0};
     size_t count = 0;
     while (command->argv[count])
@@ -132,28 +132,28 @@ static int spawn(quire_process *process, void *session, const quire_command *com
     /* With no PATH the agent gives the image's, which is how an image names its own Python. The engine needs Debian's.
      */
     for (const char *const *pair = command->environment; *pair; pair++)
-        if (box->backend == box->backend->main || !text_equal(*pair, USUAL_PATH))
+        if (container->backend == container->backend->main || !text_equal(*pair, USUAL_PATH))
             ADD_WORDS(&words, &scratch, *pair);
-    if (box->link->is_running)
+    if (container->link->is_running)
         return quire_error_set(error, QUIRE_INVALID_ARGUMENT, "Open another session.",
                                "a container runs one program at a time");
     int streams[3];
     if (LIST_ADD(&scratch, &words, NULL) || !process_pipes(streams, process))
         return backend_fail_io(error, "start", command->argv[0]);
-    process->handle = box;
-    link_attach(box->link, streams);
-    int status = ask(box, words.items, -1, 0, error);
-    if (!status && link_feed(box->link))
+    process->handle = container;
+    link_attach(container->link, streams);
+    int status = ask(container, words.items, -1, 0, error);
+    if (!status && link_feed(container->link))
         return 0;
-    link_detach(box->link);
+    link_detach(container->link);
     process_close(process);
-    return status ? status : lost(box, error);
+    return status ? status : lost(container, error);
 }
 
 static int wait_for(quire_exit *exit, void *session, void *handle, int timeout_ms, quire_error *error) {
     static const char *const limits[] = {"memory_bytes", "processes", "written_bytes"};
     (void)handle;
-    Link *link = ((Box *)session)->link;
+    Link *link = ((Container *)session)->link;
     if (!link_wait(link, timeout_ms))
         return QUIRE_TIMEOUT;
     link_detach(link);
@@ -169,13 +169,13 @@ static int wait_for(quire_exit *exit, void *session, void *handle, int timeout_m
 
 static void kill_program(void *session, void *handle) {
     (void)handle;
-    link_kill(((Box *)session)->link);
+    link_kill(((Container *)session)->link);
 }
 
 static int open_session(void **session, void *self, const quire_session_options *options, quire_error *error) {
-    Box *box = NULL;
-    int status = fleet_take(&box, self, &options->resources, error);
-    *session = box;
+    Container *container = NULL;
+    int status = fleet_take(&container, self, &options->resources, error);
+    *session = container;
     return status;
 }
 
@@ -183,10 +183,10 @@ static void close_session(void *session) {
     fleet_give_back(session);
 }
 
-const quire_sandbox box_sessions = {.attest = backend_attest_by_probe,
-                                    .open = open_session,
-                                    .close = close_session,
-                                    .files = {NULL, put, get, list, remove_path},
-                                    .spawn = spawn,
-                                    .wait = wait_for,
-                                    .kill = kill_program};
+const quire_sandbox container_sessions = {.attest = backend_attest_by_probe,
+                                          .open = open_session,
+                                          .close = close_session,
+                                          .files = {NULL, put, get, list, remove_path},
+                                          .spawn = spawn,
+                                          .wait = wait_for,
+                                          .kill = kill_program};

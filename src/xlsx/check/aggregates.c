@@ -1,6 +1,6 @@
 /* Sums, averages and the like whose range ends before its data does. */
 #include "base/number.h"
-#include "xlsx/check/audit.h"
+#include "xlsx/check/sheet_pass.h"
 #include "xlsx/structure/shift.h"
 
 #include <math.h>
@@ -28,17 +28,17 @@ static void report(Check *check, Context *ctx, const char *place, const char *fu
 }
 
 /* Where the numbers that a range ends in go on to, before the formula's own cell. */
-static Address data_end(const Audit *audit, const Seen *cell, Range range) {
+static Address data_end(const SheetPass *pass, const Seen *cell, Range range) {
     Address end = range.last;
-    const NumberRun *run = &audit->runs[end.column];
+    const NumberRun *run = &pass->runs[end.column];
     if (range.first.column == end.column && end.column == cell->address.column && run->first <= end.row &&
         end.row < run->last && run->last < cell->address.row)
         end.row = run->last;
     if (range.first.row != end.row || end.row != cell->address.row ||
-        !is_typed_number(audit_neighbour(audit, cell, 0, (int)end.column - (int)cell->address.column)))
+        !is_typed_number(pass_neighbour(pass, cell, 0, (int)end.column - (int)cell->address.column)))
         return end;
     while (end.column + 1 < cell->address.column &&
-           is_typed_number(audit_neighbour(audit, cell, 0, (int)end.column + 1 - (int)cell->address.column)))
+           is_typed_number(pass_neighbour(pass, cell, 0, (int)end.column + 1 - (int)cell->address.column)))
         end.column++;
     return end.column + 1 == cell->address.column ? end : range.last;
 }
@@ -65,8 +65,8 @@ static bool takes_more(const Seen *cell, const Term *reference, Range range, boo
     return false;
 }
 
-static bool check_nearby(Audit *audit, const Seen *cell, const Term *reference, Range range) {
-    Range whole = {range.first, data_end(audit, cell, range)};
+static bool check_nearby(SheetPass *pass, const Seen *cell, const Term *reference, Range range) {
+    Range whole = {range.first, data_end(pass, cell, range)};
     bool sideways = whole.last.column != range.last.column;
     const Term *call = address_equal(whole.last, range.last) ? NULL : aggregate_of(reference);
     if (!call || takes_more(cell, reference, range, sideways))
@@ -75,27 +75,27 @@ static bool check_nearby(Audit *audit, const Seen *cell, const Term *reference, 
     bool is_total = call == cell->tree->root && call->count == 1 && term_calls(call, "SUM");
     if (!is_total && 2 * length_of(range, sideways) <= length_of(whole, sideways))
         return false;
-    report(audit->check, audit->rows[1].memory, audit_place(audit, cell->address), call->function->name, NULL, range,
+    report(pass->check, pass->rows[1].memory, pass_place(pass, cell->address), call->function->name, NULL, range,
            whole);
     return true;
 }
 
 /* A range that moves along with its formula is a running total or a window. */
-static bool slides(const Audit *audit, const Seen *cell, const Term *reference, bool sideways) {
+static bool slides(const SheetPass *pass, const Seen *cell, const Term *reference, bool sideways) {
     int down = !sideways;
     return !(sideways ? reference->area.last.fixed_column : reference->area.last.fixed_row) &&
-           (is_fill_of(cell, audit_neighbour(audit, cell, -down, down - 1)) ||
-            is_fill_of(cell, audit_neighbour(audit, cell, down, 1 - down)));
+           (is_fill_of(cell, pass_neighbour(pass, cell, -down, down - 1)) ||
+            is_fill_of(cell, pass_neighbour(pass, cell, down, 1 - down)));
 }
 
-static int note_aggregate(Audit *audit, const Seen *cell, const Term *reference, Range range, bool is_reported) {
-    Reach *reach = audit->reach;
-    Sheet *home = audit->scan->sheet;
+static int note_aggregate(SheetPass *pass, const Seen *cell, const Term *reference, Range range, bool is_reported) {
+    Reach *reach = pass->reach;
+    Sheet *home = pass->scan->sheet;
     bool sideways = range_height(range) == 1;
     const Term *call = reach->aggregates.count < MOST_AGGREGATES ? aggregate_of(reference) : NULL;
     Token token = call ? term_token(reference) : (Token){0};
-    const Sheet *sheet = call ? token_sheet(audit->rows[1].memory, home->book, home, &token) : NULL;
-    if (!sheet || slides(audit, cell, reference, sideways))
+    const Sheet *sheet = call ? token_sheet(pass->rows[1].memory, home->book, home, &token) : NULL;
+    if (!sheet || slides(pass, cell, reference, sideways))
         return 0;
     Aggregate *last = reach->aggregates.count ? &reach->aggregates.items[reach->aggregates.count - 1] : NULL;
     bool is_filled = !address_equal(cell->tree->origin, cell->address);
@@ -108,9 +108,9 @@ static int note_aggregate(Audit *audit, const Seen *cell, const Term *reference,
 }
 
 /* The range that a name stands for is noted once for each way in which a formula is written. */
-static int note_named(Audit *audit, const Seen *cell) {
-    Sheet *home = audit->scan->sheet;
-    Context *scratch = audit->rows[1].memory;
+static int note_named(SheetPass *pass, const Seen *cell) {
+    Sheet *home = pass->scan->sheet;
+    Context *scratch = pass->rows[1].memory;
     EACH_TERM (term, cell->tree->root) {
         const Term *call = term->kind == TERM_NAME ? aggregate_of(term) : NULL;
         Token token = call ? term_token(term) : (Token){0};
@@ -124,43 +124,43 @@ static int note_named(Audit *audit, const Seen *cell) {
         const Sheet *sheet = token_sheet(scratch, home->book, home, &token);
         Range range = area_range(token.area);
         if (sheet && MAX(range_height(range), range_width(range)) >= SHORTEST &&
-            audit->reach->aggregates.count < MOST_AGGREGATES)
-            TRY(LIST_ADD(audit->reach->ctx, &audit->reach->aggregates,
+            pass->reach->aggregates.count < MOST_AGGREGATES)
+            TRY(LIST_ADD(pass->reach->ctx, &pass->reach->aggregates,
                          (Aggregate){home, sheet, cell->address, range, call->function->name, false}));
     }
     return 0;
 }
 
-int audit_aggregates(Audit *audit, const Seen *cell) {
+int pass_aggregates(SheetPass *pass, const Seen *cell) {
     bool is_reported = false;
     for (size_t index = 0; cell->tree && index < cell->tree->references.count; index++) {
         const Term *reference = cell->tree->references.items[index];
         if (!reference->area.is_range)
             continue;
         Range range = area_range_at(&reference->area, cell->tree->origin, cell->address);
-        is_reported = is_reported || (!reference->prefix_size && check_nearby(audit, cell, reference, range));
-        if (audit->reach)
-            TRY(note_aggregate(audit, cell, reference, range, is_reported));
+        is_reported = is_reported || (!reference->prefix_size && check_nearby(pass, cell, reference, range));
+        if (pass->reach)
+            TRY(note_aggregate(pass, cell, reference, range, is_reported));
     }
-    return audit->reach && cell->tree && address_equal(cell->tree->origin, cell->address) ? note_named(audit, cell) : 0;
+    return pass->reach && cell->tree && address_equal(cell->tree->origin, cell->address) ? note_named(pass, cell) : 0;
 }
 
 /* Whether a cell is more of the same as the one before it: a number in the same format, typed or filled alike. */
-static int continues(bool *out, const Audit *audit, const Seen *before, const Seen *cell) {
+static int continues(bool *out, const SheetPass *pass, const Seen *before, const Seen *cell) {
     const NumberFormat *format, *other;
     *out = before && before->value.kind == cell->value.kind &&
            (cell->value.kind == VALUE_NUMBER || cell->value.kind == VALUE_DATE) && cell->tree == before->tree;
     if (!*out || before->style == cell->style)
         return 0;
-    TRY(workbook_number_format(&format, audit->scan->sheet->book, cell->style));
-    TRY(workbook_number_format(&other, audit->scan->sheet->book, before->style));
+    TRY(workbook_number_format(&format, pass->scan->sheet->book, cell->style));
+    TRY(workbook_number_format(&other, pass->scan->sheet->book, before->style));
     *out = format == other;
     return 0;
 }
 
 /* A typed number that is the sum of the series so far is its total, and no part of it. */
-static int lengthen(Series *series, Audit *audit, const Seen *cell, double number, bool goes_on, bool sideways) {
-    RangeIndex *index = &audit->reach->series[2 * sheet_index(audit->scan->sheet) + sideways];
+static int lengthen(Series *series, SheetPass *pass, const Seen *cell, double number, bool goes_on, bool sideways) {
+    RangeIndex *index = &pass->reach->series[2 * sheet_index(pass->scan->sheet) + sideways];
     if (!goes_on || (series->length > 2 && number != 0 && fabs(number - series->sum) < 1e-6 * fabs(number))) {
         *series = (Series){cell->address, 1, .sum = number};
         return 0;
@@ -171,31 +171,31 @@ static int lengthen(Series *series, Audit *audit, const Seen *cell, double numbe
         return 0;
     }
     series->entry = (uint32_t)index->entries.count;
-    return LIST_ADD(audit->reach->ctx, &index->entries, (IndexEntry){{series->first, cell->address}, 0});
+    return LIST_ADD(pass->reach->ctx, &index->entries, (IndexEntry){{series->first, cell->address}, 0});
 }
 
-int audit_series(Audit *audit) {
+int pass_series(SheetPass *pass) {
     Series across = {0};
     bool goes_on, is_record = false;
-    EACH (cell, &audit->rows[1].cells) {
-        bool has_left = cell > audit->rows[1].cells.items && cell[-1].address.column + 1 == cell->address.column;
+    EACH (cell, &pass->rows[1].cells) {
+        bool has_left = cell > pass->rows[1].cells.items && cell[-1].address.column + 1 == cell->address.column;
         double number = 0;
         if (is_typed_number(cell))
             number_parse(&number, cell->value.text);
-        TRY(continues(&goes_on, audit, has_left ? cell - 1 : NULL, cell));
-        TRY(lengthen(&across, audit, cell, number, goes_on, true));
+        TRY(continues(&goes_on, pass, has_left ? cell - 1 : NULL, cell));
+        TRY(lengthen(&across, pass, cell, number, goes_on, true));
         if (cell->value.kind == VALUE_TEXT)
             continue;
-        Series *down = &audit->series[cell->address.column];
-        TRY(continues(&goes_on, audit, audit_neighbour(audit, cell, -1, 0), cell));
-        TRY(lengthen(down, audit, cell, number, goes_on, false));
+        Series *down = &pass->series[cell->address.column];
+        TRY(continues(&goes_on, pass, pass_neighbour(pass, cell, -1, 0), cell));
+        TRY(lengthen(down, pass, cell, number, goes_on, false));
         is_record |= down->length > 1 && !cell->formula.data;
     }
     /* Texts go on as far as the numbers beside them, which leaves out the label of a total. */
-    EACH (cell, &audit->rows[1].cells) {
-        const Seen *above = cell->value.kind == VALUE_TEXT ? audit_neighbour(audit, cell, -1, 0) : NULL;
+    EACH (cell, &pass->rows[1].cells) {
+        const Seen *above = cell->value.kind == VALUE_TEXT ? pass_neighbour(pass, cell, -1, 0) : NULL;
         if (cell->value.kind == VALUE_TEXT)
-            TRY(lengthen(&audit->series[cell->address.column], audit, cell, 0,
+            TRY(lengthen(&pass->series[cell->address.column], pass, cell, 0,
                          is_record && above && above->value.kind == VALUE_TEXT && !cell->formula.data, false));
     }
     return 0;

@@ -1,9 +1,9 @@
 #include "xlsx/check/check.h"
 
 #include "calc/syntax/tree.h"
-#include "xlsx/audit.h"
-#include "xlsx/check/audit.h"
+#include "xlsx/check/sheet_pass.h"
 #include "xlsx/edit/unseen.h"
+#include "xlsx/graph/dependencies.h"
 #include "xlsx/range_set.h"
 
 /* After an edit, a sheet is looked at only this far. */
@@ -17,12 +17,12 @@ typedef struct Failed {
 
 typedef LIST(Failed) FailedList;
 
-const char *audit_place(const Audit *audit, Address address) {
-    return place_text(audit->rows[1].memory, audit->scan->sheet->name, range_of(address));
+const char *pass_place(const SheetPass *pass, Address address) {
+    return place_text(pass->rows[1].memory, pass->scan->sheet->name, range_of(address));
 }
 
-const Seen *audit_neighbour(const Audit *audit, const Seen *cell, int rows, int columns) {
-    const SeenRow *row = &audit->rows[1 + rows];
+const Seen *pass_neighbour(const SheetPass *pass, const Seen *cell, int rows, int columns) {
+    const SeenRow *row = &pass->rows[1 + rows];
     int64_t wanted = (int64_t)cell->address.column + columns;
     size_t low = 0, high = row->number == (int64_t)cell->address.row + rows ? row->cells.count : 0;
     while (low < high) {
@@ -38,21 +38,21 @@ const Seen *audit_neighbour(const Audit *audit, const Seen *cell, int rows, int 
 }
 
 /* Once a sheet has shown this many different formulas, the rest last only as long as their rows. */
-static int find_tree(Seen *seen, Audit *audit, Context *memory) {
+static int find_tree(Seen *seen, SheetPass *pass, Context *memory) {
     enum { MOST_KEPT = 20000 };
     Tree *tree;
-    TRY(audit->forest.by_pattern.count < MOST_KEPT ? forest_tree(&tree, &audit->forest, seen->formula, seen->address)
-                                                   : tree_parse(&tree, memory, seen->formula, seen->address));
+    TRY(pass->forest.by_pattern.count < MOST_KEPT ? forest_tree(&tree, &pass->forest, seen->formula, seen->address)
+                                                  : tree_parse(&tree, memory, seen->formula, seen->address));
     seen->tree = tree;
     return 0;
 }
 
-static int take_row(Audit *audit, bool more) {
-    Scan *scan = audit->scan;
-    Context *memory = audit->rows[0].memory;
+static int take_row(SheetPass *pass, bool more) {
+    Scan *scan = pass->scan;
+    Context *memory = pass->rows[0].memory;
     context_reset(memory);
-    memmove(audit->rows, audit->rows + 1, 2 * sizeof *audit->rows);
-    audit->rows[2] = (SeenRow){.memory = memory, .number = more ? scan->row.number : 0};
+    memmove(pass->rows, pass->rows + 1, 2 * sizeof *pass->rows);
+    pass->rows[2] = (SeenRow){.memory = memory, .number = more ? scan->row.number : 0};
     for (size_t index = 0; more && index < scan->row.cells.count; index++) {
         const Cell *cell = &scan->row.cells.items[index];
         Seen seen = {.address = {scan->row.number, cell->column},
@@ -64,17 +64,17 @@ static int take_row(Audit *audit, bool more) {
             seen.formula =
                 slice_keep(memory, shared_formulas_expand(&scan->shared, scan->scratch, cell, scan->row.number));
         if (seen.formula.size)
-            TRY(find_tree(&seen, audit, memory));
-        TRY(LIST_ADD(memory, &audit->rows[2].cells, seen));
+            TRY(find_tree(&seen, pass, memory));
+        TRY(LIST_ADD(memory, &pass->rows[2].cells, seen));
     }
     return 0;
 }
 
 /* A value under a merge cannot be seen, but formulas still count it. */
-static int report_hidden_values(Audit *audit, Context *ctx) {
+static int report_hidden_values(SheetPass *pass, Context *ctx) {
     RangeSet hidden = {0};
     Range merge;
-    EACH_CHILD (node, audit->filled.count ? xml_child(audit->scan->frame, "x:mergeCells") : NULL) {
+    EACH_CHILD (node, pass->filled.count ? xml_child(pass->scan->frame, "x:mergeCells") : NULL) {
         if (!range_parse(&merge, slice_of(xml_get(node, "ref"))))
             continue;
         if (range_width(merge) > 1)
@@ -82,62 +82,63 @@ static int report_hidden_values(Audit *audit, Context *ctx) {
         if (range_height(merge) > 1)
             TRY(range_set_add(&hidden, ctx, (Range){{merge.first.row + 1, merge.first.column}, merge.last}));
     }
-    EACH (address, &audit->filled)
+    EACH (address, &pass->filled)
         if (hidden.all.count && range_set_overlaps(&hidden, range_of(*address)))
-            check_report(audit->check, SEVERITY_WARNING, "hidden_by_merge", audit_place(audit, *address),
+            check_report(pass->check, SEVERITY_WARNING, "hidden_by_merge", pass_place(pass, *address),
                          "Use the first cell of the merge, or unmerge it with merge_cells.",
                          "a merge hides this value, though formulas count it");
     return 0;
 }
 
 static int check_sheet(Check *check, Sheet *sheet, FailedList *failed, Reach *reach) {
-    SCRATCH(pass, check->ctx);
-    Audit *audit = NEW(&pass, Audit);
-    NEED(audit);
-    audit->check = check;
-    audit->forest.ctx = &pass;
-    if ((audit->reach = reach))
-        NEED(audit->series = NEW_ARRAY(&pass, Series, LAST_COLUMN + 1));
-    for (size_t index = 0; index < COUNT(audit->rows); index++)
-        NEED(audit->rows[index].memory = context_child(&pass));
-    TRY(scan_open(&audit->scan, &pass, sheet, WHOLE_SHEET));
-    audit_widths_begin(audit);
+    SCRATCH(memory, check->ctx);
+    SheetPass *pass = NEW(&memory, SheetPass);
+    NEED(pass);
+    pass->check = check;
+    pass->forest.ctx = &memory;
+    if ((pass->reach = reach))
+        NEED(pass->series = NEW_ARRAY(&memory, Series, LAST_COLUMN + 1));
+    for (size_t index = 0; index < COUNT(pass->rows); index++)
+        NEED(pass->rows[index].memory = context_child(&memory));
+    TRY(scan_open(&pass->scan, &memory, sheet, WHOLE_SHEET));
+    pass_widths_begin(pass);
     const char *first_missing = NULL;
     for (bool more = true; more;) {
-        TRY(scan_next(&more, audit->scan));
-        more &= !check->touched_only || audit->scan->records->dropped < QUICK_BYTES;
-        TRY(take_row(audit, more));
+        TRY(scan_next(&more, pass->scan));
+        more &= !check->touched_only || pass->scan->records->dropped < QUICK_BYTES;
+        TRY(take_row(pass, more));
         if (reach)
-            TRY(audit_series(audit));
-        EACH (cell, &audit->rows[1].cells) {
-            TRY(audit_aggregates(audit, cell));
-            audit_patterns(audit, cell);
-            TRY(audit_width(audit, cell));
+            TRY(pass_series(pass));
+        EACH (cell, &pass->rows[1].cells) {
+            TRY(pass_aggregates(pass, cell));
+            pass_patterns(pass, cell);
+            TRY(pass_width(pass, cell));
             if (check->touched_only && (cell->formula.data || cell->value.kind != VALUE_TEXT || cell->value.text.size))
-                TRY(LIST_ADD(&pass, &audit->filled, cell->address));
-            first_missing = first_missing || cell->value.kind ? first_missing
-                                                              : place_text(&pass, sheet->name, range_of(cell->address));
+                TRY(LIST_ADD(&memory, &pass->filled, cell->address));
+            first_missing = first_missing || cell->value.kind
+                                ? first_missing
+                                : place_text(&memory, sheet->name, range_of(cell->address));
             if (cell->value.kind == VALUE_ERROR && failed->count < MOST_ERRORS_KEPT && !check->touched_only)
                 TRY(LIST_ADD(check->ctx, failed,
                              (Failed){sheet, cell->address, slice_keep(check->ctx, cell->formula),
                                       slice_keep(check->ctx, cell->value.text)}));
             if (cell->value.kind == VALUE_TEXT && slice_contains(cell->value.text, "{{"))
-                check_placeholders(check, audit_place(audit, cell->address), cell->value.text);
+                check_placeholders(check, pass_place(pass, cell->address), cell->value.text);
         }
     }
     if (first_missing && !check->touched_only)
         check_report(check, SEVERITY_WARNING, "missing_value", first_missing, "Run office_recalc.",
                      "%zu formula(s) on the sheet have no stored value, and read as empty outside Excel",
-                     audit->scan->uncalculated);
-    if (!check->touched_only && !audit->scan->hidden_rows.count && !sheet_hides_columns(audit->scan->frame))
+                     pass->scan->uncalculated);
+    if (!check->touched_only && !pass->scan->hidden_rows.count && !sheet_hides_columns(pass->scan->frame))
         TRY(map_put(check->ctx, &check->plain_sheets, sheet->part->name, sheet));
-    TRY(scan_finish(audit->scan));
-    audit_widths_end(audit);
-    return report_hidden_values(audit, &pass);
+    TRY(scan_finish(pass->scan));
+    pass_widths_end(pass);
+    return report_hidden_values(pass, &memory);
 }
 
 /* A cell with the same error that this one's formula refers to. It searches the failed cells, where a trace
- * (graph/audit.c) reads the formula's ranges: too slow for thousands of failed lookups in one large table. */
+ * (graph/pass.c) reads the formula's ranges: too slow for thousands of failed lookups in one large table. */
 static const Failed *failed_precedent(const Failed *cell, const FailedList *failed) {
     Workbook *book = cell->sheet->book;
     SCRATCH(scratch, book->ctx);
@@ -205,7 +206,7 @@ static int report_cycles(Check *check, Workbook *book) {
     Graph *graph;
     Json *cycles;
     TRY(graph_build(&graph, &scratch, book, NULL));
-    TRY(audit_cycles(&cycles, graph, MOST_IN_CYCLE));
+    TRY(dependencies_cycles(&cycles, graph, MOST_IN_CYCLE));
     EACH_JSON (cycle, cycles) {
         BUFFER(cells, check->ctx);
         EACH_JSON (cell, cycle)

@@ -1,7 +1,7 @@
 /* Cells that break the pattern of those around them. */
 #include "base/number.h"
 #include "calc/syntax/tree.h"
-#include "xlsx/check/audit.h"
+#include "xlsx/check/sheet_pass.h"
 #include "xlsx/tables.h"
 
 static Slice moved(Context *scratch, const Seen *from, Address to) {
@@ -27,16 +27,16 @@ static bool starts_with_call(const Seen *cell, const char *names) {
 }
 
 /* A subtotal among filled formulas, or a cell that follows the pattern the other way, is as it should be. */
-static bool is_excused(const Audit *audit, const Seen *cell, int down, const Seen *model) {
+static bool is_excused(const SheetPass *pass, const Seen *cell, int down, const Seen *model) {
     return (starts_with_call(cell, "SUM SUBTOTAL") && !starts_with_call(model, "SUM")) ||
-           is_fill_of(cell, audit_neighbour(audit, cell, down - 1, -down)) ||
-           is_fill_of(cell, audit_neighbour(audit, cell, 1 - down, down));
+           is_fill_of(cell, pass_neighbour(pass, cell, down - 1, -down)) ||
+           is_fill_of(cell, pass_neighbour(pass, cell, 1 - down, down));
 }
 
-static bool check_between(Audit *audit, const Seen *cell, int down) {
-    Context *scratch = audit->rows[1].memory;
-    const Seen *before = audit_neighbour(audit, cell, -down, down - 1),
-               *after = audit_neighbour(audit, cell, down, 1 - down);
+static bool check_between(SheetPass *pass, const Seen *cell, int down) {
+    Context *scratch = pass->rows[1].memory;
+    const Seen *before = pass_neighbour(pass, cell, -down, down - 1),
+               *after = pass_neighbour(pass, cell, down, 1 - down);
     if (!before || !after || !before->tree || cell->is_array || (!cell->formula.data && !is_typed_number(cell)) ||
         is_fill_of(cell, before) || !is_fill_of(after, before))
         return false;
@@ -46,10 +46,10 @@ static bool check_between(Audit *audit, const Seen *cell, int down) {
         text_format(scratch, "Unless that is meant, set it to {\"formula\":%s}.",
                     json_print(scratch, json_new_string(scratch, text_brief(scratch, buffer_text(&expected), 200))));
     if (!cell->formula.data)
-        check_report(audit->check, SEVERITY_WARNING, "constant_among_formulas", audit_place(audit, cell->address), hint,
+        check_report(pass->check, SEVERITY_WARNING, "constant_among_formulas", pass_place(pass, cell->address), hint,
                      "a typed number stands between cells of one formula");
-    else if (!is_excused(audit, cell, down, before))
-        check_report(audit->check, SEVERITY_WARNING, "inconsistent_formula", audit_place(audit, cell->address), hint,
+    else if (!is_excused(pass, cell, down, before))
+        check_report(pass->check, SEVERITY_WARNING, "inconsistent_formula", pass_place(pass, cell->address), hint,
                      "=%s differs from the formula on both sides of it",
                      text_brief(scratch, slice_copy(scratch, cell->formula), 120));
     return true;
@@ -66,16 +66,16 @@ static bool is_in_pivot(Sheet *sheet, Address address) {
 }
 
 /* Digits with a leading zero, or a great many, are text on purpose. */
-static void check_number_as_text(Audit *audit, const Seen *cell) {
+static void check_number_as_text(SheetPass *pass, const Seen *cell) {
     Slice text = slice_trim(cell->value.text);
     double number;
     if (cell->formula.data || cell->value.kind != VALUE_TEXT || text.size > 15 || !number_parse(&number, text) ||
         (text.size > 1 && text.data[0] == '0' && text.data[1] != '.') || text.data[0] == '+')
         return;
-    const Seen *above = audit_neighbour(audit, cell, -1, 0), *below = audit_neighbour(audit, cell, 1, 0);
+    const Seen *above = pass_neighbour(pass, cell, -1, 0), *below = pass_neighbour(pass, cell, 1, 0);
     if (above && (above->value.kind == VALUE_NUMBER || (below && below->value.kind == VALUE_NUMBER)) &&
-        !is_in_pivot(audit->scan->sheet, cell->address))
-        check_report(audit->check, SEVERITY_WARNING, "number_as_text", audit_place(audit, cell->address),
+        !is_in_pivot(pass->scan->sheet, cell->address))
+        check_report(pass->check, SEVERITY_WARNING, "number_as_text", pass_place(pass, cell->address),
                      "Write it as a number, with no quotes.", "\"%.*s\" is text among numbers, so sums leave it out",
                      SLICE_ARGS(cell->value.text));
 }
@@ -91,11 +91,11 @@ static bool is_addend(const Seen *cell) {
     return cell->value.kind == VALUE_NUMBER;
 }
 
-void audit_patterns(Audit *audit, const Seen *cell) {
-    if (!check_between(audit, cell, 1))
-        check_between(audit, cell, 0);
-    check_number_as_text(audit, cell);
-    NumberRun *run = &audit->runs[cell->address.column];
+void pass_patterns(SheetPass *pass, const Seen *cell) {
+    if (!check_between(pass, cell, 1))
+        check_between(pass, cell, 0);
+    check_number_as_text(pass, cell);
+    NumberRun *run = &pass->runs[cell->address.column];
     if (is_addend(cell))
         *run = (NumberRun){run->last + 1 == cell->address.row ? run->first : cell->address.row, cell->address.row};
 }

@@ -287,7 +287,7 @@ static int judge_sheet(Judge *judge, Sheet *sheet) {
     judge->sheet = sheet;
     judge->rules.count = 0;
     judge->index = (RangeIndex){0};
-    PlaceList nodes = sheet_places(ctx, sheet, VALIDATIONS);
+    NodeList nodes = sheet_places(ctx, sheet, VALIDATIONS);
     EACH (node, &nodes) {
         RangeList ranges = place_ranges(ctx, *node);
         EACH (range, &ranges)

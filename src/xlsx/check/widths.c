@@ -1,20 +1,20 @@
 /* Numbers that show as ####, and text that its neighbour cuts off. A width counts the digits of the default font. */
 #include "base/unicode.h"
-#include "xlsx/check/audit.h"
+#include "xlsx/check/sheet_pass.h"
 
 #include <math.h>
 
 static const double usual_width = 9.14, padding = 0.71;
 
-void audit_widths_begin(Audit *audit) {
-    const XmlNode *frame = audit->scan->frame;
+void pass_widths_begin(SheetPass *pass) {
+    const XmlNode *frame = pass->scan->frame;
     double by_default = xml_number(xml_child(frame, "x:sheetFormatPr"), "defaultColWidth", usual_width);
     for (size_t column = 0; column <= LAST_COLUMN; column++)
-        audit->widths[column] = (float)by_default;
+        pass->widths[column] = (float)by_default;
     EACH_NAMED (node, xml_child(frame, "x:cols"), "x:col") {
         int64_t first = xml_integer(node, "min", 1), last = xml_integer(node, "max", 0);
         for (int64_t column = MAX(first, 1); column <= MIN(last, LAST_COLUMN); column++)
-            audit->widths[column] =
+            pass->widths[column] =
                 xml_boolean(node, "hidden", false) ? 0 : (float)xml_number(node, "width", by_default);
     }
 }
@@ -30,17 +30,17 @@ static double width_in_digits(Slice text) {
     return width;
 }
 
-int audit_width(Audit *audit, const Seen *cell) {
-    Workbook *book = audit->scan->sheet->book;
-    Context *scratch = audit->rows[1].memory;
+int pass_width(SheetPass *pass, const Seen *cell) {
+    Workbook *book = pass->scan->sheet->book;
+    Context *scratch = pass->rows[1].memory;
     const NumberFormat *format;
-    double room = audit->widths[cell->address.column] - padding;
+    double room = pass->widths[cell->address.column] - padding;
     bool is_number = cell->value.kind == VALUE_NUMBER || cell->value.kind == VALUE_DATE;
     TRY(workbook_number_format(&format, book, cell->style));
     /* A number in General is rounded to fit. */
-    if (audit->is_cramped[cell->address.column] || room <= 1 ||
+    if (pass->is_cramped[cell->address.column] || room <= 1 ||
         (is_number ? text_equal_caseless(format->code, "General")
-                   : cell->value.kind != VALUE_TEXT || !audit_neighbour(audit, cell, 0, 1)))
+                   : cell->value.kind != VALUE_TEXT || !pass_neighbour(pass, cell, 0, 1)))
         return 0;
     const XmlNode *style = cell->style < book->cell_styles.count ? book->cell_styles.items[cell->style] : NULL,
                   *alignment = xml_child(style, "x:alignment");
@@ -57,22 +57,22 @@ int audit_width(Audit *audit, const Seen *cell) {
     double needed = width_in_digits(slice_trim(buffer_slice(&shown))) * workbook_font_scale(book, cell->style);
     if (needed <= (is_number ? room + 0.6 : room * 1.15 + 1))
         return 0;
-    audit->is_cramped[cell->address.column] = true;
-    return LIST_ADD(audit->scan->ctx, &audit->cramped,
-                    (Cramped){cell->address, text_brief(audit->scan->ctx, buffer_text(&shown), 40), is_number,
+    pass->is_cramped[cell->address.column] = true;
+    return LIST_ADD(pass->scan->ctx, &pass->cramped,
+                    (Cramped){cell->address, text_brief(pass->scan->ctx, buffer_text(&shown), 40), is_number,
                               (size_t)fmin(needed + 2, 255)});
 }
 
-void audit_widths_end(Audit *audit) {
-    Context *ctx = audit->scan->ctx;
-    EACH (cell, &audit->cramped) {
+void pass_widths_end(SheetPass *pass) {
+    Context *ctx = pass->scan->ctx;
+    EACH (cell, &pass->cramped) {
         Range merged;
         bool is_merged = false;
-        EACH_NAMED (node, xml_child(audit->scan->frame, "x:mergeCells"), "x:mergeCell")
+        EACH_NAMED (node, xml_child(pass->scan->frame, "x:mergeCells"), "x:mergeCell")
             is_merged |= range_parse(&merged, slice_of(xml_get(node, "ref"))) && range_contains(merged, cell->address);
         if (!is_merged)
-            check_report(audit->check, cell->is_number ? SEVERITY_WARNING : SEVERITY_NOTE,
-                         cell->is_number ? "column_too_narrow" : "text_cut_off", audit_place(audit, cell->address),
+            check_report(pass->check, cell->is_number ? SEVERITY_WARNING : SEVERITY_NOTE,
+                         cell->is_number ? "column_too_narrow" : "text_cut_off", pass_place(pass, cell->address),
                          text_format(ctx, "Widen the column to about %zu, or fit it.", cell->needed),
                          cell->is_number ? "%s shows as ####" : "\"%s\" is cut off by the next cell", cell->shown);
     }

@@ -2,8 +2,8 @@
 #include "base/suggest.h"
 #include "base/unicode.h"
 #include "text/xstring.h"
-#include "xlsx/audit.h"
 #include "xlsx/formula/spelling.h"
+#include "xlsx/graph/dependencies.h"
 #include "xlsx/structure/rewrite.h"
 
 typedef struct NameChange {

@@ -1,7 +1,7 @@
 /* What has to happen before cells change. */
-#include "xlsx/audit.h"
 #include "xlsx/edit/edit.h"
 #include "xlsx/formula/spelling.h"
+#include "xlsx/graph/dependencies.h"
 #include "xlsx/pivot/pivot.h"
 #include "xlsx/recalc/recalc.h"
 

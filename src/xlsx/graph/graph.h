@@ -29,7 +29,7 @@ typedef struct Node {
 
 enum { NO_NODE = INT32_MAX };
 
-typedef LIST(uint32_t) NodeList;
+typedef LIST(uint32_t) NodeNumbers;
 
 typedef struct Graph {
     Context *ctx;
@@ -41,7 +41,7 @@ typedef struct Graph {
     Buffer node_room, edge_room;
     RangeIndex *readers; /* For each sheet, the edges by the range that they read. */
     RangeIndex *writers; /* For each sheet, the nodes by the range that they fill. */
-    NodeList pending;
+    NodeNumbers pending;
 } Graph;
 
 /* Is shown each row that has a formula. */
@@ -84,6 +84,6 @@ const char *graph_place(Context *ctx, const Graph *graph, uint32_t sheet, Range 
 /* Where a node's formula stands. */
 const char *graph_node_place(Context *ctx, const Graph *graph, uint32_t node);
 
-typedef LIST(NodeList) CycleList;
+typedef LIST(NodeNumbers) CycleList;
 /* Each group of nodes that all depend on each other. The graph is reset afterwards. */
 int graph_cycles(CycleList *out, Graph *graph);

@@ -45,7 +45,7 @@ int graph_mark_possible_spill(Graph *graph, uint32_t index, uint32_t cause) {
 }
 
 int graph_spread_with_spills(Graph *graph) {
-    NodeList arrays = {0};
+    NodeNumbers arrays = {0};
     for (uint32_t index = 0; index < graph->nodes.count; index++)
         if (graph->nodes.items[index].is_dynamic)
             TRY(LIST_ADD(graph->ctx, &arrays, index));

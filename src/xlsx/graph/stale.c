@@ -1,5 +1,5 @@
 /* Drops the stored values that an edit has outdated, and only those. */
-#include "xlsx/audit.h"
+#include "xlsx/graph/dependencies.h"
 
 static int drop_in_row(void *payload, Row *row) {
     const Range *range = payload;

@@ -104,7 +104,7 @@ const char *graph_node_place(Context *ctx, const Graph *graph, uint32_t node) {
 }
 
 /* Depth first through the dependants, listing each node as it is finished. */
-static int finish_dependants(NodeList *finished, Graph *graph, uint32_t start) {
+static int finish_dependants(NodeNumbers *finished, Graph *graph, uint32_t start) {
     TRY(graph_mark(graph, start, start));
     while (graph->pending.count) {
         uint32_t top = graph->pending.items[graph->pending.count - 1];
@@ -121,7 +121,7 @@ static int finish_dependants(NodeList *finished, Graph *graph, uint32_t start) {
 }
 
 /* The unmarked precedents of a node, which in Kosaraju's order are the members of its group. */
-static int gather_group(NodeList *group, bool *reads_itself, Graph *graph, uint32_t start) {
+static int gather_group(NodeNumbers *group, bool *reads_itself, Graph *graph, uint32_t start) {
     TRY(graph_mark(graph, start, start));
     while (graph->pending.count) {
         uint32_t member = graph->pending.items[--graph->pending.count];
@@ -143,7 +143,7 @@ static int compare_nodes(const void *a, const void *b) {
 }
 
 int graph_cycles(CycleList *out, Graph *graph) {
-    NodeList finished = {0}, group = {0};
+    NodeNumbers finished = {0}, group = {0};
     *out = (CycleList){0};
     TRY(graph_reset(graph));
     for (uint32_t index = 0; index < graph->nodes.count; index++)
@@ -158,7 +158,7 @@ int graph_cycles(CycleList *out, Graph *graph) {
         if ((group.count < 2 && !reads_itself) || !group.count || graph->nodes.items[group.items[group.count - 1]].name)
             continue;
         TRY(LIST_ADD(graph->ctx, out, group));
-        group = (NodeList){0};
+        group = (NodeNumbers){0};
     }
     return graph_reset(graph);
 }

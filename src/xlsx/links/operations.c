@@ -1,8 +1,8 @@
 /* update_links and break_links. */
 #include "base/suggest.h"
 #include "base/unicode.h"
-#include "xlsx/audit.h"
 #include "xlsx/formula/spelling.h"
+#include "xlsx/graph/dependencies.h"
 #include "xlsx/links/links.h"
 #include "xlsx/recalc/recalc.h"
 #include "xlsx/structure/places.h"

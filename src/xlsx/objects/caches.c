@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "drawing/chart.h"
 #include "text/xstring.h"
-#include "xlsx/audit.h"
+#include "xlsx/graph/dependencies.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/value.h"

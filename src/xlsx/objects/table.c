@@ -3,8 +3,8 @@
 #include "base/unicode.h"
 #include "text/xstring.h"
 #include "xlsx/escapes.h"
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/formula/spelling.h"
-#include "xlsx/look/look.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/shift.h"
@@ -29,7 +29,7 @@ static int check_room(Step *step, Range range, const Table *self) {
     EACH (array, &sheet->grid->arrays)
         obstacle = range_overlaps(*array, range) ? "an array formula" : obstacle;
     SCRATCH(scratch, step->ctx);
-    PlaceList merges = sheet_places(&scratch, sheet, "x:mergeCell");
+    NodeList merges = sheet_places(&scratch, sheet, "x:mergeCell");
     Range other;
     EACH (merge, &merges)
         obstacle = range_parse(&other, slice_of(xml_get(*merge, "ref"))) && range_overlaps(other, range)

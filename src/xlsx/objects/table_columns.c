@@ -95,7 +95,7 @@ static int apply_change(const TableChange *job) {
 
 static int repoint_pivots(const Table *table, const char *name) {
     Workbook *book = table->sheet->book;
-    NodePointers sources;
+    NodeList sources;
     TRY(workbook_pivot_sources(&sources, book));
     EACH (source, &sources) {
         if (!text_equal_caseless(xml_get(*source, "name"), table_name(table)))

@@ -1,6 +1,6 @@
 /* Puts a painted pivot table on its sheet. Only the cells that differ are written. */
 #include "text/xstring.h"
-#include "xlsx/look/look.h"
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/pivot/table.h"
 #include "xlsx/recalc/model.h"
 #include "xlsx/structure/places.h"

@@ -3,7 +3,7 @@
 
 #include "base/unicode.h"
 #include "text/xstring.h"
-#include "xlsx/look/look.h"
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/structure/places.h"
 
 static const char *const list_names[] = {"x:rowFields", "x:colFields", "x:pageFields", "x:dataFields"};

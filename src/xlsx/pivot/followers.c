@@ -70,9 +70,9 @@ static XmlNode *add_series(const Pivot *pivot, XmlNode *last, int64_t number, bo
 }
 
 /* The cells of a chart's series, if these are the pivot table's columns, or its rows, one after another. */
-static int list_series(NodePointers *all, Range *cells, const Pivot *pivot, XmlNode *root, bool sideways) {
+static int list_series(NodeList *all, Range *cells, const Pivot *pivot, XmlNode *root, bool sideways) {
     *cells = (Range){0};
-    *all = (NodePointers){0};
+    *all = (NodeList){0};
     EACH_BELOW (series, root, "c:ser") {
         Range range;
         if (!read_cells(&range, pivot, xml_at(series, "c:val/c:numRef/c:f")) ||
@@ -92,7 +92,7 @@ static int list_series(NodePointers *all, Range *cells, const Pivot *pivot, XmlN
 static int stretch_chart(const Pivot *pivot, XmlNode *root) {
     enum { MOST_SERIES = 255 };
     Sheet *sheet = pivot->table->sheet;
-    NodePointers all;
+    NodeList all;
     Range cells, range;
     TRY(list_series(&all, &cells, pivot, root, true));
     bool sideways = all.count;
@@ -157,7 +157,7 @@ static bool follow_token(Rewrite *rewrite, Buffer *out, const Token *token) {
 
 static int change_rules(const Pivot *pivot, bool moves) {
     Sheet *sheet = pivot->table->sheet;
-    PlaceList rules = sheet_places(pivot->ctx, sheet, CONDITIONAL_FORMATS);
+    NodeList rules = sheet_places(pivot->ctx, sheet, CONDITIONAL_FORMATS);
     EACH (rule, &rules) {
         RangeList ranges = place_ranges(pivot->ctx, *rule);
         bool has_changed = false;

@@ -1,7 +1,7 @@
 /* office_parse's `formats` and `trace`. */
 #include "base/number.h"
 #include "text/xstring.h"
-#include "xlsx/audit.h"
+#include "xlsx/graph/dependencies.h"
 #include "xlsx/read/scan.h"
 #include "xlsx/read/trace.h"
 #include "xlsx/recalc/recalc.h"
@@ -118,7 +118,7 @@ static const char *columns_text(Context *ctx, uint32_t first, uint32_t last) {
 
 static void describe_frame(Json *out, Sheet *sheet, Range range) {
     Context *ctx = sheet->book->ctx;
-    PlaceList places = sheet_places(ctx, sheet, "x:col x:pane " CONDITIONAL_FORMATS " " VALIDATIONS);
+    NodeList places = sheet_places(ctx, sheet, "x:col x:pane " CONDITIONAL_FORMATS " " VALIDATIONS);
     EACH (each, &places) {
         const XmlNode *node = *each;
         RangeList ranges = place_ranges(ctx, node);
@@ -195,7 +195,7 @@ int workbook_read_insight(const Reading *reading, Workbook *book) {
     if (traced && (json_get(reading->arguments, "depth") || json_get(reading->arguments, "toward")))
         return workbook_read_trace(reading, book, sheet, range.first);
     TRY(traced ? graph_build(&graph, reading->ctx, book, NULL) : sheet_grid(sheet));
-    TRY(traced ? audit_trace(&content, graph, sheet, range.first) : describe_formats(&content, sheet, range));
+    TRY(traced ? dependencies_trace(&content, graph, sheet, range.first) : describe_formats(&content, sheet, range));
     if (reading->view->is_json)
         return view_members(reading->view, content);
     EACH_JSON (member, content) {

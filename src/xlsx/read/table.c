@@ -1,7 +1,7 @@
 /* A range as a rectangle of displayed values, for the tables, charts and form letters of other formats. */
 #include "base/number.h"
 #include "calc/dates.h"
-#include "xlsx/look/look.h"
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/read/source.h"
 #include "xlsx/tables.h"
 #include "xlsx/xlsx.h"

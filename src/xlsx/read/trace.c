@@ -80,7 +80,7 @@ static int describe(Json *entry, Context *ctx, const Trace *trace, const Limb *l
         TRY(describe_values(entry, ctx, trace, limb, is_exact));
     }
     if (limb->kind == LIMB_FORMULAS || limb->kind == LIMB_NAME)
-        TRY(audit_describe_formula(entry, ctx, graph, limb->node));
+        TRY(dependencies_describe_formula(entry, ctx, graph, limb->node));
     json_add_flag(ctx, entry, "may_read_any_cell", limb->is_unknown);
     json_add_flag(ctx, entry, "more", limb->has_more);
     return 0;

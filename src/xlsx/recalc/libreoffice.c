@@ -3,9 +3,9 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "xlsx/edit/edit.h"
+#include "xlsx/export/snapshot.h"
 #include "xlsx/formula/spelling.h"
 #include "xlsx/recalc/model.h"
-#include "xlsx/view/snapshot.h"
 
 typedef struct Translation {
     Model *model;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "calc/calc.h"
-#include "xlsx/audit.h"
+#include "xlsx/graph/dependencies.h"
 #include "xlsx/pivot/pivot.h"
 #include "xlsx/recalc/recalc.h"
 

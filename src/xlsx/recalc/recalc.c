@@ -7,7 +7,7 @@
  * that is joins them. */
 static int follow_the_clock(EntryList *entries, Model *model) {
     Graph *graph = model->graph;
-    NodeList clocks = {0};
+    NodeNumbers clocks = {0};
     bool is_read = false;
     for (uint32_t index = 0; index < graph->nodes.count; index++) {
         const Tree *tree = graph->nodes.items[index].tree;

@@ -1,6 +1,6 @@
 #include "xlsx/structure/clip.h"
 
-#include "xlsx/look/look.h"
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/places.h"
 

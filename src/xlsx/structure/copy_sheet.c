@@ -1,7 +1,7 @@
 /* copy_sheet. The copy gets its own tables, comments, drawings and charts, and shares pictures and pivot caches. */
 #include "opc/graft.h"
 #include "text/xstring.h"
-#include "xlsx/audit.h"
+#include "xlsx/graph/dependencies.h"
 #include "xlsx/links/import.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/objects/vml.h"

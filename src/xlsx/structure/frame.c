@@ -134,7 +134,7 @@ int shift_frame(const Shift *shift) {
     XmlNode *frame = sheet->grid->frame;
     SCRATCH(memory, sheet->book->ctx);
     SCRATCH(scratch, sheet->book->ctx);
-    PlaceList places = sheet_places(
+    NodeList places = sheet_places(
         &memory, sheet,
         shift->kind == SHIFT_SORT
             ? "x:hyperlink"

@@ -1,5 +1,5 @@
 /* Inserted cells take the formats and the rules of their neighbours. */
-#include "xlsx/look/look.h"
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/structure/clip.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/vacancies.h"
@@ -89,7 +89,7 @@ static bool extend_range(const Shift *shift, Range *range, const char *like) {
 
 int shift_extend_rules(const Shift *shift, const char *like) {
     SCRATCH(scratch, shift->sheet->book->ctx);
-    PlaceList rules = sheet_places(&scratch, shift->sheet, CONDITIONAL_FORMATS " " VALIDATIONS);
+    NodeList rules = sheet_places(&scratch, shift->sheet, CONDITIONAL_FORMATS " " VALIDATIONS);
     EACH (node, &rules) {
         RangeList ranges = place_ranges(&scratch, *node);
         bool grew = false;

@@ -1,5 +1,5 @@
 /* The operations that insert, delete, move, copy and clear rows, columns and ranges. */
-#include "xlsx/look/look.h"
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/clip.h"
 #include "xlsx/structure/places.h"

@@ -2,8 +2,8 @@
 
 #include "xlsx/range_set.h"
 
-PlaceList sheet_places(Context *ctx, Sheet *sheet, const char *names) {
-    PlaceList places = {0};
+NodeList sheet_places(Context *ctx, Sheet *sheet, const char *names) {
+    NodeList places = {0};
     EACH_BELOW (node, sheet->grid->frame, NULL)
         if (xml_is_any(node, names) && LIST_ADD(ctx, &places, node))
             break;
@@ -111,7 +111,7 @@ static int add_difference(Context *ctx, RangeList *out, Range whole, Range hole)
 int sheet_clear_places(Sheet *sheet, const char *names, Range range) {
     Context *ctx = sheet->book->ctx;
     SCRATCH(memory, ctx);
-    PlaceList places = sheet_places(&memory, sheet, names);
+    NodeList places = sheet_places(&memory, sheet, names);
     SCRATCH(scratch, ctx);
     EACH (node, &places) {
         context_reset(&scratch);
@@ -150,7 +150,7 @@ int sheet_claim(Sheet *sheet, const char *names, Range range) {
         NEED(taken = NEW(ctx, RangeSet));
         TRY(map_put(ctx, &sheet->claims, names, taken));
         SCRATCH(scratch, ctx);
-        PlaceList places = sheet_places(&scratch, sheet, names);
+        NodeList places = sheet_places(&scratch, sheet, names);
         EACH (node, &places) {
             RangeList ranges = place_ranges(&scratch, *node);
             EACH (each, &ranges)
@@ -219,7 +219,7 @@ int sheet_copy_places(Sheet *from, Range range, Sheet *to, Range target) {
     static const char names[] = "x:mergeCell x:hyperlink " CONDITIONAL_FORMATS " " VALIDATIONS;
     Context *ctx = to->book->ctx;
     SCRATCH(scratch, ctx);
-    PlaceList places = sheet_places(&scratch, from, names);
+    NodeList places = sheet_places(&scratch, from, names);
     LIST(PlaceCopy) copies = {0};
     EACH (node, &places) {
         RangeList old = place_ranges(&scratch, *node), tiles = {0};

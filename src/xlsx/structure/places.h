@@ -4,8 +4,7 @@
 #include "xlsx/edit/edit.h"
 
 /* The elements of the space-separated names, at any depth of a sheet's frame. */
-typedef LIST(XmlNode *) PlaceList;
-PlaceList sheet_places(Context *ctx, Sheet *sheet, const char *names);
+NodeList sheet_places(Context *ctx, Sheet *sheet, const char *names);
 
 #define CONDITIONAL_FORMATS "x:conditionalFormatting x14:conditionalFormatting"
 #define VALIDATIONS "x:dataValidation x14:dataValidation"

@@ -177,7 +177,7 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
 
 static int shift_pivot_sources(const Shift *shift) {
     Workbook *book = shift->sheet->book;
-    NodePointers sources;
+    NodeList sources;
     TRY(workbook_pivot_sources(&sources, book));
     EACH (source, &sources) {
         Sheet *sheet = workbook_find_sheet(book, slice_of(xml_get(*source, "sheet")));

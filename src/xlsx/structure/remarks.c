@@ -64,7 +64,7 @@ static int report_empty_inputs(Workbook *book) {
     if (!graph)
         return 0;
     TRY(graph_spread(graph));
-    NodeList reached = {0};
+    NodeNumbers reached = {0};
     RemarkList outputs = {0};
     for (uint32_t index = graph->name_count; index < graph->nodes.count; index++)
         if (graph->nodes.items[index].is_marked)

@@ -262,9 +262,9 @@ int workbook_rewrite(Rewrite *rewrite) {
     return rewrite->status ? rewrite->status : context_check(book->ctx);
 }
 
-int workbook_pivot_sources(NodePointers *out, Workbook *book) {
+int workbook_pivot_sources(NodeList *out, Workbook *book) {
     Part *main = book->package->main;
-    *out = (NodePointers){0};
+    *out = (NodeList){0};
     TRY(part_load_relationships(main));
     EACH (link, &main->relationships) {
         XmlNode *root;

@@ -41,5 +41,4 @@ int shift_narrow_tables(const Shift *shift);
 Range shift_with_moved_lines(const Rewrite *rewrite, const Shift *shift, Range old, Range now);
 
 /* Each x:worksheetSource of the pivot caches that lies in this workbook. */
-typedef LIST(XmlNode *) NodePointers;
-int workbook_pivot_sources(NodePointers *out, Workbook *book);
+int workbook_pivot_sources(NodeList *out, Workbook *book);

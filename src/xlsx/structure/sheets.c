@@ -41,7 +41,7 @@ static int forget_titles(Workbook *book) {
 
 int xlsx_rename_sheet(Step *step) {
     Renaming job = {.name = json_string(step->op, "to", "")};
-    NodePointers sources;
+    NodeList sources;
     TRY(workbook_sheet(&job.sheet, step->book, json_string(step->op, "sheet", "")));
     TRY(workbook_check_sheet_name(step->book, job.name, job.sheet));
     TRY(workbook_rewrite(&(Rewrite){.book = step->book, .replace = rename_sheet_token, .payload = &job}));

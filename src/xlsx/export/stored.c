@@ -1,10 +1,10 @@
 /* LibreOffice calculates anew what it doubts, and lays pivot tables out anew. A copy that is only to be shown gives it
  * nothing of either, so it draws the stored values. One that becomes ods or xls keeps the formulas that it can read. */
 #include "xlsx/edit/edit.h"
+#include "xlsx/export/snapshot.h"
 #include "xlsx/graph/graph.h"
 #include "xlsx/names.h"
 #include "xlsx/recalc/recalc.h"
-#include "xlsx/view/snapshot.h"
 
 typedef struct Pass {
     Context *ctx;

@@ -7,13 +7,13 @@
 
 /* [["Plan!B2", "Plan!B3"], ...]: the cells and names of each circular reference, at most `most` of each. They are
  * listed even if the workbook allows them, which workbook_iterates tells. */
-int audit_cycles(Json **out, Graph *graph, size_t most);
+int dependencies_cycles(Json **out, Graph *graph, size_t most);
 bool workbook_iterates(const Workbook *book);
 
 /* {cell, formula, precedents, dependants, downstream} for office_parse. */
-int audit_trace(Json **out, Graph *graph, Sheet *sheet, Address address);
+int dependencies_trace(Json **out, Graph *graph, Sheet *sheet, Address address);
 /* Adds a node's "formula", as typed. */
-int audit_describe_formula(Json *entry, Context *ctx, Graph *graph, const Node *node);
+int dependencies_describe_formula(Json *entry, Context *ctx, Graph *graph, const Node *node);
 
 /* Drops the stored value of every formula, and the charts' copies of them. Call workbook_save afterwards. */
 int workbook_drop_all_values(Workbook *book);

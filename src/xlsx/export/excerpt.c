@@ -1,4 +1,4 @@
-#include "xlsx/view/excerpt.h"
+#include "xlsx/export/excerpt.h"
 #include "xlsx/pivot/pivot.h"
 
 #include "base/number.h"

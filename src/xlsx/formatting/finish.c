@@ -1,6 +1,6 @@
 /* The look of a generated sheet. */
 #include "base/number.h"
-#include "xlsx/look/look.h"
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/periods.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/xlsx.h"

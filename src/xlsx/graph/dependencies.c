@@ -1,4 +1,4 @@
-#include "xlsx/audit.h"
+#include "xlsx/graph/dependencies.h"
 
 #include "xlsx/escapes.h"
 #include "xlsx/formula/spelling.h"
@@ -10,7 +10,7 @@ bool workbook_iterates(const Workbook *book) {
     return xml_boolean(xml_child(book->root, "x:calcPr"), "iterate", false);
 }
 
-int audit_cycles(Json **out, Graph *graph, size_t most) {
+int dependencies_cycles(Json **out, Graph *graph, size_t most) {
     Context *ctx = graph->book->ctx;
     CycleList cycles;
     TRY(graph_cycles(&cycles, graph));
@@ -77,7 +77,7 @@ static int find_error_start(Sheet **cause_sheet, Address *cause, Graph *graph, S
     return 0;
 }
 
-int audit_describe_formula(Json *entry, Context *ctx, Graph *graph, const Node *node) {
+int dependencies_describe_formula(Json *entry, Context *ctx, Graph *graph, const Node *node) {
     BUFFER(stored, ctx);
     BUFFER(typed, ctx);
     Cell *cell;
@@ -102,7 +102,7 @@ static int describe_place(Json *entry, Graph *graph, uint32_t sheet, Range range
     uint32_t index = range_is_cell(range) ? graph_node_at(graph, sheet, range.first) : NO_NODE;
     BUFFER(text, ctx);
     if (index != NO_NODE)
-        TRY(audit_describe_formula(entry, ctx, graph, &graph->nodes.items[index]));
+        TRY(dependencies_describe_formula(entry, ctx, graph, &graph->nodes.items[index]));
     Cell *cell = NULL;
     Value value;
     if (sheet != graph->name_sheet && range_is_cell(range) && graph->book->sheets.items[sheet]->grid)
@@ -140,7 +140,7 @@ static int trace_dependants(Json *out, Graph *graph, uint32_t sheet, Address add
     return graph_reset(graph);
 }
 
-int audit_trace(Json **out, Graph *graph, Sheet *sheet, Address address) {
+int dependencies_trace(Json **out, Graph *graph, Sheet *sheet, Address address) {
     Context *ctx = graph->book->ctx;
     uint32_t home = (uint32_t)sheet_index(sheet), index = graph_node_at(graph, home, address);
     *out = json_new_object(ctx);

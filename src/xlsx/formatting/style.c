@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "drawing/color.h"
 #include "text/xstring.h"
-#include "xlsx/look/look.h"
+#include "xlsx/formatting/formatting.h"
 
 static const char font_order[] = "x:b x:i x:strike x:condense x:extend x:outline x:shadow x:u x:vertAlign x:sz x:color "
                                  "x:name x:family x:charset x:scheme";

@@ -56,7 +56,7 @@ typedef struct Series {
     double sum;
 } Series;
 
-typedef struct Audit {
+typedef struct SheetPass {
     Check *check;
     Reach *reach;   /* NULL after an edit. */
     Series *series; /* With it: the latest in each column. */
@@ -68,21 +68,21 @@ typedef struct Audit {
     bool is_cramped[LAST_COLUMN + 1];
     LIST(Cramped) cramped;
     LIST(Address) filled; /* Only after an edit, since the merges come after the cells. */
-} Audit;
+} SheetPass;
 
 /* The cell that far from one in the middle row, or NULL. */
-const Seen *audit_neighbour(const Audit *audit, const Seen *cell, int rows, int columns);
-const char *audit_place(const Audit *audit, Address address);
+const Seen *pass_neighbour(const SheetPass *pass, const Seen *cell, int rows, int columns);
+const char *pass_place(const SheetPass *pass, Address address);
 
 bool is_fill_of(const Seen *cell, const Seen *other);
 bool is_typed_number(const Seen *cell);
 
 /* Reports one that stands at the end of its data, and notes the others for reach_report. */
-int audit_aggregates(Audit *audit, const Seen *cell);
+int pass_aggregates(SheetPass *pass, const Seen *cell);
 /* For the row in hand. */
-int audit_series(Audit *audit);
+int pass_series(SheetPass *pass);
 int reach_report(Reach *reach, Check *check, const Workbook *book);
-void audit_patterns(Audit *audit, const Seen *cell);
-void audit_widths_begin(Audit *audit);
-int audit_width(Audit *audit, const Seen *cell);
-void audit_widths_end(Audit *audit);
+void pass_patterns(SheetPass *pass, const Seen *cell);
+void pass_widths_begin(SheetPass *pass);
+int pass_width(SheetPass *pass, const Seen *cell);
+void pass_widths_end(SheetPass *pass);

@@ -1,6 +1,6 @@
 /* add_conditional_format: rules that format cells by their values. */
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/formula/spelling.h"
-#include "xlsx/look/look.h"
 #include "xlsx/structure/places.h"
 
 int rule_add_formula(Step *step, XmlNode *parent, const char *name, const char *typed) {

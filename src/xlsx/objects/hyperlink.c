@@ -1,6 +1,6 @@
 /* add_link: from a cell to the web or to a place in the workbook. */
 #include "text/xstring.h"
-#include "xlsx/look/look.h"
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/structure/places.h"
 
 int xlsx_add_link(Step *step) {

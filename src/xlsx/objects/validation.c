@@ -3,8 +3,8 @@
 #include "base/unicode.h"
 #include "calc/dates.h"
 #include "text/xstring.h"
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/formula/spelling.h"
-#include "xlsx/look/look.h"
 #include "xlsx/structure/places.h"
 
 static int add_list(Step *step, XmlNode *node, const Json *list) {

@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "base/unicode.h"
 #include "text/xstring.h"
-#include "xlsx/look/look.h"
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/value.h"
 
 typedef struct Criterion {

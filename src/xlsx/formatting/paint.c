@@ -1,6 +1,6 @@
 /* Giving a range a format. A cell that is not in the file shows its row's style, or else its column's. So a range that
  * is most of its columns or rows is painted on those, and it is the few cells outside it that are written out. */
-#include "xlsx/look/look.h"
+#include "xlsx/formatting/formatting.h"
 
 enum { MOST_NEW_CELLS = 2000000 };
 

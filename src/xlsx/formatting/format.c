@@ -1,5 +1,5 @@
 /* format_cells and merge_cells. */
-#include "xlsx/look/look.h"
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/vacancies.h"
 

@@ -1,5 +1,5 @@
 /* add_sparklines: a small chart in each cell of a range. */
-#include "xlsx/look/look.h"
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/structure/places.h"
 
 int xlsx_add_sparklines(Step *step) {

@@ -1,7 +1,7 @@
 /* set_columns and set_rows: sizes, hiding and grouping. */
 #include "base/number.h"
 #include "base/unicode.h"
-#include "xlsx/look/look.h"
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/value.h"
 

@@ -1,4 +1,4 @@
-#include "xlsx/view/snapshot.h"
+#include "xlsx/export/snapshot.h"
 
 #include "base/number.h"
 #include "drawing/picture.h"

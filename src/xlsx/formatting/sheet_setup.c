@@ -1,7 +1,7 @@
 /* A sheet as a whole: its tab and view, protection and print set-up. */
 #include "base/number.h"
 #include "text/xstring.h"
-#include "xlsx/look/look.h"
+#include "xlsx/formatting/formatting.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/sheets.h"
 
