@@ -41,7 +41,7 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
 
 include(scripts/embed.cmake)
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mcp)/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mcp|preview|http)/[^/]*$")
 quire_embed(resource_source)
 
 add_library(objects OBJECT ${library_sources} ${resource_source})
@@ -58,7 +58,7 @@ target_link_libraries(libquire_shared PRIVATE objects)
 set_target_properties(libquire libquire_shared PROPERTIES OUTPUT_NAME quire)
 set_target_properties(libquire_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
-file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c src/cli/*.cpp src/mcp/*.c)
+file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c src/cli/*.cpp src/mcp/*.c src/preview/*.c src/http/*.c)
 add_executable(quire ${program_sources})
 target_include_directories(quire PRIVATE src)
 # Only the server reads PNG and writes JPEG. As shared libraries they would slow the start of every command.

@@ -56,6 +56,15 @@ build() {
     cmake --build "$folder" | sed -u '/^ninja: no work to do/d; /Re-checking globbed/d' >&2
 }
 
+# node_tools NAME: installs what tests/NAME/package.json lists in build/NAME, beside a copy of that folder, and goes there.
+node_tools() {
+    command -v npm >/dev/null || need_packages nodejs npm
+    mkdir -p "$project/build/$1"
+    cd "$project/build/$1" || exit
+    cp "$project/tests/$1"/* .
+    npm install --silent --no-audit --no-fund --ignore-scripts
+}
+
 # python_tools NAME REQUIREMENT...: puts a cached Python environment that has these first on the PATH.
 python_tools() {
     local folder

@@ -1,7 +1,7 @@
 # Embeds every data file under src/, and the skills, in the library. base/resource.h finds each by its path below src/.
 function(quire_embed out)
   file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/*)
-  list(FILTER names INCLUDE REGEX "\\.(json|xml|rels|txt|sh|py|md|html|css)$")
+  list(FILTER names INCLUDE REGEX "\\.(json|xml|rels|txt|sh|py|md|html|css|js)$")
   file(GLOB_RECURSE skills CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/skills/*.md ${PROJECT_SOURCE_DIR}/skills/*.py)
   list(APPEND names ${skills})
   set(data "")

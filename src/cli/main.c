@@ -15,6 +15,7 @@ static const struct {
     {"setup", command_setup},         {"mcp-config", command_mcp_config}, {"skills", command_skills},
     {"reference", command_reference}, {"workspace", command_workspace},   {"run", command_run},
     {"login", command_login},         {"approve", command_approve},       {"forget", command_forget},
+    {"watch", command_watch},
 };
 
 const char *option_value(const char *name, int *at, int count, char **words) {

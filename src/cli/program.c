@@ -9,8 +9,10 @@
 #include "tools/tool.h"
 #include "workspace/sources.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/signalfd.h>
 
 int program_report(const Program *program, int exit_status) {
     const quire_error *error = &program->ctx->call->error;
@@ -143,4 +145,15 @@ int program_note_sources(Program *program, const TextList *paths, bool has_read_
         TRY(sources_note_open(noting, STDIN_FILENO));
     shared->sources = noting->sources;
     return 0;
+}
+
+/* The signals are blocked before any thread starts, so that none takes them. */
+int program_await_ending(void) {
+    sigset_t endings;
+    sigemptyset(&endings);
+    sigaddset(&endings, SIGINT);
+    sigaddset(&endings, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &endings, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    return signalfd(-1, &endings, SFD_CLOEXEC);
 }

@@ -24,6 +24,8 @@ int program_note_sources(Program *program, const TextList *paths, bool has_read_
 /* Prints the context's error, and returns `exit_status`. */
 int program_report(const Program *program, int exit_status);
 const char *program_state(const Program *program);
+/* For a server that is to end in good order: a descriptor that becomes readable on SIGINT or SIGTERM. */
+int program_await_ending(void);
 /* This program's own file. */
 const char *program_path(Context *ctx);
 /* Takes a global option, as "--name value" or "--name=value", from words[*at]. STOP if that is none. */
@@ -51,4 +53,5 @@ int command_workspace(Program *program, int count, char **words);
 int command_login(Program *program, int count, char **words);
 int command_approve(Program *program, int count, char **words);
 int command_forget(Program *program, int count, char **words);
+int command_watch(Program *program, int count, char **words);
 int command_run(Program *program, int count, char **words);

@@ -4,10 +4,8 @@
 #include "mcp/server.h"
 #include "tools/tool.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/signalfd.h>
 
 static Json *section(Program *program, const char *name) {
     Json *found = json_get(program->settings, name);
@@ -45,15 +43,7 @@ static int serve(Program *program, int count, char **words) {
     Context *ctx = program->ctx;
     const char *address = NULL, *token = getenv("QUIRE_HTTP_TOKEN");
     TRY(take_options(&address, program, count, words));
-    /* These signals end the server in good order. They are blocked before any thread starts, so that none takes them.
-     */
-    sigset_t endings;
-    sigemptyset(&endings);
-    sigaddset(&endings, SIGINT);
-    sigaddset(&endings, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &endings, NULL);
-    signal(SIGPIPE, SIG_IGN);
-    AUTO_CLOSE int stop = signalfd(-1, &endings, SFD_CLOEXEC);
+    AUTO_CLOSE int stop = program_await_ending();
     program->keep_engine = true;
     TRY(program_compose(program));
     /* Clients often start a server in / or the home folder, whatever the project. */
@@ -61,7 +51,7 @@ static int serve(Program *program, int count, char **words) {
         return FAIL(ctx, QUIRE_REFUSED, "Name the workspace with --root. quire mcp-config prints the whole line.",
                     "serve does not take / or the home folder as its workspace unless told to");
     Server server;
-    server_init(&server, program->composition);
+    TRY(server_init(&server, ctx, program->composition));
     return address ? mcp_serve_http(ctx, &server, address, text_is_empty(token) ? NULL : token, stop)
                    : mcp_serve_stdio(ctx, &server, stop);
 }

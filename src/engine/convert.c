@@ -12,6 +12,7 @@
 #define OPTION(name, type, value) "\"" name "\":{\"type\":\"" type "\",\"value\":\"" value "\"}"
 #define ON(name) OPTION(name, "boolean", "true")
 #define OFF(name) OPTION(name, "boolean", "false")
+#define PLACES ON("ExportBookmarksToPDFDestination")
 #define ARCHIVAL OPTION("SelectPdfVersion", "long", "2")
 /* What soffice takes from its settings when it is given no option. With any option they are not
  * read: comments would be in the PDF, form fields missing from its pictures, and links would name /workspace. */
@@ -33,6 +34,9 @@ static const Target targets[] = {
     {FAMILY_DOCUMENT, "pdf", "writer_pdf_Export", "{" USUAL "}"},
     {FAMILY_DOCUMENT, "pdfa", "writer_pdf_Export", "{" USUAL "," ARCHIVAL "}"},
     {FAMILY_DOCUMENT, "pdf+comments", "writer_pdf_Export", "{" USUAL "," ON("ExportNotesInMargin") "}"},
+    {FAMILY_DOCUMENT, "pdf+places", "writer_pdf_Export", "{" USUAL "," PLACES "}"},
+    {FAMILY_DOCUMENT, "pdf+comments+places", "writer_pdf_Export",
+     "{" USUAL "," ON("ExportNotesInMargin") "," PLACES "}"},
     {FAMILY_DOCUMENT, "odt", "writer8", ""},
     {FAMILY_DOCUMENT, "doc", "MS Word 97", ""},
     {FAMILY_DOCUMENT, "rtf", "Rich Text Format", ""},

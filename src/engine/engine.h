@@ -27,7 +27,8 @@ typedef struct Input {
     int locked;        /* The file as it is stored, if `file` is a decrypted copy; else 0. */
 } Input;
 
-/* `to` is an extension, "pdfa", or "pdf+comments" for a document with its comments in the margin. */
+/* `to` is an extension, "pdfa", or "pdf+comments" for a document with its comments in the margin. With
+ * "+places" after "pdf" or that, a document's bookmarks are destinations. */
 int engine_convert(int *out, Context *ctx, const Engine *engine, const Input *input, const char *to);
 /* Fails, listing the choices, unless LibreOffice converts the input to that. */
 int engine_check_target(Context *ctx, const Input *input, const char *to);

@@ -2,20 +2,16 @@
 #include "base/base64.h"
 #include "base/file.h"
 #include "mcp/server.h"
+#include "preview/jpeg.h"
 #include "tools/tool.h"
 
 #include <math.h>
 #include <png.h>
-#include <setjmp.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#include <jpeglib.h> /* It needs stdio.h first. */
 
 /* A desktop client drops a result past 1 MiB. Claude's API refuses a long conversation that has a picture past 2,000
- * pixels. Under SHORTEST_SIDE a page cannot be read. */
-enum { MOST_RESULT_BYTES = 1 << 20, ENVELOPE_BYTES = 16 << 10, LONGEST_SIDE = 2000, SHORTEST_SIDE = 640 };
-enum { SMALLEST_SHARE = 48 << 10, JPEG_QUALITY = 80 };
+ * pixels. */
+enum { MOST_RESULT_BYTES = 1 << 20, ENVELOPE_BYTES = 16 << 10, LONGEST_SIDE = 2000 };
+enum { SMALLEST_SHARE = 48 << 10 };
 
 typedef struct Picture {
     const char *path;
@@ -25,52 +21,6 @@ typedef struct Picture {
 } Picture;
 
 typedef LIST(Picture) PictureList;
-
-typedef struct Encoder {
-    struct jpeg_error_mgr errors;
-    jmp_buf failed;
-    struct jpeg_compress_struct jpeg;
-    unsigned char *bytes;
-    unsigned long size;
-} Encoder;
-
-static void encoder_fail(j_common_ptr jpeg) {
-    longjmp(((Encoder *)jpeg->err)->failed, 1);
-}
-
-static void encoder_free(void *payload) {
-    Encoder *encoder = payload;
-    jpeg_destroy_compress(&encoder->jpeg);
-    free(encoder->bytes);
-}
-
-static int encode_jpeg(Slice *out, Context *ctx, const Raster *raster) {
-    Encoder *encoder = NEW(ctx, Encoder);
-    NEED(encoder);
-    TRY(context_defer(ctx, encoder_free, encoder));
-    struct jpeg_compress_struct *jpeg = &encoder->jpeg;
-    jpeg->err = jpeg_std_error(&encoder->errors);
-    encoder->errors.error_exit = encoder_fail;
-    if (setjmp(encoder->failed)) {
-        encoder->bytes = NULL; /* libjpeg may have replaced it. */
-        return call_out_of_memory(ctx->call);
-    }
-    jpeg_create_compress(jpeg);
-    jpeg_mem_dest(jpeg, &encoder->bytes, &encoder->size);
-    jpeg->image_width = raster->width;
-    jpeg->image_height = raster->height;
-    jpeg->input_components = 3;
-    jpeg->in_color_space = JCS_RGB;
-    jpeg_set_defaults(jpeg);
-    jpeg_set_quality(jpeg, JPEG_QUALITY, TRUE);
-    jpeg->optimize_coding = TRUE;
-    jpeg_start_compress(jpeg, TRUE);
-    for (size_t y = 0; y < raster->height; y++)
-        jpeg_write_scanlines(jpeg, &(JSAMPROW){raster->pixels + y * raster->width * 3}, 1);
-    jpeg_finish_compress(jpeg);
-    *out = (Slice){(const char *)encoder->bytes, encoder->size};
-    return 0;
-}
 
 static int decode_png(Raster *out, Context *ctx, Slice bytes) {
     png_image image = {.version = PNG_IMAGE_VERSION};
@@ -82,23 +32,10 @@ static int decode_png(Raster *out, Context *ctx, Slice bytes) {
     return is_sound ? 0 : FAIL(ctx, QUIRE_IO, "Render it again.", "a picture is no longer sound");
 }
 
-/* As JPEG, at the largest size that fits. `out` is empty if it would no longer be legible. */
 static int reduce(Slice *out, Context *ctx, Slice png, uint64_t share) {
-    Raster whole, shown;
+    Raster whole;
     TRY(decode_png(&whole, ctx, png));
-    double side = MAX(whole.width, whole.height), scale = fmin(1, LONGEST_SIDE / side);
-    for (;;) {
-        TRY(raster_shrink(&shown, ctx, &whole, (uint32_t)fmax(1, whole.width * scale),
-                          (uint32_t)fmax(1, whole.height * scale)));
-        TRY(encode_jpeg(out, ctx, &shown));
-        if (out->size <= share)
-            return 0;
-        if (floor(side * scale) <= SHORTEST_SIDE) {
-            *out = (Slice){0};
-            return 0;
-        }
-        scale = fmax(SHORTEST_SIDE / side, scale * 0.95 * sqrt((double)share / (double)out->size));
-    }
+    return jpeg_within(out, ctx, &whole, LONGEST_SIDE, share);
 }
 
 /* Takes what it shows out of `room`. */

@@ -21,11 +21,12 @@ const char *message_revision(const Json *message) {
     return json_string(json_get(json_get(message, "params"), "_meta"), META_REVISION, NULL);
 }
 
-void server_init(Server *server, quire_composition *composition) {
-    *server = (Server){composition, composition->limits, PTHREAD_MUTEX_INITIALIZER, NULL, false, false};
+int server_init(Server *server, Context *ctx, quire_composition *composition) {
+    *server = (Server){.composition = composition, .limits = composition->limits, .lock = PTHREAD_MUTEX_INITIALIZER};
     /* malloc_trim leaves the top of every heap but the first, so each would stay at its largest. */
     mallopt(M_ARENA_MAX, 1);
     server->limits.request_depth += VIEW_DEEPEST + ENVELOPE_DEPTH; /* The tools hold arguments to the real limit. */
+    return preview_new(&server->preview, ctx, composition, NULL);
 }
 
 static bool is_busy(Server *server) {
@@ -74,6 +75,7 @@ Exchange *exchange_new(Server *server, Slice text, const char *client) {
         exchange->message = NULL;
         exchange->outline = outline_of(&exchange->ctx, text);
     }
+    exchange->shows_apps = message_offers_apps(exchange->message);
     return exchange;
 }
 
@@ -139,7 +141,11 @@ static Json *revisions(Context *ctx) {
 static int discover(Json *result, Exchange *exchange, const Json *params) {
     Context *ctx = &exchange->ctx;
     json_add(result, "supportedVersions", params ? revisions(ctx) : NULL);
-    json_add(result, "capabilities", json_new_raw(ctx, "{\"tools\":{},\"resources\":{}}"));
+    Json *capabilities = json_add_object(ctx, result, "capabilities");
+    json_add_object(ctx, capabilities, "tools");
+    json_add_object(ctx, capabilities, "resources");
+    if (app_is_offered(exchange))
+        json_add_object(ctx, json_add_object(ctx, capabilities, "extensions"), APPS_EXTENSION);
     json_add_string(ctx, result, "instructions", resource_get("mcp/instructions.txt").data);
     return 0;
 }

@@ -1,4 +1,4 @@
-/* The skills, as the protocol's resources. */
+/* The skills and the app, as the protocol's resources. */
 #include "mcp/server.h"
 #include "tools/tool.h"
 
@@ -28,12 +28,18 @@ int mcp_list_resources(Json *result, Exchange *exchange, const Json *params) {
                                     : text_format(ctx, "A file of the %s skill.", json_string(skill, "name", "")));
         }
     }
+    if (app_is_offered(exchange))
+        json_add(list, NULL, app_resource(ctx, false));
     return 0;
 }
 
 int mcp_read_resource(Json *result, Exchange *exchange, const Json *params) {
     Context *ctx = &exchange->ctx;
     const char *uri = json_string(params, "uri", "");
+    if (app_is_offered(exchange) && text_equal(uri, APP_URI)) {
+        json_add(json_add_array(ctx, result, "contents"), NULL, app_resource(ctx, true));
+        return 0;
+    }
     EACH_JSON (skill, redacted_skills(exchange)) {
         EACH_JSON (file, json_get(skill, "files")) {
             Json *resource = json_new_object(ctx);

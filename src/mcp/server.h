@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "preview/preview.h"
 
 #include <poll.h>
 #include <pthread.h>
@@ -31,6 +32,7 @@ typedef struct Server {
     Exchange *running;
     atomic_bool has_worked;  /* Since it last gave memory back. */
     atomic_bool is_stopping; /* Every call is cancelled, and says so in its reply. */
+    Preview *preview;        /* For the clients that show apps. */
 } Server;
 
 /* One message from a client, until it has been answered. */
@@ -45,6 +47,7 @@ struct Exchange {
     void (*send)(Exchange *exchange, Slice message);
     void *transport;
     bool streams;          /* The transport can send more than the one reply. */
+    bool shows_apps;       /* The client has offered the extension, in this message or in its handshake. */
     atomic_bool cancelled; /* By the client, which then gets no reply. */
     int error_code;        /* Of a JSON-RPC error that was the reply; else 0. */
 
@@ -53,7 +56,8 @@ struct Exchange {
     int64_t progress;
 };
 
-void server_init(Server *server, quire_composition *composition);
+/* What it keeps lives as long as the context. */
+int server_init(Server *server, Context *ctx, quire_composition *composition);
 /* As poll with no timeout. Whenever no call is running, it gives freed memory back to the system. */
 int server_poll(Server *server, struct pollfd *files, size_t count);
 /* Waits until nothing is running. The server is stopping as soon as `stop`, a descriptor, is readable. */
@@ -80,6 +84,21 @@ int mcp_list_resources(Json *result, Exchange *exchange, const Json *params);
 int mcp_read_resource(Json *result, Exchange *exchange, const Json *params);
 /* Adds a result's `images` to its content, as large as clients take them. */
 void mcp_add_pictures(Exchange *exchange, Json *content, const Json *images);
+
+/* MCP Apps: the preview's page as the view of office_render, and the tool by which that page asks for what it shows. */
+#define APPS_EXTENSION "io.modelcontextprotocol/ui"
+#define APP_TYPE "text/html;profile=mcp-app"
+#define APP_URI "ui://quire/preview.html"
+#define APP_TOOL "preview"
+
+/* Whether a handshake or a stateless request says that the client shows apps. */
+bool message_offers_apps(const Json *message);
+bool app_is_offered(const Exchange *exchange);
+/* Gives office_render its view, and adds the page's tool. */
+int app_list_tools(Json *tools, Context *ctx);
+/* With `has_page` as it is read, and without as it is listed. */
+Json *app_resource(Context *ctx, bool has_page);
+int app_call(Json *result, Exchange *exchange, const Json *arguments);
 
 /* Each runs until its input ends or `stop`, a descriptor, becomes readable. */
 int mcp_serve_stdio(Context *ctx, Server *server, int stop);

@@ -24,12 +24,16 @@ static void *answer(void *exchange) {
     return NULL;
 }
 
-/* Of a line that was too long, only the outline is given. */
-static void take_line(Server *server, Slice line, bool was_too_long) {
+/* Of a line that was too long, only the outline is given. `shows_apps` is what the handshake said. */
+static void take_line(Server *server, bool *shows_apps, Slice line, bool was_too_long) {
     Exchange *exchange = was_too_long || slice_trim(line).size ? exchange_new(server, line, "") : NULL;
     pthread_t thread;
     if (!exchange)
         return;
+    if (text_equal(json_string(exchange->message, "method", NULL), "initialize"))
+        *shows_apps = exchange->shows_apps;
+    if (!message_revision(exchange->message))
+        exchange->shows_apps = *shows_apps;
     exchange->send = send_line;
     exchange->streams = true;
     if (was_too_long) {
@@ -48,7 +52,7 @@ static void take_line(Server *server, Slice line, bool was_too_long) {
 /* At the end of input, calls that are running are answered first, so that a script can pipe its requests in. */
 int mcp_serve_stdio(Context *ctx, Server *server, int stop) {
     BUFFER(pending, ctx);
-    bool is_too_long = false;
+    bool is_too_long = false, shows_apps = false;
     Outline outline = {0};
     struct pollfd files[] = {{STDIN_FILENO, POLLIN, 0}, {stop, POLLIN, 0}};
     while (server_poll(server, files, COUNT(files)) > 0 && !files[1].revents) {
@@ -66,7 +70,7 @@ int mcp_serve_stdio(Context *ctx, Server *server, int stop) {
             }
             if (!rest.data)
                 break;
-            take_line(server, is_too_long ? slice_of(outline.text) : buffer_slice(&pending), is_too_long);
+            take_line(server, &shows_apps, is_too_long ? slice_of(outline.text) : buffer_slice(&pending), is_too_long);
             buffer_release(&pending);
             is_too_long = false;
             outline = (Outline){0};

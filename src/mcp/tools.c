@@ -56,6 +56,8 @@ int mcp_list_tools(Json *result, Exchange *exchange, const Json *params) {
     Json *list = json_add_array(ctx, result, "tools"), *saving = saving_tools(exchange), *schema;
     for (size_t index = 0; index < count; index++)
         add_tool(ctx, list, &tools[index]);
+    if (app_is_offered(exchange))
+        TRY(app_list_tools(list, ctx));
     if (!saving)
         return 0;
     TRY(save_schema(&schema, ctx, saving));
@@ -201,6 +203,8 @@ int mcp_call_tool(Json *result, Exchange *exchange, const Json *params) {
     Json *saving = saving_tools(exchange);
     if (!tool && saving && text_equal(name, SAVE))
         return run_saving(result, exchange, params, saving);
+    if (!tool && app_is_offered(exchange) && text_equal(name, APP_TOOL))
+        return app_call(result, exchange, json_get(params, "arguments"));
     if (!tool)
         return FAIL(ctx, RPC_BAD_PARAMS, "", "Unknown tool: %s", text_brief(ctx, name, 80));
     ToolRequest request = {.tool = name, .arguments = request_text(ctx, json_get(params, "arguments"))};

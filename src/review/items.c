@@ -137,7 +137,7 @@ static bool join_group(Diff *diff, const char *key, const char *where) {
         return true;
     json_set(group, "last", json_new_string(diff->ctx, text_copy(diff->ctx, where)));
     json_set(group, "places", json_new_number(diff->ctx, json_number(group, "places", 1) + 1));
-    if (json_count(also) < MOST_PLACES)
+    if (diff->names_all_places || json_count(also) < MOST_PLACES)
         json_add_string(diff->ctx, json_array_at(diff->ctx, group, "also"), NULL, text_copy(diff->ctx, where));
     return true;
 }

@@ -12,7 +12,8 @@ int review_package(Check *check, Family family);
 typedef struct Diff {
     Context *ctx;
     Json *changes;
-    size_t count, most; /* Past `most`, changes are only counted. */
+    size_t count, most;    /* Past `most`, changes are only counted. */
+    bool names_all_places; /* Of a change of format that several share, and not only the first few. */
     /* While it is set, changes of format wait here, and equal ones are one entry that lists its places. */
     Json *groups;
     Map groups_by_change;

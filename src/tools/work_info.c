@@ -1,6 +1,6 @@
 #include "base/schema_resource.h"
 #include "base/suggest.h"
-#include "tools/tool.h"
+#include "tools/pointed.h"
 
 int generate_schema(Json **out, Context *ctx, const Format *format) {
     return schema_resource(out, ctx, text_format(ctx, "%s/generate.json", format->name));
@@ -49,6 +49,8 @@ int work_info(ToolCall *call) {
     Context *ctx = call->ctx;
     TRY(tool_choose_sandbox(call));
     Sandbox *sandbox = call->sandbox;
+    if (json_boolean(call->arguments, "selection", false))
+        return pointed_tell(call);
     if (json_get(call->arguments, "op"))
         return describe_operation(call, json_string(call->arguments, "op", ""));
     if (json_get(call->arguments, "skill"))

@@ -21,6 +21,7 @@ foreach(source IN LISTS fuzz_sources)
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
 endforeach()
 
-file(GLOB server_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/mcp/*.c)
+file(GLOB server_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/mcp/*.c ${PROJECT_SOURCE_DIR}/src/preview/*.c
+  ${PROJECT_SOURCE_DIR}/src/http/*.c)
 target_sources(fuzz_mcp PRIVATE ${server_sources})
 target_link_libraries(fuzz_mcp PRIVATE ${PICTURES_LIBRARIES})

@@ -43,7 +43,10 @@ static void prepare(void) {
                              message)));
     }
     configure("{'tools':{'offered':['text_analyze']},'limits':{'running_calls':1,'waiting_calls':1}}");
-    server_init(&server, fixture.composition);
+    static Call call;
+    static Context lasting;
+    context_begin(&lasting, &call, &default_limits, NULL);
+    assert_int_equal(server_init(&server, &lasting, fixture.composition), 0);
     /* The server takes a port that the kernel has just found free. */
     address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
     int probe = socket(AF_INET, SOCK_STREAM, 0);
