@@ -41,7 +41,11 @@ static int take_options(Watch *watch, int count, char **words) {
  * that is a snap reads no hidden folder, and so none of quire's own. */
 static int open_browser(Watch *watch, const char *address) {
     Context *ctx = watch->program->ctx;
-    const char *opener = program_find(ctx, text_is_empty(getenv("BROWSER")) ? "xdg-open" : getenv("BROWSER"));
+    const char *chosen = text_or(getenv("BROWSER"), ""), *opener = *chosen == '/' ? chosen : NULL;
+    if (!opener && *chosen)
+        opener = program_find(ctx, chosen);
+    if (!opener)
+        opener = program_find(ctx, "xdg-open");
     if (!opener)
         return FAIL(ctx, QUIRE_NOT_FOUND, "Open the address yourself.", "neither $BROWSER nor xdg-open is there");
     const char *home = path_of_home(ctx),

@@ -52,7 +52,7 @@ static const char *shortened(Context *ctx, const Buffer *text) {
     return text_format(ctx, "%.*s%s", SLICE_ARGS(head), head.size < text->size ? "…" : "");
 }
 
-static int add_value(Json *entry, const Window *window, const Slot *slot) {
+static int add_value(Json *entry, const Window *window, const Slot *slot, const NumberFormat *format, const double *number) {
     static const char *const kinds[] = {[VALUE_NUMBER] = "number", [VALUE_DATE] = "number", [VALUE_TEXT] = "text",
                                         [VALUE_BOOLEAN] = "truth", [VALUE_ERROR] = "error", [VALUE_NONE] = NULL};
     Context *ctx = window->ctx;
@@ -60,7 +60,10 @@ static int add_value(Json *entry, const Window *window, const Slot *slot) {
     BUFFER(plain, ctx);
     Value value;
     TRY(value_of_cell(&value, ctx, window->scene->book, &slot->cell));
-    TRY(value_add_displayed(&shown, ctx, window->scene->book, &slot->cell));
+    if (number)
+        number_format_show(&shown, format, *number, window->scene->book->date1904);
+    else
+        TRY(value_add_displayed(&shown, ctx, window->scene->book, &slot->cell));
     value_add_plain(&plain, value);
     json_add_string(ctx, entry, "kind", slot->formula && !slot->cell.value.data ? "missing" : kinds[value.kind]);
     json_add_string(ctx, entry, "text", shortened(ctx, &shown));
@@ -80,6 +83,13 @@ static int add_cell(Window *window, Address address, const Slot *slot, uint32_t 
     bool is_number = slot->cell.type == CELL_NUMBER && number_parse(&number, slice_trim(slot->cell.value));
     TRY(rules_apply(over, ctx, window->scene, window->shown, address, is_number ? &number : NULL));
     TRY(workbook_number_format(&format, book, style));
+    bool is_general = text_equal_caseless(text_or(format->code, "General"), "General");
+    NumberFormat conditional;
+    if (json_get(over, "number_format")) {
+        TRY(number_format_parse(&conditional, ctx, json_string(over, "number_format", "")));
+        json_add_boolean(ctx, over, "is_general", false);
+        format = &conditional;
+    }
     if (is_number && look_number_color(format, number))
         json_set(over, "color", json_new_string(ctx, look_number_color(format, number)));
     if (!style && !cell_has_content(&slot->cell) && !json_first(over))
@@ -94,9 +104,9 @@ static int add_cell(Window *window, Address address, const Slot *slot, uint32_t 
     if (!json_get(window->looks, key)) {
         Json *look = json_add_object(ctx, window->looks, key);
         look_of_style(look, ctx, book, style);
-        json_add_flag(ctx, look, "is_general", text_equal_caseless(text_or(format->code, "General"), "General"));
+        json_add_flag(ctx, look, "is_general", is_general);
     }
-    return cell_has_content(&slot->cell) ? add_value(entry, window, slot) : 0;
+    return cell_has_content(&slot->cell) ? add_value(entry, window, slot, format, is_number ? &number : NULL) : 0;
 }
 
 int scene_list_cells(Json *out, Context *ctx, Scene *scene, const char *name, Range range) {

@@ -112,6 +112,8 @@ void look_of_style(Json *look, Context *ctx, Workbook *book, uint32_t style) {
 void look_add_differential(Json *look, Context *ctx, Workbook *book, const XmlNode *format) {
     add_font(look, ctx, book, xml_child(format, "x:font"));
     add_borders(look, ctx, book, xml_child(format, "x:border"));
+    if (!json_get(look, "number_format"))
+        json_add_string(ctx, look, "number_format", xml_get(xml_child(format, "x:numFmt"), "formatCode"));
     if (!json_get(look, "fill"))
         look_set_color(look, "fill", ctx, book, xml_at(format, "x:fill/x:patternFill/x:bgColor"));
 }

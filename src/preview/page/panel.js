@@ -30,6 +30,11 @@ function remark(text) {
   return make("p", "empty", text);
 }
 
+/** A paragraph's id says little to a person, so its page goes with it. @param {string} where @param {Spot | undefined} spot */
+function addressOf(where, spot) {
+  return make("code", "", where.startsWith("[") && spot?.page ? `page ${spot.page} ${where}` : where);
+}
+
 export class Panel {
   constructor() {
     /** @type {keyof typeof TITLES | undefined} */
@@ -96,7 +101,7 @@ export class Panel {
   changes({ latest, edition, path }) {
     if (!latest || !edition) return [remark("Nothing has changed since you opened this file. What changes next is marked, and listed here.")];
     const row = (/** @type {Change} */ change) => this.entry(spotsOfChange(edition, change)[0], "",
-      make("span", "about", make("code", "", change.where), change.kind.replaceAll("_", " ") + (change.also ? `, and ${change.also.length} more` : "")),
+      make("span", "about", addressOf(change.where, spotsOfChange(edition, change)[0]), change.kind.replaceAll("_", " ") + (change.also ? `, and ${change.also.length} more` : "")),
       change.before ? make("del", "", change.before) : "", change.after ? make("ins", "", change.after) : "");
     return [
       button("wide", () => void compare("The latest change", path, [latest.before, edition.sha256]), "See before and after"),
@@ -127,7 +132,7 @@ export class Panel {
   findings({ findings, unchecked, edition }) {
     if (!findings || !edition) return [remark(unchecked ?? "Checking…")];
     const row = (/** @type {Finding} */ { severity, where, message, hint }) => this.entry(spotOf(edition, where), severity,
-      make("span", "about", make("code", "", where), make("span", "severity", severity)), make("span", "", sentence(message)), make("span", "hint", hint));
+      make("span", "about", addressOf(where, spotOf(edition, where)), make("span", "severity", severity)), make("span", "", sentence(message)), make("span", "hint", hint));
     return findings.length ? findings.map(row) : [remark("office_check finds nothing wrong.")];
   }
 }

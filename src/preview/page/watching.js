@@ -36,7 +36,7 @@ export function showProblem(problem) {
   if (!problem) return;
   const [state, heading, remedy = problem.hint] = PROBLEMS[problem.code] ?? ["Not shown", "This file cannot be shown"];
   showState(state, false);
-  byId("problem").replaceChildren(make("strong", "", heading), make("span", "", `${problem.message.replace(/\.$/, "")}. ${remedy}`));
+  byId("problem").replaceChildren(make("strong", "", heading), make("span", "", remedy), make("span", "hint", problem.message));
 }
 
 /** @typedef {{panel: import("./panel.js").Panel, pointing: import("./selection.js").Pointing, zoom: number, follows: boolean}} Desk What outlasts a file. */
