@@ -58,12 +58,24 @@ static int latest_first(const void *a, const void *b) {
     return (first->tv_nsec < second->tv_nsec) - (first->tv_nsec > second->tv_nsec);
 }
 
+/* A build may delete the watched folder and make it anew. The workspace's descriptor then goes to the new one. */
+static void follow_root(const Preview *preview) {
+    const Workspace *workspace = &preview->composition->workspace;
+    struct stat held, named;
+    AUTO_CLOSE int top = preview->watched && *workspace->root ? open("/", O_PATH | O_CLOEXEC) : -1;
+    AUTO_CLOSE int root = top < 0 ? -1 : file_open_below(top, workspace->root + 1, O_RDONLY | O_DIRECTORY);
+    if (root >= 0 && !fstat(root, &named) && !fstat(workspace->folder, &held) &&
+        (held.st_ino != named.st_ino || held.st_dev != named.st_dev))
+        dup3(root, workspace->folder, O_CLOEXEC);
+}
+
 int answer_files(Question *question) {
     Context *ctx = question->ctx;
     const Watched *watched = question->preview->watched;
     Finding finding = {.ctx = ctx, .workspace = &question->preview->composition->workspace};
     if (!watched)
         return FAIL(ctx, QUIRE_REFUSED, "Use work_files.", "a chat's view lists no files");
+    follow_root(question->preview);
     if (watched->is_folder)
         TRY(find_files(&finding, watched->path, 0));
     else
@@ -83,6 +95,7 @@ int answer_files(Question *question) {
 int answer_stamp(Question *question) {
     Context *ctx = question->ctx;
     const Workspace *workspace = &question->preview->composition->workspace;
+    follow_root(question->preview);
     AUTO_CLOSE int file = file_open_below(workspace->folder, question->path, O_PATH);
     struct stat status;
     json_add_string(ctx, question->answer, "stamp",

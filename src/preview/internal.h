@@ -25,6 +25,8 @@ typedef struct Edition {
     Scene scene;
     Leaf *leaves;
     size_t leaf_count;
+    Context *conversions; /* Holds the PDFs of the leaves. */
+    size_t conversion_count;
     PdfMap map; /* Unless it is a deck with a scene. */
 
     pthread_mutex_t turn;

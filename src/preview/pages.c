@@ -13,6 +13,7 @@ enum {
     SHORTEST_SIDE = 64,
     LONGEST_SIDE = 3200,
     MOST_AT_ONCE = 12,
+    MOST_CONVERSIONS = 32,
     LARGEST_DRAWING = 5000
 };
 
@@ -20,14 +21,21 @@ enum {
 static int convert(const Pdf **out, const Question *question, const Input *input, const char *to) {
     Edition *edition = question->edition;
     SCRATCH(scratch, question->ctx);
-    Pdf *pdf = NEW(&edition->ctx, Pdf);
+    if (!edition->conversions)
+        NEED(edition->conversions = context_child(&edition->ctx));
+    /* Each is an open file, and a long deck may be converted slide by slide. */
+    if (++edition->conversion_count % MOST_CONVERSIONS == 0 && edition->leaves) {
+        context_release(edition->conversions);
+        memset(edition->leaves, 0, edition->leaf_count * sizeof *edition->leaves);
+    }
+    Pdf *pdf = NEW(edition->conversions, Pdf);
     NEED(*out = pdf);
     TRY(pdf_open(pdf, &scratch, edition->tool.engine, input, to));
     pdf->ctx = NULL;
     pdf->engine = *edition->tool.engine;
     pdf->file = fcntl(pdf->file, F_DUPFD_CLOEXEC, 0);
     return pdf->file < 0 ? FAIL_IO(question->ctx, "cannot keep a conversion")
-                         : file_close_later(&edition->ctx, pdf->file);
+                         : file_close_later(edition->conversions, pdf->file);
 }
 
 static Pdf pdf_in(Context *ctx, const Pdf *kept) {

@@ -52,7 +52,8 @@ static const char *shortened(Context *ctx, const Buffer *text) {
     return text_format(ctx, "%.*s%s", SLICE_ARGS(head), head.size < text->size ? "…" : "");
 }
 
-static int add_value(Json *entry, const Window *window, const Slot *slot, const NumberFormat *format, const double *number) {
+static int add_value(Json *entry, const Window *window, const Slot *slot, const NumberFormat *format,
+                     const double *number) {
     static const char *const kinds[] = {[VALUE_NUMBER] = "number", [VALUE_DATE] = "number", [VALUE_TEXT] = "text",
                                         [VALUE_BOOLEAN] = "truth", [VALUE_ERROR] = "error", [VALUE_NONE] = NULL};
     Context *ctx = window->ctx;

@@ -38,6 +38,7 @@ int sheet_list_drawings(Json *out, Context *ctx, const Sheet *sheet) {
                       *identity = xml_find(*anchor, "xdr:cNvPr");
         Json *entry = json_add_object(ctx, out, NULL);
         json_add_string(ctx, entry, "name", text_or(xml_get(identity, "name"), ""));
+        json_add_flag(ctx, entry, "is_shape", !xml_find(*anchor, "xdr:pic") && !xml_find(*anchor, "xdr:graphicFrame"));
         add_corner(entry, "from", ctx, xml_child(*anchor, "xdr:from"), xml_child(*anchor, "xdr:pos"));
         if (to)
             add_corner(entry, "to", ctx, to, NULL);

@@ -29,7 +29,8 @@ bool workbook_color(uint32_t *rgb, Context *ctx, Workbook *book, const XmlNode *
 /* Sets it as "#RRGGBB", unless there is none. */
 void look_set_color(Json *look, const char *key, Context *ctx, Workbook *book, const XmlNode *color);
 /* Each adds members to a look: font, size, bold, italic, underline, strike, color, fill, top, right, bottom, left,
- * align, valign, wrap, shrink, indent and rotate. The second leaves those that are there, and may add a number_format. */
+ * align, valign, wrap, shrink, indent and rotate. The second leaves those that are there, and may add a number_format.
+ */
 void look_of_style(Json *look, Context *ctx, Workbook *book, uint32_t style);
 void look_add_differential(Json *look, Context *ctx, Workbook *book, const XmlNode *format);
 /* The colours of a table's built-in style: head, head_text, band, body, text and line. */
@@ -41,5 +42,5 @@ const char *look_number_color(const NumberFormat *format, double number);
  * unless the cell holds one. */
 int rules_apply(Json *look, Context *ctx, Scene *scene, SceneSheet *shown, Address cell, const double *number);
 
-/* Adds {from, to or size, name} for each of a sheet's charts, pictures and shapes. */
+/* Adds {from, to or size, name, is_shape} for each of a sheet's charts, pictures and shapes. */
 int sheet_list_drawings(Json *out, Context *ctx, const Sheet *sheet);

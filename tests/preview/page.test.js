@@ -1,6 +1,6 @@
 // The page of quire watch in Chromium.
 import assert from "node:assert/strict";
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { Workspace, click, drag, launch, place, texts, until, visit } from "./support.js";
@@ -168,12 +168,14 @@ test("a file that is not there yet, half written, locked or deleted says so, and
     [() => writeFileSync(file, ""), "Damaged", ["Rent"]],
     [() => rmSync(file), "Missing", ["Rent"]],
     [() => copyFileSync(join(files.root, "locked.xlsx"), file), "Locked", []],
+    [() => rmSync(files.root, { recursive: true }), "Missing", ["Rent"]],
   ];
   for (const [befall, state, stillShown] of mishaps) {
     await until(() => texts(page, `#state, ${cell("A2")}`), ["Live", "Rent"]);
     befall();
     await until(() => texts(page, `#state, ${cell("A2")}`), [state, ...stillShown]);
     assert.match((await texts(page, "#problem:not([hidden])"))[0], /This file is (damaged|not there|locked)/);
+    mkdirSync(files.root, { recursive: true });
     writeFileSync(file, whole);
   }
   writeFileSync(join(files.root, "~$a.xlsx"), "");

@@ -44,7 +44,7 @@ export function textOfResult(result) {
 function goThroughHost(capabilities) {
   let isOnScreen = true;
   new IntersectionObserver((entries) => (isOnScreen = entries[entries.length - 1].isIntersecting)).observe(document.body);
-  link.pollMs = 600;
+  link.pollMs = 400;
   link.isSeen = () => isOnScreen && !document.hidden;
   link.carry = async (question) => {
     const result = await request("tools/call", { name: "preview", arguments: question });

@@ -56,7 +56,7 @@ export class Cursor {
       gesture.abort();
       clearInterval(ticking);
     };
-    if (!isTouch) this.move(view.cellAt(down, true), down.shiftKey && Boolean(view.area));
+    if (!isTouch) this.move(view.cellAt(down, true), down.shiftKey && Boolean(view.areaHere()));
     addEventListener("pointermove", (move) => {
       pointer = move;
       if (!isTouch) follow();
@@ -71,14 +71,14 @@ export class Cursor {
 
   /** @param {KeyboardEvent} event @returns {number[] | undefined} */
   destination({ key, ctrlKey, metaKey, shiftKey }) {
-    const { sheet, scroller, area } = this.view;
+    const { sheet, scroller } = this.view;
     if (!sheet) return undefined;
     const [row, column] = (shiftKey ? this.focus : this.anchor).map((index) => index || 1);
     const [lastRow, lastColumn] = sheet.layout.used.slice(2).map((index) => index || 1);
     const [top, left, bottom, right] = sheet.widened([row, column, row, column]);
     const jumps = ctrlKey || metaKey;
     const rowBy = (/** @type {number} */ pixels) => sheet.rows.at(sheet.rows.start(row) + pixels);
-    if (!area && key.startsWith("Arrow")) return this.view.firstShown();
+    if (!this.view.areaHere() && key.startsWith("Arrow")) return this.view.firstShown();
     return {
       ArrowUp: [jumps ? 1 : sheet.rows.beside(top, -1), column],
       ArrowDown: [jumps ? lastRow : sheet.rows.beside(bottom, 1), column],
@@ -96,7 +96,7 @@ export class Cursor {
     const to = event.altKey ? undefined : this.destination(event);
     if (!to) return;
     event.preventDefault();
-    this.move(to, event.shiftKey && Boolean(this.view.area));
+    this.move(to, event.shiftKey && Boolean(this.view.areaHere()));
     this.view.scrollTo(to, false);
     this.view.report();
   }

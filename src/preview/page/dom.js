@@ -40,6 +40,14 @@ export function clamp(value, low, high) {
   return Math.max(low, Math.min(value, high));
 }
 
+/** scrollIntoView would also scroll the chat that holds the page. @param {Element} scroller @param {Element} element */
+export function bringIntoView(scroller, element, centres = false) {
+  const [box, { left, top }] = [element.getBoundingClientRect(), scroller.getBoundingClientRect()];
+  const shift = (/** @type {number} */ start, /** @type {number} */ length, /** @type {number} */ room) => clamp(0, Math.min(start + length - room, start), start);
+  const down = shift(box.top - top, box.height, scroller.clientHeight);
+  scroller.scrollBy(shift(box.left - left, box.width, scroller.clientWidth), centres && down ? box.top - top - Math.max(scroller.clientHeight - box.height, 0) / 2 : down);
+}
+
 /** @param {number} count @param {string} noun */
 export function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

@@ -203,7 +203,7 @@ export class GridView {
       void work();
       return;
     }
-    const area = this.areaSheet === sheet.name ? this.area : undefined;
+    const area = this.areaHere();
     this.panes = this.makePanes(sheet);
     for (const [position, pane] of this.panes.entries()) {
       pane.paint(this.images, position);
@@ -306,6 +306,11 @@ export class GridView {
     this.areaSheet = sheet;
     this.sought = undefined;
     this.schedule();
+  }
+
+  /** The selection, if it is on the sheet that is shown. */
+  areaHere() {
+    return this.areaSheet === this.sheet?.name ? this.area : undefined;
   }
 
   report() {

@@ -1,5 +1,5 @@
 // A deck's slides or a document's pages in one column, with thumbnails. Only what is on screen is drawn.
-import { button, make, put, setCurrent, walkByArrows } from "./dom.js";
+import { bringIntoView, button, make, put, setCurrent, walkByArrows } from "./dom.js";
 import { askAbout, refusalOf } from "./link.js";
 import { Picker } from "./picking.js";
 import { draw, jobSources, needsDrawing, pictureOf, sideFor, work } from "./pictures.js";
@@ -85,6 +85,10 @@ export class PagesView {
     const movedTo = stays ? 0 : pages.findIndex(({ key }) => key === anchor?.page.key) + 1;
     this.edition = edition;
     for (const slot of this.slots.splice(pages.length)) {
+      this.observers[0].unobserve(slot.element);
+      this.observers[1].unobserve(slot.thumbnail);
+      this.near.delete(slot.element);
+      this.near.delete(slot.thumbnail);
       slot.element.remove();
       slot.thumbnail.remove();
     }
@@ -321,7 +325,7 @@ export class PagesView {
     const elements = slot.picks.filter(({ place }) => ids?.includes(place.id)).map(({ element }) => element);
     this.sought = undefined;
     for (const old of this.column.querySelectorAll(".is-sought")) old.classList.remove("is-sought");
-    elements[0]?.scrollIntoView({ block: this.isDeck ? "nearest" : "center", inline: "nearest" });
+    if (elements.length) bringIntoView(this.scroller, elements[0], !this.isDeck);
     for (const element of elements) element.classList.add("is-sought");
   }
 
@@ -350,6 +354,6 @@ export class PagesView {
     this.current = number;
     if (!slot) return;
     setCurrent(slot.thumbnail, true);
-    if (slot !== old) slot.thumbnail.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (slot !== old) bringIntoView(this.rail, slot.thumbnail);
   }
 }

@@ -126,6 +126,7 @@ export class Pane {
       images.set(key, image);
       image.alt = picture?.problem ?? drawing.name;
       image.draggable = false;
+      image.classList.toggle("is-shape", Boolean(drawing.is_shape));
       if (picture?.problem) image.removeAttribute("src");
       else if (picture?.image && image.src !== picture.image) image.src = picture.image;
       element.append(put(image, this.local(box)));

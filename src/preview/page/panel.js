@@ -129,10 +129,11 @@ export class Panel {
   }
 
   /** @param {Watching} watching */
-  findings({ findings, unchecked, edition }) {
+  findings({ findings, unlisted, unchecked, edition }) {
     if (!findings || !edition) return [remark(unchecked ?? "Checking…")];
     const row = (/** @type {Finding} */ { severity, where, message, hint }) => this.entry(spotOf(edition, where), severity,
       make("span", "about", addressOf(where, spotOf(edition, where)), make("span", "severity", severity)), make("span", "", sentence(message)), make("span", "hint", hint));
-    return findings.length ? findings.map(row) : [remark("office_check finds nothing wrong.")];
+    if (!findings.length) return [remark("office_check finds nothing wrong.")];
+    return [...findings.map(row), unlisted ? remark(`And ${unlisted.toLocaleString("en")} more of these kinds.`) : ""];
   }
 }

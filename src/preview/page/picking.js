@@ -1,5 +1,5 @@
 // Selecting shapes and paragraphs by pointer and by key.
-import { make, put } from "./dom.js";
+import { bringIntoView, make, put } from "./dom.js";
 /** @import {Place} from "./types.js" */
 /** @import {PagesView, Slot} from "./pages.js" */
 
@@ -90,7 +90,7 @@ export class Picker {
       const same = (/** @type {Pick} */ { place, slot }) => goesOn && view.keyOf(slot, place) === view.keyOf(latest.slot, latest.place);
       const next = ordered[ordered.map(same).lastIndexOf(true) + 1];
       if (!next) continue;
-      next.element.scrollIntoView({ block: "nearest", inline: "nearest" });
+      bringIntoView(view.scroller, next.element);
       this.take([next], adds);
       return;
     }

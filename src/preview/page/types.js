@@ -11,7 +11,7 @@
 //   changes    path, sha256, before                 {changes: [Change], total}
 //   history    path                                 {versions: [Version], can_restore}
 //   restore    path, version                        what work_history gives
-//   findings   path                                 {findings: [Finding]}
+//   findings   path                                 {findings: [Finding], findings_total}
 //   select     path, sha256, page_id, a Choice      a Selected
 //   selection  path, sha256, page_id                the same, found again in that version
 //   unselect   page_id
@@ -60,7 +60,7 @@
  * @property {Area[]} merges
  * @property {Table[]} tables
  * @property {Record<string, string>} notes
- * @property {{name: string, from: number[], to?: number[], size?: number[]}[]} drawings A corner is [row, column, down, across].
+ * @property {{name: string, is_shape?: boolean, from: number[], to?: number[], size?: number[]}[]} drawings A corner is [row, column, down, across].
  *
  * @typedef {{style: string, color?: string}} Line
  * @typedef {object} Look

@@ -56,6 +56,8 @@ export class Watching {
     this.latest = undefined;
     /** @type {Finding[] | undefined} */
     this.findings = undefined;
+    /** How many more there are than were listed. */
+    this.unlisted = 0;
     /** Why there are no findings. @type {string | undefined} */
     this.unchecked = undefined;
     this.stamp = "";
@@ -167,10 +169,11 @@ export class Watching {
     await pause(delay + 200);
     await inTurn(9, async () => {});
     if (this.edition !== edition || this.isOver) return;
-    /** @type {{findings?: Finding[], problem?: string}} */
-    const { findings, problem } = await ask("findings", { path: this.path }).catch((error) => ({ problem: sentence(`it was not checked: ${refusalOf(error).message}`) }));
+    /** @type {{findings?: Finding[], findings_total?: Record<string, number>, problem?: string}} */
+    const { findings = [], findings_total = {}, problem } = await ask("findings", { path: this.path }).catch((error) => ({ problem: sentence(`it was not checked: ${refusalOf(error).message}`) }));
     if (this.edition !== edition || this.isOver) return;
-    this.findings = problem ? undefined : (findings ?? []);
+    this.findings = problem ? undefined : findings;
+    this.unlisted = Object.values(findings_total).reduce((sum, count) => sum + count, 0) - findings.filter(({ code }) => code in findings_total).length;
     this.unchecked = problem;
     void this.desk.panel.refresh();
   }
