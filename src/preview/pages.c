@@ -145,6 +145,7 @@ static int draw_page(Raster *out, const Question *question, uint32_t side) {
     const Leaf *leaf = &question->edition->leaves[page];
     if (!leaf->pdf)
         TRY(convert_slides(question, page));
+    NEED(leaf->pdf);
     Pdf pdf = pdf_in(question->ctx, leaf->pdf);
     return pdf_draw(out, question->ctx, &pdf, leaf->page, leaf->page, (PageSize){0, side});
 }
