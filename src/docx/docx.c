@@ -4,6 +4,7 @@
 #include "docx/edit/operations.h"
 #include "docx/read/read.h"
 #include "docx/refresh/refresh.h"
+#include "drawing/link.h"
 #include "format/properties.h"
 
 static const Operation operations[] = {
@@ -86,6 +87,11 @@ static int open_document(Edit *edit) {
 
 static int finish_document(Edit *edit) {
     DocumentEditor *editor = edit->model;
+    if (editor->formatted_over)
+        return FAIL(edit->ctx, QUIRE_REFUSED, "Accept or reject that change first, in the same call or before it.",
+                    "Word keeps one tracked change of format for each place, and there is one by %s, with the id %s",
+                    text_brief(edit->ctx, xml_get(editor->formatted_over, "w:author"), 60),
+                    text_brief(edit->ctx, text_or(xml_get(editor->formatted_over, "w:id"), ""), 20));
     EACH (table, &editor->regridded)
         grid_add_deleted(edit->ctx, *table);
     TRY(refresh_fields(editor));
@@ -113,4 +119,5 @@ const Format docx_format = {.name = "docx",
                             .open = open_document,
                             .generate = docx_generate,
                             .finish = finish_document,
-                            .operations = operations};
+                            .operations = operations,
+                            .follow_move = data_links_move};

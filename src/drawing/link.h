@@ -92,8 +92,7 @@ typedef struct LinkRecorder {
     void *payload;
 } LinkRecorder;
 
-/* Gives a fill operation that has the values of its `from` among its own: a name and its value in each row, or with
- * `as` a list under a header row. Sets `link` and `typed`. */
+/* As fill_read_source, and sets `link` and `typed`. */
 int link_begin_fill(const Json **whole, LinkRecorder *recorder, Edit *edit, const Json *op);
 /* A walk that gives a link to each placeholder which the fill, once it has repeated its lists, is about to fill. */
 int link_recording_walk(Walk *out, LinkRecorder *recorder);

@@ -78,6 +78,9 @@ typedef struct Format {
     /* Writes what the model still holds into the package. May be NULL. */
     int (*finish)(Edit *edit);
     const Operation *operations; /* The last has no name. */
+    bool calculates;             /* Its edits need a Calculator. */
+    /* Keeps the relative paths in a package true when it is saved in another folder. May be NULL. */
+    int (*follow_move)(Package *package, const char *from, const char *to);
 } Format;
 
 /* Checks and runs each of `ops`, and lists what they did as the result's "changes". An error names its ops[n]. */

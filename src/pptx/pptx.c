@@ -1,5 +1,6 @@
 #include "pptx/pptx.h"
 
+#include "drawing/link.h"
 #include "format/properties.h"
 #include "pptx/edit/edit.h"
 #include "pptx/read/read.h"
@@ -62,4 +63,5 @@ const Format pptx_format = {.name = "pptx",
                             .open = open_deck,
                             .generate = pptx_generate,
                             .finish = finish_deck,
-                            .operations = operations};
+                            .operations = operations,
+                            .follow_move = data_links_move};

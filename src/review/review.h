@@ -25,3 +25,6 @@ int diff_documents(Diff *diff, Package *before, Package *after);
 int diff_decks(Diff *diff, Package *before, Package *after);
 /* Lines of text, as for two PDF or text files. */
 int diff_lines(Diff *diff, Slice before, Slice after);
+
+/* Warns if an Office file that a script saved has lost parts or stored values. */
+void warn_of_damage(Context *ctx, const char *path, int before, int after);

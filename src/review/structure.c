@@ -142,7 +142,7 @@ static int check_relationships(Check *check, Part *part) {
                          "the part has no content type");
         else if (text_equal(link->kind, "vbaProject"))
             check_report(check, SEVERITY_NOTE, "macros", where,
-                         "quire keeps macros and never runs them. Converting to the plain format drops them.",
+                         "quire keeps macros and never runs them. office_convert with drop leaves them out.",
                          "the file has macros");
         else if (link->external && !text_equal(link->kind, "hyperlink"))
             check_report(check, SEVERITY_NOTE, "external_link", where, "A recipient may not be able to reach it.",

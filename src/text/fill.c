@@ -119,13 +119,6 @@ const char *fill_list_in(Fill *fill, Slice text) {
     return NULL;
 }
 
-static int find_list(Replacement *replacement, Slice text) {
-    Fill *fill = replacement->payload;
-    if (!fill->list)
-        fill->list = fill_list_in(fill, text);
-    return 0;
-}
-
 static int find_renames(Replacement *replacement, Slice text) {
     Fill *fill = replacement->payload;
     Context *ctx = fill->ctx;
@@ -157,48 +150,6 @@ Replacement *fill_renamer(Fill *fill, const char *list, size_t item, bool in_sec
     return fill->renamer;
 }
 
-static bool holds_any(const XmlNode *top, const char *names) {
-    EACH_BELOW (node, top, NULL)
-        if (xml_is_any(node, names))
-            return true;
-    return false;
-}
-
-static int repeat_node(Fill *fill, XmlNode *node, const char *names, FillWalk walk) {
-    fill->list = NULL;
-    TRY(walk(fill->prober, node));
-    const char *list = fill->list;
-    if (!list)
-        return 0;
-    const Json *items = fill_value(fill, slice_of(list));
-    if (json_first(items) && !cJSON_IsObject(json_first(items)) && holds_any(node, names))
-        return fill_repeat_below(fill, node, names, walk);
-    size_t number = 0;
-    bool is_last_paragraph =
-        text_equal(xml_local(node), "p") && !xml_previous(node, node->name) && !xml_next(node, node->name);
-    if (fill->will_repeat)
-        fill->will_repeat(fill->payload, node, MAX(json_count(items), is_last_paragraph));
-    EACH_JSON (item, items) {
-        XmlNode *copy = xml_insert_before(node, xml_copy(fill->ctx, node));
-        NEED(copy);
-        TRY(walk(fill_renamer(fill, list, ++number, false), copy));
-        TRY(fill_repeat_below(fill, copy, names, walk));
-    }
-    /* A text body or a cell cannot do without a paragraph. */
-    if (is_last_paragraph && !number)
-        xml_remove_children(node, NULL);
-    else
-        xml_remove(node);
-    return context_check(fill->ctx);
-}
-
-int fill_repeat_below(Fill *fill, XmlNode *top, const char *names, FillWalk walk) {
-    EACH_CHILD (node, top)
-        TRY(xml_is_any(node, names) ? repeat_node(fill, node, names, walk)
-                                    : fill_repeat_below(fill, node, names, walk));
-    return 0;
-}
-
 static int index_values(Fill *fill, const Json *parent, const char *path) {
     size_t number = 0;
     EACH_JSON (value, parent) {
@@ -223,7 +174,6 @@ int fill_open(Fill **out, Context *ctx, const Json *op) {
         fill->closing = brackets.items[1];
     }
     TRY(replacement_new(&fill->replacement, ctx, find_values, fill));
-    TRY(replacement_new(&fill->prober, ctx, find_list, fill));
     TRY(replacement_new(&fill->renamer, ctx, find_renames, fill));
     return index_values(fill, json_get(op, "values"), NULL);
 }

@@ -1,7 +1,7 @@
 /* Filling in {{name}}. A fill is a Replacement, so a format hands it to the walk that it has for replace_text:
  *
  *     TRY(fill_open(&fill, ctx, op));
- *     TRY(fill_repeat_below(fill, root, "a:tr a:p", replacement_in_drawing));    where the format repeats anything
+ *     TRY(fill_expand(&tree, root));    what repeats or is conditional; a workbook does that with its rows
  *     TRY(walk(fill->replacement, ...));
  *     return fill_end(fill, change);
  *
@@ -10,6 +10,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "format/format.h"
 #include "text/replace.h"
 
 typedef struct Fill {
@@ -17,21 +18,16 @@ typedef struct Fill {
     const Json *op;
     const char *opening, *closing; /* "{{" and "}}", unless the operation gives other brackets. */
     Replacement *replacement;      /* Its `count` is reported as "filled". */
-    /* Told of an element that is about to become so many. May be NULL. */
-    void (*will_repeat)(void *payload, const XmlNode *node, size_t copies);
-    void *payload;
+    size_t reshaped;               /* How many sections and lists fill_expand has met. */
 
     /* The rest is this module's own. */
     Map values, used, missing;
     TextList unfilled;
-    Replacement *prober, *renamer;
-    const char *list; /* What the prober found, or what the renamer is at. */
+    Replacement *renamer;
+    const char *list; /* What the renamer is at. */
     size_t item;
     bool in_section;
 } Fill;
-
-/* Applies a replacement to all the text at or below a node. */
-typedef int (*FillWalk)(Replacement *replacement, XmlNode *node);
 
 int fill_open(Fill **out, Context *ctx, const Json *op);
 /* Reports filled, unfilled and unused, with a warning for each of the last two. With `strict`, unfilled names fail. */
@@ -50,6 +46,40 @@ const char *fill_list_in(Fill *fill, Slice text);
 /* The replacement that turns a copy into item number `item` (from 1) of a list. Inside a section, a bare {{price}} and
  * {{.}} mean the item's too. It holds until the next call. */
 Replacement *fill_renamer(Fill *fill, const char *list, size_t item, bool in_section);
-/* Repeats each element of the space-separated `names` that runs over a list, once for each item, and removes it for
- * an empty one. The outermost repeats, except that a list of plain values repeats the innermost. */
-int fill_repeat_below(Fill *fill, XmlNode *top, const char *names, FillWalk walk);
+
+/* fill_source.c */
+
+/* Gives the operation with the values of its `from` among its own: a name and its value in each row, or with `as` a
+ * list under a header row. `table` has no rows if there is no `from`. */
+int fill_read_source(const Json **whole, SourceTable *table, Edit *edit, const Json *op, bool is_typed);
+/* The part of that which adds them. It keeps those that are there. */
+int fill_add_values(Json *values, Context *ctx, const SourceTable *table, const char *list_name, bool is_typed);
+/* A cell of a SourceTable as a value. If `is_typed`, a number or a date stays one, so that formulas can use it. */
+Json *fill_value_of_cell(Context *ctx, const Json *cell, bool is_typed);
+
+/* fill_sections.c */
+
+/* What becomes of all that lies between {{#name}} or {{^name}} and {{/name}}. */
+typedef enum SectionFate { SECTION_UNFILLED, SECTION_STAYS, SECTION_GOES, SECTION_REPEATS } SectionFate;
+
+/* "#name", "^name" or "/name" for a text that is just such a marker; else NULL. */
+const char *fill_marker(const Fill *fill, Slice text);
+SectionFate fill_section_fate(Fill *fill, const char *opening);
+int fill_fail_unclosed(const Fill *fill, const char *opening);
+
+/* How a format keeps and changes its paragraphs and table rows. */
+typedef struct FillTree {
+    Fill *fill;
+    void *self;
+    const char *paragraph, *row, *table; /* The names of those elements. */
+    const char *(*text_of)(Context *ctx, const XmlNode *node);
+    /* Applies `renamer` to the copies in `holder`, expands them, and puts them before `place`. */
+    int (*insert)(const struct FillTree *tree, XmlNode *place, XmlNode *holder, Replacement *renamer);
+    int (*remove)(void *self, XmlNode *node);
+    /* After children of an element have come or gone. May be NULL. */
+    int (*mend)(void *self, XmlNode *parent);
+} FillTree;
+
+/* Settles the sections below `parent`. A row repeats for a list of objects that it names, and a paragraph for any list.
+ */
+int fill_expand(const FillTree *tree, XmlNode *parent);

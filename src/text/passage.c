@@ -200,7 +200,8 @@ static const char *drawing_lines(Context *ctx, const XmlNode *top, void (*add)(B
     SCRATCH(scratch, ctx);
     PASSAGE(passage, &scratch);
     BUFFER(text, ctx);
-    EACH_BELOW (paragraph, top, "a:p") {
+    for (const XmlNode *paragraph = xml_is(top, "a:p") ? top : xml_find(top, "a:p"); paragraph;
+         paragraph = xml_find_next(paragraph, top, "a:p")) {
         if (text.size)
             buffer_put(&text, '\n');
         if (!passage_read(&passage, paragraph, 0))

@@ -1,12 +1,13 @@
 /* The steps of a change to a package. */
 #include "base/file.h"
-#include "drawing/link.h"
 #include "tools/tool.h"
 
-static int name_workbook(Change *change) {
+static int name_result(Change *change) {
     ToolCall *call = change->call;
     const char *path = json_string(call->arguments, "path", NULL), *out = json_string(call->arguments, "out", path);
     change->edit.is_renamed = !text_equal(path, out) || json_get(call->arguments, "template");
+    if (!change->format->calculates)
+        return 0;
     return tool_calculator(&change->edit.calculator, call, change->write ? change->write->path : out);
 }
 
@@ -19,10 +20,10 @@ static int settle_folder(Change *change) {
     if (!target)
         TRY(workspace_resolve(&target, call->ctx, call->workspace, json_string(call->arguments, "out", path)));
     change->edit.folder = path_folder(call->ctx, target);
-    if (change->source < 0 || change->family == FAMILY_WORKBOOK)
+    if (change->source < 0 || !change->format->follow_move)
         return 0;
     TRY(workspace_resolve(&origin, call->ctx, call->workspace, origin));
-    return data_links_move(change->edit.package, path_folder(call->ctx, origin), change->edit.folder);
+    return change->format->follow_move(change->edit.package, path_folder(call->ctx, origin), change->edit.folder);
 }
 
 int change_adopt(Change *change, ToolCall *call, Package *package, Family family) {
@@ -37,14 +38,9 @@ int change_adopt(Change *change, ToolCall *call, Package *package, Family family
                           .owner = change,
                           .result = call->result,
                           .original = change->source};
-    if (family == FAMILY_WORKBOOK)
-        TRY(name_workbook(change));
+    TRY(name_result(change));
     TRY(settle_folder(change));
-    Part *signatures;
-    TRY(part_related(&signatures, package->root, "origin"));
-    if (signatures)
-        context_warn(call->ctx, "signature_void",
-                     "The file is digitally signed, and a change makes the signature invalid.");
+    TRY(part_unlink_kind(package->root, "origin")); /* A signature holds only for the bytes that were signed. */
     return change->format->open(&change->edit);
 }
 
@@ -58,6 +54,16 @@ static int check_digest(ToolCall *call, const Input *input) {
         return 0;
     return FAIL(call->ctx, QUIRE_CONFLICT, "Read it again, and redo the edit on what it holds now.",
                 "%s has changed since it was read: its sha256 is %s", input->name, digest.hex);
+}
+
+static int refuse_signed(const Input *input) {
+    Part *signatures;
+    TRY(part_related(&signatures, input->kind.package->root, "origin"));
+    if (!signatures)
+        return 0;
+    return FAIL(input->kind.package->ctx, QUIRE_REFUSED,
+                "Save the result elsewhere with out, as a copy that is not signed.",
+                "%s is digitally signed, and a change would void the signature", input->name);
 }
 
 int change_begin(Change *change, ToolCall *call) {
@@ -91,6 +97,8 @@ int change_begin(Change *change, ToolCall *call) {
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
                     text_format(ctx, "End it with .%s. office_convert changes the format.", input.kind.format),
                     "out is %s, but the file is %s", out, input.kind.format);
+    if (text_equal(source, target))
+        TRY(refuse_signed(&input));
     TRY(check_digest(call, &input));
     change->source = input.file;
     change->is_from_locked = input.locked;

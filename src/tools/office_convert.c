@@ -1,10 +1,28 @@
 #include "base/file.h"
 #include "base/selection.h"
+#include "engine/many.h"
 #include "tools/tool.h"
 #include "xlsx/read/scan.h"
 
-const char *convert_extension(const char *to) {
-    return text_equal(to, "pdfa") ? "pdf" : to;
+/* The first that shows. Unless a range says what is wanted, no other may show anything. */
+static int choose_sheet(const char **name, Workbook *book, bool has_range) {
+    TextList filled = {0};
+    EACH (sheet, &book->sheets) {
+        bool has_values;
+        if (!(*sheet)->has_cells || !text_equal(sheet_state(*sheet), "visible"))
+            continue;
+        *name = text_or(*name, (*sheet)->name);
+        TRY(sheet_has_values(&has_values, *sheet, WHOLE_SHEET));
+        if (has_values)
+            TRY(LIST_ADD(book->ctx, &filled, (*sheet)->name));
+    }
+    if (has_range || !filled.count)
+        return 0;
+    *name = filled.items[0];
+    if (filled.count == 1)
+        return 0;
+    return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT, "Name one with sheet, and convert each that is wanted.",
+                "CSV holds one sheet, and the workbook has %s", text_join(book->ctx, &filled, 10));
 }
 
 /* For people, who open it in a spreadsheet: with a byte order mark, and text that would run as a formula guarded. */
@@ -14,14 +32,9 @@ static int write_csv(ToolCall *call, const Input *input, int file) {
     Json *arguments = json_new_object(ctx);
     const char *name = json_string(call->arguments, "sheet", NULL),
                *range = json_string(call->arguments, "range", NULL);
-    size_t shown = 0;
     TRY(workbook_open(&book, input->kind.package));
-    EACH (sheet, &book->sheets)
-        if ((*sheet)->has_cells && text_equal(sheet_state(*sheet), "visible") && !shown++ && !name)
-            name = (*sheet)->name;
-    if (shown > 1 && !json_get(call->arguments, "sheet") && !range)
-        context_warn(ctx, "dropped",
-                     "CSV holds one sheet, so only the first of %zu was written. Name another with sheet.", shown);
+    if (!name)
+        TRY(choose_sheet(&name, book, range != NULL));
     json_add_string(ctx, arguments, "sheet", name);
     json_add_string(ctx, arguments, "range", range);
     json_add_flag(ctx, arguments, "omits_hidden", !json_boolean(call->arguments, "hidden", false));
@@ -73,18 +86,16 @@ static int write_package(ToolCall *call, const Input *input, const PackageKind *
     return package_save(package, file);
 }
 
-static int warn_of_losses(ToolCall *call, const Input *input, const char *to, const PackageKind *kind) {
+static int refuse_losing_macros(ToolCall *call, const Input *input, const char *to, const PackageKind *kind) {
     Part *macros = NULL;
-    if (input->kind.package)
+    if (input->kind.package && !(kind && kind->macros))
         TRY(part_related(&macros, input->kind.package->main, "vbaProject"));
-    if ((input->kind.has_macros || (macros && !(kind && kind->macros))) && !text_in(to, "pdf pdfa csv txt html"))
-        context_warn(call->ctx, "dropped", "%s has macros, which were not carried over.", input->name);
-    if (input->kind.package && text_in(to, "xls doc ppt"))
-        context_warn(call->ctx, "dropped", "The old format cannot hold %s. Keep %s as the master copy.",
-                     text_equal(to, "xls") ? "themes, newer functions and charts, or more than 65,536 rows"
-                                           : "themes, or editable charts and SmartArt",
-                     input->name);
-    return 0;
+    if ((!macros && !input->kind.has_macros) || text_in(to, "pdf pdfa csv txt html") || tool_may_drop(call, "macros"))
+        return 0;
+    return FAIL(call->ctx, QUIRE_REFUSED,
+                macros ? "Keep it in a format that holds them, such as xlsm, or give drop: [\"macros\"]."
+                       : "Save it in the new format with Office, or give drop: [\"macros\"].",
+                "the macros of %s would not come into the %s file", input->name, to);
 }
 
 /* Whether it goes by way of a PDF. */
@@ -120,7 +131,7 @@ static int produce(ToolCall *call, Input *input, const char *to, int file) {
     bool is_copy = !to_csv && text_equal(input->kind.format, to);
     int original = input->file, converted;
     if (!is_copy)
-        TRY(warn_of_losses(call, input, to, kind));
+        TRY(refuse_losing_macros(call, input, to, kind));
     if (!is_copy && (kind || to_csv || text_equal(input->kind.format, "csv")))
         TRY(tool_modernise(input, call, false));
     if (to_csv)
@@ -151,15 +162,17 @@ static int produce(ToolCall *call, Input *input, const char *to, int file) {
     return file_copy(file, converted, UINT64_MAX) ? 0 : FAIL_IO(call->ctx, "cannot write the result");
 }
 
-int convert_file(ToolCall *call, const char *path, const char *to, const char *out, bool overwrite) {
+static int convert_file(ToolCall *call, Conversion conversion) {
+    const char *path = conversion.path, *to = conversion.to, *out = conversion.out;
     Context *ctx = call->ctx;
     Input input;
     Write *write;
     TRY(tool_open(&input, call, path));
-    to = text_equal(to, "modern") ? family_format(input.kind.family) : to;
+    if (text_equal(to, "modern"))
+        to = convert_modern_format(input.kind.format, input.kind.family);
     out = out ? out : path_with_extension(ctx, path, convert_extension(to));
     TRY(write_begin(&write, ctx, call->workspace, out, call->name,
-                    overwrite || workspace_is_scratch(ctx, call->workspace, out)));
+                    conversion.overwrite || workspace_is_scratch(ctx, call->workspace, out)));
     const char *password = tool_password_to_save(call, input.locked);
     if (password && !package_kind_by_extension(to) && !text_equal(to, "pdf")) {
         if (json_peek(call->arguments, "new_password"))
@@ -182,6 +195,15 @@ int convert_file(ToolCall *call, const char *path, const char *to, const char *o
     return password && json_peek(call->arguments, "new_password") ? tool_forget_plain_copies(call, write->path) : 0;
 }
 
+static int convert_one_of_many(void *parent, const FileCall *own, Conversion conversion) {
+    ToolCall call = *(const ToolCall *)parent;
+    call.ctx = own->ctx;
+    call.workspace = own->workspace;
+    call.arguments = own->arguments;
+    call.result = own->result;
+    return convert_file(&call, conversion);
+}
+
 int office_convert(ToolCall *call) {
     Context *ctx = call->ctx;
     const char *path = json_string(call->arguments, "path", ""),
@@ -190,12 +212,14 @@ int office_convert(ToolCall *call) {
     if (!to[0] || to[strspn(to, "abcdefghijklmnopqrstuvwxyz")])
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give an extension, such as docx or pdf.", "\"%s\" is not a format",
                     text_brief(ctx, to, 40));
-    if (json_get(call->arguments, "out_dir"))
-        return json_get(call->arguments, "out")
-                   ? FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.", "both out and out_dir are given")
-                   : convert_many(call, path, to);
+    if (json_get(call->arguments, "out_dir")) {
+        FileCall files = tool_file_call(call);
+        if (json_get(call->arguments, "out"))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.", "both out and out_dir are given");
+        return convert_many(&files, path, to, convert_one_of_many, call);
+    }
     if (strchr(path, '*') && workspace_read(&(int){-1}, ctx, call->workspace, path))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Name the folder for the results in out_dir.", "a glob needs out_dir");
-    return convert_file(call, path, to, json_string(call->arguments, "out", NULL),
-                        json_boolean(call->arguments, "overwrite", false));
+    return convert_file(call, (Conversion){path, to, json_string(call->arguments, "out", NULL),
+                                           json_boolean(call->arguments, "overwrite", false)});
 }

@@ -15,13 +15,8 @@ static int open_start(Package **out, int *source, ToolCall *call, const PackageK
             "the template %s is %s", template, input.kind.format);
     *out = input.kind.package;
     *source = input.file;
-    Part *macros;
-    TRY(part_related(&macros, (*out)->main, "vbaProject"));
-    if (!macros || kind->macros)
-        return 0;
-    context_warn(ctx, "macros_dropped", "The template's macros were left out, since a %s file cannot hold them.",
-                 kind->extension);
-    return part_unlink_kind((*out)->main, "vbaProject");
+    /* As in Office, a template's macros stay with the template unless the new file is of a kind that holds them. */
+    return kind->macros ? 0 : part_unlink_kind((*out)->main, "vbaProject");
 }
 
 int generate_package(Change *change, ToolCall *call) {

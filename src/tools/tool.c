@@ -104,6 +104,13 @@ int tool_repack(Input *input) {
     return package_save_temporary(&input->file, input->kind.package);
 }
 
+bool tool_may_drop(ToolCall *call, const char *what) {
+    EACH_JSON (item, json_get(call->arguments, "drop"))
+        if (text_equal(item->valuestring, what))
+            return true;
+    return false;
+}
+
 int tool_prepare_export(Context *ctx, ToolCall *call, Input *input, const char *to) {
     SCRATCH(scratch, ctx);
     Package *copy;
@@ -118,7 +125,7 @@ int tool_prepare_export(Context *ctx, ToolCall *call, Input *input, const char *
         return 0;
     TRY(package_open(&copy, &scratch, modern.file));
     TRY(tool_calculator(&copy->calculator, call, input->name));
-    int status = text_in(to, "ods xls") ? xlsx_keep_portable_formulas(&changed, copy, text_equal(to, "xls"))
+    int status = text_in(to, "ods xls") ? xlsx_make_portable(&changed, copy, to, tool_may_drop(call, "formulas"))
                                         : xlsx_keep_only_values(&changed, copy);
     /* What quire cannot read, the engine may still show. */
     if (status == QUIRE_CORRUPT || status == QUIRE_UNSUPPORTED_FORMAT || (!status && !changed))

@@ -6,7 +6,7 @@
 #include "format/format.h"
 #include "privacy/privacy.h"
 #include "review/review.h"
-#include "workspace/workspace.h"
+#include "workspace/file_call.h"
 
 struct quire_composition {
     Call call;
@@ -77,6 +77,10 @@ int cloud_tool(ToolCall *call);
 
 /* What the tools share */
 
+static inline FileCall tool_file_call(const ToolCall *call) {
+    return (FileCall){call->ctx, call->name, call->workspace, call->arguments, call->result};
+}
+
 /* NULL for a family that has none. */
 const Format *format_of_family(Family family);
 /* Opens a workspace file and finds out what it is. */
@@ -122,16 +126,11 @@ int parse_part(const Reading *reading);
 int parse_extract(ToolCall *call, Package *package, const char *folder);
 /* A part by name, with an error that lists them. */
 int tool_find_part(Part **out, Package *package, const char *name);
-/* work_files' "copy", "move" or "delete". */
-int work_transfer(ToolCall *call, const char *action);
-/* office_convert for one file, and for all that a glob or folder names. */
-int convert_file(ToolCall *call, const char *path, const char *to, const char *out, bool overwrite);
-int convert_many(ToolCall *call, const char *glob, const char *to);
 /* Narrows an input to what the call asks to convert, and for an export to what a reader sees. If anything
  * goes, the input becomes a copy. */
 int tool_choose_content(Input *input, ToolCall *call, const char *to);
-/* The extension of a file converted to that. */
-const char *convert_extension(const char *to);
+/* Whether the call's `drop` has "macros" or "formulas". */
+bool tool_may_drop(ToolCall *call, const char *what);
 /* Fails if the call has one of these space-separated arguments, which are for other kinds of file than `format`. */
 int tool_refuse_arguments(ToolCall *call, const char *names, const char *format);
 
@@ -161,8 +160,6 @@ int change_save(Change *change);
 
 /* Passes every text in a value through the host's redactor. */
 void redact_value(Context *ctx, const quire_composition *composition, Json *value);
-/* Warns if an Office file that a script saved has lost parts or stored values. */
-void warn_of_damage(Context *ctx, const char *path, int before, int after);
 /* A list of paths or globs from the arguments, each resolved. */
 int tool_paths(TextList *out, ToolCall *call, const char *name);
 /* Sets the call's sandbox to the one that its `sandbox` argument names. */

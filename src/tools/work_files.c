@@ -1,4 +1,4 @@
-/* work_files: listing, reading and writing. transfer.c has the rest. */
+/* work_files: listing, reading and writing. workspace/transfer.c has the rest. */
 #include "base/base64.h"
 #include "base/file.h"
 #include "base/unicode.h"
@@ -86,8 +86,9 @@ static int write_content(ToolCall *call, const char *path) {
 
 int work_files(ToolCall *call) {
     const char *action = json_string(call->arguments, "action", ""), *path;
+    FileCall files = tool_file_call(call);
     if (text_in(action, "copy move delete"))
-        return work_transfer(call, action);
+        return workspace_transfer(&files, action);
     TRY(workspace_resolve(&path, call->ctx, call->workspace, json_string(call->arguments, "path", "")));
     if (text_equal(action, "list"))
         return list_files(call, path);

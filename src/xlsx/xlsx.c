@@ -157,4 +157,10 @@ static int finish(Edit *edit) {
     return workbook_sweep_strings(book);
 }
 
-const Format xlsx_format = {"xlsx", workbook_read, open_workbook, xlsx_generate, finish, operations};
+const Format xlsx_format = {.name = "xlsx",
+                            .read = workbook_read,
+                            .open = open_workbook,
+                            .generate = xlsx_generate,
+                            .finish = finish,
+                            .operations = operations,
+                            .calculates = true};

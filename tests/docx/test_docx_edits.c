@@ -191,10 +191,6 @@ TEST(a_merge_swallows_no_text) {
     edit("a.docx", "{'op':'merge_cells','table':'Aa','range':'A2:B3'}");
     fails("invalid_argument", "office_edit",
           "{'path':'a.docx','ops':[{'op':'insert_columns','table':'Aa','at':'B','cells':['N',5]}]}");
-    Json *result =
-        call("office_edit",
-             "{'path':'a.docx','out':'b.docx','ops':[{'op':'insert_rows','table':'Aa','at':3,'rows':[['South',9]]}]}");
-    assert_json(result, "warnings/0/code", "'hidden_by_merge'");
     call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[{'op':'delete_rows','table':'Aa','at':2}]}");
     call("office_edit", "{'path':'a.docx','out':'c.docx','ops':[{'op':'accept_changes'}]}");
     assert_has(markdown_of("c.docx"), "|-|-|-|\n|North|<|2|");
@@ -209,7 +205,10 @@ TEST(a_first_match_passes_over_the_contents) {
     assert_has(markdown_of("a.docx"), "# 2 Payment[^1]");
     assert_has(markdown_of("a.docx"), "Too wide.");
     edit("a.docx", "{'op':'add_comment','find':'Scope','occurrence':1,'text':'In the list.'}");
-    assert_has(text_at(edit("a.docx", "{'op':'insert','markdown':'# Last'}"), "warnings"), "contents_rebuilt");
+    edit("a.docx", "{'op':'insert','markdown':'# Last'}");
+    const char *text = markdown_of("a.docx");
+    assert_has(text, "In the list.");
+    assert_has(text, "Scope{>>c");
 }
 
 TEST(what_is_put_on_a_cross_reference_outlives_its_refresh) {

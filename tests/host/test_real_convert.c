@@ -13,8 +13,7 @@ TEST(a_pdf_is_read_page_by_page) {
 
 TEST(a_folder_converts_past_a_bad_file_and_only_once) {
     call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['word',7]]}]}");
-    assert_json(call("office_convert", "{'path':'a.xlsx','to':'xls','out':'old/deep/a.xls'}"), "warnings/0/code",
-                "'dropped'");
+    call("office_convert", "{'path':'a.xlsx','to':'xls','out':'old/deep/a.xls'}");
     write_file("old/cut.xls", (Slice){read_file("old/deep/a.xls").data, 600});
     Json *result = call("office_convert", "{'path':'old','to':'modern','out_dir':'new'}");
     assert_json(result, "converted", "1");

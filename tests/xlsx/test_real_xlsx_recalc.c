@@ -30,12 +30,13 @@ TEST(an_export_keeps_the_values_of_formulas_that_it_cannot_hold) {
     edit("a.xlsx", "{'op':'set_name','name':'Twice','refers_to':'LAMBDA(x,x*2)'},{'op':'set_cells','cells':{"
                    "'C1':{'formula':'Twice(A1)'},'D1':{'formula':'C1+1'},'E1':{'formula':'LET(a,A1,a*3)'}}}");
     patch_part("a.xlsx", "xl/workbook.xml", "<calcPr", "<calcPr fullCalcOnLoad='1'");
-    assert_has(text_at(call("office_convert", "{'path':'a.xlsx','to':'ods'}"), "warnings/0/message"),
+    assert_has(text_at(fails("refused", "office_convert", "{'path':'a.xlsx','to':'ods'}"), "error/message"),
                "1 of the formulas, from Data!C1");
+    call("office_convert", "{'path':'a.xlsx','to':'ods','drop':['formulas']}");
     assert_json(content_of("a.ods"), "sheets/0/cells/B1", "{'formula':'A1+27','value':31}");
     assert_json(content_of("a.ods"), "sheets/0/cells/D1", "{'formula':'C1+1','value':9}");
     assert_non_null(at(call("office_diff", "{'before':'a.ods','after':'a.xlsx','side_by_side':true}"), "changes/0"));
-    call("office_convert", "{'path':'a.xlsx','to':'xls'}");
+    call("office_convert", "{'path':'a.xlsx','to':'xls','drop':['formulas']}");
     assert_json(content_of("a.xls"), "sheets/0/cells/E1", "12");
 }
 

@@ -27,7 +27,8 @@ typedef struct DocumentEditor {
     XmlNode *body;
     bool tracking;
     const char *author, *date;
-    Passage line; /* For whoever works on one paragraph. */
+    const XmlNode *formatted_over; /* Another author's change of format, where a tracked one was asked for. */
+    Passage line;                  /* For whoever works on one paragraph. */
 
     int64_t last_old_id, last_id, last_drawing_id; /* 0 until the stories are scanned. */
     Map bookmarks;                                 /* w:bookmarkStart by name, in lower case. */

@@ -198,13 +198,8 @@ XmlNode *format_begin(DocumentEditor *editor, XmlNode *properties) {
     XmlNode *record = format_record(properties);
     if (!editor->tracking || !properties || is_own_content(editor, properties))
         return properties;
-    if (xml_get(record, "w:author") && !is_own(editor, record, record->name)) {
-        context_warn(ctx, "format_change_merged",
-                     "Word keeps one format change for each place, so one by %s is now part of yours.",
-                     text_brief(ctx, xml_get(record, "w:author"), 60));
-        xml_set(ctx, record, "w:author", editor->author);
-        xml_set(ctx, record, "w:date", editor->date);
-    }
+    if (xml_get(record, "w:author") && !is_own(editor, record, record->name))
+        editor->formatted_over = record;
     if (record)
         return properties;
     XmlNode *old = xml_copy(ctx, properties);

@@ -56,9 +56,9 @@ static int row_like(XmlNode **out, const TableGrid *grid, const XmlNode *model, 
         if (cell_is_merged_up(grid_cell(&start, below, column)))
             property_set_value(ctx, properties_of(ctx, cell), "w:vMerge", NULL);
         if (cell_is_merged_up(cell) && *cell_value_text(ctx, value))
-            context_warn(ctx, "hidden_by_merge",
-                         "\"%s\" is not shown, since its new cell lies inside a merge. Split that with merge_cells.",
-                         text_brief(ctx, cell_value_text(ctx, value), 60));
+            return FAIL(ctx, QUIRE_REFUSED, "Give \"\" for that cell, or split the merge with merge_cells first.",
+                        "\"%s\" would not show, since its new cell lies inside a merge",
+                        text_brief(ctx, cell_value_text(ctx, value), 60));
         runs_add_text(grid->editor, paragraph, paragraph_look(paragraph), cell_value_text(ctx, value));
         paragraph_set_direction(grid->editor, paragraph);
         value = value ? value->next : NULL;

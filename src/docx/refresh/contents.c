@@ -53,7 +53,9 @@ static int add_entry(DocumentEditor *editor, XmlNode *holder, const Field *field
     XmlNode *paragraph;
     TRY(bookmark_of(&bookmark, editor, entry->target, "_Toc", false));
     TRY(compose_paragraph(&paragraph, editor, holder,
-                          field_switch(field, "\\c") ? "table of figures" : text_format(ctx, "toc %d", entry->level)));
+                          field_switch(field, "\\c") || field_switch(field, "\\a")
+                              ? "table of figures"
+                              : text_format(ctx, "toc %d", entry->level)));
     if (!paragraph_property(editor->document, paragraph, "w:pPr/w:tabs")) {
         XmlNode *stops = property_ensure(ctx, properties_of(ctx, paragraph), "w:tabs");
         if (tab)
@@ -76,6 +78,38 @@ static int add_entry(DocumentEditor *editor, XmlNode *holder, const Field *field
     return 0;
 }
 
+/* The new line that leads where an old one did, or else the first. */
+static XmlNode *line_like(Context *ctx, const XmlNode *holder, const XmlNode *old) {
+    const char *anchor = xml_get(xml_find(old, "w:hyperlink"), "w:anchor");
+    EACH_CHILD (line, holder) {
+        const XmlNode *link = xml_child(line, "w:hyperlink");
+        if (anchor ? text_equal(xml_get(link, "w:anchor"), anchor)
+                   : text_starts(line_text(ctx, old), line_text(ctx, link)))
+            return line;
+    }
+    return holder->first;
+}
+
+/* The comments and notes that were put on the old lines go to the new ones. A tracked rebuild shows them as deleted. */
+static int carry_marks(Context *ctx, const NodeList *paragraphs, const XmlNode *holder) {
+    EACH (paragraph, paragraphs) {
+        NodeList marks = {0};
+        EACH_BELOW (node, *paragraph, NULL)
+            if (xml_is_any(node, "w:commentRangeStart w:commentRangeEnd") ||
+                (xml_is(node, "w:r") && run_holds_mark(node)))
+                TRY(LIST_ADD(ctx, &marks, node));
+        XmlNode *line = marks.count ? line_like(ctx, holder, *paragraph) : NULL, *link = xml_child(line, "w:hyperlink");
+        EACH (mark, &marks) {
+            xml_remove(*mark);
+            if (link && xml_is(*mark, "w:commentRangeStart"))
+                xml_insert_before(link, *mark);
+            else
+                xml_append(link ? link : line, *mark);
+        }
+    }
+    return 0;
+}
+
 /* A paragraph that holds nothing else goes whole. */
 static int delete_old(DocumentEditor *editor, const Field *field, const NodeList *paragraphs) {
     bool inside = false;
@@ -90,13 +124,8 @@ static int delete_old(DocumentEditor *editor, const Field *field, const NodeList
         }
         if (doomed.count == runs.count && !xml_at(*paragraph, "w:pPr/w:sectPr"))
             doomed = (NodeList){paragraph, 1, 1};
-        EACH (node, &doomed) {
-            if (run_holds_mark(*node))
-                context_warn(editor->ctx, "contents_rebuilt",
-                             "A table of contents was rebuilt, and the comments and notes in its old lines were "
-                             "deleted with them. Put them on the headings instead.");
+        EACH (node, &doomed)
             TRY(content_delete(editor, *node));
-        }
     }
     return 0;
 }
@@ -113,6 +142,8 @@ static int rebuild(DocumentEditor *editor, const Field *field, const NodeList *p
     else
         runs_add_field(editor->ctx, xml_add(editor->ctx, holder, "w:p"), NULL,
                        slice_copy(editor->ctx, slice_trim(slice_of(field->instruction))), "");
+    if (!editor->tracking)
+        TRY(carry_marks(editor->ctx, paragraphs, holder));
     place_insert(editor, &place, holder);
     return delete_old(editor, field, paragraphs);
 }
@@ -128,11 +159,10 @@ int contents_refresh(DocumentEditor *editor, const Survey *survey, const Field *
         TRY(reword(&done, editor, &paragraphs, before, &now));
     if (done)
         return 0;
-    if (!paragraphs.count || field->begin == field->end || field_switch(field, "\\f") || field_switch(field, "\\b") ||
-        field_switch(field, "\\a") || field_switch(field, "\\s")) {
+    if (!paragraphs.count || field->begin == field->end || field_switch(field, "\\s")) {
         context_warn(editor->ctx, "field_outdated",
-                     "A table of contents is of a kind that quire does not rebuild. Update it in Word.");
-        return 0;
+                     "A table of contents is of a kind that only Word rebuilds. It offers to when it opens the file.");
+        return editor_set_setting(editor, "w:updateFields", true);
     }
     editor->tracking &= before || xml_ancestor(field->begin, "w:ins");
     int status = rebuild(editor, field, &paragraphs, &now);

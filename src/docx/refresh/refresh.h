@@ -48,6 +48,9 @@ int survey_take_rejected(Survey **out, DocumentEditor *editor);
 const char *moved_text_of(Context *ctx, const XmlNode *paragraph);
 /* What a REF field should show now. NULL if quire cannot tell. */
 const char *survey_reference(DocumentEditor *editor, const Survey *survey, const Field *field);
+
+/* entries.c */
+
 int survey_entries(EntryList *out, DocumentEditor *editor, const Survey *survey, const Field *field);
 
 /* refresh.c */

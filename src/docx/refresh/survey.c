@@ -193,46 +193,6 @@ const char *survey_reference(DocumentEditor *editor, const Survey *survey, const
     return text.size ? buffer_keep(&text, survey->memory) : NULL;
 }
 
-/* From \t "Name,1,Other,2". */
-static int level_by_style(const char *list, const char *style) {
-    Slice rest = slice_of(list), name, level;
-    char separator = list && strchr(list, ';') ? ';' : ',';
-    while (style && slice_split(&name, &rest, separator) && slice_split(&level, &rest, separator))
-        if (slice_is_caseless(slice_trim(name), style) && (level = slice_trim(level)).size == 1 &&
-            is_digit(*level.data))
-            return *level.data - '0';
-    return 0;
-}
-
-int survey_entries(EntryList *out, DocumentEditor *editor, const Survey *survey, const Field *field) {
-    Context *ctx = survey->memory;
-    const char *range = field_switch(field, "\\o"), *styles = field_switch(field, "\\t"),
-               *captions = field_switch(field, "\\c");
-    bool has_range = range && strlen(range) == 3;
-    int lowest = has_range ? range[0] - '0' : 1, highest = has_range ? range[2] - '0' : styles && !range ? 0 : LEVELS;
-    Map captioned = {0};
-    *out = (EntryList){0};
-    EACH (other, &survey->fields)
-        if (captions && field_is(other, "SEQ") && text_equal_caseless(field_argument(other), captions))
-            TRY(node_map_put(ctx, &captioned, xml_ancestor(other->begin, "w:p"), other));
-    EACH (item, &survey->paragraphs) {
-        const Numbered *paragraph = *item;
-        const char *style = word_value(paragraph_style(editor->document, paragraph->node), "w:name");
-        int level =
-            paragraph->heading_level >= lowest && paragraph->heading_level <= highest ? paragraph->heading_level : 0;
-        level = field_switch(field, "\\u") || slice_starts_caseless(slice_of(style), "heading ") ? level : 0;
-        level = captions ? node_map_get(&captioned, paragraph->node) != NULL
-                : level  ? level
-                         : level_by_style(styles, style);
-        const char *text = level ? text_brief(ctx, line_text(ctx, paragraph->node), SIZE_MAX) : "";
-        if (slice_trim(slice_of(text)).size)
-            TRY(LIST_ADD(ctx, out,
-                         (Entry){paragraph->node, level,
-                                 paragraph->shown ? text_format(ctx, "%s\t%s", paragraph->shown, text) : text}));
-    }
-    return 0;
-}
-
 static int survey_new(Survey **out, DocumentEditor *editor) {
     Context *ctx = context_child(editor->ctx);
     NEED(ctx && (*out = NEW(ctx, Survey)));

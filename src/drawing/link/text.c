@@ -29,42 +29,13 @@ void link_place(Context *ctx, Json *link, Slice text, size_t paragraph, size_t s
     json_add_number(ctx, place, "after", mark_after(text, end));
 }
 
-/* A list's items are as fill names them: "items.2.price". */
-static int add_values(Json *values, Context *ctx, const SourceTable *table, const char *list_name) {
-    const Json *rows = table->rows;
-    Json *list = list_name && !json_get(values, list_name) ? json_add_array(ctx, values, list_name) : NULL;
-    if (!list_name && json_count(json_first(rows)) != 2)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "For a table under a header row, name its list with \"as\".",
-                    "the range must have two columns: names, and their values");
-    EACH_JSON (row, rows) {
-        const Json *heading = json_first(json_first(rows));
-        const char *name = json_string(json_first(row), "text", "");
-        if (!list_name && *name && !json_get(values, name))
-            json_add_string(ctx, values, name, json_string(json_first(row)->next, "text", ""));
-        Json *item = list && row != json_first(rows) ? json_add_object(ctx, list, NULL) : NULL;
-        for (const Json *cell = json_first(row); item && cell && heading; cell = cell->next, heading = heading->next)
-            json_add_string(ctx, item, json_string(heading, "text", ""), json_string(cell, "text", ""));
-    }
-    return 0;
-}
-
 int link_begin_fill(const Json **whole, LinkRecorder *recorder, Edit *edit, const Json *op) {
-    Context *ctx = edit->ctx;
-    const Json *from = json_get(op, "from");
     SourceTable table;
-    *whole = op;
-    if (!from)
-        return json_get(op, "values")
-                   ? 0
-                   : FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give values: {NAME: text}, or from: {path, sheet, range}.",
-                          "no values are given");
-    Json *copy = json_copy(ctx, op),
-         *values = json_get(copy, "values") ? json_get(copy, "values") : json_add_object(ctx, copy, "values");
-    TRY(edit->host->read_source(&table, edit->host->self, from, SOURCE_TABLE));
-    TRY(add_values(values, ctx, &table, json_string(from, "as", NULL)));
-    recorder->link = link_new(edit, "text", &table);
-    recorder->typed = json_get(op, "values");
-    *whole = copy;
+    TRY(fill_read_source(whole, &table, edit, op, false));
+    if (table.rows) {
+        recorder->link = link_new(edit, "text", &table);
+        recorder->typed = json_get(op, "values");
+    }
     return 0;
 }
 
@@ -269,7 +240,7 @@ static int look_up(Found *found, Search *search) {
     size_t number = 0;
     TRY(refresh_read(&table, refresh, found->link, SOURCE_TABLE));
     const char *list = json_string(table->again, "as", NULL);
-    TRY(name ? add_values(values, ctx, table, list) : only_cell(&value, ctx, table));
+    TRY(name ? fill_add_values(values, ctx, table, list, false) : only_cell(&value, ctx, table));
     value = name ? cJSON_GetStringValue(item_named(values, list, name, &number, &field)) : value;
     size_t count = json_count(json_get(values, text_or(list, ""))),
            old_count = (size_t)json_integer(found->link, "items", (int64_t)count);

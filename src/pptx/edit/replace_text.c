@@ -29,8 +29,34 @@ int pptx_replace_text(Edit *edit, const Json *op, Json *change) {
     return replacement_report(replacement, change);
 }
 
-static void follow_repeat(void *page, const XmlNode *node, size_t copies) {
-    timing_repeat(page, node, copies);
+static int insert_copies(const FillTree *tree, XmlNode *place, XmlNode *holder, Replacement *renamer) {
+    TRY(replacement_in_drawing(renamer, holder));
+    TRY(fill_expand(tree, holder));
+    timing_repeat(tree->self, place, 1 + xml_count(holder, "a:p"));
+    xml_unwrap(xml_insert_before(place, holder));
+    return 0;
+}
+
+static int remove_block(void *page, XmlNode *node) {
+    timing_repeat(page, node, 0);
+    xml_remove(node);
+    return 0;
+}
+
+/* A text body or a cell cannot do without a paragraph. */
+static int mend_parent(void *self, XmlNode *parent) {
+    const Page *page = self;
+    if (xml_child(parent, "a:bodyPr"))
+        xml_ensure(page->ctx, parent, "a:p", "a:p");
+    return 0;
+}
+
+static int refuse_empty_tables(const Page *page, const NodeList *shapes) {
+    EACH (shape, shapes)
+        if (xml_find(*shape, "a:tbl") && !xml_find(*shape, "a:tr"))
+            return FAIL(page->ctx, QUIRE_REFUSED, "Give it a header row, or remove it with delete_shape first.",
+                        "table %" PRId64 " of slide %zu would have no rows left", shape_id(*shape), page->index + 1);
+    return 0;
 }
 
 static int fill_page(Page *page, Fill *fill, Walk *walk, Walk *recording) {
@@ -38,21 +64,18 @@ static int fill_page(Page *page, Fill *fill, Walk *walk, Walk *recording) {
     EACH_BELOW (shape, page->tree, NULL)
         if (xml_is_any(shape, "p:sp p:graphicFrame") && strstr(drawing_text(page->ctx, shape), fill->opening))
             TRY(LIST_ADD(page->ctx, &holders, shape));
-    size_t before = fill->replacement->count;
-    fill->will_repeat = follow_repeat;
-    fill->payload = page;
-    fill->item = 0;
-    TRY(fill_repeat_below(fill, page->tree, "a:tr a:p", replacement_in_drawing));
+    size_t before = fill->replacement->count + fill->reshaped;
+    FillTree tree = {fill, page, "a:p", "a:tr", "a:tbl", drawing_text, insert_copies, remove_block, mend_parent};
+    TRY(fill_expand(&tree, page->tree));
+    TRY(refuse_empty_tables(page, &holders));
     if (recording)
         TRY(slide_walk(recording, page->part));
     TRY(slide_walk(walk, page->part));
     timing_follow_characters(page->editor);
     EACH (shape, &holders) {
-        /* An empty list may have taken a body's only paragraph, and repeated rows have one id. */
-        EACH_BELOW (frame, *shape, "a:bodyPr")
-            xml_ensure(page->ctx, frame->parent, "a:p", "a:p");
-        if (fill->replacement->count == before)
+        if (fill->replacement->count + fill->reshaped == before)
             continue;
+        /* Repeated rows have one id. */
         EACH_BELOW (row, *shape, "a:tr")
             xml_remove_children(row, "a:extLst");
         if (xml_find(*shape, "a:tbl"))

@@ -1,4 +1,4 @@
-/* fill: values for the {{placeholders}} of a workbook, and a row for each item of a list. */
+/* fill: values for the {{placeholders}} of a workbook, a row for each item of a list, and sections of rows. */
 #include "text/fill.h"
 #include "xlsx/edit/edit.h"
 #include "xlsx/structure/clip.h"
@@ -29,28 +29,120 @@ static int find_blanks(void *payload, Row *row) {
     return 0;
 }
 
-/* The sums that end at the row take in its copies. */
-static int repeat_row(Fill *fill, Sheet *sheet, uint32_t number, const char *list) {
-    uint32_t count = (uint32_t)MIN(json_count(fill_value(fill, slice_of(list))), (size_t)(LAST_ROW - number));
-    Range model = lines_range(number, number, false);
+static int list_blanks(Blanks *blanks, Sheet *sheet) {
+    blanks->found.count = 0;
+    return grid_visit(sheet->grid, 1, LAST_ROW, false, find_blanks, blanks);
+}
+
+/* The sums that end at the rows take in their copies. */
+static int repeat_rows(Fill *fill, Sheet *sheet, Range model, const char *list, bool in_section) {
+    uint32_t height = range_height(model),
+             count = (uint32_t)MIN(json_count(fill_value(fill, slice_of(list))), (size_t)LAST_ROW);
     Walk walk;
-    BookWalk job = {&walk, sheet->book, sheet, fill_renamer(fill, list, 1, false), .unshares = true};
-    fill_mark_used(fill, slice_of(list));
+    BookWalk job = {&walk, sheet->book, sheet, fill_renamer(fill, list, 1, in_section), .unshares = true};
     if (!count)
         return sheet_clear(sheet, model, false);
+    if ((uint64_t)count * height > LAST_ROW - model.first.row)
+        return FAIL(fill->ctx, QUIRE_LIMIT_EXCEEDED, "Give fewer items.", "the rows of %s would not fit on a sheet",
+                    list);
     if (count > 1) {
-        Shift shift = {SHIFT_INSERT, sheet, lines_range(number + 1, number + count - 1, false), .grows = true};
+        Shift shift = {SHIFT_INSERT, sheet,
+                       lines_range(model.last.row + 1, model.first.row + count * height - 1, false), .grows = true};
         TRY(shift_apply(&shift));
         TRY(shift_copy_formats(&shift, "before"));
         TRY(sheet_copy_range(sheet, model, sheet, shift.block, PASTE_ALL));
     }
     TRY(replacement_walk(&walk, job.replacement));
     TRY(book_walk_begin(&job));
-    for (uint32_t item = 1; item <= count; item++) {
-        fill_renamer(fill, list, item, false);
-        TRY(grid_visit(sheet->grid, number + item - 1, number + item - 1, false, book_walk_row, &job));
+    for (uint32_t item = 0, top = model.first.row; item < count; item++, top += height) {
+        fill_renamer(fill, list, item + 1, in_section);
+        TRY(grid_visit(sheet->grid, top, top + height - 1, false, book_walk_row, &job));
     }
     return 0;
+}
+
+/* They are emptied and hidden, so that a formula which reads them still has cells to read. */
+static int put_away(Sheet *sheet, Range rows) {
+    TRY(sheet_clear(sheet, rows, true));
+    for (uint32_t number = rows.first.row; number <= rows.last.row; number++) {
+        Row *row;
+        TRY(grid_edit_row(&row, sheet->grid, number));
+        attributes_set(&row->attributes, row->memory, "hidden", "1");
+        row_changed(row);
+    }
+    sheet->book->visibility_changed = true;
+    return 0;
+}
+
+static int delete_marker(Fill *fill, Sheet *sheet, Address marker) {
+    Shift shift = {.kind = SHIFT_DELETE, .sheet = sheet, .block = WHOLE_SHEET};
+    Row *row;
+    TRY(grid_edit_row(&row, sheet->grid, marker.row));
+    EACH (cell, &row->cells) {
+        Slice text = {0};
+        if (cell->column == marker.column || !cell_has_content(cell))
+            continue;
+        TRY(cell_text(&text, row->memory, sheet->book, cell));
+        if (text.size || cell->formula)
+            return FAIL(fill->ctx, QUIRE_INVALID_ARGUMENT, "Give the marker a row of its own.",
+                        "%s!%s starts or ends a section, and its row holds more", sheet->name,
+                        address_text(fill->ctx, marker));
+    }
+    TRY(shift_add_span(&shift, marker.row, marker.row));
+    return shift_apply(&shift);
+}
+
+typedef struct Section {
+    Address opening, closing;
+    const char *name;
+    SectionFate fate;
+} Section;
+
+typedef LIST(Section) SectionList;
+
+/* Those that have a value and lie in no other that has. */
+static int find_sections(SectionList *out, Fill *fill, const Blanks *blanks) {
+    const Blank *end = blanks->found.items + blanks->found.count;
+    for (const Blank *blank = blanks->found.items; blank < end; blank++) {
+        const char *marker = fill_marker(fill, blank->text);
+        if (!marker)
+            continue;
+        Section section = {.opening = blank->address, .name = marker + 1, .fate = fill_section_fate(fill, marker)};
+        if (section.fate == SECTION_UNFILLED)
+            continue;
+        const char *closer = text_format(fill->ctx, "/%s", section.name);
+        while (blank < end && !text_equal(fill_marker(fill, blank->text), closer))
+            blank++;
+        if (blank == end || blank->address.row == section.opening.row)
+            return fill_fail_unclosed(fill, marker);
+        section.closing = blank->address;
+        TRY(LIST_ADD(fill->ctx, out, section));
+    }
+    return 0;
+}
+
+static int settle_section(Fill *fill, Sheet *sheet, const Section *section) {
+    Range inside = lines_range(section->opening.row + 1, section->closing.row - 1, false);
+    bool has_rows = section->closing.row > section->opening.row + 1;
+    TRY(delete_marker(fill, sheet, section->closing));
+    if (has_rows && section->fate == SECTION_REPEATS)
+        TRY(repeat_rows(fill, sheet, inside, section->name, true));
+    if (has_rows && section->fate == SECTION_GOES)
+        TRY(put_away(sheet, inside));
+    return delete_marker(fill, sheet, section->opening);
+}
+
+/* From the last to the first, so that each is still where it was found. What they held is settled in the next round. */
+static int settle_sections(Fill *fill, Sheet *sheet, Blanks *blanks) {
+    for (;;) {
+        SectionList sections = {0};
+        TRY(list_blanks(blanks, sheet));
+        TRY(find_sections(&sections, fill, blanks));
+        if (!sections.count)
+            return 0;
+        while (sections.count)
+            TRY(settle_section(fill, sheet, &sections.items[--sections.count]));
+    }
 }
 
 /* A cell that is one placeholder and nothing else takes a number or a boolean as that, not as text. */
@@ -58,14 +150,16 @@ static int fill_sheet(Fill *fill, Sheet *sheet) {
     Blanks blanks = {.book = sheet->book, .opening = fill->opening};
     uint32_t repeated = 0;
     TRY(sheet_grid(sheet));
-    TRY(grid_visit(sheet->grid, 1, LAST_ROW, false, find_blanks, &blanks));
+    TRY(settle_sections(fill, sheet, &blanks));
     for (size_t index = blanks.found.count; index-- > 0;) {
         Blank blank = blanks.found.items[index];
         const char *list = blank.address.row == repeated ? NULL : fill_list_in(fill, blank.text);
-        TRY(list ? repeat_row(fill, sheet, repeated = blank.address.row, text_copy(fill->ctx, list)) : 0);
+        if (!list)
+            continue;
+        repeated = blank.address.row;
+        TRY(repeat_rows(fill, sheet, lines_range(repeated, repeated, false), list, false));
     }
-    blanks.found.count = 0;
-    TRY(grid_visit(sheet->grid, 1, LAST_ROW, false, find_blanks, &blanks));
+    TRY(list_blanks(&blanks, sheet));
     EACH (blank, &blanks.found) {
         Slice name = fill_sole_name(fill, blank->text);
         if (!name.size)
@@ -86,7 +180,10 @@ static int fill_sheet(Fill *fill, Sheet *sheet) {
 
 int xlsx_fill(Step *step) {
     Fill *fill;
-    TRY(fill_open(&fill, step->ctx, step->op));
+    SourceTable table;
+    const Json *op;
+    TRY(fill_read_source(&op, &table, step->edit, step->op, true));
+    TRY(fill_open(&fill, step->ctx, op));
     EACH (sheet, &step->book->sheets)
         TRY((*sheet)->has_cells ? fill_sheet(fill, *sheet) : 0);
     Walk walk;

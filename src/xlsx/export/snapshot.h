@@ -13,8 +13,9 @@ typedef struct Snapshot {
 int xlsx_prepare_snapshot(Snapshot *out, Package *package, const char *sheet_name, const char *cells);
 /* In a copy that is only to be shown: calculates what has no true value, and leaves values in place of formulas. */
 int xlsx_keep_only_values(bool *changed, Package *package);
-/* The same in a copy that becomes ods or xls, for only the formulas that would be spoilt on the way. */
-int xlsx_keep_portable_formulas(bool *changed, Package *package, bool is_xls);
+/* For a copy that becomes "ods" or "xls": refuses cells and formulas that would be lost on the way. With
+ * `may_drop_formulas` it leaves values in place of those. */
+int xlsx_make_portable(bool *changed, Package *package, const char *to, bool may_drop_formulas);
 /* The same for the formulas of one sheet that need another sheet, a pivot table or another workbook. */
 int xlsx_keep_own_formulas(Package *package, const char *sheet_name);
 /* In a copy: only this sheet prints, and with a `range` only those cells. */

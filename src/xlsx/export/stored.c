@@ -4,6 +4,7 @@
 #include "xlsx/export/snapshot.h"
 #include "xlsx/graph/graph.h"
 #include "xlsx/names.h"
+#include "xlsx/read/scan.h"
 #include "xlsx/recalc/recalc.h"
 
 typedef struct Pass {
@@ -141,23 +142,41 @@ static int open_graph(Graph **out, Pass *pass, Package *package) {
     return graph_reset(*out);
 }
 
-int xlsx_keep_portable_formulas(bool *changed, Package *package, bool is_xls) {
+static int refuse_past_xls(Workbook *book) {
+    enum { ROWS = 65536, COLUMNS = 256 };
+    const Range outside[] = {{{ROWS + 1, 1}, {LAST_ROW, LAST_COLUMN}}, {{1, COLUMNS + 1}, {ROWS, LAST_COLUMN}}};
+    EACH (sheet, &book->sheets) {
+        for (size_t index = 0; index < COUNT(outside); index++) {
+            bool has_values;
+            TRY(sheet_has_values(&has_values, *sheet, outside[index]));
+            if (has_values)
+                return FAIL(book->ctx, QUIRE_REFUSED, "Convert it to ods, or choose a part with sheet and range.",
+                            "an xls sheet ends at IV65536, and \"%s\" has values past that", (*sheet)->name);
+        }
+    }
+    return 0;
+}
+
+int xlsx_make_portable(bool *changed, Package *package, const char *to, bool may_drop_formulas) {
+    bool is_xls = text_equal(to, "xls");
     Graph *graph;
     Pass pass = {.ctx = package->ctx};
     const char *first = NULL;
     size_t count = 0;
     TRY(open_graph(&graph, &pass, package));
     *changed = pass.changed;
+    if (is_xls)
+        TRY(refuse_past_xls(graph->book));
     for (uint32_t index = 0; index < graph->nodes.count; index++) {
         const Tree *tree = graph->nodes.items[index].tree;
         if (tree && tree->traits & NEWER && is_lost_in_export(tree, is_xls))
             TRY(graph_mark(graph, index, NO_NODE));
     }
     TRY(freeze_marked(&count, &first, graph));
-    if (count)
-        context_warn(pass.ctx, "dropped",
-                     "The format cannot hold %zu of the formulas, from %s on. Their values were kept.", count, first);
-    return 0;
+    if (!count || may_drop_formulas)
+        return 0;
+    return FAIL(pass.ctx, QUIRE_REFUSED, "Give drop: [\"formulas\"] to have their values in their place.",
+                "an %s file cannot hold %zu of the formulas, from %s on", to, count, first);
 }
 
 static bool looks_beyond(const Tree *tree) {

@@ -23,6 +23,8 @@ int sheet_sync_headers(Sheet *sheet);
 
 /* Comments */
 
+/* For a sheet that is a copy of one in `origin`: its threaded comments get ids of their own, and their authors. */
+int threads_adopt(Sheet *copy, Workbook *origin);
 int comments_clear(Sheet *sheet, Range range);
 int comments_copy(Sheet *from, Range range, Sheet *to, Address corner);
 

@@ -22,10 +22,8 @@ int vml_open(XmlNode **root, Part *part) {
         TRY(part_set_bytes(part, buffer_slice(&mended)));
         return part_xml(root, part);
     }
-    context_warn(ctx, "unreadable_part", "%s cannot be read, so its comment boxes and controls stay as they are.",
-                 part->name);
-    *root = NULL;
-    return 0;
+    return FAIL(ctx, QUIRE_CORRUPT, "Open and save the file in Excel to repair it.",
+                "%s, which places the comments and controls of a sheet, cannot be read", part->name);
 }
 
 int vml_of_sheet(XmlNode **root, Sheet *sheet) {

@@ -94,6 +94,13 @@ int scan_finish(Scan *scan) {
     return records->ended ? records_frame(&scan->frame, scan->ctx, records) : 0;
 }
 
+int sheet_has_values(bool *out, Sheet *sheet, Range range) {
+    SCRATCH(pass, sheet->book->ctx);
+    Scan *scan;
+    TRY(scan_open(&scan, &pass, sheet, range));
+    return scan_next(out, scan);
+}
+
 Slice scan_formula(const Scan *scan, const Cell *cell) {
     Slice stored = shared_formulas_expand(&scan->shared, scan->scratch, cell, scan->row.number);
     if (!stored.data)

@@ -32,6 +32,8 @@ int scan_open(Scan **out, Context *ctx, Sheet *sheet, Range range);
 int scan_next(bool *more, Scan *scan);
 /* Reads what follows the rows. */
 int scan_finish(Scan *scan);
+/* Whether any cell of a range has a value or a formula. */
+int sheet_has_values(bool *out, Sheet *sheet, Range range);
 /* A cell's formula as a person types it; no data if it has none. */
 Slice scan_formula(const Scan *scan, const Cell *cell);
 

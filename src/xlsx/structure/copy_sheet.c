@@ -8,7 +8,7 @@
 #include "xlsx/structure/sheets.h"
 
 static int route_link(Route *out, Graft *graft, const Relationship *link) {
-    out->is_dropped = text_in(link->kind, "threadedComment slicer timeline queryTable");
+    out->is_dropped = text_equal(link->kind, "queryTable");
     if (graft->from == graft->to && text_equal(link->kind, "pivotCacheDefinition"))
         out->target = link->part;
     return 0;
@@ -78,20 +78,20 @@ static int copy_names(Sheet *original, Sheet *copy) {
     return 0;
 }
 
-static void drop_what_is_not_copied(Sheet *copy, XmlNode *root) {
+static void drop_identity(Sheet *copy, XmlNode *root) {
     Context *ctx = copy->book->ctx;
     xml_set(ctx, xml_at(root, "x:sheetViews/x:sheetView"), "tabSelected", NULL);
     xml_set(ctx, xml_child(root, "x:sheetPr"), "codeName", NULL);
     xml_set(ctx, root, "xr:uid", NULL);
-    XmlNode *extensions = xml_child(root, "x:extLst");
-    EACH_CHILD (extension, extensions) {
-        if (!xml_is_any(xml_child(extension, NULL), "x14:slicerList x15:timelineRefs"))
-            continue;
-        context_warn(ctx, "not_copied", "Slicers and timelines are not copied with a sheet.");
-        xml_remove(extension);
-    }
-    if (!xml_child(extensions, NULL))
-        xml_remove(extensions);
+}
+
+static int refuse_slicers(const Sheet *sheet) {
+    TRY(part_load_relationships(sheet->part));
+    EACH (link, &sheet->part->relationships)
+        if (text_in((*link)->kind, "slicer timeline"))
+            return FAIL(sheet->book->ctx, QUIRE_REFUSED, "Add a sheet, and take the cells over with copy_range.",
+                        "the sheet \"%s\" has a %s, which quire cannot copy", sheet->name, (*link)->kind);
+    return 0;
 }
 
 int sheet_graft(Sheet **out, Workbook *book, Graft *graft, Sheet *original, const char *name) {
@@ -102,6 +102,7 @@ int sheet_graft(Sheet **out, Workbook *book, Graft *graft, Sheet *original, cons
     if (!link || !original->part)
         return FAIL(ctx, QUIRE_CORRUPT, "Open and save the file in Excel to repair it.", "the sheet \"%s\" has no part",
                     original->name);
+    TRY(refuse_slicers(original));
     if (original->grid)
         TRY(grid_save(original->grid));
     graft->route = route_link;
@@ -113,7 +114,8 @@ int sheet_graft(Sheet **out, Workbook *book, Graft *graft, Sheet *original, cons
     XmlNode *root = (*out)->grid ? (*out)->grid->frame : NULL;
     if (!root)
         TRY(part_xml(&root, part));
-    drop_what_is_not_copied(*out, root);
+    drop_identity(*out, root);
+    TRY(threads_adopt(*out, original->book));
     TRY(sheet_load_tables(*out));
     EACH (table, &(*out)->tables) {
         xml_set_integer(ctx, (*table)->root, "id", workbook_next_table_id(book));

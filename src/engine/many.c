@@ -1,8 +1,11 @@
-/* office_convert for a folder. Each file is a call of its own, so one that fails, hangs or is huge stops no other. */
+/* Each file is a call of its own, so one that fails, hangs or is huge stops no other. */
+#include "engine/many.h"
+
 #include "base/file.h"
-#include "tools/tool.h"
 #include "workspace/listing.h"
 #include "workspace/sources.h"
+
+#include <pthread.h>
 
 /* Clients give up on a call after 60 s. */
 enum {
@@ -14,7 +17,7 @@ enum {
 };
 
 typedef struct Task {
-    ToolCall *parent;
+    const struct Many *many;
     const Listed *file;
     Json *arguments; /* Its own copy, since reading them marks them. */
     const char *to, *out;
@@ -27,7 +30,9 @@ typedef struct Task {
 } Task;
 
 typedef struct Many {
-    ToolCall *call;
+    const FileCall *call;
+    Converter convert;
+    void *payload;
     const char *to, *folder;
     size_t base; /* How much of each path is left out under the folder. */
     Json *manifest, *files;
@@ -36,12 +41,20 @@ typedef struct Many {
     size_t running, converted, skipped, failed;
 } Many;
 
+const char *convert_extension(const char *to) {
+    return text_equal(to, "pdfa") ? "pdf" : to;
+}
+
+const char *convert_modern_format(const char *extension, Family family) {
+    return text_in(extension, "xlsm docm pptm") ? extension : family_format(family);
+}
+
 static const char *target_for(const Many *many, const char *extension) {
     static const char *const sources[] = {"xls xlsx xlsm xlsb xlt xltx ods csv tsv", "doc docx docm dot dotx odt rtf",
                                           "ppt pptx pptm pps ppsx pot potx odp"};
     for (size_t index = 0; index < COUNT(sources); index++)
         if (text_in(extension, sources[index]))
-            return text_equal(many->to, "modern") ? family_format((Family)(index + 1)) : many->to;
+            return text_equal(many->to, "modern") ? convert_modern_format(extension, (Family)(index + 1)) : many->to;
     /* A PDF beside Office files is most likely a print of one, so it is made into one only when the glob names it. */
     bool is_named = text_ends(json_string(many->call->arguments, "path", ""), ".pdf");
     return text_equal(extension, "pdf") && text_in(many->to, is_named ? "txt docx xlsx csv" : "txt") ? many->to : NULL;
@@ -49,13 +62,15 @@ static const char *target_for(const Many *many, const char *extension) {
 
 static void *run_task(void *payload) {
     Task *task = payload;
-    ToolCall own = *task->parent;
+    const Many *many = task->many;
+    FileCall own = *many->call;
     own.ctx = &task->ctx;
     own.arguments = task->arguments;
     own.result = json_new_object(own.ctx);
     task->status = workspace_for_call(&own.workspace, own.ctx, own.workspace);
     if (!task->status)
-        task->status = convert_file(&own, task->file->path, task->to, task->out, task->overwrite);
+        task->status =
+            many->convert(many->payload, &own, (Conversion){task->file->path, task->to, task->out, task->overwrite});
     return NULL;
 }
 
@@ -98,7 +113,7 @@ static int finish_tasks(Many *many) {
 }
 
 static int start_task(Many *many, const Listed *file, const char *to) {
-    ToolCall *call = many->call;
+    const FileCall *call = many->call;
     Context *ctx = call->ctx;
     const char *out = text_format(ctx, "%s%s", many->folder,
                                   path_with_extension(ctx, file->path + many->base, convert_extension(to)));
@@ -118,7 +133,7 @@ static int start_task(Many *many, const Listed *file, const char *to) {
         return 0;
     }
     Task *task = &many->tasks[many->running++];
-    *task = (Task){.parent = call,
+    *task = (Task){.many = many,
                    .file = file,
                    .to = to,
                    .out = out,
@@ -172,7 +187,7 @@ static int convert_listed(Many *many, const Listing *listing) {
                         "no Office file outside out_dir matches the path");
 }
 
-int convert_many(ToolCall *call, const char *glob, const char *to) {
+int convert_many(const FileCall *call, const char *glob, const char *to, Converter convert, void *payload) {
     Context *ctx = call->ctx;
     Many *many = NEW(ctx, Many);
     Listing listing;
@@ -180,6 +195,8 @@ int convert_many(ToolCall *call, const char *glob, const char *to) {
     NEED(many);
     many->call = call;
     many->to = to;
+    many->convert = convert;
+    many->payload = payload;
     TRY(workspace_resolve(&glob, ctx, call->workspace, glob));
     TRY(workspace_resolve(&many->folder, ctx, call->workspace, json_string(call->arguments, "out_dir", "")));
     many->folder = *many->folder ? text_format(ctx, "%s/", many->folder) : "";

@@ -1,5 +1,5 @@
 /* Libraries that rebuild a file from their own model of it drop what the model lacks, and say nothing. */
-#include "tools/tool.h"
+#include "review/review.h"
 #include "xlsx/read/scan.h"
 
 typedef struct Stock {

@@ -2,8 +2,8 @@
  * and a folder goes whole. */
 #include "base/file.h"
 #include "base/tree.h"
-#include "tools/tool.h"
 #include "workspace/batch.h"
+#include "workspace/file_call.h"
 #include "workspace/listing.h"
 #include "workspace/sources.h"
 
@@ -12,7 +12,7 @@ enum { MOST_PATHS_LISTED = 100 };
 typedef enum Action { COPY, MOVE, DELETE } Action;
 
 typedef struct Transfer {
-    ToolCall *call;
+    const FileCall *call;
     Action action;
     bool overwrites;
     Batch *batch;
@@ -43,7 +43,7 @@ static int plan_children(Transfer *transfer, const char *from, const char *to) {
 }
 
 /* Its mode is 0 if nothing is there. */
-static int look_at(struct stat *out, ToolCall *call, const char *path) {
+static int look_at(struct stat *out, const FileCall *call, const char *path) {
     mode_t kind;
     *out = (struct stat){0};
     TRY(workspace_kind(&kind, call->ctx, call->workspace, path));
@@ -54,7 +54,7 @@ static int look_at(struct stat *out, ToolCall *call, const char *path) {
 
 static int check_target(Transfer *transfer, const char *from, const char *to, const struct stat *source,
                         const struct stat *target) {
-    ToolCall *call = transfer->call;
+    const FileCall *call = transfer->call;
     mode_t kind = source->st_mode, there = target->st_mode;
     Context *ctx = call->ctx;
     if (text_equal(from, to))
@@ -172,7 +172,7 @@ static bool lies_within_any(const Map *folders, const char *path) {
 
 /* What a glob matches, less all that lies in a folder which it matches too. `base` is where its first wild name starts.
  */
-static int list_tops(TextList *out, ToolCall *call, const char *glob, size_t base) {
+static int list_tops(TextList *out, const FileCall *call, const char *glob, size_t base) {
     Context *ctx = call->ctx;
     Listing listing;
     Map folders = {0};
@@ -194,7 +194,7 @@ static int list_tops(TextList *out, ToolCall *call, const char *glob, size_t bas
 
 /* `*into` if the sources keep their names under `*to`: a folder, a link to one, or a path that ends with a slash. */
 static int find_target(const char **to, bool *into, const Transfer *transfer) {
-    ToolCall *call = transfer->call;
+    const FileCall *call = transfer->call;
     Context *ctx = call->ctx;
     const char *given = json_string(call->arguments, "to", NULL);
     mode_t kind = 0;
@@ -214,7 +214,7 @@ static int find_target(const char **to, bool *into, const Transfer *transfer) {
 }
 
 static int plan_top(Transfer *transfer, const char *from, const char *to) {
-    ToolCall *call = transfer->call;
+    const FileCall *call = transfer->call;
     Context *ctx = call->ctx;
     struct stat status;
     const char *followed;
@@ -234,7 +234,7 @@ static int plan_top(Transfer *transfer, const char *from, const char *to) {
 }
 
 /* `*base` is how much of a source's path is left out under a folder that it goes into. */
-static int find_sources(TextList *out, size_t *base, bool *is_glob, ToolCall *call, const char *path) {
+static int find_sources(TextList *out, size_t *base, bool *is_glob, const FileCall *call, const char *path) {
     mode_t kind;
     TRY(workspace_kind(&kind, call->ctx, call->workspace, path));
     *is_glob = !kind;
@@ -243,7 +243,7 @@ static int find_sources(TextList *out, size_t *base, bool *is_glob, ToolCall *ca
     return kind ? LIST_ADD(call->ctx, out, path) : list_tops(out, call, path, *base);
 }
 
-int work_transfer(ToolCall *call, const char *action) {
+int workspace_transfer(const FileCall *call, const char *action) {
     Context *ctx = call->ctx;
     Transfer transfer = {.call = call, .action = (Action)text_index(action, "copy move delete")};
     const char *given = json_string(call->arguments, "path", ""), *named, *path, *to = NULL;

@@ -1,0 +1,114 @@
+/* Sheets as wholes, and what stands on them beside their cells. */
+#include "support/formulas.h"
+
+#define SHEET "xl/worksheets/sheet1.xml"
+#define THREAD "{AAAAAAAA-0000-4000-8000-000000000001}"
+#define PERSON "{BBBBBBBB-0000-4000-8000-000000000002}"
+#define THREADS "http://schemas.microsoft.com/office/spreadsheetml/2018/threadedcomments"
+
+static void make_sales(void) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'Sales','rows':[['Region','Amount'],['North',50],"
+                            "['South',200],['North',300]]},{'name':'Sums','rows':[[{'formula':"
+                            "'SUBTOTAL(9,Sales!B2:B4)'}]]}]}");
+}
+
+static const char *subtotal(void) {
+    return text_at(content_of("a.xlsx"), "sheets/1/cells/A1/value");
+}
+
+TEST(a_filter_hides_rows_and_subtotals_follow) {
+    make_sales();
+    edit("a.xlsx", "{'op':'set_filter','sheet':'Sales','show':{'Region':['North'],'Amount':{'min':100}}}");
+    assert_string_equal(subtotal(), "300");
+    assert_has(read_part("a.xlsx", SHEET), "<filter val=\"North\"/>");
+    edit("a.xlsx", "{'op':'set_filter','sheet':'Sales','remove':true}");
+    assert_string_equal(subtotal(), "550");
+    assert_lacks(read_part("a.xlsx", SHEET), "autoFilter");
+}
+
+TEST(a_moved_sheet_keeps_its_own_names) {
+    make_sales();
+    edit("a.xlsx", "{'op':'set_name','name':'Own','scope':'Sales','refers_to':'Sales!$B$2'},"
+                   "{'op':'move_sheet','sheet':'Sales','to':2}");
+    assert_json(content_of("a.xlsx"), "sheets/0/name", "'Sums'");
+    assert_has(read_part("a.xlsx", "xl/workbook.xml"), "localSheetId=\"1\">Sales!$B$2<");
+}
+
+TEST(a_deleted_name_leaves_no_value_behind) {
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx",
+         "{'op':'set_name','name':'rate','refers_to':'0.25'},{'op':'set_cells','cells':{'A1':{'formula':'rate*8'}}}");
+    assert_value("a.xlsx", "A1", "2");
+    edit("a.xlsx", "{'op':'delete_name','name':'rate'}");
+    assert_value("a.xlsx", "A1", "'#NAME?'");
+}
+
+TEST(deleted_cells_close_up_and_references_follow) {
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx", "{'op':'set_cells','cells':{'A1':1,'A2':2,'A3':3,'B2':9,'C1':{'formula':'A3*10'}}},"
+                   "{'op':'delete_cells','range':'A2'}");
+    assert_value("a.xlsx", "A2", "3");
+    assert_value("a.xlsx", "B2", "9");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/C1", "{'formula':'A2*10','value':30}");
+}
+
+TEST(each_sparkline_shows_its_own_row) {
+    make_sales();
+    edit("a.xlsx", "{'op':'add_sparklines','sheet':'Sales','range':'D2:D3','data':'A2:C3','type':'win_loss'}");
+    assert_has(read_part("a.xlsx", SHEET), "<xm:f>Sales!$A$3:$C$3</xm:f><xm:sqref>D3</xm:sqref>");
+    assert_has(read_part("a.xlsx", SHEET), "type=\"stacked\"");
+}
+
+TEST(a_deleted_picture_leaves_the_package) {
+    make_workbook("a.xlsx", "");
+    write_png("p.png", 20, 10);
+    edit("a.xlsx", "{'op':'add_picture','path':'p.png','at':'B2'}");
+    assert_has(text_at(call("office_parse", "{'path':'a.xlsx','part':'*'}"), ""), "media/");
+    edit("a.xlsx", "{'op':'delete_picture'}");
+    assert_lacks(text_at(call("office_parse", "{'path':'a.xlsx','part':'*'}"), ""), "media/");
+}
+
+static void make_thread(const char *path) {
+    make_workbook(path, "");
+    edit(path, "{'op':'add_comment','cell':'A1','text':'Why?','author':'tc=" THREAD "'}");
+    add_part(path, SHEET, "rId90", "threadedComment", "xl/threadedComments/threadedComment1.xml", "<a/>");
+    write_part(path, "xl/threadedComments/threadedComment1.xml",
+               "<ThreadedComments xmlns='" THREADS "'><threadedComment ref='A1' personId='" PERSON "' id='" THREAD
+               "'><text>Why?</text></threadedComment><threadedComment ref='A1' personId='" PERSON
+               "' id='{CCCCCCCC-0000-4000-8000-000000000003}' parentId='" THREAD
+               "'><text>Because.</text></threadedComment></ThreadedComments>");
+    add_part(path, "xl/workbook.xml", "rId91", "person", "xl/persons/person.xml", "<a/>");
+    write_part(path, "xl/persons/person.xml",
+               "<personList xmlns='" THREADS "'><person displayName='Ines' id='" PERSON
+               "'/><person displayName='Nobody' id='{DDDDDDDD-0000-4000-8000-000000000004}'/></personList>");
+}
+
+TEST(a_copied_sheet_has_threads_of_its_own) {
+    make_thread("a.xlsx");
+    edit("a.xlsx", "{'op':'copy_sheet','sheet':'Data','name':'Two'}");
+    const char *threads = read_part("a.xlsx", "xl/threadedComments/threadedComment2.xml"),
+               *id = slice_copy(fixture.ctx, (Slice){strstr(threads, " id=") + 5, strlen(THREAD)});
+    assert_lacks(threads, THREAD);
+    assert_has(threads, quoted("parentId='%s'", id));
+    assert_has(read_part("a.xlsx", "xl/comments2.xml"), quoted("tc=%s", id));
+    make_workbook("b.xlsx", "");
+    edit("b.xlsx", "{'op':'copy_sheet','from':'a.xlsx','sheet':'Two'}");
+    assert_has(read_part("b.xlsx", "xl/threadedComments/threadedComment1.xml"), "Because.");
+    assert_has(read_part("b.xlsx", "xl/persons/person.xml"), "Ines");
+    assert_lacks(read_part("b.xlsx", "xl/persons/person.xml"), "Nobody");
+}
+
+TEST(a_sheet_is_not_copied_without_its_slicers) {
+    make_workbook("a.xlsx", "");
+    add_part("a.xlsx", SHEET, "rId90", "slicer", "xl/slicers/slicer1.xml", "<slicers/>");
+    fails("refused", "office_edit", "{'path':'a.xlsx','ops':[{'op':'copy_sheet','sheet':'Data','name':'Two'}]}");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(a_filter_hides_rows_and_subtotals_follow), CASE(a_moved_sheet_keeps_its_own_names),
+        CASE(a_deleted_name_leaves_no_value_behind),    CASE(deleted_cells_close_up_and_references_follow),
+        CASE(each_sparkline_shows_its_own_row),         CASE(a_deleted_picture_leaves_the_package),
+        CASE(a_copied_sheet_has_threads_of_its_own),    CASE(a_sheet_is_not_copied_without_its_slicers)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
