@@ -214,6 +214,17 @@ static int write_subtitle(Composition *work, const char *text) {
     return write_lines(work, &strip, text, look_of_size(work->page.ctx, 18));
 }
 
+/* A small line at the foot, which the content makes room for. */
+static int write_source(Composition *work, const char *text) {
+    enum { HEIGHT = 22 * EMU_PER_POINT };
+    Slot strip = {.box = page_content_area(&work->page)};
+    strip.box.y += strip.box.height - HEIGHT;
+    strip.box.height = HEIGHT;
+    EACH (block, &work->blocks)
+        block->slot.box.height = MIN(block->slot.box.height, MAX(strip.box.y - block->slot.box.y, HEIGHT));
+    return write_lines(work, &strip, text, look_of_size(work->page.ctx, 11));
+}
+
 /* In a placeholder of its own if the layout has one, else as the quotation's last paragraph. */
 static int write_attribution(Composition *work, const char *name) {
     Context *ctx = work->page.ctx;
@@ -242,6 +253,8 @@ int composition_write(Composition *work, bool is_first) {
     TRY(composition_place(work));
     if (json_get(work->spec, "subtitle"))
         TRY(write_subtitle(work, json_string(work->spec, "subtitle", "")));
+    if (json_get(work->spec, "source"))
+        TRY(write_source(work, json_string(work->spec, "source", "")));
     if (json_get(work->spec, "numbers"))
         TRY(page_add_numbers(&work->page, work->numbers, json_get(work->spec, "numbers"), !work->blocks.count));
     if (attribution)
