@@ -2,6 +2,8 @@
 #include "pptx/edit/compose.h"
 #include "base/effect.h"
 
+#include <math.h>
+
 static int read_blocks(Composition *work, Edit *edit, const Json *spec) {
     static const char *const keys[] = {[BLOCK_CHART] = "chart", [BLOCK_TABLE] = "table", [BLOCK_PICTURE] = "image"};
     Context *ctx = edit->ctx;
@@ -25,6 +27,8 @@ static int read_blocks(Composition *work, Edit *edit, const Json *spec) {
         TRY(LIST_ADD(ctx, &work->blocks, text));
     if (first < work->blocks.count)
         work->blocks.items[first].heading = json_string(spec, "heading", NULL);
+    if (first < work->blocks.count && spec != work->spec)
+        work->blocks.items[first].is_highlighted = json_boolean(spec, "highlight", false);
     return 0;
 }
 
@@ -56,10 +60,36 @@ static int start_slide(Composition *work, DeckEditor *editor, size_t index) {
         has_text |= block->kind == BLOCK_TEXT;
     if (json_get(work->spec, "layout"))
         TRY(layout_by_name(&layout, editor, json_string(work->spec, "layout", ""), has_text));
+    else if (work->like.layout)
+        layout = work->like.layout;
     else
         TRY(layout_for_role(&layout, editor, role_of(work, index), has_text));
     TRY(layout_slots(&work->slots, editor, layout));
-    return slides_create(&work->page, editor, layout, index);
+    TRY(slides_create(&work->page, editor, layout, index));
+    int panels = text_index(json_string(work->spec, "panels", json_string(editor->design, "panels", NULL)),
+                            "cards rules solid none");
+    work->panels = panels < 0 ? design_panels(work->page.styling.theme) : (Panels)panels;
+    return composition_follow(work);
+}
+
+/* While office_generate makes its slides, it counts those of the template. */
+static int read_like(Composition *work, DeckEditor *editor) {
+    Lessons *lessons;
+    size_t index;
+    TRY(editor_lessons(&lessons, editor));
+    if (!json_get(work->spec, "like"))
+        return 0;
+    if (!editor->design) {
+        TRY(slide_index(&index, editor, work->spec, "like"));
+        return slide_sample(&work->like, editor->deck, editor->deck->slides.items[index].part);
+    }
+    double number = json_number(work->spec, "like", 0);
+    if (number > (double)lessons->template.count)
+        return FAIL(editor->ctx, QUIRE_NOT_FOUND,
+                    text_format(editor->ctx, "It counts the slides of the template, of which there are %zu.",
+                                lessons->template.count),
+                    "like is %g, and there is no such slide", number);
+    return slide_sample(&work->like, editor->deck, lessons->template.items[(size_t)number - 1]);
 }
 
 /* Leaves the blocks that have more to show, and gives a description without what a first slide alone has. */
@@ -69,23 +99,27 @@ static const Json *keep_the_rest(Composition *work) {
         if (!work->blocks.items[index].paragraphs.count && !work->blocks.items[index].next_row)
             LIST_REMOVE(&work->blocks, index);
     EACH_JSON (member, work->spec)
-        if (text_in(member->string, "title layout min_font_size hidden background transition advance_after"))
+        if (text_in(member->string, "title layout source panels min_font_size hidden background transition advance_after"))
             json_add(spec, member->string, json_copy(work->page.ctx, member));
     return spec;
 }
 
 int slide_compose(DeckEditor *editor, const Json *spec, size_t index) {
-    Composition work = {.page.editor = editor, .spec = spec};
+    Box slide = deck_box(editor->deck);
+    /* Type on a low slide is a little larger than in proportion, as templates have it. */
+    double share = fmin((double)slide.height / 540, (double)slide.width / 720) / EMU_PER_POINT;
+    Composition work = {.page.editor = editor, .spec = spec, .unit = share < 1 ? pow(share, 0.8) : share};
     size_t count = 0;
     effect_allow(spec, "min_font_size");
+    TRY(read_like(&work, editor));
     EACH_JSON (column, json_get(spec, "columns"))
         TRY(read_blocks(&work, editor->edit, column));
     TRY(read_blocks(&work, editor->edit, spec));
     do {
         TRY(context_check(editor->ctx));
         TRY(start_slide(&work, editor, index + count));
-        TRY(composition_write(&work, !count++));
         TRY(page_apply_settings(&work.page, work.spec));
+        TRY(composition_write(&work, !count++));
         work.spec = keep_the_rest(&work);
     } while (work.blocks.count);
     if (count > 1)

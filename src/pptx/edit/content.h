@@ -114,8 +114,6 @@ void picture_crop(const Page *page, XmlNode *fill, const Picture *picture, Box b
 int page_add_chart(XmlNode **out, Page *page, const Slot *slot, const Json *spec);
 /* Gives a chart new data or options. */
 int page_set_chart(Page *page, XmlNode *shape, const Json *spec);
-/* A row of cards, each with a large figure. */
-int page_add_numbers(Page *page, Box box, const Json *given, bool is_alone);
 /* Makes the figure of a card smaller if it has become too wide for one line. */
 void page_refit_number(Page *page, XmlNode *card);
 

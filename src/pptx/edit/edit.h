@@ -20,6 +20,8 @@ typedef struct CharacterRange {
     int64_t first, last; /* The paragraphs that it lies in. */
 } CharacterRange;
 
+typedef struct Lessons Lessons;
+
 /* The model of an Edit. */
 typedef struct DeckEditor {
     Context *ctx;
@@ -28,6 +30,7 @@ typedef struct DeckEditor {
     Metrics *metrics;
     const Json *design; /* While office_generate makes its slides. */
     Part *master;       /* The one that its slides use, whose layouts come first. May be NULL. */
+    Lessons *lessons;   /* What its slides teach a new one. NULL again once they may have changed. */
     int64_t last_slide_id;
     Map deleted; /* Slides, by the name of their part. */
     Map slots;   /* Each layout's SlotList, likewise. */

@@ -4,10 +4,16 @@
 #include "base/effect.h"
 #include "base/schema_resource.h"
 #include "format/properties.h"
-#include "pptx/edit/edit.h"
+#include "pptx/edit/design.h"
 
-static int remove_slides(DeckEditor *editor) {
+/* What they teach stays, for the slides that take their place. */
+static int replace_slides(DeckEditor *editor, const Json *slides) {
     Deck *deck = editor->deck;
+    Lessons *lessons;
+    TRY(editor_lessons(&lessons, editor));
+    lessons->slides = slides;
+    EACH (slide, &deck->slides)
+        TRY(LIST_ADD(editor->ctx, &lessons->template, slide->part));
     xml_remove_children(deck->root, "p:custShowLst");
     xml_remove(xml_ancestor(xml_find(deck->root, "p14:sectionLst"), "p:ext"));
     while (deck->slides.count)
@@ -33,6 +39,11 @@ int pptx_generate(Edit *edit) {
     TRY(read_slides(&slides, edit));
     if (design) {
         TRY(schema_check(ctx, json_get(json_get(schema, "properties"), "design"), design, "design"));
+        if (json_get(design, "name") && json_peek(edit->arguments, "template"))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.",
+                        "both a template and the name of a built-in design are given");
+        if (json_get(design, "name"))
+            TRY(design_apply(editor, json_string(design, "name", "")));
         TRY(pptx_set_theme(edit, design, NULL));
     }
     if (json_get(edit->arguments, "author"))
@@ -40,9 +51,9 @@ int pptx_generate(Edit *edit) {
     if (!slides)
         return 0;
     TRY(schema_check(ctx, json_get(json_get(schema, "properties"), "slides"), slides, "slides"));
-    TRY(remove_slides(editor));
     effect_allow(design, "min_font_size continued");
     editor->design = design ? design : json_new_object(ctx);
+    TRY(replace_slides(editor, slides));
     EACH_JSON (slide, slides) {
         int status = slide_compose(editor, slide, editor->deck->slides.count);
         if (status) {
@@ -52,6 +63,7 @@ int pptx_generate(Edit *edit) {
         index++;
     }
     editor->design = NULL;
+    editor->lessons = NULL;
     json_add_count(ctx, edit->result, "slides", editor->deck->slides.count);
     return links_resolve(editor);
 }

@@ -1,8 +1,12 @@
 /* Choosing a layout. */
 #include "base/suggest.h"
 #include "base/unicode.h"
+#include "drawing/color.h"
 #include "pptx/edit/content.h"
+#include "pptx/edit/design.h"
+#include "pptx/ground.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define ROLE_NAMES "title section content two_columns comparison picture numbers table chart quote title_only blank"
@@ -112,6 +116,58 @@ static double score(const XmlNode *layout, const SlotList *slots, Role role, boo
     return points - (places < wish->places ? 7 : 5) * abs(places - wish->places);
 }
 
+/* A layout that slides with titles use has shown that it works, perhaps on a background of their own. */
+static int hides_title(bool *out, DeckEditor *editor, Part *layout, const Slot *title) {
+    Styling styling = {.defaults = xml_child(editor->deck->root, "p:defaultTextStyle")};
+    Part *master;
+    XmlNode *theme;
+    uint32_t ink, ground;
+    TRY(part_xml(&styling.lineage.layout, layout));
+    TRY(part_related(&master, layout, "slideMaster"));
+    TRY(part_xml(&styling.lineage.master, master));
+    TRY(part_related_xml(&theme, master, "theme"));
+    const XmlNode *own_map = xml_at(styling.lineage.layout, "p:clrMapOvr/a:overrideClrMapping");
+    styling.theme = theme;
+    styling.color_map = own_map ? own_map : xml_child(styling.lineage.master, "p:clrMap");
+    *out = box_covered(title->box, deck_box(editor->deck)) < 0.7 ||
+           xml_boolean(shape_identity(title->model), "hidden", false) ||
+           (ground_color(&ground, editor->ctx, &styling, NULL, NULL, title->box) &&
+            ground_ink(&ink, editor->ctx, &styling, title->model, NULL) && color_contrast(ink, ground) < 1.8);
+    return 0;
+}
+
+/* What speaks for and against a layout beyond its kind: how much the deck uses it, and whether it can show a title and
+ * hold the content. */
+static int judge(double *points, DeckEditor *editor, Part *layout, const SlotList *slots, Role role) {
+    Box slide = deck_box(editor->deck), body = {0}, learnt = {0};
+    const Slot *title = NULL;
+    Lessons *lessons;
+    double uses = 0;
+    bool is_hidden = false, is_for_content = role >= ROLE_CONTENT && role != ROLE_QUOTE && role != ROLE_BLANK;
+    TRY(editor_lessons(&lessons, editor));
+    EACH (sample, &lessons->samples) {
+        uses += sample->layout == layout && sample->title;
+        if (sample->layout == layout && sample->body && area_of(learnt) <= 0)
+            shape_box(&learnt, sample->body, sample->styling.lineage);
+    }
+    EACH (slot, slots) {
+        title = !title && shape_is_title(slot->model) ? slot : title;
+        body = area_of(body) <= 0 && text_in(slot->type, "body obj chart tbl") ? slot->box : body;
+    }
+    if (title && uses < 2)
+        TRY(hides_title(&is_hidden, editor, layout, title));
+    *points = is_hidden ? -160 : 0;
+    if (is_for_content && title && title->box.y > slide.height / 4 && body.y > title->box.y)
+        *points -= 70;
+    if (wishes[role].places == 1 && is_for_content && role != ROLE_NUMBERS) {
+        bool is_small = fmax(area_of(body), area_of(learnt)) < area_of(slide) * 0.3 ||
+                        MAX(body.width, learnt.width) < slide.width * 3 / 5;
+        *points += is_small ? -45 : 50 * fmin(uses, 6) / 6 * (slots->count == 2);
+    }
+    *points += fmin(uses, 4);
+    return 0;
+}
+
 static int all_layouts(PartList *out, DeckEditor *editor) {
     TRY(deck_layouts(out, editor->deck));
     return out->count ? 0
@@ -122,26 +178,32 @@ static int all_layouts(PartList *out, DeckEditor *editor) {
 int layout_for_role(Part **out, DeckEditor *editor, Role role, bool has_text) {
     PartList layouts;
     double best = 0;
-    *out = NULL;
+    Lessons *lessons;
+    const char *key = text_format(editor->ctx, "%d %d", role, has_text);
+    TRY(editor_lessons(&lessons, editor));
+    *out = map_get(&lessons->choices, key);
+    if (*out)
+        return 0;
     TRY(all_layouts(&layouts, editor));
     EACH (layout, &layouts) {
         XmlNode *root;
         const SlotList *slots;
         Part *master;
+        double points;
         TRY(part_xml(&root, *layout));
         TRY(known_slots(&slots, editor, *layout));
         TRY(part_related(&master, *layout, "slideMaster"));
         editor->master = editor->master ? editor->master : master;
         /* Another master's layout wins only if it has what this one's lack: a title, a body, or a cover. */
-        double points =
-            score(root, slots, role, has_text, deck_box(editor->deck)) + (master == editor->master ? 85 : 0);
+        TRY(judge(&points, editor, *layout, slots, role));
+        points += score(root, slots, role, has_text, deck_box(editor->deck)) + (master == editor->master ? 85 : 0);
         if (!*out || points > best) {
             *out = *layout;
             best = points;
         }
     }
     NEED(*out);
-    return 0;
+    return map_put(editor->ctx, &lessons->choices, key, *out);
 }
 
 static int find_named(Part **out, TextList *names, DeckEditor *editor, const char *name) {

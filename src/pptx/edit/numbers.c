@@ -1,61 +1,114 @@
-/* Big numbers: a card for each, with the figure, what it is, and a note such as its change. */
+/* Big numbers: a card for each, with the figure, what it is, its change and a note. */
 #include "drawing/link.h"
 #include "drawing/theme.h"
-#include "pptx/edit/content.h"
+#include "pptx/edit/compose.h"
 
 #include <math.h>
 
-enum { MOST_IN_A_ROW = 4, PADDING = 12 * EMU_PER_POINT };
+enum { MOST_IN_A_ROW = 4 };
+
+/* What all the cards of a slide share. Sizes are in points. */
+typedef struct Cards {
+    Composition *work;
+    Box box;
+    int64_t padding;
+    double figure_size, label_size;
+} Cards;
 
 static const char *figure_of(Page *page, const Json *number) {
     return content_text(page->ctx, json_get(number, "value"));
 }
 
+/* In points, with some to spare for a font that is wider than the one measured. */
+static double room_in(Box card, double padding) {
+    return ((double)card.width - 2 * padding) * 0.92 / EMU_PER_POINT;
+}
+
 /* One size for all, at which the widest fits its card. */
-static double figure_size(Page *page, const Json *numbers, Box card) {
-    double size = fmin(60, (double)card.height / EMU_PER_POINT * 0.3),
-           room = (double)(card.width - 3 * PADDING) / EMU_PER_POINT;
+static double figure_size(const Cards *cards, const Json *numbers) {
+    Page *page = &cards->work->page;
+    double size = fmin(composition_type(cards->work, 60), (double)cards->box.height / EMU_PER_POINT * 0.28),
+           room = room_in(cards->box, (double)cards->padding);
     EACH_JSON (number, numbers) {
         double ems =
             metrics_width(page->editor->metrics, (Font){theme_font(page->styling.theme, "+mj-lt"), 1, true, false},
                           slice_of(figure_of(page, number)));
         size = ems > 0 ? fmin(size, room / ems) : size;
     }
-    return floor(fmax(size, 14));
+    return floor(fmax(size, composition_type(cards->work, 14)));
 }
 
-/* The first accent colour if it stands out from the background, else the colour of text. */
-static const char *readable_accent(const Page *page) {
-    return styling_contrast(page->ctx, &page->styling, "accent1") >= 3 ? "accent1" : "text1";
+/* 1 for a rise and -1 for a fall, by the sign or the arrow that it starts with. */
+static int direction_of(const char *text) {
+    static const char *const signs[] = {"+", "▲", "↑", "-", "−", "–", "▼", "↓"};
+    for (size_t index = 0; index < COUNT(signs); index++)
+        if (text_starts(text, signs[index]) && strpbrk(text, "123456789"))
+            return index < 3 ? 1 : -1;
+    return 0;
 }
 
-static int add_line(Paragraphs *lines, Context *ctx, const char *text, double size, const char *color, bool is_figure) {
-    Json *look = json_new_object(ctx);
-    json_add_number(ctx, look, "font_size", size);
-    json_add_string(ctx, look, "color", color);
-    json_add_string(ctx, look, "align", "center");
-    json_add_string(ctx, look, "font", is_figure ? "+mj-lt" : NULL);
-    json_add_flag(ctx, look, "bold", is_figure);
-    return paragraphs_from_lines(lines, ctx, text, look, is_figure);
+static int add_change(Paragraphs *lines, const Cards *cards, const char *text, const char *better) {
+    Context *ctx = cards->work->page.ctx;
+    const Palette *palette = &cards->work->palette;
+    int direction = direction_of(text);
+    const char *color = (direction > 0) == text_equal(better, "up") ? palette->good : palette->bad;
+    Json *look = text_look_of(ctx, cards->label_size, direction && !text_equal(better, "neither") ? color : "text1");
+    json_add_flag(ctx, look, "bold", true);
+    if (direction && !text_starts(text, "▲") && !text_starts(text, "▼") && !text_starts(text, "↑") &&
+        !text_starts(text, "↓"))
+        text = text_format(ctx, "%s\u00A0%s", direction > 0 ? "▲" : "▼", text);
+    return paragraphs_from_lines(lines, ctx, text, look, false);
 }
 
-static int add_card(XmlNode **out, Page *page, Box box, const Json *number, double size) {
+static int add_card(XmlNode **out, const Cards *cards, const Json *number) {
+    Composition *work = cards->work;
+    Page *page = &work->page;
     Context *ctx = page->ctx;
+    const char *change = json_string(number, "change", NULL), *note = json_string(number, "note", NULL);
     Paragraphs lines = {0};
-    double small = fmin(20, fmax(14, round(size * 0.4)));
-    XmlNode *shape = *out = page_add_text_shape(page, &(Slot){.box = box});
+    XmlNode *shape = *out = page_add_text_shape(page, &(Slot){.box = cards->box});
+    Json *look = text_look_of(
+        ctx, cards->figure_size,
+        json_string(number, "color", work->panels == PANELS_SOLID ? work->palette.strong : work->palette.accent));
+    json_add_string(ctx, look, "font", "+mj-lt");
+    json_add_flag(ctx, look, "bold", work->panels != PANELS_RULES);
     xml_set(ctx, shape_identity(shape), "name", text_brief(ctx, json_string(number, "label", "Number"), 60));
-    /* A wash of the accent colour suits light and dark backgrounds alike. */
-    xml_build(ctx, xml_child(shape, "p:spPr"),
-              "<a:solidFill><a:schemeClr val='accent1'><a:alpha val='9000'/></a:schemeClr></a:solidFill>");
-    xml_set_integer(ctx, xml_find(shape, "a:bodyPr"), "lIns", PADDING);
-    xml_set_integer(ctx, xml_find(shape, "a:bodyPr"), "rIns", PADDING);
-    TRY(add_line(&lines, ctx, figure_of(page, number), size, json_string(number, "color", readable_accent(page)),
-                 true));
-    TRY(add_line(&lines, ctx, json_string(number, "label", NULL), small, "text1", false));
-    TRY(add_line(&lines, ctx, json_string(number, "note", NULL), fmax(12, small - 4), "text1", false));
+    shape_set_insets(ctx, shape, cards->padding, 0);
+    if (work->panels == PANELS_CARDS || work->panels == PANELS_SOLID)
+        composition_wash(work, shape, false);
+    if (!change && direction_of(note)) {
+        change = note;
+        note = NULL;
+    }
+    TRY(paragraphs_from_lines(&lines, ctx, figure_of(page, number), look, true));
+    TRY(paragraphs_from_lines(&lines, ctx, json_string(number, "label", NULL),
+                              text_look_of(ctx, cards->label_size, "text1"), false));
+    size_t above = lines.count;
+    if (change)
+        TRY(add_change(&lines, cards, change, json_string(number, "better", "up")));
+    TRY(paragraphs_from_lines(
+        &lines, ctx, note,
+        text_look_of(ctx, fmax(cards->label_size - 3, composition_type(work, 11)), work->palette.muted), false));
     TRY(text_write(page, shape, &lines));
+    EACH_NAMED (paragraph, text_body(shape), "a:p")
+        if (!above--)
+            xml_build(ctx, xml_ensure(ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:endParaRPr"),
+                      "<a:spcBef><a:spcPts val='%ld'/></a:spcBef>", lround(cards->label_size * 0.6) * 100);
     return link_set(ctx, shape, json_get(number, "link"));
+}
+
+static int add_edge(const Cards *cards) {
+    Composition *work = cards->work;
+    Box box = cards->box;
+    if (work->panels == PANELS_NONE)
+        return 0;
+    if (work->panels == PANELS_SOLID)
+        box.width = composition_length(work, 5);
+    else if (work->panels == PANELS_RULES)
+        box.width = EMU_PER_POINT / 2;
+    else
+        box.height = composition_length(work, 3);
+    return composition_add_rule(work, box, work->panels == PANELS_RULES ? work->palette.muted : work->palette.accent);
 }
 
 /* Gives each number that has a `from` its value and its link. */
@@ -77,30 +130,35 @@ static int read_figures(Json **out, Page *page, const Json *numbers) {
     return 0;
 }
 
-int page_add_numbers(Page *page, Box box, const Json *given, bool is_alone) {
+int composition_write_numbers(Composition *work) {
+    Page *page = &work->page;
+    Box box = work->numbers;
     Json *numbers;
-    TRY(read_figures(&numbers, page, given));
-    int64_t count = (int64_t)json_count(numbers), rows = (count + MOST_IN_A_ROW - 1) / MOST_IN_A_ROW,
-            across = (count + rows - 1) / MAX(rows, 1), gap = box.width / 45, index = 0, tallest = 0;
-    NodeList cards = {0};
-    Box card = {.width = (box.width + gap) / MAX(across, 1) - gap, .height = (box.height + gap) / MAX(rows, 1) - gap};
-    if (is_alone && rows == 1) {
-        card.height = box.height * 3 / 5;
-        box.y += box.height / 8;
+    NodeList shapes = {0};
+    TRY(read_figures(&numbers, page, json_get(work->spec, "numbers")));
+    int64_t count = (int64_t)json_count(numbers), rows = MAX((count + MOST_IN_A_ROW - 1) / MOST_IN_A_ROW, 1),
+            across = MAX((count + rows - 1) / rows, 1), gap = box.width / 44, index = 0, tallest = 0;
+    Cards cards = {work, {.width = (box.width + gap) / across - gap, .height = (box.height + gap) / rows - gap}};
+    if (!work->blocks.count && rows == 1) {
+        cards.box.height = MIN(box.height, composition_length(work, 250));
+        box.y += (box.height - cards.box.height) * 2 / 5;
     }
-    double size = figure_size(page, numbers, card);
+    cards.padding = MIN(composition_length(work, 20), cards.box.width / 11);
+    cards.figure_size = figure_size(&cards, numbers);
+    cards.label_size =
+        fmin(composition_type(work, 20), fmax(composition_type(work, 13), round(cards.figure_size * 0.37)));
     EACH_JSON (number, numbers) {
         XmlNode *shape;
-        card.x = box.x + index % across * (card.width + gap);
-        card.y = box.y + index++ / across * (card.height + gap);
-        TRY(add_card(&shape, page, card, number, size));
-        TRY(LIST_ADD(page->ctx, &cards, shape));
-        TextExtent extent = text_measure(page->editor->metrics, &page->styling, shape, card, 1);
-        tallest = MAX(tallest, extent.height);
+        cards.box.x = box.x + index % across * (cards.box.width + gap);
+        cards.box.y = box.y + index++ / across * (cards.box.height + gap);
+        TRY(add_card(&shape, &cards, number));
+        TRY(add_edge(&cards));
+        TRY(LIST_ADD(page->ctx, &shapes, shape));
+        tallest = MAX(tallest, text_measure(page->editor->metrics, &page->styling, shape, cards.box, 1).height);
     }
     /* The same inset on all keeps the figures on one line, however the labels wrap. */
-    EACH (shape, &cards) {
-        xml_set_integer(page->ctx, xml_find(*shape, "a:bodyPr"), "tIns", MAX(card.height - tallest, 0) / 2 + 45720);
+    EACH (shape, &shapes) {
+        xml_set_integer(page->ctx, xml_find(*shape, "a:bodyPr"), "tIns", MAX(cards.box.height - tallest, 0) * 9 / 20);
         text_fit(page, *shape, 0);
     }
     return 0;
@@ -112,7 +170,7 @@ void page_refit_number(Page *page, XmlNode *card) {
     Font font = text_style_font(&page->styling, &style, xml_find(paragraph, "a:rPr"));
     Slice rest = slice_of(drawing_text(page->ctx, card)), figure = {0};
     slice_split(&figure, &rest, '\n');
-    double room = (double)(page_box_of(page, card).width - 3 * PADDING) / EMU_PER_POINT,
+    double room = room_in(page_box_of(page, card), xml_number(xml_find(card, "a:bodyPr"), "rIns", 0)),
            width = metrics_width(page->editor->metrics, font, figure);
     EACH_BELOW (look, width > room ? paragraph : NULL, "a:rPr")
         xml_set_integer(page->ctx, look, "sz",

@@ -38,15 +38,18 @@ int slide_position(size_t *out, DeckEditor *editor, const Json *op) {
 }
 
 int page_of(Page *out, Edit *edit, const Json *op) {
+    DeckEditor *editor = edit->model;
     size_t index;
-    TRY(slide_index(&index, edit->model, op, "slide"));
-    return page_open(out, edit->model, index);
+    editor->lessons = NULL;
+    TRY(slide_index(&index, editor, op, "slide"));
+    return page_open(out, editor, index);
 }
 
 int pages_visit(Edit *edit, const Json *op, Json *change, PageVisitor visit) {
     DeckEditor *editor = edit->model;
     bool *wanted;
     size_t count = 0;
+    editor->lessons = NULL;
     TRY(selection_parse(&wanted, edit->ctx, json_get(op, "slide"), editor->deck->slides.count, "slide"));
     for (size_t index = 0; index < editor->deck->slides.count; index++) {
         Page page;

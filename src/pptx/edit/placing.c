@@ -1,17 +1,52 @@
-/* Which placeholder each part of a new slide goes into. */
+/* Where each part of a new slide goes: which placeholder it takes, and how much of the slide. */
 #include "pptx/edit/compose.h"
+#include "pptx/ground.h"
 
 #include <stdlib.h>
+
+#define CONTENT_TYPES "body obj subTitle"
+
+static Box slide_of(const Composition *work) {
+    return deck_box(work->page.editor->deck);
+}
+
+static Box top_strip(Box slide) {
+    return (Box){slide.width / 20, slide.height / 25, slide.width * 9 / 10, slide.height / 7};
+}
+
+/* For a layout with no title: a low text placeholder at its top, else the master's title, else a box of its own. */
+static Slot improvised_title(Composition *work) {
+    Box slide = slide_of(work);
+    EACH (slot, &work->slots) {
+        if (text_equal(slot->type, "body") && slot->box.y + slot->box.height < slide.height / 4 &&
+            slot->box.width > slide.width / 3) {
+            slot->is_used = true;
+            return *slot;
+        }
+    }
+    EACH_CHILD (model, xml_at(work->page.styling.lineage.master, "p:cSld/p:spTree"))
+        if (shape_is_title(model))
+            return (Slot){.model = model, .type = "title", .box = page_box_of(&work->page, model)};
+    if (!work->blocks.count && !work->page.index)
+        return (Slot){.box = {slide.width / 20, slide.height / 4, slide.width * 9 / 10, slide.height / 4}};
+    return (Slot){.box = top_strip(slide)};
+}
+
+void composition_place_title(Composition *work) {
+    const Slot *slot = slots_take(&work->slots, "title ctrTitle");
+    Box slide = slide_of(work);
+    work->title = slot ? *slot : improvised_title(work);
+    if (box_covered(work->habit->title.box, slide) > 0.8)
+        work->title.box = work->habit->title.box;
+    if (box_covered(work->title.box, slide) < 0.7 || work->title.box.height < slide.height / 40)
+        work->title.box = top_strip(slide);
+}
 
 static int compare_across(const void *first, const void *second) {
     const Slot *a = *(Slot *const *)first, *b = *(Slot *const *)second;
     if (llabs(a->box.x - b->box.x) > EMU_PER_INCH / 4)
         return a->box.x < b->box.x ? -1 : 1;
     return (a->box.y > b->box.y) - (a->box.y < b->box.y);
-}
-
-static bool is_placed(const Block *block) {
-    return block->slot.box.width > 0;
 }
 
 /* A low text placeholder that stands right above a block's. */
@@ -28,86 +63,218 @@ static void find_heading_slot(Composition *work, Block *block) {
     }
 }
 
-/* Columns of one place. Text beside a chart, a table or a picture gets the smaller share. */
-static void share(Composition *work, Slot whole, bool is_all) {
-    int64_t gap = whole.box.width / 30, weights = 0, x = whole.box.x, count = 0;
-    bool is_claimed = false, has_text = false;
+static Box joined(Box first, Box second) {
+    if (first.width <= 0 || second.width <= 0)
+        return first.width > 0 ? first : second;
+    return box_around(first, second);
+}
+
+/* With too few to go round, text comes first, and its columns share the largest. */
+static void share_slot(Composition *work, const Slot *slot) {
+    bool is_claimed = false;
+    EACH (block, &work->blocks)
+        is_claimed |= block->kind == BLOCK_TEXT;
     EACH (block, &work->blocks) {
-        if (is_all || !is_placed(block)) {
-            weights += block->kind == BLOCK_TEXT ? 2 : 3;
-            has_text |= block->kind == BLOCK_TEXT;
-            count++;
-        }
-    }
-    EACH (block, &work->blocks) {
-        if (!is_all && is_placed(block))
+        if (block->slot.model || (block->kind != BLOCK_TEXT && is_claimed))
             continue;
-        block->slot = whole;
-        block->slot.box.x = x;
-        block->slot.box.width =
-            (whole.box.width - gap * (count - 1)) * (block->kind == BLOCK_TEXT ? 2 : 3) / MAX(weights, 1);
-        if (block->kind != BLOCK_TEXT && (has_text || is_claimed))
-            block->slot.model = NULL;
+        block->slot = *slot;
         is_claimed = true;
-        x += block->slot.box.width + gap;
     }
 }
 
-/* The numbers stand above the rest: in the room that the layout leaves there, or in the upper half of its place. */
-static void place_numbers(Composition *work, Slot *main) {
-    Box area = page_content_area(&work->page), *box = &main->box;
-    int64_t gap = area.height / 20;
-    work->numbers = area;
-    if (!work->blocks.count)
-        return;
-    if (box->y - area.y > area.height * 2 / 5) {
-        work->numbers.height = box->y - area.y - gap;
-        return;
-    }
-    work->numbers = (Box){box->x, box->y, box->width, box->height * 2 / 5};
-    box->y += work->numbers.height + gap;
-    box->height -= work->numbers.height + gap;
-}
-
-int composition_place(Composition *work) {
-    static const char *const own_types[] = {"", "chart", "tbl", "pic"};
+/* Makes the area the box around all that were taken. `has_all` tells whether each block got one of its own. */
+static int take_slots(bool *has_all, Composition *work) {
+    static const char *const own_types[] = {[BLOCK_CHART] = "chart", [BLOCK_TABLE] = "tbl", [BLOCK_PICTURE] = "pic"};
     LIST(Slot *) general = {0};
-    size_t waiting = 0;
-    bool has_numbers = json_get(work->spec, "numbers");
+    size_t waiting = 0, index = 0;
+    work->area = (Box){0};
     EACH (block, &work->blocks) {
-        Slot *own = has_numbers ? NULL : slots_take(&work->slots, own_types[block->kind]);
+        const char *type = block->kind < COUNT(own_types) ? own_types[block->kind] : NULL;
+        Slot *own = type ? slots_take(&work->slots, type) : NULL;
         block->slot = own ? *own : (Slot){0};
         block->heading_slot = (Slot){0};
-        waiting += !is_placed(block);
+        waiting += !own;
     }
-    for (Slot *slot; general.count < (has_numbers ? MIN(waiting, 1) : waiting) &&
-                     (slot = slots_take(&work->slots, "body obj subTitle"));) {
-        const Slot *largest = general.count ? general.items[0] : slot;
+    for (Slot *slot; general.count < waiting && (slot = slots_take(&work->slots, CONTENT_TYPES));) {
         /* A caption or a label is no place for a column of content. */
-        if ((double)slot->box.width * (double)slot->box.height * 4 <
-                (double)largest->box.width * (double)largest->box.height ||
-            slot->box.width <= 0) {
+        if (general.count &&
+            box_covered(slide_of(work), slot->box) * 4 < box_covered(slide_of(work), general.items[0]->box)) {
             slot->is_used = false;
             break;
         }
         TRY(LIST_ADD(work->page.ctx, &general, slot));
+        work->area = joined(work->area, slot->box);
     }
-    Slot main = general.count ? *general.items[0] : (Slot){.box = page_content_area(&work->page)};
-    if (has_numbers)
-        place_numbers(work, &main);
-    if (general.count == waiting && !has_numbers) {
-        size_t index = 0;
-        LIST_SORT(&general, compare_across);
-        EACH (block, &work->blocks)
-            if (!is_placed(block) && index < general.count)
-                block->slot = *general.items[index++];
-    } else {
-        EACH (slot, &general)
-            main.box = has_numbers ? main.box : box_around(main.box, (*slot)->box);
-        share(work, main, !general.count);
-    }
-    EACH (block, &work->blocks)
-        if (block->heading)
+    *has_all = general.count == waiting && work->blocks.count;
+    if (general.count && !*has_all)
+        share_slot(work, general.items[0]);
+    LIST_SORT(&general, compare_across);
+    EACH (block, &work->blocks) {
+        if (*has_all && !block->slot.model && index < general.count)
+            block->slot = *general.items[index++];
+        if (*has_all && block->heading)
             find_heading_slot(work, block);
+        work->area = joined(joined(work->area, block->slot.box), block->heading_slot.box);
+    }
     return 0;
+}
+
+static bool is_wide(Box area, Box slide) {
+    return area.width >= slide.width * 31 / 50;
+}
+
+static bool is_fair(Box area, Box slide) {
+    return is_wide(area, slide) && area.height >= slide.height * 2 / 5 && box_covered(area, slide) > 0.9;
+}
+
+/* Cuts an obstacle off the side where that loses least, if it keeps the share `least`. */
+static Box avoid(Box area, Box obstacle, int64_t gap, double least, bool may_narrow) {
+    int64_t top = obstacle.y + obstacle.height + gap, left = obstacle.x + obstacle.width + gap;
+    const Box cuts[] = {{area.x, top, area.width, area.y + area.height - top},
+                        {area.x, area.y, area.width, obstacle.y - gap - area.y},
+                        {left, area.y, area.x + area.width - left, area.height},
+                        {area.x, area.y, obstacle.x - gap - area.x, area.height}};
+    Box best = area;
+    obstacle.height = MAX(obstacle.height, 1);
+    obstacle.width = MAX(obstacle.width, 1);
+    for (size_t index = 0; index < (may_narrow ? 4 : 2) && box_covered(area, obstacle) > 0; index++) {
+        if (box_covered(area, cuts[index]) > least) {
+            least = box_covered(area, cuts[index]);
+            best = cuts[index];
+        }
+    }
+    return best;
+}
+
+static int keep_clear(Composition *work, bool may_narrow) {
+    const Page *page = &work->page;
+    Box whole = work->area;
+    NodeList obstacles;
+    TRY(ground_artwork(&obstacles, page->ctx, page->styling.lineage, page->root));
+    EACH_CHILD (shape, page->tree)
+        if (shape_is(shape))
+            TRY(LIST_ADD(page->ctx, &obstacles, shape));
+    EACH_CHILD (shape, xml_at(page->styling.lineage.layout, "p:cSld/p:spTree"))
+        if (text_in(shape_placeholder_type(shape), "dt ftr sldNum"))
+            TRY(LIST_ADD(page->ctx, &obstacles, shape));
+    EACH (shape, &obstacles) {
+        Box rest = avoid(work->area, page_box_of(page, *shape), composition_length(work, 6), 0.8, may_narrow);
+        if (box_covered(whole, rest) > 0.7 && (is_wide(rest, slide_of(work)) || rest.width == whole.width))
+            work->area = rest;
+    }
+    return 0;
+}
+
+/* Panels, frames or rules that the layout has drawn for its placeholders. */
+static bool has_own_artwork(const Composition *work) {
+    EACH_CHILD (shape, xml_at(work->page.styling.lineage.layout, "p:cSld/p:spTree")) {
+        Box box = shape_is(shape) && !shape_placeholder(shape) ? page_box_of(&work->page, shape) : (Box){0};
+        if (box.width > 0 && box_covered((Box){box.x, box.y, box.width, MAX(box.height, 1)}, work->area) > 0.6)
+            return true;
+    }
+    return false;
+}
+
+static bool suits_as_it_is(const Composition *work) {
+    Box slide = slide_of(work);
+    bool has_picture_slot = false;
+    EACH (block, &work->blocks)
+        has_picture_slot |= text_equal(block->slot.type, "pic");
+    if (json_get(work->spec, "numbers") || box_covered(work->area, slide) < 0.9)
+        return false;
+    if (json_get(work->spec, "placeholders") || has_picture_slot)
+        return true;
+    if (json_get(work->spec, "layout") || work->like.part || json_get(work->spec, "quote"))
+        return work->area.height > slide.height / 5 && (!work->like.part || is_wide(work->area, slide));
+    return is_fair(work->area, slide) && has_own_artwork(work);
+}
+
+static Box usual_area(const Composition *work) {
+    Box slide = slide_of(work), learnt = work->habit->body.box, area = page_content_area(&work->page);
+    if (is_fair(learnt, slide))
+        area = learnt;
+    EACH (slot, &work->slots)
+        if (text_in(slot->type, "body obj chart tbl") && is_fair(slot->box, slide))
+            area = slot->box;
+    area.height = MIN(area.height, slide.height * 24 / 25 - area.y);
+    return area;
+}
+
+int composition_find_area(Composition *work) {
+    Box slide = slide_of(work);
+    int64_t gap = composition_length(work, 8);
+    bool has_all, has_content = work->blocks.count || json_get(work->spec, "numbers");
+    TRY(take_slots(&has_all, work));
+    work->keeps_places = has_all && suits_as_it_is(work);
+    if (work->keeps_places) {
+        work->area = avoid(work->area, work->title.box, 0, 0.5, false);
+        return 0;
+    }
+    bool is_given = work->area.width > 0 && json_get(work->spec, "placeholders");
+    if (!is_given && !is_fair(work->area, slide))
+        work->area = usual_area(work);
+    else if (!is_given && json_get(work->spec, "numbers"))
+        work->area = joined(work->area, usual_area(work));
+    else
+        is_given = true;
+    Box rest = work->title.box.width > 0 ? avoid(work->area, work->title.box, gap, 0.1, true) : work->area;
+    if (has_content && work->title.box.width > 0 && !json_get(work->spec, "placeholders") &&
+        (!is_wide(rest, slide) || rest.height < slide.height / 3 || box_covered(work->title.box, rest) > 0)) {
+        work->title.box = top_strip(slide);
+        rest = avoid(work->area, work->title.box, gap, 0.1, false);
+    }
+    work->area = rest;
+    bool is_plain = work->blocks.count == 1 && work->blocks.items->kind == BLOCK_TEXT && is_given &&
+                    !json_get(work->spec, "source") && !json_get(work->spec, "takeaway");
+    return is_plain ? 0 : keep_clear(work, !is_given);
+}
+
+static Box between(Box box, Box area) {
+    int64_t top = MAX(box.y, area.y), bottom = MIN(box.y + box.height, area.y + area.height);
+    return (Box){box.x, top, box.width, MAX(bottom - top, EMU_PER_INCH / 4)};
+}
+
+/* Text beside a chart, a table or a diagram gets a third, and beside a picture or in a column of its own more. */
+static int64_t weight_of(const Composition *work, const Block *block) {
+    if (block->kind == BLOCK_TEXT)
+        return 20;
+    return block->kind == BLOCK_PICTURE || json_get(work->spec, "columns") ? 30 : 44;
+}
+
+static void place_numbers(Composition *work) {
+    Box *area = &work->area;
+    bool is_text = true, has_two_rows = json_count(json_get(work->spec, "numbers")) > 4;
+    EACH (block, &work->blocks)
+        is_text &= block->kind == BLOCK_TEXT;
+    work->numbers = *area;
+    if (!work->blocks.count)
+        return;
+    work->numbers.height = area->height * ((is_text ? 52 : 34) + 12 * has_two_rows) / 100;
+    int64_t taken = work->numbers.height + composition_length(work, is_text ? 22 : 12);
+    area->y += taken;
+    area->height -= taken;
+}
+
+void composition_place(Composition *work) {
+    int64_t gap = work->area.width / (work->panels == PANELS_RULES ? 28 : 44), weights = 0, x = work->area.x;
+    if (json_get(work->spec, "numbers"))
+        place_numbers(work);
+    EACH (block, &work->blocks)
+        weights += weight_of(work, block);
+    EACH (block, &work->blocks) {
+        if (work->keeps_places) {
+            block->slot.box = between(joined(block->slot.box, block->heading_slot.box), work->area);
+            continue;
+        }
+        int64_t width =
+            (work->area.width - gap * ((int64_t)work->blocks.count - 1)) * weight_of(work, block) / MAX(weights, 1);
+        block->slot.box = (Box){x, work->area.y, width, work->area.height};
+        x += width + gap;
+    }
+    /* A layout that has drawn something for its headings keeps them where they are. */
+    EACH (block, &work->blocks)
+        if (!work->keeps_places || !has_own_artwork(work))
+            block->heading_slot.box = (Box){0};
+    if (work->keeps_places && has_own_artwork(work))
+        work->panels = PANELS_NONE;
 }

@@ -54,6 +54,8 @@ int slides_delete(DeckEditor *editor, size_t index) {
     Slide slide = unlist_slide(deck, index);
     const char *id = xml_get(slide.entry, "r:id");
     Relationship *link;
+    if (!editor->design)
+        editor->lessons = NULL;
     EACH_CHILD (show, xml_child(deck->root, "p:custShowLst"))
         EACH_CHILD (listed, xml_child(show, "p:sldLst"))
             if (text_equal(xml_get(listed, "r:id"), id))

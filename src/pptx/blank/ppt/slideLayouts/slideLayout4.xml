@@ -10,12 +10,12 @@
       <p:sp>
         <p:nvSpPr><p:cNvPr id="3" name="Left"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph sz="half" idx="1"/></p:nvPr></p:nvSpPr>
         <p:spPr><a:xfrm><a:off x="609600" y="1498600"/><a:ext cx="5257800" cy="4724400"/></a:xfrm><a:prstGeom prst="rect"/></p:spPr>
-        <p:txBody><a:bodyPr/><a:lstStyle><a:lvl1pPr><a:defRPr sz="2200"/></a:lvl1pPr><a:lvl2pPr><a:defRPr sz="1800"/></a:lvl2pPr><a:lvl3pPr><a:defRPr sz="1600"/></a:lvl3pPr></a:lstStyle><a:p><a:r><a:t>Left</a:t></a:r></a:p></p:txBody>
+        <p:txBody><a:bodyPr/><a:lstStyle><a:lvl1pPr><a:defRPr sz="1800"/></a:lvl1pPr><a:lvl2pPr><a:defRPr sz="1600"/></a:lvl2pPr><a:lvl3pPr><a:defRPr sz="1400"/></a:lvl3pPr></a:lstStyle><a:p><a:r><a:t>Left</a:t></a:r></a:p></p:txBody>
       </p:sp>
       <p:sp>
         <p:nvSpPr><p:cNvPr id="4" name="Right"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph sz="half" idx="2"/></p:nvPr></p:nvSpPr>
         <p:spPr><a:xfrm><a:off x="6324600" y="1498600"/><a:ext cx="5257800" cy="4724400"/></a:xfrm><a:prstGeom prst="rect"/></p:spPr>
-        <p:txBody><a:bodyPr/><a:lstStyle><a:lvl1pPr><a:defRPr sz="2200"/></a:lvl1pPr><a:lvl2pPr><a:defRPr sz="1800"/></a:lvl2pPr><a:lvl3pPr><a:defRPr sz="1600"/></a:lvl3pPr></a:lstStyle><a:p><a:r><a:t>Right</a:t></a:r></a:p></p:txBody>
+        <p:txBody><a:bodyPr/><a:lstStyle><a:lvl1pPr><a:defRPr sz="1800"/></a:lvl1pPr><a:lvl2pPr><a:defRPr sz="1600"/></a:lvl2pPr><a:lvl3pPr><a:defRPr sz="1400"/></a:lvl3pPr></a:lstStyle><a:p><a:r><a:t>Right</a:t></a:r></a:p></p:txBody>
       </p:sp>
       <p:sp>
         <p:nvSpPr><p:cNvPr id="5" name="Date"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph type="dt" sz="half" idx="10"/></p:nvPr></p:nvSpPr>

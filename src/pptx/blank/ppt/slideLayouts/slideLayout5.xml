@@ -8,32 +8,24 @@
         <p:txBody><a:bodyPr/><a:p><a:r><a:t>Title</a:t></a:r></a:p></p:txBody>
       </p:sp>
       <p:sp>
-        <p:nvSpPr><p:cNvPr id="3" name="Left Rule"/><p:cNvSpPr/><p:nvPr userDrawn="1"/></p:nvSpPr>
-        <p:spPr><a:xfrm><a:off x="609600" y="2057400"/><a:ext cx="5257800" cy="19050"/></a:xfrm><a:prstGeom prst="rect"/><a:solidFill><a:schemeClr val="accent1"/></a:solidFill></p:spPr>
-      </p:sp>
-      <p:sp>
         <p:nvSpPr><p:cNvPr id="4" name="Left Heading"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph type="body" idx="1"/></p:nvPr></p:nvSpPr>
         <p:spPr><a:xfrm><a:off x="609600" y="1498600"/><a:ext cx="5257800" cy="533400"/></a:xfrm><a:prstGeom prst="rect"/></p:spPr>
-        <p:txBody><a:bodyPr anchor="b"/><a:lstStyle><a:lvl1pPr marL="0" indent="0"><a:buNone/><a:defRPr sz="2200" b="1"><a:solidFill><a:schemeClr val="accent1"/></a:solidFill></a:defRPr></a:lvl1pPr></a:lstStyle><a:p><a:r><a:t>Left Heading</a:t></a:r></a:p></p:txBody>
+        <p:txBody><a:bodyPr anchor="b"/><a:lstStyle><a:lvl1pPr marL="0" indent="0"><a:buNone/><a:defRPr sz="2000" b="1"><a:solidFill><a:schemeClr val="accent1"/></a:solidFill></a:defRPr></a:lvl1pPr></a:lstStyle><a:p><a:r><a:t>Left Heading</a:t></a:r></a:p></p:txBody>
       </p:sp>
       <p:sp>
         <p:nvSpPr><p:cNvPr id="5" name="Left"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph sz="half" idx="2"/></p:nvPr></p:nvSpPr>
         <p:spPr><a:xfrm><a:off x="609600" y="2209800"/><a:ext cx="5257800" cy="4013200"/></a:xfrm><a:prstGeom prst="rect"/></p:spPr>
-        <p:txBody><a:bodyPr/><a:lstStyle><a:lvl1pPr><a:defRPr sz="2200"/></a:lvl1pPr><a:lvl2pPr><a:defRPr sz="1800"/></a:lvl2pPr><a:lvl3pPr><a:defRPr sz="1600"/></a:lvl3pPr></a:lstStyle><a:p><a:r><a:t>Left</a:t></a:r></a:p></p:txBody>
-      </p:sp>
-      <p:sp>
-        <p:nvSpPr><p:cNvPr id="6" name="Right Rule"/><p:cNvSpPr/><p:nvPr userDrawn="1"/></p:nvSpPr>
-        <p:spPr><a:xfrm><a:off x="6324600" y="2057400"/><a:ext cx="5257800" cy="19050"/></a:xfrm><a:prstGeom prst="rect"/><a:solidFill><a:schemeClr val="accent1"/></a:solidFill></p:spPr>
+        <p:txBody><a:bodyPr/><a:lstStyle><a:lvl1pPr><a:defRPr sz="1800"/></a:lvl1pPr><a:lvl2pPr><a:defRPr sz="1600"/></a:lvl2pPr><a:lvl3pPr><a:defRPr sz="1400"/></a:lvl3pPr></a:lstStyle><a:p><a:r><a:t>Left</a:t></a:r></a:p></p:txBody>
       </p:sp>
       <p:sp>
         <p:nvSpPr><p:cNvPr id="7" name="Right Heading"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph type="body" idx="3"/></p:nvPr></p:nvSpPr>
         <p:spPr><a:xfrm><a:off x="6324600" y="1498600"/><a:ext cx="5257800" cy="533400"/></a:xfrm><a:prstGeom prst="rect"/></p:spPr>
-        <p:txBody><a:bodyPr anchor="b"/><a:lstStyle><a:lvl1pPr marL="0" indent="0"><a:buNone/><a:defRPr sz="2200" b="1"><a:solidFill><a:schemeClr val="accent1"/></a:solidFill></a:defRPr></a:lvl1pPr></a:lstStyle><a:p><a:r><a:t>Right Heading</a:t></a:r></a:p></p:txBody>
+        <p:txBody><a:bodyPr anchor="b"/><a:lstStyle><a:lvl1pPr marL="0" indent="0"><a:buNone/><a:defRPr sz="2000" b="1"><a:solidFill><a:schemeClr val="accent1"/></a:solidFill></a:defRPr></a:lvl1pPr></a:lstStyle><a:p><a:r><a:t>Right Heading</a:t></a:r></a:p></p:txBody>
       </p:sp>
       <p:sp>
         <p:nvSpPr><p:cNvPr id="8" name="Right"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph sz="half" idx="4"/></p:nvPr></p:nvSpPr>
         <p:spPr><a:xfrm><a:off x="6324600" y="2209800"/><a:ext cx="5257800" cy="4013200"/></a:xfrm><a:prstGeom prst="rect"/></p:spPr>
-        <p:txBody><a:bodyPr/><a:lstStyle><a:lvl1pPr><a:defRPr sz="2200"/></a:lvl1pPr><a:lvl2pPr><a:defRPr sz="1800"/></a:lvl2pPr><a:lvl3pPr><a:defRPr sz="1600"/></a:lvl3pPr></a:lstStyle><a:p><a:r><a:t>Right</a:t></a:r></a:p></p:txBody>
+        <p:txBody><a:bodyPr/><a:lstStyle><a:lvl1pPr><a:defRPr sz="1800"/></a:lvl1pPr><a:lvl2pPr><a:defRPr sz="1600"/></a:lvl2pPr><a:lvl3pPr><a:defRPr sz="1400"/></a:lvl3pPr></a:lstStyle><a:p><a:r><a:t>Right</a:t></a:r></a:p></p:txBody>
       </p:sp>
       <p:sp>
         <p:nvSpPr><p:cNvPr id="9" name="Date"/><p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr><p:nvPr><p:ph type="dt" sz="half" idx="10"/></p:nvPr></p:nvSpPr>

@@ -1,0 +1,327 @@
+/* The type of a new slide: as large as suits how much there is to say, and spaced to fill its place. */
+#include "pptx/edit/compose.h"
+
+#include <math.h>
+
+/* More than any slide holds, so that a long list is not written out anew for each of its slides. */
+enum { MOST_PARAGRAPHS = 120 };
+
+/* What a level of a body has before it is sized. Lengths are in EMU. */
+typedef struct Level {
+    double size, margin, indent;
+} Level;
+
+typedef struct Body {
+    Block *block;
+    Paragraphs shown;
+    Level levels[TEXT_LEVELS];
+    int deepest;
+} Body;
+
+typedef LIST(Body) Bodies;
+
+double composition_type(const Composition *work, double points) {
+    return fmax(round(points * work->unit), fmin(points, 9));
+}
+
+double composition_floor(const Composition *work) {
+    return json_number(work->spec, "min_font_size", json_number(work->page.editor->design, "min_font_size", 0));
+}
+
+static TextExtent measure(Composition *work, const XmlNode *shape, double scale) {
+    Page *page = &work->page;
+    return text_measure(page->editor->metrics, &page->styling, shape, page_box_of(page, shape), scale);
+}
+
+static int write_plain(Composition *work, XmlNode *shape, const char *text, const Json *look, Bullet bullet) {
+    Paragraphs paragraphs = {0};
+    TRY(paragraphs_from_lines(&paragraphs, work->page.ctx, text, look, false));
+    EACH (paragraph, &paragraphs)
+        paragraph->bullet = bullet;
+    return text_write(&work->page, shape, &paragraphs);
+}
+
+/* A text box lines up with the text of the placeholders. */
+static XmlNode *add_aligned_shape(Page *page, const Slot *slot) {
+    XmlNode *shape = page_add_text_shape(page, slot);
+    EACH_CHILD (model, slot->model ? NULL : xml_at(page->styling.lineage.master, "p:cSld/p:spTree"))
+        if (text_equal(shape_placeholder_type(model), "body"))
+            xml_set(page->ctx, xml_find(shape, "a:bodyPr"), "lIns", xml_get(xml_find(model, "a:bodyPr"), "lIns"));
+    return shape;
+}
+
+int composition_write_lines(XmlNode **out, Composition *work, const Slot *slot, const char *text, const Json *look) {
+    NEED(*out = add_aligned_shape(&work->page, slot));
+    return write_plain(work, *out, text, look, BULLET_NONE);
+}
+
+/* A title reads best on two lines at most. */
+static double title_size(Composition *work, const XmlNode *shape, double given, bool is_cover) {
+    double least = fmin(given, composition_type(work, 20)), size = given;
+    while (size > least) {
+        TextExtent extent = measure(work, shape, size / given);
+        if (!text_overflows(&extent) && !extent.splits_word &&
+            (is_cover || (double)extent.height < (size * 2.9 + 8) * EMU_PER_POINT || xml_count(text_body(shape), "a:p") > 2))
+            break;
+        size = fmax(ceil(size * 0.95) - 1, least);
+    }
+    return size;
+}
+
+static bool has_content(const Json *slide) {
+    EACH_JSON (member, slide)
+        if (text_in(member->string, "text bullets table chart image columns numbers diagram"))
+            return true;
+    return false;
+}
+
+/* The size at which the longest titles of the deck would fit this shape, which is still empty. */
+static int common_title_size(double *out, Composition *work, XmlNode *shape, double given) {
+    Context *ctx = work->page.ctx;
+    Lessons *lessons;
+    TRY(editor_lessons(&lessons, work->page.editor));
+    const char *key =
+        text_format(ctx, "%" PRId64 " %" PRId64 " %g", work->title.box.width, work->title.box.height, given);
+    double *size = map_get(&lessons->title_sizes, key);
+    if (!size) {
+        size_t longest = 0;
+        NEED(size = NEW(ctx, double));
+        *size = given;
+        EACH_JSON (slide, lessons->slides) {
+            const char *title = cJSON_GetStringValue(json_peek(slide, "title"));
+            if (!title || strlen(title) * 10 <= longest * 8 || strstr(title, "](") || !has_content(slide))
+                continue;
+            longest = MAX(longest, strlen(title));
+            XmlNode *trial = xml_insert_after(shape, xml_copy(ctx, shape));
+            TRY(write_plain(work, trial, title, NULL, BULLET_KEPT));
+            *size = fmin(*size, title_size(work, trial, given, false));
+            xml_remove(trial);
+        }
+        TRY(map_put(ctx, &lessons->title_sizes, key, size));
+    }
+    *out = *size;
+    return 0;
+}
+
+int composition_write_title(Composition *work, const char *text) {
+    Page *page = &work->page;
+    Context *ctx = page->ctx;
+    XmlNode *shape = add_aligned_shape(page, &work->title);
+    bool is_cover = !work->blocks.count && !json_get(work->spec, "numbers");
+    NEED(shape);
+    if (!work->title.model) {
+        xml_set(ctx, shape_identity(shape), "name", "Title");
+        xml_set(ctx, xml_find(shape, "p:cNvSpPr"), "txBox", NULL);
+        xml_set(ctx, xml_add(ctx, xml_find(shape, "p:nvPr"), "p:ph"), "type", "title");
+        xml_set(ctx, xml_find(shape, "a:bodyPr"), "anchor", page->index || !is_cover ? "ctr" : "b");
+        xml_build(ctx, xml_find(shape, "a:p"), "<a:pPr algn='l'/><a:endParaRPr sz='%ld' b='1'/>",
+                  lround(composition_type(work, is_cover ? 36 : 26) * 100));
+    }
+    composition_seed(work, shape, &work->habit->title, true);
+    ParagraphStyle style = text_style_of(&page->styling, shape, NULL);
+    double given = text_style_font(&page->styling, &style, xml_find(shape, "a:endParaRPr")).size, size = given;
+    if (!is_cover)
+        TRY(common_title_size(&size, work, shape, given));
+    TRY(write_plain(work, shape, text, NULL, text_in(work->title.type, "body obj") ? BULLET_NONE : BULLET_KEPT));
+    work->title_size = fmin(size, title_size(work, shape, given, is_cover));
+    if (work->title_size < given)
+        TRY(text_apply_look(ctx, shape, text_look_of(ctx, work->title_size, NULL)));
+    text_fit(page, shape, 0);
+    page->title = shape;
+    return page_make_legible(page, shape);
+}
+
+static double inherited_length(const ParagraphStyle *style, const char *attribute) {
+    for (size_t index = 0; index < COUNT(style->sources); index++)
+        if (xml_get(style->sources[index], attribute))
+            return fmin(fmax(xml_number(style->sources[index], attribute, 0), -1e7), 1e7);
+    return 0;
+}
+
+/* Takes the sizes that a habit gave out of the empty paragraphs, since the list style is to hold them. */
+static void read_levels(Body *body, Composition *work) {
+    Page *page = &work->page;
+    XmlNode *shape = body->block->shape, *probe = xml_build(page->ctx, NULL, "<a:p><a:pPr/></a:p>");
+    EACH (paragraph, &body->shown)
+        body->deepest = MAX(body->deepest, paragraph->level);
+    for (int level = 0; level <= body->deepest; level++) {
+        xml_set_integer(page->ctx, xml_child(probe, "a:pPr"), "lvl", level);
+        ParagraphStyle style = text_style_of(&page->styling, shape, probe);
+        body->levels[level] = (Level){text_style_font(&page->styling, &style, NULL).size,
+                                      inherited_length(&style, "marL"), inherited_length(&style, "indent")};
+    }
+    EACH_BELOW (look, shape, "a:endParaRPr") {
+        Level *level = &body->levels[text_level(look->parent)];
+        level->size = fmin(fmax(xml_number(look, "sz", level->size * 100) / 100, 1), 4000);
+        xml_set(page->ctx, look, "sz", NULL);
+    }
+}
+
+/* In the shape's list style, so that text which is typed later takes it too. `air` is added between the points. */
+static void set_type(const Composition *work, const Body *body, double size, double air) {
+    static const char *const names[] = {"a:lvl1pPr", "a:lvl2pPr", "a:lvl3pPr", "a:lvl4pPr", "a:lvl5pPr",
+                                        "a:lvl6pPr", "a:lvl7pPr", "a:lvl8pPr", "a:lvl9pPr"};
+    Context *ctx = work->page.ctx;
+    XmlNode *list = xml_child(text_body(body->block->shape), "a:lstStyle");
+    double scale = size / body->levels[0].size;
+    xml_remove_children(list, NULL);
+    for (int index = 0; index <= body->deepest; index++) {
+        const Level *level = &body->levels[index];
+        double own = scale == 1 ? level->size : fmin(size, fmax(round(level->size * scale), round(size * 0.85))),
+               gap = index ? size * 0.2 + air / 8 : size * 0.45 + air;
+        XmlNode *style = xml_add(ctx, list, names[index]);
+        xml_build(ctx, style, "<a:spcBef><a:spcPts val='%ld'/></a:spcBef><a:defRPr sz='%ld'/>",
+                  lround(fmin(gap, 1584)) * 100, lround(own * 100));
+        if (scale < 1 && level->margin > 0) {
+            xml_set_integer(ctx, style, "marL", llround(level->margin * fmax(scale, 0.6)));
+            xml_set_integer(ctx, style, "indent", llround(level->indent * fmax(scale, 0.6)));
+        }
+    }
+}
+
+static bool fits(Composition *work, const Body *body, double share) {
+    TextExtent extent = measure(work, body->block->shape, 1);
+    return (double)extent.height <= (double)extent.room_height * share + EMU_PER_POINT && !extent.splits_word;
+}
+
+/* How many paragraphs stay on this slide: an even share if one more slide will do, and not parted from their children.
+ */
+static size_t break_point(const Paragraphs *all, size_t fitting) {
+    size_t count = MAX(all->count < 2 * fitting ? MIN((all->count + 1) / 2, fitting) : fitting, 1);
+    for (size_t at = count; at > count / 2 && at < all->count; at--)
+        if (!all->items[at].level)
+            return at;
+    return count;
+}
+
+static bool is_alone(const Composition *work) {
+    return work->blocks.count == 1 && !json_get(work->spec, "numbers");
+}
+
+static int open_body(Body *body, Composition *work, Block *block) {
+    *body = (Body){.block = block, .shown = block->paragraphs};
+    if (json_boolean(work->spec, "continue", true))
+        body->shown.count = MIN(body->shown.count, MOST_PARAGRAPHS);
+    NEED(block->shape = add_aligned_shape(&work->page, &block->slot));
+    XmlNode *frame = xml_find(block->shape, "a:bodyPr");
+    if (json_get(work->spec, "quote"))
+        xml_set(work->page.ctx, frame, "anchor", "ctr");
+    else
+        composition_seed(work, block->shape, &work->habit->body, is_alone(work));
+    if (!is_alone(work))
+        xml_set(work->page.ctx, frame, "anchor", "t");
+    read_levels(body, work);
+    return composition_set_off(work, block);
+}
+
+/* A few lines may be somewhat larger than the template has them, unless its slides show that they never are. */
+static double largest_size(const Composition *work, double given, double largest) {
+    double below_title = work->title_size > 0 ? fmax(floor(work->title_size * 0.86), composition_type(work, 16)) : given;
+    if (json_get(work->spec, "quote"))
+        return given;
+    if (work->text_size > 0)
+        return work->text_size;
+    if (!is_alone(work))
+        return fmin(fmin(given, below_title), largest);
+    if (work->habit->body.voters && !work->page.editor->design)
+        return given;
+    double grown = work->habit->body.voters ? given : fmin(round(given * 1.15), composition_type(work, 22));
+    return fmin(fmax(given, grown), below_title);
+}
+
+static double choose_size(Composition *work, const Bodies *bodies, double size, double least) {
+    for (;; size = fmax(ceil(size * 0.96) - 1, least)) {
+        bool all_fit = true;
+        EACH (body, bodies) {
+            set_type(work, body, size, 0);
+            all_fit = all_fit && fits(work, body, size == body->levels[0].size && is_alone(work) ? 1 : 0.92);
+        }
+        if (all_fit || size <= least)
+            return size;
+    }
+}
+
+/* The same for all, so that the points of columns line up where they can. */
+static double choose_air(Composition *work, const Bodies *bodies, double size) {
+    double air = size * (is_alone(work) ? 1.7 : 1.1);
+    EACH (body, bodies) {
+        TextExtent extent = measure(work, body->block->shape, 1);
+        double gaps = 0;
+        for (size_t index = 1; index < body->shown.count; index++)
+            gaps += body->shown.items[index].level ? 0.125 : 1;
+        if (gaps > 0)
+            air = fmin(air, ((double)extent.room_height * 0.9 - (double)extent.height) / EMU_PER_POINT / gaps);
+    }
+    return fmax(air, 0);
+}
+
+/* Cards that would stay mostly empty end sooner. */
+static void trim_cards(Composition *work, const Bodies *bodies) {
+    int64_t needed = 0;
+    if (bodies->count != work->blocks.count || bodies->count < 2 || work->keeps_places ||
+        json_get(work->spec, "takeaway"))
+        return;
+    EACH (body, bodies)
+        needed = MAX(needed, measure(work, body->block->shape, 1).height);
+    EACH (body, bodies) {
+        Box box = body->block->slot.box;
+        if (needed * 5 < box.height * 3)
+            box.height = MAX(needed * 5 / 4, box.height * 3 / 5);
+        shape_set_box(work->page.ctx, body->block->shape, box);
+    }
+}
+
+/* Beside neighbours that leave the body as the layout has it, so does this. */
+static bool stays_as_given(Composition *work, const Body *body, double size) {
+    if (!is_alone(work) || size != body->levels[0].size)
+        return false;
+    XmlNode *list = xml_child(text_body(body->block->shape), "a:lstStyle");
+    if (!json_get(work->spec, "quote") && (work->page.editor->design || !work->habit->body.voters))
+        return false;
+    EACH_CHILD (style, list)
+        xml_remove_children(style, "a:spcBef");
+    if (!xml_get(xml_find(work->habit->body.model, "a:endParaRPr"), "sz"))
+        xml_remove_children(list, NULL);
+    return fits(work, body, 1);
+}
+
+static int cut_to_fit(Composition *work, Body *body, double size) {
+    TextExtent extent = measure(work, body->block->shape, 1);
+    if (!json_boolean(work->spec, "continue", true) || body->shown.count < 2 || !text_overflows(&extent))
+        return 0;
+    work->text_size = size;
+    body->shown.count = break_point(&body->block->paragraphs, extent.fitting);
+    return text_write(&work->page, body->block->shape, &body->shown);
+}
+
+int composition_write_text(Composition *work, double largest) {
+    Bodies bodies = {0};
+    double size = INFINITY, asked = composition_floor(work);
+    EACH (block, &work->blocks) {
+        Body body;
+        if (block->kind != BLOCK_TEXT || !block->paragraphs.count)
+            continue;
+        TRY(open_body(&body, work, block));
+        TRY(LIST_ADD(work->page.ctx, &bodies, body));
+        size = fmin(size, fmax(largest_size(work, body.levels[0].size, largest), fmin(asked, body.levels[0].size)));
+    }
+    double least = fmin(size, asked > 0 ? asked : composition_type(work, is_alone(work) ? 14 : 12));
+    EACH (body, &bodies) {
+        set_type(work, body, size, 0);
+        TRY(text_write(&work->page, body->block->shape, &body->shown));
+    }
+    size = choose_size(work, &bodies, size, least);
+    EACH (body, &bodies)
+        TRY(cut_to_fit(work, body, size));
+    double air = choose_air(work, &bodies, size);
+    EACH (body, &bodies) {
+        Paragraphs *rest = &body->block->paragraphs;
+        if (!stays_as_given(work, body, size))
+            set_type(work, body, size, air);
+        text_fit(&work->page, body->block->shape, least);
+        rest->items += body->shown.count;
+        rest->count = rest->capacity = rest->count - body->shown.count;
+    }
+    trim_cards(work, &bodies);
+    return 0;
+}

@@ -1,0 +1,169 @@
+/* Colours that can be read on whatever a template puts behind them. */
+#include "drawing/chart.h"
+#include "drawing/color.h"
+#include "drawing/theme.h"
+#include "pptx/edit/compose.h"
+#include "pptx/ground.h"
+
+/* WCAG's ratios for large and for small text, and that below which text is as good as unseen. */
+#define FOR_LARGE 3.0
+#define FOR_SMALL 4.5
+#define ILLEGIBLE 1.8
+
+static uint32_t rgb_of(const Page *page, const char *name) {
+    Color color;
+    uint32_t rgb;
+    SCRATCH(scratch, page->ctx);
+    if (!color_parse(&color, &scratch, name) &&
+        color_resolve(&rgb, color_node(&scratch, color), page->styling.theme, page->styling.color_map))
+        return rgb;
+    return text_starts(name, "background") ? 0xFFFFFF : 0;
+}
+
+/* The first of the space-separated colours that has this contrast, or else that of text. */
+static const char *first_clear(const Page *page, uint32_t ground, double least, const char *names) {
+    for (Slice rest = slice_of(names), name; slice_split(&name, &rest, ' ');) {
+        const char *color = slice_copy(page->ctx, name);
+        if (color_contrast(rgb_of(page, color), ground) >= least)
+            return color;
+    }
+    return "text1";
+}
+
+static const char *ink_on(const Page *page, uint32_t fill) {
+    double back = color_contrast(fill, rgb_of(page, "background1")), text = color_contrast(fill, rgb_of(page, "text1"));
+    if (MAX(back, text) < FOR_LARGE)
+        return color_contrast(fill, 0) > color_contrast(fill, 0xFFFFFF) ? "black" : "white";
+    return back >= 3.5 || back >= text ? "background1" : "text1";
+}
+
+const char *palette_ink_on(const Composition *work, const char *fill) {
+    return ink_on(&work->page, rgb_of(&work->page, fill));
+}
+
+void colors_invert(Context *ctx, XmlNode *top) {
+    static const char *const opposites[] = {"bg1", "tx1", "bg2", "tx2"};
+    EACH_BELOW (color, top, "a:schemeClr") {
+        int index = text_index(xml_get(color, "val"), "tx1 bg1 tx2 bg2");
+        if (index >= 0)
+            xml_set(ctx, color, "val", opposites[index]);
+    }
+}
+
+static const XmlNode *inverted_map(Context *ctx, const XmlNode *map) {
+    XmlNode *copy = map ? xml_copy(ctx, map) : xml_new(ctx, "p:clrMap");
+    xml_set(ctx, copy, "tx1", text_or(xml_get(map, "bg1"), "lt1"));
+    xml_set(ctx, copy, "bg1", text_or(xml_get(map, "tx1"), "dk1"));
+    xml_set(ctx, copy, "tx2", text_or(xml_get(map, "bg2"), "lt2"));
+    xml_set(ctx, copy, "bg2", text_or(xml_get(map, "tx2"), "dk2"));
+    return copy;
+}
+
+/* The placeholder whose text the rest of the content should be like. */
+static const XmlNode *body_model(const Composition *work) {
+    EACH (block, &work->blocks)
+        if (block->slot.model)
+            return block->slot.model;
+    EACH_CHILD (shape, xml_at(work->page.styling.lineage.master, "p:cSld/p:spTree"))
+        if (text_equal(shape_placeholder_type(shape), "body"))
+            return shape;
+    return NULL;
+}
+
+/* Measuring goes by the theme, so a copy of that names the body's font meanwhile. */
+static void choose_font(Composition *work, const XmlNode *body, const XmlNode *look) {
+    Page *page = &work->page;
+    ParagraphStyle style = text_style_of(&page->styling, body, NULL);
+    const char *family = text_style_font(&page->styling, &style, look).family;
+    if (text_equal(family, theme_font(page->styling.theme, NULL)))
+        return;
+    XmlNode *theme = xml_copy_empty(page->ctx, page->styling.theme);
+    xml_append(theme, xml_copy(page->ctx, xml_child(page->styling.theme, "a:themeElements")));
+    xml_set(page->ctx, xml_at(theme, "a:themeElements/a:fontScheme/a:minorFont/a:latin"), "typeface", family);
+    page->styling.theme = theme;
+    work->palette.font = family;
+}
+
+void composition_choose_colors(Composition *work) {
+    Page *page = &work->page;
+    Palette *palette = &work->palette;
+    const XmlNode *body = body_model(work), *look = xml_find(work->habit->body.model, "a:endParaRPr");
+    uint32_t text = rgb_of(page, "text1"), back = rgb_of(page, "background1"), ground, ink;
+    work->own_styling = page->styling;
+    if (ground_color(&ground, page->ctx, &page->styling, page->root, page->tree->last, work->area)) {
+        palette->is_inverted = color_contrast(text, ground) < MIN(FOR_LARGE, color_contrast(back, ground));
+    } else {
+        /* On a picture, only the colour that the template gives its text tells whether that is dark. */
+        palette->is_inverted = ground_ink(&ink, page->ctx, &page->styling, body, look) &&
+                               color_contrast(ink, back) < 1.6 && color_contrast(ink, text) > FOR_LARGE;
+        ground = palette->is_inverted ? text : back;
+    }
+    if (palette->is_inverted)
+        page->styling.color_map = inverted_map(page->ctx, page->styling.color_map);
+    choose_font(work, body, look);
+    palette->is_dark = color_contrast(ground, 0xFFFFFF) > color_contrast(ground, 0);
+    palette->accent = first_clear(page, ground, FOR_LARGE,
+                                  palette->is_dark ? "accent1 accent1+40 accent2 text2" : "accent1 accent1-25 accent2 text2");
+    palette->strong = first_clear(page, ground, FOR_SMALL, "text2 accent1");
+    palette->muted = first_clear(page, ground, FOR_SMALL, palette->is_dark ? "text1-15" : "text1+35");
+    palette->good = first_clear(page, ground, FOR_LARGE, palette->is_dark ? "#7FE0A3" : "#1E7B4B #14532D");
+    palette->bad = first_clear(page, ground, FOR_LARGE, palette->is_dark ? "#FFA69E" : "#C0392B #8B1A10");
+}
+
+/* What is not a placeholder does not inherit the body's font, nor the colour that stands for text here. */
+static int spell_out(const Composition *work, XmlNode *look) {
+    Context *ctx = work->page.ctx;
+    const XmlNode *row = xml_ancestor(look, "a:tr");
+    bool is_header = row && !xml_previous(row, "a:tr") && xml_boolean(xml_child(row->parent, "a:tblPr"), "firstRow", 0);
+    if (work->palette.font && !xml_child(look, "a:latin"))
+        xml_set(ctx, xml_ensure(ctx, look, "a:latin", text_run_order), "typeface", work->palette.font);
+    if (!work->palette.is_inverted || xml_child(look, "a:solidFill"))
+        return 0;
+    XmlNode *cell = xml_child(xml_ancestor(look, "a:tc"), "a:tcPr");
+    if (is_header && !xml_child(cell, "a:solidFill"))
+        TRY(color_set_fill(ctx, cell, "text2"));
+    return color_set_fill(ctx, look, is_header ? "background1" : "text1");
+}
+
+static int settle_shape(const Composition *work, XmlNode *shape) {
+    Context *ctx = work->page.ctx;
+    Part *part;
+    XmlNode *chart;
+    TRY(part_target(&part, work->page.part, xml_get(drawing_chart(shape), "r:id")));
+    TRY(part_xml(&chart, part));
+    EACH_BELOW (look, chart, "a:defRPr")
+        TRY(spell_out(work, look));
+    EACH_BELOW (run, xml_is(shape, "p:sp") && shape_placeholder(shape) ? NULL : shape, "a:r")
+        TRY(spell_out(work, xml_ensure(ctx, run, "a:rPr", "a:rPr a:t")));
+    if (work->palette.is_inverted) {
+        colors_invert(ctx, shape);
+        colors_invert(ctx, chart);
+    }
+    return 0;
+}
+
+int composition_settle_colors(Composition *work, XmlNode *last) {
+    Page *page = &work->page;
+    page->styling = work->own_styling;
+    for (XmlNode *shape = xml_next(last, NULL); shape; shape = xml_next(shape, NULL)) {
+        if (work->palette.is_inverted || work->palette.font)
+            TRY(settle_shape(work, shape));
+        if (xml_is(shape, "p:sp") && shape_placeholder(shape))
+            TRY(page_make_legible(page, shape));
+    }
+    work->palette = (Palette){0};
+    return 0;
+}
+
+int page_make_legible(Page *page, XmlNode *shape) {
+    uint32_t ground, ink;
+    if (!xml_find(shape, "a:r") ||
+        !ground_color(&ground, page->ctx, &page->styling, page->root, shape, page_box_of(page, shape)))
+        return 0;
+    EACH_BELOW (run, shape, "a:r") {
+        XmlNode *look = xml_child(run, "a:rPr");
+        if (look && ground_ink(&ink, page->ctx, &page->styling, shape, look) && color_contrast(ink, ground) < ILLEGIBLE)
+            TRY(color_set_fill(page->ctx, look, ink_on(page, ground)));
+    }
+    return 0;
+}

@@ -1,0 +1,16 @@
+/* What a slide shows behind its content: its background, and the artwork of its master and its layout. */
+#pragma once
+
+#include "pptx/text/text.h"
+
+/* The share of `box` that `other` covers, from 0 to 1. */
+double box_covered(Box box, Box other);
+/* The artwork that a slide shows from its master and its layout, back to front, with groups opened. `root` is the p:sld,
+ * or NULL for a bare layout. */
+int ground_artwork(NodeList *out, Context *ctx, Lineage lineage, const XmlNode *root);
+/* About the colour behind a box: a gradient counts as its mean. The slide's own shapes count up to and with `last`.
+ * False where that is a picture, or several things. */
+bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *root, const XmlNode *last,
+                  Box box);
+/* About the colour of a shape's text. `look` is a run's a:rPr, or NULL. */
+bool ground_ink(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *shape, const XmlNode *look);
