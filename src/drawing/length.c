@@ -34,3 +34,7 @@ int length_get(int64_t *out, Context *ctx, const Json *object, const char *key, 
 double length_points(int64_t emu) {
     return round((double)emu * 10 / EMU_PER_POINT) / 10;
 }
+
+int64_t length_emu(double points) {
+    return llround(fmax(-1e9, fmin(points, 1e9)) * EMU_PER_POINT);
+}

@@ -10,3 +10,5 @@ int length_get(int64_t *out, Context *ctx, const Json *object, const char *key, 
 int length_parse(int64_t *out, Context *ctx, const Json *value, const char *what, int64_t whole);
 /* EMU as points, to one decimal. */
 double length_points(int64_t emu);
+/* Points as EMU. */
+int64_t length_emu(double points);

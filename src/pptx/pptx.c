@@ -21,6 +21,7 @@ static const Operation operations[] = {
     {"add_picture", pptx_add_picture},
     {"add_table", pptx_add_table},
     {"add_chart", pptx_add_chart},
+    {"add_diagram", pptx_add_diagram},
     {"set_shape", pptx_set_shape},
     {"arrange_shapes", pptx_arrange_shapes},
     {"group_shapes", pptx_group_shapes},

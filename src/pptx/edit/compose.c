@@ -3,7 +3,8 @@
 #include "base/effect.h"
 
 static int read_blocks(Composition *work, Edit *edit, const Json *spec) {
-    static const char *const keys[] = {[BLOCK_CHART] = "chart", [BLOCK_TABLE] = "table", [BLOCK_PICTURE] = "image"};
+    static const char *const keys[] = {
+        [BLOCK_CHART] = "chart", [BLOCK_TABLE] = "table", [BLOCK_PICTURE] = "image", [BLOCK_DIAGRAM] = "diagram"};
     Context *ctx = edit->ctx;
     size_t first = work->blocks.count;
     Block text = {.kind = BLOCK_TEXT};
@@ -14,7 +15,7 @@ static int read_blocks(Composition *work, Edit *edit, const Json *spec) {
         paragraph->bullet = BULLET_NONE;
     TRY(paragraphs_read(&text.paragraphs, ctx, json_get(spec, "text"), BULLET_NONE));
     TRY(paragraphs_read(&text.paragraphs, ctx, json_get(spec, "bullets"), BULLET_DOT));
-    for (BlockKind kind = BLOCK_CHART; kind <= BLOCK_PICTURE; kind++) {
+    for (BlockKind kind = BLOCK_CHART; kind <= BLOCK_DIAGRAM; kind++) {
         Block block = {.kind = kind, .spec = json_get(spec, keys[kind])};
         if (kind == BLOCK_TABLE && block.spec)
             TRY(slide_table_read_rows(&block.rows, edit, block.spec));
@@ -29,7 +30,7 @@ static int read_blocks(Composition *work, Edit *edit, const Json *spec) {
 }
 
 static Role role_of(const Composition *work, size_t index) {
-    static const Role alone[] = {ROLE_CONTENT, ROLE_CHART, ROLE_TABLE, ROLE_CONTENT};
+    static const Role alone[] = {ROLE_CONTENT, ROLE_CHART, ROLE_TABLE, ROLE_CONTENT, ROLE_TITLE_ONLY};
     const Block *blocks = work->blocks.items;
     if (json_get(work->spec, "numbers"))
         return work->blocks.count == 1 && blocks[0].kind == BLOCK_TEXT ? ROLE_NUMBERS : ROLE_TITLE_ONLY;

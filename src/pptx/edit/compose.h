@@ -3,7 +3,7 @@
 
 #include "pptx/edit/content.h"
 
-typedef enum BlockKind { BLOCK_TEXT, BLOCK_CHART, BLOCK_TABLE, BLOCK_PICTURE } BlockKind;
+typedef enum BlockKind { BLOCK_TEXT, BLOCK_CHART, BLOCK_TABLE, BLOCK_PICTURE, BLOCK_DIAGRAM } BlockKind;
 
 /* One of the things that stand side by side below the title. */
 typedef struct Block {

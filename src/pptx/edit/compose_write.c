@@ -169,6 +169,8 @@ static int write_block(Composition *work, Block *block) {
         TRY(write_heading(work, block));
     if (block->kind == BLOCK_TEXT)
         return block->paragraphs.count ? write_text(work, block) : 0;
+    if (block->kind == BLOCK_DIAGRAM)
+        return page_add_diagram(&shape, &work->page, &block->slot, block->spec);
     if (block->kind == BLOCK_TABLE)
         return page_add_table(&shape, &work->page, &block->slot, block->spec, &block->rows, &block->next_row,
                               json_boolean(work->spec, "continue", true));

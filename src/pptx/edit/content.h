@@ -112,6 +112,8 @@ int page_add_picture(XmlNode **out, Page *page, const Slot *slot, const Json *sp
 /* Crops a blipFill about its middle, so that the picture fills the box undistorted. */
 void picture_crop(const Page *page, XmlNode *fill, const Picture *picture, Box box);
 int page_add_chart(XmlNode **out, Page *page, const Slot *slot, const Json *spec);
+/* diagrams.c: a group of shapes, from drawing/diagram.json. */
+int page_add_diagram(XmlNode **out, Page *page, const Slot *slot, const Json *spec);
 /* Gives a chart new data or options. */
 int page_set_chart(Page *page, XmlNode *shape, const Json *spec);
 /* A row of cards, each with a large figure. */

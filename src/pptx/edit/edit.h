@@ -167,6 +167,8 @@ int pptx_add_connector(Edit *edit, const Json *op, Json *change);
 int pptx_add_picture(Edit *edit, const Json *op, Json *change);
 int pptx_add_table(Edit *edit, const Json *op, Json *change);
 int pptx_add_chart(Edit *edit, const Json *op, Json *change);
+int pptx_add_diagram(Edit *edit, const Json *op, Json *change);
+int pptx_animate(Edit *edit, const Json *op, Json *change);
 int pptx_set_shape(Edit *edit, const Json *op, Json *change);
 int pptx_arrange_shapes(Edit *edit, const Json *op, Json *change);
 int pptx_group_shapes(Edit *edit, const Json *op, Json *change);

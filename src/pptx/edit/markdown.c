@@ -122,7 +122,7 @@ static int add_code(Outline *outline, cmark_node *node) {
     Json *value;
     if (text_equal(kind, "notes")) {
         add_notes(outline, code);
-    } else if (text_in(kind, "chart table numbers slide")) {
+    } else if (text_in(kind, "chart table diagram numbers slide")) {
         TRY(json_parse(&value, ctx, code,
                        text_format(ctx, "the %s block on line %d", kind, cmark_node_get_start_line(node))));
         EACH_JSON (member, text_equal(kind, "slide") && cJSON_IsObject(value) ? value : NULL)

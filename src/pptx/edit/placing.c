@@ -70,7 +70,7 @@ static void place_numbers(Composition *work, Slot *main) {
 }
 
 int composition_place(Composition *work) {
-    static const char *const own_types[] = {"", "chart", "tbl", "pic"};
+    static const char *const own_types[] = {"", "chart", "tbl", "pic", "dgm"};
     LIST(Slot *) general = {0};
     size_t waiting = 0;
     bool has_numbers = json_get(work->spec, "numbers");
