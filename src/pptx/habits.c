@@ -99,7 +99,7 @@ const Sample *samples_typical(const Samples *all) {
         size_t points = 1;
         EACH (other, all)
             if (!sample->is_cover && !other->is_cover && other->master == sample->master)
-                points += MOST_SAMPLES + (other->layout == sample->layout);
+                points += other->layout == sample->layout ? MOST_SAMPLES + 1 : MOST_SAMPLES;
         /* The first slide loses a tie, since a cover often has a master of its own. */
         if (points > most || (points == most && best == all->items)) {
             best = sample;

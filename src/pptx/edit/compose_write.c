@@ -72,6 +72,8 @@ static int write_figure(Composition *work, Block *block) {
         return page_add_chart(&block->shape, page, &block->slot, block->spec);
     case BLOCK_PICTURE:
         return page_add_picture(&block->shape, page, &block->slot, block->spec);
+    case BLOCK_DIAGRAM:
+        return page_add_diagram(&block->shape, page, &block->slot, block->spec);
     case BLOCK_TABLE:
         TRY(page_add_table(&block->shape, page, &block->slot, block->spec, &block->rows, &block->next_row,
                            json_boolean(work->spec, "continue", true)));

@@ -138,7 +138,7 @@ int composition_write_numbers(Composition *work) {
     TRY(read_figures(&numbers, page, json_get(work->spec, "numbers")));
     int64_t count = (int64_t)json_count(numbers), rows = MAX((count + MOST_IN_A_ROW - 1) / MOST_IN_A_ROW, 1),
             across = MAX((count + rows - 1) / rows, 1), gap = box.width / 44, index = 0, tallest = 0;
-    Cards cards = {work, {.width = (box.width + gap) / across - gap, .height = (box.height + gap) / rows - gap}};
+    Cards cards = {.work = work, .box = {.width = (box.width + gap) / across - gap, .height = (box.height + gap) / rows - gap}};
     if (!work->blocks.count && rows == 1) {
         cards.box.height = MIN(box.height, composition_length(work, 250));
         box.y += (box.height - cards.box.height) * 2 / 5;
