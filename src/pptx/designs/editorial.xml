@@ -4,13 +4,13 @@
     <a:lt1><a:srgbClr val="FFFFFF"/></a:lt1>
     <a:dk2><a:srgbClr val="12352F"/></a:dk2>
     <a:lt2><a:srgbClr val="F5F2EB"/></a:lt2>
-    <a:accent1><a:srgbClr val="1B6355"/></a:accent1>
+    <a:accent1><a:srgbClr val="2E5E54"/></a:accent1>
     <a:accent2><a:srgbClr val="B5843A"/></a:accent2>
     <a:accent3><a:srgbClr val="7FAE9F"/></a:accent3>
     <a:accent4><a:srgbClr val="7A3E48"/></a:accent4>
     <a:accent5><a:srgbClr val="4A6A85"/></a:accent5>
     <a:accent6><a:srgbClr val="9AA39F"/></a:accent6>
-    <a:hlink><a:srgbClr val="1B6355"/></a:hlink>
+    <a:hlink><a:srgbClr val="2E5E54"/></a:hlink>
     <a:folHlink><a:srgbClr val="7A3E48"/></a:folHlink>
   </a:clrScheme>
   <a:fontScheme name="Quire Editorial">

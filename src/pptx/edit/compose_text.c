@@ -243,7 +243,7 @@ static double choose_size(Composition *work, const Bodies *bodies, double size, 
 
 /* The same for all, so that the points of columns line up where they can. */
 static double choose_air(Composition *work, const Bodies *bodies, double size) {
-    double air = size * (is_alone(work) ? 1.7 : 1.1);
+    double air = size * (is_alone(work) || bodies->count < work->blocks.count ? 2 : 1.4);
     EACH (body, bodies) {
         TextExtent extent = measure(work, body->block->shape, 1);
         double gaps = 0;

@@ -88,12 +88,12 @@ static int add_card(XmlNode **out, const Cards *cards, const Json *number) {
         TRY(add_change(&lines, cards, change, json_string(number, "better", "up")));
     TRY(paragraphs_from_lines(
         &lines, ctx, note,
-        text_look_of(ctx, fmax(cards->label_size - 3, composition_type(work, 11)), work->palette.muted), false));
+        text_look_of(ctx, fmax(round(cards->label_size * 0.78), composition_type(work, 11)), work->palette.muted), false));
     TRY(text_write(page, shape, &lines));
     EACH_NAMED (paragraph, text_body(shape), "a:p")
         if (!above--)
             xml_build(ctx, xml_ensure(ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:endParaRPr"),
-                      "<a:spcBef><a:spcPts val='%ld'/></a:spcBef>", lround(cards->label_size * 0.6) * 100);
+                      "<a:spcBef><a:spcPts val='%ld'/></a:spcBef>", lround(cards->label_size * (work->blocks.count ? 0.3 : 1)) * 100);
     return link_set(ctx, shape, json_get(number, "link"));
 }
 
@@ -140,13 +140,13 @@ int composition_write_numbers(Composition *work) {
             across = MAX((count + rows - 1) / rows, 1), gap = box.width / 44, index = 0, tallest = 0;
     Cards cards = {.work = work, .box = {.width = (box.width + gap) / across - gap, .height = (box.height + gap) / rows - gap}};
     if (!work->blocks.count && rows == 1) {
-        cards.box.height = MIN(box.height, composition_length(work, 250));
+        cards.box.height = MIN(MIN(box.height, cards.box.width * 3 / 2), composition_length(work, 270));
         box.y += (box.height - cards.box.height) * 2 / 5;
     }
     cards.padding = MIN(composition_length(work, 20), cards.box.width / 11);
     cards.figure_size = figure_size(&cards, numbers);
-    cards.label_size =
-        fmin(composition_type(work, 20), fmax(composition_type(work, 13), round(cards.figure_size * 0.37)));
+    cards.label_size = round(fmin(cards.figure_size * 0.48, (double)cards.box.height / EMU_PER_POINT * 0.1));
+    cards.label_size = fmin(composition_type(work, 20), fmax(composition_type(work, 13), cards.label_size));
     EACH_JSON (number, numbers) {
         XmlNode *shape;
         cards.box.x = box.x + index % across * (cards.box.width + gap);

@@ -16,11 +16,11 @@ void shape_set_insets(Context *ctx, XmlNode *shape, int64_t across, int64_t down
 void composition_wash(Composition *work, XmlNode *shape, bool is_strong) {
     Context *ctx = work->page.ctx;
     XmlNode *properties = xml_child(shape, "p:spPr");
-    int usual = work->palette.is_dark ? 11000 : 5000;
+    int usual = work->palette.is_dark ? 12000 : 9000;
     xml_remove_children(properties, "a:solidFill a:gradFill");
     xml_place(properties,
               xml_build(ctx, NULL, "<a:solidFill><a:schemeClr val=\"%s\"><a:alpha val='%d'/></a:schemeClr></a:solidFill>",
-                        is_strong ? "accent1" : "tx1", is_strong ? usual * 2 + 2000 : usual),
+                        work->palette.is_dark ? "tx1" : "accent1", is_strong ? usual * 2 : usual),
               shape_properties_order);
 }
 
