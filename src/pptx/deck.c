@@ -22,6 +22,17 @@ int deck_open(Deck **out, Package *package) {
     return 0;
 }
 
+int deck_masters(PartList *out, Deck *deck) {
+    *out = (PartList){0};
+    EACH_NAMED (entry, xml_child(deck->root, "p:sldMasterIdLst"), "p:sldMasterId") {
+        Part *master;
+        TRY(part_target(&master, deck->package->main, xml_get(entry, "r:id")));
+        if (master)
+            TRY(LIST_ADD(deck->ctx, out, master));
+    }
+    return 0;
+}
+
 int deck_layouts(PartList *out, Deck *deck) {
     *out = (PartList){0};
     EACH_NAMED (entry, xml_child(deck->root, "p:sldMasterIdLst"), "p:sldMasterId") {

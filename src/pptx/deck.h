@@ -24,6 +24,7 @@ typedef struct Deck {
 extern const char presentation_order[];
 
 int deck_open(Deck **out, Package *package);
+int deck_masters(PartList *out, Deck *deck);
 /* The layouts of every master, in order. */
 int deck_layouts(PartList *out, Deck *deck);
 

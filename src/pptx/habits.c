@@ -109,7 +109,7 @@ const Sample *samples_typical(const Samples *all) {
     return best;
 }
 
-int samples_for_layout(Samples *out, Context *ctx, const Samples *all, Part *layout) {
+int samples_for_layout(Samples *out, Context *ctx, const Samples *all, Part *layout, bool is_uniform) {
     XmlNode *root;
     Part *master;
     size_t users = 0, others = 0;
@@ -121,7 +121,7 @@ int samples_for_layout(Samples *out, Context *ctx, const Samples *all, Part *lay
         others += sample->master == master && !sample->is_cover;
     }
     bool is_special = layout_is_cover(root) || xml_at(root, "p:cSld/p:bg"),
-         stands_alone = is_special || (users >= 2 && users * 3 >= others);
+         stands_alone = is_special || (!is_uniform && users >= 2 && users * 3 >= others);
     EACH (sample, all)
         if (stands_alone ? sample->layout == layout : sample->master == master && !sample->is_cover)
             TRY(LIST_ADD(ctx, out, *sample));

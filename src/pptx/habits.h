@@ -41,7 +41,7 @@ int slide_sample(Sample *out, Deck *deck, Part *slide);
 int deck_sample(Samples *out, Deck *deck);
 /* The content slide whose master, and then whose layout, is used most. NULL if there are no slides. */
 const Sample *samples_typical(const Samples *all);
-/* Those that a new slide on this layout should look like. */
-int samples_for_layout(Samples *out, Context *ctx, const Samples *all, Part *layout);
+/* Those that a new slide on this layout should look like. With `is_uniform` all content layouts go by the same ones. */
+int samples_for_layout(Samples *out, Context *ctx, const Samples *all, Part *layout, bool is_uniform);
 /* What most of the voters share. A lone voter is followed in everything but the ornaments that no other slide has. */
 int habit_learn(Habit *out, Deck *deck, const Samples *voters, const Samples *all);

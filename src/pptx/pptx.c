@@ -10,6 +10,7 @@ static const Operation operations[] = {
     {"move_slide", pptx_move_slide},
     {"delete_slide", pptx_delete_slide},
     {"copy_slides", pptx_copy_slides},
+    {"apply_template", pptx_apply_template},
     {"set_slide", pptx_set_slide},
     {"set_section", pptx_set_section},
     {"set_footer", pptx_set_footer},

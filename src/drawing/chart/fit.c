@@ -40,7 +40,7 @@ static int contrast_with(const Fit *fit, XmlNode *labels, const XmlNode *owner) 
         xml_at(owner, "c:spPr/a:noFill") ||
         (resolve(&fill, fit, color) && resolve(&text, fit, xml_build(ctx, NULL, "<a:schemeClr val='tx1'/>")) &&
          resolve(&back, fit, xml_build(ctx, NULL, "<a:schemeClr val='bg1'/>")) &&
-         color_contrast(fill, back) < fmin(color_contrast(fill, text), 4.5));
+         color_contrast(fill, back) < fmin(color_contrast(fill, text), 3.5));
     return color_set_fill(ctx, chart_label_look(ctx, labels), takes_text ? "text1" : "background1");
 }
 

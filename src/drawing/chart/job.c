@@ -15,7 +15,8 @@ int chart_add(Relationship **link, ChartJob *job, Part *from) {
     if (job->place.home != CHART_ON_SHEET)
         chart_replace(root, xml_build(ctx, NULL, "<c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>"),
                       chart_space_order);
-    xml_set(ctx, xml_find(root, "a:defRPr"), "sz", job->place.home == CHART_ON_SLIDE ? "1400" : "1000");
+    const char *on_slide = job->place.width < 480 || job->place.height < 220 ? "1200" : "1400";
+    xml_set(ctx, xml_find(root, "a:defRPr"), "sz", job->place.home == CHART_ON_SLIDE ? on_slide : "1000");
     /* The series wait in a plot of no kind, which chart_arrange replaces. */
     xml_add(ctx, xml_at(root, "c:chart/c:plotArea"), "c:newChart");
     job->is_new = true;

@@ -100,6 +100,72 @@ int pptx_add_comment(Edit *edit, const Json *op, Json *change) {
     return 0;
 }
 
+/* A comment is known by its author and that author's count, and a reply names its parent so. */
+static int adopt_plain(Page *page, XmlNode *list, const XmlNode *their_authors) {
+    Context *ctx = page->ctx;
+    Map renumbered = {0};
+    EACH_NAMED (comment, list, "p:cm") {
+        const XmlNode *theirs = xml_child_with(their_authors, NULL, "id", xml_get(comment, "authorId"));
+        XmlNode *author;
+        TRY(find_author(&author, page->editor->edit, text_or(xml_get(theirs, "name"), "")));
+        TRY(map_put(ctx, &renumbered,
+                    text_format(ctx, "%" PRId64 " %" PRId64, xml_integer(comment, "authorId", 0),
+                                xml_integer(comment, "idx", 0)),
+                    comment));
+        if (text_is_empty(xml_get(author, "initials")))
+            xml_set(ctx, author, "initials", text_or(xml_get(theirs, "initials"), ""));
+        xml_set_integer(ctx, author, "lastIdx", MIN(xml_integer(author, "lastIdx", 0), INT32_MAX) + 1);
+        xml_set(ctx, comment, "authorId", xml_get(author, "id"));
+        xml_set(ctx, comment, "idx", xml_get(author, "lastIdx"));
+    }
+    EACH_BELOW (node, list, NULL) {
+        if (!text_equal(xml_local(node), "parentCm"))
+            continue;
+        const XmlNode *parent = map_get(
+            &renumbered,
+            text_format(ctx, "%" PRId64 " %" PRId64, xml_integer(node, "authorId", 0), xml_integer(node, "idx", 0)));
+        xml_set(ctx, parent ? node : NULL, "authorId", xml_get(parent, "authorId"));
+        xml_set(ctx, parent ? node : NULL, "idx", xml_get(parent, "idx"));
+    }
+    return 0;
+}
+
+static int adopt_threaded(Page *page, XmlNode *list, const XmlNode *their_authors) {
+    Context *ctx = page->ctx;
+    const char *slide = text_or(xml_get(page->editor->deck->slides.items[page->index].entry, "id"), "");
+    Part *main = page->part->package->main, *part;
+    XmlNode *authors;
+    TRY(part_related(&part, main, "authors"));
+    if (!part)
+        TRY(package_add_xml(&part, NULL, main, "http://schemas.microsoft.com/office/2018/10/relationships/authors",
+                            "ppt/authors.xml", "application/vnd.ms-powerpoint.authors+xml",
+                            xml_new(ctx, "p188:authorLst")));
+    TRY(part_xml(&authors, part));
+    EACH_BELOW (node, list, NULL) {
+        if (xml_is_any(node, "p188:cm p188:reply"))
+            xml_set(ctx, node, "id", deck_guid(ctx, text_format(ctx, "%s %s", slide, text_or(xml_get(node, "id"), ""))));
+        if (text_equal(xml_local(node), "sldMk")) {
+            xml_set(ctx, node, "sldId", slide);
+            xml_set(ctx, node, "cId", "0");
+        }
+        for (const XmlAttribute *own = node->attributes; own; own = own->next)
+            EACH_CHILD (author, text_in(own->name, "authorId assignedTo id") ? their_authors : NULL)
+                if (text_in(xml_get(author, "id"), own->value) &&
+                    !xml_child_with(authors, NULL, "id", xml_get(author, "id")))
+                    xml_append(authors, xml_copy(ctx, author));
+    }
+    return 0;
+}
+
+int page_adopt_comments(Page *page, Package *source) {
+    XmlNode *list, *authors;
+    TRY(part_related_xml(&list, page->part, "comments"));
+    if (!list)
+        return 0;
+    TRY(part_related_xml(&authors, source->main, xml_is(list, "p:cmLst") ? "commentAuthors" : "authors"));
+    return xml_is(list, "p:cmLst") ? adopt_plain(page, list, authors) : adopt_threaded(page, list, authors);
+}
+
 int page_delete_comments(Page *page, const Json *op) {
     const char *name = json_string(op, "author", NULL);
     XmlNode *list, *authors;

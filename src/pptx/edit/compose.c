@@ -47,7 +47,7 @@ static Role role_of(const Composition *work, size_t index) {
                                                                                       : ROLE_CONTENT;
     if (work->blocks.count != 2)
         return work->blocks.count == 1 ? alone[blocks[0].kind] : ROLE_CONTENT;
-    if (blocks[0].heading || blocks[1].heading)
+    if (json_get(work->spec, "columns") && (blocks[0].heading || blocks[1].heading))
         return ROLE_COMPARISON;
     if (json_get(work->spec, "columns") || blocks[1].kind != BLOCK_TEXT)
         return ROLE_TWO_COLUMNS;

@@ -25,7 +25,9 @@ typedef struct Palette {
     bool is_dark;
     /* The theme's text colour cannot be read here, so it changes places with the background colour. */
     bool is_inverted;
-    const char *font; /* That of the body, where it is not the theme's. */
+    bool is_on_picture;
+    const char *stand_in; /* The accent that changes places with the first, if that cannot be seen; else NULL. */
+    const char *font;     /* That of the body, where a text box would not have it by itself. */
 } Palette;
 
 typedef struct Composition {
@@ -72,12 +74,10 @@ void composition_seed(Composition *work, XmlNode *shape, const TextHabit *habit,
 void composition_choose_colors(Composition *work);
 /* Writes out what that meant in the shapes after `last`, which may be NULL. */
 int composition_settle_colors(Composition *work, XmlNode *last);
-/* Exchanges the names of the text and background colours below a node. */
-void colors_invert(Context *ctx, XmlNode *top);
+/* Exchanges the names of the colours that change places, below a node. */
+void palette_exchange(const Composition *work, XmlNode *top);
 /* The colour of text on a fill. */
 const char *palette_ink_on(const Composition *work, const char *fill);
-/* Recolours text that cannot be told from what is behind it. */
-int page_make_legible(Page *page, XmlNode *shape);
 
 /* placing.c */
 
@@ -100,7 +100,6 @@ double composition_floor(const Composition *work);
 
 /* panels.c */
 
-void shape_set_insets(Context *ctx, XmlNode *shape, int64_t across, int64_t down);
 /* A faint fill that suits any background. */
 void composition_wash(Composition *work, XmlNode *shape, bool is_strong);
 int composition_add_rule(Composition *work, Box box, const char *color);

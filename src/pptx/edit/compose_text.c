@@ -9,6 +9,7 @@ enum { MOST_PARAGRAPHS = 120 };
 /* What a level of a body has before it is sized. Lengths are in EMU. */
 typedef struct Level {
     double size, margin, indent;
+    bool needs_indent; /* It has a bullet, and no room for it. */
 } Level;
 
 typedef struct Body {
@@ -41,9 +42,11 @@ static int write_plain(Composition *work, XmlNode *shape, const char *text, cons
     return text_write(&work->page, shape, &paragraphs);
 }
 
-/* A text box lines up with the text of the placeholders. */
+/* A text box lines up with the text of the placeholders, and those wrap their lines whatever the layout says. */
 static XmlNode *add_aligned_shape(Page *page, const Slot *slot) {
     XmlNode *shape = page_add_text_shape(page, slot);
+    if (!text_measure(page->editor->metrics, &page->styling, shape, slot->box, 1).wraps)
+        xml_set(page->ctx, xml_find(shape, "a:bodyPr"), "wrap", "square");
     EACH_CHILD (model, slot->model ? NULL : xml_at(page->styling.lineage.master, "p:cSld/p:spTree"))
         if (text_equal(shape_placeholder_type(model), "body"))
             xml_set(page->ctx, xml_find(shape, "a:bodyPr"), "lIns", xml_get(xml_find(model, "a:bodyPr"), "lIns"));
@@ -55,15 +58,15 @@ int composition_write_lines(XmlNode **out, Composition *work, const Slot *slot, 
     return write_plain(work, *out, text, look, BULLET_NONE);
 }
 
-/* A title reads best on two lines at most. */
+/* A title reads best on two lines at most, and a sentence of two lines in moderate type. */
 static double title_size(Composition *work, const XmlNode *shape, double given, bool is_cover) {
     double least = fmin(given, composition_type(work, 20)), size = given;
-    while (size > least) {
+    for (; size > least; size = fmax(ceil(size * 0.96) - 1, least)) {
         TextExtent extent = measure(work, shape, size / given);
-        if (!text_overflows(&extent) && !extent.splits_word &&
-            (is_cover || (double)extent.height < (size * 2.9 + 8) * EMU_PER_POINT || xml_count(text_body(shape), "a:p") > 2))
+        bool is_large = size > composition_type(work, 28) && !xml_get(xml_find(shape, "a:rPr"), "sz");
+        double most = (size * (is_large ? 1.7 : 2.9) + 12) * EMU_PER_POINT;
+        if (!text_overflows(&extent) && !extent.splits_word && (is_cover || (double)extent.height < most))
             break;
-        size = fmax(ceil(size * 0.95) - 1, least);
     }
     return size;
 }
@@ -117,6 +120,8 @@ int composition_write_title(Composition *work, const char *text) {
         xml_build(ctx, xml_find(shape, "a:p"), "<a:pPr algn='l'/><a:endParaRPr sz='%ld' b='1'/>",
                   lround(composition_type(work, is_cover ? 36 : 26) * 100));
     }
+    if (text_in(work->title.type, "body obj"))
+        xml_build(ctx, xml_find(shape, "a:p"), "<a:pPr marL='0' indent='0'/>");
     composition_seed(work, shape, &work->habit->title, true);
     ParagraphStyle style = text_style_of(&page->styling, shape, NULL);
     double given = text_style_font(&page->styling, &style, xml_find(shape, "a:endParaRPr")).size, size = given;
@@ -148,7 +153,8 @@ static void read_levels(Body *body, Composition *work) {
         xml_set_integer(page->ctx, xml_child(probe, "a:pPr"), "lvl", level);
         ParagraphStyle style = text_style_of(&page->styling, shape, probe);
         body->levels[level] = (Level){text_style_font(&page->styling, &style, NULL).size,
-                                      inherited_length(&style, "marL"), inherited_length(&style, "indent")};
+                                      inherited_length(&style, "marL"), inherited_length(&style, "indent"),
+                                      text_style_bullet(&style) && inherited_length(&style, "indent") >= 0};
     }
     EACH_BELOW (look, shape, "a:endParaRPr") {
         Level *level = &body->levels[text_level(look->parent)];
@@ -172,7 +178,10 @@ static void set_type(const Composition *work, const Body *body, double size, dou
         XmlNode *style = xml_add(ctx, list, names[index]);
         xml_build(ctx, style, "<a:spcBef><a:spcPts val='%ld'/></a:spcBef><a:defRPr sz='%ld'/>",
                   lround(fmin(gap, 1584)) * 100, lround(own * 100));
-        if (scale < 1 && level->margin > 0) {
+        if (level->needs_indent) {
+            xml_set_integer(ctx, style, "marL", llround(size * (index + 1) * EMU_PER_POINT));
+            xml_set_integer(ctx, style, "indent", llround(-size * EMU_PER_POINT));
+        } else if (scale < 1 && level->margin > 0) {
             xml_set_integer(ctx, style, "marL", llround(level->margin * fmax(scale, 0.6)));
             xml_set_integer(ctx, style, "indent", llround(level->indent * fmax(scale, 0.6)));
         }

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/suggest.h"
 #include "pptx/edit/compose.h"
+#include "pptx/ground.h"
 
 #include <math.h>
 
@@ -66,7 +67,8 @@ static void fill_with_table(Composition *work, Block *table) {
 
 static int write_figure(Composition *work, Block *block) {
     Page *page = &work->page;
-    bool is_continued = block->next_row;
+    bool is_continued = block->next_row, is_narrow = block->slot.box.width < composition_length(work, 480);
+    block->slot.largest_type = composition_type(work, is_narrow ? 14 : 18);
     switch (block->kind) {
     case BLOCK_CHART:
         return page_add_chart(&block->shape, page, &block->slot, block->spec);
@@ -118,7 +120,16 @@ static const Slot *spare_slot(Composition *work, bool is_above) {
 static int write_subtitle(Composition *work, const char *text) {
     const Slot *slot = work->blocks.count ? NULL : slots_take(&work->slots, "subTitle");
     slot = slot ? slot : spare_slot(work, true);
-    return slot ? write_lines(work, slot, text) : composition_write_subtitle(work, text);
+    if (!slot)
+        return composition_write_subtitle(work, text);
+    Page *page = &work->page;
+    XmlNode *shape;
+    TRY(composition_write_lines(&shape, work, slot, text, NULL));
+    double most = fmax(round(work->title_size * 0.6), composition_type(work, 18));
+    if (page->title && text_measure(page->editor->metrics, &page->styling, shape, slot->box, 1).largest > most + 2)
+        TRY(text_apply_look(page->ctx, shape, text_look_of(page->ctx, most, NULL)));
+    text_fit(page, shape, composition_floor(work));
+    return 0;
 }
 
 /* In a placeholder of its own if the layout has one, else as the quotation's last paragraph. */
@@ -184,8 +195,12 @@ int composition_write(Composition *work, bool is_first) {
         XmlNode *shape = xml_insert_after(before, page->tree->last);
         last = last == before ? shape : last;
     }
+    /* A template that leaves little of the slide gets smaller type and gaps. */
+    double unit = work->unit, share = box_covered(deck_box(page->editor->deck), work->area);
+    work->unit *= work->blocks.count ? fmin(fmax(sqrt(share / 0.52), 0.85), 1) : 1;
     composition_choose_colors(work);
     TRY(write_content(work));
+    work->unit = unit;
     TRY(composition_settle_colors(work, last));
     /* A slide given no content is to be filled by later operations, so it offers its places. */
     bool is_bare = !work->blocks.count && !json_get(work->spec, "numbers") && !json_get(work->spec, "subtitle") &&

@@ -62,6 +62,7 @@ typedef struct Slot {
     const char *type;
     Box box;
     bool is_used;
+    double largest_type; /* For a table, in points; or 0. */
 } Slot;
 
 typedef LIST(Slot) SlotList;
@@ -90,9 +91,26 @@ int layout_by_name(Part **out, DeckEditor *editor, const char *name, bool has_te
 int layout_like(Part **out, DeckEditor *editor, const XmlNode *foreign);
 /* The largest unused slot of one of the space-separated types, now used; or NULL. */
 Slot *slots_take(SlotList *slots, const char *types);
+/* Whether a layout has places for a slide's title and for the text in its placeholders. */
+int layout_has_room(bool *out, DeckEditor *editor, Part *layout, const XmlNode *slide);
 /* Moves a slide to another layout. With `resets`, placeholders that were moved by hand take the layout's places too,
  * and its other places are added empty. */
 int page_set_layout(Page *page, Part *layout, bool resets);
+/* Takes from a placeholder the look that was given to it by hand. Unless `is_whole`, what marks only some words stays.
+ */
+void shape_reset_look(Context *ctx, XmlNode *shape, bool is_whole);
+/* Gives a slide the background of its layout again. */
+int page_reset_backdrop(Page *page);
+/* The same for the places and the looks of its placeholders too. */
+int page_reset(Page *page);
+
+/* footers.c, panels.c, palette.c */
+
+/* Gives a footer, a date or a number a place at the foot, where the layout has none for it. */
+void page_improvise_footer(Page *page, XmlNode *shape);
+void shape_set_insets(Context *ctx, XmlNode *shape, int64_t across, int64_t down);
+/* Recolours text that cannot be told from what is behind it. */
+int page_make_legible(Page *page, XmlNode *shape);
 
 /* shapes.c, pictures.c, charts.c, numbers.c */
 

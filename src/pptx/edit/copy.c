@@ -2,11 +2,12 @@
 #include "base/selection.h"
 #include "drawing/link.h"
 #include "opc/graft.h"
-#include "pptx/edit/content.h"
+#include "pptx/edit/transfer.h"
 
 typedef struct Copier {
     DeckEditor *editor;
-    bool keeps_design;
+    bool keeps_design, drops_links;
+    const Deck *source;
     Graft graft;
 } Copier;
 
@@ -24,11 +25,12 @@ static int route_link(Route *out, Graft *graft, const Relationship *link) {
         TRY(part_xml(&layout, link->part));
         return layout_like(&out->target, copier->editor, layout);
     }
-    if (text_equal(link->kind, "comments"))
-        context_warn(ctx, "comments_not_copied", "A copy of a slide has none of its comments. add_comment adds one.");
-    if (text_equal(link->kind, "slide"))
-        context_warn(ctx, "link_dropped", "A link to a slide that was not copied is gone. Its text stays.");
-    out->is_dropped = text_in(link->kind, "slide comments");
+    out->is_dropped = text_equal(link->kind, "slide");
+    for (size_t index = 0; out->is_dropped && !copier->drops_links && index < copier->source->slides.count; index++)
+        if (copier->source->slides.items[index].part == link->part)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                        "Copy that slide too, or give drop_links: true to keep the link's text without it.",
+                        "a link leads to slide %zu of the other deck, which is not being copied", index + 1);
     return 0;
 }
 
@@ -38,32 +40,11 @@ static void copier_open(Copier *copier, Edit *edit, Package *source) {
         (Graft){.from = source, .to = edit->package, .route = route_link, .drop = slide_link_remove, .payload = copier};
 }
 
-/* Masters and layouts share one range of ids. */
-static int list_master(DeckEditor *editor, Part *master) {
-    Context *ctx = editor->ctx;
-    XmlNode *list = xml_ensure(ctx, editor->deck->root, "p:sldMasterIdLst", presentation_order), *root;
-    Relationship *link;
-    int64_t id = xml_greatest(list, "p:sldMasterId", "id", INT32_MAX);
-    EACH_CHILD (entry, list) {
-        Part *other;
-        TRY(part_target(&other, editor->deck->package->main, xml_get(entry, "r:id")));
-        TRY(part_xml(&root, other));
-        id = xml_greatest(xml_child(root, "p:sldLayoutIdLst"), "p:sldLayoutId", "id", id);
-    }
-    id = MIN(id, UINT32_MAX);
-    TRY(part_link(&link, editor->deck->package->main, "slideMaster", master));
-    xml_build(ctx, list, "<p:sldMasterId id='%ld' r:id=\"%s\"/>", ++id, link->id);
-    TRY(part_xml(&root, master));
-    EACH_NAMED (entry, xml_child(root, "p:sldLayoutIdLst"), "p:sldLayoutId")
-        xml_set_integer(ctx, entry, "id", ++id);
-    return 0;
-}
-
 static int copy_the_rest(Copier *copier) {
     TRY(graft_finish(&copier->graft));
     EACH (original, &copier->graft.originals)
         if (text_equal(part_content_type(*original), DECK_TYPE("slideMaster")))
-            TRY(list_master(copier->editor, graft_counterpart(&copier->graft, *original)));
+            TRY(masters_insert(copier->editor, graft_counterpart(&copier->graft, *original)));
     return 0;
 }
 
@@ -75,23 +56,28 @@ static int list_copy(Page *out, Copier *copier, const Part *original, size_t ind
         EACH_CHILD (extension, extensions[at])
             if (!xml_child(extension, NULL) || xml_child(extension, "p14:creationId"))
                 xml_remove(extension);
-    return 0;
+    return page_adopt_comments(out, copier->graft.from);
+}
+
+static int duplicate(Edit *edit, Part *original, size_t index) {
+    Copier copier = {0};
+    Page page;
+    Part *copy;
+    copier_open(&copier, edit, edit->package);
+    TRY(graft_part(&copy, &copier.graft, original));
+    TRY(copy_the_rest(&copier));
+    return list_copy(&page, &copier, original, index);
 }
 
 int pptx_duplicate_slide(Edit *edit, const Json *op, Json *change) {
-    Copier copier = {0};
-    Page original, page;
-    Part *copy;
-    copier_open(&copier, edit, edit->package);
+    Page original;
     TRY(page_of(&original, edit, op));
-    TRY(links_resolve(copier.editor));
-    TRY(graft_part(&copy, &copier.graft, original.part));
-    TRY(copy_the_rest(&copier));
+    TRY(links_resolve(edit->model));
     json_add_count(edit->ctx, change, "slide", original.index + 2);
-    return list_copy(&page, &copier, original.part, original.index + 1);
+    return duplicate(edit, original.part, original.index + 1);
 }
 
-static int open_source(Deck **out, Edit *edit, const char *path) {
+int deck_open_other(Deck **out, Edit *edit, const char *path) {
     int file;
     Sniffed kind;
     TRY(edit->host->open_file(&file, edit->host->self, path));
@@ -99,71 +85,99 @@ static int open_source(Deck **out, Edit *edit, const char *path) {
     if (kind.family != FAMILY_DECK || !kind.package)
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT,
                     "Name a pptx file. office_convert makes one from an older format.", "%s is %s", path, kind.format);
-    TRY(data_links_adopt(edit, kind.package, path));
     return deck_open(out, kind.package);
 }
 
-/* What lies at a fixed place keeps its place on a slide of another size, and its proportions. */
-static void rescale(Page *page, Box from, Box to) {
-    double scale = MIN((double)to.width / (double)from.width, (double)to.height / (double)from.height);
-    EACH_CHILD (shape, from.width != to.width || from.height != to.height ? page->tree : NULL) {
-        Box box = page_box_of(page, shape);
-        if (!shape_is(shape) || !shape_transform(shape))
-            continue;
-        box = (Box){to.width / 2 + (int64_t)(((double)box.x - (double)from.width / 2) * scale),
-                    to.height / 2 + (int64_t)(((double)box.y - (double)from.height / 2) * scale),
-                    (int64_t)((double)box.width * scale), (int64_t)((double)box.height * scale)};
-        if (xml_is(shape, "p:graphicFrame"))
-            page_move_shape(page, shape, box);
-        else
-            shape_set_box(page->ctx, shape, box);
-    }
-}
-
-static int naturalise(Page *page, const Copier *copier, Deck *source, Part *original) {
+static int naturalise(Page *page, const Copier *copier, Part *original) {
     XmlNode *styles;
     Part *layout;
-    TRY(part_related_xml(&styles, source->package->main, "tableStyles"));
+    Styling own = page->styling;
+    bool has_room;
+    TRY(part_related_xml(&styles, copier->source->package->main, "tableStyles"));
     EACH_BELOW (used, page->tree, "a:tableStyleId")
         if (xml_child_with(styles, NULL, "styleId", xml_text(used)))
             TRY(slide_table_style_add(page->editor,
                                       xml_copy(page->ctx, xml_child_with(styles, NULL, "styleId", xml_text(used)))));
     TRY(part_related(&layout, page->part, "slideLayout"));
-    if (copier->keeps_design || !layout)
+    TRY(slide_styling(&page->styling, copier->source, original));
+    TRY(page_scale(page, scaling_between(deck_box(copier->source), deck_box(page->editor->deck))));
+    if (copier->keeps_design || !layout) {
+        page->styling = own;
         return 0;
-    TRY(slide_lineage(&page->styling.lineage, original));
-    rescale(page, deck_box(source), deck_box(page->editor->deck));
+    }
+    TRY(layout_has_room(&has_room, page->editor, layout, page->root));
+    if (!has_room)
+        TRY(layout_like(&layout, page->editor, page->root));
     return page_set_layout(page, layout, false);
 }
 
+/* The masters and layouts that have come along. */
+static int scale_design(const Copier *copier) {
+    Scaling scaling = scaling_between(deck_box(copier->source), deck_box(copier->editor->deck));
+    EACH (original, &copier->graft.originals) {
+        if (!text_in(part_content_type(*original), DECK_TYPE("slideMaster") " " DECK_TYPE("slideLayout")))
+            continue;
+        Page page = {.ctx = copier->editor->ctx,
+                     .editor = copier->editor,
+                     .part = graft_counterpart(&copier->graft, *original),
+                     .styling.defaults = xml_child(copier->source->root, "p:defaultTextStyle")};
+        TRY(part_xml(&page.root, page.part));
+        page.tree = xml_at(page.root, "p:cSld/p:spTree");
+        TRY(page_scale(&page, scaling));
+    }
+    return 0;
+}
+
+/* In the order in which they are named. */
+static int choose_slides(PartList *out, Context *ctx, const Deck *source, const Json *value) {
+    SCRATCH(scratch, ctx);
+    const char *text = cJSON_IsString(value) ? value->valuestring : json_print(ctx, value);
+    Slice rest = slice_of(value ? text : "1-"), piece;
+    if (cJSON_IsArray(value) && rest.size)
+        rest = (Slice){rest.data + 1, rest.size - 2};
+    while ((value || source->slides.count) && slice_split(&piece, &rest, ',')) {
+        bool *wanted;
+        context_reset(&scratch);
+        TRY(selection_parse(&wanted, &scratch, json_new_string(&scratch, slice_copy(&scratch, piece)),
+                            source->slides.count, "slide"));
+        for (size_t index = 0; index < source->slides.count; index++)
+            if (wanted[index] && source->slides.items[index].part)
+                TRY(LIST_ADD(ctx, out, source->slides.items[index].part));
+    }
+    return 0;
+}
+
 int pptx_copy_slides(Edit *edit, const Json *op, Json *change) {
-    Copier copier = {.editor = edit->model, .keeps_design = json_boolean(op, "keep_design", false)};
+    Copier copier = {.editor = edit->model,
+                     .keeps_design = json_boolean(op, "keep_design", false),
+                     .drops_links = json_boolean(op, "drop_links", false)};
+    const char *path = json_string(op, "from", "");
     Deck *source;
     PartList chosen = {0};
+    Map listed = {0};
     Part *copy;
-    Page page;
-    bool *wanted;
     size_t position;
     TRY(slide_position(&position, copier.editor, op));
-    TRY(open_source(&source, edit, json_string(op, "from", "")));
-    TRY(selection_parse(&wanted, edit->ctx, json_get(op, "slides"), source->slides.count, "slide"));
+    TRY(deck_open_other(&source, edit, path));
+    TRY(data_links_adopt(edit, source->package, path));
+    TRY(choose_slides(&chosen, edit->ctx, source, json_get(op, "slides")));
     copier_open(&copier, edit, source->package);
-    EACH (slide, &source->slides) {
-        if (!wanted[slide - source->slides.items] || !slide->part || graft_counterpart(&copier.graft, slide->part))
-            continue;
-        TRY(graft_part(&copy, &copier.graft, slide->part));
-        TRY(LIST_ADD(edit->ctx, &chosen, slide->part));
-    }
+    copier.source = source;
+    EACH (original, &chosen)
+        TRY(graft_part(&copy, &copier.graft, *original));
     TRY(copy_the_rest(&copier));
+    TRY(scale_design(&copier));
     json_add_count(edit->ctx, change, "slide", position + 1);
     json_add_count(edit->ctx, change, "slides", chosen.count);
     EACH (original, &chosen) {
+        Page page;
+        if (map_get(&listed, (*original)->name)) {
+            TRY(duplicate(edit, graft_counterpart(&copier.graft, *original), position++));
+            continue;
+        }
+        TRY(map_put(edit->ctx, &listed, (*original)->name, *original));
         TRY(list_copy(&page, &copier, *original, position++));
-        TRY(naturalise(&page, &copier, source, *original));
+        TRY(naturalise(&page, &copier, *original));
     }
-    Box theirs = deck_box(source), ours = deck_box(copier.editor->deck);
-    if (copier.keeps_design && (theirs.width != ours.width || theirs.height != ours.height))
-        context_warn(edit->ctx, "slide_size_differs",
-                     "The copied slides were designed for another slide size, and keep their positions.");
     return 0;
 }

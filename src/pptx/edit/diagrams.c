@@ -79,7 +79,8 @@ static DiagramPlace place_on(Page *page, Box box) {
                           .family = theme_font(page->styling.theme, NULL),
                           .theme = page->styling.theme,
                           .color_map = page->styling.color_map,
-                          .ink = ink};
+                          .backdrop = page->backdrop,
+                          .ink = page->ink ? page->ink : ink};
 }
 
 int page_add_diagram(XmlNode **out, Page *page, const Slot *slot, const Json *spec) {

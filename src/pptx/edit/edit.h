@@ -47,6 +47,8 @@ typedef struct Page {
     XmlNode *root, *tree;
     Styling styling;
     const XmlNode *title;  /* What serves as its title without being a title placeholder. */
+    /* While it is composed: the colour behind its content, and that of its text if the master's does not serve. */
+    const XmlNode *backdrop, *ink;
     int64_t last_shape_id; /* 0 until one is needed. */
 } Page;
 
@@ -59,8 +61,10 @@ int page_open(Page *out, DeckEditor *editor, size_t index);
 int slide_index(size_t *out, DeckEditor *editor, const Json *op, const char *key);
 /* Where `at` puts a new slide: by default, last. */
 int slide_position(size_t *out, DeckEditor *editor, const Json *op);
-/* Opens the operation's `slide`. */
+/* Opens the operation's `slide`, or its `master` or `layout`. */
 int page_of(Page *out, Edit *edit, const Json *op);
+/* "slide 3", "the master" or "the layout". */
+const char *page_name(const Page *page);
 /* By id or by name; "title", "subtitle" and "body" also name those placeholders. */
 int page_find_shape(XmlNode **out, Page *page, const Json *name);
 /* Those that `shape` or `shapes` names, once each. */
@@ -78,6 +82,12 @@ int64_t shape_id(const XmlNode *shape);
 XmlNode *shape_outer(XmlNode *shape);
 /* The same shape in the next branch of an mc:AlternateContent, or NULL. */
 XmlNode *shape_twin(const XmlNode *shape);
+
+/* masters.c */
+
+int page_open_design(Page *out, DeckEditor *editor, const Json *op);
+/* Lists a master that has been brought into the package, and numbers its layouts. */
+int masters_insert(DeckEditor *editor, Part *master);
 
 /* geometry.c */
 
@@ -137,6 +147,8 @@ void timing_fit_chart(Page *page, int64_t id, const XmlNode *chart);
 /* Applies hidden, notes, background, transition and advance_after. */
 int page_apply_settings(Page *page, const Json *op);
 int page_set_notes(Page *page, const char *text);
+/* Makes the comments that came with a copied slide its own, and their authors this deck's. */
+int page_adopt_comments(Page *page, Package *source);
 int page_delete_comments(Page *page, const Json *op);
 int notes_master(Part **out, DeckEditor *editor);
 /* Gives a new slide the design's footer, or that of its neighbours. */
@@ -159,6 +171,7 @@ int pptx_duplicate_slide(Edit *edit, const Json *op, Json *change);
 int pptx_move_slide(Edit *edit, const Json *op, Json *change);
 int pptx_delete_slide(Edit *edit, const Json *op, Json *change);
 int pptx_copy_slides(Edit *edit, const Json *op, Json *change);
+int pptx_apply_template(Edit *edit, const Json *op, Json *change);
 int pptx_set_slide(Edit *edit, const Json *op, Json *change);
 int pptx_set_section(Edit *edit, const Json *op, Json *change);
 int pptx_set_footer(Edit *edit, const Json *op, Json *change);

@@ -23,7 +23,7 @@ int layout_habit(const Habit **out, DeckEditor *editor, Part *layout) {
         return 0;
     Habit *habit = NEW(editor->ctx, Habit);
     NEED(*out = habit);
-    TRY(samples_for_layout(&voters, editor->ctx, &lessons->samples, layout));
+    TRY(samples_for_layout(&voters, editor->ctx, &lessons->samples, layout, editor->design));
     TRY(habit_learn(habit, editor->deck, &voters, &lessons->samples));
     return map_put(editor->ctx, &lessons->habits, layout->name, habit);
 }
@@ -123,8 +123,7 @@ void composition_seed(Composition *work, XmlNode *shape, const TextHabit *habit,
     Context *ctx = work->page.ctx;
     XmlNode *model = xml_copy(ctx, habit->model), *body = text_body(shape);
     const XmlNode *frame = xml_find(model, "a:bodyPr");
-    if (work->palette.is_inverted)
-        colors_invert(ctx, model);
+    palette_exchange(work, model);
     EACH_CHILD (paint, is_whole ? xml_child(model, "p:spPr") : NULL)
         xml_place(xml_child(shape, "p:spPr"), paint, shape_properties_order);
     for (const XmlAttribute *own = is_whole && frame ? frame->attributes : NULL; own; own = own->next)

@@ -1,4 +1,4 @@
-/* The footer, the date and the slide's number, each in its layout's placeholder. */
+/* The footer, the date and the slide's number, each in its layout's placeholder, or else at the foot. */
 #include "pptx/edit/content.h"
 #include "text/passage.h"
 
@@ -9,25 +9,67 @@ static XmlNode *of_type(const XmlNode *page, const char *type) {
     return NULL;
 }
 
-/* Shows it with this a:r or a:fld, or with NULL removes it. False if the layout has no place for it. */
-static bool set_footer(Page *page, const char *type, XmlNode *content) {
+void page_improvise_footer(Page *page, XmlNode *shape) {
+    /* The left edges and the widths of the footer, the date and the number, in hundredths of the slide. */
+    static const int64_t lefts[] = {5, 58, 87}, widths[] = {52, 28, 8};
+    Context *ctx = page->ctx;
+    Box slide = deck_box(page->editor->deck);
+    int which = MAX(text_index(shape_placeholder_type(shape), "ftr dt sldNum"), 0);
+    XmlNode *frame = xml_find(shape, "a:bodyPr"),
+            *list = xml_ensure(ctx, text_body(shape), "a:lstStyle", "a:bodyPr a:lstStyle a:p");
+    xml_set(ctx, shape_placeholder(shape), "idx", "4294967295");
+    xml_set(ctx, xml_ensure(ctx, xml_child(shape, "p:spPr"), "a:prstGeom", shape_properties_order), "prst", "rect");
+    shape_set_box(ctx, shape,
+                  (Box){slide.width * lefts[which] / 100, slide.height * 95 / 100, slide.width * widths[which] / 100,
+                        slide.height * 4 / 100});
+    xml_set(ctx, frame, "anchor", "ctr");
+    xml_set(ctx, frame, "wrap", "square");
+    shape_set_insets(ctx, shape, 0, 0);
+    xml_remove_children(list, NULL);
+    xml_build(ctx, list, "<a:lvl1pPr algn='%s'><a:defRPr sz='1000'/></a:lvl1pPr>", which ? "r" : "l");
+}
+
+static XmlNode *add_footer(Page *page, const char *type, const XmlNode *model) {
+    Context *ctx = page->ctx;
+    XmlNode *shape = page_add_text_shape(page, &(Slot){.model = model, .box = page_box_of(page, model)});
+    if (!model) {
+        xml_set(ctx, shape_identity(shape), "name", text_equal(type, "sldNum") ? "Slide Number" : "Footer");
+        xml_set(ctx, xml_find(shape, "p:cNvSpPr"), "txBox", NULL);
+        xml_set(ctx, xml_add(ctx, xml_find(shape, "p:nvPr"), "p:ph"), "type", type);
+        page_improvise_footer(page, shape);
+    }
+    /* LibreOffice drops the font and alignment of a footer that has no property of its own. */
+    if (text_equal(type, "ftr"))
+        xml_set(ctx, xml_ensure(ctx, xml_child(shape, "p:spPr"), "a:prstGeom", shape_properties_order), "prst", "rect");
+    return shape;
+}
+
+/* Some layouts leave a footer with the size of ordinary text. */
+static void fit_footer(Page *page, XmlNode *shape) {
+    enum { SMALLEST = 9, USUAL = 12 };
+    Box box = page_box_of(page, shape);
+    TextExtent extent = text_measure(page->editor->metrics, &page->styling, shape, box, 1);
+    if ((double)extent.height < (double)extent.room_height + extent.largest * EMU_PER_POINT / 2)
+        return;
+    int size = (int)MIN(extent.largest, USUAL + 1);
+    for (XmlNode *run = xml_child(xml_find(shape, "a:p"), "a:r"); run && text_overflows(&extent) && size > SMALLEST;) {
+        xml_set_integer(page->ctx, xml_ensure(page->ctx, run, "a:rPr", "a:rPr a:t"), "sz", --size * 100);
+        extent = text_measure(page->editor->metrics, &page->styling, shape, box, 1);
+    }
+}
+
+/* Shows it with this a:r or a:fld, or with NULL removes it. */
+static void set_footer(Page *page, const char *type, XmlNode *content) {
     XmlNode *shape = of_type(page->root, type);
     const XmlNode *model = of_type(page->styling.lineage.layout, type);
     if (!content) {
         if (shape)
             timing_forget(page, shape_id(shape));
         xml_remove(shape);
-        return true;
+        return;
     }
-    if (!shape && !model)
-        return false;
-    if (!shape) {
-        shape = page_add_text_shape(page, &(Slot){.model = model, .box = page_box_of(page, model)});
-        /* LibreOffice drops the font and alignment of a footer that has no property of its own. */
-        if (text_equal(type, "ftr"))
-            xml_set(page->ctx, xml_ensure(page->ctx, xml_child(shape, "p:spPr"), "a:prstGeom", shape_properties_order),
-                    "prst", "rect");
-    }
+    if (!shape)
+        shape = add_footer(page, type, model);
     XmlNode *paragraph = xml_child(text_body(shape), "a:p");
     if (!xml_child(content, "a:rPr"))
         xml_prepend(content, xml_find(paragraph, "a:rPr"));
@@ -35,7 +77,7 @@ static bool set_footer(Page *page, const char *type, XmlNode *content) {
         xml_remove(xml_next(paragraph, "a:p"));
     xml_remove_children(paragraph, "a:r a:fld a:br a:endParaRPr");
     xml_append(paragraph, content);
-    return true;
+    fit_footer(page, shape);
 }
 
 static XmlNode *run_of(Context *ctx, const char *text) {
@@ -53,21 +95,14 @@ static bool is_cover(const Page *page) {
 }
 
 static int apply(Page *page, const Json *op) {
-    bool placed = true;
     if (is_cover(page) && !json_get(op, "slide"))
         return 0;
     if (json_get(op, "footer"))
-        placed &= set_footer(page, "ftr", run_of(page->ctx, json_string(op, "footer", "")));
+        set_footer(page, "ftr", run_of(page->ctx, json_string(op, "footer", "")));
     if (json_get(op, "date"))
-        placed &= set_footer(page, "dt", run_of(page->ctx, json_string(op, "date", "")));
+        set_footer(page, "dt", run_of(page->ctx, json_string(op, "date", "")));
     if (json_get(op, "slide_numbers"))
-        placed &= set_footer(page, "sldNum", json_boolean(op, "slide_numbers", false) ? number_field(page) : NULL);
-    if (!placed)
-        context_warn(
-            page->ctx, "no_placeholder",
-            "The layout \"%s\" lacks a place for the footer, the date or the slide number, so its slides do not show "
-            "that.",
-            text_brief(page->ctx, text_or(xml_get(xml_child(page->styling.lineage.layout, "p:cSld"), "name"), ""), 60));
+        set_footer(page, "sldNum", json_boolean(op, "slide_numbers", false) ? number_field(page) : NULL);
     return 0;
 }
 
@@ -80,7 +115,7 @@ int page_inherit_footers(Page *page) {
     if (is_cover(page))
         return 0;
     if (page->editor->design) {
-        if (!json_get(page->editor->design, "slide_numbers"))
+        if (!json_get(page->editor->design, "slide_numbers") && of_type(page->styling.lineage.layout, "sldNum"))
             set_footer(page, "sldNum", number_field(page));
         return apply(page, page->editor->design);
     }

@@ -168,6 +168,35 @@ static int judge(double *points, DeckEditor *editor, Part *layout, const SlotLis
     return 0;
 }
 
+static Box title_box(const SlotList *slots) {
+    EACH (slot, slots)
+        if (shape_is_title(slot->model))
+            return slot->box;
+    return (Box){0};
+}
+
+/* A deck should not change its background, or the place of its titles, with the kind of its content. */
+static int differs_from_usual(bool *out, DeckEditor *editor, Part *layout, Role role) {
+    static const char *const paths[] = {"p:cSld/p:bg", "p:clrMapOvr/a:overrideClrMapping"};
+    Part *usual;
+    XmlNode *own, *other;
+    const SlotList *own_slots, *other_slots;
+    *out = false;
+    if (role <= ROLE_CONTENT || role == ROLE_QUOTE || role == ROLE_BLANK)
+        return 0;
+    TRY(layout_for_role(&usual, editor, ROLE_CONTENT, true));
+    TRY(part_xml(&own, layout));
+    TRY(part_xml(&other, usual));
+    TRY(known_slots(&own_slots, editor, layout));
+    TRY(known_slots(&other_slots, editor, usual));
+    *out = title_box(other_slots).width > 0 && box_covered(title_box(other_slots), title_box(own_slots)) < 0.4;
+    for (size_t index = 0; index < COUNT(paths); index++) {
+        const XmlNode *first = xml_at(own, paths[index]), *second = xml_at(other, paths[index]);
+        *out |= first && second ? !xml_equal(first, second) : first != second;
+    }
+    return 0;
+}
+
 static int all_layouts(PartList *out, DeckEditor *editor) {
     TRY(deck_layouts(out, editor->deck));
     return out->count ? 0
@@ -190,12 +219,15 @@ int layout_for_role(Part **out, DeckEditor *editor, Role role, bool has_text) {
         const SlotList *slots;
         Part *master;
         double points;
+        bool differs;
         TRY(part_xml(&root, *layout));
         TRY(known_slots(&slots, editor, *layout));
         TRY(part_related(&master, *layout, "slideMaster"));
         editor->master = editor->master ? editor->master : master;
         /* Another master's layout wins only if it has what this one's lack: a title, a body, or a cover. */
         TRY(judge(&points, editor, *layout, slots, role));
+        TRY(differs_from_usual(&differs, editor, *layout, role));
+        points -= differs ? 80 : 0;
         points += score(root, slots, role, has_text, deck_box(editor->deck)) + (master == editor->master ? 85 : 0);
         if (!*out || points > best) {
             *out = *layout;
@@ -254,4 +286,17 @@ int layout_like(Part **out, DeckEditor *editor, const XmlNode *foreign) {
                 : has_title                                       ? ROLE_TITLE_ONLY
                                                                   : ROLE_BLANK;
     return layout_for_role(out, editor, role, true);
+}
+
+int layout_has_room(bool *out, DeckEditor *editor, Part *layout, const XmlNode *slide) {
+    SlotList slots;
+    TRY(layout_slots(&slots, editor, layout));
+    *out = true;
+    EACH_NAMED (shape, xml_at(slide, "p:cSld/p:spTree"), "p:sp") {
+        if (shape_is_title(shape))
+            *out &= slots_take(&slots, "title ctrTitle") != NULL;
+        else if (text_in(shape_placeholder_type(shape), "body obj subTitle") && xml_find(shape, "a:t"))
+            *out &= slots_take(&slots, "body obj subTitle") != NULL;
+    }
+    return 0;
 }

@@ -41,6 +41,12 @@ int page_of(Page *out, Edit *edit, const Json *op) {
     DeckEditor *editor = edit->model;
     size_t index;
     editor->lessons = NULL;
+    bool is_design = json_get(op, "master") || json_get(op, "layout");
+    if (is_design == !!json_get(op, "slide"))
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give slide: its number. Or in its place give master or layout.",
+                    is_design ? "both a slide and a master or a layout are named" : "no slide is named");
+    if (is_design)
+        return page_open_design(out, editor, op);
     TRY(slide_index(&index, editor, op, "slide"));
     return page_open(out, editor, index);
 }
@@ -106,6 +112,12 @@ static const char *listing(Page *page, const NodeList *shapes) {
                        : "office_parse shows what each slide holds.";
 }
 
+const char *page_name(const Page *page) {
+    if (xml_is(page->root, "p:sld"))
+        return text_format(page->ctx, "slide %zu", page->index + 1);
+    return xml_is(page->root, "p:sldMaster") ? "the master" : "the layout";
+}
+
 int page_find_shape(XmlNode **out, Page *page, const Json *name) {
     static const char *const roles[] = {"", "title ctrTitle", "subTitle", "body obj"};
     NodeList all = {0}, named = {0};
@@ -125,10 +137,10 @@ int page_find_shape(XmlNode **out, Page *page, const Json *name) {
             text_in(shape_placeholder_type(*shape), roles[text_index(text, "title subtitle body") + 1]))
             TRY(LIST_ADD(page->ctx, &named, *shape));
     if (named.count > 1)
-        return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &named), "slide %zu has %zu shapes called \"%s\"",
-                    page->index + 1, named.count, text_brief(page->ctx, text, 60));
+        return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &named), "%s has %zu shapes called \"%s\"",
+                    page_name(page), named.count, text_brief(page->ctx, text, 60));
     if (!named.count)
-        return FAIL(page->ctx, QUIRE_NOT_FOUND, listing(page, &all), "slide %zu has no shape \"%s\"", page->index + 1,
+        return FAIL(page->ctx, QUIRE_NOT_FOUND, listing(page, &all), "%s has no shape \"%s\"", page_name(page),
                     text_brief(page->ctx, text, 60));
     *out = named.items[0];
     return 0;
@@ -173,11 +185,11 @@ int page_find_holder(XmlNode **out, Page *page, const Json *op, const char *elem
                           "shape %" PRId64 " is no %s that quire can change", shape_id(*out), noun);
     }
     if (holders.count > 1)
-        return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &holders), "slide %zu has %zu %ss",
-                    page->index + 1, holders.count, noun);
+        return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &holders), "%s has %zu %ss",
+                    page_name(page), holders.count, noun);
     if (!holders.count)
-        return FAIL(page->ctx, QUIRE_NOT_FOUND, listing(page, &holders), "slide %zu has no %s that quire can change",
-                    page->index + 1, noun);
+        return FAIL(page->ctx, QUIRE_NOT_FOUND, listing(page, &holders), "%s has no %s that quire can change",
+                    page_name(page), noun);
     *out = holders.items[0];
     return 0;
 }

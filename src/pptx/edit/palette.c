@@ -41,21 +41,31 @@ const char *palette_ink_on(const Composition *work, const char *fill) {
     return ink_on(&work->page, rgb_of(&work->page, fill));
 }
 
-void colors_invert(Context *ctx, XmlNode *top) {
+static const char *exchanged(const Palette *palette, const char *name) {
     static const char *const opposites[] = {"bg1", "tx1", "bg2", "tx2"};
-    EACH_BELOW (color, top, "a:schemeClr") {
-        int index = text_index(xml_get(color, "val"), "tx1 bg1 tx2 bg2");
-        if (index >= 0)
-            xml_set(ctx, color, "val", opposites[index]);
-    }
+    int index = palette->is_inverted ? text_index(name, "tx1 bg1 tx2 bg2") : -1;
+    if (index >= 0)
+        return opposites[index];
+    if (palette->stand_in && text_equal(name, "accent1"))
+        return palette->stand_in;
+    return text_equal(name, palette->stand_in) ? "accent1" : name;
 }
 
-static const XmlNode *inverted_map(Context *ctx, const XmlNode *map) {
-    XmlNode *copy = map ? xml_copy(ctx, map) : xml_new(ctx, "p:clrMap");
-    xml_set(ctx, copy, "tx1", text_or(xml_get(map, "bg1"), "lt1"));
-    xml_set(ctx, copy, "bg1", text_or(xml_get(map, "tx1"), "dk1"));
-    xml_set(ctx, copy, "tx2", text_or(xml_get(map, "bg2"), "lt2"));
-    xml_set(ctx, copy, "bg2", text_or(xml_get(map, "tx2"), "dk2"));
+void palette_exchange(const Composition *work, XmlNode *top) {
+    EACH_BELOW (color, work->palette.is_inverted || work->palette.stand_in ? top : NULL, "a:schemeClr")
+        xml_set(work->page.ctx, color, "val", exchanged(&work->palette, xml_get(color, "val")));
+}
+
+static const XmlNode *exchanged_map(Context *ctx, const Palette *palette, const XmlNode *map) {
+    static const char *const names[] = {"tx1",     "bg1",     "tx2",     "bg2",     "accent1",
+                                        "accent2", "accent3", "accent4", "accent5", "accent6"};
+    static const char *const unmapped[] = {"dk1", "lt1", "dk2", "lt2"};
+    XmlNode *copy = xml_new(ctx, "p:clrMap");
+    for (size_t index = 0; index < COUNT(names); index++) {
+        const char *other = exchanged(palette, names[index]);
+        int usual = text_index(other, "tx1 bg1 tx2 bg2");
+        xml_set(ctx, copy, names[index], text_or(xml_get(map, other), usual >= 0 ? unmapped[usual] : other));
+    }
     return copy;
 }
 
@@ -75,6 +85,11 @@ static void choose_font(Composition *work, const XmlNode *body, const XmlNode *l
     Page *page = &work->page;
     ParagraphStyle style = text_style_of(&page->styling, body, NULL);
     const char *family = text_style_font(&page->styling, &style, look).family;
+    style = text_style_of(&page->styling, NULL, NULL);
+    if (!text_equal(family, text_style_font(&page->styling, &style, NULL).family)) {
+        work->palette.font = "+mn-lt";
+        page->styling.defaults = NULL;
+    }
     if (text_equal(family, theme_font(page->styling.theme, NULL)))
         return;
     XmlNode *theme = xml_copy_empty(page->ctx, page->styling.theme);
@@ -90,18 +105,25 @@ void composition_choose_colors(Composition *work) {
     const XmlNode *body = body_model(work), *look = xml_find(work->habit->body.model, "a:endParaRPr");
     uint32_t text = rgb_of(page, "text1"), back = rgb_of(page, "background1"), ground, ink;
     work->own_styling = page->styling;
-    if (ground_color(&ground, page->ctx, &page->styling, page->root, page->tree->last, work->area)) {
-        palette->is_inverted = color_contrast(text, ground) < MIN(FOR_LARGE, color_contrast(back, ground));
-    } else {
-        /* On a picture, only the colour that the template gives its text tells whether that is dark. */
-        palette->is_inverted = ground_ink(&ink, page->ctx, &page->styling, body, look) &&
-                               color_contrast(ink, back) < 1.6 && color_contrast(ink, text) > FOR_LARGE;
+    palette->is_on_picture =
+        !ground_color(&ground, page->ctx, &page->styling, page->root, page->tree->last, work->area);
+    /* On a picture, only the colour that the template gives its text tells whether that is dark. */
+    palette->is_inverted = ground_ink(&ink, page->ctx, &page->styling, body, look) && color_contrast(ink, back) < 1.6 &&
+                           color_contrast(ink, text) > FOR_LARGE;
+    if (palette->is_on_picture)
         ground = palette->is_inverted ? text : back;
+    else if (!palette->is_inverted || color_contrast(back, ground) < ILLEGIBLE)
+        palette->is_inverted = color_contrast(text, ground) < MIN(FOR_LARGE, color_contrast(back, ground));
+    if (color_contrast(rgb_of(page, "accent1"), ground) < 1.4) {
+        const char *other = first_clear(page, ground, ILLEGIBLE, "accent2 accent3 accent4 accent5 accent6");
+        palette->stand_in = text_starts(other, "accent") ? other : NULL;
     }
-    if (palette->is_inverted)
-        page->styling.color_map = inverted_map(page->ctx, page->styling.color_map);
+    if (palette->is_inverted || palette->stand_in)
+        page->styling.color_map = exchanged_map(page->ctx, palette, page->styling.color_map);
+    page->backdrop = color_node(page->ctx, (Color){.rgb = ground});
+    page->ink = palette->is_inverted ? color_node(page->ctx, (Color){.scheme = "tx1"}) : NULL;
     choose_font(work, body, look);
-    palette->is_dark = color_contrast(ground, 0xFFFFFF) > color_contrast(ground, 0);
+    palette->is_dark = color_contrast(rgb_of(page, "text1"), 0) > color_contrast(ground, 0);
     palette->accent = first_clear(page, ground, FOR_LARGE,
                                   palette->is_dark ? "accent1 accent1+40 accent2 text2" : "accent1 accent1-25 accent2 text2");
     palette->strong = first_clear(page, ground, FOR_SMALL, "text2 accent1");
@@ -115,7 +137,7 @@ static int spell_out(const Composition *work, XmlNode *look) {
     Context *ctx = work->page.ctx;
     const XmlNode *row = xml_ancestor(look, "a:tr");
     bool is_header = row && !xml_previous(row, "a:tr") && xml_boolean(xml_child(row->parent, "a:tblPr"), "firstRow", 0);
-    if (work->palette.font && !xml_child(look, "a:latin"))
+    if (work->palette.font && text_equal(text_or(xml_get(xml_child(look, "a:latin"), "typeface"), "+mn-lt"), "+mn-lt"))
         xml_set(ctx, xml_ensure(ctx, look, "a:latin", text_run_order), "typeface", work->palette.font);
     if (!work->palette.is_inverted || xml_child(look, "a:solidFill"))
         return 0;
@@ -135,10 +157,8 @@ static int settle_shape(const Composition *work, XmlNode *shape) {
         TRY(spell_out(work, look));
     EACH_BELOW (run, xml_is(shape, "p:sp") && shape_placeholder(shape) ? NULL : shape, "a:r")
         TRY(spell_out(work, xml_ensure(ctx, run, "a:rPr", "a:rPr a:t")));
-    if (work->palette.is_inverted) {
-        colors_invert(ctx, shape);
-        colors_invert(ctx, chart);
-    }
+    palette_exchange(work, shape);
+    palette_exchange(work, chart);
     return 0;
 }
 
@@ -146,12 +166,13 @@ int composition_settle_colors(Composition *work, XmlNode *last) {
     Page *page = &work->page;
     page->styling = work->own_styling;
     for (XmlNode *shape = xml_next(last, NULL); shape; shape = xml_next(shape, NULL)) {
-        if (work->palette.is_inverted || work->palette.font)
+        if (work->palette.is_inverted || work->palette.stand_in || work->palette.font)
             TRY(settle_shape(work, shape));
         if (xml_is(shape, "p:sp") && shape_placeholder(shape))
             TRY(page_make_legible(page, shape));
     }
     work->palette = (Palette){0};
+    page->backdrop = page->ink = NULL;
     return 0;
 }
 
@@ -162,8 +183,8 @@ int page_make_legible(Page *page, XmlNode *shape) {
         return 0;
     EACH_BELOW (run, shape, "a:r") {
         XmlNode *look = xml_child(run, "a:rPr");
-        if (look && ground_ink(&ink, page->ctx, &page->styling, shape, look) && color_contrast(ink, ground) < ILLEGIBLE)
-            TRY(color_set_fill(page->ctx, look, ink_on(page, ground)));
+        if (ground_ink(&ink, page->ctx, &page->styling, shape, look) && color_contrast(ink, ground) < ILLEGIBLE)
+            TRY(color_set_fill(page->ctx, xml_ensure(page->ctx, run, "a:rPr", "a:rPr a:t"), ink_on(page, ground)));
     }
     return 0;
 }

@@ -16,11 +16,17 @@ void shape_set_insets(Context *ctx, XmlNode *shape, int64_t across, int64_t down
 void composition_wash(Composition *work, XmlNode *shape, bool is_strong) {
     Context *ctx = work->page.ctx;
     XmlNode *properties = xml_child(shape, "p:spPr");
-    int usual = work->palette.is_dark ? 12000 : 9000;
+    const char *color = work->palette.is_dark ? "tx1" : "accent1";
+    int opacity = (work->palette.is_dark ? 12 : 9) * (is_strong ? 2 : 1);
+    /* A veil quietens a picture. */
+    if (work->palette.is_on_picture) {
+        color = "bg1";
+        opacity = is_strong ? 85 : 60;
+    }
     xml_remove_children(properties, "a:solidFill a:gradFill");
     xml_place(properties,
               xml_build(ctx, NULL, "<a:solidFill><a:schemeClr val=\"%s\"><a:alpha val='%d'/></a:schemeClr></a:solidFill>",
-                        work->palette.is_dark ? "tx1" : "accent1", is_strong ? usual * 2 : usual),
+                        color, opacity * 1000),
               shape_properties_order);
 }
 

@@ -1,5 +1,6 @@
-/* Moving a slide to another layout. */
+/* Moving a slide to another layout, or back to its own. */
 #include "pptx/edit/content.h"
+#include "pptx/habits.h"
 
 #include <math.h>
 
@@ -43,7 +44,7 @@ static Slot *nearest_slot(SlotList *slots, const Tenant *tenant) {
     return best;
 }
 
-/* A footer follows the new layout's, and goes if there is none. */
+/* A footer follows the new layout's. Only a cover that has no place for it does without. */
 static void move_footer(Page *page, XmlNode *shape) {
     EACH_CHILD (model, xml_at(page->styling.lineage.layout, "p:cSld/p:spTree")) {
         if (text_equal(shape_placeholder_type(model), shape_placeholder_type(shape))) {
@@ -51,6 +52,10 @@ static void move_footer(Page *page, XmlNode *shape) {
             xml_remove(shape_transform(shape));
             return;
         }
+    }
+    if (xml_find(shape, "a:t") && !layout_is_cover(page->styling.lineage.layout)) {
+        page_improvise_footer(page, shape);
+        return;
     }
     timing_forget(page, shape_id(shape));
     xml_remove(shape);
@@ -87,9 +92,6 @@ static int settle(Page *page, const Tenant *tenant) {
     } else {
         /* An index that no layout has: the shape then takes its type from the master, as in PowerPoint. */
         xml_set(page->ctx, shape_is_title(shape) ? NULL : shape_placeholder(shape), "idx", "4294967295");
-        context_warn(page->ctx, "no_placeholder",
-                     "Slide %zu: the layout has too few placeholders, so the content stays where it was.",
-                     page->index + 1);
     }
     if (tenant->slot && !tenant->stays)
         move_into_slot(page, tenant);
@@ -140,4 +142,77 @@ int page_set_layout(Page *page, Part *layout, bool resets) {
         if (!slot->is_used && resets)
             page_add_text_shape(page, slot);
     return 0;
+}
+
+/* Whether all the runs have that attribute or child alike. */
+static bool is_uniform(const XmlNode *shape, const char *name) {
+    const XmlNode *first = NULL;
+    EACH_BELOW (run, shape, "a:r") {
+        const XmlNode *look = xml_child(run, "a:rPr"), *own = xml_child(look, name);
+        if (!slice_trim(slice_of(xml_text(xml_child(run, "a:t")))).size)
+            continue;
+        first = first ? first : look;
+        if (own ? !xml_child(first, name) || !xml_equal(own, xml_child(first, name))
+                : !text_equal(xml_get(look, name), xml_get(first, name)))
+            return false;
+    }
+    return true;
+}
+
+static void clear_attributes(Context *ctx, XmlNode *node, const char *names) {
+    for (const XmlAttribute *own = node ? node->attributes : NULL, *next; own; own = next) {
+        next = own->next;
+        if (text_in(own->name, names))
+            xml_set(ctx, node, own->name, NULL);
+    }
+}
+
+void shape_reset_look(Context *ctx, XmlNode *shape, bool is_whole) {
+    bool is_bold = is_uniform(shape, "b"), is_italic = is_uniform(shape, "i"),
+         is_colored = is_whole || is_uniform(shape, "a:solidFill"),
+         has_font = is_whole || is_uniform(shape, "a:latin");
+    XmlNode *body = text_body(shape), *frame = xml_child(body, "a:bodyPr");
+    xml_remove_children(xml_child(shape, "p:spPr"), "a:noFill a:solidFill a:gradFill a:pattFill a:ln a:effectLst");
+    xml_remove_children(shape, "p:style");
+    xml_remove_children(xml_child(body, "a:lstStyle"), NULL);
+    xml_remove_children(frame, NULL);
+    clear_attributes(ctx, frame, "anchor anchorCtr wrap lIns tIns rIns bIns");
+    EACH_BELOW (node, body, NULL) {
+        if (xml_is(node, "a:pPr")) {
+            xml_remove_children(node, "a:lnSpc a:spcBef a:spcAft a:buClr a:buSzPct a:buSzPts");
+            bool has_own_bullet = xml_child(node, "a:buNone") || xml_child(node, "a:buAutoNum") ||
+                                  xml_child(node, "a:buChar") || xml_child(node, "a:buBlip");
+            clear_attributes(ctx, node, has_own_bullet ? "algn" : "algn marL indent");
+        }
+        if (!xml_is_any(node, "a:rPr a:endParaRPr"))
+            continue;
+        clear_attributes(ctx, node, "sz spc cap");
+        xml_set(ctx, is_bold ? node : NULL, "b", NULL);
+        xml_set(ctx, is_italic ? node : NULL, "i", NULL);
+        xml_remove_children(node, is_colored ? "a:solidFill a:gradFill a:ln a:effectLst" : "a:effectLst");
+        xml_remove_children(has_font ? node : NULL, "a:latin a:ea a:cs");
+    }
+}
+
+int page_reset_backdrop(Page *page) {
+    XmlNode *background = xml_child(page->tree->parent, "p:bg"),
+            *map = xml_at(page->root, "p:clrMapOvr/a:overrideClrMapping");
+    xml_remove(background);
+    xml_set(page->ctx, page->root, "showMasterSp", NULL);
+    if (map)
+        xml_insert_before(map, xml_new(page->ctx, "a:masterClrMapping"));
+    xml_remove(map);
+    return page_release_links(page, background);
+}
+
+int page_reset(Page *page) {
+    Part *layout;
+    TRY(part_related(&layout, page->part, "slideLayout"));
+    if (!layout)
+        return FAIL(page->ctx, QUIRE_CORRUPT, "Give it one with `layout`.", "slide %zu has no layout", page->index + 1);
+    EACH_NAMED (shape, page->tree, "p:sp")
+        if (shape_placeholder(shape))
+            shape_reset_look(page->ctx, shape, true);
+    TRY(page_reset_backdrop(page));
+    return page_set_layout(page, layout, true);
 }

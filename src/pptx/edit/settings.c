@@ -73,11 +73,20 @@ static int set_slide(Page *page, const Json *op) {
         TRY(layout_by_name(&layout, page->editor, json_string(op, "layout", ""), true));
         TRY(page_set_layout(page, layout, true));
     }
+    if (json_boolean(op, "reset", false))
+        TRY(page_reset(page));
     return page_apply_settings(page, op);
 }
 
 int pptx_set_slide(Edit *edit, const Json *op, Json *change) {
-    return pages_visit(edit, op, change, set_slide);
+    Page page;
+    if (json_peek(op, "slide") && !json_peek(op, "master"))
+        return pages_visit(edit, op, change, set_slide);
+    TRY(page_of(&page, edit, op));
+    if (!json_get(op, "background"))
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give `slide` to change slides.",
+                    "a master or a layout takes only a background here");
+    return set_background(&page, json_get(op, "background"));
 }
 
 int pptx_set_theme(Edit *edit, const Json *op, Json *change) {

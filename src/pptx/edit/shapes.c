@@ -72,7 +72,7 @@ int page_remove_shape(Page *page, XmlNode *shape) {
 int page_claim_slot(Slot *out, Page *page, const Json *op, const char *types) {
     *out = (Slot){.box = page_content_area(page)};
     bool is_placed = json_get(op, "x") || json_get(op, "y");
-    EACH_NAMED (shape, is_placed ? NULL : page->tree, "p:sp") {
+    EACH_NAMED (shape, is_placed || !xml_is(page->root, "p:sld") ? NULL : page->tree, "p:sp") {
         if (text_in(shape_placeholder_type(shape), types) && !xml_find(shape, "a:t")) {
             *out = (Slot){.model = shape, .box = page_box_of(page, shape)};
             TRY(page_remove_shape(page, shape));

@@ -22,7 +22,7 @@ typedef struct Plan {
     Box box;
     Column columns[MOST_COLUMNS];
     size_t column_count, row_count;
-    double size;
+    double size, largest;
     int margin;    /* Points on each side of a cell. */
     int64_t spare; /* Points of each column, which set text off from figures to its left. */
     XmlNode *table;
@@ -180,6 +180,8 @@ static int choose_size(double *out, Plan *plan, const Json *first, int smallest)
     *out = 0;
     for (int size = LARGEST_TYPE; size >= smallest; size -= 2) {
         const Json *next = first;
+        if (plan->largest > 0 && size > MAX(plan->largest, smallest))
+            continue;
         bool splits_word = false;
         plan->size = size;
         if ((double)plan->row_count * size * 1.9 * EMU_PER_POINT > (double)plan->box.height)
@@ -271,6 +273,7 @@ int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec
                  .spec = spec,
                  .rows = rows->rows,
                  .box = slot->box,
+                 .largest = slot->largest_type,
                  .margin = CELL_MARGIN,
                  .header_rows = json_boolean(spec, "header", true) ? rows->header_rows : 0};
     XmlNode *style = xml_resource(ctx, "pptx/parts/table_style.xml");

@@ -229,7 +229,8 @@ static int drop_piece(DeckEditor *editor, const TablePiece *piece) {
     bool is_bare = !notes;
     EACH_CHILD (shape, page.tree)
         is_bare &= xml_is_any(shape, "p:nvGrpSpPr p:grpSpPr p:extLst") ||
-                   text_in(shape_placeholder_type(shape), "title ctrTitle ftr dt sldNum");
+                   text_in(shape_placeholder_type(shape), "title ctrTitle ftr dt sldNum") ||
+                   text_equal(xml_get(shape_identity(shape), "name"), "Source");
     return is_bare ? slides_delete(editor, page.index) : 0;
 }
 

@@ -7,7 +7,7 @@
 #include "text/search.h"
 #include "text/segments.h"
 
-enum { LONGEST_TITLE = 80, MOST_LAYOUTS = 60, MOST_PLACEHOLDERS = 16 };
+enum { LONGEST_TITLE = 80 };
 
 /* The payload is the address of the slide, or NULL in a layout or a master. */
 static int address_of(const char **out, Search *search, Context *ctx, const Spot *spot) {
@@ -70,43 +70,14 @@ static Json *summarise(Context *ctx, Json *slide) {
     return slide;
 }
 
-/* Each as "body idx=13 at 48,118 414x372", which costs far fewer tokens than an object. */
-static int list_placeholders(Json *entry, Context *ctx, Part *layout, const XmlNode *root) {
-    Lineage lineage = {0};
-    TRY(part_related_xml(&lineage.master, layout, "slideMaster"));
-    EACH_CHILD (shape, xml_at(root, "p:cSld/p:spTree")) {
-        const char *type = shape_placeholder_type(shape);
-        Box box;
-        if (!type || text_in(type, "dt ftr sldNum"))
-            continue;
-        shape_box(&box, shape, lineage);
-        json_add_string(ctx, json_array_at(ctx, entry, "placeholders"), NULL,
-                        text_format(ctx, "%s idx=%" PRId64 " at %" PRId64 ",%" PRId64 " %" PRId64 "x%" PRId64,
-                                    text_equal(type, "obj") ? "content" : type,
-                                    xml_integer(shape_placeholder(shape), "idx", 0), box.x / EMU_PER_POINT,
-                                    box.y / EMU_PER_POINT, box.width / EMU_PER_POINT, box.height / EMU_PER_POINT));
-    }
-    json_cut_list(ctx, entry, "placeholders", MOST_PLACEHOLDERS);
-    return 0;
-}
-
 static int write_design(const Reading *reading, Deck *deck) {
     Context *ctx = reading->ctx;
     Json *design = json_new_object(ctx);
     const XmlNode *size = xml_child(deck->root, "p:sldSz");
     json_add_integer(ctx, design, "width", xml_integer(size, "cx", 0) / EMU_PER_POINT);
     json_add_integer(ctx, design, "height", xml_integer(size, "cy", 0) / EMU_PER_POINT);
-    PartList layouts = {0};
     if (reading->kind == VIEW_OUTLINE)
-        TRY(deck_layouts(&layouts, deck));
-    EACH (layout, &layouts) {
-        XmlNode *root;
-        TRY(part_xml(&root, *layout));
-        Json *entry = json_add_object(ctx, json_array_at(ctx, design, "layouts"), NULL);
-        json_add_string(ctx, entry, "name", xml_get(xml_child(root, "p:cSld"), "name"));
-        TRY(list_placeholders(entry, ctx, *layout, root));
-    }
-    json_cut_list(ctx, design, "layouts", MOST_LAYOUTS);
+        TRY(design_describe(design, deck));
     return view_members(reading->view, design);
 }
 

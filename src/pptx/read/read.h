@@ -16,4 +16,6 @@ int shapes_describe(Json *out, const SlideReader *reader, const XmlNode *tree);
 /* `index` counts from 0. */
 int slide_describe(Json **out, Context *ctx, Deck *deck, size_t index, bool marks);
 void slide_add_markdown(Buffer *out, Context *ctx, const Json *slide);
+/* Adds the outline's theme, style, masters and layouts. */
+int design_describe(Json *out, Deck *deck);
 int deck_read(const Reading *reading);

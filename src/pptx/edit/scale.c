@@ -1,0 +1,183 @@
+/* Scaling all that a page shows. */
+#include "base/number.h"
+#include "pptx/edit/transfer.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The attributes that are lengths, and the least and the most that the schema lets them be. */
+static const struct Measure {
+    const char *elements, *attributes;
+    int64_t least, most;
+} measures[] = {
+    {"a:rPr a:defRPr a:endParaRPr", "sz", 100, 400000},
+    {"a:rPr a:defRPr a:endParaRPr", "spc", -400000, 400000},
+    {"a:spcPts", "val", 0, 158400},
+    {"a:buSzPts", "val", 100, 400000},
+    {"a:pPr a:lvl1pPr a:lvl2pPr a:lvl3pPr a:lvl4pPr a:lvl5pPr a:lvl6pPr a:lvl7pPr a:lvl8pPr a:lvl9pPr",
+     "marL marR indent defTabSz", -51206400, 51206400},
+    {"a:tab", "pos", INT32_MIN, INT32_MAX},
+    {"a:bodyPr", "lIns tIns rIns bIns spcCol", INT32_MIN, INT32_MAX},
+    {"a:tcPr", "marL marR marT marB", INT32_MIN, INT32_MAX},
+    {"a:gridCol a:tr", "w h", 0, INT32_MAX},
+    {"a:ln a:lnL a:lnR a:lnT a:lnB", "w", 0, 20116800},
+    {"a:outerShdw a:innerShdw a:glow a:softEdge", "blurRad dist rad", 0, INT32_MAX},
+};
+
+Scaling scaling_between(Box from, Box to) {
+    double factor = fmin((double)to.width / (double)from.width, (double)to.height / (double)from.height);
+    return (Scaling){factor, (to.width - llround((double)from.width * factor)) / 2,
+                     (to.height - llround((double)from.height * factor)) / 2, from, to};
+}
+
+static int64_t times(int64_t length, double factor) {
+    return llround(fmax(-1e13, fmin((double)length * factor, 1e13)));
+}
+
+Box box_scaled(Box box, Scaling scaling) {
+    return (Box){scaling.x + times(box.x, scaling.factor), scaling.y + times(box.y, scaling.factor),
+                 times(box.width, scaling.factor), times(box.height, scaling.factor)};
+}
+
+static void scale_attributes(Context *ctx, XmlNode *node, const struct Measure *measure, double factor) {
+    for (const XmlAttribute *own = node->attributes; own; own = own->next) {
+        int64_t value;
+        if (!text_in(own->name, measure->attributes) || !integer_parse(&value, slice_of(own->value)))
+            continue;
+        value = times(value, factor);
+        /* Type is rounded down to a tenth of a point, so that no line gets longer for its box. */
+        value -= text_equal(own->name, "sz") ? value % 10 : 0;
+        xml_set_integer(ctx, node, own->name, MIN(MAX(value, measure->least), measure->most));
+    }
+}
+
+static void scale_measures(Context *ctx, XmlNode *top, double factor) {
+    static const struct Measure places = {"a:off a:ext a:chOff a:chExt", "x y cx cy", -27273042329600, 27273042316900};
+    EACH_BELOW (node, top, NULL) {
+        for (size_t index = 0; index < COUNT(measures) && node->attributes; index++)
+            if (xml_is_any(node, measures[index].elements))
+                scale_attributes(ctx, node, &measures[index], factor);
+        if (xml_is(top, "dsp:drawing") && xml_is_any(node, places.elements))
+            scale_attributes(ctx, node, &places, factor);
+    }
+}
+
+static void spell_out_insets(Context *ctx, XmlNode *node, const char *const names[4]) {
+    for (size_t side = 0; side < 4; side++)
+        if (!xml_get(node, names[side]))
+            xml_set_integer(ctx, node, names[side], side < 2 ? 91440 : 45720);
+}
+
+/* What is no placeholder has its sizes from the presentation, which does not come along. */
+static void spell_out(Page *page, XmlNode *shape, double factor) {
+    static const char *const of_shape[] = {"lIns", "rIns", "tIns", "bIns"}, *const of_cell[] = {"marL", "marR", "marT",
+                                                                                                "marB"};
+    Context *ctx = page->ctx;
+    Styling after = {.defaults = xml_child(page->editor->deck->root, "p:defaultTextStyle")};
+    if (factor != 1 && xml_is(shape, "a:tc"))
+        spell_out_insets(ctx, xml_ensure(ctx, shape, "a:tcPr", "a:txBody a:tcPr a:extLst"), of_cell);
+    else if (factor != 1 && (!shape_placeholder(shape) || xml_is(page->root, "p:sldMaster")))
+        spell_out_insets(ctx, xml_child(text_body(shape), "a:bodyPr"), of_shape);
+    EACH_NAMED (paragraph, shape_placeholder(shape) ? NULL : text_body(shape), "a:p") {
+        ParagraphStyle old = text_style_of(&page->styling, shape, paragraph),
+                       fresh = text_style_of(&after, shape, paragraph);
+        double size = text_style_font(&page->styling, &old, NULL).size;
+        if (factor == 1 && size == text_style_font(&after, &fresh, NULL).size)
+            continue;
+        if (!xml_find(paragraph, "a:t"))
+            xml_ensure(ctx, paragraph, "a:endParaRPr", "a:endParaRPr");
+        EACH_CHILD (child, paragraph) {
+            XmlNode *look = xml_is(child, "a:endParaRPr") ? child : NULL;
+            if (xml_is_any(child, "a:r a:fld a:br"))
+                look = xml_ensure(ctx, child, "a:rPr", "a:rPr a:pPr a:t");
+            if (look && !xml_get(look, "sz"))
+                xml_set_integer(ctx, look, "sz", lround(size * 100));
+        }
+    }
+}
+
+/* The members of a group follow it by themselves. A plain band from edge to edge still reaches both. */
+static void move_shapes(Context *ctx, XmlNode *parent, Scaling scaling) {
+    EACH_CHILD (shape, parent) {
+        Box old;
+        if (xml_is_any(shape, "mc:AlternateContent mc:Choice mc:Fallback"))
+            move_shapes(ctx, shape, scaling);
+        if (!shape_is(shape) || !shape_box(&old, shape, (Lineage){0}))
+            continue;
+        Box box = box_scaled(old, scaling);
+        bool is_plain = xml_is_any(shape, "p:sp p:cxnSp") && !xml_find(shape, "a:blip") && !xml_find(shape, "a:t") &&
+                        !xml_integer(shape_transform(shape), "rot", 0);
+        if (is_plain && old.x <= EMU_PER_POINT && old.x + old.width >= scaling.from.width - EMU_PER_POINT)
+            box = (Box){0, box.y, scaling.to.width, box.height};
+        if (is_plain && old.y <= EMU_PER_POINT && old.y + old.height >= scaling.from.height - EMU_PER_POINT)
+            box = (Box){box.x, 0, box.width, scaling.to.height};
+        shape_set_box(ctx, shape, box);
+    }
+}
+
+/* A path is pairs of shares of the slide's width and height, between letters. */
+static void scale_path(Context *ctx, XmlNode *motion, Scaling scaling) {
+    const double factors[] = {scaling.factor * (double)scaling.from.width / (double)scaling.to.width,
+                              scaling.factor * (double)scaling.from.height / (double)scaling.to.height};
+    BUFFER(path, ctx);
+    size_t count = 0;
+    for (Slice rest = slice_of(xml_get(motion, "path")), word; slice_split(&word, &rest, ' ');) {
+        char *end;
+        double value = word.size ? strtod(word.data, &end) : 0;
+        if (word.size && end == word.data + word.size)
+            buffer_format(&path, "%.5f ", value * factors[count++ % 2]);
+        else if (word.size > 1)
+            return;
+        else
+            buffer_format(&path, "%.*s ", SLICE_ARGS(word));
+    }
+    if (count && fabs(factors[0] * factors[1] - 1) > 1e-4)
+        xml_set(ctx, motion, "path", slice_copy(ctx, slice_trim(buffer_slice(&path))));
+}
+
+int page_graphics(NodeList *out, Page *page) {
+    *out = (NodeList){0};
+    TRY(part_load_relationships(page->part));
+    EACH (link, &page->part->relationships) {
+        XmlNode *root;
+        if (!(*link)->part || !text_in((*link)->kind, "chart chartEx diagramDrawing diagramData"))
+            continue;
+        TRY(part_xml(&root, (*link)->part));
+        TRY(LIST_ADD(page->ctx, out, root));
+    }
+    return 0;
+}
+
+/* A chart that names no size has type of 10 pt. */
+static void spell_out_chart(Context *ctx, XmlNode *chart) {
+    XmlNode *style = xml_child(chart, "c:txPr");
+    if (!style)
+        style = xml_place(
+            chart, xml_build(ctx, NULL, "<c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr/></a:pPr></a:p></c:txPr>"),
+            "c:chart c:spPr c:txPr c:externalData c:printSettings c:userShapes c:extLst");
+    if (!xml_get(xml_find(style, "a:defRPr"), "sz"))
+        xml_set(ctx, xml_find(style, "a:defRPr"), "sz", "1000");
+}
+
+int page_scale(Page *page, Scaling scaling) {
+    Context *ctx = page->ctx;
+    NodeList graphics;
+    EACH_BELOW (shape, page->tree, NULL)
+        if (xml_is_any(shape, "p:sp a:tc") && text_body(shape))
+            spell_out(page, shape, scaling.factor);
+    if (scaling.factor == 1 && !scaling.x && !scaling.y)
+        return 0;
+    move_shapes(ctx, page->tree, scaling);
+    EACH_BELOW (motion, page->root, "p:animMotion")
+        scale_path(ctx, motion, scaling);
+    if (scaling.factor == 1)
+        return 0;
+    scale_measures(ctx, page->root, scaling.factor);
+    TRY(page_graphics(&graphics, page));
+    EACH (root, &graphics) {
+        if (xml_is(*root, "c:chartSpace"))
+            spell_out_chart(ctx, *root);
+        scale_measures(ctx, *root, scaling.factor);
+    }
+    return 0;
+}

@@ -1,0 +1,280 @@
+/* apply_template: moving a whole deck to the design of another. */
+#include "opc/graft.h"
+#include "pptx/edit/design.h"
+#include "pptx/edit/transfer.h"
+#include "pptx/ground.h"
+
+#include <math.h>
+
+typedef struct Move {
+    DeckEditor *editor;
+    Samples slides; /* As they were under the old design. */
+    Box old_size;
+    Recoloring colors;
+    bool keeps_colors, keeps_fonts;
+} Move;
+
+/* A button on the template's master that leads to one of its slides has nowhere to lead here. */
+static int route_link(Route *out, Graft *graft, const Relationship *link) {
+    (void)graft;
+    out->is_dropped = text_in(link->kind, "slide notesSlide");
+    return 0;
+}
+
+static void take_child(Deck *deck, const Deck *template, const char *name) {
+    if (!xml_child(template->root, name))
+        return;
+    xml_remove_children(deck->root, name);
+    xml_place(deck->root, xml_copy(deck->ctx, xml_child(template->root, name)), presentation_order);
+}
+
+/* The template's look for a table style that both have. */
+static int take_table_styles(DeckEditor *editor, const Deck *template) {
+    XmlNode *own, *theirs;
+    TRY(part_related_xml(&own, editor->deck->package->main, "tableStyles"));
+    TRY(part_related_xml(&theirs, template->package->main, "tableStyles"));
+    EACH_NAMED (style, theirs, "a:tblStyle") {
+        xml_remove(xml_child_with(own, NULL, "styleId", xml_get(style, "styleId")));
+        TRY(slide_table_style_add(editor, xml_copy(editor->ctx, style)));
+    }
+    return 0;
+}
+
+static int take_design(DeckEditor *editor, Deck *template, const char *path) {
+    Deck *deck = editor->deck;
+    Part *main = deck->package->main, *theme, *copy;
+    Graft graft = {.from = template->package, .to = deck->package, .route = route_link, .drop = slide_link_remove};
+    PartList masters;
+    Samples samples;
+    Relationship *link;
+    TRY(deck_masters(&masters, template));
+    if (!masters.count)
+        return FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "Use another template.", "%s has no slide master", path);
+    EACH (master, &masters)
+        TRY(graft_part(&copy, &graft, *master));
+    TRY(graft_finish(&graft));
+    xml_remove_children(xml_child(deck->root, "p:sldMasterIdLst"), NULL);
+    TRY(part_unlink_kind(main, "slideMaster"));
+    EACH (master, &masters)
+        TRY(masters_insert(editor, graft_counterpart(&graft, *master)));
+    TRY(part_related(&theme, graft_counterpart(&graft, masters.items[0]), "theme"));
+    TRY(part_unlink_kind(main, "theme"));
+    if (theme)
+        TRY(part_link(&link, main, "theme", theme));
+    take_child(deck, template, "p:sldSz");
+    take_child(deck, template, "p:defaultTextStyle");
+    TRY(deck_sample(&samples, template));
+    const Sample *typical = samples_typical(&samples);
+    Part *used = typical ? graft_counterpart(&graft, typical->master) : NULL;
+    editor->master = used ? used : graft_counterpart(&graft, masters.items[0]);
+    /* The slides have nothing to teach until they have been moved. */
+    NEED(editor->lessons = NEW(editor->ctx, Lessons));
+    return take_table_styles(editor, template);
+}
+
+static bool is_footer(const XmlNode *shape) {
+    return text_in(shape_placeholder_type(shape), "dt ftr sldNum hdr");
+}
+
+/* A text box that serves as the title or as the body becomes it. */
+static void promote(Page *page, const XmlNode *box, const char *type) {
+    XmlNode *shape = box ? page_shape_by_id(page, shape_id(box)) : NULL;
+    if (shape != box || !shape || shape_placeholder(shape))
+        return;
+    bool is_body = text_equal(type, "body");
+    EACH_NAMED (paragraph, is_body ? text_body(shape) : NULL, "a:p") {
+        ParagraphStyle style = text_style_of(&page->styling, shape, paragraph);
+        if (text_style_bullet(&style))
+            continue;
+        XmlNode *properties = xml_ensure(page->ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:fld a:endParaRPr");
+        xml_ensure(page->ctx, properties, "a:buNone", text_paragraph_order);
+        xml_set(page->ctx, properties, "marL", text_or(xml_get(properties, "marL"), "0"));
+        xml_set(page->ctx, properties, "indent", "0");
+    }
+    XmlNode *placeholder = xml_prepend(xml_find(shape, "p:nvPr"), xml_new(page->ctx, "p:ph"));
+    xml_set(page->ctx, xml_find(shape, "p:cNvSpPr"), "txBox", NULL);
+    xml_set(page->ctx, placeholder, "type", type);
+    xml_set(page->ctx, placeholder, "idx", is_body ? "1" : NULL);
+}
+
+/* Whether something that is no placeholder stands in a box. */
+static bool is_shared(const Page *page, Box box, Box slide) {
+    EACH_CHILD (child, page->tree) {
+        const XmlNode *shape = xml_is(child, "mc:AlternateContent") ? xml_child(xml_child(child, NULL), NULL) : child;
+        Box own = shape_is(shape) && !shape_placeholder(shape) ? page_box_of(page, shape) : (Box){0};
+        if (box_covered(slide, own) < 0.9 && box_covered(own, box) > 0.25)
+            return true;
+    }
+    return false;
+}
+
+/* Placeholders go where the new layout has them, unless they are a part of an arrangement by hand. Those are pinned. */
+static void loosen(Page *page, const Move *move) {
+    size_t count = 0;
+    bool is_arranged = false;
+    EACH_CHILD (shape, page->tree) {
+        if (!shape_placeholder(shape) || is_footer(shape) || shape_is_title(shape))
+            continue;
+        count++;
+        is_arranged |= is_shared(page, page_box_of(page, shape), move->old_size);
+    }
+    EACH_CHILD (shape, page->tree)
+        if (shape_placeholder(shape) && !is_footer(shape) && !shape_is_title(shape) && xml_is(shape, "p:sp"))
+            is_arranged |= shape_transform(shape) && (count > 1 || xml_at(shape, "p:spPr/a:solidFill"));
+    EACH_CHILD (shape, page->tree) {
+        if (!shape_placeholder(shape))
+            continue;
+        if (is_arranged && !shape_is_title(shape) && !is_footer(shape))
+            shape_set_box(page->ctx, shape, page_box_of(page, shape));
+        else if (xml_is(shape, "p:sp"))
+            xml_remove(shape_transform(shape));
+        if (xml_is(shape, "p:sp") && !shape_transform(shape) && !move->keeps_colors && !move->keeps_fonts)
+            shape_reset_look(page->ctx, shape, false);
+    }
+}
+
+/* Around all that keeps its own place, but for what lies behind the whole slide or beside it. */
+static Box extent_of(const Page *page, Box slide, int64_t top) {
+    Box all = {0};
+    EACH_CHILD (child, page->tree) {
+        const XmlNode *shape = xml_is(child, "mc:AlternateContent") ? xml_child(xml_child(child, NULL), NULL) : child;
+        Box box;
+        if (shape_is(shape) && !is_footer(shape) && shape_box(&box, shape, (Lineage){0}) &&
+            box.y + box.height > top && box_covered(slide, box) < 0.9 && box_covered(box, slide) > 0.5)
+            all = all.width > 0 ? box_around(all, box) : box;
+    }
+    return all;
+}
+
+/* Content that would run into the new title moves down, and gets smaller if it has to. */
+static int choose_scaling(Scaling *out, const Page *page, const Move *move, const Sample *old, Part *layout) {
+    Box slide = deck_box(move->editor->deck), old_title = {0};
+    SlotList slots;
+    *out = scaling_between(move->old_size, slide);
+    TRY(layout_slots(&slots, move->editor, layout));
+    const Slot *title = slots_take(&slots, "title"), *body = slots_take(&slots, "body obj chart tbl");
+    if (old->title)
+        old_title = page_box_of(page, old->title);
+    Box content = extent_of(page, move->old_size, old_title.y + old_title.height), now = box_scaled(content, *out);
+    if (!title || !old->title || content.width <= 0 || title->box.y > slide.height / 3 ||
+        title->box.y + title->box.height > slide.height * 2 / 5)
+        return 0;
+    int64_t top = title->box.y + title->box.height + slide.height / 60,
+            bottom = body && body->box.height > slide.height / 2 ? body->box.y + body->box.height : slide.height * 23 / 25;
+    if (now.y >= top)
+        return 0;
+    bottom = MAX(bottom, MIN(now.y + now.height, slide.height));
+    double less = fmin((double)(bottom - top) / (double)MAX(now.height, 1), 1);
+    out->factor *= less;
+    out->x = now.x + now.width / 2 - llround(((double)content.x + (double)content.width / 2) * out->factor);
+    out->y = top - llround((double)content.y * out->factor);
+    return 0;
+}
+
+static int restyle(Page *page, const Move *move, const Styling *before) {
+    NodeList trees;
+    TRY(page_graphics(&trees, page));
+    TRY(LIST_ADD(page->ctx, &trees, page->root));
+    EACH (tree, &trees) {
+        if (!move->keeps_colors)
+            recoloring_apply(&move->colors, *tree, before, &page->styling);
+        if (!move->keeps_fonts)
+            fonts_follow_theme(page->ctx, *tree, before);
+    }
+    EACH_BELOW (shape, page->tree, "p:sp") {
+        if (!move->keeps_colors)
+            TRY(page_make_legible(page, shape));
+        if (!shape_placeholder(shape) && xml_find(shape, "a:t") && text_fitting_scale(page, shape, 0) > 0)
+            text_fit(page, shape, 0);
+    }
+    return 0;
+}
+
+/* A picture behind one slide alone is content. A colour, or what most slides have, was the old design. */
+static bool has_own_picture(const Move *move, const Sample *sample) {
+    const char *id = xml_get(xml_find(xml_at(sample->root, "p:cSld/p:bg"), "a:blip"), "r:embed");
+    Part *picture, *other;
+    size_t users = 0;
+    if (!id || part_target(&picture, sample->part, id))
+        return false;
+    EACH (slide, &move->slides) {
+        id = xml_get(xml_find(xml_at(slide->root, "p:cSld/p:bg"), "a:blip"), "r:embed");
+        users += id && !part_target(&other, slide->part, id) && other == picture;
+    }
+    return users < 3 || users * 2 <= move->slides.count;
+}
+
+static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
+    const Sample *old = &move->slides.items[index];
+    DeckEditor *editor = move->editor;
+    Page page;
+    Part *layout;
+    Scaling scaling;
+    bool has_room;
+    TRY(page_open(&page, editor, index));
+    page.styling = old->styling;
+    if (old->title && !shape_placeholder(old->title) && !old->is_cover) {
+        promote(&page, old->title, "title");
+        promote(&page, old->body, "body");
+    }
+    TRY(layout_like(&layout, editor, old->styling.lineage.layout));
+    TRY(layout_has_room(&has_room, editor, layout, page.root));
+    if (!has_room)
+        TRY(layout_like(&layout, editor, page.root));
+    if (!keeps_backdrop)
+        TRY(page_reset_backdrop(&page));
+    loosen(&page, move);
+    TRY(choose_scaling(&scaling, &page, move, old, layout));
+    TRY(page_scale(&page, scaling));
+    TRY(page_set_layout(&page, layout, false));
+    return restyle(&page, move, &old->styling);
+}
+
+static int survey(Move *move) {
+    Deck *deck = move->editor->deck;
+    for (size_t index = 0; index < deck->slides.count; index++) {
+        Page page;
+        Sample sample;
+        NodeList graphics;
+        TRY(page_open(&page, move->editor, index));
+        TRY(slide_sample(&sample, deck, page.part));
+        TRY(LIST_ADD(deck->ctx, &move->slides, sample));
+        TRY(page_graphics(&graphics, &page));
+        TRY(recoloring_survey(&move->colors, page.tree));
+        EACH (root, &graphics)
+            TRY(recoloring_survey(&move->colors, *root));
+    }
+    return 0;
+}
+
+int pptx_apply_template(Edit *edit, const Json *op, Json *change) {
+    DeckEditor *editor = edit->model;
+    const char *path = json_string(op, "path", "");
+    Move move = {.editor = editor,
+                 .old_size = deck_box(editor->deck),
+                 .colors.ctx = edit->ctx,
+                 .keeps_colors = json_boolean(op, "keep_colors", false),
+                 .keeps_fonts = json_boolean(op, "keep_fonts", false)};
+    Deck *template;
+    XmlNode *master, *theme;
+    TRY(deck_open_other(&template, edit, path));
+    TRY(survey(&move));
+    TRY(take_design(editor, template, path));
+    TRY(part_xml(&master, editor->master));
+    TRY(part_related_xml(&theme, editor->master, "theme"));
+    const Sample *typical = samples_typical(&move.slides);
+    if (typical)
+        recoloring_decide(&move.colors, &typical->styling,
+                          &(Styling){.theme = theme, .color_map = xml_child(master, "p:clrMap")});
+    bool *keeps_backdrop = NEW_ARRAY(edit->ctx, bool, move.slides.count + 1);
+    NEED(keeps_backdrop);
+    for (size_t index = 0; index < move.slides.count; index++)
+        keeps_backdrop[index] = has_own_picture(&move, &move.slides.items[index]);
+    for (size_t index = 0; index < move.slides.count; index++) {
+        TRY(context_check(edit->ctx));
+        TRY(move_slide(&move, index, keeps_backdrop[index]));
+    }
+    editor->lessons = NULL;
+    json_add_count(edit->ctx, change, "slides", move.slides.count);
+    return 0;
+}

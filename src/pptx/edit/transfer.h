@@ -1,0 +1,48 @@
+/* Taking slides from one design to another: their size, their colours and their fonts. */
+#pragma once
+
+#include "pptx/edit/content.h"
+
+/* copy.c */
+int deck_open_other(Deck **out, Edit *edit, const char *path);
+
+/* scale.c */
+
+/* A place is multiplied by the factor, and then moved by x and y. */
+typedef struct Scaling {
+    double factor;
+    int64_t x, y;
+    Box from, to; /* The two slides. */
+} Scaling;
+
+/* As large as fits, in the middle. */
+Scaling scaling_between(Box from, Box to);
+Box box_scaled(Box box, Scaling scaling);
+/* Scales a slide, a layout or a master whole: places, type, lines, tables, charts and paths of motion. The page has the
+ * styling that it had at its old size. */
+int page_scale(Page *page, Scaling scaling);
+/* The trees of the charts and the SmartArt that a page shows. */
+int page_graphics(NodeList *out, Page *page);
+
+/* restyle.c */
+
+/* The fixed colours of a deck that have about one hue. */
+typedef struct Hue {
+    double hue, lightness; /* The second is that of its first colour that is neither pale nor very dark, or 0. */
+    size_t uses;
+    int accent; /* From 1; 0 if they stay as they are. */
+} Hue;
+
+typedef struct Recoloring {
+    Context *ctx;
+    LIST(Hue) hues;
+    bool is_taken[7]; /* By the number of an accent: the deck uses it already. */
+} Recoloring;
+
+/* Counts the colours below a node. */
+int recoloring_survey(Recoloring *job, const XmlNode *top);
+/* Gives each hue an accent of the new theme. */
+void recoloring_decide(Recoloring *job, const Styling *before, const Styling *after);
+void recoloring_apply(const Recoloring *job, XmlNode *top, const Styling *before, const Styling *after);
+/* Names the theme's fonts in place of all but those for code and symbols. */
+void fonts_follow_theme(Context *ctx, XmlNode *top, const Styling *before);
