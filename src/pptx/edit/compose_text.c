@@ -160,6 +160,12 @@ static void read_levels(Body *body, Composition *work) {
         Level *level = &body->levels[text_level(look->parent)];
         level->size = fmin(fmax(xml_number(look, "sz", level->size * 100) / 100, 1), 4000);
         xml_set(page->ctx, look, "sz", NULL);
+        XmlNode *properties = xml_previous(look, "a:pPr");
+        if (xml_child(properties, "a:buChar") && xml_integer(properties, "indent", 0) >= 0) {
+            level->needs_indent = true;
+            xml_set(page->ctx, properties, "marL", NULL);
+            xml_set(page->ctx, properties, "indent", NULL);
+        }
     }
 }
 

@@ -91,7 +91,8 @@ static XmlNode *number_field(const Page *page) {
 
 static bool is_cover(const Page *page) {
     return text_equal(xml_get(page->styling.lineage.layout, "type"), "title") ||
-           of_type(page->styling.lineage.layout, "ctrTitle");
+           of_type(page->styling.lineage.layout, "ctrTitle") ||
+           (!page->index && of_type(page->styling.lineage.layout, "subTitle"));
 }
 
 static int apply(Page *page, const Json *op) {

@@ -168,16 +168,31 @@ static int judge(double *points, DeckEditor *editor, Part *layout, const SlotLis
     return 0;
 }
 
-static Box title_box(const SlotList *slots) {
+static Slot title_of(const SlotList *slots) {
     EACH (slot, slots)
         if (shape_is_title(slot->model))
-            return slot->box;
-    return (Box){0};
+            return *slot;
+    return (Slot){0};
 }
 
-/* A deck should not change its background, or the place of its titles, with the kind of its content. */
+static bool are_alike(const XmlNode *first, const XmlNode *second, const char *path) {
+    first = xml_at(first, path);
+    second = xml_at(second, path);
+    return first && second ? xml_equal(first, second) : first == second;
+}
+
+/* Whether they set another size, weight or slant. An empty a:defRPr sets none. */
+static bool titles_differ(Slot first, Slot second) {
+    static const char *const names[] = {"sz", "b", "i"};
+    bool differ = box_covered(first.box, second.box) < 0.4;
+    for (size_t index = 0; index < COUNT(names); index++)
+        differ |= xml_integer(xml_find(first.model, "a:defRPr"), names[index], -1) !=
+                  xml_integer(xml_find(second.model, "a:defRPr"), names[index], -1);
+    return first.model && differ;
+}
+
+/* A deck should not change its background, or its titles, with the kind of its content. */
 static int differs_from_usual(bool *out, DeckEditor *editor, Part *layout, Role role) {
-    static const char *const paths[] = {"p:cSld/p:bg", "p:clrMapOvr/a:overrideClrMapping"};
     Part *usual;
     XmlNode *own, *other;
     const SlotList *own_slots, *other_slots;
@@ -189,11 +204,8 @@ static int differs_from_usual(bool *out, DeckEditor *editor, Part *layout, Role 
     TRY(part_xml(&other, usual));
     TRY(known_slots(&own_slots, editor, layout));
     TRY(known_slots(&other_slots, editor, usual));
-    *out = title_box(other_slots).width > 0 && box_covered(title_box(other_slots), title_box(own_slots)) < 0.4;
-    for (size_t index = 0; index < COUNT(paths); index++) {
-        const XmlNode *first = xml_at(own, paths[index]), *second = xml_at(other, paths[index]);
-        *out |= first && second ? !xml_equal(first, second) : first != second;
-    }
+    *out = titles_differ(title_of(other_slots), title_of(own_slots)) || !are_alike(own, other, "p:cSld/p:bg") ||
+           !are_alike(own, other, "p:clrMapOvr/a:overrideClrMapping");
     return 0;
 }
 

@@ -157,8 +157,12 @@ static int keep_clear(Composition *work, bool may_narrow) {
     EACH_CHILD (shape, xml_at(page->styling.lineage.layout, "p:cSld/p:spTree"))
         if (text_in(shape_placeholder_type(shape), "dt ftr sldNum"))
             TRY(LIST_ADD(page->ctx, &obstacles, shape));
-    EACH (shape, &obstacles) {
-        Box rest = avoid(work->area, page_box_of(page, *shape), composition_length(work, 6), 0.8, may_narrow);
+    /* From the front, as far as a panel that hides all that is behind it. */
+    for (size_t index = obstacles.count; index--;) {
+        const XmlNode *shape = obstacles.items[index];
+        if (box_covered(whole, page_box_of(page, shape)) > 0.95 && !xml_at(shape, "p:spPr/a:noFill"))
+            break;
+        Box rest = avoid(work->area, page_box_of(page, shape), composition_length(work, 6), 0.8, may_narrow);
         if (box_covered(whole, rest) > 0.7 && (is_wide(rest, slide_of(work)) || rest.width == whole.width))
             work->area = rest;
     }
@@ -187,6 +191,16 @@ static bool suits_as_it_is(const Composition *work) {
     if (json_get(work->spec, "layout") || work->like.part || json_get(work->spec, "quote"))
         return work->area.height > slide.height / 5 && (!work->like.part || is_wide(work->area, slide));
     return is_fair(work->area, slide) && has_own_artwork(work);
+}
+
+/* Then the master has settled the margins, whatever artwork reaches into them. */
+static bool has_wide_body(const Composition *work) {
+    EACH_CHILD (shape, xml_at(work->page.styling.lineage.master, "p:cSld/p:spTree"))
+        if (text_equal(shape_placeholder_type(shape), "body") &&
+            is_fair(page_box_of(&work->page, shape), slide_of(work)) &&
+            page_box_of(&work->page, shape).x == work->area.x)
+            return !xml_find(xml_at(work->page.styling.lineage.layout, "p:cSld/p:spTree"), "p:pic");
+    return false;
 }
 
 static Box usual_area(const Composition *work) {
@@ -226,7 +240,7 @@ int composition_find_area(Composition *work) {
     work->area = rest;
     bool is_plain = work->blocks.count == 1 && work->blocks.items->kind == BLOCK_TEXT && is_given &&
                     !json_get(work->spec, "source") && !json_get(work->spec, "takeaway");
-    return is_plain ? 0 : keep_clear(work, !is_given);
+    return is_plain ? 0 : keep_clear(work, !is_given && !has_wide_body(work));
 }
 
 static Box between(Box box, Box area) {
