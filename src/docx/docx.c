@@ -29,6 +29,7 @@ static const Operation operations[] = {
     {"add_picture", docx_add_picture},
     {"replace_picture", docx_replace_picture},
     {"add_chart", docx_add_chart},
+    {"add_diagram", docx_add_diagram},
     {"set_chart_data", docx_set_chart_data},
     {"refresh_data", docx_refresh_data},
     {"set_header", docx_set_header},

@@ -38,3 +38,14 @@ double length_points(int64_t emu) {
 int64_t length_emu(double points) {
     return llround(fmax(-1e9, fmin(points, 1e9)) * EMU_PER_POINT);
 }
+
+void shares_respell(Package *package) {
+    Context *ctx = package->ctx;
+    EACH (part, &package->parts) {
+        EACH_BELOW (node, package->strict && part_is_changed(*part) ? (*part)->root : NULL, NULL) {
+            const char *value = xml_is_any(node, "a:alpha a:lumMod a:lumOff a:spcPct") ? xml_get(node, "val") : NULL;
+            if (value && !text_ends(value, "%"))
+                xml_set(ctx, node, "val", text_format(ctx, "%g%%", xml_number(node, "val", 0) / 1000));
+        }
+    }
+}

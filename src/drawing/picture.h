@@ -8,17 +8,25 @@ enum { EMU_PER_INCH = 914400, EMU_PER_POINT = 12700, EMU_PER_PIXEL = 9525 };
 typedef struct ImageInfo {
     const char *extension; /* "png", "jpeg", "gif" or "bmp" */
     uint32_t width, height;
+    int orientation; /* As EXIF counts: 2 to 8 if the pixels are stored turned or mirrored. */
 } ImageInfo;
 
 /* From the header alone; no picture is ever decoded. */
 bool image_inspect(ImageInfo *out, Slice bytes);
 
+/* That of the TIFF structure in which EXIF data is kept (CIPA DC-008, 4.5.4), or 0 if it is upright or does not say. */
+int exif_orientation(Slice tiff);
+
 typedef struct Picture {
     const char *relationship_id;
     int64_t width, height; /* In EMU, at 96 pixels an inch. */
+    const char *vector_id; /* The relationship to an SVG, for which the other one is a PNG; or NULL. */
 } Picture;
 
-/* Stores the file at `path` beside the main part, once however often it is used, and links `from` to it. */
+/* Stores the file at `path` beside the main part, once however often it is used, and links `from` to it. A photo is
+ * stored upright, since Office and LibreOffice do not agree on what its EXIF data means. */
 int picture_add(Picture *out, Edit *edit, Part *from, const char *path);
+/* Makes an a:blip that has no extensions show it. */
+void picture_fill_blip(Context *ctx, XmlNode *blip, const Picture *picture);
 /* Shrinks it, keeping its shape, until it fits. */
 void picture_shrink_to(Picture *picture, int64_t width, int64_t height);

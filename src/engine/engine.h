@@ -73,6 +73,11 @@ int engine_decode_picture(Raster *out, Context *ctx, const Engine *engine, const
 /* Cuts parts off a picture file's left, top, right and bottom, each from 0 to 1. A JPEG stays one, and any other kind
  * becomes a PNG. It adds nothing if the picture is not made of pixels. */
 int engine_crop_picture(Buffer *out, Context *ctx, const Engine *engine, Slice picture, const double parts[4]);
+/* A JPEG or a PNG with its pixels turned as its EXIF data says. `name` is for messages. */
+int engine_turn_upright(Buffer *out, Context *ctx, const Engine *engine, Slice photo, const char *name);
+/* An SVG as a PNG with a clear background, and its own size in points. One with a script, or that needs other files,
+ * is refused. */
+int engine_draw_svg(Buffer *out, double size[2], Context *ctx, const Engine *engine, Slice svg, const char *name);
 /* Warns of each font of a package that the sandbox has to replace with one of other widths. */
 int pdf_report_fonts(const Pdf *pdf, Package *package);
 

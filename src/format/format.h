@@ -32,6 +32,8 @@ typedef struct Host {
     int (*open_workbook)(Package **out, const char **resolved, void *self, const char *path);
     /* A number as a workbook shows it under a format code. */
     const char *(*show_number)(void *self, double number, const char *code);
+    /* In the sandbox: draws an SVG as a PNG and gives its size in points, or with no `size` turns a photo upright. */
+    int (*redraw_picture)(Buffer *out, double size[2], void *self, Slice picture, const char *path);
 } Host;
 
 /* What a workbook's calculation needs from outside. */
@@ -55,6 +57,7 @@ typedef struct Edit {
     void *model;        /* The format's own, from `open`. */
     Json *result;       /* The call's. */
     const char *folder; /* Where in the workspace it will be saved. NULL for a package inside another. */
+    Map pictures;       /* Those that it has stored, by their paths in the workspace. */
 
     /* For a workbook */
     const Calculator *calculator; /* With none, outdated formulas are left with no value. */

@@ -52,6 +52,7 @@ const Namespace namespaces[] = {
     {"dsp", OFFICE "drawing/2008/diagram", NULL},
     {"p14", OFFICE "powerpoint/2010/main", NULL},
     {"p15", OFFICE "powerpoint/2012/main", NULL},
+    {"p159", OFFICE "powerpoint/2015/09/main", NULL},
     {"p188", OFFICE "powerpoint/2018/8/main", NULL},
     {"x14", OFFICE "spreadsheetml/2009/9/main", NULL},
     {"x14ac", OFFICE "spreadsheetml/2009/9/ac", NULL},

@@ -1,5 +1,6 @@
 #include "pptx/pptx.h"
 
+#include "drawing/length.h"
 #include "format/properties.h"
 #include "pptx/edit/edit.h"
 #include "pptx/read/read.h"
@@ -22,6 +23,7 @@ static const Operation operations[] = {
     {"add_table", pptx_add_table},
     {"add_chart", pptx_add_chart},
     {"add_diagram", pptx_add_diagram},
+    {"animate", pptx_animate},
     {"set_shape", pptx_set_shape},
     {"arrange_shapes", pptx_arrange_shapes},
     {"group_shapes", pptx_group_shapes},
@@ -55,6 +57,7 @@ static int open_deck(Edit *edit) {
 }
 
 static int finish_deck(Edit *edit) {
+    shares_respell(edit->package);
     return links_finish(edit->model);
 }
 

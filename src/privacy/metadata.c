@@ -1,7 +1,9 @@
 #include "privacy/metadata.h"
 
+#include "drawing/picture.h"
+
 enum { JPEG_SCAN = 0xDA, JPEG_END = 0xD9, JPEG_APP0 = 0xE0, JPEG_APP1 = 0xE1, JPEG_APP15 = 0xEF, JPEG_COMMENT = 0xFE };
-enum { EXIF_ORIENTATION = 0x0112, EXIF_ENTRY = 12, PNG_FRAME = 12 };
+enum { EXIF_ENTRY = 12, PNG_FRAME = 12 };
 enum {
     GIF_HEADER = 13,
     GIF_EXTENSION = 0x21,
@@ -36,17 +38,11 @@ static size_t byte_at(Slice bytes, size_t at) {
 static void add_orientation(Buffer *out, Slice tiff) {
     static const char head[] = "\xFF\xE1\0\x22"
                                "Exif\0\0MM\0\x2A\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
-    bool is_big = slice_starts(tiff, "MM");
-    size_t first = number_at(tiff, 4, 4, is_big) + 2, count = number_at(tiff, first - 2, 2, is_big);
-    for (size_t at = first; at < first + count * EXIF_ENTRY; at += EXIF_ENTRY) {
-        size_t orientation = number_at(tiff, at + 8, 2, is_big);
-        if (number_at(tiff, at, 2, is_big) != EXIF_ORIENTATION || orientation < 2 || orientation > 8)
-            continue;
-        buffer_append(out, (Slice){head, sizeof head - 1});
-        buffer_put(out, (char)orientation);
-        buffer_repeat(out, 0, 6);
+    if (!exif_orientation(tiff))
         return;
-    }
+    buffer_append(out, (Slice){head, sizeof head - 1});
+    buffer_put(out, (char)exif_orientation(tiff));
+    buffer_repeat(out, 0, 6);
 }
 
 /* Where the coded pixels end: at a marker that is no restart. */

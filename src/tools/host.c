@@ -101,6 +101,13 @@ static int lay_out(const char **text, void *self, Package *package) {
     return 0;
 }
 
+static int redraw_picture(Buffer *out, double size[2], void *self, Slice picture, const char *path) {
+    const ToolCall *call = self;
+    if (size)
+        return engine_draw_svg(out, size, call->ctx, call->engine, picture, path);
+    return engine_turn_upright(out, call->ctx, call->engine, picture, path);
+}
+
 Host tool_host(ToolCall *call) {
-    return (Host){call, open_file, read_source, edit_workbook, lay_out, open_workbook, show_number};
+    return (Host){call, open_file, read_source, edit_workbook, lay_out, open_workbook, show_number, redraw_picture};
 }

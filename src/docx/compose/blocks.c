@@ -294,7 +294,7 @@ static int add_list(Composer *composer, XmlNode *parent, cmark_node *list, Setti
     return 0;
 }
 
-/* A fence that holds the arguments of add_chart or add_table. */
+/* A fence that holds the arguments of add_chart, add_diagram or add_table. */
 static int add_described(Composer *composer, XmlNode *parent, const char *kind, const char *text) {
     Context *ctx = composer->editor->ctx;
     Json *spec, *schema;
@@ -304,7 +304,7 @@ static int add_described(Composer *composer, XmlNode *parent, const char *kind, 
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, text_format(ctx, "Give the arguments of add_%s.", kind),
                     "a %s block holds no JSON object", kind);
     TRY(schema_check(ctx, schema, spec, kind));
-    return (*kind == 'c' ? compose_figure : compose_table_of)(composer, parent, spec);
+    return (text_equal(kind, "table") ? compose_table_of : compose_figure)(composer, parent, spec);
 }
 
 static int add_code(Composer *composer, XmlNode *parent, cmark_node *node) {
@@ -312,7 +312,7 @@ static int add_code(Composer *composer, XmlNode *parent, cmark_node *node) {
     const char *text = source_restore(ctx, composer->source, cmark_node_get_literal(node)),
                *info = cmark_node_get_fence_info(node);
     XmlNode *paragraph, *equation;
-    if (text_in(info, "chart table"))
+    if (text_in(info, "chart diagram table"))
         return add_described(composer, parent, info, text);
     if (text_equal(info, "math")) {
         TRY(equation_parse(&equation, ctx, text));

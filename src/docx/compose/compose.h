@@ -97,13 +97,16 @@ void cell_set_merge(Context *ctx, XmlNode *cell, Merge merge, size_t row);
 /* The text of a cell as a caller gives it: a string, a number, or a workbook's {text}. */
 const char *cell_value_text(Context *ctx, const Json *value);
 
-/* figures.c */
+/* figures.c, diagrams.c */
 
 /* A run with a picture, from path, width, height and alt. */
 int compose_picture_run(Composer *composer, XmlNode *parent, const Json *spec);
 /* A content control that is a check box. */
 XmlNode *compose_check_box(DocumentEditor *editor, Part *part, bool is_checked);
-/* A paragraph with a picture, or with no path a chart, and its caption. */
+/* The a:graphic of a diagram, laid out in a room of so many points. */
+typedef struct Diagram Diagram;
+int compose_diagram(XmlNode **graphic, Diagram *out, Composer *composer, const Json *spec, double width, double height);
+/* A paragraph with a picture, a diagram or a chart, and its caption. */
 int compose_figure(Composer *composer, XmlNode *parent, const Json *spec);
 
 /* lists.c */

@@ -1,13 +1,21 @@
-/* Pictures, charts and check boxes, each in line with the text. */
+/* Pictures, charts, diagrams and check boxes, each in line with the text. */
 #include "base/file.h"
 #include "docx/compose/compose.h"
 #include "drawing/chart.h"
+#include "drawing/diagram.h"
 #include "drawing/length.h"
 #include "drawing/picture.h"
 
 #include <math.h>
 
 enum { EMU_PER_TWIP = 635, TALLEST = 8 * EMU_PER_INCH, LARGEST = 22 * EMU_PER_INCH };
+
+static int require_size(Context *ctx, const Picture *size) {
+    if (MIN(size->width, size->height) <= 0 || MAX(size->width, size->height) > LARGEST)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give a size above 0 and up to 22in.",
+                    "the width or height is out of range");
+    return 0;
+}
 
 /* Either side that is not given keeps the shape. */
 static int apply_size(Picture *size, Composer *composer, const Json *spec) {
@@ -22,10 +30,7 @@ static int apply_size(Picture *size, Composer *composer, const Json *spec) {
     }
     size->width = width == INT64_MIN ? llround((double)height * shape) : width;
     size->height = height == INT64_MIN ? llround((double)width / shape) : height;
-    if (MIN(size->width, size->height) <= 0 || MAX(size->width, size->height) > LARGEST)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give a size above 0 and up to 22in.",
-                    "the width or height is out of range");
-    return 0;
+    return require_size(ctx, size);
 }
 
 static void add_frame(DocumentEditor *editor, XmlNode *parent, const Picture *size, const char *name, const char *alt,
@@ -47,7 +52,7 @@ int compose_picture_run(Composer *composer, XmlNode *parent, const Json *spec) {
     TRY(apply_size(&picture, composer, spec));
     XmlNode *graphic = xml_resource(ctx, "docx/parts/picture.xml"), *extent = xml_find(graphic, "a:ext");
     xml_set(ctx, xml_find(graphic, "pic:cNvPr"), "name", text_after_last(path, '/'));
-    xml_set(ctx, xml_find(graphic, "a:blip"), "r:embed", picture.relationship_id);
+    picture_fill_blip(ctx, xml_find(graphic, "a:blip"), &picture);
     xml_set_integer(ctx, extent, "cx", picture.width);
     xml_set_integer(ctx, extent, "cy", picture.height);
     add_frame(composer->editor, parent, &picture, "Picture", json_string(spec, "alt", ""), graphic);
@@ -57,7 +62,7 @@ int compose_picture_run(Composer *composer, XmlNode *parent, const Json *spec) {
 static int add_chart_run(Composer *composer, XmlNode *parent, const Json *spec) {
     Context *ctx = composer->editor->ctx;
     int64_t width = MIN(composer_width(composer) * EMU_PER_TWIP, 9 * EMU_PER_INCH);
-    Picture size = {NULL, width, width * 13 / 25};
+    Picture size = {.width = width, .height = width * 13 / 25};
     Relationship *link;
     Json *data_link;
     TRY(apply_size(&size, composer, spec));
@@ -70,6 +75,20 @@ static int add_chart_run(Composer *composer, XmlNode *parent, const Json *spec) 
     return link_set(ctx, xml_find(parent->last, "wp:docPr"), data_link);
 }
 
+static int add_diagram_run(Composer *composer, XmlNode *parent, const Json *spec) {
+    Picture room = {.width = composer_width(composer) * EMU_PER_TWIP, .height = TALLEST}, given = room;
+    Diagram diagram;
+    XmlNode *graphic;
+    /* Neither side follows from the other. */
+    TRY(length_get(&given.width, composer->editor->ctx, spec, "width", room.width));
+    TRY(length_get(&given.height, composer->editor->ctx, spec, "height", 0));
+    TRY(require_size(composer->editor->ctx, &given));
+    TRY(compose_diagram(&graphic, &diagram, composer, spec, length_points(given.width), length_points(given.height)));
+    Picture size = {.width = length_emu(diagram.box.width), .height = length_emu(diagram.box.height)};
+    add_frame(composer->editor, parent, &size, diagram.name, diagram.summary, graphic);
+    return 0;
+}
+
 int compose_figure(Composer *composer, XmlNode *parent, const Json *spec) {
     Context *ctx = composer->editor->ctx;
     const char *caption = json_string(spec, "caption", "");
@@ -79,7 +98,12 @@ int compose_figure(Composer *composer, XmlNode *parent, const Json *spec) {
         property_set_value(ctx, properties_of(ctx, paragraph), "w:keepNext", NULL);
     if (json_get(spec, "align"))
         property_set_value(ctx, properties_of(ctx, paragraph), "w:jc", json_string(spec, "align", ""));
-    TRY((json_get(spec, "path") ? compose_picture_run : add_chart_run)(composer, paragraph, spec));
+    if (json_get(spec, "path"))
+        TRY(compose_picture_run(composer, paragraph, spec));
+    else if (json_get(spec, "items"))
+        TRY(add_diagram_run(composer, paragraph, spec));
+    else
+        TRY(add_chart_run(composer, paragraph, spec));
     return compose_caption(composer, parent, "Figure", caption);
 }
 

@@ -1,5 +1,6 @@
 /* Strict says start and end for left and right, and gives percentages a sign. */
 #include "docx/core/editor.h"
+#include "drawing/length.h"
 
 static void respell(Context *ctx, XmlNode *node) {
     static const char *const sides[][2] = {{"w:left", "w:start"}, {"w:right", "w:end"}};
@@ -21,7 +22,8 @@ static void respell(Context *ctx, XmlNode *node) {
 }
 
 void strict_finish(DocumentEditor *editor) {
-    const Package *package = editor->document->package;
+    Package *package = editor->document->package;
+    shares_respell(package);
     EACH (part, &package->parts)
         if (package->strict && part_is_changed(*part))
             EACH_BELOW (node, (*part)->root, NULL)

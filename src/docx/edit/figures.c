@@ -18,6 +18,10 @@ int docx_add_chart(Edit *edit, const Json *op, Json *change) {
     return docx_add_picture(edit, op, change);
 }
 
+int docx_add_diagram(Edit *edit, const Json *op, Json *change) {
+    return docx_add_picture(edit, op, change);
+}
+
 /* The one in `block`, or in the whole document, that has the operation's `name` and `number`. */
 static int find_graphic(XmlNode **out, DocumentEditor *editor, const Json *op, const char *element, const char *noun) {
     NodeList scope;
@@ -57,7 +61,7 @@ static void swap_image(Context *ctx, XmlNode *picture, const Picture *image, con
     xml_remove_children(blip, "a:extLst");
     xml_remove(xml_find(picture, "a:srcRect"));
     xml_set(ctx, blip, "r:link", NULL);
-    xml_set(ctx, blip, "r:embed", image->relationship_id);
+    picture_fill_blip(ctx, blip, image);
     if (json_get(op, "alt"))
         xml_set(ctx, xml_find(frame, "wp:docPr"), "descr", json_string(op, "alt", ""));
 }

@@ -25,6 +25,7 @@ int docx_merge_cells(Edit *edit, const Json *op, Json *change);
 int docx_format_table(Edit *edit, const Json *op, Json *change);
 int docx_add_picture(Edit *edit, const Json *op, Json *change);
 int docx_replace_picture(Edit *edit, const Json *op, Json *change);
+int docx_add_diagram(Edit *edit, const Json *op, Json *change);
 int docx_add_chart(Edit *edit, const Json *op, Json *change);
 int docx_set_chart_data(Edit *edit, const Json *op, Json *change);
 int docx_refresh_data(Edit *edit, const Json *op, Json *change);

@@ -149,7 +149,7 @@ double label_height(Sketch *sketch, Label label, double width) {
         if (!isfinite(lines))
             break;
         if (setting.text.is_bold)
-            sketch->cramp = fmax(sketch->cramp, (lines - HEAD_LINES) * 1.5);
+            sketch->cramp = fmax(sketch->cramp, (lines - HEAD_LINES) * 1.5 + 0.6);
         else if (room < NARROW_EMS)
             sketch->cramp = fmax(sketch->cramp, (lines - NARROW_LINES) * 0.9);
     }

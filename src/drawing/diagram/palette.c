@@ -108,21 +108,30 @@ static Paint choose_accent(Context *ctx, const Palette *palette, const Paint *un
     return best;
 }
 
+/* A middle tone takes neither white nor dark text well, and a shade darker takes white. */
+static Paint firmed(Context *ctx, const Palette *palette, Paint paint) {
+    for (int shade = 0; shade <= 25 && !palette->is_dark; shade += 5) {
+        Paint darker = paint_shaded(ctx, palette, paint, -shade);
+        if (color_contrast(darker.rgb, WHITE) >= LEGIBLE_IN_BOLD)
+            return darker;
+    }
+    return paint;
+}
+
 int palette_choose(Palette *out, Context *ctx, const DiagramPlace *place, const char *main) {
     *out = (Palette){.place = place};
     choose_page(out, ctx);
     out->strong = choose_accent(ctx, out, NULL);
     if (main)
         TRY(paint_parse(&out->strong, ctx, out, main));
-    /* A middle tone takes neither white nor dark text well, and a shade darker takes white. */
-    double with_white = color_contrast(out->strong.rgb, WHITE);
-    if (!main && !out->is_dark && with_white < LEGIBLE_IN_BOLD && with_white > 2.3)
-        out->strong = paint_shaded(ctx, out, out->strong, -25);
-    out->mark = choose_accent(ctx, out, &out->strong);
+    else
+        out->strong = firmed(ctx, out, out->strong);
+    out->mark = firmed(ctx, out, choose_accent(ctx, out, &out->strong));
     out->deep = paint_shaded(ctx, out, out->strong, out->is_dark ? 40 : -40);
     out->wash = thinned(out, out->is_dark ? out->ink : out->strong, out->is_dark ? 12 : 10);
     out->faint = thinned(out, out->ink, out->is_dark ? 7 : 4);
-    out->line = thinned(out, out->ink, 60);
+    /* Lines are opaque, since several may share a way. */
+    out->line = paint_shaded(ctx, out, out->ink, out->is_dark ? -25 : 35);
     out->rule = thinned(out, out->ink, 22);
     out->heading = out->ink;
     for (int shade = 50; shade >= 0; shade -= 25) {

@@ -68,7 +68,7 @@ static Sketch attempt(const Sketch *base, Context *ctx, const struct Kind *kind,
     sketch.ctx = ctx;
     sketch.form = form;
     sketch.em = size;
-    sketch.small = fmin(size, fmax(round(size * 0.84), base->place->smallest - 1));
+    sketch.small = fmin(size, fmax(round(size * 0.88), base->place->smallest - 1));
     kind->draw(&sketch);
     return sketch;
 }
@@ -115,10 +115,12 @@ static int choose(Sketch *out, const Sketch *base, const struct Kind *kind) {
     SCRATCH(scratch, base->ctx);
     Shortfall shortfall = {.height = INFINITY};
     double best = -INFINITY, best_size = 0, step = place->fills ? 1 : 0.5;
-    int best_form = 0, steps = (int)ceil((place->largest - place->smallest) / step);
+    /* Bare words on a slide may be larger than words that head a detail. */
+    double extra = place->fills && !items_have_body(&base->items) ? round(place->largest / 7) : 0;
+    int best_form = 0, steps = (int)ceil((place->largest + extra - place->smallest) / step);
     for (int form = 0; form < kind->forms; form++) {
         for (int down = 0; down <= steps; down++) {
-            double size = fmax(place->largest - down * step, place->smallest);
+            double size = fmax(place->largest + extra - down * step, place->smallest);
             if (merit_of(place, size) <= best)
                 break;
             context_reset(&scratch);

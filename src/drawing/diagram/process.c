@@ -52,11 +52,11 @@ static void draw_rows(Sketch *sketch, size_t rows) {
     if ((sketch->place->fills || rows > 1) && room - steps.head - steps.body >= 2.1 * em)
         steps.numeral = 2.1 * em;
     room -= steps.numeral;
-    steps.head = sketch_grown(sketch, steps.head, steps.body > 0 ? 3.8 * em : fmin(6 * em, steps.pitch * 0.7),
+    steps.head = sketch_grown(sketch, steps.head, steps.body > 0 ? 3.8 * em : fmin(5.4 * em, steps.pitch * 0.6),
                               (room - steps.head - steps.body) / (steps.body > 0 ? 3 : 1));
     if (steps.body > 0)
         steps.body =
-            sketch_grown(sketch, steps.body, fmax(steps.body + 2.5 * em, 6 * em), room - steps.head - steps.body);
+            sketch_grown(sketch, steps.body, fmax(steps.body + 2.5 * em, 7 * em), room - steps.head - steps.body);
     double row = steps.numeral + steps.head + (steps.body > 0 ? steps.gap + steps.body : 0);
     sketch->height = (double)rows * (row + between) - between;
     sketch->flaw = 2.6 * (double)(rows - 1);

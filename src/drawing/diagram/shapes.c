@@ -77,7 +77,7 @@ void figure_write_properties(Context *ctx, XmlNode *properties, const Figure *fi
     if (figure->is_dashed)
         xml_set(ctx, xml_add(ctx, line, "a:prstDash"), "val", "dash");
     if (figure->has_arrow)
-        xml_set(ctx, xml_add(ctx, line, "a:tailEnd"), "type", "triangle");
+        xml_build(ctx, line, "<a:tailEnd type='triangle' w='lg' len='lg'/>");
 }
 
 void figure_write_frame(Context *ctx, XmlNode *frame, const Figure *figure) {

@@ -63,6 +63,12 @@ static void draw_across(Sketch *sketch, bool alternates) {
     if (alternates && count < 3)
         return;
     line.width = line.pitch * sides - gap;
+    /* Cards that need less than two pitches let the events move apart. */
+    double wanted = fmax(labels_width(sketch, LABEL_WHOLE), labels_width(sketch, LABEL_TAG)) + 3 * em;
+    if (alternates && wanted < line.width) {
+        line.width = fmax(wanted, line.width * 0.6);
+        line.pitch = (sketch->width - line.width) / (count - 1);
+    }
     line.first_x = line.width / 2;
     line.card = fmax(labels_height(sketch, LABEL_WHOLE, line.width), 2.4 * em);
     line.date = labels_height(sketch, LABEL_TAG, line.width);
@@ -70,7 +76,7 @@ static void draw_across(Sketch *sketch, bool alternates) {
         line.stem = fmax(line.stem, line.date + line.dot / 2 + 0.2 * em);
     double top = alternates ? 0 : line.date + line.dot / 2, room = (sketch->place->height - top) / sides;
     line.card =
-        sketch_grown(sketch, line.card, line.card + (alternates ? 1.4 : 2.6) * em, (room - line.card - line.stem) / 2);
+        sketch_grown(sketch, line.card, line.card + (alternates ? 2 : 2.6) * em, (room - line.card - line.stem) / 2);
     line.stem = sketch_grown(sketch, line.stem, 3.2 * em, room - line.card - line.stem);
     line.axis = alternates ? line.card + line.stem : top;
     sketch->height = line.axis + line.stem + line.card;

@@ -100,7 +100,8 @@ static Label branch_label(const Sketch *sketch, const Branch *branch, Item *bare
     label.inset_down = 0.25 * sketch->em;
     if (branch->level > 1) {
         label.size = fmax(sketch->small, sketch->em - 2);
-        label.is_plain = !bare->detail.words.count;
+        label.is_plain = !bare->detail.words.count && !branch->item->items.count;
+        label.ink = sketch->palette.ink;
     }
     return label;
 }
@@ -215,8 +216,11 @@ static void add_branches(const Tree *tree) {
     for (Branch *branch = tree->branches; branch < tree->branches + tree->count; branch++) {
         Item bare;
         Label label = branch_label(sketch, branch, &bare);
-        branch->number = sketch_add(
-            sketch, (Figure){.box = branch->box, .fill = item_fill(branch->item, fills[MIN(branch->level, 2)])}, label);
+        Paint fill = fills[MIN(branch->level, 2)];
+        /* Those that head others stand out from those that do not. */
+        if (branch->level > 1 && branch->item->items.count)
+            fill.opacity *= 2;
+        branch->number = sketch_add(sketch, (Figure){.box = branch->box, .fill = item_fill(branch->item, fill)}, label);
     }
     for (const Branch *branch = tree->branches; branch < tree->branches + tree->count; branch++)
         if (branch->parent)

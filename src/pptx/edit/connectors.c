@@ -1,58 +1,140 @@
-/* Lines between shapes, which stay attached when those move. */
+/* Lines between shapes, which keep clear of other shapes and stay attached when theirs move. */
+#include "drawing/length.h"
+#include "drawing/route.h"
 #include "pptx/edit/content.h"
 
-#include <stdlib.h>
+#include <math.h>
 
-/* In the order in which a rectangle numbers its connection sites. */
-typedef enum Side { TOP, LEFT, BOTTOM, RIGHT, NO_SIDE } Side;
+enum { CLEARANCE = 12, MOST_OBSTACLES = 100 };
+
+typedef enum LineKind { LINE_STRAIGHT, LINE_ELBOW, LINE_CURVED } LineKind;
 
 typedef struct End {
-    XmlNode *shape;
-    Side side;
-    int64_t x, y;
+    XmlNode *shape; /* NULL for a point. */
+    Terminal terminal;
+    int sites[SIDES]; /* -1 where the line cannot be glued. */
 } End;
 
-/* The site in the middle of a side, or -1 where the shape's geometry has none that is known here. */
-static int site_of(const XmlNode *shape, Side side) {
-    static const int of_ellipse[] = {0, 2, 4, 6}, of_can[] = {1, 2, 3, 4};
-    const char *geometry = text_or(xml_get(xml_at(shape, "p:spPr/a:prstGeom"), "prst"), "rect");
-    if (xml_is(shape, "p:grpSp") || xml_at(shape, "p:spPr/a:custGeom"))
-        return -1;
-    if (text_in(geometry, "ellipse can"))
-        return text_equal(geometry, "can") ? of_can[side] : of_ellipse[side];
-    return text_in(geometry, "rect roundRect diamond flowChartProcess flowChartDecision flowChartTerminator "
-                             "flowChartAlternateProcess")
-               ? (int)side
-               : -1;
+static End end_at(const Page *page, XmlNode *shape, Box box) {
+    End end = {.shape = shape, .terminal = terminal_of(box_in_points(box)), .sites = {-1, -1, -1, -1}};
+    if (shape && !xml_is(shape, "p:grpSp"))
+        end.terminal =
+            connector_terminal(end.sites, xml_child(shape, "p:spPr"), box_in_points(page_box_of(page, shape)));
+    if (!end.terminal.sides)
+        end.terminal.sides = ALL_SIDES;
+    return end;
 }
 
-static void locate(End *end, Box box) {
-    end->x = box.x + (end->side == LEFT ? 0 : end->side == RIGHT ? box.width : box.width / 2);
-    end->y = box.y + (end->side == TOP ? 0 : end->side == BOTTOM ? box.height : box.height / 2);
+static bool holds(Rect outer, Rect inner) {
+    return rects_meet(outer, (Rect){inner.x + inner.width / 2, inner.y + inner.height / 2, 0, 0});
 }
 
-static void draw(Page *page, XmlNode *connector, End from, End to) {
-    int64_t across = to.x - from.x, down = to.y - from.y;
-    Box box = {MIN(from.x, to.x), MIN(from.y, to.y), llabs(across), llabs(down)};
-    /* A bent line sets out sideways, so one that leaves a top or a bottom is drawn turned by a quarter. */
-    bool turned = text_ends(xml_get(xml_at(connector, "p:spPr/a:prstGeom"), "prst"), "3") &&
-                  (from.side == TOP || from.side == BOTTOM);
-    if (turned)
-        box = (Box){box.x + (box.width - box.height) / 2, box.y + (box.height - box.width) / 2, box.height, box.width};
-    page_move_shape(page, connector, box);
-    XmlNode *transform = shape_transform(connector);
-    xml_set(page->ctx, transform, "rot", turned ? "5400000" : NULL);
-    xml_set(page->ctx, transform, "flipH", (turned ? down : across) < 0 ? "1" : NULL);
-    xml_set(page->ctx, transform, "flipV", (turned ? -across : down) < 0 ? "1" : NULL);
+/* What lies near the two ends. A panel on which one of them stands is no obstacle. */
+static int survey(Terrain *out, Context *ctx, const Page *page, const XmlNode *connector, const End ends[2]) {
+    Rect a = ends[0].terminal.box, b = ends[1].terminal.box, near = {fmin(a.x, b.x), fmin(a.y, b.y), 0, 0};
+    near.width = fmax(a.x + a.width, b.x + b.width) - near.x;
+    near.height = fmax(a.y + a.height, b.y + b.height) - near.y;
+    near = rect_grown(near, 10 * CLEARANCE);
+    *out = (Terrain){.bounds = box_in_points(deck_box(page->editor->deck)), .clearance = CLEARANCE};
+    EACH_BELOW (identity, page->tree, "p:cNvPr") {
+        const XmlNode *shape = identity->parent->parent;
+        Route line;
+        if (!xml_is_any(shape, "p:sp p:pic p:graphicFrame p:cxnSp") || shape == connector ||
+            xml_boolean(identity, "hidden", false))
+            continue;
+        Rect box = box_in_points(page_box_of(page, shape));
+        if (!rects_meet(near, box) || out->boxes.count + out->lines.count == MOST_OBSTACLES)
+            continue;
+        if (connector_read(&line, xml_child(shape, "p:spPr"), box))
+            TRY(LIST_ADD(ctx, &out->lines, line));
+        else if (!holds(box, a) && !holds(box, b) && !holds(a, box) && !holds(b, box) &&
+                 (!xml_is(shape, "p:sp") || !shape_placeholder(shape) || xml_find(shape, "a:t")))
+            TRY(LIST_ADD(ctx, &out->boxes, box));
+    }
+    return 0;
 }
 
-static bool attached_end(End *out, const Page *page, const XmlNode *connection) {
-    *out = (End){.shape = connection ? page_shape_by_id(page, xml_integer(connection, "id", -1)) : NULL};
-    while (out->shape && out->side < NO_SIDE && site_of(out->shape, out->side) != xml_integer(connection, "idx", -2))
-        out->side++;
-    if (out->shape)
-        locate(out, page_box_of(page, out->shape));
-    return out->shape && out->side < NO_SIDE;
+/* Whether a shape has a neighbour in its own row, as those on one level of an org chart have. */
+static bool stands_in_row(const Terrain *terrain, Rect box) {
+    EACH (other, &terrain->boxes)
+        if (fabs(other->y - box.y) < box.height / 4 && fabs(other->height - box.height) < box.height / 2)
+            return true;
+    return false;
+}
+
+/* A line reads best between facing sides. Where the shapes are apart both ways, an elbow leaves as the lines before it
+ * did, and else goes from bottom to top unless the gap is low or its end stands in no row. */
+static void prefer_sides(End ends[2], const Terrain *terrain, LineKind kind) {
+    Rect a = ends[0].terminal.box, b = ends[1].terminal.box;
+    double across = fmax(b.x - a.x - a.width, a.x - b.x - b.width),
+           down = fmax(b.y - a.y - a.height, a.y - b.y - b.height);
+    Side level = a.x < b.x ? SIDE_RIGHT : SIDE_LEFT, upright = a.y < b.y ? SIDE_BOTTOM : SIDE_TOP;
+    bool is_sideways = across >= down;
+    if (across > 0 && down >= 1.5 * CLEARANCE && ends[1].shape) {
+        is_sideways &= !stands_in_row(terrain, b) && !(kind != LINE_STRAIGHT && stands_in_row(terrain, a));
+        EACH (line, &terrain->lines)
+            if (kind != LINE_STRAIGHT && hypot(line->points[0].x - ends[0].terminal.sites[level].x,
+                                               line->points[0].y - ends[0].terminal.sites[level].y) < 1)
+                is_sideways = true;
+    }
+    Side side = is_sideways ? level : upright;
+    ends[0].terminal.preferred = 1U << side;
+    ends[1].terminal.preferred = 1U << (side + 2) % SIDES;
+}
+
+/* The way between the facing sides stands unless it runs through something. A line that `may_bend` does so if it must.
+ */
+static int find_way(Route *out, const Page *page, const XmlNode *connector, const End given[2], LineKind kind,
+                    bool may_bend) {
+    SCRATCH(scratch, page->ctx);
+    Terrain terrain;
+    Route bent;
+    End ends[] = {given[0], given[1]};
+    TRY(survey(&terrain, &scratch, page, connector, ends));
+    prefer_sides(ends, &terrain, kind);
+    Terminal from = ends[0].terminal, to = ends[1].terminal;
+    bool (*find)(Route *, const Terminal *, const Terminal *, const Terrain *) =
+        kind == LINE_STRAIGHT ? route_find_straight : route_find;
+    from.sides &= from.preferred;
+    to.sides &= to.preferred;
+    if (find(out, &from, &to, &terrain) && out->count <= 4)
+        return 0;
+    if (!find(out, &ends[0].terminal, &ends[1].terminal, &terrain) && kind == LINE_STRAIGHT && may_bend &&
+        route_find(&bent, &ends[0].terminal, &ends[1].terminal, &terrain))
+        *out = bent;
+    return 0;
+}
+
+static void draw(Page *page, XmlNode *connector, const End ends[2], const Route *route, LineKind kind) {
+    static const char *const glues[] = {"a:stCxn", "a:endCxn"};
+    Context *ctx = page->ctx;
+    XmlNode *properties = xml_child(connector, "p:spPr"), *holder = xml_find(connector, "p:cNvCxnSpPr");
+    connector_draw(ctx, properties, route, kind == LINE_CURVED);
+    const XmlNode *offset = xml_at(properties, "a:xfrm/a:off"), *extent = xml_at(properties, "a:xfrm/a:ext");
+    page_move_shape(page, connector,
+                    (Box){xml_integer(offset, "x", 0), xml_integer(offset, "y", 0), xml_integer(extent, "cx", 0),
+                          xml_integer(extent, "cy", 0)});
+    for (size_t index = 0; index < COUNT(glues); index++) {
+        int site = ends[index].sites[index ? route->to : route->from];
+        if (site < 0)
+            continue;
+        XmlNode *glue = xml_ensure(ctx, holder, glues[index], "a:cxnSpLocks a:stCxn a:endCxn a:extLst");
+        xml_set_integer(ctx, glue, "id", shape_id(ends[index].shape));
+        xml_set_integer(ctx, glue, "idx", site);
+    }
+}
+
+/* An end that is glued keeps to its site, and a loose one stays where it is. False if the site is not known. */
+static bool read_old_end(End *out, const Page *page, const XmlNode *glue, Point point) {
+    XmlNode *shape = glue ? page_shape_by_id(page, xml_integer(glue, "id", -1)) : NULL;
+    *out = end_at(page, shape, (Box){length_emu(point.x), length_emu(point.y), 0, 0});
+    for (Side side = 0; shape && side < SIDES; side++) {
+        if (out->sites[side] == xml_integer(glue, "idx", -2)) {
+            out->terminal.sides = 1U << side;
+            return true;
+        }
+    }
+    return !shape;
 }
 
 static bool names_part_of(const XmlNode *connection, const XmlNode *moved) {
@@ -62,14 +144,25 @@ static bool names_part_of(const XmlNode *connection, const XmlNode *moved) {
     return false;
 }
 
+static LineKind kind_of(const XmlNode *connector) {
+    const char *preset = xml_get(xml_at(connector, "p:spPr/a:prstGeom"), "prst");
+    if (text_starts(preset, "curved"))
+        return LINE_CURVED;
+    return text_starts(preset, "bent") ? LINE_ELBOW : LINE_STRAIGHT;
+}
+
 void page_reroute_connectors(Page *page, const XmlNode *moved) {
     EACH_BELOW (connector, page->tree, "p:cxnSp") {
         const XmlNode *start = xml_find(connector, "a:stCxn"), *end = xml_find(connector, "a:endCxn");
-        End from, to;
+        End ends[2];
+        Route route;
         if (names_part_of(start, moved) == names_part_of(end, moved))
             continue;
-        if (attached_end(&from, page, start) && attached_end(&to, page, end))
-            draw(page, connector, from, to);
+        if (connector_read(&route, xml_child(connector, "p:spPr"), box_in_points(page_box_of(page, connector))) &&
+            read_old_end(&ends[0], page, start, route.points[0]) &&
+            read_old_end(&ends[1], page, end, route.points[route.count - 1]) &&
+            !find_way(&route, page, connector, ends, kind_of(connector), false))
+            draw(page, connector, ends, &route, kind_of(connector));
         else
             context_warn(page->ctx, "connector_not_moved",
                          "Slide %zu: connector %" PRId64 " could not follow the shape that moved.", page->index + 1,
@@ -77,51 +170,40 @@ void page_reroute_connectors(Page *page, const XmlNode *moved) {
     }
 }
 
-static int read_end(End *out, Box *box, Page *page, const Json *value) {
-    *out = (End){.side = NO_SIDE};
-    *box = (Box){0};
+static int read_end(End *out, Page *page, const Json *value) {
+    XmlNode *shape = NULL;
+    Box box = {0};
     if (cJSON_IsObject(value))
-        return page_read_box(box, page, value);
-    TRY(page_find_shape(&out->shape, page, value));
-    *box = page_box_of(page, out->shape);
+        TRY(page_read_box(&box, page, value));
+    else
+        TRY(page_find_shape(&shape, page, value));
+    *out = end_at(page, shape, shape ? page_box_of(page, shape) : box);
     return 0;
 }
 
 int pptx_add_connector(Edit *edit, const Json *op, Json *change) {
-    static const char *const geometries[] = {"straightConnector1", "bentConnector3", "curvedConnector3"};
     Context *ctx = edit->ctx;
     Page page;
     End ends[2];
-    Box a, b;
+    Route route;
+    LineKind kind = (LineKind)text_index(json_string(op, "type", "straight"), "straight elbow curved");
     TRY(page_of(&page, edit, op));
-    TRY(read_end(&ends[0], &a, &page, json_get(op, "from")));
-    TRY(read_end(&ends[1], &b, &page, json_get(op, "to")));
-    bool sideways = MAX(b.x - a.x - a.width, a.x - b.x - b.width) >= MAX(b.y - a.y - a.height, a.y - b.y - b.height);
-    ends[0].side = sideways ? (a.x < b.x ? RIGHT : LEFT) : a.y < b.y ? BOTTOM : TOP;
-    ends[1].side = (Side)((ends[0].side + 2) % 4);
-    locate(&ends[0], a);
-    locate(&ends[1], b);
+    TRY(read_end(&ends[0], &page, json_get(op, "from")));
+    TRY(read_end(&ends[1], &page, json_get(op, "to")));
+    TRY(find_way(&route, &page, NULL, ends, kind, !json_get(op, "type") && ends[0].shape && ends[1].shape));
     XmlNode *connector = page_append(
         &page,
-        xml_build(ctx, NULL,
-                  "<p:cxnSp><p:nvCxnSpPr><p:cNvPr id='%ld' "
-                  "name='Connector'/><p:cNvCxnSpPr/><p:nvPr/></p:nvCxnSpPr><p:spPr><a:prstGeom prst=\"%s\"/><a:ln "
-                  "w='19050'><a:solidFill><a:schemeClr val='tx2'/></a:solidFill></a:ln></p:spPr></p:cxnSp>",
-                  page_next_id(&page),
-                  geometries[MAX(text_index(json_string(op, "type", NULL), "straight elbow curved"), 0)]));
+        xml_build(
+            ctx, NULL,
+            "<p:cxnSp><p:nvCxnSpPr><p:cNvPr id='%ld' name='Connector'/><p:cNvCxnSpPr/><p:nvPr/></p:nvCxnSpPr>"
+            "<p:spPr><a:ln w='19050'><a:solidFill><a:schemeClr val='tx2'/></a:solidFill></a:ln></p:spPr></p:cxnSp>",
+            page_next_id(&page)));
     NEED(connector);
-    for (size_t index = 0; index < COUNT(ends); index++) {
-        if (!ends[index].shape || site_of(ends[index].shape, ends[index].side) < 0)
-            continue;
-        XmlNode *connection = xml_add(ctx, xml_find(connector, "p:cNvCxnSpPr"), index ? "a:endCxn" : "a:stCxn");
-        xml_set_integer(ctx, connection, "id", shape_id(ends[index].shape));
-        xml_set_integer(ctx, connection, "idx", site_of(ends[index].shape, ends[index].side));
-    }
     const char *arrow = json_string(op, "arrow", "end");
-    xml_set(ctx, xml_add(ctx, text_in(arrow, "start both") ? xml_find(connector, "a:ln") : NULL, "a:headEnd"), "type",
-            "triangle");
-    xml_set(ctx, xml_add(ctx, text_in(arrow, "end both") ? xml_find(connector, "a:ln") : NULL, "a:tailEnd"), "type",
-            "triangle");
-    draw(&page, connector, ends[0], ends[1]);
+    if (text_in(arrow, "start both"))
+        xml_set(ctx, xml_add(ctx, xml_find(connector, "a:ln"), "a:headEnd"), "type", "triangle");
+    if (text_in(arrow, "end both"))
+        xml_set(ctx, xml_add(ctx, xml_find(connector, "a:ln"), "a:tailEnd"), "type", "triangle");
+    draw(&page, connector, ends, &route, kind);
     return page_report_shape(&page, connector, op, change);
 }

@@ -42,6 +42,13 @@ Scribe page_scribe(Page *page);
 /* Applies pptx/schemas/font.json to an a:p, and to all of a shape's or a cell's text. */
 int text_paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look);
 int text_apply_look(Context *ctx, XmlNode *shape, const Json *look);
+/* The same for an a:rPr. */
+int text_run_apply_look(Context *ctx, XmlNode *properties, const Json *look);
+/* words.c: applies pptx/schemas/words.json to paragraphs, and a look's `words` to all that a shape or a cell holds. */
+int text_format_words(const Page *page, const NodeList *paragraphs, const Json *words);
+int shape_format_words(const Page *page, const XmlNode *shape, const Json *look);
+/* The theme's colour for text on an a:solidFill, which may be NULL. */
+const char *page_ink_for(const Page *page, const XmlNode *fill);
 /* Applies pptx/schemas/look.json and alt, name and link. */
 int shape_apply_look(Page *page, XmlNode *shape, const Json *op);
 
@@ -146,6 +153,18 @@ int64_t slide_table_settle(Page *page, XmlNode *frame);
 int slide_table_set_widths(Context *ctx, XmlNode *table, const Json *widths, int64_t whole);
 /* Adds a definition to the deck's table styles unless they have it. */
 int slide_table_style_add(DeckEditor *editor, XmlNode *style);
+
+/* table_borders.c */
+
+/* Applies border_top and its like. */
+int slide_cell_set_borders(Context *ctx, XmlNode *cell, const Json *look);
+/* Gives the cells of a new table the borders that those above them and to their left were given. */
+void slide_table_share_borders(Context *ctx, XmlNode *table);
+/* Applies `borders` and `border`, with `keeps_own` only to the sides that have none yet. */
+int slide_table_set_borders(Context *ctx, XmlNode *table, const Json *spec, bool keeps_own);
+/* `row_formats` as a look, or NULL, for each row. */
+int row_formats_read(Json ***out, Context *ctx, const Json *formats, size_t rows);
+int slide_cell_take_row_format(Page *page, XmlNode *cell, const Json *format, bool is_last);
 
 /* table_rows.c, table_flow.c */
 

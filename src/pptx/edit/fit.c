@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* Type that keeps this share of its size looks as it was meant to. */
+#define NOTICEABLE 0.8
+
 enum { SCALE_STEPS = 40, SMALLEST_TYPE = 9 };
 
 static TextExtent measure(Page *page, const XmlNode *shape, double scale) {
@@ -59,8 +62,33 @@ static bool follow_text(Page *page, XmlNode *shape, const TextExtent *extent) {
     return true;
 }
 
+/* Office and LibreOffice work a stored scale out anew, and only from the height. So where a word would break, the type
+ * itself is made smaller, if that keeps the word whole above the floor. Gives the floor in points. */
+static double keep_words_whole(Page *page, XmlNode *shape, const TextExtent *extent, double floor) {
+    enum { SPARE_PERCENT = 3 };
+    int step = SCALE_STEPS, lowest = lowest_step(shape, extent->largest, floor);
+    while (step >= lowest && measure(page, shape, (double)step / SCALE_STEPS * (100 + SPARE_PERCENT) / 100).splits_word)
+        step--;
+    EACH_NAMED (paragraph, step >= lowest ? text_body(shape) : NULL, "a:p") {
+        ParagraphStyle style = text_style_of(&page->styling, shape, paragraph);
+        EACH_CHILD (run, paragraph) {
+            if (!xml_is_any(run, "a:r a:fld a:br"))
+                continue;
+            XmlNode *look = xml_ensure(page->ctx, run, "a:rPr", "a:rPr a:pPr a:t");
+            double size = text_style_font(&page->styling, &style, look).size * step / SCALE_STEPS;
+            xml_set_integer(page->ctx, look, "sz", MAX((int64_t)(size * 2) * 50, 100));
+        }
+    }
+    return extent->largest * lowest / SCALE_STEPS;
+}
+
 void text_fit(Page *page, XmlNode *shape, double floor) {
     TextExtent extent = measure(page, shape, 1);
+    double given = extent.largest;
+    if (text_breaks_word(&extent) && extent.room_width > 0) {
+        floor = keep_words_whole(page, shape, &extent, floor);
+        extent = measure(page, shape, 1);
+    }
     if (extent.is_empty || extent.room_width <= 0 || follow_text(page, shape, &extent))
         return;
     double scale = text_fitting_scale(page, shape, floor),
@@ -73,9 +101,9 @@ void text_fit(Page *page, XmlNode *shape, double floor) {
                      "enlarge the shape.",
                      page->index + 1, shape_id(shape), extent.largest * least,
                      length_points(measure(page, shape, least).height), length_points(extent.room_height));
-    else if (scale < 1)
+    else if (extent.largest * scale < given * NOTICEABLE)
         context_warn(page->ctx, "text_shrunk",
                      "Slide %zu: the text of shape %" PRId64
                      " was shrunk from %.3g to %.3g pt to fit (the floor is %.3g).",
-                     page->index + 1, shape_id(shape), extent.largest, extent.largest * scale, extent.largest * least);
+                     page->index + 1, shape_id(shape), given, extent.largest * scale, extent.largest * least);
 }

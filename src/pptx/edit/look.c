@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static int apply_to_run(Context *ctx, XmlNode *properties, const Json *look) {
+int text_run_apply_look(Context *ctx, XmlNode *properties, const Json *look) {
     if (json_get(look, "font_size"))
         xml_set_integer(ctx, properties, "sz", lround(fmin(fmax(json_number(look, "font_size", 0), 1), 4000) * 100));
     if (json_get(look, "bold"))
@@ -22,6 +22,43 @@ static int apply_to_run(Context *ctx, XmlNode *properties, const Json *look) {
     return color_set_fill(ctx, properties, json_string(look, "color", NULL));
 }
 
+static void set_spacing(Context *ctx, XmlNode *paragraph, const char *name, int64_t hundredths) {
+    XmlNode *spacing = xml_ensure(ctx, xml_ensure(ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:fld a14:m a:endParaRPr"),
+                                  name, text_paragraph_order);
+    bool is_share = text_equal(name, "a:lnSpc");
+    xml_remove_children(spacing, NULL);
+    xml_set_integer(ctx, xml_add(ctx, spacing, is_share ? "a:spcPct" : "a:spcPts"), "val",
+                    hundredths * (is_share ? 1000 : 1));
+}
+
+static void apply_spacing(Context *ctx, XmlNode *paragraph, const Json *look) {
+    static const char *const spacings[][2] = {
+        {"line_spacing", "a:lnSpc"}, {"space_before", "a:spcBef"}, {"space_after", "a:spcAft"}};
+    for (size_t index = 0; index < COUNT(spacings); index++)
+        if (json_get(look, spacings[index][0]))
+            set_spacing(ctx, paragraph, spacings[index][1], llround(json_number(look, spacings[index][0], 0) * 100));
+}
+
+static int apply_margins(Context *ctx, XmlNode *shape, const Json *margin) {
+    static const char *const sides[][3] = {
+        {"left", "lIns", "marL"}, {"top", "tIns", "marT"}, {"right", "rIns", "marR"}, {"bottom", "bIns", "marB"}};
+    bool is_cell = xml_is(shape, "a:tc");
+    for (size_t index = 0; index < COUNT(sides); index++) {
+        const Json *value = cJSON_IsObject(margin) ? json_get(margin, sides[index][0]) : margin;
+        int64_t length;
+        if (!value)
+            continue;
+        TRY(length_parse(&length, ctx, value, "a margin", 0));
+        if (length < 0 || length > 22 * EMU_PER_INCH)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give a length from 0 to 22in.", "a margin is out of range");
+        xml_set_integer(ctx,
+                        is_cell ? xml_ensure(ctx, shape, "a:tcPr", "a:txBody a:tcPr a:extLst")
+                                : xml_child(text_body(shape), "a:bodyPr"),
+                        sides[index][1 + is_cell], length);
+    }
+    return 0;
+}
+
 int text_paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look) {
     static const char *const alignments[] = {"l", "ctr", "r", "just"};
     int alignment = text_index(json_string(look, "align", NULL), "left center right justify");
@@ -31,15 +68,16 @@ int text_paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look
     if (alignment >= 0)
         xml_set(ctx, xml_ensure(ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:fld a:endParaRPr"), "algn",
                 alignments[alignment]);
+    apply_spacing(ctx, paragraph, look);
     if (!touches_runs)
         return 0;
     if (!xml_find(paragraph, "a:t"))
         xml_ensure(ctx, paragraph, "a:endParaRPr", "a:endParaRPr");
     EACH_CHILD (child, paragraph) {
         if (xml_is_any(child, "a:r a:br a:fld"))
-            TRY(apply_to_run(ctx, xml_ensure(ctx, child, "a:rPr", "a:rPr a:pPr a:t"), look));
+            TRY(text_run_apply_look(ctx, xml_ensure(ctx, child, "a:rPr", "a:rPr a:pPr a:t"), look));
         else if (xml_is(child, "a:endParaRPr"))
-            TRY(apply_to_run(ctx, child, look));
+            TRY(text_run_apply_look(ctx, child, look));
     }
     return 0;
 }
@@ -52,6 +90,7 @@ int text_apply_look(Context *ctx, XmlNode *shape, const Json *look) {
                 xml_is(shape, "a:tc") ? xml_ensure(ctx, shape, "a:tcPr", "a:txBody a:tcPr a:extLst")
                                       : xml_child(text_body(shape), "a:bodyPr"),
                 "anchor", anchors[anchor]);
+    TRY(apply_margins(ctx, shape, json_get(look, "margin")));
     EACH_NAMED (paragraph, text_body(shape), "a:p")
         TRY(text_paragraph_apply_look(ctx, paragraph, look));
     return 0;

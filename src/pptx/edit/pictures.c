@@ -38,10 +38,11 @@ int page_add_picture(XmlNode **out, Page *page, const Slot *slot, const Json *sp
     *out = page_append(
         page, xml_build(page->ctx, NULL,
                         "<p:pic><p:nvPicPr><p:cNvPr id='%ld' name='Picture %ld' descr=\"%s\"/><p:cNvPicPr><a:picLocks "
-                        "noChangeAspect='1'/></p:cNvPicPr><p:nvPr/></p:nvPicPr><p:blipFill><a:blip "
-                        "r:embed=\"%s\"/><a:stretch><a:fillRect/></a:stretch></p:blipFill><p:spPr/></p:pic>",
-                        id, id, json_string(spec, "alt", ""), picture.relationship_id));
+                        "noChangeAspect='1'/></p:cNvPicPr><p:nvPr/></p:nvPicPr><p:blipFill><a:blip/>"
+                        "<a:stretch><a:fillRect/></a:stretch></p:blipFill><p:spPr/></p:pic>",
+                        id, id, json_string(spec, "alt", "")));
     NEED(*out);
+    picture_fill_blip(page->ctx, xml_find(*out, "a:blip"), &picture);
     if (text_in(type, "obj pic"))
         shape_bind(page->ctx, *out, slot->model);
     if (!text_equal(type, "pic"))
@@ -85,14 +86,14 @@ int pptx_replace_picture(Edit *edit, const Json *op, Json *change) {
     TRY(picture_add(&picture, edit, page.part, json_string(op, "path", "")));
     XmlNode *old = xml_find(shape, "p:blipFill"),
             *fill = xml_insert_before(
-                old, xml_build(edit->ctx, NULL,
-                               "<p:blipFill><a:blip r:embed=\"%s\"/><a:stretch><a:fillRect/></a:stretch></p:blipFill>",
-                               picture.relationship_id));
+                old,
+                xml_build(edit->ctx, NULL, "<p:blipFill><a:blip/><a:stretch><a:fillRect/></a:stretch></p:blipFill>"));
     xml_remove(old);
     /* Recolouring and transparency stay; the extensions hold other forms of the old picture. */
     EACH_CHILD (effect, xml_child(old, "a:blip"))
         if (!xml_is(effect, "a:extLst"))
             xml_append(xml_child(fill, "a:blip"), effect);
+    picture_fill_blip(edit->ctx, xml_child(fill, "a:blip"), &picture);
     TRY(page_release_links(&page, old));
     frame(&page, shape, &picture, page_box_of(&page, shape), text_equal(json_string(op, "fit", NULL), "cover"));
     if (!json_get(op, "alt") && !text_is_empty(xml_get(shape_identity(shape), "descr")))

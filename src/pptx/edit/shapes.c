@@ -93,9 +93,7 @@ int page_report_shape(Page *page, XmlNode *shape, const Json *op, Json *change) 
     return shape_apply_look(page, shape, op);
 }
 
-/* White, or the text colour on a light fill. */
-static const char *ink_for(const Page *page, const XmlNode *shape) {
-    const XmlNode *fill = xml_at(shape, "p:spPr/a:solidFill");
+const char *page_ink_for(const Page *page, const XmlNode *fill) {
     uint32_t paint, light, dark;
     if (!color_resolve(&paint, xml_child(fill, NULL), page->styling.theme, page->styling.color_map) ||
         !color_resolve(&light, color_node(page->ctx, (Color){.scheme = "bg1"}), page->styling.theme,
@@ -123,7 +121,7 @@ static int make_figure(Page *page, XmlNode *shape, const Json *op) {
     TRY(color_set_fill(ctx, xml_child(shape, "p:spPr"), json_string(op, "fill", "accent1")));
     xml_build(ctx, xml_find(shape, "a:p"),
               "<a:pPr algn='ctr'/><a:endParaRPr><a:solidFill><a:schemeClr val=\"%s\"/></a:solidFill></a:endParaRPr>",
-              ink_for(page, shape));
+              page_ink_for(page, xml_at(shape, "p:spPr/a:solidFill")));
     return 0;
 }
 
@@ -162,6 +160,7 @@ int pptx_add_shape(Edit *edit, const Json *op, Json *change) {
     TRY(page_report_shape(&page, shape, op, change));
     TRY(paragraphs_read(&paragraphs, edit->ctx, json_get(op, "text"), BULLET_KEPT));
     TRY(text_write(&page, shape, &paragraphs));
+    TRY(shape_format_words(&page, shape, op));
     if (!is_text && paragraphs.count && !json_get(op, "width") && !json_get(op, "height"))
         grow_to_text(&page, shape);
     text_fit(&page, shape, json_number(op, "min_font_size", 0));
@@ -189,11 +188,13 @@ int pptx_set_shape(Edit *edit, const Json *op, Json *change) {
     TRY(page_of(&page, edit, op));
     TRY(page_find_shapes(&shapes, &page, op));
     EACH_JSON (member, op)
-        affects_text |= text_in(member->string, "width height font font_size bold");
+        affects_text |= text_in(member->string,
+                                "width height font font_size bold words margin line_spacing space_before space_after");
     EACH (shape, &shapes) {
         TRY(place(&page, *shape, op));
         for (XmlNode *twin = *shape; twin; twin = shape_twin(twin))
             TRY(shape_apply_look(&page, twin, op));
+        TRY(shape_format_words(&page, shape_outer(*shape), op));
         if (affects_text && xml_is(*shape, "p:graphicFrame") && xml_find(*shape, "a:tbl"))
             slide_table_settle(&page, *shape);
         else if (affects_text && text_body(*shape))

@@ -19,6 +19,7 @@ typedef struct Plan {
     const Json *body; /* The first row below the header, or NULL. */
     size_t header_rows;
     TablePlan merges;
+    Json **row_formats;
     Box box;
     Column columns[MOST_COLUMNS];
     size_t column_count, row_count;
@@ -144,6 +145,7 @@ static int add_row(XmlNode **out, Plan *plan, const Json *row, size_t number) {
         slide_cell_merge(ctx, cell, merge, number, index);
         if (is_header)
             TRY(paint_header(plan->page, cell, number));
+        TRY(slide_cell_take_row_format(plan->page, cell, plan->row_formats[number], index + 1 == plan->column_count));
         TRY(slide_cell_write(plan->page, cell, value));
         value = value ? value->next : NULL;
         align = align ? align->next : NULL;
@@ -276,6 +278,7 @@ int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec
     XmlNode *style = xml_resource(ctx, "pptx/parts/table_style.xml");
     bool is_first = !*next;
     TRY(survey(&plan));
+    TRY(row_formats_read(&plan.row_formats, ctx, json_get(spec, "row_formats"), plan.row_count));
     TRY(table_plan(&plan.merges, ctx, NULL, plan.rows, plan.header_rows, false));
     TRY(slide_table_style_add(page->editor, style));
     XmlNode *graphic =
@@ -289,6 +292,8 @@ int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec
     *out = page_add_frame(page, slot, "Table", graphic);
     TRY(fill_table(&plan, next, may_continue));
     cut_merges(&plan);
+    slide_table_share_borders(ctx, plan.table);
+    TRY(slide_table_set_borders(ctx, plan.table, spec, true));
     TRY(slide_table_mark(page, *out, rows->link, is_first));
     xml_set(ctx, xml_child(plan.table, "a:tblPr"), "lastRow",
             !*next && json_boolean(spec, "total", false) ? "1" : NULL);

@@ -31,7 +31,9 @@ int slide_cell_write(Page *page, XmlNode *cell, const Json *value) {
     EACH_NAMED (paragraph, json_get(look, "indent") ? text_body(cell) : NULL, "a:p")
         xml_set_integer(page->ctx, xml_ensure(page->ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:fld a:endParaRPr"),
                         "marL", json_integer(look, "indent", 0) * 14 * EMU_PER_POINT);
-    return text_apply_look(page->ctx, cell, look);
+    TRY(slide_cell_set_borders(page->ctx, cell, look));
+    TRY(text_apply_look(page->ctx, cell, look));
+    return shape_format_words(page, cell, look);
 }
 
 TableRows slide_table_rows_of(Context *ctx, const SourceTable *source, Json *link) {

@@ -210,6 +210,16 @@ static int set_cells(SlideTable *grid, const Json *cells) {
     return 0;
 }
 
+static int format_rows(SlideTable *grid, const Json *given) {
+    Json **formats;
+    TRY(row_formats_read(&formats, grid->page->ctx, given, grid->rows.count));
+    EACH (row, &grid->rows)
+        EACH (cell, row)
+            TRY(slide_cell_take_row_format(grid->page, *cell, formats[row - grid->rows.items],
+                                           !xml_next(*cell, "a:tc")));
+    return 0;
+}
+
 static int reshape(SlideTable *grid, const Json *op, const TableRows *rows) {
     EACH_JSON (address, json_get(op, "unmerge"))
         TRY(unmerge(grid, address->valuestring));
@@ -223,6 +233,8 @@ static int reshape(SlideTable *grid, const Json *op, const TableRows *rows) {
     }
     EACH_JSON (range, json_get(op, "merge"))
         TRY(merge(grid, range->valuestring));
+    TRY(slide_table_set_borders(grid->page->ctx, grid->table, op, false));
+    TRY(format_rows(grid, json_get(op, "row_formats")));
     return set_cells(grid, json_get(op, "cells"));
 }
 

@@ -287,6 +287,22 @@ static void arrange(Writing *job) {
         timing_follow(job->page, shape_id(job->shape), job->places, job->old.count);
 }
 
+/* The lines of one text share its look, and its words may stand in any of them. */
+static int format_words(const Writing *job) {
+    NodeList lines = {0};
+    const Paragraph *all = job->paragraphs->items;
+    for (size_t index = 0; index < job->paragraphs->count && !job->paragraphs->keeps_blanks; index++) {
+        if (!json_get(all[index].look, "words"))
+            continue;
+        TRY(LIST_ADD(job->scratch, &lines, job->result.items[index]));
+        if (index + 1 < job->paragraphs->count && all[index + 1].look == all[index].look)
+            continue;
+        TRY(text_format_words(job->page, &lines, json_get(all[index].look, "words")));
+        lines.count = 0;
+    }
+    return 0;
+}
+
 int text_write(Page *page, XmlNode *shape, const Paragraphs *paragraphs) {
     Context *ctx = page->ctx;
     SCRATCH(scratch, ctx);
@@ -308,6 +324,7 @@ int text_write(Page *page, XmlNode *shape, const Paragraphs *paragraphs) {
     if (xml_find(text_body(shape), "a:t") || xml_find(text_body(shape), "a14:m"))
         TRY(pair_paragraphs(&job));
     TRY(write_each(&job));
+    TRY(format_words(&job));
     arrange(&job);
     return links ? page_release_links(page, links) : 0;
 }

@@ -1,5 +1,6 @@
 /* Breaks text into lines as PowerPoint does, to learn how much room it takes. Lengths here are in points. */
 #include "base/unicode.h"
+#include "drawing/length.h"
 #include "drawing/picture.h"
 #include "pptx/text/text.h"
 
@@ -149,33 +150,22 @@ static double inset(const XmlNode *const ancestry[3], size_t side) {
     return fmin(fmax(emu / EMU_PER_POINT, -4032), 4032);
 }
 
-/* The share of a shape's sides that its text may use. */
-static double usable_share(const XmlNode *shape) {
-    const char *geometry = xml_get(xml_at(shape, "p:spPr/a:prstGeom"), "prst");
-    return text_in(geometry, "ellipse flowChartConnector")           ? M_SQRT1_2
-           : text_in(geometry, "diamond flowChartDecision triangle") ? 0.5
-                                                                     : 1;
-}
-
-static int64_t to_emu(double points) {
-    return llround(fmin(points, 1e9) * EMU_PER_POINT);
-}
-
 TextExtent text_measure(Metrics *metrics, const Styling *styling, const XmlNode *shape, Box box, double scale) {
     const XmlNode *ancestry[3], *stored = xml_at(text_body(shape), "a:bodyPr/a:normAutofit");
     shape_ancestry(ancestry, shape, styling->lineage);
     bool is_vertical = !text_equal(text_or(xml_get(frame_with(ancestry, "vert"), "vert"), "horz"), "horz");
-    double share = usable_share(shape), across = inset(ancestry, 0) + inset(ancestry, 1),
-           down = inset(ancestry, 2) + inset(ancestry, 3),
+    Box frame = text_frame(shape, box);
+    double across = inset(ancestry, 0) + inset(ancestry, 1), down = inset(ancestry, 2) + inset(ancestry, 3),
            columns = fmin(fmax(xml_number(frame_with(ancestry, "numCol"), "numCol", 1), 1), 16);
     Flow flow = {.metrics = metrics,
                  .styling = styling,
                  .scale = scale > 0 ? scale : text_share(stored, "fontScale", 1),
                  .tightening = scale > 0 ? 0 : text_share(stored, "lnSpcReduction", 0),
-                 .extent = {.room_width = llround(share * (double)(is_vertical ? box.height : box.width)),
-                            .room_height = llround(share * (double)(is_vertical ? box.width : box.height)),
+                 .extent = {.room_width = is_vertical ? frame.height : frame.width,
+                            .room_height = is_vertical ? frame.width : frame.height,
                             .wraps = !text_equal(xml_get(frame_with(ancestry, "wrap"), "wrap"), "none"),
-                            .is_empty = true}};
+                            .is_empty = true,
+                            .is_vertical = is_vertical}};
     flow.room = ((double)flow.extent.room_width / EMU_PER_POINT - across) / columns;
     double filled = 0, after = 0;
     EACH_NAMED (paragraph, text_body(shape), "a:p") {
@@ -183,20 +173,25 @@ TextExtent text_measure(Metrics *metrics, const Styling *styling, const XmlNode 
         flow.style = text_style_of(styling, shape, paragraph);
         add_paragraph(&flow, paragraph, !xml_previous(paragraph, "a:p"));
         after = spacing(text_style_child(&flow.style, "a:spcAft"), scaled_font(&flow, NULL).size * LINE_HEIGHT, 0);
-        flow.extent.fitting += to_emu(flow.height / columns + down) <= flow.extent.room_height;
+        flow.extent.fitting += length_emu(flow.height / columns + down) <= flow.extent.room_height;
         /* Empty paragraphs at the end show nothing. */
         filled = xml_find(paragraph, "a:t") || filled <= 0 ? flow.height : filled;
     }
-    flow.extent.width = to_emu(flow.widest * columns + across);
-    flow.extent.height = to_emu(filled / columns + down);
+    flow.extent.width = length_emu(flow.widest * columns + across);
+    flow.extent.height = length_emu(filled / columns + down);
     int anchor = text_index(xml_get(frame_with(ancestry, "anchor"), "anchor"), "t ctr b"), alignment = 0;
     for (size_t index = COUNT(flow.style.sources); index--;)
         alignment = xml_get(flow.style.sources[index], "algn")
                         ? text_index(xml_get(flow.style.sources[index], "algn"), "l ctr r")
                         : alignment;
-    flow.extent.left = (box.width - flow.extent.width) * MAX(alignment, 0) / 2;
-    flow.extent.top = (box.height - flow.extent.height) * MAX(anchor, 0) / 2;
+    flow.extent.left = frame.x + (frame.width - flow.extent.width) * MAX(alignment, 0) / 2;
+    flow.extent.top = frame.y + (frame.height - flow.extent.height) * MAX(anchor, 0) / 2;
     return flow.extent;
+}
+
+bool text_breaks_word(const TextExtent *extent) {
+    enum { NARROW_EMS = 12 };
+    return extent->splits_word && (double)extent->room_width < NARROW_EMS * extent->largest * EMU_PER_POINT;
 }
 
 bool text_overflows(const TextExtent *extent) {

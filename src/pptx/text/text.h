@@ -53,19 +53,26 @@ typedef struct Leads {
 /* Adds what the markdown view puts before the next paragraph that has words: "  - ", "b) ". */
 int text_add_lead(Buffer *out, Leads *leads, const XmlNode *paragraph);
 
+/* As drawing/route.h has it. */
+struct Rect box_in_points(Box box);
+
 /* Lengths are in EMU, and include the insets. */
 typedef struct TextExtent {
     int64_t width, height;           /* What the text takes. */
     int64_t room_width, room_height; /* What the shape offers. Both pairs are swapped for vertical text. */
     int64_t left, top;               /* Where it starts, from the corner of the box. */
-    bool wraps, is_empty;
+    bool wraps, is_empty, is_vertical;
     bool splits_word;         /* Some word is wider than a line. */
     double largest, smallest; /* Its sizes of type, in points, as shown. */
     size_t fitting;           /* How many of its paragraphs end inside the room. */
 } TextExtent;
 
+/* The part of a shape's box that its outline leaves for text, from the corner of the box. */
+Box text_frame(const XmlNode *shape, Box box);
 /* Lays the text out in `box`. `scale` shrinks the type; 0 means by what the shape has stored. */
 TextExtent text_measure(Metrics *metrics, const Styling *styling, const XmlNode *shape, Box box, double scale);
+/* Whether a word breaks for want of room. In a wide shape, what is wider than a line is an address or the like. */
+bool text_breaks_word(const TextExtent *extent);
 bool text_overflows(const TextExtent *extent);
 /* The height that an a:tr needs for its text, and at least its own. Sets `splits_word` if a cell does. */
 int64_t text_row_height(Metrics *metrics, const Styling *styling, const XmlNode *row, bool *splits_word);

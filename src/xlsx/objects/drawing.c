@@ -182,11 +182,12 @@ int xlsx_add_picture(Step *step) {
         xml_build(ctx, NULL,
                   "<xdr:pic><xdr:nvPicPr><xdr:cNvPr id=\"%ld\" name=\"%s\" descr=\"%s\"/><xdr:cNvPicPr><a:picLocks "
                   "noChangeAspect=\"1\"/></xdr:cNvPicPr></xdr:nvPicPr>"
-                  "<xdr:blipFill><a:blip "
-                  "r:embed=\"%s\"/><a:stretch><a:fillRect/></a:stretch></xdr:blipFill><xdr:spPr><a:xfrm><a:off x=\"0\" "
+                  "<xdr:blipFill><a:blip/><a:stretch><a:fillRect/></a:stretch></xdr:blipFill><xdr:spPr><a:xfrm><a:off "
+                  "x=\"0\" "
                   "y=\"0\"/><a:ext cx=\"%ld\" cy=\"%ld\"/></a:xfrm><a:prstGeom "
                   "prst=\"rect\"><a:avLst/></a:prstGeom></xdr:spPr></xdr:pic>",
-                  id, name, json_string(step->op, "alt", ""), picture.relationship_id, width, height));
+                  id, name, json_string(step->op, "alt", ""), width, height));
+    picture_fill_blip(ctx, xml_find(anchor, "a:blip"), &picture);
     json_add_string(ctx, step->change, "name", name);
     return 0;
 }
