@@ -18,7 +18,7 @@ typedef struct DiagramPlace {
     Metrics *metrics;
     const char *family;
     const XmlNode *theme, *color_map;
-    const XmlNode *backdrop, *ink; /* The colours of the page and of its text, or NULL where they are not known. */
+    const uint32_t *page, *ink; /* The colours of the page and of its text, or NULL where they are not known. */
 } DiagramPlace;
 
 typedef struct Paint {

@@ -171,9 +171,9 @@ bool ground_ink(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNo
     const XmlNode *fill = fill_among(look), *themed = xml_child(xml_at(shape, "p:style/a:fontRef"), NULL);
     for (size_t index = 1; index < COUNT(style.sources) && !fill && !(themed && index > 1); index++)
         fill = fill_among(xml_child(style.sources[index], "a:defRPr"));
-    Paint paint =
-        fill ? paint_of_fill(&scratch, styling, fill, NULL)
-             : paint_of_color(&scratch, styling, themed ? themed : color_node(&scratch, (Color){.scheme = "tx1"}), NULL);
+    Paint paint = fill ? paint_of_fill(&scratch, styling, fill, NULL)
+                       : paint_of_color(&scratch, styling,
+                                        themed ? themed : color_node(&scratch, (Color){.scheme = "tx1"}), NULL);
     *rgb = paint.rgb;
     return paint.is_known && paint.opacity > 0;
 }

@@ -5,8 +5,8 @@
 
 /* The share of `box` that `other` covers, from 0 to 1. */
 double box_covered(Box box, Box other);
-/* The artwork that a slide shows from its master and its layout, back to front, with groups opened. `root` is the p:sld,
- * or NULL for a bare layout. */
+/* The artwork that a slide shows from its master and its layout, back to front, with groups opened. `root` is the
+ * p:sld, or NULL for a bare layout. */
 int ground_artwork(NodeList *out, Context *ctx, Lineage lineage, const XmlNode *root);
 /* About the colour behind a box: a gradient counts as its mean. The slide's own shapes count up to and with `last`.
  * False where that is a picture, or several things. */

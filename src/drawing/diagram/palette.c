@@ -67,16 +67,15 @@ Paint item_wash(const Sketch *sketch, const Item *item) {
     return item->paint.opacity ? thinned(palette, item->paint, palette->wash.opacity + 4) : palette->wash;
 }
 
-/* On a picture or a gradient, the page is taken to be what its text was made for. */
+/* On a picture, the page is taken to be what its text was made for. */
 static void choose_page(Palette *palette, Context *ctx) {
     const DiagramPlace *place = palette->place;
-    uint32_t backdrop, ink;
     palette->page = scheme_paint(ctx, place, "bg1", WHITE);
     palette->ink = scheme_paint(ctx, place, "tx1", 0);
-    if (color_resolve(&backdrop, place->backdrop, place->theme, place->color_map))
-        palette->page.rgb = backdrop;
-    else if (color_resolve(&ink, place->ink, place->theme, place->color_map) &&
-             color_contrast(ink, palette->page.rgb) < color_contrast(ink, palette->ink.rgb) / 2)
+    if (place->page)
+        palette->page.rgb = *place->page;
+    else if (place->ink &&
+             color_contrast(*place->ink, palette->page.rgb) < color_contrast(*place->ink, palette->ink.rgb) / 2)
         palette->page.rgb = palette->ink.rgb;
     if (color_contrast(palette->ink.rgb, palette->page.rgb) < LEGIBLE)
         palette->ink = paint_ink_on(ctx, palette, palette->page);

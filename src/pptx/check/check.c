@@ -1,6 +1,8 @@
 /* Goes through the slides, and checks each shape by itself. */
 #include "pptx/check/check.h"
 
+#include "base/segments.h"
+#include "base/unicode.h"
 #include "drawing/length.h"
 #include "drawing/picture.h"
 #include "text/passage.h"
@@ -8,7 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SMALLEST_LEGIBLE = 9, NARROW_EMS = 12, MOST_HEADER_BYTES = 256 * 1024 };
+enum { SMALLEST_LEGIBLE = 9, MOST_HEADER_BYTES = 256 * 1024 };
 
 const char *inspection_place(const Inspection *slide, const Seen *seen) {
     return text_format(slide->check->ctx, "slide %zu [%" PRId64 "]", slide->number,
@@ -48,7 +50,7 @@ static int gather(Inspection *slide, const XmlNode *parent, Seen outer) {
             seen.text = text_measure(slide->metrics, &slide->styling, node, seen.box, 0);
         if (xml_is(node, "p:graphicFrame") && xml_find(node, "a:tbl"))
             seen.box.height = table_height(slide, xml_find(node, "a:tbl"));
-        seen.is_turned |= !seen.text.is_empty && seen.text.room_width > seen.box.width;
+        seen.is_turned |= seen.text.is_vertical;
         seen.ink = seen.text.is_empty ? seen.box
                                       : (Box){seen.box.x + seen.text.left, seen.box.y + seen.text.top, seen.text.width,
                                               seen.text.height};
@@ -67,6 +69,16 @@ static bool was_warned(const Inspection *slide, const Seen *seen) {
     return false;
 }
 
+/* A word that is only a hair too wide may fit in the real font, and a letter or a digit alone cannot break. */
+static bool has_long_word(const Inspection *slide, const Seen *seen) {
+    double stored = text_share(xml_at(text_body(seen->shape), "a:bodyPr/a:normAutofit"), "fontScale", 1);
+    Slice rest = slice_of(drawing_text(slide->ctx, seen->shape)), word;
+    bool has_word = false;
+    while (!has_word && word_next(&word, &rest))
+        has_word = utf8_length(word) > 1;
+    return has_word && text_measure(slide->metrics, &slide->styling, seen->shape, seen->box, stored * 0.98).splits_word;
+}
+
 static void inspect_text(const Inspection *slide, const Seen *seen) {
     const TextExtent *text = &seen->text;
     const char *where = inspection_place(slide, seen);
@@ -81,8 +93,7 @@ static void inspect_text(const Inspection *slide, const Seen *seen) {
                      "Shorten it with set_text, which also shrinks it to fit, or enlarge the shape with set_shape.",
                      "The text needs %g pt of height, and its shape has %g.", length_points(text->height),
                      length_points(room));
-    /* In a wide shape, what is wider than a line is an address or the like, and has to break. */
-    if (text->splits_word && !seen->is_turned && (double)text->room_width < NARROW_EMS * text->largest * EMU_PER_POINT)
+    if (text_breaks_word(text) && has_long_word(slide, seen))
         check_report(slide->check, SEVERITY_WARNING, "broken_word", where,
                      "Widen the shape or give it a smaller font_size with set_shape, or use a shorter word.",
                      "A word is wider than the shape, and breaks in the middle.");
@@ -139,7 +150,7 @@ static void inspect_table(const Inspection *slide, const Seen *seen) {
     EACH_NAMED (row, xml_find(seen->shape, "a:tbl"), "a:tr")
         text_row_height(slide->metrics, &slide->styling, row, &splits_word);
     if (splits_word)
-        check_report(slide->check, SEVERITY_NOTE, "broken_word", inspection_place(slide, seen),
+        check_report(slide->check, SEVERITY_WARNING, "broken_word", inspection_place(slide, seen),
                      "Show fewer columns, or change their widths or the type's size with set_table.",
                      "A word or a number is wider than its column, and breaks in two.");
 }
@@ -154,6 +165,8 @@ static int inspect_shape(const Inspection *slide, const Seen *seen) {
         inspect_text(slide, seen);
     if (xml_is(shape, "p:graphicFrame") && !slide->check->touched_only)
         inspect_table(slide, seen);
+    if (xml_is(shape, "p:graphicFrame"))
+        TRY(inspect_chart(slide, seen));
     if (type && xml_is(shape, "p:sp") && seen->text.is_empty && !text_in(type, "dt ftr sldNum hdr") &&
         !xml_find(shape, "a:blip") && !xml_find(shape, "a14:m"))
         check_report(slide->check, SEVERITY_NOTE, "empty_placeholder", inspection_place(slide, seen),
@@ -188,10 +201,15 @@ int deck_check(Check *check) {
                             .number = (size_t)(entry - deck->slides.items) + 1,
                             .bounds = deck_box(deck)};
         TRY(slide_styling(&slide.styling, deck, entry->part));
+        if (xml_at(root, "p:clrMapOvr/a:overrideClrMapping"))
+            slide.styling.color_map = xml_at(root, "p:clrMapOvr/a:overrideClrMapping");
         TRY(gather(&slide, xml_at(root, "p:cSld/p:spTree"), (Seen){0}));
         EACH (seen, &slide.shapes)
             TRY(inspect_shape(&slide, seen));
         inspect_places(&slide);
+        inspect_lines(&slide);
+        if (!check->touched_only)
+            inspect_balance(&slide);
     }
     return 0;
 }

@@ -32,6 +32,17 @@ const char *inspection_place(const Inspection *slide, const Seen *seen);
 double box_shared_area(Box first, Box second);
 /* off_slide and overlap. */
 void inspect_places(const Inspection *slide);
+/* half_empty. */
+void inspect_balance(const Inspection *slide);
+/* The colour behind a shape's text, or behind a chart. False if it cannot be told. */
+bool inspection_ground(uint32_t *rgb, const Inspection *slide, const Seen *seen);
+/* Whether it is filled so that nothing shows through. */
+bool seen_is_opaque(const Seen *seen);
+/* low_contrast and invisible_title. */
 void inspect_contrast(const Inspection *slide, const Seen *seen);
+/* line_through_shape. */
+void inspect_lines(const Inspection *slide);
+/* unreadable_labels. */
+int inspect_chart(const Inspection *slide, const Seen *seen);
 
 int deck_check(Check *check);

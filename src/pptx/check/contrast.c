@@ -1,94 +1,88 @@
-/* Text that is hard to tell from what lies behind it. Where that is a picture or a gradient, nothing is said. */
+/* Text that is hard to tell from what lies behind it, and titles that cannot be seen at all. Where a picture lies
+ * behind, nothing is said. */
 #include "drawing/color.h"
 #include "pptx/check/check.h"
+#include "pptx/ground.h"
 
-#define FILLS "a:noFill a:solidFill a:gradFill a:blipFill a:pattFill a:grpFill"
+#include <math.h>
+
 /* Below WCAG's 3 for large text, so that white on a brand's orange passes. */
 #define LEAST_CONTRAST 2.2
+#define UNSEEN_CONTRAST 1.4
 
-static const XmlNode *fill_in(const XmlNode *properties) {
-    EACH_CHILD (child, properties)
-        if (xml_is_any(child, FILLS))
-            return child;
-    return NULL;
+enum { MOST_SHAPES = 400 };
+
+bool inspection_ground(uint32_t *rgb, const Inspection *slide, const Seen *seen) {
+    return slide->shapes.count <= MOST_SHAPES &&
+           ground_color(rgb, slide->ctx, &slide->styling, slide->root, seen->shape, seen->ink);
 }
 
-/* The element that fills a shape, or NULL if it is clear. */
-static const XmlNode *paint_of(const XmlNode *shape, Lineage lineage) {
-    const XmlNode *ancestry[3];
-    if (xml_is_any(shape, "p:pic p:grpSp p:graphicFrame"))
-        return shape;
-    shape_ancestry(ancestry, shape, lineage);
-    for (size_t index = 0; index < COUNT(ancestry); index++) {
-        const XmlNode *fill = fill_in(xml_child(ancestry[index], "p:spPr")),
-                      *themed = xml_at(ancestry[index], "p:style/a:fillRef");
-        if (fill || xml_integer(themed, "idx", 0))
-            return xml_is(fill, "a:noFill") ? NULL : fill ? fill : themed;
+bool seen_is_opaque(const Seen *seen) {
+    const XmlNode *fill = xml_at(seen->shape, "p:spPr/a:solidFill");
+    if (fill)
+        return !xml_find(fill, "a:alpha");
+    return xml_is(seen->shape, "p:sp") && xml_integer(xml_at(seen->shape, "p:style/a:fillRef"), "idx", 0) &&
+           !xml_at(seen->shape, "p:spPr/a:noFill") && !xml_find(xml_child(seen->shape, "p:spPr"), "a:alpha");
+}
+
+/* A title under a picture is reported as an overlap, since the picture may be clear there. */
+static bool inspect_cover(const Inspection *slide, const Seen *title) {
+    for (const Seen *front = title + 1; front < slide->shapes.items + slide->shapes.count; front++) {
+        if (front->is_animated || front->is_turned || !seen_is_opaque(front) ||
+            box_covered(title->ink, front->box) < 0.8 ||
+            !text_in(xml_get(xml_at(front->shape, "p:spPr/a:prstGeom"), "prst"), "rect roundRect"))
+            continue;
+        check_report(slide->check, SEVERITY_WARNING, "invisible_title", inspection_place(slide, title),
+                     "Bring it to the front with arrange_shapes, or move one of them.",
+                     "The title lies behind shape %" PRId64 ".", xml_integer(shape_identity(front->shape), "id", 0));
+        return true;
     }
-    return NULL;
+    return false;
 }
 
-/* Lays a shape over what was behind the text so far. One that covers only part of it makes that unknown. */
-static const XmlNode *cover(const XmlNode *behind, const XmlNode *shape, Box box, Box ink, Lineage lineage) {
-    double shared = box_shared_area(box, ink);
-    const XmlNode *paint = shared > 0 && !xml_is(shape, "p:cxnSp") ? paint_of(shape, lineage) : NULL;
-    return !paint ? behind : shared > 0.8 * box_shared_area(ink, ink) ? paint : shape;
-}
-
-static const XmlNode *backdrop(const Inspection *slide, const Seen *seen) {
-    const XmlNode *const pages[] = {slide->styling.lineage.master, slide->styling.lineage.layout, slide->root},
-                         *behind = NULL;
+/* The mean of a gradient tells only of text that is as good as unseen. */
+static bool lies_on_gradient(const Inspection *slide, const Seen *seen) {
+    const XmlNode *const pages[] = {slide->root, slide->styling.lineage.layout, slide->styling.lineage.master};
+    for (const Seen *back = seen + 1; back-- > slide->shapes.items;) {
+        if (box_covered(seen->ink, back->box) < 0.3)
+            continue;
+        if (xml_at(back->shape, "p:spPr/a:solidFill"))
+            return false;
+        if (xml_at(back->shape, "p:spPr/a:gradFill") ||
+            xml_integer(xml_at(back->shape, "p:style/a:fillRef"), "idx", 0) > 1)
+            return true;
+    }
     for (size_t index = 0; index < COUNT(pages); index++) {
-        const XmlNode *background = xml_child(xml_at(pages[index], "p:cSld/p:bg"), NULL);
-        behind = !background ? behind : xml_is(background, "p:bgRef") ? background : fill_in(background);
+        const XmlNode *background = xml_at(pages[index], "p:cSld/p:bg");
+        if (background)
+            return xml_find(background, "a:gradFill") ||
+                   xml_integer(xml_child(background, "p:bgRef"), "idx", 0) % 1000 > 1;
     }
-    for (size_t index = !xml_boolean(pages[1], "showMasterSp", true);
-         index < 2 && xml_boolean(pages[2], "showMasterSp", true); index++) {
-        EACH_CHILD (shape, xml_at(pages[index], "p:cSld/p:spTree")) {
-            Box box;
-            if (shape_is(shape) && !shape_placeholder(shape) && shape_box(&box, shape, (Lineage){0}))
-                behind = cover(behind, shape, box, seen->ink, (Lineage){0});
-        }
-    }
-    for (const Seen *other = slide->shapes.items; other <= seen; other++)
-        behind = cover(behind, other->shape, other->box, seen->ink, slide->styling.lineage);
-    return behind;
-}
-
-static bool resolve(uint32_t *rgb, const Inspection *slide, const XmlNode *paint) {
-    int64_t themed = xml_integer(paint, "idx", 0);
-    bool is_plain = xml_is_any(paint, "a:solidFill a:fontRef") ||
-                    (xml_is_any(paint, "a:fillRef p:bgRef") && (themed == 1 || themed == 1001));
-    const XmlNode *own_map = xml_at(slide->root, "p:clrMapOvr/a:overrideClrMapping");
-    return is_plain && color_resolve(rgb, xml_child(paint, NULL), slide->styling.theme,
-                                     own_map ? own_map : slide->styling.color_map);
-}
-
-static const XmlNode *ink_of(const Inspection *slide, const XmlNode *shape, const XmlNode *run) {
-    ParagraphStyle style = text_style_of(&slide->styling, shape, run->parent);
-    const XmlNode *ink = fill_in(xml_child(run, "a:rPr")), *themed = xml_at(shape, "p:style/a:fontRef");
-    for (size_t index = 1; index < COUNT(style.sources) && !ink; index++)
-        ink = index == 2 && xml_child(themed, NULL) ? themed : fill_in(xml_child(style.sources[index], "a:defRPr"));
-    return ink;
+    return false;
 }
 
 void inspect_contrast(const Inspection *slide, const Seen *seen) {
-    enum { MOST_SHAPES = 400 };
-    uint32_t background, color;
-    if (slide->shapes.count > MOST_SHAPES || text_in(shape_placeholder_type(seen->shape), "dt ftr sldNum") ||
-        !resolve(&background, slide, backdrop(slide, seen)))
+    uint32_t background, color, worst = 0;
+    double least = INFINITY, most = 0;
+    bool is_title = shape_is_title(seen->shape);
+    if ((is_title && inspect_cover(slide, seen)) || text_in(shape_placeholder_type(seen->shape), "dt ftr sldNum") ||
+        !inspection_ground(&background, slide, seen))
         return;
     EACH_BELOW (run, seen->shape, "a:r") {
         const XmlNode *look = xml_child(run, "a:rPr");
         if (xml_child(look, "a:hlinkClick") || xml_child(look, "a:highlight") || xml_child(look, "a:ln") ||
             !slice_trim(slice_of(xml_text(xml_child(run, "a:t")))).size ||
-            !resolve(&color, slide, ink_of(slide, seen->shape, run)) ||
-            color_contrast(color, background) >= LEAST_CONTRAST)
+            !ground_ink(&color, slide->ctx, &slide->styling, seen->shape, look ? look : run))
             continue;
-        check_report(slide->check, SEVERITY_WARNING, "low_contrast", inspection_place(slide, seen),
-                     "Change its color or its fill with set_shape.",
-                     "Text in #%06X on #%06X has a contrast of only %.1f to 1.", color, background,
-                     color_contrast(color, background));
-        return;
+        worst = color_contrast(color, background) < least ? color : worst;
+        least = fmin(least, color_contrast(color, background));
+        most = fmax(most, color_contrast(color, background));
     }
+    if (least >= LEAST_CONTRAST || (least >= UNSEEN_CONTRAST && lies_on_gradient(slide, seen)))
+        return;
+    check_report(slide->check, SEVERITY_WARNING,
+                 is_title && most < UNSEEN_CONTRAST ? "invisible_title" : "low_contrast", inspection_place(slide, seen),
+                 "Change its color or its fill with set_shape.",
+                 "%s in #%06X on #%06X has a contrast of only %.1f to 1.", is_title ? "The title" : "Text", worst,
+                 background, least);
 }

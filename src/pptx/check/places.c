@@ -1,7 +1,9 @@
-/* Shapes that leave the slide or run into each other. What counts is where text really lies, not its box. */
+/* Shapes that leave the slide or run into each other, and slides left half empty. What counts is where text really
+ * lies, not its box. */
 #include "drawing/length.h"
 #include "drawing/picture.h"
 #include "pptx/check/check.h"
+#include "pptx/habits.h"
 
 #include <math.h>
 
@@ -84,4 +86,31 @@ void inspect_places(const Inspection *slide) {
             break;
         }
     }
+}
+
+/* Covers, quotations and slides with a picture behind them are meant to be spare. */
+void inspect_balance(const Inspection *slide) {
+    const Seen *title = NULL;
+    int64_t bottom = 0, foot = slide->bounds.height * 86 / 100;
+    EACH (seen, &slide->shapes)
+        title = shape_is_title(seen->shape) && !seen->text.is_empty ? seen : title;
+    if (!title || layout_is_cover(slide->styling.lineage.layout) ||
+        xml_find(xml_at(slide->root, "p:cSld/p:bg"), "a:blip") ||
+        title->box.y + title->box.height > slide->bounds.height / 3)
+        return;
+    EACH (seen, &slide->shapes) {
+        bool is_blank = xml_is(seen->shape, "p:sp") && shape_placeholder(seen->shape) && seen->text.is_empty &&
+                        !xml_find(seen->shape, "a14:m") && !xml_find(seen->shape, "a:blip");
+        Box box = xml_at(seen->shape, "p:spPr/a:solidFill") || seen_is_opaque(seen) || seen->is_turned ? seen->box
+                                                                                                       : seen->ink;
+        if (seen != title && !is_blank && box.y < foot &&
+            !text_in(shape_placeholder_type(seen->shape), "dt ftr sldNum"))
+            bottom = MAX(bottom, box.y + box.height);
+    }
+    if (bottom && bottom < slide->bounds.height / 2)
+        check_report(
+            slide->check, SEVERITY_NOTE, "half_empty", text_format(slide->check->ctx, "slide %zu", slide->number),
+            "Give it larger type or more spacing with set_shape, show it as a diagram, or join it with another slide.",
+            "The content ends %.0f%% of the way down, and the rest of the slide is empty.",
+            100 * (double)bottom / (double)slide->bounds.height);
 }

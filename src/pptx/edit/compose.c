@@ -100,7 +100,8 @@ static const Json *keep_the_rest(Composition *work) {
         if (!work->blocks.items[index].paragraphs.count && !work->blocks.items[index].next_row)
             LIST_REMOVE(&work->blocks, index);
     EACH_JSON (member, work->spec)
-        if (text_in(member->string, "title layout source panels min_font_size hidden background transition advance_after"))
+        if (text_in(member->string,
+                    "title layout source panels min_font_size hidden background transition advance_after"))
             json_add(spec, member->string, json_copy(work->page.ctx, member));
     return spec;
 }

@@ -38,11 +38,11 @@ typedef struct Composition {
     Styling own_styling; /* The page's, while that is changed to suit the palette. */
     Palette palette;
     Panels panels;
-    double unit;      /* 1 on a slide of the usual size. */
-    Slot title;       /* Of no width if there is none. */
-    Box area;         /* What is left for the content. */
-    Box numbers;      /* Where the big numbers go. */
-    bool keeps_places; /* The blocks stand where the layout has its placeholders. */
+    double unit;                  /* 1 on a slide of the usual size. */
+    Slot title;                   /* Of no width if there is none. */
+    Box area;                     /* What is left for the content. */
+    Box numbers;                  /* Where the big numbers go. */
+    bool keeps_places;            /* The blocks stand where the layout has its placeholders. */
     double title_size, text_size; /* In points. The second is 0 until a slide has had to be continued. */
 } Composition;
 

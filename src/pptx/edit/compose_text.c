@@ -61,7 +61,8 @@ static double title_size(Composition *work, const XmlNode *shape, double given, 
     while (size > least) {
         TextExtent extent = measure(work, shape, size / given);
         if (!text_overflows(&extent) && !extent.splits_word &&
-            (is_cover || (double)extent.height < (size * 2.9 + 8) * EMU_PER_POINT || xml_count(text_body(shape), "a:p") > 2))
+            (is_cover || (double)extent.height < (size * 2.9 + 8) * EMU_PER_POINT ||
+             xml_count(text_body(shape), "a:p") > 2))
             break;
         size = fmax(ceil(size * 0.95) - 1, least);
     }
@@ -216,7 +217,8 @@ static int open_body(Body *body, Composition *work, Block *block) {
 
 /* A few lines may be somewhat larger than the template has them, unless its slides show that they never are. */
 static double largest_size(const Composition *work, double given, double largest) {
-    double below_title = work->title_size > 0 ? fmax(floor(work->title_size * 0.86), composition_type(work, 16)) : given;
+    double below_title =
+        work->title_size > 0 ? fmax(floor(work->title_size * 0.86), composition_type(work, 16)) : given;
     if (json_get(work->spec, "quote"))
         return given;
     if (work->text_size > 0)

@@ -3,6 +3,7 @@
 #include "drawing/length.h"
 #include "drawing/theme.h"
 #include "pptx/edit/content.h"
+#include "pptx/ground.h"
 #include "text/markup.h"
 
 #include <math.h>
@@ -58,7 +59,6 @@ static int write_figure(Page *page, XmlNode *group, const Diagram *diagram, size
 static DiagramPlace place_on(Page *page, Box box) {
     Box slide = deck_box(page->editor->deck);
     double scale = length_points(MIN(slide.width * 3 / 4, slide.height)) / 540, largest = 20 * scale;
-    const XmlNode *ink = NULL;
     EACH_CHILD (shape, page->tree) {
         if (!shape_is_title(shape) || !xml_find(shape, "a:r"))
             continue;
@@ -67,8 +67,6 @@ static DiagramPlace place_on(Page *page, Box box) {
         largest = fmin(largest,
                        fmax(text_style_font(&page->styling, &style, xml_child(run, "a:rPr")).size * 0.78, 15 * scale));
     }
-    ink =
-        xml_child(xml_at(page->styling.lineage.master, "p:txStyles/p:bodyStyle/a:lvl1pPr/a:defRPr/a:solidFill"), NULL);
     double smallest = fmax(round(11 * scale), 10);
     return (DiagramPlace){.width = length_points(box.width),
                           .height = length_points(box.height),
@@ -78,8 +76,22 @@ static DiagramPlace place_on(Page *page, Box box) {
                           .metrics = page->editor->metrics,
                           .family = theme_font(page->styling.theme, NULL),
                           .theme = page->styling.theme,
-                          .color_map = page->styling.color_map,
-                          .ink = ink};
+                          .color_map = page->styling.color_map};
+}
+
+/* By the slide's real styling, since that of the page is adjusted while a slide is composed. */
+static int look_behind(DiagramPlace *place, uint32_t colors[2], const Page *page, Box box) {
+    Styling styling;
+    TRY(slide_styling(&styling, page->editor->deck, page->part));
+    if (xml_at(page->root, "p:clrMapOvr/a:overrideClrMapping"))
+        styling.color_map = xml_at(page->root, "p:clrMapOvr/a:overrideClrMapping");
+    if (ground_color(&colors[0], page->ctx, &styling, page->root, page->tree->last, box))
+        place->page = &colors[0];
+    EACH_CHILD (shape, xml_at(styling.lineage.master, "p:cSld/p:spTree"))
+        if (text_equal(shape_placeholder_type(shape), "body") &&
+            ground_ink(&colors[1], page->ctx, &styling, shape, NULL))
+            place->ink = &colors[1];
+    return 0;
 }
 
 int page_add_diagram(XmlNode **out, Page *page, const Slot *slot, const Json *spec) {
@@ -87,6 +99,8 @@ int page_add_diagram(XmlNode **out, Page *page, const Slot *slot, const Json *sp
     DiagramPlace place = place_on(page, slot->box);
     Point origin = {length_points(slot->box.x), length_points(slot->box.y)};
     Diagram diagram;
+    uint32_t colors[2];
+    TRY(look_behind(&place, colors, page, slot->box));
     TRY(diagram_plan(&diagram, ctx, spec, &place));
     int64_t *ids = NEW_ARRAY(ctx, int64_t, diagram.figures.count);
     XmlNode *group = *out = page_append(page, xml_build(ctx, NULL,

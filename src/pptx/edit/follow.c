@@ -50,9 +50,9 @@ static int take_backdrop(Page *page, const Sample *from) {
 
 /* A template lends only its design. Words and small pictures on its slides may name whoever those were for. */
 static bool is_design(const Page *page, const XmlNode *shape) {
-    return !xml_find(shape, "a:t") &&
-           (!xml_find(shape, "a:blip") ||
-            (!xml_is(shape, "p:grpSp") && page_box_of(page, shape).width > deck_box(page->editor->deck).width * 9 / 10));
+    return !xml_find(shape, "a:t") && (!xml_find(shape, "a:blip") ||
+                                       (!xml_is(shape, "p:grpSp") &&
+                                        page_box_of(page, shape).width > deck_box(page->editor->deck).width * 9 / 10));
 }
 
 static int take_ornament(Page *page, const Ornament *ornament) {

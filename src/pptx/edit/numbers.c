@@ -88,12 +88,14 @@ static int add_card(XmlNode **out, const Cards *cards, const Json *number) {
         TRY(add_change(&lines, cards, change, json_string(number, "better", "up")));
     TRY(paragraphs_from_lines(
         &lines, ctx, note,
-        text_look_of(ctx, fmax(round(cards->label_size * 0.78), composition_type(work, 11)), work->palette.muted), false));
+        text_look_of(ctx, fmax(round(cards->label_size * 0.78), composition_type(work, 11)), work->palette.muted),
+        false));
     TRY(text_write(page, shape, &lines));
     EACH_NAMED (paragraph, text_body(shape), "a:p")
         if (!above--)
             xml_build(ctx, xml_ensure(ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:endParaRPr"),
-                      "<a:spcBef><a:spcPts val='%ld'/></a:spcBef>", lround(cards->label_size * (work->blocks.count ? 0.3 : 1)) * 100);
+                      "<a:spcBef><a:spcPts val='%ld'/></a:spcBef>",
+                      lround(cards->label_size * (work->blocks.count ? 0.3 : 1)) * 100);
     return link_set(ctx, shape, json_get(number, "link"));
 }
 
@@ -138,7 +140,8 @@ int composition_write_numbers(Composition *work) {
     TRY(read_figures(&numbers, page, json_get(work->spec, "numbers")));
     int64_t count = (int64_t)json_count(numbers), rows = MAX((count + MOST_IN_A_ROW - 1) / MOST_IN_A_ROW, 1),
             across = MAX((count + rows - 1) / rows, 1), gap = box.width / 44, index = 0, tallest = 0;
-    Cards cards = {.work = work, .box = {.width = (box.width + gap) / across - gap, .height = (box.height + gap) / rows - gap}};
+    Cards cards = {.work = work,
+                   .box = {.width = (box.width + gap) / across - gap, .height = (box.height + gap) / rows - gap}};
     if (!work->blocks.count && rows == 1) {
         cards.box.height = MIN(MIN(box.height, cards.box.width * 3 / 2), composition_length(work, 270));
         box.y += (box.height - cards.box.height) * 2 / 5;

@@ -19,7 +19,8 @@ void composition_wash(Composition *work, XmlNode *shape, bool is_strong) {
     int usual = work->palette.is_dark ? 12000 : 9000;
     xml_remove_children(properties, "a:solidFill a:gradFill");
     xml_place(properties,
-              xml_build(ctx, NULL, "<a:solidFill><a:schemeClr val=\"%s\"><a:alpha val='%d'/></a:schemeClr></a:solidFill>",
+              xml_build(ctx, NULL,
+                        "<a:solidFill><a:schemeClr val=\"%s\"><a:alpha val='%d'/></a:schemeClr></a:solidFill>",
                         work->palette.is_dark ? "tx1" : "accent1", is_strong ? usual * 2 : usual),
               shape_properties_order);
 }
@@ -176,7 +177,8 @@ static int close_heading(Composition *work, Block *block, XmlNode *shape, int64_
                                     block->is_highlighted ? work->palette.accent : work->palette.muted);
     if (work->panels == PANELS_SOLID || block->is_highlighted)
         return 0;
-    return composition_add_rule(work, (Box){own.x, own.y, own.width, composition_length(work, 3)}, work->palette.strong);
+    return composition_add_rule(work, (Box){own.x, own.y, own.width, composition_length(work, 3)},
+                                work->palette.strong);
 }
 
 /* Where the layout has drawn the columns itself. */

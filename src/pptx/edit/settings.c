@@ -8,9 +8,8 @@
 static int picture_fill(XmlNode **out, Page *page, const char *path) {
     Picture picture;
     TRY(picture_add(&picture, page->editor->edit, page->part, path));
-    *out = xml_build(page->ctx, NULL,
-                     "<a:blipFill><a:blip r:embed=\"%s\"/><a:stretch><a:fillRect/></a:stretch></a:blipFill>",
-                     picture.relationship_id);
+    *out = xml_build(page->ctx, NULL, "<a:blipFill><a:blip/><a:stretch><a:fillRect/></a:stretch></a:blipFill>");
+    picture_fill_blip(page->ctx, xml_child(*out, "a:blip"), &picture);
     picture_crop(page, *out, &picture, deck_box(page->editor->deck));
     return 0;
 }
@@ -30,11 +29,27 @@ static int set_background(Page *page, const Json *wanted) {
     return page_release_links(page, old);
 }
 
+/* Morph came with PowerPoint 2016, so the plain transition stays as the choice of other programs. */
+static void offer_morph(Context *ctx, XmlNode *plain) {
+    XmlNode *choices = xml_insert_before(
+        plain,
+        xml_build(
+            ctx, NULL,
+            "<mc:AlternateContent><mc:Choice xmlns:p159='http://schemas.microsoft.com/office/powerpoint/2015/09/main' "
+            "Requires='p159'/><mc:Fallback/></mc:AlternateContent>"));
+    XmlNode *morph = xml_append(xml_child(choices, "mc:Choice"), xml_copy_empty(ctx, plain));
+    xml_set(ctx, morph, "spd", "slow");
+    xml_set(ctx, xml_add(ctx, morph, "p159:morph"), "option", "byObject");
+    xml_append(xml_child(choices, "mc:Fallback"), plain);
+}
+
 static int set_transition(Page *page, const char *kind) {
     static const char *const effects[] = {NULL,      "p:fade", "p:push",     "p:wipe", "p:split",
                                           "p:cover", "p:cut",  "p:dissolve", "p:zoom"};
+    bool is_morph = text_equal(kind, "morph");
     const char *after = xml_get(xml_find(page->root, "p:transition"), "advTm"),
-               *effect = effects[text_index(kind, "fade push wipe split cover cut dissolve zoom") + 1];
+               *effect =
+                   effects[text_index(is_morph ? "fade" : kind, "fade push wipe split cover cut dissolve zoom") + 1];
     EACH_CHILD (child, page->root) {
         if (!xml_is(child, "p:transition") &&
             !(xml_is(child, "mc:AlternateContent") && xml_find(child, "p:transition")))
@@ -46,6 +61,8 @@ static int set_transition(Page *page, const char *kind) {
     xml_set(page->ctx, transition, "spd", "med");
     xml_set(page->ctx, transition, "advTm", after);
     xml_add(page->ctx, effect ? transition : NULL, effect);
+    if (is_morph)
+        offer_morph(page->ctx, transition);
     return 0;
 }
 
