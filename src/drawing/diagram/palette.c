@@ -67,16 +67,15 @@ Paint item_wash(const Sketch *sketch, const Item *item) {
     return item->paint.opacity ? thinned(palette, item->paint, palette->wash.opacity + 4) : palette->wash;
 }
 
-/* On a picture or a gradient, the page is taken to be what its text was made for. */
+/* On a picture, the page is taken to be what its text was made for. */
 static void choose_page(Palette *palette, Context *ctx) {
     const DiagramPlace *place = palette->place;
-    uint32_t backdrop, ink;
     palette->page = scheme_paint(ctx, place, "bg1", WHITE);
     palette->ink = scheme_paint(ctx, place, "tx1", 0);
-    if (color_resolve(&backdrop, place->backdrop, place->theme, place->color_map))
-        palette->page.rgb = backdrop;
-    else if (color_resolve(&ink, place->ink, place->theme, place->color_map) &&
-             color_contrast(ink, palette->page.rgb) < color_contrast(ink, palette->ink.rgb) / 2)
+    if (place->page)
+        palette->page.rgb = *place->page;
+    else if (place->ink &&
+             color_contrast(*place->ink, palette->page.rgb) < color_contrast(*place->ink, palette->ink.rgb) / 2)
         palette->page.rgb = palette->ink.rgb;
     if (color_contrast(palette->ink.rgb, palette->page.rgb) < LEGIBLE)
         palette->ink = paint_ink_on(ctx, palette, palette->page);
@@ -108,21 +107,30 @@ static Paint choose_accent(Context *ctx, const Palette *palette, const Paint *un
     return best;
 }
 
+/* A middle tone takes neither white nor dark text well, and a shade darker takes white. */
+static Paint firmed(Context *ctx, const Palette *palette, Paint paint) {
+    for (int shade = 0; shade <= 25 && !palette->is_dark; shade += 5) {
+        Paint darker = paint_shaded(ctx, palette, paint, -shade);
+        if (color_contrast(darker.rgb, WHITE) >= LEGIBLE_IN_BOLD)
+            return darker;
+    }
+    return paint;
+}
+
 int palette_choose(Palette *out, Context *ctx, const DiagramPlace *place, const char *main) {
     *out = (Palette){.place = place};
     choose_page(out, ctx);
     out->strong = choose_accent(ctx, out, NULL);
     if (main)
         TRY(paint_parse(&out->strong, ctx, out, main));
-    /* A middle tone takes neither white nor dark text well, and a shade darker takes white. */
-    double with_white = color_contrast(out->strong.rgb, WHITE);
-    if (!main && !out->is_dark && with_white < LEGIBLE_IN_BOLD && with_white > 2.3)
-        out->strong = paint_shaded(ctx, out, out->strong, -25);
-    out->mark = choose_accent(ctx, out, &out->strong);
+    else
+        out->strong = firmed(ctx, out, out->strong);
+    out->mark = firmed(ctx, out, choose_accent(ctx, out, &out->strong));
     out->deep = paint_shaded(ctx, out, out->strong, out->is_dark ? 40 : -40);
     out->wash = thinned(out, out->is_dark ? out->ink : out->strong, out->is_dark ? 12 : 10);
     out->faint = thinned(out, out->ink, out->is_dark ? 7 : 4);
-    out->line = thinned(out, out->ink, 60);
+    /* Lines are opaque, since several may share a way. */
+    out->line = paint_shaded(ctx, out, out->ink, out->is_dark ? -25 : 35);
     out->rule = thinned(out, out->ink, 22);
     out->heading = out->ink;
     for (int shade = 50; shade >= 0; shade -= 25) {

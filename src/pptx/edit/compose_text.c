@@ -231,7 +231,8 @@ static int open_body(Body *body, Composition *work, Block *block) {
 
 /* A few lines may be somewhat larger than the template has them, unless its slides show that they never are. */
 static double largest_size(const Composition *work, double given, double largest) {
-    double below_title = work->title_size > 0 ? fmax(floor(work->title_size * 0.86), composition_type(work, 16)) : given;
+    double below_title =
+        work->title_size > 0 ? fmax(floor(work->title_size * 0.86), composition_type(work, 16)) : given;
     if (json_get(work->spec, "quote"))
         return given;
     if (work->text_size > 0)

@@ -182,7 +182,8 @@ static int close_heading(Composition *work, Block *block, XmlNode *shape, int64_
                                     block->is_highlighted ? work->palette.accent : work->palette.muted);
     if (work->panels == PANELS_SOLID || block->is_highlighted)
         return 0;
-    return composition_add_rule(work, (Box){own.x, own.y, own.width, composition_length(work, 3)}, work->palette.strong);
+    return composition_add_rule(work, (Box){own.x, own.y, own.width, composition_length(work, 3)},
+                                work->palette.strong);
 }
 
 /* Where the layout has drawn the columns itself. */
