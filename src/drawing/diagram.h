@@ -15,6 +15,7 @@ typedef struct DiagramPlace {
     double width, height;
     bool fills;               /* It is to use the height, as on a slide. If not, that is only the most it may take. */
     double largest, smallest; /* The sizes that an item's text may have. */
+    bool turns_text;          /* Text may stand upright. In a document's group, LibreOffice would not show that. */
     Metrics *metrics;
     const char *family;
     const XmlNode *theme, *color_map;

@@ -116,6 +116,15 @@ static hb_font_t *open_font(Metrics *metrics, int family, int style) {
     return NULL;
 }
 
+bool metrics_has_twin(const char *family) {
+    static const char *const twins[] = {"Calibri", "Carlito",   "Cambria",         "Caladea",
+                                        "Arial",   "Helvetica", "Times New Roman", "Courier New"};
+    for (size_t index = 0; index < COUNT(twins); index++)
+        if (text_equal_caseless(family, twins[index]))
+            return true;
+    return text_starts(family, "Liberation");
+}
+
 bool metrics_is_wide(int32_t character) {
     return (character >= 0x2E80 && character <= 0xD7A3) || (character >= 0xF900 && character <= 0xFAFF) ||
            (character >= 0xFF00 && character <= 0xFF60) || character >= 0x1F300;

@@ -17,5 +17,7 @@ typedef struct Font {
 Metrics *metrics_new(Context *ctx);
 /* In points, of text on one line. Widths are remembered, so measure word by word. */
 double metrics_width(Metrics *metrics, Font font, Slice text);
+/* Whether a family is measured by a font with its very widths, and not by one that is only like it. */
+bool metrics_has_twin(const char *family);
 /* Whether a character fills a whole square, as CJK does, so that a line may break on either side of it. */
 bool metrics_is_wide(int32_t character);

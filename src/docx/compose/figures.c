@@ -86,6 +86,8 @@ static int add_diagram_run(Composer *composer, XmlNode *parent, const Json *spec
     TRY(compose_diagram(&graphic, &diagram, composer, spec, length_points(given.width), length_points(given.height)));
     Picture size = {.width = length_emu(diagram.box.width), .height = length_emu(diagram.box.height)};
     add_frame(composer->editor, parent, &size, diagram.name, diagram.summary, graphic);
+    /* Lines and arrowheads reach a little past the box, and the text above should not touch them. */
+    xml_set_integer(composer->editor->ctx, xml_find(parent->last, "wp:effectExtent"), "t", 5 * EMU_PER_POINT);
     return 0;
 }
 

@@ -105,7 +105,7 @@ void cycle_draw(Sketch *sketch) {
     }
     double foot = count % 2 ? last.height + 0.5 * em : 0,
            outer = fmin(fmin(sketch->width * shares[sketch->form], (sketch->place->height * 0.97 - foot) / 2),
-                        sketch->place->fills ? INFINITY : 9 * em);
+                        sketch->place->fills ? INFINITY : fmax(6.5, 0.9 * (double)count) * em);
     Ring ring = {{sketch->width / 2, outer}, outer, outer * 0.6, 2 * M_PI / (double)count};
     if (!(outer >= 4 * em) || ring.step * outer * 0.8 < 2.4 * em) {
         sketch->height = fmax(sketch->place->height + 1, foot + 8.3 * em);

@@ -65,54 +65,97 @@ static double height_for(Sketch *sketch, const Vertex *vertex, double width) {
     return label_height(sketch, label, width - lost.x * sketch->em) + lost.y * sketch->em;
 }
 
-/* Sizes the grid, and gives its height. Lines that go round need a margin. */
+typedef struct FlowGrid {
+    Point gap, margin; /* Lines that go round need a margin. */
+    Point plain, diamond;
+} FlowGrid;
+
+static FlowGrid grid_spacing(const Flowchart *chart) {
+    const Sketch *sketch = chart->sketch;
+    const Vertex *vertices = chart->network->vertices.items;
+    double em = sketch->em, words = 0, margin = 0;
+    EACH (edge, &chart->network->edges) {
+        if (vertices[edge->to].rank != vertices[edge->from].rank + 1)
+            margin = fmax(margin, edge->label.words.count ? 2.4 * em : 1.3 * em);
+        if (!edge->leads_back)
+            words = fmax(words, fmin(label_width(sketch, label_small(sketch, &edge->label)), 7 * em));
+    }
+    return (FlowGrid){.gap = {fmax(1.7 * em, words + (chart->is_down ? 0.3 : 0.8) * em), (words > 0 ? 2.2 : 1.5) * em},
+                      .margin = chart->is_down ? (Point){margin * 1.6, 0} : (Point){0, margin}};
+}
+
+/* Gives each box its x and width, or with `is_upright` its y and height, and gives the end of the last. Cells lie at
+ * halves too. Only a column or a row that holds a diamond is as large as one. */
+static double spread(Flowchart *chart, const FlowGrid *grid, bool is_upright) {
+    const Network *network = chart->network;
+    double plain = is_upright ? grid->plain.y : grid->plain.x, diamond = is_upright ? grid->diamond.y : grid->diamond.x,
+           gap = is_upright ? grid->gap.y : grid->gap.x, cleared = -gap, pending = -gap, middle = -gap / 2, end = 0;
+    for (int half = 0; half < 2 * (is_upright ? chart->rows : chart->columns) - 1; half++) {
+        double size = plain;
+        bool is_used = false;
+        for (size_t index = 0; index < network->vertices.count; index++) {
+            bool is_here = lround(2 * (is_upright ? chart->cells[index].y : chart->cells[index].x)) == half;
+            is_used |= is_here;
+            size = is_here && network->vertices.items[index].shape == STEP_DECISION ? fmax(plain, diamond) : size;
+        }
+        middle = fmax(middle + (plain + gap) / 2, is_used ? fmax(cleared + gap, 0) + size / 2 : 0);
+        cleared = pending;
+        pending = is_used ? fmax(pending, middle + size / 2) : pending;
+        end = fmax(end, pending);
+        for (size_t index = 0; index < network->vertices.count; index++) {
+            Rect *box = &chart->boxes[index];
+            double own = network->vertices.items[index].shape == STEP_DECISION ? size : plain;
+            if (lround(2 * (is_upright ? chart->cells[index].y : chart->cells[index].x)) != half)
+                continue;
+            *(is_upright ? &box->y : &box->x) = middle - own / 2;
+            *(is_upright ? &box->height : &box->width) = own;
+        }
+    }
+    return end;
+}
+
+/* Boxes are as wide as their words ask, and narrower where the row would not hold them. */
+static bool set_widths(Flowchart *chart, FlowGrid *grid) {
+    const Sketch *sketch = chart->sketch;
+    double em = sketch->em, room = sketch->width - 2 * grid->margin.x,
+           width = fmin(fmax(labels_width(sketch, LABEL_WHOLE) + 2 * em, 9 * em), 17 * em);
+    for (int narrower = 0; width - narrower > 2 * em; narrower++) {
+        grid->plain.x = width - narrower;
+        grid->diamond.x = fmin(grid->plain.x * 1.4, grid->plain.x + 3 * em);
+        double spare = room - spread(chart, grid, false);
+        if (spare < 0)
+            continue;
+        grid->gap.x =
+            fmin(grid->gap.x + spare / (chart->columns - (chart->is_down ? 0 : 0.99)), fmax(grid->gap.x, 4.5 * em));
+        double left = (sketch->width - spread(chart, grid, false)) / 2;
+        for (size_t index = 0; index < chart->network->vertices.count; index++)
+            chart->boxes[index].x += left;
+        return true;
+    }
+    return false;
+}
+
+/* Gives the height of it all. */
 static double set_boxes(Flowchart *chart) {
     Sketch *sketch = chart->sketch;
-    const Network *network = chart->network;
-    double em = sketch->em, words = 0, margin = 0, plain = 2.2 * em, diamond = 0, reach = 0;
-    EACH (edge, &network->edges) {
-        words = fmax(words, fmin(label_width(sketch, label_small(sketch, &edge->label)), 7 * em));
-        if (network->vertices.items[edge->to].rank != network->vertices.items[edge->from].rank + 1)
-            margin = fmax(margin, edge->label.words.count ? 2.4 * em : 1.3 * em);
+    double em = sketch->em;
+    FlowGrid grid = grid_spacing(chart);
+    if (!set_widths(chart, &grid))
+        return INFINITY;
+    grid.plain.y = 2.2 * em;
+    EACH (vertex, &chart->network->vertices) {
+        Point *size = vertex->shape == STEP_DECISION ? &grid.diamond : &grid.plain;
+        size->y = fmax(size->y, height_for(sketch, vertex, size->x));
     }
-    Point gap = {fmax(1.7 * em, words + (chart->is_down ? 0.3 : 0.8) * em), (words > 0 ? 2.2 : 1.5) * em};
-    double side = chart->is_down ? margin * 1.6 : 0, top = chart->is_down ? 0 : margin,
-           pitch = fmin((sketch->width - 2 * side + gap.x) / chart->columns, 17 * em + gap.x),
-           width = fmin(pitch - gap.x, fmax(labels_width(sketch, LABEL_WHOLE) + 2 * em, 9 * em)),
-           diamond_width = fmin(pitch - gap.x, width * 1.4);
-    pitch = fmin(pitch, diamond_width + fmax(gap.x, 5 * em));
-    EACH (vertex, &network->vertices) {
-        if (vertex->shape == STEP_DECISION)
-            diamond = fmax(diamond, height_for(sketch, vertex, diamond_width));
-        else
-            plain = fmax(plain, height_for(sketch, vertex, width));
-    }
-    double spare = (sketch->place->height - 2 * top + gap.y) / chart->rows - gap.y - fmax(plain, diamond);
-    plain = sketch_grown(sketch, plain, fmax(plain + em, 3.8 * em), spare / 2);
-    gap.y = sketch_grown(sketch, gap.y, 3.6 * em, spare / 2);
-    /* Only the rows that hold a diamond are as high as one. */
-    for (int half = 0; half < 2 * chart->rows - 1; half++) {
-        double y = top, height = plain;
-        EACH (vertex, &network->vertices) {
-            size_t index = (size_t)(vertex - network->vertices.items);
-            if (2 * chart->cells[index].y < half)
-                y = fmax(y, chart->boxes[index].y + chart->boxes[index].height / 2 +
-                                (half - 2 * chart->cells[index].y > 1 ? chart->boxes[index].height / 2 + gap.y : 0));
-            else if (2 * chart->cells[index].y < half + 1 && vertex->shape == STEP_DECISION)
-                height = fmax(height, diamond);
-        }
-        double middle = fmax(y + height / 2, top + plain / 2 + half * (plain + gap.y) / 2);
-        EACH (vertex, &network->vertices) {
-            size_t index = (size_t)(vertex - network->vertices.items);
-            Point size = vertex->shape == STEP_DECISION ? (Point){diamond_width, height} : (Point){width, plain};
-            if (lround(2 * chart->cells[index].y) != half)
-                continue;
-            double x = sketch->width / 2 + (chart->cells[index].x - (chart->columns - 1) / 2) * pitch;
-            chart->boxes[index] = (Rect){x - size.x / 2, middle - size.y / 2, size.x, size.y};
-            reach = fmax(reach, middle + size.y / 2);
-        }
-    }
-    return isfinite(plain + diamond) ? reach + top : INFINITY;
+    if (!isfinite(grid.plain.y + grid.diamond.y))
+        return INFINITY;
+    double spare = (sketch->place->height - 2 * grid.margin.y - spread(chart, &grid, true)) / chart->rows;
+    grid.plain.y = sketch_grown(sketch, grid.plain.y, fmax(grid.plain.y + em, 3.8 * em), spare / 2);
+    grid.gap.y = sketch_grown(sketch, grid.gap.y, 3.6 * em, spare / 2);
+    double height = spread(chart, &grid, true);
+    for (size_t index = 0; index < chart->network->vertices.count; index++)
+        chart->boxes[index].y += grid.margin.y;
+    return height + 2 * grid.margin.y;
 }
 
 static void add_vertex(const Flowchart *chart, const Vertex *vertex) {
@@ -152,8 +195,9 @@ static Terminal terminal_for(const Flowchart *chart, const Edge *edge, bool is_e
             Point site = terminal.sites[side];
             if (hypot(site.x - other.x, site.y - other.y) < 1 && terminal.sides != 1U << side)
                 terminal.sides &= ~(1U << side);
-            if (hypot(site.x - same.x, site.y - same.y) < 1 && !is_end && vertex->shape == STEP_DECISION)
-                terminal.preferred &= ~(1U << side);
+            if (hypot(site.x - same.x, site.y - same.y) < 1 && !is_end && vertex->shape == STEP_DECISION &&
+                terminal.sides != 1U << side)
+                terminal.sides &= ~(1U << side);
         }
     }
     return terminal;
@@ -233,7 +277,7 @@ static void add_edges(Flowchart *chart) {
         line.has_arrow = true;
         line.is_dashed = edge->is_dashed;
         sketch_add_shape(sketch, line);
-        sketch->flaw += route.count > 4 ? 0.3 : 0;
+        sketch->flaw += route.count > 3 && !edge->leads_back && chart->bands > 1 ? 1 : 0.3 * (route.count > 4);
     }
     for (size_t index = 0; index < order.count && !sketch->defect; index++)
         if (order.items[index]->label.words.count &&

@@ -153,7 +153,7 @@ void gantt_draw(Sketch *sketch) {
         gantt.row = fmax(gantt.row, fmin(2 * em, (sketch->place->height - gantt.top - foot) / count));
     double bottom = gantt.top + count * gantt.row, columns = (double)gantt.columns.count;
     sketch->height = bottom + foot;
-    sketch->flaw = 0.3 * sketch->form + 1.2 * fmax(FEW_COLUMNS - columns, 0) + 0.15 * fmax(columns - MANY_COLUMNS, 0);
+    sketch->flaw = 0.9 * sketch->form + 1.2 * fmax(FEW_COLUMNS - columns, 0) + 0.15 * fmax(columns - MANY_COLUMNS, 0);
     if (!sketch_fits(sketch))
         return;
     add_columns(&gantt, bottom);

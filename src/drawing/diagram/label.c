@@ -3,11 +3,14 @@
 #include "drawing/diagram/internal.h"
 #include "text/markup.h"
 
-/* Another program's idea of a font's widths differs a little. */
-#define SAFETY 1.04
 /* Above a detail and above a bullet, in ems of their own. */
 #define DETAIL_SPACE 0.3
 #define BULLET_SPACE 0.35
+
+/* Another program's idea of a font's widths differs a little, and more so where it has to use another font. */
+static double safety_of(const Sketch *sketch) {
+    return metrics_has_twin(sketch->place->family) ? 1.04 : 1.12;
+}
 
 static int end_word(Phrase *phrase, Context *ctx, Word *word) {
     if (!word->text.size)
@@ -19,7 +22,7 @@ static int end_word(Phrase *phrase, Context *ctx, Word *word) {
 
 /* A word may span pieces, and a line may break after a hyphen or a wide character. */
 static int add_words(Phrase *phrase, Sketch *sketch, Word *word, const Piece *piece) {
-    Font font = {.family = sketch->place->family, .size = SAFETY, .italic = piece->marks & MARK_ITALIC};
+    Font font = {.family = sketch->place->family, .size = safety_of(sketch), .italic = piece->marks & MARK_ITALIC};
     Slice rest = slice_keep(sketch->ctx, piece->text);
     const char *start = rest.data;
     while (rest.size) {
@@ -59,8 +62,8 @@ int phrase_read(Phrase *out, Sketch *sketch, const char *text) {
     *out = (Phrase){.source = buffer_keep(&source, ctx), .plain = ""};
     if (!source.size)
         return 0;
-    out->space =
-        metrics_width(sketch->place->metrics, (Font){.family = sketch->place->family, .size = SAFETY}, slice_of(" "));
+    out->space = metrics_width(sketch->place->metrics,
+                               (Font){.family = sketch->place->family, .size = safety_of(sketch)}, slice_of(" "));
     TRY(markup_parse(&passage, slice_of(out->source), GRAMMAR_FEW, NULL));
     EACH (piece, &passage.pieces)
         if (piece_is_text(piece))

@@ -3,6 +3,7 @@
 
 typedef struct Ladder {
     bool is_numbered;
+    double left;
     double tag, marker, band_x, head, row; /* Widths, but for the height of a row. */
 } Ladder;
 
@@ -17,7 +18,7 @@ static size_t add_rung(Sketch *sketch, const Ladder *ladder, const Item *item, R
     body.inset_down = head.inset_down;
     tag.align = ALIGN_END;
     numeral.size = sketch->small;
-    sketch_add(sketch, (Figure){.box = {0, y, ladder->tag, ladder->row}}, tag);
+    sketch_add(sketch, (Figure){.box = {ladder->left, y, ladder->tag, ladder->row}}, tag);
     size_t number = ladder->is_numbered ? sketch_add(sketch, dot, numeral) : sketch_add_shape(sketch, dot);
     bool has_body = items_have_body(&sketch->items);
     sketch_add(sketch,
@@ -39,21 +40,25 @@ void ladder_draw(Sketch *sketch, bool is_numbered) {
     ladder.head = sketch->width - ladder.band_x;
     if (items_have_body(&sketch->items))
         ladder.head = fmin(fmax(labels_width(sketch, LABEL_HEAD) + em, ladder.head * 0.22), ladder.head * 0.38);
+    else
+        ladder.left = fmax(ladder.head - fmax(labels_width(sketch, LABEL_HEAD) + 3 * em, ladder.head / 2), 0) / 2;
+    ladder.band_x += ladder.left;
+    ladder.head -= 2 * ladder.left;
     ladder.row =
         fmax(fmax(labels_height(sketch, LABEL_HEAD, ladder.head), labels_height(sketch, LABEL_TAG, ladder.tag)),
              fmax(labels_height(sketch, LABEL_BODY, sketch->width - ladder.band_x - ladder.head) - 0.5 * em, 2 * em));
     ladder.row = sketch_grown(sketch, ladder.row, ladder.row + 2.2 * em,
                               (sketch->place->height + gap) / count - gap - ladder.row);
     sketch->height = count * (ladder.row + gap) - gap;
-    sketch->flaw = items_have_body(&sketch->items) ? 2 : 4.5;
+    sketch->flaw = items_have_body(&sketch->items) ? 3.2 - 1.2 * items_are_wordy(&sketch->items) : 5.5;
     Rect last = {0};
     size_t last_number = 0;
     for (size_t index = 0; index < sketch->items.count && sketch_fits(sketch); index++) {
         double y = (double)index * (ladder.row + gap);
-        Rect marker = {ladder.tag, y + (ladder.row - ladder.marker) / 2, ladder.marker, ladder.marker};
+        Rect marker = {ladder.left + ladder.tag, y + (ladder.row - ladder.marker) / 2, ladder.marker, ladder.marker};
         size_t number = add_rung(sketch, &ladder, &sketch->items.items[index], marker, y);
         Figure line = sketch_line(sketch, route_between(last, SIDE_BOTTOM, marker), last_number, number);
-        line.has_arrow = is_numbered && marker.y - last.y - last.height > 14;
+        line.has_arrow = is_numbered && marker.y - last.y - last.height > em;
         if (index)
             sketch_add_shape(sketch, line);
         last = marker;

@@ -55,6 +55,30 @@ static double axis_words(Sketch *sketch, const MatrixAxis *axis, Rect strip, boo
     return thickness;
 }
 
+/* The same for words that stay level beside an upright axis. Gives their width. */
+static double level_axis_words(Sketch *sketch, const MatrixAxis *axis, Rect strip) {
+    const Phrase *const phrases[] = {&axis->high, &axis->title, &axis->low};
+    const double starts[] = {0, 0.25, 0.75, 1};
+    double width = 0;
+    for (size_t index = 0; index < COUNT(phrases); index++) {
+        Label label = label_small(sketch, phrases[index]);
+        Rect box = {0, strip.height * starts[index], strip.width, strip.height * (starts[index + 1] - starts[index])};
+        label.is_plain = index != 1;
+        label.ink = sketch->palette.ink;
+        label.align = ALIGN_END;
+        label.anchor = (Alignment)index;
+        double own = fmin(label_width(sketch, label), 8 * sketch->em);
+        width = label_height(sketch, label, own) <= box.height ? fmax(width, own) : INFINITY;
+        if (strip.width > 0)
+            sketch_add(sketch, (Figure){.box = box}, label);
+    }
+    return width;
+}
+
+static double side_words(Sketch *sketch, const MatrixAxis *axis, Rect strip) {
+    return sketch->place->turns_text ? axis_words(sketch, axis, strip, true) : level_axis_words(sketch, axis, strip);
+}
+
 static void add_arrow(Sketch *sketch, Point from, Point to) {
     Figure arrow = sketch_line(sketch, (Route){.points = {from, to}, .count = 2}, 0, 0);
     arrow.name = "Axis";
@@ -75,7 +99,7 @@ void matrix_draw(Sketch *sketch) {
     const Matrix *matrix = sketch->model;
     double em = sketch->em, gap = 0.4 * em, margin = 1.1 * em, rows = (double)matrix->rows, cell = 4.5 * em,
            least = sketch->place->fills ? sketch->place->height - 3 * em : rows * cell;
-    double beside = axis_words(sketch, &matrix->y, (Rect){.height = least}, true),
+    double beside = side_words(sketch, &matrix->y, (Rect){.height = least}),
            left = matrix->y.is_given ? beside + margin : 0, width = sketch->width - left,
            below = axis_words(sketch, &matrix->x, (Rect){.width = width}, false),
            foot = matrix->x.is_given ? below + margin : 0, pitch = (width + gap) / (double)matrix->columns;
@@ -101,6 +125,6 @@ void matrix_draw(Sketch *sketch) {
         add_arrow(sketch, corner, (Point){corner.x, 0});
     if (matrix->x.is_given)
         add_arrow(sketch, corner, (Point){sketch->width, corner.y});
-    axis_words(sketch, &matrix->y, (Rect){0, 0, beside, height}, true);
+    side_words(sketch, &matrix->y, (Rect){0, 0, beside, height});
     axis_words(sketch, &matrix->x, (Rect){left, height + margin, width, below}, false);
 }

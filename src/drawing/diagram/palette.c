@@ -64,7 +64,7 @@ Paint item_fill(const Item *item, Paint usual) {
 
 Paint item_wash(const Sketch *sketch, const Item *item) {
     const Palette *palette = &sketch->palette;
-    return item->paint.opacity ? thinned(palette, item->paint, palette->wash.opacity + 4) : palette->wash;
+    return item->paint.opacity ? thinned(palette, item->paint, palette->is_dark ? 24 : 14) : palette->wash;
 }
 
 /* On a picture, the page is taken to be what its text was made for. */
@@ -117,6 +117,18 @@ static Paint firmed(Context *ctx, const Palette *palette, Paint paint) {
     return paint;
 }
 
+/* On a dark page a wash is a shadow, under which light text only gains; or a haze where the page is nearly black. */
+static void choose_washes(Palette *palette) {
+    Paint black = {.opacity = 100}, white = {.color.rgb = WHITE, .opacity = 100, .rgb = WHITE};
+    bool takes_shadow = color_contrast(palette->page.rgb, 0) > 2;
+    palette->wash = thinned(palette, palette->strong, 10);
+    palette->faint = thinned(palette, palette->ink, 4);
+    if (palette->is_dark) {
+        palette->wash = takes_shadow ? thinned(palette, black, 28) : thinned(palette, white, 12);
+        palette->faint = takes_shadow ? thinned(palette, black, 14) : thinned(palette, white, 6);
+    }
+}
+
 int palette_choose(Palette *out, Context *ctx, const DiagramPlace *place, const char *main) {
     *out = (Palette){.place = place};
     choose_page(out, ctx);
@@ -127,8 +139,7 @@ int palette_choose(Palette *out, Context *ctx, const DiagramPlace *place, const 
         out->strong = firmed(ctx, out, out->strong);
     out->mark = firmed(ctx, out, choose_accent(ctx, out, &out->strong));
     out->deep = paint_shaded(ctx, out, out->strong, out->is_dark ? 40 : -40);
-    out->wash = thinned(out, out->is_dark ? out->ink : out->strong, out->is_dark ? 12 : 10);
-    out->faint = thinned(out, out->ink, out->is_dark ? 7 : 4);
+    choose_washes(out);
     /* Lines are opaque, since several may share a way. */
     out->line = paint_shaded(ctx, out, out->ink, out->is_dark ? -25 : 35);
     out->rule = thinned(out, out->ink, 22);

@@ -59,6 +59,8 @@ static void add_geometry(Context *ctx, XmlNode *properties, const Figure *figure
 }
 
 void figure_write_properties(Context *ctx, XmlNode *properties, const Figure *figure, Point origin) {
+    /* An arrowhead grows with its line, and the thin lines of a slide need a large one. */
+    const char *head = figure->line_width > 1 && figure->line_width < 1.5 ? "lg" : "med";
     Route route = figure->route;
     Rect box = figure->box;
     for (size_t index = 0; index < route.count; index++)
@@ -77,7 +79,7 @@ void figure_write_properties(Context *ctx, XmlNode *properties, const Figure *fi
     if (figure->is_dashed)
         xml_set(ctx, xml_add(ctx, line, "a:prstDash"), "val", "dash");
     if (figure->has_arrow)
-        xml_build(ctx, line, "<a:tailEnd type='triangle' w='lg' len='lg'/>");
+        xml_build(ctx, line, "<a:tailEnd type='triangle' w='%s' len='%s'/>", head, head);
 }
 
 void figure_write_frame(Context *ctx, XmlNode *frame, const Figure *figure) {

@@ -76,8 +76,9 @@ static void add_tier(Sketch *sketch, const Tiers *tiers, size_t index, Label lab
     /* The colour deepens towards the narrow end, as far as one colour of text suits all. */
     size_t steps = tiers->top_width > tiers->bottom_width ? index : count - 1 - index;
     bool takes_light = color_contrast(paint_ink_on(ctx, &sketch->palette, sketch->palette.strong).rgb, 0) > 8;
-    int shade = (int)(steps * (sketch->palette.is_dark && takes_light ? 20 : 42) / (count - 1));
-    Paint fill = paint_shaded(ctx, &sketch->palette, sketch->palette.strong, takes_light ? -shade : shade);
+    int shade = (int)(steps * (takes_light == sketch->palette.is_dark ? 15 : 42) / (count - 1));
+    Paint fill = paint_shaded(ctx, &sketch->palette, sketch->palette.strong,
+                              takes_light || !sketch->palette.is_dark ? -shade : shade);
     sketch_add(
         sketch,
         (Figure){

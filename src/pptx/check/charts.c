@@ -136,7 +136,7 @@ static const char *crowded_values(const ChartSight *chart, const XmlNode *labels
 
 static const char *fault_of(const ChartSight *chart, const XmlNode *owner) {
     const char *faint = faintness(chart, owner);
-    if (size_of(chart, owner) < SMALLEST_LABEL)
+    if (round(size_of(chart, owner) * 2) < 2 * SMALLEST_LABEL)
         return text_format(chart->slide->ctx, "are %g pt, too small to read in a room", size_of(chart, owner));
     if (faint)
         return faint;

@@ -74,6 +74,10 @@ static bool has_long_word(const Inspection *slide, const Seen *seen) {
     double stored = text_share(xml_at(text_body(seen->shape), "a:bodyPr/a:normAutofit"), "fontScale", 1);
     Slice rest = slice_of(drawing_text(slide->ctx, seen->shape)), word;
     bool has_word = false;
+    /* A text box as narrow as a letter is how people set a word in a column. */
+    if (xml_boolean(xml_find(seen->shape, "p:cNvSpPr"), "txBox", false) &&
+        length_points(seen->text.room_width) < 15 + 1.3 * seen->text.largest)
+        return false;
     while (!has_word && word_next(&word, &rest))
         has_word = utf8_length(word) > 1;
     return has_word && text_measure(slide->metrics, &slide->styling, seen->shape, seen->box, stored * 0.98).splits_word;

@@ -8,7 +8,17 @@
 
 #include <math.h>
 
-static int write_paragraph(Page *page, XmlNode *body, const Figure *figure, const FigureText *text) {
+typedef struct DiagramWriter {
+    Page *page;
+    Diagram diagram;
+    int64_t *ids;
+    Point origin;
+    const char *typeface;
+    uint32_t ground, ink;
+} DiagramWriter;
+
+static int write_paragraph(const DiagramWriter *writer, XmlNode *body, const Figure *figure, const FigureText *text) {
+    Page *page = writer->page;
     static const char *const alignments[] = {"l", "ctr", "r"};
     Context *ctx = page->ctx;
     Scribe scribe = page_scribe(page);
@@ -24,15 +34,16 @@ static int write_paragraph(Page *page, XmlNode *body, const Figure *figure, cons
     xml_set_integer(ctx, look, "sz", lround(text->size * 100));
     xml_set_integer(ctx, look, "b", text->is_bold);
     xml_append(look, paint_fill(ctx, text->ink));
-    xml_set(ctx, xml_add(ctx, look, "a:latin"), "typeface", "+mn-lt");
+    xml_set(ctx, xml_add(ctx, look, "a:latin"), "typeface", writer->typeface);
     passage.part = page->part;
     TRY(markup_parse(&passage, slice_of(text->text), GRAMMAR_FEW, NULL));
     return drawing_add_passage(&scribe, paragraph, &passage, look);
 }
 
-static int write_figure(Page *page, XmlNode *group, const Diagram *diagram, size_t index, const int64_t *ids,
-                        Point origin) {
-    Context *ctx = page->ctx;
+static int write_figure(const DiagramWriter *writer, XmlNode *group, size_t index) {
+    Context *ctx = writer->page->ctx;
+    const Diagram *diagram = &writer->diagram;
+    const int64_t *ids = writer->ids;
     const Figure *figure = &diagram->figures.items[index];
     XmlNode *shape =
         figure->route.count
@@ -44,14 +55,14 @@ static int write_figure(Page *page, XmlNode *group, const Diagram *diagram, size
                         "<p:sp><p:nvSpPr><p:cNvPr id='%ld' name='%s'/><p:cNvSpPr/><p:nvPr/></p:nvSpPr></p:sp>",
                         ids[index], figure->name);
     figure_write_glue(ctx, xml_find(shape, "p:cNvCxnSpPr"), diagram, figure, ids);
-    figure_write_properties(ctx, xml_add(ctx, shape, "p:spPr"), figure, origin);
+    figure_write_properties(ctx, xml_add(ctx, shape, "p:spPr"), figure, writer->origin);
     if (!figure->paragraphs.count)
         return 0;
     XmlNode *body = xml_add(ctx, shape, "p:txBody");
     figure_write_frame(ctx, xml_add(ctx, body, "a:bodyPr"), figure);
     xml_add(ctx, body, "a:lstStyle");
     EACH (text, &figure->paragraphs)
-        TRY(write_paragraph(page, body, figure, text));
+        TRY(write_paragraph(writer, body, figure, text));
     return 0;
 }
 
@@ -71,6 +82,7 @@ static DiagramPlace place_on(Page *page, Box box) {
     return (DiagramPlace){.width = length_points(box.width),
                           .height = length_points(box.height),
                           .fills = true,
+                          .turns_text = true,
                           .largest = fmax(round(largest), smallest),
                           .smallest = smallest,
                           .metrics = page->editor->metrics,
@@ -80,41 +92,41 @@ static DiagramPlace place_on(Page *page, Box box) {
 }
 
 /* By the slide's real styling, since that of the page is adjusted while a slide is composed. */
-static int look_behind(DiagramPlace *place, uint32_t colors[2], const Page *page, Box box) {
+static int look_behind(DiagramPlace *place, DiagramWriter *writer, Box box) {
+    const Page *page = writer->page;
     Styling styling;
     TRY(slide_styling(&styling, page->editor->deck, page->part));
     if (xml_at(page->root, "p:clrMapOvr/a:overrideClrMapping"))
         styling.color_map = xml_at(page->root, "p:clrMapOvr/a:overrideClrMapping");
-    if (ground_color(&colors[0], page->ctx, &styling, page->root, page->tree->last, box))
-        place->page = &colors[0];
+    writer->typeface = text_equal(place->family, theme_font(styling.theme, NULL)) ? "+mn-lt" : place->family;
+    if (ground_color(&writer->ground, page->ctx, &styling, page->root, page->tree->last, box))
+        place->page = &writer->ground;
     EACH_CHILD (shape, xml_at(styling.lineage.master, "p:cSld/p:spTree"))
         if (text_equal(shape_placeholder_type(shape), "body") &&
-            ground_ink(&colors[1], page->ctx, &styling, shape, NULL))
-            place->ink = &colors[1];
+            ground_ink(&writer->ink, page->ctx, &styling, shape, NULL))
+            place->ink = &writer->ink;
     return 0;
 }
 
 int page_add_diagram(XmlNode **out, Page *page, const Slot *slot, const Json *spec) {
     Context *ctx = page->ctx;
     DiagramPlace place = place_on(page, slot->box);
-    Point origin = {length_points(slot->box.x), length_points(slot->box.y)};
-    Diagram diagram;
-    uint32_t colors[2];
-    TRY(look_behind(&place, colors, page, slot->box));
-    TRY(diagram_plan(&diagram, ctx, spec, &place));
-    int64_t *ids = NEW_ARRAY(ctx, int64_t, diagram.figures.count);
-    XmlNode *group = *out = page_append(page, xml_build(ctx, NULL,
-                                                        "<p:grpSp><p:nvGrpSpPr><p:cNvPr id='%ld' name='%s' "
-                                                        "descr='%s'/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr></p:grpSp>",
-                                                        page_next_id(page), diagram.name, diagram.summary));
-    NEED(ids && group);
-    diagram_write_transform(
-        ctx, xml_add(ctx, group, "p:grpSpPr"),
-        (Rect){diagram.box.x + origin.x, diagram.box.y + origin.y, diagram.box.width, diagram.box.height});
+    DiagramWriter writer = {.page = page, .origin = {length_points(slot->box.x), length_points(slot->box.y)}};
+    const Diagram *diagram = &writer.diagram;
+    TRY(look_behind(&place, &writer, slot->box));
+    TRY(diagram_plan(&writer.diagram, ctx, spec, &place));
+    NEED(writer.ids = NEW_ARRAY(ctx, int64_t, diagram->figures.count));
+    NEED(*out = page_append(page, xml_build(ctx, NULL,
+                                            "<p:grpSp><p:nvGrpSpPr><p:cNvPr id='%ld' name='%s' "
+                                            "descr='%s'/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr></p:grpSp>",
+                                            page_next_id(page), diagram->name, diagram->summary)));
+    Rect box = diagram->box;
+    diagram_write_transform(ctx, xml_add(ctx, *out, "p:grpSpPr"),
+                            (Rect){box.x + writer.origin.x, box.y + writer.origin.y, box.width, box.height});
     /* A line comes after the figures that it joins, so their ids are known by then. */
-    for (size_t index = 0; index < diagram.figures.count; index++) {
-        ids[index] = page_next_id(page);
-        TRY(write_figure(page, group, &diagram, index, ids, origin));
+    for (size_t index = 0; index < diagram->figures.count; index++) {
+        writer.ids[index] = page_next_id(page);
+        TRY(write_figure(&writer, *out, index));
     }
     return 0;
 }
