@@ -140,6 +140,14 @@ static bool is_labelled(const XmlNode *area, const XmlNode *axis) {
     return all;
 }
 
+/* Office starts the axis above zero when the values lie close together, and the bars then overstate the differences. */
+static void stand_on_zero(Context *ctx, XmlNode *axis) {
+    ChartSpan span = chart_span_of(ctx, axis);
+    XmlNode *scaling = xml_child(axis, "c:scaling");
+    if (span.is_known && span.low > span.high * 0.8 && !xml_child(scaling, "c:min") && !xml_child(scaling, "c:logBase"))
+        chart_set_value(ctx, scaling, "c:min", "0", "c:logBase c:orientation c:max c:min c:extLst");
+}
+
 void chart_choose_scales(const ChartJob *job, XmlNode *area) {
     Context *ctx = job->edit->ctx;
     XmlNode *model = xml_resource(ctx, "drawing/chart/value_axis.xml"), *first = NULL;
@@ -149,6 +157,8 @@ void chart_choose_scales(const ChartJob *job, XmlNode *area) {
         /* An axis that somebody else designed, or that the caller has spoken of, stays as it is. */
         if (!axis || !xml_equal(xml_child(axis, "c:spPr"), xml_child(model, "c:spPr")) || chart_mark(axis, "q:chosen"))
             continue;
+        if (xml_is(plot, "c:barChart") && job->place.home != CHART_ON_SHEET)
+            stand_on_zero(ctx, axis);
         bool is_spare = is_labelled(area, axis) || chart_series_with(area, CHART_MARGIN);
         if (is_spare == (chart_mark(axis, "q:spared") != NULL) ||
             (is_spare && !job->is_new && !xml_find(area, "q:fitted")))

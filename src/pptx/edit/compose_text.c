@@ -238,7 +238,7 @@ static double largest_size(const Composition *work, double given, double largest
     if (work->text_size > 0)
         return work->text_size;
     if (!is_alone(work))
-        return fmin(fmin(given, below_title), largest);
+        return fmin(fmin(round(given * 1.15), below_title), largest);
     if (work->habit->body.voters && !work->page.editor->design)
         return given;
     double grown = work->habit->body.voters ? given : fmin(round(given * 1.15), composition_type(work, 22));
@@ -282,9 +282,17 @@ static void trim_cards(Composition *work, const Bodies *bodies) {
     EACH (body, bodies) {
         Box box = body->block->slot.box;
         if (needed * 5 < box.height * 3)
-            box.height = MAX(needed * 5 / 4, box.height * 3 / 5);
+            box.height = box.height * 3 / 4;
         shape_set_box(work->page.ctx, body->block->shape, box);
     }
+}
+
+/* A few lines that have a slide to themselves stand somewhat above its middle. */
+static void lower_text(Composition *work, const Body *body) {
+    TextExtent extent = measure(work, body->block->shape, 1);
+    int64_t spare = extent.room_height * 9 / 10 - extent.height;
+    if (is_alone(work) && !extent.top && !body->block->heading && spare > composition_length(work, 20))
+        xml_set_integer(work->page.ctx, xml_find(body->block->shape, "a:bodyPr"), "tIns", spare * 2 / 5);
 }
 
 /* Beside neighbours that leave the body as the layout has it, so does this. */
@@ -332,8 +340,10 @@ int composition_write_text(Composition *work, double largest) {
     double air = choose_air(work, &bodies, size);
     EACH (body, &bodies) {
         Paragraphs *rest = &body->block->paragraphs;
-        if (!stays_as_given(work, body, size))
+        if (!stays_as_given(work, body, size)) {
             set_type(work, body, size, air);
+            lower_text(work, body);
+        }
         text_fit(&work->page, body->block->shape, least);
         rest->items += body->shown.count;
         rest->count = rest->capacity = rest->count - body->shown.count;

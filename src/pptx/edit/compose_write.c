@@ -56,13 +56,14 @@ static int write_named(Composition *work, const Json *value) {
 static void fill_with_table(Composition *work, Block *table) {
     Box box = page_box_of(&work->page, table->shape), room = table->slot.box;
     int64_t rows = (int64_t)xml_count(xml_find(table->shape, "a:tbl"), "a:tr"),
-            height = MIN(room.height, rows * composition_length(work, 56));
+            height = MIN(room.height, rows * composition_length(work, work->blocks.count > 1 ? 60 : 68));
     if (table->next_row || table->rows.link || height <= box.height)
         return;
     page_move_shape(&work->page, table->shape, (Box){box.x, box.y, box.width, height});
     EACH (block, &work->blocks)
-        if (block->kind == BLOCK_TEXT && work->blocks.count == 2 && height * 3 > room.height * 2)
-            block->slot.box.height -= room.height - height;
+        if (block->kind == BLOCK_TEXT && work->blocks.count == 2 &&
+            (height * 3 > room.height * 2 || block->paragraphs.count <= (size_t)rows))
+            block->slot.box.height -= room.height - MAX(height, room.height * 2 / 3);
 }
 
 static int write_figure(Composition *work, Block *block) {
@@ -92,7 +93,10 @@ static int write_figure(Composition *work, Block *block) {
 static int write_blocks(Composition *work) {
     double heading_size;
     TRY(composition_write_headings(&heading_size, work));
-    double largest = fmin(fmax(heading_size - 2, composition_type(work, 14)), composition_type(work, 18));
+    bool is_roomy = work->blocks.count <= 2 && work->blocks.count &&
+                    work->blocks.items[work->blocks.count - 1].slot.box.width > composition_length(work, 400);
+    double largest = fmin(fmax(heading_size - (is_roomy ? 0 : 2), composition_type(work, 14)),
+                          composition_type(work, is_roomy ? 20 : 18));
     EACH (block, &work->blocks) {
         TRY(write_figure(work, block));
         if (block->kind == BLOCK_TABLE)

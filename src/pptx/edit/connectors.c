@@ -165,7 +165,7 @@ void page_reroute_connectors(Page *page, const XmlNode *moved) {
             draw(page, connector, ends, &route, kind_of(connector));
         else
             context_warn(page->ctx, "connector_not_moved",
-                         "Slide %zu: connector %" PRId64 " could not follow the shape that moved.", page->index + 1,
+                         "%s: connector %" PRId64 " could not follow the shape that moved.", page_heading(page),
                          shape_id(connector));
     }
 }

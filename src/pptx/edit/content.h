@@ -100,9 +100,14 @@ int layout_like(Part **out, DeckEditor *editor, const XmlNode *foreign);
 Slot *slots_take(SlotList *slots, const char *types);
 /* Whether a layout has places for a slide's title and for the text in its placeholders. */
 int layout_has_room(bool *out, DeckEditor *editor, Part *layout, const XmlNode *slide);
-/* Moves a slide to another layout. With `resets`, placeholders that were moved by hand take the layout's places too,
- * and its other places are added empty. */
-int page_set_layout(Page *page, Part *layout, bool resets);
+
+typedef enum Relayout {
+    RELAYOUT_COPY,    /* Placeholders that were moved by hand stay where they are. */
+    RELAYOUT_DECK,    /* The same, but the title is left for the caller to fit, with those of the other slides. */
+    RELAYOUT_AFRESH   /* All take the layout's places, and its other places are added empty. */
+} Relayout;
+
+int page_set_layout(Page *page, Part *layout, Relayout how);
 /* Takes from a placeholder the look that was given to it by hand. Unless `is_whole`, what marks only some words stays.
  */
 void shape_reset_look(Context *ctx, XmlNode *shape, bool is_whole);
@@ -115,6 +120,8 @@ int page_reset(Page *page);
 
 /* Gives a footer, a date or a number a place at the foot, where the layout has none for it. */
 void page_improvise_footer(Page *page, XmlNode *shape);
+/* Some layouts leave a footer with the size of ordinary text. */
+void page_fit_footer(Page *page, XmlNode *shape);
 void shape_set_insets(Context *ctx, XmlNode *shape, int64_t across, int64_t down);
 /* Recolours text that cannot be told from what is behind it. */
 int page_make_legible(Page *page, XmlNode *shape);

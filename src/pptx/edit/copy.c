@@ -108,7 +108,7 @@ static int naturalise(Page *page, const Copier *copier, Part *original) {
     TRY(layout_has_room(&has_room, page->editor, layout, page->root));
     if (!has_room)
         TRY(layout_like(&layout, page->editor, page->root));
-    return page_set_layout(page, layout, false);
+    return page_set_layout(page, layout, RELAYOUT_COPY);
 }
 
 /* The masters and layouts that have come along. */

@@ -46,9 +46,7 @@ typedef struct Page {
     Part *part;
     XmlNode *root, *tree;
     Styling styling;
-    const XmlNode *title;  /* What serves as its title without being a title placeholder. */
-    /* While it is composed: the colour behind its content, and that of its text if the master's does not serve. */
-    const XmlNode *backdrop, *ink;
+    const XmlNode *title; /* What serves as its title without being a title placeholder. */
     int64_t last_shape_id; /* 0 until one is needed. */
 } Page;
 
@@ -65,6 +63,8 @@ int slide_position(size_t *out, DeckEditor *editor, const Json *op);
 int page_of(Page *out, Edit *edit, const Json *op);
 /* "slide 3", "the master" or "the layout". */
 const char *page_name(const Page *page);
+/* The same, to start a sentence. */
+const char *page_heading(const Page *page);
 /* By id or by name; "title", "subtitle" and "body" also name those placeholders. */
 int page_find_shape(XmlNode **out, Page *page, const Json *name);
 /* Those that `shape` or `shapes` names, once each. */

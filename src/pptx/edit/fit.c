@@ -96,14 +96,14 @@ void text_fit(Page *page, XmlNode *shape, double floor) {
     store_scale(page->ctx, shape, scale > 0 ? scale : least, page->part->package->strict);
     if (scale <= 0)
         context_warn(page->ctx, "text_overflow",
-                     "Slide %zu: the text of shape %" PRId64
+                     "%s: the text of shape %" PRId64
                      " does not fit even at the floor of %.3g pt: it needs %g pt of height and has %g. Shorten it, or "
                      "enlarge the shape.",
-                     page->index + 1, shape_id(shape), extent.largest * least,
+                     page_heading(page), shape_id(shape), extent.largest * least,
                      length_points(measure(page, shape, least).height), length_points(extent.room_height));
     else if (extent.largest * scale < given * NOTICEABLE)
         context_warn(page->ctx, "text_shrunk",
-                     "Slide %zu: the text of shape %" PRId64
+                     "%s: the text of shape %" PRId64
                      " was shrunk from %.3g to %.3g pt to fit (the floor is %.3g).",
-                     page->index + 1, shape_id(shape), given, extent.largest * scale, extent.largest * least);
+                     page_heading(page), shape_id(shape), given, extent.largest * scale, extent.largest * least);
 }

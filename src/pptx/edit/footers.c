@@ -44,8 +44,7 @@ static XmlNode *add_footer(Page *page, const char *type, const XmlNode *model) {
     return shape;
 }
 
-/* Some layouts leave a footer with the size of ordinary text. */
-static void fit_footer(Page *page, XmlNode *shape) {
+void page_fit_footer(Page *page, XmlNode *shape) {
     enum { SMALLEST = 9, USUAL = 12 };
     Box box = page_box_of(page, shape);
     TextExtent extent = text_measure(page->editor->metrics, &page->styling, shape, box, 1);
@@ -77,7 +76,7 @@ static void set_footer(Page *page, const char *type, XmlNode *content) {
         xml_remove(xml_next(paragraph, "a:p"));
     xml_remove_children(paragraph, "a:r a:fld a:br a:endParaRPr");
     xml_append(paragraph, content);
-    fit_footer(page, shape);
+    page_fit_footer(page, shape);
 }
 
 static XmlNode *run_of(Context *ctx, const char *text) {

@@ -27,7 +27,7 @@ static double room_in(Box card, double padding) {
 /* One size for all, at which the widest fits its card. */
 static double figure_size(const Cards *cards, const Json *numbers) {
     Page *page = &cards->work->page;
-    double size = fmin(composition_type(cards->work, 60), (double)cards->box.height / EMU_PER_POINT * 0.28),
+    double size = fmin(composition_type(cards->work, 72), (double)cards->box.height / EMU_PER_POINT * 0.28),
            room = room_in(cards->box, (double)cards->padding);
     EACH_JSON (number, numbers) {
         double ems =

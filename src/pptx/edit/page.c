@@ -118,6 +118,11 @@ const char *page_name(const Page *page) {
     return xml_is(page->root, "p:sldMaster") ? "the master" : "the layout";
 }
 
+const char *page_heading(const Page *page) {
+    const char *name = page_name(page);
+    return *name ? text_format(page->ctx, "%c%s", to_upper(*name), name + 1) : name;
+}
+
 int page_find_shape(XmlNode **out, Page *page, const Json *name) {
     static const char *const roles[] = {"", "title ctrTitle", "subTitle", "body obj"};
     NodeList all = {0}, named = {0};
@@ -185,8 +190,8 @@ int page_find_holder(XmlNode **out, Page *page, const Json *op, const char *elem
                           "shape %" PRId64 " is no %s that quire can change", shape_id(*out), noun);
     }
     if (holders.count > 1)
-        return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &holders), "%s has %zu %ss",
-                    page_name(page), holders.count, noun);
+        return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &holders), "%s has %zu %ss", page_name(page),
+                    holders.count, noun);
     if (!holders.count)
         return FAIL(page->ctx, QUIRE_NOT_FOUND, listing(page, &holders), "%s has no %s that quire can change",
                     page_name(page), noun);

@@ -105,27 +105,26 @@ void composition_choose_colors(Composition *work) {
     const XmlNode *body = body_model(work), *look = xml_find(work->habit->body.model, "a:endParaRPr");
     uint32_t text = rgb_of(page, "text1"), back = rgb_of(page, "background1"), ground, ink;
     work->own_styling = page->styling;
-    palette->is_on_picture =
-        !ground_color(&ground, page->ctx, &page->styling, page->root, page->tree->last, work->area);
-    /* On a picture, only the colour that the template gives its text tells whether that is dark. */
-    palette->is_inverted = ground_ink(&ink, page->ctx, &page->styling, body, look) && color_contrast(ink, back) < 1.6 &&
-                           color_contrast(ink, text) > FOR_LARGE;
+    palette->is_on_picture = !ground_color(&ground, page->ctx, &page->styling, page->root, page->tree->last, work->area);
+    if (!ground_ink(&ink, page->ctx, &page->styling, body, look))
+        ink = text;
+    /* The colour that the template gives its text tells whether the slide is dark, unless that cannot be seen. */
+    palette->is_inverted = color_contrast(ink, back) < 1.6 && color_contrast(ink, text) > FOR_LARGE;
     if (palette->is_on_picture)
         ground = palette->is_inverted ? text : back;
-    else if (!palette->is_inverted || color_contrast(back, ground) < ILLEGIBLE)
-        palette->is_inverted = color_contrast(text, ground) < MIN(FOR_LARGE, color_contrast(back, ground));
-    if (color_contrast(rgb_of(page, "accent1"), ground) < 1.4) {
-        const char *other = first_clear(page, ground, ILLEGIBLE, "accent2 accent3 accent4 accent5 accent6");
+    if (color_contrast(palette->is_inverted ? back : text, ground) < ILLEGIBLE)
+        palette->is_inverted = color_contrast(text, ground) < color_contrast(back, ground);
+    if (color_contrast(rgb_of(page, "accent1"), ground) < (color_contrast(ground, 0xFFFFFF) > FOR_SMALL ? 2 : 1.3)) {
+        const char *other = first_clear(page, ground, FOR_LARGE, "accent2 accent3 accent4 accent5 accent6");
         palette->stand_in = text_starts(other, "accent") ? other : NULL;
     }
     if (palette->is_inverted || palette->stand_in)
         page->styling.color_map = exchanged_map(page->ctx, palette, page->styling.color_map);
-    page->backdrop = color_node(page->ctx, (Color){.rgb = ground});
-    page->ink = palette->is_inverted ? color_node(page->ctx, (Color){.scheme = "tx1"}) : NULL;
     choose_font(work, body, look);
     palette->is_dark = color_contrast(rgb_of(page, "text1"), 0) > color_contrast(ground, 0);
-    palette->accent = first_clear(page, ground, FOR_LARGE,
-                                  palette->is_dark ? "accent1 accent1+40 accent2 text2" : "accent1 accent1-25 accent2 text2");
+    palette->accent =
+        first_clear(page, ground, FOR_LARGE,
+                    palette->is_dark ? "accent1 accent1+40 accent2 text2" : "accent1 accent1-25 accent2 text2");
     palette->strong = first_clear(page, ground, FOR_SMALL, "text2 accent1");
     palette->muted = first_clear(page, ground, FOR_SMALL, palette->is_dark ? "text1-15" : "text1+35");
     palette->good = first_clear(page, ground, FOR_LARGE, palette->is_dark ? "#7FE0A3" : "#1E7B4B #14532D");
@@ -172,7 +171,6 @@ int composition_settle_colors(Composition *work, XmlNode *last) {
             TRY(page_make_legible(page, shape));
     }
     work->palette = (Palette){0};
-    page->backdrop = page->ink = NULL;
     return 0;
 }
 

@@ -98,7 +98,7 @@ int pptx_replace_picture(Edit *edit, const Json *op, Json *change) {
     frame(&page, shape, &picture, page_box_of(&page, shape), text_equal(json_string(op, "fit", NULL), "cover"));
     if (!json_get(op, "alt") && !text_is_empty(xml_get(shape_identity(shape), "descr")))
         context_warn(edit->ctx, "alt_text_kept",
-                     "Slide %zu: picture %" PRId64 " keeps the alt text of the old picture. Give `alt` to change it.",
-                     page.index + 1, shape_id(shape));
+                     "%s: picture %" PRId64 " keeps the alt text of the old picture. Give `alt` to change it.",
+                     page_heading(&page), shape_id(shape));
     return page_report_shape(&page, shape, op, change);
 }

@@ -4,11 +4,15 @@
 
 #include <math.h>
 
+/* Text that was not written for a layout may be shrunk further than new text, since it cannot be continued. */
+enum { SMALLEST_TYPE = 12 };
+
 typedef struct Tenant {
     XmlNode *shape;
     Box box; /* Under the old layout. */
     Slot *slot;
     bool stays; /* It keeps its box, whichever slot it gets. */
+    double size; /* Of its type under the old layout. */
 } Tenant;
 
 static const char *acceptable_types(const XmlNode *shape) {
@@ -50,6 +54,7 @@ static void move_footer(Page *page, XmlNode *shape) {
         if (text_equal(shape_placeholder_type(model), shape_placeholder_type(shape))) {
             shape_bind(page->ctx, shape, model);
             xml_remove(shape_transform(shape));
+            page_fit_footer(page, shape);
             return;
         }
     }
@@ -83,7 +88,7 @@ static void move_into_slot(Page *page, const Tenant *tenant) {
     page_move_shape(page, shape, box);
 }
 
-static int settle(Page *page, const Tenant *tenant) {
+static int settle(Page *page, const Tenant *tenant, Relayout how) {
     XmlNode *shape = tenant->shape;
     if (!tenant->slot && is_vacant(shape))
         return page_remove_shape(page, shape);
@@ -97,8 +102,8 @@ static int settle(Page *page, const Tenant *tenant) {
         move_into_slot(page, tenant);
     else
         shape_set_box(page->ctx, shape, tenant->box);
-    if (xml_is(shape, "p:sp"))
-        text_fit(page, shape, 0);
+    if (xml_is(shape, "p:sp") && (how != RELAYOUT_DECK || !shape_is_title(shape)))
+        text_fit(page, shape, fmin(tenant->size, SMALLEST_TYPE));
     return 0;
 }
 
@@ -110,15 +115,22 @@ static bool has_own_place(const Page *page, const XmlNode *shape) {
                                  : own.x != given.x || own.y != given.y || own.width != given.width;
 }
 
-int page_set_layout(Page *page, Part *layout, bool resets) {
+int page_set_layout(Page *page, Part *layout, Relayout how) {
+    bool resets = how == RELAYOUT_AFRESH;
     LIST(Tenant) tenants = {0};
     SlotList slots;
     Relationship *link;
     bool is_crowded = false;
-    EACH_CHILD (shape, page->tree)
-        if (shape_placeholder(shape))
-            TRY(LIST_ADD(page->ctx, &tenants,
-                         (Tenant){shape, page_box_of(page, shape), NULL, !resets && has_own_place(page, shape)}));
+    EACH_CHILD (shape, page->tree) {
+        if (!shape_placeholder(shape))
+            continue;
+        Box box = page_box_of(page, shape);
+        TRY(LIST_ADD(page->ctx, &tenants,
+                     (Tenant){.shape = shape,
+                              .box = box,
+                              .stays = !resets && has_own_place(page, shape),
+                              .size = text_measure(page->editor->metrics, &page->styling, shape, box, 0).largest}));
+    }
     LIST_SORT(&tenants, compare_tenants);
     TRY(part_unlink_kind(page->part, "slideLayout"));
     TRY(part_link(&link, page->part, "slideLayout", layout));
@@ -135,7 +147,7 @@ int page_set_layout(Page *page, Part *layout, bool resets) {
         if (is_footer(tenant->shape))
             move_footer(page, tenant->shape);
         else
-            TRY(settle(page, tenant));
+            TRY(settle(page, tenant, how));
     }
     /* The new layout's other places come as empty placeholders, ready for set_text, add_picture and the like. */
     EACH (slot, &slots)
@@ -169,8 +181,7 @@ static void clear_attributes(Context *ctx, XmlNode *node, const char *names) {
 
 void shape_reset_look(Context *ctx, XmlNode *shape, bool is_whole) {
     bool is_bold = is_uniform(shape, "b"), is_italic = is_uniform(shape, "i"),
-         is_colored = is_whole || is_uniform(shape, "a:solidFill"),
-         has_font = is_whole || is_uniform(shape, "a:latin");
+         is_colored = is_whole || is_uniform(shape, "a:solidFill"), has_font = is_whole || is_uniform(shape, "a:latin");
     XmlNode *body = text_body(shape), *frame = xml_child(body, "a:bodyPr");
     xml_remove_children(xml_child(shape, "p:spPr"), "a:noFill a:solidFill a:gradFill a:pattFill a:ln a:effectLst");
     xml_remove_children(shape, "p:style");
@@ -214,5 +225,5 @@ int page_reset(Page *page) {
         if (shape_placeholder(shape))
             shape_reset_look(page->ctx, shape, true);
     TRY(page_reset_backdrop(page));
-    return page_set_layout(page, layout, true);
+    return page_set_layout(page, layout, RELAYOUT_AFRESH);
 }

@@ -78,7 +78,9 @@ static void spell_out(Page *page, XmlNode *shape, double factor) {
         spell_out_insets(ctx, xml_ensure(ctx, shape, "a:tcPr", "a:txBody a:tcPr a:extLst"), of_cell);
     else if (factor != 1 && (!shape_placeholder(shape) || xml_is(page->root, "p:sldMaster")))
         spell_out_insets(ctx, xml_child(text_body(shape), "a:bodyPr"), of_shape);
-    EACH_NAMED (paragraph, shape_placeholder(shape) ? NULL : text_body(shape), "a:p") {
+    /* A placeholder with a box of its own is scaled with that box. The others follow their layout. */
+    bool follows = shape_placeholder(shape) && (factor == 1 || !shape_transform(shape) || !xml_is(page->root, "p:sld"));
+    EACH_NAMED (paragraph, follows ? NULL : text_body(shape), "a:p") {
         ParagraphStyle old = text_style_of(&page->styling, shape, paragraph),
                        fresh = text_style_of(&after, shape, paragraph);
         double size = text_style_font(&page->styling, &old, NULL).size;
@@ -152,9 +154,9 @@ int page_graphics(NodeList *out, Page *page) {
 static void spell_out_chart(Context *ctx, XmlNode *chart) {
     XmlNode *style = xml_child(chart, "c:txPr");
     if (!style)
-        style = xml_place(
-            chart, xml_build(ctx, NULL, "<c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr/></a:pPr></a:p></c:txPr>"),
-            "c:chart c:spPr c:txPr c:externalData c:printSettings c:userShapes c:extLst");
+        style =
+            xml_place(chart, xml_build(ctx, NULL, "<c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr/></a:pPr></a:p></c:txPr>"),
+                      "c:chart c:spPr c:txPr c:externalData c:printSettings c:userShapes c:extLst");
     if (!xml_get(xml_find(style, "a:defRPr"), "sz"))
         xml_set(ctx, xml_find(style, "a:defRPr"), "sz", "1000");
 }

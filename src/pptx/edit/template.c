@@ -1,6 +1,6 @@
 /* apply_template: moving a whole deck to the design of another. */
 #include "opc/graft.h"
-#include "pptx/edit/design.h"
+#include "pptx/edit/compose.h"
 #include "pptx/edit/transfer.h"
 #include "pptx/ground.h"
 
@@ -116,11 +116,14 @@ static void loosen(Page *page, const Move *move) {
         if (!shape_placeholder(shape) || is_footer(shape) || shape_is_title(shape))
             continue;
         count++;
-        is_arranged |= is_shared(page, page_box_of(page, shape), move->old_size);
+        const XmlNode *ancestry[3];
+        shape_ancestry(ancestry, shape, page->styling.lineage);
+        Box own = page_box_of(page, shape), given = page_box_of(page, ancestry[1] ? ancestry[1] : ancestry[2]);
+        is_arranged |= is_shared(page, given.width > 0 ? box_around(own, given) : own, move->old_size);
     }
     EACH_CHILD (shape, page->tree)
         if (shape_placeholder(shape) && !is_footer(shape) && !shape_is_title(shape) && xml_is(shape, "p:sp"))
-            is_arranged |= shape_transform(shape) && (count > 1 || xml_at(shape, "p:spPr/a:solidFill"));
+            is_arranged |= (shape_transform(shape) && count > 1) || xml_at(shape, "p:spPr/a:solidFill");
     EACH_CHILD (shape, page->tree) {
         if (!shape_placeholder(shape))
             continue;
@@ -139,8 +142,8 @@ static Box extent_of(const Page *page, Box slide, int64_t top) {
     EACH_CHILD (child, page->tree) {
         const XmlNode *shape = xml_is(child, "mc:AlternateContent") ? xml_child(xml_child(child, NULL), NULL) : child;
         Box box;
-        if (shape_is(shape) && !is_footer(shape) && shape_box(&box, shape, (Lineage){0}) &&
-            box.y + box.height > top && box_covered(slide, box) < 0.9 && box_covered(box, slide) > 0.5)
+        if (shape_is(shape) && !is_footer(shape) && shape_box(&box, shape, (Lineage){0}) && box.y + box.height > top &&
+            box_covered(slide, box) < 0.9 && box_covered(box, slide) > 0.5)
             all = all.width > 0 ? box_around(all, box) : box;
     }
     return all;
@@ -160,7 +163,8 @@ static int choose_scaling(Scaling *out, const Page *page, const Move *move, cons
         title->box.y + title->box.height > slide.height * 2 / 5)
         return 0;
     int64_t top = title->box.y + title->box.height + slide.height / 60,
-            bottom = body && body->box.height > slide.height / 2 ? body->box.y + body->box.height : slide.height * 23 / 25;
+            bottom =
+                body && body->box.height > slide.height / 2 ? body->box.y + body->box.height : slide.height * 23 / 25;
     if (now.y >= top)
         return 0;
     bottom = MAX(bottom, MIN(now.y + now.height, slide.height));
@@ -204,30 +208,78 @@ static bool has_own_picture(const Move *move, const Sample *sample) {
     return users < 3 || users * 2 <= move->slides.count;
 }
 
+/* The one like its old layout, unless the slide has not used that as it was meant. */
+static int choose_layout(Part **out, Page *page, const Sample *old) {
+    bool has_room, is_filled = false;
+    EACH_CHILD (shape, page->tree)
+        is_filled |= shape_placeholder(shape) && !is_footer(shape) && (xml_find(shape, "a:t") || !xml_is(shape, "p:sp"));
+    if (old->title && !shape_placeholder(old->title) && (!old->is_cover || !is_filled)) {
+        promote(page, old->title, "title");
+        promote(page, old->body, "body");
+    }
+    TRY(layout_like(out, page->editor, old->styling.lineage.layout));
+    TRY(layout_has_room(&has_room, page->editor, *out, page->root));
+    return has_room && is_filled ? 0 : layout_like(out, page->editor, page->root);
+}
+
 static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
     const Sample *old = &move->slides.items[index];
     DeckEditor *editor = move->editor;
     Page page;
     Part *layout;
     Scaling scaling;
-    bool has_room;
     TRY(page_open(&page, editor, index));
     page.styling = old->styling;
-    if (old->title && !shape_placeholder(old->title) && !old->is_cover) {
-        promote(&page, old->title, "title");
-        promote(&page, old->body, "body");
-    }
-    TRY(layout_like(&layout, editor, old->styling.lineage.layout));
-    TRY(layout_has_room(&has_room, editor, layout, page.root));
-    if (!has_room)
-        TRY(layout_like(&layout, editor, page.root));
+    TRY(choose_layout(&layout, &page, old));
     if (!keeps_backdrop)
         TRY(page_reset_backdrop(&page));
     loosen(&page, move);
     TRY(choose_scaling(&scaling, &page, move, old, layout));
     TRY(page_scale(&page, scaling));
-    TRY(page_set_layout(&page, layout, false));
+    TRY(page_set_layout(&page, layout, RELAYOUT_DECK));
     return restyle(&page, move, &old->styling);
+}
+
+/* Gives the size that the layout has for it, and the whole size at which it fits. */
+static XmlNode *measure_title(double *given, double *fitting, Page *page) {
+    enum { SMALLEST = 14 };
+    EACH_NAMED (shape, page->tree, "p:sp") {
+        if (!shape_is_title(shape) || !xml_find(shape, "a:t"))
+            continue;
+        *given = text_measure(page->editor->metrics, &page->styling, shape, page_box_of(page, shape), 1).largest;
+        double scale = text_fitting_scale(page, shape, SMALLEST);
+        *fitting = scale >= 1 ? *given : fmin(fmax(floor(*given * scale), SMALLEST), *given);
+        return shape;
+    }
+    return NULL;
+}
+
+/* Where many titles are too long for the template's type, all get one size in place of one each. */
+static int fit_titles(DeckEditor *editor) {
+    enum { LEAST_COMMON = 22 };
+    double given, fitting, common = INFINITY;
+    size_t count = 0, shrunk = 0;
+    Page page;
+    for (size_t index = 0; index < editor->deck->slides.count; index++) {
+        TRY(page_open(&page, editor, index));
+        if (!measure_title(&given, &fitting, &page) || layout_is_cover(page.styling.lineage.layout))
+            continue;
+        count++;
+        shrunk += fitting < given;
+        common = fmin(common, fmax(fitting, LEAST_COMMON));
+    }
+    for (size_t index = 0; index < editor->deck->slides.count; index++) {
+        TRY(page_open(&page, editor, index));
+        XmlNode *title = measure_title(&given, &fitting, &page);
+        if (!title)
+            continue;
+        if (shrunk * 3 > count && !layout_is_cover(page.styling.lineage.layout))
+            fitting = fmin(fitting, common);
+        if (fitting < given)
+            TRY(text_apply_look(page.ctx, title, text_look_of(page.ctx, fitting, NULL)));
+        text_fit(&page, title, 0);
+    }
+    return 0;
 }
 
 static int survey(Move *move) {
@@ -274,6 +326,7 @@ int pptx_apply_template(Edit *edit, const Json *op, Json *change) {
         TRY(context_check(edit->ctx));
         TRY(move_slide(&move, index, keeps_backdrop[index]));
     }
+    TRY(fit_titles(editor));
     editor->lessons = NULL;
     json_add_count(edit->ctx, change, "slides", move.slides.count);
     return 0;
