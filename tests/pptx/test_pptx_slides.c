@@ -123,23 +123,26 @@ TEST(a_deck_with_threaded_comments_gets_more_of_them) {
     assert_lacks(read_part("a.pptx", SLIDE_1), "commentRel");
 }
 
-TEST(comments_that_are_not_copied_are_warned_of_and_a_merge_hides_no_value) {
+TEST(a_copy_keeps_its_comments_and_a_merge_hides_no_value) {
     deck("{'title':'T','table':{'rows':[['a','b'],['c','d']]}}");
-    assert_lacks(warnings_of(edit("a.pptx", "{'op':'duplicate_slide','slide':1}")), "comments_not_copied");
     edit("a.pptx", "{'op':'add_comment','slide':1,'text':'x'},{'op':'set_table','slide':1,'merge':['A1:B1']}");
-    assert_has(warnings_of(edit("a.pptx", "{'op':'duplicate_slide','slide':1}")), "comments_not_copied");
+    edit("a.pptx", "{'op':'duplicate_slide','slide':1}");
+    assert_int_equal(occurrences(markdown_of("a.pptx"), "Comment by quire: x"), 2);
     edit("a.pptx", "{'op':'set_table','slide':1,'rows':[[1,''],[3,4]]}");
     assert_has(markdown_of("a.pptx"), "|1|<|");
     edit("a.pptx", "{'op':'set_table','slide':1,'rows':[[1,2],[3,4]]}");
     assert_has(markdown_of("a.pptx"), "|1|2|");
 }
 
-TEST(a_link_to_a_slide_that_is_not_copied_is_warned_of) {
+TEST(a_link_to_a_slide_that_is_not_copied_refuses_the_call) {
     call("office_generate",
          "{'path':'b.pptx','slides':[{'title':'A','bullets':['[go](#2)'],'notes':'n'},{'title':'B'}]}");
     deck("{'title':'T'}");
-    assert_lacks(warnings_of(edit("a.pptx", "{'op':'copy_slides','from':'b.pptx'}")), "link_dropped");
-    assert_has(warnings_of(edit("a.pptx", "{'op':'copy_slides','from':'b.pptx','slides':1}")), "link_dropped");
+    edit("a.pptx", "{'op':'copy_slides','from':'b.pptx'}");
+    assert_has(read_part("a.pptx", "ppt/slides/slide2.xml"), "hlinksldjump");
+    fails("invalid_argument", "office_edit", "{'path':'a.pptx','ops':[{'op':'copy_slides','from':'b.pptx','slides':1}]}");
+    edit("a.pptx", "{'op':'copy_slides','from':'b.pptx','slides':1,'drop_links':true}");
+    assert_lacks(read_part("a.pptx", "ppt/slides/slide4.xml"), "hlinkClick");
 }
 
 int main(void) {
@@ -153,7 +156,7 @@ int main(void) {
                                        CASE(scrub_removes_comments_notes_and_hidden_slides),
                                        CASE(fill_takes_values_and_rows_from_a_workbook),
                                        CASE(a_deck_with_threaded_comments_gets_more_of_them),
-                                       CASE(comments_that_are_not_copied_are_warned_of_and_a_merge_hides_no_value),
-                                       CASE(a_link_to_a_slide_that_is_not_copied_is_warned_of)};
+                                       CASE(a_copy_keeps_its_comments_and_a_merge_hides_no_value),
+                                       CASE(a_link_to_a_slide_that_is_not_copied_refuses_the_call)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 /* A new slide from its description, and the slides that continue it. */
 #include "pptx/edit/compose.h"
 #include "base/effect.h"
+#include "base/schema.h"
+#include "base/schema_resource.h"
 
 #include <math.h>
 
@@ -30,6 +32,18 @@ static int read_blocks(Composition *work, Edit *edit, const Json *spec) {
         work->blocks.items[first].heading = json_string(spec, "heading", NULL);
     if (first < work->blocks.count && spec != work->spec)
         work->blocks.items[first].is_highlighted = json_boolean(spec, "highlight", false);
+    return 0;
+}
+
+static int read_columns(Composition *work, DeckEditor *editor) {
+    size_t index = 0;
+    EACH_JSON (column, json_get(work->spec, "columns")) {
+        const char *place = text_format(editor->ctx, "columns[%zu]", index++);
+        if (!editor->column_schema)
+            TRY(schema_resource(&editor->column_schema, editor->ctx, "pptx/schemas/listed_column.json"));
+        TRY(schema_check(editor->ctx, editor->column_schema, column, place));
+        TRY(read_blocks(work, editor->edit, column));
+    }
     return 0;
 }
 
@@ -114,8 +128,7 @@ int slide_compose(DeckEditor *editor, const Json *spec, size_t index) {
     size_t count = 0;
     effect_allow(spec, "min_font_size");
     TRY(read_like(&work, editor));
-    EACH_JSON (column, json_get(spec, "columns"))
-        TRY(read_blocks(&work, editor->edit, column));
+    TRY(read_columns(&work, editor));
     TRY(read_blocks(&work, editor->edit, spec));
     do {
         TRY(context_check(editor->ctx));

@@ -31,6 +31,7 @@ typedef struct DeckEditor {
     const Json *design; /* While office_generate makes its slides. */
     Part *master;       /* The one that its slides use, whose layouts come first. May be NULL. */
     Lessons *lessons;   /* What its slides teach a new one. NULL again once they may have changed. */
+    Json *column_schema; /* Once it has been needed. */
     int64_t last_slide_id;
     Map deleted; /* Slides, by the name of their part. */
     Map slots;   /* Each layout's SlotList, likewise. */

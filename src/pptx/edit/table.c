@@ -2,6 +2,7 @@
 #include "drawing/color.h"
 #include "drawing/theme.h"
 #include "pptx/edit/content.h"
+#include "pptx/edit/design.h"
 
 #include <math.h>
 
@@ -113,6 +114,8 @@ static const char *header_fill(const Page *page) {
 
 /* The table's style sets off only the first row. */
 static int paint_header(const Page *page, XmlNode *cell, size_t number) {
+    if (design_panels(page->styling.theme) == PANELS_RULES)
+        return color_set_fill(page->ctx, xml_child(cell, "a:tcPr"), number ? "background2" : NULL);
     if (number)
         TRY(color_set_fill(page->ctx, xml_find(cell, "a:endParaRPr"), "background1"));
     return color_set_fill(page->ctx, xml_child(cell, "a:tcPr"), text_or(header_fill(page), number ? "text2" : NULL));
