@@ -20,6 +20,7 @@ typedef struct DiagramPlace {
     const char *family;
     const XmlNode *theme, *color_map;
     const uint32_t *page, *ink; /* The colours of the page and of its text, or NULL where they are not known. */
+    bool is_uneven;             /* The page is a picture or a gradient. */
 } DiagramPlace;
 
 typedef struct Paint {

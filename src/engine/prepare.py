@@ -2,10 +2,12 @@
 
 upright: a photo, turned as its EXIF data says.
 svg: an SVG in the size in which it is to be drawn, after a comment that gives its own size in points.
+png: the PDF that LibreOffice made of that, as a PNG without the white of its page.
 A picture that cannot be used ends with status 3 and the reason.
 """
 
 import re
+import subprocess
 import sys
 from pathlib import Path
 from typing import NoReturn
@@ -14,6 +16,7 @@ from xml.etree import ElementTree
 SVG = "http://www.w3.org/2000/svg"
 POINTS = {"": 0.75, "px": 0.75, "pt": 1, "pc": 12, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "em": 12}
 DRAWN_SIDE = 1000
+PIXELS = 1600
 
 
 def refuse(reason: str) -> NoReturn:
@@ -74,5 +77,22 @@ def svg() -> None:
     Path("output").write_bytes(f"<!--{width} {height}-->".encode() + ElementTree.tostring(root))
 
 
+def png() -> None:
+    from pypdf import PdfWriter
+
+    writer = PdfWriter(clone_from="input")
+    content = writer.pages[0].get_contents()
+    steps = content.operations if content is not None else []
+    first = next((index for index, (_, name) in enumerate(steps) if name in (b"f", b"f*")), None)
+    # LibreOffice always paints the page before anything else.
+    if content is not None and first is not None:
+        steps[first] = ([], b"n")
+        content.operations = steps
+        writer.pages[0].replace_contents(content)
+    writer.write("clear.pdf")
+    subprocess.run(["pdftocairo", "-png", "-transp", "-singlefile", "-scale-to", str(PIXELS), "clear.pdf"], check=True)
+    Path("clear.png").rename("output")
+
+
 if __name__ == "__main__":
-    {"upright": upright, "svg": svg}[sys.argv[1]]()
+    {"upright": upright, "svg": svg, "png": png}[sys.argv[1]]()

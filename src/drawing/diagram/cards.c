@@ -19,7 +19,7 @@ void cards_draw(Sketch *sketch) {
            body = labels_height(sketch, LABEL_BODY, width), room = (sketch->place->height + gap) / (double)rows - gap;
     if (body > 0) {
         head = sketch_grown(sketch, head, head + 0.7 * em, (room - head - body) / 4);
-        body = sketch_grown(sketch, body, fmax(body + 3 * em, 6.5 * em), room - head - body);
+        body = sketch_grown(sketch, body, fmax(body + 2 * em, 6.5 * em), room - head - body);
     } else {
         head = sketch_grown(sketch, fmax(head, 3 * em), 6.5 * em, room - fmax(head, 3 * em));
     }

@@ -277,6 +277,7 @@ static void add_edges(Flowchart *chart) {
         line.has_arrow = true;
         line.is_dashed = edge->is_dashed;
         sketch_add_shape(sketch, line);
+        sketch->flaw += route.is_roundabout ? 4 : 0;
         sketch->flaw += route.count > 3 && !edge->leads_back && chart->bands > 1 ? 1 : 0.3 * (route.count > 4);
     }
     for (size_t index = 0; index < order.count && !sketch->defect; index++)
@@ -303,7 +304,8 @@ void flowchart_draw(Sketch *sketch) {
     sketch->flaw = (bands > 1 ? 1.5 + (double)bands * 0.5 : 0) + (chart.is_down ? 1.5 : 0);
     if (!sketch_fits(sketch))
         return;
-    chart.terrain = (Terrain){.bounds = rect_grown((Rect){0, 0, sketch->width, sketch->height}, 0.01),
+    double spare = fmin((sketch->place->height - sketch->height) / 2, 3 * sketch->em);
+    chart.terrain = (Terrain){.bounds = rect_grown((Rect){0, -spare, sketch->width, sketch->height + 2 * spare}, 0.01),
                               .clearance = 0.8 * sketch->em};
     EACH (vertex, &network->vertices) {
         add_vertex(&chart, vertex);

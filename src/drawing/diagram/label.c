@@ -3,10 +3,6 @@
 #include "drawing/diagram/internal.h"
 #include "text/markup.h"
 
-/* Above a detail and above a bullet, in ems of their own. */
-#define DETAIL_SPACE 0.3
-#define BULLET_SPACE 0.35
-
 /* Another program's idea of a font's widths differs a little, and more so where it has to use another font. */
 static double safety_of(const Sketch *sketch) {
     return metrics_has_twin(sketch->place->family) ? 1.04 : 1.12;
@@ -119,7 +115,7 @@ static bool setting_at(Setting *out, const Sketch *sketch, const Label *label, s
     *out = (Setting){index == 1 ? &label->body->detail : &label->body->items.items[index - 2].text,
                      {.size = sketch->small, .is_bullet = index > 1}};
     if (has_head || index > 2 || (index == 2 && label->body->detail.words.count))
-        out->text.space_before = round(sketch->small * (index == 1 ? DETAIL_SPACE : BULLET_SPACE));
+        out->text.space_before = round(sketch->small * (index > 1 && sketch->place->fills ? 0.55 : 0.3));
     return true;
 }
 

@@ -76,7 +76,7 @@ static void draw_across(Sketch *sketch, bool alternates) {
         line.stem = fmax(line.stem, line.date + line.dot / 2 + 0.2 * em);
     double top = alternates ? 0 : line.date + line.dot / 2, room = (sketch->place->height - top) / sides;
     line.card =
-        sketch_grown(sketch, line.card, line.card + (alternates ? 2 : 2.6) * em, (room - line.card - line.stem) / 2);
+        sketch_grown(sketch, line.card, line.card + (alternates ? 1.6 : 1.4) * em, (room - line.card - line.stem) / 2);
     line.stem = sketch_grown(sketch, line.stem, 3.2 * em, room - line.card - line.stem);
     line.axis = alternates ? line.card + line.stem : top;
     sketch->height = line.axis + line.stem + line.card;
@@ -85,6 +85,11 @@ static void draw_across(Sketch *sketch, bool alternates) {
         sketch->flaw = 0.8;
     else if (sketch->place->fills && sketch->height < sketch->place->height * 0.6)
         sketch->flaw = 1;
+    /* Side by side, headings of unequal height put the details out of line. */
+    double tallest = labels_height(sketch, LABEL_HEAD, line.width);
+    EACH (item, &sketch->items)
+        if (!alternates && item_has_body(item) && label_height(sketch, label_of(sketch, item, LABEL_HEAD), line.width) < tallest)
+            sketch->flaw = 1.4;
     if (!sketch_fits(sketch))
         return;
     Figure axis =

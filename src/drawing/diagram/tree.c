@@ -206,7 +206,7 @@ static Route route_to(const Sketch *sketch, const Branch *branch) {
         return route_between(from, sketch->form == FORM_SIDEWAYS ? SIDE_RIGHT : SIDE_BOTTOM, branch->box);
     Point end = terminal_of(branch->box).sites[SIDE_LEFT], start = terminal_of(from).sites[SIDE_BOTTOM];
     double x = from.x + INDENT * sketch->em * 0.4, y = start.y + 0.35 * sketch->em;
-    return (Route){{start, {start.x, y}, {x, y}, {x, end.y}, end}, 5, SIDE_BOTTOM, SIDE_LEFT};
+    return (Route){{start, {start.x, y}, {x, y}, {x, end.y}, end}, 5, SIDE_BOTTOM, SIDE_LEFT, false};
 }
 
 static void add_branches(const Tree *tree) {

@@ -42,7 +42,6 @@ static bool inspect_cover(const Inspection *slide, const Seen *title) {
 
 /* The mean of a gradient tells only of text that is as good as unseen. */
 static bool lies_on_gradient(const Inspection *slide, const Seen *seen) {
-    const XmlNode *const pages[] = {slide->root, slide->styling.lineage.layout, slide->styling.lineage.master};
     for (const Seen *back = seen + 1; back-- > slide->shapes.items;) {
         if (box_covered(seen->ink, back->box) < 0.3)
             continue;
@@ -52,13 +51,7 @@ static bool lies_on_gradient(const Inspection *slide, const Seen *seen) {
             xml_integer(xml_at(back->shape, "p:style/a:fillRef"), "idx", 0) > 1)
             return true;
     }
-    for (size_t index = 0; index < COUNT(pages); index++) {
-        const XmlNode *background = xml_at(pages[index], "p:cSld/p:bg");
-        if (background)
-            return xml_find(background, "a:gradFill") ||
-                   xml_integer(xml_child(background, "p:bgRef"), "idx", 0) % 1000 > 1;
-    }
-    return false;
+    return ground_is_gradient(&slide->styling, slide->root);
 }
 
 void inspect_contrast(const Inspection *slide, const Seen *seen) {

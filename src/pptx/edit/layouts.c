@@ -168,6 +168,47 @@ static int judge(double *points, DeckEditor *editor, Part *layout, const SlotLis
     return 0;
 }
 
+static Slot title_of(const SlotList *slots) {
+    EACH (slot, slots)
+        if (shape_is_title(slot->model))
+            return *slot;
+    return (Slot){0};
+}
+
+static bool are_alike(const XmlNode *first, const XmlNode *second, const char *path) {
+    first = xml_at(first, path);
+    second = xml_at(second, path);
+    return first && second ? xml_equal(first, second) : first == second;
+}
+
+/* Whether they set another size, weight or slant. An empty a:defRPr sets none. */
+static bool titles_differ(Slot first, Slot second) {
+    static const char *const names[] = {"sz", "b", "i"};
+    bool differ = box_covered(first.box, second.box) < 0.4;
+    for (size_t index = 0; index < COUNT(names); index++)
+        differ |= xml_integer(xml_find(first.model, "a:defRPr"), names[index], -1) !=
+                  xml_integer(xml_find(second.model, "a:defRPr"), names[index], -1);
+    return first.model && differ;
+}
+
+/* A deck should not change its background, or its titles, with the kind of its content. */
+static int differs_from_usual(bool *out, DeckEditor *editor, Part *layout, Role role) {
+    Part *usual;
+    XmlNode *own, *other;
+    const SlotList *own_slots, *other_slots;
+    *out = false;
+    if (role <= ROLE_CONTENT || role == ROLE_QUOTE || role == ROLE_BLANK)
+        return 0;
+    TRY(layout_for_role(&usual, editor, ROLE_CONTENT, true));
+    TRY(part_xml(&own, layout));
+    TRY(part_xml(&other, usual));
+    TRY(known_slots(&own_slots, editor, layout));
+    TRY(known_slots(&other_slots, editor, usual));
+    *out = titles_differ(title_of(other_slots), title_of(own_slots)) || !are_alike(own, other, "p:cSld/p:bg") ||
+           !are_alike(own, other, "p:clrMapOvr/a:overrideClrMapping");
+    return 0;
+}
+
 static int all_layouts(PartList *out, DeckEditor *editor) {
     TRY(deck_layouts(out, editor->deck));
     return out->count ? 0
@@ -190,12 +231,15 @@ int layout_for_role(Part **out, DeckEditor *editor, Role role, bool has_text) {
         const SlotList *slots;
         Part *master;
         double points;
+        bool differs;
         TRY(part_xml(&root, *layout));
         TRY(known_slots(&slots, editor, *layout));
         TRY(part_related(&master, *layout, "slideMaster"));
         editor->master = editor->master ? editor->master : master;
         /* Another master's layout wins only if it has what this one's lack: a title, a body, or a cover. */
         TRY(judge(&points, editor, *layout, slots, role));
+        TRY(differs_from_usual(&differs, editor, *layout, role));
+        points -= differs ? 80 : 0;
         points += score(root, slots, role, has_text, deck_box(editor->deck)) + (master == editor->master ? 85 : 0);
         if (!*out || points > best) {
             *out = *layout;
@@ -254,4 +298,17 @@ int layout_like(Part **out, DeckEditor *editor, const XmlNode *foreign) {
                 : has_title                                       ? ROLE_TITLE_ONLY
                                                                   : ROLE_BLANK;
     return layout_for_role(out, editor, role, true);
+}
+
+int layout_has_room(bool *out, DeckEditor *editor, Part *layout, const XmlNode *slide) {
+    SlotList slots;
+    TRY(layout_slots(&slots, editor, layout));
+    *out = true;
+    EACH_NAMED (shape, xml_at(slide, "p:cSld/p:spTree"), "p:sp") {
+        if (shape_is_title(shape))
+            *out &= slots_take(&slots, "title ctrTitle") != NULL;
+        else if (text_in(shape_placeholder_type(shape), "body obj subTitle") && xml_find(shape, "a:t"))
+            *out &= slots_take(&slots, "body obj subTitle") != NULL;
+    }
+    return 0;
 }
