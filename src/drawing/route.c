@@ -12,6 +12,7 @@ enum {
     GRAZE_COST = 60,
     CROSSING_COST = 220,
     SHARED_COST = 500,
+    ROUNDABOUT_COST = 1200,
     OUTSIDE_COST = 2000,
     HIT_COST = 100000
 };
@@ -150,6 +151,9 @@ static void try_stops(Search *search, const double *stops, size_t count, double 
             return;
     }
     route.points[count + 2] = end;
+    bool is_ahead = reach(start, search->first, end) > 0, is_met = reach(end, search->last, start) > 0;
+    route.is_roundabout = count >= 2 && ((is_ahead && is_met) || search->first == search->last);
+    cost += route.is_roundabout ? ROUNDABOUT_COST : 0;
     double stub = fmin(reach(start, search->first, route.points[1]), reach(end, search->last, route.points[count + 1]));
     if (stub > 0)
         consider(search, route, cost + (stub < search->terrain->clearance * 0.8 ? GRAZE_COST : 0));
@@ -204,7 +208,9 @@ static void try_bent(Search *search) {
 static void try_straight(Search *search) {
     Point start = search->from->sites[search->first], end = search->to->sites[search->last];
     bool faces = (search->first + 2) % SIDES == search->last;
-    consider(search, (Route){.points = {start, end}, .count = 2}, faces ? 0 : BEND_COST);
+    /* Between other sides it has to leave both at an angle, and not run along them. */
+    if (faces || fmin(reach(start, search->first, end), reach(end, search->last, start)) > distance(start, end) / 4)
+        consider(search, (Route){.points = {start, end}, .count = 2}, faces ? 0 : BEND_COST);
 }
 
 static bool search_sides(Route *out, const Terminal *from, const Terminal *to, const Terrain *terrain,
@@ -232,8 +238,8 @@ Route route_between(Rect from, Side side, Rect to) {
     Point start = terminal_of(from).sites[side], end = terminal_of(to).sites[facing];
     double x = (start.x + end.x) / 2, y = (start.y + end.y) / 2;
     if (fabs(along(start, !is_upright(side)) - along(end, !is_upright(side))) < NEAR)
-        return (Route){{start, end}, 2, side, facing};
+        return (Route){{start, end}, 2, side, facing, false};
     if (is_upright(side))
-        return (Route){{start, {start.x, y}, {end.x, y}, end}, 4, side, facing};
-    return (Route){{start, {x, start.y}, {x, end.y}, end}, 4, side, facing};
+        return (Route){{start, {start.x, y}, {end.x, y}, end}, 4, side, facing, false};
+    return (Route){{start, {x, start.y}, {x, end.y}, end}, 4, side, facing, false};
 }

@@ -21,6 +21,9 @@ typedef struct Route {
     Point points[ROUTE_POINTS];
     size_t count;
     Side from, to;
+    /* It has more legs than its two sides call for. LibreOffice draws a glued line with no more than that, and so does
+     * PowerPoint once a shape is moved. */
+    bool is_roundabout;
 } Route;
 
 typedef LIST(Rect) RectList;

@@ -165,6 +165,16 @@ bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const Xml
     return paint.is_known;
 }
 
+bool ground_is_gradient(const Styling *styling, const XmlNode *root) {
+    const XmlNode *const pages[] = {root, styling->lineage.layout, styling->lineage.master};
+    for (size_t index = 0; index < COUNT(pages); index++) {
+        const XmlNode *background = xml_at(pages[index], "p:cSld/p:bg");
+        if (background)
+            return xml_find(background, "a:gradFill") || xml_integer(xml_child(background, "p:bgRef"), "idx", 0) % 1000 > 1;
+    }
+    return false;
+}
+
 bool ground_ink(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *shape, const XmlNode *look) {
     SCRATCH(scratch, ctx);
     ParagraphStyle style = text_style_of(styling, shape, xml_ancestor(look, "a:p"));

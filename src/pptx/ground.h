@@ -12,5 +12,7 @@ int ground_artwork(NodeList *out, Context *ctx, Lineage lineage, const XmlNode *
  * False where that is a picture, or several things. */
 bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *root, const XmlNode *last,
                   Box box);
+/* Whether a slide's background is a gradient, or one of the theme's richer fills. */
+bool ground_is_gradient(const Styling *styling, const XmlNode *root);
 /* About the colour of a shape's text. `look` is a run's a:rPr, or NULL. */
 bool ground_ink(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *shape, const XmlNode *look);

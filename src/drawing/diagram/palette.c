@@ -120,7 +120,7 @@ static Paint firmed(Context *ctx, const Palette *palette, Paint paint) {
 /* On a dark page a wash is a shadow, under which light text only gains; or a haze where the page is nearly black. */
 static void choose_washes(Palette *palette) {
     Paint black = {.opacity = 100}, white = {.color.rgb = WHITE, .opacity = 100, .rgb = WHITE};
-    bool takes_shadow = color_contrast(palette->page.rgb, 0) > 2;
+    bool takes_shadow = color_contrast(palette->page.rgb, 0) > 2 && !palette->place->is_uneven;
     palette->wash = thinned(palette, palette->strong, 10);
     palette->faint = thinned(palette, palette->ink, 4);
     if (palette->is_dark) {
@@ -144,7 +144,7 @@ int palette_choose(Palette *out, Context *ctx, const DiagramPlace *place, const 
     out->line = paint_shaded(ctx, out, out->ink, out->is_dark ? -25 : 35);
     out->rule = thinned(out, out->ink, 22);
     out->heading = out->ink;
-    for (int shade = 50; shade >= 0; shade -= 25) {
+    for (int shade = 50; shade >= 0 && !place->is_uneven; shade -= 25) {
         Paint paint = paint_shaded(ctx, out, out->strong, out->is_dark ? shade : -shade);
         if (color_contrast(paint.rgb, out->wash.rgb) >= LEGIBLE)
             out->heading = paint;

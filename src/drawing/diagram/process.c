@@ -56,7 +56,7 @@ static void draw_rows(Sketch *sketch, size_t rows) {
                               (room - steps.head - steps.body) / (steps.body > 0 ? 3 : 1));
     if (steps.body > 0)
         steps.body =
-            sketch_grown(sketch, steps.body, fmax(steps.body + 2.5 * em, 7 * em), room - steps.head - steps.body);
+            sketch_grown(sketch, steps.body, fmax(steps.body + 1.2 * em, 6.5 * em), room - steps.head - steps.body);
     double row = steps.numeral + steps.head + (steps.body > 0 ? steps.gap + steps.body : 0);
     sketch->height = (double)rows * (row + between) - between;
     sketch->flaw = 2.6 * (double)(rows - 1);

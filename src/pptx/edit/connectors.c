@@ -29,6 +29,10 @@ static bool holds(Rect outer, Rect inner) {
     return rects_meet(outer, (Rect){inner.x + inner.width / 2, inner.y + inner.height / 2, 0, 0});
 }
 
+static bool shares_end(const XmlNode *first, const XmlNode *second, const char *glue) {
+    return xml_find(first, glue) && xml_find(second, glue) && xml_equal(xml_find(first, glue), xml_find(second, glue));
+}
+
 /* What lies near the two ends. A panel on which one of them stands is no obstacle. */
 static int survey(Terrain *out, Context *ctx, const Page *page, const XmlNode *connector, const End ends[2]) {
     Rect a = ends[0].terminal.box, b = ends[1].terminal.box, near = {fmin(a.x, b.x), fmin(a.y, b.y), 0, 0};
@@ -41,6 +45,9 @@ static int survey(Terrain *out, Context *ctx, const Page *page, const XmlNode *c
         Route line;
         if (!xml_is_any(shape, "p:sp p:pic p:graphicFrame p:cxnSp") || shape == connector ||
             xml_boolean(identity, "hidden", false))
+            continue;
+        /* The others of a fan may not have followed their shape yet. */
+        if (connector && xml_is(shape, "p:cxnSp") && (shares_end(shape, connector, "a:stCxn") || shares_end(shape, connector, "a:endCxn")))
             continue;
         Rect box = box_in_points(page_box_of(page, shape));
         if (!rects_meet(near, box) || out->boxes.count + out->lines.count == MOST_OBSTACLES)

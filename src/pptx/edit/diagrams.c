@@ -101,6 +101,7 @@ static int look_behind(DiagramPlace *place, DiagramWriter *writer, Box box) {
     writer->typeface = text_equal(place->family, theme_font(styling.theme, NULL)) ? "+mn-lt" : place->family;
     if (ground_color(&writer->ground, page->ctx, &styling, page->root, page->tree->last, box))
         place->page = &writer->ground;
+    place->is_uneven = !place->page || ground_is_gradient(&styling, page->root);
     EACH_CHILD (shape, xml_at(styling.lineage.master, "p:cSld/p:spTree"))
         if (text_equal(shape_placeholder_type(shape), "body") &&
             ground_ink(&writer->ink, page->ctx, &styling, shape, NULL))
