@@ -131,12 +131,12 @@ TEST(a_template_lends_the_look_of_its_slides_but_not_a_logo_on_them) {
 }
 
 TEST(a_layout_that_hides_its_title_or_cramps_its_body_is_not_chosen) {
-    static const char *const changes[] = {
-        "'shape':'title','y':-200", "'shape':'body','height':40"};
+    static const char *const changes[] = {"'shape':'title','y':-200", "'shape':'body','height':40"};
     for (size_t index = 0; index < COUNT(changes); index++) {
         deck("{'title':'Cover'}");
         edit("a.pptx", "{'op':'set_shape','layout':'Title and Content',%s}", changes[index]);
-        assert_string_equal(warnings_of(edit("a.pptx", "{'op':'add_slide','title':'T','bullets':['a','b','c','d']}")), "");
+        assert_string_equal(warnings_of(edit("a.pptx", "{'op':'add_slide','title':'T','bullets':['a','b','c','d']}")),
+                            "");
         assert_json(shape_named(2, "Title"), "y", "28");
         assert_true(json_number(at(content_of("a.pptx"), "slides/1/shapes/1"), "height", 0) > 300);
     }
@@ -155,6 +155,17 @@ TEST(a_footer_shows_where_the_layout_has_no_place_for_it) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(the_source_and_the_takeaway_stand_under_the_content), CASE(few_points_get_larger_type_and_more_air_than_many), CASE(columns_share_one_size_and_are_checked), CASE(side_text_starts_at_the_top_beside_a_chart_and_a_table), CASE(a_change_is_green_or_red_by_its_sign_and_by_what_is_better), CASE(the_designs_differ_in_type_artwork_and_panels), CASE(content_can_be_read_on_a_dark_background), CASE(a_new_slide_takes_what_most_slides_were_given_by_hand), CASE(like_names_the_one_slide_to_follow), CASE(a_template_lends_the_look_of_its_slides_but_not_a_logo_on_them), CASE(a_layout_that_hides_its_title_or_cramps_its_body_is_not_chosen), CASE(a_footer_shows_where_the_layout_has_no_place_for_it)};
+    const struct CMUnitTest tests[] = {CASE(the_source_and_the_takeaway_stand_under_the_content),
+                                       CASE(few_points_get_larger_type_and_more_air_than_many),
+                                       CASE(columns_share_one_size_and_are_checked),
+                                       CASE(side_text_starts_at_the_top_beside_a_chart_and_a_table),
+                                       CASE(a_change_is_green_or_red_by_its_sign_and_by_what_is_better),
+                                       CASE(the_designs_differ_in_type_artwork_and_panels),
+                                       CASE(content_can_be_read_on_a_dark_background),
+                                       CASE(a_new_slide_takes_what_most_slides_were_given_by_hand),
+                                       CASE(like_names_the_one_slide_to_follow),
+                                       CASE(a_template_lends_the_look_of_its_slides_but_not_a_logo_on_them),
+                                       CASE(a_layout_that_hides_its_title_or_cramps_its_body_is_not_chosen),
+                                       CASE(a_footer_shows_where_the_layout_has_no_place_for_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

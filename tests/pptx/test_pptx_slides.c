@@ -140,7 +140,8 @@ TEST(a_link_to_a_slide_that_is_not_copied_refuses_the_call) {
     deck("{'title':'T'}");
     edit("a.pptx", "{'op':'copy_slides','from':'b.pptx'}");
     assert_has(read_part("a.pptx", "ppt/slides/slide2.xml"), "hlinksldjump");
-    fails("invalid_argument", "office_edit", "{'path':'a.pptx','ops':[{'op':'copy_slides','from':'b.pptx','slides':1}]}");
+    fails("invalid_argument", "office_edit",
+          "{'path':'a.pptx','ops':[{'op':'copy_slides','from':'b.pptx','slides':1}]}");
     edit("a.pptx", "{'op':'copy_slides','from':'b.pptx','slides':1,'drop_links':true}");
     assert_lacks(read_part("a.pptx", "ppt/slides/slide4.xml"), "hlinkClick");
 }

@@ -85,7 +85,8 @@ TEST(copies_arrive_in_the_order_asked_with_their_comments) {
                    "'slides':'3,1-2,3'}");
     const Json *content = content_of("a.pptx");
     for (size_t index = 0; index < 5; index++)
-        assert_int_equal(*text_at(content, text_format(fixture.ctx, "slides/%zu/shapes/0/text", index)), "azxyz"[index]);
+        assert_int_equal(*text_at(content, text_format(fixture.ctx, "slides/%zu/shapes/0/text", index)),
+                         "azxyz"[index]);
     assert_int_equal(occurrences(markdown_of("a.pptx"), "Comment by Bo: theirs"), 2);
     assert_has(read_part("a.pptx", "ppt/commentAuthors.xml"), "name='Bo' initials='' lastIdx='2'");
 }
@@ -116,10 +117,11 @@ TEST(a_slide_is_reset_to_its_layout) {
 TEST(pictures_shapes_and_text_go_on_a_master_or_a_layout) {
     write_png("logo.png", 4, 3);
     deck("{'title':'T','text':'a'}");
-    edit("a.pptx", "{'op':'add_picture','master':1,'path':'logo.png','name':'Logo','x':900,'y':8,'width':40},{'op':'add_"
-                   "shape','layout':'table','name':'Mark','text':'Draft','x':800,'y':8,'width':90},{'op':'set_text',"
-                   "'layout':'Table','shape':'Mark','text':'Final'},{'op':'delete_shape','master':1,'shape':'Tab'},{'op'"
-                   ":'set_slide','master':1,'background':'#FFF8E0'}");
+    edit("a.pptx",
+         "{'op':'add_picture','master':1,'path':'logo.png','name':'Logo','x':900,'y':8,'width':40},{'op':'add_"
+         "shape','layout':'table','name':'Mark','text':'Draft','x':800,'y':8,'width':90},{'op':'set_text',"
+         "'layout':'Table','shape':'Mark','text':'Final'},{'op':'delete_shape','master':1,'shape':'Tab'},{'op'"
+         ":'set_slide','master':1,'background':'#FFF8E0'}");
     assert_json(call("office_parse", "{'path':'a.pptx','view':'outline'}"), "content/masters",
                 "[{'shapes':['[8] Logo at 900,8 40x30']}]");
     assert_has(read_part("a.pptx", MASTER), "FFF8E0");
@@ -135,6 +137,13 @@ TEST(pictures_shapes_and_text_go_on_a_master_or_a_layout) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_deck_takes_the_design_of_a_template_and_none_of_its_slides), CASE(fixed_colours_and_fonts_become_the_themes_and_stay_distinct), CASE(red_beside_green_keeps_its_meaning), CASE(a_slide_is_scaled_whole_with_its_own_design_too), CASE(copies_arrive_in_the_order_asked_with_their_comments), CASE(threaded_comments_bring_their_authors), CASE(a_slide_is_reset_to_its_layout), CASE(pictures_shapes_and_text_go_on_a_master_or_a_layout)};
+    const struct CMUnitTest tests[] = {CASE(a_deck_takes_the_design_of_a_template_and_none_of_its_slides),
+                                       CASE(fixed_colours_and_fonts_become_the_themes_and_stay_distinct),
+                                       CASE(red_beside_green_keeps_its_meaning),
+                                       CASE(a_slide_is_scaled_whole_with_its_own_design_too),
+                                       CASE(copies_arrive_in_the_order_asked_with_their_comments),
+                                       CASE(threaded_comments_bring_their_authors),
+                                       CASE(a_slide_is_reset_to_its_layout),
+                                       CASE(pictures_shapes_and_text_go_on_a_master_or_a_layout)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

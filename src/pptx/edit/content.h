@@ -102,9 +102,9 @@ Slot *slots_take(SlotList *slots, const char *types);
 int layout_has_room(bool *out, DeckEditor *editor, Part *layout, const XmlNode *slide);
 
 typedef enum Relayout {
-    RELAYOUT_COPY,    /* Placeholders that were moved by hand stay where they are. */
-    RELAYOUT_DECK,    /* The same, but the title is left for the caller to fit, with those of the other slides. */
-    RELAYOUT_AFRESH   /* All take the layout's places, and its other places are added empty. */
+    RELAYOUT_COPY,  /* Placeholders that were moved by hand stay where they are. */
+    RELAYOUT_DECK,  /* The same, but the title is left for the caller to fit, with those of the other slides. */
+    RELAYOUT_AFRESH /* All take the layout's places, and its other places are added empty. */
 } Relayout;
 
 int page_set_layout(Page *page, Part *layout, Relayout how);

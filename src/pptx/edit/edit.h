@@ -28,9 +28,9 @@ typedef struct DeckEditor {
     Edit *edit;
     Deck *deck;
     Metrics *metrics;
-    const Json *design; /* While office_generate makes its slides. */
-    Part *master;       /* The one that its slides use, whose layouts come first. May be NULL. */
-    Lessons *lessons;   /* What its slides teach a new one. NULL again once they may have changed. */
+    const Json *design;  /* While office_generate makes its slides. */
+    Part *master;        /* The one that its slides use, whose layouts come first. May be NULL. */
+    Lessons *lessons;    /* What its slides teach a new one. NULL again once they may have changed. */
     Json *column_schema; /* Once it has been needed. */
     int64_t last_slide_id;
     Map deleted; /* Slides, by the name of their part. */
@@ -47,7 +47,7 @@ typedef struct Page {
     Part *part;
     XmlNode *root, *tree;
     Styling styling;
-    const XmlNode *title; /* What serves as its title without being a title placeholder. */
+    const XmlNode *title;  /* What serves as its title without being a title placeholder. */
     int64_t last_shape_id; /* 0 until one is needed. */
 } Page;
 

@@ -103,7 +103,6 @@ void text_fit(Page *page, XmlNode *shape, double floor) {
                      length_points(measure(page, shape, least).height), length_points(extent.room_height));
     else if (extent.largest * scale < given * NOTICEABLE)
         context_warn(page->ctx, "text_shrunk",
-                     "%s: the text of shape %" PRId64
-                     " was shrunk from %.3g to %.3g pt to fit (the floor is %.3g).",
+                     "%s: the text of shape %" PRId64 " was shrunk from %.3g to %.3g pt to fit (the floor is %.3g).",
                      page_heading(page), shape_id(shape), given, extent.largest * scale, extent.largest * least);
 }

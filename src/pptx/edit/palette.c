@@ -105,7 +105,8 @@ void composition_choose_colors(Composition *work) {
     const XmlNode *body = body_model(work), *look = xml_find(work->habit->body.model, "a:endParaRPr");
     uint32_t text = rgb_of(page, "text1"), back = rgb_of(page, "background1"), ground, ink;
     work->own_styling = page->styling;
-    palette->is_on_picture = !ground_color(&ground, page->ctx, &page->styling, page->root, page->tree->last, work->area);
+    palette->is_on_picture =
+        !ground_color(&ground, page->ctx, &page->styling, page->root, page->tree->last, work->area);
     if (!ground_ink(&ink, page->ctx, &page->styling, body, look))
         ink = text;
     /* The colour that the template gives its text tells whether the slide is dark, unless that cannot be seen. */

@@ -11,7 +11,7 @@ typedef struct Tenant {
     XmlNode *shape;
     Box box; /* Under the old layout. */
     Slot *slot;
-    bool stays; /* It keeps its box, whichever slot it gets. */
+    bool stays;  /* It keeps its box, whichever slot it gets. */
     double size; /* Of its type under the old layout. */
 } Tenant;
 

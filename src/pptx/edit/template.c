@@ -212,7 +212,8 @@ static bool has_own_picture(const Move *move, const Sample *sample) {
 static int choose_layout(Part **out, Page *page, const Sample *old) {
     bool has_room, is_filled = false;
     EACH_CHILD (shape, page->tree)
-        is_filled |= shape_placeholder(shape) && !is_footer(shape) && (xml_find(shape, "a:t") || !xml_is(shape, "p:sp"));
+        is_filled |=
+            shape_placeholder(shape) && !is_footer(shape) && (xml_find(shape, "a:t") || !xml_is(shape, "p:sp"));
     if (old->title && !shape_placeholder(old->title) && (!old->is_cover || !is_filled)) {
         promote(page, old->title, "title");
         promote(page, old->body, "body");
