@@ -97,6 +97,10 @@ static double meeting_cost(const Route *route, const Route *other) {
     return cost;
 }
 
+bool routes_cross(const Route *first, const Route *second) {
+    return meeting_cost(first, second) > 0;
+}
+
 /* The box of an end, without the rim in which its sites lie. */
 static Rect core_of(const Terminal *end) {
     const Point *sites = end->sites;

@@ -170,7 +170,8 @@ bool ground_is_gradient(const Styling *styling, const XmlNode *root) {
     for (size_t index = 0; index < COUNT(pages); index++) {
         const XmlNode *background = xml_at(pages[index], "p:cSld/p:bg");
         if (background)
-            return xml_find(background, "a:gradFill") || xml_integer(xml_child(background, "p:bgRef"), "idx", 0) % 1000 > 1;
+            return xml_find(background, "a:gradFill") ||
+                   xml_integer(xml_child(background, "p:bgRef"), "idx", 0) % 1000 > 1;
     }
     return false;
 }

@@ -72,8 +72,38 @@ TEST(an_edit_warns_of_a_word_that_no_longer_fits_its_shape) {
     assert_lacks(text_at(result, "warnings"), "..");
 }
 
+TEST(a_title_that_cannot_be_seen_is_found) {
+    deck("{'layout':'title_only','title':'Results'}");
+    edit("a.pptx", "{'op':'add_shape','slide':1,'type':'rectangle','x':0,'y':0,'width':'100%%','height':'60%%'}");
+    assert_string_equal(findings(), "invisible_title slide 1 [2];");
+    deck("{'layout':'title_only','title':'Results'}");
+    edit("a.pptx", "{'op':'set_shape','slide':1,'shape':'title','color':'background1'}");
+    assert_string_equal(findings(), "invisible_title slide 1 [2];");
+}
+
+TEST(a_half_empty_slide_is_noted) {
+    deck("{'layout':'title_only','title':'Results'}");
+    edit("a.pptx", TEXT("'y':130"));
+    assert_string_equal(findings(), "half_empty slide 1;");
+    edit("a.pptx", TEXT("'y':400"));
+    assert_string_equal(findings(), "");
+}
+
+TEST(chart_labels_without_room_are_found) {
+    const char *chart =
+        quoted("{'op':'add_chart','slide':1,'type':'bar','y':20,'categories':[%s'z'],'series':[{'values':[%s1]}]",
+               repeated("'name',", 19), repeated("1,", 19));
+    assert_string_equal(findings_after(text_format(fixture.ctx, "%s,'height':480}", chart)), "");
+    assert_string_equal(findings_after(text_format(fixture.ctx, "%s,'height':120}", chart)),
+                        "unreadable_labels slide 1 [3];");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_generated_deck_is_sound), CASE(each_fault_is_found_at_its_shape),
+    const struct CMUnitTest tests[] = {CASE(a_generated_deck_is_sound),
+                                       CASE(a_title_that_cannot_be_seen_is_found),
+                                       CASE(a_half_empty_slide_is_noted),
+                                       CASE(chart_labels_without_room_are_found),
+                                       CASE(each_fault_is_found_at_its_shape),
                                        CASE(boxes_may_overlap_where_their_text_does_not),
                                        CASE(a_wide_table_keeps_its_numbers_whole_or_is_found),
                                        CASE(an_edit_warns_of_a_word_that_no_longer_fits_its_shape)};

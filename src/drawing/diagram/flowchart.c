@@ -75,7 +75,7 @@ static FlowGrid grid_spacing(const Flowchart *chart) {
     const Vertex *vertices = chart->network->vertices.items;
     double em = sketch->em, words = 0, margin = 0;
     EACH (edge, &chart->network->edges) {
-        if (vertices[edge->to].rank != vertices[edge->from].rank + 1)
+        if (vertices[edge->to].rank != vertices[edge->from].rank + !vertices[edge->to].is_aside)
             margin = fmax(margin, edge->label.words.count ? 2.4 * em : 1.3 * em);
         if (!edge->leads_back)
             words = fmax(words, fmin(label_width(sketch, label_small(sketch, &edge->label)), 7 * em));
@@ -185,9 +185,10 @@ static Terminal terminal_for(const Flowchart *chart, const Edge *edge, bool is_e
     Side ahead = chart->is_down ? SIDE_BOTTOM : SIDE_RIGHT;
     unsigned flanks = 1U << (ahead + 1) % SIDES | 1U << (ahead + 3) % SIDES;
     terminal.preferred = 1U << (ahead + 2 * (vertex->rank / chart->across + is_end)) % SIDES;
-    if (edge->leads_back)
+    bool skips = chart->network->vertices.items[edge->to].rank > chart->network->vertices.items[edge->from].rank + 1;
+    if (edge->leads_back || (is_end && (skips || vertex->is_aside)))
         terminal.preferred = flanks;
-    else if (!is_end && vertex->shape == STEP_DECISION)
+    else if (skips || (!is_end && vertex->shape == STEP_DECISION))
         terminal.preferred |= flanks;
     EACH (line, &chart->terrain.lines) {
         Point other = line->points[is_end ? 0 : line->count - 1], same = line->points[is_end ? line->count - 1 : 0];
@@ -278,7 +279,9 @@ static void add_edges(Flowchart *chart) {
         line.is_dashed = edge->is_dashed;
         sketch_add_shape(sketch, line);
         sketch->flaw += route.is_roundabout ? 4 : 0;
-        sketch->flaw += route.count > 3 && !edge->leads_back && chart->bands > 1 ? 1 : 0.3 * (route.count > 4);
+        EACH (other, &chart->terrain.lines)
+            sketch->flaw += 1.5 * routes_cross(&route, other);
+        sketch->flaw += route.count > 3 && !edge->leads_back && chart->bands > 1 ? 0.4 : 0.3 * (route.count > 4);
     }
     for (size_t index = 0; index < order.count && !sketch->defect; index++)
         if (order.items[index]->label.words.count &&
@@ -301,7 +304,7 @@ void flowchart_draw(Sketch *sketch) {
         return;
     assign_cells(&chart);
     sketch->height = set_boxes(&chart);
-    sketch->flaw = (bands > 1 ? 1.5 + (double)bands * 0.5 : 0) + (chart.is_down ? 1.5 : 0);
+    sketch->flaw = (bands > 1 ? 0.2 + (double)bands * 0.8 : 0) + (chart.is_down ? 1.5 : 0);
     if (!sketch_fits(sketch))
         return;
     double spare = fmin((sketch->place->height - sketch->height) / 2, 3 * sketch->em);

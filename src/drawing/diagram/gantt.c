@@ -36,7 +36,7 @@ static Rect bar_of(const Gantt *gantt, const Task *task, double y) {
         height = 0.45 * em;
     if (task->is_milestone) {
         height = fmin(height, 1.2 * em);
-        x = fmin(x + (width - height) / 2, gantt->sketch->width - height);
+        x = fmin(fmax(x + (width - height) / 2, gantt->left - 0.3 * em), gantt->sketch->width - height);
         width = height;
     }
     return (Rect){x, y + (gantt->row - height) / 2, width, height};

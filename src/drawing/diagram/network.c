@@ -54,27 +54,55 @@ static void walk(Network *network, size_t index) {
             continue;
         edge->leads_back = network->vertices.items[edge->to].is_open;
         walk(network, edge->to);
-        if (!edge->leads_back)
-            vertex->onward = MAX(vertex->onward, network->vertices.items[edge->to].onward + 1);
+        if (edge->leads_back)
+            continue;
+        vertex->onward = MAX(vertex->onward, network->vertices.items[edge->to].onward + 1);
+        vertex->reached |= network->vertices.items[edge->to].reached | (uint64_t)1 << edge->to;
     }
     vertex->is_open = false;
+}
+
+static size_t ways_in(const Network *network, size_t index) {
+    size_t count = 0;
+    EACH (edge, &network->edges)
+        count += edge->to == index && !edge->leads_back;
+    return count;
+}
+
+/* Of a decision's two ways, the lesser steps aside: a detour that comes back to the other, or else the shorter. */
+static void step_aside(Network *network, size_t index) {
+    Vertex *vertices = network->vertices.items;
+    size_t ways[2], count = 0;
+    EACH (edge, &network->edges)
+        if (edge->from == index && !edge->leads_back && count++ < COUNT(ways))
+            ways[count - 1] = edge->to;
+    if (count != COUNT(ways) || vertices[index].shape != STEP_DECISION || vertices[index].is_aside)
+        return;
+    const Vertex *first = &vertices[ways[0]], *second = &vertices[ways[1]];
+    bool is_first =
+        first->reached >> ways[1] & 1 || (!(second->reached >> ways[0] & 1) && first->onward < second->onward);
+    size_t lesser = ways[!is_first];
+    vertices[lesser].is_aside |= ways_in(network, lesser) == 1 && vertices[lesser].shape != STEP_DECISION;
 }
 
 static void assign_ranks(Network *network) {
     Vertex *vertices = network->vertices.items;
     for (size_t index = 0; index < network->vertices.count; index++)
         walk(network, index);
+    for (size_t index = 0; index < network->vertices.count; index++)
+        step_aside(network, index);
     for (size_t round = 0; round < network->vertices.count; round++)
         EACH (edge, &network->edges)
             if (!edge->leads_back)
-                vertices[edge->to].rank = MAX(vertices[edge->to].rank, vertices[edge->from].rank + 1);
+                vertices[edge->to].rank =
+                    MAX(vertices[edge->to].rank, vertices[edge->from].rank + !vertices[edge->to].is_aside);
     /* What nothing leads to stands right before what it leads to. */
     for (size_t index = 0; index < network->vertices.count; index++) {
         size_t nearest = SIZE_MAX;
         EACH (edge, &network->edges)
             if (edge->from == index && !edge->leads_back)
                 nearest = MIN(nearest, vertices[edge->to].rank);
-        if (!vertices[index].rank && nearest != SIZE_MAX)
+        if (!ways_in(network, index) && nearest && nearest != SIZE_MAX)
             vertices[index].rank = nearest - 1;
         network->ranks = MAX(network->ranks, vertices[index].rank + 1);
     }
@@ -84,16 +112,16 @@ static void assign_ranks(Network *network) {
 static double wished_lane(const Network *network, size_t index) {
     double sum = 0, count = 0;
     size_t earliest = SIZE_MAX;
-    EACH (edge, &network->edges)
-        if (edge->to == index && !edge->leads_back)
-            earliest = MIN(earliest, network->vertices.items[edge->from].rank);
     EACH (edge, &network->edges) {
-        if (edge->to == index && !edge->leads_back && network->vertices.items[edge->from].rank == earliest) {
-            sum += network->vertices.items[edge->from].lane;
-            count++;
-        }
+        const Vertex *from = &network->vertices.items[edge->from];
+        size_t order = 2 * from->rank + from->is_aside;
+        if (edge->to != index || edge->leads_back || order > earliest)
+            continue;
+        sum = from->lane + (order == earliest ? sum : 0);
+        count = 1 + (order == earliest ? count : 0);
+        earliest = order;
     }
-    return count > 0 ? round(2 * sum / count) / 2 : NAN;
+    return count > 0 ? round(2 * sum / count) / 2 + network->vertices.items[index].is_aside : NAN;
 }
 
 /* Where a run of neighbours starts: so that the one with the longest way ahead keeps its lane, or else about their
@@ -120,8 +148,10 @@ static void assign_lanes(Network *network, size_t rank) {
     Vertex *row[MOST_VERTICES];
     size_t count = 0, starts[MOST_VERTICES + 1] = {0}, runs = 0;
     double lanes[MOST_VERTICES];
-    EACH (vertex, &network->vertices) {
-        if (vertex->rank != rank)
+    /* Those that stand aside come in a second round, when the lanes of their decisions are known. */
+    for (size_t turn = 0; turn < 2 * network->vertices.count; turn++) {
+        Vertex *vertex = &network->vertices.items[turn % network->vertices.count];
+        if (vertex->rank != rank || vertex->is_aside != (turn >= network->vertices.count))
             continue;
         vertex->lane = wished_lane(network, (size_t)(vertex - network->vertices.items));
         if (isnan(vertex->lane))

@@ -10,7 +10,9 @@ typedef struct Vertex {
     StepShape shape;
     size_t rank;
     double lane;
-    size_t onward; /* The length of the longest way on from it. */
+    size_t onward;    /* The length of the longest way on from it. */
+    uint64_t reached; /* A bit for each vertex on any way on from it. */
+    bool is_aside;    /* It stands beside the decision that leads to it, in the same rank. */
     bool is_seen, is_open;
 } Vertex;
 

@@ -88,7 +88,8 @@ static void draw_across(Sketch *sketch, bool alternates) {
     /* Side by side, headings of unequal height put the details out of line. */
     double tallest = labels_height(sketch, LABEL_HEAD, line.width);
     EACH (item, &sketch->items)
-        if (!alternates && item_has_body(item) && label_height(sketch, label_of(sketch, item, LABEL_HEAD), line.width) < tallest)
+        if (!alternates && item_has_body(item) &&
+            label_height(sketch, label_of(sketch, item, LABEL_HEAD), line.width) < tallest)
             sketch->flaw = 1.4;
     if (!sketch_fits(sketch))
         return;

@@ -121,9 +121,9 @@ static int adopt_plain(Page *page, XmlNode *list, const XmlNode *their_authors) 
     EACH_BELOW (node, list, NULL) {
         if (!text_equal(xml_local(node), "parentCm"))
             continue;
-        const XmlNode *parent = map_get(
-            &renumbered,
-            text_format(ctx, "%" PRId64 " %" PRId64, xml_integer(node, "authorId", 0), xml_integer(node, "idx", 0)));
+        const XmlNode *parent =
+            map_get(&renumbered, text_format(ctx, "%" PRId64 " %" PRId64, xml_integer(node, "authorId", 0),
+                                             xml_integer(node, "idx", 0)));
         xml_set(ctx, parent ? node : NULL, "authorId", xml_get(parent, "authorId"));
         xml_set(ctx, parent ? node : NULL, "idx", xml_get(parent, "idx"));
     }
@@ -143,7 +143,8 @@ static int adopt_threaded(Page *page, XmlNode *list, const XmlNode *their_author
     TRY(part_xml(&authors, part));
     EACH_BELOW (node, list, NULL) {
         if (xml_is_any(node, "p188:cm p188:reply"))
-            xml_set(ctx, node, "id", deck_guid(ctx, text_format(ctx, "%s %s", slide, text_or(xml_get(node, "id"), ""))));
+            xml_set(ctx, node, "id",
+                    deck_guid(ctx, text_format(ctx, "%s %s", slide, text_or(xml_get(node, "id"), ""))));
         if (text_equal(xml_local(node), "sldMk")) {
             xml_set(ctx, node, "sldId", slide);
             xml_set(ctx, node, "cId", "0");

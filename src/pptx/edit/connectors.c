@@ -47,7 +47,8 @@ static int survey(Terrain *out, Context *ctx, const Page *page, const XmlNode *c
             xml_boolean(identity, "hidden", false))
             continue;
         /* The others of a fan may not have followed their shape yet. */
-        if (connector && xml_is(shape, "p:cxnSp") && (shares_end(shape, connector, "a:stCxn") || shares_end(shape, connector, "a:endCxn")))
+        if (connector && xml_is(shape, "p:cxnSp") &&
+            (shares_end(shape, connector, "a:stCxn") || shares_end(shape, connector, "a:endCxn")))
             continue;
         Rect box = box_in_points(page_box_of(page, shape));
         if (!rects_meet(near, box) || out->boxes.count + out->lines.count == MOST_OBSTACLES)

@@ -38,7 +38,8 @@ int page_open_design(Page *out, DeckEditor *editor, const Json *op) {
     *out = (Page){.ctx = ctx, .editor = editor};
     TRY(deck_masters(&masters, editor->deck));
     if (number > (double)masters.count)
-        return FAIL(ctx, QUIRE_NOT_FOUND, text_format(ctx, "The deck has %zu master(s), counted from 1.", masters.count),
+        return FAIL(ctx, QUIRE_NOT_FOUND,
+                    text_format(ctx, "The deck has %zu master(s), counted from 1.", masters.count),
                     "master is %g, and there is no such master", number);
     if (number >= 1)
         out->part = master = masters.items[(size_t)number - 1];

@@ -185,8 +185,8 @@ int page_find_holder(XmlNode **out, Page *page, const Json *op, const char *elem
                           "shape %" PRId64 " is no %s that quire can change", shape_id(*out), noun);
     }
     if (holders.count > 1)
-        return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &holders), "%s has %zu %ss",
-                    page_name(page), holders.count, noun);
+        return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, listing(page, &holders), "%s has %zu %ss", page_name(page),
+                    holders.count, noun);
     if (!holders.count)
         return FAIL(page->ctx, QUIRE_NOT_FOUND, listing(page, &holders), "%s has no %s that quire can change",
                     page_name(page), noun);

@@ -122,8 +122,9 @@ void composition_choose_colors(Composition *work) {
         page->styling.color_map = exchanged_map(page->ctx, palette, page->styling.color_map);
     choose_font(work, body, look);
     palette->is_dark = color_contrast(rgb_of(page, "text1"), 0) > color_contrast(ground, 0);
-    palette->accent = first_clear(page, ground, FOR_LARGE,
-                                  palette->is_dark ? "accent1 accent1+40 accent2 text2" : "accent1 accent1-25 accent2 text2");
+    palette->accent =
+        first_clear(page, ground, FOR_LARGE,
+                    palette->is_dark ? "accent1 accent1+40 accent2 text2" : "accent1 accent1-25 accent2 text2");
     palette->strong = first_clear(page, ground, FOR_SMALL, "text2 accent1");
     palette->muted = first_clear(page, ground, FOR_SMALL, palette->is_dark ? "text1-15" : "text1+35");
     palette->good = first_clear(page, ground, FOR_LARGE, palette->is_dark ? "#7FE0A3" : "#1E7B4B #14532D");

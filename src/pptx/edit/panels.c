@@ -25,8 +25,9 @@ void composition_wash(Composition *work, XmlNode *shape, bool is_strong) {
     }
     xml_remove_children(properties, "a:solidFill a:gradFill");
     xml_place(properties,
-              xml_build(ctx, NULL, "<a:solidFill><a:schemeClr val=\"%s\"><a:alpha val='%d'/></a:schemeClr></a:solidFill>",
-                        color, opacity * 1000),
+              xml_build(ctx, NULL,
+                        "<a:solidFill><a:schemeClr val=\"%s\"><a:alpha val='%d'/></a:schemeClr></a:solidFill>", color,
+                        opacity * 1000),
               shape_properties_order);
 }
 

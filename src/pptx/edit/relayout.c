@@ -169,8 +169,7 @@ static void clear_attributes(Context *ctx, XmlNode *node, const char *names) {
 
 void shape_reset_look(Context *ctx, XmlNode *shape, bool is_whole) {
     bool is_bold = is_uniform(shape, "b"), is_italic = is_uniform(shape, "i"),
-         is_colored = is_whole || is_uniform(shape, "a:solidFill"),
-         has_font = is_whole || is_uniform(shape, "a:latin");
+         is_colored = is_whole || is_uniform(shape, "a:solidFill"), has_font = is_whole || is_uniform(shape, "a:latin");
     XmlNode *body = text_body(shape), *frame = xml_child(body, "a:bodyPr");
     xml_remove_children(xml_child(shape, "p:spPr"), "a:noFill a:solidFill a:gradFill a:pattFill a:ln a:effectLst");
     xml_remove_children(shape, "p:style");

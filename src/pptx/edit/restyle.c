@@ -63,7 +63,8 @@ static bool is_middling(double lightness) {
 int recoloring_survey(Recoloring *job, const XmlNode *top) {
     EACH_BELOW (color, top, "a:schemeClr")
         if (xml_is_any(color->parent, "a:solidFill a:gs"))
-            job->is_taken[text_index(xml_get(color, "val"), "accent1 accent2 accent3 accent4 accent5 accent6") + 1] = true;
+            job->is_taken[text_index(xml_get(color, "val"), "accent1 accent2 accent3 accent4 accent5 accent6") + 1] =
+                true;
     EACH_BELOW (color, top, "a:srgbClr") {
         Shade shade;
         if (!read_fixed(&shade, color) || shade.is_grey)
@@ -174,7 +175,8 @@ void recoloring_apply(const Recoloring *job, XmlNode *top, const Styling *before
 }
 
 void fonts_follow_theme(Context *ctx, XmlNode *top, const Styling *before) {
-    static const char *const special[] = {"mono", "courier", "consol", "code", "menlo", "dings", "symbol", "math", "emoji"};
+    static const char *const special[] = {"mono",  "courier", "consol", "code", "menlo",
+                                          "dings", "symbol",  "math",   "emoji"};
     const char *heading = theme_font(before->theme, "+mj-lt");
     EACH_BELOW (font, top, "a:latin") {
         const char *family = text_or(xml_get(font, "typeface"), "");

@@ -152,9 +152,9 @@ int page_graphics(NodeList *out, Page *page) {
 static void spell_out_chart(Context *ctx, XmlNode *chart) {
     XmlNode *style = xml_child(chart, "c:txPr");
     if (!style)
-        style = xml_place(
-            chart, xml_build(ctx, NULL, "<c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr/></a:pPr></a:p></c:txPr>"),
-            "c:chart c:spPr c:txPr c:externalData c:printSettings c:userShapes c:extLst");
+        style =
+            xml_place(chart, xml_build(ctx, NULL, "<c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr/></a:pPr></a:p></c:txPr>"),
+                      "c:chart c:spPr c:txPr c:externalData c:printSettings c:userShapes c:extLst");
     if (!xml_get(xml_find(style, "a:defRPr"), "sz"))
         xml_set(ctx, xml_find(style, "a:defRPr"), "sz", "1000");
 }

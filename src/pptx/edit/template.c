@@ -139,8 +139,8 @@ static Box extent_of(const Page *page, Box slide, int64_t top) {
     EACH_CHILD (child, page->tree) {
         const XmlNode *shape = xml_is(child, "mc:AlternateContent") ? xml_child(xml_child(child, NULL), NULL) : child;
         Box box;
-        if (shape_is(shape) && !is_footer(shape) && shape_box(&box, shape, (Lineage){0}) &&
-            box.y + box.height > top && box_covered(slide, box) < 0.9 && box_covered(box, slide) > 0.5)
+        if (shape_is(shape) && !is_footer(shape) && shape_box(&box, shape, (Lineage){0}) && box.y + box.height > top &&
+            box_covered(slide, box) < 0.9 && box_covered(box, slide) > 0.5)
             all = all.width > 0 ? box_around(all, box) : box;
     }
     return all;
@@ -160,7 +160,8 @@ static int choose_scaling(Scaling *out, const Page *page, const Move *move, cons
         title->box.y + title->box.height > slide.height * 2 / 5)
         return 0;
     int64_t top = title->box.y + title->box.height + slide.height / 60,
-            bottom = body && body->box.height > slide.height / 2 ? body->box.y + body->box.height : slide.height * 23 / 25;
+            bottom =
+                body && body->box.height > slide.height / 2 ? body->box.y + body->box.height : slide.height * 23 / 25;
     if (now.y >= top)
         return 0;
     bottom = MAX(bottom, MIN(now.y + now.height, slide.height));

@@ -26,10 +26,11 @@ static void list_shapes(Json *entry, Context *ctx, const XmlNode *root, Lineage 
                             text_format(ctx, "%s idx=%" PRId64 " at %s", text_equal(type, "obj") ? "content" : type,
                                         xml_integer(shape_placeholder(shape), "idx", 0), place_text(ctx, box)));
         else
-            json_add_string(ctx, json_array_at(ctx, entry, "shapes"), NULL,
-                            text_format(ctx, "[%" PRId64 "] %s at %s", xml_integer(shape_identity(shape), "id", 0),
-                                        text_brief(ctx, text_or(xml_get(shape_identity(shape), "name"), ""), LONGEST_NAME),
-                                        place_text(ctx, box)));
+            json_add_string(
+                ctx, json_array_at(ctx, entry, "shapes"), NULL,
+                text_format(ctx, "[%" PRId64 "] %s at %s", xml_integer(shape_identity(shape), "id", 0),
+                            text_brief(ctx, text_or(xml_get(shape_identity(shape), "name"), ""), LONGEST_NAME),
+                            place_text(ctx, box)));
     }
     json_cut_list(ctx, entry, "placeholders", MOST_PLACEHOLDERS);
     json_cut_list(ctx, entry, "shapes", MOST_SHAPES);

@@ -1,0 +1,69 @@
+/* Pictures that the sandbox prepares, in all three formats: SVG, and photos that are stored on their side. */
+#include "drawing/picture.h"
+#include "pptx/deck_support.h"
+
+#define SVG(content) "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 40 20'>" content "</svg>"
+
+static const struct {
+    const char *path, *place, *part;
+} homes[] = {{"a.pptx", "'slide':1,'x':0,", SLIDE_1},
+             {"a.docx", "", "word/document.xml"},
+             {"a.xlsx", "'sheet':'Data','at':'A1',", "xl/drawings/drawing1.xml"}};
+
+static void make_homes(void) {
+    deck("{'layout':'blank'}");
+    make_document("a.docx", "<w:p/>");
+    make_workbook("a.xlsx", "");
+}
+
+TEST(an_svg_is_stored_with_a_png) {
+    make_homes();
+    write_file("p.svg", slice_of(SVG("<circle r='9'/>")));
+    for (size_t index = 0; index < COUNT(homes); index++) {
+        edit(homes[index].path, "{'op':'add_picture',%s'path':'p.svg'}", homes[index].place);
+        assert_has(read_part(homes[index].path, homes[index].part), "svgBlip");
+        assert_has(read_part(homes[index].path, homes[index].part), "cx=\"381000\" cy=\"190500\"");
+        assert_has(read_part(homes[index].path, "[Content_Types].xml"), "image/png");
+    }
+}
+
+TEST(an_svg_that_is_not_whole_in_itself_is_refused) {
+    static const char *const cases[][2] = {
+        {SVG("<image href='other.png'/>"), "other.png"}, {SVG("<script/>"), "script"}, {"<svg", "not sound"}};
+    deck("{'layout':'blank'}");
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        write_file("p.svg", slice_of(cases[index][0]));
+        assert_has(text_at(fails("unsupported_format", "office_edit",
+                                 "{'path':'a.pptx','ops':[{'op':'add_picture','slide':1,'path':'p.svg'}]}"),
+                           "error/message"),
+                   cases[index][1]);
+    }
+}
+
+TEST(a_photo_stands_upright) {
+    ImageInfo image;
+    make_homes();
+    write_file("make.py", slice_of("from PIL import Image\ntags = Image.Exif()\ntags[0x112] = 6\nImage.new('RGB', (40, "
+                                   "20)).save('p.jpg', exif=tags)\n"));
+    call("work_exec", "{'file':'python3','args':['make.py']}");
+    assert_true(image_inspect(&image, read_file("p.jpg")));
+    assert_int_equal(image.orientation, 6);
+    for (size_t index = 0; index < COUNT(homes); index++) {
+        edit(homes[index].path, "{'op':'add_picture',%s'path':'p.jpg'}", homes[index].place);
+        assert_has(read_part(homes[index].path, homes[index].part), "cx=\"190500\" cy=\"381000\"");
+    }
+}
+
+TEST(with_no_sandbox_an_svg_is_refused) {
+    deck("{'layout':'blank'}");
+    write_file("p.svg", slice_of(SVG("")));
+    fails("sandbox_unavailable", "office_edit",
+          "{'path':'a.pptx','ops':[{'op':'add_picture','slide':1,'path':'p.svg'}]}");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {REAL_CASE(an_svg_is_stored_with_a_png),
+                                       REAL_CASE(an_svg_that_is_not_whole_in_itself_is_refused),
+                                       REAL_CASE(a_photo_stands_upright), CASE(with_no_sandbox_an_svg_is_refused)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
