@@ -185,7 +185,8 @@ static Terminal terminal_for(const Flowchart *chart, const Edge *edge, bool is_e
     Side ahead = chart->is_down ? SIDE_BOTTOM : SIDE_RIGHT;
     unsigned flanks = 1U << (ahead + 1) % SIDES | 1U << (ahead + 3) % SIDES;
     terminal.preferred = 1U << (ahead + 2 * (vertex->rank / chart->across + is_end)) % SIDES;
-    bool skips = chart->network->vertices.items[edge->to].rank > chart->network->vertices.items[edge->from].rank + 1;
+    const Vertex *from = &chart->network->vertices.items[edge->from], *to = &chart->network->vertices.items[edge->to];
+    bool skips = to->rank > from->rank + 1 || (from->is_aside && to->lane != from->lane);
     if (edge->leads_back || (is_end && (skips || vertex->is_aside)))
         terminal.preferred = flanks;
     else if (skips || (!is_end && vertex->shape == STEP_DECISION))
@@ -305,6 +306,9 @@ void flowchart_draw(Sketch *sketch) {
     assign_cells(&chart);
     sketch->height = set_boxes(&chart);
     sketch->flaw = (bands > 1 ? 0.2 + (double)bands * 0.8 : 0) + (chart.is_down ? 1.5 : 0);
+    /* Winding suits a chain, and is hard to follow where ways part and join. */
+    if (bands > 1 && network->edges.count >= count)
+        sketch->flaw += 3;
     if (!sketch_fits(sketch))
         return;
     double spare = fmin((sketch->place->height - sketch->height) / 2, 3 * sketch->em);

@@ -31,6 +31,7 @@ typedef struct DeckEditor {
     const Json *design; /* While office_generate makes its slides. */
     Part *master;       /* The one that its slides use, whose layouts come first. May be NULL. */
     Lessons *lessons;   /* What its slides teach a new one. NULL again once they may have changed. */
+    Json *column_schema; /* Once it has been needed. */
     int64_t last_slide_id;
     Map deleted; /* Slides, by the name of their part. */
     Map slots;   /* Each layout's SlotList, likewise. */
@@ -63,6 +64,8 @@ int slide_position(size_t *out, DeckEditor *editor, const Json *op);
 int page_of(Page *out, Edit *edit, const Json *op);
 /* "slide 3", "the master" or "the layout". */
 const char *page_name(const Page *page);
+/* The same, to start a sentence. */
+const char *page_heading(const Page *page);
 /* By id or by name; "title", "subtitle" and "body" also name those placeholders. */
 int page_find_shape(XmlNode **out, Page *page, const Json *name);
 /* Those that `shape` or `shapes` names, once each. */

@@ -118,6 +118,11 @@ const char *page_name(const Page *page) {
     return xml_is(page->root, "p:sldMaster") ? "the master" : "the layout";
 }
 
+const char *page_heading(const Page *page) {
+    const char *name = page_name(page);
+    return *name ? text_format(page->ctx, "%c%s", to_upper(*name), name + 1) : name;
+}
+
 int page_find_shape(XmlNode **out, Page *page, const Json *name) {
     static const char *const roles[] = {"", "title ctrTitle", "subTitle", "body obj"};
     NodeList all = {0}, named = {0};
