@@ -188,3 +188,8 @@ bool ground_ink(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNo
     *rgb = paint.rgb;
     return paint.is_known && paint.opacity > 0;
 }
+
+bool ground_hides(uint32_t ground, uint32_t ink) {
+    bool is_dark = color_contrast(ground, 0xFFFFFF) > 4.5;
+    return color_contrast(ink, ground) < (is_dark ? 2.5 : 1.8);
+}

@@ -16,3 +16,5 @@ bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const Xml
 bool ground_is_gradient(const Styling *styling, const XmlNode *root);
 /* About the colour of a shape's text. `look` is a run's a:rPr, or NULL. */
 bool ground_ink(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *shape, const XmlNode *look);
+/* Whether text is as good as unseen. A brand's pale colour on white passes, but dark on dark needs more. */
+bool ground_hides(uint32_t ground, uint32_t ink);

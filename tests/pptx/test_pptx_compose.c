@@ -29,7 +29,7 @@ TEST(the_source_and_the_takeaway_stand_under_the_content) {
 TEST(few_points_get_larger_type_and_more_air_than_many) {
     deck(quoted("{'title':'T','bullets':['a','b','c']},{'title':'T','bullets':[%s'z']}", repeated("'a',", 13)));
     assert_has(slide_xml(1), "<a:spcPts val='5400'/></a:spcBef><a:defRPr sz='2200'/>");
-    assert_has(slide_xml(2), "<a:spcPts val='700'/></a:spcBef><a:defRPr sz='1500'/>");
+    assert_has(slide_xml(2), "<a:spcPts val='700'/></a:spcBef><a:defRPr sz='1400'/>");
 }
 
 TEST(columns_share_one_size_and_are_checked) {
@@ -81,7 +81,8 @@ TEST(content_can_be_read_on_a_dark_background) {
     deck("{'title':'T','background':'#101820','bullets':['b'],'source':'s'," CHART "}");
     assert_has(read_part("a.pptx", "ppt/charts/chart1.xml"), "<a:schemeClr val='bg1'><a:lumMod val='85000'/>");
     assert_lacks(text_at(call("office_check", "{'path':'a.pptx'}"), "findings"), "warning");
-    assert_int_equal(occurrences(slide_xml(1), "<a:schemeClr val='bg1'/></a:solidFill></a:rPr>"), 2);
+    assert_has(slide_xml(1), "<a:schemeClr val='bg1'/></a:solidFill></a:rPr><a:t>T<");
+    assert_has(slide_xml(1), "<a:schemeClr val='bg1'/></a:solidFill></a:rPr><a:t>b<");
 }
 
 static void make_deck_styled_by_hand(void) {

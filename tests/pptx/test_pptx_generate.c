@@ -30,16 +30,18 @@ TEST(a_mistake_names_its_slide_and_writes_nothing) {
 }
 
 TEST(text_is_shrunk_to_the_floor_and_then_reported) {
-    assert_has(warnings_of(deck(quoted("{'text':'%s'}", repeated("several words ", 100)))), "text_shrunk");
-    assert_has(read_part("a.pptx", SLIDE_1), "fontScale");
-    assert_has(warnings_of(deck(quoted("{'text':'%s'}", repeated("several words ", 400)))), "floor of 18 pt");
+    assert_string_equal(warnings_of(deck(quoted("{'text':'%s'}", repeated("several words ", 150)))), "");
+    assert_has(read_part("a.pptx", SLIDE_1), "<a:defRPr sz='1");
+    assert_has(warnings_of(deck(quoted("{'text':'%s'}", repeated("several words ", 400)))), "floor of 14 pt");
     assert_lacks(warnings_of(deck(quoted("{'min_font_size':6,'text':'%s'}", repeated("several words ", 400)))),
                  "text_overflow");
 }
 
 TEST(wide_letters_take_more_room_than_narrow_ones) {
     assert_string_equal(warnings_of(deck(quoted("{'title':'%s'}", repeated("ill ", 30)))), "");
-    assert_has(warnings_of(deck(quoted("{'title':'%s'}", repeated("WMW ", 30)))), "text_shrunk");
+    assert_lacks(read_part("a.pptx", SLIDE_1), "sz=");
+    deck(quoted("{'title':'%s'}", repeated("WMW ", 30)));
+    assert_has(read_part("a.pptx", SLIDE_1), "sz=");
 }
 
 TEST(long_lists_and_tables_continue_and_lose_nothing) {

@@ -58,10 +58,15 @@ int composition_write_lines(XmlNode **out, Composition *work, const Slot *slot, 
     return write_plain(work, *out, text, look, BULLET_NONE);
 }
 
+/* The next whole size, or of large type a few points less. */
+static double smaller(double size, double least) {
+    return fmax(size > 30 ? floor(size * 0.95) : ceil(size) - 1, least);
+}
+
 /* A title reads best on two lines at most, and a sentence of two lines in moderate type. */
 static double title_size(Composition *work, const XmlNode *shape, double given, bool is_cover) {
     double least = fmin(given, composition_type(work, 20)), size = given;
-    for (; size > least; size = fmax(ceil(size * 0.96) - 1, least)) {
+    for (; size > least; size = smaller(size, least)) {
         TextExtent extent = measure(work, shape, size / given);
         bool is_large = size > composition_type(work, 28) && !xml_get(xml_find(shape, "a:rPr"), "sz");
         double most = (size * (is_large ? 1.7 : 2.9) + 12) * EMU_PER_POINT;
@@ -245,12 +250,19 @@ static double largest_size(const Composition *work, double given, double largest
     return fmin(fmax(given, grown), below_title);
 }
 
+/* How much of its place text may fill. It grows beyond the template's size only if there is little of it. */
+static double share_for(const Composition *work, const Body *body, double size) {
+    if (size > body->levels[0].size)
+        return 0.65;
+    return size == body->levels[0].size && is_alone(work) ? 1 : 0.92;
+}
+
 static double choose_size(Composition *work, const Bodies *bodies, double size, double least) {
-    for (;; size = fmax(ceil(size * 0.96) - 1, least)) {
+    for (;; size = smaller(size, least)) {
         bool all_fit = true;
         EACH (body, bodies) {
             set_type(work, body, size, 0);
-            all_fit = all_fit && fits(work, body, size == body->levels[0].size && is_alone(work) ? 1 : 0.92);
+            all_fit = all_fit && fits(work, body, share_for(work, body, size));
         }
         if (all_fit || size <= least)
             return size;

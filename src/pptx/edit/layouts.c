@@ -1,7 +1,6 @@
 /* Choosing a layout. */
 #include "base/suggest.h"
 #include "base/unicode.h"
-#include "drawing/color.h"
 #include "pptx/edit/content.h"
 #include "pptx/edit/design.h"
 #include "pptx/ground.h"
@@ -132,7 +131,7 @@ static int hides_title(bool *out, DeckEditor *editor, Part *layout, const Slot *
     *out = box_covered(title->box, deck_box(editor->deck)) < 0.7 ||
            xml_boolean(shape_identity(title->model), "hidden", false) ||
            (ground_color(&ground, editor->ctx, &styling, NULL, NULL, title->box) &&
-            ground_ink(&ink, editor->ctx, &styling, title->model, NULL) && color_contrast(ink, ground) < 1.8);
+            ground_ink(&ink, editor->ctx, &styling, title->model, NULL) && ground_hides(ground, ink));
     return 0;
 }
 
@@ -142,9 +141,11 @@ static int judge(double *points, DeckEditor *editor, Part *layout, const SlotLis
     Box slide = deck_box(editor->deck), body = {0}, learnt = {0};
     const Slot *title = NULL;
     Lessons *lessons;
+    XmlNode *root;
     double uses = 0;
     bool is_hidden = false, is_for_content = role >= ROLE_CONTENT && role != ROLE_QUOTE && role != ROLE_BLANK;
     TRY(editor_lessons(&lessons, editor));
+    TRY(part_xml(&root, layout));
     EACH (sample, &lessons->samples) {
         uses += sample->layout == layout && sample->title;
         if (sample->layout == layout && sample->body && area_of(learnt) <= 0)
@@ -164,6 +165,9 @@ static int judge(double *points, DeckEditor *editor, Part *layout, const SlotLis
                         MAX(body.width, learnt.width) < slide.width * 3 / 5;
         *points += is_small ? -45 : 50 * fmin(uses, 6) / 6 * (slots->count == 2);
     }
+    /* One with a background of its own is for a special occasion. */
+    if (is_for_content && uses < 1 && xml_at(root, "p:cSld/p:bg"))
+        *points -= 50;
     *points += fmin(uses, 4);
     return 0;
 }

@@ -5,10 +5,9 @@
 #include "pptx/edit/compose.h"
 #include "pptx/ground.h"
 
-/* WCAG's ratios for large and for small text, and that below which text is as good as unseen. */
+/* WCAG's ratios for large and for small text. */
 #define FOR_LARGE 3.0
 #define FOR_SMALL 4.5
-#define ILLEGIBLE 1.8
 
 static uint32_t rgb_of(const Page *page, const char *name) {
     Color color;
@@ -113,7 +112,7 @@ void composition_choose_colors(Composition *work) {
     palette->is_inverted = color_contrast(ink, back) < 1.6 && color_contrast(ink, text) > FOR_LARGE;
     if (palette->is_on_picture)
         ground = palette->is_inverted ? text : back;
-    if (color_contrast(palette->is_inverted ? back : text, ground) < ILLEGIBLE)
+    if (ground_hides(ground, palette->is_inverted ? back : text))
         palette->is_inverted = color_contrast(text, ground) < color_contrast(back, ground);
     if (color_contrast(rgb_of(page, "accent1"), ground) < (color_contrast(ground, 0xFFFFFF) > FOR_SMALL ? 2 : 1.3)) {
         const char *other = first_clear(page, ground, FOR_LARGE, "accent2 accent3 accent4 accent5 accent6");
@@ -182,7 +181,7 @@ int page_make_legible(Page *page, XmlNode *shape) {
         return 0;
     EACH_BELOW (run, shape, "a:r") {
         XmlNode *look = xml_child(run, "a:rPr");
-        if (ground_ink(&ink, page->ctx, &page->styling, shape, look) && color_contrast(ink, ground) < ILLEGIBLE)
+        if (ground_ink(&ink, page->ctx, &page->styling, shape, look) && ground_hides(ground, ink))
             TRY(color_set_fill(page->ctx, xml_ensure(page->ctx, run, "a:rPr", "a:rPr a:t"), ink_on(page, ground)));
     }
     return 0;
