@@ -291,8 +291,12 @@ static bool may_be_ornament(const Sample *sample, const XmlNode *shape, Box slid
     if (!xml_is_any(shape, "p:sp p:pic p:cxnSp p:grpSp") || shape_placeholder(shape) || shape == sample->title ||
         shape == sample->body || xml_find(shape, "p:graphicFrame") || xml_find(shape, "a:stCxn") ||
         xml_find(shape, "a:endCxn") || xml_find(shape, "a:hlinkClick") || xml_find(shape, "a:videoFile") ||
-        xml_find(shape, "a:audioFile") || text_starts(xml_get(shape_identity(shape), "name"), "Takeaway") ||
-        text_in(xml_get(shape_identity(shape), "name"), "Source Subtitle Rule Heading"))
+        xml_find(shape, "a:audioFile") ||
+        text_in(xml_get(shape_identity(shape), "name"), "Takeaway Source Subtitle Rule Heading"))
+        return false;
+    /* "Source: ..." and "Note: ..." speak of their slide's content, however often they are repeated. */
+    const char *start = xml_text(xml_find(shape, "a:t"));
+    if (start[strcspn(start, " :")] == ':' || strcasestr(start, "source") == start)
         return false;
     Box box = box_on(sample, shape);
     return box_covered(middle, (Box){box.x, box.y, MAX(box.width, 1), MAX(box.height, 1)}) <= 0 ||

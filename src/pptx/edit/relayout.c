@@ -48,8 +48,8 @@ static Slot *nearest_slot(SlotList *slots, const Tenant *tenant) {
     return best;
 }
 
-/* A footer follows the new layout's. Only a cover that has no place for it does without. */
-static void move_footer(Page *page, XmlNode *shape) {
+/* A footer follows the new layout's. Only a slide that is made a cover with no place for it does without. */
+static void move_footer(Page *page, XmlNode *shape, Relayout how) {
     EACH_CHILD (model, xml_at(page->styling.lineage.layout, "p:cSld/p:spTree")) {
         if (text_equal(shape_placeholder_type(model), shape_placeholder_type(shape))) {
             shape_bind(page->ctx, shape, model);
@@ -58,7 +58,7 @@ static void move_footer(Page *page, XmlNode *shape) {
             return;
         }
     }
-    if (xml_find(shape, "a:t") && !layout_is_cover(page->styling.lineage.layout)) {
+    if (xml_find(shape, "a:t") && (how != RELAYOUT_AFRESH || !layout_is_cover(page->styling.lineage.layout))) {
         page_improvise_footer(page, shape);
         return;
     }
@@ -145,7 +145,7 @@ int page_set_layout(Page *page, Part *layout, Relayout how) {
         /* If one has to stay, the others could come to lie on it. */
         tenant->stays |= is_crowded && !shape_is_title(tenant->shape);
         if (is_footer(tenant->shape))
-            move_footer(page, tenant->shape);
+            move_footer(page, tenant->shape, how);
         else
             TRY(settle(page, tenant, how));
     }
