@@ -26,6 +26,7 @@ typedef struct Palette {
     /* The theme's text colour cannot be read here, so it changes places with the background colour. */
     bool is_inverted;
     bool is_on_picture;
+    bool is_faint;        /* Text only just shows here, so a card has to help it. */
     const char *stand_in; /* The accent that changes places with the first, if that cannot be seen; else NULL. */
     const char *font;     /* That of the body, where a text box would not have it by itself. */
 } Palette;

@@ -245,7 +245,7 @@ static double largest_size(const Composition *work, double given, double largest
     if (!is_alone(work))
         return fmin(fmin(round(given * 1.15), below_title), largest);
     if (work->habit->body.voters && !work->page.editor->design)
-        return given;
+        return work->title_size < given ? fmin(given, below_title) : given;
     double grown = work->habit->body.voters ? given : fmin(round(given * 1.15), composition_type(work, 22));
     return fmin(fmax(given, grown), below_title);
 }

@@ -122,6 +122,7 @@ void composition_choose_colors(Composition *work) {
         page->styling.color_map = exchanged_map(page->ctx, palette, page->styling.color_map);
     choose_font(work, body, look);
     palette->is_dark = color_contrast(rgb_of(page, "text1"), 0) > color_contrast(ground, 0);
+    palette->is_faint = color_contrast(rgb_of(page, "text1"), ground) < FOR_SMALL;
     palette->accent =
         first_clear(page, ground, FOR_LARGE,
                     palette->is_dark ? "accent1 accent1+40 accent2 text2" : "accent1 accent1-25 accent2 text2");

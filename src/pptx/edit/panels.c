@@ -22,6 +22,9 @@ void composition_wash(Composition *work, XmlNode *shape, bool is_strong) {
     if (work->palette.is_on_picture) {
         color = "bg1";
         opacity = is_strong ? 85 : 60;
+    } else if (work->palette.is_faint) {
+        color = "bg1";
+        opacity = is_strong ? 45 : 25;
     }
     xml_remove_children(properties, "a:solidFill a:gradFill");
     xml_place(properties,

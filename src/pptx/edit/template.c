@@ -131,6 +131,11 @@ static void loosen(Page *page, const Move *move) {
             shape_set_box(page->ctx, shape, page_box_of(page, shape));
         else if (xml_is(shape, "p:sp"))
             xml_remove(shape_transform(shape));
+        /* Text on a fill needs margins, which the new layout may not have. */
+        if (is_arranged && xml_at(shape, "p:spPr/a:solidFill") && !xml_get(xml_find(shape, "a:bodyPr"), "lIns")) {
+            xml_set_integer(page->ctx, xml_find(shape, "a:bodyPr"), "lIns", EMU_PER_INCH / 10);
+            xml_set_integer(page->ctx, xml_find(shape, "a:bodyPr"), "rIns", EMU_PER_INCH / 10);
+        }
         if (xml_is(shape, "p:sp") && !shape_transform(shape) && !move->keeps_colors && !move->keeps_fonts)
             shape_reset_look(page->ctx, shape, false);
     }
