@@ -10,6 +10,7 @@ enum {
     BEND_COST = 30,
     SIDE_COST = 45,
     GRAZE_COST = 60,
+    HOOK_COST = 80, /* For more than three legs. */
     CROSSING_COST = 220,
     SHARED_COST = 500,
     ROUNDABOUT_COST = 1200,
@@ -84,8 +85,9 @@ static Rect leg_box(const Route *route, size_t index) {
 /* Lines that leave one site, or reach one, may share their way, as those of an org chart do. */
 static double meeting_cost(const Route *route, const Route *other) {
     double cost = 0;
-    if (distance(route->points[0], other->points[0]) < NEAR ||
-        distance(route->points[route->count - 1], other->points[other->count - 1]) < NEAR)
+    bool shares_start = distance(route->points[0], other->points[0]) < NEAR,
+         shares_end = distance(route->points[route->count - 1], other->points[other->count - 1]) < NEAR;
+    if (shares_start != shares_end)
         return 0;
     for (size_t mine = 1; mine < route->count; mine++) {
         for (size_t theirs = 1; theirs < other->count; theirs++) {
@@ -158,6 +160,7 @@ static void try_stops(Search *search, const double *stops, size_t count, double 
     bool is_ahead = reach(start, search->first, end) > 0, is_met = reach(end, search->last, start) > 0;
     route.is_roundabout = count >= 2 && ((is_ahead && is_met) || search->first == search->last);
     cost += route.is_roundabout ? ROUNDABOUT_COST : 0;
+    cost += count >= 2 ? HOOK_COST : 0;
     double stub = fmin(reach(start, search->first, route.points[1]), reach(end, search->last, route.points[count + 1]));
     if (stub > 0)
         consider(search, route, cost + (stub < search->terrain->clearance * 0.8 ? GRAZE_COST : 0));

@@ -54,7 +54,7 @@ bool route_find(Route *out, const Terminal *from, const Terminal *to, const Terr
 bool route_find_straight(Route *out, const Terminal *from, const Terminal *to, const Terrain *terrain);
 /* Straight, or with a level or upright leg half way between two facing sides. */
 Route route_between(Rect from, Side side, Rect to);
-/* Whether they cross or run along each other, with no end in common. */
+/* Whether they cross or run along each other, other than from or to one common site. */
 bool routes_cross(const Route *first, const Route *second);
 /* How much of a route's length lies inside a box. */
 double route_length_inside(const Route *route, Rect box);

@@ -13,13 +13,11 @@ static void document(const char *markdown, const char *ops) {
 
 /* Less the note that any file with links has. */
 static const char *findings(const char *path) {
-    Json *all = at(call("office_check", "{'path':'%s'}", path), "findings");
-    EACH_JSON (finding, all)
-        if (text_equal(text_at(finding, "code"), "data_link")) {
-            cJSON_DetachItemViaPointer(all, finding);
-            break;
-        }
-    return json_print(fixture.ctx, all);
+    Json *kept = json_new_array(fixture.ctx);
+    EACH_JSON (finding, at(call("office_check", "{'path':'%s'}", path), "findings"))
+        if (!text_in(text_at(finding, "code"), "data_link half_empty"))
+            json_add(kept, NULL, json_copy(fixture.ctx, finding));
+    return json_print(fixture.ctx, kept);
 }
 
 TEST(a_chart_finds_its_header_and_leaves_out_totals) {

@@ -15,7 +15,7 @@ static void make_sheet(const char *rows) {
 TEST(sound_files_have_no_findings) {
     make_sheet("['Item','Units'],['a',1],['b',2]");
     call("office_generate", "{'path':'a.docx','markdown':'# One\\n\\n## Two\\n\\n- point'}");
-    call("office_generate", "{'path':'a.pptx','markdown':'# One\\n\\n- point'}");
+    call("office_generate", "{'path':'a.pptx','markdown':'# One\\n\\n- point\\n- two\\n- three\\n- four\\n- five'}");
     assert_string_equal(findings_of("a.xlsx"), "");
     assert_string_equal(findings_of("a.docx"), "");
     assert_string_equal(findings_of("a.pptx"), "");

@@ -71,7 +71,8 @@ TEST(a_deck_is_fitted_again_and_its_chart_keeps_its_workbook_in_step) {
              "sehen',"
              "'%s':'Norden','%s':'Warten.'}}",
              segment_id("a.pptx", "Sales"), segment_id("a.pptx", "North"), segment_id("a.pptx", "Pause."));
-    assert_has(text_at(result, "warnings"), "text_shrunk");
+    assert_null(json_get(result, "warnings"));
+    assert_has(read_part("a.pptx", SLIDE), "fontScale");
     assert_has(read_part("a.pptx", SLIDE), "lang='de-DE'");
     assert_has(markdown_of("a.pptx"), "Notes: Warten.");
     assert_has(found("a.pptx", "Norden"), "(chart`s workbook): Norden");

@@ -216,10 +216,13 @@ static bool is_free(const Flowchart *chart, Rect box) {
     return free;
 }
 
-/* Whether another line runs through a point of this one, so that words there could be meant for either. */
-static bool is_shared(const Flowchart *chart, const Route *route, Point point) {
+/* Whether another line runs through a point of this one, so that words there could be meant for either. On its
+ * first leg only a line from the same site counts, since words there are read with where they start. */
+static bool is_shared(const Flowchart *chart, const Route *route, size_t leg, Point point) {
     EACH (line, &chart->terrain.lines)
-        if (line != route && route_length_inside(line, (Rect){point.x - 1, point.y - 1, 2, 2}) > 0)
+        if (line != route &&
+            (leg > 1 || hypot(line->points[0].x - route->points[0].x, line->points[0].y - route->points[0].y) < 1) &&
+            route_length_inside(line, (Rect){point.x - 1, point.y - 1, 2, 2}) > 0)
             return true;
     return false;
 }
@@ -240,7 +243,7 @@ static bool add_edge_label(Flowchart *chart, const Edge *edge, const Route *rout
             Point at = {a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share};
             Rect box = is_level ? (Rect){at.x - width / 2, at.y - height + side * height, width, height}
                                 : (Rect){at.x + 2 - side * (width + 4), at.y - height / 2, width, height};
-            if (!is_free(chart, box) || is_shared(chart, route, at))
+            if (!is_free(chart, box) || is_shared(chart, route, leg, at))
                 continue;
             sketch_add(sketch, (Figure){.box = box}, label);
             return !LIST_ADD(sketch->ctx, &chart->terrain.boxes, box);
