@@ -119,7 +119,9 @@ bool connector_read(Route *out, const XmlNode *properties, Rect box) {
         return false;
     out->points[0] = placed(own, xml_child(properties, "a:xfrm"), box);
     for (int index = 0; index < bends; index++) {
-        double share = index + 1 < bends ? preset_adjustment(properties, adjustments[index], 0.5) : 1;
+        double share = index + 1 < bends && index < (int)COUNT(adjustments)
+                           ? preset_adjustment(properties, adjustments[index], 0.5)
+                           : 1;
         if (index % 2)
             own.y = share * box.height;
         else

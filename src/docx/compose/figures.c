@@ -86,6 +86,13 @@ static int add_diagram_run(Composer *composer, XmlNode *parent, const Json *spec
     TRY(compose_diagram(&graphic, &diagram, composer, spec, length_points(given.width), length_points(given.height)));
     Picture size = {.width = length_emu(diagram.box.width), .height = length_emu(diagram.box.height)};
     add_frame(composer->editor, parent, &size, diagram.name, diagram.summary, graphic);
+    /* Groups of shapes came with Word 2010, so they stand behind a choice that older readers can pass over. */
+    XmlNode *drawing = xml_child(parent->last, "w:drawing"),
+            *choices = xml_build(composer->editor->ctx, parent->last,
+                                 "<mc:AlternateContent><mc:Choice "
+                                 "xmlns:wpg='http://schemas.microsoft.com/office/word/2010/wordprocessingGroup' "
+                                 "Requires='wpg'/><mc:Fallback/></mc:AlternateContent>");
+    xml_append(xml_child(choices, "mc:Choice"), drawing);
     return 0;
 }
 

@@ -128,7 +128,7 @@ static double wrap(const Setting *setting, double room, double *widest, Slice *w
             *wide_word = word->text;
             return INFINITY;
         }
-        bool breaks = !lines || word->starts_line || position + gap + width > room;
+        bool breaks = lines <= 0 || word->starts_line || position + gap + width > room;
         lines += breaks;
         position = breaks ? width : position + gap + width;
         *widest = fmax(*widest, position);

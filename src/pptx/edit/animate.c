@@ -55,6 +55,10 @@ typedef struct Animator {
     int64_t shape, group, paragraph;
 } Animator;
 
+static bool has_side(const struct Effect *effect) {
+    return effect->motion == MOTION_FLY || effect->motion == MOTION_WIPE;
+}
+
 /* A new last p:par of a p:cTn. Gives its own p:cTn. */
 static XmlNode *add_node(Animator *job, XmlNode *parent, const char *delay) {
     return xml_child(xml_build(job->ctx, xml_ensure(job->ctx, parent, "p:childTnLst", "p:childTnLst p:subTnLst"),
@@ -213,7 +217,7 @@ static void add_effect(Animator *job, Trigger trigger) {
             *list = xml_child(node, "p:childTnLst");
     xml_set_integer(ctx, node, "presetID", job->effect->preset);
     xml_set(ctx, node, "presetClass", job->effect->kind);
-    xml_set_integer(ctx, node, "presetSubtype", job->edge ? job->edge->subtype : job->effect->subtype);
+    xml_set_integer(ctx, node, "presetSubtype", has_side(job->effect) ? job->edge->subtype : job->effect->subtype);
     if (job->group >= 0)
         xml_set_integer(ctx, node, "grpId", job->group);
     xml_set(ctx, node, "nodeType", types[trigger]);
@@ -278,7 +282,7 @@ static int require_animable(Context *ctx, const XmlNode *shape, bool by_paragrap
 }
 
 static Animator animator_for(Edit *edit, const Json *op) {
-    Animator job = {.ctx = edit->ctx, .effect = effects, .is_strict = edit->package->strict};
+    Animator job = {.ctx = edit->ctx, .effect = effects, .edge = edges, .is_strict = edit->package->strict};
     while (job.effect + 1 < effects + COUNT(effects) && !text_equal(job.effect->name, json_string(op, "effect", "")))
         job.effect++;
     Motion motion = job.effect->motion;
@@ -286,7 +290,7 @@ static Animator animator_for(Edit *edit, const Json *op) {
     job.delay = llround(json_number(op, "delay", 0) * 1000);
     if (motion != MOTION_NONE)
         job.duration = llround(json_number(op, "duration", job.effect->seconds) * 1000);
-    if (motion == MOTION_FLY || motion == MOTION_WIPE)
+    if (has_side(job.effect))
         job.edge = &edges[text_index(json_string(op, "side", motion == MOTION_FLY ? "bottom" : "left"),
                                      "top right bottom left")];
     return job;
