@@ -66,12 +66,13 @@ static double smaller(double size, double least) {
 /* A title reads best on two lines at most, and a sentence of two lines in moderate type. */
 static double title_size(Composition *work, const XmlNode *shape, double given, bool is_cover) {
     double least = fmin(given, composition_type(work, 20)), size = given;
-    for (; size > least; size = smaller(size, least)) {
+    while (size > least) {
         TextExtent extent = measure(work, shape, size / given);
         bool is_large = size > composition_type(work, 28) && !xml_get(xml_find(shape, "a:rPr"), "sz");
         double most = (size * (is_large ? 1.7 : 2.9) + 12) * EMU_PER_POINT;
         if (!text_overflows(&extent) && !extent.splits_word && (is_cover || (double)extent.height < most))
             break;
+        size = smaller(size, least);
     }
     return size;
 }
