@@ -68,7 +68,7 @@ TEST(a_deck_is_fitted_again_and_its_chart_keeps_its_workbook_in_step) {
         edit("a.pptx",
              "{'op':'set_segments','language':'de-DE','segments':{'%s':'Der Umsatz in allen Gebieten des Landes ist im "
              "vergangenen Geschäftsjahr sehr deutlich und über alle Erwartungen der Leitung hinaus gestiegen, wie wir "
-             "sehen',"
+             "sehen, und wir erwarten dasselbe auch für das kommende Jahr in allen Ländern',"
              "'%s':'Norden','%s':'Warten.'}}",
              segment_id("a.pptx", "Sales"), segment_id("a.pptx", "North"), segment_id("a.pptx", "Pause."));
     assert_null(json_get(result, "warnings"));

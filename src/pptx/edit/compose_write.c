@@ -57,7 +57,7 @@ static void fill_with_table(Composition *work, Block *table) {
     Box box = page_box_of(&work->page, table->shape), room = table->slot.box;
     int64_t rows = (int64_t)xml_count(xml_find(table->shape, "a:tbl"), "a:tr"),
             height = MIN(room.height, rows * composition_length(work, work->blocks.count > 1 ? 60 : 68));
-    if (table->next_row || table->rows.link || height <= box.height)
+    if (table->next_row || height <= box.height)
         return;
     page_move_shape(&work->page, table->shape, (Box){box.x, box.y, box.width, height});
     EACH (block, &work->blocks)
