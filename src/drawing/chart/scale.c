@@ -155,10 +155,13 @@ void chart_choose_scales(const ChartJob *job, XmlNode *area) {
         XmlNode *axis = chart_is_plot(plot) ? chart_axis_of(plot, 1) : NULL;
         first = first ? first : axis;
         /* An axis that somebody else designed, or that the caller has spoken of, stays as it is. */
-        if (!axis || !xml_equal(xml_child(axis, "c:spPr"), xml_child(model, "c:spPr")) || chart_mark(axis, "q:chosen"))
+        if (!axis || !xml_equal(xml_child(axis, "c:spPr"), xml_child(model, "c:spPr")))
             continue;
-        if (xml_is(plot, "c:barChart") && job->place.home != CHART_ON_SHEET)
+        bool is_chosen = chart_mark(axis, "q:chosen");
+        if (xml_is(plot, "c:barChart") && job->place.home != CHART_ON_SHEET && (job->is_new || !is_chosen))
             stand_on_zero(ctx, axis);
+        if (is_chosen)
+            continue;
         bool is_spare = is_labelled(area, axis) || chart_series_with(area, CHART_MARGIN);
         if (is_spare == (chart_mark(axis, "q:spared") != NULL) ||
             (is_spare && !job->is_new && !xml_find(area, "q:fitted")))

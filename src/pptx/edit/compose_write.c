@@ -99,6 +99,8 @@ static int write_blocks(Composition *work) {
                           composition_type(work, is_roomy ? 20 : 18));
     EACH (block, &work->blocks) {
         TRY(write_figure(work, block));
+        if (block->kind == BLOCK_TEXT && block->slot.box.width < composition_length(work, 230))
+            largest = fmin(largest, composition_type(work, 16));
         if (block->kind == BLOCK_TABLE)
             largest = fmin(largest, fmax(xml_number(xml_find(block->shape, "a:rPr"), "sz", 1800) / 100,
                                          composition_type(work, 14)));

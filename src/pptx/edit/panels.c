@@ -17,7 +17,7 @@ void composition_wash(Composition *work, XmlNode *shape, bool is_strong) {
     Context *ctx = work->page.ctx;
     XmlNode *properties = xml_child(shape, "p:spPr");
     const char *color = work->palette.is_dark ? "tx1" : "accent1";
-    int opacity = (work->palette.is_dark ? 12 : 9) * (is_strong ? 2 : 1);
+    int opacity = (work->palette.is_dark ? 12 : 9) * (is_strong && work->panels != PANELS_RULES ? 2 : 1);
     /* A veil quietens a picture. */
     if (work->palette.is_on_picture) {
         color = "bg1";
