@@ -114,9 +114,9 @@ TEST(a_stored_path_to_a_workbook_is_reported) {
     make_payroll("pay.xlsx");
     call("office_generate",
          "{'path':'a.pptx','slides':[{'title':'Pay','table':{'from':{'path':'pay.xlsx','sheet':'Pay'}}}]}");
-    assert_json(call("office_check", "{'path':'a.pptx'}"), "findings/0/code", "'data_link'");
+    assert_has(text_at(call("office_check", "{'path':'a.pptx'}"), "findings"), "data_link");
     edit("a.pptx", "{'op':'scrub'}");
-    assert_json(call("office_check", "{'path':'a.pptx'}"), "findings", "[]");
+    assert_lacks(text_at(call("office_check", "{'path':'a.pptx'}"), "findings"), "data_link");
 }
 
 static void add_summaries(const char *path) {

@@ -109,8 +109,9 @@ TEST(a_photo_loses_its_place_and_keeps_its_way_up) {
                                "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0\6\0\0\0\0\0\0"
                                "\xFF\xC0\0\x0B\x08\0\1\0\1\1\1\x11\0\xFF\xDA\0\2pi\xFF\0xels\xFF\xD9";
     const char *name;
-    write_file("photo.jpg", (Slice){photo, sizeof photo - 1});
-    call("office_generate", "{'path':'a.docx','markdown':'![A](photo.jpg)'}");
+    make_document("a.docx", "<w:p><w:r><w:pict><v:shape><v:imagedata r:id='rPhoto'/></v:shape></w:pict></w:r></w:p>");
+    add_typed_part("a.docx", "word/document.xml", "rPhoto", "image", "word/media/photo.jpeg", "image/jpeg", "");
+    put_bytes("a.docx", "word/media/photo.jpeg", (Slice){photo, sizeof photo - 1});
     assert_json(scrub("a.docx"), "removed/picture_metadata", "1");
     assert_true(slice_equal(bytes_of(&name, "a.docx", "media/"), (Slice){kept, sizeof kept - 1}));
 }

@@ -1,6 +1,9 @@
 /* A cycle: a ring of numbered arrows, each with its words beside it. The form chooses the ring's size. */
 #include "drawing/diagram/internal.h"
 
+/* For long words in the middle. */
+enum { FORM_LARGE = 3 };
+
 typedef struct Ring {
     Point middle;
     double outer, inner, step;
@@ -92,7 +95,7 @@ static void set_side(Sketch *sketch, const Ring *ring, Rect *boxes, bool is_righ
 }
 
 void cycle_draw(Sketch *sketch) {
-    static const double shares[] = {0.22, 0.175, 0.13}, flaws[] = {0, 1, 3};
+    static const double shares[] = {0.22, 0.175, 0.13, 0.3}, flaws[] = {0, 1, 3, 3};
     size_t count = sketch->items.count;
     double em = sketch->em, top = 0;
     Rect *boxes = NEW_ARRAY(sketch->ctx, Rect, count), last = {0};
@@ -105,7 +108,8 @@ void cycle_draw(Sketch *sketch) {
     }
     double foot = count % 2 ? last.height + 0.5 * em : 0,
            outer = fmin(fmin(sketch->width * shares[sketch->form], (sketch->place->height * 0.97 - foot) / 2),
-                        sketch->place->fills ? INFINITY : fmax(6.5, 0.9 * (double)count) * em);
+                        sketch->place->fills || sketch->form == FORM_LARGE ? INFINITY
+                                                                           : fmax(6.5, 0.9 * (double)count) * em);
     Ring ring = {{sketch->width / 2, outer}, outer, outer * 0.6, 2 * M_PI / (double)count};
     if (!(outer >= 4 * em) || ring.step * outer * 0.8 < 2.4 * em) {
         sketch->height = fmax(sketch->place->height + 1, foot + 8.3 * em);

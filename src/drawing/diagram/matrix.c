@@ -67,7 +67,9 @@ static double level_axis_words(Sketch *sketch, const MatrixAxis *axis, Rect stri
         label.ink = sketch->palette.ink;
         label.align = ALIGN_END;
         label.anchor = (Alignment)index;
-        double own = fmin(label_width(sketch, label), 8 * sketch->em);
+        double own = fmin(label_width(sketch, label), sketch->width * 0.4);
+        if (isfinite(label_height(sketch, label, 8 * sketch->em)))
+            own = fmin(own, 8 * sketch->em);
         width = label_height(sketch, label, own) <= box.height ? fmax(width, own) : INFINITY;
         if (strip.width > 0)
             sketch_add(sketch, (Figure){.box = box}, label);
@@ -103,12 +105,15 @@ void matrix_draw(Sketch *sketch) {
            left = matrix->y.is_given ? beside + margin : 0, width = sketch->width - left,
            below = axis_words(sketch, &matrix->x, (Rect){.width = width}, false),
            foot = matrix->x.is_given ? below + margin : 0, pitch = (width + gap) / (double)matrix->columns;
+    sketch->height = INFINITY;
+    if (!isfinite(left))
+        return;
     cell = sketch->place->fills ? 0 : cell;
     EACH (item, &sketch->items)
         cell = fmax(cell, label_height(sketch, cell_label(sketch, item), pitch - gap));
     cell = sketch_grown(sketch, cell, INFINITY, (sketch->place->height - foot + gap) / rows - gap - cell);
     double height = rows * (cell + gap) - gap;
-    sketch->height = isfinite(left) ? height + foot : INFINITY;
+    sketch->height = height + foot;
     if (!sketch_fits(sketch))
         return;
     EACH (item, &sketch->items) {

@@ -13,7 +13,7 @@ static const struct Kind {
 } kinds[] = {
     {"process", "Process", 4, 2, 1, NULL, process_draw},
     {"timeline", "Timeline", 3, 2, 1, timeline_prepare, timeline_draw},
-    {"cycle", "Cycle", 3, 2, 2, cycle_prepare, cycle_draw},
+    {"cycle", "Cycle", 4, 2, 2, cycle_prepare, cycle_draw},
     {"matrix", "Matrix", 1, 2, 4, matrix_prepare, matrix_draw},
     {"tree", "Tree", 4, 8, 1, NULL, tree_draw},
     {"funnel", "Funnel", 3, 2, 2, tiers_prepare, funnel_draw},
