@@ -1,5 +1,6 @@
 #include "pptx/pptx.h"
 
+#include "drawing/length.h"
 #include "drawing/link.h"
 #include "format/properties.h"
 #include "pptx/edit/edit.h"
@@ -11,6 +12,7 @@ static const Operation operations[] = {
     {"move_slide", pptx_move_slide},
     {"delete_slide", pptx_delete_slide},
     {"copy_slides", pptx_copy_slides},
+    {"apply_template", pptx_apply_template},
     {"set_slide", pptx_set_slide},
     {"set_section", pptx_set_section},
     {"set_footer", pptx_set_footer},
@@ -22,6 +24,8 @@ static const Operation operations[] = {
     {"add_picture", pptx_add_picture},
     {"add_table", pptx_add_table},
     {"add_chart", pptx_add_chart},
+    {"add_diagram", pptx_add_diagram},
+    {"animate", pptx_animate},
     {"set_shape", pptx_set_shape},
     {"arrange_shapes", pptx_arrange_shapes},
     {"group_shapes", pptx_group_shapes},
@@ -55,6 +59,7 @@ static int open_deck(Edit *edit) {
 }
 
 static int finish_deck(Edit *edit) {
+    shares_respell(edit->package);
     return links_finish(edit->model);
 }
 

@@ -42,6 +42,13 @@ Scribe page_scribe(Page *page);
 /* Applies pptx/schemas/font.json to an a:p, and to all of a shape's or a cell's text. */
 int text_paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look);
 int text_apply_look(Context *ctx, XmlNode *shape, const Json *look);
+/* The same for an a:rPr. */
+int text_run_apply_look(Context *ctx, XmlNode *properties, const Json *look);
+/* words.c: applies pptx/schemas/words.json to paragraphs, and a look's `words` to all that a shape or a cell holds. */
+int text_format_words(const Page *page, const NodeList *paragraphs, const Json *words);
+int shape_format_words(const Page *page, const XmlNode *shape, const Json *look);
+/* The theme's colour for text on an a:solidFill, which may be NULL. */
+const char *page_ink_for(const Page *page, const XmlNode *fill);
 /* Applies pptx/schemas/look.json and alt, name and link. */
 int shape_apply_look(Page *page, XmlNode *shape, const Json *op);
 
@@ -62,6 +69,7 @@ typedef struct Slot {
     const char *type;
     Box box;
     bool is_used;
+    double largest_type; /* For a table, in points; or 0. */
 } Slot;
 
 typedef LIST(Slot) SlotList;
@@ -90,9 +98,33 @@ int layout_by_name(Part **out, DeckEditor *editor, const char *name, bool has_te
 int layout_like(Part **out, DeckEditor *editor, const XmlNode *foreign);
 /* The largest unused slot of one of the space-separated types, now used; or NULL. */
 Slot *slots_take(SlotList *slots, const char *types);
-/* Moves a slide to another layout. With `resets`, placeholders that were moved by hand take the layout's places too,
- * and its other places are added empty. */
-int page_set_layout(Page *page, Part *layout, bool resets);
+/* Whether a layout has places for a slide's title and for the text in its placeholders. */
+int layout_has_room(bool *out, DeckEditor *editor, Part *layout, const XmlNode *slide);
+
+typedef enum Relayout {
+    RELAYOUT_COPY,  /* Placeholders that were moved by hand stay where they are. */
+    RELAYOUT_DECK,  /* The same, but the title is left for the caller to fit, with those of the other slides. */
+    RELAYOUT_AFRESH /* All take the layout's places, and its other places are added empty. */
+} Relayout;
+
+int page_set_layout(Page *page, Part *layout, Relayout how);
+/* Takes from a placeholder the look that was given to it by hand. Unless `is_whole`, what marks only some words stays.
+ */
+void shape_reset_look(Context *ctx, XmlNode *shape, bool is_whole);
+/* Gives a slide the background of its layout again. */
+int page_reset_backdrop(Page *page);
+/* The same for the places and the looks of its placeholders too. */
+int page_reset(Page *page);
+
+/* footers.c, panels.c, palette.c */
+
+/* Gives a footer, a date or a number a place at the foot, where the layout has none for it. */
+void page_improvise_footer(Page *page, XmlNode *shape);
+/* Some layouts leave a footer with the size of ordinary text. */
+void page_fit_footer(Page *page, XmlNode *shape);
+void shape_set_insets(Context *ctx, XmlNode *shape, int64_t across, int64_t down);
+/* Recolours text that cannot be told from what is behind it. */
+int page_make_legible(Page *page, XmlNode *shape);
 
 /* shapes.c, pictures.c, charts.c, numbers.c */
 
@@ -112,10 +144,10 @@ int page_add_picture(XmlNode **out, Page *page, const Slot *slot, const Json *sp
 /* Crops a blipFill about its middle, so that the picture fills the box undistorted. */
 void picture_crop(const Page *page, XmlNode *fill, const Picture *picture, Box box);
 int page_add_chart(XmlNode **out, Page *page, const Slot *slot, const Json *spec);
+/* diagrams.c: a group of shapes, from drawing/diagram.json. */
+int page_add_diagram(XmlNode **out, Page *page, const Slot *slot, const Json *spec);
 /* Gives a chart new data or options. */
 int page_set_chart(Page *page, XmlNode *shape, const Json *spec);
-/* A row of cards, each with a large figure. */
-int page_add_numbers(Page *page, Box box, const Json *given, bool is_alone);
 /* Makes the figure of a card smaller if it has become too wide for one line. */
 void page_refit_number(Page *page, XmlNode *card);
 
@@ -144,6 +176,18 @@ int64_t slide_table_settle(Page *page, XmlNode *frame);
 int slide_table_set_widths(Context *ctx, XmlNode *table, const Json *widths, int64_t whole);
 /* Adds a definition to the deck's table styles unless they have it. */
 int slide_table_style_add(DeckEditor *editor, XmlNode *style);
+
+/* table_borders.c */
+
+/* Applies border_top and its like. */
+int slide_cell_set_borders(Context *ctx, XmlNode *cell, const Json *look);
+/* Gives the cells of a new table the borders that those above them and to their left were given. */
+void slide_table_share_borders(Context *ctx, XmlNode *table);
+/* Applies `borders` and `border`, with `keeps_own` only to the sides that have none yet. */
+int slide_table_set_borders(Context *ctx, XmlNode *table, const Json *spec, bool keeps_own);
+/* `row_formats` as a look, or NULL, for each row. */
+int row_formats_read(Json ***out, Context *ctx, const Json *formats, size_t rows);
+int slide_cell_take_row_format(Page *page, XmlNode *cell, const Json *format, bool is_last);
 
 /* table_rows.c, table_flow.c */
 

@@ -2,7 +2,10 @@
 #include "base/suggest.h"
 #include "base/unicode.h"
 #include "pptx/edit/content.h"
+#include "pptx/edit/design.h"
+#include "pptx/ground.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define ROLE_NAMES "title section content two_columns comparison picture numbers table chart quote title_only blank"
@@ -112,6 +115,104 @@ static double score(const XmlNode *layout, const SlotList *slots, Role role, boo
     return points - (places < wish->places ? 7 : 5) * abs(places - wish->places);
 }
 
+/* A layout that slides with titles use has shown that it works, perhaps on a background of their own. */
+static int hides_title(bool *out, DeckEditor *editor, Part *layout, const Slot *title) {
+    Styling styling = {.defaults = xml_child(editor->deck->root, "p:defaultTextStyle")};
+    Part *master;
+    XmlNode *theme;
+    uint32_t ink, ground;
+    TRY(part_xml(&styling.lineage.layout, layout));
+    TRY(part_related(&master, layout, "slideMaster"));
+    TRY(part_xml(&styling.lineage.master, master));
+    TRY(part_related_xml(&theme, master, "theme"));
+    const XmlNode *own_map = xml_at(styling.lineage.layout, "p:clrMapOvr/a:overrideClrMapping");
+    styling.theme = theme;
+    styling.color_map = own_map ? own_map : xml_child(styling.lineage.master, "p:clrMap");
+    *out = box_covered(title->box, deck_box(editor->deck)) < 0.7 ||
+           xml_boolean(shape_identity(title->model), "hidden", false) ||
+           (ground_color(&ground, editor->ctx, &styling, NULL, NULL, title->box) &&
+            ground_ink(&ink, editor->ctx, &styling, title->model, NULL) && ground_hides(ground, ink));
+    return 0;
+}
+
+/* What speaks for and against a layout beyond its kind: how much the deck uses it, and whether it can show a title and
+ * hold the content. */
+static int judge(double *points, DeckEditor *editor, Part *layout, const SlotList *slots, Role role) {
+    Box slide = deck_box(editor->deck), body = {0}, learnt = {0};
+    const Slot *title = NULL;
+    Lessons *lessons;
+    XmlNode *root;
+    double uses = 0;
+    bool is_hidden = false, is_for_content = role >= ROLE_CONTENT && role != ROLE_QUOTE && role != ROLE_BLANK;
+    TRY(editor_lessons(&lessons, editor));
+    TRY(part_xml(&root, layout));
+    EACH (sample, &lessons->samples) {
+        uses += sample->layout == layout && sample->title;
+        if (sample->layout == layout && sample->body && area_of(learnt) <= 0)
+            shape_box(&learnt, sample->body, sample->styling.lineage);
+    }
+    EACH (slot, slots) {
+        title = !title && shape_is_title(slot->model) ? slot : title;
+        body = area_of(body) <= 0 && text_in(slot->type, "body obj chart tbl") ? slot->box : body;
+    }
+    if (title && uses < 2)
+        TRY(hides_title(&is_hidden, editor, layout, title));
+    *points = is_hidden ? -160 : 0;
+    if (is_for_content && title && title->box.y > slide.height / 4 && body.y > title->box.y)
+        *points -= 70;
+    if (wishes[role].places == 1 && is_for_content && role != ROLE_NUMBERS) {
+        bool is_small = fmax(area_of(body), area_of(learnt)) < area_of(slide) * 0.3 ||
+                        MAX(body.width, learnt.width) < slide.width * 3 / 5;
+        *points += is_small ? -45 : 50 * fmin(uses, 6) / 6 * (slots->count == 2);
+    }
+    /* One with a background of its own is for a special occasion. */
+    if (is_for_content && uses < 1 && xml_at(root, "p:cSld/p:bg"))
+        *points -= 50;
+    *points += fmin(uses, 4);
+    return 0;
+}
+
+static Slot title_of(const SlotList *slots) {
+    EACH (slot, slots)
+        if (shape_is_title(slot->model))
+            return *slot;
+    return (Slot){0};
+}
+
+static bool are_alike(const XmlNode *first, const XmlNode *second, const char *path) {
+    first = xml_at(first, path);
+    second = xml_at(second, path);
+    return first && second ? xml_equal(first, second) : first == second;
+}
+
+/* Whether they set another size, weight or slant. An empty a:defRPr sets none. */
+static bool titles_differ(Slot first, Slot second) {
+    static const char *const names[] = {"sz", "b", "i"};
+    bool differ = box_covered(first.box, second.box) < 0.4;
+    for (size_t index = 0; index < COUNT(names); index++)
+        differ |= xml_integer(xml_find(first.model, "a:defRPr"), names[index], -1) !=
+                  xml_integer(xml_find(second.model, "a:defRPr"), names[index], -1);
+    return first.model && differ;
+}
+
+/* A deck should not change its background, or its titles, with the kind of its content. */
+static int differs_from_usual(bool *out, DeckEditor *editor, Part *layout, Role role) {
+    Part *usual;
+    XmlNode *own, *other;
+    const SlotList *own_slots, *other_slots;
+    *out = false;
+    if (role <= ROLE_CONTENT || role == ROLE_QUOTE || role == ROLE_BLANK)
+        return 0;
+    TRY(layout_for_role(&usual, editor, ROLE_CONTENT, true));
+    TRY(part_xml(&own, layout));
+    TRY(part_xml(&other, usual));
+    TRY(known_slots(&own_slots, editor, layout));
+    TRY(known_slots(&other_slots, editor, usual));
+    *out = titles_differ(title_of(other_slots), title_of(own_slots)) || !are_alike(own, other, "p:cSld/p:bg") ||
+           !are_alike(own, other, "p:clrMapOvr/a:overrideClrMapping");
+    return 0;
+}
+
 static int all_layouts(PartList *out, DeckEditor *editor) {
     TRY(deck_layouts(out, editor->deck));
     return out->count ? 0
@@ -122,26 +223,35 @@ static int all_layouts(PartList *out, DeckEditor *editor) {
 int layout_for_role(Part **out, DeckEditor *editor, Role role, bool has_text) {
     PartList layouts;
     double best = 0;
-    *out = NULL;
+    Lessons *lessons;
+    const char *key = text_format(editor->ctx, "%d %d", role, has_text);
+    TRY(editor_lessons(&lessons, editor));
+    *out = map_get(&lessons->choices, key);
+    if (*out)
+        return 0;
     TRY(all_layouts(&layouts, editor));
     EACH (layout, &layouts) {
         XmlNode *root;
         const SlotList *slots;
         Part *master;
+        double points;
+        bool differs;
         TRY(part_xml(&root, *layout));
         TRY(known_slots(&slots, editor, *layout));
         TRY(part_related(&master, *layout, "slideMaster"));
         editor->master = editor->master ? editor->master : master;
         /* Another master's layout wins only if it has what this one's lack: a title, a body, or a cover. */
-        double points =
-            score(root, slots, role, has_text, deck_box(editor->deck)) + (master == editor->master ? 85 : 0);
+        TRY(judge(&points, editor, *layout, slots, role));
+        TRY(differs_from_usual(&differs, editor, *layout, role));
+        points -= differs ? 80 : 0;
+        points += score(root, slots, role, has_text, deck_box(editor->deck)) + (master == editor->master ? 85 : 0);
         if (!*out || points > best) {
             *out = *layout;
             best = points;
         }
     }
     NEED(*out);
-    return 0;
+    return map_put(editor->ctx, &lessons->choices, key, *out);
 }
 
 static int find_named(Part **out, TextList *names, DeckEditor *editor, const char *name) {
@@ -192,4 +302,17 @@ int layout_like(Part **out, DeckEditor *editor, const XmlNode *foreign) {
                 : has_title                                       ? ROLE_TITLE_ONLY
                                                                   : ROLE_BLANK;
     return layout_for_role(out, editor, role, true);
+}
+
+int layout_has_room(bool *out, DeckEditor *editor, Part *layout, const XmlNode *slide) {
+    SlotList slots;
+    TRY(layout_slots(&slots, editor, layout));
+    *out = true;
+    EACH_NAMED (shape, xml_at(slide, "p:cSld/p:spTree"), "p:sp") {
+        if (shape_is_title(shape))
+            *out &= slots_take(&slots, "title ctrTitle") != NULL;
+        else if (text_in(shape_placeholder_type(shape), "body obj subTitle") && xml_find(shape, "a:t"))
+            *out &= slots_take(&slots, "body obj subTitle") != NULL;
+    }
+    return 0;
 }

@@ -1,13 +1,18 @@
-/* Moving a slide to another layout. */
+/* Moving a slide to another layout, or back to its own. */
 #include "pptx/edit/content.h"
+#include "pptx/habits.h"
 
 #include <math.h>
+
+/* Text that was not written for a layout may be shrunk further than new text, since it cannot be continued. */
+enum { SMALLEST_TYPE = 12 };
 
 typedef struct Tenant {
     XmlNode *shape;
     Box box; /* Under the old layout. */
     Slot *slot;
-    bool stays; /* It keeps its box, whichever slot it gets. */
+    bool stays;  /* It keeps its box, whichever slot it gets. */
+    double size; /* Of its type under the old layout. */
 } Tenant;
 
 static const char *acceptable_types(const XmlNode *shape) {
@@ -43,14 +48,19 @@ static Slot *nearest_slot(SlotList *slots, const Tenant *tenant) {
     return best;
 }
 
-/* A footer follows the new layout's, and goes if there is none. */
-static void move_footer(Page *page, XmlNode *shape) {
+/* A footer follows the new layout's. Only a slide that is made a cover with no place for it does without. */
+static void move_footer(Page *page, XmlNode *shape, Relayout how) {
     EACH_CHILD (model, xml_at(page->styling.lineage.layout, "p:cSld/p:spTree")) {
         if (text_equal(shape_placeholder_type(model), shape_placeholder_type(shape))) {
             shape_bind(page->ctx, shape, model);
             xml_remove(shape_transform(shape));
+            page_fit_footer(page, shape);
             return;
         }
+    }
+    if (xml_find(shape, "a:t") && (how != RELAYOUT_AFRESH || !layout_is_cover(page->styling.lineage.layout))) {
+        page_improvise_footer(page, shape);
+        return;
     }
     timing_forget(page, shape_id(shape));
     xml_remove(shape);
@@ -78,7 +88,7 @@ static void move_into_slot(Page *page, const Tenant *tenant) {
     page_move_shape(page, shape, box);
 }
 
-static int settle(Page *page, const Tenant *tenant) {
+static int settle(Page *page, const Tenant *tenant, Relayout how) {
     XmlNode *shape = tenant->shape;
     if (!tenant->slot && is_vacant(shape))
         return page_remove_shape(page, shape);
@@ -87,16 +97,13 @@ static int settle(Page *page, const Tenant *tenant) {
     } else {
         /* An index that no layout has: the shape then takes its type from the master, as in PowerPoint. */
         xml_set(page->ctx, shape_is_title(shape) ? NULL : shape_placeholder(shape), "idx", "4294967295");
-        context_warn(page->ctx, "no_placeholder",
-                     "Slide %zu: the layout has too few placeholders, so the content stays where it was.",
-                     page->index + 1);
     }
     if (tenant->slot && !tenant->stays)
         move_into_slot(page, tenant);
     else
         shape_set_box(page->ctx, shape, tenant->box);
-    if (xml_is(shape, "p:sp"))
-        text_fit(page, shape, 0);
+    if (xml_is(shape, "p:sp") && (how != RELAYOUT_DECK || !shape_is_title(shape)))
+        text_fit(page, shape, fmin(tenant->size, SMALLEST_TYPE));
     return 0;
 }
 
@@ -108,15 +115,22 @@ static bool has_own_place(const Page *page, const XmlNode *shape) {
                                  : own.x != given.x || own.y != given.y || own.width != given.width;
 }
 
-int page_set_layout(Page *page, Part *layout, bool resets) {
+int page_set_layout(Page *page, Part *layout, Relayout how) {
+    bool resets = how == RELAYOUT_AFRESH;
     LIST(Tenant) tenants = {0};
     SlotList slots;
     Relationship *link;
     bool is_crowded = false;
-    EACH_CHILD (shape, page->tree)
-        if (shape_placeholder(shape))
-            TRY(LIST_ADD(page->ctx, &tenants,
-                         (Tenant){shape, page_box_of(page, shape), NULL, !resets && has_own_place(page, shape)}));
+    EACH_CHILD (shape, page->tree) {
+        if (!shape_placeholder(shape))
+            continue;
+        Box box = page_box_of(page, shape);
+        TRY(LIST_ADD(page->ctx, &tenants,
+                     (Tenant){.shape = shape,
+                              .box = box,
+                              .stays = !resets && has_own_place(page, shape),
+                              .size = text_measure(page->editor->metrics, &page->styling, shape, box, 0).largest}));
+    }
     LIST_SORT(&tenants, compare_tenants);
     TRY(part_unlink_kind(page->part, "slideLayout"));
     TRY(part_link(&link, page->part, "slideLayout", layout));
@@ -131,13 +145,85 @@ int page_set_layout(Page *page, Part *layout, bool resets) {
         /* If one has to stay, the others could come to lie on it. */
         tenant->stays |= is_crowded && !shape_is_title(tenant->shape);
         if (is_footer(tenant->shape))
-            move_footer(page, tenant->shape);
+            move_footer(page, tenant->shape, how);
         else
-            TRY(settle(page, tenant));
+            TRY(settle(page, tenant, how));
     }
     /* The new layout's other places come as empty placeholders, ready for set_text, add_picture and the like. */
     EACH (slot, &slots)
         if (!slot->is_used && resets)
             page_add_text_shape(page, slot);
     return 0;
+}
+
+/* Whether all the runs have that attribute or child alike. */
+static bool is_uniform(const XmlNode *shape, const char *name) {
+    const XmlNode *first = NULL;
+    EACH_BELOW (run, shape, "a:r") {
+        const XmlNode *look = xml_child(run, "a:rPr"), *own = xml_child(look, name);
+        if (!slice_trim(slice_of(xml_text(xml_child(run, "a:t")))).size)
+            continue;
+        first = first ? first : look;
+        if (own ? !xml_child(first, name) || !xml_equal(own, xml_child(first, name))
+                : !text_equal(xml_get(look, name), xml_get(first, name)))
+            return false;
+    }
+    return true;
+}
+
+static void clear_attributes(Context *ctx, XmlNode *node, const char *names) {
+    for (const XmlAttribute *own = node ? node->attributes : NULL, *next; own; own = next) {
+        next = own->next;
+        if (text_in(own->name, names))
+            xml_set(ctx, node, own->name, NULL);
+    }
+}
+
+void shape_reset_look(Context *ctx, XmlNode *shape, bool is_whole) {
+    bool is_bold = is_uniform(shape, "b"), is_italic = is_uniform(shape, "i"),
+         is_colored = is_whole || is_uniform(shape, "a:solidFill"), has_font = is_whole || is_uniform(shape, "a:latin");
+    XmlNode *body = text_body(shape), *frame = xml_child(body, "a:bodyPr");
+    xml_remove_children(xml_child(shape, "p:spPr"), "a:noFill a:solidFill a:gradFill a:pattFill a:ln a:effectLst");
+    xml_remove_children(shape, "p:style");
+    xml_remove_children(xml_child(body, "a:lstStyle"), NULL);
+    xml_remove_children(frame, NULL);
+    clear_attributes(ctx, frame, "anchor anchorCtr wrap lIns tIns rIns bIns");
+    EACH_BELOW (node, body, NULL) {
+        if (xml_is(node, "a:pPr")) {
+            xml_remove_children(node, "a:lnSpc a:spcBef a:spcAft a:buClr a:buSzPct a:buSzPts");
+            bool has_own_bullet = xml_child(node, "a:buNone") || xml_child(node, "a:buAutoNum") ||
+                                  xml_child(node, "a:buChar") || xml_child(node, "a:buBlip");
+            clear_attributes(ctx, node, has_own_bullet ? "algn" : "algn marL indent");
+        }
+        if (!xml_is_any(node, "a:rPr a:endParaRPr"))
+            continue;
+        clear_attributes(ctx, node, "sz spc cap");
+        xml_set(ctx, is_bold ? node : NULL, "b", NULL);
+        xml_set(ctx, is_italic ? node : NULL, "i", NULL);
+        xml_remove_children(node, is_colored ? "a:solidFill a:gradFill a:ln a:effectLst" : "a:effectLst");
+        xml_remove_children(has_font ? node : NULL, "a:latin a:ea a:cs");
+    }
+}
+
+int page_reset_backdrop(Page *page) {
+    XmlNode *background = xml_child(page->tree->parent, "p:bg"),
+            *map = xml_at(page->root, "p:clrMapOvr/a:overrideClrMapping");
+    xml_remove(background);
+    xml_set(page->ctx, page->root, "showMasterSp", NULL);
+    if (map)
+        xml_insert_before(map, xml_new(page->ctx, "a:masterClrMapping"));
+    xml_remove(map);
+    return page_release_links(page, background);
+}
+
+int page_reset(Page *page) {
+    Part *layout;
+    TRY(part_related(&layout, page->part, "slideLayout"));
+    if (!layout)
+        return FAIL(page->ctx, QUIRE_CORRUPT, "Give it one with `layout`.", "slide %zu has no layout", page->index + 1);
+    EACH_NAMED (shape, page->tree, "p:sp")
+        if (shape_placeholder(shape))
+            shape_reset_look(page->ctx, shape, true);
+    TRY(page_reset_backdrop(page));
+    return page_set_layout(page, layout, RELAYOUT_AFRESH);
 }

@@ -2,6 +2,7 @@
 #include "drawing/color.h"
 #include "drawing/theme.h"
 #include "pptx/edit/content.h"
+#include "pptx/edit/design.h"
 
 #include <math.h>
 
@@ -19,10 +20,11 @@ typedef struct Plan {
     const Json *body; /* The first row below the header, or NULL. */
     size_t header_rows;
     TablePlan merges;
+    Json **row_formats;
     Box box;
     Column columns[MOST_COLUMNS];
     size_t column_count, row_count;
-    double size;
+    double size, largest;
     int margin;    /* Points on each side of a cell. */
     int64_t spare; /* Points of each column, which set text off from figures to its left. */
     XmlNode *table;
@@ -112,6 +114,8 @@ static const char *header_fill(const Page *page) {
 
 /* The table's style sets off only the first row. */
 static int paint_header(const Page *page, XmlNode *cell, size_t number) {
+    if (design_panels(page->styling.theme) == PANELS_RULES)
+        return color_set_fill(page->ctx, xml_child(cell, "a:tcPr"), number ? "background2" : NULL);
     if (number)
         TRY(color_set_fill(page->ctx, xml_find(cell, "a:endParaRPr"), "background1"));
     return color_set_fill(page->ctx, xml_child(cell, "a:tcPr"), text_or(header_fill(page), number ? "text2" : NULL));
@@ -144,6 +148,7 @@ static int add_row(XmlNode **out, Plan *plan, const Json *row, size_t number) {
         slide_cell_merge(ctx, cell, merge, number, index);
         if (is_header)
             TRY(paint_header(plan->page, cell, number));
+        TRY(slide_cell_take_row_format(plan->page, cell, plan->row_formats[number], index + 1 == plan->column_count));
         TRY(slide_cell_write(plan->page, cell, value));
         value = value ? value->next : NULL;
         align = align ? align->next : NULL;
@@ -180,6 +185,8 @@ static int choose_size(double *out, Plan *plan, const Json *first, int smallest)
     *out = 0;
     for (int size = LARGEST_TYPE; size >= smallest; size -= 2) {
         const Json *next = first;
+        if (plan->largest > 0 && size > MAX(plan->largest, smallest))
+            continue;
         bool splits_word = false;
         plan->size = size;
         if ((double)plan->row_count * size * 1.9 * EMU_PER_POINT > (double)plan->box.height)
@@ -271,11 +278,13 @@ int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec
                  .spec = spec,
                  .rows = rows->rows,
                  .box = slot->box,
+                 .largest = slot->largest_type,
                  .margin = CELL_MARGIN,
                  .header_rows = json_boolean(spec, "header", true) ? rows->header_rows : 0};
     XmlNode *style = xml_resource(ctx, "pptx/parts/table_style.xml");
     bool is_first = !*next;
     TRY(survey(&plan));
+    TRY(row_formats_read(&plan.row_formats, ctx, json_get(spec, "row_formats"), plan.row_count));
     TRY(table_plan(&plan.merges, ctx, NULL, plan.rows, plan.header_rows, false));
     TRY(slide_table_style_add(page->editor, style));
     XmlNode *graphic =
@@ -289,6 +298,8 @@ int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec
     *out = page_add_frame(page, slot, "Table", graphic);
     TRY(fill_table(&plan, next, may_continue));
     cut_merges(&plan);
+    slide_table_share_borders(ctx, plan.table);
+    TRY(slide_table_set_borders(ctx, plan.table, spec, true));
     TRY(slide_table_mark(page, *out, rows->link, is_first));
     xml_set(ctx, xml_child(plan.table, "a:tblPr"), "lastRow",
             !*next && json_boolean(spec, "total", false) ? "1" : NULL);
