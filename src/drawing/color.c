@@ -95,7 +95,7 @@ int color_set_fill(Context *ctx, XmlNode *properties, const char *text) {
 }
 
 XmlNode *color_outline(Context *ctx, XmlNode *properties) {
-    return xml_ensure(ctx, properties, "a:ln", "a:ln a:effectLst a:effectDag a:scene3d a:sp3d a:extLst");
+    return xml_ensure(ctx, properties, "a:ln");
 }
 
 static double fraction(const XmlNode *node, double fallback) {

@@ -55,7 +55,7 @@ int property_set(Package *package, const char *name, const char *value) {
             continue;
         TRY(properties_root(&root, package, properties[index].part, *value));
         if (*value)
-            xml_set_text(package->ctx, xml_ensure(package->ctx, root, properties[index].element, ""), value);
+            xml_set_text(package->ctx, xml_ensure(package->ctx, root, properties[index].element), value);
         else
             xml_remove_children(root, properties[index].element);
     }

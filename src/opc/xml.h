@@ -110,10 +110,11 @@ XmlNode *xml_append(XmlNode *parent, XmlNode *node);
 XmlNode *xml_prepend(XmlNode *parent, XmlNode *node);
 XmlNode *xml_insert_before(XmlNode *sibling, XmlNode *node);
 XmlNode *xml_insert_after(XmlNode *sibling, XmlNode *node);
-/* Puts it where the schema wants it, after any others of its name. `order` lists the parent's children. */
-XmlNode *xml_place(XmlNode *parent, XmlNode *node, const char *order);
-/* The first child of a name, placed by `order` if it has to be made. */
-XmlNode *xml_ensure(Context *ctx, XmlNode *parent, const char *name, const char *order);
+/* Puts it where the schema wants it, after any others of its name. A parent that opc/child_order.c lacks gets it last.
+ */
+XmlNode *xml_place(XmlNode *parent, XmlNode *node);
+/* The first child of a name, placed so if it has to be made. */
+XmlNode *xml_ensure(Context *ctx, XmlNode *parent, const char *name);
 void xml_remove(XmlNode *node);
 /* Removes the children of the space-separated names, or with NULL all that it holds. */
 void xml_remove_children(XmlNode *parent, const char *names);

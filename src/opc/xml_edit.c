@@ -1,4 +1,5 @@
 /* Changing a tree. */
+#include "opc/child_order.h"
 #include "opc/xml.h"
 
 #include <stdio.h>
@@ -78,23 +79,24 @@ XmlNode *xml_add(Context *ctx, XmlNode *parent, const char *name) {
     return parent ? xml_append(parent, xml_new(ctx, name)) : NULL;
 }
 
-XmlNode *xml_place(XmlNode *parent, XmlNode *node, const char *order) {
-    int rank = node ? text_index(node->name, order) : -1;
+XmlNode *xml_place(XmlNode *parent, XmlNode *node) {
+    const ChildOrder *order = parent && parent->first ? child_order_of(parent->name) : NULL;
+    int rank = node ? child_rank(order, node->name) : -1;
     if (rank >= 0) {
         EACH_CHILD (child, parent) {
             /* An mc:AlternateContent stands where what it holds would. */
             const XmlNode *held =
                 xml_is(child, "mc:AlternateContent") ? xml_child(xml_chosen_branch(child), NULL) : NULL;
-            if (text_index((held ? held : child)->name, order) > rank)
+            if (child_rank(order, (held ? held : child)->name) > rank)
                 return xml_insert_before(child, node);
         }
     }
     return xml_append(parent, node);
 }
 
-XmlNode *xml_ensure(Context *ctx, XmlNode *parent, const char *name, const char *order) {
+XmlNode *xml_ensure(Context *ctx, XmlNode *parent, const char *name) {
     XmlNode *child = xml_child(parent, name);
-    return child || !parent ? child : xml_place(parent, xml_new(ctx, name), order);
+    return child || !parent ? child : xml_place(parent, xml_new(ctx, name));
 }
 
 void xml_remove_children(XmlNode *parent, const char *names) {

@@ -2,10 +2,6 @@
 
 #include "base/digest.h"
 
-const char presentation_order[] =
-    "p:sldMasterIdLst p:notesMasterIdLst p:handoutMasterIdLst p:sldIdLst p:sldSz p:notesSz p:smartTags "
-    "p:embeddedFontLst p:custShowLst p:photoAlbum p:custDataLst p:kinsoku p:defaultTextStyle p:modifyVerifier p:extLst";
-
 int deck_open(Deck **out, Package *package) {
     Deck *deck = *out = NEW(package->ctx, Deck);
     NEED(deck);

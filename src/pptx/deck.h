@@ -21,7 +21,6 @@ typedef struct Deck {
 } Deck;
 
 /* The order of a presentation's children, for xml_place and xml_ensure. */
-extern const char presentation_order[];
 
 int deck_open(Deck **out, Package *package);
 int deck_masters(PartList *out, Deck *deck);

@@ -160,7 +160,7 @@ static void adopt_children(Context *ctx, XmlNode *target, const Ballot *ballot, 
                 votes += theirs && xml_equal(theirs, child);
             }
             if (is_most(votes, ballot->count))
-                xml_place(target, xml_copy(ctx, child), names);
+                xml_place(target, xml_copy(ctx, child));
         }
     }
 }

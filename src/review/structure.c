@@ -1,6 +1,6 @@
 /* The faults of a package itself: relationships, content types, ids and the order of children. */
-#include "base/resource.h"
 #include "docx/check/check.h"
+#include "opc/child_order.h"
 #include "pptx/check/check.h"
 #include "review/review.h"
 #include "xlsx/check/check.h"
@@ -11,41 +11,29 @@
 
 typedef struct Survey {
     Check *check;
-    Map orders; /* By parent: the rest of its line in child_order.txt. */
+    Map orders; /* Each ChildOrder, by parent. */
     Part *part;
     Context *scratch;
     Map ids;
 } Survey;
 
-/* Names that are joined by | may come in any order. */
-static int rank_in(const char *order, const char *local) {
-    size_t size = strlen(local);
-    for (int rank = 0; order && *order && *order != '\n'; order++) {
-        rank += *order == ' ';
-        if ((*order == ' ' || *order == '|') && !strncmp(order + 1, local, size) && strchr(" |\n", order[size + 1]))
-            return rank;
-    }
-    return 0;
-}
-
 static void check_order(Survey *inspection, const XmlNode *parent) {
-    const char *order =
+    const ChildOrder *order =
         parent->first && parent->first != parent->last ? map_get(&inspection->orders, parent->name) : NULL;
     const XmlNode *latest = NULL;
     int highest = 0;
-    EACH_CHILD (child, order ? parent : NULL) {
-        int rank = *child->name == '{' || text_starts(child->name, "mc:") ? 0 : rank_in(order, xml_local(child));
-        if (rank && rank < highest) {
-            /* Word puts up with properties in any order. */
-            check_report(inspection->check,
-                         text_starts(parent->name, "w:") && text_ends(parent->name, "Pr") ? SEVERITY_NOTE
-                                                                                          : SEVERITY_ERROR,
+    EACH_CHILD (child, order && order->force != ORDER_USUAL ? parent : NULL) {
+        int rank = child_rank(order, child->name);
+        if (rank < 0)
+            continue;
+        if (latest && rank < highest) {
+            check_report(inspection->check, order->force == ORDER_REQUIRED ? SEVERITY_ERROR : SEVERITY_NOTE,
                          "child_order", inspection->part->name, REPAIR_HINT, "in %s, %s must come before %s",
                          parent->name, child->name, latest->name);
             return;
         }
-        latest = rank ? child : latest;
-        highest = MAX(highest, rank);
+        latest = child;
+        highest = rank;
     }
 }
 
@@ -153,10 +141,9 @@ static int check_relationships(Check *check, Part *part) {
 
 int review_structure(Check *check) {
     Survey inspection = {.check = check};
-    Slice rest = resource_get("review/child_order.txt"), line;
-    while (slice_split(&line, &rest, '\n') && line.size)
-        TRY(map_store(check->ctx, &inspection.orders, (Slice){line.data, strcspn(line.data, " ")},
-                      strchr(line.data, ' ')));
+    for (const ChildOrder *order = child_orders; order->parents; order++)
+        for (Slice rest = slice_of(order->parents), name; slice_split(&name, &rest, ' ');)
+            TRY(map_store(check->ctx, &inspection.orders, name, order));
     if (!check->touched_only)
         TRY(check_relationships(check, check->package->root));
     for (size_t index = 0; index < check->package->parts.count; index++) {

@@ -81,13 +81,10 @@ int scene_keep_drawing(Package *copy, const char *sheet, size_t drawing, double 
     xml_remove_children(frame, "x:pageMargins x:pageSetup");
     xml_place(frame,
               xml_build(ctx, NULL,
-                        "<x:pageMargins left=\"0\" right=\"0\" top=\"0\" bottom=\"0\" header=\"0\" footer=\"0\"/>"),
-              worksheet_order);
-    xml_place(frame,
-              xml_build(ctx, NULL, "<x:pageSetup paperWidth=\"%gmm\" paperHeight=\"%gmm\"/>",
-                        ceil(width * 25.4 / 72) + 40, ceil(height * 25.4 / 72) + 20),
-              worksheet_order);
-    xml_place(frame, xml_build(ctx, NULL, "<x:drawing r:id=\"%s\"/>", link->id), worksheet_order);
+                        "<x:pageMargins left=\"0\" right=\"0\" top=\"0\" bottom=\"0\" header=\"0\" footer=\"0\"/>"));
+    xml_place(frame, xml_build(ctx, NULL, "<x:pageSetup paperWidth=\"%gmm\" paperHeight=\"%gmm\"/>",
+                               ceil(width * 25.4 / 72) + 40, ceil(height * 25.4 / 72) + 20));
+    xml_place(frame, xml_build(ctx, NULL, "<x:drawing r:id=\"%s\"/>", link->id));
     workbook_show_only(book, stage, NULL);
     return workbook_save(book);
 }

@@ -55,7 +55,6 @@ Scribe drawing_scribe(Context *ctx);
 Scribe sheet_scribe(Context *ctx);
 
 /* The order of an a:rPr's children. */
-extern const char text_run_order[];
 /* Adds runs for all of a new passage to an a:p, each starting from the a:rPr `look`. */
 int drawing_add_passage(Scribe *scribe, XmlNode *paragraph, const Passage *passage, const XmlNode *look);
 

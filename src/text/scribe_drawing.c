@@ -3,10 +3,6 @@
 #include "text/script.h"
 #include "text/symbols.h"
 
-const char text_run_order[] =
-    "a:ln a:noFill a:solidFill a:gradFill a:blipFill a:pattFill a:grpFill a:effectLst a:effectDag a:highlight a:uLnTx "
-    "a:uLn a:uFillTx a:uFill a:latin a:ea a:cs a:sym a:hlinkClick a:hlinkMouseOver a:rtl a:extLst";
-
 /* A run's language decides which of the theme's fonts it gets, and how its punctuation runs. */
 static const char *language_needed(const XmlNode *look, Slice text) {
     if (!text_needs_script(text))
@@ -54,9 +50,9 @@ static void set_marks(Context *ctx, XmlNode *look, unsigned old_marks, unsigned 
     if (marks & MARK_UNDERLINED)
         xml_set(ctx, look, "u", "sng");
     if (marks & MARK_HIGHLIGHTED && !xml_child(look, "a:highlight"))
-        xml_place(look, xml_build(ctx, NULL, "<a:highlight><a:srgbClr val='FFFF00'/></a:highlight>"), text_run_order);
+        xml_place(look, xml_build(ctx, NULL, "<a:highlight><a:srgbClr val='FFFF00'/></a:highlight>"));
     if (marks & MARK_CODE)
-        xml_set(ctx, xml_ensure(ctx, look, "a:latin", text_run_order), "typeface", "Courier New");
+        xml_set(ctx, xml_ensure(ctx, look, "a:latin"), "typeface", "Courier New");
 }
 
 static bool is_strict(const Passage *passage) {
@@ -102,7 +98,7 @@ static int add_object(Scribe *scribe, XmlNode *holder, const Piece *object) {
 static int wrap(Scribe *scribe, const Passage *passage, XmlNode *holder, const Piece *opening) {
     (void)passage;
     EACH_NAMED (run, holder, "a:r") {
-        XmlNode *look = xml_ensure(scribe->ctx, run, "a:rPr", "a:rPr a:t"), *link;
+        XmlNode *look = xml_ensure(scribe->ctx, run, "a:rPr"), *link;
         if (opening->origin)
             link = xml_copy(scribe->ctx, xml_child(opening->origin->look, "a:hlinkClick"));
         else if (scribe->make_link)
@@ -110,7 +106,7 @@ static int wrap(Scribe *scribe, const Passage *passage, XmlNode *holder, const P
         else
             return FAIL(scribe->ctx, QUIRE_REFUSED, "Leave the link out.", "a link cannot be added to this text");
         xml_remove_children(look, "a:hlinkClick");
-        xml_place(look, link, text_run_order);
+        xml_place(look, link);
     }
     return 0;
 }
@@ -122,8 +118,7 @@ static int carry(Scribe *scribe, XmlNode *holder, const Piece *first, const Piec
 }
 
 static int restyle(Scribe *scribe, const Passage *passage, XmlNode *run, unsigned old_marks, unsigned marks) {
-    set_marks(scribe->ctx, xml_ensure(scribe->ctx, run, "a:rPr", "a:rPr a:pPr a:t"), old_marks, marks,
-              is_strict(passage));
+    set_marks(scribe->ctx, xml_ensure(scribe->ctx, run, "a:rPr"), old_marks, marks, is_strict(passage));
     return 0;
 }
 
@@ -144,7 +139,7 @@ static void set_direction(Scribe *scribe, XmlNode *paragraph, bool is_right_to_l
 static void set_language(Scribe *scribe, const Passage *passage, const char *language) {
     EACH_CHILD (run, passage->node) {
         if (xml_is_any(run, "a:r a:br a:fld"))
-            xml_set(scribe->ctx, xml_ensure(scribe->ctx, run, "a:rPr", "a:rPr a:pPr a:t"), "lang", language);
+            xml_set(scribe->ctx, xml_ensure(scribe->ctx, run, "a:rPr"), "lang", language);
         else if (xml_is(run, "a:endParaRPr"))
             xml_set(scribe->ctx, run, "lang", language);
     }

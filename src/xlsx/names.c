@@ -53,8 +53,8 @@ XmlNode *workbook_set_name(Workbook *book, const Sheet *scope, const char *name,
         if (!xml_at(book->root, "x:definedNames/x:definedName"))
             xml_remove_children(book->root, "x:definedNames");
     } else if (!node) {
-        node = xml_build(ctx, xml_ensure(ctx, book->root, "x:definedNames", workbook_order),
-                         "<x:definedName name=\"%s\"/>", text_or(name_built_in(slice_of(name)), name));
+        node = xml_build(ctx, xml_ensure(ctx, book->root, "x:definedNames"), "<x:definedName name=\"%s\"/>",
+                         text_or(name_built_in(slice_of(name)), name));
         if (scope)
             xml_set_integer(ctx, node, "localSheetId", (int64_t)sheet_index(scope));
     }

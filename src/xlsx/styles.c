@@ -6,9 +6,6 @@
 
 enum { FIRST_CUSTOM_FORMAT = 164, MOST_STYLES = 65490 };
 
-static const char styles_order[] =
-    "x:numFmts x:fonts x:fills x:borders x:cellStyleXfs x:cellXfs x:cellStyles x:dxfs x:tableStyles x:colors x:extLst";
-
 static int remember_style(Workbook *book, XmlNode *node) {
     TRY(LIST_ADD(book->ctx, &book->cell_styles, node));
     return LIST_ADD(book->ctx, &book->formats, NULL);
@@ -83,7 +80,7 @@ int workbook_ensure_styles(Workbook *book) {
         if (xml_child(xml_child(book->styles, list->name), NULL))
             continue;
         xml_remove_children(book->styles, list->name);
-        xml_place(book->styles, list, styles_order);
+        xml_place(book->styles, list);
     }
     book->styles_loaded = false;
     return workbook_load_styles(book);
@@ -99,7 +96,7 @@ int64_t workbook_format_id(Workbook *book, const char *code) {
         if ((id < 5 || (id > 8 && id < 14) || id > 19) && id != 22 && text_equal(number_format_builtin(id), code))
             return id;
     int64_t id = xml_greatest(book->styles, "x:numFmt", "numFmtId", FIRST_CUSTOM_FORMAT - 1) + 1;
-    list = xml_ensure(ctx, book->styles, "x:numFmts", styles_order);
+    list = xml_ensure(ctx, book->styles, "x:numFmts");
     xml_build(ctx, list, "<x:numFmt numFmtId=\"%ld\" formatCode=\"%s\"/>", id, xstring_stored(ctx, code));
     xml_set_integer(ctx, list, "count", (int64_t)xml_count(list, NULL));
     return id;
@@ -166,7 +163,7 @@ uint32_t workbook_style_entry(Workbook *book, const char *list_name, XmlNode *en
     Context *ctx = book->ctx;
     StyleList *list;
     uint64_t hash = xml_hash(entry);
-    xml_ensure(ctx, book->styles, list_name, styles_order);
+    xml_ensure(ctx, book->styles, list_name);
     if (open_list(&list, book, list_name) || hash_entries(ctx, list))
         return 0;
     const Position *known = map_find(&list->positions, key_of(&hash));

@@ -9,11 +9,6 @@
 
 enum { LONGEST_SHEET_NAME = 31 };
 
-const char workbook_order[] =
-    "x:fileVersion x:fileSharing x:workbookPr x:workbookProtection x:bookViews x:sheets x:functionGroups "
-    "x:externalReferences x:definedNames x:calcPr x:oleSize x:customWorkbookViews x:pivotCaches x:smartTagPr "
-    "x:smartTagTypes x:webPublishing x:fileRecoveryPr x:webPublishObjects x:extLst";
-
 static int remember_sheet(Sheet **out, Workbook *book, XmlNode *node) {
     Relationship *link;
     TRY(part_relationship(&link, book->package->main, xml_get(node, "r:id")));

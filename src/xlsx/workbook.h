@@ -120,7 +120,6 @@ struct Workbook {
 };
 
 /* The order of a workbook's children, for xml_place and xml_ensure. */
-extern const char workbook_order[];
 
 int workbook_open(Workbook **out, Package *package);
 /* Whether the file asks to be calculated on opening, so that its stored values may be placeholders. */

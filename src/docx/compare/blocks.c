@@ -138,6 +138,12 @@ static int blocks_of(NodeList *out, Context *scratch, const XmlNode *container) 
     return 0;
 }
 
+/* A place after the last block. */
+static XmlNode *add_end(Context *ctx, XmlNode *parent) {
+    XmlNode *section = xml_child(parent, "w:sectPr"), *end = xml_new(ctx, "holder");
+    return section ? xml_insert_before(section, end) : xml_append(parent, end);
+}
+
 int compare_container(Comparison *job, XmlNode *ours, XmlNode *theirs) {
     SCRATCH(scratch, job->ctx);
     NodeList old = {0}, wanted = {0};
@@ -146,8 +152,7 @@ int compare_container(Comparison *job, XmlNode *ours, XmlNode *theirs) {
     TRY(controls_open(job, ours, theirs));
     TRY(blocks_of(&old, &scratch, ours));
     TRY(blocks_of(&wanted, &scratch, theirs));
-    XmlNode *end = xml_place(ours, xml_new(job->ctx, "holder"), "holder w:sectPr"),
-            *their_end = xml_place(theirs, xml_new(job->ctx, "holder"), "holder w:sectPr");
+    XmlNode *end = add_end(job->ctx, ours), *their_end = add_end(job->ctx, theirs);
     size_t strays = job->gone.count + job->come.count;
     TRY(compare_blocks(job, &old, &wanted, end));
     TRY(bring_markers(job, their_end, end));

@@ -77,7 +77,7 @@ int comparison_run(Comparison *job) {
     join_bodies(editor->body);
     join_bodies(theirs);
     if (xml_child(theirs, "w:sectPr") || xml_find(theirs, "w:sectPr") || xml_find(editor->body, "w:sectPr")) {
-        xml_ensure(job->ctx, theirs, "w:sectPr", "");
+        xml_ensure(job->ctx, theirs, "w:sectPr");
         TRY(document_sections(&sections, editor));
     } else {
         sections = (NodeList){0};

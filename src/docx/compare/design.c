@@ -267,9 +267,8 @@ static int compare_defaults(Comparison *job, const char *holder, const char *nam
     if (look_hash(&job->ours.looks, xml_child(xml_child(xml_child(styles, "w:docDefaults"), holder), name),
                   SHOWS_ALL) == look_hash(&job->theirs.looks, xml_child(theirs, name), SHOWS_ALL))
         return 0;
-    XmlNode *defaults = xml_ensure(job->ctx, styles, "w:docDefaults", "w:docDefaults w:latentStyles w:style");
-    return compare_format(job, xml_ensure(job->ctx, defaults, holder, "w:rPrDefault w:pPrDefault"), theirs, name,
-                          SHOWS_ALL);
+    XmlNode *defaults = xml_ensure(job->ctx, styles, "w:docDefaults");
+    return compare_format(job, xml_ensure(job->ctx, defaults, holder), theirs, name, SHOWS_ALL);
 }
 
 int compare_styles(Comparison *job) {

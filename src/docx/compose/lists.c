@@ -31,7 +31,7 @@ static int add_numbered(const char **id, DocumentEditor *editor, XmlNode *node, 
     if (xml_is(root->last, "w:num") && xml_is(node, "w:num"))
         xml_append(root, node);
     else
-        xml_place(root, node, "w:numPicBullet w:abstractNum w:num w:numIdMacAtCleanup");
+        xml_place(root, node);
     return 0;
 }
 

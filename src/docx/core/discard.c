@@ -78,7 +78,7 @@ void container_mend(Context *ctx, XmlNode *container) {
     if (xml_is(last, "w:tbl") && !xml_is(container, "w:body"))
         xml_insert_after(last, xml_new(ctx, "w:p"));
     else if (!last)
-        xml_place(container, xml_new(ctx, "w:p"), "w:tcPr w:p w:sectPr");
+        xml_place(container, xml_new(ctx, "w:p"));
 }
 
 static bool is_dropped(const DocumentEditor *editor, const char *owner, const char *id) {

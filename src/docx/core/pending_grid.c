@@ -59,7 +59,7 @@ void grid_add_deleted(Context *ctx, XmlNode *table) {
             xml_set_integer(ctx, added, "w:w",
                             text_equal(xml_get(width, "w:type"), "dxa") ? word_twips(width, "w:w", 0) / (int64_t)span
                                                                         : USUAL_WIDTH);
-            column ? xml_insert_before(column, added) : xml_place(grid, added, "w:gridCol w:tblGridChange");
+            column ? xml_insert_before(column, added) : xml_place(grid, added);
             count++;
         }
     }

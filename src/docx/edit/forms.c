@@ -22,8 +22,7 @@ static int set_check_box(DocumentEditor *editor, const Blank *blank, const char 
         return 0;
     }
     XmlNode *box = xml_at(blank->node, "w:sdtPr/w14:checkbox"), *content = xml_child(blank->node, "w:sdtContent");
-    xml_set(ctx, xml_ensure(ctx, box, "w14:checked", "w14:checked w14:checkedState w14:uncheckedState"), "w14:val",
-            on ? "1" : "0");
+    xml_set(ctx, xml_ensure(ctx, box, "w14:checked"), "w14:val", on ? "1" : "0");
     long sign = strtol(text_or(xml_get(xml_child(box, on ? "w14:checkedState" : "w14:uncheckedState"), "w14:val"), ""),
                        NULL, 16);
     BUFFER(shown, ctx);
@@ -43,8 +42,7 @@ static int choose(const char **text, DocumentEditor *editor, const Blank *blank)
             *text = choice_text(choice);
             if (blank->kind == BLANK_CONTROL)
                 return 0;
-            xml_set_integer(ctx, xml_ensure(ctx, list, "w:result", "w:result w:default w:listEntry"), "w:val",
-                            (int64_t)options.count);
+            xml_set_integer(ctx, xml_ensure(ctx, list, "w:result"), "w:val", (int64_t)options.count);
             return editor_refuse_tracking(editor, "a legacy drop-down list");
         }
         TRY(LIST_ADD(ctx, &options, choice_text(choice)));

@@ -103,7 +103,7 @@ int grid_columns(NodeList *out, const TableGrid *grid) {
     EACH_NAMED (column, columns, "w:gridCol")
         TRY(LIST_ADD(ctx, out, column));
     while (out->count < grid->columns) {
-        TRY(LIST_ADD(ctx, out, xml_place(columns, xml_new(ctx, "w:gridCol"), "w:gridCol w:tblGridChange")));
+        TRY(LIST_ADD(ctx, out, xml_place(columns, xml_new(ctx, "w:gridCol"))));
         xml_set_integer(ctx, out->items[out->count - 1], "w:w", 9000 / (int64_t)grid->columns);
     }
     return 0;

@@ -83,22 +83,20 @@ static int restyle(Context *ctx, XmlNode *series, Kind kind, size_t position) {
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give each series sizes, beside x and values.",
                     "the bubbles have no sizes");
     if (kind == BUBBLE)
-        chart_set_value(ctx, series, "c:bubble3D", "0", chart_series_order);
+        chart_set_value(ctx, series, "c:bubble3D", "0");
     if (kind == COLUMN || kind == BAR || kind == BUBBLE)
-        chart_set_value(ctx, series, "c:invertIfNegative", "0", chart_series_order);
+        chart_set_value(ctx, series, "c:invertIfNegative", "0");
     if (kind == LINE || kind == SCATTER || kind == RADAR) {
         bool marked = kind == SCATTER ||
                       xml_integer(xml_find(xml_child(series, "c:val"), "c:ptCount"), "val", 0) <= MOST_MARKED_POINTS;
         XmlNode *look = xml_build(ctx, NULL, "<c:spPr><a:ln w='28575' cap='rnd'><a:round/></a:ln></c:spPr>");
         if (kind == SCATTER)
             xml_prepend(xml_child(look, "a:ln"), xml_new(ctx, "a:noFill"));
-        xml_place(series, look, chart_series_order);
-        xml_place(series,
-                  xml_build(ctx, NULL, "<c:marker><c:symbol val=\"%s\"/><c:size val='7'/></c:marker>",
-                            marked ? "circle" : "none"),
-                  chart_series_order);
+        xml_place(series, look);
+        xml_place(series, xml_build(ctx, NULL, "<c:marker><c:symbol val=\"%s\"/><c:size val='7'/></c:marker>",
+                                    marked ? "circle" : "none"));
         if (kind != RADAR)
-            chart_set_value(ctx, series, "c:smooth", "0", chart_series_order);
+            chart_set_value(ctx, series, "c:smooth", "0");
     }
     if (chart_role_of(series)) {
         /* chart_dress knows it by its having no look. */
@@ -116,10 +114,9 @@ static XmlNode *new_axis(Context *ctx, const Member *member, int which, int64_t 
     if (!which || member->secondary)
         xml_remove_children(axis, "c:majorGridlines");
     if (!which && member->kind == RADAR) /* Its spokes. */
-        xml_place(axis, xml_child(xml_resource(ctx, "drawing/chart/value_axis.xml"), "c:majorGridlines"),
-                  chart_axis_order);
+        xml_place(axis, xml_child(xml_resource(ctx, "drawing/chart/value_axis.xml"), "c:majorGridlines"));
     if (member->secondary)
-        chart_set_value(ctx, axis, which ? "c:crosses" : "c:delete", which ? "max" : "1", chart_axis_order);
+        chart_set_value(ctx, axis, which ? "c:crosses" : "c:delete", which ? "max" : "1");
     const XmlNode *source = which ? chart_values_of(member->series) : chart_categories_of(member->series);
     if (xml_find(source, "c:formatCode"))
         xml_set(ctx, xml_child(axis, "c:numFmt"), "formatCode", xml_text(xml_find(source, "c:formatCode")));
@@ -133,24 +130,21 @@ static void attach_axes(Arrangement *work, XmlNode *plot, const Member *member) 
     for (int which = 0; which < 2; which++) {
         if (is_new)
             pair[which] = new_axis(ctx, member, which, 510010 + 10 * member->secondary);
-        xml_set(ctx, xml_place(plot, xml_new(ctx, "c:axId"), chart_plot_order), "val",
-                chart_value(pair[which], "c:axId"));
+        xml_set(ctx, xml_place(plot, xml_new(ctx, "c:axId")), "val", chart_value(pair[which], "c:axId"));
     }
     if (is_new || is_bar != (member->old_kind == BAR)) {
         /* Bars read from the top down, which would put their scale at the top unless it crosses at the far end. */
-        chart_set_value(ctx, pair[0], "c:axPos", is_bar ? "l" : "b", chart_axis_order);
-        chart_set_value(ctx, xml_child(pair[0], "c:scaling"), "c:orientation", is_bar ? "maxMin" : "minMax",
-                        "c:logBase c:orientation c:max c:min");
+        chart_set_value(ctx, pair[0], "c:axPos", is_bar ? "l" : "b");
+        chart_set_value(ctx, xml_child(pair[0], "c:scaling"), "c:orientation", is_bar ? "maxMin" : "minMax");
         chart_set_value(ctx, pair[1], "c:axPos",
                         is_bar              ? (member->secondary ? "t" : "b")
                         : member->secondary ? "r"
-                                            : "l",
-                        chart_axis_order);
+                                            : "l");
         xml_remove_children(pair[1], "c:crossesAt");
-        chart_set_value(ctx, pair[1], "c:crosses", is_bar != member->secondary ? "max" : "autoZero", chart_axis_order);
+        chart_set_value(ctx, pair[1], "c:crosses", is_bar != member->secondary ? "max" : "autoZero");
     }
     chart_set_value(ctx, pair[1], "c:crossBetween",
-                    member->kind == AREA || has_x_values(member->kind) ? "midCat" : "between", chart_axis_order);
+                    member->kind == AREA || has_x_values(member->kind) ? "midCat" : "between");
 }
 
 static int fill_plot(Arrangement *work, Kind kind, bool secondary) {
@@ -163,10 +157,10 @@ static int fill_plot(Arrangement *work, Kind kind, bool secondary) {
             plot = xml_append(work->area, new_plot(work->ctx, kind));
             EACH_CHILD (setting, member->old_kind == kind ? member->old_plot : NULL)
                 if (!xml_is_any(setting, "c:ser c:axId c:extLst"))
-                    chart_replace(plot, xml_copy(work->ctx, setting), chart_plot_order);
+                    chart_replace(plot, xml_copy(work->ctx, setting));
         }
         NEED(plot);
-        xml_place(plot, member->series, chart_plot_order);
+        xml_place(plot, member->series);
         if (member->old_kind != kind)
             TRY(restyle(work->ctx, member->series, kind, member->position));
         if (is_first && kind < PIE)

@@ -34,7 +34,7 @@ void chart_cache_levels(Context *ctx, XmlNode *reference, const Json *categories
     for (size_t level = chart_depth_of(categories); level--;)
         add_level(ctx, xml_add(ctx, cache, "c:lvl"), chart_split_level(ctx, categories, level), false);
     if (!xml_equal(cache, xml_child(reference, "c:multiLvlStrCache")))
-        chart_replace(reference, cache, "c:f c:multiLvlStrCache c:extLst");
+        chart_replace(reference, cache);
 }
 
 static void set_cells(Context *ctx, XmlNode *series, const char *name, const ChartCells *cells, bool numeric) {
@@ -43,7 +43,7 @@ static void set_cells(Context *ctx, XmlNode *series, const char *name, const Cha
     xml_remove_children(series, name);
     if (!cells->values)
         return;
-    XmlNode *cache = xml_place(series, xml_new(ctx, name), chart_series_order);
+    XmlNode *cache = xml_place(series, xml_new(ctx, name));
     if (chart_depth_of(cells->values)) {
         chart_cache_levels(
             ctx,
@@ -66,15 +66,12 @@ static void set_cells(Context *ctx, XmlNode *series, const char *name, const Cha
 static void set_name(Context *ctx, XmlNode *series, const ChartSeries *data) {
     xml_remove_children(series, "c:tx");
     if (data->name_reference)
-        xml_place(series,
-                  xml_build(ctx, NULL,
-                            "<c:tx><c:strRef><c:f>%s</c:f><c:strCache><c:ptCount val='1'/><c:pt "
-                            "idx='0'><c:v>%s</c:v></c:pt></c:strCache></c:strRef></c:tx>",
-                            data->name_reference, text_or(xstring_stored(ctx, data->name), "")),
-                  chart_series_order);
+        xml_place(series, xml_build(ctx, NULL,
+                                    "<c:tx><c:strRef><c:f>%s</c:f><c:strCache><c:ptCount val='1'/><c:pt "
+                                    "idx='0'><c:v>%s</c:v></c:pt></c:strCache></c:strRef></c:tx>",
+                                    data->name_reference, text_or(xstring_stored(ctx, data->name), "")));
     else if (data->name)
-        xml_place(series, xml_build(ctx, NULL, "<c:tx><c:v>%s</c:v></c:tx>", xstring_stored(ctx, data->name)),
-                  chart_series_order);
+        xml_place(series, xml_build(ctx, NULL, "<c:tx><c:v>%s</c:v></c:tx>", xstring_stored(ctx, data->name)));
 }
 
 static void fill_series(Context *ctx, XmlNode *series, const ChartSeries *own, const ChartData *data) {
@@ -165,7 +162,7 @@ static int add_series(XmlNode **out, Pairing *work, ChartRole role) {
     int64_t index = 0;
     EACH (series, &work->all)
         index = MAX(index, MIN(xml_integer(xml_child(*series, "c:idx"), "val", 0), INT32_MAX) + 1);
-    XmlNode *series = *out = xml_place(plot, xml_new(ctx, "c:ser"), chart_plot_order);
+    XmlNode *series = *out = xml_place(plot, xml_new(ctx, "c:ser"));
     NEED(series);
     xml_build(ctx, series, "<c:idx val='%ld'/><c:order val='0'/>", index);
     TRY(LIST_ADD(ctx, &work->all, series));
@@ -229,10 +226,9 @@ static void order_series(const Pairing *work, XmlNode *const *nodes, size_t coun
     }
     for (size_t index = 0; index < count; index++) {
         XmlNode *plot = nodes[index]->parent;
-        xml_set_integer(work->ctx, xml_ensure(work->ctx, nodes[index], "c:order", chart_series_order), "val",
-                        (int64_t)index);
+        xml_set_integer(work->ctx, xml_ensure(work->ctx, nodes[index], "c:order"), "val", (int64_t)index);
         xml_remove(nodes[index]);
-        xml_place(plot, nodes[index], chart_plot_order);
+        xml_place(plot, nodes[index]);
     }
 }
 

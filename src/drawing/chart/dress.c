@@ -7,10 +7,9 @@
 #define LABEL_OPTIONS "{CE6537A1-D6FC-4f65-9D91-7224C49458BB}"
 
 static void make_unseen(Context *ctx, XmlNode *series) {
-    chart_replace(series, xml_build(ctx, NULL, "<c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>"),
-                  chart_series_order);
+    chart_replace(series, xml_build(ctx, NULL, "<c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>"));
     if (chart_is_stroked(series->parent))
-        chart_replace(series, xml_build(ctx, NULL, "<c:marker><c:symbol val='none'/></c:marker>"), chart_series_order);
+        chart_replace(series, xml_build(ctx, NULL, "<c:marker><c:symbol val='none'/></c:marker>"));
 }
 
 static void add_flags(Context *ctx, XmlNode *owner, const char *position) {
@@ -31,7 +30,7 @@ static void label_from_cells(const ChartJob *job, XmlNode *series, const ChartCe
     xml_remove(old);
     if (!is_shown)
         return;
-    XmlNode *labels = xml_place(series, xml_new(ctx, "c:dLbls"), chart_series_order);
+    XmlNode *labels = xml_place(series, xml_new(ctx, "c:dLbls"));
     size_t index = 0;
     EACH_JSON (text, cells->values) {
         /* A reader that lacks the feature shows the field's text, which on a sheet would not follow the cells. */
@@ -71,8 +70,7 @@ static int dress_target(const ChartJob *job, XmlNode *series, bool is_fresh) {
                   xml_build(ctx, NULL,
                             "<c:trendline><c:name/><c:spPr><a:ln w='19050'><a:prstDash val='dash'/></a:ln></c:spPr>"
                             "<c:trendlineType val='linear'/><c:forward/><c:backward/><c:dispRSqr val='0'/><c:dispEq "
-                            "val='0'/></c:trendline>"),
-                  chart_series_order);
+                            "val='0'/></c:trendline>"));
     }
     XmlNode *line = xml_child(series, "c:trendline");
     if (job->drawn.series.count)
@@ -115,9 +113,9 @@ static int dress_series(const ChartJob *job, XmlNode *series, ChartRole role) {
     Context *ctx = job->edit->ctx;
     bool is_fresh = !xml_child(series, "c:spPr");
     if (is_fresh && xml_child(series->parent, "c:barDir"))
-        chart_set_value(ctx, series, "c:invertIfNegative", "0", chart_series_order);
+        chart_set_value(ctx, series, "c:invertIfNegative", "0");
     if (is_fresh && xml_is(series->parent, "c:lineChart"))
-        chart_set_value(ctx, series, "c:smooth", "0", chart_series_order);
+        chart_set_value(ctx, series, "c:smooth", "0");
     EACH (drawn, &job->drawn.series) {
         if (drawn->role != role)
             continue;
@@ -130,11 +128,11 @@ static int dress_series(const ChartJob *job, XmlNode *series, ChartRole role) {
     if (role == CHART_TARGET)
         TRY(dress_target(job, series, is_fresh));
     if (chart_is_nameless(series))
-        chart_replace(series, xml_build(ctx, NULL, "<c:tx><c:v>\u00A0</c:v></c:tx>"), chart_series_order);
+        chart_replace(series, xml_build(ctx, NULL, "<c:tx><c:v>\u00A0</c:v></c:tx>"));
     if (role == CHART_TARGET)
         return 0;
     if (is_fresh && role == CHART_SHARE)
-        xml_place(series, xml_build(ctx, NULL, "<c:spPr><a:ln w='28575' cap='rnd'/></c:spPr>"), chart_series_order);
+        xml_place(series, xml_build(ctx, NULL, "<c:spPr><a:ln w='28575' cap='rnd'/></c:spPr>"));
     if (is_fresh && chart_role_is_unseen(role))
         make_unseen(ctx, series);
     const char *color = chart_role_is_unseen(role) ? NULL : color_for(job, role, is_fresh);

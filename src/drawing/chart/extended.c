@@ -6,10 +6,6 @@
 
 #include <math.h>
 
-static const char series_order[] =
-    "cx:tx cx:spPr cx:valueColors cx:valueColorPositions cx:dataPt cx:dataLabels cx:dataId "
-    "cx:layoutPr cx:axisId cx:extLst";
-
 static void add_level(Context *ctx, XmlNode *dimension, const Json *values, const char *format) {
     XmlNode *level = xml_build(ctx, dimension, "<cx:lvl ptCount='%zu'/>", json_count(values));
     size_t index = 0;
@@ -95,8 +91,7 @@ static int set_totals(const ChartJob *job) {
     TextList names;
     TRY(names_of(&names, ctx,
                  chart_read_points(ctx, xml_child(chart_extended_data(job->root, series), "cx:strDim"), false)));
-    XmlNode *totals =
-        xml_ensure(ctx, xml_ensure(ctx, series, "cx:layoutPr", series_order), "cx:subtotals", "cx:subtotals cx:extLst");
+    XmlNode *totals = xml_ensure(ctx, xml_ensure(ctx, series, "cx:layoutPr"), "cx:subtotals");
     xml_remove_children(totals, NULL);
     EACH_JSON (total, json_get(job->options, "totals")) {
         const char *wanted = chart_point_name(ctx, total);
@@ -177,15 +172,12 @@ static int set_series(const ChartJob *job) {
             xml_build(ctx, name, "<cx:f>%s</cx:f>", own->name_reference);
         xml_build(ctx, name, "<cx:v>%s</cx:v>", xstring_stored(ctx, new_names.items[index]));
         xml_set_integer(ctx, xml_child(series, "cx:dataId"), "val", (int64_t)index);
-        write_data(
-            job,
-            xml_place(store, xml_build(ctx, NULL, "<cx:data id='%zu'/>", index), "cx:externalData cx:data cx:extLst"),
-            own, model);
+        write_data(job, xml_place(store, xml_build(ctx, NULL, "<cx:data id='%zu'/>", index)), own, model);
         TRY(follow_points(job, series, model));
-        xml_place(region, series, "cx:plotSurface cx:series cx:extLst");
+        xml_place(region, series);
     }
     xml_remove(line);
-    xml_place(region, line, "cx:plotSurface cx:series cx:extLst");
+    xml_place(region, line);
     return 0;
 }
 

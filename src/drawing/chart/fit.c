@@ -150,7 +150,7 @@ static int fit_inside(const Fit *fit, const Labelled *one) {
             if (chart_is_stacked(fit->plot))
                 TRY(color_set_fill(fit->ctx, xml_child(label, "c:spPr"), "background1"));
             else
-                chart_set_value(fit->ctx, label, "c:dLblPos", "outEnd", chart_labels_order);
+                chart_set_value(fit->ctx, label, "c:dLblPos", "outEnd");
         }
     }
     return 0;
@@ -176,8 +176,7 @@ static void fit_lines(const Fit *fit) {
             if (last + height <= ceiling || label) {
                 ceiling = last;
             } else if (last <= ceiling + height / 4) {
-                chart_set_value(fit->ctx, chart_label_of(fit->ctx, next->labels, index), "c:dLblPos", "b",
-                                chart_labels_order);
+                chart_set_value(fit->ctx, chart_label_of(fit->ctx, next->labels, index), "c:dLblPos", "b");
                 ceiling = last - height;
             } else {
                 hide(fit, next, index);
@@ -199,11 +198,10 @@ static void fit_slices(const Fit *fit, const Labelled *one, bool is_placed) {
         if (xml_is(fit->plot, "c:doughnutChart"))
             hide(fit, one, index);
         else if (!is_placed)
-            chart_set_value(fit->ctx, chart_label_of(fit->ctx, one->labels, index), "c:dLblPos", "bestFit",
-                            chart_labels_order);
+            chart_set_value(fit->ctx, chart_label_of(fit->ctx, one->labels, index), "c:dLblPos", "bestFit");
     }
     if (thin && xml_is(fit->plot, "c:pieChart"))
-        chart_set_value(fit->ctx, one->labels, "c:showLeaderLines", "1", chart_labels_order);
+        chart_set_value(fit->ctx, one->labels, "c:showLeaderLines", "1");
 }
 
 static int gather(Fit *fit) {

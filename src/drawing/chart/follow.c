@@ -40,7 +40,7 @@ typedef struct Move {
     size_t count;
 } Move;
 
-static int move_children(const Move *move, XmlNode *parent, const char *name, const char *order) {
+static int move_children(const Move *move, XmlNode *parent, const char *name) {
     NodeList kept = {0};
     EACH_NAMED (node, parent, name) {
         size_t old = (size_t)index_of(node);
@@ -56,7 +56,7 @@ static int move_children(const Move *move, XmlNode *parent, const char *name, co
         if (index)
             xml_insert_after(kept.items[index - 1], kept.items[index]);
         else
-            xml_place(parent, kept.items[index], order);
+            xml_place(parent, kept.items[index]);
     }
     return 0;
 }
@@ -75,9 +75,9 @@ static void type_out_cells(Context *ctx, XmlNode *series) {
             xml_set(ctx, field, "id", NULL);
             xml_set(ctx, field, "type", NULL);
             xml_remove_children(field, "a:pPr");
-            xml_set_text(ctx, xml_ensure(ctx, field, "a:t", "a:rPr a:t"), xml_text(xml_child(point, "c:v")));
+            xml_set_text(ctx, xml_ensure(ctx, field, "a:t"), xml_text(xml_child(point, "c:v")));
             /* A typed label shows only if some kind of content is on. */
-            chart_set_value(ctx, label, "c:showVal", "1", chart_labels_order);
+            chart_set_value(ctx, label, "c:showVal", "1");
         }
     }
     EACH_BELOW (flag, labels, "c15:showDataLabelsRange")
@@ -135,11 +135,10 @@ int chart_follow_points(Context *ctx, XmlNode *series, const ChartPoints *before
     for (size_t index = 0; index < MIN(move.count, move.after.values.count); index++)
         if (is_nameless || (!matched && is_palette))
             move.places[index] = index;
-    TRY(move_children(&move, series, "c:dPt", chart_series_order));
-    TRY(move_children(&move, xml_child(series, "c:dLbls"), "c:dLbl", chart_labels_order));
+    TRY(move_children(&move, series, "c:dPt"));
+    TRY(move_children(&move, xml_child(series, "c:dLbls"), "c:dLbl"));
     if (chart_is_round(series->parent) && !xml_previous(series, "c:ser"))
-        TRY(move_children(&move, xml_child(xml_ancestor(series, "c:chart"), "c:legend"), "c:legendEntry",
-                          "c:legendPos c:legendEntry c:layout c:overlay c:spPr c:txPr c:extLst"));
+        TRY(move_children(&move, xml_child(xml_ancestor(series, "c:chart"), "c:legend"), "c:legendEntry"));
     for (size_t index = 0; usual && index < move.after.values.count; index++) {
         if (chart_point(series, "c:dPt", index))
             continue;

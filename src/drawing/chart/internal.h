@@ -5,9 +5,6 @@
 #include "drawing/chart_read.h"
 
 /* The orders of children, each merged over all the kinds of its element. */
-extern const char chart_space_order[], chart_order[], chart_plot_order[], chart_series_order[], chart_axis_order[];
-
-extern const char chart_labels_order[];
 
 /* nodes.c */
 
@@ -49,9 +46,9 @@ XmlNode *chart_axis_of(const XmlNode *plot, int which);
 
 const char *chart_value(const XmlNode *parent, const char *name);
 /* Sets the `val` of a child, which is placed by `order` if it is new. */
-XmlNode *chart_set_value(Context *ctx, XmlNode *parent, const char *name, const char *value, const char *order);
+XmlNode *chart_set_value(Context *ctx, XmlNode *parent, const char *name, const char *value);
 /* Puts a node in place of the children of its name. */
-XmlNode *chart_replace(XmlNode *parent, XmlNode *node, const char *order);
+XmlNode *chart_replace(XmlNode *parent, XmlNode *node);
 
 /* The theme colour that the nth series or slice has by default. */
 const char *chart_default_color(Context *ctx, size_t index);
@@ -68,7 +65,7 @@ int chart_arrange(Context *ctx, XmlNode *area, const Json *options);
 int chart_set_axes(Context *ctx, XmlNode *area, const Json *options);
 /* Sets the title of a c:chart or an axis; "" removes it. */
 void chart_set_title(Context *ctx, XmlNode *owner, const char *text);
-void chart_set_format(Context *ctx, XmlNode *owner, const char *format, const char *order);
+void chart_set_format(Context *ctx, XmlNode *owner, const char *format);
 
 /* scale.c */
 

@@ -13,8 +13,7 @@ int chart_add(Relationship **link, ChartJob *job, Part *from) {
                         text_format(ctx, "%s%scharts/chart#.xml", folder, *folder ? "/" : ""),
                         "application/vnd.openxmlformats-officedocument.drawingml.chart+xml", root));
     if (job->place.home != CHART_ON_SHEET)
-        chart_replace(root, xml_build(ctx, NULL, "<c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>"),
-                      chart_space_order);
+        chart_replace(root, xml_build(ctx, NULL, "<c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>"));
     const char *on_slide = job->place.width < 480 || job->place.height < 220 ? "1200" : "1400";
     xml_set(ctx, xml_find(root, "a:defRPr"), "sz", job->place.home == CHART_ON_SLIDE ? on_slide : "1000");
     /* The series wait in a plot of no kind, which chart_arrange replaces. */

@@ -21,7 +21,7 @@ XmlNode *chart_label_of(Context *ctx, XmlNode *labels, size_t index) {
             xml_append(label, xml_copy(ctx, setting));
     while (later && xml_integer(xml_child(later, "c:idx"), "val", 0) < (int64_t)index)
         later = xml_next(later, "c:dLbl");
-    return later ? xml_insert_before(later, label) : xml_place(labels, label, chart_labels_order);
+    return later ? xml_insert_before(later, label) : xml_place(labels, label);
 }
 
 XmlNode *chart_label_look(Context *ctx, XmlNode *labels) {
@@ -31,7 +31,7 @@ XmlNode *chart_label_look(Context *ctx, XmlNode *labels) {
                             ? xml_copy(ctx, usual)
                             : xml_build(ctx, NULL, "<c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr/></a:pPr></a:p></c:txPr>");
         /* In a small room, a label would break between its digits. */
-        xml_set(ctx, xml_child(chart_replace(labels, look, chart_labels_order), "a:bodyPr"), "wrap", "none");
+        xml_set(ctx, xml_child(chart_replace(labels, look), "a:bodyPr"), "wrap", "none");
     }
     return xml_find(xml_child(labels, "c:txPr"), "a:defRPr");
 }
@@ -42,7 +42,7 @@ static void show_labels(Context *ctx, XmlNode *series, const char *kind) {
     bool percent = strstr(kind, "percent") && chart_is_round(plot), is_bubble = xml_is(plot, "c:bubbleChart"),
          is_named = text_starts(kind, "category"), has_value = !percent && !text_equal(kind, "category");
     if (text_equal(kind, "none")) {
-        chart_replace(series, xml_build(ctx, NULL, "<c:dLbls><c:delete val='1'/></c:dLbls>"), chart_series_order);
+        chart_replace(series, xml_build(ctx, NULL, "<c:dLbls><c:delete val='1'/></c:dLbls>"));
         return;
     }
     XmlNode *labels = xml_build(ctx, NULL,
@@ -52,21 +52,21 @@ static void show_labels(Context *ctx, XmlNode *series, const char *kind) {
                                 has_value && !is_bubble, is_named && !is_bubble, is_named && is_bubble, percent,
                                 has_value && is_bubble);
     if (percent)
-        chart_set_format(ctx, labels, "0%", chart_labels_order);
+        chart_set_format(ctx, labels, "0%");
     EACH_NAMED (label, xml_child(series, "c:dLbls"), "c:dLbl")
         if (xml_child(label, "c:tx"))
-            xml_place(labels, label, chart_labels_order);
-    chart_replace(series, labels, chart_series_order);
+            xml_place(labels, label);
+    chart_replace(series, labels);
     chart_label_look(ctx, labels);
     chart_ensure_mark(ctx, labels, "q:fitted");
     /* The tops of bars are where a line over them has its own labels. */
     const XmlNode *line = xml_at(plot->parent, "c:lineChart/c:ser");
     if (xml_is(plot, "c:barChart") && !chart_is_stacked(plot) && line && !chart_role_of(line))
-        chart_set_value(ctx, labels, "c:dLblPos", "inBase", chart_labels_order);
+        chart_set_value(ctx, labels, "c:dLblPos", "inBase");
     else if (xml_is_any(plot, "c:barChart c:pieChart"))
-        chart_set_value(ctx, labels, "c:dLblPos", chart_is_stacked(plot) ? "ctr" : "outEnd", chart_labels_order);
+        chart_set_value(ctx, labels, "c:dLblPos", chart_is_stacked(plot) ? "ctr" : "outEnd");
     else if (xml_is_any(plot, "c:lineChart c:scatterChart c:bubbleChart"))
-        chart_set_value(ctx, labels, "c:dLblPos", is_bubble ? "r" : "t", chart_labels_order);
+        chart_set_value(ctx, labels, "c:dLblPos", is_bubble ? "r" : "t");
 }
 
 /* Office refuses a file whose labels have a position that their type of chart does not offer. */
@@ -94,10 +94,10 @@ static int set_position(Context *ctx, XmlNode *series, const char *position, boo
     if (xml_child(labels, "c:delete"))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give labels: true as well.", "the series has no labels to place");
     const char *value = values[text_index(position, "outside inside center base above below left right")];
-    chart_set_value(ctx, labels, "c:dLblPos", value, chart_labels_order);
+    chart_set_value(ctx, labels, "c:dLblPos", value);
     EACH_NAMED (label, labels, "c:dLbl")
         if (!xml_child(label, "c:delete"))
-            chart_set_value(ctx, label, "c:dLblPos", value, chart_labels_order);
+            chart_set_value(ctx, label, "c:dLblPos", value);
     xml_set(ctx, chart_ensure_mark(ctx, labels, "q:fitted"), "placed", "1");
     return 0;
 }
@@ -117,6 +117,6 @@ int chart_set_labels(Context *ctx, XmlNode *series, const Json *own, const Json 
         format = json_string(json_get(options, "y2_axis"), "number_format", NULL);
     XmlNode *labels = xml_child(series, "c:dLbls");
     if (is_on(labels, "c:showVal") || is_on(labels, "c:showBubbleSize"))
-        chart_set_format(ctx, labels, json_string(own, "number_format", format), chart_labels_order);
+        chart_set_format(ctx, labels, json_string(own, "number_format", format));
     return 0;
 }

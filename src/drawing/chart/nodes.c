@@ -4,27 +4,6 @@
 #include "drawing/extension.h"
 #include "text/xstring.h"
 
-const char chart_space_order[] = "c:date1904 c:lang c:roundedCorners c:style c:clrMapOvr c:pivotSource c:protection "
-                                 "c:chart c:spPr c:txPr c:externalData c:printSettings c:userShapes c:extLst";
-const char chart_order[] = "c:title c:autoTitleDeleted c:pivotFmts c:view3D c:floor c:sideWall c:backWall c:plotArea "
-                           "c:legend c:plotVisOnly c:dispBlanksAs c:showDLblsOverMax c:extLst";
-const char chart_plot_order[] = "c:barDir c:grouping c:scatterStyle c:radarStyle c:ofPieType c:wireframe c:varyColors "
-                                "c:ser c:dLbls c:dropLines c:hiLowLines c:upDownBars c:gapWidth c:gapDepth c:overlap "
-                                "c:serLines c:marker c:smooth c:firstSliceAng c:holeSize c:shape c:bubble3D "
-                                "c:bubbleScale c:showNegBubbles c:sizeRepresents c:axId c:extLst";
-const char chart_series_order[] =
-    "c:idx c:order c:tx c:spPr c:invertIfNegative c:pictureOptions c:marker c:explosion c:dPt c:dLbls c:trendline "
-    "c:errBars c:cat c:val c:xVal c:yVal c:smooth c:shape c:bubbleSize c:bubble3D c:extLst";
-const char chart_axis_order[] =
-    "c:axId c:scaling c:delete c:axPos c:majorGridlines c:minorGridlines c:title c:numFmt c:majorTickMark "
-    "c:minorTickMark c:tickLblPos c:spPr c:txPr c:crossAx c:crosses c:crossesAt c:crossBetween c:auto c:lblAlgn "
-    "c:lblOffset c:baseTimeUnit c:majorUnit c:majorTimeUnit c:minorUnit c:minorTimeUnit c:dispUnits c:tickLblSkip "
-    "c:tickMarkSkip c:noMultiLvlLbl c:extLst";
-
-const char chart_labels_order[] =
-    "c:idx c:dLbl c:delete c:layout c:tx c:numFmt c:spPr c:txPr c:dLblPos c:showLegendKey c:showVal c:showCatName "
-    "c:showSerName c:showPercent c:showBubbleSize c:separator c:showLeaderLines c:leaderLines c:extLst";
-
 static const char *const role_names[] = {"",       "base",       "total",       "rise",   "rise_below",
                                          "fall",   "fall_below", "steps",       "margin", "count",
                                          "ranked", "share",      "stack_total", "target"};
@@ -155,20 +134,20 @@ const char *chart_value(const XmlNode *parent, const char *name) {
     return xml_get(xml_child(parent, name), "val");
 }
 
-XmlNode *chart_set_value(Context *ctx, XmlNode *parent, const char *name, const char *value, const char *order) {
-    XmlNode *child = xml_ensure(ctx, parent, name, order);
+XmlNode *chart_set_value(Context *ctx, XmlNode *parent, const char *name, const char *value) {
+    XmlNode *child = xml_ensure(ctx, parent, name);
     xml_set(ctx, child, "val", value);
     return child;
 }
 
-XmlNode *chart_replace(XmlNode *parent, XmlNode *node, const char *order) {
+XmlNode *chart_replace(XmlNode *parent, XmlNode *node) {
     if (node)
         xml_remove_children(parent, node->name);
-    return xml_place(parent, node, order);
+    return xml_place(parent, node);
 }
 
-void chart_set_format(Context *ctx, XmlNode *owner, const char *format, const char *order) {
-    XmlNode *node = format ? xml_ensure(ctx, owner, "c:numFmt", order) : NULL;
+void chart_set_format(Context *ctx, XmlNode *owner, const char *format) {
+    XmlNode *node = format ? xml_ensure(ctx, owner, "c:numFmt") : NULL;
     xml_set(ctx, node, "formatCode", xstring_stored(ctx, format));
     xml_set(ctx, node, "sourceLinked", "0");
 }
@@ -179,14 +158,12 @@ const char *chart_default_color(Context *ctx, size_t index) {
 }
 
 static int paint_marker(Context *ctx, XmlNode *marker, const char *color) {
-    XmlNode *look = xml_ensure(ctx, marker, "c:spPr", "c:symbol c:size c:spPr c:extLst");
+    XmlNode *look = xml_ensure(ctx, marker, "c:spPr");
     TRY(color_set_fill(ctx, look, color));
     return color_set_fill(ctx, color_outline(ctx, look), color);
 }
 
 int chart_paint_point(Context *ctx, XmlNode *series, size_t index, const char *color) {
-    static const char order[] =
-        "c:idx c:invertIfNegative c:marker c:bubble3D c:explosion c:spPr c:pictureOptions c:extLst";
     XmlNode *point = chart_point(series, "c:dPt", index);
     if (!point) {
         XmlNode *later = xml_child(series, "c:dPt");
@@ -196,16 +173,16 @@ int chart_paint_point(Context *ctx, XmlNode *series, size_t index, const char *c
         if (later)
             xml_insert_before(later, point);
         else
-            xml_place(series, point, chart_series_order);
-        xml_place(point, xml_copy(ctx, xml_child(series, "c:invertIfNegative")), order);
+            xml_place(series, point);
+        xml_place(point, xml_copy(ctx, xml_child(series, "c:invertIfNegative")));
         if (chart_is_round(series->parent))
             xml_build(ctx, point,
                       "<c:spPr><a:ln w='19050'><a:solidFill><a:schemeClr val='bg1'/></a:solidFill></a:ln></c:spPr>");
     }
     if (!chart_is_stroked(series->parent))
-        return color_set_fill(ctx, xml_ensure(ctx, point, "c:spPr", order), color);
+        return color_set_fill(ctx, xml_ensure(ctx, point, "c:spPr"), color);
     XmlNode *marker = xml_build(ctx, NULL, "<c:marker><c:symbol val='circle'/><c:size val='10'/></c:marker>");
-    return paint_marker(ctx, chart_replace(point, marker, order), color);
+    return paint_marker(ctx, chart_replace(point, marker), color);
 }
 
 static int paint_slices(Context *ctx, XmlNode *series, const Json *colors) {
@@ -225,7 +202,7 @@ static int paint_slices(Context *ctx, XmlNode *series, const Json *colors) {
 int chart_paint(Context *ctx, XmlNode *series, const char *color, const Json *colors) {
     if (chart_is_round(series->parent))
         return paint_slices(ctx, series, colors);
-    XmlNode *look = xml_ensure(ctx, series, "c:spPr", chart_series_order), *marker = xml_child(series, "c:marker");
+    XmlNode *look = xml_ensure(ctx, series, "c:spPr"), *marker = xml_child(series, "c:marker");
     if (xml_is(series->parent, "c:bubbleChart")) {
         /* A bubble lets those behind it show. */
         TRY(color_set_fill(ctx, look, color));

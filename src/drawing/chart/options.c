@@ -14,9 +14,9 @@ static void set_stacking(Context *ctx, XmlNode *plot, const Json *stacked) {
         xml_set(ctx, format, "sourceLinked", percent ? "0" : "1");
     }
     const char *apart = bars ? "clustered" : "standard", *together = percent ? "percentStacked" : "stacked";
-    chart_set_value(ctx, plot, "c:grouping", on ? together : apart, chart_plot_order);
+    chart_set_value(ctx, plot, "c:grouping", on ? together : apart);
     if (xml_is(plot, "c:barChart"))
-        chart_set_value(ctx, plot, "c:overlap", on ? "100" : "-5", chart_plot_order);
+        chart_set_value(ctx, plot, "c:overlap", on ? "100" : "-5");
     /* Office refuses a file whose stacked bars have labels outside their ends. */
     EACH_BELOW (position, on && bars ? plot : NULL, "c:dLblPos")
         if (text_equal(xml_get(position, "val"), "outEnd"))
@@ -31,13 +31,13 @@ static int set_stroke(Context *ctx, XmlNode *series, const Json *own, const Json
     const Json *markers = either(own, options, "markers"), *smooth = either(own, options, "smooth"),
                *lines = either(own, options, "lines");
     if (markers)
-        chart_set_value(ctx, xml_ensure(ctx, series, "c:marker", chart_series_order), "c:symbol",
-                        cJSON_IsTrue(markers) ? "circle" : "none", "c:symbol c:size c:spPr");
+        chart_set_value(ctx, xml_ensure(ctx, series, "c:marker"), "c:symbol",
+                        cJSON_IsTrue(markers) ? "circle" : "none");
     if (smooth && !xml_is(series->parent, "c:radarChart"))
-        chart_set_value(ctx, series, "c:smooth", cJSON_IsTrue(smooth) ? "1" : "0", chart_series_order);
+        chart_set_value(ctx, series, "c:smooth", cJSON_IsTrue(smooth) ? "1" : "0");
     if (!lines)
         return 0;
-    return color_set_fill(ctx, color_outline(ctx, xml_ensure(ctx, series, "c:spPr", chart_series_order)),
+    return color_set_fill(ctx, color_outline(ctx, xml_ensure(ctx, series, "c:spPr")),
                           cJSON_IsTrue(lines) ? color : "none");
 }
 
@@ -67,7 +67,7 @@ static int set_series(Context *ctx, XmlNode *series, size_t position, const Json
                   text_equal(trend, "linear")        ? trend
                   : text_equal(trend, "exponential") ? "exp"
                                                      : "log");
-    return color_set_fill(ctx, xml_at(xml_place(series, line, chart_series_order), "c:spPr/a:ln"),
+    return color_set_fill(ctx, xml_at(xml_place(series, line), "c:spPr/a:ln"),
                           text_or(color, chart_default_color(ctx, position)));
 }
 
@@ -121,8 +121,6 @@ static int paint_points(const ChartJob *job, XmlNode *series, const Json *colors
     return 0;
 }
 
-static const char legend_order[] = "c:legendPos c:legendEntry c:layout c:overlay c:spPr c:txPr c:extLst";
-
 /* A legend lists the series in the order of their plots. */
 static void hide_entries(const ChartJob *job, XmlNode *area) {
     XmlNode *legend = xml_child(area->parent, "c:legend");
@@ -134,10 +132,8 @@ static void hide_entries(const ChartJob *job, XmlNode *area) {
         ChartRole role = chart_role_of(series);
         if ((chart_role_is_unseen(role) || role == CHART_RISE_BELOW || role == CHART_FALL_BELOW) &&
             !chart_is_nameless(series))
-            xml_place(legend,
-                      xml_build(job->edit->ctx, NULL,
-                                "<c:legendEntry><c:idx val='%zu'/><c:delete val='1'/></c:legendEntry>", index),
-                      legend_order);
+            xml_place(legend, xml_build(job->edit->ctx, NULL,
+                                        "<c:legendEntry><c:idx val='%zu'/><c:delete val='1'/></c:legendEntry>", index));
         index++;
     }
 }
@@ -146,17 +142,16 @@ static void set_legend(Context *ctx, XmlNode *chart, const char *place) {
     if (text_equal(place, "none")) {
         xml_remove_children(chart, "c:legend");
     } else if (place) {
-        XmlNode *legend = xml_ensure(ctx, chart, "c:legend", chart_order);
+        XmlNode *legend = xml_ensure(ctx, chart, "c:legend");
         xml_remove_children(legend, "c:layout");
-        chart_set_value(ctx, legend, "c:legendPos", text_format(ctx, "%c", *place), legend_order);
-        chart_set_value(ctx, legend, "c:overlay", "0", legend_order);
+        chart_set_value(ctx, legend, "c:legendPos", text_format(ctx, "%c", *place));
+        chart_set_value(ctx, legend, "c:overlay", "0");
     }
 }
 
 static void set_font_size(Context *ctx, XmlNode *root, double points) {
     if (!xml_child(root, "c:txPr"))
-        xml_place(root, xml_build(ctx, NULL, "<c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr/></a:pPr></a:p></c:txPr>"),
-                  chart_space_order);
+        xml_place(root, xml_build(ctx, NULL, "<c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr/></a:pPr></a:p></c:txPr>"));
     const XmlNode *title = xml_at(root, "c:chart/c:title");
     EACH_BELOW (node, root, NULL)
         if (xml_is_any(node, "a:defRPr a:rPr"))
@@ -174,16 +169,14 @@ int chart_set_plots(const ChartJob *job, const Json *options) {
         if (json_get(options, "stacked") && xml_child(plot, "c:grouping") && (is_first || !chart_is_stroked(plot)))
             set_stacking(ctx, plot, json_get(options, "stacked"));
         if (json_get(options, "gap") && xml_is_any(plot, "c:barChart c:bar3DChart"))
-            xml_set_integer(ctx, xml_ensure(ctx, plot, "c:gapWidth", chart_plot_order), "val",
-                            json_integer(options, "gap", 0));
+            xml_set_integer(ctx, xml_ensure(ctx, plot, "c:gapWidth"), "val", json_integer(options, "gap", 0));
         is_first &= !chart_is_plot(plot);
     }
     /* The unseen bar of a target would take half the room of a single row of bars. */
     XmlNode *bars = xml_child(area, "c:barChart");
     bool has_target = chart_series_with(bars, CHART_TARGET);
     if (chart_is_sideways(bars) && !chart_is_stacked(bars) && (has_target || job->old_recipe.has_target))
-        chart_set_value(ctx, bars, "c:overlap", has_target && xml_count(bars, "c:ser") == 2 ? "100" : "-5",
-                        chart_plot_order);
+        chart_set_value(ctx, bars, "c:overlap", has_target && xml_count(bars, "c:ser") == 2 ? "100" : "-5");
     return 0;
 }
 

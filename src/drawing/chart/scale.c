@@ -109,18 +109,18 @@ void chart_match_axes(Context *ctx, XmlNode *area, const ChartCells *categories,
         if (!xml_is_any(axis, "c:catAx c:dateAx"))
             continue;
         if (chart_depth_of(categories->values) && xml_child(axis, "c:noMultiLvlLbl"))
-            chart_set_value(ctx, axis, "c:noMultiLvlLbl", "0", chart_axis_order);
+            chart_set_value(ctx, axis, "c:noMultiLvlLbl", "0");
         if (!cJSON_IsNumber(json_first(categories->values))) {
             make_text_axis(ctx, axis);
         } else if (wants_calendar) {
             xml_remove_children(axis, "c:lblAlgn c:noMultiLvlLbl");
             xml_rename(axis, "c:dateAx");
         } else if (is_new) {
-            chart_set_value(ctx, axis, "c:auto", "0", chart_axis_order);
+            chart_set_value(ctx, axis, "c:auto", "0");
         }
         if (unit && xml_is(axis, "c:dateAx") && (is_new || xml_child(axis, "c:baseTimeUnit")) &&
             !text_equal(chart_value(axis, "c:baseTimeUnit"), unit) && json_count(categories->values) > 1) {
-            chart_set_value(ctx, axis, "c:baseTimeUnit", unit, chart_axis_order);
+            chart_set_value(ctx, axis, "c:baseTimeUnit", unit);
             xml_remove_children(axis, "c:majorUnit c:majorTimeUnit c:minorUnit c:minorTimeUnit");
         }
     }
@@ -145,7 +145,7 @@ static void stand_on_zero(Context *ctx, XmlNode *axis) {
     ChartSpan span = chart_span_of(ctx, axis);
     XmlNode *scaling = xml_child(axis, "c:scaling");
     if (span.is_known && span.low > span.high * 0.8 && !xml_child(scaling, "c:min") && !xml_child(scaling, "c:logBase"))
-        chart_set_value(ctx, scaling, "c:min", "0", "c:logBase c:orientation c:max c:min c:extLst");
+        chart_set_value(ctx, scaling, "c:min", "0");
 }
 
 void chart_choose_scales(const ChartJob *job, XmlNode *area) {
@@ -168,12 +168,12 @@ void chart_choose_scales(const ChartJob *job, XmlNode *area) {
             continue;
         /* Deleting it would take its title too, or put the series of two axes on one scale. */
         bool is_needed = xml_child(axis, "c:title") || xml_count(area, "c:valAx") > 1;
-        chart_set_value(ctx, axis, "c:tickLblPos", is_spare && is_needed ? "none" : "nextTo", chart_axis_order);
-        chart_set_value(ctx, axis, "c:delete", is_spare && !is_needed ? "1" : "0", chart_axis_order);
+        chart_set_value(ctx, axis, "c:tickLblPos", is_spare && is_needed ? "none" : "nextTo");
+        chart_set_value(ctx, axis, "c:delete", is_spare && !is_needed ? "1" : "0");
         xml_remove_children(axis, "c:majorGridlines c:extLst");
         if (is_spare)
             chart_ensure_mark(ctx, axis, "q:spared");
         else if (axis == first)
-            xml_place(axis, xml_copy(ctx, xml_child(model, "c:majorGridlines")), chart_axis_order);
+            xml_place(axis, xml_copy(ctx, xml_child(model, "c:majorGridlines")));
     }
 }

@@ -289,8 +289,7 @@ static int attach(Part *chart, XmlNode *root, Relationship *old, Slice bytes) {
         return 0;
     }
     chart_replace(
-        root, xml_build(ctx, NULL, "<c:externalData r:id=\"%s\"><c:autoUpdate val='0'/></c:externalData>", link->id),
-        chart_space_order);
+        root, xml_build(ctx, NULL, "<c:externalData r:id=\"%s\"><c:autoUpdate val='0'/></c:externalData>", link->id));
     return 0;
 }
 

@@ -61,7 +61,7 @@ static bool has_side(const struct Effect *effect) {
 
 /* A new last p:par of a p:cTn. Gives its own p:cTn. */
 static XmlNode *add_node(Animator *job, XmlNode *parent, const char *delay) {
-    return xml_child(xml_build(job->ctx, xml_ensure(job->ctx, parent, "p:childTnLst", "p:childTnLst p:subTnLst"),
+    return xml_child(xml_build(job->ctx, xml_ensure(job->ctx, parent, "p:childTnLst"),
                                "<p:par><p:cTn id='%ld' fill='hold'><p:stCondLst><p:cond delay='%s'/></p:stCondLst>"
                                "<p:childTnLst/></p:cTn></p:par>",
                                ++job->last_id, delay),
@@ -70,7 +70,7 @@ static XmlNode *add_node(Animator *job, XmlNode *parent, const char *delay) {
 
 static void open_sequence(Animator *job) {
     Context *ctx = job->ctx;
-    XmlNode *list = xml_ensure(ctx, job->timing, "p:tnLst", "p:tnLst p:bldLst p:extLst");
+    XmlNode *list = xml_ensure(ctx, job->timing, "p:tnLst");
     job->last_id = MIN(xml_greatest(job->timing, "p:cTn", "id", 0), INT32_MAX);
     EACH_BELOW (node, list, "p:cTn") {
         job->sequence = node;
@@ -82,7 +82,7 @@ static void open_sequence(Animator *job) {
                   ++job->last_id);
     job->sequence = xml_child(
         xml_prepend(
-            xml_ensure(ctx, xml_at(list, "p:par/p:cTn"), "p:childTnLst", "p:childTnLst p:subTnLst"),
+            xml_ensure(ctx, xml_at(list, "p:par/p:cTn"), "p:childTnLst"),
             xml_build(
                 ctx, NULL,
                 "<p:seq concurrent='1' nextAc='seek'><p:cTn id='%ld' dur='indefinite' nodeType='mainSeq'/>"
@@ -234,7 +234,7 @@ static void add_build(Animator *job, const XmlNode *shape, bool by_paragraph) {
     job->group = -1;
     if (!xml_is_any(shape, "p:sp p:graphicFrame") || xml_find(shape, "a:tbl") || xml_find(shape, "p:oleObj"))
         return;
-    XmlNode *builds = xml_ensure(ctx, job->timing, "p:bldLst", "p:tnLst p:bldLst p:extLst");
+    XmlNode *builds = xml_ensure(ctx, job->timing, "p:bldLst");
     EACH_CHILD (build, builds)
         if (xml_integer(build, "spid", -1) == job->shape)
             job->group = MAX(job->group, MIN(xml_integer(build, "grpId", 0), INT32_MAX));
@@ -314,7 +314,7 @@ int pptx_animate(Edit *edit, const Json *op, Json *change) {
     EACH (shape, &shapes)
         TRY(require_animable(edit->ctx, *shape, by_paragraph));
     if (!xml_find(page.root, "p:timing"))
-        xml_ensure(edit->ctx, page.root, "p:timing", "p:timing p:extLst");
+        xml_ensure(edit->ctx, page.root, "p:timing");
     /* A slide may hold its timing twice, for newer readers and for older ones. */
     EACH_BELOW (timing, page.root, "p:timing") {
         job.timing = timing;

@@ -66,7 +66,7 @@ static int begin_threads(Page *page) {
     TRY(package_add_xml(&part, &link, page->part, "http://schemas.microsoft.com/office/2018/10/relationships/comments",
                         "ppt/comments/modernComment#.xml", "application/vnd.ms-powerpoint.comments+xml",
                         xml_new(ctx, "p188:cmLst")));
-    xml_build(ctx, xml_ensure(ctx, page->root, "p:extLst", slide_order),
+    xml_build(ctx, xml_ensure(ctx, page->root, "p:extLst"),
               "<p:ext uri='{6950BFC3-D8DA-4A85-94F7-54DA5524770B}'><p188:commentRel r:id=\"%s\"/></p:ext>", link->id);
     return 0;
 }

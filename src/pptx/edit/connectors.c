@@ -126,7 +126,7 @@ static void draw(Page *page, XmlNode *connector, const End ends[2], const Route 
         int site = ends[index].sites[index ? route->to : route->from];
         if (site < 0)
             continue;
-        XmlNode *glue = xml_ensure(ctx, holder, glues[index], "a:cxnSpLocks a:stCxn a:endCxn a:extLst");
+        XmlNode *glue = xml_ensure(ctx, holder, glues[index]);
         xml_set_integer(ctx, glue, "id", shape_id(ends[index].shape));
         xml_set_integer(ctx, glue, "idx", site);
     }

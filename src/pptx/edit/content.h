@@ -52,8 +52,6 @@ const char *page_ink_for(const Page *page, const XmlNode *fill);
 /* Applies pptx/schemas/look.json and alt, name and link. */
 int shape_apply_look(Page *page, XmlNode *shape, const Json *op);
 
-extern const char text_paragraph_order[];
-
 /* fit.c */
 
 /* The scale, down to the floor, at which a shape's text fits; 0 if there is none. `floor` is in points, or 0. */

@@ -51,8 +51,6 @@ typedef struct Page {
     int64_t last_shape_id; /* 0 until one is needed. */
 } Page;
 
-extern const char slide_order[], shape_properties_order[];
-
 /* page.c */
 
 int page_open(Page *out, DeckEditor *editor, size_t index);

@@ -41,8 +41,7 @@ static void store_scale(Context *ctx, XmlNode *shape, double scale, bool strict)
     if (scale >= 1 && !xml_child(frame, "a:normAutofit"))
         return;
     xml_remove_children(frame, "a:noAutofit a:spAutoFit");
-    XmlNode *fit =
-        xml_ensure(ctx, frame, "a:normAutofit", "a:prstTxWarp a:normAutofit a:scene3d a:sp3d a:flatTx a:extLst");
+    XmlNode *fit = xml_ensure(ctx, frame, "a:normAutofit");
     xml_set(ctx, fit, "fontScale",
             scale >= 1 ? NULL
             : strict   ? text_format(ctx, "%.1f%%", scale * 100)
@@ -74,7 +73,7 @@ static double keep_words_whole(Page *page, XmlNode *shape, const TextExtent *ext
         EACH_CHILD (run, paragraph) {
             if (!xml_is_any(run, "a:r a:fld a:br"))
                 continue;
-            XmlNode *look = xml_ensure(page->ctx, run, "a:rPr", "a:rPr a:pPr a:t");
+            XmlNode *look = xml_ensure(page->ctx, run, "a:rPr");
             double size = text_style_font(&page->styling, &style, look).size * step / SCALE_STEPS;
             xml_set_integer(page->ctx, look, "sz", MAX((int64_t)(size * 2) * 50, 100));
         }

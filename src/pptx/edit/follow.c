@@ -125,7 +125,7 @@ void composition_seed(Composition *work, XmlNode *shape, const TextHabit *habit,
     const XmlNode *frame = xml_find(model, "a:bodyPr");
     palette_exchange(work, model);
     EACH_CHILD (paint, is_whole ? xml_child(model, "p:spPr") : NULL)
-        xml_place(xml_child(shape, "p:spPr"), paint, shape_properties_order);
+        xml_place(xml_child(shape, "p:spPr"), paint);
     for (const XmlAttribute *own = is_whole && frame ? frame->attributes : NULL; own; own = own->next)
         xml_set(ctx, xml_child(body, "a:bodyPr"), own->name, own->value);
     if (xml_find(model, "a:p"))

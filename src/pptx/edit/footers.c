@@ -15,10 +15,9 @@ void page_improvise_footer(Page *page, XmlNode *shape) {
     Context *ctx = page->ctx;
     Box slide = deck_box(page->editor->deck);
     int which = MAX(text_index(shape_placeholder_type(shape), "ftr dt sldNum"), 0);
-    XmlNode *frame = xml_find(shape, "a:bodyPr"),
-            *list = xml_ensure(ctx, text_body(shape), "a:lstStyle", "a:bodyPr a:lstStyle a:p");
+    XmlNode *frame = xml_find(shape, "a:bodyPr"), *list = xml_ensure(ctx, text_body(shape), "a:lstStyle");
     xml_set(ctx, shape_placeholder(shape), "idx", "4294967295");
-    xml_set(ctx, xml_ensure(ctx, xml_child(shape, "p:spPr"), "a:prstGeom", shape_properties_order), "prst", "rect");
+    xml_set(ctx, xml_ensure(ctx, xml_child(shape, "p:spPr"), "a:prstGeom"), "prst", "rect");
     shape_set_box(ctx, shape,
                   (Box){slide.width * lefts[which] / 100, slide.height * 95 / 100, slide.width * widths[which] / 100,
                         slide.height * 4 / 100});
@@ -40,7 +39,7 @@ static XmlNode *add_footer(Page *page, const char *type, const XmlNode *model) {
     }
     /* LibreOffice drops the font and alignment of a footer that has no property of its own. */
     if (text_equal(type, "ftr"))
-        xml_set(ctx, xml_ensure(ctx, xml_child(shape, "p:spPr"), "a:prstGeom", shape_properties_order), "prst", "rect");
+        xml_set(ctx, xml_ensure(ctx, xml_child(shape, "p:spPr"), "a:prstGeom"), "prst", "rect");
     return shape;
 }
 
@@ -52,7 +51,7 @@ void page_fit_footer(Page *page, XmlNode *shape) {
         return;
     int size = (int)MIN(extent.largest, USUAL + 1);
     for (XmlNode *run = xml_child(xml_find(shape, "a:p"), "a:r"); run && text_overflows(&extent) && size > SMALLEST;) {
-        xml_set_integer(page->ctx, xml_ensure(page->ctx, run, "a:rPr", "a:rPr a:t"), "sz", --size * 100);
+        xml_set_integer(page->ctx, xml_ensure(page->ctx, run, "a:rPr"), "sz", --size * 100);
         extent = text_measure(page->editor->metrics, &page->styling, shape, box, 1);
     }
 }

@@ -49,9 +49,7 @@ int page_read_box(Box *box, const Page *page, const Json *op) {
 }
 
 static void write_box(Context *ctx, XmlNode *transform, const char *offset_name, const char *extent_name, Box box) {
-    static const char order[] = "a:off a:ext a:chOff a:chExt";
-    XmlNode *offset = xml_ensure(ctx, transform, offset_name, order),
-            *extent = xml_ensure(ctx, transform, extent_name, order);
+    XmlNode *offset = xml_ensure(ctx, transform, offset_name), *extent = xml_ensure(ctx, transform, extent_name);
     xml_set_integer(ctx, offset, "x", box.x);
     xml_set_integer(ctx, offset, "y", box.y);
     xml_set_integer(ctx, extent, "cx", MAX(box.width, 0));
@@ -59,10 +57,10 @@ static void write_box(Context *ctx, XmlNode *transform, const char *offset_name,
 }
 
 void shape_set_box(Context *ctx, XmlNode *shape, Box box) {
-    XmlNode *transform = xml_is(shape, "p:graphicFrame")
-                             ? xml_ensure(ctx, shape, "p:xfrm", "p:xfrm a:graphic")
-                             : xml_ensure(ctx, xml_child(shape, xml_is(shape, "p:grpSp") ? "p:grpSpPr" : "p:spPr"),
-                                          "a:xfrm", shape_properties_order);
+    XmlNode *transform =
+        xml_is(shape, "p:graphicFrame")
+            ? xml_ensure(ctx, shape, "p:xfrm")
+            : xml_ensure(ctx, xml_child(shape, xml_is(shape, "p:grpSp") ? "p:grpSpPr" : "p:spPr"), "a:xfrm");
     write_box(ctx, transform, "a:off", "a:ext", box);
     if (xml_is(shape, "p:grpSp") && !xml_child(transform, "a:chExt"))
         write_box(ctx, transform, "a:chOff", "a:chExt", box);

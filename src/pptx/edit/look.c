@@ -16,15 +16,13 @@ int text_run_apply_look(Context *ctx, XmlNode *properties, const Json *look) {
         xml_set(ctx, properties, "u", json_boolean(look, "underline", false) ? "sng" : "none");
     if (json_string(look, "font", NULL)) {
         xml_remove_children(properties, "a:latin");
-        xml_set(ctx, xml_ensure(ctx, properties, "a:latin", text_run_order), "typeface",
-                json_string(look, "font", NULL));
+        xml_set(ctx, xml_ensure(ctx, properties, "a:latin"), "typeface", json_string(look, "font", NULL));
     }
     return color_set_fill(ctx, properties, json_string(look, "color", NULL));
 }
 
 static void set_spacing(Context *ctx, XmlNode *paragraph, const char *name, int64_t hundredths) {
-    XmlNode *spacing = xml_ensure(ctx, xml_ensure(ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:fld a14:m a:endParaRPr"),
-                                  name, text_paragraph_order);
+    XmlNode *spacing = xml_ensure(ctx, xml_ensure(ctx, paragraph, "a:pPr"), name);
     bool is_share = text_equal(name, "a:lnSpc");
     xml_remove_children(spacing, NULL);
     xml_set_integer(ctx, xml_add(ctx, spacing, is_share ? "a:spcPct" : "a:spcPts"), "val",
@@ -51,9 +49,7 @@ static int apply_margins(Context *ctx, XmlNode *shape, const Json *margin) {
         TRY(length_parse(&length, ctx, value, "a margin", 0));
         if (length < 0 || length > 22 * EMU_PER_INCH)
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give a length from 0 to 22in.", "a margin is out of range");
-        xml_set_integer(ctx,
-                        is_cell ? xml_ensure(ctx, shape, "a:tcPr", "a:txBody a:tcPr a:extLst")
-                                : xml_child(text_body(shape), "a:bodyPr"),
+        xml_set_integer(ctx, is_cell ? xml_ensure(ctx, shape, "a:tcPr") : xml_child(text_body(shape), "a:bodyPr"),
                         sides[index][1 + is_cell], length);
     }
     return 0;
@@ -66,16 +62,15 @@ int text_paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look
     EACH_JSON (member, look)
         touches_runs |= text_in(member->string, "font_size bold italic underline font color");
     if (alignment >= 0)
-        xml_set(ctx, xml_ensure(ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:fld a:endParaRPr"), "algn",
-                alignments[alignment]);
+        xml_set(ctx, xml_ensure(ctx, paragraph, "a:pPr"), "algn", alignments[alignment]);
     apply_spacing(ctx, paragraph, look);
     if (!touches_runs)
         return 0;
     if (!xml_find(paragraph, "a:t"))
-        xml_ensure(ctx, paragraph, "a:endParaRPr", "a:endParaRPr");
+        xml_ensure(ctx, paragraph, "a:endParaRPr");
     EACH_CHILD (child, paragraph) {
         if (xml_is_any(child, "a:r a:br a:fld"))
-            TRY(text_run_apply_look(ctx, xml_ensure(ctx, child, "a:rPr", "a:rPr a:pPr a:t"), look));
+            TRY(text_run_apply_look(ctx, xml_ensure(ctx, child, "a:rPr"), look));
         else if (xml_is(child, "a:endParaRPr"))
             TRY(text_run_apply_look(ctx, child, look));
     }
@@ -86,9 +81,7 @@ int text_apply_look(Context *ctx, XmlNode *shape, const Json *look) {
     static const char *const anchors[] = {"t", "ctr", "b"};
     int anchor = text_index(json_string(look, "valign", NULL), "top middle bottom");
     if (anchor >= 0)
-        xml_set(ctx,
-                xml_is(shape, "a:tc") ? xml_ensure(ctx, shape, "a:tcPr", "a:txBody a:tcPr a:extLst")
-                                      : xml_child(text_body(shape), "a:bodyPr"),
+        xml_set(ctx, xml_is(shape, "a:tc") ? xml_ensure(ctx, shape, "a:tcPr") : xml_child(text_body(shape), "a:bodyPr"),
                 "anchor", anchors[anchor]);
     TRY(apply_margins(ctx, shape, json_get(look, "margin")));
     EACH_NAMED (paragraph, text_body(shape), "a:p")
@@ -108,9 +101,7 @@ static int apply_outline(Context *ctx, XmlNode *properties, const Json *op) {
         xml_set_integer(ctx, line, "w", MIN(width, 1584 * EMU_PER_POINT));
     if (dash >= 0) {
         xml_remove_children(line, "a:custDash");
-        xml_set(ctx,
-                xml_ensure(ctx, line, "a:prstDash", "a:prstDash a:round a:bevel a:miter a:headEnd a:tailEnd a:extLst"),
-                "val", dashes[dash]);
+        xml_set(ctx, xml_ensure(ctx, line, "a:prstDash"), "val", dashes[dash]);
     }
     return color_set_fill(ctx, line, json_string(op, "line", NULL));
 }
@@ -122,8 +113,7 @@ static int apply_paint(Context *ctx, XmlNode *shape, const Json *op) {
     EACH_BELOW (cell, xml_is(shape, "p:graphicFrame") ? shape : NULL, "a:tc") {
         TRY(text_apply_look(ctx, cell, op));
         if (json_get(op, "fill"))
-            TRY(color_set_fill(ctx, xml_ensure(ctx, cell, "a:tcPr", "a:txBody a:tcPr a:extLst"),
-                               json_string(op, "fill", NULL)));
+            TRY(color_set_fill(ctx, xml_ensure(ctx, cell, "a:tcPr"), json_string(op, "fill", NULL)));
     }
     TRY(color_set_fill(ctx, xml_child(shape, "p:spPr"), json_string(op, "fill", NULL)));
     TRY(apply_outline(ctx, xml_child(shape, "p:spPr"), op));

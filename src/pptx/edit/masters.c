@@ -66,7 +66,7 @@ int page_open_design(Page *out, DeckEditor *editor, const Json *op) {
 /* Masters and layouts share one range of ids. */
 int masters_insert(DeckEditor *editor, Part *master) {
     Context *ctx = editor->ctx;
-    XmlNode *list = xml_ensure(ctx, editor->deck->root, "p:sldMasterIdLst", presentation_order), *root;
+    XmlNode *list = xml_ensure(ctx, editor->deck->root, "p:sldMasterIdLst"), *root;
     Relationship *link;
     int64_t id = xml_greatest(list, "p:sldMasterId", "id", INT32_MAX);
     EACH_CHILD (entry, list) {

@@ -10,7 +10,7 @@ int notes_master(Part **out, DeckEditor *editor) {
         return 0;
     TRY(package_add_xml(out, &link, main, "notesMaster", "ppt/notesMasters/notesMaster#.xml", DECK_TYPE("notesMaster"),
                         xml_resource(ctx, "pptx/parts/notes_master.xml")));
-    XmlNode *list = xml_ensure(ctx, editor->deck->root, "p:notesMasterIdLst", presentation_order);
+    XmlNode *list = xml_ensure(ctx, editor->deck->root, "p:notesMasterIdLst");
     xml_remove_children(list, NULL);
     xml_build(ctx, list, "<p:notesMasterId r:id=\"%s\"/>", link->id);
     return package_add_xml(&theme, NULL, *out, "theme", "ppt/theme/theme#.xml",

@@ -93,8 +93,7 @@ static int add_card(XmlNode **out, const Cards *cards, const Json *number) {
     TRY(text_write(page, shape, &lines));
     EACH_NAMED (paragraph, text_body(shape), "a:p")
         if (!above--)
-            xml_build(ctx, xml_ensure(ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:endParaRPr"),
-                      "<a:spcBef><a:spcPts val='%ld'/></a:spcBef>",
+            xml_build(ctx, xml_ensure(ctx, paragraph, "a:pPr"), "<a:spcBef><a:spcPts val='%ld'/></a:spcBef>",
                       lround(cards->label_size * (work->blocks.count ? 0.3 : 1)) * 100);
     return link_set(ctx, shape, json_get(number, "link"));
 }

@@ -3,10 +3,6 @@
 #include "base/selection.h"
 #include "pptx/edit/edit.h"
 
-const char slide_order[] = "p:cSld p:clrMapOvr p:transition p:timing p:extLst";
-const char shape_properties_order[] = "a:xfrm a:custGeom a:prstGeom a:noFill a:solidFill a:gradFill a:blipFill "
-                                      "a:pattFill a:grpFill a:ln a:effectLst a:effectDag a:scene3d a:sp3d a:extLst";
-
 int page_open(Page *out, DeckEditor *editor, size_t index) {
     *out = (Page){.ctx = editor->ctx, .editor = editor, .index = index, .part = editor->deck->slides.items[index].part};
     TRY(part_xml(&out->root, out->part));

@@ -138,7 +138,7 @@ static int spell_out(const Composition *work, XmlNode *look) {
     const XmlNode *row = xml_ancestor(look, "a:tr");
     bool is_header = row && !xml_previous(row, "a:tr") && xml_boolean(xml_child(row->parent, "a:tblPr"), "firstRow", 0);
     if (work->palette.font && text_equal(text_or(xml_get(xml_child(look, "a:latin"), "typeface"), "+mn-lt"), "+mn-lt"))
-        xml_set(ctx, xml_ensure(ctx, look, "a:latin", text_run_order), "typeface", work->palette.font);
+        xml_set(ctx, xml_ensure(ctx, look, "a:latin"), "typeface", work->palette.font);
     if (!work->palette.is_inverted || xml_child(look, "a:solidFill"))
         return 0;
     XmlNode *cell = xml_child(xml_ancestor(look, "a:tc"), "a:tcPr");
@@ -156,7 +156,7 @@ static int settle_shape(const Composition *work, XmlNode *shape) {
     EACH_BELOW (look, chart, "a:defRPr")
         TRY(spell_out(work, look));
     EACH_BELOW (run, xml_is(shape, "p:sp") && shape_placeholder(shape) ? NULL : shape, "a:r")
-        TRY(spell_out(work, xml_ensure(ctx, run, "a:rPr", "a:rPr a:t")));
+        TRY(spell_out(work, xml_ensure(ctx, run, "a:rPr")));
     palette_exchange(work, shape);
     palette_exchange(work, chart);
     return 0;
@@ -183,7 +183,7 @@ int page_make_legible(Page *page, XmlNode *shape) {
     EACH_BELOW (run, shape, "a:r") {
         XmlNode *look = xml_child(run, "a:rPr");
         if (ground_ink(&ink, page->ctx, &page->styling, shape, look) && ground_hides(ground, ink))
-            TRY(color_set_fill(page->ctx, xml_ensure(page->ctx, run, "a:rPr", "a:rPr a:t"), ink_on(page, ground)));
+            TRY(color_set_fill(page->ctx, xml_ensure(page->ctx, run, "a:rPr"), ink_on(page, ground)));
     }
     return 0;
 }

@@ -30,8 +30,7 @@ void composition_wash(Composition *work, XmlNode *shape, bool is_strong) {
     xml_place(properties,
               xml_build(ctx, NULL,
                         "<a:solidFill><a:schemeClr val=\"%s\"><a:alpha val='%d'/></a:schemeClr></a:solidFill>", color,
-                        opacity * 1000),
-              shape_properties_order);
+                        opacity * 1000));
 }
 
 int composition_add_rule(Composition *work, Box box, const char *color) {

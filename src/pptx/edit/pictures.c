@@ -18,7 +18,7 @@ void picture_crop(const Page *page, XmlNode *fill, const Picture *picture, Box b
            cut = (1 - fmin(excess, 1 / excess)) / 2;
     if (cut < 1e-4)
         return;
-    XmlNode *crop = xml_ensure(page->ctx, fill, "a:srcRect", "a:blip a:srcRect a:tile a:stretch");
+    XmlNode *crop = xml_ensure(page->ctx, fill, "a:srcRect");
     set_share(page, crop, excess > 1 ? "l" : "t", cut);
     set_share(page, crop, excess > 1 ? "r" : "b", cut);
 }

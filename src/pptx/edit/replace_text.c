@@ -47,7 +47,7 @@ static int remove_block(void *page, XmlNode *node) {
 static int mend_parent(void *self, XmlNode *parent) {
     const Page *page = self;
     if (xml_child(parent, "a:bodyPr"))
-        xml_ensure(page->ctx, parent, "a:p", "a:p");
+        xml_ensure(page->ctx, parent, "a:p");
     return 0;
 }
 

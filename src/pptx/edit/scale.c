@@ -75,7 +75,7 @@ static void spell_out(Page *page, XmlNode *shape, double factor) {
     Context *ctx = page->ctx;
     Styling after = {.defaults = xml_child(page->editor->deck->root, "p:defaultTextStyle")};
     if (factor != 1 && xml_is(shape, "a:tc"))
-        spell_out_insets(ctx, xml_ensure(ctx, shape, "a:tcPr", "a:txBody a:tcPr a:extLst"), of_cell);
+        spell_out_insets(ctx, xml_ensure(ctx, shape, "a:tcPr"), of_cell);
     else if (factor != 1 && (!shape_placeholder(shape) || xml_is(page->root, "p:sldMaster")))
         spell_out_insets(ctx, xml_child(text_body(shape), "a:bodyPr"), of_shape);
     /* A placeholder with a box of its own is scaled with that box. The others follow their layout. */
@@ -87,11 +87,11 @@ static void spell_out(Page *page, XmlNode *shape, double factor) {
         if (factor == 1 && size == text_style_font(&after, &fresh, NULL).size)
             continue;
         if (!xml_find(paragraph, "a:t"))
-            xml_ensure(ctx, paragraph, "a:endParaRPr", "a:endParaRPr");
+            xml_ensure(ctx, paragraph, "a:endParaRPr");
         EACH_CHILD (child, paragraph) {
             XmlNode *look = xml_is(child, "a:endParaRPr") ? child : NULL;
             if (xml_is_any(child, "a:r a:fld a:br"))
-                look = xml_ensure(ctx, child, "a:rPr", "a:rPr a:pPr a:t");
+                look = xml_ensure(ctx, child, "a:rPr");
             if (look && !xml_get(look, "sz"))
                 xml_set_integer(ctx, look, "sz", lround(size * 100));
         }
@@ -155,8 +155,7 @@ static void spell_out_chart(Context *ctx, XmlNode *chart) {
     XmlNode *style = xml_child(chart, "c:txPr");
     if (!style)
         style =
-            xml_place(chart, xml_build(ctx, NULL, "<c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr/></a:pPr></a:p></c:txPr>"),
-                      "c:chart c:spPr c:txPr c:externalData c:printSettings c:userShapes c:extLst");
+            xml_place(chart, xml_build(ctx, NULL, "<c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr/></a:pPr></a:p></c:txPr>"));
     if (!xml_get(xml_find(style, "a:defRPr"), "sz"))
         xml_set(ctx, xml_find(style, "a:defRPr"), "sz", "1000");
 }

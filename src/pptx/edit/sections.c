@@ -30,7 +30,7 @@ void deck_sections_enter(Deck *deck, size_t index) {
     if (before)
         xml_insert_after(before, node);
     else
-        xml_prepend(xml_ensure(deck->ctx, first, "p14:sldIdLst", "p14:sldIdLst p14:extLst"), node);
+        xml_prepend(xml_ensure(deck->ctx, first, "p14:sldIdLst"), node);
 }
 
 void deck_sections_leave(Deck *deck, const XmlNode *entry) {
@@ -49,7 +49,7 @@ static XmlNode *new_section(const Deck *deck, const char *name) {
 static void begin_sections(Deck *deck) {
     XmlNode *section = new_section(deck, "Default Section");
     if (!section_list(deck))
-        xml_prepend(xml_ensure(deck->ctx, deck->root, "p:extLst", presentation_order),
+        xml_prepend(xml_ensure(deck->ctx, deck->root, "p:extLst"),
                     xml_build(deck->ctx, NULL,
                               "<p:ext uri='{521415D9-36F7-43E2-AB2F-B90AF26B5E84}'><p14:sectionLst/></p:ext>"));
     xml_append(section_list(deck), section);

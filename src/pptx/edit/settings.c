@@ -57,7 +57,7 @@ static int set_transition(Page *page, const char *kind) {
         xml_remove(child);
         TRY(page_release_links(page, child));
     }
-    XmlNode *transition = effect || after ? xml_ensure(page->ctx, page->root, "p:transition", slide_order) : NULL;
+    XmlNode *transition = effect || after ? xml_ensure(page->ctx, page->root, "p:transition") : NULL;
     xml_set(page->ctx, transition, "spd", "med");
     xml_set(page->ctx, transition, "advTm", after);
     xml_add(page->ctx, effect ? transition : NULL, effect);
@@ -77,7 +77,7 @@ int page_apply_settings(Page *page, const Json *op) {
     if (json_get(op, "advance_after")) {
         long milliseconds = lround(json_number(op, "advance_after", 0) * 1000);
         if (milliseconds && !xml_find(page->root, "p:transition"))
-            xml_ensure(ctx, page->root, "p:transition", slide_order);
+            xml_ensure(ctx, page->root, "p:transition");
         EACH_BELOW (transition, page->root, "p:transition")
             xml_set(ctx, transition, "advTm", milliseconds ? text_format(ctx, "%ld", milliseconds) : NULL);
     }

@@ -4,8 +4,7 @@
 
 void shape_bind(Context *ctx, XmlNode *shape, const XmlNode *model) {
     static const char *const attributes[] = {"type", "orient", "sz", "idx"};
-    XmlNode *placeholder = xml_ensure(ctx, xml_child(xml_child(shape, NULL), "p:nvPr"), "p:ph",
-                                      "p:ph a:audioFile a:videoFile p:custDataLst p:extLst");
+    XmlNode *placeholder = xml_ensure(ctx, xml_child(xml_child(shape, NULL), "p:nvPr"), "p:ph");
     for (size_t index = 0; index < COUNT(attributes); index++)
         xml_set(ctx, placeholder, attributes[index], xml_get(shape_placeholder(model), attributes[index]));
 }

@@ -6,7 +6,7 @@ static int list_slide(Deck *deck, Slide slide, size_t index) {
     if (index < deck->slides.count)
         xml_insert_before(deck->slides.items[index].entry, slide.entry);
     else
-        xml_append(xml_ensure(deck->ctx, deck->root, "p:sldIdLst", presentation_order), slide.entry);
+        xml_append(xml_ensure(deck->ctx, deck->root, "p:sldIdLst"), slide.entry);
     TRY(LIST_INSERT(deck->ctx, &deck->slides, index, slide));
     deck_sections_enter(deck, index);
     return 0;

@@ -5,10 +5,6 @@
 #include "drawing/route.h"
 #include "pptx/edit/content.h"
 
-#define CELL_ORDER                                                                                                  \
-    "a:lnL a:lnR a:lnT a:lnB a:lnTlToBr a:lnBlToTr a:cell3D a:noFill a:solidFill a:gradFill a:blipFill a:pattFill " \
-    "a:grpFill a:headers a:extLst"
-
 /* In the order of Side. */
 static const char *const elements[] = {"a:lnT", "a:lnL", "a:lnB", "a:lnR"};
 static const char *const keys[] = {"border_top", "border_left", "border_bottom", "border_right"};
@@ -24,10 +20,10 @@ static XmlNode *neighbour(const XmlNode *cell, Side side) {
 }
 
 static void put_line(Context *ctx, XmlNode *cell, Side side, const XmlNode *line) {
-    XmlNode *properties = xml_ensure(ctx, cell, "a:tcPr", "a:txBody a:tcPr a:extLst"), *copy = xml_copy(ctx, line);
+    XmlNode *properties = xml_ensure(ctx, cell, "a:tcPr"), *copy = xml_copy(ctx, line);
     xml_remove_children(properties, elements[side]);
     xml_rename(copy, elements[side]);
-    xml_place(properties, copy, CELL_ORDER);
+    xml_place(properties, copy);
 }
 
 static void set_border(Context *ctx, XmlNode *cell, Side side, const XmlNode *line) {

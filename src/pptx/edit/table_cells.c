@@ -26,11 +26,10 @@ int slide_cell_write(Page *page, XmlNode *cell, const Json *value) {
         TRY(text_write(page, cell, &paragraphs));
     }
     if (json_get(look, "fill"))
-        TRY(color_set_fill(page->ctx, xml_ensure(page->ctx, cell, "a:tcPr", "a:txBody a:tcPr a:extLst"),
-                           json_string(look, "fill", NULL)));
+        TRY(color_set_fill(page->ctx, xml_ensure(page->ctx, cell, "a:tcPr"), json_string(look, "fill", NULL)));
     EACH_NAMED (paragraph, json_get(look, "indent") ? text_body(cell) : NULL, "a:p")
-        xml_set_integer(page->ctx, xml_ensure(page->ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:fld a:endParaRPr"),
-                        "marL", json_integer(look, "indent", 0) * 14 * EMU_PER_POINT);
+        xml_set_integer(page->ctx, xml_ensure(page->ctx, paragraph, "a:pPr"), "marL",
+                        json_integer(look, "indent", 0) * 14 * EMU_PER_POINT);
     TRY(slide_cell_set_borders(page->ctx, cell, look));
     TRY(text_apply_look(page->ctx, cell, look));
     return shape_format_words(page, cell, look);

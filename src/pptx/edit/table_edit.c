@@ -264,8 +264,8 @@ int pptx_set_table(Edit *edit, const Json *op, Json *change) {
         lengths_scale(edit->ctx, xml_child(grid.table, "a:tblGrid"), "a:gridCol", "w", width);
     for (size_t index = 0; index < COUNT(flags); index++)
         if (json_get(op, flags[index][0]))
-            xml_set_integer(edit->ctx, xml_ensure(edit->ctx, grid.table, "a:tblPr", "a:tblPr a:tblGrid"),
-                            flags[index][1], json_boolean(op, flags[index][0], false));
+            xml_set_integer(edit->ctx, xml_ensure(edit->ctx, grid.table, "a:tblPr"), flags[index][1],
+                            json_boolean(op, flags[index][0], false));
     flow.has_given_widths = json_get(op, "column_widths");
     if (rows.rows)
         TRY(slide_table_flow(&flow, &rows, json_boolean(op, "continue", true)));

@@ -137,12 +137,9 @@ static bool shrink_type(Page *page, XmlNode *table, double floor) {
     EACH_BELOW (cell, table, "a:tc") {
         EACH_NAMED (paragraph, text_body(cell), "a:p") {
             ParagraphStyle style = text_style_of(&page->styling, cell, paragraph);
-            xml_ensure(page->ctx, xml_find(paragraph, "a:t") ? NULL : paragraph, "a:endParaRPr",
-                       "a:pPr a:r a:br a:fld a:endParaRPr");
+            xml_ensure(page->ctx, xml_find(paragraph, "a:t") ? NULL : paragraph, "a:endParaRPr");
             EACH_CHILD (child, paragraph) {
-                XmlNode *look = xml_is_any(child, "a:r a:fld a:br")
-                                    ? xml_ensure(page->ctx, child, "a:rPr", "a:rPr a:pPr a:t")
-                                    : child;
+                XmlNode *look = xml_is_any(child, "a:r a:fld a:br") ? xml_ensure(page->ctx, child, "a:rPr") : child;
                 double size = text_style_font(&page->styling, &style, look).size;
                 if (xml_is(look, "a:pPr") || size <= floor)
                     continue;
@@ -203,7 +200,7 @@ static int add_slide(TablePiece *out, const TableFlow *flow, size_t index) {
     xml_prepend(page.tree->parent, xml_copy(ctx, xml_child(first->tree->parent, "p:bg")));
     if (xml_child(first->root, "p:clrMapOvr"))
         xml_remove_children(page.root, "p:clrMapOvr");
-    xml_place(page.root, xml_copy(ctx, xml_child(first->root, "p:clrMapOvr")), slide_order);
+    xml_place(page.root, xml_copy(ctx, xml_child(first->root, "p:clrMapOvr")));
     EACH_CHILD (shape, first->tree) {
         XmlNode *title = shape_is_title(shape) ? page_append(&page, xml_copy(ctx, shape)) : NULL, *last = NULL;
         EACH_BELOW (run, title, "a:r")

@@ -70,7 +70,7 @@ static int copy_fill(Context *ctx, XmlNode *properties, const XmlNode *model) {
 static int copy_color(Context *ctx, XmlNode *cell, const XmlNode *model) {
     EACH_BELOW (node, cell, NULL)
         if (xml_is_any(node, "a:r a:endParaRPr"))
-            TRY(copy_fill(ctx, xml_is(node, "a:r") ? xml_ensure(ctx, node, "a:rPr", "a:rPr a:t") : node, model));
+            TRY(copy_fill(ctx, xml_is(node, "a:r") ? xml_ensure(ctx, node, "a:rPr") : node, model));
     return 0;
 }
 
@@ -102,7 +102,7 @@ static int add_cell(const Rewrite *work, XmlNode *line, size_t row, size_t colum
     }
     slide_cell_merge(ctx, cell, table_plan_merge(plan, row, column), row, column);
     if (band != NO_MATCH)
-        TRY(copy_fill(ctx, xml_ensure(ctx, cell, "a:tcPr", "a:txBody a:tcPr a:extLst"),
+        TRY(copy_fill(ctx, xml_ensure(ctx, cell, "a:tcPr"),
                       fill_in(xml_child(old_cell(work, band, old_column), "a:tcPr"))));
     if (table_plan_color(tint, plan, row, column))
         TRY(copy_color(ctx, cell, fill_in(type_of(old_cell(work, tint[0], tint[1])))));

@@ -25,7 +25,7 @@ static void take_child(Deck *deck, const Deck *template, const char *name) {
     if (!xml_child(template->root, name))
         return;
     xml_remove_children(deck->root, name);
-    xml_place(deck->root, xml_copy(deck->ctx, xml_child(template->root, name)), presentation_order);
+    xml_place(deck->root, xml_copy(deck->ctx, xml_child(template->root, name)));
 }
 
 /* The template's look for a table style that both have. */
@@ -86,8 +86,8 @@ static void promote(Page *page, const XmlNode *box, const char *type) {
         ParagraphStyle style = text_style_of(&page->styling, shape, paragraph);
         if (text_style_bullet(&style))
             continue;
-        XmlNode *properties = xml_ensure(page->ctx, paragraph, "a:pPr", "a:pPr a:r a:br a:fld a:endParaRPr");
-        xml_ensure(page->ctx, properties, "a:buNone", text_paragraph_order);
+        XmlNode *properties = xml_ensure(page->ctx, paragraph, "a:pPr");
+        xml_ensure(page->ctx, properties, "a:buNone");
         xml_set(page->ctx, properties, "marL", text_or(xml_get(properties, "marL"), "0"));
         xml_set(page->ctx, properties, "indent", "0");
     }

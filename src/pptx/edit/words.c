@@ -20,7 +20,7 @@ static int split_at(Context *ctx, Passage *passage, XmlNode *paragraph, size_t o
 static int format_run(const Page *page, XmlNode *run, const Json *look) {
     static const char *const shifts[][2] = {{"0", "0%"}, {"30000", "30%"}, {"-25000", "-25%"}};
     Context *ctx = page->ctx;
-    XmlNode *properties = xml_ensure(ctx, run, "a:rPr", "a:rPr a:pPr a:t");
+    XmlNode *properties = xml_ensure(ctx, run, "a:rPr");
     int shift = text_index(json_string(look, "position", NULL), "normal raised lowered");
     Color color;
     if (shift >= 0)
@@ -28,7 +28,7 @@ static int format_run(const Page *page, XmlNode *run, const Json *look) {
     if (json_get(look, "highlight")) {
         TRY(color_parse(&color, ctx, json_string(look, "highlight", "")));
         xml_remove_children(properties, "a:highlight");
-        xml_append(xml_ensure(ctx, properties, "a:highlight", text_run_order), color_node(ctx, color));
+        xml_append(xml_ensure(ctx, properties, "a:highlight"), color_node(ctx, color));
     }
     return text_run_apply_look(ctx, properties, look);
 }

@@ -7,12 +7,6 @@
 
 #include <math.h>
 
-#define PARAGRAPH_CHILDREN "a:pPr a:r a:br a:fld a14:m a:endParaRPr"
-
-const char text_paragraph_order[] =
-    "a:lnSpc a:spcBef a:spcAft a:buClrTx a:buClr a:buSzTx a:buSzPct a:buSzPts a:buFontTx a:buFont a:buNone a:buAutoNum "
-    "a:buChar a:buBlip a:tabLst a:defRPr a:extLst";
-
 typedef struct Writing {
     Page *page;
     Context *ctx, *scratch;
@@ -55,7 +49,7 @@ static void set_bullet(Page *page, const XmlNode *shape, XmlNode *node, const Pa
     if (paragraph->bullet == BULLET_KEPT ||
         (paragraph->bullet == has && (has != BULLET_NUMBER || xml_integer(bullet, "startAt", 1) == start)))
         return;
-    XmlNode *properties = xml_ensure(ctx, node, "a:pPr", PARAGRAPH_CHILDREN);
+    XmlNode *properties = xml_ensure(ctx, node, "a:pPr");
     int64_t step = llround(text_style_font(&page->styling, &style, xml_find(node, "a:rPr")).size * EMU_PER_POINT *
                            (paragraph->bullet == BULLET_NUMBER ? 1.6 : 1.1));
     xml_remove_children(properties, "a:buFontTx a:buFont a:buNone a:buAutoNum a:buChar a:buBlip");
@@ -63,14 +57,13 @@ static void set_bullet(Page *page, const XmlNode *shape, XmlNode *node, const Pa
                     MIN(step * (paragraph->level + (paragraph->bullet != BULLET_NONE)), 51206400));
     xml_set_integer(ctx, properties, "indent", paragraph->bullet == BULLET_NONE ? 0 : -MIN(step, 51206400));
     if (paragraph->bullet != BULLET_NONE)
-        xml_set(ctx, xml_ensure(ctx, properties, "a:buFont", text_paragraph_order), "typeface",
+        xml_set(ctx, xml_ensure(ctx, properties, "a:buFont"), "typeface",
                 paragraph->bullet == BULLET_DOT ? "Arial" : "+mn-lt");
-    xml_place(properties,
-              paragraph->bullet == BULLET_NONE ? xml_new(ctx, "a:buNone")
-              : paragraph->bullet == BULLET_DOT
-                  ? xml_build(ctx, NULL, "<a:buChar char='•'/>")
-                  : xml_build(ctx, NULL, "<a:buAutoNum type='arabicPeriod' startAt='%ld'/>", MIN(MAX(start, 1), 32767)),
-              text_paragraph_order);
+    xml_place(properties, paragraph->bullet == BULLET_NONE ? xml_new(ctx, "a:buNone")
+                          : paragraph->bullet == BULLET_DOT
+                              ? xml_build(ctx, NULL, "<a:buChar char='•'/>")
+                              : xml_build(ctx, NULL, "<a:buAutoNum type='arabicPeriod' startAt='%ld'/>",
+                                          MIN(MAX(start, 1), 32767)));
 }
 
 /* That of most of the text, so that a bold first word does not make all the new text bold. */
@@ -140,7 +133,7 @@ static int rewrite(Writing *job, XmlNode *node, const Paragraph *paragraph) {
     unsigned options = xml_is(job->shape, "p:sp") && !paragraph->is_literal ? REWRITE_REFUSES_LOSS : 0;
     TRY(passage_set(&job->scribe, &old, source_of(job->scratch, paragraph), grammar_of(paragraph), options));
     if (paragraph->has_level && text_level(node) != paragraph->level)
-        set_level(job->ctx, xml_ensure(job->ctx, node, "a:pPr", PARAGRAPH_CHILDREN), paragraph->level);
+        set_level(job->ctx, xml_ensure(job->ctx, node, "a:pPr"), paragraph->level);
     return 0;
 }
 
@@ -311,7 +304,7 @@ int text_write(Page *page, XmlNode *shape, const Paragraphs *paragraphs) {
     if (!text_body(shape))
         xml_add(ctx,
                 xml_is(shape, "a:tc") ? xml_prepend(shape, xml_new(ctx, "a:txBody"))
-                                      : xml_ensure(ctx, shape, "p:txBody", "p:txBody p:extLst"),
+                                      : xml_ensure(ctx, shape, "p:txBody"),
                 "a:bodyPr");
     EACH_NAMED (node, text_body(shape), "a:p")
         TRY(LIST_ADD(&scratch, &job.old, node));

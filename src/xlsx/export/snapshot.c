@@ -73,22 +73,17 @@ static int add_height(void *height, Row *row) {
 
 static void set_page(Grid *grid, bool is_wide) {
     Context *ctx = grid->ctx;
-    XmlNode *frame = grid->frame, *properties = xml_ensure(ctx, frame, "x:sheetPr", worksheet_order);
-    xml_set(ctx, xml_ensure(ctx, properties, "x:pageSetUpPr", "x:tabColor x:outlinePr x:pageSetUpPr"), "fitToPage",
-            "1");
+    XmlNode *frame = grid->frame, *properties = xml_ensure(ctx, frame, "x:sheetPr");
+    xml_set(ctx, xml_ensure(ctx, properties, "x:pageSetUpPr"), "fitToPage", "1");
     xml_remove_children(frame, "x:printOptions x:pageMargins x:pageSetup x:headerFooter x:rowBreaks x:colBreaks");
     bool has_lines = xml_boolean(xml_at(frame, "x:sheetViews/x:sheetView"), "showGridLines", true);
-    xml_place(frame, xml_build(ctx, NULL, "<x:printOptions headings=\"1\" gridLines=\"%d\"/>", has_lines),
-              worksheet_order);
+    xml_place(frame, xml_build(ctx, NULL, "<x:printOptions headings=\"1\" gridLines=\"%d\"/>", has_lines));
     xml_place(
         frame,
         xml_build(ctx, NULL,
-                  "<x:pageMargins left=\"0.2\" right=\"0.2\" top=\"0.2\" bottom=\"0.2\" header=\"0\" footer=\"0\"/>"),
-        worksheet_order);
-    xml_place(
-        frame,
-        xml_build(ctx, NULL, "<x:pageSetup paperSize=\"9\" orientation=\"%s\"/>", is_wide ? "landscape" : "portrait"),
-        worksheet_order);
+                  "<x:pageMargins left=\"0.2\" right=\"0.2\" top=\"0.2\" bottom=\"0.2\" header=\"0\" footer=\"0\"/>"));
+    xml_place(frame, xml_build(ctx, NULL, "<x:pageSetup paperSize=\"9\" orientation=\"%s\"/>",
+                               is_wide ? "landscape" : "portrait"));
 }
 
 /* The other sheets are hidden, or they would print too. */
@@ -99,10 +94,9 @@ void workbook_show_only(Workbook *book, const Sheet *sheet, const Range *range) 
         position = book->sheets.items[index] == sheet ? index : position;
         xml_set(ctx, book->sheets.items[index]->node, "state", book->sheets.items[index] == sheet ? NULL : "hidden");
     }
-    xml_set_integer(ctx,
-                    xml_ensure(ctx, xml_ensure(ctx, book->root, "x:bookViews", workbook_order), "x:workbookView", NULL),
-                    "activeTab", (int64_t)position);
-    XmlNode *names = xml_ensure(ctx, book->root, "x:definedNames", workbook_order);
+    xml_set_integer(ctx, xml_ensure(ctx, xml_ensure(ctx, book->root, "x:bookViews"), "x:workbookView"), "activeTab",
+                    (int64_t)position);
+    XmlNode *names = xml_ensure(ctx, book->root, "x:definedNames");
     EACH_CHILD (name, names)
         if (text_starts(xml_get(name, "name"), "_xlnm.Print_") &&
             (range || xml_integer(name, "localSheetId", -1) != (int64_t)position))

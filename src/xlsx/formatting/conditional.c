@@ -106,8 +106,7 @@ int xlsx_add_conditional_format(Step *step) {
     XmlNode *holder = xml_build(
         ctx, NULL, "<x:conditionalFormatting sqref=\"%s\"><x:cfRule priority=\"%ld\"/></x:conditionalFormatting>",
         ranges_text(ctx, &ranges), MIN(priority, INT32_MAX - 1) + 1);
-    XmlNode *rule =
-        xml_child(before ? xml_insert_after(before->parent, holder) : xml_place(frame, holder, worksheet_order), NULL);
+    XmlNode *rule = xml_child(before ? xml_insert_after(before->parent, holder) : xml_place(frame, holder), NULL);
     TRY(map_put(ctx, &step->sheet->claims, "rule", rule));
     flag_from(step, "stop", rule, "stopIfTrue");
     step_report(step, ranges.items[0]);

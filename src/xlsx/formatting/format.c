@@ -45,7 +45,7 @@ int xlsx_merge_cells(Step *step) {
             if (!range_is_cell(*array) && range_overlaps(*array, *range))
                 return INVALID(step, "Merge cells outside it.", "%s overlaps the array formula in %s",
                                range_text(ctx, *range), range_text(ctx, *array));
-        XmlNode *list = xml_ensure(ctx, sheet->grid->frame, "x:mergeCells", worksheet_order);
+        XmlNode *list = xml_ensure(ctx, sheet->grid->frame, "x:mergeCells");
         xml_build(ctx, list, "<x:mergeCell ref=\"%s\"/>", ranges_text(ctx, &(RangeList){range, 1, 1}));
         list_count_one(ctx, list);
     }

@@ -18,8 +18,7 @@ static void set_span(Context *ctx, XmlNode *column, int64_t first, int64_t last)
 
 XmlNode *columns_isolate(Sheet *sheet, uint32_t first, uint32_t last) {
     Context *ctx = sheet->book->ctx;
-    XmlNode *list = xml_ensure(ctx, sheet->grid->frame, "x:cols", worksheet_order), *node = xml_child(list, NULL),
-            *result = NULL;
+    XmlNode *list = xml_ensure(ctx, sheet->grid->frame, "x:cols"), *node = xml_child(list, NULL), *result = NULL;
     for (int64_t at = first; at <= last && !ctx->call->exhausted; at = xml_integer(node, "max", last) + 1) {
         while (node && xml_integer(node, "max", 0) < at)
             node = xml_next(node, NULL);
@@ -138,8 +137,7 @@ void flag_from(Step *step, const char *key, XmlNode *node, const char *attribute
 static XmlNode *row_defaults(const Step *step) {
     XmlNode *frame = step->sheet->grid->frame, *defaults = xml_child(frame, "x:sheetFormatPr");
     return defaults ? defaults
-                    : xml_place(frame, xml_build(step->ctx, NULL, "<x:sheetFormatPr defaultRowHeight=\"15\"/>"),
-                                worksheet_order);
+                    : xml_place(frame, xml_build(step->ctx, NULL, "<x:sheetFormatPr defaultRowHeight=\"15\"/>"));
 }
 
 static int take_lines(Range *out, Step *step, bool columns) {

@@ -8,15 +8,13 @@
 /* The child of x:sheetPr of this name, made if need be. */
 static XmlNode *sheet_property(Sheet *sheet, const char *name) {
     Context *ctx = sheet->book->ctx;
-    return xml_ensure(ctx, xml_ensure(ctx, sheet->grid->frame, "x:sheetPr", worksheet_order), name,
-                      "x:tabColor x:outlinePr x:pageSetUpPr");
+    return xml_ensure(ctx, xml_ensure(ctx, sheet->grid->frame, "x:sheetPr"), name);
 }
 
 static XmlNode *sheet_view(Step *step) {
-    XmlNode *list = xml_ensure(step->ctx, step->sheet->grid->frame, "x:sheetViews", worksheet_order),
+    XmlNode *list = xml_ensure(step->ctx, step->sheet->grid->frame, "x:sheetViews"),
             *view = xml_child(list, "x:sheetView");
-    xml_ensure(step->ctx, xml_ensure(step->ctx, step->book->root, "x:bookViews", workbook_order), "x:workbookView",
-               "x:workbookView");
+    xml_ensure(step->ctx, xml_ensure(step->ctx, step->book->root, "x:bookViews"), "x:workbookView");
     return view ? view : xml_build(step->ctx, list, "<x:sheetView workbookViewId=\"0\"/>");
 }
 
@@ -89,8 +87,7 @@ int xlsx_protect_sheet(Step *step) {
             return INVALID(step, "Leave it out, or set it in Excel.",
                            "a password must be ASCII, and a Strict workbook cannot take one");
     XmlNode *node = xml_place(step->sheet->grid->frame,
-                              xml_build(ctx, NULL, "<x:sheetProtection sheet=\"1\" objects=\"1\" scenarios=\"1\"/>"),
-                              worksheet_order);
+                              xml_build(ctx, NULL, "<x:sheetProtection sheet=\"1\" objects=\"1\" scenarios=\"1\"/>"));
     xml_set(ctx, node, "password", *password ? text_format(ctx, "%04X", password_verifier(password)) : NULL);
     EACH_JSON (allowed, json_get(step->op, "allow"))
         xml_set(ctx, node,
@@ -139,9 +136,7 @@ static void set_header(Step *step, const char *key, const char *name) {
     }
     if (text)
         xml_set_text(step->ctx,
-                     xml_ensure(step->ctx,
-                                xml_ensure(step->ctx, step->sheet->grid->frame, "x:headerFooter", worksheet_order),
-                                name, "x:oddHeader x:oddFooter x:evenHeader x:evenFooter x:firstHeader x:firstFooter"),
+                     xml_ensure(step->ctx, xml_ensure(step->ctx, step->sheet->grid->frame, "x:headerFooter"), name),
                      xstring_stored(step->ctx, buffer_text(&coded)));
 }
 
@@ -150,7 +145,7 @@ static void set_page(Step *step) {
     static const char *const sides[] = {"left", "right", "top", "bottom", "header", "footer"};
     Context *ctx = step->ctx;
     const Json *op = step->op;
-    XmlNode *frame = step->sheet->grid->frame, *setup = xml_ensure(ctx, frame, "x:pageSetup", worksheet_order);
+    XmlNode *frame = step->sheet->grid->frame, *setup = xml_ensure(ctx, frame, "x:pageSetup");
     bool fits = json_get(op, "fit_width") || json_get(op, "fit_height");
     if (json_get(op, "orientation"))
         xml_set(ctx, setup, "orientation", json_string(op, "orientation", ""));
@@ -166,10 +161,10 @@ static void set_page(Step *step) {
         xml_set_integer(ctx, setup, "scale", json_integer(op, "scale", 0));
     }
     for (size_t side = 0; json_get(op, "margins") && side < COUNT(sides); side++)
-        xml_set(ctx, xml_ensure(ctx, frame, "x:pageMargins", worksheet_order), sides[side],
+        xml_set(ctx, xml_ensure(ctx, frame, "x:pageMargins"), sides[side],
                 number_text(ctx, json_number(op, "margins", 0) / (side < 4 ? 72 : 144)));
     if (json_get(op, "gridlines") || json_get(op, "center")) {
-        flag_from(step, "gridlines", xml_ensure(ctx, frame, "x:printOptions", worksheet_order), "gridLines");
+        flag_from(step, "gridlines", xml_ensure(ctx, frame, "x:printOptions"), "gridLines");
         flag_from(step, "center", xml_child(frame, "x:printOptions"), "horizontalCentered");
     }
 }
@@ -184,10 +179,8 @@ int xlsx_set_print(Step *step) {
     if (breaks)
         xml_remove_children(frame, "x:rowBreaks");
     XmlNode *list = json_count(breaks)
-                        ? xml_place(frame,
-                                    xml_build(ctx, NULL, "<x:rowBreaks count=\"%zu\" manualBreakCount=\"%zu\"/>",
-                                              json_count(breaks), json_count(breaks)),
-                                    worksheet_order)
+                        ? xml_place(frame, xml_build(ctx, NULL, "<x:rowBreaks count=\"%zu\" manualBreakCount=\"%zu\"/>",
+                                                     json_count(breaks), json_count(breaks)))
                         : NULL;
     EACH_JSON (row, breaks) {
         if (row->next && row->next->valuedouble <= row->valuedouble)

@@ -4,11 +4,6 @@
 #include "text/xstring.h"
 #include "xlsx/formatting/formatting.h"
 
-static const char font_order[] = "x:b x:i x:strike x:condense x:extend x:outline x:shadow x:u x:vertAlign x:sz x:color "
-                                 "x:name x:family x:charset x:scheme";
-static const char border_order[] = "x:start x:left x:end x:right x:top x:bottom x:diagonal x:vertical x:horizontal";
-static const char style_order[] = "x:alignment x:protection x:extLst";
-
 const char *number_format_named(const char *name) {
     static const char *const codes[] = {"General",          "#,##0", "#,##0.00", "0.0%", "yyyy-mm-dd",
                                         "yyyy-mm-dd hh:mm", "h:mm",  "mmm yyyy", "@",    "#,##0_);(#,##0);\"-\"_)"};
@@ -36,9 +31,9 @@ static bool has_any(const Json *look, const char *keys) {
     return false;
 }
 
-static void set_child(XmlNode *parent, XmlNode *child, const char *order) {
+static void set_child(XmlNode *parent, XmlNode *child) {
     xml_remove_children(parent, child ? child->name : "");
-    xml_place(parent, child, order);
+    xml_place(parent, child);
 }
 
 #define FONT_KEYS "bold italic strike underline size color font"
@@ -50,20 +45,19 @@ static int change_font(Context *ctx, XmlNode *font, const Json *look) {
         if (json_get(look, flags[index][0]))
             xml_remove_children(font, flags[index][1]);
         if (json_boolean(look, flags[index][0], false))
-            xml_place(font, xml_new(ctx, flags[index][1]), font_order);
+            xml_place(font, xml_new(ctx, flags[index][1]));
     }
     if (json_get(look, "size"))
-        xml_set(ctx, xml_ensure(ctx, font, "x:sz", font_order), "val", number_text(ctx, json_number(look, "size", 0)));
+        xml_set(ctx, xml_ensure(ctx, font, "x:sz"), "val", number_text(ctx, json_number(look, "size", 0)));
     if (json_get(look, "font")) {
         xml_remove_children(font, "x:scheme x:family x:charset");
-        xml_set(ctx, xml_ensure(ctx, font, "x:name", font_order), "val",
-                xstring_stored(ctx, json_string(look, "font", "")));
+        xml_set(ctx, xml_ensure(ctx, font, "x:name"), "val", xstring_stored(ctx, json_string(look, "font", "")));
     }
     XmlNode *color;
     if (!json_get(look, "color"))
         return 0;
     TRY(look_color(&color, ctx, "x:color", json_string(look, "color", "")));
-    set_child(font, color, font_order);
+    set_child(font, color);
     return 0;
 }
 
@@ -94,14 +88,14 @@ static int change_border(Workbook *book, XmlNode *border, const Json *wanted, un
         xml_set(ctx, edge, "style", text_equal(line, "none") ? NULL : line);
         xml_append(edge, color);
         xml_remove_children(border, names[!book->package->strict][side]);
-        set_child(border, edge, border_order);
+        set_child(border, edge);
     }
     return 0;
 }
 
 static void change_alignment(Context *ctx, XmlNode *style, const Json *look) {
     enum { RIGHT_ANGLE = 90 };
-    XmlNode *alignment = xml_ensure(ctx, style, "x:alignment", style_order);
+    XmlNode *alignment = xml_ensure(ctx, style, "x:alignment");
     const char *across = json_string(look, "align", NULL), *down = json_string(look, "valign", NULL);
     int64_t indent = json_integer(look, "indent", -1), rotation = json_integer(look, "rotate", 0);
     if (across)
@@ -190,8 +184,7 @@ int style_merge(uint32_t *out, Workbook *book, uint32_t base, const Json *look, 
     if (has_any(look, "align valign wrap shrink indent rotate"))
         change_alignment(ctx, style, look);
     if (json_get(look, "locked")) {
-        xml_set(ctx, xml_ensure(ctx, style, "x:protection", style_order), "locked",
-                json_boolean(look, "locked", true) ? "1" : "0");
+        xml_set(ctx, xml_ensure(ctx, style, "x:protection"), "locked", json_boolean(look, "locked", true) ? "1" : "0");
         xml_set(ctx, style, "applyProtection", "1");
     }
     return workbook_cell_style(out, book, style);

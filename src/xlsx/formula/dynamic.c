@@ -1,9 +1,6 @@
 /* The cell metadata that tells a dynamic array from one entered with Ctrl+Shift+Enter. */
 #include "xlsx/formula/spelling.h"
 
-static const char metadata_order[] =
-    "x:metadataTypes x:metadataStrings x:mdxMetadata x:futureMetadata x:cellMetadata x:valueMetadata x:extLst";
-
 static int64_t count_children(Context *ctx, XmlNode *list) {
     int64_t count = (int64_t)xml_count(list, NULL);
     xml_set_integer(ctx, list, "count", count);
@@ -23,17 +20,17 @@ int workbook_dynamic_mark(const char **out, Workbook *book) {
                               xml_copy_empty(ctx, model)));
         TRY(part_xml(&root, part));
     }
-    XmlNode *types = xml_ensure(ctx, root, "x:metadataTypes", metadata_order);
+    XmlNode *types = xml_ensure(ctx, root, "x:metadataTypes");
     XmlNode *type = xml_child_with(types, "x:metadataType", "name", "XLDAPR");
     if (!type) {
         type = xml_append(types, xml_find(model, "x:metadataType"));
         count_children(ctx, types);
-        xml_place(root, xml_child(model, "x:futureMetadata"), metadata_order);
+        xml_place(root, xml_child(model, "x:futureMetadata"));
     }
     int64_t position = 0, mark = 1;
     for (; type; type = xml_previous(type, NULL))
         position++;
-    XmlNode *blocks = xml_ensure(ctx, root, "x:cellMetadata", metadata_order), *block = xml_child(blocks, NULL);
+    XmlNode *blocks = xml_ensure(ctx, root, "x:cellMetadata"), *block = xml_child(blocks, NULL);
     for (; block && xml_integer(xml_child(block, "x:rc"), "t", 0) != position; block = xml_next(block, NULL))
         mark++;
     if (!block) {

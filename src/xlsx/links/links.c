@@ -93,7 +93,7 @@ int workbook_add_link(BookLink *out, Workbook *book, Part *part) {
     Relationship *own;
     BookLinks links;
     TRY(part_link(&own, book->package->main, "externalLink", part));
-    xml_build(book->ctx, xml_ensure(book->ctx, book->root, "x:externalReferences", workbook_order),
+    xml_build(book->ctx, xml_ensure(book->ctx, book->root, "x:externalReferences"),
               "<x:externalReference r:id=\"%s\"/>", own->id);
     TRY(workbook_links(&links, book->ctx, book));
     NEED(links.count);

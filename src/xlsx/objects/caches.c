@@ -77,8 +77,7 @@ static bool point_agrees(Context *ctx, const XmlNode *point, const Json *value) 
 
 /* The points that are right already stay as they are, so that an unchanged chart is not saved. */
 static void write_points(Context *ctx, XmlNode *cache, const Json *values, bool is_text) {
-    static const char order[] = "c:formatCode c:ptCount c:pt c:extLst";
-    XmlNode *count = xml_ensure(ctx, cache, "c:ptCount", order), *last = count;
+    XmlNode *count = xml_ensure(ctx, cache, "c:ptCount"), *last = count;
     int64_t index = -1;
     if (xml_integer(count, "val", -1) != (int64_t)json_count(values))
         xml_set_integer(ctx, count, "val", (int64_t)json_count(values));
@@ -150,8 +149,7 @@ static int refresh_reference(Workbook *book, XmlNode *reference) {
     }
     TRY(chart_read_cells(&values, &format, &scratch, sheet, range, is_text));
     const char *name = is_text ? "c:strCache" : "c:numCache";
-    XmlNode *cache = xml_ensure(book->ctx, reference, is_label ? "c15:dlblRangeCache" : name,
-                                "c:f c15:f c:numCache c:strCache c15:dlblRangeCache c:extLst");
+    XmlNode *cache = xml_ensure(book->ctx, reference, is_label ? "c15:dlblRangeCache" : name);
     write_points(book->ctx, cache, values, is_text);
     /* The cells had no values or no format yet when the chart was made. */
     chart_adopt_format(book->ctx, cache, format);

@@ -80,7 +80,7 @@ int drawing_open(Part **out, Sheet *sheet) {
         return 0;
     TRY(workbook_add_part(out, &link, sheet->part, "drawing", "drawings/drawing#.xml",
                           "application/vnd.openxmlformats-officedocument.drawing+xml", xml_new(ctx, "xdr:wsDr")));
-    xml_set(ctx, xml_ensure(ctx, sheet->grid->frame, "x:drawing", worksheet_order), "r:id", link->id);
+    xml_set(ctx, xml_ensure(ctx, sheet->grid->frame, "x:drawing"), "r:id", link->id);
     return 0;
 }
 

@@ -89,7 +89,7 @@ int xlsx_set_filter(Step *step) {
     if (removes || !range.first.row)
         return removes ? 0 : INVALID(step, "Give a range.", "the sheet is empty");
     filter = xml_build(ctx, NULL, "<x:autoFilter ref=\"%s\"/>", range_text(ctx, range));
-    table ? xml_prepend(owner, filter) : xml_place(owner, filter, worksheet_order);
+    table ? xml_prepend(owner, filter) : xml_place(owner, filter);
     EACH_JSON (wanted, json_get(step->op, "show")) {
         Criterion criterion = {.wanted = wanted};
         TRY(step_column(&criterion.column, step, range, wanted->string));

@@ -23,7 +23,7 @@ int xlsx_add_link(Step *step) {
     }
     TRY(sheet_claim(step->sheet, "x:hyperlink", range));
     TRY(url ? part_link_external(&link, step->sheet->part, "hyperlink", url) : 0);
-    XmlNode *node = xml_build(ctx, xml_ensure(ctx, step->sheet->grid->frame, "x:hyperlinks", worksheet_order),
+    XmlNode *node = xml_build(ctx, xml_ensure(ctx, step->sheet->grid->frame, "x:hyperlinks"),
                               "<x:hyperlink ref=\"%s\"/>", range_text(ctx, range));
     xml_set(ctx, node, link ? "r:id" : "location", link ? link->id : xstring_stored(ctx, location));
     xml_set(ctx, node, "tooltip", xstring_stored(ctx, json_string(step->op, "tooltip", NULL)));

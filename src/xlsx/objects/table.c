@@ -9,8 +9,6 @@
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/shift.h"
 
-static const char table_order[] = "x:autoFilter x:sortState x:tableColumns x:tableStyleInfo x:extLst";
-
 static int check_name(Step *step, const char *name, const Table *self) {
     const Table *other = workbook_find_table(step->book, slice_of(name));
     TRY(name_check(step->ctx, name));
@@ -151,7 +149,7 @@ static int set_options(Step *step, Table *table) {
                                            {"banded_columns", "showColumnStripes"}};
     Context *ctx = step->ctx;
     const char *style = json_string(step->op, "style", NULL);
-    XmlNode *look = xml_ensure(ctx, table->root, "x:tableStyleInfo", table_order);
+    XmlNode *look = xml_ensure(ctx, table->root, "x:tableStyleInfo");
     if (style)
         xml_set(ctx, look, "name",
                 text_equal(style, "none") ? NULL
@@ -162,7 +160,7 @@ static int set_options(Step *step, Table *table) {
         if (json_get(step->op, flags[index][0]))
             xml_set_integer(ctx, look, flags[index][1], json_boolean(step->op, flags[index][0], false));
     if (json_boolean(step->op, "filter", false) && table_has_header(table))
-        xml_ensure(ctx, table->root, "x:autoFilter", table_order);
+        xml_ensure(ctx, table->root, "x:autoFilter");
     else if (json_get(step->op, "filter"))
         xml_remove_children(table->root, "x:autoFilter");
     table_set_range(table, table->range);
@@ -218,7 +216,7 @@ int xlsx_add_table(Step *step) {
                                     "showLastColumn=\"0\" showRowStripes=\"1\" showColumnStripes=\"0\"/></x:table>",
                                     id, name, name, range_text(ctx, table->range), range_width(table->range))));
     TRY(part_xml(&table->root, part));
-    XmlNode *list = xml_ensure(ctx, sheet->grid->frame, "x:tableParts", worksheet_order);
+    XmlNode *list = xml_ensure(ctx, sheet->grid->frame, "x:tableParts");
     xml_build(ctx, list, "<x:tablePart r:id=\"%s\"/>", table->link->id);
     xml_set_integer(ctx, list, "count", (int64_t)xml_count(list, NULL));
     TRY(add_columns(step, table));

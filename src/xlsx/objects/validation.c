@@ -55,7 +55,7 @@ int xlsx_set_validation(Step *step) {
         TRY(sheet_claim(step->sheet, VALIDATIONS, *range));
         step_report(step, *range);
     }
-    XmlNode *holder = xml_ensure(ctx, step->sheet->grid->frame, "x:dataValidations", worksheet_order);
+    XmlNode *holder = xml_ensure(ctx, step->sheet->grid->frame, "x:dataValidations");
     XmlNode *node = xml_build(ctx, holder,
                               "<x:dataValidation type=\"%s\" errorStyle=\"%s\" allowBlank=\"1\" showInputMessage=\"1\" "
                               "showErrorMessage=\"1\" sqref=\"%s\"/>",

@@ -158,8 +158,7 @@ int vml_add_note_box(Sheet *sheet, NoteBoxes *boxes, Address at, size_t length) 
         boxes->last_shape = block * SHAPES_IN_BLOCK;
         TRY(workbook_add_part(&part, &link, sheet->part, "vmlDrawing", "drawings/vmlDrawing#.vml",
                               "application/vnd.openxmlformats-officedocument.vmlDrawing", model));
-        xml_place(sheet->grid->frame, xml_build(ctx, NULL, "<x:legacyDrawing r:id=\"%s\"/>", link->id),
-                  worksheet_order);
+        xml_place(sheet->grid->frame, xml_build(ctx, NULL, "<x:legacyDrawing r:id=\"%s\"/>", link->id));
     } else {
         if (!xml_child_with(root, "v:shapetype", "id", "_x0000_t202"))
             xml_append(root, xml_child(model, "v:shapetype"));

@@ -8,8 +8,6 @@
 
 enum { LONGEST_PLAIN_ITEM = 255 };
 
-static const char field_order[] = "x:sharedItems x:fieldGroup x:mpMap x:extLst";
-
 static const char *element_of(Datum value) {
     static const char *const names[] = {"x:m", "x:n", "x:s", "x:b", "x:e"};
     return is_dated(value) ? "x:d" : names[value.kind];
@@ -117,8 +115,7 @@ static void write_groups(PivotCache *cache, const CacheField *field, XmlNode *gr
             xml_set_integer(ctx, xml_add(ctx, places, "x:x"), "v",
                             field->groups.list.items[field->group_of[member]].written);
     xml_set_integer(ctx, places, "count", (int64_t)xml_count(places, NULL));
-    write_members(cache, xml_ensure(ctx, group, "x:groupItems", "x:rangePr x:discretePr x:groupItems"), &field->groups,
-                  false);
+    write_members(cache, xml_ensure(ctx, group, "x:groupItems"), &field->groups, false);
 }
 
 static void renumber_field(PivotCache *cache, XmlNode *node, const char *attribute) {
@@ -138,7 +135,7 @@ static void write_field(PivotCache *cache, const CacheField *field) {
     if (formula && (formula = pivot_formula_renamed(cache, formula)))
         xml_set(ctx, node, "formula", xstring_stored(cache->ctx, formula));
     if (field->values) {
-        XmlNode *list = xml_ensure(ctx, node, "x:sharedItems", field_order);
+        XmlNode *list = xml_ensure(ctx, node, "x:sharedItems");
         describe_values(cache, list, field);
         write_members(cache, list, &field->shared, true);
     }
@@ -220,8 +217,7 @@ static void number_fields(CacheField **order, PivotCache *cache) {
 
 int pivot_cache_write(PivotCache *cache) {
     Context *ctx = cache->book->ctx;
-    XmlNode *root = cache->family->root,
-            *list = xml_ensure(ctx, root, "x:cacheFields", "x:cacheSource x:cacheFields x:extLst");
+    XmlNode *root = cache->family->root, *list = xml_ensure(ctx, root, "x:cacheFields");
     CacheField **order = NEW_ARRAY(cache->ctx, CacheField *, cache->fields.count + 1);
     NEED(order);
     number_fields(order, cache);

@@ -13,8 +13,8 @@ static void set_count(const Pivot *pivot, XmlNode *node, const char *attribute, 
 }
 
 /* Gives a list that is empty, to be filled and then counted by end_list. */
-static XmlNode *begin_list(const Pivot *pivot, XmlNode *parent, const char *name, const char *order) {
-    XmlNode *list = xml_ensure(lasting(pivot), parent, name, order);
+static XmlNode *begin_list(const Pivot *pivot, XmlNode *parent, const char *name) {
+    XmlNode *list = xml_ensure(lasting(pivot), parent, name);
     xml_remove_children(list, NULL);
     return list;
 }
@@ -27,7 +27,7 @@ static void end_list(const Pivot *pivot, XmlNode *list) {
 
 static int write_items(Pivot *pivot, PivotField *field) {
     Context *ctx = lasting(pivot);
-    XmlNode *list = begin_list(pivot, field->node, "x:items", "x:items x:autoSortScope x:extLst");
+    XmlNode *list = begin_list(pivot, field->node, "x:items");
     bool *is_hidden = NEW_ARRAY(pivot->ctx, bool, field->members->list.count);
     uint32_t count = 0;
     NEED(is_hidden);
@@ -59,7 +59,7 @@ static const char *axis_name(const Pivot *pivot, const PivotField *field) {
 static int write_fields(Pivot *pivot) {
     size_t count = pivot->cache->fields.count;
     XmlNode **order = NEW_ARRAY(pivot->ctx, XmlNode *, count + 1);
-    XmlNode *list = begin_list(pivot, pivot->root, "x:pivotFields", pivot_order);
+    XmlNode *list = begin_list(pivot, pivot->root, "x:pivotFields");
     NEED(order);
     for (PivotField *field = pivot->fields; field < pivot->fields + count; field++) {
         if (field->cached->is_gone)
@@ -96,14 +96,14 @@ static void write_line(const Pivot *pivot, XmlNode *list, const PivotAxis *axis,
 }
 
 static void write_axis(const Pivot *pivot, const PivotAxis *axis, const char *fields, const char *items) {
-    XmlNode *list = begin_list(pivot, pivot->root, fields, pivot_order);
+    XmlNode *list = begin_list(pivot, pivot->root, fields);
     for (uint32_t level = 0; level < axis->levels; level++) {
         const PivotField *field = axis_field(axis, level);
         xml_set_integer(lasting(pivot), xml_add(lasting(pivot), list, "x:field"), "x",
                         field ? (int64_t)field->cached->written : VALUES_FIELD);
     }
     end_list(pivot, list);
-    list = begin_list(pivot, pivot->root, items, pivot_order);
+    list = begin_list(pivot, pivot->root, items);
     EACH (line, &axis->lines)
         write_line(pivot, list, axis, line);
     end_list(pivot, list);
@@ -176,7 +176,7 @@ static void write_location(Pivot *pivot) {
     Context *ctx = lasting(pivot);
     const Frame *frame = &pivot->frame;
     Table *table = pivot->table;
-    XmlNode *location = xml_ensure(ctx, pivot->root, "x:location", pivot_order);
+    XmlNode *location = xml_ensure(ctx, pivot->root, "x:location");
     table->range = frame->body;
     table->filter_rows = frame->filters.first.row ? range_height(frame->filters) : 0;
     table->filter_columns = frame->filters.first.row ? (range_width(frame->filters) + 1) / 3 : 0;

@@ -108,7 +108,7 @@ static int arrange_zone(Design *design, Zone zone) {
     EACH (wish, &design->wishes[zone])
         TRY(place_field(design, list, zone, wish));
     xml_remove_children(root, list_names[zone]);
-    xml_place(root, list, pivot_order);
+    xml_place(root, list);
     return 0;
 }
 
@@ -215,7 +215,7 @@ static int arrange_values(const Design *design) {
         TRY(add_value(design, list, wish));
     TRY(follow_values(design, old, list));
     xml_remove(old);
-    xml_place(root, list, pivot_order);
+    xml_place(root, list);
     return 0;
 }
 

@@ -59,10 +59,8 @@ static int add_group_field(CacheField **out, Design *design, Wish *wish, const c
         "<x:cacheField name=\"%s\" numFmtId=\"0\" databaseField=\"0\"><x:fieldGroup base=\"%u\"/></x:cacheField>",
         xstring_stored(ctx, free_name(design, name)), wish->field);
     xml_append(xml_child(node, NULL), rule);
-    xml_set_integer(ctx,
-                    xml_ensure(ctx, cache->fields.items[wish->field]->node, "x:fieldGroup",
-                               "x:sharedItems x:fieldGroup x:mpMap x:extLst"),
-                    "par", (int64_t)cache->fields.count);
+    xml_set_integer(ctx, xml_ensure(ctx, cache->fields.items[wish->field]->node, "x:fieldGroup"), "par",
+                    (int64_t)cache->fields.count);
     wish->field = (uint32_t)cache->fields.count;
     return pivot_add_field(out, cache, node);
 }
@@ -106,7 +104,7 @@ static int set_limit(const Design *design, XmlNode *rule, const Json *limit, con
 static int group_in_steps(Design *design, Wish *wish, const Json *step) {
     Context *ctx = design->step->ctx;
     CacheField *field = design->cache->fields.items[wish->field];
-    XmlNode *group = xml_ensure(ctx, field->node, "x:fieldGroup", "x:sharedItems x:fieldGroup x:mpMap x:extLst");
+    XmlNode *group = xml_ensure(ctx, field->node, "x:fieldGroup");
     bool is_date = false;
     xml_remove_children(group, NULL);
     wish->is_regrouped = true;

@@ -45,14 +45,13 @@ static int set_sort(const Design *design, PivotField *field, const Json *wish) {
             "<x:autoSortScope><x:pivotArea dataOnly=\"0\" outline=\"0\" fieldPosition=\"0\"><x:references count=\"1\">"
             "<x:reference field=\"4294967294\" count=\"1\" selected=\"0\"><x:x v=\"%u\"/></x:reference></x:references>"
             "</x:pivotArea></x:autoSortScope>",
-            value),
-        "x:items x:autoSortScope x:extLst");
+            value));
     return 0;
 }
 
 static XmlNode *add_filter(const Design *design, const Wish *wish, const char *type) {
     Context *ctx = design->step->ctx;
-    XmlNode *list = xml_ensure(ctx, design->pivot->root, "x:filters", pivot_order);
+    XmlNode *list = xml_ensure(ctx, design->pivot->root, "x:filters");
     return xml_build(ctx, list,
                      "<x:filter fld=\"%u\" type=\"%s\" evalOrder=\"-1\" id=\"%ld\"><x:autoFilter "
                      "ref=\"A1\"><x:filterColumn colId=\"0\"/>"
@@ -80,8 +79,7 @@ static int add_bound(const Design *design, XmlNode *filter, const Json *bound, c
         return INVALID(design->step, "Give a number for a value, and a date as 2026-03-01.",
                        "%s does not fit what it is compared with", json_print(ctx, bound));
     text = text && text_starts(type, "caption") ? xstring_stored(ctx, text) : number_text(ctx, number);
-    XmlNode *column = xml_find(filter, "x:filterColumn"),
-            *list = xml_ensure(ctx, column, "x:customFilters", "x:customFilters");
+    XmlNode *column = xml_find(filter, "x:filterColumn"), *list = xml_ensure(ctx, column, "x:customFilters");
     xml_set(ctx, list, "and", xml_child(list, NULL) ? "1" : NULL);
     xml_build(ctx, list, "<x:customFilter operator=\"%s\" val=\"%s\"/>", sign, text);
     xml_set(ctx, text_starts(type, "caption") ? filter : NULL, attribute, text);

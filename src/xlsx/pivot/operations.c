@@ -49,7 +49,7 @@ int workbook_list_pivot_cache(int64_t *id, Workbook *book, Part *cache) {
     Relationship *link;
     *id = MIN(xml_greatest(book->root, "x:pivotCache", "cacheId", 0), INT32_MAX) + 1;
     TRY(part_link(&link, book->package->main, "pivotCacheDefinition", cache));
-    xml_build(book->ctx, xml_ensure(book->ctx, book->root, "x:pivotCaches", workbook_order),
+    xml_build(book->ctx, xml_ensure(book->ctx, book->root, "x:pivotCaches"),
               "<x:pivotCache cacheId=\"%ld\" r:id=\"%s\"/>", *id, link->id);
     return 0;
 }

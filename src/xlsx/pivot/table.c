@@ -3,10 +3,6 @@
 
 #include "text/xstring.h"
 
-const char pivot_order[] = "x:location x:pivotFields x:rowFields x:rowItems x:colFields x:colItems x:pageFields "
-                           "x:dataFields x:formats x:conditionalFormats x:chartFormats x:pivotHierarchies "
-                           "x:pivotTableStyleInfo x:filters x:rowHierarchiesUsage x:colHierarchiesUsage x:extLst";
-
 const AggregateNames aggregate_names[] = {
     {"sum", "sum", "sum", "Sum"},
     {"count", "count", "countA", "Count"},

@@ -252,5 +252,3 @@ void pivot_remove_area(const Pivot *pivot, XmlNode *area);
 int pivots_refresh(Pivot *pivots, PivotCache *cache, const PivotSource *source, const LiveValues *live, Json *result);
 /* One for each table of the cache's family, with nothing loaded. */
 Pivot *pivots_open(PivotCache *cache);
-
-extern const char pivot_order[];

@@ -4,14 +4,6 @@
 
 enum { BLOCK_BYTES = 256 << 10, PLAIN_BYTES = 4 << 20, MOST_OPEN_ROWS = 20000, FEW_ROWS = 100 };
 
-const char worksheet_order[] =
-    "x:sheetPr x:dimension x:sheetViews x:sheetFormatPr x:cols x:sheetData x:sheetCalcPr x:sheetProtection "
-    "x:protectedRanges x:scenarios x:autoFilter x:sortState x:dataConsolidate x:customSheetViews x:mergeCells "
-    "x:phoneticPr x:conditionalFormatting x:dataValidations x:hyperlinks x:printOptions x:pageMargins x:pageSetup "
-    "x:headerFooter x:rowBreaks x:colBreaks x:customProperties x:cellWatches x:ignoredErrors x:smartTags x:drawing "
-    "x:legacyDrawing x:legacyDrawingHF x:drawingHF x:picture x:oleObjects x:controls x:webPublishItems x:tableParts "
-    "x:extLst";
-
 struct Block {
     uint32_t first, last;
     bool has_formulas, has_rows_without;

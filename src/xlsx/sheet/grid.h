@@ -35,7 +35,6 @@ typedef struct Grid {
 } Grid;
 
 /* The order of a worksheet's children, for xml_place and xml_ensure. */
-extern const char worksheet_order[];
 
 typedef int (*RowVisitor)(void *payload, Row *row);
 

@@ -168,7 +168,7 @@ void list_count_one(Context *ctx, XmlNode *list) {
 
 XmlNode *sheet_extension(Sheet *sheet, const char *uri, const char *name) {
     Context *ctx = sheet->book->ctx;
-    XmlNode *list = xml_ensure(ctx, sheet->grid->frame, "x:extLst", worksheet_order);
+    XmlNode *list = xml_ensure(ctx, sheet->grid->frame, "x:extLst");
     EACH_CHILD (extension, list)
         if (xml_child(extension, name))
             return xml_child(extension, name);
@@ -182,10 +182,10 @@ static int adopt_place(Sheet *from, const XmlNode *original, Sheet *to, XmlNode 
     XmlNode *list = extension ? sheet_extension(to, text_or(xml_get(extension, "uri"), ""), original->parent->name)
                     : xml_is(copy, "x:conditionalFormatting")
                         ? NULL
-                        : xml_ensure(ctx, to->grid->frame, original->parent->name, worksheet_order);
+                        : xml_ensure(ctx, to->grid->frame, original->parent->name);
     xml_set(ctx, copy, "xr:uid", NULL);
     if (!list)
-        xml_place(to->grid->frame, copy, worksheet_order);
+        xml_place(to->grid->frame, copy);
     xml_append(list, list ? copy : NULL);
     list_count_one(ctx, list);
     TRY(part_relationship(&link, from->part, xml_get(copy, "r:id")));

@@ -120,8 +120,8 @@ int xlsx_add_sheet(Step *step) {
 
 int sheet_activate(Sheet *sheet) {
     Workbook *book = sheet->book;
-    XmlNode *views = xml_ensure(book->ctx, book->root, "x:bookViews", workbook_order);
-    xml_set_integer(book->ctx, xml_ensure(book->ctx, views, "x:workbookView", "x:workbookView"), "activeTab",
+    XmlNode *views = xml_ensure(book->ctx, book->root, "x:bookViews");
+    xml_set_integer(book->ctx, xml_ensure(book->ctx, views, "x:workbookView"), "activeTab",
                     (int64_t)sheet_index(sheet));
     EACH (each, &book->sheets) {
         XmlNode *root = NULL;
