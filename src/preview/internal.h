@@ -36,16 +36,27 @@ typedef struct Edition {
     struct Edition *next;
 } Edition;
 
+/* What one page has selected. */
+typedef struct Held {
+    uint64_t number; /* 0 while it is free. */
+    Pointed pointed;
+    Json *mark; /* These live in `memory`. */
+    const char *path, *page_id;
+    Context memory;
+} Held;
+
+enum { MOST_HELD = 16 };
+
+void held_forget(Held *held);
+
 struct Preview {
     quire_composition *composition;
     const Watched *watched;
     pthread_mutex_t lock;
     Edition *editions; /* The latest to be used is first. */
-    Pointed pointed;
-    Json *mark; /* Of the selection, and its file. They live in `memory`. */
-    const char *marked_path, *marked_by;
+    Held held[MOST_HELD];
+    uint64_t selections; /* How many there have been. */
     Call call;
-    Context memory;
 };
 
 /* One question. */

@@ -124,7 +124,7 @@ static void claim_groups(Claim *claims, Pairs *pairs, const InkGroups *groups, c
 static void add_piece(Json *out, Context *ctx, const SceneParagraph *paragraph, Ink box) {
     Json *entry = json_add_object(ctx, out, NULL);
     json_add_string(ctx, entry, "id", paragraph->id);
-    json_add_string(ctx, entry, "kind", "paragraph");
+    json_add_string(ctx, entry, "kind", paragraph->room > 0 ? "empty cell" : "paragraph");
     json_add_string(ctx, entry, "text", text_brief(ctx, line_text(ctx, paragraph->node), BRIEF_TEXT));
     scene_add_numbers(ctx, entry, "box", (double[]){box.left, box.top, box.right - box.left, box.bottom - box.top}, 4);
 }
@@ -153,6 +153,23 @@ static void add_pieces(Json *out, Context *ctx, const SceneParagraph *paragraph,
         add_piece(out, ctx, paragraph, box);
 }
 
+/* An empty cell has no ink. It takes a line from its bookmark, short of any paragraph that starts beside or below it.
+ */
+static Ink empty_box(const Edition *edition, const Destination *start, double room) {
+    static const double LINE = 14, GAP = 4;
+    Ink box = {.left = start->x, .top = start->y, .right = start->x + room, .bottom = start->y + LINE};
+    EACH (other, &edition->map.destinations) {
+        if (other->page != start->page || other->y <= box.top - LINE / 2 || other->y >= box.bottom ||
+            other->x < box.left - GAP || other->x >= box.right)
+            continue;
+        if (other->y > box.top + LINE / 2)
+            box.bottom = other->y;
+        else if (other->x > box.left + 2 * GAP)
+            box.right = other->x - GAP;
+    }
+    return box;
+}
+
 int paragraphs_place(Json *out, Context *ctx, const Edition *edition, const Pdf *pdf, size_t page) {
     InkGroups groups;
     Span *spans;
@@ -161,11 +178,20 @@ int paragraphs_place(Json *out, Context *ctx, const Edition *edition, const Pdf 
     Claim *claims = NEW_ARRAY(ctx, Claim, groups.count + 1);
     Pairs *pairs = NEW(ctx, Pairs);
     NEED(claims && pairs);
-    for (size_t index = 0; index < edition->scene.paragraphs.count; index++)
-        if (spans[index].first_page && spans[index].first_page <= page && page <= spans[index].last_page)
-            claim_groups(claims, pairs, &groups, &edition->scene.paragraphs.items[index], &spans[index], page);
-    for (size_t index = 0; index < groups.count; index++)
-        if (claims[index].paragraph)
-            add_pieces(out, ctx, claims[index].paragraph, &groups.items[index]);
+    const SceneParagraph *all = edition->scene.paragraphs.items;
+    size_t count = edition->scene.paragraphs.count, next = 0;
+    for (size_t index = 0; index < count; index++)
+        if (spans[index].first_page && spans[index].first_page <= page && page <= spans[index].last_page &&
+            all[index].room == 0)
+            claim_groups(claims, pairs, &groups, &all[index], &spans[index], page);
+    /* Each empty cell comes before the first piece that follows it in the document. */
+    for (size_t index = 0; index <= groups.count; index++) {
+        const SceneParagraph *owner = claims[index].paragraph;
+        for (; next < count && (index == groups.count || (owner && &all[next] < owner)); next++)
+            if (all[next].room > 0 && spans[next].ends[0] && spans[next].ends[0]->page == page)
+                add_piece(out, ctx, &all[next], empty_box(edition, spans[next].ends[0], all[next].room));
+        if (owner)
+            add_pieces(out, ctx, owner, &groups.items[index]);
+    }
     return 0;
 }

@@ -4,16 +4,17 @@
 
 static void preview_free(void *object) {
     Preview *preview = object;
-    pointed_withdraw(&preview->pointed);
+    for (size_t index = 0; index < MOST_HELD; index++)
+        held_forget(&preview->held[index]);
     editions_drop(preview, NULL);
-    context_release(&preview->memory);
 }
 
 int preview_new(Preview **out, Context *ctx, quire_composition *composition, const Watched *watched) {
     Preview *preview = *out = NEW(ctx, Preview);
     NEED(preview);
     *preview = (Preview){.composition = composition, .watched = watched, .lock = PTHREAD_MUTEX_INITIALIZER};
-    context_begin(&preview->memory, &preview->call, &composition->limits, NULL);
+    for (size_t index = 0; index < MOST_HELD; index++)
+        context_begin(&preview->held[index].memory, &preview->call, &composition->limits, NULL);
     return context_defer(ctx, preview_free, preview);
 }
 

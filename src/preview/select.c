@@ -1,22 +1,33 @@
 /* The selection. A page asks about its own in the way that work_info does, so both see the same thing. */
 #include "preview/internal.h"
 
-static void forget(Preview *preview) {
-    pointed_withdraw(&preview->pointed);
-    context_release(&preview->memory);
-    preview->mark = NULL;
+void held_forget(Held *held) {
+    pointed_withdraw(&held->pointed);
+    context_release(&held->memory);
+    held->number = 0;
 }
 
-/* Several pages may be open, and each names itself. The latest to select has the selection. */
-static bool is_owner(const Question *question) {
-    return question->preview->mark &&
-           text_equal(question->preview->marked_by, json_string(question->arguments, "page_id", ""));
+/* Several pages may be open. Each names itself, and keeps the selection that it shows. The preview is locked. */
+static Held *find_own(const Question *question) {
+    for (Held *held = question->preview->held; held < question->preview->held + MOST_HELD; held++)
+        if (held->number && text_equal(held->page_id, json_string(question->arguments, "page_id", "")))
+            return held;
+    return NULL;
+}
+
+static Held *find_oldest(Preview *preview) {
+    Held *oldest = preview->held;
+    for (Held *held = preview->held; held < preview->held + MOST_HELD; held++)
+        if (held->number < oldest->number)
+            oldest = held;
+    return oldest;
 }
 
 int answer_unselect(Question *question) {
     pthread_mutex_lock(&question->preview->lock);
-    if (is_owner(question))
-        forget(question->preview);
+    Held *held = find_own(question);
+    if (held)
+        held_forget(held);
     pthread_mutex_unlock(&question->preview->lock);
     return 0;
 }
@@ -38,13 +49,18 @@ int answer_select(Question *question) {
     Json *mark = json_new_object(ctx);
     int status = make_mark(mark, question);
     pthread_mutex_lock(&preview->lock);
-    forget(preview);
+    Held *held = find_own(question);
+    if (!held && !status)
+        held = find_oldest(preview);
+    if (held)
+        held_forget(held);
     if (!status)
-        status = pointed_publish(&preview->pointed, ctx, &preview->composition->workspace, question->path, mark);
+        status = pointed_publish(&held->pointed, ctx, &preview->composition->workspace, question->path, mark);
     if (!status) {
-        preview->mark = json_copy(&preview->memory, mark);
-        preview->marked_path = text_copy(&preview->memory, question->path);
-        preview->marked_by = text_copy(&preview->memory, json_string(question->arguments, "page_id", ""));
+        held->number = ++preview->selections;
+        held->mark = json_copy(&held->memory, mark);
+        held->path = text_copy(&held->memory, question->path);
+        held->page_id = text_copy(&held->memory, json_string(question->arguments, "page_id", ""));
     }
     pthread_mutex_unlock(&preview->lock);
     return status;
@@ -54,8 +70,8 @@ int answer_selection(Question *question) {
     Context *ctx = question->ctx;
     Preview *preview = question->preview;
     pthread_mutex_lock(&preview->lock);
-    Json *mark =
-        is_owner(question) && text_equal(preview->marked_path, question->path) ? json_copy(ctx, preview->mark) : NULL;
+    const Held *held = find_own(question);
+    Json *mark = held && text_equal(held->path, question->path) ? json_copy(ctx, held->mark) : NULL;
     pthread_mutex_unlock(&preview->lock);
     if (!mark || !question->edition->is_editable)
         return FAIL(ctx, QUIRE_NOT_FOUND, "Select it again.", "the selection has been replaced");

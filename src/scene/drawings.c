@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "drawing/picture.h"
+#include "opc/checksum.h"
 #include "scene/sheet.h"
 #include "xlsx/export/snapshot.h"
 
@@ -30,14 +31,63 @@ static void add_corner(Json *entry, const char *key, Context *ctx, const XmlNode
                       4);
 }
 
+static const char *name_of(const XmlNode *anchor) {
+    return text_or(xml_get(xml_find(anchor, "xdr:cNvPr"), "name"), "");
+}
+
+static const char *cell_of(Context *ctx, const XmlNode *anchor) {
+    const XmlNode *from = xml_find(anchor, "xdr:from");
+    return address_text(ctx, (Address){(uint32_t)fmin(fmax(number_in(from, "xdr:row") + 1, 1), LAST_ROW),
+                                       (uint32_t)fmin(fmax(number_in(from, "xdr:col") + 1, 1), LAST_COLUMN)});
+}
+
+static const XmlNode *chart_in(const XmlNode *anchor) {
+    return xml_find(anchor, "c:chart") ? xml_find(anchor, "c:chart") : xml_find(anchor, "cx:chart");
+}
+
+/* An operation takes the first chart or picture, hidden or not, that has what it is given as its name or its cell. */
+static bool is_meant_by(Context *ctx, const XmlNode *anchor, const char *handle) {
+    EACH_CHILD (each, xml_ancestor(anchor, "xdr:wsDr"))
+        if ((chart_in(anchor) ? chart_in(each) : xml_find(each, "xdr:pic")) &&
+            (text_equal_caseless(handle, name_of(each)) || text_equal_caseless(handle, cell_of(ctx, each))))
+            return *handle && xml_find(each, "xdr:cNvPr") == xml_find(anchor, "xdr:cNvPr");
+    return false;
+}
+
+static int add_identity(Json *entry, Context *ctx, const Sheet *sheet, const XmlNode *anchor) {
+    SCRATCH(scratch, ctx);
+    const XmlNode *chart = chart_in(anchor);
+    const char *kind = chart ? "chart" : "picture", *name = name_of(anchor), *cell = cell_of(ctx, anchor),
+               *id = text_or(xml_get(xml_find(anchor, "xdr:cNvPr"), "id"), "");
+    Part *drawing, *content;
+    uint64_t sum;
+    if (!chart && !xml_find(anchor, "xdr:pic"))
+        return 0;
+    TRY(part_related(&drawing, sheet->part, "drawing"));
+    TRY(part_target(&content, drawing,
+                    chart ? xml_get(chart, "r:id") : xml_get(xml_find(anchor, "a:blip"), "r:embed")));
+    TRY(part_checksum(&sum, &scratch, content, ""));
+    json_add_string(ctx, entry, "kind", kind);
+    json_add_string(ctx, entry, "cell", cell);
+    if (is_meant_by(&scratch, anchor, name))
+        json_add_string(ctx, entry, "handle", name);
+    else if (is_meant_by(&scratch, anchor, cell))
+        json_add_string(ctx, entry, "handle", cell);
+    json_add_string(ctx, entry, "identity",
+                    scene_print(ctx, hash_bytes(slice_of(text_format(ctx, "%s %s %s", kind, id, name)), 0)));
+    json_add_string(ctx, entry, "content", scene_print(ctx, sum));
+    json_add_string(ctx, entry, "print", scene_print(ctx, xml_hash(anchor)));
+    return 0;
+}
+
 int sheet_list_drawings(Json *out, Context *ctx, const Sheet *sheet) {
     NodeList anchors = {0};
     TRY(list_anchors(&anchors, ctx, sheet));
     EACH (anchor, &anchors) {
-        const XmlNode *to = xml_child(*anchor, "xdr:to"), *size = xml_child(*anchor, "xdr:ext"),
-                      *identity = xml_find(*anchor, "xdr:cNvPr");
+        const XmlNode *to = xml_child(*anchor, "xdr:to"), *size = xml_child(*anchor, "xdr:ext");
         Json *entry = json_add_object(ctx, out, NULL);
-        json_add_string(ctx, entry, "name", text_or(xml_get(identity, "name"), ""));
+        json_add_string(ctx, entry, "name", name_of(*anchor));
+        TRY(add_identity(entry, ctx, sheet, *anchor));
         json_add_flag(ctx, entry, "is_shape", !xml_find(*anchor, "xdr:pic") && !xml_find(*anchor, "xdr:graphicFrame"));
         add_corner(entry, "from", ctx, xml_child(*anchor, "xdr:from"), xml_child(*anchor, "xdr:pos"));
         if (to)

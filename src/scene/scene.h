@@ -7,11 +7,12 @@
 #include "pptx/deck.h"
 #include "xlsx/workbook.h"
 
-/* One of the body that shows something. */
+/* One of the body that shows something, or that is all there is in a table's cell. */
 typedef struct SceneParagraph {
     XmlNode *node;
     const char *id;
     const char *row; /* "[k3x9a] row 2" if it lies in a table; else NULL. */
+    double room;     /* The width within the cell, if it shows nothing; else 0. */
 } SceneParagraph;
 
 typedef struct SceneSheet SceneSheet;
@@ -62,8 +63,8 @@ int scene_keep_drawing(Package *copy, const char *sheet, size_t drawing, double 
 
 /* Pointing */
 
-/* Adds to `mark` what it takes to find again what was chosen: {slide, shapes}, {blocks} or {sheet, range}. It holds
- * none of the file's text. */
+/* Adds to `mark` what it takes to find again what was chosen: {slide, shapes}, {blocks}, {sheet, range} or {sheet,
+ * drawing}. It holds none of the file's text. */
 int scene_mark(Json *mark, Context *ctx, Scene *scene, const Json *choice);
 /* Finds that in the same version of the file or a later one, and adds {address, targets, text, changed}. A conflict if
  * it has gone, or cannot be told from something else. */

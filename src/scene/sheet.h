@@ -42,5 +42,7 @@ const char *look_number_color(const NumberFormat *format, double number);
  * unless the cell holds one. */
 int rules_apply(Json *look, Context *ctx, Scene *scene, SceneSheet *shown, Address cell, const double *number);
 
-/* Adds {from, to or size, name, is_shape} for each of a sheet's charts, pictures and shapes. */
+/* Adds {from, to or size, name, is_shape} for each of a sheet's charts, pictures and shapes. A chart or a picture also
+ * has {kind, cell}, the prints {identity, content, print}, and the `handle` that office_edit takes as its name, if one
+ * means it alone. */
 int sheet_list_drawings(Json *out, Context *ctx, const Sheet *sheet);

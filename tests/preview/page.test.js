@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { Workspace, click, drag, launch, place, texts, until, visit } from "./support.js";
+import { Workspace, click, drag, launch, middle, place, texts, until, visit } from "./support.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -94,6 +94,35 @@ test("a sheet shows its formats, formulas, chart and tabs, and marks a change fr
   await until(async () => (await texts(page, ".changed")).length, 2);
   await page.locator(".tabs button:last-child").click();
   await until(() => texts(page, cell("A1")), ["Elsewhere"]);
+});
+
+test("a click or a key selects a sheet's chart, and not the cell beneath it", async (t) => {
+  const files = new Workspace();
+  files.call("office_generate", BOOK);
+  files.edit("a.xlsx", { op: "add_chart", sheet: "Plan", type: "column", data: "A1:B3", at: "E2" });
+  const page = await open(t, files, "a.xlsx");
+  const width = () => page.evaluate(() => Math.round(document.querySelector(".of-drawing")?.offsetWidth / 40));
+  await click(page, ".drawing");
+  await until(() => files.selected(), 'Plan chart "Chart 1"');
+  files.edit("a.xlsx", { op: "set_chart", ...files.call("work_info", { selection: true }).targets[0], width: 600 });
+  await until(width, 20);
+  await click(page, cell("A2"));
+  await until(() => files.selected(), "Plan!A2");
+  await page.keyboard.press("]");
+  await until(() => files.selected(), 'Plan chart "Chart 1"');
+});
+
+test("an empty cell of a table can be selected and filled", async (t) => {
+  const files = new Workspace();
+  files.call("office_generate", { path: "a.docx", markdown: "|Name|Left|Right|\n|-|:-:|-:|\n|Ann| | |\n|Bo| | |" });
+  const page = await open(t, files, "a.docx");
+  await until(() => texts(page, ".place"), ["Name", "Left", "Right", "Ann", "empty cell", "empty cell", "Bo", "empty cell", "empty cell"]);
+  const [column, row] = [await middle(page, place("Right")), await middle(page, place("Ann"))];
+  await page.mouse.click(column.x, row.y);
+  const { targets } = await until(() => ((found) => found.ok && found)(files.attempt("work_info", { selection: true })));
+  files.edit("a.docx", { op: "set_text", ...targets[0], text: "Here" });
+  await until(() => texts(page, ".place"), ["Name", "Left", "Right", "Ann", "empty cell", "Here", "Bo", "empty cell", "empty cell"]);
+  await until(() => texts(page, ".place.is-selected"), ["Here"]);
 });
 
 test("400 slides and 200,000 rows load only what is on screen", async (t) => {

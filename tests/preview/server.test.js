@@ -172,6 +172,99 @@ test("selected cells are followed through changes, or refused", async (t) => {
   ]);
 });
 
+test("a deck that is written anew does not pass the selection to the slide that took its number", async (t) => {
+  const files = new Workspace();
+  const write = (...titles) => files.call("office_generate", { path: "a.pptx", overwrite: true, markdown: titles.map((title) => `# ${title}\n\n- Draft`).join("\n\n") });
+  write("A", "B", "C");
+  const { ask } = await files.watch(t);
+  await ask({ ask: "select", path: "a.pptx", slide: 2, shapes: [2] });
+  for (const [titles, expected] of [[["New", "A", "B", "C"], "conflict"], [["A", "C"], "conflict"], [["A", "New", "B", "C"], "conflict"], [["A", "Better", "C", "D"], "slide 2 [2]"]]) {
+    write(...titles);
+    assert.equal(files.selected(), expected, String(titles));
+  }
+});
+
+test("a shape that takes the id and the name of the selected one is not taken for it", async (t) => {
+  const files = new Workspace();
+  const box = { op: "add_shape", slide: 1, type: "rectangle", name: "Box", text: "One", x: 10, y: 10, width: 90, height: 40 };
+  files.deck("a.pptx", 1);
+  files.edit("a.pptx", box);
+  const { ask } = await files.watch(t);
+  const { shape } = (await ask({ ask: "places", path: "a.pptx", page: 1 })).places.find(({ text }) => text === "One");
+  await ask({ ask: "select", path: "a.pptx", slide: 1, shapes: [shape] });
+  assertFollows(files, "a.pptx", [
+    [[{ op: "delete_shape", slide: 1, shape }, { ...box, text: "Two", x: 400 }], /conflict/],
+    [[{ op: "set_shape", slide: 1, shape, x: 400 }], /^slide 1/, "One"],
+    [[{ op: "set_shape", slide: 1, shape, name: "Renamed" }], /^slide 1/, "One"],
+  ]);
+});
+
+test("cells are not followed to another row's values, nor to a copy of their sheet", async (t) => {
+  const files = new Workspace();
+  const { ask } = await files.watch(t);
+  const rows = [["Year", "Count"], [2003, 1], [2001, 2], [2002, 3], [2002, 3]];
+  const sort = [{ op: "sort_range", range: "A1:B5", by: ["A"] }];
+  const swap = [{ op: "copy_sheet", sheet: "S", name: "Copy" }, { op: "rename_sheet", sheet: "S", to: "Old" }, { op: "rename_sheet", sheet: "Copy", to: "S" }];
+  for (const [range, ...outcome] of [
+    ["A2", sort, /conflict/], ["B3", sort, /conflict/], ["2:2", sort, /conflict/], ["B3", swap, /conflict/],
+    ["B:B", sort, /^S!B:B$/, "Count | 2 | 3 | 3 | 1"], ["B4", [{ op: "set_cells", cells: { B4: 9 } }], /^S!B4$/, "9"],
+  ]) {
+    files.call("office_generate", { path: "a.xlsx", sheets: [{ name: "S", rows }] });
+    await ask({ ask: "select", path: "a.xlsx", sheet: "S", range });
+    assertFollows(files, "a.xlsx", [outcome]);
+  }
+});
+
+test("a paragraph that moves into the selected one's place is not taken for it", async (t) => {
+  const files = new Workspace();
+  files.call("office_generate", { path: "a.docx", markdown: "Alpha\n\nBeta\n\nGamma\n\nDelta" });
+  const { ask } = await files.watch(t);
+  const [[alpha], [beta], , [delta]] = (await ask({ ask: "open", path: "a.docx" })).blocks;
+  await ask({ ask: "select", path: "a.docx", blocks: [beta] });
+  assertFollows(files, "a.docx", [[[{ op: "delete", block: beta }, { op: "move", block: delta, after: alpha }], /conflict/]]);
+});
+
+test("a selected chart is named so that office_edit takes it, and is followed or refused", async (t) => {
+  const files = new Workspace();
+  const chart = { op: "add_chart", type: "column", data: "A1:B4", at: "D2" };
+  files.call("office_generate", BOOK);
+  files.edit("a.xlsx", chart, { ...chart, at: "D30" });
+  const { ask } = await files.watch(t);
+  const { targets: [target] } = await ask({ ask: "select", path: "a.xlsx", sheet: "Q 1", drawing: 1 });
+  assertFollows(files, "a.xlsx", [
+    [[{ op: "set_chart", ...target, width: 600, title: "Wider" }], /^'Q 1' chart "Chart 2"$/, "Chart 2 at D30"],
+    [[{ op: "insert_rows", at: 20 }], /Chart 2/, "Chart 2 at D31"],
+    [[{ op: "delete_chart", name: "D2" }], /Chart 2/, "Chart 2 at D30"],
+    [[{ op: "delete_chart", ...target }], /conflict/],
+    [[{ op: "delete_chart", ...target }, { ...chart, type: "pie", at: "M2" }], /conflict/],
+  ]);
+});
+
+test("a chart is made bigger where it stands, and keeps its size when it moves", async (t) => {
+  const files = new Workspace();
+  const chart = { op: "add_chart", type: "column", data: "A1:B4" };
+  files.call("office_generate", BOOK);
+  files.edit("a.xlsx", { ...chart, at: "D2", width: 300, height: 200 }, { ...chart, at: "D30:H40" });
+  assert.match(files.attempt("office_edit", { path: "a.xlsx", ops: [{ op: "set_chart", name: "D30", width: 500 }] }).error.hint, /both width and height/);
+  files.edit("a.xlsx", { op: "set_chart", name: "D30", width: 500, height: 250 }, { op: "set_chart", name: "D2", width: 400 }, { op: "set_chart", name: "D2", at: "F2" });
+  const { drawings } = await (await files.watch(t)).ask({ ask: "sheet", path: "a.xlsx", sheet: "Q 1" });
+  assert.deepEqual(drawings.map(({ cell, size }) => [cell, size]), [["F2", [400, 200]], ["D30", [500, 250]]]);
+});
+
+test("each page keeps the selection that it shows", async (t) => {
+  const files = new Workspace();
+  files.call("office_generate", BOOK);
+  const [one, two] = [await files.watch(t), await files.watch(t)];
+  const pages = [[one, "first", "B2"], [two, "second", "B3"], [one, "third", "B4"]];
+  for (const [{ ask }, page_id, range] of pages) await ask({ ask: "select", path: "a.xlsx", sheet: "Q 1", range, page_id });
+  for (const [{ ask }, page_id, range] of pages.reverse()) {
+    assert.equal(files.selected(), `'Q 1'!${range}`);
+    assert.equal((await ask({ ask: "selection", path: "a.xlsx", page_id })).address, `'Q 1'!${range}`);
+    await ask({ ask: "unselect", page_id });
+  }
+  assert.equal(files.selected(), "not_found");
+});
+
 test("pages and slides are the very pictures that office_render draws", async (t) => {
   const files = new Workspace();
   files.deck("a.pptx", 6);

@@ -1,6 +1,6 @@
 // Two versions side by side, with a button that brings the earlier one back.
 import { byId, counted, make, toast } from "./dom.js";
-import { askAbout, link, refusalOf } from "./link.js";
+import { ask, askAbout, link, refusalOf } from "./link.js";
 import { spotsOfChange } from "./spots.js";
 import { makeView, openEdition } from "./views.js";
 /** @import {Change, Edition, Spot, View} from "./types.js" */
@@ -43,8 +43,9 @@ function scrollAlong(leader, follower) {
 async function restoreVersion(path, version) {
   try {
     await link.restore(path, version);
+    const { is_open_in_office } = await ask("stamp", { path }).catch(() => ({}));
     dialog.close();
-    toast(`Version ${version} is back. What it replaced is in the history.`);
+    toast(`Version ${version} is back. ${is_open_in_office ? "Close the file in Office without saving, or that will replace it again." : "What it replaced is in the history."}`);
   } catch (error) {
     byId("compare-note").textContent = `It was not restored: ${refusalOf(error).message}. ${refusalOf(error).hint}`;
   }

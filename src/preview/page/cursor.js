@@ -40,10 +40,11 @@ export class Cursor {
     const { view } = this;
     if (down.button || !view.sheet) return;
     const isTouch = down.pointerType === "touch";
+    const drawing = view.drawingAt(down);
     const gesture = new AbortController();
     const options = { signal: gesture.signal };
     let pointer = down;
-    const follow = () => this.move(view.cellAt(pointer, false), true);
+    const follow = () => drawing < 0 && this.move(view.cellAt(pointer, false), true);
     // Held past an edge, it scrolls.
     const ticking = setInterval(() => {
       const edge = view.screen.getBoundingClientRect();
@@ -56,13 +57,14 @@ export class Cursor {
       gesture.abort();
       clearInterval(ticking);
     };
-    if (!isTouch) this.move(view.cellAt(down, true), down.shiftKey && Boolean(view.areaHere()));
+    if (!isTouch && drawing < 0) this.move(view.cellAt(down, true), down.shiftKey && Boolean(view.areaHere()));
     addEventListener("pointermove", (move) => {
       pointer = move;
       if (!isTouch) follow();
     }, options);
     addEventListener("pointerup", (up) => {
       end();
+      if (drawing >= 0) return view.chooseDrawing(drawing);
       if (isTouch) this.move(view.cellAt(up, true), false);
       view.report();
     }, options);
@@ -93,6 +95,8 @@ export class Cursor {
 
   /** @param {KeyboardEvent} event */
   key(event) {
+    const step = { "[": -1, "]": 1 }[event.key];
+    if (step && !event.metaKey) return this.view.walkDrawings(step);
     const to = event.altKey ? undefined : this.destination(event);
     if (!to) return;
     event.preventDefault();

@@ -25,6 +25,8 @@ export class GridView {
     /** The selection, which is on the sheet `areaSheet`. @type {Area | undefined} */
     this.area = undefined;
     this.areaSheet = "";
+    /** Or else the chart or picture that is selected there. @type {{kind?: string, handle?: string} | undefined} */
+    this.drawing = undefined;
     /** @type {Spot | undefined} */
     this.sought = undefined;
     /** @type {Spot[]} */
@@ -52,7 +54,7 @@ export class GridView {
     this.scroller = make("div", "cells", this.extent);
     this.scroller.tabIndex = 0;
     this.scroller.role = "application";
-    this.scroller.ariaLabel = "Cells. The arrows move, and with Shift select a range.";
+    this.scroller.ariaLabel = "Cells. The arrows move, and with Shift select a range. The square brackets select charts and pictures.";
     this.tabs = make("nav", "tabs");
     this.tabs.ariaLabel = "Sheets";
     walkByArrows(this.tabs);
@@ -204,12 +206,14 @@ export class GridView {
       return;
     }
     const area = this.areaHere();
+    const drawing = sheet.layout.drawings[this.drawingHere()];
     this.panes = this.makePanes(sheet);
     for (const [position, pane] of this.panes.entries()) {
       pane.paint(this.images, position);
       for (const spot of this.marks) if (spot.sheet === sheet.name && spot.area) pane.frame("changed", spot.area);
       if (this.sought?.sheet === sheet.name && this.sought.area) pane.frame("sought", this.sought.area);
       if (area) pane.frame("selection", area);
+      if (drawing) pane.element.append(put(make("div", "selection of-drawing"), pane.local(sheet.drawingBox(drawing))));
     }
     this.screen.replaceChildren(...this.panes.map(({ element }) => element), ...this.headings(sheet, area));
     const cell = area && sheet.cell(area[0], area[1]);
@@ -254,17 +258,60 @@ export class GridView {
     });
   }
 
-  /** The row and column under the pointer. With `takesHeadings`, a heading gives 0 for the other.
-   * @param {PointerEvent} event @param {boolean} takesHeadings */
-  cellAt({ clientX, clientY }, takesHeadings) {
-    if (!this.sheet) return [1, 1];
-    const { headWidth, frozenX, frozenY, x, y, width, height } = this.geometry(this.sheet);
+  /** How far down and across the sheet the pointer is, and whether it is on the headings above or beside it.
+   * @param {Sheet} sheet @param {PointerEvent} event */
+  pointOf(sheet, { clientX, clientY }) {
+    const { headWidth, frozenX, frozenY, x, y, width, height } = this.geometry(sheet);
     const edge = this.screen.getBoundingClientRect();
     const [across, down] = [Math.min(clientX - edge.left - headWidth, width), Math.min(clientY - edge.top - HEAD_HEIGHT, height)];
-    return [
-      takesHeadings && down < 0 ? 0 : this.sheet.rows.at(frozenY && down < frozenY ? down : Math.max(down, 0) + y),
-      takesHeadings && across < 0 ? 0 : this.sheet.columns.at(frozenX && across < frozenX ? across : Math.max(across, 0) + x),
-    ];
+    return {
+      x: frozenX && across < frozenX ? across : Math.max(across, 0) + x,
+      y: frozenY && down < frozenY ? down : Math.max(down, 0) + y,
+      isAbove: down < 0,
+      isBeside: across < 0,
+    };
+  }
+
+  /** The row and column under the pointer. With `takesHeadings`, a heading gives 0 for the other.
+   * @param {PointerEvent} event @param {boolean} takesHeadings */
+  cellAt(event, takesHeadings) {
+    if (!this.sheet) return [1, 1];
+    const { x, y, isAbove, isBeside } = this.pointOf(this.sheet, event);
+    return [takesHeadings && isAbove ? 0 : this.sheet.rows.at(y), takesHeadings && isBeside ? 0 : this.sheet.columns.at(x)];
+  }
+
+  /** The index of the topmost chart or picture under the pointer, or -1. @param {PointerEvent} event */
+  drawingAt(event) {
+    const { sheet } = this;
+    if (!sheet) return -1;
+    const { x, y, isAbove, isBeside } = this.pointOf(sheet, event);
+    if (isAbove || isBeside) return -1;
+    return sheet.layout.drawings.map((drawing) => Boolean(drawing.kind) && boxesMeet(sheet.drawingBox(drawing), { x, y, width: 1, height: 1 })).lastIndexOf(true);
+  }
+
+  /** The index of the selected chart or picture, or -1 unless it is on the sheet that is shown. */
+  drawingHere() {
+    const { sheet, drawing } = this;
+    if (!drawing || sheet?.name !== this.areaSheet) return -1;
+    return sheet.layout.drawings.findIndex(({ kind, handle }) => kind === drawing.kind && handle === drawing.handle);
+  }
+
+  /** @param {number} index */
+  chooseDrawing(index) {
+    this.setArea(undefined, this.sheet?.name);
+    this.drawing = this.sheet?.layout.drawings[index];
+    this.chooser?.({ sheet: this.areaSheet, drawing: index });
+  }
+
+  /** Selects the chart or picture after or before the selected one. @param {number} step */
+  walkDrawings(step) {
+    const drawings = this.sheet?.layout.drawings ?? [];
+    const indexes = drawings.flatMap(({ handle }, index) => (handle ? index : []));
+    const at = indexes.indexOf(this.drawingHere());
+    const index = indexes.at(at < 0 ? Math.min(step, 0) : (at + step) % indexes.length);
+    if (index === undefined) return;
+    this.chooseDrawing(index);
+    this.scrollTo(drawings[index].from, true);
   }
 
   firstShown() {
@@ -303,6 +350,7 @@ export class GridView {
   /** @param {Area | undefined} area */
   setArea(area, sheet = this.name) {
     this.area = area;
+    this.drawing = undefined;
     this.areaSheet = sheet;
     this.sought = undefined;
     this.schedule();
@@ -317,9 +365,10 @@ export class GridView {
     if (this.area) this.chooser?.({ sheet: this.areaSheet, range: areaName(this.area) });
   }
 
-  /** @param {Target[]} targets */
-  showSelection([target]) {
+  /** @param {Target[]} targets @param {string[]} kinds */
+  showSelection([target], [kind] = []) {
     this.setArea(parseArea(target?.range ?? ""), target?.sheet);
+    if (target?.name) this.drawing = { kind, handle: target.name };
   }
 
   /** @param {Spot[]} spots */

@@ -232,7 +232,7 @@ export class PagesView {
     slot.placed = key;
     slot.picks = places.map((place) => {
       const [x, y, across, down] = place.box;
-      const element = put(make("div", `place ${place.kind}`), { x: (x / width) * 100, y: (y / height) * 100, width: (across / width) * 100, height: (down / height) * 100 }, "%");
+      const element = put(make("div", `place ${place.kind === "empty cell" ? "paragraph" : place.kind}`), { x: (x / width) * 100, y: (y / height) * 100, width: (across / width) * 100, height: (down / height) * 100 }, "%");
       element.style.rotate = `${place.turn ?? 0}deg`;
       element.dataset.id = place.id;
       element.role = "img";

@@ -8,7 +8,7 @@ const PAGE_ID = crypto.getRandomValues(new Uint32Array(2)).join("-");
 const INVITATIONS = {
   deck: "Click a shape, or drag over several, and your agent knows what “this” means.",
   document: "Click a paragraph, or drag over several, and your agent knows what “this” means.",
-  workbook: "Click a cell, or drag over a range, and your agent knows what “this” means.",
+  workbook: "Click a cell or a chart, or drag over a range, and your agent knows what “this” means.",
 };
 
 export class Pointing {
@@ -67,6 +67,8 @@ export class Pointing {
         this.view?.showSelection([]);
         this.display("", choice.shapes?.includes("") ? "This shape shares its id and its name with another, so no address means it alone." : `${sentence(refusalOf(error).message)} ${refusalOf(error).hint}`, true);
         link.tell("");
+        // The question may have failed before quire let go of the old selection.
+        await ask("unselect", { page_id: PAGE_ID }).catch(() => {});
       }
     });
   }
@@ -93,7 +95,7 @@ export class Pointing {
     try {
       const selected = await askAbout(edition, "selection", { page_id: PAGE_ID });
       if (turn !== this.turn) return;
-      view.showSelection(selected.targets);
+      view.showSelection(selected.targets, selected.kinds);
       this.announce(edition, selected);
     } catch (error) {
       if (turn !== this.turn) return;

@@ -29,9 +29,9 @@
  * @typedef {{id: string, shape?: number | string, name?: string, kind: string, text: string, box: number[], turn?: number, groups?: string[]}} Place
  * @typedef {[top: number, left: number, bottom: number, right: number]} Area
  * @typedef {{page?: number, ids?: string[], sheet?: string, area?: Area}} Spot Where something is in an edition.
- * @typedef {{slide?: number, shapes?: (number | string)[], blocks?: string[], sheet?: string, range?: string}} Choice
- * @typedef {{slide?: number, shape?: number | string, block?: string, sheet?: string, range?: string}} Target
- * @typedef {{address: string, text: string, targets: Target[], changed_since?: boolean}} Selected
+ * @typedef {{slide?: number, shapes?: (number | string)[], blocks?: string[], sheet?: string, range?: string, drawing?: number}} Choice
+ * @typedef {{slide?: number, shape?: number | string, block?: string, sheet?: string, range?: string, name?: string}} Target
+ * @typedef {{address: string, text: string, targets: Target[], kinds?: string[], changed_since?: boolean}} Selected
  * @typedef {{kind: string, where: string, before: string | null, after: string | null, also?: string[]}} Change
  * @typedef {{version: number, sha256: string, time: string, tool: string}} Version
  * @typedef {{severity: string, code: string, where: string, message: string, hint: string}} Finding
@@ -60,7 +60,7 @@
  * @property {Area[]} merges
  * @property {Table[]} tables
  * @property {Record<string, string>} notes
- * @property {{name: string, is_shape?: boolean, from: number[], to?: number[], size?: number[]}[]} drawings A corner is [row, column, down, across].
+ * @property {{name: string, kind?: string, handle?: string, is_shape?: boolean, from: number[], to?: number[], size?: number[]}[]} drawings A corner is [row, column, down, across].
  *
  * @typedef {{style: string, color?: string}} Line
  * @typedef {object} Look
@@ -97,7 +97,7 @@
  * @property {(spots: Spot[]) => void} mark
  * @property {(spot: Spot) => Promise<void>} reveal
  * @property {(spot: Spot) => boolean} isShowing
- * @property {(targets: Target[]) => void} showSelection
+ * @property {(targets: Target[], kinds?: string[]) => void} showSelection
  * @property {(zoom: number) => void} setZoom
  * @property {() => void} close
  *

@@ -93,13 +93,37 @@ static int draw(ChartJob *job, Step *step) {
     return chart_draw_on_sheet(job, step, &data);
 }
 
-static int place_chart(XmlNode **anchor, Step *step, Part *drawing) {
+/* In EMU: what is given, or else what the chart's xdr:ext has. */
+static int64_t side_of(Step *step, const char *key, const XmlNode *size) {
+    bool is_width = text_equal(key, "width");
+    if (json_get(step->op, key))
+        return (int64_t)(json_number(step->op, key, 0) * EMU_PER_POINT);
+    return xml_integer(size, is_width ? "cx" : "cy", (int64_t)(is_width ? USUAL_WIDTH : USUAL_HEIGHT) * EMU_PER_POINT);
+}
+
+/* Its top left corner stays. One that was stretched between two cells gets a size of its own. */
+static int resize_chart(Step *step, XmlNode *anchor) {
+    XmlNode *to = xml_child(anchor, "xdr:to");
+    if (!xml_child(anchor, "xdr:ext") && !(to && json_get(step->op, "width") && json_get(step->op, "height")))
+        return INVALID(step, "Give both width and height, or a range as at.", "the chart's size goes by its cells");
+    if (to) {
+        xml_insert_before(to, xml_new(step->ctx, "xdr:ext"));
+        xml_remove(to);
+        xml_rename(anchor, "xdr:oneCellAnchor");
+        xml_set(step->ctx, anchor, "editAs", NULL);
+    }
+    XmlNode *size = xml_child(anchor, "xdr:ext");
+    xml_set_integer(step->ctx, size, "cx", side_of(step, "width", size));
+    xml_set_integer(step->ctx, size, "cy", side_of(step, "height", size));
+    return 0;
+}
+
+static int place_chart(XmlNode **anchor, Step *step, Part *drawing, const XmlNode *size) {
     Range used = step->sheet->grid->used, cells = range_of((Address){2, MIN(used.last.column + 2, LAST_COLUMN)});
     if (json_get(step->op, "at"))
         TRY(step_range(&cells, step, "at"));
-    return drawing_add_anchor(anchor, step->sheet, drawing, cells,
-                              (int64_t)(json_number(step->op, "width", USUAL_WIDTH) * EMU_PER_POINT),
-                              (int64_t)(json_number(step->op, "height", USUAL_HEIGHT) * EMU_PER_POINT));
+    return drawing_add_anchor(anchor, step->sheet, drawing, cells, side_of(step, "width", size),
+                              side_of(step, "height", size));
 }
 
 int xlsx_add_chart(Step *step) {
@@ -114,7 +138,7 @@ int xlsx_add_chart(Step *step) {
     TRY(chart_add(&link, &job, drawing));
     TRY(chart_begin(&job));
     TRY(draw(&job, step));
-    TRY(place_chart(&anchor, step, drawing));
+    TRY(place_chart(&anchor, step, drawing, NULL));
     int64_t id = drawing_next_id(anchor);
     const char *name = json_string(step->op, "name", text_format(ctx, "Chart %" PRId64, id - 1));
     XmlNode *frame = xml_build(ctx, NULL,
@@ -147,10 +171,10 @@ int xlsx_set_chart(Step *step) {
         xml_set(step->ctx, about, "descr", json_string(step->op, "alt", ""));
     json_add_string(step->ctx, step->change, "name", xml_get(about, "name"));
     if (!json_get(step->op, "at") && (json_get(step->op, "width") || json_get(step->op, "height")))
-        return INVALID(step, "Give at too.", "a new size needs the chart's place");
+        return resize_chart(step, anchor);
     if (!json_get(step->op, "at") || !object)
         return 0;
-    TRY(place_chart(&moved, step, drawing));
+    TRY(place_chart(&moved, step, drawing, xml_child(anchor, "xdr:ext")));
     xml_insert_before(moved->last, object);
     xml_insert_before(anchor, moved);
     xml_remove(anchor);
