@@ -50,9 +50,10 @@ int answer_select(Question *question) {
     int status = make_mark(mark, question);
     pthread_mutex_lock(&preview->lock);
     Held *held = find_own(question);
-    if (!held && !status)
-        held = find_oldest(preview);
     if (held)
+        held_forget(held);
+    held = find_oldest(preview);
+    if (!status)
         held_forget(held);
     if (!status)
         status = pointed_publish(&held->pointed, ctx, &preview->composition->workspace, question->path, mark);

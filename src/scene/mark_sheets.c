@@ -167,7 +167,10 @@ static int find_sheet(Sheet **out, bool *is_renamed, Context *ctx, const Workboo
     *is_renamed = !by_name;
     if (by_id && by_id != *out)
         return mark_fail_gone(ctx, "another sheet has taken its sheet's name or place");
-    return *out && (*out)->has_cells ? 0 : mark_fail_gone(ctx, "its sheet was deleted");
+    if (!*out || !(*out)->has_cells)
+        TRY(mark_fail_gone(ctx, "its sheet was deleted"));
+    NEED(*out);
+    return 0;
 }
 
 /* Cells have no identity. An edit of them, or beside them, changes one of three signs; rows or columns that come, go or
