@@ -167,9 +167,10 @@ const ChildOrder child_orders[] = {
      "c:date1904 c:lang c:roundedCorners c:style c:clrMapOvr c:pivotSource c:protection c:chart c:spPr c:txPr "
      "c:externalData c:printSettings c:userShapes c:extLst",
      ORDER_REQUIRED},
+    /* Excel 2016 writes its extensions before showDLblsOverMax. */
     {"c:chart",
      "c:title c:autoTitleDeleted c:pivotFmts c:view3D c:floor c:sideWall c:backWall c:plotArea c:legend c:plotVisOnly "
-     "c:dispBlanksAs c:showDLblsOverMax c:extLst",
+     "c:dispBlanksAs c:showDLblsOverMax|c:extLst",
      ORDER_REQUIRED},
     {"c:barChart c:bar3DChart c:lineChart c:line3DChart c:areaChart c:area3DChart c:pieChart c:pie3DChart c:ofPieChart "
      "c:doughnutChart c:scatterChart c:bubbleChart c:radarChart c:stockChart c:surfaceChart c:surface3DChart",
