@@ -22,7 +22,9 @@ static void check_order(Survey *inspection, const XmlNode *parent) {
         parent->first && parent->first != parent->last ? map_get(&inspection->orders, parent->name) : NULL;
     const XmlNode *latest = NULL;
     int highest = 0;
-    EACH_CHILD (child, order && order->force != ORDER_USUAL ? parent : NULL) {
+    if (!order || order->force == ORDER_USUAL)
+        return;
+    EACH_CHILD (child, parent) {
         int rank = child_rank(order, child->name);
         if (rank < 0)
             continue;

@@ -62,6 +62,15 @@ TEST(each_sparkline_shows_its_own_row) {
     assert_has(read_part("a.xlsx", SHEET), "type=\"stacked\"");
 }
 
+TEST(a_moved_chart_keeps_its_extent) {
+    make_sales();
+    edit("a.xlsx", "{'op':'add_chart','sheet':'Sales','data':'A1:B4','at':'D2:F6'},"
+                   "{'op':'set_chart','sheet':'Sales','at':'H12'}");
+    const char *drawing = read_part("a.xlsx", "xl/drawings/drawing1.xml");
+    assert_has(drawing, "<xdr:from><xdr:col>7</xdr:col><xdr:colOff>0</xdr:colOff><xdr:row>11<");
+    assert_has(drawing, "<xdr:to><xdr:col>10</xdr:col><xdr:colOff>0</xdr:colOff><xdr:row>16<");
+}
+
 TEST(a_deleted_picture_leaves_the_package) {
     make_workbook("a.xlsx", "");
     write_png("p.png", 20, 10);
@@ -111,7 +120,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_filter_hides_rows_and_subtotals_follow), CASE(a_moved_sheet_keeps_its_own_names),
         CASE(a_deleted_name_leaves_no_value_behind),    CASE(deleted_cells_close_up_and_references_follow),
-        CASE(each_sparkline_shows_its_own_row),         CASE(a_deleted_picture_leaves_the_package),
-        CASE(a_copied_sheet_has_threads_of_its_own),    CASE(a_sheet_is_not_copied_without_its_slicers)};
+        CASE(each_sparkline_shows_its_own_row),         CASE(a_moved_chart_keeps_its_extent),
+        CASE(a_deleted_picture_leaves_the_package),     CASE(a_copied_sheet_has_threads_of_its_own),
+        CASE(a_sheet_is_not_copied_without_its_slicers)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,11 +4,14 @@
 
 /* Settings that the schema does not know come after those that it does. */
 static XmlNode *place(XmlNode *properties, XmlNode *child) {
-    const ChildOrder *order = child && xml_is(properties, "w:settings") ? child_order_of(properties->name) : NULL;
-    EACH_CHILD (other, order ? properties : NULL)
-        if (child_rank(order, other->name) < 0 || child_rank(order, other->name) > child_rank(order, child->name))
+    if (!child || !xml_is(properties, "w:settings"))
+        return xml_place(properties, child);
+    const ChildOrder *order = child_order_of("w:settings");
+    int rank = child_rank(order, child->name);
+    EACH_CHILD (other, properties)
+        if (child_rank(order, other->name) < 0 || child_rank(order, other->name) > rank)
             return xml_insert_before(other, child);
-    return xml_place(properties, child);
+    return xml_append(properties, child);
 }
 
 XmlNode *properties_of(Context *ctx, XmlNode *owner) {

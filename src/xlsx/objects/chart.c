@@ -170,9 +170,12 @@ int xlsx_set_chart(Step *step) {
     if (json_get(step->op, "alt"))
         xml_set(step->ctx, about, "descr", json_string(step->op, "alt", ""));
     json_add_string(step->ctx, step->change, "name", xml_get(about, "name"));
-    if (!json_get(step->op, "at") && (json_get(step->op, "width") || json_get(step->op, "height")))
-        return resize_chart(step, anchor);
-    if (!json_get(step->op, "at") || !object)
+    Range cells = {0};
+    if (json_get(step->op, "at"))
+        TRY(step_range(&cells, step, "at"));
+    if (!cells.first.row || (range_is_cell(cells) && drawing_move_anchor(step->ctx, anchor, cells.first)))
+        return json_get(step->op, "width") || json_get(step->op, "height") ? resize_chart(step, anchor) : 0;
+    if (!object)
         return 0;
     TRY(place_chart(&moved, step, drawing, xml_child(anchor, "xdr:ext")));
     xml_insert_before(moved->last, object);

@@ -106,6 +106,16 @@ int drawing_add_anchor(XmlNode **anchor, Sheet *sheet, Part *drawing, Range cell
     return 0;
 }
 
+bool drawing_move_anchor(Context *ctx, XmlNode *anchor, Address corner) {
+    XmlNode *from = xml_child(anchor, "xdr:from"), *to = xml_child(anchor, "xdr:to");
+    for (int sideways = 0; from && sideways < 2; sideways++) {
+        int64_t distance = (int64_t)line_of(corner, sideways) - marker_line(from, sideways);
+        set_marker(ctx, to, sideways, marker_line(to, sideways) + distance);
+        set_marker(ctx, from, sideways, line_of(corner, sideways));
+    }
+    return from != NULL;
+}
+
 int64_t drawing_next_id(const XmlNode *anchor) {
     return MIN(xml_greatest(anchor->parent, "xdr:cNvPr", "id", 1), INT32_MAX - 1) + 1;
 }
