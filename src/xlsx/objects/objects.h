@@ -38,9 +38,9 @@ int drawing_open(Part **out, Sheet *sheet);
 int drawing_add_anchor(XmlNode **anchor, Sheet *sheet, Part *drawing, Range cells, int64_t width, int64_t height);
 /* The anchor of the chart or picture that the step's `name` or `at` means. `kind` is "c:chart" or "xdr:pic". */
 int drawing_find(XmlNode **anchor, Part **drawing, Step *step, const char *kind);
-/* A number that no object in the drawing has. */
 /* One that is stretched between two cells keeps its number of rows and columns. False if no cell holds it. */
 bool drawing_move_anchor(Context *ctx, XmlNode *anchor, Address corner);
+/* A number that no object in the drawing has. */
 int64_t drawing_next_id(const XmlNode *anchor);
 /* Reads cells as a chart caches them: an array of numbers, strings and nulls, and the first number's format. */
 int chart_read_cells(Json **values, const char **format, Context *ctx, Sheet *sheet, Range range, bool as_text);
