@@ -1,6 +1,8 @@
 /* The one copier of parts and nodes between packages. */
 #include "opc/graft.h"
 
+#include "opc/old_charts.h"
+
 #include "opc/internal.h"
 
 #define SHARED_KINDS "image media video audio hdphoto"
@@ -65,6 +67,8 @@ int graft_part(Part **out, Graft *graft, Part *original) {
     if (graft->to->strict != graft->from->strict && text_ends(type, "xml") && !text_starts(type, "image/"))
         add_translated(&translated, buffer_slice(&bytes), graft->to->strict);
     TRY(part_set_bytes(*out, buffer_slice(translated.size ? &translated : &bytes)));
+    if (graft->from != graft->to)
+        TRY(old_chart_spell_out(*out, graft->from));
     TRY(graft_equate(graft, original, *out));
     return LIST_ADD(ctx, &graft->originals, original);
 }
