@@ -116,12 +116,45 @@ TEST(a_sheet_is_not_copied_without_its_slicers) {
     fails("refused", "office_edit", "{'path':'a.xlsx','ops':[{'op':'copy_sheet','sheet':'Data','name':'Two'}]}");
 }
 
+TEST(a_thread_goes_whole_with_its_cell) {
+    make_thread("a.xlsx");
+    edit("a.xlsx", "{'op':'add_sheet','name':'Two'},{'op':'copy_range','sheet':'Data','range':'A1','to':'C3'},"
+                   "{'op':'move_range','sheet':'Data','range':'A1','to':'Two!B2'}");
+    const char *copied = read_part("a.xlsx", "xl/threadedComments/threadedComment1.xml"),
+               *moved = read_part("a.xlsx", "xl/threadedComments/threadedComment2.xml"),
+               *id = slice_copy(fixture.ctx, (Slice){strstr(moved, " id=") + 5, strlen(THREAD)});
+    assert_has(copied, "Because.");
+    assert_lacks(copied, quoted("ref='A1'"));
+    assert_lacks(copied, id);
+    assert_has(moved, quoted("ref='B2'"));
+    assert_has(moved, quoted("parentId='%s'", id));
+    assert_has(read_part("a.xlsx", "xl/comments2.xml"), quoted("tc=%s", id));
+}
+
+TEST(a_chart_from_office_2007_keeps_its_switches_off) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['k','v'],['a',-1]]}],"
+         "'ops':[{'op':'add_chart','data':'A1:B2','at':'D1'},{'op':'set_properties','company':'Acme'}]}");
+    patch_part("a.xlsx", "xl/charts/chart1.xml", "<c:invertIfNegative val='0'/>", "");
+    write_part("a.xlsx", "docProps/app.xml",
+               "<Properties xmlns='http://schemas.openxmlformats.org/officeDocument/2006/extended-properties'>"
+               "<Application>Microsoft Excel</Application><AppVersion>12.0000</AppVersion></Properties>");
+    make_workbook("b.xlsx", "");
+    edit("b.xlsx", "{'op':'copy_sheet','from':'a.xlsx','sheet':'S'}");
+    assert_has(read_part("b.xlsx", "xl/charts/chart1.xml"), quoted("<c:invertIfNegative val='0'/>"));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(a_filter_hides_rows_and_subtotals_follow), CASE(a_moved_sheet_keeps_its_own_names),
-        CASE(a_deleted_name_leaves_no_value_behind),    CASE(deleted_cells_close_up_and_references_follow),
-        CASE(each_sparkline_shows_its_own_row),         CASE(a_moved_chart_keeps_its_extent),
-        CASE(a_deleted_picture_leaves_the_package),     CASE(a_copied_sheet_has_threads_of_its_own),
-        CASE(a_sheet_is_not_copied_without_its_slicers)};
+    const struct CMUnitTest tests[] = {CASE(a_filter_hides_rows_and_subtotals_follow),
+                                       CASE(a_moved_sheet_keeps_its_own_names),
+                                       CASE(a_deleted_name_leaves_no_value_behind),
+                                       CASE(deleted_cells_close_up_and_references_follow),
+                                       CASE(each_sparkline_shows_its_own_row),
+                                       CASE(a_deleted_picture_leaves_the_package),
+                                       CASE(a_copied_sheet_has_threads_of_its_own),
+                                       CASE(a_sheet_is_not_copied_without_its_slicers),
+                                       CASE(a_thread_goes_whole_with_its_cell),
+                                       CASE(a_moved_chart_keeps_its_extent),
+                                       CASE(a_chart_from_office_2007_keeps_its_switches_off)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 /* Adding, moving, copying and clearing comments. */
+#include "opc/graft.h"
 #include "text/xstring.h"
 #include "xlsx/escapes.h"
 #include "xlsx/objects/objects.h"
@@ -86,9 +87,13 @@ static int add_comment(Sheet *sheet, Notes *notes, Address at, const char *autho
         id++;
     if (!known)
         xml_build(ctx, authors, "<x:author>%s</x:author>", author);
-    xml_append(xml_build(ctx, xml_child(root, "x:commentList"), "<x:comment ref=\"%s\" authorId=\"%u\"/>",
-                         address_text(ctx, at), id),
-               text);
+    XmlNode *note = xml_build(ctx, xml_child(root, "x:commentList"), "<x:comment ref=\"%s\" authorId=\"%u\"/>",
+                              address_text(ctx, at), id);
+    xml_append(note, text);
+    if (text_starts(author, "tc={")) { /* It stands for that thread. */
+        xml_allow_extension(ctx, root, "xr", "http://schemas.microsoft.com/office/spreadsheetml/2014/revision");
+        xml_set(ctx, note, "xr:uid", author + strlen("tc="));
+    }
     return vml_add_note_box(sheet, &notes->boxes, at, rich_text_stored(ctx, text).size);
 }
 
@@ -104,6 +109,8 @@ int comments_copy(Sheet *from, Range range, Sheet *to, Address corner) {
     XmlNode *root;
     Notes *notes;
     Address at;
+    Threads threads;
+    TRY(threads_take(&threads, from, range, to, corner));
     TRY(part_related_xml(&root, from->part, "comments"));
     EACH_CHILD (comment, xml_child(root, "x:commentList")) {
         if (!address_parse(&at, slice_of(xml_get(comment, "ref"))) || !range_contains(range, at))
@@ -114,14 +121,17 @@ int comments_copy(Sheet *from, Range range, Sheet *to, Address corner) {
         Copied copy = {{at.row - range.first.row + corner.row, at.column - range.first.column + corner.column},
                        text_starts(xml_text(author), "tc=") ? "" : xml_text(author),
                        xml_copy(to->book->ctx, xml_child(comment, "x:text"))};
+        const char *thread = map_get(&threads.ids, address_text(&scratch, copy.at));
+        if (thread)
+            copy.author = text_format(to->book->ctx, "tc=%s", thread);
         TRY(LIST_ADD(&scratch, &copies, copy));
     }
     if (!copies.count)
-        return 0;
+        return threads_put(&threads, to);
     TRY(survey_notes(&notes, &scratch, to));
     EACH (copy, &copies)
         TRY(add_comment(to, notes, copy->at, copy->author, copy->text));
-    return 0;
+    return threads_put(&threads, to);
 }
 
 int xlsx_add_comment(Step *step) {

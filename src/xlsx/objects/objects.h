@@ -25,6 +25,15 @@ int sheet_sync_headers(Sheet *sheet);
 
 /* For a sheet that is a copy of one in `origin`: its threaded comments get ids of their own, and their authors. */
 int threads_adopt(Sheet *copy, Workbook *origin);
+
+/* Copies of the threaded comments of a range, with their new cells and ids of their own. */
+typedef struct Threads {
+    XmlNode *root; /* NULL if there are none. */
+    Map ids;       /* Of each thread, by its new cell. */
+} Threads;
+
+int threads_take(Threads *out, Sheet *from, Range range, Sheet *to, Address corner);
+int threads_put(const Threads *threads, Sheet *to);
 int comments_clear(Sheet *sheet, Range range);
 int comments_copy(Sheet *from, Range range, Sheet *to, Address corner);
 
