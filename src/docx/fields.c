@@ -2,13 +2,24 @@
 
 #include "docx/line.h"
 
+/* Between quotes, a backslash goes before a quote or a backslash that is meant as such. */
+static const char *take_quoted(Context *ctx, const char **rest) {
+    BUFFER(word, ctx);
+    const char *at = *rest + 1;
+    for (; *at && *at != '"'; at++) {
+        at += *at == '\\' && (at[1] == '"' || at[1] == '\\');
+        buffer_put(&word, *at);
+    }
+    *rest = at + (*at != 0);
+    return buffer_keep(&word, ctx);
+}
+
 static int split_words(Field *field, Context *ctx) {
     for (const char *at = field->instruction; *(at += strspn(at, " \t\n"));) {
-        bool is_quoted = *at == '"';
-        size_t size = strcspn(at + is_quoted, is_quoted ? "\"" : " \t\n\"");
-        TRY(LIST_ADD(ctx, &field->words, slice_copy(ctx, (Slice){at + is_quoted, size})));
-        at += size + is_quoted;
-        at += is_quoted && *at;
+        size_t size = strcspn(at, " \t\n\"");
+        const char *word = size ? slice_copy(ctx, (Slice){at, size}) : take_quoted(ctx, &at);
+        TRY(LIST_ADD(ctx, &field->words, word));
+        at += size;
     }
     return 0;
 }

@@ -334,6 +334,26 @@ static int diff_margin_places(Diff *diff, const Document *before, const Document
     return 0;
 }
 
+/* A note's place is that of its mark in the text. The order in their part means nothing. */
+static int notes_in_order(NodeList *out, Document *document, const XmlNode *root) {
+    Context *ctx = document->ctx;
+    const char *mark = xml_is(root, "w:footnotes") ? "w:footnoteReference" : "w:endnoteReference";
+    Map by_id = {0}, taken = {0};
+    EACH_CHILD (note, root)
+        TRY(map_put(ctx, &by_id, text_or(xml_get(note, "w:id"), ""), note));
+    EACH_BELOW (reference, xml_is_any(root, "w:footnotes w:endnotes") ? document->body : NULL, mark) {
+        XmlNode *note = map_get(&by_id, xml_get(reference, "w:id"));
+        if (note && !node_map_get(&taken, note)) {
+            TRY(node_map_put(ctx, &taken, note, note));
+            TRY(LIST_ADD(ctx, out, note));
+        }
+    }
+    EACH_CHILD (note, root)
+        if (!node_map_get(&taken, note))
+            TRY(LIST_ADD(ctx, out, note));
+    return 0;
+}
+
 static int story_items(Items *out, const Numbering *numbering, const char *kind) {
     Document *document = numbering->document;
     Gathering job = {document->ctx, document, numbering, .out = out};
@@ -342,7 +362,10 @@ static int story_items(Items *out, const Numbering *numbering, const char *kind)
         return margin_items(out, numbering, kind);
     TRY(part_related(&job.part, document->package->main, kind));
     TRY(part_xml(&root, job.part));
-    EACH_CHILD (note, root) {
+    NodeList notes = {0};
+    TRY(notes_in_order(&notes, document, root));
+    EACH (each, &notes) {
+        XmlNode *note = *each;
         job.where = text_format(document->ctx, "%s %s", xml_local(note), text_or(xml_get(note, "w:id"), ""));
         if (xml_is_any(note, "w:footnote w:endnote w:comment") &&
             text_equal(text_or(xml_get(note, "w:type"), "normal"), "normal"))

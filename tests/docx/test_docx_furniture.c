@@ -16,43 +16,30 @@ static const char *body(void) {
     return read_part("a.docx", "word/document.xml");
 }
 
+static void make_paragraphs(const char *path, const char *const *blocks, size_t count) {
+    BUFFER(all, fixture.ctx);
+    for (size_t index = 0; index < count; index++)
+        buffer_format(&all, text_starts(blocks[index], "<w:r>") ? "<w:p>%s</w:p>" : "%s", blocks[index]);
+    make_document(path, buffer_text(&all));
+}
+
 /* The lines of a table of contents with these switches, each followed by |. */
 static const char *contents_with(const char *switches) {
     BUFFER(lines, fixture.ctx);
-    make_document(
-        "a.docx",
-        text_format(
-            fixture.ctx,
-            "<w:p>" FIELD("TOC %s \\n", "old") "</w:p><w:p>" RUN("END") "</w:p>" HEADING(
-                "Outside") "<w:bookmarkStart w:id='1' w:name='Part'/>" HEADING("Inside") "<w:bookmarkEnd w:id='1'/>"
-                                                                                         "<w:p>" FIELD(
-                                                                                             "TC &quot;Marked "
-                                                                                             "one&quot; \\l 2",
-                                                                                             "")
-                                                                                             FIELD(
-                                                                                                 "TC Other \\f B",
-                                                                                                 "") "</w:p>"
-                                                                                                     "<w:p>" RUN(
-                                                                                                         "Figur"
-                                                                                                         "e ") FIELD("S"
-                                                                                                                     "E"
-                                                                                                                     "Q"
-                                                                                                                     " "
-                                                                                                                     "F"
-                                                                                                                     "i"
-                                                                                                                     "g"
-                                                                                                                     "u"
-                                                                                                                     "r"
-                                                                                                                     "e",
-                                                                                                                     "1")
-                                                                                                         RUN(": The "
-                                                                                                             "door") "<"
-                                                                                                                     "/"
-                                                                                                                     "w"
-                                                                                                                     ":"
-                                                                                                                     "p"
-                                                                                                                     ">",
-            switches));
+    const char *const blocks[] = {
+        text_format(fixture.ctx, FIELD("TOC %s", "old"), switches),
+        RUN("END"),
+        HEADING("Outside"),
+        "<w:bookmarkStart w:id='1' w:name='Part'/>",
+        HEADING("Inside"),
+        "<w:bookmarkEnd w:id='1'/>",
+        FIELD("TC &quot;Marked one&quot; \\l 2", ""),
+        FIELD("TC Other \\f B", ""),
+        FIELD("TC &quot;The \\&quot;net\\&quot; sum&quot; \\f Q \\n", ""),
+        RUN("Figure ") FIELD("SEQ Figure", "1") RUN(": The door"),
+        RUN("Map ") FIELD("SEQ Map", "1") RUN(" – The way"),
+    };
+    make_paragraphs("a.docx", blocks, COUNT(blocks));
     edit("a.docx", "{'op':'update_fields'}");
     EACH_JSON (block, at(content_of("a.docx"), "blocks")) {
         if (text_equal(json_string(block, "text", ""), "END"))
@@ -63,12 +50,15 @@ static const char *contents_with(const char *switches) {
 }
 
 TEST(contents_follow_their_switches) {
-    assert_string_equal(contents_with("\\u"), "Outside|Inside|");
-    assert_string_equal(contents_with("\\u \\b Part"), "Inside|");
-    assert_string_equal(contents_with("\\u \\f"), "Outside|Inside|Marked one|");
-    assert_string_equal(contents_with("\\f B"), "Other|");
-    assert_string_equal(contents_with("\\c Figure"), "Figure 1: The door|");
-    assert_string_equal(contents_with("\\a Figure"), "The door|");
+    assert_string_equal(contents_with("\\u \\n"), "Outside|Inside|");
+    assert_string_equal(contents_with("\\u \\b Part \\n"), "Inside|");
+    assert_string_equal(contents_with("\\u \\f \\n"), "Outside|Inside|Marked one|");
+    assert_string_equal(contents_with("\\f B \\n"), "Other|");
+    assert_string_equal(contents_with("\\c Figure \\n"), "Figure 1: The door|");
+    assert_string_equal(contents_with("\\a Figure \\n"), "The door|");
+    assert_string_equal(contents_with("\\a Map \\n"), "The way|");
+    assert_string_equal(contents_with("\\f Q"), "The \"net\" sum|");
+    assert_string_equal(contents_with("\\f B \\p &quot;, p.&quot;"), "Other, p.|");
 }
 
 TEST(a_footer_has_live_page_numbers) {
@@ -133,6 +123,31 @@ TEST(another_authors_format_change_is_not_taken_over) {
     assert_has(markdown_of("a.docx"), "***term***");
 }
 
+TEST(a_property_field_shows_its_own_documents_property) {
+    const char *const blocks[] = {FIELD("DOCPROPERTY Deal \\* MERGEFORMAT", "old"), FIELD("TITLE", "old")};
+    make_paragraphs("a.docx", blocks, COUNT(blocks));
+    make_paragraphs("b.docx", blocks, COUNT(blocks));
+    edit("a.docx", "{'op':'set_properties','title':'Lease','custom':{'Deal':'Elm'}}");
+    edit("b.docx", "{'op':'set_properties','title':'Annex','custom':{'Deal':'Oak'}}");
+    edit("a.docx", "{'op':'append_document','path':'b.docx'},{'op':'update_fields'}");
+    const char *const shown[] = {"Elm", "Lease", "Oak", "Annex"};
+    for (size_t index = 0; index < COUNT(shown); index++)
+        assert_string_equal(text_at(content_of("a.docx"), quoted("blocks/%zu/text", index)), shown[index]);
+}
+
+TEST(notes_that_are_stored_in_another_order_are_no_difference) {
+    const char *const notes[] = {"<w:footnote w:id='1'><w:p>" RUN("First") "</w:p></w:footnote>",
+                                 "<w:footnote w:id='2'><w:p>" RUN("Second") "</w:p></w:footnote>"};
+    for (int side = 0; side < 2; side++) {
+        const char *path = side ? "b.docx" : "a.docx";
+        make_document(
+            path, "<w:p><w:r><w:footnoteReference w:id='1'/></w:r><w:r><w:footnoteReference w:id='2'/></w:r></w:p>");
+        add_part(path, "word/document.xml", "rId90", "footnotes", "word/footnotes.xml",
+                 text_format(fixture.ctx, "<w:footnotes>%s%s</w:footnotes>", notes[side], notes[!side]));
+    }
+    assert_json(call("office_diff", "{'before':'a.docx','after':'b.docx'}"), "changes", "[]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(contents_follow_their_switches),
                                        CASE(a_footer_has_live_page_numbers),
@@ -140,6 +155,8 @@ int main(void) {
                                        CASE(a_new_picture_fits_the_old_frame),
                                        CASE(a_tables_format_reaches_only_its_range),
                                        CASE(a_value_inside_a_merge_is_refused),
-                                       CASE(another_authors_format_change_is_not_taken_over)};
+                                       CASE(another_authors_format_change_is_not_taken_over),
+                                       CASE(a_property_field_shows_its_own_documents_property),
+                                       CASE(notes_that_are_stored_in_another_order_are_no_difference)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #include "docx/assemble/import.h"
 #include "docx/assemble/sections.h"
 #include "docx/edit/links.h"
+#include "docx/property_fields.h"
 
 static bool has_margins(const NodeList *sections) {
     EACH (section, sections)
@@ -47,6 +48,26 @@ static void fold_break(DocumentEditor *editor, XmlNode *holder, const Place *pla
     xml_remove(mark);
 }
 
+/* Word would put this document's property, or an error, in place of what such a field says. */
+static int lock_property_fields(Import *import) {
+    PartList stories;
+    FieldList fields = {0};
+    TRY(document_stories(&stories, import->source));
+    EACH (part, &stories) {
+        XmlNode *root;
+        TRY(part_xml(&root, *part));
+        TRY(fields_scan(&fields, import->ctx, root));
+    }
+    EACH (field, &fields) {
+        const XmlNode *theirs, *ours;
+        TRY(field_property(&theirs, import->source->package, field));
+        TRY(field_property(&ours, import->editor->edit->package, field));
+        if (!text_equal(xml_text(theirs), xml_text(ours)))
+            xml_set(import->ctx, field->begin, "w:fldLock", "1");
+    }
+    return 0;
+}
+
 int docx_append_document(Edit *edit, const Json *op, Json *change) {
     DocumentEditor *editor = edit->model;
     Context *ctx = edit->ctx;
@@ -58,6 +79,7 @@ int docx_append_document(Edit *edit, const Json *op, Json *change) {
     if (editor->tracking) /* All of it is one insertion, in which nothing can have been deleted. */
         TRY(import_accept_changes(&import));
     TRY(import_rename_bookmarks(&import));
+    TRY(lock_property_fields(&import));
     TRY(data_links_adopt(edit, import.source->package, json_string(op, "path", "")));
     TRY(links_import(editor, import.source->package, &import.names));
     import.keeps_numbers = true;

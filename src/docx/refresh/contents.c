@@ -23,9 +23,16 @@ static int list_paragraphs(NodeList *out, Context *ctx, const Field *field) {
     return 0;
 }
 
+static bool shows_page(const Field *field, const Entry *entry) {
+    const char *without = field_switch(field, "\\n");
+    if (entry->omits_page)
+        return false;
+    return !without || (strlen(without) == 3 && (entry->level < without[0] - '0' || entry->level > without[2] - '0'));
+}
+
 /* With the same headings as before, only the words that changed need to. False if the entries do not match them. */
-static int reword(bool *done, DocumentEditor *editor, const NodeList *paragraphs, const EntryList *before,
-                  const EntryList *now) {
+static int reword(bool *done, DocumentEditor *editor, const Field *field, const NodeList *paragraphs,
+                  const EntryList *before, const EntryList *now) {
     NodeList shown = {0};
     EACH (paragraph, paragraphs)
         if (*line_text(editor->ctx, *paragraph))
@@ -40,6 +47,12 @@ static int reword(bool *done, DocumentEditor *editor, const NodeList *paragraphs
         TRY(passage_read(line, shown.items[index], 0));
         const char *text = buffer_text(&line->text), *tab = strrchr(text, '\t');
         size_t end = tab && strlen(tab) < 8 ? (size_t)(tab - text) : line->text.size;
+        /* With no page number, or another separator, the last tab does not end the words. */
+        if (field_switch(field, "\\p") || !shows_page(field, &now->items[index])) {
+            end = strlen(before->items[index].text);
+            if (!(*done = text_starts(text, before->items[index].text)))
+                break;
+        }
         if (!(*done = !memchr(text, BARRIER, end)))
             break;
         TRY(line_replace(editor, &(Match){0, end, now->items[index].text}, REPLACE_WORDS));
@@ -49,7 +62,7 @@ static int reword(bool *done, DocumentEditor *editor, const NodeList *paragraphs
 
 static int add_entry(DocumentEditor *editor, XmlNode *holder, const Field *field, const Entry *entry, int64_t width) {
     Context *ctx = editor->ctx;
-    const char *bookmark, *tab = strchr(entry->text, '\t'), *unnumbered = field_switch(field, "\\n");
+    const char *bookmark, *tab = strchr(entry->text, '\t'), *separator = field_switch(field, "\\p");
     XmlNode *paragraph;
     TRY(bookmark_of(&bookmark, editor, entry->target, "_Toc", false));
     TRY(compose_paragraph(&paragraph, editor, holder,
@@ -69,9 +82,8 @@ static int add_entry(DocumentEditor *editor, XmlNode *holder, const Field *field
     XmlNode *link = xml_add(ctx, paragraph, "w:hyperlink");
     xml_set(ctx, link, "w:anchor", bookmark);
     runs_add_text(editor, link, NULL, entry->text);
-    if (!unnumbered ||
-        (strlen(unnumbered) == 3 && (entry->level < unnumbered[0] - '0' || entry->level > unnumbered[2] - '0'))) {
-        run_add(ctx, link, NULL, "\t");
+    if (shows_page(field, entry)) {
+        run_add(ctx, link, NULL, text_is_empty(separator) ? "\t" : separator);
         runs_add_field(ctx, link, NULL, text_format(ctx, "PAGEREF %s \\h", bookmark), "");
     }
     paragraph_set_direction(editor, paragraph);
@@ -156,7 +168,7 @@ int contents_refresh(DocumentEditor *editor, const Survey *survey, const Field *
     TRY(survey_entries(&now, editor, survey, field));
     TRY(list_paragraphs(&paragraphs, editor->ctx, field));
     if (!editor->updates_all && same_targets(before, &now))
-        TRY(reword(&done, editor, &paragraphs, before, &now));
+        TRY(reword(&done, editor, field, &paragraphs, before, &now));
     if (done)
         return 0;
     if (!paragraphs.count || field->begin == field->end || field_switch(field, "\\s")) {

@@ -93,7 +93,12 @@ static const char *words_after_number(Context *ctx, const XmlNode *paragraph, co
         is_past |= node == number->end;
     }
     const char *words = buffer_keep(&text, ctx);
-    return words + strspn(words, ":.- \t");
+    words += strspn(words, ":.- \t");
+    while (text_starts(words, "–") || text_starts(words, "—") || text_starts(words, "\u00A0")) {
+        words += text_starts(words, "\u00A0") ? strlen("\u00A0") : strlen("–");
+        words += strspn(words, ":.- \t");
+    }
+    return words;
 }
 
 static int add_entry(EntryList *out, Context *ctx, Entry entry, const char *number) {
@@ -110,7 +115,8 @@ static int add_marked(EntryList *out, Context *ctx, const Field *contents, XmlNo
     EACH (mark, marks) {
         int64_t level = integer_or(field_switch(*mark, "\\l"), 1);
         if (level >= MAX(levels.lowest, 1) && level <= MIN(levels.highest, LEVELS))
-            TRY(add_entry(out, ctx, (Entry){node, (int)level, field_argument(*mark)}, NULL));
+            TRY(add_entry(out, ctx,
+                          (Entry){node, (int)level, field_argument(*mark), field_switch(*mark, "\\n") != NULL}, NULL));
     }
     return 0;
 }
@@ -119,9 +125,9 @@ static int add_paragraph(EntryList *out, Context *ctx, const Field *contents, co
                          const FieldPointers *marks) {
     XmlNode *node = paragraph->node;
     if (marks && field_switch(contents, "\\a"))
-        return add_entry(out, ctx, (Entry){node, 1, words_after_number(ctx, node, marks->items[0])}, NULL);
+        return add_entry(out, ctx, (Entry){node, 1, words_after_number(ctx, node, marks->items[0]), false}, NULL);
     if (level)
-        TRY(add_entry(out, ctx, (Entry){node, level, line_text(ctx, node)}, paragraph->shown));
+        TRY(add_entry(out, ctx, (Entry){node, level, line_text(ctx, node), false}, paragraph->shown));
     return marks && !caption_label(contents) ? add_marked(out, ctx, contents, node, marks) : 0;
 }
 

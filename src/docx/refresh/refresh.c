@@ -53,7 +53,7 @@ int refresh_fields(DocumentEditor *editor) {
     TRY(retyped_fields_settle(editor));
     TRY(survey_take(&after, editor));
     EACH (field, &after->fields)
-        if (field_is(field, "SEQ"))
+        if (!field_is(field, "REF"))
             TRY(refresh_value(editor, field, node_map_get(&after->values, field->begin)));
     EACH (field, &after->fields)
         if (field_is(field, "REF"))

@@ -25,6 +25,7 @@ typedef struct Entry {
     XmlNode *target;
     int level;
     const char *text; /* With its number and a tab before it. */
+    bool omits_page;
 } Entry;
 
 typedef LIST(Entry) EntryList;

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "docx/core/address.h"
 #include "docx/core/clauses.h"
+#include "docx/property_fields.h"
 #include "docx/refresh/refresh.h"
 #include "text/counter.h"
 
@@ -219,6 +220,8 @@ int survey_take(Survey **out, DocumentEditor *editor) {
         const char *value = field_is(field, "REF") ? survey_reference(editor, survey, field) : NULL;
         if (field_is(field, "SEQ") && xml_ancestor(field->begin, "w:body"))
             TRY(count_sequence(&value, ctx, &sequences, survey, field));
+        if (!value)
+            TRY(field_property_text(&value, editor->document->package, field));
         TRY(node_map_put(ctx, &survey->values, field->begin, text_or(value, "")));
         if (!field_is(field, "TOC"))
             continue;
