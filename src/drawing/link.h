@@ -85,7 +85,7 @@ void link_place(Context *ctx, Json *link, Slice text, size_t paragraph, size_t s
 
 typedef struct LinkRecorder {
     Fill *fill;
-    const Json *link;  /* NULL if the fill has no `from`. */
+    Json *link;        /* NULL if the fill has no `from`. */
     const Json *typed; /* The values that the caller gave, which have no link. */
     /* Stores the link of a w:p. May be NULL. */
     int (*keep)(void *payload, XmlNode *paragraph, Json *link);
@@ -109,3 +109,11 @@ int link_refresh_text(Refresh *refresh, XmlNode *store, LinkedText *text);
 int link_refresh_part(Refresh *refresh, Part *part);
 /* Fills the lists again that link_refresh_text has made placeholders of. */
 int link_refill(Refresh *refresh, int (*fill)(Edit *edit, const Json *op, Json *change));
+
+/* link/conditions.c */
+
+/* Notes in the recorder's link how the workbook decides the sections below `root`. It comes before any is settled. */
+void link_note_conditions(LinkRecorder *recorder, const XmlNode *root, const char *paragraph,
+                          const char *(*text_of)(Context *ctx, const XmlNode *node));
+/* Fails if these values would decide one otherwise. */
+int link_check_conditions(Context *ctx, const Json *link, const Json *values);

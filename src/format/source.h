@@ -4,10 +4,11 @@
 #include "base/json.h"
 
 typedef enum SourceUse {
-    SOURCE_CELLS, /* All that is used, as it stands. */
-    SOURCE_TABLE, /* With no range, the titles above the header and the notes below the last row are left out. */
-    SOURCE_CHART, /* So are totals and empty lines. */
-    SOURCE_BRIDGE /* As for a chart, but the totals stay. */
+    SOURCE_RECORDS, /* With no range, all that is used, less the rows that are proven to be totals. */
+    SOURCE_TABLE,   /* With no range, the titles above the header and the notes below the last row are left out. */
+    SOURCE_LIST,    /* So are proven totals. */
+    SOURCE_CHART,   /* So are all that look like totals, and empty lines. */
+    SOURCE_BRIDGE   /* As for a chart, but the totals stay. */
 } SourceUse;
 
 typedef struct SourceTable {

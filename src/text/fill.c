@@ -184,6 +184,14 @@ static void report_names(Context *ctx, Json *change, const char *key, const Text
     json_cut_list(ctx, change, key, MOST_LISTED);
 }
 
+bool fill_is_followed(const Json *op) {
+    for (const Json *later = op->next; later; later = later->next)
+        if (text_equal(json_string(later, "op", NULL), "fill") && !json_get(later, "slide") &&
+            !json_get(later, "brackets") && !json_get(op, "brackets"))
+            return true;
+    return json_boolean(op, "is_followed", false);
+}
+
 int fill_end(Fill *fill, Json *change) {
     Context *ctx = fill->ctx;
     TextList unused = {0};
@@ -205,7 +213,7 @@ int fill_end(Fill *fill, Json *change) {
     json_add_count(ctx, change, "filled", fill->replacement->count);
     report_names(ctx, change, "unfilled", &fill->unfilled);
     report_names(ctx, change, "unused", &unused);
-    if (fill->unfilled.count)
+    if (fill->unfilled.count && !fill_is_followed(fill->op))
         context_warn(ctx, "unfilled", "These placeholders got no value and still show: %s.",
                      text_join(ctx, &fill->unfilled, 5));
     if (unused.count)

@@ -32,6 +32,8 @@ typedef struct Fill {
 int fill_open(Fill **out, Context *ctx, const Json *op);
 /* Reports filled, unfilled and unused, with a warning for each of the last two. With `strict`, unfilled names fail. */
 int fill_end(Fill *fill, Json *change);
+/* Whether a later fill of the same call will meet, and report, what this one leaves unfilled. */
+bool fill_is_followed(const Json *op);
 
 /* The name in a text that is one placeholder and nothing else. Empty for any other. */
 Slice fill_sole_name(const Fill *fill, Slice text);
@@ -64,6 +66,8 @@ typedef enum SectionFate { SECTION_UNFILLED, SECTION_STAYS, SECTION_GOES, SECTIO
 
 /* "#name", "^name" or "/name" for a text that is just such a marker; else NULL. */
 const char *fill_marker(const Fill *fill, Slice text);
+/* False for NULL, false, zero, what is empty, and the words "false" and "no". */
+bool fill_is_true(const Json *value);
 SectionFate fill_section_fate(Fill *fill, const char *opening);
 int fill_fail_unclosed(const Fill *fill, const char *opening);
 

@@ -8,9 +8,12 @@ const char *fill_marker(const Fill *fill, Slice text) {
     return text_format(fill->ctx, "%c%.*s", *name.data, SLICE_ARGS(slice_trim(slice_from(name, 1))));
 }
 
-static bool is_true(const Json *value) {
+bool fill_is_true(const Json *value) {
+    if (text_equal(json_string(value, "type", NULL), "number"))
+        value = json_get(value, "value");
     return cJSON_IsTrue(value) || json_first(value) || (cJSON_IsNumber(value) && value->valuedouble != 0) ||
-           (cJSON_IsString(value) && *value->valuestring && !text_in(value->valuestring, "false FALSE False"));
+           (cJSON_IsString(value) && *value->valuestring && !text_equal_caseless(value->valuestring, "false") &&
+            !text_equal_caseless(value->valuestring, "no"));
 }
 
 SectionFate fill_section_fate(Fill *fill, const char *opening) {
@@ -18,9 +21,7 @@ SectionFate fill_section_fate(Fill *fill, const char *opening) {
     if (!value || *opening == '/')
         return SECTION_UNFILLED;
     fill_mark_used(fill, slice_of(opening + 1));
-    if (text_equal(json_string(value, "type", NULL), "number"))
-        value = json_get(value, "value");
-    if (is_true(value) != (*opening == '#'))
+    if (fill_is_true(value) != (*opening == '#'))
         return SECTION_GOES;
     return *opening == '#' && cJSON_IsArray(value) ? SECTION_REPEATS : SECTION_STAYS;
 }

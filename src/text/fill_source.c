@@ -2,7 +2,9 @@
 #include "text/fill.h"
 
 Json *fill_value_of_cell(Context *ctx, const Json *cell, bool is_typed) {
-    Json *value = is_typed && json_get(cell, "type") ? json_copy(ctx, cell) : NULL;
+    /* However a zero is shown, a section must know it for one. */
+    bool is_zero = json_number(cell, "value", 1) == 0;
+    Json *value = (is_typed || is_zero) && json_get(cell, "type") ? json_copy(ctx, cell) : NULL;
     if (!value)
         return json_new_string(ctx, json_string(cell, "text", ""));
     EACH_JSON (member, cell)
@@ -42,6 +44,9 @@ int fill_read_source(const Json **whole, SourceTable *table, Edit *edit, const J
     Json *copy = json_copy(ctx, op),
          *values = json_get(copy, "values") ? json_get(copy, "values") : json_add_object(ctx, copy, "values");
     *whole = copy;
-    TRY(edit->host->read_source(table, edit->host->self, from, SOURCE_TABLE));
+    json_add_flag(ctx, copy, "is_followed", fill_is_followed(op));
+    /* A workbook adds up its list itself, and would count a total twice. */
+    TRY(edit->host->read_source(table, edit->host->self, from,
+                                is_typed && json_get(from, "as") ? SOURCE_LIST : SOURCE_TABLE));
     return fill_add_values(values, ctx, table, json_string(from, "as", NULL), is_typed);
 }

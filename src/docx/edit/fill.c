@@ -51,9 +51,12 @@ int docx_fill(Edit *edit, const Json *op, Json *change) {
     TRY(fill_open(&fill, edit->ctx, op));
     TRY(address_scope(&stories, edit->model, NULL));
     FillTree tree = {fill, editor, "w:p", "w:tr", "w:tbl", text_of, insert_copies, remove_block, mend_parent};
+    recorder.fill = fill;
+    EACH (root, &stories)
+        link_note_conditions(&recorder, *root, "w:p", text_of);
     EACH (root, &stories)
         TRY(fill_expand(&tree, *root));
-    TRY(links_record(editor, &recorder, fill));
+    TRY(links_record(editor, &recorder));
     TRY(replacement_begin(&walk, editor, fill->replacement, REPLACE_WHOLE));
     TRY(document_walk(&walk, editor->document));
     TRY(walk_properties(&walk, edit->package));

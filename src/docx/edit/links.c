@@ -56,11 +56,10 @@ int paragraph_add_link(void *editor, XmlNode *paragraph, Json *link) {
     return add_link(editor, paragraph, link);
 }
 
-int links_record(DocumentEditor *editor, LinkRecorder *recorder, Fill *fill) {
+int links_record(DocumentEditor *editor, LinkRecorder *recorder) {
     Walk walk;
     if (!recorder->link)
         return 0;
-    recorder->fill = fill;
     TRY(link_recording_walk(&walk, recorder));
     return document_walk(&walk, editor->document);
 }

@@ -241,7 +241,7 @@ static int look_up(Found *found, Search *search) {
     TRY(refresh_read(&table, refresh, found->link, SOURCE_TABLE));
     const char *list = json_string(table->again, "as", NULL);
     TRY(name ? fill_add_values(values, ctx, table, list, false) : only_cell(&value, ctx, table));
-    value = name ? cJSON_GetStringValue(item_named(values, list, name, &number, &field)) : value;
+    value = name ? fill_text(ctx, item_named(values, list, name, &number, &field)) : value;
     size_t count = json_count(json_get(values, text_or(list, ""))),
            old_count = (size_t)json_integer(found->link, "items", (int64_t)count);
     if (!value && (count == old_count || number <= count))
@@ -253,9 +253,13 @@ static int look_up(Found *found, Search *search) {
         refresh_note(refresh, found->link, text_or(name, json_string(table->again, "range", NULL)),
                      json_new_string(ctx, old), json_new_string(ctx, value));
     for (size_t item = old_count + 1; number == old_count && item <= count; item++)
-        refresh_note(refresh, found->link, text_format(ctx, "%s.%zu.%s", list, item, field), NULL,
-                     json_get(cJSON_GetArrayItem(json_get(values, list), (int)item - 1), field));
+        refresh_note(
+            refresh, found->link, text_format(ctx, "%s.%zu.%s", list, item, field), NULL,
+            json_new_string(
+                ctx, text_or(fill_text(ctx, json_get(cJSON_GetArrayItem(json_get(values, list), (int)item - 1), field)),
+                             "")));
     found->match.with = value;
+    TRY(link_check_conditions(ctx, found->link, values));
     return count != old_count && !refresh->only_checks ? unfill(found, search, table, number, field) : 0;
 }
 

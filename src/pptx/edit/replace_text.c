@@ -100,6 +100,11 @@ int pptx_fill(Edit *edit, const Json *op, Json *change) {
     TRY(replacement_walk(&walk, fill->replacement));
     recorder.fill = fill;
     TRY(link_recording_walk(&recording, &recorder));
+    for (size_t index = 0; recorder.link && index < editor->deck->slides.count; index++) {
+        XmlNode *root;
+        TRY(part_xml(&root, wanted[index] ? editor->deck->slides.items[index].part : NULL));
+        link_note_conditions(&recorder, root, "a:p", drawing_text);
+    }
     for (size_t index = 0; index < editor->deck->slides.count; index++) {
         Page page;
         if (!wanted[index] || !editor->deck->slides.items[index].part)

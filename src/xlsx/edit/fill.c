@@ -1,7 +1,7 @@
 /* fill: values for the {{placeholders}} of a workbook, a row for each item of a list, and sections of rows. */
 #include "text/fill.h"
 #include "xlsx/edit/edit.h"
-#include "xlsx/structure/clip.h"
+#include "xlsx/edit/repeat.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/walk.h"
 
@@ -34,7 +34,17 @@ static int list_blanks(Blanks *blanks, Sheet *sheet) {
     return grid_visit(sheet->grid, 1, LAST_ROW, false, find_blanks, blanks);
 }
 
-/* The sums that end at the rows take in their copies. */
+/* Whether some rows name a list that the items of their own list have. */
+static int names_inner_list(bool *out, Fill *fill, Sheet *sheet, Range model, const char *list) {
+    Blanks blanks = {.book = sheet->book, .opening = fill->opening};
+    TRY(grid_visit(sheet->grid, model.first.row, model.last.row, false, find_blanks, &blanks));
+    EACH_JSON (item, fill_value(fill, slice_of(list)))
+        EACH_JSON (member, item)
+            EACH (blank, &blanks.found)
+                *out |= cJSON_IsArray(member) && member->string && slice_contains(blank->text, member->string);
+    return 0;
+}
+
 static int repeat_rows(Fill *fill, Sheet *sheet, Range model, const char *list, bool in_section) {
     uint32_t height = range_height(model),
              count = (uint32_t)MIN(json_count(fill_value(fill, slice_of(list))), (size_t)LAST_ROW);
@@ -46,11 +56,9 @@ static int repeat_rows(Fill *fill, Sheet *sheet, Range model, const char *list, 
         return FAIL(fill->ctx, QUIRE_LIMIT_EXCEEDED, "Give fewer items.", "the rows of %s would not fit on a sheet",
                     list);
     if (count > 1) {
-        Shift shift = {SHIFT_INSERT, sheet,
-                       lines_range(model.last.row + 1, model.first.row + count * height - 1, false), .grows = true};
-        TRY(shift_apply(&shift));
-        TRY(shift_copy_formats(&shift, "before"));
-        TRY(sheet_copy_range(sheet, model, sheet, shift.block, PASTE_ALL));
+        Repeat repeat = {.sheet = sheet, .model = model, .count = count, .name = list};
+        TRY(names_inner_list(&repeat.is_nested, fill, sheet, model, list));
+        TRY(repeat_apply(&repeat));
     }
     TRY(replacement_walk(&walk, job.replacement));
     TRY(book_walk_begin(&job));

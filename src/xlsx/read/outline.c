@@ -1,6 +1,7 @@
 /* The map of a sheet. A large one is not read to its end: its size is then the one that it declares. */
 #include "xlsx/read/scan.h"
 #include "xlsx/rich.h"
+#include "xlsx/tables.h"
 
 enum { MOST_BYTES_READ = 1 << 20, HEADER_WITHIN = 20, MOST_HEADERS = 40, LONGEST_HEADER = 40, MOST_LISTED = 20 };
 
@@ -8,16 +9,28 @@ typedef struct Survey {
     Range used;
     size_t rows, formulas, header_width;
     uint32_t header_row;
+    bool is_declared; /* The header is that of one of Excel's tables. */
     Json *header;
 } Survey;
 
-/* The header is the first of the widest rows that are mostly text, near the top. */
+static bool heads_a_table(const Survey *survey, const Scan *scan) {
+    EACH (table, &scan->sheet->tables)
+        if (table_has_header(*table) && (*table)->range.first.row == scan->row.number &&
+            (size_t)range_width((*table)->range) * 2 > survey->header_width)
+            return true;
+    return false;
+}
+
+/* The header is a table's, or else the first of the widest rows that are mostly text, near the top. */
 static int consider_header(Survey *survey, Scan *scan) {
     Context *ctx = scan->ctx;
     size_t texts = 0;
     EACH (cell, &scan->row.cells)
         texts += cell->type == CELL_SHARED || cell->type == CELL_INLINE || cell->type == CELL_STRING;
-    if (!texts || scan->row.cells.count <= survey->header_width + survey->header_width / 2)
+    if (survey->is_declared)
+        return 0;
+    survey->is_declared = heads_a_table(survey, scan);
+    if (!survey->is_declared && (!texts || scan->row.cells.count <= survey->header_width + survey->header_width / 2))
         return 0;
     survey->header_width = scan->row.cells.count;
     survey->header_row = scan->row.number;
@@ -77,6 +90,7 @@ int sheet_write_outline(Scan *scan, View *view) {
     Context *ctx = scan->ctx;
     Survey survey = {0};
     bool is_cut;
+    TRY(sheet_load_tables(scan->sheet));
     TRY(take_survey(&survey, &is_cut, scan));
     Json *sheet = json_new_object(ctx), *extras = json_new_object(ctx);
     json_add_string(ctx, sheet, "name", scan->sheet->name);

@@ -15,6 +15,7 @@ typedef struct SourceCell {
 /* The part of a sheet that was read. A line is a row, or with `columns` a column. */
 typedef struct SourceSheet {
     Context *ctx;
+    const Sheet *origin;    /* With its tables loaded. */
     LIST(SourceCell) cells; /* In the order of the sheet. */
     RangeList merges;
     Map hidden_rows;
@@ -24,8 +25,7 @@ typedef struct SourceSheet {
 
 /* source_cells.c */
 
-/* Without `has_looks` it reads only values: no emphasis, sums or merges. */
-int source_load_cells(SourceSheet *out, Sheet *sheet, Range window, bool takes_hidden, bool has_looks);
+int source_load_cells(SourceSheet *out, Sheet *sheet, Range window, bool takes_hidden);
 /* NULL where there is no value and no formula. */
 SourceCell *source_find(const SourceSheet *sheet, Address address);
 /* NULL where nothing is shown. */
@@ -44,12 +44,16 @@ static inline uint32_t source_last(Range range, bool columns) {
 
 /* source_shape.c */
 
+/* If one of Excel's tables holds most of a range's cells, narrows the range to it and the figures that adjoin it. */
+bool source_declared_table(Range *range, const SourceSheet *sheet);
 /* A range less the titles above its header and the notes below its last row. */
 Range source_table_in(const SourceSheet *sheet, Range range);
 /* The last row of the header, which has several where headings span columns. */
 uint32_t source_header_end(const SourceSheet *sheet, Range range);
 /* Whether a line adds up others. */
 bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool columns);
+/* The same for a row of records, where a name is not enough: a customer may be called Total. */
+bool source_is_proven_total(const SourceSheet *sheet, Range range, uint32_t row);
 
 /* source_names.c */
 

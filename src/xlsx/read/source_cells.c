@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "xlsx/read/source.h"
 #include "xlsx/rich.h"
+#include "xlsx/tables.h"
 
 #include <stdlib.h>
 
@@ -128,16 +129,16 @@ static void note_sum(SourceCell *one, Slice formula) {
     one->sums[1] = range_height(range) == 1 && range.first.row == one->address.row;
 }
 
-static int take_row(SourceSheet *out, Scan *scan, bool has_looks) {
+static int take_row(SourceSheet *out, Scan *scan) {
     EACH (cell, &scan->row.cells) {
         SourceCell one = {.address = {scan->row.number, cell->column}, .text = ""};
         if (!source_shows(out, cell->column, true))
             continue;
         if (cell->value.data)
             TRY(describe_cell(&one.described, scan, cell));
-        if (one.described && has_looks)
+        if (one.described)
             describe_look(one.described, scan->sheet->book, cell);
-        if (cell->formula && has_looks)
+        if (cell->formula)
             note_sum(&one, scan_formula(scan, cell));
         one.text = json_string(one.described, "text", "");
         one.is_number = cJSON_IsNumber(json_get(one.described, "value"));
@@ -164,8 +165,10 @@ static void apply_rules(const SourceSheet *sheet, Workbook *book, const XmlNode 
     }
 }
 
-int source_load_cells(SourceSheet *out, Sheet *sheet, Range window, bool takes_hidden, bool has_looks) {
+int source_load_cells(SourceSheet *out, Sheet *sheet, Range window, bool takes_hidden) {
     Scan *scan;
+    TRY(sheet_load_tables(sheet));
+    out->origin = sheet;
     TRY(scan_open(&scan, out->ctx, sheet, window));
     EACH_NAMED (node, takes_hidden ? NULL : xml_child(scan->frame, "x:cols"), "x:col")
         for (int64_t column = MAX(xml_integer(node, "min", 1), 1);
@@ -179,14 +182,14 @@ int source_load_cells(SourceSheet *out, Sheet *sheet, Range window, bool takes_h
         Slice attributes = scan->row.attributes;
         bool is_hidden = attributes_flag(attributes, "hidden") ||
                          (number_parse(&height, attributes_get(attributes, "ht")) && height <= 0);
-        TRY(is_hidden && !takes_hidden ? hide_row(out, scan->row.number) : take_row(out, scan, has_looks));
+        TRY(is_hidden && !takes_hidden ? hide_row(out, scan->row.number) : take_row(out, scan));
     }
     EACH (rows, &scan->hidden_rows)
         for (uint32_t row = rows->first.row; !takes_hidden && row <= rows->last.row; row++)
             TRY(hide_row(out, row));
     LIST_SORT(&out->cells, compare_cells);
     XmlNode *frame = NULL;
-    if (has_looks && scan->records)
+    if (scan->records)
         TRY(records_frame(&frame, out->ctx, scan->records));
     EACH_NAMED (node, xml_child(frame, "x:mergeCells"), "x:mergeCell") {
         Range merge;

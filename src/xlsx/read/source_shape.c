@@ -1,6 +1,7 @@
 /* Telling a table's header from its title, and its totals from its rows. */
 #include "xlsx/layout.h"
 #include "xlsx/read/source.h"
+#include "xlsx/tables.h"
 
 #include <math.h>
 
@@ -47,6 +48,44 @@ static bool is_title(const SourceSheet *sheet, Range range, uint32_t row, Range 
         return false;
     size_t below = source_filled(sheet, range, row + 1, false);
     return filled == 1 ? width > 1 : filled + filled / 2 < below;
+}
+
+static bool has_number(const SourceSheet *sheet, Range range, uint32_t row) {
+    for (uint32_t column = range.first.column; column <= range.last.column; column++) {
+        const SourceCell *cell = source_cell(sheet, row, column, false);
+        if (cell && cell->is_number)
+            return true;
+    }
+    return false;
+}
+
+/* People type beside and under a table, and not every program stretches it over that. */
+static Range with_adjoining(const SourceSheet *sheet, Range table, Range bounds) {
+    while (table.first.column > bounds.first.column && source_filled(sheet, table, table.first.column - 1, true))
+        table.first.column--;
+    while (table.last.column < bounds.last.column && source_filled(sheet, table, table.last.column + 1, true))
+        table.last.column++;
+    for (uint32_t row = table.last.row + 1; row <= bounds.last.row; row++)
+        if (has_number(sheet, table, row) || source_filled(sheet, table, row, false) * 2 > range_width(table))
+            table.last.row = row;
+    return table;
+}
+
+bool source_declared_table(Range *range, const SourceSheet *sheet) {
+    EACH (table, &sheet->origin->tables) {
+        size_t inside = 0, all = 0;
+        if (!table_has_header(*table) || !range_contains(*range, (*table)->range.first))
+            continue;
+        EACH (cell, &sheet->cells) {
+            all += range_contains(*range, cell->address);
+            inside += range_contains(*range, cell->address) && range_contains((*table)->range, cell->address);
+        }
+        if (inside * 2 > all) {
+            *range = with_adjoining(sheet, range_common((*table)->range, *range), *range);
+            return true;
+        }
+    }
+    return false;
 }
 
 Range source_table_in(const SourceSheet *sheet, Range range) {
@@ -118,6 +157,34 @@ static bool adds_up(const SourceSheet *sheet, Range range, uint32_t line, uint32
     return false;
 }
 
+/* Its grand total of averages or maxima is no sum. */
+static bool crosses_a_pivot(const SourceSheet *sheet, Address heading) {
+    EACH (pivot, &sheet->origin->pivots)
+        if (range_contains((*pivot)->range, heading) && heading.column == (*pivot)->range.last.column &&
+            xml_integer(xml_at((*pivot)->root, "x:colFields/x:field"), "x", -1) >= 0)
+            return true;
+    return false;
+}
+
+bool source_is_proven_total(const SourceSheet *sheet, Range range, uint32_t row) {
+    const SourceCell *label = source_cell(sheet, row, range.first.column, false);
+    bool is_said = says_total(sheet->ctx, label) != LABEL_PLAIN;
+    size_t numbers = 0, formulas = 0;
+    EACH (table, &sheet->origin->tables)
+        if (table_has_totals(*table) && (*table)->range.last.row == row && range_overlaps((*table)->range, range))
+            return true;
+    for (uint32_t column = range.first.column; column <= range.last.column; column++) {
+        const SourceCell *cell = source_cell(sheet, row, column, false);
+        if (!cell || !cell->is_number)
+            continue;
+        if (is_said && (cell->sums[0] || adds_up(sheet, range, row, column, false)))
+            return true;
+        numbers++;
+        formulas += cell->sums[0];
+    }
+    return !label && numbers && formulas == numbers;
+}
+
 bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool columns) {
     uint32_t first = source_first(range, !columns), head = columns ? source_header_end(sheet, range) : first;
     Label said = MAX(says_total(sheet->ctx, source_cell(sheet, line, first, columns)),
@@ -133,7 +200,8 @@ bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool 
     }
     /* A column called Total may be an amount like any other. */
     if (columns)
-        return 2 * MAX(formulas, sums) > numbers;
+        return 2 * MAX(formulas, sums) > numbers ||
+               (said == LABEL_TOTAL && crosses_a_pivot(sheet, (Address){head, line}));
     if (formulas || sums || said == LABEL_TOTAL)
         return true;
     for (uint32_t other = range.first.row + 1; said && line == range.last.row && other < line; other++)

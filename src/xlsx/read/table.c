@@ -61,8 +61,10 @@ static int choose_lines(Lines *out, const SourceSheet *sheet, Range range, Sourc
     size_t plain = 0;
     *out = (Lines){NEW_ARRAY(sheet->ctx, size_t, count), NEW_ARRAY(sheet->ctx, bool, count), 0};
     NEED(out->places && out->totals);
-    for (uint32_t line = head + 1; use != SOURCE_CELLS && line < first + count; line++) {
-        out->totals[line - first] = source_is_total(sheet, range, line, columns);
+    bool is_list = use == SOURCE_RECORDS || use == SOURCE_LIST;
+    for (uint32_t line = head + 1; !(is_list && columns) && line < first + count; line++) {
+        out->totals[line - first] =
+            is_list ? source_is_proven_total(sheet, range, line) : source_is_total(sheet, range, line, columns);
         plain += !out->totals[line - first] && source_filled(sheet, range, line, columns);
         TRY(context_check(sheet->ctx));
     }
@@ -70,6 +72,7 @@ static int choose_lines(Lines *out, const SourceSheet *sheet, Range range, Sourc
         bool is_spare = is_found && use >= SOURCE_CHART &&
                         (!source_filled(sheet, range, line, columns) ||
                          (use == SOURCE_CHART && plain && out->totals[line - first]));
+        is_spare |= is_found && is_list && out->totals[line - first];
         if (source_shows(sheet, line, columns) && !is_spare)
             out->places[line - first] = ++out->count;
     }
@@ -150,14 +153,14 @@ int xlsx_read_source(SourceTable *out, Package *package, const Json *from, Sourc
     sheet->ctx = ctx;
     TRY(workbook_open(&book, package));
     TRY(choose(&request, book, from));
-    bool is_followed = use != SOURCE_CELLS && !request.is_found && !request.is_named;
+    bool is_followed = use != SOURCE_RECORDS && !request.is_found && !request.is_named;
     Range window = request.range, *range = &request.range;
     if (is_followed)
         window = (Range){
             {MAX(window.first.row, ROWS_AROUND + 1) - ROWS_AROUND,
              MAX(window.first.column, COLUMNS_AROUND + 1) - COLUMNS_AROUND},
             {MIN(window.last.row + ROWS_AROUND, LAST_ROW), MIN(window.last.column + COLUMNS_AROUND, LAST_COLUMN)}};
-    TRY(source_load_cells(sheet, request.sheet, window, json_boolean(from, "hidden", false), use != SOURCE_CELLS));
+    TRY(source_load_cells(sheet, request.sheet, window, json_boolean(from, "hidden", false)));
     if (is_followed)
         TRY(source_follow(range, sheet, json_get(from, "follow")));
     if (is_followed && ((range->last.row >= window.last.row && window.last.row < LAST_ROW) ||
@@ -173,7 +176,7 @@ int xlsx_read_source(SourceTable *out, Package *package, const Json *from, Sourc
                     "the range is empty");
     if ((uint64_t)range_height(*range) * range_width(*range) > MOST_CELLS)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give a smaller range.", "the range has over a million cells");
-    if (request.is_found && !request.is_named && use != SOURCE_CELLS)
+    if (request.is_found && !request.is_named && !source_declared_table(range, sheet) && use != SOURCE_RECORDS)
         *range = source_table_in(sheet, *range);
     *out = (SourceTable){.again = json_copy(ctx, from)};
     Json *follow = json_set(out->again, "follow", json_new_object(ctx));

@@ -23,6 +23,7 @@ static bool rewrite_term(void *payload, Buffer *out, const Term *term) {
     Rewrite *rewrite = payload;
     const Tree *tree = rewrite->tree;
     const Term *call = term->parent;
+    rewrite->term = term;
     if (rewrite->shift_of && call && call->count > 2 && call->first->next->next == term &&
         shift_lookup_number(rewrite, out, term))
         return true;

@@ -17,6 +17,7 @@ struct Rewrite {
     /* Where the formula at hand stands. */
     Context *scratch;
     const Tree *tree;
+    const Term *term; /* That the token is of. */
     Sheet *home;
     Address cell;        /* Zeroed outside a cell. */
     const XmlNode *node; /* Outside a cell. */
