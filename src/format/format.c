@@ -5,6 +5,7 @@
 #include "base/schema.h"
 #include "base/schema_resource.h"
 #include "base/suggest.h"
+#include "format/fills.h"
 
 enum { MOST_CHANGES_LISTED = 50 };
 
@@ -39,7 +40,7 @@ static int with_example(Context *ctx, const Json *schema, const char *name) {
     return FAIL(ctx, QUIRE_INVALID_ARGUMENT, hint, "%s", error->message);
 }
 
-static int run_one(Edit *edit, const Format *format, Map *schemas, Json *op, Json *changes) {
+static int run_one(Edit *edit, const Format *format, Map *schemas, WaitingFills *waiting, Json *op, Json *changes) {
     Context *ctx = edit->ctx;
     const char *name = json_string(op, "op", NULL);
     const Operation *operation = find_operation(format, name);
@@ -60,17 +61,18 @@ static int run_one(Edit *edit, const Format *format, Map *schemas, Json *op, Jso
         return with_example(ctx, schema, name);
     Json *change = json_add_object(ctx, changes, NULL);
     json_add_string(ctx, change, "op", name);
-    TRY(operation->run(edit, op, change));
+    TRY(text_equal(name, "fill") ? fills_run(edit, operation, waiting, op, change) : operation->run(edit, op, change));
     return context_check(ctx);
 }
 
 int edit_run_operations(Edit *edit, const Format *format, Json *ops) {
     Json *changes = json_array_at(edit->ctx, edit->result, "changes");
     Map schemas = {0};
+    WaitingFills waiting = {0};
     size_t index = 0;
     edit->operations = ops;
     EACH_JSON (op, ops) {
-        int status = run_one(edit, format, &schemas, op, changes);
+        int status = run_one(edit, format, &schemas, &waiting, op, changes);
         if (status) {
             context_locate_error(edit->ctx, "ops[%zu]", index);
             return status;

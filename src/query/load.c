@@ -57,7 +57,21 @@ static int add_column(Loader *loader, uint32_t column, const char *header) {
     return take_column(&loader->slots[column], loader, text_is_empty(header) ? buffer_text(&letters) : header);
 }
 
-static int find_header(uint32_t *out, const Loader *loader) {
+/* Whether only a few rows of words, no wider than about the table, lie between a guessed header and a table's own. */
+static bool is_under_notes(Range table, uint32_t guess, const RowShape *rows, size_t count) {
+    size_t notes = 0;
+    for (const RowShape *row = rows; row < rows + count; row++) {
+        if (row->number == table.first.row)
+            return row->number >= guess && notes + 1 < range_height(table) &&
+                   (!notes || row->filled < 2 * (size_t)range_width(table));
+        if (row->number >= guess && (row->texts < row->filled || row->filled > range_width(table)))
+            return false;
+        notes += row->number >= guess;
+    }
+    return false;
+}
+
+static int find_header(uint32_t *out, Loader *loader) {
     SCRATCH(pass, loader->ctx);
     RowShape rows[HEADER_WITHIN];
     size_t count = 0;
@@ -75,6 +89,11 @@ static int find_header(uint32_t *out, const Loader *loader) {
         rows[count].is_caption = text_ends(slice_copy(&pass, slice_trim(first.text)), ":");
     }
     *out = loader->source->has_header_on_top && count ? rows->number : layout_find_header(rows, count);
+    if (loader->tables.count == 1 && is_under_notes(*loader->tables.items, *out, rows, count))
+        *out = loader->tables.items->first.row;
+    EACH (table, &loader->tables)
+        if (table->first.row == *out)
+            loader->declared = range_union(loader->declared, *table);
     return 0;
 }
 
@@ -254,14 +273,18 @@ static int take_row(Loader *loader) {
     return 0;
 }
 
-static int find_totals(Loader *loader) {
+static int find_tables(Loader *loader) {
     Part *part = loader->piece->sheet->part;
     TRY(part_load_relationships(part));
     EACH (link, &part->relationships) {
         XmlNode *table;
         Range range;
         TRY(part_xml(&table, text_equal((*link)->kind, "table") ? (*link)->part : NULL));
-        if (xml_integer(table, "totalsRowCount", 0) && range_parse(&range, slice_of(xml_get(table, "ref"))))
+        if (!table || !range_parse(&range, slice_of(xml_get(table, "ref"))))
+            continue;
+        if (xml_integer(table, "headerRowCount", 1) && range_contains(loader->piece->range, range.first))
+            TRY(LIST_ADD(loader->ctx, &loader->tables, range));
+        if (xml_integer(table, "totalsRowCount", 0))
             TRY(LIST_ADD(loader->ctx, &loader->totals, (Range){{range.last.row, range.first.column}, range.last}));
     }
     return 0;
@@ -289,12 +312,13 @@ static int load_piece(Loader *loader, const Piece *piece) {
     Source *source = loader->source;
     uint32_t header = 0;
     loader->piece = piece;
-    loader->totals.count = loader->currencies.count = 0;
+    loader->declared = (Range){0};
+    loader->totals.count = loader->tables.count = loader->currencies.count = 0;
     memset(loader->slots, 0, sizeof loader->slots);
     memset(loader->is_taken, 0, sizeof loader->is_taken);
     if (piece->file)
         TRY(take_column(&(int){0}, loader, "_file"));
-    TRY(find_totals(loader));
+    TRY(find_tables(loader));
     for (size_t index = 0; index < MIN(source->given_names.count, LAST_COLUMN + 1U - piece->range.first.column);
          index++)
         TRY(add_column(loader, piece->range.first.column + (uint32_t)index, source->given_names.items[index]));

@@ -43,7 +43,10 @@ typedef struct Loader {
     size_t usual_texts; /* The most that a row of this piece has had. */
     uint32_t last_row;  /* Of the sheet, that was taken. */
     uint32_t last_total;
-    Json *notes; /* Rows of one text since a gap, which are notes if nothing else follows them. */
+    LIST(Range) tables; /* The sheet's Excel tables that have a header. */
+    Range declared;     /* The one whose header is the piece's. */
+    Json *notes; /* Rows of little text since a gap or the end of `declared`, which are notes if nothing else follows
+                    them. */
 } Loader;
 
 /* Whether the row at hand is no data: a total, a balance, or the header again. Fails if that cannot be told. */

@@ -128,14 +128,25 @@ int loader_leaves_out(bool *out, Loader *loader) {
     return 0;
 }
 
+/* People add rows under an Excel table without stretching it, so one that has a number or is mostly full is data. */
+static bool is_note_under_table(const Loader *loader) {
+    if (!loader->declared.first.row || loader->scan->row.number <= loader->declared.last.row)
+        return false;
+    EACH (entry, &loader->row)
+        if (entry->value.kind != VALUE_TEXT)
+            return false;
+    return loader->row.count * 2 <= range_width(loader->declared);
+}
+
 void loader_count_row(Loader *loader) {
     const Entry *first = loader->row.items;
     bool is_lone_text = loader->row.count == 1 && first->value.kind == VALUE_TEXT && loader->source->columns.count > 1;
     bool follows_gap = loader->last_row && loader->scan->row.number > loader->last_row + 1;
     loader->last_row = loader->scan->row.number;
-    if (!is_lone_text || loader->database->totals == TOTALS_KEEP)
+    bool is_under_table = is_note_under_table(loader);
+    if (!(is_lone_text || is_under_table) || loader->database->totals == TOTALS_KEEP)
         loader->notes = NULL;
-    else if (!loader->notes && follows_gap)
+    else if (!loader->notes && (follows_gap || is_under_table))
         loader->notes = json_new_array(loader->database->ctx);
     if (loader->notes)
         json_add(loader->notes, NULL, describe_row(loader, first->value.text));

@@ -119,6 +119,34 @@ const char *fill_list_in(Fill *fill, Slice text) {
     return NULL;
 }
 
+void fill_wait_for(Fill *fill, Slice text) {
+    for (Placeholder place = {0}; next_placeholder(&place, fill, text);) {
+        Slice name = slice_from(place.name, strchr("#^/", *place.name.data) != NULL), list = list_of(fill, name);
+        if (!list.size && !fill_value(fill, name))
+            continue;
+        fill_mark_used(fill, list.size ? list : name);
+        fill->is_waiting = true;
+    }
+}
+
+/* What a bare name becomes in the item at hand, or NULL. One that several lists have gets a name of its own for the
+ * same value, by which a section further in knows that it was bare. */
+static int rename_bare(const char **out, Fill *fill, Slice name) {
+    Context *ctx = fill->ctx;
+    const char *bare = map_find(&fill->bare, name);
+    name = bare ? slice_of(bare) : name;
+    const char *renamed = slice_is(name, ".")
+                              ? text_format(ctx, "%s.%zu", fill->list, fill->item)
+                              : text_format(ctx, "%s.%zu.%.*s", fill->list, fill->item, SLICE_ARGS(name));
+    const Json *value = fill_value(fill, slice_of(renamed));
+    *out = value || list_of(fill, slice_of(renamed)).size ? renamed : NULL;
+    if (!value || cJSON_IsArray(value) || map_find(&fill->owners, name) != fill || json_get(fill->op, "from"))
+        return 0;
+    *out = text_format(ctx, "%s.0", renamed);
+    TRY(map_put(ctx, &fill->bare, *out, slice_copy(ctx, name)));
+    return map_put(ctx, &fill->values, *out, value);
+}
+
 static int find_renames(Replacement *replacement, Slice text) {
     Fill *fill = replacement->payload;
     Context *ctx = fill->ctx;
@@ -130,9 +158,7 @@ static int find_renames(Replacement *replacement, Slice text) {
             renamed = text_format(ctx, "%s.%zu%.*s", fill->list, fill->item,
                                   SLICE_ARGS(slice_from(name, strlen(fill->list))));
         } else if (fill->in_section) {
-            renamed = slice_is(name, ".") ? text_format(ctx, "%s.%zu", fill->list, fill->item)
-                                          : text_format(ctx, "%s.%zu.%.*s", fill->list, fill->item, SLICE_ARGS(name));
-            renamed = fill_value(fill, slice_of(renamed)) || list_of(fill, slice_of(renamed)).size ? renamed : NULL;
+            TRY(rename_bare(&renamed, fill, name));
         }
         if (renamed)
             TRY(LIST_ADD(
@@ -157,6 +183,11 @@ static int index_values(Fill *fill, const Json *parent, const char *path) {
         const char *name = path ? text_format(fill->ctx, "%s.%s", path, key) : key;
         TRY(map_put(fill->ctx, &fill->values, name, value));
         TRY(index_values(fill, value, name));
+        EACH_JSON (member, cJSON_IsArray(parent) && cJSON_IsObject(value) ? value : NULL) {
+            const void *owner = map_get(&fill->owners, member->string);
+            TRY(map_put(fill->ctx, &fill->owners, member->string,
+                        owner && owner != parent ? (const void *)fill : parent));
+        }
     }
     return 0;
 }
@@ -204,13 +235,17 @@ int fill_end(Fill *fill, Json *change) {
     EACH_JSON (value, json_boolean(fill->op, "report_unused", true) ? json_get(fill->op, "values") : NULL)
         if (!map_get(&fill->used, value->string))
             TRY(LIST_ADD(ctx, &unused, value->string));
+    if (json_boolean(fill->op, "is_continued", false))
+        fill->unfilled.count = 0;
     if (json_boolean(fill->op, "strict", false) && fill->unfilled.count)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give each a value; \"\" leaves its place empty.", "no value for %s",
                     text_join(ctx, &fill->unfilled, MOST_LISTED));
-    if (!fill->replacement->count && !fill->used.count && json_boolean(fill->op, "strict", false))
+    if (!fill->replacement->count && !fill->used.count && json_boolean(fill->op, "strict", false) &&
+        !json_boolean(fill->op, "is_again", false))
         return FAIL(ctx, QUIRE_NO_MATCH, "If its placeholders look like {name} or [name], give those as brackets.",
                     "the file has no %sname%s and no blank for any of the values", fill->opening, fill->closing);
     json_add_count(ctx, change, "filled", fill->replacement->count);
+    json_add_flag(ctx, change, "waits", fill->is_waiting);
     report_names(ctx, change, "unfilled", &fill->unfilled);
     report_names(ctx, change, "unused", &unused);
     if (fill->unfilled.count && !fill_is_followed(fill->op))

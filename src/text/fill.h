@@ -22,7 +22,10 @@ typedef struct Fill {
 
     /* The rest is this module's own. */
     Map values, used, missing;
+    Map owners; /* By the name of an item's member, the list that has it, or the fill if several have. */
+    Map bare;   /* By what it was renamed to, a bare name that an inner section may still take for its own. */
     TextList unfilled;
+    bool is_waiting;
     Replacement *renamer;
     const char *list; /* What the renamer is at. */
     size_t item;
@@ -42,6 +45,8 @@ const Json *fill_value(const Fill *fill, Slice name);
 /* A value as it is written. A list is a line for each item. NULL for what has no text, such as most objects. */
 const char *fill_text(Context *ctx, const Json *value);
 void fill_mark_used(Fill *fill, Slice name);
+/* For a text in a section that has no value yet. Notes the values that wait for it. */
+void fill_wait_for(Fill *fill, Slice text);
 
 /* The name of the first list that a placeholder in a text runs over, or NULL. */
 const char *fill_list_in(Fill *fill, Slice text);

@@ -54,6 +54,16 @@ static int repeat(const FillTree *tree, const NodeList *nodes, XmlNode *place, c
     return context_check(ctx);
 }
 
+/* What its names mean is not known until it has a value. */
+static int leave_section(const FillTree *tree, const NodeList *inside) {
+    EACH (node, inside) {
+        SCRATCH(scratch, tree->fill->ctx);
+        fill_wait_for(tree->fill, slice_of(tree->text_of(&scratch, *node)));
+        TRY(replacement_spare(tree->fill->replacement, *node));
+    }
+    return 0;
+}
+
 /* Gives the node to go on from. */
 static int expand_section(XmlNode **next, const FillTree *tree, XmlNode *opening, const char *marker) {
     Context *ctx = tree->fill->ctx;
@@ -61,12 +71,16 @@ static int expand_section(XmlNode **next, const FillTree *tree, XmlNode *opening
     const char *closer = text_format(ctx, "/%s", marker + 1);
     NodeList inside = {0};
     XmlNode *closing = xml_next(opening, NULL);
-    if (fate == SECTION_UNFILLED)
+    if (*marker == '/')
         return 0;
     for (; closing && !text_equal(marker_of(tree, closing), closer); closing = xml_next(closing, NULL))
         TRY(LIST_ADD(ctx, &inside, closing));
     if (!closing)
-        return fill_fail_unclosed(tree->fill, marker);
+        return fate == SECTION_UNFILLED ? 0 : fill_fail_unclosed(tree->fill, marker);
+    if (fate == SECTION_UNFILLED) {
+        *next = xml_next(closing, NULL);
+        return leave_section(tree, &inside);
+    }
     if (fate == SECTION_REPEATS)
         TRY(repeat(tree, &inside, opening, marker + 1, true));
     *next = xml_next(fate == SECTION_STAYS && inside.count ? opening : closing, NULL);

@@ -178,10 +178,27 @@ static int follow_in(Replacement *replacement, Spot *spot) {
     return 0;
 }
 
+int replacement_spare(Replacement *replacement, const XmlNode *node) {
+    uintptr_t key = (uintptr_t)node;
+    return map_store(replacement->ctx, &replacement->spared,
+                     slice_keep(replacement->ctx, (Slice){(const char *)&key, sizeof key}), node);
+}
+
+bool replacement_spares(const Replacement *replacement, const Spot *spot) {
+    for (const XmlNode *node = spot->anchor; node && replacement->spared.count; node = node->parent) {
+        uintptr_t key = (uintptr_t)node;
+        if (map_find(&replacement->spared, (Slice){(const char *)&key, sizeof key}))
+            return true;
+    }
+    return false;
+}
+
 static int replace_in_spot(Walk *walk, Spot *spot) {
     Replacement *replacement = walk->payload;
     Scribe *scribe = scribe_of(&replacement->scribes, spot);
     int status = 0;
+    if (replacement_spares(replacement, spot))
+        return 0;
     replacement->text.styles = spot->styles;
     replacement->text.font = spot->font;
     replacement->is_twin = spot->is_twin;

@@ -22,6 +22,7 @@ struct Replacement {
     ReplaceMode mode;
     Scribes scribes;   /* A document adds its own. */
     MatchList matches; /* In the latest text. */
+    Map spared;        /* What replacement_spare was given. */
 
     /* The rest is this module's and fill's own. */
     MatchFinder finder;
@@ -49,6 +50,9 @@ int replacement_in_drawing(Replacement *replacement, XmlNode *top);
 /* A walk that replaces wherever it goes. What a reader sees is counted. Descriptions, the file's title and the like
  * follow it uncounted, unless one `occurrence` is wanted. */
 int replacement_walk(Walk *out, Replacement *replacement);
+/* Has its walk pass over a node and all that lies in it. */
+int replacement_spare(Replacement *replacement, const XmlNode *node);
+bool replacement_spares(const Replacement *replacement, const Spot *spot);
 /* Reports what was replaced. Fails with no_match unless there was a match, or as many as were expected. `change` may
  * be NULL. */
 int replacement_report(Replacement *replacement, Json *change);

@@ -103,6 +103,8 @@ static int visit_cell(bool *has_changed, BookWalk *job, Row *row, Cell *cell) {
 
 int book_walk_row(void *payload, Row *row) {
     BookWalk *job = payload;
+    if (job->spares && job->spares(job, row->number))
+        return 0;
     EACH (cell, &row->cells) {
         Address address = {row->number, cell->column};
         bool is_spilled = false, has_changed = false;

@@ -15,7 +15,9 @@ typedef struct BookWalk {
      */
     Replacement *replacement;
     bool unshares; /* A cell that changes gets a text of its own. Else a shared text is changed where it stands. */
-    Map renamed;   /* What each text that changed has become, by its folded form. */
+    bool (*spares)(const struct BookWalk *job, uint32_t row); /* May be NULL. */
+    void *payload;
+    Map renamed; /* What each text that changed has become, by its folded form. */
 
     /* The rest is this module's own. */
     Part *strings_part;

@@ -171,9 +171,56 @@ TEST(a_formula_that_spills_down_the_list_is_not_repeated) {
     assert_value("a.xlsx", "A2", "2");
 }
 
+#define SHARED "['To {{name}}'],['{{#people}}'],['{{name}}'],['{{name}} owes {{fee}} {{unit}}'],['{{/people}}']"
+#define SINGLE "{'op':'fill','values':{'name':'Acme','fee':7,'unit':'EUR'}}"
+
+static void assert_section_waits(const char *path) {
+    const char *copy = text_format(fixture.ctx, "one-%s", path);
+    call("office_edit", "{'path':'%s','out':'%s','ops':[" SINGLE "]}", path, copy);
+    assert_has(markdown_of(copy), "To Acme");
+    assert_has(markdown_of(copy), "{{name}} owes {{fee}} {{unit}}");
+    assert_null(at(edit(path, SINGLE ",{'op':'fill','strict':true,'values':{'people':[{'name':'Ann','fee':1},"
+                                     "{'name':'Bo'}]}}"),
+                   "warnings"));
+    assert_has(markdown_of(path), "To Acme");
+    assert_has(markdown_of(path), "Ann owes 1 EUR");
+    assert_has(markdown_of(path), "Bo owes 7 EUR");
+    assert_lacks(markdown_of(path), "{{");
+}
+
+TEST(a_section_with_no_value_yet_is_left_alone) {
+    call("office_generate", "{'path':'a.docx','markdown':'Text','ops':[{'op':'add_table','rows':[" SHARED "]}]}");
+    assert_section_waits("a.docx");
+    call("office_generate", "{'path':'a.pptx','slides':[{'title':'T','table':{'rows':[" SHARED "]}}]}");
+    assert_section_waits("a.pptx");
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[" SHARED "]}]}");
+    assert_section_waits("a.xlsx");
+}
+
+TEST(a_bare_name_is_the_innermost_items) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['{{#teams}}'],['Team {{name}}'],"
+                            "['{{#staff}}'],['{{name}} of {{teams.name}}'],['{{/staff}}'],['{{/teams}}']]}]}");
+    edit("a.xlsx", "{'op':'fill','strict':true,'values':{'teams':[{'name':'Red','staff':[{'name':'Ann'},{'id':2}]}]}}");
+    assert_has(markdown_of("a.xlsx"), "Team Red");
+    assert_has(markdown_of("a.xlsx"), "Ann of Red");
+    assert_has(markdown_of("a.xlsx"), "Red of Red");
+}
+
+TEST(a_query_of_a_sheet_leaves_out_the_notes_around_its_table) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['as','of','last','May'],"
+                            "['name','fee','city','zip'],['Ann',1,'Oslo','a'],['Bo',2],['Cy'],['Di',4],['not'],"
+                            "[null,'yet','audited']]}],'ops':[{'op':'add_table','range':'A2:D5'}]}");
+    const Json *result = call("office_query", "{'path':'a.xlsx','sql':'SELECT count(*), sum(fee) FROM S'}");
+    assert_json(result, "rows", "[[4,7]]");
+    assert_int_equal(json_count(at(result, "left_out")), 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(rows_between_markers_repeat_or_go),
                                        CASE(paragraphs_of_a_slide_between_markers_repeat),
+                                       CASE(a_section_with_no_value_yet_is_left_alone),
+                                       CASE(a_bare_name_is_the_innermost_items),
+                                       CASE(a_query_of_a_sheet_leaves_out_the_notes_around_its_table),
                                        CASE(a_marker_takes_nothing_else_with_it),
                                        CASE(a_workbook_takes_numbers_from_another_as_numbers),
                                        CASE(a_copy_reads_its_own_rows_and_a_total_reads_all),

@@ -61,6 +61,7 @@ int docx_fill(Edit *edit, const Json *op, Json *change) {
     TRY(document_walk(&walk, editor->document));
     TRY(walk_properties(&walk, edit->package));
     TRY(charts_follow_labels(edit, &walk));
-    TRY(forms_fill(edit->model, fill, change));
+    if (!json_boolean(op, "is_again", false))
+        TRY(forms_fill(edit->model, fill, change));
     return fill_end(fill, change);
 }

@@ -87,6 +87,8 @@ static int record(Walk *walk, Spot *spot) {
     size_t number = 0;
     if (spot->is_imported || !spot->is_passage || (!holder && !(xml_is(spot->node, "w:p") && recorder->keep)))
         return 0;
+    if (replacement_spares(fill->replacement, spot))
+        return 0;
     TRY(passage_read(&passage, spot->node, spot->options));
     Slice text = buffer_slice(&passage.text);
     if (!replacement_would_match(fill->replacement, text))

@@ -11,6 +11,14 @@ typedef struct Blank {
     Slice text;
 } Blank;
 
+/* The rows inside a section that has no value yet. */
+typedef struct Waiting {
+    const Sheet *sheet;
+    uint32_t first, last;
+} Waiting;
+
+typedef LIST(Waiting) WaitingList;
+
 typedef struct Blanks {
     Workbook *book;
     const char *opening;
@@ -108,7 +116,43 @@ typedef struct Section {
 
 typedef LIST(Section) SectionList;
 
-/* Those that have a value and lie in no other that has. */
+/* The blank that closes the section which another opens, or NULL. */
+static const Blank *closing_of(const Fill *fill, const Blanks *blanks, const Blank *opening, const char *marker) {
+    const char *closer = text_format(fill->ctx, "/%s", marker + 1);
+    for (const Blank *blank = opening; *marker != '/' && blank < blanks->found.items + blanks->found.count; blank++)
+        if (text_equal(fill_marker(fill, blank->text), closer))
+            return blank->address.row == opening->address.row ? NULL : blank;
+    return NULL;
+}
+
+/* Takes the blanks of the sections that are left out of the list. `out` gets their rows, and may be NULL. */
+static int drop_waiting(WaitingList *out, Fill *fill, const Sheet *sheet, Blanks *blanks) {
+    size_t kept = 0;
+    for (const Blank *blank = blanks->found.items; blank < blanks->found.items + blanks->found.count; blank++) {
+        const char *marker = fill_marker(fill, blank->text);
+        const Blank *closing = marker ? closing_of(fill, blanks, blank, marker) : NULL;
+        if (!closing) {
+            blanks->found.items[kept++] = *blank;
+            continue;
+        }
+        if (out)
+            TRY(LIST_ADD(fill->ctx, out, (Waiting){sheet, blank->address.row + 1, closing->address.row - 1}));
+        while (++blank < closing)
+            fill_wait_for(fill, blank->text);
+    }
+    blanks->found.count = kept;
+    return 0;
+}
+
+static bool is_waiting(const BookWalk *job, uint32_t row) {
+    const WaitingList *waiting = job->payload;
+    EACH (rows, waiting)
+        if (rows->sheet == job->sheet && rows->first <= row && row <= rows->last)
+            return true;
+    return false;
+}
+
+/* Those that have a value and lie in no other. */
 static int find_sections(SectionList *out, Fill *fill, const Blanks *blanks) {
     const Blank *end = blanks->found.items + blanks->found.count;
     for (const Blank *blank = blanks->found.items; blank < end; blank++) {
@@ -116,13 +160,12 @@ static int find_sections(SectionList *out, Fill *fill, const Blanks *blanks) {
         if (!marker)
             continue;
         Section section = {.opening = blank->address, .name = marker + 1, .fate = fill_section_fate(fill, marker)};
+        const Blank *closing = closing_of(fill, blanks, blank, marker);
+        if (!closing && section.fate != SECTION_UNFILLED)
+            return fill_fail_unclosed(fill, marker);
+        blank = closing ? closing : blank;
         if (section.fate == SECTION_UNFILLED)
             continue;
-        const char *closer = text_format(fill->ctx, "/%s", section.name);
-        while (blank < end && !text_equal(fill_marker(fill, blank->text), closer))
-            blank++;
-        if (blank == end || blank->address.row == section.opening.row)
-            return fill_fail_unclosed(fill, marker);
         section.closing = blank->address;
         TRY(LIST_ADD(fill->ctx, out, section));
     }
@@ -154,11 +197,12 @@ static int settle_sections(Fill *fill, Sheet *sheet, Blanks *blanks) {
 }
 
 /* A cell that is one placeholder and nothing else takes a number or a boolean as that, not as text. */
-static int fill_sheet(Fill *fill, Sheet *sheet) {
+static int fill_sheet(WaitingList *waiting, Fill *fill, Sheet *sheet) {
     Blanks blanks = {.book = sheet->book, .opening = fill->opening};
     uint32_t repeated = 0;
     TRY(sheet_grid(sheet));
     TRY(settle_sections(fill, sheet, &blanks));
+    TRY(drop_waiting(NULL, fill, sheet, &blanks));
     for (size_t index = blanks.found.count; index-- > 0;) {
         Blank blank = blanks.found.items[index];
         const char *list = blank.address.row == repeated ? NULL : fill_list_in(fill, blank.text);
@@ -168,6 +212,7 @@ static int fill_sheet(Fill *fill, Sheet *sheet) {
         TRY(repeat_rows(fill, sheet, lines_range(repeated, repeated, false), list, false));
     }
     TRY(list_blanks(&blanks, sheet));
+    TRY(drop_waiting(waiting, fill, sheet, &blanks));
     EACH (blank, &blanks.found) {
         Slice name = fill_sole_name(fill, blank->text);
         if (!name.size)
@@ -189,14 +234,16 @@ static int fill_sheet(Fill *fill, Sheet *sheet) {
 int xlsx_fill(Step *step) {
     Fill *fill;
     SourceTable table;
+    WaitingList waiting = {0};
     const Json *op;
     TRY(fill_read_source(&op, &table, step->edit, step->op, true));
     TRY(fill_open(&fill, step->ctx, op));
     EACH (sheet, &step->book->sheets)
-        TRY((*sheet)->has_cells ? fill_sheet(fill, *sheet) : 0);
+        TRY((*sheet)->has_cells ? fill_sheet(&waiting, fill, *sheet) : 0);
     Walk walk;
     TRY(replacement_walk(&walk, fill->replacement));
-    TRY(book_walk_sheets(&(BookWalk){&walk, step->book, .replacement = fill->replacement}));
+    TRY(book_walk_sheets(&(BookWalk){&walk, step->book, .replacement = fill->replacement, .unshares = waiting.count > 0,
+                                     .spares = is_waiting, .payload = &waiting}));
     TRY(walk_properties(&walk, step->book->package));
     return fill_end(fill, step->change);
 }
