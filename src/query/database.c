@@ -225,6 +225,16 @@ int database_step(Database *database, sqlite3_stmt *statement) {
     return result == SQLITE_ROW ? 0 : result == SQLITE_DONE ? STOP : database_fail(database);
 }
 
+bool column_is_boolean(const Database *database, sqlite3_stmt *statement, int column) {
+    if (sqlite3_column_type(statement, column) != SQLITE_INTEGER ||
+        (uint64_t)sqlite3_column_int64(statement, column) > 1)
+        return false;
+    EACH (source, &database->sources)
+        if (text_equal((*source)->name, sqlite3_column_table_name(statement, column)))
+            return map_get(&(*source)->with_booleans, sqlite3_column_origin_name(statement, column));
+    return false;
+}
+
 Json *column_value(Context *ctx, sqlite3_stmt *statement, int column) {
     int type = sqlite3_column_type(statement, column);
     if (type == SQLITE_INTEGER && llabs(sqlite3_column_int64(statement, column) / 2) >> 52)

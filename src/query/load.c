@@ -215,7 +215,8 @@ static int bind_entry(Loader *loader, const Entry *entry) {
         return 0;
     case VALUE_BOOLEAN:
         sqlite3_bind_int(loader->insert, entry->slot + 1, slice_is(text, "TRUE"));
-        return 0;
+        return map_put(ctx, &loader->source->with_booleans, loader->source->columns.items[entry->slot - 1],
+                       loader->source);
     case VALUE_DATE:
         tally->numbers++;
         break;

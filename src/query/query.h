@@ -33,6 +33,7 @@ typedef struct Source {
     uint32_t header_row;
     size_t rows;
     Map hazards;        /* By column name, the first in the order of their kinds. */
+    Map with_booleans;  /* The names of the columns that have a TRUE or a FALSE. */
     Map amount_formats; /* By column name, the number format of a column whose amounts have one currency. */
 } Source;
 
@@ -77,6 +78,8 @@ int database_prepare(sqlite3_stmt **out, Database *database, const char *sql);
 /* STOP after the last row. */
 int database_step(Database *database, sqlite3_stmt *statement);
 int database_fail(Database *database);
+/* Whether a value is a cell's TRUE or FALSE, which SQL has as 1 or 0. */
+bool column_is_boolean(const Database *database, sqlite3_stmt *statement, int column);
 Json *column_value(Context *ctx, sqlite3_stmt *statement, int column);
 /* A name in double quotes. */
 const char *sql_name(Context *ctx, const char *name);

@@ -128,8 +128,12 @@ static int prepare(Answer *answer, bool recalculate) {
 int answer_next_row(Json **row, Context *ctx, const Answer *answer) {
     TRY(database_step(answer->database, answer->statement));
     *row = json_new_array(ctx);
+    bool is_for_cells = json_get(answer->call->arguments, "into");
     EACH (column, &answer->columns)
-        json_add(*row, NULL, column_value(ctx, answer->statement, *column));
+        json_add(*row, NULL,
+                 is_for_cells && column_is_boolean(answer->database, answer->statement, *column)
+                     ? json_new_boolean(ctx, sqlite3_column_int(answer->statement, *column))
+                     : column_value(ctx, answer->statement, *column));
     return context_check(ctx);
 }
 

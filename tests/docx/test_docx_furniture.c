@@ -49,6 +49,17 @@ static const char *contents_with(const char *switches) {
     return buffer_keep(&lines, fixture.ctx);
 }
 
+TEST(a_caption_goes_on_with_the_documents_own_numbers) {
+    const char *const blocks[] = {RUN("Karte ") FIELD("SEQ Karte", "1") RUN(" Weg"),
+                                  RUN("Tabelle ") FIELD("SEQ Tabelle", "1") RUN(" Preise")};
+    make_paragraphs("a.docx", blocks, COUNT(blocks));
+    edit("a.docx", "{'op':'add_table','at':'end','rows':[['a']],'caption':'Kosten'},"
+                   "{'op':'insert','at':'start','markdown':'[LOT]'}");
+    const char *text = markdown_of("a.docx"), *listed = strstr(text, "Tabelle 2: Kosten");
+    assert_non_null(listed);
+    assert_has(listed + 1, "Tabelle 2: Kosten");
+}
+
 TEST(contents_follow_their_switches) {
     assert_string_equal(contents_with("\\u \\n"), "Outside|Inside|");
     assert_string_equal(contents_with("\\u \\b Part \\n"), "Inside|");
@@ -152,6 +163,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {CASE(contents_follow_their_switches),
                                        CASE(a_footer_has_live_page_numbers),
                                        CASE(a_new_control_is_filled_by_its_label),
+                                       CASE(a_caption_goes_on_with_the_documents_own_numbers),
                                        CASE(a_new_picture_fits_the_old_frame),
                                        CASE(a_tables_format_reaches_only_its_range),
                                        CASE(a_value_inside_a_merge_is_refused),

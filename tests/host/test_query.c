@@ -157,8 +157,27 @@ TEST(a_merge_into_a_workbook_keeps_numbers_and_dates) {
     assert_json(cells, "D1", "'Pay $1,250.50 by 2026-03-04'");
 }
 
+TEST(a_query_of_a_sheet_leaves_out_the_notes_around_its_table) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['as','of','last','May'],"
+                            "['name','fee','city','zip'],['Ann',1,'Oslo','a'],['Bo',2],['Cy'],['Di',4],['not'],"
+                            "[null,'yet','audited']]}],'ops':[{'op':'add_table','range':'A2:D5'}]}");
+    const Json *result = call("office_query", "{'path':'a.xlsx','sql':'SELECT count(*), sum(fee) FROM S'}");
+    assert_json(result, "rows", "[[4,7]]");
+    assert_int_equal(json_count(at(result, "left_out")), 2);
+}
+
+TEST(true_and_false_stay_so_in_a_sheet) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['paid','fee'],[true,1],[false,0]]}]}");
+    call("office_query", "{'path':'a.xlsx','sql':'SELECT paid AS done, fee, count(*) AS n FROM S GROUP BY 1',"
+                         "'into':{'path':'b.xlsx','sheet':'T'}}");
+    assert_has(markdown_of("b.xlsx"), "|FALSE|0|1|");
+    assert_has(markdown_of("b.xlsx"), "|TRUE|1|1|");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(the_header_is_found_below_a_title),
+    const struct CMUnitTest tests[] = {CASE(a_query_of_a_sheet_leaves_out_the_notes_around_its_table),
+                                       CASE(true_and_false_stay_so_in_a_sheet),
+                                       CASE(the_header_is_found_below_a_title),
                                        CASE(a_formula_with_no_value_is_never_read),
                                        CASE(a_statement_only_reads_and_is_bounded),
                                        CASE(sums_gather_no_rounding_errors),

@@ -206,21 +206,11 @@ TEST(a_bare_name_is_the_innermost_items) {
     assert_has(markdown_of("a.xlsx"), "Red of Red");
 }
 
-TEST(a_query_of_a_sheet_leaves_out_the_notes_around_its_table) {
-    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['as','of','last','May'],"
-                            "['name','fee','city','zip'],['Ann',1,'Oslo','a'],['Bo',2],['Cy'],['Di',4],['not'],"
-                            "[null,'yet','audited']]}],'ops':[{'op':'add_table','range':'A2:D5'}]}");
-    const Json *result = call("office_query", "{'path':'a.xlsx','sql':'SELECT count(*), sum(fee) FROM S'}");
-    assert_json(result, "rows", "[[4,7]]");
-    assert_int_equal(json_count(at(result, "left_out")), 2);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(rows_between_markers_repeat_or_go),
                                        CASE(paragraphs_of_a_slide_between_markers_repeat),
                                        CASE(a_section_with_no_value_yet_is_left_alone),
                                        CASE(a_bare_name_is_the_innermost_items),
-                                       CASE(a_query_of_a_sheet_leaves_out_the_notes_around_its_table),
                                        CASE(a_marker_takes_nothing_else_with_it),
                                        CASE(a_workbook_takes_numbers_from_another_as_numbers),
                                        CASE(a_copy_reads_its_own_rows_and_a_total_reads_all),

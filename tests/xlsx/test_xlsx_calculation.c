@@ -249,6 +249,19 @@ TEST(a_table_is_read_anew_when_cells_move_within_it) {
     assert_value("a.xlsx", "D1", "12");
 }
 
+TEST(a_formula_that_moves_to_another_sheet_keeps_its_names) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'To','rows':[[1],[2],[3]]},{'name':'From','rows':[[10],[20]]}],'ops':["
+         "{'op':'set_name','name':'fee','scope':'From','refers_to':'From!A1'},"
+         "{'op':'set_name','name':'fee','scope':'To','refers_to':'To!A1'},"
+         "{'op':'set_name','name':'tax','refers_to':'From!A2'},"
+         "{'op':'set_name','name':'tax','scope':'To','refers_to':'To!A2'},"
+         "{'op':'set_cells','sheet':'From','cells':{'C1':{'formula':'fee+tax'}}}]}");
+    edit("a.xlsx", "{'op':'move_range','sheet':'From','range':'C1','to':'To!C1'}");
+    edit("a.xlsx", "{'op':'set_cells','sheet':'From','cells':{'A1':100,'A2':200}}");
+    assert_value("a.xlsx", "C1", "300");
+}
+
 TEST(no_new_value_comes_from_the_day_that_the_file_was_saved) {
     make_workbook("a.xlsx", "<row r='1'><c r='A1'><f>TODAY()</f><v>40000</v></c><c r='B1'><v>1</v></c>"
                             "<c r='C1' t='b'><f>A1+B1&gt;41000</f><v>0</v></c><c r='D1'><f>E1</f><v>0</v></c></row>");
@@ -412,6 +425,7 @@ int main(void) {
                                        CASE(blanks_count_as_in_excel),
                                        CASE(a_data_table_follows_a_row_put_into_it),
                                        CASE(a_table_is_read_anew_when_cells_move_within_it),
+                                       CASE(a_formula_that_moves_to_another_sheet_keeps_its_names),
                                        CASE(no_new_value_comes_from_the_day_that_the_file_was_saved),
                                        CASE(a_formula_knows_the_name_that_its_file_is_saved_under),
                                        CASE(a_link_gives_its_stored_values_and_no_others),

@@ -2,6 +2,7 @@
 #include "base/schema.h"
 #include "base/schema_resource.h"
 #include "docx/compose/compose.h"
+#include "docx/fields.h"
 #include "text/math/equation.h"
 
 #include <cmark-gfm-core-extensions.h>
@@ -109,6 +110,32 @@ static int fill_paragraph(Composer *composer, XmlNode *paragraph, const XmlNode 
     return 0;
 }
 
+/* What the document's captions of a kind, "Figure" or "Table", are numbered as. Word names that in its own language. */
+static int caption_label(const char **out, DocumentEditor *editor, const char *kind) {
+    static const char figures[] = "Figure Fig. Abbildung Abb. Figura Figuur Afbeelding Figur Ilustración Illustration "
+                                  "Kuva Rysunek Obrázek ábra Şekil Рисунок Εικόνα 图 圖 図 그림",
+                      tables[] = "Table Tabelle Tab. Tableau Tabla Tabella Tabela Tabel Tabell Taulukko Tabulka "
+                                 "táblázat Tablo Таблица Πίνακας 表 표";
+    SCRATCH(scratch, editor->ctx);
+    NodeList stories;
+    FieldList fields = {0};
+    const char **known = &editor->caption_labels[text_equal(kind, "Table")];
+    *out = text_or(*known, kind);
+    if (*known)
+        return 0;
+    TRY(address_scope(&stories, editor, NULL));
+    if (stories.count)
+        TRY(fields_scan(&fields, &scratch, *stories.items));
+    EACH (field, &fields)
+        if (field_is(field, "SEQ") &&
+            text_in(text_or(field_argument(field), ""), text_equal(kind, "Table") ? tables : figures)) {
+            *out = text_copy(editor->ctx, field_argument(field));
+            break;
+        }
+    *known = *out;
+    return 0;
+}
+
 int compose_caption(Composer *composer, XmlNode *parent, const char *kind, const char *text) {
     Context *ctx = composer->editor->ctx;
     XmlNode *paragraph;
@@ -119,6 +146,7 @@ int compose_caption(Composer *composer, XmlNode *parent, const char *kind, const
         property_set_value(ctx, properties_of(ctx, paragraph), "w:keepNext", NULL);
     else
         property_set_value(ctx, properties_of(ctx, paragraph), "w:jc", "center");
+    TRY(caption_label(&kind, composer->editor, kind));
     run_add(ctx, paragraph, NULL, text_format(ctx, "%s ", kind));
     runs_add_field(ctx, paragraph, NULL, text_format(ctx, "SEQ %s \\* ARABIC", kind), "");
     runs_add_text(composer->editor, paragraph, NULL, text_format(ctx, ": %s", text));
@@ -152,15 +180,16 @@ static bool is_lone_image(cmark_node *paragraph) {
             ((text_starts(after, "{width=") || text_starts(after, "{height=")) && !strcmp(strchrnul(after, '}'), "}")));
 }
 
-/* The field for a table of contents, or for a list of figures or of tables. */
-static const char *listing_instruction(const char *text) {
-    static const char *const listings[][2] = {{"[TOC] [[TOC]] [toc]", "TOC \\o \"1-3\" \\h \\z \\u"},
-                                              {"[LOF] [[LOF]] [lof]", "TOC \\h \\z \\c \"Figure\""},
-                                              {"[LOT] [[LOT]] [lot]", "TOC \\h \\z \\c \"Table\""}};
-    for (size_t index = 0; index < COUNT(listings); index++)
-        if (text_in(text, listings[index][0]))
-            return listings[index][1];
-    return NULL;
+/* The field for a table of contents, or for a list of figures or of tables. NULL for any other text. */
+static int listing_instruction(const char **out, DocumentEditor *editor, const char *text) {
+    bool of_tables = text_in(text, "[LOT] [[LOT]] [lot]");
+    const char *label;
+    *out = text_in(text, "[TOC] [[TOC]] [toc]") ? "TOC \\o \"1-3\" \\h \\z \\u" : NULL;
+    if (!of_tables && !text_in(text, "[LOF] [[LOF]] [lof]"))
+        return 0;
+    TRY(caption_label(&label, editor, of_tables ? "Table" : "Figure"));
+    *out = text_format(editor->ctx, "TOC \\h \\z \\c \"%s\"", label);
+    return 0;
 }
 
 /* Sets `is_added` unless the paragraph has no label, or that is to stay as typed text. */
@@ -207,10 +236,12 @@ static int add_paragraph(Composer *composer, XmlNode *parent, cmark_node *node, 
         xml_add(ctx, parent, "page_break");
         return 0;
     }
-    if (listing_instruction(only)) {
+    const char *listing;
+    TRY(listing_instruction(&listing, editor, only));
+    if (listing) {
         if (markdown_is(cmark_node_previous(node), "heading")) /* It is the table's title, and no entry of it. */
             TRY(paragraph_set_style(editor, parent->last, "TOC Heading"));
-        runs_add_field(ctx, xml_add(ctx, parent, "w:p"), NULL, listing_instruction(only), "");
+        runs_add_field(ctx, xml_add(ctx, parent, "w:p"), NULL, listing, "");
         return 0;
     }
     if (markdown_is(cmark_node_next(node), "table") && table_caption_of(composer, node))

@@ -25,6 +25,7 @@ typedef struct DocumentEditor {
     Document *document;
     Part *main;
     XmlNode *body;
+    const char *caption_labels[2]; /* Of figures and of tables, once they are known. */
     bool tracking;
     const char *author, *date;
     const XmlNode *formatted_over; /* Another author's change of format, where a tracked one was asked for. */

@@ -134,7 +134,26 @@ static bool shift_through_sheets(Rewrite *rewrite, Buffer *out, const Token *tok
     return true;
 }
 
+/* A formula that moves to a sheet where a name means something else, or nothing, says whose name it reads. */
+static bool carry_name(const Rewrite *rewrite, Buffer *out, const Token *token) {
+    const Shift *shift = rewrite->shift;
+    if (shift->kind != SHIFT_MOVE || token->prefix.size || !rewrite->cell.row || rewrite->home != shift->sheet ||
+        !range_contains(shift->block, rewrite->cell))
+        return false;
+    const XmlNode *name = workbook_find_name(rewrite->book, rewrite->home, token->body);
+    if (!name || name == workbook_find_name(rewrite->book, shift->to_sheet, token->body))
+        return false;
+    if (name_scope(rewrite->book, name))
+        sheet_prefix_add(out, xstring_stored(rewrite->scratch, rewrite->home->name), NULL);
+    else
+        buffer_add(out, "[0]!");
+    buffer_append(out, token->body);
+    return true;
+}
+
 static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
+    if (token->kind == TOKEN_NAME)
+        return carry_name(rewrite, out, token);
     if (token->kind != TOKEN_REFERENCE)
         return false;
     Range old = area_range(token->area), range = old;
