@@ -137,3 +137,10 @@ double color_contrast(uint32_t first, uint32_t second) {
     double a = luminance(first) + 0.05, b = luminance(second) + 0.05;
     return fmax(a, b) / fmin(a, b);
 }
+
+int color_difference(uint32_t first, uint32_t second) {
+    int sum = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        sum += abs((int)(first >> shift & 255) - (int)(second >> shift & 255));
+    return sum;
+}

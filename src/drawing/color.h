@@ -26,3 +26,5 @@ XmlNode *color_outline(Context *ctx, XmlNode *properties);
 bool color_resolve(uint32_t *rgb, const XmlNode *color, const XmlNode *theme, const XmlNode *map);
 /* WCAG's ratio, from 1 to 21. */
 double color_contrast(uint32_t first, uint32_t second);
+/* How far two colours lie apart, summed over red, green and blue: 0 to 765. */
+int color_difference(uint32_t first, uint32_t second);

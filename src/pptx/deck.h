@@ -55,6 +55,11 @@ void shape_ancestry(const XmlNode *out[3], const XmlNode *shape, Lineage lineage
 bool shape_box(Box *out, const XmlNode *shape, Lineage lineage);
 /* A shape's own a:xfrm or p:xfrm, or NULL. */
 XmlNode *shape_transform(const XmlNode *shape);
+/* A photo may stand upright by a turn of its frame, which boxes and rotations leave out. This goes between such a
+ * shape's box and its frame, either way. */
+Box shape_turned_box(const XmlNode *shape, Box box);
+/* In 60,000ths of a degree. */
+int64_t shape_rotation(const XmlNode *shape);
 /* Whether a node is a p:sp, p:pic, p:grpSp, p:graphicFrame or p:cxnSp. */
 bool shape_is(const XmlNode *node);
 /* The slide's own box. */

@@ -1,6 +1,8 @@
 /* What a shape is and where it lies. */
 #include "pptx/deck.h"
 
+#include "drawing/picture.h"
+
 #include <math.h>
 
 XmlNode *shape_identity(const XmlNode *shape) {
@@ -51,6 +53,19 @@ XmlNode *shape_transform(const XmlNode *shape) {
                                                          : "p:spPr/a:xfrm");
 }
 
+Box shape_turned_box(const XmlNode *shape, Box box) {
+    if (!xml_is(shape, "p:pic") || !picture_frame_is_sideways(xml_child(shape, "p:spPr")))
+        return box;
+    return (Box){box.x + (box.width - box.height) / 2, box.y + (box.height - box.width) / 2, box.height, box.width};
+}
+
+int64_t shape_rotation(const XmlNode *shape) {
+    enum { CIRCLE = 21600000 };
+    int64_t angle = (int32_t)xml_integer(shape_transform(shape), "rot", 0),
+            turn = xml_is(shape, "p:pic") ? picture_frame_turn(xml_child(shape, "p:spPr")) : 0;
+    return turn ? (angle - turn + CIRCLE) % CIRCLE : angle;
+}
+
 static int64_t coordinate(double value) {
     return llround(fmax(-1e13, fmin(value, 1e13)));
 }
@@ -67,7 +82,7 @@ bool shape_box(Box *out, const XmlNode *shape, Lineage lineage) {
         transform = shape_transform(placeholder_like(lineage.layout, shape, true));
     if (!xml_child(transform, "a:ext"))
         transform = shape_transform(placeholder_like(lineage.master, shape, false));
-    *out = read_box(xml_child(transform, "a:off"), xml_child(transform, "a:ext"));
+    *out = shape_turned_box(shape, read_box(xml_child(transform, "a:off"), xml_child(transform, "a:ext")));
     for (const XmlNode *group = xml_ancestor(shape, "p:grpSp"); group; group = xml_ancestor(group, "p:grpSp")) {
         const XmlNode *own = shape_transform(group);
         Box outer = read_box(xml_child(own, "a:off"), xml_child(own, "a:ext")),
@@ -100,7 +115,7 @@ bool shape_is_unseen(const XmlNode *shape, Lineage lineage, const Deck *deck) {
     for (const XmlNode *outer = shape; shape_is(outer); outer = outer->parent)
         if (xml_integer(shape_transform(outer), "rot", 0) && outer != shape)
             return false;
-    int64_t reach = xml_integer(shape_transform(shape), "rot", 0) ? MAX(box.width, box.height) / 2 : 0;
+    int64_t reach = shape_rotation(shape) ? MAX(box.width, box.height) / 2 : 0;
     if (box.x - reach <= slide.width && box.y - reach <= slide.height && box.x + box.width + reach >= 0 &&
         box.y + box.height + reach >= 0)
         return false;

@@ -1,6 +1,8 @@
 #include "review/review.h"
 #include "tools/tool.h"
 
+#include <stdlib.h>
+
 enum { THUMBNAIL = 160, MOST_PAGES_LOOKED_AT = 300, MOST_WARNED = 5 };
 
 /* The margins are left out, since a blank page still has its header and its number. */
@@ -50,6 +52,20 @@ static size_t count_like(const Check *check, const Json *finding, bool in_place)
     return count;
 }
 
+static double first_figure(const Json *finding) {
+    const char *message = json_string(finding, "message", "");
+    return strtod(message + strcspn(message, "0123456789"), NULL);
+}
+
+/* A shape that was further off the slide before is no news. */
+static bool has_only_lessened(const Check *before, const Json *finding) {
+    EACH_JSON (old, text_equal(json_string(finding, "code", NULL), "off_slide") ? before->findings : NULL)
+        if (text_equal(json_string(old, "code", NULL), "off_slide") && first_figure(old) >= first_figure(finding) &&
+            text_equal(json_string(old, "where", NULL), json_string(finding, "where", NULL)))
+            return true;
+    return false;
+}
+
 /* An old fault may have moved, so one at a new place is new only if there are now more of its kind. */
 static bool is_new(const Check *before, const Check *after, const Json *finding) {
     return !count_like(before, finding, true) && count_like(after, finding, false) > count_like(before, finding, false);
@@ -68,7 +84,7 @@ int warn_of_new_findings(Change *change, Family family) {
         /* Old text that is cut off is its author's choice. */
         bool is_slight = text_equal(json_string(finding, "severity", NULL), "note") &&
                          !text_equal(json_string(finding, "code", NULL), "text_cut_off");
-        if (is_slight || !is_new(&before, &after, finding))
+        if (is_slight || !is_new(&before, &after, finding) || has_only_lessened(&before, finding))
             continue;
         if (++warned > MOST_WARNED) {
             context_warn(ctx, "more_findings", "There are more: office_check lists them.");

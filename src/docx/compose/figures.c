@@ -55,6 +55,10 @@ int compose_picture_run(Composer *composer, XmlNode *parent, const Json *spec) {
     picture_fill_blip(ctx, xml_find(graphic, "a:blip"), &picture);
     xml_set_integer(ctx, extent, "cx", picture.width);
     xml_set_integer(ctx, extent, "cy", picture.height);
+    picture_turn(ctx, xml_find(graphic, "pic:spPr"), &picture);
+    /* The room in the line is the frame's before it is turned. */
+    picture.width = xml_integer(extent, "cx", 0);
+    picture.height = xml_integer(extent, "cy", 0);
     add_frame(composer->editor, parent, &picture, "Picture", json_string(spec, "alt", ""), graphic);
     return 0;
 }

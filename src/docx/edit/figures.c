@@ -47,23 +47,37 @@ static int find_graphic(XmlNode **out, DocumentEditor *editor, const Json *op, c
                 "%" PRId64 " %ss fit that description", count, noun);
 }
 
+/* A description of the old picture would be false of the new one. */
+static void describe(Context *ctx, XmlNode *about, const char *alt) {
+    xml_set(ctx, about, "descr", alt);
+    xml_set(ctx, about, "title", NULL);
+}
+
 static void swap_image(Context *ctx, XmlNode *picture, const Picture *image, const Json *op) {
-    XmlNode *frame = xml_ancestor(picture, "w:drawing"), *own = xml_at(picture, "pic:spPr/a:xfrm/a:ext"),
-            *blip = xml_find(picture, "a:blip");
+    XmlNode *frame = xml_ancestor(picture, "w:drawing"), *properties = xml_child(picture, "pic:spPr"),
+            *own = xml_at(properties, "a:xfrm/a:ext"), *blip = xml_find(picture, "a:blip");
     XmlNode *outer = xml_is(picture->parent, "a:graphicData") ? xml_find(frame, "wp:extent") : NULL,
             *box = outer ? outer : own;
+    const char *across = picture_frame_is_sideways(properties) ? "cy" : "cx", *down = across[1] == 'x' ? "cy" : "cx";
     double scale =
-        fmin(xml_number(box, "cx", 0) / (double)image->width, xml_number(box, "cy", 0) / (double)image->height);
-    for (int index = 0; index < 2 && scale > 0 && scale < 1e6; index++) {
-        xml_set_integer(ctx, index ? outer : own, "cx", llround((double)image->width * scale));
-        xml_set_integer(ctx, index ? outer : own, "cy", llround((double)image->height * scale));
+        fmin(xml_number(box, across, 0) / (double)image->width, xml_number(box, down, 0) / (double)image->height);
+    bool is_sideways = orientation_is_sideways(image->orientation);
+    picture_turn_back(ctx, properties);
+    if (scale > 0 && scale < 1e6) {
+        xml_set_integer(ctx, own, "cx", llround((double)image->width * scale));
+        xml_set_integer(ctx, own, "cy", llround((double)image->height * scale));
+        xml_set_integer(ctx, outer, is_sideways ? "cy" : "cx", llround((double)image->width * scale));
+        xml_set_integer(ctx, outer, is_sideways ? "cx" : "cy", llround((double)image->height * scale));
     }
+    picture_turn(ctx, properties, image);
     xml_remove_children(blip, "a:extLst");
     xml_remove(xml_find(picture, "a:srcRect"));
     xml_set(ctx, blip, "r:link", NULL);
     picture_fill_blip(ctx, blip, image);
-    if (json_get(op, "alt"))
-        xml_set(ctx, xml_find(frame, "wp:docPr"), "descr", json_string(op, "alt", ""));
+    describe(ctx, xml_find(picture, "pic:cNvPr"), outer ? NULL : json_string(op, "alt", NULL));
+    xml_set(ctx, xml_find(picture, "pic:cNvPr"), "name", text_after_last(json_string(op, "path", ""), '/'));
+    if (outer)
+        describe(ctx, xml_find(frame, "wp:docPr"), json_string(op, "alt", NULL));
 }
 
 int docx_replace_picture(Edit *edit, const Json *op, Json *change) {

@@ -56,7 +56,8 @@ static int color_labels(const Fit *fit, const Labelled *one) {
     /* A line's labels may come to lie on a bar, so they bring their own background. */
     if (xml_is(fit->plot, "c:lineChart") && !chart_role_of(one->series) &&
         (xml_child(fit->plot->parent, "c:barChart") || xml_child(fit->plot->parent, "c:areaChart")))
-        return color_set_fill(fit->ctx, xml_child(one->labels, "c:spPr"), "background1");
+        return color_set_fill(fit->ctx, xml_child(one->labels, "c:spPr"),
+                              chart_mark(fit->plot->parent, "q:banded") ? "none" : "background1");
     if (!is_inside(one) && chart_series_with(fit->plot->parent, CHART_TARGET))
         return color_set_fill(fit->ctx, xml_child(one->labels, "c:spPr"), "background1");
     if (!is_inside(one))
@@ -239,7 +240,9 @@ static int fit_plot(const ChartJob *job, XmlNode *plot) {
     double width = fmax(xml_number(mark, "width", 480), 1), height = fmax(xml_number(mark, "height", 288), 1);
     fit.along = chart_is_sideways(plot) ? height * 0.8 : width * 0.92;
     fit.across = chart_is_sideways(plot) ? width * 0.7 : height * 0.7;
-    fit.span = fmax(span.high, 0) - fmin(span.low, 0);
+    const XmlNode *scaling = xml_child(chart_axis_of(plot, 1), "c:scaling");
+    fit.span = xml_number(xml_child(scaling, "c:max"), "val", fmax(span.high, 0)) -
+               xml_number(xml_child(scaling, "c:min"), "val", fmin(span.low, 0));
     fit.size = fmax(xml_number(xml_find(xml_child(job->root, "c:txPr"), "a:defRPr"), "sz", 1000) / 100, 1);
     bool is_placed = false;
     EACH (one, &fit.all)

@@ -31,7 +31,7 @@ ChartRole chart_role_of(const XmlNode *series);
 XmlNode *chart_set_role(Context *ctx, XmlNode *series, ChartRole role);
 /* The first c:ser below a node that has this role, or NULL. */
 XmlNode *chart_series_with(const XmlNode *top, ChartRole role);
-/* Whether a series only carries labels or makes room, and so is left out of legends and of the caller's options. */
+/* Whether a series only carries labels, makes room or links bars, and so is left out of legends and of the caller's options. */
 bool chart_role_is_unseen(ChartRole role);
 /* Whether it is kept out of a legend by having no name. Readers disagree on how to count the entries of bars that run
  * across, and some drop a trendline's entry with that of its series. */
@@ -82,6 +82,13 @@ void chart_free_axes(Context *ctx, XmlNode *area);
 void chart_match_axes(Context *ctx, XmlNode *area, const ChartCells *categories, bool is_new);
 /* Where all its series carry their values, an axis loses its scale and its gridlines; else it has them. */
 void chart_choose_scales(const ChartJob *job, XmlNode *area);
+
+/* bands.c */
+
+/* Gives columns and a line on the second axis limits that keep them apart, unless they have some. False if not. */
+bool chart_set_bands(const ChartJob *job, XmlNode *area);
+/* Takes those limits away again. False if there are none, or if somebody has changed them. */
+bool chart_release_bands(Context *ctx, XmlNode *area);
 
 /* points.c */
 

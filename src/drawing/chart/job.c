@@ -223,6 +223,8 @@ int chart_finish(ChartJob *job) {
                     "a pie shows one series, not %zu", job->source.series.count);
     XmlNode *area = xml_at(job->root, "c:chart/c:plotArea");
     Json *options = full_options(job);
+    /* Two axes that somebody else designed stay as they are. */
+    bool takes_bands = chart_release_bands(ctx, area) || xml_count(area, "c:valAx") < 2;
     if (job->drawn.series.count)
         TRY(chart_set_data(ctx, area, &job->drawn));
     TRY(chart_set_plots(job, options));
@@ -232,5 +234,7 @@ int chart_finish(ChartJob *job) {
     }
     TRY(chart_dress(job, area));
     TRY(chart_set_options(job, options));
-    return chart_fit_labels(job);
+    TRY(chart_fit_labels(job));
+    /* The limits depend on which scales the labels have spared, and then change the room that the labels have. */
+    return takes_bands && chart_set_bands(job, area) ? chart_fit_labels(job) : 0;
 }

@@ -105,6 +105,26 @@ static bool is_total(const Workings *work, const Json *name, size_t index) {
     return (recipe->starts_with_total && !index) || (recipe->ends_with_total && index + 1 == work->numbers.count);
 }
 
+/* `ends` is the column with the level at which each bar ends. */
+static int work_out_links(Workings *work, size_t ends) {
+    enum { SERIES = 3 };
+    ChartNumbers levels = chart_numbers(work->ctx, work->values[ends]);
+    for (size_t first = 0; first < SERIES && first + 1 < levels.count; first++) {
+        size_t column = add_column(work, text_format(work->ctx, "Link %zu", first + 1));
+        for (size_t at = 0; at < levels.count; at++) {
+            size_t past = (at + SERIES - first) % SERIES, from = at - past;
+            if (past < 2 && at >= past && from + 1 < levels.count)
+                put_number(work, column, at, levels.items[from],
+                           text_format(work->ctx, "%c%zu", (char)('A' + ends), from + 2));
+            else
+                put_number(work, column, at, NAN, NULL);
+        }
+        TRY(LIST_ADD(work->ctx, &work->job->drawn.series,
+                     series_of(work, column, (ChartRole)(CHART_LINK_1 + first), work->format)));
+    }
+    return 0;
+}
+
 /* A step that crosses zero has a bar on either side of it, since bars stack away from zero. */
 static int work_out_waterfall(Workings *work) {
     enum { START, END, BASE, TOTAL, RISE, RISE_BELOW, FALL, FALL_BELOW, TOP, LABEL };
@@ -151,7 +171,8 @@ static int work_out_waterfall(Workings *work) {
                      series_of(work, column, (ChartRole)(CHART_BASE + column - BASE), work->format)));
     ChartSeries top = series_of(work, TOP, CHART_STEPS, work->format);
     top.labels = (ChartCells){cells_of(work, LABEL, NULL).reference, labels, NULL};
-    return add_named(work, top);
+    TRY(add_named(work, top));
+    return work_out_links(work, END);
 }
 
 static int work_out_funnel(Workings *work) {

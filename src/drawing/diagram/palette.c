@@ -1,13 +1,13 @@
 /* Chooses a diagram's colours among the theme's, by how they show on the page. */
 #include "drawing/diagram/internal.h"
 
-#include <stdlib.h>
-
 #define WHITE 0xFFFFFFU
 /* Contrasts: of text, of bold text on a fill, and of a fill with the page. */
 #define LEGIBLE 4.5
 #define LEGIBLE_IN_BOLD 3.6
 #define VISIBLE 1.7
+/* And of the text that a template itself sets on its page. */
+#define AS_DESIGNED 2.2
 
 static const char *const accents[] = {"accent1", "accent2", "accent3", "accent4", "accent5", "accent6", "tx2"};
 
@@ -77,16 +77,10 @@ static void choose_page(Palette *palette, Context *ctx) {
     else if (place->ink &&
              color_contrast(*place->ink, palette->page.rgb) < color_contrast(*place->ink, palette->ink.rgb) / 2)
         palette->page.rgb = palette->ink.rgb;
-    if (color_contrast(palette->ink.rgb, palette->page.rgb) < LEGIBLE)
+    bool is_designed = place->ink && *place->ink == palette->ink.rgb;
+    if (color_contrast(palette->ink.rgb, palette->page.rgb) < (is_designed ? AS_DESIGNED : LEGIBLE))
         palette->ink = paint_ink_on(ctx, palette, palette->page);
     palette->is_dark = color_contrast(palette->ink.rgb, 0) > color_contrast(palette->page.rgb, 0);
-}
-
-static int difference(uint32_t first, uint32_t second) {
-    int sum = 0;
-    for (int shift = 0; shift < 24; shift += 8)
-        sum += abs((int)(first >> shift & 255) - (int)(second >> shift & 255));
-    return sum;
 }
 
 /* The first accent that shows on the page and is unlike another paint; else the one that comes nearest to that. */
@@ -98,7 +92,7 @@ static Paint choose_accent(Context *ctx, const Palette *palette, const Paint *un
         Paint paint = scheme_paint(ctx, palette->place, accents[index], index ? 0xE07B27 : 0x1F5F9E);
         double merit = fmin((color_contrast(paint.rgb, palette->page.rgb) - 1) / (VISIBLE - 1), 1);
         if (unlike)
-            merit *= fmin((double)difference(paint.rgb, unlike->rgb) / DISTINCT, 1);
+            merit *= fmin((double)color_difference(paint.rgb, unlike->rgb) / DISTINCT, 1);
         if (merit > best_merit) {
             best = paint;
             best_merit = merit;
@@ -121,6 +115,7 @@ static Paint firmed(Context *ctx, const Palette *palette, Paint paint) {
 static void choose_washes(Palette *palette) {
     Paint black = {.opacity = 100}, white = {.color.rgb = WHITE, .opacity = 100, .rgb = WHITE};
     bool takes_shadow = color_contrast(palette->page.rgb, 0) > 2 && !palette->place->is_uneven;
+    takes_shadow |= color_contrast(palette->ink.rgb, palette->page.rgb) < LEGIBLE;
     palette->wash = thinned(palette, palette->strong, 10);
     palette->faint = thinned(palette, palette->ink, 4);
     if (palette->is_dark) {

@@ -31,7 +31,7 @@ static void add_step(Sketch *sketch, const Steps *steps, size_t index, double y)
                head_of(sketch, item));
     if (items_are_wordy(&sketch->items))
         body.align = body.anchor = ALIGN_START;
-    if (steps->body > 0)
+    if (item_has_body(item))
         sketch_add(
             sketch,
             (Figure){.box = {x, y + steps->head + steps->gap, width, steps->body}, .fill = item_wash(sketch, item)},

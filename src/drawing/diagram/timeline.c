@@ -1,4 +1,4 @@
-/* A timeline: dates along an axis, with a card for each below it, or above and below in turn; or a ladder. */
+/* A timeline: dates along a chain of arrows, with a card for each below it, or above and below in turn; or a ladder. */
 #include "drawing/diagram/internal.h"
 
 enum { FORM_BELOW, FORM_ALTERNATING, FORM_LADDER };
@@ -29,7 +29,9 @@ int timeline_prepare(Sketch *sketch) {
     return 0;
 }
 
-static void add_event(Sketch *sketch, const Timeline *line, size_t index) {
+/* Events are evenly spaced whatever their dates, so each leads to the next by an arrow of its own: one axis through all
+ * would pass for a scale. `previous` is the number of the marker before, and this one's is given back. */
+static size_t add_event(Sketch *sketch, const Timeline *line, size_t index, size_t previous) {
     const Item *item = &sketch->items.items[index];
     bool is_above = sketch->form == FORM_ALTERNATING && index % 2 == 0;
     double x = line->first_x + (double)index * line->pitch, left = x - line->width / 2;
@@ -55,6 +57,14 @@ static void add_event(Sketch *sketch, const Timeline *line, size_t index) {
            to = sketch_add(sketch, (Figure){.box = card, .fill = item_fill(item, sketch->palette.wash)}, words);
     sketch_add_shape(sketch,
                      sketch_line(sketch, route_between(dot, is_above ? SIDE_TOP : SIDE_BOTTOM, card), from, to));
+    if (index) {
+        Rect before = {dot.x - line->pitch, dot.y, dot.width, dot.height};
+        Figure arrow = sketch_line(sketch, route_between(before, SIDE_RIGHT, dot), previous, from);
+        arrow.line_width *= 1.6;
+        arrow.has_arrow = true;
+        sketch_add_shape(sketch, arrow);
+    }
+    return from;
 }
 
 static void draw_across(Sketch *sketch, bool alternates) {
@@ -93,14 +103,8 @@ static void draw_across(Sketch *sketch, bool alternates) {
             sketch->flaw = 1.4;
     if (!sketch_fits(sketch))
         return;
-    Figure axis =
-        sketch_line(sketch, (Route){.points = {{0, line.axis}, {sketch->width, line.axis}}, .count = 2}, 0, 0);
-    axis.name = "Axis";
-    axis.line_width *= 1.6;
-    axis.has_arrow = true;
-    sketch_add_shape(sketch, axis);
-    for (size_t index = 0; index < sketch->items.count; index++)
-        add_event(sketch, &line, index);
+    for (size_t index = 0, marker = 0; index < sketch->items.count; index++)
+        marker = add_event(sketch, &line, index, marker);
 }
 
 void timeline_draw(Sketch *sketch) {

@@ -40,7 +40,7 @@ static int gather(Inspection *slide, const XmlNode *parent, Seen outer) {
         if (!shape_is(node) || xml_boolean(shape_identity(node), "hidden", false) ||
             !shape_box(&seen.box, node, slide->styling.lineage))
             continue;
-        seen.is_turned = outer.is_turned || xml_integer(shape_transform(node), "rot", 0) % 10800000;
+        seen.is_turned = outer.is_turned || shape_rotation(node) % 10800000;
         seen.is_animated = outer.is_animated || is_animated(slide, node);
         if (xml_is(node, "p:grpSp")) {
             TRY(gather(slide, node, seen));
@@ -136,8 +136,9 @@ static int inspect_picture(const Inspection *slide, const Seen *seen) {
     /* A picture of a few pixels is a rule or a gradient, made to be stretched. */
     if (image.width < 16 || image.height < 16)
         return 0;
-    double stretch = (double)seen->box.width * kept_share(inset, "l", "r") /
-                     ((double)seen->box.height * kept_share(inset, "t", "b")) /
+    Box frame = shape_turned_box(seen->shape, seen->box);
+    double stretch = (double)frame.width * kept_share(inset, "l", "r") /
+                     ((double)frame.height * kept_share(inset, "t", "b")) /
                      (image.width * kept_share(crop, "l", "r") / (image.height * kept_share(crop, "t", "b")));
     if (isfinite(stretch) && stretch > 0 && fmax(stretch, 1 / stretch) > 1.1)
         check_report(slide->check, SEVERITY_WARNING, "distorted_picture", inspection_place(slide, seen),

@@ -141,8 +141,9 @@ int pptx_ungroup_shapes(Edit *edit, const Json *op, Json *change) {
             xml_insert_before(shared, xml_copy(edit->ctx, fill));
             xml_remove(shared);
         }
-        if (shape_is(shape))
-            page_move_shape(&page, shape, box);
+        /* Nothing moves on the slide, so no connector has to follow. */
+        for (XmlNode *twin = shape; shape_is(twin); twin = shape_twin(twin))
+            shape_set_box(edit->ctx, twin, box);
         json_add_integer(edit->ctx, json_array_at(edit->ctx, change, "shapes"), NULL, shape_id(shape));
     }
     json_cut_list(edit->ctx, change, "shapes", 30);

@@ -270,32 +270,40 @@ static double choose_size(Composition *work, const Bodies *bodies, double size, 
     }
 }
 
-/* The same for all, so that the points of columns line up where they can. */
+static bool is_beside_figure(const Composition *work, const Bodies *bodies) {
+    return bodies->count < work->blocks.count;
+}
+
+/* The same for all, so that the points of columns line up where they can. Points beside a figure reach down its whole
+ * height if they can do so and still belong together. Else they stay close, and their panel is trimmed. */
 static double choose_air(Composition *work, const Bodies *bodies, double size) {
-    double air = size * (is_alone(work) || bodies->count < work->blocks.count ? 2 : 1.4);
+    double filling = INFINITY;
     EACH (body, bodies) {
         TextExtent extent = measure(work, body->block->shape, 1);
         double gaps = 0;
         for (size_t index = 1; index < body->shown.count; index++)
             gaps += body->shown.items[index].level ? 0.125 : 1;
         if (gaps > 0)
-            air = fmin(air, ((double)extent.room_height * 0.9 - (double)extent.height) / EMU_PER_POINT / gaps);
+            filling = fmin(filling, ((double)extent.room_height * 0.9 - (double)extent.height) / EMU_PER_POINT / gaps);
     }
-    return fmax(air, 0);
+    if (is_beside_figure(work, bodies) && filling <= size * 3)
+        return fmax(filling, 0);
+    return fmax(fmin(filling, size * (is_alone(work) ? 2 : 1.4)), 0);
 }
 
-/* Cards that would stay mostly empty end sooner. */
+/* Cards that would stay mostly empty end sooner. Columns still reach below the middle of the slide. */
 static void trim_cards(Composition *work, const Bodies *bodies) {
+    bool is_beside = is_beside_figure(work, bodies);
     int64_t needed = 0;
-    if (bodies->count != work->blocks.count || bodies->count < 2 || work->keeps_places ||
-        json_get(work->spec, "takeaway"))
+    if (work->blocks.count < 2 || (!is_beside && (work->keeps_places || json_get(work->spec, "takeaway"))))
         return;
     EACH (body, bodies)
-        needed = MAX(needed, measure(work, body->block->shape, 1).height);
+        needed = MAX(needed, measure(work, body->block->shape, 1).height + composition_length(work, 12));
     EACH (body, bodies) {
         Box box = body->block->slot.box;
-        if (needed * 5 < box.height * 3)
-            box.height = box.height * 3 / 4;
+        if (needed * 5 > box.height * 4 || (is_beside && !xml_at(body->block->shape, "p:spPr/a:solidFill")))
+            continue;
+        box.height = is_beside ? needed : MAX(needed + composition_length(work, 16), box.height * 3 / 5);
         shape_set_box(work->page.ctx, body->block->shape, box);
     }
 }

@@ -15,11 +15,12 @@ typedef struct End {
     int sites[SIDES]; /* -1 where the line cannot be glued. */
 } End;
 
-static End end_at(const Page *page, XmlNode *shape, Box box) {
+static End end_at(XmlNode *shape, Box box) {
     End end = {.shape = shape, .terminal = terminal_of(box_in_points(box)), .sites = {-1, -1, -1, -1}};
     if (shape && !xml_is(shape, "p:grpSp"))
         end.terminal =
-            connector_terminal(end.sites, xml_child(shape, "p:spPr"), box_in_points(page_box_of(page, shape)));
+            connector_terminal(end.sites, xml_child(shape, "p:spPr"), box_in_points(shape_turned_box(shape, box)));
+    end.terminal.box = box_in_points(box);
     if (!end.terminal.sides)
         end.terminal.sides = ALL_SIDES;
     return end;
@@ -132,17 +133,64 @@ static void draw(Page *page, XmlNode *connector, const End ends[2], const Route 
     }
 }
 
-/* An end that is glued keeps to its site, and a loose one stays where it is. False if the site is not known. */
-static bool read_old_end(End *out, const Page *page, const XmlNode *glue, Point point) {
-    XmlNode *shape = glue ? page_shape_by_id(page, xml_integer(glue, "id", -1)) : NULL;
-    *out = end_at(page, shape, (Box){length_emu(point.x), length_emu(point.y), 0, 0});
-    for (Side side = 0; shape && side < SIDES; side++) {
-        if (out->sites[side] == xml_integer(glue, "idx", -2)) {
-            out->terminal.sides = 1U << side;
+/* Where a shape stands. The angle is in radians. */
+typedef struct Pose {
+    Rect box;
+    double angle;
+} Pose;
+
+static Pose pose_of(Box box, int64_t rotation) {
+    return (Pose){box_in_points(box), (double)rotation / 60000 * M_PI / 180};
+}
+
+static Point turned(Point point, double angle) {
+    return (Point){point.x * cos(angle) - point.y * sin(angle), point.x * sin(angle) + point.y * cos(angle)};
+}
+
+/* Where a point of a shape goes with it. */
+static Point carried(Point point, Pose from, Pose to) {
+    Point own = turned((Point){point.x - from.box.x - from.box.width / 2, point.y - from.box.y - from.box.height / 2},
+                       -from.angle);
+    own.x *= from.box.width > 0 ? to.box.width / from.box.width : 1;
+    own.y *= from.box.height > 0 ? to.box.height / from.box.height : 1;
+    own = turned(own, to.angle);
+    return (Point){to.box.x + to.box.width / 2 + own.x, to.box.y + to.box.height / 2 + own.y};
+}
+
+/* Whether a group that holds the shape, but not the line, is turned or mirrored. Boxes do not tell of that. */
+static bool is_turned_apart(const XmlNode *shape, const XmlNode *connector) {
+    for (const XmlNode *group = xml_ancestor(shape, "p:grpSp"); group; group = xml_ancestor(group, "p:grpSp")) {
+        for (const XmlNode *outer = connector; outer; outer = outer->parent)
+            if (outer == group)
+                return false;
+        if (shape_rotation(group) || xml_boolean(shape_transform(group), "flipH", false) ||
+            xml_boolean(shape_transform(group), "flipV", false))
             return true;
+    }
+    return false;
+}
+
+/* An end that is glued keeps to its site. A loose one, and one at a site that quire does not know, lie at `point`. */
+static End old_end(const Page *page, const XmlNode *connector, const XmlNode *glue, Point point) {
+    XmlNode *shape = glue ? page_shape_by_id(page, xml_integer(glue, "id", -1)) : NULL;
+    End end = end_at(shape, shape ? page_box_of(page, shape) : (Box){length_emu(point.x), length_emu(point.y), 0, 0});
+    if (!shape)
+        return end;
+    for (Side side = 0; side < SIDES && !is_turned_apart(shape, connector); side++) {
+        if (end.sites[side] == xml_integer(glue, "idx", -2)) {
+            end.terminal.sides = 1U << side;
+            return end;
         }
     }
-    return !shape;
+    Rect box = end.terminal.box;
+    const double depths[] = {point.y - box.y, point.x - box.x, box.y + box.height - point.y, box.x + box.width - point.x};
+    Side nearest = SIDE_TOP;
+    for (Side side = 0; side < SIDES; side++)
+        nearest = depths[side] < depths[nearest] ? side : nearest;
+    end.terminal.sides = 1U << nearest;
+    end.terminal.sites[nearest] = point;
+    end.sites[nearest] = -1;
+    return end;
 }
 
 static bool names_part_of(const XmlNode *connection, const XmlNode *moved) {
@@ -159,22 +207,43 @@ static LineKind kind_of(const XmlNode *connector) {
     return text_starts(preset, "bent") ? LINE_ELBOW : LINE_STRAIGHT;
 }
 
-void page_reroute_connectors(Page *page, const XmlNode *moved) {
+/* A line of a shape of its own is stretched from corner to corner, as a straight one is. */
+static void follow(Page *page, XmlNode *connector, const bool is_carried[2], Pose from, Pose to) {
+    XmlNode *properties = xml_child(connector, "p:spPr"), *outline = NULL;
+    Rect box = box_in_points(page_box_of(page, connector));
+    Route route;
+    if (!connector_read(&route, properties, box)) {
+        outline = xml_child(properties, xml_child(properties, "a:custGeom") ? "a:custGeom" : "a:prstGeom");
+        xml_remove(outline);
+        xml_set(page->ctx, xml_ensure(page->ctx, properties, "a:prstGeom"), "prst", "line");
+        connector_read(&route, properties, box);
+    }
+    Point points[] = {route.points[0], route.points[route.count - 1]};
+    for (size_t index = 0; index < COUNT(points); index++)
+        points[index] = is_carried[index] ? carried(points[index], from, to) : points[index];
+    const End ends[] = {old_end(page, connector, xml_find(connector, "a:stCxn"), points[0]),
+                        old_end(page, connector, xml_find(connector, "a:endCxn"), points[1])};
+    /* It fails only for want of memory, which fails the call. */
+    if (find_way(&route, page, connector, ends, kind_of(connector), false))
+        return;
+    draw(page, connector, ends, &route, kind_of(connector));
+    if (outline) {
+        xml_remove_children(properties, "a:prstGeom");
+        xml_place(properties, outline);
+    }
+}
+
+void page_reroute_connectors(Page *page, const XmlNode *moved, Box old_box, int64_t old_rotation) {
     EACH_BELOW (connector, page->tree, "p:cxnSp") {
-        const XmlNode *start = xml_find(connector, "a:stCxn"), *end = xml_find(connector, "a:endCxn");
-        End ends[2];
-        Route route;
-        if (names_part_of(start, moved) == names_part_of(end, moved))
+        bool has_start = names_part_of(xml_find(connector, "a:stCxn"), moved),
+             has_end = names_part_of(xml_find(connector, "a:endCxn"), moved), is_member = false;
+        if (!has_start && !has_end)
             continue;
-        if (connector_read(&route, xml_child(connector, "p:spPr"), box_in_points(page_box_of(page, connector))) &&
-            read_old_end(&ends[0], page, start, route.points[0]) &&
-            read_old_end(&ends[1], page, end, route.points[route.count - 1]) &&
-            !find_way(&route, page, connector, ends, kind_of(connector), false))
-            draw(page, connector, ends, &route, kind_of(connector));
-        else
-            context_warn(page->ctx, "connector_not_moved",
-                         "%s: connector %" PRId64 " could not follow the shape that moved.", page_heading(page),
-                         shape_id(connector));
+        for (const XmlNode *outer = connector; outer; outer = outer->parent)
+            is_member |= outer == moved;
+        Pose from = pose_of(old_box, old_rotation), to = pose_of(page_box_of(page, moved), shape_rotation(moved));
+        if (has_start != has_end || !is_member)
+            follow(page, connector, (const bool[]){has_start && !is_member, has_end && !is_member}, from, to);
     }
 }
 
@@ -185,7 +254,7 @@ static int read_end(End *out, Page *page, const Json *value) {
         TRY(page_read_box(&box, page, value));
     else
         TRY(page_find_shape(&shape, page, value));
-    *out = end_at(page, shape, shape ? page_box_of(page, shape) : box);
+    *out = end_at(shape, shape ? page_box_of(page, shape) : box);
     return 0;
 }
 

@@ -59,6 +59,22 @@ double text_fitting_scale(Page *page, const XmlNode *shape, double floor);
 /* Shrinks the text, or grows a shape that is set to, and warns of what it did or could not do. */
 void text_fit(Page *page, XmlNode *shape, double floor);
 
+/* refit.c */
+
+/* A shape or a table, and a copy of it from before a change. */
+typedef struct OldText {
+    XmlNode *shape;
+    const XmlNode *copy;
+} OldText;
+
+typedef LIST(OldText) OldTexts;
+
+int page_note_texts(OldTexts *out, Context *ctx, const Page *page);
+/* Fits what fitted and no longer does. `before` is the old styling, or NULL if only words have changed. */
+void page_refit_texts(Page *page, const OldTexts *texts, const Styling *before);
+/* Where a member of a group needs smaller type, all in the group that has its size gets it. */
+void text_shrink_with_siblings(Page *page, XmlNode *shape);
+
 /* layouts.c, relayout.c */
 
 /* A placeholder of a layout, other than its footers. */

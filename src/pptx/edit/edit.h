@@ -107,7 +107,8 @@ Box box_fitted(Box room, double width_to_height);
 
 /* connectors.c */
 
-void page_reroute_connectors(Page *page, const XmlNode *moved);
+/* After a shape has left a box or a rotation. */
+void page_reroute_connectors(Page *page, const XmlNode *moved, Box old_box, int64_t old_rotation);
 
 /* slides.c, sections.c, links.c */
 

@@ -61,7 +61,7 @@ void shape_set_box(Context *ctx, XmlNode *shape, Box box) {
         xml_is(shape, "p:graphicFrame")
             ? xml_ensure(ctx, shape, "p:xfrm")
             : xml_ensure(ctx, xml_child(shape, xml_is(shape, "p:grpSp") ? "p:grpSpPr" : "p:spPr"), "a:xfrm");
-    write_box(ctx, transform, "a:off", "a:ext", box);
+    write_box(ctx, transform, "a:off", "a:ext", shape_turned_box(shape, box));
     if (xml_is(shape, "p:grpSp") && !xml_child(transform, "a:chExt"))
         write_box(ctx, transform, "a:chOff", "a:chExt", box);
 }
@@ -69,8 +69,8 @@ void shape_set_box(Context *ctx, XmlNode *shape, Box box) {
 static Box stored_box(const XmlNode *shape, bool of_children) {
     const XmlNode *offset = xml_child(shape_transform(shape), of_children ? "a:chOff" : "a:off"),
                   *extent = xml_child(shape_transform(shape), of_children ? "a:chExt" : "a:ext");
-    return (Box){(int32_t)xml_integer(offset, "x", 0), (int32_t)xml_integer(offset, "y", 0),
-                 (int32_t)xml_integer(extent, "cx", 0), (int32_t)xml_integer(extent, "cy", 0)};
+    return shape_turned_box(shape, (Box){(int32_t)xml_integer(offset, "x", 0), (int32_t)xml_integer(offset, "y", 0),
+                 (int32_t)xml_integer(extent, "cx", 0), (int32_t)xml_integer(extent, "cy", 0)});
 }
 
 static int64_t scaled(int64_t length, int64_t from, int64_t to) {
@@ -117,7 +117,7 @@ void page_move_shape(Page *page, XmlNode *shape, Box box) {
     }
     refit_groups(page->ctx, shape);
     if (!xml_is(shape, "p:cxnSp"))
-        page_reroute_connectors(page, shape);
+        page_reroute_connectors(page, shape, old, shape_rotation(shape));
 }
 
 Box box_fitted(Box room, double width_to_height) {

@@ -131,8 +131,11 @@ int shape_apply_look(Page *page, XmlNode *shape, const Json *op) {
     if (json_get(op, "rotation")) {
         if (!shape_transform(shape))
             page_move_shape(page, shape, page_box_of(page, shape));
+        int64_t before = shape_rotation(shape), turn = picture_frame_turn(xml_child(shape, "p:spPr"));
         xml_set_integer(ctx, shape_transform(shape), "rot",
-                        lround(fmod(json_number(op, "rotation", 0) + 360, 360) * 60000));
+                        lround(fmod(json_number(op, "rotation", 0) + (double)turn / 60000 + 720, 360) * 60000));
+        if (shape_rotation(shape) != before)
+            page_reroute_connectors(page, shape, page_box_of(page, shape), before);
     }
     if (link && *link) {
         TRY(slide_link_new(&click, page, link));

@@ -98,6 +98,30 @@ static void choose_font(Composition *work, const XmlNode *body, const XmlNode *l
     work->palette.font = family;
 }
 
+/* The accent that takes the first one's place where that is lost on the ground, or NULL. On a middle tone no accent has
+ * much contrast, and the one that differs most in colour shows best. */
+static const char *choose_stand_in(const Page *page, uint32_t ground) {
+    enum { ALIKE = 110 };
+    static const char *const others[] = {"accent2", "accent3", "accent4", "accent5", "accent6"};
+    uint32_t first = rgb_of(page, "accent1");
+    int widest = color_difference(first, ground);
+    double contrast = color_contrast(first, ground);
+    bool is_dull = contrast < 1.7 && widest < ALIKE;
+    if (!is_dull && contrast >= (color_contrast(ground, 0xFFFFFF) > FOR_SMALL ? 2 : 1.3))
+        return NULL;
+    const char *best = first_clear(page, ground, FOR_LARGE, "accent2 accent3 accent4 accent5 accent6");
+    if (text_starts(best, "accent"))
+        return best;
+    best = NULL;
+    for (size_t index = 0; is_dull && index < COUNT(others); index++) {
+        if (color_difference(rgb_of(page, others[index]), ground) > widest) {
+            widest = color_difference(rgb_of(page, others[index]), ground);
+            best = others[index];
+        }
+    }
+    return best;
+}
+
 void composition_choose_colors(Composition *work) {
     Page *page = &work->page;
     Palette *palette = &work->palette;
@@ -114,10 +138,7 @@ void composition_choose_colors(Composition *work) {
         ground = palette->is_inverted ? text : back;
     if (ground_hides(ground, palette->is_inverted ? back : text))
         palette->is_inverted = color_contrast(text, ground) < color_contrast(back, ground);
-    if (color_contrast(rgb_of(page, "accent1"), ground) < (color_contrast(ground, 0xFFFFFF) > FOR_SMALL ? 2 : 1.3)) {
-        const char *other = first_clear(page, ground, FOR_LARGE, "accent2 accent3 accent4 accent5 accent6");
-        palette->stand_in = text_starts(other, "accent") ? other : NULL;
-    }
+    palette->stand_in = choose_stand_in(page, ground);
     if (palette->is_inverted || palette->stand_in)
         page->styling.color_map = exchanged_map(page->ctx, palette, page->styling.color_map);
     choose_font(work, body, look);

@@ -19,14 +19,20 @@ void picture_crop(const Page *page, XmlNode *fill, const Picture *picture, Box b
     if (cut < 1e-4)
         return;
     XmlNode *crop = xml_ensure(page->ctx, fill, "a:srcRect");
-    set_share(page, crop, excess > 1 ? "l" : "t", cut);
-    set_share(page, crop, excess > 1 ? "r" : "b", cut);
+    bool cuts_sides = (excess > 1) != orientation_is_sideways(picture->orientation);
+    set_share(page, crop, cuts_sides ? "l" : "t", cut);
+    set_share(page, crop, cuts_sides ? "r" : "b", cut);
 }
 
 static void frame(Page *page, XmlNode *shape, const Picture *picture, Box box, bool crops) {
     if (crops)
         picture_crop(page, xml_child(shape, "p:blipFill"), picture, box);
+    picture_turn_back(page->ctx, xml_child(shape, "p:spPr"));
     page_move_shape(page, shape, crops ? box : box_fitted(box, proportions(picture)));
+    picture_turn(page->ctx, xml_child(shape, "p:spPr"), picture);
+    /* Its sites have turned with it. */
+    if (picture->orientation)
+        page_reroute_connectors(page, shape, page_box_of(page, shape), shape_rotation(shape));
 }
 
 int page_add_picture(XmlNode **out, Page *page, const Slot *slot, const Json *spec) {
@@ -96,9 +102,8 @@ int pptx_replace_picture(Edit *edit, const Json *op, Json *change) {
     picture_fill_blip(edit->ctx, xml_child(fill, "a:blip"), &picture);
     TRY(page_release_links(&page, old));
     frame(&page, shape, &picture, page_box_of(&page, shape), text_equal(json_string(op, "fit", NULL), "cover"));
-    if (!json_get(op, "alt") && !text_is_empty(xml_get(shape_identity(shape), "descr")))
-        context_warn(edit->ctx, "alt_text_kept",
-                     "%s: picture %" PRId64 " keeps the alt text of the old picture. Give `alt` to change it.",
-                     page_heading(&page), shape_id(shape));
+    /* A description of the old picture would be false of the new one. */
+    xml_set(edit->ctx, shape_identity(shape), "descr", NULL);
+    xml_set(edit->ctx, shape_identity(shape), "title", NULL);
     return page_report_shape(&page, shape, op, change);
 }

@@ -78,7 +78,10 @@ static void move_into_slot(Page *page, const Tenant *tenant) {
     XmlNode *shape = tenant->shape;
     Box box = tenant->slot->box;
     if (xml_is(shape, "p:sp")) {
+        int64_t rotation = shape_rotation(shape);
         xml_remove(shape_transform(shape));
+        if (memcmp(&box, &tenant->box, sizeof box) != 0)
+            page_reroute_connectors(page, shape, tenant->box, rotation);
         return;
     }
     if (xml_find(shape, "a:tbl"))

@@ -4,6 +4,20 @@
 #include "pptx/edit/content.h"
 #include "text/fill.h"
 
+static int replace_on_slide(DeckEditor *editor, size_t index, Walk *walk, const Replacement *replacement) {
+    SCRATCH(scratch, editor->ctx);
+    Page page;
+    OldTexts texts;
+    size_t before = replacement->count;
+    TRY(page_open(&page, editor, index));
+    TRY(page_note_texts(&texts, &scratch, &page));
+    TRY(timing_note_characters(editor, page.root));
+    TRY(slide_walk(walk, page.part));
+    if (replacement->count != before)
+        page_refit_texts(&page, &texts, NULL);
+    return 0;
+}
+
 int pptx_replace_text(Edit *edit, const Json *op, Json *change) {
     Deck *deck = ((DeckEditor *)edit->model)->deck;
     Replacement *replacement;
@@ -12,14 +26,9 @@ int pptx_replace_text(Edit *edit, const Json *op, Json *change) {
     TRY(selection_parse(&wanted, edit->ctx, json_get(op, "slide"), deck->slides.count, "slide"));
     TRY(replacement_open(&replacement, edit->ctx, op));
     TRY(replacement_walk(&walk, replacement));
-    EACH (slide, &deck->slides) {
-        XmlNode *root;
-        if (!wanted[slide - deck->slides.items])
-            continue;
-        TRY(part_xml(&root, slide->part));
-        TRY(timing_note_characters(edit->model, root));
-        TRY(slide_walk(&walk, slide->part));
-    }
+    for (size_t index = 0; index < deck->slides.count; index++)
+        if (wanted[index] && deck->slides.items[index].part)
+            TRY(replace_on_slide(edit->model, index, &walk, replacement));
     timing_follow_characters(edit->model);
     if (json_boolean(op, "masters", false))
         TRY(deck_walk_design(&walk, deck));

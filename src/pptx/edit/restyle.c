@@ -174,6 +174,28 @@ void recoloring_apply(const Recoloring *job, XmlNode *top, const Styling *before
     }
 }
 
+static bool is_light_in(const Styling *styling, const XmlNode *color) {
+    uint32_t rgb;
+    return color_resolve(&rgb, color, styling->theme, styling->color_map) &&
+           color_contrast(rgb, 0) > color_contrast(rgb, 0xFFFFFF);
+}
+
+void shape_keep_fill_light(Page *page, XmlNode *shape, const Styling *before) {
+    enum { THICKEST_RULE = 12 * EMU_PER_POINT, TINT = 80 };
+    Box box = page_box_of(page, shape);
+    EACH_BELOW (color, MIN(box.width, box.height) > THICKEST_RULE ? shape : NULL, "a:schemeClr") {
+        const XmlNode *fill = xml_is(color->parent, "a:gs") ? xml_ancestor(color, "a:gradFill") : color->parent;
+        bool is_fill = fill && (xml_is(fill, "a:fillRef") || xml_is(fill->parent, "p:spPr"));
+        if (!is_fill || !text_in(xml_get(color, "val"), "tx1 tx2") || xml_child(color, "a:alpha") ||
+            !is_light_in(before, color) || is_light_in(&page->styling, color))
+            continue;
+        xml_set(page->ctx, color, "val", "accent1");
+        xml_remove_children(color, NULL);
+        for (XmlNode *tint = color_node(page->ctx, (Color){.scheme = "accent1", .lighter = TINT}); tint && tint->last;)
+            xml_prepend(color, tint->last);
+    }
+}
+
 void fonts_follow_theme(Context *ctx, XmlNode *top, const Styling *before) {
     static const char *const special[] = {"mono",  "courier", "consol", "code", "menlo",
                                           "dings", "symbol",  "math",   "emoji"};

@@ -1,6 +1,7 @@
 /* Scaling all that a page shows. */
 #include "base/number.h"
 #include "pptx/edit/transfer.h"
+#include "pptx/ground.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -160,6 +161,46 @@ static void spell_out_chart(Context *ctx, XmlNode *chart) {
         xml_set(ctx, xml_find(style, "a:defRPr"), "sz", "1000");
 }
 
+/* Gives type that could be read before it was scaled the least size that can. */
+static bool raise_small_type(Context *ctx, XmlNode *top, double factor) {
+    enum { LEGIBLE = 900, ROUNDING = 10 };
+    bool has_raised = false;
+    EACH_BELOW (look, top, NULL) {
+        int64_t size = xml_is_any(look, "a:rPr a:defRPr a:endParaRPr") ? xml_integer(look, "sz", LEGIBLE) : LEGIBLE;
+        if (size < LEGIBLE && size > times(LEGIBLE, factor) - ROUNDING) {
+            xml_set_integer(ctx, look, "sz", LEGIBLE);
+            has_raised = true;
+        }
+    }
+    return has_raised;
+}
+
+static bool is_free(const Page *page, const XmlNode *shape, Box strip, Box slide) {
+    EACH_CHILD (other, page->tree)
+        if (other != shape && shape_is(other) && box_covered(strip, page_box_of(page, other)) > 0.05 &&
+            box_covered(slide, page_box_of(page, other)) < 0.9)
+            return false;
+    return strip.y + strip.height <= slide.height;
+}
+
+/* As far as there is room for it: in the shape, or under a bare text such as a source line. */
+static void keep_legible(Page *page, XmlNode *shape, Scaling scaling) {
+    XmlNode *body = text_body(shape), *small = xml_copy(page->ctx, body);
+    if (!raise_small_type(page->ctx, body, scaling.factor))
+        return;
+    Box box = page_box_of(page, shape);
+    TextExtent extent = text_measure(page->editor->metrics, &page->styling, shape, box, 0);
+    Box below = {box.x, box.y + box.height, box.width, extent.height - extent.room_height};
+    bool may_grow = shape->parent == page->tree && shape_transform(shape) && !xml_at(shape, "p:spPr/a:solidFill") &&
+                    !xml_child(shape, "p:style") && is_free(page, shape, below, scaling.to);
+    if (text_breaks_word(&extent) || (text_overflows(&extent) && !may_grow)) {
+        xml_insert_before(body, small);
+        xml_remove(body);
+    } else if (text_overflows(&extent)) {
+        shape_set_box(page->ctx, shape, box_around(box, below));
+    }
+}
+
 int page_scale(Page *page, Scaling scaling) {
     Context *ctx = page->ctx;
     NodeList graphics;
@@ -174,11 +215,15 @@ int page_scale(Page *page, Scaling scaling) {
     if (scaling.factor == 1)
         return 0;
     scale_measures(ctx, page->root, scaling.factor);
+    EACH_BELOW (shape, scaling.factor < 1 && xml_is(page->root, "p:sld") ? page->tree : NULL, "p:sp")
+        keep_legible(page, shape, scaling);
     TRY(page_graphics(&graphics, page));
     EACH (root, &graphics) {
         if (xml_is(*root, "c:chartSpace"))
             spell_out_chart(ctx, *root);
         scale_measures(ctx, *root, scaling.factor);
+        if (xml_is(*root, "c:chartSpace"))
+            raise_small_type(ctx, *root, scaling.factor);
     }
     return 0;
 }

@@ -7,7 +7,7 @@
 
 static int picture_fill(XmlNode **out, Page *page, const char *path) {
     Picture picture;
-    TRY(picture_add(&picture, page->editor->edit, page->part, path));
+    TRY(picture_add_as_fill(&picture, page->editor->edit, page->part, path));
     *out = xml_build(page->ctx, NULL, "<a:blipFill><a:blip/><a:stretch><a:fillRect/></a:stretch></a:blipFill>");
     picture_fill_blip(page->ctx, xml_child(*out, "a:blip"), &picture);
     picture_crop(page, *out, &picture, deck_box(page->editor->deck));
@@ -106,17 +106,47 @@ int pptx_set_slide(Edit *edit, const Json *op, Json *change) {
     return set_background(&page, json_get(op, "background"));
 }
 
+/* A theme that has got other fonts. */
+typedef struct ThemeChange {
+    const XmlNode *theme, *before;
+} ThemeChange;
+
+typedef LIST(ThemeChange) ThemeChanges;
+
+static int refit_slide(DeckEditor *editor, size_t index, const ThemeChanges *changes) {
+    SCRATCH(scratch, editor->ctx);
+    Page page;
+    OldTexts texts;
+    TRY(page_open(&page, editor, index));
+    EACH (change, changes) {
+        Styling before = page.styling;
+        if (before.theme != change->theme)
+            continue;
+        before.theme = change->before;
+        TRY(page_note_texts(&texts, &scratch, &page));
+        page_refit_texts(&page, &texts, &before);
+    }
+    return 0;
+}
+
 int pptx_set_theme(Edit *edit, const Json *op, Json *change) {
     DeckEditor *editor = edit->model;
+    ThemeChanges changes = {0};
     size_t count = 0;
     EACH_CHILD (entry, xml_child(editor->deck->root, "p:sldMasterIdLst")) {
         Part *master;
         XmlNode *theme;
         TRY(part_target(&master, edit->package->main, xml_get(entry, "r:id")));
         TRY(part_related_xml(&theme, master, "theme"));
+        const XmlNode *before = xml_copy(edit->ctx, theme);
         TRY(theme_apply(edit->ctx, theme, op));
+        if (xml_find(before, "a:fontScheme") && !xml_equal(xml_find(before, "a:fontScheme"), xml_find(theme, "a:fontScheme")))
+            TRY(LIST_ADD(edit->ctx, &changes, (ThemeChange){theme, before}));
         count += theme != NULL;
     }
+    for (size_t index = 0; changes.count && index < editor->deck->slides.count; index++)
+        if (editor->deck->slides.items[index].part)
+            TRY(refit_slide(editor, index, &changes));
     json_add_count(edit->ctx, change, "themes", count);
     return 0;
 }

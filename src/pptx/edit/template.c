@@ -192,6 +192,12 @@ static int restyle(Page *page, const Move *move, const Styling *before) {
     }
     EACH_BELOW (shape, page->tree, "p:sp") {
         if (!move->keeps_colors)
+            shape_keep_fill_light(page, shape, before);
+        if (xml_find(shape, "a:t"))
+            text_shrink_with_siblings(page, shape);
+    }
+    EACH_BELOW (shape, page->tree, "p:sp") {
+        if (!move->keeps_colors)
             TRY(page_make_legible(page, shape));
         if (!shape_placeholder(shape) && xml_find(shape, "a:t") && text_fitting_scale(page, shape, 0) > 0)
             text_fit(page, shape, 0);

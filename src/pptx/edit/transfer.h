@@ -44,5 +44,8 @@ int recoloring_survey(Recoloring *job, const XmlNode *top);
 /* Gives each hue an accent of the new theme. */
 void recoloring_decide(Recoloring *job, const Styling *before, const Styling *after);
 void recoloring_apply(const Recoloring *job, XmlNode *top, const Styling *before, const Styling *after);
+/* A shape that was filled with the light text colour of a dark design would be a black block on a light one. It gets a
+ * tint of the first accent. */
+void shape_keep_fill_light(Page *page, XmlNode *shape, const Styling *before);
 /* Names the theme's fonts in place of all but those for code and symbols. */
 void fonts_follow_theme(Context *ctx, XmlNode *top, const Styling *before);

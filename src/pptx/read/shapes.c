@@ -146,8 +146,8 @@ static int describe_shape(Json *out, const SlideReader *reader, const Placed *pl
         json_add_number(ctx, out, "width", length_points(placed->box.width));
         json_add_number(ctx, out, "height", length_points(placed->box.height));
     }
-    if (xml_integer(shape_transform(shape), "rot", 0))
-        json_add_number(ctx, out, "rotation", (double)xml_integer(shape_transform(shape), "rot", 0) / 60000);
+    if (shape_rotation(shape))
+        json_add_number(ctx, out, "rotation", (double)shape_rotation(shape) / 60000);
     json_add_string(ctx, out, "alt", text_is_empty(xml_get(identity, "descr")) ? NULL : xml_get(identity, "descr"));
     TRY(add_links(out, reader, identity));
     if (xml_is(shape, "p:grpSp"))

@@ -188,6 +188,7 @@ int xlsx_add_picture(Step *step) {
                   "prst=\"rect\"><a:avLst/></a:prstGeom></xdr:spPr></xdr:pic>",
                   id, name, json_string(step->op, "alt", ""), width, height));
     picture_fill_blip(ctx, xml_find(anchor, "a:blip"), &picture);
+    picture_turn(ctx, xml_find(anchor, "xdr:spPr"), &picture);
     json_add_string(ctx, step->change, "name", name);
     return 0;
 }
