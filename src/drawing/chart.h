@@ -35,7 +35,8 @@ typedef enum ChartRole {
     CHART_SHARE,
     CHART_STACK_TOTAL,
     CHART_TARGET,
-    CHART_LINK_1, /* The lines from each bar of a waterfall to the next. A series draws every third, so that gaps part them. */
+    CHART_LINK_1, /* The lines from each bar of a waterfall to the next. A series draws every third, so that gaps part
+                     them. */
     CHART_LINK_2,
     CHART_LINK_3
 } ChartRole;

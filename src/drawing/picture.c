@@ -44,7 +44,8 @@ static ImageInfo inspect_jpeg(Slice bytes) {
         if (marker == 0xE1 && at + 10 < bytes.size && slice_starts(slice_from(bytes, at + 4), "Exif") && !exif.data)
             exif = slice_from(bytes, at + 10);
         if (marker >= 0xC0 && marker <= 0xCF && marker != 0xC4 && marker != 0xC8 && marker != 0xCC)
-            return (ImageInfo){"jpeg", big_endian(bytes, at + 7, 2), big_endian(bytes, at + 5, 2), exif_orientation(exif), exif};
+            return (ImageInfo){"jpeg", big_endian(bytes, at + 7, 2), big_endian(bytes, at + 5, 2),
+                               exif_orientation(exif), exif};
         at += marker == 0xFF ? 1 : 2 + big_endian(bytes, at + 2, 2);
     }
     return (ImageInfo){0};
@@ -69,8 +70,8 @@ bool image_inspect(ImageInfo *out, Slice bytes) {
     else if (slice_starts(bytes, "GIF8"))
         *out = (ImageInfo){"gif", little_endian(bytes, 6, 2), little_endian(bytes, 8, 2), 0, {0}};
     else if (slice_starts(bytes, "BM") && little_endian(bytes, 14, 4) >= 40 && little_endian(bytes, 14, 4) <= 124)
-        *out =
-            (ImageInfo){"bmp", little_endian(bytes, 18, 4), (uint32_t)llabs((int32_t)little_endian(bytes, 22, 4)), 0, {0}};
+        *out = (ImageInfo){
+            "bmp", little_endian(bytes, 18, 4), (uint32_t)llabs((int32_t)little_endian(bytes, 22, 4)), 0, {0}};
     return out->width && out->height;
 }
 

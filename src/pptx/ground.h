@@ -3,6 +3,9 @@
 
 #include "pptx/text/text.h"
 
+/* The least that text should have. It is below WCAG's 3 for large text, so that white on a brand's orange passes. */
+#define LEAST_CONTRAST 2.2
+
 /* The share of `box` that `other` covers, from 0 to 1. */
 double box_covered(Box box, Box other);
 /* The artwork that a slide shows from its master and its layout, back to front, with groups opened. `root` is the

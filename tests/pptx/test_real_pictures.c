@@ -1,4 +1,4 @@
-/* Pictures that the sandbox prepares, in all three formats: SVG, and photos that are stored on their side. */
+/* Pictures that the sandbox prepares: SVG in all three formats, and a background that is stored on its side. */
 #include "drawing/picture.h"
 #include "pptx/deck_support.h"
 
@@ -40,7 +40,7 @@ TEST(an_svg_that_is_not_whole_in_itself_is_refused) {
     }
 }
 
-TEST(a_photo_stands_upright) {
+TEST(a_photo_stands_upright_as_a_background) {
     ImageInfo image;
     make_homes();
     write_file("make.py", slice_of("from PIL import Image\ntags = Image.Exif()\ntags[0x112] = 6\nImage.new('RGB', (40, "
@@ -48,10 +48,8 @@ TEST(a_photo_stands_upright) {
     call("work_exec", "{'file':'python3','args':['make.py']}");
     assert_true(image_inspect(&image, read_file("p.jpg")));
     assert_int_equal(image.orientation, 6);
-    for (size_t index = 0; index < COUNT(homes); index++) {
-        edit(homes[index].path, "{'op':'add_picture',%s'path':'p.jpg'}", homes[index].place);
-        assert_has(read_part(homes[index].path, homes[index].part), "cx=\"190500\" cy=\"381000\"");
-    }
+    edit("a.pptx", "{'op':'set_slide','slide':1,'background':{'image':'p.jpg'}}");
+    assert_has(read_part("a.pptx", SLIDE_1), "<a:srcRect t=");
 }
 
 TEST(with_no_sandbox_an_svg_is_refused) {
@@ -62,8 +60,8 @@ TEST(with_no_sandbox_an_svg_is_refused) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {REAL_CASE(an_svg_is_stored_with_a_png),
-                                       REAL_CASE(an_svg_that_is_not_whole_in_itself_is_refused),
-                                       REAL_CASE(a_photo_stands_upright), CASE(with_no_sandbox_an_svg_is_refused)};
+    const struct CMUnitTest tests[] = {
+        REAL_CASE(an_svg_is_stored_with_a_png), REAL_CASE(an_svg_that_is_not_whole_in_itself_is_refused),
+        REAL_CASE(a_photo_stands_upright_as_a_background), CASE(with_no_sandbox_an_svg_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

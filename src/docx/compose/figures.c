@@ -56,6 +56,8 @@ int compose_picture_run(Composer *composer, XmlNode *parent, const Json *spec) {
     xml_set_integer(ctx, extent, "cx", picture.width);
     xml_set_integer(ctx, extent, "cy", picture.height);
     picture_turn(ctx, xml_find(graphic, "pic:spPr"), &picture);
+    xml_set(ctx, xml_find(graphic, "a:off"), "x", "0");
+    xml_set(ctx, xml_find(graphic, "a:off"), "y", "0");
     /* The room in the line is the frame's before it is turned. */
     picture.width = xml_integer(extent, "cx", 0);
     picture.height = xml_integer(extent, "cy", 0);

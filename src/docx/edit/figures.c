@@ -70,6 +70,8 @@ static void swap_image(Context *ctx, XmlNode *picture, const Picture *image, con
         xml_set_integer(ctx, outer, is_sideways ? "cx" : "cy", llround((double)image->height * scale));
     }
     picture_turn(ctx, properties, image);
+    xml_set(ctx, outer ? xml_at(properties, "a:xfrm/a:off") : NULL, "x", "0");
+    xml_set(ctx, outer ? xml_at(properties, "a:xfrm/a:off") : NULL, "y", "0");
     xml_remove_children(blip, "a:extLst");
     xml_remove(xml_find(picture, "a:srcRect"));
     xml_set(ctx, blip, "r:link", NULL);

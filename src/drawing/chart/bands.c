@@ -23,7 +23,8 @@ static const char *all_limits(Context *ctx, XmlNode *area) {
     BUFFER(text, ctx);
     EACH_NAMED (axis, area, "c:valAx")
         for (size_t index = 0; index < COUNT(limits); index++)
-            buffer_format(&text, "%.6g;", xml_number(xml_child(holder_of(axis, limits[index]), limits[index]), "val", 0));
+            buffer_format(&text, "%.6g;",
+                          xml_number(xml_child(holder_of(axis, limits[index]), limits[index]), "val", 0));
     return buffer_keep(&text, ctx);
 }
 

@@ -136,7 +136,7 @@ static int dress_series(const ChartJob *job, XmlNode *series, ChartRole role) {
     if (is_fresh && chart_role_is_unseen(role))
         make_unseen(ctx, series);
     if (is_fresh && role >= CHART_LINK_1) {
-        xml_set(ctx, xml_at(series, "c:spPr/a:ln"), "w", "9525");
+        xml_set(ctx, xml_at(series, "c:spPr/a:ln"), "w", "6350");
         return color_set_fill(ctx, xml_at(series, "c:spPr/a:ln"), "text1+35");
     }
     const char *color = chart_role_is_unseen(role) ? NULL : color_for(job, role, is_fresh);

@@ -31,7 +31,8 @@ ChartRole chart_role_of(const XmlNode *series);
 XmlNode *chart_set_role(Context *ctx, XmlNode *series, ChartRole role);
 /* The first c:ser below a node that has this role, or NULL. */
 XmlNode *chart_series_with(const XmlNode *top, ChartRole role);
-/* Whether a series only carries labels, makes room or links bars, and so is left out of legends and of the caller's options. */
+/* Whether a series only carries labels, makes room or links bars, and so is left out of legends and of the caller's
+ * options. */
 bool chart_role_is_unseen(ChartRole role);
 /* Whether it is kept out of a legend by having no name. Readers disagree on how to count the entries of bars that run
  * across, and some drop a trendline's entry with that of its series. */

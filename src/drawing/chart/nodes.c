@@ -4,9 +4,9 @@
 #include "drawing/extension.h"
 #include "text/xstring.h"
 
-static const char *const role_names[] = {"",       "base",       "total",       "rise",   "rise_below",
-                                         "fall",   "fall_below", "steps",       "margin", "count",
-                                         "ranked", "share",      "stack_total", "target", "link_1", "link_2", "link_3"};
+static const char *const role_names[] = {
+    "",      "base",   "total", "rise",        "rise_below", "fall",   "fall_below", "steps", "margin",
+    "count", "ranked", "share", "stack_total", "target",     "link_1", "link_2",     "link_3"};
 
 bool chart_is_plot(const XmlNode *node) {
     return text_ends(node->name, "Chart");
@@ -83,7 +83,8 @@ XmlNode *chart_series_with(const XmlNode *top, ChartRole role) {
 }
 
 bool chart_role_is_unseen(ChartRole role) {
-    return role == CHART_BASE || role == CHART_STEPS || role == CHART_MARGIN || role == CHART_STACK_TOTAL || role >= CHART_LINK_1;
+    return role == CHART_BASE || role == CHART_STEPS || role == CHART_MARGIN || role == CHART_STACK_TOTAL ||
+           role >= CHART_LINK_1;
 }
 
 bool chart_is_nameless(const XmlNode *series) {

@@ -7,7 +7,7 @@
 #define LEGIBLE_IN_BOLD 3.6
 #define VISIBLE 1.7
 /* And of the text that a template itself sets on its page. */
-#define AS_DESIGNED 2.2
+#define AS_DESIGNED 1.8
 
 static const char *const accents[] = {"accent1", "accent2", "accent3", "accent4", "accent5", "accent6", "tx2"};
 
@@ -91,6 +91,9 @@ static Paint choose_accent(Context *ctx, const Palette *palette, const Paint *un
     for (size_t index = 0; index < COUNT(accents) && best_merit < 1; index++) {
         Paint paint = scheme_paint(ctx, palette->place, accents[index], index ? 0xE07B27 : 0x1F5F9E);
         double merit = fmin((color_contrast(paint.rgb, palette->page.rgb) - 1) / (VISIBLE - 1), 1);
+        /* On a middle tone no accent has much contrast, and one shows by its colour. */
+        if (fmin(color_contrast(palette->page.rgb, WHITE), color_contrast(palette->page.rgb, 0)) > VISIBLE)
+            merit = fmax(merit, fmin((double)color_difference(paint.rgb, palette->page.rgb) / DISTINCT, 1));
         if (unlike)
             merit *= fmin((double)color_difference(paint.rgb, unlike->rgb) / DISTINCT, 1);
         if (merit > best_merit) {

@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-/* Below WCAG's 3 for large text, so that white on a brand's orange passes. */
-#define LEAST_CONTRAST 2.2
 #define UNSEEN_CONTRAST 1.4
 
 enum { MOST_SHAPES = 400 };

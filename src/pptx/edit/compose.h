@@ -27,7 +27,7 @@ typedef struct Palette {
     bool is_inverted;
     bool is_on_picture;
     bool is_faint;        /* Text only just shows here, so a card has to help it. */
-    const char *stand_in; /* The accent that changes places with the first, if that cannot be seen; else NULL. */
+    const char *stand_in; /* The accent that takes the place of the first, if that cannot be seen; else NULL. */
     const char *font;     /* That of the body, where a text box would not have it by itself. */
 } Palette;
 
@@ -75,8 +75,8 @@ void composition_seed(Composition *work, XmlNode *shape, const TextHabit *habit,
 void composition_choose_colors(Composition *work);
 /* Writes out what that meant in the shapes after `last`, which may be NULL. */
 int composition_settle_colors(Composition *work, XmlNode *last);
-/* Exchanges the names of the colours that change places, below a node. */
-void palette_exchange(const Composition *work, XmlNode *top);
+/* Gives the colours below a node the names that composition_settle_colors turns back into theirs. */
+void palette_exchange_back(const Composition *work, XmlNode *top);
 /* The colour of text on a fill. */
 const char *palette_ink_on(const Composition *work, const char *fill);
 

@@ -55,6 +55,9 @@ static XmlNode *add_aligned_shape(Page *page, const Slot *slot) {
 
 int composition_write_lines(XmlNode **out, Composition *work, const Slot *slot, const char *text, const Json *look) {
     NEED(*out = add_aligned_shape(&work->page, slot));
+    /* Some old templates centre whatever is no placeholder. */
+    if (!slot->model && text_equal(xml_get(xml_child(work->own_styling.defaults, "a:lvl1pPr"), "algn"), "ctr"))
+        xml_build(work->page.ctx, xml_find(*out, "a:p"), "<a:pPr algn='l'/>");
     return write_plain(work, *out, text, look, BULLET_NONE);
 }
 
@@ -305,6 +308,10 @@ static void trim_cards(Composition *work, const Bodies *bodies) {
             continue;
         box.height = is_beside ? needed : MAX(needed + composition_length(work, 16), box.height * 3 / 5);
         shape_set_box(work->page.ctx, body->block->shape, box);
+        /* It has little room to spare now, so it grows with whatever is added. */
+        XmlNode *frame = is_beside ? xml_find(body->block->shape, "a:bodyPr") : NULL;
+        xml_remove_children(frame, "a:noAutofit a:normAutofit a:spAutoFit");
+        xml_add(work->page.ctx, frame, "a:spAutoFit");
     }
 }
 

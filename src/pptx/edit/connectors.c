@@ -183,7 +183,8 @@ static End old_end(const Page *page, const XmlNode *connector, const XmlNode *gl
         }
     }
     Rect box = end.terminal.box;
-    const double depths[] = {point.y - box.y, point.x - box.x, box.y + box.height - point.y, box.x + box.width - point.x};
+    const double depths[] = {point.y - box.y, point.x - box.x, box.y + box.height - point.y,
+                             box.x + box.width - point.x};
     Side nearest = SIDE_TOP;
     for (Side side = 0; side < SIDES; side++)
         nearest = depths[side] < depths[nearest] ? side : nearest;

@@ -58,6 +58,8 @@ int shape_apply_look(Page *page, XmlNode *shape, const Json *op);
 double text_fitting_scale(Page *page, const XmlNode *shape, double floor);
 /* Shrinks the text, or grows a shape that is set to, and warns of what it did or could not do. */
 void text_fit(Page *page, XmlNode *shape, double floor);
+/* The same by the shape's stored scale alone, so that each run keeps its look. */
+void text_fit_by_scale(Page *page, XmlNode *shape, double floor);
 
 /* refit.c */
 
@@ -72,7 +74,9 @@ typedef LIST(OldText) OldTexts;
 int page_note_texts(OldTexts *out, Context *ctx, const Page *page);
 /* Fits what fitted and no longer does. `before` is the old styling, or NULL if only words have changed. */
 void page_refit_texts(Page *page, const OldTexts *texts, const Styling *before);
-/* Where a member of a group needs smaller type, all in the group that has its size gets it. */
+/* Makes a table's type up to a fifth smaller, if that keeps it in its frame with its words whole. */
+void slide_table_keep_size(Page *page, XmlNode *frame);
+/* Where a shape needs smaller type, the others of its group or of its size get it too. */
 void text_shrink_with_siblings(Page *page, XmlNode *shape);
 
 /* layouts.c, relayout.c */
@@ -139,6 +143,17 @@ void page_fit_footer(Page *page, XmlNode *shape);
 void shape_set_insets(Context *ctx, XmlNode *shape, int64_t across, int64_t down);
 /* Recolours text that cannot be told from what is behind it. */
 int page_make_legible(Page *page, XmlNode *shape);
+
+typedef struct Contrast {
+    XmlNode *shape;
+    double ratio;
+} Contrast;
+
+typedef LIST(Contrast) Contrasts;
+
+int page_note_contrasts(Contrasts *out, const Page *page);
+/* Recolours the text that a new design has made faint. What was faint or hidden before stays so. */
+int page_keep_contrasts(Page *page, const Contrasts *before);
 
 /* shapes.c, pictures.c, charts.c, numbers.c */
 

@@ -100,6 +100,9 @@ static int naturalise(Page *page, const Copier *copier, Part *original) {
                                       xml_copy(page->ctx, xml_child_with(styles, NULL, "styleId", xml_text(used)))));
     TRY(part_related(&layout, page->part, "slideLayout"));
     TRY(slide_styling(&page->styling, copier->source, original));
+    Contrasts contrasts = {0};
+    if (!copier->keeps_design)
+        TRY(page_note_contrasts(&contrasts, page));
     TRY(page_scale(page, scaling_between(deck_box(copier->source), deck_box(page->editor->deck))));
     if (copier->keeps_design || !layout) {
         page->styling = own;
@@ -108,7 +111,8 @@ static int naturalise(Page *page, const Copier *copier, Part *original) {
     TRY(layout_has_room(&has_room, page->editor, layout, page->root));
     if (!has_room)
         TRY(layout_like(&layout, page->editor, page->root));
-    return page_set_layout(page, layout, RELAYOUT_COPY);
+    TRY(page_set_layout(page, layout, RELAYOUT_COPY));
+    return page_keep_contrasts(page, &contrasts);
 }
 
 /* The masters and layouts that have come along. */

@@ -99,6 +99,9 @@ int page_read_box(Box *box, const Page *page, const Json *op);
 void shape_set_box(Context *ctx, XmlNode *shape, Box box);
 /* Puts a shape there on the slide, through its groups. Connectors and a table's grid follow. */
 void page_move_shape(Page *page, XmlNode *shape, Box box);
+/* LibreOffice misdraws the glued lines of a group that was moved or scaled. So where such a group has kept its
+ * proportions, its members get its coordinates. */
+void group_settle_members(Context *ctx, XmlNode *group);
 Box box_around(Box first, Box second);
 /* Scales an attribute of the children of a name, so that they add up to `total`. */
 void lengths_scale(Context *ctx, XmlNode *parent, const char *name, const char *attribute, int64_t total);

@@ -81,10 +81,10 @@ static double keep_words_whole(Page *page, XmlNode *shape, const TextExtent *ext
     return extent->largest * lowest / SCALE_STEPS;
 }
 
-void text_fit(Page *page, XmlNode *shape, double floor) {
+static void fit_shape(Page *page, XmlNode *shape, double floor, bool may_resize_runs) {
     TextExtent extent = measure(page, shape, 1);
     double given = extent.largest;
-    if (text_breaks_word(&extent) && extent.room_width > 0) {
+    if (may_resize_runs && text_breaks_word(&extent) && extent.room_width > 0) {
         floor = keep_words_whole(page, shape, &extent, floor);
         extent = measure(page, shape, 1);
     }
@@ -104,4 +104,12 @@ void text_fit(Page *page, XmlNode *shape, double floor) {
         context_warn(page->ctx, "text_shrunk",
                      "%s: the text of shape %" PRId64 " was shrunk from %.3g to %.3g pt to fit (the floor is %.3g).",
                      page_heading(page), shape_id(shape), given, extent.largest * scale, extent.largest * least);
+}
+
+void text_fit(Page *page, XmlNode *shape, double floor) {
+    fit_shape(page, shape, floor, true);
+}
+
+void text_fit_by_scale(Page *page, XmlNode *shape, double floor) {
+    fit_shape(page, shape, floor, false);
 }

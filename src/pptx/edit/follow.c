@@ -123,7 +123,7 @@ void composition_seed(Composition *work, XmlNode *shape, const TextHabit *habit,
     Context *ctx = work->page.ctx;
     XmlNode *model = xml_copy(ctx, habit->model), *body = text_body(shape);
     const XmlNode *frame = xml_find(model, "a:bodyPr");
-    palette_exchange(work, model);
+    palette_exchange_back(work, model);
     EACH_CHILD (paint, is_whole ? xml_child(model, "p:spPr") : NULL)
         xml_place(xml_child(shape, "p:spPr"), paint);
     for (const XmlAttribute *own = is_whole && frame ? frame->attributes : NULL; own; own = own->next)

@@ -3,6 +3,7 @@
 #include "pptx/edit/content.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 Box page_box_of(const Page *page, const XmlNode *shape) {
     Box box;
@@ -70,7 +71,7 @@ static Box stored_box(const XmlNode *shape, bool of_children) {
     const XmlNode *offset = xml_child(shape_transform(shape), of_children ? "a:chOff" : "a:off"),
                   *extent = xml_child(shape_transform(shape), of_children ? "a:chExt" : "a:ext");
     return shape_turned_box(shape, (Box){(int32_t)xml_integer(offset, "x", 0), (int32_t)xml_integer(offset, "y", 0),
-                 (int32_t)xml_integer(extent, "cx", 0), (int32_t)xml_integer(extent, "cy", 0)});
+                                         (int32_t)xml_integer(extent, "cx", 0), (int32_t)xml_integer(extent, "cy", 0)});
 }
 
 static int64_t scaled(int64_t length, int64_t from, int64_t to) {
@@ -97,6 +98,24 @@ static void refit_groups(Context *ctx, XmlNode *member) {
     }
 }
 
+void group_settle_members(Context *ctx, XmlNode *group) {
+    if (!xml_is(group, "p:grpSp") || !xml_find(group, "a:stCxn") || xml_find(group, "p:contentPart"))
+        return;
+    Box inner = stored_box(group, true), outer = stored_box(group, false);
+    if (inner.width <= 0 || inner.height <= 0 ||
+        llabs(scaled(inner.height, inner.width, outer.width) - outer.height) > EMU_PER_POINT)
+        return;
+    EACH_BELOW (member, group, NULL) {
+        if (member == group || !shape_is(member) || !shape_transform(member))
+            continue;
+        shape_set_box(ctx, member, mapped(stored_box(member, false), inner, outer));
+        if (xml_is(member, "p:grpSp"))
+            write_box(ctx, shape_transform(member), "a:chOff", "a:chExt",
+                      mapped(stored_box(member, true), inner, outer));
+    }
+    write_box(ctx, shape_transform(group), "a:chOff", "a:chExt", outer);
+}
+
 void lengths_scale(Context *ctx, XmlNode *parent, const char *name, const char *attribute, int64_t total) {
     int64_t sum = 0;
     EACH_NAMED (child, parent, name)
@@ -115,6 +134,7 @@ void page_move_shape(Page *page, XmlNode *shape, Box box) {
         lengths_scale(page->ctx, table, "a:tr", "h", box.height);
         slide_table_settle(page, shape);
     }
+    group_settle_members(page->ctx, shape);
     refit_groups(page->ctx, shape);
     if (!xml_is(shape, "p:cxnSp"))
         page_reroute_connectors(page, shape, old, shape_rotation(shape));

@@ -254,6 +254,7 @@ int layout_for_role(Part **out, DeckEditor *editor, Role role, bool has_text) {
     return map_put(editor->ctx, &lessons->choices, key, *out);
 }
 
+/* Where several masters have a layout of that name, it is that of the one which the slides use. */
 static int find_named(Part **out, TextList *names, DeckEditor *editor, const char *name) {
     PartList layouts;
     *out = NULL;
@@ -261,9 +262,20 @@ static int find_named(Part **out, TextList *names, DeckEditor *editor, const cha
     EACH (layout, &layouts) {
         XmlNode *root;
         TRY(part_xml(&root, *layout));
-        if (!*out && unicode_equal_caseless(slice_trim(slice_of(name_of(root))), slice_trim(slice_of(name))))
-            *out = *layout;
         TRY(LIST_ADD(editor->ctx, names, name_of(root)));
+        if (!unicode_equal_caseless(slice_trim(slice_of(name_of(root))), slice_trim(slice_of(name))))
+            continue;
+        Lessons *lessons;
+        Part *master, *earlier;
+        if (!*out) {
+            *out = *layout;
+            continue;
+        }
+        TRY(editor_lessons(&lessons, editor));
+        TRY(part_related(&master, *layout, "slideMaster"));
+        TRY(part_related(&earlier, *out, "slideMaster"));
+        if (master == editor->master && earlier != master)
+            *out = *layout;
     }
     return 0;
 }

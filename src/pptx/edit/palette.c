@@ -5,6 +5,8 @@
 #include "pptx/edit/compose.h"
 #include "pptx/ground.h"
 
+#include <math.h>
+
 /* WCAG's ratios for large and for small text. */
 #define FOR_LARGE 3.0
 #define FOR_SMALL 4.5
@@ -45,12 +47,27 @@ static const char *exchanged(const Palette *palette, const char *name) {
     int index = palette->is_inverted ? text_index(name, "tx1 bg1 tx2 bg2") : -1;
     if (index >= 0)
         return opposites[index];
-    if (palette->stand_in && text_equal(name, "accent1"))
+    /* The stand-in comes first, the others follow in their order, and the one that cannot be seen comes last. */
+    static const char *const accents[] = {"accent1", "accent2", "accent3", "accent4", "accent5", "accent6"};
+    static const char all[] = "accent1 accent2 accent3 accent4 accent5 accent6";
+    int own = text_index(name, all), first = text_index(palette->stand_in, all);
+    if (own < 0 || first < 0)
+        return name;
+    if (!own)
         return palette->stand_in;
-    return text_equal(name, palette->stand_in) ? "accent1" : name;
+    return accents[(own < first ? own : own + 1) % (int)COUNT(accents)];
 }
 
-void palette_exchange(const Composition *work, XmlNode *top) {
+void palette_exchange_back(const Composition *work, XmlNode *top) {
+    EACH_BELOW (color, work->palette.is_inverted || work->palette.stand_in ? top : NULL, "a:schemeClr") {
+        const char *own = xml_get(color, "val"), *name = own;
+        while (!text_equal(exchanged(&work->palette, name), own) && own)
+            name = exchanged(&work->palette, name);
+        xml_set(work->page.ctx, color, "val", name);
+    }
+}
+
+static void palette_exchange(const Composition *work, XmlNode *top) {
     EACH_BELOW (color, work->palette.is_inverted || work->palette.stand_in ? top : NULL, "a:schemeClr")
         xml_set(work->page.ctx, color, "val", exchanged(&work->palette, xml_get(color, "val")));
 }
@@ -196,15 +213,48 @@ int composition_settle_colors(Composition *work, XmlNode *last) {
     return 0;
 }
 
-int page_make_legible(Page *page, XmlNode *shape) {
+/* Recolours what is as good as unseen, or has less than this contrast. */
+static int raise_contrast(Page *page, XmlNode *shape, double least) {
     uint32_t ground, ink;
     if (!xml_find(shape, "a:r") ||
         !ground_color(&ground, page->ctx, &page->styling, page->root, shape, page_box_of(page, shape)))
         return 0;
     EACH_BELOW (run, shape, "a:r") {
         XmlNode *look = xml_child(run, "a:rPr");
-        if (ground_ink(&ink, page->ctx, &page->styling, shape, look) && ground_hides(ground, ink))
+        if (ground_ink(&ink, page->ctx, &page->styling, shape, look) &&
+            (ground_hides(ground, ink) || color_contrast(ground, ink) < least))
             TRY(color_set_fill(page->ctx, xml_ensure(page->ctx, run, "a:rPr"), ink_on(page, ground)));
     }
+    return 0;
+}
+
+int page_make_legible(Page *page, XmlNode *shape) {
+    return raise_contrast(page, shape, 0);
+}
+
+/* Of its faintest words; INFINITY where that cannot be told. */
+static double contrast_of(const Page *page, const XmlNode *shape) {
+    uint32_t ground, ink;
+    double least = INFINITY;
+    if (!ground_color(&ground, page->ctx, &page->styling, page->root, shape, page_box_of(page, shape)))
+        return least;
+    EACH_BELOW (run, shape, "a:r")
+        if (ground_ink(&ink, page->ctx, &page->styling, shape, xml_child(run, "a:rPr")))
+            least = fmin(least, color_contrast(ground, ink));
+    return least;
+}
+
+int page_note_contrasts(Contrasts *out, const Page *page) {
+    *out = (Contrasts){0};
+    EACH_BELOW (shape, page->tree, "p:sp")
+        if (xml_find(shape, "a:r"))
+            TRY(LIST_ADD(page->ctx, out, (Contrast){shape, contrast_of(page, shape)}));
+    return 0;
+}
+
+int page_keep_contrasts(Page *page, const Contrasts *before) {
+    EACH (old, before)
+        if (old->shape->parent && contrast_of(page, old->shape) < old->ratio * 0.95)
+            TRY(raise_contrast(page, old->shape, shape_placeholder(old->shape) ? 0 : LEAST_CONTRAST));
     return 0;
 }

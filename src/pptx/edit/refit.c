@@ -1,6 +1,8 @@
 /* Fitting text again after a change that did not aim at its shape: other words, another font, another slide size. */
 #include "pptx/edit/content.h"
 
+#include <stdlib.h>
+
 static bool fits(const Page *page, const Styling *styling, const XmlNode *shape, Box box) {
     TextExtent extent = text_measure(page->editor->metrics, styling, shape, box, 0);
     return !text_overflows(&extent) && !text_breaks_word(&extent);
@@ -47,16 +49,59 @@ void page_refit_texts(Page *page, const OldTexts *texts, const Styling *before) 
     }
 }
 
+/* In a group, bare labels are one kind and boxes another. */
+static bool are_siblings(const Page *page, const XmlNode *first, const XmlNode *second) {
+    Box a = page_box_of(page, first), b = page_box_of(page, second);
+    if (xml_is(first->parent, "p:grpSp"))
+        return !xml_at(first, "p:spPr/a:solidFill") == !xml_at(second, "p:spPr/a:solidFill");
+    return llabs(a.width - b.width) < EMU_PER_POINT && llabs(a.height - b.height) < EMU_PER_POINT;
+}
+
+static void scale_type(const Page *page, XmlNode *frame, double factor) {
+    EACH_BELOW (paragraph, frame, "a:p") {
+        ParagraphStyle style = text_style_of(&page->styling, xml_ancestor(paragraph, "a:tc"), paragraph);
+        xml_ensure(page->ctx, xml_find(paragraph, "a:t") ? NULL : paragraph, "a:endParaRPr");
+        EACH_CHILD (child, paragraph) {
+            if (!xml_is_any(child, "a:r a:fld a:br a:endParaRPr"))
+                continue;
+            XmlNode *look = xml_is(child, "a:endParaRPr") ? child : xml_ensure(page->ctx, child, "a:rPr");
+            double size = text_style_font(&page->styling, &style, look).size * factor;
+            xml_set_integer(page->ctx, look, "sz", MAX((int64_t)(size * 10) * 10, 100));
+        }
+    }
+}
+
+void slide_table_keep_size(Page *page, XmlNode *frame) {
+    enum { STEPS = 5 };
+    Box box = page_box_of(page, frame);
+    for (int step = 0; step <= STEPS; step++) {
+        SCRATCH(scratch, page->ctx);
+        Page trial = *page;
+        bool splits_word = false;
+        double factor = 1 - 0.04 * step;
+        XmlNode *copy = step ? xml_copy(&scratch, frame) : frame;
+        trial.ctx = &scratch;
+        scale_type(&trial, step ? copy : NULL, factor);
+        if (table_height(&splits_word, page, &page->styling, copy) > box.height * 103 / 100 || splits_word)
+            continue;
+        scale_type(page, step ? frame : NULL, factor);
+        return;
+    }
+}
+
 void text_shrink_with_siblings(Page *page, XmlNode *shape) {
     enum { SMALLEST = 900 };
     int64_t size = xml_integer(xml_find(shape, "a:rPr"), "sz", 0);
-    double scale = size && xml_is(shape->parent, "p:grpSp") ? text_fitting_scale(page, shape, 0) : 1;
-    if (scale <= 0 || scale >= 1 || xml_is(text_autofit(&page->styling, shape), "a:spAutoFit"))
+    double scale = size && !shape_placeholder(shape) ? text_fitting_scale(page, shape, 0) : 1;
+    /* Bare text may grow as it is set to, but a box that shows would run into its neighbours. */
+    bool may_grow = xml_is(text_autofit(&page->styling, shape), "a:spAutoFit") &&
+                    !xml_find(xml_child(shape, "p:spPr"), "a:solidFill");
+    if (scale <= 0 || scale >= 1 || may_grow)
         return;
     /* A little is kept in hand, as for any word that has only just been kept whole. */
     int64_t smaller = MAX((int64_t)((double)size * scale * 0.97 / 50) * 50, MIN(size, SMALLEST));
     EACH_NAMED (sibling, shape->parent, "p:sp")
-        EACH_BELOW (look, sibling, NULL)
+        EACH_BELOW (look, are_siblings(page, shape, sibling) ? sibling : NULL, NULL)
             if (xml_is_any(look, "a:rPr a:endParaRPr") && xml_integer(look, "sz", 0) == size)
                 xml_set_integer(page->ctx, look, "sz", smaller);
 }

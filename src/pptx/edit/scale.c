@@ -69,7 +69,14 @@ static void spell_out_insets(Context *ctx, XmlNode *node, const char *const name
             xml_set_integer(ctx, node, names[side], side < 2 ? 91440 : 45720);
 }
 
-/* What is no placeholder has its sizes from the presentation, which does not come along. */
+static const char *alignment_of(const ParagraphStyle *style) {
+    for (size_t index = 0; index < COUNT(style->sources); index++)
+        if (xml_get(style->sources[index], "algn"))
+            return xml_get(style->sources[index], "algn");
+    return "l";
+}
+
+/* What is no placeholder has its sizes and its alignment from the presentation, which does not come along. */
 static void spell_out(Page *page, XmlNode *shape, double factor) {
     static const char *const of_shape[] = {"lIns", "rIns", "tIns", "bIns"}, *const of_cell[] = {"marL", "marR", "marT",
                                                                                                 "marB"};
@@ -84,6 +91,8 @@ static void spell_out(Page *page, XmlNode *shape, double factor) {
     EACH_NAMED (paragraph, follows ? NULL : text_body(shape), "a:p") {
         ParagraphStyle old = text_style_of(&page->styling, shape, paragraph),
                        fresh = text_style_of(&after, shape, paragraph);
+        if (!shape_placeholder(shape) && !text_equal(alignment_of(&old), alignment_of(&fresh)))
+            xml_set(ctx, xml_ensure(ctx, paragraph, "a:pPr"), "algn", alignment_of(&old));
         double size = text_style_font(&page->styling, &old, NULL).size;
         if (factor == 1 && size == text_style_font(&after, &fresh, NULL).size)
             continue;
@@ -115,6 +124,7 @@ static void move_shapes(Context *ctx, XmlNode *parent, Scaling scaling) {
         if (is_plain && old.y <= EMU_PER_POINT && old.y + old.height >= scaling.from.height - EMU_PER_POINT)
             box = (Box){box.x, 0, box.width, scaling.to.height};
         shape_set_box(ctx, shape, box);
+        group_settle_members(ctx, shape);
     }
 }
 
@@ -161,14 +171,14 @@ static void spell_out_chart(Context *ctx, XmlNode *chart) {
         xml_set(ctx, xml_find(style, "a:defRPr"), "sz", "1000");
 }
 
-/* Gives type that could be read before it was scaled the least size that can. */
+/* Type that scaling has made too small to read gets the least size that can be, or its old one if that was less. */
 static bool raise_small_type(Context *ctx, XmlNode *top, double factor) {
-    enum { LEGIBLE = 900, ROUNDING = 10 };
+    enum { LEGIBLE = 900 };
     bool has_raised = false;
     EACH_BELOW (look, top, NULL) {
         int64_t size = xml_is_any(look, "a:rPr a:defRPr a:endParaRPr") ? xml_integer(look, "sz", LEGIBLE) : LEGIBLE;
-        if (size < LEGIBLE && size > times(LEGIBLE, factor) - ROUNDING) {
-            xml_set_integer(ctx, look, "sz", LEGIBLE);
+        if (size < LEGIBLE && factor < 1) {
+            xml_set_integer(ctx, look, "sz", MIN((times(size, 1 / factor) + 40) / 50 * 50, LEGIBLE));
             has_raised = true;
         }
     }

@@ -180,7 +180,7 @@ int pptx_set_segments(Edit *edit, const Json *op, Json *change) {
         TRY(slide_walk(&segments->walk, page.part));
         EACH (shape, &shapes) {
             if (xml_is(*shape, "p:sp"))
-                text_fit(&page, *shape, json_number(op, "min_font_size", 0));
+                text_fit_by_scale(&page, *shape, json_number(op, "min_font_size", 0));
             else
                 slide_table_settle(&page, *shape);
         }

@@ -140,7 +140,8 @@ int pptx_set_theme(Edit *edit, const Json *op, Json *change) {
         TRY(part_related_xml(&theme, master, "theme"));
         const XmlNode *before = xml_copy(edit->ctx, theme);
         TRY(theme_apply(edit->ctx, theme, op));
-        if (xml_find(before, "a:fontScheme") && !xml_equal(xml_find(before, "a:fontScheme"), xml_find(theme, "a:fontScheme")))
+        if (xml_find(before, "a:fontScheme") &&
+            !xml_equal(xml_find(before, "a:fontScheme"), xml_find(theme, "a:fontScheme")))
             TRY(LIST_ADD(edit->ctx, &changes, (ThemeChange){theme, before}));
         count += theme != NULL;
     }

@@ -154,19 +154,40 @@ static Box extent_of(const Page *page, Box slide, int64_t top) {
     return all;
 }
 
+/* A design with a frame or a side bar has a narrow body, and content that kept to the old margins keeps near that. */
+static int keep_to_margins(Scaling *scaling, DeckEditor *editor, Box content) {
+    Part *usual;
+    SlotList slots;
+    TRY(layout_for_role(&usual, editor, ROLE_CONTENT, true));
+    TRY(layout_slots(&slots, editor, usual));
+    const Slot *body = slots_take(&slots, "body obj");
+    Box now = box_scaled(content, *scaling);
+    int64_t slack = scaling->to.width / 30;
+    if (!body || body->box.width < scaling->to.width * 3 / 5 || content.width <= 0 ||
+        content.x < scaling->from.width / 50 ||
+        (now.x >= body->box.x - slack && now.x + now.width <= body->box.x + body->box.width + slack))
+        return 0;
+    scaling->factor *= fmin((double)(body->box.width + slack) / (double)MAX(now.width, 1), 1);
+    scaling->x =
+        body->box.x + body->box.width / 2 - llround(((double)content.x + (double)content.width / 2) * scaling->factor);
+    scaling->y = now.y - llround((double)content.y * scaling->factor);
+    return 0;
+}
+
 /* Content that would run into the new title moves down, and gets smaller if it has to. */
-static int choose_scaling(Scaling *out, const Page *page, const Move *move, const Sample *old, Part *layout) {
-    Box slide = deck_box(move->editor->deck), old_title = {0};
+static int choose_scaling(Scaling *out, const Page *page, const Move *move, const Sample *old, Part *layout,
+                          int64_t title_foot) {
+    Box slide = deck_box(move->editor->deck);
     SlotList slots;
     *out = scaling_between(move->old_size, slide);
     TRY(layout_slots(&slots, move->editor, layout));
     const Slot *title = slots_take(&slots, "title"), *body = slots_take(&slots, "body obj chart tbl");
-    if (old->title)
-        old_title = page_box_of(page, old->title);
-    Box content = extent_of(page, move->old_size, old_title.y + old_title.height), now = box_scaled(content, *out);
+    Box content = extent_of(page, move->old_size, title_foot);
     if (!title || !old->title || content.width <= 0 || title->box.y > slide.height / 3 ||
         title->box.y + title->box.height > slide.height * 2 / 5)
         return 0;
+    TRY(keep_to_margins(out, move->editor, content));
+    Box now = box_scaled(content, *out);
     int64_t top = title->box.y + title->box.height + slide.height / 60,
             bottom =
                 body && body->box.height > slide.height / 2 ? body->box.y + body->box.height : slide.height * 23 / 25;
@@ -190,6 +211,8 @@ static int restyle(Page *page, const Move *move, const Styling *before) {
         if (!move->keeps_fonts)
             fonts_follow_theme(page->ctx, *tree, before);
     }
+    EACH_BELOW (table, page->tree, "a:tbl")
+        slide_table_keep_size(page, xml_ancestor(table, "p:graphicFrame"));
     EACH_BELOW (shape, page->tree, "p:sp") {
         if (!move->keeps_colors)
             shape_keep_fill_light(page, shape, before);
@@ -197,9 +220,8 @@ static int restyle(Page *page, const Move *move, const Styling *before) {
             text_shrink_with_siblings(page, shape);
     }
     EACH_BELOW (shape, page->tree, "p:sp") {
-        if (!move->keeps_colors)
-            TRY(page_make_legible(page, shape));
-        if (!shape_placeholder(shape) && xml_find(shape, "a:t") && text_fitting_scale(page, shape, 0) > 0)
+        double scale = !shape_placeholder(shape) && xml_find(shape, "a:t") ? text_fitting_scale(page, shape, 0) : 0;
+        if (scale > 0 && scale < 1)
             text_fit(page, shape, 0);
     }
     return 0;
@@ -234,6 +256,12 @@ static int choose_layout(Part **out, Page *page, const Sample *old) {
     return has_room && is_filled ? 0 : layout_like(out, page->editor, page->root);
 }
 
+static int64_t foot_of_text(const Page *page, const XmlNode *shape) {
+    Box box = page_box_of(page, shape);
+    TextExtent extent = text_measure(page->editor->metrics, &page->styling, shape, box, 0);
+    return box.y + MIN(extent.top + extent.height, box.height);
+}
+
 static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
     const Sample *old = &move->slides.items[index];
     DeckEditor *editor = move->editor;
@@ -242,14 +270,18 @@ static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
     Scaling scaling;
     TRY(page_open(&page, editor, index));
     page.styling = old->styling;
+    Contrasts contrasts;
+    TRY(page_note_contrasts(&contrasts, &page));
     TRY(choose_layout(&layout, &page, old));
     if (!keeps_backdrop)
         TRY(page_reset_backdrop(&page));
+    int64_t title_foot = old->title ? foot_of_text(&page, old->title) : 0;
     loosen(&page, move);
-    TRY(choose_scaling(&scaling, &page, move, old, layout));
+    TRY(choose_scaling(&scaling, &page, move, old, layout, title_foot));
     TRY(page_scale(&page, scaling));
     TRY(page_set_layout(&page, layout, RELAYOUT_DECK));
-    return restyle(&page, move, &old->styling);
+    TRY(restyle(&page, move, &old->styling));
+    return move->keeps_colors ? 0 : page_keep_contrasts(&page, &contrasts);
 }
 
 /* Gives the size that the layout has for it, and the whole size at which it fits. */

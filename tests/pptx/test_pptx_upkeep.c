@@ -1,0 +1,200 @@
+/* What has to keep in step with a change: descriptions, connectors, the fit of text, a photo's frame, a chart's axes.
+ */
+#include "pptx/deck_support.h"
+
+#include <math.h>
+
+#define CHART "ppt/charts/chart1.xml"
+#define COMBINED                                                                                                    \
+    "'categories':['a','b'],'labels':true,'series':[{'name':'Bars','values':[30,60]},{'name':'Line','type':'line'," \
+    "'secondary':true,'values':[10,20]}]"
+
+static double figure(const char *name, const char *key) {
+    return json_number(shape_named(1, name), key, NAN);
+}
+
+static void assert_box(const char *name, double x, double y, double width, double height) {
+    assert_float_equal(figure(name, "x"), x, 0.2);
+    assert_float_equal(figure(name, "y"), y, 0.2);
+    assert_float_equal(figure(name, "width"), width, 0.2);
+    assert_float_equal(figure(name, "height"), height, 0.2);
+}
+
+/* The header of a JPEG of 80 by 40 pixels, which is all that quire reads. */
+static void write_photo(const char *path, char orientation) {
+    char bytes[] = "\xFF\xD8\xFF\xE1\0\x22"
+                   "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0?\0\0\0\0\0\0"
+                   "\xFF\xC0\0\x0B\x08\0\x28\0\x50\1\1\x11\0\xFF\xD9";
+    *(char *)memchr(bytes, '?', sizeof bytes) = orientation;
+    write_file(path, (Slice){bytes, sizeof bytes - 1});
+}
+
+TEST(a_new_picture_does_not_keep_the_old_description) {
+    write_png("p.png", 20, 20);
+    deck("{'image':{'path':'p.png','alt':'Old logo'}}");
+    assert_string_equal(warnings_of(edit("a.pptx", "{'op':'replace_picture','slide':1,'path':'p.png'}")), "");
+    assert_lacks(read_part("a.pptx", SLIDE_1), "Old logo");
+    call("office_generate", "{'path':'a.docx','markdown':'![Old logo](p.png)'}");
+    write_png("q.png", 20, 10);
+    edit("a.docx", "{'op':'replace_picture','path':'q.png'}");
+    assert_lacks(read_part("a.docx", "word/document.xml"), "Old logo");
+    assert_lacks(read_part("a.docx", "word/document.xml"), "p.png");
+}
+
+TEST(a_photo_is_turned_by_its_frame_with_no_sandbox) {
+    static const char *const frames[] = {
+        "flipH='1'",     "rot='10800000'",          "flipV='1'",     "flipH='1' rot='16200000'",
+        "rot='5400000'", "flipH='1' rot='5400000'", "rot='16200000'"};
+    for (size_t index = 0; index < COUNT(frames); index++) {
+        const char *frame = quoted("<a:xfrm %s>", frames[index]);
+        write_photo("p.jpg", (char)(index + 2));
+        deck("{'layout':'blank'}");
+        make_document("a.docx", "<w:p/>");
+        make_workbook("a.xlsx", "");
+        edit("a.pptx", "{'op':'add_picture','slide':1,'path':'p.jpg','name':'P','x':100,'y':50}");
+        edit("a.docx", "{'op':'add_picture','path':'p.jpg'}");
+        edit("a.xlsx", "{'op':'add_picture','sheet':'Data','at':'A1','path':'p.jpg'}");
+        assert_has(read_part("a.pptx", SLIDE_1), frame);
+        assert_has(read_part("a.docx", "word/document.xml"), frame);
+        assert_has(read_part("a.xlsx", "xl/drawings/drawing1.xml"), frame);
+        assert_box("P", 100, 50, index < 3 ? 60 : 30, index < 3 ? 30 : 60);
+        assert_null(json_get(shape_named(1, "P"), "rotation"));
+    }
+}
+
+TEST(a_turned_photo_is_moved_and_replaced_as_it_shows) {
+    write_photo("p.jpg", 7);
+    write_png("q.png", 20, 40);
+    deck("{'layout':'blank'}");
+    edit("a.pptx", "{'op':'add_picture','slide':1,'path':'p.jpg','name':'P','x':0},"
+                   "{'op':'set_shape','slide':1,'shape':'P','x':10,'y':20,'width':100,'rotation':5}");
+    assert_box("P", 10, 20, 100, 200);
+    edit("a.pptx", "{'op':'replace_picture','slide':1,'path':'q.png'}");
+    assert_box("P", 10, 20, 100, 200);
+    assert_has(read_part("a.pptx", SLIDE_1), "<a:xfrm rot=\"300000\">");
+}
+
+static void join_two_boxes(void) {
+    deck("{'layout':'blank'}");
+    edit("a.pptx", "{'op':'add_shape','slide':1,'type':'rectangle','name':'A','x':0,'y':0,'width':100,'height':40},"
+                   "{'op':'add_shape','slide':1,'type':'diamond','name':'B','x':300,'y':0,'width':100,'height':40},"
+                   "{'op':'add_connector','slide':1,'from':'A','to':'B','name':'L'}");
+}
+
+TEST(a_connector_follows_a_shape_of_any_outline) {
+    join_two_boxes();
+    patch_part("a.pptx", SLIDE_1, "prst='diamond'", "prst='heart'");
+    assert_string_equal(
+        warnings_of(edit("a.pptx", "{'op':'set_shape','slide':1,'shape':'B','x':400,'y':100,'height':80}")), "");
+    assert_box("L", 100, 20, 300, 120);
+    assert_has(read_part("a.pptx", SLIDE_1), "a:endCxn");
+}
+
+TEST(a_connector_follows_a_shape_that_turns) {
+    join_two_boxes();
+    edit("a.pptx", "{'op':'set_shape','slide':1,'shape':'A','rotation':90}");
+    assert_box("L", 50, 20, 250, 50);
+}
+
+TEST(other_words_and_fonts_are_fitted_where_the_old_ones_fitted) {
+    static const char *const changes[] = {"{'op':'replace_text','find':'fill','with':'fill it all up'}",
+                                          "{'op':'set_theme','body_font':'Courier New'}"};
+    for (size_t index = 0; index < COUNT(changes); index++) {
+        deck("{'layout':'blank'}");
+        edit("a.pptx",
+             "{'op':'add_shape','slide':1,'text':'little lilies will fill it','width':180,'height':32,'font_size':18}");
+        assert_lacks(read_part("a.pptx", SLIDE_1), "fontScale");
+        assert_lacks(warnings_of(edit("a.pptx", "%s", changes[index])), "text_overflow");
+        assert_has(read_part("a.pptx", SLIDE_1), "fontScale");
+        deck("{'layout':'blank'}");
+        edit("a.pptx",
+             "{'op':'add_shape','slide':1,'text':'little lilies will fill it','width':180,'height':32,'font_size':18}");
+        patch_part("a.pptx", SLIDE_1, "cy='406400'", "cy='100000'");
+        edit("a.pptx", "%s", changes[index]);
+        assert_lacks(read_part("a.pptx", SLIDE_1), "fontScale");
+    }
+}
+
+TEST(a_labelled_line_stays_above_its_columns) {
+    deck("{'chart':{" COMBINED "}}");
+    assert_has(read_part("a.pptx", CHART), "<c:max val=\"100\"/><c:min val=\"0\"/>");
+    assert_has(read_part("a.pptx", CHART), "<c:max val=\"25\"/><c:min val=\"-25\"/>");
+    edit("a.pptx", "{'op':'set_chart_data','slide':1,'categories':['a','b'],'series':[{'name':'Bars','values':[3,6]},{'"
+                   "name':'Line','values':[10,20]}]}");
+    assert_has(read_part("a.pptx", CHART), "<c:max val=\"10\"/><c:min val=\"0\"/>");
+    edit("a.pptx", "{'op':'set_chart','slide':1,'y2_axis':{'max':40}}");
+    assert_int_equal(occurrences(read_part("a.pptx", CHART), "<c:max "), 1);
+}
+
+TEST(a_waterfall_links_each_bar_to_the_next) {
+    deck("{'chart':{'type':'waterfall','categories':['a','b','c','d','e'],'totals':['a','e'],'series':[{'name':'s','"
+         "values':[8,3,-2,1,null]}]}}");
+    const char *chart = read_part("a.pptx", CHART);
+    assert_has(strstr(chart, "Link 1"),
+               quoted("<c:pt idx='0'><c:v>8</c:v></c:pt><c:pt idx='1'><c:v>8</c:v></c:pt><c:pt "
+                      "idx='3'><c:v>10</c:v></c:pt><c:pt idx='4'><c:v>10</c:v></c:pt>"));
+    assert_has(
+        strstr(chart, "Link 3"),
+        quoted("<c:ptCount val='5'/><c:pt idx='2'><c:v>9</c:v></c:pt><c:pt idx='3'><c:v>9</c:v></c:pt></c:numCache>"));
+    assert_lacks(markdown_of("a.pptx"), "Link");
+}
+
+TEST(a_short_side_panel_ends_with_its_text_and_grows_with_it) {
+    deck("{'title':'T','chart':{" COMBINED "},'bullets':['a','b']}");
+    const char *name = text_at(content_of("a.pptx"), "slides/0/shapes/2/name");
+    double height = figure(name, "height");
+    assert_true(height < 150);
+    edit("a.pptx", "{'op':'set_text','slide':1,'shape':'%s','text':['a','b','c','d']}", name);
+    assert_true(figure(name, "height") > height + 50);
+    assert_lacks(read_part("a.pptx", SLIDE_1), "fontScale");
+}
+
+static void make_narrow_template(void) {
+    call("office_generate", "{'path':'house.pptx','slides':[{'title':'T'}]}");
+    patch_part("house.pptx", "ppt/presentation.xml", "cx='12192000'", "cx='9144000'");
+}
+
+TEST(small_type_stays_legible_on_a_smaller_slide) {
+    make_narrow_template();
+    deck("{'title':'T','bullets':['b'],'source':'Source: us'}");
+    assert_lacks(warnings_of(edit("a.pptx", "{'op':'apply_template','path':'house.pptx'}")), "tiny_text");
+    assert_has(read_part("a.pptx", SLIDE_1), "sz=\"900\"");
+}
+
+TEST(a_dark_deck_can_be_read_on_a_light_design) {
+    call("office_generate", "{'path':'house.pptx','slides':[{'title':'T'}]}");
+    call("office_generate", "{'path':'a.pptx','design':{'colors':{'text1':'#FFFF00','background1':'#002060'}},'slides':"
+                            "[{'layout':'blank'}]}");
+    edit("a.pptx", "{'op':'add_shape','slide':1,'type':'rectangle','fill':'text1'},{'op':'add_shape','slide':1,'y':400,"
+                   "'text':'Seen','color':'#FFFFFF'},"
+                   "{'op':'add_shape','slide':1,'y':900,'text':'Parked'}");
+    assert_lacks(warnings_of(edit("house.pptx", "{'op':'copy_slides','from':'a.pptx'}")), "low_contrast");
+    assert_lacks(read_part("house.pptx", "ppt/slides/slide2.xml"), "FFFFFF");
+    assert_string_equal(warnings_of(edit("a.pptx", "{'op':'apply_template','path':'house.pptx'}")), "");
+    assert_has(read_part("a.pptx", SLIDE_1), "<a:schemeClr val=\"accent1\"><a:lumMod val=\"20000\"/>");
+}
+
+TEST(on_a_middle_tone_bars_take_a_colour_that_shows) {
+    call("office_generate", "{'path':'a.pptx','design':{'colors':{'text1':'#FFFFFF','text2':'#FFFFFF','background1':'#"
+                            "7DAFC3','accent1':'#7C959A','accent2':'#DB8631',"
+                            "'accent3':'#A0B0B0','accent4':'#A0B0B0','accent5':'#A0B0B0','accent6':'#A0B0B0'}},'slides'"
+                            ":[{'title':'T','chart':{" COMBINED "}}]}");
+    assert_has(read_part("a.pptx", CHART), "accent2");
+    assert_lacks(read_part("a.pptx", CHART), "accent1");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(a_new_picture_does_not_keep_the_old_description),
+                                       CASE(a_photo_is_turned_by_its_frame_with_no_sandbox),
+                                       CASE(a_turned_photo_is_moved_and_replaced_as_it_shows),
+                                       CASE(a_connector_follows_a_shape_of_any_outline),
+                                       CASE(a_connector_follows_a_shape_that_turns),
+                                       CASE(other_words_and_fonts_are_fitted_where_the_old_ones_fitted),
+                                       CASE(a_labelled_line_stays_above_its_columns),
+                                       CASE(a_waterfall_links_each_bar_to_the_next),
+                                       CASE(a_short_side_panel_ends_with_its_text_and_grows_with_it),
+                                       CASE(small_type_stays_legible_on_a_smaller_slide),
+                                       CASE(a_dark_deck_can_be_read_on_a_light_design),
+                                       CASE(on_a_middle_tone_bars_take_a_colour_that_shows)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
