@@ -229,6 +229,11 @@ static bool search_sides(Route *out, const Terminal *from, const Terminal *to, c
             if (from->sides >> search.first & to->sides >> search.last & 1)
                 attempt(&search);
     *out = search.best;
+    /* Where there is no way at all, ends that are bound to a side still keep to it. */
+    if (from->sides && to->sides && !(from->sides >> out->from & to->sides >> out->to & 1)) {
+        Side first = (Side)__builtin_ctz(from->sides), last = (Side)__builtin_ctz(to->sides);
+        *out = (Route){{from->sites[first], to->sites[last]}, 2, first, last, false};
+    }
     return search.cost < HIT_COST;
 }
 

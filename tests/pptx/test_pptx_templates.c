@@ -74,7 +74,7 @@ TEST(a_slide_is_scaled_whole_with_its_own_design_too) {
     assert_has(read_part("a.pptx", "ppt/slides/slide2.xml"), "sz='900'");
     assert_has(read_part("a.pptx", "ppt/slides/slide2.xml"), "<a:ln w='25400'");
     assert_has(read_part("a.pptx", "ppt/slideMasters/slideMaster2.xml"), "sz='1300' b='1'");
-    assert_has(read_part("a.pptx", "ppt/charts/chart1.xml"), "sz='700'");
+    assert_has(read_part("a.pptx", "ppt/charts/chart1.xml"), "sz='900'");
 }
 
 TEST(copies_arrive_in_the_order_asked_with_their_comments) {

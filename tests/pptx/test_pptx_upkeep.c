@@ -46,7 +46,7 @@ TEST(a_photo_is_turned_by_its_frame_with_no_sandbox) {
         "flipH='1'",     "rot='10800000'",          "flipV='1'",     "flipH='1' rot='16200000'",
         "rot='5400000'", "flipH='1' rot='5400000'", "rot='16200000'"};
     for (size_t index = 0; index < COUNT(frames); index++) {
-        const char *frame = quoted("<a:xfrm %s>", frames[index]);
+        const char *frame = quoted(" %s><a:off", frames[index]);
         write_photo("p.jpg", (char)(index + 2));
         deck("{'layout':'blank'}");
         make_document("a.docx", "<w:p/>");
@@ -102,14 +102,14 @@ TEST(other_words_and_fonts_are_fitted_where_the_old_ones_fitted) {
     for (size_t index = 0; index < COUNT(changes); index++) {
         deck("{'layout':'blank'}");
         edit("a.pptx",
-             "{'op':'add_shape','slide':1,'text':'little lilies will fill it','width':180,'height':32,'font_size':18}");
+             "{'op':'add_shape','slide':1,'text':'little lilies will fill it','width':180,'height':36,'font_size':18}");
         assert_lacks(read_part("a.pptx", SLIDE_1), "fontScale");
         assert_lacks(warnings_of(edit("a.pptx", "%s", changes[index])), "text_overflow");
         assert_has(read_part("a.pptx", SLIDE_1), "fontScale");
         deck("{'layout':'blank'}");
         edit("a.pptx",
-             "{'op':'add_shape','slide':1,'text':'little lilies will fill it','width':180,'height':32,'font_size':18}");
-        patch_part("a.pptx", SLIDE_1, "cy='406400'", "cy='100000'");
+             "{'op':'add_shape','slide':1,'text':'little lilies will fill it','width':180,'height':36,'font_size':18}");
+        patch_part("a.pptx", SLIDE_1, "cy='457200'", "cy='100000'");
         edit("a.pptx", "%s", changes[index]);
         assert_lacks(read_part("a.pptx", SLIDE_1), "fontScale");
     }

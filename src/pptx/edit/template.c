@@ -141,13 +141,15 @@ static void loosen(Page *page, const Move *move) {
     }
 }
 
-/* Around all that keeps its own place, but for what lies behind the whole slide or beside it. */
+/* Around all that keeps its own place, but for what lies behind the whole slide or beside it, and for what is above
+ * `top` and is no line of text. */
 static Box extent_of(const Page *page, Box slide, int64_t top) {
     Box all = {0};
     EACH_CHILD (child, page->tree) {
         const XmlNode *shape = xml_is(child, "mc:AlternateContent") ? xml_child(xml_child(child, NULL), NULL) : child;
         Box box;
-        if (shape_is(shape) && !is_footer(shape) && shape_box(&box, shape, (Lineage){0}) && box.y + box.height > top &&
+        if (shape_is(shape) && !is_footer(shape) && shape_box(&box, shape, (Lineage){0}) &&
+            (box.y + box.height > top || (xml_find(shape, "a:t") && box.width > slide.width / 3)) &&
             box_covered(slide, box) < 0.9 && box_covered(box, slide) > 0.5)
             all = all.width > 0 ? box_around(all, box) : box;
     }
