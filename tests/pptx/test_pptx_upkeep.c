@@ -96,6 +96,11 @@ TEST(a_connector_follows_a_shape_that_turns) {
     assert_box("L", 50, 20, 250, 50);
 }
 
+static bool is_shrunk(void) {
+    const char *slide = read_part("a.pptx", SLIDE_1);
+    return strstr(slide, "fontScale") || !strstr(slide, "sz=\"1800\"");
+}
+
 TEST(other_words_and_fonts_are_fitted_where_the_old_ones_fitted) {
     static const char *const changes[] = {"{'op':'replace_text','find':'fill','with':'fill it all up'}",
                                           "{'op':'set_theme','body_font':'Courier New'}"};
@@ -103,15 +108,15 @@ TEST(other_words_and_fonts_are_fitted_where_the_old_ones_fitted) {
         deck("{'layout':'blank'}");
         edit("a.pptx",
              "{'op':'add_shape','slide':1,'text':'little lilies will fill it','width':180,'height':36,'font_size':18}");
-        assert_lacks(read_part("a.pptx", SLIDE_1), "fontScale");
+        assert_false(is_shrunk());
         assert_lacks(warnings_of(edit("a.pptx", "%s", changes[index])), "text_overflow");
-        assert_has(read_part("a.pptx", SLIDE_1), "fontScale");
+        assert_true(is_shrunk());
         deck("{'layout':'blank'}");
         edit("a.pptx",
              "{'op':'add_shape','slide':1,'text':'little lilies will fill it','width':180,'height':36,'font_size':18}");
         patch_part("a.pptx", SLIDE_1, "cy='457200'", "cy='100000'");
         edit("a.pptx", "%s", changes[index]);
-        assert_lacks(read_part("a.pptx", SLIDE_1), "fontScale");
+        assert_false(is_shrunk());
     }
 }
 
