@@ -33,7 +33,7 @@ static size_t orientation_place(Slice tiff) {
 
 int exif_orientation(Slice tiff) {
     size_t place = orientation_place(tiff);
-    return place ? tiff.data[place] : 0;
+    return place ? (int)big_endian(tiff, place, 1) : 0;
 }
 
 /* The size is in the first start-of-frame segment: C0 to CF, less C4, C8 and CC. EXIF data comes before it, in E1. */

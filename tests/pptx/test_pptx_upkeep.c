@@ -144,6 +144,11 @@ TEST(a_waterfall_links_each_bar_to_the_next) {
     assert_lacks(markdown_of("a.pptx"), "Link");
 }
 
+TEST(a_closing_total_is_no_step) {
+    deck("{'chart':{'type':'waterfall','categories':['a','b','Total'],'series':[{'name':'s','values':[8,3,11]}]}}");
+    assert_has(markdown_of("a.pptx"), "totals: a, Total");
+}
+
 TEST(a_short_side_panel_ends_with_its_text_and_grows_with_it) {
     deck("{'title':'T','chart':{" COMBINED "},'bullets':['a','b']}");
     const char *name = text_at(content_of("a.pptx"), "slides/0/shapes/2/name");
@@ -197,6 +202,7 @@ int main(void) {
                                        CASE(other_words_and_fonts_are_fitted_where_the_old_ones_fitted),
                                        CASE(a_labelled_line_stays_above_its_columns),
                                        CASE(a_waterfall_links_each_bar_to_the_next),
+                                       CASE(a_closing_total_is_no_step),
                                        CASE(a_short_side_panel_ends_with_its_text_and_grows_with_it),
                                        CASE(small_type_stays_legible_on_a_smaller_slide),
                                        CASE(a_dark_deck_can_be_read_on_a_light_design),

@@ -3,6 +3,8 @@
 #include "base/suggest.h"
 #include "drawing/chart/internal.h"
 
+#include <strings.h>
+
 #define DERIVED_TYPES "waterfall funnel histogram pareto"
 
 int chart_add(Relationship **link, ChartJob *job, Part *from) {
@@ -137,6 +139,9 @@ static int settle_totals(ChartJob *job) {
     Json *all = old ? json_copy(ctx, old) : json_new_array(ctx);
     EACH_JSON (total, job->source.totals)
         json_add(all, NULL, json_copy(ctx, total));
+    /* As a step, a closing total would count everything twice. */
+    if (!old && !json_first(all) && !strcasecmp(names.items[names.count - 1], "total"))
+        json_add_string(ctx, all, NULL, names.items[names.count - 1]);
     recipe->totals = all;
     recipe->starts_with_total |= !old && json_first(all);
     return 0;
