@@ -3,6 +3,8 @@
 #include "base/suggest.h"
 #include "drawing/chart/internal.h"
 
+#include <strings.h>
+
 #define DERIVED_TYPES "waterfall funnel histogram pareto"
 
 int chart_add(Relationship **link, ChartJob *job, Part *from) {
@@ -137,6 +139,9 @@ static int settle_totals(ChartJob *job) {
     Json *all = old ? json_copy(ctx, old) : json_new_array(ctx);
     EACH_JSON (total, job->source.totals)
         json_add(all, NULL, json_copy(ctx, total));
+    /* As a step, a closing total would count everything twice. */
+    if (!old && !json_first(all) && !strcasecmp(names.items[names.count - 1], "total"))
+        json_add_string(ctx, all, NULL, names.items[names.count - 1]);
     recipe->totals = all;
     recipe->starts_with_total |= !old && json_first(all);
     return 0;
@@ -223,6 +228,8 @@ int chart_finish(ChartJob *job) {
                     "a pie shows one series, not %zu", job->source.series.count);
     XmlNode *area = xml_at(job->root, "c:chart/c:plotArea");
     Json *options = full_options(job);
+    /* Two axes that somebody else designed stay as they are. */
+    bool takes_bands = chart_release_bands(ctx, area) || xml_count(area, "c:valAx") < 2;
     if (job->drawn.series.count)
         TRY(chart_set_data(ctx, area, &job->drawn));
     TRY(chart_set_plots(job, options));
@@ -232,5 +239,7 @@ int chart_finish(ChartJob *job) {
     }
     TRY(chart_dress(job, area));
     TRY(chart_set_options(job, options));
-    return chart_fit_labels(job);
+    TRY(chart_fit_labels(job));
+    /* The limits depend on which scales the labels have spared, and then change the room that the labels have. */
+    return takes_bands && chart_set_bands(job, area) ? chart_fit_labels(job) : 0;
 }

@@ -1,6 +1,7 @@
 /* Scaling all that a page shows. */
 #include "base/number.h"
 #include "pptx/edit/transfer.h"
+#include "pptx/ground.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -68,7 +69,14 @@ static void spell_out_insets(Context *ctx, XmlNode *node, const char *const name
             xml_set_integer(ctx, node, names[side], side < 2 ? 91440 : 45720);
 }
 
-/* What is no placeholder has its sizes from the presentation, which does not come along. */
+static const char *alignment_of(const ParagraphStyle *style) {
+    for (size_t index = 0; index < COUNT(style->sources); index++)
+        if (xml_get(style->sources[index], "algn"))
+            return xml_get(style->sources[index], "algn");
+    return "l";
+}
+
+/* What is no placeholder has its sizes and its alignment from the presentation, which does not come along. */
 static void spell_out(Page *page, XmlNode *shape, double factor) {
     static const char *const of_shape[] = {"lIns", "rIns", "tIns", "bIns"}, *const of_cell[] = {"marL", "marR", "marT",
                                                                                                 "marB"};
@@ -83,6 +91,8 @@ static void spell_out(Page *page, XmlNode *shape, double factor) {
     EACH_NAMED (paragraph, follows ? NULL : text_body(shape), "a:p") {
         ParagraphStyle old = text_style_of(&page->styling, shape, paragraph),
                        fresh = text_style_of(&after, shape, paragraph);
+        if (!shape_placeholder(shape) && !text_equal(alignment_of(&old), alignment_of(&fresh)))
+            xml_set(ctx, xml_ensure(ctx, paragraph, "a:pPr"), "algn", alignment_of(&old));
         double size = text_style_font(&page->styling, &old, NULL).size;
         if (factor == 1 && size == text_style_font(&after, &fresh, NULL).size)
             continue;
@@ -114,6 +124,7 @@ static void move_shapes(Context *ctx, XmlNode *parent, Scaling scaling) {
         if (is_plain && old.y <= EMU_PER_POINT && old.y + old.height >= scaling.from.height - EMU_PER_POINT)
             box = (Box){box.x, 0, box.width, scaling.to.height};
         shape_set_box(ctx, shape, box);
+        group_settle_members(ctx, shape);
     }
 }
 
@@ -160,6 +171,46 @@ static void spell_out_chart(Context *ctx, XmlNode *chart) {
         xml_set(ctx, xml_find(style, "a:defRPr"), "sz", "1000");
 }
 
+/* Type that scaling has made too small to read gets the least size that can be, or its old one if that was less. */
+static bool raise_small_type(Context *ctx, XmlNode *top, double factor) {
+    enum { LEGIBLE = 900 };
+    bool has_raised = false;
+    EACH_BELOW (look, top, NULL) {
+        int64_t size = xml_is_any(look, "a:rPr a:defRPr a:endParaRPr") ? xml_integer(look, "sz", LEGIBLE) : LEGIBLE;
+        if (size < LEGIBLE && factor < 1) {
+            xml_set_integer(ctx, look, "sz", MIN((times(size, 1 / factor) + 40) / 50 * 50, LEGIBLE));
+            has_raised = true;
+        }
+    }
+    return has_raised;
+}
+
+static bool is_free(const Page *page, const XmlNode *shape, Box strip, Box slide) {
+    EACH_CHILD (other, page->tree)
+        if (other != shape && shape_is(other) && box_covered(strip, page_box_of(page, other)) > 0.05 &&
+            box_covered(slide, page_box_of(page, other)) < 0.9)
+            return false;
+    return strip.y + strip.height <= slide.height;
+}
+
+/* As far as there is room for it: in the shape, or under a bare text such as a source line. */
+static void keep_legible(Page *page, XmlNode *shape, Scaling scaling) {
+    XmlNode *body = text_body(shape), *small = xml_copy(page->ctx, body);
+    if (!raise_small_type(page->ctx, body, scaling.factor))
+        return;
+    Box box = page_box_of(page, shape);
+    TextExtent extent = text_measure(page->editor->metrics, &page->styling, shape, box, 0);
+    Box below = {box.x, box.y + box.height, box.width, extent.height - extent.room_height};
+    bool may_grow = shape->parent == page->tree && shape_transform(shape) && !xml_at(shape, "p:spPr/a:solidFill") &&
+                    !xml_child(shape, "p:style") && is_free(page, shape, below, scaling.to);
+    if (text_breaks_word(&extent) || (text_overflows(&extent) && !may_grow)) {
+        xml_insert_before(body, small);
+        xml_remove(body);
+    } else if (text_overflows(&extent)) {
+        shape_set_box(page->ctx, shape, box_around(box, below));
+    }
+}
+
 int page_scale(Page *page, Scaling scaling) {
     Context *ctx = page->ctx;
     NodeList graphics;
@@ -174,11 +225,15 @@ int page_scale(Page *page, Scaling scaling) {
     if (scaling.factor == 1)
         return 0;
     scale_measures(ctx, page->root, scaling.factor);
+    EACH_BELOW (shape, scaling.factor < 1 && xml_is(page->root, "p:sld") ? page->tree : NULL, "p:sp")
+        keep_legible(page, shape, scaling);
     TRY(page_graphics(&graphics, page));
     EACH (root, &graphics) {
         if (xml_is(*root, "c:chartSpace"))
             spell_out_chart(ctx, *root);
         scale_measures(ctx, *root, scaling.factor);
+        if (xml_is(*root, "c:chartSpace"))
+            raise_small_type(ctx, *root, scaling.factor);
     }
     return 0;
 }
