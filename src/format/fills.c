@@ -1,6 +1,12 @@
 #include "format/fills.h"
 
-#include "text/fill.h"
+bool fill_is_followed(const Json *op) {
+    for (const Json *later = op->next; later; later = later->next)
+        if (text_equal(json_string(later, "op", NULL), "fill") && !json_get(later, "slide") &&
+            !json_get(later, "brackets") && !json_get(op, "brackets"))
+            return true;
+    return json_boolean(op, "is_followed", false);
+}
 
 static int fill_again(Edit *edit, const Operation *fill, const WaitingFill *earlier) {
     Context *ctx = edit->ctx;

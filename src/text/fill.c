@@ -215,14 +215,6 @@ static void report_names(Context *ctx, Json *change, const char *key, const Text
     json_cut_list(ctx, change, key, MOST_LISTED);
 }
 
-bool fill_is_followed(const Json *op) {
-    for (const Json *later = op->next; later; later = later->next)
-        if (text_equal(json_string(later, "op", NULL), "fill") && !json_get(later, "slide") &&
-            !json_get(later, "brackets") && !json_get(op, "brackets"))
-            return true;
-    return json_boolean(op, "is_followed", false);
-}
-
 int fill_end(Fill *fill, Json *change) {
     Context *ctx = fill->ctx;
     TextList unused = {0};

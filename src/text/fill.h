@@ -10,7 +10,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "format/format.h"
+#include "format/fills.h"
 #include "text/replace.h"
 
 typedef struct Fill {
@@ -35,8 +35,6 @@ typedef struct Fill {
 int fill_open(Fill **out, Context *ctx, const Json *op);
 /* Reports filled, unfilled and unused, with a warning for each of the last two. With `strict`, unfilled names fail. */
 int fill_end(Fill *fill, Json *change);
-/* Whether a later fill of the same call will meet, and report, what this one leaves unfilled. */
-bool fill_is_followed(const Json *op);
 
 /* The name in a text that is one placeholder and nothing else. Empty for any other. */
 Slice fill_sole_name(const Fill *fill, Slice text);
