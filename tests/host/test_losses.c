@@ -47,9 +47,37 @@ TEST(a_signed_file_is_changed_only_as_a_copy) {
     assert_null(read_part("b.docx", "_xmlsignatures/origin.sigs"));
 }
 
+TEST(an_animation_does_not_vanish_into_a_group) {
+    call("office_generate", "{'path':'a.pptx','slides':[{'title':'T','layout':'title_only'}],'ops':["
+                            "{'op':'add_shape','slide':1,'name':'A','text':'a','x':50,'y':200},{'op':'add_shape','"
+                            "slide':1,'name':'B','text':'b','x':400,'y':200},"
+                            "{'op':'animate','slide':1,'shape':'B','effect':'fade'}]}");
+    fails("refused", "office_edit", "{'path':'a.pptx','ops':[{'op':'group_shapes','slide':1,'shapes':['A','B']}]}");
+    edit("a.pptx",
+         "{'op':'animate','slide':1,'shape':'B','effect':'none'},{'op':'group_shapes','slide':1,'shapes':['A','B']},"
+         "{'op':'animate','slide':1,'shape':'Group','effect':'fade'}");
+    fails("refused", "office_edit", "{'path':'a.pptx','ops':[{'op':'ungroup_shapes','slide':1,'shape':'Group'}]}");
+}
+
+TEST(a_chart_of_another_type_keeps_its_labels) {
+    call("office_generate",
+         "{'path':'a.pptx','slides':[{'title':'T','chart':{'type':'bar','labels':true,'number_format':'0.0',"
+         "'categories':['a','b'],'series':[{'name':'S','values':[1,2]}]}}]}");
+    edit("a.pptx", "{'op':'set_chart','slide':1,'type':'pie'}");
+    const char *chart = read_part("a.pptx", "ppt/charts/chart1.xml");
+    assert_has(chart, "<c:showVal val=\"1\"/>");
+    assert_has(chart, "<c:numFmt formatCode=\"0.0\"");
+    assert_has(chart, "<c:legend>");
+    edit("a.pptx", "{'op':'set_chart','slide':1,'type':'area'}");
+    chart = read_part("a.pptx", "ppt/charts/chart1.xml");
+    assert_has(chart, "<c:showVal val=\"1\"/>");
+    assert_lacks(chart, "dLblPos");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CASE(csv_takes_no_sheet_of_several_unasked), CASE(macros_go_only_when_that_is_asked),
-        CASE(xls_takes_no_sheet_that_it_would_cut), CASE(a_signed_file_is_changed_only_as_a_copy)};
+        CASE(csv_takes_no_sheet_of_several_unasked),     CASE(macros_go_only_when_that_is_asked),
+        CASE(xls_takes_no_sheet_that_it_would_cut),      CASE(a_signed_file_is_changed_only_as_a_copy),
+        CASE(an_animation_does_not_vanish_into_a_group), CASE(a_chart_of_another_type_keeps_its_labels)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,7 +67,8 @@ static XmlNode *new_plot(Context *ctx, Kind kind) {
         kind == BAR ? "bar" : "col");
 }
 
-/* Gives a series that changed its kind the default look of the new one. */
+/* Gives a series that changed its kind the default look of the new one. Its trend and error bars stay where that has
+ * any. */
 static int restyle(Context *ctx, XmlNode *series, Kind kind, size_t position) {
     enum { MOST_MARKED_POINTS = 16 };
     EACH_CHILD (child, series) {
@@ -76,6 +77,7 @@ static int restyle(Context *ctx, XmlNode *series, Kind kind, size_t position) {
         else if (xml_is_any(child, "c:val c:yVal"))
             xml_rename(child, has_x_values(kind) ? "c:yVal" : "c:val");
         else if (!xml_is_any(child, "c:idx c:order c:tx") && !(xml_is(child, "c:bubbleSize") && kind == BUBBLE) &&
+                 !(xml_is_any(child, "c:trendline c:errBars") && kind <= BUBBLE) &&
                  !(xml_is(child, "c:extLst") && chart_role_of(series)))
             xml_remove(child);
     }
@@ -161,8 +163,16 @@ static int fill_plot(Arrangement *work, Kind kind, bool secondary) {
         }
         NEED(plot);
         xml_place(plot, member->series);
-        if (member->old_kind != kind)
+        if (member->old_kind != kind) {
+            XmlNode *own = xml_child(member->series, "c:dLbls");
             TRY(restyle(work->ctx, member->series, kind, member->position));
+            if (!chart_role_of(member->series))
+                chart_carry_labels(work->ctx, member->series, own ? own : xml_child(member->old_plot, "c:dLbls"));
+        }
+        /* Slices have no axis to name them. */
+        if (kind >= PIE && member->old_kind < PIE && !xml_child(work->area->parent, "c:legend"))
+            xml_place(work->area->parent,
+                      xml_build(work->ctx, NULL, "<c:legend><c:legendPos val='r'/><c:overlay val='0'/></c:legend>"));
         if (is_first && kind < PIE)
             attach_axes(work, plot, member);
     }

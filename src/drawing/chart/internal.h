@@ -149,6 +149,8 @@ int chart_set_options(const ChartJob *job, const Json *options);
 int chart_set_labels(Context *ctx, XmlNode *series, const Json *own, const Json *options);
 /* Whether all of a series' points show their value. */
 bool chart_shows_values(const XmlNode *series);
+/* Gives a series that has changed its type labels that show what the `old` ones did, which may be NULL. */
+void chart_carry_labels(Context *ctx, XmlNode *series, const XmlNode *old);
 /* A point's c:dLbl, which is made like the series' labels if it is absent. */
 XmlNode *chart_label_of(Context *ctx, XmlNode *labels, size_t index);
 /* The a:defRPr of a c:dLbls or a c:dLbl, made if it is absent. */

@@ -69,6 +69,26 @@ static void show_labels(Context *ctx, XmlNode *series, const char *kind) {
         chart_set_value(ctx, labels, "c:dLblPos", is_bubble ? "r" : "t");
 }
 
+void chart_carry_labels(Context *ctx, XmlNode *series, const XmlNode *old) {
+    bool has_percent = is_on(old, "c:showPercent"), is_named = is_on(old, "c:showCatName"),
+         has_figure = has_percent || is_on(old, "c:showVal") || is_on(old, "c:showBubbleSize");
+    const XmlNode *format = xml_child(old, "c:numFmt");
+    if (!has_figure && !is_named && !xml_find(old, "c:tx"))
+        return;
+    XmlNode *typed = chart_replace(series, xml_copy(ctx, old));
+    EACH_NAMED (label, typed, "c:dLbl")
+        xml_remove_children(label, "c:dLblPos c:layout");
+    show_labels(ctx, series, has_percent ? "percent" : "value");
+    XmlNode *labels = xml_child(series, "c:dLbls");
+    chart_set_value(ctx, labels, "c:showCatName", is_named ? "1" : "0");
+    if (!has_figure) {
+        chart_set_value(ctx, labels, "c:showVal", "0");
+        chart_set_value(ctx, labels, "c:showBubbleSize", "0");
+    }
+    if (format && !has_percent)
+        chart_replace(labels, xml_copy(ctx, format));
+}
+
 /* Office refuses a file whose labels have a position that their type of chart does not offer. */
 static int set_position(Context *ctx, XmlNode *series, const char *position, bool is_own) {
     static const char *const values[] = {"outEnd", "inEnd", "ctr", "inBase", "t", "b", "l", "r"};

@@ -86,6 +86,15 @@ int pptx_arrange_shapes(Edit *edit, const Json *op, Json *change) {
     return 0;
 }
 
+/* Only a whole group can be animated. */
+static int refuse_animated(const Page *page, const XmlNode *shape) {
+    if (!timing_has_effect(page, shape_id(shape)))
+        return 0;
+    return FAIL(page->ctx, QUIRE_REFUSED,
+                "Give it the effect none with animate first, and animate the result afterwards.",
+                "shape %" PRId64 " is animated, and would lose that", shape_id(shape));
+}
+
 int pptx_group_shapes(Edit *edit, const Json *op, Json *change) {
     Page page;
     NodeList shapes;
@@ -96,6 +105,8 @@ int pptx_group_shapes(Edit *edit, const Json *op, Json *change) {
             return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Leave it out.",
                         "shape %" PRId64 " is a placeholder, a table or in a group already, so it cannot be grouped",
                         shape_id(*shape));
+    EACH (shape, &shapes)
+        TRY(refuse_animated(&page, *shape));
     XmlNode *group = xml_build(edit->ctx, NULL,
                                "<p:grpSp><p:nvGrpSpPr><p:cNvPr id='%ld' "
                                "name='Group'/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr/></p:grpSp>",
@@ -108,9 +119,8 @@ int pptx_group_shapes(Edit *edit, const Json *op, Json *change) {
             is_chosen |= shape_outer(*shape) == child;
         if (!is_chosen)
             continue;
-        /* The group takes the place of its topmost member. Only a whole group can be animated. */
+        /* The group takes the place of its topmost member. */
         xml_append(xml_insert_before(child, group), child);
-        timing_forget(&page, xml_integer(xml_find(child, "p:cNvPr"), "id", 0));
     }
     return page_report_shape(&page, group, op, change);
 }
@@ -129,6 +139,7 @@ int pptx_ungroup_shapes(Edit *edit, const Json *op, Json *change) {
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT,
                     "Set its rotation to 0 first, or change its members by their own ids.",
                     "the group is rotated or mirrored");
+    TRY(refuse_animated(&page, group));
     XmlNode *last = group, *fill = xml_next(transform, NULL);
     EACH_CHILD (member, group) {
         if (!is_member(member))
@@ -147,7 +158,6 @@ int pptx_ungroup_shapes(Edit *edit, const Json *op, Json *change) {
         json_add_integer(edit->ctx, json_array_at(edit->ctx, change, "shapes"), NULL, shape_id(shape));
     }
     json_cut_list(edit->ctx, change, "shapes", 30);
-    timing_forget(&page, shape_id(group));
     xml_remove(group);
     return page_release_links(&page, group);
 }

@@ -134,6 +134,7 @@ int links_finish(DeckEditor *editor);
 
 /* timing.c: removes the animations that name a shape. */
 void timing_forget(Page *page, int64_t id);
+bool timing_has_effect(const Page *page, int64_t id);
 /* Has each animation of a shape's paragraphs follow them to their new `places`, or go with those that have SIZE_MAX. */
 void timing_follow(Page *page, int64_t id, const size_t *places, size_t count);
 /* The same when a paragraph is about to become so many, which then share its animation. */

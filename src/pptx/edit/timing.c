@@ -39,7 +39,7 @@ static XmlNode *first_affected(const Page *page, int64_t id, bool only_lost) {
     return NULL;
 }
 
-static bool has_effect(const Page *page, int64_t id) {
+bool timing_has_effect(const Page *page, int64_t id) {
     EACH_BELOW (target, page->root, "p:spTgt")
         if (is_affected(target, id))
             return true;
@@ -54,7 +54,7 @@ void timing_forget(Page *page, int64_t id) {
 static void drop_lost_ranges(Page *page, int64_t id) {
     for (XmlNode *node; (node = first_affected(page, id, true));)
         prune(unit_of(node));
-    if (!has_effect(page, id))
+    if (!timing_has_effect(page, id))
         timing_forget(page, id);
 }
 
@@ -175,6 +175,6 @@ void timing_fit_chart(Page *page, int64_t id, const XmlNode *chart) {
     }
     for (XmlNode *node; (node = first_lost_point(page, id, series, categories)); removed = true)
         prune(unit_of(node));
-    if (removed && !has_effect(page, id))
+    if (removed && !timing_has_effect(page, id))
         timing_forget(page, id);
 }

@@ -128,6 +128,8 @@ static const Blank *closing_of(const Fill *fill, const Blanks *blanks, const Bla
 /* Takes the blanks of the sections that are left out of the list. `out` gets their rows, and may be NULL. */
 static int drop_waiting(WaitingList *out, Fill *fill, const Sheet *sheet, Blanks *blanks) {
     size_t kept = 0;
+    if (!blanks->found.count)
+        return 0;
     for (const Blank *blank = blanks->found.items; blank < blanks->found.items + blanks->found.count; blank++) {
         const char *marker = fill_marker(fill, blank->text);
         const Blank *closing = marker ? closing_of(fill, blanks, blank, marker) : NULL;
@@ -154,6 +156,8 @@ static bool is_waiting(const BookWalk *job, uint32_t row) {
 
 /* Those that have a value and lie in no other. */
 static int find_sections(SectionList *out, Fill *fill, const Blanks *blanks) {
+    if (!blanks->found.count)
+        return 0;
     const Blank *end = blanks->found.items + blanks->found.count;
     for (const Blank *blank = blanks->found.items; blank < end; blank++) {
         const char *marker = fill_marker(fill, blank->text);
