@@ -55,6 +55,7 @@ int database_open(Database **out, Context *ctx) {
     sqlite3_limit(handle, SQLITE_LIMIT_LENGTH, LONGEST_VALUE);
     sqlite3_progress_handler(handle, STEPS_BETWEEN_CHECKS, watch, database);
     TRY(database_replace_sums(database));
+    TRY(database_replace_case(database));
     return sqlite3_exec(handle, "PRAGMA temp_store = MEMORY; PRAGMA page_size = 32768; BEGIN", NULL, NULL, NULL)
                ? database_fail(database)
                : 0;

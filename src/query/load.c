@@ -3,6 +3,8 @@
 #include "query/loader.h"
 #include "xlsx/layout.h"
 
+#include <math.h>
+
 /* Among numbers or dates, these stand for a value that is missing. In lower case, as SQL. */
 #define NO_VALUE_MARKS \
     "'n/a','na','n.a.','n.a','null','none','nan','nil','-','--','–','—','?','.','..','...','k.a.','n/d'"
@@ -27,6 +29,7 @@ static int create_column(int *slot, Loader *loader, const char *name) {
                     "a table has at most %d columns", MOST_COLUMNS);
     TRY(LIST_ADD(ctx, &source->columns, text_copy(ctx, name)));
     *slot = (int)source->columns.count;
+    loader_begin_column(loader, &loader->tallies[*slot], name);
     TRY(map_put(loader->ctx, &loader->names, text_lower(loader->ctx, name), &loader->tallies[*slot]));
     drop_insert(loader);
     return execute(loader, text_format(loader->ctx, "ALTER TABLE %s ADD COLUMN %s", sql_name(loader->ctx, source->name),
@@ -190,6 +193,16 @@ static bool marks_missing(Slice text) {
     return text.size <= LONGEST_MISSING && !memchr(text.data, ',', text.size) && strstr(NO_VALUE_MARKS, quoted);
 }
 
+static void bind_number(Loader *loader, const Entry *entry) {
+    Tally *tally = &loader->tallies[entry->slot];
+    bool is_whole = fabs(entry->number) < 1e15 && entry->number == (double)(int64_t)entry->number;
+    tally->wholes += is_whole;
+    if (is_whole && tally->takes_integers)
+        sqlite3_bind_int64(loader->insert, entry->slot + 1, (int64_t)entry->number);
+    else
+        sqlite3_bind_double(loader->insert, entry->slot + 1, entry->number);
+}
+
 static int bind_entry(Loader *loader, const Entry *entry) {
     Context *ctx = loader->database->ctx;
     Tally *tally = &loader->tallies[entry->slot];
@@ -208,7 +221,7 @@ static int bind_entry(Loader *loader, const Entry *entry) {
                      .place = place_of(loader, entry)});
     case VALUE_NUMBER:
         tally->numbers++;
-        sqlite3_bind_double(loader->insert, entry->slot + 1, entry->number);
+        bind_number(loader, entry);
         TRY(currency_of(&currency, loader, entry));
         if (tally->currency_slot && *currency)
             sqlite3_bind_text(loader->insert, tally->currency_slot + 1, currency, -1, SQLITE_STATIC);
@@ -219,13 +232,18 @@ static int bind_entry(Loader *loader, const Entry *entry) {
                        loader->source);
     case VALUE_DATE:
         tally->numbers++;
+        tally->dates++;
+        tally->times += text.size > sizeof "2026-03-01";
         break;
     default:
         if (!text.size)
             return 0;
-        if (entry->value.kind == VALUE_TEXT && marks_missing(text))
+        if (entry->value.kind == VALUE_TEXT && marks_missing(text)) {
             tally->missing++;
-        else if (!tally->text && !loader->notes)
+            break;
+        }
+        tally_text(tally, text);
+        if (!tally->text && !loader->notes)
             tally->text =
                 text_format(ctx, "\"%s\" at %s", text_brief(ctx, slice_copy(ctx, text), 40), place_of(loader, entry));
     }
@@ -383,5 +401,6 @@ int source_load(Database *database, Source *source) {
         TRY(load_piece(loader, piece));
     for (size_t index = 0; index < source->columns.count; index++)
         TRY(settle_column(loader, source->columns.items[index], &loader->tallies[index + 1]));
+    TRY(loader_settle_types(loader));
     return source_note_currency_column(database, source);
 }

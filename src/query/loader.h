@@ -8,7 +8,12 @@ enum { MOST_COLUMNS = 1900 };
 
 /* What a column has held so far. */
 typedef struct Tally {
-    size_t numbers, missing;
+    size_t numbers, missing; /* Dates count as numbers. */
+    size_t dates, times, texts, wholes;
+    size_t numerals, padded; /* Texts that spell a number, and those of them that start with a zero. */
+    size_t numeral_size;     /* SIZE_MAX unless they are digits alone, and all as many. */
+    unsigned uses;           /* By the statement at hand. */
+    bool takes_integers;     /* It is made text, where a REAL would read 7.0. */
     const char *text; /* The first that is no mark for a missing value, with its place. */
     const char *currency, *other_currency;
     int currency_slot;         /* Of the column that says each amount's currency, once there are two. */
@@ -51,6 +56,11 @@ typedef struct Loader {
 
 /* Whether the row at hand is no data: a total, a balance, or the header again. Fails if that cannot be told. */
 int loader_leaves_out(bool *out, Loader *loader);
+/* Makes a column take its whole numbers as the statement needs them. */
+void loader_begin_column(const Loader *loader, Tally *tally, const char *name);
+void tally_text(Tally *tally, Slice text);
+/* After the last row: gives the columns their types, and notes those that the statement takes for another. */
+int loader_settle_types(Loader *loader);
 /* Call it for each row that is taken. */
 void loader_count_row(Loader *loader);
 /* For the end of a piece: gives how many of its last rows are notes under the table. */

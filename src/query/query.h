@@ -15,7 +15,7 @@ typedef struct Piece {
 
 /* Why reading a column, or calculating with it, could give a wrong answer. */
 typedef struct Hazard {
-    enum { HAZARD_UNCALCULATED, HAZARD_AMBIGUOUS, HAZARD_CURRENCIES, HAZARD_TEXT } kind;
+    enum { HAZARD_UNCALCULATED, HAZARD_AMBIGUOUS, HAZARD_MISUSED, HAZARD_CURRENCIES, HAZARD_TEXT } kind;
     const char *problem, *remedy;
     const char *key;   /* The column that names the currencies. */
     const char *place; /* Of a formula with no value. */
@@ -64,6 +64,8 @@ int database_offer(Database *database, Workbook *book, const Json *doubts);
 int database_offer_range(Database *database, Workbook *book, const char *name, const char *sheet, const char *range,
                          Piece piece);
 int database_replace_sums(Database *database);
+/* upper, lower and LIKE for the letters of every script. */
+int database_replace_case(Database *database);
 int source_load(Database *database, Source *source);
 int source_note_hazard(Database *database, Source *source, const char *column, Hazard hazard);
 /* The hazard that the statement which is being prepared runs into by reading a column, or NULL. */

@@ -128,10 +128,9 @@ static int prepare(Answer *answer, bool recalculate) {
 int answer_next_row(Json **row, Context *ctx, const Answer *answer) {
     TRY(database_step(answer->database, answer->statement));
     *row = json_new_array(ctx);
-    bool is_for_cells = json_get(answer->call->arguments, "into");
     EACH (column, &answer->columns)
         json_add(*row, NULL,
-                 is_for_cells && column_is_boolean(answer->database, answer->statement, *column)
+                 column_is_boolean(answer->database, answer->statement, *column)
                      ? json_new_boolean(ctx, sqlite3_column_int(answer->statement, *column))
                      : column_value(ctx, answer->statement, *column));
     return context_check(ctx);
@@ -158,6 +157,8 @@ static void add_csv_row(Buffer *out, const Json *row) {
     EACH_JSON (value, row) {
         if (cJSON_IsNumber(value))
             number_add(out, value->valuedouble);
+        if (cJSON_IsBool(value))
+            buffer_add(out, cJSON_IsTrue(value) ? "TRUE" : "FALSE");
         csv_add_text(out, slice_of(value->valuestring), true);
         buffer_add(out, value->next ? "," : "\r\n");
     }

@@ -10,6 +10,7 @@
 #include "xlsx/pivot/pivot.h"
 #include "xlsx/read/scan.h"
 #include "xlsx/recalc/recalc.h"
+#include "xlsx/structure/merges.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/remarks.h"
 
@@ -35,7 +36,9 @@ static int run_step(Step step, int (*run)(Step *)) {
         workbook_forget_stored(step.book);
     step.book->looks_changed |= run == xlsx_format_cells || run == xlsx_set_columns || run == xlsx_set_rows ||
                                 run == xlsx_clear_range || run == xlsx_copy_range;
-    TRY(run(&step));
+    bool may_hide = run == xlsx_move_rows || run == xlsx_move_columns ||
+                    (run == xlsx_copy_range && !text_equal(json_string(step.op, "paste", "all"), "all"));
+    TRY(may_hide ? step_run_hiding_nothing(&step, run) : run(&step));
     if (run != xlsx_set_cells || step.sheet->tables.count)
         workbook_forget_stored(step.book);
     return end_step(&step, run);

@@ -300,6 +300,7 @@ int redact_workbook(Redactor *redactor, const Edit *outer, Package *package, Jso
         return 0;
     TRY(edit_open_inner(&edit, outer, package));
     pass.book = edit.model;
+    pass.book->has_lost_originals = true; /* The stored values are those of the texts that have gone. */
     EACH (outdated, &pass.outdated) {
         Sheet *sheet = pass.book->sheets.items[outdated->sheet];
         TRY(sheet_grid(sheet));
@@ -308,6 +309,7 @@ int redact_workbook(Redactor *redactor, const Edit *outer, Package *package, Jso
     TRY(xlsx_format.finish(&edit));
     TRY(edit_open_inner(&edit, outer, package));
     pass.book = edit.model;
+    pass.book->has_lost_originals = true;
     TRY(freeze_changed(&pass, frozen));
     return xlsx_format.finish(&edit);
 }

@@ -1,5 +1,6 @@
 /* The set_cells operation. */
 #include "base/number.h"
+#include "xlsx/structure/merges.h"
 #include "xlsx/structure/vacancies.h"
 
 #include <math.h>
@@ -40,6 +41,7 @@ static int write_like_neighbours(Sheet *sheet, Address address, const Json *cont
     Row *row;
     uint32_t style = 0;
     Address real = sheet_real_address(sheet, address);
+    TRY(sheet_check_uncovered(sheet, real, content));
     TRY(grid_find_cell(&cell, sheet->grid, real));
     for (int sideways = 0; sideways < 2 && !cell && !style && !cJSON_IsNull(content); sideways++)
         TRY(style_of_run(&style, sheet, address, content, sideways));
@@ -64,6 +66,10 @@ static int fill_range(Step *step, Range range, const Json *content) {
     TRY(tree_parse(&tree, step->ctx, slice_of(formula), range.first));
     for (Address at = range.first; at.row <= range.last.row; at.row++) {
         for (at.column = range.first.column; at.column <= range.last.column; at.column++) {
+            Range merge;
+            TRY(sheet_covering_merge(&merge, step->sheet, at));
+            if (range_contains(range, merge.first))
+                continue;
             moved.size = 0;
             tree_add_at(&moved, tree, at);
             context_reset(&scratch);

@@ -1,5 +1,6 @@
 /* format_cells and merge_cells. */
 #include "xlsx/formatting/formatting.h"
+#include "xlsx/structure/merges.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/vacancies.h"
 
@@ -48,6 +49,7 @@ int xlsx_merge_cells(Step *step) {
         XmlNode *list = xml_ensure(ctx, sheet->grid->frame, "x:mergeCells");
         xml_build(ctx, list, "<x:mergeCell ref=\"%s\"/>", ranges_text(ctx, &(RangeList){range, 1, 1}));
         list_count_one(ctx, list);
+        TRY(sheet_note_merge(sheet, *range));
     }
     return 0;
 }

@@ -3,6 +3,7 @@
 #include "base/unicode.h"
 #include "text/xstring.h"
 #include "xlsx/formatting/formatting.h"
+#include "xlsx/structure/lists.h"
 #include "xlsx/value.h"
 
 typedef struct Criterion {
@@ -62,6 +63,18 @@ static void describe_criterion(Context *ctx, XmlNode *filter, uint32_t offset, c
     xml_set(ctx, list, "and", cJSON_IsObject(wanted) && json_count(wanted) > 1 ? "1" : NULL);
 }
 
+/* All that the sheet holds, less its titles, totals and notes. */
+static int find_list(Range *out, Sheet *sheet) {
+    ListTotals totals;
+    TRY(sheet_content(out, sheet, WHOLE_SHEET));
+    if (!out->first.row)
+        return 0;
+    TRY(list_drop_titles_and_notes(out, sheet));
+    TRY(list_find_totals(&totals, sheet, (Range){{out->first.row + 1, out->first.column}, out->last}));
+    out->last.row = totals.foot ? totals.last_record : out->last.row;
+    return sheet_content(out, sheet, *out);
+}
+
 int xlsx_set_filter(Step *step) {
     Context *ctx = step->ctx;
     Sheet *sheet = step->sheet;
@@ -70,7 +83,7 @@ int xlsx_set_filter(Step *step) {
     bool removes = json_boolean(step->op, "remove", false);
     TRY(json_get(step->op, "range") ? step_range(&range, step, "range")
         : removes                   ? 0
-                                    : sheet_content(&range, sheet, WHOLE_SHEET));
+                                    : find_list(&range, sheet));
     TRY(sheet_load_tables(sheet));
     Table *table = NULL;
     EACH (each, &sheet->tables)

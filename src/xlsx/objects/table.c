@@ -6,6 +6,7 @@
 #include "xlsx/formatting/formatting.h"
 #include "xlsx/formula/spelling.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/structure/lists.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/shift.h"
 
@@ -195,6 +196,46 @@ static int add_columns(Step *step, Table *table) {
     return 0;
 }
 
+/* A total under the records is no record. One row right under them, with no typed number, is the table's own. */
+static int find_totals_row(bool *out, Step *step, Range *range) {
+    ListTotals totals;
+    TRY(list_find_totals(&totals, step->sheet, (Range){{range->first.row + 1, range->first.column}, range->last}));
+    *out = totals.foot == range->last.row && totals.foot == totals.last_record + 1 &&
+           !cJSON_IsFalse(json_get(step->op, "totals"));
+    for (Address at = {totals.foot, range->first.column}; *out && at.column <= range->last.column; at.column++) {
+        Cell *cell;
+        TRY(grid_find_cell(&cell, step->sheet->grid, at));
+        *out = !cell_has_content(cell) || cell->formula || cell->type == CELL_SHARED || cell->type == CELL_INLINE;
+    }
+    if (totals.foot && !*out) {
+        range->last.row = totals.last_record;
+        json_add_count(step->ctx, step->change, "total_row_left_out", totals.foot);
+    }
+    return 0;
+}
+
+static int adopt_totals(Step *step, Table *table) {
+    Context *ctx = step->ctx;
+    Range row = {{table->range.last.row, table->range.first.column}, table->range.last};
+    TRY(sheet_unshare(step->sheet, row));
+    xml_set(ctx, table->root, "totalsRowCount", "1");
+    xml_set(ctx, table->root, "totalsRowShown", NULL);
+    for (Address at = row.first; at.column <= row.last.column; at.column++) {
+        XmlNode *column = table_column_at(table, at.column);
+        const char *label;
+        Cell *cell;
+        TRY(sheet_text_at(&label, ctx, step->sheet, at));
+        TRY(grid_find_cell(&cell, step->sheet->grid, at));
+        if (cell && cell->formula) {
+            xml_set(ctx, column, "totalsRowFunction", "custom");
+            xml_build(ctx, column, "<x:totalsRowFormula>%s</x:totalsRowFormula>", slice_copy(ctx, cell->formula->text));
+        } else if (*label) {
+            xml_set(ctx, column, "totalsRowLabel", xstring_stored(ctx, label));
+        }
+    }
+    return 0;
+}
+
 int xlsx_add_table(Step *step) {
     Context *ctx = step->ctx;
     Sheet *sheet = step->sheet;
@@ -207,6 +248,8 @@ int xlsx_add_table(Step *step) {
     int64_t id = workbook_next_table_id(step->book);
     const char *name = json_string(step->op, "name", text_format(ctx, "Table%" PRId64, id));
     TRY(check_name(step, name, NULL));
+    bool has_totals;
+    TRY(find_totals_row(&has_totals, step, &table->range));
     TRY(check_room(step, table->range, NULL));
     TRY(workbook_add_part(&part, &table->link, sheet->part, "table", "tables/table#.xml", "table",
                           xml_build(ctx, NULL,
@@ -220,6 +263,7 @@ int xlsx_add_table(Step *step) {
     xml_build(ctx, list, "<x:tablePart r:id=\"%s\"/>", table->link->id);
     xml_set_integer(ctx, list, "count", (int64_t)xml_count(list, NULL));
     TRY(add_columns(step, table));
+    TRY(has_totals ? adopt_totals(step, table) : 0);
     TRY(LIST_ADD(ctx, &sheet->tables, table));
     TRY(sheet_sync_headers(sheet));
     TRY(workbook_outdate_name(step->book, name));

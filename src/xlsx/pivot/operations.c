@@ -4,6 +4,7 @@
 #include "xlsx/pivot/design.h"
 #include "xlsx/recalc/recalc.h"
 #include "xlsx/structure/places.h"
+#include "xlsx/structure/lists.h"
 
 static Table *find_pivot(const Sheet *sheet, const char *name) {
     EACH (pivot, &sheet->pivots)
@@ -96,6 +97,24 @@ static int leave_family(Step *step, const PivotFamily *family, Table *pivot) {
     return attach_cache(pivot, copy);
 }
 
+/* A total among the records would be counted twice. */
+static int leave_totals_out(Step *step, Sheet *sheet, Range *range) {
+    ListTotals totals;
+    TRY(workbook_sheet_to_edit(&sheet, step->book, sheet->name));
+    TRY(list_find_totals(&totals, sheet, (Range){{range->first.row + 1, range->first.column}, range->last}));
+    if (totals.inner)
+        return INVALID(step, "Write the records alone to a new sheet with office_query's into, and take that as source.",
+                       "row %u of \"%s\" totals the rows above it, which would be counted twice", totals.inner, sheet->name);
+    const Table *table = sheet_table_at(sheet, range->first);
+    if (!totals.foot && table && table_has_totals(table) && range->last.row >= table->range.last.row)
+        totals = (ListTotals){.foot = table->range.last.row, .last_record = table_body(table).last.row};
+    if (totals.foot) {
+        range->last.row = totals.last_record;
+        json_add_count(step->ctx, step->change, "total_row_left_out", totals.foot);
+    }
+    return 0;
+}
+
 static int set_source(Step *step, const PivotFamily *family, const char *text) {
     Context *ctx = step->ctx;
     XmlNode *holder = xml_child(family->root, "x:cacheSource");
@@ -103,8 +122,10 @@ static int set_source(Step *step, const PivotFamily *family, const char *text) {
     const XmlNode *name = workbook_find_name(step->book, step->sheet, slice_of(text));
     Sheet *sheet = name ? name_scope(step->book, name) : NULL;
     Range range = {0};
-    if (!table && !name)
+    if (!table && !name) {
         TRY(workbook_cells(&sheet, &range, step->book, step->sheet, text));
+        TRY(leave_totals_out(step, sheet, &range));
+    }
     if (xml_child(family->root, "x:cacheHierarchies") || !holder)
         return INVALID(step, "Add a new pivot table instead.", "it is on a cube or the data model");
     xml_remove_children(holder, NULL);

@@ -1,6 +1,9 @@
 /* append_rows: more rows at the end of a table or of a sheet's data. */
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/clip.h"
+#include "xlsx/structure/lists.h"
+#include "xlsx/structure/merges.h"
+#include "xlsx/structure/places.h"
 #include "xlsx/structure/shift.h"
 
 /* Fills down the formulas of the row above the block, where a table's own have not been written. */
@@ -24,6 +27,13 @@ static int fill_formulas_down(Sheet *sheet, Range block) {
     return sheet_mark_edited(sheet, block);
 }
 
+/* A misspelt header such as Qty is also a column's letter, far to the right. */
+static int named_column(uint32_t *out, Step *step, Range headed, const char *name) {
+    enum { ONE_LETTER = 26 };
+    headed.last.column = MIN(headed.last.column, MAX(step->sheet->grid->used.last.column + 1, ONE_LETTER));
+    return step_column(out, step, headed, name);
+}
+
 /* A row is a list from the first column on, or an object by header. Null leaves a cell to its column's formula. */
 static int write_appended(Step *step, Range headed, uint32_t number) {
     Map columns = {0};
@@ -33,13 +43,14 @@ static int write_appended(Step *step, Range headed, uint32_t number) {
             uint32_t *known = map_get(&columns, content->string);
             if (content->string && !known) {
                 NEED(known = NEW(step->ctx, uint32_t));
-                TRY(step_column(known, step, headed, content->string));
+                TRY(named_column(known, step, headed, content->string));
                 TRY(map_put(step->ctx, &columns, content->string, known));
             }
             at.column = known ? *known : at.column;
             if (at.column > headed.last.column)
                 return INVALID(step, "Add the column first.", "a row has more cells than %s has columns",
                                range_text(step->ctx, headed));
+            TRY(sheet_check_uncovered(step->sheet, at, content));
             if (!cJSON_IsNull(content))
                 TRY(cell_write(step->sheet, at, content));
             at.column++;
@@ -87,6 +98,59 @@ static int append_in_room(Step *step, uint32_t count) {
     return write_appended(step, room->headed, first);
 }
 
+/* The last column that the rows write. */
+static int find_reach(uint32_t *out, Step *step, Range headed) {
+    Map seen = {0};
+    *out = headed.first.column;
+    EACH_JSON (row, json_get(step->op, "rows")) {
+        uint32_t next = headed.first.column;
+        EACH_JSON (content, row) {
+            uint32_t column = next++;
+            if (content->string && map_get(&seen, content->string))
+                continue;
+            if (content->string) {
+                TRY(named_column(&column, step, headed, content->string));
+                TRY(map_put(step->ctx, &seen, content->string, content));
+            }
+            *out = MAX(*out, column);
+        }
+    }
+    return 0;
+}
+
+/* What the rows are added to. */
+typedef struct Target {
+    Table *table;
+    Range data; /* From the header to the last record. */
+    bool has_side, has_foot;
+} Target;
+
+static int find_list(Target *target, Step *step) {
+    Sheet *sheet = step->sheet;
+    Range *data = &target->data, all = *data;
+    ListTotals totals;
+    uint32_t reach;
+    TRY(list_drop_titles_and_notes(data, sheet));
+    TRY(sheet_content(data, sheet, *data));
+    if ((target->table = sheet_table_at(sheet, (Address){data->last.row, data->first.column})))
+        return 0;
+    TRY(find_reach(&reach, step, (Range){data->first, {data->last.row, LAST_COLUMN}}));
+    uint32_t last_column = data->last.column;
+    TRY(list_drop_side(data, sheet, reach + 1));
+    if ((target->has_side = data->last.column < last_column))
+        TRY(list_drop_titles_and_notes(data, sheet));
+    if ((target->table = sheet_table_at(sheet, (Address){data->last.row, data->first.column})))
+        return 0;
+    TRY(list_find_totals(&totals, sheet, (Range){{data->first.row + 1, data->first.column}, data->last}));
+    if (totals.foot && totals.is_rigid)
+        return INVALID(step, "Make it a SUM over its rows first, or use insert_rows and set_cells.",
+                       "the total in row %u is no formula over a range, and would leave the new rows out", totals.foot);
+    data->last.row = totals.foot ? totals.last_record : data->last.row;
+    TRY(sheet_content(&all, sheet, (Range){{data->last.row, all.first.column}, {all.last.row, data->last.column}}));
+    target->has_foot = all.last.row > data->last.row;
+    return 0;
+}
+
 int xlsx_append_rows(Step *step) {
     Table *table = NULL;
     Range data;
@@ -102,19 +166,25 @@ int xlsx_append_rows(Step *step) {
                        table->sheet->name, step->sheet->name);
     TRY(workbook_load_tables(step->book));
     TRY(sheet_content(&data, step->sheet, table ? table_body(table) : WHOLE_SHEET));
-    table = table ? table : sheet_table_at(step->sheet, (Address){data.last.row, data.first.column});
+    Target target = {.table = table ? table : sheet_table_at(step->sheet, (Address){data.last.row, data.first.column}), .data = data};
+    if (!target.table && data.first.row)
+        TRY(find_list(&target, step));
+    table = target.table;
+    data = target.data;
     /* A table with no data has one empty row, which is used first. */
     uint32_t spare = table && !data.first.row && range_height(table_body(table)) == 1;
     data = table ? (Range){table->range.first, table_body(table).last}
-                 : (Range){{MAX(data.first.row, 1), MAX(data.first.column, 1)}, {data.last.row, LAST_COLUMN}};
-    uint32_t count = own + (data.last.row > data.first.row ? rows_of_run(step) : 0);
+                 : (Range){{MAX(data.first.row, 1), MAX(data.first.column, 1)}, {data.last.row, target.has_side ? data.last.column : LAST_COLUMN}};
+    uint32_t count = own + (data.last.row > data.first.row && !target.has_side ? rows_of_run(step) : 0);
     Range block = {{data.last.row + 1, table ? data.first.column : 1},
                    {data.last.row + count - spare, data.last.column}},
           taken = {0};
     if (block.last.row > LAST_ROW)
         return INVALID(step, "Go on in another sheet.", "a sheet has at most %d rows", LAST_ROW);
     if (count > spare && data.last.row) {
-        TRY(sheet_content(&taken, step->sheet, block));
+        /* A gap above a total or a note is kept. */
+        TRY(sheet_content(&taken, step->sheet,
+                          (Range){block.first, {MIN(block.last.row + target.has_foot, LAST_ROW), block.last.column}}));
         Shift shift = {SHIFT_INSERT,
                        step->sheet,
                        block,
@@ -124,6 +194,7 @@ int xlsx_append_rows(Step *step) {
         TRY(shift_apply(&shift));
         if (data.last.row > data.first.row)
             TRY(shift_copy_formats(&shift, "before"));
+        sheet_drop_claims(step->sheet);
         TRY(fill_formulas_down(step->sheet, block));
         json_cut_list(step->ctx, step->change, "grown", MOST_LISTED_PLACES);
     }

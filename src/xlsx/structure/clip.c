@@ -1,5 +1,6 @@
 #include "xlsx/structure/clip.h"
 
+#include "text/xstring.h"
 #include "xlsx/formatting/formatting.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/places.h"
@@ -96,14 +97,55 @@ static void drop_array_values(Clip *clip, const Grid *grid) {
                     cell_drop_value(cell, clip->ctx);
 }
 
+/* Outside its table's rows, [@Price] would read another record or none. So it becomes the cell that it means: the copy
+ * of that, if it is copied too. */
+static void spell_out_own_row(const Clip *clip, Formula *formula, Address at, const Sheet *to, Range target) {
+    BUFFER(text, clip->ctx);
+    Slice rest = formula->text;
+    for (Token token; token_next(&token, &rest);) {
+        TableReference reference;
+        const Table *table = NULL;
+        Range read;
+        if (token.kind == TOKEN_TABLE && !token.book.size && table_reference_parse(&reference, token.body) &&
+            reference.this_row)
+            table = reference.table.size ? workbook_find_table(to->book, reference.table) : sheet_table_at(clip->sheet, at);
+        if (!table ||
+            (table->sheet == to && target.first.row >= table_body(table).first.row &&
+             target.first.row <= table_body(table).last.row) ||
+            !table_reference_range(&read, clip->ctx, table, &reference, at.row)) {
+            buffer_append(&text, token.text);
+            continue;
+        }
+        Area area = area_fixed(read);
+        if (table->sheet == clip->sheet && range_covers(clip->range, read))
+            area.first.fixed_row = area.first.fixed_column = area.last.fixed_row = area.last.fixed_column = false;
+        else if (table->sheet != to)
+            sheet_prefix_add(&text, xstring_stored(clip->ctx, table->sheet->name), NULL);
+        area_add(&text, area);
+    }
+    formula->text = slice_keep(clip->ctx, buffer_slice(&text));
+}
+
+static int spell_out_own_rows(const Clip *clip, const Sheet *to, Range target) {
+    TRY(workbook_load_tables(to->book));
+    EACH (row, &clip->rows)
+        EACH (cell, &row->cells)
+            if (cell->formula && slice_contains(cell->formula->text, "[#This Row]"))
+                spell_out_own_row(clip, cell->formula, (Address){row->number, cell->column}, to,
+                                  range_moved(target, row->number - clip->range.first.row, 0));
+    return 0;
+}
+
 int sheet_copy_range(Sheet *from, Range range, Sheet *to, Range target, Paste paste) {
     SCRATCH(memory, to->book->ctx);
     Clip clip;
     if (paste == PASTE_VALUES)
         TRY(sheet_require_values(from, range, "to copy"));
     TRY(clip_take(&clip, &memory, from, range));
-    if (paste != PASTE_VALUES)
+    if (paste != PASTE_VALUES) {
         drop_array_values(&clip, from->grid);
+        TRY(spell_out_own_rows(&clip, to, target));
+    }
     if (paste == PASTE_ALL || paste == PASTE_FORMATS)
         TRY(sheet_copy_places(from, range, to, target));
     TRY(paste == PASTE_FORMATS ? sheet_reset_styles(to, target) : sheet_clear(to, target, paste == PASTE_ALL));

@@ -1,4 +1,4 @@
-/* Keeps a VLOOKUP on its column, and an HLOOKUP on its row, when lines within its table come, go or move. */
+/* Keeps a VLOOKUP or an INDEX with MATCH on its column, and an HLOOKUP on its row, when lines within its table come, go or move. */
 #include "xlsx/structure/remarks.h"
 #include "xlsx/structure/rewrite.h"
 
@@ -173,11 +173,12 @@ static void list_as_doubtful(Rewrite *rewrite) {
 
 bool shift_lookup_number(Rewrite *rewrite, Buffer *out, const Term *number) {
     const Term *call = number->parent;
-    Renumbering job = {.lookup.sideways = term_calls(call, "VLOOKUP")};
+    bool is_index = term_calls(call, "INDEX") && term_calls(meant_by(call->first->next), "MATCH XMATCH");
+    Renumbering job = {.lookup.sideways = is_index || term_calls(call, "VLOOKUP")};
     if ((!job.lookup.sideways && !term_calls(call, "HLOOKUP")) ||
         (rewrite->shift->kind != SHIFT_MOVE && rewrite->shift->sideways != job.lookup.sideways))
         return false;
-    const Term *table = meant_by(call->first->next);
+    const Term *table = meant_by(is_index ? call->first : call->first->next);
     bool is_found = find_cells(&job.lookup, rewrite, table);
     if (!is_found && !finds_its_own_line(number) && may_be_rearranged(rewrite, table, job.lookup.sideways, 0))
         list_as_doubtful(rewrite);
@@ -189,7 +190,7 @@ bool shift_lookup_number(Rewrite *rewrite, Buffer *out, const Term *number) {
     for (uint32_t line = 1; !is_typed && !is_moved && line <= MIN(breadth(&job.lookup, job.lookup.old), LAST_COLUMN);
          line++)
         is_moved = new_number(&job.lookup, line) != line;
-    job.is_doubtful |= new_number(&job.lookup, 1) != 1 || (is_moved && !finds_its_own_line(number));
+    job.is_doubtful |= (!is_index && new_number(&job.lookup, 1) != 1) || (is_moved && !finds_its_own_line(number));
     rewrite->is_outdated |= job.has_changed;
     if (job.is_doubtful)
         list_as_doubtful(rewrite);

@@ -18,6 +18,34 @@ typedef struct CellPass {
     Forest forest;
 } CellPass;
 
+/* A link's target such as #Plan!B2. Writes it anew if it changes, and says so. */
+static bool rewrite_link_target(Rewrite *rewrite, Buffer *out, Slice target) {
+    Token token;
+    if (!slice_starts(target, "#") || !formula_is_operand(&token, slice_from(target, 1)) || !token.prefix.size)
+        return false;
+    Rewrite link = *rewrite;
+    link.cell = (Address){0};
+    link.node = NULL;
+    Slice text = rewrite_formula(&link, token.text);
+    if (text.data == token.text.data)
+        return false;
+    buffer_put(out, '#');
+    buffer_append(out, text);
+    return true;
+}
+
+/* HYPERLINK("#Plan!B2") follows its cell, as a link on a cell does. */
+static bool rewrite_link_text(Rewrite *rewrite, Buffer *out, const Term *term) {
+    BUFFER(target, rewrite->scratch);
+    Slice quoted = term->text;
+    if (!rewrite_link_target(rewrite, &target, (Slice){quoted.data + 1, quoted.size - 2}) ||
+        slice_contains(buffer_slice(&target), "\""))
+        return false;
+    buffer_format(out, "\"%s\"", buffer_text(&target));
+    rewrite->is_outdated |= term->parent->count == 1;
+    return true;
+}
+
 /* Offers an operand as it reads in the cell at hand, which need not be the one that its tree was parsed in. */
 static bool rewrite_term(void *payload, Buffer *out, const Term *term) {
     Rewrite *rewrite = payload;
@@ -27,6 +55,9 @@ static bool rewrite_term(void *payload, Buffer *out, const Term *term) {
     if (rewrite->shift_of && call && call->count > 2 && call->first->next->next == term &&
         shift_lookup_number(rewrite, out, term))
         return true;
+    if (term->kind == TERM_CONSTANT && term->constant.kind == DATUM_TEXT && call && call->first == term &&
+        term_calls(call, "HYPERLINK"))
+        return rewrite_link_text(rewrite, out, term);
     if (term->kind > TERM_TABLE || term->kind == TERM_OMITTED ||
         (term->kind == TERM_CONSTANT && term->constant.kind != DATUM_ERROR))
         return false;
@@ -208,10 +239,19 @@ static void rewrite_tree(Rewrite *rewrite, XmlNode *root) {
     }
 }
 
+/* A button or a picture that leads to a cell has its target among the relationships. */
+static int rewrite_link(Rewrite *rewrite, Part *part, Relationship *link) {
+    BUFFER(target, rewrite->scratch);
+    return text_equal(link->kind, "hyperlink") && rewrite_link_target(rewrite, &target, slice_of(link->target))
+               ? part_readdress(part, link, buffer_text(&target))
+               : 0;
+}
+
 static int rewrite_related(Rewrite *rewrite, Part *part, const char *kinds) {
     TRY(part_load_relationships(part));
     EACH (link, &part->relationships) {
         XmlNode *root;
+        TRY(rewrite_link(rewrite, part, *link));
         if (!(*link)->part || !text_in((*link)->kind, kinds))
             continue;
         TRY(text_equal((*link)->kind, "vmlDrawing") ? vml_open(&root, (*link)->part) : part_xml(&root, (*link)->part));

@@ -61,6 +61,31 @@ static bool outdate_spans(Rewrite *rewrite, Buffer *out, const Token *token) {
     return false;
 }
 
+typedef struct Move {
+    const Sheet *sheet;
+    size_t position;
+} Move;
+
+/* As in Excel, an end of a span of sheets that moves past the other end leaves the span. */
+static bool drop_passing_end(Rewrite *rewrite, Buffer *out, const Token *token) {
+    const Move *move = rewrite->payload;
+    Sheet **sheets = rewrite->book->sheets.items;
+    size_t first, last;
+    if (!token_sheet_span(&first, &last, rewrite->scratch, rewrite->book, token) || first >= last)
+        return outdate_spans(rewrite, out, token);
+    rewrite->is_outdated = true;
+    if (sheets[first] == move->sheet && move->position >= last)
+        first++;
+    else if (sheets[last] == move->sheet && move->position <= first)
+        last--;
+    else
+        return false;
+    sheet_prefix_add(out, xstring_stored(rewrite->scratch, sheets[first]->name),
+                     first < last ? xstring_stored(rewrite->scratch, sheets[last]->name) : NULL);
+    buffer_append(out, token->body);
+    return true;
+}
+
 /* Puts a sheet at a position, or with -1 takes it out, and renumbers all that counts sheets. */
 static int reposition(Sheet *sheet, int64_t position) {
     Workbook *book = sheet->book;
@@ -96,8 +121,8 @@ int sheet_move(Sheet *sheet, int64_t number) {
                     "there is no position %" PRId64 " among %zu sheets", number, book->sheets.count);
     if ((size_t)number == sheet_index(sheet) + 1)
         return 0;
-    TRY(reposition(sheet, number - 1));
-    return workbook_rewrite(&(Rewrite){.book = book, .replace = outdate_spans});
+    TRY(workbook_rewrite(&(Rewrite){.book = book, .replace = drop_passing_end, .payload = &(Move){sheet, (size_t)number - 1}}));
+    return reposition(sheet, number - 1);
 }
 
 int xlsx_move_sheet(Step *step) {

@@ -1,8 +1,9 @@
 /* sort_range and remove_duplicates, which both compare the values of rows. */
 #include "base/collation.h"
 #include "base/number.h"
-#include "xlsx/structure/clip.h"
+#include "xlsx/structure/lists.h"
 #include "xlsx/structure/shift.h"
+#include "xlsx/structure/sorted_formulas.h"
 #include "xlsx/value.h"
 
 /* In Excel's order. An empty cell is last whichever way the sort goes. */
@@ -31,6 +32,7 @@ struct Keys {
     Context *ctx;
     Workbook *book;
     Range headed, body;
+    ListTotals totals;
     LIST(KeyColumn) columns;
     KeyedRow *rows;
     bool *is_hidden; /* For each row of the body, in the sheet's order. */
@@ -77,6 +79,35 @@ static int compare_rows(const void *a, const void *b) {
     return order ? order : (int)((const KeyedRow *)a)->number - (int)((const KeyedRow *)b)->number;
 }
 
+/* Whether a range starts with a row that has a number, right under one of words alone. */
+static int starts_under_header(bool *out, Sheet *sheet, Range range) {
+    bool has_number = false;
+    *out = range.first.row > 1 && range_width(range) > 1;
+    for (Address at = range.first; *out && at.column <= range.last.column; at.column++) {
+        Cell *cell;
+        TRY(grid_find_cell(&cell, sheet->grid, at));
+        has_number |= cell_has_content(cell) && cell->type == CELL_NUMBER;
+        TRY(grid_find_cell(&cell, sheet->grid, (Address){at.row - 1, at.column}));
+        *out = cell_has_content(cell) && cell->type >= CELL_SHARED && cell->type <= CELL_STRING;
+    }
+    *out &= has_number;
+    return 0;
+}
+
+static int find_header(bool *out, Keys *keys, Step *step) {
+    Range range = keys->body;
+    const Table *table = sheet_table_at(step->sheet, range.first);
+    bool is_under_header = false;
+    *out = json_boolean(step->op, "header", !table || !range_contains(table_body(table), range.first));
+    if (table && !*out && table_has_header(table))
+        keys->headed.first.row = table->range.first.row;
+    if (!table && !json_get(step->op, "header"))
+        TRY(starts_under_header(&is_under_header, step->sheet, range));
+    return is_under_header ? INVALID(step, "Start the range at its header, or say with header whether it has one.",
+                                     "row %u would be left out as the header, but looks like a record", range.first.row)
+                           : 0;
+}
+
 static int take_body(Keys *keys, Step *step) {
     Range range, content;
     TRY(step_range(&range, step, "range"));
@@ -84,8 +115,20 @@ static int take_body(Keys *keys, Step *step) {
     range.last = (Address){MAX(content.last.row, range.first.row),
                            range_width(range) == LAST_COLUMN ? MAX(content.last.column, 1) : range.last.column};
     keys->headed = keys->body = range;
-    keys->body.first.row += json_boolean(step->op, "header", true);
-    return keys->body.first.row <= range.last.row
+    bool has_header;
+    TRY(sheet_load_tables(step->sheet));
+    TRY(find_header(&has_header, keys, step));
+    keys->body.first.row += has_header;
+    const Table *table = sheet_table_at(step->sheet, keys->body.first);
+    if (table && table_has_totals(table) && keys->body.last.row == table->range.last.row)
+        keys->body.last.row--;
+    else if (!table)
+        TRY(list_find_totals(&keys->totals, step->sheet, keys->body));
+    if (keys->totals.foot) {
+        keys->body.last.row = keys->totals.last_record;
+        json_add_count(step->ctx, step->change, "total_row_left_in_place", keys->totals.foot);
+    }
+    return keys->body.first.row <= keys->body.last.row
                ? 0
                : INVALID(step, "Check the range, and set header to false if it has none.", "%s has no rows of data",
                          range_text(step->ctx, range));
@@ -127,6 +170,11 @@ static int check_sortable(Step *step, Range body) {
             (body.first.row < table_body(*table).first.row || body.last.row > table_body(*table).last.row))
             return INVALID(step, "Give the table's name as range.",
                            "this would sort the header or totals of the table %s in with its data", table_name(*table));
+    EACH (table, &step->sheet->tables)
+        if (range_overlaps((*table)->range, body) &&
+            (body.first.column > (*table)->range.first.column || body.last.column < (*table)->range.last.column))
+            return INVALID(step, "Give the table's name as range, and the column as by.",
+                           "this would sort only some columns of the table %s, and tear its rows", table_name(*table));
     return 0;
 }
 
@@ -149,10 +197,16 @@ int xlsx_sort_range(Step *step) {
     Keys keys = {.ctx = &memory, .book = step->book};
     TRY(take_body(&keys, step));
     TRY(check_sortable(step, keys.body));
+    if (keys.totals.inner)
+        return INVALID(step, "Sort each group by itself, with header false.",
+                       "row %u totals the rows above it, and would be sorted in among them", keys.totals.inner);
+    bool *is_key = NEW_ARRAY(&memory, bool, range_width(keys.body));
+    NEED(is_key);
     EACH_JSON (by, json_get(step->op, "by")) {
         KeyColumn column = {.descending = json_boolean(by, "descending", false)};
         TRY(step_column(&column.column, step, keys.headed,
                         cJSON_IsString(by) ? by->valuestring : json_string(by, "column", "")));
+        is_key[column.column - keys.body.first.column] = true;
         TRY(LIST_ADD(&memory, &keys.columns, column));
     }
     TRY(order_rows(&keys, step));
@@ -162,15 +216,18 @@ int xlsx_sort_range(Step *step) {
     size_t hidden = place_rows(new_rows, &keys);
     if (hidden)
         json_add_count(step->ctx, step->change, "hidden_rows_not_moved", hidden);
-    Clip clip;
+    Clip clip, staying;
     TRY(clip_take(&clip, &memory, step->sheet, keys.body));
+    TRY(clip_sort_formulas(&staying, &clip, step->sheet, new_rows, is_key));
     TRY(sheet_clear(step->sheet, keys.body, true));
     EACH (row, &clip.rows)
         sources[new_rows[row->number - top] - top] = row;
     for (uint32_t index = 0; index < range_height(keys.body); index++)
         if (sources[index])
             TRY(clip_put_row(&clip, sources[index], step->sheet, (int64_t)top + index - sources[index]->number, 0,
-                             PASTE_ALL));
+                             PASTE_MOVED));
+    EACH (row, &staying.rows)
+        TRY(clip_put_row(&staying, row, step->sheet, 0, 0, PASTE_FORMULAS));
     Shift shift = {SHIFT_SORT, step->sheet, keys.body, .new_rows = new_rows};
     step_report(step, keys.body);
     TRY(shift_frame(&shift));

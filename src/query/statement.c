@@ -1,0 +1,155 @@
+#include "query/statement.h"
+
+#include "base/text.h"
+
+#include <strings.h>
+
+/* What can follow a column, other than a name for it. */
+static const char KEYWORDS[] =
+    "from where group order having limit and or is in not like glob isnull notnull asc when then "
+    "else end collate join left inner cross union except intersect";
+
+static bool is_word_byte(char byte) {
+    return is_letter(byte) || is_digit(byte) || byte == '_' || byte & 0x80;
+}
+
+static const char *after_space(const char *sql) {
+    for (;;) {
+        sql += strspn(sql, " \t\r\n");
+        const char *end = text_starts(sql, "/*") ? strstr(sql + 2, "*/") : NULL;
+        if (!end && !text_starts(sql, "--"))
+            return sql;
+        sql = end ? end + 2 : strchrnul(sql, '\n');
+    }
+}
+
+/* A word, a quoted name with no quotes, a text with them, or one sign. */
+static Slice next_token(const char **sql) {
+    const char *start = after_space(*sql), *end = start + (*start != 0);
+    if (*start && strchr("'\"`[", *start)) {
+        char closing = *start == '[' ? ']' : *start;
+        end = strchrnul(end, closing);
+        *sql = end + (*end != 0);
+        return *start == '\'' ? slice_between(start, *sql) : slice_between(start + 1, end);
+    }
+    while (is_word_byte(*start) && is_word_byte(*end))
+        end++;
+    *sql = end;
+    return slice_between(start, end);
+}
+
+static bool is_one_of(Slice token, const char *words) {
+    for (Slice rest = slice_of(words), word; slice_split(&word, &rest, ' ');)
+        if (token.size == word.size && !strncasecmp(token.data, word.data, word.size))
+            return true;
+    return false;
+}
+
+bool statement_has(const char *sql, const char *words) {
+    while (*(sql = after_space(sql))) {
+        bool is_quoted = strchr("\"`[", *sql);
+        if (is_one_of(next_token(&sql), words) && !is_quoted)
+            return true;
+    }
+    return false;
+}
+
+/* Whether a text starts with digits and a mark, and not with a year in four digits and then -MM and -DD. */
+static bool is_odd_date(const char *text) {
+    size_t digits = strspn(text, "0123456789");
+    if (!digits || text[digits] == '\'')
+        return false;
+    if (digits != 4 || text[4] != '-')
+        return true;
+    size_t month = strspn(text + 5, "0123456789");
+    return month == 1 || (month == 2 && text[7] == '-' && strspn(text + 8, "0123456789") == 1);
+}
+
+static bool is_day(Slice token) {
+    return token.size == sizeof "'2026-03-01'" - 1 && *token.data == '\'' && token.data[5] == '-';
+}
+
+static bool ends_at_day(const char *rest) {
+    Slice first = next_token(&rest), second = next_token(&rest), third = next_token(&rest);
+    if (is_one_of(first, "between"))
+        return is_one_of(third, "and") && is_day(next_token(&rest));
+    return (slice_is(first, "=") && is_day(second)) || (slice_is(first, "<") && slice_is(second, "=") && is_day(third));
+}
+
+/* `rest` follows a column. */
+static unsigned compared_with(const char *rest) {
+    Slice token = next_token(&rest);
+    if (!is_one_of(token, "= < > ! between in is not"))
+        return 0;
+    while (is_one_of(token, "= < > ! between in is not ("))
+        token = next_token(&rest);
+    if (is_one_of(token, "'true' 'false'"))
+        return USE_AGAINST_TRUTH;
+    if (token.size && *token.data == '\'')
+        return is_odd_date(token.data + 1) ? USE_AGAINST_ODD_DATE : 0;
+    return token.size && is_digit(*token.data) && !strchr("\"`[", token.data[-1]) ? USE_AGAINST_NUMBER : 0;
+}
+
+/* The two tokens on either side of a column. */
+typedef struct Around {
+    Slice earlier, before, after, further;
+} Around;
+
+static unsigned uses_in(Around at) {
+    unsigned uses = 0;
+    Slice function = slice_is(at.before, "(") ? at.earlier : (Slice){0};
+    bool is_unequal = (slice_is(at.after, "<") && slice_is(at.further, ">")) ||
+                      (slice_is(at.earlier, "<") && slice_is(at.before, ">"));
+    if (is_one_of(at.before, "+ - * / %") || is_one_of(at.after, "+ - * / %"))
+        uses |= USE_ARITHMETIC;
+    if ((!is_unequal && (is_one_of(at.before, "< >") || is_one_of(at.after, "< > between desc"))) ||
+        is_one_of(function, "min max") || (slice_is(at.before, "=") && is_one_of(at.earlier, "< >")))
+        uses |= USE_RANKED;
+    if (is_one_of(function, "abs round sum avg total"))
+        uses |= USE_SUMMED;
+    if (is_one_of(function, "coalesce ifnull nullif"))
+        uses |= USE_DEFAULTED;
+    if (slice_is(at.before, "|") || is_one_of(at.after, "| like glob") ||
+        (is_one_of(at.after, "not") && is_one_of(at.further, "like glob")) ||
+        (is_one_of(at.after, "as") && is_one_of(at.further, "text varchar char")) ||
+        is_one_of(function, "substr substring length replace instr trim ltrim rtrim upper lower group_concat"))
+        uses |= USE_AS_TEXT;
+    else if (is_one_of(at.before, "then else") || is_one_of(at.after, ")") || slice_is(at.before, "("))
+        uses |= is_one_of(function, "count printf cast") ? 0 : USE_PASSED_ON;
+    return uses;
+}
+
+static unsigned find_uses(const char *statement, Slice column, int depth) {
+    const char *sql = statement;
+    unsigned uses = 0;
+    Around at = {0};
+    for (Slice here = next_token(&sql); here.size || *sql; at.earlier = at.before, at.before = here, here = at.after) {
+        const char *following = sql;
+        at.after = next_token(&sql);
+        if (is_one_of(here, "distinct")) {
+            here = at.before;
+            at.before = at.earlier;
+            continue;
+        }
+        if (slice_is(at.after, ".")) { /* A table's name. */
+            here = at.before;
+            at.before = at.earlier;
+            at.after = next_token(&sql);
+            continue;
+        }
+        if (here.size != column.size || strncasecmp(here.data, column.data, column.size) || slice_is(at.after, "("))
+            continue;
+        const char *rest = sql;
+        at.further = next_token(&rest);
+        uses |= uses_in(at) | compared_with(following) | (ends_at_day(following) ? USE_UP_TO_DAY : 0);
+        Slice alias = is_one_of(at.after, "as") ? at.further : at.after;
+        if (depth && alias.size && is_word_byte(*alias.data) && !is_one_of(alias, KEYWORDS))
+            uses |= find_uses(statement, alias, depth - 1);
+    }
+    return uses;
+}
+
+unsigned statement_uses(const char *sql, const char *column) {
+    enum { MOST_RENAMINGS = 2 };
+    return sql ? find_uses(sql, slice_of(column), MOST_RENAMINGS) : 0;
+}

@@ -1,0 +1,22 @@
+/* What a statement does with a column, as far as its words tell. A name that it gives the column is followed. */
+#pragma once
+
+#include "base/buffer.h"
+
+typedef enum ColumnUse {
+    USE_ARITHMETIC = 1 << 0, /* Beside + - * / or %. */
+    USE_SUMMED = 1 << 1,     /* In sum, round and the like. */
+    USE_DEFAULTED = 1 << 2,  /* In coalesce and the like. */
+    USE_RANKED = 1 << 3,     /* By < or >, min, max or desc. */
+    USE_AS_TEXT = 1 << 4,    /* Joined, cut, matched or cast. */
+    USE_AGAINST_NUMBER = 1 << 5,
+    USE_AGAINST_ODD_DATE = 1 << 6, /* A text such as '1/3/2026', which is not as ISO has it. */
+    USE_AGAINST_TRUTH = 1 << 7,    /* The text 'TRUE' or 'FALSE'. */
+    USE_UP_TO_DAY = 1 << 8,        /* Compared with a day in a way that leaves out its later hours. */
+    USE_PASSED_ON = 1 << 9,        /* Into a function or out of a CASE, whose result may be calculated with. */
+    USES_CALCULATED = USE_ARITHMETIC | USE_SUMMED | USE_DEFAULTED | USE_RANKED
+} ColumnUse;
+
+unsigned statement_uses(const char *sql, const char *column);
+/* Whether it has one of the space-separated words or signs, outside quotes. */
+bool statement_has(const char *sql, const char *words);

@@ -1,0 +1,227 @@
+#include "xlsx/structure/lists.h"
+
+#include "base/number.h"
+#include "xlsx/layout.h"
+#include "xlsx/value.h"
+
+#include <math.h>
+
+enum { LABEL_WITHIN = 3, MOST_NOTES = 30 };
+
+static bool holds_text(const Cell *cell) {
+    return cell->type >= CELL_SHARED && cell->type <= CELL_STRING;
+}
+
+typedef struct ColumnSum {
+    double all, run; /* Of the records so far, and of those since the last total. */
+    size_t count;
+    uint32_t aggregate_row, aggregate_end; /* Of the latest formula that gathers rows above it. */
+} ColumnSum;
+
+typedef struct TotalSearch {
+    Workbook *book;
+    Context *scratch;
+    Range body;
+    ColumnSum *columns;
+    ListTotals found;
+    size_t usual_typed; /* Cells in the last record. */
+} TotalSearch;
+
+typedef struct RowSigns {
+    size_t filled, typed, texts;
+    bool is_labelled, adds_up, gathers, adds_cells, continues_series;
+} RowSigns;
+
+/* A moving average, unlike a total, reaches one row further than the formula above it. */
+static void read_formula(RowSigns *signs, const TotalSearch *search, const Cell *cell, uint32_t row) {
+    ColumnSum *column = &search->columns[cell->column - search->body.first.column];
+    Slice rest = cell->formula->text;
+    if (!rest.size || (!signs->is_labelled && !memchr(rest.data, ':', rest.size)))
+        return;
+    bool is_aggregate = false;
+    for (Token token; token_next(&token, &rest);) {
+        if (token.kind == TOKEN_FUNCTION)
+            is_aggregate |= text_in(text_lower(search->scratch, slice_copy(search->scratch, token.text)),
+                                    "sum subtotal average count counta min max median sumif sumifs sumproduct "
+                                    "_xlfn.aggregate");
+        Range read = token.kind == TOKEN_REFERENCE && !token.prefix.size ? area_range(token.area) : (Range){0};
+        if (read.first.column > cell->column || read.last.column < cell->column || read.last.row >= row ||
+            read.last.row < search->body.first.row)
+            continue;
+        signs->adds_cells = true;
+        if (!is_aggregate || !token.area.is_range)
+            continue;
+        signs->gathers = true;
+        signs->continues_series |= (column->aggregate_row + 1 == row && column->aggregate_end + 1 == read.last.row) ||
+                                   (cell->formula->kind == FORMULA_SHARED && cell->formula->ref.last.row > row);
+        column->aggregate_row = row;
+        column->aggregate_end = read.last.row;
+        return;
+    }
+}
+
+static bool is_near(double sum, double number) {
+    return number != 0 && fabs(sum - number) <= 1e-9 * fabs(number);
+}
+
+static int read_signs(RowSigns *signs, const TotalSearch *search, const Row *row) {
+    EACH (cell, &row->cells) {
+        if (!cell_has_content(cell) || !range_contains(search->body, (Address){row->number, cell->column}))
+            continue;
+        const ColumnSum *column = &search->columns[cell->column - search->body.first.column];
+        double number;
+        signs->filled++;
+        signs->typed += !cell->formula;
+        if (holds_text(cell) && signs->texts++ < LABEL_WITHIN) {
+            Value value;
+            TRY(value_of_cell(&value, search->scratch, search->book, cell));
+            Label label = layout_label(search->scratch, value.text);
+            signs->is_labelled |= label == LABEL_TOTAL || label == LABEL_HAS_TOTAL;
+        }
+        if (cell->formula)
+            read_formula(signs, search, cell, row->number);
+        if (signs->is_labelled && cell->type == CELL_NUMBER && column->count > 1 && number_parse(&number, cell->value))
+            signs->adds_up |= is_near(column->all, number) || is_near(column->run, number);
+    }
+    return 0;
+}
+
+static void add_record(TotalSearch *search, const Row *row) {
+    EACH (cell, &row->cells) {
+        double number;
+        if (cell->type != CELL_NUMBER || !range_contains(search->body, (Address){row->number, cell->column}) ||
+            !cell->value.data || !number_parse(&number, cell->value))
+            continue;
+        ColumnSum *column = &search->columns[cell->column - search->body.first.column];
+        column->all += number;
+        column->run += number;
+        column->count++;
+    }
+}
+
+static int search_row(void *payload, Row *row) {
+    TotalSearch *search = payload;
+    ListTotals *found = &search->found;
+    RowSigns signs = {0};
+    context_reset(search->scratch);
+    TRY(read_signs(&signs, search, row));
+    if (!signs.filled)
+        return 0;
+    /* A record may be called Total Energies, and carry a balance on from the one above. */
+    bool is_sparse = signs.typed < search->usual_typed;
+    if (!signs.continues_series && (signs.gathers || signs.adds_up || (signs.is_labelled && signs.adds_cells && is_sparse))) {
+        if (!found->foot)
+            found->is_rigid = !signs.gathers;
+        found->foot = found->foot ? found->foot : row->number;
+        for (uint32_t index = 0; index < range_width(search->body); index++)
+            search->columns[index].run = 0;
+        return 0;
+    }
+    if (signs.continues_series && found->foot + 1 == row->number)
+        found->foot = 0;
+    /* Tax, a discount or a remark under a total has less typed in it than a record has. */
+    if (found->foot && (is_sparse || signs.typed < MIN(2, range_width(search->body))))
+        return 0;
+    found->inner = found->inner ? found->inner : found->foot;
+    found->foot = 0;
+    found->last_record = row->number;
+    search->usual_typed = signs.typed;
+    add_record(search, row);
+    return 0;
+}
+
+int list_find_totals(ListTotals *out, Sheet *sheet, Range body) {
+    SCRATCH(memory, sheet->book->ctx);
+    SCRATCH(scratch, sheet->book->ctx);
+    TotalSearch search = {.book = sheet->book, .scratch = &scratch, .body = body};
+    NEED(search.columns = NEW_ARRAY(&memory, ColumnSum, range_width(body)));
+    if (body.first.row <= body.last.row)
+        TRY(grid_visit(sheet->grid, body.first.row, body.last.row, false, search_row, &search));
+    *out = search.found.last_record ? search.found : (ListTotals){0};
+    return 0;
+}
+
+typedef struct Shapes {
+    Workbook *book;
+    Range within;
+    size_t count, most;
+    RowShape rows[MOST_NOTES + 1];
+} Shapes;
+
+static int take_shape(void *payload, Row *row) {
+    Shapes *shapes = payload;
+    RowShape shape = {.number = row->number};
+    EACH (cell, &row->cells) {
+        if (!cell_has_content(cell) || !range_contains(shapes->within, (Address){row->number, cell->column}))
+            continue;
+        Value first = {0};
+        TRY(shape.filled++ ? 0 : value_of_cell(&first, row->memory, shapes->book, cell));
+        shape.is_caption |= first.text.size && first.text.data[first.text.size - 1] == ':';
+        shape.texts += holds_text(cell);
+    }
+    if (shape.filled)
+        shapes->rows[shapes->count++] = shape;
+    return shapes->count == shapes->most ? STOP : 0;
+}
+
+int list_drop_titles_and_notes(Range *list, Sheet *sheet) {
+    Shapes shapes = {sheet->book, *list, .most = HEADER_WITHIN};
+    TRY(grid_visit(sheet->grid, list->first.row, list->last.row, false, take_shape, &shapes));
+    uint32_t header = layout_find_header(shapes.rows, shapes.count);
+    list->first.row = MAX(list->first.row, header);
+    shapes.count = 0;
+    shapes.most = COUNT(shapes.rows);
+    TRY(grid_visit(sheet->grid, list->last.row - MIN(range_height(*list) - 1, MOST_NOTES), list->last.row, false,
+                   take_shape, &shapes));
+    uint32_t end = list->last.row;
+    size_t index = shapes.count;
+    for (; index > 1 && shapes.rows[index - 1].filled == 1 && shapes.rows[index - 1].texts == 1; index--)
+        if (shapes.rows[index - 1].number > shapes.rows[index - 2].number + 1)
+            end = shapes.rows[index - 2].number;
+    if (index && shapes.rows[index - 1].filled > 1)
+        list->last.row = end;
+    return 0;
+}
+
+/* Whether a row has formulas from a column on, none of which reads that row. */
+static bool has_unrelated_formulas(const Row *row, uint32_t from) {
+    bool has_any = false;
+    EACH (cell, &row->cells) {
+        if (!cell->formula || cell->column < from)
+            continue;
+        Slice rest = cell->formula->text;
+        if (!rest.size)
+            return false;
+        has_any = true;
+        for (Token token; token_next(&token, &rest);)
+            if (token.kind == TOKEN_TABLE || (token.kind == TOKEN_REFERENCE && token.area.last.row == row->number &&
+                                              token.area.first.row == row->number))
+                return false;
+    }
+    return has_any;
+}
+
+int list_drop_side(Range *list, Sheet *sheet, uint32_t from) {
+    for (uint32_t gap = MAX(from, list->first.column + 1); gap < list->last.column; gap++) {
+        Cell *header;
+        Row *last;
+        Range between, left, right;
+        TRY(grid_find_cell(&header, sheet->grid, (Address){list->first.row, gap}));
+        if (cell_has_content(header))
+            continue;
+        TRY(sheet_content(&between, sheet, (Range){{list->first.row, gap}, {list->last.row, gap}}));
+        if (between.first.row)
+            continue;
+        TRY(sheet_content(&left, sheet, (Range){list->first, {list->last.row, gap}}));
+        TRY(sheet_content(&right, sheet, (Range){{list->first.row, gap}, list->last}));
+        TRY(grid_find_row(&last, sheet->grid, list->last.row));
+        if (!left.first.row || !right.first.row)
+            return 0;
+        if (left.last.row != right.last.row || (last && has_unrelated_formulas(last, gap))) {
+            list->last = (Address){left.last.row, gap - 1};
+            return 0;
+        }
+        gap = right.first.column;
+    }
+    return 0;
+}

@@ -1,0 +1,19 @@
+/* Where the records lie in a list that is no Excel table: under its titles, above its totals and notes. */
+#pragma once
+
+#include "xlsx/edit/edit.h"
+
+/* The rows of a list that total others. Each is 0 where there is none. */
+typedef struct ListTotals {
+    uint32_t foot;  /* The first that no record follows. */
+    uint32_t inner; /* The first that stands among the records. */
+    uint32_t last_record;
+    bool is_rigid; /* The foot would not take in a new record: its figures are typed, or added cell by cell. */
+} ListTotals;
+
+/* `body` is the list less its header. */
+int list_find_totals(ListTotals *out, Sheet *sheet, Range body);
+/* Cuts the titles above the header, and the notes under a gap, off what a sheet holds. */
+int list_drop_titles_and_notes(Range *list, Sheet *sheet);
+/* Cuts off what only stands beside a list, past an empty column at `from` or after it. */
+int list_drop_side(Range *list, Sheet *sheet, uint32_t from);

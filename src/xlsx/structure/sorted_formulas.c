@@ -1,0 +1,115 @@
+#include "xlsx/structure/sorted_formulas.h"
+
+/* The formulas of a column that read other rows of the list by their distance. */
+typedef struct Series {
+    Tree *tree; /* The first. */
+    uint32_t count;
+    bool is_broken, stays;
+} Series;
+
+typedef struct Sorting {
+    Context *scratch;
+    Sheet *sheet;
+    Range body;
+    const uint32_t *new_rows;
+} Sorting;
+
+static bool is_on_own_rows(const Sorting *sorting, const Token *token) {
+    if (token->kind != TOKEN_REFERENCE || !token->area.first.row)
+        return false;
+    Range read = area_range(token->area);
+    return read.first.row <= sorting->body.last.row && read.last.row >= sorting->body.first.row &&
+           (!token->prefix.size ||
+            token_sheet(sorting->scratch, sorting->sheet->book, sorting->sheet, token) == sorting->sheet);
+}
+
+static bool takes_all_rows(const Sorting *sorting, Range read) {
+    return read.first.row <= sorting->body.first.row && read.last.row >= sorting->body.last.row;
+}
+
+static bool reads_other_rows(const Sorting *sorting, Slice formula, uint32_t row) {
+    for (Token token; token_next(&token, &formula);) {
+        if (!is_on_own_rows(sorting, &token) || (token.area.first.fixed_row && token.area.last.fixed_row))
+            continue;
+        Range read = area_range(token.area);
+        if (read.first.row != row || read.last.row != row)
+            return true;
+    }
+    return false;
+}
+
+static int find_series(Series *all, const Sorting *sorting, const Clip *clip) {
+    EACH (row, &clip->rows) {
+        context_reset(sorting->scratch);
+        EACH (cell, &row->cells) {
+            Series *series = &all[cell->column - sorting->body.first.column];
+            Address at = {row->number, cell->column};
+            series->is_broken |= !cell->formula && cell->value.data;
+            if (!cell->formula || !reads_other_rows(sorting, cell->formula->text, row->number))
+                continue;
+            if (series->count++)
+                series->is_broken |= !tree_matches(series->tree, cell->formula->text, at);
+            else
+                TRY(tree_parse(&series->tree, clip->ctx, cell->formula->text, at));
+        }
+    }
+    return 0;
+}
+
+/* One record is followed to its new row. All else stays where it is, on other sheets too, as in Excel. */
+static int rewrite_for_row(const Sorting *sorting, Context *memory, Formula *formula, Address at) {
+    BUFFER(text, sorting->scratch);
+    Slice rest = formula->text;
+    for (Token token; token_next(&token, &rest);) {
+        Range read = is_on_own_rows(sorting, &token) ? area_range(token.area) : (Range){0};
+        bool is_fixed = token.area.first.fixed_row && token.area.last.fixed_row;
+        bool is_inside = read.first.row && range_overlaps(read, sorting->body);
+        if (read.first.row && range_height(read) == 1 && (is_inside || (!is_fixed && read.first.row == at.row))) {
+            token.area.first.row = token.area.last.row = sorting->new_rows[read.first.row - sorting->body.first.row];
+            buffer_append(&text, token.prefix);
+            area_add(&text, token.area);
+            continue;
+        }
+        if (is_inside && !is_fixed && !takes_all_rows(sorting, read))
+            return FAIL(memory, QUIRE_INVALID_ARGUMENT,
+                        "Leave its column out of range, or paste its values first with copy_range.",
+                        "the formula in %s reads %s, and sorting would put other records there",
+                        address_text(memory, at), range_text(memory, read));
+        buffer_append(&text, token.text);
+    }
+    formula->text = slice_keep(memory, buffer_slice(&text));
+    if (formula->ref.first.row)
+        formula->ref = range_of((Address){sorting->new_rows[at.row - sorting->body.first.row], at.column});
+    return 0;
+}
+
+int clip_sort_formulas(Clip *staying, Clip *clip, Sheet *sheet, const uint32_t *new_rows, const bool *is_key) {
+    SCRATCH(scratch, clip->ctx);
+    Sorting sorting = {&scratch, sheet, clip->range, new_rows};
+    Series *all = NEW_ARRAY(clip->ctx, Series, range_width(clip->range));
+    NEED(all);
+    *staying = (Clip){.ctx = clip->ctx, .sheet = clip->sheet, .range = clip->range};
+    TRY(find_series(all, &sorting, clip));
+    for (uint32_t index = 0; index < range_width(clip->range); index++)
+        all[index].stays = !all[index].is_broken && !is_key[index] && 2 * all[index].count >= clip->rows.count;
+    EACH (row, &clip->rows) {
+        Row left = {.number = row->number};
+        context_reset(&scratch);
+        EACH (cell, &row->cells) {
+            if (!cell->formula)
+                continue;
+            if (cell->formula->kind == FORMULA_DATA_TABLE)
+                return FAIL(clip->ctx, QUIRE_INVALID_ARGUMENT, "Paste its values first.", "a data table cannot be sorted");
+            cell_drop_value(cell, clip->ctx);
+            if (all[cell->column - clip->range.first.column].stays) {
+                TRY(LIST_ADD(clip->ctx, &left.cells, *cell));
+                *cell = (Cell){.column = cell->column, .style = cell->style};
+            } else {
+                TRY(rewrite_for_row(&sorting, clip->ctx, cell->formula, (Address){row->number, cell->column}));
+            }
+        }
+        if (left.cells.count)
+            TRY(LIST_ADD(clip->ctx, &staying->rows, left));
+    }
+    return 0;
+}
