@@ -48,11 +48,23 @@ int properties_root(XmlNode **out, Package *package, PropertyPart which, bool ma
     return package_add_xml(&part, NULL, package->root, kind, parts[which].name, parts[which].type, *out);
 }
 
+int properties_drop_twins(Package *package) {
+    Part *shown;
+    TRY(part_related(&shown, package->root, "core-properties"));
+    for (size_t index = package->root->relationships.count; index--;) {
+        Relationship *link = package->root->relationships.items[index];
+        if (text_equal(link->kind, "core-properties") && link->part != shown)
+            part_unlink(package->root, link);
+    }
+    return 0;
+}
+
 int property_set(Package *package, const char *name, const char *value) {
     for (size_t index = 0; index < COUNT(properties); index++) {
         XmlNode *root;
         if (!text_equal(properties[index].name, name))
             continue;
+        TRY(properties_drop_twins(package));
         TRY(properties_root(&root, package, properties[index].part, *value));
         if (*value)
             xml_set_text(package->ctx, xml_ensure(package->ctx, root, properties[index].element), value);

@@ -14,3 +14,5 @@ typedef enum PropertyPart { PROPERTIES_CORE, PROPERTIES_EXTENDED, PROPERTIES_CUS
 
 /* The root of one of the three parts; NULL if it is absent and not to be made. */
 int properties_root(XmlNode **out, Package *package, PropertyPart which, bool make);
+/* Older LibreOffice wrote a second part of core properties, which Office does not show. */
+int properties_drop_twins(Package *package);

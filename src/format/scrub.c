@@ -45,6 +45,7 @@ int scrub_metadata(Edit *edit, Json *change) {
     Context *ctx = edit->ctx;
     Package *package = edit->package;
     XmlNode *root;
+    TRY(properties_drop_twins(package));
     TRY(properties_root(&root, package, PROPERTIES_CORE, false));
     remove_properties(ctx, change, root,
                       "dc:creator cp:lastModifiedBy cp:lastPrinted cp:revision dcterms:created dcterms:modified "

@@ -27,14 +27,16 @@ int chart_data_part(Part **out, const PartTree *chart) {
 }
 
 /* What a name computes is not known, so all that it starts from is taken to be read. */
-static int note_references(Charted *sheets, Workbook *book, const char *formula, int depth) {
+static int note_references(Charted *sheets, Map *names, Workbook *book, const char *formula, int depth) {
     Context *ctx = sheets->ctx;
     Token token;
     for (Slice rest = slice_of(formula); token_next(&token, &rest);) {
         Sheet *sheet = token.sheet.size ? workbook_find_sheet(book, token_sheet_name(ctx, token.sheet)) : NULL;
         const XmlNode *name = token.kind == TOKEN_NAME ? workbook_find_name(book, sheet, token.body) : NULL;
-        if (name && depth < DEEPEST_NAME)
-            TRY(note_references(sheets, book, xml_text(name), depth + 1));
+        if (name && depth < DEEPEST_NAME) {
+            TRY(map_put(ctx, names, text_or(xml_get(name, "name"), ""), names));
+            TRY(note_references(sheets, names, book, xml_text(name), depth + 1));
+        }
         if (!sheet || token.kind != TOKEN_REFERENCE)
             continue;
         Range range = depth && strchr(formula, '(') ? WHOLE_SHEET : area_range(token.area);
@@ -97,10 +99,23 @@ static int delete_other_sheets(Charted *sheets, Workbook *book) {
     return workbook_drop_broken(book);
 }
 
+static int keep_only_cells(Workbook *book, const Map *charted_names) {
+    EACH (sheet, &book->sheets)
+        if ((*sheet)->has_cells)
+            TRY(sheet_keep_only_cells(*sheet));
+    EACH_NAME (node, book) {
+        const char *name = text_or(xml_get(node, "name"), "");
+        if (!map_get(charted_names, name))
+            workbook_set_name(book, name_scope(book, node), name, NULL);
+    }
+    return 0;
+}
+
 int chart_data_beyond(size_t *cells, const Edit *clears, const XmlNode *chart, Package *workbook) {
     SCRATCH(scratch, workbook->ctx);
     Workbook *book;
     Edit edit;
+    Map names = {0};
     if (clears) {
         TRY(xlsx_keep_only_values(&(bool){false}, workbook));
         TRY(edit_open_inner(&edit, clears, workbook));
@@ -118,7 +133,7 @@ int chart_data_beyond(size_t *cells, const Edit *clears, const XmlNode *chart, P
     EACH_BELOW (node, chart, NULL)
         if (xml_is_any(node, "c:f c15:f cx:f cx:nf") &&
             !text_equal(xml_get(xml_ancestor(node, "q:role"), "name"), "count"))
-            TRY(note_references(sheets, book, xml_text(node), 0));
+            TRY(note_references(sheets, &names, book, xml_text(node), 0));
     for (Charted *charted = sheets; charted->sheet; charted++) {
         TRY(visit_sheet(charted, chart));
         *cells += charted->beyond;
@@ -126,5 +141,6 @@ int chart_data_beyond(size_t *cells, const Edit *clears, const XmlNode *chart, P
     if (!clears)
         return 0;
     TRY(delete_other_sheets(sheets, book));
+    TRY(keep_only_cells(book, &names));
     return xlsx_format.finish(&edit);
 }

@@ -50,6 +50,7 @@ static bool is_wanted(Slice uses, const char *name, const char *value) {
 /* A sensitivity label protects the new file too. */
 static int clear_properties(Package *package, Slice uses) {
     XmlNode *root;
+    TRY(properties_drop_twins(package));
     TRY(properties_root(&root, package, PROPERTIES_CORE, false));
     EACH_CHILD (node, root)
         if (!xml_is(node, "dc:language") && !is_wanted(uses, xml_local(node), xml_text(node)))

@@ -168,6 +168,15 @@ TEST(bad_requests_say_why) {
     assert_json(redact("a.docx", "'find':['Marwik'],'optional':true"), "redacted", "0");
 }
 
+TEST(a_part_that_nothing_uses_goes_if_it_has_the_text) {
+    make_document("a.docx", "<w:p><w:r><w:t>Marwick</w:t></w:r></w:p>");
+    write_part("a.docx", "word/document.xml~", "Marwick");
+    write_part("a.docx", "word/kept.txt", "Quillon");
+    edit("a.docx", "{'op':'redact','find':['Marwick']}");
+    assert_gone("a.docx", "Marwick");
+    assert_held("a.docx", "Quillon");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_name_goes_from_every_place_of_a_document),
                                        CASE(a_name_is_found_however_it_is_stored),
@@ -178,6 +187,7 @@ int main(void) {
                                        CASE(a_second_redaction_takes_no_name_of_the_first),
                                        CASE(a_deck_and_its_charts_workbook),
                                        CASE(text_in_what_cannot_be_rewritten_refuses_the_call),
-                                       CASE(bad_requests_say_why)};
+                                       CASE(bad_requests_say_why),
+                                       CASE(a_part_that_nothing_uses_goes_if_it_has_the_text)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,11 +38,15 @@ TEST(a_charts_workbook_keeps_what_the_chart_shows) {
     call("office_generate", "{'path':'a.pptx','slides':[{'title':'Sales','chart':{'categories':['May','June'],'series':"
                             "[{'name':'Sum','values':[4,3]}]}}]}");
     write_file("inner.xlsx", bytes_of(&name, "a.pptx", ".xlsx"));
-    edit("inner.xlsx", "{'op':'set_cells','cells':{'E1':'Marwick','E2':2,'B2':{'formula':'E2*2'}}},{'op':'add_comment',"
-                       "'cell':'A2','text':'Marwick'},"
-                       "{'op':'add_sheet','name':'Marwick','rows':[['Marwick']]},{'op':'set_sheet','sheet':'Marwick','"
-                       "state':'hidden'},"
-                       "{'op':'set_properties','author':'Marwick'}");
+    edit("inner.xlsx",
+         "{'op':'set_cells','cells':{'E1':'Marwick','E2':2,'B2':{'formula':'E2*2'}}},{'op':'add_comment',"
+         "'cell':'A2','text':'Marwick'},"
+         "{'op':'add_sheet','name':'Marwick','rows':[['Marwick']]},{'op':'set_sheet','sheet':'Marwick','"
+         "state':'hidden'},"
+         "{'op':'set_properties','author':'Marwick'},{'op':'set_print','sheet':'Sheet1','header':'Marwick'},"
+         "{'op':'set_name','name':'Marwick','refers_to':'5'},"
+         "{'op':'set_validation','sheet':'Sheet1','range':'A2','list':['May','Marwick']},"
+         "{'op':'add_link','sheet':'Sheet1','cell':'A2','url':'mailto:marwick@example.com'}");
     put_bytes("a.pptx", name, read_file("inner.xlsx"));
     assert_has(codes_of("a.pptx"), "data_behind_chart@slide 1 [");
     assert_json(scrub("a.pptx"), "removed/cells_behind_charts", "3");
@@ -149,6 +153,46 @@ TEST(an_object_becomes_its_picture) {
     assert_has(read_part("a.docx", "word/document.xml"), "<w:pict><v:shape");
 }
 
+TEST(an_attached_file_needs_a_choice) {
+    make_document("a.docx", "<w:p><w:r><w:object><v:shape id='s' o:ole=''><v:imagedata r:id='rPicture'/></v:shape>"
+                            "<o:OLEObject ProgID='Package' ShapeID='s' r:id='rObject'/></w:object></w:r></w:p>");
+    add_typed_part("a.docx", "word/document.xml", "rPicture", "image", "word/media/image1.wmf", "image/x-wmf", "icon");
+    add_typed_part("a.docx", "word/document.xml", "rObject", "oleObject", "word/embeddings/oleObject1.bin",
+                   "application/vnd.openxmlformats-officedocument.oleObject", "C:/Users/Marwick/plan.zip");
+    assert_has(text_at(fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'scrub'}]}"), "error/message"),
+               "oleObject1.bin is an attached file");
+    edit("a.docx", "{'op':'scrub','objects':false}");
+    assert_held("a.docx", "Marwick");
+    edit("a.docx", "{'op':'scrub','objects':true}");
+    assert_gone("a.docx", "Marwick");
+    assert_sound("a.docx");
+}
+
+TEST(a_second_part_of_properties_goes) {
+    call("office_generate", "{'path':'a.docx','markdown':'Text','ops':[{'op':'set_properties','author':'Marwick'}]}");
+    write_part("a.docx", "docProps/core0.xml", read_part("a.docx", "docProps/core.xml"));
+    patch_part("a.docx", "_rels/.rels", "</Relationships>",
+               "<Relationship Id='rTwin' Target='docProps/core0.xml' Type='http://schemas.openxmlformats.org/"
+               "officedocument/2006/relationships/metadata/core-properties'/></Relationships>");
+    call("office_generate", "{'path':'lent.docx','template':'a.docx','markdown':'New'}");
+    assert_gone("lent.docx", "Marwick");
+    call("office_edit", "{'path':'a.docx','out':'set.docx','ops':[{'op':'set_properties','author':'Quillon'}]}");
+    assert_gone("set.docx", "Marwick");
+    scrub("a.docx");
+    assert_gone("a.docx", "Marwick");
+}
+
+TEST(a_name_that_nothing_uses_only_spans_hidden_cells) {
+    make_payroll("a.xlsx");
+    edit("a.xlsx",
+         "{'op':'set_rows','sheet':'Pay','rows':'3','hidden':true},{'op':'set_name','name':'Staff','refers_to':"
+         "'Pay!A1:C3'},{'op':'set_cells','sheet':'Data','cells':{'B1':{'formula':'COUNTA(staff)'}}}");
+    fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[{'op':'scrub'}]}");
+    edit("a.xlsx", "{'op':'set_cells','sheet':'Data','cells':{'B1':9}}");
+    scrub("a.xlsx");
+    assert_gone("a.xlsx", "Marwick");
+}
+
 TEST(what_no_show_has_is_found_and_goes) {
     call("office_generate", "{'path':'a.pptx','slides':[{'title':'One','notes':'Marwick'},{'title':'Marwick'}]}");
     edit("a.pptx", "{'op':'set_slide','slide':2,'hidden':true},{'op':'add_shape','slide':1,'text':'Marwick','x':-300,'"
@@ -169,6 +213,9 @@ int main(void) {
                                        CASE(a_photo_loses_its_place_and_keeps_its_way_up),
                                        CASE(a_scan_loses_its_author_and_its_place),
                                        CASE(an_object_becomes_its_picture),
+                                       CASE(an_attached_file_needs_a_choice),
+                                       CASE(a_second_part_of_properties_goes),
+                                       CASE(a_name_that_nothing_uses_only_spans_hidden_cells),
                                        CASE(what_no_show_has_is_found_and_goes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -72,8 +72,13 @@ static int redact_other(Job *job, Part *part, int depth) {
         return redactor_count(redactor, has_match) ? part_set_bytes(part, buffer_slice(&picture)) : 0;
     }
     TRY(redact_nested(&is_package, job, part, buffer_slice(&bytes), depth));
-    if (is_package || !redactor->is_searching)
+    if (is_package)
         return 0;
+    if (!redactor->is_searching) { /* It goes if nothing leads to it, as with an editor's backup of a part. */
+        TRY(bytes_have_match(&has_match, redactor, buffer_slice(&bytes)));
+        part->unlinked |= has_match;
+        return 0;
+    }
     if (!text_starts(type, "image/") && !strcasestr(type, "font") && !strstr(type, "printerSettings"))
         json_add_string(redactor->ctx, job->unread, NULL, text_copy(redactor->ctx, redactor->part));
     TRY(bytes_have_match(&has_match, redactor, buffer_slice(&bytes)));
@@ -91,6 +96,17 @@ static int drop_copies(Package *package) {
     return contents_save(&contents);
 }
 
+static int drop_unlinked(Redactor *redactor, Package *package) {
+    PartList marked = {0};
+    EACH (part, &package->parts)
+        if ((*part)->unlinked && !(*part)->removed)
+            TRY(LIST_ADD(redactor->ctx, &marked, *part));
+    TRY(package_sweep(package));
+    EACH (part, &marked)
+        redactor_count(redactor, (*part)->removed);
+    return 0;
+}
+
 static int redact_package(Job *job, Package *package, int depth) {
     Redactor *redactor = job->redactor;
     const char *outer = redactor->part;
@@ -103,12 +119,18 @@ static int redact_package(Job *job, Package *package, int depth) {
     TRY(contents_open(&contents, package));
     if (!is_workbook)
         TRY(redact_trees(redactor, &contents, AS_KEY));
+    if (!redactor->is_searching)
+        TRY(package_sweep(package));
     EACH (part, &contents.others) {
+        if ((*part)->removed)
+            continue;
         redactor->part = text_format(redactor->ctx, "%s%s", outer, (*part)->name);
         TRY(redact_other(job, *part, depth));
         TRY(rename_part(job, *part));
     }
     redactor->part = outer;
+    if (!redactor->is_searching)
+        TRY(drop_unlinked(redactor, package));
     return redactor->status;
 }
 

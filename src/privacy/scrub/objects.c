@@ -1,12 +1,22 @@
 /* An OLE object is a whole file, with its authors and all that its picture does not show, and quire reads none. So it
- * becomes that picture. One that is shown as an icon was attached on purpose, and an equation hides nothing. */
+ * becomes that picture. An equation hides nothing. An icon stands for a file that was attached on purpose, and would be
+ * no use without it, so there the caller chooses. */
 #include "privacy/scrub/scrub.h"
 
-static bool is_kept(const XmlNode *object) {
-    const char *program =
-        text_or(xml_get(object, "ProgID"), text_or(xml_get(object, "progId"), xml_get(object, "w:progId")));
-    return text_starts(program, "Equation.") || text_equal(program, "Package") ||
-           xml_boolean(object, "showAsIcon", false) || text_equal(xml_get(object, "DrawAspect"), "Icon") ||
+typedef struct Flattening {
+    Context *ctx;
+    const Map *unread;
+    bool takes_attachments;
+    size_t count;
+} Flattening;
+
+static const char *program_of(const XmlNode *object) {
+    return text_or(xml_get(object, "ProgID"), text_or(xml_get(object, "progId"), xml_get(object, "w:progId")));
+}
+
+static bool is_attachment(const XmlNode *object) {
+    return text_equal(program_of(object), "Package") || xml_boolean(object, "showAsIcon", false) ||
+           text_equal(xml_get(object, "DrawAspect"), "Icon") ||
            text_equal(xml_get(object, "dvAspect"), "DVASPECT_ICON");
 }
 
@@ -86,15 +96,21 @@ static bool is_attached(const XmlNode *node, const XmlNode *root) {
     return node;
 }
 
-static int flatten_in_tree(size_t *count, Context *ctx, const PartTree *tree, const Map *unread) {
+static int flatten_in_tree(Flattening *job, const PartTree *tree) {
+    Context *ctx = job->ctx;
     LIST(XmlNode *) objects = {0};
-    size_t before = *count;
+    size_t before = job->count;
     EACH_BELOW (node, tree->root, NULL) {
         Part *part = NULL;
-        if (xml_is_any(node, "o:OLEObject w:objectEmbed p:oleObj x:oleObject") && !is_kept(node))
+        if (xml_is_any(node, "o:OLEObject w:objectEmbed p:oleObj x:oleObject") &&
+            !text_starts(program_of(node), "Equation."))
             TRY(part_target(&part, tree->part, xml_get(node, "r:id")));
-        if (part && map_get(unread, part->name))
-            TRY(LIST_ADD(ctx, &objects, node));
+        if (!part || !map_get(job->unread, part->name))
+            continue;
+        if (is_attachment(node) && !job->takes_attachments)
+            return FAIL(ctx, QUIRE_REFUSED, "Give objects: true to leave only its icon, or false to send it as it is.",
+                        "%s is an attached file, and quire cannot take its authors and its path out of it", part->name);
+        TRY(LIST_ADD(ctx, &objects, node));
     }
     EACH (object, &objects) {
         bool is_done = false;
@@ -104,18 +120,22 @@ static int flatten_in_tree(size_t *count, Context *ctx, const PartTree *tree, co
             TRY(flatten_on_slide(&is_done, tree, *object));
         else
             is_done = xml_is(*object, "x:oleObject") ? flatten_on_sheet(*object) : flatten_in_document(ctx, *object);
-        *count += is_done;
+        if (!is_done)
+            return FAIL(ctx, QUIRE_REFUSED, "Delete it, or give objects: false to send it as it is.",
+                        "an object in %s has no picture to take its place, and quire cannot look into it",
+                        tree->part->name);
+        job->count++;
     }
-    if (*count > before)
+    if (job->count > before)
         part_drop_unused(tree->part, tree->root, "oleObject package");
     return 0;
 }
 
-int scrub_objects(Contents *contents, const Map *unread, Json *change) {
-    size_t count = 0;
+int scrub_objects(Contents *contents, const Map *unread, bool takes_attachments, Json *change) {
+    Flattening job = {.ctx = contents->ctx, .unread = unread, .takes_attachments = takes_attachments};
     EACH (tree, &contents->trees)
-        TRY(flatten_in_tree(&count, contents->ctx, tree, unread));
-    scrub_report(contents->ctx, change, "objects_made_pictures", count);
+        TRY(flatten_in_tree(&job, tree));
+    scrub_report(contents->ctx, change, "objects_made_pictures", job.count);
     TRY(contents_save(contents));
     return package_sweep(contents->package);
 }

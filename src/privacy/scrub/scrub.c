@@ -130,7 +130,7 @@ static int scrub_embedded(const Job *job, Contents *contents, int depth) {
             TRY(map_put(ctx, &unread, (*part)->name, *part));
     }
     if (unread.count && json_boolean(job->op, "objects", scrub_wants(job->op, "hidden")))
-        TRY(scrub_objects(contents, &unread, job->change));
+        TRY(scrub_objects(contents, &unread, json_boolean(job->op, "objects", false), job->change));
     EACH (part, &contents->others)
         if (!(*part)->removed && map_get(&unread, (*part)->name))
             json_add_string(ctx, json_array_at(ctx, job->change, "not_read"), NULL, (*part)->name);

@@ -9,7 +9,7 @@ int scrub_traces(Contents *contents, Json *change);
 /* paths.c: leaves a file's name of each path on a disk or a server. */
 int scrub_paths(Contents *contents, Json *change);
 /* objects.c: leaves the picture of each OLE object whose part is a key of `unread`. */
-int scrub_objects(Contents *contents, const Map *unread, Json *change);
+int scrub_objects(Contents *contents, const Map *unread, bool takes_attachments, Json *change);
 /* pictures.c */
 int scrub_picture_metadata(Contents *contents, Json *change);
 int scrub_crops(Contents *contents, Json *change, Cropper cropper);

@@ -1,5 +1,6 @@
 #include "xlsx/edit/unseen.h"
 
+#include "base/unicode.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/range_set.h"
 #include "xlsx/structure/places.h"
@@ -73,17 +74,21 @@ int sheet_list_hidden(RangeList *out, size_t *cells, Context *ctx, Sheet *sheet)
 typedef struct Readers {
     RangeSet *hidden; /* For each sheet. */
     const char **reader, **read;
+    Map used_names;
 } Readers;
 
-/* A chart leaves hidden cells out unless it says otherwise, and a print area or a filter only spans them. */
+/* A chart leaves hidden cells out unless it says otherwise, and a print area, a filter or a name that nothing uses only
+ * spans them. */
 static bool shows_what_it_reads(const Rewrite *rewrite, const Readers *readers) {
     const XmlNode *chart = xml_ancestor(rewrite->node, "c:chart");
     if (rewrite->cell.row)
         return !range_set_overlaps(&readers->hidden[sheet_index(rewrite->home)], range_of(rewrite->cell));
     if (chart)
         return !xml_boolean(xml_child(chart, "c:plotVisOnly"), "val", true);
-    return !rewrite->table && !xml_is(rewrite->node, "x:hyperlink") &&
-           !text_starts(xml_get(rewrite->node, "name"), "_xlnm.");
+    if (xml_is(rewrite->node, "x:definedName"))
+        return map_get(&readers->used_names,
+                       unicode_fold(rewrite->scratch, slice_of(text_or(xml_get(rewrite->node, "name"), ""))));
+    return !rewrite->table && !xml_is(rewrite->node, "x:hyperlink");
 }
 
 static bool reads_hidden(Sheet **sheet, Rewrite *rewrite, const Token *token) {
@@ -142,7 +147,7 @@ static int clear_run(Sheet *sheet, Range run) {
 int workbook_clear_hidden_cells(size_t *cells, Workbook *book) {
     SCRATCH(scratch, book->ctx);
     const char *reader = NULL, *read = NULL;
-    Readers readers = {NEW_ARRAY(&scratch, RangeSet, book->sheets.count), &reader, &read};
+    Readers readers = {.hidden = NEW_ARRAY(&scratch, RangeSet, book->sheets.count), .reader = &reader, .read = &read};
     NEED(readers.hidden);
     for (size_t index = 0; index < book->sheets.count; index++) {
         RangeList runs = {0};
@@ -153,6 +158,7 @@ int workbook_clear_hidden_cells(size_t *cells, Workbook *book) {
     }
     if (!*cells)
         return 0;
+    TRY(workbook_list_used_names(&readers.used_names, book));
     TRY(workbook_rewrite(&(Rewrite){.book = book, .replace = note_reader, .payload = &readers}));
     if (reader)
         return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT,

@@ -176,6 +176,20 @@ static int drop_outside_data(Sheet *sheet) {
     return 0;
 }
 
+int sheet_keep_only_cells(Sheet *sheet) {
+    TRY(sheet_grid(sheet));
+    TRY(drop_outside_data(sheet));
+    EACH_CHILD (child, sheet->grid->frame)
+        if (!xml_is_any(child, "x:sheetPr x:dimension x:sheetViews x:sheetFormatPr x:cols x:sheetData x:mergeCells "
+                               "x:pageMargins x:tableParts"))
+            xml_remove(child);
+    TRY(part_load_relationships(sheet->part));
+    for (size_t index = sheet->part->relationships.count; index--;)
+        if (!text_equal(sheet->part->relationships.items[index]->kind, "table"))
+            part_unlink(sheet->part, sheet->part->relationships.items[index]);
+    return 0;
+}
+
 static int delete_lines(const Step *step, uint32_t first, uint32_t last, bool are_columns) {
     BUFFER(place, step->ctx);
     if (first > last)
@@ -203,22 +217,13 @@ static int cut_to_range(Edit *edit, Sheet *sheet, Range range) {
     return delete_lines(&step, 1, range.first.column - 1, true);
 }
 
-static bool note_name(Rewrite *rewrite, Buffer *out, const Token *token) {
-    Context *ctx = rewrite->book->ctx;
-    Map *used = (Map *)rewrite->payload;
-    (void)out;
-    if (token->kind == TOKEN_NAME && !rewrite->status && !map_get(used, unicode_fold(rewrite->scratch, token->body)))
-        rewrite->status = map_put(ctx, used, unicode_fold(ctx, token->body), used);
-    return false;
-}
-
 /* A name that holds a figure or a formula of its own, and that nothing uses now, served what has been cut away. */
 static int drop_idle_names(Workbook *book) {
     for (size_t before = 0, count; (count = xml_count(xml_child(book->root, "x:definedNames"), NULL)) != before;
          before = count) {
         Map used = {0};
         Token token;
-        TRY(workbook_rewrite(&(Rewrite){.book = book, .replace = note_name, .payload = &used}));
+        TRY(workbook_list_used_names(&used, book));
         EACH_NAME (node, book) {
             const char *name = text_or(xml_get(node, "name"), "");
             if (text_starts(name, "_xl") || map_get(&used, unicode_fold(book->ctx, slice_of(name))) ||

@@ -6,5 +6,7 @@
 
 /* Call xlsx_keep_own_formulas first, or with a `range` xlsx_keep_only_values. The range then starts at A1. */
 int xlsx_cut_excerpt(Edit *edit, const char *sheet_name, const Range *range);
+/* Leaves a sheet its cells, their looks and its tables: no drawings, comments, links, rules or print settings. */
+int sheet_keep_only_cells(Sheet *sheet);
 /* Removes the names, rules and links that lead to what has been deleted, or to another workbook. */
 int workbook_drop_broken(Workbook *book);

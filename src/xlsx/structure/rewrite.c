@@ -1,5 +1,6 @@
 #include "xlsx/structure/rewrite.h"
 
+#include "base/unicode.h"
 #include "xlsx/formula/spelling.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/objects/vml.h"
@@ -275,4 +276,17 @@ int workbook_pivot_sources(NodeList *out, Workbook *book) {
                 TRY(LIST_ADD(book->ctx, out, source));
     }
     return 0;
+}
+
+static bool note_name(Rewrite *rewrite, Buffer *out, const Token *token) {
+    Context *ctx = rewrite->book->ctx;
+    Map *used = (Map *)rewrite->payload;
+    (void)out;
+    if (token->kind == TOKEN_NAME && !rewrite->status && !map_get(used, unicode_fold(rewrite->scratch, token->body)))
+        rewrite->status = map_put(ctx, used, unicode_fold(ctx, token->body), used);
+    return false;
+}
+
+int workbook_list_used_names(Map *out, Workbook *book) {
+    return workbook_rewrite(&(Rewrite){.book = book, .replace = note_name, .payload = out});
 }

@@ -30,6 +30,8 @@ struct Rewrite {
 int workbook_rewrite(Rewrite *rewrite);
 /* Only what belongs to one sheet, less its names. */
 int sheet_rewrite(Rewrite *rewrite, Sheet *sheet);
+/* The defined names that some formula uses, as keys with their case folded. */
+int workbook_list_used_names(Map *out, Workbook *book);
 /* One formula. The result is in `rewrite->scratch`, or is the formula itself. */
 Slice rewrite_formula(Rewrite *rewrite, Slice formula);
 
