@@ -14,6 +14,11 @@ static int fold_content(uint64_t *sum, Context *scratch, Part *part) {
     return 0;
 }
 
+int part_own_checksum(uint64_t *out, Context *scratch, Part *part) {
+    *out = 0;
+    return fold_content(out, scratch, part);
+}
+
 int part_checksum(uint64_t *out, Context *scratch, Part *part, const char *skipped_kinds) {
     PartList parts = {0};
     Map seen = {0};

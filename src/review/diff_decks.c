@@ -1,7 +1,7 @@
 /* A deck as items: slides, which hold shapes and notes; a table holds rows. */
 #include "drawing/picture.h"
 #include "pptx/deck.h"
-#include "review/items.h"
+#include "review/settings.h"
 #include "text/walk.h"
 
 typedef struct Page {
@@ -24,6 +24,21 @@ static int add_rows(Item *item, Context *ctx, const XmlNode *table) {
     return 0;
 }
 
+/* Of paragraphs, cells and the text's frame. How far the text is shrunk follows from the text. */
+static Trait arrangement_trait(const XmlNode *shape) {
+    Trait trait = {.kind = "format", .value = "paragraphs and cells", .needs_same_text = true};
+    uint64_t place = 0;
+    EACH_BELOW (node, shape, NULL) {
+        place += xml_is_any(node, "a:p a:tc");
+        if (xml_is_any(node, "a:pPr a:tcPr a:tblPr a:gridCol a:srcRect"))
+            trait.detail += (place + 1) * xml_fingerprint(node);
+        for (const XmlAttribute *item = xml_is_any(node, "a:bodyPr a:tc") ? node->attributes : NULL; item;
+             item = item->next)
+            trait.detail += hash_bytes(slice_of(item->value), hash_bytes(slice_of(item->name), place));
+    }
+    return trait;
+}
+
 static int add_shape(const Page *page, const XmlNode *shape) {
     Context *ctx = page->ctx;
     const XmlNode *identity = shape_identity(shape), *table = xml_find(shape, "a:tbl");
@@ -41,15 +56,38 @@ static int add_shape(const Page *page, const XmlNode *shape) {
                            0));
     Trait look = runs_trait(ctx, shape);
     EACH_CHILD (property, xml_child(shape, "p:spPr"))
-        look.detail +=
-            xml_is(property, "a:xfrm") ? (uint64_t)xml_integer(property, "rot", 0) : xml_fingerprint(property);
+        look.detail += xml_is(property, "a:xfrm")
+                           ? (uint64_t)xml_integer(property, "rot", 0) * 4 + xml_boolean(property, "flipH", false) +
+                                 2 * (uint64_t)xml_boolean(property, "flipV", false)
+                           : xml_fingerprint(property);
     const char *fill = xml_get(xml_child(xml_at(shape, "p:spPr/a:solidFill"), NULL), "val");
     look.value = fill ? text_format(ctx, "%s; fill %s", look.value, fill) : look.value;
     TRY(LIST_ADD(ctx, &item.traits, look));
+    TRY(LIST_ADD(ctx, &item.traits, arrangement_trait(shape)));
     TRY(item_add_trait(&item, ctx, "alt_text", xml_get(identity, "descr"), 0));
     TRY(item_add_graphics(&item, ctx, page->part, shape));
     item.text = *item.text ? item.text : text_format(ctx, "(%s)", text_or(xml_get(identity, "name"), "shape"));
     return LIST_ADD(ctx, &page->slide->children, item);
+}
+
+/* Their text follows from the slide's place and from the day. */
+static const char *automatic_fields(Context *ctx, const XmlNode *root) {
+    bool has_number = false, has_date = false;
+    EACH_BELOW (shape, root, "p:sp") {
+        has_number |= text_equal(shape_placeholder_type(shape), "sldNum");
+        has_date |= text_equal(shape_placeholder_type(shape), "dt");
+    }
+    return text_format(ctx, "%s number, %s date", has_number ? "a" : "no", has_date ? "a" : "no");
+}
+
+static int add_animations(Item *item, Context *ctx, const XmlNode *root) {
+    BUFFER(text, ctx);
+    EACH_BELOW (node, xml_child(root, "p:timing"), "p:cTn")
+        if (xml_get(node, "presetClass"))
+            buffer_format(&text, "%s[%s] %s %s %s", text.size ? ", " : "",
+                          text_or(xml_get(xml_find(node, "p:spTgt"), "spid"), ""), xml_get(node, "presetClass"),
+                          text_or(xml_get(node, "presetID"), ""), text_or(xml_get(node, "nodeType"), ""));
+    return text.size ? item_add_trait(item, ctx, "animation", buffer_keep(&text, ctx), 0) : 0;
 }
 
 static int add_slide(Items *out, Context *ctx, const Slide *slide) {
@@ -71,6 +109,8 @@ static int add_slide(Items *out, Context *ctx, const Slide *slide) {
                                 .identity = "notes"}));
     item_gather_text(&item, ctx, "\n");
     TRY(item_add_trait(&item, ctx, "layout", xml_get(xml_child(page.lineage.layout, "p:cSld"), "name"), 0));
+    TRY(item_add_trait(&item, ctx, "footer", automatic_fields(ctx, root), 0));
+    TRY(add_animations(&item, ctx, root));
     TRY(item_add_trait(&item, ctx, "visibility", xml_boolean(root, "show", true) ? "shown" : "hidden", 0));
     TRY(item_add_trait(&item, ctx, "format", "background and transition",
                        xml_fingerprint(xml_at(root, "p:cSld/p:bg")) + xml_fingerprint(xml_find(root, "p:transition"))));
@@ -92,24 +132,48 @@ static int other_items(Items *out, Deck *deck) {
     return walk_properties(&walk, deck->package);
 }
 
-static int deck_items(Items *out, Items *others, uint64_t *theme, Package *package) {
+static int list_settings(Items *out, const Deck *deck) {
+    Context *ctx = deck->ctx;
+    Settings settings = {.ctx = ctx, .out = out};
+    const XmlNode *size = xml_child(deck->root, "p:sldSz");
+    BUFFER(sections, ctx);
+    TRY(setting_add_text(&settings, "slide size", NULL,
+                         text_format(ctx, "%" PRId64 " by %" PRId64 " pt", xml_integer(size, "cx", 0) / EMU_PER_POINT,
+                                     xml_integer(size, "cy", 0) / EMU_PER_POINT)));
+    EACH_CHILD (section, xml_find(xml_child(deck->root, "p:extLst"), "p14:sectionLst"))
+        buffer_format(&sections, "%s%s", sections.size ? ", " : "", text_or(xml_get(section, "name"), ""));
+    TRY(setting_add_text(&settings, "sections", NULL, buffer_keep(&sections, ctx)));
+    return settings_add_properties(&settings, deck->package);
+}
+
+typedef struct DeckItems {
+    Items slides, others, settings;
+    uint64_t theme, master;
+} DeckItems;
+
+static int deck_items(DeckItems *out, Package *package) {
     Deck *deck;
     XmlNode *root;
     TRY(deck_open(&deck, package));
     EACH (slide, &deck->slides)
-        TRY(add_slide(out, package->ctx, slide));
+        TRY(add_slide(&out->slides, package->ctx, slide));
     TRY(part_related_xml(&root, package->main, "theme"));
-    *theme = xml_fingerprint(root);
-    return other_items(others, deck);
+    out->theme = xml_fingerprint(root);
+    TRY(part_related_xml(&root, package->main, "slideMaster"));
+    out->master = xml_fingerprint(xml_child(root, "p:cSld")) + xml_fingerprint(xml_child(root, "p:txStyles"));
+    TRY(list_settings(&out->settings, deck));
+    return other_items(&out->others, deck);
 }
 
 int diff_decks(Diff *diff, Package *before, Package *after) {
-    Items old = {0}, new = {0}, old_others = {0}, new_others = {0};
-    uint64_t old_theme, new_theme;
-    TRY(deck_items(&old, &old_others, &old_theme, before));
-    TRY(deck_items(&new, &new_others, &new_theme, after));
-    if (old_theme != new_theme)
+    DeckItems old = {0}, now = {0};
+    TRY(deck_items(&old, before));
+    TRY(deck_items(&now, after));
+    if (old.theme != now.theme)
         diff_report(diff, "format", "theme", NULL, "its colours or fonts changed");
-    TRY(items_diff(diff, &old, &new));
-    return items_diff(diff, &old_others, &new_others);
+    if (old.master != now.master)
+        diff_report(diff, "format", "master", NULL, "its shapes or text styles changed");
+    TRY(items_diff(diff, &old.slides, &now.slides));
+    TRY(items_diff(diff, &old.others, &now.others));
+    return settings_diff(diff, &old.settings, &now.settings);
 }

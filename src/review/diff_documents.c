@@ -5,6 +5,7 @@
 #include "docx/read/read.h"
 #include "docx/theme.h"
 #include "review/document_looks.h"
+#include "review/settings.h"
 #include "text/math/equation.h"
 #include "text/walk.h"
 
@@ -32,7 +33,7 @@ static void document_add_text(Buffer *out, const XmlNode *parent) {
     EACH_CHILD (node, parent) {
         if (xml_is_any(node, "w:t w:sym w16se:symEx w:noBreakHyphen"))
             word_add_run_child(out, node);
-        else if (xml_is(node, "m:t"))
+        else if (xml_is_any(node, "m:t a:t"))
             buffer_add(out, xml_text(node));
         else if (xml_is_any(node, "w:tab w:br w:cr w:p"))
             buffer_put(out, xml_is(node, "w:tab") ? '\t' : '\n');
@@ -179,7 +180,8 @@ static int describe_paragraph(Item *item, const Gathering *job) {
     item->text = buffer_keep(&text, ctx);
     const XmlNode *style = paragraph_style(job->document, item->node);
     const char *name = style == job->document->default_style ? "Normal" : text_or(word_value(style, "w:name"), "");
-    TRY(LIST_ADD(ctx, &item->traits, (Trait){"style", name, look_hash_value("w:val", name)}));
+    TRY(LIST_ADD(ctx, &item->traits,
+                 (Trait){.kind = "style", .value = name, .detail = look_hash_value("w:val", name)}));
     TRY(describe_numbering(item, job));
     if (xml_at(item->node, "w:pPr/w:sectPr"))
         TRY(item_add_trait(item, ctx, "break", "section", 0));
@@ -437,6 +439,34 @@ static int other_items(Items *out, Document *document) {
     return walk_properties(&walk, document->package);
 }
 
+static int list_resolved(const Settings *settings, Package *package) {
+    XmlNode *comments, *states;
+    Map done = {0};
+    TRY(part_related_xml(&comments, package->main, "comments"));
+    TRY(part_related_xml(&states, package->main, "commentsExtended"));
+    EACH_CHILD (state, states)
+        if (xml_boolean(state, "w15:done", false))
+            TRY(map_put(settings->ctx, &done, text_or(xml_get(state, "w15:paraId"), ""), state));
+    EACH_BELOW (paragraph, comments, "w:p") {
+        BUFFER(text, settings->ctx);
+        if (!map_get(&done, xml_get(paragraph, "w14:paraId")))
+            continue;
+        document_add_text(&text, paragraph);
+        TRY(setting_add_text(settings, "resolved comment", NULL, buffer_keep(&text, settings->ctx)));
+    }
+    return 0;
+}
+
+static int list_settings(Items *out, const Document *document) {
+    Settings settings = {.ctx = document->ctx, .out = out};
+    XmlNode *root;
+    *out = (Items){0};
+    TRY(part_related_xml(&root, document->package->main, "settings"));
+    TRY(setting_add(&settings, "protection", NULL, xml_child(root, "w:documentProtection"), NULL));
+    TRY(list_resolved(&settings, document->package));
+    return settings_add_properties(&settings, document->package);
+}
+
 int diff_documents(Diff *diff, Package *before, Package *after) {
     static const char *const kinds[] = {"header", "footer", "footnotes", "endnotes", "comments"};
     Numbering sides[2];
@@ -459,6 +489,9 @@ int diff_documents(Diff *diff, Package *before, Package *after) {
     TRY(other_items(&old, sides[0].document));
     TRY(other_items(&now, sides[1].document));
     TRY(items_diff(diff, &old, &now));
+    TRY(list_settings(&old, first));
+    TRY(list_settings(&now, second));
+    TRY(settings_diff(diff, &old, &now));
     TRY(diff_design(diff, sides));
     diff_report_groups(diff);
     return 0;

@@ -4,7 +4,10 @@
 #include "review/items.h"
 #include "review/looks.h"
 #include "review/sheet_match.h"
+#include "review/sheet_settings.h"
 #include "xlsx/walk.h"
+
+#include <math.h>
 
 typedef struct Comparison {
     Diff *diff;
@@ -261,6 +264,54 @@ static int property_items(Items *out, Context *ctx, Package *package) {
     return walk_properties(&walk, package);
 }
 
+static const char *respell_old(const void *payload, const char *formula) {
+    const Carrying *carrying = payload;
+    return carry_formula(carrying->job, carrying->ctx, carrying->home, formula);
+}
+
+static const char *width_text(Context *ctx, double width) {
+    return width > 0 ? text_format(ctx, "%.1f", width) : NULL;
+}
+
+/* Only widths that somebody set. Programs round them differently. */
+static int diff_widths(Diff *diff, Context *scratch, const SheetMatch *match) {
+    double *old = NEW_ARRAY(scratch, double, LAST_COLUMN + 1), *now = NEW_ARRAY(scratch, double, LAST_COLUMN + 1);
+    NEED(old && now);
+    sheet_list_widths(old, &match->before);
+    sheet_list_widths(now, &match->after);
+    for (uint32_t column = 1, last; column <= LAST_COLUMN; column = last + 1) {
+        uint32_t to = axis_carry(&match->columns, column, 0);
+        BUFFER(where, scratch);
+        last = column;
+        if (!to || to > LAST_COLUMN || fabs(old[column] - now[to]) < 1)
+            continue;
+        uint32_t end = to;
+        for (; last < LAST_COLUMN && end < LAST_COLUMN && axis_carry(&match->columns, last + 1, 0) == end + 1 &&
+               old[last + 1] == old[column] && now[end + 1] == now[to];
+             last++)
+            end++;
+        sheet_name_add(&where, slice_of(match->after.sheet->name));
+        buffer_put(&where, '!');
+        column_add(&where, to);
+        buffer_put(&where, ':');
+        column_add(&where, end);
+        buffer_add(&where, " (width)");
+        diff_report(diff, "setting", buffer_text(&where), width_text(scratch, old[column]),
+                    width_text(scratch, now[to]));
+    }
+    return 0;
+}
+
+static int diff_sheet_settings(const Comparison *job, Context *scratch, const SheetMatch *match) {
+    Items old = {0}, now = {0};
+    const char *name = match->after.sheet->name;
+    TRY(sheet_list_settings(&(Settings){scratch, &old, respell_old, &(Carrying){job, scratch, match}}, &match->before,
+                            name));
+    TRY(sheet_list_settings(&(Settings){.ctx = scratch, .out = &now}, &match->after, name));
+    TRY(settings_diff(job->diff, &old, &now));
+    return diff_widths(job->diff, scratch, match);
+}
+
 static int diff_sheet(Comparison *job, const SheetMatch *match) {
     static const char *const lists[] = {"merged",   "tables", "pivot_tables",  "links",       "comments",      "charts",
                                         "pictures", "shapes", "header_footer", "hidden_rows", "hidden_columns"};
@@ -280,6 +331,7 @@ static int diff_sheet(Comparison *job, const SheetMatch *match) {
         TRY(extra_items(&new, &scratch, &match->after, lists[index]));
         TRY(items_diff(job->diff, &old, &new));
     }
+    TRY(diff_sheet_settings(job, &scratch, match));
     Items old_others = {0}, new_others = {0};
     TRY(other_items(&old_others, &scratch, &match->before));
     TRY(other_items(&new_others, &scratch, &match->after));
@@ -310,6 +362,23 @@ static Sheet *twin_of(const Sheet *sheet, const Workbook *other) {
     return twin;
 }
 
+static int diff_book_settings(const Comparison *job, const Workbook *before, const Workbook *after) {
+    Context *ctx = job->ctx;
+    Items old = {0}, now = {0};
+    BUFFER(old_order, ctx);
+    BUFFER(new_order, ctx);
+    EACH (sheet, &before->sheets)
+        if (twin_of(*sheet, after))
+            buffer_format(&old_order, "%s%s", old_order.size ? ", " : "", twin_of(*sheet, after)->name);
+    EACH (match, &job->matches)
+        buffer_format(&new_order, "%s%s", new_order.size ? ", " : "", (*match)->after.sheet->name);
+    if (!slice_equal(buffer_slice(&old_order), buffer_slice(&new_order)))
+        diff_report(job->diff, "moved", "sheets", buffer_text(&old_order), buffer_text(&new_order));
+    TRY(workbook_list_settings(&(Settings){.ctx = ctx, .out = &old}, before));
+    TRY(workbook_list_settings(&(Settings){.ctx = ctx, .out = &now}, after));
+    return settings_diff(job->diff, &old, &now);
+}
+
 int diff_workbooks(Diff *diff, Package *before, Package *after) {
     Comparison *job = NEW(diff->ctx, Comparison); /* Its buffers live as long as the context. */
     Workbook *old, *new;
@@ -334,6 +403,7 @@ int diff_workbooks(Diff *diff, Package *before, Package *after) {
     TRY(name_items(&old_names, job, old, true));
     TRY(name_items(&new_names, job, new, false));
     TRY(items_diff(diff, &old_names, &new_names));
+    TRY(diff_book_settings(job, old, new));
     TRY(property_items(&old_properties, job->ctx, before));
     TRY(property_items(&new_properties, job->ctx, after));
     return items_diff(diff, &old_properties, &new_properties);

@@ -54,11 +54,14 @@ Trait runs_trait(Context *ctx, const XmlNode *top) {
         if (looks.size > start)
             buffer_format(&looks, "from \"%s\"; ", text_brief(ctx, xml_text(text), 20));
     }
-    return (Trait){"format", looks.size ? slice_copy(ctx, (Slice){looks.data, looks.size - 2}) : "plain", detail};
+    return (Trait){.kind = "format",
+                   .value = looks.size ? slice_copy(ctx, (Slice){looks.data, looks.size - 2}) : "plain",
+                   .detail = detail};
 }
 
 int item_add_trait(Item *item, Context *ctx, const char *kind, const char *value, uint64_t detail) {
-    return LIST_ADD(ctx, &item->traits, (Trait){kind, text_or(value, ""), hash_text(value, detail)});
+    return LIST_ADD(ctx, &item->traits,
+                    (Trait){.kind = kind, .value = text_or(value, ""), .detail = hash_text(value, detail)});
 }
 
 int item_add_graphics(Item *item, Context *ctx, Part *part, const XmlNode *top) {
@@ -84,7 +87,11 @@ int item_add_graphics(Item *item, Context *ctx, Part *part, const XmlNode *top) 
             TRY(chart_describe(&described, ctx, target));
             TRY(part_peek_xml(&root, ctx, target));
             chart_add_markdown(&content, ctx, described, true);
-            TRY(item_add_trait(item, ctx, "chart", buffer_keep(&content, ctx), xml_fingerprint(root)));
+            uint64_t detail = xml_fingerprint(root);
+            EACH_BELOW (leaf, root, NULL)
+                if (xml_is_any(leaf, "c:v a:t cx:pt cx:v"))
+                    detail = hash_text(xml_text(leaf), detail);
+            TRY(item_add_trait(item, ctx, "chart", buffer_keep(&content, ctx), detail));
         }
     }
     return 0;
@@ -231,6 +238,8 @@ static int diff_pair(Diff *diff, const Item *before, const Item *after) {
         TRY(diff_report_text(diff, after->where, shown_text(before), shown_text(after)));
     EACH (trait, &after->traits) {
         const Trait *old = counterpart(after, trait, before);
+        if (trait->needs_same_text && !text_equal(before->text, after->text))
+            continue;
         if (!old || old->detail != trait->detail)
             diff_report(diff, trait->kind, after->where, old ? old->value : NULL,
                         old && text_equal(old->value, trait->value)

@@ -8,6 +8,7 @@
 typedef struct Trait {
     const char *kind, *value; /* Such as "format" and "bold 12pt". */
     uint64_t detail;          /* A hash of what `value` leaves out. */
+    bool needs_same_text;     /* It changes with the text, and so tells something only where that has not. */
 } Trait;
 
 typedef struct Item Item;

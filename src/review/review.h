@@ -24,6 +24,8 @@ void diff_report(Diff *diff, const char *kind, const char *where, const char *be
 int diff_workbooks(Diff *diff, Package *before, Package *after);
 int diff_documents(Diff *diff, Package *before, Package *after);
 int diff_decks(Diff *diff, Package *before, Package *after);
+/* Adds `parts_that_differ` to `out`, so that no change that was found is not taken for no difference. */
+int diff_parts(Json *out, Context *ctx, Package *before, Package *after);
 /* Lines of text, as for two PDF or text files. */
 int diff_lines(Diff *diff, Slice before, Slice after);
 

@@ -184,6 +184,8 @@ int office_diff(ToolCall *call) {
     TRY(diff_inputs(&diff, call, &before, &after));
     if (diff.count > diff.most)
         json_add_count(ctx, call->result, "changes_total", diff.count);
+    if (!diff.count && before.kind.package && after.kind.package)
+        TRY(diff_parts(call->result, ctx, before.kind.package, after.kind.package));
     if (json_boolean(call->arguments, "side_by_side", false))
         TRY(diff_pages(call, &before, &after, save_pair, call));
     const char *redline = json_string(call->arguments, "redline", NULL);

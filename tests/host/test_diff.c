@@ -43,6 +43,52 @@ TEST(a_format_is_one_change_for_its_whole_range) {
     assert_string_equal(changes_of("'before':'a.xlsx','after':'b.xlsx'"), "");
 }
 
+static void assert_edit_shows(const char *path, const char *ops, const char *expected) {
+    edit(path, "%s", ops);
+    assert_string_equal(changes_of(text_format(fixture.ctx, "'before':'%s'", path)), expected);
+}
+
+TEST(a_sheets_settings_are_compared_and_follow_insertions) {
+    static const char *const cases[][2] = {
+        {"{'op':'add_conditional_format','sheet':'S','range':'B2:B3','formula':'B2>$B$3','format':{'bold':true}}",
+         "setting S!B2:B3 (conditional format)\n"},
+        {"{'op':'set_validation','sheet':'S','range':'A2:A3','list':['a','b']}", "setting S!A2:A3 (validation)\n"},
+        {"{'op':'set_validation','sheet':'S','range':'A2:A3','list':['a','b','c']}", "setting S!A2:A3 (validation)\n"},
+        {"{'op':'add_sparklines','sheet':'S','range':'D2','data':'B2:C2'}", "setting S!D2 (sparkline)\n"},
+        {"{'op':'set_columns','sheet':'S','columns':'B:C','width':30}", "setting S!B:C (width)\n"},
+        {"{'op':'set_print','sheet':'S','orientation':'landscape'}", "setting S (page)\n"},
+        {"{'op':'set_print','sheet':'S','area':'A1:C3'}", "setting S (print area)\n"},
+        {"{'op':'set_chart','sheet':'S','legend':'top'}", "setting S (chart)\n"},
+        {"{'op':'set_calculation','iterate':true}", "setting calculation\n"},
+        {"{'op':'set_properties','custom':{'Client':'Acme'}}", "setting property Client\n"},
+        {"{'op':'move_sheet','sheet':'T','to':1}", "moved sheets\n"},
+        {"{'op':'insert_rows','sheet':'S','at':3}", "inserted S!row 3\n"},
+        {"{'op':'insert_columns','sheet':'S','at':'A'}", "inserted S!column A\n"},
+        {"{'op':'rename_sheet','sheet':'S','to':'New name'}", "renamed New name\n"},
+        {"{'op':'protect_sheet','sheet':'T'}", "setting T (protection)\n"}};
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['k','x','y'],['a',1,2],['b',3,4]]},{'name':'T'}],"
+         "'ops':[{'op':'add_chart','sheet':'S','data':'A1:C3','at':'F1'}]}");
+    for (size_t index = 0; index < COUNT(cases); index++)
+        assert_edit_shows("a.xlsx", cases[index][0], cases[index][1]);
+}
+
+TEST(a_decks_motion_and_settings_are_compared) {
+    generate("a.pptx", "# Plan\\n\\n- one\\n- two\\n\\n# Cost");
+    assert_edit_shows("a.pptx", "{'op':'animate','slide':1,'shape':'body','effect':'fade'}", "animation slide 1\n");
+    assert_edit_shows("a.pptx", "{'op':'set_section','slide':1,'name':'Start'}", "setting sections\n");
+    assert_edit_shows("a.pptx", "{'op':'set_shape','slide':1,'shape':'body','align':'right'}", "format slide 1 [3]\n");
+}
+
+TEST(no_change_found_is_not_taken_for_no_difference) {
+    generate("a.docx", "Some words");
+    assert_null(at(call("office_diff", "{'before':'a.docx','after':'a.docx'}"), "parts_that_differ"));
+    edit("a.docx", "{'op':'add_bookmark','find':'words','name':'Here'}");
+    assert_json(call("office_diff", "{'before':'a.docx'}"), "parts_that_differ", "['word/document.xml']");
+    edit("a.docx", "{'op':'add_comment','find':'words','text':'Why?'}");
+    assert_edit_shows("a.docx", "{'op':'resolve_comment','comment':3}", "setting resolved comment\n");
+}
+
 TEST(a_slide_may_be_moved_and_edited) {
     generate("a.pptx", "# Plan\\n\\n- we ship the first part in May\\n\\n# Cost\\n\\n# Team");
     edit("a.pptx", "{'op':'move_slide','slide':1,'to':3},{'op':'replace_text','find':'May','with':'June'}");
@@ -129,6 +175,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {CASE(an_inserted_row_is_one_change),
                                        CASE(a_stray_cell_is_one_change),
                                        CASE(a_format_is_one_change_for_its_whole_range),
+                                       CASE(a_sheets_settings_are_compared_and_follow_insertions),
+                                       CASE(a_decks_motion_and_settings_are_compared),
+                                       CASE(no_change_found_is_not_taken_for_no_difference),
                                        CASE(a_slide_may_be_moved_and_edited),
                                        CASE(text_differs_by_word),
                                        CASE(only_files_of_one_kind_compare),
