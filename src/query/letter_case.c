@@ -21,7 +21,8 @@ static char *recased(sqlite3_context *context, sqlite3_value *value, bool raises
         if (character < 0)
             *end++ = byte;
         else
-            end += utf8proc_encode_char(raises ? utf8proc_toupper(character) : utf8proc_tolower(character), (uint8_t *)end);
+            end += utf8proc_encode_char(raises ? utf8proc_toupper(character) : utf8proc_tolower(character),
+                                        (uint8_t *)end);
     }
     *end = 0;
     return result;

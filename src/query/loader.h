@@ -14,7 +14,7 @@ typedef struct Tally {
     size_t numeral_size;     /* SIZE_MAX unless they are digits alone, and all as many. */
     unsigned uses;           /* By the statement at hand. */
     bool takes_integers;     /* It is made text, where a REAL would read 7.0. */
-    const char *text; /* The first that is no mark for a missing value, with its place. */
+    const char *text;        /* The first that is no mark for a missing value, with its place. */
     const char *currency, *other_currency;
     int currency_slot;         /* Of the column that says each amount's currency, once there are two. */
     LIST(int64_t) amount_rows; /* Until then, the ids of the rows that have the first. */

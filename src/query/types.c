@@ -42,7 +42,8 @@ static Hazard misuse(const Loader *loader, const char *name, const Tally *tally)
         tally->numeral_size == SIZE_MAX && uses & USE_RANKED)
         return (Hazard){.problem = "holds numbers as text, where 9 would come after 10",
                         .remedy = text_format(ctx, "Write CAST(%s AS REAL).", column)};
-    if (uses & USE_AS_TEXT && tally->wholes && !tally->takes_integers && !statement_has(loader->database->sql, "typeof"))
+    if (uses & USE_AS_TEXT && tally->wholes && !tally->takes_integers &&
+        !statement_has(loader->database->sql, "typeof"))
         return (Hazard){.problem = "is both calculated with and made text, where 7 would read 7.0",
                         .remedy = text_format(ctx, "For the text write printf('%%.15g', %s).", column)};
     return (Hazard){0};
@@ -63,10 +64,10 @@ static const char *affinity(const Loader *loader, const char *name, const Tally 
 static int redeclare(const Loader *loader, const char *columns) {
     sqlite3 *handle = loader->database->handle;
     const char *name = loader->source->name;
-    char *sql = sqlite3_mprintf("PRAGMA writable_schema = ON; UPDATE sqlite_master SET sql = %Q WHERE name = %Q;"
-                                "PRAGMA writable_schema = RESET",
-                                text_format(loader->ctx, "CREATE TABLE %s (_row INTEGER%s)", sql_name(loader->ctx, name), columns),
-                                name);
+    char *sql = sqlite3_mprintf(
+        "PRAGMA writable_schema = ON; UPDATE sqlite_master SET sql = %Q WHERE name = %Q;"
+        "PRAGMA writable_schema = RESET",
+        text_format(loader->ctx, "CREATE TABLE %s (_row INTEGER%s)", sql_name(loader->ctx, name), columns), name);
     if (!sql)
         return call_out_of_memory(loader->ctx->call);
     sqlite3_db_config(handle, SQLITE_DBCONFIG_DEFENSIVE, 0, NULL);

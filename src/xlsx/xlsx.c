@@ -36,7 +36,7 @@ static int run_step(Step step, int (*run)(Step *)) {
         workbook_forget_stored(step.book);
     step.book->looks_changed |= run == xlsx_format_cells || run == xlsx_set_columns || run == xlsx_set_rows ||
                                 run == xlsx_clear_range || run == xlsx_copy_range;
-    bool may_hide = run == xlsx_move_rows || run == xlsx_move_columns ||
+    bool may_hide = run == xlsx_move_rows || run == xlsx_move_columns || run == xlsx_move_range ||
                     (run == xlsx_copy_range && !text_equal(json_string(step.op, "paste", "all"), "all"));
     TRY(may_hide ? step_run_hiding_nothing(&step, run) : run(&step));
     if (run != xlsx_set_cells || step.sheet->tables.count)

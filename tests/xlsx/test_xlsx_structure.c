@@ -405,15 +405,18 @@ TEST(a_rule_reads_its_own_cells_after_some_of_them_move) {
     assert_has(read_part("a.xlsx", SHEET), ">B2+$A2+B$1+$H$9<");
 }
 
-TEST(an_edit_warns_of_a_value_that_it_puts_under_a_merge) {
+TEST(an_edit_that_would_put_a_value_under_a_merge_is_refused) {
     static const char *const ops[] = {
         "{'op':'set_cells','cells':{'B1':9}}", "{'op':'copy_range','range':'A3:B3','to':'A1','paste':'values'}",
-        "{'op':'copy_range','range':'A1:B2','to':'A3','paste':'formats'}", "{'op':'move_rows','at':3,'before':2}"};
+        "{'op':'copy_range','range':'A1:B2','to':'A3','paste':'formats'}", "{'op':'move_rows','at':3,'before':2}",
+        "{'op':'move_range','range':'A3','to':'B1'}"};
     for (size_t index = 0; index < COUNT(ops); index++) {
         call("office_generate", "{'path':'a.xlsx','overwrite':true,'sheets':[{'name':'S','rows':[[1],[],[2,3]]}],"
                                 "'ops':[{'op':'merge_cells','range':'A1:B2'}]}");
-        assert_has(text_at(edit("a.xlsx", "%s", ops[index]), "warnings"), "hidden_by_merge");
-        assert_null(at(edit("a.xlsx", "{'op':'set_cells','cells':{'A1':7}}"), "warnings"));
+        assert_has(text_at(fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[%s]}", ops[index]),
+                           "error/message"),
+                   "would hide");
+        assert_null(at(edit("a.xlsx", "{'op':'set_cells','cells':{'A1:B2':7}}"), "warnings"));
     }
 }
 
@@ -448,6 +451,6 @@ int main(void) {
                                        CASE(a_table_or_a_name_says_which_sheet_is_meant),
                                        CASE(a_formula_that_gives_a_date_is_shown_as_one),
                                        CASE(a_rule_reads_its_own_cells_after_some_of_them_move),
-                                       CASE(an_edit_warns_of_a_value_that_it_puts_under_a_merge)};
+                                       CASE(an_edit_that_would_put_a_value_under_a_merge_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -150,6 +150,21 @@ static int write_object(Sheet *sheet, Row *row, Cell *cell, const Json *content)
     return 0;
 }
 
+/* Under a date's format, 2026-03-01 is that date, as it is when typed in Excel. */
+static int write_bare(Workbook *book, Row *row, Cell *cell, const Json *content) {
+    const NumberFormat *format = NULL;
+    if (cell->style && content_spells_date(content, book))
+        TRY(workbook_number_format(&format, book, cell->style));
+    return format && format->is_date ? write_date(book, row, cell, content->valuestring)
+                                     : write_scalar(book, row, cell, content);
+}
+
+bool content_spells_date(const Json *content, const Workbook *book) {
+    double serial;
+    return cJSON_IsString(content) && is_digit(*content->valuestring) &&
+           date_parse_iso(&serial, slice_of(content->valuestring), book->date1904);
+}
+
 int cell_write(Sheet *sheet, Address address, const Json *content) {
     Context *ctx = sheet->book->ctx;
     Cell *cell;
@@ -171,7 +186,7 @@ int cell_write(Sheet *sheet, Address address, const Json *content) {
         status = write_runs(sheet->book, row, cell, runs);
     else if (!status)
         status = cJSON_IsObject(content) ? write_object(sheet, row, cell, content)
-                                         : write_scalar(sheet->book, row, cell, content);
+                                         : write_bare(sheet->book, row, cell, content);
     if (!status && cell->formula)
         status = cell_show_date_formula(sheet, address);
     if (status)

@@ -52,6 +52,8 @@ int step_run(const Step *step, int (*run)(Step *), const char *arguments, ...) P
 
 /* Writes one cell as an operation gives it: a value, null, or an object such as {"formula": ...}. */
 int cell_write(Sheet *sheet, Address address, const Json *content);
+/* Whether it is a text that spells an ISO date or time. */
+bool content_spells_date(const Json *content, const Workbook *book);
 /* For cell_write: the x:is for {"markdown": ...}, or for a text that keeps words of the cell's runs; else NULL. */
 int cell_rewrite(XmlNode **out, bool *is_same, Context *scratch, Sheet *sheet, Address address, const Json *content);
 /* Writes a list of lists of them, each with cell_write or the like, and gives the range that they cover. */

@@ -29,8 +29,9 @@ static int style_of_run(uint32_t *out, Sheet *sheet, Address address, const Json
         return 0;
     TRY(workbook_number_format(&format, sheet->book, near->style));
     bool is_text = near->type >= CELL_SHARED && near->type <= CELL_STRING;
-    if (is_text == (bool)cJSON_IsString(content) &&
-        format->is_date == text_equal(json_string(content, "type", NULL), "date"))
+    bool spells_date = format->is_date && !is_text && content_spells_date(content, sheet->book);
+    if (spells_date || (is_text == (bool)cJSON_IsString(content) &&
+                        format->is_date == text_equal(json_string(content, "type", NULL), "date")))
         *out = near->style;
     return 0;
 }

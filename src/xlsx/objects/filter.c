@@ -1,8 +1,10 @@
 /* set_filter. Excel does not apply a filter on opening, so the rows that it leaves out are hidden here. */
 #include "base/number.h"
 #include "base/unicode.h"
+#include "calc/dates.h"
 #include "text/xstring.h"
 #include "xlsx/formatting/formatting.h"
+#include "xlsx/objects/objects.h"
 #include "xlsx/structure/lists.h"
 #include "xlsx/value.h"
 
@@ -63,6 +65,39 @@ static void describe_criterion(Context *ctx, XmlNode *filter, uint32_t offset, c
     xml_set(ctx, list, "and", cJSON_IsObject(wanted) && json_count(wanted) > 1 ? "1" : NULL);
 }
 
+int sheet_show_filtered(Sheet *sheet, Range range) {
+    return grid_visit(sheet->grid, range.first.row + 1, range.last.row, false, filter_row,
+                      &(Filtering){.book = sheet->book});
+}
+
+int filter_remove(Sheet *sheet, XmlNode *filter) {
+    Range range;
+    if (xml_child(filter, "x:filterColumn") && range_parse(&range, slice_of(xml_get(filter, "ref"))))
+        TRY(sheet_show_filtered(sheet, range));
+    xml_remove(filter);
+    return 0;
+}
+
+/* A bound that is an ISO date becomes its number. The last day counts to its end. */
+static int read_bounds(const Json **wanted, Step *step) {
+    const double last_instant = 86399.999 / 86400;
+    if (!cJSON_IsObject(*wanted))
+        return 0;
+    Json *bounds = json_new_object(step->ctx);
+    EACH_JSON (bound, *wanted) {
+        double number = bound->valuedouble;
+        DateShape shape =
+            cJSON_IsString(bound) ? date_parse_iso(&number, slice_of(bound->valuestring), step->book->date1904) : 0;
+        if (cJSON_IsString(bound) && !shape)
+            return INVALID(step, "Give a number, or a date such as 2026-03-01.", "\"%s\" is no bound",
+                           text_brief(step->ctx, bound->valuestring, 40));
+        number += shape == DATE_ONLY && text_equal(bound->string, "max") ? last_instant : 0;
+        json_add(bounds, bound->string, json_new_number(step->ctx, number));
+    }
+    *wanted = bounds;
+    return context_check(step->ctx);
+}
+
 /* All that the sheet holds, less its titles, totals and notes. */
 static int find_list(Range *out, Sheet *sheet) {
     ListTotals totals;
@@ -79,19 +114,18 @@ int xlsx_set_filter(Step *step) {
     Context *ctx = step->ctx;
     Sheet *sheet = step->sheet;
     Filtering job = {.book = step->book};
-    Range range = {0}, old;
+    Range range = {0};
     bool removes = json_boolean(step->op, "remove", false);
-    TRY(json_get(step->op, "range") ? step_range(&range, step, "range")
-        : removes                   ? 0
-                                    : find_list(&range, sheet));
+    TRY(json_get(step->op, "range") ? step_range(&range, step, "range") : removes ? 0 : find_list(&range, sheet));
     TRY(sheet_load_tables(sheet));
     Table *table = NULL;
     EACH (each, &sheet->tables)
         table = range_overlaps((*each)->range, range) ? *each : table;
     XmlNode *owner = table ? table->root : sheet->grid->frame, *filter = xml_child(owner, "x:autoFilter");
-    if (xml_child(filter, "x:filterColumn") && range_parse(&old, slice_of(xml_get(filter, "ref"))))
-        TRY(grid_visit(sheet->grid, old.first.row + 1, old.last.row, false, filter_row, &job));
-    xml_remove(filter);
+    EACH (each, &sheet->tables)
+        if (!range.first.row && !filter)
+            TRY(filter_remove(sheet, xml_child((*each)->root, "x:autoFilter")));
+    TRY(filter_remove(sheet, filter));
     range = table ? (Range){table->range.first, table_body(table).last} : range;
     if (!table)
         xml_set(ctx,
@@ -105,13 +139,14 @@ int xlsx_set_filter(Step *step) {
     table ? xml_prepend(owner, filter) : xml_place(owner, filter);
     EACH_JSON (wanted, json_get(step->op, "show")) {
         Criterion criterion = {.wanted = wanted};
+        TRY(read_bounds(&criterion.wanted, step));
         TRY(step_column(&criterion.column, step, range, wanted->string));
         TRY(sheet_require_values(
             sheet, (Range){{range.first.row, criterion.column}, {range.last.row, criterion.column}}, "to filter by"));
         TRY(json_count(wanted)
                 ? LIST_ADD(ctx, &job.criteria, criterion)
                 : INVALID(step, "List texts, or give min or max.", "nothing is to be shown of \"%s\"", wanted->string));
-        describe_criterion(ctx, filter, criterion.column - range.first.column, wanted);
+        describe_criterion(ctx, filter, criterion.column - range.first.column, criterion.wanted);
     }
     TRY(job.criteria.count ? grid_visit(sheet->grid, range.first.row + 1, range.last.row, false, filter_row, &job) : 0);
     step_report(step, range);

@@ -21,6 +21,13 @@ int64_t workbook_next_table_id(const Workbook *book);
 /* Renames the columns whose header cells were edited, and the references to them. */
 int sheet_sync_headers(Sheet *sheet);
 
+/* Filters */
+
+/* Shows the rows under a filter's header, for when its last criterion goes. */
+int sheet_show_filtered(Sheet *sheet, Range range);
+/* Removes an x:autoFilter, and shows the rows that it hid. It may be NULL. */
+int filter_remove(Sheet *sheet, XmlNode *filter);
+
 /* Comments */
 
 /* For a sheet that is a copy of one in `origin`: its threaded comments get ids of their own, and their authors. */

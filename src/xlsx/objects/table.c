@@ -163,7 +163,7 @@ static int set_options(Step *step, Table *table) {
     if (json_boolean(step->op, "filter", false) && table_has_header(table))
         xml_ensure(ctx, table->root, "x:autoFilter");
     else if (json_get(step->op, "filter"))
-        xml_remove_children(table->root, "x:autoFilter");
+        TRY(filter_remove(step->sheet, xml_child(table->root, "x:autoFilter")));
     table_set_range(table, table->range);
     TRY(set_formulas(step, table));
     TRY(set_totals(step, table));
@@ -275,6 +275,30 @@ static int take_table(Table **out, Step *step) {
     return workbook_sheet_to_edit(&step->sheet, step->book, (*out)->sheet->name);
 }
 
+/* The criteria stay, unless one of them loses its column. */
+static int narrow_filter(Table *table, Range range) {
+    XmlNode *filter = xml_child(table->root, "x:autoFilter");
+    xml_remove_children(filter, "x:sortState");
+    if (xml_greatest(filter, "x:filterColumn", "colId", 0) < range_width(range))
+        return 0;
+    xml_remove_children(filter, NULL);
+    return sheet_show_filtered(table->sheet, table->range);
+}
+
+/* The calculated columns go on into the empty cells of the rows that a table takes in. */
+static int fill_new_rows(Table *table, uint32_t first) {
+    for (Address at = {first, table->range.first.column}; at.column <= table->range.last.column; at.column++) {
+        if (!xml_child(table_column_at(table, at.column), "x:calculatedColumnFormula"))
+            continue;
+        for (at.row = first; at.row <= table_body(table).last.row; at.row++) {
+            Cell *cell;
+            TRY(grid_find_cell(&cell, table->sheet->grid, at));
+            TRY(cell_has_content(cell) ? 0 : table_fill_calculated(table, range_of(at)));
+        }
+    }
+    return 0;
+}
+
 static int resize(Step *step, Table *table) {
     Range old = table->range, range;
     TRY(step_range(&range, step, "range"));
@@ -288,9 +312,10 @@ static int resize(Step *step, Table *table) {
     if (range.last.column > old.last.column)
         TRY(table_insert_columns(table, old.last.column + 1, range.last.column - old.last.column));
     xml_remove_children(table->root, "x:sortState");
-    xml_remove_children(xml_child(table->root, "x:autoFilter"), NULL);
+    TRY(narrow_filter(table, range));
     table_set_range(table, range);
     TRY(sheet_sync_headers(table->sheet));
+    TRY(fill_new_rows(table, old.last.row + 1));
     return workbook_outdate_name(step->book, table_name(table));
 }
 
@@ -311,5 +336,6 @@ int xlsx_delete_table(Step *step) {
     Table *table;
     TRY(take_table(&table, step));
     step_report(step, table->range);
+    TRY(filter_remove(step->sheet, xml_child(table->root, "x:autoFilter")));
     return table_delete(table, false);
 }

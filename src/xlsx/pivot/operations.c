@@ -3,8 +3,8 @@
 #include "text/xstring.h"
 #include "xlsx/pivot/design.h"
 #include "xlsx/recalc/recalc.h"
-#include "xlsx/structure/places.h"
 #include "xlsx/structure/lists.h"
+#include "xlsx/structure/places.h"
 
 static Table *find_pivot(const Sheet *sheet, const char *name) {
     EACH (pivot, &sheet->pivots)
@@ -103,8 +103,9 @@ static int leave_totals_out(Step *step, Sheet *sheet, Range *range) {
     TRY(workbook_sheet_to_edit(&sheet, step->book, sheet->name));
     TRY(list_find_totals(&totals, sheet, (Range){{range->first.row + 1, range->first.column}, range->last}));
     if (totals.inner)
-        return INVALID(step, "Write the records alone to a new sheet with office_query's into, and take that as source.",
-                       "row %u of \"%s\" totals the rows above it, which would be counted twice", totals.inner, sheet->name);
+        return INVALID(
+            step, "Write the records alone to a new sheet with office_query's into, and take that as source.",
+            "row %u of \"%s\" totals the rows above it, which would be counted twice", totals.inner, sheet->name);
     const Table *table = sheet_table_at(sheet, range->first);
     if (!totals.foot && table && table_has_totals(table) && range->last.row >= table->range.last.row)
         totals = (ListTotals){.foot = table->range.last.row, .last_record = table_body(table).last.row};

@@ -6,18 +6,32 @@
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/shift.h"
 
-/* Fills down the formulas of the row above the block, where a table's own have not been written. */
-static int fill_formulas_down(Sheet *sheet, Range block) {
+/* =12+5 is one record's figure, and no rule for the next. */
+static bool is_rule(const Cell *cell) {
+    Slice rest = cell && cell->formula ? cell->formula->text : (Slice){0};
+    for (Token token; token_next(&token, &rest);)
+        if (token.kind >= TOKEN_REFERENCE && token.kind <= TOKEN_TABLE)
+            return true;
+    return false;
+}
+
+/* Fills down the formulas of the row `distance` above the block, where none has been written. From further up come
+ * only those that a typed number has overridden, in a column that has two in a row. */
+static int fill_formulas_down(Sheet *sheet, Range block, uint32_t distance) {
     SCRATCH(memory, sheet->book->ctx);
     Clip clip;
-    TRY(clip_take(&clip, &memory, sheet,
-                  (Range){{block.first.row - 1, block.first.column}, {block.first.row - 1, block.last.column}}));
+    uint32_t source = block.first.row - distance;
+    TRY(clip_take(&clip, &memory, sheet, (Range){{source, block.first.column}, {source, block.last.column}}));
     EACH (row, &clip.rows) {
         size_t kept = 0;
         EACH (cell, &row->cells) {
-            Cell *below;
+            Cell *below, *last, *above;
             TRY(grid_find_cell(&below, sheet->grid, (Address){block.first.row, cell->column}));
-            if (cell->formula && !cell_has_content(below))
+            TRY(grid_find_cell(&last, sheet->grid, (Address){block.first.row - 1, cell->column}));
+            TRY(grid_find_cell(&above, sheet->grid, (Address){MAX(source - 1, 1), cell->column}));
+            bool is_meant =
+                distance == 1 || (cell_has_content(last) && last->type == CELL_NUMBER && above && above->formula);
+            if (is_meant && is_rule(cell) && !cell_has_content(below))
                 row->cells.items[kept++] = *cell;
         }
         row->cells.count = kept;
@@ -125,11 +139,31 @@ typedef struct Target {
     bool has_side, has_foot;
 } Target;
 
+static int leave_pivots_out(Target *target, Sheet *sheet) {
+    Range *data = &target->data;
+    EACH (pivot, &sheet->pivots) {
+        Range place = range_union(table_filter_range(*pivot), (*pivot)->range), rest = *data, below = {0};
+        bool is_beside = place.first.column > data->first.column;
+        if (!range_overlaps(place, *data) || (!is_beside && place.first.row <= data->first.row))
+            continue;
+        TRY(sheet_content(&below, sheet, (Range){{place.first.row, data->first.column}, data->last}));
+        is_beside &= below.first.column < place.first.column || place.first.row <= data->first.row;
+        *along(&rest.last, is_beside) = line_of(place.first, is_beside) - 1;
+        TRY(sheet_content(&rest, sheet, rest));
+        if (rest.first.row) {
+            *data = rest;
+            target->has_side |= is_beside;
+        }
+    }
+    return 0;
+}
+
 static int find_list(Target *target, Step *step) {
     Sheet *sheet = step->sheet;
     Range *data = &target->data, all = *data;
     ListTotals totals;
     uint32_t reach;
+    TRY(leave_pivots_out(target, sheet));
     TRY(list_drop_titles_and_notes(data, sheet));
     TRY(sheet_content(data, sheet, *data));
     if ((target->table = sheet_table_at(sheet, (Address){data->last.row, data->first.column})))
@@ -137,7 +171,7 @@ static int find_list(Target *target, Step *step) {
     TRY(find_reach(&reach, step, (Range){data->first, {data->last.row, LAST_COLUMN}}));
     uint32_t last_column = data->last.column;
     TRY(list_drop_side(data, sheet, reach + 1));
-    if ((target->has_side = data->last.column < last_column))
+    if ((target->has_side |= data->last.column < last_column))
         TRY(list_drop_titles_and_notes(data, sheet));
     if ((target->table = sheet_table_at(sheet, (Address){data->last.row, data->first.column})))
         return 0;
@@ -166,7 +200,8 @@ int xlsx_append_rows(Step *step) {
                        table->sheet->name, step->sheet->name);
     TRY(workbook_load_tables(step->book));
     TRY(sheet_content(&data, step->sheet, table ? table_body(table) : WHOLE_SHEET));
-    Target target = {.table = table ? table : sheet_table_at(step->sheet, (Address){data.last.row, data.first.column}), .data = data};
+    Target target = {.table = table ? table : sheet_table_at(step->sheet, (Address){data.last.row, data.first.column}),
+                     .data = data};
     if (!target.table && data.first.row)
         TRY(find_list(&target, step));
     table = target.table;
@@ -174,7 +209,8 @@ int xlsx_append_rows(Step *step) {
     /* A table with no data has one empty row, which is used first. */
     uint32_t spare = table && !data.first.row && range_height(table_body(table)) == 1;
     data = table ? (Range){table->range.first, table_body(table).last}
-                 : (Range){{MAX(data.first.row, 1), MAX(data.first.column, 1)}, {data.last.row, target.has_side ? data.last.column : LAST_COLUMN}};
+                 : (Range){{MAX(data.first.row, 1), MAX(data.first.column, 1)},
+                           {data.last.row, target.has_side ? data.last.column : LAST_COLUMN}};
     uint32_t count = own + (data.last.row > data.first.row && !target.has_side ? rows_of_run(step) : 0);
     Range block = {{data.last.row + 1, table ? data.first.column : 1},
                    {data.last.row + count - spare, data.last.column}},
@@ -195,7 +231,9 @@ int xlsx_append_rows(Step *step) {
         if (data.last.row > data.first.row)
             TRY(shift_copy_formats(&shift, "before"));
         sheet_drop_claims(step->sheet);
-        TRY(fill_formulas_down(step->sheet, block));
+        TRY(fill_formulas_down(step->sheet, block, 1));
+        if (range_height(data) > 3)
+            TRY(fill_formulas_down(step->sheet, block, 2));
         json_cut_list(step->ctx, step->change, "grown", MOST_LISTED_PLACES);
     }
     block.first.row -= spare;

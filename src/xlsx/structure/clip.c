@@ -108,7 +108,8 @@ static void spell_out_own_row(const Clip *clip, Formula *formula, Address at, co
         Range read;
         if (token.kind == TOKEN_TABLE && !token.book.size && table_reference_parse(&reference, token.body) &&
             reference.this_row)
-            table = reference.table.size ? workbook_find_table(to->book, reference.table) : sheet_table_at(clip->sheet, at);
+            table =
+                reference.table.size ? workbook_find_table(to->book, reference.table) : sheet_table_at(clip->sheet, at);
         if (!table ||
             (table->sheet == to && target.first.row >= table_body(table).first.row &&
              target.first.row <= table_body(table).last.row) ||

@@ -1,4 +1,5 @@
 /* Moves what a worksheet holds beside its cells. */
+#include "xlsx/objects/objects.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/shift.h"
 
@@ -69,8 +70,12 @@ static int shift_one_place(const Shift *shift, XmlNode *node, Context *scratch) 
         changed |= !survives || !range_equal(range, *each);
         if (survives && !now.count && is_rule)
             place_move_formulas(ctx, node, old.items[0].first, is_divided ? range.first : first_survivor(shift, *each));
-        if (survives && xml_is(node, "x:autoFilter"))
+        bool was_filtering = xml_is(node, "x:autoFilter") && xml_child(node, "x:filterColumn");
+        if (survives && was_filtering)
             shift_filter_columns(shift, node, *each, range);
+        if (was_filtering && shift->kind == SHIFT_DELETE && shift->sideways &&
+            (!survives || !xml_child(node, "x:filterColumn")))
+            TRY(sheet_show_filtered(shift->sheet, *each));
         if (survives)
             TRY(LIST_ADD(scratch, &now, range));
     }

@@ -109,7 +109,8 @@ static int search_row(void *payload, Row *row) {
         return 0;
     /* A record may be called Total Energies, and carry a balance on from the one above. */
     bool is_sparse = signs.typed < search->usual_typed;
-    if (!signs.continues_series && (signs.gathers || signs.adds_up || (signs.is_labelled && signs.adds_cells && is_sparse))) {
+    if (!signs.continues_series &&
+        (signs.gathers || signs.adds_up || (signs.is_labelled && signs.adds_cells && is_sparse))) {
         if (!found->foot)
             found->is_rigid = !signs.gathers;
         found->foot = found->foot ? found->foot : row->number;

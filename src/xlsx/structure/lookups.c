@@ -1,4 +1,5 @@
-/* Keeps a VLOOKUP or an INDEX with MATCH on its column, and an HLOOKUP on its row, when lines within its table come, go or move. */
+/* Keeps a VLOOKUP or an INDEX with MATCH on its column, and an HLOOKUP on its row, when lines within its table come, go
+ * or move. */
 #include "xlsx/structure/remarks.h"
 #include "xlsx/structure/rewrite.h"
 

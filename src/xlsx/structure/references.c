@@ -170,6 +170,12 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
         return false;
     }
     bool survives = shift_range(shift, &sheet, &range);
+    if (!survives && shift->closes_chains && home == was && rewrite->cell.row == old.first.row + 1 &&
+        range_height(old) == 1) {
+        range = old;
+        range.first.row = range.last.row = shift_landing(shift, old.first).row - 1;
+        survives = rewrite->is_outdated = true;
+    }
     if (should_grow(rewrite, shift, was, token->area)) {
         *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
         note_growth(rewrite, shift, range);

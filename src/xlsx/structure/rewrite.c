@@ -28,7 +28,7 @@ static bool rewrite_link_target(Rewrite *rewrite, Buffer *out, Slice target) {
     link.cell = (Address){0};
     link.node = NULL;
     Slice text = rewrite_formula(&link, token.text);
-    if (text.data == token.text.data)
+    if (text.data == token.text.data || slice_contains(text, "["))
         return false;
     buffer_put(out, '#');
     buffer_append(out, text);
@@ -146,7 +146,9 @@ static void shift_input_cells(Rewrite *rewrite, Row *row, Formula *formula) {
         Range input;
         if (!range_parse(&input, attributes_get(formula->attributes, index ? "r2" : "r1")))
             continue;
-        if (shift_place(rewrite->shift, &input))
+        Sheet *of_input = rewrite->home, *of_table = rewrite->home;
+        shift_range(rewrite->shift, &of_table, &(Range){rewrite->cell, rewrite->cell});
+        if (shift_range(rewrite->shift, &of_input, &input) && of_input == of_table)
             attributes_set(&formula->attributes, row->memory, index ? "r2" : "r1", range_text(row->memory, input));
         else
             attributes_set(&formula->attributes, row->memory, index ? "del2" : "del1", "1");

@@ -121,7 +121,8 @@ int sheet_move(Sheet *sheet, int64_t number) {
                     "there is no position %" PRId64 " among %zu sheets", number, book->sheets.count);
     if ((size_t)number == sheet_index(sheet) + 1)
         return 0;
-    TRY(workbook_rewrite(&(Rewrite){.book = book, .replace = drop_passing_end, .payload = &(Move){sheet, (size_t)number - 1}}));
+    TRY(workbook_rewrite(
+        &(Rewrite){.book = book, .replace = drop_passing_end, .payload = &(Move){sheet, (size_t)number - 1}}));
     return reposition(sheet, number - 1);
 }
 

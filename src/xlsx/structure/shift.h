@@ -23,15 +23,16 @@ typedef struct Shift {
     Range block;
     bool sideways; /* Cells make way to the right, or close up to the left. */
 
-    LineSpans spans;  /* In order. Inserting, none stands for the block. */
-    bool grows;       /* Inserting: a range that ends just before the new cells takes them in. */
-    bool stays;       /* Inserting: the new cells are empty ones that were there, so nothing makes way. */
-    bool adds_period; /* Inserting: other sheets may refer to the new cells already. */
-    bool was_empty;   /* Adding a period: nothing stood in its place. */
-    bool is_alone;    /* Those on other sheets that are applied with it are no group with it. */
-    Range mover;      /* The rows or columns that this is a step in moving, if any. */
-    Json *grown;      /* If set, gets a line for each thing that grew. */
-    Sheet *to_sheet;  /* Moving. */
+    LineSpans spans;    /* In order. Inserting, none stands for the block. */
+    bool grows;         /* Inserting: a range that ends just before the new cells takes them in. */
+    bool stays;         /* Inserting: the new cells are empty ones that were there, so nothing makes way. */
+    bool adds_period;   /* Inserting: other sheets may refer to the new cells already. */
+    bool was_empty;     /* Adding a period: nothing stood in its place. */
+    bool is_alone;      /* Those on other sheets that are applied with it are no group with it. */
+    bool closes_chains; /* Deleting rows: a formula among them that read one reads the row above instead. */
+    Range mover;        /* The rows or columns that this is a step in moving, if any. */
+    Json *grown;        /* If set, gets a line for each thing that grew. */
+    Sheet *to_sheet;    /* Moving. */
     Address to;
     const uint32_t *new_rows; /* Sorting: for each row of the block. */
     const uint32_t *old_rows; /* Its inverse, once the shift is recorded. */

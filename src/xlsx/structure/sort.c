@@ -253,7 +253,7 @@ int xlsx_remove_duplicates(Step *step) {
             !compare_keys(&keys.rows[index - 1], &keys.rows[index]);
     Range used = step->sheet->grid->used;
     bool has_neighbours = used.first.column < keys.body.first.column || used.last.column > keys.body.last.column;
-    Shift shift = {SHIFT_DELETE, step->sheet, .block = has_neighbours ? keys.body : WHOLE_SHEET};
+    Shift shift = {SHIFT_DELETE, step->sheet, .block = has_neighbours ? keys.body : WHOLE_SHEET, .closes_chains = true};
     size_t count = 0;
     for (uint32_t number = keys.body.first.row; number <= keys.body.last.row; number++) {
         count += repeats[number - keys.body.first.row];

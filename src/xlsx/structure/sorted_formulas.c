@@ -96,10 +96,11 @@ int clip_sort_formulas(Clip *staying, Clip *clip, Sheet *sheet, const uint32_t *
         Row left = {.number = row->number};
         context_reset(&scratch);
         EACH (cell, &row->cells) {
-            if (!cell->formula)
+            if (!cell->formula || (!cell->formula->text.size && cell->formula->kind == FORMULA_NORMAL))
                 continue;
             if (cell->formula->kind == FORMULA_DATA_TABLE)
-                return FAIL(clip->ctx, QUIRE_INVALID_ARGUMENT, "Paste its values first.", "a data table cannot be sorted");
+                return FAIL(clip->ctx, QUIRE_INVALID_ARGUMENT, "Paste its values first.",
+                            "a data table cannot be sorted");
             cell_drop_value(cell, clip->ctx);
             if (all[cell->column - clip->range.first.column].stays) {
                 TRY(LIST_ADD(clip->ctx, &left.cells, *cell));

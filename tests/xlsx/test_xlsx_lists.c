@@ -1,0 +1,219 @@
+/* Lists as people keep them, with titles, totals, notes and running balances. */
+#include "support/test.h"
+
+#define SHEET "xl/worksheets/sheet1.xml"
+#define RECORDS "['N','Q','Amt'],['c',3,{'formula':'B2*2'}],['a',1,{'formula':'B3*2'}],['b',2,{'formula':'B4*2'}]"
+#define TOTAL "['Total',{'formula':'SUM(B2:B4)'},{'formula':'SUM(C2:C4)'}]"
+#define GROUPS "['N','Q'],['a',1],['b',2],['Sub',{'formula':'SUM(B2:B3)'}],['c',3],['d',4]"
+#define LEDGER "['N','Q','Run'],['c',3,{'formula':'B2'}],['a',1,{'formula':'C2+B3'}],['c',3,{'formula':'C3+B4'}]"
+
+static void make(const char *rows) {
+    call("office_generate",
+         "{'path':'a.xlsx','overwrite':true,'sheets':[{'name':'S','rows':[%s]},{'name':'O','rows':[[30],[10],[20]]}]}",
+         rows);
+}
+
+/* The sheet's rows, with semicolons between them. */
+static const char *shown(const char *sheet) {
+    const char *csv = text_at(call("office_parse", "{'path':'a.xlsx','view':'csv','sheet':'%s'}", sheet), "content");
+    BUFFER(text, fixture.ctx);
+    for (; *csv; csv++)
+        if (*csv != '\r')
+            buffer_put(&text, *csv == '\n' ? ';' : *csv);
+    return buffer_keep(&text, fixture.ctx);
+}
+
+static const char *refusal(const char *ops) {
+    return text_at(fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[%s]}", ops), "error/message");
+}
+
+TEST(sorted_rows_keep_what_their_formulas_read) {
+    make("['N','Far','Own','Rate',2],['c',{'formula':'O!A1'},{'formula':'$B$2+1'},{'formula':'B2*E1'}],"
+         "['a',{'formula':'O!A2'},{'formula':'S!B3+1'},{'formula':'B3*E1'}],"
+         "['b',{'formula':'O!A3'},{'formula':'B3+B4'},{'formula':'B4*E1'}]");
+    edit("a.xlsx", "{'op':'sort_range','sheet':'S','range':'A1:D4','by':['N']}");
+    assert_has(shown("S"), "a,10,11,20,;b,20,30,40,;c,30,31,60,;");
+}
+
+TEST(a_running_total_runs_on_after_a_sort_and_without_duplicates) {
+    make(LEDGER);
+    edit("a.xlsx", "{'op':'sort_range','sheet':'S','range':'A:C','by':['N']}");
+    assert_string_equal(shown("S"), "N,Q,Run;a,1,1;c,3,4;c,3,7;");
+    make(LEDGER ",['c',3,{'formula':'C4+B5'}],['d',5,{'formula':'C5+B6'}]");
+    edit("a.xlsx", "{'op':'remove_duplicates','sheet':'S','range':'A:C','columns':['N']}");
+    assert_string_equal(shown("S"), "N,Q,Run;c,3,3;a,1,4;d,5,9;");
+}
+
+TEST(a_sort_leaves_the_total_and_refuses_to_tear) {
+    make(RECORDS "," TOTAL);
+    edit("a.xlsx", "{'op':'sort_range','sheet':'S','range':'A:C','by':[{'column':'Q','descending':true}]}");
+    assert_string_equal(shown("S"), "N,Q,Amt;c,3,6;b,2,4;a,1,2;Total,6,12;");
+    assert_has(refusal("{'op':'sort_range','sheet':'S','range':'A2:C4','by':['A']}"), "looks like a record");
+    edit("a.xlsx", "{'op':'add_table','sheet':'S','range':'A1:C4','name':'T'}");
+    assert_has(refusal("{'op':'sort_range','range':'T[Q]','by':['B']}"), "only some columns");
+    make(GROUPS);
+    assert_has(refusal("{'op':'sort_range','sheet':'S','range':'A:B','by':['Q']}"), "row 4 totals");
+}
+
+TEST(rows_are_appended_to_the_records) {
+    static const char *const cases[][3] = {
+        {RECORDS "," TOTAL, "['d',4]", "b,2,4;d,4,8;Total,10,20;"},
+        {RECORDS ",[],['Source: us']", "['d',4]", "b,2,4;d,4,8;,,;Source: us,,;"},
+        {"['Report'],[],['N','Q'],['a',1],['b',2]", "{'Q':4,'N':'d'}", "b,2;d,4;"},
+        {"['N','Q',null,'Rate',2],['a',1,null,'Sum',{'formula':'SUM(B2:B3)'}],['b',2,null,'Tax',{'formula':'E2*E1'}]",
+         "['d',4]", "b,2,,Tax,14;d,4,,,;"},
+        {RECORDS ",['d',1,99]", "['e',4]", "d,1,99;e,4,8;"},
+        {"['N','Q'],['a',{'formula':'12+5'}]", "['b']", "a,17;b,;"},
+        {"['Total Energies',1],['N',2],['Total',7]", "['b',1]", "Total,7;b,1;"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make(cases[index][0]);
+        edit("a.xlsx", "{'op':'append_rows','sheet':'S','rows':[%s]}", cases[index][1]);
+        assert_has(shown("S"), cases[index][2]);
+    }
+    make(RECORDS ",['Total',6,12]");
+    assert_has(refusal("{'op':'append_rows','sheet':'S','rows':[['d',4]]}"), "total in row 5");
+    make(RECORDS);
+    assert_has(refusal("{'op':'append_rows','sheet':'S','rows':[{'Qty':4}]}"), "neither a header");
+}
+
+TEST(an_iso_text_among_dates_is_a_date) {
+    make("['D','Id'],[{'value':'2026-01-01','type':'date'},'x'],[{'value':'2026-01-02','type':'date'},'y']");
+    edit("a.xlsx",
+         "{'op':'append_rows','sheet':'S','rows':[['2026-01-03','2026-01-03']]},"
+         "{'op':'set_cells','sheet':'S','cells':{'A5':'2026-01-04','D1':{'formula':'COUNT(A:B)'}}},"
+         "{'op':'set_filter','sheet':'S','range':'A1:B5','show':{'D':{'min':'2026-01-02','max':'2026-01-03'}}}");
+    assert_has(shown("S"), "D,Id,,4;");
+    assert_has(read_part("a.xlsx", SHEET), quoted("<row r='5' hidden='1'"));
+    assert_lacks(read_part("a.xlsx", SHEET), quoted("<row r='4' hidden='1'"));
+}
+
+TEST(a_total_is_no_record_of_a_pivot_a_filter_or_a_table) {
+    make(RECORDS "," TOTAL);
+    edit("a.xlsx", "{'op':'add_pivot_table','sheet':'O','source':'S!A1:C5','at':'C1','rows':['N'],'values':['Amt']}");
+    assert_has(shown("O"), "Grand Total,12;");
+    assert_json(edit("a.xlsx", "{'op':'set_filter','sheet':'S'}"), "changes/0/range", "'S!A1:C4'");
+    edit("a.xlsx", "{'op':'add_table','sheet':'S','range':'A1:C5','name':'T','totals':{'Amt':'sum'}},"
+                   "{'op':'append_rows','table':'T','rows':[['d',4]]}");
+    assert_has(shown("S"), "b,2,4;d,4,8;Total,10,20;");
+    make(GROUPS);
+    assert_has(refusal("{'op':'add_pivot_table','sheet':'O','source':'S!A1:B6','at':'C1','rows':['N'],'values':['Q']}"),
+               "counted twice");
+}
+
+TEST(rows_show_again_when_their_filter_goes) {
+    static const char *const ops[] = {
+        "{'op':'set_table','table':'T','filter':false}", "{'op':'delete_table','table':'T'}",
+        "{'op':'set_filter','sheet':'S','remove':true}", "{'op':'delete_columns','sheet':'S','at':'A'}"};
+    for (size_t index = 0; index < COUNT(ops); index++) {
+        make(RECORDS);
+        edit("a.xlsx", "{'op':'add_table','sheet':'S','range':'A1:C4','name':'T'},"
+                       "{'op':'set_filter','range':'T','show':{'N':['a']}}");
+        assert_has(read_part("a.xlsx", SHEET), "hidden=");
+        edit("a.xlsx", "%s", ops[index]);
+        assert_lacks(read_part("a.xlsx", SHEET), "hidden=");
+    }
+}
+
+TEST(a_table_that_is_stretched_keeps_its_filter_and_calculates_its_new_rows) {
+    make("['N','Q'],['a',1],['b',2],['c',3]");
+    edit("a.xlsx", "{'op':'add_table','sheet':'S','range':'A1:B3','name':'T','formulas':{'X':'[@Q]*2'}},"
+                   "{'op':'set_filter','range':'T','show':{'N':['a','b','c']}},"
+                   "{'op':'set_table','table':'T','range':'A1:C4'},"
+                   "{'op':'copy_range','sheet':'S','range':'B2:C4','to':'O!A5'},"
+                   "{'op':'copy_range','sheet':'S','range':'C2','to':'O!B1'}");
+    assert_has(shown("S"), "c,3,6;");
+    assert_has(read_part("a.xlsx", "xl/tables/table1.xml"), "filterColumn");
+    assert_string_equal(shown("O"), "30,2;10,;20,;,;1,2;2,4;3,6;");
+}
+
+TEST(index_with_match_keeps_its_column) {
+    make(RECORDS);
+    edit("a.xlsx",
+         "{'op':'set_cells','sheet':'O','cells':{'A1':{'formula':'INDEX(S!A2:C4,MATCH(\\'b\\',S!A2:A4,0),3)'}}}");
+    edit("a.xlsx", "{'op':'insert_columns','sheet':'S','at':'B'}");
+    assert_string_equal(shown("O"), "4;10;20;");
+}
+
+TEST(a_sheet_that_passes_the_other_end_leaves_a_span) {
+    make("[1]");
+    edit("a.xlsx", "{'op':'add_sheet','name':'Z','rows':[[{'formula':'SUM(S:O!A1)'}]]}");
+    edit("a.xlsx", "{'op':'move_sheet','sheet':'S','to':3}");
+    assert_string_equal(shown("Z"), "30;");
+}
+
+TEST(buttons_and_hyperlink_formulas_follow_their_cells) {
+    make("[{'formula':'HYPERLINK(\\'#O!A2\\',\\'go\\')'}]");
+    write_png("p.png", 4, 4);
+    edit("a.xlsx", "{'op':'add_picture','sheet':'S','path':'p.png','at':'C3'}");
+    const char *links = "xl/drawings/_rels/drawing1.xml.rels";
+    patch_part(
+        "a.xlsx", links, "</Relationships>",
+        "<Relationship Id='go' Target='#O!A2' "
+        "Type='http://schemas.openxmlformats.org/officeDocument/2006/relationships/hyperlink'/></Relationships>");
+    edit("a.xlsx", "{'op':'insert_rows','sheet':'O','at':1},{'op':'rename_sheet','sheet':'O','to':'New'}");
+    assert_has(read_part("a.xlsx", SHEET), "#New!A3");
+    assert_has(read_part("a.xlsx", links), "#New!A3");
+}
+
+static void make_typed(void) {
+    make("['N','B','D','V','T'],['München',true,{'value':'2026-01-02','type':'date'},1,'9'],"
+         "['b',false,{'value':'2026-02-02T10:00:00','type':'date'},3,'10'],['c',true,null,2.5,'3']");
+}
+
+TEST(a_query_compares_and_shows_values_as_a_sheet_does) {
+    static const char *const cases[][2] = {
+        {"SELECT B FROM S", "[[true],[false],[true]]"},
+        {"SELECT N FROM S WHERE V = `3`", "[['b']]"},
+        {"SELECT N FROM S WHERE T = 10", "[['b']]"},
+        {"SELECT a.N, b.N FROM S a JOIN S b ON a.V = b.T", "[['b','c']]"},
+        {"SELECT N || V FROM S", "[['München1'],['b3'],['c2.5']]"},
+        {"SELECT V / 2 FROM S WHERE V = 3", "[[1.5]]"},
+        {"SELECT upper(N) FROM S WHERE N LIKE `MÜ%`", "[['MÜNCHEN']]"},
+        {"SELECT N FROM S WHERE date(D) <= `2026-02-02` ORDER BY D -- late last", "[['München'],['b']]"}};
+    make_typed();
+    for (size_t index = 0; index < COUNT(cases); index++)
+        assert_json(call("office_query", "{'path':'a.xlsx','sql':'%s'}", cases[index][0]), "rows", cases[index][1]);
+    call("office_query", "{'path':'a.xlsx','sql':'SELECT N, B FROM S WHERE V > 2','out':'b.csv'}");
+    assert_has(slice_copy(fixture.ctx, read_file("b.csv")), "b,FALSE\r\nc,TRUE\r\n");
+}
+
+TEST(a_query_that_mistakes_a_columns_type_is_refused) {
+    static const char *const cases[][2] = {
+        {"SELECT D + 30 FROM S", "holds dates"},
+        {"SELECT N FROM S WHERE D > 46030", "holds dates"},
+        {"SELECT N FROM S WHERE D > `1/2/2026`", "holds dates"},
+        {"SELECT N FROM S WHERE D BETWEEN `2026-01-01` AND `2026-02-02`", "times of day"},
+        {"SELECT N FROM S WHERE B = `TRUE`", "no text"},
+        {"SELECT max(T) FROM S", "numbers as text"},
+        {"SELECT N || V, max(V) / 2 FROM S", "7.0"}};
+    make_typed();
+    for (size_t index = 0; index < COUNT(cases); index++)
+        assert_has(text_at(fails("invalid_argument", "office_query", "{'path':'a.xlsx','sql':'%s'}", cases[index][0]),
+                           "error/message"),
+                   cases[index][1]);
+}
+
+TEST(redacting_what_a_formula_reads_raises_no_doubt) {
+    make("['soybean',{'formula':'LEN(A1)'}]");
+    assert_null(at(edit("a.xlsx", "{'op':'redact','find':'soybean'}"), "warnings"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(sorted_rows_keep_what_their_formulas_read),
+        CASE(a_running_total_runs_on_after_a_sort_and_without_duplicates),
+        CASE(a_sort_leaves_the_total_and_refuses_to_tear),
+        CASE(rows_are_appended_to_the_records),
+        CASE(an_iso_text_among_dates_is_a_date),
+        CASE(a_total_is_no_record_of_a_pivot_a_filter_or_a_table),
+        CASE(rows_show_again_when_their_filter_goes),
+        CASE(a_table_that_is_stretched_keeps_its_filter_and_calculates_its_new_rows),
+        CASE(index_with_match_keeps_its_column),
+        CASE(a_sheet_that_passes_the_other_end_leaves_a_span),
+        CASE(buttons_and_hyperlink_formulas_follow_their_cells),
+        CASE(a_query_compares_and_shows_values_as_a_sheet_does),
+        CASE(a_query_that_mistakes_a_columns_type_is_refused),
+        CASE(redacting_what_a_formula_reads_raises_no_doubt),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
