@@ -97,6 +97,9 @@ static int find_header(uint32_t *out, Loader *loader) {
     EACH (table, &loader->tables)
         if (table->first.row == *out)
             loader->declared = range_union(loader->declared, *table);
+    loader->has_odd_header = false;
+    for (size_t index = 0; index < count; index++)
+        loader->has_odd_header |= rows[index].number == *out && rows[index].texts < rows[index].filled;
     return 0;
 }
 
@@ -251,6 +254,20 @@ static int bind_entry(Loader *loader, const Entry *entry) {
     return 0;
 }
 
+/* Text from a web page often has no-break spaces around it. */
+static Slice trim_any_space(Slice text) {
+    static const char no_break[] = "\xC2\xA0";
+    for (text = slice_trim(text); text.size >= 2; text = slice_trim(text)) {
+        if (!memcmp(text.data, no_break, 2))
+            text = slice_from(text, 2);
+        else if (!memcmp(text.data + text.size - 2, no_break, 2))
+            text.size -= 2;
+        else
+            break;
+    }
+    return text;
+}
+
 static int read_row(Loader *loader) {
     Scan *scan = loader->scan;
     loader->row.count = 0;
@@ -261,7 +278,7 @@ static int read_row(Loader *loader) {
         TRY(value_of_cell(&entry.value, scan->scratch, scan->sheet->book, cell));
         if (entry.value.kind == VALUE_NUMBER && !number_parse(&entry.number, entry.value.text))
             entry.value.kind = VALUE_TEXT;
-        entry.value.text = slice_trim(entry.value.text);
+        entry.value.text = trim_any_space(entry.value.text);
         TRY(LIST_ADD(loader->ctx, &loader->row, entry));
     }
     return 0;
@@ -326,6 +343,33 @@ static int note_doubts(Loader *loader) {
     return 0;
 }
 
+/* A label that is merged down several rows is that of each. An amount is not, or it would be counted again. */
+static int spread_merged_labels(Loader *loader, uint32_t first_row, size_t earlier_rows) {
+    SCRATCH(scratch, loader->ctx);
+    const char *table = sql_name(loader->ctx, loader->source->name);
+    bool has_index = false;
+    TRY(scan_finish(loader->scan));
+    EACH_CHILD (node, xml_child(loader->scan->frame, "x:mergeCells")) {
+        Range merge;
+        if (!range_parse(&merge, slice_of(xml_get(node, "ref"))) || range_height(merge) == 1 ||
+            merge.first.row < first_row || !loader->slots[merge.first.column])
+            continue;
+        int slot = loader->slots[merge.first.column];
+        context_reset(&scratch);
+        if (!has_index)
+            TRY(execute(loader, text_format(&scratch, "CREATE INDEX \"rows*\" ON %s (_row)", table)));
+        has_index = true;
+        TRY(execute(loader,
+                    text_format(&scratch,
+                                "UPDATE %1$s SET %2$s = (SELECT %2$s FROM %1$s WHERE _row = %3$u AND +_rowid_ > %5$zu "
+                                "AND (typeof(%2$s) = 'text' OR %6$d)) WHERE _row > %3$u AND _row <= %4$u AND "
+                                "+_rowid_ > %5$zu AND %2$s ISNULL",
+                                table, sql_name(&scratch, loader->source->columns.items[slot - 1]), merge.first.row,
+                                merge.last.row, earlier_rows, slot == 1 + !!loader->piece->file)));
+    }
+    return has_index ? execute(loader, "DROP INDEX \"rows*\"") : 0;
+}
+
 static int load_piece(Loader *loader, const Piece *piece) {
     SCRATCH(pass, loader->ctx);
     Source *source = loader->source;
@@ -343,16 +387,21 @@ static int load_piece(Loader *loader, const Piece *piece) {
         TRY(add_column(loader, piece->range.first.column + (uint32_t)index, source->given_names.items[index]));
     if (!source->given_names.count)
         TRY(find_header(&header, loader));
-    source->header_row = piece->file ? 0 : header;
+    bool has_none = false;
+    if (header && loader->has_odd_header)
+        TRY(loader_is_first_record(&has_none, loader, header));
+    size_t earlier_rows = source->rows;
+    source->header_row = piece->file || has_none ? 0 : header;
     TRY(scan_open(&loader->scan, &pass, piece->sheet, piece->range));
     for (bool more = true; more;) {
         TRY(scan_next(&more, loader->scan));
         if (more && loader->scan->row.number >= header)
-            TRY(loader->scan->row.number == header ? take_header(loader) : take_row(loader));
+            TRY(loader->scan->row.number == header && !has_none ? take_header(loader) : take_row(loader));
     }
     source->rows -= loader_end_rows(loader);
     TRY(execute(loader,
                 text_format(&pass, "DELETE FROM %s WHERE _rowid_ > %zu", sql_name(&pass, source->name), source->rows)));
+    TRY(spread_merged_labels(loader, header + !has_none, earlier_rows));
     return note_doubts(loader);
 }
 

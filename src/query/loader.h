@@ -48,12 +48,15 @@ typedef struct Loader {
     size_t usual_texts; /* The most that a row of this piece has had. */
     uint32_t last_row;  /* Of the sheet, that was taken. */
     uint32_t last_total;
-    LIST(Range) tables; /* The sheet's Excel tables that have a header. */
-    Range declared;     /* The one whose header is the piece's. */
+    bool has_odd_header; /* Not all of it is text. */
+    LIST(Range) tables;  /* The sheet's Excel tables that have a header. */
+    Range declared;      /* The one whose header is the piece's. */
     Json *notes; /* Rows of little text since a gap or the end of `declared`, which are notes if nothing else follows
                     them. */
 } Loader;
 
+/* Whether the row that would be the header has figures, and is cell for cell of the next row's kind and style. */
+int loader_is_first_record(bool *out, Loader *loader, uint32_t header);
 /* Whether the row at hand is no data: a total, a balance, or the header again. Fails if that cannot be told. */
 int loader_leaves_out(bool *out, Loader *loader);
 /* Makes a column take its whole numbers as the statement needs them. */

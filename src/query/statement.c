@@ -102,6 +102,8 @@ static unsigned uses_in(Around at) {
                       (slice_is(at.earlier, "<") && slice_is(at.before, ">"));
     if (is_one_of(at.before, "+ - * / %") || is_one_of(at.after, "+ - * / %"))
         uses |= USE_ARITHMETIC;
+    if (is_one_of(at.before, "+ -") || is_one_of(at.after, "+ -"))
+        uses |= USE_ADDED;
     if ((!is_unequal && (is_one_of(at.before, "< >") || is_one_of(at.after, "< > between desc"))) ||
         is_one_of(function, "min max") || (slice_is(at.before, "=") && is_one_of(at.earlier, "< >")))
         uses |= USE_RANKED;

@@ -14,6 +14,7 @@ typedef enum ColumnUse {
     USE_AGAINST_TRUTH = 1 << 7,    /* The text 'TRUE' or 'FALSE'. */
     USE_UP_TO_DAY = 1 << 8,        /* Compared with a day in a way that leaves out its later hours. */
     USE_PASSED_ON = 1 << 9,        /* Into a function or out of a CASE, whose result may be calculated with. */
+    USE_ADDED = 1 << 10,           /* Beside + or -. */
     USES_CALCULATED = USE_ARITHMETIC | USE_SUMMED | USE_DEFAULTED | USE_RANKED
 } ColumnUse;
 

@@ -1,4 +1,5 @@
 /* The rows of a table that are no data, and would be counted twice. */
+#include "calc/syntax/tokens.h"
 #include "query/loader.h"
 #include "xlsx/layout.h"
 
@@ -9,7 +10,7 @@ enum { LABEL_WITHIN = 3, LONGEST_SHOWN = 60 };
 typedef struct Signs {
     Label label;
     Slice text;
-    size_t texts, numbers, sums, formulas, headers;
+    size_t texts, numbers, sums, formulas, statistics, headers;
 } Signs;
 
 /* A total may have been taken before its terms were rounded. */
@@ -17,16 +18,32 @@ static bool is_near(double sum, double number, Label label) {
     return fabs(sum - number) <= (label == LABEL_TOTAL ? 1e-3 : 1e-9) * fabs(number);
 }
 
-/* SUM or SUBTOTAL of one range that goes down the cell's own column, and ends above it. */
-static bool sums_rows_above(const Loader *loader, const Cell *cell) {
-    Slice formula = scan_formula(loader->scan, cell), arguments;
-    Range range;
-    if (!slice_starts_caseless(formula, "SUM(") && !slice_starts_caseless(formula, "SUBTOTAL("))
-        return false;
-    slice_split(&arguments, &formula, memchr(formula.data, ',', formula.size) ? ',' : '(');
-    return slice_split(&arguments, &formula, ')') && !formula.size && range_parse(&range, arguments) &&
-           range.first.column == cell->column && range.last.column == cell->column &&
-           range.first.row < range.last.row && range.last.row < loader->scan->row.number;
+/* What a formula does with other rows of its own column, if it reads nothing else. */
+typedef enum Gathering { GATHERS_NOTHING, GATHERS_CELLS, GATHERS_STATISTIC, GATHERS_SUM } Gathering;
+
+static Gathering gathering_of(const Loader *loader, const Cell *cell) {
+    enum { LEAST_TERMS = 3 };
+    uint32_t row = loader->scan->row.number;
+    Slice formula = scan_formula(loader->scan, cell);
+    size_t cells = 0, ranges = 0;
+    bool sums = false;
+    for (Token token; token_next(&token, &formula);) {
+        sums |= token.kind == TOKEN_FUNCTION && (token.text.size == 3 ? slice_starts_caseless(token.text, "SUM")
+                                                                      : slice_starts_caseless(token.text, "SUBTOTAL"));
+        if (token.kind == TOKEN_NAME || token.kind == TOKEN_TABLE ||
+            (token.kind == TOKEN_OPERATOR && !slice_is(token.text, "+")))
+            return GATHERS_NOTHING;
+        if (token.kind != TOKEN_REFERENCE)
+            continue;
+        Range read = area_range(token.area);
+        if (token.prefix.size || read.first.column != cell->column || read.last.column != cell->column ||
+            (read.last.row >= row && read.first.row != row + 1))
+            return GATHERS_NOTHING;
+        ++*(range_is_cell(read) ? &cells : &ranges);
+    }
+    if (ranges)
+        return sums ? GATHERS_SUM : GATHERS_STATISTIC;
+    return cells >= LEAST_TERMS ? GATHERS_CELLS : GATHERS_NOTHING;
 }
 
 static Signs read_signs(const Loader *loader) {
@@ -46,7 +63,10 @@ static Signs read_signs(const Loader *loader) {
                 entry->number != 0 && ((tally->summed >= least && is_near(tally->sum, entry->number, signs.label)) ||
                                        (tally->run_length >= least && is_near(tally->run, entry->number, signs.label)));
         }
-        signs.formulas += entry->cell->formula && sums_rows_above(loader, entry->cell);
+        Gathering gathering = entry->cell->formula ? gathering_of(loader, entry->cell) : GATHERS_NOTHING;
+        signs.formulas += gathering == GATHERS_SUM || (gathering == GATHERS_CELLS && entry->number != 0 &&
+                                                       is_near(tally->sum, entry->number, LABEL_PLAIN));
+        signs.statistics += gathering == GATHERS_STATISTIC;
     }
     return signs;
 }
@@ -88,7 +108,7 @@ static bool holds_units(const Loader *loader) {
 static bool is_total(const Loader *loader, const Signs *signs) {
     bool is_sparse = signs->texts < loader->usual_texts;
     bool follows_total = loader->last_total && loader->last_total > loader->last_row;
-    if (follows_total && signs->texts == 1 &&
+    if ((follows_total || signs->statistics) && signs->texts == 1 &&
         text_in(text_lower(loader->ctx, slice_copy(loader->ctx, signs->text)),
                 "average avg mean median count min minimum max maximum mittelwert durchschnitt moyenne promedio"))
         return true;

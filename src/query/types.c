@@ -36,6 +36,12 @@ static Hazard misuse(const Loader *loader, const char *name, const Tally *tally)
     if (tally->times && uses & USE_UP_TO_DAY)
         return (Hazard){.problem = "has times of day, which come after that day's date alone",
                         .remedy = text_format(ctx, "Compare date(%s).", column)};
+    if (uses & USE_ADDED && tally->numbers && tally->numbers + tally->texts < loader->source->rows &&
+        statement_has(loader->database->sql, "sum total avg") &&
+        !statement_has(loader->database->sql, "null notnull isnull coalesce ifnull typeof"))
+        return (Hazard){
+            .problem = "has blanks, and adding one makes its whole row NULL, which a sum then skips",
+            .remedy = text_format(ctx, "Write coalesce(%1$s, 0), or leave those rows out with %1$s NOTNULL.", column)};
     if (uses & USE_AGAINST_TRUTH && !tally->texts && map_get(&loader->source->with_booleans, name))
         return (Hazard){.problem = "holds TRUE and FALSE, which are no text", .remedy = "Leave the quotes out."};
     if (!tally->numbers && tally->numerals && tally->numerals == tally->texts && !tally->padded &&

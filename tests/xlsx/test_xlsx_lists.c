@@ -64,6 +64,8 @@ TEST(rows_are_appended_to_the_records) {
          "['d',4]", "b,2,,Tax,14;d,4,,,;"},
         {RECORDS ",['d',1,99]", "['e',4]", "d,1,99;e,4,8;"},
         {"['N','Q'],['a',{'formula':'12+5'}]", "['b']", "a,17;b,;"},
+        {"['N','Q'],[],[],['Total',{'formula':'SUM(B2:B3)'}]", "['a',1],['b',2],['c',4]", "N,Q;a,1;b,2;c,4;,;Total,7;"},
+        {"['N','Q','X'],['a',1,{'formula':'B2*2'}],[null,null,{'formula':'B3*2'}]", "['b',2]", "a,1,2;b,2,4;"},
         {"['Total Energies',1],['N',2],['Total',7]", "['b',1]", "Total,7;b,1;"}};
     for (size_t index = 0; index < COUNT(cases); index++) {
         make(cases[index][0]);
@@ -74,6 +76,44 @@ TEST(rows_are_appended_to_the_records) {
     assert_has(refusal("{'op':'append_rows','sheet':'S','rows':[['d',4]]}"), "total in row 5");
     make(RECORDS);
     assert_has(refusal("{'op':'append_rows','sheet':'S','rows':[{'Qty':4}]}"), "neither a header");
+}
+
+TEST(a_summary_on_the_last_records_row_grows_and_a_window_does_not) {
+    make(RECORDS);
+    edit("a.xlsx",
+         "{'op':'set_cells','sheet':'O','cells':{'A4':{'formula':'SUM(S!B2:B4)'},'B3:B4':{'formula':'SUM(S!B2:B3)'}}}");
+    edit("a.xlsx", "{'op':'append_rows','sheet':'S','rows':[['d',4]]}");
+    assert_has(shown("O"), "20,4;10,3;");
+}
+
+TEST(a_sort_of_whole_columns_finds_the_header) {
+    make("['Report'],[],['N','Q'],['b',1],['a',2],[],['A note']");
+    edit("a.xlsx", "{'op':'sort_range','sheet':'S','range':'A:B','by':['N']}");
+    assert_string_equal(shown("S"), "Report,;,;N,Q;a,2;b,1;,;A note,;");
+}
+
+TEST(a_query_takes_each_record_once) {
+    static const char *const lists[] = {"['N','V'],['a',1],['b',2],['c',6],['Average',{'formula':'AVERAGE(B2:B4)'}]",
+                                        "['N','V'],['a',1],['b',2],['c',6],['All',{'formula':'B2+B3+B4'}]",
+                                        "['N','V'],['a',1],['b',2],['c',6],['All',{'formula':'ROUND(SUM(B2:B4),2)'}]",
+                                        "['N','V'],['All',{'formula':'SUM(B3:B5)'}],['a',1],['b',2],['c',6]",
+                                        "['a',1],['b',2],['c',6]",
+                                        "['N',2026],['a',1],['b',2],['c',6]"};
+    for (size_t index = 0; index < COUNT(lists); index++) {
+        make(lists[index]);
+        assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT * FROM S'}"), "rows",
+                    "[['a',1],['b',2],['c',6]]");
+    }
+}
+
+TEST(a_query_groups_by_merged_labels_and_does_not_skip_rows_with_blanks) {
+    make("['R','V','W'],['n',1,5],[null,2],['s\\u00a0',4,1],['s',8,1]");
+    edit("a.xlsx", "{'op':'merge_cells','sheet':'S','range':['A2:A3','C2:C3']}");
+    assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT R, sum(V), sum(W) FROM S GROUP BY R'}"), "rows",
+                "[['n',3,5],['s',12,2]]");
+    assert_has(text_at(fails("invalid_argument", "office_query", "{'path':'a.xlsx','sql':'SELECT sum(V - W) FROM S'}"),
+                       "error/message"),
+               "blanks");
 }
 
 TEST(an_iso_text_among_dates_is_a_date) {
@@ -204,6 +244,10 @@ int main(void) {
         CASE(a_running_total_runs_on_after_a_sort_and_without_duplicates),
         CASE(a_sort_leaves_the_total_and_refuses_to_tear),
         CASE(rows_are_appended_to_the_records),
+        CASE(a_summary_on_the_last_records_row_grows_and_a_window_does_not),
+        CASE(a_sort_of_whole_columns_finds_the_header),
+        CASE(a_query_takes_each_record_once),
+        CASE(a_query_groups_by_merged_labels_and_does_not_skip_rows_with_blanks),
         CASE(an_iso_text_among_dates_is_a_date),
         CASE(a_total_is_no_record_of_a_pivot_a_filter_or_a_table),
         CASE(rows_show_again_when_their_filter_goes),

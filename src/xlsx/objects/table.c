@@ -208,7 +208,7 @@ static int find_totals_row(bool *out, Step *step, Range *range) {
         *out = !cell_has_content(cell) || cell->formula || cell->type == CELL_SHARED || cell->type == CELL_INLINE;
     }
     if (totals.foot && !*out) {
-        range->last.row = totals.last_record;
+        range->last.row = MAX(totals.last_record, totals.last_record > range->first.row ? 0 : totals.foot - 1);
         json_add_count(step->ctx, step->change, "total_row_left_out", totals.foot);
     }
     return 0;

@@ -103,9 +103,9 @@ static int leave_totals_out(Step *step, Sheet *sheet, Range *range) {
     TRY(workbook_sheet_to_edit(&sheet, step->book, sheet->name));
     TRY(list_find_totals(&totals, sheet, (Range){{range->first.row + 1, range->first.column}, range->last}));
     if (totals.inner)
-        return INVALID(
-            step, "Write the records alone to a new sheet with office_query's into, and take that as source.",
-            "row %u of \"%s\" totals the rows above it, which would be counted twice", totals.inner, sheet->name);
+        return INVALID(step,
+                       "Write the records alone to a new sheet with office_query's into, and take that as source.",
+                       "row %u of \"%s\" totals other rows, which would be counted twice", totals.inner, sheet->name);
     const Table *table = sheet_table_at(sheet, range->first);
     if (!totals.foot && table && table_has_totals(table) && range->last.row >= table->range.last.row)
         totals = (ListTotals){.foot = table->range.last.row, .last_record = table_body(table).last.row};

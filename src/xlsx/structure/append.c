@@ -137,6 +137,8 @@ typedef struct Target {
     Table *table;
     Range data; /* From the header to the last record. */
     bool has_side, has_foot;
+    bool is_blank;   /* It has a total and no record. */
+    uint32_t vacant; /* The first of enough rows that have their formulas already, and wait for inputs. */
 } Target;
 
 static int leave_pivots_out(Target *target, Sheet *sheet) {
@@ -176,10 +178,19 @@ static int find_list(Target *target, Step *step) {
     if ((target->table = sheet_table_at(sheet, (Address){data->last.row, data->first.column})))
         return 0;
     TRY(list_find_totals(&totals, sheet, (Range){{data->first.row + 1, data->first.column}, data->last}));
-    if (totals.foot && totals.is_rigid)
+    if (totals.last_typed && totals.last_record - totals.last_typed >= json_count(json_get(step->op, "rows"))) {
+        Cell *input;
+        TRY(grid_find_cell(&input, sheet->grid, (Address){totals.last_typed + 1, reach}));
+        Range waiting;
+        TRY(sheet_content(&waiting, sheet,
+                          (Range){{totals.last_typed + 1, 1}, {totals.last_typed + 1, data->last.column}}));
+        target->vacant = waiting.first.row && !cell_has_content(input) ? totals.last_typed + 1 : 0;
+    }
+    if (totals.foot && totals.is_rigid && !target->vacant)
         return INVALID(step, "Make it a SUM over its rows first, or use insert_rows and set_cells.",
                        "the total in row %u is no formula over a range, and would leave the new rows out", totals.foot);
-    data->last.row = totals.foot ? totals.last_record : data->last.row;
+    target->is_blank = totals.foot && totals.last_record == data->first.row;
+    data->last.row = totals.foot ? totals.last_record + target->is_blank : data->last.row;
     TRY(sheet_content(&all, sheet, (Range){{data->last.row, all.first.column}, {all.last.row, data->last.column}}));
     target->has_foot = all.last.row > data->last.row;
     return 0;
@@ -207,10 +218,15 @@ int xlsx_append_rows(Step *step) {
     table = target.table;
     data = target.data;
     /* A table with no data has one empty row, which is used first. */
-    uint32_t spare = table && !data.first.row && range_height(table_body(table)) == 1;
+    uint32_t spare = target.is_blank || (table && !data.first.row && range_height(table_body(table)) == 1);
     data = table ? (Range){table->range.first, table_body(table).last}
                  : (Range){{MAX(data.first.row, 1), MAX(data.first.column, 1)},
                            {data.last.row, target.has_side ? data.last.column : LAST_COLUMN}};
+    if (target.vacant) {
+        step_report(step,
+                    (Range){{target.vacant, data.first.column}, {target.vacant + own - 1, target.data.last.column}});
+        return write_appended(step, data, target.vacant);
+    }
     uint32_t count = own + (data.last.row > data.first.row && !target.has_side ? rows_of_run(step) : 0);
     Range block = {{data.last.row + 1, table ? data.first.column : 1},
                    {data.last.row + count - spare, data.last.column}},

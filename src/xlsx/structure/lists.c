@@ -29,7 +29,7 @@ typedef struct TotalSearch {
 
 typedef struct RowSigns {
     size_t filled, typed, texts;
-    bool is_labelled, adds_up, gathers, adds_cells, continues_series;
+    bool is_labelled, adds_up, gathers, adds_cells, continues_series, gathers_below;
 } RowSigns;
 
 /* A moving average, unlike a total, reaches one row further than the formula above it. */
@@ -45,6 +45,8 @@ static void read_formula(RowSigns *signs, const TotalSearch *search, const Cell 
                                     "sum subtotal average count counta min max median sumif sumifs sumproduct "
                                     "_xlfn.aggregate");
         Range read = token.kind == TOKEN_REFERENCE && !token.prefix.size ? area_range(token.area) : (Range){0};
+        signs->gathers_below |= is_aggregate && read.first.column == cell->column && read.last.column == cell->column &&
+                                read.first.row == row + 1 && read.last.row > read.first.row;
         if (read.first.column > cell->column || read.last.column < cell->column || read.last.row >= row ||
             read.last.row < search->body.first.row)
             continue;
@@ -107,6 +109,10 @@ static int search_row(void *payload, Row *row) {
     TRY(read_signs(&signs, search, row));
     if (!signs.filled)
         return 0;
+    if (signs.gathers_below) {
+        found->inner = found->inner ? found->inner : row->number;
+        return 0;
+    }
     /* A record may be called Total Energies, and carry a balance on from the one above. */
     bool is_sparse = signs.typed < search->usual_typed;
     if (!signs.continues_series &&
@@ -126,7 +132,8 @@ static int search_row(void *payload, Row *row) {
     found->inner = found->inner ? found->inner : found->foot;
     found->foot = 0;
     found->last_record = row->number;
-    search->usual_typed = signs.typed;
+    found->last_typed = signs.typed ? row->number : found->last_typed;
+    search->usual_typed = signs.typed ? signs.typed : search->usual_typed;
     add_record(search, row);
     return 0;
 }
@@ -134,11 +141,12 @@ static int search_row(void *payload, Row *row) {
 int list_find_totals(ListTotals *out, Sheet *sheet, Range body) {
     SCRATCH(memory, sheet->book->ctx);
     SCRATCH(scratch, sheet->book->ctx);
-    TotalSearch search = {.book = sheet->book, .scratch = &scratch, .body = body};
+    TotalSearch search = {
+        .book = sheet->book, .scratch = &scratch, .body = body, .found.last_record = body.first.row - 1};
     NEED(search.columns = NEW_ARRAY(&memory, ColumnSum, range_width(body)));
     if (body.first.row <= body.last.row)
         TRY(grid_visit(sheet->grid, body.first.row, body.last.row, false, search_row, &search));
-    *out = search.found.last_record ? search.found : (ListTotals){0};
+    *out = search.found;
     return 0;
 }
 
@@ -169,7 +177,10 @@ int list_drop_titles_and_notes(Range *list, Sheet *sheet) {
     Shapes shapes = {sheet->book, *list, .most = HEADER_WITHIN};
     TRY(grid_visit(sheet->grid, list->first.row, list->last.row, false, take_shape, &shapes));
     uint32_t header = layout_find_header(shapes.rows, shapes.count);
-    list->first.row = MAX(list->first.row, header);
+    for (size_t index = 0; index < shapes.count; index++)
+        if (shapes.rows[index].number == header &&
+            (shapes.rows->filled == 1 || shapes.rows[index].texts == shapes.rows[index].filled))
+            list->first.row = header;
     shapes.count = 0;
     shapes.most = COUNT(shapes.rows);
     TRY(grid_visit(sheet->grid, list->last.row - MIN(range_height(*list) - 1, MOST_NOTES), list->last.row, false,

@@ -5,10 +5,11 @@
 
 /* The rows of a list that total others. Each is 0 where there is none. */
 typedef struct ListTotals {
-    uint32_t foot;  /* The first that no record follows. */
-    uint32_t inner; /* The first that stands among the records. */
-    uint32_t last_record;
-    bool is_rigid; /* The foot would not take in a new record: its figures are typed, or added cell by cell. */
+    uint32_t foot;        /* The first that no record follows. */
+    uint32_t inner;       /* The first that stands among the records or over them. */
+    uint32_t last_record; /* The row before the body, if it has none. */
+    uint32_t last_typed;  /* Records after this one have only formulas, which wait for their inputs. */
+    bool is_rigid;        /* The foot would not take in a new record: its figures are typed, or added cell by cell. */
 } ListTotals;
 
 /* `body` is the list less its header. */

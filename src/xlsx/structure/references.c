@@ -23,6 +23,15 @@ static bool is_disturbed(const Shift *shift, const Sheet *sheet, Range range) {
             (shift->kind == SHIFT_MOVE && sheet == shift->to_sheet && range_overlaps(shift_target(shift), range)));
 }
 
+/* Whether the cell before the one at hand has the same formula. */
+static bool continues_series(const Rewrite *rewrite, bool sideways) {
+    Address before = rewrite->cell;
+    Cell *cell = NULL;
+    if (!--*along(&before, sideways) || grid_find_cell(&cell, rewrite->home->grid, before) || !cell || !cell->formula)
+        return false;
+    return !cell->formula->text.size || tree_matches(rewrite->tree, cell->formula->text, before);
+}
+
 /* A total grows. A running total, and a window of the last few, belong to their own row or column and do not. */
 static bool should_grow(const Rewrite *rewrite, const Shift *shift, const Sheet *sheet, Area area) {
     bool sideways = shift->sideways;
@@ -32,7 +41,12 @@ static bool should_grow(const Rewrite *rewrite, const Shift *shift, const Sheet 
         (line_of(range.first, sideways) == last && !range_is_cell(range)))
         return false;
     bool end_is_fixed = sideways ? area.last.fixed_column : area.last.fixed_row;
-    return !rewrite->cell.row || end_is_fixed || line_of(rewrite->cell, sideways) != last;
+    if (!rewrite->cell.row || end_is_fixed || line_of(rewrite->cell, sideways) != last)
+        return true;
+    /* A summary elsewhere may lie on that line by chance. */
+    bool is_running = sideways ? area.first.fixed_column : area.first.fixed_row;
+    return (rewrite->home != sheet || !shift_spans(shift, range_of(rewrite->cell))) && !is_running &&
+           !range_is_cell(range) && !continues_series(rewrite, sideways);
 }
 
 /* A row that moves to the top or the foot of its total stays in it. A running total belongs to its own row, and a

@@ -112,11 +112,16 @@ static int take_body(Keys *keys, Step *step) {
     Range range, content;
     TRY(step_range(&range, step, "range"));
     TRY(sheet_content(&content, step->sheet, range));
+    bool is_whole = range_height(range) == LAST_ROW;
     range.last = (Address){MAX(content.last.row, range.first.row),
                            range_width(range) == LAST_COLUMN ? MAX(content.last.column, 1) : range.last.column};
-    keys->headed = keys->body = range;
     bool has_header;
     TRY(sheet_load_tables(step->sheet));
+    if (is_whole && content.first.row && json_boolean(step->op, "header", true)) {
+        range.first.row = content.first.row;
+        TRY(list_drop_titles_and_notes(&range, step->sheet));
+    }
+    keys->headed = keys->body = range;
     TRY(find_header(&has_header, keys, step));
     keys->body.first.row += has_header;
     const Table *table = sheet_table_at(step->sheet, keys->body.first);
@@ -199,7 +204,7 @@ int xlsx_sort_range(Step *step) {
     TRY(check_sortable(step, keys.body));
     if (keys.totals.inner)
         return INVALID(step, "Sort each group by itself, with header false.",
-                       "row %u totals the rows above it, and would be sorted in among them", keys.totals.inner);
+                       "row %u totals other rows, and would be sorted in among them", keys.totals.inner);
     bool *is_key = NEW_ARRAY(&memory, bool, range_width(keys.body));
     NEED(is_key);
     EACH_JSON (by, json_get(step->op, "by")) {
