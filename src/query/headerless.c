@@ -43,14 +43,16 @@ int loader_is_first_record(bool *out, Loader *loader, uint32_t header) {
     if (rows[0].count != rows[1].count ||
         (are_periods(rows[0].items, rows[0].count) && !are_periods(rows[1].items, rows[1].count)))
         return 0;
-    bool has_figure = false;
+    bool has_figure = false, has_text = false, looks_alike = true;
     for (size_t index = 0; index < rows[0].count; index++) {
         const Entry *own = &rows[0].items[index], *next = &rows[1].items[index];
         if (own->cell->column != next->cell->column || own->value.kind != next->value.kind ||
             (own->value.kind == VALUE_TEXT && own->cell->style != next->cell->style))
             return 0;
+        has_text |= own->value.kind == VALUE_TEXT;
+        looks_alike &= own->cell->style == next->cell->style;
         has_figure |= own->value.kind == VALUE_NUMBER || own->value.kind == VALUE_DATE;
     }
-    *out = has_figure;
+    *out = has_figure && (has_text || looks_alike);
     return 0;
 }

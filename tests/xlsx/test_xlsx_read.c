@@ -109,7 +109,7 @@ TEST(a_placeholder_is_never_read) {
     assert_json(call("office_parse", "{'path':'a.xlsx','trace':'A2','view':'json'}"), "content/value", "1");
     assert_json(call("office_query",
                      "{'path':'a.xlsx','tables':{'t':{'path':'a.xlsx','range':'A1:A3'}},'sql':'SELECT * FROM t'}"),
-                "rows", "[[1],[1]]");
+                "rows", "[[1],[1],[1]]");
     call("office_convert", "{'path':'a.xlsx','to':'csv'}");
     assert_lacks(read_file("a.csv").data, "0");
     assert_true(slice_equal(read_file("a.xlsx"), before));

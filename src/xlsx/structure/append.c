@@ -160,6 +160,27 @@ static int leave_pivots_out(Target *target, Sheet *sheet) {
     return 0;
 }
 
+/* Whether the first of some rows has the formulas of the record above it, and nothing in the column `input`. */
+static int waits_for_inputs(bool *out, Sheet *sheet, Range rows, uint32_t input) {
+    Row *row, *record;
+    *out = false;
+    TRY(grid_find_row(&record, sheet->grid, rows.first.row - 1));
+    TRY(grid_find_row(&row, sheet->grid, rows.first.row));
+    if (!row || !record || cell_has_content(row_find(row, input)))
+        return 0;
+    EACH (cell, &row->cells) {
+        if (!cell->formula || cell->column > rows.last.column)
+            continue;
+        const Cell *above = row_find(record, cell->column);
+        *out = above && above->formula &&
+               (!cell->formula->text.size || !above->formula->text.size || cell->formula->kind == FORMULA_SHARED ||
+                formula_outline(above->formula->text) == formula_outline(cell->formula->text));
+        if (!*out)
+            break;
+    }
+    return 0;
+}
+
 static int find_list(Target *target, Step *step) {
     Sheet *sheet = step->sheet;
     Range *data = &target->data, all = *data;
@@ -167,7 +188,8 @@ static int find_list(Target *target, Step *step) {
     uint32_t reach;
     TRY(leave_pivots_out(target, sheet));
     TRY(list_drop_titles_and_notes(data, sheet));
-    TRY(sheet_content(data, sheet, *data));
+    if (!range_equal(*data, all))
+        TRY(sheet_content(data, sheet, *data));
     if ((target->table = sheet_table_at(sheet, (Address){data->last.row, data->first.column})))
         return 0;
     TRY(find_reach(&reach, step, (Range){data->first, {data->last.row, LAST_COLUMN}}));
@@ -177,15 +199,11 @@ static int find_list(Target *target, Step *step) {
         TRY(list_drop_titles_and_notes(data, sheet));
     if ((target->table = sheet_table_at(sheet, (Address){data->last.row, data->first.column})))
         return 0;
-    TRY(list_find_totals(&totals, sheet, (Range){{data->first.row + 1, data->first.column}, data->last}));
-    if (totals.last_typed && totals.last_record - totals.last_typed >= json_count(json_get(step->op, "rows"))) {
-        Cell *input;
-        TRY(grid_find_cell(&input, sheet->grid, (Address){totals.last_typed + 1, reach}));
-        Range waiting;
-        TRY(sheet_content(&waiting, sheet,
-                          (Range){{totals.last_typed + 1, 1}, {totals.last_typed + 1, data->last.column}}));
-        target->vacant = waiting.first.row && !cell_has_content(input) ? totals.last_typed + 1 : 0;
-    }
+    TRY(list_find_foot(&totals, sheet, (Range){{data->first.row + 1, data->first.column}, data->last}));
+    bool waits = false;
+    if (totals.last_typed && totals.last_record - totals.last_typed >= json_count(json_get(step->op, "rows")))
+        TRY(waits_for_inputs(&waits, sheet, (Range){{totals.last_typed + 1, data->first.column}, data->last}, reach));
+    target->vacant = waits ? totals.last_typed + 1 : 0;
     if (totals.foot && totals.is_rigid && !target->vacant)
         return INVALID(step, "Make it a SUM over its rows first, or use insert_rows and set_cells.",
                        "the total in row %u is no formula over a range, and would leave the new rows out", totals.foot);

@@ -109,6 +109,7 @@ static int search_row(void *payload, Row *row) {
     TRY(read_signs(&signs, search, row));
     if (!signs.filled)
         return 0;
+    found->has_label |= signs.is_labelled;
     if (signs.gathers_below) {
         found->inner = found->inner ? found->inner : row->number;
         return 0;
@@ -148,6 +149,16 @@ int list_find_totals(ListTotals *out, Sheet *sheet, Range body) {
         TRY(grid_visit(sheet->grid, body.first.row, body.last.row, false, search_row, &search));
     *out = search.found;
     return 0;
+}
+
+int list_find_foot(ListTotals *out, Sheet *sheet, Range body) {
+    enum { TAIL_ROWS = 200 };
+    if (body.last.row > body.first.row + TAIL_ROWS) {
+        TRY(list_find_totals(out, sheet, (Range){{body.last.row - TAIL_ROWS, body.first.column}, body.last}));
+        if (!out->foot && !out->has_label && out->last_typed == body.last.row)
+            return 0;
+    }
+    return list_find_totals(out, sheet, body);
 }
 
 typedef struct Shapes {

@@ -9,11 +9,14 @@ typedef struct ListTotals {
     uint32_t inner;       /* The first that stands among the records or over them. */
     uint32_t last_record; /* The row before the body, if it has none. */
     uint32_t last_typed;  /* Records after this one have only formulas, which wait for their inputs. */
+    bool has_label;       /* Some row has a word such as Total. */
     bool is_rigid;        /* The foot would not take in a new record: its figures are typed, or added cell by cell. */
 } ListTotals;
 
 /* `body` is the list less its header. */
 int list_find_totals(ListTotals *out, Sheet *sheet, Range body);
+/* The same for its end alone, which spares a long list the pass if that is plain. `inner` may be missed. */
+int list_find_foot(ListTotals *out, Sheet *sheet, Range body);
 /* Cuts the titles above the header, and the notes under a gap, off what a sheet holds. */
 int list_drop_titles_and_notes(Range *list, Sheet *sheet);
 /* Cuts off what only stands beside a list, past an empty column at `from` or after it. */
