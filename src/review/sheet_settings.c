@@ -67,13 +67,22 @@ static int add_filter(const Listing *job, const XmlNode *filter) {
     return 0;
 }
 
+/* By the last row and the last column, which move with their cells. */
 static int add_frozen(const Listing *job, const XmlNode *pane) {
-    Address corner = {(uint16_t)xml_integer(pane, "ySplit", 0) + 1U,
-                      MIN((uint16_t)xml_integer(pane, "xSplit", 0) + 1U, LAST_COLUMN)};
+    Context *ctx = job->settings->ctx;
+    int64_t rows = xml_integer(pane, "ySplit", 0), columns = xml_integer(pane, "xSplit", 0);
+    BUFFER(letters, ctx);
     if (!text_starts(xml_get(pane, "state"), "frozen"))
         return 0;
-    return setting_add_text(job->settings, "frozen panes", job->name,
-                            respelled(job, address_text(job->settings->ctx, corner)));
+    if (rows > 0)
+        TRY(setting_add_text(job->settings, "last frozen row", job->name,
+                             respelled(job, text_format(ctx, "%" PRId64 ":%" PRId64, rows, rows))));
+    if (columns <= 0 || columns > LAST_COLUMN)
+        return 0;
+    column_add(&letters, (uint32_t)columns);
+    const char *column = buffer_text(&letters);
+    return setting_add_text(job->settings, "last frozen column", job->name,
+                            respelled(job, text_format(ctx, "%s:%s", column, column)));
 }
 
 /* Its look, whatever its cells hold. */

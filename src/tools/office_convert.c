@@ -1,5 +1,6 @@
 #include "base/file.h"
 #include "base/selection.h"
+#include "docx/read/read.h"
 #include "engine/many.h"
 #include "tools/tool.h"
 #include "xlsx/read/scan.h"
@@ -117,6 +118,16 @@ static int produce_from_pdf(ToolCall *call, Input *input, const char *to, int fi
     return text_equal(to, "csv") ? write_csv(call, input, file) : package_save(input->kind.package, file);
 }
 
+/* LibreOffice would leave out text boxes, frames and notes. */
+static int write_document_text(ToolCall *call, Input *input, int file) {
+    BUFFER(text, call->ctx);
+    TRY(tool_modernise(input, call, true));
+    TRY(tool_choose_content(input, call, "txt"));
+    buffer_add(&text, "\xEF\xBB\xBF");
+    TRY(document_write_plain(&text, input->kind.package));
+    return file_write_all(file, buffer_slice(&text)) ? 0 : FAIL_IO(call->ctx, "cannot write the result");
+}
+
 static int report_fonts(ToolCall *call, const Input *input) {
     const Pdf pdf = {.ctx = call->ctx, .engine = *call->engine};
     return input->kind.package ? pdf_report_fonts(&pdf, input->kind.package) : 0;
@@ -125,6 +136,9 @@ static int report_fonts(ToolCall *call, const Input *input) {
 static int produce(ToolCall *call, Input *input, const char *to, int file) {
     if (input->kind.family == FAMILY_PDF && text_in(to, "txt docx xlsx csv"))
         return produce_from_pdf(call, input, to, file);
+    if (input->kind.family == FAMILY_DOCUMENT && text_equal(to, "txt") && !is_paged(call, input, to) &&
+        !text_in(input->kind.format, "txt html"))
+        return write_document_text(call, input, file);
     const PackageKind *kind = package_kind_by_extension(to);
     kind = kind && kind->family == input->kind.family ? kind : NULL;
     bool to_csv = text_equal(to, "csv") && input->kind.family == FAMILY_WORKBOOK;

@@ -35,6 +35,19 @@ TEST(an_export_has_its_changes_accepted) {
     assert_has(markdown_of("a.odt"), "{--30--}");
 }
 
+TEST(a_documents_text_is_whole) {
+    make_document("a.docx",
+                  "<w:p><w:r><w:t>Before</w:t></w:r><w:r><w:pict><v:shape><v:textbox><w:txbxContent><w:p><w:r>"
+                  "<w:t>Boxed</w:t></w:r></w:p></w:txbxContent></v:textbox></v:shape></w:pict></w:r></w:p>");
+    edit("a.docx",
+         "{'op':'insert','at':'end','markdown':'1. One[^1]\\n\\n|a|b|\\n|-|-|\\n||10<sup>6</sup>|\\n\\n[^1]: Noted'},"
+         "{'op':'set_header','markdown':'Above'}");
+    call("office_convert", "{'path':'a.docx','to':'txt'}");
+    assert_string_equal(slice_copy(fixture.ctx, read_file("a.txt")),
+                        "\xEF\xBB\xBF"
+                        "Before\nBoxed\n1. One[1]\na\tb\n\t10⁶\n\n\n[1] Noted\n\nAbove\n");
+}
+
 TEST(markup_is_shown_when_it_is_asked_for) {
     make_draft("a.docx");
     assert_has(converted("a.docx", "txt", ",'markup':true"), "within {--30--}{++15++} days{>>quire: Bluffing<<}.");
@@ -214,6 +227,7 @@ TEST(secrets_enter_the_sandbox_only_by_name) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {REAL_CASE(an_export_has_its_changes_accepted),
+                                       REAL_CASE(a_documents_text_is_whole),
                                        REAL_CASE(markup_is_shown_when_it_is_asked_for),
                                        REAL_CASE(a_web_page_runs_nothing),
                                        REAL_CASE(one_sheet_goes_alone_to_every_target),

@@ -40,4 +40,6 @@ const char *description_line(Context *ctx, const Json *description);
 
 int document_find(const Reading *reading, Reader *reader);
 int document_write_outline(Reader *reader, View *view);
+/* For a copy, which it changes. */
+int document_write_plain(Buffer *out, Package *package);
 int document_read(const Reading *reading);
