@@ -76,9 +76,13 @@ int contents_save(Contents *contents) {
     return contents->book ? workbook_save(contents->book) : 0;
 }
 
+bool attribute_names_link(const XmlAttribute *item) {
+    return text_starts(item->name, "r:") || text_in(item->name, "o:relid relId");
+}
+
 static bool node_uses(const XmlNode *node, const char *id) {
     for (const XmlAttribute *item = node->attributes; item; item = item->next)
-        if (text_equal(item->value, id) && (text_starts(item->name, "r:") || text_in(item->name, "o:relid relId")))
+        if (text_equal(item->value, id) && attribute_names_link(item))
             return true;
     return false;
 }

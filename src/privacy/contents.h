@@ -41,6 +41,7 @@ typedef const char *(*InstructionRewriter)(void *payload, const char *instructio
 int tree_rewrite_instructions(size_t *count, Context *ctx, XmlNode *root, InstructionRewriter rewrite, void *payload);
 
 /* Whether some attribute in a tree has the id of a relationship. */
+bool attribute_names_link(const XmlAttribute *item);
 bool tree_uses_relationship(const XmlNode *root, const char *id);
 /* Unlinks a relationship, and removes the elements of the part's tree that use it. `root` may be NULL. */
 int part_drop_link(Part *part, XmlNode *root, Relationship *link);

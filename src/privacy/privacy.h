@@ -9,6 +9,8 @@
 int privacy_drop_leftovers(Edit *edit);
 /* Before a new file is made on a template: removes what tells of the template's own life and content. */
 int privacy_clear_template(Edit *edit, bool keeps_content);
+/* Removes the parts, notes, comments and links that nothing refers to, and adds their number to `count`. */
+int package_drop_orphans(size_t *count, Package *package);
 
 /* The parts of a picture that are cut off at each edge, from 0 to 1. */
 typedef struct Crop {

@@ -36,11 +36,13 @@ int generate_package(Change *change, ToolCall *call) {
     change->is_from_locked = true; /* Its password, if it is given one, locks the new file. */
     TRY(part_set_content_type(package->main, kind->content_type));
     TRY(change_adopt(change, call, package, kind->family));
+    bool keeps_content = !json_peek(call->arguments, "markdown") && !json_peek(call->arguments, "markdown_path") &&
+                         !json_peek(call->arguments, "slides");
     if (change->source >= 0)
-        TRY(privacy_clear_template(&change->edit, !json_peek(call->arguments, "markdown") &&
-                                                      !json_peek(call->arguments, "markdown_path") &&
-                                                      !json_peek(call->arguments, "slides")));
+        TRY(privacy_clear_template(&change->edit, keeps_content));
     TRY(change->format->generate(&change->edit));
+    if (change->source >= 0 && !keeps_content)
+        TRY(package_drop_orphans(&(size_t){0}, package));
     return change_apply(change);
 }
 

@@ -168,6 +168,22 @@ TEST(an_attached_file_needs_a_choice) {
     assert_sound("a.docx");
 }
 
+TEST(what_nothing_refers_to_is_neither_sent_nor_lent) {
+    call("office_generate", "{'path':'a.docx','markdown':'See[^1] [this](https://marwick.example).\\n\\n[^1]: Marwick',"
+                            "'ops':[{'op':'add_comment','find':'See','text':'Marwick'}]}");
+    write_part(
+        "a.docx", "word/document.xml",
+        "<document xmlns='http://schemas.openxmlformats.org/wordprocessingml/2006/main'><body><p/></body></document>");
+    write_part("a.docx", "word/document.xml~", "Marwick");
+    call("office_generate", "{'path':'b.docx','template':'a.docx','markdown':'New[^1]\\n\\n[^1]: Kept'}");
+    assert_gone("b.docx", "Marwick");
+    assert_held("b.docx", "Kept");
+    assert_sound("b.docx");
+    edit("a.docx", "{'op':'scrub','comments':false}");
+    assert_gone("a.docx", "Marwick");
+    assert_has(read_part("a.docx", "word/footnotes.xml"), "continuationSeparator");
+}
+
 TEST(a_second_part_of_properties_goes) {
     call("office_generate", "{'path':'a.docx','markdown':'Text','ops':[{'op':'set_properties','author':'Marwick'}]}");
     write_part("a.docx", "docProps/core0.xml", read_part("a.docx", "docProps/core.xml"));
@@ -214,6 +230,7 @@ int main(void) {
                                        CASE(a_scan_loses_its_author_and_its_place),
                                        CASE(an_object_becomes_its_picture),
                                        CASE(an_attached_file_needs_a_choice),
+                                       CASE(what_nothing_refers_to_is_neither_sent_nor_lent),
                                        CASE(a_second_part_of_properties_goes),
                                        CASE(a_name_that_nothing_uses_only_spans_hidden_cells),
                                        CASE(what_no_show_has_is_found_and_goes)};

@@ -49,21 +49,6 @@ static int refuse_data_model(const Job *job, Package *package) {
                 "%s is a data model, whose tables and connections quire cannot take out", model->name);
 }
 
-/* Whatever no relationship leads to is shown nowhere. */
-static int drop_strays(Package *package, Json *change) {
-    size_t before = 0, after = 0;
-    TRY(package_sweep(package));
-    EACH (part, &package->parts) {
-        (*part)->unlinked = !(*part)->removed && !part_is_bookkeeping(*part);
-        before += (*part)->unlinked;
-    }
-    TRY(package_sweep(package));
-    EACH (part, &package->parts)
-        after += !(*part)->removed && !part_is_bookkeeping(*part);
-    scrub_report(package->ctx, change, "stray_parts", before - after);
-    return 0;
-}
-
 static int scrub_nested(bool *is_read, const Job *job, Part *part, const XmlNode *chart, int depth) {
     Context *ctx = part->package->ctx;
     Imported *nested = NULL;
@@ -147,11 +132,13 @@ static int run_own_scrub(const Job *job, Edit *edit) {
 
 static int scrub_package(const Job *job, Edit *edit, int depth) {
     Contents contents;
+    size_t strays = 0;
     bool takes_hidden = scrub_wants(job->op, "hidden"), takes_metadata = scrub_wants(job->op, "metadata");
     TRY(refuse_data_model(job, edit->package));
     TRY(run_own_scrub(job, edit));
     if (takes_hidden || takes_metadata)
-        TRY(drop_strays(edit->package, job->change));
+        TRY(package_drop_orphans(&strays, edit->package));
+    scrub_report(edit->ctx, job->change, "stray_parts", strays);
     TRY(contents_open(&contents, edit->package));
     if (takes_hidden && contents.book)
         TRY(scrub_caches(&contents, job->change));
