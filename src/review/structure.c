@@ -85,6 +85,9 @@ static int load_part(XmlNode **root, Context *scratch, Part *part) {
     const char *type = part_content_type(part);
     Records *records;
     *root = NULL;
+    /* Word gives a whole document that is imported the type of its main part. */
+    if (part != part->package->main && text_ends(type, ".main+xml"))
+        return 0;
     if (!text_ends(type, "+xml") || text_ends(part->name, ".rels") || text_ends(type, "sharedStrings+xml") ||
         text_ends(type, "Records+xml") || text_ends(type, "svg+xml"))
         return 0;

@@ -129,6 +129,11 @@ TEST(an_imported_page_is_read_found_and_changed) {
     assert_has(read_part("a.docx", "word/chunk.bin"), "<![if !x]>1.<![endif]> The <b>&lt;f");
 }
 
+TEST(an_imported_document_is_not_checked_as_xml) {
+    make_with_chunk("application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml", "PK");
+    assert_lacks(text_at(call("office_check", "{'path':'a.docx'}"), "findings"), "malformed_xml");
+}
+
 TEST(an_imported_archive_text_or_document_too) {
     make_with_chunk(
         "message/rfc822",
@@ -266,23 +271,22 @@ TEST(scrub_takes_authors_out_of_an_imported_document) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(raised_struck_and_symbol_text_in_a_document),
-        CASE(raised_struck_and_symbol_text_on_a_slide),
-        CASE(raised_struck_and_symbol_text_in_cells),
-        CASE(typed_marks_get_a_backslash_only_where_they_would_be_misread),
-        CASE(each_change_names_its_author),
-        CASE(rows_that_start_late_or_end_early),
-        CASE(list_numbers_in_every_kind_of_format),
-        CASE(an_imported_page_is_read_found_and_changed),
-        CASE(an_imported_archive_text_or_document_too),
-        CASE(imported_rtf_is_read_found_and_changed),
-        CASE(a_tracked_edit_that_cannot_reach_every_match_is_refused),
-        CASE(east_asian_built_in_formats_go_by_the_fonts),
-        CASE(the_diff_of_workbooks_sees_marks_prompts_and_properties),
-        CASE(what_find_sees_replace_text_and_the_diff_reach),
-        CASE(a_replacement_late_in_a_batch_reaches_as_far),
-        CASE(scrub_takes_authors_out_of_an_imported_document),
-    };
+    const struct CMUnitTest tests[] = {CASE(raised_struck_and_symbol_text_in_a_document),
+                                       CASE(raised_struck_and_symbol_text_on_a_slide),
+                                       CASE(raised_struck_and_symbol_text_in_cells),
+                                       CASE(typed_marks_get_a_backslash_only_where_they_would_be_misread),
+                                       CASE(each_change_names_its_author),
+                                       CASE(rows_that_start_late_or_end_early),
+                                       CASE(list_numbers_in_every_kind_of_format),
+                                       CASE(an_imported_page_is_read_found_and_changed),
+                                       CASE(an_imported_document_is_not_checked_as_xml),
+                                       CASE(an_imported_archive_text_or_document_too),
+                                       CASE(imported_rtf_is_read_found_and_changed),
+                                       CASE(a_tracked_edit_that_cannot_reach_every_match_is_refused),
+                                       CASE(east_asian_built_in_formats_go_by_the_fonts),
+                                       CASE(the_diff_of_workbooks_sees_marks_prompts_and_properties),
+                                       CASE(what_find_sees_replace_text_and_the_diff_reach),
+                                       CASE(a_replacement_late_in_a_batch_reaches_as_far),
+                                       CASE(scrub_takes_authors_out_of_an_imported_document)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
