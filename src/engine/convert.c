@@ -207,7 +207,7 @@ int engine_modernise(Package **out, Context *ctx, const Engine *engine, const In
     int file;
     TRY(engine_convert(&file, ctx, engine, input, family_format(input->kind.family)));
     TRY(open_converted(out, ctx, file, input));
-    return input->kind.family == FAMILY_WORKBOOK ? xlsx_mend_numbers(*out) : 0;
+    return input->kind.family == FAMILY_WORKBOOK ? xlsx_tidy_converted(*out) : 0;
 }
 
 /* Never from the cache: NOW and RAND give another value each time. */

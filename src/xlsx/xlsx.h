@@ -15,5 +15,6 @@ int xlsx_format_column(Context *ctx, Json *first_row, size_t column, const char 
 /* Drops the value of every formula in an edit's workbook, after a change whose reach is not known. */
 int xlsx_outdate_all(Edit *edit);
 
-/* Makes #NUM! of what the engine converted to a number that Excel cannot read, with a warning. */
-int xlsx_mend_numbers(Package *package);
+/* Makes #NUM! of what the engine converted to a number that Excel cannot read, with a warning, and removes the
+ * names that stood for functions. */
+int xlsx_tidy_converted(Package *package);

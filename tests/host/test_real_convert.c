@@ -67,6 +67,14 @@ TEST(a_file_name_field_prints_the_real_name) {
     }
 }
 
+TEST(newer_functions_leave_no_names_after_xls) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[[4,{'formula':'IFERROR(A1/2,0)'}]]}]}");
+    call("office_convert", "{'path':'a.xlsx','to':'xls'}");
+    call("office_convert", "{'path':'a.xls','to':'xlsx','out':'b.xlsx'}");
+    assert_json(content_of("b.xlsx"), "sheets/0/cells/B1/value", "2");
+    assert_lacks(read_part("b.xlsx", "xl/workbook.xml"), "_xlfn");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {REAL_CASE(a_pdf_is_read_page_by_page),
                                        REAL_CASE(a_folder_converts_past_a_bad_file_and_only_once),
@@ -74,6 +82,7 @@ int main(void) {
                                        REAL_CASE(only_pages_that_differ_are_drawn_side_by_side),
                                        REAL_CASE(svg_is_drawn_as_a_picture),
                                        REAL_CASE(a_query_calculates_what_has_no_value),
-                                       REAL_CASE(a_file_name_field_prints_the_real_name)};
+                                       REAL_CASE(a_file_name_field_prints_the_real_name),
+                                       REAL_CASE(newer_functions_leave_no_names_after_xls)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
-/* LibreOffice writes a number that is none as NaN or INF, and Excel calls such a file damaged. */
+/* What LibreOffice leaves in a workbook that it has converted, and Excel would not. */
 #include "base/number.h"
-#include "xlsx/workbook.h"
+#include "xlsx/names.h"
 #include "xlsx/xlsx.h"
 
 typedef struct Mending {
@@ -8,6 +8,7 @@ typedef struct Mending {
     Address first;
 } Mending;
 
+/* It writes a number that is none as NaN or INF, and Excel calls such a file damaged. */
 static int mend_row(void *payload, Row *row) {
     Mending *mending = payload;
     double number;
@@ -22,10 +23,16 @@ static int mend_row(void *payload, Row *row) {
     return 0;
 }
 
-int xlsx_mend_numbers(Package *package) {
+int xlsx_tidy_converted(Package *package) {
     Workbook *book;
     bool changed = false;
     TRY(workbook_open(&book, package));
+    /* An xls file calls newer functions by hidden names, which would come through as broken ones. */
+    EACH_NAME (name, book)
+        if (text_starts(xml_get(name, "name"), "_xlfn") && text_starts(xml_text(name), "#")) {
+            workbook_set_name(book, name_scope(book, name), xml_get(name, "name"), NULL);
+            changed = true;
+        }
     EACH (sheet, &book->sheets) {
         Mending mending = {0};
         if (!(*sheet)->has_cells)
