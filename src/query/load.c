@@ -1,6 +1,7 @@
 /* Cells into a table. Every number is a REAL, so that 7/2 is 3.5 as in a sheet, and a date is ISO text. */
 #include "base/number.h"
 #include "query/loader.h"
+#include "query/statement.h"
 #include "xlsx/layout.h"
 
 #include <math.h>
@@ -225,6 +226,11 @@ static int bind_entry(Loader *loader, const Entry *entry) {
     case VALUE_NUMBER:
         tally->numbers++;
         bind_number(loader, entry);
+        if (tally->numbers == 1) {
+            const NumberFormat *format;
+            TRY(workbook_number_format(&format, loader->scan->sheet->book, entry->cell->style));
+            tally->percent_format = text_ends(format->code, "%") ? format->code : NULL;
+        }
         TRY(currency_of(&currency, loader, entry));
         if (tally->currency_slot && *currency)
             sqlite3_bind_text(loader->insert, tally->currency_slot + 1, currency, -1, SQLITE_STATIC);
@@ -421,6 +427,8 @@ static int settle_column(Loader *loader, const char *name, const Tally *tally) {
                                             tally->currency, tally->other_currency),
                      .remedy = text_format(ctx, "Group or filter by %s, which holds each one's.",
                                            sql_name(ctx, source->columns.items[tally->currency_slot - 1]))});
+    if (tally->percent_format && !(tally->uses & USE_ARITHMETIC))
+        TRY(map_put(ctx, &source->amount_formats, name, tally->percent_format));
     if (tally->currency)
         TRY(map_put(ctx, &source->amount_formats, name, map_get(&database->currency_formats, tally->currency)));
     if (!tally->numbers || !tally->text)

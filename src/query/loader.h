@@ -16,8 +16,9 @@ typedef struct Tally {
     bool takes_integers;     /* It is made text, where a REAL would read 7.0. */
     const char *text;        /* The first that is no mark for a missing value, with its place. */
     const char *currency, *other_currency;
-    int currency_slot;         /* Of the column that says each amount's currency, once there are two. */
-    LIST(int64_t) amount_rows; /* Until then, the ids of the rows that have the first. */
+    const char *percent_format; /* If its first number is a percentage. */
+    int currency_slot;          /* Of the column that says each amount's currency, once there are two. */
+    LIST(int64_t) amount_rows;  /* Until then, the ids of the rows that have the first. */
     /* Of the numbers in this piece, and of those since its last total. */
     double sum, run;
     size_t summed, run_length;

@@ -34,7 +34,8 @@ typedef struct Source {
     size_t rows;
     Map hazards;        /* By column name, the first in the order of their kinds. */
     Map with_booleans;  /* The names of the columns that have a TRUE or a FALSE. */
-    Map amount_formats; /* By column name, the number format of a column whose amounts have one currency. */
+    Map amount_formats; /* By column name, the number format of a column of percentages, or of amounts in one currency.
+                         */
 } Source;
 
 /* What becomes of the rows that total others. */

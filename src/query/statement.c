@@ -40,7 +40,7 @@ static Slice next_token(const char **sql) {
 
 static bool is_one_of(Slice token, const char *words) {
     for (Slice rest = slice_of(words), word; slice_split(&word, &rest, ' ');)
-        if (token.size == word.size && !strncasecmp(token.data, word.data, word.size))
+        if (token.data && token.size == word.size && !strncasecmp(token.data, word.data, word.size))
             return true;
     return false;
 }

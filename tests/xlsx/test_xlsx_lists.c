@@ -116,6 +116,28 @@ TEST(a_query_groups_by_merged_labels_and_does_not_skip_rows_with_blanks) {
                "blanks");
 }
 
+TEST(a_sorted_row_keeps_what_another_sheet_works_out_for_it) {
+    make("['N',null,'Q','R'],['b',null,1,{'formula':'O!A2'}],['a',null,5,{'formula':'O!A3'}]");
+    edit("a.xlsx", "{'op':'set_cells','sheet':'O','cells':{'A2:A3':{'formula':'S!C2*2'}}},"
+                   "{'op':'merge_cells','sheet':'S','range':['A2:B2','A3:B3']}");
+    edit("a.xlsx", "{'op':'sort_range','sheet':'S','range':'A1:D3','by':['N']}");
+    assert_has(shown("S"), "a,,5,10;b,,1,2;");
+}
+
+TEST(a_total_that_adds_periods_one_by_one_is_extended) {
+    make("['N','Jan','Feb','Total'],['R',1,{'formula':'B2*2'},{'formula':'B2+C2'}],['D',1,{'formula':'B3'},{'formula':'"
+         "C3-B3'}]");
+    edit("a.xlsx", "{'op':'extend','sheet':'S','column':'C','count':2}");
+    assert_has(shown("S"), "R,1,2,4,8,15;D,1,1,1,1,0;");
+}
+
+TEST(a_percentage_stays_one_in_a_saved_result) {
+    make("['N','P'],['a',0.25]");
+    edit("a.xlsx", "{'op':'format_cells','sheet':'S','range':'B2','number_format':'0%%'}");
+    call("office_query", "{'path':'a.xlsx','sql':'SELECT * FROM S','into':{'sheet':'R'}}");
+    assert_has(text_at(call("office_parse", "{'path':'a.xlsx','sheet':'R'}"), "content"), "25%");
+}
+
 TEST(an_iso_text_among_dates_is_a_date) {
     make("['D','Id'],[{'value':'2026-01-01','type':'date'},'x'],[{'value':'2026-01-02','type':'date'},'y']");
     edit("a.xlsx",
@@ -248,6 +270,9 @@ int main(void) {
         CASE(a_sort_of_whole_columns_finds_the_header),
         CASE(a_query_takes_each_record_once),
         CASE(a_query_groups_by_merged_labels_and_does_not_skip_rows_with_blanks),
+        CASE(a_sorted_row_keeps_what_another_sheet_works_out_for_it),
+        CASE(a_total_that_adds_periods_one_by_one_is_extended),
+        CASE(a_percentage_stays_one_in_a_saved_result),
         CASE(an_iso_text_among_dates_is_a_date),
         CASE(a_total_is_no_record_of_a_pivot_a_filter_or_a_table),
         CASE(rows_show_again_when_their_filter_goes),

@@ -38,6 +38,8 @@ static void read_formula(RowSigns *signs, const TotalSearch *search, const Cell 
     Slice rest = cell->formula->text;
     if (!rest.size || (!signs->is_labelled && !memchr(rest.data, ':', rest.size)))
         return;
+    if (rest.size > 2 && slice_is(slice_from(rest, rest.size - 2), "+1")) /* It numbers the records. */
+        return;
     bool is_aggregate = false;
     for (Token token; token_next(&token, &rest);) {
         if (token.kind == TOKEN_FUNCTION)

@@ -165,6 +165,39 @@ static bool carry_name(const Rewrite *rewrite, Buffer *out, const Token *token) 
     return true;
 }
 
+/* Whether a reference ends a total such as B2+C2+D2, which stands after the periods and adds them one by one. */
+static bool ends_sum_of_periods(const Rewrite *rewrite, const Shift *shift, Range cell) {
+    bool sideways = shift->sideways;
+    const Term *last = rewrite->term, *sum = last ? last->parent : NULL;
+    if (!shift->adds_period || !rewrite->cell.row || rewrite->home != shift->sheet || !sum ||
+        sum->kind != TERM_OPERATION || last->next || !shift_would_grow(shift, cell) ||
+        line_of(rewrite->cell, sideways) <= line_of(cell.last, sideways) ||
+        line_of(rewrite->cell, !sideways) != line_of(cell.last, !sideways))
+        return false;
+    uint32_t expected = line_of(cell.last, sideways) + 1 - sum->count;
+    EACH_PART (part, sum) {
+        if (part->kind != TERM_REFERENCE || part->prefix_size || part->area.is_range ||
+            (part != sum->first && part->joint != SIGN_PLUS))
+            return false;
+        Address read = area_range_at(&part->area, rewrite->tree->origin, rewrite->cell).first;
+        if (line_of(read, sideways) != expected++ || line_of(read, !sideways) != line_of(cell.last, !sideways))
+            return false;
+    }
+    return true;
+}
+
+static bool add_new_periods(Rewrite *rewrite, Buffer *out, const Token *token, const Shift *shift) {
+    Range cell = area_range(token->area);
+    buffer_append(out, token->text);
+    while (line_of(cell.last, shift->sideways) < line_of(shift->block.last, shift->sideways)) {
+        *along(&cell.first, shift->sideways) = ++*along(&cell.last, shift->sideways);
+        buffer_put(out, '+');
+        add_area(out, token, &cell);
+    }
+    note_growth(rewrite, shift, cell);
+    return rewrite->is_outdated = true;
+}
+
 static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     if (token->kind == TOKEN_NAME)
         return carry_name(rewrite, out, token);
@@ -183,6 +216,8 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
         rewrite->is_outdated |= sheet == shift->sheet;
         return false;
     }
+    if (ends_sum_of_periods(rewrite, shift, old))
+        return add_new_periods(rewrite, out, token, shift);
     bool survives = shift_range(shift, &sheet, &range);
     if (!survives && shift->closes_chains && home == was && rewrite->cell.row == old.first.row + 1 &&
         range_height(old) == 1) {

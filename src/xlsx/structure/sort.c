@@ -159,17 +159,37 @@ static int order_rows(Keys *keys, Step *step) {
     return 0;
 }
 
+/* As in Excel, merges are no obstacle if each row has the same ones. */
+static int check_merges(Step *step, Range body) {
+    SCRATCH(scratch, step->ctx);
+    struct Merges {
+        Range first;
+        uint32_t alike;
+    } *columns = NEW_ARRAY(&scratch, struct Merges, range_width(body));
+    Range range, odd = {0};
+    NEED(columns);
+    EACH_CHILD (merge, xml_child(step->sheet->grid->frame, "x:mergeCells")) {
+        if (!range_parse(&range, slice_of(xml_get(merge, "ref"))) || !range_overlaps(range, body))
+            continue;
+        struct Merges *column = &columns[MAX(range.first.column, body.first.column) - body.first.column];
+        column->first = column->first.first.row ? column->first : range;
+        column->alike +=
+            range_height(range) == 1 && range_covers(body, range) && range.last.column == column->first.last.column;
+    }
+    for (uint32_t index = 0; index < range_width(body) && !odd.first.row; index++)
+        if (columns[index].alike != range_height(body))
+            odd = columns[index].first;
+    return odd.first.row ? INVALID(step, "Unmerge them first.", "the merged cells in %s cannot be sorted",
+                                   range_text(step->ctx, odd))
+                         : 0;
+}
+
 static int check_sortable(Step *step, Range body) {
     EACH (array, &step->sheet->grid->arrays)
         if (range_overlaps(*array, body))
             return INVALID(step, "Sort the array's source, or paste its values first.",
                            "the array formula in %s cannot be sorted", range_text(step->ctx, *array));
-    EACH_CHILD (merge, xml_child(step->sheet->grid->frame, "x:mergeCells")) {
-        Range range;
-        if (range_parse(&range, slice_of(xml_get(merge, "ref"))) && range_overlaps(range, body))
-            return INVALID(step, "Unmerge them first.", "the merged cells in %s cannot be sorted",
-                           range_text(step->ctx, range));
-    }
+    TRY(check_merges(step, body));
     EACH (table, &step->sheet->tables)
         if (range_overlaps((*table)->range, body) &&
             (body.first.row < table_body(*table).first.row || body.last.row > table_body(*table).last.row))

@@ -56,6 +56,30 @@ static int find_series(Series *all, const Sorting *sorting, const Clip *clip) {
     return 0;
 }
 
+/* Whether a reference leads to a row of another sheet that works on this row of the list, whichever record is there. */
+static int leads_to_workings(bool *out, const Sorting *sorting, const Token *token, uint32_t own) {
+    Workbook *book = sorting->sheet->book;
+    bool is_far = token->kind == TOKEN_REFERENCE && token->prefix.size && token->area.first.row &&
+                  token->area.first.row == token->area.last.row && !token->area.first.fixed_row;
+    Sheet *other = is_far ? token_sheet(sorting->scratch, book, sorting->sheet, token) : NULL;
+    Row *row;
+    *out = false;
+    if (!other || other == sorting->sheet || !other->has_cells)
+        return 0;
+    uint32_t number = token->area.first.row;
+    TRY(sheet_grid(other));
+    TRY(grid_trim(other->grid));
+    TRY(sheet_unshare(other, (Range){{number, 1}, {number, LAST_COLUMN}}));
+    TRY(grid_find_row(&row, other->grid, number));
+    for (size_t index = 0; row && index < row->cells.count && !*out; index++) {
+        Slice rest = row->cells.items[index].formula ? row->cells.items[index].formula->text : (Slice){0};
+        for (Token back; token_next(&back, &rest);)
+            *out |= back.prefix.size && is_on_own_rows(sorting, &back) && back.area.first.row == own &&
+                    back.area.last.row == own;
+    }
+    return 0;
+}
+
 /* One record is followed to its new row. All else stays where it is, on other sheets too, as in Excel. */
 static int rewrite_for_row(const Sorting *sorting, Context *memory, Formula *formula, Address at) {
     BUFFER(text, sorting->scratch);
@@ -66,6 +90,14 @@ static int rewrite_for_row(const Sorting *sorting, Context *memory, Formula *for
         bool is_inside = read.first.row && range_overlaps(read, sorting->body);
         if (read.first.row && range_height(read) == 1 && (is_inside || (!is_fixed && read.first.row == at.row))) {
             token.area.first.row = token.area.last.row = sorting->new_rows[read.first.row - sorting->body.first.row];
+            buffer_append(&text, token.prefix);
+            area_add(&text, token.area);
+            continue;
+        }
+        bool is_worked_elsewhere;
+        TRY(leads_to_workings(&is_worked_elsewhere, sorting, &token, at.row));
+        if (is_worked_elsewhere &&
+            area_move(&token.area, (int64_t)sorting->new_rows[at.row - sorting->body.first.row] - at.row, 0)) {
             buffer_append(&text, token.prefix);
             area_add(&text, token.area);
             continue;
