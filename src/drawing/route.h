@@ -1,11 +1,8 @@
 /* Lines between boxes: finding a way that misses other boxes, and DrawingML's connectors. Lengths are in points. */
 #pragma once
 
+#include "drawing/point.h"
 #include "opc/xml.h"
-
-typedef struct Point {
-    double x, y;
-} Point;
 
 typedef struct Rect {
     double x, y, width, height;

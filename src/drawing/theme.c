@@ -1,10 +1,24 @@
 #include "drawing/theme.h"
 
 #include "drawing/color.h"
+#include "text/script.h"
 
 static XmlNode *latin_font(const XmlNode *theme, bool heading) {
     return xml_at(xml_at(theme, "a:themeElements/a:fontScheme"),
                   heading ? "a:majorFont/a:latin" : "a:minorFont/a:latin");
+}
+
+bool font_is_east_asian(const char *family) {
+    static const char *const names[] = {"MS Gothic", "PGothic",  "UI Gothic", "Yu Gothic", "YuGothic", "Mincho",
+                                        "Meiryo",    "Hiragino", "BIZ UD",    "UD Digi",   "IPAex",    "IPAGothic",
+                                        "M PLUS",    "Osaka",    "YaHei",     "JhengHei",  "SimSun",   "SimHei",
+                                        "DengXian",  "FangSong", "KaiTi",     "MingLiU",   "PingFang", "Malgun",
+                                        "Nanum",     "Batang",   "Gulim",     "Dotum",     "CJK",      "Source Han"};
+    for (size_t index = 0; index < COUNT(names); index++)
+        if (strcasestr(family, names[index]))
+            return true;
+    return text_script(slice_of(family)) >= SCRIPT_CHINESE || text_starts(family, "HG") ||
+           (text_starts(family, "Noto ") && text_in(text_after_last(family, ' '), "JP KR SC TC HK"));
 }
 
 int theme_apply(Context *ctx, XmlNode *theme, const Json *design) {
@@ -26,6 +40,10 @@ int theme_apply(Context *ctx, XmlNode *theme, const Json *design) {
         if (family) {
             xml_set(ctx, latin_font(theme, heading), "typeface", family);
             xml_set(ctx, latin_font(theme, heading), "panose", NULL);
+        }
+        if (family && font_is_east_asian(family)) {
+            xml_set(ctx, xml_next(latin_font(theme, heading), "a:ea"), "typeface", family);
+            xml_set(ctx, xml_next(latin_font(theme, heading), "a:ea"), "panose", NULL);
         }
     }
     return 0;

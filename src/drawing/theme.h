@@ -8,3 +8,5 @@
 int theme_apply(Context *ctx, XmlNode *theme, const Json *design);
 /* The family that a typeface names: itself, or the theme's for "+mj-lt" and "+mn-lt". NULL means the body font. */
 const char *theme_font(const XmlNode *theme, const char *typeface);
+/* Whether a family is one for Chinese, Japanese or Korean. Office takes those letters from a font of their own. */
+bool font_is_east_asian(const char *family);

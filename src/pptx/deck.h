@@ -20,8 +20,6 @@ typedef struct Deck {
     LIST(Slide) slides;
 } Deck;
 
-/* The order of a presentation's children, for xml_place and xml_ensure. */
-
 int deck_open(Deck **out, Package *package);
 int deck_masters(PartList *out, Deck *deck);
 /* The layouts of every master, in order. */
@@ -58,10 +56,20 @@ XmlNode *shape_transform(const XmlNode *shape);
 /* A photo may stand upright by a turn of its frame, which boxes and rotations leave out. This goes between such a
  * shape's box and its frame, either way. */
 Box shape_turned_box(const XmlNode *shape, Box box);
-/* In 60,000ths of a degree. */
+/* On the slide, in 60,000ths of a degree. */
 int64_t shape_rotation(const XmlNode *shape);
 /* Whether a node is a p:sp, p:pic, p:grpSp, p:graphicFrame or p:cxnSp. */
 bool shape_is(const XmlNode *node);
+/* The shape that an mc:AlternateContent stands for, as one does for a shape with an equation; else the node itself. */
+XmlNode *shape_inner(const XmlNode *node);
+/* Loops over what a tree or a group holds, as shape_inner gives it. The body may remove the current one. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `shape` is being declared.
+#define EACH_SHAPE(shape, parent)      \
+    EACH_CHILD (shape##_outer, parent) \
+        for (XmlNode *shape = shape_inner(shape##_outer); shape; shape = NULL)
+// NOLINTEND(bugprone-macro-parentheses)
+/* Words, or an equation. */
+bool shape_has_text(const XmlNode *shape);
 /* The slide's own box. */
 Box deck_box(const Deck *deck);
 /* Whether a node is a shape that is hidden, or that lies wholly beside the slide with no animation to bring it on. */

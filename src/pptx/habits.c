@@ -50,13 +50,13 @@ static bool looks_like_title(Context *ctx, const Sample *sample, const XmlNode *
 static void find_text(Sample *sample, Context *ctx, Box slide) {
     const XmlNode *tree = xml_at(sample->root, "p:cSld/p:spTree");
     size_t large = 0;
-    EACH_NAMED (shape, tree, "p:sp")
+    EACH_SHAPE (shape, tree)
         if (shape_is_title(shape) && main_run(shape, 0))
             sample->title = shape;
     EACH_NAMED (shape, tree, "p:sp")
         if (!sample->title && main_run(shape, 0) && looks_like_title(ctx, sample, shape, slide))
             sample->title = shape;
-    EACH_CHILD (shape, tree) {
+    EACH_SHAPE (shape, tree) {
         double share = shape_is(shape) && shape != sample->title ? box_covered(slide, box_on(sample, shape)) : 0;
         bool is_text = xml_is(shape, "p:sp") && main_run(shape, 0);
         if (share < 0.08 || (!is_text && share > 0.9) || (!is_text && xml_is(shape, "p:sp")))

@@ -59,6 +59,8 @@ static int open_deck(Edit *edit) {
 }
 
 static int finish_deck(Edit *edit) {
+    connectors_finish(edit->model);
+    TRY(twins_follow(edit->model));
     shares_respell(edit->package);
     return links_finish(edit->model);
 }

@@ -2,8 +2,7 @@
 #include "pptx/deck.h"
 
 #include "drawing/picture.h"
-
-#include <math.h>
+#include "pptx/pose.h"
 
 XmlNode *shape_identity(const XmlNode *shape) {
     return xml_child(xml_child(shape, NULL), "p:cNvPr");
@@ -48,9 +47,11 @@ void shape_ancestry(const XmlNode *out[3], const XmlNode *shape, Lineage lineage
 }
 
 XmlNode *shape_transform(const XmlNode *shape) {
-    return xml_at(shape, xml_is(shape, "p:graphicFrame") ? "p:xfrm"
-                         : xml_is(shape, "p:grpSp")      ? "p:grpSpPr/a:xfrm"
-                                                         : "p:spPr/a:xfrm");
+    if (xml_is(shape, "p:graphicFrame"))
+        return xml_child(shape, "p:xfrm");
+    if (xml_is(shape, "p:contentPart"))
+        return xml_child(shape, "p14:xfrm");
+    return xml_at(shape, xml_is(shape, "p:grpSp") ? "p:grpSpPr/a:xfrm" : "p:spPr/a:xfrm");
 }
 
 Box shape_turned_box(const XmlNode *shape, Box box) {
@@ -60,40 +61,39 @@ Box shape_turned_box(const XmlNode *shape, Box box) {
 }
 
 int64_t shape_rotation(const XmlNode *shape) {
-    enum { CIRCLE = 21600000 };
-    int64_t angle = (int32_t)xml_integer(shape_transform(shape), "rot", 0),
-            turn = xml_is(shape, "p:pic") ? picture_frame_turn(xml_child(shape, "p:spPr")) : 0;
-    return turn ? (angle - turn + CIRCLE) % CIRCLE : angle;
+    int64_t turn = xml_is(shape, "p:pic") ? picture_frame_turn(xml_child(shape, "p:spPr")) : 0;
+    Pose pose = pose_stored(shape_transform(shape));
+    pose.angle = (pose.angle - turn + FULL_TURN) % FULL_TURN;
+    return pose_on_slide(pose, xml_ancestor(shape, "p:grpSp")).angle;
 }
 
-static int64_t coordinate(double value) {
-    return llround(fmax(-1e13, fmin(value, 1e13)));
-}
-
-static Box read_box(const XmlNode *offset, const XmlNode *extent) {
-    return (Box){coordinate(xml_number(offset, "x", 0)), coordinate(xml_number(offset, "y", 0)),
-                 coordinate(xml_number(extent, "cx", 0)), coordinate(xml_number(extent, "cy", 0))};
-}
-
-bool shape_box(Box *out, const XmlNode *shape, Lineage lineage) {
+bool shape_pose(Pose *out, const XmlNode *shape, Lineage lineage) {
     const XmlNode *transform = shape_transform(shape);
     /* The layout and the master are searched only if the shape, and then the layout, does not say. */
     if (!xml_child(transform, "a:ext"))
         transform = shape_transform(placeholder_like(lineage.layout, shape, true));
     if (!xml_child(transform, "a:ext"))
         transform = shape_transform(placeholder_like(lineage.master, shape, false));
-    *out = shape_turned_box(shape, read_box(xml_child(transform, "a:off"), xml_child(transform, "a:ext")));
-    for (const XmlNode *group = xml_ancestor(shape, "p:grpSp"); group; group = xml_ancestor(group, "p:grpSp")) {
-        const XmlNode *own = shape_transform(group);
-        Box outer = read_box(xml_child(own, "a:off"), xml_child(own, "a:ext")),
-            inner = read_box(xml_child(own, "a:chOff"), xml_child(own, "a:chExt"));
-        double across = inner.width ? (double)outer.width / (double)inner.width : 1,
-               down = inner.height ? (double)outer.height / (double)inner.height : 1;
-        *out = (Box){outer.x + coordinate((double)(out->x - inner.x) * across),
-                     outer.y + coordinate((double)(out->y - inner.y) * down), coordinate((double)out->width * across),
-                     coordinate((double)out->height * down)};
-    }
+    *out = pose_on_slide(pose_stored(transform), xml_ancestor(shape, "p:grpSp"));
     return xml_child(transform, "a:ext");
+}
+
+bool shape_box(Box *out, const XmlNode *shape, Lineage lineage) {
+    Pose pose;
+    bool is_placed = shape_pose(&pose, shape, lineage);
+    *out = shape_turned_box(shape, pose_box(pose));
+    return is_placed;
+}
+
+XmlNode *shape_inner(const XmlNode *node) {
+    EACH_CHILD (branch, xml_is(node, "mc:AlternateContent") ? node : NULL)
+        if (shape_is(xml_child(branch, NULL)))
+            return xml_child(branch, NULL);
+    return (XmlNode *)node;
+}
+
+bool shape_has_text(const XmlNode *shape) {
+    return xml_find(shape, "a:t") || xml_find(shape, "a14:m");
 }
 
 bool shape_is(const XmlNode *node) {
@@ -101,23 +101,19 @@ bool shape_is(const XmlNode *node) {
 }
 
 Box deck_box(const Deck *deck) {
-    Box box = read_box(NULL, xml_child(deck->root, "p:sldSz"));
+    const XmlNode *size = xml_child(deck->root, "p:sldSz");
+    Box box = {0, 0, MIN(xml_integer(size, "cx", 0), INT32_MAX), MIN(xml_integer(size, "cy", 0), INT32_MAX)};
     return box.width > 0 && box.height > 0 ? box : (Box){0, 0, 9144000, 6858000};
 }
 
 bool shape_is_unseen(const XmlNode *shape, Lineage lineage, const Deck *deck) {
-    Box box, slide = deck_box(deck);
+    Pose pose;
     if (shape_is(shape) && xml_boolean(shape_identity(shape), "hidden", false))
         return true;
-    if (!shape_is(shape) || !shape_box(&box, shape, lineage))
+    if (!shape_is(shape) || !shape_pose(&pose, shape, lineage))
         return false;
-    /* One that is turned may reach as far as its longer side. */
-    for (const XmlNode *outer = shape; shape_is(outer); outer = outer->parent)
-        if (xml_integer(shape_transform(outer), "rot", 0) && outer != shape)
-            return false;
-    int64_t reach = shape_rotation(shape) ? MAX(box.width, box.height) / 2 : 0;
-    if (box.x - reach <= slide.width && box.y - reach <= slide.height && box.x + box.width + reach >= 0 &&
-        box.y + box.height + reach >= 0)
+    Box box = pose_bounds(pose), slide = deck_box(deck);
+    if (box.x <= slide.width && box.y <= slide.height && box.x + box.width >= 0 && box.y + box.height >= 0)
         return false;
     EACH_BELOW (target, xml_child(xml_ancestor(shape, "p:sld"), "p:timing"), "p:spTgt")
         for (const XmlNode *outer = shape; shape_is(outer); outer = outer->parent)

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "drawing/picture.h"
 #include "opc/checksum.h"
+#include "pptx/pose.h"
 #include "pptx/thin.h"
 #include "scene/scene.h"
 #include "text/passage.h"
@@ -68,33 +69,6 @@ int scene_list_slides(Json *out, Context *ctx, const Scene *scene) {
     return context_check(ctx);
 }
 
-typedef struct Placed {
-    double x, y; /* Its centre. */
-    double width, height, turn;
-} Placed;
-
-static Placed placed_of(const XmlNode *shape, Lineage lineage) {
-    Box box;
-    shape_box(&box, shape, lineage);
-    return (Placed){points(box.x) + points(box.width) / 2, points(box.y) + points(box.height) / 2, points(box.width),
-                    points(box.height), xml_number(shape_transform(shape), "rot", 0) / ANGLE_UNITS};
-}
-
-/* Each group flips and then turns what it holds about its own centre. */
-static Placed place_on_slide(const XmlNode *shape, Lineage lineage) {
-    Placed placed = placed_of(shape, lineage);
-    for (const XmlNode *group = xml_ancestor(shape, "p:grpSp"); group; group = xml_ancestor(group, "p:grpSp")) {
-        Placed outer = placed_of(group, lineage);
-        double across = xml_boolean(shape_transform(group), "flipH", false) ? -1 : 1,
-               down = xml_boolean(shape_transform(group), "flipV", false) ? -1 : 1;
-        double x = (placed.x - outer.x) * across, y = (placed.y - outer.y) * down, angle = outer.turn * M_PI / 180;
-        placed.x = outer.x + x * cos(angle) - y * sin(angle);
-        placed.y = outer.y + x * sin(angle) + y * cos(angle);
-        placed.turn = placed.turn * across * down + outer.turn;
-    }
-    return placed;
-}
-
 static const char *kind_of(const XmlNode *shape) {
     static const char *const kinds[][2] = {{"p:grpSp", "group"}, {"p:pic", "picture"}, {"p:cxnSp", "connector"}};
     static const char *const contents[][2] = {{"a:tbl", "table"}, {"c:chart", "chart"}, {"cx:chart", "chart"}};
@@ -155,19 +129,19 @@ int scene_list_shapes(Json *out, Context *ctx, const Scene *scene, size_t slide)
     const XmlNode *tree = xml_at(root, "p:cSld/p:spTree");
     TRY(learn_names(&naming, ctx, tree));
     EACH_BELOW (shape, tree, NULL) {
-        Box box;
-        if (!shape_is(shape) || !shape_box(&box, shape, lineage) || is_unseen(shape, lineage, scene->deck))
+        Pose pose;
+        if (!shape_is(shape) || !shape_pose(&pose, shape, lineage) || is_unseen(shape, lineage, scene->deck))
             continue;
-        Placed at = place_on_slide(shape, lineage);
+        Box box = pose_box(pose);
         Json *entry = json_add_object(ctx, out, NULL);
         json_add_string(ctx, entry, "id", text_or(xml_get(shape_identity(shape), "id"), ""));
         json_add(entry, "shape", handle_of(ctx, &naming, shape));
         json_add_string(ctx, entry, "name", text_or(xml_get(shape_identity(shape), "name"), ""));
         json_add_string(ctx, entry, "kind", kind_of(shape));
         json_add_string(ctx, entry, "text", text_brief(ctx, drawing_literal_text(ctx, shape), BRIEF_TEXT));
-        scene_add_numbers(ctx, entry, "box", (double[]){at.x - at.width / 2, at.y - at.height / 2, at.width, at.height},
-                          4);
-        json_add_number(ctx, entry, "turn", isfinite(at.turn) ? at.turn : 0);
+        scene_add_numbers(ctx, entry, "box",
+                          (double[]){points(box.x), points(box.y), points(box.width), points(box.height)}, 4);
+        json_add_number(ctx, entry, "turn", (double)pose.angle / ANGLE_UNITS);
         for (const XmlNode *group = xml_ancestor(shape, "p:grpSp"); group; group = xml_ancestor(group, "p:grpSp"))
             json_add_string(ctx, json_array_at(ctx, entry, "groups"), NULL, xml_get(shape_identity(group), "id"));
         json_add_string(ctx, entry, "print", scene_print(ctx, xml_hash(shape)));

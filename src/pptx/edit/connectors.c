@@ -9,18 +9,41 @@ enum { CLEARANCE = 12, MOST_OBSTACLES = 100 };
 
 typedef enum LineKind { LINE_STRAIGHT, LINE_ELBOW, LINE_CURVED } LineKind;
 
+static const char *const glues[] = {"a:stCxn", "a:endCxn"};
+
 typedef struct End {
     XmlNode *shape; /* NULL for a point. */
     Terminal terminal;
     int sites[SIDES]; /* -1 where the line cannot be glued. */
 } End;
 
-static End end_at(XmlNode *shape, Box box) {
-    End end = {.shape = shape, .terminal = terminal_of(box_in_points(box)), .sites = {-1, -1, -1, -1}};
-    if (shape && !xml_is(shape, "p:grpSp"))
-        end.terminal =
-            connector_terminal(end.sites, xml_child(shape, "p:spPr"), box_in_points(shape_turned_box(shape, box)));
-    end.terminal.box = box_in_points(box);
+/* An spPr with the shape's outline, as it stands on the slide. */
+static const XmlNode *outline_on_slide(const Page *page, const XmlNode *shape) {
+    Context *ctx = page->ctx;
+    const XmlNode *own = xml_child(shape, "p:spPr");
+    if (shape_transform(shape) && !xml_ancestor(shape, "p:grpSp"))
+        return own;
+    XmlNode *properties = xml_new(ctx, "p:spPr");
+    pose_store(ctx, xml_add(ctx, properties, "a:xfrm"), page_pose_of(page, shape));
+    xml_append(properties, xml_copy(ctx, xml_child(own, "a:prstGeom")));
+    xml_append(properties, xml_copy_empty(ctx, xml_child(own, "a:custGeom")));
+    return properties;
+}
+
+static End end_at_point(Box box) {
+    End end = {.terminal = terminal_of(box_in_points(box)), .sites = {-1, -1, -1, -1}};
+    end.terminal.sides = ALL_SIDES;
+    return end;
+}
+
+static End end_on(const Page *page, XmlNode *shape) {
+    Box bounds = page_bounds_of(page, shape);
+    End end = end_at_point(bounds);
+    end.shape = shape;
+    if (!xml_is(shape, "p:grpSp"))
+        end.terminal = connector_terminal(end.sites, outline_on_slide(page, shape),
+                                          box_in_points(pose_box(page_pose_of(page, shape))));
+    end.terminal.box = box_in_points(bounds);
     if (!end.terminal.sides)
         end.terminal.sides = ALL_SIDES;
     return end;
@@ -45,16 +68,19 @@ static int survey(Terrain *out, Context *ctx, const Page *page, const XmlNode *c
         const XmlNode *shape = identity->parent->parent;
         Route line;
         if (!xml_is_any(shape, "p:sp p:pic p:graphicFrame p:cxnSp") || shape == connector ||
-            xml_boolean(identity, "hidden", false))
+            xml_ancestor(shape, "mc:Fallback") || xml_boolean(identity, "hidden", false))
             continue;
         /* The others of a fan may not have followed their shape yet. */
         if (connector && xml_is(shape, "p:cxnSp") &&
             (shares_end(shape, connector, "a:stCxn") || shares_end(shape, connector, "a:endCxn")))
             continue;
-        Rect box = box_in_points(page_box_of(page, shape));
+        Pose pose = page_pose_of(page, shape);
+        Rect box = box_in_points(pose_bounds(pose));
         if (!rects_meet(near, box) || out->boxes.count + out->lines.count == MOST_OBSTACLES)
             continue;
-        if (connector_read(&line, xml_child(shape, "p:spPr"), box))
+        Page trial = *page;
+        trial.ctx = ctx;
+        if (connector_read(&line, outline_on_slide(&trial, shape), box_in_points(pose_box(pose))))
             TRY(LIST_ADD(ctx, &out->lines, line));
         else if (!holds(box, a) && !holds(box, b) && !holds(a, box) && !holds(b, box) &&
                  (!xml_is(shape, "p:sp") || !shape_placeholder(shape) || xml_find(shape, "a:t")))
@@ -115,14 +141,11 @@ static int find_way(Route *out, const Page *page, const XmlNode *connector, cons
 }
 
 static void draw(Page *page, XmlNode *connector, const End ends[2], const Route *route, LineKind kind) {
-    static const char *const glues[] = {"a:stCxn", "a:endCxn"};
     Context *ctx = page->ctx;
     XmlNode *properties = xml_child(connector, "p:spPr"), *holder = xml_find(connector, "p:cNvCxnSpPr");
     connector_draw(ctx, properties, route, kind == LINE_CURVED);
-    const XmlNode *offset = xml_at(properties, "a:xfrm/a:off"), *extent = xml_at(properties, "a:xfrm/a:ext");
-    page_move_shape(page, connector,
-                    (Box){xml_integer(offset, "x", 0), xml_integer(offset, "y", 0), xml_integer(extent, "cx", 0),
-                          xml_integer(extent, "cy", 0)});
+    shape_set_pose(ctx, connector, pose_stored(shape_transform(connector)));
+    group_refit(ctx, xml_ancestor(connector, "p:grpSp"));
     for (size_t index = 0; index < COUNT(glues); index++) {
         int site = ends[index].sites[index ? route->to : route->from];
         if (site < 0)
@@ -133,50 +156,36 @@ static void draw(Page *page, XmlNode *connector, const End ends[2], const Route 
     }
 }
 
-/* Where a shape stands. The angle is in radians. */
-typedef struct Pose {
-    Rect box;
-    double angle;
-} Pose;
+/* A line runs from one corner of its frame to the opposite one. */
+static const Point corners[] = {{-0.5, -0.5}, {0.5, 0.5}};
 
-static Pose pose_of(Box box, int64_t rotation) {
-    return (Pose){box_in_points(box), (double)rotation / 60000 * M_PI / 180};
+/* In EMU. */
+static Point end_point(const Page *page, const XmlNode *connector, bool is_last) {
+    return pose_point(page_pose_of(page, connector), corners[is_last]);
 }
 
-static Point turned(Point point, double angle) {
-    return (Point){point.x * cos(angle) - point.y * sin(angle), point.x * sin(angle) + point.y * cos(angle)};
+static XmlNode *glued_shape(const Page *page, const XmlNode *glue) {
+    return glue ? page_shape_by_id(page, xml_integer(glue, "id", -1)) : NULL;
 }
 
-/* Where a point of a shape goes with it. */
-static Point carried(Point point, Pose from, Pose to) {
-    Point own = turned((Point){point.x - from.box.x - from.box.width / 2, point.y - from.box.y - from.box.height / 2},
-                       -from.angle);
-    own.x *= from.box.width > 0 ? to.box.width / from.box.width : 1;
-    own.y *= from.box.height > 0 ? to.box.height / from.box.height : 1;
-    own = turned(own, to.angle);
-    return (Point){to.box.x + to.box.width / 2 + own.x, to.box.y + to.box.height / 2 + own.y};
+static const GluedEnd *find_end(const GluedEnds *ends, const XmlNode *glue) {
+    EACH (end, ends)
+        if (end->glue == glue)
+            return end;
+    return NULL;
 }
 
-/* Whether a group that holds the shape, but not the line, is turned or mirrored. Boxes do not tell of that. */
-static bool is_turned_apart(const XmlNode *shape, const XmlNode *connector) {
-    for (const XmlNode *group = xml_ancestor(shape, "p:grpSp"); group; group = xml_ancestor(group, "p:grpSp")) {
-        for (const XmlNode *outer = connector; outer; outer = outer->parent)
-            if (outer == group)
-                return false;
-        if (shape_rotation(group) || xml_boolean(shape_transform(group), "flipH", false) ||
-            xml_boolean(shape_transform(group), "flipV", false))
-            return true;
-    }
-    return false;
-}
-
-/* An end that is glued keeps to its site. A loose one, and one at a site that quire does not know, lie at `point`. */
-static End old_end(const Page *page, const XmlNode *connector, const XmlNode *glue, Point point) {
-    XmlNode *shape = glue ? page_shape_by_id(page, xml_integer(glue, "id", -1)) : NULL;
-    End end = end_at(shape, shape ? page_box_of(page, shape) : (Box){length_emu(point.x), length_emu(point.y), 0, 0});
+/* An end that is glued keeps to its site, or where quire does not know that to its place on the shape. */
+static End old_end(const Page *page, const XmlNode *connector, const GluedEnds *noted, bool is_last) {
+    const XmlNode *glue = xml_find(connector, glues[is_last]);
+    const GluedEnd *known = find_end(noted, glue);
+    XmlNode *shape = known ? glued_shape(page, glue) : NULL;
+    Point point = shape ? pose_point(page_pose_of(page, shape), known->share) : end_point(page, connector, is_last);
     if (!shape)
-        return end;
-    for (Side side = 0; side < SIDES && !is_turned_apart(shape, connector); side++) {
+        return end_at_point((Box){llround(point.x), llround(point.y), 0, 0});
+    End end = end_on(page, shape);
+    point = (Point){point.x / EMU_PER_POINT, point.y / EMU_PER_POINT};
+    for (Side side = 0; side < SIDES; side++) {
         if (end.sites[side] == xml_integer(glue, "idx", -2)) {
             end.terminal.sides = 1U << side;
             return end;
@@ -194,11 +203,72 @@ static End old_end(const Page *page, const XmlNode *connector, const XmlNode *gl
     return end;
 }
 
-static bool names_part_of(const XmlNode *connection, const XmlNode *moved) {
-    EACH_BELOW (identity, connection ? moved : NULL, "p:cNvPr")
-        if (text_equal(xml_get(identity, "id"), xml_get(connection, "id")))
+static bool names_part_of(const XmlNode *glue, const XmlNode *shape) {
+    EACH_BELOW (identity, glue ? shape : NULL, "p:cNvPr")
+        if (text_equal(xml_get(identity, "id"), xml_get(glue, "id")))
             return true;
     return false;
+}
+
+bool connector_meets(const XmlNode *connector, const XmlNode *shape) {
+    return xml_is(connector, "p:cxnSp") && (names_part_of(xml_find(connector, "a:stCxn"), shape) ||
+                                            names_part_of(xml_find(connector, "a:endCxn"), shape));
+}
+
+static bool is_within(const XmlNode *node, const XmlNode *shape) {
+    while (node && node != shape)
+        node = node->parent;
+    return node;
+}
+
+static int note_ends(GluedEnds *out, Page *page, const XmlNode *connector) {
+    for (size_t index = 0; index < COUNT(glues); index++) {
+        XmlNode *glue = xml_find(connector, glues[index]), *shape = glued_shape(page, glue);
+        const GluedEnd *stray = find_end(&page->editor->stray_ends, glue);
+        if (!shape || find_end(out, glue))
+            continue;
+        Point share = stray ? stray->share : pose_share(page_pose_of(page, shape), end_point(page, connector, index));
+        TRY(LIST_ADD(page->ctx, out, (GluedEnd){glue, page->styling.lineage, share}));
+    }
+    return 0;
+}
+
+/* A connector that lies in the group that moves goes with it, unless one end is held outside. */
+static bool has_to_follow(const XmlNode *connector, const XmlNode *moved) {
+    if (!is_within(connector, moved))
+        return connector_meets(connector, moved);
+    for (size_t index = 0; index < COUNT(glues); index++)
+        if (connector != moved && xml_find(connector, glues[index]) &&
+            !names_part_of(xml_find(connector, glues[index]), moved))
+            return true;
+    return false;
+}
+
+GluedEnds page_note_ends(Page *page, const XmlNode *shape) {
+    GluedEnds ends = {0};
+    /* It fails only for want of memory, which fails the call. */
+    EACH_BELOW (connector, page->tree, "p:cxnSp")
+        if (has_to_follow(connector, shape) && note_ends(&ends, page, connector))
+            break;
+    return ends;
+}
+
+int page_note_stray(Page *page, const XmlNode *shape) {
+    return xml_is(shape, "p:cxnSp") ? note_ends(&page->editor->stray_ends, page, shape) : 0;
+}
+
+void connectors_finish(DeckEditor *editor) {
+    EACH (end, &editor->stray_ends) {
+        Page page = {.tree = xml_ancestor(end->glue, "p:spTree"), .styling.lineage = end->lineage};
+        const XmlNode *shape = page.tree ? glued_shape(&page, end->glue) : NULL;
+        if (!shape)
+            continue;
+        Point site = pose_point(page_pose_of(&page, shape), end->share),
+              own = end_point(&page, xml_ancestor(end->glue, "p:cxnSp"), xml_is(end->glue, "a:endCxn"));
+        if (hypot(site.x - own.x, site.y - own.y) > EMU_PER_POINT)
+            xml_remove(end->glue);
+    }
+    editor->stray_ends.count = 0;
 }
 
 static LineKind kind_of(const XmlNode *connector) {
@@ -209,21 +279,12 @@ static LineKind kind_of(const XmlNode *connector) {
 }
 
 /* A line of a shape of its own is stretched from corner to corner, as a straight one is. */
-static void follow(Page *page, XmlNode *connector, const bool is_carried[2], Pose from, Pose to) {
+static void follow(Page *page, XmlNode *connector, const GluedEnds *noted) {
     XmlNode *properties = xml_child(connector, "p:spPr"), *outline = NULL;
-    Rect box = box_in_points(page_box_of(page, connector));
     Route route;
-    if (!connector_read(&route, properties, box)) {
+    if (!connector_read(&route, properties, (Rect){0}))
         outline = xml_child(properties, xml_child(properties, "a:custGeom") ? "a:custGeom" : "a:prstGeom");
-        xml_remove(outline);
-        xml_set(page->ctx, xml_ensure(page->ctx, properties, "a:prstGeom"), "prst", "line");
-        connector_read(&route, properties, box);
-    }
-    Point points[] = {route.points[0], route.points[route.count - 1]};
-    for (size_t index = 0; index < COUNT(points); index++)
-        points[index] = is_carried[index] ? carried(points[index], from, to) : points[index];
-    const End ends[] = {old_end(page, connector, xml_find(connector, "a:stCxn"), points[0]),
-                        old_end(page, connector, xml_find(connector, "a:endCxn"), points[1])};
+    const End ends[] = {old_end(page, connector, noted, false), old_end(page, connector, noted, true)};
     /* It fails only for want of memory, which fails the call. */
     if (find_way(&route, page, connector, ends, kind_of(connector), false))
         return;
@@ -234,18 +295,62 @@ static void follow(Page *page, XmlNode *connector, const bool is_carried[2], Pos
     }
 }
 
-void page_reroute_connectors(Page *page, const XmlNode *moved, Box old_box, int64_t old_rotation) {
-    EACH_BELOW (connector, page->tree, "p:cxnSp") {
-        bool has_start = names_part_of(xml_find(connector, "a:stCxn"), moved),
-             has_end = names_part_of(xml_find(connector, "a:endCxn"), moved), is_member = false;
-        if (!has_start && !has_end)
-            continue;
-        for (const XmlNode *outer = connector; outer; outer = outer->parent)
-            is_member |= outer == moved;
-        Pose from = pose_of(old_box, old_rotation), to = pose_of(page_box_of(page, moved), shape_rotation(moved));
-        if (has_start != has_end || !is_member)
-            follow(page, connector, (const bool[]){has_start && !is_member, has_end && !is_member}, from, to);
+typedef struct Course {
+    const XmlNode *connector;
+    Pose pose;
+    const XmlNode *outline;
+} Course;
+
+static const Course *first_course(Page *page, XmlNode *connector) {
+    Course *course = map_find(&page->editor->courses, (Slice){(const char *)&connector, sizeof(XmlNode *)});
+    if (course || !(course = NEW(page->ctx, Course)))
+        return course;
+    *course =
+        (Course){connector, page_pose_of(page, connector), xml_copy(page->ctx, xml_at(connector, "p:spPr/a:prstGeom"))};
+    Slice key = {(const char *)&course->connector, sizeof(XmlNode *)};
+    return map_store(page->ctx, &page->editor->courses, key, course) ? NULL : course;
+}
+
+/* Where both ends have gone the same way, the line keeps the course that somebody gave it. */
+static bool shift(Page *page, XmlNode *connector, const GluedEnds *noted) {
+    const Course *course = first_course(page, connector);
+    Point steps[2];
+    for (size_t index = 0; index < COUNT(glues); index++) {
+        const GluedEnd *end = find_end(noted, xml_find(connector, glues[index]));
+        if (!end || !course)
+            return false;
+        Point site = pose_point(page_pose_of(page, glued_shape(page, end->glue)), end->share),
+              own = pose_point(course->pose, corners[index]);
+        steps[index] = (Point){site.x - own.x, site.y - own.y};
     }
+    if (hypot(steps[0].x - steps[1].x, steps[0].y - steps[1].y) > EMU_PER_POINT / 2.0)
+        return false;
+    XmlNode *outline = course->outline ? xml_at(connector, "p:spPr/a:prstGeom") : NULL;
+    xml_insert_before(outline, xml_copy(page->ctx, course->outline));
+    xml_remove(outline);
+    Pose pose = course->pose;
+    pose.centre = (Point){pose.centre.x + steps[0].x, pose.centre.y + steps[0].y};
+    shape_set_pose(page->ctx, connector, pose);
+    group_refit(page->ctx, xml_ancestor(connector, "p:grpSp"));
+    return true;
+}
+
+static void reroute(Page *page, const GluedEnds *ends, bool may_shift) {
+    const XmlNode *done = NULL;
+    EACH (end, ends) {
+        XmlNode *connector = xml_ancestor(end->glue, "p:cxnSp");
+        if (connector != done && !(may_shift && shift(page, connector, ends)))
+            follow(page, connector, ends);
+        done = connector;
+    }
+}
+
+void page_reroute_connectors(Page *page, const GluedEnds *ends) {
+    reroute(page, ends, true);
+}
+
+void page_redraw_connectors(Page *page, const GluedEnds *ends) {
+    reroute(page, ends, false);
 }
 
 static int read_end(End *out, Page *page, const Json *value) {
@@ -255,7 +360,7 @@ static int read_end(End *out, Page *page, const Json *value) {
         TRY(page_read_box(&box, page, value));
     else
         TRY(page_find_shape(&shape, page, value));
-    *out = end_at(shape, shape ? page_box_of(page, shape) : box);
+    *out = shape ? end_on(page, shape) : end_at_point(box);
     return 0;
 }
 

@@ -44,6 +44,8 @@ int text_paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look
 int text_apply_look(Context *ctx, XmlNode *shape, const Json *look);
 /* The same for an a:rPr. */
 int text_run_apply_look(Context *ctx, XmlNode *properties, const Json *look);
+/* The a:rPr of a part of an equation, made if need be; NULL for a node that takes none. */
+XmlNode *equation_look(Context *ctx, XmlNode *node);
 /* words.c: applies pptx/schemas/words.json to paragraphs, and a look's `words` to all that a shape or a cell holds. */
 int text_format_words(const Page *page, const NodeList *paragraphs, const Json *words);
 int shape_format_words(const Page *page, const XmlNode *shape, const Json *look);
@@ -58,8 +60,14 @@ int shape_apply_look(Page *page, XmlNode *shape, const Json *op);
 double text_fitting_scale(Page *page, const XmlNode *shape, double floor);
 /* Shrinks the text, or grows a shape that is set to, and warns of what it did or could not do. */
 void text_fit(Page *page, XmlNode *shape, double floor);
+/* What a shape's text takes before any shrinking. */
+TextExtent text_extent(Page *page, const XmlNode *shape);
+/* text_fit after a change. Text that takes no more room than `before` keeps the fit that it had. */
+void text_refit(Page *page, XmlNode *shape, double floor, const TextExtent *before);
 /* The same by the shape's stored scale alone, so that each run keeps its look. */
-void text_fit_by_scale(Page *page, XmlNode *shape, double floor);
+void text_refit_by_scale(Page *page, XmlNode *shape, double floor, const TextExtent *before);
+/* Its first step: a shape that follows text which does not wrap gets as wide as that. */
+void text_follow_width(Page *page, XmlNode *shape, const TextExtent *before);
 
 /* refit.c */
 

@@ -63,6 +63,8 @@ static int duplicate(Edit *edit, Part *original, size_t index) {
     Copier copier = {0};
     Page page;
     Part *copy;
+    connectors_finish(edit->model);
+    TRY(twins_follow(edit->model));
     copier_open(&copier, edit, edit->package);
     TRY(graft_part(&copy, &copier.graft, original));
     TRY(copy_the_rest(&copier));

@@ -3,6 +3,7 @@
 
 #include "drawing/picture.h"
 #include "format/format.h"
+#include "pptx/pose.h"
 #include "pptx/text/text.h"
 
 /* A link to a slide by its number, which may not exist yet. */
@@ -19,6 +20,22 @@ typedef struct CharacterRange {
     const char *text;
     int64_t first, last; /* The paragraphs that it lies in. */
 } CharacterRange;
+
+/* A connector's a:stCxn or a:endCxn. */
+typedef struct GluedEnd {
+    XmlNode *glue;
+    Lineage lineage;
+    Point share; /* Where it lay on the shape, as pose_share gives it. */
+} GluedEnd;
+
+typedef LIST(GluedEnd) GluedEnds;
+
+/* An mc:AlternateContent with an equation, and a number that changes with what it says. */
+typedef struct Twins {
+    Part *part;
+    XmlNode *alternate;
+    uint64_t print;
+} Twins;
 
 typedef struct Lessons Lessons;
 
@@ -37,6 +54,10 @@ typedef struct DeckEditor {
     Map slots;   /* Each layout's SlotList, likewise. */
     LIST(PendingLink) links;
     LIST(CharacterRange) character_ranges;
+    GluedEnds stray_ends; /* Of connectors that were themselves moved. They let go, unless their shapes move too. */
+    Map courses;          /* What each connector was before it first followed a shape, by its address. */
+    LIST(Twins) twins;
+    Map noted_pages; /* Those whose twins are listed, by the name of their part. */
 } DeckEditor;
 
 /* One slide, opened for changes. */
@@ -77,10 +98,19 @@ XmlNode *page_append(Page *page, XmlNode *shape);
 /* Drops the relationships that only `removed`, which is no longer on the slide, named. */
 int page_release_links(Page *page, const XmlNode *removed);
 int64_t shape_id(const XmlNode *shape);
+
+/* twins.c: a shape with an equation is stored twice, the second time for programs that cannot show one. */
+
 /* What stands for a shape in its tree: itself, or the mc:AlternateContent around it. */
 XmlNode *shape_outer(XmlNode *shape);
 /* The same shape in the next branch of an mc:AlternateContent, or NULL. */
 XmlNode *shape_twin(const XmlNode *shape);
+/* Where a whole group around a shape, or the shape as a group, is stored twice: leaves only its equations so. */
+int page_part_twins(Page *page, XmlNode *shape);
+/* Before a page changes. */
+int twins_note(Page *page);
+/* Gives each second form the place of the first, and its words if those have changed. */
+int twins_follow(DeckEditor *editor);
 
 /* masters.c */
 
@@ -91,14 +121,23 @@ int masters_insert(DeckEditor *editor, Part *master);
 /* geometry.c */
 
 Box page_box_of(const Page *page, const XmlNode *shape);
+Pose page_pose_of(const Page *page, const XmlNode *shape);
+/* The upright box around a shape as it is turned. */
+Box page_bounds_of(const Page *page, const XmlNode *shape);
 /* Where content goes when no placeholder says: below the title, inside the margins. */
 Box page_content_area(const Page *page);
 /* Changes a box by the operation's x, y, width and height. */
 int page_read_box(Box *box, const Page *page, const Json *op);
 /* Writes a box into the shape's own transform, as it is. */
 void shape_set_box(Context *ctx, XmlNode *shape, Box box);
-/* Puts a shape there on the slide, through its groups. Connectors and a table's grid follow. */
+/* Stands a shape and its twins so on the slide, through their groups. Nothing follows. */
+void shape_set_pose(Context *ctx, XmlNode *shape, Pose pose);
+/* The same, and its groups, its connectors and a table's grid follow. */
+void page_pose_shape(Page *page, XmlNode *shape, Pose pose);
+/* The same for a box as page_box_of gives it. */
 void page_move_shape(Page *page, XmlNode *shape, Box box);
+/* Makes a group, and those around it, the box around its members again. */
+void group_refit(Context *ctx, XmlNode *group);
 /* LibreOffice misdraws the glued lines of a group that was moved or scaled. So where such a group has kept its
  * proportions, its members get its coordinates. */
 void group_settle_members(Context *ctx, XmlNode *group);
@@ -110,8 +149,18 @@ Box box_fitted(Box room, double width_to_height);
 
 /* connectors.c */
 
-/* After a shape has left a box or a rotation. */
-void page_reroute_connectors(Page *page, const XmlNode *moved, Box old_box, int64_t old_rotation);
+/* Before a shape moves: the ends that will have to follow it or its members, and the others of their connectors. */
+GluedEnds page_note_ends(Page *page, const XmlNode *shape);
+/* Afterwards. */
+void page_reroute_connectors(Page *page, const GluedEnds *ends);
+/* The same where the sites may lie elsewhere on the shape than they did. */
+void page_redraw_connectors(Page *page, const GluedEnds *ends);
+/* Before a caller moves a shape that may be a connector. */
+int page_note_stray(Page *page, const XmlNode *shape);
+/* Detaches the ends that have been left apart from their shapes. */
+void connectors_finish(DeckEditor *editor);
+/* Whether a connector is glued to a shape or to one of its members. */
+bool connector_meets(const XmlNode *connector, const XmlNode *shape);
 
 /* slides.c, sections.c, links.c */
 

@@ -3,6 +3,7 @@
 #include "pptx/edit/content.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Type that keeps this share of its size looks as it was meant to. */
 #define NOTICEABLE 0.8
@@ -49,15 +50,50 @@ static void store_scale(Context *ctx, XmlNode *shape, double scale, bool strict)
     xml_set(ctx, fit, "lnSpcReduction", NULL);
 }
 
-/* A shape that is set to follow its text does so, as long as it stays on the slide. */
-static bool follow_text(Page *page, XmlNode *shape, const TextExtent *extent) {
+/* Changes a shape's size about the edge or the middle at which its text stands. */
+static void resize_about_text(Page *page, XmlNode *shape, const TextExtent *extent, int64_t wider, int64_t taller) {
+    Pose pose = page_pose_of(page, shape), upright = {.width = 1, .height = 1, .centre = pose.centre};
+    /* Text is not mirrored with its shape, but is upside down in one that is mirrored top to bottom. */
+    upright.angle = pose.angle + (pose.flips_down ? FULL_TURN / 2 : 0);
+    pose.centre = pose_point(
+        upright, (Point){(double)(wider * (1 - extent->alignment)) / 2, (double)(taller * (1 - extent->anchor)) / 2});
+    pose.width = fmax(pose.width + (double)wider, 0);
+    pose.height = fmax(pose.height + (double)taller, 0);
+    page_pose_shape(page, shape, pose);
+}
+
+static bool follows_text(const Page *page, const XmlNode *shape) {
+    return xml_is(text_autofit(&page->styling, shape), "a:spAutoFit");
+}
+
+void text_follow_width(Page *page, XmlNode *shape, const TextExtent *before) {
+    TextExtent extent = measure(page, shape, 1);
+    if (!follows_text(page, shape) || extent.wraps || extent.is_vertical || extent.is_empty ||
+        extent.room_width != before->room_width || llabs(extent.width - before->width) <= EMU_PER_POINT)
+        return;
+    /* What the estimate was out by before, it is taken to be out by again. */
+    int64_t spare = MAX(before->room_width - before->width, 0);
+    if (spare < before->room_width / 4 || extent.width > extent.room_width)
+        resize_about_text(page, shape, &extent,
+                          extent.width + (spare < before->room_width / 4 ? spare : 0) - extent.room_width, 0);
+}
+
+/* A shape that is set to follow its text does so, as long as it stays on the slide. A new one keeps its top. */
+static bool follow_text(Page *page, XmlNode *shape, const TextExtent *extent, bool is_new) {
     Box box = page_box_of(page, shape);
-    if (!xml_is(text_autofit(&page->styling, shape), "a:spAutoFit") || extent->room_height != box.height ||
-        (text_overflows(extent) && box.y + extent->height > deck_box(page->editor->deck).height))
+    TextExtent anchored = *extent;
+    anchored.anchor = is_new ? 0 : extent->anchor;
+    int64_t taller = extent->height - box.height, top = box.y - taller * anchored.anchor / 2;
+    if (!follows_text(page, shape) || extent->room_height != box.height ||
+        (text_overflows(extent) && (top + extent->height > deck_box(page->editor->deck).height || top < MIN(box.y, 0))))
         return false;
+    if (!text_overflows(extent) && (extent->height >= extent->room_height * 3 / 4 || xml_find(shape, "a14:m")))
+        return true;
     box.height = extent->height;
-    if (text_overflows(extent) || extent->height < extent->room_height * 3 / 4)
+    if (is_new)
         page_move_shape(page, shape, box);
+    else
+        resize_about_text(page, shape, extent, 0, taller);
     return true;
 }
 
@@ -81,17 +117,36 @@ static double keep_words_whole(Page *page, XmlNode *shape, const TextExtent *ext
     return extent->largest * lowest / SCALE_STEPS;
 }
 
-static void fit_shape(Page *page, XmlNode *shape, double floor, bool may_resize_runs) {
+/* Whether the text needs the room that it did, or runs over as its author let it and by no more. */
+static bool is_as_before(const Page *page, const XmlNode *shape, const TextExtent *now, const TextExtent *before) {
+    if (before->is_empty || now->splits_word > before->splits_word || now->room_height != before->room_height ||
+        (now->wraps && now->room_width != before->room_width))
+        return false;
+    const XmlNode *fit = text_autofit(&page->styling, shape);
+    if (llabs(now->height - before->height) <= EMU_PER_POINT)
+        return true;
+    return (!fit || xml_is(fit, "a:noAutofit")) && text_overflows(before) && now->height < before->height &&
+           !shape_placeholder(shape);
+}
+
+static void fit_shape(Page *page, XmlNode *shape, double floor, bool may_resize_runs, const TextExtent *before) {
+    if (before)
+        text_follow_width(page, shape, before);
     TextExtent extent = measure(page, shape, 1);
+    if (before && floor <= 0 && is_as_before(page, shape, &extent, before))
+        return;
     double given = extent.largest;
     if (may_resize_runs && text_breaks_word(&extent) && extent.room_width > 0) {
         floor = keep_words_whole(page, shape, &extent, floor);
         extent = measure(page, shape, 1);
     }
-    if (extent.is_empty || extent.room_width <= 0 || follow_text(page, shape, &extent))
+    if (extent.is_empty || extent.room_width <= 0 || follow_text(page, shape, &extent, !before))
         return;
     double scale = text_fitting_scale(page, shape, floor),
            least = (double)lowest_step(shape, extent.largest, floor) / SCALE_STEPS;
+    /* The height of an equation is not known, so what was shrunk for one stays so. */
+    if (xml_find(shape, "a14:m") && scale >= text_share(xml_find(shape, "a:normAutofit"), "fontScale", 1))
+        return;
     store_scale(page->ctx, shape, scale > 0 ? scale : least, page->part->package->strict);
     if (scale <= 0)
         context_warn(page->ctx, "text_overflow",
@@ -107,9 +162,17 @@ static void fit_shape(Page *page, XmlNode *shape, double floor, bool may_resize_
 }
 
 void text_fit(Page *page, XmlNode *shape, double floor) {
-    fit_shape(page, shape, floor, true);
+    fit_shape(page, shape, floor, true, NULL);
 }
 
-void text_fit_by_scale(Page *page, XmlNode *shape, double floor) {
-    fit_shape(page, shape, floor, false);
+TextExtent text_extent(Page *page, const XmlNode *shape) {
+    return measure(page, shape, 1);
+}
+
+void text_refit(Page *page, XmlNode *shape, double floor, const TextExtent *before) {
+    fit_shape(page, shape, floor, true, before);
+}
+
+void text_refit_by_scale(Page *page, XmlNode *shape, double floor, const TextExtent *before) {
+    fit_shape(page, shape, floor, false, before);
 }

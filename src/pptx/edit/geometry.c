@@ -11,6 +11,16 @@ Box page_box_of(const Page *page, const XmlNode *shape) {
     return box;
 }
 
+Pose page_pose_of(const Page *page, const XmlNode *shape) {
+    Pose pose;
+    shape_pose(&pose, shape, page->styling.lineage);
+    return pose;
+}
+
+Box page_bounds_of(const Page *page, const XmlNode *shape) {
+    return pose_bounds(page_pose_of(page, shape));
+}
+
 Box box_around(Box first, Box second) {
     int64_t x = MIN(first.x, second.x), y = MIN(first.y, second.y);
     return (Box){x, y, MAX(first.x + first.width, second.x + second.width) - x,
@@ -29,7 +39,7 @@ Box page_content_area(const Page *page) {
                 area = body;
         }
     }
-    EACH_CHILD (shape, page->tree) {
+    EACH_SHAPE (shape, page->tree) {
         Box title = shape_is_title(shape) || shape == page->title ? page_box_of(page, shape) : (Box){0};
         int64_t top = title.y + title.height + slide.height / 100, bottom = area.y + area.height;
         if (top > area.y && bottom - top > slide.height / 5)
@@ -57,21 +67,46 @@ static void write_box(Context *ctx, XmlNode *transform, const char *offset_name,
     xml_set_integer(ctx, extent, "cy", MAX(box.height, 0));
 }
 
-void shape_set_box(Context *ctx, XmlNode *shape, Box box) {
-    XmlNode *transform =
-        xml_is(shape, "p:graphicFrame")
-            ? xml_ensure(ctx, shape, "p:xfrm")
-            : xml_ensure(ctx, xml_child(shape, xml_is(shape, "p:grpSp") ? "p:grpSpPr" : "p:spPr"), "a:xfrm");
-    write_box(ctx, transform, "a:off", "a:ext", shape_turned_box(shape, box));
+static XmlNode *ensure_transform(Context *ctx, XmlNode *shape) {
+    if (xml_is(shape, "p:contentPart"))
+        return shape_transform(shape);
+    if (xml_is(shape, "p:graphicFrame"))
+        return xml_ensure(ctx, shape, "p:xfrm");
+    return xml_ensure(ctx, xml_child(shape, xml_is(shape, "p:grpSp") ? "p:grpSpPr" : "p:spPr"), "a:xfrm");
+}
+
+/* Ink goes by the picture that stands in for it. */
+static void store_pose(Context *ctx, XmlNode *shape, Pose pose) {
+    XmlNode *transform = ensure_transform(ctx, shape),
+            *ink = xml_is(shape->parent, "mc:Fallback") ? xml_at(shape_outer(shape), "mc:Choice/p:contentPart") : NULL;
+    if (shape_transform(ink)) {
+        /* The picture has a margin, which the ink keeps in proportion. */
+        Pose old = pose_stored(transform), own = pose_stored(shape_transform(ink));
+        own.centre = pose_point(pose, pose_share(old, own.centre));
+        own.width *= old.width > 0 ? pose.width / old.width : 1;
+        own.height *= old.height > 0 ? pose.height / old.height : 1;
+        own.angle = (own.angle + pose.angle - old.angle + FULL_TURN) % FULL_TURN;
+        pose_store(ctx, shape_transform(ink), own);
+    }
+    pose_store(ctx, transform, pose);
     if (xml_is(shape, "p:grpSp") && !xml_child(transform, "a:chExt"))
-        write_box(ctx, transform, "a:chOff", "a:chExt", box);
+        write_box(ctx, transform, "a:chOff", "a:chExt", pose_box(pose));
+}
+
+void shape_set_box(Context *ctx, XmlNode *shape, Box box) {
+    if (shape)
+        store_pose(ctx, shape, pose_with_box(pose_stored(shape_transform(shape)), shape_turned_box(shape, box)));
+}
+
+void shape_set_pose(Context *ctx, XmlNode *shape, Pose pose) {
+    pose = pose_in_group(pose, xml_ancestor(shape, "p:grpSp"));
+    for (XmlNode *twin = shape; twin; twin = shape_twin(twin))
+        store_pose(ctx, twin, pose);
 }
 
 static Box stored_box(const XmlNode *shape, bool of_children) {
-    const XmlNode *offset = xml_child(shape_transform(shape), of_children ? "a:chOff" : "a:off"),
-                  *extent = xml_child(shape_transform(shape), of_children ? "a:chExt" : "a:ext");
-    return shape_turned_box(shape, (Box){(int32_t)xml_integer(offset, "x", 0), (int32_t)xml_integer(offset, "y", 0),
-                                         (int32_t)xml_integer(extent, "cx", 0), (int32_t)xml_integer(extent, "cy", 0)});
+    return of_children ? pose_box(pose_of_members(shape))
+                       : shape_turned_box(shape, pose_box(pose_stored(shape_transform(shape))));
 }
 
 static int64_t scaled(int64_t length, int64_t from, int64_t to) {
@@ -85,16 +120,21 @@ static Box mapped(Box box, Box from, Box to) {
                  scaled(box.height, from.height, to.height)};
 }
 
-/* A group's box is the one around its members. */
-static void refit_groups(Context *ctx, XmlNode *member) {
-    for (XmlNode *group = xml_ancestor(member, "p:grpSp"); group; group = xml_ancestor(group, "p:grpSp")) {
-        Box around = stored_box(member, false);
-        EACH_CHILD (child, group)
-            if (shape_is(child) && shape_transform(child))
-                around = box_around(around, stored_box(child, false));
-        shape_set_box(ctx, group, mapped(around, stored_box(group, true), stored_box(group, false)));
-        write_box(ctx, shape_transform(group), "a:chOff", "a:chExt", around);
-        member = group;
+void group_refit(Context *ctx, XmlNode *group) {
+    for (; group; group = xml_ancestor(group, "p:grpSp")) {
+        Box around = {0};
+        size_t count = 0;
+        EACH_SHAPE (member, group) {
+            if (!shape_transform(member))
+                continue;
+            Box own = pose_bounds(pose_stored(shape_transform(member)));
+            around = count++ ? box_around(around, own) : own;
+        }
+        if (!count)
+            return;
+        shape_set_pose(ctx, group, pose_on_slide(pose_with_box((Pose){0}, around), group));
+        for (XmlNode *twin = group; twin; twin = shape_twin(twin))
+            write_box(ctx, shape_transform(twin), "a:chOff", "a:chExt", around);
     }
 }
 
@@ -124,20 +164,32 @@ void lengths_scale(Context *ctx, XmlNode *parent, const char *name, const char *
         xml_set_integer(ctx, child, attribute, scaled(xml_integer(child, attribute, 0), sum, total));
 }
 
-void page_move_shape(Page *page, XmlNode *shape, Box box) {
-    XmlNode *group = xml_ancestor(shape, "p:grpSp"), *table = xml_at(shape, "a:graphic/a:graphicData/a:tbl");
-    Box old = page_box_of(page, shape);
-    for (XmlNode *twin = shape; twin; twin = shape_twin(twin))
-        shape_set_box(page->ctx, twin, group ? mapped(box, page_box_of(page, group), stored_box(group, true)) : box);
+static bool poses_equal(Pose a, Pose b) {
+    Box first = pose_box(a), second = pose_box(b);
+    return !memcmp(&first, &second, sizeof first) && a.angle == b.angle && a.flips_across == b.flips_across &&
+           a.flips_down == b.flips_down;
+}
+
+void page_pose_shape(Page *page, XmlNode *shape, Pose pose) {
+    XmlNode *table = xml_at(shape, "a:graphic/a:graphicData/a:tbl");
+    Box old = pose_box(page_pose_of(page, shape)), box = pose_box(pose);
+    if (shape_transform(shape) && poses_equal(page_pose_of(page, shape), pose))
+        return;
+    GluedEnds ends = page_note_ends(page, shape);
+    shape_set_pose(page->ctx, shape, pose);
     if (table && (old.width != box.width || old.height != box.height)) {
         lengths_scale(page->ctx, xml_child(table, "a:tblGrid"), "a:gridCol", "w", box.width);
         lengths_scale(page->ctx, table, "a:tr", "h", box.height);
         slide_table_settle(page, shape);
     }
-    group_settle_members(page->ctx, shape);
-    refit_groups(page->ctx, shape);
-    if (!xml_is(shape, "p:cxnSp"))
-        page_reroute_connectors(page, shape, old, shape_rotation(shape));
+    for (XmlNode *twin = shape; twin; twin = shape_twin(twin))
+        group_settle_members(page->ctx, twin);
+    group_refit(page->ctx, xml_ancestor(shape, "p:grpSp"));
+    page_reroute_connectors(page, &ends);
+}
+
+void page_move_shape(Page *page, XmlNode *shape, Box box) {
+    page_pose_shape(page, shape, pose_with_box(page_pose_of(page, shape), shape_turned_box(shape, box)));
 }
 
 Box box_fitted(Box room, double width_to_height) {

@@ -301,7 +301,7 @@ int layout_like(Part **out, DeckEditor *editor, const XmlNode *foreign) {
     TRY(find_named(out, &names, editor, name_of(foreign)));
     if (*out && *name_of(foreign))
         return 0;
-    EACH_CHILD (shape, xml_at(foreign, "p:cSld/p:spTree")) {
+    EACH_SHAPE (shape, xml_at(foreign, "p:cSld/p:spTree")) {
         places += text_in(shape_placeholder_type(shape), "body obj pic chart tbl");
         has_title |= shape_is_title(shape);
         is_cover |= text_equal(shape_placeholder_type(shape), "ctrTitle");
@@ -320,10 +320,11 @@ int layout_has_room(bool *out, DeckEditor *editor, Part *layout, const XmlNode *
     SlotList slots;
     TRY(layout_slots(&slots, editor, layout));
     *out = true;
-    EACH_NAMED (shape, xml_at(slide, "p:cSld/p:spTree"), "p:sp") {
+    EACH_SHAPE (shape, xml_at(slide, "p:cSld/p:spTree")) {
         if (shape_is_title(shape))
             *out &= slots_take(&slots, "title ctrTitle") != NULL;
-        else if (text_in(shape_placeholder_type(shape), "body obj subTitle") && xml_find(shape, "a:t"))
+        else if (text_in(shape_placeholder_type(shape), "body obj subTitle") && xml_is(shape, "p:sp") &&
+                 shape_has_text(shape))
             *out &= slots_take(&slots, "body obj subTitle") != NULL;
     }
     return 0;

@@ -1,9 +1,28 @@
 /* Formatting text and shapes. */
 #include "drawing/color.h"
 #include "drawing/length.h"
+#include "drawing/theme.h"
 #include "pptx/edit/content.h"
+#include "text/script.h"
+#include "text/symbols.h"
 
 #include <math.h>
+
+/* A run has a font for Latin letters, one for East Asian letters, and one for scripts such as Arabic. */
+static void set_font(Context *ctx, XmlNode *properties, const char *family) {
+    static const char *const slots[] = {"a:latin", "a:ea", "a:cs"};
+    Script script = text_script(slice_of(xml_text(xml_next(properties, "a:t"))));
+    const bool applies[] = {true, font_is_east_asian(family), script == SCRIPT_HEBREW || script == SCRIPT_ARABIC};
+    /* An equation needs its own font, and letters in a font of symbols would become other signs. */
+    if (xml_ancestor(properties, "a14:m") || symbol_font(xml_get(xml_child(properties, "a:latin"), "typeface")))
+        return;
+    for (size_t index = 0; index < COUNT(slots); index++) {
+        if (!applies[index])
+            continue;
+        xml_remove_children(properties, slots[index]);
+        xml_set(ctx, xml_ensure(ctx, properties, slots[index]), "typeface", family);
+    }
+}
 
 int text_run_apply_look(Context *ctx, XmlNode *properties, const Json *look) {
     if (json_get(look, "font_size"))
@@ -14,10 +33,8 @@ int text_run_apply_look(Context *ctx, XmlNode *properties, const Json *look) {
         xml_set_integer(ctx, properties, "i", json_boolean(look, "italic", false));
     if (json_get(look, "underline"))
         xml_set(ctx, properties, "u", json_boolean(look, "underline", false) ? "sng" : "none");
-    if (json_string(look, "font", NULL)) {
-        xml_remove_children(properties, "a:latin");
-        xml_set(ctx, xml_ensure(ctx, properties, "a:latin"), "typeface", json_string(look, "font", NULL));
-    }
+    if (json_string(look, "font", NULL))
+        set_font(ctx, properties, json_string(look, "font", NULL));
     return color_set_fill(ctx, properties, json_string(look, "color", NULL));
 }
 
@@ -55,6 +72,26 @@ static int apply_margins(Context *ctx, XmlNode *shape, const Json *margin) {
     return 0;
 }
 
+XmlNode *equation_look(Context *ctx, XmlNode *node) {
+    if (!xml_is_any(node, "m:r m:ctrlPr"))
+        return NULL;
+    if (xml_child(node, "a:rPr"))
+        return xml_child(node, "a:rPr");
+    XmlNode *look = xml_new(ctx, "a:rPr");
+    return xml_child(node, "m:t") ? xml_insert_before(xml_child(node, "m:t"), look) : xml_append(node, look);
+}
+
+/* Only its size and its colour: bold and italics say what a letter stands for. */
+static int equation_apply_look(Context *ctx, XmlNode *equation, const Json *look) {
+    Json *own = json_new_object(ctx);
+    json_add(own, "font_size", json_copy(ctx, json_get(look, "font_size")));
+    json_add(own, "color", json_copy(ctx, json_get(look, "color")));
+    EACH_BELOW (node, json_first(own) ? equation : NULL, NULL)
+        if (equation_look(ctx, node))
+            TRY(text_run_apply_look(ctx, equation_look(ctx, node), own));
+    return 0;
+}
+
 int text_paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look) {
     static const char *const alignments[] = {"l", "ctr", "r", "just"};
     int alignment = text_index(json_string(look, "align", NULL), "left center right justify");
@@ -73,6 +110,8 @@ int text_paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look
             TRY(text_run_apply_look(ctx, xml_ensure(ctx, child, "a:rPr"), look));
         else if (xml_is(child, "a:endParaRPr"))
             TRY(text_run_apply_look(ctx, child, look));
+        else if (xml_is(child, "a14:m"))
+            TRY(equation_apply_look(ctx, child, look));
     }
     return 0;
 }
@@ -107,7 +146,7 @@ static int apply_outline(Context *ctx, XmlNode *properties, const Json *op) {
 }
 
 static int apply_paint(Context *ctx, XmlNode *shape, const Json *op) {
-    EACH_CHILD (member, xml_is(shape, "p:grpSp") ? shape : NULL)
+    EACH_SHAPE (member, xml_is(shape, "p:grpSp") ? shape : NULL)
         if (shape_is(member))
             TRY(apply_paint(ctx, member, op));
     EACH_BELOW (cell, xml_is(shape, "p:graphicFrame") ? shape : NULL, "a:tc") {
@@ -115,9 +154,25 @@ static int apply_paint(Context *ctx, XmlNode *shape, const Json *op) {
         if (json_get(op, "fill"))
             TRY(color_set_fill(ctx, xml_ensure(ctx, cell, "a:tcPr"), json_string(op, "fill", NULL)));
     }
-    TRY(color_set_fill(ctx, xml_child(shape, "p:spPr"), json_string(op, "fill", NULL)));
+    /* The fill of an equation's twin is the picture of it. */
+    if (!xml_ancestor(shape, "mc:Fallback") || !xml_at(shape, "p:spPr/a:blipFill"))
+        TRY(color_set_fill(ctx, xml_child(shape, "p:spPr"), json_string(op, "fill", NULL)));
     TRY(apply_outline(ctx, xml_child(shape, "p:spPr"), op));
     return text_apply_look(ctx, shape, op);
+}
+
+static int rotate(Page *page, XmlNode *shape, double degrees) {
+    Pose pose = page_pose_of(page, shape);
+    int64_t angle = llround(fmod(degrees, 360) * 60000),
+            own = shape_transform(shape) ? shape_rotation(shape) : pose.angle;
+    if (xml_is(shape, "p:graphicFrame") && angle)
+        return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, "Leave out rotation.",
+                    "shape %" PRId64 " is a table, a chart or another object that PowerPoint does not turn",
+                    shape_id(shape));
+    pose.angle = (pose.angle + angle - own + 2 * (int64_t)FULL_TURN) % FULL_TURN;
+    TRY(page_note_stray(page, shape));
+    page_pose_shape(page, shape, pose);
+    return 0;
 }
 
 int shape_apply_look(Page *page, XmlNode *shape, const Json *op) {
@@ -128,15 +183,8 @@ int shape_apply_look(Page *page, XmlNode *shape, const Json *op) {
         xml_set(ctx, identity, "name", json_string(op, "name", ""));
     if (json_get(op, "alt"))
         xml_set(ctx, identity, "descr", json_string(op, "alt", ""));
-    if (json_get(op, "rotation")) {
-        if (!shape_transform(shape))
-            page_move_shape(page, shape, page_box_of(page, shape));
-        int64_t before = shape_rotation(shape), turn = picture_frame_turn(xml_child(shape, "p:spPr"));
-        xml_set_integer(ctx, shape_transform(shape), "rot",
-                        lround(fmod(json_number(op, "rotation", 0) + (double)turn / 60000 + 720, 360) * 60000));
-        if (shape_rotation(shape) != before)
-            page_reroute_connectors(page, shape, page_box_of(page, shape), before);
-    }
+    if (json_get(op, "rotation"))
+        TRY(rotate(page, shape, json_number(op, "rotation", 0)));
     if (link && *link) {
         TRY(slide_link_new(&click, page, link));
         xml_prepend(identity, click);

@@ -12,6 +12,7 @@ int page_open(Page *out, DeckEditor *editor, size_t index) {
                     "Delete the slide, or open and save the file in PowerPoint to repair it.",
                     "slide %zu has no content in the file", index + 1);
     TRY(timing_note_characters(editor, out->root));
+    TRY(twins_note(out));
     return slide_styling(&out->styling, editor->deck, out->part);
 }
 
@@ -69,17 +70,6 @@ int64_t shape_id(const XmlNode *shape) {
     return xml_integer(shape_identity(shape), "id", 0);
 }
 
-XmlNode *shape_outer(XmlNode *shape) {
-    return xml_is_any(shape->parent, "mc:Choice mc:Fallback") ? shape->parent->parent : shape;
-}
-
-XmlNode *shape_twin(const XmlNode *shape) {
-    EACH_CHILD (other, xml_is(shape->parent, "mc:Choice") ? xml_next(shape->parent, NULL) : NULL)
-        if (shape_is(other) && shape_id(other) == shape_id(shape))
-            return other;
-    return NULL;
-}
-
 XmlNode *page_shape_by_id(const Page *page, int64_t id) {
     EACH_BELOW (identity, page->tree, "p:cNvPr")
         if (xml_integer(identity, "id", -1) == id && shape_is(identity->parent->parent))
@@ -119,6 +109,18 @@ const char *page_heading(const Page *page) {
     return *name ? text_format(page->ctx, "%c%s", to_upper(*name), name + 1) : name;
 }
 
+/* Some programs give several shapes one id. */
+static int refuse_shared_id(Page *page, const NodeList *all, const XmlNode *shape) {
+    const char *name = text_or(xml_get(shape_identity(shape), "name"), "");
+    EACH (other, all)
+        if (shape_id(*other) == shape_id(shape) && *other != shape && !xml_ancestor(shape, "mc:Fallback"))
+            return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT, "Give `shape` its name, or use replace_text.",
+                        "%s has several shapes with the id %" PRId64 ", such as \"%s\" and \"%s\"", page_name(page),
+                        shape_id(shape), text_brief(page->ctx, name, 40),
+                        text_brief(page->ctx, text_or(xml_get(shape_identity(*other), "name"), ""), 40));
+    return 0;
+}
+
 int page_find_shape(XmlNode **out, Page *page, const Json *name) {
     static const char *const roles[] = {"", "title ctrTitle", "subTitle", "body obj"};
     NodeList all = {0}, named = {0};
@@ -126,9 +128,11 @@ int page_find_shape(XmlNode **out, Page *page, const Json *name) {
                        : cJSON_IsNumber(name) ? number_text(page->ctx, name->valuedouble)
                                               : name->valuestring;
     *out = page_shape_by_id(page, integer_or(text, -2));
-    if (*out)
-        return 0;
     TRY(list_shapes(&all, page->ctx, page->tree));
+    if (*out) {
+        TRY(refuse_shared_id(page, &all, *out));
+        return page_part_twins(page, *out);
+    }
     EACH (shape, &all)
         if (text_equal(xml_get(shape_identity(*shape), "name"), text))
             TRY(LIST_ADD(page->ctx, &named, *shape));
@@ -144,7 +148,7 @@ int page_find_shape(XmlNode **out, Page *page, const Json *name) {
         return FAIL(page->ctx, QUIRE_NOT_FOUND, listing(page, &all), "%s has no shape \"%s\"", page_name(page),
                     text_brief(page->ctx, text, 60));
     *out = named.items[0];
-    return 0;
+    return page_part_twins(page, *out);
 }
 
 int page_find_shapes(NodeList *out, Page *page, const Json *op) {

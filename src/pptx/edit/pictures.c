@@ -27,12 +27,14 @@ void picture_crop(const Page *page, XmlNode *fill, const Picture *picture, Box b
 static void frame(Page *page, XmlNode *shape, const Picture *picture, Box box, bool crops) {
     if (crops)
         picture_crop(page, xml_child(shape, "p:blipFill"), picture, box);
+    /* Its sites turn with it. */
+    GluedEnds ends = page_note_ends(page, shape);
     picture_turn_back(page->ctx, xml_child(shape, "p:spPr"));
-    page_move_shape(page, shape, crops ? box : box_fitted(box, proportions(picture)));
+    shape_set_pose(page->ctx, shape,
+                   pose_with_box(page_pose_of(page, shape), crops ? box : box_fitted(box, proportions(picture))));
     picture_turn(page->ctx, xml_child(shape, "p:spPr"), picture);
-    /* Its sites have turned with it. */
-    if (picture->orientation)
-        page_reroute_connectors(page, shape, page_box_of(page, shape), shape_rotation(shape));
+    group_refit(page->ctx, xml_ancestor(shape, "p:grpSp"));
+    page_redraw_connectors(page, &ends);
 }
 
 int page_add_picture(XmlNode **out, Page *page, const Slot *slot, const Json *spec) {
@@ -89,12 +91,22 @@ int pptx_replace_picture(Edit *edit, const Json *op, Json *change) {
     XmlNode *shape;
     TRY(page_of(&page, edit, op));
     TRY(page_find_holder(&shape, &page, op, "p:blipFill", "picture"));
+    if (!xml_is(shape, "p:pic"))
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Use delete_shape and add_picture.",
+                    "shape %" PRId64 " is an embedded object, whose picture Office draws anew", shape_id(shape));
     TRY(picture_add(&picture, edit, page.part, json_string(op, "path", "")));
     XmlNode *old = xml_find(shape, "p:blipFill"),
             *fill = xml_insert_before(
                 old,
                 xml_build(edit->ctx, NULL, "<p:blipFill><a:blip/><a:stretch><a:fillRect/></a:stretch></p:blipFill>"));
     xml_remove(old);
+    /* PowerPoint for the Mac stores a picture in two formats. */
+    if (shape_outer(fill) != fill) {
+        XmlNode *forms = shape_outer(fill);
+        xml_insert_before(forms, fill);
+        xml_remove(forms);
+        TRY(page_release_links(&page, forms));
+    }
     /* Recolouring and transparency stay; the extensions hold other forms of the old picture. */
     EACH_CHILD (effect, xml_child(old, "a:blip"))
         if (!xml_is(effect, "a:extLst"))

@@ -38,13 +38,17 @@ void page_refit_texts(Page *page, const OldTexts *texts, const Styling *before) 
     EACH (text, texts) {
         if (!before && xml_hash(text->shape) == xml_hash(text->copy))
             continue;
-        Box box = page_box_of(page, text->shape);
         if (!xml_is(text->shape, "p:sp")) {
             refit_table(page, old, text);
-        } else if (!fits(page, &page->styling, text->shape, box) && fits(page, old, text->copy, box)) {
+            continue;
+        }
+        Box box = page_box_of(page, text->shape);
+        TextExtent extent = text_measure(page->editor->metrics, old, text->copy, box, 1);
+        text_follow_width(page, text->shape, &extent);
+        if (!fits(page, &page->styling, text->shape, box) && fits(page, old, text->copy, box)) {
             if (before)
                 text_shrink_with_siblings(page, text->shape);
-            text_fit(page, text->shape, 0);
+            text_refit(page, text->shape, 0, &extent);
         }
     }
 }

@@ -11,6 +11,8 @@ typedef struct Tenant {
     XmlNode *shape;
     Box box; /* Under the old layout. */
     Slot *slot;
+    Pose pose;
+    GluedEnds ends;
     bool stays;  /* It keeps its box, whichever slot it gets. */
     double size; /* Of its type under the old layout. */
 } Tenant;
@@ -63,7 +65,7 @@ static void move_footer(Page *page, XmlNode *shape, Relayout how) {
         return;
     }
     timing_forget(page, shape_id(shape));
-    xml_remove(shape);
+    xml_remove(shape_outer(shape));
 }
 
 static bool is_footer(const XmlNode *shape) {
@@ -71,17 +73,14 @@ static bool is_footer(const XmlNode *shape) {
 }
 
 static bool is_vacant(const XmlNode *shape) {
-    return xml_is(shape, "p:sp") && !xml_find(shape, "a:t") && !xml_find(shape, "a:blip");
+    return xml_is(shape, "p:sp") && !shape_has_text(shape) && !xml_find(shape, "a:blip");
 }
 
 static void move_into_slot(Page *page, const Tenant *tenant) {
     XmlNode *shape = tenant->shape;
     Box box = tenant->slot->box;
     if (xml_is(shape, "p:sp")) {
-        int64_t rotation = shape_rotation(shape);
         xml_remove(shape_transform(shape));
-        if (memcmp(&box, &tenant->box, sizeof box) != 0)
-            page_reroute_connectors(page, shape, tenant->box, rotation);
         return;
     }
     if (xml_find(shape, "a:tbl"))
@@ -104,7 +103,10 @@ static int settle(Page *page, const Tenant *tenant, Relayout how) {
     if (tenant->slot && !tenant->stays)
         move_into_slot(page, tenant);
     else
-        shape_set_box(page->ctx, shape, tenant->box);
+        shape_set_pose(page->ctx, shape, tenant->pose);
+    Box box = page_box_of(page, shape);
+    if (memcmp(&box, &tenant->box, sizeof box) != 0)
+        page_reroute_connectors(page, &tenant->ends);
     if (xml_is(shape, "p:sp") && (how != RELAYOUT_DECK || !shape_is_title(shape)))
         text_fit(page, shape, fmin(tenant->size, SMALLEST_TYPE));
     return 0;
@@ -124,13 +126,15 @@ int page_set_layout(Page *page, Part *layout, Relayout how) {
     SlotList slots;
     Relationship *link;
     bool is_crowded = false;
-    EACH_CHILD (shape, page->tree) {
+    EACH_SHAPE (shape, page->tree) {
         if (!shape_placeholder(shape))
             continue;
         Box box = page_box_of(page, shape);
         TRY(LIST_ADD(page->ctx, &tenants,
                      (Tenant){.shape = shape,
                               .box = box,
+                              .pose = page_pose_of(page, shape),
+                              .ends = page_note_ends(page, shape),
                               .stays = !resets && has_own_place(page, shape),
                               .size = text_measure(page->editor->metrics, &page->styling, shape, box, 0).largest}));
     }
@@ -201,10 +205,12 @@ void shape_reset_look(Context *ctx, XmlNode *shape, bool is_whole) {
         if (!xml_is_any(node, "a:rPr a:endParaRPr"))
             continue;
         clear_attributes(ctx, node, "sz spc cap");
-        xml_set(ctx, is_bold ? node : NULL, "b", NULL);
-        xml_set(ctx, is_italic ? node : NULL, "i", NULL);
+        /* In an equation, bold and italics say what a letter stands for. */
+        XmlNode *prose = xml_ancestor(node, "a14:m") ? NULL : node;
+        xml_set(ctx, is_bold ? prose : NULL, "b", NULL);
+        xml_set(ctx, is_italic ? prose : NULL, "i", NULL);
         xml_remove_children(node, is_colored ? "a:solidFill a:gradFill a:ln a:effectLst" : "a:effectLst");
-        xml_remove_children(has_font ? node : NULL, "a:latin a:ea a:cs");
+        xml_remove_children(has_font ? prose : NULL, "a:latin a:ea a:cs");
     }
 }
 
@@ -224,8 +230,8 @@ int page_reset(Page *page) {
     TRY(part_related(&layout, page->part, "slideLayout"));
     if (!layout)
         return FAIL(page->ctx, QUIRE_CORRUPT, "Give it one with `layout`.", "slide %zu has no layout", page->index + 1);
-    EACH_NAMED (shape, page->tree, "p:sp")
-        if (shape_placeholder(shape))
+    EACH_SHAPE (shape, page->tree)
+        if (xml_is(shape, "p:sp") && shape_placeholder(shape))
             shape_reset_look(page->ctx, shape, true);
     TRY(page_reset_backdrop(page));
     return page_set_layout(page, layout, RELAYOUT_AFRESH);

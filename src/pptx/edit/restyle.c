@@ -196,7 +196,7 @@ void shape_keep_fill_light(Page *page, XmlNode *shape, const Styling *before) {
     }
 }
 
-void fonts_follow_theme(Context *ctx, XmlNode *top, const Styling *before) {
+void fonts_follow_theme(Context *ctx, XmlNode *top, const Styling *before, const Styling *after) {
     static const char *const special[] = {"mono",  "courier", "consol", "code", "menlo",
                                           "dings", "symbol",  "math",   "emoji"};
     const char *heading = theme_font(before->theme, "+mj-lt");
@@ -211,5 +211,14 @@ void fonts_follow_theme(Context *ctx, XmlNode *top, const Styling *before) {
         while (font->attributes)
             xml_set(ctx, font, font->attributes->name, NULL);
         xml_set(ctx, font, "typeface", is_heading ? "+mj-lt" : "+mn-lt");
+    }
+    /* A theme that names no East Asian font leaves the deck its own. */
+    const XmlNode *asian = xml_at(after->theme, "a:themeElements/a:fontScheme/a:minorFont/a:ea");
+    EACH_BELOW (font, text_is_empty(xml_get(asian, "typeface")) ? NULL : top, "a:ea") {
+        if (!font_is_east_asian(text_or(xml_get(font, "typeface"), "")))
+            continue;
+        while (font->attributes)
+            xml_set(ctx, font, font->attributes->name, NULL);
+        xml_set(ctx, font, "typeface", "+mn-ea");
     }
 }

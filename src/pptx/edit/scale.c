@@ -104,6 +104,9 @@ static void spell_out(Page *page, XmlNode *shape, double factor) {
                 look = xml_ensure(ctx, child, "a:rPr");
             if (look && !xml_get(look, "sz"))
                 xml_set_integer(ctx, look, "sz", lround(size * 100));
+            EACH_BELOW (node, xml_is(child, "a14:m") ? child : NULL, NULL)
+                if (!xml_get(equation_look(ctx, node), "sz"))
+                    xml_set_integer(ctx, equation_look(ctx, node), "sz", lround(size * 100));
         }
     }
 }
@@ -114,7 +117,8 @@ static void move_shapes(Context *ctx, XmlNode *parent, Scaling scaling) {
         Box old;
         if (xml_is_any(shape, "mc:AlternateContent mc:Choice mc:Fallback"))
             move_shapes(ctx, shape, scaling);
-        if (!shape_is(shape) || !shape_box(&old, shape, (Lineage){0}))
+        bool is_bare_ink = xml_is(shape, "p:contentPart") && !shape_is(shape_inner(shape_outer(shape)));
+        if (!(shape_is(shape) || is_bare_ink) || !shape_box(&old, shape, (Lineage){0}))
             continue;
         Box box = box_scaled(old, scaling);
         bool is_plain = xml_is_any(shape, "p:sp p:cxnSp") && !xml_find(shape, "a:blip") && !xml_find(shape, "a:t") &&

@@ -141,48 +141,58 @@ int pptx_set_text(Edit *edit, const Json *op, Json *change) {
     json_add_integer(edit->ctx, change, "shape", shape_id(shape));
     for (; shape; shape = shape_twin(shape)) {
         uint64_t before = xml_hash(shape);
-        /* The twin of a shape with an equation is a picture of it, with no words to keep in step. */
-        if (xml_ancestor(shape, "mc:Fallback") && xml_at(shape, "p:spPr/a:blipFill") &&
-            xml_find(xml_ancestor(shape, "mc:AlternateContent"), "a14:m"))
-            continue;
+        TextExtent extent = text_extent(&page, shape);
+        bool has_equation = xml_find(shape, "a14:m");
         TRY(set_shape_text(&page, shape, op));
         if (xml_hash(shape) == before && !json_get(op, "min_font_size"))
             break;
-        text_fit(&page, shape, json_number(op, "min_font_size", 0));
+        text_refit(&page, shape, json_number(op, "min_font_size", 0), &extent);
+        /* Its twin is a picture, which twins_follow replaces. */
+        if (has_equation)
+            break;
     }
     return 0;
 }
 
+typedef struct Changed {
+    XmlNode *shape;
+    TextExtent before;
+} Changed;
+
+typedef struct Translation {
+    Page page;
+    LIST(Changed) shapes;
+} Translation;
+
 /* Notes the shapes and tables of the slide that have to be fitted again. */
 static int note_shape(Segments *segments, const Spot *spot) {
-    NodeList *shapes = segments->payload;
+    Translation *job = segments->payload;
     XmlNode *shape = xml_ancestor(spot->node, xml_ancestor(spot->node, "a:tbl") ? "p:graphicFrame" : "p:sp");
     bool is_new = spot->is_passage && xml_ancestor(shape, "p:sld") &&
-                  (!shapes->count || shapes->items[shapes->count - 1] != shape);
-    return is_new ? LIST_ADD(segments->ctx, shapes, shape) : 0;
+                  (!job->shapes.count || job->shapes.items[job->shapes.count - 1].shape != shape);
+    return is_new ? LIST_ADD(segments->ctx, &job->shapes, (Changed){shape, text_extent(&job->page, shape)}) : 0;
 }
 
 int pptx_set_segments(Edit *edit, const Json *op, Json *change) {
     effect_allow(op, "min_font_size");
     DeckEditor *editor = edit->model;
     Segments *segments;
-    NodeList shapes = {0};
+    Translation job = {0};
     TRY(segments_open_editing(&segments, edit->ctx, op));
     segments->will_change = note_shape;
-    segments->payload = &shapes;
+    segments->payload = &job;
     for (size_t index = 0; index < editor->deck->slides.count; index++) {
-        Page page;
         if (!editor->deck->slides.items[index].part)
             continue;
-        TRY(page_open(&page, editor, index));
-        segments->scribes.drawing = page_scribe(&page);
-        shapes.count = 0;
-        TRY(slide_walk(&segments->walk, page.part));
-        EACH (shape, &shapes) {
-            if (xml_is(*shape, "p:sp"))
-                text_fit_by_scale(&page, *shape, json_number(op, "min_font_size", 0));
+        TRY(page_open(&job.page, editor, index));
+        segments->scribes.drawing = page_scribe(&job.page);
+        job.shapes.count = 0;
+        TRY(slide_walk(&segments->walk, job.page.part));
+        EACH (changed, &job.shapes) {
+            if (xml_is(changed->shape, "p:sp"))
+                text_refit_by_scale(&job.page, changed->shape, json_number(op, "min_font_size", 0), &changed->before);
             else
-                slide_table_settle(&page, *shape);
+                slide_table_settle(&job.page, changed->shape);
         }
     }
     timing_follow_characters(editor);

@@ -40,6 +40,7 @@ static void offer_morph(Context *ctx, XmlNode *plain) {
     XmlNode *morph = xml_append(xml_child(choices, "mc:Choice"), xml_copy_empty(ctx, plain));
     xml_set(ctx, morph, "spd", "slow");
     xml_set(ctx, xml_add(ctx, morph, "p159:morph"), "option", "byObject");
+    xml_append(morph, xml_copy(ctx, xml_child(plain, "p:sndAc")));
     xml_append(xml_child(choices, "mc:Fallback"), plain);
 }
 
@@ -50,20 +51,24 @@ static int set_transition(Page *page, const char *kind) {
     const char *after = xml_get(xml_find(page->root, "p:transition"), "advTm"),
                *effect =
                    effects[text_index(is_morph ? "fade" : kind, "fade push wipe split cover cut dissolve zoom") + 1];
+    const char *on_click = xml_get(xml_find(page->root, "p:transition"), "advClick");
+    XmlNode *sound = xml_copy(page->ctx, effect ? xml_find(page->root, "p:sndAc") : NULL),
+            *old = xml_new(page->ctx, "p:transition");
     EACH_CHILD (child, page->root) {
         if (!xml_is(child, "p:transition") &&
             !(xml_is(child, "mc:AlternateContent") && xml_find(child, "p:transition")))
             continue;
-        xml_remove(child);
-        TRY(page_release_links(page, child));
+        xml_append(old, child);
     }
-    XmlNode *transition = effect || after ? xml_ensure(page->ctx, page->root, "p:transition") : NULL;
+    XmlNode *transition = effect || after || on_click ? xml_ensure(page->ctx, page->root, "p:transition") : NULL;
     xml_set(page->ctx, transition, "spd", "med");
     xml_set(page->ctx, transition, "advTm", after);
     xml_add(page->ctx, effect ? transition : NULL, effect);
+    xml_set(page->ctx, transition, "advClick", on_click);
+    xml_append(transition, sound);
     if (is_morph)
         offer_morph(page->ctx, transition);
-    return 0;
+    return page_release_links(page, old);
 }
 
 int page_apply_settings(Page *page, const Json *op) {

@@ -65,7 +65,10 @@ int page_remove_shape(Page *page, XmlNode *shape) {
     bool is_empty = xml_is(group, "p:grpSp");
     EACH_CHILD (member, group)
         is_empty &= xml_is_any(member, "p:nvGrpSpPr p:grpSpPr p:extLst");
-    return is_empty ? page_remove_shape(page, group) : 0;
+    if (is_empty)
+        return page_remove_shape(page, group);
+    group_refit(page->ctx, xml_is(group, "p:grpSp") ? group : NULL);
+    return 0;
 }
 
 int page_claim_slot(Slot *out, Page *page, const Json *op, const char *types) {
@@ -175,9 +178,41 @@ static int place(Page *page, XmlNode *shape, const Json *op) {
         box.width = json_get(op, "width") ? box.width : (int64_t)MIN((double)box.height * ratio, INT32_MAX);
         box.height = json_get(op, "height") ? box.height : (int64_t)MIN((double)box.width / ratio, INT32_MAX);
     }
-    if (memcmp(&old, &box, sizeof box))
-        page_move_shape(page, shape, box);
+    if (!memcmp(&old, &box, sizeof box))
+        return 0;
+    TRY(page_note_stray(page, shape));
+    page_move_shape(page, shape, box);
     return 0;
+}
+
+/* A chart, SmartArt and an embedded object have looks of their own, and a picture or a line has no text. */
+static int refuse_idle_looks(const Page *page, const NodeList *shapes, const Json *op) {
+    bool has_text = false, has_outline = false, has_cells = false;
+    EACH (shape, shapes) {
+        has_cells |= xml_find(*shape, "a:tc") != NULL;
+        has_text |= xml_is(*shape, "p:sp") || xml_find(*shape, "p:sp");
+        has_outline |= !xml_is(*shape, "p:graphicFrame") && xml_find(*shape, "p:spPr");
+    }
+    EACH_JSON (member, op) {
+        const char *name = member->string;
+        if ((text_in(name, "font font_size bold italic underline color align valign margin line_spacing space_before "
+                           "space_after") &&
+             !has_text && !has_cells) ||
+            (text_in(name, "line line_width line_dash") && !has_outline) ||
+            (text_equal(name, "fill") && !has_outline && !has_cells))
+            return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT,
+                        "Use set_chart for a chart, set_table for a table's borders, and `line` for a line's colour.",
+                        "%s has no effect on shape %" PRId64, name, shape_id(shapes->items[0]));
+    }
+    return 0;
+}
+
+/* A box that the caller has given keeps its top left corner. */
+static void refit(Page *page, XmlNode *shape, const Json *op, const TextExtent *before) {
+    if (json_get(op, "width") || json_get(op, "height") || json_get(op, "x") || json_get(op, "y"))
+        text_fit(page, shape, json_number(op, "font_size", 0));
+    else
+        text_refit(page, shape, json_number(op, "font_size", 0), before);
 }
 
 int pptx_set_shape(Edit *edit, const Json *op, Json *change) {
@@ -189,7 +224,9 @@ int pptx_set_shape(Edit *edit, const Json *op, Json *change) {
     EACH_JSON (member, op)
         affects_text |= text_in(member->string,
                                 "width height font font_size bold words margin line_spacing space_before space_after");
+    TRY(refuse_idle_looks(&page, &shapes, op));
     EACH (shape, &shapes) {
+        TextExtent before = text_extent(&page, *shape);
         TRY(place(&page, *shape, op));
         for (XmlNode *twin = *shape; twin; twin = shape_twin(twin))
             TRY(shape_apply_look(&page, twin, op));
@@ -197,7 +234,7 @@ int pptx_set_shape(Edit *edit, const Json *op, Json *change) {
         if (affects_text && xml_is(*shape, "p:graphicFrame") && xml_find(*shape, "a:tbl"))
             slide_table_settle(&page, *shape);
         else if (affects_text && text_body(*shape))
-            text_fit(&page, *shape, json_number(op, "font_size", 0));
+            refit(&page, *shape, op, &before);
     }
     json_add_count(edit->ctx, change, "shapes", shapes.count);
     return 0;

@@ -174,8 +174,10 @@ static int merge(SlideTable *grid, const char *range) {
             xml_set(ctx, cell, down.merge, row > top ? "1" : NULL);
             xml_set(ctx, cell, across.merge, column > left ? "1" : NULL);
             /* As in PowerPoint, the text of all gathers in the first. */
-            if ((row == top && column == left) || !xml_find(cell, "a:t"))
+            if ((row == top && column == left) || !shape_has_text(cell))
                 continue;
+            if (!shape_has_text(cell_in(grid, &down, top, left)))
+                xml_remove_children(text_body(cell_in(grid, &down, top, left)), "a:p");
             EACH_NAMED (paragraph, text_body(cell), "a:p")
                 xml_append(text_body(cell_in(grid, &down, top, left)), xml_copy(ctx, paragraph));
             TRY(slide_cell_write(grid->page, cell, NULL));
@@ -190,6 +192,9 @@ static int unmerge(SlideTable *grid, const char *address) {
     TRY(parse_address(&top, &left, grid, address, strchr(address, ':') ? ':' : 0));
     int64_t rows = xml_integer(cell_in(grid, &down, top, left), down.span, 1),
             columns = xml_integer(cell_in(grid, &down, top, left), across.span, 1);
+    if (rows <= 1 && columns <= 1 && is_hidden(cell_in(grid, &down, top, left)))
+        return FAIL(grid->page->ctx, QUIRE_INVALID_ARGUMENT, "Name the first cell of the merge.",
+                    "%s is hidden by a merge", address);
     for (size_t row = top; row < grid->rows.count && (int64_t)(row - top) < rows; row++)
         for (size_t column = left; column < grid->columns && (int64_t)(column - left) < columns; column++)
             for (size_t mark = 0; mark < COUNT(marks) && (rows > 1 || columns > 1); mark++)

@@ -99,8 +99,7 @@ static void promote(Page *page, const XmlNode *box, const char *type) {
 
 /* Whether something that is no placeholder stands in a box. */
 static bool is_shared(const Page *page, Box box, Box slide) {
-    EACH_CHILD (child, page->tree) {
-        const XmlNode *shape = xml_is(child, "mc:AlternateContent") ? xml_child(xml_child(child, NULL), NULL) : child;
+    EACH_SHAPE (shape, page->tree) {
         Box own = shape_is(shape) && !shape_placeholder(shape) ? page_box_of(page, shape) : (Box){0};
         if (box_covered(slide, own) < 0.9 && box_covered(own, box) > 0.25)
             return true;
@@ -112,7 +111,7 @@ static bool is_shared(const Page *page, Box box, Box slide) {
 static void loosen(Page *page, const Move *move) {
     size_t count = 0;
     bool is_arranged = false;
-    EACH_CHILD (shape, page->tree) {
+    EACH_SHAPE (shape, page->tree) {
         if (!shape_placeholder(shape) || is_footer(shape) || shape_is_title(shape))
             continue;
         count++;
@@ -121,14 +120,14 @@ static void loosen(Page *page, const Move *move) {
         Box own = page_box_of(page, shape), given = page_box_of(page, ancestry[1] ? ancestry[1] : ancestry[2]);
         is_arranged |= is_shared(page, given.width > 0 ? box_around(own, given) : own, move->old_size);
     }
-    EACH_CHILD (shape, page->tree)
+    EACH_SHAPE (shape, page->tree)
         if (shape_placeholder(shape) && !is_footer(shape) && !shape_is_title(shape) && xml_is(shape, "p:sp"))
             is_arranged |= (shape_transform(shape) && count > 1) || xml_at(shape, "p:spPr/a:solidFill");
-    EACH_CHILD (shape, page->tree) {
+    EACH_SHAPE (shape, page->tree) {
         if (!shape_placeholder(shape))
             continue;
         if (is_arranged && !shape_is_title(shape) && !is_footer(shape))
-            shape_set_box(page->ctx, shape, page_box_of(page, shape));
+            shape_set_pose(page->ctx, shape, page_pose_of(page, shape));
         else if (xml_is(shape, "p:sp"))
             xml_remove(shape_transform(shape));
         /* Text on a fill needs margins, which the new layout may not have. */
@@ -145,8 +144,7 @@ static void loosen(Page *page, const Move *move) {
  * `top` and is no line of text. */
 static Box extent_of(const Page *page, Box slide, int64_t top) {
     Box all = {0};
-    EACH_CHILD (child, page->tree) {
-        const XmlNode *shape = xml_is(child, "mc:AlternateContent") ? xml_child(xml_child(child, NULL), NULL) : child;
+    EACH_SHAPE (shape, page->tree) {
         Box box;
         if (shape_is(shape) && !is_footer(shape) && shape_box(&box, shape, (Lineage){0}) &&
             (box.y + box.height > top || (xml_find(shape, "a:t") && box.width > slide.width / 3)) &&
@@ -211,7 +209,7 @@ static int restyle(Page *page, const Move *move, const Styling *before) {
         if (!move->keeps_colors)
             recoloring_apply(&move->colors, *tree, before, &page->styling);
         if (!move->keeps_fonts)
-            fonts_follow_theme(page->ctx, *tree, before);
+            fonts_follow_theme(page->ctx, *tree, before, &page->styling);
     }
     EACH_BELOW (table, page->tree, "a:tbl")
         slide_table_keep_size(page, xml_ancestor(table, "p:graphicFrame"));
@@ -246,9 +244,8 @@ static bool has_own_picture(const Move *move, const Sample *sample) {
 /* The one like its old layout, unless the slide has not used that as it was meant. */
 static int choose_layout(Part **out, Page *page, const Sample *old) {
     bool has_room, is_filled = false;
-    EACH_CHILD (shape, page->tree)
-        is_filled |=
-            shape_placeholder(shape) && !is_footer(shape) && (xml_find(shape, "a:t") || !xml_is(shape, "p:sp"));
+    EACH_SHAPE (shape, page->tree)
+        is_filled |= shape_placeholder(shape) && !is_footer(shape) && (shape_has_text(shape) || !xml_is(shape, "p:sp"));
     if (old->title && !shape_placeholder(old->title) && (!old->is_cover || !is_filled)) {
         promote(page, old->title, "title");
         promote(page, old->body, "body");
@@ -289,7 +286,7 @@ static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
 /* Gives the size that the layout has for it, and the whole size at which it fits. */
 static XmlNode *measure_title(double *given, double *fitting, Page *page) {
     enum { SMALLEST = 14 };
-    EACH_NAMED (shape, page->tree, "p:sp") {
+    EACH_SHAPE (shape, page->tree) {
         if (!shape_is_title(shape) || !xml_find(shape, "a:t"))
             continue;
         *given = text_measure(page->editor->metrics, &page->styling, shape, page_box_of(page, shape), 1).largest;

@@ -48,4 +48,4 @@ void recoloring_apply(const Recoloring *job, XmlNode *top, const Styling *before
  * tint of the first accent. */
 void shape_keep_fill_light(Page *page, XmlNode *shape, const Styling *before);
 /* Names the theme's fonts in place of all but those for code and symbols. */
-void fonts_follow_theme(Context *ctx, XmlNode *top, const Styling *before);
+void fonts_follow_theme(Context *ctx, XmlNode *top, const Styling *before, const Styling *after);

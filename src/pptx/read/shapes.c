@@ -149,6 +149,11 @@ static int describe_shape(Json *out, const SlideReader *reader, const Placed *pl
     if (shape_rotation(shape))
         json_add_number(ctx, out, "rotation", (double)shape_rotation(shape) / 60000);
     json_add_string(ctx, out, "alt", text_is_empty(xml_get(identity, "descr")) ? NULL : xml_get(identity, "descr"));
+    const XmlNode *glues = xml_at(shape, "p:nvCxnSpPr/p:cNvCxnSpPr");
+    if (xml_child(glues, "a:stCxn"))
+        json_add_integer(ctx, out, "from", xml_integer(xml_child(glues, "a:stCxn"), "id", 0));
+    if (xml_child(glues, "a:endCxn"))
+        json_add_integer(ctx, out, "to", xml_integer(xml_child(glues, "a:endCxn"), "id", 0));
     TRY(add_links(out, reader, identity));
     if (xml_is(shape, "p:grpSp"))
         return shapes_describe(json_add_array(ctx, out, "shapes"), reader, shape);

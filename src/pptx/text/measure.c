@@ -121,6 +121,11 @@ static void add_paragraph(Flow *flow, const XmlNode *paragraph, bool is_first) {
         if (xml_is_any(child, "a:r a:fld"))
             add_run(flow, scaled_font(flow, look), slice_of(xml_text(xml_child(child, "a:t"))),
                     capitals_stretch(&flow->style, look));
+        /* An equation takes at least the room of its letters. */
+        EACH_BELOW (letters, xml_is(child, "a14:m") ? child : NULL, "m:t") {
+            add_run(flow, scaled_font(flow, xml_child(letters->parent, "a:rPr")), slice_of(xml_text(letters)), 1);
+            end_word(flow);
+        }
         if (xml_is(child, "a:br")) {
             end_word(flow);
             flow->line_size = flow->line_has_text ? flow->line_size : size;
@@ -175,7 +180,7 @@ TextExtent text_measure(Metrics *metrics, const Styling *styling, const XmlNode 
         after = spacing(text_style_child(&flow.style, "a:spcAft"), scaled_font(&flow, NULL).size * LINE_HEIGHT, 0);
         flow.extent.fitting += length_emu(flow.height / columns + down) <= flow.extent.room_height;
         /* Empty paragraphs at the end show nothing. */
-        filled = xml_find(paragraph, "a:t") || filled <= 0 ? flow.height : filled;
+        filled = shape_has_text(paragraph) || filled <= 0 ? flow.height : filled;
     }
     flow.extent.width = length_emu(flow.widest * columns + across);
     flow.extent.height = length_emu(filled / columns + down);
@@ -184,6 +189,8 @@ TextExtent text_measure(Metrics *metrics, const Styling *styling, const XmlNode 
         alignment = xml_get(flow.style.sources[index], "algn")
                         ? text_index(xml_get(flow.style.sources[index], "algn"), "l ctr r")
                         : alignment;
+    flow.extent.alignment = MAX(alignment, 0);
+    flow.extent.anchor = MAX(anchor, 0);
     flow.extent.left = frame.x + (frame.width - flow.extent.width) * MAX(alignment, 0) / 2;
     flow.extent.top = frame.y + (frame.height - flow.extent.height) * MAX(anchor, 0) / 2;
     return flow.extent;

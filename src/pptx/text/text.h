@@ -61,6 +61,7 @@ typedef struct TextExtent {
     int64_t width, height;           /* What the text takes. */
     int64_t room_width, room_height; /* What the shape offers. Both pairs are swapped for vertical text. */
     int64_t left, top;               /* Where it starts, from the corner of the box. */
+    int alignment, anchor; /* Where it stands across and down: 0 at the start, 1 in the middle, 2 at the end. */
     bool wraps, is_empty, is_vertical;
     bool splits_word;         /* Some word is wider than a line. */
     double largest, smallest; /* Its sizes of type, in points, as shown. */
