@@ -16,13 +16,24 @@ static const struct Sites {
 } site_table[] = {
     {"rect roundRect diamond flowChartProcess flowChartDecision flowChartTerminator flowChartAlternateProcess "
      "flowChartPredefinedProcess flowChartPreparation flowChartOffpageConnector plaque plus wedgeRectCallout "
-     "wedgeRoundRectCallout",
+     "wedgeRoundRectCallout bracePair bracketPair flowChartDelay flowChartDisplay flowChartDocument "
+     "flowChartInternalStorage flowChartMagneticTape flowChartPunchedCard flowChartSort foldedCorner frame round1Rect "
+     "quadArrow star4 star24 star32 sun trapezoid",
      {0, 1, 2, 3}},
-    {"ellipse flowChartConnector", {0, 2, 4, 6}},
+    {"borderCallout1 borderCallout2 borderCallout3 round2DiagRect round2SameRect snip1Rect snip2DiagRect snip2SameRect "
+     "snipRoundRect",
+     {3, 2, 1, 0}},
+    {"bevel star8 teardrop", {6, 4, 2, 0}},
+    {"flowChartMagneticDrum", {0, 1, 2, 4}},
+    {"flowChartInputOutput", {1, 2, 4, 5}},
+    {"parallelogram", {1, 5, 3, 2}},
+    {"leftBrace leftBracket", {-1, 1, -1, -1}},
+    {"rightBrace", {-1, -1, -1, 1}},
+    {"ellipse flowChartConnector flowChartOr flowChartSummingJunction donut noSmoking smileyFace", {0, 2, 4, 6}},
     {"can flowChartMagneticDisk", {1, 2, 3, 4}},
-    {"chevron homePlate rightArrow leftArrow", {-1, 1, -1, 3}},
+    {"chevron homePlate rightArrow leftArrow flowChartMultidocument flowChartPunchedTape", {-1, 1, -1, 3}},
     {"upArrow downArrow", {0, -1, 2, -1}},
-    {"hexagon", {-1, 3, -1, 0}},
+    {"hexagon leftRightArrow", {-1, 3, -1, 0}},
     {"triangle", {0, 1, 3, 5}},
     {"cloud", {3, 2, 1, 0}},
     {"star5", {0, -1, -1, -1}},
@@ -50,18 +61,38 @@ static Point placed(Point own, const XmlNode *transform, Rect box) {
                    box.y + box.height / 2 + x * sin(angle) + y * cos(angle)};
 }
 
+/* For the presets whose sites are not in the middle of their box's sides. */
+static void move_sites_to_outline(Terminal *own, const char *preset, const XmlNode *properties) {
+    Point *sites = own->sites;
+    double width = own->box.width, height = own->box.height, shorter = fmin(width, height);
+    if (text_equal(preset, "chevron")) {
+        sites[SIDE_LEFT].x = shorter * preset_adjustment(properties, "adj", 0.5);
+    } else if (text_equal(preset, "triangle")) {
+        double apex = width * preset_adjustment(properties, "adj", 0.5);
+        sites[SIDE_TOP].x = sites[SIDE_BOTTOM].x = apex;
+        sites[SIDE_LEFT].x = apex / 2;
+        sites[SIDE_RIGHT].x = (apex + width) / 2;
+    } else if (text_in(preset, "trapezoid parallelogram flowChartInputOutput")) {
+        double inset = text_equal(preset, "flowChartInputOutput")
+                           ? width / 10
+                           : shorter * preset_adjustment(properties, "adj", 0.25) / 2;
+        double slant = text_equal(preset, "parallelogram") ? inset : 0;
+        sites[SIDE_LEFT].x = inset;
+        sites[SIDE_RIGHT].x = width - inset;
+        sites[SIDE_TOP].x += slant;
+        sites[SIDE_BOTTOM].x -= slant;
+    } else if (text_equal(preset, "flowChartDocument")) {
+        sites[SIDE_BOTTOM].y = height * 20172 / 21600;
+    } else if (text_in(preset, "leftBrace rightBrace")) {
+        sites[SIDE_LEFT].y = sites[SIDE_RIGHT].y = height * preset_adjustment(properties, "adj2", 0.5);
+    }
+}
+
 Terminal connector_terminal(int numbers[SIDES], const XmlNode *properties, Rect box) {
     const char *preset = text_or(xml_get(xml_child(properties, "a:prstGeom"), "prst"), "rect");
     const XmlNode *transform = xml_child(properties, "a:xfrm");
     Terminal own = terminal_of((Rect){0, 0, box.width, box.height}), terminal = terminal_of(box);
-    if (text_equal(preset, "chevron"))
-        own.sites[SIDE_LEFT].x = fmin(box.width, box.height) * preset_adjustment(properties, "adj", 0.5);
-    if (text_equal(preset, "triangle")) {
-        double apex = box.width * preset_adjustment(properties, "adj", 0.5);
-        own.sites[SIDE_TOP].x = own.sites[SIDE_BOTTOM].x = apex;
-        own.sites[SIDE_LEFT].x = apex / 2;
-        own.sites[SIDE_RIGHT].x = (apex + box.width) / 2;
-    }
+    move_sites_to_outline(&own, preset, properties);
     /* A shape that is turned or flipped shows a site on another side than its own. */
     int64_t quarters = (llround(fmod(xml_number(transform, "rot", 0) / 5400000, SIDES)) + SIDES) % SIDES;
     terminal.sides = 0;

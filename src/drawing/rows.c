@@ -211,6 +211,10 @@ static Merge merge_at(const Rows *rows, size_t row, size_t column) {
                    (size_t)MAX(json_integer(cell, "columns", 1), 1)};
 }
 
+static bool is_blank(const TablePlan *plan, size_t row, size_t column) {
+    return row < plan->old.height && column < plan->old.width && !*rows_text(plan->ctx, &plan->old, row, column);
+}
+
 /* An old merge goes with its first cell, and reaches as far as the new cells are empty, so that it hides no value. */
 static int keep_merge(TablePlan *plan, Merge old) {
     Merge merge = {plan->heirs[0][old.top], plan->heirs[1][old.left], 1, 1};
@@ -219,6 +223,11 @@ static int keep_merge(TablePlan *plan, Merge old) {
         return 0;
     size_t widest = old.width > 1 && (is_in_header || old.left + old.width == plan->old.width) ? SIZE_MAX : old.width,
            tallest = old.height > 1 && !is_in_header ? SIZE_MAX : old.height;
+    /* Where an empty cell followed it before, being empty does not say that a cell belongs to it. */
+    if (is_blank(plan, old.top, old.left + old.width))
+        widest = old.width;
+    if (is_blank(plan, old.top + old.height, old.left))
+        tallest = old.height;
     while (merge.width < widest && is_free(plan, (Merge){merge.top, merge.left, 1, merge.width + 1}))
         merge.width++;
     while (merge.height < tallest && is_free(plan, (Merge){merge.top + merge.height, merge.left, 1, merge.width}) &&

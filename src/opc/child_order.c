@@ -1,6 +1,8 @@
 /* The order of each element's children, as ISO 29500 has it. Writing and checking both go by this table. */
 #include "opc/child_order.h"
 
+#include <assert.h>
+
 #define FILLS "a:noFill|a:solidFill|a:gradFill|a:blipFill|a:pattFill|a:grpFill"
 #define EFFECTS "a:effectLst|a:effectDag"
 #define BLOCKS "w:p|w:tbl|w:sdt|w:customXml|w:altChunk"
@@ -212,9 +214,21 @@ const ChildOrder child_orders[] = {
 };
 
 const ChildOrder *child_order_of(const char *parent) {
-    for (const ChildOrder *order = child_orders; order->parents; order++)
-        if (text_in(parent, order->parents))
+    /* A few names are asked for again and again. A guess is checked, so a wrong one only costs time. */
+    static _Thread_local uint8_t guesses[256];
+    static_assert(COUNT(child_orders) <= UINT8_MAX, "a guess is one byte");
+    unsigned hash = 0;
+    for (const char *at = parent; *at; at++)
+        hash = hash * 31 + (unsigned char)*at;
+    uint8_t *guess = &guesses[hash % COUNT(guesses)];
+    if (text_in(parent, child_orders[*guess].parents))
+        return &child_orders[*guess];
+    for (const ChildOrder *order = child_orders; order->parents; order++) {
+        if (text_in(parent, order->parents)) {
+            *guess = (uint8_t)(order - child_orders);
             return order;
+        }
+    }
     return NULL;
 }
 

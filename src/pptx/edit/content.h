@@ -60,13 +60,23 @@ int shape_apply_look(Page *page, XmlNode *shape, const Json *op);
 double text_fitting_scale(Page *page, const XmlNode *shape, double floor);
 /* Shrinks the text, or grows a shape that is set to, and warns of what it did or could not do. */
 void text_fit(Page *page, XmlNode *shape, double floor);
+
+typedef struct ShapeExtent {
+    XmlNode *shape;
+    TextExtent before;
+} ShapeExtent;
+
+typedef LIST(ShapeExtent) ShapeExtents;
+
 /* What a shape's text takes before any shrinking. */
 TextExtent text_extent(Page *page, const XmlNode *shape);
 /* text_fit after a change. Text that takes no more room than `before` keeps the fit that it had. */
 void text_refit(Page *page, XmlNode *shape, double floor, const TextExtent *before);
 /* The same by the shape's stored scale alone, so that each run keeps its look. */
 void text_refit_by_scale(Page *page, XmlNode *shape, double floor, const TextExtent *before);
-/* Its first step: a shape that follows text which does not wrap gets as wide as that. */
+/* Type that add_slide made small for much text goes back towards the layout's size, as far as it then fits. */
+void text_grow_back(Page *page, XmlNode *shape);
+/* text_refit's first step: a shape that follows text which does not wrap gets as wide as that. */
 void text_follow_width(Page *page, XmlNode *shape, const TextExtent *before);
 
 /* refit.c */
@@ -142,13 +152,15 @@ int page_reset_backdrop(Page *page);
 /* The same for the places and the looks of its placeholders too. */
 int page_reset(Page *page);
 
-/* footers.c, panels.c, palette.c */
+/* footers.c, panels.c, palette.c, legible.c */
 
 /* Gives a footer, a date or a number a place at the foot, where the layout has none for it. */
 void page_improvise_footer(Page *page, XmlNode *shape);
 /* Some layouts leave a footer with the size of ordinary text. */
 void page_fit_footer(Page *page, XmlNode *shape);
 void shape_set_insets(Context *ctx, XmlNode *shape, int64_t across, int64_t down);
+/* The colour for text on a ground, as operations name it. */
+const char *page_ink_on(const Page *page, uint32_t fill);
 /* Recolours text that cannot be told from what is behind it. */
 int page_make_legible(Page *page, XmlNode *shape);
 

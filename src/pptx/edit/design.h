@@ -16,6 +16,8 @@ Panels design_panels(const XmlNode *theme);
 
 /* follow.c */
 
+struct Graft;
+
 struct Lessons {
     Samples samples;
     Map habits;         /* By the name of a layout's part. */
@@ -27,4 +29,8 @@ struct Lessons {
 
 /* Learnt at the first use, which also settles the editor's master. */
 int editor_lessons(Lessons **out, DeckEditor *editor);
+/* Gives a slide the background and the colour map of another. `graft` leads from that one's deck, or is NULL. */
+int page_take_backdrop(Page *page, const Sample *from, struct Graft *graft);
+/* Gives words that have no colour or font of their own those of a habit, and a title its size and weight too. */
+void shape_take_habit(Context *ctx, XmlNode *shape, const TextHabit *habit, bool takes_color, bool takes_font);
 int layout_habit(const Habit **out, DeckEditor *editor, Part *layout);

@@ -169,6 +169,10 @@ int slides_insert(DeckEditor *editor, Part *part, size_t index);
 int slides_create(Page *out, DeckEditor *editor, Part *layout, size_t index);
 int slides_delete(DeckEditor *editor, size_t index);
 void deck_sections_enter(Deck *deck, size_t index);
+/* The p14:section that a slide is in, or NULL. */
+XmlNode *deck_section_of(const Deck *deck, size_t index);
+/* A slide that has moved to just before its old section becomes the first of that. */
+void deck_sections_return(Deck *deck, size_t index, XmlNode *section);
 void deck_sections_leave(Deck *deck, const XmlNode *entry);
 /* Starts a section at a slide or renames the one that starts there. With "" it joins the section before. */
 int deck_sections_start(Deck *deck, size_t index, const char *name);

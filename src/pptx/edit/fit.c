@@ -176,3 +176,26 @@ void text_refit(Page *page, XmlNode *shape, double floor, const TextExtent *befo
 void text_refit_by_scale(Page *page, XmlNode *shape, double floor, const TextExtent *before) {
     fit_shape(page, shape, floor, false, before);
 }
+
+void text_grow_back(Page *page, XmlNode *shape) {
+    XmlNode *list = xml_child(text_body(shape), "a:lstStyle");
+    const XmlNode *ancestry[3];
+    double own = xml_number(xml_at(list, "a:lvl1pPr/a:defRPr"), "sz", 0) / 100;
+    if (!shape_placeholder(shape) || !xml_at(list, "a:lvl1pPr/a:spcBef") || own <= 0)
+        return;
+    /* Columns share one size. */
+    EACH_SHAPE (other, page->tree)
+        if (other != shape && xml_at(other, "p:txBody/a:lstStyle/a:lvl1pPr/a:spcBef"))
+            return;
+    shape_ancestry(ancestry, shape, page->styling.lineage);
+    ParagraphStyle style = text_style_of(&page->styling, ancestry[1], NULL);
+    for (int size = (int)fmin(text_style_font(&page->styling, &style, NULL).size, 100); size > own; size--) {
+        TextExtent extent = measure(page, shape, size / own);
+        if (extent.height > extent.room_height * 9 / 10 || extent.splits_word)
+            continue;
+        EACH_BELOW (look, list, "a:defRPr")
+            if (xml_get(look, "sz"))
+                xml_set_integer(page->ctx, look, "sz", lround(fmin(xml_number(look, "sz", 0) / 100 * size / own, 4000)) * 100);
+        return;
+    }
+}

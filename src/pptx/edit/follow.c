@@ -28,24 +28,25 @@ int layout_habit(const Habit **out, DeckEditor *editor, Part *layout) {
     return map_put(editor->ctx, &lessons->habits, layout->name, habit);
 }
 
-static int carry(XmlNode *copy, Page *page, Part *from) {
-    Graft graft = {.from = page->part->package, .to = page->part->package};
+/* A NULL `graft` stands for one within the deck. */
+static int carry(XmlNode *copy, Page *page, Part *from, Graft *graft) {
+    Graft own = {.from = page->part->package, .to = page->part->package};
     if (!copy)
         return 0;
-    TRY(graft_nodes(&graft, copy, from, page->part));
-    return graft_finish(&graft);
+    TRY(graft_nodes(graft ? graft : &own, copy, from, page->part));
+    return graft_finish(graft ? graft : &own);
 }
 
-static int take_backdrop(Page *page, const Sample *from) {
+int page_take_backdrop(Page *page, const Sample *from, Graft *graft) {
     Context *ctx = page->ctx;
     const XmlNode *map = xml_at(from->root, "p:clrMapOvr/a:overrideClrMapping");
     xml_set(ctx, page->root, "showMasterSp", xml_get(from->root, "showMasterSp"));
     if (map) {
-        XmlNode *holder = xml_child(page->root, "p:clrMapOvr");
+        XmlNode *holder = xml_ensure(ctx, page->root, "p:clrMapOvr");
         xml_remove_children(holder, NULL);
         page->styling.color_map = xml_append(holder, xml_copy(ctx, map));
     }
-    return carry(xml_prepend(page->tree->parent, xml_copy(ctx, xml_at(from->root, "p:cSld/p:bg"))), page, from->part);
+    return carry(xml_prepend(page->tree->parent, xml_copy(ctx, xml_at(from->root, "p:cSld/p:bg"))), page, from->part, graft);
 }
 
 /* A template lends only its design. Words and small pictures on its slides may name whoever those were for. */
@@ -69,7 +70,7 @@ static int take_ornament(Page *page, const Ornament *ornament) {
         xml_set(page->ctx, identity, "descr", NULL);
         xml_set(page->ctx, identity, "title", NULL);
     }
-    return carry(copy, page, ornament->slide);
+    return carry(copy, page, ornament->slide, NULL);
 }
 
 static void take_places(Composition *work) {
@@ -112,11 +113,57 @@ int composition_follow(Composition *work) {
         TRY(layout_habit(&work->habit, page->editor, layout));
     }
     if (work->habit->backdrop.part)
-        TRY(take_backdrop(page, &work->habit->backdrop));
+        TRY(page_take_backdrop(page, &work->habit->backdrop, NULL));
     EACH (ornament, &work->habit->ornaments)
         TRY(take_ornament(page, ornament));
     take_places(work);
     return 0;
+}
+
+/* The paragraph of a habit for one of this level. */
+static const XmlNode *model_for(const TextHabit *habit, const XmlNode *paragraph) {
+    const XmlNode *model = NULL;
+    EACH_NAMED (own, text_body(habit->model), "a:p")
+        if (text_level(own) <= text_level(paragraph))
+            model = own;
+    return model;
+}
+
+static void take_paragraph_habit(Context *ctx, XmlNode *paragraph, const XmlNode *model, bool is_title) {
+    const XmlNode *theirs = xml_child(model, "a:pPr"), *own = xml_child(paragraph, "a:pPr");
+    if (is_title && xml_get(theirs, "algn") && !xml_get(own, "algn"))
+        xml_set(ctx, xml_ensure(ctx, paragraph, "a:pPr"), "algn", xml_get(theirs, "algn"));
+    EACH_CHILD (child, own)
+        if (text_starts(child->name, "a:bu"))
+            return;
+    if (is_title || !xml_child(theirs, "a:buChar") || !shape_has_text(paragraph))
+        return;
+    XmlNode *properties = xml_ensure(ctx, paragraph, "a:pPr");
+    EACH_CHILD (child, theirs)
+        if (text_starts(child->name, "a:bu"))
+            xml_place(properties, xml_copy(ctx, child));
+    if (text_level(model) == text_level(paragraph)) {
+        xml_set(ctx, properties, "marL", xml_get(theirs, "marL"));
+        xml_set(ctx, properties, "indent", xml_get(theirs, "indent"));
+    }
+}
+
+void shape_take_habit(Context *ctx, XmlNode *shape, const TextHabit *habit, bool takes_color, bool takes_font) {
+    EACH_NAMED (paragraph, text_body(shape), "a:p")
+        take_paragraph_habit(ctx, paragraph, model_for(habit, paragraph), shape_is_title(shape));
+    EACH_BELOW (run, text_body(shape), NULL) {
+        const XmlNode *model =
+            xml_is_any(run, "a:r a:fld") ? xml_child(model_for(habit, run->parent), "a:endParaRPr") : NULL;
+        EACH_CHILD (child, model) {
+            bool is_wanted = xml_is_any(child, "a:solidFill a:effectLst") ? takes_color : takes_font;
+            if (is_wanted && !xml_child(xml_child(run, "a:rPr"), child->name) && !xml_at(run, "a:rPr/a:gradFill"))
+                xml_place(xml_ensure(ctx, run, "a:rPr"), xml_copy(ctx, child));
+        }
+        for (const XmlAttribute *own = model && takes_font && shape_is_title(shape) ? model->attributes : NULL; own;
+             own = own->next)
+            if (!xml_get(xml_child(run, "a:rPr"), own->name))
+                xml_set(ctx, xml_ensure(ctx, run, "a:rPr"), own->name, own->value);
+    }
 }
 
 void composition_seed(Composition *work, XmlNode *shape, const TextHabit *habit, bool is_whole) {

@@ -31,7 +31,7 @@ static const char *first_clear(const Page *page, uint32_t ground, double least, 
     return "text1";
 }
 
-static const char *ink_on(const Page *page, uint32_t fill) {
+const char *page_ink_on(const Page *page, uint32_t fill) {
     double back = color_contrast(fill, rgb_of(page, "background1")), text = color_contrast(fill, rgb_of(page, "text1"));
     if (MAX(back, text) < FOR_LARGE)
         return color_contrast(fill, 0) > color_contrast(fill, 0xFFFFFF) ? "black" : "white";
@@ -39,7 +39,7 @@ static const char *ink_on(const Page *page, uint32_t fill) {
 }
 
 const char *palette_ink_on(const Composition *work, const char *fill) {
-    return ink_on(&work->page, rgb_of(&work->page, fill));
+    return page_ink_on(&work->page, rgb_of(&work->page, fill));
 }
 
 static const char *exchanged(const Palette *palette, const char *name) {
@@ -210,51 +210,5 @@ int composition_settle_colors(Composition *work, XmlNode *last) {
             TRY(page_make_legible(page, shape));
     }
     work->palette = (Palette){0};
-    return 0;
-}
-
-/* Recolours what is as good as unseen, or has less than this contrast. */
-static int raise_contrast(Page *page, XmlNode *shape, double least) {
-    uint32_t ground, ink;
-    if (!xml_find(shape, "a:r") ||
-        !ground_color(&ground, page->ctx, &page->styling, page->root, shape, page_box_of(page, shape)))
-        return 0;
-    EACH_BELOW (run, shape, "a:r") {
-        XmlNode *look = xml_child(run, "a:rPr");
-        if (ground_ink(&ink, page->ctx, &page->styling, shape, look) &&
-            (ground_hides(ground, ink) || color_contrast(ground, ink) < least))
-            TRY(color_set_fill(page->ctx, xml_ensure(page->ctx, run, "a:rPr"), ink_on(page, ground)));
-    }
-    return 0;
-}
-
-int page_make_legible(Page *page, XmlNode *shape) {
-    return raise_contrast(page, shape, 0);
-}
-
-/* Of its faintest words; INFINITY where that cannot be told. */
-static double contrast_of(const Page *page, const XmlNode *shape) {
-    uint32_t ground, ink;
-    double least = INFINITY;
-    if (!ground_color(&ground, page->ctx, &page->styling, page->root, shape, page_box_of(page, shape)))
-        return least;
-    EACH_BELOW (run, shape, "a:r")
-        if (ground_ink(&ink, page->ctx, &page->styling, shape, xml_child(run, "a:rPr")))
-            least = fmin(least, color_contrast(ground, ink));
-    return least;
-}
-
-int page_note_contrasts(Contrasts *out, const Page *page) {
-    *out = (Contrasts){0};
-    EACH_BELOW (shape, page->tree, "p:sp")
-        if (xml_find(shape, "a:r"))
-            TRY(LIST_ADD(page->ctx, out, (Contrast){shape, contrast_of(page, shape)}));
-    return 0;
-}
-
-int page_keep_contrasts(Page *page, const Contrasts *before) {
-    EACH (old, before)
-        if (old->shape->parent && contrast_of(page, old->shape) < old->ratio * 0.95)
-            TRY(raise_contrast(page, old->shape, shape_placeholder(old->shape) ? 0 : LEAST_CONTRAST));
     return 0;
 }

@@ -70,9 +70,12 @@ static int refuse_empty_tables(const Page *page, const NodeList *shapes) {
 
 static int fill_page(Page *page, Fill *fill, Walk *walk, Walk *recording) {
     NodeList holders = {0};
+    ShapeExtents extents = {0};
     EACH_BELOW (shape, page->tree, NULL)
         if (xml_is_any(shape, "p:sp p:graphicFrame") && strstr(drawing_text(page->ctx, shape), fill->opening))
             TRY(LIST_ADD(page->ctx, &holders, shape));
+    EACH (shape, &holders)
+        TRY(LIST_ADD(page->ctx, &extents, (ShapeExtent){*shape, text_extent(page, *shape)}));
     size_t before = fill->replacement->count + fill->reshaped;
     FillTree tree = {fill, page, "a:p", "a:tr", "a:tbl", drawing_text, insert_copies, remove_block, mend_parent};
     TRY(fill_expand(&tree, page->tree));
@@ -87,10 +90,15 @@ static int fill_page(Page *page, Fill *fill, Walk *walk, Walk *recording) {
         /* Repeated rows have one id. */
         EACH_BELOW (row, *shape, "a:tr")
             xml_remove_children(row, "a:extLst");
-        if (xml_find(*shape, "a:tbl"))
+        const TextExtent *old = &extents.items[shape - holders.items].before;
+        if (xml_find(*shape, "a:tbl")) {
             slide_table_settle(page, *shape);
-        else
-            text_fit(page, *shape, 0);
+            continue;
+        }
+        if (old->height > old->room_height * 2 / 3 && text_extent(page, *shape).height < old->height * 9 / 10)
+            text_grow_back(page, *shape);
+        text_follow_width(page, *shape, old);
+        text_fit(page, *shape, 0);
     }
     return 0;
 }

@@ -33,6 +33,16 @@ void deck_sections_enter(Deck *deck, size_t index) {
         xml_prepend(xml_ensure(deck->ctx, first, "p14:sldIdLst"), node);
 }
 
+XmlNode *deck_section_of(const Deck *deck, size_t index) {
+    return index < deck->slides.count ? xml_ancestor(member(deck, deck->slides.items[index].entry), "p14:section")
+                                      : NULL;
+}
+
+void deck_sections_return(Deck *deck, size_t index, XmlNode *section) {
+    if (section && deck_section_of(deck, index) != section && deck_section_of(deck, index + 1) == section)
+        xml_prepend(xml_child(section, "p14:sldIdLst"), member(deck, deck->slides.items[index].entry));
+}
+
 void deck_sections_leave(Deck *deck, const XmlNode *entry) {
     xml_remove(member(deck, entry));
 }

@@ -154,14 +154,9 @@ int pptx_set_text(Edit *edit, const Json *op, Json *change) {
     return 0;
 }
 
-typedef struct Changed {
-    XmlNode *shape;
-    TextExtent before;
-} Changed;
-
 typedef struct Translation {
     Page page;
-    LIST(Changed) shapes;
+    ShapeExtents shapes;
 } Translation;
 
 /* Notes the shapes and tables of the slide that have to be fitted again. */
@@ -170,7 +165,7 @@ static int note_shape(Segments *segments, const Spot *spot) {
     XmlNode *shape = xml_ancestor(spot->node, xml_ancestor(spot->node, "a:tbl") ? "p:graphicFrame" : "p:sp");
     bool is_new = spot->is_passage && xml_ancestor(shape, "p:sld") &&
                   (!job->shapes.count || job->shapes.items[job->shapes.count - 1].shape != shape);
-    return is_new ? LIST_ADD(segments->ctx, &job->shapes, (Changed){shape, text_extent(&job->page, shape)}) : 0;
+    return is_new ? LIST_ADD(segments->ctx, &job->shapes, (ShapeExtent){shape, text_extent(&job->page, shape)}) : 0;
 }
 
 int pptx_set_segments(Edit *edit, const Json *op, Json *change) {

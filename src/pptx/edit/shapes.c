@@ -228,6 +228,10 @@ int pptx_set_shape(Edit *edit, const Json *op, Json *change) {
     EACH (shape, &shapes) {
         TextExtent before = text_extent(&page, *shape);
         TRY(place(&page, *shape, op));
+        ShapeExtents members = {0};
+        EACH_BELOW (member, affects_text ? *shape : NULL, "p:sp")
+            if (shape_has_text(member) && !xml_ancestor(member, "mc:Fallback"))
+                TRY(LIST_ADD(edit->ctx, &members, (ShapeExtent){member, text_extent(&page, member)}));
         for (XmlNode *twin = *shape; twin; twin = shape_twin(twin))
             TRY(shape_apply_look(&page, twin, op));
         TRY(shape_format_words(&page, shape_outer(*shape), op));
@@ -235,6 +239,8 @@ int pptx_set_shape(Edit *edit, const Json *op, Json *change) {
             slide_table_settle(&page, *shape);
         else if (affects_text && text_body(*shape))
             refit(&page, *shape, op, &before);
+        EACH (member, &members)
+            text_refit(&page, member->shape, json_number(op, "font_size", 0), &member->before);
     }
     json_add_count(edit->ctx, change, "shapes", shapes.count);
     return 0;

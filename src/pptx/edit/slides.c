@@ -84,7 +84,12 @@ int pptx_move_slide(Edit *edit, const Json *op, Json *change) {
     TRY(slide_index(&from, editor, op, "slide"));
     TRY(slide_index(&to, editor, op, "to"));
     json_add_count(edit->ctx, change, "slide", to + 1);
-    return from == to ? 0 : list_slide(editor->deck, unlist_slide(editor->deck, from), to);
+    if (from == to)
+        return 0;
+    XmlNode *section = deck_section_of(editor->deck, from);
+    TRY(list_slide(editor->deck, unlist_slide(editor->deck, from), to));
+    deck_sections_return(editor->deck, to, section);
+    return 0;
 }
 
 int pptx_add_slide(Edit *edit, const Json *op, Json *change) {

@@ -10,6 +10,9 @@ typedef struct Move {
     DeckEditor *editor;
     Samples slides; /* As they were under the old design. */
     Box old_size;
+    Deck *template;
+    Graft *graft;     /* From the template. */
+    Samples examples; /* The template's own slides. */
     Recoloring colors;
     bool keeps_colors, keeps_fonts;
 } Move;
@@ -40,33 +43,35 @@ static int take_table_styles(DeckEditor *editor, const Deck *template) {
     return 0;
 }
 
-static int take_design(DeckEditor *editor, Deck *template, const char *path) {
-    Deck *deck = editor->deck;
+static int take_design(Move *move, const char *path) {
+    DeckEditor *editor = move->editor;
+    Deck *deck = editor->deck, *template = move->template;
     Part *main = deck->package->main, *theme, *copy;
-    Graft graft = {.from = template->package, .to = deck->package, .route = route_link, .drop = slide_link_remove};
+    Graft *graft = move->graft = NEW(editor->ctx, Graft);
     PartList masters;
-    Samples samples;
     Relationship *link;
+    NEED(graft);
+    *graft = (Graft){.from = template->package, .to = deck->package, .route = route_link, .drop = slide_link_remove};
     TRY(deck_masters(&masters, template));
     if (!masters.count)
         return FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "Use another template.", "%s has no slide master", path);
     EACH (master, &masters)
-        TRY(graft_part(&copy, &graft, *master));
-    TRY(graft_finish(&graft));
+        TRY(graft_part(&copy, graft, *master));
+    TRY(graft_finish(graft));
     xml_remove_children(xml_child(deck->root, "p:sldMasterIdLst"), NULL);
     TRY(part_unlink_kind(main, "slideMaster"));
     EACH (master, &masters)
-        TRY(masters_insert(editor, graft_counterpart(&graft, *master)));
-    TRY(part_related(&theme, graft_counterpart(&graft, masters.items[0]), "theme"));
+        TRY(masters_insert(editor, graft_counterpart(graft, *master)));
+    TRY(part_related(&theme, graft_counterpart(graft, masters.items[0]), "theme"));
     TRY(part_unlink_kind(main, "theme"));
     if (theme)
         TRY(part_link(&link, main, "theme", theme));
     take_child(deck, template, "p:sldSz");
     take_child(deck, template, "p:defaultTextStyle");
-    TRY(deck_sample(&samples, template));
-    const Sample *typical = samples_typical(&samples);
-    Part *used = typical ? graft_counterpart(&graft, typical->master) : NULL;
-    editor->master = used ? used : graft_counterpart(&graft, masters.items[0]);
+    TRY(deck_sample(&move->examples, template));
+    const Sample *typical = samples_typical(&move->examples);
+    Part *used = typical ? graft_counterpart(graft, typical->master) : NULL;
+    editor->master = used ? used : graft_counterpart(graft, masters.items[0]);
     /* The slides have nothing to teach until they have been moved. */
     NEED(editor->lessons = NEW(editor->ctx, Lessons));
     return take_table_styles(editor, template);
@@ -261,6 +266,32 @@ static int64_t foot_of_text(const Page *page, const XmlNode *shape) {
     return box.y + MIN(extent.top + extent.height, box.height);
 }
 
+/* What the template's slides on this layout were given by hand. */
+static int learn(Habit *out, const Move *move, const Part *layout) {
+    Samples voters;
+    *out = (Habit){0};
+    EACH (original, &move->graft->originals) {
+        if (graft_counterpart(move->graft, *original) != layout)
+            continue;
+        TRY(samples_for_layout(&voters, move->editor->ctx, &move->examples, *original, true));
+        return habit_learn(out, move->template, &voters, &move->examples);
+    }
+    return 0;
+}
+
+static void take_habits(Page *page, const Move *move, const Habit *habit) {
+    EACH_SHAPE (shape, page->tree) {
+        if (!xml_is(shape, "p:sp") || !shape_placeholder(shape) || is_footer(shape) ||
+            xml_at(shape, "p:spPr/a:solidFill"))
+            continue;
+        TextExtent before = text_extent(page, shape);
+        shape_take_habit(page->ctx, shape, shape_is_title(shape) ? &habit->title : &habit->body, !move->keeps_colors,
+                         !move->keeps_fonts);
+        if (!shape_is_title(shape))
+            text_refit(page, shape, 0, &before);
+    }
+}
+
 static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
     const Sample *old = &move->slides.items[index];
     DeckEditor *editor = move->editor;
@@ -280,6 +311,11 @@ static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
     TRY(page_scale(&page, scaling));
     TRY(page_set_layout(&page, layout, RELAYOUT_DECK));
     TRY(restyle(&page, move, &old->styling));
+    Habit habit;
+    TRY(learn(&habit, move, layout));
+    if (habit.backdrop.part && !keeps_backdrop)
+        TRY(page_take_backdrop(&page, &habit.backdrop, move->graft));
+    take_habits(&page, move, &habit);
     return move->keeps_colors ? 0 : page_keep_contrasts(&page, &contrasts);
 }
 
@@ -350,11 +386,10 @@ int pptx_apply_template(Edit *edit, const Json *op, Json *change) {
                  .colors.ctx = edit->ctx,
                  .keeps_colors = json_boolean(op, "keep_colors", false),
                  .keeps_fonts = json_boolean(op, "keep_fonts", false)};
-    Deck *template;
     XmlNode *master, *theme;
-    TRY(deck_open_other(&template, edit, path));
+    TRY(deck_open_other(&move.template, edit, path));
     TRY(survey(&move));
-    TRY(take_design(editor, template, path));
+    TRY(take_design(&move, path));
     TRY(part_xml(&master, editor->master));
     TRY(part_related_xml(&theme, editor->master, "theme"));
     const Sample *typical = samples_typical(&move.slides);

@@ -89,7 +89,10 @@ static int spelled_out(XmlNode **out, Context *ctx, const XmlNode *shape) {
         xml_append(paragraph, equation);
         XmlNode *body = xml_new(ctx, "a:txBody");
         xml_append(body, paragraph);
-        xml_set_text(ctx, xml_add(ctx, run, "a:t"), drawing_text(ctx, body));
+        Slice text = slice_of(drawing_text(ctx, body));
+        while (text.size > 2 && text.data[0] == '$' && text.data[text.size - 1] == '$')
+            text = (Slice){text.data + 1, text.size - 2};
+        xml_set_text(ctx, xml_add(ctx, run, "a:t"), slice_copy(ctx, text));
     }
     return 0;
 }
