@@ -65,6 +65,18 @@ static int finish_deck(Edit *edit) {
     return links_finish(edit->model);
 }
 
+int pptx_expect_changes(Edit *edit) {
+    EACH (part, &edit->package->parts) {
+        Page page = {.ctx = edit->ctx, .editor = edit->model, .part = *part};
+        if ((*part)->removed || !text_in(part_content_type(*part), DECK_TYPE("slide") " " DECK_TYPE("notesSlide")))
+            continue;
+        TRY(part_xml(&page.root, *part));
+        page.tree = xml_at(page.root, "p:cSld/p:spTree");
+        TRY(twins_note(&page));
+    }
+    return 0;
+}
+
 const Format pptx_format = {.name = "pptx",
                             .read = deck_read,
                             .open = open_deck,

@@ -4,3 +4,7 @@
 #include "format/format.h"
 
 extern const Format pptx_format;
+
+/* Before a change to a deck's text that is none of its own operations. The format's `finish` then replaces the pictures
+ * of equations that show old words. */
+int pptx_expect_changes(Edit *edit);

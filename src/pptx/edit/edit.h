@@ -30,11 +30,11 @@ typedef struct GluedEnd {
 
 typedef LIST(GluedEnd) GluedEnds;
 
-/* An mc:AlternateContent with an equation, and a number that changes with what it says. */
+/* An mc:AlternateContent with an equation, and numbers that change with what it says and where it stands. */
 typedef struct Twins {
     Part *part;
     XmlNode *alternate;
-    uint64_t print;
+    uint64_t print, place;
 } Twins;
 
 typedef struct Lessons Lessons;

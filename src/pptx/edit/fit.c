@@ -73,9 +73,19 @@ void text_follow_width(Page *page, XmlNode *shape, const TextExtent *before) {
         return;
     /* What the estimate was out by before, it is taken to be out by again. */
     int64_t spare = MAX(before->room_width - before->width, 0);
-    if (spare < before->room_width / 4 || extent.width > extent.room_width)
-        resize_about_text(page, shape, &extent,
-                          extent.width + (spare < before->room_width / 4 ? spare : 0) - extent.room_width, 0);
+    bool was_snug = spare < before->room_width / 4;
+    int64_t wider = extent.width + (was_snug ? spare : 0) - extent.room_width;
+    if (!was_snug && wider <= 0)
+        return;
+    /* At the edge of the slide it wraps. */
+    Box box = page_box_of(page, shape);
+    int64_t left = MAX(box.x, 0), right = MAX(deck_box(page->editor->deck).width - box.x - box.width, 0);
+    const int64_t rooms[] = {right, 2 * MIN(left, right), left};
+    if (wider > rooms[extent.alignment] + EMU_PER_INCH / 10 && !shape_rotation(shape)) {
+        wider = rooms[extent.alignment];
+        xml_set(page->ctx, xml_child(text_body(shape), "a:bodyPr"), "wrap", "square");
+    }
+    resize_about_text(page, shape, &extent, wider, 0);
 }
 
 /* A shape that is set to follow its text does so, as long as it stays on the slide. A new one keeps its top. */
@@ -195,7 +205,8 @@ void text_grow_back(Page *page, XmlNode *shape) {
             continue;
         EACH_BELOW (look, list, "a:defRPr")
             if (xml_get(look, "sz"))
-                xml_set_integer(page->ctx, look, "sz", lround(fmin(xml_number(look, "sz", 0) / 100 * size / own, 4000)) * 100);
+                xml_set_integer(page->ctx, look, "sz",
+                                lround(fmin(xml_number(look, "sz", 0) / 100 * size / own, 4000)) * 100);
         return;
     }
 }

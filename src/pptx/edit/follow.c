@@ -46,7 +46,8 @@ int page_take_backdrop(Page *page, const Sample *from, Graft *graft) {
         xml_remove_children(holder, NULL);
         page->styling.color_map = xml_append(holder, xml_copy(ctx, map));
     }
-    return carry(xml_prepend(page->tree->parent, xml_copy(ctx, xml_at(from->root, "p:cSld/p:bg"))), page, from->part, graft);
+    return carry(xml_prepend(page->tree->parent, xml_copy(ctx, xml_at(from->root, "p:cSld/p:bg"))), page, from->part,
+                 graft);
 }
 
 /* A template lends only its design. Words and small pictures on its slides may name whoever those were for. */

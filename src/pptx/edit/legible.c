@@ -58,7 +58,8 @@ static int see_cells(Sight *sight, const XmlNode *table, uint32_t behind, bool i
 /* Labels on bars and slices have those behind them. */
 static bool lies_on_data(const XmlNode *look) {
     const XmlNode *labels = xml_ancestor(look, "c:dLbls"), *own = xml_ancestor(look, "c:dLbl");
-    const XmlNode *position = xml_child(own, "c:dLblPos") ? xml_child(own, "c:dLblPos") : xml_child(labels, "c:dLblPos");
+    const XmlNode *position =
+        xml_child(own, "c:dLblPos") ? xml_child(own, "c:dLblPos") : xml_child(labels, "c:dLblPos");
     if (!labels || xml_ancestor(look, "c:lineChart") || xml_ancestor(look, "c:scatterChart"))
         return false;
     if (position)
@@ -74,7 +75,8 @@ static int see_chart(Sight *sight, Part *part, uint32_t behind, bool is_known) {
     TRY(part_related_xml(&override, part, "themeOverride"));
     if (override) {
         XmlNode *theme = xml_new(page->ctx, "a:theme");
-        xml_append(xml_add(page->ctx, theme, "a:themeElements"), xml_copy(page->ctx, xml_child(override, "a:clrScheme")));
+        xml_append(xml_add(page->ctx, theme, "a:themeElements"),
+                   xml_copy(page->ctx, xml_child(override, "a:clrScheme")));
         styling.theme = theme;
     }
     if (xml_child(root, "c:clrMapOvr"))

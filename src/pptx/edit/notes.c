@@ -42,8 +42,9 @@ int page_set_notes(Page *page, const char *text) {
     if (!notes.tree)
         return FAIL(page->ctx, QUIRE_CORRUPT, "Remove them with \"notes\": \"\" first.",
                     "the notes of slide %zu are damaged", page->index + 1);
-    EACH_NAMED (shape, notes.tree, "p:sp")
-        body = !body && text_equal(shape_placeholder_type(shape), "body") ? shape : body;
+    TRY(twins_note(&notes));
+    EACH_SHAPE (shape, notes.tree)
+        body = !body && xml_is(shape, "p:sp") && text_equal(shape_placeholder_type(shape), "body") ? shape : body;
     if (!body) {
         body = xml_next(xml_find(xml_resource(page->ctx, "pptx/parts/notes.xml"), "p:sp"), "p:sp");
         xml_set_integer(page->ctx, shape_identity(body), "id", page_next_id(&notes));

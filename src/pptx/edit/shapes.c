@@ -140,6 +140,20 @@ static void grow_to_text(Page *page, XmlNode *shape) {
     }
 }
 
+/* A label ends with its words, so that lines meet it and shapes line up with it where it is seen. */
+static void narrow_to_text(Page *page, XmlNode *shape) {
+    Box box = page_box_of(page, shape);
+    XmlNode *frame = xml_find(shape, "a:bodyPr");
+    xml_set(page->ctx, frame, "wrap", "none");
+    TextExtent extent = text_extent(page, shape);
+    if (extent.is_empty || extent.alignment || extent.width > box.width * 9 / 10) {
+        xml_set(page->ctx, frame, "wrap", "square");
+        return;
+    }
+    box.width = extent.width + 2 * EMU_PER_POINT;
+    page_move_shape(page, shape, box);
+}
+
 int pptx_add_shape(Edit *edit, const Json *op, Json *change) {
     Page page;
     Paragraphs paragraphs = {0};
@@ -165,6 +179,8 @@ int pptx_add_shape(Edit *edit, const Json *op, Json *change) {
     TRY(shape_format_words(&page, shape, op));
     if (!is_text && paragraphs.count && !json_get(op, "width") && !json_get(op, "height"))
         grow_to_text(&page, shape);
+    if (is_text && json_get(op, "x") && !json_get(op, "width") && !json_get(op, "height"))
+        narrow_to_text(&page, shape);
     text_fit(&page, shape, json_number(op, "min_font_size", 0));
     return 0;
 }
@@ -209,6 +225,15 @@ static int refuse_idle_looks(const Page *page, const NodeList *shapes, const Jso
 
 /* A box that the caller has given keeps its top left corner. */
 static void refit(Page *page, XmlNode *shape, const Json *op, const TextExtent *before) {
+    /* A box that follows its text would not keep the width unless that text wraps. */
+    if (json_get(op, "width") && !before->wraps && xml_at(text_body(shape), "a:bodyPr/a:spAutoFit"))
+        xml_set(page->ctx, xml_child(text_body(shape), "a:bodyPr"), "wrap", "square");
+    if (!json_get(op, "width") && (json_get(op, "x") || json_get(op, "y"))) {
+        Box given = page_box_of(page, shape);
+        text_follow_width(page, shape, before);
+        given.width = page_box_of(page, shape).width;
+        page_move_shape(page, shape, given);
+    }
     if (json_get(op, "width") || json_get(op, "height") || json_get(op, "x") || json_get(op, "y"))
         text_fit(page, shape, json_number(op, "font_size", 0));
     else

@@ -28,11 +28,16 @@ static uint64_t print_of(Context *ctx, const XmlNode *shape) {
     return xml_hash(holder);
 }
 
+static uint64_t place_of(const XmlNode *shape) {
+    return 31 * xml_hash(shape_transform(shape)) + xml_hash(shape_placeholder(shape));
+}
+
 static int note(Page *page, XmlNode *alternate) {
     const XmlNode *shape = first_form(alternate);
     if (!shape_is(shape) || !shape_twin(shape) || !xml_find(shape, "a14:m"))
         return 0;
-    return LIST_ADD(page->ctx, &page->editor->twins, (Twins){page->part, alternate, print_of(page->ctx, shape)});
+    return LIST_ADD(page->ctx, &page->editor->twins,
+                    (Twins){page->part, alternate, print_of(page->ctx, shape), place_of(shape)});
 }
 
 int twins_note(Page *page) {
@@ -62,7 +67,7 @@ static int part_group(Page *page, XmlNode *alternate) {
                 *twin = member_by_id(second, shape_id(*holder));
         xml_append(xml_append(own, xml_copy_empty(ctx, group->parent)), *holder);
         xml_append(xml_add(ctx, own, "mc:Fallback"), twin ? twin : xml_copy(ctx, *holder));
-        TRY(LIST_ADD(ctx, &page->editor->twins, (Twins){page->part, own, twin ? print_of(ctx, *holder) : 0}));
+        TRY(LIST_ADD(ctx, &page->editor->twins, (Twins){page->part, own, twin ? print_of(ctx, *holder) : 0, 0}));
     }
     xml_insert_before(alternate, group);
     xml_remove(alternate);
@@ -110,7 +115,10 @@ static int follow(DeckEditor *editor, Twins *twins) {
     Page page = {.ctx = ctx, .editor = editor, .part = twins->part};
     if (!twin || !xml_ancestor(shape, "p:cSld"))
         return 0;
-    uint64_t print = print_of(ctx, shape);
+    uint64_t print = print_of(ctx, shape), place = place_of(shape);
+    if (print == twins->print && place == twins->place)
+        return 0;
+    twins->place = place;
     if (print == twins->print) {
         replace_child(ctx, xml_child(xml_child(twin, NULL), "p:nvPr"), shape_placeholder(twin),
                       shape_placeholder(shape));

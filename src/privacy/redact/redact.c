@@ -2,6 +2,7 @@
 #include "privacy/redact/redactor.h"
 
 #include "base/file.h"
+#include "pptx/pptx.h"
 #include "privacy/metadata.h"
 #include "text/imported.h"
 #include "xlsx/xlsx.h"
@@ -174,6 +175,8 @@ int privacy_redact(Edit *edit, const Json *op, Json *change) {
     Redactor *redactor = job.redactor;
     redactor->part = "";
     TRY(format->finish(edit));
+    if (format == &pptx_format)
+        TRY(pptx_expect_changes(edit));
     TRY(search_saved(&job));
     if (!redactor->count && !is_optional)
         return FAIL(ctx, QUIRE_NO_MATCH, "Check the spelling with office_parse's find, or give optional: true.",
@@ -182,6 +185,8 @@ int privacy_redact(Edit *edit, const Json *op, Json *change) {
         redactor->is_searching = false;
         redactor->count = 0;
         TRY(redact_package(&job, edit->package, 0));
+        if (format == &pptx_format)
+            TRY(format->finish(edit));
         size_t changed = redactor->count;
         count += changed;
         TRY(search_saved(&job));
