@@ -39,7 +39,7 @@ int ground_artwork(NodeList *out, Context *ctx, Lineage lineage, const XmlNode *
     return list_artwork(out, ctx, xml_at(lineage.layout, "p:cSld/p:spTree"));
 }
 
-static uint32_t mix(uint32_t under, uint32_t over, double share) {
+uint32_t ground_mix(uint32_t under, uint32_t over, double share) {
     uint32_t rgb = 0;
     for (int shift = 0; shift < 24; shift += 8)
         rgb |= (uint32_t)lround((under >> shift & 255) * (1 - share) + (over >> shift & 255) * share) << shift;
@@ -63,8 +63,8 @@ static Paint paint_of_color(Context *ctx, const Styling *styling, const XmlNode 
                 xml_remove(change);
         paint.is_known = color_resolve(&paint.rgb, plain, styling->theme, styling->color_map);
     }
-    paint.rgb = mix(0xFFFFFF, paint.rgb, fmin(text_share(xml_child(color, "a:tint"), "val", 1), 1));
-    paint.rgb = mix(0, paint.rgb, sqrt(fmin(text_share(xml_child(color, "a:shade"), "val", 1), 1)));
+    paint.rgb = ground_mix(0xFFFFFF, paint.rgb, fmin(text_share(xml_child(color, "a:tint"), "val", 1), 1));
+    paint.rgb = ground_mix(0, paint.rgb, sqrt(fmin(text_share(xml_child(color, "a:shade"), "val", 1), 1)));
     return paint;
 }
 
@@ -82,7 +82,7 @@ static Paint paint_of_fill(Context *ctx, const Styling *styling, const XmlNode *
     EACH_CHILD (stop, xml_child(fill, "a:gsLst")) {
         Paint paint = paint_of_color(ctx, styling, xml_child(stop, NULL), given);
         count++;
-        mean = (Paint){mean.is_known && paint.is_known, mix(mean.rgb, paint.rgb, 1 / count),
+        mean = (Paint){mean.is_known && paint.is_known, ground_mix(mean.rgb, paint.rgb, 1 / count),
                        mean.opacity + (paint.opacity - mean.opacity) / count};
     }
     return mean;
@@ -132,7 +132,7 @@ static Paint lay_over(Paint under, Context *ctx, const Styling *styling, const X
         return under;
     bool is_whole = share > 0.6 && !xml_at(shape, "p:spPr/a:custGeom");
     return (Paint){is_whole && over.is_known && (under.is_known || over.opacity > 0.8),
-                   mix(under.rgb, over.rgb, over.opacity), 1};
+                   ground_mix(under.rgb, over.rgb, over.opacity), 1};
 }
 
 bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *root, const XmlNode *last,
@@ -148,7 +148,7 @@ bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const Xml
         else if (background)
             paint = paint_of_fill(&scratch, styling, fill_among(background), NULL);
     }
-    paint.rgb = mix(0xFFFFFF, paint.rgb, paint.opacity);
+    paint.rgb = ground_mix(0xFFFFFF, paint.rgb, paint.opacity);
     if (ground_artwork(&artwork, &scratch, styling->lineage, root))
         return false;
     EACH (shape, &artwork)
@@ -163,6 +163,17 @@ bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const Xml
         paint = lay_over(paint, &scratch, styling, last, box);
     *rgb = paint.rgb;
     return paint.is_known;
+}
+
+bool ground_lay(uint32_t *rgb, bool is_known, Context *ctx, const Styling *styling, const XmlNode *properties) {
+    SCRATCH(scratch, ctx);
+    Paint over = paint_of_fill(&scratch, styling, fill_among(properties), NULL);
+    *rgb = ground_mix(*rgb, over.rgb, over.opacity);
+    return over.is_known && (is_known || over.opacity > 0.8);
+}
+
+bool ground_has_fill(const XmlNode *properties) {
+    return fill_among(properties);
 }
 
 bool ground_is_gradient(const Styling *styling, const XmlNode *root) {

@@ -15,9 +15,14 @@ int ground_artwork(NodeList *out, Context *ctx, Lineage lineage, const XmlNode *
  * False where that is a picture, or several things. */
 bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *root, const XmlNode *last,
                   Box box);
+/* Lays the fill among a node's children, if it has one, over a ground. Gives whether the result can be told. */
+bool ground_lay(uint32_t *rgb, bool is_known, Context *ctx, const Styling *styling, const XmlNode *properties);
+bool ground_has_fill(const XmlNode *properties);
 /* Whether a slide's background is a gradient, or one of the theme's richer fills. */
 bool ground_is_gradient(const Styling *styling, const XmlNode *root);
 /* About the colour of a shape's text. `look` is a run's a:rPr, or NULL. */
 bool ground_ink(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *shape, const XmlNode *look);
+/* One colour laid over another, of which it hides this share. */
+uint32_t ground_mix(uint32_t under, uint32_t over, double share);
 /* Whether text is as good as unseen. A brand's pale colour on white passes, but dark on dark needs more. */
 bool ground_hides(uint32_t ground, uint32_t ink);

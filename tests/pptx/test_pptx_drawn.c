@@ -251,8 +251,62 @@ TEST(type_grows_back_when_fill_removes_lines) {
     assert_lacks(slide(), "sz=\"1400\"");
 }
 
+TEST(words_stay_legible_on_a_picture_and_keep_their_emphasis) {
+    write_png("p.png", 20, 20);
+    call("office_generate", "{'path':'t.pptx','design':{'colors':{'background1':'#14202B','text1':'#F0F0F0'}},"
+                            "'slides':[{'title':'T'}]}");
+    deck("{'layout':'blank'}");
+    edit("a.pptx", "{'op':'add_picture','slide':1,'path':'p.png','alt':'p','x':100,'y':100,'width':200},"
+                   "{'op':'add_shape','slide':1,'text':'label','color':'#010203','x':120,'y':120},"
+                   "{'op':'add_shape','slide':1,'text':'bad','color':'#C00000','x':420,'y':120},"
+                   "{'op':'add_shape','slide':1,'text':'good','color':'#00B050','x':420,'y':220},"
+                   "{'op':'apply_template','path':'t.pptx'}");
+    assert_has(slide(), "010203");
+    assert_has(slide(), "D96666");
+}
+
+static const char *embedded(int id) {
+    return text_format(fixture.ctx,
+                       "<p:graphicFrame><p:nvGraphicFramePr><p:cNvPr id='%d' name='O'/><p:cNvGraphicFramePr/><p:nvPr/>"
+                       "</p:nvGraphicFramePr><p:xfrm/><a:graphic><a:graphicData uri='o'><p:oleObj spid='s%d'><p:embed/>"
+                       "</p:oleObj></a:graphicData></a:graphic></p:graphicFrame>",
+                       id, id);
+}
+
+TEST(an_embedded_object_takes_its_legacy_picture_along) {
+    make_deck("a.pptx", both(embedded(2), embedded(3)));
+    add_part("a.pptx", SLIDE_1, "rId9", "vmlDrawing", "ppt/drawings/v.xml",
+             "<v:group><v:shape id='s2'/><v:shape id='s3'/></v:group>");
+    edit("a.pptx", "{'op':'delete_shape','slide':1,'shape':2}");
+    assert_lacks(read_part("a.pptx", "ppt/drawings/v.xml"), "\"s2\"");
+    assert_has(read_part("a.pptx", "ppt/drawings/v.xml"), "\"s3\"");
+    edit("a.pptx", "{'op':'delete_shape','slide':1,'shape':3}");
+    assert_lacks(read_part("a.pptx", "ppt/slides/_rels/slide1.xml.rels"), "vmlDrawing");
+}
+
+TEST(a_cell_stays_legible_on_the_fill_of_its_style) {
+    call("office_generate", "{'path':'t.pptx','design':{'colors':{'background1':'#14202B','text1':'#F0F0F0'}},"
+                            "'slides':[{'title':'T'}]}");
+    make_deck("a.pptx", "<p:graphicFrame><p:nvGraphicFramePr><p:cNvPr id='2' name='T'/><p:cNvGraphicFramePr/><p:nvPr/>"
+                        "</p:nvGraphicFramePr><p:xfrm><a:off x='0' y='0'/><a:ext cx='990000' cy='990000'/></p:xfrm>"
+                        "<a:graphic><a:graphicData uri='t'><a:tbl><a:tblPr><a:tableStyleId>S</a:tableStyleId></a:tblPr>"
+                        "<a:tblGrid><a:gridCol w='990000'/></a:tblGrid><a:tr h='990000'><a:tc><a:txBody><a:bodyPr/>"
+                        "<a:p><a:r><a:t>x</a:t></a:r></a:p></a:txBody></a:tc></a:tr></a:tbl></a:graphicData>"
+                        "</a:graphic></p:graphicFrame>");
+    write_part("a.pptx", "ppt/tableStyles.xml",
+               "<a:tblStyleLst xmlns:a='http://schemas.openxmlformats.org/drawingml/2006/main' def='S'>"
+               "<a:tblStyle styleId='S' styleName='S'><a:wholeTbl><a:tcTxStyle><a:schemeClr val='dk1'/></a:tcTxStyle>"
+               "<a:tcStyle><a:fill><a:solidFill><a:schemeClr val='accent1'><a:tint val='20000'/></a:schemeClr>"
+               "</a:solidFill></a:fill></a:tcStyle></a:wholeTbl></a:tblStyle></a:tblStyleLst>");
+    edit("a.pptx", "{'op':'apply_template','path':'t.pptx'}");
+    assert_has(strstr(slide(), "<a:tc>"), "<a:schemeClr val=\"bg1\"/>");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_member_of_a_mirrored_group_moves_alone),
+    const struct CMUnitTest tests[] = {CASE(a_cell_stays_legible_on_the_fill_of_its_style),
+                                       CASE(words_stay_legible_on_a_picture_and_keep_their_emphasis),
+                                       CASE(an_embedded_object_takes_its_legacy_picture_along),
+                                       CASE(a_member_of_a_mirrored_group_moves_alone),
                                        CASE(a_turned_group_is_dissolved_in_place),
                                        CASE(a_member_on_its_side_is_scaled_along_the_group),
                                        CASE(turned_shapes_align_by_what_is_seen_and_keep_their_order),

@@ -275,7 +275,7 @@ static int require_animable(Context *ctx, const XmlNode *shape, bool by_paragrap
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Animate the group, or take it apart with ungroup_shapes first.",
                     "shape %" PRId64 " lies in group %" PRId64 ", and PowerPoint animates a group only as a whole",
                     shape_id(shape), shape_id(group));
-    if (by_paragraph && !xml_find(text_body(shape), "a:t"))
+    if (by_paragraph && !shape_has_text(text_body(shape)))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Leave `by` out.", "shape %" PRId64 " has no paragraphs to animate",
                     shape_id(shape));
     return 0;

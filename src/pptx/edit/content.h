@@ -167,6 +167,8 @@ int page_make_legible(Page *page, XmlNode *shape);
 typedef struct Contrast {
     XmlNode *shape;
     double ratio;
+    XmlNode *run; /* Set for one on a picture, which has to keep about the colour `ink`. */
+    uint32_t ink;
 } Contrast;
 
 typedef LIST(Contrast) Contrasts;

@@ -6,10 +6,15 @@
 
 #include <math.h>
 
+/* WCAG's ratios for small and for large text. */
+#define CLEAR 4.5
+#define PASSABLE 3.0
+
 /* One look over the text of a shape. */
 typedef struct Sight {
     const Page *page;
     bool mends;
+    bool was_clear;  /* Then words in a colour of their own have to stay passable. */
     double least;    /* The contrast below which it mends. What is as good as unseen it always does. */
     double faintest; /* INFINITY where that cannot be told. */
 } Sight;
@@ -19,38 +24,99 @@ static bool is_to_mend(Sight *sight, uint32_t ground, uint32_t ink) {
     return sight->mends && (ground_hides(ground, ink) || color_contrast(ground, ink) < sight->least);
 }
 
-static int see_runs(Sight *sight, XmlNode *holder, uint32_t ground, bool needs_own_color) {
+/* Words that stand out by their colour go on doing so, in a lighter or darker shade. */
+static const char *clearer_shade(Context *ctx, uint32_t ground, uint32_t ink) {
+    uint32_t end = color_contrast(ground, 0) > color_contrast(ground, 0xFFFFFF) ? 0 : 0xFFFFFF;
+    int tenths = 1;
+    while (tenths < 10 && color_contrast(ground, ground_mix(ink, end, tenths / 10.0)) < CLEAR)
+        tenths++;
+    return text_format(ctx, "#%06X", ground_mix(ink, end, tenths / 10.0));
+}
+
+static bool is_colorful(uint32_t rgb) {
+    return color_difference(rgb, (rgb >> 8 & 255) * 0x010101) > 90;
+}
+
+static XmlNode *ensure_look(Context *ctx, XmlNode *run) {
+    return xml_is(run, "a:r") ? xml_ensure(ctx, run, "a:rPr") : equation_look(ctx, run);
+}
+
+/* `usual` is the colour that a table's style gives, or NULL. */
+static int see_runs(Sight *sight, XmlNode *holder, uint32_t ground, const XmlNode *usual) {
     const Page *page = sight->page;
     uint32_t ink;
     EACH_BELOW (run, holder, NULL) {
         const XmlNode *look = xml_child(run, "a:rPr");
-        if (!xml_is_any(run, "a:r m:r m:ctrlPr") || (needs_own_color && !xml_child(look, "a:solidFill")) ||
-            !ground_ink(&ink, page->ctx, &page->styling, holder, look) || !is_to_mend(sight, ground, ink))
+        if (!xml_is_any(run, "a:r m:r m:ctrlPr"))
             continue;
-        XmlNode *own = xml_is(run, "a:r") ? xml_ensure(page->ctx, run, "a:rPr") : equation_look(page->ctx, run);
-        TRY(color_set_fill(page->ctx, own, page_ink_on(page, ground)));
+        if (usual && !ground_has_fill(look) ? !color_resolve(&ink, usual, page->styling.theme, page->styling.color_map)
+                                            : !ground_ink(&ink, page->ctx, &page->styling, holder, look))
+            continue;
+        bool is_faint = is_to_mend(sight, ground, ink);
+        if (sight->was_clear && xml_child(look, "a:solidFill") && is_colorful(ink) &&
+            color_contrast(ground, ink) < PASSABLE)
+            TRY(color_set_fill(page->ctx, ensure_look(page->ctx, run), clearer_shade(page->ctx, ground, ink)));
+        else if (is_faint)
+            TRY(color_set_fill(page->ctx, ensure_look(page->ctx, run), page_ink_on(page, ground)));
     }
     return 0;
 }
 
-/* Lays the fill of a cell or of a part of a chart over the ground. False where the result cannot be told. */
-static bool lay_fill(uint32_t *ground, bool is_known, const Styling *styling, const XmlNode *properties) {
-    const XmlNode *color = xml_child(xml_child(properties, "a:solidFill"), NULL);
-    if (color)
-        return !xml_child(color, "a:alpha") && color_resolve(ground, color, styling->theme, styling->color_map);
-    return is_known && !xml_child(properties, "a:gradFill") && !xml_child(properties, "a:blipFill") &&
-           !xml_child(properties, "a:pattFill");
+typedef struct CellStyle {
+    const XmlNode *fill, *color; /* The first is the parent of the fill. */
+    bool is_themed;              /* Its fill is one of the theme's richer ones. */
+} CellStyle;
+
+static void take_style_part(CellStyle *out, const XmlNode *part) {
+    EACH_CHILD (child, xml_child(part, "a:tcTxStyle"))
+        if (text_ends(child->name, "Clr"))
+            out->color = child;
+    if (xml_at(part, "a:tcStyle/a:fill") || xml_at(part, "a:tcStyle/a:fillRef")) {
+        out->fill = xml_at(part, "a:tcStyle/a:fill");
+        out->is_themed = !out->fill;
+    }
 }
 
-/* What a table's style gives a cell is the style's to keep legible. */
+/* The later parts of a table's style win. */
+static CellStyle style_of_cell(const XmlNode *style, const XmlNode *cell, size_t row) {
+    const XmlNode *flags = xml_child(cell->parent->parent, "a:tblPr");
+    bool has_header = xml_boolean(flags, "firstRow", false);
+    const struct {
+        const char *part;
+        bool applies;
+    } parts[] = {{"a:wholeTbl", true},
+                 {(row + has_header) % 2 ? "a:band2H" : "a:band1H",
+                  xml_boolean(flags, "bandRow", false) && (row || !has_header)},
+                 {"a:lastCol", xml_boolean(flags, "lastCol", false) && !xml_next(cell, "a:tc")},
+                 {"a:firstCol", xml_boolean(flags, "firstCol", false) && !xml_previous(cell, "a:tc")},
+                 {"a:lastRow", xml_boolean(flags, "lastRow", false) && !xml_next(cell->parent, "a:tr")},
+                 {"a:firstRow", has_header && !row}};
+    CellStyle found = {.is_themed = xml_child(style, "a:tblBg")};
+    for (size_t index = 0; index < COUNT(parts); index++)
+        take_style_part(&found, parts[index].applies ? xml_child(style, parts[index].part) : NULL);
+    return found;
+}
+
 static int see_cells(Sight *sight, const XmlNode *table, uint32_t behind, bool is_known) {
-    bool has_style = xml_at(table, "a:tblPr/a:tableStyleId");
-    EACH_BELOW (cell, table, "a:tc") {
-        const XmlNode *properties = xml_child(cell, "a:tcPr");
-        uint32_t ground = behind;
-        if (lay_fill(&ground, is_known && (!has_style || xml_child(properties, "a:noFill")), &sight->page->styling,
-                     properties))
-            TRY(see_runs(sight, cell, ground, has_style && !xml_previous(cell->parent, "a:tr")));
+    const Page *page = sight->page;
+    const XmlNode *id = xml_at(table, "a:tblPr/a:tableStyleId");
+    XmlNode *styles;
+    size_t index = 0;
+    TRY(part_related_xml(&styles, page->part->package->main, "tableStyles"));
+    const XmlNode *style = id ? xml_child_with(styles, NULL, "styleId", xml_text(id)) : NULL;
+    /* Office knows its own styles by their ids, and a file need not hold them. */
+    if (id && !style)
+        return 0;
+    EACH_NAMED (row, table, "a:tr") {
+        EACH_NAMED (cell, row, "a:tc") {
+            CellStyle given = style_of_cell(style, cell, index);
+            const XmlNode *own = xml_child(cell, "a:tcPr");
+            uint32_t ground = behind;
+            if (ground_lay(&ground, is_known && !given.is_themed, page->ctx, &page->styling,
+                           ground_has_fill(own) ? own : given.fill))
+                TRY(see_runs(sight, cell, ground, given.color));
+        }
+        index++;
     }
     return 0;
 }
@@ -67,21 +133,31 @@ static bool lies_on_data(const XmlNode *look) {
     return !text_equal(xml_get(xml_child(xml_ancestor(look, "c:barChart"), "c:grouping"), "val"), "clustered");
 }
 
-static int see_chart(Sight *sight, Part *part, uint32_t behind, bool is_known) {
-    const Page *page = sight->page;
-    Styling styling = page->styling;
-    XmlNode *root, *override;
-    TRY(part_xml(&root, part));
+/* A chart may bring a theme and a colour map of its own. The root is NULL for a frame with no chart. */
+static int open_chart(XmlNode **root, Styling *styling, const Page *page, const XmlNode *frame) {
+    Part *part;
+    XmlNode *override;
+    *styling = page->styling;
+    TRY(part_target(&part, page->part, xml_get(xml_find(frame, "c:chart"), "r:id")));
+    TRY(part_xml(root, part));
     TRY(part_related_xml(&override, part, "themeOverride"));
     if (override) {
         XmlNode *theme = xml_new(page->ctx, "a:theme");
         xml_append(xml_add(page->ctx, theme, "a:themeElements"),
                    xml_copy(page->ctx, xml_child(override, "a:clrScheme")));
-        styling.theme = theme;
+        styling->theme = theme;
     }
-    if (xml_child(root, "c:clrMapOvr"))
-        styling.color_map = xml_child(root, "c:clrMapOvr");
-    is_known = lay_fill(&behind, is_known, &styling, xml_child(root, "c:spPr"));
+    if (xml_child(*root, "c:clrMapOvr"))
+        styling->color_map = xml_child(*root, "c:clrMapOvr");
+    return 0;
+}
+
+static int see_chart(Sight *sight, const XmlNode *frame, uint32_t behind, bool is_known) {
+    const Page *page = sight->page;
+    Styling styling;
+    XmlNode *root;
+    TRY(open_chart(&root, &styling, page, frame));
+    is_known = ground_lay(&behind, is_known, page->ctx, &styling, xml_child(root, "c:spPr"));
     const XmlNode *usual = xml_child(xml_child(xml_find(xml_child(root, "c:txPr"), "a:defRPr"), "a:solidFill"), NULL);
     usual = usual ? usual : color_node(page->ctx, (Color){.scheme = "tx1"});
     EACH_BELOW (look, root, NULL) {
@@ -92,31 +168,74 @@ static int see_chart(Sight *sight, Part *part, uint32_t behind, bool is_known) {
         uint32_t ground = behind, ink;
         bool is_seen = is_known;
         if (xml_ancestor(look, "c:dLbls"))
-            is_seen = lay_fill(&ground, is_seen, &styling, xml_child(xml_ancestor(look, "c:plotArea"), "c:spPr"));
+            is_seen = ground_lay(&ground, is_seen, page->ctx, &styling,
+                                 xml_child(xml_ancestor(look, "c:plotArea"), "c:spPr"));
         if (xml_is_any(owner, "c:title c:legend c:dLbls c:dLbl"))
-            is_seen = lay_fill(&ground, is_seen, &styling, xml_child(owner, "c:spPr"));
+            is_seen = ground_lay(&ground, is_seen, page->ctx, &styling, xml_child(owner, "c:spPr"));
         if (!is_seen || (!color && xml_is(look, "a:rPr")) ||
             !color_resolve(&ink, color ? color : usual, styling.theme, styling.color_map) ||
             !is_to_mend(sight, ground, ink))
             continue;
         const char *fixed = color_contrast(ground, 0) > color_contrast(ground, 0xFFFFFF) ? "#000000" : "#FFFFFF";
-        bool has_own_colors = override || xml_child(root, "c:clrMapOvr");
+        bool has_own_colors = styling.theme != page->styling.theme || styling.color_map != page->styling.color_map;
         TRY(color_set_fill(page->ctx, look, has_own_colors ? fixed : page_ink_on(page, ground)));
     }
     return 0;
 }
 
+/* The topmost picture or frame on which most of a shape with no fill lies, or NULL. */
+static const XmlNode *stand_of(const Page *page, const XmlNode *shape) {
+    const XmlNode *stand = NULL, *properties = xml_child(shape, "p:spPr");
+    Box box = page_box_of(page, shape);
+    if (xml_child(properties, "a:solidFill") || xml_child(properties, "a:gradFill") ||
+        (!xml_child(properties, "a:noFill") && xml_integer(xml_at(shape, "p:style/a:fillRef"), "idx", 0)))
+        return NULL;
+    for (const XmlNode *other = xml_find(page->tree, NULL); other && other != shape;
+         other = xml_find_next(other, page->tree, NULL)) {
+        bool hides = xml_is(other, "p:sp") && xml_at(other, "p:spPr/a:solidFill");
+        if ((hides || xml_is_any(other, "p:pic p:graphicFrame")) && box_covered(box, page_box_of(page, other)) > 0.6)
+            stand = hides ? NULL : other;
+    }
+    return stand;
+}
+
 static int see(Sight *sight, XmlNode *shape) {
     const Page *page = sight->page;
     uint32_t ground = 0;
-    Part *chart;
+    Styling styling;
+    XmlNode *chart;
     bool is_known = ground_color(&ground, page->ctx, &page->styling, page->root, shape, page_box_of(page, shape));
     sight->faintest = INFINITY;
-    if (xml_is(shape, "p:sp"))
-        return is_known ? see_runs(sight, shape, ground, false) : 0;
-    TRY(part_target(&chart, page->part, xml_get(xml_find(shape, "c:chart"), "r:id")));
-    return chart ? see_chart(sight, chart, ground, is_known)
-                 : see_cells(sight, xml_find(shape, "a:tbl"), ground, is_known);
+    if (xml_find(shape, "c:chart"))
+        return see_chart(sight, shape, ground, is_known);
+    if (!xml_is(shape, "p:sp"))
+        return see_cells(sight, xml_find(shape, "a:tbl"), ground, is_known);
+    const XmlNode *stand = xml_find(page->tree, "p:graphicFrame") ? stand_of(page, shape) : NULL;
+    if (xml_find(stand, "p:oleObj"))
+        return 0;
+    TRY(open_chart(&chart, &styling, page, stand));
+    return ground_lay(&ground, is_known, page->ctx, &styling, xml_child(chart, "c:spPr"))
+               ? see_runs(sight, shape, ground, NULL)
+               : 0;
+}
+
+/* A picture stays as it is, so words on one have to as well. */
+static int note_inks(Contrasts *out, const Page *page, XmlNode *shape) {
+    uint32_t ink;
+    const XmlNode *stand = shape_placeholder(shape) ? NULL : stand_of(page, shape);
+    EACH_BELOW (run, xml_is(stand, "p:pic") || xml_find(stand, "p:oleObj") ? shape : NULL, NULL)
+        if (xml_is_any(run, "a:r m:r m:ctrlPr") &&
+            ground_ink(&ink, page->ctx, &page->styling, shape, xml_child(run, "a:rPr")))
+            TRY(LIST_ADD(page->ctx, out, (Contrast){.shape = shape, .run = run, .ink = ink}));
+    return 0;
+}
+
+static int keep_ink(const Page *page, const Contrast *old) {
+    uint32_t ink;
+    if (!ground_ink(&ink, page->ctx, &page->styling, old->shape, xml_child(old->run, "a:rPr")) ||
+        color_contrast(ink, old->ink) < 2)
+        return 0;
+    return color_set_fill(page->ctx, ensure_look(page->ctx, old->run), text_format(page->ctx, "#%06X", old->ink));
 }
 
 int page_make_legible(Page *page, XmlNode *shape) {
@@ -130,7 +249,9 @@ int page_note_contrasts(Contrasts *out, const Page *page) {
         if (!xml_is(shape, "p:graphicFrame") && !(xml_is(shape, "p:sp") && shape_has_text(shape)))
             continue;
         TRY(see(&sight, shape));
-        TRY(LIST_ADD(page->ctx, out, (Contrast){shape, sight.faintest}));
+        TRY(LIST_ADD(page->ctx, out, (Contrast){.shape = shape, .ratio = sight.faintest}));
+        if (xml_is(shape, "p:sp") && isinf(sight.faintest))
+            TRY(note_inks(out, page, shape));
     }
     return 0;
 }
@@ -141,8 +262,13 @@ int page_keep_contrasts(Page *page, const Contrasts *before) {
         Sight sight = {.page = page, .least = is_the_layouts ? 0 : LEAST_CONTRAST};
         if (!old->shape->parent)
             continue;
+        if (old->run) {
+            TRY(keep_ink(page, old));
+            continue;
+        }
         TRY(see(&sight, old->shape));
         sight.mends = sight.faintest < old->ratio * 0.95;
+        sight.was_clear = old->ratio >= PASSABLE;
         if (sight.mends)
             TRY(see(&sight, old->shape));
     }

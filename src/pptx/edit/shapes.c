@@ -48,8 +48,36 @@ XmlNode *page_add_frame(Page *page, const Slot *slot, const char *noun, XmlNode 
     return frame;
 }
 
+/* An embedded object has a second picture in the slide's legacy drawing. */
+static int remove_legacy_picture(Page *page, const char *id) {
+    Part *part;
+    XmlNode *drawing;
+    bool has_others = xml_find(page->root, "p:control");
+    EACH_BELOW (object, page->root, "p:oleObj")
+        has_others |= xml_get(object, "spid") != NULL;
+    if (!has_others)
+        return part_unlink_kind(page->part, "vmlDrawing");
+    TRY(part_related(&part, page->part, "vmlDrawing"));
+    TRY(part_xml(&drawing, part));
+    EACH_NAMED (shape, drawing, "v:shape") {
+        if (!text_equal(xml_get(shape, "id"), id) && !text_equal(xml_get(shape, "o:spid"), id))
+            continue;
+        const char *picture = xml_get(xml_child(shape, "v:imagedata"), "o:relid");
+        Relationship *link;
+        xml_remove(shape);
+        EACH_BELOW (other, drawing, "v:imagedata")
+            picture = text_equal(xml_get(other, "o:relid"), picture) ? NULL : picture;
+        TRY(part_relationship(&link, part, picture));
+        if (link)
+            part_unlink(part, link);
+    }
+    return 0;
+}
+
 int page_remove_shape(Page *page, XmlNode *shape) {
     XmlNode *outer = shape_outer(shape), *group = outer->parent;
+    /* Its animations may have sounds. */
+    const XmlNode *timing = xml_copy(page->ctx, xml_ancestor(xml_find(page->root, "p:sndTgt"), "p:timing"));
     xml_remove(outer);
     EACH_BELOW (identity, outer, "p:cNvPr") {
         int64_t id = xml_integer(identity, "id", 0);
@@ -61,6 +89,10 @@ int page_remove_shape(Page *page, XmlNode *shape) {
                 if (xml_integer(end, "id", -1) == id)
                     xml_remove(end);
     }
+    EACH_BELOW (object, outer, "p:oleObj")
+        if (xml_get(object, "spid"))
+            TRY(remove_legacy_picture(page, xml_get(object, "spid")));
+    TRY(page_release_links(page, timing));
     TRY(page_release_links(page, outer));
     bool is_empty = xml_is(group, "p:grpSp");
     EACH_CHILD (member, group)
