@@ -106,9 +106,13 @@ static const XmlNode *fill_among(const XmlNode *properties) {
     return NULL;
 }
 
+static bool is_picture(const XmlNode *shape) {
+    return xml_is(shape, "p:pic") || (xml_is(shape, "p:graphicFrame") && xml_find(shape, "p:oleObj"));
+}
+
 static Paint paint_of_shape(Context *ctx, const Styling *styling, const XmlNode *shape) {
     const XmlNode *ancestry[3];
-    if (xml_is(shape, "p:pic"))
+    if (is_picture(shape))
         return (Paint){.opacity = 1};
     shape_ancestry(ancestry, shape, styling->lineage);
     for (size_t index = 0; index < COUNT(ancestry) && xml_is(shape, "p:sp"); index++) {
@@ -154,7 +158,7 @@ bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const Xml
     EACH (shape, &artwork)
         paint = lay_over(paint, &scratch, styling, *shape, box);
     EACH_BELOW (shape, last ? xml_at(root, "p:cSld/p:spTree") : NULL, NULL) {
-        if (xml_is_any(shape, "p:sp p:pic") && shape != last)
+        if ((xml_is(shape, "p:sp") || is_picture(shape)) && shape != last)
             paint = lay_over(paint, &scratch, styling, shape, box);
         if (shape == last)
             break;

@@ -82,7 +82,7 @@ static const char *kind_of(const XmlNode *shape) {
 }
 
 typedef struct Naming {
-    Map first_by_id, first_by_name, repeated_names;
+    Map first_by_id, repeated_ids, first_by_name, repeated_names;
 } Naming;
 
 static int learn_names(Naming *naming, Context *ctx, const XmlNode *tree) {
@@ -94,6 +94,8 @@ static int learn_names(Naming *naming, Context *ctx, const XmlNode *tree) {
                    *name = text_or(xml_get(identity, "name"), "");
         if (!map_get(&naming->first_by_id, id))
             TRY(map_put(ctx, &naming->first_by_id, id, shape));
+        else if (!xml_ancestor(shape, "mc:Fallback"))
+            TRY(map_put(ctx, &naming->repeated_ids, id, shape));
         if (!xml_ancestor(shape, "mc:Fallback"))
             TRY(map_put(ctx, map_get(&naming->first_by_name, name) ? &naming->repeated_names : &naming->first_by_name,
                         name, shape));
@@ -101,11 +103,11 @@ static int learn_names(Naming *naming, Context *ctx, const XmlNode *tree) {
     return 0;
 }
 
-/* An id means the first shape that has it. A later one is left with its name, if that is its alone and no number. */
+/* A shape that shares its id is left with its name, if that is its alone and no number. */
 static Json *handle_of(Context *ctx, const Naming *naming, const XmlNode *shape) {
     int64_t id = xml_integer(shape_identity(shape), "id", -1), number;
     const char *name = text_or(xml_get(shape_identity(shape), "name"), "");
-    if (id >= 0 && map_get(&naming->first_by_id, text_format(ctx, "%" PRId64, id)) == shape)
+    if (id >= 0 && !map_get(&naming->repeated_ids, text_format(ctx, "%" PRId64, id)))
         return json_new_number(ctx, (double)id);
     if (*name && !map_get(&naming->repeated_names, name) && !integer_parse(&number, slice_of(name)))
         return json_new_string(ctx, name);

@@ -293,11 +293,11 @@ TEST(a_cell_stays_legible_on_the_fill_of_its_style) {
                         "<a:tblGrid><a:gridCol w='990000'/></a:tblGrid><a:tr h='990000'><a:tc><a:txBody><a:bodyPr/>"
                         "<a:p><a:r><a:t>x</a:t></a:r></a:p></a:txBody></a:tc></a:tr></a:tbl></a:graphicData>"
                         "</a:graphic></p:graphicFrame>");
-    write_part("a.pptx", "ppt/tableStyles.xml",
-               "<a:tblStyleLst xmlns:a='http://schemas.openxmlformats.org/drawingml/2006/main' def='S'>"
-               "<a:tblStyle styleId='S' styleName='S'><a:wholeTbl><a:tcTxStyle><a:schemeClr val='dk1'/></a:tcTxStyle>"
-               "<a:tcStyle><a:fill><a:solidFill><a:schemeClr val='accent1'><a:tint val='20000'/></a:schemeClr>"
-               "</a:solidFill></a:fill></a:tcStyle></a:wholeTbl></a:tblStyle></a:tblStyleLst>");
+    add_part("a.pptx", "ppt/presentation.xml", "rId99", "tableStyles", "ppt/styles.xml",
+             "<a:tblStyleLst def='S'>"
+             "<a:tblStyle styleId='S' styleName='S'><a:wholeTbl><a:tcTxStyle><a:schemeClr val='dk1'/></a:tcTxStyle>"
+             "<a:tcStyle><a:fill><a:solidFill><a:schemeClr val='accent1'><a:tint val='20000'/></a:schemeClr>"
+             "</a:solidFill></a:fill></a:tcStyle></a:wholeTbl></a:tblStyle></a:tblStyleLst>");
     edit("a.pptx", "{'op':'apply_template','path':'t.pptx'}");
     assert_has(strstr(slide(), "<a:tc>"), "<a:schemeClr val=\"bg1\"/>");
 }

@@ -14,14 +14,16 @@
 typedef struct Sight {
     const Page *page;
     bool mends;
-    bool was_clear;  /* Then words in a colour of their own have to stay passable. */
+    bool was_clear;  /* Then words on a dark ground, or in a colour of their own, have to stay passable. */
     double least;    /* The contrast below which it mends. What is as good as unseen it always does. */
     double faintest; /* INFINITY where that cannot be told. */
 } Sight;
 
 static bool is_to_mend(Sight *sight, uint32_t ground, uint32_t ink) {
     sight->faintest = fmin(sight->faintest, color_contrast(ground, ink));
-    return sight->mends && (ground_hides(ground, ink) || color_contrast(ground, ink) < sight->least);
+    bool is_dark = color_contrast(ground, 0xFFFFFF) > CLEAR;
+    double least = sight->was_clear && is_dark ? PASSABLE : sight->least;
+    return sight->mends && (ground_hides(ground, ink) || color_contrast(ground, ink) < least);
 }
 
 /* Words that stand out by their colour go on doing so, in a lighter or darker shade. */
@@ -210,10 +212,7 @@ static int see(Sight *sight, XmlNode *shape) {
         return see_chart(sight, shape, ground, is_known);
     if (!xml_is(shape, "p:sp"))
         return see_cells(sight, xml_find(shape, "a:tbl"), ground, is_known);
-    const XmlNode *stand = xml_find(page->tree, "p:graphicFrame") ? stand_of(page, shape) : NULL;
-    if (xml_find(stand, "p:oleObj"))
-        return 0;
-    TRY(open_chart(&chart, &styling, page, stand));
+    TRY(open_chart(&chart, &styling, page, xml_find(page->tree, "c:chart") ? stand_of(page, shape) : NULL));
     return ground_lay(&ground, is_known, page->ctx, &styling, xml_child(chart, "c:spPr"))
                ? see_runs(sight, shape, ground, NULL)
                : 0;
