@@ -102,7 +102,7 @@ static int leave_out_followers(NodeList *out, Context *ctx, const NodeList *shap
         bool follows = false;
         EACH (other, shapes) {
             follows |= !xml_is(*other, "p:cxnSp") && connector_meets(*shape, *other);
-            for (const XmlNode *outer = (*shape)->parent; outer; outer = outer->parent)
+            for (const XmlNode *outer = xml_ancestor(*shape, "p:grpSp"); outer; outer = xml_ancestor(outer, "p:grpSp"))
                 follows |= outer == *other;
         }
         if (!follows)
