@@ -44,6 +44,8 @@ int text_paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look
 int text_apply_look(Context *ctx, XmlNode *shape, const Json *look);
 /* The same for an a:rPr. */
 int text_run_apply_look(Context *ctx, XmlNode *properties, const Json *look);
+/* The a:rPr of a part of an equation, made if need be; NULL for a node that takes none. */
+XmlNode *equation_look(Context *ctx, XmlNode *node);
 /* words.c: applies pptx/schemas/words.json to paragraphs, and a look's `words` to all that a shape or a cell holds. */
 int text_format_words(const Page *page, const NodeList *paragraphs, const Json *words);
 int shape_format_words(const Page *page, const XmlNode *shape, const Json *look);
@@ -58,8 +60,24 @@ int shape_apply_look(Page *page, XmlNode *shape, const Json *op);
 double text_fitting_scale(Page *page, const XmlNode *shape, double floor);
 /* Shrinks the text, or grows a shape that is set to, and warns of what it did or could not do. */
 void text_fit(Page *page, XmlNode *shape, double floor);
+
+typedef struct ShapeExtent {
+    XmlNode *shape;
+    TextExtent before;
+} ShapeExtent;
+
+typedef LIST(ShapeExtent) ShapeExtents;
+
+/* What a shape's text takes before any shrinking. */
+TextExtent text_extent(Page *page, const XmlNode *shape);
+/* text_fit after a change. Text that takes no more room than `before` keeps the fit that it had. */
+void text_refit(Page *page, XmlNode *shape, double floor, const TextExtent *before);
 /* The same by the shape's stored scale alone, so that each run keeps its look. */
-void text_fit_by_scale(Page *page, XmlNode *shape, double floor);
+void text_refit_by_scale(Page *page, XmlNode *shape, double floor, const TextExtent *before);
+/* Type that add_slide made small for much text goes back towards the layout's size, as far as it then fits. */
+void text_grow_back(Page *page, XmlNode *shape);
+/* text_refit's first step: a shape that follows text which does not wrap gets as wide as that. */
+void text_follow_width(Page *page, XmlNode *shape, const TextExtent *before);
 
 /* refit.c */
 
@@ -134,19 +152,23 @@ int page_reset_backdrop(Page *page);
 /* The same for the places and the looks of its placeholders too. */
 int page_reset(Page *page);
 
-/* footers.c, panels.c, palette.c */
+/* footers.c, panels.c, palette.c, legible.c */
 
 /* Gives a footer, a date or a number a place at the foot, where the layout has none for it. */
 void page_improvise_footer(Page *page, XmlNode *shape);
 /* Some layouts leave a footer with the size of ordinary text. */
 void page_fit_footer(Page *page, XmlNode *shape);
 void shape_set_insets(Context *ctx, XmlNode *shape, int64_t across, int64_t down);
+/* The colour for text on a ground, as operations name it. */
+const char *page_ink_on(const Page *page, uint32_t fill);
 /* Recolours text that cannot be told from what is behind it. */
 int page_make_legible(Page *page, XmlNode *shape);
 
 typedef struct Contrast {
     XmlNode *shape;
     double ratio;
+    XmlNode *run; /* Set for one on a picture, which has to keep about the colour `ink`. */
+    uint32_t ink;
 } Contrast;
 
 typedef LIST(Contrast) Contrasts;

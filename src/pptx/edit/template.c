@@ -10,6 +10,9 @@ typedef struct Move {
     DeckEditor *editor;
     Samples slides; /* As they were under the old design. */
     Box old_size;
+    Deck *template;
+    Graft *graft;     /* From the template. */
+    Samples examples; /* The template's own slides. */
     Recoloring colors;
     bool keeps_colors, keeps_fonts;
 } Move;
@@ -40,33 +43,35 @@ static int take_table_styles(DeckEditor *editor, const Deck *template) {
     return 0;
 }
 
-static int take_design(DeckEditor *editor, Deck *template, const char *path) {
-    Deck *deck = editor->deck;
+static int take_design(Move *move, const char *path) {
+    DeckEditor *editor = move->editor;
+    Deck *deck = editor->deck, *template = move->template;
     Part *main = deck->package->main, *theme, *copy;
-    Graft graft = {.from = template->package, .to = deck->package, .route = route_link, .drop = slide_link_remove};
+    Graft *graft = move->graft = NEW(editor->ctx, Graft);
     PartList masters;
-    Samples samples;
     Relationship *link;
+    NEED(graft);
+    *graft = (Graft){.from = template->package, .to = deck->package, .route = route_link, .drop = slide_link_remove};
     TRY(deck_masters(&masters, template));
     if (!masters.count)
         return FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT, "Use another template.", "%s has no slide master", path);
     EACH (master, &masters)
-        TRY(graft_part(&copy, &graft, *master));
-    TRY(graft_finish(&graft));
+        TRY(graft_part(&copy, graft, *master));
+    TRY(graft_finish(graft));
     xml_remove_children(xml_child(deck->root, "p:sldMasterIdLst"), NULL);
     TRY(part_unlink_kind(main, "slideMaster"));
     EACH (master, &masters)
-        TRY(masters_insert(editor, graft_counterpart(&graft, *master)));
-    TRY(part_related(&theme, graft_counterpart(&graft, masters.items[0]), "theme"));
+        TRY(masters_insert(editor, graft_counterpart(graft, *master)));
+    TRY(part_related(&theme, graft_counterpart(graft, masters.items[0]), "theme"));
     TRY(part_unlink_kind(main, "theme"));
     if (theme)
         TRY(part_link(&link, main, "theme", theme));
     take_child(deck, template, "p:sldSz");
     take_child(deck, template, "p:defaultTextStyle");
-    TRY(deck_sample(&samples, template));
-    const Sample *typical = samples_typical(&samples);
-    Part *used = typical ? graft_counterpart(&graft, typical->master) : NULL;
-    editor->master = used ? used : graft_counterpart(&graft, masters.items[0]);
+    TRY(deck_sample(&move->examples, template));
+    const Sample *typical = samples_typical(&move->examples);
+    Part *used = typical ? graft_counterpart(graft, typical->master) : NULL;
+    editor->master = used ? used : graft_counterpart(graft, masters.items[0]);
     /* The slides have nothing to teach until they have been moved. */
     NEED(editor->lessons = NEW(editor->ctx, Lessons));
     return take_table_styles(editor, template);
@@ -99,8 +104,7 @@ static void promote(Page *page, const XmlNode *box, const char *type) {
 
 /* Whether something that is no placeholder stands in a box. */
 static bool is_shared(const Page *page, Box box, Box slide) {
-    EACH_CHILD (child, page->tree) {
-        const XmlNode *shape = xml_is(child, "mc:AlternateContent") ? xml_child(xml_child(child, NULL), NULL) : child;
+    EACH_SHAPE (shape, page->tree) {
         Box own = shape_is(shape) && !shape_placeholder(shape) ? page_box_of(page, shape) : (Box){0};
         if (box_covered(slide, own) < 0.9 && box_covered(own, box) > 0.25)
             return true;
@@ -112,7 +116,7 @@ static bool is_shared(const Page *page, Box box, Box slide) {
 static void loosen(Page *page, const Move *move) {
     size_t count = 0;
     bool is_arranged = false;
-    EACH_CHILD (shape, page->tree) {
+    EACH_SHAPE (shape, page->tree) {
         if (!shape_placeholder(shape) || is_footer(shape) || shape_is_title(shape))
             continue;
         count++;
@@ -121,14 +125,14 @@ static void loosen(Page *page, const Move *move) {
         Box own = page_box_of(page, shape), given = page_box_of(page, ancestry[1] ? ancestry[1] : ancestry[2]);
         is_arranged |= is_shared(page, given.width > 0 ? box_around(own, given) : own, move->old_size);
     }
-    EACH_CHILD (shape, page->tree)
+    EACH_SHAPE (shape, page->tree)
         if (shape_placeholder(shape) && !is_footer(shape) && !shape_is_title(shape) && xml_is(shape, "p:sp"))
             is_arranged |= (shape_transform(shape) && count > 1) || xml_at(shape, "p:spPr/a:solidFill");
-    EACH_CHILD (shape, page->tree) {
+    EACH_SHAPE (shape, page->tree) {
         if (!shape_placeholder(shape))
             continue;
         if (is_arranged && !shape_is_title(shape) && !is_footer(shape))
-            shape_set_box(page->ctx, shape, page_box_of(page, shape));
+            shape_set_pose(page->ctx, shape, page_pose_of(page, shape));
         else if (xml_is(shape, "p:sp"))
             xml_remove(shape_transform(shape));
         /* Text on a fill needs margins, which the new layout may not have. */
@@ -145,8 +149,7 @@ static void loosen(Page *page, const Move *move) {
  * `top` and is no line of text. */
 static Box extent_of(const Page *page, Box slide, int64_t top) {
     Box all = {0};
-    EACH_CHILD (child, page->tree) {
-        const XmlNode *shape = xml_is(child, "mc:AlternateContent") ? xml_child(xml_child(child, NULL), NULL) : child;
+    EACH_SHAPE (shape, page->tree) {
         Box box;
         if (shape_is(shape) && !is_footer(shape) && shape_box(&box, shape, (Lineage){0}) &&
             (box.y + box.height > top || (xml_find(shape, "a:t") && box.width > slide.width / 3)) &&
@@ -211,7 +214,7 @@ static int restyle(Page *page, const Move *move, const Styling *before) {
         if (!move->keeps_colors)
             recoloring_apply(&move->colors, *tree, before, &page->styling);
         if (!move->keeps_fonts)
-            fonts_follow_theme(page->ctx, *tree, before);
+            fonts_follow_theme(page->ctx, *tree, before, &page->styling);
     }
     EACH_BELOW (table, page->tree, "a:tbl")
         slide_table_keep_size(page, xml_ancestor(table, "p:graphicFrame"));
@@ -246,9 +249,8 @@ static bool has_own_picture(const Move *move, const Sample *sample) {
 /* The one like its old layout, unless the slide has not used that as it was meant. */
 static int choose_layout(Part **out, Page *page, const Sample *old) {
     bool has_room, is_filled = false;
-    EACH_CHILD (shape, page->tree)
-        is_filled |=
-            shape_placeholder(shape) && !is_footer(shape) && (xml_find(shape, "a:t") || !xml_is(shape, "p:sp"));
+    EACH_SHAPE (shape, page->tree)
+        is_filled |= shape_placeholder(shape) && !is_footer(shape) && (shape_has_text(shape) || !xml_is(shape, "p:sp"));
     if (old->title && !shape_placeholder(old->title) && (!old->is_cover || !is_filled)) {
         promote(page, old->title, "title");
         promote(page, old->body, "body");
@@ -262,6 +264,32 @@ static int64_t foot_of_text(const Page *page, const XmlNode *shape) {
     Box box = page_box_of(page, shape);
     TextExtent extent = text_measure(page->editor->metrics, &page->styling, shape, box, 0);
     return box.y + MIN(extent.top + extent.height, box.height);
+}
+
+/* What the template's slides on this layout were given by hand. */
+static int learn(Habit *out, const Move *move, const Part *layout) {
+    Samples voters;
+    *out = (Habit){0};
+    EACH (original, &move->graft->originals) {
+        if (graft_counterpart(move->graft, *original) != layout)
+            continue;
+        TRY(samples_for_layout(&voters, move->editor->ctx, &move->examples, *original, true));
+        return habit_learn(out, move->template, &voters, &move->examples);
+    }
+    return 0;
+}
+
+static void take_habits(Page *page, const Move *move, const Habit *habit) {
+    EACH_SHAPE (shape, page->tree) {
+        if (!xml_is(shape, "p:sp") || !shape_placeholder(shape) || is_footer(shape) ||
+            xml_at(shape, "p:spPr/a:solidFill"))
+            continue;
+        TextExtent before = text_extent(page, shape);
+        shape_take_habit(page->ctx, shape, shape_is_title(shape) ? &habit->title : &habit->body, !move->keeps_colors,
+                         !move->keeps_fonts);
+        if (!shape_is_title(shape))
+            text_refit(page, shape, 0, &before);
+    }
 }
 
 static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
@@ -283,13 +311,18 @@ static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
     TRY(page_scale(&page, scaling));
     TRY(page_set_layout(&page, layout, RELAYOUT_DECK));
     TRY(restyle(&page, move, &old->styling));
+    Habit habit;
+    TRY(learn(&habit, move, layout));
+    if (habit.backdrop.part && !keeps_backdrop)
+        TRY(page_take_backdrop(&page, &habit.backdrop, move->graft));
+    take_habits(&page, move, &habit);
     return move->keeps_colors ? 0 : page_keep_contrasts(&page, &contrasts);
 }
 
 /* Gives the size that the layout has for it, and the whole size at which it fits. */
 static XmlNode *measure_title(double *given, double *fitting, Page *page) {
     enum { SMALLEST = 14 };
-    EACH_NAMED (shape, page->tree, "p:sp") {
+    EACH_SHAPE (shape, page->tree) {
         if (!shape_is_title(shape) || !xml_find(shape, "a:t"))
             continue;
         *given = text_measure(page->editor->metrics, &page->styling, shape, page_box_of(page, shape), 1).largest;
@@ -353,11 +386,10 @@ int pptx_apply_template(Edit *edit, const Json *op, Json *change) {
                  .colors.ctx = edit->ctx,
                  .keeps_colors = json_boolean(op, "keep_colors", false),
                  .keeps_fonts = json_boolean(op, "keep_fonts", false)};
-    Deck *template;
     XmlNode *master, *theme;
-    TRY(deck_open_other(&template, edit, path));
+    TRY(deck_open_other(&move.template, edit, path));
     TRY(survey(&move));
-    TRY(take_design(editor, template, path));
+    TRY(take_design(&move, path));
     TRY(part_xml(&master, editor->master));
     TRY(part_related_xml(&theme, editor->master, "theme"));
     const Sample *typical = samples_typical(&move.slides);
