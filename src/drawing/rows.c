@@ -42,6 +42,23 @@ static int sign_of(const char *text) {
     return slice_contains(before, "-") || slice_contains(before, "−") || slice_contains(before, "(") ? -1 : 1;
 }
 
+/* A figure that is no year, number or code: "0.14", "12%" or "$5". */
+static bool is_amount(const char *text) {
+    const char *point = strchr(text, '.');
+    return sign_of(text) && (strpbrk(text, "%$") || strstr(text, "€") || strstr(text, "£") ||
+                             (point && !strchr(point + 1, '.') && !text[strspn(text, "-0123456789,.")]));
+}
+
+/* Whether the first column holds values, which name nothing: one that turns up in another row is there by chance. */
+static bool begins_with_values(Context *ctx, const Rows *rows) {
+    for (size_t row = rows->header_rows; row < rows->height; row++) {
+        const char *first = rows_text(ctx, rows, row, 0);
+        if (!is_amount(first) && (rows->width > 1 || first[strspn(first, "-0123456789, ")]))
+            return false;
+    }
+    return true;
+}
+
 /* Whether the first column only counts the rows, as in a ranking, or leaves some unnamed. */
 static bool needs_second_column(Context *ctx, const Rows *rows, bool *is_rank) {
     size_t blanks = 0, words = 0;
@@ -50,7 +67,7 @@ static bool needs_second_column(Context *ctx, const Rows *rows, bool *is_rank) {
         const char *first = rows_text(ctx, rows, row, 0), *second = rows_text(ctx, rows, row, 1);
         blanks += !*first || (row && text_equal(first, rows_text(ctx, rows, row - 1, 0)));
         words += *second && !sign_of(second);
-        *is_rank &= !*first || (sign_of(first) && strlen(first) <= 3);
+        *is_rank &= !*first || (sign_of(first) && strlen(first) <= 3) || is_amount(first);
     }
     return (blanks || *is_rank) && 2 * words > rows->height - rows->header_rows;
 }
@@ -160,6 +177,12 @@ static int choose_models(TablePlan *plan, bool columns) {
     size_t usual = 0, *taken;
     TRY(rows_pair(&pairs, ctx, &plan->old, &plan->fresh, columns));
     size_t count = pairs.names.count, old_count = pairs.old_names.count, *models = plan->models[columns] = pairs.same;
+    bool is_rank;
+    if (!columns && begins_with_values(ctx, &plan->old) && !needs_second_column(ctx, &plan->old, &is_rank)) {
+        pairs.matched = 0;
+        for (size_t line = plan->fresh.header_rows; line < count; line++)
+            models[line] = NO_MATCH;
+    }
     if (pairs.matched)
         TRY(names_match_stems(models, ctx, &pairs.old_names, &pairs.names));
     else

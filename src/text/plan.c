@@ -4,6 +4,7 @@
 #include "base/unicode.h"
 #include "text/level.h"
 #include "text/script.h"
+#include "text/spelled.h"
 #include "text/words.h"
 
 static int plan_level(Plan *plan, const Piece *old_opening, const Piece *new_opening);
@@ -396,7 +397,11 @@ int passage_rewrite(Scribe *scribe, Passage *old, Passage *wanted, unsigned opti
     TRY(plan_level(&plan, NULL, NULL));
     Direction before = text_direction(buffer_slice(&old->text)), now = text_direction(buffer_slice(&wanted->text));
     bool turns = plan.cuts.count && now && now != before && (before || now == DIRECTION_RIGHT_TO_LEFT);
+    Map spelled = {0};
+    if (!scribe->is_tracking)
+        TRY(spelled_note(&spelled, &scratch, old, wanted));
     TRY(plan_apply(&plan));
+    TRY(spelled_follow(&spelled, &scratch, old));
     if (turns && scribe->steps->set_direction)
         scribe->steps->set_direction(scribe, old->node, now == DIRECTION_RIGHT_TO_LEFT);
     return 0;

@@ -1,6 +1,7 @@
 #include "text/replace.h"
 
 #include "base/effect.h"
+#include "text/spelled.h"
 
 static int find_with_matcher(Replacement *replacement, Slice text) {
     return matcher_find(&replacement->matches, replacement->payload, text, replacement->with);
@@ -70,6 +71,22 @@ static void bar_fields(Passage *passage) {
             memset(passage->text.data + piece->start, BARRIER, piece->size);
 }
 
+/* The walk comes to a link's address after its words. */
+static int note_spelled_links(Replacement *replacement) {
+    const Passage *passage = &replacement->text;
+    const Match *match = replacement->matches.items, *end = match + replacement->matches.count;
+    EACH (piece, &passage->pieces) {
+        if (!link_is_spelled(passage, piece))
+            continue;
+        while (match < end && match->start < piece->start)
+            match++;
+        if (match < end && match->end <= passage->pieces.items[piece->partner].start)
+            TRY(map_put(replacement->ctx, &replacement->spelled, text_copy(replacement->ctx, piece->address),
+                        replacement));
+    }
+    return 0;
+}
+
 int replacement_in_passage(Replacement *replacement, Scribe *scribe, const XmlNode *node, unsigned options) {
     Passage *passage = &replacement->text;
     TRY(passage_read(passage, node, options));
@@ -77,8 +94,14 @@ int replacement_in_passage(Replacement *replacement, Scribe *scribe, const XmlNo
     TRY(replacement_match(replacement, buffer_slice(&passage->text)));
     if (!replacement->matches.count)
         return 0;
-    return passage_replace(scribe, passage, &replacement->matches,
-                           passage->dialect == DIALECT_WORD ? replacement->mode : REPLACE_WHOLE);
+    Map spelled = {0};
+    if (!replacement->occurrence)
+        TRY(note_spelled_links(replacement));
+    else if (!scribe->is_tracking && json_boolean(replacement->op, "links", true))
+        TRY(spelled_note(&spelled, replacement->ctx, passage, NULL));
+    TRY(passage_replace(scribe, passage, &replacement->matches,
+                        passage->dialect == DIALECT_WORD ? replacement->mode : REPLACE_WHOLE));
+    return spelled_follow(&spelled, replacement->ctx, passage);
 }
 
 const char *replacement_in_string(Replacement *replacement, const char *text) {
@@ -135,21 +158,11 @@ int replacement_in_drawing(Replacement *replacement, XmlNode *top) {
     return 0;
 }
 
-/* "2025" or "Acme" in an address is a part of a path that would break. "acme.com" or "jo@acme" is meant as one. */
-static bool is_like_an_address(Slice text) {
-    bool has_letter = false, has_sign = false;
-    for (size_t at = 0; at < text.size; at++) {
-        if (is_space(text.data[at]))
-            return false;
-        has_letter |= is_letter(text.data[at]);
-        has_sign |= at && at + 1 < text.size && strchr("./@", text.data[at]);
-    }
-    return has_letter && has_sign;
-}
-
 static bool changes_address(Replacement *replacement, const char *address) {
     if (json_get(replacement->op, "links") || !replacement->op)
         return json_boolean(replacement->op, "links", true);
+    if (map_get(&replacement->spelled, address))
+        return true;
     if (!replacement_would_match(replacement, slice_of(address)))
         return false;
     const Match *match = replacement->matches.items;
@@ -210,7 +223,9 @@ static int replace_in_spot(Walk *walk, Spot *spot) {
                                     spot->is_passage ? buffer_slice(&replacement->text.text) : slice_of(spot->text)))
             replacement->untracked += replacement->matches.count;
     } else if (spot->is_passage) {
+        replacement->text.part = spot->part;
         status = replacement_in_passage(replacement, scribe, spot->node, spot->options);
+        replacement->text.part = NULL;
     } else if (spot->kind & SPOTS_SHOWN) {
         spot->text = text_or(replacement_in_string(replacement, spot->text), spot->text);
     } else {

@@ -84,15 +84,60 @@ static int add_text(Scribe *scribe, const Passage *passage, XmlNode *holder, con
     return 0;
 }
 
+/* The look of the run or the equation nearest to a holder, or else of the paragraph's end. */
+static const XmlNode *look_near(const XmlNode *holder) {
+    const XmlNode *paragraph = xml_is(holder, "a:p") ? holder : xml_ancestor(holder, "a:p"), *look = NULL;
+    bool is_past = false;
+    EACH_CHILD (child, paragraph) {
+        if (!(is_past && look) && xml_is_any(child, "a:r a14:m"))
+            look = xml_find(child, "a:rPr");
+        is_past |= child == holder;
+    }
+    return look ? look : xml_child(paragraph, "a:endParaRPr");
+}
+
+/* Only the size and the colour: bold and italics say what a letter stands for. */
+static XmlNode *equation_properties(Context *ctx, const XmlNode *model, bool is_prose) {
+    XmlNode *look = xml_new(ctx, "a:rPr");
+    xml_set(ctx, look, "sz", xml_get(model, "sz"));
+    EACH_CHILD (child, model)
+        if (xml_is_any(child, "a:solidFill a:gradFill"))
+            xml_append(look, xml_copy(ctx, child));
+    if (!is_prose)
+        xml_set(ctx, xml_add(ctx, look, "a:latin"), "typeface", "Cambria Math");
+    return look;
+}
+
+/* An equation is built with Word's properties. Here its letters, bars and brackets each have DrawingML's. */
+static void dress_equation(Context *ctx, XmlNode *equation, const XmlNode *model) {
+    EACH_BELOW (node, equation, NULL) {
+        if (xml_is(node, "m:r")) {
+            xml_remove_children(node, "w:rPr a:rPr");
+            xml_insert_before(xml_child(node, "m:t"), equation_properties(ctx, model, xml_find(node, "m:nor")));
+        } else if (xml_is_any(node, "m:acc m:bar m:borderBox m:d m:eqArr m:f m:func m:groupChr m:limLow m:limUpp m:m "
+                                    "m:nary m:rad m:sPre m:sSub m:sSubSup m:sSup")) {
+            const char *name = text_format(ctx, "%sPr", node->name);
+            XmlNode *properties = xml_child(node, name) ? xml_child(node, name) : xml_prepend(node, xml_new(ctx, name));
+            xml_remove_children(properties, "m:ctrlPr");
+            xml_append(xml_add(ctx, properties, "m:ctrlPr"), equation_properties(ctx, model, false));
+        }
+    }
+}
+
 /* An equation needs a shape that older readers see as a picture, so one can only be put where there is such a shape. */
-static int add_object(Scribe *scribe, XmlNode *holder, const Piece *object) {
+static int add_equation(Scribe *scribe, XmlNode *holder, const Piece *object, const XmlNode *look) {
     if (object->role != PIECE_EQUATION || !object->node || !xml_ancestor(holder, "mc:AlternateContent"))
         return FAIL(scribe->ctx, QUIRE_REFUSED, "Write it as text, with a backslash before the first sign.",
                     "%.*s cannot be added to this shape", SLICE_ARGS(object->text));
     if (xml_ancestor(holder, "mc:Fallback"))
-        return add_text(scribe, &(Passage){0}, holder, &(Piece){.text = object->text}, NULL);
-    xml_append(xml_add(scribe->ctx, holder, "a14:m"), xml_copy(scribe->ctx, object->node));
+        return add_text(scribe, &(Passage){0}, holder, &(Piece){.text = object->text}, &(Piece){.look = look});
+    dress_equation(scribe->ctx, xml_append(xml_add(scribe->ctx, holder, "a14:m"), xml_copy(scribe->ctx, object->node)),
+                   look);
     return 0;
+}
+
+static int add_object(Scribe *scribe, XmlNode *holder, const Piece *object) {
+    return add_equation(scribe, holder, object, look_near(holder));
 }
 
 static int wrap(Scribe *scribe, const Passage *passage, XmlNode *holder, const Piece *opening) {
@@ -172,7 +217,7 @@ int drawing_add_passage(Scribe *scribe, XmlNode *paragraph, const Passage *passa
             holder = paragraph;
         } else {
             TRY(piece_is_text(piece) ? add_text(scribe, passage, holder, piece, &(Piece){.look = look})
-                                     : add_object(scribe, holder, piece));
+                                     : add_equation(scribe, holder, piece, look));
         }
     }
     Direction direction = text_direction(buffer_slice(&passage->text));

@@ -302,8 +302,20 @@ TEST(a_cell_stays_legible_on_the_fill_of_its_style) {
     assert_has(strstr(slide(), "<a:tc>"), "<a:schemeClr val=\"bg1\"/>");
 }
 
+TEST(a_rewritten_equation_keeps_its_size_and_colour) {
+    const char *body = "<a:bodyPr/><a:p><a14:m><m:oMath><m:r><a:rPr sz='1100'><a:solidFill><a:srgbClr val='123456'/>"
+                       "</a:solidFill></a:rPr><m:t>x</m:t></m:r></m:oMath></a14:m></a:p>";
+    make_deck("a.pptx",
+              twice(with_text(2, "E", frame("", 9, 9, 200, 200), body), box(2, "E", frame("", 9, 9, 200, 200))));
+    edit("a.pptx", "{'op':'set_text','slide':1,'shape':2,'markdown':'$y_0$'}");
+    assert_lacks(slide(), "w:rPr");
+    assert_has(slide(), "<m:ctrlPr><a:rPr sz=\"1100\">");
+    assert_has(slide(), "123456\"/></a:solidFill><a:latin typeface=\"Cambria Math\"/></a:rPr><m:t>y");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_cell_stays_legible_on_the_fill_of_its_style),
+    const struct CMUnitTest tests[] = {CASE(a_rewritten_equation_keeps_its_size_and_colour),
+                                       CASE(a_cell_stays_legible_on_the_fill_of_its_style),
                                        CASE(words_stay_legible_on_a_picture_and_keep_their_emphasis),
                                        CASE(an_embedded_object_takes_its_legacy_picture_along),
                                        CASE(a_member_of_a_mirrored_group_moves_alone),

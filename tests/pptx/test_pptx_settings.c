@@ -24,8 +24,24 @@ TEST(a_footer_passes_over_the_cover_and_can_be_removed) {
     assert_has(read_part("a.pptx", "ppt/slides/slide2.xml"), "type=\"slidenum\"");
 }
 
+TEST(a_number_keeps_its_words_and_a_cover_follows_a_shared_footer) {
+    deck("{'title':'Cover','subtitle':'Sub'},{'title':'Two','bullets':['a']}");
+    assert_json(edit("a.pptx", "{'op':'set_footer','footer':'Old','date':'May','slide_numbers':true}"),
+                "changes/0/slides", "1");
+    edit("a.pptx", "{'op':'set_footer','slide':1,'footer':'Old','date':'Own'}");
+    patch_part("a.pptx", "ppt/slides/slide2.xml", "<a:fld ", "<a:r><a:t>Page </a:t></a:r><a:fld ");
+    assert_json(edit("a.pptx", "{'op':'set_footer','footer':'New','date':'June','slide_numbers':true},"
+                               "{'op':'add_slide','title':'Three','bullets':['b']}"),
+                "changes/0/slides", "2");
+    assert_has(read_part("a.pptx", SLIDE_1), ">New<");
+    assert_has(read_part("a.pptx", SLIDE_1), ">Own<");
+    assert_has(read_part("a.pptx", "ppt/slides/slide2.xml"), "Page </a:t></a:r><a:fld ");
+    assert_has(read_part("a.pptx", "ppt/slides/slide3.xml"), "Page </a:t></a:r><a:fld ");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_new_theme_changes_only_what_it_names),
+    const struct CMUnitTest tests[] = {CASE(a_number_keeps_its_words_and_a_cover_follows_a_shared_footer),
+                                       CASE(a_new_theme_changes_only_what_it_names),
                                        CASE(a_footer_passes_over_the_cover_and_can_be_removed)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

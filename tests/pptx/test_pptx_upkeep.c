@@ -193,8 +193,68 @@ TEST(on_a_middle_tone_bars_take_a_colour_that_shows) {
     assert_lacks(read_part("a.pptx", CHART), "accent1");
 }
 
+static const char *first_links(void) {
+    return read_part("a.pptx", "ppt/slides/_rels/slide1.xml.rels");
+}
+
+TEST(a_link_that_shows_its_address_leads_where_it_says) {
+    static const char *const ops[] = {"{'op':'replace_text','find':'old','with':'new'}",
+                                      "{'op':'replace_text','find':'old','with':'new','occurrence':1}",
+                                      "{'op':'set_text','slide':1,'shape':'body','text':'See https://a.example/new'}"};
+    for (size_t index = 0; index < COUNT(ops); index++) {
+        deck("{'title':'T','bullets':['See [https://a.example/old](https://a.example/old)']}");
+        edit("a.pptx", "%s", ops[index]);
+        assert_has(first_links(), "https://a.example/new");
+        assert_lacks(first_links(), "/old");
+    }
+    call("office_generate", "{'path':'a.docx','markdown':'See [a.example/old](https://a.example/old)'}");
+    edit("a.docx", "%s", ops[0]);
+    assert_has(markdown_of("a.docx"), "[a.example/new](https://a.example/new)");
+    edit("a.docx", "{'op':'set_text','block':'See','text':'See a.example/next'}");
+    assert_has(markdown_of("a.docx"), "[a.example/next](https://a.example/next)");
+}
+
+TEST(a_link_keeps_its_address_under_other_words) {
+    static const char *const ops[] = {
+        "{'op':'replace_text','find':'old','with':'new','links':false}",
+        "{'op':'set_text','slide':1,'shape':'body','markdown':'[https://a.example/new](https://a.example/old)'}",
+        "{'op':'replace_text','find':'https://a.example/old','with':'Node.js','occurrence':1}"};
+    for (size_t index = 0; index < COUNT(ops); index++) {
+        deck("{'title':'T','bullets':['[https://a.example/old](https://a.example/old)']}");
+        edit("a.pptx", "%s", ops[index]);
+        assert_has(first_links(), "https://a.example/old");
+    }
+    deck("{'title':'T','bullets':['[https://a.example/old](https://a.example/old)','[Kept](https://a.example/old)']}");
+    edit("a.pptx", "{'op':'replace_text','find':'old','with':'new','occurrence':1}");
+    assert_has(markdown_of("a.pptx"), "- https://a.example/new\n- [Kept](https://a.example/old)");
+}
+
+TEST(a_link_stays_with_the_slide_that_had_its_number) {
+    deck("{'title':'A','bullets':['x']},{'title':'B'},{'title':'C'}");
+    edit("a.pptx",
+         "{'op':'set_text','slide':1,'shape':'body','text':['[B](#2)','[E](#5)']},"
+         "{'op':'add_slide','at':2,'title':'D'},{'op':'add_slide','title':'E'},{'op':'move_slide','slide':5,'to':2}");
+    assert_has(first_links(), "\"slide2.xml");
+    assert_has(first_links(), "\"slide5.xml");
+    assert_lacks(first_links(), "\"slide4.xml");
+}
+
+TEST(rows_of_bare_values_keep_their_looks_by_position) {
+    deck("{'title':'T','table':{'rows':[['n'],[{'text':2,'fill':'#111111'}],[{'text':5,'fill':'#222222'}],"
+         "[{'text':6,'fill':'#333333'}]]}}");
+    edit("a.pptx", "{'op':'set_table','slide':1,'rows':[['n'],[5],[6],[9]]}");
+    const char *slide = read_part("a.pptx", SLIDE_1);
+    assert_has(slide, "111111");
+    assert_has(strstr(slide, "111111"), "222222");
+    assert_has(strstr(slide, "222222"), "333333");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_new_picture_does_not_keep_the_old_description),
+    const struct CMUnitTest tests[] = {CASE(a_link_that_shows_its_address_leads_where_it_says),
+                                       CASE(a_link_keeps_its_address_under_other_words),
+                                       CASE(a_link_stays_with_the_slide_that_had_its_number),
+                                       CASE(rows_of_bare_values_keep_their_looks_by_position),
+                                       CASE(a_new_picture_does_not_keep_the_old_description),
                                        CASE(a_photo_is_turned_by_its_frame_with_no_sandbox),
                                        CASE(a_turned_photo_is_moved_and_replaced_as_it_shows),
                                        CASE(a_connector_follows_a_shape_of_any_outline),

@@ -154,6 +154,7 @@ static int choose_slides(PartList *out, Context *ctx, const Deck *source, const 
 }
 
 int pptx_copy_slides(Edit *edit, const Json *op, Json *change) {
+    TRY(links_pin(edit->model));
     Copier copier = {.editor = edit->model,
                      .keeps_design = json_boolean(op, "keep_design", false),
                      .drops_links = json_boolean(op, "drop_links", false)};

@@ -182,7 +182,9 @@ int slide_link_new(XmlNode **out, Page *page, const char *target);
 int slide_link_remove(Part *from, Relationship *link);
 /* Points the pending links at the slides that have their numbers now. */
 int links_resolve(DeckEditor *editor);
-/* The same, and removes the links to deleted slides. */
+/* The same before an operation that may renumber slides. A link to a slide that is yet to come waits for it. */
+int links_pin(DeckEditor *editor);
+/* As links_resolve, and removes the links to deleted slides. */
 int links_finish(DeckEditor *editor);
 
 /* timing.c: removes the animations that name a shape. */

@@ -87,26 +87,92 @@ static XmlNode *number_field(const Page *page) {
                      deck_guid(page->ctx, "slide number"), page->index + 1);
 }
 
+static bool shows_number(const XmlNode *shape) {
+    EACH_BELOW (field, shape, "a:fld")
+        if (text_equal(xml_get(field, "type"), "slidenum"))
+            return true;
+    return false;
+}
+
+/* With the words that stand around the number in another slide's, as in "Page 3". */
+static void number_like(Page *page, const XmlNode *model) {
+    set_footer(page, "sldNum", model ? number_field(page) : NULL);
+    XmlNode *field = xml_find(of_type(page->root, "sldNum"), "a:fld");
+    bool is_past = false;
+    EACH_CHILD (child, field && shows_number(model) ? xml_find(model, "a:fld")->parent : NULL) {
+        is_past |= xml_is(child, "a:fld");
+        if (xml_is(child, "a:r") && is_past)
+            xml_append(field->parent, xml_copy(page->ctx, child));
+        else if (xml_is(child, "a:r"))
+            xml_insert_before(field, xml_copy(page->ctx, child));
+    }
+}
+
 static bool is_cover(const Page *page) {
     return text_equal(xml_get(page->styling.lineage.layout, "type"), "title") ||
            of_type(page->styling.lineage.layout, "ctrTitle") ||
            (!page->index && of_type(page->styling.lineage.layout, "subTitle"));
 }
 
+static const struct { const char *key, *type; } worded[] = {{"footer", "ftr"}, {"date", "dt"}};
+
 static int apply(Page *page, const Json *op) {
-    if (is_cover(page) && !json_get(op, "slide"))
-        return 0;
-    if (json_get(op, "footer"))
-        set_footer(page, "ftr", run_of(page->ctx, json_string(op, "footer", "")));
-    if (json_get(op, "date"))
-        set_footer(page, "dt", run_of(page->ctx, json_string(op, "date", "")));
-    if (json_get(op, "slide_numbers"))
-        set_footer(page, "sldNum", json_boolean(op, "slide_numbers", false) ? number_field(page) : NULL);
+    for (size_t at = 0; at < COUNT(worded); at++)
+        if (json_get(op, worded[at].key))
+            set_footer(page, worded[at].type, run_of(page->ctx, json_string(op, worded[at].key, "")));
+    if (!json_boolean(op, "slide_numbers", true))
+        set_footer(page, "sldNum", NULL);
+    else if (json_get(op, "slide_numbers") && !shows_number(of_type(page->root, "sldNum")))
+        set_footer(page, "sldNum", number_field(page));
     return 0;
 }
 
+/* NULL if the slide shows none. */
+static const char *shown_words(const Page *page, const char *type) {
+    const char *words = drawing_text(page->ctx, of_type(page->root, type));
+    return text_is_empty(words) ? NULL : text_format(page->ctx, "%s %s", type, words);
+}
+
+/* A cover gets nothing new, but what it shares with the other slides changes with theirs. */
+static bool follow_on_cover(Page *page, const Json *op, const Map *replaced) {
+    bool follows = false;
+    for (size_t at = 0; at < COUNT(worded); at++) {
+        const char *words = shown_words(page, worded[at].type);
+        if (!words || !json_get(op, worded[at].key) || !map_get(replaced, words))
+            continue;
+        set_footer(page, worded[at].type, run_of(page->ctx, json_string(op, worded[at].key, "")));
+        follows = true;
+    }
+    return follows;
+}
+
 int pptx_set_footer(Edit *edit, const Json *op, Json *change) {
-    return pages_visit(edit, op, change, apply);
+    if (json_get(op, "slide"))
+        return pages_visit(edit, op, change, apply);
+    DeckEditor *editor = edit->model;
+    LIST(size_t) covers = {0};
+    Map replaced = {0};
+    Page page;
+    editor->lessons = NULL;
+    for (size_t index = 0; index < editor->deck->slides.count; index++) {
+        TRY(page_open(&page, editor, index));
+        if (is_cover(&page)) {
+            TRY(LIST_ADD(edit->ctx, &covers, index));
+            continue;
+        }
+        for (size_t at = 0; at < COUNT(worded); at++) {
+            const char *words = shown_words(&page, worded[at].type);
+            TRY(words ? map_put(edit->ctx, &replaced, words, words) : 0);
+        }
+        TRY(apply(&page, op));
+    }
+    size_t count = editor->deck->slides.count - covers.count;
+    EACH (index, &covers) {
+        TRY(page_open(&page, editor, *index));
+        count += follow_on_cover(&page, op, &replaced);
+    }
+    json_add_count(edit->ctx, change, "slides", count);
+    return 0;
 }
 
 int page_inherit_footers(Page *page) {
@@ -128,7 +194,7 @@ int page_inherit_footers(Page *page) {
             continue;
         set_footer(page, "ftr", run_of(page->ctx, drawing_text(page->ctx, footer)));
         set_footer(page, "dt", field ? xml_copy(page->ctx, field) : run_of(page->ctx, drawing_text(page->ctx, date)));
-        set_footer(page, "sldNum", of_type(other, "sldNum") ? number_field(page) : NULL);
+        number_like(page, of_type(other, "sldNum"));
         break;
     }
     return 0;

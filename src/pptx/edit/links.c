@@ -49,7 +49,8 @@ int slide_link_remove(Part *from, Relationship *link) {
     return 0;
 }
 
-int links_resolve(DeckEditor *editor) {
+static int resolve(DeckEditor *editor, bool may_wait) {
+    size_t waiting = 0;
     EACH (pending, &editor->links) {
         Relationship *link;
         Part *target = (size_t)pending->number <= editor->deck->slides.count
@@ -57,6 +58,10 @@ int links_resolve(DeckEditor *editor) {
                            : NULL;
         if (!xml_ancestor(pending->click, "p:cSld"))
             continue;
+        if (!target && may_wait) {
+            editor->links.items[waiting++] = *pending;
+            continue;
+        }
         if (!target)
             return FAIL(editor->ctx, QUIRE_NOT_FOUND,
                         text_format(editor->ctx, "The deck has %zu slide(s).", editor->deck->slides.count),
@@ -64,8 +69,16 @@ int links_resolve(DeckEditor *editor) {
         TRY(part_link(&link, pending->from, "slide", target));
         xml_set(editor->ctx, pending->click, "r:id", link->id);
     }
-    editor->links.count = 0;
+    editor->links.count = waiting;
     return 0;
+}
+
+int links_resolve(DeckEditor *editor) {
+    return resolve(editor, false);
+}
+
+int links_pin(DeckEditor *editor) {
+    return resolve(editor, true);
 }
 
 int links_finish(DeckEditor *editor) {

@@ -82,6 +82,7 @@ static int refresh_page(Refresh *refresh, Page *page) {
 }
 
 int pptx_refresh_data(Edit *edit, const Json *op, Json *change) {
+    TRY(links_pin(edit->model));
     DeckEditor *editor = edit->model;
     Refresh refresh = refresh_begin(edit, op, change);
     for (size_t index = 0; index < editor->deck->slides.count; index++) {

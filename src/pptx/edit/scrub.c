@@ -38,6 +38,7 @@ static int scrub_page(Page *page, const Json *op, Json *change) {
 }
 
 int pptx_scrub(Edit *edit, const Json *op, Json *change) {
+    TRY(links_pin(edit->model));
     DeckEditor *editor = edit->model;
     for (size_t index = editor->deck->slides.count; index--;) {
         Page page;

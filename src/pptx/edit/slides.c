@@ -67,6 +67,7 @@ int slides_delete(DeckEditor *editor, size_t index) {
 }
 
 int pptx_delete_slide(Edit *edit, const Json *op, Json *change) {
+    TRY(links_pin(edit->model));
     DeckEditor *editor = edit->model;
     bool *wanted;
     size_t before = editor->deck->slides.count;
@@ -79,6 +80,7 @@ int pptx_delete_slide(Edit *edit, const Json *op, Json *change) {
 }
 
 int pptx_move_slide(Edit *edit, const Json *op, Json *change) {
+    TRY(links_pin(edit->model));
     DeckEditor *editor = edit->model;
     size_t from, to;
     TRY(slide_index(&from, editor, op, "slide"));
@@ -93,6 +95,7 @@ int pptx_move_slide(Edit *edit, const Json *op, Json *change) {
 }
 
 int pptx_add_slide(Edit *edit, const Json *op, Json *change) {
+    TRY(links_pin(edit->model));
     DeckEditor *editor = edit->model;
     size_t index, before = editor->deck->slides.count;
     XmlNode *layout;

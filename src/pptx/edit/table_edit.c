@@ -244,6 +244,7 @@ static int reshape(SlideTable *grid, const Json *op, const TableRows *rows) {
 }
 
 int pptx_set_table(Edit *edit, const Json *op, Json *change) {
+    TRY(links_pin(edit->model));
     static const char *const flags[][2] = {{"header", "firstRow"}, {"total", "lastRow"}, {"banded", "bandRow"}};
     Page page;
     XmlNode *frame;

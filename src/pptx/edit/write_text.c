@@ -77,6 +77,14 @@ static int look_of(XmlNode **out, const Writing *job, const XmlNode *model) {
     xml_rename(*out, "a:rPr");
     xml_remove_children(*out, "a:hlinkClick a:hlinkMouseOver");
     xml_set(job->ctx, *out, "err", NULL);
+    /* An equation that stands alone gives its size and its colour. */
+    const XmlNode *letter = main ? NULL : xml_child(xml_find(model, "m:r"), "a:rPr");
+    if (xml_get(letter, "sz"))
+        xml_set(job->ctx, *out, "sz", xml_get(letter, "sz"));
+    if (xml_child(letter, "a:solidFill")) {
+        xml_remove_children(*out, "a:noFill a:solidFill a:gradFill a:blipFill a:pattFill a:grpFill");
+        xml_place(*out, xml_copy(job->ctx, xml_child(letter, "a:solidFill")));
+    }
     /* What marks only some words is not the paragraph's look. */
     unsigned marks = main ? main->marks & ~passage.shared_marks : 0;
     xml_set(job->ctx, marks & MARK_BOLD ? *out : NULL, "b", NULL);

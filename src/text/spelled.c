@@ -1,0 +1,113 @@
+/* Keeping a link that shows its own address true to what it shows. */
+#include "text/spelled.h"
+
+bool is_like_an_address(Slice text) {
+    bool has_letter = false, has_sign = false;
+    for (size_t at = 0; at < text.size; at++) {
+        if (is_space(text.data[at]))
+            return false;
+        has_letter |= is_letter(text.data[at]);
+        has_sign |= at && at + 1 < text.size && strchr("./@", text.data[at]);
+    }
+    return has_letter && has_sign;
+}
+
+/* That of "https://" or "mailto:" at the start, or 0. */
+static size_t scheme_size(Slice text) {
+    size_t size = 0;
+    while (size < text.size && is_letter(text.data[size]))
+        size++;
+    if (size && size + 3 <= text.size && !memcmp(text.data + size, "://", 3))
+        return size + 3;
+    return size < text.size && slice_is((Slice){text.data, size + 1}, "mailto:") ? size + 1 : 0;
+}
+
+static bool spells(Slice words, Slice address) {
+    for (size_t one = scheme_size(words), other = scheme_size(address);; one++, other++) {
+        while (one < words.size && words.data[one] == '/')
+            one++;
+        while (other < address.size && address.data[other] == '/')
+            other++;
+        if (one == words.size || other == address.size)
+            return one == words.size && other == address.size;
+        if (words.data[one] != address.data[other])
+            return false;
+    }
+}
+
+bool link_is_spelled(const Passage *passage, const Piece *piece) {
+    return piece->kind == PIECE_OPEN && !text_is_empty(piece->address) &&
+           spells(slice_trim(piece_content(passage, piece)), slice_of(piece->address));
+}
+
+static bool gives_address(const Passage *wanted, const char *address) {
+    EACH (piece, &wanted->pieces)
+        if (text_equal(piece->address, address))
+            return true;
+    return false;
+}
+
+int spelled_note(Map *out, Context *ctx, const Passage *old, const Passage *wanted) {
+    *out = (Map){0};
+    EACH (piece, &old->pieces)
+        if (old->part && link_is_spelled(old, piece) && !(wanted && gives_address(wanted, piece->address)))
+            TRY(map_put(ctx, out, text_copy(ctx, piece->address),
+                        slice_copy(ctx, slice_trim(piece_content(old, piece)))));
+    return 0;
+}
+
+static size_t count_users(const XmlNode *top, const char *id) {
+    size_t count = 0;
+    EACH_BELOW (node, top, NULL)
+        count += text_equal(xml_get(node, "r:id"), id);
+    return count;
+}
+
+/* Other links may share its relationship, and those stay as they are. */
+static int readdress(Context *ctx, const Passage *passage, const Piece *opening, const char *address) {
+    NodeList users = {0};
+    Relationship *link;
+    XmlNode *root;
+    if (xml_is(opening->node, "w:hyperlink"))
+        TRY(LIST_ADD(ctx, &users, opening->node));
+    for (const Piece *piece = opening + 1; piece < passage->pieces.items + opening->partner; piece++)
+        if (xml_child(piece->look, "a:hlinkClick"))
+            TRY(LIST_ADD(ctx, &users, xml_child(piece->look, "a:hlinkClick")));
+    TRY(part_relationship(&link, passage->part, users.count ? xml_get(*users.items, "r:id") : NULL));
+    if (!link || !text_equal(link->target, opening->address))
+        return 0;
+    Context *lasting = passage->part->package->ctx;
+    address = text_copy(lasting, address);
+    TRY(part_xml(&root, passage->part));
+    if (count_users(root, link->id) == users.count)
+        return part_readdress(passage->part, link, address);
+    TRY(part_link_external(&link, passage->part, "hyperlink", address));
+    EACH (user, &users)
+        xml_set(lasting, *user, "r:id", link->id);
+    return 0;
+}
+
+int spelled_follow(const Map *noted, Context *ctx, const Passage *old) {
+    if (!noted->count)
+        return 0;
+    PASSAGE(now, ctx);
+    now.part = old->part;
+    TRY(passage_read(&now, old->node, 0));
+    EACH (piece, &now.pieces) {
+        const char *before = piece->kind == PIECE_OPEN && piece->address ? map_get(noted, piece->address) : NULL;
+        if (!before)
+            continue;
+        Slice words = slice_trim(piece_content(&now, piece));
+        /* Words without a scheme are an address only where the old ones had none either. */
+        if (slice_is(words, before) || !is_like_an_address(words) ||
+            (!scheme_size(words) && scheme_size(slice_of(before))))
+            continue;
+        BUFFER(address, ctx);
+        buffer_append(&address,
+                      (Slice){piece->address, scheme_size(words) ? 0 : scheme_size(slice_of(piece->address))});
+        for (size_t at = 0; at < words.size; at++)
+            buffer_format(&address, strchr("\"<>^`|", words.data[at]) ? "%%%02X" : "%c", words.data[at]);
+        TRY(readdress(ctx, &now, piece, buffer_text(&address)));
+    }
+    return 0;
+}

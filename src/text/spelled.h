@@ -1,0 +1,13 @@
+/* Links whose words spell out their address. When the words become another address, the link has to lead there. */
+#pragma once
+
+#include "text/passage.h"
+
+/* Whether a piece opens such a link. The scheme and slashes do not count. */
+bool link_is_spelled(const Passage *passage, const Piece *piece);
+/* Before a change: notes the words of each under its address, unless `wanted`, which may be NULL, gives the address. */
+int spelled_note(Map *out, Context *ctx, const Passage *old, const Passage *wanted);
+/* After it: points those whose words are now another address at that. */
+int spelled_follow(const Map *noted, Context *ctx, const Passage *old);
+/* "2025" or "Acme" in an address is a part of a path that would break. "acme.com" or "jo@acme" is meant as one. */
+bool is_like_an_address(Slice text);
