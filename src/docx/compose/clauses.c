@@ -13,7 +13,7 @@ typedef struct Counting {
     int64_t value;
 } Counting;
 
-static XmlNode *block_beside(const XmlNode *node, bool forwards) {
+static XmlNode *live_block_beside(const XmlNode *node, bool forwards) {
     XmlNode *other = (XmlNode *)node;
     do
         other = forwards ? xml_next(other, NULL) : xml_previous(other, NULL);
@@ -52,7 +52,7 @@ int clause_model(const XmlNode **out, DocumentEditor *editor, const Place *place
         return 0;
     TRY(clauses_numbering(&numbering, &scratch, editor->document));
     bool is_before = near == place->next;
-    const XmlNode *other = block_beside(near, !is_before);
+    const XmlNode *other = live_block_beside(near, !is_before);
     ListPlace own = place_of(&numbering, near), beside = place_of(&numbering, other);
     bool is_between = own.definition && beside.definition == own.definition;
     if (!own.definition)
@@ -70,7 +70,7 @@ static const XmlNode *find_at_level(const Numbering *numbering, const XmlNode *n
                                     int level, const char *format) {
     for (int forwards = 0; forwards < 2; forwards++) {
         const XmlNode *node = near;
-        for (int step = 0; node && step < FARTHEST; step++, node = block_beside(node, forwards)) {
+        for (int step = 0; node && step < FARTHEST; step++, node = live_block_beside(node, forwards)) {
             ListPlace place = xml_is(node, "w:p") ? numbering_place(numbering, node) : (ListPlace){0};
             if (place.definition == definition && place.level == level && (!format || text_equal(place.format, format)))
                 return node;
@@ -166,7 +166,7 @@ static const XmlNode *clause_before(const Composer *composer, const XmlNode *par
     const XmlNode *previous = xml_previous(paragraph, NULL), *near = composer->near;
     if (previous || !near)
         return previous;
-    return near == composer->place.next && block_beside(near, false) ? block_beside(near, false) : near;
+    return near == composer->place.next && live_block_beside(near, false) ? live_block_beside(near, false) : near;
 }
 
 /* The nearest clause before, on a level, among the new ones and then in the document. */
@@ -175,7 +175,7 @@ static const XmlNode *sibling_at(const Composer *composer, const Numbering *numb
     const XmlNode *definition = place_of(numbering, previous).definition;
     for (int round = 0; round < 2; round++, previous = composer->near) {
         const XmlNode *node = previous;
-        for (int step = 0; node && step < FARTHEST; step++, node = block_beside(node, false)) {
+        for (int step = 0; node && step < FARTHEST; step++, node = live_block_beside(node, false)) {
             ListPlace place = place_of(numbering, node);
             if (place.definition == definition && place.level <= level)
                 return place.level == level ? node : NULL;

@@ -216,6 +216,11 @@ int address_place(Place *out, DocumentEditor *editor, const Json *op) {
         TRY(section_end(&block, editor, block));
     NEED(block);
     *out = (Place){block->parent, before ? block : xml_next(block, NULL), block, head};
+    /* A bookmark around a whole block may stand outside it, and is not to take in what is put beside that. */
+    while (!before && xml_is(out->next, "w:bookmarkEnd"))
+        out->next = xml_next(out->next, NULL);
+    while (before && xml_is(xml_previous(out->next, NULL), "w:bookmarkStart"))
+        out->next = xml_previous(out->next, NULL);
     /* Beside the only paragraph of a control means beside the control. */
     if (xml_is(block->parent, "w:sdtContent") && !xml_previous(block, NULL) && !xml_next(block, NULL) &&
         !xml_is(block->parent->parent->parent, "w:tr"))
@@ -226,15 +231,19 @@ int address_place(Place *out, DocumentEditor *editor, const Json *op) {
 
 void place_insert(DocumentEditor *editor, const Place *place, XmlNode *holder) {
     Context *ctx = editor->ctx;
-    place->next ? xml_insert_before(place->next, holder) : xml_append(place->parent, holder);
+    XmlNode *section = holder && holder->first && !xml_find(holder, "w:sectPr") ? place_closing_break(place) : NULL,
+            *before = section && !block_shows_anything(place->near) ? place->near : place->next;
+    before ? xml_insert_before(before, holder) : xml_append(place->parent, holder);
     XmlNode *next = xml_next(holder, NULL);
     while (next && !xml_is_any(next, BLOCK_ELEMENTS))
         next = xml_next(next, NULL);
-    if (xml_is(holder->first, "w:tbl") && xml_is(xml_previous(holder, NULL), "w:tbl"))
+    if (xml_is(holder->first, "w:tbl") && xml_is(block_beside(holder, xml_previous), "w:tbl"))
         xml_prepend(holder, xml_new(ctx, "w:p"));
     if (xml_is(holder->last, "w:tbl") && (!next || xml_is(next, "w:tbl")))
         xml_add(ctx, holder, "w:p");
     track_inserted(editor, holder, "w:ins");
+    if (section && before != place->near)
+        section_extend(editor, section, holder->last);
     xml_unwrap(holder);
 }
 

@@ -48,6 +48,16 @@ int runs_below(NodeList *out, Context *ctx, XmlNode *node);
 XmlNode *final_section(const DocumentEditor *editor);
 /* Each section's w:sectPr in order. The last is made if the document has none. */
 int document_sections(NodeList *out, DocumentEditor *editor);
+/* Before a section goes, gives the next one the headers and footers that it has been showing by way of that. */
+void section_hand_down(DocumentEditor *editor, const XmlNode *section);
+/* Whether it has words or a picture. */
+bool block_shows_anything(const XmlNode *block);
+/* What follows the last words of a section belongs to that section. Gives its break, if the place is such a one. */
+XmlNode *place_closing_break(const Place *place);
+/* Moves a break on to the last of the new blocks that follow it. */
+void section_extend(DocumentEditor *editor, XmlNode *section, XmlNode *last);
+/* Gives each section the references to the headers and footers that it inherits. */
+void sections_spell_out(Context *ctx, const NodeList *sections);
 /* The one of the operation's `section` number, or all. */
 int address_sections(NodeList *out, DocumentEditor *editor, const Json *op);
 /* The w:sectPr that governs a place, or NULL. */

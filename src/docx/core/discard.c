@@ -1,5 +1,5 @@
 /* Removing content, and afterwards what nothing refers to any more. */
-#include "docx/core/editor.h"
+#include "docx/core/address.h"
 
 #define RANGE_MARKERS "w:bookmarkStart w:bookmarkEnd w:commentRangeStart w:commentRangeEnd w:permStart w:permEnd"
 #define REFERENCES "w:footnoteReference w:endnoteReference w:commentReference"
@@ -42,6 +42,8 @@ int node_discard(DocumentEditor *editor, XmlNode *node) {
     NodeList markers = {0};
     EACH_FROM (inner, part ? node : NULL, NULL) {
         TRY(visit_uses(editor, part, inner, note_dropped));
+        if (xml_is(inner, "w:sectPr") && xml_is(inner->parent, "w:pPr") && part == editor->main)
+            section_hand_down(editor, inner);
         if (inner != node && xml_is_any(inner, RANGE_MARKERS))
             TRY(LIST_ADD(editor->ctx, &markers, inner));
     }

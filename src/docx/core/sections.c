@@ -1,6 +1,7 @@
 /* Sections, and the room for text that they give. */
 #include "base/number.h"
 #include "docx/core/address.h"
+#include "docx/core/track.h"
 
 #include <math.h>
 
@@ -21,6 +22,51 @@ int document_sections(NodeList *out, DocumentEditor *editor) {
     return context_check(editor->ctx);
 }
 
+static const char *margin_type(const XmlNode *reference) {
+    return text_in(xml_get(reference, "w:type"), "first even") ? xml_get(reference, "w:type") : "default";
+}
+
+/* A section's own reference of the same kind and type as another. */
+static const XmlNode *margin_like(const XmlNode *section, const XmlNode *reference) {
+    EACH_NAMED (own, section, reference->name)
+        if (text_equal(margin_type(own), margin_type(reference)))
+            return own;
+    return NULL;
+}
+
+static bool is_margin(const XmlNode *node) {
+    return xml_is_any(node, "w:headerReference w:footerReference");
+}
+
+/* Whether the sections before one would hand on the same header or footer. */
+static bool is_inherited(const DocumentEditor *editor, const XmlNode *section, const XmlNode *reference) {
+    const XmlNode *block = section;
+    while (block->parent != editor->body)
+        block = block->parent;
+    while ((block = xml_previous(block, NULL))) {
+        const XmlNode *earlier = margin_like(xml_at(block, "w:pPr/w:sectPr"), reference);
+        if (earlier)
+            return text_equal(xml_get(earlier, "r:id"), xml_get(reference, "r:id"));
+    }
+    return false;
+}
+
+void section_hand_down(DocumentEditor *editor, const XmlNode *section) {
+    XmlNode *next = xml_ancestor(section, "w:body") ? xml_find_next(section, editor->body, "w:sectPr") : NULL;
+    while (next && xml_is(next->parent, "w:sectPrChange"))
+        next = xml_find_next(next, editor->body, "w:sectPr");
+    EACH_CHILD (reference, next ? section : NULL)
+        if (is_margin(reference) && !margin_like(next, reference) && !is_inherited(editor, section, reference))
+            xml_prepend(next, xml_copy(editor->ctx, reference));
+}
+
+void sections_spell_out(Context *ctx, const NodeList *sections) {
+    for (size_t index = 1; index < sections->count; index++)
+        EACH_CHILD (reference, sections->items[index - 1])
+            if (is_margin(reference) && !margin_like(sections->items[index], reference))
+                xml_prepend(sections->items[index], xml_copy(ctx, reference));
+}
+
 int address_sections(NodeList *out, DocumentEditor *editor, const Json *op) {
     size_t number = (size_t)json_integer(op, "section", 0);
     TRY(document_sections(out, editor));
@@ -32,7 +78,51 @@ int address_sections(NodeList *out, DocumentEditor *editor, const Json *op) {
     return 0;
 }
 
+bool block_shows_anything(const XmlNode *block) {
+    EACH_BELOW (node, block, NULL)
+        if (xml_is_any(node, "w:t w:sym w:drawing w:pict w:object m:oMath"))
+            return true;
+    return false;
+}
+
+XmlNode *place_closing_break(const Place *place) {
+    XmlNode *section = xml_at(place->near, "w:pPr/w:sectPr");
+    return section && place->next && block_beside(place->next, xml_previous) == place->near && !paragraph_is_deleted(place->near) &&
+                   (place->head || block_shows_anything(place->near))
+               ? section
+               : NULL;
+}
+
+/* While changes are tracked, the break stays with the old paragraph mark, as when Enter is pressed before it. */
+void section_extend(DocumentEditor *editor, XmlNode *section, XmlNode *last) {
+    Context *ctx = editor->ctx;
+    XmlNode *old = section->parent, *paragraph = old->parent;
+    if (!xml_is(last, "w:p") || (editor->tracking && !xml_at(last, "w:pPr/w:rPr/w:ins"))) {
+        last = xml_insert_after(last, xml_new(ctx, "w:p"));
+        xml_append(last, editor->tracking ? properties_copy(ctx, old) : NULL);
+    }
+    XmlNode *properties = properties_of(ctx, last);
+    if (editor->tracking) {
+        XmlNode *wanted = xml_copy(ctx, properties), *kept = properties_copy(ctx, old);
+        xml_remove_children(properties, NULL);
+        EACH_CHILD (child, old)
+            xml_append(properties, child);
+        EACH_CHILD (child, kept)
+            xml_append(old, child);
+        property_put(property_ensure(ctx, old, "w:rPr"), track_new(editor, "w:ins"));
+        XmlNode *record = format_record(format_begin(editor, properties));
+        format_replace(properties, wanted);
+        xml_append(properties, record);
+        format_end(properties);
+    } else {
+        property_put(properties, section);
+    }
+    properties_prune(xml_child(paragraph, "w:pPr"));
+}
+
 XmlNode *place_section(const DocumentEditor *editor, const Place *place) {
+    if (place_closing_break(place))
+        return place_closing_break(place);
     const XmlNode *block = place->parent == editor->body ? place->next : place->parent;
     while (block && block->parent != editor->body)
         block = block->parent;

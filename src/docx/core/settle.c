@@ -45,7 +45,7 @@ static bool is_empty_paragraph(const XmlNode *paragraph) {
     return true;
 }
 
-static XmlNode *block_beside(const XmlNode *block, XmlNode *(*step)(const XmlNode *, const char *)) {
+XmlNode *block_beside(const XmlNode *block, XmlNode *(*step)(const XmlNode *, const char *)) {
     XmlNode *other = step(block, NULL);
     while (other && !xml_is_any(other, BLOCK_ELEMENTS))
         other = step(other, NULL);
@@ -69,6 +69,34 @@ int paragraph_join_next(DocumentEditor *editor, XmlNode *paragraph) {
         xml_prepend(next, paragraph->last);
     xml_prepend(next, properties);
     return node_discard(editor, paragraph);
+}
+
+/* The paragraph that a tracked replacement took the end of a range from, if it starts in one of those it deleted. */
+static XmlNode *replaced_owner(const XmlNode *paragraph, const XmlNode *end) {
+    enum { FARTHEST = 200 };
+    const char *name = xml_is(end, "w:bookmarkEnd") ? "w:bookmarkStart" : "w:commentRangeStart",
+               *id = xml_get(xml_is(end, "w:r") ? xml_child(end, "w:commentReference") : end, "w:id");
+    XmlNode *block = block_beside(paragraph, xml_previous);
+    for (int step = 0; block && step < FARTHEST; step++, block = block_beside(block, xml_previous)) {
+        if (xml_is(block, "w:p") && !paragraph_is_deleted(block) && !xml_at(block, "w:pPr/w:rPr/w:ins"))
+            break;
+        EACH_BELOW (start, block, name)
+            if (text_equal(xml_get(start, "w:id"), id))
+                return xml_ancestor(start, "w:p");
+    }
+    return NULL;
+}
+
+/* A tracked replacement draws the ends of ranges on into its new paragraph. If that is rejected they go back. */
+static void return_range_ends(XmlNode *paragraph) {
+    EACH_CHILD (child, paragraph)
+        if (!xml_is_any(child, "w:pPr w:bookmarkEnd w:commentRangeEnd") && !xml_child(child, "w:commentReference"))
+            return;
+    EACH_CHILD (child, paragraph) {
+        XmlNode *owner = xml_is(child, "w:pPr") ? NULL : replaced_owner(paragraph, child);
+        if (owner)
+            xml_append(owner, child);
+    }
 }
 
 static void settle_format(Settling *settling, XmlNode *record) {
@@ -133,6 +161,8 @@ static int settle_node(Settling *settling, const Branch *branch) {
     TRY(settle_children(settling, branch));
     if (xml_is(node, "w:p")) {
         bool goes = settle_marks(settling, xml_at(node, "w:pPr/w:rPr"));
+        if (goes && !settling->accepts)
+            return_range_ends(node);
         if (settling->count != before)
             properties_prune(xml_child(node, "w:pPr"));
         return goes && node->parent ? paragraph_join_next(settling->editor, node) : 0;

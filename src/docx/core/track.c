@@ -185,6 +185,8 @@ static bool is_own_content(const DocumentEditor *editor, const XmlNode *properti
     const XmlNode *owner = properties->parent;
     if (xml_is(owner, "w:r"))
         return is_own(editor, owner->parent, "w:ins");
+    if (xml_is(owner, "w:pPr") && xml_is(properties, "w:rPr"))
+        return is_own(editor, xml_child(properties, "w:ins"), "w:ins");
     if (xml_is(owner, "w:p"))
         return is_own(editor, xml_at(properties, "w:rPr/w:ins"), "w:ins");
     if (is_own(editor, xml_child(properties, "w:cellIns"), "w:cellIns"))

@@ -66,6 +66,8 @@ int settle_below(Settling *settling, XmlNode *top);
 int settle_all(DocumentEditor *editor, bool accepts);
 /* The same among those of a list. `ids` may gain entries from the scratch context. */
 int settle_chosen(Settling *settling, Context *scratch, const Revisions *revisions);
+/* The block before or after a node, by xml_previous or xml_next, past any markers. */
+XmlNode *block_beside(const XmlNode *block, XmlNode *(*step)(const XmlNode *, const char *));
 /* Joins a paragraph to the next, as when its mark is deleted. */
 int paragraph_join_next(DocumentEditor *editor, XmlNode *paragraph);
 /* Moves the bookmarks and comment anchors of a paragraph to its copy. */

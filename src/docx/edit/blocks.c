@@ -1,4 +1,4 @@
-/* Inserting, deleting and moving blocks. */
+/* Inserting and deleting blocks. */
 #include "docx/edit/operations.h"
 
 int insert_blocks(DocumentEditor *editor, const Place *place, XmlNode *holder, Json *change) {
@@ -46,7 +46,7 @@ bool blocks_have_whole_fields(const NodeList *blocks) {
     return !open;
 }
 
-static int require_whole_fields(DocumentEditor *editor, const NodeList *blocks) {
+int require_whole_fields(DocumentEditor *editor, const NodeList *blocks) {
     return !blocks_have_whole_fields(blocks)
                ? FAIL(editor->ctx, QUIRE_INVALID_ARGUMENT,
                       "Take in all of its paragraphs with through. A table of contents refreshes by itself.",
@@ -74,19 +74,52 @@ static void put_note_number(DocumentEditor *editor, XmlNode *note, XmlNode *hold
     }
 }
 
+bool parts_tables(const NodeList *blocks) {
+    const XmlNode *previous = block_beside(blocks->items[0], xml_previous),
+                  *next = block_beside(blocks->items[blocks->count - 1], xml_next);
+    return xml_is(previous, "w:tbl") && xml_is(next, "w:tbl");
+}
+
+/* The paragraph whose mark has to stay between two tables, unless empty ones are deleted so as to join those. */
+static const XmlNode *table_divider(const NodeList *blocks) {
+    const XmlNode *last = NULL;
+    bool shows = false;
+    if (!parts_tables(blocks))
+        return NULL;
+    EACH (block, blocks) {
+        last = xml_is(*block, "w:p") ? *block : last;
+        shows |= block_shows_anything(*block);
+    }
+    return shows ? last : NULL;
+}
+
+/* An empty paragraph has no use for the number or the heading's style that it had. */
+static void make_plain(DocumentEditor *editor, XmlNode *paragraph) {
+    if (!paragraph_heading_level(editor->document, paragraph) &&
+        !paragraph_property(editor->document, paragraph, "w:pPr/w:numPr"))
+        return;
+    XmlNode *properties = format_begin(editor, properties_of(editor->ctx, paragraph));
+    xml_remove_children(properties, "w:pStyle w:numPr w:outlineLvl");
+    format_end(properties);
+}
+
 /* A section break holds the page set-up of all before it, so it goes only when it is named alone and has no text. */
 int blocks_delete(DocumentEditor *editor, const NodeList *blocks, bool keeps_breaks) {
     XmlNode *parent = blocks->items[0]->parent,
             *outer = xml_is(parent, "w:sdtContent") ? parent->parent->parent : parent;
     TRY(require_whole_fields(editor, blocks));
+    const XmlNode *divider = table_divider(blocks);
     XmlNode *number = take_note_number(editor, blocks->items[0]);
     EACH (block, blocks) {
-        bool keeps_mark = xml_at(*block, "w:pPr/w:sectPr") && (keeps_breaks || xml_find(*block, "w:t"));
+        bool keeps_mark = xml_at(*block, "w:pPr/w:sectPr") && (keeps_breaks || block_shows_anything(*block));
+        keeps_mark |= *block == divider;
         keeps_mark |= xml_is(*block, "w:p") && xml_is(parent, "w:tc") && !xml_next(*block, "w:p") &&
                       !xml_is(xml_previous(blocks->items[0], NULL), "w:p");
         EACH_CHILD (child, keeps_mark ? *block : NULL)
             if (!xml_is(child, "w:pPr") && child->first)
                 TRY(content_delete(editor, child));
+        if (keeps_mark && !xml_is(parent, "w:tc"))
+            make_plain(editor, *block);
         if (!keeps_mark && *block && (*block)->parent)
             TRY(content_delete(editor, *block));
     }
@@ -137,73 +170,5 @@ int copy_make_distinct(DocumentEditor *editor, XmlNode *copy) {
     }
     EACH (node, &doomed)
         xml_remove(*node);
-    return 0;
-}
-
-static int move_tracked(DocumentEditor *editor, const NodeList *blocks, const Place *place, Json *change) {
-    Context *ctx = editor->ctx;
-    XmlNode *holder = xml_new(ctx, "holder");
-    NodeList sources = {0}, copies = {0};
-    EACH (block, blocks) {
-        XmlNode *copy = (*block)->first || xml_is(*block, "w:p") ? xml_append(holder, xml_copy(ctx, *block)) : NULL;
-        TRY(copy_make_distinct(editor, copy));
-        EACH_PARAGRAPH (paragraph, copy ? *block : NULL)
-            TRY(LIST_ADD(ctx, &sources, paragraph));
-        EACH_PARAGRAPH (paragraph, copy)
-            TRY(LIST_ADD(ctx, &copies, paragraph));
-    }
-    TRY(settle_below(&(Settling){.editor = editor, .accepts = true}, holder));
-    if (!holder->first)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Reject their deletion first.", "the blocks are deleted already");
-    const char *name = text_format(ctx, "move%" PRId64, editor_next_id(editor));
-    TRY(editor_mention(editor, change, holder->first));
-    track_inserted(editor, holder, "w:moveTo");
-    track_move_range(editor, holder->first, holder->last, false, name);
-    for (size_t index = 0; index < MIN(sources.count, copies.count); index++)
-        if (copies.items[index]->parent && !xml_ancestor(copies.items[index], "w:tr"))
-            TRY(paragraph_hand_over_markers(ctx, sources.items[index], copies.items[index]));
-    place_insert(editor, place, holder);
-    XmlNode *head = xml_insert_before(blocks->items[0], xml_new(ctx, "holder")),
-            *tail = xml_insert_after(blocks->items[blocks->count - 1], xml_new(ctx, "holder"));
-    EACH (block, blocks)
-        if ((*block)->parent)
-            TRY(track_deleted(editor, *block, "w:moveFrom"));
-    if (head && tail && xml_next(head, NULL) != tail)
-        track_move_range(editor, xml_next(head, NULL), xml_previous(tail, NULL), true, name);
-    xml_remove(head);
-    xml_remove(tail);
-    return 0;
-}
-
-int docx_move(Edit *edit, const Json *op, Json *change) {
-    DocumentEditor *editor = edit->model;
-    NodeList blocks;
-    Place place;
-    TRY(address_range(&blocks, editor, op, "block"));
-    TRY(address_place(&place, editor, op));
-    TRY(require_whole_fields(editor, &blocks));
-    XmlNode *parent = blocks.items[0]->parent;
-    if (editor_part_of(editor, parent) != editor_part_of(editor, place.parent))
-        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Insert the text there, and delete it here.",
-                    "blocks cannot move between a note and the body");
-    if (place.parent == parent &&
-        (place.next == blocks.items[0] || place.next == xml_next(blocks.items[blocks.count - 1], NULL)))
-        return editor_mention(editor, change, blocks.items[0]);
-    EACH (block, &blocks) {
-        for (const XmlNode *node = place.next ? place.next : place.parent; node; node = node->parent)
-            if (node == *block)
-                return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Name a place outside them.",
-                            "blocks cannot move into themselves");
-        if (xml_at(*block, "w:pPr/w:sectPr") && place.parent != editor->body)
-            return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Leave it out of the range.",
-                        "a section break cannot move there");
-    }
-    if (editor->tracking)
-        return move_tracked(editor, &blocks, &place, change);
-    XmlNode *holder = xml_new(edit->ctx, "holder");
-    EACH (block, &blocks)
-        xml_append(holder, *block);
-    TRY(insert_blocks(editor, &place, holder, change));
-    container_mend(edit->ctx, parent);
     return 0;
 }

@@ -138,7 +138,7 @@ int format_layout(DocumentEditor *editor, XmlNode *properties, const Json *op) {
 static void clear_format(XmlNode *properties) {
     EACH_CHILD (child, properties)
         if (!text_ends(child->name, "Change") &&
-            !xml_is_any(child, "w:rPr w:sectPr w:pStyle w:rStyle w:numPr w:bidi w:rtl w:cs w:lang w:vanish"))
+            !xml_is_any(child, "w:rPr w:sectPr w:pStyle w:rStyle w:numPr w:bidi w:rtl w:cs w:lang w:vanish w:specVanish " "w:ins w:del w:moveFrom w:moveTo"))
             xml_remove(child);
 }
 
@@ -153,11 +153,30 @@ static int format_run(DocumentEditor *editor, XmlNode *run, const Json *op, cons
     return 0;
 }
 
+/* A paragraph's number, and what is typed into an empty one, take the look of its mark. */
+static int format_mark(DocumentEditor *editor, XmlNode *paragraph, const Json *op) {
+    Context *ctx = editor->ctx;
+    XmlNode *wanted = xml_new(ctx, "w:rPr");
+    bool clears = json_boolean(op, "clear", false) && xml_at(paragraph, "w:pPr/w:rPr");
+    TRY(format_font(editor, wanted, op));
+    if (!clears && !xml_child(wanted, NULL))
+        return 0;
+    XmlNode *properties = format_begin(editor, property_ensure(ctx, properties_of(ctx, paragraph), "w:rPr"));
+    if (clears)
+        clear_format(properties);
+    TRY(format_font(editor, properties, op));
+    format_end(properties);
+    properties_prune(xml_child(paragraph, "w:pPr"));
+    return 0;
+}
+
 int format_runs_below(DocumentEditor *editor, XmlNode *top, const Json *op) {
     NodeList runs = {0};
     TRY(runs_below(&runs, editor->ctx, top));
     EACH (run, &runs)
         TRY(format_run(editor, *run, op, NULL));
+    EACH_PARAGRAPH (paragraph, top)
+        TRY(format_mark(editor, paragraph, op));
     return 0;
 }
 
@@ -211,6 +230,11 @@ int docx_format_paragraph(Edit *edit, const Json *op, Json *change) {
             XmlNode *properties = format_begin(editor, properties_of(edit->ctx, paragraph));
             if (json_boolean(op, "clear", false))
                 clear_format(properties);
+            /* A style that numbers its paragraphs would not show under a number that is set on one. */
+            if (style && !text_equal(style, word_value(properties, "w:pStyle")) && !json_get(op, "level") &&
+                !json_get(op, "start") &&
+                style_property(editor->document, map_get(&editor->document->styles_by_id, style), "w:pPr/w:numPr"))
+                xml_remove_children(properties, "w:numPr");
             TRY(set_list(&list, editor, paragraph, op));
             if (style)
                 property_set_value(edit->ctx, properties, "w:pStyle", style);

@@ -82,6 +82,9 @@ int section_set_page(DocumentEditor *editor, XmlNode *section, const Json *op);
 /* New blocks for a place, in the look that the operation's `like` or `style` gives. */
 int compose_at(XmlNode **holder, DocumentEditor *editor, const Place *place, const Json *op, const char *markdown);
 bool blocks_have_whole_fields(const NodeList *blocks);
+int require_whole_fields(DocumentEditor *editor, const NodeList *blocks);
+/* Whether they are all that lies between two tables, which Word would make one. */
+bool parts_tables(const NodeList *blocks);
 /* With `keeps_breaks`, a section break stays even if its paragraph has no text. */
 int blocks_delete(DocumentEditor *editor, const NodeList *blocks, bool keeps_breaks);
 /* Deletes a note's reference, and so the note. */

@@ -80,6 +80,7 @@ int docx_insert_break(Edit *edit, const Json *op, Json *change) {
     if (place.parent != editor->body)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Name a block of the body itself.",
                     "a section cannot start inside a table, a text box or a control");
+    place.near = NULL;
     XmlNode *section = place_section(editor, &place), *copy = xml_copy(ctx, section);
     xml_remove_children(copy, "w:sectPrChange");
     xml_append(properties_of(ctx, xml_add(ctx, holder, "w:p")), copy);

@@ -237,6 +237,16 @@ static int join_lists(Replacing *job) {
     return 0;
 }
 
+/* Whether a bookmark starts in a paragraph and reaches its end. Only then can a rejection tell where the end was. */
+static bool closes_paragraph(const XmlNode *block, const XmlNode *end) {
+    if (!xml_is(block, "w:p") || xml_find_next(end, block, "w:t") || xml_find_next(end, block, "w:fldChar"))
+        return false;
+    EACH_BELOW (start, block, "w:bookmarkStart")
+        if (text_equal(xml_get(start, "w:id"), xml_get(end, "w:id")))
+            return true;
+    return false;
+}
+
 /* A comment is another person's words, so it moves to what takes its place rather than go with the old text. So does a
  * bookmark, if a new paragraph is the old one's like. While changes are tracked the old text stays, and only the ends
  * move on past the new. */
@@ -248,6 +258,12 @@ static int hand_over_markers(Replacing *job, XmlNode *block, XmlNode *heir, bool
             (!is_tracking && (xml_is(node, "w:commentRangeStart") || (is_like && xml_is(node, "w:bookmarkStart")))))
             TRY(LIST_ADD(job->ctx, &markers, node));
     EACH (marker, &markers) {
+        /* Those in a text box go with it. */
+        if (xml_ancestor(*marker, "w:txbxContent") != xml_ancestor(block, "w:txbxContent"))
+            continue;
+        if (is_tracking && (xml_at(block, "w:pPr/w:sectPr") ||
+                            (xml_is(*marker, "w:bookmarkEnd") && !closes_paragraph(block, *marker))))
+            continue;
         if (text_ends((*marker)->name, "Start"))
             xml_child(heir, "w:pPr") ? xml_insert_after(xml_child(heir, "w:pPr"), *marker) : xml_prepend(heir, *marker);
         else

@@ -76,6 +76,28 @@ static int set_widths(const TableGrid *grid, XmlNode *properties, const Json *wi
     return grid_apply_widths(grid);
 }
 
+/* What a row or a cell says for itself would show in place of what the table says. */
+static void remove_own(DocumentEditor *editor, XmlNode *properties, const char *name) {
+    if (!xml_child(properties, name))
+        return;
+    xml_remove_children(format_begin(editor, properties), name);
+    format_end(properties);
+}
+
+static void remove_exceptions(const TableGrid *grid, const Json *op) {
+    EACH (row, &grid->rows) {
+        if (json_get(op, "position")) {
+            remove_own(grid->editor, xml_child(*row, "w:trPr"), "w:jc");
+            remove_own(grid->editor, xml_child(*row, "w:tblPrEx"), "w:jc");
+        }
+        if (!json_get(op, "borders"))
+            continue;
+        remove_own(grid->editor, xml_child(*row, "w:tblPrEx"), "w:tblBorders");
+        for (size_t column = 0, start; column < grid->columns; column++)
+            remove_own(grid->editor, xml_child(grid_cell(&start, *row, column), "w:tcPr"), "w:tcBorders");
+    }
+}
+
 static int format_whole(const TableGrid *grid, const Json *op) {
     DocumentEditor *editor = grid->editor;
     XmlNode *properties = format_begin(editor, properties_of(editor->ctx, grid->table));
@@ -86,7 +108,10 @@ static int format_whole(const TableGrid *grid, const Json *op) {
     }
     if (json_get(op, "position"))
         property_set_value(editor->ctx, properties, "w:jc", json_string(op, "position", ""));
+    if (json_get(op, "position") && xml_child(properties, "w:tblpPr"))
+        xml_set(editor->ctx, xml_child(properties, "w:tblpPr"), "w:tblpXSpec", json_string(op, "position", ""));
     TRY(set_borders(editor, properties, op));
+    remove_exceptions(grid, op);
     if (json_get(op, "widths"))
         TRY(set_widths(grid, properties, json_get(op, "widths")));
     if (!xml_at(grid->table, "w:tblGrid/w:tblGridChange"))

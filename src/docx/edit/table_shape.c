@@ -124,6 +124,12 @@ static int gather_tracked(DocumentEditor *editor, XmlNode *target, XmlNode *cell
     }
     XmlNode *closing = xml_is(holder->last, "w:p") ? holder->last : NULL;
     xml_remove(closing);
+    if (closing) {
+        XmlNode *properties = format_begin(editor, properties_of(ctx, last)), *record = format_record(properties);
+        format_replace(properties, xml_child(closing, "w:pPr"));
+        xml_append(properties, record);
+        format_end(properties);
+    }
     xml_remove_children(closing, "w:pPr");
     xml_rename(closing, "holder");
     track_inserted(editor, xml_insert_before(last, holder), "w:ins");
@@ -183,6 +189,7 @@ int docx_delete_rows(Edit *edit, const Json *op, Json *change) {
             TRY(cell_is_merged_up(above) ? 0 : hand_down(edit->model, cell, above));
         }
     }
+    TRY(require_whole_fields(edit->model, &(NodeList){grid.rows.items + at, end - at, end - at}));
     for (size_t row = at; row < end; row++)
         TRY(content_delete(edit->model, grid.rows.items[row]));
     return editor_mention(edit->model, change, grid.table);
@@ -259,17 +266,22 @@ static XmlNode *insert_cell(DocumentEditor *editor, XmlNode *row, size_t at) {
     return cell_inserted(editor, next ? xml_insert_before(next, cell) : xml_insert_after(previous, cell));
 }
 
-/* A row that starts further in starts one column further, or one less. */
-static bool shift_start(DocumentEditor *editor, XmlNode *row, size_t at, bool widens) {
-    size_t skipped = row_skipped_columns(row, "w:gridBefore");
-    if (at >= skipped)
-        return false;
+static void set_skipped(DocumentEditor *editor, XmlNode *row, const char *side, size_t count) {
     XmlNode *properties = format_begin(editor, properties_of(editor->ctx, row));
-    property_set_value(editor->ctx, properties, "w:gridBefore",
-                       text_format(editor->ctx, "%zu", widens ? skipped + 1 : skipped - 1));
-    xml_remove_children(properties, "w:wBefore");
+    property_set_value(editor->ctx, properties, side, text_format(editor->ctx, "%zu", count));
+    xml_remove_children(properties, text_equal(side, "w:gridBefore") ? "w:wBefore" : "w:wAfter");
     format_end(properties);
-    return true;
+}
+
+/* Where a row has no cells, at its start or its end, it leaves out one column more, or one less. */
+static bool shift_start(DocumentEditor *editor, XmlNode *row, size_t at, bool widens) {
+    size_t before = row_skipped_columns(row, "w:gridBefore"), after = row_skipped_columns(row, "w:gridAfter"), end;
+    grid_cell(&end, row, SIZE_MAX);
+    if (at < before)
+        set_skipped(editor, row, "w:gridBefore", widens ? before + 1 : before - 1);
+    else if (after && at >= end + widens)
+        set_skipped(editor, row, "w:gridAfter", widens ? after + 1 : after - 1);
+    return at < before;
 }
 
 /* `value` is the first of those for its cells, or NULL. */

@@ -28,7 +28,7 @@ static XmlNode *end_of_label(DocumentEditor *editor, XmlNode *paragraph) {
 int bookmark_of(const char **name, DocumentEditor *editor, XmlNode *paragraph, const char *prefix, bool label_only) {
     Context *ctx = editor->ctx;
     XmlNode *label = label_only ? end_of_label(editor, paragraph) : NULL;
-    EACH_NAMED (start, text_equal(prefix, "_Toc") ? paragraph : NULL, "w:bookmarkStart")
+    EACH_BELOW (start, text_equal(prefix, "_Toc") ? paragraph : NULL, "w:bookmarkStart")
         if (text_starts(*name = xml_get(start, "w:name"), prefix))
             return 0;
     do

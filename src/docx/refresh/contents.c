@@ -1,4 +1,5 @@
 /* Tables of contents and of figures. */
+#include "base/unicode.h"
 #include "docx/compose/compose.h"
 #include "docx/refresh/refresh.h"
 
@@ -60,31 +61,123 @@ static int reword(bool *done, DocumentEditor *editor, const Field *field, const 
     return 0;
 }
 
-static int add_entry(DocumentEditor *editor, XmlNode *holder, const Field *field, const Entry *entry, int64_t width) {
+/* A table that is being written anew. */
+typedef struct Table {
+    DocumentEditor *editor;
+    const Field *field;
+    XmlNode *holder;
+    int64_t width;
+    Map models; /* The first and the last of the old lines of each kind. */
+} Table;
+
+static const char *model_key(Context *ctx, const char *style, bool is_numbered, bool is_last) {
+    return text_format(ctx, "%d%d%s", is_numbered, is_last, text_or(style, ""));
+}
+
+/* New lines look like the old ones that have their style and, as they do, a number or none. */
+static int find_models(Table *table, const NodeList *paragraphs) {
+    Context *ctx = table->editor->ctx;
+    EACH (paragraph, paragraphs) {
+        const char *text = line_text(ctx, *paragraph), *style = word_value(*paragraph, "w:pPr/w:pStyle"),
+                   *tab = strchr(text, '\t');
+        if (!tab || !style)
+            continue;
+        const char *key = model_key(ctx, style, tab != strrchr(text, '\t'), false);
+        if (!map_get(&table->models, key))
+            TRY(map_put(ctx, &table->models, key, *paragraph));
+        TRY(map_put(ctx, &table->models, model_key(ctx, style, tab != strrchr(text, '\t'), true), *paragraph));
+    }
+    return 0;
+}
+
+static const XmlNode *look_of_words(const XmlNode *line) {
+    const XmlNode *text = xml_find(line, "w:t");
+    return text ? xml_child(text->parent, "w:rPr") : NULL;
+}
+
+static void set_tab_stops(const Table *table, XmlNode *paragraph, const Entry *entry) {
+    DocumentEditor *editor = table->editor;
     Context *ctx = editor->ctx;
-    const char *bookmark, *tab = strchr(entry->text, '\t'), *separator = field_switch(field, "\\p");
+    const char *tab = strchr(entry->text, '\t');
+    bool has_left = false, has_right = false;
+    for (int own = 0; own < 2; own++) {
+        const XmlNode *stops =
+            own ? xml_at(paragraph, "w:pPr/w:tabs")
+                : style_property(editor->document, paragraph_style(editor->document, paragraph), "w:pPr/w:tabs");
+        EACH_CHILD (stop, stops) {
+            has_left |= text_in(xml_get(stop, "w:val"), "left start num");
+            has_right |= text_in(xml_get(stop, "w:val"), "right end");
+        }
+    }
+    const XmlNode *indent = paragraph_property(editor->document, paragraph, "w:pPr/w:ind");
+    if (tab && !has_left && !word_twips(indent, "w:hanging", 0)) {
+        int64_t length = (int64_t)utf8_length(slice_between(entry->text, tab));
+        xml_prepend(property_ensure(ctx, properties_of(ctx, paragraph), "w:tabs"),
+                    xml_build(ctx, NULL, "<w:tab w:val='left' w:pos='%ld'/>",
+                              word_twips(indent, "w:left", 0) +
+                                  MIN(MAX(160 * (int64_t)entry->level + 280, 120 * length + 120), table->width / 2)));
+    }
+    if (!has_right)
+        xml_build(ctx, property_ensure(ctx, properties_of(ctx, paragraph), "w:tabs"),
+                  "<w:tab w:val='right' w:leader='dot' w:pos='%ld'/>", table->width);
+}
+
+/* What is raised or lowered in a heading is so in its line, since m² is not m2. */
+static void add_words(DocumentEditor *editor, XmlNode *link, const XmlNode *look, const Entry *entry) {
+    Context *ctx = editor->ctx;
+    const char *written = entry->text, *tab = strchr(written, '\t'), *rest = written;
+    if (tab && !text_starts(line_text(ctx, entry->target), slice_copy(ctx, slice_between(written, tab))))
+        rest = tab;
+    EACH_BELOW (run, entry->is_whole && xml_find(entry->target, "w:vertAlign") ? entry->target : NULL, "w:r") {
+        const char *words = slice_copy(ctx, slice_trim(slice_of(line_text(ctx, run)))),
+                   *script = word_value(run, "w:rPr/w:vertAlign"),
+                   *found = *words && entry_shows_run(editor->document, entry->target, run) ? strstr(rest, words) : NULL;
+        rest = found ? found + strlen(words) : rest;
+        if (!found || !text_in(script, "superscript subscript"))
+            continue;
+        XmlNode *shifted = look ? xml_copy(ctx, look) : xml_new(ctx, "w:rPr");
+        property_set_value(ctx, shifted, "w:vertAlign", script);
+        runs_add_text(editor, link, look, slice_copy(ctx, slice_between(written, found)));
+        runs_add_text(editor, link, shifted, words);
+        written = rest;
+    }
+    if (*written)
+        runs_add_text(editor, link, look, written);
+}
+
+static int add_entry(Table *table, const Entry *entry) {
+    DocumentEditor *editor = table->editor;
+    Context *ctx = editor->ctx;
+    const Field *field = table->field;
+    const char *bookmark, *separator = field_switch(field, "\\p");
     XmlNode *paragraph;
     TRY(bookmark_of(&bookmark, editor, entry->target, "_Toc", false));
-    TRY(compose_paragraph(&paragraph, editor, holder,
-                          field_switch(field, "\\c") || field_switch(field, "\\a")
+    TRY(compose_paragraph(&paragraph, editor, table->holder,
+                          contents_caption_label(field)
                               ? "table of figures"
                               : text_format(ctx, "toc %d", entry->level)));
-    if (!paragraph_property(editor->document, paragraph, "w:pPr/w:tabs")) {
-        XmlNode *stops = property_ensure(ctx, properties_of(ctx, paragraph), "w:tabs");
-        if (tab)
-            xml_build(ctx, stops, "<w:tab w:val='left' w:pos='%ld'/>",
-                      word_twips(paragraph_property(editor->document, paragraph, "w:pPr/w:ind"), "w:left", 0) +
-                          MAX(160 + 160 * (int64_t)entry->level + 120, 120 * (tab - entry->text) + 120));
-        xml_build(ctx, stops, "<w:tab w:val='right' w:leader='dot' w:pos='%ld'/>", width);
+    const char *style = word_value(paragraph, "w:pPr/w:pStyle");
+    bool is_numbered = strchr(entry->text, '\t');
+    const XmlNode *first = map_get(&table->models, model_key(ctx, style, is_numbered, false)),
+                  *last = map_get(&table->models, model_key(ctx, style, is_numbered, true)),
+                  *look = looks_alike(look_of_words(first), look_of_words(last)) ? look_of_words(last) : NULL;
+    if (last) {
+        xml_remove_children(paragraph, "w:pPr");
+        xml_remove_children(xml_prepend(paragraph, properties_copy(ctx, xml_child(last, "w:pPr"))),
+                            "w:rPr w:pageBreakBefore w:bidi");
     }
-    if (paragraph == holder->first)
+    set_tab_stops(table, paragraph, entry);
+    /* Word draws a link in the contents as plain text, which other readers do not. */
+    XmlNode *plain = properties_copy(ctx, look);
+    xml_remove_children(plain, "w:rStyle w:noProof w:webHidden w:vertAlign w:lang w:rtl w:cs");
+    if (paragraph == table->holder->first)
         runs_add_field(ctx, paragraph, NULL, slice_copy(ctx, slice_trim(slice_of(field->instruction))), NULL);
     XmlNode *link = xml_add(ctx, paragraph, "w:hyperlink");
     xml_set(ctx, link, "w:anchor", bookmark);
-    runs_add_text(editor, link, NULL, entry->text);
+    add_words(editor, link, plain, entry);
     if (shows_page(field, entry)) {
-        run_add(ctx, link, NULL, text_is_empty(separator) ? "\t" : separator);
-        runs_add_field(ctx, link, NULL, text_format(ctx, "PAGEREF %s \\h", bookmark), "");
+        run_add(ctx, link, plain, text_is_empty(separator) ? "\t" : separator);
+        runs_add_field(ctx, link, plain, text_format(ctx, "PAGEREF %s \\h", bookmark), "");
     }
     paragraph_set_direction(editor, paragraph);
     return 0;
@@ -142,13 +235,22 @@ static int delete_old(DocumentEditor *editor, const Field *field, const NodeList
     return 0;
 }
 
+/* Whether a title, a break or a picture stands before the field in its first paragraph. */
+static bool has_lead(const Field *field, const XmlNode *paragraph) {
+    for (const XmlNode *node = paragraph; node && node != field->begin; node = xml_find_next(node, paragraph, NULL))
+        if (xml_is_any(node, "w:t w:br w:drawing w:pict") && node->parent != field->begin->parent)
+            return true;
+    return false;
+}
+
 static int rebuild(DocumentEditor *editor, const Field *field, const NodeList *paragraphs, const EntryList *entries) {
     XmlNode *holder = xml_new(editor->ctx, "holder"), *first = paragraphs->items[0];
-    Place place = {.parent = first->parent, .next = first};
-    int64_t width = place_width(editor, &place);
+    Place place = {.parent = first->parent, .next = has_lead(field, first) ? xml_next(first, NULL) : first};
+    Table table = {editor, field, holder, .width = place_width(editor, &place)};
     NEED(holder);
+    TRY(find_models(&table, paragraphs));
     EACH (entry, entries)
-        TRY(add_entry(editor, holder, field, entry, width));
+        TRY(add_entry(&table, entry));
     if (entries->count)
         run_add_field_mark(editor->ctx, holder->last, NULL, "end");
     else
@@ -176,7 +278,7 @@ int contents_refresh(DocumentEditor *editor, const Survey *survey, const Field *
                      "A table of contents is of a kind that only Word rebuilds. It offers to when it opens the file.");
         return editor_set_setting(editor, "w:updateFields", true);
     }
-    editor->tracking &= before || xml_ancestor(field->begin, "w:ins");
+    editor->tracking &= before || xml_ancestor(field->begin, "w:ins") || xml_ancestor(field->begin, "w:moveTo");
     int status = rebuild(editor, field, &paragraphs, &now);
     editor->tracking = was_tracking;
     return status;

@@ -1,5 +1,6 @@
 /* What a table of contents lists, by the switches of its field (ECMA-376 17.16.5.68). */
 #include "base/number.h"
+#include "base/unicode.h"
 #include "docx/refresh/refresh.h"
 
 enum { LEVELS = 9 };
@@ -15,36 +16,76 @@ static Levels levels_of(const char *range) {
     return range && strlen(range) == 3 ? (Levels){range[0] - '0', range[2] - '0'} : (Levels){1, LEVELS};
 }
 
-/* From \t "Name,1,Other,2". */
-static int level_by_style(const char *list, const char *style) {
-    Slice rest = slice_of(list), name, level;
+static bool is_called(const XmlNode *style, Slice name) {
+    const char *own = word_value(style, "w:name");
+    Slice aliases = slice_of(word_value(style, "w:aliases")), alias;
+    while (aliases.size && slice_split(&alias, &aliases, ','))
+        if (unicode_equal_caseless(slice_trim(alias), name))
+            return true;
+    return own && unicode_equal_caseless(name, slice_of(own));
+}
+
+/* 0 unless it is one of Word's own nine. */
+static int built_in_level(const XmlNode *style) {
+    Slice name = slice_of(word_value(style, "w:name"));
+    return slice_starts_caseless(name, "heading ") ? heading_level_of_name(name) : 0;
+}
+
+/* From \t "Name,1,Other,2". A name that has no level is on the first. */
+static int level_by_style(const char *list, const XmlNode *style) {
+    Slice rest = slice_of(list), name;
     char separator = list && strchr(list, ';') ? ';' : ',';
-    while (style && slice_split(&name, &rest, separator) && slice_split(&level, &rest, separator))
-        if (slice_is_caseless(slice_trim(name), style) && (level = slice_trim(level)).size == 1 &&
-            is_digit(*level.data))
-            return *level.data - '0';
+    int built_in = list ? built_in_level(style) : 0;
+    while (rest.size && slice_split(&name, &rest, separator)) {
+        Slice after = rest, level = {0};
+        bool has_level = after.size && slice_split(&level, &after, separator) &&
+                         (level = slice_trim(level)).size == 1 && is_digit(*level.data);
+        rest = has_level ? after : rest;
+        if (is_called(style, slice_trim(name)) || (built_in && built_in == heading_level_of_name(slice_trim(name))))
+            return has_level ? *level.data - '0' : 1;
+    }
     return 0;
 }
 
-static const char *caption_label(const Field *contents) {
-    return text_or(field_switch(contents, "\\c"), field_switch(contents, "\\a"));
+const char *contents_caption_label(const Field *contents) {
+    const char *label = text_or(field_switch(contents, "\\c"), field_switch(contents, "\\a"));
+    return text_is_empty(label) && field_switch(contents, "\\t") ? NULL : label;
 }
 
 static bool lists_marks(const Field *contents) {
     return field_switch(contents, "\\f") || field_switch(contents, "\\l");
 }
 
-/* 0 for a paragraph that is not listed as a heading. */
-static int heading_level(const DocumentEditor *editor, const Field *contents, const Numbered *paragraph) {
-    const char *range = field_switch(contents, "\\o"), *styles = field_switch(contents, "\\t"),
-               *style = word_value(paragraph_style(editor->document, paragraph->node), "w:name");
+/* The level that paragraphs of a style are listed on, or 0. `direct` is a paragraph's own level, which \u goes by. */
+static int listed_level(const Document *document, const Field *contents, const XmlNode *style, int direct) {
+    const char *range = field_switch(contents, "\\o"), *styles = field_switch(contents, "\\t");
     Levels levels = levels_of(range);
     bool takes_outline = field_switch(contents, "\\u"),
          takes_headings = range || (!styles && (takes_outline || !lists_marks(contents)));
-    if (takes_headings && paragraph->heading_level >= levels.lowest && paragraph->heading_level <= levels.highest &&
-        (takes_outline || slice_starts_caseless(slice_of(style), "heading ")))
-        return paragraph->heading_level;
-    return level_by_style(styles, style);
+    int named = level_by_style(styles, style);
+    if (named || !takes_headings)
+        return named;
+    int64_t level = takes_outline ? direct : built_in_level(style);
+    if (!level && !takes_outline)
+        level = xml_integer(style_property(document, style, "w:pPr/w:outlineLvl"), "w:val", -1) + 1;
+    return level >= MAX(levels.lowest, 1) && level <= MIN(levels.highest, LEVELS) ? (int)level : 0;
+}
+
+bool entry_shows_run(const Document *document, const XmlNode *paragraph, const XmlNode *run) {
+    return xml_ancestor(run, "w:p") == paragraph && !word_is_deleted(run) && !xml_ancestor(run, "w:ruby") &&
+           !xml_ancestor(run, "mc:Fallback") && !word_is_hidden(document, run, paragraph);
+}
+
+/* All that a paragraph shows, or with `style` what it starts with in that character style. */
+static const char *shown_words(Context *ctx, const Document *document, const XmlNode *paragraph, const char *style) {
+    BUFFER(text, ctx);
+    EACH_BELOW (run, paragraph, "w:r") {
+        if (style && xml_child(run, "w:t") && !text_equal(word_value(run, "w:rPr/w:rStyle"), style))
+            break;
+        if (entry_shows_run(document, paragraph, run))
+            line_add_text(&text, run);
+    }
+    return buffer_keep(&text, ctx);
 }
 
 /* The letter of \f, by which a TC field belongs to a table. */
@@ -56,7 +97,7 @@ static const char *table_letter(const Field *field) {
 /* Gathers, by paragraph, the SEQ fields of the captions that are listed, or else the TC fields. */
 static int find_marks(Map *out, const Survey *survey, const Field *contents) {
     Context *ctx = survey->memory;
-    const char *label = caption_label(contents);
+    const char *label = contents_caption_label(contents);
     EACH (field, &survey->fields) {
         bool is_listed = label ? field_is(field, "SEQ") && text_equal_caseless(field_argument(field), label)
                                : lists_marks(contents) && field_is(field, "TC") &&
@@ -101,10 +142,17 @@ static const char *words_after_number(Context *ctx, const XmlNode *paragraph, co
     return words;
 }
 
+/* As in Word, the first tab stays, since it follows a typed number. */
 static int add_entry(EntryList *out, Context *ctx, Entry entry, const char *number) {
-    entry.text = text_brief(ctx, entry.text, SIZE_MAX);
-    if (!slice_trim(slice_of(entry.text)).size)
+    Slice words = slice_trim(slice_of(entry.text));
+    const char *tab = words.size && !number ? memchr(words.data, '\t', words.size) : NULL;
+    if (!words.size)
         return 0;
+    if (tab) {
+        number = text_brief(ctx, slice_copy(ctx, slice_between(words.data, tab)), SIZE_MAX);
+        words = slice_trim(slice_between(tab, words.data + words.size));
+    }
+    entry.text = text_brief(ctx, slice_copy(ctx, words), SIZE_MAX);
     if (number)
         entry.text = text_format(ctx, "%s\t%s", number, entry.text);
     return LIST_ADD(ctx, out, entry);
@@ -116,19 +164,35 @@ static int add_marked(EntryList *out, Context *ctx, const Field *contents, XmlNo
         int64_t level = integer_or(field_switch(*mark, "\\l"), 1);
         if (level >= MAX(levels.lowest, 1) && level <= MIN(levels.highest, LEVELS))
             TRY(add_entry(out, ctx,
-                          (Entry){node, (int)level, field_argument(*mark), field_switch(*mark, "\\n") != NULL}, NULL));
+                          (Entry){node, (int)level, field_argument(*mark), .omits_page = field_switch(*mark, "\\n") != NULL}, NULL));
     }
     return 0;
 }
 
-static int add_paragraph(EntryList *out, Context *ctx, const Field *contents, const Numbered *paragraph, int level,
-                         const FieldPointers *marks) {
+/* A paragraph of body text may start with a heading, whose words have the character half of the heading's style. */
+static int add_run_in(EntryList *out, Context *ctx, const Document *document, const Field *contents, XmlNode *node) {
+    const XmlNode *text = xml_find(node, "w:t");
+    const char *id = text ? word_value(text->parent, "w:rPr/w:rStyle") : NULL;
+    const XmlNode *linked =
+        map_get(&document->styles_by_id, word_value(map_get(&document->styles_by_id, id), "w:link"));
+    int level = linked ? listed_level(document, contents, linked, built_in_level(linked)) : 0;
+    return level ? add_entry(out, ctx, (Entry){node, level, .text = shown_words(ctx, document, node, id)}, NULL) : 0;
+}
+
+static int add_paragraph(EntryList *out, Context *ctx, const Document *document, const Field *contents,
+                         const Numbered *paragraph, const FieldPointers *marks) {
     XmlNode *node = paragraph->node;
+    int level = contents_caption_label(contents)
+                    ? marks != NULL
+                    : listed_level(document, contents, paragraph_style(document, node), paragraph->heading_level);
     if (marks && field_switch(contents, "\\a"))
-        return add_entry(out, ctx, (Entry){node, 1, words_after_number(ctx, node, marks->items[0]), false}, NULL);
+        return add_entry(out, ctx, (Entry){node, 1, .text = words_after_number(ctx, node, marks->items[0])}, NULL);
     if (level)
-        TRY(add_entry(out, ctx, (Entry){node, level, line_text(ctx, node), false}, paragraph->shown));
-    return marks && !caption_label(contents) ? add_marked(out, ctx, contents, node, marks) : 0;
+        TRY(add_entry(out, ctx, (Entry){node, level, shown_words(ctx, document, node, NULL), .is_whole = true},
+                      paragraph->shown));
+    else if (!contents_caption_label(contents) && !paragraph->heading_level)
+        TRY(add_run_in(out, ctx, document, contents, node));
+    return marks && !contents_caption_label(contents) ? add_marked(out, ctx, contents, node, marks) : 0;
 }
 
 int survey_entries(EntryList *out, DocumentEditor *editor, const Survey *survey, const Field *field) {
@@ -142,8 +206,7 @@ int survey_entries(EntryList *out, DocumentEditor *editor, const Survey *survey,
         if (bookmark && !node_map_get(&bookmarked, (*paragraph)->node))
             continue;
         const FieldPointers *marks = node_map_get(&marked, (*paragraph)->node);
-        int level = caption_label(field) ? marks != NULL : heading_level(editor, field, *paragraph);
-        TRY(add_paragraph(out, survey->memory, field, *paragraph, level, marks));
+        TRY(add_paragraph(out, survey->memory, editor->document, field, *paragraph, marks));
     }
     return 0;
 }

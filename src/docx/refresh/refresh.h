@@ -9,6 +9,7 @@
 /* A paragraph of the body. */
 typedef struct Numbered {
     XmlNode *node;
+    size_t place; /* How many come before it. */
     const char *label, *path; /* "(a)" and "7.2(a)", without a final stop; NULL if it has no number. */
     const char *shown;        /* The label as it stands. */
     int heading_level;
@@ -26,6 +27,7 @@ typedef struct Entry {
     int level;
     const char *text; /* With its number and a tab before it. */
     bool omits_page;
+    bool is_whole; /* Its words are all that its target shows. */
 } Entry;
 
 typedef LIST(Entry) EntryList;
@@ -37,6 +39,7 @@ struct Survey {
     Map by_node, by_path, by_text; /* Each a Numbered. The last is filled when it is needed. */
     Map starts, ends;              /* Of bookmarks: by name in lower case, and by id. */
     Map values;                    /* By a field's begin: what it should show, or "" if that is unknown. */
+    Map note_numbers; /* By reference. It is filled when it is needed. */
     Map entries;                   /* By a table of contents' begin: its EntryList. */
 };
 
@@ -47,12 +50,25 @@ int survey_take(Survey **out, DocumentEditor *editor);
 int survey_take_rejected(Survey **out, DocumentEditor *editor);
 /* The words of a paragraph that has moved as a tracked change, at either end; NULL for any other. */
 const char *moved_text_of(Context *ctx, const XmlNode *paragraph);
+
+/* referred.c */
+
 /* What a REF field should show now. NULL if quire cannot tell. */
 const char *survey_reference(DocumentEditor *editor, const Survey *survey, const Field *field);
+/* The same for a STYLEREF in the body that names a heading's style, and for a NOTEREF. */
+const char *survey_style_reference(const Survey *survey, const Field *field);
+int survey_note_reference(const char **out, DocumentEditor *editor, Survey *survey, const Field *field);
+/* Fields name a built-in style in the language of the Word that wrote them, as "Titre 2". 0 if it is no heading's. */
+int heading_level_of_name(Slice name);
 
 /* entries.c */
 
 int survey_entries(EntryList *out, DocumentEditor *editor, const Survey *survey, const Field *field);
+
+/* The label of the captions that a table lists, or NULL for one that lists headings. */
+const char *contents_caption_label(const Field *contents);
+/* Whether a run of a heading is one that its line in the contents shows. */
+bool entry_shows_run(const Document *document, const XmlNode *paragraph, const XmlNode *run);
 
 /* refresh.c */
 

@@ -6,7 +6,7 @@
 #include "docx/refresh/refresh.h"
 #include "text/counter.h"
 
-enum { LEVELS = 9, LONGEST_REFERENCE = 2000 };
+enum { LEVELS = 9 };
 
 /* The paragraphs above the one in hand, in each list. */
 typedef struct Lineage {
@@ -96,6 +96,7 @@ static int count_paragraph(Counting *counting, XmlNode *node) {
     ListLabel label;
     NEED(paragraph);
     *paragraph = (Numbered){.node = node,
+.place = survey->paragraphs.count,
                             .heading_level = paragraph_heading_level(counting->numbering.document, counted),
                             .heading = previous && !previous->heading_level ? previous->heading : previous,
                             .series = previous ? previous->series : NULL};
@@ -167,33 +168,6 @@ static int count_sequence(const char **out, Context *ctx, Map *sequences, const 
     return 0;
 }
 
-const char *survey_reference(DocumentEditor *editor, const Survey *survey, const Field *field) {
-    const XmlNode *start = map_get(&survey->starts, text_lower(survey->memory, field_argument(field))),
-                  *end = map_get(&survey->ends, xml_get(start, "w:id"));
-    const char *format = field_switch(field, "\\*");
-    if (!end || field_switch(field, "\\p") || field_switch(field, "\\f") ||
-        (format && !text_in(text_lower(survey->memory, format), "mergeformat charformat")))
-        return NULL;
-    if (field_switch(field, "\\n") || field_switch(field, "\\r") || field_switch(field, "\\w")) {
-        const XmlNode *paragraph = xml_ancestor(start, "w:p");
-        const Numbered *target = node_map_get(&survey->by_node, paragraph ? paragraph : xml_next(start, "w:p"));
-        if (!target) /* Its clause is deleted, and it reaches into the one that takes its place. */
-            target = node_map_get(&survey->by_node, xml_ancestor(end, "w:p"));
-        if (!target || !target->path)
-            return NULL;
-        const char *number = field_switch(field, "\\n") ? target->label : target->path;
-        return field_switch(field, "\\t") ? text_after_last(number, ' ') : number;
-    }
-    BUFFER(text, survey->memory);
-    for (const XmlNode *node = start; node != end; node = xml_find_next(node, editor->body, NULL)) {
-        if (!node || text.size > LONGEST_REFERENCE || (xml_is(node, "w:p") && text.size))
-            return NULL;
-        if (xml_is(node, "w:r") && !word_is_deleted(node))
-            line_add_text(&text, node);
-    }
-    return text.size ? buffer_keep(&text, survey->memory) : NULL;
-}
-
 static int survey_new(Survey **out, DocumentEditor *editor) {
     Context *ctx = context_child(editor->ctx);
     NEED(ctx && (*out = NEW(ctx, Survey)));
@@ -220,6 +194,10 @@ int survey_take(Survey **out, DocumentEditor *editor) {
         const char *value = field_is(field, "REF") ? survey_reference(editor, survey, field) : NULL;
         if (field_is(field, "SEQ") && xml_ancestor(field->begin, "w:body"))
             TRY(count_sequence(&value, ctx, &sequences, survey, field));
+        else if (field_is(field, "NOTEREF"))
+            TRY(survey_note_reference(&value, editor, survey, field));
+        else if (field_is(field, "STYLEREF"))
+            value = survey_style_reference(survey, field);
         if (!value)
             TRY(field_property_text(&value, editor->document->package, field));
         TRY(node_map_put(ctx, &survey->values, field->begin, text_or(value, "")));

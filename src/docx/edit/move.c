@@ -1,0 +1,312 @@
+/* Moving blocks, with the ranges that lie in them and the pages that they stand on. */
+#include "docx/edit/operations.h"
+
+#define STARTS "w:bookmarkStart w:commentRangeStart w:permStart"
+#define ENDS "w:bookmarkEnd w:commentRangeEnd w:permEnd"
+
+static const char *range_key(Context *ctx, const XmlNode *marker) {
+    return text_format(ctx, "%.3s %s", marker->name, text_or(xml_get(marker, "w:id"), ""));
+}
+
+static void put_first(XmlNode *paragraph, XmlNode *marker) {
+    xml_child(paragraph, "w:pPr") ? xml_insert_after(xml_child(paragraph, "w:pPr"), marker)
+                                  : xml_prepend(paragraph, marker);
+}
+
+static bool is_content(const XmlNode *node) {
+    return xml_is_any(node, "w:t w:delText w:sym w:drawing w:pict w:object m:oMath");
+}
+
+/* The ranges that have only one marker in the blocks. */
+typedef struct Cut {
+    Context *ctx;
+    Map inside; /* By range: that marker. */
+    XmlNode *first, *last, *opening, *closing; /* Of the blocks, and of their paragraphs. */
+} Cut;
+
+static int find_cut_ranges(Cut *cut, const NodeList *blocks) {
+    EACH (block, blocks) {
+        EACH_FROM (node, *block, NULL) {
+            if (xml_is(node, "w:p") && !xml_ancestor(node, "w:txbxContent") == !xml_ancestor(*block, "w:txbxContent")) {
+                cut->opening = cut->opening ? cut->opening : node;
+                cut->closing = node;
+            }
+            const char *key = xml_is_any(node, STARTS " " ENDS) ? range_key(cut->ctx, node) : NULL;
+            if (key)
+                TRY(map_put(cut->ctx, &cut->inside, key, map_get(&cut->inside, key) ? NULL : node));
+        }
+    }
+    return 0;
+}
+
+/* Of each range that starts before the blocks and ends in them. A comment goes where its mark is, at its end. */
+static int gather_starts(Cut *cut, const XmlNode *root) {
+    NodeList starts = {0};
+    size_t touching = 0; /* From this one on, no content lies between a start and the blocks. */
+    for (XmlNode *node = xml_find(root, NULL); node && node != cut->first; node = xml_find_next(node, root, NULL)) {
+        if (is_content(node))
+            touching = starts.count;
+        else if (xml_is_any(node, STARTS) && map_get(&cut->inside, range_key(cut->ctx, node)))
+            TRY(LIST_ADD(cut->ctx, &starts, node));
+    }
+    for (size_t index = 0; index < starts.count; index++) {
+        XmlNode *start = starts.items[index], *end = map_get(&cut->inside, range_key(cut->ctx, start));
+        if (index >= touching || xml_is(start, "w:commentRangeStart"))
+            put_first(cut->opening, start);
+        else if (end != cut->first && end != cut->last)
+            xml_insert_before(cut->first, end);
+    }
+    return 0;
+}
+
+/* Of each range that starts in the blocks and ends after them. */
+static int gather_ends(Cut *cut, const XmlNode *root) {
+    NodeList ends = {0};
+    size_t touching = SIZE_MAX;
+    XmlNode *node = cut->last;
+    while (xml_find_next(node, cut->last, NULL))
+        node = xml_find_next(node, cut->last, NULL);
+    while ((node = xml_find_next(node, root, NULL))) {
+        if (is_content(node))
+            touching = MIN(touching, ends.count);
+        else if (xml_is_any(node, ENDS) && map_get(&cut->inside, range_key(cut->ctx, node)))
+            TRY(LIST_ADD(cut->ctx, &ends, node));
+    }
+    for (size_t index = 0; index < ends.count; index++) {
+        XmlNode *end = ends.items[index], *start = map_get(&cut->inside, range_key(cut->ctx, end));
+        if (index < touching && !xml_is(end, "w:commentRangeEnd"))
+            xml_append(cut->closing, end);
+        else if (start != cut->first && start != cut->last)
+            xml_insert_after(cut->last, start);
+    }
+    return 0;
+}
+
+/* A range moves if all that it holds does, and otherwise stays, so that its end never comes before its start. */
+static int keep_ranges_whole(DocumentEditor *editor, NodeList *blocks) {
+    SCRATCH(scratch, editor->ctx);
+    Cut cut = {&scratch, .first = blocks->items[0], .last = blocks->items[blocks->count - 1]};
+    const XmlNode *root = editor_part_of(editor, cut.first)->root;
+    TRY(find_cut_ranges(&cut, blocks));
+    for (XmlNode *start; cut.opening && xml_is(start = xml_previous(cut.first, NULL), "w:bookmarkStart");) {
+        const char *key = range_key(&scratch, start);
+        put_first(cut.opening, start);
+        TRY(map_put(&scratch, &cut.inside, key, map_get(&cut.inside, key) ? NULL : start));
+    }
+    if (!cut.inside.count || !cut.opening)
+        return 0;
+    TRY(gather_starts(&cut, root));
+    TRY(gather_ends(&cut, root));
+    blocks->count = 0;
+    for (XmlNode *node = cut.first, *next; node; node = next) {
+        next = node == cut.last ? NULL : xml_next(node, NULL);
+        /* A tracked move copies paragraphs, so the markers between them go into one. */
+        XmlNode *host = editor->tracking && xml_is_any(node, STARTS " " ENDS)
+                            ? block_beside(node, xml_is_any(node, STARTS) ? xml_next : xml_previous)
+                            : NULL;
+        if (!xml_is(host, "w:p"))
+            TRY(LIST_ADD(editor->ctx, blocks, node));
+        else if (xml_is_any(node, STARTS))
+            put_first(host, node);
+        else
+            xml_append(host, node);
+    }
+    return 0;
+}
+
+static XmlNode *break_of(const XmlNode *block) {
+    return xml_at(block, "w:pPr/w:sectPr");
+}
+
+static XmlNode *block_before(const Place *place) {
+    if (place->next)
+        return block_beside(place->next, xml_previous);
+    XmlNode *last = place->parent->last;
+    return !last || xml_is_any(last, BLOCK_ELEMENTS) ? last : block_beside(last, xml_previous);
+}
+
+static bool starts_section(const XmlNode *block) {
+    const XmlNode *previous = block_beside(block, xml_previous);
+    return !previous || break_of(previous);
+}
+
+/* A break holds the set-up of its whole section. So where only the last part of that moves, the break stays. */
+static void leave_break(DocumentEditor *editor, NodeList *blocks) {
+    XmlNode *last = blocks->items[blocks->count - 1], *section = break_of(last);
+    if (!section || starts_section(blocks->items[0]) || (blocks->count == 1 && !block_shows_anything(last)))
+        return;
+    for (size_t index = 0; index + 1 < blocks->count; index++)
+        if (break_of(blocks->items[index]))
+            return;
+    if (block_shows_anything(last))
+        section_extend(editor, section, xml_insert_after(last, xml_new(editor->ctx, "holder")));
+    else
+        blocks->count--;
+    xml_remove(xml_is(xml_next(last, NULL), "holder") ? xml_next(last, NULL) : NULL);
+}
+
+static bool sets_up_alike(const XmlNode *one, const XmlNode *other) {
+    const XmlNode *a = xml_child(one, NULL), *b = xml_child(other, NULL);
+    for (; a && b && xml_equal(a, b); a = xml_next(a, NULL))
+        b = xml_next(b, NULL);
+    return !a && !b;
+}
+
+/* A section that names no header shows that of the one before. So before their order changes, each names its own, which
+ * may be an empty one. There is no need if all inherit from the first, and that stays first. */
+static int pin_margins(DocumentEditor *editor, const NodeList *blocks, const Place *place) {
+    static const char *const types[] = {"default", "first", "even"};
+    NodeList sections;
+    XmlNode *root;
+    TRY(document_sections(&sections, editor));
+    bool is_needed = place_section(editor, place) == sections.items[0];
+    EACH (block, blocks)
+        is_needed |= break_of(*block) == sections.items[0];
+    for (size_t index = 1; index < sections.count; index++) {
+        for (size_t each = 0; each < 2 * COUNT(types); each++) {
+            const char *kind = each % 2 ? "footer" : "header", *type = types[each / 2];
+            if (!margin_reference(sections.items[index], kind, type))
+                continue;
+            is_needed = true;
+            if (!margin_reference(sections.items[0], kind, type))
+                TRY(margin_add(&root, editor, sections.items[0], kind, type));
+        }
+    }
+    if (is_needed)
+        sections_spell_out(editor->ctx, &sections);
+    return 0;
+}
+
+/* Gives `host`, or a new paragraph after it, the set-up that closes the body, and the body that of `heir`. */
+static XmlNode *trade_last_section(DocumentEditor *editor, XmlNode *host, XmlNode *heir) {
+    XmlNode *final = final_section(editor), *freed = heir->parent;
+    host = xml_is(host, "w:p") ? host : xml_insert_after(host, xml_new(editor->ctx, "w:p"));
+    xml_insert_before(final, heir);
+    property_put(properties_of(editor->ctx, host), final);
+    properties_prune(freed);
+    return host;
+}
+
+/* Whole sections keep their pages when they move, and so does the text around them. The last section has no break of
+ * its own, so one that stops being last gets one, and one that becomes last gives up its own. */
+static int keep_sections_whole(DocumentEditor *editor, NodeList *blocks, Place *place) {
+    Context *ctx = editor->ctx;
+    XmlNode *first = blocks->items[0], *last = blocks->items[blocks->count - 1], *final = final_section(editor),
+            *previous = block_beside(first, xml_previous), *host = block_before(place);
+    bool has_break = false, splits = host && !break_of(host),
+         is_whole = final && first->parent == editor->body && place->parent == editor->body && starts_section(first),
+         leaves_end = is_whole && previous && !break_of(last) && !block_beside(last, xml_next) && !splits &&
+                      paragraph_heading_level(editor->document, first),
+         comes_last = is_whole && break_of(last) && splits && !block_beside(place->next, xml_next);
+    EACH (block, blocks)
+        has_break |= break_of(*block) != NULL;
+    if (!has_break && !leaves_end)
+        return 0;
+    place->near = NULL;
+    if ((leaves_end || comes_last) && !sets_up_alike(break_of(leaves_end ? previous : last), final))
+        TRY(editor_refuse_tracking(editor, "a move that gives the document another last section"));
+    TRY(pin_margins(editor, blocks, place));
+    if (leaves_end && !editor->tracking) {
+        host = trade_last_section(editor, last, break_of(previous));
+        return host == last ? 0 : LIST_ADD(ctx, blocks, host);
+    }
+    if (comes_last && !editor->tracking) {
+        trade_last_section(editor, host, break_of(last));
+    } else if (is_whole && break_of(last) && splits) {
+        XmlNode *paragraph = xml_insert_before(place->next, xml_new(ctx, "w:p")),
+                *copy = xml_copy(ctx, place_section(editor, place));
+        xml_remove_children(xml_append(properties_of(ctx, paragraph), copy), "w:sectPrChange");
+        track_inserted(editor, paragraph, "w:ins");
+    }
+    return 0;
+}
+
+/* All that a control holds moves with the control. */
+static void take_in_control(NodeList *blocks) {
+    for (XmlNode *parent; xml_is(parent = blocks->items[0]->parent, "w:sdtContent") &&
+                          !block_beside(blocks->items[0], xml_previous) &&
+                          !block_beside(blocks->items[blocks->count - 1], xml_next);) {
+        blocks->items[0] = parent->parent;
+        blocks->count = 1;
+    }
+}
+
+static int move_tracked(DocumentEditor *editor, const NodeList *blocks, const Place *place, Json *change) {
+    Context *ctx = editor->ctx;
+    XmlNode *holder = xml_new(ctx, "holder");
+    NodeList sources = {0}, copies = {0};
+    EACH (block, blocks) {
+        XmlNode *copy = (*block)->first || xml_is(*block, "w:p") ? xml_append(holder, xml_copy(ctx, *block)) : NULL;
+        TRY(copy_make_distinct(editor, copy));
+        EACH_PARAGRAPH (paragraph, copy ? *block : NULL)
+            TRY(LIST_ADD(ctx, &sources, paragraph));
+        EACH_PARAGRAPH (paragraph, copy)
+            TRY(LIST_ADD(ctx, &copies, paragraph));
+    }
+    TRY(settle_below(&(Settling){.editor = editor, .accepts = true}, holder));
+    if (!holder->first)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Reject their deletion first.", "the blocks are deleted already");
+    const char *name = text_format(ctx, "move%" PRId64, editor_next_id(editor));
+    TRY(editor_mention(editor, change, holder->first));
+    track_inserted(editor, holder, "w:moveTo");
+    track_move_range(editor, holder->first, holder->last, false, name);
+    for (size_t index = 0; index < MIN(sources.count, copies.count); index++)
+        if (copies.items[index]->parent && !xml_ancestor(copies.items[index], "w:tr"))
+            TRY(paragraph_hand_over_markers(ctx, sources.items[index], copies.items[index]));
+    place_insert(editor, place, holder);
+    XmlNode *head = xml_insert_before(blocks->items[0], xml_new(ctx, "holder")),
+            *tail = xml_insert_after(blocks->items[blocks->count - 1], xml_new(ctx, "holder"));
+    EACH (block, blocks)
+        if ((*block)->parent)
+            TRY(track_deleted(editor, *block, "w:moveFrom"));
+    if (head && tail && xml_next(head, NULL) != tail)
+        track_move_range(editor, xml_next(head, NULL), xml_previous(tail, NULL), true, name);
+    xml_remove(head);
+    xml_remove(tail);
+    return 0;
+}
+
+int docx_move(Edit *edit, const Json *op, Json *change) {
+    DocumentEditor *editor = edit->model;
+    NodeList blocks;
+    Place place;
+    TRY(address_range(&blocks, editor, op, "block"));
+    TRY(address_place(&place, editor, op));
+    TRY(require_whole_fields(editor, &blocks));
+    take_in_control(&blocks);
+    XmlNode *parent = blocks.items[0]->parent;
+    if (editor_part_of(editor, parent) != editor_part_of(editor, place.parent))
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Insert the text there, and delete it here.",
+                    "blocks cannot move between a note and the body");
+    if (place.parent == parent && (block_before(&place) == block_beside(blocks.items[0], xml_previous) ||
+                                   block_before(&place) == blocks.items[blocks.count - 1]))
+        return editor_mention(editor, change, blocks.items[0]);
+    EACH (block, &blocks) {
+        for (const XmlNode *node = place.next ? place.next : place.parent; node; node = node->parent)
+            if (node == *block)
+                return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Name a place outside them.",
+                            "blocks cannot move into themselves");
+        if (xml_at(*block, "w:pPr/w:sectPr") && place.parent != editor->body)
+            return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Leave it out of the range.",
+                        "a section break cannot move there");
+    }
+    /* The markers and the set-up beside the place may move, so it is held by a node of its own meanwhile. */
+    XmlNode *anchor = place.next ? xml_insert_before(place.next, xml_new(edit->ctx, "holder"))
+                                 : xml_add(edit->ctx, place.parent, "holder");
+    NEED(place.next = anchor);
+    leave_break(editor, &blocks);
+    TRY(keep_sections_whole(editor, &blocks, &place));
+    TRY(keep_ranges_whole(editor, &blocks));
+    place.next = xml_next(anchor, NULL);
+    xml_remove(anchor);
+    if (parts_tables(&blocks))
+        track_inserted(editor, xml_insert_before(blocks.items[0], xml_new(edit->ctx, "w:p")), "w:ins");
+    if (editor->tracking)
+        return move_tracked(editor, &blocks, &place, change);
+    XmlNode *holder = xml_new(edit->ctx, "holder");
+    EACH (block, &blocks)
+        xml_append(holder, *block);
+    TRY(insert_blocks(editor, &place, holder, change));
+    container_mend(edit->ctx, parent);
+    return 0;
+}

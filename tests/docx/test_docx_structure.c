@@ -1,0 +1,194 @@
+/* What an edit has to keep around it: sections and their headers, ranges, tables, contents and references. */
+#include "support/test.h"
+#include "opc/xml.h"
+
+#define RUN(text) "<w:r><w:t xml:space='preserve'>" text "</w:t></w:r>"
+#define P(text) "<w:p>" RUN(text) "</w:p>"
+#define STYLED(style, content) "<w:p><w:pPr><w:pStyle w:val='" style "'/></w:pPr>" content "</w:p>"
+#define H(text) STYLED("H1", RUN(text))
+#define MARK(type) "<w:r><w:fldChar w:fldCharType='" type "'/></w:r>"
+#define OPEN(code) MARK("begin") "<w:r><w:instrText>" code "</w:instrText></w:r>" MARK("separate")
+#define FIELD(code, result) OPEN(code) RUN(result) MARK("end")
+#define START(id, name) "<w:bookmarkStart w:id='" id "' w:name='" name "'/>"
+#define END(id) "<w:bookmarkEnd w:id='" id "'/>"
+#define SECTION(width) "<w:sectPr><w:pgSz w:w='" width "' w:h='9000'/></w:sectPr>"
+#define CLOSING(width, content) "<w:p><w:pPr>" SECTION(width) "</w:pPr>" content "</w:p>"
+#define CELL(text) "<w:tc>" P(text) "</w:tc>"
+#define TABLE(text) "<w:tbl><w:tblGrid><w:gridCol w:w='900'/></w:tblGrid><w:tr>" CELL(text) "</w:tr></w:tbl>"
+#define LEVEL(level, format, text)                                                                               \
+    "<w:lvl w:ilvl='" level "'><w:start w:val='1'/><w:numFmt w:val='" format "'/><w:lvlText w:val='" text "'/>" \
+    "</w:lvl>"
+#define ITEM(level, content) \
+    "<w:p><w:pPr><w:numPr><w:ilvl w:val='" level "'/><w:numId w:val='1'/></w:numPr></w:pPr>" content "</w:p>"
+
+static void make(const char *body) {
+    make_document("a.docx", body);
+    add_part("a.docx", "word/document.xml", "rId80", "styles", "word/styles.xml",
+             "<w:styles><w:style w:type='paragraph' w:styleId='H1'><w:name w:val='heading 1'/><w:link w:val='H1C'/>"
+             "</w:style><w:style w:type='character' w:styleId='H1C'><w:name w:val='H1 Char'/><w:link w:val='H1'/>"
+             "</w:style><w:style w:type='paragraph' w:styleId='H2'><w:name w:val='heading 2'/><w:pPr><w:numPr>"
+             "<w:numId w:val='1'/></w:numPr></w:pPr></w:style><w:style w:type='paragraph' w:styleId='Annex'>"
+             "<w:name w:val='Annex'/><w:pPr><w:outlineLvl w:val='0'/></w:pPr></w:style>"
+             "<w:style w:type='paragraph' w:styleId='T1'><w:name w:val='toc 1'/></w:style></w:styles>");
+    add_part("a.docx", "word/document.xml", "rId81", "numbering", "word/numbering.xml",
+             "<w:numbering><w:abstractNum w:abstractNumId='1'>" LEVEL("0", "decimal", "%1.")
+                 LEVEL("1", "lowerLetter", "(%2)") "</w:abstractNum><w:num w:numId='1'><w:abstractNumId w:val='1'/>"
+                                                   "</w:num></w:numbering>");
+}
+
+static const char *body(void) {
+    return read_part("a.docx", "word/document.xml");
+}
+
+static void track(const char *ops) {
+    call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[%s]}", ops);
+}
+
+/* The texts, page widths and range markers, in their order. */
+static const char *shape(void) {
+    XmlNode *root;
+    const char *out = "";
+    assert_int_equal(xml_parse(&root, fixture.ctx, slice_of(body()), "the body"), 0);
+    EACH_CHILD (block, xml_child(root, "w:body")) {
+        for (XmlNode *node = block; node; node = xml_find_next(node, block, NULL)) {
+            if (xml_is(node, "w:t"))
+                out = text_format(fixture.ctx, "%s%s ", out, xml_text(node));
+            else if (xml_is_any(node, "w:bookmarkStart w:bookmarkEnd"))
+                out = text_format(fixture.ctx, "%s%s ", out, xml_is(node, "w:bookmarkEnd") ? "]" : "[");
+        }
+        if (xml_find(block, "w:pgSz"))
+            out = text_format(fixture.ctx, "%s|%s ", out, xml_get(xml_find(block, "w:pgSz"), "w:w"));
+    }
+    return out;
+}
+
+TEST(what_follows_the_last_words_of_a_section_stays_in_it) {
+    static const char *const bodies[] = {H("One") CLOSING("7000", RUN("Aa")) H("Two") SECTION("8000"),
+                                         H("One") P("Aa") CLOSING("7000", "") H("Two") SECTION("8000")};
+    static const char *const ops[] = {"{'op':'insert','after_section':'One','markdown':'## New'}",
+                                      "{'op':'add_table','after':'Aa','rows':[['New']]}"};
+    for (size_t index = 0; index < 12; index++) {
+        make(bodies[index % 2]);
+        if (index < 4) {
+            edit("a.docx", "%s", ops[index / 2]);
+        } else {
+            track(ops[index / 2 % 2]);
+            edit("a.docx", "{'op':'%s_changes'}", index < 8 ? "accept" : "reject");
+        }
+        assert_string_equal(shape(), index < 8 ? "One Aa New |7000 Two |8000 " : "One Aa |7000 Two |8000 ");
+        if (index >= 8)
+            assert_null(at(content_of("a.docx"), "blocks/1/level"));
+    }
+}
+
+TEST(moved_text_and_its_neighbours_keep_their_pages) {
+    static const char *const cases[][2] = {
+        {"'block':'Two','section':true,'before':'One'", "Two Bb One |6000 Three |7000 Four |8000 "},
+        {"'block':'Three','at':'end'", "One Two Bb |6000 Four |8000 Three |7000 "},
+        {"'block':'Four','at':'start'", "Four |8000 One Two Bb |6000 Three |7000 "},
+        {"'block':'Three','before':'Two'", "One |6000 Three |7000 Two Bb |6000 Four |8000 "}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make(H("One") H("Two") P("Bb") CLOSING("6000", "") H("Three") CLOSING("7000", "") H("Four") SECTION("8000"));
+        edit("a.docx", "{'op':'move',%s%s}", cases[index][0], index ? ",'section':true" : "");
+        assert_string_equal(shape(), cases[index][1]);
+    }
+    make(P("One") CLOSING("6000", RUN("Two")) P("Three") SECTION("8000"));
+    track("{'op':'move','block':'Two','at':'start'}");
+    edit("a.docx", "{'op':'accept_changes'}");
+    assert_string_equal(shape(), "Two One |6000 Three |8000 ");
+}
+
+TEST(a_header_outlives_the_section_that_it_was_inherited_from) {
+    for (int is_tracked = 0; is_tracked < 2; is_tracked++) {
+        make(P("One") CLOSING("6000", "") P("Two") SECTION("8000"));
+        edit("a.docx", "{'op':'set_header','markdown':'Acme'}");
+        const char *op = quoted("{'op':'delete','block':'%s'}", text_at(content_of("a.docx"), "blocks/1/id"));
+        if (is_tracked)
+            track(op);
+        edit("a.docx", "%s", is_tracked ? "{'op':'accept_changes'}" : op);
+        assert_string_equal(shape(), "One Two |8000 ");
+        assert_has(markdown_of("a.docx"), "Acme");
+    }
+}
+
+TEST(a_range_moves_whole_or_stays) {
+    make(P("Aa") START("1", "near") P("Bb") "<w:p>" END("1") START("2", "far") RUN("Cc") "</w:p><w:p>" RUN("Dd")
+             END("2") "</w:p>" P("Ee"));
+    edit("a.docx", "{'op':'move','block':'Bb','at':'end'},{'op':'move','block':'Dd','at':'start'}");
+    assert_string_equal(shape(), "Dd Aa [ Cc ] Ee [ Bb ] ");
+    make("<w:p>" START("1", "own") RUN("Aa") END("1") "</w:p>" P("Bb"));
+    track("{'op':'replace','block':'Aa','markdown':'Xx\\n\\nYy'}");
+    edit("a.docx", "{'op':'reject_changes'}");
+    assert_has(body(), "<w:bookmarkEnd w:id=\"1\"/></w:p>");
+}
+
+TEST(two_tables_stay_two) {
+    static const char *const ops[] = {"{'op':'delete','block':'Between'}", "{'op':'move','block':'Between','at':'end'}"};
+    for (size_t index = 0; index < COUNT(ops); index++) {
+        make(TABLE("Aa") H("Between") TABLE("Bb") P("Cc"));
+        edit("a.docx", "%s", ops[index]);
+        assert_has(body(), "</w:tbl><w:p/><w:tbl>");
+    }
+}
+
+TEST(a_format_reaches_what_would_override_it) {
+    make("<w:tbl><w:tr><w:trPr><w:jc w:val='right'/></w:trPr><w:tc><w:tcPr><w:tcBorders><w:top w:val='single'/>"
+         "</w:tcBorders></w:tcPr>" P("Aa") "</w:tc><w:tc><w:p/></w:tc></w:tr></w:tbl>" ITEM("1", RUN("Bb")));
+    edit("a.docx", "{'op':'format_table','table':'Aa','borders':'none','position':'center','range':'B1','bold':true},"
+                   "{'op':'set_cells','table':'Aa','cells':{'B1':'New'}},"
+                   "{'op':'format_paragraph','block':'Bb','font_size':20,'style':'heading 2'}");
+    assert_lacks(body(), "tcBorders");
+    assert_lacks(body(), "<w:jc w:val=\"right\"");
+    assert_has(markdown_of("a.docx"), "**New**");
+    assert_has(body(), "<w:pStyle w:val=\"H2\"/><w:rPr><w:sz w:val=\"40\"/>");
+}
+
+TEST(contents_list_what_word_lists) {
+    make("<w:p>" RUN("Contents") OPEN("TOC \\t &quot;Überschrift 2;2&quot; \\o &quot;1-1&quot; \\c") "</w:p>"
+         "<w:p><w:pPr><w:pStyle w:val='T1'/><w:tabs><w:tab w:val='right' w:pos='4321'/></w:tabs></w:pPr>"
+         RUN("Old") "<w:r><w:tab/></w:r>" RUN("1") MARK("end") "</w:p>"
+         STYLED("H1", RUN("Area in m") "<w:r><w:rPr><w:vertAlign w:val='superscript'/></w:rPr><w:t>2</w:t></w:r>"
+                      "<w:r><w:rPr><w:vanish/></w:rPr><w:t>secret</w:t></w:r>")
+         STYLED("H2", RUN("Rooms")) STYLED("Annex", RUN("Plans"))
+         "<w:p><w:r><w:rPr><w:rStyle w:val='H1C'/></w:rPr><w:t>Lead</w:t></w:r>" RUN(" and the rest") "</w:p>");
+    edit("a.docx", "{'op':'update_fields'}");
+    Json *content = content_of("a.docx");
+    assert_string_equal(text_at(content, "blocks/0/text"), "Contents");
+    assert_has(markdown_of("a.docx"), "] Area in m<sup>2</sup>\n");
+    assert_string_equal(text_at(content, "blocks/2/text"), "1.\tRooms\t");
+    assert_string_equal(text_at(content, "blocks/3/text"), "Plans\t");
+    assert_string_equal(text_at(content, "blocks/4/text"), "Lead\t");
+    assert_has(body(), "w:pos=\"4321\"");
+}
+
+TEST(references_of_every_kind_follow) {
+    make(P("Top") ITEM("0", RUN("Terms")) ITEM("1", START("1", "pay") RUN("pay up") END("1"))
+         ITEM("1", RUN("See ") FIELD("REF pay \\r", "(a)") RUN(", ") FIELD("REF pay \\w \\p", "1(a) above") RUN(", ")
+                   FIELD("REF pay \\* Upper", "PAY UP"))
+         STYLED("H2", RUN("Chapter")) "<w:p>" RUN("Figure ") FIELD("STYLEREF 2 \\s", "2") RUN("-x") "</w:p>");
+    edit("a.docx", "{'op':'move','block':'pay up','after':'See (a)'},{'op':'set_text','block':'pay up','text':'pay now'},"
+                   "{'op':'insert','before':'Terms','markdown':'Scope','like':'Terms'}");
+    assert_has(markdown_of("a.docx"), "See (b), 2(b) below, PAY NOW");
+    assert_has(markdown_of("a.docx"), "Figure 3-x");
+
+    call("office_generate", "{'path':'b.docx','markdown':'Aa\\n\\nBb[^1]\\n\\nCc\\n\\n[^1]: Old.'}");
+    edit("b.docx", "{'op':'add_bookmark','name':'note','block':'Bb'},{'op':'edit_xml','part':'word/document.xml',"
+                   "'xpath':'//w:p[3]','action':'append','xml':'<w:fldSimple w:instr=`NOTEREF note`><w:r><w:t>1</w:t>"
+                   "</w:r></w:fldSimple>'}");
+    edit("b.docx", "{'op':'add_footnote','block':'Aa','markdown':'New.'}");
+    assert_has(markdown_of("b.docx"), "Cc2");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(what_follows_the_last_words_of_a_section_stays_in_it),
+        CASE(moved_text_and_its_neighbours_keep_their_pages),
+        CASE(a_header_outlives_the_section_that_it_was_inherited_from),
+        CASE(a_range_moves_whole_or_stays),
+        CASE(two_tables_stay_two),
+        CASE(a_format_reaches_what_would_override_it),
+        CASE(contents_list_what_word_lists),
+        CASE(references_of_every_kind_follow),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
