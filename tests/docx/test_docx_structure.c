@@ -179,6 +179,59 @@ TEST(references_of_every_kind_follow) {
     assert_has(markdown_of("b.docx"), "Cc2");
 }
 
+TEST(a_new_caption_is_numbered_as_the_others_are) {
+    make(STYLED("H2", RUN("Chapter")) P("Aa") "<w:p>" RUN("Table ") FIELD("STYLEREF 2 \\s", "1") RUN("-")
+             FIELD("SEQ Table \\* ARABIC \\s 2", "1") RUN(". Old") "</w:p>");
+    edit("a.docx", "{'op':'add_table','after':'Aa','rows':[['x']],'caption':'New'}");
+    assert_has(markdown_of("a.docx"), "Table 1-1. New");
+    assert_has(markdown_of("a.docx"), "Table 1-2. Old");
+    fails("refused", "office_edit",
+          "{'path':'a.docx','ops':[{'op':'add_reference','find':'Old','to':'Aa','show':'number'}]}");
+}
+
+TEST(pages_that_are_set_apart_keep_their_footer) {
+    for (int is_even = 0; is_even < 2; is_even++) {
+        make(P("Aa") SECTION("8000"));
+        edit("a.docx", "{'op':'set_footer','markdown':'Foot'}");
+        edit("a.docx", "{'op':'set_header','markdown':'Head','type':'%s'}", is_even ? "even" : "first");
+        assert_has(body(), is_even ? "<w:footerReference w:type=\"even\"" : "<w:footerReference w:type=\"first\"");
+        assert_has(read_part("a.docx", "word/footer2.xml"), "Foot");
+    }
+}
+
+TEST(the_lines_of_a_cell_keep_their_own_paragraphs) {
+    static const char *const cases[][2] = {{"Name\\nsmall print\\nmore", "|**Name**<br>*small print*<br>*more*|"},
+                                           {"Name", "|**Name**|"},
+                                           {"small print", "|*small print*|"},
+                                           {"Top\\nName\\nsmall print", "|**Top**<br>**Name**<br>*small print*|"}};
+    for (size_t index = 0; index < 3 * COUNT(cases); index++) {
+        make("<w:tbl><w:tr>" CELL("Head") "</w:tr><w:tr><w:tc><w:p><w:r><w:rPr><w:b/></w:rPr><w:t>Name</w:t></w:r>"
+             "</w:p><w:p><w:r><w:rPr><w:i/></w:rPr><w:t>small print</w:t></w:r></w:p></w:tc></w:tr></w:tbl><w:p/>");
+        const char *op = quoted("{'op':'set_cells','table':'Head','cells':{'A2':'%s'}}", cases[index / 3][0]);
+        if (index % 3)
+            track(op);
+        edit("a.docx", "%s", (const char *[]){op, "{'op':'accept_changes'}", "{'op':'reject_changes'}"}[index % 3]);
+        assert_has(markdown_of("a.docx"), index % 3 == 2 ? "|**Name**<br>*small print*|" : cases[index / 3][1]);
+    }
+}
+
+TEST(a_fill_of_conditions_alone_is_linked) {
+    make(P("Aa") P("{{#extra}}") P("Bb") P("{{/extra}}"));
+    write_file("v.csv", slice_of("name,value\nextra,yes\n"));
+    edit("a.docx", "{'op':'fill','from':{'path':'v.csv'}}");
+    edit("a.docx", "{'op':'refresh_data'}");
+    write_file("v.csv", slice_of("name,value\nextra,no\n"));
+    fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'refresh_data'}]}");
+}
+
+TEST(a_picture_is_narrowed_to_the_page_of_a_template) {
+    write_png("p.png", 200, 100);
+    call("office_generate", "{'path':'a.docx','markdown':'![x](p.png){width=6in}'}");
+    call("office_generate", "{'path':'t.docx','markdown':'x','design':{'paper':'Letter','margins':'2.25in'}}");
+    edit("a.docx", "{'op':'apply_template','path':'t.docx'}");
+    assert_has(body(), "<wp:extent cx=\"3657600\" cy=\"1828800\"");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(what_follows_the_last_words_of_a_section_stays_in_it),
@@ -189,6 +242,11 @@ int main(void) {
         CASE(a_format_reaches_what_would_override_it),
         CASE(contents_list_what_word_lists),
         CASE(references_of_every_kind_follow),
+        CASE(a_new_caption_is_numbered_as_the_others_are),
+        CASE(pages_that_are_set_apart_keep_their_footer),
+        CASE(the_lines_of_a_cell_keep_their_own_paragraphs),
+        CASE(a_fill_of_conditions_alone_is_linked),
+        CASE(a_picture_is_narrowed_to_the_page_of_a_template),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,8 @@
 #include "docx/core/clauses.h"
 #include "text/symbols.h"
 
+#include <math.h>
+
 #define EMPHASIS "w:b w:i w:u w:strike w:vertAlign w:caps w:smallCaps w:vanish"
 
 /* Sizes are in half points. A table may hang out by its cells' margins, in twips. */
@@ -136,8 +138,24 @@ static void scale(Context *ctx, XmlNode *width, int64_t room, int64_t total) {
         xml_set_integer(ctx, width, "w:w", word_twips(width, "w:w", 0) * room / total);
 }
 
+/* A picture in the line keeps its shape. */
+static void fit_pictures(Context *ctx, XmlNode *block, int64_t room) {
+    enum { EMU_PER_TWIP = 635 };
+    EACH_BELOW (picture, xml_is(block, "w:tbl") ? NULL : block, "wp:inline") {
+        double share = (double)(room * EMU_PER_TWIP) / MAX(xml_number(xml_child(picture, "wp:extent"), "cx", 0), 1);
+        if (share >= 1 || !xml_at(picture, "a:graphic/a:graphicData/pic:pic"))
+            continue;
+        EACH_BELOW (size, picture, NULL) {
+            if (!xml_is_any(size, "wp:extent a:ext") || !xml_get(size, "cx"))
+                continue;
+            xml_set_integer(ctx, size, "cx", llround(MIN(MAX(xml_number(size, "cx", 0), 0), 1e12) * share));
+            xml_set_integer(ctx, size, "cy", llround(MIN(MAX(xml_number(size, "cy", 0), 0), 1e12) * share));
+        }
+    }
+}
+
 /* The house's page may have less room. */
-static void fit_tables(DocumentEditor *editor) {
+static void fit_blocks(DocumentEditor *editor) {
     const XmlNode *section = final_section(editor);
     for (XmlNode *block = editor->body->last; block; block = block->previous) {
         int64_t total = 0;
@@ -145,6 +163,7 @@ static void fit_tables(DocumentEditor *editor) {
         EACH_NAMED (column, xml_child(block, "w:tblGrid"), "w:gridCol")
             total += word_twips(column, "w:w", 0);
         int64_t room = section_width(section);
+        fit_pictures(editor->ctx, block, room);
         EACH_BELOW (width, total > room + TABLE_OVERHANG ? block : NULL, NULL)
             if (xml_is_any(width, "w:gridCol w:tcW w:tblW"))
                 scale(editor->ctx, width, room, total);
@@ -330,7 +349,7 @@ int docx_apply_template(Edit *edit, const Json *op, Json *change) {
             take_page(edit->ctx, *section, model);
     if (model)
         TRY(take_margins(&job, &ours, &(NodeList){&model, 1, 1}));
-    fit_tables(editor);
+    fit_blocks(editor);
     json_add_count(edit->ctx, change, "styles", styles);
     json_add_count(edit->ctx, change, "runs_cleaned", job.runs);
     return 0;

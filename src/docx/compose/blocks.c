@@ -2,7 +2,6 @@
 #include "base/schema.h"
 #include "base/schema_resource.h"
 #include "docx/compose/compose.h"
-#include "docx/fields.h"
 #include "text/math/equation.h"
 
 #include <cmark-gfm-core-extensions.h>
@@ -107,49 +106,6 @@ static int fill_paragraph(Composer *composer, XmlNode *paragraph, const XmlNode 
     }
     TRY(compose_inlines(composer, paragraph, look, node));
     paragraph_set_direction(composer->editor, paragraph);
-    return 0;
-}
-
-/* What the document's captions of a kind, "Figure" or "Table", are numbered as. Word names that in its own language. */
-static int caption_label(const char **out, DocumentEditor *editor, const char *kind) {
-    static const char figures[] = "Figure Fig. Abbildung Abb. Figura Figuur Afbeelding Figur Ilustración Illustration "
-                                  "Kuva Rysunek Obrázek ábra Şekil Рисунок Εικόνα 图 圖 図 그림",
-                      tables[] = "Table Tabelle Tab. Tableau Tabla Tabella Tabela Tabel Tabell Taulukko Tabulka "
-                                 "táblázat Tablo Таблица Πίνακας 表 표";
-    SCRATCH(scratch, editor->ctx);
-    NodeList stories;
-    FieldList fields = {0};
-    const char **known = &editor->caption_labels[text_equal(kind, "Table")];
-    *out = text_or(*known, kind);
-    if (*known)
-        return 0;
-    TRY(address_scope(&stories, editor, NULL));
-    if (stories.count)
-        TRY(fields_scan(&fields, &scratch, *stories.items));
-    EACH (field, &fields)
-        if (field_is(field, "SEQ") &&
-            text_in(text_or(field_argument(field), ""), text_equal(kind, "Table") ? tables : figures)) {
-            *out = text_copy(editor->ctx, field_argument(field));
-            break;
-        }
-    *known = *out;
-    return 0;
-}
-
-int compose_caption(Composer *composer, XmlNode *parent, const char *kind, const char *text) {
-    Context *ctx = composer->editor->ctx;
-    XmlNode *paragraph;
-    if (text_is_empty(text))
-        return 0;
-    TRY(compose_paragraph(&paragraph, composer->editor, parent, "caption"));
-    if (text_equal(kind, "Table"))
-        property_set_value(ctx, properties_of(ctx, paragraph), "w:keepNext", NULL);
-    else
-        property_set_value(ctx, properties_of(ctx, paragraph), "w:jc", "center");
-    TRY(caption_label(&kind, composer->editor, kind));
-    run_add(ctx, paragraph, NULL, text_format(ctx, "%s ", kind));
-    runs_add_field(ctx, paragraph, NULL, text_format(ctx, "SEQ %s \\* ARABIC", kind), "");
-    runs_add_text(composer->editor, paragraph, NULL, text_format(ctx, ": %s", text));
     return 0;
 }
 

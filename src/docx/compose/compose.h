@@ -55,6 +55,8 @@ int compose_markdown(XmlNode **holder, Composer *composer, Slice markdown);
 int compose_blocks(Composer *composer, XmlNode *parent, cmark_node *container);
 /* A new last paragraph with a built-in style. */
 int compose_paragraph(XmlNode **out, DocumentEditor *editor, XmlNode *parent, const char *style);
+/* What the document's captions of a kind, "Figure" or "Table", are numbered as. */
+int caption_label(const char **out, DocumentEditor *editor, const char *kind);
 /* "Figure 1: text", or "Table 1: text". The number is filled in when the edit ends. */
 int compose_caption(Composer *composer, XmlNode *parent, const char *kind, const char *text);
 

@@ -7,6 +7,7 @@
 
 #define BLOCK_ELEMENTS "w:p w:tbl w:sdt w:customXml w:altChunk"
 
+typedef struct CaptionForm CaptionForm;
 typedef struct Survey Survey;
 typedef struct Pending Pending;
 typedef struct TableGrid TableGrid;
@@ -25,7 +26,7 @@ typedef struct DocumentEditor {
     Document *document;
     Part *main;
     XmlNode *body;
-    const char *caption_labels[2]; /* Of figures and of tables, once they are known. */
+    const CaptionForm *caption_forms[2]; /* Of figures and of tables, once they are known. */
     bool tracking;
     const char *author, *date;
     const XmlNode *formatted_over; /* Another author's change of format, where a tracked one was asked for. */
@@ -45,6 +46,7 @@ typedef struct DocumentEditor {
     Survey *before;                  /* Numbers and fields as they were. */
     const char *table_style;         /* The id of the one that a template's own tables had. */
     NodeList loose_links;            /* New w:hyperlink whose anchor may be a heading's text rather than a bookmark. */
+    NodeList new_references; /* The w:fldChar that begins each field of add_reference. */
     bool updates_all;                /* Every field is refreshed, not only those that the edit outdated. */
     bool has_fields;
     Map retyped_fields;           /* By `begin`: those whose result a change of text has altered. */

@@ -110,10 +110,7 @@ void section_extend(DocumentEditor *editor, XmlNode *section, XmlNode *last) {
         EACH_CHILD (child, kept)
             xml_append(old, child);
         property_put(property_ensure(ctx, old, "w:rPr"), track_new(editor, "w:ins"));
-        XmlNode *record = format_record(format_begin(editor, properties));
-        format_replace(properties, wanted);
-        xml_append(properties, record);
-        format_end(properties);
+        format_become(editor, properties, wanted);
     } else {
         property_put(properties, section);
     }

@@ -226,6 +226,13 @@ void format_end(XmlNode *properties) {
     properties_prune(properties);
 }
 
+void format_become(DocumentEditor *editor, XmlNode *properties, XmlNode *source) {
+    XmlNode *record = format_record(format_begin(editor, properties));
+    format_replace(properties, source);
+    xml_append(properties, record);
+    format_end(properties);
+}
+
 XmlNode *track_like(DocumentEditor *editor, const XmlNode *model, const char *name) {
     XmlNode *node = track_new(editor, name);
     if (xml_get(node, "w:author")) {

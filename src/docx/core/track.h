@@ -41,6 +41,9 @@ XmlNode *format_record(const XmlNode *properties);
 /* Moves the children of `source` into it in place of its own, but for those that a record does not cover. */
 void format_replace(XmlNode *properties, XmlNode *source);
 
+/* The same as a change of format. */
+void format_become(DocumentEditor *editor, XmlNode *properties, XmlNode *source);
+
 /* pending_grid.c */
 
 size_t cell_span(const XmlNode *cell);
@@ -89,5 +92,8 @@ int replacement_begin(Walk *out, DocumentEditor *editor, Replacement *replacemen
 int paragraph_set(DocumentEditor *editor, XmlNode *paragraph, Slice text, Grammar grammar, unsigned options);
 /* The same for plain text. */
 int paragraph_set_text(DocumentEditor *editor, XmlNode *paragraph, const char *text);
-/* The same for a cell or a control around paragraphs: a paragraph for each line. */
+/* The last paragraph of a cell has the cell's own mark, which cannot be inserted. So to make room after its words, they
+ * go to a new one before it. */
+void paragraph_vacate(DocumentEditor *editor, XmlNode *last);
+/* paragraph_set_text for a cell or a control around paragraphs: a paragraph for each line. */
 int container_set_text(DocumentEditor *editor, XmlNode *container, const char *text);

@@ -46,7 +46,7 @@ int docx_fill(Edit *edit, const Json *op, Json *change) {
     Fill *fill;
     NodeList stories;
     Walk walk;
-    LinkRecorder recorder = {.keep = paragraph_add_link, .payload = editor};
+    LinkRecorder recorder = {0};
     TRY(link_begin_fill(&op, &recorder, edit, op));
     TRY(fill_open(&fill, edit->ctx, op));
     TRY(address_scope(&stories, edit->model, NULL));

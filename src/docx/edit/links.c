@@ -52,16 +52,36 @@ static int add_link(DocumentEditor *editor, XmlNode *paragraph, Json *link) {
     return 0;
 }
 
-int paragraph_add_link(void *editor, XmlNode *paragraph, Json *link) {
-    return add_link(editor, paragraph, link);
+typedef struct Recording {
+    DocumentEditor *editor;
+    size_t figures;
+} Recording;
+
+static int keep_figure(void *payload, XmlNode *paragraph, Json *link) {
+    Recording *recording = payload;
+    recording->figures++;
+    return add_link(recording->editor, paragraph, link);
 }
 
-int links_record(DocumentEditor *editor, LinkRecorder *recorder) {
+int links_record(DocumentEditor *editor, const LinkRecorder *model) {
+    Recording recording = {editor, 0};
+    LinkRecorder recorder = *model;
     Walk walk;
-    if (!recorder->link)
+    if (!recorder.link)
         return 0;
-    TRY(link_recording_walk(&walk, recorder));
-    return document_walk(&walk, editor->document);
+    recorder.keep = keep_figure;
+    recorder.payload = &recording;
+    TRY(link_recording_walk(&walk, &recorder));
+    TRY(document_walk(&walk, editor->document));
+    if (recording.figures || !json_get(recorder.link, "conditions"))
+        return 0;
+    /* No figure carries what the conditions decided, so the first paragraph does. */
+    Json *link = json_copy(editor->ctx, recorder.link);
+    json_set(link, "kind", json_new_string(editor->ctx, "conditions"));
+    EACH_PARAGRAPH (paragraph, editor->body)
+        if (!paragraph_is_deleted(paragraph))
+            return add_link(editor, paragraph, link);
+    return 0;
 }
 
 int table_set_link(DocumentEditor *editor, XmlNode *table, Json *link) {

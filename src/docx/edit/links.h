@@ -8,10 +8,8 @@
 
 /* Replaces a table's link. NULL removes it. */
 int table_set_link(DocumentEditor *editor, XmlNode *table, Json *link);
-/* For a LinkRecorder, whose payload is the editor. */
-int paragraph_add_link(void *editor, XmlNode *paragraph, Json *link);
 /* Gives links to the placeholders that a fill is about to fill from a workbook. */
-int links_record(DocumentEditor *editor, LinkRecorder *recorder);
+int links_record(DocumentEditor *editor, const LinkRecorder *model);
 /* The variable of a w:bookmarkStart, or NULL. */
 int link_variable(XmlNode **out, DocumentEditor *editor, const XmlNode *bookmark);
 /* Copies the variables of a document that is being appended. `names` has the new names of its bookmarks. */

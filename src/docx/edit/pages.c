@@ -1,5 +1,6 @@
 /* Sections: page set-up, breaks, headers, footers and watermarks. */
 #include "base/unicode.h"
+#include "docx/assemble/sections.h"
 #include "docx/edit/operations.h"
 
 static int set_margins(Context *ctx, XmlNode *section, const Json *margins) {
@@ -127,11 +128,68 @@ static int detach(DocumentEditor *editor, XmlNode *section, const char *kind, co
     return 0;
 }
 
+/* Gives a section a header or footer of a type that is a copy of the one that `model` refers to. */
+static int copy_margin(DocumentEditor *editor, XmlNode *section, MarginSlot slot, const XmlNode *model) {
+    Graft graft = {.from = editor->edit->package, .to = editor->edit->package};
+    XmlNode *root, *source;
+    Part *part;
+    if (!model && !margin_reference(section, slot.kind, slot.type))
+        return 0;
+    TRY(part_target(&part, editor->main, xml_get(model, "r:id")));
+    TRY(part_xml(&source, part));
+    TRY(margin_add(&root, editor, section, slot.kind, slot.type));
+    if (!xml_find(source, "w:p"))
+        return 0;
+    xml_remove_children(root, NULL);
+    EACH_CHILD (block, source) {
+        XmlNode *copy = xml_append(root, xml_copy(editor->ctx, block));
+        TRY(copy_make_distinct(editor, copy));
+        TRY(copy->parent ? graft_nodes(&graft, copy, part, editor_part_of(editor, root)) : 0);
+    }
+    return 0;
+}
+
+/* One switch sets first or even pages apart, for both headers and footers. Before it is turned on, those pages get
+ * copies of what they have been showing. `only` is the section, or NULL for all. */
+static int set_pages_apart(DocumentEditor *editor, const XmlNode *only, const char *type) {
+    NodeList all;
+    XmlNode *root;
+    TRY(document_sections(&all, editor));
+    for (size_t index = all.count; index--;) {
+        for (int kind = 0; kind < 2 && (!only || only == all.items[index]); kind++) {
+            MarginSlot slot = {kind ? "footer" : "header", type}, usual = {slot.kind, "default"};
+            const XmlNode *model = margin_shown(&all, index, usual), *dormant = margin_shown(&all, index, slot);
+            /* The first pages of later sections stay as they are. */
+            for (size_t later = index + 1; only && later < all.count; later++) {
+                if (margin_reference(all.items[later], slot.kind, type))
+                    break;
+                if (!word_is_on(xml_child(all.items[later], "w:titlePg")))
+                    continue;
+                xml_prepend(all.items[later], xml_copy(editor->ctx, dormant));
+                TRY(dormant ? 0 : margin_add(&root, editor, all.items[later], slot.kind, type));
+                break;
+            }
+            if (only && dormant && !model)
+                TRY(margin_add(&root, editor, all.items[index], slot.kind, type));
+            else if (only || margin_reference(all.items[index], usual.kind, usual.type) ||
+                     margin_reference(all.items[index], slot.kind, type))
+                TRY(copy_margin(editor, all.items[index], slot, model));
+        }
+    }
+    return 0;
+}
+
 static int set_margin(DocumentEditor *editor, const Json *op, Json *change, const char *kind) {
     const char *type = json_string(op, "type", "default");
     NodeList sections;
     Map done = {0};
     TRY(address_sections(&sections, editor, op));
+    bool has_even;
+    TRY(has_even_margins(&has_even, editor->edit->package));
+    if (text_equal(type, "even") && !has_even)
+        TRY(set_pages_apart(editor, NULL, type));
+    if (text_equal(type, "first") && !word_is_on(xml_child(sections.items[0], "w:titlePg")))
+        TRY(set_pages_apart(editor, sections.items[0], type));
     if (json_get(op, "section"))
         TRY(detach(editor, sections.items[0], kind, type));
     if (text_equal(type, "even"))

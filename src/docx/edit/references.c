@@ -115,6 +115,7 @@ int docx_add_reference(Edit *edit, const Json *op, Json *change) {
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Change the w:instr of its w:fldSimple with edit_xml.",
                     "the text is a cross-reference already, of a kind that would overwrite the new one");
     runs_add_field(edit->ctx, holder, xml_child(runs.items[0], "w:rPr"), reference_instruction(editor, name, show), "");
+    TRY(LIST_ADD(edit->ctx, &editor->new_references, xml_find(holder, "w:fldChar")));
     return inlines_replace(editor, &runs, holder);
 }
 

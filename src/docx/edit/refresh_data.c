@@ -28,6 +28,14 @@ static int refresh_chart(Refresh *refresh, XmlNode *reference, XmlNode *about, J
     return refresh->only_checks ? 0 : link_set(refresh->ctx, about, link);
 }
 
+static int check_conditions(Refresh *refresh, Json *link) {
+    const SourceTable *table;
+    Json *values = json_new_object(refresh->ctx);
+    TRY(refresh_read(&table, refresh, link, SOURCE_TABLE));
+    TRY(fill_add_values(values, refresh->ctx, table, json_string(table->again, "as", NULL), false));
+    return link_check_conditions(refresh->ctx, link, values);
+}
+
 /* Blocks are named as they were before the edit. */
 static const char *place_of(DocumentEditor *editor, const XmlNode *node, const char *block_name) {
     if (xml_ancestor(node, "mc:Fallback"))
@@ -54,6 +62,12 @@ static int refresh_mark(Refresh *refresh, XmlNode *mark) {
     refresh->where = place_of(editor, mark, text_equal(kind, "table") ? "w:tbl" : "w:p");
     if (text_equal(kind, "table") && table)
         return refresh_outcome(refresh, link, refresh_table(refresh, store, table, links));
+    if (text_equal(kind, "conditions")) {
+        TRY(refresh_outcome(refresh, link, check_conditions(refresh, link)));
+        if (!refresh->only_checks)
+            links_write(editor->ctx, store, links);
+        return 0;
+    }
     XmlNode *chart = drawing_chart(xml_ancestor(mark, "w:drawing"));
     if (text_equal(kind, "chart") && chart)
         return refresh_outcome(refresh, link, refresh_chart(refresh, chart, link_holder_of(store), link));

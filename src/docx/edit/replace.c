@@ -1,6 +1,7 @@
 /* replace. An old paragraph that a new one resembles is rewritten in place, so that its comments, bookmarks and notes
  * stay with their words. The other new blocks are inserted, and the other old ones deleted. */
 #include "docx/edit/operations.h"
+#include "docx/refresh/refresh.h"
 #include "text/align.h"
 #include "text/words.h"
 
@@ -237,13 +238,17 @@ static int join_lists(Replacing *job) {
     return 0;
 }
 
-/* Whether a bookmark starts in a paragraph and reaches its end. Only then can a rejection tell where the end was. */
-static bool closes_paragraph(const XmlNode *block, const XmlNode *end) {
-    if (!xml_is(block, "w:p") || xml_find_next(end, block, "w:t") || xml_find_next(end, block, "w:fldChar"))
-        return false;
-    EACH_BELOW (start, block, "w:bookmarkStart")
-        if (text_equal(xml_get(start, "w:id"), xml_get(end, "w:id")))
-            return true;
+/* A rejection puts the end of a bookmark back at the end of its paragraph. So one that stands elsewhere stays there,
+ * unless a field would lose its target by that. */
+static bool is_drawn_on(const Replacing *job, const XmlNode *block, const XmlNode *end) {
+    EACH_BELOW (start, block, "w:bookmarkStart") {
+        if (!text_equal(xml_get(start, "w:id"), xml_get(end, "w:id")))
+            continue;
+        EACH (field, &job->editor->before->fields)
+            if (text_equal_caseless(field_argument(field), xml_get(start, "w:name")))
+                return true;
+        return xml_is(block, "w:p") && !xml_find_next(end, block, "w:t") && !xml_find_next(end, block, "w:fldChar");
+    }
     return false;
 }
 
@@ -262,7 +267,7 @@ static int hand_over_markers(Replacing *job, XmlNode *block, XmlNode *heir, bool
         if (xml_ancestor(*marker, "w:txbxContent") != xml_ancestor(block, "w:txbxContent"))
             continue;
         if (is_tracking && (xml_at(block, "w:pPr/w:sectPr") ||
-                            (xml_is(*marker, "w:bookmarkEnd") && !closes_paragraph(block, *marker))))
+                            (xml_is(*marker, "w:bookmarkEnd") && !is_drawn_on(job, block, *marker))))
             continue;
         if (text_ends((*marker)->name, "Start"))
             xml_child(heir, "w:pPr") ? xml_insert_after(xml_child(heir, "w:pPr"), *marker) : xml_prepend(heir, *marker);

@@ -114,22 +114,12 @@ static int gather_tracked(DocumentEditor *editor, XmlNode *target, XmlNode *cell
             xml_append(holder, xml_copy(ctx, block));
     TRY(copy_make_distinct(editor, holder));
     TRY(settle_below(&(Settling){.editor = editor, .accepts = true}, holder));
-    if (has_text) {
-        XmlNode *own = xml_insert_before(last, xml_new(ctx, "w:p"));
-        xml_append(own, properties_copy(ctx, xml_child(last, "w:pPr")));
-        track_inserted(editor, own, "w:ins");
-        EACH_CHILD (child, last)
-            if (!xml_is(child, "w:pPr"))
-                xml_append(own, child);
-    }
+    if (has_text)
+        paragraph_vacate(editor, last);
     XmlNode *closing = xml_is(holder->last, "w:p") ? holder->last : NULL;
     xml_remove(closing);
-    if (closing) {
-        XmlNode *properties = format_begin(editor, properties_of(ctx, last)), *record = format_record(properties);
-        format_replace(properties, xml_child(closing, "w:pPr"));
-        xml_append(properties, record);
-        format_end(properties);
-    }
+    if (closing)
+        format_become(editor, properties_of(ctx, last), xml_child(closing, "w:pPr"));
     xml_remove_children(closing, "w:pPr");
     xml_rename(closing, "holder");
     track_inserted(editor, xml_insert_before(last, holder), "w:ins");

@@ -36,6 +36,13 @@ int field_set_result(DocumentEditor *editor, const Field *field, const char *tex
 
 static int refresh_value(DocumentEditor *editor, const Field *field, const char *value) {
     const char *before = node_map_get(&editor->before->values, field->begin);
+    EACH (begin, &editor->new_references)
+        if (*begin == field->begin && text_is_empty(value) && field_is(field, "REF"))
+            return FAIL(editor->ctx, QUIRE_REFUSED,
+                        "Give another show, or a target that has a counted number or a line of text. add_link keeps "
+                        "the words.",
+                        "the new cross-reference would show nothing: its target has no %s",
+                        field_switch(field, "\\w") ? "number that Word counts" : "text, or more than a paragraph");
     if (text_is_empty(value) && field_is(field, "REF") && (!before || *before))
         context_warn(editor->ctx, "broken_reference",
                      "The cross-reference \"%s\" to %s has nothing to show: its target is gone, or has no number.",
