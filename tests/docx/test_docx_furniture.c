@@ -55,9 +55,9 @@ TEST(a_caption_goes_on_with_the_documents_own_numbers) {
     make_paragraphs("a.docx", blocks, COUNT(blocks));
     edit("a.docx", "{'op':'add_table','at':'end','rows':[['a']],'caption':'Kosten'},"
                    "{'op':'insert','at':'start','markdown':'[LOT]'}");
-    const char *text = markdown_of("a.docx"), *listed = strstr(text, "Tabelle 2: Kosten");
+    const char *text = markdown_of("a.docx"), *listed = strstr(text, "Tabelle 2 Kosten");
     assert_non_null(listed);
-    assert_has(listed + 1, "Tabelle 2: Kosten");
+    assert_has(listed + 1, "Tabelle 2 Kosten");
 }
 
 TEST(contents_follow_their_switches) {

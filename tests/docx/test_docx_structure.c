@@ -1,6 +1,6 @@
 /* What an edit has to keep around it: sections and their headers, ranges, tables, contents and references. */
-#include "support/test.h"
 #include "opc/xml.h"
+#include "support/test.h"
 
 #define RUN(text) "<w:r><w:t xml:space='preserve'>" text "</w:t></w:r>"
 #define P(text) "<w:p>" RUN(text) "</w:p>"
@@ -15,7 +15,7 @@
 #define CLOSING(width, content) "<w:p><w:pPr>" SECTION(width) "</w:pPr>" content "</w:p>"
 #define CELL(text) "<w:tc>" P(text) "</w:tc>"
 #define TABLE(text) "<w:tbl><w:tblGrid><w:gridCol w:w='900'/></w:tblGrid><w:tr>" CELL(text) "</w:tr></w:tbl>"
-#define LEVEL(level, format, text)                                                                               \
+#define LEVEL(level, format, text)                                                                              \
     "<w:lvl w:ilvl='" level "'><w:start w:val='1'/><w:numFmt w:val='" format "'/><w:lvlText w:val='" text "'/>" \
     "</w:lvl>"
 #define ITEM(level, content) \
@@ -123,7 +123,8 @@ TEST(a_range_moves_whole_or_stays) {
 }
 
 TEST(two_tables_stay_two) {
-    static const char *const ops[] = {"{'op':'delete','block':'Between'}", "{'op':'move','block':'Between','at':'end'}"};
+    static const char *const ops[] = {"{'op':'delete','block':'Between'}",
+                                      "{'op':'move','block':'Between','at':'end'}"};
     for (size_t index = 0; index < COUNT(ops); index++) {
         make(TABLE("Aa") H("Between") TABLE("Bb") P("Cc"));
         edit("a.docx", "%s", ops[index]);
@@ -144,13 +145,32 @@ TEST(a_format_reaches_what_would_override_it) {
 }
 
 TEST(contents_list_what_word_lists) {
-    make("<w:p>" RUN("Contents") OPEN("TOC \\t &quot;Überschrift 2;2&quot; \\o &quot;1-1&quot; \\c") "</w:p>"
-         "<w:p><w:pPr><w:pStyle w:val='T1'/><w:tabs><w:tab w:val='right' w:pos='4321'/></w:tabs></w:pPr>"
-         RUN("Old") "<w:r><w:tab/></w:r>" RUN("1") MARK("end") "</w:p>"
-         STYLED("H1", RUN("Area in m") "<w:r><w:rPr><w:vertAlign w:val='superscript'/></w:rPr><w:t>2</w:t></w:r>"
-                      "<w:r><w:rPr><w:vanish/></w:rPr><w:t>secret</w:t></w:r>")
-         STYLED("H2", RUN("Rooms")) STYLED("Annex", RUN("Plans"))
-         "<w:p><w:r><w:rPr><w:rStyle w:val='H1C'/></w:rPr><w:t>Lead</w:t></w:r>" RUN(" and the rest") "</w:p>");
+    make("<w:p>" RUN("Contents") OPEN(
+        "TOC \\t &quot;Überschrift 2;2&quot; \\o &quot;1-1&quot; \\c") "</w:p>"
+                                                                       "<w:p><w:pPr><w:pStyle "
+                                                                       "w:val='T1'/><w:tabs><w:tab w:val='right' "
+                                                                       "w:pos='4321'/></w:tabs></w:pPr>" RUN(
+                                                                           "Old") "<w:r><w:tab/></w:r>" RUN("1")
+                                                                           MARK("end") "</w:p>" STYLED(
+                                                                               "H1",
+                                                                               RUN("Area in m") "<w:r><w:rPr><w:"
+                                                                                                "vertAlign "
+                                                                                                "w:val='superscript'/"
+                                                                                                "></w:rPr><w:t>2</"
+                                                                                                "w:t></w:r>"
+                                                                                                "<w:r><w:rPr><w:vanish/"
+                                                                                                "></w:rPr><w:t>secret</"
+                                                                                                "w:t></w:r>")
+                                                                               STYLED("H2", RUN("Rooms")) STYLED(
+                                                                                   "Annex",
+                                                                                   RUN("Plans")) "<w:p><w:r><w:rPr><w:"
+                                                                                                 "rStyle "
+                                                                                                 "w:val='H1C'/></"
+                                                                                                 "w:rPr><w:t>Lead</"
+                                                                                                 "w:t></w:r>" RUN(" and"
+                                                                                                                  " the"
+                                                                                                                  " res"
+                                                                                                                  "t") "</w:p>");
     edit("a.docx", "{'op':'update_fields'}");
     Json *content = content_of("a.docx");
     assert_string_equal(text_at(content, "blocks/0/text"), "Contents");
@@ -163,11 +183,12 @@ TEST(contents_list_what_word_lists) {
 
 TEST(references_of_every_kind_follow) {
     make(P("Top") ITEM("0", RUN("Terms")) ITEM("1", START("1", "pay") RUN("pay up") END("1"))
-         ITEM("1", RUN("See ") FIELD("REF pay \\r", "(a)") RUN(", ") FIELD("REF pay \\w \\p", "1(a) above") RUN(", ")
-                   FIELD("REF pay \\* Upper", "PAY UP"))
-         STYLED("H2", RUN("Chapter")) "<w:p>" RUN("Figure ") FIELD("STYLEREF 2 \\s", "2") RUN("-x") "</w:p>");
-    edit("a.docx", "{'op':'move','block':'pay up','after':'See (a)'},{'op':'set_text','block':'pay up','text':'pay now'},"
-                   "{'op':'insert','before':'Terms','markdown':'Scope','like':'Terms'}");
+             ITEM("1", RUN("See ") FIELD("REF pay \\r", "(a)") RUN(", ") FIELD("REF pay \\w \\p", "1(a) above")
+                           RUN(", ") FIELD("REF pay \\* Upper", "PAY UP"))
+                 STYLED("H2", RUN("Chapter")) "<w:p>" RUN("Figure ") FIELD("STYLEREF 2 \\s", "2") RUN("-x") "</w:p>");
+    edit("a.docx",
+         "{'op':'move','block':'pay up','after':'See (a)'},{'op':'set_text','block':'pay up','text':'pay now'},"
+         "{'op':'insert','before':'Terms','markdown':'Scope','like':'Terms'}");
     assert_has(markdown_of("a.docx"), "See (b), 2(b) below, PAY NOW");
     assert_has(markdown_of("a.docx"), "Figure 3-x");
 
@@ -206,7 +227,8 @@ TEST(the_lines_of_a_cell_keep_their_own_paragraphs) {
                                            {"Top\\nName\\nsmall print", "|**Top**<br>**Name**<br>*small print*|"}};
     for (size_t index = 0; index < 3 * COUNT(cases); index++) {
         make("<w:tbl><w:tr>" CELL("Head") "</w:tr><w:tr><w:tc><w:p><w:r><w:rPr><w:b/></w:rPr><w:t>Name</w:t></w:r>"
-             "</w:p><w:p><w:r><w:rPr><w:i/></w:rPr><w:t>small print</w:t></w:r></w:p></w:tc></w:tr></w:tbl><w:p/>");
+                                          "</w:p><w:p><w:r><w:rPr><w:i/></w:rPr><w:t>small "
+                                          "print</w:t></w:r></w:p></w:tc></w:tr></w:tbl><w:p/>");
         const char *op = quoted("{'op':'set_cells','table':'Head','cells':{'A2':'%s'}}", cases[index / 3][0]);
         if (index % 3)
             track(op);
@@ -232,6 +254,41 @@ TEST(a_picture_is_narrowed_to_the_page_of_a_template) {
     assert_has(body(), "<wp:extent cx=\"3657600\" cy=\"1828800\"");
 }
 
+TEST(a_deleted_row_changes_with_the_columns) {
+    static const char *const cases[][2] = {{"{'op':'insert_columns','table':'a1','at':2}", "|a2||b2|"},
+                                           {"{'op':'delete_columns','table':'b1','at':1}", "|b1|\n|-|\n|b2|"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make("<w:tbl><w:tr>" CELL("a1") CELL("b1") "</w:tr><w:tr>" CELL("a2") CELL("b2") "</w:tr></w:tbl><w:p/>");
+        track("{'op':'delete_rows','table':'a1','at':2}");
+        edit("a.docx", "%s,{'op':'reject_changes'}", cases[index][0]);
+        assert_has(markdown_of("a.docx"), cases[index][1]);
+    }
+}
+
+TEST(what_was_read_can_come_back_to_replace) {
+    make(P("1. Typed at www.example.com") ITEM("0", RUN("Top")) ITEM("1", RUN("Deep one here")) "<w:p>" RUN(
+        "The") "<w:r><w:rPr><w:b/></w:rPr><w:t>“Fee”</w:t></w:r>" RUN("is due") "</w:p>");
+    patch_part("a.docx", "word/numbering.xml", "(%2)", "%2)");
+    edit("a.docx", "{'op':'replace','block':'Typed','markdown':'1. Typed now at www.example.com'},"
+                   "{'op':'replace','block':'Deep','through':'is due',"
+                   "'markdown':'    a) Deep two here\\n\\nThe**“Fee”**is due'}");
+    Json *content = content_of("a.docx");
+    assert_string_equal(text_at(content, "blocks/0/text"), "1. Typed now at www.example.com");
+    assert_lacks(body(), "hyperlink");
+    assert_string_equal(text_at(content, "blocks/2/text"), "Deep two here");
+    assert_string_equal(text_at(content, "blocks/2/label"), "a)");
+    assert_string_equal(text_at(content, "blocks/3/text"), "The“Fee”is due");
+}
+
+TEST(words_over_a_prompt_are_a_value) {
+    call("office_generate", "{'path':'a.docx','markdown':'|Name|\\n|-|\\n|X|'}");
+    edit("a.docx", "{'op':'add_control','find':'X','label':'Who'}");
+    edit("a.docx", "{'op':'set_cells','table':'Name','cells':{'A2':'Ann'}}");
+    assert_has(body(), "<w:sdt>");
+    assert_lacks(body(), "showingPlcHdr");
+    assert_lacks(body(), "Placeholder");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(what_follows_the_last_words_of_a_section_stays_in_it),
@@ -239,6 +296,9 @@ int main(void) {
         CASE(a_header_outlives_the_section_that_it_was_inherited_from),
         CASE(a_range_moves_whole_or_stays),
         CASE(two_tables_stay_two),
+        CASE(what_was_read_can_come_back_to_replace),
+        CASE(words_over_a_prompt_are_a_value),
+        CASE(a_deleted_row_changes_with_the_columns),
         CASE(a_format_reaches_what_would_override_it),
         CASE(contents_list_what_word_lists),
         CASE(references_of_every_kind_follow),

@@ -6,7 +6,7 @@ enum { LONGEST_LEAD = 24 };
 
 /* All that comes before a caption's words, as in "Figure 2-1: ". */
 struct CaptionForm {
-    const char *label; /* The name of its sequence. */
+    const char *label;            /* The name of its sequence. */
     const char *style;            /* Its id, or NULL for the built-in one. */
     const char *lead;             /* "Figure " */
     const char *chapter, *joint;  /* The instruction that gives the "2", or NULL; and the "-". */
@@ -70,7 +70,8 @@ static int find_form(const CaptionForm **out, DocumentEditor *editor, const char
     if ((*out = editor->caption_forms[is_table]))
         return 0;
     NEED(*out = editor->caption_forms[is_table] = form = NEW(editor->ctx, CaptionForm));
-    *form = (CaptionForm){.label = kind, .lead = text_format(editor->ctx, "%s ", kind),
+    *form = (CaptionForm){.label = kind,
+                          .lead = text_format(editor->ctx, "%s ", kind),
                           .number = text_format(editor->ctx, "SEQ %s \\* ARABIC", kind),
                           .divider = ": "};
     TRY(fields_scan(&fields, &scratch, editor->body));

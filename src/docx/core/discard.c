@@ -1,7 +1,9 @@
 /* Removing content, and afterwards what nothing refers to any more. */
 #include "docx/core/address.h"
 
-#define RANGE_MARKERS "w:bookmarkStart w:bookmarkEnd w:commentRangeStart w:commentRangeEnd w:permStart w:permEnd"
+#define RANGE_MARKERS                                                                            \
+    "w:bookmarkStart w:bookmarkEnd w:commentRangeStart w:commentRangeEnd w:permStart w:permEnd " \
+    "w:moveFromRangeStart w:moveFromRangeEnd w:moveToRangeStart w:moveToRangeEnd"
 #define REFERENCES "w:footnoteReference w:endnoteReference w:commentReference"
 
 typedef int (*UseVisitor)(DocumentEditor *editor, const char *key);

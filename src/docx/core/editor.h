@@ -46,7 +46,7 @@ typedef struct DocumentEditor {
     Survey *before;                  /* Numbers and fields as they were. */
     const char *table_style;         /* The id of the one that a template's own tables had. */
     NodeList loose_links;            /* New w:hyperlink whose anchor may be a heading's text rather than a bookmark. */
-    NodeList new_references; /* The w:fldChar that begins each field of add_reference. */
+    NodeList new_references;         /* The w:fldChar that begins each field of add_reference. */
     bool updates_all;                /* Every field is refreshed, not only those that the edit outdated. */
     bool has_fields;
     Map retyped_fields;           /* By `begin`: those whose result a change of text has altered. */

@@ -17,11 +17,30 @@ static bool is_deleted(const XmlNode *cell) {
     return xml_at(cell, "w:tcPr/w:cellDel");
 }
 
+/* The row of a table or the cell of a row that follows `node`, whether or not a control is around it. */
+static XmlNode *next_part(const XmlNode *owner, const XmlNode *node, const char *name) {
+    while (owner && node) {
+        bool enters = node == owner || xml_is_any(node, "w:sdt w:sdtContent w:customXml");
+        XmlNode *next = enters ? xml_child(node, NULL) : NULL;
+        for (; !next && node != owner; node = node->parent)
+            next = xml_next(node, NULL);
+        if (xml_is(next, name))
+            return next;
+        node = next;
+    }
+    return NULL;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `node` is being declared.
+#define EACH_GRID_PART(node, owner, name) \
+    for (XmlNode *node = next_part(owner, owner, name); node; node = next_part(owner, node, name))
+// NOLINTEND(bugprone-macro-parentheses)
+
 static Widths measure(const XmlNode *table) {
     Widths widths = {0};
-    EACH_NAMED (row, table, "w:tr") {
+    EACH_GRID_PART (row, table, "w:tr") {
         size_t drawn = row_skipped_columns(row, "w:gridBefore") + row_skipped_columns(row, "w:gridAfter"), gone = 0;
-        EACH_NAMED (cell, row, "w:tc") {
+        EACH_GRID_PART (cell, row, "w:tc") {
             drawn += cell_span(cell);
             gone += is_deleted(cell) ? cell_span(cell) : 0;
         }
@@ -48,7 +67,7 @@ void grid_add_deleted(Context *ctx, XmlNode *table) {
     Widths widths = measure(table);
     size_t count = xml_count(grid, "w:gridCol");
     XmlNode *column = first_column(grid, widths.guide);
-    EACH_NAMED (cell, count ? widths.guide : NULL, "w:tc") {
+    EACH_GRID_PART (cell, count ? widths.guide : NULL, "w:tc") {
         const XmlNode *width = xml_at(cell, "w:tcPr/w:tcW");
         for (size_t span = cell_span(cell), left = span; left; left--) {
             if (!is_deleted(cell) || count >= widths.drawn) {
@@ -70,7 +89,7 @@ bool grid_remove_deleted(XmlNode *table) {
     Widths widths = measure(table);
     size_t count = xml_count(grid, "w:gridCol");
     XmlNode *column = first_column(grid, widths.guide);
-    EACH_NAMED (cell, widths.guide, "w:tc") {
+    EACH_GRID_PART (cell, widths.guide, "w:tc") {
         for (size_t left = cell_span(cell); left && column; left--) {
             XmlNode *next = xml_next(column, "w:gridCol");
             if (is_deleted(cell) && count > MAX(widths.accepted, 1)) {

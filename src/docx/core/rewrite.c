@@ -16,12 +16,50 @@ int replacement_begin(Walk *out, DocumentEditor *editor, Replacement *replacemen
     return 0;
 }
 
+/* The controls around a paragraph, and in it, that show a prompt; and by each its words. */
+static int find_prompts(NodeList *out, Map *words, Context *ctx, XmlNode *paragraph) {
+    NodeList controls = {0};
+    for (XmlNode *outer = xml_ancestor(paragraph, "w:sdt"); outer; outer = xml_ancestor(outer, "w:sdt"))
+        TRY(LIST_ADD(ctx, &controls, outer));
+    EACH_BELOW (inner, paragraph, "w:sdt")
+        TRY(LIST_ADD(ctx, &controls, inner));
+    EACH (control, &controls) {
+        if (!xml_at(*control, "w:sdtPr/w:showingPlcHdr"))
+            continue;
+        TRY(LIST_ADD(ctx, out, *control));
+        TRY(node_map_put(ctx, words, *control, line_text(ctx, *control)));
+    }
+    return 0;
+}
+
+/* Words that are written over a prompt are its control's value: they are not grey, and a click does not wipe them. */
+static void end_prompt(DocumentEditor *editor, XmlNode *control) {
+    xml_remove_children(xml_child(control, "w:sdtPr"), "w:showingPlcHdr");
+    EACH_BELOW (run, control, "w:r") {
+        const XmlNode *style = map_get(&editor->document->styles_by_id, word_value(run, "w:rPr/w:rStyle"));
+        if (word_is_deleted(run) || !text_equal_caseless(word_value(style, "w:name"), "Placeholder Text"))
+            continue;
+        XmlNode *properties = format_begin(editor, xml_child(run, "w:rPr"));
+        xml_remove_children(properties, "w:rStyle");
+        format_end(properties);
+    }
+}
+
 int paragraph_set(DocumentEditor *editor, XmlNode *paragraph, Slice text, Grammar grammar, unsigned options) {
     Scribe scribe;
     TRY(word_scribe(&scribe, editor, editor->tracking));
     editor->line.part = editor_part_of(editor, paragraph);
     TRY(passage_read(&editor->line, paragraph, PASSAGE_VISIBLE));
-    return passage_set(&scribe, &editor->line, text, grammar, options);
+    SCRATCH(scratch, editor->ctx);
+    NodeList prompts = {0};
+    Map words = {0};
+    TRY(find_prompts(&prompts, &words, &scratch, paragraph));
+    TRY(passage_set(&scribe, &editor->line, text, grammar, options));
+    EACH (control, &prompts)
+        if (*line_text(&scratch, *control) &&
+            !text_equal(line_text(&scratch, *control), node_map_get(&words, *control)))
+            end_prompt(editor, *control);
+    return 0;
 }
 
 int paragraph_set_text(DocumentEditor *editor, XmlNode *paragraph, const char *text) {

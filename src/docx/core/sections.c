@@ -87,8 +87,8 @@ bool block_shows_anything(const XmlNode *block) {
 
 XmlNode *place_closing_break(const Place *place) {
     XmlNode *section = xml_at(place->near, "w:pPr/w:sectPr");
-    return section && place->next && block_beside(place->next, xml_previous) == place->near && !paragraph_is_deleted(place->near) &&
-                   (place->head || block_shows_anything(place->near))
+    return section && place->next && block_beside(place->next, xml_previous) == place->near &&
+                   !paragraph_is_deleted(place->near) && (place->head || block_shows_anything(place->near))
                ? section
                : NULL;
 }

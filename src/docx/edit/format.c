@@ -138,7 +138,9 @@ int format_layout(DocumentEditor *editor, XmlNode *properties, const Json *op) {
 static void clear_format(XmlNode *properties) {
     EACH_CHILD (child, properties)
         if (!text_ends(child->name, "Change") &&
-            !xml_is_any(child, "w:rPr w:sectPr w:pStyle w:rStyle w:numPr w:bidi w:rtl w:cs w:lang w:vanish w:specVanish " "w:ins w:del w:moveFrom w:moveTo"))
+            !xml_is_any(child,
+                        "w:rPr w:sectPr w:pStyle w:rStyle w:numPr w:bidi w:rtl w:cs w:lang w:vanish w:specVanish "
+                        "w:ins w:del w:moveFrom w:moveTo"))
             xml_remove(child);
 }
 

@@ -1,8 +1,8 @@
 /* Moving blocks, with the ranges that lie in them and the pages that they stand on. */
 #include "docx/edit/operations.h"
 
-#define STARTS "w:bookmarkStart w:commentRangeStart w:permStart"
-#define ENDS "w:bookmarkEnd w:commentRangeEnd w:permEnd"
+#define STARTS "w:bookmarkStart w:commentRangeStart w:permStart w:moveFromRangeStart w:moveToRangeStart"
+#define ENDS "w:bookmarkEnd w:commentRangeEnd w:permEnd w:moveFromRangeEnd w:moveToRangeEnd"
 
 static const char *range_key(Context *ctx, const XmlNode *marker) {
     return text_format(ctx, "%.3s %s", marker->name, text_or(xml_get(marker, "w:id"), ""));
@@ -20,7 +20,7 @@ static bool is_content(const XmlNode *node) {
 /* The ranges that have only one marker in the blocks. */
 typedef struct Cut {
     Context *ctx;
-    Map inside; /* By range: that marker. */
+    Map inside;                                /* By range: that marker. */
     XmlNode *first, *last, *opening, *closing; /* Of the blocks, and of their paragraphs. */
 } Cut;
 

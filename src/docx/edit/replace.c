@@ -1,6 +1,6 @@
 /* replace. An old paragraph that a new one resembles is rewritten in place, so that its comments, bookmarks and notes
  * stay with their words. The other new blocks are inserted, and the other old ones deleted. */
-#include "docx/edit/operations.h"
+#include "docx/edit/as_read.h"
 #include "docx/refresh/refresh.h"
 #include "text/align.h"
 #include "text/words.h"
@@ -207,10 +207,29 @@ static int read_wanted(Passage *out, const Replacing *job, const XmlNode *old, c
     return 0;
 }
 
+static const char *letters_of(Context *ctx, Slice text) {
+    BUFFER(letters, ctx);
+    for (size_t at = 0; at < text.size; at++)
+        buffer_repeat(&letters, text.data[at], !is_space(text.data[at]) && !strchr("*_~<>\\", text.data[at]));
+    return buffer_keep(&letters, ctx);
+}
+
+static bool has_same_letters(const Replacing *job, const XmlNode *old, const XmlNode *fresh) {
+    SCRATCH(scratch, job->ctx);
+    return text_equal(
+        letters_of(&scratch, slice_of(line_text(&scratch, old))),
+        letters_of(&scratch, paragraph_drop_lead(job->editor, old, slice_of(line_text(&scratch, fresh)))));
+}
+
 static int rewrite_pair(Replacing *job, XmlNode *old, const XmlNode *fresh) {
     DocumentEditor *editor = job->editor;
     Scribe scribe;
     PASSAGE(wanted, job->ctx);
+    bool is_unchanged;
+    TRY(as_read_has_line(&is_unchanged, editor, old, job->markdown));
+    /* A line that stands twice, or that the next one goes on from, may have been given other words here. */
+    if (is_unchanged && has_same_letters(job, old, fresh))
+        return 0;
     TRY(read_wanted(&wanted, job, old, fresh));
     TRY(word_scribe(&scribe, editor, editor->tracking));
     editor->line.part = editor->main;
@@ -247,7 +266,7 @@ static bool is_drawn_on(const Replacing *job, const XmlNode *block, const XmlNod
         EACH (field, &job->editor->before->fields)
             if (text_equal_caseless(field_argument(field), xml_get(start, "w:name")))
                 return true;
-        return xml_is(block, "w:p") && !xml_find_next(end, block, "w:t") && !xml_find_next(end, block, "w:fldChar");
+        return xml_is(block, "w:p") && !xml_find_next(end, block, "w:r");
     }
     return false;
 }
@@ -306,34 +325,20 @@ static int merge(Replacing *job, const Place *end, Json *change) {
     return doomed.count ? blocks_delete(editor, &doomed, true) : 0;
 }
 
-/* One paragraph's own Markdown changes nothing, even where GitHub's parser would read it otherwise. */
-static int is_own_markdown(bool *out, Replacing *job, const char *markdown) {
-    DocumentEditor *editor = job->editor;
-    BUFFER(own, job->ctx);
-    *out = false;
-    if (job->old.count > 1 || !xml_is(job->old.items[0], "w:p"))
-        return 0;
-    editor->line.part = editor->main;
-    TRY(passage_read(&editor->line, job->old.items[0], PASSAGE_VISIBLE));
-    TRY(markup_write(&own, &editor->line, GRAMMAR_FULL));
-    Slice bare = paragraph_drop_lead(editor, job->old.items[0], slice_of(markdown));
-    *out = *markdown && slice_equal(buffer_slice(&own), slice_trim(bare)) &&
-           (*markdown == '#' || !own.size || !paragraph_heading_level(editor->document, job->old.items[0]));
-    return 0;
-}
-
 int docx_replace(Edit *edit, const Json *op, Json *change) {
     DocumentEditor *editor = edit->model;
     Replacing job = {.editor = editor, .ctx = edit->ctx};
     XmlNode *holder;
-    bool is_restyled = json_get(op, "style") || json_get(op, "like"), is_unchanged;
+    bool is_restyled = json_get(op, "style") || json_get(op, "like"), is_done = false;
     TRY(address_range(&job.old, editor, op, "block"));
     XmlNode *first = job.old.items[0], *last = job.old.items[job.old.count - 1];
-    TRY(is_own_markdown(&is_unchanged, &job, json_string(op, "markdown", "")));
-    if (is_unchanged && !is_restyled)
+    if (job.old.count == 1 && !is_restyled)
+        TRY(as_read_rewrite(&is_done, editor, first, json_string(op, "markdown", "")));
+    if (is_done)
         return editor_mention(editor, change, first);
     TRY(survey_old(&job));
     job.markdown = without_review_marks(&job, json_string(op, "markdown", ""));
+    TRY(as_read_part_clauses(&job.markdown, editor, &job.old));
     Place place = {last->parent, xml_at(last, "w:pPr/w:sectPr") ? last : xml_next(last, NULL), first, NULL};
     TRY(compose_at(&holder, editor, &place, op, job.markdown));
     EACH_CHILD (block, holder)

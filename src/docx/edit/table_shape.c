@@ -274,6 +274,27 @@ static bool shift_start(DocumentEditor *editor, XmlNode *row, size_t at, bool wi
     return at < before;
 }
 
+static int delete_cell_at(DocumentEditor *editor, XmlNode *row, size_t at) {
+    size_t start;
+    XmlNode *cell = shift_start(editor, row, at, false) ? NULL : grid_cell(&start, row, at);
+    if (!cell)
+        return 0;
+    if (cell_span(cell) > 1) {
+        set_span(editor, cell, cell_span(cell) - 1);
+        return 0;
+    }
+    bool is_alone = start == row_skipped_columns(row, "w:gridBefore") && !grid_cell(&start, row, at + 1);
+    return is_alone ? content_delete(editor, row) : cell_delete(editor, cell);
+}
+
+/* A row whose deletion is pending is still drawn, and may come back, so its columns change with the others'. */
+static int list_deleted_rows(NodeList *out, const TableGrid *grid) {
+    EACH_BELOW (row, grid->table, "w:tr")
+        if (xml_at(row, "w:trPr/w:del") && xml_ancestor(row, "w:tbl") == grid->table)
+            TRY(LIST_ADD(grid->editor->ctx, out, row));
+    return 0;
+}
+
 /* `value` is the first of those for its cells, or NULL. */
 static int insert_column(TableGrid *grid, const NodeList *columns, size_t at, size_t offset, const Json *value) {
     DocumentEditor *editor = grid->editor;
@@ -291,25 +312,25 @@ static int insert_column(TableGrid *grid, const NodeList *columns, size_t at, si
             TRY(container_set_text(editor, cell, cell_value_text(ctx, value)));
         value = value ? value->next : NULL;
     }
+    NodeList deleted = {0};
+    TRY(list_deleted_rows(&deleted, grid));
+    EACH (row, &deleted)
+        if (!shift_start(editor, *row, at + offset, true))
+            insert_cell(editor, *row, at + offset);
     grid->columns++;
     return 0;
 }
 
 static int delete_column(TableGrid *grid, XmlNode *column, size_t at) {
     DocumentEditor *editor = grid->editor;
-    size_t start;
+    NodeList deleted = {0};
+    TRY(list_deleted_rows(&deleted, grid));
     xml_remove(column);
-    EACH (row, &grid->rows) {
-        XmlNode *cell = shift_start(editor, *row, at, false) ? NULL : grid_cell(&start, *row, at);
-        if (!cell)
-            continue;
-        if (cell_span(cell) > 1)
-            set_span(editor, cell, cell_span(cell) - 1);
-        else if (start == row_skipped_columns(*row, "w:gridBefore") && !grid_cell(&start, *row, at + 1))
-            TRY(content_delete(editor, *row));
-        else
-            TRY(cell_delete(editor, cell));
-    }
+    EACH (row, &grid->rows)
+        if (!xml_at(*row, "w:trPr/w:del"))
+            TRY(delete_cell_at(editor, *row, at));
+    EACH (row, &deleted)
+        TRY(delete_cell_at(editor, *row, at));
     grid->columns--;
     return 0;
 }

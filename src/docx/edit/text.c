@@ -50,9 +50,10 @@ Slice paragraph_drop_lead(DocumentEditor *editor, const XmlNode *paragraph, Slic
     if (text_ends(style, "Quote"))
         bare = without_start(bare, own, "> ");
     if (numbered && numbered->shown)
-        bare = without_start(bare, own, text_format(ctx, "%s ", numbered->shown));
+        bare = without_start(bare, own, text_format(ctx, "%.*s ", SLICE_ARGS(slice_trim(slice_of(numbered->shown)))));
     else if (paragraph_property(editor->document, paragraph, "w:pPr/w:numPr"))
         bare = without_start(bare, own, "- ");
+    bare = slice_trim(bare);
     const char *end = xml_at(paragraph, "w:pPr/w:sectPr") ? "(section break)" : "(page break)";
     if (bare.size >= strlen(end) && slice_is(slice_from(bare, bare.size - strlen(end)), end) &&
         !slice_contains(own, end) && (xml_at(paragraph, "w:pPr/w:sectPr") || xml_find(paragraph, "w:br")))

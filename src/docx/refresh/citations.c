@@ -113,7 +113,8 @@ static const char *take_keyword(Context *ctx, Slice *text, bool *is_plural) {
     *is_plural = size && word[size - 1] == 's';
     word[size - *is_plural] = 0;
     /* Few words pass the first test, which is the quicker. */
-    if (size < 3 || !strstr(CLAUSE_WORDS " " PART_WORDS, word) || !(text_in(word, CLAUSE_WORDS) || text_in(word, PART_WORDS)))
+    if (size < 3 || !strstr(CLAUSE_WORDS " " PART_WORDS, word) ||
+        !(text_in(word, CLAUSE_WORDS) || text_in(word, PART_WORDS)))
         return NULL;
     *text = slice_from(*text, text_in(word, "sec para") && slice_starts(*text, "."));
     return text_copy(ctx, word);

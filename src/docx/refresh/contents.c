@@ -131,7 +131,8 @@ static void add_words(DocumentEditor *editor, XmlNode *link, const XmlNode *look
     EACH_BELOW (run, entry->is_whole && xml_find(entry->target, "w:vertAlign") ? entry->target : NULL, "w:r") {
         const char *words = slice_copy(ctx, slice_trim(slice_of(line_text(ctx, run)))),
                    *script = word_value(run, "w:rPr/w:vertAlign"),
-                   *found = *words && entry_shows_run(editor->document, entry->target, run) ? strstr(rest, words) : NULL;
+                   *found =
+                       *words && entry_shows_run(editor->document, entry->target, run) ? strstr(rest, words) : NULL;
         rest = found ? found + strlen(words) : rest;
         if (!found || !text_in(script, "superscript subscript"))
             continue;
@@ -153,9 +154,8 @@ static int add_entry(Table *table, const Entry *entry) {
     XmlNode *paragraph;
     TRY(bookmark_of(&bookmark, editor, entry->target, "_Toc", false));
     TRY(compose_paragraph(&paragraph, editor, table->holder,
-                          contents_caption_label(field)
-                              ? "table of figures"
-                              : text_format(ctx, "toc %d", entry->level)));
+                          contents_caption_label(field) ? "table of figures"
+                                                        : text_format(ctx, "toc %d", entry->level)));
     const char *style = word_value(paragraph, "w:pPr/w:pStyle");
     bool is_numbered = strchr(entry->text, '\t');
     const XmlNode *first = map_get(&table->models, model_key(ctx, style, is_numbered, false)),

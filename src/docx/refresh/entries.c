@@ -163,8 +163,10 @@ static int add_marked(EntryList *out, Context *ctx, const Field *contents, XmlNo
     EACH (mark, marks) {
         int64_t level = integer_or(field_switch(*mark, "\\l"), 1);
         if (level >= MAX(levels.lowest, 1) && level <= MIN(levels.highest, LEVELS))
-            TRY(add_entry(out, ctx,
-                          (Entry){node, (int)level, field_argument(*mark), .omits_page = field_switch(*mark, "\\n") != NULL}, NULL));
+            TRY(add_entry(
+                out, ctx,
+                (Entry){node, (int)level, field_argument(*mark), .omits_page = field_switch(*mark, "\\n") != NULL},
+                NULL));
     }
     return 0;
 }

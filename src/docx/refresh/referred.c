@@ -10,11 +10,10 @@ enum { LONGEST_REFERENCE = 2000 };
 
 int heading_level_of_name(Slice name) {
     static const char *const words[] = {
-        "Heading",  "Überschrift", "Titre",     "Título",      "Titolo",    "Títol",      "Titlu",
-        "Kop",      "Rubrik",      "Overskrift", "Otsikko",    "Pealkiri",  "Virsraksts", "Antraštė",
-        "Nagłówek", "Nadpis",      "Naslov",    "Címsor",      "Başlık",    "Заголовок",  "Заглавие",
-        "Επικεφαλίδα", "כותרת",    "عنوان",     "見出し",      "标题",      "標題",       "제목",
-        "หัวเรื่อง",  "Judul",       "Đầu đề"};
+        "Heading", "Überschrift", "Titre",   "Título",    "Titolo",     "Títol",       "Titlu",    "Kop",
+        "Rubrik",  "Overskrift",  "Otsikko", "Pealkiri",  "Virsraksts", "Antraštė",    "Nagłówek", "Nadpis",
+        "Naslov",  "Címsor",      "Başlık",  "Заголовок", "Заглавие",   "Επικεφαλίδα", "כותרת",    "عنوان",
+        "見出し",  "标题",        "標題",    "제목",      "หัวเรื่อง",     "Judul",       "Đầu đề"};
     int level = name.size ? name.data[name.size - 1] - '0' : 0;
     for (size_t index = 0; level >= 1 && level <= 9 && index < COUNT(words); index++)
         if (unicode_equal_caseless(slice_trim((Slice){name.data, name.size - 1}), slice_of(words[index])))

@@ -9,7 +9,7 @@
 /* A paragraph of the body. */
 typedef struct Numbered {
     XmlNode *node;
-    size_t place; /* How many come before it. */
+    size_t place;             /* How many come before it. */
     const char *label, *path; /* "(a)" and "7.2(a)", without a final stop; NULL if it has no number. */
     const char *shown;        /* The label as it stands. */
     int heading_level;
@@ -39,7 +39,7 @@ struct Survey {
     Map by_node, by_path, by_text; /* Each a Numbered. The last is filled when it is needed. */
     Map starts, ends;              /* Of bookmarks: by name in lower case, and by id. */
     Map values;                    /* By a field's begin: what it should show, or "" if that is unknown. */
-    Map note_numbers; /* By reference. It is filled when it is needed. */
+    Map note_numbers;              /* By reference. It is filled when it is needed. */
     Map entries;                   /* By a table of contents' begin: its EntryList. */
 };
 

@@ -96,7 +96,7 @@ static int count_paragraph(Counting *counting, XmlNode *node) {
     ListLabel label;
     NEED(paragraph);
     *paragraph = (Numbered){.node = node,
-.place = survey->paragraphs.count,
+                            .place = survey->paragraphs.count,
                             .heading_level = paragraph_heading_level(counting->numbering.document, counted),
                             .heading = previous && !previous->heading_level ? previous->heading : previous,
                             .series = previous ? previous->series : NULL};
