@@ -167,10 +167,11 @@ TEST(contents_list_what_word_lists) {
                                                                                                  "rStyle "
                                                                                                  "w:val='H1C'/></"
                                                                                                  "w:rPr><w:t>Lead</"
-                                                                                                 "w:t></w:r>" RUN(" and"
-                                                                                                                  " the"
-                                                                                                                  " res"
-                                                                                                                  "t") "</w:p>");
+                                                                                                 "w:t></w:r>" RUN(
+                                                                                                     " and"
+                                                                                                     " the"
+                                                                                                     " res"
+                                                                                                     "t") "</w:p>");
     edit("a.docx", "{'op':'update_fields'}");
     Json *content = content_of("a.docx");
     assert_string_equal(text_at(content, "blocks/0/text"), "Contents");
@@ -289,6 +290,32 @@ TEST(words_over_a_prompt_are_a_value) {
     assert_lacks(body(), "Placeholder");
 }
 
+TEST(an_id_follows_a_tracked_move) {
+    make(P("Aa") P("Bb") P("Cc"));
+    const char *id = text_at(content_of("a.docx"), "blocks/0/id");
+    track(quoted("{'op':'move','block':'%s','after':'Bb'},{'op':'set_text','block':'%s','text':'Zz'},"
+                 "{'op':'insert','after':'%s','markdown':'New'}",
+                 id, id, id));
+    call("office_edit", "{'path':'a.docx','out':'b.docx','ops':[{'op':'reject_changes'}]}");
+    assert_int_equal(json_count(at(content_of("b.docx"), "blocks")), 3);
+    edit("a.docx", "{'op':'accept_changes'}");
+    assert_string_equal(shape(), "Bb Zz New Cc ");
+}
+
+TEST(a_deletion_leaves_no_half_of_a_bookmark) {
+    make("<w:p>" START("1", "whole") RUN("Aa") "</w:p>" END("1") P("Bb") P("Cc"));
+    edit("a.docx", "{'op':'delete','block':'Aa','through':'Bb'}");
+    assert_string_equal(shape(), "Cc ");
+}
+
+TEST(a_comment_returns_from_a_move_whose_words_were_changed) {
+    make(P("Pay within ten days") P("Bb"));
+    edit("a.docx", "{'op':'add_comment','find':'ten','text':'Hm'}");
+    track("{'op':'move','block':'Pay','at':'end'},{'op':'replace_text','find':'Pay','with':'Settle up'}");
+    edit("a.docx", "{'op':'reject_changes'}");
+    assert_json(content_of("a.docx"), "comments/0/on", "'ten'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(what_follows_the_last_words_of_a_section_stays_in_it),
@@ -296,6 +323,9 @@ int main(void) {
         CASE(a_header_outlives_the_section_that_it_was_inherited_from),
         CASE(a_range_moves_whole_or_stays),
         CASE(two_tables_stay_two),
+        CASE(a_comment_returns_from_a_move_whose_words_were_changed),
+        CASE(an_id_follows_a_tracked_move),
+        CASE(a_deletion_leaves_no_half_of_a_bookmark),
         CASE(what_was_read_can_come_back_to_replace),
         CASE(words_over_a_prompt_are_a_value),
         CASE(a_deleted_row_changes_with_the_columns),

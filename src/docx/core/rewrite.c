@@ -162,10 +162,15 @@ static int write_lines(DocumentEditor *editor, const NodeList *old, const TextLi
 int container_set_text(DocumentEditor *editor, XmlNode *container, const char *text) {
     Context *ctx = editor->ctx;
     NodeList old = {0};
+    NodeList joined = {0};
     EACH_PARAGRAPH (paragraph, container)
-        if (!xml_at(paragraph, "w:pPr/w:rPr/w:del") && xml_ancestor(paragraph, container->name) == container &&
+        if (xml_ancestor(paragraph, container->name) == container &&
             xml_ancestor(paragraph, "w:p") == xml_ancestor(container, "w:p"))
-            TRY(LIST_ADD(ctx, &old, paragraph));
+            TRY(LIST_ADD(ctx, xml_at(paragraph, "w:pPr/w:rPr/w:del") ? &joined : &old, paragraph));
+    /* Words whose mark is deleted run on into the next paragraph, which gets the whole of that line. */
+    EACH (paragraph, &joined)
+        if (*line_text(ctx, *paragraph))
+            TRY(paragraph_set_text(editor, *paragraph, ""));
     if (!old.count) {
         TRY(LIST_ADD(ctx, &old, xml_add(ctx, container, "w:p")));
         track_inserted(editor, old.items[0], "w:ins");

@@ -264,36 +264,40 @@ static int remove_ranges(Settling *settling, Context *scratch, const RevisionLis
     return 0;
 }
 
-static bool is_counted_run(const XmlNode *node, const XmlNode *paragraph) {
-    return xml_is(node, "w:r") && !xml_child(node, "w:commentReference") && !xml_ancestor(node, "w:del") &&
-           xml_ancestor(node, "w:p") == paragraph;
+/* How much of a paragraph's text a node is, leaving out what is in a change of the name `unseen`. */
+static size_t run_length(const XmlNode *node, const XmlNode *paragraph, const char *unseen) {
+    size_t length = 0;
+    if (!xml_is(node, "w:r") || xml_child(node, "w:commentReference") || xml_ancestor(node, unseen) ||
+        xml_ancestor(node, "w:p") != paragraph)
+        return 0;
+    EACH_CHILD (child, node)
+        length += xml_is_any(child, "w:t w:delText") ? strlen(xml_text(child)) : !xml_is(child, "w:rPr");
+    return length;
 }
 
-static XmlNode *next_counted_run(const XmlNode *node, const XmlNode *paragraph) {
-    XmlNode *run = xml_find_next(node, paragraph, "w:r");
-    while (run && !is_counted_run(run, paragraph))
-        run = xml_find_next(run, paragraph, "w:r");
-    return run;
-}
-
-/* The copy has the same runs, so each marker goes before the run that it stood before. */
-int paragraph_hand_over_markers(Context *ctx, XmlNode *from, XmlNode *to) {
+/* Each marker goes before the run that has as much text before it. */
+static int move_markers(Context *ctx, XmlNode *from, XmlNode *to, const char *unseen) {
     NodeList markers = {0}, places = {0};
-    XmlNode *place = next_counted_run(to, to);
+    XmlNode *place = xml_find(to, "w:r");
+    size_t passed = 0, reached = 0;
     EACH_BELOW (node, from, NULL) {
-        if (place && is_counted_run(node, from))
-            place = next_counted_run(place, to);
-        if ((xml_is_any(node, "w:bookmarkStart w:bookmarkEnd w:commentRangeStart w:commentRangeEnd") ||
-             xml_child(node, "w:commentReference")) &&
-            xml_ancestor(node, "w:p") == from) {
-            TRY(LIST_ADD(ctx, &markers, node));
-            TRY(LIST_ADD(ctx, &places, place));
-        }
+        passed += run_length(node, from, unseen);
+        if (!((xml_is_any(node, MARKERS) && !xml_is(node, "w:proofErr")) || xml_child(node, "w:commentReference")) ||
+            xml_ancestor(node, "w:p") != from)
+            continue;
+        for (; place && (reached < passed || !run_length(place, to, "w:del")); place = xml_find_next(place, to, "w:r"))
+            reached += run_length(place, to, "w:del");
+        TRY(LIST_ADD(ctx, &markers, node));
+        TRY(LIST_ADD(ctx, &places, place));
     }
     for (size_t index = 0; index < MIN(markers.count, places.count); index++)
         places.items[index] ? xml_insert_before(places.items[index], markers.items[index])
                             : xml_append(to, markers.items[index]);
     return 0;
+}
+
+int paragraph_hand_over_markers(Context *ctx, XmlNode *from, XmlNode *to) {
+    return move_markers(ctx, from, to, "w:del");
 }
 
 static const char *moved_text(Context *ctx, const XmlNode *paragraph) {
@@ -310,21 +314,46 @@ static XmlNode *paragraph_marked(const Settling *settling, const XmlNode *mark, 
                                                                                                       : NULL;
 }
 
+/* Names a paragraph by its move and its place in that, which hold when its words are changed. */
+static int place_in_move(const char **out, Context *scratch, Map *counts, const Revision *revision) {
+    size_t *count = map_get(counts, revision->move);
+    *out = NULL;
+    if (!revision->move)
+        return 0;
+    if (!count) {
+        NEED(count = NEW(scratch, size_t));
+        TRY(map_put(scratch, counts, revision->move, count));
+    }
+    *out = text_format(scratch, "\n%zu %s", ++*count, revision->move);
+    return 0;
+}
+
 /* A bookmark has one place, so it travels with moved text, and has to travel back when the move is rejected. */
 static int return_markers(Settling *settling, Context *scratch, const RevisionList *found) {
-    Map origins = {0};
+    Map origins = {0}, sources = {0}, copies = {0};
+    const char *place;
     EACH (revision, found) {
         const XmlNode *paragraph = paragraph_marked(settling, (*revision)->node, "w:moveFrom");
-        if (paragraph)
-            TRY(map_put(scratch, &origins, moved_text(scratch, paragraph), *revision));
+        if (!paragraph)
+            continue;
+        TRY(place_in_move(&place, scratch, &sources, *revision));
+        TRY(map_put(scratch, &origins, moved_text(scratch, paragraph), *revision));
+        TRY(place ? map_put(scratch, &origins, place, *revision) : 0);
     }
     EACH (revision, found) {
         XmlNode *paragraph = paragraph_marked(settling, (*revision)->node, "w:moveTo");
-        const Revision *from = paragraph ? map_get(&origins, moved_text(scratch, paragraph)) : NULL;
+        if (!paragraph)
+            continue;
+        TRY(place_in_move(&place, scratch, &copies, *revision));
+        const char *text = moved_text(scratch, paragraph);
+        const Revision *from = map_get(&origins, place);
+        if (!from ||
+            (map_get(&origins, text) && !text_equal(text, moved_text(scratch, xml_ancestor(from->node, "w:p")))))
+            from = map_get(&origins, text);
         XmlNode *origin = from && from->top == (*revision)->top ? xml_ancestor(from->node, "w:p") : NULL;
         if (origin && origin != paragraph && !xml_find(origin, "w:bookmarkStart") &&
             !xml_find(origin, "w:commentReference"))
-            TRY(paragraph_hand_over_markers(scratch, paragraph, origin));
+            TRY(move_markers(scratch, paragraph, origin, "w:ins"));
     }
     return 0;
 }

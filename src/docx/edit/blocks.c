@@ -103,6 +103,15 @@ static void make_plain(DocumentEditor *editor, XmlNode *paragraph) {
     format_end(properties);
 }
 
+/* A marker between blocks is treated like one inside them: it goes only with its partner. */
+static int delete_block(DocumentEditor *editor, XmlNode *block) {
+    if (editor->tracking || xml_is_any(block, BLOCK_ELEMENTS))
+        return content_delete(editor, block);
+    XmlNode *holder = xml_insert_before(block, xml_new(editor->ctx, "holder"));
+    xml_append(holder, block);
+    return node_discard(editor, holder);
+}
+
 /* A section break holds the page set-up of all before it, so it goes only when it is named alone and has no text. */
 int blocks_delete(DocumentEditor *editor, const NodeList *blocks, bool keeps_breaks) {
     XmlNode *parent = blocks->items[0]->parent,
@@ -121,7 +130,7 @@ int blocks_delete(DocumentEditor *editor, const NodeList *blocks, bool keeps_bre
         if (keeps_mark && !xml_is(parent, "w:tc"))
             make_plain(editor, *block);
         if (!keeps_mark && *block && (*block)->parent)
-            TRY(content_delete(editor, *block));
+            TRY(delete_block(editor, *block));
     }
     container_mend(editor->ctx, outer);
     put_note_number(editor, outer, number);

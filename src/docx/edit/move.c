@@ -1,5 +1,6 @@
 /* Moving blocks, with the ranges that lie in them and the pages that they stand on. */
 #include "docx/edit/operations.h"
+#include "docx/refresh/refresh.h"
 
 #define STARTS "w:bookmarkStart w:commentRangeStart w:permStart w:moveFromRangeStart w:moveToRangeStart"
 #define ENDS "w:bookmarkEnd w:commentRangeEnd w:permEnd w:moveFromRangeEnd w:moveToRangeEnd"
@@ -27,7 +28,10 @@ typedef struct Cut {
 static int find_cut_ranges(Cut *cut, const NodeList *blocks) {
     EACH (block, blocks) {
         EACH_FROM (node, *block, NULL) {
-            if (xml_is(node, "w:p") && !xml_ancestor(node, "w:txbxContent") == !xml_ancestor(*block, "w:txbxContent")) {
+            if (!xml_is_any(node, "w:p " STARTS " " ENDS) ||
+                xml_ancestor(node, "w:txbxContent") != xml_ancestor(*block, "w:txbxContent"))
+                continue;
+            if (xml_is(node, "w:p")) {
                 cut->opening = cut->opening ? cut->opening : node;
                 cut->closing = node;
             }
@@ -231,12 +235,30 @@ static void take_in_control(NodeList *blocks) {
     }
 }
 
+/* Later operations of the call mean by an id the block at its new place. The copy has all that its source has. */
+static int hand_over_ids(DocumentEditor *editor, const XmlNode *source, XmlNode *copy) {
+    Document *document = editor->document;
+    XmlNode *twin = copy;
+    for (const XmlNode *node = source; node && twin;
+         node = xml_find_next(node, source, NULL), twin = xml_find_next(twin, copy, NULL)) {
+        const char *id = xml_is_any(node, BLOCK_ELEMENTS) ? document_block_id(document, node) : NULL;
+        const Numbered *numbered = id ? node_map_get(&editor->before->by_node, node) : NULL;
+        if (id) {
+            TRY(map_put(editor->ctx, &document->blocks_by_id, id, twin));
+            TRY(node_map_put(editor->ctx, &document->ids_by_block, twin, id));
+        }
+        TRY(numbered ? node_map_put(editor->before->memory, &editor->before->by_node, twin, numbered) : 0);
+    }
+    return 0;
+}
+
 static int move_tracked(DocumentEditor *editor, const NodeList *blocks, const Place *place, Json *change) {
     Context *ctx = editor->ctx;
     XmlNode *holder = xml_new(ctx, "holder");
     NodeList sources = {0}, copies = {0};
     EACH (block, blocks) {
         XmlNode *copy = (*block)->first || xml_is(*block, "w:p") ? xml_append(holder, xml_copy(ctx, *block)) : NULL;
+        TRY(hand_over_ids(editor, *block, copy));
         TRY(copy_make_distinct(editor, copy));
         EACH_PARAGRAPH (paragraph, copy ? *block : NULL)
             TRY(LIST_ADD(ctx, &sources, paragraph));
