@@ -1,7 +1,10 @@
 /* Cells into a table. Every number is a REAL, so that 7/2 is 3.5 as in a sheet, and a date is ISO text. */
 #include "base/number.h"
 #include "query/loader.h"
+#include "query/statement.h"
 #include "xlsx/layout.h"
+
+#include <math.h>
 
 /* Among numbers or dates, these stand for a value that is missing. In lower case, as SQL. */
 #define NO_VALUE_MARKS \
@@ -27,6 +30,7 @@ static int create_column(int *slot, Loader *loader, const char *name) {
                     "a table has at most %d columns", MOST_COLUMNS);
     TRY(LIST_ADD(ctx, &source->columns, text_copy(ctx, name)));
     *slot = (int)source->columns.count;
+    loader_begin_column(loader, &loader->tallies[*slot], name);
     TRY(map_put(loader->ctx, &loader->names, text_lower(loader->ctx, name), &loader->tallies[*slot]));
     drop_insert(loader);
     return execute(loader, text_format(loader->ctx, "ALTER TABLE %s ADD COLUMN %s", sql_name(loader->ctx, source->name),
@@ -94,6 +98,9 @@ static int find_header(uint32_t *out, Loader *loader) {
     EACH (table, &loader->tables)
         if (table->first.row == *out)
             loader->declared = range_union(loader->declared, *table);
+    loader->has_odd_header = false;
+    for (size_t index = 0; index < count; index++)
+        loader->has_odd_header |= rows[index].number == *out && rows[index].texts < rows[index].filled;
     return 0;
 }
 
@@ -190,6 +197,16 @@ static bool marks_missing(Slice text) {
     return text.size <= LONGEST_MISSING && !memchr(text.data, ',', text.size) && strstr(NO_VALUE_MARKS, quoted);
 }
 
+static void bind_number(Loader *loader, const Entry *entry) {
+    Tally *tally = &loader->tallies[entry->slot];
+    bool is_whole = fabs(entry->number) < 1e15 && entry->number == (double)(int64_t)entry->number;
+    tally->wholes += is_whole;
+    if (is_whole && tally->takes_integers)
+        sqlite3_bind_int64(loader->insert, entry->slot + 1, (int64_t)entry->number);
+    else
+        sqlite3_bind_double(loader->insert, entry->slot + 1, entry->number);
+}
+
 static int bind_entry(Loader *loader, const Entry *entry) {
     Context *ctx = loader->database->ctx;
     Tally *tally = &loader->tallies[entry->slot];
@@ -208,7 +225,12 @@ static int bind_entry(Loader *loader, const Entry *entry) {
                      .place = place_of(loader, entry)});
     case VALUE_NUMBER:
         tally->numbers++;
-        sqlite3_bind_double(loader->insert, entry->slot + 1, entry->number);
+        bind_number(loader, entry);
+        if (tally->numbers == 1) {
+            const NumberFormat *format;
+            TRY(workbook_number_format(&format, loader->scan->sheet->book, entry->cell->style));
+            tally->percent_format = text_ends(format->code, "%") ? format->code : NULL;
+        }
         TRY(currency_of(&currency, loader, entry));
         if (tally->currency_slot && *currency)
             sqlite3_bind_text(loader->insert, tally->currency_slot + 1, currency, -1, SQLITE_STATIC);
@@ -219,18 +241,37 @@ static int bind_entry(Loader *loader, const Entry *entry) {
                        loader->source);
     case VALUE_DATE:
         tally->numbers++;
+        tally->dates++;
+        tally->times += text.size > sizeof "2026-03-01";
         break;
     default:
         if (!text.size)
             return 0;
-        if (entry->value.kind == VALUE_TEXT && marks_missing(text))
+        if (entry->value.kind == VALUE_TEXT && marks_missing(text)) {
             tally->missing++;
-        else if (!tally->text && !loader->notes)
+            break;
+        }
+        tally_text(tally, text);
+        if (!tally->text && !loader->notes)
             tally->text =
                 text_format(ctx, "\"%s\" at %s", text_brief(ctx, slice_copy(ctx, text), 40), place_of(loader, entry));
     }
     sqlite3_bind_text(loader->insert, entry->slot + 1, text.data, (int)text.size, SQLITE_STATIC);
     return 0;
+}
+
+/* Text from a web page often has no-break spaces around it. */
+static Slice trim_any_space(Slice text) {
+    static const char no_break[] = "\xC2\xA0";
+    for (text = slice_trim(text); text.size >= 2; text = slice_trim(text)) {
+        if (!memcmp(text.data, no_break, 2))
+            text = slice_from(text, 2);
+        else if (!memcmp(text.data + text.size - 2, no_break, 2))
+            text.size -= 2;
+        else
+            break;
+    }
+    return text;
 }
 
 static int read_row(Loader *loader) {
@@ -243,7 +284,7 @@ static int read_row(Loader *loader) {
         TRY(value_of_cell(&entry.value, scan->scratch, scan->sheet->book, cell));
         if (entry.value.kind == VALUE_NUMBER && !number_parse(&entry.number, entry.value.text))
             entry.value.kind = VALUE_TEXT;
-        entry.value.text = slice_trim(entry.value.text);
+        entry.value.text = trim_any_space(entry.value.text);
         TRY(LIST_ADD(loader->ctx, &loader->row, entry));
     }
     return 0;
@@ -308,6 +349,33 @@ static int note_doubts(Loader *loader) {
     return 0;
 }
 
+/* A label that is merged down several rows is that of each. An amount is not, or it would be counted again. */
+static int spread_merged_labels(Loader *loader, uint32_t first_row, size_t earlier_rows) {
+    SCRATCH(scratch, loader->ctx);
+    const char *table = sql_name(loader->ctx, loader->source->name);
+    bool has_index = false;
+    TRY(scan_finish(loader->scan));
+    EACH_CHILD (node, xml_child(loader->scan->frame, "x:mergeCells")) {
+        Range merge;
+        if (!range_parse(&merge, slice_of(xml_get(node, "ref"))) || range_height(merge) == 1 ||
+            merge.first.row < first_row || !loader->slots[merge.first.column])
+            continue;
+        int slot = loader->slots[merge.first.column];
+        context_reset(&scratch);
+        if (!has_index)
+            TRY(execute(loader, text_format(&scratch, "CREATE INDEX \"rows*\" ON %s (_row)", table)));
+        has_index = true;
+        TRY(execute(loader,
+                    text_format(&scratch,
+                                "UPDATE %1$s SET %2$s = (SELECT %2$s FROM %1$s WHERE _row = %3$u AND +_rowid_ > %5$zu "
+                                "AND (typeof(%2$s) = 'text' OR %6$d)) WHERE _row > %3$u AND _row <= %4$u AND "
+                                "+_rowid_ > %5$zu AND %2$s ISNULL",
+                                table, sql_name(&scratch, loader->source->columns.items[slot - 1]), merge.first.row,
+                                merge.last.row, earlier_rows, slot == 1 + !!loader->piece->file)));
+    }
+    return has_index ? execute(loader, "DROP INDEX \"rows*\"") : 0;
+}
+
 static int load_piece(Loader *loader, const Piece *piece) {
     SCRATCH(pass, loader->ctx);
     Source *source = loader->source;
@@ -325,16 +393,21 @@ static int load_piece(Loader *loader, const Piece *piece) {
         TRY(add_column(loader, piece->range.first.column + (uint32_t)index, source->given_names.items[index]));
     if (!source->given_names.count)
         TRY(find_header(&header, loader));
-    source->header_row = piece->file ? 0 : header;
+    bool has_none = false;
+    if (header && loader->has_odd_header)
+        TRY(loader_is_first_record(&has_none, loader, header));
+    size_t earlier_rows = source->rows;
+    source->header_row = piece->file || has_none ? 0 : header;
     TRY(scan_open(&loader->scan, &pass, piece->sheet, piece->range));
     for (bool more = true; more;) {
         TRY(scan_next(&more, loader->scan));
         if (more && loader->scan->row.number >= header)
-            TRY(loader->scan->row.number == header ? take_header(loader) : take_row(loader));
+            TRY(loader->scan->row.number == header && !has_none ? take_header(loader) : take_row(loader));
     }
     source->rows -= loader_end_rows(loader);
     TRY(execute(loader,
                 text_format(&pass, "DELETE FROM %s WHERE _rowid_ > %zu", sql_name(&pass, source->name), source->rows)));
+    TRY(spread_merged_labels(loader, header + !has_none, earlier_rows));
     return note_doubts(loader);
 }
 
@@ -354,6 +427,8 @@ static int settle_column(Loader *loader, const char *name, const Tally *tally) {
                                             tally->currency, tally->other_currency),
                      .remedy = text_format(ctx, "Group or filter by %s, which holds each one's.",
                                            sql_name(ctx, source->columns.items[tally->currency_slot - 1]))});
+    if (tally->percent_format && !(tally->uses & USE_ARITHMETIC))
+        TRY(map_put(ctx, &source->amount_formats, name, tally->percent_format));
     if (tally->currency)
         TRY(map_put(ctx, &source->amount_formats, name, map_get(&database->currency_formats, tally->currency)));
     if (!tally->numbers || !tally->text)
@@ -383,5 +458,6 @@ int source_load(Database *database, Source *source) {
         TRY(load_piece(loader, piece));
     for (size_t index = 0; index < source->columns.count; index++)
         TRY(settle_column(loader, source->columns.items[index], &loader->tallies[index + 1]));
+    TRY(loader_settle_types(loader));
     return source_note_currency_column(database, source);
 }

@@ -15,7 +15,7 @@ typedef struct Piece {
 
 /* Why reading a column, or calculating with it, could give a wrong answer. */
 typedef struct Hazard {
-    enum { HAZARD_UNCALCULATED, HAZARD_AMBIGUOUS, HAZARD_CURRENCIES, HAZARD_TEXT } kind;
+    enum { HAZARD_UNCALCULATED, HAZARD_AMBIGUOUS, HAZARD_MISUSED, HAZARD_CURRENCIES, HAZARD_TEXT } kind;
     const char *problem, *remedy;
     const char *key;   /* The column that names the currencies. */
     const char *place; /* Of a formula with no value. */
@@ -34,7 +34,8 @@ typedef struct Source {
     size_t rows;
     Map hazards;        /* By column name, the first in the order of their kinds. */
     Map with_booleans;  /* The names of the columns that have a TRUE or a FALSE. */
-    Map amount_formats; /* By column name, the number format of a column whose amounts have one currency. */
+    Map amount_formats; /* By column name, the number format of a column of percentages, or of amounts in one currency.
+                         */
 } Source;
 
 /* What becomes of the rows that total others. */
@@ -64,6 +65,8 @@ int database_offer(Database *database, Workbook *book, const Json *doubts);
 int database_offer_range(Database *database, Workbook *book, const char *name, const char *sheet, const char *range,
                          Piece piece);
 int database_replace_sums(Database *database);
+/* upper, lower and LIKE for the letters of every script. */
+int database_replace_case(Database *database);
 int source_load(Database *database, Source *source);
 int source_note_hazard(Database *database, Source *source, const char *column, Hazard hazard);
 /* The hazard that the statement which is being prepared runs into by reading a column, or NULL. */

@@ -48,8 +48,36 @@ XmlNode *page_add_frame(Page *page, const Slot *slot, const char *noun, XmlNode 
     return frame;
 }
 
+/* An embedded object has a second picture in the slide's legacy drawing. */
+static int remove_legacy_picture(Page *page, const char *id) {
+    Part *part;
+    XmlNode *drawing;
+    bool has_others = xml_find(page->root, "p:control");
+    EACH_BELOW (object, page->root, "p:oleObj")
+        has_others |= xml_get(object, "spid") != NULL;
+    if (!has_others)
+        return part_unlink_kind(page->part, "vmlDrawing");
+    TRY(part_related(&part, page->part, "vmlDrawing"));
+    TRY(part_xml(&drawing, part));
+    EACH_NAMED (shape, drawing, "v:shape") {
+        if (!text_equal(xml_get(shape, "id"), id) && !text_equal(xml_get(shape, "o:spid"), id))
+            continue;
+        const char *picture = xml_get(xml_child(shape, "v:imagedata"), "o:relid");
+        Relationship *link;
+        xml_remove(shape);
+        EACH_BELOW (other, drawing, "v:imagedata")
+            picture = text_equal(xml_get(other, "o:relid"), picture) ? NULL : picture;
+        TRY(part_relationship(&link, part, picture));
+        if (link)
+            part_unlink(part, link);
+    }
+    return 0;
+}
+
 int page_remove_shape(Page *page, XmlNode *shape) {
     XmlNode *outer = shape_outer(shape), *group = outer->parent;
+    /* Its animations may have sounds. */
+    const XmlNode *timing = xml_copy(page->ctx, xml_ancestor(xml_find(page->root, "p:sndTgt"), "p:timing"));
     xml_remove(outer);
     EACH_BELOW (identity, outer, "p:cNvPr") {
         int64_t id = xml_integer(identity, "id", 0);
@@ -61,11 +89,18 @@ int page_remove_shape(Page *page, XmlNode *shape) {
                 if (xml_integer(end, "id", -1) == id)
                     xml_remove(end);
     }
+    EACH_BELOW (object, outer, "p:oleObj")
+        if (xml_get(object, "spid"))
+            TRY(remove_legacy_picture(page, xml_get(object, "spid")));
+    TRY(page_release_links(page, timing));
     TRY(page_release_links(page, outer));
     bool is_empty = xml_is(group, "p:grpSp");
     EACH_CHILD (member, group)
         is_empty &= xml_is_any(member, "p:nvGrpSpPr p:grpSpPr p:extLst");
-    return is_empty ? page_remove_shape(page, group) : 0;
+    if (is_empty)
+        return page_remove_shape(page, group);
+    group_refit(page->ctx, xml_is(group, "p:grpSp") ? group : NULL);
+    return 0;
 }
 
 int page_claim_slot(Slot *out, Page *page, const Json *op, const char *types) {
@@ -137,6 +172,20 @@ static void grow_to_text(Page *page, XmlNode *shape) {
     }
 }
 
+/* A label ends with its words, so that lines meet it and shapes line up with it where it is seen. */
+static void narrow_to_text(Page *page, XmlNode *shape) {
+    Box box = page_box_of(page, shape);
+    XmlNode *frame = xml_find(shape, "a:bodyPr");
+    xml_set(page->ctx, frame, "wrap", "none");
+    TextExtent extent = text_extent(page, shape);
+    if (extent.is_empty || extent.alignment || extent.width > box.width * 9 / 10) {
+        xml_set(page->ctx, frame, "wrap", "square");
+        return;
+    }
+    box.width = extent.width + 2 * EMU_PER_POINT;
+    page_move_shape(page, shape, box);
+}
+
 int pptx_add_shape(Edit *edit, const Json *op, Json *change) {
     Page page;
     Paragraphs paragraphs = {0};
@@ -162,6 +211,8 @@ int pptx_add_shape(Edit *edit, const Json *op, Json *change) {
     TRY(shape_format_words(&page, shape, op));
     if (!is_text && paragraphs.count && !json_get(op, "width") && !json_get(op, "height"))
         grow_to_text(&page, shape);
+    if (is_text && json_get(op, "x") && !json_get(op, "width") && !json_get(op, "height"))
+        narrow_to_text(&page, shape);
     text_fit(&page, shape, json_number(op, "min_font_size", 0));
     return 0;
 }
@@ -175,9 +226,50 @@ static int place(Page *page, XmlNode *shape, const Json *op) {
         box.width = json_get(op, "width") ? box.width : (int64_t)MIN((double)box.height * ratio, INT32_MAX);
         box.height = json_get(op, "height") ? box.height : (int64_t)MIN((double)box.width / ratio, INT32_MAX);
     }
-    if (memcmp(&old, &box, sizeof box))
-        page_move_shape(page, shape, box);
+    if (!memcmp(&old, &box, sizeof box))
+        return 0;
+    TRY(page_note_stray(page, shape));
+    page_move_shape(page, shape, box);
     return 0;
+}
+
+/* A chart, SmartArt and an embedded object have looks of their own, and a picture or a line has no text. */
+static int refuse_idle_looks(const Page *page, const NodeList *shapes, const Json *op) {
+    bool has_text = false, has_outline = false, has_cells = false;
+    EACH (shape, shapes) {
+        has_cells |= xml_find(*shape, "a:tc") != NULL;
+        has_text |= xml_is(*shape, "p:sp") || xml_find(*shape, "p:sp");
+        has_outline |= !xml_is(*shape, "p:graphicFrame") && xml_find(*shape, "p:spPr");
+    }
+    EACH_JSON (member, op) {
+        const char *name = member->string;
+        if ((text_in(name, "font font_size bold italic underline color align valign margin line_spacing space_before "
+                           "space_after") &&
+             !has_text && !has_cells) ||
+            (text_in(name, "line line_width line_dash") && !has_outline) ||
+            (text_equal(name, "fill") && !has_outline && !has_cells))
+            return FAIL(page->ctx, QUIRE_INVALID_ARGUMENT,
+                        "Use set_chart for a chart, set_table for a table's borders, and `line` for a line's colour.",
+                        "%s has no effect on shape %" PRId64, name, shape_id(shapes->items[0]));
+    }
+    return 0;
+}
+
+/* A box that the caller has given keeps its top left corner. */
+static void refit(Page *page, XmlNode *shape, const Json *op, const TextExtent *before) {
+    /* A box that follows its text would not keep the width unless that text wraps. */
+    if (json_get(op, "width") && !before->wraps && xml_at(text_body(shape), "a:bodyPr/a:spAutoFit"))
+        xml_set(page->ctx, xml_child(text_body(shape), "a:bodyPr"), "wrap", "square");
+    if (!json_get(op, "width") && (json_get(op, "x") || json_get(op, "y"))) {
+        Box given = page_box_of(page, shape);
+        text_follow_width(page, shape, before);
+        given.width = page_box_of(page, shape).width;
+        page_move_shape(page, shape, given);
+    }
+    if (json_get(op, "width") || json_get(op, "height") || json_get(op, "x") || json_get(op, "y"))
+        text_fit(page, shape, json_number(op, "font_size", 0));
+    else
+        text_refit(page, shape, json_number(op, "font_size", 0), before);
 }
 
 int pptx_set_shape(Edit *edit, const Json *op, Json *change) {
@@ -189,15 +281,23 @@ int pptx_set_shape(Edit *edit, const Json *op, Json *change) {
     EACH_JSON (member, op)
         affects_text |= text_in(member->string,
                                 "width height font font_size bold words margin line_spacing space_before space_after");
+    TRY(refuse_idle_looks(&page, &shapes, op));
     EACH (shape, &shapes) {
+        TextExtent before = text_extent(&page, *shape);
         TRY(place(&page, *shape, op));
+        ShapeExtents members = {0};
+        EACH_BELOW (member, affects_text ? *shape : NULL, "p:sp")
+            if (shape_has_text(member) && !xml_ancestor(member, "mc:Fallback"))
+                TRY(LIST_ADD(edit->ctx, &members, (ShapeExtent){member, text_extent(&page, member)}));
         for (XmlNode *twin = *shape; twin; twin = shape_twin(twin))
             TRY(shape_apply_look(&page, twin, op));
         TRY(shape_format_words(&page, shape_outer(*shape), op));
         if (affects_text && xml_is(*shape, "p:graphicFrame") && xml_find(*shape, "a:tbl"))
             slide_table_settle(&page, *shape);
         else if (affects_text && text_body(*shape))
-            text_fit(&page, *shape, json_number(op, "font_size", 0));
+            refit(&page, *shape, op, &before);
+        EACH (member, &members)
+            text_refit(&page, member->shape, json_number(op, "font_size", 0), &member->before);
     }
     json_add_count(edit->ctx, change, "shapes", shapes.count);
     return 0;

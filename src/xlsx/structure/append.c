@@ -1,20 +1,37 @@
 /* append_rows: more rows at the end of a table or of a sheet's data. */
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/clip.h"
+#include "xlsx/structure/lists.h"
+#include "xlsx/structure/merges.h"
+#include "xlsx/structure/places.h"
 #include "xlsx/structure/shift.h"
 
-/* Fills down the formulas of the row above the block, where a table's own have not been written. */
-static int fill_formulas_down(Sheet *sheet, Range block) {
+/* =12+5 is one record's figure, and no rule for the next. */
+static bool is_rule(const Cell *cell) {
+    Slice rest = cell && cell->formula ? cell->formula->text : (Slice){0};
+    for (Token token; token_next(&token, &rest);)
+        if (token.kind >= TOKEN_REFERENCE && token.kind <= TOKEN_TABLE)
+            return true;
+    return false;
+}
+
+/* Fills down the formulas of the row `distance` above the block, where none has been written. From further up come
+ * only those that a typed number has overridden, in a column that has two in a row. */
+static int fill_formulas_down(Sheet *sheet, Range block, uint32_t distance) {
     SCRATCH(memory, sheet->book->ctx);
     Clip clip;
-    TRY(clip_take(&clip, &memory, sheet,
-                  (Range){{block.first.row - 1, block.first.column}, {block.first.row - 1, block.last.column}}));
+    uint32_t source = block.first.row - distance;
+    TRY(clip_take(&clip, &memory, sheet, (Range){{source, block.first.column}, {source, block.last.column}}));
     EACH (row, &clip.rows) {
         size_t kept = 0;
         EACH (cell, &row->cells) {
-            Cell *below;
+            Cell *below, *last, *above;
             TRY(grid_find_cell(&below, sheet->grid, (Address){block.first.row, cell->column}));
-            if (cell->formula && !cell_has_content(below))
+            TRY(grid_find_cell(&last, sheet->grid, (Address){block.first.row - 1, cell->column}));
+            TRY(grid_find_cell(&above, sheet->grid, (Address){MAX(source - 1, 1), cell->column}));
+            bool is_meant =
+                distance == 1 || (cell_has_content(last) && last->type == CELL_NUMBER && above && above->formula);
+            if (is_meant && is_rule(cell) && !cell_has_content(below))
                 row->cells.items[kept++] = *cell;
         }
         row->cells.count = kept;
@@ -22,6 +39,13 @@ static int fill_formulas_down(Sheet *sheet, Range block) {
             TRY(clip_put_row(&clip, row, sheet, number - row->number, 0, PASTE_FORMULAS));
     }
     return sheet_mark_edited(sheet, block);
+}
+
+/* A misspelt header such as Qty is also a column's letter, far to the right. */
+static int named_column(uint32_t *out, Step *step, Range headed, const char *name) {
+    enum { ONE_LETTER = 26 };
+    headed.last.column = MIN(headed.last.column, MAX(step->sheet->grid->used.last.column + 1, ONE_LETTER));
+    return step_column(out, step, headed, name);
 }
 
 /* A row is a list from the first column on, or an object by header. Null leaves a cell to its column's formula. */
@@ -33,13 +57,14 @@ static int write_appended(Step *step, Range headed, uint32_t number) {
             uint32_t *known = map_get(&columns, content->string);
             if (content->string && !known) {
                 NEED(known = NEW(step->ctx, uint32_t));
-                TRY(step_column(known, step, headed, content->string));
+                TRY(named_column(known, step, headed, content->string));
                 TRY(map_put(step->ctx, &columns, content->string, known));
             }
             at.column = known ? *known : at.column;
             if (at.column > headed.last.column)
                 return INVALID(step, "Add the column first.", "a row has more cells than %s has columns",
                                range_text(step->ctx, headed));
+            TRY(sheet_check_uncovered(step->sheet, at, content));
             if (!cJSON_IsNull(content))
                 TRY(cell_write(step->sheet, at, content));
             at.column++;
@@ -87,6 +112,108 @@ static int append_in_room(Step *step, uint32_t count) {
     return write_appended(step, room->headed, first);
 }
 
+/* The last column that the rows write. */
+static int find_reach(uint32_t *out, Step *step, Range headed) {
+    Map seen = {0};
+    *out = headed.first.column;
+    EACH_JSON (row, json_get(step->op, "rows")) {
+        uint32_t next = headed.first.column;
+        EACH_JSON (content, row) {
+            uint32_t column = next++;
+            if (content->string && map_get(&seen, content->string))
+                continue;
+            if (content->string) {
+                TRY(named_column(&column, step, headed, content->string));
+                TRY(map_put(step->ctx, &seen, content->string, content));
+            }
+            *out = MAX(*out, column);
+        }
+    }
+    return 0;
+}
+
+/* What the rows are added to. */
+typedef struct Target {
+    Table *table;
+    Range data; /* From the header to the last record. */
+    bool has_side, has_foot;
+    bool is_blank;   /* It has a total and no record. */
+    uint32_t vacant; /* The first of enough rows that have their formulas already, and wait for inputs. */
+} Target;
+
+static int leave_pivots_out(Target *target, Sheet *sheet) {
+    Range *data = &target->data;
+    EACH (pivot, &sheet->pivots) {
+        Range place = range_union(table_filter_range(*pivot), (*pivot)->range), rest = *data, below = {0};
+        bool is_beside = place.first.column > data->first.column;
+        if (!range_overlaps(place, *data) || (!is_beside && place.first.row <= data->first.row))
+            continue;
+        TRY(sheet_content(&below, sheet, (Range){{place.first.row, data->first.column}, data->last}));
+        is_beside &= below.first.column < place.first.column || place.first.row <= data->first.row;
+        *along(&rest.last, is_beside) = line_of(place.first, is_beside) - 1;
+        TRY(sheet_content(&rest, sheet, rest));
+        if (rest.first.row) {
+            *data = rest;
+            target->has_side |= is_beside;
+        }
+    }
+    return 0;
+}
+
+/* Whether the first of some rows has the formulas of the record above it, and nothing in the column `input`. */
+static int waits_for_inputs(bool *out, Sheet *sheet, Range rows, uint32_t input) {
+    Row *row, *record;
+    *out = false;
+    TRY(grid_find_row(&record, sheet->grid, rows.first.row - 1));
+    TRY(grid_find_row(&row, sheet->grid, rows.first.row));
+    if (!row || !record || cell_has_content(row_find(row, input)))
+        return 0;
+    EACH (cell, &row->cells) {
+        if (!cell->formula || cell->column > rows.last.column)
+            continue;
+        const Cell *above = row_find(record, cell->column);
+        *out = above && above->formula &&
+               (!cell->formula->text.size || !above->formula->text.size || cell->formula->kind == FORMULA_SHARED ||
+                formula_outline(above->formula->text) == formula_outline(cell->formula->text));
+        if (!*out)
+            break;
+    }
+    return 0;
+}
+
+static int find_list(Target *target, Step *step) {
+    Sheet *sheet = step->sheet;
+    Range *data = &target->data, all = *data;
+    ListTotals totals;
+    uint32_t reach;
+    TRY(leave_pivots_out(target, sheet));
+    TRY(list_drop_titles_and_notes(data, sheet));
+    if (!range_equal(*data, all))
+        TRY(sheet_content(data, sheet, *data));
+    if ((target->table = sheet_table_at(sheet, (Address){data->last.row, data->first.column})))
+        return 0;
+    TRY(find_reach(&reach, step, (Range){data->first, {data->last.row, LAST_COLUMN}}));
+    uint32_t last_column = data->last.column;
+    TRY(list_drop_side(data, sheet, reach + 1));
+    if ((target->has_side |= data->last.column < last_column))
+        TRY(list_drop_titles_and_notes(data, sheet));
+    if ((target->table = sheet_table_at(sheet, (Address){data->last.row, data->first.column})))
+        return 0;
+    TRY(list_find_foot(&totals, sheet, (Range){{data->first.row + 1, data->first.column}, data->last}));
+    bool waits = false;
+    if (totals.last_typed && totals.last_record - totals.last_typed >= json_count(json_get(step->op, "rows")))
+        TRY(waits_for_inputs(&waits, sheet, (Range){{totals.last_typed + 1, data->first.column}, data->last}, reach));
+    target->vacant = waits ? totals.last_typed + 1 : 0;
+    if (totals.foot && totals.is_rigid && !target->vacant)
+        return INVALID(step, "Make it a SUM over its rows first, or use insert_rows and set_cells.",
+                       "the total in row %u is no formula over a range, and would leave the new rows out", totals.foot);
+    target->is_blank = totals.foot && totals.last_record == data->first.row;
+    data->last.row = totals.foot ? totals.last_record + target->is_blank : data->last.row;
+    TRY(sheet_content(&all, sheet, (Range){{data->last.row, all.first.column}, {all.last.row, data->last.column}}));
+    target->has_foot = all.last.row > data->last.row;
+    return 0;
+}
+
 int xlsx_append_rows(Step *step) {
     Table *table = NULL;
     Range data;
@@ -102,19 +229,32 @@ int xlsx_append_rows(Step *step) {
                        table->sheet->name, step->sheet->name);
     TRY(workbook_load_tables(step->book));
     TRY(sheet_content(&data, step->sheet, table ? table_body(table) : WHOLE_SHEET));
-    table = table ? table : sheet_table_at(step->sheet, (Address){data.last.row, data.first.column});
+    Target target = {.table = table ? table : sheet_table_at(step->sheet, (Address){data.last.row, data.first.column}),
+                     .data = data};
+    if (!target.table && data.first.row)
+        TRY(find_list(&target, step));
+    table = target.table;
+    data = target.data;
     /* A table with no data has one empty row, which is used first. */
-    uint32_t spare = table && !data.first.row && range_height(table_body(table)) == 1;
+    uint32_t spare = target.is_blank || (table && !data.first.row && range_height(table_body(table)) == 1);
     data = table ? (Range){table->range.first, table_body(table).last}
-                 : (Range){{MAX(data.first.row, 1), MAX(data.first.column, 1)}, {data.last.row, LAST_COLUMN}};
-    uint32_t count = own + (data.last.row > data.first.row ? rows_of_run(step) : 0);
+                 : (Range){{MAX(data.first.row, 1), MAX(data.first.column, 1)},
+                           {data.last.row, target.has_side ? data.last.column : LAST_COLUMN}};
+    if (target.vacant) {
+        step_report(step,
+                    (Range){{target.vacant, data.first.column}, {target.vacant + own - 1, target.data.last.column}});
+        return write_appended(step, data, target.vacant);
+    }
+    uint32_t count = own + (data.last.row > data.first.row && !target.has_side ? rows_of_run(step) : 0);
     Range block = {{data.last.row + 1, table ? data.first.column : 1},
                    {data.last.row + count - spare, data.last.column}},
           taken = {0};
     if (block.last.row > LAST_ROW)
         return INVALID(step, "Go on in another sheet.", "a sheet has at most %d rows", LAST_ROW);
     if (count > spare && data.last.row) {
-        TRY(sheet_content(&taken, step->sheet, block));
+        /* A gap above a total or a note is kept. */
+        TRY(sheet_content(&taken, step->sheet,
+                          (Range){block.first, {MIN(block.last.row + target.has_foot, LAST_ROW), block.last.column}}));
         Shift shift = {SHIFT_INSERT,
                        step->sheet,
                        block,
@@ -124,7 +264,10 @@ int xlsx_append_rows(Step *step) {
         TRY(shift_apply(&shift));
         if (data.last.row > data.first.row)
             TRY(shift_copy_formats(&shift, "before"));
-        TRY(fill_formulas_down(step->sheet, block));
+        sheet_drop_claims(step->sheet);
+        TRY(fill_formulas_down(step->sheet, block, 1));
+        if (range_height(data) > 3)
+            TRY(fill_formulas_down(step->sheet, block, 2));
         json_cut_list(step->ctx, step->change, "grown", MOST_LISTED_PLACES);
     }
     block.first.row -= spare;

@@ -23,6 +23,15 @@ static bool is_disturbed(const Shift *shift, const Sheet *sheet, Range range) {
             (shift->kind == SHIFT_MOVE && sheet == shift->to_sheet && range_overlaps(shift_target(shift), range)));
 }
 
+/* Whether the cell before the one at hand has the same formula. */
+static bool continues_series(const Rewrite *rewrite, bool sideways) {
+    Address before = rewrite->cell;
+    Cell *cell = NULL;
+    if (!--*along(&before, sideways) || grid_find_cell(&cell, rewrite->home->grid, before) || !cell || !cell->formula)
+        return false;
+    return !cell->formula->text.size || tree_matches(rewrite->tree, cell->formula->text, before);
+}
+
 /* A total grows. A running total, and a window of the last few, belong to their own row or column and do not. */
 static bool should_grow(const Rewrite *rewrite, const Shift *shift, const Sheet *sheet, Area area) {
     bool sideways = shift->sideways;
@@ -32,7 +41,12 @@ static bool should_grow(const Rewrite *rewrite, const Shift *shift, const Sheet 
         (line_of(range.first, sideways) == last && !range_is_cell(range)))
         return false;
     bool end_is_fixed = sideways ? area.last.fixed_column : area.last.fixed_row;
-    return !rewrite->cell.row || end_is_fixed || line_of(rewrite->cell, sideways) != last;
+    if (!rewrite->cell.row || end_is_fixed || line_of(rewrite->cell, sideways) != last)
+        return true;
+    /* A summary elsewhere may lie on that line by chance. */
+    bool is_running = sideways ? area.first.fixed_column : area.first.fixed_row;
+    return (rewrite->home != sheet || !shift_spans(shift, range_of(rewrite->cell))) && !is_running &&
+           !range_is_cell(range) && !continues_series(rewrite, sideways);
 }
 
 /* A row that moves to the top or the foot of its total stays in it. A running total belongs to its own row, and a
@@ -151,6 +165,39 @@ static bool carry_name(const Rewrite *rewrite, Buffer *out, const Token *token) 
     return true;
 }
 
+/* Whether a reference ends a total such as B2+C2+D2, which stands after the periods and adds them one by one. */
+static bool ends_sum_of_periods(const Rewrite *rewrite, const Shift *shift, Range cell) {
+    bool sideways = shift->sideways;
+    const Term *last = rewrite->term, *sum = last ? last->parent : NULL;
+    if (!shift->adds_period || !rewrite->cell.row || rewrite->home != shift->sheet || !sum ||
+        sum->kind != TERM_OPERATION || last->next || !shift_would_grow(shift, cell) ||
+        line_of(rewrite->cell, sideways) <= line_of(cell.last, sideways) ||
+        line_of(rewrite->cell, !sideways) != line_of(cell.last, !sideways))
+        return false;
+    uint32_t expected = line_of(cell.last, sideways) + 1 - sum->count;
+    EACH_PART (part, sum) {
+        if (part->kind != TERM_REFERENCE || part->prefix_size || part->area.is_range ||
+            (part != sum->first && part->joint != SIGN_PLUS))
+            return false;
+        Address read = area_range_at(&part->area, rewrite->tree->origin, rewrite->cell).first;
+        if (line_of(read, sideways) != expected++ || line_of(read, !sideways) != line_of(cell.last, !sideways))
+            return false;
+    }
+    return true;
+}
+
+static bool add_new_periods(Rewrite *rewrite, Buffer *out, const Token *token, const Shift *shift) {
+    Range cell = area_range(token->area);
+    buffer_append(out, token->text);
+    while (line_of(cell.last, shift->sideways) < line_of(shift->block.last, shift->sideways)) {
+        *along(&cell.first, shift->sideways) = ++*along(&cell.last, shift->sideways);
+        buffer_put(out, '+');
+        add_area(out, token, &cell);
+    }
+    note_growth(rewrite, shift, cell);
+    return rewrite->is_outdated = true;
+}
+
 static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     if (token->kind == TOKEN_NAME)
         return carry_name(rewrite, out, token);
@@ -169,7 +216,15 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
         rewrite->is_outdated |= sheet == shift->sheet;
         return false;
     }
+    if (ends_sum_of_periods(rewrite, shift, old))
+        return add_new_periods(rewrite, out, token, shift);
     bool survives = shift_range(shift, &sheet, &range);
+    if (!survives && shift->closes_chains && home == was && rewrite->cell.row == old.first.row + 1 &&
+        range_height(old) == 1) {
+        range = old;
+        range.first.row = range.last.row = shift_landing(shift, old.first).row - 1;
+        survives = rewrite->is_outdated = true;
+    }
     if (should_grow(rewrite, shift, was, token->area)) {
         *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
         note_growth(rewrite, shift, range);
