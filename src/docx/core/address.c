@@ -231,7 +231,9 @@ int address_place(Place *out, DocumentEditor *editor, const Json *op) {
 
 void place_insert(DocumentEditor *editor, const Place *place, XmlNode *holder) {
     Context *ctx = editor->ctx;
-    XmlNode *section = holder && holder->first && !xml_find(holder, "w:sectPr") ? place_closing_break(place) : NULL,
+    if (!holder)
+        return;
+    XmlNode *section = holder->first && !xml_find(holder, "w:sectPr") ? place_closing_break(place) : NULL,
             *before = section && !block_shows_anything(place->near) ? place->near : place->next;
     before ? xml_insert_before(before, holder) : xml_append(place->parent, holder);
     XmlNode *next = xml_next(holder, NULL);

@@ -137,7 +137,7 @@ static int delete_last(DocumentEditor *editor, XmlNode *last, XmlNode *kept) {
 static int write_lines(DocumentEditor *editor, const NodeList *old, const TextList *lines) {
     XmlNode **heirs = NEW_ARRAY(editor->ctx, XmlNode *, lines->count), *last = old->items[old->count - 1], *kept = NULL;
     size_t passed = 0, unwritten = 0;
-    NEED(heirs);
+    NEED(heirs && lines->items);
     TRY(pair_lines(heirs, editor->ctx, old, lines));
     for (size_t index = 0; index < lines->count; index++) {
         if (!heirs[index])

@@ -156,7 +156,10 @@ static int copy_note(DocumentEditor *editor, XmlNode *reference) {
         return 0;
     xml_set_integer(editor->ctx, note, "w:id", editor_next_number(editor, root, note->name, "w:id"));
     xml_set(editor->ctx, reference, "w:id", xml_get(note, "w:id"));
-    return 0;
+    /* No note refers to another, but in a damaged file one may refer to itself. */
+    return xml_find(note, "w:footnoteReference") || xml_find(note, "w:endnoteReference")
+               ? 0
+               : copy_make_distinct(editor, note);
 }
 
 int copy_make_distinct(DocumentEditor *editor, XmlNode *copy) {

@@ -108,7 +108,13 @@ static int keep_ranges_whole(DocumentEditor *editor, NodeList *blocks) {
         XmlNode *host = editor->tracking && xml_is_any(node, STARTS " " ENDS)
                             ? block_beside(node, xml_is_any(node, STARTS) ? xml_next : xml_previous)
                             : NULL;
-        if (!xml_is(host, "w:p"))
+        XmlNode *start =
+            host && xml_is(node, "w:bookmarkEnd")
+                ? xml_child_with(block_beside(node, xml_next), "w:bookmarkStart", "w:id", xml_get(node, "w:id"))
+                : NULL;
+        if (start)
+            xml_insert_after(start, node);
+        else if (!xml_is(host, "w:p"))
             TRY(LIST_ADD(editor->ctx, blocks, node));
         else if (xml_is_any(node, STARTS))
             put_first(host, node);
@@ -125,7 +131,7 @@ static XmlNode *break_of(const XmlNode *block) {
 static XmlNode *block_before(const Place *place) {
     if (place->next)
         return block_beside(place->next, xml_previous);
-    XmlNode *last = place->parent->last;
+    XmlNode *last = place->parent ? place->parent->last : NULL;
     return !last || xml_is_any(last, BLOCK_ELEMENTS) ? last : block_beside(last, xml_previous);
 }
 
