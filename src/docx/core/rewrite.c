@@ -163,10 +163,15 @@ int container_set_text(DocumentEditor *editor, XmlNode *container, const char *t
     Context *ctx = editor->ctx;
     NodeList old = {0};
     NodeList joined = {0};
-    EACH_PARAGRAPH (paragraph, container)
-        if (xml_ancestor(paragraph, container->name) == container &&
-            xml_ancestor(paragraph, "w:p") == xml_ancestor(container, "w:p"))
-            TRY(LIST_ADD(ctx, xml_at(paragraph, "w:pPr/w:rPr/w:del") ? &joined : &old, paragraph));
+    EACH_PARAGRAPH (paragraph, container) {
+        if (xml_ancestor(paragraph, container->name) != container ||
+            xml_ancestor(paragraph, "w:p") != xml_ancestor(container, "w:p"))
+            continue;
+        if (xml_at(paragraph, "w:pPr/w:rPr/w:del"))
+            TRY(LIST_ADD(ctx, &joined, paragraph));
+        else
+            TRY(LIST_ADD(ctx, &old, paragraph));
+    }
     /* Words whose mark is deleted run on into the next paragraph, which gets the whole of that line. */
     EACH (paragraph, &joined)
         if (*line_text(ctx, *paragraph))
