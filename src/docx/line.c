@@ -1,8 +1,10 @@
 #include "docx/line.h"
 
 void line_add_text(Buffer *out, const XmlNode *node) {
-    if (!node || xml_is_any(node, "w:rPr w:pPr w:sdtPr w:del w:moveFrom w:rt w:drawing w:pict w:object m:oMath "
-                                  "m:oMathPara mc:Fallback"))
+    bool is_usual = xml_is(node, "w:t") || xml_is(node, "w:r") || xml_is(node, "w:p");
+    if (!node ||
+        (!is_usual && xml_is_any(node, "w:rPr w:pPr w:sdtPr w:del w:moveFrom w:rt w:drawing w:pict w:object m:oMath "
+                                       "m:oMathPara mc:Fallback")))
         return;
     if (xml_is(node, "w:p") && out->size)
         buffer_put(out, '\n');
