@@ -5,6 +5,7 @@
 #include "xlsx/formatting/formatting.h"
 #include "xlsx/graph/dependencies.h"
 #include "xlsx/links/links.h"
+#include "xlsx/objects/imports.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/objects/workings.h"
 #include "xlsx/pivot/pivot.h"
@@ -67,6 +68,22 @@ static int run_together(Step step, int (*run)(Step *), const Json *names, Json *
     return end_step(&step, run);
 }
 
+/* A chart sheet has no cells, but its chart can be changed, and it can be shown or hidden. */
+static int take_sheet(Step *step, int (*run)(Step *), const char *name) {
+    Sheet *sheet = name ? workbook_find_sheet(step->book, slice_of(name)) : NULL;
+    if (!name && step->book->sheets.count == 1)
+        sheet = step->book->sheets.items[0];
+    if (!sheet || sheet->has_cells || !sheet->part || (run != xlsx_set_chart && run != xlsx_set_sheet))
+        return workbook_sheet_to_edit(&step->sheet, step->book, name);
+    EACH_JSON (argument, step->op)
+        if (run == xlsx_set_chart ? text_in(argument->string, "at width height")
+                                  : !text_in(argument->string, "op sheet state active"))
+            return INVALID(step, "Leave it out.", "%s does not apply to the chart sheet \"%s\"", argument->string,
+                           sheet->name);
+    step->sheet = sheet;
+    return 0;
+}
+
 /* With a list of sheets, each gets its own entry in the change. */
 static int run_on_sheets(Step step, int (*run)(Step *)) {
     const Json *names = json_get(step.op, "sheet");
@@ -75,15 +92,14 @@ static int run_on_sheets(Step step, int (*run)(Step *)) {
         const Json *ranges = names || step.book->sheets.count == 1 ? NULL : json_get(step.op, "range");
         const char *range = cJSON_GetStringValue(json_first(ranges) ? json_first(ranges) : ranges);
         TRY(range ? workbook_cells(&step.sheet, &(Range){0}, step.book, NULL, range) : 0);
-        TRY(workbook_sheet_to_edit(&step.sheet, step.book,
-                                   range ? step.sheet->name : json_string(step.op, "sheet", NULL)));
+        TRY(take_sheet(&step, run, range ? step.sheet->name : json_string(step.op, "sheet", NULL)));
         return run_step(step, run);
     }
     Json *changes = json_add_array(step.ctx, step.change, "sheets");
     if (shifts_together(run))
         return run_together(step, run, names, changes);
     EACH_JSON (name, names) {
-        TRY(workbook_sheet_to_edit(&step.sheet, step.book, name->valuestring));
+        TRY(take_sheet(&step, run, name->valuestring));
         step.change = json_add_object(step.ctx, changes, NULL);
         TRY(run_step(step, run));
     }
@@ -143,6 +159,7 @@ static int calculate(Edit *edit) {
 
 static int finish(Edit *edit) {
     Workbook *book = edit->model;
+    TRY(workbook_settle_imports(book));
     TRY(workbook_refit_charts(edit));
     TRY(workbook_settle_formulas(book, false));
     TRY(workbook_update_due_links(book));

@@ -144,6 +144,40 @@ TEST(a_chart_from_office_2007_keeps_its_switches_off) {
     assert_has(read_part("b.xlsx", "xl/charts/chart1.xml"), quoted("<c:invertIfNegative val='0'/>"));
 }
 
+#define QUERY "xl/queryTables/queryTable1.xml"
+
+static void make_import(void) {
+    make_sales();
+    edit("a.xlsx", "{'op':'set_name','name':'sales_1.csv','scope':'Sales','refers_to':'Sales!A1:B4'}");
+    add_part("a.xlsx", SHEET, "rId9", "queryTable", QUERY, "<x:queryTable name='sales-1.csv' connectionId='1'/>");
+}
+
+TEST(an_import_goes_with_the_last_of_its_cells) {
+    make_import();
+    edit("a.xlsx", "{'op':'delete_rows','sheet':'Sales','at':2}");
+    assert_non_null(read_part("a.xlsx", QUERY));
+    edit("a.xlsx", "{'op':'delete_rows','sheet':'Sales','at':1,'count':3}");
+    assert_null(read_part("a.xlsx", QUERY));
+}
+
+TEST(an_import_is_ended_before_it_becomes_a_table_or_leaves_its_sheet) {
+    const char *table = "{'op':'add_table','sheet':'Sales','range':'A1:B4'}";
+    make_import();
+    fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[%s]}", table);
+    fails("refused", "office_edit",
+          "{'path':'a.xlsx','ops':[{'op':'move_range','sheet':'Sales','range':'A1:B4','to':'Sums!D1'}]}");
+    edit("a.xlsx", "{'op':'delete_name','name':'sales_1.csv','scope':'Sales'},%s", table);
+    assert_null(read_part("a.xlsx", QUERY));
+}
+
+TEST(a_chart_of_deleted_cells_is_reported) {
+    make_sales();
+    edit("a.xlsx", "{'op':'add_chart','sheet':'Sums','data':'Sales!A1:B4'}");
+    assert_lacks(text_at(call("office_check", "{'path':'a.xlsx'}"), "findings"), "broken_chart");
+    assert_has(text_at(edit("a.xlsx", "{'op':'delete_columns','sheet':'Sales','at':'B'}"), "warnings"), "broken_chart");
+    assert_has(text_at(call("office_check", "{'path':'a.xlsx'}"), "findings"), "broken_chart");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_filter_hides_rows_and_subtotals_follow),
                                        CASE(a_moved_sheet_keeps_its_own_names),
@@ -155,6 +189,9 @@ int main(void) {
                                        CASE(a_sheet_is_not_copied_without_its_slicers),
                                        CASE(a_thread_goes_whole_with_its_cell),
                                        CASE(a_moved_chart_keeps_its_extent),
+                                       CASE(an_import_goes_with_the_last_of_its_cells),
+                                       CASE(an_import_is_ended_before_it_becomes_a_table_or_leaves_its_sheet),
+                                       CASE(a_chart_of_deleted_cells_is_reported),
                                        CASE(a_chart_from_office_2007_keeps_its_switches_off)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 #include "xlsx/check/check.h"
 
 #include "calc/syntax/tree.h"
+#include "drawing/chart.h"
 #include "xlsx/check/sheet_pass.h"
 #include "xlsx/edit/unseen.h"
 #include "xlsx/graph/dependencies.h"
@@ -218,6 +219,42 @@ static int report_cycles(Check *check, Workbook *book) {
     return 0;
 }
 
+static bool reads_deleted_cells(const XmlNode *chart) {
+    Token token;
+    EACH_BELOW (node, chart, NULL)
+        for (Slice rest = slice_of(xml_is_any(node, "c:f cx:f") ? xml_text(node) : ""); token_next(&token, &rest);)
+            if (token.kind == TOKEN_ERROR && slice_contains(token.text, "#REF!"))
+                return true;
+    return false;
+}
+
+static int report_broken_charts(Check *check, const Sheet *sheet) {
+    Part *drawing;
+    XmlNode *root;
+    TRY(part_related(&drawing, sheet->part, "drawing"));
+    TRY(part_xml(&root, drawing));
+    EACH_BELOW (frame, root, "xdr:graphicFrame") {
+        Part *part;
+        XmlNode *chart;
+        TRY(part_target(&part, drawing, xml_get(drawing_chart(frame), "r:id")));
+        TRY(part_xml(&chart, part && check_wants(check, part) ? part : NULL));
+        if (reads_deleted_cells(chart))
+            check_report(check, SEVERITY_WARNING, "broken_chart",
+                         text_format(check->ctx, "%s, %s", sheet->name,
+                                     text_or(xml_get(xml_find(frame, "xdr:cNvPr"), "name"), "")),
+                         "Give it its data again with set_chart, or delete it.",
+                         "the chart refers to cells that were deleted");
+    }
+    return 0;
+}
+
+static bool has_chart_to_check(Check *check) {
+    EACH (part, &check->package->parts)
+        if (!(*part)->removed && strstr((*part)->name, "chart") && check_wants(check, *part))
+            return true;
+    return false;
+}
+
 int xlsx_check(Check *check) {
     Workbook *book;
     FailedList failed = {0};
@@ -234,6 +271,10 @@ int xlsx_check(Check *check) {
             check_report(check, SEVERITY_WARNING, "broken_name", text_or(xml_get(name, "name"), ""),
                          "Define it again, or delete it.", "the name refers to %s",
                          text_brief(check->ctx, xml_text(name), 120));
+    bool has_chart = has_chart_to_check(check);
+    EACH (sheet, &book->sheets)
+        if (has_chart && (*sheet)->part)
+            TRY(report_broken_charts(check, *sheet));
     if (check->touched_only)
         return 0;
     TRY(reach_report(&reach, check, book));

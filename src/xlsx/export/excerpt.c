@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/unicode.h"
 #include "calc/syntax/tree.h"
+#include "xlsx/objects/imports.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/rewrite.h"
 #include "xlsx/structure/sheets.h"
@@ -252,6 +253,7 @@ int xlsx_cut_excerpt(Edit *edit, const char *sheet_name, const Range *range) {
         TRY(cut_to_range(edit, sheet, *range));
     book->doubts_all_strings = true;
     TRY(sheet_activate(sheet));
+    TRY(workbook_settle_imports(book));
     TRY(workbook_drop_broken(book));
     return drop_idle_names(book);
 }

@@ -132,6 +132,6 @@ int xlsx_prepare_snapshot(Snapshot *out, Package *package, const char *sheet_nam
         *out = (Snapshot){place_text(book->ctx, sheet->name, range),
                           fmin(1, fmin(PAGE_LONG / fmax(width, height), PAGE_SHORT / fmax(fmin(width, height), 1)))};
     }
-    workbook_show_only(book, sheet, sheet->has_cells ? &range : &(Range){{1, 1}, {1, 1}});
+    workbook_show_only(book, sheet, sheet->has_cells ? &range : NULL);
     return workbook_save(book);
 }

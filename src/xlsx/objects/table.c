@@ -5,6 +5,7 @@
 #include "xlsx/escapes.h"
 #include "xlsx/formatting/formatting.h"
 #include "xlsx/formula/spelling.h"
+#include "xlsx/objects/imports.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/lists.h"
 #include "xlsx/structure/places.h"
@@ -37,6 +38,7 @@ static int check_room(Step *step, Range range, const Table *self) {
     if (obstacle || range.last.row >= LAST_ROW)
         return INVALID(step, "Pick other cells, with both corners.", "a table in %s would overlap %s",
                        range_text(step->ctx, range), text_or(obstacle, "the end of the sheet"));
+    TRY(sheet_refuse_imports(sheet, range));
     if (range_parse(&other, slice_of(xml_get(xml_child(sheet->grid->frame, "x:autoFilter"), "ref"))) &&
         range_overlaps(other, range))
         TRY(step_run(step, xlsx_set_filter, "{\"remove\":true}"));
