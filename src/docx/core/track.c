@@ -185,6 +185,8 @@ static bool is_own_content(const DocumentEditor *editor, const XmlNode *properti
     const XmlNode *owner = properties->parent;
     if (xml_is(owner, "w:r"))
         return is_own(editor, owner->parent, "w:ins");
+    if (xml_is(owner, "w:pPr") && xml_is(properties, "w:rPr"))
+        return is_own(editor, xml_child(properties, "w:ins"), "w:ins");
     if (xml_is(owner, "w:p"))
         return is_own(editor, xml_at(properties, "w:rPr/w:ins"), "w:ins");
     if (is_own(editor, xml_child(properties, "w:cellIns"), "w:cellIns"))
@@ -222,6 +224,13 @@ void format_end(XmlNode *properties) {
     else if (xml_next(record, NULL))
         xml_append(properties, record);
     properties_prune(properties);
+}
+
+void format_become(DocumentEditor *editor, XmlNode *properties, XmlNode *source) {
+    XmlNode *record = format_record(format_begin(editor, properties));
+    format_replace(properties, source);
+    xml_append(properties, record);
+    format_end(properties);
 }
 
 XmlNode *track_like(DocumentEditor *editor, const XmlNode *model, const char *name) {

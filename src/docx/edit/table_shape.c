@@ -114,16 +114,12 @@ static int gather_tracked(DocumentEditor *editor, XmlNode *target, XmlNode *cell
             xml_append(holder, xml_copy(ctx, block));
     TRY(copy_make_distinct(editor, holder));
     TRY(settle_below(&(Settling){.editor = editor, .accepts = true}, holder));
-    if (has_text) {
-        XmlNode *own = xml_insert_before(last, xml_new(ctx, "w:p"));
-        xml_append(own, properties_copy(ctx, xml_child(last, "w:pPr")));
-        track_inserted(editor, own, "w:ins");
-        EACH_CHILD (child, last)
-            if (!xml_is(child, "w:pPr"))
-                xml_append(own, child);
-    }
+    if (has_text)
+        paragraph_vacate(editor, last);
     XmlNode *closing = xml_is(holder->last, "w:p") ? holder->last : NULL;
     xml_remove(closing);
+    if (closing)
+        format_become(editor, properties_of(ctx, last), xml_child(closing, "w:pPr"));
     xml_remove_children(closing, "w:pPr");
     xml_rename(closing, "holder");
     track_inserted(editor, xml_insert_before(last, holder), "w:ins");
@@ -183,6 +179,7 @@ int docx_delete_rows(Edit *edit, const Json *op, Json *change) {
             TRY(cell_is_merged_up(above) ? 0 : hand_down(edit->model, cell, above));
         }
     }
+    TRY(require_whole_fields(edit->model, &(NodeList){grid.rows.items + at, end - at, end - at}));
     for (size_t row = at; row < end; row++)
         TRY(content_delete(edit->model, grid.rows.items[row]));
     return editor_mention(edit->model, change, grid.table);
@@ -259,17 +256,43 @@ static XmlNode *insert_cell(DocumentEditor *editor, XmlNode *row, size_t at) {
     return cell_inserted(editor, next ? xml_insert_before(next, cell) : xml_insert_after(previous, cell));
 }
 
-/* A row that starts further in starts one column further, or one less. */
-static bool shift_start(DocumentEditor *editor, XmlNode *row, size_t at, bool widens) {
-    size_t skipped = row_skipped_columns(row, "w:gridBefore");
-    if (at >= skipped)
-        return false;
+static void set_skipped(DocumentEditor *editor, XmlNode *row, const char *side, size_t count) {
     XmlNode *properties = format_begin(editor, properties_of(editor->ctx, row));
-    property_set_value(editor->ctx, properties, "w:gridBefore",
-                       text_format(editor->ctx, "%zu", widens ? skipped + 1 : skipped - 1));
-    xml_remove_children(properties, "w:wBefore");
+    property_set_value(editor->ctx, properties, side, text_format(editor->ctx, "%zu", count));
+    xml_remove_children(properties, text_equal(side, "w:gridBefore") ? "w:wBefore" : "w:wAfter");
     format_end(properties);
-    return true;
+}
+
+/* Where a row has no cells, at its start or its end, it leaves out one column more, or one less. */
+static bool shift_start(DocumentEditor *editor, XmlNode *row, size_t at, bool widens) {
+    size_t before = row_skipped_columns(row, "w:gridBefore"), after = row_skipped_columns(row, "w:gridAfter"), end;
+    grid_cell(&end, row, SIZE_MAX);
+    if (at < before)
+        set_skipped(editor, row, "w:gridBefore", widens ? before + 1 : before - 1);
+    else if (after && at >= end + widens)
+        set_skipped(editor, row, "w:gridAfter", widens ? after + 1 : after - 1);
+    return at < before;
+}
+
+static int delete_cell_at(DocumentEditor *editor, XmlNode *row, size_t at) {
+    size_t start;
+    XmlNode *cell = shift_start(editor, row, at, false) ? NULL : grid_cell(&start, row, at);
+    if (!cell)
+        return 0;
+    if (cell_span(cell) > 1) {
+        set_span(editor, cell, cell_span(cell) - 1);
+        return 0;
+    }
+    bool is_alone = start == row_skipped_columns(row, "w:gridBefore") && !grid_cell(&start, row, at + 1);
+    return is_alone ? content_delete(editor, row) : cell_delete(editor, cell);
+}
+
+/* A row whose deletion is pending is still drawn, and may come back, so its columns change with the others'. */
+static int list_deleted_rows(NodeList *out, const TableGrid *grid) {
+    EACH_BELOW (row, grid->table, "w:tr")
+        if (xml_at(row, "w:trPr/w:del") && xml_ancestor(row, "w:tbl") == grid->table)
+            TRY(LIST_ADD(grid->editor->ctx, out, row));
+    return 0;
 }
 
 /* `value` is the first of those for its cells, or NULL. */
@@ -289,25 +312,25 @@ static int insert_column(TableGrid *grid, const NodeList *columns, size_t at, si
             TRY(container_set_text(editor, cell, cell_value_text(ctx, value)));
         value = value ? value->next : NULL;
     }
+    NodeList deleted = {0};
+    TRY(list_deleted_rows(&deleted, grid));
+    EACH (row, &deleted)
+        if (!shift_start(editor, *row, at + offset, true))
+            insert_cell(editor, *row, at + offset);
     grid->columns++;
     return 0;
 }
 
 static int delete_column(TableGrid *grid, XmlNode *column, size_t at) {
     DocumentEditor *editor = grid->editor;
-    size_t start;
+    NodeList deleted = {0};
+    TRY(list_deleted_rows(&deleted, grid));
     xml_remove(column);
-    EACH (row, &grid->rows) {
-        XmlNode *cell = shift_start(editor, *row, at, false) ? NULL : grid_cell(&start, *row, at);
-        if (!cell)
-            continue;
-        if (cell_span(cell) > 1)
-            set_span(editor, cell, cell_span(cell) - 1);
-        else if (start == row_skipped_columns(*row, "w:gridBefore") && !grid_cell(&start, *row, at + 1))
-            TRY(content_delete(editor, *row));
-        else
-            TRY(cell_delete(editor, cell));
-    }
+    EACH (row, &grid->rows)
+        if (!xml_at(*row, "w:trPr/w:del"))
+            TRY(delete_cell_at(editor, *row, at));
+    EACH (row, &deleted)
+        TRY(delete_cell_at(editor, *row, at));
     grid->columns--;
     return 0;
 }
