@@ -49,7 +49,8 @@ static int outdates_thumbnail(bool *out, Package *package) {
     return 0;
 }
 
-/* Office lists titles, names and links' addresses among the properties, and writes them anew when it saves. */
+/* Office lists titles, names, links' addresses and the number of slides among the properties, and writes them anew when
+ * it saves. */
 static int drop_summaries(Package *package) {
     XmlNode *root;
     Part *thumbnail;
@@ -61,7 +62,9 @@ static int drop_summaries(Package *package) {
         has_new_links |= text_ends((*part)->name, ".rels");
     }
     if ((has_new_names || has_new_links) && !properties_root(&root, package, PROPERTIES_EXTENDED, false))
-        xml_remove_children(root, has_new_names ? "ep:HeadingPairs ep:TitlesOfParts ep:HLinks" : "ep:HLinks");
+        xml_remove_children(root, has_new_names
+                                      ? "ep:HeadingPairs ep:TitlesOfParts ep:HLinks ep:Slides ep:Notes ep:HiddenSlides"
+                                      : "ep:HLinks");
     TRY(part_related(&thumbnail, package->root, "thumbnail"));
     if (thumbnail)
         TRY(outdates_thumbnail(&is_outdated, package));

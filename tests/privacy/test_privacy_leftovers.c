@@ -123,7 +123,8 @@ static void add_summaries(const char *path) {
     edit(path,
          "{'op':'set_properties','title':'Project Marwick','company':'Marwick Ltd','custom':{'Client':'Marwick'}}");
     patch_part(path, "docProps/app.xml", "</ep:Properties>",
-               "<ep:TitlesOfParts><vector xmlns='http://schemas.openxmlformats.org/officeDocument/2006/docPropsVTypes' "
+               "<ep:Slides>2</ep:Slides><ep:TitlesOfParts><vector "
+               "xmlns='http://schemas.openxmlformats.org/officeDocument/2006/docPropsVTypes' "
                "size='1' baseType='lpstr'><lpstr>Offer to Quillon</lpstr></vector></ep:TitlesOfParts></ep:Properties>");
     write_part(path, "docProps/thumbnail.jpeg", "a picture of Quillon");
     patch_part(path, "[Content_Types].xml", "</Types>", "<Default Extension='jpeg' ContentType='image/jpeg'/></Types>");
@@ -139,6 +140,7 @@ TEST(a_changed_slide_leaves_the_titles_and_the_thumbnail) {
     assert_string_equal(read_part("a.pptx", "docProps/thumbnail.jpeg"), "a picture of Quillon");
     edit("a.pptx", "{'op':'delete_slide','slide':1}");
     assert_gone("a.pptx", "Quillon");
+    assert_lacks(read_part("a.pptx", "docProps/app.xml"), "Slides>2");
     assert_true(text_starts(read_part("a.pptx", "docProps/thumbnail.jpeg"), "\xFF\xD8"));
 }
 
