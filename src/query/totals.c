@@ -10,7 +10,7 @@ enum { LABEL_WITHIN = 3, LONGEST_SHOWN = 60 };
 typedef struct Signs {
     Label label;
     Slice text;
-    size_t texts, numbers, sums, formulas, statistics, headers;
+    size_t texts, numbers, sums, formulas, statistics, reworked, comparisons, headers;
 } Signs;
 
 /* A total may have been taken before its terms were rounded. */
@@ -18,32 +18,48 @@ static bool is_near(double sum, double number, Label label) {
     return fabs(sum - number) <= (label == LABEL_TOTAL ? 1e-3 : 1e-9) * fabs(number);
 }
 
-/* What a formula does with other rows of its own column, if it reads nothing else. */
-typedef enum Gathering { GATHERS_NOTHING, GATHERS_CELLS, GATHERS_STATISTIC, GATHERS_SUM } Gathering;
+/* What a formula does with other rows of its own column, if it reads nothing else. Or it reworks
+ * their sum, as SUM(B2:B9)/1000 does, which only a label tells from a line such as a surcharge. */
+typedef enum Gathering { GATHERS_NOTHING, GATHERS_CELLS, GATHERS_STATISTIC, GATHERS_SUM, GATHERS_REWORKED } Gathering;
 
 static Gathering gathering_of(const Loader *loader, const Cell *cell) {
     enum { LEAST_TERMS = 3 };
     uint32_t row = loader->scan->row.number;
     Slice formula = scan_formula(loader->scan, cell);
     size_t cells = 0, ranges = 0;
-    bool sums = false;
+    bool sums = false, does_more = false;
     for (Token token; token_next(&token, &formula);) {
         sums |= token.kind == TOKEN_FUNCTION && (token.text.size == 3 ? slice_starts_caseless(token.text, "SUM")
                                                                       : slice_starts_caseless(token.text, "SUBTOTAL"));
-        if (token.kind == TOKEN_NAME || token.kind == TOKEN_TABLE ||
-            (token.kind == TOKEN_OPERATOR && !slice_is(token.text, "+")))
-            return GATHERS_NOTHING;
+        does_more |= token.kind == TOKEN_NAME || token.kind == TOKEN_TABLE ||
+                     (token.kind == TOKEN_OPERATOR && !slice_is(token.text, "+"));
         if (token.kind != TOKEN_REFERENCE)
             continue;
         Range read = area_range(token.area);
         if (token.prefix.size || read.first.column != cell->column || read.last.column != cell->column ||
             (read.last.row >= row && read.first.row != row + 1))
-            return GATHERS_NOTHING;
-        ++*(range_is_cell(read) ? &cells : &ranges);
+            does_more = true;
+        else
+            ++*(range_is_cell(read) ? &cells : &ranges);
     }
+    if (does_more)
+        return ranges && sums ? GATHERS_REWORKED : GATHERS_NOTHING;
     if (ranges)
         return sums ? GATHERS_SUM : GATHERS_STATISTIC;
     return cells >= LEAST_TERMS ? GATHERS_CELLS : GATHERS_NOTHING;
+}
+
+/* Whether a formula reads only the last total, in several columns: a difference or a ratio of totals. */
+static bool compares_totals(const Loader *loader, const Cell *cell) {
+    Slice formula = scan_formula(loader->scan, cell);
+    Range all = {0};
+    for (Token token; token_next(&token, &formula);) {
+        if (token.kind == TOKEN_NAME || token.kind == TOKEN_TABLE || token.prefix.size)
+            return false;
+        if (token.kind == TOKEN_REFERENCE)
+            all = range_union(all, area_range(token.area));
+    }
+    return all.first.row == loader->last_total && range_height(all) == 1 && range_width(all) > 1;
 }
 
 static Signs read_signs(const Loader *loader) {
@@ -67,6 +83,9 @@ static Signs read_signs(const Loader *loader) {
         signs.formulas += gathering == GATHERS_SUM || (gathering == GATHERS_CELLS && entry->number != 0 &&
                                                        is_near(tally->sum, entry->number, LABEL_PLAIN));
         signs.statistics += gathering == GATHERS_STATISTIC;
+        signs.reworked += gathering == GATHERS_REWORKED;
+        signs.comparisons += entry->value.kind == VALUE_NUMBER && entry->cell->formula &&
+                             loader->last_total > loader->last_row && compares_totals(loader, entry->cell);
     }
     return signs;
 }
@@ -108,15 +127,16 @@ static bool holds_units(const Loader *loader) {
 static bool is_total(const Loader *loader, const Signs *signs) {
     bool is_sparse = signs->texts < loader->usual_texts;
     bool follows_total = loader->last_total && loader->last_total > loader->last_row;
-    if ((follows_total || signs->statistics) && signs->texts == 1 &&
+    if ((follows_total || signs->statistics || signs->reworked) && signs->texts == 1 &&
         text_in(text_lower(loader->ctx, slice_copy(loader->ctx, signs->text)),
                 "average avg mean median count min minimum max maximum mittelwert durchschnitt moyenne promedio"))
         return true;
-    if (signs->label == LABEL_BALANCE || signs->formulas)
+    if (signs->label == LABEL_BALANCE || signs->formulas || (signs->numbers && signs->comparisons == signs->numbers))
         return true;
     if (signs->label)
-        return signs->sums || (signs->label == LABEL_TOTAL && (is_sparse || loader->database->totals == TOTALS_DROP));
-    return is_sparse && signs->numbers == loader->row.count && signs->sums == signs->numbers;
+        return signs->sums || signs->reworked ||
+               (signs->label == LABEL_TOTAL && (is_sparse || loader->database->totals == TOTALS_DROP));
+    return is_sparse && signs->numbers == loader->row.count && MAX(signs->sums, signs->reworked) == signs->numbers;
 }
 
 int loader_leaves_out(bool *out, Loader *loader) {

@@ -174,6 +174,21 @@ TEST(true_and_false_stay_so_in_a_sheet) {
     assert_has(markdown_of("b.xlsx"), "|TRUE|1|1|");
 }
 
+TEST(a_reworked_total_and_a_comparison_of_totals_are_no_records) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['item','plan','cost'],['Rent',10,20],['Fuel',30,60],"
+         "['Reserve',{'formula':'SUM(B2:B3)*0.1'},{'formula':'SUM(C2:C3)*0.1'}],"
+         "['Sum over two years',{'formula':'SUM(B2:B4)*2'},{'formula':'SUM(C2:C4)*2'}],"
+         "['Overrun',null,{'formula':'C5-B5'}]]}]}");
+    Json *result = ask("a.xlsx", "SELECT count(*), sum(plan), sum(cost) FROM S");
+    assert_json(result, "rows", "[[3,44,88]]");
+    assert_int_equal(json_count(at(result, "left_out")), 2);
+    edit("a.xlsx", "{'op':'delete_rows','at':6}");
+    call("office_generate", "{'path':'to/{{#}}.docx','markdown':'{{item}}','for_each':{'path':'a.xlsx'}}");
+    call("office_parse", "{'path':'to/3.docx'}");
+    fails("not_found", "office_parse", "{'path':'to/4.docx'}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_query_of_a_sheet_leaves_out_the_notes_around_its_table),
                                        CASE(true_and_false_stay_so_in_a_sheet),
@@ -189,6 +204,7 @@ int main(void) {
                                        CASE(text_is_counted_as_a_person_counts),
                                        CASE(a_new_sheet_of_results_looks_finished),
                                        CASE(a_merge_formats_numbers_and_dates),
+                                       CASE(a_reworked_total_and_a_comparison_of_totals_are_no_records),
                                        CASE(a_merge_into_a_workbook_keeps_numbers_and_dates)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,7 @@ typedef struct SourceCell {
     bool is_number;
     double number;
     bool sums[2]; /* It adds up cells before it in its column (0), or in its row (1). */
+    bool gathers; /* Its formula sums a stretch of its column above it. */
 } SourceCell;
 
 /* The part of a sheet that was read. A line is a row, or with `columns` a column. */

@@ -1,5 +1,6 @@
 /* Reading the cells around what `from` names, with what their sheet says of them. */
 #include "base/number.h"
+#include "calc/syntax/tokens.h"
 #include "xlsx/read/source.h"
 #include "xlsx/rich.h"
 #include "xlsx/tables.h"
@@ -109,12 +110,29 @@ static void note_addition(SourceCell *one, Slice formula) {
         one->sums[columns] = terms > 1 && in_line[columns] == terms;
 }
 
+/* A formula that sums a stretch of its own column above it, such as SUM(B2:B9)/2. */
+static bool gathers_above(Address at, Slice formula) {
+    bool is_summing = false;
+    for (Token token; token_next(&token, &formula);) {
+        if (token.kind == TOKEN_FUNCTION)
+            is_summing = slice_is_caseless(token.text, "SUM") || slice_is_caseless(token.text, "SUBTOTAL");
+        if (!is_summing || token.kind != TOKEN_REFERENCE || token.prefix.size)
+            continue;
+        Range read = area_range(token.area);
+        if (range_width(read) == 1 && range_height(read) > 1 && read.first.column == at.column &&
+            read.last.row < at.row)
+            return true;
+    }
+    return false;
+}
+
 /* SUM(B2:B9) below those cells or beside such a row, or the SUBTOTAL under a table's column. */
 static void note_sum(SourceCell *one, Slice formula) {
     bool is_subtotal = slice_starts_caseless(formula, "SUBTOTAL(");
     Slice name, inside = formula, argument;
     Range range;
     note_addition(one, formula);
+    one->gathers = gathers_above(one->address, formula);
     if ((!is_subtotal && !slice_starts_caseless(formula, "SUM(")) || formula.data[formula.size - 1] != ')')
         return;
     inside.size--;

@@ -177,7 +177,7 @@ bool source_is_proven_total(const SourceSheet *sheet, Range range, uint32_t row)
         const SourceCell *cell = source_cell(sheet, row, column, false);
         if (!cell || !cell->is_number)
             continue;
-        if (is_said && (cell->sums[0] || adds_up(sheet, range, row, column, false)))
+        if (is_said && (cell->sums[0] || cell->gathers || adds_up(sheet, range, row, column, false)))
             return true;
         numbers++;
         formulas += cell->sums[0];
@@ -196,7 +196,7 @@ bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool 
             continue;
         numbers++;
         formulas += cell->sums[columns];
-        sums += said && adds_up(sheet, range, line, place, columns);
+        sums += said && ((cell->gathers && !columns) || adds_up(sheet, range, line, place, columns));
     }
     /* A column called Total may be an amount like any other. */
     if (columns)
