@@ -51,7 +51,8 @@ static int add_sheet(Workbook *book, ToolCall *call, Input *input, const Json *r
         }
     }
     TRY(workbook_add_sheet(&sheet, book, text_format(ctx, "table%zu", number)));
-    TRY(csv_import(sheet, buffer_slice(&text), input->csv ? input->csv : json_get(call->arguments, "csv"), doubts));
+    TRY(csv_import_printed(sheet, buffer_slice(&text), input->csv ? input->csv : json_get(call->arguments, "csv"),
+                           doubts));
     EACH_JSON (doubt, doubts) {
         json_add_string(ctx, doubt, "sheet", sheet->name);
         json_add(input->doubts, NULL, json_copy(ctx, doubt));

@@ -183,6 +183,16 @@ TEST(a_scan_is_read_or_refused) {
     }
 }
 
+TEST(a_table_becomes_cells_that_read_as_they_were_printed) {
+    print_document("|Version|Day|Limit|\\n|-|-|-|\\n|0.9|1<sup>st</sup> of May|10<sup>6</sup>|\\n"
+                   "|0.10|2<sup>nd</sup> of May|CO<sub>2</sub>|",
+                   "");
+    call("office_convert", "{'path':'a.pdf','to':'xlsx'}");
+    const char *cells = text_at(call("office_parse", "{'path':'a.xlsx','sheet':'table1'}"), "content");
+    assert_has(cells, "|0.9|1st of May|10⁶|");
+    assert_has(cells, "|0.10|2nd of May|CO₂|");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         REAL_CASE(a_table_over_several_pages_is_one),
@@ -195,6 +205,7 @@ int main(void) {
         REAL_CASE(a_contract_becomes_a_document),
         REAL_CASE(text_between_drawings_is_kept),
         REAL_CASE(form_values_and_comments),
+        REAL_CASE(a_table_becomes_cells_that_read_as_they_were_printed),
         REAL_CASE(a_scan_is_read_or_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

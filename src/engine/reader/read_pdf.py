@@ -239,7 +239,7 @@ def main(wanted: str, numbers: list[int]) -> None:
     result: dict[str, object] = {"pages": pages}
     if wanted == "tables":
         result["tables"] = [
-            block.rows
+            [list(map(show.as_cell, row)) for row in block.rows]
             for reading in readings
             for block in reading.blocks
             if block.kind == "table" and not block.repeats

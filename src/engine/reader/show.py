@@ -12,6 +12,12 @@ COUNTING = [
     ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"],
 ]
 SHIFTED = re.compile(r"(</?su[bp]>)")
+SHIFTS = {
+    "sup": ("^", "0123456789+-−=(), abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾, ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"),
+    "sub": ("_", "0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎"),
+}
+ORDINALS = ("st", "nd", "rd", "th")
+SYMBOL_BULLET = re.compile("[\uf0b7\uf0a7]")  # Word's bullets, in the private codes of Symbol and Wingdings.
 
 
 def label_of(block: Block) -> str:
@@ -24,6 +30,21 @@ def as_text(block: Block) -> str:
     if block.kind == "table":
         return "\n".join("\t".join(row) for row in block.rows)
     return label_of(block) + block.text.strip()
+
+
+def as_cell(text: str) -> str:
+    """For a sheet, which has no markup: m², CO₂ and 1st, or x^(a/b) where Unicode has no such letters."""
+
+    def shifted(found: re.Match[str]) -> str:
+        sign, plain, moved = SHIFTS[found[1]]
+        inner = found[2]
+        if inner in ORDINALS or not any(letter.isalnum() for letter in inner):
+            return inner
+        if set(inner) <= set(plain):
+            return inner.translate(str.maketrans(plain, moved))
+        return f"{sign}{inner}" if inner.isalnum() else f"{sign}({inner})"
+
+    return SYMBOL_BULLET.sub("•", re.sub(r"<(su[bp])>(.*?)</\1>", shifted, text))
 
 
 def table_markdown(rows: list[list[str]]) -> str:

@@ -36,6 +36,7 @@ typedef struct Import {
     const Json *options;
     Json *doubts;
     bool is_tight; /* Some field has no space after its separator, so such spaces are part of the text. */
+    bool is_printed;
     LIST(Column) columns;
     uint32_t header_row;
     LIST(RowShape) top;
@@ -209,6 +210,20 @@ static unsigned way_for(Field field, const Evidence *evidence) {
     return field.ways != EITHER_WAY ? field.ways : field.depends ? evidence->way : 1;
 }
 
+/* The format of a number that ends in a decimal zero, which General would drop. */
+static void keep_decimals(Buffer *format, Slice text, unsigned way) {
+    size_t point = text.size, decimals = 0;
+    while (point && text.data[point - 1] != (way == WAY_POINT ? '.' : ','))
+        point--;
+    while (point && point + decimals < text.size && is_digit(text.data[point + decimals]))
+        decimals++;
+    if (!decimals || text.data[point + decimals - 1] != '0' || memchr(text.data, 'e', text.size) ||
+        memchr(text.data, 'E', text.size))
+        return;
+    buffer_add(format, "0.");
+    buffer_repeat(format, '0', decimals);
+}
+
 /* Leaves the cell with no value if the field is text after all. */
 static int type_cell(Cell *cell, Import *import, Context *memory, const Column *column, Slice text) {
     if (column->has_sort_code && !column->type && is_three_pairs(text))
@@ -229,6 +244,8 @@ static int type_cell(Cell *cell, Import *import, Context *memory, const Column *
             cell->value = text;
         else if (field_read_number(import->stored, import->format, text, way))
             cell->value = slice_keep(memory, buffer_slice(import->stored));
+        if (import->is_printed && cell->value.data && !import->format->size)
+            keep_decimals(import->format, text, way);
     } else if (field.kind == FIELD_DATE && way && field_read_date(iso, text, way) &&
                date_parse_iso(&serial, slice_of(iso), import->sheet->book->date1904)) {
         cell->value = slice_of(number_text(memory, serial));
@@ -283,12 +300,17 @@ static int write_row(Import *import, Context *scratch, const CsvFields *fields, 
     return grid_append(import->packer, &row);
 }
 
-int csv_import(Sheet *sheet, Slice bytes, const Json *options, Json *doubts) {
+static int import_sheet(Sheet *sheet, Slice bytes, const Json *options, Json *doubts, bool is_printed) {
     Context *ctx = sheet->book->ctx;
     BUFFER(stored, ctx);
     BUFFER(format, ctx);
-    Import import = {
-        .ctx = ctx, .sheet = sheet, .options = options, .doubts = doubts, .stored = &stored, .format = &format};
+    Import import = {.ctx = ctx,
+                     .sheet = sheet,
+                     .options = options,
+                     .doubts = doubts,
+                     .is_printed = is_printed,
+                     .stored = &stored,
+                     .format = &format};
     Json *schema;
     Slice text;
     TRY(json_resource(&schema, ctx, "xlsx/csv/options.json"));
@@ -310,6 +332,14 @@ int csv_import(Sheet *sheet, Slice bytes, const Json *options, Json *doubts) {
     import.last_existing_row = grid_last_row(sheet->grid);
     TRY(for_each_row(&import, write_row));
     return import.packer ? grid_end_appending(import.packer) : 0;
+}
+
+int csv_import(Sheet *sheet, Slice bytes, const Json *options, Json *doubts) {
+    return import_sheet(sheet, bytes, options, doubts, false);
+}
+
+int csv_import_printed(Sheet *sheet, Slice bytes, const Json *options, Json *doubts) {
+    return import_sheet(sheet, bytes, options, doubts, true);
 }
 
 int csv_to_workbook(Package **out, Context *ctx, Slice bytes, const Json *options, Json *doubts) {
