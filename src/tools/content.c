@@ -4,6 +4,7 @@
 #include "privacy/cell_pictures.h"
 #include "privacy/contents.h"
 #include "tools/tool.h"
+#include "xlsx/edit/unseen.h"
 #include "xlsx/export/excerpt.h"
 #include "xlsx/export/snapshot.h"
 #include "xlsx/names.h"
@@ -141,10 +142,16 @@ static int cut_excerpt(Choice *choice, const char *sheet, const Range *range) {
     Context *ctx = choice->call->ctx;
     Package *package = choice->copy.kind.package;
     Json *op = json_new_object(ctx);
+    /* A web page shows none in any case, and its rules may read them. */
+    bool keeps_hidden = choice->is_export || json_boolean(choice->call->arguments, "hidden", false);
+    size_t hidden = 0;
     Edit edit;
-    TRY(range ? xlsx_keep_only_values(&(bool){false}, package) : xlsx_keep_own_formulas(package, sheet));
+    TRY(range ? xlsx_keep_only_values(&(bool){false}, package) : xlsx_keep_own_formulas(package, sheet, keeps_hidden));
     TRY(edit_open_inner(&edit, &choice->edit, package));
     TRY(xlsx_cut_excerpt(&edit, sheet, range));
+    if (!keeps_hidden)
+        TRY(workbook_clear_hidden_cells(&hidden, edit.model, "give hidden: true"));
+    report_left_out(choice, "hidden_cells", hidden);
     json_add_boolean(ctx, op, "comments", false);
     json_add_boolean(ctx, op, "hidden", false);
     TRY(privacy_scrub(&edit, op, json_new_object(ctx), tool_cropper(choice->call)));

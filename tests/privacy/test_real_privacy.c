@@ -225,8 +225,36 @@ TEST(secrets_enter_the_sandbox_only_by_name) {
     assert_true(slice_is(read_file("site/.env"), "A=1"));
 }
 
+TEST(a_sheet_that_is_sent_leaves_its_hidden_cells_behind) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'Pay','rows':[['Team','Name','Pay','Bonus','All'],"
+         "['North','Quillon',184000,700,{'formula':'C2+D2'}],['South','Marwick',20,7311,{'formula':'C3+D3'}],[],"
+         "['Shown',null,{'formula':'SUBTOTAL(9,C2:C3)'},null,{'formula':'C3*2'}],"
+         "['Far',{'formula':'OFFSET(C3,0,1)+1'}]]}]}");
+    edit("a.xlsx",
+         "{'op':'add_comment','cell':'B2','text':'Bluffing'},{'op':'set_columns','columns':'D','hidden':true},"
+         "{'op':'set_filter','range':'A1:E3','show':{'Team':['South']}}");
+    for (const char *const *part = (const char *[]){"'range':'A1:E6'", "'sheet':'Pay'", NULL}; *part; part++) {
+        Json *result =
+            call("office_convert", "{'path':'a.xlsx','to':'xlsx','out':'out.xlsx','overwrite':true,%s}", *part);
+        assert_json(result, "left_out/hidden_cells", "7");
+        for (const char *const *word = (const char *[]){"Quillon", "184000", "7311", "Bluffing", NULL}; *word; word++)
+            assert_gone("out.xlsx", *word);
+        assert_sound("out.xlsx");
+    }
+    call("office_recalc", "{'path':'out.xlsx'}");
+    Json *cells = at(content_of("out.xlsx"), "sheets/0/cells");
+    assert_json(cells, "E3", "7331");
+    assert_json(cells, "C5", "20");
+    assert_json(cells, "B6", "7312");
+    assert_has(text_at(cells, "E5/formula"), "C3*2");
+    converted("a.xlsx", "xlsx", ",'sheet':'Pay','hidden':true");
+    assert_held("out.xlsx", "Quillon");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {REAL_CASE(an_export_has_its_changes_accepted),
+    const struct CMUnitTest tests[] = {REAL_CASE(a_sheet_that_is_sent_leaves_its_hidden_cells_behind),
+                                       REAL_CASE(an_export_has_its_changes_accepted),
                                        REAL_CASE(a_documents_text_is_whole),
                                        REAL_CASE(markup_is_shown_when_it_is_asked_for),
                                        REAL_CASE(a_web_page_runs_nothing),

@@ -21,7 +21,7 @@ static int scrub_hidden(Step *step) {
             return INVALID(step, "Paste the values of what uses it and delete it first, or set hidden to false.",
                            "the hidden sheet \"%s\" is used by %zu references", sheet->name, broken);
     }
-    TRY(workbook_clear_hidden_cells(&cells, book));
+    TRY(workbook_clear_hidden_cells(&cells, book, "set hidden to false"));
     scrub_report(step->ctx, step->change, "hidden_cells", cells);
     return 0;
 }

@@ -132,19 +132,20 @@ static bool note_reader(Rewrite *rewrite, Buffer *out, const Token *token) {
 }
 
 /* A pivot table's cells are its own, and are laid out from what its source has. */
-static int clear_run(Sheet *sheet, Range run) {
+static int clear_run(Sheet *sheet, Range run, const char *way_to_keep) {
     EACH (pivot, &sheet->pivots)
         if (range_overlaps((*pivot)->range, run))
             return FAIL(sheet->book->ctx, QUIRE_INVALID_ARGUMENT,
-                        "Show them, delete the pivot table, or set hidden to false.",
+                        text_format(sheet->book->ctx, "Show them, delete the pivot table, or %s.", way_to_keep),
                         "hidden rows or columns of \"%s\" cross the pivot table in %s", sheet->name,
                         range_text(sheet->book->ctx, (*pivot)->range));
     TRY(sheet_clear_places(sheet, "x:hyperlink", run));
+    TRY(comments_clear(sheet, run));
     TRY(sheet_clear(sheet, range_common(run, sheet->grid->used), false));
     return grid_trim(sheet->grid);
 }
 
-int workbook_clear_hidden_cells(size_t *cells, Workbook *book) {
+int workbook_clear_hidden_cells(size_t *cells, Workbook *book, const char *way_to_keep) {
     SCRATCH(scratch, book->ctx);
     const char *reader = NULL, *read = NULL;
     Readers readers = {.hidden = NEW_ARRAY(&scratch, RangeSet, book->sheets.count), .reader = &reader, .read = &read};
@@ -161,11 +162,12 @@ int workbook_clear_hidden_cells(size_t *cells, Workbook *book) {
     TRY(workbook_list_used_names(&readers.used_names, book));
     TRY(workbook_rewrite(&(Rewrite){.book = book, .replace = note_reader, .payload = &readers}));
     if (reader)
-        return FAIL(book->ctx, QUIRE_INVALID_ARGUMENT,
-                    "Paste its values first, show those cells, or set hidden to false and they stay.",
-                    "%s reads hidden rows or columns of \"%s\"", reader, read);
+        return FAIL(
+            book->ctx, QUIRE_INVALID_ARGUMENT,
+            text_format(book->ctx, "Paste its values first, show those cells, or %s and they stay.", way_to_keep),
+            "%s reads hidden rows or columns of \"%s\"", reader, read);
     for (size_t index = 0; index < book->sheets.count; index++)
         EACH (run, &readers.hidden[index].all)
-            TRY(clear_run(book->sheets.items[index], *run));
+            TRY(clear_run(book->sheets.items[index], *run, way_to_keep));
     return 0;
 }

@@ -1,6 +1,7 @@
 /* LibreOffice calculates anew what it doubts, and lays pivot tables out anew. A copy that is only to be shown gives it
  * nothing of either, so it draws the stored values. One that becomes ods or xls keeps the formulas that it can read. */
 #include "xlsx/edit/edit.h"
+#include "xlsx/edit/unseen.h"
 #include "xlsx/export/snapshot.h"
 #include "xlsx/graph/graph.h"
 #include "xlsx/names.h"
@@ -187,7 +188,22 @@ static bool looks_beyond(const Tree *tree) {
     return tree_calls(tree, "INDIRECT GETPIVOTDATA SHEET SHEETS") || slice_contains(tree->text, "CUBE");
 }
 
-int xlsx_keep_own_formulas(Package *package, const char *sheet_name) {
+/* What reads hidden cells or spills into them. Where OFFSET leads is known only once it is calculated. */
+static int mark_users_of_hidden(Graph *graph, Sheet *sheet) {
+    RangeList runs = {0};
+    if (sheet->has_cells)
+        TRY(sheet_list_hidden(&runs, &(size_t){0}, graph->book->ctx, sheet));
+    EACH (run, &runs) {
+        TRY(graph_mark_readers(graph, (uint32_t)sheet_index(sheet), *run, NO_NODE));
+        TRY(graph_mark_writers(graph, (uint32_t)sheet_index(sheet), *run));
+    }
+    for (uint32_t index = 0; runs.count && index < graph->nodes.count; index++)
+        if (graph->nodes.items[index].tree && tree_calls(graph->nodes.items[index].tree, "OFFSET"))
+            TRY(graph_mark(graph, index, NO_NODE));
+    return 0;
+}
+
+int xlsx_keep_own_formulas(Package *package, const char *sheet_name, bool keeps_hidden) {
     Graph *graph;
     Sheet *own;
     TRY(open_graph(&graph, &(Pass){.ctx = package->ctx}, package));
@@ -195,6 +211,8 @@ int xlsx_keep_own_formulas(Package *package, const char *sheet_name) {
     for (uint32_t sheet = 0; sheet < graph->book->sheets.count; sheet++)
         if (graph->book->sheets.items[sheet] != own)
             TRY(graph_mark_readers(graph, sheet, WHOLE_SHEET, NO_NODE));
+    if (!keeps_hidden)
+        TRY(mark_users_of_hidden(graph, own));
     for (uint32_t index = 0; index < graph->nodes.count; index++) {
         const Node *node = &graph->nodes.items[index];
         const Sheet *scope = node->name ? name_scope(graph->book, node->name) : NULL;
