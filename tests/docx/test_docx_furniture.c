@@ -159,8 +159,19 @@ TEST(notes_that_are_stored_in_another_order_are_no_difference) {
     assert_json(call("office_diff", "{'before':'a.docx','after':'b.docx'}"), "changes", "[]");
 }
 
+TEST(a_caption_repeats_no_typed_number) {
+    const char *const blocks[] = {RUN("Table 1 shows the prices."), RUN("Table\u00A01: Prices")};
+    const char *const op = "{'op':'add_table','at':'end','rows':[['a']],'caption':'Costs'}";
+    make_paragraphs("a.docx", blocks, COUNT(blocks));
+    assert_has(text_at(fails("refused", "office_edit", "{'path':'a.docx','ops':[%s]}", op), "error/message"), "Prices");
+    make_paragraphs("b.docx", blocks, 1);
+    edit("b.docx", "%s", op);
+    assert_has(markdown_of("b.docx"), "Table 1: Costs");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(contents_follow_their_switches),
+    const struct CMUnitTest tests[] = {CASE(a_caption_repeats_no_typed_number),
+                                       CASE(contents_follow_their_switches),
                                        CASE(a_footer_has_live_page_numbers),
                                        CASE(a_new_control_is_filled_by_its_label),
                                        CASE(a_caption_goes_on_with_the_documents_own_numbers),

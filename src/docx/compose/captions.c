@@ -11,15 +11,16 @@ struct CaptionForm {
     const char *lead;             /* "Figure " */
     const char *chapter, *joint;  /* The instruction that gives the "2", or NULL; and the "-". */
     const char *number, *divider; /* The one that gives the "1"; and the ": ". */
+    const char *typed;            /* A caption whose number is typed, if none has a field. */
 };
 
 /* Word names the kinds of caption in its own language. */
-static bool numbers_kind(const Field *field, bool is_table) {
+static bool names_kind(const char *word, bool is_table) {
     static const char figures[] = "Figure Fig. Abbildung Abb. Figura Figuur Afbeelding Figur Ilustración Illustration "
                                   "Kuva Rysunek Obrázek ábra Şekil Рисунок Εικόνα 图 圖 図 그림",
                       tables[] = "Table Tabelle Tab. Tableau Tabla Tabella Tabela Tabel Tabell Taulukko Tabulka "
                                  "táblázat Tablo Таблица Πίνακας 表 표";
-    return field_is(field, "SEQ") && text_in(field_argument(field), is_table ? tables : figures);
+    return text_in(word, is_table ? tables : figures);
 }
 
 static size_t divider_size(const char *text) {
@@ -62,6 +63,21 @@ static void learn_form(CaptionForm *form, DocumentEditor *editor, const Field *c
         form->divider = slice_copy(ctx, (Slice){rest, divider_size(rest)});
 }
 
+/* "Figure 2: ", but not a sentence such as "Figure 2 shows", unless it has the style of a caption. */
+static bool is_typed_caption(Context *ctx, DocumentEditor *editor, const XmlNode *paragraph, const char *text,
+                             bool is_table) {
+    const char *number = text + strcspn(text, "0123456789"), *rest = number + strspn(number, "0123456789");
+    if (!*number || number - text > LONGEST_LEAD)
+        return false;
+    const char *space = strstr(text, "\u00A0");
+    if (!names_kind(slice_copy(ctx, slice_trim(slice_between(text, space && space < number ? space : number))),
+                    is_table))
+        return false;
+    return !*rest || divider_size(rest) > strspn(rest, " ") ||
+           text_equal_caseless(text_or(word_value(paragraph_style(editor->document, paragraph), "w:name"), ""),
+                               "caption");
+}
+
 static int find_form(const CaptionForm **out, DocumentEditor *editor, const char *kind) {
     SCRATCH(scratch, editor->ctx);
     FieldList fields = {0};
@@ -76,11 +92,19 @@ static int find_form(const CaptionForm **out, DocumentEditor *editor, const char
                           .divider = ": "};
     TRY(fields_scan(&fields, &scratch, editor->body));
     EACH (field, &fields) {
-        if (!numbers_kind(field, is_table))
+        if (!field_is(field, "SEQ") || !names_kind(field_argument(field), is_table))
             continue;
         bool has_chapter = field > fields.items && field_is(field - 1, "STYLEREF") &&
                            xml_ancestor(field[-1].begin, "w:p") == xml_ancestor(field->begin, "w:p");
         learn_form(form, editor, has_chapter ? field - 1 : NULL, field);
+        return 0;
+    }
+    EACH_PARAGRAPH (paragraph, editor->body) {
+        context_reset(&scratch);
+        const char *text = line_text(&scratch, paragraph);
+        if (!is_typed_caption(&scratch, editor, paragraph, text, is_table))
+            continue;
+        form->typed = text_brief(editor->ctx, text, 40);
         break;
     }
     return 0;
@@ -101,6 +125,12 @@ int compose_caption(Composer *composer, XmlNode *parent, const char *kind, const
     if (text_is_empty(text))
         return 0;
     TRY(find_form(&form, editor, kind));
+    if (form->typed)
+        return FAIL(ctx, QUIRE_REFUSED,
+                    "Leave the caption out. Insert it as a paragraph with its number and `like`, and correct the later "
+                    "numbers and their mentions with replace_text.",
+                    "the document's captions have typed numbers, as \"%s\" has, so a new one would be counted from 1",
+                    form->typed);
     TRY(compose_paragraph(&paragraph, editor, parent, form->style ? NULL : "caption"));
     if (form->style)
         property_set_value(ctx, properties_of(ctx, paragraph), "w:pStyle", form->style);
