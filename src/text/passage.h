@@ -121,6 +121,11 @@ void passage_add_stored(Buffer *out, const Passage *passage);
 /* The same for where marks cannot go: 10⁶, H₂O and 1̶2̶ in Unicode's own characters, as far as it has them. */
 void passage_add_literal(Buffer *out, const Passage *passage);
 
+/* One that Word leaves by itself, where the cursor was or where text was copied. */
+static inline bool bookmark_is_incidental(const char *name) {
+    return text_equal(name, "_GoBack") || text_starts(name, "_Hlk") || text_starts(name, "OLE_LINK");
+}
+
 static inline bool piece_is_text(const Piece *piece) {
     return piece->kind <= PIECE_CHARACTER;
 }

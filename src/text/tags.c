@@ -98,7 +98,7 @@ static int write_anchor(Tagger *tagger, Piece *anchor) {
         buffer_format(tagger->out, "</%zu>", anchor->partner);
         return 0;
     }
-    if (text_equal(name, "_GoBack") || text_starts(name, "_Hlk") || text_starts(name, "OLE_LINK") ||
+    if (bookmark_is_incidental(name) ||
         (end && end != anchor &&
          (end->start == anchor->start || (!is_among_words(tagger, anchor) && !is_among_words(tagger, end)))))
         return map_put(ctx, &tagger->ranges, range_key(ctx, anchor), NULL);

@@ -198,8 +198,30 @@ TEST(clauses_are_numbered_by_level) {
     assert_has(text_at(result, "stale_references"), "2.2");
 }
 
+TEST(a_row_that_a_tracked_table_moves_keeps_all_that_it_holds) {
+    const char *const op = "{'op':'set_table','table':'Site','rows':[['Site','Area'],['South','7'],['North','9 m2']]}";
+    call("office_generate",
+         "{'path':'a.docx','markdown':'|Site|Area|\\n|-|-|\\n|[North](https://example.com/n)|9 m<sup>2</sup>[^1]|\\n"
+         "|South|5|\\n\\nEnd\\n\\n[^1]: Measured.'}");
+    const char *before = reading_of("a.docx");
+    redline("a.docx", op);
+    call("office_edit", "{'path':'a.docx','out':'b.docx','ops':[{'op':'accept_changes'}]}");
+    assert_has(markdown_of("b.docx"), "|South|7|\n|[North](https://example.com/n)|9 m<sup>2</sup>[^");
+    assert_has(markdown_of("b.docx"), "Measured.");
+    edit("a.docx", "{'op':'reject_changes'}");
+    assert_string_equal(reading_of("a.docx"), before);
+
+    edit("a.docx", "{'op':'add_comment','find':'North','text':'Check'}");
+    fails("refused", "office_edit", "{'path':'a.docx','track_changes':true,'ops':[%s]}", op);
+    fails("refused", "office_edit",
+          "{'path':'a.docx','track_changes':true,'ops':[{'op':'move','block':'End','at':'start'},{'op':'move','block':'"
+          "%s','at':'start'}]}",
+          text_at(content_of("a.docx"), "blocks/0/id"));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(only_the_changed_words_are_marked),
+    const struct CMUnitTest tests[] = {CASE(a_row_that_a_tracked_table_moves_keeps_all_that_it_holds),
+                                       CASE(only_the_changed_words_are_marked),
                                        CASE(rejecting_gives_the_original_and_accepting_the_untracked_edit),
                                        CASE(one_end_of_a_move_settles_both),
                                        CASE(the_documents_setting_is_the_default_and_what_cannot_be_tracked_is_refused),

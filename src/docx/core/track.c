@@ -99,6 +99,15 @@ int inlines_replace(DocumentEditor *editor, const NodeList *runs, XmlNode *holde
     return 0;
 }
 
+int refuse_tracking_anchors(DocumentEditor *editor, const XmlNode *top) {
+    EACH_BELOW (node, top, NULL)
+        if (xml_ancestor(node, "w:tc") &&
+            (xml_is(node, "w:commentReference") ||
+             (xml_is(node, "w:bookmarkStart") && !bookmark_is_incidental(xml_get(node, "w:name")))))
+            return editor_refuse_tracking(editor, "that a table's row moves with its comment or bookmark");
+    return 0;
+}
+
 int notes_track_inserted(DocumentEditor *editor, const XmlNode *top) {
     EACH_FROM (reference, top, NULL) {
         XmlNode *note = NULL;

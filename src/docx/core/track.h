@@ -25,6 +25,9 @@ void inlines_release(DocumentEditor *editor, XmlNode *holder);
 int inlines_replace(DocumentEditor *editor, const NodeList *runs, XmlNode *holder);
 /* Gives a copy notes and ids of its own, and takes out the bookmarks and comments, which stay with the original. */
 int copy_make_distinct(DocumentEditor *editor, XmlNode *copy);
+/* Call it before a table or a cell is copied as a tracked change: its comments and bookmarks would go with the
+ * original. */
+int refuse_tracking_anchors(DocumentEditor *editor, const XmlNode *top);
 /* Deletes a run, paragraph, row, table or control. The author's own insertions just go. */
 int content_delete(DocumentEditor *editor, XmlNode *node);
 /* Marks it as "w:del" or "w:moveFrom". */

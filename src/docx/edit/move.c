@@ -264,6 +264,7 @@ static int move_tracked(DocumentEditor *editor, const NodeList *blocks, const Pl
     NodeList sources = {0}, copies = {0};
     EACH (block, blocks) {
         XmlNode *copy = (*block)->first || xml_is(*block, "w:p") ? xml_append(holder, xml_copy(ctx, *block)) : NULL;
+        TRY(refuse_tracking_anchors(editor, *block));
         TRY(hand_over_ids(editor, *block, copy));
         TRY(copy_make_distinct(editor, copy));
         EACH_PARAGRAPH (paragraph, copy ? *block : NULL)

@@ -82,6 +82,15 @@ static bool has_cells_for(const Rewrite *work, const XmlNode *line, size_t row) 
     return work->keeps_columns;
 }
 
+/* A tracked change leaves the cell where it is, so a copy goes in its stead. */
+static int copy_cell(XmlNode **cell, DocumentEditor *editor) {
+    TRY(refuse_tracking_anchors(editor, *cell));
+    NEED(*cell = xml_copy(editor->ctx, *cell));
+    xml_remove_children(xml_child(*cell, "w:tcPr"), "w:cellIns w:cellMerge");
+    TRY(copy_make_distinct(editor, *cell));
+    return settle_below(&(Settling){.editor = editor, .accepts = true}, *cell);
+}
+
 /* An old cell that is still wanted moves to its new place with all that it holds. */
 static int lay_cells(const Rewrite *work, XmlNode *line, size_t row, XmlNode *old) {
     Context *ctx = work->ctx;
@@ -90,8 +99,11 @@ static int lay_cells(const Rewrite *work, XmlNode *line, size_t row, XmlNode *ol
     for (size_t column = 0, start; old && column < plan->old.width; column++) {
         XmlNode *cell = grid_cell(&start, old, column);
         size_t heir = plan->heirs[1][column];
-        if (cell && start == column && heir != NO_MATCH)
-            heirs[heir] = cell;
+        if (!cell || start != column || heir == NO_MATCH)
+            continue;
+        if (work->grid->editor->tracking)
+            TRY(copy_cell(&cell, work->grid->editor));
+        heirs[heir] = cell;
     }
     for (size_t column = 0; column < plan->fresh.width; column++) {
         Merge merge = table_plan_merge(plan, row, column);
@@ -188,15 +200,16 @@ static int make_row(XmlNode **out, const Rewrite *work, size_t row, XmlNode *old
     xml_remove_children(xml_append(*out, properties_copy(work->ctx, xml_child(model, "w:trPr"))),
                         row < work->plan.fresh.header_rows ? "w:gridBefore w:gridAfter w:wBefore w:wAfter"
                                                            : "w:gridBefore w:gridAfter w:wBefore w:wAfter w:tblHeader");
-    TRY(lay_cells(work, *out, row, was_tracking ? NULL : old));
+    TRY(lay_cells(work, *out, row, old));
     xml_append(work->grid->table, *out);
     editor->tracking = false;
     int status = write_cells(work, *out, row);
     editor->tracking = was_tracking;
     track_inserted(editor, *out, "w:ins");
-    if (was_tracking)
-        add_deleted_cells(editor, *out, work->models.items[work->models.count - 1]);
-    return status;
+    if (status || !was_tracking)
+        return status;
+    add_deleted_cells(editor, *out, work->models.items[work->models.count - 1]);
+    return notes_track_inserted(editor, *out);
 }
 
 static int set_columns(const Rewrite *work) {
