@@ -159,8 +159,19 @@ TEST(such_a_chart_on_a_sheet_follows_its_cells) {
     assert_json(content_of("b.xlsx"), "sheets/0/charts/0/categories", "['Open','More']");
 }
 
+TEST(general_in_another_language_is_no_date_format) {
+    make_newer_waterfall();
+    edit("a.pptx", "{'op':'edit_xml','part':'" CHART "','xpath':'//cx:numDim/cx:lvl','action':'set',"
+                   "'attribute':'formatCode','value':'Standard'}");
+    renew("'categories':['Open','Up','Down'],'series':[{'name':'S','values':[5,13,-2]}]");
+    assert_has(all_parts("a.pptx"), "<a:t>+13</a:t>");
+    take_workbook();
+    assert_has(markdown_of("inner.xlsx"), "Up|13|");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(series_keep_their_looks_by_name_and_a_stranger_gets_none),
+    const struct CMUnitTest tests[] = {CASE(general_in_another_language_is_no_date_format),
+                                       CASE(series_keep_their_looks_by_name_and_a_stranger_gets_none),
                                        CASE(a_highlight_follows_its_category_and_goes_with_it),
                                        CASE(slices_keep_their_colours_and_a_new_one_has_its_own),
                                        CASE(typed_figures_follow_what_they_showed),

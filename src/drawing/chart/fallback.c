@@ -28,8 +28,7 @@ static int twin_of(Json **spec, const ChartJob *job) {
     EACH_JSON (value, values)
         suits &= value->valuedouble >= 0 || text_equal(job->type, "waterfall");
     json_set(*spec, "title", json_new_string(ctx, json_string(json_get(*spec, "title"), "text", "")));
-    json_add_string(ctx, *spec, "number_format",
-                    xml_get(xml_at(xml_find(job->root, "cx:numDim"), "cx:lvl"), "formatCode"));
+    json_add_string(ctx, *spec, "number_format", chart_read_cache(ctx, xml_find(job->root, "cx:numDim")).format);
     *spec = suits ? *spec : NULL;
     return 0;
 }

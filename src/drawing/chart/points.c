@@ -75,14 +75,25 @@ Json *chart_read_points(Context *ctx, const XmlNode *holder, bool numeric) {
     return chart_join_levels(ctx, levels);
 }
 
+/* Office names the format General in its own language in some caches. Read as a code, "Standard" would be a date. */
+static const char *portable_format(const char *code) {
+    static const char *const generals[] = {
+        "Standard", "Standaard", "Standardowy", "Estándar", "Geral",         "Generale", "Genel",      "Allmänt",
+        "Yleinen",  "Normál",    "Všeobecný",   "Основной", "Γενικός τύπος", "G/標準",   "G/通用格式", "G/표준"};
+    for (size_t index = 0; code && index < COUNT(generals); index++)
+        if (text_equal_caseless(code, generals[index]))
+            return "General";
+    return code;
+}
+
 ChartCells chart_read_cache(Context *ctx, const XmlNode *holder) {
     const XmlNode *formula = xml_find(holder, xml_child(holder, "cx:f") ? "cx:f" : "c:f"),
                   *format = xml_find(holder, "c:formatCode");
     bool numeric = xml_is_any(holder, "c:val c:yVal c:bubbleSize cx:numDim") || xml_child(holder, "c:numRef") ||
                    xml_child(holder, "c:numLit");
     return (ChartCells){formula ? xml_text(formula) : NULL, chart_read_points(ctx, holder, numeric),
-                        format ? xstring_text(ctx, xml_text(format))
-                               : xml_get(xml_child(holder, "cx:lvl"), "formatCode")};
+                        portable_format(format ? xstring_text(ctx, xml_text(format))
+                                               : xml_get(xml_child(holder, "cx:lvl"), "formatCode"))};
 }
 
 const char *chart_point_name(Context *ctx, const Json *point) {
