@@ -169,8 +169,35 @@ TEST(general_in_another_language_is_no_date_format) {
     assert_has(markdown_of("inner.xlsx"), "Up|13|");
 }
 
+#define CELL_CACHE "<c:ptCount val=\"1\"/><c:pt idx=\"0\"><c:v>70</c:v></c:pt>"
+
+TEST(a_label_that_shows_a_cell_follows_what_stood_there) {
+    static const char *const labels[] = {
+        "<c:tx><c:strRef><c:f>Sheet1!$B$3</c:f><c:strCache>" CELL_CACHE "</c:strCache></c:strRef></c:tx>",
+        "<c:tx><c:rich><a:bodyPr/><a:p><a:fld id=\"{1}\" type=\"CELLREF\"><a:t>70</a:t></a:fld></a:p></c:rich></c:tx>"
+        "<c:extLst><c:ext uri=\"x\" xmlns:c15=\"http://schemas.microsoft.com/office/drawing/2012/chart\">"
+        "<c15:dlblFieldTable><c15:dlblFTEntry><c15:txfldGUID>{1}</c15:txfldGUID><c15:f>Sheet1!$B$3</c15:f>"
+        "<c15:dlblFieldTableCache>" CELL_CACHE "</c15:dlblFieldTableCache></c15:dlblFTEntry></c15:dlblFieldTable>"
+        "</c:ext></c:extLst>"};
+    for (size_t index = 0; index < COUNT(labels); index++) {
+        deck("{'chart':{'categories':['A','B'],'series':[{'name':'S','values':[90,70]}],'labels':true}}");
+        patch_part("a.pptx", CHART, "<c:dLbls>",
+                   text_format(fixture.ctx, "<c:dLbls><c:dLbl><c:idx val=\"0\"/>%s</c:dLbl>", labels[index]));
+        const char *label = between(renew("'categories':['C','A','B'],'series':[{'name':'S','values':[1,91,72]}]"),
+                                    "<c:dLbl>", "</c:dLbl>");
+        assert_has(label, "Sheet1!$B$4<");
+        assert_has(label, "<c:v>72<");
+        assert_lacks(label, ">70<");
+        label = between(renew("'categories':['A','C','D'],'series':[{'name':'S','values':[91,1,2]}]"), "<c:dLbl>",
+                        "</c:dLbl>");
+        assert_has(label, "<a:t>–<");
+        assert_lacks(label, "Sheet1");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(general_in_another_language_is_no_date_format),
+                                       CASE(a_label_that_shows_a_cell_follows_what_stood_there),
                                        CASE(series_keep_their_looks_by_name_and_a_stranger_gets_none),
                                        CASE(a_highlight_follows_its_category_and_goes_with_it),
                                        CASE(slices_keep_their_colours_and_a_new_one_has_its_own),

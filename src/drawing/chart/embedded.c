@@ -135,7 +135,11 @@ static int draw(Json **link, ChartJob *job) {
             series->values.format = usual;
     }
     TRY(chart_store_workbook(job, &data));
-    return chart_finish(job);
+    CellLabels labels;
+    TRY(chart_find_cell_labels(&labels, job, &present, &data));
+    TRY(chart_finish(job));
+    chart_renew_cell_labels(ctx, &labels);
+    return 0;
 }
 
 int chart_add_embedded(Relationship **link, Json **data_link, Edit *edit, Part *from, const Json *spec,

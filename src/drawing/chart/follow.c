@@ -61,6 +61,14 @@ static int move_children(const Move *move, XmlNode *parent, const char *name) {
     return 0;
 }
 
+void chart_type_out_field(Context *ctx, XmlNode *field, const char *text) {
+    xml_rename(field, "a:r");
+    xml_set(ctx, field, "id", NULL);
+    xml_set(ctx, field, "type", NULL);
+    xml_remove_children(field, "a:pPr");
+    xml_set_text(ctx, xml_ensure(ctx, field, "a:t"), text);
+}
+
 /* Labels that were read from cells beside the old data become typed ones, since those cells go with that data. */
 static void type_out_cells(Context *ctx, XmlNode *series) {
     XmlNode *range = xml_find(series, "c15:datalabelsRange"), *labels = xml_child(series, "c:dLbls");
@@ -71,11 +79,7 @@ static void type_out_cells(Context *ctx, XmlNode *series) {
         EACH_BELOW (field, label, "a:fld") {
             if (!text_equal(xml_get(field, "type"), "CELLRANGE"))
                 continue;
-            xml_rename(field, "a:r");
-            xml_set(ctx, field, "id", NULL);
-            xml_set(ctx, field, "type", NULL);
-            xml_remove_children(field, "a:pPr");
-            xml_set_text(ctx, xml_ensure(ctx, field, "a:t"), xml_text(xml_child(point, "c:v")));
+            chart_type_out_field(ctx, field, xml_text(xml_child(point, "c:v")));
             /* A typed label shows only if some kind of content is on. */
             chart_set_value(ctx, label, "c:showVal", "1");
         }

@@ -139,6 +139,8 @@ int chart_follow_points(Context *ctx, XmlNode *series, const ChartPoints *before
 /* Rewrites the figures in a label's text that showed something of point `was` to show that of point `is`. */
 int chart_follow_typed(Context *ctx, XmlNode *label, const ChartPoints *before, size_t was, const ChartPoints *after,
                        size_t is);
+/* Makes a field of a label a run with this text. */
+void chart_type_out_field(Context *ctx, XmlNode *field, const char *text);
 
 /* options.c, labels.c, dress.c */
 
@@ -188,6 +190,22 @@ const char *chart_slice(Context *ctx, const char *reference, size_t first, size_
 const char *chart_cell_of(const char **sheet, Context *ctx, const XmlNode *point);
 /* Adds a workbook operation on a sheet. */
 Json *chart_add_operation(Context *ctx, Json *ops, const char *name, const char *sheet);
+
+/* cell_labels.c */
+
+/* A data label that shows a cell of the data, and what it is to show of the new data. */
+typedef struct CellLabel {
+    XmlNode *holder;  /* A c:tx or a c15:dlblFTEntry. */
+    const char *cell; /* NULL if there is none any more. */
+    const char *text;
+} CellLabel;
+
+typedef LIST(CellLabel) CellLabels;
+
+/* Comes before the new data is drawn. A field that shows any other cell is typed out, since that may be written over.
+ */
+int chart_find_cell_labels(CellLabels *out, const ChartJob *job, const ChartData *old, const ChartData *fresh);
+void chart_renew_cell_labels(Context *ctx, const CellLabels *labels);
 
 /* extended.c, fallback.c */
 

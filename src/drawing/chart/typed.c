@@ -148,7 +148,7 @@ int chart_follow_typed(Context *ctx, XmlNode *label, const ChartPoints *before, 
     }
     /* Office fills these in, so what they show now is only a trace of the old data. */
     EACH_BELOW (field, label, "a:fld")
-        if (text_in(xml_get(field, "type"), "VALUE PERCENTAGE XVALUE YVALUE BUBBLESIZE"))
+        if (text_in(xml_get(field, "type"), "VALUE PERCENTAGE XVALUE YVALUE BUBBLESIZE CELLREF"))
             xml_set_text(ctx, xml_child(field, "a:t"), text_format(ctx, "[%s]", xml_get(field, "type")));
     TRY(replacement_new(&replacement, ctx, find_figures, &typed));
     return replacement_in_drawing(replacement, label);
