@@ -310,8 +310,25 @@ TEST(links_go_with_scrub_with_typed_data_and_with_what_had_them) {
     assert_lacks(all_parts("a.docx"), "b.xlsx");
 }
 
+TEST(a_refresh_does_not_undo_rows_and_columns_changed_on_the_slide) {
+    static const char *const changes[] = {"'insert_columns':{},'cells':{'C2':'Strike'}", "'delete_rows':{'at':3}"};
+    for (size_t index = 0; index < COUNT(changes); index++) {
+        book("b.xlsx", SALES, "");
+        deck("{'table':{" FROM "}}");
+        edit("a.pptx", text_format(fixture.ctx, "{'op':'set_table','slide':1,%s}", changes[index]));
+        fails("refused", "office_edit", "{'path':'a.pptx','ops':[" REFRESH "]}");
+        edit("a.pptx", "{'op':'set_table','slide':1," FROM "}");
+        book("b.xlsx", MORE_SALES, "");
+        edit("a.pptx", REFRESH);
+        edit("b.xlsx", "{'op':'set_cells','cells':{'B4':8}}");
+        edit("a.pptx", REFRESH);
+        assert_has(markdown_of("a.pptx"), "|West|8|\n|North|35|\n|South|12|");
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_chart_finds_its_header_and_leaves_out_totals),
+    const struct CMUnitTest tests[] = {CASE(a_refresh_does_not_undo_rows_and_columns_changed_on_the_slide),
+                                       CASE(a_chart_finds_its_header_and_leaves_out_totals),
                                        CASE(a_table_keeps_merges_and_emphasis_and_red_follows_the_sign),
                                        CASE(rows_and_columns_keep_their_looks_by_name),
                                        CASE(a_table_that_grows_is_refitted_or_continued_and_comes_back),
