@@ -326,8 +326,17 @@ TEST(a_refresh_does_not_undo_rows_and_columns_changed_on_the_slide) {
     }
 }
 
+TEST(a_row_below_a_merged_heading_looks_like_the_body) {
+    deck("{'table':[['L','A'],['',{'text':'Unit','fill':'#ABCDEF'}],['x',{'text':1,'fill':'#123456'}]]}");
+    edit("a.pptx",
+         "{'op':'set_table','slide':1,'merge':['A1:A2']},{'op':'set_table','slide':1,'insert_rows':{'at':3}}");
+    assert_int_equal(occurrences(read_part("a.pptx", SLIDE_1), "ABCDEF"), 1);
+    assert_int_equal(occurrences(read_part("a.pptx", SLIDE_1), "123456"), 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_refresh_does_not_undo_rows_and_columns_changed_on_the_slide),
+                                       CASE(a_row_below_a_merged_heading_looks_like_the_body),
                                        CASE(a_chart_finds_its_header_and_leaves_out_totals),
                                        CASE(a_table_keeps_merges_and_emphasis_and_red_follows_the_sign),
                                        CASE(rows_and_columns_keep_their_looks_by_name),

@@ -70,10 +70,17 @@ static void stretch_merge(const SlideTable *grid, const Direction *direction, si
         set_span(grid, direction, first, (int32_t)xml_integer(first, direction->span, 1) + (int64_t)change);
 }
 
+/* Whether a line is the last of a heading that is merged from the first line on. */
+static bool ends_heading(const SlideTable *grid, const Direction *direction, size_t line) {
+    return xml_integer(cell_in(grid, direction, 0, 0), direction->span, 1) == (int64_t)line + 1;
+}
+
 /* The new line looks like its neighbour in the body of the table. */
 static int insert_line(SlideTable *grid, const Direction *direction, size_t at) {
     Context *ctx = grid->page->ctx;
     size_t count = line_count(grid, direction), model = MIN(at > 1 ? at - 1 : 1, count - 1);
+    if (model < at && at < count && ends_heading(grid, direction, model))
+        model = at;
     XmlNode *(*insert)(XmlNode *, XmlNode *) = at < count ? xml_insert_before : xml_insert_after;
     XmlNode *line =
         insert(line_node(grid, direction, MIN(at, count - 1)), xml_copy_empty(ctx, line_node(grid, direction, model)));
