@@ -136,8 +136,25 @@ TEST(pictures_shapes_and_text_go_on_a_master_or_a_layout) {
                "the master has no shape");
 }
 
+TEST(a_closing_page_does_not_pass_for_a_blank_layout) {
+    deck("{'title':'One'}");
+    for (int line = 1; line <= 3; line++)
+        edit("a.pptx",
+             text_format(fixture.ctx, "{'op':'add_shape','layout':'Blank','text':'Thanks','x':9,'y':%d}", 90 * line));
+    const char *part = NULL;
+    for (int number = 1; !part; number++) {
+        const char *name = text_format(fixture.ctx, "ppt/slideLayouts/slideLayout%d.xml", number);
+        part = strstr(read_part("a.pptx", name), "Thanks") ? name : NULL;
+    }
+    patch_part("a.pptx", part, " type=\"blank\"", "");
+    patch_part("a.pptx", part, "name=\"Blank\"", "name=\"Closing\"");
+    edit("a.pptx", "{'op':'add_slide','layout':'blank'}");
+    assert_lacks(markdown_of("a.pptx"), "(Closing)");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_deck_takes_the_design_of_a_template_and_none_of_its_slides),
+    const struct CMUnitTest tests[] = {CASE(a_closing_page_does_not_pass_for_a_blank_layout),
+                                       CASE(a_deck_takes_the_design_of_a_template_and_none_of_its_slides),
                                        CASE(fixed_colours_and_fonts_become_the_themes_and_stay_distinct),
                                        CASE(red_beside_green_keeps_its_meaning),
                                        CASE(a_slide_is_scaled_whole_with_its_own_design_too),

@@ -135,6 +135,14 @@ static int hides_title(bool *out, DeckEditor *editor, Part *layout, const Slot *
     return 0;
 }
 
+/* A closing page has no title either, but more words of its own than a label and a copyright line. */
+static bool is_finished_page(const XmlNode *layout) {
+    int texts = 0;
+    EACH_BELOW (shape, xml_at(layout, "p:cSld/p:spTree"), "p:sp")
+        texts += !shape_placeholder(shape) && shape_has_text(shape);
+    return texts > 2 && !text_equal(xml_get(layout, "type"), "blank");
+}
+
 /* What speaks for and against a layout beyond its kind: how much the deck uses it, and whether it can show a title and
  * hold the content. */
 static int judge(double *points, DeckEditor *editor, Part *layout, const SlotList *slots, Role role) {
@@ -168,6 +176,8 @@ static int judge(double *points, DeckEditor *editor, Part *layout, const SlotLis
     /* One with a background of its own is for a special occasion. */
     if (is_for_content && uses < 1 && xml_at(root, "p:cSld/p:bg"))
         *points -= 50;
+    if (role == ROLE_BLANK && is_finished_page(root))
+        *points -= 260;
     *points += fmin(uses, 4);
     return 0;
 }
