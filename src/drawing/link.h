@@ -16,6 +16,8 @@
 Json *link_new(const Edit *edit, const char *kind, const SourceTable *table);
 /* The `rows` of a table as they are given, or those of its `from` and a link for them. */
 int link_read_table(SourceTable *out, Json **link, Edit *edit, const Json *spec);
+/* Rows and columns, as "6 by 3". A table's link has that of the rows that were last read for it as its `size`. */
+const char *link_table_size(Context *ctx, const Json *rows);
 /* Has it find what was just read. */
 void link_renew(const Edit *edit, Json *link, const SourceTable *table);
 /* The q:link of a p:sp, p:graphicFrame, a:tc, wp:docPr or c:chartSpace, or NULL; and the other way round. */
@@ -73,6 +75,9 @@ void refresh_note(Refresh *refresh, const Json *link, const char *name, const Js
  * they differ in any way. */
 int refresh_compare(bool *differs, Refresh *refresh, const Json *link, const Json *before, const Json *after,
                     size_t header_rows);
+/* The same for a table that is about to get the new rows. Refuses one that has been given another size by hand. */
+int refresh_compare_table(bool *differs, Refresh *refresh, Json *link, const Json *before, const Json *after,
+                          size_t header_rows);
 /* Takes the status of one link. A failure names its place; when only checking, it is listed instead. */
 int refresh_outcome(Refresh *refresh, const Json *link, int status);
 

@@ -334,8 +334,20 @@ TEST(a_row_below_a_merged_heading_looks_like_the_body) {
     assert_int_equal(occurrences(read_part("a.pptx", SLIDE_1), "123456"), 2);
 }
 
+TEST(a_refresh_does_not_undo_rows_changed_in_the_document) {
+    book("b.xlsx", SALES, "");
+    call("office_generate", "{'path':'a.docx','markdown':'Sales','ops':[{'op':'add_table','at':'end'," FROM "}]}");
+    book("b.xlsx", MORE_SALES, "");
+    call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[" REFRESH "]}");
+    edit("a.docx", "{'op':'reject_changes'}," REFRESH);
+    assert_has(markdown_of("a.docx"), "|West|");
+    edit("a.docx", "{'op':'insert_rows','table':'West','rows':[['Own','1']]}");
+    fails("refused", "office_edit", "{'path':'a.docx','ops':[" REFRESH "]}");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_refresh_does_not_undo_rows_and_columns_changed_on_the_slide),
+    const struct CMUnitTest tests[] = {CASE(a_refresh_does_not_undo_rows_changed_in_the_document),
+                                       CASE(a_refresh_does_not_undo_rows_and_columns_changed_on_the_slide),
                                        CASE(a_row_below_a_merged_heading_looks_like_the_body),
                                        CASE(a_chart_finds_its_header_and_leaves_out_totals),
                                        CASE(a_table_keeps_merges_and_emphasis_and_red_follows_the_sign),

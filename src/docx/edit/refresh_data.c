@@ -10,7 +10,10 @@ static int refresh_table(Refresh *refresh, XmlNode *variable, XmlNode *table, Js
     bool differs;
     TRY(refresh_read(&source, refresh, link, SOURCE_TABLE));
     TRY(table_grid_of(&grid, refresh->edit->model, table));
-    TRY(refresh_compare(&differs, refresh, link, table_describe_rows(&grid), source->rows, source->header_rows));
+    const Json *shown = table_describe_rows(&grid);
+    TRY(refresh_compare_table(&differs, refresh, link, shown, source->rows, source->header_rows));
+    if (grid.editor->tracking)
+        json_set(link, "size_if_rejected", json_new_string(refresh->ctx, link_table_size(refresh->ctx, shown)));
     if (refresh->only_checks)
         return 0;
     links_write(refresh->ctx, variable, links);

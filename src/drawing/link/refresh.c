@@ -133,6 +133,23 @@ int refresh_compare(bool *differs, Refresh *refresh, const Json *link, const Jso
     return 0;
 }
 
+int refresh_compare_table(bool *differs, Refresh *refresh, Json *link, const Json *before, const Json *after,
+                          size_t header_rows) {
+    Context *ctx = refresh->ctx;
+    const char *size = link_table_size(ctx, before), *linked = json_string(link, "size", size);
+    TRY(refresh_compare(differs, refresh, link, before, after, header_rows));
+    if (*differs && !text_equal(size, linked) && !text_equal(size, json_string(link, "size_if_rejected", "")))
+        return FAIL(ctx, QUIRE_REFUSED,
+                    "Give set_table its from again to take the workbook's rows and columns, or rows to keep your own "
+                    "and end the link.",
+                    "rows or columns were added to the table or deleted from it, which a refresh would undo: it was "
+                    "linked as %s, and is %s",
+                    linked, size);
+    json_remove(link, json_get(link, "size_if_rejected"));
+    json_set(link, "size", json_new_string(ctx, link_table_size(ctx, after)));
+    return 0;
+}
+
 int refresh_outcome(Refresh *refresh, const Json *link, int status) {
     Context *ctx = refresh->ctx;
     if (!status || context_check(ctx))

@@ -45,6 +45,13 @@ Json *link_new(const Edit *edit, const char *kind, const SourceTable *table) {
     return link;
 }
 
+const char *link_table_size(Context *ctx, const Json *rows) {
+    size_t width = 0;
+    EACH_JSON (row, rows)
+        width = MAX(width, json_count(row));
+    return text_format(ctx, "%zu by %zu", json_count(rows), width);
+}
+
 int link_read_table(SourceTable *out, Json **link, Edit *edit, const Json *spec) {
     bool has_header = json_boolean(spec, "header", true);
     *out = (SourceTable){.rows = cJSON_IsArray(spec) ? (Json *)spec : json_get(spec, "rows"), .header_rows = 1};
@@ -57,6 +64,7 @@ int link_read_table(SourceTable *out, Json **link, Edit *edit, const Json *spec)
     TRY(edit->host->read_source(out, edit->host->self, json_get(spec, "from"), SOURCE_TABLE));
     *link = link_new(edit, "table", out);
     json_add_count(edit->ctx, *link, "header_rows", has_header ? out->header_rows : 0);
+    json_add_string(edit->ctx, *link, "size", link_table_size(edit->ctx, out->rows));
     return 0;
 }
 

@@ -214,8 +214,6 @@ typedef struct TableRows {
 int slide_table_read_rows(TableRows *out, Edit *edit, const Json *spec);
 /* Cells of a workbook as those of a table. */
 TableRows slide_table_rows_of(Context *ctx, const SourceTable *source, Json *link);
-/* Rows and columns, as "6 by 3". A link has that of the rows that were last read for it as its `size`. */
-const char *slide_table_size(Context *ctx, const Json *rows);
 /* Adds the header and the rows from `*next` on. With `may_continue`, stops when the slot is full, and leaves `*next` at
  * the first row that is not shown; else, and after the last row, NULL. */
 int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, const TableRows *rows,

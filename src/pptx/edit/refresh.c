@@ -9,17 +9,8 @@ static int refresh_table(Refresh *refresh, Page *page, XmlNode *frame, Json *lin
     bool differs;
     TRY(refresh_read(&source, refresh, link, SOURCE_TABLE));
     TRY(slide_table_pieces(&flow, page, frame));
-    const Json *shown = slide_table_describe_all(&flow);
-    const char *size = slide_table_size(ctx, shown), *linked_size = text_copy(ctx, json_string(link, "size", size));
     TableRows rows = slide_table_rows_of(ctx, source, link);
-    TRY(refresh_compare(&differs, refresh, link, shown, rows.rows, rows.header_rows));
-    if (differs && !text_equal(size, linked_size))
-        return FAIL(ctx, QUIRE_REFUSED,
-                    "Give set_table its from again to take the workbook's rows and columns, or rows to keep your own "
-                    "and end the link.",
-                    "rows or columns were added to the table or deleted from it, which a refresh would undo: it was "
-                    "linked as %s, and is %s",
-                    linked_size, size);
+    TRY(refresh_compare_table(&differs, refresh, link, slide_table_describe_all(&flow), rows.rows, rows.header_rows));
     if (refresh->only_checks)
         return 0;
     if (!differs)

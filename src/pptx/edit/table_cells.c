@@ -35,13 +35,6 @@ int slide_cell_write(Page *page, XmlNode *cell, const Json *value) {
     return shape_format_words(page, cell, look);
 }
 
-const char *slide_table_size(Context *ctx, const Json *rows) {
-    size_t width = 0;
-    EACH_JSON (row, rows)
-        width = MAX(width, json_count(row));
-    return text_format(ctx, "%zu by %zu", json_count(rows), width);
-}
-
 TableRows slide_table_rows_of(Context *ctx, const SourceTable *source, Json *link) {
     Json *rows = json_copy(ctx, source->rows);
     size_t index = 0;
@@ -52,7 +45,6 @@ TableRows slide_table_rows_of(Context *ctx, const SourceTable *source, Json *lin
             json_add_string(ctx, cell, "color", json_get(cell, "red") && !is_header ? SOURCE_RED : NULL);
         }
     }
-    json_set(link, "size", json_new_string(ctx, slide_table_size(ctx, rows)));
     return (TableRows){rows, source->header_rows, link};
 }
 
