@@ -1,6 +1,7 @@
 /* How far a heading or a clause reaches. */
 #include "docx/core/clauses.h"
 
+#include "base/number.h"
 #include "docx/core/address.h"
 
 /* Where a block stands among headings and clauses. */
@@ -89,19 +90,84 @@ static bool starts_a_part(const Document *document, const Rank *rank) {
             word_is_on(paragraph_property(document, rank->paragraph, "w:pPr/w:pageBreakBefore")));
 }
 
+/* The numbers that paragraphs show. They are counted only where a clause meets one that is numbered in another way. */
+typedef struct Numbers {
+    Numbering *numbering;
+    Map by_paragraph;
+    bool is_counted;
+} Numbers;
+
+/* Such as "5.1". Empty for a number that is not made of digits. */
+static int number_of(Slice *out, Numbers *numbers, const Rank *rank) {
+    const Document *document = numbers->numbering->document;
+    Context *ctx = document->ctx;
+    EACH_BELOW (paragraph, numbers->is_counted ? NULL : document->body, "w:p") {
+        ListLabel label;
+        if (paragraph_is_deleted(paragraph) || xml_ancestor(paragraph, "mc:Fallback"))
+            continue;
+        TRY(numbering_next(&label, numbers->numbering, ctx, paragraph));
+        if (label.text && is_digit(*label.text))
+            TRY(node_map_put(ctx, &numbers->by_paragraph, paragraph, text_format(ctx, "%s\t.", label.text)));
+    }
+    numbers->is_counted = true;
+    *out = typed_label(slice_of(rank->family == &typed_family ? line_text(ctx, rank->paragraph)
+                                                              : node_map_get(&numbers->by_paragraph, rank->paragraph)));
+    return 0;
+}
+
+/* How many levels above `own` the number is that comes next: 0 for 4.3 after 4.2, and 1 for 5. Else -1. */
+static int levels_up_to(Context *ctx, Slice own, Slice next) {
+    for (int up = 0; own.size; up++) {
+        const char *stop = memrchr(own.data, '.', own.size), *last = stop ? stop + 1 : own.data;
+        int64_t value = integer_or(slice_copy(ctx, slice_between(last, own.data + own.size)), 0);
+        if (text_equal(slice_copy(ctx, next),
+                       text_format(ctx, "%.*s%" PRId64, (int)(last - own.data), own.data, value + 1)))
+            return up;
+        own.size = stop ? (size_t)(stop - own.data) : 0;
+    }
+    return -1;
+}
+
+/* Clauses are often numbered partly by hand and partly by several lists. One whose number lies under a clause's own,
+ * or follows it, joins its family. `inner` is the family of a list that has begun anew within the clause. */
+static int adopt(Rank *rank, const void **inner, Numbers *numbers, const Rank *own) {
+    Slice ours, theirs;
+    if (own->heading_level || !rank->family || rank->family == own->family)
+        return 0;
+    TRY(number_of(&ours, numbers, own));
+    TRY(number_of(&theirs, numbers, rank));
+    if (!ours.size || !theirs.size)
+        return 0;
+    Context *ctx = numbers->numbering->document->ctx;
+    bool is_under = slice_starts(theirs, text_format(ctx, "%.*s.", SLICE_ARGS(ours)));
+    int up = levels_up_to(ctx, ours, theirs);
+    if (text_equal(slice_copy(ctx, theirs), "1"))
+        *inner = rank->family;
+    if (is_under || (up >= 0 && (rank->family != *inner || memchr(theirs.data, '.', theirs.size)))) {
+        rank->family = own->family;
+        rank->level = is_under ? own->level + 1 : own->level - up;
+    }
+    return 0;
+}
+
 /* A heading has all up to the next of its level. A clause has the plain text between it and the next clause of its
  * level; where none follows, only what is indented under it, so the signatures do not go with the last one. */
-static XmlNode *find_end(const Numbering *numbering, XmlNode *block, Rank own) {
+static int find_end(XmlNode **out, Numbering *numbering, XmlNode *block, Rank own) {
+    Numbers numbers = {.numbering = numbering};
+    const void *inner = NULL;
     XmlNode *sure = block, *last = block;
     int64_t indent = clause_indent(numbering, own.paragraph);
     for (XmlNode *next = xml_next(block, NULL); next; next = xml_next(next, NULL)) {
         if (!xml_is_any(next, BLOCK_ELEMENTS))
             continue;
         Rank rank = rank_of(numbering, next);
+        TRY(adopt(&rank, &inner, &numbers, &own));
         bool is_kin = own.family && rank.family == own.family;
         if (is_kin && rank.level <= own.level &&
-            (!own.heading_level || rank.heading_level || own.family != &typed_family))
-            return rank.level == own.level || own.heading_level ? last : sure;
+            (!own.heading_level || rank.heading_level || own.family != &typed_family)) {
+            sure = rank.level == own.level ? last : sure;
+            break;
+        }
         if (!is_kin && rank.heading_level && (!own.heading_level || rank.heading_level <= own.heading_level))
             break;
         if (!own.heading_level && starts_a_part(numbering->document, &rank))
@@ -113,7 +179,8 @@ static XmlNode *find_end(const Numbering *numbering, XmlNode *block, Rank own) {
         if (!own.heading_level && xml_at(next, "w:pPr/w:sectPr"))
             break;
     }
-    return own.heading_level ? last : sure;
+    *out = own.heading_level ? last : sure;
+    return 0;
 }
 
 int clause_end(XmlNode **out, const Document *document, XmlNode *block) {
@@ -121,6 +188,6 @@ int clause_end(XmlNode **out, const Document *document, XmlNode *block) {
     Numbering numbering;
     TRY(clauses_numbering(&numbering, &scratch, document));
     Rank own = rank_of(&numbering, block);
-    *out = own.family || own.heading_level ? find_end(&numbering, block, own) : NULL;
-    return 0;
+    *out = NULL;
+    return own.family || own.heading_level ? find_end(out, &numbering, block, own) : 0;
 }
