@@ -4,10 +4,9 @@
 #include "docx/core/concordance.h"
 #include "docx/core/track.h"
 
-static bool is_contents_entry(const DocumentEditor *editor, const XmlNode *paragraph) {
-    return slice_starts_caseless(slice_of(word_value(paragraph_style(editor->document, paragraph), "w:name")),
-                                 "toc ") &&
-           !text_equal_caseless(word_value(paragraph_style(editor->document, paragraph), "w:name"), "TOC Heading");
+bool is_contents_entry(const Document *document, const XmlNode *paragraph) {
+    return slice_starts_caseless(slice_of(word_value(paragraph_style(document, paragraph), "w:name")), "toc ") &&
+           !text_equal_caseless(word_value(paragraph_style(document, paragraph), "w:name"), "TOC Heading");
 }
 
 typedef struct Holders {
@@ -21,7 +20,8 @@ static int try_paragraph(Holders *holders, const DocumentEditor *editor, Buffer 
     line_add_text(text, paragraph);
     Slice trimmed = slice_trim(buffer_slice(text));
     TRY(replacement_match(search, trimmed));
-    if (!search->matches.count || xml_ancestor(paragraph, "mc:Fallback") || is_contents_entry(editor, paragraph))
+    if (!search->matches.count || xml_ancestor(paragraph, "mc:Fallback") ||
+        is_contents_entry(editor->document, paragraph))
         return 0;
     bool is_whole = search->matches.items[0].end - search->matches.items[0].start == trimmed.size;
     return LIST_ADD(search->ctx, is_whole ? &holders->whole : &holders->partial, paragraph);

@@ -67,3 +67,5 @@ int64_t place_width(const DocumentEditor *editor, const Place *place);
 int64_t section_width(const XmlNode *section);
 /* An attribute in twips, which may be written with a unit. */
 int64_t word_twips(const XmlNode *node, const char *attribute, int64_t fallback);
+/* Whether a paragraph has the style of a line in a table of contents. */
+bool is_contents_entry(const Document *document, const XmlNode *paragraph);

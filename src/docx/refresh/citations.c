@@ -249,6 +249,10 @@ const Numbered *citation_target(const char **rest, bool *is_doubtful, const Surv
         const Numbered *found = choose(is_doubtful, map_find(&survey->by_path, number), citing, citation);
         const char *bracket = memrchr(number.data, '(', number.size);
         *rest = citation->number + number.size;
+        /* A typed number cannot be a target, but it may well be the one that is meant. */
+        if (found && !(citing && citing->series == found->series) && citation_names_clause(citation) &&
+            map_find(&survey->typed, (Slice){citation->number, strcspn(citation->number, "(")}))
+            *is_doubtful = true;
         if (found || !bracket)
             return found;
         number = slice_between(number.data, bracket);

@@ -37,6 +37,7 @@ struct Survey {
     FieldList fields;
     LIST(Numbered *) paragraphs;
     Map by_node, by_path, by_text; /* Each a Numbered. The last is filled when it is needed. */
+    Map typed;                     /* By a number that is typed at its start: a Numbered, which has no path. */
     Map starts, ends;              /* Of bookmarks: by name in lower case, and by id. */
     Map values;                    /* By a field's begin: what it should show, or "" if that is unknown. */
     Map note_numbers;              /* By reference. It is filled when it is needed. */
@@ -84,7 +85,8 @@ int retyped_fields_settle(DocumentEditor *editor);
 /* anchors.c */
 
 int bookmark_add(DocumentEditor *editor, const char *name, XmlNode *first, XmlNode *last);
-/* A hidden bookmark around a paragraph, or with `label_only` around a caption's "Figure 1". It is made if need be. */
+/* A hidden bookmark around a paragraph, or with `label_only` around a caption's "Figure 1" or a typed "5.1". It
+ * is made if need be. */
 int bookmark_of(const char **name, DocumentEditor *editor, XmlNode *paragraph, const char *prefix, bool label_only);
 /* The field that shows a bookmark's "number", "text" or "page". With NULL, its number if it has one. */
 const char *reference_instruction(DocumentEditor *editor, const char *bookmark, const char *show);

@@ -87,6 +87,20 @@ typedef struct Counting {
     bool is_rejected;
 } Counting;
 
+/* A clause whose number is typed. One of the first level ends the list that came before it. */
+static int note_typed_number(Counting *counting, Numbered *paragraph) {
+    Survey *survey = counting->survey;
+    Slice opening = slice_trim(slice_of(xml_text(xml_find(paragraph->node, "w:t"))));
+    if (!opening.size || !is_digit(*opening.data) || is_contents_entry(counting->numbering.document, paragraph->node))
+        return 0;
+    Slice label = typed_label(slice_of(line_text(survey->memory, paragraph->node)));
+    if (!label.size)
+        return 0;
+    if (!memchr(label.data, '.', label.size))
+        paragraph->series = NULL;
+    return map_put(survey->memory, &survey->typed, slice_copy(survey->memory, label), paragraph);
+}
+
 static int count_paragraph(Counting *counting, XmlNode *node) {
     Survey *survey = counting->survey;
     Context *ctx = survey->memory;
@@ -118,6 +132,8 @@ static int count_paragraph(Counting *counting, XmlNode *node) {
         paragraph->opening = opening_of(node, counting->is_rejected);
         paragraph->moved_text = moved_text_of(ctx, node);
         TRY(index_path(survey, ctx, paragraph));
+    } else {
+        TRY(note_typed_number(counting, paragraph));
     }
     counting->previous = paragraph;
     TRY(LIST_ADD(ctx, &survey->paragraphs, paragraph));
