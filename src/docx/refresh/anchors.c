@@ -2,6 +2,7 @@
 #include "base/suggest.h"
 #include "base/unicode.h"
 #include "docx/compose/compose.h"
+#include "docx/core/clauses.h"
 #include "docx/refresh/refresh.h"
 
 int bookmark_add(DocumentEditor *editor, const char *name, XmlNode *first, XmlNode *last) {
@@ -25,6 +26,34 @@ static XmlNode *end_of_label(DocumentEditor *editor, XmlNode *paragraph) {
     return NULL;
 }
 
+/* The "Table 3" of "Table 3: Sales", or the "5.1" of a clause, where that is typed. Empty if neither is. */
+static Slice typed_label_of(DocumentEditor *editor, const XmlNode *paragraph, Slice text) {
+    const char *list;
+    if (list_kind_of(&list, editor, paragraph) == LIST_NUMBERS)
+        return (Slice){0};
+    text = slice_trim(text);
+    size_t word = 0, end;
+    while (word < text.size && is_letter(text.data[word]))
+        word++;
+    if (!text_in(text_lower(editor->ctx, slice_copy(editor->ctx, (Slice){text.data, word})),
+                 "table figure fig chart graph diagram equation listing"))
+        return typed_label(text);
+    end = word + slice_starts(slice_from(text, word), ".");
+    end += slice_starts(slice_from(text, end), "\u00A0") ? strlen("\u00A0") : slice_starts(slice_from(text, end), " ");
+    size_t size = 0;
+    for (; end < text.size && (is_digit(text.data[end]) || (size == end && strchr(".-", text.data[end]))); end++)
+        size = is_digit(text.data[end]) ? end + 1 : size;
+    size += size && size < text.size && is_letter(text.data[size]); /* 3a */
+    return (Slice){text.data, size};
+}
+
+static int isolate_typed_label(NodeList *runs, DocumentEditor *editor, XmlNode *paragraph) {
+    TRY(passage_read(&editor->line, paragraph, 0));
+    Slice text = buffer_slice(&editor->line.text), label = typed_label_of(editor, paragraph, text);
+    size_t start = label.size ? (size_t)(label.data - text.data) : 0;
+    return label.size ? line_isolate(runs, editor, &editor->line, start, start + label.size) : 0;
+}
+
 int bookmark_of(const char **name, DocumentEditor *editor, XmlNode *paragraph, const char *prefix, bool label_only) {
     Context *ctx = editor->ctx;
     XmlNode *label = label_only ? end_of_label(editor, paragraph) : NULL;
@@ -34,6 +63,11 @@ int bookmark_of(const char **name, DocumentEditor *editor, XmlNode *paragraph, c
     do
         *name = text_format(ctx, "%s%09" PRId64, prefix, editor_next_id(editor));
     while (editor_bookmark(editor, *name));
+    NodeList typed = {0};
+    if (label_only && !label)
+        TRY(isolate_typed_label(&typed, editor, paragraph));
+    if (typed.count)
+        return bookmark_add(editor, *name, typed.items[0], typed.items[typed.count - 1]);
     XmlNode *place = xml_child(paragraph, "w:pPr")
                          ? xml_insert_after(xml_child(paragraph, "w:pPr"), xml_new(ctx, "holder"))
                          : xml_prepend(paragraph, xml_new(ctx, "holder"));
@@ -46,8 +80,9 @@ const char *reference_instruction(DocumentEditor *editor, const char *bookmark, 
     XmlNode *paragraph = xml_ancestor(editor_bookmark(editor, bookmark), "w:p");
     const char *list;
     bool is_numbered = paragraph && list_kind_of(&list, editor, paragraph) == LIST_NUMBERS;
-    bool shows_number =
-        show ? text_equal(show, "number") && !end_of_label(editor, paragraph) : is_numbered && *bookmark == '_';
+    bool has_label = paragraph && (end_of_label(editor, paragraph) ||
+                                   typed_label_of(editor, paragraph, slice_of(line_text(editor->ctx, paragraph))).size);
+    bool shows_number = show ? text_equal(show, "number") && !has_label : is_numbered && *bookmark == '_';
     return text_format(editor->ctx, "%sREF %s %s\\h", text_equal(show, "page") ? "PAGE" : "", bookmark,
                        shows_number ? "\\w " : "");
 }
