@@ -269,10 +269,21 @@ static int rename_bookmarks(Import *import, XmlNode *node) {
     return map_put(ctx, &import->editor->bookmarks, text_lower(ctx, text_or(xml_get(node, "w:name"), "")), node);
 }
 
+/* This document's style that one of theirs will be, or will inherit from once it is carried over. */
+static const XmlNode *nearest_own_style(Import *import, const XmlNode *theirs) {
+    enum { MOST_STEPS = 50 };
+    for (int step = 0; theirs && step < MOST_STEPS; step++) {
+        const XmlNode *own = import_own_style(import, theirs);
+        if (own)
+            return own;
+        theirs = map_get(&import->source->styles_by_id, word_value(theirs, "w:basedOn"));
+    }
+    return NULL;
+}
+
 /* Writes down the numbering that a paragraph has from its style, if the style will not bring it along. */
 static void pin_number(Import *import, XmlNode *paragraph) {
-    const XmlNode *style = paragraph_style(import->source, paragraph);
-    const XmlNode *own = import_own_style(import, style);
+    const XmlNode *own = nearest_own_style(import, paragraph_style(import->source, paragraph));
     ListPlace place = numbering_place(&import->numbering, paragraph);
     if (xml_at(paragraph, "w:pPr/w:numPr/w:numId"))
         return;
