@@ -71,6 +71,55 @@ TEST(a_clause_moves_and_goes_with_those_under_it) {
     assert_string_equal(text_of("b.docx"), "6. Ending/");
 }
 
+/* Clauses 1 and 3 are numbered by a list, and the others by hand. */
+static void make_mixed(const char *path) {
+    generate(path, "1. Money\\n2. Spare\\n3. Tax\\n\\nGap");
+    edit(path,
+         "{'op':'edit_xml','part':'word/document.xml','xpath':'//w:p[.=\\u0022Gap\\u0022]','action':'replace','xml':'"
+         "<w:p/>" P("<w:r><w:t>3.1 Duty.</w:t></w:r>") "<w:p/>" P(
+             "<w:r><w:t>4. Ending</w:t></w:r>") "'},"
+                                                "{'op':'format_paragraph','block':'Tax','start':3},{'op':'format_"
+                                                "paragraph','block':'Spare','list':'none'},"
+                                                "{'op':'set_text','block':'Spare','text':'2. Care'}");
+}
+
+TEST(typed_and_counted_clauses_are_of_one_series) {
+    const char *cases[][2] = {{"Money", "2. Care/3 Tax/3.1 Duty./4. Ending/"},
+                              {"Care", "1 Money/3 Tax/3.1 Duty./4. Ending/"},
+                              {"Tax", "1 Money/2. Care/4. Ending/"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make_mixed("a.docx");
+        edit("a.docx", "{'op':'delete','block':'%s','section':true}", cases[index][0]);
+        assert_string_equal(text_of("a.docx"), cases[index][1]);
+    }
+}
+
+TEST(a_reference_to_a_typed_clause_is_not_linked_to_a_schedule) {
+    generate("a.docx", "1\\\\. Money, subject to Section 2.\\n\\n2\\\\. Ending\\n\\nSchedule\\n\\n1. Use, as in "
+                       "Section 2.\\n2. Price");
+    Json *result = edit("a.docx", "{'op':'link_references'},{'op':'insert','after':'Use, as','markdown':'1. Care'}");
+    assert_has(text_of("a.docx"), "subject to Section 2./");
+    assert_has(text_of("a.docx"), "as in Section 3./");
+    assert_string_equal(text_at(result, "changes/0/left/0/why"), "several clauses are numbered so");
+}
+
+TEST(a_reference_shows_a_typed_label_alone) {
+    make_document("a.docx", P(RUN("Table 3: Sales")) P(RUN("5.1. Pay soon.")) P(RUN("See AA, BB and CC.")));
+    edit("a.docx", "{'op':'add_reference','find':'AA','to':'Sales'},{'op':'add_reference','find':'BB','to':'Pay soon',"
+                   "'show':'number'},{'op':'add_reference','find':'CC','to':'Pay soon','show':'text'}");
+    assert_has(text_of("a.docx"), "See Table 3, 5.1 and 5.1. Pay soon../");
+    assert_lacks(read_part("a.docx", BODY), "\\w");
+}
+
+TEST(an_appended_style_takes_no_number_from_its_base) {
+    call("office_generate", "{'path':'a.docx','markdown':'# Own','design':{'numbered_headings':true}}");
+    call("office_generate", "{'path':'b.docx','markdown':'# Plain\\n\\nFirst\\n\\nSecond'}");
+    edit("b.docx", "{'op':'define_style','name':'Topic','based_on':'Heading 1'},"
+                   "{'op':'format_paragraph','block':'First','through':'Second','style':'Topic'}");
+    edit("a.docx", "{'op':'append_document','path':'b.docx'}");
+    assert_has(text_of("a.docx"), "/# First/# Second");
+}
+
 TEST(a_paragraph_among_clauses_is_one_of_them) {
     generate("a.docx", CONTRACT);
     edit("a.docx", "{'op':'format_text','find':'Tax is due.','font_size':9},{'op':'insert','after':'Tax "
@@ -301,6 +350,10 @@ TEST(new_words_stay_in_the_bookmark_and_the_comment_of_the_old) {
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(markdown_gives_levels_with_letters_and_roman_numbers),
                                        CASE(a_clause_moves_and_goes_with_those_under_it),
+                                       CASE(typed_and_counted_clauses_are_of_one_series),
+                                       CASE(a_reference_to_a_typed_clause_is_not_linked_to_a_schedule),
+                                       CASE(a_reference_shows_a_typed_label_alone),
+                                       CASE(an_appended_style_takes_no_number_from_its_base),
                                        CASE(a_paragraph_among_clauses_is_one_of_them),
                                        CASE(typed_references_are_found_after_any_renumbering),
                                        CASE(rejecting_a_clause_leaves_the_old_references_right),
