@@ -1,6 +1,8 @@
 #include "query/statement.h"
 
+#include "base/map.h"
 #include "base/text.h"
+#include "base/unicode.h"
 
 #include <strings.h>
 
@@ -154,4 +156,65 @@ static unsigned find_uses(const char *statement, Slice column, int depth) {
 unsigned statement_uses(const char *sql, const char *column) {
     enum { MOST_RENAMINGS = 2 };
     return sql ? find_uses(sql, slice_of(column), MOST_RENAMINGS) : 0;
+}
+
+static const char AS_REAL[] = "*1.0/*exact*/";
+
+/* `sql` is at a call's opening bracket, or else stays. */
+static const char *after_brackets(const char *sql) {
+    for (int depth = 0; *(sql = after_space(sql)) && (depth || *sql == '(');) {
+        depth += (*sql == '(') - (*sql == ')');
+        next_token(&sql);
+        if (!depth)
+            break;
+    }
+    return sql;
+}
+
+static bool calls_tally(Slice token, const char *rest) {
+    return is_one_of(token, "count sum") && *after_space(rest) == '(';
+}
+
+/* The names that the statement gives to counts and sums. */
+static void list_tallies(Map *names, Context *ctx, const char *sql) {
+    for (const char *end = sql; *(sql = after_space(sql));) {
+        Slice token = next_token(&sql);
+        if (sql < end || !calls_tally(token, sql))
+            continue;
+        const char *rest = end = after_brackets(sql);
+        while (is_one_of(token = next_token(&rest), "filter over as"))
+            rest = after_brackets(rest);
+        if (token.size && is_word_byte(*token.data) && !is_one_of(token, KEYWORDS))
+            (void)map_put(ctx, names, unicode_fold(ctx, token), names);
+    }
+}
+
+static bool starts_with_tally(Context *ctx, const Map *names, const char *sql) {
+    Slice token = next_token(&sql);
+    while (is_one_of(token, "( select nullif coalesce ifnull .") || *after_space(sql) == '.')
+        token = next_token(&sql);
+    return calls_tally(token, sql) || map_get(names, unicode_fold(ctx, token));
+}
+
+const char *statement_with_exact_shares(Context *ctx, const char *sql) {
+    Map names = {0};
+    BUFFER(out, ctx);
+    list_tallies(&names, ctx, sql);
+    while (*sql) {
+        const char *start = sql;
+        bool divides = *after_space(sql) == '/';
+        next_token(&sql);
+        if (divides && starts_with_tally(ctx, &names, sql))
+            buffer_add(&out, AS_REAL);
+        buffer_append(&out, slice_between(start, sql));
+    }
+    return buffer_keep(&out, ctx);
+}
+
+const char *statement_own_name(Context *ctx, const char *name) {
+    BUFFER(out, ctx);
+    for (const char *found; (found = strstr(name, AS_REAL)); name = found + strlen(AS_REAL))
+        buffer_append(&out, slice_between(name, found));
+    buffer_add(&out, name);
+    return buffer_keep(&out, ctx);
 }

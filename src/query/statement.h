@@ -19,5 +19,10 @@ typedef enum ColumnUse {
 } ColumnUse;
 
 unsigned statement_uses(const char *sql, const char *column);
+/* SQLite drops the fraction when it divides whole numbers. That serves for quarters and medians, but a division by a
+ * count or a sum is a share or a mean, so this makes those exact. */
+const char *statement_with_exact_shares(Context *ctx, const char *sql);
+/* The name of one of its result's columns, as the statement that was given has it. */
+const char *statement_own_name(Context *ctx, const char *name);
 /* Whether it has one of the space-separated words or signs, outside quotes. */
 bool statement_has(const char *sql, const char *words);

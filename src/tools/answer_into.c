@@ -15,16 +15,21 @@ typedef struct Writing {
     Json *amounts; /* By number format, the ranges that get it. */
 } Writing;
 
+/* A cell's time of day always comes with its seconds, so "10:30" was text, such as a score or a verse. */
+static bool is_date(const Json *value) {
+    return cJSON_IsString(value) && strlen(value->valuestring) >= strlen("10:30:00") &&
+           date_parse_iso(&(double){0}, slice_of(value->valuestring), false);
+}
+
 /* A row as a list of cells, with its dates as dates. */
 static int add_row(Json *rows, Context *ctx, Json *row, Address at) {
     Json *cells = json_add_array(ctx, rows, NULL);
     for (Json *value; (value = json_first(row)); at.column++) {
-        double serial;
         if (at.row > LAST_ROW || at.column > LAST_COLUMN)
             return FAIL(ctx, QUIRE_LIMIT_EXCEEDED, "Write it to a CSV file with out.",
                         "the result does not fit on the sheet");
         json_remove(row, value);
-        if (cJSON_IsString(value) && date_parse_iso(&serial, slice_of(value->valuestring), false)) {
+        if (is_date(value)) {
             Json *date = json_new_object(ctx);
             json_add(date, "value", value);
             json_add_string(ctx, date, "type", "date");

@@ -1,6 +1,7 @@
 #include "base/csv.h"
 #include "base/file.h"
 #include "base/number.h"
+#include "query/statement.h"
 #include "tools/answer.h"
 #include "workspace/listing.h"
 #include "xlsx/recalc/recalc.h"
@@ -108,11 +109,11 @@ static int prepare(Answer *answer, bool recalculate) {
     if (!sql)
         return describe(answer);
     answer->database->sql = sql;
-    TRY(database_prepare(&answer->statement, answer->database, sql));
+    TRY(database_prepare(&answer->statement, answer->database, statement_with_exact_shares(ctx, sql)));
     answer->names = json_add_array(ctx, answer->call->result, "columns");
     const char *unused = sql;
     for (int column = 0; column < sqlite3_column_count(answer->statement); column++) {
-        const char *name = text_copy(ctx, sqlite3_column_name(answer->statement, column));
+        const char *name = statement_own_name(ctx, text_or(sqlite3_column_name(answer->statement, column), ""));
         if (text_equal(name, "_row")) {
             const char *mention = strcasestr(unused, "_row");
             if (!mention)

@@ -189,8 +189,32 @@ TEST(a_reworked_total_and_a_comparison_of_totals_are_no_records) {
     fails("not_found", "office_parse", "{'path':'to/4.docx'}");
 }
 
+TEST(a_division_by_a_count_keeps_its_fraction) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['k','n'],['a',1],['a',2],['a',5],['b',9]]}]}");
+    Json *result =
+        ask("a.xlsx", "SELECT sum(n>1) / count(*), 100*count(*)/nullif(sum(n>1)+5, 0), (count(*)+1)/2 FROM S");
+    assert_json(result, "rows", "[[0.75,50,2]]");
+    assert_json(result, "columns/0", "'sum(n>1) / count(*)'");
+    assert_json(
+        ask("a.xlsx", "SELECT count(*)/(SELECT count(*) FROM S), count(*)/sum(count(*)) OVER () FROM S GROUP BY k"),
+        "rows", "[[0.75,0.75],[0.25,0.25]]");
+    assert_json(ask("a.xlsx", "SELECT big/t.Seen FROM (SELECT sum(n>5) big, count(*) AS seen FROM S) t"), "rows",
+                "[[0.25]]");
+}
+
+TEST(text_that_looks_like_a_time_stays_text_in_a_sheet) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['score','at'],['10:30',{'value':'10:30:00'"
+                            ",'type':'date'}]]}]}");
+    call("office_query", "{'path':'a.xlsx','sql':'SELECT * FROM S','into':{'sheet':'R'}}");
+    assert_json(content_of("a.xlsx"), "sheets/1/cells/A2", "'10:30'");
+    assert_json(content_of("a.xlsx"), "sheets/1/cells/B2/type", "'date'");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_query_of_a_sheet_leaves_out_the_notes_around_its_table),
+    const struct CMUnitTest tests[] = {CASE(a_division_by_a_count_keeps_its_fraction),
+                                       CASE(text_that_looks_like_a_time_stays_text_in_a_sheet),
+                                       CASE(a_query_of_a_sheet_leaves_out_the_notes_around_its_table),
                                        CASE(true_and_false_stay_so_in_a_sheet),
                                        CASE(the_header_is_found_below_a_title),
                                        CASE(a_formula_with_no_value_is_never_read),
