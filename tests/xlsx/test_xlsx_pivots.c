@@ -209,6 +209,23 @@ TEST(what_reads_it_follows_when_it_moves) {
     assert_string_equal(cells_of("In"), "10,20,20|");
 }
 
+TEST(a_pivot_chart_stores_no_caption_and_no_total) {
+    const char *chart = "xl/charts/chart1.xml";
+    make_sales();
+    add_pivot("'rows':['Item'],'columns':['Region'],'values':['Units']");
+    edit("a.xlsx", "{'op':'add_chart','sheet':'P','data':'A2:C5','at':'H1'}");
+    patch_part("a.xlsx", chart, "<c:chart>",
+               "<c:pivotSource><c:name>[a.xlsx]P!PivotTable1</c:name><c:fmtId val=\"0\"/></c:pivotSource><c:chart>");
+    patch_part("a.xlsx", chart, "P!$B$2<", "P!$B$1:$B$2<");
+    edit("a.xlsx", "{'op':'append_rows','table':'T','rows':[['North','Pin',null,100]]}");
+    const char *xml = read_part("a.xlsx", chart);
+    assert_has(xml, "<c:v>100</c:v>");
+    assert_has(xml, "<c:ptCount val=\"1\"/><c:pt idx=\"0\"><c:v>North</c:v>");
+    assert_lacks(xml, "<c:v>118</c:v>");
+    assert_lacks(xml, "Grand Total");
+    assert_lacks(xml, "<c:v>Region</c:v>");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(each_feature_gives_excels_cells_and_is_read_back),
                                        CASE(all_eleven_aggregates),
@@ -220,6 +237,7 @@ int main(void) {
                                        CASE(a_long_item_is_declared_and_a_wrong_wish_is_explained),
                                        CASE(its_total_is_the_sum_of_its_source_after_any_edits),
                                        CASE(a_chart_has_a_series_for_each_column),
-                                       CASE(what_reads_it_follows_when_it_moves)};
+                                       CASE(what_reads_it_follows_when_it_moves),
+                                       CASE(a_pivot_chart_stores_no_caption_and_no_total)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 #include "text/xstring.h"
 #include "xlsx/graph/dependencies.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/pivot/pivot.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/value.h"
 
@@ -140,6 +141,7 @@ static int refresh_reference(Workbook *book, XmlNode *reference) {
     size_t levels = xml_count(xml_child(reference, "c:multiLvlStrCache"), "c:lvl");
     if (is_plain && levels && (range_width(range) == levels || range_height(range) == levels)) {
         TRY(chart_read_levels(&values, &scratch, sheet, range, range_width(range) == levels));
+        TRY(pivot_chart_points(&values, &scratch, sheet, range, reference));
         chart_cache_levels(book->ctx, reference, values);
         return 0;
     }
@@ -148,6 +150,7 @@ static int refresh_reference(Workbook *book, XmlNode *reference) {
         return 0;
     }
     TRY(chart_read_cells(&values, &format, &scratch, sheet, range, is_text));
+    TRY(pivot_chart_points(&values, &scratch, sheet, range, reference));
     const char *name = is_text ? "c:strCache" : "c:numCache";
     XmlNode *cache = xml_ensure(book->ctx, reference, is_label ? "c15:dlblRangeCache" : name);
     write_points(book->ctx, cache, values, is_text);

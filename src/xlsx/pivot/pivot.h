@@ -69,5 +69,7 @@ Range pivot_whole_range(const Table *pivot);
 int workbook_list_pivot_cache(int64_t *id, Workbook *book, Part *cache);
 /* Its cells stay. */
 int pivot_delete(Table *pivot);
+/* Narrows the cells that a chart's reference has read to what it shows, if it is a pivot chart. */
+int pivot_chart_points(Json **values, Context *ctx, Sheet *sheet, Range range, const XmlNode *reference);
 /* Adds its range, source and fields to the entry that a read gives it. */
 int pivot_describe(Json *entry, Context *ctx, const XmlNode *root, Part *table);
