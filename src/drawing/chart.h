@@ -56,6 +56,25 @@ typedef struct ChartData {
     const Json *totals; /* The names of the categories that their sheet has as totals, or NULL. */
 } ChartData;
 
+typedef struct ChartCell {
+    enum { CHART_CELL_BLANK, CHART_CELL_WORDS, CHART_CELL_DATE, CHART_CELL_FIGURE } kind;
+    double number;
+    const char *format;
+    bool is_bold;
+} ChartCell;
+
+/* The first two cells of a line of categories or values. */
+typedef struct ChartOpening {
+    ChartCell cells[2];
+} ChartOpening;
+
+typedef LIST(ChartOpening) ChartOpenings;
+
+/* Whether the first cells have figures and are like the second. Years, and 1, 2, 3, do name series. */
+bool chart_lacks_headings(const ChartOpenings *lines);
+/* For the next series, where no cell names it. */
+const char *chart_default_name(Context *ctx, const ChartData *data);
+
 /* Where a new chart stands decides its defaults: a slide's has larger type, and neither background nor border. */
 typedef enum ChartHome { CHART_ON_SHEET, CHART_ON_PAGE, CHART_ON_SLIDE } ChartHome;
 

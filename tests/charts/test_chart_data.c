@@ -159,6 +159,18 @@ TEST(such_a_chart_on_a_sheet_follows_its_cells) {
     assert_json(content_of("b.xlsx"), "sheets/0/charts/0/categories", "['Open','More']");
 }
 
+TEST(a_range_without_headings_keeps_its_first_record) {
+    static const char *const cases[][3] = {{"[['Rent',1200],['Food',300],['Fuel',80]]", "D!$B$1:$B$3", "[1200,300,80]"},
+                                           {"[['Cost',2025],['Food',300],['Fuel',80]]", "D!$B$2:$B$3", "[300,80]"},
+                                           {"[[null,12],['Food',300],['Fuel',80]]", "D!$B$2:$B$3", "[300,80]"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        book("b.xlsx", cases[index][0], "{'op':'add_chart','data':['A1:A3','B1:B3']}");
+        assert_has(between(read_part("b.xlsx", "xl/charts/chart1.xml"), "<c:val>", "</c:val>"), cases[index][1]);
+        deck("{'chart':{'from':{'path':'b.xlsx','range':'A1:B3'}}}");
+        assert_json(first_chart(), "series/0/values", cases[index][2]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(series_keep_their_looks_by_name_and_a_stranger_gets_none),
                                        CASE(a_highlight_follows_its_category_and_goes_with_it),
@@ -169,6 +181,7 @@ int main(void) {
                                        CASE(levels_on_a_sheet_follow_their_cells),
                                        CASE(the_workbook_keeps_nothing_of_the_old_data),
                                        CASE(such_a_chart_on_a_sheet_follows_its_cells),
-                                       CASE(a_chart_of_office_2016_takes_new_data)};
+                                       CASE(a_chart_of_office_2016_takes_new_data),
+                                       CASE(a_range_without_headings_keeps_its_first_record)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

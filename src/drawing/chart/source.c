@@ -31,6 +31,13 @@ static bool is_wordy(const Turned *cells, size_t column) {
     return has_words;
 }
 
+static bool is_blank(const Turned *cells, size_t column) {
+    for (size_t row = 0; row < cells->height; row++)
+        if (*text_at(cells, row, column) || json_get(cell_at(cells, row, column), "value"))
+            return false;
+    return true;
+}
+
 /* Figures that a sheet holds as text would be gaps in a series, or would hide the whole of it. Whole numbers may name a
  * level of the categories. */
 static int refuse_texts(const Turned *cells, size_t column, bool is_level) {
@@ -111,6 +118,29 @@ static ChartCells read_categories(const Turned *cells, const ChartJob *job, size
     return (ChartCells){.values = levels > 1 ? chart_join_levels(cells->ctx, all) : json_first(all)};
 }
 
+static ChartCell describe_cell(const Json *cell) {
+    const char *type = json_string(cell, "type", NULL);
+    ChartCell out = {.format = json_string(cell, "format", NULL), .is_bold = json_boolean(cell, "bold", false)};
+    if (text_equal(type, "number")) {
+        out.kind = CHART_CELL_FIGURE;
+        out.number = json_number(cell, "value", 0);
+    } else if (*json_string(cell, "text", "")) {
+        out.kind = text_equal(type, "date") ? CHART_CELL_DATE : CHART_CELL_WORDS;
+    }
+    return out;
+}
+
+static int drop_false_headings(Turned *cells) {
+    ChartOpenings lines = {0};
+    for (size_t column = 0; column < cells->width; column++) {
+        ChartOpening line = {{describe_cell(cell_at(cells, 0, column)), describe_cell(cell_at(cells, 1, column))}};
+        TRY(LIST_ADD(cells->ctx, &lines, line));
+    }
+    if (chart_lacks_headings(&lines))
+        cells->headings = 0;
+    return 0;
+}
+
 int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, const Json *from, bool keeps_dates) {
     Context *ctx = job->edit->ctx;
     const Host *host = job->edit->host;
@@ -130,6 +160,7 @@ int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, c
         levels = MIN(table->header_rows, cells.width - 1);
     else
         cells.headings = MIN(table->header_rows, cells.height - 1);
+    TRY(drop_false_headings(&cells));
     while (!cells.in_rows && levels && levels + 1 < cells.width && is_wordy(&cells, levels))
         TRY(refuse_texts(&cells, levels++, true));
     /* Observations may have no heading. */
@@ -142,10 +173,11 @@ int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, c
         if (json_get(cell_at(&cells, row++, 0), "total"))
             json_add_string(ctx, totals, NULL, chart_point_name(ctx, name));
     for (size_t column = levels; column < cells.width; column++) {
-        ChartSeries series = {.name = name_of(&cells, column, levels)};
+        ChartSeries series = {.name = cells.headings || is_alone ? name_of(&cells, column, levels)
+                                                                 : chart_default_name(ctx, out)};
         TRY(refuse_texts(&cells, column, false));
-        /* A column of remarks is no series. */
-        if (is_wordy(&cells, column))
+        /* A column of remarks is no series, nor is one with no name and no figure. */
+        if (is_wordy(&cells, column) || (!cells.headings && is_blank(&cells, column)))
             continue;
         series.values = read_numbers(&cells, column, series.name);
         TRY(LIST_ADD(ctx, &out->series, series));

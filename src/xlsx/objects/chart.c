@@ -1,17 +1,18 @@
 /* add_chart and set_chart. */
 #include "drawing/chart.h"
+#include "base/number.h"
 #include "drawing/picture.h"
 #include "text/xstring.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/objects/workings.h"
 #include "xlsx/structure/shift.h"
+#include "xlsx/value.h"
 
 enum { USUAL_WIDTH = 480, USUAL_HEIGHT = 288, MOST_SERIES = 255 };
 
-/* One column of a block, or one row, less its first cell. */
+/* One column of a block, or one row. */
 static Range strip_of(Range block, uint32_t line, bool columns) {
     *along(&block.first, columns) = *along(&block.last, columns) = line;
-    ++*along(&block.first, !columns);
     return block;
 }
 
@@ -42,29 +43,76 @@ static int take_categories(ChartCells *out, uint32_t *line, Step *step, Sheet *s
     return 0;
 }
 
-static int add_block(ChartData *data, Step *step, const char *text, bool in_columns) {
-    Sheet *sheet;
-    Range block, content;
-    TRY(workbook_cells(&sheet, &block, step->book, step->sheet, text));
-    if (range_height(block) == LAST_ROW || range_width(block) == LAST_COLUMN) {
-        TRY(sheet_content(&content, sheet, block));
-        block = content.first.row ? content : range_of(block.first);
+static int find_block(Sheet **sheet, Range *block, Step *step, const char *text, bool in_columns) {
+    Range content;
+    TRY(workbook_cells(sheet, block, step->book, step->sheet, text));
+    if (range_height(*block) == LAST_ROW || range_width(*block) == LAST_COLUMN) {
+        TRY(sheet_content(&content, *sheet, *block));
+        *block = content.first.row ? content : range_of(block->first);
     }
-    if (line_of(block.first, !in_columns) == line_of(block.last, !in_columns))
+    if (line_of(block->first, !in_columns) == line_of(block->last, !in_columns))
         return INVALID(step, "Take in the series' names and at least one value of each, and check series_in.",
                        "%s holds no values to chart", text_brief(step->ctx, text, 80));
+    return 0;
+}
+
+static int describe_cell(ChartCell *out, Context *ctx, Sheet *sheet, Address address) {
+    Workbook *book = sheet->book;
+    const NumberFormat *format;
+    Cell *cell;
+    Value value;
+    TRY(sheet_grid(sheet));
+    TRY(grid_find_cell(&cell, sheet->grid, address));
+    if (!cell || !cell_has_content(cell))
+        return 0;
+    TRY(value_of_cell(&value, ctx, book, cell));
+    TRY(workbook_number_format(&format, book, cell->style));
+    const XmlNode *style = cell->style < book->cell_styles.count ? book->cell_styles.items[cell->style] : NULL,
+                  *bold = xml_child(workbook_style_at(book, "x:fonts", xml_integer(style, "fontId", 0)), "x:b");
+    *out = (ChartCell){
+        .kind = CHART_CELL_WORDS, .format = format->code, .is_bold = bold && xml_boolean(bold, "val", true)};
+    if (value.kind == VALUE_DATE)
+        out->kind = CHART_CELL_DATE;
+    else if (value.kind == VALUE_NONE || (value.kind == VALUE_NUMBER && number_parse(&out->number, value.text)))
+        out->kind = CHART_CELL_FIGURE;
+    return 0;
+}
+
+static int add_openings(ChartOpenings *lines, Step *step, const char *text, bool in_columns) {
+    Sheet *sheet;
+    Range block;
+    TRY(find_block(&sheet, &block, step, text, in_columns));
+    for (Address at = block.first; range_contains(block, at) && lines->count <= MOST_SERIES;
+         ++*along(&at, in_columns)) {
+        ChartOpening line = {0};
+        Address next = at;
+        ++*along(&next, !in_columns);
+        TRY(describe_cell(&line.cells[0], step->ctx, sheet, at));
+        TRY(describe_cell(&line.cells[1], step->ctx, sheet, next));
+        TRY(LIST_ADD(step->ctx, lines, line));
+    }
+    return 0;
+}
+
+static int add_block(ChartData *data, Step *step, const char *text, bool in_columns, bool has_headings) {
+    Sheet *sheet;
+    Range block;
+    TRY(find_block(&sheet, &block, step, text, in_columns));
+    Address heading = block.first;
+    *along(&block.first, !in_columns) += has_headings;
     uint32_t line = line_of(block.first, in_columns);
     bool is_alone = line == line_of(block.last, in_columns) && json_count(json_get(step->op, "data")) < 2;
     if (!data->categories.reference && !is_alone)
         TRY(take_categories(&data->categories, &line, step, sheet, block, in_columns));
     for (; line <= line_of(block.last, in_columns); line++) {
-        Address heading = block.first;
-        ChartSeries series = {0};
+        ChartSeries series = {.name = chart_default_name(step->ctx, data)};
         if (data->series.count == MOST_SERIES)
             return INVALID(step, "Chart fewer, or check series_in.", "a chart has at most %d series", MOST_SERIES);
         *along(&heading, in_columns) = line;
-        series.name_reference = xstring_stored(step->ctx, fixed_reference(step->ctx, sheet, range_of(heading)));
-        TRY(sheet_text_at(&series.name, step->ctx, sheet, heading));
+        if (has_headings) {
+            series.name_reference = xstring_stored(step->ctx, fixed_reference(step->ctx, sheet, range_of(heading)));
+            TRY(sheet_text_at(&series.name, step->ctx, sheet, heading));
+        }
         TRY(chart_take_cells(&series.values, step, sheet, strip_of(block, line, in_columns)));
         TRY(LIST_ADD(step->ctx, &data->series, series));
     }
@@ -75,8 +123,13 @@ static int take_data(ChartData *data, Step *step, const ChartJob *job) {
     TextList blocks = json_strings(step->ctx, json_get(step->op, "data"));
     if (!blocks.count)
         TRY(LIST_ADD(step->ctx, &blocks, json_string(step->op, "data", "")));
+    bool in_columns = !text_equal(json_string(step->op, "series_in", ""), "rows");
+    ChartOpenings lines = {0};
     EACH (block, &blocks)
-        TRY(add_block(data, step, *block, !text_equal(json_string(step->op, "series_in", ""), "rows")));
+        TRY(add_openings(&lines, step, *block, in_columns));
+    bool has_headings = !chart_lacks_headings(&lines);
+    EACH (block, &blocks)
+        TRY(add_block(data, step, *block, in_columns, has_headings));
     return text_equal(job->type, "bubble") ? chart_pair_bubbles(data, step->ctx) : 0;
 }
 

@@ -1,0 +1,51 @@
+/* Tells a range that starts with a record from one whose first row names the series. */
+#include "drawing/chart.h"
+
+#include <math.h>
+
+static bool is_bare(const ChartCell *cell) {
+    return !cell->format || text_in(cell->format, "General 0");
+}
+
+static bool is_percentage(const ChartCell *cell) {
+    return cell->format && strchr(cell->format, '%');
+}
+
+static bool is_year(const ChartCell *cell) {
+    enum { FIRST_YEAR = 1900, LAST_YEAR = 2200 };
+    return is_bare(cell) && cell->number >= FIRST_YEAR && cell->number <= LAST_YEAR &&
+           cell->number == floor(cell->number);
+}
+
+/* The formats need not be the same: a statement has a currency sign on its first line alone. */
+static bool stands_out(const ChartCell *first, const ChartCell *second) {
+    if (first->kind != second->kind || (first->is_bold && !second->is_bold))
+        return true;
+    return first->kind == CHART_CELL_FIGURE &&
+           ((is_bare(first) && !is_bare(second)) || is_percentage(first) != is_percentage(second));
+}
+
+bool chart_lacks_headings(const ChartOpenings *lines) {
+    size_t figures = 0, years = 0, counted = 0, alike = 0;
+    EACH (line, lines) {
+        const ChartCell *first = &line->cells[0], *second = &line->cells[1];
+        bool has_categories = line == lines->items && lines->count > 1;
+        if (first->kind == CHART_CELL_BLANK) {
+            if (has_categories)
+                return false;
+            continue;
+        }
+        if (second->kind == CHART_CELL_BLANK ? first->kind != CHART_CELL_FIGURE : stands_out(first, second))
+            return false;
+        if (has_categories || first->kind != CHART_CELL_FIGURE)
+            continue;
+        years += is_year(first);
+        counted += first->number == (double)++figures;
+        alike += second->kind == CHART_CELL_FIGURE;
+    }
+    return alike && years < figures && (counted < figures || figures == 1);
+}
+
+const char *chart_default_name(Context *ctx, const ChartData *data) {
+    return text_format(ctx, "Series %zu", data->series.count + 1);
+}
