@@ -85,9 +85,9 @@ static int find_header(uint32_t *out, Loader *loader) {
         TRY(scan_next(&more, scan));
         if (!more)
             break;
-        rows[count] = (RowShape){.number = scan->row.number, .filled = scan->row.cells.count};
+        rows[count] = (RowShape){.number = scan->row.number};
         EACH (cell, &scan->row.cells)
-            rows[count].texts += cell->type >= CELL_SHARED && cell->type <= CELL_STRING;
+            layout_add_cell(&rows[count], cell->column, cell->type >= CELL_SHARED && cell->type <= CELL_STRING);
         Value first;
         TRY(value_of_cell(&first, scan->scratch, scan->sheet->book, scan->row.cells.items));
         rows[count].is_caption = text_ends(slice_copy(&pass, slice_trim(first.text)), ":");

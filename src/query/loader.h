@@ -49,9 +49,10 @@ typedef struct Loader {
     size_t usual_texts; /* The most that a row of this piece has had. */
     uint32_t last_row;  /* Of the sheet, that was taken. */
     uint32_t last_total;
-    bool has_odd_header; /* Not all of it is text. */
-    LIST(Range) tables;  /* The sheet's Excel tables that have a header. */
-    Range declared;      /* The one whose header is the piece's. */
+    LIST(uint32_t) total_rows; /* All of this piece, in order. */
+    bool has_odd_header;       /* Not all of it is text. */
+    LIST(Range) tables;        /* The sheet's Excel tables that have a header. */
+    Range declared;            /* The one whose header is the piece's. */
     Json *notes; /* Rows of little text since a gap or the end of `declared`, which are notes if nothing else follows
                     them. */
 } Loader;

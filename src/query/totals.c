@@ -4,6 +4,7 @@
 #include "xlsx/layout.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { LABEL_WITHIN = 3, LONGEST_SHOWN = 60 };
 
@@ -62,6 +63,35 @@ static bool compares_totals(const Loader *loader, const Cell *cell) {
     return all.first.row == loader->last_total && range_height(all) == 1 && range_width(all) > 1;
 }
 
+static int compare_rows(const void *left, const void *right) {
+    uint32_t first = *(const uint32_t *)left, second = *(const uint32_t *)right;
+    return (first > second) - (first < second);
+}
+
+/* Whether a formula only adds and subtracts cells above it, a total among them, as a net income does. A tax on a
+ * subtotal multiplies, and is a line like any other. */
+static bool nets_totals(const Loader *loader, const Cell *cell) {
+    Slice formula = scan_formula(loader->scan, cell);
+    size_t cells = 0;
+    bool has_total = false;
+    for (Token token; token_next(&token, &formula);) {
+        if (token.kind == TOKEN_NAME || token.kind == TOKEN_TABLE || token.prefix.size ||
+            (token.kind == TOKEN_OPERATOR && !slice_is(token.text, "+") && !slice_is(token.text, "-")) ||
+            (token.kind == TOKEN_FUNCTION && !slice_starts_caseless(token.text, "ROUND") &&
+             !text_equal_caseless(slice_copy(loader->scan->scratch, token.text), "SUM")))
+            return false;
+        if (token.kind != TOKEN_REFERENCE)
+            continue;
+        Range read = area_range(token.area);
+        if (!range_is_cell(read) || read.first.column != cell->column || read.first.row >= loader->scan->row.number)
+            return false;
+        cells++;
+        has_total |= bsearch(&read.first.row, loader->total_rows.items, loader->total_rows.count, sizeof(uint32_t),
+                             compare_rows) != NULL;
+    }
+    return has_total && cells > 1;
+}
+
 static Signs read_signs(const Loader *loader) {
     Signs signs = {0};
     EACH (entry, &loader->row) {
@@ -82,6 +112,7 @@ static Signs read_signs(const Loader *loader) {
         Gathering gathering = entry->cell->formula ? gathering_of(loader, entry->cell) : GATHERS_NOTHING;
         signs.formulas += gathering == GATHERS_SUM || (gathering == GATHERS_CELLS && entry->number != 0 &&
                                                        is_near(tally->sum, entry->number, LABEL_PLAIN));
+        signs.formulas += entry->cell->formula && loader->total_rows.count && nets_totals(loader, entry->cell);
         signs.statistics += gathering == GATHERS_STATISTIC;
         signs.reworked += gathering == GATHERS_REWORKED;
         signs.comparisons += entry->value.kind == VALUE_NUMBER && entry->cell->formula &&
@@ -161,8 +192,10 @@ int loader_leaves_out(bool *out, Loader *loader) {
         loader->tallies[slot].run = 0;
         loader->tallies[slot].run_length = 0;
     }
-    if (signs.numbers)
+    if (signs.numbers) {
         loader->last_total = loader->scan->row.number;
+        TRY(LIST_ADD(loader->ctx, &loader->total_rows, loader->last_total));
+    }
     if (!is_header)
         json_add(database->left_out, NULL, describe_row(loader, signs.text));
     return 0;
@@ -211,6 +244,6 @@ size_t loader_end_rows(Loader *loader) {
     }
     loader->notes = NULL;
     loader->last_row = loader->last_total = 0;
-    loader->usual_texts = 0;
+    loader->usual_texts = loader->total_rows.count = 0;
     return count;
 }

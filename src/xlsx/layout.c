@@ -21,12 +21,38 @@ static bool are_titles(const RowShape *first, const RowShape *next, const RowSha
     return follows_gap && heads_values && next->filled > 1 && first->texts < first->filled;
 }
 
+void layout_add_cell(RowShape *row, uint32_t column, bool is_text) {
+    uint64_t bit = column - 1 < 64 ? UINT64_C(1) << (column - 1) : 0;
+    row->filled++;
+    row->texts += is_text;
+    row->filled_columns |= bit;
+    row->text_columns |= is_text ? bit : 0;
+}
+
+/* How many of a row's cells are records of the tables that `above` heads: they have a figure, and lie under a run of
+ * words with an empty column on either side. */
+static size_t count_headed(const RowShape *row, const RowShape *above) {
+    size_t count = 0;
+    for (uint64_t rest = above->is_caption ? 0 : above->filled_columns; rest;) {
+        uint64_t run = rest & ~(rest + (rest & -rest)), sides = (run << 1 | run >> 1) & ~run;
+        if (__builtin_popcountll(run) > 1 && !(run & ~above->text_columns) && !(sides & row->filled_columns) &&
+            run & row->filled_columns & ~row->text_columns)
+            count += (size_t)__builtin_popcountll(run & row->filled_columns);
+        rest &= ~run;
+    }
+    return count;
+}
+
+bool layout_outgrows(const RowShape *row, const RowShape *above) {
+    return row->filled - count_headed(row, above) > above->filled + above->filled / 2;
+}
+
 uint32_t layout_find_header(const RowShape *rows, size_t count) {
     if (!count || !rows->texts)
         return 0;
     const RowShape *header = rows;
     for (const RowShape *row = rows + 1; row < rows + count; row++)
-        if ((row->texts && row->filled > header->filled + header->filled / 2) || are_titles(header, row, rows + count))
+        if ((row->texts && layout_outgrows(row, header)) || are_titles(header, row, rows + count))
             header = row;
     return header->number;
 }

@@ -189,6 +189,26 @@ TEST(a_reworked_total_and_a_comparison_of_totals_are_no_records) {
     fails("not_found", "office_parse", "{'path':'to/4.docx'}");
 }
 
+TEST(a_table_beside_a_list_does_not_make_its_first_record_the_header) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','header':0,'rows':[['item','units','week'],"
+                            "['Nut',5,1,null,'week','plan','done'],['Bolt',7,2,null,1,4,5],['Pin',9,2]]}]}");
+    assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT count(*), sum(units) FROM S'}"), "rows",
+                "[[3,21]]");
+    assert_json(call("office_parse", "{'path':'a.xlsx','view':'outline'}"), "content/sheets/0/header_row", "1");
+    call("office_generate", "{'path':'a.docx','markdown':'Stock'}");
+    edit("a.docx", "{'op':'add_table','from':{'path':'a.xlsx'}}");
+    assert_has(markdown_of("a.docx"), "units");
+}
+
+TEST(a_net_of_totals_is_left_out_and_a_tax_on_one_is_not) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['line','amount'],['Gifts',70],['Rent',30],"
+                            "['Total income',{'formula':'SUM(B2:B3)'}],['Levy',{'formula':'B4*0.1'}],['Heat',25],"
+                            "['Total costs',{'formula':'SUM(B5:B6)'}],['Surplus',{'formula':'ROUND(B4-B7,2)'}],"
+                            "['Grant',3],['Result',{'formula':'B8+B9'}]]}]}");
+    assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT count(*), sum(amount) FROM S'}"), "rows",
+                "[[5,138]]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_query_of_a_sheet_leaves_out_the_notes_around_its_table),
                                        CASE(true_and_false_stay_so_in_a_sheet),
@@ -205,6 +225,8 @@ int main(void) {
                                        CASE(a_new_sheet_of_results_looks_finished),
                                        CASE(a_merge_formats_numbers_and_dates),
                                        CASE(a_reworked_total_and_a_comparison_of_totals_are_no_records),
-                                       CASE(a_merge_into_a_workbook_keeps_numbers_and_dates)};
+                                       CASE(a_merge_into_a_workbook_keeps_numbers_and_dates),
+                                       CASE(a_table_beside_a_list_does_not_make_its_first_record_the_header),
+                                       CASE(a_net_of_totals_is_left_out_and_a_tax_on_one_is_not)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

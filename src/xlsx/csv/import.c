@@ -58,8 +58,8 @@ static int note_shape(Import *import, Context *scratch, const CsvFields *fields,
     EACH (field, fields) {
         Slice text = slice_trim(*field);
         shape.is_caption |= !shape.filled && text.size && text.data[text.size - 1] == ':';
-        shape.filled += text.size > 0;
-        shape.texts += field_classify(text).kind == FIELD_TEXT;
+        if (text.size)
+            layout_add_cell(&shape, (uint32_t)(field - fields->items) + 1, field_classify(text).kind == FIELD_TEXT);
     }
     if (shape.filled)
         TRY(LIST_ADD(import->ctx, &import->top, shape));

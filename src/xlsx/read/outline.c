@@ -1,14 +1,15 @@
 /* The map of a sheet. A large one is not read to its end: its size is then the one that it declares. */
+#include "xlsx/layout.h"
 #include "xlsx/read/scan.h"
 #include "xlsx/rich.h"
 #include "xlsx/tables.h"
 
-enum { MOST_BYTES_READ = 1 << 20, HEADER_WITHIN = 20, MOST_HEADERS = 40, LONGEST_HEADER = 40, MOST_LISTED = 20 };
+enum { MOST_BYTES_READ = 1 << 20, MOST_HEADERS = 40, LONGEST_HEADER = 40, MOST_LISTED = 20 };
 
 typedef struct Survey {
     Range used;
-    size_t rows, formulas, header_width;
-    uint32_t header_row;
+    size_t rows, formulas;
+    RowShape shape;   /* Of the header. */
     bool is_declared; /* The header is that of one of Excel's tables. */
     Json *header;
 } Survey;
@@ -16,7 +17,7 @@ typedef struct Survey {
 static bool heads_a_table(const Survey *survey, const Scan *scan) {
     EACH (table, &scan->sheet->tables)
         if (table_has_header(*table) && (*table)->range.first.row == scan->row.number &&
-            (size_t)range_width((*table)->range) * 2 > survey->header_width)
+            (size_t)range_width((*table)->range) * 2 > survey->shape.filled)
             return true;
     return false;
 }
@@ -24,16 +25,16 @@ static bool heads_a_table(const Survey *survey, const Scan *scan) {
 /* The header is a table's, or else the first of the widest rows that are mostly text, near the top. */
 static int consider_header(Survey *survey, Scan *scan) {
     Context *ctx = scan->ctx;
-    size_t texts = 0;
+    RowShape shape = {.number = scan->row.number};
     EACH (cell, &scan->row.cells)
-        texts += cell->type == CELL_SHARED || cell->type == CELL_INLINE || cell->type == CELL_STRING;
+        layout_add_cell(&shape, cell->column,
+                        cell->type == CELL_SHARED || cell->type == CELL_INLINE || cell->type == CELL_STRING);
     if (survey->is_declared)
         return 0;
     survey->is_declared = heads_a_table(survey, scan);
-    if (!survey->is_declared && (!texts || scan->row.cells.count <= survey->header_width + survey->header_width / 2))
+    if (!survey->is_declared && (!shape.texts || !layout_outgrows(&shape, &survey->shape)))
         return 0;
-    survey->header_width = scan->row.cells.count;
-    survey->header_row = scan->row.number;
+    survey->shape = shape;
     survey->header = json_new_object(ctx);
     BUFFER(text, ctx);
     for (size_t index = 0; index < MIN(scan->row.cells.count, (size_t)MOST_HEADERS); index++) {
@@ -103,10 +104,10 @@ int sheet_write_outline(Scan *scan, View *view) {
     if (survey.formulas)
         json_add_count(ctx, sheet, is_cut ? "formulas_at_least" : "formulas", survey.formulas);
     if (survey.header)
-        json_add_count(ctx, sheet, "header_row", survey.header_row);
+        json_add_count(ctx, sheet, "header_row", survey.shape.number);
     json_add(sheet, "header", survey.header);
-    if (survey.header_width > MOST_HEADERS)
-        json_add_count(ctx, sheet, "header_total", survey.header_width);
+    if (survey.shape.filled > MOST_HEADERS)
+        json_add_count(ctx, sheet, "header_total", survey.shape.filled);
     if (!is_cut)
         TRY(scan_finish(scan));
     TRY(scan_describe(extras, scan));

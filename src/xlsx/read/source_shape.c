@@ -16,6 +16,16 @@ static Range filled_part(const SourceSheet *sheet, Range range, uint32_t row) {
     return part;
 }
 
+static RowShape shape_of(const SourceSheet *sheet, Range range, uint32_t row) {
+    RowShape shape = {.number = row};
+    for (uint32_t column = range.first.column; column <= range.last.column; column++) {
+        const SourceCell *cell = source_cell(sheet, row, column, false);
+        if (cell)
+            layout_add_cell(&shape, column, !cell->is_number);
+    }
+    return shape;
+}
+
 static bool is_empty_row(const SourceSheet *sheet, Range range, uint32_t row) {
     return source_shows(sheet, row, false) && !source_filled(sheet, range, row, false);
 }
@@ -46,8 +56,8 @@ static bool is_title(const SourceSheet *sheet, Range range, uint32_t row, Range 
             return false;
     if (part.first.column > widest.first.column)
         return false;
-    size_t below = source_filled(sheet, range, row + 1, false);
-    return filled == 1 ? width > 1 : filled + filled / 2 < below;
+    RowShape own = shape_of(sheet, range, row), below = shape_of(sheet, range, row + 1);
+    return filled == 1 ? width > 1 : layout_outgrows(&below, &own);
 }
 
 static bool has_number(const SourceSheet *sheet, Range range, uint32_t row) {

@@ -177,9 +177,10 @@ static int take_shape(void *payload, Row *row) {
         if (!cell_has_content(cell) || !range_contains(shapes->within, (Address){row->number, cell->column}))
             continue;
         Value first = {0};
-        TRY(shape.filled++ ? 0 : value_of_cell(&first, row->memory, shapes->book, cell));
+        if (!shape.filled)
+            TRY(value_of_cell(&first, row->memory, shapes->book, cell));
         shape.is_caption |= first.text.size && first.text.data[first.text.size - 1] == ':';
-        shape.texts += holds_text(cell);
+        layout_add_cell(&shape, cell->column, holds_text(cell));
     }
     if (shape.filled)
         shapes->rows[shapes->count++] = shape;
