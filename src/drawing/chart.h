@@ -53,7 +53,8 @@ typedef struct ChartSeries {
 typedef struct ChartData {
     ChartCells categories;
     LIST(ChartSeries) series;
-    const Json *totals; /* The names of the categories that their sheet has as totals, or NULL. */
+    const Json *totals;  /* The names of the categories that their sheet has as totals, or NULL. */
+    bool lacks_headings; /* Its range starts with a record. */
 } ChartData;
 
 typedef struct ChartCell {
@@ -70,8 +71,9 @@ typedef struct ChartOpening {
 
 typedef LIST(ChartOpening) ChartOpenings;
 
-/* Whether the first cells have figures and are like the second. Years, and 1, 2, 3, do name series. */
-bool chart_lacks_headings(const ChartOpenings *lines);
+/* By the `header` of the options, or else whether the first cells have figures and are like the second. Years, and
+ * 1, 2, 3, do name series. Fails for other whole numbers that rise, which may be sizes or ages. */
+int chart_lacks_headings(bool *out, Context *ctx, const ChartOpenings *lines, const Json *options);
 /* For the next series, where no cell names it. */
 const char *chart_default_name(Context *ctx, const ChartData *data);
 

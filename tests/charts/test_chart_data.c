@@ -207,8 +207,20 @@ TEST(a_range_without_headings_keeps_its_first_record) {
     }
 }
 
+TEST(figures_that_may_be_headings_need_a_word) {
+    book("b.xlsx", "[['Size',10,20],['Nut',3,5],['Pin',4,1]]", "");
+    fails("invalid_argument", "office_edit", "{'path':'b.xlsx','ops':[{'op':'add_chart','data':'A1:C3'}]}");
+    edit("b.xlsx", "{'op':'add_chart','data':'A1:C3','header':true}");
+    assert_json(content_of("b.xlsx"), "sheets/0/charts/0/series/0/name", "'10'");
+    deck("{'chart':{'from':{'path':'b.xlsx'},'header':false}}");
+    edit("b.xlsx", "{'op':'set_cells','cells':{'B1':1,'C1':2}}");
+    edit("a.pptx", "{'op':'refresh_data'}");
+    assert_json(first_chart(), "series/0/values", "[1,3,4]");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(general_in_another_language_is_no_date_format),
+    const struct CMUnitTest tests[] = {CASE(figures_that_may_be_headings_need_a_word),
+                                       CASE(general_in_another_language_is_no_date_format),
                                        CASE(a_label_that_shows_a_cell_follows_what_stood_there),
                                        CASE(series_keep_their_looks_by_name_and_a_stranger_gets_none),
                                        CASE(a_highlight_follows_its_category_and_goes_with_it),

@@ -87,9 +87,11 @@ static int read_inline(ChartData *out, const ChartJob *job, const ChartData *pre
                                     "the chart has no data");
 }
 
-static Json *link_for(const ChartJob *job, const SourceTable *table) {
+static Json *link_for(const ChartJob *job, const SourceTable *table, const ChartData *data) {
     Json *link = link_new(job->edit, "chart", table);
     json_add_string(job->edit->ctx, link, "series_in", json_string(job->options, "series_in", NULL));
+    if (data->lacks_headings)
+        json_add_boolean(job->edit->ctx, link, "header", false);
     if (!json_boolean(job->options, "embed", true))
         json_add_boolean(job->edit->ctx, link, "embed", false);
     return link;
@@ -118,7 +120,7 @@ static int draw(Json **link, ChartJob *job) {
     TRY(chart_present_data(&present, ctx, job->root));
     if (from) {
         TRY(chart_read_source(&data, &table, job, from, keeps_dates(job, &present)));
-        *link = link_for(job, &table);
+        *link = link_for(job, &table, &data);
     } else if (job->is_new || has_inline_values(job->options)) {
         TRY(read_inline(&data, job, &present));
     } else {
@@ -227,6 +229,7 @@ int chart_compare(Json **spec, Refresh *refresh, Part *chart, Json *data_link) {
     if (!chart)
         return FAIL(ctx, QUIRE_CORRUPT, "Delete it and add a new chart.", "the file lacks the chart's part");
     json_add_string(ctx, options, "series_in", json_string(data_link, "series_in", NULL));
+    json_add_boolean(ctx, options, "header", json_boolean(data_link, "header", true));
     if (!json_boolean(data_link, "embed", true))
         json_add_boolean(ctx, options, "embed", false);
     TRY(chart_begin(&job));

@@ -25,7 +25,7 @@ static bool stands_out(const ChartCell *first, const ChartCell *second) {
            ((is_bare(first) && !is_bare(second)) || is_percentage(first) != is_percentage(second));
 }
 
-bool chart_lacks_headings(const ChartOpenings *lines) {
+static bool starts_with_record(const ChartOpenings *lines) {
     size_t figures = 0, years = 0, counted = 0, alike = 0;
     EACH (line, lines) {
         const ChartCell *first = &line->cells[0], *second = &line->cells[1];
@@ -44,6 +44,29 @@ bool chart_lacks_headings(const ChartOpenings *lines) {
         alike += second->kind == CHART_CELL_FIGURE;
     }
     return alike && years < figures && (counted < figures || figures == 1);
+}
+
+static bool counts_up(const ChartOpenings *lines) {
+    size_t count = 0;
+    double last = -INFINITY;
+    for (size_t index = 1; index < lines->count; index++) {
+        const ChartCell *cell = &lines->items[index].cells[0];
+        if (cell->kind != CHART_CELL_FIGURE)
+            continue;
+        if (!is_bare(cell) || cell->number != floor(cell->number) || cell->number <= last)
+            return false;
+        last = cell->number;
+        count++;
+    }
+    return count > 1;
+}
+
+int chart_lacks_headings(bool *out, Context *ctx, const ChartOpenings *lines, const Json *options) {
+    *out = !json_boolean(options, "header", !starts_with_record(lines));
+    if (!*out || json_peek(options, "header") || !counts_up(lines))
+        return 0;
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give header: true if they name the series, or false if they are values.",
+                "the chart's range starts with figures that can be headings or a record");
 }
 
 const char *chart_default_name(Context *ctx, const ChartData *data) {

@@ -130,13 +130,14 @@ static ChartCell describe_cell(const Json *cell) {
     return out;
 }
 
-static int drop_false_headings(Turned *cells) {
+static int drop_false_headings(ChartData *out, Turned *cells, const Json *options) {
     ChartOpenings lines = {0};
     for (size_t column = 0; column < cells->width; column++) {
         ChartOpening line = {{describe_cell(cell_at(cells, 0, column)), describe_cell(cell_at(cells, 1, column))}};
         TRY(LIST_ADD(cells->ctx, &lines, line));
     }
-    if (chart_lacks_headings(&lines))
+    TRY(chart_lacks_headings(&out->lacks_headings, cells->ctx, &lines, options));
+    if (out->lacks_headings)
         cells->headings = 0;
     return 0;
 }
@@ -160,14 +161,16 @@ int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, c
         levels = MIN(table->header_rows, cells.width - 1);
     else
         cells.headings = MIN(table->header_rows, cells.height - 1);
-    TRY(drop_false_headings(&cells));
+    TRY(drop_false_headings(out, &cells, job->options));
     while (!cells.in_rows && levels && levels + 1 < cells.width && is_wordy(&cells, levels))
         TRY(refuse_texts(&cells, levels++, true));
     /* Observations may have no heading. */
     if (is_alone && cJSON_IsNumber(json_get(cell_at(&cells, 0, 0), "value")))
         cells.headings = 0;
     Json *totals = json_new_array(ctx);
-    *out = (ChartData){.categories = read_categories(&cells, job, levels, keeps_dates), .totals = totals};
+    *out = (ChartData){.categories = read_categories(&cells, job, levels, keeps_dates),
+                       .totals = totals,
+                       .lacks_headings = out->lacks_headings};
     size_t row = cells.headings;
     EACH_JSON (name, chart_shown_categories(ctx, job->root, &out->categories))
         if (json_get(cell_at(&cells, row++, 0), "total"))

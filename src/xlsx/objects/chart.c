@@ -94,7 +94,8 @@ static int add_openings(ChartOpenings *lines, Step *step, const char *text, bool
     return 0;
 }
 
-static int add_block(ChartData *data, Step *step, const char *text, bool in_columns, bool has_headings) {
+static int add_block(ChartData *data, Step *step, const char *text, bool in_columns) {
+    bool has_headings = !data->lacks_headings;
     Sheet *sheet;
     Range block;
     TRY(find_block(&sheet, &block, step, text, in_columns));
@@ -127,9 +128,9 @@ static int take_data(ChartData *data, Step *step, const ChartJob *job) {
     ChartOpenings lines = {0};
     EACH (block, &blocks)
         TRY(add_openings(&lines, step, *block, in_columns));
-    bool has_headings = !chart_lacks_headings(&lines);
+    TRY(chart_lacks_headings(&data->lacks_headings, step->ctx, &lines, step->op));
     EACH (block, &blocks)
-        TRY(add_block(data, step, *block, in_columns, has_headings));
+        TRY(add_block(data, step, *block, in_columns));
     return text_equal(job->type, "bubble") ? chart_pair_bubbles(data, step->ctx) : 0;
 }
 
