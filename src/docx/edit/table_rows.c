@@ -7,11 +7,12 @@ static const XmlNode *type_of(const XmlNode *cell) {
     return paragraph ? paragraph_look(paragraph) : NULL;
 }
 
+/* Without the text boxes that are anchored in it. */
 static const char *cell_text(Context *ctx, const XmlNode *cell) {
     BUFFER(text, ctx);
     size_t count = 0;
     EACH_PARAGRAPH (paragraph, cell)
-        if (!paragraph_is_deleted(paragraph))
+        if (!paragraph_is_deleted(paragraph) && xml_ancestor(paragraph, "w:p") == xml_ancestor(cell, "w:p"))
             buffer_format(&text, "%s%s", count++ ? "\n" : "", line_text(ctx, paragraph));
     return slice_copy(ctx, slice_trim(buffer_slice(&text)));
 }
@@ -236,6 +237,18 @@ static XmlNode *outer_of(const TableGrid *grid, XmlNode *row) {
     return row;
 }
 
+/* A box may stand anywhere on the page, so new data for the table is no reason for it to go. */
+static int refuse_losing_box(Context *ctx, const XmlNode *row) {
+    EACH_BELOW (box, row, "w:txbxContent")
+        if (!word_is_deleted(box) && *line_text(ctx, box))
+            return FAIL(ctx, QUIRE_REFUSED,
+                        "Keep that row and column, rename them first with set_cells, or remove them and the box with "
+                        "delete_rows or delete_columns.",
+                        "the text box \"%s\" is anchored in a cell that the new table does not have",
+                        text_brief(ctx, line_text(ctx, box), 60));
+    return 0;
+}
+
 static int write_rows(NodeList *written, const Rewrite *work) {
     TableGrid *grid = work->grid;
     const TablePlan *plan = &work->plan;
@@ -260,9 +273,13 @@ static int write_rows(NodeList *written, const Rewrite *work) {
         TRY(LIST_ADD(work->ctx, written, last = line));
         TRY(context_check(work->ctx));
     }
-    for (size_t row = 0; row < grid->rows.count; row++)
-        if (!stays[row])
-            TRY(content_delete(grid->editor, grid->rows.items[row]));
+    for (size_t row = 0; row < grid->rows.count; row++) {
+        if (stays[row])
+            continue;
+        if (!grid->editor->tracking || plan->heirs[0][row] == NO_MATCH)
+            TRY(refuse_losing_box(work->ctx, grid->rows.items[row]));
+        TRY(content_delete(grid->editor, grid->rows.items[row]));
+    }
     return 0;
 }
 
