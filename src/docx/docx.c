@@ -3,7 +3,7 @@
 #include "docx/edit/links.h"
 #include "docx/edit/operations.h"
 #include "docx/read/read.h"
-#include "docx/refresh/refresh.h"
+#include "docx/refresh/captions.h"
 #include "drawing/link.h"
 #include "format/properties.h"
 
@@ -83,7 +83,8 @@ static int open_document(Edit *edit) {
         TRY(document_assign_ids(editor->document));
     TRY(bindings_note(editor));
     TRY(notes_take_order(editor));
-    return survey_take(&editor->before, editor);
+    TRY(survey_take(&editor->before, editor));
+    return caption_references_note(editor);
 }
 
 static int finish_document(Edit *edit) {

@@ -1,6 +1,7 @@
 /* accept_changes and reject_changes. A run of them reads the document twice in all, however long the run is. */
 #include "docx/core/revisions.h"
 #include "docx/edit/operations.h"
+#include "docx/refresh/captions.h"
 #include "docx/refresh/citations.h"
 
 /* What earlier operations have outdated is refreshed first, so that those changes can be settled too. */
@@ -27,6 +28,7 @@ static int end_run(DocumentEditor *editor) {
     editor->revisions = NULL;
     context_release(editor->before->memory);
     TRY(survey_take(&editor->before, editor));
+    TRY(caption_references_note(editor));
     return stale_references_settle(editor, editor->before);
 }
 

@@ -1,5 +1,6 @@
-/* link_references: each typed number of a clause becomes a field that follows the clause. */
+/* link_references: each typed number of a clause or a caption becomes a field that follows it. */
 #include "docx/edit/operations.h"
+#include "docx/refresh/captions.h"
 #include "docx/refresh/citations.h"
 
 typedef struct Linking {
@@ -33,13 +34,8 @@ static int make_live(Linking *job, const Numbered *target, size_t start, size_t 
         TRY(bookmark_of(&name, editor, target->node, "_Ref", false));
         TRY(node_map_put(ctx, &job->bookmarks, target->node, name));
     }
-    const XmlNode *look = xml_child(runs.items[0], "w:rPr");
-    XmlNode *opening = xml_new(ctx, "holder"), *closing = xml_new(ctx, "holder");
     const char *options = strchr(target->path, ' ') ? "\\w \\t" : "\\w";
-    runs_add_field(ctx, opening, look, text_format(ctx, "REF %s %s \\h", name, is_label ? "\\n" : options), NULL);
-    run_add_field_mark(ctx, closing, look, "end");
-    inlines_insert_before(editor, runs.items[0], opening);
-    inlines_insert_after(editor, runs.items[runs.count - 1], closing);
+    field_put_around(editor, &runs, text_format(ctx, "REF %s %s \\h", name, is_label ? "\\n" : options));
     job->count++;
     return 0;
 }
@@ -102,6 +98,7 @@ int docx_link_references(Edit *edit, const Json *op, Json *change) {
             if (!citation_is_title(citation, buffer_slice(&editor->line.text)))
                 TRY(link_citation(&job, *paragraph, citation));
     }
+    TRY(caption_references_link(&job.count, editor, &paragraphs, op, change));
     json_add_count(edit->ctx, change, "linked", job.count);
     json_cut_list(edit->ctx, change, "left", 20);
     context_release(memory);

@@ -14,6 +14,24 @@ int bookmark_add(DocumentEditor *editor, const char *name, XmlNode *first, XmlNo
     return map_put(ctx, &editor->bookmarks, text_lower(ctx, name), start);
 }
 
+const char *bookmark_new_name(DocumentEditor *editor, const char *prefix) {
+    const char *name;
+    do
+        name = text_format(editor->ctx, "%s%09" PRId64, prefix, editor_next_id(editor));
+    while (editor_bookmark(editor, name));
+    return name;
+}
+
+void field_put_around(DocumentEditor *editor, const NodeList *runs, const char *instruction) {
+    Context *ctx = editor->ctx;
+    const XmlNode *look = xml_child(runs->items[0], "w:rPr");
+    XmlNode *opening = xml_new(ctx, "holder"), *closing = xml_new(ctx, "holder");
+    runs_add_field(ctx, opening, look, instruction, NULL);
+    run_add_field_mark(ctx, closing, look, "end");
+    inlines_insert_before(editor, runs->items[0], opening);
+    inlines_insert_after(editor, runs->items[runs->count - 1], closing);
+}
+
 /* The run or simple field with which a caption's number ends. */
 static XmlNode *end_of_label(DocumentEditor *editor, XmlNode *paragraph) {
     FieldList fields = {0};
@@ -60,9 +78,7 @@ int bookmark_of(const char **name, DocumentEditor *editor, XmlNode *paragraph, c
     EACH_BELOW (start, text_equal(prefix, "_Toc") ? paragraph : NULL, "w:bookmarkStart")
         if (text_starts(*name = xml_get(start, "w:name"), prefix))
             return 0;
-    do
-        *name = text_format(ctx, "%s%09" PRId64, prefix, editor_next_id(editor));
-    while (editor_bookmark(editor, *name));
+    *name = bookmark_new_name(editor, prefix);
     NodeList typed = {0};
     if (label_only && !label)
         TRY(isolate_typed_label(&typed, editor, paragraph));

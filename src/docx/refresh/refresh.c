@@ -1,6 +1,7 @@
 #include "docx/refresh/refresh.h"
 
 #include "docx/core/address.h"
+#include "docx/refresh/captions.h"
 #include "docx/refresh/citations.h"
 
 int field_set_result(DocumentEditor *editor, const Field *field, const char *text) {
@@ -66,6 +67,7 @@ int refresh_fields(DocumentEditor *editor) {
         if (field_is(field, "REF"))
             TRY(refresh_value(editor, field, survey_reference(editor, after, field)));
     TRY(stale_references_find(editor, after));
+    TRY(caption_references_check(editor, after));
     EACH (field, &after->fields)
         if (field_is(field, "TOC") && !xml_boolean(field->begin, "w:fldLock", false))
             TRY(contents_refresh(editor, after, field));

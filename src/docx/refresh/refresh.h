@@ -32,6 +32,8 @@ typedef struct Entry {
 
 typedef LIST(Entry) EntryList;
 
+typedef struct Captions Captions;
+
 struct Survey {
     Context *memory; /* Its own, with all that is worked out from it. Release it when the survey has served. */
     FieldList fields;
@@ -42,6 +44,7 @@ struct Survey {
     Map values;                    /* By a field's begin: what it should show, or "" if that is unknown. */
     Map note_numbers;              /* By reference. It is filled when it is needed. */
     Map entries;                   /* By a table of contents' begin: its EntryList. */
+    Captions *captions;            /* Only in `editor->before`. */
 };
 
 /* survey.c */
@@ -85,6 +88,10 @@ int retyped_fields_settle(DocumentEditor *editor);
 /* anchors.c */
 
 int bookmark_add(DocumentEditor *editor, const char *name, XmlNode *first, XmlNode *last);
+/* One that no bookmark has. */
+const char *bookmark_new_name(DocumentEditor *editor, const char *prefix);
+/* Makes some runs the result of a new field. */
+void field_put_around(DocumentEditor *editor, const NodeList *runs, const char *instruction);
 /* A hidden bookmark around a paragraph, or with `label_only` around a caption's "Figure 1" or a typed "5.1". It
  * is made if need be. */
 int bookmark_of(const char **name, DocumentEditor *editor, XmlNode *paragraph, const char *prefix, bool label_only);
