@@ -456,6 +456,64 @@ TEST(changes_that_the_draft_had_are_not_doubled) {
     assert_same(settled("a.docx", "{'op':'reject_changes'}"), "first.docx", "rejected");
 }
 
+TEST(a_change_to_text_that_the_other_moved_is_refused) {
+    static const char *const texts[] = {"Fuel is not extra.", "Fuel extra.", "Fuel is extra. Always.",
+                                        "Red Fuel is extra."};
+    const char *move = "{'op':'move','block':'Fuel','at':'start'}";
+    generate("draft.docx", "Pay weekly.\\n\\nFuel is extra.\\n\\nEnd.");
+    for (size_t index = 0; index < 2 * COUNT(texts); index++) {
+        const char *moved = index % 2 ? "a.docx" : "b.docx";
+        review(moved, "Ann", move);
+        review(index % 2 ? "b.docx" : "a.docx", "Bob",
+               text_format(fixture.ctx, "{'op':'set_text','block':'Fuel','text':'%s'}", texts[index / 2]));
+        assert_has(
+            text_at(fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'combine','path':'b.docx'}]}"),
+                    "error/message"),
+            "Fuel");
+        edit(moved, "{'op':'reject_changes'}");
+        edit("a.docx", "{'op':'combine','path':'b.docx'}");
+        call("office_edit", "{'path':'a.docx','track_changes':true,'author':'Ann','ops':[%s]}", move);
+        assert_string_equal(reading_of(settled("a.docx", "{'op':'accept_changes'}")),
+                            text_format(fixture.ctx, " %s\n Pay weekly.\n End.\n", texts[index / 2]));
+    }
+    review("a.docx", "Ann", move);
+    review("b.docx", "Bob",
+           "{'op':'insert','before':'Fuel','markdown':'Oil.'},{'op':'insert','after':'Fuel','markdown':'Tax.'}");
+    edit("a.docx", "{'op':'combine','path':'b.docx'}");
+    assert_string_equal(reading_of(settled("a.docx", "{'op':'accept_changes'}")),
+                        " Fuel is extra.\n Pay weekly.\n Oil.\n Tax.\n End.\n");
+}
+
+TEST(a_change_that_several_made_is_each_ones) {
+    static const char *const names[] = {"Ann", "Bob", "Cy"}, *const terms[] = {"a month", "sixty days",
+                                                                               "ninety (90) days"};
+    generate("draft.docx", "Pay within thirty (30) days.\\n\\nFuel is extra.\\n\\nTax is due.\\n\\nEnd.");
+    for (size_t index = 0; index < COUNT(names); index++) {
+        review(text_format(fixture.ctx, "%s.docx", names[index]), names[index],
+               text_format(fixture.ctx,
+                           "{'op':'replace_text','find':'thirty (30) "
+                           "days','with':'%s'},{'op':'replace_text','find':'extra','with':'free'},{'op':'delete','"
+                           "block':'Tax'},{'op':'insert','after':'Pay','markdown':'In cash.'}",
+                           terms[index]));
+    }
+    write_file("all.docx", read_file("Ann.docx"));
+    edit("all.docx", "{'op':'combine','path':'Bob.docx'}");
+    edit("all.docx", "{'op':'combine','path':'Cy.docx'}");
+    assert_lacks(text_at(call("office_check", "{'path':'all.docx','visual':false}"), "findings"), "\"error\"");
+    assert_same(settled("all.docx", "{'op':'reject_changes'}"), "draft.docx", "rejected");
+    for (size_t index = 0; index < COUNT(names); index++) {
+        const char *wanted =
+                       text_format(fixture.ctx, " Pay within %s.\n In cash.\n Fuel is free.\n End.\n", terms[index]),
+                   *accept = text_format(fixture.ctx, "{'op':'accept_changes','author':'%s'}", names[index]),
+                   *reject = text_format(fixture.ctx,
+                                         "{'op':'reject_changes','author':'%s'},{'op':'reject_changes','author':'%s'}",
+                                         names[(index + 1) % 3], names[(index + 2) % 3]);
+        assert_string_equal(reading_of(settled("all.docx", text_format(fixture.ctx, "%s,%s", reject, accept))), wanted);
+        assert_string_equal(
+            reading_of(settled("all.docx", text_format(fixture.ctx, "%s,{'op':'reject_changes'}", accept))), wanted);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_change_reads_as_a_person_would_have_made_it),
                                        CASE(a_paragraph_that_is_split_or_joined_marks_no_words),
@@ -478,6 +536,8 @@ int main(void) {
                                        CASE(one_reviewers_row_fits_the_others_columns),
                                        CASE(what_a_reviewer_did_not_track_is_tracked_and_listed),
                                        CASE(paragraphs_that_were_typed_in_word_combine),
-                                       CASE(changes_that_the_draft_had_are_not_doubled)};
+                                       CASE(changes_that_the_draft_had_are_not_doubled),
+                                       CASE(a_change_to_text_that_the_other_moved_is_refused),
+                                       CASE(a_change_that_several_made_is_each_ones)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

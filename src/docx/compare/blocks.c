@@ -1,5 +1,6 @@
 /* Comparing the blocks of a body, a cell, a note or another container. */
 #include "docx/compare/units.h"
+#include "docx/core/seconds.h"
 
 #define BLOCKS BLOCK_ELEMENTS " mc:AlternateContent"
 
@@ -27,16 +28,29 @@ static int add_stray(Comparison *job, const Unit *unit, XmlNode *node, XmlNode *
     return LIST_ADD(job->ctx, theirs ? &job->come : &job->gone, stray);
 }
 
-/* Whether we inserted the same between the same neighbours, or have it as a change that they accepted. */
-static bool is_ours_already(UnitList *ours, size_t gap, const Unit *unit) {
+/* Notes their insertion on each part of ours. */
+static int second_unit(Comparison *job, const Unit *own, const Unit *unit) {
+    const XmlNode *theirs = unit->is_own ? xml_find(unit->blocks.items[0], "w:ins") : NULL;
+    NodeList changes = {0};
+    EACH (block, &own->blocks)
+        EACH_BELOW (change, xml_is(*block, "w:p") ? *block : NULL, "w:ins")
+            TRY(LIST_ADD(job->ctx, &changes, change));
+    EACH (change, &changes)
+        if ((*change)->first || xml_is((*change)->parent, "w:rPr"))
+            seconds_copy(job->editor, *change, theirs);
+    return 0;
+}
+
+/* Ours, if we inserted the same between the same neighbours, or have it as a change that they accepted. */
+static const Unit *ours_already(UnitList *ours, size_t gap, const Unit *unit) {
     for (size_t index = gap; index < ours->count && !ours->items[index].partner; index++) {
         Unit *own = &ours->items[index];
         if (own->is_own && own->outline.shown == unit->outline.shown && !own->print.hash) {
             own->print.hash = 1;
-            return true;
+            return own;
         }
     }
-    return false;
+    return NULL;
 }
 
 static bool has_own(const UnitList *ours, size_t gap) {
@@ -61,8 +75,11 @@ static int place_theirs(Comparison *job, UnitList *ours, const UnitList *theirs,
                 gap++;
             continue;
         }
-        if (job->combines && is_ours_already(ours, gap, unit))
+        const Unit *own = job->combines ? ours_already(ours, gap, unit) : NULL;
+        if (own) {
+            TRY(second_unit(job, own, unit));
             continue;
+        }
         if (unit->is_own && has_own(ours, gap))
             TRY(comparison_note(job, &job->collisions, xml_previous(anchor, "w:p")));
         EACH (block, &unit->blocks) {

@@ -1,6 +1,8 @@
 /* Runs, links, controls and paragraphs, made anew from bits. */
 #include "docx/compare/loom.h"
 
+#include "docx/core/seconds.h"
+
 int loom_open(Loom *loom, Comparison *job, const NodeList *paragraphs) {
     *loom = (Loom){.job = job, .paragraph = paragraphs->items[paragraphs->count - 1]};
     loom->anchor = xml_insert_after(paragraphs->items[paragraphs->count - 1], xml_new(job->ctx, "holder"));
@@ -29,11 +31,16 @@ static XmlNode *place_for(Loom *loom, Fate fate) {
     for (size_t level = 0; level < COUNT(models); level++) {
         if (!models[level])
             continue;
-        if (!parent || !parent->last || parent->last != loom->wrappers[level] || loom->models[level] != models[level])
+        if (!parent || !parent->last || parent->last != loom->wrappers[level] || loom->models[level] != models[level] ||
+            (loom->seconded != fate.seconded && (level || !fate.deleted))) {
             loom->wrappers[level] = xml_append(parent, new_change(loom->job, models[level]));
+            seconds_copy(loom->job->editor, loom->wrappers[level], models[level]);
+            seconds_copy(loom->job->editor, loom->wrappers[level], fate.seconded);
+        }
         loom->models[level] = models[level];
         parent = loom->wrappers[level];
     }
+    loom->seconded = fate.seconded;
     return parent;
 }
 
@@ -45,6 +52,7 @@ static bool continues_run(const Loom *loom, const Thread *thread) {
     const Thread *last = &loom->last;
     return loom->run && last->bit->run == thread->bit->run && counterpart_run(last) == counterpart_run(thread) &&
            last->fate.inserted == thread->fate.inserted && last->fate.deleted == thread->fate.deleted &&
+           last->fate.seconded == thread->fate.seconded &&
            (!thread->counterpart || showing_of(last->text) == showing_of(thread->text));
 }
 
@@ -183,6 +191,11 @@ static void write_close(Loom *loom, const Thread *thread) {
 static int write_mark(Loom *loom, const Thread *thread) {
     Comparison *job = loom->job;
     XmlNode *paragraph = thread->bit->node, *properties = xml_child(paragraph, "w:pPr");
+    XmlNode *seconds = xml_new(job->ctx, "holder");
+    const XmlNode *marks[] = {thread->fate.inserted, thread->fate.deleted};
+    for (size_t index = 0; index < COUNT(marks); index++)
+        for (const XmlNode *second = second_of(marks[index]); second; second = second_before(second))
+            xml_prepend(seconds, xml_copy_empty(job->ctx, second));
     if (thread->is_theirs) {
         NEED(paragraph = xml_new(job->ctx, "w:p"));
         if (properties)
@@ -196,6 +209,10 @@ static int write_mark(Loom *loom, const Thread *thread) {
     xml_insert_before(loom->anchor, paragraph);
     mark_owner(job, paragraph, thread->fate.inserted);
     mark_owner(job, paragraph, thread->fate.deleted);
+    EACH_CHILD (second, seconds)
+        seconds_copy(job->editor, mark_of(paragraph, second->name), second);
+    if (thread->fate.seconded)
+        seconds_copy(job->editor, mark_of(paragraph, thread->fate.seconded->name), thread->fate.seconded);
     loom->run = NULL;
     return thread->counterpart ? compare_marks(job, paragraph, thread->counterpart->node) : 0;
 }

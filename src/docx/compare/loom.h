@@ -3,9 +3,10 @@
 
 #include "docx/compare/engine.h"
 
-/* Either may be NULL. Each is a model, whose name, author and date are copied. */
+/* Any may be NULL. Each is a model, whose name, author and date are copied. */
 typedef struct Fate {
     XmlNode *inserted, *deleted;
+    const XmlNode *seconded; /* The other reviewer's change, where both made the same. */
 } Fate;
 
 /* A bit, or a piece of its text, on its way into the result. */
@@ -27,7 +28,7 @@ typedef struct Loom {
     /* The rest is the loom's own. */
     Thread last;
     XmlNode *run, *wrappers[2];
-    const XmlNode *models[2];
+    const XmlNode *models[2], *seconded;
 } Loom;
 
 /* The result takes the place of these paragraphs, which must have been read. */

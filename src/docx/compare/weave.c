@@ -10,6 +10,11 @@ typedef struct Weaver {
     /* Since the last text that neither side touched: whether only ours, only theirs, or both changed something. */
     bool by_ours, by_theirs, by_both;
     bool collides, is_untracked;
+    /* Whether the last common text was moved by us or by them alone, and whether the other has changed such text. */
+    bool is_moved[2], edits_moved;
+    bool has_added[2];       /* Words of ours or of theirs, since then and in this paragraph. */
+    bool opens;              /* No common text has been seen in this paragraph. */
+    const XmlNode *seconded; /* Their insertion, while ours of the same words is written. */
 } Weaver;
 
 /* The bits of one side that stand beside each other, and how far they have been written. */
@@ -92,8 +97,9 @@ static int write_alone(Weaver *weaver, const Bit *first, Slice text, bool is_the
     Comparison *job = weaver->job;
     bool comes = xml_is_any(change, INSERTED_MARKS);
     for (const Bit *bit = first; bit < first + first->length; bit++) {
-        Thread thread = {bit, bit == first ? text : bit->text, {bit->inserted, bit->deleted}, is_theirs, NULL};
+        Thread thread = {bit, bit == first ? text : bit->text, {bit->inserted, bit->deleted, NULL}, is_theirs, NULL};
         XmlNode *own = change;
+        thread.fate.seconded = is_theirs ? NULL : weaver->seconded;
         if (bit->kind == BIT_MARKER && !own)
             own = is_theirs ? job->insertion : job->deletion;
         if (own && !outlasts(job, bit, is_theirs) && !bit->inserted && !(job->combines && bit->holds_insertion) &&
@@ -103,6 +109,10 @@ static int write_alone(Weaver *weaver, const Bit *first, Slice text, bool is_the
         }
         if (bit->kind != BIT_MARKER && (change || bit->is_own))
             *(is_theirs || change ? &weaver->by_theirs : &weaver->by_ours) = true;
+        if (bit->kind == BIT_MARK)
+            weaver->has_added[is_theirs] &= !weaver->opens;
+        else if (bit->kind != BIT_MARKER && !bit->deleted && (change || bit->is_own))
+            weaver->has_added[is_theirs || change] = true;
         TRY(loom_write(&weaver->loom, thread));
     }
     return 0;
@@ -162,11 +172,26 @@ static bool breaks_here(const Strand *strand) {
     return strand->bit < strand->end && !width_of(strand->bit);
 }
 
+static const XmlNode *insertion_at(Strand strand) {
+    for (; breaks_here(&strand); advance(&strand, 0))
+        if (strand.bit->is_own && !strand.bit->deleted)
+            return strand.bit->inserted;
+    return NULL;
+}
+
+static int flush_ours(Weaver *weaver, Strand *ours, Reach reach, const XmlNode *seconded) {
+    weaver->seconded = seconded;
+    TRY(flush_side(weaver, ours, reach, false));
+    weaver->seconded = NULL;
+    return 0;
+}
+
 /* What both inserted alike is kept once. */
 static int flush(Weaver *weaver, Strand *ours, Strand *theirs) {
     uint64_t hash = weaver->job->combines ? hash_shown(weaver->scratch, *ours, ours->offset) : 0;
     bool is_same = hash && hash == hash_shown(weaver->scratch, *theirs, theirs->offset), by_ours = weaver->by_ours;
-    TRY(flush_side(weaver, ours, REACH_LINE, false));
+    const XmlNode *seconded = is_same ? insertion_at(*theirs) : NULL;
+    TRY(flush_ours(weaver, ours, REACH_LINE, seconded));
     TRY(flush_side(weaver, theirs, REACH_LINE, is_same));
     weaver->by_ours = is_same ? by_ours : weaver->by_ours;
     bool we_break = breaks_here(ours), they_break = breaks_here(theirs);
@@ -174,7 +199,7 @@ static int flush(Weaver *weaver, Strand *ours, Strand *theirs) {
         return 0;
     /* New paragraphs touch nothing in the one before them, only each other. */
     end_cluster(weaver);
-    TRY(flush_side(weaver, ours, REACH_ALL, false));
+    TRY(flush_ours(weaver, ours, REACH_ALL, seconded));
     TRY(flush_side(weaver, theirs, REACH_ALL, is_same));
     weaver->collides |= we_break && they_break && !is_same;
     weaver->by_ours = weaver->by_theirs = false;
@@ -202,13 +227,24 @@ static Fate common_fate(Weaver *weaver, const Bit *ours, const Bit *theirs) {
                     !text_equal(xml_get(ours->deleted, "w:author"), xml_get(theirs->deleted, "w:author"));
     /* What one of them moved lives on elsewhere, whatever the other did with it. */
     weaver->collides |= is_twice && (xml_is(ours->deleted, "w:moveFrom") || xml_is(theirs->deleted, "w:moveFrom"));
+    bool is_moved[] = {xml_is(ours->deleted, "w:moveFrom"), xml_is(theirs->deleted, "w:moveFrom")};
+    for (int side = 0; side < 2; side++) {
+        bool is_alone = is_moved[side] && !is_moved[!side];
+        weaver->edits_moved |= is_alone && is_twice;
+        /* New words at the edge of a moved phrase stay where they are, but a moved paragraph has no place for them. */
+        weaver->edits_moved |= is_alone && weaver->has_added[!side] && (weaver->is_moved[side] || weaver->opens);
+        weaver->is_moved[side] = is_alone && ours->kind != BIT_MARK;
+    }
+    weaver->has_added[0] = weaver->has_added[1] = false;
+    weaver->opens = ours->kind == BIT_MARK;
     if (ours->deleted && theirs->deleted)
         weaver->by_both |= is_twice;
     else if (ours->deleted || theirs->deleted)
         *(ours->deleted ? &weaver->by_ours : &weaver->by_theirs) = true;
     else
         end_cluster(weaver);
-    return (Fate){ours->inserted, ours->deleted ? ours->deleted : theirs->deleted};
+    return (Fate){ours->inserted, ours->deleted ? ours->deleted : theirs->deleted,
+                  ours->deleted ? theirs->deleted : NULL};
 }
 
 static int compare_within(Comparison *job, const Bit *ours, const Bit *theirs) {
@@ -233,15 +269,18 @@ static int weave_level(Weaver *weaver, Strand ours, Strand theirs);
 
 static int weave_group(Weaver *weaver, const Bit *ours, const Bit *theirs, Fate fate) {
     for (const Bit *bit = ours; bit < ours + ours->inner; bit++)
-        TRY(loom_write(
-            &weaver->loom,
-            (Thread){bit, bit->text, {bit->inserted, bit->deleted ? bit->deleted : fate.deleted}, false, NULL}));
+        TRY(loom_write(&weaver->loom,
+                       (Thread){bit,
+                                bit->text,
+                                {bit->inserted, bit->deleted ? bit->deleted : fate.deleted, fate.seconded},
+                                false,
+                                NULL}));
     TRY(weave_level(weaver, (Strand){.bit = ours + ours->inner, .end = ours + ours->inner_end},
                     (Strand){.bit = theirs + theirs->inner, .end = theirs + theirs->inner_end, .is_theirs = true}));
     if (ours->inner_end == ours->length)
         return 0;
     const Bit *close = ours + ours->inner_end;
-    fate = (Fate){close->inserted, close->deleted ? close->deleted : theirs[theirs->length - 1].deleted};
+    fate = (Fate){close->inserted, close->deleted ? close->deleted : theirs[theirs->length - 1].deleted, fate.seconded};
     return loom_write(&weaver->loom, (Thread){.bit = close, .fate = fate});
 }
 
@@ -284,9 +323,17 @@ static int weave_last_marks(Weaver *weaver, const Bit *ours, const Bit *theirs) 
     return write_alone(weaver, theirs, theirs->text, true, job->insertion);
 }
 
+/* Whether a reviewer has deleted all of some paragraphs. */
+static bool is_all_gone(const BitList *bits) {
+    EACH (bit, bits)
+        if (bit->kind != BIT_MARKER && !bit->deleted)
+            return false;
+    return true;
+}
+
 int weave(Comparison *job, const NodeList *ours, const NodeList *theirs) {
     SCRATCH(scratch, job->ctx);
-    Weaver weaver = {.job = job, .scratch = &scratch};
+    Weaver weaver = {.job = job, .scratch = &scratch, .opens = true};
     BitList old = {0}, wanted = {0};
     EACH (paragraph, ours)
         TRY(bits_read(&old, &scratch, &job->ours, *paragraph));
@@ -294,12 +341,19 @@ int weave(Comparison *job, const NodeList *ours, const NodeList *theirs) {
         TRY(bits_read(&wanted, &scratch, &job->theirs, *paragraph));
     NEED(old.count && wanted.count);
     const Bit *our_mark = &old.items[old.count - 1], *their_mark = &wanted.items[wanted.count - 1];
+    const char *texts[] = {line_text(&scratch, ours->items[0]), line_text(&scratch, theirs->items[0])};
     TRY(loom_open(&weaver.loom, job, ours));
     TRY(weave_level(&weaver, (Strand){.bit = old.items, .end = our_mark},
                     (Strand){.bit = wanted.items, .end = their_mark, .is_theirs = true}));
     TRY(weave_last_marks(&weaver, our_mark, their_mark));
     loom_close(&weaver.loom);
     end_cluster(&weaver);
+    if (weaver.edits_moved && !(is_all_gone(&old) && is_all_gone(&wanted)))
+        return FAIL(
+            job->ctx, QUIRE_REFUSED,
+            "Reject the move in its copy, with reject_changes and its ids. Then combine, and move the text again.",
+            "one reviewer moved text that the other changed, and the change would stay behind: \"%s\"",
+            text_brief(job->ctx, *texts[0] ? texts[0] : texts[1], 80));
     if (weaver.collides)
         TRY(comparison_note(job, &job->collisions, ours->items[0]));
     return weaver.is_untracked ? comparison_note(job, &job->untracked, ours->items[0]) : 0;

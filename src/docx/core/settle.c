@@ -1,6 +1,6 @@
 /* Accepting and rejecting tracked changes. Siblings are taken last first, so that joining paragraphs stays linear. */
 #include "docx/core/revisions.h"
-#include "docx/core/track.h"
+#include "docx/core/seconds.h"
 
 #define MARKERS "w:bookmarkStart w:bookmarkEnd w:commentRangeStart w:commentRangeEnd w:permStart w:permEnd w:proofErr"
 
@@ -19,12 +19,37 @@ static bool removes(const Settling *settling, const XmlNode *change) {
     return settling->accepts == xml_is_any(change, "w:del w:moveFrom w:cellDel");
 }
 
+static void copy_attribute(Context *ctx, XmlNode *to, const XmlNode *from, const char *name) {
+    xml_set(ctx, to, name, xml_get(from, name));
+}
+
+/* Settling a second decides for a paragraph's mark if it is accepted, or if the mark has become its author's. */
+static void second_decide_mark(const Settling *settling, const XmlNode *second, XmlNode *mark) {
+    if (!settling->accepts && !text_equal(xml_get(second, "w:author"), xml_get(mark, "w:author")))
+        return;
+    copy_attribute(settling->editor->ctx, mark, second, "w:author");
+    copy_attribute(settling->editor->ctx, mark, second, "w:id");
+}
+
+/* A mark that is rejected passes to a reviewer who seconded it. Says whether it did. */
+static bool mark_pass_on(Settling *settling, XmlNode *mark) {
+    const XmlNode *second = settling->accepts ? NULL : second_of(mark);
+    if (!second || text_equal(xml_get(second, "w:author"), xml_get(mark, "w:author"))) {
+        seconds_remove(mark);
+        return false;
+    }
+    copy_attribute(settling->editor->ctx, mark, second, "w:author");
+    copy_attribute(settling->editor->ctx, mark, second, "w:date");
+    settling->count++;
+    return true;
+}
+
 /* Settles the marks among some properties, and says whether what they belong to goes. */
 static bool settle_marks(Settling *settling, XmlNode *properties) {
     bool goes = false;
     EACH_CHILD (mark, properties) {
         if (!xml_is_any(mark, "w:ins w:del w:moveFrom w:moveTo w:cellIns w:cellDel w:cellMerge") ||
-            !is_chosen(settling, mark))
+            !is_chosen(settling, mark) || mark_pass_on(settling, mark))
             continue;
         const char *merge = xml_get(mark, settling->accepts ? "w:vMerge" : "w:vMergeOrig");
         if (merge)
@@ -109,7 +134,19 @@ static void settle_format(Settling *settling, XmlNode *record) {
 }
 
 static int settle_wrapper(Settling *settling, XmlNode *wrapper) {
+    XmlNode *change = seconded_change(wrapper), *second = second_of(wrapper);
     settling->count++;
+    if (change && xml_is(change->parent, "w:rPr"))
+        second_decide_mark(settling, wrapper, change);
+    else if (change && settling->accepts)
+        wrapper = change;
+    if (second && !settling->accepts) {
+        EACH_CHILD (child, wrapper)
+            xml_append(second, child);
+        xml_remove(wrapper);
+        return 0;
+    }
+    seconds_remove(wrapper);
     if (removes(settling, wrapper))
         return inline_discard(settling->editor, wrapper);
     EACH_BELOW (text, word_is_deleted(wrapper->parent) ? NULL : wrapper, NULL)

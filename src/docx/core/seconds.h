@@ -1,0 +1,16 @@
+/* Changes that several reviewers made alike. Word keeps one author for a place, so each further one is a second: an
+ * empty w:ins or w:del just before the change, or for a paragraph's mark at the end of that paragraph.
+ * The change is accepted when any of them is, and rejected when all are. */
+#pragma once
+
+#include "docx/core/track.h"
+
+/* The nearest second of a w:ins or a w:del, and the one before that. NULL if there is none. */
+XmlNode *second_of(const XmlNode *change);
+XmlNode *second_before(const XmlNode *second);
+/* The change that a node seconds, or NULL. */
+XmlNode *seconded_change(const XmlNode *node);
+/* Gives a change a second for the author of `model` and for each of its seconds, unless it has that author already.
+ * It does nothing for a model of another kind. */
+void seconds_copy(DocumentEditor *editor, XmlNode *change, const XmlNode *model);
+void seconds_remove(XmlNode *change);
