@@ -2,6 +2,7 @@
 #include "base/schema.h"
 #include "base/schema_resource.h"
 #include "docx/compose/compose.h"
+#include "docx/core/clauses.h"
 #include "text/math/equation.h"
 
 #include <cmark-gfm-core-extensions.h>
@@ -263,12 +264,43 @@ static int add_item(Composer *composer, XmlNode *parent, cmark_node *item, Setti
     return 0;
 }
 
+/* Sets `is_added` if the Markdown starts with a list that goes on from typed numbers. */
+static int add_typed_items(bool *is_added, Composer *composer, XmlNode *parent, cmark_node *list) {
+    Context *ctx = composer->editor->ctx;
+    const XmlNode *model = NULL;
+    int64_t number = cmark_node_get_list_start(list), count = 0;
+    EACH_MARKDOWN (item, list)
+        count++;
+    if (!cmark_node_previous(list) && cmark_node_parent(list) == composer->source->root)
+        TRY(typed_item_model(&model, composer, number, count));
+    *is_added = model != NULL;
+    if (!model)
+        return 0;
+    Slice suffix = typed_item(slice_of(line_text(ctx, model))).suffix;
+    EACH_MARKDOWN (item, list) {
+        cmark_node *first = cmark_node_first_child(item), *text = markdown_is(first, "paragraph") ? first : NULL;
+        XmlNode *paragraph = xml_add(ctx, parent, "w:p");
+        source_take_label(text);
+        run_add(ctx, paragraph, properties_copy(ctx, xml_child(xml_find(model, "w:r"), "w:rPr")),
+                text_format(ctx, "%" PRId64 "%.*s", number++, SLICE_ARGS(suffix)));
+        TRY(fill_paragraph(composer, paragraph, model, text));
+        for (cmark_node *node = text ? cmark_node_next(text) : first; node; node = cmark_node_next(node))
+            TRY(add_block(composer, parent, node, (Setting){.depth = 1}));
+    }
+    return 0;
+}
+
 static int add_list(Composer *composer, XmlNode *parent, cmark_node *list, Setting setting) {
     ListKind kind = cmark_node_get_list_type(list) == CMARK_ORDERED_LIST ? LIST_NUMBERS : LIST_BULLETS;
     const char *id = NULL, *tasks = NULL;
     setting.item = setting.depth ? setting.item : item_to_continue(composer, list, kind);
     if (setting.item && list_kind_of(&id, composer->editor, setting.item) != (int)kind)
         setting.item = NULL;
+    bool is_added = false;
+    if (!setting.item && kind == LIST_NUMBERS)
+        TRY(add_typed_items(&is_added, composer, parent, list));
+    if (is_added)
+        return 0;
     if (!setting.item && !(id = kind == LIST_NUMBERS ? setting.clauses : NULL))
         TRY(list_new(&id, composer->editor, kind, MIN(setting.depth, DEEPEST_LEVEL), cmark_node_get_list_start(list)));
     setting.clauses = kind == LIST_NUMBERS && composer->editor->numbers_clauses ? id : NULL;

@@ -276,6 +276,59 @@ int clause_plan(ClausePlan *out, Composer *composer, const XmlNode *paragraph, S
     return 0;
 }
 
+static TypedItem typed_item_of(Context *scratch, DocumentEditor *editor, const XmlNode *block) {
+    const char *list;
+    if (!xml_is(block, "w:p") || paragraph_heading_level(editor->document, block) ||
+        list_kind_of(&list, editor, block) >= 0)
+        return (TypedItem){0};
+    return typed_item(slice_of(line_text(scratch, block)));
+}
+
+/* The nearest typed item from a block on, short of a heading. */
+static TypedItem typed_item_from(Context *scratch, DocumentEditor *editor, const XmlNode *block, bool forwards) {
+    for (int step = 0; block && step < FARTHEST; step++, block = live_block_beside(block, forwards)) {
+        TypedItem item = typed_item_of(scratch, editor, block);
+        if (item.size || (xml_is(block, "w:p") && paragraph_heading_level(editor->document, block)))
+            return item;
+    }
+    return (TypedItem){0};
+}
+
+int typed_item_model(const XmlNode **out, const Composer *composer, int64_t start, int64_t count) {
+    DocumentEditor *editor = composer->editor;
+    SCRATCH(scratch, editor->ctx);
+    const XmlNode *near = composer->near;
+    bool is_before = near == composer->place.next;
+    while (xml_is(near, "w:p") && !block_shows_anything(near))
+        near = live_block_beside(near, is_before);
+    TypedItem own = typed_item_of(&scratch, editor, near);
+    *out = NULL;
+    if (!own.size)
+        return 0;
+    if (!composer->only_adds) {
+        *out = near;
+        return 0;
+    }
+    TypedItem other = typed_item_from(&scratch, editor, live_block_beside(near, !is_before), !is_before),
+              previous = is_before ? other : own, next = is_before ? own : other;
+    /* One that does not count on is of another list. */
+    if (other.size && next.value <= previous.value)
+        *(is_before ? &previous : &next) = (TypedItem){0};
+    if ((!previous.size || start == previous.value + 1) && (!next.size || start + count <= next.value)) {
+        *out = near;
+        return 0;
+    }
+    /* Under a title in bold, a list is one of its own. */
+    if (start == 1 && !is_before && word_is_on(xml_child(paragraph_look(near), "w:b")))
+        return 0;
+    return FAIL(editor->ctx, QUIRE_REFUSED,
+                "First make them a list, with format_paragraph and list: \"number\"; or renumber the later ones, and "
+                "write the number that is free. For a list of its own, give like a plain paragraph.",
+                "the numbers there are typed, so a new item %" PRId64 " %s item %" PRId64
+                " would put them out of order",
+                start, is_before ? "before" : "after", own.value);
+}
+
 void clause_apply(Context *ctx, XmlNode *paragraph, const ClausePlan *plan) {
     if (!plan->list)
         return;

@@ -29,6 +29,7 @@ typedef struct Composer {
     const XmlNode *like;    /* A paragraph whose look plain paragraphs take. */
     const XmlNode *body;    /* The nearest body text, which that is unless it is a clause. */
     bool follows_clause;    /* `like` is a clause that was chosen for its place. */
+    bool only_adds;         /* No block gives way to the new ones. */
     const char *last_label; /* Of the last clause that the Markdown gave as "(a)". */
     const char *style;      /* Or the name of their style. */
     bool has_page_codes;    /* {page} and {pages} become fields. */
@@ -75,6 +76,9 @@ int clause_model(const XmlNode **out, DocumentEditor *editor, const Place *place
 int clause_plan_below(ClausePlan *out, DocumentEditor *editor, const XmlNode *item, int depth);
 /* For a new paragraph that starts with "(a)" or "2.3". The plan stays empty if that is to be typed text. */
 int clause_plan(ClausePlan *out, Composer *composer, const XmlNode *paragraph, Slice label);
+/* The paragraph beside the place whose typed number a new list of `count` items goes on from, or NULL. It is refused
+ * where the numbers would then be out of order. */
+int typed_item_model(const XmlNode **out, const Composer *composer, int64_t start, int64_t count);
 void clause_apply(Context *ctx, XmlNode *paragraph, const ClausePlan *plan);
 
 /* inlines.c */

@@ -49,6 +49,26 @@ Slice typed_label(Slice text) {
     return (Slice){text.data, size - (text.data[size - 1] == '.')};
 }
 
+TypedItem typed_item(Slice text) {
+    enum { LONGEST_DIGITS = 3 };
+    TypedItem item = {0};
+    size_t start = 0, end;
+    while (start < text.size && is_space(text.data[start]))
+        start++;
+    for (end = start; end < text.size && end - start < LONGEST_DIGITS && is_digit(text.data[end]); end++)
+        item.value = item.value * 10 + text.data[end] - '0';
+    size_t digits_end = end;
+    end += slice_starts(slice_from(text, end), ".") || slice_starts(slice_from(text, end), ")");
+    size_t mark_end = end;
+    while (slice_starts(slice_from(text, end), "\u00A0") || (end < text.size && is_space(text.data[end])))
+        end += is_space(text.data[end]) ? 1 : strlen("\u00A0");
+    if (digits_end == start || end == mark_end || (mark_end == digits_end && text.data[mark_end] != '\t'))
+        return (TypedItem){0};
+    item.size = end;
+    item.suffix = slice_between(text.data + digits_end, text.data + end);
+    return item;
+}
+
 int64_t clause_indent(const Numbering *numbering, const XmlNode *paragraph) {
     ListPlace place = numbering_place(numbering, paragraph);
     const XmlNode *sources[] = {
@@ -150,12 +170,42 @@ static int adopt(Rank *rank, const void **inner, Numbers *numbers, const Rank *o
     return 0;
 }
 
+/* Whether a heading may be a line of the clause before it, as those of an address often are: it has no number, and is
+ * of a lower level than the one that the clause is under. */
+static bool may_be_within(const Document *document, const Rank *rank, const XmlNode *clause) {
+    int above = 0;
+    for (const XmlNode *node = xml_previous(clause, "w:p"); node && !above; node = xml_previous(node, "w:p"))
+        above = paragraph_is_deleted(node) ? 0 : paragraph_heading_level(document, node);
+    return !rank->family && rank->heading_level > MAX(above, 1);
+}
+
+/* A heading that stands alone between two clauses is the title of the second. Among other text it may be either's. */
+static int refuse_doubtful_heading(Numbers *numbers, const Rank *own, const Rank *next, const XmlNode *sure,
+                                   const XmlNode *heading) {
+    const Document *document = numbers->numbering->document;
+    Context *ctx = document->ctx;
+    Slice ours, theirs;
+    TRY(number_of(&ours, numbers, own));
+    TRY(number_of(&theirs, numbers, next));
+    if (levels_up_to(ctx, ours, theirs) != 0)
+        return 0;
+    for (const XmlNode *node = xml_next(sure, NULL); node && word_first(node, "w:p") != next->paragraph;
+         node = xml_next(node, NULL))
+        if (slice_trim(slice_of(line_text(ctx, node))).size && !rank_of(numbers->numbering, node).heading_level)
+            return FAIL(ctx, QUIRE_REFUSED,
+                        "Name the clause's last block with through or after, or give that line another style.",
+                        "it is not clear where clause %.*s ends: \"%s\", before clause %.*s, has a heading's style",
+                        SLICE_ARGS(ours), text_brief(ctx, line_text(ctx, heading), 60), SLICE_ARGS(theirs));
+    return 0;
+}
+
 /* A heading has all up to the next of its level. A clause has the plain text between it and the next clause of its
  * level; where none follows, only what is indented under it, so the signatures do not go with the last one. */
 static int find_end(XmlNode **out, Numbering *numbering, XmlNode *block, Rank own) {
     Numbers numbers = {.numbering = numbering};
     const void *inner = NULL;
     XmlNode *sure = block, *last = block;
+    const XmlNode *heading = NULL; /* The first since `sure`. */
     int64_t indent = clause_indent(numbering, own.paragraph);
     for (XmlNode *next = xml_next(block, NULL); next; next = xml_next(next, NULL)) {
         if (!xml_is_any(next, BLOCK_ELEMENTS))
@@ -165,14 +215,31 @@ static int find_end(XmlNode **out, Numbering *numbering, XmlNode *block, Rank ow
         bool is_kin = own.family && rank.family == own.family;
         if (is_kin && rank.level <= own.level &&
             (!own.heading_level || rank.heading_level || own.family != &typed_family)) {
-            sure = rank.level == own.level ? last : sure;
+            if (heading)
+                TRY(refuse_doubtful_heading(&numbers, &own, &rank, sure, heading));
+            else if (rank.level == own.level)
+                sure = last;
             break;
         }
-        if (!is_kin && rank.heading_level && (!own.heading_level || rank.heading_level <= own.heading_level))
+        if (!is_kin && rank.heading_level && !own.heading_level) {
+            if (!may_be_within(numbering->document, &rank, block))
+                break;
+            heading = heading ? heading : next;
+        }
+        if (!is_kin && rank.heading_level && rank.heading_level <= own.heading_level)
             break;
+        /* A list that starts again under the heading is no part of the clause. */
+        if (heading && is_kin) {
+            Slice ours, theirs;
+            TRY(number_of(&ours, &numbers, &own));
+            TRY(number_of(&theirs, &numbers, &rank));
+            if (!slice_starts(theirs, text_format(numbering->document->ctx, "%.*s.", SLICE_ARGS(ours))))
+                break;
+            heading = NULL;
+        }
         if (!own.heading_level && starts_a_part(numbering->document, &rank))
             break;
-        bool is_under = rank.paragraph && sure == last && xml_find(rank.paragraph, "w:t") &&
+        bool is_under = !heading && rank.paragraph && sure == last && xml_find(rank.paragraph, "w:t") &&
                         (rank.family || (indent > 0 && clause_indent(numbering, rank.paragraph) >= indent));
         last = next;
         sure = is_kin || is_under ? next : sure;

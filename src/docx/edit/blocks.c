@@ -10,6 +10,7 @@ int insert_blocks(DocumentEditor *editor, const Place *place, XmlNode *holder, J
 
 int compose_at(XmlNode **holder, DocumentEditor *editor, const Place *place, const Json *op, const char *markdown) {
     Composer composer = composer_at(editor, place);
+    composer.only_adds = !json_get(op, "block"); /* replace names those that go. */
     XmlNode *like;
     const char *id;
     const XmlNode *clause;

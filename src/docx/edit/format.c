@@ -1,4 +1,5 @@
 /* Formatting phrases and paragraphs. */
+#include "docx/core/clauses.h"
 #include "docx/edit/operations.h"
 #include "drawing/color.h"
 #include "drawing/length.h"
@@ -195,6 +196,32 @@ int docx_format_text(Edit *edit, const Json *op, Json *change) {
     return 0;
 }
 
+/* A counted number takes the place of a typed one, whose value is then the `start`. */
+static int remove_typed_number(int64_t *start, DocumentEditor *editor, XmlNode *paragraph) {
+    const char *list;
+    NodeList runs;
+    if (list_kind_of(&list, editor, paragraph) == LIST_NUMBERS)
+        return 0;
+    TRY(passage_read(&editor->line, paragraph, 0));
+    Slice text = buffer_slice(&editor->line.text), label = typed_label(text);
+    TypedItem item = typed_item(text);
+    if (!item.size && label.size) {
+        Slice rest = slice_trim(slice_from(slice_trim(text), label.size + 1));
+        bool is_figure = is_digit(*label.data) && rest.size && *rest.data >= 'a' && *rest.data <= 'z'; /* 1.5 million */
+        if (!is_figure)
+            return FAIL(editor->ctx, QUIRE_REFUSED, "Take it out first with replace_text, and give level.",
+                        "\"%s\" starts with the typed number %.*s, which the list would not count so",
+                        text_brief(editor->ctx, line_text(editor->ctx, paragraph), 60), SLICE_ARGS(label));
+    }
+    if (!item.size)
+        return 0;
+    *start = item.value;
+    TRY(line_isolate(&runs, editor, &editor->line, 0, item.size));
+    EACH (run, &runs)
+        TRY(content_delete(editor, *run));
+    return 0;
+}
+
 /* `id` is the list that the range's paragraphs share. */
 static int set_list(const char **id, DocumentEditor *editor, XmlNode *paragraph, const Json *op) {
     Context *ctx = editor->ctx;
@@ -205,9 +232,13 @@ static int set_list(const char **id, DocumentEditor *editor, XmlNode *paragraph,
     if (text_equal(kind, "none")) {
         list_set_number(ctx, paragraph, "0", 0);
     } else if (kind) {
+        ListKind wanted = text_equal(kind, "bullet") ? LIST_BULLETS : LIST_NUMBERS;
+        int64_t start = 1;
+        if (wanted == LIST_NUMBERS)
+            TRY(remove_typed_number(&start, editor, paragraph));
         if (!*id)
-            TRY(list_new(id, editor, *kind == 'b' ? LIST_BULLETS : LIST_NUMBERS, level, json_integer(op, "start", 1)));
-        return list_apply(editor, paragraph, *kind == 'b' ? LIST_BULLETS : LIST_NUMBERS, *id, level);
+            TRY(list_new(id, editor, wanted, level, json_integer(op, "start", start)));
+        return list_apply(editor, paragraph, wanted, *id, level);
     } else if (json_get(op, "level") || json_get(op, "start")) {
         if (list_kind_of(&own, editor, paragraph) < 0)
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give list too. A heading's level is its style.",
