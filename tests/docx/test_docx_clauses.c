@@ -347,6 +347,76 @@ TEST(new_words_stay_in_the_bookmark_and_the_comment_of_the_old) {
     }
 }
 
+TEST(a_line_with_a_headings_style_does_not_cut_a_clause_short) {
+    const char *remove = "{'op':'delete','block':'Notices','section':true}";
+    generate("a.docx", "1\\\\. Notices\\n\\nWrite to:\\n\\n#### Fax 123\\n\\nWith a copy.\\n\\n2\\\\. Law");
+    assert_has(text_at(fails("refused", "office_edit", "{'path':'a.docx','ops':[%s]}", remove), "error/message"),
+               "Fax 123");
+    generate("a.docx", "1\\\\. Notices\\n\\n#### Fax 123\\n\\n1\\\\.1 By post\\n\\n## General\\n\\n2\\\\. Law");
+    edit("a.docx", "%s", remove);
+    assert_string_equal(text_of("a.docx"), "## General/2. Law/");
+}
+
+TEST(counted_numbers_replace_typed_ones) {
+    make_document("a.docx", P(RUN("7") RUN(". Which")) P(RUN("8) Why")) P(RUN("1.5 million")) P(RUN("(a) Last")));
+    fails("refused", "office_edit",
+          "{'path':'a.docx','ops':[{'op':'format_paragraph','block':'Last','list':'number'}]}");
+    tracked("a.docx", "{'op':'format_paragraph','block':'Which','through':'million','list':'number'}");
+    call("office_edit", "{'path':'a.docx','out':'b.docx','ops':[{'op':'reject_changes'}]}");
+    assert_has(text_of("b.docx"), "7. Which/8) Why/");
+    edit("a.docx", "{'op':'accept_changes'}");
+    assert_has(text_of("a.docx"), "7. Which/8. Why/9. 1.5 million/");
+}
+
+TEST(an_item_among_typed_numbers_keeps_them_in_order) {
+    make_document("a.docx", P(RUN("1. One")) P(RUN("2. Two")) "<w:p/>" P(RUN("3. Three")));
+    for (int number = 1; number <= 3; number++)
+        fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'insert','after':'Two','markdown':'%d. New'}]}",
+              number);
+    edit("a.docx", "{'op':'replace_text','find':'3.','with':'4.'},{'op':'insert','after':'Two','markdown':'3. New'},"
+                   "{'op':'insert','after':'Three','markdown':'5. More\\n6. "
+                   "Most'},{'op':'replace','block':'One','markdown':'1. First\\n\\nText'}");
+    assert_string_equal(text_of("a.docx"), "1. First/Text/2. Two/3. New/4. Three/5. More/6. Most/");
+    assert_lacks(read_part("a.docx", BODY), "w:numPr");
+}
+
+TEST(typed_references_to_captions_follow_them_or_stop_the_edit) {
+    const char *add = "{'op':'add_table','at':'start','rows':[['n']],'caption':'New'}";
+    for (int tracks = 0; tracks < 2; tracks++) {
+        generate("a.docx", "See Tables 1 and 2, and Table 2 of the Act.\\n\\nTable: Costs\\n\\n|a|\\n|-|\\n\\nTable: "
+                           "Fees\\n\\n|b|\\n|-|");
+        assert_has(text_at(fails("refused", "office_edit", "{'path':'a.docx','ops':[%s]}", add), "error/message"),
+                   "Tables 1");
+        Json *result = call("office_edit", "{'path':'a.docx','track_changes':%s,'ops':[{'op':'link_references'},%s]}",
+                            tracks ? "true" : "false", add);
+        assert_string_equal(stale_of(result), "2>3? ");
+        edit("a.docx", "{'op':'accept_changes'},{'op':'update_fields'}");
+        assert_has(text_of("a.docx"), "See Tables 2 and 3, and Table 2 of the Act./Table 2: Costs");
+    }
+    generate("a.docx", "Table: Costs\\n\\n|a|\\n|-|\\n\\nSee Table 1 below.\\n\\n<br>Table 1. Typed");
+    patch_part("a.docx", BODY, "<w:br/>", "<w:br w:type='page'/>");
+    assert_string_equal(stale_of(edit("a.docx", "{'op':'link_references'},%s", add)), "1>2? ");
+    generate("a.docx", "See Table 1.\\n\\nTable: Costs\\n\\n|a|\\n|-|");
+    assert_null(
+        at(edit("a.docx", "%s,{'op':'replace_text','find':'See Table 1','with':'See Table 2'}", add), "warnings"));
+    assert_string_equal(stale_of(edit("a.docx", "{'op':'delete','block':'Costs'}")), "2>null ");
+}
+
+TEST(a_text_box_outlasts_new_rows_for_its_table) {
+    make_document("a.docx", "<w:tbl><w:tr><w:tc>" P(RUN(
+                                "Term")) "</w:tc></"
+                                         "w:tr><w:tr><w:tc><w:p><w:r><w:pict><v:shape><v:textbox><w:txbxContent>" P(RUN(
+                                             "Glossary")) "</w:txbxContent></v:textbox></v:shape></w:pict></"
+                                                          "w:r>" RUN("Apron") "</w:p></w:tc></"
+                                                                              "w:tr><w:tr><w:tc>" P(RUN(
+                                                                                  "Wing"
+                                                                                  "s")) "</w:tc></w:tr></w:tbl><w:p/>");
+    fails("refused", "office_edit",
+          "{'path':'a.docx','ops':[{'op':'set_table','table':'Term','rows':[['Term'],['Wings']]}]}");
+    edit("a.docx", "{'op':'set_table','table':'Term','rows':[['Term'],['Wings'],['Apron']]}");
+    assert_has(markdown_of("a.docx"), "|Wings|\n|Apron<br>Glossary|");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(markdown_gives_levels_with_letters_and_roman_numbers),
                                        CASE(a_clause_moves_and_goes_with_those_under_it),
@@ -369,6 +439,11 @@ int main(void) {
                                        CASE(figures_and_tables_have_lists),
                                        CASE(columns_and_merges_are_tracked),
                                        CASE(a_cell_merged_the_old_way_keeps_its_text_when_its_first_column_goes),
-                                       CASE(new_words_stay_in_the_bookmark_and_the_comment_of_the_old)};
+                                       CASE(new_words_stay_in_the_bookmark_and_the_comment_of_the_old),
+                                       CASE(a_line_with_a_headings_style_does_not_cut_a_clause_short),
+                                       CASE(counted_numbers_replace_typed_ones),
+                                       CASE(an_item_among_typed_numbers_keeps_them_in_order),
+                                       CASE(typed_references_to_captions_follow_them_or_stop_the_edit),
+                                       CASE(a_text_box_outlasts_new_rows_for_its_table)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
