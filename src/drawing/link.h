@@ -18,6 +18,8 @@ Json *link_new(const Edit *edit, const char *kind, const SourceTable *table);
 int link_read_table(SourceTable *out, Json **link, Edit *edit, const Json *spec);
 /* Rows and columns, as "6 by 3". A table's link has that of the rows that were last read for it as its `size`. */
 const char *link_table_size(Context *ctx, const Json *rows);
+/* The source's, or none for a table that was made with header: false. */
+size_t link_header_rows(const Json *link, const SourceTable *source);
 /* Has it find what was just read. */
 void link_renew(const Edit *edit, Json *link, const SourceTable *table);
 /* The q:link of a p:sp, p:graphicFrame, a:tc, wp:docPr or c:chartSpace, or NULL; and the other way round. */

@@ -345,8 +345,20 @@ TEST(a_refresh_does_not_undo_rows_changed_in_the_document) {
     fails("refused", "office_edit", "{'path':'a.docx','ops':[" REFRESH "]}");
 }
 
+TEST(a_table_with_no_header_reports_only_the_figures_that_changed) {
+    book("b.xlsx", "[['Ann',1,2],['Bob',3,4],['Cy',5,6]]", "");
+    deck("{'table':{'header':false,'from':{'path':'b.xlsx','range':'A1:C3'}}}");
+    document("Text", "{'op':'add_table','header':false,'from':{'path':'b.xlsx','range':'A1:C3'}}");
+    edit("b.xlsx", "{'op':'set_cells','rows':[['Cy',5,9],['Ann',1,2],['Bob',3,4]]}");
+    for (const char *const *path = (const char *[]){"a.docx", "a.pptx", NULL}; *path; path++) {
+        assert_json(edit(*path, REFRESH), "changes/0/changed/0/figures", "[{'name':'Cy','old':'6','new':'9'}]");
+        assert_has(markdown_of(*path), "|Ann|1|2|\n|Bob|3|4|");
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_refresh_does_not_undo_rows_changed_in_the_document),
+    const struct CMUnitTest tests[] = {CASE(a_table_with_no_header_reports_only_the_figures_that_changed),
+                                       CASE(a_refresh_does_not_undo_rows_changed_in_the_document),
                                        CASE(a_refresh_does_not_undo_rows_and_columns_changed_on_the_slide),
                                        CASE(a_row_below_a_merged_heading_looks_like_the_body),
                                        CASE(a_chart_finds_its_header_and_leaves_out_totals),

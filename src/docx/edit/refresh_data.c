@@ -11,13 +11,14 @@ static int refresh_table(Refresh *refresh, XmlNode *variable, XmlNode *table, Js
     TRY(refresh_read(&source, refresh, link, SOURCE_TABLE));
     TRY(table_grid_of(&grid, refresh->edit->model, table));
     const Json *shown = table_describe_rows(&grid);
-    TRY(refresh_compare_table(&differs, refresh, link, shown, source->rows, source->header_rows));
+    size_t header_rows = link_header_rows(link, source);
+    TRY(refresh_compare_table(&differs, refresh, link, shown, source->rows, header_rows));
     if (grid.editor->tracking)
         json_set(link, "size_if_rejected", json_new_string(refresh->ctx, link_table_size(refresh->ctx, shown)));
     if (refresh->only_checks)
         return 0;
     links_write(refresh->ctx, variable, links);
-    return differs ? table_rewrite(&grid, source->rows, source->header_rows, link) : 0;
+    return differs ? table_rewrite(&grid, source->rows, header_rows, link) : 0;
 }
 
 static int refresh_chart(Refresh *refresh, XmlNode *reference, XmlNode *about, Json *link) {

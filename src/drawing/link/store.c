@@ -223,3 +223,7 @@ int data_links_remove(Edit *edit, Json *change) {
     scrub_report(edit->ctx, change, "data_links", count);
     return 0;
 }
+
+size_t link_header_rows(const Json *link, const SourceTable *source) {
+    return json_integer(link, "header_rows", 1) ? source->header_rows : 0;
+}

@@ -45,7 +45,7 @@ TableRows slide_table_rows_of(Context *ctx, const SourceTable *source, Json *lin
             json_add_string(ctx, cell, "color", json_get(cell, "red") && !is_header ? SOURCE_RED : NULL);
         }
     }
-    return (TableRows){rows, source->header_rows, link};
+    return (TableRows){rows, link_header_rows(link, source), link};
 }
 
 int slide_table_read_rows(TableRows *out, Edit *edit, const Json *spec) {
