@@ -1,13 +1,17 @@
 #include "privacy/pivot_caches.h"
 
+#include "base/number.h"
 #include "text/xstring.h"
 #include "xlsx/names.h"
+
+#include <math.h>
 
 /* One field of a cache, and what is made of it. */
 typedef struct FieldUse {
     XmlNode *field;
     bool is_listed; /* A pivot table, a slicer or a group counts its items by their positions. */
-    bool *shows;    /* By item. */
+    bool *shows;    /* By item, or in a field of groups by group. */
+    bool has_source;
     size_t count;
 } FieldUse;
 
@@ -43,16 +47,80 @@ int pivot_cache_has_source(bool *out, Workbook *book, Part *cache) {
     return 0;
 }
 
+/* The lines of the rows or the columns that have a field, with its depth in them. NULL if the file does not list one
+ * for each row or column of figures, as some writers do not. */
+static const XmlNode *lines_with(int64_t *depth, const XmlNode *pivot, size_t field) {
+    const XmlNode *location = xml_child(pivot, "x:location");
+    Range range;
+    if (!range_parse(&range, slice_of(xml_get(location, "ref"))))
+        return NULL;
+    const struct {
+        const char *fields, *lines;
+        int64_t count;
+    } axes[] = {
+        {"x:rowFields", "x:rowItems", range.last.row - range.first.row + 1 - xml_integer(location, "firstDataRow", 0)},
+        {"x:colFields", "x:colItems",
+         range.last.column - range.first.column + 1 - xml_integer(location, "firstDataCol", 0)}};
+    for (size_t axis = 0; axis < COUNT(axes); axis++) {
+        const XmlNode *lines = xml_child(pivot, axes[axis].lines);
+        *depth = 0;
+        EACH_NAMED (each, xml_child(pivot, axes[axis].fields), "x:field") {
+            if (xml_integer(each, "x", -1) == (int64_t)field)
+                return (int64_t)xml_count(lines, "x:i") == axes[axis].count ? lines : NULL;
+            ++*depth;
+        }
+    }
+    return NULL;
+}
+
+/* Which positions of a field's list have a line. An item has none under a collapsed one, or if a filter leaves it no
+ * rows. NULL if that is not known. */
+static int find_lined_items(bool **out, Context *ctx, const XmlNode *pivot, size_t field, size_t count) {
+    int64_t depth;
+    const XmlNode *lines = lines_with(&depth, pivot, field);
+    *out = NULL;
+    if (!lines)
+        return 0;
+    NEED(*out = NEW_ARRAY(ctx, bool, count + 1));
+    EACH_NAMED (line, lines, "x:i") {
+        int64_t repeated = xml_integer(line, "r", 0), level = 0;
+        EACH_NAMED (item, text_equal(xml_get(line, "t"), "grand") ? NULL : line, "x:x") {
+            uint64_t position = (uint64_t)xml_integer(item, "v", 0);
+            if (depth - level++ == repeated && position < count)
+                (*out)[position] = true;
+        }
+    }
+    return 0;
+}
+
 /* A filter on "(All)" shows none of its items. */
-static void note_items(FieldUse *use, const XmlNode *field, const XmlNode *page) {
+static int note_items(FieldUse *use, Context *ctx, const XmlNode *pivot, const XmlNode *field, size_t number) {
+    const XmlNode *items = xml_child(field, "x:items"),
+                  *page = xml_child_with(xml_child(pivot, "x:pageFields"), "x:pageField", "fld",
+                                         text_format(ctx, "%zu", number));
     int64_t position = 0;
+    bool *has_line;
+    TRY(find_lined_items(&has_line, ctx, pivot, number, xml_count(items, "x:item")));
     use->is_listed = true;
-    EACH_NAMED (item, xml_child(field, "x:items"), "x:item") {
+    EACH_NAMED (item, items, "x:item") {
         int64_t index = xml_integer(item, "x", -1);
         bool is_shown = page ? xml_integer(page, "item", -1) == position : !xml_boolean(item, "m", false);
+        if (has_line)
+            is_shown = has_line[position];
         if (is_shown && !xml_boolean(item, "h", false) && index >= 0 && index < (int64_t)use->count)
             use->shows[index] = true;
         position++;
+    }
+    return 0;
+}
+
+static void clear_items(Context *ctx, const FieldUse *use, XmlNode *field) {
+    if (!use->is_listed)
+        xml_remove_children(field, "x:items");
+    EACH_NAMED (item, use->has_source ? NULL : xml_child(field, "x:items"), "x:item") {
+        uint64_t index = (uint64_t)xml_integer(item, "x", -1);
+        if (index < use->count && !use->shows[index])
+            xml_set(ctx, item, "n", NULL);
     }
 }
 
@@ -61,13 +129,11 @@ static int list_pivot_fields(Context *ctx, FieldUses *uses, const XmlNode *pivot
     EACH_NAMED (field, xml_child(pivot, "x:pivotFields"), "x:pivotField") {
         if (index == uses->count)
             break;
-        const XmlNode *page =
-            xml_child_with(xml_child(pivot, "x:pageFields"), "x:pageField", "fld", text_format(ctx, "%zu", index));
-        FieldUse *use = &uses->items[index++];
-        if (clears && !use->is_listed)
-            xml_remove_children(field, "x:items");
-        else if (!clears && xml_get(field, "axis"))
-            note_items(use, field, page);
+        if (clears)
+            clear_items(ctx, &uses->items[index], field);
+        else if (xml_get(field, "axis"))
+            TRY(note_items(&uses->items[index], ctx, pivot, field, index));
+        index++;
     }
     return 0;
 }
@@ -98,33 +164,93 @@ static int note_slicers(Workbook *book, FieldUses *uses) {
     return 0;
 }
 
-static int list_fields(FieldUses *uses, Context *ctx, XmlNode *root) {
+static int list_fields(FieldUses *uses, Context *ctx, XmlNode *root, bool has_source) {
     EACH_NAMED (field, xml_child(root, "x:cacheFields"), "x:cacheField") {
-        size_t count = xml_count(xml_child(field, "x:sharedItems"), NULL);
-        FieldUse use = {field, xml_child(field, "x:fieldGroup") != NULL, NEW_ARRAY(ctx, bool, count + 1), count};
+        const XmlNode *groups = xml_at(field, "x:fieldGroup/x:groupItems");
+        size_t count = xml_count(groups ? groups : xml_child(field, "x:sharedItems"), NULL);
+        FieldUse use = {field, xml_child(field, "x:fieldGroup") != NULL, NEW_ARRAY(ctx, bool, count + 1), has_source,
+                        count};
         NEED(use.shows);
         TRY(LIST_ADD(ctx, uses, use));
     }
     return 0;
 }
 
-/* With a source, an item that a filter hides is still in the workbook, and only those that have left it go. */
-static void empty_field(Context *ctx, const FieldUse *use, bool has_source) {
-    XmlNode *items = xml_child(use->field, "x:sharedItems");
-    size_t index = 0;
-    if (!use->is_listed) {
-        xml_remove_children(items, NULL);
-        for (const char *const *name = (const char *[]){"count", "minValue", "maxValue", "minDate", "maxDate", NULL};
-             *name; name++)
-            xml_set(ctx, items, *name, NULL);
+static void remove_attributes(Context *ctx, XmlNode *node, const char *names) {
+    for (Slice rest = slice_of(names), name; slice_split(&name, &rest, ' ');)
+        xml_set(ctx, node, slice_copy(ctx, name), NULL);
+}
+
+/* Excel repairs a list whose attributes say otherwise than its items. */
+static void describe_items(Context *ctx, XmlNode *items) {
+    double least = INFINITY, greatest = -INFINITY;
+    const char *first = NULL, *last = NULL;
+    size_t kinds = 0;
+    EACH_NAMED (item, items, "x:n") {
+        least = fmin(least, xml_number(item, "v", 0));
+        greatest = fmax(greatest, xml_number(item, "v", 0));
+    }
+    EACH_NAMED (item, items, "x:d") {
+        const char *date = text_or(xml_get(item, "v"), "");
+        first = !first || strcmp(date, first) < 0 ? date : first;
+        last = !last || strcmp(date, last) > 0 ? date : last;
+    }
+    for (const char *const *kind = (const char *[]){"x:s", "x:n", "x:d", "x:b", "x:e", NULL}; *kind; kind++)
+        kinds += xml_child(items, *kind) != NULL;
+    xml_set(ctx, items, "containsMixedTypes", kinds > 1 ? "1" : NULL);
+    xml_set(ctx, items, "minDate", first);
+    xml_set(ctx, items, "maxDate", last);
+    if (xml_child(items, "x:s"))
+        remove_attributes(ctx, items, "containsSemiMixedTypes containsNonDate containsString");
+    if (first || !xml_child(items, "x:n")) {
+        remove_attributes(ctx, items, "containsNumber containsInteger minValue maxValue");
         return;
     }
-    EACH_CHILD (item, items) {
-        bool goes = has_source ? xml_boolean(item, "u", false) : !use->shows[index];
-        index++;
-        if (goes && xml_is(item, "x:s"))
-            xml_set(ctx, item, "v", text_format(ctx, "(removed %zu)", index));
+    xml_set(ctx, items, "minValue", number_text(ctx, least));
+    xml_set(ctx, items, "maxValue", number_text(ctx, greatest));
+}
+
+/* An item keeps its position, and must differ from the others. A date stays one, since groups may be made of it. */
+static void give_stand_in(Context *ctx, XmlNode *item, size_t number) {
+    enum { MINUTE = 60, HOUR = 3600, DAY = 86400 };
+    if (xml_is(item, "x:d")) {
+        xml_set(ctx, item, "v",
+                text_format(ctx, "1900-01-%02zuT%02zu:%02zu:%02zu", 1 + number / DAY, number % DAY / HOUR,
+                            number % HOUR / MINUTE, number % MINUTE));
+        return;
     }
+    xml_rename(item, "x:s");
+    xml_set(ctx, item, "v", text_format(ctx, "(removed %zu)", number));
+}
+
+/* With a source, an item that a filter hides is still in the workbook, and only those that have left it go. */
+static void empty_field(Context *ctx, const FieldUse *use) {
+    XmlNode *shared = xml_child(use->field, "x:sharedItems"), *group = xml_child(use->field, "x:fieldGroup"),
+            *groups = use->has_source ? NULL : xml_child(group, "x:groupItems");
+    size_t index = 0;
+    bool has_lost_values = false;
+    if (!use->is_listed) {
+        xml_remove_children(shared, NULL);
+        remove_attributes(ctx, shared, "count minValue maxValue minDate maxDate");
+        return;
+    }
+    /* Only the rows referred to the values behind steps. The steps' labels follow from the rule. */
+    if (groups && xml_child(group, "x:rangePr")) {
+        xml_remove_children(shared, NULL);
+        xml_set(ctx, shared, "count", NULL);
+        return;
+    }
+    EACH_CHILD (item, groups ? groups : shared) {
+        /* A source's groups are made anew from its items, so there a number must stay one. */
+        bool goes = use->has_source ? xml_boolean(item, "u", false) && xml_is(item, "x:s") : !use->shows[index];
+        index++;
+        if (!goes || !xml_is_any(item, "x:s x:n x:d"))
+            continue;
+        has_lost_values |= !xml_is(item, "x:s");
+        give_stand_in(ctx, item, index);
+    }
+    if (has_lost_values && !groups)
+        describe_items(ctx, shared);
 }
 
 int pivot_cache_empty(Workbook *book, Part *cache) {
@@ -142,11 +268,11 @@ int pivot_cache_empty(Workbook *book, Part *cache) {
     /* A cube's cache has no rows, and only the members that its tables have shown. */
     if (xml_child(root, "x:cacheHierarchies"))
         return 0;
-    TRY(list_fields(&uses, ctx, root));
+    TRY(list_fields(&uses, ctx, root, has_source));
     TRY(visit_pivots(book, cache, &uses, false));
     TRY(note_slicers(book, &uses));
     TRY(visit_pivots(book, cache, &uses, true));
     EACH (use, &uses)
-        empty_field(ctx, use, has_source);
+        empty_field(ctx, use);
     return 0;
 }
