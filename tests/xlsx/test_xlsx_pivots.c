@@ -226,8 +226,59 @@ TEST(a_pivot_chart_stores_no_caption_and_no_total) {
     assert_lacks(xml, "<c:v>Region</c:v>");
 }
 
+TEST(without_its_source_the_cache_keeps_only_what_is_shown) {
+    static const char *const cases[][3] = {
+        {"'rows':[{'column':'Region','collapsed':true},'Item']", "\"South\"", "Bolt"},
+        {"'rows':['Region'],'columns':[{'column':'Item','where':{'top':1}}]", "\"Nut\"", "Bolt"},
+        {"'rows':['Item'],'filters':[{'column':'Region','value':'South'}]", "\"Nut\"", "Bolt"},
+        {"'rows':['Item','Net'],'filters':[{'column':'Region','value':'South'}]", "maxValue=\"20\"", "\"130\""},
+        {"'rows':['Item','Date'],'filters':[{'column':'Region','value':'South'}]", "2026-01-10", "2026-05-0"},
+        {"'rows':[{'column':'Net','group':100}]", "rangePr", "\"40\""},
+        {"'rows':[{'column':'Date','group':'years'}]", "\"2026\"", "2026-01-20"},
+        {"'rows':[{'column':'Item','group':{'Parts':['Nut']},'exclude':['Bolt']}]", "Parts", "Bolt"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make_sales();
+        add_pivot(quoted("%s,'values':['Units']", cases[index][0]));
+        const char *before = cells_of("P");
+        edit("a.xlsx", "{'op':'delete_sheet','sheet':'Data'},{'op':'scrub'}");
+        assert_has(read_part("a.xlsx", CACHE), cases[index][1]);
+        assert_lacks(read_part("a.xlsx", CACHE), cases[index][2]);
+        assert_string_equal(cells_of("P"), before);
+    }
+}
+
+static void make_one_on_another_workbook(void) {
+    make_sales();
+    add_pivot("'rows':['Item'],'values':['Units']");
+    patch_part("a.xlsx", CACHE, "<x:worksheetSource ",
+               "<x:worksheetSource xmlns:r=\"http://schemas.openxmlformats.org/officeDocument/2006/relationships\" "
+               "r:id=\"far\" ");
+    write_part("a.xlsx", "xl/pivotCache/_rels/pivotCacheDefinition1.xml.rels",
+               "<Relationships xmlns='http://schemas.openxmlformats.org/package/2006/relationships'><Relationship "
+               "Id='far' Type='http://schemas.openxmlformats.org/officeDocument/2006/relationships/externalLinkPath' "
+               "Target='old.xlsx' TargetMode='External'/></Relationships>");
+}
+
+TEST(a_source_in_another_workbook_is_named_with_its_file) {
+    make_one_on_another_workbook();
+    assert_json(call("office_parse", "{'path':'a.xlsx','view':'outline'}"), "content/sheets/2/pivot_tables/0/source",
+                "'[old.xlsx]T'");
+}
+
+TEST(items_are_joined_only_where_a_source_can_add_them_up) {
+    const char *join = "{'op':'replace_text','find':'Bolt','with':'Nut'}";
+    make_one_on_another_workbook();
+    fails("refused", "office_edit", "{'path':'a.xlsx','ops':[%s]}", join);
+    edit("a.xlsx", "{'op':'replace_text','find':'Nut','with':'Pin'},{'op':'replace_text','find':'Pin','with':'Nut'}");
+    edit("a.xlsx", "{'op':'set_pivot_table','sheet':'P','source':'T'},%s", join);
+    assert_has(cells_of("P"), "Units|Nut,20|Grand Total,20|");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(each_feature_gives_excels_cells_and_is_read_back),
+    const struct CMUnitTest tests[] = {CASE(without_its_source_the_cache_keeps_only_what_is_shown),
+                                       CASE(a_source_in_another_workbook_is_named_with_its_file),
+                                       CASE(items_are_joined_only_where_a_source_can_add_them_up),
+                                       CASE(each_feature_gives_excels_cells_and_is_read_back),
                                        CASE(all_eleven_aggregates),
                                        CASE(it_is_refreshed_between_what_feeds_it_and_what_reads_it),
                                        CASE(one_that_has_no_room_is_out_of_date_until_it_has),

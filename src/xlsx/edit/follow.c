@@ -2,7 +2,9 @@
 #include "xlsx/edit/follow.h"
 
 #include "base/unicode.h"
+#include "text/xstring.h"
 #include "xlsx/edit/edit.h"
+#include "xlsx/pivot/pivot.h"
 
 #include <fnmatch.h>
 
@@ -144,6 +146,49 @@ static bool has_sibling_named(const Spot *spot, const char *name) {
     return false;
 }
 
+static int require_distinct_items(const Following *following, const Table *pivot, const XmlNode *field) {
+    SCRATCH(scratch, following->ctx);
+    const XmlNode *groups = xml_at(field, "x:fieldGroup/x:groupItems");
+    Map olds = {0};
+    EACH_NAMED (item, groups ? groups : xml_child(field, "x:sharedItems"), "x:s") {
+        const char *old = xstring_text(&scratch, text_or(xml_get(item, "v"), "")),
+                   *now = text_or(new_text(following, slice_of(old)), old),
+                   *key = unicode_fold(&scratch, slice_of(now)), *other = map_get(&olds, key);
+        if (other && !unicode_equal_caseless(slice_of(other), slice_of(old)))
+            return FAIL(following->ctx, QUIRE_REFUSED,
+                        "Earlier in the same call, give it a source in this workbook with set_pivot_table, or make it "
+                        "plain cells with delete_pivot_table and keep_values.",
+                        "\"%s\" and \"%s\" would be one item of the pivot table at %s, which has no source here to add "
+                        "them up from",
+                        text_brief(&scratch, other, 40), text_brief(&scratch, old, 40),
+                        place_text(&scratch, pivot->sheet->name, pivot->range));
+        TRY(map_put(&scratch, &olds, key, old));
+    }
+    return 0;
+}
+
+/* Items that come to have one name are joined by a refresh, and that takes a source. */
+static int refuse_joined_items(const Following *following) {
+    SCRATCH(scratch, following->ctx);
+    PivotFamilies families;
+    TRY(workbook_pivot_families(&families, &scratch, following->job->book));
+    EACH (family, &families) {
+        PivotSources sources;
+        TRY(pivot_sources(&sources, &scratch, family));
+        if (sources.count)
+            continue;
+        EACH (pivot, &family->tables) {
+            const XmlNode *cached = xml_at(family->root, "x:cacheFields/x:cacheField");
+            EACH_NAMED (field, xml_child((*pivot)->root, "x:pivotFields"), "x:pivotField") {
+                if (xml_get(field, "axis"))
+                    TRY(require_distinct_items(following, *pivot, cached));
+                cached = cached ? xml_next(cached, "x:cacheField") : NULL;
+            }
+        }
+    }
+    return 0;
+}
+
 static int follow_in_spot(Walk *walk, Spot *spot) {
     Following *following = walk->payload;
     Slice changed;
@@ -189,6 +234,8 @@ int workbook_follow_texts(BookWalk *job, Segments *segments, Json *change) {
         TRY(walk_related(&walk, (*sheet)->part, "table pivotTable"));
     }
     TRY(walk_tree(&walk, NULL, xml_child(book->root, "x:definedNames")));
+    if (job->renamed.count)
+        TRY(refuse_joined_items(&following));
     TRY(walk_related(&walk, book->package->main, "pivotCacheDefinition"));
     if (following.formulas)
         json_add_count(book->ctx, change, "formulas_changed", following.formulas);

@@ -19,19 +19,31 @@ static void list_fields(Json *entry, Context *ctx, const char *key, const XmlNod
     }
 }
 
+/* Cells of another workbook have its name before them, lest they pass for this one's. */
+static int describe_source(Json *entry, Context *ctx, const XmlNode *source, Part *table) {
+    const char *cells = xstring_text(ctx, xml_get(source, "name"));
+    Range range;
+    if (!cells && xml_get(source, "sheet") && range_parse(&range, slice_of(xml_get(source, "ref"))))
+        cells = place_text(ctx, xstring_text(ctx, xml_get(source, "sheet")), range);
+    if (cells && xml_get(source, "r:id")) {
+        Part *cache;
+        Relationship *link;
+        TRY(part_related(&cache, table, "pivotCacheDefinition"));
+        TRY(part_relationship(&link, cache, xml_get(source, "r:id")));
+        cells = text_format(ctx, "[%s]%s", link ? link->target : "another workbook", cells);
+    }
+    json_add_string(ctx, entry, "source", cells);
+    return 0;
+}
+
 int pivot_describe(Json *entry, Context *ctx, const XmlNode *root, Part *table) {
     XmlNode *cache;
     TextList names = {0};
     json_add_string(ctx, entry, "range", xml_get(xml_child(root, "x:location"), "ref"));
     TRY(peek_cache(&cache, ctx, table));
-    const XmlNode *source = xml_at(cache, "x:cacheSource/x:worksheetSource");
-    Range range;
     EACH_CHILD (field, xml_child(cache, "x:cacheFields"))
         TRY(LIST_ADD(ctx, &names, text_or(xml_get(field, "name"), "")));
-    if (xml_get(source, "name"))
-        json_add_string(ctx, entry, "source", xstring_text(ctx, xml_get(source, "name")));
-    else if (xml_get(source, "sheet") && range_parse(&range, slice_of(xml_get(source, "ref"))))
-        json_add_string(ctx, entry, "source", place_text(ctx, xstring_text(ctx, xml_get(source, "sheet")), range));
+    TRY(describe_source(entry, ctx, xml_at(cache, "x:cacheSource/x:worksheetSource"), table));
     list_fields(entry, ctx, "rows", xml_child(root, "x:rowFields"), &names);
     list_fields(entry, ctx, "columns", xml_child(root, "x:colFields"), &names);
     list_fields(entry, ctx, "filters", xml_child(root, "x:pageFields"), &names);
