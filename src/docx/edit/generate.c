@@ -10,15 +10,9 @@ static int clear_body(DocumentEditor *editor) {
     XmlNode *section = place_section(editor, &(Place){.parent = editor->body});
     editor->table_style = xml_get(xml_find(editor->body, "w:tblStyle"), "w:val");
     /* The last section may show headers that an earlier one, which is about to go, handed down. */
-    NodeList inherited = {0};
-    EACH_BELOW (node, editor->body, NULL)
-        if (xml_is_any(node, "w:headerReference w:footerReference"))
-            TRY(LIST_ADD(editor->ctx, &inherited, node));
-    for (size_t index = inherited.count; section && index--;) {
-        const XmlNode *node = inherited.items[index];
-        if (!margin_reference(section, node->name + 2, text_or(xml_get(node, "w:type"), "default")))
-            xml_prepend(section, xml_copy(editor->ctx, node));
-    }
+    NodeList sections;
+    TRY(document_sections(&sections, editor));
+    sections_spell_out(editor->ctx, &sections);
     EACH_NAMED (body, editor->body->parent, "w:body")
         if (body != editor->body)
             TRY(node_discard(editor, body));
