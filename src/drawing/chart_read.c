@@ -19,12 +19,12 @@ static const char *type_of(Context *ctx, const XmlNode *plot) {
     return slice_copy(ctx, (Slice){local, strlen(local) - strlen("Chart")});
 }
 
-static void add_series(Context *ctx, Json *chart, const XmlNode *series, const char *type) {
+static int add_series(Context *ctx, Json *chart, Part *part, const XmlNode *series, const char *type) {
     const XmlNode *root = xml_ancestor(series, "c:chartSpace"), *values = chart_values_of(series),
                   *source = xml_child(chart_mark(series, "q:role"), "q:values");
     ChartRole role = chart_role_of(series);
     if (role && role != CHART_STEPS && role != CHART_COUNT && role != CHART_RANKED)
-        return;
+        return 0;
     if (!json_get(chart, "categories")) {
         ChartCells categories = chart_read_cache(ctx, xml_child(series, "c:cat"));
         json_add(chart, "categories", chart_shown_categories(ctx, root, &categories));
@@ -36,10 +36,14 @@ static void add_series(Context *ctx, Json *chart, const XmlNode *series, const c
     if (xml_find(source ? source : values, "c:f"))
         json_add_string(ctx, item, "ref", xstring_text(ctx, xml_text(xml_find(source ? source : values, "c:f"))));
     json_add(item, "x", chart_read_points(ctx, xml_child(series, "c:xVal"), true));
-    json_add(item, "values",
-             role == CHART_STEPS ? chart_waterfall_steps(ctx, series->parent->parent)
-                                 : chart_read_points(ctx, values, true));
+    Json *figures;
+    TRY(chart_hidden_figures(&figures, ctx, part, series));
+    json_add_flag(ctx, item, "hidden", figures != NULL);
+    if (role == CHART_STEPS)
+        figures = chart_waterfall_steps(ctx, series->parent->parent);
+    json_add(item, "values", figures ? figures : chart_read_points(ctx, values, true));
     json_add(item, "sizes", chart_read_points(ctx, xml_child(series, "c:bubbleSize"), true));
+    return 0;
 }
 
 /* Waterfalls, treemaps and the other kinds of Office 2016. */
@@ -79,7 +83,7 @@ int chart_describe(Json **out, Context *ctx, Part *chart) {
         if (!json_get(*out, "type"))
             json_add_string(ctx, *out, "type", type);
         EACH_NAMED (series, plot, "c:ser")
-            add_series(ctx, *out, series, type);
+            TRY(add_series(ctx, *out, chart, series, type));
     }
     add_extended_series(ctx, *out, root);
     json_add(*out, "totals", json_copy(ctx, recipe.totals));
@@ -124,6 +128,8 @@ void chart_add_markdown(Buffer *out, Context *ctx, const Json *chart, bool data)
     markdown_add_rule(out, add_table_row(out, ctx, "", json_get(chart, "categories"), width) + 1);
     EACH_JSON (series, json_get(chart, "series")) {
         const char *name = json_string(series, "name", "");
+        if (json_boolean(series, "hidden", false))
+            name = text_format(ctx, "%s (hidden)", name);
         if (json_get(series, "x"))
             add_table_row(out, ctx, text_format(ctx, "%s (x)", name), json_get(series, "x"), 0);
         add_table_row(out, ctx, name, json_get(series, "values"), 0);

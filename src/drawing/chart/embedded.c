@@ -134,6 +134,7 @@ static int draw(Json **link, ChartJob *job) {
             (text_equal(series->values.format, "General") && usual && !text_equal(job->type, "histogram")))
             series->values.format = usual;
     }
+    TRY(chart_guard_hidden(job, &data));
     TRY(chart_store_workbook(job, &data));
     CellLabels labels;
     TRY(chart_find_cell_labels(&labels, job, &present, &data));

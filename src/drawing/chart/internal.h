@@ -226,3 +226,20 @@ int chart_store_workbook(ChartJob *job, ChartData *data);
 int chart_has_own_workbook(bool *out, const ChartJob *job);
 /* Applies operations to the chart's workbook, or warns that it has none that can be changed. */
 int chart_edit_workbook(Edit *edit, Part *chart, Json *ops);
+/* Opens it for reading. NULL if it has none that is an xlsx file. */
+int chart_open_workbook(Package **out, Context *ctx, Part *chart, const XmlNode *root);
+int chart_find_sheet(Part **out, Package *book, const char *name);
+
+/* stored.c */
+
+typedef struct ChartStored {
+    Json *values;   /* Numbers and nulls. NULL if there is no number. */
+    bool is_hidden; /* Each number is in a hidden row or column. */
+} ChartStored;
+
+/* Reads a row or a column of a workbook, which may be NULL. */
+int chart_read_stored(ChartStored *out, Context *ctx, Package *book, const char *reference);
+/* The values of a series that is not drawn since its cells are hidden; NULL for any other. */
+int chart_hidden_figures(Json **out, Context *ctx, Part *chart, const XmlNode *series);
+/* Refuses data that leaves out such a series, or one that the chart's filter hides, unless `drop_hidden` is given. */
+int chart_guard_hidden(const ChartJob *job, const ChartData *data);

@@ -121,7 +121,7 @@ static int write_data(Writer *writer, ChartData *data, bool repeats_levels) {
     return 0;
 }
 
-static int find_sheet(Part **out, Package *book, const char *name) {
+int chart_find_sheet(Part **out, Package *book, const char *name) {
     XmlNode *root;
     TRY(part_xml(&root, book->main));
     return part_target(out, book->main,
@@ -210,7 +210,7 @@ static int add_sheet(const char **name, Context *ctx, Package *book, const char 
     do {
         *name = text_format(ctx, "%s %d", stem, ++number);
         if (book)
-            TRY(find_sheet(&sheet, book, *name));
+            TRY(chart_find_sheet(&sheet, book, *name));
     } while (sheet);
     chart_add_operation(ctx, ops, "add_sheet", *name);
     return 0;
@@ -224,13 +224,13 @@ static void clear_block(Context *ctx, Json *ops, const char *sheet, const char *
 static int clear_old(Writer *writer, Package *book, Json *ops) {
     Context *ctx = writer->ctx;
     Part *sheet;
-    TRY(find_sheet(&sheet, book, writer->old.sheet));
+    TRY(chart_find_sheet(&sheet, book, writer->old.sheet));
     writer->is_tidy &= sheet != NULL;
     if (writer->is_tidy)
         TRY(LIST_ADD(ctx, &writer->used, writer->old));
     EACH (block, &writer->used) {
         const ChartBlock *old = &writer->old;
-        TRY(find_sheet(&sheet, book, block->sheet));
+        TRY(chart_find_sheet(&sheet, book, block->sheet));
         bool is_within = writer->is_tidy && block + 1 < writer->used.items + writer->used.count &&
                          text_equal(block->sheet, old->sheet) && block->left >= old->left &&
                          block->right <= old->right && block->top >= old->top && block->bottom <= old->bottom;
@@ -298,7 +298,7 @@ static int work_out(ChartJob *job, const ChartData *data, Package *book, Json *o
     const char *sheet = NULL;
     Part *old = NULL;
     if (book && job->old_workings)
-        TRY(find_sheet(&old, book, job->old_workings));
+        TRY(chart_find_sheet(&old, book, job->old_workings));
     if (old)
         chart_add_operation(ctx, ops, "delete_sheet", job->old_workings);
     if (old && chart_has_workings(job))
@@ -344,6 +344,15 @@ int chart_store_workbook(ChartJob *job, ChartData *data) {
     TRY(work_out(job, data, book, ops));
     TRY(job->edit->host->edit_workbook(&bytes, job->edit->host->self, ops));
     return attach(job->chart, job->root, link, bytes);
+}
+
+int chart_open_workbook(Package **out, Context *ctx, Part *chart, const XmlNode *root) {
+    Relationship *link;
+    Slice bytes;
+    *out = NULL;
+    TRY(part_relationship(&link, chart, xml_get(external_data(root), "r:id")));
+    TRY(read_workbook(&bytes, ctx, link));
+    return bytes.data ? package_open_bytes(out, ctx, bytes) : 0;
 }
 
 int chart_has_own_workbook(bool *out, const ChartJob *job) {
