@@ -177,13 +177,21 @@ void replacement_note_followed(Replacement *replacement, const char *place, size
              json_new_number(ctx, json_number(replacement->followed, place, 0) + (double)count));
 }
 
+static const char *followed_key(const Spot *spot) {
+    if (spot->kind == SPOT_ADDRESS)
+        return "links";
+    if (spot->kind == SPOT_PROPERTY)
+        return "properties";
+    if (xml_is(spot->node, "p14:section"))
+        return "sections";
+    return xml_is(spot->node, "p:custShow") ? "custom_shows" : "descriptions";
+}
+
 static int follow_in(Replacement *replacement, Spot *spot) {
     if ((spot->kind == SPOT_ADDRESS && !changes_address(replacement, spot->text)) ||
         !replacement_would_match(replacement, slice_of(spot->text)))
         return 0;
-    const char *key = spot->kind == SPOT_ADDRESS    ? "links"
-                      : spot->kind == SPOT_PROPERTY ? "properties"
-                                                    : "descriptions";
+    const char *key = followed_key(spot);
     replacement->is_twin = true;
     spot->text = text_or(replacement_in_string(replacement, spot->text), spot->text);
     if (!spot->is_twin)

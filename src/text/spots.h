@@ -8,7 +8,8 @@ typedef enum SpotForm {
     FORM_ESCAPED, /* With a workbook's _x000D_. */
     FORM_CODED,   /* A sheet's header or footer, with its codes such as &P. */
     FORM_PASSAGE,
-    FORM_TWIN /* A string that repeats another. */
+    FORM_TRENDLINE, /* The name of one, which may end in the figure of a target. */
+    FORM_TWIN       /* A string that repeats another. */
 } SpotForm;
 
 typedef struct SpotRule {

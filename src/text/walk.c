@@ -3,6 +3,8 @@
 #include "text/spots.h"
 #include "text/xstring.h"
 
+#include <strings.h>
+
 enum { DEEPEST_PACKAGE = 4 };
 
 /* A chart's label that has been visited, for the series that repeat it. */
@@ -149,6 +151,23 @@ static int visit_label(Walk *walk, Spot spot) {
     return spot.is_imported ? 0 : LIST_ADD(ctx, &walk->changed_labels, spot);
 }
 
+/* A target's line is named "Goal (120)". The figure is its value, so only a walk through data meets it. */
+static int visit_trendline(Walk *walk, Spot spot) {
+    Context *ctx = walk->ctx;
+    if (!xml_is(spot.node->parent, "c:trendline"))
+        return 0;
+    const char *name = xstring_text(ctx, xml_text(spot.node)), *figure = name + strlen(name), *changed;
+    if (!(walk->kinds & SPOT_DATA) &&
+        text_equal(xml_get(xml_find(spot.node->parent->parent, "q:role"), "name"), "target"))
+        for (const char *at = strstr(name, " ("); at; at = strstr(at + 1, " ("))
+            figure = at;
+    TRY(visit_text(&changed, walk, spot, slice_copy(ctx, slice_between(name, figure))));
+    if (!changed)
+        return 0;
+    xml_set_text(ctx, spot.node, xstring_stored(ctx, text_format(ctx, "%s%s", changed, figure)));
+    return spot.is_imported ? 0 : LIST_ADD(ctx, &walk->changed_labels, spot);
+}
+
 static int apply_rule(Walk *walk, XmlNode *node, const SpotRule *rule) {
     Context *ctx = walk->ctx;
     const char *stored = rule->attribute ? xml_get(node, rule->attribute) : xml_text(node), *changed;
@@ -166,6 +185,8 @@ static int apply_rule(Walk *walk, XmlNode *node, const SpotRule *rule) {
         return walk->visit(walk, &spot);
     if (kind == SPOT_LABEL)
         return visit_label(walk, spot);
+    if (rule->form == FORM_TRENDLINE)
+        return visit_trendline(walk, spot);
     bool is_escaped = rule->form == FORM_ESCAPED || rule->form == FORM_CODED;
     stored = is_escaped ? escapes_decode(ctx, slice_of(stored)).data : stored;
     TRY((rule->form == FORM_CODED ? visit_coded : visit_text)(&changed, walk, spot, stored));
@@ -178,18 +199,33 @@ static int apply_rule(Walk *walk, XmlNode *node, const SpotRule *rule) {
     return 0;
 }
 
+/* Office stores the braces of a {{placeholder}} in an address as %7b and %7d. */
+static const char *with_plain_braces(Context *ctx, const char *address) {
+    BUFFER(plain, ctx);
+    if (!strcasestr(address, "%7b"))
+        return address;
+    for (const char *at = address; *at; at++) {
+        bool opens = !strncasecmp(at, "%7b", 3), closes = !strncasecmp(at, "%7d", 3);
+        buffer_append(&plain, opens || closes ? slice_of(opens ? "{" : "}") : (Slice){at, 1});
+        at += opens || closes ? 2 : 0;
+    }
+    return buffer_keep(&plain, ctx);
+}
+
 static int visit_address(Walk *walk, XmlNode *user, Relationship *link) {
     const char *changed;
     if (!link || !link->external || !(walk->kinds & SPOT_ADDRESS) || has_visited(walk, link))
         return 0;
     TRY(note_visit(walk, link));
-    TRY(visit_text(&changed, walk, spot_at(walk, user, SPOT_ADDRESS, "link"), link->target));
+    const char *plain = with_plain_braces(walk->ctx, link->target),
+               *unsafe = plain == link->target ? "\"<>^`|" : "\"<>^`|{}";
+    TRY(visit_text(&changed, walk, spot_at(walk, user, SPOT_ADDRESS, "link"), plain));
     if (!changed)
         return 0;
     /* Office asks to repair a file in which an address is no URI. */
     BUFFER(address, walk->ctx);
     for (const char *at = changed; *at; at++)
-        buffer_format(&address, (uint8_t)*at <= ' ' || strchr("\"<>^`|", *at) ? "%%%02X" : "%c", *at);
+        buffer_format(&address, (uint8_t)*at <= ' ' || strchr(unsafe, *at) ? "%%%02X" : "%c", *at);
     return part_readdress(walk->around.part, link, buffer_text(&address));
 }
 

@@ -53,6 +53,48 @@ static int replace_in_workbook(Json *ops, Replacement *replacement, Part *chart)
     return 0;
 }
 
+/* A Pareto chart shows formulas that sort its categories. Their own cells are found by the ranks, in column A. */
+static int find_ranked_cell(const char **sheet, const char **cell, Context *ctx, Part *chart, const XmlNode *point) {
+    const XmlNode *root = xml_ancestor(point, "c:chartSpace"), *ranked = chart_series_with(root, CHART_RANKED);
+    const char *source = xml_text(xml_at(chart_mark(ranked, "q:role"), "q:categories/c:f"));
+    Package *book;
+    ChartStored ranks;
+    ChartBlock block;
+    size_t index = 0;
+    if (!xml_ancestor(point, "c:cat") ||
+        !chart_block_parse(&block, ctx, xml_text(xml_find(chart_values_of(ranked), "c:f"))))
+        return 0;
+    block.left = block.right = 1;
+    TRY(chart_open_workbook(&book, ctx, chart, root));
+    TRY(chart_read_stored(&ranks, ctx, book, chart_block_text(ctx, block)));
+    EACH_JSON (rank, ranks.values) {
+        if (rank->valuedouble - 1 == xml_number(point, "idx", -2) &&
+            chart_block_parse(&block, ctx, chart_slice(ctx, source, index, index))) {
+            *sheet = block.sheet;
+            *cell = chart_address(ctx, block.left, block.top, "");
+            break;
+        }
+        index++;
+    }
+    return 0;
+}
+
+/* The heading of a target's column repeats the name of its line. */
+static int record_target(Context *ctx, Json *ops, Part *chart) {
+    XmlNode *root;
+    ChartBlock block;
+    Package *book;
+    TRY(part_xml(&root, chart));
+    const XmlNode *target = chart_series_with(root, CHART_TARGET);
+    if (!chart_block_parse(&block, ctx, xml_text(xml_find(chart_values_of(target), "c:f"))))
+        return 0;
+    TRY(chart_open_workbook(&book, ctx, chart, root));
+    if (book)
+        record(ctx, ops, block.sheet, chart_address(ctx, block.left, 1, ""),
+               xstring_text(ctx, xml_text(xml_at(target, "c:trendline/c:name"))));
+    return 0;
+}
+
 static int follow(Edit *edit, const Walk *walk, Replacement *replacement) {
     Context *ctx = edit->ctx;
     const Spot *label = walk->changed_labels.items, *end = label ? label + walk->changed_labels.count : NULL;
@@ -60,13 +102,18 @@ static int follow(Edit *edit, const Walk *walk, Replacement *replacement) {
         Json *ops = json_new_array(ctx);
         if (replacement)
             TRY(replace_in_workbook(ops, replacement, *chart));
+        const Spot *first = label;
         for (; label < end && label->part == *chart; label++) {
             const char *sheet = "", *cell = xml_is(label->node->parent, "c:pt")
                                                 ? chart_cell_of(&sheet, ctx, label->node->parent)
                                                 : NULL;
             if (cell)
+                TRY(find_ranked_cell(&sheet, &cell, ctx, *chart, label->node->parent));
+            if (cell)
                 record(ctx, ops, sheet, cell, xstring_text(ctx, xml_text(label->node)));
         }
+        if (json_first(ops) || label != first)
+            TRY(record_target(ctx, ops, *chart));
         if (json_first(ops))
             TRY(chart_edit_workbook(edit, *chart, ops));
     }
