@@ -1,8 +1,8 @@
 /* Data links: what a chart, a table or a figure in a text remembers of the workbook that it came from.
  *
- * A link is {kind: "chart", "table" or "text", from, ...}, whose path is relative to the file that holds it. The links
- * of one thing are stored together as {version, links}: in a q:link in the extension list of a shape, a cell or a
- * chart, or, since Word's paragraphs and tables have no such list, in a document variable that has the name of a
+ * A link is {kind: "chart", "table", "text" or "string", from, ...}, whose path is relative to the file that holds it.
+ * The links of one thing are stored together as {version, links}: in a q:link in the extension list of a shape, a cell
+ * or a chart, or, since Word's paragraphs and tables have no such list, in a document variable that has the name of a
  * bookmark. */
 #pragma once
 
@@ -20,7 +20,8 @@ int link_read_table(SourceTable *out, Json **link, Edit *edit, const Json *spec)
 const char *link_table_size(Context *ctx, const Json *rows);
 /* Has it find what was just read. */
 void link_renew(const Edit *edit, Json *link, const SourceTable *table);
-/* The q:link of a p:sp, p:graphicFrame, a:tc, wp:docPr or c:chartSpace, or NULL; and the other way round. */
+/* The q:link of a p:sp, p:graphicFrame, a:tc, wp:docPr, c:chartSpace, p:sld or p:presentation, or NULL; and the other
+ * way round. */
 XmlNode *link_store_of(const XmlNode *holder);
 XmlNode *link_holder_of(const XmlNode *store);
 /* The array in a q:link or a w:docVar, which is empty for NULL. */
@@ -54,6 +55,7 @@ typedef struct Refresh {
     bool only_checks;
     LIST(XmlNode *) spent; /* Rows and paragraphs of lists, for the format to remove before link_refill. Some twice. */
     const char *where; /* Of the link at hand, for the result and for errors. NULL in a twin, which is not listed. */
+    Map used_changes;  /* The keys of a deck's `changes` that have found their big number. */
 
     /* The rest is this module's own. */
     Json *entry;
@@ -95,6 +97,7 @@ typedef struct LinkRecorder {
     /* Stores the link of a w:p. May be NULL. */
     int (*keep)(void *payload, XmlNode *paragraph, Json *link);
     void *payload;
+    XmlNode *owner; /* Keeps the links of the strings outside charts. May be NULL. */
 } LinkRecorder;
 
 /* As fill_read_source, and sets `link` and `typed`. */
@@ -114,6 +117,26 @@ int link_refresh_text(Refresh *refresh, XmlNode *store, LinkedText *text);
 int link_refresh_part(Refresh *refresh, Part *part);
 /* Fills the lists again that link_refresh_text has made placeholders of. */
 int link_refill(Refresh *refresh, int (*fill)(Edit *edit, const Json *op, Json *change));
+
+/* Finds a link's figure in a string, outside the `taken` matches. With `is_strict`, only among the same words. */
+bool link_find_in_string(Match *out, Json *link, Slice text, const MatchList *taken, bool is_strict, Context *ctx);
+/* Sets `with` to what the workbook has now for that figure, and lists a difference. */
+int link_look_up_string(Match *match, Refresh *refresh, Json *link, Slice text);
+/* The text as it is once the matches are replaced, with each moved to where its new text stands. */
+Slice link_replace_matches(Context *ctx, Slice text, Match *matches, size_t count);
+
+/* link/strings.c */
+
+/* A string is a text with no place for a link beside it: a chart's label, alt text, an address, a property, a section's
+ * name or SmartArt. Its link is kept by its chart, its slide or the deck, with a `slot` that says which string it is.
+ */
+#define LINKED_SPOTS (SPOTS_SHOWN | SPOT_DESCRIPTION | SPOT_ADDRESS | SPOT_PROPERTY)
+
+const char *link_slot_of(Context *ctx, const Spot *spot);
+/* Leads a walk to the strings whose links one holder keeps. */
+typedef int (*StringGuide)(Walk *walk, Part *part, void *payload);
+/* Brings those up to date whose links the root of a part keeps. */
+int link_refresh_strings(Refresh *refresh, Part *part, StringGuide guide, void *payload);
 
 /* link/conditions.c */
 

@@ -28,6 +28,10 @@ int deck_layouts(PartList *out, Deck *deck);
 /* Leads a walk through a slide, its notes and its comments; and through the layouts and masters. */
 int slide_walk(Walk *walk, Part *slide);
 int deck_walk_design(Walk *walk, Deck *deck);
+/* The same through the names of sections and custom shows. */
+int deck_walk_names(Walk *walk, Package *package);
+/* Through the design, those names and the properties. */
+int deck_walk_beyond_slides(Walk *walk, Deck *deck, Package *package);
 
 /* A slide's layout and master. Either may be NULL. */
 typedef struct Lineage {

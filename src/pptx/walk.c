@@ -16,3 +16,16 @@ int deck_walk_design(Walk *walk, Deck *deck) {
     }
     return 0;
 }
+
+int deck_walk_names(Walk *walk, Package *package) {
+    XmlNode *root;
+    TRY(part_xml(&root, package->main));
+    TRY(walk_tree(walk, package->main, xml_child(root, "p:custShowLst")));
+    return walk_tree(walk, package->main, xml_find(root, "p14:sectionLst"));
+}
+
+int deck_walk_beyond_slides(Walk *walk, Deck *deck, Package *package) {
+    TRY(deck_walk_design(walk, deck));
+    TRY(deck_walk_names(walk, package));
+    return walk_properties(walk, package);
+}

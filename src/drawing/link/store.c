@@ -76,7 +76,7 @@ static XmlNode *list_owner(const XmlNode *holder) {
 }
 
 static const char *prefix_for(const XmlNode *owner) {
-    if (xml_is(owner, "p:nvPr"))
+    if (xml_is_any(owner, "p:nvPr p:sld p:presentation"))
         return "p";
     return xml_is(owner, "c:chartSpace") ? "c" : "a";
 }

@@ -61,8 +61,7 @@ static XmlNode *holder_of(const XmlNode *paragraph) {
     return node;
 }
 
-/* The text as it is once the matches are replaced, with each moved to where its new text stands. */
-static Slice replaced(Context *ctx, Slice text, Match *matches, size_t count) {
+Slice link_replace_matches(Context *ctx, Slice text, Match *matches, size_t count) {
     BUFFER(all, ctx);
     size_t at = 0;
     for (Match *match = matches; match < matches + count; match++) {
@@ -85,22 +84,26 @@ static int record(Walk *walk, Spot *spot) {
     PASSAGE(passage, ctx);
     TextList names = {0};
     size_t number = 0;
-    if (spot->is_imported || !spot->is_passage || (!holder && !(xml_is(spot->node, "w:p") && recorder->keep)))
+    bool is_string = !holder && (!spot->is_passage || xml_is(spot->node, "a:p"));
+    if (is_string)
+        holder = xml_ancestor(spot->node, "c:chartSpace") ? xml_ancestor(spot->node, "c:chartSpace") : recorder->owner;
+    if (spot->is_imported || (!holder && !(xml_is(spot->node, "w:p") && recorder->keep)))
         return 0;
     if (replacement_spares(fill->replacement, spot))
         return 0;
-    TRY(passage_read(&passage, spot->node, spot->options));
-    Slice text = buffer_slice(&passage.text);
+    if (spot->is_passage)
+        TRY(passage_read(&passage, spot->node, spot->options));
+    Slice text = spot->is_passage ? buffer_slice(&passage.text) : slice_of(spot->text);
     if (!replacement_would_match(fill->replacement, text))
         return 0;
     EACH (match, matches)
         TRY(LIST_ADD(ctx, &names,
                      slice_copy(ctx, slice_trim(slice_between(text.data + match->start + strlen(fill->opening),
                                                               text.data + match->end - strlen(fill->closing))))));
-    for (const XmlNode *node = xml_find(holder, "a:p"); node && node != spot->node;
+    for (const XmlNode *node = is_string ? NULL : xml_find(holder, "a:p"); node && node != spot->node;
          node = xml_find_next(node, holder, "a:p"))
         number++;
-    text = replaced(ctx, text, matches->items, matches->count);
+    text = link_replace_matches(ctx, text, matches->items, matches->count);
     const char *list = json_string(json_get(recorder->link, "from"), "as", NULL);
     for (size_t index = 0; index < names.count; index++) {
         const char *name = names.items[index];
@@ -109,8 +112,12 @@ static int record(Walk *walk, Spot *spot) {
             continue;
         Json *link = json_copy(ctx, recorder->link);
         json_add_string(ctx, link, "name", name);
-        if (list && fill->item)
+        if (is_string) {
+            json_set(link, "kind", json_new_string(ctx, "string"));
+            json_add_string(ctx, link, "slot", link_slot_of(ctx, spot));
+        } else if (list && fill->item) {
             json_add_count(ctx, link, "items", json_count(fill_value(fill, slice_of(list))));
+        }
         json_add_flag(ctx, link, "in_section", list && fill->item && fill->in_section);
         link_place(ctx, link, text, number, matches->items[index].start, matches->items[index].end);
         TRY(holder ? link_add(ctx, holder, link) : recorder->keep(recorder->payload, spot->node, link));
@@ -119,7 +126,7 @@ static int record(Walk *walk, Spot *spot) {
 }
 
 int link_recording_walk(Walk *out, LinkRecorder *recorder) {
-    return walk_open(out, recorder->fill->ctx, SPOT_PROSE, record, recorder);
+    return walk_open(out, recorder->fill->ctx, LINKED_SPOTS, record, recorder);
 }
 
 typedef struct Line {
@@ -142,6 +149,7 @@ typedef struct Search {
     LinkedText *text;
     LIST(Line) lines;
     LIST(Found) found;
+    bool is_string; /* Other words in its place are no figure that was typed over. */
 } Search;
 
 /* 31 is not the figure in 315, 2.31 or 31,000. */
@@ -184,7 +192,7 @@ static Found locate(const Search *search, Json *link) {
     Found best = {.link = link};
     for (size_t line = 0; line < search->lines.count; line++) {
         Slice text = search->lines.items[line].text;
-        bool is_old_line = (int64_t)line == json_integer(place, "paragraph", 0);
+        bool is_old_line = !search->is_string && (int64_t)line == json_integer(place, "paragraph", 0);
         for (size_t at = 0; at <= text.size; at++) {
             bool is_led = mark_before(text, at) == before;
             if (size <= text.size - at && mark_of(text, at, at + size) == own) {
@@ -265,6 +273,24 @@ static int look_up(Found *found, Search *search) {
     return count != old_count && !refresh->only_checks ? unfill(found, search, table, number, field) : 0;
 }
 
+bool link_find_in_string(Match *out, Json *link, Slice text, const MatchList *taken, bool is_strict, Context *ctx) {
+    Search search = {.lines = {.items = &(Line){.text = text}, .count = 1}, .is_string = true};
+    EACH (match, taken)
+        if (LIST_ADD(ctx, &search.found, (Found){.match = *match}))
+            return false;
+    Found found = locate(&search, link);
+    *out = found.match;
+    return found.score > (is_strict ? (int64_t)3 << 48 : 0);
+}
+
+int link_look_up_string(Match *match, Refresh *refresh, Json *link, Slice text) {
+    Search search = {.refresh = refresh, .lines = {.items = &(Line){.text = text}, .count = 1}, .is_string = true};
+    Found found = {.link = link, .match = *match};
+    TRY(look_up(&found, &search));
+    *match = found.match;
+    return 0;
+}
+
 static int compare_found(const void *first, const void *second) {
     const Found *a = first, *b = second;
     if (a->line != b->line)
@@ -289,7 +315,7 @@ static int write_line(Json *kept, const Search *search, Found *first, size_t cou
         TRY(passage_replace(search->text->scribe, &passage, &changes, REPLACE_WHOLE));
         search->text->has_changed = true;
     }
-    Slice text = replaced(ctx, line->text, all.items, all.count);
+    Slice text = link_replace_matches(ctx, line->text, all.items, all.count);
     for (size_t index = 0; index < all.count; index++) {
         link_place(ctx, first[index].link, text, first->line, all.items[index].start, all.items[index].end);
         json_add(kept, NULL, first[index].is_placeholder ? NULL : json_copy(ctx, first[index].link));
@@ -316,6 +342,10 @@ int link_refresh_text(Refresh *refresh, XmlNode *store, LinkedText *text) {
     TRY(links_read(&links, ctx, store));
     TRY(read_lines(&search));
     EACH_JSON (link, links) {
+        if (json_get(link, "slot")) {
+            json_add(kept, NULL, json_copy(ctx, link));
+            continue;
+        }
         Found found = locate(&search, link);
         if (found.score <= 0 || !search.lines.items) {
             /* Somebody has taken the figure out of the text. */
@@ -345,6 +375,12 @@ int link_refresh_text(Refresh *refresh, XmlNode *store, LinkedText *text) {
     return 0;
 }
 
+static int walk_chart(Walk *walk, Part *chart, void *payload) {
+    (void)payload;
+    TRY(LIST_ADD(walk->ctx, &walk->charts, chart));
+    return walk_part(walk, chart);
+}
+
 int link_refresh_part(Refresh *refresh, Part *part) {
     Scribe scribe = drawing_scribe(refresh->ctx);
     LIST(XmlNode *) stores = {0};
@@ -355,7 +391,7 @@ int link_refresh_part(Refresh *refresh, Part *part) {
             TRY(LIST_ADD(refresh->ctx, &stores, store));
     EACH (store, &stores)
         TRY(link_refresh_text(refresh, *store, &(LinkedText){.holder = link_holder_of(*store), .scribe = &scribe}));
-    return 0;
+    return xml_is(root, "c:chartSpace") ? link_refresh_strings(refresh, part, walk_chart, NULL) : 0;
 }
 
 int link_refill(Refresh *refresh, int (*fill)(Edit *edit, const Json *op, Json *change)) {

@@ -1,6 +1,7 @@
 /* What stands on a slide: text, pictures, tables and charts, and the places that a layout has for them. */
 #pragma once
 
+#include "drawing/link.h"
 #include "drawing/rows.h"
 #include "pptx/edit/edit.h"
 #include "text/scribe.h"
@@ -201,6 +202,8 @@ int page_add_diagram(XmlNode **out, Page *page, const Slot *slot, const Json *sp
 int page_set_chart(Page *page, XmlNode *shape, const Json *spec);
 /* Makes the figure of a card smaller if it has become too wide for one line. */
 void page_refit_number(Page *page, XmlNode *card);
+/* Gives a linked big number the change that the refresh has for it. A new figure beside the old change is refused. */
+int page_refresh_change(Page *page, XmlNode *card, Refresh *refresh, const Json *link, bool has_new_figure);
 
 /* table.c, table_cells.c */
 

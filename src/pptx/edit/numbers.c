@@ -1,4 +1,5 @@
 /* Big numbers: a card for each, with the figure, what it is, its change and a note. */
+#include "drawing/color.h"
 #include "drawing/link.h"
 #include "drawing/theme.h"
 #include "pptx/edit/compose.h"
@@ -47,17 +48,33 @@ static int direction_of(const char *text) {
     return 0;
 }
 
-static int add_change(Paragraphs *lines, const Cards *cards, const char *text, const char *better) {
+static const char *direction_name(const char *text) {
+    static const char *const names[] = {"fall", "level", "rise"};
+    return names[direction_of(text) + 1];
+}
+
+static const char *with_arrow(Context *ctx, const char *text) {
+    int direction = direction_of(text);
+    if (!direction || text_starts(text, "▲") || text_starts(text, "▼") || text_starts(text, "↑") ||
+        text_starts(text, "↓"))
+        return text;
+    return text_format(ctx, "%s\u00A0%s", direction > 0 ? "▲" : "▼", text);
+}
+
+/* A link, if there is one, learns the colours that a later change would have. */
+static int add_change(Paragraphs *lines, const Cards *cards, const char *text, const char *better, Json *link) {
     Context *ctx = cards->work->page.ctx;
     const Palette *palette = &cards->work->palette;
-    int direction = direction_of(text);
-    const char *color = (direction > 0) == text_equal(better, "up") ? palette->good : palette->bad;
-    Json *look = text_look_of(ctx, cards->label_size, direction && !text_equal(better, "neither") ? color : "text1");
+    Json *colors = json_new_object(ctx);
+    if (!text_equal(better, "neither")) {
+        json_add_string(ctx, colors, "rise", text_equal(better, "up") ? palette->good : palette->bad);
+        json_add_string(ctx, colors, "fall", text_equal(better, "up") ? palette->bad : palette->good);
+    }
+    Json *look = text_look_of(ctx, cards->label_size, json_string(colors, direction_name(text), "text1"));
     json_add_flag(ctx, look, "bold", true);
-    if (direction && !text_starts(text, "▲") && !text_starts(text, "▼") && !text_starts(text, "↑") &&
-        !text_starts(text, "↓"))
-        text = text_format(ctx, "%s\u00A0%s", direction > 0 ? "▲" : "▼", text);
-    return paragraphs_from_lines(lines, ctx, text, look, false);
+    if (link)
+        json_add(link, "change", colors);
+    return paragraphs_from_lines(lines, ctx, with_arrow(ctx, text), look, false);
 }
 
 static int add_card(XmlNode **out, const Cards *cards, const Json *number) {
@@ -85,7 +102,7 @@ static int add_card(XmlNode **out, const Cards *cards, const Json *number) {
                               text_look_of(ctx, cards->label_size, "text1"), false));
     size_t above = lines.count;
     if (change)
-        TRY(add_change(&lines, cards, change, json_string(number, "better", "up")));
+        TRY(add_change(&lines, cards, change, json_string(number, "better", "up"), json_get(number, "link")));
     TRY(paragraphs_from_lines(
         &lines, ctx, note,
         text_look_of(ctx, fmax(round(cards->label_size * 0.78), composition_type(work, 11)), work->palette.muted),
@@ -177,4 +194,73 @@ void page_refit_number(Page *page, XmlNode *card) {
     EACH_BELOW (look, width > room ? paragraph : NULL, "a:rPr")
         xml_set_integer(page->ctx, look, "sz",
                         lround(floor(fmax(font.size * room / width, fmin(font.size, 14))) * 100));
+}
+
+/* It has a sign. One that has none, such as "flat", is the last bold line of a card that was made with a change. */
+static XmlNode *change_line(Context *ctx, const XmlNode *card, const Json *link) {
+    XmlNode *bold = NULL;
+    for (XmlNode *line = xml_next(xml_child(text_body(card), "a:p"), "a:p"); line; line = xml_next(line, "a:p")) {
+        if (direction_of(drawing_text(ctx, line)))
+            return line;
+        if (json_get(link, "change") && xml_boolean(xml_find(line, "a:rPr"), "b", false))
+            bold = line;
+    }
+    return bold;
+}
+
+static int rewrite_change(Page *page, XmlNode *line, const char *text, const Json *link) {
+    Context *ctx = page->ctx;
+    Scribe scribe = page_scribe(page);
+    PASSAGE(passage, ctx);
+    bool turns = direction_of(text) != direction_of(drawing_text(ctx, line));
+    const char *color = json_string(json_get(link, "change"), direction_name(text), NULL);
+    const XmlNode *plain = xml_find(xml_previous(line, "a:p"), "a:solidFill");
+    TRY(passage_read(&passage, line, 0));
+    TRY(passage_set(&scribe, &passage, slice_of(with_arrow(ctx, text)), GRAMMAR_PLAIN, 0));
+    for (XmlNode *run = turns ? xml_child(line, "a:r") : NULL; run; run = xml_next(run, "a:r")) {
+        XmlNode *look = xml_ensure(ctx, run, "a:rPr");
+        xml_remove_children(look, "a:solidFill");
+        if (color)
+            TRY(color_set_fill(ctx, look, color));
+        else if (plain)
+            xml_place(look, xml_copy(ctx, plain));
+    }
+    return 0;
+}
+
+int page_refresh_change(Page *page, XmlNode *card, Refresh *refresh, const Json *link, bool has_new_figure) {
+    Context *ctx = page->ctx;
+    XmlNode *line = change_line(ctx, card, link), *second = xml_next(xml_child(text_body(card), "a:p"), "a:p");
+    if (!line || !refresh->where)
+        return 0;
+    const Json *changes = json_get(refresh->op, "changes"), *given = json_get(changes, refresh->where);
+    const char *old = drawing_text(ctx, line), *label = second == line ? refresh->where : drawing_text(ctx, second);
+    given = given ? given : json_get(changes, label);
+    if (!given && has_new_figure && refresh->only_checks)
+        refresh_note(refresh, link, "change", json_new_string(ctx, old), NULL);
+    else if (!given && has_new_figure)
+        return FAIL(
+            ctx, QUIRE_REFUSED,
+            text_format(ctx,
+                        "Give refresh_data changes: {\"%s\": TEXT}, or \"\" to remove it. check: true lists them all.",
+                        label),
+            "the big number has a new figure, but the change beside it, \"%s\", was typed for the old one",
+            text_brief(ctx, old, 60));
+    if (!given)
+        return 0;
+    TRY(map_put(ctx, &refresh->used_changes, given->string, given));
+    const char *text = text_or(cJSON_GetStringValue(given), "");
+    if (text_equal(old, with_arrow(ctx, text)))
+        return 0;
+    refresh_note(refresh, link, "change", json_new_string(ctx, old), json_new_string(ctx, with_arrow(ctx, text)));
+    if (refresh->only_checks)
+        return 0;
+    if (*text) {
+        TRY(rewrite_change(page, line, text, link));
+    } else {
+        timing_repeat(page, line, 0);
+        xml_remove(line);
+    }
+    text_fit(page, card, 0);
+    return 0;
 }

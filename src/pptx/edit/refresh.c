@@ -31,6 +31,27 @@ static int refresh_chart(Refresh *refresh, Page *page, XmlNode *frame, Json *lin
     return refresh->only_checks ? 0 : link_set(page->ctx, frame, link);
 }
 
+/* One that came from a cell; or a card whose first line was filled in, with a change below that was not. */
+static int holds_big_number(bool *out, Context *ctx, const XmlNode *store) {
+    const XmlNode *holder = link_holder_of(store);
+    Json *links;
+    TRY(links_read(&links, ctx, store));
+    *out = xml_is(holder, "p:sp");
+    if (!*out || !json_get(json_first(links), "name"))
+        return 0;
+    const char *text = drawing_text(ctx, holder);
+    int64_t number = 0, change = -1;
+    for (const char *line = strchr(text, '\n'); line && change < 0; line = strchr(line + 1, '\n')) {
+        number++;
+        if (text_starts(line, "\n▲\u00A0") || text_starts(line, "\n▼\u00A0"))
+            change = number;
+    }
+    *out = change > 0 && !json_integer(json_get(json_first(links), "place"), "paragraph", -1);
+    EACH_JSON (link, links)
+        *out &= json_integer(json_get(link, "place"), "paragraph", -1) != change;
+    return 0;
+}
+
 static int refresh_store(Refresh *refresh, Page *page, XmlNode *store) {
     XmlNode *holder = link_holder_of(store),
             *shape = xml_is(holder, "a:tc") ? xml_ancestor(holder, "p:graphicFrame") : holder;
@@ -51,7 +72,13 @@ static int refresh_store(Refresh *refresh, Page *page, XmlNode *store) {
     Scribe scribe = page_scribe(page);
     LinkedText text = {.holder = holder, .scribe = &scribe};
     TRY(shape_first_link(&link, page->ctx, holder));
+    size_t figures = refresh->figures;
+    bool is_number;
+    TRY(holds_big_number(&is_number, page->ctx, store));
     TRY(link_refresh_text(refresh, store, &text));
+    if (is_number)
+        TRY(refresh_outcome(refresh, link,
+                            page_refresh_change(page, shape, refresh, link, figures != refresh->figures)));
     if (text.has_changed && shape == holder && !json_get(link, "name"))
         page_refit_number(page, shape);
     if (text.has_changed && shape != holder)
@@ -59,6 +86,15 @@ static int refresh_store(Refresh *refresh, Page *page, XmlNode *store) {
     else if (text.has_changed)
         text_fit(page, shape, 0);
     return 0;
+}
+
+static int guide_on_slide(Walk *walk, Part *slide, void *payload) {
+    (void)payload;
+    return slide_walk(walk, slide);
+}
+
+static int guide_beyond_slides(Walk *walk, Part *main, void *deck) {
+    return deck_walk_beyond_slides(walk, deck, main->package);
 }
 
 static int refresh_page(Refresh *refresh, Page *page) {
@@ -78,7 +114,8 @@ static int refresh_page(Refresh *refresh, Page *page) {
         if (text_in((*link)->kind, "chart notesSlide"))
             TRY(link_refresh_part(refresh, (*link)->part));
     }
-    return 0;
+    refresh->where = text_format(page->ctx, "slide %zu", page->index + 1);
+    return link_refresh_strings(refresh, page->part, guide_on_slide, NULL);
 }
 
 int pptx_refresh_data(Edit *edit, const Json *op, Json *change) {
@@ -98,8 +135,14 @@ int pptx_refresh_data(Edit *edit, const Json *op, Json *change) {
         if (!part->removed && text_in(part_content_type(part), DECK_TYPE("slideLayout") " " DECK_TYPE("slideMaster")))
             TRY(link_refresh_part(&refresh, part));
     }
+    refresh.where = "the deck";
+    TRY(link_refresh_strings(&refresh, edit->package->main, guide_beyond_slides, editor->deck));
     EACH (node, &refresh.spent)
         xml_remove(*node);
     TRY(link_refill(&refresh, pptx_fill));
+    EACH_JSON (given, json_get(op, "changes"))
+        if (!map_get(&refresh.used_changes, given->string))
+            return FAIL(edit->ctx, QUIRE_NOT_FOUND, "Name it by its label, or by its place, as \"slide 3 [6]\".",
+                        "no linked big number \"%s\" has a change", text_brief(edit->ctx, given->string, 60));
     return refresh_end(&refresh);
 }

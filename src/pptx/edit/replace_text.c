@@ -32,8 +32,10 @@ int pptx_replace_text(Edit *edit, const Json *op, Json *change) {
     timing_follow_characters(edit->model);
     if (json_boolean(op, "masters", false))
         TRY(deck_walk_design(&walk, deck));
-    if (!json_get(op, "slide"))
+    if (!json_get(op, "slide")) {
+        TRY(deck_walk_names(&walk, edit->package));
         TRY(walk_properties(&walk, edit->package));
+    }
     TRY(charts_follow_replacement(edit, &walk, replacement));
     return replacement_report(replacement, change);
 }
@@ -127,13 +129,14 @@ int pptx_fill(Edit *edit, const Json *op, Json *change) {
         if (!wanted[index] || !editor->deck->slides.items[index].part)
             continue;
         TRY(page_open(&page, editor, index));
+        recorder.owner = page.root;
         TRY(fill_page(&page, fill, &walk, recorder.link ? &recording : NULL));
     }
     if (!json_get(op, "slide")) {
+        TRY(part_xml(&recorder.owner, edit->package->main));
         if (recorder.link)
-            TRY(deck_walk_design(&recording, editor->deck));
-        TRY(deck_walk_design(&walk, editor->deck));
-        TRY(walk_properties(&walk, edit->package));
+            TRY(deck_walk_beyond_slides(&recording, editor->deck, edit->package));
+        TRY(deck_walk_beyond_slides(&walk, editor->deck, edit->package));
     }
     TRY(charts_follow_labels(edit, &walk));
     return fill_end(fill, change);

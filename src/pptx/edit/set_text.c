@@ -193,6 +193,7 @@ int pptx_set_segments(Edit *edit, const Json *op, Json *change) {
     timing_follow_characters(editor);
     segments->scribes.drawing = drawing_scribe(edit->ctx);
     TRY(deck_walk_design(&segments->walk, editor->deck));
+    TRY(deck_walk_names(&segments->walk, edit->package));
     TRY(segments_end(segments, change));
     return charts_follow_labels(edit, &segments->walk);
 }

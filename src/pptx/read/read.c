@@ -50,7 +50,10 @@ static int list_segments(const Reading *reading, Deck *deck, const bool *wanted)
     for (size_t index = 0; index < deck->slides.count; index++)
         if (wanted[index])
             TRY(slide_walk(&segments->walk, deck->slides.items[index].part));
-    return json_get(reading->arguments, "slides") ? 0 : deck_walk_design(&segments->walk, deck);
+    if (json_get(reading->arguments, "slides"))
+        return 0;
+    TRY(deck_walk_design(&segments->walk, deck));
+    return deck_walk_names(&segments->walk, reading->package);
 }
 
 static Json *summarise(Context *ctx, Json *slide) {
