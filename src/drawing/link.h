@@ -1,9 +1,9 @@
 /* Data links: what a chart, a table or a figure in a text remembers of the workbook that it came from.
  *
- * A link is {kind: "chart", "table", "text" or "string", from, ...}, whose path is relative to the file that holds it.
- * The links of one thing are stored together as {version, links}: in a q:link in the extension list of a shape, a cell
- * or a chart, or, since Word's paragraphs and tables have no such list, in a document variable that has the name of a
- * bookmark. */
+ * A link is {kind: "chart", "table", "text", "string" or "form", from, ...}, whose path is relative to the file that
+ * holds it. The links of one thing are stored together as {version, links}: in a q:link in the extension list of a
+ * shape, a cell or a chart, or, since Word's paragraphs and tables have no such list, in a document variable that has
+ * the name of a bookmark. */
 #pragma once
 
 #include "format/format.h"
@@ -23,7 +23,7 @@ size_t link_header_rows(const Json *link, const SourceTable *source);
 /* Has it find what was just read. */
 void link_renew(const Edit *edit, Json *link, const SourceTable *table);
 /* The q:link of a p:sp, p:graphicFrame, a:tc, wp:docPr, c:chartSpace, p:sld or p:presentation, or NULL; and the other
- * way round. */
+ * way round. A w:docVar is its own store. */
 XmlNode *link_store_of(const XmlNode *holder);
 XmlNode *link_holder_of(const XmlNode *store);
 /* The array in a q:link or a w:docVar, which is empty for NULL. */
@@ -130,15 +130,16 @@ Slice link_replace_matches(Context *ctx, Slice text, Match *matches, size_t coun
 /* link/strings.c */
 
 /* A string is a text with no place for a link beside it: a chart's label, alt text, an address, a property, a section's
- * name or SmartArt. Its link is kept by its chart, its slide or the deck, with a `slot` that says which string it is.
+ * name or SmartArt. Its link is kept by its chart, its slide, the deck or the document, with a `slot` that says which
+ * string it is.
  */
 #define LINKED_SPOTS (SPOTS_SHOWN | SPOT_DESCRIPTION | SPOT_ADDRESS | SPOT_PROPERTY)
 
 const char *link_slot_of(Context *ctx, const Spot *spot);
 /* Leads a walk to the strings whose links one holder keeps. */
-typedef int (*StringGuide)(Walk *walk, Part *part, void *payload);
-/* Brings those up to date whose links the root of a part keeps. */
-int link_refresh_strings(Refresh *refresh, Part *part, StringGuide guide, void *payload);
+typedef int (*StringGuide)(Walk *walk, void *payload);
+/* Brings those up to date whose links a holder keeps. It may be NULL. */
+int link_refresh_strings(Refresh *refresh, const XmlNode *holder, StringGuide guide, void *payload);
 
 /* link/conditions.c */
 

@@ -149,8 +149,32 @@ TEST(a_hidden_series_is_read_and_not_dropped_unasked) {
     assert_lacks(markdown_of("a.pptx"), "|Old");
 }
 
+TEST(a_documents_strings_and_controls_follow_the_workbook) {
+    book("b.xlsx", "[['who','Acme'],['site','acme.example'],['Owner','Ann'],['Signed by','Cy']]", "");
+    write_png("p.png", 4, 4);
+    call("office_generate",
+         "{'path':'a.docx','markdown':'[Portal](https://{{site}}/a)\\n\\n![Seal of {{who}}](p.png)\\n\\n"
+         "In charge: x\\n\\nSigned by: _____','ops':[{'op':'set_properties','title':'Offer {{who}}'},"
+         "{'op':'add_control','find':'x','label':'Owner'}]}");
+    edit("a.docx", FILL);
+    book("b.xlsx", "[['who','Nova'],['site','nova.example'],['Owner','Bo'],['Signed by','Cy']]", "");
+    assert_has(text_at(call("office_check", "{'path':'a.docx'}"), "findings"), "stale_figure");
+    fails("refused", "office_edit", "{'path':'a.docx','track_changes':true,'ops':[" REFRESH "]}");
+    assert_null(at(edit("a.docx", REFRESH), "changes/0/unlinked"));
+    for (const char *const *old = (const char *[]){"Acme", "acme", "Ann", NULL}; *old; old++)
+        assert_lacks(all_parts("a.docx"), *old);
+    for (const char *const *now = (const char *[]){"Offer Nova", "Seal of Nova", ">Bo<", NULL}; *now; now++)
+        assert_has(all_parts("a.docx"), *now);
+    assert_has(markdown_of("a.docx"), "(https://nova.example/a)");
+    book("b.xlsx", "[['who','Nova'],['site','nova.example'],['Owner','Bo'],['Signed by','Di']]", "");
+    fails("refused", "office_edit", "{'path':'a.docx','ops':[" REFRESH "]}");
+    edit("a.docx", "{'op':'scrub'}");
+    assert_lacks(all_parts("a.docx"), "b.xlsx");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_targets_label_changes_and_its_figure_stays),
+    const struct CMUnitTest tests[] = {CASE(a_documents_strings_and_controls_follow_the_workbook),
+                                       CASE(a_targets_label_changes_and_its_figure_stays),
                                        CASE(a_pareto_charts_categories_change_in_its_data),
                                        CASE(sections_are_replaced_and_translated),
                                        CASE(all_that_a_fill_wrote_follows_the_workbook),

@@ -58,10 +58,11 @@ int docx_fill(Edit *edit, const Json *op, Json *change) {
         TRY(fill_expand(&tree, *root));
     TRY(links_record(editor, &recorder));
     TRY(replacement_begin(&walk, editor, fill->replacement, REPLACE_WHOLE));
-    TRY(document_walk(&walk, editor->document));
-    TRY(walk_properties(&walk, edit->package));
+    TRY(links_walk(&walk, editor));
     TRY(charts_follow_labels(edit, &walk));
+    Json *filled = json_new_object(edit->ctx);
     if (!json_boolean(op, "is_again", false))
-        TRY(forms_fill(edit->model, fill, change));
+        TRY(forms_fill(filled, editor, fill, change));
+    TRY(links_record_forms(editor, &recorder, filled));
     return fill_end(fill, change);
 }

@@ -153,7 +153,7 @@ static int match_values(const Json **values, Fill *fill, const BlankList *blanks
     return 0;
 }
 
-int forms_fill(DocumentEditor *editor, Fill *fill, Json *change) {
+int forms_fill(Json *filled, DocumentEditor *editor, Fill *fill, Json *change) {
     NodeList stories;
     BlankList blanks = {0};
     TRY(address_scope(&stories, editor, NULL));
@@ -170,7 +170,9 @@ int forms_fill(DocumentEditor *editor, Fill *fill, Json *change) {
                             blank->label);
         if (!values[index])
             continue;
-        TRY(set_blank(editor, blank, fill_text(editor->ctx, values[index])));
+        const char *text = fill_text(editor->ctx, values[index]);
+        TRY(set_blank(editor, blank, text));
+        json_set(filled, values[index]->string, json_new_string(editor->ctx, text));
         fill_mark_used(fill, slice_of(values[index]->string));
         fill->replacement->count++;
     }

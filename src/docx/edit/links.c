@@ -1,6 +1,10 @@
 /* Keeping the data links of paragraphs and tables. */
 #include "docx/edit/links.h"
 
+#include <zlib.h>
+
+#define OWN_VARIABLE LINK_VARIABLE "Document"
+
 static bool is_marker(const XmlNode *node) {
     return text_starts(text_or(xml_get(node, "w:name"), ""), LINK_VARIABLE);
 }
@@ -52,6 +56,57 @@ static int add_link(DocumentEditor *editor, XmlNode *paragraph, Json *link) {
     return 0;
 }
 
+int links_own_variable(XmlNode **out, DocumentEditor *editor) {
+    XmlNode *settings;
+    TRY(part_related_xml(&settings, editor->main, "settings"));
+    *out = xml_child_with(xml_child(settings, "w:docVars"), "w:docVar", "w:name", OWN_VARIABLE);
+    return 0;
+}
+
+/* links_prune removes it again if it gets no link. */
+static int ensure_own_variable(XmlNode **out, DocumentEditor *editor) {
+    XmlNode *settings;
+    TRY(editor_ensure_part(&settings, NULL, editor, "settings"));
+    TRY(links_own_variable(out, editor));
+    if (!*out)
+        NEED(*out = xml_build(editor->ctx, property_ensure(editor->ctx, settings, "w:docVars"),
+                              "<w:docVar w:name='" OWN_VARIABLE "' w:val=''/>"));
+    return 0;
+}
+
+double link_checksum(const char *text) {
+    return (double)crc32_z(0, (const Bytef *)text, strlen(text));
+}
+
+int links_record_forms(DocumentEditor *editor, const LinkRecorder *recorder, const Json *filled) {
+    Context *ctx = editor->ctx;
+    XmlNode *variable;
+    Json *links;
+    TRY(links_own_variable(&variable, editor));
+    if (!json_first(filled) || (!variable && !recorder->link))
+        return 0;
+    TRY(links_read(&links, ctx, variable));
+    Json *kept = json_new_array(ctx), *checksums = json_new_object(ctx);
+    EACH_JSON (link, links) {
+        Json *earlier = json_get(link, "checksums");
+        EACH_JSON (value, earlier ? filled : NULL)
+            json_remove(earlier, json_get(earlier, value->string));
+        if (!earlier || json_first(earlier))
+            json_add(kept, NULL, json_copy(ctx, link));
+    }
+    EACH_JSON (value, recorder->link ? filled : NULL)
+        if (!json_peek(recorder->typed, value->string))
+            json_add(checksums, value->string, json_new_number(ctx, link_checksum(value->valuestring)));
+    if (json_first(checksums)) {
+        Json *link = json_add(kept, NULL, json_copy(ctx, recorder->link));
+        json_set(link, "kind", json_new_string(ctx, "form"));
+        json_add(link, "checksums", checksums);
+    }
+    TRY(ensure_own_variable(&variable, editor));
+    links_write(ctx, variable, kept);
+    return 0;
+}
+
 typedef struct Recording {
     DocumentEditor *editor;
     size_t figures;
@@ -63,6 +118,12 @@ static int keep_figure(void *payload, XmlNode *paragraph, Json *link) {
     return add_link(recording->editor, paragraph, link);
 }
 
+int links_walk(Walk *walk, void *payload) {
+    DocumentEditor *editor = payload;
+    TRY(document_walk(walk, editor->document));
+    return walk_properties(walk, editor->main->package);
+}
+
 int links_record(DocumentEditor *editor, const LinkRecorder *model) {
     Recording recording = {editor, 0};
     LinkRecorder recorder = *model;
@@ -71,8 +132,9 @@ int links_record(DocumentEditor *editor, const LinkRecorder *model) {
         return 0;
     recorder.keep = keep_figure;
     recorder.payload = &recording;
+    TRY(ensure_own_variable(&recorder.owner, editor));
     TRY(link_recording_walk(&walk, &recorder));
-    TRY(document_walk(&walk, editor->document));
+    TRY(links_walk(&walk, editor));
     if (recording.figures || !json_get(recorder.link, "conditions"))
         return 0;
     /* No figure carries what the conditions decided, so the first paragraph does. */
@@ -106,6 +168,18 @@ int table_set_link(DocumentEditor *editor, XmlNode *table, Json *link) {
     return 0;
 }
 
+/* Less those of its properties, which stay behind. */
+static int import_own_links(DocumentEditor *editor, const XmlNode *theirs) {
+    XmlNode *variable;
+    Json *links;
+    TRY(links_read(&links, editor->ctx, theirs));
+    TRY(ensure_own_variable(&variable, editor));
+    EACH_JSON (link, links)
+        if (!json_get(link, "is_property"))
+            TRY(link_add(editor->ctx, variable, link));
+    return 0;
+}
+
 int links_import(DocumentEditor *editor, Package *source, const Map *names) {
     XmlNode *theirs, *settings;
     TRY(part_related_xml(&theirs, source->main, "settings"));
@@ -113,6 +187,10 @@ int links_import(DocumentEditor *editor, Package *source, const Map *names) {
         const char *name = xml_get(variable, "w:name");
         if (!is_marker(variable))
             continue;
+        if (text_equal(name, OWN_VARIABLE)) {
+            TRY(import_own_links(editor, variable));
+            continue;
+        }
         name = text_or(map_get(names, name), name);
         TRY(editor_ensure_part(&settings, NULL, editor, "settings"));
         XmlNode *list = property_ensure(editor->ctx, settings, "w:docVars");
@@ -146,8 +224,11 @@ int links_prune(DocumentEditor *editor) {
         xml_remove(xml_child_with((*mark)->parent, "w:bookmarkEnd", "w:id", xml_get(*mark, "w:id")));
         xml_remove(*mark);
     }
-    EACH_CHILD (variable, xml_child(settings, "w:docVars"))
-        if (is_marker(variable) && !map_get(&marks, xml_get(variable, "w:name")))
+    EACH_CHILD (variable, xml_child(settings, "w:docVars")) {
+        const char *name = xml_get(variable, "w:name");
+        if (text_equal(name, OWN_VARIABLE) ? text_is_empty(xml_get(variable, "w:val"))
+                                           : is_marker(variable) && !map_get(&marks, name))
             links_write(editor->ctx, variable, NULL);
+    }
     return 0;
 }

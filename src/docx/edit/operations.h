@@ -92,9 +92,9 @@ int note_delete(DocumentEditor *editor, bool is_endnote, const char *id, Json *c
 /* A paragraph's line of the markdown view, less what the view puts around its text: "## ", "2.1 ", "(page break)". */
 Slice paragraph_drop_lead(DocumentEditor *editor, const XmlNode *paragraph, Slice text);
 int control_set_text(DocumentEditor *editor, XmlNode *control, const char *text);
-/* Fills the controls, fields and blanks that the fill's values name. */
 typedef struct Fill Fill;
-int forms_fill(DocumentEditor *editor, Fill *fill, Json *change);
+/* Fills the controls, fields and blanks that the fill's values name, and adds each {name: text} to `filled`. */
+int forms_fill(Json *filled, DocumentEditor *editor, Fill *fill, Json *change);
 /* A comment's w15:commentEx, which knows it by the id of its last paragraph. It is made if need be. */
 int comment_extension(XmlNode **out, DocumentEditor *editor, XmlNode *comment);
 /* Accepts or rejects, and leaves the fields as that makes them. */

@@ -32,12 +32,61 @@ static int refresh_chart(Refresh *refresh, XmlNode *reference, XmlNode *about, J
     return refresh->only_checks ? 0 : link_set(refresh->ctx, about, link);
 }
 
-static int check_conditions(Refresh *refresh, Json *link) {
+static int read_values(Json **out, Refresh *refresh, Json *link) {
     const SourceTable *table;
-    Json *values = json_new_object(refresh->ctx);
+    *out = json_new_object(refresh->ctx);
     TRY(refresh_read(&table, refresh, link, SOURCE_TABLE));
-    TRY(fill_add_values(values, refresh->ctx, table, json_string(table->again, "as", NULL), false));
-    return link_check_conditions(refresh->ctx, link, values);
+    TRY(fill_add_values(*out, refresh->ctx, table, json_string(table->again, "as", NULL), false));
+    return link_check_conditions(refresh->ctx, link, *out);
+}
+
+/* A control is found again by its label. A blank of underscores, or an empty cell, is none once it is filled. */
+static int refresh_form(Refresh *refresh, Json *link) {
+    Context *ctx = refresh->ctx;
+    Json *values, *op = json_new_object(ctx), *changed = json_add_object(ctx, op, "values"),
+                  *filled = json_new_object(ctx);
+    Fill *fill;
+    TRY(read_values(&values, refresh, link));
+    EACH_JSON (checksum, json_get(link, "checksums")) {
+        const char *name = text_or(checksum->string, ""),
+                   *text = json_get(values, name) ? fill_text(ctx, json_get(values, name)) : NULL;
+        if (!text)
+            return FAIL(ctx, QUIRE_NOT_FOUND, "Put it back, or fill the form again.",
+                        "the workbook has no value \"%s\"", text_brief(ctx, name, 60));
+        if (link_checksum(text) == checksum->valuedouble)
+            continue;
+        refresh_note(refresh, link, name, NULL, json_add(changed, name, json_new_string(ctx, text)));
+        cJSON_SetNumberHelper(checksum, link_checksum(text));
+    }
+    if (refresh->only_checks || !json_first(changed))
+        return 0;
+    TRY(fill_open(&fill, ctx, op));
+    TRY(forms_fill(filled, refresh->edit->model, fill, json_new_object(ctx)));
+    EACH_JSON (value, changed)
+        if (!json_get(filled, value->string))
+            return FAIL(ctx, QUIRE_REFUSED, "Fill the empty form again.",
+                        "\"%s\" has a new value, and the blank that it filled cannot be found again",
+                        text_brief(ctx, value->string, 60));
+    return 0;
+}
+
+static int refresh_own_links(Refresh *refresh) {
+    DocumentEditor *editor = refresh->edit->model;
+    XmlNode *variable;
+    Json *links;
+    TRY(links_own_variable(&variable, editor));
+    TRY(links_read(&links, refresh->ctx, variable));
+    refresh->where = "the document";
+    EACH_JSON (link, links)
+        if (json_get(link, "checksums"))
+            TRY(refresh_outcome(refresh, link, refresh_form(refresh, link)));
+    if (variable && !refresh->only_checks)
+        links_write(refresh->ctx, variable, links);
+    size_t figures = refresh->figures;
+    TRY(link_refresh_strings(refresh, variable, links_walk, editor));
+    return refresh->only_checks || figures == refresh->figures
+               ? 0
+               : editor_refuse_tracking(editor, "changes to a description, an address, a property or SmartArt");
 }
 
 /* Blocks are named as they were before the edit. */
@@ -67,7 +116,7 @@ static int refresh_mark(Refresh *refresh, XmlNode *mark) {
     if (text_equal(kind, "table") && table)
         return refresh_outcome(refresh, link, refresh_table(refresh, store, table, links));
     if (text_equal(kind, "conditions")) {
-        TRY(refresh_outcome(refresh, link, check_conditions(refresh, link)));
+        TRY(refresh_outcome(refresh, link, read_values(&(Json *){NULL}, refresh, link)));
         if (!refresh->only_checks)
             links_write(editor->ctx, store, links);
         return 0;
@@ -110,6 +159,7 @@ int docx_refresh_data(Edit *edit, const Json *op, Json *change) {
         refresh.where = place_of(editor, *mark, "w:p");
         TRY(refresh_titles(&refresh, chart));
     }
+    TRY(refresh_own_links(&refresh));
     EACH (node, &refresh.spent)
         if (editor_part_of(editor, *node) && (node == refresh.spent.items || node[-1] != *node))
             TRY(content_delete(editor, *node));

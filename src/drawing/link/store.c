@@ -82,6 +82,8 @@ static const char *prefix_for(const XmlNode *owner) {
 }
 
 XmlNode *link_store_of(const XmlNode *holder) {
+    if (xml_is(holder, "w:docVar"))
+        return (XmlNode *)holder;
     EACH_CHILD (list, list_owner(holder))
         if (text_equal(xml_local(list), "extLst"))
             return extension_find(list, "q:link");
@@ -133,9 +135,10 @@ int link_add(Context *ctx, XmlNode *holder, Json *link) {
     Json *links;
     TRY(links_read(&links, ctx, link_store_of(holder)));
     json_add(links, NULL, json_copy(ctx, link));
-    XmlNode *list = xml_child(owner, lists[kind]);
-    links_write(ctx, extension_ensure(ctx, list ? list : xml_add(ctx, owner, lists[kind]), entries[kind], "q:link"),
-                links);
+    XmlNode *store = link_store_of(holder), *list = xml_child(owner, lists[kind]);
+    if (!store)
+        store = extension_ensure(ctx, list ? list : xml_add(ctx, owner, lists[kind]), entries[kind], "q:link");
+    links_write(ctx, store, links);
     return 0;
 }
 

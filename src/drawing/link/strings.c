@@ -63,8 +63,9 @@ static int compare_figures(const void *first, const void *second) {
 static int find_figures(Figures *out, Strings *strings, const Spot *spot, Slice text) {
     Context *ctx = strings->refresh->ctx;
     const char *slot = link_slot_of(ctx, spot);
-    /* Addresses and comments may share their slot. */
-    bool is_strict = spot->kind == SPOT_ADDRESS || (spot->kind == SPOT_PROSE && !model_of(spot->node));
+    /* Addresses, comments and the descriptions in a document may share their slot. */
+    bool is_strict = spot->kind == SPOT_ADDRESS || xml_ancestor(spot->node, "w:p") ||
+                     (spot->kind == SPOT_PROSE && !model_of(spot->node));
     MatchList taken = {0};
     EACH_JSON (link, strings->waiting) {
         Figure figure = {.link = link};
@@ -124,20 +125,19 @@ static int refresh_string(Walk *walk, Spot *spot) {
     return 0;
 }
 
-int link_refresh_strings(Refresh *refresh, Part *part, StringGuide guide, void *payload) {
+int link_refresh_strings(Refresh *refresh, const XmlNode *holder, StringGuide guide, void *payload) {
     Context *ctx = refresh->ctx;
     Strings strings = {refresh, json_new_array(ctx), json_new_array(ctx)};
-    XmlNode *root;
+    XmlNode *store = link_store_of(holder);
     Json *links;
     Walk walk;
-    TRY(part_xml(&root, part));
-    TRY(links_read(&links, ctx, link_store_of(root)));
+    TRY(links_read(&links, ctx, store));
     EACH_JSON (link, links)
         json_add(json_get(link, "slot") ? strings.waiting : strings.kept, NULL, json_copy(ctx, link));
     if (!json_first(strings.waiting))
         return 0;
     TRY(walk_open(&walk, ctx, LINKED_SPOTS, refresh_string, &strings));
-    TRY(guide(&walk, part, payload));
+    TRY(guide(&walk, payload));
     EACH_JSON (link, refresh->where ? strings.waiting : NULL) {
         refresh->links++;
         json_add_string(ctx, json_array_at(ctx, refresh->change, "unlinked"), NULL,
@@ -145,6 +145,6 @@ int link_refresh_strings(Refresh *refresh, Part *part, StringGuide guide, void *
     }
     if (refresh->only_checks)
         return 0;
-    links_write(ctx, link_store_of(root), strings.kept);
+    links_write(ctx, store, strings.kept);
     return charts_follow_labels(refresh->edit, &walk);
 }

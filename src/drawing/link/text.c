@@ -115,6 +115,7 @@ static int record(Walk *walk, Spot *spot) {
         if (is_string) {
             json_set(link, "kind", json_new_string(ctx, "string"));
             json_add_string(ctx, link, "slot", link_slot_of(ctx, spot));
+            json_add_flag(ctx, link, "is_property", spot->kind == SPOT_PROPERTY);
         } else if (list && fill->item) {
             json_add_count(ctx, link, "items", json_count(fill_value(fill, slice_of(list))));
         }
@@ -375,9 +376,8 @@ int link_refresh_text(Refresh *refresh, XmlNode *store, LinkedText *text) {
     return 0;
 }
 
-static int walk_chart(Walk *walk, Part *chart, void *payload) {
-    (void)payload;
-    TRY(LIST_ADD(walk->ctx, &walk->charts, chart));
+static int walk_chart(Walk *walk, void *chart) {
+    TRY(LIST_ADD(walk->ctx, &walk->charts, (Part *)chart));
     return walk_part(walk, chart);
 }
 
@@ -391,7 +391,7 @@ int link_refresh_part(Refresh *refresh, Part *part) {
             TRY(LIST_ADD(refresh->ctx, &stores, store));
     EACH (store, &stores)
         TRY(link_refresh_text(refresh, *store, &(LinkedText){.holder = link_holder_of(*store), .scribe = &scribe}));
-    return xml_is(root, "c:chartSpace") ? link_refresh_strings(refresh, part, walk_chart, NULL) : 0;
+    return xml_is(root, "c:chartSpace") ? link_refresh_strings(refresh, root, walk_chart, part) : 0;
 }
 
 int link_refill(Refresh *refresh, int (*fill)(Edit *edit, const Json *op, Json *change)) {

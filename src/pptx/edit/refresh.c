@@ -88,13 +88,13 @@ static int refresh_store(Refresh *refresh, Page *page, XmlNode *store) {
     return 0;
 }
 
-static int guide_on_slide(Walk *walk, Part *slide, void *payload) {
-    (void)payload;
+static int guide_on_slide(Walk *walk, void *slide) {
     return slide_walk(walk, slide);
 }
 
-static int guide_beyond_slides(Walk *walk, Part *main, void *deck) {
-    return deck_walk_beyond_slides(walk, deck, main->package);
+static int guide_beyond_slides(Walk *walk, void *payload) {
+    Deck *deck = payload;
+    return deck_walk_beyond_slides(walk, deck, deck->package);
 }
 
 static int refresh_page(Refresh *refresh, Page *page) {
@@ -115,7 +115,7 @@ static int refresh_page(Refresh *refresh, Page *page) {
             TRY(link_refresh_part(refresh, (*link)->part));
     }
     refresh->where = text_format(page->ctx, "slide %zu", page->index + 1);
-    return link_refresh_strings(refresh, page->part, guide_on_slide, NULL);
+    return link_refresh_strings(refresh, page->root, guide_on_slide, page->part);
 }
 
 int pptx_refresh_data(Edit *edit, const Json *op, Json *change) {
@@ -136,7 +136,7 @@ int pptx_refresh_data(Edit *edit, const Json *op, Json *change) {
             TRY(link_refresh_part(&refresh, part));
     }
     refresh.where = "the deck";
-    TRY(link_refresh_strings(&refresh, edit->package->main, guide_beyond_slides, editor->deck));
+    TRY(link_refresh_strings(&refresh, editor->deck->root, guide_beyond_slides, editor->deck));
     EACH (node, &refresh.spent)
         xml_remove(*node);
     TRY(link_refill(&refresh, pptx_fill));
