@@ -27,26 +27,30 @@ static Gathering gathering_of(const Loader *loader, const Cell *cell) {
     enum { LEAST_TERMS = 3 };
     uint32_t row = loader->scan->row.number;
     Slice formula = scan_formula(loader->scan, cell);
-    size_t cells = 0, ranges = 0;
-    bool sums = false, does_more = false;
+    size_t cells = 0, cells_below = 0, ranges = 0;
+    bool sums = false, calls = false, does_more = false;
     for (Token token; token_next(&token, &formula);) {
         sums |= token.kind == TOKEN_FUNCTION && (token.text.size == 3 ? slice_starts_caseless(token.text, "SUM")
                                                                       : slice_starts_caseless(token.text, "SUBTOTAL"));
+        calls |= token.kind == TOKEN_FUNCTION;
         does_more |= token.kind == TOKEN_NAME || token.kind == TOKEN_TABLE ||
                      (token.kind == TOKEN_OPERATOR && !slice_is(token.text, "+"));
         if (token.kind != TOKEN_REFERENCE)
             continue;
         Range read = area_range(token.area);
         if (token.prefix.size || read.first.column != cell->column || read.last.column != cell->column ||
-            (read.last.row >= row && read.first.row != row + 1))
+            (read.last.row >= row && read.first.row <= row))
             does_more = true;
         else
-            ++*(range_is_cell(read) ? &cells : &ranges);
+            ++*(token.area.is_range ? &ranges : &cells);
+        cells_below += read.first.row > row;
     }
     if (does_more)
         return ranges && sums ? GATHERS_REWORKED : GATHERS_NOTHING;
     if (ranges)
         return sums ? GATHERS_SUM : GATHERS_STATISTIC;
+    if (cells > 1 && cells_below == cells && (sums || !calls))
+        return GATHERS_SUM;
     return cells >= LEAST_TERMS ? GATHERS_CELLS : GATHERS_NOTHING;
 }
 

@@ -48,7 +48,7 @@ static void read_formula(RowSigns *signs, const TotalSearch *search, const Cell 
                                     "_xlfn.aggregate");
         Range read = token.kind == TOKEN_REFERENCE && !token.prefix.size ? area_range(token.area) : (Range){0};
         signs->gathers_below |= is_aggregate && read.first.column == cell->column && read.last.column == cell->column &&
-                                read.first.row == row + 1 && read.last.row > read.first.row;
+                                read.first.row > row && token.area.is_range;
         if (read.first.column > cell->column || read.last.column < cell->column || read.last.row >= row ||
             read.last.row < search->body.first.row)
             continue;
