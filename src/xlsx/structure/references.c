@@ -61,9 +61,46 @@ static bool keeps_moved_lines(const Rewrite *rewrite, const Shift *shift, Range 
            !(tree_calls(rewrite->tree, sideways ? "VLOOKUP" : "HLOOKUP") || (sideways && !rewrite->cell.row));
 }
 
+/* The text of a cell's formula. If it is shared, that of the cell which holds it. */
+static Slice formula_pattern(Grid *grid, Address address) {
+    Cell *cell = NULL;
+    if (grid_find_cell(&cell, grid, address) || !cell || !cell->formula)
+        return (Slice){0};
+    if (cell->formula->text.size || cell->formula->kind != FORMULA_SHARED)
+        return cell->formula->text;
+    uint32_t group = cell->formula->group;
+    for (Row *row; address.row && !grid_find_row(&row, grid, address.row); address.row--) {
+        if (!row)
+            continue;
+        EACH (each, &row->cells)
+            if (each->formula && each->formula->kind == FORMULA_SHARED && each->formula->group == group &&
+                each->formula->text.size)
+                return each->formula->text;
+    }
+    return (Slice){0};
+}
+
+/* Excel's grand total stops short of the subtotals right beside it, which SUBTOTAL would skip anyway. They belong to
+ * its rows all the same. */
+static Range with_inner_subtotals(const Rewrite *rewrite, const Shift *shift, Range range) {
+    Address own = rewrite->cell;
+    if (shift->kind != SHIFT_INSERT || shift->sideways || rewrite->home != shift->sheet || range_width(range) > 1 ||
+        own.column != range.first.column || !rewrite->term->parent || !term_calls(rewrite->term->parent, "SUBTOTAL"))
+        return range;
+    bool is_above = own.row < range.first.row;
+    uint32_t first = is_above ? own.row + 1 : range.last.row + 1, end = is_above ? range.first.row : own.row;
+    for (uint32_t row = first; row < end; row++)
+        if (!slice_starts_caseless(formula_pattern(shift->sheet->grid, (Address){row, own.column}), "SUBTOTAL("))
+            return range;
+    return first < end ? range_union(range, (Range){{first, own.column}, {end - 1, own.column}}) : range;
+}
+
 Range shift_with_moved_lines(const Rewrite *rewrite, const Shift *shift, Range old, Range now) {
     bool sideways = shift->sideways;
+    old = with_inner_subtotals(rewrite, shift, old);
     if (keeps_moved_lines(rewrite, shift, old)) {
+        now = old;
+        shift_place(shift, &now);
         *along(&now.first, sideways) = line_of(old.first, sideways);
         *along(&now.last, sideways) = MAX(line_of(now.last, sideways), line_of(shift->block.last, sideways));
     }
