@@ -67,6 +67,8 @@ static int copy_names(Sheet *original, Sheet *copy) {
             const char *label = text_or(xml_get(name, "name"), "");
             if (scope ? scope != original : workbook_name_in(book, original, slice_of(label)) != NULL)
                 continue;
+            if (text_starts(label, "_xlcn.")) /* It is a connection's source, of which there stays one. */
+                continue;
             Slice text = rewrite_formula(&rewrite, slice_of(xml_text(name)));
             if (!scope && text.data == xml_text(name))
                 continue;
