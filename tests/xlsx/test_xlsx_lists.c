@@ -106,6 +106,55 @@ TEST(a_query_takes_each_record_once) {
     }
 }
 
+#define SUBTOTAL(label, range) "['" label "',{'formula':'SUBTOTAL(9," range ")'}]"
+#define TOTALS_ABOVE                                                                                   \
+    "['N','V']," SUBTOTAL("All", "B4:B7") "," SUBTOTAL("X", "B4:B5") ",['a',1],['b',2]," SUBTOTAL("Y", \
+                                                                                                  "B7:B7") ",['c',6]"
+#define TOTALS_BELOW                                                                                                 \
+    "['N','V'],['a',1],['b',2]," SUBTOTAL("X", "B2:B3") ",['c',6]," SUBTOTAL("Y", "B5:B5") "," SUBTOTAL("All", "B2:" \
+                                                                                                               "B5")
+
+TEST(a_total_over_its_records_or_of_one_record_is_no_record) {
+    static const char *const lists[] = {
+        TOTALS_ABOVE, TOTALS_BELOW,
+        "['N','V'],['All',{'formula':'B3+B6'}],['X',{'formula':'B4+B5'}],['a',1],['b',2],['c',6]",
+        "['N','V'],['All',{'formula':'SUM(B4:B6)'}],[],['a',1],['b',2],['c',6]"};
+    for (size_t index = 0; index < COUNT(lists); index++) {
+        make(lists[index]);
+        assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT * FROM S'}"), "rows",
+                    "[['a',1],['b',2],['c',6]]");
+    }
+    assert_has(refusal("{'op':'sort_range','sheet':'S','range':'A1:B6','by':['V']}"), "row 2 totals other rows");
+}
+
+TEST(a_group_that_moves_to_either_end_stays_in_the_grand_total) {
+    static const char *const moves[][3] = {
+        {TOTALS_ABOVE, "'at':6,'count':2,'before':3", "N,V;All,9;Y,6;c,6;X,3;a,1;b,2;"},
+        {TOTALS_ABOVE, "'at':3,'count':3,'before':8", "N,V;All,9;Y,6;c,6;X,3;a,1;b,2;"},
+        {TOTALS_BELOW, "'at':5,'count':2,'before':2", "N,V;c,6;Y,6;a,1;b,2;X,3;All,9;"},
+        {TOTALS_BELOW, "'at':2,'count':3,'before':7", "N,V;c,6;Y,6;a,1;b,2;X,3;All,9;"}};
+    for (size_t index = 0; index < COUNT(moves); index++) {
+        make(moves[index][0]);
+        edit("a.xlsx", "{'op':'move_rows','sheet':'S',%s}", moves[index][1]);
+        assert_string_equal(shown("S"), moves[index][2]);
+    }
+}
+
+TEST(a_series_in_pieces_follows_its_cells) {
+    const char *chart = "xl/charts/chart1.xml";
+    make("['N','V'],['a',1],['b',2],['c',3],['d',4],['e',5]");
+    edit("a.xlsx", "{'op':'add_chart','sheet':'S','data':'A1:B6'}");
+    patch_part("a.xlsx", chart, "S!$B$2:$B$6", "(S!$B$2,S!$B$4,S!$B$5:$B$6)");
+    edit("a.xlsx", "{'op':'set_cells','sheet':'S','cells':{'B4':30}}");
+    assert_has(read_part("a.xlsx", chart),
+               quoted("<c:ptCount val='4'/><c:pt idx='0'><c:v>1</c:v></c:pt><c:pt idx='1'><c:v>30</c:v>"));
+    assert_null(at(edit("a.xlsx", "{'op':'delete_rows','sheet':'S','at':2}"), "warnings"));
+    assert_has(read_part("a.xlsx", chart), "<c:f>(S!$B$3,S!$B$4:$B$5)</c:f>");
+    edit("a.xlsx", "{'op':'delete_rows','sheet':'S','at':3}");
+    assert_has(read_part("a.xlsx", chart), "<c:f>S!$B$3:$B$4</c:f>");
+    assert_has(read_part("a.xlsx", chart), quoted("<c:ptCount val='2'/><c:pt idx='0'><c:v>4</c:v>"));
+}
+
 TEST(a_query_groups_by_merged_labels_and_does_not_skip_rows_with_blanks) {
     make("['R','V','W'],['n',1,5],[null,2],['s\\u00a0',4,1],['s',8,1]");
     edit("a.xlsx", "{'op':'merge_cells','sheet':'S','range':['A2:A3','C2:C3']}");
@@ -269,6 +318,9 @@ int main(void) {
         CASE(a_summary_on_the_last_records_row_grows_and_a_window_does_not),
         CASE(a_sort_of_whole_columns_finds_the_header),
         CASE(a_query_takes_each_record_once),
+        CASE(a_total_over_its_records_or_of_one_record_is_no_record),
+        CASE(a_group_that_moves_to_either_end_stays_in_the_grand_total),
+        CASE(a_series_in_pieces_follows_its_cells),
         CASE(a_query_groups_by_merged_labels_and_does_not_skip_rows_with_blanks),
         CASE(a_sorted_row_keeps_what_another_sheet_works_out_for_it),
         CASE(a_total_that_adds_periods_one_by_one_is_extended),

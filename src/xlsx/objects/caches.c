@@ -119,7 +119,35 @@ static bool is_outdated(Workbook *book, Context *scratch, const Token *token, Ra
     return edited || meant.kind == TOKEN_ERROR;
 }
 
-/* A cache that cannot be read anew, as of a union or a computed name, goes when it may be outdated. */
+/* The values of a series in several pieces, such as (B2:B3,B7); NULL if it is none, or a piece is no line of cells. */
+static int read_pieces(Json **out, const char **format, Context *scratch, Workbook *book, const Tree *tree,
+                       bool as_text) {
+    const Term *pieces = term_inside(tree->root);
+    Json *all = json_new_array(scratch);
+    *out = NULL;
+    *format = NULL;
+    if (pieces->kind != TERM_OPERATION)
+        return 0;
+    EACH_PART (piece, pieces) {
+        if (piece->kind != TERM_REFERENCE || (piece != pieces->first && piece->joint != SIGN_UNION))
+            return 0;
+        Token token = term_token(piece);
+        Sheet *sheet = token_sheet(scratch, book, NULL, &token);
+        Range range = area_range(token.area);
+        if (!sheet || !sheet->has_cells || (range_width(range) > 1 && range_height(range) > 1))
+            return 0;
+        Json *values;
+        const char *own_format;
+        TRY(chart_read_cells(&values, &own_format, scratch, sheet, range, as_text));
+        *format = *format ? *format : own_format;
+        EACH_JSON (value, values)
+            json_add(all, NULL, json_copy(scratch, value));
+    }
+    *out = all;
+    return context_check(scratch);
+}
+
+/* A cache that cannot be read anew, as of a computed name, goes when it may be outdated. */
 static int refresh_reference(Workbook *book, XmlNode *reference) {
     SCRATCH(scratch, book->ctx);
     Tree *tree;
@@ -145,12 +173,16 @@ static int refresh_reference(Workbook *book, XmlNode *reference) {
         chart_cache_levels(book->ctx, reference, values);
         return 0;
     }
-    if (!is_plain || xml_is(reference, "c:multiLvlStrRef") || (range_width(range) > 1 && range_height(range) > 1)) {
+    if (is_plain && (range_width(range) == 1 || range_height(range) == 1)) {
+        TRY(chart_read_cells(&values, &format, &scratch, sheet, range, is_text));
+        TRY(pivot_chart_points(&values, &scratch, sheet, range, reference));
+    } else {
+        TRY(read_pieces(&values, &format, &scratch, book, tree, is_text));
+    }
+    if (!values || xml_is(reference, "c:multiLvlStrRef")) {
         xml_remove_children(reference, "c:numCache c:strCache c:multiLvlStrCache c15:dlblRangeCache");
         return 0;
     }
-    TRY(chart_read_cells(&values, &format, &scratch, sheet, range, is_text));
-    TRY(pivot_chart_points(&values, &scratch, sheet, range, reference));
     const char *name = is_text ? "c:strCache" : "c:numCache";
     XmlNode *cache = xml_ensure(book->ctx, reference, is_label ? "c15:dlblRangeCache" : name);
     write_points(book->ctx, cache, values, is_text);

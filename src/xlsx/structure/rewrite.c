@@ -207,10 +207,34 @@ static int rewrite_row(void *payload, Row *row) {
     return 0;
 }
 
+/* A series in several pieces, (B2:B3,B7), closes up over a piece that is deleted, as one range does over a cell. */
+static Slice without_deleted_pieces(Context *scratch, Slice series) {
+    Tree *tree;
+    if (tree_parse(&tree, scratch, series, (Address){1, 1}))
+        return series;
+    BUFFER(kept, scratch);
+    size_t count = 0;
+    const Term *pieces = term_inside(tree->root);
+    EACH_PART (piece, pieces) {
+        if (piece != pieces->first && piece->joint != SIGN_UNION)
+            return series;
+        if (term_token(piece).kind == TOKEN_ERROR)
+            continue;
+        buffer_add(&kept, count++ ? "," : "");
+        buffer_append(&kept, piece->text);
+    }
+    if (!count || count == pieces->count)
+        return series;
+    return slice_of(text_format(scratch, count > 1 ? "(%s)" : "%s", buffer_text(&kept)));
+}
+
 static void rewrite_text(Rewrite *rewrite, XmlNode *node) {
     Slice old = slice_of(xml_text(node));
     rewrite->node = node;
     Slice text = rewrite_formula(rewrite, old);
+    if (text.data != old.data && rewrite->shift && rewrite->shift->kind == SHIFT_DELETE &&
+        xml_is_any(node, "c:f c15:f c15:sqref"))
+        text = without_deleted_pieces(rewrite->scratch, text);
     if (text.data != old.data)
         xml_set_text(rewrite->book->ctx, node, text.data);
 }
