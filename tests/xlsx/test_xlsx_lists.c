@@ -140,6 +140,20 @@ TEST(a_group_that_moves_to_either_end_stays_in_the_grand_total) {
     }
 }
 
+TEST(a_wider_block_under_a_list_is_not_torn) {
+    const char *dedupe = "{'op':'remove_duplicates','sheet':'S','range':'A1:B3'}";
+    make("['N','V'],['a',1],['a',1],[],['x','y','z']");
+    edit("a.xlsx", "%s", dedupe);
+    assert_has(shown("S"), "a,1,;,,;x,y,z;");
+    make("['N','V'],['a',1],['a',1,null,'note'],[],['x','y','z']");
+    assert_has(refusal(dedupe), "row 5 is wider");
+    edit("a.xlsx", "{'op':'add_table','sheet':'S','range':'A1:B3','name':'T'}");
+    assert_has(refusal("{'op':'append_rows','table':'T','rows':[['b',2],['c',3]]}"), "row 5 is wider");
+    edit("a.xlsx",
+         "{'op':'insert_rows','sheet':'S','at':5,'count':2},{'op':'append_rows','table':'T','rows':[['b',2],['c',3]]}");
+    assert_has(shown("S"), "c,3,,;,,,;x,y,z,;");
+}
+
 TEST(a_series_in_pieces_follows_its_cells) {
     const char *chart = "xl/charts/chart1.xml";
     make("['N','V'],['a',1],['b',2],['c',3],['d',4],['e',5]");
@@ -320,6 +334,7 @@ int main(void) {
         CASE(a_query_takes_each_record_once),
         CASE(a_total_over_its_records_or_of_one_record_is_no_record),
         CASE(a_group_that_moves_to_either_end_stays_in_the_grand_total),
+        CASE(a_wider_block_under_a_list_is_not_torn),
         CASE(a_series_in_pieces_follows_its_cells),
         CASE(a_query_groups_by_merged_labels_and_does_not_skip_rows_with_blanks),
         CASE(a_sorted_row_keeps_what_another_sheet_works_out_for_it),

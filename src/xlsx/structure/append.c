@@ -261,6 +261,12 @@ int xlsx_append_rows(Step *step) {
                        .grows = true,
                        .stays = !taken.first.row && !(table && table_has_totals(table)),
                        .grown = json_add_array(step->ctx, step->change, "grown")};
+        uint32_t wider = 0;
+        if (table && !shift.stays)
+            TRY(list_find_wider_row(&wider, step->sheet, table->range));
+        if (wider)
+            return INVALID(step, "Make room with insert_rows, which moves whole rows.",
+                           "row %u is wider than the table above it, and would be torn as the table grows", wider);
         TRY(shift_apply(&shift));
         if (data.last.row > data.first.row)
             TRY(shift_copy_formats(&shift, "before"));

@@ -251,3 +251,33 @@ int list_drop_side(Range *list, Sheet *sheet, uint32_t from) {
     }
     return 0;
 }
+
+typedef struct EdgeSearch {
+    uint32_t left; /* The column before the edge. */
+    uint32_t found;
+} EdgeSearch;
+
+static int find_crossing(void *payload, Row *row) {
+    EdgeSearch *search = payload;
+    size_t sides = 0;
+    EACH (cell, &row->cells)
+        sides += (cell->column == search->left || cell->column == search->left + 1) && cell_has_content(cell);
+    search->found = sides == 2 ? row->number : 0;
+    return search->found ? STOP : 0;
+}
+
+int list_find_wider_row(uint32_t *out, Sheet *sheet, Range list) {
+    *out = 0;
+    for (int is_right = 0; is_right < 2 && !*out && list.last.row < LAST_ROW; is_right++) {
+        uint32_t outer = is_right ? list.last.column + 1 : list.first.column - 1;
+        if (outer < sheet->grid->used.first.column || outer > sheet->grid->used.last.column)
+            continue;
+        EdgeSearch search = {.left = is_right ? list.last.column : outer};
+        Range beside;
+        TRY(sheet_content(&beside, sheet, (Range){{list.first.row, outer}, {list.last.row, outer}}));
+        if (!beside.first.row)
+            TRY(grid_visit(sheet->grid, list.last.row + 1, LAST_ROW, false, find_crossing, &search));
+        *out = search.found;
+    }
+    return 0;
+}

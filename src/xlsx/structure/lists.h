@@ -19,5 +19,8 @@ int list_find_totals(ListTotals *out, Sheet *sheet, Range body);
 int list_find_foot(ListTotals *out, Sheet *sheet, Range body);
 /* Cuts the titles above the header, and the notes under a gap, off what a sheet holds. */
 int list_drop_titles_and_notes(Range *list, Sheet *sheet);
+/* The first row under a list that runs on past the list's side, where nothing stands right beside the list itself. It
+ * would be torn if the list's columns shifted alone. 0 if there is none. */
+int list_find_wider_row(uint32_t *out, Sheet *sheet, Range list);
 /* Cuts off what only stands beside a list, past an empty column at `from` or after it. */
 int list_drop_side(Range *list, Sheet *sheet, uint32_t from);

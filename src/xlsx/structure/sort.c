@@ -259,6 +259,28 @@ int xlsx_sort_range(Step *step) {
     return shift_objects(&shift);
 }
 
+/* Whole rows go, unless that would take cells beside the list along, or move them for no reason. */
+static int choose_width(Range *block, Step *step, Range body) {
+    Range used = step->sheet->grid->used, left = {0}, right = {0};
+    bool has_left = used.first.column<body.first.column, has_right = used.last.column> body.last.column;
+    if (has_left)
+        TRY(sheet_content(&left, step->sheet, (Range){{body.first.row, 1}, {body.last.row, body.first.column - 1}}));
+    if (has_right)
+        TRY(sheet_content(&right, step->sheet,
+                          (Range){{body.first.row, body.last.column + 1}, {body.last.row, LAST_COLUMN}}));
+    bool has_neighbours = left.first.row || right.first.row;
+    uint32_t wider;
+    TRY(list_find_wider_row(&wider, step->sheet, body));
+    if (wider && has_neighbours)
+        return INVALID(step, "Move that block, or what stands beside the list, with move_range first.",
+                       "row %u is wider than the list above it, and would be torn as the list closes up", wider);
+    if (wider || (!has_left && !has_right)) {
+        block->first.column = 1;
+        block->last.column = LAST_COLUMN;
+    }
+    return 0;
+}
+
 int xlsx_remove_duplicates(Step *step) {
     SCRATCH(memory, step->ctx);
     Keys keys = {.ctx = &memory, .book = step->book};
@@ -276,9 +298,7 @@ int xlsx_remove_duplicates(Step *step) {
     for (uint32_t index = 1; index < range_height(keys.body); index++)
         repeats[keys.rows[index].number - keys.body.first.row] =
             !compare_keys(&keys.rows[index - 1], &keys.rows[index]);
-    Range used = step->sheet->grid->used;
-    bool has_neighbours = used.first.column < keys.body.first.column || used.last.column > keys.body.last.column;
-    Shift shift = {SHIFT_DELETE, step->sheet, .block = has_neighbours ? keys.body : WHOLE_SHEET, .closes_chains = true};
+    Shift shift = {SHIFT_DELETE, step->sheet, .block = keys.body, .closes_chains = true};
     size_t count = 0;
     for (uint32_t number = keys.body.first.row; number <= keys.body.last.row; number++) {
         count += repeats[number - keys.body.first.row];
@@ -287,5 +307,8 @@ int xlsx_remove_duplicates(Step *step) {
     }
     json_add_count(step->ctx, step->change, "removed", count);
     json_add_count(step->ctx, step->change, "kept", range_height(keys.body) - count);
-    return count ? shift_apply(&shift) : 0;
+    if (!count)
+        return 0;
+    TRY(choose_width(&shift.block, step, keys.body));
+    return shift_apply(&shift);
 }
