@@ -15,6 +15,7 @@ typedef struct Paragraph {
     int level;
     Bullet bullet;
     int64_t number;      /* As it was typed, or 0. */
+    const char *scheme;  /* Of its number, such as "alphaLcPeriod". NULL keeps the one that it has. */
     const Json *look;    /* As in pptx/schemas/font.json, or NULL. */
     bool is_literal;     /* Its marks are text. */
     bool is_markdown;    /* Its marks are those of GRAMMAR_FULL. */
@@ -34,8 +35,17 @@ int paragraphs_read(Paragraphs *out, Context *ctx, const Json *value, Bullet bul
 int paragraphs_from_lines(Paragraphs *out, Context *ctx, const char *text, const Json *look, bool is_literal);
 /* Takes "  - " or "1. " from its front, as the markdown view shows them. False if it has neither. */
 bool paragraph_read_marker(Paragraph *paragraph);
-/* Counts the numbered ones from `first` on. */
-void paragraphs_number(Paragraphs *paragraphs, size_t first);
+/* The same for a list such as "a)", "b)" or "I.", "II." that begins at a paragraph, and for all its items. */
+int paragraphs_read_lettered(Paragraphs *paragraphs, Context *ctx, Paragraph *first);
+
+/* The numbered list that is being written on one level. */
+typedef struct Numbering {
+    const XmlNode *bullet, *former; /* Its latest a:buAutoNum, as it is and as it was. */
+    int64_t number;                 /* What that shows. */
+} Numbering;
+
+/* Gives the next a:p of a shape its bullet or its number. `is_new` says that it took no old one's place. */
+void bullet_write(Page *page, Numbering lists[TEXT_LEVELS], XmlNode *node, const Paragraph *paragraph, bool is_new);
 /* Replaces the text of a shape or a cell, changing only what differs. */
 int text_write(Page *page, XmlNode *shape, const Paragraphs *paragraphs);
 /* One that can add links, and knows how the slide's text is aligned. */

@@ -28,6 +28,58 @@ bool paragraph_read_marker(Paragraph *paragraph) {
     return true;
 }
 
+/* The length of a line's indent and number, if the number is that one, or 0. */
+static int lead_size(size_t *out, Context *ctx, const char *line, const char *scheme, int64_t number) {
+    Counter counter = {.ctx = ctx};
+    BUFFER(lead, ctx);
+    buffer_repeat(&lead, ' ', strspn(line, " "));
+    TRY(counter_add_scheme(&lead, &counter, scheme, number));
+    buffer_put(&lead, ' ');
+    *out = text_starts(line, buffer_text(&lead)) ? lead.size : 0;
+    return 0;
+}
+
+/* Counts the items of the list that begins at `first`, and takes their numbers from them if it `takes`. */
+static int scan_list(int64_t *count, Context *ctx, Paragraph *first, const Paragraph *end, const char *scheme,
+                     bool takes) {
+    size_t indent = strspn(first->text, " "), size = 0;
+    *count = 0;
+    for (Paragraph *line = first; line < end && !line->scheme; line++) {
+        size_t own = strspn(line->text, " ");
+        if (own > indent || !line->text[own])
+            continue;
+        TRY(lead_size(&size, ctx, line->text, scheme, *count + 1));
+        if (own < indent || !size)
+            break;
+        ++*count;
+        if (!takes)
+            continue;
+        line->text += size;
+        line->bullet = BULLET_NUMBER;
+        line->scheme = scheme;
+        line->number = *count;
+        line->level = (int)MIN(indent / 2, TEXT_LEVELS - 1);
+        line->has_level = true;
+    }
+    return 0;
+}
+
+int paragraphs_read_lettered(Paragraphs *paragraphs, Context *ctx, Paragraph *first) {
+    static const char *const schemes[] = {"arabicParenR",     "arabicParenBoth", "alphaLcPeriod",    "alphaLcParenR",
+                                          "alphaLcParenBoth", "alphaUcPeriod",   "alphaUcParenR",    "alphaUcParenBoth",
+                                          "romanLcPeriod",    "romanLcParenR",   "romanLcParenBoth", "romanUcPeriod",
+                                          "romanUcParenR",    "romanUcParenBoth"};
+    const Paragraph *end = paragraphs->items + paragraphs->count;
+    for (size_t index = 0; index < COUNT(schemes); index++) {
+        int64_t count;
+        TRY(scan_list(&count, ctx, first, end, schemes[index], false));
+        /* One such line is as likely a name: "A. Smith". */
+        if (count > 1)
+            return scan_list(&count, ctx, first, end, schemes[index], true);
+    }
+    return 0;
+}
+
 static int read_value(Paragraphs *out, Context *ctx, const Json *value, Bullet bullet, int level) {
     if (cJSON_IsArray(value)) {
         EACH_JSON (item, value)
@@ -56,7 +108,7 @@ static int read_value(Paragraphs *out, Context *ctx, const Json *value, Bullet b
 }
 
 /* Each gets its number here, so that a list can go on counting on a further slide. */
-void paragraphs_number(Paragraphs *paragraphs, size_t first) {
+static void paragraphs_number(Paragraphs *paragraphs, size_t first) {
     int64_t counts[TEXT_LEVELS] = {0};
     for (size_t index = first; index < paragraphs->count; index++) {
         Paragraph *paragraph = &paragraphs->items[index];

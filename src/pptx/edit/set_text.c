@@ -19,6 +19,7 @@ typedef struct Shown {
     Map lines; /* Each gives a Line. */
     Map leads; /* An a:p for each lead such as "  b) "; also for those that further paragraphs would have. */
     bool has_bullets, has_typed_bullets; /* A paragraph that is no item may begin with a typed "- " or "1. ". */
+    bool has_typed_letters;              /* Likewise, with "a) " or "I. ". */
     Buffer title;
 } Shown;
 
@@ -32,6 +33,11 @@ static int note_later_numbers(Shown *shown, Leads *leads, const XmlNode *paragra
         TRY(map_put(ctx, &shown->leads, buffer_keep(&lead, ctx), paragraph));
     }
     return 0;
+}
+
+static bool begins_like_a_list(const char *words) {
+    words += *words == '(';
+    return *words && strchr("1aAiI", *words) && (text_starts(words + 1, ". ") || text_starts(words + 1, ") "));
 }
 
 static int read_shown(Shown *out, const Page *page, const XmlNode *shape) {
@@ -54,6 +60,7 @@ static int read_shown(Shown *out, const Page *page, const XmlNode *shape) {
         Paragraph typed = {.text = buffer_text(&words)};
         out->has_bullets |= slice_is(slice_trim(buffer_slice(&line)), "-") || text_equal(leads.scheme, "arabicPeriod");
         out->has_typed_bullets |= !slice_trim(buffer_slice(&line)).size && paragraph_read_marker(&typed);
+        out->has_typed_letters |= !slice_trim(buffer_slice(&line)).size && begins_like_a_list(buffer_text(&words));
         buffer_append(&line, buffer_slice(&words));
         buffer_format(&out->title, "%s%s", out->title.size ? "<br>" : "", buffer_text(&line));
         Line *own = NEW(ctx, Line), *first = map_get(&out->lines, buffer_text(&line));
@@ -93,8 +100,13 @@ static int read_lines(Paragraphs *out, Context *ctx, const Shown *shown, const c
         if (is_markdown && !line->text[indent])
             continue;
         line->is_markdown = is_markdown;
-        if (!take_known_lead(line, shown) && !is_title && !(takes_markers && paragraph_read_marker(line)) &&
-            is_markdown && indent > 1) {
+        bool has_lead = line->scheme || take_known_lead(line, shown) || is_title;
+        if (!has_lead && is_markdown && !shown->has_typed_letters && begins_like_a_list(line->text + indent))
+            TRY(paragraphs_read_lettered(&lines, ctx, line));
+        has_lead = has_lead || line->scheme || (takes_markers && paragraph_read_marker(line));
+        if (is_markdown && line->bullet == BULLET_NUMBER && !line->scheme)
+            line->scheme = "arabicPeriod";
+        if (!has_lead && is_markdown && indent > 1) {
             line->level = (int)MIN(indent / 2, TEXT_LEVELS - 1);
             line->has_level = true;
         }
@@ -102,7 +114,6 @@ static int read_lines(Paragraphs *out, Context *ctx, const Shown *shown, const c
         TRY(LIST_ADD(ctx, out, *line));
     }
     out->keeps_blanks = out->count && (is_markdown || are_all_known);
-    paragraphs_number(out, 0);
     return 0;
 }
 

@@ -5,8 +5,6 @@
 #include "text/rewrite.h"
 #include "text/words.h"
 
-#include <math.h>
-
 typedef struct Writing {
     Page *page;
     Context *ctx, *scratch;
@@ -38,32 +36,6 @@ Scribe page_scribe(Page *page) {
     scribe.make_link = make_link;
     scribe.inherited_alignment = inherited_alignment;
     return scribe;
-}
-
-/* `start` is the first number of the run of numbered paragraphs. */
-static void set_bullet(Page *page, const XmlNode *shape, XmlNode *node, const Paragraph *paragraph, int64_t start) {
-    Context *ctx = page->ctx;
-    ParagraphStyle style = text_style_of(&page->styling, shape, node);
-    const XmlNode *bullet = text_style_bullet(&style);
-    Bullet has = !bullet ? BULLET_NONE : xml_is(bullet, "a:buAutoNum") ? BULLET_NUMBER : BULLET_DOT;
-    if (paragraph->bullet == BULLET_KEPT ||
-        (paragraph->bullet == has && (has != BULLET_NUMBER || xml_integer(bullet, "startAt", 1) == start)))
-        return;
-    XmlNode *properties = xml_ensure(ctx, node, "a:pPr");
-    int64_t step = llround(text_style_font(&page->styling, &style, xml_find(node, "a:rPr")).size * EMU_PER_POINT *
-                           (paragraph->bullet == BULLET_NUMBER ? 1.6 : 1.1));
-    xml_remove_children(properties, "a:buFontTx a:buFont a:buNone a:buAutoNum a:buChar a:buBlip");
-    xml_set_integer(ctx, properties, "marL",
-                    MIN(step * (paragraph->level + (paragraph->bullet != BULLET_NONE)), 51206400));
-    xml_set_integer(ctx, properties, "indent", paragraph->bullet == BULLET_NONE ? 0 : -MIN(step, 51206400));
-    if (paragraph->bullet != BULLET_NONE)
-        xml_set(ctx, xml_ensure(ctx, properties, "a:buFont"), "typeface",
-                paragraph->bullet == BULLET_DOT ? "Arial" : "+mn-lt");
-    xml_place(properties, paragraph->bullet == BULLET_NONE ? xml_new(ctx, "a:buNone")
-                          : paragraph->bullet == BULLET_DOT
-                              ? xml_build(ctx, NULL, "<a:buChar char='•'/>")
-                              : xml_build(ctx, NULL, "<a:buAutoNum type='arabicPeriod' startAt='%ld'/>",
-                                          MIN(MAX(start, 1), 32767)));
 }
 
 /* That of most of the text, so that a bold first word does not make all the new text bold. */
@@ -239,7 +211,7 @@ static int take_blanks_from(Writing *job, size_t old) {
 
 static int write_each(Writing *job) {
     const XmlNode *by_level[TEXT_LEVELS] = {0}, *first = job->old.count ? job->old.items[0] : NULL;
-    int64_t starts[TEXT_LEVELS] = {0};
+    Numbering lists[TEXT_LEVELS] = {0};
     for (size_t index = job->old.count; index--;)
         by_level[text_level(job->old.items[index])] = job->old.items[index];
     TRY(take_blanks_from(job, 0));
@@ -250,8 +222,6 @@ static int write_each(Writing *job) {
         bool is_kept = false;
         if (node && text_level(node) == level && xml_find(node, "a:t"))
             by_level[level] = node;
-        starts[level] = paragraph->bullet != BULLET_NUMBER ? 0 : starts[level] ? starts[level] : paragraph->number;
-        memset(starts + level + 1, 0, sizeof *starts * (size_t)(TEXT_LEVELS - level - 1));
         if (node)
             TRY(words_are_shared(&is_kept, job->scratch, slice_of(job->old_texts.items[old]),
                                  slice_of(job->new_texts.items[index])));
@@ -261,7 +231,7 @@ static int write_each(Writing *job) {
             TRY(is_kept ? rewrite(job, node, paragraph)
                         : write_anew(&node, job, paragraph, by_level[level] ? by_level[level] : first));
         TRY(text_paragraph_apply_look(job->ctx, node, paragraph->look));
-        set_bullet(job->page, job->shape, node, paragraph, starts[level]);
+        bullet_write(job->page, lists, node, paragraph, old == UNPAIRED);
         XmlNode *properties = xml_child(node, "a:pPr");
         if (!is_kept && properties && !properties->attributes && !properties->first)
             xml_remove(properties);

@@ -22,11 +22,19 @@ static const XmlNode *bullet_of(Leads *leads, const XmlNode *paragraph) {
     return xml_is(bullet, "a:buNone") ? NULL : bullet;
 }
 
+bool text_numbers_go_on(const XmlNode *before, const XmlNode *bullet) {
+    return xml_is(before, "a:buAutoNum") && text_equal(xml_get(before, "type"), xml_get(bullet, "type")) &&
+           xml_integer(before, "startAt", 1) == xml_integer(bullet, "startAt", 1);
+}
+
 int text_add_lead(Buffer *out, Leads *leads, const XmlNode *paragraph) {
     int level = text_level(paragraph);
     const XmlNode *bullet = bullet_of(leads, paragraph);
     int64_t *count = &leads->counts[level];
-    *count = xml_is(bullet, "a:buAutoNum") ? *count + 1 : 0;
+    if (!text_numbers_go_on(leads->bullets[level], bullet))
+        *count = 0;
+    *count += xml_is(bullet, "a:buAutoNum");
+    leads->bullets[level] = bullet;
     memset(count + 1, 0, sizeof *count * (size_t)(TEXT_LEVELS - level - 1));
     leads->scheme = *count ? text_or(xml_get(bullet, "type"), "") : NULL;
     buffer_repeat(out, ' ', 2 * (size_t)level);

@@ -47,9 +47,12 @@ typedef struct Leads {
     Counter counter;
     const XmlNode *ancestry[3];
     int64_t counts[TEXT_LEVELS];
-    const char *scheme; /* Of the latest paragraph, if that is numbered. */
+    const XmlNode *bullets[TEXT_LEVELS]; /* The latest on each level. */
+    const char *scheme;                  /* Of the latest paragraph, if that is numbered. */
 } Leads;
 
+/* Whether two a:buAutoNum count as one list. PowerPoint starts again at another scheme or another first number. */
+bool text_numbers_go_on(const XmlNode *before, const XmlNode *bullet);
 /* Adds what the markdown view puts before the next paragraph that has words: "  - ", "b) ". */
 int text_add_lead(Buffer *out, Leads *leads, const XmlNode *paragraph);
 
