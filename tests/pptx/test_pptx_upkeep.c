@@ -249,6 +249,17 @@ TEST(rows_of_bare_values_keep_their_looks_by_position) {
     assert_has(strstr(slide, "222222"), "333333");
 }
 
+TEST(a_new_connector_is_glued_to_a_freeform) {
+    deck("{'layout':'blank'}");
+    edit("a.pptx", "{'op':'add_shape','slide':1,'type':'rectangle','name':'A','x':100,'y':100,'width':50,'height':50},"
+                   "{'op':'edit_xml','part':'" SLIDE_1 "','xpath':'//a:prstGeom','action':'replace',"
+                   "'xml':'<a:custGeom><a:pathLst/></a:custGeom>'}");
+    edit("a.pptx", "{'op':'add_connector','slide':1,'name':'L','from':'A','to':{'x':400,'y':125}}");
+    assert_has(read_part("a.pptx", SLIDE_1), "<a:pos x=\"r\" y=\"vc\"/>");
+    edit("a.pptx", "{'op':'set_shape','slide':1,'shape':'A','x':200}");
+    assert_int_equal(json_integer(shape_named(1, "L"), "x", 0), 250);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_link_that_shows_its_address_leads_where_it_says),
                                        CASE(a_link_keeps_its_address_under_other_words),
@@ -259,6 +270,7 @@ int main(void) {
                                        CASE(a_turned_photo_is_moved_and_replaced_as_it_shows),
                                        CASE(a_connector_follows_a_shape_of_any_outline),
                                        CASE(a_connector_follows_a_shape_that_turns),
+                                       CASE(a_new_connector_is_glued_to_a_freeform),
                                        CASE(other_words_and_fonts_are_fitted_where_the_old_ones_fitted),
                                        CASE(a_labelled_line_stays_above_its_columns),
                                        CASE(a_waterfall_links_each_bar_to_the_next),

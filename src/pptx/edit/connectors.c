@@ -364,6 +364,52 @@ static int read_end(End *out, Page *page, const Json *value) {
     return 0;
 }
 
+static const char *guide_at(double share, const char *low, const char *middle, const char *high) {
+    if (fabs(share) < 0.25)
+        return middle;
+    return share < 0 ? low : high;
+}
+
+/* A freeform lists its own sites. This is the number of the one in the middle of a side, which is added if need be. */
+static int64_t freeform_site(Context *ctx, XmlNode *geometry, Point share) {
+    const char *x = guide_at(share.x, "l", "hc", "r"), *y = guide_at(share.y, "t", "vc", "b");
+    XmlNode *sites = xml_child(geometry, "a:cxnLst"),
+            *after = xml_child(geometry, xml_child(geometry, "a:rect") ? "a:rect" : "a:pathLst");
+    int64_t number = 0;
+    if (!sites)
+        sites = after ? xml_insert_before(after, xml_new(ctx, "a:cxnLst")) : xml_add(ctx, geometry, "a:cxnLst");
+    EACH_NAMED (site, sites, "a:cxn") {
+        if (text_equal(xml_get(xml_child(site, "a:pos"), "x"), x) &&
+            text_equal(xml_get(xml_child(site, "a:pos"), "y"), y))
+            return number;
+        number++;
+    }
+    xml_build(ctx, sites, "<a:cxn ang='%s'><a:pos x='%s' y='%s'/></a:cxn>",
+              guide_at(share.x, "cd2", guide_at(share.y, "3cd4", "0", "cd4"), "0"), x, y);
+    return number;
+}
+
+/* Sees to the ends that `draw` knew no site for. */
+static void glue_loose_ends(Page *page, XmlNode *connector, const End ends[2]) {
+    Context *ctx = page->ctx;
+    for (size_t index = 0; index < COUNT(glues); index++) {
+        XmlNode *shape = ends[index].shape, *geometry = xml_at(shape, "p:spPr/a:custGeom");
+        if (!shape || xml_find(connector, glues[index]))
+            continue;
+        if (!geometry) {
+            context_warn(ctx, "not_glued",
+                         "%s: connector %" PRId64 " touches shape %" PRId64
+                         " but will not follow it, because quire knows no site on a group or on that outline.",
+                         page_heading(page), shape_id(connector), shape_id(shape));
+            continue;
+        }
+        XmlNode *glue = xml_ensure(ctx, xml_find(connector, "p:cNvCxnSpPr"), glues[index]);
+        Point share = pose_share(page_pose_of(page, shape), end_point(page, connector, index));
+        xml_set_integer(ctx, glue, "id", shape_id(shape));
+        xml_set_integer(ctx, glue, "idx", freeform_site(ctx, geometry, share));
+    }
+}
+
 int pptx_add_connector(Edit *edit, const Json *op, Json *change) {
     Context *ctx = edit->ctx;
     Page page;
@@ -388,5 +434,6 @@ int pptx_add_connector(Edit *edit, const Json *op, Json *change) {
     if (text_in(arrow, "end both"))
         xml_set(ctx, xml_add(ctx, xml_find(connector, "a:ln"), "a:tailEnd"), "type", "triangle");
     draw(&page, connector, ends, &route, kind);
+    glue_loose_ends(&page, connector, ends);
     return page_report_shape(&page, connector, op, change);
 }
