@@ -141,6 +141,8 @@ int slide_table_rewrite(Page *page, XmlNode *table, const TableRows *rows) {
     }
     if (!work.cells.count)
         return FAIL(ctx, QUIRE_CORRUPT, "Delete it and add a new table.", "the table has no rows");
+    /* The old rows stay on the slide meanwhile, or a link that is yet to be copied would count as unused. */
+    xml_append(table->parent, removed);
     for (size_t column = 0; column < plan->fresh.width; column++)
         xml_append(grid, copy_line(ctx, work.columns.items[plan->models[1][column]],
                                    plan->heirs[1][plan->models[1][column]] == column));
@@ -154,6 +156,7 @@ int slide_table_rewrite(Page *page, XmlNode *table, const TableRows *rows) {
         xml_append(line, id);
         TRY(context_check(ctx));
     }
+    xml_remove(removed);
     return page_release_links(page, removed);
 }
 
