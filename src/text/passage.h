@@ -137,6 +137,10 @@ Slice piece_content(const Passage *passage, const Piece *opening);
 /* Whether two runs' properties differ in nothing but language and proofing. */
 bool looks_alike(const XmlNode *a, const XmlNode *b);
 
+/* An attribute of an a:hlinkClick, only during an edit: the number of its slide, until it has a relationship. */
+#define PENDING_SLIDE "slide"
+/* Where an a:hlinkClick leads: a URL, "#3" for a deck's third slide, or NULL. */
+int drawing_link_address(const char **out, Context *ctx, Part *part, const XmlNode *click);
 /* All the a:p below a node, a line each, as passage_add_stored and as passage_add_literal give them. */
 const char *drawing_text(Context *ctx, const XmlNode *top);
 const char *drawing_literal_text(Context *ctx, const XmlNode *top);

@@ -27,6 +27,36 @@ static unsigned marks_of(const XmlNode *look) {
     return marks;
 }
 
+static int slide_address(const char **out, Context *ctx, const Part *slide) {
+    Part *main = slide->package->main, *listed;
+    XmlNode *root;
+    size_t number = 0;
+    TRY(part_xml(&root, main));
+    EACH_NAMED (entry, xml_child(root, "p:sldIdLst"), "p:sldId") {
+        number++;
+        TRY(part_target(&listed, main, xml_get(entry, "r:id")));
+        if (listed == slide) {
+            NEED(*out = text_format(ctx, "#%zu", number));
+            break;
+        }
+    }
+    return 0;
+}
+
+int drawing_link_address(const char **out, Context *ctx, Part *part, const XmlNode *click) {
+    Relationship *link;
+    bool is_jump = text_equal(xml_get(click, "action"), "ppaction://hlinksldjump");
+    *out = NULL;
+    TRY(part_relationship(&link, part, xml_get(click, "r:id")));
+    if (link && link->external)
+        *out = link->target;
+    else if (is_jump && link && link->part)
+        return slide_address(out, ctx, link->part);
+    else if (is_jump && xml_get(click, PENDING_SLIDE))
+        *out = text_format(ctx, "#%s", xml_get(click, PENDING_SLIDE));
+    return 0;
+}
+
 /* A link is a property of runs here. Neighbours that have the same one are one link. */
 static int follow_link(DrawingReader *reader, const XmlNode *link, XmlNode *run) {
     Passage *passage = reader->passage;
@@ -41,16 +71,14 @@ static int follow_link(DrawingReader *reader, const XmlNode *link, XmlNode *run)
             (Piece){PIECE_CLOSE, PIECE_LINK, .node = last, .address = open->address, .partner = reader->opening},
             false));
     }
-    Relationship *target = NULL;
+    const char *address = NULL;
     reader->link = link;
     reader->opening = passage->pieces.count;
     if (!link)
         return 0;
     if (passage->part)
-        TRY(part_relationship(&target, passage->part, xml_get(link, "r:id")));
-    return passage_add(passage,
-                       (Piece){PIECE_OPEN, PIECE_LINK, .node = run, .look = link->parent,
-                               .address = target && target->external ? target->target : NULL},
+        TRY(drawing_link_address(&address, passage->ctx, passage->part, link));
+    return passage_add(passage, (Piece){PIECE_OPEN, PIECE_LINK, .node = run, .look = link->parent, .address = address},
                        false);
 }
 

@@ -6,13 +6,6 @@
 #include "pptx/pose.h"
 #include "pptx/text/text.h"
 
-/* A link to a slide by its number, which may not exist yet. */
-typedef struct PendingLink {
-    Part *from;
-    XmlNode *click;
-    int64_t number;
-} PendingLink;
-
 /* An animation's p:charRg, as its shape's text was before the edit. */
 typedef struct CharacterRange {
     XmlNode *node;
@@ -50,9 +43,9 @@ typedef struct DeckEditor {
     Lessons *lessons;    /* What its slides teach a new one. NULL again once they may have changed. */
     Json *column_schema; /* Once it has been needed. */
     int64_t last_slide_id;
-    Map deleted; /* Slides, by the name of their part. */
-    Map slots;   /* Each layout's SlotList, likewise. */
-    LIST(PendingLink) links;
+    Map deleted;      /* Slides, by the name of their part. */
+    Map slots;        /* Each layout's SlotList, likewise. */
+    PartList linking; /* Those that may have links which name a slide only by its number. */
     LIST(CharacterRange) character_ranges;
     GluedEnds stray_ends; /* Of connectors that were themselves moved. They let go, unless their shapes move too. */
     Map courses;          /* What each connector was before it first followed a shape, by its address. */
@@ -178,6 +171,8 @@ void deck_sections_leave(Deck *deck, const XmlNode *entry);
 int deck_sections_start(Deck *deck, size_t index, const char *name);
 /* An a:hlinkClick to a URL, or to a slide as "#3". */
 int slide_link_new(XmlNode **out, Page *page, const char *target);
+/* Notes that a part has been given text which may hold such links. */
+int links_expect(DeckEditor *editor, Part *part);
 /* Removes a relationship, and the elements that use it. */
 int slide_link_remove(Part *from, Relationship *link);
 /* Points the pending links at the slides that have their numbers now. */

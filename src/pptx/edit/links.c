@@ -1,6 +1,7 @@
 /* Links to the web and to other slides. */
 #include "base/number.h"
 #include "pptx/edit/edit.h"
+#include "text/passage.h"
 
 /* PowerPoint asks to repair a file in which a target is no URI. */
 static const char *encoded(Context *ctx, const char *url) {
@@ -8,6 +9,13 @@ static const char *encoded(Context *ctx, const char *url) {
     for (const char *at = url; *at; at++)
         buffer_format(&text, (unsigned char)*at <= ' ' || strchr("\"<>^`{|}", *at) ? "%%%02X" : "%c", *at);
     return buffer_keep(&text, ctx);
+}
+
+int links_expect(DeckEditor *editor, Part *part) {
+    EACH (known, &editor->linking)
+        if (*known == part)
+            return 0;
+    return LIST_ADD(editor->ctx, &editor->linking, part);
 }
 
 int slide_link_new(XmlNode **out, Page *page, const char *target) {
@@ -20,7 +28,8 @@ int slide_link_new(XmlNode **out, Page *page, const char *target) {
                     "the link %s leads nowhere", text_brief(ctx, target, 60));
     if (number) {
         xml_set(ctx, *out, "action", "ppaction://hlinksldjump");
-        return LIST_ADD(ctx, &page->editor->links, (PendingLink){page->part, *out, number});
+        xml_set_integer(ctx, *out, PENDING_SLIDE, number);
+        return links_expect(page->editor, page->part);
     }
     TRY(part_link_external(&link, page->part, "hyperlink", encoded(ctx, target)));
     xml_set(ctx, *out, "r:id", link->id);
@@ -49,27 +58,42 @@ int slide_link_remove(Part *from, Relationship *link) {
     return 0;
 }
 
-static int resolve(DeckEditor *editor, bool may_wait) {
-    size_t waiting = 0;
-    EACH (pending, &editor->links) {
+/* `waits` is NULL if no link may wait for its slide, and otherwise tells whether one does. */
+static int resolve_part(bool *waits, DeckEditor *editor, Part *from) {
+    XmlNode *root;
+    TRY(part_xml(&root, from));
+    EACH_BELOW (click, root, "a:hlinkClick") {
         Relationship *link;
-        Part *target = (size_t)pending->number <= editor->deck->slides.count
-                           ? editor->deck->slides.items[pending->number - 1].part
-                           : NULL;
-        if (!xml_ancestor(pending->click, "p:cSld"))
+        int64_t number = xml_integer(click, PENDING_SLIDE, 0);
+        if (number < 1)
             continue;
-        if (!target && may_wait) {
-            editor->links.items[waiting++] = *pending;
+        Part *target =
+            (size_t)number <= editor->deck->slides.count ? editor->deck->slides.items[number - 1].part : NULL;
+        if (!target && waits) {
+            *waits = true;
             continue;
         }
         if (!target)
             return FAIL(editor->ctx, QUIRE_NOT_FOUND,
                         text_format(editor->ctx, "The deck has %zu slide(s).", editor->deck->slides.count),
-                        "a link leads to slide %" PRId64 ", and there is none", pending->number);
-        TRY(part_link(&link, pending->from, "slide", target));
-        xml_set(editor->ctx, pending->click, "r:id", link->id);
+                        "a link leads to slide %" PRId64 ", and there is none", number);
+        TRY(part_link(&link, from, "slide", target));
+        xml_set(editor->ctx, click, "r:id", link->id);
+        xml_set(editor->ctx, click, PENDING_SLIDE, NULL);
     }
-    editor->links.count = waiting;
+    return 0;
+}
+
+static int resolve(DeckEditor *editor, bool may_wait) {
+    size_t waiting = 0;
+    EACH (part, &editor->linking) {
+        bool waits = false;
+        if (!(*part)->removed)
+            TRY(resolve_part(may_wait ? &waits : NULL, editor, *part));
+        if (waits)
+            editor->linking.items[waiting++] = *part;
+    }
+    editor->linking.count = waiting;
     return 0;
 }
 

@@ -95,6 +95,7 @@ static int carry_links(Part *to, Part *from, XmlNode *top) {
 int slide_table_gather(const TableFlow *flow) {
     Context *ctx = flow->page->ctx;
     XmlNode *table = xml_find(flow->frame, "a:tbl");
+    TRY(links_expect(flow->page->editor, flow->page->part));
     EACH (piece, &flow->pieces) {
         const XmlNode *other = xml_find(piece->frame, "a:tbl");
         size_t index = 0;
@@ -283,6 +284,7 @@ static int fill_piece(XmlNode **next, const TableFlow *flow, const TablePiece *p
         xml_set(ctx, xml_child(own, "a:tblPr"), "lastRow", NULL);
     const XmlNode *moved = xml_copy(ctx, own);
     TRY(carry_links(page.part, flow->page->part, own));
+    TRY(links_expect(page.editor, page.part));
     TRY(page_release_links(flow->page, moved));
     TRY(page_release_links(&page, old));
     lengths_scale(ctx, xml_child(own, "a:tblGrid"), "a:gridCol", "w", box.width);

@@ -22,12 +22,12 @@ typedef LIST(Placed) PlacedList;
 static int add_links(Json *out, const SlideReader *reader, const XmlNode *top) {
     const char *previous = NULL;
     EACH_BELOW (click, top, "a:hlinkClick") {
-        Relationship *link;
-        TRY(part_relationship(&link, reader->part, xml_get(click, "r:id")));
-        if (!link || !link->external || text_equal(link->target, previous))
+        const char *address;
+        TRY(drawing_link_address(&address, reader->ctx, reader->part, click));
+        if (!address || text_equal(address, previous))
             continue;
-        previous = link->target;
-        json_add_string(reader->ctx, json_array_at(reader->ctx, out, "links"), NULL, link->target);
+        previous = address;
+        json_add_string(reader->ctx, json_array_at(reader->ctx, out, "links"), NULL, address);
     }
     return 0;
 }

@@ -1,0 +1,44 @@
+/* Links to slides, and links in tables. */
+#include "deck_support.h"
+
+TEST(a_link_to_a_slide_is_read_by_its_number_and_written_back) {
+    deck("{'title':'A','bullets':['See [costs](#2)','[Plan](#3)']},{'title':'B'},{'title':'C'}");
+    edit("a.pptx", "{'op':'move_slide','slide':3,'to':2}");
+    assert_has(markdown_of("a.pptx"), "- See [costs](#3)\n- [Plan](#2)");
+    assert_has(text_at(content_of("a.pptx"), "slides/0/shapes/1/links"), "#3");
+    edit("a.pptx", "{'op':'set_text','slide':1,'shape':'body','markdown':'- See [prices](#3)\\n- [Plan](#1)'}");
+    assert_has(markdown_of("a.pptx"), "- See [prices](#3)\n- [Plan](#1)");
+    edit("a.pptx", "{'op':'set_text','slide':1,'shape':'body','markdown':'- See [prices]()\\n- [Plan](#1)'}");
+    assert_has(markdown_of("a.pptx"), "- See prices\n");
+}
+
+TEST(rows_keep_their_links_in_another_order) {
+    deck("{'title':'A','table':[['Topic','Go'],['X','[open](#2)'],['Y','[open](https://a.example/)']]},{'title':'B'}");
+    edit("a.pptx", "{'op':'set_table','slide':1,'rows':[['Topic','Go'],['Y','open'],['N','open'],['X','open']]}");
+    assert_has(markdown_of("a.pptx"), "|Y|[open](https://a.example/)|\n|N|open|\n|X|[open](#2)|");
+    edit("a.pptx", "{'op':'set_table','slide':1,'rows':[['Topic','Go'],['N','open'],['X','open']]}");
+    assert_lacks(read_part("a.pptx", "ppt/slides/_rels/slide1.xml.rels"), "a.example");
+}
+
+TEST(a_new_link_survives_being_copied) {
+    deck("{'title':'A','table':[['Topic','Go'],['X','x']]}");
+    edit("a.pptx", "{'op':'set_table','slide':1,'cells':{'B2':'[open](#2)'}},"
+                   "{'op':'set_table','slide':1,'rows':[['Topic','Go'],['N','n'],['X','open']]},"
+                   "{'op':'add_slide','title':'B'}");
+    assert_has(markdown_of("a.pptx"), "|X|[open](#2)|");
+    assert_lacks(read_part("a.pptx", SLIDE_1), " slide=");
+}
+
+TEST(rows_that_continue_take_their_new_links_along) {
+    deck("{'title':'A'},{'title':'B','table':[['Topic','Go'],['X','x']]}");
+    edit("a.pptx", "{'op':'set_table','slide':2,'rows':[['Topic','Go']%s]}", repeated(",['X','[open](#1)']", 40));
+    assert_has(markdown_of("a.pptx"), "## Slide 3");
+    assert_int_equal(occurrences(markdown_of("a.pptx"), "[open](#1)"), 40);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(a_link_to_a_slide_is_read_by_its_number_and_written_back), CASE(rows_keep_their_links_in_another_order),
+        CASE(a_new_link_survives_being_copied), CASE(rows_that_continue_take_their_new_links_along)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
