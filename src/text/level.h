@@ -57,3 +57,11 @@ bool pieces_are_neighbours(const Piece *first, const Piece *second);
 Cut place_over(const Levels *levels, Gap gap, const Unit *heir);
 /* Where words go that replace none. Sets the piece whose look they take, and `is_linked` if that is within a link. */
 Cut place_between(const Levels *levels, size_t offset, const Piece **near, bool *is_linked);
+
+/* shifts.c. A gap's new range is in `wanted`. */
+
+/* Whether a gap starts with a base and something raised or lowered that the new text has a like of, as 64ᵗʰ has in 65th
+ * and m² in m3. If so, gives a gap for each of the two. */
+bool shifted_parts(Gap parts[2], const Level *old, Gap gap, Slice wanted);
+/* Whether its two texts are the same. */
+bool gap_is_idle(const Level *old, Gap gap, Slice wanted);

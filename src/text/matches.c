@@ -63,12 +63,11 @@ static void keep_marked_end(const Passage *old, size_t start, size_t *end, Slice
 }
 
 /* Replaces a range of the old text, in the look of its first character. */
-static int replace_range(const Levels *levels, size_t start, size_t end, Slice with) {
+static int replace_part(const Levels *levels, size_t start, size_t end, Slice with) {
     Plan *plan = levels->plan;
     const Piece *near = NULL;
     bool is_linked = false;
     Cut added = {0};
-    TRY(require_one_reading(plan->old, start, end));
     keep_marked_end(plan->old, start, &end, &with);
     if (start == end)
         added = place_between(levels, start, &near, &is_linked);
@@ -89,6 +88,23 @@ static int replace_range(const Levels *levels, size_t start, size_t end, Slice w
     TRY(LIST_ADD(plan->ctx, &added.added,
                  (Piece){.text = with, .marks = near ? near->marks : 0, .is_linked = is_linked, .origin = near}));
     return plan_cut(plan, added);
+}
+
+/* The same, but what is raised or lowered is replaced apart from its base. */
+static int replace_range(const Levels *levels, size_t start, size_t end, Slice with) {
+    Gap rest = {start, end, 0, with.size}, parts[2];
+    TRY(require_one_reading(levels->plan->old, start, end));
+    while (with.size && shifted_parts(parts, &levels->old, rest, with)) {
+        for (const Gap *part = parts; part < parts + COUNT(parts); part++)
+            if (!gap_is_idle(&levels->old, *part, with))
+                TRY(replace_part(levels, part->old_start, part->old_end,
+                                 (Slice){with.data + part->new_start, part->new_end - part->new_start}));
+        rest.old_start = parts[1].old_end;
+        rest.new_start = parts[1].new_end;
+    }
+    if (rest.new_start && gap_is_idle(&levels->old, rest, with))
+        return 0;
+    return replace_part(levels, rest.old_start, end, slice_from(with, rest.new_start));
 }
 
 static bool has_one_look(const Passage *old, const Match *match) {
@@ -134,7 +150,8 @@ int passage_replace(Scribe *scribe, Passage *old, const MatchList *matches, Repl
     Plan plan;
     TRY(plan_open(&plan, &scratch, scribe, old, NULL));
     Levels levels = {&plan, .old = {.passage = old, .text = buffer_slice(&old->text)}};
-    levels.main_look = mode == REPLACE_WHOLE ? NULL : passage_main_look(old, 0, old->pieces.count);
+    if (mode != REPLACE_WHOLE || (matches->count && passage_has_meaning_in_marks(old)))
+        levels.main_look = passage_main_look(old, 0, old->pieces.count);
     EACH (piece, &old->pieces)
         if (piece->size)
             TRY(LIST_ADD(&scratch, &levels.old.units,

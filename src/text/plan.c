@@ -301,6 +301,26 @@ static int plan_common(const Levels *levels, Common rest) {
     return 0;
 }
 
+/* Where the new text does not say what is raised or lowered, that is replaced apart from its base. */
+static int plan_parts(const Levels *levels, Gap rest) {
+    const Passage *wanted = levels->plan->wanted;
+    Slice text = levels->wanted.text;
+    bool says_so = wanted->has_looks || wanted->decided_marks & (MARK_RAISED | MARK_LOWERED), is_parted = false;
+    for (Gap parts[2]; !says_so && shifted_parts(parts, &levels->old, rest, text); is_parted = true) {
+        for (const Gap *part = parts; part < parts + COUNT(parts); part++)
+            if (gap_is_idle(&levels->old, *part, text))
+                TRY(plan_common(levels,
+                                (Common){part->old_start, part->old_end, part->new_start, part->new_end, false}));
+            else
+                TRY(plan_change(levels, *part));
+        rest.old_start = parts[1].old_end;
+        rest.new_start = parts[1].new_end;
+    }
+    if (is_parted && gap_is_idle(&levels->old, rest, text))
+        return plan_common(levels, (Common){rest.old_start, rest.old_end, rest.new_start, rest.new_end, false});
+    return plan_change(levels, rest);
+}
+
 /* Whether the look changes, or something stands, at a place in the old level. */
 static bool is_boundary(const Level *level, size_t offset) {
     size_t index = unit_at(level, offset);
@@ -353,7 +373,7 @@ static int plan_range(const Levels *levels, size_t old_start, size_t new_start) 
             continue;
         Gap gap = {previous.old_end, common->old_start, previous.new_end, common->new_start};
         if (gap.old_start < gap.old_end || gap.new_start < gap.new_end)
-            TRY(plan_change(levels, gap));
+            TRY(plan_parts(levels, gap));
         TRY(plan_common(levels, *common));
         previous = *common;
     }

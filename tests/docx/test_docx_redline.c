@@ -219,6 +219,26 @@ TEST(a_row_that_a_tracked_table_moves_keeps_all_that_it_holds) {
           text_at(content_of("a.docx"), "blocks/0/id"));
 }
 
+TEST(a_changed_word_keeps_what_is_raised_or_lowered_in_it) {
+    static const char *const cases[][4] = {{"64<sup>th</sup>", "64th", "65th", "65<sup>th</sup>"},
+                                           {"1<sup>st</sup>", "1st", "22nd", "22<sup>nd</sup>"},
+                                           {"m<sup>2</sup>", "m2", "m3", "m<sup>3</sup>"},
+                                           {"H<sub>2</sub>O", "H2O", "H2S", "H<sub>2</sub>S"},
+                                           {"CO<sub>2</sub>", "CO2", "CO2e", "CO<sub>2</sub>e"},
+                                           {"C<sub>2</sub>H<sub>6</sub>", "C2H6", "C3H8", "C<sub>3</sub>H<sub>8</sub>"},
+                                           {"CO<sub>2</sub>", "CO2", "Q3", "Q3"},
+                                           {"5<sup>th</sup>", "5th", "5kg", "5kg"}};
+    for (size_t index = 0; index < COUNT(cases) * 4; index++) {
+        const char *const *words = cases[index / 4];
+        call("office_generate", "{'path':'a.docx','overwrite':true,'markdown':'See %s here.'}", words[0]);
+        call("office_edit", "{'path':'a.docx','track_changes':%s,'ops':[%s,{'op':'accept_changes'}]}",
+             index & 1 ? "true" : "false",
+             index & 2 ? text_format(fixture.ctx, "{'op':'set_text','block':'See','text':'See %s here.'}", words[2])
+                       : text_format(fixture.ctx, "{'op':'replace_text','find':'%s','with':'%s'}", words[1], words[2]));
+        assert_has(markdown_of("a.docx"), text_format(fixture.ctx, "See %s here.", words[3]));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_row_that_a_tracked_table_moves_keeps_all_that_it_holds),
                                        CASE(only_the_changed_words_are_marked),
@@ -231,6 +251,7 @@ int main(void) {
                                        CASE(a_link_and_a_note_stay_on_words_that_a_replacement_keeps),
                                        CASE(changes_are_settled_by_their_block),
                                        CASE(a_replaced_watermark_shares_no_id_with_the_new_one),
-                                       CASE(clauses_are_numbered_by_level)};
+                                       CASE(clauses_are_numbered_by_level),
+                                       CASE(a_changed_word_keeps_what_is_raised_or_lowered_in_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

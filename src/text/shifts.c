@@ -1,0 +1,74 @@
+/* Pairing the parts of a word that is raised or lowered in part with those of the word that replaces it. */
+#include "text/level.h"
+
+static unsigned shift_of(const Unit *unit) {
+    return unit->piece->marks & (MARK_RAISED | MARK_LOWERED);
+}
+
+/* Where the text that is shifted as that at `start` is ends. */
+static size_t end_of_part(const Level *level, size_t start, size_t end) {
+    EACH_UNIT (unit, level, start, end)
+        if (shift_of(unit) != shift_of(unit_holding(level, start)))
+            return unit->start;
+    return end;
+}
+
+static bool are_of_a_kind(char a, char b) {
+    return (is_digit(a) && is_digit(b)) || (is_letter(a) && is_letter(b));
+}
+
+/* The digits, or the letters, that a text starts with. */
+static Slice leading_run(Slice text) {
+    size_t size = 0;
+    while (size < text.size && are_of_a_kind(*text.data, text.data[size]))
+        size++;
+    return (Slice){text.data, size};
+}
+
+static bool has_prefix(Slice text, Slice prefix) {
+    return text.size >= prefix.size && !memcmp(text.data, prefix.data, prefix.size);
+}
+
+static bool is_ordinal_ending(Slice text) {
+    return slice_is(text, "st") || slice_is(text, "nd") || slice_is(text, "rd") || slice_is(text, "th");
+}
+
+/* How much of `rest` stands for what was shifted: the same text, another ordinal's ending, or after the same base
+ * another number. */
+static size_t size_of_heir(Slice shifted, Slice rest, bool has_same_base) {
+    Slice run = leading_run(rest);
+    if (has_prefix(rest, shifted) && run.size <= shifted.size)
+        return shifted.size;
+    bool are_numbers =
+        run.size && is_digit(*run.data) && is_digit(*shifted.data) && leading_run(shifted).size == shifted.size;
+    return (are_numbers && has_same_base) || (is_ordinal_ending(shifted) && is_ordinal_ending(run)) ? run.size : 0;
+}
+
+bool shifted_parts(Gap parts[2], const Level *old, Gap gap, Slice wanted) {
+    const char *text = old->text.data;
+    size_t border = end_of_part(old, gap.old_start, gap.old_end);
+    if (border == gap.old_end || shift_of(unit_holding(old, gap.old_start)) ||
+        memchr(text + gap.old_start, BARRIER, gap.old_end - gap.old_start) ||
+        (gap.new_start < gap.new_end && memchr(wanted.data + gap.new_start, BARRIER, gap.new_end - gap.new_start)))
+        return false;
+    size_t end = end_of_part(old, border, gap.old_end);
+    Slice base = {text + gap.old_start, border - gap.old_start}, shifted = {text + border, end - border};
+    for (size_t cut = gap.new_start + 1; cut < gap.new_end; cut++) {
+        char last = wanted.data[cut - 1];
+        bool has_same_base = slice_equal(base, (Slice){wanted.data + gap.new_start, cut - gap.new_start});
+        if (!has_same_base && (!are_of_a_kind(last, text[border - 1]) || are_of_a_kind(last, wanted.data[cut])))
+            continue;
+        size_t size = size_of_heir(shifted, (Slice){wanted.data + cut, gap.new_end - cut}, has_same_base);
+        if (!size)
+            continue;
+        parts[0] = (Gap){gap.old_start, border, gap.new_start, cut};
+        parts[1] = (Gap){border, end, cut, cut + size};
+        return true;
+    }
+    return false;
+}
+
+bool gap_is_idle(const Level *old, Gap gap, Slice wanted) {
+    return slice_equal((Slice){old->text.data + gap.old_start, gap.old_end - gap.old_start},
+                       (Slice){wanted.data + gap.new_start, gap.new_end - gap.new_start});
+}
