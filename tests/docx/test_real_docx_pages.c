@@ -22,8 +22,19 @@ TEST(a_print_has_each_note_under_its_own_number) {
     assert_has(second, "apple");
 }
 
+TEST(deleted_text_takes_no_pages) {
+    call("office_generate",
+         "{'path':'a.docx','markdown':'[TOC]\\n\\n# Near\\n\\nOld\\n\\n\\\\pagebreak\\n\\nOlder\\n\\n# Far'}");
+    assert_has(markdown_of("a.docx"), "] Far\t2\n");
+    call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[{'op':'delete','block':'%s','section':true}]}",
+         text_at(call("office_parse", "{'path':'a.docx','view':'outline'}"), "content/headings/0/id"));
+    edit("a.docx", "{'op':'accept_changes'}");
+    assert_has(markdown_of("a.docx"), "] Far\t1\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {REAL_CASE(entries_have_the_numbers_that_their_pages_show),
-                                       REAL_CASE(a_print_has_each_note_under_its_own_number)};
+                                       REAL_CASE(a_print_has_each_note_under_its_own_number),
+                                       REAL_CASE(deleted_text_takes_no_pages)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,10 +38,32 @@ static void read_marks(PendingList *pending, Context *ctx, const char *text) {
     }
 }
 
+/* Numbers and entries are those of the text with its changes accepted, so the pages have to be as well. */
+static int as_accepted(Package **out, Context *scratch, const DocumentEditor *editor) {
+    Edit edit = {.ctx = scratch};
+    DocumentEditor copy = {.ctx = scratch, .edit = &edit};
+    int file;
+    *out = editor->document->package;
+    if (!xml_find(editor->body, "w:del") && !xml_find(editor->body, "w:moveFrom"))
+        return 0;
+    TRY(package_save_temporary(&file, *out));
+    TRY(package_open(out, scratch, file));
+    TRY(document_open(&copy.document, *out));
+    edit.package = *out;
+    copy.main = edit.package->main;
+    copy.body = copy.document->body;
+    TRY(settle_all(&copy, true));
+    return discard_finish(&copy);
+}
+
 static int lay_out(PendingList *pending, DocumentEditor *editor) {
     const Host *host = editor->edit->host;
     const char *text = NULL;
-    int status = host->lay_out ? host->lay_out(&text, host->self, editor->document->package) : 0;
+    SCRATCH(scratch, editor->ctx);
+    Package *package;
+    int status = as_accepted(&package, &scratch, editor);
+    if (!status && host->lay_out)
+        status = host->lay_out(&text, host->self, package);
     EACH (item, pending)
         xml_remove(item->mark);
     if (!status && text)
