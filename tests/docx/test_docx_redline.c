@@ -239,6 +239,32 @@ TEST(a_changed_word_keeps_what_is_raised_or_lowered_in_it) {
     }
 }
 
+TEST(fields_are_right_whichever_author_is_rejected) {
+    static const char *const cases[][4] = {
+        {"{'op':'reject_changes','author':'Us'},{'op':'accept_changes'}", "Old 2 ends.", "] 2\tFees", "] 1\tBeta"},
+        {"{'op':'accept_changes','author':'Bob'},{'op':'reject_changes','author':'Us'}", "Old 2 ends.", "] 2\tFees",
+         "] 1\tBeta"},
+        {"{'op':'reject_changes','author':'Bob'},{'op':'accept_changes'}", "Old 2 ends.", "] 2\tFees", "] 1\tAlpha"},
+        {"{'op':'accept_changes','author':'Bob'},{'op':'reject_changes'}", "Old 2 ends.", "] 2\tFees", "] 1\tBeta"},
+        {"{'op':'reject_changes'}", "Old 1 ends.", "] 1\tFees", "] 1\tFees"}};
+    call("office_generate", "{'path':'a.docx','design':{'numbered_headings':true},'markdown':'[TOC]\\n\\nLead\\n\\n# "
+                            "Fees\\n\\nOld [](#fees) ends.'}");
+    redline("a.docx", "{'op':'insert','after':'Lead','markdown':'# Alpha'},{'op':'insert','at':'end','markdown':'New "
+                      "[](#fees) ends.'}");
+    call("office_edit", "{'path':'a.docx','track_changes':true,'author':'Bob','ops':[{'op':'insert','after':'Lead','"
+                        "markdown':'# Beta'}]}");
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        call("office_edit", "{'path':'a.docx','out':'b.docx','overwrite':true,'ops':[%s]}", cases[index][0]);
+        const char *text = markdown_of("b.docx");
+        for (size_t part = 1; part < 4; part++)
+            assert_has(text, cases[index][part]);
+        assert_lacks(strstr(text, "\tFees") + 1, "\tFees");
+        assert_string_equal(strstr(text, "New 2 ends.") ? "kept" : "gone", index == 2 ? "kept" : "gone");
+        assert_lacks(text, "3 ends");
+        assert_lacks(text, "] 3");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_row_that_a_tracked_table_moves_keeps_all_that_it_holds),
                                        CASE(only_the_changed_words_are_marked),
@@ -252,6 +278,7 @@ int main(void) {
                                        CASE(changes_are_settled_by_their_block),
                                        CASE(a_replaced_watermark_shares_no_id_with_the_new_one),
                                        CASE(clauses_are_numbered_by_level),
-                                       CASE(a_changed_word_keeps_what_is_raised_or_lowered_in_it)};
+                                       CASE(a_changed_word_keeps_what_is_raised_or_lowered_in_it),
+                                       CASE(fields_are_right_whichever_author_is_rejected)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

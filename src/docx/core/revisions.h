@@ -22,6 +22,8 @@ struct Revisions {
     RevisionList all;
     Map by_id, by_author, by_move; /* Each a RevisionList. */
     Map by_node;
+    Map results;                     /* What each field showed before any was settled, by its begin. */
+    bool has_rejected, is_by_author; /* Of any of the settlings so far. */
 };
 
 /* Adds those below a node. */

@@ -14,6 +14,7 @@ static int begin_run(DocumentEditor *editor, bool is_searched) {
     Context *memory = context_child(editor->ctx);
     NEED(memory && (editor->revisions = NEW(memory, Revisions)));
     *editor->revisions = (Revisions){.ctx = memory, .is_searched = is_searched};
+    TRY(fields_note_results(&editor->revisions->results, memory, editor));
     TRY(address_scope(&stories, editor, NULL));
     EACH (root, &stories)
         TRY(revisions_add(editor->revisions, *root));
@@ -22,8 +23,10 @@ static int begin_run(DocumentEditor *editor, bool is_searched) {
     return revisions_add(editor->revisions, editor->document->styles);
 }
 
-/* A field's own changes are among those settled, so it needs no refreshing on their account. */
+/* Fields show the text as if it were accepted, so only a rejection outdates them. */
 static int end_run(DocumentEditor *editor) {
+    if (editor->revisions->has_rejected)
+        TRY(fields_follow_rejection(editor, &editor->revisions->results, editor->revisions->is_by_author));
     context_release(editor->revisions->ctx);
     editor->revisions = NULL;
     context_release(editor->before->memory);
@@ -71,6 +74,8 @@ static int settle(DocumentEditor *editor, const Json *op, Json *change, bool acc
     if (!editor->revisions)
         TRY(begin_run(editor, !is_last || settling.ids || settling.author));
     TRY(settle_chosen(&settling, &scratch, editor->revisions));
+    editor->revisions->has_rejected |= !accepts;
+    editor->revisions->is_by_author |= settling.author != NULL;
     json_add_count(ctx, change, accepts ? "accepted" : "rejected", settling.count);
     if (!settling.count && (settling.author || settling.ids)) {
         const char *chosen_by = settling.ids ? "id" : "author";

@@ -262,7 +262,7 @@ static int rebuild(DocumentEditor *editor, const Field *field, const NodeList *p
     return delete_old(editor, field, paragraphs);
 }
 
-int contents_refresh(DocumentEditor *editor, const Survey *survey, const Field *field) {
+static int refresh_table(DocumentEditor *editor, const Survey *survey, const Field *field) {
     const EntryList *before = node_map_get(&editor->before->entries, field->begin);
     EntryList now;
     NodeList paragraphs;
@@ -282,4 +282,40 @@ int contents_refresh(DocumentEditor *editor, const Survey *survey, const Field *
     int status = rebuild(editor, field, &paragraphs, &now);
     editor->tracking = was_tracking;
     return status;
+}
+
+int contents_refresh(DocumentEditor *editor, const Survey *survey, const Field *field) {
+    const char *author = editor->author;
+    editor->author = field_author(editor, field);
+    int status = refresh_table(editor, survey, field);
+    editor->author = author;
+    return status;
+}
+
+static const char *without_spaces(Context *ctx, const char *text) {
+    BUFFER(squeezed, ctx);
+    for (; *text; text++)
+        buffer_repeat(&squeezed, *text, !is_space(*text));
+    return buffer_keep(&squeezed, ctx);
+}
+
+int contents_are_current(bool *out, Context *ctx, const Field *field, const EntryList *entries) {
+    NodeList paragraphs;
+    size_t count = 0;
+    TRY(list_paragraphs(&paragraphs, ctx, field));
+    *out = false;
+    EACH (paragraph, &paragraphs) {
+        const char *line = without_spaces(ctx, line_text(ctx, *paragraph));
+        if (!*line)
+            continue;
+        const char *words = count < entries->count ? without_spaces(ctx, entries->items[count++].text) : NULL;
+        if (!words || !text_starts(line, words))
+            return 0;
+        /* Only a page number may follow, after any separator. */
+        const char *page = line + strlen(words);
+        if (!field_switch(field, "\\p") && page[strspn(page, "0123456789ivxlcdmIVXLCDM-")])
+            return 0;
+    }
+    *out = count == entries->count;
+    return 0;
 }

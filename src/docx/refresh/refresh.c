@@ -4,7 +4,7 @@
 #include "docx/refresh/captions.h"
 #include "docx/refresh/citations.h"
 
-int field_set_result(DocumentEditor *editor, const Field *field, const char *text) {
+static int write_result(DocumentEditor *editor, const Field *field, const char *text) {
     Context *ctx = editor->ctx;
     NodeList runs;
     XmlNode *holder = xml_new(ctx, "holder");
@@ -21,7 +21,7 @@ int field_set_result(DocumentEditor *editor, const Field *field, const char *tex
         if (run_holds_mark(runs.items[index]) && !xml_child(runs.items[index], "w:t"))
             LIST_REMOVE(&runs, index);
     runs_add_text(editor, holder, xml_child(runs.count ? runs.items[0] : field->end->parent, "w:rPr"), text);
-    /* A field's result belongs to whoever inserted the field. */
+    /* Untracked, a result stays within the change that holds the old one. */
     if (runs.count && !editor->tracking)
         xml_unwrap(xml_insert_before(runs.items[0], holder));
     if (runs.count)
@@ -33,6 +33,18 @@ int field_set_result(DocumentEditor *editor, const Field *field, const char *tex
     editor->tracking ? inlines_release(editor, holder) : xml_unwrap(holder);
     editor->tracking = was_tracking;
     return 0;
+}
+
+const char *field_author(const DocumentEditor *editor, const Field *field) {
+    return text_or(xml_get(xml_ancestor(field->begin, "w:ins"), "w:author"), editor->author);
+}
+
+int field_set_result(DocumentEditor *editor, const Field *field, const char *text) {
+    const char *author = editor->author;
+    editor->author = field_author(editor, field);
+    int status = write_result(editor, field, text);
+    editor->author = author;
+    return status;
 }
 
 static int refresh_value(DocumentEditor *editor, const Field *field, const char *value) {

@@ -79,6 +79,16 @@ bool entry_shows_run(const Document *document, const XmlNode *paragraph, const X
 /* Refreshes SEQ, REF and TOC fields, and notes typed references whose target has a new number. */
 int refresh_fields(DocumentEditor *editor);
 int field_set_result(DocumentEditor *editor, const Field *field, const char *text);
+/* Whose tracked change a new result is. That of a field which is a pending insertion belongs to whoever inserted it, so
+ * that the two go together. */
+const char *field_author(const DocumentEditor *editor, const Field *field);
+
+/* rejected.c */
+
+/* Records what each field shows, by its begin. */
+int fields_note_results(Map *out, Context *ctx, DocumentEditor *editor);
+/* Refreshes the fields that rejecting some changes has outdated. */
+int fields_follow_rejection(DocumentEditor *editor, const Map *results, bool is_by_author);
 
 /* retyped.c */
 
@@ -103,6 +113,8 @@ int anchors_resolve(DocumentEditor *editor);
 /* contents.c */
 
 int contents_refresh(DocumentEditor *editor, const Survey *survey, const Field *field);
+/* Whether its lines are those of the entries, page numbers aside. */
+int contents_are_current(bool *out, Context *ctx, const Field *field, const EntryList *entries);
 
 /* pages.c */
 
