@@ -514,6 +514,43 @@ TEST(a_change_that_several_made_is_each_ones) {
     }
 }
 
+TEST(words_in_a_paragraph_that_the_other_deleted_join_no_neighbour) {
+    static const char *const cases[][2] = {
+        {"{'op':'accept_changes'}", "Lead.\\n\\nsixty\\n\\n# Next"},
+        {"{'op':'accept_changes','author':'Ann'},{'op':'accept_changes','author':'Bob'}",
+         "Lead.\\n\\nsixty\\n\\n# Next"},
+        {"{'op':'accept_changes','author':'Bob'},{'op':'accept_changes','author':'Ann'}",
+         "Lead.\\n\\nsixty\\n\\n# Next"},
+        {"{'op':'accept_changes','author':'Ann'},{'op':'reject_changes','author':'Bob'}", "Lead.\\n\\n# Next"},
+        {"{'op':'reject_changes','author':'Bob'},{'op':'accept_changes','author':'Ann'}", "Lead.\\n\\n# Next"},
+        {"{'op':'accept_changes','author':'Bob'},{'op':'reject_changes','author':'Ann'}",
+         "Lead.\\n\\nPay in sixty days.\\n\\n# Next"},
+        {"{'op':'reject_changes'}", "Lead.\\n\\nPay in thirty days.\\n\\n# Next"}};
+    generate("draft.docx", "Lead.\\n\\nPay in thirty days.\\n\\n# Next");
+    review("a.docx", "Ann", "{'op':'delete','block':'Pay in'}");
+    review("b.docx", "Bob", "{'op':'replace_text','find':'thirty','with':'sixty'}");
+    for (size_t index = 0; index < 2 * COUNT(cases); index++) {
+        call("office_edit", "{'path':'%s','out':'c.docx','overwrite':true,'ops':[{'op':'combine','path':'%s'}]}",
+             index & 1 ? "a.docx" : "b.docx", index & 1 ? "b.docx" : "a.docx");
+        generate("wanted.docx", cases[index / 2][1]);
+        assert_string_equal(reading_of(settled("c.docx", cases[index / 2][0])), reading_of("wanted.docx"));
+        assert_int_equal(json_count(at(content_of("settled.docx"), "blocks")),
+                         json_count(at(content_of("wanted.docx"), "blocks")));
+    }
+}
+
+TEST(words_in_a_cells_deleted_last_paragraph_stay_apart) {
+    make_document("draft.docx", "<w:tbl><w:tblGrid><w:gridCol w:w='4000'/></w:tblGrid><w:tr><w:tc>" P(RUN("Lead."))
+                                    P(RUN("Pay in thirty days.")) "</w:tc></w:tr></w:tbl>" P(RUN("End")));
+    review("a.docx", "Ann", "{'op':'set_cells','table':'Lead','cells':{'A1':'Lead.'}}");
+    review("b.docx", "Bob", "{'op':'replace_text','find':'thirty','with':'sixty'}");
+    edit("a.docx", "{'op':'combine','path':'b.docx'}");
+    assert_has(markdown_of(settled("a.docx", "{'op':'accept_changes'}")), "|Lead.<br>sixty|");
+    assert_has(markdown_of(settled("a.docx", "{'op':'reject_changes','author':'Bob'},{'op':'accept_changes'}")),
+               "|Lead.|");
+    assert_has(markdown_of(settled("a.docx", "{'op':'reject_changes'}")), "|Lead.<br>Pay in thirty days.|");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_change_reads_as_a_person_would_have_made_it),
                                        CASE(a_paragraph_that_is_split_or_joined_marks_no_words),
@@ -538,6 +575,8 @@ int main(void) {
                                        CASE(paragraphs_that_were_typed_in_word_combine),
                                        CASE(changes_that_the_draft_had_are_not_doubled),
                                        CASE(a_change_to_text_that_the_other_moved_is_refused),
-                                       CASE(a_change_that_several_made_is_each_ones)};
+                                       CASE(a_change_that_several_made_is_each_ones),
+                                       CASE(words_in_a_paragraph_that_the_other_deleted_join_no_neighbour),
+                                       CASE(words_in_a_cells_deleted_last_paragraph_stay_apart)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,10 +12,6 @@ typedef struct Insertions {
     Map keys;
 } Insertions;
 
-static const char *who_and_when(Context *ctx, const XmlNode *change) {
-    return text_format(ctx, "%s %s", text_or(xml_get(change, "w:author"), ""), text_or(xml_get(change, "w:date"), ""));
-}
-
 /* An insertion is known by who made it, when, and all that they inserted then in its paragraph, row or cell. Others'
  * edits within it leave that the same. */
 static int list_within(Insertions *out, Context *ctx, const XmlNode *owner) {
@@ -176,6 +172,7 @@ int docx_combine(Edit *edit, const Json *op, Json *change) {
     DocumentEditor *editor = edit->model;
     Import import;
     Comparison job;
+    Sittings sittings;
     size_t comments[2];
     const char *author = editor->author, *reviewer = json_string(op, "author", NULL);
     bool was_tracking = editor->tracking;
@@ -189,7 +186,9 @@ int docx_combine(Edit *edit, const Json *op, Json *change) {
     TRY(find_own_insertions(&job));
     TRY(hand_marks_over_tables(&job.ours));
     TRY(hand_marks_over_tables(&job.theirs));
+    TRY(sittings_note(&sittings, &job));
     TRY(comparison_run(&job));
+    TRY(stranded_keep_apart(&sittings, editor->document));
     editor->author = author;
     editor->tracking = was_tracking;
     TRY(count_comments(&comments[1], editor));

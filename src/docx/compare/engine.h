@@ -199,3 +199,16 @@ int compare_styles(Comparison *job);
 int markers_survey(Comparison *job);
 /* Leaves one of each that was brought over although ours had it. */
 int markers_settle(Comparison *job);
+
+/* stranded.c */
+
+/* Who made changes, and when, in our copy and in theirs. */
+typedef struct Sittings {
+    Context *ctx;
+    Map of[2];
+} Sittings;
+
+const char *who_and_when(Context *ctx, const XmlNode *change);
+/* The first comes before the copies are combined, and the second after. */
+int sittings_note(Sittings *out, Comparison *job);
+int stranded_keep_apart(const Sittings *sittings, Document *document);

@@ -66,3 +66,7 @@ void seconds_remove(XmlNode *change) {
     for (XmlNode *second; (second = second_of(change));)
         xml_remove(second);
 }
+
+XmlNode *second_waiting(const XmlNode *paragraph) {
+    return xml_at(paragraph, "w:pPr/w:rPr/w:del") ? NULL : second_from(paragraph->last, "w:del");
+}

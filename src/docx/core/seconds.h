@@ -14,3 +14,6 @@ XmlNode *seconded_change(const XmlNode *node);
  * It does nothing for a model of another kind. */
 void seconds_copy(DocumentEditor *editor, XmlNode *change, const XmlNode *model);
 void seconds_remove(XmlNode *change);
+/* A second at the end of a paragraph whose mark is not deleted waits: once it is accepted, the paragraph goes if it is
+ * empty. Gives the last of them, or NULL. */
+XmlNode *second_waiting(const XmlNode *paragraph);

@@ -183,6 +183,28 @@ static int settle_table_part(Settling *settling, const Branch *branch) {
     return 0;
 }
 
+static bool accepts_waiting(const Settling *settling, const XmlNode *node) {
+    for (const XmlNode *second = settling->accepts && xml_is(node, "w:p") ? second_waiting(node) : NULL; second;
+         second = second_before(second))
+        if (is_chosen(settling, second))
+            return true;
+    return false;
+}
+
+/* Says whether the paragraph is empty. If all that it has is a pending insertion, it becomes a part of that. */
+static bool end_waiting(DocumentEditor *editor, XmlNode *paragraph) {
+    for (XmlNode *second; (second = second_waiting(paragraph));)
+        xml_remove(second);
+    EACH_BELOW (run, paragraph, "w:r")
+        if (!xml_ancestor(run, "w:ins") && !word_is_deleted(run) && !xml_child(run, "w:commentReference"))
+            return false;
+    const XmlNode *insertion = xml_find(paragraph, "w:ins");
+    if (insertion && !xml_at(paragraph, "w:pPr/w:rPr/w:ins"))
+        property_put(property_ensure(editor->ctx, properties_of(editor->ctx, paragraph), "w:rPr"),
+                     track_like(editor, insertion, "w:ins"));
+    return !insertion && !xml_find(paragraph, "m:oMath");
+}
+
 static int settle_node(Settling *settling, const Branch *branch) {
     XmlNode *node = branch->node;
     if (is_format_change(node)) {
@@ -195,9 +217,11 @@ static int settle_node(Settling *settling, const Branch *branch) {
     if (xml_is_any(node, "w:tbl w:tr w:tc"))
         return settle_table_part(settling, branch);
     size_t before = settling->count;
+    bool was_waiting = accepts_waiting(settling, node);
     TRY(settle_children(settling, branch));
     if (xml_is(node, "w:p")) {
         bool goes = settle_marks(settling, xml_at(node, "w:pPr/w:rPr"));
+        goes |= was_waiting && end_waiting(settling->editor, node);
         if (goes && !settling->accepts)
             return_range_ends(node);
         if (settling->count != before)
