@@ -113,6 +113,9 @@ typedef struct Source {
     int (*outdate_readers)(void *self, const Reference *cells);
     /* Gives each request its answer or its refusal. */
     int (*ask)(void *self, const RequestList *requests);
+    /* If set, is told each range that INDIRECT or OFFSET gives. */
+    int (*hear_reach)(void *listener, const Reference *cells);
+    void *listener;
 } Source;
 
 /* It lives in `ctx`, and keeps `source`. */

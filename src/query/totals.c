@@ -11,7 +11,7 @@ enum { LABEL_WITHIN = 3, LONGEST_SHOWN = 60 };
 typedef struct Signs {
     Label label;
     Slice text;
-    size_t texts, numbers, sums, formulas, statistics, reworked, comparisons, headers;
+    size_t texts, numbers, sums, formulas, statistics, summaries, reworked, comparisons, headers;
 } Signs;
 
 /* A total may have been taken before its terms were rounded. */
@@ -118,6 +118,7 @@ static Signs read_signs(const Loader *loader) {
                                                        is_near(tally->sum, entry->number, LABEL_PLAIN));
         signs.formulas += entry->cell->formula && loader->total_rows.count && nets_totals(loader, entry->cell);
         signs.statistics += gathering == GATHERS_STATISTIC;
+        signs.summaries += gathering == GATHERS_STATISTIC && entry->value.kind == VALUE_NUMBER;
         signs.reworked += gathering == GATHERS_REWORKED;
         signs.comparisons += entry->value.kind == VALUE_NUMBER && entry->cell->formula &&
                              loader->last_total > loader->last_row && compares_totals(loader, entry->cell);
@@ -164,7 +165,11 @@ static bool is_total(const Loader *loader, const Signs *signs) {
     bool follows_total = loader->last_total && loader->last_total > loader->last_row;
     if ((follows_total || signs->statistics || signs->reworked) && signs->texts == 1 &&
         text_in(text_lower(loader->ctx, slice_copy(loader->ctx, signs->text)),
-                "average avg mean median count min minimum max maximum mittelwert durchschnitt moyenne promedio"))
+                "average avg mean median count min minimum max maximum mittelwert durchschnitt moyenne moy promedio"))
+        return true;
+    /* Among the records, an average of others may be an estimate. Above them all or after a total, it is none. */
+    if ((follows_total || !loader->last_row) && signs->texts <= 1 && signs->numbers &&
+        signs->summaries == signs->numbers)
         return true;
     if (signs->label == LABEL_BALANCE || signs->formulas || (signs->numbers && signs->comparisons == signs->numbers))
         return true;

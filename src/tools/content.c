@@ -146,7 +146,10 @@ static int cut_excerpt(Choice *choice, const char *sheet, const Range *range) {
     bool keeps_hidden = choice->is_export || json_boolean(choice->call->arguments, "hidden", false);
     size_t hidden = 0;
     Edit edit;
-    TRY(range ? xlsx_keep_only_values(&(bool){false}, package) : xlsx_keep_own_formulas(package, sheet, keeps_hidden));
+    if (range && !choice->is_export)
+        TRY(xlsx_require_values(package, sheet, *range));
+    TRY(range ? xlsx_keep_only_values(&(bool){false}, package)
+              : xlsx_keep_own_formulas(package, sheet, keeps_hidden, !choice->is_export));
     TRY(edit_open_inner(&edit, &choice->edit, package));
     TRY(xlsx_cut_excerpt(&edit, sheet, range));
     if (!keeps_hidden)

@@ -323,6 +323,51 @@ TEST(redacting_what_a_formula_reads_raises_no_doubt) {
     assert_null(at(edit("a.xlsx", "{'op':'redact','find':'soybean'}"), "warnings"));
 }
 
+TEST(a_sort_does_not_put_other_records_under_a_fixed_range) {
+    make("['N','Q','Index'],['b',2,{'formula':'B2/SUM($B$2:$B$3)'}],['a',6,{'formula':'B3/SUM($B$2:$B$3)'}],"
+         "['c',4,{'formula':'B4/SUM($B$2:$B$3)'}]");
+    assert_has(refusal("{'op':'sort_range','sheet':'S','range':'A1:C4','by':['Q']}"), "reads B2:B3");
+    edit("a.xlsx", "{'op':'sort_range','sheet':'S','range':'A1:C4','by':['N']}");
+    assert_string_equal(shown("S"), "N,Q,Index;a,6,0.75;b,2,0.25;c,4,0.5;");
+}
+
+TEST(a_row_of_statistics_is_no_record_whatever_its_label) {
+    make("['N','Q'],['Snitt',{'formula':'AVERAGE(B3:B4)'}],['a',2],['b',4],['guess',{'formula':'AVERAGE(B3:B4)'}],"
+         "['Total',{'formula':'SUM(B3:B5)'}],['Hoyest',{'formula':'MAX(B3:B5)'}]");
+    assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT count(*), sum(Q) FROM S'}"), "rows", "[[3,9]]");
+}
+
+TEST(scrub_keeps_what_indirect_and_offset_read) {
+    static const char *const cases[][2] = {
+        {"{'op':'set_cells','sheet':'S','cells':{'E1':'O!A2','F1':{'formula':'INDIRECT(E1)'}}}", "O!A2"},
+        {"{'op':'set_cells','sheet':'S','cells':{'F1':{'formula':'OFFSET(B1,2,0)'}}}", "S!B3"},
+        {"{'op':'set_name','name':'far','refers_to':'OFFSET(S!$B$1,2,0)'},"
+         "{'op':'set_cells','sheet':'S','cells':{'F1':{'formula':'far+1'}}}",
+         "S!B3"},
+        {"{'op':'set_cells','sheet':'S','cells':{'E1':'O!A1:A3'}},"
+         "{'op':'set_validation','sheet':'S','range':'F1','formula':'COUNTIF(INDIRECT(E1),F1)'}",
+         "O!A1:A3"}};
+    const char *hide =
+        "{'op':'set_sheet','sheet':'O','state':'hidden'},{'op':'set_rows','sheet':'S','rows':3,'hidden':true}";
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make(RECORDS);
+        edit("a.xlsx", "%s,%s", hide, cases[index][0]);
+        assert_has(refusal("{'op':'scrub'}"), cases[index][1]);
+    }
+    make(RECORDS ",[{'formula':'OFFSET(B1,3,0)'}]");
+    edit("a.xlsx", "%s,{'op':'scrub'}", hide);
+    assert_has(shown("S"), "b,2,4;2,");
+    assert_lacks(read_part("a.xlsx", "xl/workbook.xml"), "hidden");
+}
+
+TEST(an_excerpt_leaves_no_empty_cell_for_a_formula) {
+    make("[1,{'formula':'FORECAST.ETS(40,O!A1:A3,O!A1:A3)'}]");
+    const char *convert = "'path':'a.xlsx','to':'xlsx','out':'b.xlsx','sheet':'S'";
+    assert_has(text_at(fails("refused", "office_convert", "{%s}", convert), "error/message"), "S!B1");
+    fails("refused", "office_convert", "{%s,'range':'A1:B1'}", convert);
+    call("office_convert", "{%s,'range':'A1'}", convert);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(sorted_rows_keep_what_their_formulas_read),
@@ -350,6 +395,10 @@ int main(void) {
         CASE(a_query_compares_and_shows_values_as_a_sheet_does),
         CASE(a_query_that_mistakes_a_columns_type_is_refused),
         CASE(redacting_what_a_formula_reads_raises_no_doubt),
+        CASE(a_sort_does_not_put_other_records_under_a_fixed_range),
+        CASE(a_row_of_statistics_is_no_record_whatever_its_label),
+        CASE(scrub_keeps_what_indirect_and_offset_read),
+        CASE(an_excerpt_leaves_no_empty_cell_for_a_formula),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

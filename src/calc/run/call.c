@@ -42,7 +42,13 @@ static Datum convert_and_run(Calc *calc, Datum *values, const void *payload) {
     for (size_t index = arguments.count; index < PADDED_ARGUMENTS; index++)
         values[index] = OMITTED;
     arguments.at = values;
-    return finished(function->run(calc, &arguments));
+    Datum result = finished(function->run(calc, &arguments));
+    if (function->traits & READS_ANY && calc->source->hear_reach && single_area(result)) {
+        int status = calc->source->hear_reach(calc->source->listener, result.reference);
+        if (status)
+            return calc_fail(calc, status);
+    }
+    return result;
 }
 
 /* Only OFFSET and INDIRECT give arrays of references. What any other finds for an item is that cell's value. */

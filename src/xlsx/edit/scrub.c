@@ -10,6 +10,7 @@
 static int scrub_hidden(Step *step) {
     Workbook *book = step->book;
     size_t cells = 0;
+    TRY(workbook_refuse_reaches_into_hidden(book, "set hidden to false"));
     for (size_t index = book->sheets.count; index-- > 0;) {
         Sheet *sheet = book->sheets.items[index];
         size_t broken = 0;

@@ -3,6 +3,7 @@
 #include "base/unicode.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/range_set.h"
+#include "xlsx/recalc/recalc.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/rewrite.h"
 
@@ -145,18 +146,60 @@ static int clear_run(Sheet *sheet, Range run, const char *way_to_keep) {
     return grid_trim(sheet->grid);
 }
 
-int workbook_clear_hidden_cells(size_t *cells, Workbook *book, const char *way_to_keep) {
-    SCRATCH(scratch, book->ctx);
-    const char *reader = NULL, *read = NULL;
-    Readers readers = {.hidden = NEW_ARRAY(&scratch, RangeSet, book->sheets.count), .reader = &reader, .read = &read};
-    NEED(readers.hidden);
+/* Gives a set for each sheet. */
+static int find_hidden(RangeSet **out, size_t *cells, Context *ctx, Workbook *book) {
+    NEED(*out = NEW_ARRAY(ctx, RangeSet, book->sheets.count));
     for (size_t index = 0; index < book->sheets.count; index++) {
         RangeList runs = {0};
         if (book->sheets.items[index]->has_cells)
-            TRY(sheet_list_hidden(&runs, cells, &scratch, book->sheets.items[index]));
+            TRY(sheet_list_hidden(&runs, cells, ctx, book->sheets.items[index]));
         EACH (run, &runs)
-            TRY(range_set_add(&readers.hidden[index], &scratch, *run));
+            TRY(range_set_add(&(*out)[index], ctx, *run));
     }
+    return 0;
+}
+
+int workbook_refuse_reaches_into_hidden(Workbook *book, const char *way_to_keep) {
+    Context *ctx = book->ctx;
+    SCRATCH(scratch, ctx);
+    RangeSet *hidden;
+    ReachList reaches;
+    size_t count = 0;
+    TRY(find_hidden(&hidden, &count, &scratch, book));
+    EACH (sheet, &book->sheets) {
+        if (text_equal(sheet_state(*sheet), "visible"))
+            continue;
+        TRY(range_set_add(&hidden[sheet_index(*sheet)], &scratch, WHOLE_SHEET));
+        count++;
+    }
+    if (!count)
+        return 0;
+    TRY(workbook_catch_up(book));
+    TRY(workbook_list_reaches(&reaches, &scratch, book));
+    EACH (reach, &reaches) {
+        bool is_shown = reach->is_rule ? text_equal(sheet_state(reach->home), "visible")
+                                       : !range_set_overlaps(&hidden[sheet_index(reach->home)], range_of(reach->cell));
+        if (!is_shown || (reach->sheet && !range_set_overlaps(&hidden[sheet_index(reach->sheet)], reach->range)))
+            continue;
+        const char *reader = place_text(ctx, reach->home->name, range_of(reach->cell));
+        const char *kind = reach->is_rule ? "rule" : "formula";
+        const char *hint =
+            text_format(ctx, "Paste its values or remove it first, show what is hidden, or %s.", way_to_keep);
+        if (!reach->sheet)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, hint,
+                        "the %s in %s may read hidden cells: quire cannot tell where its INDIRECT or OFFSET leads",
+                        kind, reader);
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, hint, "the %s in %s reads hidden cells in %s by INDIRECT or OFFSET",
+                    kind, reader, place_text(ctx, reach->sheet->name, reach->range));
+    }
+    return 0;
+}
+
+int workbook_clear_hidden_cells(size_t *cells, Workbook *book, const char *way_to_keep) {
+    SCRATCH(scratch, book->ctx);
+    const char *reader = NULL, *read = NULL;
+    Readers readers = {.reader = &reader, .read = &read};
+    TRY(find_hidden(&readers.hidden, cells, &scratch, book));
     if (!*cells)
         return 0;
     TRY(workbook_list_used_names(&readers.used_names, book));

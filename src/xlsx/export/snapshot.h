@@ -17,8 +17,10 @@ int xlsx_keep_only_values(bool *changed, Package *package);
  * `may_drop_formulas` it leaves values in place of those. */
 int xlsx_make_portable(bool *changed, Package *package, const char *to, bool may_drop_formulas);
 /* The same for the formulas of one sheet that need another sheet, a pivot table or another workbook, or unless
- * it `keeps_hidden` its hidden cells. */
-int xlsx_keep_own_formulas(Package *package, const char *sheet_name, bool keeps_hidden);
+ * it `keeps_hidden` its hidden cells. If it `needs_values`, it fails where one of those has none. */
+int xlsx_keep_own_formulas(Package *package, const char *sheet_name, bool keeps_hidden, bool needs_values);
+/* Fails if a formula in a range has no value, and cannot be given one. */
+int xlsx_require_values(Package *package, const char *sheet_name, Range range);
 /* In a copy: only this sheet prints, and with a `range` only those cells. */
 void workbook_show_only(Workbook *book, const Sheet *sheet, const Range *range);
 /* In a copy: leaves the pivot tables' cells, and removes what would lay them out anew. */

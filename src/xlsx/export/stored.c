@@ -112,11 +112,7 @@ static bool is_lost_in_export(const Tree *tree, bool is_xls) {
 /* Marks what uses a marked name too, and leaves values in place of the marked formulas. */
 static int freeze_marked(size_t *count, const char **first, Graph *graph) {
     Workbook *book = graph->book;
-    while (graph->pending.count) {
-        const Node *node = &graph->nodes.items[graph->pending.items[--graph->pending.count]];
-        if (node->name)
-            TRY(graph_mark_readers(graph, node->sheet, node->range, NO_NODE));
-    }
+    TRY(graph_spread_through_names(graph));
     for (uint32_t index = graph->name_count, unshared = NO_NODE; index < graph->nodes.count; index++) {
         const Node *node = &graph->nodes.items[index];
         Sheet *sheet = book->sheets.items[node->sheet];
@@ -203,7 +199,31 @@ static int mark_users_of_hidden(Graph *graph, Sheet *sheet) {
     return 0;
 }
 
-int xlsx_keep_own_formulas(Package *package, const char *sheet_name, bool keeps_hidden) {
+/* A marked formula gives way to its value, so one that has none would leave an empty cell. */
+static int refuse_valueless(Graph *graph, const Sheet *sheet) {
+    Context *ctx = graph->book->ctx;
+    for (uint32_t index = graph->name_count; index < graph->nodes.count; index++) {
+        const Node *node = &graph->nodes.items[index];
+        if (node->is_marked && node->lacks_value && node->sheet == sheet_index(sheet))
+            return FAIL(ctx, QUIRE_REFUSED,
+                        "office_recalc says why. Calculate the workbook in Excel first, leave that cell out, or send "
+                        "the whole workbook.",
+                        "the formula in %s cannot go along, and has no value to take its place",
+                        graph_node_place(ctx, graph, index));
+    }
+    return 0;
+}
+
+int xlsx_require_values(Package *package, const char *sheet_name, Range range) {
+    Graph *graph;
+    Sheet *sheet;
+    TRY(open_graph(&graph, &(Pass){.ctx = package->ctx}, package));
+    TRY(workbook_sheet(&sheet, graph->book, sheet_name));
+    TRY(graph_mark_writers(graph, (uint32_t)sheet_index(sheet), range));
+    return refuse_valueless(graph, sheet);
+}
+
+int xlsx_keep_own_formulas(Package *package, const char *sheet_name, bool keeps_hidden, bool needs_values) {
     Graph *graph;
     Sheet *own;
     TRY(open_graph(&graph, &(Pass){.ctx = package->ctx}, package));
@@ -219,5 +239,8 @@ int xlsx_keep_own_formulas(Package *package, const char *sheet_name, bool keeps_
         if ((node->tree && looks_beyond(node->tree)) || (scope && scope != own))
             TRY(graph_mark(graph, index, NO_NODE));
     }
+    TRY(graph_spread_through_names(graph));
+    if (needs_values)
+        TRY(refuse_valueless(graph, own));
     return freeze_marked(&(size_t){0}, &(const char *){NULL}, graph);
 }

@@ -33,3 +33,16 @@ int workbook_catch_up(Workbook *book);
 int workbook_name_cells(Sheet **sheet, Range *range, Workbook *book, const XmlNode *name);
 /* The one value that it gives, with its text in `ctx`; or DATUM_MISSING. */
 int workbook_name_value(Datum *out, Context *ctx, Workbook *book, const XmlNode *name);
+
+/* Cells that a formula or a rule reaches by INDIRECT or OFFSET. */
+typedef struct Reach {
+    Sheet *home;
+    Address cell;
+    bool is_rule;
+    Sheet *sheet; /* NULL if the stored values do not tell where it leads. */
+    Range range;
+} Reach;
+
+typedef LIST(Reach) ReachList;
+/* From the stored values. The list lives in `ctx`. */
+int workbook_list_reaches(ReachList *out, Context *ctx, Workbook *book);

@@ -12,6 +12,7 @@ typedef struct Sorting {
     Sheet *sheet;
     Range body;
     const uint32_t *new_rows;
+    RangeList *closed; /* The parts of the list that are known to keep their records. */
 } Sorting;
 
 static bool is_on_own_rows(const Sorting *sorting, const Token *token) {
@@ -25,6 +26,20 @@ static bool is_on_own_rows(const Sorting *sorting, const Token *token) {
 
 static bool takes_all_rows(const Sorting *sorting, Range read) {
     return read.first.row <= sorting->body.first.row && read.last.row >= sorting->body.last.row;
+}
+
+/* Whether the records in a part of the list only change places with each other. */
+static int keeps_its_records(bool *out, const Sorting *sorting, Context *memory, Range read) {
+    Range part = range_common(read, sorting->body);
+    *out = true;
+    EACH (known, sorting->closed)
+        if (known->first.row == part.first.row && known->last.row == part.last.row)
+            return 0;
+    for (uint32_t row = part.first.row; row <= part.last.row && *out; row++) {
+        uint32_t now = sorting->new_rows[row - sorting->body.first.row];
+        *out = part.first.row <= now && now <= part.last.row;
+    }
+    return *out ? LIST_ADD(memory, sorting->closed, part) : 0;
 }
 
 static bool reads_other_rows(const Sorting *sorting, Slice formula, uint32_t row) {
@@ -102,7 +117,10 @@ static int rewrite_for_row(const Sorting *sorting, Context *memory, Formula *for
             area_add(&text, token.area);
             continue;
         }
-        if (is_inside && !is_fixed && !takes_all_rows(sorting, read))
+        bool is_safe = !is_inside || takes_all_rows(sorting, read);
+        if (!is_safe && is_fixed)
+            TRY(keeps_its_records(&is_safe, sorting, memory, read));
+        if (!is_safe)
             return FAIL(memory, QUIRE_INVALID_ARGUMENT,
                         "Leave its column out of range, or paste its values first with copy_range.",
                         "the formula in %s reads %s, and sorting would put other records there",
@@ -117,7 +135,7 @@ static int rewrite_for_row(const Sorting *sorting, Context *memory, Formula *for
 
 int clip_sort_formulas(Clip *staying, Clip *clip, Sheet *sheet, const uint32_t *new_rows, const bool *is_key) {
     SCRATCH(scratch, clip->ctx);
-    Sorting sorting = {&scratch, sheet, clip->range, new_rows};
+    Sorting sorting = {&scratch, sheet, clip->range, new_rows, &(RangeList){0}};
     Series *all = NEW_ARRAY(clip->ctx, Series, range_width(clip->range));
     NEED(all);
     *staying = (Clip){.ctx = clip->ctx, .sheet = clip->sheet, .range = clip->range};
