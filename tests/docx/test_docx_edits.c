@@ -274,6 +274,38 @@ TEST(a_new_heading_is_italic_only_after_a_wholly_italic_one) {
     assert_lacks(body(), "<w:r><w:t>Slanted");
 }
 
+#define PICKER(tag, binding, mask, language)                                                             \
+    "<w:p><w:sdt><w:sdtPr><w:tag w:val='" tag "'/>" binding "<w:date w:fullDate='2025-01-02T00:00:00Z'>" \
+    "<w:dateFormat w:val='" mask "'/><w:lid w:val='" language                                            \
+    "'/></w:date></w:sdtPr><w:sdtContent>" RUN("2025") "</w:sdtContent></w:sdt></w:p>"
+#define ON_TITLE "<w:dataBinding w:xpath='/c:coreProperties[1]/d:title[1]'/>"
+
+TEST(a_date_picker_shows_a_date_in_its_own_format) {
+    make_document("a.docx", PICKER("on", "", "dddd, d MMMM yyyy", "en-GB") PICKER("on", "", "dd.MM.yy", "de-DE")
+                                PICKER("on", "", "d&apos; de &apos;MMMM", "es-ES") PICKER("on", "", "d MMMM", "pl-PL")
+                                    PICKER("on", "", "MMMM yyyy", "pl-PL") PICKER("at", "", "h:mm am/pm", "en-US")
+                                        PICKER("soon", "", "yyyy", "en-US"));
+    edit("a.docx", "{'op':'fill','values':{'on':'2027-03-05','at':'2027-03-05T14:30','soon':'2027-02-30'}}");
+    const char *const shown[] = {">Friday, 5 March 2027<", ">05.03.27<", ">5 de marzo<", ">5 marca<",
+                                 ">marzec 2027<",          ">2:30 PM<",  ">2027-02-30<", "\"2027-03-05T00:00:00Z\""};
+    for (size_t index = 0; index < sizeof shown / sizeof *shown; index++)
+        assert_has(body(), shown[index]);
+    assert_lacks(body(), "2027-02-30T");
+}
+
+TEST(linked_date_pickers_keep_their_formats_and_no_old_date) {
+    make_document("a.docx", PICKER("long", ON_TITLE, "MMMM d, yyyy", "en-US") PICKER("year", ON_TITLE, "yyyy", "en-US")
+                                PICKER("free", "", "yyyy", "en-US"));
+    edit("a.docx", "{'op':'set_properties','title':'2025-01-02T00:00:00Z'}");
+    edit("a.docx", "{'op':'fill','values':{'long':'2027-03-05'}}");
+    assert_has(body(), ">March 5, 2027<");
+    assert_has(body(), ">2027<");
+    edit("a.docx", "{'op':'replace_text','find':'2025','with':'2026'},"
+                   "{'op':'replace_text','find':'March 5, 2027','with':'Spring 2028'}");
+    assert_lacks(body(), "fullDate");
+    assert_has(read_part("a.docx", "docProps/core.xml"), ">Spring 2028<");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(equations_come_back_and_money_stays_money),
                                        CASE(fields_follow_an_edit_and_typed_references_are_reported),
@@ -288,6 +320,8 @@ int main(void) {
                                        CASE(one_sections_header_leaves_the_others),
                                        CASE(a_blank_gets_its_own_label_and_not_its_neighbours),
                                        CASE(a_merge_swallows_no_text),
+                                       CASE(a_date_picker_shows_a_date_in_its_own_format),
+                                       CASE(linked_date_pickers_keep_their_formats_and_no_old_date),
                                        CASE(a_first_match_passes_over_the_contents),
                                        CASE(what_is_put_on_a_cross_reference_outlives_its_refresh),
                                        CASE(a_field_goes_with_the_last_of_its_text),

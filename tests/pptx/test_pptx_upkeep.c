@@ -260,6 +260,19 @@ TEST(a_new_connector_is_glued_to_a_freeform) {
     assert_int_equal(json_integer(shape_named(1, "L"), "x", 0), 250);
 }
 
+TEST(a_new_connector_follows_a_group_or_is_refused) {
+    deck("{'layout':'blank'}");
+    edit("a.pptx", "{'op':'add_shape','slide':1,'type':'rectangle','name':'A','x':100,'y':100,'width':50,'height':50},"
+                   "{'op':'add_shape','slide':1,'type':'rectangle','name':'B','x':200,'y':100,'width':50,'height':50},"
+                   "{'op':'group_shapes','slide':1,'shapes':['A','B'],'name':'G'},"
+                   "{'op':'add_connector','slide':1,'name':'L','from':'G','to':{'x':500,'y':125}}");
+    edit("a.pptx", "{'op':'set_shape','slide':1,'shape':'G','x':150}");
+    assert_int_equal(json_integer(shape_named(1, "L"), "x", 0), 300);
+    edit("a.pptx", "{'op':'edit_xml','part':'" SLIDE_1 "','xpath':'(//a:prstGeom)[1]','action':'replace',"
+                   "'xml':'<a:prstGeom prst=\\\"gear9\\\"/>'}");
+    assert_has(refusal("refused", "a.pptx", "{'op':'add_connector','slide':1,'from':'A','to':'B'}"), "no site");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_link_that_shows_its_address_leads_where_it_says),
                                        CASE(a_link_keeps_its_address_under_other_words),
@@ -271,6 +284,7 @@ int main(void) {
                                        CASE(a_connector_follows_a_shape_of_any_outline),
                                        CASE(a_connector_follows_a_shape_that_turns),
                                        CASE(a_new_connector_is_glued_to_a_freeform),
+                                       CASE(a_new_connector_follows_a_group_or_is_refused),
                                        CASE(other_words_and_fonts_are_fitted_where_the_old_ones_fitted),
                                        CASE(a_labelled_line_stays_above_its_columns),
                                        CASE(a_waterfall_links_each_bar_to_the_next),

@@ -55,7 +55,7 @@ typedef struct DocumentEditor {
     const TableGrid *handed_grid; /* See table_grid_hand_on. */
     const Json *handed_to;
     LIST(Mention) mentions, stale_references;
-    Map bound, bound_data;    /* The text that each bound control had, and that the data it is bound to had. */
+    Map bound, bound_data;    /* What each bound control and date picker had, and what the bound data had. */
     Concordance *concordance; /* NULL until there have been a few searches. */
     size_t searches;
     Revisions *revisions; /* While one operation after another settles changes. */

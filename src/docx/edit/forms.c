@@ -3,6 +3,7 @@
 #include "docx/forms.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
+#include "docx/date_control.h"
 #include "docx/edit/operations.h"
 #include "docx/refresh/refresh.h"
 #include "text/fill.h"
@@ -53,19 +54,19 @@ static int choose(const char **text, DocumentEditor *editor, const Blank *blank)
                                              text_or(blank->label, text_or(blank->id, "the list")));
 }
 
-static bool is_iso_date(const char *text) {
-    return strlen(text) == 10 && strspn(text, "0123456789-") == 10 && text[4] == '-' && text[7] == '-' &&
-           text[5] <= '1' && text[8] <= '3';
-}
-
 /* The prompt of an empty control is grey, and the value takes the control's own look. */
 int control_set_text(DocumentEditor *editor, XmlNode *control, const char *text) {
     Context *ctx = editor->ctx;
     XmlNode *properties = xml_child(control, "w:sdtPr"), *content = xml_child(control, "w:sdtContent"),
             *holder = xml_new(ctx, "holder");
     NodeList runs = {0};
-    xml_set(ctx, xml_child(properties, "w:date"), "w:fullDate",
-            is_iso_date(text) ? text_format(ctx, "%sT00:00:00Z", text) : NULL);
+    PickedDate date;
+    TRY(date_control_pick(&date, ctx, xml_child(properties, "w:date"), text));
+    xml_set(ctx, xml_child(properties, "w:date"), "w:fullDate", date.full);
+    text = date.shown;
+    /* The date that it had may be picked again, and is then not outdated by other words. */
+    if (date.full)
+        TRY(node_map_put(ctx, &editor->bound, xml_child(properties, "w:date"), ""));
     TRY(runs_below(&runs, ctx, content));
     bool is_prompt = xml_child(properties, "w:showingPlcHdr");
     if (is_prompt && !*text)

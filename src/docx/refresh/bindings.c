@@ -19,7 +19,11 @@ static const char *data_of(Context *ctx, const XmlNode *control) {
                        "w:listItem", "w:displayText", text);
     if (checked)
         return xml_boolean(checked, "w14:val", false) ? "true" : "false";
-    return text_or(xml_get(item, "w:value"), text_or(xml_get(xml_child(properties, "w:date"), "w:fullDate"), text));
+    const char *date = xml_get(xml_child(properties, "w:date"), "w:fullDate"),
+               *stored_as = xml_get(xml_at(properties, "w:date/w:storeMappedDataAs"), "w:val");
+    if (date && !text_equal(stored_as, "text"))
+        return text_equal(stored_as, "date") ? text_format(ctx, "%.10s", date) : date;
+    return text_or(xml_get(item, "w:value"), text);
 }
 
 /* Word writes paths such as /ns0:a[1]/ns0:b[2]. */
@@ -60,12 +64,17 @@ static int find_data(XmlNode **out, DocumentEditor *editor, const XmlNode *bindi
     return 0;
 }
 
-static int list_bound(NodeList *out, DocumentEditor *editor) {
+static XmlNode *picker_of(const XmlNode *control) {
+    return xml_at(control, "w:sdtPr/w:date");
+}
+
+/* Those that hold a value beside what they show. */
+static int list_controls(NodeList *out, DocumentEditor *editor) {
     NodeList stories;
     TRY(address_scope(&stories, editor, NULL));
     EACH (root, &stories)
         EACH_BELOW (control, *root, "w:sdt")
-            if (binding_of(control) && !xml_at(control, "w:sdtPr/w15:repeatingSection"))
+            if ((binding_of(control) || picker_of(control)) && !xml_at(control, "w:sdtPr/w15:repeatingSection"))
                 TRY(LIST_ADD(editor->ctx, out, control));
     return 0;
 }
@@ -77,11 +86,27 @@ static int bound_data(XmlNode **out, DocumentEditor *editor, const XmlNode *cont
     return status == QUIRE_CORRUPT ? 0 : status;
 }
 
+/* A picker's date, and then what it shows. */
+static const char *picker_state(Context *ctx, const XmlNode *control) {
+    return text_format(ctx, "%s\n%s", text_or(xml_get(picker_of(control), "w:fullDate"), ""),
+                       line_text(ctx, xml_child(control, "w:sdtContent")));
+}
+
+/* Word and LibreOffice would show the old date again in place of words that were typed over it. */
+static void drop_outdated_date(DocumentEditor *editor, XmlNode *control) {
+    XmlNode *picker = picker_of(control);
+    const char *date = xml_get(picker, "w:fullDate"), *before = date ? node_map_get(&editor->bound, picker) : NULL;
+    if (before && text_starts(before, date) && !text_equal(before, picker_state(editor->ctx, control)))
+        xml_set(editor->ctx, picker, "w:fullDate", NULL);
+}
+
 int bindings_note(DocumentEditor *editor) {
     NodeList controls = {0};
-    TRY(list_bound(&controls, editor));
+    TRY(list_controls(&controls, editor));
     EACH (control, &controls) {
         XmlNode *data;
+        if (picker_of(*control))
+            TRY(node_map_put(editor->ctx, &editor->bound, picker_of(*control), picker_state(editor->ctx, *control)));
         TRY(node_map_put(editor->ctx, &editor->bound, *control, data_of(editor->ctx, *control)));
         TRY(bound_data(&data, editor, *control));
         if (data)
@@ -117,23 +142,21 @@ static int show_data(DocumentEditor *editor, XmlNode *control, const char *value
     XmlNode *properties = xml_child(control, "w:sdtPr"), *checked = xml_at(properties, "w14:checkbox/w14:checked");
     const XmlNode *list = xml_child(properties, xml_child(properties, "w:comboBox") ? "w:comboBox" : "w:dropDownList");
     const char *text = text_or(xml_get(xml_child_with(list, "w:listItem", "w:value", value), "w:displayText"), value);
-    if (writer && ((checked && xml_at(writer, "w:sdtPr/w14:checkbox")) ||
-                   (xml_child(properties, "w:date") && xml_at(writer, "w:sdtPr/w:date"))))
+    if (checked && xml_at(writer, "w:sdtPr/w14:checkbox"))
         text = line_text(ctx, xml_child(writer, "w:sdtContent"));
     xml_set(ctx, checked, "w14:val", text_in(value, "true 1") ? "1" : "0");
-    TRY(control_set_text(editor, control, text));
-    xml_set(ctx, xml_child(properties, "w:date"), "w:fullDate",
-            xml_get(xml_at(writer, "w:sdtPr/w:date"), "w:fullDate"));
-    return 0;
+    return control_set_text(editor, control, text);
 }
 
 int bindings_write(DocumentEditor *editor) {
     NodeList controls = {0};
     Map writers = {0};
     if (editor->bound.count)
-        TRY(list_bound(&controls, editor));
-    EACH (control, &controls)
+        TRY(list_controls(&controls, editor));
+    EACH (control, &controls) {
+        drop_outdated_date(editor, *control);
         TRY(write_data(&writers, editor, *control));
+    }
     EACH (control, &controls) {
         XmlNode *data;
         TRY(bound_data(&data, editor, *control));

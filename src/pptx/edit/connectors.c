@@ -364,6 +364,40 @@ static int read_end(End *out, Page *page, const Json *value) {
     return 0;
 }
 
+static bool can_be_glued(const End *end) {
+    bool has_site = xml_at(end->shape, "p:spPr/a:custGeom");
+    for (Side side = 0; side < SIDES; side++)
+        has_site |= end->sites[side] >= 0;
+    return has_site;
+}
+
+static double gap_between(Rect a, Rect b) {
+    return hypot(fmax(0, fmax(b.x - a.x - a.width, a.x - b.x - b.width)),
+                 fmax(0, fmax(b.y - a.y - a.height, a.y - b.y - b.height)));
+}
+
+/* A group has no sites, so the line goes to the member that is nearest to its other end. */
+static int settle_end(End *end, Page *page, Rect other) {
+    XmlNode *named = end->shape;
+    double least = INFINITY;
+    EACH_BELOW (identity, xml_is(named, "p:grpSp") ? named : NULL, "p:cNvPr") {
+        XmlNode *shape = identity->parent->parent;
+        if (!xml_is_any(shape, "p:sp p:pic p:graphicFrame") || xml_ancestor(shape, "mc:Fallback") ||
+            xml_boolean(identity, "hidden", false))
+            continue;
+        End member = end_on(page, shape);
+        if (can_be_glued(&member) && gap_between(member.terminal.box, other) < least) {
+            least = gap_between(member.terminal.box, other);
+            *end = member;
+        }
+    }
+    if (named && !can_be_glued(end))
+        return FAIL(page->ctx, QUIRE_REFUSED, "For a line that only touches it, give that end as a point: {x, y}.",
+                    "a connector would not follow shape %" PRId64 ", since quire knows no site on its outline",
+                    shape_id(named));
+    return 0;
+}
+
 static const char *guide_at(double share, const char *low, const char *middle, const char *high) {
     if (fabs(share) < 0.25)
         return middle;
@@ -389,20 +423,12 @@ static int64_t freeform_site(Context *ctx, XmlNode *geometry, Point share) {
     return number;
 }
 
-/* Sees to the ends that `draw` knew no site for. */
-static void glue_loose_ends(Page *page, XmlNode *connector, const End ends[2]) {
+static void glue_to_freeforms(Page *page, XmlNode *connector, const End ends[2]) {
     Context *ctx = page->ctx;
     for (size_t index = 0; index < COUNT(glues); index++) {
         XmlNode *shape = ends[index].shape, *geometry = xml_at(shape, "p:spPr/a:custGeom");
-        if (!shape || xml_find(connector, glues[index]))
+        if (!geometry || xml_find(connector, glues[index]))
             continue;
-        if (!geometry) {
-            context_warn(ctx, "not_glued",
-                         "%s: connector %" PRId64 " touches shape %" PRId64
-                         " but will not follow it, because quire knows no site on a group or on that outline.",
-                         page_heading(page), shape_id(connector), shape_id(shape));
-            continue;
-        }
         XmlNode *glue = xml_ensure(ctx, xml_find(connector, "p:cNvCxnSpPr"), glues[index]);
         Point share = pose_share(page_pose_of(page, shape), end_point(page, connector, index));
         xml_set_integer(ctx, glue, "id", shape_id(shape));
@@ -419,6 +445,8 @@ int pptx_add_connector(Edit *edit, const Json *op, Json *change) {
     TRY(page_of(&page, edit, op));
     TRY(read_end(&ends[0], &page, json_get(op, "from")));
     TRY(read_end(&ends[1], &page, json_get(op, "to")));
+    TRY(settle_end(&ends[0], &page, ends[1].terminal.box));
+    TRY(settle_end(&ends[1], &page, ends[0].terminal.box));
     TRY(find_way(&route, &page, NULL, ends, kind, !json_get(op, "type") && ends[0].shape && ends[1].shape));
     XmlNode *connector = page_append(
         &page,
@@ -434,6 +462,6 @@ int pptx_add_connector(Edit *edit, const Json *op, Json *change) {
     if (text_in(arrow, "end both"))
         xml_set(ctx, xml_add(ctx, xml_find(connector, "a:ln"), "a:tailEnd"), "type", "triangle");
     draw(&page, connector, ends, &route, kind);
-    glue_loose_ends(&page, connector, ends);
+    glue_to_freeforms(&page, connector, ends);
     return page_report_shape(&page, connector, op, change);
 }
