@@ -270,7 +270,9 @@ TEST(a_new_connector_follows_a_group_or_is_refused) {
     assert_int_equal(json_integer(shape_named(1, "L"), "x", 0), 300);
     edit("a.pptx", "{'op':'edit_xml','part':'" SLIDE_1 "','xpath':'(//a:prstGeom)[1]','action':'replace',"
                    "'xml':'<a:prstGeom prst=\\\"gear9\\\"/>'}");
-    assert_has(refusal("refused", "a.pptx", "{'op':'add_connector','slide':1,'from':'A','to':'B'}"), "no site");
+    Json *answer = fails("refused", "office_edit",
+                         "{'path':'a.pptx','ops':[{'op':'add_connector','slide':1,'from':'A','to':'B'}]}");
+    assert_has(text_at(answer, "error/message"), "no site");
 }
 
 int main(void) {
