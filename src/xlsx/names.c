@@ -102,11 +102,15 @@ TextList workbook_all_names(Context *ctx, Workbook *book) {
     return names;
 }
 
+bool token_is_linked(const Token *token) {
+    return token->book.size && !slice_is(token->book, "[0]");
+}
+
 Sheet *token_sheet(Context *scratch, const Workbook *book, Sheet *home, const Token *token) {
     /* [0]!name is the workbook's name, also on a sheet that has its own. */
     if (token->book.size && !token->sheet.size && (token->kind == TOKEN_NAME || token->kind == TOKEN_FUNCTION))
         return NULL;
-    if ((token->book.size && !slice_is(token->book, "[0]")) || token->last_sheet.size)
+    if (token_is_linked(token) || token->last_sheet.size)
         return NULL;
     return token->sheet.size ? workbook_find_sheet(book, token_sheet_name(scratch, token->sheet)) : home;
 }

@@ -28,6 +28,8 @@ int name_check(Context *ctx, const char *name);
 /* The names and tables that a formula can use. */
 TextList workbook_all_names(Context *ctx, Workbook *book);
 
+/* Whether a token points into another workbook. [0] is this one, as a chart writes it before a name. */
+bool token_is_linked(const Token *token);
 /* The one sheet of this workbook that a token points into, or NULL. */
 Sheet *token_sheet(Context *scratch, const Workbook *book, Sheet *home, const Token *token);
 /* The positions of the first and last sheet of a token such as Jan:Dec!B2. False if either is missing. */

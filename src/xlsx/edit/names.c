@@ -13,7 +13,7 @@ typedef struct NameChange {
 
 static bool rename_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     const NameChange *job = rewrite->payload;
-    if ((token->kind != TOKEN_NAME && token->kind != TOKEN_FUNCTION) || token->book.size ||
+    if ((token->kind != TOKEN_NAME && token->kind != TOKEN_FUNCTION) || token_is_linked(token) ||
         workbook_find_name(rewrite->book, token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token),
                            token->body) != job->name)
         return false;

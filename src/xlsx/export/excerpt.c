@@ -12,7 +12,7 @@
 static bool is_broken(const char *formula) {
     Token token;
     for (Slice rest = slice_of(formula); token_next(&token, &rest);)
-        if (token.book.size || (token.kind == TOKEN_ERROR && slice_contains(token.text, "#REF!")))
+        if (token_is_linked(&token) || (token.kind == TOKEN_ERROR && slice_contains(token.text, "#REF!")))
             return true;
     return false;
 }
@@ -79,6 +79,24 @@ static void detach_reference(Context *ctx, XmlNode *reference) {
     xml_remove(reference);
 }
 
+static int detach_references(Sheet *sheet, const NodeList *references) {
+    Context *ctx = sheet->book->ctx;
+    TRY(chart_cache_shown(sheet->book, references));
+    EACH (reference, references) {
+        const char *formula = xml_text(xml_child(*reference, "c:f"));
+        const XmlNode *cache = chart_cache_of(*reference);
+        XmlNode *holder = (*reference)->parent;
+        if (!cache && *formula && !is_broken(formula))
+            return FAIL(ctx, QUIRE_REFUSED, "Give the chart its cells with set_chart, or convert the whole workbook.",
+                        "quire cannot tell the figures that a chart on \"%s\" shows for %s", sheet->name, formula);
+        /* A series whose cells are all hidden is not in the legend either. */
+        if (xml_is_any(holder, "c:val c:yVal") && !xml_integer(xml_child(cache, "c:ptCount"), "val", 1))
+            xml_remove(holder->parent);
+        detach_reference(ctx, *reference);
+    }
+    return 0;
+}
+
 static bool reads_only(Sheet *sheet, const char *formula) {
     Token token;
     for (Slice rest = slice_of(formula); token_next(&token, &rest);)
@@ -91,7 +109,7 @@ static bool reads_only(Sheet *sheet, const char *formula) {
 static int detach_chart(Sheet *sheet, Part *chart, bool is_cut) {
     Context *ctx = sheet->book->ctx;
     XmlNode *root;
-    LIST(XmlNode *) references = {0};
+    NodeList filtered = {0}, references = {0};
     TRY(part_xml(&root, chart));
     xml_remove_children(root, "c:pivotSource");
     EACH_BELOW (node, root, NULL) {
@@ -100,18 +118,16 @@ static int detach_chart(Sheet *sheet, Part *chart, bool is_cut) {
                         "a chart on \"%s\" is of a kind that cannot be shown without the cells that it reads",
                         sheet->name);
         /* A series that a filter hides has its figures all the same. */
-        if (text_starts(node->name, "c15:filtered") || xml_is(node, "c15:fullRef") ||
-            (xml_is_any(node, "c:numRef c:strRef c:multiLvlStrRef") &&
-             (is_cut || !reads_only(sheet, xml_text(xml_child(node, "c:f"))))))
+        if (text_starts(node->name, "c15:filtered") || xml_is(node, "c15:fullRef"))
+            TRY(LIST_ADD(ctx, &filtered, node));
+    }
+    EACH (node, &filtered)
+        xml_remove(xml_ancestor(*node, "c:ext"));
+    EACH_BELOW (node, root, NULL)
+        if (xml_is_any(node, "c:numRef c:strRef c:multiLvlStrRef") &&
+            (is_cut || !reads_only(sheet, xml_text(xml_child(node, "c:f")))))
             TRY(LIST_ADD(ctx, &references, node));
-    }
-    EACH (reference, &references) {
-        if (text_starts((*reference)->name, "c15:"))
-            xml_remove(xml_ancestor(*reference, "c:ext"));
-        else
-            detach_reference(ctx, *reference);
-    }
-    return 0;
+    return detach_references(sheet, &references);
 }
 
 static bool stays(const XmlNode *anchor, const Range *range) {

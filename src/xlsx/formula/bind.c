@@ -29,10 +29,6 @@ static void mean_cells(Term *term, size_t first, size_t last) {
     term->last_sheet = (uint32_t)last;
 }
 
-static bool is_linked(const Token *token) {
-    return token->book.size && !slice_is(token->book, "[0]");
-}
-
 /* The x:externalBook of [1]Plan!A1, or NULL. */
 static int find_link(const XmlNode **out, Workbook *book, const Token *token) {
     XmlNode *node = xml_at(book->root, "x:externalReferences/x:externalReference"), *root;
@@ -170,7 +166,7 @@ static int bind_terms(const Binding *binding, Tree *tree) {
         if (term->kind < TERM_REFERENCE || term->kind > TERM_TABLE)
             continue;
         Token token = term_token(term);
-        if (is_linked(&token))
+        if (token_is_linked(&token))
             TRY(bind_linked(binding, term, token));
         else if (term->kind == TERM_REFERENCE)
             bind_reference(binding, term, &token);

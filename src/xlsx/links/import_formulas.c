@@ -2,6 +2,7 @@
  * read through a link, as in Excel. */
 #include "text/xstring.h"
 #include "xlsx/links/import.h"
+#include "xlsx/structure/sheets.h"
 
 static int note_name(Import *import, XmlNode *name) {
     EACH (known, &import->names)
@@ -97,6 +98,8 @@ static int write_name(Rewrite *rewrite, Buffer *out, const Token *token, XmlNode
                     "a formula uses %.*s, which is a name of the sheet \"%s\"", SLICE_ARGS(token->body), scope->name);
     if (scope && token->prefix.size)
         TRY(write_prefix(rewrite, out, scope, NULL));
+    else if (token->prefix.size) /* A chart takes no bare name. */
+        buffer_add(out, "[0]!");
     buffer_append(out, token->body);
     rewrite->is_outdated |= import->stays_local;
     return scope && !import_of(import, scope) ? 0 : note_name(import, name);
@@ -213,5 +216,8 @@ int import_names(const Import *import) {
             if (!scope && clashes && !workbook_name_in(other, sheet->original, slice_of(xml_get(*name, "name"))))
                 TRY(define(import, sheet->copy, *name));
     }
+    if (clashes)
+        EACH (sheet, &import->sheets)
+            TRY(sheet_use_own_names(sheet->copy, sheet->original));
     return 0;
 }

@@ -2,9 +2,12 @@
 #include "base/number.h"
 #include "drawing/chart.h"
 #include "text/xstring.h"
+#include "xlsx/edit/unseen.h"
 #include "xlsx/graph/dependencies.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/pivot/pivot.h"
+#include "xlsx/range_set.h"
+#include "xlsx/recalc/model.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/value.h"
 
@@ -102,25 +105,106 @@ static void write_points(Context *ctx, XmlNode *cache, const Json *values, bool 
         xml_remove(xml_next(last, "c:pt"));
 }
 
-static bool is_outdated(Workbook *book, Context *scratch, const Token *token, Range *range, Sheet **sheet) {
-    const XmlNode *name = token->kind == TOKEN_NAME
+/* A pass over charts. The model is opened for the first name that has to be calculated. */
+typedef struct CachePass {
+    Workbook *book;
+    Context *memory;
+    Model *model;
+    bool skips_hidden; /* The points of hidden rows and columns are left out. */
+    Map hidden;        /* A RangeSet for each sheet that was asked about. */
+} CachePass;
+
+/* What a token of a chart's formula reads. */
+typedef struct Plotted {
+    Sheet *sheet; /* NULL unless it is one range. */
+    Range range;
+    const XmlNode *computed; /* A name that is no plain reference, such as one by OFFSET. */
+} Plotted;
+
+static bool is_outdated(Plotted *out, Workbook *book, Context *scratch, const Token *token) {
+    const XmlNode *name = token->kind == TOKEN_NAME && !token_is_linked(token)
                               ? workbook_find_name(book, token_sheet(scratch, book, NULL, token), token->body)
                               : NULL;
     Token meant = *token;
-    bool is_plain = !name || formula_is_operand(&meant, slice_of(xml_text(name)));
-    *sheet = is_plain && meant.kind == TOKEN_REFERENCE ? token_sheet(scratch, book, NULL, &meant) : NULL;
-    *range = area_range(meant.area);
-    if (*sheet)
-        return book->layout_changed || sheet_was_edited(*sheet, *range) ||
-               (name && workbook_name_is_outdated(book, scratch, xml_get(name, "name")));
-    bool edited = false;
-    EACH (each, &book->sheets)
-        edited |= (*each)->edited.count && name && !is_plain;
-    return edited || meant.kind == TOKEN_ERROR;
+    if (name && (!formula_is_operand(&meant, slice_of(xml_text(name))) ||
+                 (meant.kind != TOKEN_REFERENCE && meant.kind != TOKEN_ERROR))) {
+        bool edited = book->outdated_names.count;
+        EACH (each, &book->sheets)
+            edited |= (*each)->edited.count > 0;
+        *out = (Plotted){.computed = name};
+        return edited;
+    }
+    *out = (Plotted){.sheet = meant.kind == TOKEN_REFERENCE ? token_sheet(scratch, book, NULL, &meant) : NULL,
+                     .range = area_range(meant.area)};
+    if (!out->sheet)
+        return meant.kind == TOKEN_ERROR;
+    return book->layout_changed || sheet_was_edited(out->sheet, out->range) ||
+           (name && workbook_name_is_outdated(book, scratch, xml_get(name, "name")));
+}
+
+static int find_computed_cells(Plotted *plotted, CachePass *job) {
+    if (!job->model)
+        TRY(model_open_settled(&job->model, job->memory, job->book, job->book->calculator));
+    return model_name_cells(&plotted->sheet, &plotted->range, job->model, plotted->computed);
+}
+
+static int is_hidden(bool *out, CachePass *job, Sheet *sheet, Range range) {
+    RangeSet *hidden = map_get(&job->hidden, sheet->name);
+    if (!hidden) {
+        RangeList runs;
+        NEED(hidden = NEW(job->memory, RangeSet));
+        TRY(sheet_list_hidden(&runs, &(size_t){0}, job->memory, sheet));
+        EACH (run, &runs)
+            TRY(range_set_add(hidden, job->memory, *run));
+        TRY(map_put(job->memory, &job->hidden, sheet->name, hidden));
+    }
+    *out = range_set_overlaps(hidden, range);
+    return 0;
+}
+
+/* The points were read from `range`, one for each column if they run `sideways`, and else for each row. */
+static int drop_hidden_points(Json *points, CachePass *job, Sheet *sheet, Range range, bool sideways) {
+    uint32_t line = line_of(range.first, sideways);
+    for (Json *point = points->child, *next; point && job->skips_hidden; point = next, line++) {
+        bool goes;
+        next = point->next;
+        *along(&range.first, sideways) = *along(&range.last, sideways) = line;
+        TRY(is_hidden(&goes, job, sheet, range));
+        if (goes)
+            json_remove(points, point);
+    }
+    return 0;
+}
+
+static Json *point_of(Context *ctx, Datum value, bool as_text) {
+    if (value.kind == DATUM_TEXT)
+        return json_new_string(ctx, slice_copy(ctx, text_of(value)));
+    if (value.kind != DATUM_NUMBER)
+        return json_new_null(ctx);
+    return as_text ? json_new_string(ctx, number_text(ctx, value.number)) : json_new_number(ctx, value.number);
+}
+
+/* The points of a name that gives values rather than cells; NULL unless all are known and form one line. */
+static int read_computed(Json **out, Context *scratch, Model *model, const XmlNode *name, bool as_text) {
+    Datum all;
+    *out = NULL;
+    TRY(model_name_values(&all, model, name));
+    const Array *array = all.kind == DATUM_ARRAY ? all.array : NULL;
+    if (array && array->rows > 1 && array->columns > 1)
+        return 0;
+    Json *points = json_new_array(scratch);
+    for (uint32_t index = 0; index < (array ? array->rows * array->columns : 1); index++) {
+        Datum value = array ? array_at(array, index / array->columns, index % array->columns) : all;
+        if (value.kind >= DATUM_MISSING)
+            return 0;
+        json_add(points, NULL, point_of(scratch, value, as_text));
+    }
+    *out = points;
+    return context_check(scratch);
 }
 
 /* The values of a series in several pieces, such as (B2:B3,B7); NULL if it is none, or a piece is no line of cells. */
-static int read_pieces(Json **out, const char **format, Context *scratch, Workbook *book, const Tree *tree,
+static int read_pieces(Json **out, const char **format, Context *scratch, CachePass *job, const Tree *tree,
                        bool as_text) {
     const Term *pieces = term_inside(tree->root);
     Json *all = json_new_array(scratch);
@@ -132,13 +216,14 @@ static int read_pieces(Json **out, const char **format, Context *scratch, Workbo
         if (piece->kind != TERM_REFERENCE || (piece != pieces->first && piece->joint != SIGN_UNION))
             return 0;
         Token token = term_token(piece);
-        Sheet *sheet = token_sheet(scratch, book, NULL, &token);
+        Sheet *sheet = token_sheet(scratch, job->book, NULL, &token);
         Range range = area_range(token.area);
         if (!sheet || !sheet->has_cells || (range_width(range) > 1 && range_height(range) > 1))
             return 0;
         Json *values;
         const char *own_format;
         TRY(chart_read_cells(&values, &own_format, scratch, sheet, range, as_text));
+        TRY(drop_hidden_points(values, job, sheet, range, range_width(range) > 1));
         *format = *format ? *format : own_format;
         EACH_JSON (value, values)
             json_add(all, NULL, json_copy(scratch, value));
@@ -147,37 +232,46 @@ static int read_pieces(Json **out, const char **format, Context *scratch, Workbo
     return context_check(scratch);
 }
 
-/* A cache that cannot be read anew, as of a computed name, goes when it may be outdated. */
-static int refresh_reference(Workbook *book, XmlNode *reference) {
+/* A cache that cannot be read anew goes when it may be outdated. */
+static int refresh_reference(CachePass *job, XmlNode *reference, bool outdated) {
+    Workbook *book = job->book;
     SCRATCH(scratch, book->ctx);
     Tree *tree;
-    bool outdated = false, is_label = xml_is(reference, "c15:datalabelsRange");
-    Sheet *sheet = NULL;
-    Range range = {0};
+    bool is_label = xml_is(reference, "c15:datalabelsRange");
+    Plotted plotted = {0};
     TRY(tree_parse(&tree, &scratch, slice_of(xml_text(xml_child(reference, is_label ? "c15:f" : "c:f"))),
                    (Address){1, 1}));
     EACH_TERM (term, tree->root) {
         Token token = term_token(term);
-        outdated |= !term->first && is_outdated(book, &scratch, &token, &range, &sheet);
+        outdated |= !term->first && is_outdated(&plotted, book, &scratch, &token);
     }
     if (!outdated)
         return 0;
+    bool is_computed = !tree->root->first && plotted.computed;
+    if (is_computed)
+        TRY(find_computed_cells(&plotted, job));
+    Sheet *sheet = plotted.sheet;
+    Range range = plotted.range;
     Json *values;
-    const char *format;
+    const char *format = NULL;
     bool is_plain = !tree->root->first && sheet && sheet->has_cells,
          is_text = is_label || xml_is(reference, "c:strRef");
     size_t levels = xml_count(xml_child(reference, "c:multiLvlStrCache"), "c:lvl");
     if (is_plain && levels && (range_width(range) == levels || range_height(range) == levels)) {
         TRY(chart_read_levels(&values, &scratch, sheet, range, range_width(range) == levels));
+        TRY(drop_hidden_points(values, job, sheet, range, range_width(range) != levels));
         TRY(pivot_chart_points(&values, &scratch, sheet, range, reference));
         chart_cache_levels(book->ctx, reference, values);
         return 0;
     }
     if (is_plain && (range_width(range) == 1 || range_height(range) == 1)) {
         TRY(chart_read_cells(&values, &format, &scratch, sheet, range, is_text));
+        TRY(drop_hidden_points(values, job, sheet, range, range_width(range) > 1));
         TRY(pivot_chart_points(&values, &scratch, sheet, range, reference));
+    } else if (is_computed) {
+        TRY(read_computed(&values, &scratch, job->model, plotted.computed, is_text));
     } else {
-        TRY(read_pieces(&values, &format, &scratch, book, tree, is_text));
+        TRY(read_pieces(&values, &format, &scratch, job, tree, is_text));
     }
     if (!values || xml_is(reference, "c:multiLvlStrRef")) {
         xml_remove_children(reference, "c:numCache c:strCache c:multiLvlStrCache c15:dlblRangeCache");
@@ -192,17 +286,22 @@ static int refresh_reference(Workbook *book, XmlNode *reference) {
 }
 
 /* The same in a chart of Office 2016, for a cx:numDim, a cx:strDim or a cx:txData. */
-static int refresh_dimension(Workbook *book, XmlNode *holder) {
+static int refresh_dimension(CachePass *job, XmlNode *holder) {
+    Workbook *book = job->book;
     SCRATCH(scratch, book->ctx);
     const XmlNode *formula = xml_child(holder, "cx:f");
     Token token;
-    Sheet *sheet;
-    Range range;
+    Plotted plotted;
     Json *values;
     const char *format = NULL;
-    if (!formula_is_operand(&token, slice_of(xml_text(formula))) ||
-        !is_outdated(book, &scratch, &token, &range, &sheet) || !sheet || !sheet->has_cells ||
+    if (!formula_is_operand(&token, slice_of(xml_text(formula))) || !is_outdated(&plotted, book, &scratch, &token) ||
         !xml_child(holder, xml_is(holder, "cx:txData") ? "cx:v" : "cx:lvl"))
+        return 0;
+    if (plotted.computed)
+        TRY(find_computed_cells(&plotted, job));
+    Sheet *sheet = plotted.sheet;
+    Range range = plotted.range;
+    if (!sheet || !sheet->has_cells)
         return 0;
     bool in_columns = !text_equal(xml_get(formula, "dir"), "row");
     if (line_of(range.first, in_columns) < line_of(range.last, in_columns) && xml_is(holder, "cx:strDim"))
@@ -217,7 +316,45 @@ static int refresh_dimension(Workbook *book, XmlNode *holder) {
     return 0;
 }
 
+static int reads_hidden(bool *out, CachePass *job, const XmlNode *reference) {
+    Token token;
+    *out = false;
+    for (Slice rest = slice_of(xml_text(xml_child(reference, "c:f"))); !*out && token_next(&token, &rest);) {
+        Plotted plotted;
+        is_outdated(&plotted, job->book, job->memory, &token);
+        if (plotted.computed)
+            TRY(find_computed_cells(&plotted, job));
+        if (plotted.sheet && plotted.sheet->has_cells)
+            TRY(is_hidden(out, job, plotted.sheet, plotted.range));
+    }
+    return 0;
+}
+
+XmlNode *chart_cache_of(const XmlNode *reference) {
+    EACH_CHILD (child, reference)
+        if (xml_is_any(child, "c:numCache c:strCache c:multiLvlStrCache"))
+            return child;
+    return NULL;
+}
+
+int chart_cache_shown(Workbook *book, const NodeList *references) {
+    SCRATCH(memory, book->ctx);
+    CachePass job = {.book = book, .memory = &memory};
+    EACH (reference, references) {
+        const XmlNode *setting = xml_child(xml_ancestor(*reference, "c:chart"), "c:plotVisOnly");
+        /* A title or a series' name shows wherever its cell is. */
+        job.skips_hidden = xml_boolean(setting, "val", true) && !xml_is((*reference)->parent, "c:tx");
+        if (job.skips_hidden)
+            TRY(reads_hidden(&job.skips_hidden, &job, *reference));
+        if (job.skips_hidden || !chart_cache_of(*reference))
+            TRY(refresh_reference(&job, *reference, true));
+    }
+    return 0;
+}
+
 int workbook_refresh_caches(Workbook *book) {
+    SCRATCH(memory, book->ctx);
+    CachePass job = {.book = book, .memory = &memory};
     bool edited = book->layout_changed || book->outdated_names.count;
     EACH (sheet, &book->sheets)
         edited |= (*sheet)->edited.count > 0;
@@ -230,9 +367,9 @@ int workbook_refresh_caches(Workbook *book) {
         TRY(part_xml(&root, *part));
         EACH_BELOW (node, root, NULL)
             if (xml_is_any(node, "cx:numDim cx:strDim cx:txData"))
-                TRY(refresh_dimension(book, node));
+                TRY(refresh_dimension(&job, node));
             else if (xml_is_any(node, "c:numRef c:strRef c:multiLvlStrRef c15:datalabelsRange"))
-                TRY(refresh_reference(book, node));
+                TRY(refresh_reference(&job, node, false));
     }
     return 0;
 }

@@ -62,3 +62,8 @@ int64_t drawing_next_id(const XmlNode *anchor);
 int chart_read_cells(Json **values, const char **format, Context *ctx, Sheet *sheet, Range range, bool as_text);
 /* The same for categories of several levels, each of which is a column or a row of the range. */
 int chart_read_levels(Json **categories, Context *ctx, Sheet *sheet, Range range, bool in_columns);
+/* The cache of a c:numRef, a c:strRef or a c:multiLvlStrRef; NULL if it has none. */
+XmlNode *chart_cache_of(const XmlNode *reference);
+/* Makes their caches hold what the chart shows: one that is missing, as libraries leave it, is filled, and the points
+ * of hidden cells go unless the chart plots those. One that cannot be read so has no cache afterwards. */
+int chart_cache_shown(Workbook *book, const NodeList *references);

@@ -69,6 +69,8 @@ int model_find_in_pivot(Address *out, const char **doubt, void *self, Context *c
 
 /* What a defined name comes to, from settled cells. `*sheet` is NULL unless that is one range. */
 int model_name_cells(Sheet **sheet, Range *range, Model *model, const XmlNode *name);
+/* A value or an array, until the next evaluation. */
+int model_name_values(Datum *out, Model *model, const XmlNode *name);
 /* DATUM_MISSING unless that is one value. */
 int model_name_value(Datum *out, Model *model, const XmlNode *name);
 /* Whether a settled entry's cells are to change. */

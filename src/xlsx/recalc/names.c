@@ -20,8 +20,12 @@ int model_name_cells(Sheet **sheet, Range *range, Model *model, const XmlNode *n
     return 0;
 }
 
+int model_name_values(Datum *out, Model *model, const XmlNode *name) {
+    return consult(out, model, name, false);
+}
+
 int model_name_value(Datum *out, Model *model, const XmlNode *name) {
-    TRY(consult(out, model, name, false));
+    TRY(model_name_values(out, model, name));
     if (out->kind == DATUM_ARRAY && out->array->rows == 1 && out->array->columns == 1)
         *out = out->array->items[0];
     if (out->kind > DATUM_ERROR)

@@ -28,6 +28,18 @@ typedef struct Twins {
     Sheet *original, *copy;
 } Twins;
 
+/* A chart writes a name of the whole workbook as [0]!name, which passes over a sheet's own. */
+static bool localize_token(Rewrite *rewrite, Buffer *out, const Token *token) {
+    const Twins *twins = rewrite->payload;
+    if (token->kind != TOKEN_NAME || !token->book.size || token->sheet.size || token_is_linked(token) ||
+        !workbook_name_in(rewrite->book, twins->copy, token->body) ||
+        workbook_name_in(twins->original->book, twins->original, token->body))
+        return false;
+    sheet_prefix_add(out, xstring_stored(rewrite->scratch, twins->copy->name), NULL);
+    buffer_append(out, token->body);
+    return true;
+}
+
 /* In a name's formula: the sheet, its tables and the names that the copy has become the copy's. */
 static bool repoint_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     const Twins *twins = rewrite->payload;
@@ -35,7 +47,7 @@ static bool repoint_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     TableReference reference;
     renaming.payload = &(Renaming){twins->original, twins->copy->name};
     if (token->prefix.size)
-        return rename_sheet_token(&renaming, out, token);
+        return localize_token(rewrite, out, token) || rename_sheet_token(&renaming, out, token);
     if (token->kind == TOKEN_NAME && workbook_name_in(rewrite->book, twins->copy, token->body)) {
         sheet_prefix_add(out, xstring_stored(rewrite->scratch, twins->copy->name), NULL);
         buffer_append(out, token->body);
@@ -78,6 +90,17 @@ static int copy_names(Sheet *original, Sheet *copy) {
         TRY(context_check(book->ctx));
     }
     return 0;
+}
+
+int sheet_use_own_names(Sheet *copy, Sheet *original) {
+    Workbook *book = copy->book;
+    Rewrite rewrite = {.book = book, .replace = localize_token, .payload = &(Twins){original, copy}};
+    TRY(sheet_rewrite(&rewrite, copy));
+    rewrite.scratch = book->ctx;
+    EACH_NAME (name, book)
+        if (name_scope(book, name) == copy)
+            xml_set_text(book->ctx, name, rewrite_formula(&rewrite, slice_of(xml_text(name))).data);
+    return rewrite.status;
 }
 
 static void drop_identity(Sheet *copy, XmlNode *root) {
@@ -151,6 +174,8 @@ int xlsx_copy_sheet(Step *step) {
     Rewrite rewrite = {.book = book, .replace = rename_sheet_token, .payload = &(Renaming){original, name}};
     TRY(sheet_rewrite(&rewrite, copy));
     TRY(copy_names(original, copy));
+    if (xml_child(book->root, "x:definedNames"))
+        TRY(sheet_use_own_names(copy, original));
     json_add_string(step->ctx, step->change, "sheet", name);
     return sheet_move(copy, json_integer(step->op, "at", (int64_t)sheet_index(original) + 2));
 }

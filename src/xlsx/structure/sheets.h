@@ -9,6 +9,8 @@ int sheet_move(Sheet *sheet, int64_t number);
  */
 struct Graft;
 int sheet_graft(Sheet **out, Workbook *book, struct Graft *graft, Sheet *original, const char *name);
+/* Points each [0]!name of a copy, and of its names, at the version of the workbook's name that the copy was given. */
+int sheet_use_own_names(Sheet *copy, Sheet *original);
 /* Adds to `broken` the references that become #REF!. */
 int sheet_delete(size_t *broken, Sheet *sheet);
 /* Makes it the one that shows on opening. */
