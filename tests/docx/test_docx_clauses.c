@@ -103,6 +103,33 @@ TEST(a_reference_to_a_typed_clause_is_not_linked_to_a_schedule) {
     assert_string_equal(text_at(result, "changes/0/left/0/why"), "several clauses are numbered so");
 }
 
+TEST(typed_numbers_stay_in_step_with_counted_ones) {
+    const char *add = "{'op':'insert','after':'Money','markdown':'1. Care'}";
+    const char *refused[][2] = {{add, "2.1 after 3, 2.2 after 3, 3 after 3"},
+                                {"{'op':'delete','block':'Money'}", "2.1 after 1, 2.2 after 1"},
+                                {"{'op':'move','block':'Tax','section':true,'before':'Money'}", "2.1 after 1"}};
+    for (int tracks = 0; tracks < 2; tracks++) {
+        generate("a.docx", "1. Money\\n2. Tax\\n3. Duty.\\n4. Levy.\\n5. Ending");
+        edit("a.docx", "{'op':'format_paragraph','block':'Duty','through':'Ending','list':'none','style':'Normal'},"
+                       "{'op':'set_text','block':'Duty','text':'2.1 Duty.'},{'op':'set_text','block':'Levy','text':"
+                       "'2.2 Levy.'},{'op':'set_text','block':'Ending','text':'3. Ending'}");
+        const char *tracking = tracks ? "true" : "false";
+        for (size_t index = 0; index < COUNT(refused); index++)
+            assert_has(text_at(fails("refused", "office_edit", "{'path':'a.docx','track_changes':%s,'ops':[%s]}",
+                                     tracking, refused[index][0]),
+                               "error/message"),
+                       refused[index][1]);
+        call("office_edit",
+             "{'path':'a.docx','track_changes':%s,'ops':[%s,{'op':'replace_text','find':'3. E','with':'4. E'},"
+             "{'op':'replace_text','find':'2.','with':'3.'}]}",
+             tracking, add);
+        edit("a.docx", "{'op':'accept_changes'}");
+        assert_string_equal(text_of("a.docx"), "1 Money/2 Care/3 Tax/3.1 Duty./3.2 Levy./4. Ending/");
+    }
+    generate("a.docx", "1. Money\\n2. Tax\\n\\n2.5 million is due.");
+    edit("a.docx", "%s", add);
+}
+
 TEST(a_reference_shows_a_typed_label_alone) {
     make_document("a.docx", P(RUN("Table 3: Sales")) P(RUN("5.1. Pay soon.")) P(RUN("See AA, BB and CC.")));
     edit("a.docx", "{'op':'add_reference','find':'AA','to':'Sales'},{'op':'add_reference','find':'BB','to':'Pay soon',"
@@ -422,6 +449,7 @@ int main(void) {
                                        CASE(a_clause_moves_and_goes_with_those_under_it),
                                        CASE(typed_and_counted_clauses_are_of_one_series),
                                        CASE(a_reference_to_a_typed_clause_is_not_linked_to_a_schedule),
+                                       CASE(typed_numbers_stay_in_step_with_counted_ones),
                                        CASE(a_reference_shows_a_typed_label_alone),
                                        CASE(an_appended_style_takes_no_number_from_its_base),
                                        CASE(a_paragraph_among_clauses_is_one_of_them),

@@ -78,6 +78,7 @@ int refresh_fields(DocumentEditor *editor) {
     EACH (field, &after->fields)
         if (field_is(field, "REF"))
             TRY(refresh_value(editor, field, survey_reference(editor, after, field)));
+    TRY(typed_numbers_check(editor, after));
     TRY(stale_references_find(editor, after));
     TRY(caption_references_check(editor, after));
     EACH (field, &after->fields)

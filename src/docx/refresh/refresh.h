@@ -12,6 +12,7 @@ typedef struct Numbered {
     size_t place;             /* How many come before it. */
     const char *label, *path; /* "(a)" and "7.2(a)", without a final stop; NULL if it has no number. */
     const char *shown;        /* The label as it stands. */
+    const char *typed;        /* The "7.2" that is typed at the start of one that has no path. */
     int heading_level;
     const struct Numbered *heading; /* The one that it is under. */
     const struct Numbered *parent;  /* The clause that it is under. */
@@ -94,6 +95,11 @@ int fields_follow_rejection(DocumentEditor *editor, const Map *results, bool is_
 
 /* Sees to it that Word's next update of a field does not undo a change to its result. */
 int retyped_fields_settle(DocumentEditor *editor);
+
+/* typed_numbers.c */
+
+/* Refuses an edit that leaves a typed "7.1" under a counted 8, or a typed "5." after a counted 5. */
+int typed_numbers_check(DocumentEditor *editor, const Survey *after);
 
 /* anchors.c */
 

@@ -98,7 +98,8 @@ static int note_typed_number(Counting *counting, Numbered *paragraph) {
         return 0;
     if (!memchr(label.data, '.', label.size))
         paragraph->series = NULL;
-    return map_put(survey->memory, &survey->typed, slice_copy(survey->memory, label), paragraph);
+    paragraph->typed = slice_copy(survey->memory, label);
+    return map_put(survey->memory, &survey->typed, paragraph->typed, paragraph);
 }
 
 static int count_paragraph(Counting *counting, XmlNode *node) {
