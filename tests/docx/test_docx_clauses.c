@@ -217,6 +217,32 @@ TEST(linked_references_follow_their_clauses) {
     }
 }
 
+TEST(references_to_other_documents_are_listed_and_not_linked) {
+    const char *others[] = {"The Guide (Section 2) says so.",
+                            "See the Hire Act 2006, section 2.",
+                            "See ISO 9001 clause 2.",
+                            "See Section 2 in the Manual.",
+                            "See Article 2 GDPR.",
+                            "Siehe § 2 Abs. 2 Nr. 1 VOB/B.",
+                            "Siehe § 2 der Satzung.",
+                            "Siehe Punkt 2."};
+    const char *own[] = {"Pay the Fees (Section 2).", "From March 2020, Section 2 applies.",
+                         "See Section 2 in full.",    "SECTION 2 SHALL APPLY.",
+                         "Under § 2 Acme pays.",      "In this Guide, Section 2 applies."};
+    const char *ops = "{'op':'link_references'},{'op':'insert','before':'Money','markdown':'1. Start'}";
+    for (size_t index = 0; index < COUNT(others); index++) {
+        generate("a.docx", text_format(fixture.ctx, "1. Money\\n2. Tax\\n\\n%s", others[index]));
+        assert_string_equal(stale_of(edit("a.docx", "%s", ops)), "2>3? ");
+        assert_has(text_of("a.docx"), others[index]);
+    }
+    for (size_t index = 0; index < COUNT(own); index++) {
+        generate("a.docx", text_format(fixture.ctx, "1. Money\\n2. Tax\\n\\nSo: %s", own[index]));
+        assert_json(edit("a.docx", "%s", ops), "changes/0/linked", "1");
+    }
+    generate("a.docx", "See (Smith 2010, Table 1).\\n\\nTable: Costs\\n\\n|a|\\n|-|");
+    assert_json(edit("a.docx", "{'op':'link_references'}"), "changes/0/linked", "0");
+}
+
 TEST(terms_and_references_are_checked) {
     generate("a.docx", "1. Words\\n   1. “Crane” means the crane. “Site” means the yard.\\n   2. Acme Ltd (the "
                        "“Owner”) lends the Cranes under "
@@ -458,6 +484,7 @@ int main(void) {
                                        CASE(a_clause_title_does_not_define_a_longer_term),
                                        CASE(untracked_words_share_a_pending_change_of_their_format),
                                        CASE(linked_references_follow_their_clauses),
+                                       CASE(references_to_other_documents_are_listed_and_not_linked),
                                        CASE(terms_and_references_are_checked),
                                        CASE(fill_takes_other_brackets_and_strictly_must_fill_something),
                                        CASE(an_appended_document_keeps_its_pages_headers_numbers_and_threads),

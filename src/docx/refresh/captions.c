@@ -129,7 +129,8 @@ static int scan(CitationList *out, const Captions *captions, Slice text) {
             next = is_plural ? skip_one_of(rest, joints, COUNT(joints)) : rest;
         }
         for (; first < out->count; first++)
-            out->items[first].is_foreign = names_another(rest);
+            out->items[first].is_foreign =
+                names_another(rest) || ends_with_a_source((Slice){text.data, citation.phrase_start});
         if (text.size - rest.size == citation.phrase_start)
             utf8_next(&rest);
     }

@@ -7,6 +7,16 @@
 
 #define CLAUSE_WORDS \
     "section clause article paragraph para subsection subclause subparagraph sub-section sub-clause sub-paragraph sec"
+/* The words of other languages. What tells another document's clauses is known only for English, so these may all be.
+ */
+#define FOREIGN_WORDS                                                                                          \
+    "abschnitt absatz ziffer punkt kapitel artikel paragraf paragraaf hoofdstuk chapitre paragraphe apartado " \
+    "articolo punto"
+/* What a document that is cited by its name is called. */
+#define SOURCE_WORDS                                                                                        \
+    "act code constitution convention directive guide guidelines handbook law manual ordinance regulation " \
+    "regulations "                                                                                          \
+    "report rules specification standard standards statute treaty"
 /* These name only what is numbered with the word itself. */
 #define PART_WORDS "schedule appendix annex exhibit chapter part attachment"
 
@@ -69,16 +79,71 @@ static Slice skip_joint(Slice text, Slice *after_title) {
     return has_comma ? rest : (Slice){0};
 }
 
-/* "of the Companies Act", but not "of this Agreement". */
+static bool is_capitalised(Slice word) {
+    return word.size && *word.data >= 'A' && *word.data <= 'Z';
+}
+
+static bool is_one_of(Slice word, const char *words) {
+    for (Slice rest = slice_of(words), known; slice_split(&known, &rest, ' ');)
+        if (known.size == word.size && !strncasecmp(known.data, word.data, word.size))
+            return true;
+    return false;
+}
+
+static Slice take_word(Slice *text) {
+    *text = skip_spaces(*text);
+    Slice word = {text->data, 0};
+    while (word.size < text->size && !is_space(word.data[word.size]) &&
+           !slice_starts(slice_from(*text, word.size), "\u00A0"))
+        word.size++;
+    *text = slice_from(*text, word.size);
+    return word;
+}
+
+/* "of the Companies Act" or "in the Guide", but not "of this Agreement" or "in full". */
 static bool names_another(Slice text) {
     static const char *const own[] = {"this ", "these ", "the Agreement", "the Contract", "the Terms"};
-    if (!slice_starts(text, "of "))
-        return false;
-    text = slice_from(text, strlen("of "));
+    if (slice_starts(text, "thereof"))
+        return true;
+    Slice preposition = take_word(&text);
+    text = skip_spaces(text);
     for (size_t index = 0; index < COUNT(own); index++)
         if (slice_starts_caseless(text, own[index]))
             return false;
-    return true;
+    if (slice_equal(preposition, slice_of("in")))
+        return is_capitalised(slice_from(text, slice_starts(text, "the ") ? strlen("the ") : 0));
+    return !is_capitalised(preposition) && is_one_of(preposition, "of der des");
+}
+
+/* "Article 6 GDPR", "§ 4 Abs. 2 Nr. 1 VOB/B": a law's short name follows the number and its subdivisions. */
+static bool precedes_a_law(Slice text) {
+    Slice word = take_word(&text);
+    size_t capitals = 0;
+    while (word.size && (is_one_of(word, "abs. absatz nr. no. satz s. lit. para. f. ff.") || is_digit(*word.data) ||
+                         (word.size == 1 && is_letter(*word.data))))
+        word = take_word(&text);
+    for (size_t index = 0; is_capitalised(word) && index < word.size && word.data[index] != '-'; index++)
+        capitals += is_capitalised(slice_from(word, index));
+    return capitals >= 2;
+}
+
+static Slice take_last_word(Slice *text) {
+    while (text->size && strchr(" \t,(", text->data[text->size - 1]))
+        text->size--;
+    size_t end = text->size;
+    while (text->size && is_alphanumeric(*text, text->size - 1))
+        text->size--;
+    return (Slice){text->data + text->size, end - text->size};
+}
+
+bool ends_with_a_source(Slice text) {
+    enum { YEAR_DIGITS = 4 };
+    Slice last = take_last_word(&text), previous = take_last_word(&text);
+    if (last.size >= YEAR_DIGITS && is_digit(*last.data))
+        return is_capitalised(previous) &&
+               !is_one_of(previous, "in by from since until january february march april may june july august "
+                                    "september october november december");
+    return is_capitalised(last) && is_one_of(last, SOURCE_WORDS) && !is_one_of(previous, "this these");
 }
 
 /* "45 CFR § 164.524", "FAR section 12.212": a law's short name stands before it, or no contract has such a number. */
@@ -113,8 +178,8 @@ static const char *take_keyword(Context *ctx, Slice *text, bool *is_plural) {
     *is_plural = size && word[size - 1] == 's';
     word[size - *is_plural] = 0;
     /* Few words pass the first test, which is the quicker. */
-    if (size < 3 || !strstr(CLAUSE_WORDS " " PART_WORDS, word) ||
-        !(text_in(word, CLAUSE_WORDS) || text_in(word, PART_WORDS)))
+    if (size < 3 || !strstr(CLAUSE_WORDS " " PART_WORDS " " FOREIGN_WORDS, word) ||
+        !text_in(word, CLAUSE_WORDS " " PART_WORDS " " FOREIGN_WORDS))
         return NULL;
     *text = slice_from(*text, text_in(word, "sec para") && slice_starts(*text, "."));
     return text_copy(ctx, word);
@@ -170,11 +235,17 @@ static int take_numbers(CitationList *out, Context *ctx, Slice whole, Slice *res
             size = number_size(next);
         *rest = size ? next : *rest;
     }
+    if (first == out->count)
+        return 0;
+    Slice before = {whole.data, citation.phrase_start};
+    /* Where the word itself is in capitals, those that follow tell nothing. */
+    bool is_in_capitals = is_capitalised(slice_from(whole, citation.phrase_start + 1));
+    bool is_foreign = text_in(citation.word, FOREIGN_WORDS) || names_another(after_title) ||
+                      ends_with_a_source(before) || is_of_a_law(before, out->items[first].number) ||
+                      (!is_in_capitals && precedes_a_law(after_title));
     for (size_t index = first; index < out->count; index++) {
         out->items[index].phrase_end = citation.end;
-        out->items[index].is_foreign =
-            names_another(after_title) ||
-            is_of_a_law((Slice){whole.data, citation.phrase_start}, out->items[first].number);
+        out->items[index].is_foreign = is_foreign;
     }
     return 0;
 }

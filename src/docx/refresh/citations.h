@@ -9,7 +9,7 @@ typedef struct Citation {
     size_t start, end;
     const char *word;   /* "section", in lower case and singular. */
     const char *number; /* In full: the "(b)" of "1.2(a) and (b)" is "1.2(b)". */
-    bool is_foreign;    /* It is followed by "of" and the name of another document. */
+    bool is_foreign;    /* The words around it suggest that it is another document's. */
 } Citation;
 
 typedef LIST(Citation) CitationList;
@@ -17,6 +17,8 @@ typedef LIST(Citation) CitationList;
 /* citations.c */
 
 int citations_scan(CitationList *out, Context *ctx, Slice text);
+/* Whether the text before a reference ends in a name such as "the Guide (", "Smith 2010, " or "ISO 9001 ". */
+bool ends_with_a_source(Slice text);
 /* Whether it is a paragraph's own typed number, as in "Section 5. Payment". */
 bool citation_is_title(const Citation *citation, Slice text);
 /* Whether its word is one for a clause, and not for a schedule or the like, which may be a file of its own. */
