@@ -103,6 +103,33 @@ TEST(a_reference_to_a_typed_clause_is_not_linked_to_a_schedule) {
     assert_string_equal(text_at(result, "changes/0/left/0/why"), "several clauses are numbered so");
 }
 
+TEST(typed_numbers_stay_in_step_with_counted_ones) {
+    const char *add = "{'op':'insert','after':'Money','markdown':'1. Care'}";
+    const char *refused[][2] = {{add, "2.1 after 3, 2.2 after 3, 3 after 3"},
+                                {"{'op':'delete','block':'Money'}", "2.1 after 1, 2.2 after 1"},
+                                {"{'op':'move','block':'Tax','section':true,'before':'Money'}", "2.1 after 1"}};
+    for (int tracks = 0; tracks < 2; tracks++) {
+        generate("a.docx", "1. Money\\n2. Tax\\n3. Duty.\\n4. Levy.\\n5. Ending");
+        edit("a.docx", "{'op':'format_paragraph','block':'Duty','through':'Ending','list':'none','style':'Normal'},"
+                       "{'op':'set_text','block':'Duty','text':'2.1 Duty.'},{'op':'set_text','block':'Levy','text':"
+                       "'2.2 Levy.'},{'op':'set_text','block':'Ending','text':'3. Ending'}");
+        const char *tracking = tracks ? "true" : "false";
+        for (size_t index = 0; index < COUNT(refused); index++)
+            assert_has(text_at(fails("refused", "office_edit", "{'path':'a.docx','track_changes':%s,'ops':[%s]}",
+                                     tracking, refused[index][0]),
+                               "error/message"),
+                       refused[index][1]);
+        call("office_edit",
+             "{'path':'a.docx','track_changes':%s,'ops':[%s,{'op':'replace_text','find':'3. E','with':'4. E'},"
+             "{'op':'replace_text','find':'2.','with':'3.'}]}",
+             tracking, add);
+        edit("a.docx", "{'op':'accept_changes'}");
+        assert_string_equal(text_of("a.docx"), "1 Money/2 Care/3 Tax/3.1 Duty./3.2 Levy./4. Ending/");
+    }
+    generate("a.docx", "1. Money\\n2. Tax\\n\\n2.5 million is due.");
+    edit("a.docx", "%s", add);
+}
+
 TEST(a_reference_shows_a_typed_label_alone) {
     make_document("a.docx", P(RUN("Table 3: Sales")) P(RUN("5.1. Pay soon.")) P(RUN("See AA, BB and CC.")));
     edit("a.docx", "{'op':'add_reference','find':'AA','to':'Sales'},{'op':'add_reference','find':'BB','to':'Pay soon',"
@@ -188,6 +215,32 @@ TEST(linked_references_follow_their_clauses) {
         assert_has(text_of("a.docx"),
                    "Sections 2.1, 2.2(b) and (c)(ii) and 2.3 survive, as do Clauses 2 to 3 and section 1.3 of");
     }
+}
+
+TEST(references_to_other_documents_are_listed_and_not_linked) {
+    const char *others[] = {"The Guide (Section 2) says so.",
+                            "See the Hire Act 2006, section 2.",
+                            "See ISO 9001 clause 2.",
+                            "See Section 2 in the Manual.",
+                            "See Article 2 GDPR.",
+                            "Siehe § 2 Abs. 2 Nr. 1 VOB/B.",
+                            "Siehe § 2 der Satzung.",
+                            "Siehe Punkt 2."};
+    const char *own[] = {"Pay the Fees (Section 2).", "From March 2020, Section 2 applies.",
+                         "See Section 2 in full.",    "SECTION 2 SHALL APPLY.",
+                         "Under § 2 Acme pays.",      "In this Guide, Section 2 applies."};
+    const char *ops = "{'op':'link_references'},{'op':'insert','before':'Money','markdown':'1. Start'}";
+    for (size_t index = 0; index < COUNT(others); index++) {
+        generate("a.docx", text_format(fixture.ctx, "1. Money\\n2. Tax\\n\\n%s", others[index]));
+        assert_string_equal(stale_of(edit("a.docx", "%s", ops)), "2>3? ");
+        assert_has(text_of("a.docx"), others[index]);
+    }
+    for (size_t index = 0; index < COUNT(own); index++) {
+        generate("a.docx", text_format(fixture.ctx, "1. Money\\n2. Tax\\n\\nSo: %s", own[index]));
+        assert_json(edit("a.docx", "%s", ops), "changes/0/linked", "1");
+    }
+    generate("a.docx", "See (Smith 2010, Table 1).\\n\\nTable: Costs\\n\\n|a|\\n|-|");
+    assert_json(edit("a.docx", "{'op':'link_references'}"), "changes/0/linked", "0");
 }
 
 TEST(terms_and_references_are_checked) {
@@ -422,6 +475,7 @@ int main(void) {
                                        CASE(a_clause_moves_and_goes_with_those_under_it),
                                        CASE(typed_and_counted_clauses_are_of_one_series),
                                        CASE(a_reference_to_a_typed_clause_is_not_linked_to_a_schedule),
+                                       CASE(typed_numbers_stay_in_step_with_counted_ones),
                                        CASE(a_reference_shows_a_typed_label_alone),
                                        CASE(an_appended_style_takes_no_number_from_its_base),
                                        CASE(a_paragraph_among_clauses_is_one_of_them),
@@ -430,6 +484,7 @@ int main(void) {
                                        CASE(a_clause_title_does_not_define_a_longer_term),
                                        CASE(untracked_words_share_a_pending_change_of_their_format),
                                        CASE(linked_references_follow_their_clauses),
+                                       CASE(references_to_other_documents_are_listed_and_not_linked),
                                        CASE(terms_and_references_are_checked),
                                        CASE(fill_takes_other_brackets_and_strictly_must_fill_something),
                                        CASE(an_appended_document_keeps_its_pages_headers_numbers_and_threads),
