@@ -16,6 +16,12 @@ grep -q '^quire:' /etc/group || echo 'quire:x:65532:' >>/etc/group
 # An ordinary user owns the root that they built, so no mode would hide these from the sandbox.
 rm -f /etc/shadow /etc/shadow- /etc/gshadow /etc/gshadow-
 
+# Calibri Light, the font of headings in the Office 2013 theme, would otherwise be drawn in the far wider Noto Sans.
+cat >/etc/fonts/conf.d/31-quire-aliases.conf <<END
+<fontconfig>
+  <alias binding="same"><family>Calibri Light</family><accept><family>Carlito</family></accept></alias>
+</fontconfig>
+END
 fc-cache --system-only
 rm -rf /opt/quire/profile /tmp/lo-profile
 echo 1 >/tmp/seed.csv

@@ -10,7 +10,8 @@ typedef struct Fonts {
     Map seen, used_styles;
 } Fonts;
 
-/* The first five have twins with the same widths, and the rest are bullets that LibreOffice draws itself. */
+/* The first seven have twins with their widths, Calibri Light by an alias in sandbox/install.sh. The rest are bullets
+ * and signs that LibreOffice draws itself. */
 static int note_font(Fonts *fonts, const char *name) {
     static const char *const at_hand[] = {"Calibri",       "Cambria",   "Arial",  "Times New Roman", "Courier New",
                                           "Calibri Light", "Helvetica", "Symbol", "Wingdings",       "Cambria Math"};

@@ -193,8 +193,17 @@ TEST(a_table_becomes_cells_that_read_as_they_were_printed) {
     assert_has(cells, "|0.10|2nd of May|CO₂|");
 }
 
+TEST(a_figure_that_fits_in_calibri_light_is_printed_on_one_line) {
+    call("office_generate",
+         "{'path':'a.pptx','slides':[{'layout':'blank'}],'ops':[{'op':'add_shape','slide':1,'text':'12,841','font':"
+         "'Calibri Light','font_size':72,'bold':true,'margin':0,'x':50,'y':50,'width':215,'height':300}]}");
+    call("office_convert", "{'path':'a.pptx','to':'pdf'}");
+    assert_has(markdown_of("a.pdf"), "12,841");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        REAL_CASE(a_figure_that_fits_in_calibri_light_is_printed_on_one_line),
         REAL_CASE(a_table_over_several_pages_is_one),
         REAL_CASE(a_statement_goes_on_under_its_letterhead),
         REAL_CASE(rows_in_the_margin_or_alone_on_a_page_belong_to_their_table),
