@@ -44,8 +44,9 @@ typedef enum ChartRole {
 typedef struct ChartSeries {
     const char *name, *name_reference; /* Either may be NULL. */
     ChartCells values;
-    ChartCells x;     /* A scatter or bubble series' own. Without them the categories serve. */
-    ChartCells sizes; /* Of bubbles. */
+    ChartCells x;        /* A scatter or bubble series' own. Without them the categories serve. */
+    ChartCells sizes;    /* Of bubbles. */
+    bool has_old_format; /* Its values came with none, and took that of the series that the chart had. */
     ChartRole role;
     ChartCells labels; /* With a role: texts that are shown in place of its values. */
 } ChartSeries;

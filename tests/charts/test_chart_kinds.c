@@ -11,6 +11,10 @@ static const char *chart(const char *spec) {
     return read_part("a.pptx", CHART);
 }
 
+static const char *refused(const char *op) {
+    return text_at(fails("invalid_argument", "office_edit", "{'path':'a.pptx','ops':[%s]}", op), "error/message");
+}
+
 static const char *workings(const char *path) {
     return text_at(call("office_parse", "{'path':'%s','view':'csv','sheet':'Chart workings 1'}", path), "content");
 }
@@ -142,6 +146,56 @@ TEST(what_a_kind_cannot_show_is_refused) {
           "{'path':'a.pptx','slides':[{'chart':{'point_colors':{'z':'red'}," TWO "}}]}");
 }
 
+TEST(stacks_stay_stacks_in_another_type) {
+    chart("'stacked':'percent'," TWO);
+    edit("a.pptx", "{'op':'set_chart','slide':1,'type':'bar'}");
+    assert_has(read_part("a.pptx", CHART), "<c:grouping val=\"percentStacked\"/>");
+    assert_has(read_part("a.pptx", CHART), "<c:overlap val=\"100\"/>");
+    chart("'stacked':true,'stack_totals':true," TWO);
+    edit("a.pptx", "{'op':'set_chart','slide':1,'type':'area'}");
+    assert_has(between(read_part("a.pptx", CHART), "<c:areaChart", "<c:ser"), "\"stacked\"");
+    chart("'stacked':true," TWO);
+    edit("a.pptx", "{'op':'set_chart','slide':1,'series':[{'name':'T','type':'line'}]}");
+    assert_has(refused("{'op':'set_chart','slide':1,'type':'bar'}"), "not all stacked alike");
+    edit("a.pptx", "{'op':'set_chart','slide':1,'type':'bar','stacked':false}");
+}
+
+TEST(an_axis_follows_between_amounts_and_shares) {
+    chart("'y_axis':{'max':45}," TWO);
+    edit("a.pptx", "{'op':'set_chart','slide':1,'stacked':true}");
+    assert_lacks(read_part("a.pptx", CHART), "<c:max ");
+    chart("'stacked':true,'y_axis':{'max':60,'step':10}," TWO);
+    edit("a.pptx", "{'op':'set_chart','slide':1,'stacked':'percent'}");
+    assert_lacks(read_part("a.pptx", CHART), "<c:max ");
+    assert_lacks(read_part("a.pptx", CHART), "<c:majorUnit ");
+    assert_has(refused("{'op':'set_chart','slide':1,'series':[{'name':'T','type':'line'}]}"), "axis of percentages");
+    edit("a.pptx", "{'op':'set_chart','slide':1,'y_axis':{'max':1}},{'op':'set_chart','slide':1,'type':'line'}");
+    assert_lacks(read_part("a.pptx", CHART), "<c:max ");
+    assert_lacks(read_part("a.pptx", CHART), "\"0%\"");
+}
+
+TEST(a_change_of_type_hides_no_series_and_no_sign) {
+    chart(TWO);
+    assert_has(refused("{'op':'set_chart','slide':1,'type':'pie'}"), "a pie shows one series");
+    chart("'type':'pie','categories':['a','b'],'series':[{'name':'S','values':[1,2]}]");
+    assert_has(refused("{'op':'set_chart_data','slide':1," TWO "}"), "a pie shows one series");
+    chart(BRIDGE);
+    edit("a.pptx", "{'op':'set_chart','slide':1,'type':'column'}");
+    assert_has(read_part("a.pptx", CHART), "<c:invertIfNegative val=\"0\"/>");
+}
+
+TEST(new_figures_are_not_shown_in_the_unit_of_the_old) {
+    chart("'number_format':'0%','categories':['a'],'series':[{'name':'Margin','values':[0.04]}]");
+    assert_has(refused("{'op':'set_chart_data','slide':1,'series':[{'name':'Staff','values':[120]}]}"), "as 12000%");
+    edit("a.pptx", "{'op':'set_chart_data','slide':1,'series':[{'name':'Growth','values':[1.2]}]}");
+    edit("a.pptx", "{'op':'set_chart_data','slide':1,'number_format':'0%%','series':[{'values':[30]}]}");
+    chart("'categories':['a'],'series':[{'name':'Margin','number_format':'0%','values':[0.04]}]");
+    assert_has(refused("{'op':'set_chart_data','slide':1,'series':[{'name':'Margin','values':[4]}]}"), "as 400%");
+    chart("'number_format':'#,##0,','labels':true,'categories':['a'],'series':[{'name':'Sales','values':[5000000]}]");
+    assert_has(refused("{'op':'set_chart_data','slide':1,'series':[{'name':'Staff','values':[120]}]}"), "120 as 0");
+    edit("a.pptx", "{'op':'set_chart_data','slide':1,'number_format':'0','series':[{'name':'Staff','values':[120]}]}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_waterfall_crosses_zero_and_reads_back_as_its_steps),
                                        CASE(any_steps_read_back),
@@ -152,6 +206,10 @@ int main(void) {
                                        CASE(totals_and_targets_follow_new_data_and_can_be_taken_away),
                                        CASE(labels_take_the_place_of_the_scale),
                                        CASE(labels_stand_out_and_keep_apart),
-                                       CASE(what_a_kind_cannot_show_is_refused)};
+                                       CASE(what_a_kind_cannot_show_is_refused),
+                                       CASE(stacks_stay_stacks_in_another_type),
+                                       CASE(an_axis_follows_between_amounts_and_shares),
+                                       CASE(a_change_of_type_hides_no_series_and_no_sign),
+                                       CASE(new_figures_are_not_shown_in_the_unit_of_the_old)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

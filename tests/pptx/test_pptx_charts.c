@@ -19,7 +19,7 @@ static const char *workbook(void) {
 
 TEST(every_type_can_become_every_other) {
     static const char *const types[] = {"column", "bar", "line", "area", "pie", "doughnut", "scatter"};
-    deck("{'chart':{" DATA "}],'labels':true}}");
+    deck("{'chart':{'categories':['a','b'],'series':[{'name':'S','values':[1,2]}],'labels':true}}");
     for (int round = 0; round < 20; round++) {
         const char *type = types[random_below(COUNT(types))];
         edit("a.pptx", "{'op':'set_chart','slide':1,'type':'%s'}", type);

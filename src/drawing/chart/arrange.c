@@ -9,6 +9,7 @@ typedef struct Member {
     XmlNode *series, *old_plot;
     Kind old_kind, kind;
     bool was_secondary, secondary;
+    bool is_recast;  /* It is to be filled, by the type of the whole chart, and nothing is said of stacking. */
     size_t position; /* Among the series that have no role. */
 } Member;
 
@@ -149,6 +150,12 @@ static void attach_axes(Arrangement *work, XmlNode *plot, const Member *member) 
                     member->kind == AREA || has_x_values(member->kind) ? "midCat" : "between");
 }
 
+static void keep_stacking(Context *ctx, XmlNode *plot, const XmlNode *old_plot) {
+    chart_set_value(ctx, plot, "c:grouping", chart_value(old_plot, "c:grouping"));
+    if (xml_is(plot, "c:barChart"))
+        chart_set_value(ctx, plot, "c:overlap", "100");
+}
+
 static int fill_plot(Arrangement *work, Kind kind, bool secondary) {
     XmlNode *plot = NULL;
     EACH (member, &work->members) {
@@ -160,6 +167,8 @@ static int fill_plot(Arrangement *work, Kind kind, bool secondary) {
             EACH_CHILD (setting, member->old_kind == kind ? member->old_plot : NULL)
                 if (!xml_is_any(setting, "c:ser c:axId c:extLst"))
                     chart_replace(plot, xml_copy(work->ctx, setting));
+            if (member->is_recast && chart_is_stacked(member->old_plot))
+                keep_stacking(work->ctx, plot, member->old_plot);
         }
         NEED(plot);
         xml_place(plot, member->series);
@@ -210,6 +219,8 @@ static int gather(Arrangement *work, bool *changes, const Json *options) {
             member.kind = COLUMN;
         member.secondary = member.kind < RADAR && json_boolean(own, "secondary", member.was_secondary);
         if (!chart_role_of(*series)) {
+            member.is_recast =
+                text_in(type, "area column bar") && !json_get(own, "type") && !json_get(options, "stacked");
             is_sideways |= member.kind == BAR;
             position++;
         }
@@ -237,12 +248,33 @@ static bool have_same_x(const XmlNode *series, const XmlNode *other) {
     return true;
 }
 
+static const char *stacking_of(const XmlNode *plot) {
+    return chart_is_stacked(plot) ? chart_value(plot, "c:grouping") : "";
+}
+
+/* A line over stacks is often their total, which in the stacks would count twice. */
+static int check_stacking(const Arrangement *work) {
+    const Member *firsts[2] = {NULL, NULL};
+    EACH (member, &work->members) {
+        if (!member->is_recast)
+            continue;
+        if (!firsts[member->secondary])
+            firsts[member->secondary] = member;
+        if (!text_equal(stacking_of(member->old_plot), stacking_of(firsts[member->secondary]->old_plot)))
+            return FAIL(work->ctx, QUIRE_INVALID_ARGUMENT,
+                        "Give stacked as well: true, false or \"percent\". Or give a series a type of its own.",
+                        "the series are not all stacked alike, and as one type they would have to be");
+    }
+    return 0;
+}
+
 int chart_arrange(Context *ctx, XmlNode *area, const Json *options) {
     Arrangement work = {.ctx = ctx, .area = area};
     bool changes = false, used[2] = {false, false};
     TRY(gather(&work, &changes, options));
     if (!changes)
         return 0;
+    TRY(check_stacking(&work));
     EACH (member, &work.members) {
         if (member->kind == OTHER || !can_combine(member->kind, work.members.items[0].kind))
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT,

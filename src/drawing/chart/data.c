@@ -174,6 +174,9 @@ static int add_series(XmlNode **out, Pairing *work, ChartRole role) {
         if (xml_is_any(child, "c:spPr c:invertIfNegative c:marker c:dLbls c:smooth c:shape c:bubble3D") ||
             (xml_is(child, "c:dPt") && chart_is_round(plot)))
             xml_append(series, xml_copy(ctx, child));
+    /* Left out, it counts as on. */
+    if (xml_is_any(plot, "c:barChart c:bar3DChart") && !xml_child(series, "c:invertIfNegative"))
+        chart_set_value(ctx, series, "c:invertIfNegative", "0");
     xml_remove_children(xml_child(series, "c:dLbls"), "c:dLbl c:extLst");
     if (chart_mark(xml_child(last, "c:dLbls"), "q:fitted"))
         chart_ensure_mark(ctx, xml_child(series, "c:dLbls"), "q:fitted");

@@ -133,8 +133,10 @@ static int draw(Json **link, ChartJob *job) {
         EACH (old, &present.series)
             usual = text_equal(old->name, series->name) ? old->values.format : usual;
         if (!series->values.format ||
-            (text_equal(series->values.format, "General") && usual && !text_equal(job->type, "histogram")))
+            (text_equal(series->values.format, "General") && usual && !text_equal(job->type, "histogram"))) {
             series->values.format = usual;
+            series->has_old_format = true;
+        }
     }
     TRY(chart_guard_hidden(job, &data));
     TRY(chart_store_workbook(job, &data));

@@ -84,6 +84,28 @@ void chart_match_axes(Context *ctx, XmlNode *area, const ChartCells *categories,
 /* Where all its series carry their values, an axis loses its scale and its gridlines; else it has them. */
 void chart_choose_scales(const ChartJob *job, XmlNode *area);
 
+/* units.c */
+
+/* The size of the largest figure that a number format shows. */
+typedef struct ChartPeak {
+    const char *format;
+    double size;
+} ChartPeak;
+
+/* How a chart shows its figures at one time. */
+typedef struct ChartUnits {
+    LIST(ChartPeak) peaks;
+    NodeList share_axes; /* Those of 100% stacks. */
+    bool has_mixed_axis; /* One of those carries amounts too. */
+    size_t pie_series;
+} ChartUnits;
+
+int chart_survey_units(ChartUnits *out, Context *ctx, const XmlNode *area);
+/* Gives an axis that has gone from amounts to shares, or back, their format and an automatic scale. */
+void chart_convert_axes(Context *ctx, XmlNode *area, const ChartUnits *before);
+/* Refuses a change after which figures would be misread, or not be drawn. */
+int chart_check_units(const ChartJob *job, const XmlNode *area, const ChartUnits *before);
+
 /* bands.c */
 
 /* Gives columns and a line on the second axis limits that keep them apart, unless they have some. False if not. */

@@ -222,24 +222,24 @@ int chart_finish(ChartJob *job) {
     Context *ctx = job->edit->ctx;
     if (job->is_extended)
         return chart_set_extended(job);
-    if (job->is_new && job->source.series.count > 1 && text_equal(job->type, "pie"))
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
-                    "Give one series, or a range with one column of values. A doughnut shows several.",
-                    "a pie shows one series, not %zu", job->source.series.count);
     XmlNode *area = xml_at(job->root, "c:chart/c:plotArea");
     Json *options = full_options(job);
+    ChartUnits before;
+    TRY(chart_survey_units(&before, ctx, area));
     /* Two axes that somebody else designed stay as they are. */
     bool takes_bands = chart_release_bands(ctx, area) || xml_count(area, "c:valAx") < 2;
     if (job->drawn.series.count)
         TRY(chart_set_data(ctx, area, &job->drawn));
     TRY(chart_set_plots(job, options));
-    if (job->drawn.series.count) {
+    chart_convert_axes(ctx, area, &before);
+    if (job->drawn.series.count)
         chart_match_axes(ctx, area, &job->drawn.categories, job->is_new);
+    if (job->drawn.series.count || json_get(options, "stacked"))
         chart_free_axes(ctx, area);
-    }
     TRY(chart_dress(job, area));
     TRY(chart_set_options(job, options));
     TRY(chart_fit_labels(job));
+    TRY(chart_check_units(job, area, &before));
     /* The limits depend on which scales the labels have spared, and then change the room that the labels have. */
     return takes_bands && chart_set_bands(job, area) ? chart_fit_labels(job) : 0;
 }

@@ -8,11 +8,6 @@
 static void set_stacking(Context *ctx, XmlNode *plot, const Json *stacked) {
     bool bars = xml_is_any(plot, "c:barChart c:bar3DChart"), on = !cJSON_IsFalse(stacked),
          percent = cJSON_IsString(stacked);
-    XmlNode *format = xml_child(chart_axis_of(plot, 1), "c:numFmt");
-    if (percent || text_equal(chart_value(plot, "c:grouping"), "percentStacked")) {
-        xml_set(ctx, format, "formatCode", percent ? "0%" : "General");
-        xml_set(ctx, format, "sourceLinked", percent ? "0" : "1");
-    }
     const char *apart = bars ? "clustered" : "standard", *together = percent ? "percentStacked" : "stacked";
     chart_set_value(ctx, plot, "c:grouping", on ? together : apart);
     if (xml_is(plot, "c:barChart"))

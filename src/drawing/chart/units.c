@@ -1,0 +1,151 @@
+/* Whether a chart's figures still read as what they are, after its data, its type or its stacking has changed. */
+#include "drawing/chart/internal.h"
+
+#include <math.h>
+
+static bool shows_shares(const XmlNode *axis) {
+    EACH_CHILD (plot, axis->parent)
+        if (text_equal(chart_value(plot, "c:grouping"), "percentStacked") && chart_axis_of(plot, 1) == axis)
+            return true;
+    return false;
+}
+
+/* Whether an axis of shares also carries figures that can be none. */
+static bool is_mixed(Context *ctx, const XmlNode *axis) {
+    if (!shows_shares(axis))
+        return false;
+    ChartSpan span = chart_span_of(ctx, axis);
+    return span.is_known && (span.high > 1 || span.low < -1);
+}
+
+static ChartPeak *find_peak(const ChartUnits *units, const char *format) {
+    EACH (peak, &units->peaks)
+        if (text_equal(peak->format, format))
+            return peak;
+    return NULL;
+}
+
+/* `shower` is an axis or a c:dLbls, which has a number format of its own or else that of the series' cells. */
+static int note_peak(ChartUnits *units, Context *ctx, const XmlNode *series, const XmlNode *shower) {
+    const XmlNode *own = xml_child(shower, "c:numFmt"), *values = chart_values_of(series);
+    const char *format = own && !xml_boolean(own, "sourceLinked", false) ? xml_get(own, "formatCode")
+                                                                         : xml_text(xml_find(values, "c:formatCode"));
+    if (text_is_empty(format) || text_equal(format, "General"))
+        return 0;
+    if (!find_peak(units, format))
+        TRY(LIST_ADD(ctx, &units->peaks, (ChartPeak){.format = text_copy(ctx, format)}));
+    SCRATCH(scratch, ctx);
+    ChartPeak *peak = find_peak(units, format);
+    NEED(peak);
+    ChartNumbers numbers = chart_numbers(&scratch, chart_read_points(&scratch, values, true));
+    for (size_t index = 0; index < numbers.count; index++)
+        peak->size = fmax(peak->size, fabs(numbers.items[index]));
+    return 0;
+}
+
+static bool has_scale(const XmlNode *axis) {
+    const XmlNode *deleted = xml_child(axis, "c:delete");
+    return axis && !(deleted && xml_boolean(deleted, "val", true)) &&
+           !text_equal(chart_value(axis, "c:tickLblPos"), "none") && !shows_shares(axis);
+}
+
+int chart_survey_units(ChartUnits *out, Context *ctx, const XmlNode *area) {
+    *out = (ChartUnits){.pie_series = xml_count(xml_child(area, "c:pieChart"), "c:ser")};
+    EACH_NAMED (axis, area, "c:valAx") {
+        out->has_mixed_axis |= is_mixed(ctx, axis);
+        if (shows_shares(axis))
+            TRY(LIST_ADD(ctx, &out->share_axes, axis));
+    }
+    EACH_BELOW (series, area, "c:ser") {
+        const XmlNode *axis = chart_axis_of(series->parent, 1), *labels = xml_child(series, "c:dLbls");
+        if (chart_role_of(series) == CHART_TARGET)
+            continue;
+        if (has_scale(axis))
+            TRY(note_peak(out, ctx, series, axis));
+        labels = labels ? labels : xml_child(series->parent, "c:dLbls");
+        /* Beside a percentage, the format is that of the percentage. */
+        if (chart_shows_values(series) && !xml_boolean(xml_child(labels, "c:showPercent"), "val", false))
+            TRY(note_peak(out, ctx, series, labels));
+    }
+    return 0;
+}
+
+void chart_convert_axes(Context *ctx, XmlNode *area, const ChartUnits *before) {
+    EACH_NAMED (axis, area, "c:valAx") {
+        bool had_shares = false, has_shares = shows_shares(axis);
+        EACH (old, &before->share_axes)
+            had_shares |= *old == axis;
+        if (had_shares == has_shares)
+            continue;
+        xml_remove_children(xml_child(axis, "c:scaling"), "c:min c:max c:logBase");
+        xml_remove_children(axis, "c:majorUnit c:minorUnit c:dispUnits");
+        XmlNode *format = xml_ensure(ctx, axis, "c:numFmt");
+        xml_set(ctx, format, "formatCode", has_shares ? "0%" : "General");
+        xml_set(ctx, format, "sourceLinked", has_shares ? "0" : "1");
+    }
+}
+
+static bool names_format(const Json *options, const char *format) {
+    EACH_JSON (member, options)
+        if (names_format(member, format) ||
+            (text_equal(member->string, "number_format") && text_equal(cJSON_GetStringValue(member), format)))
+            return true;
+    return false;
+}
+
+static const char *shown(const ChartJob *job, double number, const char *format) {
+    const Host *host = job->edit->host;
+    return host->show_number(host->self, number, text_or(format, "General"));
+}
+
+/* A % sign in quotes multiplies nothing. */
+static bool is_percentage(const ChartJob *job, const char *format) {
+    return strstr(shown(job, 7, format), "700");
+}
+
+/* Whether the call asks for this format, or the data comes from cells that have it. */
+static bool is_meant(const ChartJob *job, const char *format) {
+    EACH (series, &job->source.series)
+        if (!series->has_old_format && (text_equal(series->values.format, format) ||
+                                        (is_percentage(job, series->values.format) && is_percentage(job, format))))
+            return true;
+    return names_format(job->options, format);
+}
+
+/* A format that multiplies or divides was chosen for figures of a certain size. */
+static int check_peak(const ChartJob *job, const ChartPeak *peak, double old_size) {
+    enum { LEAP = 20, LARGEST_RATE = 2 };
+    Context *ctx = job->edit->ctx;
+    const char *text = shown(job, peak->size, peak->format);
+    bool is_inflated = is_percentage(job, peak->format) && peak->size > LARGEST_RATE && peak->size > LEAP * old_size,
+         is_lost = peak->size > 0 && strchr(text, '0') && !strpbrk(text, "123456789") && old_size > LEAP * peak->size;
+    if ((!is_inflated && !is_lost) || is_meant(job, peak->format))
+        return 0;
+    return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                "Give the figures in the chart's unit, in which 5% is 0.05. Or give set_chart_data the number_format "
+                "that they are to have: for a secondary series its own, and that of y2_axis.",
+                "the chart's number format %s would show %g as %s", text_brief(ctx, peak->format, 60), peak->size,
+                text);
+}
+
+int chart_check_units(const ChartJob *job, const XmlNode *area, const ChartUnits *before) {
+    Context *ctx = job->edit->ctx;
+    ChartUnits after;
+    TRY(chart_survey_units(&after, ctx, area));
+    if (after.pie_series > MAX(before->pie_series, 1))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Give one series, or a range with one column of values. A doughnut shows several.",
+                    "a pie shows one series, not %zu", after.pie_series);
+    if (after.has_mixed_axis && !before->has_mixed_axis)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give that series \"secondary\": true, or the chart stacked: true.",
+                    "a series that is no part of the 100%% stacks would be read on their axis of percentages");
+    /* On a sheet the chart follows its cells, whatever they come to hold. */
+    if (job->place.home == CHART_ON_SHEET)
+        return 0;
+    EACH (peak, &after.peaks) {
+        const ChartPeak *old = find_peak(before, peak->format);
+        if (old && old->size > 0)
+            TRY(check_peak(job, peak, old->size));
+    }
+    return 0;
+}
