@@ -14,6 +14,8 @@ static int read_source(const char **out, Invocation *invocation, const char *pat
     struct stat status;
     BUFFER(bytes, ctx);
     AUTO_CLOSE int file = text_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return FAIL_IO(ctx, "cannot read %s", path);
     for (ssize_t got = 1; got; bytes.size += (size_t)got) {
         char *room = buffer_room(&bytes, 64 * KIB);
         NEED(room);

@@ -29,6 +29,15 @@ TEST(a_chart_follows_a_renamed_name) {
     assert_has(read_part("a.xlsx", CHART), "<c:f>[0]!Amounts</c:f>");
 }
 
+TEST(a_name_that_a_chart_or_a_rule_reads_is_not_deleted) {
+    const char *deletion = "{'path':'a.xlsx','ops':[{'op':'delete_name','name':'%s'}]}";
+    make_named_chart("Plan!B2:B4");
+    edit("a.xlsx", "{'op':'set_name','name':'Items','refers_to':'Plan!A2:A4'},"
+                   "{'op':'set_validation','sheet':'Board','range':'B2','list':'=Items'}");
+    assert_has(text_at(fails("refused", "office_edit", deletion, "Shown"), "error/message"), "a chart on \"Plan\"");
+    assert_has(text_at(fails("refused", "office_edit", deletion, "Items"), "error/message"), "on \"Board\"");
+}
+
 TEST(a_copied_chart_reads_the_names_of_its_copy) {
     make_named_chart("Plan!B2:B4");
     edit("a.xlsx", "{'op':'copy_sheet','sheet':'Plan','name':'High case'},"
@@ -98,6 +107,7 @@ TEST(an_excerpt_leaves_out_the_points_that_its_chart_does_not_show) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_chart_follows_a_renamed_name),
+                                       CASE(a_name_that_a_chart_or_a_rule_reads_is_not_deleted),
                                        CASE(a_copied_chart_reads_the_names_of_its_copy),
                                        CASE(an_imported_chart_reads_the_names_that_came_with_it),
                                        CASE(a_cache_follows_a_name_that_finds_its_cells),

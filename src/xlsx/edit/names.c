@@ -11,11 +11,15 @@ typedef struct NameChange {
     const char *to;
 } NameChange;
 
+static bool token_means(const Rewrite *rewrite, const Token *token, const XmlNode *name) {
+    return (token->kind == TOKEN_NAME || token->kind == TOKEN_FUNCTION) && !token_is_linked(token) &&
+           workbook_find_name(rewrite->book, token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token),
+                              token->body) == name;
+}
+
 static bool rename_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     const NameChange *job = rewrite->payload;
-    if ((token->kind != TOKEN_NAME && token->kind != TOKEN_FUNCTION) || token_is_linked(token) ||
-        workbook_find_name(rewrite->book, token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token),
-                           token->body) != job->name)
+    if (!token_means(rewrite, token, job->name))
         return false;
     buffer_format(out, "%.*s%s", SLICE_ARGS(token->prefix), job->to);
     return true;
@@ -121,13 +125,31 @@ int xlsx_set_name(Step *step) {
     return 0;
 }
 
+/* A cell that misses a name says #NAME?. A chart, a rule or a list would fail without a sign. */
+static bool refuse_silent_reader(Rewrite *rewrite, Buffer *out, const Token *token) {
+    (void)out;
+    const XmlNode *name = rewrite->payload, *node = rewrite->node;
+    if (!rewrite->status && node && !rewrite->table && !xml_is(node, "x:definedName") &&
+        token_means(rewrite, token, name))
+        rewrite->status = FAIL(rewrite->book->ctx, QUIRE_REFUSED,
+                               "Change or delete that first. To give the name other cells, use set_name.",
+                               "%s on \"%s\" reads the name %s",
+                               xml_is_any(node, "c:f c15:f c15:sqref cx:f") ? "a chart" : "a rule, link or control",
+                               rewrite->home ? rewrite->home->name : "a sheet", xml_get(name, "name"));
+    return false;
+}
+
 int xlsx_delete_name(Step *step) {
     const char *name = json_string(step->op, "name", "");
     Sheet *scope;
     TRY(take_scope(&scope, step));
     TRY(scope_of_built_in(&scope, step, name, NULL));
-    if (!workbook_name_in(step->book, scope, slice_of(name)))
+    const XmlNode *node = workbook_name_in(step->book, scope, slice_of(name));
+    if (!node)
         return no_such_name(step, name);
+    bool is_replaced = scope && workbook_name_in(step->book, NULL, slice_of(name));
+    if (!is_replaced && !strstr(xml_text(node), "#REF!"))
+        TRY(workbook_rewrite(&(Rewrite){.book = step->book, .replace = refuse_silent_reader, .payload = node}));
     workbook_set_name(step->book, scope, name, NULL);
     json_add_string(step->ctx, step->change, "name", name);
     return workbook_outdate_name(step->book, name);
