@@ -1,13 +1,14 @@
 /* Moves the references in formulas with the cells that they mean. */
 #include "text/xstring.h"
+#include "xlsx/structure/offsets.h"
 #include "xlsx/structure/places.h"
-#include "xlsx/structure/rewrite.h"
 
 /* One shift, or one on each of several sheets. */
 typedef struct Shifts {
     const Shift *first;
     size_t count;
     Map by_sheet;
+    Map name_users;
 } Shifts;
 
 /* For a sheet that has none it is one of another sheet, which leaves this one as it is. */
@@ -125,14 +126,6 @@ static void note_growth(const Rewrite *rewrite, const Shift *shift, Range range)
                       range_text(ctx, range));
 }
 
-/* In a name, a row or column with no $ is an offset from the cell that uses the name, which no shift changes. */
-static bool is_offset(const Rewrite *rewrite, const Shift *shift, Area area) {
-    if (!xml_is(rewrite->node, "x:definedName") || text_starts(text_or(xml_get(rewrite->node, "name"), ""), "_xlnm."))
-        return false;
-    return shift->sideways ? !area.first.fixed_column && !area.last.fixed_column
-                           : !area.first.fixed_row && !area.last.fixed_row;
-}
-
 /* A rule is written for its first cell. If only some of its cells move, what has no $ stays an offset from each. */
 static bool is_offset_in_rule(const Rewrite *rewrite, const Shift *shift, Area area) {
     if (shift->kind != SHIFT_MOVE || rewrite->cell.row || rewrite->home != shift->sheet)
@@ -166,6 +159,37 @@ static void add_area(Buffer *out, const Token *token, const Range *range) {
         buffer_add(out, "#REF!");
 }
 
+/* A name's reference that is partly an offset. It may read other cells after any shift on its sheet. */
+static bool shift_with_offsets(Rewrite *rewrite, Buffer *out, const Token *token, Sheet *was) {
+    const Shift *shift = shift_of(rewrite, was);
+    Sheet *sheet = was;
+    Range old;
+    rewrite->is_outdated |= was == shift->sheet || was == shift->to_sheet;
+    if (!offsets_reach(&old, rewrite, &((const Shifts *)rewrite->payload)->name_users, shift, was, token->area))
+        return false;
+    Range range = old;
+    bool survives = shift_range(shift, &sheet, &range), is_running = offsets_is_running(shift, token->area);
+    if (is_running && !survives) {
+        range = (Range){shift_landing(shift, old.first), shift_landing(shift, old.last)};
+        survives = true;
+    }
+    if (!is_running && should_grow(rewrite, shift, was, area_over(token->area, old))) {
+        *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
+        note_growth(rewrite, shift, range);
+    }
+    if (!is_running && shift->mover.first.row)
+        range = shift_with_moved_lines(rewrite, shift, old, range);
+    if (sheet != was)
+        sheet_prefix_add(out, xstring_stored(rewrite->scratch, sheet->name), NULL);
+    else
+        buffer_append(out, token->prefix);
+    if (survives)
+        area_add(out, offsets_moved(token->area, old, range));
+    else
+        buffer_add(out, "#REF!");
+    return true;
+}
+
 /* Excel moves a reference through several sheets only if they all shift, as a group. Otherwise it stays where it is,
  * and so reads other cells. */
 static bool shift_through_sheets(Rewrite *rewrite, Buffer *out, const Token *token, size_t first, size_t last) {
@@ -176,6 +200,10 @@ static bool shift_through_sheets(Rewrite *rewrite, Buffer *out, const Token *tok
         const Shift *shift = shift_of(rewrite, sheets[index]);
         rewrite->is_outdated |= is_disturbed(shift, sheets[index], old);
         shifts_all &= shift->sheet == sheets[index];
+    }
+    if (area_has_offsets(rewrite, token->area)) {
+        rewrite->is_outdated = true;
+        return shifts_all && shift_with_offsets(rewrite, out, token, sheets[first]);
     }
     bool survives = !shifts_all || shift_place(shift_of(rewrite, sheets[first]), &range);
     if (survives && range_equal(range, old))
@@ -243,13 +271,13 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     Range old = area_range(token->area), range = old;
     size_t first, last;
     if (token_sheet_span(&first, &last, rewrite->scratch, rewrite->book, token))
-        return !is_offset(rewrite, rewrite->shift, token->area) &&
-               shift_through_sheets(rewrite, out, token, first, last);
+        return shift_through_sheets(rewrite, out, token, first, last);
     Sheet *was = token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token), *sheet = was,
           *home = rewrite->home;
     const Shift *shift = shift_of(rewrite, sheet);
-    if (!sheet || is_offset(rewrite, shift, token->area) || is_offset_in_rule(rewrite, shift, token->area) ||
-        awaits_period(rewrite, shift, sheet, token->area)) {
+    if (sheet && area_has_offsets(rewrite, token->area))
+        return shift_with_offsets(rewrite, out, token, sheet);
+    if (!sheet || is_offset_in_rule(rewrite, shift, token->area) || awaits_period(rewrite, shift, sheet, token->area)) {
         rewrite->is_outdated |= sheet == shift->sheet;
         return false;
     }
@@ -313,7 +341,8 @@ static int shift_pivot_sources(const Shift *shift) {
 int shift_references(const Shift *shifts, size_t count) {
     Workbook *book = shifts->sheet->book;
     SCRATCH(scratch, book->ctx);
-    Shifts all = {shifts, count, {0}};
+    Shifts all = {.first = shifts, .count = count};
+    TRY(offsets_find_users(&all.name_users, &scratch, shifts, count));
     for (size_t index = 0; index < count; index++)
         TRY(map_put(&scratch, &all.by_sheet, shifts[index].sheet->name, &shifts[index]));
     TRY(workbook_rewrite(
