@@ -470,6 +470,18 @@ TEST(a_text_box_outlasts_new_rows_for_its_table) {
     assert_has(markdown_of("a.docx"), "|Wings|\n|Apron<br>Glossary|");
 }
 
+#define SHARING(id, text)                                                     \
+    P("<w:pPr><w:pStyle w:val='Heading1'/></w:pPr><w:bookmarkStart w:id='" id \
+      "' w:name='_Toc1'/>" RUN(text) "<w:bookmarkEnd w:id='" id "'/>")
+
+TEST(a_name_that_two_bookmarks_have_means_the_first) {
+    generate("a.docx", "[TOC]\\n\\n# One\\n\\n# Two\\n\\nSee x.");
+    patch_part("a.docx", BODY, "<w:sectPr", SHARING("91", "Three") SHARING("92", "Four") "<w:sectPr");
+    edit("a.docx", "{'op':'add_reference','find':'x','in':'See x','to':'_Toc1','show':'text'},{'op':'update_fields'}");
+    assert_has(text_of("a.docx"), "See Three.");
+    assert_lacks(read_part("a.docx", BODY), "w:anchor=\"_Toc1\"");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(markdown_gives_levels_with_letters_and_roman_numbers),
                                        CASE(a_clause_moves_and_goes_with_those_under_it),
@@ -499,6 +511,7 @@ int main(void) {
                                        CASE(counted_numbers_replace_typed_ones),
                                        CASE(an_item_among_typed_numbers_keeps_them_in_order),
                                        CASE(typed_references_to_captions_follow_them_or_stop_the_edit),
-                                       CASE(a_text_box_outlasts_new_rows_for_its_table)};
+                                       CASE(a_text_box_outlasts_new_rows_for_its_table),
+                                       CASE(a_name_that_two_bookmarks_have_means_the_first)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

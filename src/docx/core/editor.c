@@ -49,6 +49,14 @@ static void raise_to(int64_t *last, int64_t id) {
 }
 
 /* A story that cannot be parsed fails the operations that need it, not this. */
+/* Of several bookmarks with one name, the first is kept and the others are ignored (ECMA-376, bookmarkStart). */
+static int note_bookmark(DocumentEditor *editor, XmlNode *start) {
+    const char *key = text_lower(editor->ctx, text_or(xml_get(start, "w:name"), ""));
+    if (!map_get(&editor->bookmarks, key))
+        return map_put(editor->ctx, &editor->bookmarks, key, start);
+    return xml_ancestor(start, "mc:Fallback") ? 0 : map_put(editor->ctx, &editor->shared_bookmarks, key, start);
+}
+
 static void scan_ids(DocumentEditor *editor) {
     PartList stories;
     if (editor->last_id || document_stories(&stories, editor->document))
@@ -62,9 +70,7 @@ static void scan_ids(DocumentEditor *editor) {
             raise_to(&editor->last_id, xml_integer(node, "w:id", 0));
             if (xml_is(node, "wp:docPr"))
                 raise_to(&editor->last_drawing_id, xml_integer(node, "id", 0));
-            if (xml_is(node, "w:bookmarkStart") &&
-                map_put(editor->ctx, &editor->bookmarks, text_lower(editor->ctx, text_or(xml_get(node, "w:name"), "")),
-                        node))
+            if (xml_is(node, "w:bookmarkStart") && note_bookmark(editor, node))
                 return;
         }
     }

@@ -72,11 +72,15 @@ static int isolate_typed_label(NodeList *runs, DocumentEditor *editor, XmlNode *
     return label.size ? line_isolate(runs, editor, &editor->line, start, start + label.size) : 0;
 }
 
+static bool is_shared(DocumentEditor *editor, const char *name) {
+    return editor_bookmark(editor, name) && map_get(&editor->shared_bookmarks, text_lower(editor->ctx, name));
+}
+
 int bookmark_of(const char **name, DocumentEditor *editor, XmlNode *paragraph, const char *prefix, bool label_only) {
     Context *ctx = editor->ctx;
     XmlNode *label = label_only ? end_of_label(editor, paragraph) : NULL;
     EACH_BELOW (start, text_equal(prefix, "_Toc") ? paragraph : NULL, "w:bookmarkStart")
-        if (text_starts(*name = xml_get(start, "w:name"), prefix))
+        if (text_starts(*name = xml_get(start, "w:name"), prefix) && !is_shared(editor, *name))
             return 0;
     *name = bookmark_new_name(editor, prefix);
     NodeList typed = {0};

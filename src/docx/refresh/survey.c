@@ -146,8 +146,10 @@ static int number_paragraphs(Survey *survey, DocumentEditor *editor, bool is_rej
     Counting counting = {.survey = survey, .is_rejected = is_rejected};
     TRY(clauses_numbering(&counting.numbering, ctx, editor->document));
     EACH_BELOW (node, survey->fields.count || counting.numbering.lists.count ? editor->body : NULL, NULL) {
-        if (xml_is(node, "w:bookmarkStart"))
-            TRY(map_put(ctx, &survey->starts, text_lower(ctx, text_or(xml_get(node, "w:name"), "")), node));
+        const char *name =
+            xml_is(node, "w:bookmarkStart") ? text_lower(ctx, text_or(xml_get(node, "w:name"), "")) : NULL;
+        if (name && !map_get(&survey->starts, name))
+            TRY(map_put(ctx, &survey->starts, name, node));
         else if (xml_is(node, "w:bookmarkEnd"))
             TRY(map_put(ctx, &survey->ends, xml_get(node, "w:id"), node));
         if (xml_is(node, "w:p") && !(is_rejected ? is_inserted(node) : paragraph_is_deleted(node)) &&
