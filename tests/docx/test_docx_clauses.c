@@ -470,6 +470,34 @@ TEST(a_text_box_outlasts_new_rows_for_its_table) {
     assert_has(markdown_of("a.docx"), "|Wings|\n|Apron<br>Glossary|");
 }
 
+TEST(a_move_keeps_typed_numbers_in_order) {
+    const char *move = "{'op':'move','block':'Close','before':'Click'}";
+    for (int tracks = 0; tracks < 2; tracks++) {
+        const char *tracking = tracks ? "true" : "false";
+        make_document("a.docx", P(RUN("1. Open")) P(RUN("2. Click")) P(RUN("3. Close")) P(RUN("Then")) P(RUN("1) Save"))
+                                    P(RUN("2) Send")) P(RUN("9. Mai")) P(RUN("End")));
+        Json *result =
+            fails("refused", "office_edit", "{'path':'a.docx','track_changes':%s,'ops':[%s]}", tracking, move);
+        assert_has(text_at(result, "error/message"), "2 after 3");
+        fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'move','block':'Send','before':'Save'}]}");
+        call("office_edit",
+             "{'path':'a.docx','track_changes':%s,'ops':[%s,{'op':'replace_text','find':'3. Close','with':'2. "
+             "Close'},{'op':'replace_text','find':'2. Click','with':'3. Click'}]}",
+             tracking, move);
+        edit("a.docx", "{'op':'accept_changes'},{'op':'move','block':'Then','through':'Send','at':'start'},{'op':'move'"
+                       ",'block':'Mai','at':'start'}");
+        assert_string_equal(text_of("a.docx"), "9. Mai/Then/1) Save/2) Send/1. Open/2. Close/3. Click/End/");
+    }
+}
+
+TEST(notes_among_typed_steps_get_no_number) {
+    make_document("a.docx", P(RUN("1. Open")) P(RUN("Wait")) P(RUN("2. Click")) P(RUN("• Alerts")) P(RUN("3. Close")));
+    Json *result = edit("a.docx", "{'op':'format_paragraph','block':'Open','through':'Close','list':'number'}");
+    assert_json(result, "changes/0/left_unnumbered", "2");
+    edit("a.docx", "{'op':'move','block':'Close','before':'Click'}");
+    assert_string_equal(text_of("a.docx"), "1. Open/Wait/2. Close/3. Click/• Alerts/");
+}
+
 #define SHARING(id, text)                                                     \
     P("<w:pPr><w:pStyle w:val='Heading1'/></w:pPr><w:bookmarkStart w:id='" id \
       "' w:name='_Toc1'/>" RUN(text) "<w:bookmarkEnd w:id='" id "'/>")
@@ -512,6 +540,8 @@ int main(void) {
                                        CASE(an_item_among_typed_numbers_keeps_them_in_order),
                                        CASE(typed_references_to_captions_follow_them_or_stop_the_edit),
                                        CASE(a_text_box_outlasts_new_rows_for_its_table),
+                                       CASE(a_move_keeps_typed_numbers_in_order),
+                                       CASE(notes_among_typed_steps_get_no_number),
                                        CASE(a_name_that_two_bookmarks_have_means_the_first)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,6 +20,13 @@ typedef struct Mention {
     const XmlNode *block;
 } Mention;
 
+/* The paragraphs with typed numbers, as they stood before the call's first move. */
+typedef struct TypedOrder {
+    Map previous; /* By paragraph: the one before it, or the body for the first. */
+    size_t falls; /* How many had a number that was not above that one's. */
+    bool is_noted;
+} TypedOrder;
+
 typedef struct DocumentEditor {
     Context *ctx;
     Edit *edit;
@@ -35,6 +42,7 @@ typedef struct DocumentEditor {
     int64_t last_old_id, last_id, last_drawing_id; /* 0 until the stories are scanned. */
     Map bookmarks;                                 /* w:bookmarkStart by name, in lower case. */
     Map shared_bookmarks;                          /* The names that several have. Only the first of those counts. */
+    TypedOrder typed_order;
     Map dropped, hoisted;    /* What discarded content referred to, and the markers that it left. */
     Map filled;              /* The ids of blanks that are gone, which the others must not take. */
     Map counters;            /* The last id given to notes, comments and lists. */

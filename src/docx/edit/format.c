@@ -250,14 +250,36 @@ static int set_list(const char **id, DocumentEditor *editor, XmlNode *paragraph,
     return 0;
 }
 
+static bool has_typed_number(DocumentEditor *editor, const XmlNode *paragraph) {
+    const char *list;
+    return list_kind_of(&list, editor, paragraph) != LIST_NUMBERS &&
+           typed_item(slice_of(line_text(editor->ctx, paragraph))).size;
+}
+
+/* Whether the range is a list already, with typed numbers. What stands between its items is then not one of them. */
+static bool is_typed_list(DocumentEditor *editor, const NodeList *blocks) {
+    size_t count = 0;
+    EACH (block, blocks)
+        EACH_PARAGRAPH (paragraph, *block)
+            count += has_typed_number(editor, paragraph);
+    return count > 1;
+}
+
+static bool has_no_number(DocumentEditor *editor, const XmlNode *paragraph) {
+    const char *list;
+    return list_kind_of(&list, editor, paragraph) != LIST_NUMBERS && !has_typed_number(editor, paragraph) &&
+           !typed_label(slice_of(line_text(editor->ctx, paragraph))).size;
+}
+
 int docx_format_paragraph(Edit *edit, const Json *op, Json *change) {
     DocumentEditor *editor = edit->model;
     NodeList blocks;
     const char *style = NULL, *list = NULL;
-    size_t count = 0;
+    size_t count = 0, unnumbered = 0;
     if (json_get(op, "style"))
         TRY(style_address(&style, editor, json_string(op, "style", ""), "paragraph"));
     TRY(address_range(&blocks, editor, op, "block"));
+    bool keeps_items = text_equal(json_string(op, "list", NULL), "number") && is_typed_list(editor, &blocks);
     EACH (block, &blocks) {
         EACH_PARAGRAPH (paragraph, *block) {
             XmlNode *properties = format_begin(editor, properties_of(edit->ctx, paragraph));
@@ -268,7 +290,10 @@ int docx_format_paragraph(Edit *edit, const Json *op, Json *change) {
                 !json_get(op, "start") &&
                 style_property(editor->document, map_get(&editor->document->styles_by_id, style), "w:pPr/w:numPr"))
                 xml_remove_children(properties, "w:numPr");
-            TRY(set_list(&list, editor, paragraph, op));
+            if (keeps_items && has_no_number(editor, paragraph))
+                unnumbered++;
+            else
+                TRY(set_list(&list, editor, paragraph, op));
             if (style)
                 property_set_value(edit->ctx, properties, "w:pStyle", style);
             TRY(format_layout(editor, properties, op));
@@ -279,5 +304,7 @@ int docx_format_paragraph(Edit *edit, const Json *op, Json *change) {
         }
     }
     json_add_count(edit->ctx, change, "paragraphs", count);
+    if (unnumbered)
+        json_add_count(edit->ctx, change, "left_unnumbered", unnumbered);
     return 0;
 }

@@ -249,6 +249,9 @@ static int hand_over_ids(DocumentEditor *editor, const XmlNode *source, XmlNode 
          node = xml_find_next(node, source, NULL), twin = xml_find_next(twin, copy, NULL)) {
         const char *id = xml_is_any(node, BLOCK_ELEMENTS) ? document_block_id(document, node) : NULL;
         const Numbered *numbered = id ? node_map_get(&editor->before->by_node, node) : NULL;
+        const XmlNode *previous = node_map_get(&editor->typed_order.previous, node);
+        if (previous)
+            TRY(node_map_put(editor->ctx, &editor->typed_order.previous, twin, previous));
         if (id) {
             TRY(map_put(editor->ctx, &document->blocks_by_id, id, twin));
             TRY(node_map_put(editor->ctx, &document->ids_by_block, twin, id));
@@ -319,6 +322,7 @@ int docx_move(Edit *edit, const Json *op, Json *change) {
             return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Leave it out of the range.",
                         "a section break cannot move there");
     }
+    TRY(typed_order_note(editor));
     /* The markers and the set-up beside the place may move, so it is held by a node of its own meanwhile. */
     XmlNode *anchor = place.next ? xml_insert_before(place.next, xml_new(edit->ctx, "holder"))
                                  : xml_add(edit->ctx, place.parent, "holder");

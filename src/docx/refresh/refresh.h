@@ -101,6 +101,12 @@ int retyped_fields_settle(DocumentEditor *editor);
 /* Refuses an edit that leaves a typed "7.1" under a counted 8, or a typed "5." after a counted 5. */
 int typed_numbers_check(DocumentEditor *editor, const Survey *after);
 
+/* typed_order.c */
+
+/* Call the first before a move. The second refuses a call whose moves have left a typed "3." before "2.". */
+int typed_order_note(DocumentEditor *editor);
+int typed_order_check(DocumentEditor *editor);
+
 /* anchors.c */
 
 int bookmark_add(DocumentEditor *editor, const char *name, XmlNode *first, XmlNode *last);
