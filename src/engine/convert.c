@@ -2,6 +2,7 @@
 #include "base/digest.h"
 #include "base/file.h"
 #include "base/process.h"
+#include "base/selection.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
 #include "engine/engine.h"
@@ -17,6 +18,7 @@
 /* What soffice takes from its settings when it is given no option. With any option they are not
  * read: comments would be in the PDF, form fields missing from its pictures, and links would name /workspace. */
 #define USUAL ON("UseTaggedPDF") "," OFF("ExportNotes") "," OFF("ExportFormFields") "," ON("ExportLinksRelativeFsys")
+#define SHOWN_SLIDES USUAL "," OFF("ExportHiddenSlides")
 
 typedef struct Target {
     Family family;
@@ -134,17 +136,33 @@ static int attempt(int *out, Context *ctx, const Engine *engine, const Conversio
     return status == QUIRE_NOT_FOUND ? 0 : status;
 }
 
-/* Layouts that no slide uses are most of the time that LibreOffice takes to open a short deck. One that quire cannot
- * read goes as it is. */
-static int thin_deck(int *file, Context *ctx) {
+/* Layouts that no slide uses are most of the time that LibreOffice takes to open a short deck. */
+static int thin_for_pdf(Deck *deck, const char *pages) {
+    bool *printed;
+    TRY(selection_parse(&printed, deck->ctx, pages ? json_new_string(deck->ctx, pages) : NULL, deck->slides.count,
+                        "slide"));
+    TRY(deck_drop_unused_layouts(deck));
+    TRY(deck_show_chart_fallbacks(deck));
+    return deck_number_links(&(bool){false}, deck, printed);
+}
+
+/* Gives the job a copy that suits LibreOffice. A deck that quire cannot read goes as it is. */
+static int prepare_deck(Conversion *job, Context *ctx, const Input *input, const Target *target) {
     SCRATCH(scratch, ctx);
     Package *package;
     Deck *deck;
     int copy;
+    bool is_changed = true, is_pdf = text_equal(job->to, "pdf");
     TRY(file_temporary(&copy, ctx));
-    if (!package_open(&package, &scratch, *file) && !deck_open(&deck, package) && !deck_drop_unused_layouts(deck) &&
-        !deck_show_chart_fallbacks(deck) && !package_save(package, copy))
-        *file = copy;
+    if (package_open(&package, &scratch, job->file) || deck_open(&deck, package))
+        return context_check(ctx);
+    int status = is_pdf ? thin_for_pdf(deck, input->pages) : deck_number_links(&is_changed, deck, NULL);
+    if (status || !is_changed || package_save(package, copy))
+        return context_check(ctx);
+    job->file = copy;
+    /* The slides that are not wanted are hidden now. With a range of pages, bookmarks would lead to the wrong ones. */
+    if (is_pdf && input->pages)
+        job->options = text_equal(target->name, "pdfa") ? "{" SHOWN_SLIDES "," ARCHIVAL "}" : "{" SHOWN_SLIDES "}";
     return context_check(ctx);
 }
 
@@ -159,8 +177,8 @@ static int convert_afresh(int *out, Context *ctx, const Engine *engine, const In
     if (input->pages)
         job.options = text_format(ctx, "{" OPTION("PageRange", "string", "%s") ",%s", input->pages, job.options + 1);
     context_progress(ctx, "LibreOffice is opening %s", input->name);
-    if (input->kind.family == FAMILY_DECK && input->kind.package && text_equal(job.to, "pdf"))
-        TRY(thin_deck(&job.file, ctx));
+    if (input->kind.family == FAMILY_DECK && input->kind.package)
+        TRY(prepare_deck(&job, ctx, input, target));
     if (input->kind.family == FAMILY_WORKBOOK && text_equal(input->kind.format, "html"))
         TRY(engine_mark_text_cells(&job.file, ctx));
     *out = -1;
