@@ -1,4 +1,4 @@
-/* What a chart or a SmartArt diagram shows. */
+/* What a chart shows. */
 #include "drawing/chart_read.h"
 
 #include "base/markdown.h"
@@ -146,25 +146,4 @@ void drawing_describe_text(Json *out, Context *ctx, const XmlNode *top) {
 
 const char *description_text(const Json *description) {
     return json_string(description, "shown", json_string(description, "text", ""));
-}
-
-int diagram_parts(Part **data, Part **drawing, Part *owner, const XmlNode *ids) {
-    XmlNode *root;
-    TRY(part_target(data, owner, xml_get(ids, "r:dm")));
-    TRY(part_xml(&root, *data));
-    return part_target(drawing, owner, xml_get(xml_find(root, "dsp:dataModelExt"), "relId"));
-}
-
-int diagram_describe(Json **out, Context *ctx, Part *owner, const XmlNode *ids) {
-    Part *data, *drawing;
-    XmlNode *root;
-    TRY(diagram_parts(&data, &drawing, owner, ids));
-    TRY(part_peek_xml(&root, ctx, drawing));
-    if (!xml_find(root, "a:t"))
-        TRY(part_xml(&root, data));
-    *out = json_new_array(ctx);
-    EACH_BELOW (body, root, xml_is(root, "dgm:dataModel") ? "dgm:t" : "dsp:txBody")
-        if (*drawing_text(ctx, body))
-            drawing_describe_text(json_add_object(ctx, *out, NULL), ctx, body);
-    return 0;
 }

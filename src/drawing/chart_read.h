@@ -15,7 +15,11 @@ void drawing_describe_text(Json *out, Context *ctx, const XmlNode *top);
 /* The second of those, or else the first, or "". */
 const char *description_text(const Json *description);
 
-/* The texts of the diagram that a dgm:relIds names, as [{text}]. */
+/* smart_art.c */
+
+/* The outline of the diagram that a dgm:relIds names, as [{text, level, assistant}]. Level 0 is left out. */
 int diagram_describe(Json **out, Context *ctx, Part *owner, const XmlNode *ids);
+/* The same as a nested list. */
+void diagram_add_markdown(Buffer *out, const Json *items);
 /* The part with the diagram's data, and the one with its drawn shapes. Either may be NULL. */
 int diagram_parts(Part **data, Part **drawing, Part *owner, const XmlNode *ids);

@@ -61,6 +61,7 @@ static void add_objects(Buffer *out, Context *ctx, const Json *objects) {
             buffer_add(out, "(end of text box)\n");
         } else if (!text_equal(type, "picture")) {
             buffer_format(out, "(%s) %s\n", type, json_string(object, "name", description_line(ctx, object)));
+            diagram_add_markdown(out, json_get(object, "items"));
         }
     }
 }

@@ -118,8 +118,7 @@ static void add_shapes(Buffer *out, Context *ctx, const Json *shapes) {
             buffer_format(out, "(%s) %s\n", type,
                           text_brief(ctx, json_string(shape, "alt", json_string(shape, "name", "")), 300));
         }
-        EACH_JSON (item, json_get(shape, "items"))
-            buffer_format(out, "- %s\n", text_brief(ctx, description_text(item), SIZE_MAX));
+        diagram_add_markdown(out, json_get(shape, "items"));
     }
 }
 
