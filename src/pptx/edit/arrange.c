@@ -199,6 +199,7 @@ int pptx_ungroup_shapes(Edit *edit, const Json *op, Json *change) {
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Set its rotation to 0 first.",
                     "the group is turned, and holds a chart or another object that cannot be");
     TRY(refuse_animated(&page, group));
+    DiagramFrames diagrams = page_note_diagrams(&page, group);
     XmlNode *last = group;
     EACH_CHILD (member, group) {
         if (!is_member(member))
@@ -212,6 +213,7 @@ int pptx_ungroup_shapes(Edit *edit, const Json *op, Json *change) {
         shape_set_pose(edit->ctx, shape, pose);
         json_add_integer(edit->ctx, json_array_at(edit->ctx, change, "shapes"), NULL, shape_id(shape));
     }
+    diagrams_follow_frames(edit->ctx, &diagrams);
     json_cut_list(edit->ctx, change, "shapes", 30);
     xml_remove(group);
     return page_release_links(&page, group);

@@ -125,7 +125,7 @@ int page_read_box(Box *box, const Page *page, const Json *op);
 void shape_set_box(Context *ctx, XmlNode *shape, Box box);
 /* Stands a shape and its twins so on the slide, through their groups. Nothing follows. */
 void shape_set_pose(Context *ctx, XmlNode *shape, Pose pose);
-/* The same, and its groups, its connectors and a table's grid follow. */
+/* The same, and its groups, its connectors, a table's grid and the shapes of SmartArt follow. */
 void page_pose_shape(Page *page, XmlNode *shape, Pose pose);
 /* The same for a box as page_box_of gives it. */
 void page_move_shape(Page *page, XmlNode *shape, Box box);
@@ -139,6 +139,21 @@ Box box_around(Box first, Box second);
 void lengths_scale(Context *ctx, XmlNode *parent, const char *name, const char *attribute, int64_t total);
 /* The largest box of these proportions in the middle of another. */
 Box box_fitted(Box room, double width_to_height);
+
+/* scale.c */
+
+/* SmartArt is shown from a stored drawing, which has to follow the size of its frame. */
+typedef struct DiagramFrame {
+    const XmlNode *transform;
+    XmlNode *drawing;
+    Box box; /* When it was noted. */
+} DiagramFrame;
+
+typedef LIST(DiagramFrame) DiagramFrames;
+
+/* Those at or below a shape, before it is resized. */
+DiagramFrames page_note_diagrams(const Page *page, const XmlNode *top);
+void diagrams_follow_frames(Context *ctx, const DiagramFrames *frames);
 
 /* connectors.c */
 

@@ -176,6 +176,7 @@ void page_pose_shape(Page *page, XmlNode *shape, Pose pose) {
     if (shape_transform(shape) && poses_equal(page_pose_of(page, shape), pose))
         return;
     GluedEnds ends = page_note_ends(page, shape);
+    DiagramFrames diagrams = page_note_diagrams(page, shape);
     shape_set_pose(page->ctx, shape, pose);
     if (table && (old.width != box.width || old.height != box.height)) {
         lengths_scale(page->ctx, xml_child(table, "a:tblGrid"), "a:gridCol", "w", box.width);
@@ -184,6 +185,7 @@ void page_pose_shape(Page *page, XmlNode *shape, Pose pose) {
     }
     for (XmlNode *twin = shape; twin; twin = shape_twin(twin))
         group_settle_members(page->ctx, twin);
+    diagrams_follow_frames(page->ctx, &diagrams);
     group_refit(page->ctx, xml_ancestor(shape, "p:grpSp"));
     page_reroute_connectors(page, &ends);
 }

@@ -1,5 +1,6 @@
 /* Scaling all that a page shows. */
 #include "base/number.h"
+#include "drawing/chart_read.h"
 #include "pptx/edit/transfer.h"
 #include "pptx/ground.h"
 
@@ -53,13 +54,73 @@ static void scale_attributes(Context *ctx, XmlNode *node, const struct Measure *
 }
 
 static void scale_measures(Context *ctx, XmlNode *top, double factor) {
-    static const struct Measure places = {"a:off a:ext a:chOff a:chExt", "x y cx cy", -27273042329600, 27273042316900};
-    EACH_BELOW (node, top, NULL) {
+    EACH_BELOW (node, top, NULL)
         for (size_t index = 0; index < COUNT(measures) && node->attributes; index++)
             if (xml_is_any(node, measures[index].elements))
                 scale_attributes(ctx, node, &measures[index], factor);
-        if (xml_is(top, "dsp:drawing") && xml_is_any(node, places.elements))
+}
+
+DiagramFrames page_note_diagrams(const Page *page, const XmlNode *top) {
+    DiagramFrames frames = {0};
+    EACH_BELOW (ids, top, "dgm:relIds") {
+        const XmlNode *transform = shape_transform(xml_ancestor(ids, "p:graphicFrame"));
+        Part *data, *drawing;
+        XmlNode *root;
+        if (transform && !diagram_parts(&data, &drawing, page->part, ids) && !part_xml(&root, drawing) && root &&
+            LIST_ADD(page->ctx, &frames, (DiagramFrame){transform, root, pose_box(pose_stored(transform))}))
+            break;
+    }
+    return frames;
+}
+
+static Box drawn_bounds(const XmlNode *drawing) {
+    Box bounds = {0};
+    size_t count = 0;
+    EACH_CHILD (shape, xml_child(drawing, "dsp:spTree")) {
+        if (!xml_is_any(shape, "dsp:sp dsp:grpSp") || !xml_find(shape, "a:xfrm"))
+            continue;
+        Box own = pose_bounds(pose_stored(xml_find(shape, "a:xfrm")));
+        bounds = count++ ? box_around(bounds, own) : own;
+    }
+    return bounds;
+}
+
+/* How far what is drawn must move, once it is scaled, to keep its share of the room on either side. */
+static int64_t shift_in_frame(int64_t start, int64_t length, int64_t old_room, int64_t room, double factor) {
+    int64_t spare = old_room - length;
+    double share = spare > old_room / 20 ? fmax(0, fmin((double)start / (double)spare, 1)) : 0.5;
+    return times(room - times(length, factor), share) - times(start, factor);
+}
+
+/* It keeps its proportions, and is as large as fits. Gives the factor. */
+static double fit_drawing(Context *ctx, const DiagramFrame *frame) {
+    static const struct Measure places = {"a:off a:ext a:chOff a:chExt", "x y cx cy", -27273042329600, 27273042316900};
+    Box old = frame->box, box = pose_box(pose_stored(frame->transform)), drawn = drawn_bounds(frame->drawing);
+    if (MIN(MIN(old.width, old.height), MIN(box.width, box.height)) <= 0 || drawn.width <= 0 || drawn.height <= 0 ||
+        (llabs(box.width - old.width) <= 1 && llabs(box.height - old.height) <= 1))
+        return 1;
+    double across = (double)box.width / (double)old.width, down = (double)box.height / (double)old.height,
+           fitting = fmin((double)box.width / (double)drawn.width, (double)box.height / (double)drawn.height),
+           factor = fmax(fmin(across, down), fmin(fitting, fmax(across, down)));
+    int64_t x = shift_in_frame(drawn.x, drawn.width, old.width, box.width, factor),
+            y = shift_in_frame(drawn.y, drawn.height, old.height, box.height, factor);
+    bool is_even = fabs(across / down - 1) < 1e-4;
+    EACH_BELOW (node, frame->drawing, NULL) {
+        if (xml_is_any(node, places.elements))
             scale_attributes(ctx, node, &places, factor);
+        if (is_even || !xml_is_any(node, "a:off a:chOff"))
+            continue;
+        xml_set_integer(ctx, node, "x", times(xml_integer(node, "x", 0), 1) + x);
+        xml_set_integer(ctx, node, "y", times(xml_integer(node, "y", 0), 1) + y);
+    }
+    return factor;
+}
+
+void diagrams_follow_frames(Context *ctx, const DiagramFrames *frames) {
+    EACH (frame, frames) {
+        double factor = fit_drawing(ctx, frame);
+        if (factor != 1)
+            scale_measures(ctx, frame->drawing, factor);
     }
 }
 
@@ -223,7 +284,10 @@ int page_scale(Page *page, Scaling scaling) {
             spell_out(page, shape, scaling.factor);
     if (scaling.factor == 1 && !scaling.x && !scaling.y)
         return 0;
+    DiagramFrames diagrams = page_note_diagrams(page, page->tree);
     move_shapes(ctx, page->tree, scaling);
+    EACH (frame, &diagrams) /* Their type is scaled below, with all the rest. */
+        fit_drawing(ctx, frame);
     EACH_BELOW (motion, page->root, "p:animMotion")
         scale_path(ctx, motion, scaling);
     if (scaling.factor == 1)
