@@ -179,6 +179,9 @@ TEST(a_change_of_type_hides_no_series_and_no_sign) {
     assert_has(refused("{'op':'set_chart','slide':1,'type':'pie'}"), "a pie shows one series");
     chart("'type':'pie','categories':['a','b'],'series':[{'name':'S','values':[1,2]}]");
     assert_has(refused("{'op':'set_chart_data','slide':1," TWO "}"), "a pie shows one series");
+    assert_has(refused("{'op':'set_chart_data','slide':1,'series':[{'name':'S','values':[1,-2]}]}"), "negative");
+    chart("'categories':['a','b'],'series':[{'name':'S','values':[1,-2]}]");
+    assert_has(refused("{'op':'set_chart','slide':1,'type':'doughnut'}"), "negative");
     chart(BRIDGE);
     edit("a.pptx", "{'op':'set_chart','slide':1,'type':'column'}");
     assert_has(read_part("a.pptx", CHART), "<c:invertIfNegative val=\"0\"/>");

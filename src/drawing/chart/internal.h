@@ -98,6 +98,7 @@ typedef struct ChartUnits {
     NodeList share_axes; /* Those of 100% stacks. */
     bool has_mixed_axis; /* One of those carries amounts too. */
     size_t pie_series;
+    bool has_negative_slice;
 } ChartUnits;
 
 int chart_survey_units(ChartUnits *out, Context *ctx, const XmlNode *area);

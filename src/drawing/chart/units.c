@@ -49,6 +49,15 @@ static bool has_scale(const XmlNode *axis) {
            !text_equal(chart_value(axis, "c:tickLblPos"), "none") && !shows_shares(axis);
 }
 
+static bool has_negative(Context *ctx, const XmlNode *series) {
+    SCRATCH(scratch, ctx);
+    ChartNumbers numbers = chart_numbers(&scratch, chart_read_points(&scratch, chart_values_of(series), true));
+    for (size_t index = 0; index < numbers.count; index++)
+        if (numbers.items[index] < 0)
+            return true;
+    return false;
+}
+
 int chart_survey_units(ChartUnits *out, Context *ctx, const XmlNode *area) {
     *out = (ChartUnits){.pie_series = xml_count(xml_child(area, "c:pieChart"), "c:ser")};
     EACH_NAMED (axis, area, "c:valAx") {
@@ -60,6 +69,7 @@ int chart_survey_units(ChartUnits *out, Context *ctx, const XmlNode *area) {
         const XmlNode *axis = chart_axis_of(series->parent, 1), *labels = xml_child(series, "c:dLbls");
         if (chart_role_of(series) == CHART_TARGET)
             continue;
+        out->has_negative_slice |= chart_is_round(series->parent) && has_negative(ctx, series);
         if (has_scale(axis))
             TRY(note_peak(out, ctx, series, axis));
         labels = labels ? labels : xml_child(series->parent, "c:dLbls");
@@ -136,6 +146,10 @@ int chart_check_units(const ChartJob *job, const XmlNode *area, const ChartUnits
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
                     "Give one series, or a range with one column of values. A doughnut shows several.",
                     "a pie shows one series, not %zu", after.pie_series);
+    if (after.has_negative_slice && !before->has_negative_slice)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Use the type column, bar or waterfall. If all are costs, give them without their sign.",
+                    "a pie or a doughnut would draw a negative figure as a positive share");
     if (after.has_mixed_axis && !before->has_mixed_axis)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give that series \"secondary\": true, or the chart stacked: true.",
                     "a series that is no part of the 100%% stacks would be read on their axis of percentages");
