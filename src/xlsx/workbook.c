@@ -178,7 +178,9 @@ bool sheet_was_edited(const Sheet *sheet, Range range) {
 }
 
 const char *sheet_state(const Sheet *sheet) {
-    return text_or(xml_get(sheet->node, "state"), "visible");
+    /* Some writers have words of their own, such as "show", which hide nothing. */
+    const char *state = xml_get(sheet->node, "state");
+    return text_equal(state, "hidden") || text_equal(state, "veryHidden") ? state : "visible";
 }
 
 int sheet_grid(Sheet *sheet) {

@@ -178,6 +178,15 @@ TEST(a_chart_of_deleted_cells_is_reported) {
     assert_has(text_at(call("office_check", "{'path':'a.xlsx'}"), "findings"), "broken_chart");
 }
 
+TEST(a_state_that_is_not_in_the_standard_hides_nothing) {
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx", "{'op':'set_cells','cells':{'A1':'kept'}},{'op':'add_sheet','name':'Other'}");
+    patch_part("a.xlsx", "xl/workbook.xml", "name='Data'", "name='Data' state='show'");
+    edit("a.xlsx", "{'op':'scrub'}");
+    assert_has(markdown_of("a.xlsx"), "kept");
+    assert_lacks(markdown_of("a.xlsx"), "hidden");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_filter_hides_rows_and_subtotals_follow),
                                        CASE(a_moved_sheet_keeps_its_own_names),
@@ -192,6 +201,7 @@ int main(void) {
                                        CASE(an_import_goes_with_the_last_of_its_cells),
                                        CASE(an_import_is_ended_before_it_becomes_a_table_or_leaves_its_sheet),
                                        CASE(a_chart_of_deleted_cells_is_reported),
-                                       CASE(a_chart_from_office_2007_keeps_its_switches_off)};
+                                       CASE(a_chart_from_office_2007_keeps_its_switches_off),
+                                       CASE(a_state_that_is_not_in_the_standard_hides_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,7 +95,8 @@ int sheet_write_outline(Scan *scan, View *view) {
     TRY(take_survey(&survey, &is_cut, scan));
     Json *sheet = json_new_object(ctx), *extras = json_new_object(ctx);
     json_add_string(ctx, sheet, "name", scan->sheet->name);
-    json_add_string(ctx, sheet, "state", xml_get(scan->sheet->node, "state"));
+    if (xml_get(scan->sheet->node, "state"))
+        json_add_string(ctx, sheet, "state", sheet_state(scan->sheet));
     if (is_cut)
         json_add_string(ctx, sheet, "declared_range", xml_get(xml_child(scan->frame, "x:dimension"), "ref"));
     else if (survey.rows)
