@@ -368,37 +368,50 @@ TEST(an_excerpt_leaves_no_empty_cell_for_a_formula) {
     call("office_convert", "{%s,'range':'A1'}", convert);
 }
 
+TEST(a_new_record_or_period_has_the_merges_of_the_last) {
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx", "{'op':'set_cells','rows':[['Trip',null,'Km','From','To'],['a',null,1,'x','y'],['b',null,2,'z']]},"
+                   "{'op':'merge_cells','range':['A1:B1','A2:B2','A3:B3','D3:E3']}");
+    edit("a.xlsx", "{'op':'append_rows','rows':[{'Trip':'c','To':'y'}]},{'op':'append_rows','rows':[{'Trip':'d'}]}");
+    edit("a.xlsx", "{'op':'extend','row':5}");
+    assert_has(markdown_of("a.xlsx"), "D3:E3, A4:B4, A5:B5, A6:B6\n");
+    fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[{'op':'append_rows','rows':[['e',3]]}]}");
+    make_workbook("b.xlsx", "");
+    edit("b.xlsx", "{'op':'set_cells','rows':[['Item','Jan','Feb'],[],['a',1,2]]},"
+                   "{'op':'merge_cells','range':['B1:B2','C1:C2']},{'op':'extend','column':'C'}");
+    assert_has(markdown_of("b.xlsx"), "C1:C2, D1:D2");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(sorted_rows_keep_what_their_formulas_read),
-        CASE(a_running_total_runs_on_after_a_sort_and_without_duplicates),
-        CASE(a_sort_leaves_the_total_and_refuses_to_tear),
-        CASE(rows_are_appended_to_the_records),
-        CASE(a_summary_on_the_last_records_row_grows_and_a_window_does_not),
-        CASE(a_sort_of_whole_columns_finds_the_header),
-        CASE(a_query_takes_each_record_once),
-        CASE(a_total_over_its_records_or_of_one_record_is_no_record),
-        CASE(a_group_that_moves_to_either_end_stays_in_the_grand_total),
-        CASE(a_wider_block_under_a_list_is_not_torn),
-        CASE(a_series_in_pieces_follows_its_cells),
-        CASE(a_query_groups_by_merged_labels_and_does_not_skip_rows_with_blanks),
-        CASE(a_sorted_row_keeps_what_another_sheet_works_out_for_it),
-        CASE(a_total_that_adds_periods_one_by_one_is_extended),
-        CASE(a_percentage_stays_one_in_a_saved_result),
-        CASE(an_iso_text_among_dates_is_a_date),
-        CASE(a_total_is_no_record_of_a_pivot_a_filter_or_a_table),
-        CASE(rows_show_again_when_their_filter_goes),
-        CASE(a_table_that_is_stretched_keeps_its_filter_and_calculates_its_new_rows),
-        CASE(index_with_match_keeps_its_column),
-        CASE(a_sheet_that_passes_the_other_end_leaves_a_span),
-        CASE(buttons_and_hyperlink_formulas_follow_their_cells),
-        CASE(a_query_compares_and_shows_values_as_a_sheet_does),
-        CASE(a_query_that_mistakes_a_columns_type_is_refused),
-        CASE(redacting_what_a_formula_reads_raises_no_doubt),
-        CASE(a_sort_does_not_put_other_records_under_a_fixed_range),
-        CASE(a_row_of_statistics_is_no_record_whatever_its_label),
-        CASE(scrub_keeps_what_indirect_and_offset_read),
-        CASE(an_excerpt_leaves_no_empty_cell_for_a_formula),
-    };
+    const struct CMUnitTest tests[] = {CASE(sorted_rows_keep_what_their_formulas_read),
+                                       CASE(a_running_total_runs_on_after_a_sort_and_without_duplicates),
+                                       CASE(a_sort_leaves_the_total_and_refuses_to_tear),
+                                       CASE(rows_are_appended_to_the_records),
+                                       CASE(a_summary_on_the_last_records_row_grows_and_a_window_does_not),
+                                       CASE(a_sort_of_whole_columns_finds_the_header),
+                                       CASE(a_query_takes_each_record_once),
+                                       CASE(a_total_over_its_records_or_of_one_record_is_no_record),
+                                       CASE(a_group_that_moves_to_either_end_stays_in_the_grand_total),
+                                       CASE(a_wider_block_under_a_list_is_not_torn),
+                                       CASE(a_series_in_pieces_follows_its_cells),
+                                       CASE(a_query_groups_by_merged_labels_and_does_not_skip_rows_with_blanks),
+                                       CASE(a_sorted_row_keeps_what_another_sheet_works_out_for_it),
+                                       CASE(a_total_that_adds_periods_one_by_one_is_extended),
+                                       CASE(a_percentage_stays_one_in_a_saved_result),
+                                       CASE(an_iso_text_among_dates_is_a_date),
+                                       CASE(a_total_is_no_record_of_a_pivot_a_filter_or_a_table),
+                                       CASE(rows_show_again_when_their_filter_goes),
+                                       CASE(a_table_that_is_stretched_keeps_its_filter_and_calculates_its_new_rows),
+                                       CASE(index_with_match_keeps_its_column),
+                                       CASE(a_sheet_that_passes_the_other_end_leaves_a_span),
+                                       CASE(buttons_and_hyperlink_formulas_follow_their_cells),
+                                       CASE(a_query_compares_and_shows_values_as_a_sheet_does),
+                                       CASE(a_query_that_mistakes_a_columns_type_is_refused),
+                                       CASE(redacting_what_a_formula_reads_raises_no_doubt),
+                                       CASE(a_sort_does_not_put_other_records_under_a_fixed_range),
+                                       CASE(a_row_of_statistics_is_no_record_whatever_its_label),
+                                       CASE(scrub_keeps_what_indirect_and_offset_read),
+                                       CASE(an_excerpt_leaves_no_empty_cell_for_a_formula),
+                                       CASE(a_new_record_or_period_has_the_merges_of_the_last)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

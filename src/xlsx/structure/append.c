@@ -270,6 +270,8 @@ int xlsx_append_rows(Step *step) {
         TRY(shift_apply(&shift));
         if (data.last.row > data.first.row)
             TRY(shift_copy_formats(&shift, "before"));
+        if (data.last.row > data.first.row && !table)
+            TRY(sheet_repeat_merges(step->sheet, block, false, range_height(data) > 2));
         sheet_drop_claims(step->sheet);
         TRY(fill_formulas_down(step->sheet, block, 1));
         if (range_height(data) > 3)

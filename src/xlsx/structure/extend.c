@@ -3,6 +3,7 @@
 #include "calc/dates.h"
 #include "xlsx/periods.h"
 #include "xlsx/structure/clip.h"
+#include "xlsx/structure/merges.h"
 #include "xlsx/structure/remarks.h"
 #include "xlsx/value.h"
 
@@ -160,6 +161,7 @@ int xlsx_extend(Step *step) {
     TRY(sheet_copy_range(step->sheet, source, step->sheet, shift.block, PASTE_FORMULAS));
     TRY(settle_constants(step, &shift, source));
     TRY(widen_headings(step, &shift));
+    TRY(sheet_repeat_merges(step->sheet, shift.block, sideways, false));
     for (size_t index = 0; index < COUNT(lists); index++)
         json_cut_list(step->ctx, step->change, lists[index], MOST_LISTED_PLACES);
     return 0;

@@ -1,6 +1,7 @@
 #include "xlsx/structure/merges.h"
 
 #include "xlsx/structure/places.h"
+#include "xlsx/structure/shift.h"
 
 /* Among a sheet's claims: all the covered cells, and perhaps some whose merge has gone. */
 #define COVERED "covered"
@@ -30,6 +31,46 @@ static int covered_cells(const RangeSet **out, Sheet *sheet) {
 int sheet_note_merge(Sheet *sheet, Range merge) {
     RangeSet *covered = map_get(&sheet->claims, COVERED);
     return covered ? add_covered(covered, sheet_claim_memory(sheet), merge) : 0;
+}
+
+static Range moved_by_lines(Range range, int64_t lines, bool sideways) {
+    return range_moved(range, sideways ? 0 : lines, sideways ? lines : 0);
+}
+
+int sheet_repeat_merges(Sheet *sheet, Range block, bool sideways, bool needs_two) {
+    Context *ctx = sheet->book->ctx;
+    SCRATCH(scratch, ctx);
+    XmlNode *list = xml_child(sheet->grid->frame, "x:mergeCells");
+    uint32_t last = line_of(block.first, sideways) - 1;
+    Range model = block, merge;
+    RangeList models = {0};
+    RangeSet taken = {0};
+    Map earlier = {0};
+    *along(&model.first, sideways) = *along(&model.last, sideways) = last;
+    EACH_CHILD (node, list) {
+        if (!range_parse(&merge, slice_of(xml_get(node, "ref"))))
+            continue;
+        if (range_overlaps(merge, block))
+            TRY(range_set_add(&taken, &scratch, merge));
+        else if (range_contains(model, merge.first) && range_contains(model, merge.last))
+            TRY(LIST_ADD(&scratch, &models, merge));
+        else if (line_of(merge.first, sideways) + 1 == last)
+            TRY(map_put(&scratch, &earlier, range_text(&scratch, moved_by_lines(merge, 1, sideways)), node));
+    }
+    EACH (each, &models) {
+        if (needs_two && !map_get(&earlier, range_text(&scratch, *each)))
+            continue;
+        for (uint32_t line = last + 1; line <= line_of(block.last, sideways); line++) {
+            merge = moved_by_lines(*each, line - last, sideways);
+            if (range_set_overlaps(&taken, merge))
+                continue;
+            xml_build(ctx, list, "<x:mergeCell ref=\"%s\"/>", range_text(ctx, merge));
+            list_count_one(ctx, list);
+            TRY(context_check(ctx));
+        }
+    }
+    sheet_drop_claims(sheet);
+    return 0;
 }
 
 int sheet_covering_merge(Range *out, Sheet *sheet, Address address) {
