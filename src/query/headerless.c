@@ -40,12 +40,17 @@ int loader_is_first_record(bool *out, Loader *loader, uint32_t header) {
             TRY(LIST_ADD(&pass, &rows[turn], entry));
         }
     }
-    if (rows[0].count != rows[1].count ||
+    if (!rows[0].items || !rows[1].items || rows[0].items->cell->column != rows[1].items->cell->column ||
         (are_periods(rows[0].items, rows[0].count) && !are_periods(rows[1].items, rows[1].count)))
         return 0;
     bool has_figure = false, has_text = false, looks_alike = true;
-    for (size_t index = 0; index < rows[0].count; index++) {
-        const Entry *own = &rows[0].items[index], *next = &rows[1].items[index];
+    const Entry *next = rows[1].items, *last = next + rows[1].count - 1;
+    EACH (own, &rows[0]) {
+        while (next < last && next->cell->column < own->cell->column)
+            next++;
+        /* Records have gaps, but a word over nothing may head an empty column. */
+        if (own->cell->column != next->cell->column && own->value.kind != VALUE_TEXT)
+            continue;
         if (own->cell->column != next->cell->column || own->value.kind != next->value.kind ||
             (own->value.kind == VALUE_TEXT && own->cell->style != next->cell->style))
             return 0;

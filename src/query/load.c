@@ -81,7 +81,7 @@ static int find_header(uint32_t *out, Loader *loader) {
     size_t count = 0;
     Scan *scan;
     TRY(scan_open(&scan, &pass, loader->piece->sheet, loader->piece->range));
-    for (bool more; count < (loader->source->has_header_on_top ? 1 : HEADER_WITHIN); count++) {
+    for (bool more; count < HEADER_WITHIN; count++) {
         TRY(scan_next(&more, scan));
         if (!more)
             break;
@@ -92,15 +92,37 @@ static int find_header(uint32_t *out, Loader *loader) {
         TRY(value_of_cell(&first, scan->scratch, scan->sheet->book, scan->row.cells.items));
         rows[count].is_caption = text_ends(slice_copy(&pass, slice_trim(first.text)), ":");
     }
-    *out = loader->source->has_header_on_top && count ? rows->number : layout_find_header(rows, count);
-    if (loader->tables.count == 1 && is_under_notes(*loader->tables.items, *out, rows, count))
+    bool is_on_top = loader->source->has_header_on_top && count;
+    *out = is_on_top ? rows->number : layout_find_header(rows, count);
+    if (!is_on_top && loader->tables.count == 1 && is_under_notes(*loader->tables.items, *out, rows, count))
         *out = loader->tables.items->first.row;
     EACH (table, &loader->tables)
         if (table->first.row == *out)
             loader->declared = range_union(loader->declared, *table);
     loader->has_odd_header = false;
+    if (!loader->declared.first.row)
+        TRY(loader_find_stack(loader, scan, rows, count, *out));
+    if (loader->stack.top) {
+        *out = loader->stack.bottom;
+        return 0;
+    }
     for (size_t index = 0; index < count; index++)
         loader->has_odd_header |= rows[index].number == *out && rows[index].texts < rows[index].filled;
+    return 0;
+}
+
+static int take_stacked_header(Loader *loader) {
+    Range all = {0};
+    TRY(loader_note_headings(loader));
+    if (loader->scan->row.number < loader->stack.bottom)
+        return 0;
+    EACH (heading, &loader->stack.headings)
+        all = range_union(all, range_of(heading->range.first));
+    for (uint32_t column = all.first.column; column <= all.last.column; column++) {
+        const char *name = loader_stacked_name(loader, column);
+        if (name)
+            TRY(add_column(loader, column, name));
+    }
     return 0;
 }
 
@@ -382,6 +404,7 @@ static int load_piece(Loader *loader, const Piece *piece) {
     uint32_t header = 0;
     loader->piece = piece;
     loader->declared = (Range){0};
+    loader->stack = (Stack){0};
     loader->totals.count = loader->tables.count = loader->currencies.count = 0;
     memset(loader->slots, 0, sizeof loader->slots);
     memset(loader->is_taken, 0, sizeof loader->is_taken);
@@ -401,8 +424,11 @@ static int load_piece(Loader *loader, const Piece *piece) {
     TRY(scan_open(&loader->scan, &pass, piece->sheet, piece->range));
     for (bool more = true; more;) {
         TRY(scan_next(&more, loader->scan));
-        if (more && loader->scan->row.number >= header)
-            TRY(loader->scan->row.number == header && !has_none ? take_header(loader) : take_row(loader));
+        uint32_t row = more ? loader->scan->row.number : 0;
+        if (more && row >= loader->stack.top && row <= loader->stack.bottom)
+            TRY(take_stacked_header(loader));
+        else if (more && row >= header)
+            TRY(row == header && !has_none ? take_header(loader) : take_row(loader));
     }
     source->rows -= loader_end_rows(loader);
     TRY(execute(loader,

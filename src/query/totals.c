@@ -171,6 +171,9 @@ static bool is_total(const Loader *loader, const Signs *signs) {
     if ((follows_total || !loader->last_row) && signs->texts <= 1 && signs->numbers &&
         signs->summaries == signs->numbers)
         return true;
+    /* Such a row may have a typed figure too, such as the base of an index. With a label it could be a record. */
+    if (!loader->last_row && !signs->texts && signs->summaries * 2 > signs->numbers)
+        return true;
     if (signs->label == LABEL_BALANCE || signs->formulas || (signs->numbers && signs->comparisons == signs->numbers))
         return true;
     if (signs->label)

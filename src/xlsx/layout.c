@@ -22,7 +22,7 @@ static bool are_titles(const RowShape *first, const RowShape *next, const RowSha
 }
 
 void layout_add_cell(RowShape *row, uint32_t column, bool is_text) {
-    uint64_t bit = column - 1 < 64 ? UINT64_C(1) << (column - 1) : 0;
+    uint64_t bit = column - 1 < SHAPE_COLUMNS ? UINT64_C(1) << (column - 1) : 0;
     row->filled++;
     row->texts += is_text;
     row->filled_columns |= bit;
@@ -48,13 +48,13 @@ bool layout_outgrows(const RowShape *row, const RowShape *above) {
 }
 
 uint32_t layout_find_header(const RowShape *rows, size_t count) {
-    if (!count || !rows->texts)
+    if (!count)
         return 0;
     const RowShape *header = rows;
     for (const RowShape *row = rows + 1; row < rows + count; row++)
-        if ((row->texts && layout_outgrows(row, header)) || are_titles(header, row, rows + count))
+        if ((header->texts && row->texts && layout_outgrows(row, header)) || are_titles(header, row, rows + count))
             header = row;
-    return header->number;
+    return header->texts ? header->number : 0;
 }
 
 /* Nearly every text is told from a label by this, which keeps a million rows quick. */

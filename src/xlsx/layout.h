@@ -3,14 +3,14 @@
 
 #include "base/buffer.h"
 
-enum { HEADER_WITHIN = 20 };
+enum { HEADER_WITHIN = 20, SHAPE_COLUMNS = 64 };
 
 /* A row that is not empty. */
 typedef struct RowShape {
     uint32_t number;
     size_t filled, texts;
     bool is_caption;                       /* Its first cell ends with a colon. */
-    uint64_t filled_columns, text_columns; /* A bit for each of the first 64. */
+    uint64_t filled_columns, text_columns; /* A bit for each of the first SHAPE_COLUMNS. */
 } RowShape;
 
 /* Counts a cell that is not empty. Columns start at 1. */
@@ -18,7 +18,8 @@ void layout_add_cell(RowShape *row, uint32_t column, bool is_text);
 /* Whether a row is so much wider than one above it that it is the likelier header. */
 bool layout_outgrows(const RowShape *row, const RowShape *above);
 
-/* The number of the header among the first rows; 0 if they start with numbers alone. */
+/* The number of the header among the first rows; 0 if they start with numbers alone, and no row of words heads the
+ * rest. */
 uint32_t layout_find_header(const RowShape *rows, size_t count);
 
 typedef enum Label {

@@ -231,6 +231,51 @@ TEST(a_net_of_totals_is_left_out_and_a_tax_on_one_is_not) {
                 "[[5,138]]");
 }
 
+static void make_list(const char *rows, const char *ops) {
+    call("office_generate", "{'path':'a.xlsx','overwrite':true,'sheets':[{'name':'S','header':0,'rows':[%s]}]}", rows);
+    if (ops)
+        edit("a.xlsx", "%s", ops);
+}
+
+TEST(a_header_of_several_rows_names_the_columns_and_takes_no_record) {
+    make_list("['Sales'],['Shop',2025,null,2026,null,'Note'],[null,'H1','H2','H1','H2'],['North',1,2,3,4,'new'],"
+              "['South',10,null,30,40]",
+              "{'op':'merge_cells','range':['A1:F1','A2:A3','B2:C2','D2:E2']}");
+    Json *result = ask("a.xlsx", "SELECT * FROM S");
+    assert_json(result, "columns", "['Shop','2025 H1','2025 H2','2026 H1','2026 H2','Note']");
+    assert_json(result, "rows", "[['North',1,2,3,4,'new'],['South',10,null,30,40,null]]");
+    assert_json(ask("a.xlsx", "SELECT count(*), sum([2026 H2]) FROM [S!A2:F5]"), "rows", "[[2,44]]");
+    make_list("['Id','Name',null,'Town'],[null,'First','Last'],['a','Ann','Lee','Rome'],['b','Bo','Ek','Oslo']",
+              "{'op':'merge_cells','range':'B1:C1'}");
+    assert_json(ask("a.xlsx", "SELECT [Name Last] FROM S"), "rows", "[['Lee'],['Ek']]");
+    make_list("['Day','Box'],[null,'Weight','Height'],[null,'kg','cm'],['Mon',1,2],['Tue',3,4]",
+              "{'op':'merge_cells','range':'B1:C1'}");
+    assert_json(ask("a.xlsx", "SELECT count(*), sum([Box Height cm]) FROM S"), "rows", "[[2,6]]");
+}
+
+TEST(a_merged_title_is_no_part_of_the_header) {
+    make_list("['Sales',null,null,null,'Draft'],['Shop','Units','Price','Tax'],['North',1,2,3],['South',4,5,6]",
+              "{'op':'merge_cells','range':'A1:D1'}");
+    assert_json(ask("a.xlsx", "SELECT * FROM S"), "columns", "['Shop','Units','Price','Tax']");
+}
+
+TEST(a_gap_does_not_make_the_first_record_a_header) {
+    make_list("['a',5,7,9],['b',6,null,1],['c',1,1,1]", NULL);
+    assert_json(ask("a.xlsx", "SELECT count(*), sum(C) FROM S"), "rows", "[[3,8]]");
+    make_list("['a',5,null,9],['b',6,7,1],['c',1,1,1]", NULL);
+    assert_json(ask("a.xlsx", "SELECT count(*), sum(B) FROM S"), "rows", "[[3,12]]");
+}
+
+TEST(figures_above_a_list_are_no_records) {
+    make_list("[null,100,{'formula':'MIN(C3:C9)'}],['Name','Score','Size'],['a',102,7],['b',110,8]", NULL);
+    edit("a.xlsx", "{'op':'append_rows','rows':[{'Name':'c','Score':105}]}");
+    assert_json(ask("a.xlsx", "SELECT count(*), min(Score) FROM S"), "rows", "[[3,102]]");
+    make_list("[100,{'formula':'MIN(B2:B3)'},{'formula':'MIN(C2:C3)'}],[102,7,1],[110,8,2]", NULL);
+    Json *result = ask("a.xlsx", "SELECT count(*), min(A) FROM S");
+    assert_json(result, "rows", "[[2,102]]");
+    assert_json(result, "left_out/0/row", "1");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_division_by_a_count_keeps_its_fraction),
                                        CASE(text_that_looks_like_a_time_stays_text_in_a_sheet),
@@ -251,6 +296,10 @@ int main(void) {
                                        CASE(a_reworked_total_and_a_comparison_of_totals_are_no_records),
                                        CASE(a_merge_into_a_workbook_keeps_numbers_and_dates),
                                        CASE(a_table_beside_a_list_does_not_make_its_first_record_the_header),
-                                       CASE(a_net_of_totals_is_left_out_and_a_tax_on_one_is_not)};
+                                       CASE(a_net_of_totals_is_left_out_and_a_tax_on_one_is_not),
+                                       CASE(a_header_of_several_rows_names_the_columns_and_takes_no_record),
+                                       CASE(a_merged_title_is_no_part_of_the_header),
+                                       CASE(a_gap_does_not_make_the_first_record_a_header),
+                                       CASE(figures_above_a_list_are_no_records)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
