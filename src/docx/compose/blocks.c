@@ -36,6 +36,19 @@ static bool is_set_as_title(Context *ctx, const XmlNode *paragraph) {
     return line.size && line.size < SHORT_LINE && line.data[line.size - 1] != '.';
 }
 
+/* A spacer, or a title by its style. In a table's cell, such a look is the cell's own and is to be kept. */
+static bool is_spacer_or_title(DocumentEditor *editor, const XmlNode *paragraph) {
+    const Document *document = editor->document;
+    if (xml_ancestor(paragraph, "w:tc"))
+        return false;
+    BUFFER(text, editor->ctx);
+    line_add_text(&text, paragraph);
+    const XmlNode *own_bold = xml_child(paragraph_look(paragraph), "w:b");
+    return !slice_trim(buffer_slice(&text)).size ||
+           text_equal(xml_get(paragraph_property(document, paragraph, "w:pPr/w:jc"), "w:val"), "center") ||
+           (!own_bold && word_is_on(style_property(document, paragraph_style(document, paragraph), "w:rPr/w:b")));
+}
+
 static bool is_body_text(DocumentEditor *editor, const XmlNode *paragraph) {
     const char *style = text_lower(editor->ctx,
                                    text_or(word_value(paragraph_style(editor->document, paragraph), "w:name"), "")),
@@ -44,7 +57,8 @@ static bool is_body_text(DocumentEditor *editor, const XmlNode *paragraph) {
         list_kind_of(&id, editor, paragraph) >= 0 && (xml_at(paragraph, "w:pPr/w:numPr") || text_starts(style, "list"));
     const XmlNode *look = paragraph_look(paragraph);
     bool stands_out = word_is_on(xml_child(look, "w:b")) || text_equal(word_value(paragraph, "w:pPr/w:jc"), "center") ||
-                      xml_at(paragraph, "w:pPr/w:framePr") || is_set_as_title(editor->ctx, paragraph);
+                      xml_at(paragraph, "w:pPr/w:framePr") || is_set_as_title(editor->ctx, paragraph) ||
+                      is_spacer_or_title(editor, paragraph);
     return !is_item && !stands_out && !text_starts(style, "toc ") && !strstr(style, "quote") &&
            !text_in(style, "title subtitle caption date byline figure") && !text_starts(style, "html") &&
            !text_starts(style, "list");
