@@ -149,10 +149,11 @@ static int levels_up_to(Context *ctx, Slice own, Slice next) {
 }
 
 /* Clauses are often numbered partly by hand and partly by several lists. One whose number lies under a clause's own,
- * or follows it, joins its family. `inner` is the family of a list that has begun anew within the clause. */
+ * or follows it, joins its family. Only the first holds for a heading, which the next heading ends and no list's item.
+ * `inner` is the family of a list that has begun anew within the clause. */
 static int adopt(Rank *rank, const void **inner, Numbers *numbers, const Rank *own) {
     Slice ours, theirs;
-    if (own->heading_level || !rank->family || rank->family == own->family)
+    if (!own->family || !rank->family || rank->family == own->family)
         return 0;
     TRY(number_of(&ours, numbers, own));
     TRY(number_of(&theirs, numbers, rank));
@@ -160,7 +161,7 @@ static int adopt(Rank *rank, const void **inner, Numbers *numbers, const Rank *o
         return 0;
     Context *ctx = numbers->numbering->document->ctx;
     bool is_under = slice_starts(theirs, text_format(ctx, "%.*s.", SLICE_ARGS(ours)));
-    int up = levels_up_to(ctx, ours, theirs);
+    int up = own->heading_level ? -1 : levels_up_to(ctx, ours, theirs);
     if (text_equal(slice_copy(ctx, theirs), "1"))
         *inner = rank->family;
     if (is_under || (up >= 0 && (rank->family != *inner || memchr(theirs.data, '.', theirs.size)))) {
@@ -199,13 +200,21 @@ static int refuse_doubtful_heading(Numbers *numbers, const Rank *own, const Rank
     return 0;
 }
 
+/* What follows a heading or a clause, up to where something else plainly begins. */
+typedef struct Reach {
+    XmlNode *own;  /* The last block that shows by its number or its indent that it belongs to the clause. */
+    XmlNode *end;  /* The last that is taken to. */
+    XmlNode *last; /* The last that might. */
+} Reach;
+
 /* A heading has all up to the next of its level. A clause has the plain text between it and the next clause of its
  * level; where none follows, only what is indented under it, so the signatures do not go with the last one. */
-static int find_end(XmlNode **out, Numbering *numbering, XmlNode *block, Rank own) {
+static int find_reach(Reach *out, Numbering *numbering, XmlNode *block, Rank own) {
     Numbers numbers = {.numbering = numbering};
     const void *inner = NULL;
     XmlNode *sure = block, *last = block;
     const XmlNode *heading = NULL; /* The first since `sure`. */
+    bool has_sibling_next = false;
     int64_t indent = clause_indent(numbering, own.paragraph);
     for (XmlNode *next = xml_next(block, NULL); next; next = xml_next(next, NULL)) {
         if (!xml_is_any(next, BLOCK_ELEMENTS))
@@ -217,8 +226,8 @@ static int find_end(XmlNode **out, Numbering *numbering, XmlNode *block, Rank ow
             (!own.heading_level || rank.heading_level || own.family != &typed_family)) {
             if (heading)
                 TRY(refuse_doubtful_heading(&numbers, &own, &rank, sure, heading));
-            else if (rank.level == own.level)
-                sure = last;
+            else
+                has_sibling_next = rank.level == own.level;
             break;
         }
         if (!is_kin && rank.heading_level && !own.heading_level) {
@@ -246,8 +255,49 @@ static int find_end(XmlNode **out, Numbering *numbering, XmlNode *block, Rank ow
         if (!own.heading_level && xml_at(next, "w:pPr/w:sectPr"))
             break;
     }
-    *out = own.heading_level ? last : sure;
+    *out = (Reach){.own = sure, .end = own.heading_level || has_sibling_next ? last : sure, .last = last};
     return 0;
+}
+
+/* The first block with words after `after`, up to and with `last`. */
+static const XmlNode *first_words(Context *ctx, const XmlNode *after, const XmlNode *last) {
+    for (const XmlNode *node = after; node != last;) {
+        node = xml_next(node, NULL);
+        if (!paragraph_is_deleted(node) && slice_trim(slice_of(line_text(ctx, node))).size)
+            return node;
+    }
+    return NULL;
+}
+
+static XmlNode *previous_sibling(const Numbering *numbering, const XmlNode *block, const Rank *own) {
+    for (XmlNode *node = xml_previous(block, "w:p"); node; node = xml_previous(node, "w:p")) {
+        Rank rank = rank_of(numbering, node);
+        if (rank.family == own->family && rank.level <= own->level)
+            return rank.level == own->level && !rank.heading_level ? node : NULL;
+    }
+    return NULL;
+}
+
+/* Where the clause before has plain text of its own, text of that kind after the last clause is likely to be the last
+ * one's. But nothing marks where it ends and the signatures or the next title begin. */
+static int refuse_doubtful_text(Numbering *numbering, const XmlNode *block, const Rank *own, const Reach *reach) {
+    const Document *document = numbering->document;
+    Context *ctx = document->ctx;
+    const XmlNode *left = first_words(ctx, reach->end, reach->last);
+    XmlNode *sibling = left ? previous_sibling(numbering, block, own) : NULL;
+    if (!sibling)
+        return 0;
+    Reach before;
+    TRY(find_reach(&before, numbering, sibling, rank_of(numbering, sibling)));
+    const XmlNode *taken = first_words(ctx, before.own, before.end);
+    if (!taken || xml_is(taken, "w:tbl") != xml_is(left, "w:tbl") ||
+        paragraph_style(document, taken) != paragraph_style(document, left))
+        return 0;
+    return FAIL(
+        ctx, QUIRE_REFUSED, "Name the clause's last block with through or after, in place of section or after_section.",
+        "it is not clear where the clause \"%s\" ends: it is the last of its level, and \"%s\" after it is like "
+        "the text of the clause before",
+        text_brief(ctx, line_text(ctx, block), 40), text_brief(ctx, line_text(ctx, left), 40));
 }
 
 int clause_end(XmlNode **out, const Document *document, XmlNode *block) {
@@ -256,5 +306,11 @@ int clause_end(XmlNode **out, const Document *document, XmlNode *block) {
     TRY(clauses_numbering(&numbering, &scratch, document));
     Rank own = rank_of(&numbering, block);
     *out = NULL;
-    return own.family || own.heading_level ? find_end(out, &numbering, block, own) : 0;
+    if (!own.family && !own.heading_level)
+        return 0;
+    Reach reach;
+    TRY(find_reach(&reach, &numbering, block, own));
+    TRY(refuse_doubtful_text(&numbering, block, &own, &reach));
+    *out = reach.end;
+    return 0;
 }

@@ -1,5 +1,6 @@
 /* Clauses whose numbers are typed, among clauses whose numbers are counted. The typed ones do not follow a
- * renumbering, so an edit that would put them out of step is refused. */
+ * renumbering, so an edit that would put them out of step is refused. The 3 of a counted 3.1 is as good as typed if its
+ * list has no clause 3, and only starts at that number. */
 #include "base/number.h"
 #include "docx/refresh/refresh.h"
 
@@ -32,7 +33,8 @@ static int64_t last_part(const Numbered *clause) {
 
 static bool is_under(const Numbered *typed, const Numbered *clause) {
     const char *number = decimal_number(clause);
-    return slice_starts(slice_of(typed->typed), number) && typed->typed[strlen(number)] == '.';
+    const char *own = decimal_number(typed);
+    return slice_starts(slice_of(own), number) && own[strlen(number)] == '.';
 }
 
 /* `open` has the latest clause of each depth. */
@@ -45,6 +47,8 @@ static int add_footings(FootingList *out, Context *ctx, const Numbered *typed, c
     /* The "2.5" of "2.5 million" neither starts a series nor goes on with one. */
     if (above && (sibling || last_part(typed) == 1))
         TRY(LIST_ADD(ctx, out, (Footing){typed, above, is_under(typed, above)}));
+    if (typed->path)
+        return 0;
     /* A gap, as a deletion leaves, makes no number mean two clauses. */
     if (sibling && sibling->path && last_part(sibling) + 1 >= last_part(typed))
         TRY(LIST_ADD(ctx, out, (Footing){typed, sibling, last_part(sibling) < last_part(typed)}));
@@ -58,7 +62,7 @@ static int footings_of(FootingList *out, Context *ctx, const Survey *survey) {
         size_t depth = number ? depth_of(number) : DEEPEST;
         if (depth >= DEEPEST)
             continue;
-        if ((*paragraph)->typed)
+        if ((*paragraph)->typed || !(*paragraph)->parent)
             TRY(add_footings(out, ctx, *paragraph, open, depth));
         for (size_t level = depth; level < DEEPEST; level++)
             open[level] = level == depth ? *paragraph : NULL;
@@ -68,7 +72,7 @@ static int footings_of(FootingList *out, Context *ctx, const Survey *survey) {
 
 /* By number and list, and not by paragraph, since one that moves as a tracked change is a copy. */
 static const char *key_of(Context *ctx, const Footing *footing) {
-    return text_format(ctx, "%s %zu %p", footing->typed->typed, depth_of(decimal_number(footing->counted)),
+    return text_format(ctx, "%s %zu %p", decimal_number(footing->typed), depth_of(decimal_number(footing->counted)),
                        footing->counted->series);
 }
 
@@ -77,8 +81,9 @@ int typed_numbers_check(DocumentEditor *editor, const Survey *after) {
     FootingList before = {0}, now = {0};
     Map fitted = {0}, strayed = {0};
     size_t count = 0;
+    bool has_typed = false;
     BUFFER(named, ctx);
-    if (!editor->before->typed.count || !editor->before->by_path.count)
+    if (!editor->before->by_path.count)
         return 0;
     TRY(footings_of(&before, ctx, editor->before));
     TRY(footings_of(&now, ctx, after));
@@ -88,12 +93,20 @@ int typed_numbers_check(DocumentEditor *editor, const Survey *after) {
         const char *key = key_of(ctx, footing);
         if (footing->fits || !map_get(&fitted, key) || map_get(&strayed, key))
             continue;
+        has_typed |= !footing->typed->path;
         if (count++ < MOST_NAMED)
-            buffer_format(&named, "%s%s after %s", count > 1 ? ", " : "", footing->typed->typed,
+            buffer_format(&named, "%s%s after %s", count > 1 ? ", " : "", decimal_number(footing->typed),
                           decimal_number(footing->counted));
     }
     if (!count)
         return 0;
+    if (!has_typed)
+        return FAIL(
+            editor->ctx, QUIRE_REFUSED,
+            "In the same call, take them out of that list with format_paragraph and list: \"none\", and type "
+            "their numbers. Or first set the w:start of the list's upper level in word/numbering.xml, with edit_xml.",
+            "some clauses are counted by a list of their own, which does not follow the clause above them: %s%s",
+            buffer_keep(&named, ctx), count > MOST_NAMED ? " and more" : "");
     return FAIL(editor->ctx, QUIRE_REFUSED,
                 "In the same call, correct the typed numbers, those that follow them and their mentions with "
                 "replace_text. Or keep the counted numbers as they are: add a clause after the last, and empty one "

@@ -1,0 +1,99 @@
+/* What belongs to a heading or a clause, and what is body text, in documents that are laid out by hand. */
+#include "support/test.h"
+
+#define BODY "word/document.xml"
+#define P(properties, text) \
+    "<w:p><w:pPr>" properties "</w:pPr><w:r><w:t xml:space='preserve'>" text "</w:t></w:r></w:p>"
+#define HEADING(list, level, text) \
+    P("<w:numPr><w:ilvl w:val='" level "'/><w:numId w:val='" list "'/></w:numPr><w:outlineLvl w:val='1'/>", text)
+#define DEFINITION(id, start)                                                                          \
+    "<w:abstractNum w:abstractNumId='" id "'><w:lvl w:ilvl='0'><w:start w:val='" start "'/>"           \
+    "<w:numFmt w:val='decimal'/><w:lvlText w:val='%1'/></w:lvl><w:lvl w:ilvl='1'><w:start w:val='1'/>" \
+    "<w:numFmt w:val='decimal'/><w:lvlText w:val='%1.%2'/></w:lvl></w:abstractNum>"
+#define INSTANCE(id) "<w:num w:numId='" id "'><w:abstractNumId w:val='" id "'/></w:num>"
+
+static void generate(const char *markdown) {
+    call("office_generate", "{'path':'a.docx','markdown':'%s','overwrite':true}", markdown);
+}
+
+/* The markdown view's blocks on one line, without their ids. */
+static const char *text_of(const char *path) {
+    BUFFER(text, fixture.ctx);
+    for (Slice rest = slice_of(markdown_of(path)), line; slice_split(&line, &rest, '\n');)
+        if (line.size > 7 && line.data[6] == ']')
+            buffer_format(&text, "%.*s/", SLICE_ARGS(slice_trim(slice_from(line, 7))));
+    return buffer_keep(&text, fixture.ctx);
+}
+
+/* Headings of one level: 1, 2, 2.1 and 3, of which 2.1 is in a list that starts at 2. */
+static void make_chapters(void) {
+    generate("- Preface");
+    patch_part("a.docx", "word/numbering.xml", "<w:num ",
+               DEFINITION("81", "1") DEFINITION("82", "2") INSTANCE("81") INSTANCE("82") "<w:num ");
+    patch_part("a.docx", BODY, "<w:sectPr",
+               HEADING("81", "0", "Layout") HEADING("81", "0", "Import") HEADING("82", "1", "Errors") P("", "Listed.")
+                   HEADING("81", "0", "Billing") "<w:sectPr");
+}
+
+TEST(a_last_clause_is_not_parted_from_its_text) {
+    make_document("a.docx", P("", "1. Speed") P("", "Rating A") P("", "2. Care") P("", "Rating B") P("", "Signed"));
+    Json *result = fails("refused", "office_edit",
+                         "{'path':'a.docx','ops':[{'op':'move','block':'Care','section':true,'at':'start'}]}");
+    assert_has(text_at(result, "error/message"), "Rating B");
+    fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'insert','after_section':'Care','markdown':'x'}]}");
+    edit("a.docx", "{'op':'delete','block':'Care','through':'Rating B'}");
+    assert_string_equal(text_of("a.docx"), "1. Speed/Rating A/Signed/");
+
+    make_document("a.docx", P("", "1. Speed") P("", " ") P("", "2. Care") P("", "Signed"));
+    edit("a.docx", "{'op':'delete','block':'Care','section':true}");
+    assert_has(text_of("a.docx"), "Signed/");
+}
+
+TEST(a_heading_has_the_numbers_under_it_whatever_their_style) {
+    make_chapters();
+    edit("a.docx", "{'op':'delete','block':'Import','section':true}");
+    assert_string_equal(text_of("a.docx"), "- Preface/## 1 Layout/## 2 Billing/");
+}
+
+TEST(a_list_of_its_own_stays_in_step_with_the_clause_above) {
+    const char *drop = "{'op':'delete','block':'Layout'}";
+    make_chapters();
+    for (int tracks = 0; tracks < 2; tracks++) {
+        Json *result = fails("refused", "office_edit", "{'path':'a.docx','track_changes':%s,'ops':[%s]}",
+                             tracks ? "true" : "false", drop);
+        assert_has(text_at(result, "error/message"), "2.1 after 1");
+    }
+    edit("a.docx",
+         "{'op':'edit_xml','part':'word/numbering.xml','xpath':'//w:abstractNum[@w:abstractNumId=82]/w:lvl[1]/"
+         "w:start','action':'set','attribute':'w:val','value':'1'},%s",
+         drop);
+    assert_has(text_of("a.docx"), "## 1 Import/## 1.1 Errors/");
+
+    make_chapters();
+    edit("a.docx",
+         "%s,{'op':'format_paragraph','block':'Errors','list':'none'},{'op':'set_text','block':'Errors','text':'1.1 "
+         "Errors'}",
+         drop);
+    assert_has(text_of("a.docx"), "## 1 Import/## 1.1 Errors/");
+}
+
+TEST(spacers_and_styled_titles_are_no_body_text) {
+    generate("Plain words.\\n\\nLoud\\n\\nMiddle");
+    edit("a.docx", "{'op':'define_style','name':'Strongly','bold':true},{'op':'define_style','name':'Banner','align':"
+                   "'center'},{'op':'format_paragraph','block':'Loud','style':'Strongly'},{'op':'format_paragraph',"
+                   "'block':'Middle','style':'Banner'}");
+    patch_part("a.docx", BODY, "<w:sectPr", P("<w:ind w:left='777'/>", " ") "<w:sectPr");
+    edit("a.docx", "{'op':'insert','at':'end','markdown':'New words.'}");
+    const char *after = strstr(read_part("a.docx", BODY), "777") + strlen("777");
+    assert_has(after, "New words.");
+    assert_lacks(after, "777");
+    assert_lacks(after, "Banner");
+    assert_lacks(after, "Strongly");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(a_last_clause_is_not_parted_from_its_text), CASE(a_heading_has_the_numbers_under_it_whatever_their_style),
+        CASE(a_list_of_its_own_stays_in_step_with_the_clause_above), CASE(spacers_and_styled_titles_are_no_body_text)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
