@@ -77,6 +77,26 @@ TEST(markdown_becomes_columns_tables_quotes_and_notes) {
     assert_has(text, "Slide 4 (Quote)");
 }
 
+static double left_of(int slide, const char *text) {
+    EACH_JSON (shape, at(content_of("a.pptx"), text_format(fixture.ctx, "slides/%d/shapes", slide - 1)))
+        if (strstr(json_print(fixture.ctx, shape), text))
+            return json_number(shape, "x", -1);
+    fail_msg("slide %d has no %s", slide, text);
+    return -1;
+}
+
+TEST(markdown_keeps_text_and_tables_in_their_order) {
+    call("office_generate",
+         "{'path':'a.pptx','markdown':'# T\\nIntro.\\n\\nBase:\\n\\n|one|\\n|-|\\n|1|\\n\\nWorst:\\n\\n"
+         "|two|\\n|-|\\n|2|\\n\\nClosing.\\n# U\\n|three|\\n|-|\\n|3|\\n## Left\\na\\n## Right\\nb'}");
+    assert_true(left_of(1, "Intro.") < left_of(1, "Base:"));
+    assert_true(left_of(1, "Base:") == left_of(1, "\"one\""));
+    assert_true(left_of(1, "Base:") < left_of(1, "Worst:"));
+    assert_true(left_of(1, "Worst:") == left_of(1, "\"two\""));
+    assert_true(left_of(1, "Worst:") < left_of(1, "Closing."));
+    assert_true(left_of(2, "\"three\"") < left_of(2, "Left"));
+}
+
 TEST(a_template_gives_its_design_and_loses_its_slides) {
     call("office_generate",
          "{'path':'t.pptx','design':{'colors':{'accent1':'#123456'}},'slides':[{'title':'old','section':'S'}]}");
@@ -98,6 +118,7 @@ int main(void) {
                                        CASE(long_lists_and_tables_continue_and_lose_nothing),
                                        CASE(marks_format_text_and_all_else_stays_text),
                                        CASE(markdown_becomes_columns_tables_quotes_and_notes),
+                                       CASE(markdown_keeps_text_and_tables_in_their_order),
                                        CASE(a_template_gives_its_design_and_loses_its_slides)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -36,8 +36,48 @@ TEST(letters_and_roman_numbers_are_written_as_lists) {
     assert_has(markdown_of("a.pptx"), "\n1. One\n2. Four");
 }
 
+TEST(new_text_shows_the_numbers_that_were_typed) {
+    deck("{'title':'T','bullets':['1. A','2. B','7. C']},{'title':'T','bullets':['1. D','2. E','1. F','2. G']},"
+         "{'title':'T','bullets':['1. H','1. I','1. J']},{'title':'T','bullets':['1. K','2. L','2. M','4. N']}");
+    const char *text = markdown_of("a.pptx");
+    assert_has(text, "1. A\n2. B\n7. C");
+    assert_has(text, "1. D\n2. E\n1. F\n2. G");
+    assert_has(text, "1. H\n2. I\n3. J");
+    assert_has(text, "1. K\n2. L\n2. M\n4. N");
+    fails("invalid_argument", "office_generate", "{'path':'b.pptx','slides':[{'bullets':['1. A','1. B','3. C']}]}");
+}
+
+TEST(two_lists_in_a_row_stay_two_and_a_moved_item_counts_on) {
+    deck("{'title':'T','bullets':['1. A','2. B','1. C','2. D']}");
+    rewrite_body("1. A\\n2. B too\\n1. C\\n2. D");
+    assert_has(markdown_of("a.pptx"), "1. A\n2. B too\n1. C\n2. D");
+    rewrite_body("1. E\\n2. F\\n3. G");
+    rewrite_body("2. F\\n1. E\\n3. G");
+    assert_has(markdown_of("a.pptx"), "1. F\n2. E\n3. G");
+}
+
+TEST(a_plain_line_between_items_takes_no_number) {
+    deck("{'title':'T','bullets':['5. A','6. B','7. C']}");
+    rewrite_body("5. A\\nWait\\n6. B\\n7. C");
+    assert_has(markdown_of("a.pptx"), "5. A\nWait\n6. B\n7. C");
+    edit("a.pptx", "{'op':'set_text','slide':1,'shape':'body','text':['1. A','2. B','Then','3. C']}");
+    assert_has(markdown_of("a.pptx"), "1. A\n2. B\nThen\n3. C");
+    edit("a.pptx", "{'op':'set_text','slide':1,'shape':'body','text':['A','New','B']}");
+    assert_has(markdown_of("a.pptx"), "1. A\n2. New\n3. B");
+}
+
+TEST(steps_in_markdown_count_on_past_what_stands_under_them) {
+    call("office_generate", "{'path':'a.pptx','markdown':'# T\\n1. A\\n\\n   Wait\\n2. B\\n   ~~~\\n   lock\\n   ~~~\\n"
+                            "3. C\\n   1. D\\n4. E'}");
+    assert_has(markdown_of("a.pptx"), "1. A\nWait\n2. B\nlock\n3. C\n  1. D\n4. E");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_reworded_item_stays_in_its_list),
+    const struct CMUnitTest tests[] = {CASE(new_text_shows_the_numbers_that_were_typed),
+                                       CASE(two_lists_in_a_row_stay_two_and_a_moved_item_counts_on),
+                                       CASE(a_plain_line_between_items_takes_no_number),
+                                       CASE(steps_in_markdown_count_on_past_what_stands_under_them),
+                                       CASE(a_reworded_item_stays_in_its_list),
                                        CASE(another_start_or_scheme_begins_another_list),
                                        CASE(letters_and_roman_numbers_are_written_as_lists)};
     return cmocka_run_group_tests(tests, NULL, NULL);

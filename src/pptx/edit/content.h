@@ -20,6 +20,7 @@ typedef struct Paragraph {
     bool is_literal;     /* Its marks are text. */
     bool is_markdown;    /* Its marks are those of GRAMMAR_FULL. */
     bool has_level;      /* If not, a paragraph that it rewrites keeps its own. */
+    bool has_lead;       /* Its bullet or number was typed before its words. */
     const XmlNode *same; /* The a:p whose line in the markdown view it is. */
 } Paragraph;
 
@@ -38,14 +39,26 @@ bool paragraph_read_marker(Paragraph *paragraph);
 /* The same for a list such as "a)", "b)" or "I.", "II." that begins at a paragraph, and for all its items. */
 int paragraphs_read_lettered(Paragraphs *paragraphs, Context *ctx, Paragraph *first);
 
+/* Gives a number to each item from `first` on that has none, or whose list has one number throughout: "1.", "1.". */
+void paragraphs_number(Paragraphs *paragraphs, size_t first);
+
 /* The numbered list that is being written on one level. */
 typedef struct Numbering {
     const XmlNode *bullet, *former; /* Its latest a:buAutoNum, as it is and as it was. */
-    int64_t number;                 /* What that shows. */
+    XmlNode *item;                  /* The a:p of that. */
+    int64_t number;                 /* What it shows. */
+    int64_t first_typed, typed;     /* The numbers that its first and its latest item were given, or 0. */
 } Numbering;
 
+typedef struct Lists {
+    Numbering levels[TEXT_LEVELS];
+    bool are_typed[TEXT_LEVELS]; /* The new text shows its numbers there, so a line without one is no item. */
+    bool is_rewrite;             /* The old text had numbers, so lines may come and go without being renumbered. */
+} Lists;
+
+Lists bullet_lists(const Page *page, const NodeList *old, const Paragraphs *paragraphs);
 /* Gives the next a:p of a shape its bullet or its number. `is_new` says that it took no old one's place. */
-void bullet_write(Page *page, Numbering lists[TEXT_LEVELS], XmlNode *node, const Paragraph *paragraph, bool is_new);
+int bullet_write(Page *page, Lists *lists, XmlNode *node, const Paragraph *paragraph, bool is_new);
 /* Replaces the text of a shape or a cell, changing only what differs. */
 int text_write(Page *page, XmlNode *shape, const Paragraphs *paragraphs);
 /* One that can add links, and knows how the slide's text is aligned. */

@@ -9,6 +9,8 @@ typedef struct Outline {
     Context *ctx;
     Json *slides, *slide;
     Json *target;    /* The slide, or its latest column. */
+    size_t leading;  /* How many of the target's paragraphs came before its latest object. */
+    int64_t number;  /* Of the list's item that is being read. */
     int title_level; /* Headings down to this level start slides. */
 } Outline;
 
@@ -58,18 +60,86 @@ static void start_slide(Outline *outline) {
     outline->slide = outline->target = json_add_object(outline->ctx, outline->slides, NULL);
 }
 
-/* Where a table, a chart or a picture goes: a further one of its kind opens a column. */
-static Json *room_for(Outline *outline, const char *key) {
+static bool is_object(const Json *member) {
+    return text_in(member->string, "table chart image diagram");
+}
+
+static bool has_object(const Json *part) {
+    EACH_JSON (member, part)
+        if (is_object(member))
+            return true;
+    return false;
+}
+
+static Json *open_column(Outline *outline) {
+    Json *columns = json_array_at(outline->ctx, outline->slide, "columns");
+    return outline->target = json_add_object(outline->ctx, columns, NULL);
+}
+
+static void move(Json *to, const char *key, Json *from, Json *item) {
+    if (!item)
+        return;
+    json_remove(from, item);
+    json_add(to, key, item);
+}
+
+/* A heading, or a short line that ends with a colon, names the object that follows it. */
+static bool is_label(const Json *paragraph) {
+    enum { LONGEST_LABEL = 60 };
+    const char *text = json_string(paragraph, "text", "");
+    size_t size = strlen(text);
+    return size && size <= LONGEST_LABEL && !json_get(paragraph, "level") && !json_get(paragraph, "literal") &&
+           (json_get(paragraph, "bold") || text[size - 1] == ':');
+}
+
+/* Makes a column of the first `count` paragraphs, and opens one for the object after them. `heading` goes over
+ * whichever is first. */
+static void open_after(Outline *outline, Json *paragraphs, size_t count, const char *heading) {
     Context *ctx = outline->ctx;
-    if (!json_get(outline->target, key))
-        return outline->target;
-    Json *columns = json_array_at(ctx, outline->slide, "columns");
-    if (outline->target == outline->slide) {
-        Json *earlier = json_get(outline->slide, key);
-        json_remove(outline->slide, earlier);
-        json_add(json_add_object(ctx, columns, NULL), key, earlier);
+    json_add_string(ctx, open_column(outline), "heading", heading);
+    for (; count; count--) {
+        Json *paragraph = json_first(paragraphs);
+        if (count == 1 && is_label(paragraph) && (!heading || json_get(outline->target, "text"))) {
+            json_remove(paragraphs, paragraph);
+            json_add_string(ctx, json_first(outline->target) ? open_column(outline) : outline->target, "heading",
+                            json_string(paragraph, "text", ""));
+            return;
+        }
+        move(json_array_at(ctx, outline->target, "text"), NULL, paragraphs, paragraph);
     }
-    return outline->target = json_add_object(ctx, columns, NULL);
+    if (json_get(outline->target, "text"))
+        open_column(outline);
+}
+
+/* Lays the target's leading text and its objects out as columns, in the order in which they were written. Gives the
+ * paragraphs that came after them. */
+static Json *unfold(Outline *outline) {
+    Json *part = outline->target, *paragraphs = json_get(part, "text"), *heading = json_get(part, "heading");
+    if (part != outline->slide)
+        json_remove(json_get(outline->slide, "columns"), part);
+    if (!cJSON_IsArray(paragraphs))
+        paragraphs = NULL;
+    open_after(outline, paragraphs, MIN(outline->leading, json_count(paragraphs)), json_string(part, "heading", NULL));
+    for (Json *member = json_first(part), *next; member; member = next) {
+        next = member->next;
+        if (is_object(member))
+            move(has_object(outline->target) ? open_column(outline) : outline->target, member->string, part, member);
+        else if (member == paragraphs || member == heading)
+            json_remove(part, member);
+    }
+    return paragraphs;
+}
+
+/* Where a table, a chart or a picture goes. A part shows its text in one piece and one object of each kind, so a
+ * second of a kind, or one that text parts from the last, makes columns. */
+static Json *room_for(Outline *outline, const char *key) {
+    if (json_get(outline->target, key) ||
+        (has_object(outline->target) && json_count(json_get(outline->target, "text")) > outline->leading)) {
+        Json *between = unfold(outline);
+        open_after(outline, between, json_count(between), NULL);
+    }
+    outline->leading = json_count(json_get(outline->target, "text"));
+    return outline->target;
 }
 
 static Json *add_paragraph(Outline *outline, const char *text) {
@@ -157,7 +227,7 @@ static void add_text(Outline *outline, cmark_node *node, int depth) {
     if (paragraph && depth) {
         bool is_numbered = cmark_node_get_list_type(list) == CMARK_ORDERED_LIST;
         json_add_integer(ctx, paragraph, "level", MIN(depth, TEXT_LEVELS) - 1);
-        json_add_integer(ctx, paragraph, "number", MIN(MAX(cmark_node_get_list_start(list), 1), 30000));
+        json_add_integer(ctx, paragraph, "number", MIN(outline->number, 30000));
         if (!cmark_node_previous(node))
             json_set(paragraph, "bullet", is_numbered ? json_new_string(ctx, "number") : json_new_boolean(ctx, true));
     }
@@ -168,6 +238,19 @@ static bool ends_slide(const Outline *outline, cmark_node *node) {
     int level = cmark_node_get_heading_level(node);
     return !node || cmark_node_get_type(node) == CMARK_NODE_THEMATIC_BREAK ||
            cmark_node_get_type(node) == CMARK_NODE_FOOTNOTE_DEFINITION || (level && level <= outline->title_level);
+}
+
+static int add_block(Outline *outline, cmark_node *node, int depth);
+
+static int add_children(Outline *outline, cmark_node *node, int depth) {
+    bool is_list = cmark_node_get_type(node) == CMARK_NODE_LIST;
+    int64_t number = MAX(cmark_node_get_list_start(node), 1);
+    EACH_MARKDOWN (child, node) {
+        if (is_list)
+            outline->number = number++;
+        TRY(add_block(outline, child, depth + is_list));
+    }
+    return 0;
 }
 
 static int add_block(Outline *outline, cmark_node *node, int depth) {
@@ -184,8 +267,7 @@ static int add_block(Outline *outline, cmark_node *node, int depth) {
     else if (type == CMARK_NODE_PARAGRAPH || type == CMARK_NODE_HEADING)
         add_text(outline, node, depth);
     else
-        EACH_MARKDOWN (child, node)
-            TRY(add_block(outline, child, depth + (type == CMARK_NODE_LIST)));
+        return add_children(outline, node, depth);
     return 0;
 }
 
@@ -235,7 +317,9 @@ static int add_top_block(Outline *outline, cmark_node *node) {
         json_add_string(ctx, outline->slide, "title", level ? inline_text(ctx, node) : NULL);
     } else if (level == outline->title_level + 1 &&
                (outline->target != outline->slide || heads_columns(outline, node))) {
-        outline->target = json_add_object(ctx, json_array_at(ctx, outline->slide, "columns"), NULL);
+        if (outline->target == outline->slide && has_object(outline->slide))
+            unfold(outline);
+        open_column(outline);
         json_add_string(ctx, outline->target, "heading", inline_text(ctx, node));
     } else if (is_bare && ends_slide(outline, cmark_node_next(node)) &&
                (level || (outline->slide == json_first(outline->slides) && cmark_node_next(node) &&

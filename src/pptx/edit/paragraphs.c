@@ -23,7 +23,7 @@ bool paragraph_read_marker(Paragraph *paragraph) {
         return false;
     }
     paragraph->level = (int)MIN((size_t)paragraph->level + indent / 2, TEXT_LEVELS - 1);
-    paragraph->has_level = true;
+    paragraph->has_level = paragraph->has_lead = true;
     paragraph->text = marker + digits + 2;
     return true;
 }
@@ -99,7 +99,7 @@ static int read_value(Paragraphs *out, Context *ctx, const Json *value, Bullet b
                             : cJSON_IsString(own) ? BULLET_NUMBER
                             : cJSON_IsTrue(own)   ? BULLET_DOT
                                                   : BULLET_NONE;
-        paragraph->number = MIN(MAX(json_integer(look, "number", 0), 0), 30000);
+        paragraph->number = index == first ? MIN(MAX(json_integer(look, "number", 0), 0), 30000) : 0;
         if (!own && !paragraph->is_literal)
             paragraph_read_marker(paragraph);
         paragraph->level = MIN(paragraph->level, TEXT_LEVELS - 1);
@@ -107,13 +107,33 @@ static int read_value(Paragraphs *out, Context *ctx, const Json *value, Bullet b
     return 0;
 }
 
+static bool has_one_number(const Paragraph *first, const Paragraph *end) {
+    for (const Paragraph *item = first; item < end && item->level >= first->level; item++) {
+        if (item->level > first->level)
+            continue;
+        if (item->bullet != BULLET_NUMBER)
+            break;
+        if (item->number && item->number != first->number)
+            return false;
+    }
+    return true;
+}
+
 /* Each gets its number here, so that a list can go on counting on a further slide. */
-static void paragraphs_number(Paragraphs *paragraphs, size_t first) {
+void paragraphs_number(Paragraphs *paragraphs, size_t first) {
     int64_t counts[TEXT_LEVELS] = {0};
+    bool counts_itself[TEXT_LEVELS] = {0};
     for (size_t index = first; index < paragraphs->count; index++) {
         Paragraph *paragraph = &paragraphs->items[index];
         int64_t *count = &counts[paragraph->level];
-        *count = paragraph->bullet != BULLET_NUMBER ? 0 : *count ? *count + 1 : MAX(paragraph->number, 1);
+        if (paragraph->bullet != BULLET_NUMBER) {
+            *count = 0;
+        } else if (!*count) {
+            counts_itself[paragraph->level] = has_one_number(paragraph, paragraphs->items + paragraphs->count);
+            *count = MAX(paragraph->number, 1);
+        } else {
+            *count = paragraph->number && !counts_itself[paragraph->level] ? paragraph->number : *count + 1;
+        }
         memset(count + 1, 0, sizeof *counts * (size_t)(TEXT_LEVELS - paragraph->level - 1));
         paragraph->number = *count;
     }

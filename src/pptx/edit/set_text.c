@@ -110,9 +110,11 @@ static int read_lines(Paragraphs *out, Context *ctx, const Shown *shown, const c
             line->level = (int)MIN(indent / 2, TEXT_LEVELS - 1);
             line->has_level = true;
         }
+        line->has_lead = has_lead;
         are_all_known &= line->same != NULL;
         TRY(LIST_ADD(ctx, out, *line));
     }
+    paragraphs_number(out, 0);
     out->keeps_blanks = out->count && (is_markdown || are_all_known);
     return 0;
 }

@@ -211,7 +211,7 @@ static int take_blanks_from(Writing *job, size_t old) {
 
 static int write_each(Writing *job) {
     const XmlNode *by_level[TEXT_LEVELS] = {0}, *first = job->old.count ? job->old.items[0] : NULL;
-    Numbering lists[TEXT_LEVELS] = {0};
+    Lists lists = bullet_lists(job->page, &job->old, job->paragraphs);
     for (size_t index = job->old.count; index--;)
         by_level[text_level(job->old.items[index])] = job->old.items[index];
     TRY(take_blanks_from(job, 0));
@@ -231,7 +231,7 @@ static int write_each(Writing *job) {
             TRY(is_kept ? rewrite(job, node, paragraph)
                         : write_anew(&node, job, paragraph, by_level[level] ? by_level[level] : first));
         TRY(text_paragraph_apply_look(job->ctx, node, paragraph->look));
-        bullet_write(job->page, lists, node, paragraph, old == UNPAIRED);
+        TRY(bullet_write(job->page, &lists, node, paragraph, old == UNPAIRED));
         XmlNode *properties = xml_child(node, "a:pPr");
         if (!is_kept && properties && !properties->attributes && !properties->first)
             xml_remove(properties);
