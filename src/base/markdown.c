@@ -109,6 +109,58 @@ static Slice mend_headings(Context *ctx, Slice text) {
     return slice_keep(ctx, buffer_slice(&mended));
 }
 
+/* A place in the source, which only moves forward. */
+typedef struct Lines {
+    Slice rest;
+    int passed;
+} Lines;
+
+static Slice line_at(Lines *lines, int number) {
+    Slice line = {0};
+    for (; lines->passed < number; lines->passed++) {
+        line = (Slice){lines->rest.data, 0};
+        while (line.size < lines->rest.size && line.data[line.size] != '\n' && line.data[line.size] != '\r')
+            line.size++;
+        lines->rest = slice_from(lines->rest, line.size);
+        lines->rest = slice_from(lines->rest, slice_starts(lines->rest, "\r\n") ? 2 : lines->rest.size > 0);
+    }
+    return line;
+}
+
+/* What a row has after its first cells, less the empty ones. */
+static Slice cells_after(Slice row, size_t count) {
+    size_t at = 0;
+    while (at < row.size && strchr(" \t>", row.data[at]))
+        at++;
+    for (at += at < row.size && row.data[at] == '|'; at < row.size && count; at++)
+        count -= row.data[at] == '|' && row.data[at - 1] != '\\';
+    while (at < row.size && strchr(" \t|", row.data[at]))
+        at++;
+    return slice_from(row, at);
+}
+
+/* GitHub's Markdown drops the cells of a row that go beyond the table's head (section 4.10). */
+static int check_rows(Context *ctx, cmark_node *node, Lines *lines) {
+    enum { LONGEST_SHOWN = 200 };
+    if (markdown_is(node, "table_row")) {
+        size_t columns = cmark_gfm_extensions_get_table_columns(cmark_node_parent(node));
+        Slice row = line_at(lines, cmark_node_get_start_line(node));
+        if (!cells_after(row, columns).size)
+            return 0;
+        row = slice_trim(row);
+        for (size_t size = LONGEST_SHOWN; size < row.size; size++)
+            if (((uint8_t)row.data[size] & 0xC0) != 0x80)
+                row.size = size;
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Give the head as many cells. Write a bar within a cell as \\|, in backticks too.",
+                    "a table's head has %zu cells, and this row has more, which would be lost: %.*s", columns,
+                    SLICE_ARGS(row));
+    }
+    EACH_MARKDOWN (child, node)
+        TRY(check_rows(ctx, child, lines));
+    return 0;
+}
+
 int markdown_parse(cmark_node **out, Context *ctx, Slice text) {
     if (!utf8_is_valid(text))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Save it as UTF-8.", "the Markdown is not UTF-8 text");
@@ -122,7 +174,7 @@ int markdown_parse(cmark_node **out, Context *ctx, Slice text) {
     ring = head;
     int status = parse_or_escape(out, ctx, text);
     pthread_mutex_unlock(&parser_lock);
-    return status;
+    return status ? status : check_rows(ctx, *out, &(Lines){text, 0});
 }
 
 bool markdown_is(cmark_node *node, const char *type) {

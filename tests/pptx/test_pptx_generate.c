@@ -97,6 +97,18 @@ TEST(markdown_keeps_text_and_tables_in_their_order) {
     assert_true(left_of(2, "\"three\"") < left_of(2, "Left"));
 }
 
+TEST(a_row_with_more_cells_than_its_head_is_refused) {
+    static const char *const paths[] = {"a.pptx", "a.docx"};
+    for (size_t index = 0; index < COUNT(paths); index++) {
+        const Json *result =
+            fails("invalid_argument", "office_generate",
+                  "{'path':'%s','markdown':'# T\\r\\n|a|b|\\r\\n|-|-|\\r\\n|1|2|\\r\\n|Bolt|M4|0.12|'}", paths[index]);
+        assert_has(text_at(result, "error/message"), "|Bolt|M4|0.12|");
+        call("office_generate", "{'path':'%s','markdown':'> |a|b|\\n> |-|-|\\n> |1\\\\|2|3| |\\n> 4|5\\n> ||6|'}",
+             paths[index]);
+    }
+}
+
 TEST(a_template_gives_its_design_and_loses_its_slides) {
     call("office_generate",
          "{'path':'t.pptx','design':{'colors':{'accent1':'#123456'}},'slides':[{'title':'old','section':'S'}]}");
@@ -119,6 +131,7 @@ int main(void) {
                                        CASE(marks_format_text_and_all_else_stays_text),
                                        CASE(markdown_becomes_columns_tables_quotes_and_notes),
                                        CASE(markdown_keeps_text_and_tables_in_their_order),
+                                       CASE(a_row_with_more_cells_than_its_head_is_refused),
                                        CASE(a_template_gives_its_design_and_loses_its_slides)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
