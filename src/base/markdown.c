@@ -177,6 +177,29 @@ int markdown_parse(cmark_node **out, Context *ctx, Slice text) {
     return status ? status : check_rows(ctx, *out, &(Lines){text, 0});
 }
 
+Slice markdown_take_front_matter(Json *front, Context *ctx, Slice text) {
+    Slice rest = text, line, key;
+    Json *found = json_new_object(ctx);
+    if (!slice_split(&line, &rest, '\n') || !slice_is(slice_trim(line), "---"))
+        return text;
+    while (slice_split(&line, &rest, '\n')) {
+        if (slice_is(slice_trim(line), "---") && json_first(found)) {
+            EACH_JSON (member, found)
+                json_add_string(ctx, front, member->string, member->valuestring);
+            return rest.data ? rest : slice_of("");
+        }
+        if (!slice_trim(line).size || !slice_split(&key, &line, ':') || !line.data)
+            return text;
+        const char *name = text_lower(ctx, slice_copy(ctx, slice_trim(key)));
+        line = slice_trim(line);
+        if (line.size > 1 && strchr("\"'", *line.data) && line.data[line.size - 1] == *line.data)
+            line = (Slice){line.data + 1, line.size - 2};
+        if (text_in(name, "title subtitle author date"))
+            json_add_string(ctx, found, name, slice_copy(ctx, line));
+    }
+    return text;
+}
+
 bool markdown_is(cmark_node *node, const char *type) {
     return node && text_equal(cmark_node_get_type_string(node), type);
 }

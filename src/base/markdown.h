@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/json.h"
 
 #include <cmark-gfm.h>
 
@@ -12,6 +13,8 @@
 
 /* With tables, footnotes, task lists, strikethrough and bare links. The tree lives as long as the context. */
 int markdown_parse(cmark_node **out, Context *ctx, Slice text);
+/* The text after its front matter, whose title, subtitle, author and date are added to `front`. */
+Slice markdown_take_front_matter(Json *front, Context *ctx, Slice text);
 /* By cmark's name for its type, which is how the extensions' nodes are told apart: "table", "strikethrough". */
 bool markdown_is(cmark_node *node, const char *type);
 /* The definition that a footnote reference names. */

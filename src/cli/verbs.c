@@ -38,11 +38,47 @@ static int prepare_read(Invocation *invocation) {
     return 0;
 }
 
+/* Lists, such as sheets and slides, grow. A second Markdown text is refused, since its footnotes could clash. */
+static int add_argument(Invocation *invocation, const char *key, const Json *value) {
+    Context *ctx = invocation->program->ctx;
+    Json *present = json_get(invocation->arguments, key);
+    if (present && text_equal(key, "markdown"))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Join them first, or make a file of each and use append_document or copy_slides.",
+                    "a file is made from one Markdown text, and several are given");
+    if (!cJSON_IsArray(present) || !cJSON_IsArray(value)) {
+        json_set(invocation->arguments, key, json_copy(ctx, value));
+        return 0;
+    }
+    EACH_JSON (item, value)
+        json_add(present, NULL, json_copy(ctx, item));
+    return 0;
+}
+
+static int add_source(Invocation *invocation, const char *source) {
+    Context *ctx = invocation->program->ctx;
+    const char *text = source;
+    Json *given;
+    if (text_in(path_extension(ctx, source), "docx xlsx pptx pdf"))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give it as --template, or use quire convert.",
+                    "%s is no Markdown, CSV or JSON", source);
+    if (*source != '{')
+        TRY(read_source(&text, invocation, source));
+    if (*source != '{' && !text_equal(path_extension(ctx, source), "json"))
+        return add_argument(invocation, "markdown", json_new_string(ctx, text));
+    TRY(json_parse(&given, ctx, slice_of(text), *source == '{' ? "the arguments" : source));
+    if (!cJSON_IsObject(given))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give the arguments by name, as in {\"slides\": [...]}.",
+                    "%s holds no JSON object", source);
+    EACH_JSON (member, given)
+        TRY(add_argument(invocation, member->string, member));
+    return 0;
+}
+
 static int prepare_new(Invocation *invocation) {
     Context *ctx = invocation->program->ctx;
     for (; invocation->rest.count; invocation->rest.items++, invocation->rest.count--) {
-        const char *source = *invocation->rest.items, *text;
-        Json *given;
+        const char *source = *invocation->rest.items;
         if (text_in(path_extension(ctx, source), "csv tsv")) {
             Json *sheet = json_add_object(ctx, json_array_at(ctx, invocation->arguments, "sheets"), NULL);
             json_add_string(ctx, sheet, "name",
@@ -53,14 +89,7 @@ static int prepare_new(Invocation *invocation) {
             json_add_string(ctx, sheet, "csv", source);
             continue;
         }
-        TRY(read_source(&text, invocation, source));
-        if (!text_ends(source, ".json")) {
-            json_set(invocation->arguments, "markdown", json_new_string(ctx, text));
-            continue;
-        }
-        TRY(json_parse(&given, ctx, slice_of(text), source));
-        EACH_JSON (member, cJSON_IsObject(given) ? given : NULL)
-            json_set(invocation->arguments, member->string, json_copy(ctx, member));
+        TRY(add_source(invocation, source));
     }
     return 0;
 }

@@ -199,9 +199,19 @@ TEST(new_figures_are_not_shown_in_the_unit_of_the_old) {
     edit("a.pptx", "{'op':'set_chart_data','slide':1,'number_format':'0','series':[{'name':'Staff','values':[120]}]}");
 }
 
+TEST(weeks_are_not_all_labelled_with_their_month) {
+    const char *data = "{'op':'set_chart_data','slide':1,'categories':['2026-01-05','%s'],'series':[{'values':[3,4]}]}";
+    chart("'categories':['2025-01-01','2025-02-01'],'x_axis':{'number_format':'mmm-yy'},'series':[{'values':[1,2]}]");
+    edit("a.pptx", data, "2026-02-05");
+    assert_has(read_part("a.pptx", CHART), "mmm-yy");
+    edit("a.pptx", data, "2026-01-12");
+    assert_has(read_part("a.pptx", CHART), "<c:numFmt formatCode=\"yyyy-mm-dd\" sourceLinked=\"0\"/>");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_waterfall_crosses_zero_and_reads_back_as_its_steps),
                                        CASE(any_steps_read_back),
+                                       CASE(weeks_are_not_all_labelled_with_their_month),
                                        CASE(on_a_sheet_they_follow_their_cells),
                                        CASE(a_histogram_counts_each_value_once),
                                        CASE(scrub_takes_the_observations_and_leaves_what_is_drawn),

@@ -122,8 +122,30 @@ TEST(a_template_gives_its_design_and_loses_its_slides) {
                "body idx=3 at 498,118");
 }
 
+TEST(front_matter_makes_the_title_slide) {
+    call("office_generate", "{'path':'a.pptx','markdown':'---\\ntitle: Plan\\nauthor: Ines\\n---\\n# Costs\\n- low'}");
+    const Json *content = content_of("a.pptx");
+    assert_int_equal(json_count(json_get(content, "slides")), 2);
+    assert_string_equal(text_at(content, "slides/0/layout"), "Title Slide");
+    assert_has(markdown_of("a.pptx"), "Ines");
+    assert_lacks(markdown_of("a.pptx"), "author:");
+}
+
+TEST(the_command_line_drops_none_of_its_sources) {
+    write_file("one.md", slice_of("# One"));
+    write_file("list.json", slice_of("[{\"title\":\"Three\"}]"));
+    const char *one = full_path("one.md"), *slide = "{\"slides\":[{\"title\":\"Two\"}]}";
+    assert_has(run_program(NULL, (const char *[]){"new", "a.pptx", one, one, NULL}).errors, "several are given");
+    assert_has(run_program(NULL, (const char *[]){"new", "a.pptx", full_path("list.json"), NULL}).errors,
+               "no JSON object");
+    assert_int_equal(run_program(NULL, (const char *[]){"new", "a.pptx", slide, slide, NULL}).status, 0);
+    assert_int_equal(json_count(json_get(content_of("a.pptx"), "slides")), 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_layout_follows_from_the_content),
+                                       CASE(front_matter_makes_the_title_slide),
+                                       CASE(the_command_line_drops_none_of_its_sources),
                                        CASE(a_mistake_names_its_slide_and_writes_nothing),
                                        CASE(text_is_shrunk_to_the_floor_and_then_reported),
                                        CASE(wide_letters_take_more_room_than_narrow_ones),

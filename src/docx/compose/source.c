@@ -1,6 +1,7 @@
 /* What Markdown's parser does not know: front matter, labels such as (a), and equations. An equation's backslashes and
  * underscores would be read as Markdown, so each is swapped for its number between two private-use characters before
  * parsing. */
+#include "base/markdown.h"
 #include "docx/compose/compose.h"
 #include "docx/core/clauses.h"
 #include "text/math/equation.h"
@@ -10,29 +11,6 @@
 #define OPEN "\uF8F0"
 #define CLOSE "\uF8F1"
 #define LABEL "\uF8F2"
-
-static Slice take_front_matter(Json *front, Context *ctx, Slice text) {
-    Slice rest = text, line, key;
-    Json *found = json_new_object(ctx);
-    if (!slice_split(&line, &rest, '\n') || !slice_is(slice_trim(line), "---"))
-        return text;
-    while (slice_split(&line, &rest, '\n')) {
-        if (slice_is(slice_trim(line), "---") && json_first(found)) {
-            EACH_JSON (member, found)
-                json_add_string(ctx, front, member->string, member->valuestring);
-            return rest.data ? rest : slice_of("");
-        }
-        if (!slice_trim(line).size || !slice_split(&key, &line, ':') || !line.data)
-            return text;
-        const char *name = text_lower(ctx, slice_copy(ctx, slice_trim(key)));
-        line = slice_trim(line);
-        if (line.size > 1 && strchr("\"'", *line.data) && line.data[line.size - 1] == *line.data)
-            line = (Slice){line.data + 1, line.size - 2};
-        if (text_in(name, "title subtitle author date"))
-            json_add_string(ctx, found, name, slice_copy(ctx, line));
-    }
-    return text;
-}
 
 static int hide_equations(Buffer *out, Source *source, Context *ctx, Slice text) {
     for (size_t at = 0, size; at < text.size; at += size) {
@@ -125,7 +103,7 @@ int source_parse(Source **out, Context *ctx, Slice markdown) {
     BUFFER(marked, ctx);
     source->front = json_new_object(ctx);
     markdown = slice_from(markdown, slice_starts(markdown, "\xEF\xBB\xBF") ? 3 : 0);
-    TRY(hide_equations(&text, source, ctx, take_front_matter(source->front, ctx, markdown)));
+    TRY(hide_equations(&text, source, ctx, markdown_take_front_matter(source->front, ctx, markdown)));
     mark_labels(&marked, buffer_slice(&text));
     TRY(markdown_parse(&source->root, ctx, buffer_slice(&marked)));
     EACH_MARKDOWN (node, source->root)

@@ -104,6 +104,9 @@ typedef struct ChartUnits {
 int chart_survey_units(ChartUnits *out, Context *ctx, const XmlNode *area);
 /* Gives an axis that has gone from amounts to shares, or back, their format and an automatic scale. */
 void chart_convert_axes(Context *ctx, XmlNode *area, const ChartUnits *before);
+/* The axis whose format shows different dates alike, as "mmm-yy" does weeks, or NULL. */
+XmlNode *chart_axis_of_like_dates(const ChartJob *job, const XmlNode *area);
+void chart_tell_dates_apart(const ChartJob *job, const XmlNode *area);
 /* Refuses a change after which figures would be misread, or not be drawn. */
 int chart_check_units(const ChartJob *job, const XmlNode *area, const ChartUnits *before);
 

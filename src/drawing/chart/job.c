@@ -226,6 +226,7 @@ int chart_finish(ChartJob *job) {
     Json *options = full_options(job);
     ChartUnits before;
     TRY(chart_survey_units(&before, ctx, area));
+    bool had_dates_apart = job->drawn.series.count && !job->is_new && !chart_axis_of_like_dates(job, area);
     /* Two axes that somebody else designed stay as they are. */
     bool takes_bands = chart_release_bands(ctx, area) || xml_count(area, "c:valAx") < 2;
     if (job->drawn.series.count)
@@ -234,6 +235,8 @@ int chart_finish(ChartJob *job) {
     chart_convert_axes(ctx, area, &before);
     if (job->drawn.series.count)
         chart_match_axes(ctx, area, &job->drawn.categories, job->is_new);
+    if (had_dates_apart)
+        chart_tell_dates_apart(job, area);
     if (job->drawn.series.count || json_get(options, "stacked"))
         chart_free_axes(ctx, area);
     TRY(chart_dress(job, area));

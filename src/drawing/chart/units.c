@@ -108,6 +108,43 @@ static const char *shown(const ChartJob *job, double number, const char *format)
     return host->show_number(host->self, number, text_or(format, "General"));
 }
 
+/* A long calendar labels only some of its days, so there a format of months is as it should be. */
+static bool shows_dates_alike(const ChartJob *job, const XmlNode *axis, const ChartCells *dates) {
+    enum { ENOUGH_LABELS = 6 };
+    const XmlNode *own = xml_child(axis, "c:numFmt");
+    const char *format = own && !xml_boolean(own, "sourceLinked", false) ? xml_get(own, "formatCode") : dates->format,
+               *last = NULL;
+    ChartNumbers days = chart_numbers(job->edit->ctx, dates->values);
+    size_t labels = 0, repeats = 0;
+    for (size_t index = 0; index < days.count && (labels < ENOUGH_LABELS || xml_is(axis, "c:catAx")); index++) {
+        const char *text = isnan(days.items[index]) ? NULL : shown(job, days.items[index], format);
+        if (text && text_equal(text, last))
+            repeats += fabs(days.items[index] - days.items[index - 1]) >= 1;
+        else
+            labels++;
+        last = text;
+    }
+    return repeats && (labels < ENOUGH_LABELS || xml_is(axis, "c:catAx"));
+}
+
+XmlNode *chart_axis_of_like_dates(const ChartJob *job, const XmlNode *area) {
+    const XmlNode *series = xml_find(area, "c:ser");
+    XmlNode *axis = series ? chart_axis_of(series->parent, 0) : NULL;
+    if (!xml_is_any(axis, "c:catAx c:dateAx") || !xml_find(chart_categories_of(series), "c:formatCode"))
+        return NULL;
+    ChartCells dates = chart_read_cache(job->edit->ctx, chart_categories_of(series));
+    return chart_has_dates(&dates) && shows_dates_alike(job, axis, &dates) ? axis : NULL;
+}
+
+void chart_tell_dates_apart(const ChartJob *job, const XmlNode *area) {
+    XmlNode *axis = chart_axis_of_like_dates(job, area);
+    if (!axis)
+        return;
+    XmlNode *format = xml_ensure(job->edit->ctx, axis, "c:numFmt");
+    xml_set(job->edit->ctx, format, "formatCode", "yyyy-mm-dd");
+    xml_set(job->edit->ctx, format, "sourceLinked", "0");
+}
+
 /* A % sign in quotes multiplies nothing. */
 static bool is_percentage(const ChartJob *job, const char *format) {
     return strstr(shown(job, 7, format), "700");

@@ -396,12 +396,30 @@ static void add_with_plain_markers(Buffer *out, Context *ctx, Slice markdown) {
     }
 }
 
+/* Front matter with a title makes the title slide. Gives the text after it. */
+static Slice take_title_slide(Outline *outline, Slice markdown) {
+    static const char *const keys[] = {"subtitle", "author", "date"};
+    Context *ctx = outline->ctx;
+    Json *front = json_new_object(ctx);
+    Slice rest = markdown_take_front_matter(front, ctx, markdown);
+    BUFFER(lines, ctx);
+    if (!json_get(front, "title"))
+        return markdown;
+    for (size_t index = 0; index < COUNT(keys); index++)
+        if (*json_string(front, keys[index], ""))
+            buffer_format(&lines, "%s%s", lines.size ? "\n" : "", json_string(front, keys[index], ""));
+    Json *slide = json_add_object(ctx, outline->slides, NULL);
+    json_add_string(ctx, slide, "title", json_string(front, "title", ""));
+    json_add_string(ctx, slide, "subtitle", lines.size ? buffer_keep(&lines, ctx) : NULL);
+    return rest;
+}
+
 int slides_from_markdown(Json **out, Context *ctx, Slice markdown) {
     Outline outline = {.ctx = ctx, .slides = *out = json_new_array(ctx), .title_level = 1};
     cmark_node *root;
     size_t counts[7] = {0};
     BUFFER(plain, ctx);
-    add_with_plain_markers(&plain, ctx, markdown);
+    add_with_plain_markers(&plain, ctx, take_title_slide(&outline, markdown));
     TRY(markdown_parse(&root, ctx, buffer_slice(&plain)));
     EACH_MARKDOWN (node, root)
         counts[cmark_node_get_heading_level(node)]++;
