@@ -177,8 +177,24 @@ TEST(a_part_that_nothing_uses_goes_if_it_has_the_text) {
     assert_held("a.docx", "Quillon");
 }
 
+TEST(a_short_name_is_not_cut_out_of_other_words_unasked) {
+    const char *ask = "{'path':'%s','ops':[{'op':'redact','find':'%s'}]}";
+    call("office_generate",
+         "{'path':'a.docx','markdown':'Ian, a historian. Annual plan by Evas team, jeva@example.com.'}");
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'rows':[['Ian'],['median']]}]}");
+    assert_has(text_at(fails("refused", "office_edit", ask, "a.docx", "Ian"), "error/message"), "historian");
+    assert_has(text_at(fails("refused", "office_edit", ask, "a.docx", "Ann"), "error/message"), "Annual");
+    assert_has(text_at(fails("refused", "office_edit", ask, "a.xlsx", "Ian"), "error/message"), "median");
+    redact("a.docx", "'find':'Eva','with':'X'");
+    redact("a.docx", "'find':'Ian','with':'Y','whole_word':true");
+    redact("a.docx", "'find':'Ann','with':'Z','whole_word':false");
+    assert_has(markdown_of("a.docx"), "Y, a historian. Zual plan by Xs team");
+    assert_lacks(markdown_of("a.docx"), "jeva");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_name_goes_from_every_place_of_a_document),
+                                       CASE(a_short_name_is_not_cut_out_of_other_words_unasked),
                                        CASE(a_name_is_found_however_it_is_stored),
                                        CASE(it_is_never_tracked_and_changes_stay_changes),
                                        CASE(patterns_and_whole_words_leave_the_markup_alone),

@@ -83,6 +83,7 @@ int redactor_open(Redactor **out, Context *ctx, const Json *op) {
     NEED(redactor);
     *redactor = (Redactor){.ctx = ctx,
                            .has_patterns = json_boolean(op, "regex", false),
+                           .spares_words = !json_boolean(op, "regex", false) && !json_get(op, "whole_word"),
                            .stand_ins = {[AS_TEXT] = with,
                                          [AS_KEY] = with,
                                          [AS_IDENTIFIER] = fitted(ctx, with, "", '_'),

@@ -26,6 +26,7 @@ typedef struct Redactor {
     Context *ctx;
     LIST(Target) targets;
     bool has_patterns, may_match_numbers;
+    bool spares_words; /* The call has not said whether a match within a word counts. */
     const char *stand_ins[TEXT_FORMS];
     bool is_searching; /* Matches are counted, and nothing is changed. */
     size_t count;
@@ -46,6 +47,11 @@ bool redactor_count(Redactor *redactor, size_t count);
 bool redactor_find(Redactor *redactor, Slice text, TextForm form);
 /* The text with its stand-ins; NULL if it stays. */
 const char *redact_string(Redactor *redactor, const char *text, TextForm form);
+
+/* words.c */
+
+/* Sets `status` if one of `matches`, which are in this prose, may be part of another word only by chance. */
+void redactor_refuse_cut_words(Redactor *redactor, Slice text);
 
 /* codes.c: as redact_string, for text with a syntax. */
 

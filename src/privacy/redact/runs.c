@@ -33,6 +33,7 @@ static bool redact_strands(Redactor *redactor, const Strands *strands, TextForm 
         buffer_add(&whole, strand->text);
     if (!redactor_find(redactor, buffer_slice(&whole), form))
         return false;
+    redactor_refuse_cut_words(redactor, buffer_slice(&whole));
     Match *match = redactor->matches.items, *last = match + redactor->matches.count;
     size_t at = 0;
     EACH (strand, strands) {

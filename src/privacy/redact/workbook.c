@@ -49,6 +49,8 @@ static int redact_value(const char **out, Pass *pass, Workbook *book, const Cell
     TRY(value_of_cell(&value, &scratch, book, cell));
     if (value.kind == VALUE_TEXT) {
         *out = redact_string(redactor, slice_copy(&scratch, value.text), pass->form);
+        if (*out)
+            redactor_refuse_cut_words(redactor, value.text);
     } else if (redactor->may_match_numbers && (value.kind == VALUE_NUMBER || value.kind == VALUE_DATE)) {
         TRY(value_add_displayed(&text, &scratch, book, cell));
         if (!redactor_sees(redactor, buffer_slice(&text))) {
