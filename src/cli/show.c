@@ -162,10 +162,24 @@ int show_diff(const Invocation *invocation, const Json *result) {
     return json_first(json_get(result, "changes")) != NULL;
 }
 
+/* On standard error, so that the table can be piped. */
+static void tell_left_out(Context *ctx, const Json *result) {
+    const Json *rows = json_get(result, "left_out");
+    if (!json_first(rows))
+        return;
+    fprintf(stderr, "Rows left out: %" PRId64 ". To count totals too, give --totals keep.\n",
+            json_integer(result, "left_out_total", (int64_t)json_count(rows)));
+    EACH_JSON (row, rows)
+        fprintf(stderr, "  %s, row %" PRId64 ": %s\n", text_for_terminal(ctx, json_string(row, "table", "")),
+                json_integer(row, "row", 0), text_for_terminal(ctx, json_string(row, "text", "")));
+}
+
 int show_rows(const Invocation *invocation, const Json *result) {
     Context *ctx = invocation->program->ctx;
     EACH_JSON (table, invocation->json ? NULL : json_get(result, "tables"))
         print_fields(ctx, table, "");
+    if (!invocation->json && (json_get(result, "tables") || json_get(result, "rows")))
+        tell_left_out(ctx, result);
     if (invocation->json || json_get(result, "tables"))
         return 0;
     if (!json_get(result, "rows"))

@@ -66,6 +66,13 @@ TEST(wide_characters_keep_a_table_in_line) {
     assert_has(QUIRE("--json", "query", "a.csv").output, "\"ok\":true");
 }
 
+TEST(a_query_names_the_rows_that_it_leaves_out) {
+    write_file("a.csv", slice_of("Item,Cost\nRent,4\nFood,5\nTotal,9\n"));
+    Ran ran = QUIRE("query", "a.csv", "SELECT sum(Cost) FROM data");
+    assert_has(ran.errors, "row 4: Total");
+    assert_lacks(ran.output, "Total");
+}
+
 TEST(skills_are_copied_out_and_clients_are_configured) {
     assert_int_equal(QUIRE("skills", "install", full_path("out")).status, 0);
     assert_true(file_exists("out/pdf/scripts/merge.py") && file_exists("out/docx/SKILL.md"));
@@ -79,6 +86,7 @@ int main(void) {
                                        CASE(a_mistyped_word_gets_a_suggestion),
                                        CASE(help_is_given_wherever_it_is_asked_for),
                                        CASE(wide_characters_keep_a_table_in_line),
-                                       CASE(skills_are_copied_out_and_clients_are_configured)};
+                                       CASE(skills_are_copied_out_and_clients_are_configured),
+                                       CASE(a_query_names_the_rows_that_it_leaves_out)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
