@@ -90,10 +90,25 @@ TEST(cells_that_a_link_has_not_read_do_not_pass_for_empty) {
           "{'path':'a.xlsx','ops':[{'op':'set_cells','cells':{'F1':{'formula':'SUM([1]Plan!B3:B20)'}}}]}");
 }
 
+TEST(a_link_that_a_drop_down_reads_through_a_name_is_not_broken) {
+    make_both();
+    edit("a.xlsx", "{'op':'set_name','name':'Far','refers_to':'`[q1/north.xlsx]Rates`!A1'},"
+                   "{'op':'set_name','name':'Choices','refers_to':'Far'},"
+                   "{'op':'set_validation','range':'D1','list':'Choices'}");
+    assert_has(text_at(fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[{'op':'break_links'}]}"),
+                       "error/message"),
+               "through the name Choices");
+    edit("a.xlsx", "{'op':'set_name','name':'Choices','refers_to':'Own!A1'},{'op':'break_links'}");
+    assert_null(read_part("a.xlsx", "xl/externalLinks/externalLink1.xml"));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(a_link_is_made_updated_and_broken),      CASE(a_link_stays_in_the_workspace),
-        CASE(a_sheet_comes_with_all_that_lies_on_it), CASE(sheets_that_come_together_read_each_other),
-        CASE(a_sheet_is_added_from_a_csv_file),       CASE(cells_that_a_link_has_not_read_do_not_pass_for_empty)};
+    const struct CMUnitTest tests[] = {CASE(a_link_is_made_updated_and_broken),
+                                       CASE(a_link_stays_in_the_workspace),
+                                       CASE(a_sheet_comes_with_all_that_lies_on_it),
+                                       CASE(sheets_that_come_together_read_each_other),
+                                       CASE(a_sheet_is_added_from_a_csv_file),
+                                       CASE(cells_that_a_link_has_not_read_do_not_pass_for_empty),
+                                       CASE(a_link_that_a_drop_down_reads_through_a_name_is_not_broken)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

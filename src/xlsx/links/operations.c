@@ -143,6 +143,26 @@ static bool renumber(Rewrite *rewrite, Buffer *out, const Token *token) {
     return before;
 }
 
+/* The names that lead through a link go with it, and only a cell has a value to keep in their place. */
+static bool refuse_reader_of_name(Rewrite *rewrite, Buffer *out, const Token *token) {
+    (void)out;
+    const Graph *graph = rewrite->payload;
+    if (rewrite->status || !rewrite->node || xml_is(rewrite->node, "x:definedName") || token_is_linked(token) ||
+        (token->kind != TOKEN_NAME && token->kind != TOKEN_FUNCTION))
+        return false;
+    const XmlNode *name = workbook_find_name(
+        rewrite->book, token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token), token->body);
+    if (!name || strstr(xml_text(name), "#REF!"))
+        return false;
+    for (uint32_t index = 0; index < graph->name_count; index++)
+        if (graph->nodes.items[index].name == name && graph->nodes.items[index].is_marked)
+            rewrite->status = FAIL(rewrite->book->ctx, QUIRE_INVALID_ARGUMENT,
+                                   "Point the name at cells of this workbook with set_name, or remove what reads it.",
+                                   "a chart, a rule or a table's column on \"%s\" reads the link through the name %s",
+                                   rewrite->home ? rewrite->home->name : "", xml_get(name, "name"));
+    return false;
+}
+
 int xlsx_break_links(Step *step) {
     Workbook *book = step->book;
     SCRATCH(memory, step->ctx);
@@ -154,6 +174,7 @@ int xlsx_break_links(Step *step) {
     TRY(choose_links(&links, step));
     TRY(graph_build(&graph, &memory, book, NULL));
     TRY(mark_linked(graph, &links));
+    TRY(workbook_rewrite(&(Rewrite){.book = book, .replace = refuse_reader_of_name, .payload = graph}));
     for (uint32_t index = 0; index < graph->nodes.count; index++) {
         if (graph->nodes.items[index].is_marked)
             TRY(freeze(graph, index));
