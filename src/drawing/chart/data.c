@@ -254,7 +254,45 @@ static void drop_unused(XmlNode *area) {
     }
 }
 
-int chart_set_data(Context *ctx, XmlNode *area, const ChartData *data) {
+static bool has_own_errors(const XmlNode *series) {
+    EACH_NAMED (bars, series, "c:errBars")
+        EACH_BELOW (count, text_equal(chart_value(bars, "c:errValType"), "cust") ? bars : NULL, "c:ptCount")
+            if (xml_integer(count, "val", 0) > 1)
+                return true;
+    return false;
+}
+
+static bool start_alike(const Json *before, const Json *after) {
+    const Json *other = json_first(after);
+    EACH_JSON (point, before) {
+        if (other && !cJSON_Compare(point, other, true))
+            return false;
+        other = other ? other->next : NULL;
+    }
+    return true;
+}
+
+/* Error bars with a figure for each point go by position, and new data has no such figures. So each position must keep
+ * its point: on a sheet that is a cell, and elsewhere a category. */
+static int refill_series(Context *ctx, XmlNode *series, const ChartSeries *own, const ChartData *data, ChartHome home) {
+    if (!has_own_errors(series)) {
+        fill_series(ctx, series, own, data);
+        return 0;
+    }
+    const Json *values = chart_read_points(ctx, chart_values_of(series), true),
+               *names = chart_read_points(ctx, chart_categories_of(series), false);
+    bool has_same_cells = text_equal(xml_text(xml_find(chart_values_of(series), "c:f")), own->values.reference);
+    fill_series(ctx, series, own, data);
+    bool has_same_names = start_alike(names, chart_read_points(ctx, chart_categories_of(series), false));
+    if ((home == CHART_ON_SHEET ? has_same_cells : has_same_names) ||
+        start_alike(values, chart_read_points(ctx, chart_values_of(series), true)))
+        return 0;
+    return FAIL(
+        ctx, QUIRE_REFUSED, "Add a new chart, or first remove //c:errBars from the chart's part with edit_xml.",
+        "a series has an error bar of its own for each point, and the new data would put those on other points");
+}
+
+int chart_set_data(Context *ctx, XmlNode *area, const ChartData *data, ChartHome home) {
     Pairing work = {.ctx = ctx, .area = area};
     size_t count = data->series.count;
     if (!count || count > MOST_SERIES)
@@ -275,7 +313,7 @@ int chart_set_data(Context *ctx, XmlNode *area, const ChartData *data) {
     TRY(take_series(nodes, before, &work, data));
     order_series(&work, nodes, count);
     for (size_t index = 0; index < count; index++)
-        fill_series(ctx, nodes[index], &data->series.items[index], data);
+        TRY(refill_series(ctx, nodes[index], &data->series.items[index], data, home));
     for (size_t index = 0; index < count; index++)
         if (before[index].values.items)
             TRY(chart_follow_points(ctx, nodes[index], &before[index]));

@@ -146,7 +146,7 @@ double chart_number_at(ChartNumbers numbers, size_t index);
 
 /* data.c, follow.c, typed.c */
 
-int chart_set_data(Context *ctx, XmlNode *area, const ChartData *data);
+int chart_set_data(Context *ctx, XmlNode *area, const ChartData *data, ChartHome home);
 /* Adds c:ptCount and the c:pt to a cache. */
 void chart_add_points(Context *ctx, XmlNode *cache, const Json *values, bool numeric);
 

@@ -229,7 +229,7 @@ int chart_finish(ChartJob *job) {
     /* Two axes that somebody else designed stay as they are. */
     bool takes_bands = chart_release_bands(ctx, area) || xml_count(area, "c:valAx") < 2;
     if (job->drawn.series.count)
-        TRY(chart_set_data(ctx, area, &job->drawn));
+        TRY(chart_set_data(ctx, area, &job->drawn, job->place.home));
     TRY(chart_set_plots(job, options));
     chart_convert_axes(ctx, area, &before);
     if (job->drawn.series.count)
