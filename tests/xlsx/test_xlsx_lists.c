@@ -382,6 +382,77 @@ TEST(a_new_record_or_period_has_the_merges_of_the_last) {
     assert_has(markdown_of("b.xlsx"), "C1:C2, D1:D2");
 }
 
+TEST(the_end_of_a_group_that_moves_to_another_leaves_its_total) {
+    static const char *const moves[][2] = {{"'at':3,'before':6", "N,Q;a,1;Sub,1;c,3;b,2;d,4;Sub,9;"},
+                                           {"'at':5,'before':3", "N,Q;a,1;c,3;b,2;Sub,6;d,4;Sub,4;"}};
+    for (size_t index = 0; index < COUNT(moves); index++) {
+        make(GROUPS ",['Sub',{'formula':'SUM(B5:B6)'}]");
+        edit("a.xlsx", "{'op':'move_rows','sheet':'S',%s}", moves[index][0]);
+        assert_string_equal(shown("S"), moves[index][1]);
+    }
+    make("[1,2,4,8,{'formula':'SUM(A1:B1)'}]");
+    edit("a.xlsx", "{'op':'move_columns','sheet':'S','at':'B','before':'E'}");
+    assert_string_equal(shown("S"), "1,4,8,2,1;");
+}
+
+TEST(a_series_takes_in_no_rows_that_its_last_one_passes) {
+    make("['N','Q'],['a',1],['b',2],['c',3],['x',7],['y',8]");
+    edit("a.xlsx", "{'op':'add_chart','sheet':'S','data':'A1:B4'}");
+    edit("a.xlsx", "{'op':'move_rows','sheet':'S','at':4,'before':7}");
+    assert_has(read_part("a.xlsx", "xl/charts/chart1.xml"), "!$B$2:$B$3<");
+}
+
+TEST(a_row_that_leaves_a_rule_takes_it_along) {
+    static const char *const moves[][3] = {{"'at':6,'before':9", "B4:B5 B8", ">B4+$A4+$H$1<"},
+                                           {"'at':5,'before':9", "B4:B5 B8", ">B4+$A4+$H$1<"},
+                                           {"'at':4,'before':9", "B4:B5 B8", ">B4+$A4+$H$1<"},
+                                           {"'at':4,'before':2", "B2 B5:B6", ">B2+$A2+$H$1<"},
+                                           {"'at':6,'before':2", "B2 B5:B6", ">B2+$A2+$H$1<"}};
+    for (size_t index = 0; index < COUNT(moves); index++) {
+        make(GROUPS);
+        edit("a.xlsx",
+             "{'op':'set_validation','sheet':'S','range':'B4:B6','formula':'B4+$A4+$H$1'},"
+             "{'op':'move_rows','sheet':'S',%s}",
+             moves[index][0]);
+        assert_has(read_part("a.xlsx", SHEET), quoted("sqref='%s'", moves[index][1]));
+        assert_has(read_part("a.xlsx", SHEET), moves[index][2]);
+    }
+}
+
+TEST(a_range_follows_its_end_over_a_gap_or_with_its_running_total) {
+    make("['N','Q'],['a',1],['b',2],[],['All',{'formula':'SUM(B2:B3)'}]");
+    edit("a.xlsx", "{'op':'move_rows','sheet':'S','at':3,'before':5}");
+    assert_has(shown("S"), "b,2;All,3;");
+    make("['Q','Run'],[1],[2],[4],[8]");
+    edit("a.xlsx", "{'op':'set_cells','sheet':'S','cells':{'B2:B5':{'formula':'SUM($A$2:A2)'}}},"
+                   "{'op':'move_rows','sheet':'S','at':3,'before':6}");
+    assert_string_equal(shown("S"), "Q,Run;1,1;4,5;8,13;2,15;");
+}
+
+TEST(a_total_beside_its_rows_keeps_one_that_moves_to_either_end) {
+    static const char *const moves[][2] = {{"'at':2,'before':5", "Q,All;2,7;4,7;1,7;"},
+                                           {"'at':3,'before':2", "Q,All;2,7;1,7;4,7;"}};
+    for (size_t index = 0; index < COUNT(moves); index++) {
+        make("['Q','All'],[1],[2],[4]");
+        edit("a.xlsx",
+             "{'op':'set_cells','sheet':'S','cells':{'B2:B4':{'formula':'SUM($A$2:$A$4)'}}},"
+             "{'op':'move_rows','sheet':'S',%s}",
+             moves[index][0]);
+        assert_string_equal(shown("S"), moves[index][1]);
+    }
+}
+
+TEST(rows_are_appended_to_the_last_group_though_an_earlier_one_has_notes) {
+    make("['N','Q','Note'],['a',1],['b',2,'due'],['Sub',{'formula':'SUM(B2:B3)'}],['c',3],['d',4],"
+         "['Sub',{'formula':'SUM(B5:B6)'}]");
+    edit("a.xlsx", "{'op':'append_rows','sheet':'S','rows':[['e',5]]}");
+    assert_has(shown("S"), "Sub,3,;c,3,;d,4,;e,5,;Sub,12,;");
+    make("['N','Q','Note'],['a',1],['b',2,'due'],['Sub',{'formula':'SUM(B2:B3)'}],['Tax',3],['Post',4],"
+         "['Total',{'formula':'SUM(B5:B6)+B4'}]");
+    edit("a.xlsx", "{'op':'append_rows','sheet':'S','rows':[['e',5]]}");
+    assert_has(shown("S"), "e,5,;Sub,8,;Tax,3,;Post,4,;Total,15,;");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(sorted_rows_keep_what_their_formulas_read),
                                        CASE(a_running_total_runs_on_after_a_sort_and_without_duplicates),
@@ -412,6 +483,12 @@ int main(void) {
                                        CASE(a_row_of_statistics_is_no_record_whatever_its_label),
                                        CASE(scrub_keeps_what_indirect_and_offset_read),
                                        CASE(an_excerpt_leaves_no_empty_cell_for_a_formula),
-                                       CASE(a_new_record_or_period_has_the_merges_of_the_last)};
+                                       CASE(a_new_record_or_period_has_the_merges_of_the_last),
+                                       CASE(the_end_of_a_group_that_moves_to_another_leaves_its_total),
+                                       CASE(a_series_takes_in_no_rows_that_its_last_one_passes),
+                                       CASE(a_row_that_leaves_a_rule_takes_it_along),
+                                       CASE(a_range_follows_its_end_over_a_gap_or_with_its_running_total),
+                                       CASE(a_total_beside_its_rows_keeps_one_that_moves_to_either_end),
+                                       CASE(rows_are_appended_to_the_last_group_though_an_earlier_one_has_notes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

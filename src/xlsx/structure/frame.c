@@ -49,6 +49,14 @@ static Range with_moved_lines(const Shift *shift, Range old, Range now) {
     return now;
 }
 
+/* Where the lines that leave a rule's range take the rule, or a zeroed range if none leave. */
+static Range departed_lines(const Shift *shift, Range old, Range now) {
+    if (!shift->mover.first.row || !range_overlaps(old, shift->block))
+        return (Range){0};
+    Range part = range_common(old, shift->block);
+    return shift_place(shift, &part) && !range_covers(now, part) ? part : (Range){0};
+}
+
 static int shift_one_place(const Shift *shift, XmlNode *node, Context *scratch) {
     Context *ctx = shift->sheet->book->ctx;
     RangeList old = place_ranges(scratch, node), now = {0};
@@ -65,9 +73,19 @@ static int shift_one_place(const Shift *shift, XmlNode *node, Context *scratch) 
             *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
             shift_note_growth(shift, xml_local(node), range_text(ctx, range));
         }
-        if (is_divided)
+        Range departed = {0};
+        if (is_divided) {
             range = with_moved_lines(shift, *each, range);
-        changed |= !survives || !range_equal(range, *each);
+            departed = departed_lines(shift, *each, range);
+        }
+        /* A rule's formulas are written for its top left cell, so that range comes first. */
+        if (departed.first.row &&
+            (departed.first.row < range.first.row || departed.first.column < range.first.column)) {
+            Range rest = range;
+            range = departed;
+            departed = rest;
+        }
+        changed |= !survives || departed.first.row || !range_equal(range, *each);
         if (survives && !now.count && is_rule)
             place_move_formulas(ctx, node, old.items[0].first, is_divided ? range.first : first_survivor(shift, *each));
         bool was_filtering = xml_is(node, "x:autoFilter") && xml_child(node, "x:filterColumn");
@@ -78,6 +96,8 @@ static int shift_one_place(const Shift *shift, XmlNode *node, Context *scratch) 
             TRY(sheet_show_filtered(shift->sheet, *each));
         if (survives)
             TRY(LIST_ADD(scratch, &now, range));
+        if (departed.first.row)
+            TRY(LIST_ADD(scratch, &now, departed));
     }
     return changed ? place_set_ranges(shift->sheet, node, &now) : 0;
 }

@@ -24,11 +24,15 @@ typedef struct TotalSearch {
     Range body;
     ColumnSum *columns;
     ListTotals found;
-    size_t usual_typed; /* Cells in the last record. */
+    size_t usual_typed;    /* Cells in the last record. */
+    size_t fewest_typed;   /* In any record that has several. */
+    uint32_t last_passed;  /* The last row under a total that was taken for no record. */
+    uint32_t last_doubted; /* The last of those that has as much typed in it as some record. */
 } TotalSearch;
 
 typedef struct RowSigns {
     size_t filled, typed, texts;
+    uint32_t highest_read; /* The first row that a formula reads in its own column. */
     bool is_labelled, adds_up, gathers, adds_cells, continues_series, gathers_below;
 } RowSigns;
 
@@ -40,7 +44,7 @@ static void read_formula(RowSigns *signs, const TotalSearch *search, const Cell 
         return;
     if (rest.size > 2 && slice_is(slice_from(rest, rest.size - 2), "+1")) /* It numbers the records. */
         return;
-    bool is_aggregate = false;
+    bool is_aggregate = false, has_gathered = false;
     for (Token token; token_next(&token, &rest);) {
         if (token.kind == TOKEN_FUNCTION)
             is_aggregate |= text_in(text_lower(search->scratch, slice_copy(search->scratch, token.text)),
@@ -53,14 +57,14 @@ static void read_formula(RowSigns *signs, const TotalSearch *search, const Cell 
             read.last.row < search->body.first.row)
             continue;
         signs->adds_cells = true;
-        if (!is_aggregate || !token.area.is_range)
+        signs->highest_read = MIN(signs->highest_read, read.first.row);
+        if (!is_aggregate || !token.area.is_range || has_gathered)
             continue;
-        signs->gathers = true;
+        signs->gathers = has_gathered = true;
         signs->continues_series |= (column->aggregate_row + 1 == row && column->aggregate_end + 1 == read.last.row) ||
                                    (cell->formula->kind == FORMULA_SHARED && cell->formula->ref.last.row > row);
         column->aggregate_row = row;
         column->aggregate_end = read.last.row;
-        return;
     }
 }
 
@@ -106,7 +110,7 @@ static void add_record(TotalSearch *search, const Row *row) {
 static int search_row(void *payload, Row *row) {
     TotalSearch *search = payload;
     ListTotals *found = &search->found;
-    RowSigns signs = {0};
+    RowSigns signs = {.highest_read = LAST_ROW};
     context_reset(search->scratch);
     TRY(read_signs(&signs, search, row));
     if (!signs.filled)
@@ -120,6 +124,13 @@ static int search_row(void *payload, Row *row) {
     bool is_sparse = signs.typed < search->usual_typed;
     if (!signs.continues_series &&
         (signs.gathers || signs.adds_up || (signs.is_labelled && signs.adds_cells && is_sparse))) {
+        /* Rows that have a total of their own are a further group. */
+        if (found->foot && signs.gathers && signs.highest_read > found->foot &&
+            search->last_doubted >= signs.highest_read) {
+            found->inner = found->inner ? found->inner : found->foot;
+            found->last_record = found->last_typed = search->last_passed;
+            found->foot = 0;
+        }
         if (!found->foot)
             found->is_rigid = !signs.gathers;
         found->foot = found->foot ? found->foot : row->number;
@@ -130,8 +141,14 @@ static int search_row(void *payload, Row *row) {
     if (signs.continues_series && found->foot + 1 == row->number)
         found->foot = 0;
     /* Tax, a discount or a remark under a total has less typed in it than a record has. */
-    if (found->foot && (is_sparse || signs.typed < MIN(2, range_width(search->body))))
+    if (found->foot && (is_sparse || signs.typed < MIN(2, range_width(search->body)))) {
+        search->last_passed = row->number;
+        if (search->fewest_typed && signs.typed >= search->fewest_typed)
+            search->last_doubted = row->number;
         return 0;
+    }
+    if (signs.typed > 1 && (!search->fewest_typed || signs.typed < search->fewest_typed))
+        search->fewest_typed = signs.typed;
     found->inner = found->inner ? found->inner : found->foot;
     found->foot = 0;
     found->last_record = row->number;

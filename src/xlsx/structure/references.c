@@ -50,13 +50,22 @@ static bool should_grow(const Rewrite *rewrite, const Shift *shift, const Sheet 
            !range_is_cell(range) && !continues_series(rewrite, sideways);
 }
 
+/* Whether the range ends or starts by the formula's own line, as a running total's does. That of a share does not. */
+static bool is_tied_to_own_line(const Rewrite *rewrite, const Shift *shift, Range range) {
+    bool sideways = shift->sideways;
+    uint32_t own = rewrite->home == shift->sheet ? line_of(rewrite->cell, sideways) : 0;
+    if (own < line_of(range.first, sideways) || own > line_of(range.last, sideways))
+        return false;
+    Area area = term_token(rewrite->term).area;
+    return sideways ? !area.first.fixed_column || !area.last.fixed_column
+                    : !area.first.fixed_row || !area.last.fixed_row;
+}
+
 /* A row that moves to the top or the foot of its total stays in it. A running total belongs to its own row, and a
  * lookup, which may be what a name is for, needs its key to stay first. */
 static bool keeps_moved_lines(const Rewrite *rewrite, const Shift *shift, Range range) {
     bool sideways = shift->sideways;
-    uint32_t own = rewrite->home == shift->sheet ? line_of(rewrite->cell, sideways) : 0;
-    if (!shift_reorders(shift, range) ||
-        (own >= line_of(range.first, sideways) && own <= line_of(range.last, sideways)))
+    if (!shift_reorders(shift, range) || is_tied_to_own_line(rewrite, shift, range))
         return false;
     return line_of(range.first, !sideways) == line_of(range.last, !sideways) ||
            !(tree_calls(rewrite->tree, sideways ? "VLOOKUP" : "HLOOKUP") || (sideways && !rewrite->cell.row));
@@ -96,8 +105,40 @@ static Range with_inner_subtotals(const Rewrite *rewrite, const Shift *shift, Ra
     return first < end ? range_union(range, (Range){{first, own.column}, {end - 1, own.column}}) : range;
 }
 
+/* Whether a range has gained only a few empty cells. */
+static bool gains_only_a_gap(Grid *grid, Range old, Range now, bool sideways) {
+    enum { LARGEST_GAP = 1000 };
+    if (line_of(now.first, sideways) < line_of(old.first, sideways))
+        *along(&now.last, sideways) = line_of(old.first, sideways) - 1;
+    else
+        *along(&now.first, sideways) = line_of(old.last, sideways) + 1;
+    size_t seen = 0;
+    for (uint32_t row = now.first.row; row <= now.last.row; row++) {
+        for (uint32_t column = now.first.column; column <= now.last.column; column++) {
+            Cell *cell;
+            if (seen++ == LARGEST_GAP || grid_find_cell(&cell, grid, (Address){row, column}) || cell_has_content(cell))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* A range does follow the line at its end out over a gap, or if that line holds the range's own running total. */
+static Range with_moved_end(const Rewrite *rewrite, const Shift *shift, Range old, Range now) {
+    Shift cut = *shift;
+    Range stretched = old;
+    cut.mover = (Range){0};
+    cut.sideways = range_height(shift->block) == LAST_ROW;
+    if (!shift_place(&cut, &stretched) || range_equal(stretched, now))
+        return now;
+    bool is_own = is_tied_to_own_line(rewrite, &cut, old) && range_contains(shift->block, rewrite->cell);
+    return is_own || gains_only_a_gap(shift->sheet->grid, old, stretched, cut.sideways) ? stretched : now;
+}
+
 Range shift_with_moved_lines(const Rewrite *rewrite, const Shift *shift, Range old, Range now) {
     bool sideways = shift->sideways;
+    if (shift->kind == SHIFT_MOVE)
+        return with_moved_end(rewrite, shift, old, now);
     old = with_inner_subtotals(rewrite, shift, old);
     if (keeps_moved_lines(rewrite, shift, old)) {
         now = old;

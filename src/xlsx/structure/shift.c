@@ -126,7 +126,8 @@ static bool shift_lines(const Shift *shift, Range *range) {
     return *first <= *last;
 }
 
-/* When one whole edge of a range is moved along the range, the range follows it. */
+/* When one whole edge of a range is moved along the range, the range follows it. But rows or columns that move past
+ * others leave it, as those from its middle do. */
 static void stretch(const Shift *shift, Range *range, bool sideways) {
     Range block = shift->block;
     int64_t by = (int64_t)line_of(shift->to, sideways) - line_of(block.first, sideways);
@@ -135,6 +136,9 @@ static void stretch(const Shift *shift, Range *range, bool sideways) {
         line_of(range->first, !sideways) < line_of(block.first, !sideways) ||
         line_of(range->last, !sideways) > line_of(block.last, !sideways) ||
         (*first == 1 && *last == (sideways ? LAST_COLUMN : LAST_ROW)))
+        return;
+    if (shift->mover.first.row &&
+        (line_of(shift->to, sideways) > *last + 1 || line_of(shift_target(shift).last, sideways) + 1 < *first))
         return;
     if (range_contains(block, range->last) && *last + by >= *first)
         *last = (uint32_t)MAX(*last + by, (int64_t)line_of(block.first, sideways) - 1);
