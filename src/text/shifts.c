@@ -44,6 +44,27 @@ static size_t size_of_heir(Slice shifted, Slice rest, bool has_same_base) {
     return (are_numbers && has_same_base) || (is_ordinal_ending(shifted) && is_ordinal_ending(run)) ? run.size : 0;
 }
 
+static bool ends_with_word(Slice text, Slice word) {
+    return text.size >= word.size && slice_equal(slice_from(text, text.size - word.size), word) &&
+           (text.size == word.size || is_space(text.data[text.size - word.size - 1]));
+}
+
+/* The last word, with the spaces after it. */
+static Slice last_word(Slice text) {
+    size_t start = text.size;
+    while (start && is_space(text.data[start - 1]))
+        start--;
+    while (start && !is_space(text.data[start - 1]))
+        start--;
+    return slice_from(text, start);
+}
+
+static size_t skip_spaces(const char *text, size_t at, size_t end) {
+    while (at < end && is_space(text[at]))
+        at++;
+    return at;
+}
+
 bool shifted_parts(Gap parts[2], const Level *old, Gap gap, Slice wanted) {
     const char *text = old->text.data;
     size_t border = end_of_part(old, gap.old_start, gap.old_end);
@@ -53,16 +74,23 @@ bool shifted_parts(Gap parts[2], const Level *old, Gap gap, Slice wanted) {
         return false;
     size_t end = end_of_part(old, border, gap.old_end);
     Slice base = {text + gap.old_start, border - gap.old_start}, shifted = {text + border, end - border};
+    /* Spaces are often shifted along with an exponent, which does not show. They stay with it. */
+    bool has_words = slice_trim(shifted).size, has_lead = has_words && is_space(*shifted.data),
+         has_tail = has_words && is_space(text[end - 1]);
+    if (has_words)
+        shifted = slice_trim(shifted);
     for (size_t cut = gap.new_start + 1; cut < gap.new_end; cut++) {
         char last = wanted.data[cut - 1];
-        bool has_same_base = slice_equal(base, (Slice){wanted.data + gap.new_start, cut - gap.new_start});
+        bool has_same_base = ends_with_word((Slice){wanted.data + gap.new_start, cut - gap.new_start}, last_word(base));
         if (!has_same_base && (!are_of_a_kind(last, text[border - 1]) || are_of_a_kind(last, wanted.data[cut])))
             continue;
-        size_t size = size_of_heir(shifted, (Slice){wanted.data + cut, gap.new_end - cut}, has_same_base);
+        size_t start = has_lead ? skip_spaces(wanted.data, cut, gap.new_end) : cut;
+        size_t size = size_of_heir(shifted, (Slice){wanted.data + start, gap.new_end - start}, has_same_base);
         if (!size)
             continue;
         parts[0] = (Gap){gap.old_start, border, gap.new_start, cut};
-        parts[1] = (Gap){border, end, cut, cut + size};
+        parts[1] =
+            (Gap){border, end, cut, has_tail ? skip_spaces(wanted.data, start + size, gap.new_end) : start + size};
         return true;
     }
     return false;

@@ -226,6 +226,8 @@ TEST(a_changed_word_keeps_what_is_raised_or_lowered_in_it) {
                                            {"H<sub>2</sub>O", "H2O", "H2S", "H<sub>2</sub>S"},
                                            {"CO<sub>2</sub>", "CO2", "CO2e", "CO<sub>2</sub>e"},
                                            {"C<sub>2</sub>H<sub>6</sub>", "C2H6", "C3H8", "C<sub>3</sub>H<sub>8</sub>"},
+                                           {"5 m<sup>2</sup>", "5 m2", "7 m3", "7 m<sup>3</sup>"},
+                                           {"U<sup>2 </sup>R", "U2 R", "U3 L", "U<sup>3</sup> L"},
                                            {"CO<sub>2</sub>", "CO2", "Q3", "Q3"},
                                            {"5<sup>th</sup>", "5th", "5kg", "5kg"}};
     for (size_t index = 0; index < COUNT(cases) * 4; index++) {
