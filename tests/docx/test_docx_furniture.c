@@ -169,8 +169,33 @@ TEST(a_caption_repeats_no_typed_number) {
     assert_has(markdown_of("b.docx"), "Table 1: Costs");
 }
 
+static void make_running_head(void) {
+    call("office_generate", "{'path':'a.docx','overwrite':true,'markdown':'# Plan\\n\\n# Merger talks'}");
+    add_part(
+        "a.docx", "word/document.xml", "rId90", "header", "word/header9.xml",
+        "<w:hdr><w:p><w:fldSimple w:instr='STYLEREF 1'><w:r><w:t>Merger talks</w:t></w:r></w:fldSimple></w:p></w:hdr>");
+    patch_part("a.docx", "word/document.xml", "<w:sectPr>",
+               "<w:sectPr><w:headerReference w:type='default' r:id='rId90'/>");
+}
+
+TEST(a_running_head_keeps_no_words_that_are_gone) {
+    static const char *const cases[][2] = {
+        {"{'op':'delete','block':'Plan'}", ">Merger talks<"},
+        {"{'op':'delete','block':'Merger'}", ">Plan<"},
+        {"{'op':'format_text','find':'Merger ','in':'Merger','hidden':true},{'op':'scrub'}", ">Plan<"},
+        {"{'op':'set_tracking','on':true},{'op':'delete','block':'Merger'},{'op':'scrub'}", ">Plan<"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make_running_head();
+        edit("a.docx", "%s", cases[index][0]);
+        assert_has(read_part("a.docx", "word/header9.xml"), cases[index][1]);
+        if (index)
+            assert_lacks(read_part("a.docx", "word/header9.xml"), "Merger");
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_caption_repeats_no_typed_number),
+    const struct CMUnitTest tests[] = {CASE(a_running_head_keeps_no_words_that_are_gone),
+                                       CASE(a_caption_repeats_no_typed_number),
                                        CASE(contents_follow_their_switches),
                                        CASE(a_footer_has_live_page_numbers),
                                        CASE(a_new_control_is_filled_by_its_label),

@@ -1,6 +1,7 @@
 /* scrub for a document. */
 #include "format/scrub.h"
 #include "docx/edit/operations.h"
+#include "docx/refresh/refresh.h"
 #include "drawing/link.h"
 #include "text/authors.h"
 
@@ -35,6 +36,18 @@ static int remove_hidden(DocumentEditor *editor, XmlNode *root, Json *change) {
         TRY(paragraph_join_next(editor, *paragraph));
     scrub_report(editor->ctx, change, "hidden_runs", runs.count);
     return remove_hidden_drawings(editor, root, change);
+}
+
+/* A header may still hold words that were hidden or deleted. Tracked, they would stay in it. */
+static int renew_running_heads(DocumentEditor *editor) {
+    Survey *now;
+    bool was_tracking = editor->tracking;
+    TRY(survey_take(&now, editor));
+    editor->tracking = false;
+    int status = running_heads_refresh(editor, now, true);
+    editor->tracking = was_tracking;
+    context_release(now->memory);
+    return status;
 }
 
 /* Editing sessions can be told apart by their rsid attributes, and what stays of a review still has its dates. */
@@ -92,6 +105,8 @@ int docx_scrub(Edit *edit, const Json *op, Json *change) {
     EACH (root, &stories)
         if (scrub_wants(op, "hidden"))
             TRY(remove_hidden(editor, *root, change));
+    if (scrub_wants(op, "hidden") || scrub_wants(op, "tracked_changes"))
+        TRY(renew_running_heads(editor));
     if (scrub_wants(op, "comments") && scrub_wants(op, "tracked_changes"))
         TRY(scrub_related(change, editor->main, "people", NULL));
     return scrub_wants(op, "metadata") ? remove_metadata(editor, &stories, op, change) : 0;

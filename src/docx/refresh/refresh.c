@@ -78,6 +78,7 @@ int refresh_fields(DocumentEditor *editor) {
     EACH (field, &after->fields)
         if (field_is(field, "REF"))
             TRY(refresh_value(editor, field, survey_reference(editor, after, field)));
+    TRY(running_heads_refresh(editor, after, editor->updates_all));
     TRY(typed_numbers_check(editor, after));
     TRY(typed_order_check(editor));
     TRY(stale_references_find(editor, after));

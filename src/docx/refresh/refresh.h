@@ -45,6 +45,8 @@ struct Survey {
     Map values;                    /* By a field's begin: what it should show, or "" if that is unknown. */
     Map note_numbers;              /* By reference. It is filled when it is needed. */
     Map entries;                   /* By a table of contents' begin: its EntryList. */
+    Map styled;                    /* By a style's name: the texts that have it, if a running head asks for them. */
+    Map sourced;                   /* By their begin: the running heads that show one of those texts. */
     Captions *captions;            /* Only in `editor->before`. */
 };
 
@@ -95,6 +97,13 @@ int fields_follow_rejection(DocumentEditor *editor, const Map *results, bool is_
 
 /* Sees to it that Word's next update of a field does not undo a change to its result. */
 int retyped_fields_settle(DocumentEditor *editor);
+
+/* running_heads.c */
+
+/* The last step of a survey. */
+int running_heads_note(DocumentEditor *editor, Survey *survey);
+/* Rewrites each STYLEREF that shows a text which the edit took away, or with `also_stale` one that was gone before. */
+int running_heads_refresh(DocumentEditor *editor, Survey *now, bool also_stale);
 
 /* typed_numbers.c */
 

@@ -227,5 +227,5 @@ int survey_take(Survey **out, DocumentEditor *editor) {
         TRY(survey_entries(entries, editor, survey, field));
         TRY(node_map_put(ctx, &survey->entries, field->begin, entries));
     }
-    return 0;
+    return running_heads_note(editor, survey);
 }
