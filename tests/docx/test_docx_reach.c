@@ -91,9 +91,30 @@ TEST(spacers_and_styled_titles_are_no_body_text) {
     assert_lacks(after, "Strongly");
 }
 
+#define TITLE(text) P("<w:outlineLvl w:val='0'/>", text)
+#define CONTENTS "<w:p><w:fldSimple w:instr='TOC \\u' w:fldLock='1'><w:r><w:t>Entries</w:t></w:r></w:fldSimple></w:p>"
+#define NEW_PAGE "<w:p><w:r><w:br w:type='page'/></w:r></w:p>"
+
+TEST(contents_after_a_chapter_are_no_part_of_it) {
+    static const char drop[] = "{'op':'delete','block':'Last','section':true}";
+    make_document("a.docx", TITLE("First") TITLE("Last") P("", "Words") NEW_PAGE P("", "Overview") CONTENTS);
+    edit("a.docx", drop);
+    assert_string_equal(text_of("a.docx"), "# First/Overview/Entries/");
+
+    make_document("a.docx", TITLE("First") TITLE("Last") NEW_PAGE CONTENTS);
+    edit("a.docx", drop);
+    assert_string_equal(text_of("a.docx"), "# First/");
+
+    make_document("a.docx", TITLE("First") TITLE("Last") P("", "Words")
+                                NEW_PAGE CONTENTS P("<w:outlineLvl w:val='1'/>", "Under"));
+    edit("a.docx", drop);
+    assert_string_equal(text_of("a.docx"), "# First/");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CASE(a_last_clause_is_not_parted_from_its_text), CASE(a_heading_has_the_numbers_under_it_whatever_their_style),
+        CASE(contents_after_a_chapter_are_no_part_of_it), CASE(a_last_clause_is_not_parted_from_its_text),
+        CASE(a_heading_has_the_numbers_under_it_whatever_their_style),
         CASE(a_list_of_its_own_stays_in_step_with_the_clause_above), CASE(spacers_and_styled_titles_are_no_body_text)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -316,8 +316,27 @@ TEST(a_comment_returns_from_a_move_whose_words_were_changed) {
     assert_json(content_of("a.docx"), "comments/0/on", "'ten'");
 }
 
+TEST(headings_keep_their_typed_numbers_in_order) {
+    static const char *const pairs[][2] = {
+        {"IV", "V"}, {"3", "4"}, {"Chapter 1:", "Chapter 2:"}, {"1st step", "2nd step"}, {"Windows 10", "Windows 11"}};
+    static const char swap[] = "{'op':'move','block':'Later','before':'Sooner'}";
+    for (size_t index = 0; index < COUNT(pairs); index++) {
+        make(text_format(fixture.ctx, H("%s Sooner") H("%s Later"), pairs[index][0], pairs[index][1]));
+        if (index + 1 < COUNT(pairs))
+            fails("refused", "office_edit", "{'path':'a.docx','ops':[%s]}", swap);
+        else
+            edit("a.docx", swap);
+    }
+    make(H("I Sooner") H("II Later"));
+    edit("a.docx",
+         "%s,{'op':'set_text','block':'Later','text':'I Later'},{'op':'set_text','block':'Sooner','text':'II Sooner'}",
+         swap);
+    assert_string_equal(shape(), "I Later II Sooner ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(headings_keep_their_typed_numbers_in_order),
         CASE(what_follows_the_last_words_of_a_section_stays_in_it),
         CASE(moved_text_and_its_neighbours_keep_their_pages),
         CASE(a_header_outlives_the_section_that_it_was_inherited_from),

@@ -300,6 +300,63 @@ static int refuse_doubtful_text(Numbering *numbering, const XmlNode *block, cons
         text_brief(ctx, line_text(ctx, block), 40), text_brief(ctx, line_text(ctx, left), 40));
 }
 
+/* Whether a table of contents or an index of the whole document starts in a block. \b limits one to a bookmark. */
+static bool opens_a_list(Context *ctx, const XmlNode *block) {
+    BUFFER(code, ctx);
+    EACH_BELOW (node, xml_is(block, "w:tbl") ? NULL : block, NULL)
+        if (xml_is_any(node, "w:instrText w:fldSimple"))
+            buffer_add(&code, text_or(xml_get(node, "w:instr"), xml_text(node)));
+    buffer_put(&code, ' ');
+    Slice start = slice_trim(buffer_slice(&code));
+    start.size += start.size > 0;
+    return (slice_starts_caseless(start, "TOC ") || slice_starts_caseless(start, "INDEX ")) &&
+           !strstr(buffer_text(&code), "\\b");
+}
+
+static bool ends_a_page(const XmlNode *block) {
+    EACH_BELOW (node, block, "w:br")
+        if (text_equal(xml_get(node, "w:type"), "page"))
+            return true;
+    return xml_at(block, "w:pPr/w:sectPr");
+}
+
+static bool is_title_of_list(const Document *document, const XmlNode *block) {
+    const XmlNode *paragraph = word_first(block, "w:p");
+    return paragraph &&
+           (text_equal_caseless(word_value(paragraph_style(document, paragraph), "w:name"), "TOC Heading") ||
+            word_is_on(paragraph_property(document, paragraph, "w:pPr/w:pageBreakBefore")));
+}
+
+/* The block before a list that is set apart, by a title's style or a new page with at most a title on it. Else NULL. */
+static XmlNode *block_before_list(const Document *document, const XmlNode *heading, XmlNode *list) {
+    int lines = 0;
+    for (XmlNode *node = list; node != heading; node = xml_previous(node, NULL)) {
+        if (node != list && ends_a_page(node))
+            return node;
+        if (node != list && slice_trim(slice_of(line_text(document->ctx, node))).size && lines++)
+            break;
+        if (is_title_of_list(document, node))
+            return xml_previous(node, NULL);
+    }
+    return NULL;
+}
+
+/* Contents and indexes have titles that are no headings, so those after a chapter would pass for a part of it. One that
+ * comes first under the heading, or has subheadings after it, is its own. */
+static XmlNode *end_before_lists(const Document *document, XmlNode *heading, XmlNode *last) {
+    XmlNode *end = NULL;
+    for (XmlNode *node = heading; node != last;) {
+        node = xml_next(node, NULL);
+        if (!end && opens_a_list(document->ctx, node)) {
+            end = block_before_list(document, heading, node);
+            end = end && first_words(document->ctx, heading, end) ? end : NULL;
+        } else if (xml_is(node, "w:p") && paragraph_heading_level(document, node)) {
+            end = NULL;
+        }
+    }
+    return end ? end : last;
+}
+
 int clause_end(XmlNode **out, const Document *document, XmlNode *block) {
     SCRATCH(scratch, document->ctx);
     Numbering numbering;
@@ -311,6 +368,6 @@ int clause_end(XmlNode **out, const Document *document, XmlNode *block) {
     Reach reach;
     TRY(find_reach(&reach, &numbering, block, own));
     TRY(refuse_doubtful_text(&numbering, block, &own, &reach));
-    *out = reach.end;
+    *out = own.heading_level ? end_before_lists(numbering.document, block, reach.end) : reach.end;
     return 0;
 }

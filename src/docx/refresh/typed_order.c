@@ -1,5 +1,6 @@
 /* Typed numbers do not follow a move, so one that would leave them out of order is refused. They fall back wherever a
  * new list starts, so the sign of disorder is that they do so more often than before. */
+#include "base/unicode.h"
 #include "docx/compose/compose.h"
 #include "docx/core/address.h"
 #include "docx/core/clauses.h"
@@ -11,22 +12,80 @@ typedef struct Typed {
     XmlNode *paragraph;
     Slice label;
     int parts[DEEPEST], depth;
-    bool is_heading; /* Headings are a series of their own. */
+    const char *series; /* Headings are one of their own, and so are those of each word, such as "Part". */
+    size_t place;
 } Typed;
 
 typedef LIST(Typed) TypedList;
+
+#define DIVISIONS                                                                                                  \
+    "annex appendix article chapter lesson part phase schedule section stage step anlage artikel kapitel schritt " \
+    "teil annexe chapitre partie étape anexo artículo capítulo parte paso capitolo bijlage deel hoofdstuk stap"
+
+/* The value of digits, or of a Roman numeral below 40, and how many bytes it has. */
+static size_t read_number(int *value, Slice word) {
+    enum { LONGEST_DIGITS = 3, LONGEST_NUMERAL = 7 };
+    size_t size = 0;
+    *value = 0;
+    while (size < MIN(word.size, LONGEST_DIGITS) && is_digit(word.data[size]))
+        *value = *value * 10 + word.data[size++] - '0';
+    if (size)
+        return size;
+    static const char numerals[] = "IVX";
+    static const int worths[] = {1, 5, 10};
+    for (int previous = 0; size < MIN(word.size, LONGEST_NUMERAL) && strchr(numerals, word.data[size]); size++) {
+        int worth = worths[strchr(numerals, word.data[size]) - numerals];
+        *value += worth > previous ? worth - 2 * previous : worth;
+        previous = worth;
+    }
+    return size;
+}
+
+static Slice take_word(Slice *rest) {
+    size_t size = 0;
+    while (size < rest->size && !is_space(rest->data[size]) && !strchr(".:)", rest->data[size]))
+        size++;
+    Slice word = {rest->data, size};
+    *rest = slice_trim(slice_from(*rest, size));
+    return word;
+}
+
+/* A heading's number may also be "3 Results", "II. Results", "Chapter 3" or "3rd step". */
+static void read_title(Typed *typed, Context *ctx, Slice text) {
+    Slice rest = text, first = take_word(&rest), second = take_word(&rest);
+    const char *before = unicode_fold(ctx, first), *after = unicode_fold(ctx, second);
+    bool is_named = first.size && text_in(before, DIVISIONS);
+    Slice number = is_named ? second : first;
+    size_t size = read_number(&typed->parts[0], number);
+    if (!size)
+        return;
+    bool is_ordinal = !is_named && size < number.size && is_digit(*number.data) && text_in(after, DIVISIONS);
+    if (size < number.size && !is_ordinal)
+        return;
+    if (is_named || is_ordinal)
+        typed->series = is_named ? before : after;
+    else if (!is_digit(*number.data))
+        typed->series = "Roman headings";
+    typed->label = slice_between(text.data, number.data + number.size);
+    typed->depth = 1;
+}
 
 static Typed typed_of(Context *ctx, DocumentEditor *editor, XmlNode *paragraph) {
     const char *list;
     Slice text = slice_trim(slice_of(line_text(ctx, paragraph)));
     Typed typed = {.paragraph = paragraph, .label = typed_label(text)};
-    if (!text.size || !is_digit(*text.data) || paragraph_is_deleted(paragraph) ||
+    bool is_heading = paragraph_heading_level(editor->document, paragraph);
+    if (!text.size || (!is_heading && !is_digit(*text.data)) || paragraph_is_deleted(paragraph) ||
         xml_ancestor(paragraph, "mc:Fallback") || list_kind_of(&list, editor, paragraph) == LIST_NUMBERS ||
         is_contents_entry(editor->document, paragraph))
         return typed;
     if (!typed.label.size && typed_item(text).size)
         typed.label = slice_between(text.data, typed_item(text).suffix.data);
-    typed.is_heading = paragraph_heading_level(editor->document, paragraph);
+    typed.series = is_heading ? "headings" : "";
+    if (is_heading && (!typed.label.size || !is_digit(*text.data))) {
+        read_title(&typed, ctx, text);
+        return typed;
+    }
     for (Slice rest = typed.label, part; rest.size && typed.depth < DEEPEST && slice_split(&part, &rest, '.');
          typed.depth++)
         for (size_t at = 0; at < part.size; at++)
@@ -42,23 +101,28 @@ static int step_between(const Typed *earlier, const Typed *later) {
     return later->depth - earlier->depth;
 }
 
+static int compare_typed(const void *a, const void *b) {
+    const Typed *left = a, *right = b;
+    int order = strcmp(left->series, right->series);
+    return order ? order : (left->place > right->place) - (left->place < right->place);
+}
+
 /* Those of one series together, in their order. With `only`, just the paragraphs that it has. */
 static int list_typed(TypedList *out, Context *ctx, DocumentEditor *editor, const Map *only) {
-    TypedList headings = {0};
     EACH_BELOW (paragraph, editor->body, "w:p") {
         if (only && !node_map_get(only, paragraph))
             continue;
         Typed typed = typed_of(ctx, editor, paragraph);
+        typed.place = out->count;
         if (typed.depth)
-            TRY(LIST_ADD(ctx, typed.is_heading ? &headings : out, typed));
+            TRY(LIST_ADD(ctx, out, typed));
     }
-    EACH (heading, &headings)
-        TRY(LIST_ADD(ctx, out, *heading));
+    LIST_SORT(out, compare_typed);
     return 0;
 }
 
 static bool falls_back(const Typed *typed) {
-    return typed[-1].is_heading == typed->is_heading && step_between(typed - 1, typed) <= 0;
+    return text_equal(typed[-1].series, typed->series) && step_between(typed - 1, typed) <= 0;
 }
 
 int typed_order_note(DocumentEditor *editor) {
