@@ -2,6 +2,8 @@
 #include "drawing/chart/internal.h"
 #include "drawing/rows.h"
 
+#include <math.h>
+
 /* The cells of a range, turned so that each series is a column. */
 typedef struct Turned {
     Context *ctx;
@@ -81,6 +83,53 @@ static ChartCells read_numbers(const Turned *cells, size_t column, const char *n
             out.format = json_string(cell, "format", NULL);
     }
     return out;
+}
+
+/* What a number format writes beside a figure, such as "£", "%" or "M". */
+static const char *unit_of(const ChartJob *job, const char *format) {
+    const Host *host = job->edit->host;
+    BUFFER(unit, job->edit->ctx);
+    for (const char *at = host->show_number(host->self, 1, format); *at; at++) {
+        if (text_starts(at, "\u00A0") || text_starts(at, "\u202F"))
+            at += *at == *"\u00A0" ? 1 : 2;
+        else if (!strchr("0123456789.,:/'+-() ", *at))
+            buffer_put(&unit, *at);
+    }
+    return buffer_keep(&unit, job->edit->ctx);
+}
+
+/* As a format does that shows thousands or millions. */
+static bool divides(const ChartJob *job, const char *format) {
+    const Host *host = job->edit->host;
+    return !strstr(host->show_number(host->self, 777, format), "777");
+}
+
+/* A series has one number format, that of its first figure. A cell with no unit of its own may take it, as in accounts
+ * that have the currency on their first line alone, unless its figure would vanish or grow a hundredfold. */
+static int refuse_mixed_units(const Turned *cells, const ChartJob *job, size_t column, const ChartSeries *series) {
+    enum { LARGEST_RATE = 2 };
+    const Host *host = job->edit->host;
+    const char *format = text_or(series->values.format, "General");
+    for (size_t row = cells->headings; row < cells->height; row++) {
+        const Json *cell = cell_at(cells, row, column);
+        const char *own_format = json_string(cell, "format", "General"), *text = text_at(cells, row, column);
+        if (!cJSON_IsNumber(json_get(cell, "value")) || text_equal(own_format, format))
+            continue;
+        double number = json_number(cell, "value", 0);
+        const char *unit = unit_of(job, format), *own_unit = unit_of(job, own_format),
+                   *label = host->show_number(host->self, number, format);
+        bool is_lost = strpbrk(text, "123456789") && !strpbrk(label, "123456789"),
+             is_inflated = strchr(unit, '%') && fabs(number) > LARGEST_RATE;
+        bool is_other = !text_equal(unit, own_unit) || divides(job, format) != divides(job, own_format);
+        if (number != 0 && is_other && ((*unit && *own_unit) || is_lost || is_inflated))
+            return FAIL(cells->ctx, QUIRE_INVALID_ARGUMENT,
+                        "Give a range in one unit, or series_in so that each unit is a series of its own. If they are "
+                        "one unit, give the cells one number format.",
+                        "the series \"%s\" mixes units: the chart would show %s as %s",
+                        text_brief(cells->ctx, series->name, 60), text_brief(cells->ctx, text, 40),
+                        text_brief(cells->ctx, label, 40));
+    }
+    return 0;
 }
 
 static Json *read_names(const Turned *cells, size_t column) {
@@ -183,6 +232,7 @@ int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, c
         if (is_wordy(&cells, column) || (!cells.headings && is_blank(&cells, column)))
             continue;
         series.values = read_numbers(&cells, column, series.name);
+        TRY(refuse_mixed_units(&cells, job, column, &series));
         TRY(LIST_ADD(ctx, &out->series, series));
     }
     return text_equal(job->type, "bubble") ? chart_pair_bubbles(out, ctx) : context_check(ctx);

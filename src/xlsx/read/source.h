@@ -55,6 +55,8 @@ uint32_t source_header_end(const SourceSheet *sheet, Range range);
 bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool columns);
 /* The same for a row of records, where a name is not enough: a customer may be called Total. */
 bool source_is_proven_total(const SourceSheet *sheet, Range range, uint32_t row);
+/* Whether a row is called Total, but has neither the figures nor the look of one. */
+bool source_is_doubtful_total(const SourceSheet *sheet, Range range, uint32_t row);
 
 /* source_names.c */
 

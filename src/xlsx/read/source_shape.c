@@ -176,10 +176,68 @@ static bool crosses_a_pivot(const SourceSheet *sheet, Address heading) {
     return false;
 }
 
+/* A pivot table lists its lines, and gives those that are totals a type, whatever their language
+ * (ECMA-376, 18.10.1.44). */
+static bool is_pivot_total(const SourceSheet *sheet, Range range, uint32_t line, bool columns) {
+    EACH (pivot, &sheet->origin->pivots) {
+        const XmlNode *root = (*pivot)->root;
+        int64_t at = source_first((*pivot)->range, columns) +
+                     xml_integer(xml_child(root, "x:location"), columns ? "firstDataCol" : "firstDataRow", 0);
+        if (!range_overlaps((*pivot)->range, range) || line > source_last((*pivot)->range, columns) ||
+            (!columns && range.first.column < (*pivot)->range.first.column))
+            continue;
+        EACH_NAMED (item, xml_child(root, columns ? "x:colItems" : "x:rowItems"), "x:i")
+            if (at++ == line)
+                return !text_in(text_or(xml_get(item, "t"), "data"), "data blank");
+    }
+    return false;
+}
+
+/* Whether a figure may be the total of the records above it, or with none above of those below. It may be rounded, or
+ * take in more than is listed. */
+static bool may_add_up(const SourceSheet *sheet, Range range, uint32_t row, uint32_t column) {
+    double total = fabs(source_cell(sheet, row, column, false)->number), run = 0, all = 0;
+    size_t count = 0;
+    for (uint32_t other = source_header_end(sheet, range) + 1; other <= range.last.row; other++) {
+        const SourceCell *cell = source_cell(sheet, other, column, false);
+        if (other == row && count && total >= 0.9 * fabs(run) && (count > 1 || total <= 1.1 * fabs(run)))
+            return true;
+        if (says_total(sheet->ctx, source_cell(sheet, other, range.first.column, false))) {
+            run = 0;
+            count = 0;
+        } else if (cell && cell->is_number) {
+            run += cell->number;
+            all += cell->number;
+            count++;
+        }
+    }
+    return total >= 0.9 * fabs(all);
+}
+
+bool source_is_doubtful_total(const SourceSheet *sheet, Range range, uint32_t row) {
+    const SourceCell *label = source_cell(sheet, row, range.first.column, false);
+    bool has_amounts = false;
+    if (says_total(sheet->ctx, label) != LABEL_TOTAL || json_boolean(label->described, "bold", false) ||
+        source_is_proven_total(sheet, range, row))
+        return false;
+    for (uint32_t column = range.first.column + 1; column <= range.last.column; column++) {
+        const SourceCell *cell = source_cell(sheet, row, column, false);
+        if (!cell || !cell->is_number)
+            continue;
+        if (cell->sums[0] || may_add_up(sheet, range, row, column))
+            return false;
+        /* A table of rates ends with the rate of the whole. */
+        has_amounts |= row < range.last.row || !strchr(cell->text, '%');
+    }
+    return has_amounts;
+}
+
 bool source_is_proven_total(const SourceSheet *sheet, Range range, uint32_t row) {
     const SourceCell *label = source_cell(sheet, row, range.first.column, false);
     bool is_said = says_total(sheet->ctx, label) != LABEL_PLAIN;
     size_t numbers = 0, formulas = 0;
+    if (is_pivot_total(sheet, range, row, false))
+        return true;
     EACH (table, &sheet->origin->tables)
         if (table_has_totals(*table) && (*table)->range.last.row == row && range_overlaps((*table)->range, range))
             return true;
@@ -200,6 +258,8 @@ bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool 
     Label said = MAX(says_total(sheet->ctx, source_cell(sheet, line, first, columns)),
                      says_total(sheet->ctx, source_cell(sheet, line, head, columns)));
     size_t numbers = 0, formulas = 0, sums = 0;
+    if (is_pivot_total(sheet, range, line, columns))
+        return true;
     for (uint32_t place = head + 1; place <= source_last(range, !columns); place++) {
         const SourceCell *cell = source_cell(sheet, line, place, columns);
         if (!cell || !cell->is_number)

@@ -65,6 +65,11 @@ static int choose_lines(Lines *out, const SourceSheet *sheet, Range range, Sourc
     for (uint32_t line = head + 1; !(is_list && columns) && line < first + count; line++) {
         out->totals[line - first] =
             is_list ? source_is_proven_total(sheet, range, line) : source_is_total(sheet, range, line, columns);
+        if (is_found && use == SOURCE_CHART && !columns && out->totals[line - first] &&
+            source_shows(sheet, line, false) && source_is_doubtful_total(sheet, range, line))
+            return FAIL(sheet->ctx, QUIRE_INVALID_ARGUMENT,
+                        "Give a range of cells, such as A1:C5: with that row to chart it, or without it.",
+                        "row %u is named as a total but does not add up, so it may be a record", line);
         plain += !out->totals[line - first] && source_filled(sheet, range, line, columns);
         TRY(context_check(sheet->ctx));
     }

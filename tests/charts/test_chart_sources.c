@@ -1,0 +1,74 @@
+/* Which of a workbook's cells a chart takes, and in which unit. */
+#include "support/test.h"
+
+#define CHART(more) "{'path':'a.pptx','overwrite':true,'slides':[{'chart':{'from':{'path':'b.xlsx'" more "}}}]}"
+
+static void book(const char *rows) {
+    call("office_generate", "{'path':'b.xlsx','overwrite':true,'sheets':[{'name':'S','rows':%s}]}", rows);
+}
+
+static const char *refusal(void) {
+    return text_at(fails("invalid_argument", "office_generate", CHART("")), "error/message");
+}
+
+TEST(a_series_takes_no_unit_that_misstates_a_figure) {
+    /* The formats of two cells, the second's figure, and how the refusal ends. */
+    static const char *const cases[][4] = {{"£0", "¥0", "15000", "¥15000 as £15000"},
+                                           {"0%", "General", "40", "40 as 4000%"},
+                                           {"#,##0,", "General", "40", "40 as 0"},
+                                           {"0", "0%", "0.31", "31% as 0"},
+                                           {"$#,##0", "#,##0", "40", NULL},
+                                           {"0%", "0.0%", "3", NULL},
+                                           {"0", "0.00", "0.2", NULL}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        const char *const *own = cases[index];
+        book(quoted("[['R','V'],['a',1000],['b',%s]]", own[2]));
+        edit("b.xlsx",
+             "{'op':'format_cells','sheet':'S','range':'B2','number_format':'%s'},"
+             "{'op':'format_cells','sheet':'S','range':'B3','number_format':'%s'}",
+             own[0], own[1]);
+        if (own[3])
+            assert_has(refusal(), own[3]);
+        else
+            call("office_generate", CHART(""));
+    }
+}
+
+TEST(a_record_called_total_is_not_dropped) {
+    static const char *const totals[] = {"[['R','V'],['a',30],['b',20],['Total',49]]",
+                                         "[['R','V'],['Total',50],['a',30],['b',20]]",
+                                         "[['R','V'],['a',30],['Total',30],['b',20],['c',1],['Total',22]]"};
+    book("[['R','V'],['Shell',30],['BP',20],['Total',25],['Eni',12]]");
+    assert_has(refusal(), "row 4 is named as a total");
+    call("office_generate", CHART(",'range':'A1:B5'"));
+    assert_has(markdown_of("a.pptx"), "|30|20|25|12|");
+    for (size_t index = 0; index < COUNT(totals); index++) {
+        book(totals[index]);
+        call("office_generate", CHART(""));
+        assert_lacks(markdown_of("a.pptx"), "Total");
+    }
+}
+
+TEST(a_pivot_tables_totals_are_known_in_any_language) {
+    book("[['R','K','V'],['a','x',1],['a','y',2],['b','x',4],['b','y',8]]");
+    edit("b.xlsx", "{'op':'add_sheet','name':'P'},{'op':'add_pivot_table','sheet':'P','source':'S!A1:C5','at':'A1',"
+                   "'rows':['R'],'columns':['K'],'values':['V']}");
+    for (int round = 0; round < 2; round++) {
+        const char *part = strstr(read_part("b.xlsx", "xl/worksheets/sheet2.xml"), "Grand Total")
+                               ? "xl/worksheets/sheet2.xml"
+                               : "xl/sharedStrings.xml";
+        if (strstr(read_part("b.xlsx", part), "Grand Total"))
+            patch_part("b.xlsx", part, "Grand Total", "Végösszeg");
+    }
+    assert_has(markdown_of("b.xlsx"), "|Végösszeg|5|10|15|");
+    call("office_generate", CHART(",'sheet':'P'"));
+    assert_has(markdown_of("a.pptx"), "|2|8|");
+    assert_lacks(markdown_of("a.pptx"), "Végösszeg");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(a_series_takes_no_unit_that_misstates_a_figure),
+                                       CASE(a_record_called_total_is_not_dropped),
+                                       CASE(a_pivot_tables_totals_are_known_in_any_language)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
