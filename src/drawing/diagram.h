@@ -74,3 +74,9 @@ void figure_write_glue(Context *ctx, XmlNode *parent, const Diagram *diagram, co
 void diagram_write_transform(Context *ctx, XmlNode *properties, Rect box);
 /* An a:solidFill or an a:noFill. */
 XmlNode *paint_fill(Context *ctx, Paint paint);
+
+/* How many bytes of an item's text name its shape, and how many stand in the diagram's summary. */
+enum { DIAGRAM_NAME_SIZE = 40, DIAGRAM_ITEM_SIZE = 60 };
+
+/* Where the list of items starts in an alt text that is a diagram's summary. NULL for any other. */
+const char *diagram_summary_items(const char *alt);

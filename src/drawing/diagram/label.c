@@ -194,7 +194,7 @@ size_t sketch_add(Sketch *sketch, Figure figure, Label label) {
         setting.text.ink = index ? ink : head;
         if (!setting.phrase->words.count || LIST_ADD(sketch->ctx, &figure.paragraphs, setting.text))
             continue;
-        figure.name = figure.name ? figure.name : text_brief(sketch->ctx, setting.phrase->plain, 40);
+        figure.name = figure.name ? figure.name : text_brief(sketch->ctx, setting.phrase->plain, DIAGRAM_NAME_SIZE);
     }
     figure.inset_across = label.inset_across;
     figure.inset_down = label.inset_down;

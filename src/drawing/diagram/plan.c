@@ -23,6 +23,13 @@ static const struct Kind {
     {"flow", "Flow chart", 8, 2, 1, flowchart_prepare, flowchart_draw},
 };
 
+const char *diagram_summary_items(const char *alt) {
+    for (size_t index = 0; index < COUNT(kinds); index++)
+        if (text_starts(alt, kinds[index].name) && text_starts(alt + strlen(kinds[index].name), ": "))
+            return alt + strlen(kinds[index].name) + 2;
+    return NULL;
+}
+
 double sketch_grown(const Sketch *sketch, double height, double wish, double spare) {
     return sketch->place->fills ? height + fmax(fmin(wish - height, spare), 0) : height;
 }
@@ -185,7 +192,7 @@ int diagram_plan(Diagram *out, Context *ctx, const Json *spec, const DiagramPlac
     *out = best.diagram;
     settle(out, place);
     EACH (item, &base.items)
-        TRY(LIST_ADD(ctx, &names, text_brief(ctx, item->text.plain, 60)));
+        TRY(LIST_ADD(ctx, &names, text_brief(ctx, item->text.plain, DIAGRAM_ITEM_SIZE)));
     out->name = kind->name;
     out->summary = json_string(spec, "alt", text_format(ctx, "%s: %s", kind->name, text_join(ctx, &names, 12)));
     return 0;

@@ -225,6 +225,12 @@ int page_add_diagram(XmlNode **out, Page *page, const Slot *slot, const Json *sp
 int page_set_chart(Page *page, XmlNode *shape, const Json *spec);
 /* Makes the figure of a card smaller if it has become too wide for one line. */
 void page_refit_number(Page *page, XmlNode *card);
+/* How many bytes of its label name a big number. */
+enum { NUMBER_NAME_SIZE = 60 };
+/* Lists the changes in a shape, and says whether it has the form of a big number. */
+int number_note(bool *is_number, DeckEditor *editor, XmlNode *shape);
+/* Turns the arrow and the colour of each listed change whose sign has turned. */
+int numbers_follow(DeckEditor *editor);
 /* Gives a linked big number the change that the refresh has for it. A new figure beside the old change is refused. */
 int page_refresh_change(Page *page, XmlNode *card, Refresh *refresh, const Json *link, bool has_new_figure);
 

@@ -64,6 +64,7 @@ static int duplicate(Edit *edit, Part *original, size_t index) {
     Page page;
     Part *copy;
     connectors_finish(edit->model);
+    TRY(echoes_follow(edit->model));
     TRY(twins_follow(edit->model));
     copier_open(&copier, edit, edit->package);
     TRY(graft_part(&copy, &copier.graft, original));

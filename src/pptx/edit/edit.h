@@ -30,6 +30,21 @@ typedef struct Twins {
     uint64_t print, place;
 } Twins;
 
+/* A paragraph whose words its shape's name or its diagram's alt text repeats. */
+typedef struct Echo {
+    XmlNode *shape, *diagram; /* The second is NULL unless its alt text lists its items. */
+    size_t line;
+    const char *text;
+    size_t name_size; /* At which the name cuts the text; 0 if the name is another. */
+} Echo;
+
+/* The line of a big number that has its change, as it was. */
+typedef struct Trend {
+    XmlNode *body, *line;
+    int direction;
+    uint64_t fill;
+} Trend;
+
 typedef struct Lessons Lessons;
 
 /* The model of an Edit. */
@@ -51,6 +66,9 @@ typedef struct DeckEditor {
     Map courses;          /* What each connector was before it first followed a shape, by its address. */
     LIST(Twins) twins;
     Map noted_pages; /* Those whose twins are listed, by the name of their part. */
+    LIST(Echo) echoes;
+    LIST(Trend) trends;
+    Map echoed_pages; /* How far each has been searched for those two, by the name of its part. */
 } DeckEditor;
 
 /* One slide, opened for changes. */
@@ -104,6 +122,13 @@ int page_part_twins(Page *page, XmlNode *shape);
 int twins_note(Page *page);
 /* Gives each second form the place of the first, and its words if those have changed. */
 int twins_follow(DeckEditor *editor);
+
+/* echoes.c */
+
+/* Before a page changes. */
+int echoes_note(Page *page);
+/* Brings names, alt texts and the arrows and colours of changes into line with the words that they were made from. */
+int echoes_follow(DeckEditor *editor);
 
 /* masters.c */
 

@@ -89,7 +89,8 @@ static int add_card(XmlNode **out, const Cards *cards, const Json *number) {
         json_string(number, "color", work->panels == PANELS_SOLID ? work->palette.strong : work->palette.accent));
     json_add_string(ctx, look, "font", "+mj-lt");
     json_add_flag(ctx, look, "bold", work->panels != PANELS_RULES);
-    xml_set(ctx, shape_identity(shape), "name", text_brief(ctx, json_string(number, "label", "Number"), 60));
+    xml_set(ctx, shape_identity(shape), "name",
+            text_brief(ctx, json_string(number, "label", "Number"), NUMBER_NAME_SIZE));
     shape_set_insets(ctx, shape, cards->padding, 0);
     if (work->panels == PANELS_CARDS || work->panels == PANELS_SOLID)
         composition_wash(work, shape, false);
@@ -208,16 +209,10 @@ static XmlNode *change_line(Context *ctx, const XmlNode *card, const Json *link)
     return bold;
 }
 
-static int rewrite_change(Page *page, XmlNode *line, const char *text, const Json *link) {
-    Context *ctx = page->ctx;
-    Scribe scribe = page_scribe(page);
-    PASSAGE(passage, ctx);
-    bool turns = direction_of(text) != direction_of(drawing_text(ctx, line));
-    const char *color = json_string(json_get(link, "change"), direction_name(text), NULL);
+/* With no colour, it takes the colour of the label above it. */
+static int paint_change(Context *ctx, XmlNode *line, const char *color) {
     const XmlNode *plain = xml_find(xml_previous(line, "a:p"), "a:solidFill");
-    TRY(passage_read(&passage, line, 0));
-    TRY(passage_set(&scribe, &passage, slice_of(with_arrow(ctx, text)), GRAMMAR_PLAIN, 0));
-    for (XmlNode *run = turns ? xml_child(line, "a:r") : NULL; run; run = xml_next(run, "a:r")) {
+    EACH_NAMED (run, line, "a:r") {
         XmlNode *look = xml_ensure(ctx, run, "a:rPr");
         xml_remove_children(look, "a:solidFill");
         if (color)
@@ -226,6 +221,17 @@ static int rewrite_change(Page *page, XmlNode *line, const char *text, const Jso
             xml_place(look, xml_copy(ctx, plain));
     }
     return 0;
+}
+
+static int rewrite_change(Page *page, XmlNode *line, const char *text, const Json *link) {
+    Context *ctx = page->ctx;
+    Scribe scribe = page_scribe(page);
+    PASSAGE(passage, ctx);
+    bool turns = direction_of(text) != direction_of(drawing_text(ctx, line));
+    const char *color = json_string(json_get(link, "change"), direction_name(text), NULL);
+    TRY(passage_read(&passage, line, 0));
+    TRY(passage_set(&scribe, &passage, slice_of(with_arrow(ctx, text)), GRAMMAR_PLAIN, 0));
+    return turns ? paint_change(ctx, line, color) : 0;
 }
 
 int page_refresh_change(Page *page, XmlNode *card, Refresh *refresh, const Json *link, bool has_new_figure) {
@@ -262,5 +268,84 @@ int page_refresh_change(Page *page, XmlNode *card, Refresh *refresh, const Json 
         xml_remove(line);
     }
     text_fit(page, card, 0);
+    return 0;
+}
+
+/* The red for one of a palette's greens, and the reverse. NULL for any other colour. */
+static const char *opposite_color(const XmlNode *fill) {
+    static const char *const pairs[] = {"#1E7B4B", "#C0392B", "#14532D", "#8B1A10", "#7FE0A3", "#FFA69E"};
+    for (size_t index = 0; index < COUNT(pairs); index++)
+        if (text_equal(xml_get(xml_child(fill, "a:srgbClr"), "val"), pairs[index] + 1))
+            return pairs[index ^ 1];
+    return NULL;
+}
+
+static const char *without_arrow(const char *text) {
+    if (!text_starts(text, "▲") && !text_starts(text, "▼"))
+        return text;
+    text += strlen("▲");
+    return text + (text_starts(text, "\u00A0") ? strlen("\u00A0") : strspn(text, " "));
+}
+
+/* A sign counts for more than the arrow before it. */
+static Trend trend_of(Context *ctx, XmlNode *line) {
+    SCRATCH(scratch, ctx);
+    const char *text = drawing_text(&scratch, line);
+    int sign = direction_of(without_arrow(text));
+    return (Trend){line->parent, line, sign ? sign : direction_of(text), xml_hash(xml_find(line, "a:solidFill"))};
+}
+
+int number_note(bool *is_number, DeckEditor *editor, XmlNode *shape) {
+    SCRATCH(scratch, editor->ctx);
+    XmlNode *figure = xml_child(text_body(shape), "a:p");
+    *is_number = xml_next(figure, "a:p") && !shape_placeholder(shape) &&
+                 text_equal(xml_get(xml_at(figure, "a:r/a:rPr/a:latin"), "typeface"), "+mj-lt");
+    for (XmlNode *line = xml_next(figure, "a:p"); line; line = xml_next(line, "a:p")) {
+        const char *start = text_or(xml_text(xml_at(line, "a:r/a:t")), "");
+        if (!text_starts(start, "▲\u00A0") && !text_starts(start, "▼\u00A0") &&
+            !opposite_color(xml_find(line, "a:solidFill")))
+            continue;
+        if (direction_of(drawing_text(&scratch, line)))
+            TRY(LIST_ADD(editor->ctx, &editor->trends, trend_of(editor->ctx, line)));
+    }
+    return 0;
+}
+
+static int turn_arrow(Context *ctx, XmlNode *line) {
+    Scribe scribe = drawing_scribe(ctx);
+    PASSAGE(passage, ctx);
+    const char *text = drawing_text(ctx, line), *rest = without_arrow(text);
+    if (rest == text || (direction_of(text) && direction_of(text) == trend_of(ctx, line).direction))
+        return 0;
+    TRY(passage_read(&passage, line, 0));
+    return passage_set(&scribe, &passage, slice_of(with_arrow(ctx, rest)), GRAMMAR_PLAIN, 0);
+}
+
+/* A paragraph that was written anew is known again by its colour. */
+static XmlNode *present_line(const Trend *trend) {
+    if (trend->line->parent == trend->body)
+        return trend->line;
+    for (XmlNode *line = xml_next(xml_child(trend->body, "a:p"), "a:p"); line; line = xml_next(line, "a:p"))
+        if (xml_hash(xml_find(line, "a:solidFill")) == trend->fill)
+            return line;
+    return NULL;
+}
+
+int numbers_follow(DeckEditor *editor) {
+    Context *ctx = editor->ctx;
+    EACH (old, &editor->trends) {
+        XmlNode *line = present_line(old);
+        if (!xml_ancestor(line, "p:cSld"))
+            continue;
+        Trend now = trend_of(ctx, line);
+        const XmlNode *fill = xml_find(line, "a:solidFill");
+        if (now.direction == old->direction)
+            continue;
+        /* A colour that the call itself has set stays, and so does one of the theme. */
+        if (now.fill == old->fill && xml_child(fill, "a:srgbClr"))
+            TRY(paint_change(ctx, line, now.direction ? opposite_color(fill) : NULL));
+        TRY(turn_arrow(ctx, line));
+        *old = trend_of(ctx, line);
+    }
     return 0;
 }

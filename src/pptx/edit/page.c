@@ -13,6 +13,7 @@ int page_open(Page *out, DeckEditor *editor, size_t index) {
                     "slide %zu has no content in the file", index + 1);
     TRY(timing_note_characters(editor, out->root));
     TRY(twins_note(out));
+    TRY(echoes_note(out));
     return slide_styling(&out->styling, editor->deck, out->part);
 }
 

@@ -166,6 +166,7 @@ void composition_choose_colors(Composition *work) {
                     palette->is_dark ? "accent1 accent1+40 accent2 text2" : "accent1 accent1-25 accent2 text2");
     palette->strong = first_clear(page, ground, FOR_SMALL, "text2 accent1");
     palette->muted = first_clear(page, ground, FOR_SMALL, palette->is_dark ? "text1-15" : "text1+35");
+    /* opposite_color in numbers.c pairs these. */
     palette->good = first_clear(page, ground, FOR_LARGE, palette->is_dark ? "#7FE0A3" : "#1E7B4B #14532D");
     palette->bad = first_clear(page, ground, FOR_LARGE, palette->is_dark ? "#FFA69E" : "#C0392B #8B1A10");
 }
