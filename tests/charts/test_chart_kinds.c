@@ -132,6 +132,7 @@ TEST(labels_stand_out_and_keep_apart) {
 TEST(what_a_kind_cannot_show_is_refused) {
     static const char *const wrong[] = {"'type':'waterfall'," TWO,
                                         "'type':'bubble'," TWO,
+                                        "'type':'pareto','categories':['a','b','a'],'series':[{'values':[2,3,2]}]",
                                         "'type':'pie'," TWO,
                                         "'stack_totals':true," TWO,
                                         "'type':'pie','target':1," TWO,

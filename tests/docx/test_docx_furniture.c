@@ -193,10 +193,20 @@ TEST(a_running_head_keeps_no_words_that_are_gone) {
     }
 }
 
+TEST(a_new_footer_names_the_pages_that_keep_their_own) {
+    const char *footer = "{'op':'set_footer','markdown':'New'}";
+    call("office_generate", "{'path':'a.docx','markdown':'Text'}");
+    assert_null(at(edit("a.docx", "%s", footer), "changes/0/not_on"));
+    edit("a.docx",
+         "{'op':'set_footer','type':'even','markdown':'Old'},{'op':'set_footer','type':'first','markdown':''}");
+    assert_json(edit("a.docx", "%s", footer), "changes/0/not_on", "['first','even']");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_running_head_keeps_no_words_that_are_gone),
                                        CASE(a_caption_repeats_no_typed_number),
                                        CASE(contents_follow_their_switches),
+                                       CASE(a_new_footer_names_the_pages_that_keep_their_own),
                                        CASE(a_footer_has_live_page_numbers),
                                        CASE(a_new_control_is_filled_by_its_label),
                                        CASE(a_caption_goes_on_with_the_documents_own_numbers),

@@ -179,6 +179,17 @@ static int set_pages_apart(DocumentEditor *editor, const XmlNode *only, const ch
     return 0;
 }
 
+/* Lists "first" and "even" where those pages of a section show a header or footer of their own. */
+static void report_other_pages(Json *change, Context *ctx, const NodeList *sections, bool has_even) {
+    bool has_first = false;
+    EACH (section, sections)
+        has_first |= word_is_on(xml_child(*section, "w:titlePg"));
+    if (has_first)
+        json_add_string(ctx, json_array_at(ctx, change, "not_on"), NULL, "first");
+    if (has_even)
+        json_add_string(ctx, json_array_at(ctx, change, "not_on"), NULL, "even");
+}
+
 static int set_margin(DocumentEditor *editor, const Json *op, Json *change, const char *kind) {
     const char *type = json_string(op, "type", "default");
     NodeList sections;
@@ -206,6 +217,8 @@ static int set_margin(DocumentEditor *editor, const Json *op, Json *change, cons
         TRY(map_put(editor->ctx, &done, xml_get(margin_reference(*section, kind, type), "r:id"), op));
     }
     json_add_count(editor->ctx, change, "sections", sections.count);
+    if (!json_get(op, "type"))
+        report_other_pages(change, editor->ctx, &sections, has_even);
     return 0;
 }
 

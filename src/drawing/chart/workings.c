@@ -260,6 +260,20 @@ static int work_out_histogram(Workings *work) {
     return add_named(work, series_of(work, counts, CHART_COUNT, "General"));
 }
 
+/* Excel's own Pareto chart adds up the rows of one category. Bars for each row would rank the causes wrongly. */
+static int refuse_repeats(Context *ctx, const Json *categories) {
+    Map seen = {0};
+    EACH_JSON (category, categories) {
+        const char *name = chart_point_name(ctx, category);
+        if (*name && map_get(&seen, name))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Add them up first, with a pivot table or office_query's into.",
+                        "a Pareto chart has one bar for each category, and \"%s\" comes twice",
+                        text_brief(ctx, name, 60));
+        TRY(map_put(ctx, &seen, name, category));
+    }
+    return 0;
+}
+
 static int work_out_pareto(Workings *work) {
     Context *ctx = work->ctx;
     const ChartCells *categories = &work->job->source.categories;
@@ -271,6 +285,7 @@ static int work_out_pareto(Workings *work) {
     const Json **named = NEW_ARRAY(ctx, const Json *, count), *name = json_first(categories->values);
     double sum = 0, so_far = 0;
     NEED(order && named);
+    TRY(refuse_repeats(ctx, categories->values));
     for (size_t at = 0; at < count; at++, name = name ? name->next : NULL) {
         double own = or_zero(work->numbers.items[at]);
         size_t rank = 0;
