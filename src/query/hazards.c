@@ -21,6 +21,8 @@ static bool mentions(const char *sql, const char *const *words) {
 const Hazard *source_hazard(const Database *database, const Source *source, const char *column) {
     const Hazard *hazard = map_get(&source->hazards, column);
     const char *sql = database->sql;
+    if (source->second_list && sql && !strcasestr(sql, "_row"))
+        return source->second_list;
     if (!hazard || hazard->kind == HAZARD_UNCALCULATED)
         return hazard;
     if (!sql)

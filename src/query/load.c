@@ -211,7 +211,7 @@ static int note_amount(Loader *loader, const Entry *entry) {
     return add_currency_column(loader, entry->slot);
 }
 
-static bool marks_missing(Slice text) {
+bool marks_missing(Slice text) {
     char quoted[LONGEST_MISSING + 3] = "'";
     for (size_t at = 0; at < text.size && text.size <= LONGEST_MISSING; at++)
         quoted[at + 1] = to_lower(text.data[at]);
@@ -318,6 +318,7 @@ static int take_row(Loader *loader) {
     TRY(loader_leaves_out(&is_left_out, loader));
     if (is_left_out)
         return 0;
+    TRY(loader_find_second_list(loader));
     loader_count_row(loader);
     EACH (entry, &loader->row)
         if (entry->value.kind == VALUE_NUMBER)

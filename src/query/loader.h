@@ -23,6 +23,8 @@ typedef struct Tally {
     /* Of the numbers in this piece, and of those since its last total. */
     double sum, run;
     size_t summed, run_length;
+    uint32_t last_filled; /* The row of this piece that last had a cell in it. */
+    uint32_t heading_row; /* Where words stand in it that may head another list. */
 } Tally;
 
 /* A cell of the row at hand. */
@@ -62,6 +64,8 @@ typedef struct Loader {
     size_t usual_texts; /* The most that a row of this piece has had. */
     uint32_t last_row;  /* Of the sheet, that was taken. */
     uint32_t last_total;
+    uint32_t block_start; /* The first row that was taken after the last gap. */
+    bool block_follows_total;
     LIST(uint32_t) total_rows; /* All of this piece, in order. */
     bool has_odd_header;       /* Not all of it is text. */
     Stack stack;
@@ -87,6 +91,10 @@ void loader_begin_column(const Loader *loader, Tally *tally, const char *name);
 void tally_text(Tally *tally, Slice text);
 /* After the last row: gives the columns their types, and notes those that the statement takes for another. */
 int loader_settle_types(Loader *loader);
+/* Notes it if other headings, after a gap, start another list. Call it before loader_count_row. */
+int loader_find_second_list(Loader *loader);
+/* Whether a text stands for a value that is missing, as "n/a" does. */
+bool marks_missing(Slice text);
 /* Call it for each row that is taken. */
 void loader_count_row(Loader *loader);
 /* For the end of a piece: gives how many of its last rows are notes under the table. */

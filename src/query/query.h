@@ -32,8 +32,9 @@ typedef struct Source {
     TextList columns;
     uint32_t header_row;
     size_t rows;
-    Map hazards;        /* By column name, the first in the order of their kinds. */
-    Map with_booleans;  /* The names of the columns that have a TRUE or a FALSE. */
+    const Hazard *second_list; /* It concerns every column, and a count of the rows too. */
+    Map hazards;               /* By column name, the first in the order of their kinds. */
+    Map with_booleans;         /* The names of the columns that have a TRUE or a FALSE. */
     Map amount_formats; /* By column name, the number format of a column of percentages, or of amounts in one currency.
                          */
 } Source;

@@ -253,9 +253,10 @@ size_t loader_end_rows(Loader *loader) {
     for (Tally *tally = loader->tallies; tally <= loader->tallies + loader->source->columns.count; tally++) {
         tally->sum = tally->run = 0;
         tally->summed = tally->run_length = 0;
+        tally->last_filled = tally->heading_row = 0;
     }
     loader->notes = NULL;
-    loader->last_row = loader->last_total = 0;
+    loader->last_row = loader->last_total = loader->block_start = 0;
     loader->usual_texts = loader->total_rows.count = 0;
     return count;
 }

@@ -276,6 +276,21 @@ TEST(figures_above_a_list_are_no_records) {
     assert_json(result, "left_out/0/row", "1");
 }
 
+TEST(a_second_list_is_not_counted_with_the_first) {
+    make_list("['Item','March'],['Power',600],['Garden',1300],[null,{'formula':'SUM(B2:B3)'}],[],['Paid'],"
+              "['Flat','Dues'],[106,4500],[108,3000]",
+              NULL);
+    assert_has(text_at(fails("invalid_argument", "office_query", "{'path':'a.xlsx','sql':'SELECT count(*) FROM S'}"),
+                       "error/message"),
+               "more than one list");
+    assert_json(ask("a.xlsx", "SELECT sum(March) FROM [S!A1:B4]"), "rows", "[[1900]]");
+    assert_json(ask("a.xlsx", "SELECT count(*) FROM S WHERE _row < 5"), "rows", "[[2]]");
+    make_list("['Item','Plan','Spent'],['Power',1,2],['Garden',3,4],[],['Flat','Dues','Paid'],[106,5,6]", NULL);
+    fails("invalid_argument", "office_query", "{'path':'a.xlsx','sql':'SELECT count(*) FROM S'}");
+    make_list("['Item','March'],['Power',600],['Garden',1300],[],['Lift','open'],['Roof',5]", NULL);
+    assert_json(ask("a.xlsx", "SELECT count(*) FROM S"), "rows", "[[4]]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_division_by_a_count_keeps_its_fraction),
                                        CASE(text_that_looks_like_a_time_stays_text_in_a_sheet),
@@ -300,6 +315,7 @@ int main(void) {
                                        CASE(a_header_of_several_rows_names_the_columns_and_takes_no_record),
                                        CASE(a_merged_title_is_no_part_of_the_header),
                                        CASE(a_gap_does_not_make_the_first_record_a_header),
-                                       CASE(figures_above_a_list_are_no_records)};
+                                       CASE(figures_above_a_list_are_no_records),
+                                       CASE(a_second_list_is_not_counted_with_the_first)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,55 @@
+/* Another list under the first, whose figures would be counted as the first one's. */
+#include "base/unicode.h"
+#include "query/loader.h"
+
+/* Whether a cell has words where its column has had figures, and is the first there since the gap. */
+static bool may_be_heading(const Loader *loader, const Entry *entry) {
+    const Tally *tally = &loader->tallies[entry->slot];
+    Slice text = entry->value.text;
+    return entry->value.kind == VALUE_TEXT && text.size && !marks_missing(text) && tally->summed > tally->texts &&
+           tally->last_filled < loader->block_start &&
+           !unicode_equal_caseless(text, slice_of(loader->source->columns.items[entry->slot - 1]));
+}
+
+/* A record may say "open" for an amount, so one such word alone counts only after a total. */
+static bool is_row_of_headings(const Loader *loader) {
+    size_t headings = 0;
+    EACH (entry, &loader->row) {
+        if (entry->value.kind == VALUE_NUMBER)
+            return false;
+        headings += may_be_heading(loader, entry);
+    }
+    return headings > 1 || (headings && loader->block_follows_total);
+}
+
+static int note_second_list(Loader *loader, uint32_t row) {
+    Context *ctx = loader->database->ctx;
+    Hazard *hazard = NEW(ctx, Hazard);
+    NEED(hazard);
+    *hazard = (Hazard){.kind = HAZARD_AMBIGUOUS,
+                       .problem = text_format(ctx, "%s holds more than one list: row %u has other headings",
+                                              text_or(loader->piece->file, loader->source->name), row),
+                       .remedy = "Query one list's range, as in FROM \"Sheet1!A1:F20\", or choose the rows by _row."};
+    loader->source->second_list = hazard;
+    return 0;
+}
+
+int loader_find_second_list(Loader *loader) {
+    uint32_t row = loader->scan->row.number, previous = MAX(loader->last_row, loader->last_total);
+    if (loader->source->second_list || loader->database->totals == TOTALS_KEEP)
+        return 0;
+    if (loader->last_row && row > previous + 1) {
+        loader->block_start = row;
+        loader->block_follows_total = loader->last_total > 0;
+    }
+    bool has_headings = loader->block_start && is_row_of_headings(loader);
+    EACH (entry, &loader->row) {
+        Tally *tally = &loader->tallies[entry->slot];
+        if (tally->heading_row && entry->value.kind == VALUE_NUMBER)
+            return note_second_list(loader, tally->heading_row);
+        if (has_headings && may_be_heading(loader, entry))
+            tally->heading_row = row;
+        tally->last_filled = row;
+    }
+    return 0;
+}
