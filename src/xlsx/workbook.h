@@ -93,6 +93,7 @@ struct Workbook {
     bool is_renamed;           /* It will be saved under another name, which outdates CELL. */
     bool doubts_all_strings;   /* Any shared string may be out of use, as after a sheet was deleted. */
     bool has_lost_originals;   /* Outside the edited ranges, values are no longer all as the file stored them. */
+    bool drops_broken_rules;   /* It is being cut to an excerpt, after which the rules that lost their cells go. */
     bool had_placeholders;     /* As it was opened. */
     bool was_calculated;       /* An operation that needed values has had some written. */
     Json *result;              /* The call's, while it is edited. It lists the pivot tables that are refreshed. */

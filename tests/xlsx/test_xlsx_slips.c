@@ -151,6 +151,47 @@ TEST(a_lookup_is_followed_however_its_table_is_written) {
     }
 }
 
+TEST(a_sum_through_sheets_follows_a_block_that_moves_on_them_all) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'Jan','rows':[[1]]},{'name':'Feb','rows':[[2]]},"
+                            "{'name':'All','rows':[[{'formula':'SUM(Jan:Feb!A1)'}]]}]}");
+    edit("a.xlsx", "{'op':'move_range','sheet':['Jan','Feb'],'range':'A1:B2','to':'D5'}");
+    assert_has(markdown_of("a.xlsx"), "|1|3|\n\nA1 =SUM(Jan:Feb!D5)");
+    fails("invalid_argument", "office_edit",
+          "{'path':'a.xlsx','ops':[{'op':'move_range','sheet':['Jan','Feb'],'range':'D5','to':'All!C1'}]}");
+}
+
+TEST(a_sort_does_not_part_a_formula_from_what_is_typed_in_its_row) {
+    static const char *const formulas[] = {"E2*10", "D2*5", "SUM(D2:E2)/3*10"};
+    for (size_t index = 0; index < COUNT(formulas); index++) {
+        make_workbook("a.xlsx", "");
+        edit("a.xlsx",
+             "{'op':'set_cells','rows':[['Name','Due'],['b'],['a']]},{'op':'set_cells','cells':"
+             "{'B2:B3':{'formula':'%s'},'D2:D3':{'formula':'E2*2'},'E2':1,'E3':2}}",
+             formulas[index]);
+        fails("invalid_argument", "office_edit",
+              "{'path':'a.xlsx','ops':[{'op':'sort_range','range':'A1:B3','by':['A']}]}");
+        edit("a.xlsx", "{'op':'sort_range','range':'A1:E3','by':['A']}");
+        assert_has(markdown_of("a.xlsx"), "|2|a|20|");
+    }
+}
+
+TEST(a_rule_never_loses_its_cells_unseen) {
+    static const char *const refused[] = {"'delete_columns','at':'F'", "'delete_columns','at':'A'",
+                                          "'delete_rows','at':9", "'move_range','range':'H1:H9','to':'F1'"};
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx", "{'op':'set_validation','range':'C2:C6','list':'F9:F9'},"
+                   "{'op':'add_conditional_format','range':'B2:B6','formula':'$A2<>$A1','format':{'bold':true}}");
+    for (size_t index = 0; index < COUNT(refused); index++)
+        fails("refused", "office_edit", "{'path':'a.xlsx','ops':[{'op':%s}]}", refused[index]);
+    edit("a.xlsx", "{'op':'set_cells','cells':{'B2':1}}");
+    call("office_convert", "{'path':'a.xlsx','to':'xlsx','out':'part.xlsx','range':'B2:C6'}");
+    assert_lacks(read_part("part.xlsx", "xl/worksheets/sheet1.xml"), "#REF!");
+    edit("a.xlsx", "{'op':'delete_rows','at':2}");
+    assert_has(read_part("a.xlsx", "xl/worksheets/sheet1.xml"), "$A2&lt;&gt;$A1");
+    edit("a.xlsx", "{'op':'delete_columns','at':'A','count':6}");
+    assert_lacks(read_part("a.xlsx", "xl/worksheets/sheet1.xml"), "#REF!");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(an_aggregate_that_stops_short_is_found_wherever_it_stands),
                                        CASE(an_iterated_loop_is_no_fault),
@@ -159,6 +200,9 @@ int main(void) {
                                        CASE(extend_widens_headings_and_says_what_rests_on_nothing),
                                        CASE(a_replacement_reaches_the_texts_that_formulas_quote),
                                        CASE(each_of_many_spills_is_guarded),
-                                       CASE(a_lookup_is_followed_however_its_table_is_written)};
+                                       CASE(a_lookup_is_followed_however_its_table_is_written),
+                                       CASE(a_sum_through_sheets_follows_a_block_that_moves_on_them_all),
+                                       CASE(a_sort_does_not_part_a_formula_from_what_is_typed_in_its_row),
+                                       CASE(a_rule_never_loses_its_cells_unseen)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -228,6 +228,7 @@ static int cut_to_range(Edit *edit, Sheet *sheet, Range range) {
     while (sheet->tables.count)
         TRY(table_delete(sheet->tables.items[0], true));
     xml_remove_children(sheet->grid->frame, "x:autoFilter x:sortState x:scenarios");
+    sheet->book->drops_broken_rules = true;
     TRY(delete_lines(&step, range.last.row + 1, LAST_ROW, false));
     TRY(delete_lines(&step, range.last.column + 1, LAST_COLUMN, true));
     TRY(delete_lines(&step, 1, range.first.row - 1, false));

@@ -176,15 +176,6 @@ int xlsx_move_columns(Step *step) {
     return move_lines(step, 1, true);
 }
 
-bool shifts_together(int (*run)(Step *)) {
-    return shifter_of(run) || run == xlsx_move_rows || run == xlsx_move_columns;
-}
-
-int shift_sheets_together(Step *steps, size_t count, int (*run)(Step *)) {
-    const Shifter *shifter = shifter_of(run);
-    return shifter ? insert_or_delete(steps, count, shifter) : move_lines(steps, count, run == xlsx_move_columns);
-}
-
 /* `to` is the first cell, or with `tiles` a range that the source fills a whole number of times. */
 static int take_target(Sheet **sheet, Range *target, Step *step, Range range, bool tiles) {
     TRY(workbook_cells(sheet, target, step->book, step->sheet, json_string(step->op, "to", "")));
@@ -202,13 +193,41 @@ static int take_target(Sheet **sheet, Range *target, Step *step, Range range, bo
     return 0;
 }
 
+/* Blocks that each stay on their sheet move as a group, which a reference through those sheets follows. */
+static int move_ranges(Step *steps, size_t count) {
+    SCRATCH(scratch, steps->ctx);
+    Shift *shifts = NEW_ARRAY(&scratch, Shift, count);
+    NEED(shifts);
+    bool is_group = true;
+    for (size_t index = 0; index < count; index++) {
+        Shift *shift = &shifts[index];
+        Range target;
+        *shift = (Shift){SHIFT_MOVE, .sheet = steps[index].sheet};
+        TRY(step_range(&shift->block, &steps[index], "range"));
+        TRY(take_target(&shift->to_sheet, &target, &steps[index], shift->block, false));
+        shift->to = target.first;
+        is_group &= shift->to_sheet == shift->sheet;
+    }
+    if (count > 1 && !is_group)
+        return INVALID(steps, "Give to without a sheet, or move each sheet's cells by an operation of its own.",
+                       "the cells of several sheets would overwrite each other at %s",
+                       json_string(steps->op, "to", ""));
+    return shift_apply_all(shifts, count);
+}
+
 int xlsx_move_range(Step *step) {
-    Shift shift = {SHIFT_MOVE, .sheet = step->sheet};
-    Range target;
-    TRY(step_range(&shift.block, step, "range"));
-    TRY(take_target(&shift.to_sheet, &target, step, shift.block, false));
-    shift.to = target.first;
-    return shift_apply(&shift);
+    return move_ranges(step, 1);
+}
+
+bool shifts_together(int (*run)(Step *)) {
+    return shifter_of(run) || run == xlsx_move_rows || run == xlsx_move_columns || run == xlsx_move_range;
+}
+
+int shift_sheets_together(Step *steps, size_t count, int (*run)(Step *)) {
+    const Shifter *shifter = shifter_of(run);
+    if (shifter)
+        return insert_or_delete(steps, count, shifter);
+    return run == xlsx_move_range ? move_ranges(steps, count) : move_lines(steps, count, run == xlsx_move_columns);
 }
 
 int xlsx_copy_range(Step *step) {

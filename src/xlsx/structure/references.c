@@ -167,16 +167,64 @@ static void note_growth(const Rewrite *rewrite, const Shift *shift, Range range)
                       range_text(ctx, range));
 }
 
+/* The conditional format or validation whose formula is at hand, or NULL. */
+static const XmlNode *rule_at_hand(const Rewrite *rewrite) {
+    const XmlNode *rule = rewrite->cell.row ? NULL : rewrite->node;
+    while (rule && !xml_is_any(rule, CONDITIONAL_FORMATS " " VALIDATIONS))
+        rule = rule->parent;
+    return rule;
+}
+
 /* A rule is written for its first cell. If only some of its cells move, what has no $ stays an offset from each. */
 static bool is_offset_in_rule(const Rewrite *rewrite, const Shift *shift, Area area) {
     if (shift->kind != SHIFT_MOVE || rewrite->cell.row || rewrite->home != shift->sheet)
         return false;
-    const XmlNode *rule = rewrite->node;
-    while (rule && !xml_is_any(rule, CONDITIONAL_FORMATS " " VALIDATIONS))
-        rule = rule->parent;
+    const XmlNode *rule = rule_at_hand(rewrite);
     bool by_row = !area.first.fixed_row && range_height(shift->block) < LAST_ROW,
          by_column = !area.first.fixed_column && range_width(shift->block) < LAST_COLUMN;
     return rule && (by_row || by_column) && shift_divides_rule(shift, rule, rewrite->scratch);
+}
+
+/* In a rule over several lines, A2<>A1 compares each with its neighbour. If the first one's neighbour is deleted, this
+ * gives the line that takes its place. */
+static bool find_new_neighbour(Range *out, const Shift *shift, Area area, Range own) {
+    bool sideways = shift->sideways;
+    Range read = area_range(area);
+    bool is_fixed =
+        sideways ? area.first.fixed_column || area.last.fixed_column : area.first.fixed_row || area.last.fixed_row;
+    if (shift->kind != SHIFT_DELETE || is_fixed || line_of(own.first, sideways) == line_of(own.last, sideways) ||
+        line_of(read.first, sideways) != line_of(read.last, sideways))
+        return false;
+    uint32_t line = line_of(shift_landing(shift, read.first), sideways);
+    line -= line <= line_of(own.first, sideways);
+    *out = read;
+    *along(&out->first, sideways) = *along(&out->last, sideways) = line;
+    return line > 0;
+}
+
+/* For a reference whose cells go. A cell shows its #REF!, but a rule would stop working without a sign. So in a rule
+ * it gets other cells, and says so, or the shift is refused. */
+static bool keep_rule_working(Range *range, Rewrite *rewrite, const Shift *shift, const Token *token) {
+    Context *scratch = rewrite->scratch;
+    const XmlNode *rule = rule_at_hand(rewrite);
+    RangeList places = rule ? place_ranges(scratch, rule) : (RangeList){0};
+    Range own = {0};
+    EACH (place, &places)
+        own = range_union(own, *place);
+    bool is_overwritten =
+        shift->kind == SHIFT_MOVE && rewrite->home == shift->to_sheet && range_covers(shift_target(shift), own);
+    if (!places.count || is_overwritten || rewrite->book->drops_broken_rules || rewrite->status)
+        return false;
+    if (rewrite->home == shift->sheet && find_new_neighbour(range, shift, token->area, own))
+        return true;
+    bool is_validation = xml_is_any(rule, VALIDATIONS);
+    rewrite->status =
+        FAIL(scratch, QUIRE_REFUSED,
+             is_validation ? "First change it with set_validation, or remove it with clear_range."
+                           : "First remove it with clear_range, and add it anew if it is still wanted.",
+             "the %s in %s reads cells that would be gone, and would stop working",
+             is_validation ? "validation" : "conditional format", place_text(scratch, rewrite->home->name, own));
+    return false;
 }
 
 /* A sheet that was extended first already reads the period that this one gets now, not the cells that make way. */
@@ -331,6 +379,8 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
         range.first.row = range.last.row = shift_landing(shift, old.first).row - 1;
         survives = rewrite->is_outdated = true;
     }
+    if (!survives)
+        survives = keep_rule_working(&range, rewrite, shift, token);
     if (should_grow(rewrite, shift, was, token->area)) {
         *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
         note_growth(rewrite, shift, range);

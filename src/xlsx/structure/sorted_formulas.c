@@ -1,5 +1,7 @@
 #include "xlsx/structure/sorted_formulas.h"
 
+#include "xlsx/structure/shift.h"
+
 /* The formulas of a column that read other rows of the list by their distance. */
 typedef struct Series {
     Tree *tree; /* The first. */
@@ -133,6 +135,77 @@ static int rewrite_for_row(const Sorting *sorting, Context *memory, Formula *for
     return 0;
 }
 
+/* The columns beside the list that its formulas read in their own row, directly or through others there. */
+typedef struct Beside {
+    const Sorting *sorting;
+    bool *is_read; /* By column. */
+    bool has_grown;
+    Address typed; /* A value there, in a row that moves. */
+} Beside;
+
+static bool moves(const Sorting *sorting, uint32_t row) {
+    return sorting->new_rows[row - sorting->body.first.row] != row;
+}
+
+static void note_columns_beside(Beside *beside, Slice formula, uint32_t row) {
+    const Sorting *sorting = beside->sorting;
+    for (Token token; token_next(&token, &formula);) {
+        if (!is_on_own_rows(sorting, &token) || token.area.first.fixed_row)
+            continue;
+        Range read = area_range(token.area);
+        if (read.first.row != row || read.last.row != row)
+            continue;
+        uint32_t last = MIN(read.last.column, sorting->sheet->grid->used.last.column);
+        for (uint32_t column = read.first.column; column <= last; column++) {
+            if (beside->is_read[column] || range_contains(sorting->body, (Address){row, column}))
+                continue;
+            beside->is_read[column] = beside->has_grown = true;
+        }
+    }
+}
+
+static int look_beside(void *payload, Row *row) {
+    Beside *beside = payload;
+    context_reset(beside->sorting->scratch);
+    if (beside->typed.row || !moves(beside->sorting, row->number))
+        return 0;
+    EACH (cell, &row->cells) {
+        if (!beside->is_read[cell->column])
+            continue;
+        if (cell->formula)
+            note_columns_beside(beside, cell->formula->text, row->number);
+        else if (cell_has_content(cell))
+            beside->typed = (Address){row->number, cell->column};
+    }
+    return 0;
+}
+
+/* A formula goes on reading its own row. What is typed there outside the range stays, and would be another record's. */
+static int refuse_torn_records(const Sorting *sorting, const Clip *clip, const Series *all) {
+    Sheet *sheet = sorting->sheet;
+    Range body = sorting->body;
+    Beside beside = {sorting, .is_read = NEW_ARRAY(clip->ctx, bool, LAST_COLUMN + 1)};
+    NEED(beside.is_read);
+    EACH (row, &clip->rows) {
+        context_reset(sorting->scratch);
+        EACH (cell, &row->cells)
+            if (cell->formula && moves(sorting, row->number) && !all[cell->column - body.first.column].stays)
+                note_columns_beside(&beside, cell->formula->text, row->number);
+    }
+    if (beside.has_grown)
+        TRY(sheet_unshare(sheet, lines_range(body.first.row, body.last.row, false)));
+    while (beside.has_grown && !beside.typed.row) {
+        beside.has_grown = false;
+        TRY(grid_visit(sheet->grid, body.first.row, body.last.row, false, look_beside, &beside));
+    }
+    if (!beside.typed.row)
+        return 0;
+    return FAIL(clip->ctx, QUIRE_INVALID_ARGUMENT,
+                "Widen range to all the columns that its formulas read, or paste their values first with copy_range.",
+                "the formulas of row %u read %s, which lies outside range, so sorting would give it to another record",
+                beside.typed.row, address_text(clip->ctx, beside.typed));
+}
+
 int clip_sort_formulas(Clip *staying, Clip *clip, Sheet *sheet, const uint32_t *new_rows, const bool *is_key) {
     SCRATCH(scratch, clip->ctx);
     Sorting sorting = {&scratch, sheet, clip->range, new_rows, &(RangeList){0}};
@@ -142,6 +215,7 @@ int clip_sort_formulas(Clip *staying, Clip *clip, Sheet *sheet, const uint32_t *
     TRY(find_series(all, &sorting, clip));
     for (uint32_t index = 0; index < range_width(clip->range); index++)
         all[index].stays = !all[index].is_broken && !is_key[index] && 2 * all[index].count >= clip->rows.count;
+    TRY(refuse_torn_records(&sorting, clip, all));
     EACH (row, &clip->rows) {
         Row left = {.number = row->number};
         context_reset(&scratch);
