@@ -10,6 +10,20 @@ TEST(entries_have_the_numbers_that_their_pages_show) {
     assert_lacks(read_part("a.docx", "word/settings.xml"), "updateFields");
 }
 
+/* A STYLEREF in the header makes the engine give digits. */
+TEST(front_matter_keeps_its_numerals) {
+    call("office_generate", "{'path':'a.docx','markdown':'Cover\\n\\n# Preface\\n\\nWords\\n\\n[TOC]\\n\\n# Body'}");
+    edit("a.docx", "{'op':'set_header','markdown':'Head'}");
+    patch_part("a.docx", "word/header1.xml", "</w:p>",
+               "<w:fldSimple w:instr='STYLEREF 1'><w:r><w:t>Preface</w:t></w:r></w:fldSimple></w:p>");
+    edit("a.docx",
+         "{'op':'insert_break','type':'section','before':'Preface','page_number_format':'I','first_page_number':2},"
+         "{'op':'insert_break','type':'section','before':'Body','page_number_format':'1','first_page_number':1},"
+         "{'op':'update_fields'}");
+    assert_has(markdown_of("a.docx"), "] Preface\tII\n");
+    assert_has(markdown_of("a.docx"), "] Body\t1\n");
+}
+
 TEST(a_print_has_each_note_under_its_own_number) {
     call("office_generate", "{'path':'a.docx','markdown':'One[^a]\\n\\nTwo[^b]\\n\\n[^a]: apple\\n[^b]: banana'}");
     edit("a.docx", "{'op':'insert','before':'One','markdown':'New[^c]\\n\\n[^c]: cherry'}");
@@ -33,8 +47,8 @@ TEST(deleted_text_takes_no_pages) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {REAL_CASE(entries_have_the_numbers_that_their_pages_show),
-                                       REAL_CASE(a_print_has_each_note_under_its_own_number),
-                                       REAL_CASE(deleted_text_takes_no_pages)};
+    const struct CMUnitTest tests[] = {
+        REAL_CASE(entries_have_the_numbers_that_their_pages_show), REAL_CASE(front_matter_keeps_its_numerals),
+        REAL_CASE(a_print_has_each_note_under_its_own_number), REAL_CASE(deleted_text_takes_no_pages)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

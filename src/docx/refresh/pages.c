@@ -1,6 +1,9 @@
 /* Page numbers come from a real layout or not at all. Each target briefly gets a tiny mark with a PAGE field in it, so
  * the laid-out text tells the number as that page shows it, restarts and Roman numerals included. */
+#include "base/number.h"
+#include "docx/core/address.h"
 #include "docx/refresh/refresh.h"
+#include "text/counter.h"
 
 #include <stdlib.h>
 
@@ -8,6 +11,7 @@ typedef struct Pending {
     const Field *field;
     XmlNode *mark;
     const char *page;
+    const XmlNode *target;
 } Pending;
 
 typedef LIST(Pending) PendingList;
@@ -71,6 +75,26 @@ static int lay_out(PendingList *pending, DocumentEditor *editor) {
     return status == QUIRE_CANCELLED ? status : context_check(editor->ctx);
 }
 
+/* The engine gives digits whatever the section's format, where a header has a STYLEREF field. */
+static int put_in_format(Pending *item, Counter *counter, const DocumentEditor *editor) {
+    int64_t number = integer_or(item->page, -1);
+    const XmlNode *block = item->target;
+    while (block && block->parent != editor->body)
+        block = block->parent;
+    if (number < 1 || !block)
+        return 0;
+    while (block && !xml_at(block, "w:pPr/w:sectPr"))
+        block = block->next;
+    const XmlNode *section = block ? xml_at(block, "w:pPr/w:sectPr") : final_section(editor);
+    const char *format = xml_get(xml_child(section, "w:pgNumType"), "w:fmt");
+    if (!format)
+        return 0;
+    BUFFER(text, counter->ctx);
+    TRY(counter_add(&text, counter, format, NULL, number));
+    item->page = buffer_keep(&text, counter->ctx);
+    return 0;
+}
+
 int refresh_pages(DocumentEditor *editor) {
     SCRATCH(scratch, editor->ctx);
     Context *ctx = &scratch;
@@ -84,13 +108,16 @@ int refresh_pages(DocumentEditor *editor) {
                        (!node_map_get(&editor->before->values, field->begin) && !*field_result(ctx, field)));
         XmlNode *start = wanted ? editor_bookmark(editor, field_argument(field)) : NULL;
         if (start)
-            TRY(LIST_ADD(ctx, &pending, (Pending){field, add_mark(editor, start, pending.count), NULL}));
+            TRY(LIST_ADD(ctx, &pending, (Pending){field, add_mark(editor, start, pending.count), NULL, start}));
     }
     if (pending.count)
         TRY(lay_out(&pending, editor));
+    Counter counter = {.ctx = ctx};
     EACH (item, &pending) {
-        if (!text_is_empty(item->page))
+        if (!text_is_empty(item->page)) {
+            TRY(put_in_format(item, &counter, editor));
             TRY(field_set_result(editor, item->field, item->page));
+        }
         unknown += text_is_empty(item->page);
     }
     editor->updates_all = false;
