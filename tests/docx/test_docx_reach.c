@@ -111,10 +111,38 @@ TEST(contents_after_a_chapter_are_no_part_of_it) {
     assert_string_equal(text_of("a.docx"), "# First/");
 }
 
+TEST(an_empty_heading_ends_no_section) {
+    make_document("a.docx", TITLE("First") TITLE("") P("", "Words") TITLE("") TITLE("Last") P("", "More"));
+    edit("a.docx", "{'op':'move','block':'First','section':true,'at':'end'}");
+    assert_has(text_of("a.docx"), "More/# First/");
+    assert_has(strstr(text_of("a.docx"), "# First/"), "Words/");
+}
+
+TEST(the_next_title_does_not_go_with_a_section_for_want_of_a_style) {
+    static const char *const doubtful[] = {TITLE("IX. Method") P("", "Words") P("", "X. Annexes"),
+                                           TITLE("VIII.B. Method") P("", "VIII.C. Annexes") TITLE("IX. End"),
+                                           TITLE("9. Method") P("", "10. Annexes")};
+    static const char drop[] = "{'op':'delete','block':'Method','section':true}";
+    for (size_t index = 0; index < COUNT(doubtful); index++) {
+        make_document("a.docx", doubtful[index]);
+        Json *result = fails("refused", "office_edit", "{'path':'a.docx','ops':[%s]}", drop);
+        assert_has(text_at(result, "error/message"), "Annexes");
+    }
+    make_document("a.docx", P("", "Start") TITLE("1. Method") P("", "1. Mix") P("", "2. Stir"));
+    edit("a.docx", drop);
+    assert_string_equal(text_of("a.docx"), "Start/");
+    make_document("a.docx", TITLE("I. Method") P("", "J. Smith did it.") TITLE("II. End"));
+    edit("a.docx", drop);
+    assert_string_equal(text_of("a.docx"), "# II. End/");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(contents_after_a_chapter_are_no_part_of_it), CASE(a_last_clause_is_not_parted_from_its_text),
-        CASE(a_heading_has_the_numbers_under_it_whatever_their_style),
-        CASE(a_list_of_its_own_stays_in_step_with_the_clause_above), CASE(spacers_and_styled_titles_are_no_body_text)};
+    const struct CMUnitTest tests[] = {CASE(an_empty_heading_ends_no_section),
+                                       CASE(the_next_title_does_not_go_with_a_section_for_want_of_a_style),
+                                       CASE(contents_after_a_chapter_are_no_part_of_it),
+                                       CASE(a_last_clause_is_not_parted_from_its_text),
+                                       CASE(a_heading_has_the_numbers_under_it_whatever_their_style),
+                                       CASE(a_list_of_its_own_stays_in_step_with_the_clause_above),
+                                       CASE(spacers_and_styled_titles_are_no_body_text)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

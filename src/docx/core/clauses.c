@@ -200,6 +200,14 @@ static int refuse_doubtful_heading(Numbers *numbers, const Rank *own, const Rank
     return 0;
 }
 
+static bool is_blank(const XmlNode *block) {
+    EACH_BELOW (node, block, NULL)
+        if (xml_is(node, "w:t") ? slice_trim(slice_of(xml_text(node))).size > 0
+                                : xml_is_any(node, "w:sym w:drawing w:pict w:object m:oMath"))
+            return false;
+    return true;
+}
+
 /* What follows a heading or a clause, up to where something else plainly begins. */
 typedef struct Reach {
     XmlNode *own;  /* The last block that shows by its number or its indent that it belongs to the clause. */
@@ -214,12 +222,16 @@ static int find_reach(Reach *out, Numbering *numbering, XmlNode *block, Rank own
     const void *inner = NULL;
     XmlNode *sure = block, *last = block;
     const XmlNode *heading = NULL; /* The first since `sure`. */
-    bool has_sibling_next = false;
+    bool has_sibling_next = false, is_in_gap = false;
     int64_t indent = clause_indent(numbering, own.paragraph);
     for (XmlNode *next = xml_next(block, NULL); next; next = xml_next(next, NULL)) {
         if (!xml_is_any(next, BLOCK_ELEMENTS))
             continue;
         Rank rank = rank_of(numbering, next);
+        /* An empty line in a heading's style ends nothing. It is taken only with words that follow it. */
+        is_in_gap = (is_in_gap || rank.heading_level) && rank.paragraph && !rank.family && is_blank(next);
+        if (is_in_gap && (own.heading_level || !xml_at(next, "w:pPr/w:sectPr")))
+            continue;
         TRY(adopt(&rank, &inner, &numbers, &own));
         bool is_kin = own.family && rank.family == own.family;
         if (is_kin && rank.level <= own.level &&
@@ -300,6 +312,75 @@ static int refuse_doubtful_text(Numbering *numbering, const XmlNode *block, cons
         text_brief(ctx, line_text(ctx, block), 40), text_brief(ctx, line_text(ctx, left), 40));
 }
 
+/* A first word that may be a typed number of any kind, by its stops or the tab after it: "IX", "VIII.B.", "(c)". */
+static const char *leading_label(Context *ctx, const XmlNode *block) {
+    Slice text =
+        slice_trim(slice_of(xml_is(block, "w:p") && !paragraph_is_deleted(block) ? line_text(ctx, block) : ""));
+    size_t size = 0;
+    while (size < text.size && !is_space(text.data[size]))
+        size++;
+    const char *word = slice_copy(ctx, (Slice){text.data, size});
+    return word && size < text.size && (text.data[size] == '\t' || strpbrk(word, ".)")) ? word : NULL;
+}
+
+/* The labels that may come after one. "I." has both "II." and "J.". */
+static int list_successors(Map *out, Counter *counter, const char *label) {
+    enum { GREATEST = 99 };
+    static const char *const formats[] = {"decimal", "upperRoman", "lowerRoman", "upperLetter", "lowerLetter"};
+    Context *ctx = counter->ctx;
+    const char *end = label + strlen(label);
+    while (end > label && strchr(".)", end[-1]))
+        end--;
+    const char *start = end;
+    while (start > label && (is_letter(start[-1]) || is_digit(start[-1])))
+        start--;
+    const char *last = slice_copy(ctx, slice_between(start, end));
+    BUFFER(text, ctx);
+    for (size_t index = 0; index < COUNT(formats); index++) {
+        bool follows = false;
+        for (int value = 1; value <= GREATEST; value++) {
+            text.size = 0;
+            TRY(counter_add(&text, counter, formats[index], NULL, value));
+            if (follows)
+                TRY(map_put(ctx, out,
+                            text_format(ctx, "%.*s%s%s", (int)(start - label), label, buffer_text(&text), end), label));
+            follows = text_equal(buffer_text(&text), last);
+        }
+    }
+    return 0;
+}
+
+/* A line with the number after a heading's own is likely to be the next title, though it lacks the style. It is not if
+ * a list under the heading counts up to it, or if the next heading has that number. */
+static int refuse_unstyled_title(Numbering *numbering, const XmlNode *heading, const XmlNode *last) {
+    const Document *document = numbering->document;
+    Context *ctx = document->ctx;
+    const char *own = leading_label(ctx, heading);
+    const XmlNode *after = xml_next(last, "w:p");
+    Map successors = {0};
+    if (!own)
+        return 0;
+    TRY(list_successors(&successors, &numbering->counter, own));
+    while (after && is_blank(after))
+        after = xml_next(after, "w:p");
+    if (map_get(&successors, leading_label(ctx, after)))
+        return 0;
+    for (const XmlNode *node = heading; node != last;) {
+        node = xml_next(node, NULL);
+        const char *label = leading_label(ctx, node);
+        if (text_equal(label, own))
+            return 0;
+        if (map_get(&successors, label) && !is_contents_entry(document, node))
+            return FAIL(
+                ctx, QUIRE_REFUSED,
+                "Name the section's last block with through or after, or give that line the heading's style.",
+                "it is not clear where the section \"%s\" ends: \"%s\" has the next number, but is no heading of "
+                "its level",
+                text_brief(ctx, line_text(ctx, heading), 40), text_brief(ctx, line_text(ctx, node), 40));
+    }
+    return 0;
+}
+
 /* Whether a table of contents or an index of the whole document starts in a block. \b limits one to a bookmark. */
 static bool opens_a_list(Context *ctx, const XmlNode *block) {
     BUFFER(code, ctx);
@@ -369,5 +450,7 @@ int clause_end(XmlNode **out, const Document *document, XmlNode *block) {
     TRY(find_reach(&reach, &numbering, block, own));
     TRY(refuse_doubtful_text(&numbering, block, &own, &reach));
     *out = own.heading_level ? end_before_lists(numbering.document, block, reach.end) : reach.end;
+    if (own.heading_level)
+        TRY(refuse_unstyled_title(&numbering, block, *out));
     return 0;
 }
