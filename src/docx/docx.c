@@ -1,5 +1,6 @@
 #include "docx/docx.h"
 
+#include "docx/core/boxes.h"
 #include "docx/edit/links.h"
 #include "docx/edit/operations.h"
 #include "docx/read/read.h"
@@ -82,6 +83,7 @@ static int open_document(Edit *edit) {
     if (needs_ids(edit->arguments))
         TRY(document_assign_ids(editor->document));
     TRY(bindings_note(editor));
+    TRY(boxes_note(editor));
     TRY(notes_take_order(editor));
     TRY(survey_take(&editor->before, editor));
     return caption_references_note(editor);
@@ -98,6 +100,7 @@ static int finish_document(Edit *edit) {
         grid_add_deleted(edit->ctx, *table);
     TRY(refresh_fields(editor));
     TRY(bindings_write(editor));
+    TRY(boxes_mirror(editor));
     TRY(discard_finish(editor));
     TRY(links_prune(editor));
     TRY(notes_keep_order(editor));

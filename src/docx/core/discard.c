@@ -55,6 +55,13 @@ int node_discard(DocumentEditor *editor, XmlNode *node) {
     return 0;
 }
 
+int discard_uses(DocumentEditor *editor, XmlNode *node) {
+    const Part *part = editor_part_of(editor, node);
+    EACH_FROM (inner, part ? node : NULL, NULL)
+        TRY(visit_uses(editor, part, inner, note_dropped));
+    return 0;
+}
+
 static bool is_hollow(const XmlNode *node) {
     EACH_CHILD (child, node)
         if (!xml_is_any(child, RANGE_MARKERS " w:proofErr w:smartTagPr w:rPr"))

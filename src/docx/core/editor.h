@@ -65,6 +65,7 @@ typedef struct DocumentEditor {
     const Json *handed_to;
     LIST(Mention) mentions, stale_references;
     Map bound, bound_data;    /* What each bound control and date picker had, and what the bound data had. */
+    Map unchanged_boxes;      /* The hashes that drawings with text boxes had at first. */
     Concordance *concordance; /* NULL until there have been a few searches. */
     size_t searches;
     Revisions *revisions; /* While one operation after another settles changes. */
@@ -140,6 +141,8 @@ int line_isolate(NodeList *runs, DocumentEditor *editor, Passage *line, size_t s
 int node_discard(DocumentEditor *editor, XmlNode *node);
 /* The same, and then the links, insertions and controls that it leaves empty. */
 int inline_discard(DocumentEditor *editor, XmlNode *node);
+/* For a node that is about to go with its markers: only has what it alone used go at the end. */
+int discard_uses(DocumentEditor *editor, XmlNode *node);
 /* Gives a cell, note or other container the closing paragraph that it needs. */
 void container_mend(Context *ctx, XmlNode *container);
 /* Removes the notes, comments and parts that discarded content was the last to use. */

@@ -105,6 +105,9 @@ int docx_scrub(Edit *edit, const Json *op, Json *change) {
     EACH (root, &stories)
         if (scrub_wants(op, "hidden"))
             TRY(remove_hidden(editor, *root, change));
+    /* What only the fallback of a text box says is hidden too, so each counts as changed. */
+    if (scrub_wants(op, "hidden"))
+        editor->unchanged_boxes = (Map){0};
     if (scrub_wants(op, "hidden") || scrub_wants(op, "tracked_changes"))
         TRY(renew_running_heads(editor));
     if (scrub_wants(op, "comments") && scrub_wants(op, "tracked_changes"))
