@@ -159,8 +159,18 @@ TEST(elbows_enter_a_row_from_above) {
     assert_string_equal(faults(), "");
 }
 
+#define WINTER "{'op':'add_diagram','slide':1,'type':'gantt','periods':['11','12','1','2'],'items':[%s]}"
+
+TEST(a_number_is_not_taken_for_another_period_than_it_names) {
+    deck("{'layout':'blank'}");
+    fails("invalid_argument", "office_edit", "{'path':'a.pptx','ops':[%s]}",
+          text_format(fixture.ctx, WINTER, "{'text':'A','start':1,'end':2}"));
+    edit("a.pptx", WINTER, "{'text':'A','start':'1','end':'2'},{'text':'B','start':11,'end':12}");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(any_diagram_is_whole_and_sound_or_is_refused),
+    const struct CMUnitTest tests[] = {CASE(a_number_is_not_taken_for_another_period_than_it_names),
+                                       CASE(any_diagram_is_whole_and_sound_or_is_refused),
                                        CASE(siblings_share_one_size_and_lines_are_glued),
                                        CASE(a_gantt_puts_bars_under_their_months),
                                        CASE(what_cannot_be_drawn_is_refused_with_its_cause),

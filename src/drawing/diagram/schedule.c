@@ -63,8 +63,15 @@ static bool parse_date(TimeSpan *out, TimeUnit *unit, const char *text) {
 static int read_time(TimeSpan *out, Schedule *schedule, Context *ctx, const Json *value) {
     double period = cJSON_IsNumber(value) ? value->valuedouble : NAN;
     TimeUnit unit = UNIT_PERIOD;
-    for (size_t index = schedule->periods.count; index-- && cJSON_IsString(value);)
-        period = text_equal(schedule->periods.items[index], value->valuestring) ? (double)index + 1 : period;
+    const char *name = cJSON_IsNumber(value) ? number_text(ctx, period) : cJSON_GetStringValue(value);
+    double named = NAN;
+    for (size_t index = schedule->periods.count; index--;)
+        named = text_equal(schedule->periods.items[index], name) ? (double)index + 1 : named;
+    if (!isnan(named) && named != period && period >= 1 && period <= (double)schedule->periods.count)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give the period's name as a string.",
+                    "%s may be the period of that name, or the one in that place, which is \"%s\"", name,
+                    text_brief(ctx, schedule->periods.items[(size_t)period - 1], 40));
+    period = isnan(named) ? period : named;
     bool is_period = schedule->periods.count ? period >= 1 && period < (double)schedule->periods.count + 1
                                              : period >= 0 && period <= LAST_PERIOD;
     *out = (TimeSpan){period, period + 1};
