@@ -19,7 +19,7 @@ static const char *workbook(void) {
 
 TEST(every_type_can_become_every_other) {
     static const char *const types[] = {"column", "bar", "line", "area", "pie", "doughnut", "scatter"};
-    deck("{'chart':{'categories':['a','b'],'series':[{'name':'S','values':[1,2]}],'labels':true}}");
+    deck("{'chart':{'categories':[5,6],'series':[{'name':'S','values':[1,2]}],'labels':true}}");
     for (int round = 0; round < 20; round++) {
         const char *type = types[random_below(COUNT(types))];
         edit("a.pptx", "{'op':'set_chart','slide':1,'type':'%s'}", type);
@@ -135,6 +135,30 @@ TEST(hidden_cells_and_sheets_stay_out_unless_asked) {
     assert_has(markdown_of("a.pptx"), "|Gone|3|5|");
 }
 
+static const char *refusal_of(const char *op) {
+    return text_at(fails("invalid_argument", "office_edit", "{'path':'a.pptx','ops':[%s]}", op), "error/message");
+}
+
+TEST(a_scatter_chart_takes_no_names_that_it_would_not_show) {
+    deck("{'chart':{'categories':['a','b'],'series':[{'values':[1,2]}]}}");
+    call("office_generate",
+         "{'path':'c.xlsx','sheets':[{'name':'D','rows':[['City','Rent','Wage'],['Paris',30,45],['Rome',20,30]]}]}");
+    assert_has(refusal_of("{'op':'set_chart','slide':1,'type':'scatter'}"), "are text");
+    assert_has(refusal_of("{'op':'add_chart','slide':1,'type':'scatter','from':{'path':'c.xlsx'}}"), "are text");
+    assert_has(refusal_of("{'op':'add_chart','slide':1,'type':'scatter','categories':['a'],"
+                          "'series':[{'x':[1],'values':[2]}]}"),
+               "would not be shown");
+    edit("a.pptx", "{'op':'add_slide','chart':{'type':'scatter','from':{'path':'c.xlsx','range':'B1:C3'}}}");
+    assert_has(markdown_of("a.pptx"), "|Wage (x)|30|20|");
+}
+
+TEST(a_logarithmic_axis_takes_only_figures_above_zero) {
+    deck("{'chart':{'type':'line','categories':['a','b','c'],'series':[{'values':[10,0,1000]}]}}");
+    assert_has(refusal_of("{'op':'set_chart','slide':1,'y_axis':{'log':true}}"), "no place for 0");
+    edit("a.pptx", "{'op':'set_chart_data','slide':1,'series':[{'values':[10,null,1000]}],'y_axis':{'log':true}}");
+    assert_has(read_part("a.pptx", CHART), "c:logBase");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(every_type_can_become_every_other),
                                        CASE(a_secondary_axis_goes_with_its_last_series),
@@ -143,6 +167,8 @@ int main(void) {
                                        CASE(hidden_cells_and_sheets_stay_out_unless_asked),
                                        CASE(a_workbook_that_cannot_follow_is_replaced_only_on_request),
                                        CASE(what_cannot_be_drawn_is_refused),
+                                       CASE(a_scatter_chart_takes_no_names_that_it_would_not_show),
+                                       CASE(a_logarithmic_axis_takes_only_figures_above_zero),
                                        CASE(a_pie_is_added_to_a_slide_with_labels_that_do_not_wrap),
                                        CASE(no_animation_names_a_point_that_is_gone),
                                        CASE(series_with_their_own_x_values_do_not_share_categories)};

@@ -79,6 +79,11 @@ static int read_inline(ChartData *out, const ChartJob *job, const ChartData *pre
         all_have_x &= series.x.values != NULL;
         TRY(LIST_ADD(ctx, &out->series, series));
     }
+    if (all_have_x && out->series.count && json_first(json_get(job->options, "categories")) &&
+        !cJSON_IsNumber(json_first(out->categories.values)))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Leave categories out. To name the points, make each a series of its own.",
+                    "every series has its own x, so the categories would not be shown");
     if (all_have_x)
         out->categories = (ChartCells){0};
     return out->series.count ? 0

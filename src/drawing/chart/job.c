@@ -218,6 +218,33 @@ static Json *full_options(const ChartJob *job) {
     return full;
 }
 
+/* Office draws such a series at 1, 2, 3, and shows none of the texts. */
+static bool has_text_for_x(const XmlNode *area) {
+    EACH_BELOW (across, area, "c:xVal")
+        if (xml_is_any(xml_child(across, NULL), "c:strRef c:strLit c:multiLvlStrRef"))
+            return true;
+    return false;
+}
+
+static int refuse_lost_logarithms(const ChartJob *job, const XmlNode *area) {
+    Context *ctx = job->edit->ctx;
+    EACH_NAMED (axis, area, "c:valAx") {
+        ChartSpan span = xml_at(axis, "c:scaling/c:logBase") ? chart_span_of(ctx, axis) : (ChartSpan){0};
+        if (span.is_known && span.low <= 0)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                        "Leave log out, or give null for the figures that are not above 0.",
+                        "a logarithmic axis has no place for %g", span.low);
+    }
+    return 0;
+}
+
+static bool asks_for_logarithm(const Json *options) {
+    EACH_JSON (option, options)
+        if (text_in(option->string, "x_axis y_axis y2_axis") && cJSON_IsTrue(json_peek(option, "log")))
+            return true;
+    return false;
+}
+
 int chart_finish(ChartJob *job) {
     Context *ctx = job->edit->ctx;
     if (job->is_extended)
@@ -226,12 +253,19 @@ int chart_finish(ChartJob *job) {
     Json *options = full_options(job);
     ChartUnits before;
     TRY(chart_survey_units(&before, ctx, area));
+    bool had_text_for_x = has_text_for_x(area);
     bool had_dates_apart = job->drawn.series.count && !job->is_new && !chart_axis_of_like_dates(job, area);
     /* Two axes that somebody else designed stay as they are. */
     bool takes_bands = chart_release_bands(ctx, area) || xml_count(area, "c:valAx") < 2;
     if (job->drawn.series.count)
         TRY(chart_set_data(ctx, area, &job->drawn, job->place.home));
     TRY(chart_set_plots(job, options));
+    if (!had_text_for_x && has_text_for_x(area))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Give numbers for x: in a range, leave the column of names out. For names along the axis, use "
+                    "type: \"line\" with markers.",
+                    "the x values of the %s chart are text, so its points would stand at 1, 2, 3 with no names",
+                    job->type);
     chart_convert_axes(ctx, area, &before);
     if (job->drawn.series.count)
         chart_match_axes(ctx, area, &job->drawn.categories, job->is_new);
@@ -241,6 +275,8 @@ int chart_finish(ChartJob *job) {
         chart_free_axes(ctx, area);
     TRY(chart_dress(job, area));
     TRY(chart_set_options(job, options));
+    if (asks_for_logarithm(options))
+        TRY(refuse_lost_logarithms(job, area));
     TRY(chart_fit_labels(job));
     TRY(chart_check_units(job, area, &before));
     /* The limits depend on which scales the labels have spared, and then change the room that the labels have. */
