@@ -278,8 +278,88 @@ static void find_negative(TablePlan *plan) {
     }
 }
 
+/* What the colours of a column say about its words. */
+typedef struct Legend {
+    Map rows;         /* For each status, the first row that has it. */
+    bool is_sound;    /* All its texts are short words, and those that are equal have the same colours. */
+    bool has_several; /* Statuses stand out in more than one way. */
+} Legend;
+
+static const char *status_of(Context *ctx, const char *text) {
+    BUFFER(status, ctx);
+    Slice words = slice_trim(slice_of(text));
+    for (size_t at = 0; at < words.size; at++)
+        buffer_put(&status, (char)to_upper(words.data[at]));
+    return buffer_keep(&status, ctx);
+}
+
+static bool has_colors_of(const Rows *rows, size_t row, size_t column, size_t other_row, size_t other_column) {
+    return text_equal(trait(rows, row, column, "fill"), trait(rows, other_row, other_column, "fill")) &&
+           text_equal(trait(rows, row, column, "color"), trait(rows, other_row, other_column, "color"));
+}
+
+/* Whether a cell has colours of its own, and not those of its row, whose first cell may be set off. */
+static bool stands_out(const TablePlan *plan, size_t row, size_t column) {
+    const Rows *old = &plan->old;
+    bool has_other_words = false;
+    if ((!*trait(old, row, column, "fill") && !*trait(old, row, column, "color")) ||
+        has_colors_of(old, row, column, row, 0))
+        return false;
+    for (size_t other = 1; other < old->width; other++) {
+        if (!has_colors_of(old, row, column, row, other))
+            return true;
+        has_other_words |= !text_equal(trait(old, row, column, "text"), trait(old, row, other, "text"));
+    }
+    return !has_other_words;
+}
+
+static int read_legend(Legend *out, const TablePlan *plan, size_t column) {
+    enum { LONGEST_STATUS = 24 };
+    Context *ctx = plan->ctx;
+    const Rows *old = &plan->old;
+    size_t coded = NO_MATCH;
+    for (size_t row = old->header_rows; row < old->height; row++) {
+        const char *text = rows_text(ctx, old, row, column);
+        if (sign_of(text) || strlen(text) > LONGEST_STATUS)
+            return 0;
+        if (!*text)
+            continue;
+        const char *status = status_of(ctx, text);
+        size_t *first = map_get(&out->rows, status);
+        if (first && !has_colors_of(old, row, column, *first, column) &&
+            (stands_out(plan, row, column) || stands_out(plan, *first, column)))
+            return 0;
+        if (first)
+            continue;
+        NEED(first = NEW(ctx, size_t));
+        *first = row;
+        TRY(map_put(ctx, &out->rows, status, first));
+        if (stands_out(plan, row, column)) {
+            out->has_several |= coded != NO_MATCH && !has_colors_of(old, row, column, coded, column);
+            coded = row;
+        }
+    }
+    out->is_sound = true;
+    return 0;
+}
+
+static int read_colors(TablePlan *plan) {
+    plan->negative[0] = plan->negative[1] = NO_MATCH;
+    find_negative(plan);
+    NEED(plan->legends = NEW_ARRAY(plan->ctx, Legend, plan->old.width + 1));
+    for (size_t column = 1; column < plan->old.width; column++)
+        TRY(read_legend(&plan->legends[column], plan, column));
+    return 0;
+}
+
+int table_plan_in_place(TablePlan *out, Context *ctx, const Json *old, size_t header_rows) {
+    *out = (TablePlan){.ctx = ctx};
+    TRY(rows_of(&out->old, ctx, old, header_rows));
+    return read_colors(out);
+}
+
 int table_plan(TablePlan *out, Context *ctx, const Json *old, const Json *fresh, size_t header_rows, bool has_total) {
-    *out = (TablePlan){.ctx = ctx, .has_total = has_total, .negative = {NO_MATCH, NO_MATCH}};
+    *out = (TablePlan){.ctx = ctx, .has_total = has_total};
     TRY(rows_of(&out->old, ctx, old, header_rows));
     TRY(rows_of(&out->fresh, ctx, fresh, header_rows));
     NEED(out->merges = NEW_ARRAY(ctx, const Merge *, out->fresh.height * out->fresh.width + 1));
@@ -291,7 +371,7 @@ int table_plan(TablePlan *out, Context *ctx, const Json *old, const Json *fresh,
     if (out->old.width > 1 && merge_at(&out->old, 0, 0).width == out->old.width && *rows_text(ctx, &out->fresh, 0, 1))
         out->old.header_rows = MIN(out->old.header_rows + 1, out->old.height);
     out->is_banded = is_banded(out);
-    find_negative(out);
+    TRY(read_colors(out));
     for (int columns = 0; columns < 2; columns++)
         TRY(choose_models(out, columns));
     for (size_t at = 0; at < out->old.height * out->old.width; at++)
@@ -311,21 +391,37 @@ size_t table_plan_band(const TablePlan *plan, size_t row) {
     return first + (row - first) % 2;
 }
 
-bool table_plan_color(size_t model[2], const TablePlan *plan, size_t row, size_t column) {
+static Tint tint_by_sign(const TablePlan *plan, size_t row, size_t column, int sign) {
     const Rows *old = &plan->old;
-    size_t old_row = plan->models[0][row], old_column = plan->models[1][column];
-    int sign = sign_of(rows_text(plan->ctx, &plan->fresh, row, column));
-    if (plan->negative[0] == NO_MATCH || !sign || !column || row < old->header_rows ||
-        (sign < 0) == text_equal(trait(old, old_row, old_column, "color"),
-                                 trait(old, plan->negative[0], plan->negative[1], "color")))
-        return false;
-    model[0] = sign < 0 ? plan->negative[0] : old_row;
-    model[1] = sign < 0 ? plan->negative[1] : 0;
-    for (size_t other = old->header_rows; sign > 0 && other < old->height && !model[1]; other++) {
-        if (sign_of(rows_text(plan->ctx, old, other, old_column)) > 0) {
-            model[0] = other;
-            model[1] = old_column;
-        }
-    }
-    return true;
+    if (plan->negative[0] == NO_MATCH ||
+        (sign < 0) ==
+            text_equal(trait(old, row, column, "color"), trait(old, plan->negative[0], plan->negative[1], "color")))
+        return (Tint){0};
+    if (sign < 0)
+        return (Tint){.has_color = true, .row = plan->negative[0], .column = plan->negative[1]};
+    for (size_t other = old->header_rows; other < old->height; other++)
+        if (sign_of(rows_text(plan->ctx, old, other, column)) > 0)
+            return (Tint){.has_color = true, .row = other, .column = column};
+    return (Tint){.has_color = true, .row = row};
+}
+
+static Tint tint_by_status(const TablePlan *plan, size_t row, size_t column, const char *text) {
+    const Legend *legend = &plan->legends[column];
+    const size_t *known = map_get(&legend->rows, status_of(plan->ctx, text));
+    bool is_coded = stands_out(plan, row, column);
+    if (!legend->is_sound)
+        return (Tint){0};
+    if (known && (is_coded || stands_out(plan, *known, column)))
+        return (Tint){true, true, *known, column};
+    /* One colour alone may be a highlight, which stays when its words change. */
+    if (!known && is_coded && legend->has_several && !text_equal(text, rows_text(plan->ctx, &plan->old, row, column)))
+        return (Tint){true, true, NO_MATCH, column};
+    return (Tint){0};
+}
+
+Tint table_plan_tint(const TablePlan *plan, size_t old_row, size_t old_column, const char *text) {
+    if (!old_column || old_row < plan->old.header_rows)
+        return (Tint){0};
+    int sign = sign_of(text);
+    return sign ? tint_by_sign(plan, old_row, old_column, sign) : tint_by_status(plan, old_row, old_column, text);
 }

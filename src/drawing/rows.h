@@ -43,7 +43,8 @@ typedef struct TablePlan {
 
     /* The rest is this module's own. */
     bool has_total, is_banded;
-    size_t negative[2]; /* An old cell whose colour says that it is below zero. */
+    size_t negative[2];     /* An old cell whose colour says that it is below zero. */
+    struct Legend *legends; /* For each old column. */
 } TablePlan;
 
 /* `has_total` says that the old table's last row is styled as one. With no old rows, only the merges are planned. */
@@ -52,5 +53,14 @@ int table_plan(TablePlan *out, Context *ctx, const Json *old, const Json *fresh,
 Merge table_plan_merge(const TablePlan *plan, size_t row, size_t column);
 /* Where rows were shaded in turn by hand, the old row whose shade this one has; else NO_MATCH. */
 size_t table_plan_band(const TablePlan *plan, size_t row);
-/* Whether a cell's sign has changed where colour tells the sign, and then the old cell whose colour it takes. */
-bool table_plan_color(size_t model[2], const TablePlan *plan, size_t row, size_t column);
+
+/* What a cell takes from an old one. With a `row` of NO_MATCH, it is to have none of its own. */
+typedef struct Tint {
+    bool has_color, has_fill;
+    size_t row, column;
+} Tint;
+
+/* For a table whose cells stay where they are. Such a plan serves only for table_plan_tint. */
+int table_plan_in_place(TablePlan *out, Context *ctx, const Json *old, size_t header_rows);
+/* Where colours tell a sign or a status, those of a new text in a cell that has the look of this old one. */
+Tint table_plan_tint(const TablePlan *plan, size_t old_row, size_t old_column, const char *text);

@@ -132,25 +132,35 @@ static void put_on_runs(DocumentEditor *editor, XmlNode *cell, const char *name,
     }
 }
 
+/* With a NULL model, it has no shade. */
+static void copy_shade(DocumentEditor *editor, XmlNode *cell, const XmlNode *model) {
+    const XmlNode *shade = xml_at(model, "w:tcPr/w:shd"), *own = xml_at(cell, "w:tcPr/w:shd");
+    if (own && shade ? xml_equal(own, shade) : own == shade)
+        return;
+    XmlNode *properties = format_begin(editor, properties_of(editor->ctx, cell));
+    xml_remove_children(properties, "w:shd");
+    if (shade)
+        property_put(properties, xml_copy(editor->ctx, shade));
+    format_end(properties);
+}
+
 static int write_cell(const Rewrite *work, XmlNode *cell, size_t row, size_t column) {
     Context *ctx = work->ctx;
     DocumentEditor *editor = work->grid->editor;
     const TablePlan *plan = &work->plan;
     const Json *value = rows_cell(&plan->fresh, row, column);
     const char *text = rows_text(ctx, &plan->fresh, row, column), *old = cell_text(ctx, cell);
-    size_t band = table_plan_band(plan, row), tint[2];
+    size_t band = table_plan_band(plan, row);
+    Tint tint = table_plan_tint(plan, plan->models[0][row], plan->models[1][column], text);
+    const XmlNode *model = tint.has_color && tint.row != NO_MATCH ? model_cell(work, tint.row, tint.column) : NULL;
     if (!text_equal(old, text))
         TRY(container_set_text(editor, cell, text));
-    if (band != NO_MATCH) {
-        const XmlNode *shade = xml_at(model_cell(work, band, plan->models[1][column]), "w:tcPr/w:shd");
-        XmlNode *properties = format_begin(editor, properties_of(ctx, cell));
-        xml_remove_children(properties, "w:shd");
-        if (shade)
-            property_put(properties, xml_copy(ctx, shade));
-        format_end(properties);
-    }
-    if (table_plan_color(tint, plan, row, column))
-        put_on_runs(editor, cell, "w:color", xml_child(type_of(model_cell(work, tint[0], tint[1])), "w:color"));
+    if (tint.has_fill)
+        copy_shade(editor, cell, model);
+    else if (band != NO_MATCH)
+        copy_shade(editor, cell, model_cell(work, band, plan->models[1][column]));
+    if (tint.has_color)
+        put_on_runs(editor, cell, "w:color", xml_child(type_of(model), "w:color"));
     else if (work->is_from_sheet && !json_get(value, "red") && strpbrk(old, "-(") &&
              !(json_number(value, "value", -1) < 0) && text_equal(word_value(type_of(cell), "w:color"), SOURCE_RED))
         put_on_runs(editor, cell, "w:color", NULL);

@@ -5,6 +5,7 @@
 #include "pptx/edit/content.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 typedef enum Motion {
     MOTION_NONE,
@@ -210,8 +211,9 @@ static void add_motion(Animator *job, XmlNode *list) {
     }
 }
 
+static const char *const node_types[] = {"clickEffect", "withEffect", "afterEffect"};
+
 static void add_effect(Animator *job, Trigger trigger) {
-    static const char *const types[] = {"clickEffect", "withEffect", "afterEffect"};
     Context *ctx = job->ctx;
     XmlNode *group = group_for(job, trigger), *node = add_node(job, group, text_format(ctx, "%" PRId64, job->delay)),
             *list = xml_child(node, "p:childTnLst");
@@ -220,7 +222,7 @@ static void add_effect(Animator *job, Trigger trigger) {
     xml_set_integer(ctx, node, "presetSubtype", has_side(job->effect) ? job->edge->subtype : job->effect->subtype);
     if (job->group >= 0)
         xml_set_integer(ctx, node, "grpId", job->group);
-    xml_set(ctx, node, "nodeType", types[trigger]);
+    xml_set(ctx, node, "nodeType", node_types[trigger]);
     if (text_equal(job->effect->kind, "entr"))
         add_visibility(job, list);
     add_motion(job, list);
@@ -247,6 +249,10 @@ static void add_build(Animator *job, const XmlNode *shape, bool by_paragraph) {
                 by_paragraph ? "build" : "animBg", by_paragraph ? "p" : "1");
 }
 
+static bool is_written(const XmlNode *paragraph) {
+    return xml_find(paragraph, "a:t") || xml_child(paragraph, "a14:m");
+}
+
 /* A deeper paragraph comes with the one above it. Gives the count of effects. */
 static size_t animate_shape(Animator *job, const XmlNode *shape, Trigger trigger, bool by_paragraph) {
     size_t count = 0;
@@ -260,7 +266,7 @@ static size_t animate_shape(Animator *job, const XmlNode *shape, Trigger trigger
     }
     EACH_NAMED (paragraph, text_body(shape), "a:p") {
         job->paragraph++;
-        if (!xml_find(paragraph, "a:t") && !xml_child(paragraph, "a14:m"))
+        if (!is_written(paragraph))
             continue;
         outermost = MIN(outermost, text_level(paragraph));
         add_effect(job, text_level(paragraph) > outermost ? WITH_PREVIOUS : trigger);
@@ -324,5 +330,208 @@ int pptx_animate(Edit *edit, const Json *op, Json *change) {
             count += animate_shape(&job, *shape, trigger, by_paragraph);
     }
     json_add_count(edit->ctx, change, "effects", count);
+    return 0;
+}
+
+/* An effect of the main sequence, which is a p:par within a group within a step. */
+typedef struct Cue {
+    XmlNode *node;
+    Trigger trigger;
+    int64_t paragraph; /* Of the build at hand, or -1. */
+} Cue;
+
+typedef struct BuildLine {
+    size_t old; /* Its place before, or SIZE_MAX. */
+    int level;
+    bool has_text;
+} BuildLine;
+
+typedef struct Rebuild {
+    Animator job;
+    Context *scratch;
+    LIST(Cue) cues;
+    LIST(BuildLine) lines;
+    bool has_changed;
+} Rebuild;
+
+#define TRIGGER_TYPES "clickEffect withEffect afterEffect"
+
+/* No cues, if the sequence holds anything but effects. */
+static int read_cues(Rebuild *work) {
+    work->cues.count = 0;
+    EACH_CHILD (step, xml_child(work->job.sequence, "p:childTnLst")) {
+        EACH_CHILD (group, xml_at(step, "p:cTn/p:childTnLst")) {
+            EACH_CHILD (node, xml_at(group, "p:cTn/p:childTnLst")) {
+                int type = text_index(xml_get(xml_child(node, "p:cTn"), "nodeType"), TRIGGER_TYPES);
+                if (type < 0) {
+                    work->cues.count = 0;
+                    return 0;
+                }
+                TRY(LIST_ADD(work->scratch, &work->cues, (Cue){node, (Trigger)type, -1}));
+            }
+        }
+    }
+    return 0;
+}
+
+static void mark_build(Rebuild *work, int64_t group) {
+    EACH (cue, &work->cues) {
+        const XmlNode *target = xml_find(cue->node, "p:spTgt"), *range = xml_find(target, "p:pRg");
+        int64_t paragraph = xml_integer(range, "st", -1);
+        bool is_own = xml_integer(target, "spid", -1) == work->job.shape &&
+                      xml_integer(xml_child(cue->node, "p:cTn"), "grpId", 0) == group &&
+                      paragraph == xml_integer(range, "end", -1) && paragraph >= 0 &&
+                      (size_t)paragraph < work->lines.count;
+        cue->paragraph = is_own ? paragraph : -1;
+    }
+}
+
+static Cue *first_cue(const Rebuild *work) {
+    EACH (cue, &work->cues)
+        if (cue->paragraph >= 0)
+            return cue;
+    return NULL;
+}
+
+static Cue *cue_for(const Rebuild *work, int64_t paragraph) {
+    EACH (cue, &work->cues)
+        if (cue->paragraph == paragraph)
+            return cue;
+    return NULL;
+}
+
+/* How the paragraphs of a level start. The first of all tells least, as it may come with the slide or its shape. */
+static Trigger trigger_of_level(const Rebuild *work, int level) {
+    const Cue *first = first_cue(work);
+    EACH (cue, &work->cues)
+        if (cue > first && cue->paragraph >= 0 && work->lines.items[cue->paragraph].level == level)
+            return cue->trigger;
+    return level > work->lines.items[first->paragraph].level ? WITH_PREVIOUS : first->trigger;
+}
+
+static int by_paragraph_order(const void *left, const void *right) {
+    int64_t one = ((const Cue *)left)->paragraph, other = ((const Cue *)right)->paragraph;
+    return (one > other) - (one < other);
+}
+
+/* An order that somebody chose stays, and so does one that other effects are woven into. */
+static void sort_cues(Rebuild *work) {
+    Cue *first = first_cue(work), *last = first;
+    bool is_sorted = true;
+    EACH (cue, &work->cues) {
+        if (cue <= first || cue->paragraph < 0)
+            continue;
+        if (cue != last + 1 || work->lines.items[cue->paragraph].old <= work->lines.items[last->paragraph].old)
+            return;
+        is_sorted &= cue->paragraph > last->paragraph;
+        last = cue;
+    }
+    if (is_sorted)
+        return;
+    Trigger opening = first->trigger;
+    first->trigger = trigger_of_level(work, work->lines.items[first->paragraph].level);
+    qsort(first, (size_t)(last - first) + 1, sizeof *first, by_paragraph_order);
+    first->trigger = opening;
+    work->has_changed = true;
+}
+
+static XmlNode *copy_effect(Animator *job, const XmlNode *model, int64_t paragraph) {
+    XmlNode *copy = xml_copy(job->ctx, model);
+    EACH_BELOW (node, copy, "p:cTn") {
+        int64_t old = xml_integer(node, "id", -1);
+        xml_set_integer(job->ctx, node, "id", ++job->last_id);
+        EACH_BELOW (reference, copy, "p:tn")
+            if (xml_integer(reference, "val", -2) == old)
+                xml_set_integer(job->ctx, reference, "val", job->last_id);
+    }
+    EACH_BELOW (range, copy, "p:pRg") {
+        xml_set_integer(job->ctx, range, "st", paragraph);
+        xml_set_integer(job->ctx, range, "end", paragraph);
+    }
+    return copy;
+}
+
+/* The cue of the nearest paragraph in a direction, passing over empty ones and new ones that have none yet. */
+static Cue *neighbour_cue(const Rebuild *work, int64_t paragraph, int direction) {
+    for (paragraph += direction; paragraph >= 0 && (size_t)paragraph < work->lines.count; paragraph += direction) {
+        const BuildLine *line = &work->lines.items[paragraph];
+        Cue *cue = cue_for(work, paragraph);
+        if (cue || (line->has_text && line->old != SIZE_MAX))
+            return cue;
+    }
+    return NULL;
+}
+
+static int add_cue(Rebuild *work, int64_t paragraph) {
+    Cue *before = neighbour_cue(work, paragraph, -1), *model = before ? before : neighbour_cue(work, paragraph, 1);
+    if (!model || cue_for(work, paragraph))
+        return 0;
+    Cue cue = {copy_effect(&work->job, model->node, paragraph),
+               trigger_of_level(work, work->lines.items[paragraph].level), paragraph};
+    size_t at = (size_t)(model - work->cues.items) + (before != NULL);
+    if (!before && model == first_cue(work)) {
+        cue.trigger = model->trigger;
+        model->trigger = trigger_of_level(work, work->lines.items[model->paragraph].level);
+    }
+    /* What comes with the paragraph before it stays with that one. */
+    while (before && at < work->cues.count && work->cues.items[at].paragraph < 0 &&
+           work->cues.items[at].trigger != ON_CLICK)
+        at++;
+    TRY(LIST_ADD(work->scratch, &work->cues, cue));
+    memmove(work->cues.items + at + 1, work->cues.items + at, (work->cues.count - 1 - at) * sizeof cue);
+    work->cues.items[at] = cue;
+    work->has_changed = true;
+    return 0;
+}
+
+static void write_cues(Rebuild *work) {
+    Animator *job = &work->job;
+    xml_remove_children(xml_child(job->sequence, "p:childTnLst"), "p:par");
+    EACH (cue, &work->cues) {
+        xml_set(job->ctx, xml_child(cue->node, "p:cTn"), "nodeType", node_types[cue->trigger]);
+        xml_append(xml_child(group_for(job, cue->trigger), "p:childTnLst"), cue->node);
+    }
+}
+
+static int rebuild_sequence(Rebuild *work) {
+    Animator *job = &work->job;
+    job->last_id = MIN(xml_greatest(job->timing, "p:cTn", "id", 0), INT32_MAX);
+    work->has_changed = false;
+    TRY(read_cues(work));
+    EACH_NAMED (build, xml_child(job->timing, "p:bldLst"), "p:bldP") {
+        if (xml_integer(build, "spid", -1) != job->shape || !text_in(xml_get(build, "build"), "p allAtOnce") ||
+            xml_boolean(build, "rev", false))
+            continue;
+        mark_build(work, xml_integer(build, "grpId", 0));
+        if (!first_cue(work))
+            continue;
+        sort_cues(work);
+        EACH (line, &work->lines)
+            if (line->old == SIZE_MAX && line->has_text)
+                TRY(add_cue(work, line - work->lines.items));
+    }
+    if (work->has_changed)
+        write_cues(work);
+    return 0;
+}
+
+int animate_rewritten(Page *page, const XmlNode *shape, const size_t *places, size_t count) {
+    if (!timing_has_effect(page, shape_id(shape)))
+        return 0;
+    SCRATCH(scratch, page->ctx);
+    Rebuild work = {.job = {.ctx = page->ctx, .shape = shape_id(shape)}, .scratch = &scratch};
+    EACH_NAMED (paragraph, text_body(shape), "a:p")
+        TRY(LIST_ADD(&scratch, &work.lines, (BuildLine){SIZE_MAX, text_level(paragraph), is_written(paragraph)}));
+    for (size_t old = 0; old < count; old++)
+        if (places[old] < work.lines.count)
+            work.lines.items[places[old]].old = old;
+    EACH_BELOW (timing, page->root, "p:timing") {
+        work.job.timing = timing;
+        work.job.sequence = NULL;
+        EACH_BELOW (node, timing, "p:cTn")
+            if (text_equal(xml_get(node, "nodeType"), "mainSeq"))
+                work.job.sequence = node;
+        TRY(rebuild_sequence(&work));
+    }
     return 0;
 }

@@ -276,6 +276,8 @@ int slide_cell_take_row_format(Page *page, XmlNode *cell, const Json *format, bo
 
 /* An a:tbl as drawing/rows.h has an old table. */
 Json *slide_table_describe(Context *ctx, const XmlNode *table);
+/* `model` is the cell that the tint names, or NULL. */
+int slide_cell_tint(Context *ctx, XmlNode *cell, Tint tint, const XmlNode *model);
 /* Marks the cell at a row and a column as its part of a merge. */
 void slide_cell_merge(Context *ctx, XmlNode *cell, Merge merge, size_t row, size_t column);
 int slide_table_rewrite(Page *page, XmlNode *table, const TableRows *rows);

@@ -227,7 +227,9 @@ void timing_forget(Page *page, int64_t id);
 bool timing_has_effect(const Page *page, int64_t id);
 /* Has each animation of a shape's paragraphs follow them to their new `places`, or go with those that have SIZE_MAX. */
 void timing_follow(Page *page, int64_t id, const size_t *places, size_t count);
-/* The same when a paragraph is about to become so many, which then share its animation. */
+/* animate.c, after that: where the shape comes in by paragraph, new ones do too, and all in their new order. */
+int animate_rewritten(Page *page, const XmlNode *shape, const size_t *places, size_t count);
+/* As timing_follow, when a paragraph is about to become so many, which then share its animation. */
 void timing_repeat(Page *page, const XmlNode *paragraph, size_t copies);
 /* Before a slide's text changes: notes the paragraphs of the animations that count characters. */
 int timing_note_characters(DeckEditor *editor, XmlNode *root);

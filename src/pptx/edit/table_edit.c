@@ -210,6 +210,17 @@ static int unmerge(SlideTable *grid, const char *address) {
 }
 
 static int set_cells(SlideTable *grid, const Json *cells) {
+    Context *ctx = grid->page->ctx;
+    if (!cells)
+        return 0;
+    /* Colours are taken from the table as it was, since two cells may exchange theirs. */
+    SCRATCH(scratch, ctx);
+    SlideTable before = {.page = grid->page, .table = xml_copy(&scratch, grid->table)};
+    TablePlan plan;
+    NEED(before.table);
+    TRY(load(&before));
+    TRY(table_plan_in_place(&plan, &scratch, slide_table_describe(&scratch, grid->table),
+                            xml_boolean(xml_child(grid->table, "a:tblPr"), "firstRow", false)));
     EACH_JSON (value, cells) {
         size_t row, column;
         TRY(parse_address(&row, &column, grid, value->string, 0));
@@ -217,6 +228,10 @@ static int set_cells(SlideTable *grid, const Json *cells) {
         if (is_hidden(cell))
             return FAIL(grid->page->ctx, QUIRE_INVALID_ARGUMENT, "Write to the first cell of the merge.",
                         "%s is hidden by a merge", value->string);
+        if (!cJSON_IsObject(value) || json_get(value, "text")) {
+            Tint tint = table_plan_tint(&plan, row, column, content_text(ctx, value));
+            TRY(slide_cell_tint(ctx, cell, tint, cell_in(&before, &down, tint.row, tint.column)));
+        }
         TRY(slide_cell_write(grid->page, cell, value));
     }
     return 0;

@@ -74,6 +74,12 @@ static int copy_color(Context *ctx, XmlNode *cell, const XmlNode *model) {
     return 0;
 }
 
+int slide_cell_tint(Context *ctx, XmlNode *cell, Tint tint, const XmlNode *model) {
+    if (tint.has_fill)
+        TRY(copy_fill(ctx, xml_ensure(ctx, cell, "a:tcPr"), fill_in(xml_child(model, "a:tcPr"))));
+    return tint.has_color ? copy_color(ctx, cell, fill_in(type_of(model))) : 0;
+}
+
 typedef struct Rewrite {
     Page *page;
     TablePlan plan;
@@ -88,8 +94,8 @@ static XmlNode *old_cell(const Rewrite *work, size_t row, size_t column) {
 static int add_cell(const Rewrite *work, XmlNode *line, size_t row, size_t column) {
     Context *ctx = work->page->ctx;
     const TablePlan *plan = &work->plan;
-    size_t old_row = plan->models[0][row], old_column = plan->models[1][column], band = table_plan_band(plan, row),
-           tint[2];
+    size_t old_row = plan->models[0][row], old_column = plan->models[1][column], band = table_plan_band(plan, row);
+    Tint tint = table_plan_tint(plan, old_row, old_column, rows_text(ctx, &plan->fresh, row, column));
     XmlNode *cell = xml_append(line, xml_copy(ctx, old_cell(work, old_row, old_column)));
     const Json *value = rows_cell(&plan->fresh, row, column);
     TRY(link_set(ctx, cell, NULL));
@@ -104,8 +110,8 @@ static int add_cell(const Rewrite *work, XmlNode *line, size_t row, size_t colum
     if (band != NO_MATCH)
         TRY(copy_fill(ctx, xml_ensure(ctx, cell, "a:tcPr"),
                       fill_in(xml_child(old_cell(work, band, old_column), "a:tcPr"))));
-    if (table_plan_color(tint, plan, row, column))
-        TRY(copy_color(ctx, cell, fill_in(type_of(old_cell(work, tint[0], tint[1])))));
+    if (tint.has_color)
+        TRY(slide_cell_tint(ctx, cell, tint, tint.row == NO_MATCH ? NULL : old_cell(work, tint.row, tint.column)));
     else if (work->is_from_sheet && !json_get(value, "red") && strpbrk(drawing_text(ctx, cell), "-(") &&
              !(json_number(value, "value", -1) < 0) &&
              text_equal(xml_get(xml_child(fill_in(type_of(cell)), NULL), "val"), SOURCE_RED))

@@ -242,7 +242,7 @@ static int write_each(Writing *job) {
 }
 
 /* Touches only what is out of place, so that a shape that stays as it was is not written anew. */
-static void arrange(Writing *job) {
+static int arrange(Writing *job) {
     XmlNode *body = text_body(job->shape);
     for (size_t old = 0; old < job->old.count; old++)
         if (job->places[old] == UNPAIRED || job->result.items[job->places[old]] != job->old.items[old])
@@ -254,8 +254,11 @@ static void arrange(Writing *job) {
         else
             xml_insert_before(next, *node);
     }
-    if (xml_is(job->shape, "p:sp") && !xml_ancestor(job->shape, "mc:Fallback"))
+    if (xml_is(job->shape, "p:sp") && !xml_ancestor(job->shape, "mc:Fallback")) {
         timing_follow(job->page, shape_id(job->shape), job->places, job->old.count);
+        return animate_rewritten(job->page, job->shape, job->places, job->old.count);
+    }
+    return 0;
 }
 
 /* The lines of one text share its look, and its words may stand in any of them. */
@@ -296,6 +299,6 @@ int text_write(Page *page, XmlNode *shape, const Paragraphs *paragraphs) {
         TRY(pair_paragraphs(&job));
     TRY(write_each(&job));
     TRY(format_words(&job));
-    arrange(&job);
+    TRY(arrange(&job));
     return links ? page_release_links(page, links) : 0;
 }
