@@ -1,5 +1,6 @@
 #include "drawing/theme.h"
 
+#include "base/file.h"
 #include "drawing/color.h"
 #include "text/script.h"
 
@@ -53,4 +54,21 @@ const char *theme_font(const XmlNode *theme, const char *typeface) {
     if (!text_is_empty(typeface) && *typeface != '+')
         return typeface;
     return text_or(xml_get(latin_font(theme, text_starts(typeface, "+mj")), "typeface"), "Calibri");
+}
+
+int theme_ensure(Package *package) {
+    Context *ctx = package->ctx;
+    Part *theme;
+    XmlNode *styles;
+    TRY(part_related(&theme, package->main, "theme"));
+    if (theme)
+        return 0;
+    TRY(part_related_xml(&styles, package->main, "styles"));
+    EACH_BELOW (node, styles, NULL)
+        if (xml_is(node, "x:scheme") || xml_get(node, "w:asciiTheme"))
+            return 0;
+    const char *folder = path_folder(ctx, package->main->name);
+    return package_add_xml(
+        &theme, NULL, package->main, "theme", text_format(ctx, "%s%stheme/theme#.xml", folder, *folder ? "/" : ""),
+        "application/vnd.openxmlformats-officedocument.theme+xml", xml_resource(ctx, "drawing/theme.xml"));
 }

@@ -47,6 +47,15 @@ static int note_references(Charted *sheets, Map *names, Workbook *book, const ch
     return 0;
 }
 
+static const char *blank_name(Context *ctx, uint32_t column) {
+    return text_format(ctx, "Column %u", column);
+}
+
+static bool has_blank_name(Context *ctx, const Table *table, uint32_t column) {
+    const char *name = table_column_name(ctx, table_column_at(table, column));
+    return !slice_trim(slice_of(name)).size || text_equal(name, blank_name(ctx, column));
+}
+
 static int visit_row(void *payload, Row *row) {
     Charted *charted = payload;
     EACH (cell, &row->cells) {
@@ -55,14 +64,21 @@ static int visit_row(void *payload, Row *row) {
             (range_set_overlaps(&charted->rows, place) && range_set_overlaps(&charted->columns, place) &&
              !range_set_overlaps(&charted->hidden, place)))
             continue;
+        Table *table = sheet_table_at(charted->sheet, place.first);
+        bool is_header = table && table_has_header(table) && table->range.first.row == row->number;
+        if (is_header && has_blank_name(charted->ctx, table, cell->column))
+            continue;
         charted->beyond++;
         if (!charted->clears)
             continue;
-        cell_drop_value(cell, row->memory);
-        row_changed(row);
-        Table *table = sheet_table_at(charted->sheet, place.first);
-        if (table && table->range.first.row == row->number)
+        /* An emptied header would get its name back. */
+        if (is_header) {
+            cell_set_value(cell, row->memory, CELL_INLINE, slice_of(blank_name(row->memory, cell->column)));
             table->header_edited = true;
+        } else {
+            cell_drop_value(cell, row->memory);
+        }
+        row_changed(row);
     }
     return 0;
 }

@@ -202,10 +202,21 @@ TEST(a_new_footer_names_the_pages_that_keep_their_own) {
     assert_json(edit("a.docx", "%s", footer), "changes/0/not_on", "['first','even']");
 }
 
+TEST(a_new_chart_brings_the_theme_that_its_colours_need) {
+    make_document("a.docx", "<w:p/>");
+    patch_part("a.docx", "word/_rels/document.xml.rels", "relationships/theme", "relationships/other");
+    write_part("a.docx", "word/styles.xml",
+               "<styles xmlns='http://schemas.openxmlformats.org/wordprocessingml/2006/main'/>");
+    edit("a.docx", "{'op':'add_chart','categories':['a'],'series':[{'values':[1]}]}");
+    assert_has(read_part("a.docx", "word/_rels/document.xml.rels"), "relationships/theme");
+    assert_has(read_part("a.docx", "word/theme/theme2.xml"), "<a:accent1>");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_running_head_keeps_no_words_that_are_gone),
                                        CASE(a_caption_repeats_no_typed_number),
                                        CASE(contents_follow_their_switches),
+                                       CASE(a_new_chart_brings_the_theme_that_its_colours_need),
                                        CASE(a_new_footer_names_the_pages_that_keep_their_own),
                                        CASE(a_footer_has_live_page_numbers),
                                        CASE(a_new_control_is_filled_by_its_label),

@@ -57,6 +57,19 @@ TEST(a_charts_workbook_keeps_what_the_chart_shows) {
     assert_string_equal(codes_of("a.pptx"), "");
 }
 
+TEST(a_table_behind_a_chart_keeps_no_heading_of_other_columns) {
+    const char *name;
+    call("office_generate", "{'path':'a.pptx','slides':[{'title':'Sales','chart':{'categories':['May','June'],'series':"
+                            "[{'name':'Sum','values':[4,3]}]}}]}");
+    call("office_generate", "{'path':'inner.xlsx','sheets':[{'name':'Sheet1','rows':[['Month','Sum','Marwick'],"
+                            "['May',4,1],['June',3,2]]}],'ops':[{'op':'add_table','range':'A1:C3'}]}");
+    bytes_of(&name, "a.pptx", ".xlsx");
+    put_bytes("a.pptx", name, read_file("inner.xlsx"));
+    scrub("a.pptx");
+    assert_gone("a.pptx", "Marwick");
+    assert_string_equal(codes_of("a.pptx"), "");
+}
+
 TEST(machines_and_servers_are_not_named) {
     make_workbook("a.xlsx", "<row r='1'><c r='A1'><v>1</v></c></row>");
     edit("a.xlsx", "{'op':'add_link','cell':'A2','url':'https://example.com/a/"
@@ -223,6 +236,7 @@ TEST(what_no_show_has_is_found_and_goes) {
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(hidden_cells_go_unless_something_reads_them),
                                        CASE(a_charts_workbook_keeps_what_the_chart_shows),
+                                       CASE(a_table_behind_a_chart_keeps_no_heading_of_other_columns),
                                        CASE(machines_and_servers_are_not_named),
                                        CASE(a_documents_fields_and_controls_keep_their_text),
                                        CASE(the_two_sides_can_be_kept_apart),

@@ -127,6 +127,7 @@ int compose_diagram(XmlNode **graphic, Diagram *out, Composer *composer, const J
     Context *ctx = composer->editor->ctx;
     DiagramWriter writer = {.composer = composer, .ctx = ctx};
     XmlNode *theme;
+    TRY(theme_ensure(composer->editor->main->package));
     TRY(part_related_xml(&theme, composer->editor->main, "theme"));
     DiagramPlace place = {.width = width,
                           .height = height,

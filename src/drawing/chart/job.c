@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/suggest.h"
 #include "drawing/chart/internal.h"
+#include "drawing/theme.h"
 
 #include <strings.h>
 
@@ -14,6 +15,8 @@ int chart_add(Relationship **link, ChartJob *job, Part *from) {
     TRY(package_add_xml(&job->chart, link, from, "chart",
                         text_format(ctx, "%s%scharts/chart#.xml", folder, *folder ? "/" : ""),
                         "application/vnd.openxmlformats-officedocument.drawingml.chart+xml", root));
+    if (job->place.home != CHART_ON_SLIDE)
+        TRY(theme_ensure(from->package));
     if (job->place.home != CHART_ON_SHEET)
         chart_replace(root, xml_build(ctx, NULL, "<c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>"));
     const char *on_slide = job->place.width < 480 || job->place.height < 220 ? "1200" : "1400";
