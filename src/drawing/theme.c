@@ -65,7 +65,8 @@ int theme_ensure(Package *package) {
         return 0;
     TRY(part_related_xml(&styles, package->main, "styles"));
     EACH_BELOW (node, styles, NULL)
-        if (xml_is(node, "x:scheme") || xml_get(node, "w:asciiTheme"))
+        if (xml_is(node, "x:scheme") || xml_get(node, "w:asciiTheme") || xml_get(node, "w:themeColor") ||
+            xml_integer(node, "theme", 0) > 1)
             return 0;
     const char *folder = path_folder(ctx, package->main->name);
     return package_add_xml(

@@ -7,7 +7,7 @@
 /* Sets in an a:theme what `design` gives of drawing/theme.json: colors, heading_font and body_font. */
 int theme_apply(Context *ctx, XmlNode *theme, const Json *design);
 /* Gives a document or a workbook that has no theme one, since LibreOffice draws a theme's colours black without it. One
- * whose styles name a theme's fonts is left as it is, because its text would change. */
+ * whose styles name a theme's fonts or colours is left as it is, because its text would change. */
 int theme_ensure(Package *package);
 /* The family that a typeface names: itself, or the theme's for "+mj-lt" and "+mn-lt". NULL means the body font. */
 const char *theme_font(const XmlNode *theme, const char *typeface);
