@@ -76,11 +76,13 @@ static int note_spelled_links(Replacement *replacement) {
     const Passage *passage = &replacement->text;
     const Match *match = replacement->matches.items, *end = match + replacement->matches.count;
     EACH (piece, &passage->pieces) {
-        if (!link_is_spelled(passage, piece))
+        Slice spelling = link_spelling(passage, piece);
+        if (!spelling.size)
             continue;
-        while (match < end && match->start < piece->start)
+        size_t start = (size_t)(spelling.data - passage->text.data);
+        while (match < end && match->start < start)
             match++;
-        if (match < end && match->end <= passage->pieces.items[piece->partner].start)
+        if (match < end && match->end <= start + spelling.size)
             TRY(map_put(replacement->ctx, &replacement->spelled, text_copy(replacement->ctx, piece->address),
                         replacement));
     }

@@ -35,9 +35,61 @@ static bool spells(Slice words, Slice address) {
     }
 }
 
-bool link_is_spelled(const Passage *passage, const Piece *piece) {
-    return piece->kind == PIECE_OPEN && !text_is_empty(piece->address) &&
-           spells(slice_trim(piece_content(passage, piece)), slice_of(piece->address));
+/* Takes the first word off a text, and gives it without the brackets and punctuation around it. */
+static Slice take_word(Slice *text) {
+    *text = slice_trim(*text);
+    const char *start = text->data, *end = start, *limit = start + text->size;
+    while (end < limit && !is_space(*end))
+        end++;
+    *text = slice_between(end, limit);
+    while (start < end && strchr("(<[\"'", *start))
+        start++;
+    while (start < end && strchr(")>]\"'.,;:!?", end[-1]))
+        end--;
+    return slice_between(start, end);
+}
+
+/* All the words, the one of them that spells the address, or nothing. */
+static Slice spelling_in(Slice words, const char *address) {
+    if (spells(words, slice_of(address)))
+        return words;
+    while (words.size) {
+        Slice word = take_word(&words);
+        if (is_like_an_address(word) && spells(word, slice_of(address)))
+            return word;
+    }
+    return (Slice){0};
+}
+
+Slice link_spelling(const Passage *passage, const Piece *piece) {
+    if (piece->kind != PIECE_OPEN || text_is_empty(piece->address))
+        return (Slice){0};
+    return spelling_in(slice_trim(piece_content(passage, piece)), piece->address);
+}
+
+/* Stricter than is_like_an_address, since prose has "and/or" and "e.g". A host ends in two letters or more. */
+static bool is_address_of_kind(Slice word, bool is_mail) {
+    size_t start = scheme_size(word), end = start, letters = 0;
+    while (end < word.size && !strchr("/?#:", word.data[end]))
+        end++;
+    while (start + letters < end && is_letter(word.data[end - letters - 1]))
+        letters++;
+    bool has_mailbox = memchr(word.data, '@', end);
+    return has_mailbox == is_mail && letters >= 2 && start + letters < end && word.data[end - letters - 1] == '.';
+}
+
+/* The only address among the words that is of the old one's kind, or nothing. */
+static Slice address_among(Slice words, const char *old) {
+    Slice found = {0};
+    while (words.size) {
+        Slice word = take_word(&words);
+        if (!is_address_of_kind(word, text_starts(old, "mailto:")))
+            continue;
+        if (found.size)
+            return (Slice){0};
+        found = word;
+    }
+    return found;
 }
 
 static bool gives_address(const Passage *wanted, const char *address) {
@@ -50,7 +102,7 @@ static bool gives_address(const Passage *wanted, const char *address) {
 int spelled_note(Map *out, Context *ctx, const Passage *old, const Passage *wanted) {
     *out = (Map){0};
     EACH (piece, &old->pieces)
-        if (old->part && link_is_spelled(old, piece) && !(wanted && gives_address(wanted, piece->address)))
+        if (old->part && link_spelling(old, piece).size && !(wanted && gives_address(wanted, piece->address)))
             TRY(map_put(ctx, out, text_copy(ctx, piece->address),
                         slice_copy(ctx, slice_trim(piece_content(old, piece)))));
     return 0;
@@ -97,10 +149,12 @@ int spelled_follow(const Map *noted, Context *ctx, const Passage *old) {
         const char *before = piece->kind == PIECE_OPEN && piece->address ? map_get(noted, piece->address) : NULL;
         if (!before)
             continue;
-        Slice words = slice_trim(piece_content(&now, piece));
+        Slice words = slice_trim(piece_content(&now, piece)), old_words = spelling_in(slice_of(before), piece->address);
+        if (!slice_is(old_words, before))
+            words = address_among(words, piece->address);
         /* Words without a scheme are an address only where the old ones had none either. */
-        if (slice_is(words, before) || !is_like_an_address(words) ||
-            (!scheme_size(words) && scheme_size(slice_of(before))))
+        if (!is_like_an_address(words) || slice_equal(words, old_words) ||
+            (!scheme_size(words) && scheme_size(old_words)))
             continue;
         BUFFER(address, ctx);
         buffer_append(&address,

@@ -3,8 +3,9 @@
 
 #include "text/passage.h"
 
-/* Whether a piece opens such a link. The scheme and slashes do not count. */
-bool link_is_spelled(const Passage *passage, const Piece *piece);
+/* If a piece opens such a link, the part of the passage's text that spells the address, alone or among other words;
+ * else nothing. The scheme and slashes do not count. */
+Slice link_spelling(const Passage *passage, const Piece *piece);
 /* Before a change: notes the words of each under its address, unless `wanted`, which may be NULL, gives the address. */
 int spelled_note(Map *out, Context *ctx, const Passage *old, const Passage *wanted);
 /* After it: points those whose words are now another address at that. */
