@@ -248,8 +248,8 @@ int slide_table_read_rows(TableRows *out, Edit *edit, const Json *spec);
 TableRows slide_table_rows_of(Context *ctx, const SourceTable *source, Json *link);
 /* Adds the header and the rows from `*next` on. With `may_continue`, stops when the slot is full, and leaves `*next` at
  * the first row that is not shown; else, and after the last row, NULL. */
-int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, const TableRows *rows,
-                   const Json **next, bool may_continue);
+int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, TableRows *rows, const Json **next,
+                   bool may_continue);
 /* Writes a cell: text, a number, null, or an object with text and its look. */
 int slide_cell_write(Page *page, XmlNode *cell, const Json *value);
 const char *content_text(Context *ctx, const Json *value);

@@ -271,8 +271,8 @@ static void cut_merges(const Plan *plan) {
     }
 }
 
-int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, const TableRows *rows,
-                   const Json **next, bool may_continue) {
+int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, TableRows *rows, const Json **next,
+                   bool may_continue) {
     Context *ctx = page->ctx;
     Plan plan = {.page = page,
                  .spec = spec,
@@ -300,6 +300,12 @@ int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec
     cut_merges(&plan);
     slide_table_share_borders(ctx, plan.table);
     TRY(slide_table_set_borders(ctx, plan.table, spec, true));
+    /* Pieces know each other by a link, which typed rows have only for that. */
+    if (*next && !rows->link) {
+        rows->link = json_new_object(ctx);
+        json_add_string(ctx, rows->link, "kind", "rows");
+        json_add_count(ctx, rows->link, "header_rows", plan.header_rows);
+    }
     TRY(slide_table_mark(page, *out, rows->link, is_first));
     xml_set(ctx, xml_child(plan.table, "a:tblPr"), "lastRow",
             !*next && json_boolean(spec, "total", false) ? "1" : NULL);

@@ -265,6 +265,20 @@ static int reshape(SlideTable *grid, const Json *op, const TableRows *rows) {
     return set_cells(grid, json_get(op, "cells"));
 }
 
+/* New rows replace a table on all its slides. About as many as its first slide has may be meant for that alone. */
+static int refuse_doubtful_rows(const TableFlow *flow, const Json *op) {
+    enum { LEEWAY = 2 };
+    size_t given = (size_t)cJSON_GetArraySize(json_get(op, "rows")),
+           shown = xml_count(xml_find(flow->frame, "a:tbl"), "a:tr");
+    if (!flow->pieces.count || !given || json_get(op, "continue") || given + LEEWAY < shown || given > shown + LEEWAY)
+        return 0;
+    return FAIL(flow->page->ctx, QUIRE_REFUSED,
+                "Change this slide's part with cells, insert_rows or delete_rows. If the rows are the whole table, add "
+                "continue: true.",
+                "the table continues on %zu more slide(s), whose rows these %zu would replace too", flow->pieces.count,
+                given);
+}
+
 int pptx_set_table(Edit *edit, const Json *op, Json *change) {
     TRY(links_pin(edit->model));
     static const char *const flags[][2] = {{"header", "firstRow"}, {"total", "lastRow"}, {"banded", "bandRow"}};
@@ -278,6 +292,7 @@ int pptx_set_table(Edit *edit, const Json *op, Json *change) {
     if (json_get(op, "rows") || json_get(op, "from")) {
         TRY(slide_table_read_rows(&rows, edit, op));
         TRY(slide_table_pieces(&flow, &page, frame));
+        TRY(refuse_doubtful_rows(&flow, op));
         TRY(slide_table_gather(&flow));
     } else if (json_get(op, "continue")) {
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Leave it out.", "continue is for new rows or from");
