@@ -207,8 +207,17 @@ XmlNode *deck_section_of(const Deck *deck, size_t index);
 /* A slide that has moved to just before its old section becomes the first of that. */
 void deck_sections_return(Deck *deck, size_t index, XmlNode *section);
 void deck_sections_leave(Deck *deck, const XmlNode *entry);
+/* Removes the sections that have no slide, and gives their number. */
+size_t deck_sections_prune(Deck *deck);
 /* Starts a section at a slide or renames the one that starts there. With "" it joins the section before. */
 int deck_sections_start(Deck *deck, size_t index, const char *name);
+/* Before a slide moves: keeps the range that the show plays on its slides. A slide that comes has no old number, 0,
+ * and one that goes no new one. */
+int shows_follow_range(Deck *deck, size_t old_number, size_t new_number);
+/* Takes a slide out of the custom shows. One that it leaves empty goes, with the links to it. */
+int shows_drop_slide(Deck *deck, const XmlNode *entry);
+/* Removes the custom shows, and has the show play every slide. */
+int shows_reset(Deck *deck);
 /* An a:hlinkClick to a URL, or to a slide as "#3". */
 int slide_link_new(XmlNode **out, Page *page, const char *target);
 /* Notes that a part has been given text which may hold such links. */

@@ -45,6 +45,8 @@ int pptx_scrub(Edit *edit, const Json *op, Json *change) {
         TRY(page_open(&page, editor, index));
         TRY(scrub_page(&page, op, change));
     }
+    if (scrub_wants(op, "hidden"))
+        scrub_report(edit->ctx, change, "empty_sections", deck_sections_prune(editor->deck));
     if (scrub_wants(op, "comments"))
         TRY(scrub_related(change, edit->package->main, "commentAuthors authors", NULL));
     if (scrub_wants(op, "tracked_changes"))

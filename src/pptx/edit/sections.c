@@ -47,6 +47,20 @@ void deck_sections_leave(Deck *deck, const XmlNode *entry) {
     xml_remove(member(deck, entry));
 }
 
+size_t deck_sections_prune(Deck *deck) {
+    XmlNode *list = section_list(deck);
+    size_t count = 0;
+    EACH_CHILD (section, list) {
+        if (xml_find(section, "p14:sldId"))
+            continue;
+        xml_remove(section);
+        count++;
+    }
+    if (count && !xml_child(list, NULL))
+        xml_remove(list->parent);
+    return count;
+}
+
 static XmlNode *new_section(const Deck *deck, const char *name) {
     const char *id;
     int salt = 0;

@@ -28,6 +28,7 @@ int slides_insert(DeckEditor *editor, Part *part, size_t index) {
     TRY(part_link(&link, editor->deck->package->main, "slide", part));
     XmlNode *entry = xml_build(editor->ctx, NULL, "<p:sldId id='%ld' r:id=\"%s\"/>", next_slide_id(editor), link->id);
     NEED(entry);
+    TRY(shows_follow_range(editor->deck, 0, index + 1));
     return list_slide(editor->deck, (Slide){entry, part}, index);
 }
 
@@ -51,15 +52,13 @@ static Slide unlist_slide(Deck *deck, size_t index) {
 
 int slides_delete(DeckEditor *editor, size_t index) {
     Deck *deck = editor->deck;
+    TRY(shows_follow_range(deck, index + 1, 0));
     Slide slide = unlist_slide(deck, index);
     const char *id = xml_get(slide.entry, "r:id");
     Relationship *link;
     if (!editor->design)
         editor->lessons = NULL;
-    EACH_CHILD (show, xml_child(deck->root, "p:custShowLst"))
-        EACH_CHILD (listed, xml_child(show, "p:sldLst"))
-            if (text_equal(xml_get(listed, "r:id"), id))
-                xml_remove(listed);
+    TRY(shows_drop_slide(deck, slide.entry));
     TRY(part_relationship(&link, deck->package->main, id));
     if (link)
         part_unlink(deck->package->main, link);
@@ -89,6 +88,7 @@ int pptx_move_slide(Edit *edit, const Json *op, Json *change) {
     if (from == to)
         return 0;
     XmlNode *section = deck_section_of(editor->deck, from);
+    TRY(shows_follow_range(editor->deck, from + 1, to + 1));
     TRY(list_slide(editor->deck, unlist_slide(editor->deck, from), to));
     deck_sections_return(editor->deck, to, section);
     return 0;
