@@ -2,6 +2,7 @@
 #include "xlsx/workbook.h"
 
 #include "base/file.h"
+#include "base/number.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
 #include "drawing/chart.h"
@@ -25,6 +26,48 @@ static int remember_sheet(Sheet **out, Workbook *book, XmlNode *node) {
     return LIST_ADD(book->ctx, &book->sheets, *out);
 }
 
+typedef enum Stored { STORED_NOTHING, STORED_MAYBE_ZEROS, STORED_RESULTS } Stored;
+
+/* What the formulas in a sheet's first rows have for values. A longer sheet may have its only formula at the foot. */
+static int sample_values(Stored *out, Sheet *sheet) {
+    enum { SAMPLED_ROWS = 2000 };
+    SCRATCH(memory, sheet->book->ctx);
+    SCRATCH(scratch, sheet->book->ctx);
+    Records *records;
+    Row row = {0};
+    TRY(records_open(&records, &memory, sheet->part, "sheetData"));
+    for (size_t count = 0; count < SAMPLED_ROWS; count++) {
+        uint32_t previous = row.number;
+        context_reset(&scratch);
+        row = (Row){0};
+        TRY(row_next(&row, &scratch, records, previous));
+        if (!row.number)
+            return 0;
+        EACH (cell, &row.cells) {
+            double number;
+            if (!cell->formula || !cell->value.size)
+                continue;
+            bool is_zero = cell->type == CELL_NUMBER && number_parse(&number, cell->value) && number == 0;
+            *out = is_zero ? STORED_MAYBE_ZEROS : STORED_RESULTS;
+            if (!is_zero)
+                return 0;
+        }
+    }
+    *out = STORED_MAYBE_ZEROS;
+    return 0;
+}
+
+/* Every spreadsheet application writes calcPr. Some exporters leave it out, and store 0 for each formula. */
+static bool has_only_zeros(Workbook *book) {
+    Stored stored = STORED_NOTHING;
+    EACH (sheet, &book->sheets) {
+        /* A damaged sheet fails the call that needs it, and no other. */
+        if ((*sheet)->has_cells && !sample_values(&stored, *sheet) && stored == STORED_RESULTS)
+            break;
+    }
+    return stored == STORED_MAYBE_ZEROS;
+}
+
 int workbook_open(Workbook **out, Package *package) {
     Workbook *book = *out = NEW(package->ctx, Workbook);
     NEED(book);
@@ -42,14 +85,26 @@ int workbook_open(Workbook **out, Package *package) {
         Sheet *sheet;
         TRY(remember_sheet(&sheet, book, node));
     }
-    return 0;
+    book->was_never_calculated = !xml_child(book->root, "x:calcPr") && has_only_zeros(book);
+    return context_check(book->ctx);
 }
 
 bool workbook_has_placeholders(const Workbook *book) {
-    return xml_boolean(xml_child(book->root, "x:calcPr"), "fullCalcOnLoad", false);
+    return book->was_never_calculated || xml_boolean(xml_child(book->root, "x:calcPr"), "fullCalcOnLoad", false);
+}
+
+XmlNode *workbook_calculation_settings(Workbook *book) {
+    XmlNode *settings = xml_ensure(book->ctx, book->root, "x:calcPr");
+    if (book->was_never_calculated)
+        xml_set(book->ctx, settings, "fullCalcOnLoad", "1");
+    book->was_never_calculated = false;
+    return settings;
 }
 
 int workbook_save(Workbook *book) {
+    /* A new formula's value would hide that the others have none. */
+    if (book->was_never_calculated && book->formulas_changed)
+        workbook_calculation_settings(book);
     EACH (sheet, &book->sheets)
         if ((*sheet)->grid)
             TRY(grid_save((*sheet)->grid));

@@ -94,6 +94,7 @@ struct Workbook {
     bool doubts_all_strings;   /* Any shared string may be out of use, as after a sheet was deleted. */
     bool has_lost_originals;   /* Outside the edited ranges, values are no longer all as the file stored them. */
     bool drops_broken_rules;   /* It is being cut to an excerpt, after which the rules that lost their cells go. */
+    bool was_never_calculated; /* It does not ask to be, but its formulas have only the 0 of their writer. */
     bool had_placeholders;     /* As it was opened. */
     bool was_calculated;       /* An operation that needed values has had some written. */
     Json *result;              /* The call's, while it is edited. It lists the pivot tables that are refreshed. */
@@ -123,8 +124,10 @@ struct Workbook {
 /* The order of a workbook's children, for xml_place and xml_ensure. */
 
 int workbook_open(Workbook **out, Package *package);
-/* Whether the file asks to be calculated on opening, so that its stored values may be placeholders. */
+/* Whether the file asks to be calculated on opening or never was, so that its stored values may be placeholders. */
 bool workbook_has_placeholders(const Workbook *book);
+/* Its x:calcPr, to be changed. One that is added says whether the values are placeholders. */
+XmlNode *workbook_calculation_settings(Workbook *book);
 /* Writes the sheets that changed into the package. */
 int workbook_save(Workbook *book);
 /* After that: empties the shared strings that the edit has put out of use. */

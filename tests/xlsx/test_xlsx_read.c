@@ -1,6 +1,8 @@
 /* Reading workbooks. */
 #include "support/test.h"
 
+#include <stdio.h>
+
 TEST(values_show_as_in_excel) {
     static const char *const cases[][3] = {{"General", "0.1234567890123", "0.123456789"},
                                            {"General", "123456789012", "1.23457E+11"},
@@ -115,9 +117,33 @@ TEST(a_placeholder_is_never_read) {
     assert_true(slice_equal(read_file("a.xlsx"), before));
 }
 
+static void make_export(const char *stored) {
+    char rows[300];
+    snprintf(rows, sizeof rows,
+             "<row r='1'><c r='A1'><f>90</f><v>%s</v></c><c r='B1'><v>0</v></c>"
+             "<c r='C1'><f>A1-B1</f><v>0.0</v></c></row>",
+             stored);
+    make_workbook("a.xlsx", rows);
+    patch_part("a.xlsx", "xl/workbook.xml", "<calcPr calcId=\"191029\"/>", "");
+}
+
+TEST(an_export_that_was_never_calculated_is_not_taken_for_zeros) {
+    static const char *const edits[] = {"{'op':'set_cells','cells':{'B1':20}}",
+                                        "{'op':'set_calculation','iterations':5},{'op':'set_cells','cells':{'B1':20}}"};
+    for (size_t index = 0; index < COUNT(edits); index++) {
+        make_export("0.0");
+        assert_json(content_of("a.xlsx"), "sheets/0/cells/C1/value", "90");
+        edit("a.xlsx", "%s", edits[index]);
+        assert_json(content_of("a.xlsx"), "sheets/0/cells/C1/value", "70");
+    }
+    make_export("5");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/A1/value", "5");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(values_show_as_in_excel),
-                                       CASE(the_grid_is_compact_and_marks_what_is_hidden),
-                                       CASE(a_placeholder_is_never_read), CASE(the_scanner_and_libxml2_agree)};
+    const struct CMUnitTest tests[] = {
+        CASE(values_show_as_in_excel), CASE(the_grid_is_compact_and_marks_what_is_hidden),
+        CASE(a_placeholder_is_never_read), CASE(an_export_that_was_never_calculated_is_not_taken_for_zeros),
+        CASE(the_scanner_and_libxml2_agree)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -157,7 +157,7 @@ int xlsx_delete_name(Step *step) {
 
 int xlsx_set_calculation(Step *step) {
     Context *ctx = step->ctx;
-    XmlNode *settings = xml_ensure(ctx, step->book->root, "x:calcPr");
+    XmlNode *settings = workbook_calculation_settings(step->book);
     bool iterated = workbook_iterates(step->book);
     if (json_get(step->op, "iterate"))
         xml_set(ctx, settings, "iterate", json_boolean(step->op, "iterate", false) ? "1" : NULL);

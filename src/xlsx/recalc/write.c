@@ -162,7 +162,8 @@ int model_write(Model *model, const EntryList *entries, const DoubtList *doubts)
     if (writer.report)
         TRY(report_finish(&report, entries, doubts));
     /* While something is unresolved, Excel must still calculate it on opening. */
-    if (workbook_has_placeholders(book) && (!model->unresolved || job->is_for_reading))
-        xml_set(book->ctx, xml_child(book->root, "x:calcPr"), "fullCalcOnLoad", NULL);
+    if (workbook_has_placeholders(book))
+        xml_set(book->ctx, workbook_calculation_settings(book), "fullCalcOnLoad",
+                model->unresolved && !job->is_for_reading ? "1" : NULL);
     return context_check(book->ctx);
 }
