@@ -29,7 +29,7 @@ static Gathering gathering_of(const Loader *loader, const Cell *cell) {
     Slice formula = scan_formula(loader->scan, cell);
     size_t cells = 0, cells_below = 0, ranges = 0;
     bool sums = false, calls = false, does_more = false;
-    for (Token token; token_next(&token, &formula);) {
+    for (Token token; layout_next_token(&token, &formula, (Address){row, cell->column});) {
         sums |= token.kind == TOKEN_FUNCTION && (token.text.size == 3 ? slice_starts_caseless(token.text, "SUM")
                                                                       : slice_starts_caseless(token.text, "SUBTOTAL"));
         calls |= token.kind == TOKEN_FUNCTION;
@@ -72,28 +72,31 @@ static int compare_rows(const void *left, const void *right) {
     return (first > second) - (first < second);
 }
 
-/* Whether a formula only adds and subtracts cells above it, a total among them, as a net income does. A tax on a
- * subtotal multiplies, and is a line like any other. */
+/* Whether a formula only adds and subtracts cells above it, a total among them, as a net income does, or repeats
+ * the total just above. A tax on a subtotal multiplies, and is a line like any other. */
 static bool nets_totals(const Loader *loader, const Cell *cell) {
     Slice formula = scan_formula(loader->scan, cell);
     size_t cells = 0;
-    bool has_total = false;
+    bool has_total = false, repeats = loader->last_total > loader->last_row;
     for (Token token; token_next(&token, &formula);) {
         if (token.kind == TOKEN_NAME || token.kind == TOKEN_TABLE || token.prefix.size ||
             (token.kind == TOKEN_OPERATOR && !slice_is(token.text, "+") && !slice_is(token.text, "-")) ||
             (token.kind == TOKEN_FUNCTION && !slice_starts_caseless(token.text, "ROUND") &&
              !text_equal_caseless(slice_copy(loader->scan->scratch, token.text), "SUM")))
             return false;
+        repeats &= token.kind != TOKEN_OPERATOR || slice_is(token.text, "+");
+        repeats &= token.kind != TOKEN_NUMBER || slice_is(token.text, "0");
         if (token.kind != TOKEN_REFERENCE)
             continue;
         Range read = area_range(token.area);
         if (!range_is_cell(read) || read.first.column != cell->column || read.first.row >= loader->scan->row.number)
             return false;
         cells++;
+        repeats &= read.first.row == loader->last_total;
         has_total |= bsearch(&read.first.row, loader->total_rows.items, loader->total_rows.count, sizeof(uint32_t),
                              compare_rows) != NULL;
     }
-    return has_total && cells > 1;
+    return has_total && (cells > 1 || repeats);
 }
 
 static Signs read_signs(const Loader *loader) {

@@ -126,3 +126,68 @@ Label layout_label(Context *ctx, Slice text) {
         return LABEL_PLAIN;
     return others ? LABEL_HAS_TOTAL : LABEL_TOTAL;
 }
+
+static bool gives_reference(const Token *token) {
+    return token->kind == TOKEN_FUNCTION &&
+           (slice_is_caseless(token->text, "INDIRECT") || slice_is_caseless(token->text, "OFFSET") ||
+            slice_is_caseless(token->text, "INDEX"));
+}
+
+/* Takes a call's brackets and what is between them. */
+static Slice take_arguments(Slice *rest) {
+    const char *start = rest->data;
+    size_t size = rest->size, depth = 0;
+    for (Token token; token_next(&token, rest);) {
+        depth += token.kind == TOKEN_OPEN;
+        if (token.kind == TOKEN_CLOSE && depth-- <= 1)
+            break;
+    }
+    return (Slice){start, size - rest->size};
+}
+
+/* The row in which a call's arguments start the column of `own`, by a reference or in a text; or 0. */
+static uint32_t starting_row(Slice arguments, Address own) {
+    Slice rest = arguments;
+    for (Token token; token_next(&token, &rest);) {
+        if (token.prefix.size || (token.kind == TOKEN_STRING && slice_contains(token.text, "!")))
+            return 0;
+        if (token.kind == TOKEN_REFERENCE ||
+            (token.kind == TOKEN_STRING && area_read(&token.area, slice_from(token.text, 1))))
+            return token.area.first.column == own.column ? MAX(token.area.first.row, 1) : 0;
+    }
+    return slice_contains(arguments, "COLUMN())");
+}
+
+bool layout_next_token(Token *token, Slice *rest, Address own) {
+    if (!token_next(token, rest))
+        return false;
+    Slice after = *rest, arguments = {0};
+    uint32_t first = 0;
+    if (gives_reference(token)) {
+        arguments = take_arguments(&after);
+        first = starting_row(arguments, own);
+    } else if (token->kind == TOKEN_REFERENCE && !token->prefix.size && !token->area.is_range &&
+               token->area.first.column == own.column) {
+        first = token->area.first.row;
+    }
+    if (!first || first >= own.row)
+        return true;
+    if (slice_starts(after, ":")) {
+        Token end;
+        after = slice_from(after, 1);
+        if (!token_next(&end, &after) || !gives_reference(&end))
+            return true;
+        take_arguments(&after);
+    } else if (!slice_is_caseless(token->text, "INDIRECT") || !slice_contains(arguments, ":") ||
+               !slice_contains(arguments, "ROW()-")) {
+        return true;
+    }
+    Slice text = {token->text.data, token->text.size + rest->size - after.size};
+    *token = (Token){
+        .kind = TOKEN_REFERENCE,
+        .text = text,
+        .body = text,
+        .area = {{.row = first, .column = own.column}, {.row = own.row - 1, .column = own.column}, .is_range = true}};
+    *rest = after;
+    return true;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "calc/syntax/tokens.h"
 
 enum { HEADER_WITHIN = 20, SHAPE_COLUMNS = 64 };
 
@@ -30,3 +31,7 @@ typedef enum Label {
 } Label;
 
 Label layout_label(Context *ctx, Slice text);
+
+/* token_next for the formula in `own`. A range that is worked out to end above that cell, as in B2:OFFSET(B9,-1,0) or
+ * INDIRECT("B2:B"&ROW()-1), comes as one reference. */
+bool layout_next_token(Token *token, Slice *rest, Address own);

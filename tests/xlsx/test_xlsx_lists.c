@@ -1,6 +1,8 @@
 /* Lists as people keep them, with titles, totals, notes and running balances. */
 #include "support/test.h"
 
+#include <stdio.h>
+
 #define SHEET "xl/worksheets/sheet1.xml"
 #define RECORDS "['N','Q','Amt'],['c',3,{'formula':'B2*2'}],['a',1,{'formula':'B3*2'}],['b',2,{'formula':'B4*2'}]"
 #define TOTAL "['Total',{'formula':'SUM(B2:B4)'},{'formula':'SUM(C2:C4)'}]"
@@ -453,6 +455,38 @@ TEST(rows_are_appended_to_the_last_group_though_an_earlier_one_has_notes) {
     assert_has(shown("S"), "e,5,;Sub,8,;Tax,3,;Post,4,;Total,15,;");
 }
 
+TEST(a_total_whose_range_is_worked_out_is_no_record) {
+    static const char *const totals[] = {"B2:INDIRECT(ADDRESS(ROW()-1,COLUMN()))", "B2:OFFSET(B5,-1,0)",
+                                         "B2:INDEX(B:B,ROW()-1)", "OFFSET(B1,1,0):OFFSET(B5,-1,0)",
+                                         "INDIRECT(\\\"B2:B\\\"&ROW()-1)"};
+    for (size_t index = 0; index < COUNT(totals); index++) {
+        char rows[200];
+        snprintf(rows, sizeof rows, "['N','Q'],['a',1],['b',2],['c',4],['Gross',{'formula':'SUM(%s)'}]", totals[index]);
+        make(rows);
+        assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT sum(Q) FROM S'}"), "rows", "[[7]]");
+        edit("a.xlsx", "{'op':'append_rows','sheet':'S','rows':[['d',8]]}");
+        assert_string_equal(shown("S"), "N,Q;a,1;b,2;c,4;d,8;Gross,15;");
+        edit("a.xlsx", "{'op':'move_rows','sheet':'S','at':2,'before':6}");
+        assert_string_equal(shown("S"), "N,Q;b,2;c,4;d,8;a,1;Gross,15;");
+        edit("a.xlsx", "{'op':'move_rows','sheet':'S','at':4,'before':2}");
+        assert_string_equal(shown("S"), "N,Q;d,8;b,2;c,4;a,1;Gross,15;");
+        edit("a.xlsx", "{'op':'delete_rows','sheet':'S','at':2}");
+        assert_string_equal(shown("S"), "N,Q;b,2;c,4;a,1;Gross,7;");
+    }
+}
+
+TEST(a_figure_that_is_typed_as_a_formula_is_not_the_next_periods) {
+    make("['N','Jan'],['a',{'formula':'(12+5)'}],['b',{'formula':'B2*2'}]");
+    assert_json(edit("a.xlsx", "{'op':'extend','sheet':'S','column':'B'}"), "changes/0/left_empty", "['C2']");
+    assert_string_equal(shown("S"), "N,Jan,Feb;a,17,;b,34,0;");
+}
+
+TEST(a_row_that_repeats_a_total_is_no_record) {
+    make("['N','Q'],['a',1],['b',2],['Total',{'formula':'SUM(B2:B3)'}],['Net',{'formula':'(B4)+(0)'}],"
+         "['c',{'formula':'B5+10'}]");
+    assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT N FROM S'}"), "rows", "[['a'],['b'],['c']]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(sorted_rows_keep_what_their_formulas_read),
                                        CASE(a_running_total_runs_on_after_a_sort_and_without_duplicates),
@@ -486,6 +520,9 @@ int main(void) {
                                        CASE(a_new_record_or_period_has_the_merges_of_the_last),
                                        CASE(the_end_of_a_group_that_moves_to_another_leaves_its_total),
                                        CASE(a_series_takes_in_no_rows_that_its_last_one_passes),
+                                       CASE(a_total_whose_range_is_worked_out_is_no_record),
+                                       CASE(a_figure_that_is_typed_as_a_formula_is_not_the_next_periods),
+                                       CASE(a_row_that_repeats_a_total_is_no_record),
                                        CASE(a_row_that_leaves_a_rule_takes_it_along),
                                        CASE(a_range_follows_its_end_over_a_gap_or_with_its_running_total),
                                        CASE(a_total_beside_its_rows_keeps_one_that_moves_to_either_end),

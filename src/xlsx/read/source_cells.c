@@ -1,6 +1,7 @@
 /* Reading the cells around what `from` names, with what their sheet says of them. */
 #include "base/number.h"
 #include "calc/syntax/tokens.h"
+#include "xlsx/layout.h"
 #include "xlsx/read/source.h"
 #include "xlsx/rich.h"
 #include "xlsx/tables.h"
@@ -113,7 +114,7 @@ static void note_addition(SourceCell *one, Slice formula) {
 /* A formula that sums a stretch of its own column above it, such as SUM(B2:B9)/2. */
 static bool gathers_above(Address at, Slice formula) {
     bool is_summing = false;
-    for (Token token; token_next(&token, &formula);) {
+    for (Token token; layout_next_token(&token, &formula, at);) {
         if (token.kind == TOKEN_FUNCTION)
             is_summing = slice_is_caseless(token.text, "SUM") || slice_is_caseless(token.text, "SUBTOTAL");
         if (!is_summing || token.kind != TOKEN_REFERENCE || token.prefix.size)
@@ -140,8 +141,13 @@ static void note_sum(SourceCell *one, Slice formula) {
     if (is_subtotal)
         slice_split(&name, &inside, ',');
     one->sums[0] = is_subtotal && slice_contains(inside, "[");
-    if (!slice_split(&argument, &inside, ',') || !range_parse(&range, slice_trim(argument)) ||
-        (range_is_cell(range) && !inside.data))
+    Slice rest = slice_trim(inside);
+    Token token;
+    if (layout_next_token(&token, &rest, one->address) && token.kind == TOKEN_REFERENCE && !token.prefix.size &&
+        token.area.is_range && !rest.size && !range_is_cell(area_range(token.area)))
+        range = area_range(token.area);
+    else if (!slice_split(&argument, &inside, ',') || !range_parse(&range, slice_trim(argument)) ||
+             (range_is_cell(range) && !inside.data))
         return;
     one->sums[0] = range_width(range) == 1 && range.first.column == one->address.column;
     one->sums[1] = range_height(range) == 1 && range.first.row == one->address.row;

@@ -1,6 +1,7 @@
 /* extend: one more period after the last, with its formulas, formats and heading. */
 #include "base/number.h"
 #include "calc/dates.h"
+#include "calc/syntax/tokens.h"
 #include "xlsx/periods.h"
 #include "xlsx/structure/clip.h"
 #include "xlsx/structure/merges.h"
@@ -74,6 +75,18 @@ static int next_heading(Json **out, Step *step, Address source, bool sideways, u
     return 0;
 }
 
+/* =892.75 and =12+5 are one period's figures, as a typed number is. */
+static bool is_typed(const Cell *cell) {
+    if (!cell->formula)
+        return cell->value.data;
+    Slice rest = cell->formula->text;
+    for (Token token; token_next(&token, &rest);)
+        if (token.kind != TOKEN_NUMBER && token.kind != TOKEN_OPERATOR && token.kind != TOKEN_SPACE &&
+            !slice_is(token.text, "(") && !slice_is(token.text, ")"))
+            return false;
+    return cell->formula->text.size && cell->formula->kind < FORMULA_ARRAY;
+}
+
 static int settle_constants(Step *step, const Shift *shift, Range source) {
     SCRATCH(memory, step->ctx);
     Clip clip;
@@ -82,8 +95,8 @@ static int settle_constants(Step *step, const Shift *shift, Range source) {
     EACH (row, &clip.rows) {
         EACH (cell, &row->cells) {
             Address from = {row->number, cell->column}, to = from;
-            for (uint32_t steps = 1; !cell->formula && cell->value.data &&
-                                     ++*along(&to, shift->sideways) <= line_of(shift->block.last, shift->sideways);
+            for (uint32_t steps = 1;
+                 is_typed(cell) && ++*along(&to, shift->sideways) <= line_of(shift->block.last, shift->sideways);
                  steps++) {
                 Json *heading;
                 TRY(next_heading(&heading, step, from, shift->sideways, steps, is_first));

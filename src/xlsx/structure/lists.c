@@ -45,7 +45,7 @@ static void read_formula(RowSigns *signs, const TotalSearch *search, const Cell 
     if (rest.size > 2 && slice_is(slice_from(rest, rest.size - 2), "+1")) /* It numbers the records. */
         return;
     bool is_aggregate = false, has_gathered = false;
-    for (Token token; token_next(&token, &rest);) {
+    for (Token token; layout_next_token(&token, &rest, (Address){row, cell->column});) {
         if (token.kind == TOKEN_FUNCTION)
             is_aggregate |= text_in(text_lower(search->scratch, slice_copy(search->scratch, token.text)),
                                     "sum subtotal average count counta min max median sumif sumifs sumproduct "

@@ -352,6 +352,30 @@ static bool add_new_periods(Rewrite *rewrite, Buffer *out, const Token *token, c
     return rewrite->is_outdated = true;
 }
 
+/* Whether a cell starts a total's range whose end is worked out, as in SUM(B2:OFFSET(B9,-1,0)), and rows are moved or
+ * deleted. It then stands for the top of all the rows above the total, and not for one record. */
+static bool starts_open_range(const Rewrite *rewrite, const Shift *shift, const Sheet *sheet, Range cell) {
+    const Term *end = rewrite->term ? rewrite->term->next : NULL;
+    return end && end->joint == SIGN_SPAN && term_calls(end, "INDIRECT OFFSET INDEX") && range_is_cell(cell) &&
+           sheet == shift->sheet && sheet == rewrite->home && cell.first.column == rewrite->cell.column &&
+           cell.first.row < rewrite->cell.row && range_width(shift->block) == LAST_COLUMN &&
+           (shift->mover.first.row || shift->kind == SHIFT_DELETE);
+}
+
+static bool shift_open_range(Rewrite *rewrite, Buffer *out, const Token *token, const Shift *shift) {
+    Range old = area_range(token->area);
+    old.last.row = rewrite->cell.row - 1;
+    Range range = old;
+    bool survives = shift_range(shift, &(Sheet *){shift->sheet}, &range);
+    if (shift->mover.first.row)
+        range = shift_with_moved_lines(rewrite, shift, old, range);
+    range.last = range.first;
+    rewrite->is_outdated |= is_disturbed(shift, shift->sheet, old);
+    buffer_append(out, token->prefix);
+    add_area(out, token, survives ? &range : NULL);
+    return true;
+}
+
 static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     if (token->kind == TOKEN_NAME)
         return carry_name(rewrite, out, token);
@@ -370,6 +394,8 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
         rewrite->is_outdated |= sheet == shift->sheet;
         return false;
     }
+    if (starts_open_range(rewrite, shift, sheet, old))
+        return shift_open_range(rewrite, out, token, shift);
     if (ends_sum_of_periods(rewrite, shift, old))
         return add_new_periods(rewrite, out, token, shift);
     bool survives = shift_range(shift, &sheet, &range);
