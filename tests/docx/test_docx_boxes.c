@@ -43,9 +43,33 @@ TEST(a_fallback_of_another_build_goes) {
     assert_lacks(read_part("a.docx", BODY), "Secret");
 }
 
+TEST(a_template_leaves_the_measures_of_a_box) {
+    call("office_generate", "{'path':'house.docx','markdown':'Not used.'}");
+    make_document("a.docx",
+                  "<w:p><w:r><w:rPr><w:sz w:val='19'/></w:rPr><w:t>Pasted.</w:t></w:r></w:p>" BOX(
+                      "<w:p><w:r><w:rPr><w:sz w:val='14'/></w:rPr><w:t>Label</w:t></w:r></w:p>" P("Plain"), ""));
+    edit("a.docx", "{'op':'define_style','name':'Normal','font_size':8,'line_spacing':0.9},"
+                   "{'op':'apply_template','path':'house.docx'}");
+    const char *body = read_part("a.docx", BODY);
+    assert_lacks(body, "w:val='19'");
+    assert_has(body, "<w:sz w:val='14'/>");
+    assert_has(body, "<w:sz w:val='16'/><w:szCs w:val='16'/></w:rPr><w:t>Plain");
+    assert_has(body, "w:line='216'");
+}
+
+TEST(a_drawing_is_measured_against_the_section_that_its_paragraph_ends) {
+    make_document("a.docx",
+                  "<w:p><w:pPr><w:sectPr><w:pgSz w:w='16838' w:h='11906'/></w:sectPr></w:pPr><w:r><w:drawing>"
+                  "<wp:anchor xmlns:wp='http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing'>"
+                  "<wp:extent cx='9000000' cy='900000'/></wp:anchor></w:drawing></w:r></w:p>"
+                  "<w:p><w:pPr><w:sectPr><w:pgSz w:w='11906' w:h='16838'/></w:sectPr></w:pPr></w:p>");
+    assert_lacks(json_print(fixture.ctx, call("office_check", "{'path':'a.docx'}")), "wider_than_page");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(the_fallback_follows_an_edit_of_blocks),
-                                       CASE(scrub_removes_what_only_a_fallback_says),
-                                       CASE(a_fallback_of_another_build_goes)};
+    const struct CMUnitTest tests[] = {
+        CASE(the_fallback_follows_an_edit_of_blocks), CASE(scrub_removes_what_only_a_fallback_says),
+        CASE(a_fallback_of_another_build_goes), CASE(a_template_leaves_the_measures_of_a_box),
+        CASE(a_drawing_is_measured_against_the_section_that_its_paragraph_ends)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,11 +60,49 @@ static bool needs_font(const XmlNode *properties) {
            xml_at(xml_ancestor(properties, "w:sdt"), "w:sdtPr/w14:checkbox");
 }
 
+/* Where a run or a paragraph gets its properties, from the nearest source to the farthest. */
+typedef struct Sources {
+    const XmlNode *own, *character_style, *paragraph_style, *defaults;
+} Sources;
+
+static const char *stated(const Document *document, const Sources *sources, const char *path, const char *attribute) {
+    const char *value = xml_get(xml_at(sources->own, path), attribute);
+    const XmlNode *const styles[] = {sources->character_style, sources->paragraph_style};
+    for (size_t index = 0; index < COUNT(styles) && !value; index++)
+        value = xml_get(style_property(document, styles[index], path), attribute);
+    return value ? value : xml_get(xml_at(sources->defaults, path), attribute);
+}
+
+/* A text box does not grow with its words, so they keep the size and the spacing that they fit in with. */
+static void pin_box_measures(Dressing *job, XmlNode *owner) {
+    static const struct {
+        const char *owner, *element, *attribute, *fallback;
+    } measures[] = {{"w:r", "w:sz", "w:val", "20"},        {"w:r", "w:szCs", "w:val", "20"},
+                    {"w:p", "w:spacing", "w:before", "0"}, {"w:p", "w:spacing", "w:after", "0"},
+                    {"w:p", "w:spacing", "w:line", "240"}, {"w:p", "w:spacing", "w:lineRule", "auto"}};
+    const Document *document = job->editor->document;
+    bool is_run = xml_is(owner, "w:r");
+    Sources sources = {
+        .own = owner,
+        .character_style = map_get(&document->styles_by_id, word_value(owner, "w:rPr/w:rStyle")),
+        .paragraph_style = paragraph_style(document, is_run ? xml_ancestor(owner, "w:p") : owner),
+        .defaults = xml_at(document->styles, is_run ? "w:docDefaults/w:rPrDefault" : "w:docDefaults/w:pPrDefault")};
+    for (size_t index = 0; index < COUNT(measures); index++) {
+        if (!xml_is(owner, measures[index].owner))
+            continue;
+        const char *path = text_format(job->ctx, "%s/%s", is_run ? "w:rPr" : "w:pPr", measures[index].element);
+        const char *value = stated(document, &sources, path, measures[index].attribute);
+        xml_set(job->ctx, property_ensure(job->ctx, properties_of(job->ctx, owner), measures[index].element),
+                measures[index].attribute, text_or(value, measures[index].fallback));
+    }
+}
+
 static bool strip_font(XmlNode *properties) {
     size_t count = xml_count(properties, NULL);
     if (!needs_font(properties))
         xml_remove_children(properties, "w:rFonts");
-    xml_remove_children(properties, "w:sz w:szCs w:kern w:spacing w:w");
+    if (!xml_ancestor(properties, "w:txbxContent"))
+        xml_remove_children(properties, "w:sz w:szCs w:kern w:spacing w:w");
     /* Pasted text often says that it is black on white. */
     if (text_in(word_value(properties, "w:color"), "000000 auto") && !xml_ancestor(properties, "w:tc"))
         xml_remove_children(properties, "w:color");
@@ -76,6 +114,8 @@ static bool strip_font(XmlNode *properties) {
 static int clean_story(Dressing *job, XmlNode *root) {
     NodeList emptied = {0};
     EACH_BELOW (node, root, NULL) {
+        if (xml_is_any(node, "w:p w:r") && xml_ancestor(node, "w:txbxContent"))
+            pin_box_measures(job, node);
         if (xml_is(node, "w:p"))
             pin_number(job, node);
         else if (xml_is(node, "w:r"))

@@ -114,7 +114,14 @@ static void check_width(Audit *audit, const XmlNode *node) {
 
 static void check_story(Audit *audit, const XmlNode *root) {
     audit->section = xml_find(root, "w:sectPr");
+    bool has_ended = false;
     EACH_BELOW (node, root, NULL) {
+        /* A section's properties come before the content of its last paragraph. */
+        if (has_ended && xml_is_any(node, "w:p w:tbl") && !xml_ancestor(node, "w:txbxContent")) {
+            audit->section = xml_find_next(audit->section, root, "w:sectPr");
+            has_ended = false;
+        }
+        has_ended |= node == audit->section;
         if (xml_is(node, "w:p") && !xml_ancestor(node, "mc:Fallback"))
             check_paragraph(audit, node);
         else if (xml_is(node, "w:tbl") || xml_is(node, "wp:extent"))
@@ -123,8 +130,6 @@ static void check_story(Audit *audit, const XmlNode *root) {
             check_target(audit, node, slice_of(xml_get(node, "w:anchor")));
         else if (xml_is(node, "w:fldSimple"))
             check_field(audit, node, slice_of(xml_get(node, "w:instr")));
-        else if (node == audit->section)
-            audit->section = xml_find_next(node, root, "w:sectPr");
         else if (xml_is(node, "w:tc") && !xml_find(node, "w:p"))
             check_report(audit->check, SEVERITY_ERROR, "empty_cell", place_of(audit, node),
                          "Give the cell a paragraph with edit_xml.",
