@@ -110,7 +110,7 @@ int compose_figure(Composer *composer, XmlNode *parent, const Json *spec) {
     if (*caption)
         property_set_value(ctx, properties_of(ctx, paragraph), "w:keepNext", NULL);
     if (json_get(spec, "align"))
-        property_set_value(ctx, properties_of(ctx, paragraph), "w:jc", json_string(spec, "align", ""));
+        properties_align(composer->editor, properties_of(ctx, paragraph), json_string(spec, "align", ""));
     if (json_get(spec, "path"))
         TRY(compose_picture_run(composer, paragraph, spec));
     else if (json_get(spec, "items"))

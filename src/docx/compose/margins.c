@@ -75,7 +75,7 @@ int margin_set(DocumentEditor *editor, XmlNode *section, const char *kind, const
     EACH_NAMED (paragraph, holder, "w:p") {
         set_tab_stops(ctx, paragraph, editor->document, composer.width);
         if (align)
-            property_set_value(ctx, properties_of(ctx, paragraph), "w:jc", align);
+            properties_align(editor, properties_of(ctx, paragraph), align);
     }
     EACH_CHILD (block, root)
         TRY(LIST_ADD(ctx, &old, block));

@@ -98,6 +98,25 @@ static double squeeze(double *padding, Composer *composer, XmlNode *table, doubl
     return unit * (double)size;
 }
 
+/* The first cell gives the table its direction. A column keeps to one side, whichever way each of its cells runs. */
+static void set_directions(DocumentEditor *editor, XmlNode *table) {
+    Context *ctx = editor->ctx;
+    EACH_BELOW (cell, table, "w:tc")
+        paragraph_set_direction(editor, xml_child(cell, "w:p"));
+    bool is_right_to_left =
+        word_is_on(paragraph_property(editor->document, xml_at(table, "w:tr/w:tc/w:p"), "w:pPr/w:bidi"));
+    if (is_right_to_left)
+        property_set_value(ctx, properties_of(ctx, table), "w:bidiVisual", NULL);
+    EACH_BELOW (cell, table, "w:tc") {
+        XmlNode *paragraph = xml_child(cell, "w:p");
+        const char *side = word_value(paragraph, "w:pPr/w:jc");
+        if (!side && is_right_to_left)
+            side = "right";
+        if (side)
+            properties_align(editor, properties_of(ctx, paragraph), side);
+    }
+}
+
 /* Each column gets room for its longest word, and the rest is shared by how much more each could use. */
 static void set_widths(Composer *composer, XmlNode *table, size_t columns) {
     Context *ctx = composer->editor->ctx;
@@ -138,11 +157,9 @@ static void set_widths(Composer *composer, XmlNode *table, size_t columns) {
                 twips += xml_integer(column, "w:w", 0);
             xml_set_integer(ctx, width, "w:w", twips);
             xml_set(ctx, width, "w:type", "dxa");
-            paragraph_set_direction(composer->editor, xml_child(cell, "w:p"));
         }
     }
-    if (word_is_on(xml_at(table, "w:tr/w:tc/w:p/w:pPr/w:bidi")))
-        property_set_value(ctx, properties_of(ctx, table), "w:bidiVisual", NULL);
+    set_directions(composer->editor, table);
 }
 
 int compose_table(Composer *composer, XmlNode *parent, cmark_node *table) {

@@ -124,6 +124,10 @@ void runs_add_text(DocumentEditor *editor, XmlNode *parent, const XmlNode *look,
 const char *language_attribute(const char *language);
 /* Sets a new paragraph's direction by its first letter. */
 void paragraph_set_direction(DocumentEditor *editor, XmlNode *paragraph);
+/* The value of w:jc for a side of the page. Word's "left" is where a line starts, even if that is on the right. */
+const char *side_value(const char *side, bool is_right_to_left);
+/* Aligns to a side of the page, in the w:pPr of a paragraph or a style whose direction is settled. */
+void properties_align(DocumentEditor *editor, XmlNode *properties, const char *side);
 /* A run with a w:fldChar. */
 XmlNode *run_add_field_mark(Context *ctx, XmlNode *parent, const XmlNode *look, const char *type);
 /* The runs from a field's begin to its separator, and with a `result` the rest as well. */

@@ -94,3 +94,19 @@ void paragraph_set_direction(DocumentEditor *editor, XmlNode *paragraph) {
     if (direction && wanted != word_is_on(paragraph_property(editor->document, paragraph, "w:pPr/w:bidi")))
         property_set_value(editor->ctx, properties_of(editor->ctx, paragraph), "w:bidi", wanted ? NULL : "0");
 }
+
+const char *side_value(const char *side, bool is_right_to_left) {
+    if (!is_right_to_left || !text_in(side, "left right"))
+        return side;
+    return text_equal(side, "left") ? "right" : "left";
+}
+
+void properties_align(DocumentEditor *editor, XmlNode *properties, const char *side) {
+    const Document *document = editor->document;
+    const XmlNode *owner = properties->parent;
+    const XmlNode *direction = xml_is(owner, "w:style") ? style_property(document, owner, "w:pPr/w:bidi")
+                                                        : paragraph_property(document, owner, "w:pPr/w:bidi");
+    if (!direction)
+        direction = xml_at(document->styles, "w:docDefaults/w:pPrDefault/w:pPr/w:bidi");
+    property_set_value(editor->ctx, properties, "w:jc", side_value(side, word_is_on(direction)));
+}

@@ -1,8 +1,11 @@
 /* Formatting phrases and paragraphs. */
+#include "base/unicode.h"
 #include "docx/core/clauses.h"
 #include "docx/edit/operations.h"
 #include "drawing/color.h"
 #include "drawing/length.h"
+#include "drawing/theme.h"
+#include "text/script.h"
 
 #include <math.h>
 
@@ -56,6 +59,23 @@ static void set_toggles(Context *ctx, XmlNode *properties, const Json *op, const
             property_set_value(ctx, properties, toggle->element, json_boolean(op, toggle->key, false) ? NULL : "0");
 }
 
+static void set_font_slot(Context *ctx, XmlNode *properties, const char *slot, const char *theme_slot,
+                          const char *font) {
+    XmlNode *fonts = property_ensure(ctx, properties, "w:rFonts");
+    xml_set(ctx, fonts, slot, font);
+    xml_set(ctx, fonts, theme_slot, NULL);
+}
+
+/* Word has a font for each kind of script. East Asian text keeps its own beside a font that has no such characters. */
+static void set_font(Context *ctx, XmlNode *properties, const char *font) {
+    set_font_slot(ctx, properties, "w:ascii", "w:asciiTheme", font);
+    set_font_slot(ctx, properties, "w:hAnsi", "w:hAnsiTheme", font);
+    if (font_is_east_asian(font))
+        set_font_slot(ctx, properties, "w:eastAsia", "w:eastAsiaTheme", font);
+    else
+        set_font_slot(ctx, properties, "w:cs", "w:cstheme", font);
+}
+
 int format_font(DocumentEditor *editor, XmlNode *properties, const Json *op) {
     static const Toggle toggles[] = {{"bold", "w:b"},
                                      {"bold", "w:bCs"},
@@ -67,7 +87,7 @@ int format_font(DocumentEditor *editor, XmlNode *properties, const Json *op) {
                                      {"hidden", "w:vanish"}};
     Context *ctx = editor->ctx;
     const char *font = json_string(op, "font", NULL), *color = json_string(op, "color", NULL),
-               *script = json_string(op, "script", NULL);
+               *script = json_string(op, "script", NULL), *language = json_string(op, "language", NULL);
     set_toggles(ctx, properties, op, toggles, COUNT(toggles));
     if (json_get(op, "underline"))
         property_set_value(ctx, properties, "w:u", json_boolean(op, "underline", false) ? "single" : "none");
@@ -75,15 +95,13 @@ int format_font(DocumentEditor *editor, XmlNode *properties, const Json *op) {
         property_set_value(ctx, properties, "w:highlight", json_string(op, "highlight", ""));
     if (script)
         property_set_value(ctx, properties, "w:vertAlign", text_equal(script, "none") ? "baseline" : script);
-    if (json_get(op, "language"))
-        xml_set(ctx, property_ensure(ctx, properties, "w:lang"), "w:val", json_string(op, "language", ""));
+    if (language)
+        xml_set(ctx, property_ensure(ctx, properties, "w:lang"), language_attribute(language), language);
     for (int twin = 0; twin < 2 && json_get(op, "font_size"); twin++)
         property_set_value(ctx, properties, twin ? "w:szCs" : "w:sz",
                            text_format(ctx, "%ld", lround(2 * json_number(op, "font_size", 0))));
-    for (int twin = 0; twin < 2 && font; twin++) {
-        xml_set(ctx, property_ensure(ctx, properties, "w:rFonts"), twin ? "w:hAnsi" : "w:ascii", font);
-        xml_set(ctx, xml_child(properties, "w:rFonts"), twin ? "w:hAnsiTheme" : "w:asciiTheme", NULL);
-    }
+    if (font)
+        set_font(ctx, properties, font);
     if (color) {
         TRY(color_hex(&color, editor, color));
         property_set_value(ctx, properties, "w:color", color);
@@ -127,7 +145,7 @@ int format_layout(DocumentEditor *editor, XmlNode *properties, const Json *op) {
     const char *align = json_string(op, "align", NULL);
     set_toggles(ctx, properties, op, toggles, COUNT(toggles));
     if (align)
-        property_set_value(ctx, properties, "w:jc", text_equal(align, "justify") ? "both" : align);
+        properties_align(editor, properties, text_equal(align, "justify") ? "both" : align);
     if (json_get(op, "line_spacing")) {
         xml_set_integer(ctx, property_ensure(ctx, properties, "w:spacing"), "w:line",
                         llround(240 * json_number(op, "line_spacing", 1)));
@@ -183,15 +201,42 @@ int format_runs_below(DocumentEditor *editor, XmlNode *top, const Json *op) {
     return 0;
 }
 
+static bool is_east_asian(const NodeList *runs) {
+    bool has_any = false;
+    EACH (run, runs) {
+        EACH_NAMED (text, *run, "w:t") {
+            for (Slice rest = slice_of(xml_text(text)); rest.size;) {
+                Script script = script_of(utf8_next(&rest));
+                if (script != SCRIPT_NEUTRAL && script < SCRIPT_CHINESE)
+                    return false;
+                has_any |= script >= SCRIPT_CHINESE;
+            }
+        }
+    }
+    return has_any;
+}
+
+/* A font that is given for East Asian words alone is meant for them, whatever its name. */
+static void set_east_asian_font(DocumentEditor *editor, const NodeList *runs, const char *font) {
+    EACH (run, runs) {
+        XmlNode *properties = format_begin(editor, properties_of(editor->ctx, *run));
+        set_font_slot(editor->ctx, properties, "w:eastAsia", "w:eastAsiaTheme", font);
+        format_end(properties);
+    }
+}
+
 int docx_format_text(Edit *edit, const Json *op, Json *change) {
     SpanList spans;
     const char *style = NULL;
     if (json_get(op, "style"))
         TRY(style_address(&style, edit->model, json_string(op, "style", ""), "character"));
     TRY(address_spans(&spans, edit->model, op));
-    EACH (span, &spans)
+    EACH (span, &spans) {
         EACH (run, span)
             TRY(format_run(edit->model, *run, op, style));
+        if (json_get(op, "font") && is_east_asian(span))
+            set_east_asian_font(edit->model, span, json_string(op, "font", ""));
+    }
     json_add_count(edit->ctx, change, "matches", spans.count);
     return 0;
 }

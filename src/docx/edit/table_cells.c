@@ -107,7 +107,9 @@ static int format_whole(const TableGrid *grid, const Json *op) {
         property_set_value(editor->ctx, properties, "w:tblStyle", style);
     }
     if (json_get(op, "position"))
-        property_set_value(editor->ctx, properties, "w:jc", json_string(op, "position", ""));
+        property_set_value(
+            editor->ctx, properties, "w:jc",
+            side_value(json_string(op, "position", ""), word_is_on(xml_child(properties, "w:bidiVisual"))));
     if (json_get(op, "position") && xml_child(properties, "w:tblpPr"))
         xml_set(editor->ctx, xml_child(properties, "w:tblpPr"), "w:tblpXSpec", json_string(op, "position", ""));
     TRY(set_borders(editor, properties, op));
