@@ -66,10 +66,26 @@ TEST(a_drawing_is_measured_against_the_section_that_its_paragraph_ends) {
     assert_lacks(json_print(fixture.ctx, call("office_check", "{'path':'a.docx'}")), "wider_than_page");
 }
 
+TEST(a_template_pushes_no_drawing_off_the_page) {
+    call("office_generate", "{'path':'house.docx','markdown':'Not used.','design':{'margins':'3cm'}}");
+    make_document("a.docx",
+                  "<w:p><w:pPr><w:sectPr><w:pgSz w:w='11906' w:h='16838'/><w:pgMar w:left='284'/></w:sectPr></w:pPr>"
+                  "<w:r><w:drawing>"
+                  "<wp:anchor xmlns:wp='http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing'>"
+                  "<wp:positionH relativeFrom='column'><wp:posOffset>6000000</wp:posOffset></wp:positionH>"
+                  "<wp:extent cx='1000000' cy='900000'/></wp:anchor></w:drawing></w:r></w:p>" P("Next"));
+    assert_json(edit("a.docx", "{'op':'apply_template','path':'house.docx'}"), "changes/0/sections_with_own_page",
+                "[1]");
+    assert_has(read_part("a.docx", BODY), "<w:pgMar w:left='284'/>");
+    assert_has(read_part("a.docx", BODY), "w:left='1701'");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(the_fallback_follows_an_edit_of_blocks), CASE(scrub_removes_what_only_a_fallback_says),
-        CASE(a_fallback_of_another_build_goes), CASE(a_template_leaves_the_measures_of_a_box),
-        CASE(a_drawing_is_measured_against_the_section_that_its_paragraph_ends)};
+    const struct CMUnitTest tests[] = {CASE(the_fallback_follows_an_edit_of_blocks),
+                                       CASE(scrub_removes_what_only_a_fallback_says),
+                                       CASE(a_fallback_of_another_build_goes),
+                                       CASE(a_template_pushes_no_drawing_off_the_page),
+                                       CASE(a_template_leaves_the_measures_of_a_box),
+                                       CASE(a_drawing_is_measured_against_the_section_that_its_paragraph_ends)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
