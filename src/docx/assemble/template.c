@@ -1,5 +1,6 @@
 /* apply_template: a house's styles, theme, page, headers and footers. What the document says stays: its words, their
  * emphasis, and the numbers of its clauses. */
+#include "base/number.h"
 #include "docx/assemble/sections.h"
 #include "docx/core/clauses.h"
 #include "text/symbols.h"
@@ -60,11 +61,49 @@ static bool needs_font(const XmlNode *properties) {
            xml_at(xml_ancestor(properties, "w:sdt"), "w:sdtPr/w14:checkbox");
 }
 
+/* Where a run or a paragraph gets its properties, from the nearest source to the farthest. */
+typedef struct Sources {
+    const XmlNode *own, *character_style, *paragraph_style, *defaults;
+} Sources;
+
+static const char *stated(const Document *document, const Sources *sources, const char *path, const char *attribute) {
+    const char *value = xml_get(xml_at(sources->own, path), attribute);
+    const XmlNode *const styles[] = {sources->character_style, sources->paragraph_style};
+    for (size_t index = 0; index < COUNT(styles) && !value; index++)
+        value = xml_get(style_property(document, styles[index], path), attribute);
+    return value ? value : xml_get(xml_at(sources->defaults, path), attribute);
+}
+
+/* A text box does not grow with its words, so they keep the size and the spacing that they fit in with. */
+static void pin_box_measures(Dressing *job, XmlNode *owner) {
+    static const struct {
+        const char *owner, *element, *attribute, *fallback;
+    } measures[] = {{"w:r", "w:sz", "w:val", "20"},        {"w:r", "w:szCs", "w:val", "20"},
+                    {"w:p", "w:spacing", "w:before", "0"}, {"w:p", "w:spacing", "w:after", "0"},
+                    {"w:p", "w:spacing", "w:line", "240"}, {"w:p", "w:spacing", "w:lineRule", "auto"}};
+    const Document *document = job->editor->document;
+    bool is_run = xml_is(owner, "w:r");
+    Sources sources = {
+        .own = owner,
+        .character_style = map_get(&document->styles_by_id, word_value(owner, "w:rPr/w:rStyle")),
+        .paragraph_style = paragraph_style(document, is_run ? xml_ancestor(owner, "w:p") : owner),
+        .defaults = xml_at(document->styles, is_run ? "w:docDefaults/w:rPrDefault" : "w:docDefaults/w:pPrDefault")};
+    for (size_t index = 0; index < COUNT(measures); index++) {
+        if (!xml_is(owner, measures[index].owner))
+            continue;
+        const char *path = text_format(job->ctx, "%s/%s", is_run ? "w:rPr" : "w:pPr", measures[index].element);
+        const char *value = stated(document, &sources, path, measures[index].attribute);
+        xml_set(job->ctx, property_ensure(job->ctx, properties_of(job->ctx, owner), measures[index].element),
+                measures[index].attribute, text_or(value, measures[index].fallback));
+    }
+}
+
 static bool strip_font(XmlNode *properties) {
     size_t count = xml_count(properties, NULL);
     if (!needs_font(properties))
         xml_remove_children(properties, "w:rFonts");
-    xml_remove_children(properties, "w:sz w:szCs w:kern w:spacing w:w");
+    if (!xml_ancestor(properties, "w:txbxContent"))
+        xml_remove_children(properties, "w:sz w:szCs w:kern w:spacing w:w");
     /* Pasted text often says that it is black on white. */
     if (text_in(word_value(properties, "w:color"), "000000 auto") && !xml_ancestor(properties, "w:tc"))
         xml_remove_children(properties, "w:color");
@@ -76,6 +115,8 @@ static bool strip_font(XmlNode *properties) {
 static int clean_story(Dressing *job, XmlNode *root) {
     NodeList emptied = {0};
     EACH_BELOW (node, root, NULL) {
+        if (xml_is_any(node, "w:p w:r") && xml_ancestor(node, "w:txbxContent"))
+            pin_box_measures(job, node);
         if (xml_is(node, "w:p"))
             pin_number(job, node);
         else if (xml_is(node, "w:r"))
@@ -254,6 +295,54 @@ static void take_page(Context *ctx, XmlNode *section, const XmlNode *model) {
     xml_set(ctx, size, "w:orient", "landscape");
 }
 
+/* Whether a floating drawing runs over the right edge or the foot of a section's page. One that goes by its paragraph
+ * lies at least as low as if that were the page's first. */
+static bool leaves_page(const XmlNode *anchor, const XmlNode *section) {
+    enum { EMU_PER_TWIP = 635, SLACK = 60 };
+    static const struct {
+        const char *position, *extent, *size, *margin;
+    } axes[] = {{"wp:positionH", "cx", "w:w", "w:left"}, {"wp:positionV", "cy", "w:h", "w:top"}};
+    for (size_t index = 0; index < COUNT(axes); index++) {
+        const XmlNode *position = xml_child(anchor, axes[index].position),
+                      *offset = xml_child(position, "wp:posOffset");
+        int64_t page = word_twips(xml_child(section, "w:pgSz"), axes[index].size, 0);
+        if (!offset || page <= 0)
+            continue;
+        double end = ((double)integer_or(xml_text(offset), 0) +
+                      xml_number(xml_child(anchor, "wp:extent"), axes[index].extent, 0)) /
+                     EMU_PER_TWIP;
+        if (!text_in(xml_get(position, "relativeFrom"), "page leftMargin topMargin"))
+            end += (double)word_twips(xml_child(section, "w:pgMar"), axes[index].margin, 0);
+        if (end > (double)page + SLACK)
+            return true;
+    }
+    return false;
+}
+
+/* A section keeps its own page if the house's would push one of its drawings off. */
+static int take_pages(Dressing *job, const NodeList *ours, const XmlNode *model) {
+    Map keeps = {0};
+    const XmlNode *section = final_section(job->editor);
+    for (XmlNode *block = job->editor->body->last; block; block = block->previous) {
+        if (xml_at(block, "w:pPr/w:sectPr"))
+            section = xml_at(block, "w:pPr/w:sectPr");
+        if (!section || !xml_find(block, "wp:anchor"))
+            continue;
+        XmlNode *trial = xml_copy(job->ctx, section);
+        take_page(job->ctx, trial, model);
+        EACH_BELOW (anchor, block, "wp:anchor")
+            if (leaves_page(anchor, trial) && !leaves_page(anchor, section))
+                TRY(node_map_put(job->ctx, &keeps, section, section));
+    }
+    for (size_t index = 0; index < ours->count; index++) {
+        if (node_map_get(&keeps, ours->items[index]))
+            json_add_count(job->ctx, json_array_at(job->ctx, job->change, "sections_with_own_page"), NULL, index + 1);
+        else
+            take_page(job->ctx, ours->items[index], model);
+    }
+    return 0;
+}
+
 /* Our watermark says what the document is, such as a draft, so it moves into the house's headers. */
 static int list_watermarks(NodeList *out, Dressing *job, const XmlNode *section) {
     XmlNode *root;
@@ -344,11 +433,10 @@ int docx_apply_template(Edit *edit, const Json *op, Json *change) {
     for (size_t slot = 0; model && slot < MARGIN_SLOTS; slot++)
         if (!margin_reference(model, margin_slots[slot].kind, margin_slots[slot].type))
             xml_prepend(model, xml_copy(edit->ctx, margin_shown(&theirs, theirs.count - 1, margin_slots[slot])));
-    EACH (section, &ours)
-        if (model)
-            take_page(edit->ctx, *section, model);
-    if (model)
+    if (model) {
+        TRY(take_pages(&job, &ours, model));
         TRY(take_margins(&job, &ours, &(NodeList){&model, 1, 1}));
+    }
     fit_blocks(editor);
     json_add_count(edit->ctx, change, "styles", styles);
     json_add_count(edit->ctx, change, "runs_cleaned", job.runs);
