@@ -315,7 +315,7 @@ TEST(a_refresh_does_not_undo_rows_and_columns_changed_on_the_slide) {
     for (size_t index = 0; index < COUNT(changes); index++) {
         book("b.xlsx", SALES, "");
         deck("{'table':{" FROM "}}");
-        edit("a.pptx", text_format(fixture.ctx, "{'op':'set_table','slide':1,%s}", changes[index]));
+        edit("a.pptx", "{'op':'set_table','slide':1,%s}", changes[index]);
         fails("refused", "office_edit", "{'path':'a.pptx','ops':[" REFRESH "]}");
         edit("a.pptx", "{'op':'set_table','slide':1," FROM "}");
         book("b.xlsx", MORE_SALES, "");

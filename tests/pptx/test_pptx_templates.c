@@ -139,8 +139,7 @@ TEST(pictures_shapes_and_text_go_on_a_master_or_a_layout) {
 TEST(a_closing_page_does_not_pass_for_a_blank_layout) {
     deck("{'title':'One'}");
     for (int line = 1; line <= 3; line++)
-        edit("a.pptx",
-             text_format(fixture.ctx, "{'op':'add_shape','layout':'Blank','text':'Thanks','x':9,'y':%d}", 90 * line));
+        edit("a.pptx", "{'op':'add_shape','layout':'Blank','text':'Thanks','x':9,'y':%d}", 90 * line);
     const char *part = NULL;
     for (int number = 1; !part; number++) {
         const char *name = text_format(fixture.ctx, "ppt/slideLayouts/slideLayout%d.xml", number);
