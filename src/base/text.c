@@ -14,6 +14,20 @@ bool slice_is_caseless(Slice slice, const char *text) {
     return slice.size == strlen(text) && slice_starts_caseless(slice, text);
 }
 
+bool slice_in_caseless(Slice word, const char *words) {
+    for (Slice rest = slice_of(words), known; slice_split(&known, &rest, ' ');)
+        if (word.data && word.size == known.size && !strncasecmp(word.data, known.data, known.size))
+            return true;
+    return false;
+}
+
+const char *text_without_spaces(Context *ctx, const char *text) {
+    BUFFER(squeezed, ctx);
+    for (; *text; text++)
+        buffer_repeat(&squeezed, *text, !is_space(*text));
+    return buffer_keep(&squeezed, ctx);
+}
+
 bool slice_contains(Slice slice, const char *text) {
     return slice.data && memmem(slice.data, slice.size, text, strlen(text));
 }

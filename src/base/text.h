@@ -84,6 +84,8 @@ static inline Slice slice_trim(Slice slice) {
 /* "Caseless" ignores the case of ASCII letters. See unicode.h for other scripts. */
 bool slice_starts_caseless(Slice slice, const char *prefix);
 bool slice_is_caseless(Slice slice, const char *text);
+/* Whether it is one of some words that spaces part. */
+bool slice_in_caseless(Slice word, const char *words);
 bool slice_contains(Slice slice, const char *text);
 /* Takes from `rest` what stands before the next separator. False once nothing is left. */
 bool slice_split(Slice *piece, Slice *rest, char separator);
@@ -97,6 +99,7 @@ bool text_equal_caseless(const char *a, const char *b);
 /* The position of `word` among the space-separated `words`, or -1. */
 int text_index(const char *word, const char *words);
 bool text_in(const char *word, const char *words);
+const char *text_without_spaces(Context *ctx, const char *text);
 /* What follows the last `separator`, or all of the text. */
 const char *text_after_last(const char *text, char separator);
 

@@ -40,17 +40,10 @@ static Slice next_token(const char **sql) {
     return slice_between(start, end);
 }
 
-static bool is_one_of(Slice token, const char *words) {
-    for (Slice rest = slice_of(words), word; slice_split(&word, &rest, ' ');)
-        if (token.data && token.size == word.size && !strncasecmp(token.data, word.data, word.size))
-            return true;
-    return false;
-}
-
 bool statement_has(const char *sql, const char *words) {
     while (*(sql = after_space(sql))) {
         bool is_quoted = strchr("\"`[", *sql);
-        if (is_one_of(next_token(&sql), words) && !is_quoted)
+        if (slice_in_caseless(next_token(&sql), words) && !is_quoted)
             return true;
     }
     return false;
@@ -73,19 +66,19 @@ static bool is_day(Slice token) {
 
 static bool ends_at_day(const char *rest) {
     Slice first = next_token(&rest), second = next_token(&rest), third = next_token(&rest);
-    if (is_one_of(first, "between"))
-        return is_one_of(third, "and") && is_day(next_token(&rest));
+    if (slice_in_caseless(first, "between"))
+        return slice_in_caseless(third, "and") && is_day(next_token(&rest));
     return (slice_is(first, "=") && is_day(second)) || (slice_is(first, "<") && slice_is(second, "=") && is_day(third));
 }
 
 /* `rest` follows a column. */
 static unsigned compared_with(const char *rest) {
     Slice token = next_token(&rest);
-    if (!is_one_of(token, "= < > ! between in is not"))
+    if (!slice_in_caseless(token, "= < > ! between in is not"))
         return 0;
-    while (is_one_of(token, "= < > ! between in is not ("))
+    while (slice_in_caseless(token, "= < > ! between in is not ("))
         token = next_token(&rest);
-    if (is_one_of(token, "'true' 'false'"))
+    if (slice_in_caseless(token, "'true' 'false'"))
         return USE_AGAINST_TRUTH;
     if (token.size && *token.data == '\'')
         return is_odd_date(token.data + 1) ? USE_AGAINST_ODD_DATE : 0;
@@ -102,24 +95,24 @@ static unsigned uses_in(Around at) {
     Slice function = slice_is(at.before, "(") ? at.earlier : (Slice){0};
     bool is_unequal = (slice_is(at.after, "<") && slice_is(at.further, ">")) ||
                       (slice_is(at.earlier, "<") && slice_is(at.before, ">"));
-    if (is_one_of(at.before, "+ - * / %") || is_one_of(at.after, "+ - * / %"))
+    if (slice_in_caseless(at.before, "+ - * / %") || slice_in_caseless(at.after, "+ - * / %"))
         uses |= USE_ARITHMETIC;
-    if (is_one_of(at.before, "+ -") || is_one_of(at.after, "+ -"))
+    if (slice_in_caseless(at.before, "+ -") || slice_in_caseless(at.after, "+ -"))
         uses |= USE_ADDED;
-    if ((!is_unequal && (is_one_of(at.before, "< >") || is_one_of(at.after, "< > between desc"))) ||
-        is_one_of(function, "min max") || (slice_is(at.before, "=") && is_one_of(at.earlier, "< >")))
+    if ((!is_unequal && (slice_in_caseless(at.before, "< >") || slice_in_caseless(at.after, "< > between desc"))) ||
+        slice_in_caseless(function, "min max") || (slice_is(at.before, "=") && slice_in_caseless(at.earlier, "< >")))
         uses |= USE_RANKED;
-    if (is_one_of(function, "abs round sum avg total"))
+    if (slice_in_caseless(function, "abs round sum avg total"))
         uses |= USE_SUMMED;
-    if (is_one_of(function, "coalesce ifnull nullif"))
+    if (slice_in_caseless(function, "coalesce ifnull nullif"))
         uses |= USE_DEFAULTED;
-    if (slice_is(at.before, "|") || is_one_of(at.after, "| like glob") ||
-        (is_one_of(at.after, "not") && is_one_of(at.further, "like glob")) ||
-        (is_one_of(at.after, "as") && is_one_of(at.further, "text varchar char")) ||
-        is_one_of(function, "substr substring length replace instr trim ltrim rtrim upper lower group_concat"))
+    if (slice_is(at.before, "|") || slice_in_caseless(at.after, "| like glob") ||
+        (slice_in_caseless(at.after, "not") && slice_in_caseless(at.further, "like glob")) ||
+        (slice_in_caseless(at.after, "as") && slice_in_caseless(at.further, "text varchar char")) ||
+        slice_in_caseless(function, "substr substring length replace instr trim ltrim rtrim upper lower group_concat"))
         uses |= USE_AS_TEXT;
-    else if (is_one_of(at.before, "then else") || is_one_of(at.after, ")") || slice_is(at.before, "("))
-        uses |= is_one_of(function, "count printf cast") ? 0 : USE_PASSED_ON;
+    else if (slice_in_caseless(at.before, "then else") || slice_in_caseless(at.after, ")") || slice_is(at.before, "("))
+        uses |= slice_in_caseless(function, "count printf cast") ? 0 : USE_PASSED_ON;
     return uses;
 }
 
@@ -130,7 +123,7 @@ static unsigned find_uses(const char *statement, Slice column, int depth) {
     for (Slice here = next_token(&sql); here.size || *sql; at.earlier = at.before, at.before = here, here = at.after) {
         const char *following = sql;
         at.after = next_token(&sql);
-        if (is_one_of(here, "distinct")) {
+        if (slice_in_caseless(here, "distinct")) {
             here = at.before;
             at.before = at.earlier;
             continue;
@@ -146,8 +139,8 @@ static unsigned find_uses(const char *statement, Slice column, int depth) {
         const char *rest = sql;
         at.further = next_token(&rest);
         uses |= uses_in(at) | compared_with(following) | (ends_at_day(following) ? USE_UP_TO_DAY : 0);
-        Slice alias = is_one_of(at.after, "as") ? at.further : at.after;
-        if (depth && alias.size && is_word_byte(*alias.data) && !is_one_of(alias, KEYWORDS))
+        Slice alias = slice_in_caseless(at.after, "as") ? at.further : at.after;
+        if (depth && alias.size && is_word_byte(*alias.data) && !slice_in_caseless(alias, KEYWORDS))
             uses |= find_uses(statement, alias, depth - 1);
     }
     return uses;
@@ -172,7 +165,7 @@ static const char *after_brackets(const char *sql) {
 }
 
 static bool calls_tally(Slice token, const char *rest) {
-    return is_one_of(token, "count sum") && *after_space(rest) == '(';
+    return slice_in_caseless(token, "count sum") && *after_space(rest) == '(';
 }
 
 /* The names that the statement gives to counts and sums. */
@@ -182,16 +175,16 @@ static void list_tallies(Map *names, Context *ctx, const char *sql) {
         if (sql < end || !calls_tally(token, sql))
             continue;
         const char *rest = end = after_brackets(sql);
-        while (is_one_of(token = next_token(&rest), "filter over as"))
+        while (slice_in_caseless(token = next_token(&rest), "filter over as"))
             rest = after_brackets(rest);
-        if (token.size && is_word_byte(*token.data) && !is_one_of(token, KEYWORDS))
+        if (token.size && is_word_byte(*token.data) && !slice_in_caseless(token, KEYWORDS))
             (void)map_put(ctx, names, unicode_fold(ctx, token), names);
     }
 }
 
 static bool starts_with_tally(Context *ctx, const Map *names, const char *sql) {
     Slice token = next_token(&sql);
-    while (is_one_of(token, "( select nullif coalesce ifnull .") || *after_space(sql) == '.')
+    while (slice_in_caseless(token, "( select nullif coalesce ifnull .") || *after_space(sql) == '.')
         token = next_token(&sql);
     return calls_tally(token, sql) || map_get(names, unicode_fold(ctx, token));
 }

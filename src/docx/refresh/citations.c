@@ -83,13 +83,6 @@ static bool is_capitalised(Slice word) {
     return word.size && *word.data >= 'A' && *word.data <= 'Z';
 }
 
-static bool is_one_of(Slice word, const char *words) {
-    for (Slice rest = slice_of(words), known; slice_split(&known, &rest, ' ');)
-        if (known.size == word.size && !strncasecmp(known.data, word.data, word.size))
-            return true;
-    return false;
-}
-
 static Slice take_word(Slice *text) {
     *text = skip_spaces(*text);
     Slice word = {text->data, 0};
@@ -112,15 +105,15 @@ static bool names_another(Slice text) {
             return false;
     if (slice_equal(preposition, slice_of("in")))
         return is_capitalised(slice_from(text, slice_starts(text, "the ") ? strlen("the ") : 0));
-    return !is_capitalised(preposition) && is_one_of(preposition, "of der des");
+    return !is_capitalised(preposition) && slice_in_caseless(preposition, "of der des");
 }
 
 /* "Article 6 GDPR", "§ 4 Abs. 2 Nr. 1 VOB/B": a law's short name follows the number and its subdivisions. */
 static bool precedes_a_law(Slice text) {
     Slice word = take_word(&text);
     size_t capitals = 0;
-    while (word.size && (is_one_of(word, "abs. absatz nr. no. satz s. lit. para. f. ff.") || is_digit(*word.data) ||
-                         (word.size == 1 && is_letter(*word.data))))
+    while (word.size && (slice_in_caseless(word, "abs. absatz nr. no. satz s. lit. para. f. ff.") ||
+                         is_digit(*word.data) || (word.size == 1 && is_letter(*word.data))))
         word = take_word(&text);
     for (size_t index = 0; is_capitalised(word) && index < word.size && word.data[index] != '-'; index++)
         capitals += is_capitalised(slice_from(word, index));
@@ -141,9 +134,9 @@ bool ends_with_a_source(Slice text) {
     Slice last = take_last_word(&text), previous = take_last_word(&text);
     if (last.size >= YEAR_DIGITS && is_digit(*last.data))
         return is_capitalised(previous) &&
-               !is_one_of(previous, "in by from since until january february march april may june july august "
-                                    "september october november december");
-    return is_capitalised(last) && is_one_of(last, SOURCE_WORDS) && !is_one_of(previous, "this these");
+               !slice_in_caseless(previous, "in by from since until january february march april may june july august "
+                                            "september october november december");
+    return is_capitalised(last) && slice_in_caseless(last, SOURCE_WORDS) && !slice_in_caseless(previous, "this these");
 }
 
 /* "45 CFR § 164.524", "FAR section 12.212": a law's short name stands before it, or no contract has such a number. */

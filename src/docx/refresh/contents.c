@@ -292,23 +292,16 @@ int contents_refresh(DocumentEditor *editor, const Survey *survey, const Field *
     return status;
 }
 
-static const char *without_spaces(Context *ctx, const char *text) {
-    BUFFER(squeezed, ctx);
-    for (; *text; text++)
-        buffer_repeat(&squeezed, *text, !is_space(*text));
-    return buffer_keep(&squeezed, ctx);
-}
-
 int contents_are_current(bool *out, Context *ctx, const Field *field, const EntryList *entries) {
     NodeList paragraphs;
     size_t count = 0;
     TRY(list_paragraphs(&paragraphs, ctx, field));
     *out = false;
     EACH (paragraph, &paragraphs) {
-        const char *line = without_spaces(ctx, line_text(ctx, *paragraph));
+        const char *line = text_without_spaces(ctx, line_text(ctx, *paragraph));
         if (!*line)
             continue;
-        const char *words = count < entries->count ? without_spaces(ctx, entries->items[count++].text) : NULL;
+        const char *words = count < entries->count ? text_without_spaces(ctx, entries->items[count++].text) : NULL;
         if (!words || !text_starts(line, words))
             return 0;
         /* Only a page number may follow, after any separator. */

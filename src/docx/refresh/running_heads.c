@@ -14,12 +14,8 @@ typedef struct Source {
 typedef LIST(Source) Sources;
 
 /* Copies differ in their letter case, and in what stands for a line break. */
-static const char *key_of(Context *ctx, Slice text) {
-    BUFFER(key, ctx);
-    for (size_t at = 0; at < text.size; at++)
-        if (!is_space(text.data[at]))
-            buffer_put(&key, text.data[at]);
-    return unicode_fold(ctx, buffer_slice(&key));
+static const char *key_of(Context *ctx, const char *text) {
+    return unicode_fold(ctx, slice_of(text_without_spaces(ctx, text)));
 }
 
 static int add_source(Sources *out, Context *ctx, const Document *document, const Numbered *paragraph,
@@ -41,7 +37,7 @@ static int add_source(Sources *out, Context *ctx, const Document *document, cons
     return LIST_ADD(ctx, out,
                     (Source){paragraph->place,
                              slice_copy(ctx, slice_trim(buffer_slice(&shown))),
-                             {key_of(ctx, buffer_slice(&shown)), key_of(ctx, buffer_slice(&all))}});
+                             {key_of(ctx, buffer_text(&shown)), key_of(ctx, buffer_text(&all))}});
 }
 
 /* NULL for any other field, and for one that names no style of the document. */
@@ -69,7 +65,7 @@ static int sources_of(Sources **out, DocumentEditor *editor, Survey *survey, con
 }
 
 static bool has_source(Context *ctx, const Sources *sources, const Field *field) {
-    const char *key = key_of(ctx, slice_of(field_result(ctx, field)));
+    const char *key = key_of(ctx, field_result(ctx, field));
     EACH (source, sources)
         if (text_equal(source->keys[0], key) || text_equal(source->keys[1], key))
             return true;

@@ -54,9 +54,7 @@ static int name_series(Json **values, Context *ctx, const Table *pivot, uint32_t
 }
 
 int pivot_chart_points(Json **values, Context *ctx, Sheet *sheet, Range range, const XmlNode *reference) {
-    const XmlNode *holder = reference->parent, *root = holder;
-    while (root && !xml_is(root, "c:chartSpace"))
-        root = root->parent;
+    const XmlNode *holder = reference->parent, *root = xml_ancestor(reference, "c:chartSpace");
     if (!xml_child(root, "c:pivotSource"))
         return 0;
     TRY(sheet_load_tables(sheet));
