@@ -453,6 +453,13 @@ TEST(typed_references_to_captions_follow_them_or_stop_the_edit) {
     assert_null(
         at(edit("a.docx", "%s,{'op':'replace_text','find':'See Table 1','with':'See Table 2'}", add), "warnings"));
     assert_string_equal(stale_of(edit("a.docx", "{'op':'delete','block':'Costs'}")), "2>null ");
+    generate("a.docx", "See Table 1.\\n\\nTable: Costs\\n\\n|a|\\n|-|\\n\\nTable: Fees\\n\\n|b|\\n|-|");
+    assert_has(text_at(fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'delete','block':'Costs'}]}"),
+                       "error/message"),
+               "another would have its number");
+    assert_null(at(
+        edit("a.docx", "{'op':'delete','block':'Costs'},{'op':'replace_text','find':'See Table 1','with':'See below'}"),
+        "warnings"));
 }
 
 TEST(a_text_box_outlasts_new_rows_for_its_table) {

@@ -294,6 +294,12 @@ static int judge(DocumentEditor *editor, const Captions *now, XmlNode *paragraph
                     "links only some, and the others are listed.",
                     "the caption that the typed \"%s\" names would become number %s", json_string(entry, "text", ""),
                     heir->number);
+    const Caption *usurper = heir ? NULL : map_get(&now->by_label, label_key(ctx, old->word, old->number));
+    if (usurper && node_map_get(&editor->before->captions->by_node, usurper->paragraph) && !citation->is_foreign &&
+        !old->is_doubtful)
+        return FAIL(ctx, QUIRE_REFUSED, "Reword or delete that mention in the same call.",
+                    "the caption that the typed \"%s\" names would be gone, and another would have its number",
+                    json_string(entry, "text", ""));
     json_add_string(ctx, entry, "was", text_copy(ctx, old->number));
     json_add(entry, "now", heir ? json_new_string(ctx, text_copy(ctx, heir->number)) : json_new_null(ctx));
     if (citation->is_foreign || old->is_doubtful)
