@@ -36,17 +36,20 @@ static Json *list_cell(Report *report, ListName list, uint32_t sheet, Address ad
     return add_place(report, json_array_at(report->ctx, report->model->job->result, list_names[list]), sheet, address);
 }
 
-/* A pass over all references costs less than a search for each of many cells. */
-static int note_single_reads(Report *report) {
+/* A pass over the corners of all references costs less than a search for each of many cells. */
+static int note_read_corners(Report *report) {
     Model *model = report->model;
     const Entry *first = calc_entry(model->calc, 0);
     NEED(report->is_read = NEW_ARRAY(model->ctx, bool, model_entry_count(model)));
     EACH (edge, &model->graph->edges) {
         if (edge->node < model->graph->name_count || edge->sheet == model->graph->name_sheet)
             continue;
-        const Entry *entry = calc_entry_at(model->calc, edge->sheet, edge->range.first);
-        if (entry && entry->tree)
-            report->is_read[entry - first] = true;
+        Address corners[] = {edge->range.first, edge->range.last};
+        for (size_t at = 0; at < (address_equal(corners[0], corners[1]) ? 1U : 2U); at++) {
+            const Entry *entry = calc_entry_at(model->calc, edge->sheet, corners[at]);
+            if (entry && entry->tree)
+                report->is_read[entry - first] = true;
+        }
     }
     return 0;
 }
@@ -62,7 +65,7 @@ static int is_read(bool *out, Report *report, uint32_t index) {
     if (!report->searches++)
         TRY(graph_reset(graph));
     if (report->searches == FEW_SEARCHES)
-        TRY(note_single_reads(report));
+        TRY(note_read_corners(report));
     const Edge *reader = graph_find_reader(graph, node);
     report->latest = reader ? *reader : report->latest;
     *out = reader;
