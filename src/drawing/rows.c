@@ -405,6 +405,21 @@ static Tint tint_by_sign(const TablePlan *plan, size_t row, size_t column, int s
     return (Tint){.has_color = true, .row = row};
 }
 
+/* Which light a usual status has: 1 for green, 2 for amber, 3 for red. 0 for a text that starts with none. */
+static int light_of(const char *status) {
+    static const char *const lights[] = {
+        "ON TRACK,ON TIME,ON SCHEDULE,ON PLAN,ON TARGET,DONE,COMPLETE,COMPLETED,GREEN,OK,GOOD,PASS,PASSED,APPROVED",
+        "AT RISK,AMBER,YELLOW,WARNING,ON HOLD,PENDING",
+        "OFF TRACK,LATE,DELAYED,OVERDUE,BEHIND,BLOCKED,CRITICAL,RED,BAD,FAIL,FAILED,REJECTED"};
+    while (*status && !is_letter(*status))
+        status++;
+    for (size_t index = 0; index < COUNT(lights); index++)
+        for (Slice rest = slice_of(lights[index]), words; slice_split(&words, &rest, ',');)
+            if (!strncmp(status, words.data, words.size) && !is_letter(status[words.size]))
+                return (int)index + 1;
+    return 0;
+}
+
 static Tint tint_by_status(const TablePlan *plan, size_t row, size_t column, const char *text) {
     const Legend *legend = &plan->legends[column];
     const size_t *known = map_get(&legend->rows, status_of(plan->ctx, text));
@@ -413,10 +428,13 @@ static Tint tint_by_status(const TablePlan *plan, size_t row, size_t column, con
         return (Tint){0};
     if (known && (is_coded || stands_out(plan, *known, column)))
         return (Tint){true, true, *known, column};
+    const char *old = rows_text(plan->ctx, &plan->old, row, column);
+    if (known || !is_coded || text_equal(text, old))
+        return (Tint){0};
+    int old_light = light_of(status_of(plan->ctx, old)), light = light_of(status_of(plan->ctx, text));
     /* One colour alone may be a highlight, which stays when its words change. */
-    if (!known && is_coded && legend->has_several && !text_equal(text, rows_text(plan->ctx, &plan->old, row, column)))
-        return (Tint){true, true, NO_MATCH, column};
-    return (Tint){0};
+    bool is_false = old_light && light ? old_light != light : legend->has_several;
+    return is_false ? (Tint){true, true, NO_MATCH, column} : (Tint){0};
 }
 
 Tint table_plan_tint(const TablePlan *plan, size_t old_row, size_t old_column, const char *text) {

@@ -278,6 +278,8 @@ int slide_cell_take_row_format(Page *page, XmlNode *cell, const Json *format, bo
 Json *slide_table_describe(Context *ctx, const XmlNode *table);
 /* `model` is the cell that the tint names, or NULL. */
 int slide_cell_tint(Context *ctx, XmlNode *cell, Tint tint, const XmlNode *model);
+/* Gives each cell whose words differ from those in `before` the colours of its new status or sign. */
+int slide_table_follow_words(Context *ctx, XmlNode *table, const XmlNode *before);
 /* Marks the cell at a row and a column as its part of a merge. */
 void slide_cell_merge(Context *ctx, XmlNode *cell, Merge merge, size_t row, size_t column);
 int slide_table_rewrite(Page *page, XmlNode *table, const TableRows *rows);

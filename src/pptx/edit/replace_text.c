@@ -13,8 +13,11 @@ static int replace_on_slide(DeckEditor *editor, size_t index, Walk *walk, const 
     TRY(page_note_texts(&texts, &scratch, &page));
     TRY(timing_note_characters(editor, page.root));
     TRY(slide_walk(walk, page.part));
-    if (replacement->count != before)
-        page_refit_texts(&page, &texts, NULL);
+    if (replacement->count == before)
+        return 0;
+    EACH (text, &texts)
+        TRY(slide_table_follow_words(page.ctx, xml_find(text->shape, "a:tbl"), xml_find(text->copy, "a:tbl")));
+    page_refit_texts(&page, &texts, NULL);
     return 0;
 }
 

@@ -80,6 +80,39 @@ int slide_cell_tint(Context *ctx, XmlNode *cell, Tint tint, const XmlNode *model
     return tint.has_color ? copy_color(ctx, cell, fill_in(type_of(model))) : 0;
 }
 
+static XmlNode *cell_at(const XmlNode *table, size_t row, size_t column) {
+    XmlNode *line = xml_child(table, "a:tr");
+    while (line && row--)
+        line = xml_next(line, "a:tr");
+    XmlNode *cell = xml_child(line, "a:tc");
+    while (cell && column--)
+        cell = xml_next(cell, "a:tc");
+    return cell;
+}
+
+int slide_table_follow_words(Context *ctx, XmlNode *table, const XmlNode *before) {
+    SCRATCH(scratch, ctx);
+    TablePlan plan;
+    size_t row = 0;
+    if (!table || xml_equal(table, before))
+        return 0;
+    TRY(table_plan_in_place(&plan, &scratch, slide_table_describe(&scratch, before),
+                            xml_boolean(xml_child(table, "a:tblPr"), "firstRow", false)));
+    EACH_NAMED (line, table, "a:tr") {
+        size_t column = 0;
+        EACH_NAMED (cell, line, "a:tc") {
+            const char *text = drawing_text(&scratch, cell), *old = rows_text(&scratch, &plan.old, row, column);
+            if (*old && !text_equal(text, old)) {
+                Tint tint = table_plan_tint(&plan, row, column, text);
+                TRY(slide_cell_tint(ctx, cell, tint, cell_at(before, tint.row, tint.column)));
+            }
+            column++;
+        }
+        row++;
+    }
+    return 0;
+}
+
 typedef struct Rewrite {
     Page *page;
     TablePlan plan;
