@@ -163,7 +163,7 @@ TEST(general_in_another_language_is_no_date_format) {
     make_newer_waterfall();
     edit("a.pptx", "{'op':'edit_xml','part':'" CHART "','xpath':'//cx:numDim/cx:lvl','action':'set',"
                    "'attribute':'formatCode','value':'Standard'}");
-    renew("'categories':['Open','Up','Down'],'series':[{'name':'S','values':[5,13,-2]}]");
+    renew("'categories':['Open','Up','Close'],'series':[{'name':'S','values':[5,13,18]}]");
     assert_has(all_parts("a.pptx"), "<a:t>+13</a:t>");
     take_workbook();
     assert_has(markdown_of("inner.xlsx"), "Up|13|");

@@ -106,14 +106,19 @@ static int set_totals(const ChartJob *job) {
     return 0;
 }
 
+static bool *totals_of(const ChartJob *job, size_t count) {
+    bool *stands = NEW_ARRAY(job->edit->ctx, bool, count + 1);
+    EACH_CHILD (total, stands ? xml_find(job->root, "cx:subtotals") : NULL)
+        stands[MIN((size_t)xml_integer(total, "val", -1), count)] = true;
+    return stands;
+}
+
 static void free_axes(const ChartJob *job) {
     double low = INFINITY, high = -INFINITY;
     EACH (series, &job->drawn.series) {
         ChartNumbers numbers = chart_numbers(job->edit->ctx, series->values.values);
-        bool *stands = NEW_ARRAY(job->edit->ctx, bool, numbers.count + 1);
+        const bool *stands = totals_of(job, numbers.count);
         double end = 0;
-        EACH_CHILD (total, stands ? xml_find(job->root, "cx:subtotals") : NULL)
-            stands[MIN((size_t)xml_integer(total, "val", -1), numbers.count)] = true;
         for (size_t at = 0; stands && at < numbers.count; at++) {
             if (isnan(numbers.items[at]))
                 continue;
@@ -220,6 +225,12 @@ int chart_set_extended(const ChartJob *job) {
         TRY(set_series(job));
     if (json_get(job->options, "totals"))
         TRY(set_totals(job));
+    if (job->drawn.series.count && text_equal(kind, "waterfall")) {
+        ChartNumbers numbers = chart_numbers(ctx, job->drawn.series.items[0].values.values);
+        const bool *stands = totals_of(job, numbers.count);
+        NEED(stands);
+        TRY(chart_check_totals(job, &numbers, stands));
+    }
     if (json_get(job->options, "title"))
         set_title(job, json_string(job->options, "title", ""));
     free_axes(job);

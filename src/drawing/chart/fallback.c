@@ -29,6 +29,7 @@ static int twin_of(Json **spec, const ChartJob *job) {
         suits &= value->valuedouble >= 0 || text_equal(job->type, "waterfall");
     json_set(*spec, "title", json_new_string(ctx, json_string(json_get(*spec, "title"), "text", "")));
     json_add_string(ctx, *spec, "number_format", chart_read_cache(ctx, xml_find(job->root, "cx:numDim")).format);
+    json_add_flag(ctx, *spec, "is_fallback", true);
     *spec = suits ? *spec : NULL;
     return 0;
 }

@@ -190,6 +190,8 @@ int chart_dress(const ChartJob *job, XmlNode *area);
 
 /* Fills `job->drawn` from `job->source` by the recipe. */
 int chart_derive(ChartJob *job, const char *sheet, Json *ops);
+/* Refuses new figures in which a total is not what the steps before it come to. `stands` flags the totals. */
+int chart_check_totals(const ChartJob *job, const ChartNumbers *numbers, const bool *stands);
 /* A waterfall's steps as they were given, from its bars. */
 Json *chart_waterfall_steps(Context *ctx, const XmlNode *area);
 

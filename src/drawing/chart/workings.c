@@ -105,6 +105,63 @@ static bool is_total(const Workings *work, const Json *name, size_t index) {
     return (recipe->starts_with_total && !index) || (recipe->ends_with_total && index + 1 == work->numbers.count);
 }
 
+/* How far a figure may be from the truth by rounding: half of the last decimal that any of them has. */
+static double rounding_of(const ChartNumbers *numbers) {
+    double unit = 1;
+    for (size_t at = 0; at < numbers->count; at++)
+        while (unit > 1e-9 && fabs(remainder(or_zero(numbers->items[at]), unit)) > unit * 1e-6)
+            unit /= 10;
+    return unit / 2;
+}
+
+static bool is_given_figures(const ChartJob *job) {
+    bool is_given = job->is_new;
+    EACH_JSON (option, job->options) {
+        is_given |= text_in(option->string, "from data totals type");
+        EACH_JSON (entry, text_equal(option->string, "series") ? option : NULL)
+            is_given |= json_peek(entry, "values") != NULL;
+    }
+    return is_given && !json_peek(job->options, "is_fallback");
+}
+
+int chart_check_totals(const ChartJob *job, const ChartNumbers *numbers, const bool *stands) {
+    Context *ctx = job->edit->ctx;
+    const Json *name = json_first(chart_shown_categories(ctx, job->root, &job->source.categories));
+    double end = 0, rounding = rounding_of(numbers);
+    size_t steps = 0;
+    if (!is_given_figures(job))
+        return 0;
+    for (size_t at = 0; at < numbers->count; at++, name = name ? name->next : NULL) {
+        double value = numbers->items[at];
+        if (isnan(value))
+            continue;
+        if (!stands[at]) {
+            end += value;
+            steps++;
+            continue;
+        }
+        /* A total that follows another with no step between begins a bridge of its own. */
+        if (steps && fabs(value - end) > rounding * (double)(steps + 2) + fabs(value) / 1000)
+            return FAIL(ctx, QUIRE_REFUSED,
+                        "Correct the figures, with a minus on each fall; add a step for the difference; or leave the "
+                        "total empty (null) to have it worked out.",
+                        "the waterfall's total \"%s\" is %.12g, but the bars before it come to %.12g, a difference of "
+                        "%.10g",
+                        text_brief(ctx, chart_point_name(ctx, name), 60), value, end, value - end);
+        end = value;
+        steps = 0;
+    }
+    return 0;
+}
+
+static int check_totals(const Workings *work, const Json *name) {
+    bool *stands = NEW_ARRAY(work->ctx, bool, work->numbers.count + 1);
+    NEED(stands);
+    for (size_t at = 0; at < work->numbers.count; at++, name = name ? name->next : NULL)
+        stands[at] = is_total(work, name, at);
+    return chart_check_totals(work->job, &work->numbers, stands);
+}
+
 /* `ends` is the column with the level at which each bar ends. */
 static int work_out_links(Workings *work, size_t ends) {
     enum { SERIES = 3 };
@@ -137,6 +194,7 @@ static int work_out_waterfall(Workings *work) {
     const Json *name = json_first(chart_shown_categories(ctx, work->job->root, &work->job->source.categories));
     Json *labels = json_new_array(ctx);
     double end = 0;
+    TRY(check_totals(work, name));
     for (size_t column = 0; column < COUNT(headings); column++)
         add_column(work, headings[column]);
     for (size_t at = 0, row = 2; at < work->numbers.count; at++, row++, name = name ? name->next : NULL) {
