@@ -162,7 +162,9 @@ int chart_update_embedded(Edit *edit, Part *owner, XmlNode *reference, XmlNode *
 int chart_compare(Json **spec, Refresh *refresh, Part *chart, Json *data_link);
 /* After a walk: writes the labels that it changed into the cells of the charts' workbooks. */
 int charts_follow_labels(Edit *edit, const Walk *walk);
-/* The same after replace_text, which goes on through the rest of those workbooks. */
+/* The same after replace_text, which goes on through categories that are numbers and the rest of those workbooks. */
 int charts_follow_replacement(Edit *edit, const Walk *walk, Replacement *replacement);
+/* Makes an a:fld a run with this text. */
+void chart_type_out_field(Context *ctx, XmlNode *field, const char *text);
 /* A sentence that says what it shows, for alt text. */
 const char *chart_summary(Context *ctx, Part *chart);

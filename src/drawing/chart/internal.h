@@ -165,8 +165,6 @@ int chart_follow_points(Context *ctx, XmlNode *series, const ChartPoints *before
 /* Rewrites the figures in a label's text that showed something of point `was` to show that of point `is`. */
 int chart_follow_typed(Context *ctx, XmlNode *label, const ChartPoints *before, size_t was, const ChartPoints *after,
                        size_t is);
-/* Makes a field of a label a run with this text. */
-void chart_type_out_field(Context *ctx, XmlNode *field, const char *text);
 
 /* options.c, labels.c, dress.c */
 

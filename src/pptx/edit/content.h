@@ -4,7 +4,7 @@
 #include "drawing/link.h"
 #include "drawing/rows.h"
 #include "pptx/edit/edit.h"
-#include "text/scribe.h"
+#include "text/replace.h"
 
 /* paragraphs.c, write_text.c, look.c */
 
@@ -77,6 +77,10 @@ int shape_format_words(const Page *page, const XmlNode *shape, const Json *look)
 const char *page_ink_for(const Page *page, const XmlNode *fill);
 /* Applies pptx/schemas/look.json and alt, name and link. */
 int shape_apply_look(Page *page, XmlNode *shape, const Json *op);
+
+/* replace_runs.c: before replace_text walks a part, which may be NULL. Replaces in its equations, and makes plain runs
+ * of the fixed fields that have a match. */
+int part_replace_beyond_runs(Part *part, Replacement *replacement);
 
 /* fit.c */
 

@@ -4,16 +4,20 @@
 #include "pptx/edit/content.h"
 #include "text/fill.h"
 
-static int replace_on_slide(DeckEditor *editor, size_t index, Walk *walk, const Replacement *replacement) {
+static int replace_on_slide(DeckEditor *editor, size_t index, Walk *walk, Replacement *replacement) {
     SCRATCH(scratch, editor->ctx);
     Page page;
     OldTexts texts;
+    Part *notes;
     size_t before = replacement->count;
     TRY(page_open(&page, editor, index));
     TRY(page_note_texts(&texts, &scratch, &page));
     TRY(timing_note_characters(editor, page.root));
+    TRY(part_related(&notes, page.part, "notesSlide"));
+    TRY(part_replace_beyond_runs(page.part, replacement));
+    TRY(part_replace_beyond_runs(notes, replacement));
     TRY(slide_walk(walk, page.part));
-    if (replacement->count == before)
+    if (replacement->count == before && !json_get(replacement->followed, "equations"))
         return 0;
     EACH (text, &texts)
         TRY(slide_table_follow_words(page.ctx, xml_find(text->shape, "a:tbl"), xml_find(text->copy, "a:tbl")));
