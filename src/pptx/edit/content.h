@@ -316,3 +316,6 @@ Json *slide_table_describe_all(const TableFlow *flow);
 int slide_table_gather(const TableFlow *flow);
 /* After new rows: fits the table into its room, or shares its rows out among as many pieces as they need. */
 int slide_table_flow(TableFlow *flow, const TableRows *rows, bool may_continue);
+/* After its cells were filled in: the same for a table that has outgrown its room, and slide_table_settle for any
+ * other. */
+int slide_table_fit(Page *page, XmlNode *frame);

@@ -77,7 +77,15 @@ static int refuse_empty_tables(const Page *page, const NodeList *shapes) {
     return 0;
 }
 
-static int fill_page(Page *page, Fill *fill, Walk *walk, Walk *recording) {
+/* A table that has been filled in, and is yet to be fitted to its slide. */
+typedef struct FilledTable {
+    size_t slide;
+    XmlNode *frame;
+} FilledTable;
+
+typedef LIST(FilledTable) FilledTables;
+
+static int fill_page(FilledTables *tables, Page *page, Fill *fill, Walk *walk, Walk *recording) {
     NodeList holders = {0};
     ShapeExtents extents = {0};
     EACH_BELOW (shape, page->tree, NULL)
@@ -101,7 +109,7 @@ static int fill_page(Page *page, Fill *fill, Walk *walk, Walk *recording) {
             xml_remove_children(row, "a:extLst");
         const TextExtent *old = &extents.items[shape - holders.items].before;
         if (xml_find(*shape, "a:tbl")) {
-            slide_table_settle(page, *shape);
+            TRY(LIST_ADD(page->ctx, tables, (FilledTable){page->index, *shape}));
             continue;
         }
         if (old->height > old->room_height * 2 / 3 && text_extent(page, *shape).height < old->height * 9 / 10)
@@ -112,11 +120,25 @@ static int fill_page(Page *page, Fill *fill, Walk *walk, Walk *recording) {
     return 0;
 }
 
+/* Only once all is filled in, so that no value is read as a placeholder; and from the back, since slides are added. */
+static int fit_tables(DeckEditor *editor, const FilledTables *tables) {
+    if (tables->count)
+        TRY(links_pin(editor));
+    for (size_t index = tables->count; index--;) {
+        const FilledTable *table = &tables->items[index];
+        Page page;
+        TRY(page_open(&page, editor, table->slide));
+        TRY(slide_table_fit(&page, table->frame));
+    }
+    return 0;
+}
+
 int pptx_fill(Edit *edit, const Json *op, Json *change) {
     Context *ctx = edit->ctx;
     DeckEditor *editor = edit->model;
     const Json *whole;
     LinkRecorder recorder = {0};
+    FilledTables tables = {0};
     Fill *fill;
     Walk walk, recording;
     bool *wanted;
@@ -137,7 +159,7 @@ int pptx_fill(Edit *edit, const Json *op, Json *change) {
             continue;
         TRY(page_open(&page, editor, index));
         recorder.owner = page.root;
-        TRY(fill_page(&page, fill, &walk, recorder.link ? &recording : NULL));
+        TRY(fill_page(&tables, &page, fill, &walk, recorder.link ? &recording : NULL));
     }
     if (!json_get(op, "slide")) {
         TRY(part_xml(&recorder.owner, edit->package->main));
@@ -146,5 +168,6 @@ int pptx_fill(Edit *edit, const Json *op, Json *change) {
         TRY(deck_walk_beyond_slides(&walk, editor->deck, edit->package));
     }
     TRY(charts_follow_labels(edit, &walk));
+    TRY(fit_tables(editor, &tables));
     return fill_end(fill, change);
 }

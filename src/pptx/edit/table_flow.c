@@ -361,3 +361,21 @@ int slide_table_flow(TableFlow *flow, const TableRows *rows, bool may_continue) 
     slide_table_settle(page, flow->frame);
     return used || rows->link ? 0 : link_set(ctx, flow->frame, NULL);
 }
+
+int slide_table_fit(Page *page, XmlNode *frame) {
+    TableFlow flow;
+    Json *link;
+    TRY(shape_first_link(&link, page->ctx, frame));
+    const char *kind = json_string(link, "kind", "rows");
+    int64_t height = height_of(page, xml_find(frame, "a:tbl"));
+    Box box = page_box_of(page, frame);
+    if (frame->parent != page->tree || !text_in(kind, "rows table") ||
+        height <= MAX(room_of(page, frame, box), box.height) + GAP) {
+        slide_table_settle(page, frame);
+        return 0;
+    }
+    TRY(slide_table_pieces(&flow, page, frame));
+    TRY(slide_table_gather(&flow));
+    TableRows rows = {.link = text_equal(kind, "table") ? link : NULL};
+    return slide_table_flow(&flow, &rows, json_boolean(link, "continue", true));
+}
