@@ -2,6 +2,7 @@
 #include "pptx/edit/content.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static double proportions(const Picture *picture) {
     return (double)picture->width / (double)picture->height;
@@ -85,6 +86,31 @@ int pptx_add_picture(Edit *edit, const Json *op, Json *change) {
     return page_report_shape(&page, shape, op, change);
 }
 
+/* Mirroring and quarter turns suited the old picture, and would show the new one backwards or on its side. A tilt is
+ * the slide's design, and so is the pose of an outline that would look otherwise without it. */
+static void stand_upright(Page *page, XmlNode *shape) {
+    enum { QUARTER = FULL_TURN / 4, MOST_TILT = FULL_TURN / 18 };
+    XmlNode *properties = xml_child(shape, "p:spPr");
+    if (xml_child(properties, "a:custGeom") ||
+        !text_in(text_or(xml_get(xml_child(properties, "a:prstGeom"), "prst"), "rect"),
+                 "rect roundRect ellipse diamond octagon"))
+        return;
+    GluedEnds ends = page_note_ends(page, shape);
+    picture_turn_back(page->ctx, properties);
+    Pose old = page_pose_of(page, shape), pose = {old.centre, old.width, old.height, .angle = old.angle};
+    int64_t quarters = llround((double)old.angle / QUARTER);
+    if (llabs(old.angle - quarters * QUARTER) > MOST_TILT)
+        quarters = 2 * llround((double)old.angle / (2 * QUARTER));
+    pose.angle = (old.angle - quarters * QUARTER + FULL_TURN) % FULL_TURN;
+    if (quarters % 2) {
+        pose.width = old.height;
+        pose.height = old.width;
+    }
+    if (pose.angle != old.angle || old.flips_across || old.flips_down)
+        shape_set_pose(page->ctx, shape, pose);
+    page_redraw_connectors(page, &ends);
+}
+
 int pptx_replace_picture(Edit *edit, const Json *op, Json *change) {
     Page page;
     Picture picture;
@@ -113,6 +139,7 @@ int pptx_replace_picture(Edit *edit, const Json *op, Json *change) {
             xml_append(xml_child(fill, "a:blip"), effect);
     picture_fill_blip(edit->ctx, xml_child(fill, "a:blip"), &picture);
     TRY(page_release_links(&page, old));
+    stand_upright(&page, shape);
     frame(&page, shape, &picture, page_box_of(&page, shape), text_equal(json_string(op, "fit", NULL), "cover"));
     /* A description of the old picture would be false of the new one. */
     xml_set(edit->ctx, shape_identity(shape), "descr", NULL);
