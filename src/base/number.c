@@ -155,6 +155,14 @@ const char *number_text(Context *ctx, double number) {
     return buffer_keep(&text, ctx);
 }
 
+const char *number_shown(Context *ctx, double number) {
+    char rounded[32];
+    if (number == trunc(number))
+        return number_text(ctx, number);
+    snprintf(rounded, sizeof rounded, "%.15g", number);
+    return number_text(ctx, strtod(rounded, NULL));
+}
+
 /* Whether text is a number as JSON spells it, with no padding and none of the noise of 0.10000000000000001. */
 static bool is_tidy(Slice text) {
     if (text.size && text.data[0] == '-')

@@ -12,5 +12,7 @@ int64_t integer_or(const char *text, int64_t fallback);
 /* The fewest digits that read back as the same double. */
 void number_add(Buffer *out, double number);
 const char *number_text(Context *ctx, double number);
+/* For a reader: a fraction has at most the 15 digits that Excel shows, so 0.1 + 0.2 is 0.3. */
+const char *number_shown(Context *ctx, double number);
 /* The same for a number that is already text, which is mostly a copy. False, adding nothing, if it is no number. */
 bool number_add_stored(Buffer *out, Slice stored);

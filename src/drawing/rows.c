@@ -28,7 +28,7 @@ const char *rows_text(Context *ctx, const Rows *rows, size_t row, size_t column)
     cell = cJSON_IsObject(cell) ? json_get(cell, "text") : cell;
     if (cJSON_IsBool(cell))
         return cJSON_IsTrue(cell) ? "true" : "false";
-    return cJSON_IsNumber(cell) ? number_text(ctx, cell->valuedouble) : text_or(cJSON_GetStringValue(cell), "");
+    return cJSON_IsNumber(cell) ? number_shown(ctx, cell->valuedouble) : text_or(cJSON_GetStringValue(cell), "");
 }
 
 /* 1 or -1 for a figure such as "$1,200", "(3.5)" or "−4 pp"; 0 for other text. */

@@ -58,7 +58,7 @@ const char *fill_text(Context *ctx, const Json *value) {
                    ? json_string(value, "text", json_string(value, "value", NULL))
                    : NULL;
     if (cJSON_IsNumber(value))
-        return number_text(ctx, value->valuedouble);
+        return number_shown(ctx, value->valuedouble);
     if (!cJSON_IsArray(value))
         return cJSON_IsString(value) ? value->valuestring : cJSON_IsNull(value) ? "" : json_print(ctx, value);
     BUFFER(lines, ctx);

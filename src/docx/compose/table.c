@@ -185,7 +185,7 @@ int compose_table(Composer *composer, XmlNode *parent, cmark_node *table) {
 
 const char *cell_value_text(Context *ctx, const Json *value) {
     if (cJSON_IsNumber(value))
-        return number_text(ctx, value->valuedouble);
+        return number_shown(ctx, value->valuedouble);
     return cJSON_IsString(value) ? value->valuestring : json_string(value, "text", "");
 }
 

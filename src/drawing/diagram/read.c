@@ -15,7 +15,7 @@ typedef struct ItemReader {
 
 const char *member_text(Context *ctx, const Json *object, const char *key) {
     const Json *value = json_get(object, key);
-    return cJSON_IsNumber(value) ? number_text(ctx, value->valuedouble) : json_string(object, key, NULL);
+    return cJSON_IsNumber(value) ? number_shown(ctx, value->valuedouble) : json_string(object, key, NULL);
 }
 
 static int read_item(Item *out, Sketch *sketch, const Json *value, bool is_bullet) {

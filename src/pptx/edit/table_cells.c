@@ -12,7 +12,7 @@ const char *content_text(Context *ctx, const Json *value) {
         return "";
     if (cJSON_IsBool(value))
         return cJSON_IsTrue(value) ? "true" : "false";
-    return cJSON_IsNumber(value)   ? number_text(ctx, value->valuedouble)
+    return cJSON_IsNumber(value)   ? number_shown(ctx, value->valuedouble)
            : cJSON_IsString(value) ? value->valuestring
                                    : "";
 }
