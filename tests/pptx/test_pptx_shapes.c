@@ -34,7 +34,8 @@ TEST(a_connector_follows_its_shapes) {
          BOX("A", "0", "0") "," BOX("B", "200", "0") ",{'op':'add_connector','slide':1,'from':'A','to':'B','name':'C'},"
                                                      "{'op':'set_shape','slide':1,'shape':'B','x':300,'y':40}");
     assert_has(json_print(fixture.ctx, shape_named(1, "C")), "'x':100,'y':25,'width':200,'height':40");
-    edit("a.pptx", "{'op':'delete_shape','slide':1,'shape':'B'}");
+    edit("a.pptx", "{'op':'delete_shape','slide':1,'shape':'B','keep_connectors':true}");
+    assert_has(read_part("a.pptx", SLIDE_1), "stCxn");
     assert_lacks(read_part("a.pptx", SLIDE_1), "endCxn");
 }
 

@@ -1,5 +1,6 @@
 /* Adding, changing and deleting shapes. */
 #include "drawing/color.h"
+#include "drawing/route.h"
 #include "pptx/edit/content.h"
 
 void shape_bind(Context *ctx, XmlNode *shape, const XmlNode *model) {
@@ -303,14 +304,70 @@ int pptx_set_shape(Edit *edit, const Json *op, Json *change) {
     return 0;
 }
 
+static bool runs_beside(const Page *page, const XmlNode *arrow, const XmlNode *label) {
+    enum { REACH = 3 };
+    Route route;
+    return connector_read(&route, xml_child(arrow, "p:spPr"), box_in_points(page_box_of(page, arrow))) &&
+           route_length_inside(&route, rect_grown(box_in_points(page_box_of(page, label)), REACH)) > 0;
+}
+
+static bool is_listed(const NodeList *shapes, const XmlNode *shape) {
+    EACH (listed, shapes)
+        if (*listed == shape)
+            return true;
+    return false;
+}
+
+/* In a flow chart, bare text such as "Yes" goes with the last arrow that runs beside it. */
+static int add_labels(NodeList *shapes, const Page *page, const XmlNode *group) {
+    if (!text_starts(text_or(xml_get(shape_identity(group), "descr"), ""), "Flow chart: "))
+        return 0;
+    EACH_NAMED (label, group, "p:sp") {
+        bool has_lost = false, is_needed = !xml_at(label, "p:spPr/a:noFill") || !xml_at(label, "p:spPr/a:ln/a:noFill");
+        EACH_NAMED (arrow, group, "p:cxnSp") {
+            bool is_beside = runs_beside(page, arrow, label);
+            has_lost |= is_beside && is_listed(shapes, arrow);
+            is_needed |= connector_meets(arrow, label) || (is_beside && !is_listed(shapes, arrow));
+        }
+        if (has_lost && !is_needed)
+            TRY(LIST_ADD(page->ctx, shapes, label));
+    }
+    return 0;
+}
+
+/* The connectors that would be left pointing at nothing, and their labels. */
+static int add_loose_ends(NodeList *shapes, size_t *connectors, Page *page) {
+    size_t named = shapes->count;
+    EACH_BELOW (connector, page->tree, "p:cxnSp") {
+        bool is_glued = false, is_named = xml_ancestor(connector, "mc:Fallback");
+        for (size_t index = 0; index < named; index++) {
+            is_glued |= connector_meets(connector, shapes->items[index]);
+            for (const XmlNode *node = connector; node; node = node->parent)
+                is_named |= node == shapes->items[index];
+        }
+        if (!is_glued || is_named)
+            continue;
+        ++*connectors;
+        TRY(LIST_ADD(page->ctx, shapes, connector));
+    }
+    EACH_BELOW (group, *connectors ? page->tree : NULL, "p:grpSp")
+        TRY(add_labels(shapes, page, group));
+    return 0;
+}
+
 int pptx_delete_shape(Edit *edit, const Json *op, Json *change) {
     Page page;
     NodeList shapes;
     TRY(page_of(&page, edit, op));
     TRY(page_find_shapes(&shapes, &page, op));
+    size_t connectors = 0;
+    json_add_count(edit->ctx, change, "deleted", shapes.count);
+    if (!json_boolean(op, "keep_connectors", false))
+        TRY(add_loose_ends(&shapes, &connectors, &page));
     EACH (shape, &shapes)
         if (xml_ancestor(*shape, "p:spTree"))
             TRY(page_remove_shape(&page, *shape));
-    json_add_count(edit->ctx, change, "deleted", shapes.count);
+    if (connectors)
+        json_add_count(edit->ctx, change, "connectors", connectors);
     return 0;
 }
