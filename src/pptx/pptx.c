@@ -67,14 +67,11 @@ static int finish_deck(Edit *edit) {
 }
 
 int pptx_expect_changes(Edit *edit) {
-    EACH (part, &edit->package->parts) {
-        Page page = {.ctx = edit->ctx, .editor = edit->model, .part = *part};
-        if ((*part)->removed || !text_in(part_content_type(*part), DECK_TYPE("slide") " " DECK_TYPE("notesSlide")))
-            continue;
-        TRY(part_xml(&page.root, *part));
-        page.tree = xml_at(page.root, "p:cSld/p:spTree");
-        TRY(twins_note(&page));
-    }
+    static const char pages[] =
+        DECK_TYPE("slide") " " DECK_TYPE("notesSlide") " " DECK_TYPE("slideLayout") " " DECK_TYPE("slideMaster");
+    EACH (part, &edit->package->parts)
+        if (!(*part)->removed && text_in(part_content_type(*part), pages))
+            TRY(twins_note_part(edit->model, *part));
     return 0;
 }
 

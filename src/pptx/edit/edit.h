@@ -120,6 +120,8 @@ XmlNode *shape_twin(const XmlNode *shape);
 int page_part_twins(Page *page, XmlNode *shape);
 /* Before a page changes. */
 int twins_note(Page *page);
+/* The same for notes, a layout or a master, which may be NULL. */
+int twins_note_part(DeckEditor *editor, Part *part);
 /* Gives each second form the place of the first, and its words if those have changed. */
 int twins_follow(DeckEditor *editor);
 

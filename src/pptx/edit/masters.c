@@ -59,6 +59,7 @@ int page_open_design(Page *out, DeckEditor *editor, const Json *op) {
                              .theme = theme,
                              .color_map = own_map ? own_map : xml_child(master_root, "p:clrMap"),
                              .defaults = xml_child(editor->deck->root, "p:defaultTextStyle")};
+    TRY(twins_note(out));
     editor->slots = (Map){0};
     return 0;
 }

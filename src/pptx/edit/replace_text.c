@@ -2,6 +2,7 @@
 #include "base/selection.h"
 #include "drawing/chart.h"
 #include "pptx/edit/content.h"
+#include "pptx/pptx.h"
 #include "text/fill.h"
 
 static int replace_on_slide(DeckEditor *editor, size_t index, Walk *walk, Replacement *replacement) {
@@ -14,6 +15,7 @@ static int replace_on_slide(DeckEditor *editor, size_t index, Walk *walk, Replac
     TRY(page_note_texts(&texts, &scratch, &page));
     TRY(timing_note_characters(editor, page.root));
     TRY(part_related(&notes, page.part, "notesSlide"));
+    TRY(twins_note_part(editor, notes));
     TRY(part_replace_beyond_runs(page.part, replacement));
     TRY(part_replace_beyond_runs(notes, replacement));
     TRY(slide_walk(walk, page.part));
@@ -37,8 +39,10 @@ int pptx_replace_text(Edit *edit, const Json *op, Json *change) {
         if (wanted[index] && deck->slides.items[index].part)
             TRY(replace_on_slide(edit->model, index, &walk, replacement));
     timing_follow_characters(edit->model);
-    if (json_boolean(op, "masters", false))
+    if (json_boolean(op, "masters", false)) {
+        TRY(pptx_expect_changes(edit));
         TRY(deck_walk_design(&walk, deck));
+    }
     if (!json_get(op, "slide")) {
         TRY(deck_walk_names(&walk, edit->package));
         TRY(walk_properties(&walk, edit->package));
@@ -87,7 +91,10 @@ typedef LIST(FilledTable) FilledTables;
 
 static int fill_page(FilledTables *tables, Page *page, Fill *fill, Walk *walk, Walk *recording) {
     NodeList holders = {0};
+    Part *notes;
     ShapeExtents extents = {0};
+    TRY(part_related(&notes, page->part, "notesSlide"));
+    TRY(twins_note_part(page->editor, notes));
     EACH_BELOW (shape, page->tree, NULL)
         if (xml_is_any(shape, "p:sp p:graphicFrame") && strstr(drawing_text(page->ctx, shape), fill->opening))
             TRY(LIST_ADD(page->ctx, &holders, shape));
@@ -162,6 +169,7 @@ int pptx_fill(Edit *edit, const Json *op, Json *change) {
         TRY(fill_page(&tables, &page, fill, &walk, recorder.link ? &recording : NULL));
     }
     if (!json_get(op, "slide")) {
+        TRY(pptx_expect_changes(edit));
         TRY(part_xml(&recorder.owner, edit->package->main));
         if (recorder.link)
             TRY(deck_walk_beyond_slides(&recording, editor->deck, edit->package));

@@ -3,6 +3,7 @@
 
 #include "base/effect.h"
 #include "pptx/edit/content.h"
+#include "pptx/pptx.h"
 #include "text/markup.h"
 #include "text/segments.h"
 
@@ -187,6 +188,7 @@ int pptx_set_segments(Edit *edit, const Json *op, Json *change) {
     Segments *segments;
     Translation job = {0};
     TRY(segments_open_editing(&segments, edit->ctx, op));
+    TRY(pptx_expect_changes(edit));
     segments->will_change = note_shape;
     segments->payload = &job;
     for (size_t index = 0; index < editor->deck->slides.count; index++) {

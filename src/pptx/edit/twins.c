@@ -48,6 +48,15 @@ int twins_note(Page *page) {
     return map_put(page->ctx, &page->editor->noted_pages, page->part->name, page->root);
 }
 
+int twins_note_part(DeckEditor *editor, Part *part) {
+    Page page = {.ctx = editor->ctx, .editor = editor, .part = part};
+    if (!part)
+        return 0;
+    TRY(part_xml(&page.root, part));
+    page.tree = xml_at(page.root, "p:cSld/p:spTree");
+    return twins_note(&page);
+}
+
 static XmlNode *member_by_id(const XmlNode *group, int64_t id) {
     EACH_BELOW (member, group, NULL)
         if (shape_is(member) && shape_id(member) == id)
