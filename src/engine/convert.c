@@ -156,7 +156,13 @@ static int prepare_deck(Conversion *job, Context *ctx, const Input *input, const
     TRY(file_temporary(&copy, ctx));
     if (package_open(&package, &scratch, job->file) || deck_open(&deck, package))
         return context_check(ctx);
-    int status = is_pdf ? thin_for_pdf(deck, input->pages) : deck_number_links(&is_changed, deck, NULL);
+    int status;
+    if (is_pdf)
+        status = thin_for_pdf(deck, input->pages);
+    else if (text_equal(job->to, "html"))
+        status = deck_anchor_links(&is_changed, deck);
+    else
+        status = deck_number_links(&is_changed, deck, NULL);
     if (status || !is_changed || package_save(package, copy))
         return context_check(ctx);
     job->file = copy;
@@ -164,6 +170,28 @@ static int prepare_deck(Conversion *job, Context *ctx, const Input *input, const
     if (is_pdf && input->pages)
         job->options = text_equal(target->name, "pdfa") ? "{" SHOWN_SLIDES "," ARCHIVAL "}" : "{" SHOWN_SLIDES "}";
     return context_check(ctx);
+}
+
+/* LibreOffice starts each slide with one h1, titled or not, and gives it nothing that a link could lead to. */
+static int anchor_slides(int *file, Context *ctx) {
+    static const char heading[] = "<h1", link[] = "<a href=\"" SLIDE_SCHEME;
+    BUFFER(page, ctx);
+    BUFFER(anchored, ctx);
+    size_t number = 0;
+    TRY(file_read_all(&page, ctx, *file));
+    for (const char *at = buffer_text(&page); *at;) {
+        if (*at == '<' && text_starts(at, heading)) {
+            buffer_format(&anchored, "%s id=\"slide-%zu\"", heading, ++number);
+            at += strlen(heading);
+        } else if (*at == '<' && text_starts(at, link)) {
+            buffer_add(&anchored, "<a href=\"#slide-");
+            at += strlen(link);
+        } else {
+            buffer_put(&anchored, *at++);
+        }
+    }
+    TRY(context_check(ctx));
+    return file_temporary_with(file, ctx, buffer_slice(&anchored));
 }
 
 static int convert_afresh(int *out, Context *ctx, const Engine *engine, const Input *input, const Target *target) {
@@ -190,6 +218,8 @@ static int convert_afresh(int *out, Context *ctx, const Engine *engine, const In
     }
     if (!job.source_filter)
         TRY(attempt(out, ctx, engine, &job));
+    if (*out >= 0 && input->kind.family == FAMILY_DECK && text_equal(job.to, "html"))
+        return anchor_slides(out, ctx);
     if (*out < 0 && input->kind.has_password)
         return FAIL(ctx, QUIRE_ENCRYPTED, "Give its password as password.", "%s is encrypted with a password",
                     input->name);

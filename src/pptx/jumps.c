@@ -9,7 +9,7 @@ typedef struct Jumps {
     Deck *deck;
     Map pages;      /* The page of each slide that is shown, by its part's name. */
     PartList shown; /* By page. */
-    bool is_changed;
+    bool is_changed, is_web_page;
 } Jumps;
 
 /* The page that "next slide" and its like lead to from a page; 0 for none. */
@@ -67,6 +67,12 @@ static int settle_links(Jumps *job, Part *part, size_t page) {
             TRY(LIST_ADD(ctx, &dead, click));
             continue;
         }
+        if (job->is_web_page) {
+            TRY(part_link_external(&link, part, "hyperlink", text_format(ctx, SLIDE_SCHEME "%s", number)));
+            xml_set(ctx, click, "r:id", link->id);
+            xml_set(ctx, click, "action", NULL);
+            continue;
+        }
         if (!xml_ancestor(click, "a:p"))
             TRY(ensure_title(job, number));
         TRY(part_link(&link, part, "slide", target));
@@ -99,9 +105,9 @@ static int set_shown(Context *ctx, Part *slide, bool is_shown) {
     return 0;
 }
 
-int deck_number_links(bool *is_changed, Deck *deck, const bool *printed) {
+static int number_links(bool *is_changed, Deck *deck, const bool *printed, bool is_web_page) {
     Context *ctx = deck->ctx;
-    Jumps job = {.deck = deck};
+    Jumps job = {.deck = deck, .is_web_page = is_web_page};
     PartList layouts = {0}, masters = {0};
     for (size_t index = 0; index < deck->slides.count; index++) {
         Part *slide = deck->slides.items[index].part;
@@ -118,11 +124,19 @@ int deck_number_links(bool *is_changed, Deck *deck, const bool *printed) {
     for (size_t list = 0; list < COUNT(lists); list++) {
         for (size_t index = 0; index < lists[list]->count; index++) {
             Part *part = lists[list]->items[index];
-            if (printed)
+            if (printed || is_web_page)
                 TRY(settle_links(&job, part, lists[list] == &job.shown ? index + 1 : 0));
             TRY(name_targets(&job, part));
         }
     }
     *is_changed = job.is_changed;
     return 0;
+}
+
+int deck_number_links(bool *is_changed, Deck *deck, const bool *printed) {
+    return number_links(is_changed, deck, printed, false);
+}
+
+int deck_anchor_links(bool *is_changed, Deck *deck) {
+    return number_links(is_changed, deck, NULL, true);
 }

@@ -14,3 +14,7 @@ int deck_show_chart_fallbacks(Deck *deck);
 /* Makes links lead to the right slides in LibreOffice, and in no other reader. For a PDF, `printed` flags the slides
  * that it has, and just the others are hidden; otherwise it is NULL. */
 int deck_number_links(bool *is_changed, Deck *deck, const bool *printed);
+/* For a web page: has each link to a slide lead to SLIDE_SCHEME and that slide's number. LibreOffice would make a
+ * file's address of a mere fragment. */
+#define SLIDE_SCHEME "quire-slide:"
+int deck_anchor_links(bool *is_changed, Deck *deck);

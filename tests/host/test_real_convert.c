@@ -67,6 +67,18 @@ TEST(a_file_name_field_prints_the_real_name) {
     }
 }
 
+TEST(links_between_slides_work_in_a_web_page) {
+    call("office_generate", "{'path':'a.pptx','slides':[{'title':'Same','bullets':['[on](#4)','[bare](#3)']},"
+                            "{'title':'Hidden','hidden':true},{'layout':'blank'},{'title':'Same','text':'Last'}]}");
+    call("office_convert", "{'path':'a.pptx','to':'html'}");
+    const char *page = slice_copy(fixture.ctx, read_file("a.html"));
+    assert_has(page, "href=\"#slide-3\"><u>on");
+    assert_has(page, "href=\"#slide-2\"><u>bare");
+    assert_has(page, "<h1 id=\"slide-3\"");
+    assert_has(strstr(page, "<h1 id=\"slide-3\""), "Same");
+    assert_lacks(page, "slide-4");
+}
+
 TEST(newer_functions_leave_no_names_after_xls) {
     call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[[4,{'formula':'IFERROR(A1/2,0)'}]]}]}");
     call("office_convert", "{'path':'a.xlsx','to':'xls'}");
@@ -77,6 +89,7 @@ TEST(newer_functions_leave_no_names_after_xls) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {REAL_CASE(a_pdf_is_read_page_by_page),
+                                       REAL_CASE(links_between_slides_work_in_a_web_page),
                                        REAL_CASE(a_folder_converts_past_a_bad_file_and_only_once),
                                        REAL_CASE(a_range_is_one_picture),
                                        REAL_CASE(only_pages_that_differ_are_drawn_side_by_side),
