@@ -62,6 +62,7 @@ static int finish_deck(Edit *edit) {
     connectors_finish(edit->model);
     TRY(echoes_follow(edit->model));
     TRY(twins_follow(edit->model));
+    TRY(misfits_report(edit->model));
     shares_respell(edit->package);
     return links_finish(edit->model);
 }

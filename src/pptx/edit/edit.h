@@ -46,6 +46,7 @@ typedef struct Trend {
 } Trend;
 
 typedef struct Lessons Lessons;
+typedef struct Misfit Misfit;
 
 /* The model of an Edit. */
 typedef struct DeckEditor {
@@ -69,6 +70,7 @@ typedef struct DeckEditor {
     LIST(Echo) echoes;
     LIST(Trend) trends;
     Map echoed_pages; /* How far each has been searched for those two, by the name of its part. */
+    LIST(Misfit) misfits;
 } DeckEditor;
 
 /* One slide, opened for changes. */
@@ -131,6 +133,27 @@ int twins_follow(DeckEditor *editor);
 int echoes_note(Page *page);
 /* Brings names, alt texts and the arrows and colours of changes into line with the words that they were made from. */
 int echoes_follow(DeckEditor *editor);
+
+/* misfits.c */
+
+/* Type that keeps this share of its size looks as it was meant to. */
+#define NOTICEABLE_SHRINKING 0.8
+
+/* A shape's text is too much for it; a table's words are too wide, or its rows too many. */
+typedef enum MisfitKind { MISFIT_TEXT, MISFIT_WORDS, MISFIT_HEIGHT } MisfitKind;
+
+struct Misfit {
+    MisfitKind kind;
+    bool is_at_floor;
+    double given, largest, floor; /* In points: the type before fitting, after it but for the scale, and its least. */
+    Page page;
+    int64_t id;
+};
+
+/* Fills in `page` and `id`. */
+void misfit_note(const Page *page, const XmlNode *shape, Misfit misfit);
+/* Warns of those that still hold. */
+int misfits_report(DeckEditor *editor);
 
 /* masters.c */
 

@@ -5,9 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Type that keeps this share of its size looks as it was meant to. */
-#define NOTICEABLE 0.8
-
 enum { SCALE_STEPS = 40, SMALLEST_TYPE = 9 };
 
 static TextExtent measure(Page *page, const XmlNode *shape, double scale) {
@@ -158,17 +155,9 @@ static void fit_shape(Page *page, XmlNode *shape, double floor, bool may_resize_
     if (xml_find(shape, "a14:m") && scale >= text_share(xml_find(shape, "a:normAutofit"), "fontScale", 1))
         return;
     store_scale(page->ctx, shape, scale > 0 ? scale : least, page->part->package->strict);
-    if (scale <= 0)
-        context_warn(page->ctx, "text_overflow",
-                     "%s: the text of shape %" PRId64
-                     " does not fit even at the floor of %.3g pt: it needs %g pt of height and has %g. Shorten it, or "
-                     "enlarge the shape.",
-                     page_heading(page), shape_id(shape), extent.largest * least,
-                     length_points(measure(page, shape, least).height), length_points(extent.room_height));
-    else if (extent.largest * scale < given * NOTICEABLE)
-        context_warn(page->ctx, "text_shrunk",
-                     "%s: the text of shape %" PRId64 " was shrunk from %.3g to %.3g pt to fit (the floor is %.3g).",
-                     page_heading(page), shape_id(shape), given, extent.largest * scale, extent.largest * least);
+    if (scale <= 0 || extent.largest * scale < given * NOTICEABLE_SHRINKING)
+        misfit_note(page, shape,
+                    (Misfit){MISFIT_TEXT, scale <= 0, given, extent.largest, .floor = extent.largest * least});
 }
 
 void text_fit(Page *page, XmlNode *shape, double floor) {

@@ -247,10 +247,7 @@ static int fill_table(Plan *plan, const Json **next, bool may_continue) {
         TRY(build(plan, next, &splits_word, true, (shown + left + 1) / 2));
     }
     if (splits_word)
-        context_warn(plan->page->ctx, "text_overflow",
-                     "Slide %zu: some words are wider than their column of the table. Show fewer columns, or give a "
-                     "smaller font_size.",
-                     plan->page->index + 1);
+        misfit_note(plan->page, xml_ancestor(plan->table, "p:graphicFrame"), (Misfit){.kind = MISFIT_WORDS});
     return 0;
 }
 

@@ -68,12 +68,8 @@ int64_t slide_table_settle(Page *page, XmlNode *frame) {
     }
     xml_set_integer(page->ctx, extent, "cx", width);
     xml_set_integer(page->ctx, extent, "cy", height);
-    int64_t over = page_box_of(page, frame).y + height - deck_box(page->editor->deck).height;
-    if (over > 0)
-        context_warn(page->ctx, "off_slide",
-                     "Slide %zu: table %" PRId64
-                     " runs %g pt past the bottom of the slide. Delete rows, or give it a smaller font_size.",
-                     page->index + 1, shape_id(frame), length_points(over));
+    if (page_box_of(page, frame).y + height > deck_box(page->editor->deck).height)
+        misfit_note(page, frame, (Misfit){.kind = MISFIT_HEIGHT});
     return height;
 }
 

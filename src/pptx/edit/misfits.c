@@ -1,0 +1,88 @@
+/* Warnings that something does not fit. They wait for the end of the call, since a later operation may cure the fault,
+ * delete the shape or give its slide another number. */
+#include "drawing/length.h"
+#include "pptx/edit/content.h"
+
+void misfit_note(const Page *page, const XmlNode *shape, Misfit misfit) {
+    DeckEditor *editor = page->editor;
+    misfit.page = *page;
+    misfit.page.ctx = editor->ctx;
+    misfit.id = shape_id(shape);
+    EACH (known, &editor->misfits) {
+        if (known->page.part == page->part && known->id == misfit.id && known->kind == misfit.kind) {
+            *known = misfit;
+            return;
+        }
+    }
+    (void)LIST_ADD(editor->ctx, &editor->misfits, misfit);
+}
+
+static void report_text(Page *page, const XmlNode *shape, const Misfit *misfit) {
+    double scale = text_share(xml_at(text_body(shape), "a:bodyPr/a:normAutofit"), "fontScale", 1),
+           largest = text_extent(page, shape).largest;
+    TextExtent extent = text_measure(page->editor->metrics, &page->styling, shape, page_box_of(page, shape), scale);
+    if (extent.is_empty)
+        return;
+    if (misfit->is_at_floor && text_overflows(&extent))
+        context_warn(page->ctx, "text_overflow",
+                     "%s: the text of shape %" PRId64
+                     " does not fit even at the floor of %.3g pt: it needs %g pt of height and has %g. Shorten it, or "
+                     "enlarge the shape.",
+                     page_heading(page), misfit->id, largest * scale, length_points(extent.height),
+                     length_points(extent.room_height));
+    else if (largest * scale < misfit->given * NOTICEABLE_SHRINKING && (scale < 1 || largest == misfit->largest))
+        context_warn(page->ctx, "text_shrunk",
+                     "%s: the text of shape %" PRId64 " was shrunk from %.3g to %.3g pt to fit (the floor is %.3g).",
+                     page_heading(page), misfit->id, misfit->given, largest * scale, misfit->floor);
+}
+
+static void report_words(Page *page, const XmlNode *frame) {
+    bool splits_word = false;
+    EACH_NAMED (row, xml_find(frame, "a:tbl"), "a:tr")
+        text_row_height(page->editor->metrics, &page->styling, row, &splits_word);
+    if (splits_word)
+        context_warn(page->ctx, "text_overflow",
+                     "Slide %zu: some words are wider than their column of the table. Show fewer columns, or give a "
+                     "smaller font_size.",
+                     page->index + 1);
+}
+
+static void report_height(Page *page, const XmlNode *frame) {
+    Box box = page_box_of(page, frame);
+    int64_t over = box.y + box.height - deck_box(page->editor->deck).height;
+    if (over > 0 && xml_find(frame, "a:tbl"))
+        context_warn(page->ctx, "off_slide",
+                     "Slide %zu: table %" PRId64
+                     " runs %g pt past the bottom of the slide. Delete rows, or give it a smaller font_size.",
+                     page->index + 1, shape_id(frame), length_points(over));
+}
+
+int misfits_report(DeckEditor *editor) {
+    EACH (misfit, &editor->misfits) {
+        Page page = misfit->page;
+        if (xml_is(page.root, "p:sld")) {
+            size_t index = 0;
+            while (index < editor->deck->slides.count && editor->deck->slides.items[index].part != page.part)
+                index++;
+            if (index == editor->deck->slides.count)
+                continue;
+            TRY(page_open(&page, editor, index));
+        }
+        const XmlNode *shape = page_shape_by_id(&page, misfit->id);
+        if (!shape)
+            continue;
+        switch (misfit->kind) {
+        case MISFIT_TEXT:
+            report_text(&page, shape, misfit);
+            break;
+        case MISFIT_WORDS:
+            report_words(&page, shape);
+            break;
+        case MISFIT_HEIGHT:
+            report_height(&page, shape);
+            break;
+        }
+    }
+    editor->misfits.count = 0;
+    return 0;
+}
