@@ -62,19 +62,17 @@ static int finish_deck(Edit *edit) {
     connectors_finish(edit->model);
     TRY(echoes_follow(edit->model));
     TRY(twins_follow(edit->model));
+    TRY(misfits_report(edit->model));
     shares_respell(edit->package);
     return links_finish(edit->model);
 }
 
 int pptx_expect_changes(Edit *edit) {
-    EACH (part, &edit->package->parts) {
-        Page page = {.ctx = edit->ctx, .editor = edit->model, .part = *part};
-        if ((*part)->removed || !text_in(part_content_type(*part), DECK_TYPE("slide") " " DECK_TYPE("notesSlide")))
-            continue;
-        TRY(part_xml(&page.root, *part));
-        page.tree = xml_at(page.root, "p:cSld/p:spTree");
-        TRY(twins_note(&page));
-    }
+    static const char pages[] =
+        DECK_TYPE("slide") " " DECK_TYPE("notesSlide") " " DECK_TYPE("slideLayout") " " DECK_TYPE("slideMaster");
+    EACH (part, &edit->package->parts)
+        if (!(*part)->removed && text_in(part_content_type(*part), pages))
+            TRY(twins_note_part(edit->model, *part));
     return 0;
 }
 

@@ -165,8 +165,6 @@ int chart_follow_points(Context *ctx, XmlNode *series, const ChartPoints *before
 /* Rewrites the figures in a label's text that showed something of point `was` to show that of point `is`. */
 int chart_follow_typed(Context *ctx, XmlNode *label, const ChartPoints *before, size_t was, const ChartPoints *after,
                        size_t is);
-/* Makes a field of a label a run with this text. */
-void chart_type_out_field(Context *ctx, XmlNode *field, const char *text);
 
 /* options.c, labels.c, dress.c */
 
@@ -190,6 +188,8 @@ int chart_dress(const ChartJob *job, XmlNode *area);
 
 /* Fills `job->drawn` from `job->source` by the recipe. */
 int chart_derive(ChartJob *job, const char *sheet, Json *ops);
+/* Refuses new figures in which a total is not what the steps before it come to. `stands` flags the totals. */
+int chart_check_totals(const ChartJob *job, const ChartNumbers *numbers, const bool *stands);
 /* A waterfall's steps as they were given, from its bars. */
 Json *chart_waterfall_steps(Context *ctx, const XmlNode *area);
 

@@ -4,7 +4,7 @@
 #include "drawing/link.h"
 #include "drawing/rows.h"
 #include "pptx/edit/edit.h"
-#include "text/scribe.h"
+#include "text/replace.h"
 
 /* paragraphs.c, write_text.c, look.c */
 
@@ -77,6 +77,10 @@ int shape_format_words(const Page *page, const XmlNode *shape, const Json *look)
 const char *page_ink_for(const Page *page, const XmlNode *fill);
 /* Applies pptx/schemas/look.json and alt, name and link. */
 int shape_apply_look(Page *page, XmlNode *shape, const Json *op);
+
+/* replace_runs.c: before replace_text walks a part, which may be NULL. Replaces in its equations, and makes plain runs
+ * of the fixed fields that have a match. */
+int part_replace_beyond_runs(Part *part, Replacement *replacement);
 
 /* fit.c */
 
@@ -278,6 +282,8 @@ int slide_cell_take_row_format(Page *page, XmlNode *cell, const Json *format, bo
 Json *slide_table_describe(Context *ctx, const XmlNode *table);
 /* `model` is the cell that the tint names, or NULL. */
 int slide_cell_tint(Context *ctx, XmlNode *cell, Tint tint, const XmlNode *model);
+/* Gives each cell whose words differ from those in `before` the colours of its new status or sign. */
+int slide_table_follow_words(Context *ctx, XmlNode *table, const XmlNode *before);
 /* Marks the cell at a row and a column as its part of a merge. */
 void slide_cell_merge(Context *ctx, XmlNode *cell, Merge merge, size_t row, size_t column);
 int slide_table_rewrite(Page *page, XmlNode *table, const TableRows *rows);
@@ -310,3 +316,6 @@ Json *slide_table_describe_all(const TableFlow *flow);
 int slide_table_gather(const TableFlow *flow);
 /* After new rows: fits the table into its room, or shares its rows out among as many pieces as they need. */
 int slide_table_flow(TableFlow *flow, const TableRows *rows, bool may_continue);
+/* After its cells were filled in: the same for a table that has outgrown its room, and slide_table_settle for any
+ * other. */
+int slide_table_fit(Page *page, XmlNode *frame);

@@ -2,19 +2,28 @@
 #include "base/selection.h"
 #include "drawing/chart.h"
 #include "pptx/edit/content.h"
+#include "pptx/pptx.h"
 #include "text/fill.h"
 
-static int replace_on_slide(DeckEditor *editor, size_t index, Walk *walk, const Replacement *replacement) {
+static int replace_on_slide(DeckEditor *editor, size_t index, Walk *walk, Replacement *replacement) {
     SCRATCH(scratch, editor->ctx);
     Page page;
     OldTexts texts;
+    Part *notes;
     size_t before = replacement->count;
     TRY(page_open(&page, editor, index));
     TRY(page_note_texts(&texts, &scratch, &page));
     TRY(timing_note_characters(editor, page.root));
+    TRY(part_related(&notes, page.part, "notesSlide"));
+    TRY(twins_note_part(editor, notes));
+    TRY(part_replace_beyond_runs(page.part, replacement));
+    TRY(part_replace_beyond_runs(notes, replacement));
     TRY(slide_walk(walk, page.part));
-    if (replacement->count != before)
-        page_refit_texts(&page, &texts, NULL);
+    if (replacement->count == before && !json_get(replacement->followed, "equations"))
+        return 0;
+    EACH (text, &texts)
+        TRY(slide_table_follow_words(page.ctx, xml_find(text->shape, "a:tbl"), xml_find(text->copy, "a:tbl")));
+    page_refit_texts(&page, &texts, NULL);
     return 0;
 }
 
@@ -30,8 +39,10 @@ int pptx_replace_text(Edit *edit, const Json *op, Json *change) {
         if (wanted[index] && deck->slides.items[index].part)
             TRY(replace_on_slide(edit->model, index, &walk, replacement));
     timing_follow_characters(edit->model);
-    if (json_boolean(op, "masters", false))
+    if (json_boolean(op, "masters", false)) {
+        TRY(pptx_expect_changes(edit));
         TRY(deck_walk_design(&walk, deck));
+    }
     if (!json_get(op, "slide")) {
         TRY(deck_walk_names(&walk, edit->package));
         TRY(walk_properties(&walk, edit->package));
@@ -70,9 +81,20 @@ static int refuse_empty_tables(const Page *page, const NodeList *shapes) {
     return 0;
 }
 
-static int fill_page(Page *page, Fill *fill, Walk *walk, Walk *recording) {
+/* A table that has been filled in, and is yet to be fitted to its slide. */
+typedef struct FilledTable {
+    size_t slide;
+    XmlNode *frame;
+} FilledTable;
+
+typedef LIST(FilledTable) FilledTables;
+
+static int fill_page(FilledTables *tables, Page *page, Fill *fill, Walk *walk, Walk *recording) {
     NodeList holders = {0};
+    Part *notes;
     ShapeExtents extents = {0};
+    TRY(part_related(&notes, page->part, "notesSlide"));
+    TRY(twins_note_part(page->editor, notes));
     EACH_BELOW (shape, page->tree, NULL)
         if (xml_is_any(shape, "p:sp p:graphicFrame") && strstr(drawing_text(page->ctx, shape), fill->opening))
             TRY(LIST_ADD(page->ctx, &holders, shape));
@@ -94,7 +116,7 @@ static int fill_page(Page *page, Fill *fill, Walk *walk, Walk *recording) {
             xml_remove_children(row, "a:extLst");
         const TextExtent *old = &extents.items[shape - holders.items].before;
         if (xml_find(*shape, "a:tbl")) {
-            slide_table_settle(page, *shape);
+            TRY(LIST_ADD(page->ctx, tables, (FilledTable){page->index, *shape}));
             continue;
         }
         if (old->height > old->room_height * 2 / 3 && text_extent(page, *shape).height < old->height * 9 / 10)
@@ -105,11 +127,25 @@ static int fill_page(Page *page, Fill *fill, Walk *walk, Walk *recording) {
     return 0;
 }
 
+/* Only once all is filled in, so that no value is read as a placeholder; and from the back, since slides are added. */
+static int fit_tables(DeckEditor *editor, const FilledTables *tables) {
+    if (tables->count)
+        TRY(links_pin(editor));
+    for (size_t index = tables->count; index--;) {
+        const FilledTable *table = &tables->items[index];
+        Page page;
+        TRY(page_open(&page, editor, table->slide));
+        TRY(slide_table_fit(&page, table->frame));
+    }
+    return 0;
+}
+
 int pptx_fill(Edit *edit, const Json *op, Json *change) {
     Context *ctx = edit->ctx;
     DeckEditor *editor = edit->model;
     const Json *whole;
     LinkRecorder recorder = {0};
+    FilledTables tables = {0};
     Fill *fill;
     Walk walk, recording;
     bool *wanted;
@@ -130,14 +166,16 @@ int pptx_fill(Edit *edit, const Json *op, Json *change) {
             continue;
         TRY(page_open(&page, editor, index));
         recorder.owner = page.root;
-        TRY(fill_page(&page, fill, &walk, recorder.link ? &recording : NULL));
+        TRY(fill_page(&tables, &page, fill, &walk, recorder.link ? &recording : NULL));
     }
     if (!json_get(op, "slide")) {
+        TRY(pptx_expect_changes(edit));
         TRY(part_xml(&recorder.owner, edit->package->main));
         if (recorder.link)
             TRY(deck_walk_beyond_slides(&recording, editor->deck, edit->package));
         TRY(deck_walk_beyond_slides(&walk, editor->deck, edit->package));
     }
     TRY(charts_follow_labels(edit, &walk));
+    TRY(fit_tables(editor, &tables));
     return fill_end(fill, change);
 }
