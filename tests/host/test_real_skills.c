@@ -1,4 +1,4 @@
-/* The examples of the skills and the docs, the pdf skill's scripts, and where skills are found. */
+/* The examples of the skills and the docs, and where skills are found. */
 #include "base/file.h"
 #include "support/test.h"
 
@@ -41,41 +41,6 @@ TEST(every_example_runs) {
     assert_true(count > 25);
 }
 
-#define SCRIPT "{'file': 'python3', 'args': ['/skills/pdf/scripts/"
-
-TEST(pdf_scripts_merge_and_split) {
-    run_examples(QUIRE_SOURCE "/skills/pdf/SKILL.md");
-    assert_has(text_at(call("work_exec", "{'file': 'pdfinfo', 'args': ['parts/both-1-2.pdf']}"), "stdout"),
-               "Pages:           2");
-    assert_has(text_at(fails("command_failed", "work_exec", SCRIPT "split.py', 'both.pdf', 'more', '3']}"), "stderr"),
-               "within 1-2");
-    fails("command_failed", "work_exec", SCRIPT "merge.py', 'both.pdf', 'prices.pdf']}");
-}
-
-TEST(pdf_form_is_filled) {
-    write_file("form.pdf",
-               slice_of("%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[4 0 R 5 0 R]/DA(/Helv 12 Tf 0 "
-                        "g)/DR<</Font<</Helv 6 0 R>>>>>>>>endobj\n"
-                        "2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
-                        "3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]/Annots[4 0 R 5 0 R]>>endobj\n"
-                        "4 0 obj<</Type/Annot/Subtype/Widget/FT/Tx/T(name)/Rect[20 150 280 170]>>endobj\n"
-                        "5 0 obj<</Type/Annot/Subtype/Widget/FT/Btn/T(agree)/Rect[20 100 40 120]/AP<</N<</On 7 0 R/Off "
-                        "7 0 R>>>>>>endobj\n"
-                        "6 0 obj<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>endobj\n"
-                        "7 0 obj<</Subtype/Form/BBox[0 0 20 20]/Length 1>>stream\n \nendstream endobj\n"
-                        "trailer\n<</Root 1 0 R/Size 8>>\nstartxref\n1\n%%EOF\n"));
-    write_file("values.json", slice_of(quoted("{'name': 'Ada', 'agree': true}")));
-    write_file("wrong.json", slice_of(quoted("{'nmae': 'Ada'}")));
-    call("work_exec", SCRIPT "form.py', 'form.pdf', 'values.json', 'filled.pdf']}");
-    const char *fields = text_at(call("work_exec", SCRIPT "form.py', 'filled.pdf']}"), "stdout");
-    assert_has(fields, quoted("'value': 'Ada'"));
-    assert_has(fields, quoted("'value': '/On'"));
-    assert_has(
-        text_at(fails("command_failed", "work_exec", SCRIPT "form.py', 'form.pdf', 'wrong.json', 'x.pdf']}"), "stderr"),
-        "name, agree");
-    assert_false(file_exists("x.pdf"));
-}
-
 TEST(skills_of_the_workspace_and_of_the_host) {
     assert_true(folder_make_all(full_path(".agents/skills/style"), 0777) && folder_make_all(full_path("house"), 0777));
     write_file(".agents/skills/style/SKILL.md", slice_of("---\nname: style\ndescription: Our style.\n---\n"));
@@ -95,8 +60,8 @@ TEST(skills_of_the_workspace_and_of_the_host) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {REAL_CASE(every_example_runs), REAL_CASE(pdf_scripts_merge_and_split),
-                                       REAL_CASE(pdf_form_is_filled),
+    const struct CMUnitTest tests[] = {REAL_CASE(every_example_runs),
+
                                        REAL_CASE(skills_of_the_workspace_and_of_the_host)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

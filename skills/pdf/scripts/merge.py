@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from files import read, save
+from files import read, refuse_existing, save
+from pages import Source
 from pypdf import PdfWriter
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -11,7 +12,13 @@ parser.add_argument("out", type=Path)
 parser.add_argument("files", type=Path, nargs="+")
 arguments = parser.parse_args()
 
+refuse_existing(arguments.out)
 writer = PdfWriter()
+attachments = []
 for path in arguments.files:
-    writer.append(read(path), outline_item=path.stem)
+    reader = read(path)
+    Source(reader, str(path)).copy(writer, range(len(reader.pages)), path.stem)
+    attachments += [(name, content) for name, contents in reader.attachments.items() for content in contents]
+for name, content in sorted(attachments):
+    writer.add_attachment(name, content)
 save(writer, arguments.out)

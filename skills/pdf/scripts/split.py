@@ -5,16 +5,18 @@ import re
 import sys
 from pathlib import Path
 
-from files import read, save
+from files import read, refuse_existing, save
+from pages import Source
 from pypdf import PdfWriter
+from resources import prune_resources
 
 
-def parse_range(text: str, count: int) -> tuple[int, int]:
+def parse_range(text: str, count: int) -> range:
     match = re.fullmatch(r"(\d+)(?:-(\d+))?", text)
     first, last = (int(match[1]), int(match[2] or match[1])) if match else (0, 0)
     if not 1 <= first <= last <= count:
         sys.exit(f"{text} is not a range of pages within 1-{count}.")
-    return first - 1, last
+    return range(first - 1, last)
 
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -25,7 +27,12 @@ arguments = parser.parse_args()
 
 reader = read(arguments.file)
 names = arguments.ranges or [str(page + 1) for page in range(len(reader.pages))]
-for name, pages in {name: parse_range(name, len(reader.pages)) for name in names}.items():
+parts = {arguments.folder / f"{arguments.file.stem}-{name}.pdf": parse_range(name, len(reader.pages)) for name in names}
+for path in parts:
+    refuse_existing(path)
+prune_resources(reader)
+source = Source(reader, str(arguments.file))
+for path, pages in parts.items():
     writer = PdfWriter()
-    writer.append(reader, pages=pages)
-    save(writer, arguments.folder / f"{arguments.file.stem}-{name}.pdf")
+    source.copy(writer, pages)
+    save(writer, path)
