@@ -162,6 +162,20 @@ static bool holds_units(const Loader *loader) {
     return true;
 }
 
+/* A line such as a gross profit: a name, and no figure of its own, but a sum or difference of rows above. */
+static bool is_closing_line(const Loader *loader, const Signs *signs) {
+    if (!signs->texts)
+        return false;
+    EACH (entry, &loader->row)
+        if (!entry->cell->formula && entry->value.kind != VALUE_TEXT)
+            return false;
+    EACH (entry, &loader->row)
+        if (entry->cell->formula && layout_nets_rows(scan_formula(loader->scan, entry->cell),
+                                                     (Address){loader->scan->row.number, entry->cell->column}))
+            return true;
+    return false;
+}
+
 /* A row with no label is a total only if it lacks all that the others have before their numbers. */
 static bool is_total(const Loader *loader, const Signs *signs) {
     bool is_sparse = signs->texts < loader->usual_texts;
@@ -178,6 +192,8 @@ static bool is_total(const Loader *loader, const Signs *signs) {
     if (!loader->last_row && !signs->texts && signs->summaries * 2 > signs->numbers)
         return true;
     if (signs->label == LABEL_BALANCE || signs->formulas || (signs->numbers && signs->comparisons == signs->numbers))
+        return true;
+    if (is_closing_line(loader, signs))
         return true;
     if (signs->label)
         return signs->sums || signs->reworked ||

@@ -191,3 +191,27 @@ bool layout_next_token(Token *token, Slice *rest, Address own) {
     *rest = after;
     return true;
 }
+
+bool layout_nets_rows(Slice formula, Address own) {
+    enum { MOST_TERMS = 64 };
+    Range terms[MOST_TERMS];
+    size_t count = 0;
+    for (Token token; token_next(&token, &formula);) {
+        if (token.kind == TOKEN_NAME || token.kind == TOKEN_TABLE || token.prefix.size ||
+            (token.kind == TOKEN_OPERATOR && !slice_is(token.text, "+") && !slice_is(token.text, "-")) ||
+            (token.kind == TOKEN_FUNCTION && !slice_starts_caseless(token.text, "ROUND") &&
+             !slice_is_caseless(token.text, "SUM")))
+            return false;
+        if (token.kind != TOKEN_REFERENCE)
+            continue;
+        Range read = area_range(token.area);
+        if (count == MOST_TERMS || token.area.first.fixed_row || range_width(read) > 1 ||
+            read.first.column != own.column || read.last.row >= own.row)
+            return false;
+        for (size_t index = 0; index < count; index++)
+            if (range_overlaps(terms[index], read))
+                return false;
+        terms[count++] = read;
+    }
+    return count > 1;
+}

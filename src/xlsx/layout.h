@@ -35,3 +35,7 @@ Label layout_label(Context *ctx, Slice text);
 /* token_next for the formula in `own`. A range that is worked out to end above that cell, as in B2:OFFSET(B9,-1,0) or
  * INDIRECT("B2:B"&ROW()-1), comes as one reference. */
 bool layout_next_token(Token *token, Slice *rest, Address own);
+
+/* Whether the formula in `own` only adds and subtracts two or more cells or sums above it in its column, each once, as
+ * a net income does. A cell with a $ before its row is a parameter, such as the step of a series. */
+bool layout_nets_rows(Slice formula, Address own);

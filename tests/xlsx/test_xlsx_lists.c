@@ -487,6 +487,21 @@ TEST(a_row_that_repeats_a_total_is_no_record) {
     assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT N FROM S'}"), "rows", "[['a'],['b'],['c']]");
 }
 
+TEST(a_closing_line_is_no_record) {
+    static const char *const endings[] = {"['Tax',1],['Net',{'formula':'B2-B3-B4'}]",
+                                          "['Gross',{'formula':'(B2)-(B3)'}],['Tax',1],['Net',{'formula':'B4-B5'}]",
+                                          "['All',{'formula':'SUM(B2:B3)'}],['Tax',1],['Net',{'formula':'B4-B5'}]"};
+    for (size_t index = 0; index < COUNT(endings); index++) {
+        make(quoted("['N','V'],['a',10],['b',3],%s", endings[index]));
+        assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT * FROM S'}"), "rows",
+                    "[['a',10],['b',3],['Tax',1]]");
+        assert_has(refusal("{'op':'append_rows','sheet':'S','rows':[['d',4]]}"), "would leave the new rows out");
+    }
+    make("['N','V'],['a',1],['b',3],['c',{'formula':'B3+B3-B2'}]");
+    edit("a.xlsx", "{'op':'append_rows','sheet':'S','rows':[['d']]}");
+    assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT sum(V) FROM S'}"), "rows", "[[16]]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(sorted_rows_keep_what_their_formulas_read),
                                        CASE(a_running_total_runs_on_after_a_sort_and_without_duplicates),
@@ -526,6 +541,7 @@ int main(void) {
                                        CASE(a_row_that_leaves_a_rule_takes_it_along),
                                        CASE(a_range_follows_its_end_over_a_gap_or_with_its_running_total),
                                        CASE(a_total_beside_its_rows_keeps_one_that_moves_to_either_end),
-                                       CASE(rows_are_appended_to_the_last_group_though_an_earlier_one_has_notes)};
+                                       CASE(rows_are_appended_to_the_last_group_though_an_earlier_one_has_notes),
+                                       CASE(a_closing_line_is_no_record)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -94,6 +94,20 @@ static int read_signs(RowSigns *signs, const TotalSearch *search, const Row *row
     return 0;
 }
 
+/* A line such as a gross profit: a name, and no figure of its own, but a sum or difference of rows above. */
+static bool is_closing_line(const TotalSearch *search, const Row *row, const RowSigns *signs) {
+    bool nets = false;
+    EACH (cell, &row->cells) {
+        Address at = {row->number, cell->column};
+        if (!signs->texts || !cell_has_content(cell) || !range_contains(search->body, at))
+            continue;
+        if (!cell->formula && !holds_text(cell))
+            return false;
+        nets |= cell->formula && layout_nets_rows(cell->formula->text, at);
+    }
+    return nets;
+}
+
 static void add_record(TotalSearch *search, const Row *row) {
     EACH (cell, &row->cells) {
         double number;
@@ -123,7 +137,8 @@ static int search_row(void *payload, Row *row) {
     /* A record may be called Total Energies, and carry a balance on from the one above. */
     bool is_sparse = signs.typed < search->usual_typed;
     if (!signs.continues_series &&
-        (signs.gathers || signs.adds_up || (signs.is_labelled && signs.adds_cells && is_sparse))) {
+        (signs.gathers || signs.adds_up || (signs.is_labelled && signs.adds_cells && is_sparse) ||
+         is_closing_line(search, row, &signs))) {
         /* Rows that have a total of their own are a further group. */
         if (found->foot && signs.gathers && signs.highest_read > found->foot &&
             search->last_doubted >= signs.highest_read) {
