@@ -502,6 +502,26 @@ TEST(a_closing_line_is_no_record) {
     assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT sum(V) FROM S'}"), "rows", "[[16]]");
 }
 
+TEST(a_running_total_runs_down_rows_that_have_moved) {
+    static const char *const totals[][4] = {{"SUM($B$2:B2)", "SUM($B$2:B3)", "SUM($B$2:B4)", "SUM($B$2:B5)"},
+                                            {"B2", "C2+B3", "C3+B4", "C4+B5"}};
+    static const char *const moves[][2] = {{"'at':4,'before':3", "a,1,1;c,4,5;b,2,7;d,8,15;End,,15;"},
+                                           {"'at':5,'before':2", "d,8,8;a,1,9;b,2,11;c,4,15;End,,15;"},
+                                           {"'at':2,'count':2,'before':6", "c,4,4;d,8,12;a,1,13;b,2,15;End,,15;"}};
+    for (size_t index = 0; index < COUNT(totals) * COUNT(moves); index++) {
+        const char *const *own = totals[index / COUNT(moves)], *const *move = moves[index % COUNT(moves)];
+        make(quoted("['N','Q','Run'],['a',1,{'formula':'%s'}],['b',2,{'formula':'%s'}],['c',4,{'formula':'%s'}],"
+                    "['d',8,{'formula':'%s'}],['End',null,{'formula':'C5'}]",
+                    own[0], own[1], own[2], own[3]));
+        edit("a.xlsx", "{'op':'move_rows','sheet':'S',%s}", move[0]);
+        assert_has(shown("S"), move[1]);
+    }
+    make("['N','Q','Run'],['Open',null,9],['a',1,{'formula':'C2+B3*$D$4'}],['b',2,{'formula':'C3+B4*$D$4'},10]");
+    assert_has(refusal("{'op':'move_rows','sheet':'S','at':4,'before':2}"), "starts from C2");
+    edit("a.xlsx", "{'op':'move_rows','sheet':'S','at':4,'before':3}");
+    assert_has(shown("S"), "b,2,29,10;a,1,39,;");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(sorted_rows_keep_what_their_formulas_read),
                                        CASE(a_running_total_runs_on_after_a_sort_and_without_duplicates),
@@ -542,6 +562,7 @@ int main(void) {
                                        CASE(a_range_follows_its_end_over_a_gap_or_with_its_running_total),
                                        CASE(a_total_beside_its_rows_keeps_one_that_moves_to_either_end),
                                        CASE(rows_are_appended_to_the_last_group_though_an_earlier_one_has_notes),
-                                       CASE(a_closing_line_is_no_record)};
+                                       CASE(a_closing_line_is_no_record),
+                                       CASE(a_running_total_runs_down_rows_that_have_moved)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

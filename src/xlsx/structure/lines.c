@@ -3,6 +3,7 @@
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/clip.h"
 #include "xlsx/structure/places.h"
+#include "xlsx/structure/running.h"
 #include "xlsx/structure/runs.h"
 
 /* An operation that inserts or deletes. */
@@ -146,7 +147,13 @@ static int move_lines(Step *steps, size_t sheets, bool columns) {
         return INVALID(step, "Move fewer at a time, or only those that are in use.",
                        "making room for them would push them off the end of the sheet");
     Shift *shifts = NEW_ARRAY(&scratch, Shift, sheets);
-    NEED(shifts);
+    RowMove *moves = NEW_ARRAY(&scratch, RowMove, sheets);
+    NEED(shifts && moves);
+    for (size_t index = 0; !columns && index < sheets; index++) {
+        moves[index] = (RowMove){
+            .sheet = steps[index].sheet, .block = block, .before = before, .steps = steps, .step_count = sheets};
+        TRY(running_totals_lift(&moves[index], &scratch));
+    }
     for (size_t index = 0; index < sheets; index++)
         shifts[index] = (Shift){SHIFT_INSERT, steps[index].sheet, room, .sideways = columns, .mover = block};
     TRY(shift_apply_all(shifts, sheets));
@@ -165,7 +172,10 @@ static int move_lines(Step *steps, size_t sheets, bool columns) {
         step_report(&steps[index],
                     before < first ? room : range_moved(room, columns ? 0 : -count, columns ? -count : 0));
     }
-    return shift_apply_all(shifts, sheets);
+    TRY(shift_apply_all(shifts, sheets));
+    for (size_t index = 0; !columns && index < sheets; index++)
+        TRY(running_totals_restore(&moves[index]));
+    return 0;
 }
 
 int xlsx_move_rows(Step *step) {
