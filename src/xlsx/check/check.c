@@ -6,6 +6,7 @@
 #include "xlsx/edit/unseen.h"
 #include "xlsx/graph/dependencies.h"
 #include "xlsx/range_set.h"
+#include "xlsx/structure/places.h"
 
 /* After an edit, a sheet is looked at only this far. */
 enum { MOST_ERRORS_KEPT = 2000, MOST_IN_CYCLE = 12, QUICK_BYTES = 1 << 20 };
@@ -91,6 +92,18 @@ static int report_hidden_values(SheetPass *pass, Context *ctx) {
     return 0;
 }
 
+static void report_broken_rules(Check *check, Context *ctx, const Sheet *sheet, const XmlNode *frame) {
+    EACH_BELOW (rule, frame, NULL) {
+        if (!xml_is_any(rule, CONDITIONAL_FORMATS " " VALIDATIONS) || !rule_has_lost_cells(sheet, rule))
+            continue;
+        RangeList places = place_ranges(ctx, rule);
+        if (places.count)
+            check_report(check, SEVERITY_WARNING, "broken_rule", place_text(ctx, sheet->name, places.items[0]),
+                         "Remove it with clear_range, and add it anew if it is still wanted.",
+                         "the %s refers to cells that were deleted", rule_noun(rule));
+    }
+}
+
 static int check_sheet(Check *check, Sheet *sheet, FailedList *failed, Reach *reach) {
     SCRATCH(memory, check->ctx);
     SheetPass *pass = NEW(&memory, SheetPass);
@@ -135,6 +148,7 @@ static int check_sheet(Check *check, Sheet *sheet, FailedList *failed, Reach *re
         TRY(map_put(check->ctx, &check->plain_sheets, sheet->part->name, sheet));
     TRY(scan_finish(pass->scan));
     pass_widths_end(pass);
+    report_broken_rules(check, &memory, sheet, pass->scan->frame);
     return report_hidden_values(pass, &memory);
 }
 

@@ -251,3 +251,36 @@ int sheet_copy_places(Sheet *from, Range range, Sheet *to, Range target) {
     }
     return 0;
 }
+
+static bool has_lost_cells(const Sheet *sheet, Slice formula, size_t *names_left) {
+    Workbook *book = sheet->book;
+    SCRATCH(scratch, book->ctx);
+    for (Token token; token_next(&token, &formula);) {
+        if (token.kind == TOKEN_ERROR && slice_contains(token.text, "#REF!"))
+            return true;
+        if (token.kind != TOKEN_NAME || token_is_linked(&token) || !*names_left)
+            continue;
+        --*names_left;
+        const Sheet *scope = token.prefix.size ? token_sheet(&scratch, book, NULL, &token) : sheet;
+        const XmlNode *name = workbook_find_name(book, scope, token.body);
+        if (name && has_lost_cells(sheet, slice_of(xml_text(name)), names_left))
+            return true;
+    }
+    return false;
+}
+
+bool rule_has_lost_cells(const Sheet *sheet, const XmlNode *rule) {
+    enum { MOST_NAMES = 64 }; /* Names may use each other in a circle. */
+    EACH_BELOW (node, rule, NULL) {
+        const char *formula = xml_is(node, "x:cfvo") ? xml_get(node, "val") : NULL;
+        if (xml_is_any(node, "x:formula x:formula1 x:formula2 xm:f"))
+            formula = xml_text(node);
+        if (formula && has_lost_cells(sheet, slice_of(formula), &(size_t){MOST_NAMES}))
+            return true;
+    }
+    return false;
+}
+
+const char *rule_noun(const XmlNode *rule) {
+    return xml_is_any(rule, VALIDATIONS) ? "validation" : "conditional format";
+}

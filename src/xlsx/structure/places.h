@@ -32,3 +32,7 @@ void list_recount(Context *ctx, XmlNode *list);
 void list_count_one(Context *ctx, XmlNode *list);
 /* The element of this name in the sheet's extension of that URI, made if need be. */
 XmlNode *sheet_extension(Sheet *sheet, const char *uri, const char *name);
+/* Whether a conditional format or a validation reads cells that were deleted, itself or through a defined name. */
+bool rule_has_lost_cells(const Sheet *sheet, const XmlNode *rule);
+/* "validation" or "conditional format". */
+const char *rule_noun(const XmlNode *rule);

@@ -218,12 +218,11 @@ static bool keep_rule_working(Range *range, Rewrite *rewrite, const Shift *shift
     if (rewrite->home == shift->sheet && find_new_neighbour(range, shift, token->area, own))
         return true;
     bool is_validation = xml_is_any(rule, VALIDATIONS);
-    rewrite->status =
-        FAIL(scratch, QUIRE_REFUSED,
-             is_validation ? "First change it with set_validation, or remove it with clear_range."
-                           : "First remove it with clear_range, and add it anew if it is still wanted.",
-             "the %s in %s reads cells that would be gone, and would stop working",
-             is_validation ? "validation" : "conditional format", place_text(scratch, rewrite->home->name, own));
+    rewrite->status = FAIL(scratch, QUIRE_REFUSED,
+                           is_validation ? "First change it with set_validation, or remove it with clear_range."
+                                         : "First remove it with clear_range, and add it anew if it is still wanted.",
+                           "the %s in %s reads cells that would be gone, and would stop working", rule_noun(rule),
+                           place_text(scratch, rewrite->home->name, own));
     return false;
 }
 

@@ -6,6 +6,7 @@
 #include "xlsx/escapes.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/pivot/pivot.h"
+#include "xlsx/structure/places.h"
 #include "xlsx/structure/rewrite.h"
 
 static bool names_sheet(Rewrite *rewrite, Slice quoted, const Sheet *sheet) {
@@ -219,12 +220,60 @@ int sheet_delete(size_t *broken, Sheet *sheet) {
     return workbook_keep_visible(book);
 }
 
+typedef struct SheetRule {
+    const Sheet *sheet;
+    const XmlNode *node;
+} SheetRule;
+
+typedef LIST(SheetRule) SheetRules;
+
+/* By this operation or by a later one of its batch. */
+static bool is_to_be_deleted(const Step *step, const Sheet *sheet) {
+    for (const Json *op = step->op; op; op = op->next)
+        if (text_equal(json_string(op, "op", NULL), "delete_sheet") &&
+            workbook_find_sheet(step->book, slice_of(json_string(op, "sheet", ""))) == sheet)
+            return true;
+    return false;
+}
+
+/* Those that work, on the sheets that stay. */
+static int list_working_rules(SheetRules *out, Context *memory, const Step *step) {
+    EACH (sheet, &step->book->sheets) {
+        if (!(*sheet)->has_cells || is_to_be_deleted(step, *sheet))
+            continue;
+        TRY(sheet_grid(*sheet));
+        NodeList rules = sheet_places(memory, *sheet, CONDITIONAL_FORMATS " " VALIDATIONS);
+        EACH (rule, &rules)
+            if (!rule_has_lost_cells(*sheet, *rule))
+                TRY(LIST_ADD(memory, out, (SheetRule){*sheet, *rule}));
+    }
+    return 0;
+}
+
+/* A cell shows its #REF!, but a rule would stop working without a sign. */
+static int refuse_broken_rules(Context *ctx, const SheetRules *rules, const Sheet *deleted) {
+    EACH (rule, rules) {
+        if (!rule_has_lost_cells(rule->sheet, rule->node))
+            continue;
+        RangeList places = place_ranges(ctx, rule->node);
+        return FAIL(ctx, QUIRE_REFUSED,
+                    "First give it other cells, or remove it with clear_range. Or hide the sheet with set_sheet.",
+                    "the %s in %s!%s reads \"%s\", and would stop working", rule_noun(rule->node), rule->sheet->name,
+                    text_brief(ctx, ranges_text(ctx, &places), 80), deleted->name);
+    }
+    return 0;
+}
+
 int xlsx_delete_sheet(Step *step) {
     Sheet *sheet;
     size_t broken = 0;
+    SCRATCH(memory, step->ctx);
+    SheetRules rules = {0};
     TRY(workbook_sheet(&sheet, step->book, json_string(step->op, "sheet", "")));
     json_add_string(step->ctx, step->change, "sheet", sheet->name);
+    TRY(list_working_rules(&rules, &memory, step));
     TRY(sheet_delete(&broken, sheet));
+    TRY(refuse_broken_rules(step->ctx, &rules, sheet));
     if (broken)
         context_warn(step->ctx, "broken_references", "%zu references to \"%s\" are now #REF!.", broken, sheet->name);
     return 0;
