@@ -26,7 +26,7 @@ static int remember_sheet(Sheet **out, Workbook *book, XmlNode *node) {
     return LIST_ADD(book->ctx, &book->sheets, *out);
 }
 
-typedef enum Stored { STORED_NOTHING, STORED_MAYBE_ZEROS, STORED_RESULTS } Stored;
+typedef enum Stored { STORED_NOTHING, STORED_UNSEEN, STORED_ZEROS, STORED_RESULTS } Stored;
 
 /* What the formulas in a sheet's first rows have for values. A longer sheet may have its only formula at the foot. */
 static int sample_values(Stored *out, Sheet *sheet) {
@@ -48,24 +48,29 @@ static int sample_values(Stored *out, Sheet *sheet) {
             if (!cell->formula || !cell->value.size)
                 continue;
             bool is_zero = cell->type == CELL_NUMBER && number_parse(&number, cell->value) && number == 0;
-            *out = is_zero ? STORED_MAYBE_ZEROS : STORED_RESULTS;
+            *out = is_zero ? STORED_ZEROS : STORED_RESULTS;
             if (!is_zero)
                 return 0;
         }
     }
-    *out = STORED_MAYBE_ZEROS;
+    *out = MAX(*out, STORED_UNSEEN);
     return 0;
 }
 
-/* Every spreadsheet application writes calcPr. Some exporters leave it out, and store 0 for each formula. */
+/* Some exporters store 0 for each formula. Every spreadsheet application writes calcPr, so without it a sheet whose
+ * formulas lie too far down to be sampled is doubted too. A calculation chain shows that Excel has calculated them. */
 static bool has_only_zeros(Workbook *book) {
+    bool has_settings = xml_child(book->root, "x:calcPr");
+    Part *chain = NULL;
+    if (has_settings && !part_related(&chain, book->package->main, "calcChain") && chain)
+        return false;
     Stored stored = STORED_NOTHING;
     EACH (sheet, &book->sheets) {
         /* A damaged sheet fails the call that needs it, and no other. */
         if ((*sheet)->has_cells && !sample_values(&stored, *sheet) && stored == STORED_RESULTS)
             break;
     }
-    return stored == STORED_MAYBE_ZEROS;
+    return stored == STORED_ZEROS || (stored == STORED_UNSEEN && !has_settings);
 }
 
 int workbook_open(Workbook **out, Package *package) {
@@ -85,7 +90,7 @@ int workbook_open(Workbook **out, Package *package) {
         Sheet *sheet;
         TRY(remember_sheet(&sheet, book, node));
     }
-    book->was_never_calculated = !xml_child(book->root, "x:calcPr") && has_only_zeros(book);
+    book->was_never_calculated = has_only_zeros(book);
     return context_check(book->ctx);
 }
 

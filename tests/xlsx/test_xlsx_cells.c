@@ -32,7 +32,7 @@ TEST(a_failed_batch_changes_nothing) {
 
 TEST(no_stale_value_and_no_orphaned_shared_formula) {
     make_workbook("a.xlsx", "<row r='1'><c r='B1'><f t='shared' ref='B1:B2' si='3'>A1*2</f><v>0</v></c></row><row "
-                            "r='2'><c r='B2'><f t='shared' si='3'/><v>0</v></c></row>");
+                            "r='2'><c r='B2'><f t='shared' si='3'/><v>0</v></c><c r='C2'><f>1+1</f><v>2</v></c></row>");
     edit_only("a.xlsx", "{'op':'set_cells','cells':{'A3':1}}");
     assert_json(content_of("a.xlsx"), "sheets/0/cells/B2/value", "0");
     edit_only("a.xlsx", "{'op':'set_cells','cells':{'A2':1}}");

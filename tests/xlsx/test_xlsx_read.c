@@ -140,10 +140,18 @@ TEST(an_export_that_was_never_calculated_is_not_taken_for_zeros) {
     assert_json(content_of("a.xlsx"), "sheets/0/cells/A1/value", "5");
 }
 
+TEST(an_exporters_zeros_are_not_believed_for_its_calculation_settings) {
+    make_workbook("a.xlsx", "<row r='1'><c r='A1'><v>21</v></c><c r='B1'><f>A1*2</f><v>0</v></c></row>");
+    assert_has(read_part("a.xlsx", "xl/workbook.xml"), "<calcPr");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/B1/value", "42");
+    edit("a.xlsx", "{'op':'set_cells','cells':{'C1':{'formula':'B1+1'}}}");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/C1/value", "43");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CASE(values_show_as_in_excel), CASE(the_grid_is_compact_and_marks_what_is_hidden),
-        CASE(a_placeholder_is_never_read), CASE(an_export_that_was_never_calculated_is_not_taken_for_zeros),
-        CASE(the_scanner_and_libxml2_agree)};
+        CASE(values_show_as_in_excel),       CASE(the_grid_is_compact_and_marks_what_is_hidden),
+        CASE(a_placeholder_is_never_read),   CASE(an_export_that_was_never_calculated_is_not_taken_for_zeros),
+        CASE(the_scanner_and_libxml2_agree), CASE(an_exporters_zeros_are_not_believed_for_its_calculation_settings)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
