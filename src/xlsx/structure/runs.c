@@ -1,6 +1,7 @@
 #include "xlsx/structure/runs.h"
 
 #include "base/number.h"
+#include "xlsx/structure/merges.h"
 #include "xlsx/structure/vacancies.h"
 
 #include <math.h>
@@ -305,6 +306,11 @@ static bool depends_on_order(const Strand *strand, const char *like) {
 static int join_strand(Strand *strand, const Joining *job) {
     Shift *shift = &strand->shift;
     LineSpans spans;
+    bool inherits_merges = false;
+    if (shift->kind == SHIFT_INSERT && !shift->sideways)
+        TRY(sheet_has_repeated_merges(&inherits_merges, shift->sheet));
+    if (inherits_merges)
+        return STOP;
     TRY(join_all(&spans, job->ctx, shift, strand->each.items, strand->each.count));
     EACH (span, &spans)
         TRY(shift_add_span(shift, span->first, span->last));
