@@ -66,9 +66,28 @@ TEST(a_pivot_tables_totals_are_known_in_any_language) {
     assert_lacks(markdown_of("a.pptx"), "Végösszeg");
 }
 
+TEST(a_pivot_table_is_charted_by_its_innermost_lines) {
+    static const char *const layouts[] = {"compact", "outline", "tabular"};
+    for (size_t index = 0; index < COUNT(layouts); index++) {
+        book("[['R','P','K','V'],['N','a','x',1],['N','b','x',2],['S','a','x',4],['S','b','x',8]]");
+        edit("b.xlsx",
+             "{'op':'add_sheet','name':'P'},{'op':'add_pivot_table','sheet':'P','source':'S!A1:D5','at':'A1',"
+             "'rows':['R','P'],'columns':['K'],'values':['V'],'layout':'%s','subtotals':true}",
+             layouts[index]);
+        call("office_generate", CHART(",'sheet':'P','range':'%s'"), index ? "A1:D9" : "A1:C9");
+        assert_has(markdown_of("a.pptx"), "|x|1|2|4|8|");
+        assert_has(markdown_of("a.pptx"), index ? "S" : "|N – a|N – b|S – a|S – b|");
+        assert_lacks(markdown_of("a.pptx"), "Total");
+    }
+    fails("invalid_argument", "office_edit", "{'path':'b.xlsx','ops':[{'op':'add_chart','sheet':'P','data':'A1:D9'}]}");
+    edit("b.xlsx",
+         "{'op':'set_pivot_table','sheet':'P','subtotals':false},{'op':'add_chart','sheet':'P','data':'A1:D7'}");
+    assert_has(text_at(content_of("b.xlsx"), "sheets/1/charts/0/series"), "$C$3:$C$6");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_series_takes_no_unit_that_misstates_a_figure),
-                                       CASE(a_record_called_total_is_not_dropped),
-                                       CASE(a_pivot_tables_totals_are_known_in_any_language)};
+    const struct CMUnitTest tests[] = {
+        CASE(a_series_takes_no_unit_that_misstates_a_figure), CASE(a_record_called_total_is_not_dropped),
+        CASE(a_pivot_tables_totals_are_known_in_any_language), CASE(a_pivot_table_is_charted_by_its_innermost_lines)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@
 #include "text/xstring.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/objects/workings.h"
+#include "xlsx/pivot_lines.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/value.h"
 
@@ -43,6 +44,29 @@ static int take_categories(ChartCells *out, uint32_t *line, Step *step, Sheet *s
     return 0;
 }
 
+/* As in a pivot chart, the captions and the grand totals are left out. A series is one run of cells, so it cannot pass
+ * over subtotals. */
+static int fit_to_pivot(Range *block, Step *step, const Table *pivot, bool columns) {
+    uint32_t *first = along(&block->first, columns), *last = along(&block->last, columns), end = *last;
+    if (*first < *last && pivot_place(pivot, *first, columns).role == PIVOT_CAPTION)
+        ++*first;
+    while (end > *first && pivot_place(pivot, end, columns).role >= PIVOT_TOTAL)
+        end--;
+    /* It may be the totals alone that are wanted. */
+    if (pivot_place(pivot, end, columns).role != PIVOT_FIGURES)
+        return 0;
+    *last = end;
+    for (uint32_t line = *first + 1; line < end; line++) {
+        PivotRole role = pivot_place(pivot, line, columns).role;
+        if (role == PIVOT_PARENT || role == PIVOT_TOTAL)
+            return INVALID(
+                step, "First give set_pivot_table the layout tabular, and subtotals false.",
+                "the pivot table in %s has lines for whole groups, which would be charted beside their parts",
+                range_text(step->ctx, pivot->range));
+    }
+    return 0;
+}
+
 static int find_block(Sheet **sheet, Range *block, Step *step, const char *text, bool in_columns) {
     Range content;
     TRY(workbook_cells(sheet, block, step->book, step->sheet, text));
@@ -50,6 +74,10 @@ static int find_block(Sheet **sheet, Range *block, Step *step, const char *text,
         TRY(sheet_content(&content, *sheet, *block));
         *block = content.first.row ? content : range_of(block->first);
     }
+    TRY(sheet_load_tables(*sheet));
+    EACH (pivot, &(*sheet)->pivots)
+        for (int columns = 0; columns < 2 && range_covers((*pivot)->range, *block); columns++)
+            TRY(fit_to_pivot(block, step, *pivot, columns));
     if (line_of(block->first, !in_columns) == line_of(block->last, !in_columns))
         return INVALID(step, "Take in the series' names and at least one value of each, and check series_in.",
                        "%s holds no values to chart", text_brief(step->ctx, text, 80));

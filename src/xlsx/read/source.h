@@ -1,6 +1,7 @@
 /* The cells that `from` names: reading them, finding the table among them, and finding it again later. */
 #pragma once
 
+#include "xlsx/pivot_lines.h"
 #include "xlsx/read/scan.h"
 
 typedef struct SourceCell {
@@ -47,6 +48,10 @@ static inline uint32_t source_last(Range range, bool columns) {
 
 /* If one of Excel's tables holds most of a range's cells, narrows the range to it and the figures that adjoin it. */
 bool source_declared_table(Range *range, const SourceSheet *sheet);
+/* If a range is a pivot table with the filters above it, narrows it to the table. */
+bool source_pivot_table(Range *range, const SourceSheet *sheet);
+/* What a line of a range is in the pivot table that it runs through. */
+PivotPlace source_pivot_place(const SourceSheet *sheet, Range range, uint32_t line, bool columns);
 /* A range less the titles above its header and the notes below its last row. */
 Range source_table_in(const SourceSheet *sheet, Range range);
 /* The last row of the header, which has several where headings span columns. */

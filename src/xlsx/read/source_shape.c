@@ -1,5 +1,6 @@
 /* Telling a table's header from its title, and its totals from its rows. */
 #include "xlsx/layout.h"
+#include "xlsx/pivot_lines.h"
 #include "xlsx/read/source.h"
 #include "xlsx/tables.h"
 
@@ -98,6 +99,17 @@ bool source_declared_table(Range *range, const SourceSheet *sheet) {
     return false;
 }
 
+bool source_pivot_table(Range *range, const SourceSheet *sheet) {
+    EACH (pivot, &sheet->origin->pivots) {
+        Range filters = table_filter_range(*pivot);
+        if (filters.first.row && range_equal(*range, range_union(filters, (*pivot)->range))) {
+            *range = (*pivot)->range;
+            return true;
+        }
+    }
+    return false;
+}
+
 Range source_table_in(const SourceSheet *sheet, Range range) {
     Range widest = {0}, table = {0};
     size_t width = 0, seen = 0;
@@ -124,6 +136,12 @@ Range source_table_in(const SourceSheet *sheet, Range range) {
 
 uint32_t source_header_end(const SourceSheet *sheet, Range range) {
     uint32_t end = range.first.row;
+    PivotRole role = source_pivot_place(sheet, range, end, false).role;
+    if (role == PIVOT_CAPTION || role == PIVOT_HEADING) {
+        while (end + 1 < range.last.row && source_pivot_place(sheet, range, end + 1, false).role == PIVOT_HEADING)
+            end++;
+        return end;
+    }
     for (bool goes_on = true; goes_on && end + 2 <= range.last.row && end + 1 < range.first.row + MOST_HEADER_ROWS;) {
         size_t words = 0, numbers = 0;
         goes_on = false;
@@ -176,21 +194,20 @@ static bool crosses_a_pivot(const SourceSheet *sheet, Address heading) {
     return false;
 }
 
-/* A pivot table lists its lines, and gives those that are totals a type, whatever their language
- * (ECMA-376, 18.10.1.44). */
-static bool is_pivot_total(const SourceSheet *sheet, Range range, uint32_t line, bool columns) {
+PivotPlace source_pivot_place(const SourceSheet *sheet, Range range, uint32_t line, bool columns) {
     EACH (pivot, &sheet->origin->pivots) {
-        const XmlNode *root = (*pivot)->root;
-        int64_t at = source_first((*pivot)->range, columns) +
-                     xml_integer(xml_child(root, "x:location"), columns ? "firstDataCol" : "firstDataRow", 0);
-        if (!range_overlaps((*pivot)->range, range) || line > source_last((*pivot)->range, columns) ||
-            (!columns && range.first.column < (*pivot)->range.first.column))
+        if (!pivot_lines_up(*pivot, range, columns))
             continue;
-        EACH_NAMED (item, xml_child(root, columns ? "x:colItems" : "x:rowItems"), "x:i")
-            if (at++ == line)
-                return !text_in(text_or(xml_get(item, "t"), "data"), "data blank");
+        PivotPlace place = pivot_place(*pivot, line, columns);
+        if (place.role != PIVOT_OUTSIDE)
+            return place;
     }
-    return false;
+    return (PivotPlace){PIVOT_OUTSIDE, 0};
+}
+
+static bool is_pivot_total(const SourceSheet *sheet, Range range, uint32_t line, bool columns) {
+    PivotRole role = source_pivot_place(sheet, range, line, columns).role;
+    return role == PIVOT_TOTAL || role == PIVOT_PARENT;
 }
 
 /* Whether a figure may be the total of the records above it, or with none above of those below. It may be rounded, or

@@ -77,6 +77,10 @@ static int choose_lines(Lines *out, const SourceSheet *sheet, Range range, Sourc
         bool is_spare = is_found && use >= SOURCE_CHART &&
                         (!source_filled(sheet, range, line, columns) ||
                          (use == SOURCE_CHART && plain && out->totals[line - first]));
+        /* As in a pivot chart, whatever the range. */
+        PivotRole role = use >= SOURCE_CHART ? source_pivot_place(sheet, range, line, columns).role : PIVOT_OUTSIDE;
+        is_spare |= (role == PIVOT_CAPTION && line < head) || role == PIVOT_PARENT || role == PIVOT_BLANK ||
+                    (role == PIVOT_TOTAL && use == SOURCE_CHART && plain && line > head);
         is_spare |= is_found && is_list && out->totals[line - first];
         if (source_shows(sheet, line, columns) && !is_spare)
             out->places[line - first] = ++out->count;
@@ -108,6 +112,42 @@ static void apply_merge(Json **cells, const SourceSheet *sheet, const Lines line
     }
 }
 
+/* The lines that head others in a pivot table are not charted, so each of those others is named with them. */
+static int name_with_parents(Json **cells, const SourceSheet *sheet, const Lines lines[2], Range range) {
+    Context *ctx = sheet->ctx;
+    LIST(const SourceCell *) parents = {0};
+    for (uint32_t row = range.first.row; sheet->origin->pivots.count && row <= range.last.row; row++) {
+        PivotPlace place = source_pivot_place(sheet, range, row, false);
+        size_t down = lines[0].places[row - range.first.row];
+        if (place.role != PIVOT_PARENT && (place.role != PIVOT_FIGURES || !down))
+            continue;
+        parents.count = MIN(parents.count, (size_t)MAX(place.depth - 1, 0));
+        const SourceCell *label = NULL;
+        for (uint32_t column = range.first.column; place.role == PIVOT_PARENT && column <= range.last.column &&
+                                                   source_pivot_place(sheet, range, column, true).role == PIVOT_HEADING;
+             column++)
+            label = source_cell(sheet, row, column, false) ? source_cell(sheet, row, column, false) : label;
+        if (place.role == PIVOT_PARENT) {
+            TRY(LIST_ADD(ctx, &parents, label));
+            continue;
+        }
+        for (size_t level = parents.count; level--;) {
+            const SourceCell *parent = parents.items[level];
+            size_t across = parent ? lines[1].places[parent->address.column - range.first.column] : 0;
+            if (!across)
+                continue;
+            Json **cell = &cells[(down - 1) * lines[1].count + across - 1];
+            const char *own = json_string(*cell, "text", "");
+            const char *name =
+                *own && !text_equal(own, parent->text) ? text_format(ctx, "%s – %s", parent->text, own) : parent->text;
+            *cell = empty_cell(ctx);
+            json_set(*cell, "text", json_new_string(ctx, name));
+            json_set(*cell, "value", json_new_string(ctx, name));
+        }
+    }
+    return 0;
+}
+
 static int cut_out(SourceTable *out, const SourceSheet *sheet, const Request *request, SourceUse use) {
     Context *ctx = sheet->ctx;
     Range range = request->range;
@@ -131,6 +171,8 @@ static int cut_out(SourceTable *out, const SourceSheet *sheet, const Request *re
     EACH (merge, &sheet->merges)
         if (range_overlaps(*merge, range))
             apply_merge(cells, sheet, lines, range, *merge);
+    if (use >= SOURCE_CHART)
+        TRY(name_with_parents(cells, sheet, lines, range));
     uint32_t head = source_header_end(sheet, range);
     out->rows = json_new_array(ctx);
     for (uint32_t down = 0; down < range_height(range); down++) {
@@ -181,7 +223,8 @@ int xlsx_read_source(SourceTable *out, Package *package, const Json *from, Sourc
                     "the range is empty");
     if ((uint64_t)range_height(*range) * range_width(*range) > MOST_CELLS)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give a smaller range.", "the range has over a million cells");
-    if (request.is_found && !request.is_named && !source_declared_table(range, sheet) && use != SOURCE_RECORDS)
+    if (request.is_found && !request.is_named && !source_declared_table(range, sheet) && use != SOURCE_RECORDS &&
+        !(use >= SOURCE_CHART && source_pivot_table(range, sheet)))
         *range = source_table_in(sheet, *range);
     *out = (SourceTable){.again = json_copy(ctx, from)};
     Json *follow = json_set(out->again, "follow", json_new_object(ctx));
