@@ -150,15 +150,47 @@ static int visit_pivots(Workbook *book, Part *cache, FieldUses *uses, bool clear
     return 0;
 }
 
+/* A slicer's cache outlives the sheet that showed it. */
+static int is_on_a_sheet(bool *out, Workbook *book, const XmlNode *slicer_cache) {
+    *out = false;
+    EACH (sheet, &book->sheets) {
+        if (!(*sheet)->part)
+            continue;
+        TRY(part_load_relationships((*sheet)->part));
+        EACH (link, &(*sheet)->part->relationships) {
+            XmlNode *slicers;
+            TRY(part_xml(&slicers, text_equal((*link)->kind, "slicer") ? (*link)->part : NULL));
+            EACH_CHILD (slicer, slicers)
+                *out |= text_equal(xml_get(slicer, "cache"), xml_get(slicer_cache, "name"));
+        }
+    }
+    return 0;
+}
+
+/* A slicer has a button for each item that it lists, unless it hides those with no data. */
+static void note_buttons(FieldUse *use, const XmlNode *slicer_cache) {
+    const XmlNode *list = xml_find(slicer_cache, "x14:tabular");
+    bool hides_empty = xml_find(slicer_cache, "x15:slicerCacheHideItemsWithNoData");
+    EACH_CHILD (button, xml_child(list, "x14:items")) {
+        uint64_t index = (uint64_t)xml_integer(button, "x", -1);
+        if (index < use->count && !(hides_empty && xml_boolean(button, "nd", false)))
+            use->shows[index] = true;
+    }
+}
+
+/* A timeline shows periods, and none of the dates in them. */
 static int note_slicers(Workbook *book, FieldUses *uses) {
     EACH (link, &book->package->main->relationships) {
         XmlNode *root;
         TRY(part_xml(&root, text_in((*link)->kind, "slicerCache timelineCache") ? (*link)->part : NULL));
         EACH (use, uses) {
+            bool is_shown;
             if (!text_equal(xml_get(root, "sourceName"), xml_get(use->field, "name")))
                 continue;
             use->is_listed = true;
-            memset(use->shows, true, use->count);
+            TRY(is_on_a_sheet(&is_shown, book, root));
+            if (is_shown)
+                note_buttons(use, root);
         }
     }
     return 0;
@@ -223,6 +255,40 @@ static void give_stand_in(Context *ctx, XmlNode *item, size_t number) {
     xml_set(ctx, item, "v", text_format(ctx, "(removed %zu)", number));
 }
 
+/* Groups run from the least value of the rows to the greatest. Where no label shows such a bound, it becomes the end of
+ * its step or of its year. The first of even steps stays, since the others are counted from it. */
+static void blur_bounds(Context *ctx, const FieldUse *use) {
+    XmlNode *rule = xml_at(use->field, "x:fieldGroup/x:rangePr"),
+            *groups = xml_at(use->field, "x:fieldGroup/x:groupItems");
+    XmlNode *below = xml_child(groups, "x:s"), *above = groups ? groups->last : NULL;
+    double step = xml_number(rule, "groupInterval", 1);
+    if (!rule)
+        return;
+    /* The labels for what lies outside the bounds come first and last, and repeat them. */
+    if (use->count < 2 || use->shows[0] || !text_starts(text_or(xml_get(below, "v"), ""), "<"))
+        below = NULL;
+    bool shows_end = use->count && use->shows[use->count - 1];
+    if (shows_end || !xml_is_element(above) || !text_starts(text_or(xml_get(above, "v"), ""), ">"))
+        above = NULL;
+    const char *first_day = xml_get(rule, "startDate"), *last_day = xml_get(rule, "endDate"), *end = NULL;
+    if (first_day && last_day) {
+        if (step == 1 && below) {
+            xml_set(ctx, rule, "startDate", text_format(ctx, "%.4s-01-01T00:00:00", first_day));
+            xml_set(ctx, below, "v", text_format(ctx, "<%.4s-01-01", first_day));
+        }
+        if (step == 1 && !shows_end) {
+            end = text_format(ctx, "%.4s-12-31", last_day);
+            xml_set(ctx, rule, "endDate", text_format(ctx, "%sT23:59:59", end));
+        }
+    } else if (step > 0 && !shows_end && xml_boolean(rule, "autoEnd", true)) {
+        double start = xml_number(rule, "startNum", 0);
+        end = number_text(ctx, start + step * ceil((xml_number(rule, "endNum", 0) - start) / step));
+        xml_set(ctx, rule, "endNum", end);
+    }
+    if (end && above)
+        xml_set(ctx, above, "v", text_format(ctx, ">%s", end));
+}
+
 /* With a source, an item that a filter hides is still in the workbook, and only those that have left it go. */
 static void empty_field(Context *ctx, const FieldUse *use) {
     XmlNode *shared = xml_child(use->field, "x:sharedItems"), *group = xml_child(use->field, "x:fieldGroup"),
@@ -272,7 +338,12 @@ int pivot_cache_empty(Workbook *book, Part *cache) {
     TRY(visit_pivots(book, cache, &uses, false));
     TRY(note_slicers(book, &uses));
     TRY(visit_pivots(book, cache, &uses, true));
-    EACH (use, &uses)
+    EACH (use, &uses) {
         empty_field(ctx, use);
+        blur_bounds(ctx, use);
+        XmlNode *shared = xml_child(use->field, "x:sharedItems");
+        if (shared && !xml_child(shared, NULL))
+            remove_attributes(ctx, shared, "minValue maxValue minDate maxDate");
+    }
     return 0;
 }

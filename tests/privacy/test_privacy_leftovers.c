@@ -247,6 +247,26 @@ TEST(secrets_are_not_logged) {
     assert_lacks(log, "Marwick");
 }
 
+TEST(a_pivot_cache_keeps_no_bound_or_slicer_item_that_nothing_shows) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'Data'},{'name':'Pay','rows':[['Name','Day','Pay','N'],"
+                            "['Quillon',{'type':'date','value':'2024-03-17'},1000,1],"
+                            "['Marwick',{'type':'date','value':'2025-08-21'},3417,1]]}]}");
+    edit("a.xlsx",
+         "{'op':'add_pivot_table','sheet':'Data','source':'Pay!A1:D3','at':'A3','values':['N'],"
+         "'filters':['Name'],'rows':[{'column':'Pay','group':1000}],'columns':[{'column':'Day','group':'years'}]}");
+    add_typed_part("a.xlsx", "xl/workbook.xml", "rSlicer", "slicerCache", "xl/slicerCache1.xml",
+                   "application/vnd.ms-excel.slicerCache+xml",
+                   "<slicerCacheDefinition xmlns='http://schemas.microsoft.com/office/spreadsheetml/2009/9/main' "
+                   "name='Slicer_Name' sourceName='Name'><data><tabular><items><i x='0'/><i x='1'/></items></tabular>"
+                   "</data></slicerCacheDefinition>");
+    assert_held("a.xlsx", "3417");
+    edit("a.xlsx", "{'op':'delete_sheet','sheet':'Pay'}");
+    for (const char *const *word = (const char *[]){"3417", "03-17", "08-2", "3/17", "8/22", "Marwick", NULL}; *word;
+         word++)
+        assert_gone("a.xlsx", *word);
+    assert_has(markdown_of("a.xlsx"), "3000");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(removed_cells_leave_no_text),
                                        CASE(a_text_that_moves_or_is_still_used_stays),
@@ -261,6 +281,7 @@ int main(void) {
                                        CASE(a_property_that_the_new_file_shows_or_fills_stays),
                                        CASE(an_argument_with_no_effect_is_an_error),
                                        CASE(formats_wait_for_the_rows_of_a_new_sheet),
-                                       CASE(secrets_are_not_logged)};
+                                       CASE(secrets_are_not_logged),
+                                       CASE(a_pivot_cache_keeps_no_bound_or_slicer_item_that_nothing_shows)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
