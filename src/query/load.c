@@ -61,65 +61,15 @@ static int add_column(Loader *loader, uint32_t column, const char *header) {
     return take_column(&loader->slots[column], loader, text_is_empty(header) ? buffer_text(&letters) : header);
 }
 
-/* Whether only a few rows of words, no wider than about the table, lie between a guessed header and a table's own. */
-static bool is_under_notes(Range table, uint32_t guess, const RowShape *rows, size_t count) {
-    size_t notes = 0;
-    for (const RowShape *row = rows; row < rows + count; row++) {
-        if (row->number == table.first.row)
-            return row->number >= guess && notes + 1 < range_height(table) &&
-                   (!notes || row->filled < 2 * (size_t)range_width(table));
-        if (row->number >= guess && (row->texts < row->filled || row->filled > range_width(table)))
-            return false;
-        notes += row->number >= guess;
-    }
-    return false;
-}
-
-static int find_header(uint32_t *out, Loader *loader) {
-    SCRATCH(pass, loader->ctx);
-    RowShape rows[HEADER_WITHIN];
-    size_t count = 0;
-    Scan *scan;
-    TRY(scan_open(&scan, &pass, loader->piece->sheet, loader->piece->range));
-    for (bool more; count < HEADER_WITHIN; count++) {
-        TRY(scan_next(&more, scan));
-        if (!more)
-            break;
-        rows[count] = (RowShape){.number = scan->row.number};
-        EACH (cell, &scan->row.cells)
-            layout_add_cell(&rows[count], cell->column, cell->type >= CELL_SHARED && cell->type <= CELL_STRING);
-        Value first;
-        TRY(value_of_cell(&first, scan->scratch, scan->sheet->book, scan->row.cells.items));
-        rows[count].is_caption = text_ends(slice_copy(&pass, slice_trim(first.text)), ":");
-    }
-    bool is_on_top = loader->source->has_header_on_top && count;
-    *out = is_on_top ? rows->number : layout_find_header(rows, count);
-    if (!is_on_top && loader->tables.count == 1 && is_under_notes(*loader->tables.items, *out, rows, count))
-        *out = loader->tables.items->first.row;
-    EACH (table, &loader->tables)
-        if (table->first.row == *out)
-            loader->declared = range_union(loader->declared, *table);
-    loader->has_odd_header = false;
-    if (!loader->declared.first.row)
-        TRY(loader_find_stack(loader, scan, rows, count, *out));
-    if (loader->stack.top) {
-        *out = loader->stack.bottom;
-        return 0;
-    }
-    for (size_t index = 0; index < count; index++)
-        loader->has_odd_header |= rows[index].number == *out && rows[index].texts < rows[index].filled;
-    return 0;
-}
-
 static int take_stacked_header(Loader *loader) {
     Range all = {0};
-    TRY(loader_note_headings(loader));
-    if (loader->scan->row.number < loader->stack.bottom)
+    TRY(header_note_headings(&loader->header, loader->scan));
+    if (loader->scan->row.number < loader->header.row)
         return 0;
-    EACH (heading, &loader->stack.headings)
+    EACH (heading, &loader->header.headings)
         all = range_union(all, range_of(heading->range.first));
     for (uint32_t column = all.first.column; column <= all.last.column; column++) {
-        const char *name = loader_stacked_name(loader, column);
+        const char *name = header_stacked_name(&loader->header, column);
         if (name)
             TRY(add_column(loader, column, name));
     }
@@ -338,7 +288,7 @@ static int take_row(Loader *loader) {
     return 0;
 }
 
-static int find_tables(Loader *loader) {
+static int find_tables(RangeList *headed, Loader *loader) {
     Part *part = loader->piece->sheet->part;
     TRY(part_load_relationships(part));
     EACH (link, &part->relationships) {
@@ -348,7 +298,7 @@ static int find_tables(Loader *loader) {
         if (!table || !range_parse(&range, slice_of(xml_get(table, "ref"))))
             continue;
         if (xml_integer(table, "headerRowCount", 1) && range_contains(loader->piece->range, range.first))
-            TRY(LIST_ADD(loader->ctx, &loader->tables, range));
+            TRY(LIST_ADD(loader->ctx, headed, range));
         if (xml_integer(table, "totalsRowCount", 0))
             TRY(LIST_ADD(loader->ctx, &loader->totals, (Range){{range.last.row, range.first.column}, range.last}));
     }
@@ -402,31 +352,29 @@ static int spread_merged_labels(Loader *loader, uint32_t first_row, size_t earli
 static int load_piece(Loader *loader, const Piece *piece) {
     SCRATCH(pass, loader->ctx);
     Source *source = loader->source;
-    uint32_t header = 0;
+    RangeList tables = {0};
     loader->piece = piece;
-    loader->declared = (Range){0};
-    loader->stack = (Stack){0};
-    loader->totals.count = loader->tables.count = loader->currencies.count = 0;
+    loader->header = (Header){0};
+    loader->totals.count = loader->currencies.count = 0;
     memset(loader->slots, 0, sizeof loader->slots);
     memset(loader->is_taken, 0, sizeof loader->is_taken);
     if (piece->file)
         TRY(take_column(&(int){0}, loader, "_file"));
-    TRY(find_tables(loader));
+    TRY(find_tables(&tables, loader));
     for (size_t index = 0; index < MIN(source->given_names.count, LAST_COLUMN + 1U - piece->range.first.column);
          index++)
         TRY(add_column(loader, piece->range.first.column + (uint32_t)index, source->given_names.items[index]));
     if (!source->given_names.count)
-        TRY(find_header(&header, loader));
-    bool has_none = false;
-    if (header && loader->has_odd_header)
-        TRY(loader_is_first_record(&has_none, loader, header));
+        TRY(header_find(&loader->header, loader->ctx, piece->sheet, piece->range, &tables, source->has_header_on_top));
+    uint32_t header = loader->header.row;
+    bool has_none = loader->header.is_record;
     size_t earlier_rows = source->rows;
     source->header_row = piece->file || has_none ? 0 : header;
     TRY(scan_open(&loader->scan, &pass, piece->sheet, piece->range));
     for (bool more = true; more;) {
         TRY(scan_next(&more, loader->scan));
         uint32_t row = more ? loader->scan->row.number : 0;
-        if (more && row >= loader->stack.top && row <= loader->stack.bottom)
+        if (more && loader->header.top && row >= loader->header.top && row <= header)
             TRY(take_stacked_header(loader));
         else if (more && row >= header)
             TRY(row == header && !has_none ? take_header(loader) : take_row(loader));

@@ -3,7 +3,7 @@
 
 #include "query/query.h"
 #include "xlsx/layout.h"
-#include "xlsx/read/scan.h"
+#include "xlsx/read/header.h"
 
 enum { MOST_COLUMNS = 1900 };
 
@@ -35,18 +35,6 @@ typedef struct Entry {
     int slot;
 } Entry;
 
-typedef struct Heading {
-    Range range; /* Its cell, or its merge. */
-    const char *text;
-} Heading;
-
-/* A header of several rows. `top` is 0 if the piece has none. */
-typedef struct Stack {
-    uint32_t top, bottom;
-    RangeList merges;
-    LIST(Heading) headings; /* From the top down. */
-} Stack;
-
 typedef struct Loader {
     Database *database;
     Source *source;
@@ -67,23 +55,11 @@ typedef struct Loader {
     uint32_t block_start; /* The first row that was taken after the last gap. */
     bool block_follows_total;
     LIST(uint32_t) total_rows; /* All of this piece, in order. */
-    bool has_odd_header;       /* Not all of it is text. */
-    Stack stack;
-    LIST(Range) tables; /* The sheet's Excel tables that have a header. */
-    Range declared;     /* The one whose header is the piece's. */
-    Json *notes; /* Rows of little text since a gap or the end of `declared`, which are notes if nothing else follows
-                    them. */
+    Header header;
+    Json *notes; /* Rows of little text since a gap or the end of the declared table, which are notes if nothing else
+                    follows them. */
 } Loader;
 
-/* Whether the row that would be the header has figures, and is of the next row's kind and style where both have cells.
- */
-int loader_is_first_record(bool *out, Loader *loader, uint32_t header);
-/* Looks for a header of several rows at or above the guessed one. It may read `scan` to its end. */
-int loader_find_stack(Loader *loader, Scan *scan, const RowShape *rows, size_t count, uint32_t guess);
-/* Call it for each row of that header. */
-int loader_note_headings(Loader *loader);
-/* A column's headings from the top down, as in "2026 Q1". NULL if the lowest does not start in it. */
-const char *loader_stacked_name(const Loader *loader, uint32_t column);
 /* Whether the row at hand is no data: a total, a balance, or the header again. Fails if that cannot be told. */
 int loader_leaves_out(bool *out, Loader *loader);
 /* Makes a column take its whole numbers as the statement needs them. */

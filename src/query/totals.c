@@ -234,12 +234,12 @@ int loader_leaves_out(bool *out, Loader *loader) {
 
 /* People add rows under an Excel table without stretching it, so one that has a number or is mostly full is data. */
 static bool is_note_under_table(const Loader *loader) {
-    if (!loader->declared.first.row || loader->scan->row.number <= loader->declared.last.row)
+    if (!loader->header.declared.first.row || loader->scan->row.number <= loader->header.declared.last.row)
         return false;
     EACH (entry, &loader->row)
         if (entry->value.kind != VALUE_TEXT)
             return false;
-    return loader->row.count * 2 <= range_width(loader->declared);
+    return loader->row.count * 2 <= range_width(loader->header.declared);
 }
 
 void loader_count_row(Loader *loader) {

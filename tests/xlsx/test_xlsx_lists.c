@@ -543,6 +543,23 @@ TEST(a_sheet_that_a_rule_reads_is_not_deleted) {
     edit("a.xlsx", "{'op':'delete_sheet','sheet':'O'},{'op':'delete_sheet','sheet':'S'}");
 }
 
+TEST(the_outline_has_the_header_that_a_query_has) {
+    static const char *const cases[][2] = {{"['From:','us'],['N','V'],['a',1],['b',2]", "2"},
+                                           {"['Year',2026],[],['N','V'],['a',1],['b',2]", "3"},
+                                           {"['a',1],['b',2],['c',6]", NULL}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make(cases[index][0]);
+        const Json *outline = at(call("office_parse", "{'path':'a.xlsx','view':'outline'}"), "content/sheets/0");
+        assert_non_null(outline);
+        if (!cases[index][1]) {
+            assert_null(at(outline, "header"));
+            continue;
+        }
+        assert_json(outline, "header_row", cases[index][1]);
+        assert_json(call("office_query", "{'path':'a.xlsx'}"), "tables/0/header_row", cases[index][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(sorted_rows_keep_what_their_formulas_read),
                                        CASE(a_running_total_runs_on_after_a_sort_and_without_duplicates),
@@ -585,6 +602,7 @@ int main(void) {
                                        CASE(rows_are_appended_to_the_last_group_though_an_earlier_one_has_notes),
                                        CASE(a_closing_line_is_no_record),
                                        CASE(a_running_total_runs_down_rows_that_have_moved),
-                                       CASE(a_sheet_that_a_rule_reads_is_not_deleted)};
+                                       CASE(a_sheet_that_a_rule_reads_is_not_deleted),
+                                       CASE(the_outline_has_the_header_that_a_query_has)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

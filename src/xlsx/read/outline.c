@@ -1,6 +1,5 @@
 /* The map of a sheet. A large one is not read to its end: its size is then the one that it declares. */
-#include "xlsx/layout.h"
-#include "xlsx/read/scan.h"
+#include "xlsx/read/header.h"
 #include "xlsx/rich.h"
 #include "xlsx/tables.h"
 
@@ -9,42 +8,49 @@ enum { MOST_BYTES_READ = 1 << 20, MOST_HEADERS = 40, LONGEST_HEADER = 40, MOST_L
 typedef struct Survey {
     Range used;
     size_t rows, formulas;
-    RowShape shape;   /* Of the header. */
-    bool is_declared; /* The header is that of one of Excel's tables. */
-    Json *header;
+    Header header;
+    Json *names; /* By the column's letters. */
+    size_t name_count;
 } Survey;
 
-static bool heads_a_table(const Survey *survey, const Scan *scan) {
+static int find_header(Header *out, Scan *scan) {
+    RangeList tables = {0};
     EACH (table, &scan->sheet->tables)
-        if (table_has_header(*table) && (*table)->range.first.row == scan->row.number &&
-            (size_t)range_width((*table)->range) * 2 > survey->shape.filled)
-            return true;
-    return false;
+        if (table_has_header(*table) && range_contains(scan->range, (*table)->range.first))
+            TRY(LIST_ADD(scan->ctx, &tables, (*table)->range));
+    return header_find(out, scan->ctx, scan->sheet, scan->range, &tables, false);
 }
 
-/* The header is a table's, or else the first of the widest rows that are mostly text, near the top. */
-static int consider_header(Survey *survey, Scan *scan) {
-    Context *ctx = scan->ctx;
-    RowShape shape = {.number = scan->row.number};
-    EACH (cell, &scan->row.cells)
-        layout_add_cell(&shape, cell->column,
-                        cell->type == CELL_SHARED || cell->type == CELL_INLINE || cell->type == CELL_STRING);
-    if (survey->is_declared)
+static void add_name(Survey *survey, Context *ctx, uint32_t column, const char *name) {
+    BUFFER(letters, ctx);
+    if (survey->name_count++ >= MOST_HEADERS)
+        return;
+    column_add(&letters, column);
+    if (!survey->names)
+        survey->names = json_new_object(ctx);
+    json_add_string(ctx, survey->names, buffer_keep(&letters, ctx), text_brief(ctx, name, LONGEST_HEADER));
+}
+
+static int take_names(Survey *survey, Scan *scan) {
+    Header *header = &survey->header;
+    uint32_t row = scan->row.number;
+    if (header->top && row >= header->top && row <= header->row)
+        TRY(header_note_headings(header, scan));
+    if (row != header->row || header->is_record)
         return 0;
-    survey->is_declared = heads_a_table(survey, scan);
-    if (!survey->is_declared && (!shape.texts || !layout_outgrows(&shape, &survey->shape)))
+    if (header->top) {
+        for (uint32_t column = survey->used.first.column; column <= survey->used.last.column; column++) {
+            const char *name = header_stacked_name(header, column);
+            if (name)
+                add_name(survey, scan->ctx, column, name);
+        }
         return 0;
-    survey->shape = shape;
-    survey->header = json_new_object(ctx);
-    BUFFER(text, ctx);
-    for (size_t index = 0; index < MIN(scan->row.cells.count, (size_t)MOST_HEADERS); index++) {
-        const Cell *cell = &scan->row.cells.items[index];
-        text.size = 0;
-        column_add(&text, cell->column);
-        const char *letters = buffer_keep(&text, ctx);
+    }
+    BUFFER(text, scan->ctx);
+    EACH (cell, &scan->row.cells) {
         text.size = 0;
         TRY(value_add_shown(&text, scan->scratch, scan->sheet->book, &scan->records->scope, cell, GRAMMAR_PLAIN));
-        json_add_string(ctx, survey->header, letters, text_brief(ctx, buffer_text(&text), LONGEST_HEADER));
+        add_name(survey, scan->ctx, cell->column, buffer_text(&text));
     }
     return 0;
 }
@@ -59,7 +65,7 @@ static int take_survey(Survey *survey, bool *more, Scan *scan) {
             survey->formulas += cell->formula != NULL;
         }
         if (survey->rows++ < HEADER_WITHIN)
-            TRY(consider_header(survey, scan));
+            TRY(take_names(survey, scan));
     }
 }
 
@@ -92,6 +98,7 @@ int sheet_write_outline(Scan *scan, View *view) {
     Survey survey = {0};
     bool is_cut;
     TRY(sheet_load_tables(scan->sheet));
+    TRY(find_header(&survey.header, scan));
     TRY(take_survey(&survey, &is_cut, scan));
     Json *sheet = json_new_object(ctx), *extras = json_new_object(ctx);
     json_add_string(ctx, sheet, "name", scan->sheet->name);
@@ -104,11 +111,11 @@ int sheet_write_outline(Scan *scan, View *view) {
     json_add_count(ctx, sheet, is_cut ? "rows_at_least" : "rows", survey.rows);
     if (survey.formulas)
         json_add_count(ctx, sheet, is_cut ? "formulas_at_least" : "formulas", survey.formulas);
-    if (survey.header)
-        json_add_count(ctx, sheet, "header_row", survey.shape.number);
-    json_add(sheet, "header", survey.header);
-    if (survey.shape.filled > MOST_HEADERS)
-        json_add_count(ctx, sheet, "header_total", survey.shape.filled);
+    if (survey.names)
+        json_add_count(ctx, sheet, "header_row", survey.header.row);
+    json_add(sheet, "header", survey.names);
+    if (survey.name_count > MOST_HEADERS)
+        json_add_count(ctx, sheet, "header_total", survey.name_count);
     if (!is_cut)
         TRY(scan_finish(scan));
     TRY(scan_describe(extras, scan));

@@ -1,0 +1,219 @@
+#include "xlsx/read/header.h"
+
+#include "base/number.h"
+
+#include <math.h>
+
+static bool fills(const RowShape *row, uint32_t column) {
+    return column - 1 < SHAPE_COLUMNS && row->filled_columns >> (column - 1) & 1;
+}
+
+/* The columns under those of a row's headings that are merged across. */
+static uint64_t grouped_columns(const RangeList *merges, const RowShape *row) {
+    uint64_t columns = 0;
+    EACH (merge, merges) {
+        if (merge->last.row != row->number || !fills(row, merge->first.column))
+            continue;
+        for (uint32_t column = merge->first.column; column <= MIN(merge->last.column, SHAPE_COLUMNS); column++)
+            columns |= UINT64_C(1) << (column - 1);
+    }
+    return columns;
+}
+
+/* Whether a row has a cell where the row right above it has none, as a lower row of headings must. */
+static bool may_divide(const RowShape *row) {
+    return row->number == row[-1].number + 1 && row->filled_columns & ~row[-1].filled_columns;
+}
+
+/* Whether a row below the headings holds their units: it has no label, and only words, which stand over figures. */
+static bool holds_units(const RowShape *row, const RowShape *top, const RowShape *end) {
+    uint64_t first_column = top->filled_columns & -top->filled_columns;
+    return row + 1 < end && row->number == row[-1].number + 1 && row->texts == row->filled &&
+           !(row->filled_columns & first_column) && row->filled_columns & row[1].filled_columns &&
+           !(row->filled_columns & row[1].text_columns);
+}
+
+/* The last row of the header that starts at `top`, or NULL. Each lower row lies wholly under merged headings. So does
+ * a plain header under a merged title, but that names every column of the first record itself. */
+static const RowShape *find_bottom(const RangeList *merges, const RowShape *top, const RowShape *end) {
+    const RowShape *bottom = top;
+    uint64_t upper = 0;
+    while (bottom + 2 < end && may_divide(bottom + 1) && !(bottom[1].filled_columns & ~grouped_columns(merges, bottom)))
+        upper |= bottom++->filled_columns;
+    if (bottom == top)
+        return NULL;
+    uint64_t only_above = upper & ~bottom->filled_columns;
+    bottom += holds_units(bottom + 1, top, end);
+    return bottom[1].filled_columns & only_above ? bottom : NULL;
+}
+
+/* Reads a piece to its end, where its merges are, and keeps those that go across and start by `last_row`. */
+static int read_merges(Header *header, Scan *scan, uint32_t last_row) {
+    TRY(scan_finish(scan));
+    EACH_CHILD (node, xml_child(scan->frame, "x:mergeCells")) {
+        Range merge;
+        if (range_parse(&merge, slice_of(xml_get(node, "ref"))) && range_width(merge) > 1 &&
+            merge.first.row <= last_row)
+            TRY(LIST_ADD(header->ctx, &header->merges, merge));
+    }
+    return 0;
+}
+
+/* Looks for a header of several rows at or above the guessed one. It may read `scan` to its end. */
+static int find_stack(Header *header, Scan *scan, const RowShape *rows, size_t count) {
+    uint32_t guess = header->row;
+    bool has_merges = false;
+    for (const RowShape *top = rows; top + 2 < rows + count && top->number <= guess; top++) {
+        if (top->filled < 2 || !may_divide(top + 1))
+            continue;
+        if (!has_merges)
+            TRY(read_merges(header, scan, rows[count - 1].number));
+        has_merges = true;
+        const RowShape *bottom = find_bottom(&header->merges, top, rows + count);
+        /* A record may have been guessed, for being wider than each row of headings. */
+        bool guessed_record = false;
+        for (const RowShape *row = rows; row < rows + count; row++)
+            guessed_record |= row->number == guess && row->texts < row->filled;
+        if (bottom && (guess <= bottom[1].number || (guessed_record && bottom[1].texts < bottom[1].filled))) {
+            header->top = top->number;
+            header->row = bottom->number;
+            break;
+        }
+    }
+    return 0;
+}
+
+int header_note_headings(Header *header, Scan *scan) {
+    BUFFER(text, header->ctx);
+    EACH (cell, &scan->row.cells) {
+        text.size = 0;
+        TRY(value_add_displayed(&text, scan->scratch, scan->sheet->book, cell));
+        Heading heading = {range_of((Address){scan->row.number, cell->column}),
+                           text_brief(header->ctx, slice_copy(header->ctx, slice_trim(buffer_slice(&text))), SIZE_MAX)};
+        EACH (merge, &header->merges)
+            if (address_equal(merge->first, heading.range.first))
+                heading.range = *merge;
+        if (!text_is_empty(heading.text))
+            TRY(LIST_ADD(header->ctx, &header->headings, heading));
+    }
+    return 0;
+}
+
+const char *header_stacked_name(const Header *header, uint32_t column) {
+    const char *name = NULL;
+    bool has_own = false;
+    EACH (heading, &header->headings) {
+        if (column < heading->range.first.column || column > heading->range.last.column)
+            continue;
+        name = name ? text_format(header->ctx, "%s %s", name, heading->text) : heading->text;
+        has_own = heading->range.first.column == column;
+    }
+    return has_own ? name : NULL;
+}
+
+/* A cell of one of the first two rows. */
+typedef struct Sample {
+    uint32_t column, style;
+    Value value;
+    double number;
+} Sample;
+
+/* Years, or 1, 2, 3: numbers that head columns. */
+static bool are_periods(const Sample *samples, size_t count) {
+    enum { FIRST_YEAR = 1900, LAST_YEAR = 2200, LEAST_COUNTED = 3 };
+    size_t numbers = 0, years = 0, counted = 0;
+    for (const Sample *sample = samples; sample < samples + count; sample++) {
+        if (sample->value.kind != VALUE_NUMBER)
+            continue;
+        years += sample->number >= FIRST_YEAR && sample->number <= LAST_YEAR && sample->number == floor(sample->number);
+        counted += sample->number == (double)++numbers;
+    }
+    return numbers && (years == numbers || (counted == numbers && numbers >= LEAST_COUNTED));
+}
+
+/* Whether the first row of `rest` has figures, and is of the next row's kind and style where both have cells. */
+static int is_first_record(bool *out, Context *ctx, Sheet *sheet, Range rest) {
+    SCRATCH(pass, ctx);
+    LIST(Sample) rows[2] = {0};
+    Scan *scan;
+    *out = false;
+    TRY(scan_open(&scan, &pass, sheet, rest));
+    for (size_t turn = 0; turn < COUNT(rows); turn++) {
+        bool more;
+        TRY(scan_next(&more, scan));
+        if (!more)
+            return 0;
+        EACH (cell, &scan->row.cells) {
+            Sample sample = {.column = cell->column, .style = cell->style};
+            TRY(value_of_cell(&sample.value, scan->scratch, scan->sheet->book, cell));
+            if (sample.value.kind == VALUE_NUMBER)
+                number_parse(&sample.number, sample.value.text);
+            TRY(LIST_ADD(&pass, &rows[turn], sample));
+        }
+    }
+    if (!rows[0].items || !rows[1].items || rows[0].items->column != rows[1].items->column ||
+        (are_periods(rows[0].items, rows[0].count) && !are_periods(rows[1].items, rows[1].count)))
+        return 0;
+    bool has_figure = false, has_text = false, looks_alike = true;
+    const Sample *next = rows[1].items, *last = next + rows[1].count - 1;
+    EACH (own, &rows[0]) {
+        while (next < last && next->column < own->column)
+            next++;
+        /* Records have gaps, but a word over nothing may head an empty column. */
+        if (own->column != next->column && own->value.kind != VALUE_TEXT)
+            continue;
+        if (own->column != next->column || own->value.kind != next->value.kind ||
+            (own->value.kind == VALUE_TEXT && own->style != next->style))
+            return 0;
+        has_text |= own->value.kind == VALUE_TEXT;
+        looks_alike &= own->style == next->style;
+        has_figure |= own->value.kind == VALUE_NUMBER || own->value.kind == VALUE_DATE;
+    }
+    *out = has_figure && (has_text || looks_alike);
+    return 0;
+}
+
+/* Whether only a few rows of words, no wider than about the table, lie between a guessed header and a table's own. */
+static bool is_under_notes(Range table, uint32_t guess, const RowShape *rows, size_t count) {
+    size_t notes = 0;
+    for (const RowShape *row = rows; row < rows + count; row++) {
+        if (row->number == table.first.row)
+            return row->number >= guess && notes + 1 < range_height(table) &&
+                   (!notes || row->filled < 2 * (size_t)range_width(table));
+        if (row->number >= guess && (row->texts < row->filled || row->filled > range_width(table)))
+            return false;
+        notes += row->number >= guess;
+    }
+    return false;
+}
+
+int header_find(Header *out, Context *ctx, Sheet *sheet, Range range, const RangeList *tables, bool is_on_top) {
+    SCRATCH(pass, ctx);
+    RowShape rows[HEADER_WITHIN];
+    size_t count = 0;
+    Scan *scan;
+    TRY(scan_open(&scan, &pass, sheet, range));
+    for (bool more; count < HEADER_WITHIN; count++) {
+        TRY(scan_next(&more, scan));
+        if (!more)
+            break;
+        rows[count] = (RowShape){.number = scan->row.number};
+        EACH (cell, &scan->row.cells)
+            layout_add_cell(&rows[count], cell->column, cell->type >= CELL_SHARED && cell->type <= CELL_STRING);
+        Value first;
+        TRY(value_of_cell(&first, scan->scratch, scan->sheet->book, scan->row.cells.items));
+        rows[count].is_caption = text_ends(slice_copy(&pass, slice_trim(first.text)), ":");
+    }
+    *out = (Header){.ctx = ctx, .row = is_on_top && count ? rows->number : layout_find_header(rows, count)};
+    if (!is_on_top && tables->count == 1 && is_under_notes(*tables->items, out->row, rows, count))
+        out->row = tables->items->first.row;
+    EACH (table, tables)
+        if (table->first.row == out->row)
+            out->declared = range_union(out->declared, *table);
+    if (!out->declared.first.row)
+        TRY(find_stack(out, scan, rows, count));
+    for (size_t index = 0; index < count && !out->top; index++)
+        if (rows[index].number == out->row && rows[index].texts < rows[index].filled)
+            TRY(is_first_record(&out->is_record, ctx, sheet, (Range){{out->row, range.first.column}, range.last}));
+    return 0;
+}

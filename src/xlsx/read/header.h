@@ -1,0 +1,29 @@
+/* Which rows name the columns of a sheet's table. The outline and a query both go by this. */
+#pragma once
+
+#include "xlsx/layout.h"
+#include "xlsx/read/scan.h"
+
+typedef struct Heading {
+    Range range; /* Its cell, or its merge. */
+    const char *text;
+} Heading;
+
+typedef struct Header {
+    Context *ctx;
+    uint32_t row;   /* The last of its rows; 0 if none was found. */
+    bool is_record; /* That row is the first record, and the table has no header. */
+    Range declared; /* The Excel table whose header it is. */
+
+    /* A header of several rows: headings that are merged over others, beside headings that have none below them. */
+    uint32_t top; /* 0 for any other. */
+    RangeList merges;
+    LIST(Heading) headings; /* From the top down. */
+} Header;
+
+/* `tables` are the Excel tables in the range that have a header. With `is_on_top`, there are no titles. */
+int header_find(Header *out, Context *ctx, Sheet *sheet, Range range, const RangeList *tables, bool is_on_top);
+/* Call it for each row of a header that has several. */
+int header_note_headings(Header *header, Scan *scan);
+/* A column's headings from the top down, as in "2026 Q1". NULL if the lowest does not start in it. */
+const char *header_stacked_name(const Header *header, uint32_t column);
