@@ -201,21 +201,35 @@ TEST(a_figure_that_fits_in_calibri_light_is_printed_on_one_line) {
     assert_has(markdown_of("a.pdf"), "12,841");
 }
 
+TEST(tables_of_one_shape_stay_apart) {
+    const char *head = row(200, "Item|Qty|Amount"), *body = PAGE(row(214, "Tea|1|10"), row(228, "Rice|2|20")),
+               *other = PAGE(row(214, "Salt|3|30"), row(228, "Oil|4|40"));
+    const char *const cases[][3] = {
+        {PAGE(put(50, 170, "Table 1"), head, body), PAGE(put(50, 170, "Table 2"), head, other), "[[2]]"},
+        {PAGE(head, body, row(242, "Total|3|30")), PAGE(head, other), "[[2]]"},
+        {PAGE(row(200, "Name|Town|Role"), row(214, "Ann|Leeds|Chair"), row(228, "Bob|York|Clerk")),
+         PAGE(row(200, "Tool|Maker|State"), row(214, "Saw|Acme|New"), row(228, "Axe|Bolt|Old")), "[[2]]"},
+        {PAGE(put(50, 170, "Table 1"), head, body), PAGE(put(50, 170, "Table 1, continued"), head, other), "[[4]]"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        WRITE_PDF("", cases[index][0], cases[index][1]);
+        assert_json(query("a.pdf", "SELECT count(*) FROM table1"), "rows", cases[index][2]);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        REAL_CASE(a_figure_that_fits_in_calibri_light_is_printed_on_one_line),
-        REAL_CASE(a_table_over_several_pages_is_one),
-        REAL_CASE(a_statement_goes_on_under_its_letterhead),
-        REAL_CASE(rows_in_the_margin_or_alone_on_a_page_belong_to_their_table),
-        REAL_CASE(amounts_on_the_last_line_gaps_and_subheadings),
-        REAL_CASE(another_table_on_the_next_page_stays_apart),
-        REAL_CASE(turned_pages_and_watermarks),
-        REAL_CASE(a_phrase_is_found_across_lines_and_pages),
-        REAL_CASE(a_contract_becomes_a_document),
-        REAL_CASE(text_between_drawings_is_kept),
-        REAL_CASE(form_values_and_comments),
-        REAL_CASE(a_table_becomes_cells_that_read_as_they_were_printed),
-        REAL_CASE(a_scan_is_read_or_refused),
-    };
+    const struct CMUnitTest tests[] = {REAL_CASE(a_figure_that_fits_in_calibri_light_is_printed_on_one_line),
+                                       REAL_CASE(a_table_over_several_pages_is_one),
+                                       REAL_CASE(a_statement_goes_on_under_its_letterhead),
+                                       REAL_CASE(rows_in_the_margin_or_alone_on_a_page_belong_to_their_table),
+                                       REAL_CASE(amounts_on_the_last_line_gaps_and_subheadings),
+                                       REAL_CASE(another_table_on_the_next_page_stays_apart),
+                                       REAL_CASE(turned_pages_and_watermarks),
+                                       REAL_CASE(a_phrase_is_found_across_lines_and_pages),
+                                       REAL_CASE(a_contract_becomes_a_document),
+                                       REAL_CASE(text_between_drawings_is_kept),
+                                       REAL_CASE(form_values_and_comments),
+                                       REAL_CASE(a_table_becomes_cells_that_read_as_they_were_printed),
+                                       REAL_CASE(a_scan_is_read_or_refused),
+                                       REAL_CASE(tables_of_one_shape_stay_apart)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,6 +8,9 @@ from blocks import Block, continues, extend
 from tables import AMOUNT
 
 CONTINUED = re.compile(r"(?i)\b(continued|cont\b|forward|übertrag|fortsetzung|suite)")
+CAPTION = re.compile(r"(?i)(table|tabelle|tableau|tabla|exhibit|schedule|annex|appendix) +([A-Z]?[-.]?\d|[A-Z]\b)")
+TOTAL = re.compile(r"(?i)(grand )?(totals?|totale|totaal|gesamt|gesamtsumme|summe):?")
+PAGE_NUMBER = re.compile(r"(?i)\b(page|p\.|seite) \d+|\b\d+ ?(of|/|von) ?\d+\b")
 
 
 @dataclass
@@ -139,15 +142,38 @@ def close_gaps(reading: Reading) -> None:
             table = None
 
 
+def line_of(block: Block) -> str:
+    return " ".join(PAGE_NUMBER.sub("", block.text).split())
+
+
+def is_finished(table: Block, more: Block, above: Block | None, is_cut: bool, lines: set[str]) -> bool:
+    """Whether `more` is another table, however alike the two are. `above` stands right over it on its page, and
+    `lines` are those of the pages before."""
+    if is_same_tag(table, more):
+        return False
+    has_total = any(map(TOTAL.fullmatch, table.rows[-1]))
+    if above and line_of(above):
+        if CONTINUED.search(above.text):
+            return False
+        if line_of(above) not in lines and (has_total or above.kind == "heading" or CAPTION.match(above.text)):
+            return True
+    if is_cut:
+        return False
+    has_amounts = any(AMOUNT.fullmatch(cell) for row in table.rows[1:] for cell in row)
+    return has_total or not has_amounts and header_of(table) != header_of(more)
+
+
 def join_tables(
-    before: list[Block], body: list[Block], known: set[str], reading: Reading
+    before: list[Block], body: list[Block], known: set[str], lines: set[str], reading: Reading
 ) -> tuple[Block, Block] | None:
     """Gives the table that has grown and the block that it took. A letterhead may stand between them, but no new
     heading, nor any new text if the table had room to go on. `known` holds the words of the pages before."""
     tables = [block for block in before if block.kind == "table"]
     is_cut = any(table.box[3] > 0.75 * reading.height or CONTINUED.search(" ".join(table.rows[-1])) for table in tables)
-    for block in body:
+    for above, block in zip([None, *body], body, strict=False):
         for table in reversed(tables[-2:]) if block.rows else ():
+            if is_finished(table, block, above, is_cut, lines):
+                continue
             is_next = table is before[-1] and block is body[0]
             if (block.rows != table.rows or is_next and is_cut or is_same_tag(table, block)) and join_table(
                 table, block, is_next
@@ -179,11 +205,13 @@ def join_pages(readings: list[Reading], with_tables: bool) -> None:
     words = [
         {word for block in reading.blocks for word in re.findall(r"\w+", unnumbered(block, 0))} for reading in readings
     ]
+    lines = [set(map(line_of, reading.blocks)) for reading in readings]
     for at, (previous, reading) in enumerate(pairwise(readings)):
         before, body = bodies[at], bodies[at + 1]
         if not before or not body or previous.number + 1 != reading.number:
             continue
-        joined = join_tables(before, body, words[at] | words[0], reading) if with_tables else None
+        known = words[at] | words[0]
+        joined = join_tables(before, body, known, lines[at] | lines[0], reading) if with_tables else None
         if not joined and continues(before[-1], body[0]):
             extend(before[-1].runs, body[0].runs)
             joined = before[-1], body[0]
