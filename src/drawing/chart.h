@@ -65,6 +65,9 @@ typedef struct ChartCell {
     bool is_bold;
 } ChartCell;
 
+/* From a cell as a SourceTable has it. NULL is a blank one. */
+ChartCell chart_describe_cell(const Json *cell);
+
 /* The first two cells of a line of categories or values. */
 typedef struct ChartOpening {
     ChartCell cells[2];

@@ -3,6 +3,18 @@
 
 #include <math.h>
 
+ChartCell chart_describe_cell(const Json *cell) {
+    const char *type = json_string(cell, "type", NULL);
+    ChartCell out = {.format = json_string(cell, "format", NULL), .is_bold = json_boolean(cell, "bold", false)};
+    if (text_equal(type, "number")) {
+        out.kind = CHART_CELL_FIGURE;
+        out.number = json_number(cell, "value", 0);
+    } else if (*json_string(cell, "text", "")) {
+        out.kind = text_equal(type, "date") ? CHART_CELL_DATE : CHART_CELL_WORDS;
+    }
+    return out;
+}
+
 static bool is_bare(const ChartCell *cell) {
     return !cell->format || text_in(cell->format, "General 0");
 }

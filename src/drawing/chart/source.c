@@ -167,22 +167,11 @@ static ChartCells read_categories(const Turned *cells, const ChartJob *job, size
     return (ChartCells){.values = levels > 1 ? chart_join_levels(cells->ctx, all) : json_first(all)};
 }
 
-static ChartCell describe_cell(const Json *cell) {
-    const char *type = json_string(cell, "type", NULL);
-    ChartCell out = {.format = json_string(cell, "format", NULL), .is_bold = json_boolean(cell, "bold", false)};
-    if (text_equal(type, "number")) {
-        out.kind = CHART_CELL_FIGURE;
-        out.number = json_number(cell, "value", 0);
-    } else if (*json_string(cell, "text", "")) {
-        out.kind = text_equal(type, "date") ? CHART_CELL_DATE : CHART_CELL_WORDS;
-    }
-    return out;
-}
-
 static int drop_false_headings(ChartData *out, Turned *cells, const Json *options) {
     ChartOpenings lines = {0};
     for (size_t column = 0; column < cells->width; column++) {
-        ChartOpening line = {{describe_cell(cell_at(cells, 0, column)), describe_cell(cell_at(cells, 1, column))}};
+        ChartOpening line = {
+            {chart_describe_cell(cell_at(cells, 0, column)), chart_describe_cell(cell_at(cells, 1, column))}};
         TRY(LIST_ADD(cells->ctx, &lines, line));
     }
     TRY(chart_lacks_headings(&out->lacks_headings, cells->ctx, &lines, options));

@@ -1,11 +1,11 @@
 /* add_chart and set_chart. */
 #include "drawing/chart.h"
-#include "base/number.h"
 #include "drawing/picture.h"
 #include "text/xstring.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/objects/workings.h"
 #include "xlsx/pivot_lines.h"
+#include "xlsx/read/source.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/value.h"
 
@@ -84,24 +84,16 @@ static int find_block(Sheet **sheet, Range *block, Step *step, const char *text,
     return 0;
 }
 
-static int describe_cell(ChartCell *out, Context *ctx, Sheet *sheet, Address address) {
-    Workbook *book = sheet->book;
-    const NumberFormat *format;
+static int read_opening(ChartCell *out, Sheet *sheet, Address address) {
     Cell *cell;
-    Value value;
+    Json *described;
     TRY(sheet_grid(sheet));
     TRY(grid_find_cell(&cell, sheet->grid, address));
-    if (!cell || !cell_has_content(cell))
+    if (!cell_has_content(cell))
         return 0;
-    TRY(value_of_cell(&value, ctx, book, cell));
-    TRY(workbook_number_format(&format, book, cell->style));
-    const XmlNode *style = cell->style < book->cell_styles.count ? book->cell_styles.items[cell->style] : NULL,
-                  *bold = xml_child(workbook_style_at(book, "x:fonts", xml_integer(style, "fontId", 0)), "x:b");
-    *out = (ChartCell){
-        .kind = CHART_CELL_WORDS, .format = format->code, .is_bold = bold && xml_boolean(bold, "val", true)};
-    if (value.kind == VALUE_DATE)
-        out->kind = CHART_CELL_DATE;
-    else if (value.kind == VALUE_NONE || (value.kind == VALUE_NUMBER && number_parse(&out->number, value.text)))
+    TRY(source_describe_cell(&described, sheet->book, &sheet->grid->scope, cell));
+    *out = chart_describe_cell(described);
+    if (cell->formula && !cell->value.data) /* It is calculated when the batch ends. */
         out->kind = CHART_CELL_FIGURE;
     return 0;
 }
@@ -115,8 +107,8 @@ static int add_openings(ChartOpenings *lines, Step *step, const char *text, bool
         ChartOpening line = {0};
         Address next = at;
         ++*along(&next, !in_columns);
-        TRY(describe_cell(&line.cells[0], step->ctx, sheet, at));
-        TRY(describe_cell(&line.cells[1], step->ctx, sheet, next));
+        TRY(read_opening(&line.cells[0], sheet, at));
+        TRY(read_opening(&line.cells[1], sheet, next));
         TRY(LIST_ADD(step->ctx, lines, line));
     }
     return 0;

@@ -27,6 +27,8 @@ typedef struct SourceSheet {
 
 /* source_cells.c */
 
+/* As a SourceTable has it. */
+int source_describe_cell(Json **out, Workbook *book, const RecordScope *scope, const Cell *cell);
 int source_load_cells(SourceSheet *out, Sheet *sheet, Range window, bool takes_hidden);
 /* NULL where there is no value and no formula. */
 SourceCell *source_find(const SourceSheet *sheet, Address address);

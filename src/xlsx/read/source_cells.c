@@ -38,14 +38,13 @@ static void describe_look(Json *out, Workbook *book, const Cell *cell) {
         json_add_integer(book->ctx, out, "indent", MIN(indent, 8));
 }
 
-static int describe_cell(Json **out, Scan *scan, const Cell *cell) {
-    Workbook *book = scan->sheet->book;
+int source_describe_cell(Json **out, Workbook *book, const RecordScope *scope, const Cell *cell) {
     Context *ctx = book->ctx;
     const NumberFormat *format;
     Value value;
     double number;
     BUFFER(text, ctx);
-    TRY(value_add_shown(&text, ctx, book, &scan->records->scope, cell, GRAMMAR_PLAIN));
+    TRY(value_add_shown(&text, ctx, book, scope, cell, GRAMMAR_PLAIN));
     TRY(value_of_cell(&value, ctx, book, cell));
     TRY(workbook_number_format(&format, book, cell->style));
     *out = json_new_object(ctx);
@@ -59,6 +58,7 @@ static int describe_cell(Json **out, Scan *scan, const Cell *cell) {
     json_add_string(ctx, *out, "format", format->code);
     if (value.kind == VALUE_DATE || value.kind == VALUE_NUMBER)
         json_add_string(ctx, *out, "type", value.kind == VALUE_DATE ? "date" : "number");
+    describe_look(*out, book, cell);
     return 0;
 }
 
@@ -159,9 +159,7 @@ static int take_row(SourceSheet *out, Scan *scan) {
         if (!source_shows(out, cell->column, true))
             continue;
         if (cell->value.data)
-            TRY(describe_cell(&one.described, scan, cell));
-        if (one.described)
-            describe_look(one.described, scan->sheet->book, cell);
+            TRY(source_describe_cell(&one.described, scan->sheet->book, &scan->records->scope, cell));
         if (cell->formula)
             note_sum(&one, scan_formula(scan, cell));
         one.text = json_string(one.described, "text", "");
