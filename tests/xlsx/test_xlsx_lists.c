@@ -522,27 +522,6 @@ TEST(a_running_total_runs_down_rows_that_have_moved) {
     assert_has(shown("S"), "b,2,29,10;a,1,39,;");
 }
 
-TEST(a_sheet_that_a_rule_reads_is_not_deleted) {
-    static const char *const sources[] = {"O!$A$1:$A$3", "Choices"};
-    for (size_t index = 0; index < COUNT(sources); index++) {
-        make(RECORDS);
-        edit("a.xlsx",
-             "{'op':'add_sheet','name':'Third'},{'op':'set_name','name':'Choices','refers_to':'O!$A$1:$A$3'},"
-             "{'op':'add_conditional_format','sheet':'S','range':'B2:B4','formula':'COUNTIF(%s,B2)>0','format':{'bold':"
-             "true}}",
-             sources[index]);
-        assert_has(
-            text_at(fails("refused", "office_edit", "{'path':'a.xlsx','ops':[{'op':'delete_sheet','sheet':'O'}]}"),
-                    "error/message"),
-            "conditional format in S!B2:B4");
-    }
-    assert_lacks(text_at(call("office_check", "{'path':'a.xlsx'}"), "findings"), "broken_rule");
-    patch_part("a.xlsx", SHEET, "Choices", "#REF!");
-    assert_has(text_at(call("office_check", "{'path':'a.xlsx'}"), "findings"), "broken_rule");
-    patch_part("a.xlsx", SHEET, "#REF!", "Choices");
-    edit("a.xlsx", "{'op':'delete_sheet','sheet':'O'},{'op':'delete_sheet','sheet':'S'}");
-}
-
 TEST(the_outline_has_the_header_that_a_query_has) {
     static const char *const cases[][2] = {{"['From:','us'],['N','V'],['a',1],['b',2]", "2"},
                                            {"['Year',2026],[],['N','V'],['a',1],['b',2]", "3"},
@@ -602,7 +581,6 @@ int main(void) {
                                        CASE(rows_are_appended_to_the_last_group_though_an_earlier_one_has_notes),
                                        CASE(a_closing_line_is_no_record),
                                        CASE(a_running_total_runs_down_rows_that_have_moved),
-                                       CASE(a_sheet_that_a_rule_reads_is_not_deleted),
                                        CASE(the_outline_has_the_header_that_a_query_has)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -199,6 +199,27 @@ TEST(inserted_rows_take_the_merges_that_repeat) {
         assert_has(read_part("a.xlsx", SHEET), quoted("'B%d:C%d'", row, row));
 }
 
+TEST(a_sheet_that_a_rule_reads_is_not_deleted) {
+    static const char *const sources[] = {"O!$A$1:$A$3", "Choices"};
+    for (size_t index = 0; index < COUNT(sources); index++) {
+        call("office_generate", "{'path':'a.xlsx','overwrite':true,'sheets':[{'name':'S'},{'name':'O'}]}");
+        edit("a.xlsx",
+             "{'op':'add_sheet','name':'Third'},{'op':'set_name','name':'Choices','refers_to':'O!$A$1:$A$3'},"
+             "{'op':'add_conditional_format','sheet':'S','range':'B2:B4','formula':'COUNTIF(%s,B2)>0','format':{'bold':"
+             "true}}",
+             sources[index]);
+        assert_has(
+            text_at(fails("refused", "office_edit", "{'path':'a.xlsx','ops':[{'op':'delete_sheet','sheet':'O'}]}"),
+                    "error/message"),
+            "conditional format in S!B2:B4");
+    }
+    assert_lacks(text_at(call("office_check", "{'path':'a.xlsx'}"), "findings"), "broken_rule");
+    patch_part("a.xlsx", SHEET, "Choices", "#REF!");
+    assert_has(text_at(call("office_check", "{'path':'a.xlsx'}"), "findings"), "broken_rule");
+    patch_part("a.xlsx", SHEET, "#REF!", "Choices");
+    edit("a.xlsx", "{'op':'delete_sheet','sheet':'O'},{'op':'delete_sheet','sheet':'S'}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_filter_hides_rows_and_subtotals_follow),
                                        CASE(a_moved_sheet_keeps_its_own_names),
@@ -215,6 +236,7 @@ int main(void) {
                                        CASE(a_chart_of_deleted_cells_is_reported),
                                        CASE(a_chart_from_office_2007_keeps_its_switches_off),
                                        CASE(a_state_that_is_not_in_the_standard_hides_nothing),
-                                       CASE(inserted_rows_take_the_merges_that_repeat)};
+                                       CASE(inserted_rows_take_the_merges_that_repeat),
+                                       CASE(a_sheet_that_a_rule_reads_is_not_deleted)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
