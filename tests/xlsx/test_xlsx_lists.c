@@ -487,6 +487,58 @@ TEST(a_row_that_repeats_a_total_is_no_record) {
     assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT N FROM S'}"), "rows", "[['a'],['b'],['c']]");
 }
 
+TEST(a_closing_line_is_no_record) {
+    static const char *const endings[] = {"['Tax',1],['Net',{'formula':'B2-B3-B4'}]",
+                                          "['Gross',{'formula':'(B2)-(B3)'}],['Tax',1],['Net',{'formula':'B4-B5'}]",
+                                          "['All',{'formula':'SUM(B2:B3)'}],['Tax',1],['Net',{'formula':'B4-B5'}]"};
+    for (size_t index = 0; index < COUNT(endings); index++) {
+        make(quoted("['N','V'],['a',10],['b',3],%s", endings[index]));
+        assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT * FROM S'}"), "rows",
+                    "[['a',10],['b',3],['Tax',1]]");
+        assert_has(refusal("{'op':'append_rows','sheet':'S','rows':[['d',4]]}"), "would leave the new rows out");
+    }
+    make("['N','V'],['a',1],['b',3],['c',{'formula':'B3+B3-B2'}]");
+    edit("a.xlsx", "{'op':'append_rows','sheet':'S','rows':[['d']]}");
+    assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT sum(V) FROM S'}"), "rows", "[[16]]");
+}
+
+TEST(a_running_total_runs_down_rows_that_have_moved) {
+    static const char *const totals[][4] = {{"SUM($B$2:B2)", "SUM($B$2:B3)", "SUM($B$2:B4)", "SUM($B$2:B5)"},
+                                            {"B2", "C2+B3", "C3+B4", "C4+B5"}};
+    static const char *const moves[][2] = {{"'at':4,'before':3", "a,1,1;c,4,5;b,2,7;d,8,15;End,,15;"},
+                                           {"'at':5,'before':2", "d,8,8;a,1,9;b,2,11;c,4,15;End,,15;"},
+                                           {"'at':2,'count':2,'before':6", "c,4,4;d,8,12;a,1,13;b,2,15;End,,15;"}};
+    for (size_t index = 0; index < COUNT(totals) * COUNT(moves); index++) {
+        const char *const *own = totals[index / COUNT(moves)], *const *move = moves[index % COUNT(moves)];
+        make(quoted("['N','Q','Run'],['a',1,{'formula':'%s'}],['b',2,{'formula':'%s'}],['c',4,{'formula':'%s'}],"
+                    "['d',8,{'formula':'%s'}],['End',null,{'formula':'C5'}]",
+                    own[0], own[1], own[2], own[3]));
+        edit("a.xlsx", "{'op':'move_rows','sheet':'S',%s}", move[0]);
+        assert_has(shown("S"), move[1]);
+    }
+    make("['N','Q','Run'],['Open',null,9],['a',1,{'formula':'C2+B3*$D$4'}],['b',2,{'formula':'C3+B4*$D$4'},10]");
+    assert_has(refusal("{'op':'move_rows','sheet':'S','at':4,'before':2}"), "starts from C2");
+    edit("a.xlsx", "{'op':'move_rows','sheet':'S','at':4,'before':3}");
+    assert_has(shown("S"), "b,2,29,10;a,1,39,;");
+}
+
+TEST(the_outline_has_the_header_that_a_query_has) {
+    static const char *const cases[][2] = {{"['From:','us'],['N','V'],['a',1],['b',2]", "2"},
+                                           {"['Year',2026],[],['N','V'],['a',1],['b',2]", "3"},
+                                           {"['a',1],['b',2],['c',6]", NULL}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make(cases[index][0]);
+        const Json *outline = at(call("office_parse", "{'path':'a.xlsx','view':'outline'}"), "content/sheets/0");
+        assert_non_null(outline);
+        if (!cases[index][1]) {
+            assert_null(at(outline, "header"));
+            continue;
+        }
+        assert_json(outline, "header_row", cases[index][1]);
+        assert_json(call("office_query", "{'path':'a.xlsx'}"), "tables/0/header_row", cases[index][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(sorted_rows_keep_what_their_formulas_read),
                                        CASE(a_running_total_runs_on_after_a_sort_and_without_duplicates),
@@ -526,6 +578,9 @@ int main(void) {
                                        CASE(a_row_that_leaves_a_rule_takes_it_along),
                                        CASE(a_range_follows_its_end_over_a_gap_or_with_its_running_total),
                                        CASE(a_total_beside_its_rows_keeps_one_that_moves_to_either_end),
-                                       CASE(rows_are_appended_to_the_last_group_though_an_earlier_one_has_notes)};
+                                       CASE(rows_are_appended_to_the_last_group_though_an_earlier_one_has_notes),
+                                       CASE(a_closing_line_is_no_record),
+                                       CASE(a_running_total_runs_down_rows_that_have_moved),
+                                       CASE(the_outline_has_the_header_that_a_query_has)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,10 +1,11 @@
 /* add_chart and set_chart. */
 #include "drawing/chart.h"
-#include "base/number.h"
 #include "drawing/picture.h"
 #include "text/xstring.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/objects/workings.h"
+#include "xlsx/pivot_lines.h"
+#include "xlsx/read/source.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/value.h"
 
@@ -43,6 +44,29 @@ static int take_categories(ChartCells *out, uint32_t *line, Step *step, Sheet *s
     return 0;
 }
 
+/* As in a pivot chart, the captions and the grand totals are left out. A series is one run of cells, so it cannot pass
+ * over subtotals. */
+static int fit_to_pivot(Range *block, Step *step, const Table *pivot, bool columns) {
+    uint32_t *first = along(&block->first, columns), *last = along(&block->last, columns), end = *last;
+    if (*first < *last && pivot_place(pivot, *first, columns).role == PIVOT_CAPTION)
+        ++*first;
+    while (end > *first && pivot_place(pivot, end, columns).role >= PIVOT_TOTAL)
+        end--;
+    /* It may be the totals alone that are wanted. */
+    if (pivot_place(pivot, end, columns).role != PIVOT_FIGURES)
+        return 0;
+    *last = end;
+    for (uint32_t line = *first + 1; line < end; line++) {
+        PivotRole role = pivot_place(pivot, line, columns).role;
+        if (role == PIVOT_PARENT || role == PIVOT_TOTAL)
+            return INVALID(
+                step, "First give set_pivot_table the layout tabular, and subtotals false.",
+                "the pivot table in %s has lines for whole groups, which would be charted beside their parts",
+                range_text(step->ctx, pivot->range));
+    }
+    return 0;
+}
+
 static int find_block(Sheet **sheet, Range *block, Step *step, const char *text, bool in_columns) {
     Range content;
     TRY(workbook_cells(sheet, block, step->book, step->sheet, text));
@@ -50,30 +74,26 @@ static int find_block(Sheet **sheet, Range *block, Step *step, const char *text,
         TRY(sheet_content(&content, *sheet, *block));
         *block = content.first.row ? content : range_of(block->first);
     }
+    TRY(sheet_load_tables(*sheet));
+    EACH (pivot, &(*sheet)->pivots)
+        for (int columns = 0; columns < 2 && range_covers((*pivot)->range, *block); columns++)
+            TRY(fit_to_pivot(block, step, *pivot, columns));
     if (line_of(block->first, !in_columns) == line_of(block->last, !in_columns))
         return INVALID(step, "Take in the series' names and at least one value of each, and check series_in.",
                        "%s holds no values to chart", text_brief(step->ctx, text, 80));
     return 0;
 }
 
-static int describe_cell(ChartCell *out, Context *ctx, Sheet *sheet, Address address) {
-    Workbook *book = sheet->book;
-    const NumberFormat *format;
+static int read_opening(ChartCell *out, Sheet *sheet, Address address) {
     Cell *cell;
-    Value value;
+    Json *described;
     TRY(sheet_grid(sheet));
     TRY(grid_find_cell(&cell, sheet->grid, address));
-    if (!cell || !cell_has_content(cell))
+    if (!cell_has_content(cell))
         return 0;
-    TRY(value_of_cell(&value, ctx, book, cell));
-    TRY(workbook_number_format(&format, book, cell->style));
-    const XmlNode *style = cell->style < book->cell_styles.count ? book->cell_styles.items[cell->style] : NULL,
-                  *bold = xml_child(workbook_style_at(book, "x:fonts", xml_integer(style, "fontId", 0)), "x:b");
-    *out = (ChartCell){
-        .kind = CHART_CELL_WORDS, .format = format->code, .is_bold = bold && xml_boolean(bold, "val", true)};
-    if (value.kind == VALUE_DATE)
-        out->kind = CHART_CELL_DATE;
-    else if (value.kind == VALUE_NONE || (value.kind == VALUE_NUMBER && number_parse(&out->number, value.text)))
+    TRY(source_describe_cell(&described, sheet->book, &sheet->grid->scope, cell));
+    *out = chart_describe_cell(described);
+    if (cell->formula && !cell->value.data) /* It is calculated when the batch ends. */
         out->kind = CHART_CELL_FIGURE;
     return 0;
 }
@@ -87,8 +107,8 @@ static int add_openings(ChartOpenings *lines, Step *step, const char *text, bool
         ChartOpening line = {0};
         Address next = at;
         ++*along(&next, !in_columns);
-        TRY(describe_cell(&line.cells[0], step->ctx, sheet, at));
-        TRY(describe_cell(&line.cells[1], step->ctx, sheet, next));
+        TRY(read_opening(&line.cells[0], sheet, at));
+        TRY(read_opening(&line.cells[1], sheet, next));
         TRY(LIST_ADD(step->ctx, lines, line));
     }
     return 0;

@@ -1,6 +1,7 @@
 /* The cells that `from` names: reading them, finding the table among them, and finding it again later. */
 #pragma once
 
+#include "xlsx/pivot_lines.h"
 #include "xlsx/read/scan.h"
 
 typedef struct SourceCell {
@@ -26,6 +27,8 @@ typedef struct SourceSheet {
 
 /* source_cells.c */
 
+/* As a SourceTable has it. */
+int source_describe_cell(Json **out, Workbook *book, const RecordScope *scope, const Cell *cell);
 int source_load_cells(SourceSheet *out, Sheet *sheet, Range window, bool takes_hidden);
 /* NULL where there is no value and no formula. */
 SourceCell *source_find(const SourceSheet *sheet, Address address);
@@ -47,6 +50,10 @@ static inline uint32_t source_last(Range range, bool columns) {
 
 /* If one of Excel's tables holds most of a range's cells, narrows the range to it and the figures that adjoin it. */
 bool source_declared_table(Range *range, const SourceSheet *sheet);
+/* If a range is a pivot table with the filters above it, narrows it to the table. */
+bool source_pivot_table(Range *range, const SourceSheet *sheet);
+/* What a line of a range is in the pivot table that it runs through. */
+PivotPlace source_pivot_place(const SourceSheet *sheet, Range range, uint32_t line, bool columns);
 /* A range less the titles above its header and the notes below its last row. */
 Range source_table_in(const SourceSheet *sheet, Range range);
 /* The last row of the header, which has several where headings span columns. */
