@@ -233,8 +233,24 @@ TEST(what_no_show_has_is_found_and_goes) {
     assert_has(markdown_of("a.pptx"), "Edge");
 }
 
+TEST(a_file_name_field_loses_its_folder) {
+    make_document(
+        "a.docx",
+        "<w:p><w:r><w:fldChar w:fldCharType='begin'/></w:r><w:r><w:instrText>FILENAME "
+        "\\p</w:instrText></w:r><w:r><w:fldChar "
+        "w:fldCharType='separate'/></w:r><w:r><w:t>C:\\Users\\Marw</w:t></w:r><w:r><w:t>ick\\Offer.docx</w:t></"
+        "w:r><w:r><w:fldChar w:fldCharType='end'/></w:r><w:r><w:t>and/or</w:t></w:r></w:p><w:p><w:fldSimple "
+        "w:instr='TEMPLATE \\p'><w:r><w:t>https://host/Marwick/House.dotx</w:t></w:r></w:fldSimple></w:p>");
+    scrub("a.docx");
+    assert_gone("a.docx", "Marw");
+    assert_lacks(read_part("a.docx", "word/document.xml"), "\\p");
+    assert_has(markdown_of("a.docx"), "] Offer.docxand/or");
+    assert_has(markdown_of("a.docx"), "] House.dotx");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(hidden_cells_go_unless_something_reads_them),
+    const struct CMUnitTest tests[] = {CASE(a_file_name_field_loses_its_folder),
+                                       CASE(hidden_cells_go_unless_something_reads_them),
                                        CASE(a_charts_workbook_keeps_what_the_chart_shows),
                                        CASE(a_table_behind_a_chart_keeps_no_heading_of_other_columns),
                                        CASE(machines_and_servers_are_not_named),

@@ -56,7 +56,16 @@ static const char *without_folders(Context *ctx, const char *instruction) {
     return slice_is(buffer_slice(&out), instruction) ? NULL : buffer_keep(&out, ctx);
 }
 
+/* FILENAME and TEMPLATE show a folder too if they have the switch \p. */
+static bool shows_file(const char *instruction) {
+    instruction += strspn(instruction, " \t");
+    return slice_in_caseless((Slice){instruction, strcspn(instruction, " \t\\")}, "filename template");
+}
+
 static const char *scrub_instruction(void *payload, const char *instruction) {
+    const char *option = shows_file(instruction) ? strcasestr(instruction, "\\p") : NULL;
+    if (option)
+        return text_format(payload, "%.*s%s", (int)(option - instruction), instruction, option + strlen("\\p"));
     return strpbrk(instruction, "/\\") ? without_folders(payload, instruction) : NULL;
 }
 
@@ -72,6 +81,42 @@ static void scrub_attributes(size_t *count, Context *ctx, XmlNode *node) {
         if (changed)
             xml_set(ctx, node, item->name, changed);
         *count += changed != NULL;
+    }
+}
+
+/* Takes out all up to the last slash of the texts from `first` to `end`, or else to the end of `top`. */
+static bool cut_folders(Context *ctx, XmlNode *first, const XmlNode *end, const XmlNode *top) {
+    XmlNode *last = NULL;
+    for (XmlNode *node = first; node && node != end; node = xml_find_next(node, top, NULL))
+        if (xml_is_any(node, "w:t w:delText") && strpbrk(xml_text(node), "/\\:"))
+            last = node;
+    if (!last)
+        return false;
+    for (XmlNode *node = first; node != last; node = xml_find_next(node, top, NULL))
+        if (xml_is_any(node, "w:t w:delText"))
+            xml_set_spaced_text(ctx, node, "");
+    const char *name = xml_text(last);
+    while (strpbrk(name, "/\\:"))
+        name = strpbrk(name, "/\\:") + 1;
+    xml_set_spaced_text(ctx, last, text_copy(ctx, name));
+    return true;
+}
+
+static void scrub_results(size_t *count, Context *ctx, XmlNode *root) {
+    BUFFER(instruction, ctx);
+    XmlNode *result = NULL;
+    EACH_BELOW (node, root, NULL) {
+        if (xml_is(node, "w:fldSimple") && shows_file(text_or(xml_get(node, "w:instr"), "")))
+            *count += cut_folders(ctx, node, NULL, node);
+        if (xml_is_any(node, "w:instrText w:delInstrText"))
+            buffer_add(&instruction, xml_text(node));
+        if (!xml_is(node, "w:fldChar"))
+            continue;
+        if (result)
+            *count += cut_folders(ctx, result, node, root);
+        bool starts_result = text_equal(xml_get(node, "w:fldCharType"), "separate");
+        result = starts_result && shows_file(slice_copy(ctx, buffer_slice(&instruction))) ? node : NULL;
+        instruction.size = 0;
     }
 }
 
@@ -94,6 +139,7 @@ int scrub_paths(Contents *contents, Json *change) {
         TRY(scrub_links(&count, tree->part));
         EACH_BELOW (node, tree->root, NULL)
             scrub_attributes(&count, ctx, node);
+        scrub_results(&count, ctx, tree->root);
         TRY(tree_rewrite_instructions(&count, ctx, tree->root, scrub_instruction, ctx));
     }
     scrub_report(ctx, change, "paths", count);
