@@ -70,14 +70,51 @@ Direction text_direction(Slice text) {
     return DIRECTION_UNKNOWN;
 }
 
-Script language_script(const char *language) {
+static UScriptCode language_code(const char *language) {
     UScriptCode codes[8];
     UErrorCode status = U_ZERO_ERROR;
     char locale[ULOC_FULLNAME_CAPACITY] = "", likely[ULOC_FULLNAME_CAPACITY] = "";
     uloc_forLanguageTag(language, locale, sizeof locale - 1, NULL, &status);
     uloc_addLikelySubtags(locale, likely, sizeof likely - 1, &status);
     int32_t count = uscript_getCode(likely, codes, COUNT(codes), &status);
-    return U_SUCCESS(status) && count ? script_by_code(codes[0]) : SCRIPT_OTHER;
+    return U_SUCCESS(status) && count ? codes[0] : USCRIPT_LATIN;
+}
+
+Script language_script(const char *language) {
+    return script_by_code(language_code(language));
+}
+
+static const char *complex_language(UScriptCode code) {
+    static const struct {
+        UScriptCode code;
+        const char *language;
+    } scripts[] = {{USCRIPT_THAI, "th-TH"},          {USCRIPT_LAO, "lo-LA"},       {USCRIPT_KHMER, "km-KH"},
+                   {USCRIPT_MYANMAR, "my-MM"},       {USCRIPT_TIBETAN, "bo-CN"},   {USCRIPT_DEVANAGARI, "hi-IN"},
+                   {USCRIPT_BENGALI, "bn-IN"},       {USCRIPT_GURMUKHI, "pa-IN"},  {USCRIPT_GUJARATI, "gu-IN"},
+                   {USCRIPT_ORIYA, "or-IN"},         {USCRIPT_TAMIL, "ta-IN"},     {USCRIPT_TELUGU, "te-IN"},
+                   {USCRIPT_KANNADA, "kn-IN"},       {USCRIPT_MALAYALAM, "ml-IN"}, {USCRIPT_SINHALA, "si-LK"},
+                   {USCRIPT_MONGOLIAN, "mn-Mong-CN"}};
+    for (size_t index = 0; index < COUNT(scripts); index++)
+        if (scripts[index].code == code)
+            return scripts[index].language;
+    return NULL;
+}
+
+const char *complex_script_of(int32_t character) {
+    enum { FIRST_DEVANAGARI = 0x900 };
+    UErrorCode status = U_ZERO_ERROR;
+    return character < FIRST_DEVANAGARI ? NULL : complex_language(uscript_getScript(character, &status));
+}
+
+const char *text_complex_script(Slice text) {
+    const char *script = NULL;
+    while (text.size && !script)
+        script = complex_script_of(utf8_next(&text));
+    return script;
+}
+
+const char *language_complex_script(const char *language) {
+    return complex_language(language_code(language));
 }
 
 bool language_is_known(const char *language) {

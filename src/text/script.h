@@ -24,6 +24,12 @@ bool text_needs_script(Slice text);
 Direction text_direction(Slice text);
 /* The script that a language, such as "he-IL", is usually written in. */
 Script language_script(const char *language);
+/* Word formats Thai and the scripts of India, which run from the left, as it does Arabic. These name such a complex
+ * script by its chief language, such as "hi-IN", and give NULL for any other. For a text, it is the first that it has.
+ */
+const char *complex_script_of(int32_t character);
+const char *text_complex_script(Slice text);
+const char *language_complex_script(const char *language);
 /* Whether it is a well-formed tag of a language that is known. */
 bool language_is_known(const char *language);
 /* A language for text in a script past SCRIPT_OTHER, where none is given. */

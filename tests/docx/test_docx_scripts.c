@@ -45,8 +45,18 @@ TEST(a_column_keeps_to_one_side) {
     assert_has(body(), "<w:jc w:val='right'/></w:pPr><w:r><w:t>1375<");
 }
 
+TEST(thai_and_hindi_are_complex_scripts) {
+    make_document("a.docx", "<w:p><w:r><w:rPr><w:b/></w:rPr><w:t>สวัสดี</w:t></w:r></w:p>");
+    edit("a.docx",
+         "{'op':'format_text','find':'สวัสดี','language':'th-TH'},{'op':'insert','at':'end','markdown':'Say नमस्ते'}");
+    assert_has(body(), "<w:b/><w:bCs/><w:cs/><w:lang w:bidi='th-TH'/>");
+    assert_has(body(), "<w:cs/><w:lang w:bidi='hi-IN'/></w:rPr><w:t>नमस्ते");
+    assert_lacks(body(), "</w:rPr><w:t xml:space='preserve'>Say नमस्ते");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_font_and_a_language_reach_arabic_letters),
+    const struct CMUnitTest tests[] = {CASE(thai_and_hindi_are_complex_scripts),
+                                       CASE(a_font_and_a_language_reach_arabic_letters),
                                        CASE(a_font_reaches_east_asian_text_if_it_is_meant_for_it),
                                        CASE(align_names_a_side_of_the_page), CASE(a_column_keeps_to_one_side)};
     return cmocka_run_group_tests(tests, NULL, NULL);

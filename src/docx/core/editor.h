@@ -120,8 +120,8 @@ void run_insert_text(Context *ctx, XmlNode *next, const char *text);
 XmlNode *run_add(Context *ctx, XmlNode *parent, const XmlNode *look, const char *text);
 /* The same in as many runs as the text has scripts, each with the direction, language and font that it needs. */
 void runs_add_text(DocumentEditor *editor, XmlNode *parent, const XmlNode *look, const char *text);
-/* The attribute of w:lang that a language goes in. */
-const char *language_attribute(const char *language);
+/* Sets the language for its own kind of script, in the w:rPr of a run or a style. */
+void properties_set_language(Context *ctx, XmlNode *properties, const char *language);
 /* Sets a new paragraph's direction by its first letter. */
 void paragraph_set_direction(DocumentEditor *editor, XmlNode *paragraph);
 /* The value of w:jc for a side of the page. Word's "left" is where a line starts, even if that is on the right. */

@@ -282,8 +282,7 @@ static void set_language(Scribe *scribe, const Passage *passage, const char *lan
     EACH (piece, &passage->pieces) {
         bool is_own = text_equal(xml_get(piece->change, "w:author"), editor_of(scribe)->author);
         if (piece->kind == PIECE_TEXT && piece->size && (is_own || !scribe->is_tracking))
-            xml_set(ctx, property_ensure(ctx, properties_of(ctx, piece->node->parent), "w:lang"),
-                    language_attribute(language), language);
+            properties_set_language(ctx, properties_of(ctx, piece->node->parent), language);
     }
 }
 

@@ -9,11 +9,28 @@ static const char *const fonts[] = {[SCRIPT_HEBREW] = "Arial",
                                     [SCRIPT_JAPANESE] = "Yu Gothic",
                                     [SCRIPT_KOREAN] = "Malgun Gothic"};
 
-const char *language_attribute(const char *language) {
+static const char *language_attribute(const char *language) {
     Script script = language_script(language);
     if (script >= SCRIPT_CHINESE)
         return "w:eastAsia";
-    return script >= SCRIPT_HEBREW ? "w:bidi" : "w:val";
+    return script >= SCRIPT_HEBREW || language_complex_script(language) ? "w:bidi" : "w:val";
+}
+
+/* With w:rtl or w:cs, a run goes by the language, font, size and weight for complex scripts. */
+static void make_complex(Context *ctx, XmlNode *properties, const char *name) {
+    static const char *const twins[][2] = {{"w:b", "w:bCs"}, {"w:i", "w:iCs"}, {"w:sz", "w:szCs"}};
+    property_set_value(ctx, properties, name, NULL);
+    for (size_t index = 0; index < COUNT(twins); index++)
+        if (xml_child(properties, twins[index][0]) && !xml_child(properties, twins[index][1]))
+            property_set_value(ctx, properties, twins[index][1], word_value(properties, twins[index][0]));
+}
+
+void properties_set_language(Context *ctx, XmlNode *properties, const char *language) {
+    const char *script = language_complex_script(language);
+    xml_set(ctx, property_ensure(ctx, properties, "w:lang"), language_attribute(language), language);
+    EACH_NAMED (text, script && properties ? properties->parent : NULL, "w:t")
+        if (text_equal(text_complex_script(slice_of(xml_text(text))), script))
+            make_complex(ctx, properties, "w:cs");
 }
 
 /* An attribute as the run has it, or else the document's defaults. */
@@ -28,7 +45,6 @@ static const char *inherited(const DocumentEditor *editor, const XmlNode *proper
 }
 
 static void mark_run(DocumentEditor *editor, XmlNode *run, Script script) {
-    static const char *const twins[][2] = {{"w:b", "w:bCs"}, {"w:i", "w:iCs"}, {"w:sz", "w:szCs"}};
     Context *ctx = editor->ctx;
     XmlNode *properties = properties_of(ctx, run);
     bool is_asian = script >= SCRIPT_CHINESE;
@@ -45,24 +61,34 @@ static void mark_run(DocumentEditor *editor, XmlNode *run, Script script) {
         xml_set(ctx, property_ensure(ctx, properties, "w:rFonts"), "w:hint", "eastAsia");
         return;
     }
-    property_set_value(ctx, properties, "w:rtl", NULL);
-    for (size_t index = 0; index < COUNT(twins); index++)
-        if (xml_child(properties, twins[index][0]) && !xml_child(properties, twins[index][1]))
-            property_set_value(ctx, properties, twins[index][1], word_value(properties, twins[index][0]));
+    make_complex(ctx, properties, "w:rtl");
+}
+
+static void mark_complex_run(DocumentEditor *editor, XmlNode *run, const char *script) {
+    XmlNode *properties = properties_of(editor->ctx, run);
+    const char *language = inherited(editor, properties, "w:lang", "w:bidi");
+    if (!language || !text_equal(language_complex_script(language), script))
+        xml_set(editor->ctx, property_ensure(editor->ctx, properties, "w:lang"), "w:bidi", script);
+    make_complex(editor->ctx, properties, "w:cs");
 }
 
 /* Takes a stretch of one script. Spaces between it and a right-to-left one go with the latter. */
 static Script take_stretch(Slice *out, Slice *rest, Script asian) {
     Script own = SCRIPT_NEUTRAL;
+    const char *own_complex = NULL;
     size_t size = 0, last_letter = 0;
     for (Slice ahead = *rest; ahead.size; size = rest->size - ahead.size) {
-        Script script = script_of(utf8_next(&ahead));
+        int32_t character = utf8_next(&ahead);
+        Script script = script_of(character);
         script = script >= SCRIPT_CHINESE ? asian : script;
         if (script && own && script != own) {
             size = own == SCRIPT_OTHER && script <= SCRIPT_ARABIC ? last_letter : size;
             break;
         }
+        if (script && own && complex_script_of(character) != own_complex)
+            break;
         own = script ? script : own;
+        own_complex = script ? complex_script_of(character) : own_complex;
         last_letter = script ? rest->size - ahead.size : last_letter;
     }
     *out = (Slice){rest->data, size};
@@ -71,7 +97,8 @@ static Script take_stretch(Slice *out, Slice *rest, Script asian) {
 }
 
 void runs_add_text(DocumentEditor *editor, XmlNode *parent, const XmlNode *look, const char *text) {
-    if (*text && !text_needs_script(slice_of(text)) && !word_is_on(xml_child(look, "w:rtl"))) {
+    if (*text && !text_needs_script(slice_of(text)) && !text_complex_script(slice_of(text)) &&
+        !word_is_on(xml_child(look, "w:rtl")) && !word_is_on(xml_child(look, "w:cs"))) {
         run_add(editor->ctx, parent, look, text);
         return;
     }
@@ -82,7 +109,9 @@ void runs_add_text(DocumentEditor *editor, XmlNode *parent, const XmlNode *look,
         if (script > SCRIPT_OTHER)
             mark_run(editor, run, script);
         else if (script == SCRIPT_OTHER)
-            xml_remove_children(xml_child(run, "w:rPr"), "w:rtl");
+            xml_remove_children(xml_child(run, "w:rPr"), "w:rtl w:cs");
+        if (text_complex_script(stretch))
+            mark_complex_run(editor, run, text_complex_script(stretch));
     }
 }
 

@@ -96,7 +96,7 @@ int format_font(DocumentEditor *editor, XmlNode *properties, const Json *op) {
     if (script)
         property_set_value(ctx, properties, "w:vertAlign", text_equal(script, "none") ? "baseline" : script);
     if (language)
-        xml_set(ctx, property_ensure(ctx, properties, "w:lang"), language_attribute(language), language);
+        properties_set_language(ctx, properties, language);
     for (int twin = 0; twin < 2 && json_get(op, "font_size"); twin++)
         property_set_value(ctx, properties, twin ? "w:szCs" : "w:sz",
                            text_format(ctx, "%ld", lround(2 * json_number(op, "font_size", 0))));

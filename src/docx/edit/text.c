@@ -97,7 +97,6 @@ int docx_set_segments(Edit *edit, const Json *op, Json *change) {
     /* What is typed from now on is in that language too. */
     XmlNode *defaults = xml_at(editor->document->styles, "w:docDefaults/w:rPrDefault/w:rPr");
     if (segments->language && !editor->tracking && defaults && segments_are_all_given(segments))
-        xml_set(ctx, property_ensure(ctx, defaults, "w:lang"), language_attribute(segments->language),
-                segments->language);
+        properties_set_language(ctx, defaults, segments->language);
     return charts_follow_labels(edit, &segments->walk);
 }
