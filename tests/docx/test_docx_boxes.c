@@ -80,8 +80,44 @@ TEST(a_template_pushes_no_drawing_off_the_page) {
     assert_has(read_part("a.docx", BODY), "w:left='1701'");
 }
 
+TEST(a_new_page_pushes_no_drawing_off) {
+    call("office_generate", "{'path':'a.docx','markdown':'Text','design':{'paper':'A4','orientation':'landscape'}}");
+    patch_part("a.docx", BODY, "<w:t>Text</w:t>",
+               "<w:drawing><wp:anchor "
+               "xmlns:wp='http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing'><wp:positionH "
+               "relativeFrom='column'><wp:posOffset>7000000</wp:posOffset></wp:positionH><wp:extent cx='1000000' "
+               "cy='900000'/><wp:docPr id='1' name='Stamp'/></wp:anchor></w:drawing>");
+    assert_has(
+        text_at(fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'set_page','orientation':'portrait'}]}"),
+                "error/message"),
+        "Stamp");
+    edit("a.docx", "{'op':'set_page','paper':'Letter'},{'op':'insert_break','type':'section','at':'end','orientation':'"
+                   "portrait'}");
+}
+
+TEST(a_row_does_not_take_a_floating_box_with_it) {
+    make_document("a.docx", "<w:tbl><w:tr><w:tc>" P(
+                                "Head") "</w:tc><w:tc><w:p/></w:tc></w:tr><w:tr><w:tc><w:p/></"
+                                        "w:tc><w:tc><w:p><w:r><w:pict xmlns:v='urn:schemas-microsoft-com:vml'><v:shape "
+                                        "style='position:absolute'><v:textbox><w:txbxContent>" P(
+                                            "Notice") "</w:txbxContent></v:textbox></v:shape></w:pict></w:r></w:p></"
+                                                      "w:tc></w:tr></w:tbl>" P("End"));
+    for (int kind = 0; kind < 2; kind++)
+        assert_has(text_at(fails("refused", "office_edit",
+                                 "{'path':'a.docx','ops':[{'op':'delete_%s','table':'Head','at':2}]}",
+                                 kind ? "rows" : "columns"),
+                           "error/message"),
+                   "Notice");
+    call("office_edit", "{'path':'a.docx','out':'b.docx','track_changes':true,'ops':[{'op':'delete','block':'Notice'},{"
+                        "'op':'delete_rows','table':'Head','at':2}]}");
+    edit("a.docx", "{'op':'move','block':'Notice','after':'End'},{'op':'delete_rows','table':'Head','at':2}");
+    assert_has(markdown_of("a.docx"), "Notice");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(the_fallback_follows_an_edit_of_blocks),
+    const struct CMUnitTest tests[] = {CASE(a_row_does_not_take_a_floating_box_with_it),
+                                       CASE(a_new_page_pushes_no_drawing_off),
+                                       CASE(the_fallback_follows_an_edit_of_blocks),
                                        CASE(scrub_removes_what_only_a_fallback_says),
                                        CASE(a_fallback_of_another_build_goes),
                                        CASE(a_template_pushes_no_drawing_off_the_page),

@@ -193,13 +193,22 @@ TEST(a_running_head_keeps_no_words_that_are_gone) {
     }
 }
 
-TEST(a_new_footer_names_the_pages_that_keep_their_own) {
+TEST(a_new_footer_is_for_all_pages_but_a_title_page) {
     const char *footer = "{'op':'set_footer','markdown':'New'}";
     call("office_generate", "{'path':'a.docx','markdown':'Text'}");
     assert_null(at(edit("a.docx", "%s", footer), "changes/0/not_on"));
     edit("a.docx",
          "{'op':'set_footer','type':'even','markdown':'Old'},{'op':'set_footer','type':'first','markdown':''}");
-    assert_json(edit("a.docx", "%s", footer), "changes/0/not_on", "['first','even']");
+    assert_json(edit("a.docx", "%s", footer), "changes/0/not_on", "['first']");
+    assert_lacks(markdown_of("a.docx"), "Old");
+    /* A first page that only repeats the others follows them, and what the same call has set stays. */
+    edit("a.docx", "{'op':'set_footer','type':'first','markdown':'New'}");
+    Json *result =
+        edit("a.docx", "{'op':'set_footer','type':'even','markdown':'Left'},{'op':'set_footer','markdown':'Fresh'}");
+    assert_json(result, "changes/1/not_on", "['even']");
+    assert_lacks(markdown_of("a.docx"), "New");
+    edit("a.docx", "{'op':'set_footer','type':'default','markdown':'Right'}");
+    assert_has(markdown_of("a.docx"), "Left");
 }
 
 TEST(a_new_chart_brings_the_theme_that_its_colours_need) {
@@ -217,7 +226,7 @@ int main(void) {
                                        CASE(a_caption_repeats_no_typed_number),
                                        CASE(contents_follow_their_switches),
                                        CASE(a_new_chart_brings_the_theme_that_its_colours_need),
-                                       CASE(a_new_footer_names_the_pages_that_keep_their_own),
+                                       CASE(a_new_footer_is_for_all_pages_but_a_title_page),
                                        CASE(a_footer_has_live_page_numbers),
                                        CASE(a_new_control_is_filled_by_its_label),
                                        CASE(a_caption_goes_on_with_the_documents_own_numbers),

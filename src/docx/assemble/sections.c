@@ -2,6 +2,8 @@
  */
 #include "docx/assemble/sections.h"
 
+#include "base/number.h"
+
 const MarginSlot margin_slots[MARGIN_SLOTS] = {{"header", "default"}, {"header", "first"}, {"header", "even"},
                                                {"footer", "default"}, {"footer", "first"}, {"footer", "even"}};
 
@@ -121,4 +123,38 @@ int section_replace(DocumentEditor *editor, XmlNode *section, XmlNode *imported,
     xml_append(section, record);
     format_end(section);
     return 0;
+}
+
+/* Whether a floating drawing runs over a side or the foot of a section's page. One that goes by its paragraph lies at
+ * least as low as if that were the page's first. */
+static bool leaves_page(const XmlNode *anchor, const XmlNode *section, bool is_vertical) {
+    enum { EMU_PER_TWIP = 635, SLACK = 60 };
+    const XmlNode *position = xml_child(anchor, is_vertical ? "wp:positionV" : "wp:positionH"),
+                  *offset = xml_child(position, "wp:posOffset"), *margins = xml_child(section, "w:pgMar");
+    const char *origin = xml_get(position, "relativeFrom");
+    double page = (double)word_twips(xml_child(section, "w:pgSz"), is_vertical ? "w:h" : "w:w", 0);
+    if (!offset || page <= 0)
+        return false;
+    double start = (double)integer_or(xml_text(offset), 0) / EMU_PER_TWIP,
+           size = xml_number(xml_child(anchor, "wp:extent"), is_vertical ? "cy" : "cx", 0) / EMU_PER_TWIP;
+    if (text_in(origin, "rightMargin bottomMargin"))
+        start += page - (double)word_twips(margins, is_vertical ? "w:bottom" : "w:right", 0);
+    else if (!text_in(origin, "page leftMargin topMargin"))
+        start += (double)word_twips(margins, is_vertical ? "w:top" : "w:left", 0);
+    bool is_start_known = !text_in(origin, "paragraph line character") && !xml_ancestor(anchor, "w:tc");
+    return start + size > page + SLACK || (is_start_known && start < -SLACK);
+}
+
+const XmlNode *drawing_pushed_off(DocumentEditor *editor, const XmlNode *section, const XmlNode *old,
+                                  const XmlNode *fresh) {
+    const XmlNode *last = section;
+    while (last && last->parent != editor->body)
+        last = last->parent;
+    for (const XmlNode *block = last; block && (block == last || !xml_at(block, "w:pPr/w:sectPr"));
+         block = block->previous)
+        EACH_BELOW (anchor, block, "wp:anchor")
+            for (int axis = 0; axis < 2 && !word_is_deleted(anchor); axis++)
+                if (leaves_page(anchor, fresh, axis) && !leaves_page(anchor, old, axis))
+                    return anchor;
+    return NULL;
 }

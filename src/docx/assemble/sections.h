@@ -25,3 +25,6 @@ int sections_stand_alone(Import *import, const NodeList *ours, const NodeList *t
 int section_replace(DocumentEditor *editor, XmlNode *section, XmlNode *imported, const NodeList *sections);
 /* Whether even pages have headers and footers of their own. */
 int has_even_margins(bool *out, Package *package);
+/* The wp:anchor of a drawing in a section's text that is on the page of `old` and runs off that of `fresh`, or NULL. */
+const XmlNode *drawing_pushed_off(DocumentEditor *editor, const XmlNode *section, const XmlNode *old,
+                                  const XmlNode *fresh);

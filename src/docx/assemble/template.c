@@ -295,50 +295,15 @@ static void take_page(Context *ctx, XmlNode *section, const XmlNode *model) {
     xml_set(ctx, size, "w:orient", "landscape");
 }
 
-/* Whether a floating drawing runs over the right edge or the foot of a section's page. One that goes by its paragraph
- * lies at least as low as if that were the page's first. */
-static bool leaves_page(const XmlNode *anchor, const XmlNode *section) {
-    enum { EMU_PER_TWIP = 635, SLACK = 60 };
-    static const struct {
-        const char *position, *extent, *size, *margin;
-    } axes[] = {{"wp:positionH", "cx", "w:w", "w:left"}, {"wp:positionV", "cy", "w:h", "w:top"}};
-    for (size_t index = 0; index < COUNT(axes); index++) {
-        const XmlNode *position = xml_child(anchor, axes[index].position),
-                      *offset = xml_child(position, "wp:posOffset");
-        int64_t page = word_twips(xml_child(section, "w:pgSz"), axes[index].size, 0);
-        if (!offset || page <= 0)
-            continue;
-        double end = ((double)integer_or(xml_text(offset), 0) +
-                      xml_number(xml_child(anchor, "wp:extent"), axes[index].extent, 0)) /
-                     EMU_PER_TWIP;
-        if (!text_in(xml_get(position, "relativeFrom"), "page leftMargin topMargin"))
-            end += (double)word_twips(xml_child(section, "w:pgMar"), axes[index].margin, 0);
-        if (end > (double)page + SLACK)
-            return true;
-    }
-    return false;
-}
-
 /* A section keeps its own page if the house's would push one of its drawings off. */
 static int take_pages(Dressing *job, const NodeList *ours, const XmlNode *model) {
-    Map keeps = {0};
-    const XmlNode *section = final_section(job->editor);
-    for (XmlNode *block = job->editor->body->last; block; block = block->previous) {
-        if (xml_at(block, "w:pPr/w:sectPr"))
-            section = xml_at(block, "w:pPr/w:sectPr");
-        if (!section || !xml_find(block, "wp:anchor"))
-            continue;
-        XmlNode *trial = xml_copy(job->ctx, section);
-        take_page(job->ctx, trial, model);
-        EACH_BELOW (anchor, block, "wp:anchor")
-            if (leaves_page(anchor, trial) && !leaves_page(anchor, section))
-                TRY(node_map_put(job->ctx, &keeps, section, section));
-    }
     for (size_t index = 0; index < ours->count; index++) {
-        if (node_map_get(&keeps, ours->items[index]))
+        XmlNode *section = ours->items[index], *trial = xml_copy(job->ctx, section);
+        take_page(job->ctx, trial, model);
+        if (drawing_pushed_off(job->editor, section, section, trial))
             json_add_count(job->ctx, json_array_at(job->ctx, job->change, "sections_with_own_page"), NULL, index + 1);
         else
-            take_page(job->ctx, ours->items[index], model);
+            take_page(job->ctx, section, model);
     }
     return 0;
 }

@@ -45,6 +45,7 @@ typedef struct DocumentEditor {
     TypedOrder typed_order;
     Map dropped, hoisted;    /* What discarded content referred to, and the markers that it left. */
     Map filled;              /* The ids of blanks that are gone, which the others must not take. */
+    Map typed_margins;       /* The roots of the headers and footers that the call has set with a type. */
     Map counters;            /* The last id given to notes, comments and lists. */
     XmlNode *last_notes[2];  /* The footnote and the endnote that were last looked up. */
     LIST(Mention) new_notes; /* Their references, whose ids are reported once they are final. */

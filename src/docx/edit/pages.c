@@ -52,11 +52,26 @@ int section_set_page(DocumentEditor *editor, XmlNode *section, const Json *op) {
     return json_get(op, "margins") ? set_margins(ctx, section, json_get(op, "margins")) : 0;
 }
 
+static int change_page(DocumentEditor *editor, XmlNode *section, const Json *op) {
+    const XmlNode *old = xml_copy(editor->ctx, section);
+    TRY(section_set_page(editor, section, op));
+    const XmlNode *anchor = drawing_pushed_off(editor, section, old, section);
+    if (!anchor)
+        return 0;
+    const char *words = line_text(editor->ctx, xml_find(anchor, "w:txbxContent"));
+    return FAIL(
+        editor->ctx, QUIRE_REFUSED,
+        "First move it: set its wp:posOffset in word/document.xml with edit_xml. Or give it a section of its "
+        "own with insert_break, and set the others with section.",
+        "the floating drawing \"%s\" would run off the new page",
+        text_brief(editor->ctx, *words ? words : text_or(xml_get(xml_child(anchor, "wp:docPr"), "name"), ""), 60));
+}
+
 int docx_set_page(Edit *edit, const Json *op, Json *change) {
     NodeList sections;
     TRY(address_sections(&sections, edit->model, op));
     EACH (section, &sections) {
-        TRY(section_set_page(edit->model, format_begin(edit->model, *section), op));
+        TRY(change_page(edit->model, format_begin(edit->model, *section), op));
         format_end(*section);
     }
     json_add_count(edit->ctx, change, "sections", sections.count);
@@ -93,7 +108,7 @@ int docx_insert_break(Edit *edit, const Json *op, Json *change) {
                                                          : "continuous");
     xml_remove_children(section, editor->tracking ? "w:titlePg" : "w:titlePg w:headerReference w:footerReference");
     xml_set(ctx, xml_child(section, "w:pgNumType"), "w:start", NULL);
-    TRY(section_set_page(editor, section, op));
+    TRY(change_page(editor, section, op));
     format_end(section);
     for (size_t index = 0; index < sections.count; index++)
         if (sections.items[index] == section)
@@ -179,47 +194,86 @@ static int set_pages_apart(DocumentEditor *editor, const XmlNode *only, const ch
     return 0;
 }
 
-/* Lists "first" and "even" where those pages of a section show a header or footer of their own. */
-static void report_other_pages(Json *change, Context *ctx, const NodeList *sections, bool has_even) {
-    bool has_first = false;
-    EACH (section, sections)
-        has_first |= word_is_on(xml_child(*section, "w:titlePg"));
-    if (has_first)
-        json_add_string(ctx, json_array_at(ctx, change, "not_on"), NULL, "first");
-    if (has_even)
-        json_add_string(ctx, json_array_at(ctx, change, "not_on"), NULL, "even");
+static int margin_shown_root(XmlNode **out, DocumentEditor *editor, const NodeList *all, const XmlNode *section,
+                             MarginSlot slot) {
+    Part *part;
+    size_t index = 0;
+    while (index + 1 < all->count && all->items[index] != section)
+        index++;
+    TRY(part_target(&part, editor->main, xml_get(margin_shown(all, index, slot), "r:id")));
+    return part_xml(out, part);
+}
+
+/* With no type, the new one is also for even pages, and for a first page that says what the others do. A title page
+ * keeps its own, and so do pages that the call has given one. `not_on` lists those. */
+static int list_alike(NodeList *out, DocumentEditor *editor, const NodeList *sections, MarginSlot slot, Json *change) {
+    SCRATCH(scratch, editor->ctx);
+    NodeList all;
+    bool is_even = text_equal(slot.type, "even"), has_even, is_left = false;
+    TRY(has_even_margins(&has_even, editor->edit->package));
+    TRY(document_sections(&all, editor));
+    EACH (section, sections) {
+        XmlNode *own, *usual;
+        if (is_even ? !has_even : !word_is_on(xml_child(*section, "w:titlePg")))
+            continue;
+        TRY(margin_shown_root(&own, editor, &all, *section, slot));
+        TRY(margin_shown_root(&usual, editor, &all, *section, (MarginSlot){slot.kind, "default"}));
+        const char *text = line_text(&scratch, own);
+        bool repeats = slice_trim(slice_of(text)).size && text_equal(text, line_text(&scratch, usual)) &&
+                       !xml_find(own, "w:drawing") == !xml_find(usual, "w:drawing");
+        if ((is_even || repeats) && !(own && node_map_get(&editor->typed_margins, own)))
+            TRY(LIST_ADD(editor->ctx, out, *section));
+        else
+            is_left = true;
+    }
+    if (is_left)
+        json_add_string(editor->ctx, json_array_at(editor->ctx, change, "not_on"), NULL, slot.type);
+    return 0;
+}
+
+static int write_margins(DocumentEditor *editor, const NodeList *sections, MarginSlot slot, const Json *op) {
+    Map done = {0};
+    if (sections->count && json_get(op, "section"))
+        TRY(detach(editor, sections->items[0], slot.kind, slot.type));
+    EACH (section, sections) {
+        XmlNode *root;
+        TRY(margin_root(&root, editor, *section, slot.kind, slot.type));
+        if (section != sections->items && (!root || node_map_get(&done, root)))
+            continue;
+        TRY(margin_set(editor, *section, slot.kind, slot.type, json_string(op, "markdown", ""),
+                       json_string(op, "align", NULL)));
+        TRY(margin_root(&root, editor, *section, slot.kind, slot.type));
+        TRY(node_map_put(editor->ctx, &done, root, root));
+        if (json_get(op, "type"))
+            TRY(node_map_put(editor->ctx, &editor->typed_margins, root, root));
+    }
+    return 0;
 }
 
 static int set_margin(DocumentEditor *editor, const Json *op, Json *change, const char *kind) {
     const char *type = json_string(op, "type", "default");
-    NodeList sections;
-    Map done = {0};
-    TRY(address_sections(&sections, editor, op));
+    MarginSlot first = {kind, "first"}, even = {kind, "even"};
+    NodeList sections, with_first = {0}, with_even = {0};
     bool has_even;
+    TRY(address_sections(&sections, editor, op));
     TRY(has_even_margins(&has_even, editor->edit->package));
-    if (text_equal(type, "even") && !has_even)
-        TRY(set_pages_apart(editor, NULL, type));
-    if (text_equal(type, "first") && !word_is_on(xml_child(sections.items[0], "w:titlePg")))
-        TRY(set_pages_apart(editor, sections.items[0], type));
-    if (json_get(op, "section"))
-        TRY(detach(editor, sections.items[0], kind, type));
-    if (text_equal(type, "even"))
-        TRY(editor_set_setting(editor, "w:evenAndOddHeaders", true));
-    EACH (section, &sections) {
-        const char *id = xml_get(margin_reference(*section, kind, type), "r:id");
-        if (section == sections.items && text_equal(type, "first")) {
-            property_set_value(editor->ctx, format_begin(editor, *section), "w:titlePg", NULL);
-            format_end(*section);
-        }
-        if (section != sections.items && (!id || map_get(&done, id)))
-            continue;
-        TRY(margin_set(editor, *section, kind, type, json_string(op, "markdown", ""), json_string(op, "align", NULL)));
-        TRY(map_put(editor->ctx, &done, xml_get(margin_reference(*section, kind, type), "r:id"), op));
-    }
     json_add_count(editor->ctx, change, "sections", sections.count);
-    if (!json_get(op, "type"))
-        report_other_pages(change, editor->ctx, &sections, has_even);
-    return 0;
+    if (!json_get(op, "type")) {
+        TRY(list_alike(&with_first, editor, &sections, first, change));
+        TRY(list_alike(&with_even, editor, &sections, even, change));
+    } else if (text_equal(type, "even")) {
+        if (!has_even)
+            TRY(set_pages_apart(editor, NULL, type));
+        TRY(editor_set_setting(editor, "w:evenAndOddHeaders", true));
+    } else if (text_equal(type, "first")) {
+        if (!word_is_on(xml_child(sections.items[0], "w:titlePg")))
+            TRY(set_pages_apart(editor, sections.items[0], type));
+        property_set_value(editor->ctx, format_begin(editor, sections.items[0]), "w:titlePg", NULL);
+        format_end(sections.items[0]);
+    }
+    TRY(write_margins(editor, &sections, (MarginSlot){kind, type}, op));
+    TRY(write_margins(editor, &with_first, first, op));
+    return write_margins(editor, &with_even, even, op);
 }
 
 int docx_set_header(Edit *edit, const Json *op, Json *change) {

@@ -252,8 +252,8 @@ static int refuse_losing_box(Context *ctx, const XmlNode *row) {
     EACH_BELOW (box, row, "w:txbxContent")
         if (!word_is_deleted(box) && *line_text(ctx, box))
             return FAIL(ctx, QUIRE_REFUSED,
-                        "Keep that row and column, rename them first with set_cells, or remove them and the box with "
-                        "delete_rows or delete_columns.",
+                        "Keep that row and column, rename them first with set_cells, or first move or delete the box's "
+                        "paragraphs.",
                         "the text box \"%s\" is anchored in a cell that the new table does not have",
                         text_brief(ctx, line_text(ctx, box), 60));
     return 0;

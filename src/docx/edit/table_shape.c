@@ -155,6 +155,35 @@ static int hand_down(DocumentEditor *editor, XmlNode *heir, XmlNode *top) {
     return top && !slice_trim(slice_of(line_text(ctx, heir))).size ? gather(editor, heir, top) : 0;
 }
 
+static bool box_floats(const XmlNode *box) {
+    for (const XmlNode *node = box; node && !xml_is(node, "w:r"); node = node->parent)
+        if (xml_is(node, "wp:anchor") || strstr(text_or(xml_get(node, "style"), ""), "position:absolute"))
+            return true;
+    return false;
+}
+
+/* A box that floats may stand anywhere on the page, so it is no part of the cell that it is anchored in. */
+static int refuse_losing_boxes(const TableGrid *grid, const Area *area) {
+    Context *ctx = grid->editor->ctx;
+    for (size_t row = area->top; row <= area->bottom; row++) {
+        for (size_t column = area->left, start; column <= area->right; column++) {
+            const XmlNode *cell = grid_cell(&start, grid->rows.items[row], column);
+            /* A merged cell stays if some of it does. */
+            if (!cell || start != column || start + cell_span(cell) > area->right + 1)
+                continue;
+            EACH_BELOW (box, cell, "w:txbxContent") {
+                if (box_floats(box) && !word_is_deleted(box) && !xml_ancestor(box, "mc:Fallback") &&
+                    slice_trim(slice_of(line_text(ctx, box))).size)
+                    return FAIL(ctx, QUIRE_REFUSED,
+                                "First move the box's paragraphs out of the table, or delete them, in the same call.",
+                                "the text box \"%s\" is anchored in row %zu, column %zu, and would go with that cell",
+                                text_brief(ctx, line_text(ctx, box), 60), row + 1, column + 1);
+            }
+        }
+    }
+    return 0;
+}
+
 static int delete_table(const TableGrid *grid) {
     XmlNode *parent = grid->table->parent;
     TRY(content_delete(grid->editor, grid->table));
@@ -170,8 +199,11 @@ int docx_delete_rows(Edit *edit, const Json *op, Json *change) {
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Rows count from 1, the header included.",
                     "the table has only %zu rows", grid.rows.count);
     json_add_count(edit->ctx, change, "rows", grid.rows.count - (end - at));
-    if (end - at == grid.rows.count)
+    Area area = {.top = at, .bottom = end - 1, .right = MAX(grid.columns, 1) - 1};
+    if (end - at == grid.rows.count) {
+        TRY(refuse_losing_boxes(&grid, &area));
         return delete_table(&grid);
+    }
     for (size_t column = 0; end < grid.rows.count && column < grid.columns; column++) {
         XmlNode *cell = grid_cell(&start, grid.rows.items[end], column);
         for (size_t row = end; row-- > at && cell_is_merged_up(cell);) {
@@ -179,6 +211,7 @@ int docx_delete_rows(Edit *edit, const Json *op, Json *change) {
             TRY(cell_is_merged_up(above) ? 0 : hand_down(edit->model, cell, above));
         }
     }
+    TRY(refuse_losing_boxes(&grid, &area));
     TRY(require_whole_fields(edit->model, &(NodeList){grid.rows.items + at, end - at, end - at}));
     for (size_t row = at; row < end; row++)
         TRY(content_delete(edit->model, grid.rows.items[row]));
@@ -382,6 +415,7 @@ int docx_delete_columns(Edit *edit, const Json *op, Json *change) {
     size_t at, count = (size_t)json_integer(op, "count", 1);
     int64_t total;
     TRY(open_columns(&grid, &columns, &at, &total, edit->model, op, 0));
+    TRY(refuse_losing_boxes(&grid, &(Area){.bottom = grid.rows.count - 1, .left = at, .right = at + count - 1}));
     if (count == grid.columns)
         return delete_table(&grid);
     grid_begin_change(edit->model, grid.table, NULL);
