@@ -189,6 +189,7 @@ int docx_combine(Edit *edit, const Json *op, Json *change) {
     TRY(sittings_note(&sittings, &job));
     TRY(comparison_run(&job));
     TRY(stranded_keep_apart(&sittings, editor->document));
+    TRY(comments_follow_moves(editor));
     editor->author = author;
     editor->tracking = was_tracking;
     TRY(count_comments(&comments[1], editor));

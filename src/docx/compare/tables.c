@@ -1,6 +1,7 @@
 /* Comparing tables by row, by column and by cell. */
 #include "base/unicode.h"
 #include "docx/compare/units.h"
+#include "docx/core/seconds.h"
 #include "docx/edit/grid.h"
 #include "docx/read/read.h"
 
@@ -169,13 +170,22 @@ static int settle_unpaired(Comparison *job, XmlNode *parent, const UnitList *our
     return 0;
 }
 
+/* A row or a cell that both deleted is each one's change. */
+static void second_part(Comparison *job, XmlNode *ours, const XmlNode *theirs) {
+    const XmlNode *mark = mark_of(ours, DELETED_MARKS), *model = mark_of(theirs, DELETED_MARKS);
+    if (job->combines && mark && model)
+        seconds_add_to_part(job->editor, ours, mark, model);
+}
+
 static int compare_cells(Comparison *job, const Unit *cell) {
     XmlNode *ours = node_of(cell), *theirs = node_of(cell->partner);
     if (cell->outline.whole == cell->partner->outline.whole)
         return 0;
     TRY(compare_format(job, ours, theirs, "w:tcPr", SHOWS_ALL));
     mark_owner(job, ours, mark_of(theirs, DELETED_MARKS));
-    return compare_container(job, ours, theirs);
+    TRY(compare_container(job, ours, theirs));
+    second_part(job, ours, theirs);
+    return 0;
 }
 
 static int compare_rows(Comparison *job, const Unit *row, const Columns *columns) {
@@ -195,6 +205,7 @@ static int compare_rows(Comparison *job, const Unit *row, const Columns *columns
     EACH (cell, &old)
         if (cell->partner)
             TRY(compare_cells(job, cell));
+    second_part(job, ours, theirs);
     return 0;
 }
 

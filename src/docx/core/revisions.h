@@ -1,7 +1,7 @@
 /* A list of a document's tracked changes, so that settling a few of them need not read all the rest. */
 #pragma once
 
-#include "docx/core/editor.h"
+#include "docx/core/track.h"
 
 #define MOVE_STARTS "w:moveFromRangeStart w:moveToRangeStart"
 #define MOVE_ENDS "w:moveFromRangeEnd w:moveToRangeEnd"
@@ -36,3 +36,14 @@ void revisions_tidy(RevisionList *list);
 bool is_format_change(const XmlNode *node);
 /* Whether it starts or ends the range of a move, or of a change to custom markup. */
 bool is_range_of_change(const XmlNode *node);
+
+#define UNTRACKED_MARKERS "w:bookmarkStart w:bookmarkEnd w:commentRangeStart w:commentRangeEnd w:permStart w:permEnd"
+
+/* settle.c */
+
+bool settling_chooses(const Settling *settling, const XmlNode *node);
+
+/* moved_markers.c */
+
+/* Before the chosen moves are settled, takes their markers to the place that stays. */
+int markers_follow_moves(const Settling *settling, Context *scratch, const RevisionList *found);

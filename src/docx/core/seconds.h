@@ -17,3 +17,10 @@ void seconds_remove(XmlNode *change);
 /* A second at the end of a paragraph whose mark is not deleted waits: once it is accepted, the paragraph goes if it is
  * empty. Gives the last of them, or NULL. */
 XmlNode *second_waiting(const XmlNode *paragraph);
+/* A row or a cell has no room for a second. Its deletion is also the change of whoever deleted the mark of each of its
+ * cells' last paragraphs. Gives such a deletion that `counts`, by an author other than that of `mark`, or NULL. */
+const XmlNode *second_of_part(const XmlNode *part, const XmlNode *mark,
+                              bool (*counts)(const Settling *settling, const XmlNode *change),
+                              const Settling *settling);
+/* Records so that the author of `model` deleted a row or a cell too. */
+void seconds_add_to_part(DocumentEditor *editor, XmlNode *part, const XmlNode *mark, const XmlNode *model);

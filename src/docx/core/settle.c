@@ -1,8 +1,7 @@
 /* Accepting and rejecting tracked changes. Siblings are taken last first, so that joining paragraphs stays linear. */
+#include "docx/core/address.h"
 #include "docx/core/revisions.h"
 #include "docx/core/seconds.h"
-
-#define MARKERS "w:bookmarkStart w:bookmarkEnd w:commentRangeStart w:commentRangeEnd w:permStart w:permEnd w:proofErr"
 
 /* The part of a tree that leads to the chosen changes. */
 typedef struct Branch {
@@ -10,7 +9,7 @@ typedef struct Branch {
     struct Branch *last, *previous;
 } Branch;
 
-static bool is_chosen(const Settling *settling, const XmlNode *node) {
+bool settling_chooses(const Settling *settling, const XmlNode *node) {
     return node && (!settling->author || text_equal(xml_get(node, "w:author"), settling->author)) &&
            (!settling->ids || map_get(settling->ids, xml_get(node, "w:id")) || node_map_get(&settling->nodes, node));
 }
@@ -49,7 +48,7 @@ static bool settle_marks(Settling *settling, XmlNode *properties) {
     bool goes = false;
     EACH_CHILD (mark, properties) {
         if (!xml_is_any(mark, "w:ins w:del w:moveFrom w:moveTo w:cellIns w:cellDel w:cellMerge") ||
-            !is_chosen(settling, mark) || mark_pass_on(settling, mark))
+            !settling_chooses(settling, mark) || mark_pass_on(settling, mark))
             continue;
         const char *merge = xml_get(mark, settling->accepts ? "w:vMerge" : "w:vMergeOrig");
         if (merge)
@@ -65,7 +64,7 @@ static bool settle_marks(Settling *settling, XmlNode *properties) {
 
 static bool is_empty_paragraph(const XmlNode *paragraph) {
     EACH_CHILD (child, paragraph)
-        if (!xml_is_any(child, "w:pPr " MARKERS))
+        if (!xml_is_any(child, "w:pPr w:proofErr " UNTRACKED_MARKERS))
             return false;
     return true;
 }
@@ -166,12 +165,61 @@ static int settle_children(Settling *settling, const Branch *parent) {
     return 0;
 }
 
+static bool is_left(const Settling *settling, const XmlNode *change) {
+    return !settling_chooses(settling, change);
+}
+
+/* A column that goes for good must not come back with the old grid, if the change to that is rejected later. The
+ * first of its cells to go sees to that. */
+static void drop_old_column(const XmlNode *cell) {
+    const XmlNode *row = xml_ancestor(cell, "w:tr");
+    XmlNode *old = xml_at(xml_ancestor(row, "w:tbl"), "w:tblGrid/w:tblGridChange/w:tblGrid");
+    size_t width = row_skipped_columns(row, "w:gridBefore"), start = 0;
+    EACH_NAMED (other, row, "w:tc") {
+        start = other == cell ? width : start;
+        width += xml_at(other, "w:tcPr/w:cellIns") ? 0 : cell_span(other);
+    }
+    if (width + row_skipped_columns(row, "w:gridAfter") != xml_count(old, "w:gridCol"))
+        return;
+    size_t index = 0;
+    EACH_NAMED (column, old, "w:gridCol") {
+        if (index >= start && index < start + cell_span(cell))
+            xml_remove(column);
+        index++;
+    }
+}
+
+/* The same as settle_marks for a row or a cell, which several reviewers may have deleted. */
+static bool settle_part_marks(Settling *settling, XmlNode *part) {
+    Context *ctx = settling->editor->ctx;
+    bool is_row = xml_is(part, "w:tr");
+    XmlNode *properties = xml_child(part, is_row ? "w:trPr" : "w:tcPr"),
+            *mark = xml_child(properties, is_row ? "w:del" : "w:cellDel");
+    const XmlNode *second = NULL;
+    if (mark && settling->accepts != settling_chooses(settling, mark))
+        second = second_of_part(part, mark, settling->accepts ? settling_chooses : is_left, settling);
+    if (!second)
+        return settle_marks(settling, properties);
+    settling->count++;
+    if (settling->accepts) {
+        if (!is_row)
+            drop_old_column(part);
+        return true;
+    }
+    copy_attribute(ctx, mark, second, "w:author");
+    copy_attribute(ctx, mark, second, "w:date");
+    /* It is no longer one of those that were chosen, by whatever means that was. */
+    xml_remove(mark);
+    bool goes = settle_marks(settling, properties);
+    property_put(properties_of(ctx, part), mark);
+    return goes;
+}
+
 static int settle_table_part(Settling *settling, const Branch *branch) {
     DocumentEditor *editor = settling->editor;
     XmlNode *node = branch->node, *parent = node->parent;
     size_t before = settling->count;
-    bool goes =
-        !xml_is(node, "w:tbl") && settle_marks(settling, xml_child(node, xml_is(node, "w:tr") ? "w:trPr" : "w:tcPr"));
+    bool goes = !xml_is(node, "w:tbl") && settle_part_marks(settling, node);
     bool has_deleted_cells = settling->accepts && xml_is(node, "w:tbl") && grid_remove_deleted(node);
     TRY(settle_children(settling, branch));
     if (has_deleted_cells)
@@ -186,7 +234,7 @@ static int settle_table_part(Settling *settling, const Branch *branch) {
 static bool accepts_waiting(const Settling *settling, const XmlNode *node) {
     for (const XmlNode *second = settling->accepts && xml_is(node, "w:p") ? second_waiting(node) : NULL; second;
          second = second_before(second))
-        if (is_chosen(settling, second))
+        if (settling_chooses(settling, second))
             return true;
     return false;
 }
@@ -209,8 +257,9 @@ static int settle_node(Settling *settling, const Branch *branch) {
     XmlNode *node = branch->node;
     if (is_format_change(node)) {
         /* A grid's change has no author, and goes with its table's. */
-        if (is_chosen(settling, node) || (xml_is(node, "w:tblGridChange") &&
-                                          is_chosen(settling, xml_at(node->parent->parent, "w:tblPr/w:tblPrChange"))))
+        if (settling_chooses(settling, node) ||
+            (xml_is(node, "w:tblGridChange") &&
+             settling_chooses(settling, xml_at(node->parent->parent, "w:tblPr/w:tblPrChange"))))
             settle_format(settling, node);
         return 0;
     }
@@ -233,7 +282,7 @@ static int settle_node(Settling *settling, const Branch *branch) {
     bool is_wrapper = xml_is_any(node, "w:ins w:del w:moveFrom w:moveTo") && node->parent &&
                       !xml_is_any(node->parent, "w:trPr w:numPr") &&
                       !(xml_is(node->parent, "w:rPr") && xml_is(node->parent->parent, "w:pPr"));
-    return is_wrapper && is_chosen(settling, node) ? settle_wrapper(settling, node) : 0;
+    return is_wrapper && settling_chooses(settling, node) ? settle_wrapper(settling, node) : 0;
 }
 
 static int add_listed(RevisionList *out, Context *scratch, const RevisionList *list) {
@@ -247,7 +296,7 @@ static int choose_whole_moves(RevisionList *found, Context *scratch, Settling *s
     Map moves = {0};
     for (size_t index = 0, count = found->count; index < count; index++) {
         const Revision *revision = found->items[index];
-        if (!revision->move || !is_chosen(settling, revision->node) || map_get(&moves, revision->move))
+        if (!revision->move || !settling_chooses(settling, revision->node) || map_get(&moves, revision->move))
             continue;
         const RevisionList *parts = map_get(&revisions->by_move, revision->move);
         TRY(map_put(scratch, &moves, revision->move, parts));
@@ -316,105 +365,11 @@ static int remove_ranges(Settling *settling, Context *scratch, const RevisionLis
         XmlNode *node = (*revision)->node;
         const char *id = xml_get(node, "w:id");
         if (!is_range_of_change(node) ||
-            !(is_chosen(settling, node) || (text_ends(node->name, "RangeEnd") && map_get(&started, id))))
+            !(settling_chooses(settling, node) || (text_ends(node->name, "RangeEnd") && map_get(&started, id))))
             continue;
         TRY(map_put(scratch, &started, id, node));
         settle_control(settling, node);
         xml_remove(node);
-    }
-    return 0;
-}
-
-/* How much of a paragraph's text a node is, leaving out what is in a change of the name `unseen`. */
-static size_t run_length(const XmlNode *node, const XmlNode *paragraph, const char *unseen) {
-    size_t length = 0;
-    if (!xml_is(node, "w:r") || xml_child(node, "w:commentReference") || xml_ancestor(node, unseen) ||
-        xml_ancestor(node, "w:p") != paragraph)
-        return 0;
-    EACH_CHILD (child, node)
-        length += xml_is_any(child, "w:t w:delText") ? strlen(xml_text(child)) : !xml_is(child, "w:rPr");
-    return length;
-}
-
-/* Each marker goes before the run that has as much text before it. */
-static int move_markers(Context *ctx, XmlNode *from, XmlNode *to, const char *unseen) {
-    NodeList markers = {0}, places = {0};
-    XmlNode *place = xml_find(to, "w:r");
-    size_t passed = 0, reached = 0;
-    EACH_BELOW (node, from, NULL) {
-        passed += run_length(node, from, unseen);
-        if (!((xml_is_any(node, MARKERS) && !xml_is(node, "w:proofErr")) || xml_child(node, "w:commentReference")) ||
-            xml_ancestor(node, "w:p") != from)
-            continue;
-        for (; place && (reached < passed || !run_length(place, to, "w:del")); place = xml_find_next(place, to, "w:r"))
-            reached += run_length(place, to, "w:del");
-        TRY(LIST_ADD(ctx, &markers, node));
-        TRY(LIST_ADD(ctx, &places, place));
-    }
-    for (size_t index = 0; index < MIN(markers.count, places.count); index++)
-        places.items[index] ? xml_insert_before(places.items[index], markers.items[index])
-                            : xml_append(to, markers.items[index]);
-    return 0;
-}
-
-int paragraph_hand_over_markers(Context *ctx, XmlNode *from, XmlNode *to) {
-    return move_markers(ctx, from, to, "w:del");
-}
-
-static const char *moved_text(Context *ctx, const XmlNode *paragraph) {
-    BUFFER(text, ctx);
-    EACH_BELOW (piece, paragraph, "w:t")
-        buffer_add(&text, xml_text(piece));
-    return buffer_keep(&text, ctx);
-}
-
-/* The paragraph whose mark this is, if it is a chosen one of that name. */
-static XmlNode *paragraph_marked(const Settling *settling, const XmlNode *mark, const char *name) {
-    XmlNode *paragraph = xml_is(mark, name) ? xml_ancestor(mark, "w:p") : NULL;
-    return paragraph && mark->parent == xml_at(paragraph, "w:pPr/w:rPr") && is_chosen(settling, mark) ? paragraph
-                                                                                                      : NULL;
-}
-
-/* Names a paragraph by its move and its place in that, which hold when its words are changed. */
-static int place_in_move(const char **out, Context *scratch, Map *counts, const Revision *revision) {
-    size_t *count = map_get(counts, revision->move);
-    *out = NULL;
-    if (!revision->move)
-        return 0;
-    if (!count) {
-        NEED(count = NEW(scratch, size_t));
-        TRY(map_put(scratch, counts, revision->move, count));
-    }
-    *out = text_format(scratch, "\n%zu %s", ++*count, revision->move);
-    return 0;
-}
-
-/* A bookmark has one place, so it travels with moved text, and has to travel back when the move is rejected. */
-static int return_markers(Settling *settling, Context *scratch, const RevisionList *found) {
-    Map origins = {0}, sources = {0}, copies = {0};
-    const char *place;
-    EACH (revision, found) {
-        const XmlNode *paragraph = paragraph_marked(settling, (*revision)->node, "w:moveFrom");
-        if (!paragraph)
-            continue;
-        TRY(place_in_move(&place, scratch, &sources, *revision));
-        TRY(map_put(scratch, &origins, moved_text(scratch, paragraph), *revision));
-        TRY(place ? map_put(scratch, &origins, place, *revision) : 0);
-    }
-    EACH (revision, found) {
-        XmlNode *paragraph = paragraph_marked(settling, (*revision)->node, "w:moveTo");
-        if (!paragraph)
-            continue;
-        TRY(place_in_move(&place, scratch, &copies, *revision));
-        const char *text = moved_text(scratch, paragraph);
-        const Revision *from = map_get(&origins, place);
-        if (!from ||
-            (map_get(&origins, text) && !text_equal(text, moved_text(scratch, xml_ancestor(from->node, "w:p")))))
-            from = map_get(&origins, text);
-        XmlNode *origin = from && from->top == (*revision)->top ? xml_ancestor(from->node, "w:p") : NULL;
-        if (origin && origin != paragraph && !xml_find(origin, "w:bookmarkStart") &&
-            !xml_find(origin, "w:commentReference"))
-            TRY(move_markers(scratch, paragraph, origin, "w:ins"));
     }
     return 0;
 }
@@ -438,8 +393,7 @@ int settle_chosen(Settling *settling, Context *scratch, const Revisions *revisio
     RevisionList found = {0};
     TRY(find_chosen(&found, scratch, settling, revisions));
     TRY(remove_ranges(settling, scratch, &found));
-    if (!settling->accepts)
-        TRY(return_markers(settling, scratch, &found));
+    TRY(markers_follow_moves(settling, scratch, &found));
     for (size_t index = 0; index < found.count;) {
         Branch trunk = {.node = found.items[index]->top};
         for (; index < found.count && found.items[index]->top == trunk.node; index++)

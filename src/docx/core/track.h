@@ -77,7 +77,9 @@ XmlNode *block_beside(const XmlNode *block, XmlNode *(*step)(const XmlNode *, co
 /* Joins a paragraph to the next, as when its mark is deleted. */
 int paragraph_join_next(DocumentEditor *editor, XmlNode *paragraph);
 /* Moves the bookmarks and comment anchors of a paragraph to its copy. */
-int paragraph_hand_over_markers(Context *ctx, XmlNode *from, XmlNode *to);
+int paragraph_hand_over_markers(DocumentEditor *editor, XmlNode *from, XmlNode *to);
+/* Takes the comments on text that has moved, as a pending change, to its new place. */
+int comments_follow_moves(DocumentEditor *editor);
 
 /* scribe.c */
 

@@ -284,7 +284,7 @@ static int move_tracked(DocumentEditor *editor, const NodeList *blocks, const Pl
     track_move_range(editor, holder->first, holder->last, false, name);
     for (size_t index = 0; index < MIN(sources.count, copies.count); index++)
         if (copies.items[index]->parent && !xml_ancestor(copies.items[index], "w:tr"))
-            TRY(paragraph_hand_over_markers(ctx, sources.items[index], copies.items[index]));
+            TRY(paragraph_hand_over_markers(editor, sources.items[index], copies.items[index]));
     place_insert(editor, place, holder);
     XmlNode *head = xml_insert_before(blocks->items[0], xml_new(ctx, "holder")),
             *tail = xml_insert_after(blocks->items[blocks->count - 1], xml_new(ctx, "holder"));

@@ -1,0 +1,96 @@
+/* Comments on moved text, and rows and columns that several reviewers deleted. */
+#include "support/test.h"
+
+#define BODY "word/document.xml"
+
+static Json *tracked(const char *path, const char *author, const char *ops) {
+    return call("office_edit", "{'path':'%s','track_changes':true,'author':'%s','ops':[%s]}", path, author, ops);
+}
+
+static void make_copies(const char *markdown) {
+    call("office_generate", "{'path':'a.docx','markdown':'%s','overwrite':true}", markdown);
+    write_file("b.docx", read_file("a.docx"));
+}
+
+static const char *settled(const char *ops) {
+    call("office_edit", "{'path':'a.docx','out':'out.docx','overwrite':true,'ops':[%s]}", ops);
+    return read_part("out.docx", BODY);
+}
+
+static size_t count_of(const char *text, const char *part) {
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+static void assert_comment_on(const char *body, const char *words) {
+    const char *start = strstr(body, "<w:commentRangeStart"), *end = strstr(body, "<w:commentRangeEnd");
+    assert_true(start && end > start);
+    const char *range = slice_copy(fixture.ctx, slice_between(start, end));
+    assert_has(range, text_format(fixture.ctx, ">%s<", words));
+    assert_int_equal(count_of(range, "</w:t>"), 1);
+}
+
+TEST(a_comment_keeps_to_words_that_another_moved) {
+    const char *move = "{'op':'move','block':'Two','section':true,'before':'One'}",
+               *comment = "{'op':'add_comment','find':'stands','text':'Why?'}";
+    for (int way = 0; way < 3; way++) {
+        make_copies("# One\\n\\nAlpha.\\n\\n# Two\\n\\nBeta stands here.\\n\\n# Three\\n\\nEnd.");
+        tracked(way == 1 ? "b.docx" : "a.docx", "Al", move);
+        tracked(way ? "a.docx" : "b.docx", "Bo", comment);
+        if (way < 2)
+            edit("a.docx", "{'op':'combine','path':'b.docx'}");
+        assert_comment_on(settled("{'op':'accept_changes'}"), "stands");
+        assert_comment_on(settled("{'op':'reject_changes'}"), "stands");
+    }
+    /* A bookmark that stayed at the old place does not hold the comment back. */
+    patch_part("a.docx", BODY, "<w:t>Beta stands here.</w:t></w:r></w:moveFrom>",
+               "<w:t>Beta stands here.</w:t></w:r></w:moveFrom><w:bookmarkStart w:id='900' "
+               "w:name='_GoBack'/><w:bookmarkEnd w:id='900'/>");
+    assert_comment_on(settled("{'op':'reject_changes'}"), "stands");
+}
+
+TEST(a_row_or_column_that_both_deleted_is_each_ones) {
+    const char *deletions[] = {"{'op':'delete_rows','table':'Aa','at':2}",
+                               "{'op':'delete_columns','table':'Aa','at':2}"};
+    const char *gone[] = {"{'op':'accept_changes','author':'Bo'},{'op':'reject_changes'}",
+                          "{'op':'accept_changes','author':'Al'},{'op':'reject_changes'}",
+                          "{'op':'reject_changes','author':'Al'},{'op':'accept_changes','author':'Bo'}",
+                          "{'op':'reject_changes','author':'Bo'},{'op':'accept_changes','author':'Al'}"};
+    const char *kept[] = {"{'op':'reject_changes'}",
+                          "{'op':'reject_changes','author':'Al'},{'op':'reject_changes','author':'Bo'}",
+                          "{'op':'reject_changes','author':'Bo'},{'op':'reject_changes','author':'Al'}"};
+    for (size_t kind = 0; kind < COUNT(deletions); kind++) {
+        make_copies("|Aa|Bb|Cc|\\n|-|-|-|\\n|d|Middle||\\n|g|h|i|\\n\\nEnd.");
+        tracked("a.docx", "Al", deletions[kind]);
+        tracked("b.docx", "Bo", deletions[kind]);
+        edit("a.docx", "{'op':'combine','path':'b.docx'}");
+        for (size_t index = 0; index < COUNT(gone); index++) {
+            const char *body = settled(gone[index]);
+            assert_int_equal(count_of(body, "</w:tc>"), 6);
+            assert_int_equal(count_of(body, "<w:gridCol"), kind ? 2 : 3);
+            assert_lacks(body, "w:author");
+        }
+        for (size_t index = 0; index < COUNT(kept); index++) {
+            const char *body = settled(kept[index]);
+            assert_int_equal(count_of(body, "</w:tc>"), 9);
+            assert_int_equal(count_of(body, "<w:gridCol"), 3);
+            assert_has(body, "<w:t>Middle");
+            assert_lacks(body, "w:author");
+        }
+    }
+    /* A row and a column that cross are two changes. */
+    make_copies("|Aa|Bb|Cc|\\n|-|-|-|\\n|d|e|f|\\n|g|h|i|\\n\\nEnd.");
+    tracked("a.docx", "Al", deletions[0]);
+    tracked("b.docx", "Bo", deletions[1]);
+    edit("a.docx", "{'op':'combine','path':'b.docx'}");
+    assert_int_equal(count_of(settled(gone[2]), "</w:tc>"), 6);
+    assert_int_equal(count_of(settled(gone[3]), "</w:tc>"), 6);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(a_row_or_column_that_both_deleted_is_each_ones),
+                                       CASE(a_comment_keeps_to_words_that_another_moved)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
