@@ -5,6 +5,7 @@
 #include "docx/edit/operations.h"
 #include "docx/read/read.h"
 #include "docx/refresh/captions.h"
+#include "docx/refresh/citations.h"
 #include "drawing/link.h"
 #include "format/properties.h"
 
@@ -86,6 +87,7 @@ static int open_document(Edit *edit) {
     TRY(boxes_note(editor));
     TRY(notes_take_order(editor));
     TRY(survey_take(&editor->before, editor));
+    TRY(stale_references_note(editor));
     return caption_references_note(editor);
 }
 

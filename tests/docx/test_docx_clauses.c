@@ -13,6 +13,9 @@
     "Act.\\n\\n"                                                                                                \
     "Signed by the parties."
 
+/* With it first, references that are still typed are listed, and refuse nothing. */
+#define LINK_NONE "{'op':'link_references','in':'Signed'},"
+
 static void generate(const char *path, const char *markdown) {
     call("office_generate", "{'path':'%s','markdown':'%s','overwrite':true,'design':{'numbered_clauses':true}}", path,
          markdown);
@@ -43,8 +46,8 @@ TEST(markdown_gives_levels_with_letters_and_roman_numbers) {
     assert_has(text_of("a.docx"),
                "1.2 Fuel is extra:/(a) diesel; and/(b) oil, being:/(i) heavy; or/(ii) light;/(c) grease./1.3 Tax");
     assert_lacks(read_part("a.docx", BODY), "(a) d");
-    edit("a.docx", "{'op':'insert','after':'diesel','markdown':'(b) petrol;'},{'op':'insert','after':'Tax "
-                   "is','markdown':'1.4 Duty is due:\\n(a) now.'}");
+    edit("a.docx", LINK_NONE "{'op':'insert','after':'diesel','markdown':'(b) petrol;'},{'op':'insert','after':'Tax "
+                             "is','markdown':'1.4 Duty is due:\\n(a) now.'}");
     assert_has(text_of("a.docx"), "(b) petrol;/(c) oil, being:/(i) heavy; or/(ii) light;/(d) grease./1.3 Tax is "
                                   "due./1.4 Duty is due:/(a) now./2 Ending");
     generate("b.docx", "(g) one\\n(h) two\\n(i) three\\n\\nA wrapped line about item\\n(b) stays.\\n\\n1.5 million "
@@ -58,11 +61,11 @@ TEST(markdown_gives_levels_with_letters_and_roman_numbers) {
 
 TEST(a_clause_moves_and_goes_with_those_under_it) {
     generate("a.docx", CONTRACT);
-    edit("a.docx",
+    edit("a.docx", LINK_NONE
          "{'op':'move','block':'Ending','section':true,'at':'start'},{'op':'delete','block':'Fuel is','section':true}");
     assert_has(text_of("a.docx"),
                "Hire Act./2 Money/2.1 The Hirer pays weekly./2.2 Tax is due./Signed by the parties./");
-    edit("a.docx", "{'op':'insert','after_section':'Ending','markdown':'1. Care\\n   1. Be careful.'}");
+    edit("a.docx", LINK_NONE "{'op':'insert','after_section':'Ending','markdown':'1. Care\\n   1. Be careful.'}");
     assert_has(text_of("a.docx"), "2 Care/2.1 Be careful./3 Money");
     fails("invalid_argument", "office_edit",
           "{'path':'a.docx','ops':[{'op':'delete','block':'Signed','section':true}]}");
@@ -149,10 +152,10 @@ TEST(an_appended_style_takes_no_number_from_its_base) {
 
 TEST(a_paragraph_among_clauses_is_one_of_them) {
     generate("a.docx", CONTRACT);
-    edit("a.docx", "{'op':'format_text','find':'Tax is due.','font_size':9},{'op':'insert','after':'Tax "
-                   "is','markdown':'So is duty.'},"
-                   "{'op':'insert','after':'Money','markdown':'All is in "
-                   "pounds.'},{'op':'insert','at':'end','markdown':'Witnessed.'}");
+    edit("a.docx", LINK_NONE "{'op':'format_text','find':'Tax is due.','font_size':9},{'op':'insert','after':'Tax "
+                             "is','markdown':'So is duty.'},"
+                             "{'op':'insert','after':'Money','markdown':'All is in "
+                             "pounds.'},{'op':'insert','at':'end','markdown':'Witnessed.'}");
     assert_has(text_of("a.docx"), "1 Money/1.1 All is in pounds./1.2 The Hirer");
     assert_has(text_of("a.docx"), "1.5 So is duty./2 Ending");
     assert_has(text_of("a.docx"), "parties./Witnessed./");
@@ -160,7 +163,7 @@ TEST(a_paragraph_among_clauses_is_one_of_them) {
 }
 
 TEST(typed_references_are_found_after_any_renumbering) {
-    const char *insertion = "{'op':'insert','after':'pays weekly','markdown':'Cash is not taken.'}";
+    const char *insertion = LINK_NONE "{'op':'insert','after':'pays weekly','markdown':'Cash is not taken.'}";
     generate("a.docx", CONTRACT);
     assert_string_equal(stale_of(tracked("a.docx", insertion)),
                         "1.2(a)>1.3(a) 1.2(b)(ii)>1.3(b)(ii) 1.3>1.4 1.3>1.4? ");
@@ -171,7 +174,7 @@ TEST(typed_references_are_found_after_any_renumbering) {
 }
 
 TEST(rejecting_a_clause_leaves_the_old_references_right) {
-    const char *insertion = "{'op':'insert','before':'pays weekly','markdown':'Cash is not taken.'}";
+    const char *insertion = LINK_NONE "{'op':'insert','before':'pays weekly','markdown':'Cash is not taken.'}";
     generate("a.docx", CONTRACT);
     tracked("a.docx", insertion);
     assert_string_equal(stale_of(edit("a.docx", "{'op':'reject_changes'}")), "");

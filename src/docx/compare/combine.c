@@ -190,6 +190,7 @@ int docx_combine(Edit *edit, const Json *op, Json *change) {
     TRY(comparison_run(&job));
     TRY(stranded_keep_apart(&sittings, editor->document));
     TRY(comments_follow_moves(editor));
+    editor->has_combined = true;
     editor->author = author;
     editor->tracking = was_tracking;
     TRY(count_comments(&comments[1], editor));

@@ -1,5 +1,7 @@
 /* A new caption is numbered and punctuated as the document's own are. */
+#include "docx/caption_label.h"
 #include "docx/compose/compose.h"
+#include "docx/core/track.h"
 #include "docx/fields.h"
 
 enum { LONGEST_LEAD = 24 };
@@ -13,15 +15,6 @@ struct CaptionForm {
     const char *number, *divider; /* The one that gives the "1"; and the ": ". */
     const char *typed;            /* A caption whose number is typed, if none has a field. */
 };
-
-/* Word names the kinds of caption in its own language. */
-static bool names_kind(const char *word, bool is_table) {
-    static const char figures[] = "Figure Fig. Abbildung Abb. Figura Figuur Afbeelding Figur Ilustración Illustration "
-                                  "Kuva Rysunek Obrázek ábra Şekil Рисунок Εικόνα 图 圖 図 그림",
-                      tables[] = "Table Tabelle Tab. Tableau Tabla Tabella Tabela Tabel Tabell Taulukko Tabulka "
-                                 "táblázat Tablo Таблица Πίνακας 表 표";
-    return text_in(word, is_table ? tables : figures);
-}
 
 static size_t divider_size(const char *text) {
     static const char *const signs[] = {":", ".", "-", " ", "\t", "–", "—", "\u00A0", "：", "\u3000"};
@@ -64,18 +57,77 @@ static void learn_form(CaptionForm *form, DocumentEditor *editor, const Field *c
 }
 
 /* "Figure 2: ", but not a sentence such as "Figure 2 shows", unless it has the style of a caption. */
-static bool is_typed_caption(Context *ctx, DocumentEditor *editor, const XmlNode *paragraph, const char *text,
-                             bool is_table) {
-    const char *number = text + strcspn(text, "0123456789"), *rest = number + strspn(number, "0123456789");
-    if (!*number || number - text > LONGEST_LEAD)
-        return false;
-    const char *space = strstr(text, "\u00A0");
-    if (!names_kind(slice_copy(ctx, slice_trim(slice_between(text, space && space < number ? space : number))),
-                    is_table))
+static bool is_typed_caption(DocumentEditor *editor, const XmlNode *paragraph, const char *text, CaptionKind kind) {
+    CaptionLabel label = caption_label_read(slice_trim(slice_of(text)));
+    const char *rest = label.rest.data;
+    if (caption_kind(label.word) != kind)
         return false;
     return !*rest || divider_size(rest) > strspn(rest, " ") ||
            text_equal_caseless(text_or(word_value(paragraph_style(editor->document, paragraph), "w:name"), ""),
                                "caption");
+}
+
+static bool has_picture(const XmlNode *block) {
+    return xml_is(block, "w:p") && (xml_find(block, "w:drawing") || xml_find(block, "w:pict"));
+}
+
+/* By the name of its sequence, or the word before its number. */
+static CaptionKind kind_of(Context *ctx, const Field *number) {
+    const XmlNode *paragraph = xml_ancestor(number->begin, "w:p");
+    CaptionKind kind = caption_kind(slice_of(field_argument(number)));
+    if (kind != CAPTION_UNKNOWN || !paragraph)
+        return kind;
+    Slice word = caption_label_read(slice_trim(slice_of(line_text(ctx, paragraph)))).word;
+    return word.size ? caption_kind(word) : CAPTION_OTHER;
+}
+
+/* Whether most captions of a sequence stand beside things of a kind, and not beside those of the other. */
+static bool stands_beside(const FieldList *fields, const char *sequence, CaptionKind kind) {
+    size_t all = 0, beside[2] = {0};
+    EACH (field, fields) {
+        const XmlNode *paragraph = xml_ancestor(field->begin, "w:p");
+        if (!paragraph || !field_is(field, "SEQ") || !text_equal(field_argument(field), sequence))
+            continue;
+        const XmlNode *before = block_beside(paragraph, xml_previous), *after = block_beside(paragraph, xml_next);
+        beside[CAPTION_FIGURE] += has_picture(before) || has_picture(paragraph) || has_picture(after);
+        beside[CAPTION_TABLE] += xml_is(before, "w:tbl") || xml_is(after, "w:tbl");
+        all++;
+    }
+    return 2 * beside[kind] > all && beside[kind] > beside[!kind];
+}
+
+/* The number of the first caption of a kind, or NULL. A sequence with a known name goes before any other. */
+static int first_of_kind(const Field **out, Context *ctx, const FieldList *fields, CaptionKind kind) {
+    Map tried = {0};
+    *out = NULL;
+    EACH (field, fields) {
+        const char *sequence = field_argument(field);
+        if (!field_is(field, "SEQ") || map_get(&tried, sequence))
+            continue;
+        TRY(map_put(ctx, &tried, sequence, field));
+        CaptionKind named = kind_of(ctx, field);
+        if (named == kind) {
+            *out = field;
+            return 0;
+        }
+        if (!*out && named == CAPTION_UNKNOWN && stands_beside(fields, sequence, kind))
+            *out = field;
+    }
+    return 0;
+}
+
+/* The first table of a document that has an "Abbildung 1" is "Tabelle 1". */
+static const char *first_label(Context *ctx, DocumentEditor *editor, const Field *other, const char *usual) {
+    const XmlNode *paragraph = other ? xml_ancestor(other->begin, "w:p") : NULL;
+    if (!paragraph)
+        return usual;
+    Slice word = caption_label_read(slice_trim(slice_of(line_text(ctx, paragraph)))).word;
+    const char *language = word_value(editor->document->default_style, "w:rPr/w:lang");
+    if (!language)
+        language = word_value(editor->document->styles, "w:docDefaults/w:rPrDefault/w:rPr/w:lang");
+    if (caption_kind(word) == caption_kind(slice_of(usual)))
+        return usual;
+    return text_or(caption_counterpart(word, language), usual);
 }
 
 static int find_form(const CaptionForm **out, DocumentEditor *editor, const char *kind) {
@@ -86,14 +138,17 @@ static int find_form(const CaptionForm **out, DocumentEditor *editor, const char
     if ((*out = editor->caption_forms[is_table]))
         return 0;
     NEED(*out = editor->caption_forms[is_table] = form = NEW(editor->ctx, CaptionForm));
-    *form = (CaptionForm){.label = kind,
-                          .lead = text_format(editor->ctx, "%s ", kind),
-                          .number = text_format(editor->ctx, "SEQ %s \\* ARABIC", kind),
-                          .divider = ": "};
+    CaptionKind wanted = is_table ? CAPTION_TABLE : CAPTION_FIGURE;
+    const Field *field, *other;
     TRY(fields_scan(&fields, &scratch, editor->body));
-    EACH (field, &fields) {
-        if (!field_is(field, "SEQ") || !names_kind(field_argument(field), is_table))
-            continue;
+    TRY(first_of_kind(&field, &scratch, &fields, wanted));
+    TRY(first_of_kind(&other, &scratch, &fields, is_table ? CAPTION_FIGURE : CAPTION_TABLE));
+    const char *label = first_label(&scratch, editor, other, kind);
+    *form = (CaptionForm){.label = label,
+                          .lead = text_format(editor->ctx, "%s ", label),
+                          .number = text_format(editor->ctx, "SEQ %s \\* ARABIC", label),
+                          .divider = ": "};
+    if (field) {
         bool has_chapter = field > fields.items && field_is(field - 1, "STYLEREF") &&
                            xml_ancestor(field[-1].begin, "w:p") == xml_ancestor(field->begin, "w:p");
         learn_form(form, editor, has_chapter ? field - 1 : NULL, field);
@@ -102,7 +157,7 @@ static int find_form(const CaptionForm **out, DocumentEditor *editor, const char
     EACH_PARAGRAPH (paragraph, editor->body) {
         context_reset(&scratch);
         const char *text = line_text(&scratch, paragraph);
-        if (!is_typed_caption(&scratch, editor, paragraph, text, is_table))
+        if (!is_typed_caption(editor, paragraph, text, wanted))
             continue;
         form->typed = text_brief(editor->ctx, text, 40);
         break;

@@ -11,6 +11,7 @@ static int begin_run(DocumentEditor *editor, bool is_searched) {
     TRY(refresh_fields(editor));
     TRY(refresh_pages(editor));
     TRY(stale_references_prepare(editor));
+    TRY(caption_references_prepare(editor));
     Context *memory = context_child(editor->ctx);
     NEED(memory && (editor->revisions = NEW(memory, Revisions)));
     *editor->revisions = (Revisions){.ctx = memory, .is_searched = is_searched};
@@ -25,13 +26,22 @@ static int begin_run(DocumentEditor *editor, bool is_searched) {
 
 /* Fields show the text as if it were accepted, so only a rejection outdates them. */
 static int end_run(DocumentEditor *editor) {
+    /* Rejecting every change gives the draft back, whatever its numbers were. */
+    bool rejects_some = editor->revisions->has_rejected && editor->revisions->is_searched;
     if (editor->revisions->has_rejected)
         TRY(fields_follow_rejection(editor, &editor->revisions->results, editor->revisions->is_by_author));
     context_release(editor->revisions->ctx);
     editor->revisions = NULL;
-    context_release(editor->before->memory);
+    Survey *earlier = editor->before;
     TRY(survey_take(&editor->before, editor));
+    TRY(stale_references_note(editor));
     TRY(caption_references_note(editor));
+    TRY(caption_references_settle(editor, earlier));
+    /* Typed numbers are checked when the call ends, so that it can correct them. */
+    if (rejects_some && !editor->unrejected)
+        editor->unrejected = earlier;
+    else
+        context_release(earlier->memory);
     return stale_references_settle(editor, editor->before);
 }
 

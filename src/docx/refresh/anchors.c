@@ -1,6 +1,7 @@
 /* Bookmarks for links and cross-references to point at. */
 #include "base/suggest.h"
 #include "base/unicode.h"
+#include "docx/caption_label.h"
 #include "docx/compose/compose.h"
 #include "docx/core/clauses.h"
 #include "docx/refresh/refresh.h"
@@ -50,19 +51,11 @@ static Slice typed_label_of(DocumentEditor *editor, const XmlNode *paragraph, Sl
     if (list_kind_of(&list, editor, paragraph) == LIST_NUMBERS)
         return (Slice){0};
     text = slice_trim(text);
-    size_t word = 0, end;
-    while (word < text.size && is_letter(text.data[word]))
-        word++;
-    if (!text_in(text_lower(editor->ctx, slice_copy(editor->ctx, (Slice){text.data, word})),
-                 "table figure fig chart graph diagram equation listing"))
+    CaptionLabel label = caption_label_read(text);
+    if (caption_kind(label.word) == CAPTION_UNKNOWN)
         return typed_label(text);
-    end = word + slice_starts(slice_from(text, word), ".");
-    end += slice_starts(slice_from(text, end), "\u00A0") ? strlen("\u00A0") : slice_starts(slice_from(text, end), " ");
-    size_t size = 0;
-    for (; end < text.size && (is_digit(text.data[end]) || (size == end && strchr(".-", text.data[end]))); end++)
-        size = is_digit(text.data[end]) ? end + 1 : size;
-    size += size && size < text.size && is_letter(text.data[size]); /* 3a */
-    return (Slice){text.data, size};
+    bool has_letter = label.rest.size && is_letter(*label.rest.data); /* 3a */
+    return slice_between(text.data, label.rest.data + has_letter);
 }
 
 static int isolate_typed_label(NodeList *runs, DocumentEditor *editor, XmlNode *paragraph) {

@@ -1,6 +1,7 @@
 #include "docx/refresh/captions.h"
 
 #include "base/unicode.h"
+#include "docx/caption_label.h"
 #include "docx/refresh/citations.h"
 
 typedef struct Caption {
@@ -16,55 +17,22 @@ struct Captions {
     Map words;                     /* "figure", in lower case. */
     Map by_label, by_node, titled; /* Each a Caption: by "figure 5", by its paragraph, and by its word and title. */
     Map cited;                     /* By a paragraph: a Map of the labels that are typed in it. */
+    /* While changes are settled: each Caption by its label with all of them accepted and rejected, and the inserted
+     * w:t. */
+    Map accepted, rejected, inserted;
 };
-
-static size_t word_size(Slice text) {
-    size_t size = 0;
-    for (Slice rest = text; rest.size && !is_digit(*rest.data) && character_is_of_word(utf8_next(&rest));)
-        size = text.size - rest.size;
-    return size;
-}
-
-static Slice skip_one_of(Slice text, const char *const *starts, size_t count) {
-    for (size_t index = 0; index < count; index++)
-        if (slice_starts(text, starts[index]))
-            return slice_from(text, strlen(starts[index]));
-    return text;
-}
-
-/* "5", "2.1" or "2-1". */
-static size_t number_size(Slice text) {
-    static const char *const separators[] = {".", "-", "‑"};
-    size_t size = 0;
-    for (Slice rest = text; rest.size && is_digit(*rest.data);) {
-        rest = slice_from(rest, 1);
-        size = text.size - rest.size;
-        rest = skip_one_of(rest, separators, COUNT(separators));
-    }
-    return size;
-}
-
-/* Takes a word in lower case, with what parts it from a number. */
-static const char *take_word(Context *ctx, Slice *text) {
-    static const char *const gaps[] = {". ", ".\u00A0", " ", "\u00A0"};
-    Slice word = {text->data, word_size(*text)};
-    *text = slice_from(*text, word.size);
-    if (word.size)
-        *text = skip_one_of(*text, gaps, COUNT(gaps));
-    return word.size && number_size(*text) ? text_lower(ctx, slice_copy(ctx, word)) : NULL;
-}
 
 static const char *label_key(Context *ctx, const char *word, const char *number) {
     return text_format(ctx, "%s %s", word, number);
 }
 
-static bool read_label(Caption *caption, Context *ctx) {
-    Slice text = slice_trim(slice_of(line_text(ctx, caption->paragraph)));
-    caption->word = take_word(ctx, &text);
-    if (!caption->word)
+static bool read_label(Caption *caption, Context *ctx, const char *text) {
+    CaptionLabel label = caption_label_read(slice_trim(slice_of(text)));
+    if (!label.word.size)
         return false;
-    caption->number = slice_copy(ctx, (Slice){text.data, number_size(text)});
-    caption->title = slice_copy(ctx, slice_from(text, number_size(text)));
+    caption->word = text_lower(ctx, slice_copy(ctx, label.word));
+    caption->number = slice_copy(ctx, label.number);
+    caption->title = slice_copy(ctx, label.rest);
     return true;
 }
 
@@ -84,7 +52,8 @@ static int captions_read(Captions **out, const Survey *survey) {
         Caption *caption = NEW(ctx, Caption);
         NEED(caption);
         *caption = (Caption){.paragraph = paragraph, .first = first, .counter = field};
-        if (!read_label(caption, ctx) || !text_ends(caption->number, field_result(ctx, field)))
+        if (!read_label(caption, ctx, line_text(ctx, paragraph)) ||
+            !text_ends(caption->number, field_result(ctx, field)))
             continue;
         const char *label = label_key(ctx, caption->word, caption->number);
         caption->is_doubtful = map_get(&captions->by_label, label) != NULL;
@@ -107,23 +76,20 @@ static const char *caption_word(bool *is_plural, const Captions *captions, const
     return found || !slice_is(stem, "fig") ? found : map_get(&captions->words, "figure");
 }
 
-/* "of the 2010 survey" or "in Smith", but not "of this report". */
-static bool names_another(Slice rest) {
-    return (slice_starts(rest, " of ") && !slice_starts(rest, " of this ")) ||
-           (slice_starts(rest, " in ") && rest.size > 4 && rest.data[4] >= 'A' && rest.data[4] <= 'Z');
-}
-
 static int scan(CitationList *out, const Captions *captions, Slice text) {
     static const char *const joints[] = {", and ", ", ", " and ", " or ", " to ", " & ", "–"};
     for (Slice rest = text; rest.size;) {
         Citation citation = {.phrase_start = text.size - rest.size};
         bool is_plural;
         size_t first = out->count;
-        citation.word = caption_word(&is_plural, captions, take_word(captions->ctx, &rest));
-        for (Slice next = rest; citation.word && number_size(next);) {
+        CaptionLabel label = caption_label_read(rest);
+        const char *word = label.word.size ? text_lower(captions->ctx, slice_copy(captions->ctx, label.word)) : NULL;
+        citation.word = caption_word(&is_plural, captions, word);
+        rest = word ? slice_from(text, (size_t)(label.number.data - text.data)) : label.rest;
+        for (Slice next = rest; citation.word && caption_number_size(next);) {
             citation.start = text.size - next.size;
-            citation.end = citation.phrase_end = citation.start + number_size(next);
-            citation.number = slice_copy(captions->ctx, (Slice){next.data, number_size(next)});
+            citation.end = citation.phrase_end = citation.start + caption_number_size(next);
+            citation.number = slice_copy(captions->ctx, (Slice){next.data, caption_number_size(next)});
             TRY(LIST_ADD(captions->ctx, out, citation));
             rest = slice_from(text, citation.end);
             next = is_plural ? skip_one_of(rest, joints, COUNT(joints)) : rest;
@@ -152,7 +118,7 @@ static int typed_in(CitationList *out, DocumentEditor *editor, const Map *live, 
 }
 
 /* Only spaces and breaks may come before a caption's label. */
-static bool is_typed_caption(Citation citation, Slice text) {
+static bool starts_caption(Citation citation, Slice text) {
     for (size_t at = 0; at < citation.phrase_start; at++)
         if (is_letter(text.data[at]) || is_digit(text.data[at]))
             return false;
@@ -172,7 +138,7 @@ static int note_paragraph(DocumentEditor *editor, const Map *live, XmlNode *para
     EACH (citation, &citations) {
         const char *label = label_key(ctx, citation->word, citation->number);
         Caption *caption = map_get(&captions->by_label, label);
-        if (caption && is_typed_caption(*citation, buffer_slice(&editor->line.text)))
+        if (caption && starts_caption(*citation, buffer_slice(&editor->line.text)))
             caption->is_doubtful = true;
         else if (caption)
             TRY(map_put(ctx, labels, label, caption));
@@ -281,12 +247,24 @@ int caption_references_link(size_t *count, DocumentEditor *editor, const NodeLis
     return 0;
 }
 
-static int judge(DocumentEditor *editor, const Captions *now, XmlNode *paragraph, const Citation *citation) {
+static int report(DocumentEditor *editor, XmlNode *paragraph, const Citation *citation, const Caption *old,
+                  const Caption *heir, const char *unless) {
     Context *ctx = editor->ctx;
-    const Caption *old = named_before(editor->before->captions, paragraph, citation),
-                  *heir = old ? successor(now, old) : NULL;
-    if (!old || (heir && text_equal(heir->number, old->number)))
-        return 0;
+    Json *entry = describe(editor, citation);
+    json_add_string(ctx, entry, "was", text_copy(ctx, old->number));
+    json_add(entry, "now", heir ? json_new_string(ctx, text_copy(ctx, heir->number)) : json_new_null(ctx));
+    if (old->is_doubtful)
+        unless = "it names another caption of that number";
+    json_add_string(ctx, entry, "unless", citation->is_foreign ? "it names another document" : unless);
+    context_warn(ctx, "stale_reference",
+                 "Typed references name captions that this edit renumbered or removed. See stale_references.");
+    return LIST_ADD(ctx, &editor->stale_references, (Mention){entry, paragraph});
+}
+
+static int refuse_if_sure(DocumentEditor *editor, const Captions *before, const Captions *now, const Citation *citation,
+                          const Caption *old) {
+    Context *ctx = editor->ctx;
+    const Caption *heir = successor(now, old);
     Json *entry = describe(editor, citation);
     if (heir && !citation->is_foreign && !old->is_doubtful && !editor->has_linked_references)
         return FAIL(ctx, QUIRE_REFUSED,
@@ -295,19 +273,20 @@ static int judge(DocumentEditor *editor, const Captions *now, XmlNode *paragraph
                     "the caption that the typed \"%s\" names would become number %s", json_string(entry, "text", ""),
                     heir->number);
     const Caption *usurper = heir ? NULL : map_get(&now->by_label, label_key(ctx, old->word, old->number));
-    if (usurper && node_map_get(&editor->before->captions->by_node, usurper->paragraph) && !citation->is_foreign &&
-        !old->is_doubtful)
+    if (usurper && node_map_get(&before->by_node, usurper->paragraph) && !citation->is_foreign && !old->is_doubtful)
         return FAIL(ctx, QUIRE_REFUSED, "Reword or delete that mention in the same call.",
                     "the caption that the typed \"%s\" names would be gone, and another would have its number",
                     json_string(entry, "text", ""));
-    json_add_string(ctx, entry, "was", text_copy(ctx, old->number));
-    json_add(entry, "now", heir ? json_new_string(ctx, text_copy(ctx, heir->number)) : json_new_null(ctx));
-    if (citation->is_foreign || old->is_doubtful)
-        json_add_string(ctx, entry, "unless",
-                        citation->is_foreign ? "it names another document" : "it names another caption of that number");
-    context_warn(ctx, "stale_reference",
-                 "Typed references name captions that this edit renumbered or removed. See stale_references.");
-    return LIST_ADD(ctx, &editor->stale_references, (Mention){entry, paragraph});
+    return 0;
+}
+
+static int judge(DocumentEditor *editor, const Captions *now, XmlNode *paragraph, const Citation *citation) {
+    const Caption *old = named_before(editor->before->captions, paragraph, citation),
+                  *heir = old ? successor(now, old) : NULL;
+    if (!old || (heir && text_equal(heir->number, old->number)))
+        return 0;
+    TRY(refuse_if_sure(editor, editor->before->captions, now, citation, old));
+    return report(editor, paragraph, citation, old, heir, NULL);
 }
 
 int caption_references_check(DocumentEditor *editor, const Survey *after) {
@@ -326,6 +305,96 @@ int caption_references_check(DocumentEditor *editor, const Survey *after) {
             TRY(typed_in(&citations, editor, &live, *paragraph));
         EACH (citation, &citations)
             TRY(judge(editor, now, *paragraph, citation));
+    }
+    return 0;
+}
+
+static const char *rejected_text(Context *ctx, const XmlNode *paragraph) {
+    BUFFER(text, ctx);
+    EACH_BELOW (node, paragraph, NULL) {
+        if (xml_ancestor(node, "w:ins") || xml_ancestor(node, "w:moveTo") || xml_ancestor(node, "w:p") != paragraph)
+            continue;
+        if (xml_is_any(node, "w:t w:delText"))
+            buffer_add(&text, xml_text(node));
+        else if (xml_is(node, "w:noBreakHyphen"))
+            buffer_add(&text, "‑");
+    }
+    return buffer_keep(&text, ctx);
+}
+
+static int note_rejected(Captions *captions, XmlNode *paragraph) {
+    Context *ctx = captions->ctx;
+    Caption *caption = NEW(ctx, Caption);
+    NEED(caption);
+    caption->paragraph = paragraph;
+    if (!read_label(caption, ctx, rejected_text(ctx, paragraph)))
+        return 0;
+    const char *label = label_key(ctx, caption->word, caption->number);
+    const Caption *twin = map_get(&captions->rejected, label);
+    caption->is_doubtful = twin && twin->paragraph != paragraph;
+    return map_put(ctx, &captions->rejected, label, caption);
+}
+
+int caption_references_prepare(DocumentEditor *editor) {
+    Captions *captions = editor->before->captions, *accepted;
+    Survey *survey;
+    if (!editor->has_fields)
+        return 0;
+    TRY(survey_take(&survey, editor));
+    TRY(captions_read(&accepted, survey));
+    EACH (paragraph, &survey->paragraphs) {
+        const Caption *found = node_map_get(&accepted->by_node, (*paragraph)->node);
+        if (!found)
+            continue;
+        Caption *kept = NEW(captions->ctx, Caption);
+        NEED(kept);
+        *kept = (Caption){.paragraph = found->paragraph, .is_doubtful = found->is_doubtful};
+        read_label(kept, captions->ctx, line_text(captions->ctx, kept->paragraph));
+        TRY(map_put(captions->ctx, &captions->accepted, label_key(captions->ctx, kept->word, kept->number), kept));
+    }
+    context_release(survey->memory);
+    EACH_BELOW (node, captions->accepted.count ? editor->body : NULL, NULL) {
+        const char *instruction =
+            xml_is_any(node, "w:instrText w:delInstrText") ? xml_text(node) : xml_get(node, "w:instr");
+        if (instruction && slice_starts(slice_trim(slice_of(instruction)), "SEQ") && !xml_ancestor(node, "mc:Fallback"))
+            TRY(note_rejected(captions, xml_ancestor(node, "w:p")));
+        else if (xml_is(node, "w:t") && xml_ancestor(node, "w:ins"))
+            TRY(node_map_put(captions->ctx, &captions->inserted, node, node));
+    }
+    return 0;
+}
+
+/* What was inserted with the changes counts them. Older words were written for the numbers from before them. */
+static int judge_settled(DocumentEditor *editor, const Captions *earlier, XmlNode *paragraph,
+                         const Citation *citation) {
+    const Captions *now = editor->before->captions;
+    const Passage *line = &editor->line;
+    const char *label = label_key(now->ctx, citation->word, citation->number);
+    const XmlNode *text = line->pieces.items[passage_piece_at(line, citation->end - 1)].node;
+    bool is_new = node_map_get(&earlier->inserted, text);
+    const Caption *old = map_get(is_new ? &earlier->accepted : &earlier->rejected, label),
+                  *heir = old ? successor(now, old) : NULL;
+    if (!old || (heir && text_equal(heir->number, old->number)) || starts_caption(*citation, buffer_slice(&line->text)))
+        return 0;
+    /* Words that are still a pending insertion may be the next to be rejected. */
+    if (is_new && !xml_ancestor(text, "w:ins"))
+        TRY(refuse_if_sure(editor, earlier, now, citation, old));
+    return report(editor, paragraph, citation, old, heir, is_new ? NULL : "it was corrected without tracking");
+}
+
+int caption_references_settle(DocumentEditor *editor, const Survey *earlier) {
+    Survey *now = editor->before;
+    NodeList paragraphs = {0};
+    Map live = {0};
+    if (!earlier->captions->accepted.count)
+        return 0;
+    TRY(live_runs(&live, now->memory, now));
+    TRY(citing_paragraphs(&paragraphs, now->memory, editor));
+    EACH (paragraph, &paragraphs) {
+        CitationList citations;
+        TRY(typed_in(&citations, editor, &live, *paragraph));
+        EACH (citation, &citations)
+            TRY(judge_settled(editor, earlier->captions, *paragraph, citation));
     }
     return 0;
 }

@@ -10,3 +10,6 @@ int caption_references_link(size_t *count, DocumentEditor *editor, const NodeLis
                             Json *change);
 /* Once the captions are renumbered: refuses to leave a reference that is sure to be wrong, and lists the others. */
 int caption_references_check(DocumentEditor *editor, const Survey *after);
+/* The same around accepting and rejecting. `earlier` is what `editor->before` was when the first was called. */
+int caption_references_prepare(DocumentEditor *editor);
+int caption_references_settle(DocumentEditor *editor, const Survey *earlier);

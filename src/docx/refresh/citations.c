@@ -93,8 +93,7 @@ static Slice take_word(Slice *text) {
     return word;
 }
 
-/* "of the Companies Act" or "in the Guide", but not "of this Agreement" or "in full". */
-static bool names_another(Slice text) {
+bool names_another(Slice text) {
     static const char *const own[] = {"this ", "these ", "the Agreement", "the Contract", "the Terms"};
     if (slice_starts(text, "thereof"))
         return true;

@@ -17,6 +17,9 @@ typedef LIST(Citation) CitationList;
 /* citations.c */
 
 int citations_scan(CitationList *out, Context *ctx, Slice text);
+/* Whether the text after a reference is "of the Companies Act" or "in the Guide", but not "of this Agreement" or "in
+ * full". */
+bool names_another(Slice text);
 /* Whether the text before a reference ends in a name such as "the Guide (", "Smith 2010, " or "ISO 9001 ". */
 bool ends_with_a_source(Slice text);
 /* Whether it is a paragraph's own typed number, as in "Section 5. Payment". */
@@ -36,7 +39,9 @@ int citing_paragraphs(NodeList *out, Context *ctx, DocumentEditor *editor);
 
 /* What a clause of an earlier survey has become in a later one. NULL if it is gone. */
 const Numbered *clause_successor(Survey *after, const Numbered *old);
-/* Lists the typed references whose clause has had another number since the edit began. */
+/* Records in `editor->before` what each paragraph cites. */
+int stale_references_note(DocumentEditor *editor);
+/* Refuses or lists the typed references whose clause has had another number since the edit began. */
 int stale_references_find(DocumentEditor *editor, Survey *after);
 /* The same around accepting and rejecting, which renumber what the references were written for. */
 int stale_references_prepare(DocumentEditor *editor);

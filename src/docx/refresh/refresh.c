@@ -79,7 +79,8 @@ int refresh_fields(DocumentEditor *editor) {
         if (field_is(field, "REF"))
             TRY(refresh_value(editor, field, survey_reference(editor, after, field)));
     TRY(running_heads_refresh(editor, after, editor->updates_all));
-    TRY(typed_numbers_check(editor, after));
+    TRY(typed_numbers_check(editor, editor->before, after));
+    TRY(typed_numbers_check(editor, editor->unrejected, after));
     TRY(typed_order_check(editor));
     TRY(stale_references_find(editor, after));
     TRY(caption_references_check(editor, after));

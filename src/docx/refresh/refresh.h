@@ -47,6 +47,7 @@ struct Survey {
     Map entries;                   /* By a table of contents' begin: its EntryList. */
     Map styled;                    /* By a style's name: the texts that have it, if a running head asks for them. */
     Map sourced;                   /* By their begin: the running heads that show one of those texts. */
+    Map citations;                 /* By a paragraph: its CitationList. Only in `editor->before`. */
     Captions *captions;            /* Only in `editor->before`. */
 };
 
@@ -107,8 +108,9 @@ int running_heads_refresh(DocumentEditor *editor, Survey *now, bool also_stale);
 
 /* typed_numbers.c */
 
-/* Refuses an edit that leaves a typed "7.1" under a counted 8, or a typed "5." after a counted 5. */
-int typed_numbers_check(DocumentEditor *editor, const Survey *after);
+/* Refuses an edit that leaves a typed "7.1" under a counted 8, or a typed "5." after a counted 5. `earlier` may be
+ * NULL. */
+int typed_numbers_check(DocumentEditor *editor, const Survey *earlier, const Survey *after);
 
 /* typed_order.c */
 

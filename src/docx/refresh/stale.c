@@ -1,5 +1,5 @@
-/* Typed references that a renumbering has left pointing elsewhere. They are listed and never rewritten, since a number
- * may be another document's. */
+/* Typed references that a renumbering has left pointing elsewhere. They are never rewritten, since a number may be
+ * another document's. One that is sure to name the wrong clause refuses the call, and the others are listed. */
 #include "docx/refresh/citations.h"
 
 /* The numbers that references may have been written for while changes were pending. */
@@ -78,6 +78,40 @@ static bool is_inserted(const Search *search, const Citation *citation) {
     return false;
 }
 
+/* An item of a plain list is not sure to be what a "Section 2" outside that list means. */
+static bool is_surely_meant(const Survey *survey, const XmlNode *paragraph, const Citation *citation) {
+    const char *rest;
+    bool is_doubtful;
+    const Numbered *target = citation_target(&rest, &is_doubtful, survey, paragraph, citation),
+                   *citing = node_map_get(&survey->by_node, paragraph);
+    return target && !is_doubtful && !citation->is_foreign &&
+           (target->heading_level || target->has_children || target->parent ||
+            (citing && citing->path && citing->series == target->series));
+}
+
+/* For a stale citation that was written for the numbers of a survey. */
+static int refuse_if_sure(Search *search, const Survey *written_for, const XmlNode *paragraph, const Citation *citation,
+                          const char *now) {
+    DocumentEditor *editor = search->editor;
+    Slice text = buffer_slice(&editor->line.text);
+    const char *rest,
+        *phrase = slice_copy(editor->ctx, slice_between(text.data + citation->phrase_start, text.data + citation->end));
+    bool is_doubtful;
+    if (editor->has_combined || citation_is_title(citation, text) || !is_surely_meant(written_for, paragraph, citation))
+        return 0;
+    if (now && !editor->has_linked_references)
+        return FAIL(editor->ctx, QUIRE_REFUSED,
+                    "Put {\"op\": \"link_references\"} first, and such references follow their clauses. With in, it "
+                    "links only some, and the others are listed.",
+                    "the clause that the typed \"%s\" names would become %s", phrase, now);
+    /* A clause that the call wrote in its place is taken to be meant. */
+    const Numbered *usurper = now ? NULL : citation_target(&rest, &is_doubtful, search->after, paragraph, citation);
+    if (usurper && !*rest && node_map_get(&written_for->by_node, usurper->node))
+        return FAIL(editor->ctx, QUIRE_REFUSED, "Reword or delete that mention in the same call.",
+                    "the clause that the typed \"%s\" names would be gone, and another would have its number", phrase);
+    return 0;
+}
+
 static int report(Search *search, XmlNode *paragraph, const Citation *citation, const char *now, const char *unless) {
     DocumentEditor *editor = search->editor;
     Context *ctx = editor->ctx;
@@ -95,15 +129,10 @@ static int report(Search *search, XmlNode *paragraph, const Citation *citation, 
 
 /* What was inserted with the changes counts them. Older words were written for the numbers from before them, unless
  * someone has corrected those without tracking. */
-static int judge(Search *search, XmlNode *paragraph, const Citation *citation) {
+static int judge_settled(Search *search, XmlNode *paragraph, const Citation *citation) {
     const Pending *pending = search->pending;
     const char *now = NULL, *other = NULL;
     bool is_new = is_inserted(search, citation);
-    if (!pending) {
-        bool is_stale =
-            !is_new && standing_of(&now, search, search->editor->before, paragraph, citation) == STANDING_STALE;
-        return is_stale ? report(search, paragraph, citation, now, NULL) : 0;
-    }
     Standing accepted = standing_of(&now, search, pending->accepted, paragraph, citation),
              rejected = is_new ? STANDING_UNKNOWN : standing_of(&other, search, pending->rejected, paragraph, citation);
     search->has_corrected |=
@@ -113,10 +142,33 @@ static int judge(Search *search, XmlNode *paragraph, const Citation *citation) {
     if (rejected == STANDING_STALE)
         return report(search, paragraph, citation, other,
                       accepted == STANDING_RIGHT ? "it was corrected without tracking" : NULL);
+    /* Words that are still a pending insertion may be the next to be rejected. */
+    const Passage *line = &search->editor->line;
+    if (accepted == STANDING_STALE && rejected == STANDING_UNKNOWN && is_new &&
+        !xml_ancestor(line->pieces.items[passage_piece_at(line, citation->end - 1)].node, "w:ins"))
+        TRY(refuse_if_sure(search, pending->accepted, paragraph, citation, now));
     if (accepted == STANDING_STALE && (rejected != STANDING_RIGHT || (now && search->has_corrected)))
         return report(search, paragraph, citation, now,
                       rejected == STANDING_RIGHT ? "it was written before the rejected change" : NULL);
     return 0;
+}
+
+/* `old` is what its paragraph cited when the call began. If that had as many citations, each is known by its place. */
+static int judge_edited(Search *search, XmlNode *paragraph, const CitationList *citations, const Citation *citation) {
+    const Survey *before = search->editor->before;
+    const Numbered *known = node_map_get(&before->by_node, paragraph);
+    const CitationList *old = node_map_get(&before->citations, known ? known->node : paragraph);
+    const char *now = NULL;
+    bool is_in_step = old && old->count == citations->count, was_there = false;
+    for (size_t index = 0; old && index < old->count; index++)
+        was_there |= (!is_in_step || citation == &citations->items[index]) &&
+                     text_equal(old->items[index].number, citation->number);
+    if ((old && !was_there) || is_inserted(search, citation) ||
+        standing_of(&now, search, before, paragraph, citation) != STANDING_STALE)
+        return 0;
+    if (was_there)
+        TRY(refuse_if_sure(search, before, paragraph, citation, now));
+    return report(search, paragraph, citation, now, NULL);
 }
 
 static int search_all(Search *search) {
@@ -136,9 +188,33 @@ static int search_all(Search *search) {
         TRY(citations_scan(&citations, ctx, buffer_slice(&editor->line.text)));
         EACH (citation, &citations) {
             const Piece *piece = &editor->line.pieces.items[passage_piece_at(&editor->line, citation->start)];
-            if (!node_map_get(&search->live, piece->node->parent))
-                TRY(judge(search, *paragraph, citation));
+            if (node_map_get(&search->live, piece->node->parent))
+                continue;
+            if (search->pending)
+                TRY(judge_settled(search, *paragraph, citation));
+            else
+                TRY(judge_edited(search, *paragraph, &citations, citation));
         }
+    }
+    return 0;
+}
+
+int stale_references_note(DocumentEditor *editor) {
+    Survey *before = editor->before;
+    NodeList paragraphs = {0};
+    BUFFER(text, before->memory);
+    if (before->by_path.count)
+        TRY(citing_paragraphs(&paragraphs, before->memory, editor));
+    EACH (paragraph, &paragraphs) {
+        CitationList found = {0}, *kept;
+        text.size = 0;
+        line_add_text(&text, *paragraph);
+        TRY(citations_scan(&found, before->memory, buffer_slice(&text)));
+        if (!found.count)
+            continue;
+        NEED(kept = NEW(before->memory, CitationList));
+        *kept = found;
+        TRY(node_map_put(before->memory, &before->citations, *paragraph, kept));
     }
     return 0;
 }

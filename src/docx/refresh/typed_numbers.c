@@ -76,16 +76,16 @@ static const char *key_of(Context *ctx, const Footing *footing) {
                        footing->counted->series);
 }
 
-int typed_numbers_check(DocumentEditor *editor, const Survey *after) {
+int typed_numbers_check(DocumentEditor *editor, const Survey *earlier, const Survey *after) {
     Context *ctx = after->memory;
     FootingList before = {0}, now = {0};
     Map fitted = {0}, strayed = {0};
     size_t count = 0;
     bool has_typed = false;
     BUFFER(named, ctx);
-    if (!editor->before->by_path.count)
+    if (!earlier || !earlier->by_path.count)
         return 0;
-    TRY(footings_of(&before, ctx, editor->before));
+    TRY(footings_of(&before, ctx, earlier));
     TRY(footings_of(&now, ctx, after));
     EACH (footing, &before)
         TRY(map_put(ctx, footing->fits ? &fitted : &strayed, key_of(ctx, footing), footing));

@@ -70,14 +70,51 @@ static void read_title(Typed *typed, Context *ctx, Slice text) {
     typed->depth = 1;
 }
 
-static Typed typed_of(Context *ctx, DocumentEditor *editor, XmlNode *paragraph) {
+/* "(b)", "b)", "B.", "(iv)", "(2)" or a heading's "Annex B". Each way of writing them is a series. `letter` is the last
+ * that was read, since "(i)" is a letter only after "(h)". */
+static bool read_letter(Typed *typed, Context *ctx, Slice text, bool is_heading, char *letter) {
+    Slice rest = text, first = take_word(&rest);
+    const char *division =
+        is_heading && first.size && text_in(unicode_fold(ctx, first), DIVISIONS) ? unicode_fold(ctx, first) : "";
+    bool is_bracketed = !*division && slice_starts(text, "(");
+    Slice from = *division ? rest : slice_from(text, is_bracketed), word = take_word(&(Slice){from.data, from.size});
+    Slice after = slice_from(from, word.size);
+    bool is_closed = slice_starts(after, ")") || (!is_bracketed && slice_starts(after, "."));
+    if (!word.size || (!*division && !(is_closed && after.size > 1 && is_space(after.data[1]))))
+        return false;
+    char capitals[8] = "", initial = *word.data;
+    for (size_t at = 0; at < MIN(word.size, sizeof capitals - 1); at++)
+        capitals[at] = to_upper(word.data[at]);
+    int value;
+    bool is_number = read_number(&value, slice_of(capitals)) == word.size, is_small = initial >= 'a';
+    bool is_alphabetic = word.size == 1 && is_letter(initial) && (!is_number || *letter == initial - 1);
+    if (!is_alphabetic && !(is_number && !*division && (is_bracketed || is_small)))
+        return false;
+    char kind = is_small ? 'i' : 'I';
+    if (is_digit(initial))
+        kind = '1';
+    if (is_alphabetic) {
+        *letter = initial;
+        kind = is_small ? 'a' : 'A';
+        value = initial - kind + 1;
+    }
+    typed->series =
+        text_format(ctx, "%s %s%c%.1s", division, is_bracketed ? "(" : "", kind, *division ? "" : after.data);
+    typed->label = slice_between(text.data, after.data + slice_starts(after, ")"));
+    typed->parts[0] = value;
+    typed->depth = 1;
+    return true;
+}
+
+static Typed typed_of(Context *ctx, DocumentEditor *editor, XmlNode *paragraph, char *letter) {
     const char *list;
     Slice text = slice_trim(slice_of(line_text(ctx, paragraph)));
     Typed typed = {.paragraph = paragraph, .label = typed_label(text)};
     bool is_heading = paragraph_heading_level(editor->document, paragraph);
-    if (!text.size || (!is_heading && !is_digit(*text.data)) || paragraph_is_deleted(paragraph) ||
-        xml_ancestor(paragraph, "mc:Fallback") || list_kind_of(&list, editor, paragraph) == LIST_NUMBERS ||
-        is_contents_entry(editor->document, paragraph))
+    if (!text.size || paragraph_is_deleted(paragraph) || xml_ancestor(paragraph, "mc:Fallback") ||
+        list_kind_of(&list, editor, paragraph) == LIST_NUMBERS || is_contents_entry(editor->document, paragraph))
+        return typed;
+    if (read_letter(&typed, ctx, text, is_heading, letter) || (!is_heading && !is_digit(*text.data)))
         return typed;
     if (!typed.label.size && typed_item(text).size)
         typed.label = slice_between(text.data, typed_item(text).suffix.data);
@@ -109,10 +146,11 @@ static int compare_typed(const void *a, const void *b) {
 
 /* Those of one series together, in their order. With `only`, just the paragraphs that it has. */
 static int list_typed(TypedList *out, Context *ctx, DocumentEditor *editor, const Map *only) {
+    char letter = 0;
     EACH_BELOW (paragraph, editor->body, "w:p") {
         if (only && !node_map_get(only, paragraph))
             continue;
-        Typed typed = typed_of(ctx, editor, paragraph);
+        Typed typed = typed_of(ctx, editor, paragraph, &letter);
         typed.place = out->count;
         if (typed.depth)
             TRY(LIST_ADD(ctx, out, typed));

@@ -1,0 +1,100 @@
+/* Typed numbers, letters and references beside counted ones, and the words of captions. */
+#include "support/test.h"
+
+#define BODY "word/document.xml"
+#define RUN(text) "<w:r><w:t xml:space='preserve'>" text "</w:t></w:r>"
+#define P(text) "<w:p>" RUN(text) "</w:p>"
+#define CAPTION(word, sequence) \
+    "<w:p>" RUN(word " ") "<w:fldSimple w:instr='SEQ " sequence "'>" RUN("1") "</w:fldSimple>" RUN(": Old") "</w:p>"
+#define TABLE "<w:tbl><w:tr><w:tc>" P("x") "</w:tc></w:tr></w:tbl>"
+#define ADD_CLAUSE "{'op':'insert','after':'Money','markdown':'1. Care'}"
+#define ADD_TABLE "{'op':'insert','at':'start','markdown':'Table: Dates\\n\\n|b|\\n|-|'}"
+
+static void generate(const char *markdown) {
+    call("office_generate", "{'path':'a.docx','markdown':'%s','overwrite':true,'design':{'numbered_clauses':true}}",
+         markdown);
+}
+
+static const char *refusal(const char *ops) {
+    return text_at(fails("refused", "office_edit", "{'path':'a.docx','ops':[%s]}", ops), "error/message");
+}
+
+static Json *tracked(const char *path, const char *author, const char *ops) {
+    return call("office_edit", "{'path':'%s','track_changes':true,'author':'%s','ops':[%s]}", path, author, ops);
+}
+
+TEST(a_typed_reference_is_not_left_on_the_wrong_clause) {
+    const char *contract = "1. Money\\n2. Tax\\n3. Duty\\n4. Ending. Sections 2 and 3 survive.";
+    generate(contract);
+    assert_has(refusal(ADD_CLAUSE), "\"Sections 2\" names would become 3");
+    assert_has(refusal("{'op':'link_references','in':'Money'},{'op':'delete','block':'Tax'}"),
+               "another would have its number");
+    Json *result = edit("a.docx", ADD_CLAUSE ",{'op':'replace_text','find':'2 and 3','with':'3 and 4'}");
+    assert_null(at(result, "stale_references"));
+    generate(contract);
+    edit("a.docx", "{'op':'link_references'}," ADD_CLAUSE);
+    assert_has(markdown_of("a.docx"), "Sections 3 and 4 survive");
+    /* Neither another document's clause nor a plain list's item is sure to be meant. */
+    generate("1. Money\\n2. Tax under section 2 of the Act\\n\\nSee Section 2.");
+    assert_int_equal(json_count(at(edit("a.docx", ADD_CLAUSE), "stale_references")), 2);
+}
+
+TEST(rejecting_keeps_typed_clause_numbers_in_step) {
+    generate("1. Money\\n2. Tax\\n\\n2.1 Duty.\\n\\n2.2 Levy.");
+    edit("a.docx", "{'op':'format_paragraph','block':'Duty','through':'Levy','list':'none','style':'Normal'},{'op':'"
+                   "set_text','block':'Duty','text':'2.1 Duty.'},{'op':'set_text','block':'Levy','text':'2.2 Levy.'}");
+    tracked("a.docx", "Al", ADD_CLAUSE ",{'op':'replace_text','find':'2.','with':'3.'}");
+    assert_has(refusal("{'op':'reject_changes','in':'Care'}"), "3.1 after 2");
+    edit("a.docx", "{'op':'reject_changes','author':'Al'}");
+    assert_has(markdown_of("a.docx"), "2.1 Duty.");
+}
+
+TEST(settling_checks_typed_mentions) {
+    generate("1. Money\\n2. Tax\\n3. See Section 2.");
+    tracked("a.docx", "Al", ADD_CLAUSE ",{'op':'replace_text','find':'Section 2','with':'Section 3'}");
+    assert_has(refusal("{'op':'accept_changes','in':'See'},{'op':'reject_changes'}"), "would become 2");
+    generate("Intro\\n\\nTable: Costs\\n\\n|a|\\n|-|\\n\\nSee Table 1.");
+    tracked("a.docx", "Al", ADD_TABLE ",{'op':'replace_text','find':'See Table 1','with':'See Table 2'}");
+    assert_has(refusal("{'op':'accept_changes','in':'See'},{'op':'reject_changes'}"), "would become number 1");
+    for (int accepts = 0; accepts < 2; accepts++)
+        assert_null(at(call("office_edit", "{'path':'a.docx','out':'%d.docx','ops':[{'op':'%s_changes'}]}", accepts,
+                            accepts ? "accept" : "reject"),
+                       "stale_references"));
+    Json *result = edit("a.docx", "{'op':'reject_changes','in':'See'},{'op':'accept_changes'}");
+    assert_json(result, "stale_references/0/now", "'2'");
+}
+
+TEST(a_move_keeps_typed_letters_in_order) {
+    make_document("a.docx", P("First") P("(a) ants") P("(b) bees") P("(i) wild") P("(ii) tame") P("(c) cats")
+                                P("Second") P("(a) dogs") P("(b) eels") P("A. Foxes") P("B. Geese") P("End"));
+    assert_has(refusal("{'op':'move','block':'cats','before':'bees'}"), "(b) after (c)");
+    assert_has(refusal("{'op':'move','block':'tame','before':'wild'}"), "(i) after (ii)");
+    assert_has(refusal("{'op':'move','block':'Geese','before':'Foxes'}"), "A after B");
+    edit("a.docx", "{'op':'move','block':'Second','through':'eels','before':'First'}");
+    edit("a.docx", "{'op':'move','block':'eels','before':'dogs'},{'op':'set_text','block':'eels','text':'(a) "
+                   "eels'},{'op':'set_text','block':'dogs','text':'(b) dogs'}");
+}
+
+TEST(a_new_caption_speaks_as_the_others_do) {
+    const char *cases[][2] = {{CAPTION("Tabelle", "Tabelle") TABLE, "Tabelle 2: New"},
+                              {CAPTION("Tableau", "tbl") TABLE, "Tableau 2: New"},
+                              {CAPTION("Preglednica", "Preglednica") TABLE, "Preglednica 2: New"},
+                              {CAPTION("Abbildung", "Abbildung"), "Tabelle 1: New"},
+                              {CAPTION("Equation", "Equation") TABLE, "Table 1: New"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make_document("a.docx", text_format(fixture.ctx, "%s" P("End"), cases[index][0]));
+        edit("a.docx", "{'op':'insert','at':'end','markdown':'Table: New\\n\\n|b|\\n|-|'}");
+        assert_has(markdown_of("a.docx"), cases[index][1]);
+    }
+    make_document("a.docx", P("Tabelle 3: Umsatz") P("Siehe AA."));
+    edit("a.docx", "{'op':'add_reference','find':'AA','to':'Umsatz'}");
+    assert_has(markdown_of("a.docx"), "Siehe Tabelle 3.");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(a_new_caption_speaks_as_the_others_do),
+                                       CASE(a_move_keeps_typed_letters_in_order), CASE(settling_checks_typed_mentions),
+                                       CASE(rejecting_keeps_typed_clause_numbers_in_step),
+                                       CASE(a_typed_reference_is_not_left_on_the_wrong_clause)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
