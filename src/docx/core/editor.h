@@ -45,6 +45,7 @@ typedef struct DocumentEditor {
     TypedOrder typed_order;
     Map dropped, hoisted;    /* What discarded content referred to, and the markers that it left. */
     Map filled;              /* The ids of blanks that are gone, which the others must not take. */
+    Map typed_margins;       /* The roots of the headers and footers that the call has set with a type. */
     Map counters;            /* The last id given to notes, comments and lists. */
     XmlNode *last_notes[2];  /* The footnote and the endnote that were last looked up. */
     LIST(Mention) new_notes; /* Their references, whose ids are reported once they are final. */
@@ -58,9 +59,11 @@ typedef struct DocumentEditor {
     NodeList new_references;         /* The w:fldChar that begins each field of add_reference. */
     bool updates_all;                /* Every field is refreshed, not only those that the edit outdated. */
     bool has_fields;
-    bool has_linked_references;   /* Those that are still typed are so by choice. */
-    Map retyped_fields;           /* By `begin`: those whose result a change of text has altered. */
-    NodeList regridded;           /* Tables whose grid lacks the columns of deleted cells until the edit ends. */
+    bool has_linked_references; /* Those that are still typed are so by choice. */
+    bool has_combined;  /* What renumbers clauses may be a reviewer's change, which is not the caller's to mend. */
+    Survey *unrejected; /* The numbers from before the call first rejected some of the changes. */
+    Map retyped_fields; /* By `begin`: those whose result a change of text has altered. */
+    NodeList regridded; /* Tables whose grid lacks the columns of deleted cells until the edit ends. */
     const TableGrid *handed_grid; /* See table_grid_hand_on. */
     const Json *handed_to;
     LIST(Mention) mentions, stale_references;
@@ -120,8 +123,8 @@ void run_insert_text(Context *ctx, XmlNode *next, const char *text);
 XmlNode *run_add(Context *ctx, XmlNode *parent, const XmlNode *look, const char *text);
 /* The same in as many runs as the text has scripts, each with the direction, language and font that it needs. */
 void runs_add_text(DocumentEditor *editor, XmlNode *parent, const XmlNode *look, const char *text);
-/* The attribute of w:lang that a language goes in. */
-const char *language_attribute(const char *language);
+/* Sets the language for its own kind of script, in the w:rPr of a run or a style. */
+void properties_set_language(Context *ctx, XmlNode *properties, const char *language);
 /* Sets a new paragraph's direction by its first letter. */
 void paragraph_set_direction(DocumentEditor *editor, XmlNode *paragraph);
 /* The value of w:jc for a side of the page. Word's "left" is where a line starts, even if that is on the right. */
