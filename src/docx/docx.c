@@ -117,6 +117,7 @@ static int finish_document(Edit *edit) {
         json_add(json_array_at(edit->ctx, edit->result, "stale_references"), NULL, mention->change);
     }
     json_cut_list(edit->ctx, edit->result, "stale_references", 20);
+    json_cut_list(edit->ctx, edit->result, "renumbered_references", 20);
     json_add_flag(edit->ctx, edit->result, "tracked", editor->tracking);
     return 0;
 }

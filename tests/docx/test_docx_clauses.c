@@ -13,9 +13,6 @@
     "Act.\\n\\n"                                                                                                \
     "Signed by the parties."
 
-/* With it first, references that are still typed are listed, and refuse nothing. */
-#define LINK_NONE "{'op':'link_references','in':'Signed'},"
-
 static void generate(const char *path, const char *markdown) {
     call("office_generate", "{'path':'%s','markdown':'%s','overwrite':true,'design':{'numbered_clauses':true}}", path,
          markdown);
@@ -46,8 +43,8 @@ TEST(markdown_gives_levels_with_letters_and_roman_numbers) {
     assert_has(text_of("a.docx"),
                "1.2 Fuel is extra:/(a) diesel; and/(b) oil, being:/(i) heavy; or/(ii) light;/(c) grease./1.3 Tax");
     assert_lacks(read_part("a.docx", BODY), "(a) d");
-    edit("a.docx", LINK_NONE "{'op':'insert','after':'diesel','markdown':'(b) petrol;'},{'op':'insert','after':'Tax "
-                             "is','markdown':'1.4 Duty is due:\\n(a) now.'}");
+    edit("a.docx", "{'op':'insert','after':'diesel','markdown':'(b) petrol;'},{'op':'insert','after':'Tax "
+                   "is','markdown':'1.4 Duty is due:\\n(a) now.'}");
     assert_has(text_of("a.docx"), "(b) petrol;/(c) oil, being:/(i) heavy; or/(ii) light;/(d) grease./1.3 Tax is "
                                   "due./1.4 Duty is due:/(a) now./2 Ending");
     generate("b.docx", "(g) one\\n(h) two\\n(i) three\\n\\nA wrapped line about item\\n(b) stays.\\n\\n1.5 million "
@@ -61,11 +58,11 @@ TEST(markdown_gives_levels_with_letters_and_roman_numbers) {
 
 TEST(a_clause_moves_and_goes_with_those_under_it) {
     generate("a.docx", CONTRACT);
-    edit("a.docx", LINK_NONE
+    edit("a.docx",
          "{'op':'move','block':'Ending','section':true,'at':'start'},{'op':'delete','block':'Fuel is','section':true}");
     assert_has(text_of("a.docx"),
                "Hire Act./2 Money/2.1 The Hirer pays weekly./2.2 Tax is due./Signed by the parties./");
-    edit("a.docx", LINK_NONE "{'op':'insert','after_section':'Ending','markdown':'1. Care\\n   1. Be careful.'}");
+    edit("a.docx", "{'op':'insert','after_section':'Ending','markdown':'1. Care\\n   1. Be careful.'}");
     assert_has(text_of("a.docx"), "2 Care/2.1 Be careful./3 Money");
     fails("invalid_argument", "office_edit",
           "{'path':'a.docx','ops':[{'op':'delete','block':'Signed','section':true}]}");
@@ -152,21 +149,29 @@ TEST(an_appended_style_takes_no_number_from_its_base) {
 
 TEST(a_paragraph_among_clauses_is_one_of_them) {
     generate("a.docx", CONTRACT);
-    edit("a.docx", LINK_NONE "{'op':'format_text','find':'Tax is due.','font_size':9},{'op':'insert','after':'Tax "
-                             "is','markdown':'So is duty.'},"
-                             "{'op':'insert','after':'Money','markdown':'All is in "
-                             "pounds.'},{'op':'insert','at':'end','markdown':'Witnessed.'}");
+    edit("a.docx", "{'op':'format_text','find':'Tax is due.','font_size':9},{'op':'insert','after':'Tax "
+                   "is','markdown':'So is duty.'},"
+                   "{'op':'insert','after':'Money','markdown':'All is in "
+                   "pounds.'},{'op':'insert','at':'end','markdown':'Witnessed.'}");
     assert_has(text_of("a.docx"), "1 Money/1.1 All is in pounds./1.2 The Hirer");
     assert_has(text_of("a.docx"), "1.5 So is duty./2 Ending");
     assert_has(text_of("a.docx"), "parties./Witnessed./");
     assert_has(read_part("a.docx", BODY), "<w:szCs w:val='18'/></w:rPr><w:t>So is duty.");
 }
 
+/* As a reviewer in Word would leave it, with the references as they were. */
+static void insert_alone(const char *insertion) {
+    tracked("a.docx", insertion);
+    edit("a.docx", "{'op':'reject_changes','in':'survive'}");
+}
+
 TEST(typed_references_are_found_after_any_renumbering) {
-    const char *insertion = LINK_NONE "{'op':'insert','after':'pays weekly','markdown':'Cash is not taken.'}";
+    const char *insertion = "{'op':'insert','after':'pays weekly','markdown':'Cash is not taken.'}";
     generate("a.docx", CONTRACT);
-    assert_string_equal(stale_of(tracked("a.docx", insertion)),
-                        "1.2(a)>1.3(a) 1.2(b)(ii)>1.3(b)(ii) 1.3>1.4 1.3>1.4? ");
+    assert_string_equal(stale_of(tracked("a.docx", insertion)), "1.3>1.4? ");
+    assert_has(text_of("a.docx"), "{--1.2(a)--}{++1.3(a)++}{>>Al<<} and (b)(ii) and {--1.3--}{++1.4++}");
+    generate("a.docx", CONTRACT);
+    insert_alone(insertion);
     tracked("a.docx", "{'op':'replace_text','find':'and 1.3','with':'and 1.4'}");
     Json *result = call("office_edit", "{'path':'a.docx','out':'b.docx','ops':[{'op':'accept_changes'}]}");
     assert_string_equal(stale_of(result), "1.2(a)>1.3(a)? 1.2(b)(ii)>1.3(b)(ii)? 1.3>1.4? ");
@@ -174,12 +179,12 @@ TEST(typed_references_are_found_after_any_renumbering) {
 }
 
 TEST(rejecting_a_clause_leaves_the_old_references_right) {
-    const char *insertion = LINK_NONE "{'op':'insert','before':'pays weekly','markdown':'Cash is not taken.'}";
+    const char *insertion = "{'op':'insert','before':'pays weekly','markdown':'Cash is not taken.'}";
     generate("a.docx", CONTRACT);
     tracked("a.docx", insertion);
     assert_string_equal(stale_of(edit("a.docx", "{'op':'reject_changes'}")), "");
     /* One number that was corrected without tracking puts the others in doubt. */
-    tracked("a.docx", insertion);
+    insert_alone(insertion);
     edit("a.docx",
          "{'op':'replace_text','find':'and 1.3','with':'and 1.4'},{'op':'replace_text','find':'1.1,','with':'1.2,'}");
     const char *stale = stale_of(edit("a.docx", "{'op':'reject_changes'}"));
@@ -438,13 +443,11 @@ TEST(an_item_among_typed_numbers_keeps_them_in_order) {
 
 TEST(typed_references_to_captions_follow_them_or_stop_the_edit) {
     const char *add = "{'op':'add_table','at':'start','rows':[['n']],'caption':'New'}";
-    for (int tracks = 0; tracks < 2; tracks++) {
+    for (int turn = 0; turn < 4; turn++) {
         generate("a.docx", "See Tables 1 and 2, and Table 2 of the Act.\\n\\nTable: Costs\\n\\n|a|\\n|-|\\n\\nTable: "
                            "Fees\\n\\n|b|\\n|-|");
-        assert_has(text_at(fails("refused", "office_edit", "{'path':'a.docx','ops':[%s]}", add), "error/message"),
-                   "Tables 1");
-        Json *result = call("office_edit", "{'path':'a.docx','track_changes':%s,'ops':[{'op':'link_references'},%s]}",
-                            tracks ? "true" : "false", add);
+        Json *result = call("office_edit", "{'path':'a.docx','track_changes':%s,'ops':[%s%s]}",
+                            turn % 2 ? "true" : "false", turn / 2 ? "{'op':'link_references'}," : "", add);
         assert_string_equal(stale_of(result), "2>3? ");
         edit("a.docx", "{'op':'accept_changes'},{'op':'update_fields'}");
         assert_has(text_of("a.docx"), "See Tables 2 and 3, and Table 2 of the Act./Table 2: Costs");

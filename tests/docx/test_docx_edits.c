@@ -29,8 +29,8 @@ TEST(fields_follow_an_edit_and_typed_references_are_reported) {
     generate("a.docx", "[TOC]\\n\\n# Scope\\n\\nSee clause [](#fees), Section 2 and [](#rates).\\n\\n# "
                        "Fees\\n\\nTable: Rates\\n\\n|a|\\n|-|");
     assert_has(markdown_of("a.docx"), "See clause 2, Section 2 and Table 1.");
-    Json *result = edit("a.docx", "{'op':'link_references','in':'Rates'},{'op':'insert','before':'Fees','markdown':'# "
-                                  "Term\\n\\nTable: Dates\\n\\n|b|\\n|-|'}");
+    Json *result =
+        edit("a.docx", "{'op':'insert','before':'Fees','markdown':'# Term\\n\\nTable: Dates\\n\\n|b|\\n|-|'}");
     assert_has(markdown_of("a.docx"), "See clause 3, Section 2 and Table 2.");
     assert_has(markdown_of("a.docx"), "] 3\tFees\n");
     assert_json(result, "stale_references/0/now", "'3'");

@@ -193,10 +193,9 @@ TEST(clauses_are_numbered_by_level) {
     call("office_generate", "{'path':'a.docx','design':{'numbered_clauses':true},'markdown':'1. Work\\n   1. Do "
                             "it.\\n2. Fees\\n   1. Pay.\\n      1. Soon.\\n   2. Late.\\n\\nSee Clause 2.2.'}");
     assert_has(markdown_of("a.docx"), "2.1.1 Soon.");
-    Json *result = redline(
-        "a.docx", "{'op':'link_references','in':'Work'},{'op':'insert','before':'Late.','markdown':'1. Dispute.'}");
+    Json *result = redline("a.docx", "{'op':'insert','before':'Late.','markdown':'1. Dispute.'}");
     assert_has(markdown_of("a.docx"), "2.3 Late.");
-    assert_has(text_at(result, "stale_references"), "2.2");
+    assert_json(result, "renumbered_references/0/now", "'2.3'");
 }
 
 TEST(a_row_that_a_tracked_table_moves_keeps_all_that_it_holds) {

@@ -26,17 +26,46 @@ static Json *tracked(const char *path, const char *author, const char *ops) {
 TEST(a_typed_reference_is_not_left_on_the_wrong_clause) {
     const char *contract = "1. Money\\n2. Tax\\n3. Duty\\n4. Ending. Sections 2 and 3 survive.";
     generate(contract);
-    assert_has(refusal(ADD_CLAUSE), "\"Sections 2\" names would become 3");
-    assert_has(refusal("{'op':'link_references','in':'Money'},{'op':'delete','block':'Tax'}"),
-               "another would have its number");
+    assert_has(refusal("{'op':'delete','block':'Tax'}"), "another would have its number");
     Json *result = edit("a.docx", ADD_CLAUSE ",{'op':'replace_text','find':'2 and 3','with':'3 and 4'}");
     assert_null(at(result, "stale_references"));
-    generate(contract);
-    edit("a.docx", "{'op':'link_references'}," ADD_CLAUSE);
     assert_has(markdown_of("a.docx"), "Sections 3 and 4 survive");
+    generate(contract);
+    assert_json(edit("a.docx", ADD_CLAUSE), "renumbered_references/0/text", "'Sections 2'");
+    assert_has(markdown_of("a.docx"), "Sections 3 and 4 survive");
+    /* The 2 may be meant for the new clause. */
+    generate(contract);
+    assert_json(edit("a.docx", ADD_CLAUSE ",{'op':'replace_text','find':'and 3','with':'and 4'}"),
+                "stale_references/0/now", "'3'");
+    assert_has(markdown_of("a.docx"), "Sections 2 and 4 survive");
     /* Neither another document's clause nor a plain list's item is sure to be meant. */
     generate("1. Money\\n2. Tax under section 2 of the Act\\n\\nSee Section 2.");
     assert_int_equal(json_count(at(edit("a.docx", ADD_CLAUSE), "stale_references")), 2);
+}
+
+TEST(a_letter_follows_its_item) {
+    const char *contract =
+        "1. Money\\n   1. Fuel:\\n      (a) diesel;\\n      (b) oil.\\n   2. Tax:\\n      (a) duty.\\n"
+        "2. Sections 1.1(a) and (b) survive.";
+    generate(contract);
+    edit("a.docx", "{'op':'insert','after':'diesel','markdown':'(b) petrol;'}");
+    assert_has(markdown_of("a.docx"), "Sections 1.1(a) and (c) survive");
+    generate(contract);
+    edit("a.docx", "{'op':'move','block':'oil','after':'duty'}");
+    assert_has(markdown_of("a.docx"), "Sections 1.1(a) and 1.2(b) survive");
+}
+
+TEST(a_reference_that_pending_changes_left_behind_is_only_listed) {
+    generate("1. Money\\n2. Tax\\n3. Duty\\n4. See Section 2 and Table 1.\\n\\nTable: Costs\\n\\n|a|\\n|-|");
+    tracked("a.docx", "Al", ADD_CLAUSE "," ADD_TABLE);
+    const char *again = "{'op':'insert','after':'Money','markdown':'1. Use'},"
+                        "{'op':'add_table','at':'start','rows':[['n']],'caption':'New'}";
+    call("office_edit", "{'path':'a.docx','out':'b.docx','track_changes':true,'ops':[%s]}", again);
+    assert_null(at(edit("b.docx", "{'op':'accept_changes'}"), "stale_references"));
+    assert_has(markdown_of("b.docx"), "See Section 4 and Table 3.");
+    edit("a.docx", "{'op':'reject_changes','in':'See Section'}");
+    assert_int_equal(json_count(at(tracked("a.docx", "Bo", again), "stale_references")), 2);
+    assert_has(markdown_of("a.docx"), "See Section 2 and Table 1.");
 }
 
 TEST(rejecting_keeps_typed_clause_numbers_in_step) {
@@ -93,8 +122,11 @@ TEST(a_new_caption_speaks_as_the_others_do) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_new_caption_speaks_as_the_others_do),
-                                       CASE(a_move_keeps_typed_letters_in_order), CASE(settling_checks_typed_mentions),
+                                       CASE(a_move_keeps_typed_letters_in_order),
+                                       CASE(settling_checks_typed_mentions),
                                        CASE(rejecting_keeps_typed_clause_numbers_in_step),
+                                       CASE(a_letter_follows_its_item),
+                                       CASE(a_reference_that_pending_changes_left_behind_is_only_listed),
                                        CASE(a_typed_reference_is_not_left_on_the_wrong_clause)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

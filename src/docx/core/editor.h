@@ -59,7 +59,6 @@ typedef struct DocumentEditor {
     NodeList new_references;         /* The w:fldChar that begins each field of add_reference. */
     bool updates_all;                /* Every field is refreshed, not only those that the edit outdated. */
     bool has_fields;
-    bool has_linked_references; /* Those that are still typed are so by choice. */
     bool has_combined;  /* What renumbers clauses may be a reviewer's change, which is not the caller's to mend. */
     Survey *unrejected; /* The numbers from before the call first rejected some of the changes. */
     Map retyped_fields; /* By `begin`: those whose result a change of text has altered. */

@@ -17,6 +17,7 @@ struct Captions {
     Map words;                     /* "figure", in lower case. */
     Map by_label, by_node, titled; /* Each a Caption: by "figure 5", by its paragraph, and by its word and title. */
     Map cited;                     /* By a paragraph: a Map of the labels that are typed in it. */
+    Map lists;                     /* By a paragraph: its CitationList. */
     /* While changes are settled: each Caption by its label with all of them accepted and rejected, and the inserted
      * w:t. */
     Map accepted, rejected, inserted;
@@ -126,6 +127,26 @@ static bool starts_caption(Citation citation, Slice text) {
     return citation_is_title(&citation, text);
 }
 
+static const char *rejected_text(Context *ctx, const XmlNode *paragraph) {
+    BUFFER(text, ctx);
+    EACH_BELOW (node, paragraph, NULL) {
+        if (xml_ancestor(node, "w:ins") || xml_ancestor(node, "w:moveTo") || xml_ancestor(node, "w:p") != paragraph)
+            continue;
+        if (xml_is_any(node, "w:t w:delText"))
+            buffer_add(&text, xml_text(node));
+        else if (xml_is(node, "w:noBreakHyphen"))
+            buffer_add(&text, "‑");
+    }
+    return buffer_keep(&text, ctx);
+}
+
+/* Whether a caption had another number before the pending changes. A caption that they added had none. */
+static bool has_pending_number(Context *ctx, const Caption *caption) {
+    Caption earlier = {0};
+    return !read_label(&earlier, ctx, rejected_text(ctx, caption->paragraph)) ||
+           !text_equal(earlier.number, caption->number);
+}
+
 static int note_paragraph(DocumentEditor *editor, const Map *live, XmlNode *paragraph) {
     Captions *captions = editor->before->captions;
     Context *ctx = captions->ctx;
@@ -134,7 +155,10 @@ static int note_paragraph(DocumentEditor *editor, const Map *live, XmlNode *para
     if (!citations.count)
         return 0;
     Map *labels = NEW(ctx, Map);
-    NEED(labels);
+    CitationList *kept = NEW(ctx, CitationList);
+    NEED(labels && kept);
+    *kept = citations;
+    TRY(node_map_put(ctx, &captions->lists, paragraph, kept));
     EACH (citation, &citations) {
         const char *label = label_key(ctx, citation->word, citation->number);
         Caption *caption = map_get(&captions->by_label, label);
@@ -142,6 +166,8 @@ static int note_paragraph(DocumentEditor *editor, const Map *live, XmlNode *para
             caption->is_doubtful = true;
         else if (caption)
             TRY(map_put(ctx, labels, label, caption));
+        citation->is_unsettled =
+            caption && has_pending_number(ctx, caption) && !citation_is_pending(&editor->line, citation);
     }
     return node_map_put(ctx, &captions->cited, paragraph, labels);
 }
@@ -219,7 +245,6 @@ int caption_references_link(size_t *count, DocumentEditor *editor, const NodeLis
     Survey *survey;
     Captions *now;
     Map live = {0};
-    editor->has_linked_references = true;
     if (!editor->before->captions->cited.count)
         return 0;
     TRY(survey_take(&survey, editor));
@@ -266,10 +291,8 @@ static int refuse_if_sure(DocumentEditor *editor, const Captions *before, const 
     Context *ctx = editor->ctx;
     const Caption *heir = successor(now, old);
     Json *entry = describe(editor, citation);
-    if (heir && !citation->is_foreign && !old->is_doubtful && !editor->has_linked_references)
-        return FAIL(ctx, QUIRE_REFUSED,
-                    "Put {\"op\": \"link_references\"} first, and such references follow their captions. With in, it "
-                    "links only some, and the others are listed.",
+    if (heir && !citation->is_foreign && !old->is_doubtful)
+        return FAIL(ctx, QUIRE_REFUSED, "Settle the change of that number as you do the change of the captions.",
                     "the caption that the typed \"%s\" names would become number %s", json_string(entry, "text", ""),
                     heir->number);
     const Caption *usurper = heir ? NULL : map_get(&now->by_label, label_key(ctx, old->word, old->number));
@@ -280,13 +303,25 @@ static int refuse_if_sure(DocumentEditor *editor, const Captions *before, const 
     return 0;
 }
 
-static int judge(DocumentEditor *editor, const Captions *now, XmlNode *paragraph, const Citation *citation) {
+static int judge(Corrections *corrections, DocumentEditor *editor, const Captions *now, const CitationList *citations,
+                 const Citation *citation) {
+    XmlNode *paragraph = corrections->paragraph;
+    const CitationList *known = node_map_get(&editor->before->captions->lists, paragraph);
     const Caption *old = named_before(editor->before->captions, paragraph, citation),
                   *heir = old ? successor(now, old) : NULL;
     if (!old || (heir && text_equal(heir->number, old->number)))
         return 0;
-    TRY(refuse_if_sure(editor, editor->before->captions, now, citation, old));
-    return report(editor, paragraph, citation, old, heir, NULL);
+    if (!heir) {
+        TRY(refuse_if_sure(editor, editor->before->captions, now, citation, old));
+        return report(editor, paragraph, citation, old, NULL, NULL);
+    }
+    if (known && !citations_are_alike(known, citations))
+        return report(editor, paragraph, citation, old, heir, "this edit wrote it for the new numbers");
+    if (known && known->items[citation - citations->items].is_unsettled)
+        return report(editor, paragraph, citation, old, heir, "it was written before the pending changes");
+    if (citation->is_foreign || old->is_doubtful || editor->has_combined)
+        return report(editor, paragraph, citation, old, heir, NULL);
+    return corrections_add(corrections, editor, citation, heir->number);
 }
 
 int caption_references_check(DocumentEditor *editor, const Survey *after) {
@@ -303,23 +338,12 @@ int caption_references_check(DocumentEditor *editor, const Survey *after) {
         CitationList citations = {0};
         if (node_map_get(&before->cited, *paragraph) || xml_child(*paragraph, "w:moveTo"))
             TRY(typed_in(&citations, editor, &live, *paragraph));
+        Corrections corrections = {.paragraph = *paragraph};
         EACH (citation, &citations)
-            TRY(judge(editor, now, *paragraph, citation));
+            TRY(judge(&corrections, editor, now, &citations, citation));
+        TRY(corrections_write(&corrections, editor));
     }
     return 0;
-}
-
-static const char *rejected_text(Context *ctx, const XmlNode *paragraph) {
-    BUFFER(text, ctx);
-    EACH_BELOW (node, paragraph, NULL) {
-        if (xml_ancestor(node, "w:ins") || xml_ancestor(node, "w:moveTo") || xml_ancestor(node, "w:p") != paragraph)
-            continue;
-        if (xml_is_any(node, "w:t w:delText"))
-            buffer_add(&text, xml_text(node));
-        else if (xml_is(node, "w:noBreakHyphen"))
-            buffer_add(&text, "‑");
-    }
-    return buffer_keep(&text, ctx);
 }
 
 static int note_rejected(Captions *captions, XmlNode *paragraph) {

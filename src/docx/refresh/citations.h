@@ -2,6 +2,7 @@
 #pragma once
 
 #include "docx/refresh/refresh.h"
+#include "text/match.h"
 
 /* One number of a reference. The offsets are in the text that was scanned. */
 typedef struct Citation {
@@ -10,6 +11,7 @@ typedef struct Citation {
     const char *word;   /* "section", in lower case and singular. */
     const char *number; /* In full: the "(b)" of "1.2(a) and (b)" is "1.2(b)". */
     bool is_foreign;    /* The words around it suggest that it is another document's. */
+    bool is_unsettled;  /* It named something else before changes that are pending, and they left it as it was. */
 } Citation;
 
 typedef LIST(Citation) CitationList;
@@ -35,13 +37,31 @@ int live_runs(Map *out, Context *ctx, const Survey *survey);
 /* The paragraphs of the body and of the notes. */
 int citing_paragraphs(NodeList *out, Context *ctx, DocumentEditor *editor);
 
+/* corrections.c */
+
+/* New numbers for the references of the paragraph in `editor->line`. */
+typedef struct Corrections {
+    XmlNode *paragraph;
+    MatchList matches;
+    const Citation *latest;
+    const char *latest_number;
+} Corrections;
+
+/* Whether they have the same numbers. `one` may be NULL. */
+bool citations_are_alike(const CitationList *one, const CitationList *other);
+/* Whether some of its number is a tracked insertion. */
+bool citation_is_pending(const Passage *line, const Citation *citation);
+/* In the order of one CitationList. The result lists each. */
+int corrections_add(Corrections *corrections, DocumentEditor *editor, const Citation *citation, const char *now);
+int corrections_write(const Corrections *corrections, DocumentEditor *editor);
+
 /* stale.c */
 
 /* What a clause of an earlier survey has become in a later one. NULL if it is gone. */
 const Numbered *clause_successor(Survey *after, const Numbered *old);
 /* Records in `editor->before` what each paragraph cites. */
 int stale_references_note(DocumentEditor *editor);
-/* Refuses or lists the typed references whose clause has had another number since the edit began. */
+/* Corrects, refuses or lists the typed references whose clause has had another number since the edit began. */
 int stale_references_find(DocumentEditor *editor, Survey *after);
 /* The same around accepting and rejecting, which renumber what the references were written for. */
 int stale_references_prepare(DocumentEditor *editor);

@@ -1,5 +1,5 @@
-/* Typed references that a renumbering has left pointing elsewhere. They are never rewritten, since a number may be
- * another document's. One that is sure to name the wrong clause refuses the call, and the others are listed. */
+/* Typed references that a renumbering has left pointing elsewhere. One whose clause is sure follows it, or refuses the
+ * call if that is gone. The others are listed, since a number may be another document's. */
 #include "docx/refresh/citations.h"
 
 /* The numbers that references may have been written for while changes were pending. */
@@ -13,6 +13,7 @@ typedef struct Search {
     Survey *after;
     Map live;
     const Pending *pending;
+    Corrections corrections;
     bool is_probing;    /* Nothing is reported yet. */
     bool has_corrected; /* Some untracked number makes sense only with the pending changes, so others may count them. */
 } Search;
@@ -79,12 +80,14 @@ static bool is_inserted(const Search *search, const Citation *citation) {
 }
 
 /* An item of a plain list is not sure to be what a "Section 2" outside that list means. */
-static bool is_surely_meant(const Survey *survey, const XmlNode *paragraph, const Citation *citation) {
+static bool is_surely_meant(const DocumentEditor *editor, const Survey *survey, const XmlNode *paragraph,
+                            const Citation *citation) {
     const char *rest;
     bool is_doubtful;
     const Numbered *target = citation_target(&rest, &is_doubtful, survey, paragraph, citation),
                    *citing = node_map_get(&survey->by_node, paragraph);
-    return target && !is_doubtful && !citation->is_foreign &&
+    return target && !is_doubtful && !citation->is_foreign && !editor->has_combined &&
+           !citation_is_title(citation, buffer_slice(&editor->line.text)) &&
            (target->heading_level || target->has_children || target->parent ||
             (citing && citing->path && citing->series == target->series));
 }
@@ -97,15 +100,13 @@ static int refuse_if_sure(Search *search, const Survey *written_for, const XmlNo
     const char *rest,
         *phrase = slice_copy(editor->ctx, slice_between(text.data + citation->phrase_start, text.data + citation->end));
     bool is_doubtful;
-    if (editor->has_combined || citation_is_title(citation, text) || !is_surely_meant(written_for, paragraph, citation))
+    if (!is_surely_meant(editor, written_for, paragraph, citation))
         return 0;
-    if (now && !editor->has_linked_references)
-        return FAIL(editor->ctx, QUIRE_REFUSED,
-                    "Put {\"op\": \"link_references\"} first, and such references follow their clauses. With in, it "
-                    "links only some, and the others are listed.",
+    if (now)
+        return FAIL(editor->ctx, QUIRE_REFUSED, "Settle the change of that number as you do the change of the clauses.",
                     "the clause that the typed \"%s\" names would become %s", phrase, now);
     /* A clause that the call wrote in its place is taken to be meant. */
-    const Numbered *usurper = now ? NULL : citation_target(&rest, &is_doubtful, search->after, paragraph, citation);
+    const Numbered *usurper = citation_target(&rest, &is_doubtful, search->after, paragraph, citation);
     if (usurper && !*rest && node_map_get(&written_for->by_node, usurper->node))
         return FAIL(editor->ctx, QUIRE_REFUSED, "Reword or delete that mention in the same call.",
                     "the clause that the typed \"%s\" names would be gone, and another would have its number", phrase);
@@ -166,9 +167,14 @@ static int judge_edited(Search *search, XmlNode *paragraph, const CitationList *
     if ((old && !was_there) || is_inserted(search, citation) ||
         standing_of(&now, search, before, paragraph, citation) != STANDING_STALE)
         return 0;
-    if (was_there)
+    if (was_there && !now)
         TRY(refuse_if_sure(search, before, paragraph, citation, now));
-    return report(search, paragraph, citation, now, NULL);
+    /* Where the call has changed a paragraph's references, it may have meant the new numbers with the others too. */
+    bool is_untouched = old ? citations_are_alike(old, citations) : xml_child(paragraph, "w:moveTo") != NULL,
+         is_unsettled = old && is_untouched && old->items[citation - citations->items].is_unsettled;
+    if (now && is_untouched && !is_unsettled && is_surely_meant(search->editor, before, paragraph, citation))
+        return corrections_add(&search->corrections, search->editor, citation, now);
+    return report(search, paragraph, citation, now, is_unsettled ? "it was written before the pending changes" : NULL);
 }
 
 static int search_all(Search *search) {
@@ -186,6 +192,7 @@ static int search_all(Search *search) {
             continue;
         TRY(passage_read(&editor->line, *paragraph, 0));
         TRY(citations_scan(&citations, ctx, buffer_slice(&editor->line.text)));
+        search->corrections = (Corrections){.paragraph = *paragraph};
         EACH (citation, &citations) {
             const Piece *piece = &editor->line.pieces.items[passage_piece_at(&editor->line, citation->start)];
             if (node_map_get(&search->live, piece->node->parent))
@@ -195,12 +202,38 @@ static int search_all(Search *search) {
             else
                 TRY(judge_edited(search, *paragraph, &citations, citation));
         }
+        TRY(corrections_write(&search->corrections, editor));
+    }
+    return 0;
+}
+
+static bool has_pending_paragraphs(const DocumentEditor *editor) {
+    EACH_BELOW (properties, editor->body, "w:pPr") {
+        const XmlNode *mark = xml_child(xml_child(properties, "w:rPr"), NULL);
+        if (xml_is_any(mark, "w:ins w:del w:moveFrom w:moveTo") || xml_is(properties->parent, "w:pPrChange"))
+            return true;
+    }
+    return false;
+}
+
+static int note_unsettled(CitationList *citations, DocumentEditor *editor, const Survey *rejected, XmlNode *paragraph) {
+    TRY(passage_read(&editor->line, paragraph, 0));
+    CitationList placed = {0};
+    TRY(citations_scan(&placed, rejected->memory, buffer_slice(&editor->line.text)));
+    for (size_t index = 0; index < citations->count; index++) {
+        Citation *citation = &citations->items[index];
+        const char *rest;
+        bool is_doubtful;
+        const Numbered *was = citation_target(&rest, &is_doubtful, rejected, paragraph, citation),
+                       *is = citation_target(&rest, &is_doubtful, editor->before, paragraph, citation);
+        citation->is_unsettled = was && is && clause_successor(editor->before, was) != is &&
+                                 !(index < placed.count && citation_is_pending(&editor->line, &placed.items[index]));
     }
     return 0;
 }
 
 int stale_references_note(DocumentEditor *editor) {
-    Survey *before = editor->before;
+    Survey *before = editor->before, *rejected = NULL;
     NodeList paragraphs = {0};
     BUFFER(text, before->memory);
     if (before->by_path.count)
@@ -212,24 +245,21 @@ int stale_references_note(DocumentEditor *editor) {
         TRY(citations_scan(&found, before->memory, buffer_slice(&text)));
         if (!found.count)
             continue;
+        if (!before->citations.count && has_pending_paragraphs(editor))
+            TRY(survey_take_rejected(&rejected, editor));
+        if (rejected)
+            TRY(note_unsettled(&found, editor, rejected, *paragraph));
         NEED(kept = NEW(before->memory, CitationList));
         *kept = found;
         TRY(node_map_put(before->memory, &before->citations, *paragraph, kept));
     }
+    if (rejected)
+        context_release(rejected->memory);
     return 0;
 }
 
 int stale_references_find(DocumentEditor *editor, Survey *after) {
     return is_renumbered(editor->before, after) ? search_all(&(Search){.editor = editor, .after = after}) : 0;
-}
-
-static bool has_pending_paragraphs(const DocumentEditor *editor) {
-    EACH_BELOW (properties, editor->body, "w:pPr") {
-        const XmlNode *mark = xml_child(xml_child(properties, "w:rPr"), NULL);
-        if (xml_is_any(mark, "w:ins w:del w:moveFrom w:moveTo") || xml_is(properties->parent, "w:pPrChange"))
-            return true;
-    }
-    return false;
 }
 
 int stale_references_prepare(DocumentEditor *editor) {
