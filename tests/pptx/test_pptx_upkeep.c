@@ -275,8 +275,22 @@ TEST(a_new_connector_follows_a_group_or_is_refused) {
     assert_has(text_at(answer, "error/message"), "no site");
 }
 
+TEST(notes_that_come_back_as_they_were_shown_keep_their_marks) {
+    const char *part = "ppt/notesSlides/notesSlide1.xml";
+    deck("{'title':'T','notes':'no'}");
+    edit("a.pptx",
+         "{'op':'edit_xml','part':'%s','xpath':'//a:r[a:t]/a:rPr','action':'set','attribute':'strike',"
+         "'value':'sngStrike'}",
+         part);
+    assert_has(markdown_of("a.pptx"), "Notes: n\u0336o\u0336");
+    edit("a.pptx", "{'op':'set_slide','slide':1,'notes':'First\\nn\u0336o\u0336'}");
+    assert_has(read_part("a.pptx", part), ">no<");
+    assert_has(markdown_of("a.pptx"), "Notes: First\nn\u0336o\u0336");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_link_that_shows_its_address_leads_where_it_says),
+    const struct CMUnitTest tests[] = {CASE(notes_that_come_back_as_they_were_shown_keep_their_marks),
+                                       CASE(a_link_that_shows_its_address_leads_where_it_says),
                                        CASE(a_link_keeps_its_address_under_other_words),
                                        CASE(a_link_stays_with_the_slide_that_had_its_number),
                                        CASE(rows_of_bare_values_keep_their_looks_by_position),

@@ -28,6 +28,23 @@ static int add_notes_part(Part **out, Page *page) {
     return part_link(&link, *out, "slide", page->part);
 }
 
+/* The view spells struck and raised text in other characters. A line that comes back so is that paragraph again. */
+static int recognise_lines(Paragraphs *paragraphs, Context *ctx, const XmlNode *body) {
+    Map shown = {0};
+    EACH_NAMED (node, text_body(body), "a:p") {
+        PASSAGE(passage, ctx);
+        BUFFER(line, ctx);
+        TRY(passage_read(&passage, node, 0));
+        if (!passage_has_meaning_in_marks(&passage))
+            continue;
+        passage_add_literal(&line, &passage);
+        TRY(map_put(ctx, &shown, buffer_keep(&line, ctx), node));
+    }
+    EACH (paragraph, paragraphs)
+        paragraph->same = map_get(&shown, paragraph->text);
+    return 0;
+}
+
 int page_set_notes(Page *page, const char *text) {
     Page notes = {.ctx = page->ctx, .editor = page->editor, .index = page->index};
     Paragraphs paragraphs = {0};
@@ -51,5 +68,6 @@ int page_set_notes(Page *page, const char *text) {
         page_append(&notes, body);
     }
     TRY(paragraphs_from_lines(&paragraphs, page->ctx, text, NULL, true));
+    TRY(recognise_lines(&paragraphs, page->ctx, body));
     return text_write(&notes, body, &paragraphs);
 }
