@@ -151,15 +151,36 @@ TEST(a_closing_page_does_not_pass_for_a_blank_layout) {
     assert_lacks(markdown_of("a.pptx"), "(Closing)");
 }
 
+TEST(a_placeholder_that_the_new_layout_lacks_is_scaled_and_keeps_the_masters_ink) {
+    make_house();
+    patch_part("house.pptx", "ppt/presentation.xml", "cx=\"12192000\"", "cx=\"9144000\"");
+    edit_only("house.pptx", "{'op':'edit_xml','part':'" MASTER "','action':'set','attribute':'val','value':'accent1',"
+                            "'xpath':'//p:bodyStyle/a:lvl1pPr/a:defRPr//a:schemeClr'}");
+    for (int number = 1; number <= 12; number++)
+        edit_only("house.pptx",
+                  "{'op':'edit_xml','part':'ppt/slideLayouts/slideLayout%d.xml','action':'remove',"
+                  "'xpath':'//p:sp'}",
+                  number);
+    deck("{'title':'Cover','subtitle':'Below'},{'title':'T','bullets':['b']}");
+    edit_only("house.pptx", "{'op':'copy_slides','from':'a.pptx'}");
+    edit_only("a.pptx", "{'op':'apply_template','path':'house.pptx'}");
+    assert_json(shape_named(2, "Title"), "x", "36");
+    assert_json(shape_named(2, "Title"), "width", "648");
+    assert_has(read_part("a.pptx", SLIDE_1), "accent1");
+    assert_lacks(json_print(fixture.ctx, call("office_check", "{'path':'house.pptx','visual':false}")), "right edge");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_closing_page_does_not_pass_for_a_blank_layout),
-                                       CASE(a_deck_takes_the_design_of_a_template_and_none_of_its_slides),
-                                       CASE(fixed_colours_and_fonts_become_the_themes_and_stay_distinct),
-                                       CASE(red_beside_green_keeps_its_meaning),
-                                       CASE(a_slide_is_scaled_whole_with_its_own_design_too),
-                                       CASE(copies_arrive_in_the_order_asked_with_their_comments),
-                                       CASE(threaded_comments_bring_their_authors),
-                                       CASE(a_slide_is_reset_to_its_layout),
-                                       CASE(pictures_shapes_and_text_go_on_a_master_or_a_layout)};
+    const struct CMUnitTest tests[] = {
+        CASE(a_placeholder_that_the_new_layout_lacks_is_scaled_and_keeps_the_masters_ink),
+        CASE(a_closing_page_does_not_pass_for_a_blank_layout),
+        CASE(a_deck_takes_the_design_of_a_template_and_none_of_its_slides),
+        CASE(fixed_colours_and_fonts_become_the_themes_and_stay_distinct),
+        CASE(red_beside_green_keeps_its_meaning),
+        CASE(a_slide_is_scaled_whole_with_its_own_design_too),
+        CASE(copies_arrive_in_the_order_asked_with_their_comments),
+        CASE(threaded_comments_bring_their_authors),
+        CASE(a_slide_is_reset_to_its_layout),
+        CASE(pictures_shapes_and_text_go_on_a_master_or_a_layout)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -171,7 +171,9 @@ typedef enum Relayout {
     RELAYOUT_AFRESH /* All take the layout's places, and its other places are added empty. */
 } Relayout;
 
-int page_set_layout(Page *page, Part *layout, Relayout how);
+struct Scaling;
+/* `scaling` is what page_scale has done to the shapes with a box of their own, or NULL. */
+int page_set_layout(Page *page, Part *layout, Relayout how, const struct Scaling *scaling);
 /* Takes from a placeholder the look that was given to it by hand. Unless `is_whole`, what marks only some words stays.
  */
 void shape_reset_look(Context *ctx, XmlNode *shape, bool is_whole);

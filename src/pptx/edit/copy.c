@@ -106,7 +106,8 @@ static int naturalise(Page *page, const Copier *copier, Part *original) {
     Contrasts contrasts = {0};
     if (!copier->keeps_design)
         TRY(page_note_contrasts(&contrasts, page));
-    TRY(page_scale(page, scaling_between(deck_box(copier->source), deck_box(page->editor->deck))));
+    Scaling scaling = scaling_between(deck_box(copier->source), deck_box(page->editor->deck));
+    TRY(page_scale(page, scaling));
     if (copier->keeps_design || !layout) {
         page->styling = own;
         return 0;
@@ -114,7 +115,7 @@ static int naturalise(Page *page, const Copier *copier, Part *original) {
     TRY(layout_has_room(&has_room, page->editor, layout, page->root));
     if (!has_room)
         TRY(layout_like(&layout, page->editor, page->root));
-    TRY(page_set_layout(page, layout, RELAYOUT_COPY));
+    TRY(page_set_layout(page, layout, RELAYOUT_COPY, &scaling));
     return page_keep_contrasts(page, &contrasts);
 }
 

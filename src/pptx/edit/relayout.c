@@ -1,5 +1,6 @@
 /* Moving a slide to another layout, or back to its own. */
-#include "pptx/edit/content.h"
+#include "pptx/edit/transfer.h"
+#include "pptx/ground.h"
 #include "pptx/habits.h"
 
 #include <math.h>
@@ -90,6 +91,25 @@ static void move_into_slot(Page *page, const Tenant *tenant) {
     page_move_shape(page, shape, box);
 }
 
+/* LibreOffice, and so a PDF, gives a placeholder that its layout lacks the first text colour, and not the master's. */
+static void spell_out_ink(Page *page, XmlNode *shape) {
+    Context *ctx = page->ctx;
+    EACH_NAMED (paragraph, text_body(shape), "a:p") {
+        ParagraphStyle style = text_style_of(&page->styling, shape, paragraph);
+        const XmlNode *look = NULL;
+        for (size_t index = 0; index < COUNT(style.sources) && !ground_has_fill(look); index++)
+            look = xml_child(style.sources[index], "a:defRPr");
+        const XmlNode *fill = xml_child(look, "a:solidFill");
+        if (!fill || text_equal(xml_get(xml_child(fill, "a:schemeClr"), "val"), "tx1"))
+            continue;
+        XmlNode *level = xml_ensure(ctx, xml_ensure(ctx, text_body(shape), "a:lstStyle"),
+                                    text_format(ctx, "a:lvl%dpPr", text_level(paragraph) + 1));
+        XmlNode *own = xml_ensure(ctx, level, "a:defRPr");
+        if (!ground_has_fill(own))
+            xml_place(own, xml_copy(ctx, fill));
+    }
+}
+
 static int settle(Page *page, const Tenant *tenant, Relayout how) {
     XmlNode *shape = tenant->shape;
     if (!tenant->slot && is_vacant(shape))
@@ -99,6 +119,7 @@ static int settle(Page *page, const Tenant *tenant, Relayout how) {
     } else {
         /* An index that no layout has: the shape then takes its type from the master, as in PowerPoint. */
         xml_set(page->ctx, shape_is_title(shape) ? NULL : shape_placeholder(shape), "idx", "4294967295");
+        spell_out_ink(page, shape);
     }
     if (tenant->slot && !tenant->stays)
         move_into_slot(page, tenant);
@@ -120,7 +141,16 @@ static bool has_own_place(const Page *page, const XmlNode *shape) {
                                  : own.x != given.x || own.y != given.y || own.width != given.width;
 }
 
-int page_set_layout(Page *page, Part *layout, Relayout how) {
+/* A box that the old layout gave was for the old slide's size. */
+static void scale_tenant(Tenant *tenant, Scaling scaling) {
+    tenant->box = box_scaled(tenant->box, scaling);
+    tenant->pose.centre.x = (double)scaling.x + tenant->pose.centre.x * scaling.factor;
+    tenant->pose.centre.y = (double)scaling.y + tenant->pose.centre.y * scaling.factor;
+    tenant->pose.width *= scaling.factor;
+    tenant->pose.height *= scaling.factor;
+}
+
+int page_set_layout(Page *page, Part *layout, Relayout how, const Scaling *scaling) {
     bool resets = how == RELAYOUT_AFRESH;
     LIST(Tenant) tenants = {0};
     SlotList slots;
@@ -138,6 +168,9 @@ int page_set_layout(Page *page, Part *layout, Relayout how) {
                               .stays = !resets && has_own_place(page, shape),
                               .size = text_measure(page->editor->metrics, &page->styling, shape, box, 0).largest}));
     }
+    EACH (tenant, &tenants)
+        if (scaling && !xml_child(shape_transform(tenant->shape), "a:ext"))
+            scale_tenant(tenant, *scaling);
     LIST_SORT(&tenants, compare_tenants);
     TRY(part_unlink_kind(page->part, "slideLayout"));
     TRY(part_link(&link, page->part, "slideLayout", layout));
@@ -234,5 +267,5 @@ int page_reset(Page *page) {
         if (xml_is(shape, "p:sp") && shape_placeholder(shape))
             shape_reset_look(page->ctx, shape, true);
     TRY(page_reset_backdrop(page));
-    return page_set_layout(page, layout, RELAYOUT_AFRESH);
+    return page_set_layout(page, layout, RELAYOUT_AFRESH, NULL);
 }

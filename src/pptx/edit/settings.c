@@ -93,7 +93,7 @@ static int set_slide(Page *page, const Json *op) {
     Part *layout;
     if (json_get(op, "layout")) {
         TRY(layout_by_name(&layout, page->editor, json_string(op, "layout", ""), true));
-        TRY(page_set_layout(page, layout, RELAYOUT_AFRESH));
+        TRY(page_set_layout(page, layout, RELAYOUT_AFRESH, NULL));
     }
     if (json_boolean(op, "reset", false))
         TRY(page_reset(page));

@@ -309,7 +309,7 @@ static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
     loosen(&page, move);
     TRY(choose_scaling(&scaling, &page, move, old, layout, title_foot));
     TRY(page_scale(&page, scaling));
-    TRY(page_set_layout(&page, layout, RELAYOUT_DECK));
+    TRY(page_set_layout(&page, layout, RELAYOUT_DECK, &scaling));
     TRY(restyle(&page, move, &old->styling));
     Habit habit;
     TRY(learn(&habit, move, layout));
