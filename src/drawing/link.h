@@ -18,6 +18,11 @@ Json *link_new(const Edit *edit, const char *kind, const SourceTable *table);
 int link_read_table(SourceTable *out, Json **link, Edit *edit, const Json *spec);
 /* Rows and columns, as "6 by 3". A table's link has that of the rows that were last read for it as its `size`. */
 const char *link_table_size(Context *ctx, const Json *rows);
+/* Whether a cell is a name or a remark, and no figure. */
+bool link_is_wording(const Json *cell);
+/* A checksum of all such cells, in any order. The link of a table or a chart has that of what it was last given as its
+ * `words`. */
+const char *link_table_words(Context *ctx, const Json *rows);
 /* The source's, or none for a table that was made with header: false. */
 size_t link_header_rows(const Json *link, const SourceTable *source);
 /* Has it find what was just read. */
@@ -79,7 +84,9 @@ void refresh_note(Refresh *refresh, const Json *link, const char *name, const Js
  * they differ in any way. */
 int refresh_compare(bool *differs, Refresh *refresh, const Json *link, const Json *before, const Json *after,
                     size_t header_rows);
-/* The same for a table that is about to get the new rows. Refuses one that has been given another size by hand. */
+/* Refuses new rows that would undo words which were redacted, translated or typed over since the link was made. */
+int refresh_guard_words(Refresh *refresh, const Json *link, const Json *before, const Json *after);
+/* Compares a table that is about to get the new rows. Refuses one that has been given another size or other words. */
 int refresh_compare_table(bool *differs, Refresh *refresh, Json *link, const Json *before, const Json *after,
                           size_t header_rows);
 /* Takes the status of one link. A failure names its place; when only checking, it is listed instead. */

@@ -15,9 +15,11 @@ static void report(Check *check, const Json *entry) {
     const char *where = json_string(entry, "where", ""), *source = json_string(entry, "source", "");
     size_t count = json_count(json_get(entry, "figures")) + (size_t)json_integer(entry, "more", 0);
     if (json_get(entry, "problem"))
-        check_report(check, SEVERITY_WARNING, "source_unread", where,
-                     "refresh_data with sources points it at another workbook, and scrub removes the link.",
-                     "it could not be compared with its source: %s", json_string(entry, "problem", ""));
+        check_report(
+            check, SEVERITY_WARNING, "source_unread", where,
+            json_string(entry, "remedy",
+                        "refresh_data with sources points it at another workbook, and scrub removes the link."),
+            "it could not be compared with its source: %s", json_string(entry, "problem", ""));
     else if (figure)
         check_report(check, SEVERITY_WARNING, "stale_figure", where, "refresh_data updates it.",
                      "%s shows %s, but %s has %s%s", json_string(figure, "name", "a heading"),

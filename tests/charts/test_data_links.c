@@ -356,8 +356,39 @@ TEST(a_table_with_no_header_reports_only_the_figures_that_changed) {
     }
 }
 
+TEST(a_refresh_does_not_undo_words_that_were_redacted_or_changed) {
+    static const char *const changes[] = {"{'op':'redact','find':['North'],'with':'Area A'}",
+                                          "{'op':'replace_text','find':'North','with':'Area A'}"};
+    static const char *const paths[] = {"a.pptx", "a.docx"};
+    for (size_t index = 0; index < 8; index++) {
+        const char *path = paths[index % 2], *kind = index / 4 ? "chart" : "table";
+        book("b.xlsx", SALES, "");
+        deck(text_format(fixture.ctx, "{'%s':{" FROM "}}", kind));
+        document("Text", text_format(fixture.ctx, "{'op':'add_%s'," FROM "}", kind));
+        book("b.xlsx", MORE_SALES, "");
+        edit(path, REFRESH);
+        edit(path, "%s", changes[index / 2 % 2]);
+        edit("b.xlsx", "{'op':'set_cells','cells':{'B5':36}}");
+        assert_has(text_at(fails("refused", "office_edit", "{'path':'%s','ops':[" REFRESH "]}", path), "error/message"),
+                   "which a refresh would undo: the workbook lacks \"Area A\"");
+        assert_has(findings(path), "change the words afterwards");
+        edit("b.xlsx", "{'op':'set_cells','cells':{'A5':'Area A'}}");
+        edit(path, REFRESH);
+        assert_has(markdown_of(path), "36");
+        edit("b.xlsx", "{'op':'set_cells','cells':{'A5':'Arctic'}}");
+        edit(path, REFRESH);
+        assert_has(markdown_of(path), "|Arctic|");
+    }
+    deck("{'table':{" FROM "}}");
+    edit("a.pptx", "{'op':'set_table','slide':1,'cells':{'B2':'8'}}," REFRESH);
+    assert_has(markdown_of("a.pptx"), "|West|7|");
+    edit("a.pptx", "{'op':'set_table','slide':1,'cells':{'B2':'withheld'}}");
+    fails("refused", "office_edit", "{'path':'a.pptx','ops':[" REFRESH "]}");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_table_with_no_header_reports_only_the_figures_that_changed),
+    const struct CMUnitTest tests[] = {CASE(a_refresh_does_not_undo_words_that_were_redacted_or_changed),
+                                       CASE(a_table_with_no_header_reports_only_the_figures_that_changed),
                                        CASE(a_refresh_does_not_undo_rows_changed_in_the_document),
                                        CASE(a_refresh_does_not_undo_rows_and_columns_changed_on_the_slide),
                                        CASE(a_row_below_a_merged_heading_looks_like_the_body),

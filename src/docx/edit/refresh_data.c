@@ -13,8 +13,10 @@ static int refresh_table(Refresh *refresh, XmlNode *variable, XmlNode *table, Js
     const Json *shown = table_describe_rows(&grid);
     size_t header_rows = link_header_rows(link, source);
     TRY(refresh_compare_table(&differs, refresh, link, shown, source->rows, header_rows));
-    if (grid.editor->tracking)
+    if (grid.editor->tracking) {
         json_set(link, "size_if_rejected", json_new_string(refresh->ctx, link_table_size(refresh->ctx, shown)));
+        json_set(link, "words_if_rejected", json_new_string(refresh->ctx, link_table_words(refresh->ctx, shown)));
+    }
     if (refresh->only_checks)
         return 0;
     links_write(refresh->ctx, variable, links);

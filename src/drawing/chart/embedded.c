@@ -92,6 +92,22 @@ static int read_inline(ChartData *out, const ChartJob *job, const ChartData *pre
                                     "the chart has no data");
 }
 
+/* The names of the series and of the categories, as two rows. A histogram shows bins in their place. */
+static Json *names_of(const ChartJob *job, const ChartData *data) {
+    Context *ctx = job->edit->ctx;
+    Json *rows = json_new_array(ctx), *names = json_add_array(ctx, rows, NULL),
+         *labels = json_add_array(ctx, rows, NULL);
+    EACH (series, &data->series)
+        json_add_string(ctx, names, NULL, series->name);
+    EACH_JSON (category, text_equal(job->recipe.type, "histogram") ? NULL : data->categories.values) {
+        if (!cJSON_IsArray(category))
+            json_add(labels, NULL, json_copy(ctx, category));
+        EACH_JSON (level, cJSON_IsArray(category) ? category : NULL)
+            json_add(labels, NULL, json_copy(ctx, level));
+    }
+    return rows;
+}
+
 static Json *link_for(const ChartJob *job, const SourceTable *table, const ChartData *data) {
     Json *link = link_new(job->edit, "chart", table);
     json_add_string(job->edit->ctx, link, "series_in", json_string(job->options, "series_in", NULL));
@@ -149,6 +165,10 @@ static int draw(Json **link, ChartJob *job) {
     TRY(chart_find_cell_labels(&labels, job, &present, &data));
     TRY(chart_finish(job));
     chart_renew_cell_labels(ctx, &labels);
+    if (*link) {
+        TRY(chart_present_data(&present, ctx, job->root));
+        json_add_string(ctx, *link, "words", link_table_words(ctx, names_of(job, &present)));
+    }
     return 0;
 }
 
@@ -244,8 +264,13 @@ int chart_compare(Json **spec, Refresh *refresh, Part *chart, Json *data_link) {
     TRY(chart_present_data(&present, ctx, job.root));
     TRY(chart_read_source(&fresh, &table, &job, from, keeps_dates(&job, &present)));
     link_renew(refresh->edit, data_link, &table);
+    const Json *old_names = names_of(&job, &present), *names = names_of(&job, &fresh);
     TRY(as_shown(&present, &fresh, &job));
     TRY(refresh_compare(&differs, refresh, data_link, table_of(&job, &present), table_of(&job, &fresh), 1));
+    if (differs)
+        TRY(refresh_guard_words(refresh, data_link, old_names, names));
+    else
+        json_set(data_link, "words", json_new_string(ctx, link_table_words(ctx, old_names)));
     json_add(options, "from", from);
     /* A histogram's workbook holds the observations, which may have changed within their bins. */
     if ((differs || text_equal(job.type, "histogram")) && !refresh->only_checks)

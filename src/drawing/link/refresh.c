@@ -133,6 +133,45 @@ int refresh_compare(bool *differs, Refresh *refresh, const Json *link, const Jso
     return 0;
 }
 
+/* The first few words of one table that the other lacks, each in quotes. */
+static int list_lost_words(Buffer *out, Context *ctx, const Json *before, const Json *after) {
+    enum { MOST_NAMED = 5 };
+    Map known = {0};
+    size_t count = 0;
+    EACH_JSON (row, after)
+        EACH_JSON (cell, row)
+            if (link_is_wording(cell))
+                TRY(map_put(ctx, &known, figure_of(cell)->valuestring, cell));
+    EACH_JSON (row, before) {
+        EACH_JSON (cell, row) {
+            const char *text = link_is_wording(cell) ? figure_of(cell)->valuestring : NULL;
+            if (!text || map_get(&known, text) || count == MOST_NAMED)
+                continue;
+            buffer_format(out, "%s\"%s\"", count++ ? ", " : ": the workbook lacks ", text_brief(ctx, text, 40));
+            TRY(map_put(ctx, &known, text, cell));
+        }
+    }
+    return 0;
+}
+
+int refresh_guard_words(Refresh *refresh, const Json *link, const Json *before, const Json *after) {
+    Context *ctx = refresh->ctx;
+    const char *words = link_table_words(ctx, before);
+    if (text_equal(words, json_string(link, "words", words)) || text_equal(words, link_table_words(ctx, after)) ||
+        text_equal(words, json_string(link, "words_if_rejected", "")))
+        return 0;
+    bool is_chart = text_equal(json_string(link, "kind", NULL), "chart");
+    BUFFER(lost, ctx);
+    TRY(list_lost_words(&lost, ctx, before, after));
+    return FAIL(ctx, QUIRE_REFUSED,
+                text_format(ctx,
+                            "Refresh the file as it was before, and change the words afterwards. Or give %s its from "
+                            "again to take the workbook's words, or %s to keep your own and end the link.",
+                            is_chart ? "set_chart_data" : "set_table", is_chart ? "series" : "rows"),
+                "words in the %s were changed since it was linked, which a refresh would undo%s",
+                is_chart ? "chart" : "table", buffer_text(&lost));
+}
+
 int refresh_compare_table(bool *differs, Refresh *refresh, Json *link, const Json *before, const Json *after,
                           size_t header_rows) {
     Context *ctx = refresh->ctx;
@@ -145,7 +184,11 @@ int refresh_compare_table(bool *differs, Refresh *refresh, Json *link, const Jso
                     "rows or columns were added to the table or deleted from it, which a refresh would undo: it was "
                     "linked as %s, and is %s",
                     linked, size);
+    if (*differs)
+        TRY(refresh_guard_words(refresh, link, before, after));
     json_remove(link, json_get(link, "size_if_rejected"));
+    json_remove(link, json_get(link, "words_if_rejected"));
+    json_set(link, "words", json_new_string(ctx, link_table_words(ctx, after)));
     json_set(link, "size", json_new_string(ctx, link_table_size(ctx, after)));
     return 0;
 }
@@ -155,9 +198,12 @@ int refresh_outcome(Refresh *refresh, const Json *link, int status) {
     if (!status || context_check(ctx))
         return status;
     if (refresh->only_checks) {
-        if (refresh->where)
-            json_set(entry_for(refresh, link), "problem",
-                     json_new_string(ctx, text_copy(ctx, ctx->call->error.message)));
+        if (!refresh->where)
+            return 0;
+        Json *entry = entry_for(refresh, link);
+        json_set(entry, "problem", json_new_string(ctx, text_copy(ctx, ctx->call->error.message)));
+        if (status == QUIRE_REFUSED)
+            json_set(entry, "remedy", json_new_string(ctx, text_copy(ctx, ctx->call->error.hint)));
         return 0;
     }
     const char *path = link_source_path(ctx, text_or(refresh->edit->folder, ""), link);

@@ -1,8 +1,11 @@
 /* How data links are kept in a file. */
 #include "base/file.h"
+#include "base/unicode.h"
 #include "drawing/extension.h"
 #include "drawing/link.h"
 #include "format/scrub.h"
+
+#include <zlib.h>
 
 enum { LINKS_VERSION = 1 };
 
@@ -52,6 +55,39 @@ const char *link_table_size(Context *ctx, const Json *rows) {
     return text_format(ctx, "%zu by %zu", json_count(rows), width);
 }
 
+static const char *text_of_cell(const Json *cell) {
+    return text_or(cJSON_GetStringValue(cJSON_IsObject(cell) ? json_get(cell, "text") : cell), "");
+}
+
+/* A figure has digits, and no more letters in a row than a unit such as "kg" or "€M". */
+bool link_is_wording(const Json *cell) {
+    enum { LONGEST_UNIT = 2, LATIN_LETTERS = 0xC0, PUNCTUATION = 0x2000, EAST_ASIAN = 0x3040 };
+    Slice rest = slice_trim(slice_of(text_of_cell(cell)));
+    bool is_wording = rest.size && !strpbrk(rest.data, "0123456789");
+    for (size_t letters = 0; rest.size && !is_wording;) {
+        int32_t character = utf8_next(&rest);
+        bool is_foreign = (character >= LATIN_LETTERS && character < PUNCTUATION) || character >= EAST_ASIAN;
+        letters = is_foreign || (character < 0x80 && is_letter((char)character)) ? letters + 1 : 0;
+        is_wording = letters > LONGEST_UNIT;
+    }
+    return is_wording;
+}
+
+/* Spaces and line breaks do not count, since a cell does not keep them as the workbook has them. */
+const char *link_table_words(Context *ctx, const Json *rows) {
+    uint32_t sum = 0;
+    EACH_JSON (row, rows) {
+        EACH_JSON (cell, row) {
+            uLong own = 0;
+            for (const char *at = link_is_wording(cell) ? text_of_cell(cell) : ""; *at; at++)
+                if ((unsigned char)*at > ' ')
+                    own = crc32_z(own, (const Bytef *)at, 1);
+            sum += (uint32_t)own;
+        }
+    }
+    return text_format(ctx, "%08" PRIx32, sum);
+}
+
 int link_read_table(SourceTable *out, Json **link, Edit *edit, const Json *spec) {
     bool has_header = json_boolean(spec, "header", true);
     *out = (SourceTable){.rows = cJSON_IsArray(spec) ? (Json *)spec : json_get(spec, "rows"), .header_rows = 1};
@@ -65,6 +101,7 @@ int link_read_table(SourceTable *out, Json **link, Edit *edit, const Json *spec)
     *link = link_new(edit, "table", out);
     json_add_count(edit->ctx, *link, "header_rows", has_header ? out->header_rows : 0);
     json_add_string(edit->ctx, *link, "size", link_table_size(edit->ctx, out->rows));
+    json_add_string(edit->ctx, *link, "words", link_table_words(edit->ctx, out->rows));
     return 0;
 }
 
