@@ -116,8 +116,8 @@ int pdf_draw(Raster *out, Context *ctx, const Pdf *pdf, size_t first, size_t las
         return FAIL_LIMIT(ctx, render_pixels, "the number of pixels in a page at %g dpi", size.dpi);
     context_progress(ctx, "Drawing page %zu of %s", first, pdf->name);
     return draw(out, last + 1 - first, ctx, &pdf->engine, pdf->file,
-                (const char *[]){"pdftoppm", "-f", text_format(ctx, "%zu", first), "-l", text_format(ctx, "%zu", last),
-                                 size.long_side ? "-scale-to" : "-r",
+                (const char *[]){"pdftoppm", "-cropbox", "-f", text_format(ctx, "%zu", first), "-l",
+                                 text_format(ctx, "%zu", last), size.long_side ? "-scale-to" : "-r",
                                  number_text(ctx, size.long_side ? size.long_side : round(size.dpi)), "input",
                                  pdf->is_converted ? "-hide-annotations" : NULL, NULL});
 }
@@ -127,7 +127,7 @@ int pdf_text(Buffer *out, const Pdf *pdf) {
     Run run;
     int file;
     TRY(engine_filter(&file, &run, ctx, &pdf->engine, pdf->file,
-                      (const char *[]){"pdftotext", "-layout", "-enc", "UTF-8", "input", "-", NULL}));
+                      (const char *[]){"pdftotext", "-cropbox", "-layout", "-enc", "UTF-8", "input", "-", NULL}));
     if (run.exit_code)
         return FAIL(ctx, QUIRE_ENGINE_FAILED, "Look at it with office_render instead.",
                     "the text of %s could not be read: %s", pdf->name, output_tail(ctx, run.errors));

@@ -120,6 +120,16 @@ TEST(turned_pages_and_watermarks) {
     }
 }
 
+TEST(a_cropped_page_is_what_a_viewer_shows) {
+    WRITE_PDF("/CropBox[0 642 595 842]", PAGE(put(50, 100, "Shown"), put(50, 600, "Trimmed")));
+    const Json *image = at(call("office_render", "{'path':'a.pdf'}"), "images/0");
+    assert_true(json_integer(image, "width", 0) > 2 * json_integer(image, "height", 0));
+    call("office_convert", "{'path':'a.pdf','to':'txt'}");
+    const char *text = text_at(call("work_files", "{'action':'read','path':'a.txt'}"), "content");
+    assert_has(text, "Shown");
+    assert_lacks(text, "Trimmed");
+}
+
 TEST(a_phrase_is_found_across_lines_and_pages) {
     WRITE_PDF(
         "",
@@ -224,6 +234,7 @@ int main(void) {
                                        REAL_CASE(amounts_on_the_last_line_gaps_and_subheadings),
                                        REAL_CASE(another_table_on_the_next_page_stays_apart),
                                        REAL_CASE(turned_pages_and_watermarks),
+                                       REAL_CASE(a_cropped_page_is_what_a_viewer_shows),
                                        REAL_CASE(a_phrase_is_found_across_lines_and_pages),
                                        REAL_CASE(a_contract_becomes_a_document),
                                        REAL_CASE(text_between_drawings_is_kept),

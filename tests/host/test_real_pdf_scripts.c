@@ -159,12 +159,14 @@ static const char *picture_of(const char *values, const char *out) {
                    "stdout");
 }
 
-TEST(letters_that_the_form_s_font_lacks_are_drawn) {
+TEST(letters_and_ticks_that_the_form_lacks_are_drawn) {
     write_form("/FT/Tx");
     const char *empty = picture_of("{'name': ''}", "empty.pdf");
     assert_string_not_equal(picture_of("{'name': 'Łć'}", "polish.pdf"), empty);
     assert_string_not_equal(picture_of("{'name': 'Иван'}", "russian.pdf"), empty);
     assert_has(fields_of("russian.pdf"), "Иван");
+    write_form("/FT/Btn");
+    assert_string_not_equal(picture_of("{'last': true}", "ticked.pdf"), picture_of("{'last': false}", "blank.pdf"));
 }
 
 TEST(what_a_form_cannot_take_is_refused) {
@@ -190,7 +192,7 @@ int main(void) {
                                        REAL_CASE(a_split_that_cannot_finish_writes_nothing),
                                        REAL_CASE(merged_files_keep_their_own_links_fields_layers_and_attachments),
                                        REAL_CASE(a_form_stores_and_shows_what_it_is_given),
-                                       REAL_CASE(letters_that_the_form_s_font_lacks_are_drawn),
+                                       REAL_CASE(letters_and_ticks_that_the_form_lacks_are_drawn),
                                        REAL_CASE(what_a_form_cannot_take_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -96,15 +96,45 @@ def numbers(*values: float) -> Any:
     return ArrayObject(map(FloatObject, values))
 
 
-def draw(writer: PdfWriter, field: Field, widget: Any, text: str) -> None:
-    if "/Rect" not in widget:
-        return
-    left, bottom, right, top = (float(edge.get_object()) for edge in widget["/Rect"])
+def size_of(widget: Any) -> tuple[float, float]:
+    """As its text runs."""
+    left, bottom, right, top = (float(edge.get_object()) for edge in entry(widget, "/Rect", numbers(0, 0, 0, 0)))
     width, height = abs(right - left), abs(top - bottom)
+    return (height, width) if quarter_turns(widget) % 2 else (width, height)
+
+
+def quarter_turns(widget: Any) -> int:
+    return int(entry(entry(widget, "/MK"), "/R", 0)) // 90 % 4
+
+
+def look_of(writer: PdfWriter, widget: Any, content: bytes, family: str = "Helvetica") -> Any:
+    cosine, sine = ((1, 0), (0, 1), (-1, 0), (0, -1))[quarter_turns(widget)]
+    look = DecodedStreamObject()
+    look.set_data(frame(widget, *size_of(widget)) + content)
+    names = {"Type": "Font", "Subtype": "Type1", "BaseFont": family, "Encoding": "WinAnsiEncoding"}
+    standard = put(DictionaryObject(), **{key: NameObject("/" + name) for key, name in names.items()})
+    put(
+        look,
+        Subtype=NameObject("/Form"),
+        BBox=numbers(0, 0, *size_of(widget)),
+        Matrix=numbers(cosine, sine, -sine, cosine, 0, 0),
+        Resources=put(DictionaryObject(), Font=put(DictionaryObject(), F=standard)),
+    )
+    return writer._add_object(look.flate_encode())
+
+
+def draw_tick(writer: PdfWriter, widget: Any) -> None:
+    """For a check box that has no looks of its own."""
+    width, height = size_of(widget)
+    tick = f"q {width:f} 0 0 {height:f} 0 0 cm 0 G .12 w .2 .5 m .4 .25 l .8 .8 l S Q".encode()
+    looks = put(DictionaryObject(), Yes=look_of(writer, widget, tick), Off=look_of(writer, widget, b""))
+    put(widget, AP=put(DictionaryObject(), N=looks))
+
+
+def draw(writer: PdfWriter, field: Field, widget: Any, text: str) -> None:
+    width, height = size_of(widget)
     if not width or not height:
         return
-    cosine, sine = ((1, 0), (0, 1), (-1, 0), (0, -1))[int(entry(entry(widget, "/MK"), "/R", 0)) // 90 % 4]
-    width, height = (height, width) if sine else (width, height)
     style = str(field.get("/DA", "", widget))
     named = re.search(r"(/\S+)\s+([\d.]+)\s+Tf", style)
     ink = re.search(r"(?:[\d.]+\s+)+(?:g|rg|k)\b", style)
@@ -116,7 +146,7 @@ def draw(writer: PdfWriter, field: Field, widget: Any, text: str) -> None:
     is_from_top = field.has(MULTILINE) or len(lines) > 1
     baseline = height - PADDING / 2 - 0.8 * size if is_from_top else height / 2 - 0.3 * size
     share = field.get("/Q", 0, widget) / 2
-    content = frame(widget, width, height) + f"/Tx BMC q {ink[0] if ink else '0 g'}\n".encode()
+    content = f"/Tx BMC q {ink[0] if ink else '0 g'}\n".encode()
     if field.has(COMB) and (cells := field.get("/MaxLen")):
         for cell, letter in enumerate(text, int((cells - len(text)) * share)):
             content += lettering(
@@ -126,15 +156,4 @@ def draw(writer: PdfWriter, field: Field, widget: Any, text: str) -> None:
         for index, line in enumerate(lines):
             x = PADDING + (room - font.getlength(line) / DOTS) * share
             content += lettering(line, font, x, baseline - index * size * LEADING)
-    look = DecodedStreamObject()
-    look.set_data(content + b"Q EMC")
-    names = {"Type": "Font", "Subtype": "Type1", "BaseFont": family, "Encoding": "WinAnsiEncoding"}
-    standard = put(DictionaryObject(), **{key: NameObject("/" + name) for key, name in names.items()})
-    put(
-        look,
-        Subtype=NameObject("/Form"),
-        BBox=numbers(0, 0, width, height),
-        Matrix=numbers(cosine, sine, -sine, cosine, 0, 0),
-        Resources=put(DictionaryObject(), Font=put(DictionaryObject(), F=standard)),
-    )
-    put(widget, AP=put(DictionaryObject(), N=writer._add_object(look.flate_encode())))
+    put(widget, AP=put(DictionaryObject(), N=look_of(writer, widget, content + b"Q EMC", family)))

@@ -7,7 +7,7 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from appearance import draw
+from appearance import draw, draw_tick
 from fields import EDITABLE, MULTILINE, MULTIPLE, PASSWORD, PUSH, RADIO, READ_ONLY, Field, fields_of, states_of
 from files import entry, put, read, save
 from pypdf import PdfWriter
@@ -49,15 +49,11 @@ def set_button(field: Field, value: Any) -> None:
     options = list(field.options())
     if value is True and len(options) > 1:
         sys.exit(f"{field.name} is one of several, so true does not say which. Its choices are: {', '.join(options)}")
-    if value is True and not field.has(RADIO):
-        state = options[0] if options else "/Yes"
-    elif value in (False, None, "", "Off", "/Off"):
-        state = "/Off"
-    else:
-        state = chosen(field, options[0] if value is True and options else value)
+    is_off = value in (False, None, "", "Off", "/Off")
+    state = "/Off" if is_off else chosen(field, options[0] if value is True and options else value)
     put(field.node, V=NameObject(state))
     for widget in field.widgets:
-        put(widget, AS=NameObject(state if state in (states_of(widget) or ["/Yes"]) else "/Off"))
+        put(widget, AS=NameObject(state if state in states_of(widget) else "/Off"))
 
 
 def set_choice(field: Field, value: Any) -> None:
@@ -116,6 +112,10 @@ def fill(writer: PdfWriter, values: dict[str, Any]) -> None:
     was_undrawn = form.pop("/NeedAppearances", None) == True  # noqa: E712, since pypdf's false is truthy
     for field in fields:
         kind, is_given = field.get("/FT"), field.name in values
+        for widget in field.widgets:
+            if kind == "/Btn" and not field.has(RADIO) and not states_of(widget) and (is_given or was_undrawn):
+                draw_tick(writer, widget)
+                put(widget, AS=NameObject("/Yes" if field.get("/V") == "/Yes" else "/Off"))
         if is_given:
             {"/Btn": set_button, "/Ch": set_choice, "/Tx": set_text}[kind](field, values[field.name])
         for widget in field.widgets:

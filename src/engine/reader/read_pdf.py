@@ -180,6 +180,7 @@ def draw_pictures(readings: list[Reading]) -> list[str]:
             }
             run(
                 "pdftoppm",
+                "-cropbox",
                 "-png",
                 "-singlefile",
                 *(str(word) for pair in crop.items() for word in pair),
