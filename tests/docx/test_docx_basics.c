@@ -72,9 +72,22 @@ TEST(a_wide_table_is_set_smaller_so_that_its_numbers_stay_whole) {
                 "'text_overflow'");
 }
 
+#define CELL(text) "<w:tc><w:p><w:r><w:t>" text "</w:t></w:r></w:p></w:tc>"
+#define FRAME(table) "<w:tbl><w:tr><w:tc>" table "<w:p/></w:tc></w:tr></w:tbl>"
+
+TEST(a_nested_table_keeps_its_columns) {
+    make_document("a.docx", FRAME(FRAME("<w:tbl><w:tr>" CELL("Name") CELL("Days") CELL("Mark") "</w:tr><w:tr>" CELL(
+                                "Ann") CELL("") CELL("7") "</w:tr></w:tbl>")));
+    const char *shown = markdown_of("a.docx");
+    assert_has(shown, ", below)|");
+    assert_has(shown, "] Table\n|Name|Days|Mark|\n|-|-|-|\n|Ann||7|\n");
+    assert_lacks(shown, "<br>");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CASE(numbers_changes_and_comments_are_shown), CASE(replace_text_spans_runs_and_reaches_every_story),
-        CASE(markdown_comes_back_as_it_went_in), CASE(a_wide_table_is_set_smaller_so_that_its_numbers_stay_whole)};
+        CASE(a_nested_table_keeps_its_columns), CASE(numbers_changes_and_comments_are_shown),
+        CASE(replace_text_spans_runs_and_reaches_every_story), CASE(markdown_comes_back_as_it_went_in),
+        CASE(a_wide_table_is_set_smaller_so_that_its_numbers_stay_whole)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

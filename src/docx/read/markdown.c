@@ -3,21 +3,52 @@
 #include "docx/read/read.h"
 #include "drawing/chart_read.h"
 
-static void add_line(Buffer *out, const Json *description) {
+/* Whether it is a table whose cells would lose their columns if they ran on in a line. */
+static bool is_grid(const Json *description) {
+    const Json *rows = json_get(description, "rows");
+    EACH_JSON (row, rows)
+        if (json_count(json_get(row, "cells")) > 1)
+            return json_first(rows)->next;
+    return false;
+}
+
+static void add_line(Buffer *out, const Json *description, bool names_grids) {
+    if (names_grids && is_grid(description)) {
+        const char *id = json_string(description, "id", NULL);
+        buffer_format(out, "%s(table%s%s, below)", out->size ? "\n" : "", id ? " " : "", text_or(id, ""));
+        return;
+    }
     const char *text = description_text(description), *label = json_string(description, "label", NULL);
     if (*text)
         buffer_format(out, "%s%s%s%s", out->size ? "\n" : "", text_or(label, ""), label ? " " : "", text);
     EACH_JSON (member, description)
         if (member->child)
-            add_line(out, member);
+            add_line(out, member, names_grids);
+}
+
+static const char *line_of(Context *ctx, const Json *description, bool names_grids) {
+    BUFFER(lines, ctx);
+    BUFFER(line, ctx);
+    add_line(&lines, description, names_grids);
+    markdown_add_cell(&line, slice_trim(buffer_slice(&lines)));
+    return buffer_keep(&line, ctx);
 }
 
 const char *description_line(Context *ctx, const Json *description) {
-    BUFFER(lines, ctx);
-    BUFFER(line, ctx);
-    add_line(&lines, description);
-    markdown_add_cell(&line, slice_trim(buffer_slice(&lines)));
-    return buffer_keep(&line, ctx);
+    return line_of(ctx, description, false);
+}
+
+const char *description_line_without_grids(Context *ctx, const Json *description) {
+    return line_of(ctx, description, true);
+}
+
+void description_add_grids(Buffer *out, Context *ctx, const Json *description) {
+    EACH_JSON (member, description) {
+        if (is_grid(member))
+            block_add_markdown(out, ctx, member);
+        else
+            description_add_grids(out, ctx, member);
+    }
 }
 
 static void add_table(Buffer *out, Context *ctx, const Json *rows) {
@@ -32,7 +63,7 @@ static void add_table(Buffer *out, Context *ctx, const Json *rows) {
         int64_t columns = json_integer(row, "columns_before", 0);
         buffer_repeat(out, '|', (size_t)columns);
         EACH_JSON (cell, json_get(row, "cells")) {
-            const char *line = description_line(ctx, cell);
+            const char *line = description_line_without_grids(ctx, cell);
             if (!*line && json_get(cell, "merged_up"))
                 line = "^";
             else if (!*line && json_get(cell, "merged_left"))
@@ -116,6 +147,7 @@ void block_add_markdown(Buffer *out, Context *ctx, const Json *block) {
         buffer_add(out, "Table\n");
         add_table(out, ctx, rows);
         buffer_put(out, '\n');
+        description_add_grids(out, ctx, rows);
         return;
     }
     if (text.size)

@@ -62,9 +62,11 @@ static int write_stories(const Reading *reading, Reader *reader) {
     EACH_JSON (list, stories) {
         const char *gap = "\n";
         EACH_JSON (story, list) {
-            const char *label = story_label(ctx, list->string, story), *line = description_line(ctx, story);
+            const char *label = story_label(ctx, list->string, story),
+                       *line = description_line_without_grids(ctx, story);
             if (*line)
                 buffer_format(&view->text, "%s%s: %s\n", gap, label, line);
+            description_add_grids(&view->text, ctx, story);
             gap = *line ? "" : gap;
             TRY(view_flush(view));
         }

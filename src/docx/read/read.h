@@ -37,6 +37,9 @@ int revisions_describe(Json *out, Reader *reader);
 void block_add_markdown(Buffer *out, Context *ctx, const Json *block);
 /* All the text below a description, on one line. */
 const char *description_line(Context *ctx, const Json *description);
+/* The same, except that a table of several rows and columns is only named. The second function writes those out. */
+const char *description_line_without_grids(Context *ctx, const Json *description);
+void description_add_grids(Buffer *out, Context *ctx, const Json *description);
 
 int document_find(const Reading *reading, Reader *reader);
 int document_write_outline(Reader *reader, View *view);
