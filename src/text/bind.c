@@ -1,6 +1,7 @@
 /* Which of a paragraph's objects and links a new text means. */
 #include "base/unicode.h"
 #include "text/plan.h"
+#include "text/spelled.h"
 
 static bool can_be_named(const Piece *piece) {
     return piece->kind == PIECE_OBJECT && piece->text.size && !piece->is_named && !piece->is_deleted;
@@ -105,6 +106,13 @@ static void drop_relinked(Passage *old, const Passage *wanted) {
     }
 }
 
+/* A mail address that is written over does not stay behind the new words. */
+static void drop_overwritten(Passage *old, const Passage *wanted) {
+    EACH (piece, &old->pieces)
+        if (is_free_link(piece))
+            piece->is_named = link_loses_its_mailbox(old, piece, wanted);
+}
+
 static int settle_unnamed(Passage *old, const Passage *wanted) {
     bool has_boxes =
         slice_contains(buffer_slice(&wanted->text), "☐") || slice_contains(buffer_slice(&wanted->text), "☒");
@@ -128,5 +136,6 @@ int passages_bind(Passage *old, Passage *wanted) {
     bind_links(old, wanted, true);
     bind_links(old, wanted, false);
     drop_relinked(old, wanted);
+    drop_overwritten(old, wanted);
     return settle_unnamed(old, wanted);
 }

@@ -108,6 +108,19 @@ int spelled_note(Map *out, Context *ctx, const Passage *old, const Passage *want
     return 0;
 }
 
+bool link_loses_its_mailbox(const Passage *old, const Piece *piece, const Passage *wanted) {
+    Slice mailbox = link_spelling(old, piece), words = buffer_slice(&wanted->text);
+    if (!mailbox.size || !words.size || !text_starts(piece->address, "mailto:") ||
+        memmem(words.data, words.size, mailbox.data, mailbox.size))
+        return false;
+    while (words.size) {
+        Slice word = take_word(&words);
+        if (is_address_of_kind(word, true) && !memmem(old->text.data, old->text.size, word.data, word.size))
+            return false;
+    }
+    return true;
+}
+
 static size_t count_users(const XmlNode *top, const char *id) {
     size_t count = 0;
     EACH_BELOW (node, top, NULL)

@@ -6,6 +6,8 @@
 /* If a piece opens such a link, the part of the passage's text that spells the address, alone or among other words;
  * else nothing. The scheme and slashes do not count. */
 Slice link_spelling(const Passage *passage, const Piece *piece);
+/* Whether it shows a mail address that a new text neither keeps nor has a new one for. */
+bool link_loses_its_mailbox(const Passage *old, const Piece *piece, const Passage *wanted);
 /* Before a change: notes the words of each under its address, unless `wanted`, which may be NULL, gives the address. */
 int spelled_note(Map *out, Context *ctx, const Passage *old, const Passage *wanted);
 /* After it: points those whose words are now another address at that. */

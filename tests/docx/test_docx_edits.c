@@ -306,8 +306,20 @@ TEST(linked_date_pickers_keep_their_formats_and_no_old_date) {
     assert_has(read_part("a.docx", "docProps/core.xml"), ">Spring 2028<");
 }
 
+TEST(a_mail_address_that_is_written_over_takes_its_link_along) {
+    call("office_generate", "{'path':'a.docx','overwrite':true,'markdown':'Ask [cy@c.org](mailto:cy@c.org) or "
+                            "[di@d.org](mailto:di@d.org).\\n\\n"
+                            "|Mail|\\n|-|\\n|[ann@a.org](mailto:ann@a.org)|\\n|[ed@e.org](mailto:ed@e.org)|'}");
+    edit("a.docx", "{'op':'set_cells','table':'Mail','cells':{'A2':'to be confirmed','A3':'bob@b.org'}},"
+                   "{'op':'set_text','block':'Ask','text':'Ask us or di@d.org.'}");
+    assert_has(markdown_of("a.docx"), "Ask us or [di@d.org](mailto:di@d.org).");
+    assert_has(markdown_of("a.docx"), "|to be confirmed|\n|[bob@b.org](mailto:bob@b.org)|");
+    assert_lacks(read_part("a.docx", "word/_rels/document.xml.rels"), "ann@");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(equations_come_back_and_money_stays_money),
+    const struct CMUnitTest tests[] = {CASE(a_mail_address_that_is_written_over_takes_its_link_along),
+                                       CASE(equations_come_back_and_money_stays_money),
                                        CASE(fields_follow_an_edit_and_typed_references_are_reported),
                                        CASE(sections_move_and_a_stale_id_is_an_error),
                                        CASE(replace_text_is_narrowed_and_takes_patterns),
