@@ -136,8 +136,27 @@ TEST(the_next_title_does_not_go_with_a_section_for_want_of_a_style) {
     assert_string_equal(text_of("a.docx"), "# II. End/");
 }
 
+#define SIZED(properties, size, text) \
+    "<w:p><w:pPr>" properties "</w:pPr><w:r><w:rPr><w:sz w:val='" size "'/></w:rPr><w:t>" text "</w:t></w:r></w:p>"
+#define PRAYER P("", "Start") SIZED("<w:outlineLvl w:val='2'/>", "28", "Prayer")
+
+TEST(a_large_title_does_not_go_with_the_section_before) {
+    const char *drop = "{'op':'delete','block':'Prayer','section':true}";
+    make_document("a.docx", PRAYER SIZED("", "24", "Amen.") SIZED("", "36", "Saints") SIZED("", "24", "Irene."));
+    assert_has(text_at(fails("refused", "office_edit", "{'path':'a.docx','ops':[%s]}", drop), "error/message"),
+               "Saints");
+    edit("a.docx", "{'op':'format_paragraph','block':'Saints','style':'Heading 1'},%s", drop);
+    assert_string_equal(text_of("a.docx"), "Start/# Saints/Irene./");
+
+    make_document("a.docx", PRAYER SIZED("", "36", "A subtitle") SIZED("", "20", "Amen.")
+                                SIZED("", "26", "A lesser title") SIZED("", "36", "A loud sentence."));
+    edit("a.docx", "%s", drop);
+    assert_string_equal(text_of("a.docx"), "Start/");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(an_empty_heading_ends_no_section),
+    const struct CMUnitTest tests[] = {CASE(a_large_title_does_not_go_with_the_section_before),
+                                       CASE(an_empty_heading_ends_no_section),
                                        CASE(the_next_title_does_not_go_with_a_section_for_want_of_a_style),
                                        CASE(contents_after_a_chapter_are_no_part_of_it),
                                        CASE(a_last_clause_is_not_parted_from_its_text),

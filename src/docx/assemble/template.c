@@ -10,7 +10,7 @@
 #define EMPHASIS "w:b w:i w:u w:strike w:vertAlign w:caps w:smallCaps w:vanish"
 
 /* Sizes are in half points. A table may hang out by its cells' margins, in twips. */
-enum { USUAL_SIZE = 20, LARGEST_SIZE = 200, TABLE_OVERHANG = 240 };
+enum { LARGEST_SIZE = 200, TABLE_OVERHANG = 240 };
 
 typedef struct Dressing {
     DocumentEditor *editor;
@@ -133,13 +133,7 @@ static int clean_story(Dressing *job, XmlNode *root) {
 }
 
 static int64_t size_of(const Document *document, const XmlNode *paragraph) {
-    const XmlNode *sources[] = {xml_child(paragraph_look(paragraph), "w:sz"),
-                                style_property(document, paragraph_style(document, paragraph), "w:rPr/w:sz"),
-                                xml_at(document->styles, "w:docDefaults/w:rPrDefault/w:rPr/w:sz")};
-    for (size_t index = 0; index < COUNT(sources); index++)
-        if (sources[index])
-            return MIN(MAX(xml_integer(sources[index], "w:val", 0), 0), LARGEST_SIZE);
-    return USUAL_SIZE;
+    return MIN(paragraph_size(document, paragraph), LARGEST_SIZE);
 }
 
 /* A title or a heading that only its size marks would be lost among the text, so it gets the style for what it is. */

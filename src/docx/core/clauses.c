@@ -381,6 +381,38 @@ static int refuse_unstyled_title(Numbering *numbering, const XmlNode *heading, c
     return 0;
 }
 
+/* A short line that is no sentence, quotation, list item, drop cap or part of a table of contents. */
+static bool reads_as_title(const Numbering *numbering, const XmlNode *paragraph) {
+    enum { SHORTEST = 3, LONGEST = 120 };
+    const Document *document = numbering->document;
+    Slice text = slice_trim(slice_of(line_text(document->ctx, paragraph)));
+    return text.size >= SHORTEST && text.size <= LONGEST && !strchr(".,;_-*", text.data[text.size - 1]) &&
+           !numbering_place(numbering, paragraph).definition && !is_contents_entry(document, paragraph) &&
+           !paragraph_property(document, paragraph, "w:pPr/w:framePr") &&
+           !text_ends(text_or(word_value(paragraph_style(document, paragraph), "w:name"), ""), "Quote");
+}
+
+/* A line as large as the heading, and a quarter larger than the text so far, is likely to be the title of another part.
+ * One that comes straight after the heading is a subtitle. */
+static int refuse_large_title(const Numbering *numbering, const XmlNode *heading, const XmlNode *last) {
+    const Document *document = numbering->document;
+    Context *ctx = document->ctx;
+    int64_t own = paragraph_size(document, word_first(heading, "w:p")), text_size = 0;
+    for (const XmlNode *node = first_words(ctx, heading, last); node; node = first_words(ctx, node, last)) {
+        if (!xml_is(node, "w:p") || paragraph_heading_level(document, node))
+            continue;
+        int64_t size = paragraph_size(document, node);
+        if (!reads_as_title(numbering, node) || size < own)
+            text_size = MAX(text_size, size);
+        else if (text_size && 4 * size >= 5 * text_size)
+            return FAIL(ctx, QUIRE_REFUSED,
+                        "Name the section's last block with through or after, or give that line a heading's style.",
+                        "it is not clear where the section \"%s\" ends: \"%s\" is no heading, but is at least as large",
+                        text_brief(ctx, line_text(ctx, heading), 40), text_brief(ctx, line_text(ctx, node), 40));
+    }
+    return 0;
+}
+
 /* Whether a table of contents or an index of the whole document starts in a block. \b limits one to a bookmark. */
 static bool opens_a_list(Context *ctx, const XmlNode *block) {
     BUFFER(code, ctx);
@@ -450,7 +482,8 @@ int clause_end(XmlNode **out, const Document *document, XmlNode *block) {
     TRY(find_reach(&reach, &numbering, block, own));
     TRY(refuse_doubtful_text(&numbering, block, &own, &reach));
     *out = own.heading_level ? end_before_lists(numbering.document, block, reach.end) : reach.end;
-    if (own.heading_level)
-        TRY(refuse_unstyled_title(&numbering, block, *out));
-    return 0;
+    if (!own.heading_level)
+        return 0;
+    TRY(refuse_unstyled_title(&numbering, block, *out));
+    return refuse_large_title(&numbering, block, *out);
 }

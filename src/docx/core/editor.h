@@ -137,6 +137,8 @@ XmlNode *run_add_field_mark(Context *ctx, XmlNode *parent, const XmlNode *look, 
 void runs_add_field(Context *ctx, XmlNode *parent, const XmlNode *look, const char *instruction, const char *result);
 /* The w:rPr of the run that has most of a paragraph's text, or else of its mark. */
 const XmlNode *paragraph_look(const XmlNode *paragraph);
+/* The size of that text, in half points. */
+int64_t paragraph_size(const Document *document, const XmlNode *paragraph);
 /* Splits a run so that this child is all that it holds, and gives that run. */
 XmlNode *run_isolate(DocumentEditor *editor, XmlNode *child);
 /* Splits runs at two offsets of a line, and lists those between. Its text and offsets stay true. */

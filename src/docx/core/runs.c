@@ -52,6 +52,17 @@ const XmlNode *paragraph_look(const XmlNode *paragraph) {
     return look;
 }
 
+int64_t paragraph_size(const Document *document, const XmlNode *paragraph) {
+    enum { UNSTATED = 20, LARGEST = 3276 };
+    const XmlNode *sources[] = {xml_child(paragraph_look(paragraph), "w:sz"),
+                                style_property(document, paragraph_style(document, paragraph), "w:rPr/w:sz"),
+                                xml_at(document->styles, "w:docDefaults/w:rPrDefault/w:rPr/w:sz")};
+    for (size_t index = 0; index < COUNT(sources); index++)
+        if (sources[index])
+            return MIN(MAX(xml_integer(sources[index], "w:val", 0), 0), LARGEST);
+    return UNSTATED;
+}
+
 /* Moves a child and all after it into a new run. */
 static XmlNode *split_before(DocumentEditor *editor, XmlNode *child) {
     XmlNode *run = child->parent, *rest = xml_insert_after(run, xml_copy_empty(editor->ctx, run));
