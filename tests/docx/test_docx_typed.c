@@ -91,9 +91,33 @@ TEST(a_new_caption_speaks_as_the_others_do) {
     assert_has(markdown_of("a.docx"), "Siehe Tabelle 3.");
 }
 
+TEST(a_list_replaces_typed_bullets) {
+    make_document("a.docx", P("— Oil") P(" • 2 eggs") P("- 5 degrees") P("*Salt"));
+    edit("a.docx", "{'op':'format_paragraph','block':'Oil','through':'Salt','list':'bullet'}");
+    const char *body = read_part("a.docx", BODY);
+    assert_lacks(body, "—");
+    assert_lacks(body, "•");
+    assert_has(body, ">2 eggs<");
+    assert_has(body, "- 5 degrees");
+    assert_has(body, "*Salt");
+}
+
+TEST(a_number_may_end_in_a_stop_and_a_dash) {
+    generate("| Name |\\n|-|\\n| Ana |\\n| 2.- Luis |");
+    edit("a.docx", "{'op':'format_paragraph','block':'Ana','list':'number'}");
+    assert_has(refusal("{'op':'insert_rows','table':'Luis','at':3,'rows':[['Eva']]}"), "2 after 2");
+    make_document("a.docx", P("1.- Ana") P("2.- Luis"));
+    refusal("{'op':'move','block':'Luis','at':'start'}");
+    edit("a.docx", "{'op':'format_paragraph','block':'Ana','through':'Luis','list':'number'}");
+    assert_has(markdown_of("a.docx"), "] 2. Luis");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_new_caption_speaks_as_the_others_do),
-                                       CASE(a_move_keeps_typed_letters_in_order), CASE(settling_checks_typed_mentions),
+    const struct CMUnitTest tests[] = {CASE(a_number_may_end_in_a_stop_and_a_dash),
+                                       CASE(a_list_replaces_typed_bullets),
+                                       CASE(a_new_caption_speaks_as_the_others_do),
+                                       CASE(a_move_keeps_typed_letters_in_order),
+                                       CASE(settling_checks_typed_mentions),
                                        CASE(rejecting_keeps_typed_clause_numbers_in_step),
                                        CASE(a_typed_reference_is_not_left_on_the_wrong_clause)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -46,6 +46,8 @@ static size_t item_offset(Slice line) {
 /* A wrapped line may start with "(b)" too, but not after one that ends as a clause does. */
 static bool may_start_clause(Slice label, Slice text, Slice previous, bool follows_label) {
     Slice rest = slice_trim(slice_from(text, label.size + (text.data[label.size] == '.')));
+    if (slice_starts(slice_from(text, label.size), ".-"))
+        return false;
     if (is_digit(*label.data) &&
         (!memchr(label.data, '.', label.size) || !rest.size || (*rest.data >= 'a' && *rest.data <= 'z')))
         return false;

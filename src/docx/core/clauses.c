@@ -44,7 +44,8 @@ Slice typed_label(Slice text) {
         digits = 0;
         stops++;
     }
-    if (!size || size == text.size || !is_space(text.data[size]) || (!stops && text.data[size] != '\t'))
+    size_t end = size + (size && text.data[size - 1] == '.' && slice_starts(slice_from(text, size), "-")); /* 2.- */
+    if (!size || end == text.size || !is_space(text.data[end]) || (!stops && text.data[end] != '\t'))
         return (Slice){text.data, 0};
     return (Slice){text.data, size - (text.data[size - 1] == '.')};
 }
@@ -59,6 +60,7 @@ TypedItem typed_item(Slice text) {
         item.value = item.value * 10 + text.data[end] - '0';
     size_t digits_end = end;
     end += slice_starts(slice_from(text, end), ".") || slice_starts(slice_from(text, end), ")");
+    end += slice_starts(slice_from(text, digits_end), ".-");
     size_t mark_end = end;
     while (slice_starts(slice_from(text, end), "\u00A0") || (end < text.size && is_space(text.data[end])))
         end += is_space(text.data[end]) ? 1 : strlen("\u00A0");
@@ -67,6 +69,20 @@ TypedItem typed_item(Slice text) {
     item.size = end;
     item.suffix = slice_between(text.data + digits_end, text.data + end);
     return item;
+}
+
+size_t typed_bullet(Slice text) {
+    static const char *const bullets[] = {"•", "-", "–", "—", "*", "·", "▪", "◦", "●"};
+    Slice rest = slice_trim(text);
+    for (size_t index = 0; index < COUNT(bullets); index++) {
+        if (!slice_starts(rest, bullets[index]))
+            continue;
+        Slice after = slice_from(rest, strlen(bullets[index])), words = slice_trim(after);
+        while (slice_starts(words, "\u00A0"))
+            words = slice_trim(slice_from(words, strlen("\u00A0")));
+        return words.size && words.data != after.data ? (size_t)(words.data - text.data) : 0;
+    }
+    return 0;
 }
 
 int64_t clause_indent(const Numbering *numbering, const XmlNode *paragraph) {

@@ -241,10 +241,31 @@ int docx_format_text(Edit *edit, const Json *op, Json *change) {
     return 0;
 }
 
+/* Of the paragraph that is in the editor's line. */
+static int remove_start(DocumentEditor *editor, size_t size) {
+    NodeList runs;
+    TRY(line_isolate(&runs, editor, &editor->line, 0, size));
+    EACH (run, &runs)
+        TRY(content_delete(editor, *run));
+    return 0;
+}
+
+/* A list's own mark takes the place of a typed bullet. A dash before a figure may be its sign, and stays. */
+static int remove_typed_bullet(DocumentEditor *editor, XmlNode *paragraph) {
+    const char *list;
+    if (list_kind_of(&list, editor, paragraph) >= 0)
+        return 0;
+    TRY(passage_read(&editor->line, paragraph, 0));
+    Slice text = buffer_slice(&editor->line.text), mark = slice_trim((Slice){text.data, typed_bullet(text)});
+    size_t size = typed_bullet(text);
+    if (!size || (is_digit(text.data[size]) && (slice_starts(mark, "-") || slice_starts(mark, "–"))))
+        return 0;
+    return remove_start(editor, size);
+}
+
 /* A counted number takes the place of a typed one, whose value is then the `start`. */
 static int remove_typed_number(int64_t *start, DocumentEditor *editor, XmlNode *paragraph) {
     const char *list;
-    NodeList runs;
     if (list_kind_of(&list, editor, paragraph) == LIST_NUMBERS)
         return 0;
     TRY(passage_read(&editor->line, paragraph, 0));
@@ -261,10 +282,7 @@ static int remove_typed_number(int64_t *start, DocumentEditor *editor, XmlNode *
     if (!item.size)
         return 0;
     *start = item.value;
-    TRY(line_isolate(&runs, editor, &editor->line, 0, item.size));
-    EACH (run, &runs)
-        TRY(content_delete(editor, *run));
-    return 0;
+    return remove_start(editor, item.size);
 }
 
 /* `id` is the list that the range's paragraphs share. */
@@ -281,6 +299,7 @@ static int set_list(const char **id, DocumentEditor *editor, XmlNode *paragraph,
         int64_t start = 1;
         if (wanted == LIST_NUMBERS)
             TRY(remove_typed_number(&start, editor, paragraph));
+        TRY(remove_typed_bullet(editor, paragraph));
         if (!*id)
             TRY(list_new(id, editor, wanted, level, json_integer(op, "start", start)));
         return list_apply(editor, paragraph, wanted, *id, level);
