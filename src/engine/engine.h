@@ -92,7 +92,8 @@ int engine_filter(int *out, Run *run, Context *ctx, const Engine *engine, int in
 
 /* Python files of quire's own, which run in a session of their own and read the file "input". */
 typedef struct Script {
-    const char *folder, *files; /* Resources, separated by spaces. The first is run. */
+    /* Resources, separated by spaces: names in `folder`, or whole paths. The first is run. */
+    const char *folder, *files;
     const char *argument;
     Slice input;
     Session *session; /* It lasts as long as the context. */

@@ -15,15 +15,6 @@ static const char picture_script[] =
     "picture = Image.alpha_composite(Image.new('RGBA', picture.size, 'white'), picture);"
     "picture.convert('RGB').save(sys.stdout.buffer, 'PPM')";
 
-static const char excerpt_script[] =
-    "import subprocess, sys, tempfile;"
-    "folder = tempfile.mkdtemp();"
-    "runs = [(run.split('-'), f'{folder}/{n}.pdf') for n, run in enumerate(sys.argv[1].split(','))];"
-    "[subprocess.check_call(['pdftocairo', '-pdf', '-origpagesizes', '-f', ends[0], '-l', ends[-1], 'input', name])"
-    " for ends, name in runs];"
-    "subprocess.check_call(['pdfunite', *[name for ends, name in runs], folder + '/all.pdf']);"
-    "sys.stdout.buffer.write(open(folder + '/all.pdf', 'rb').read())";
-
 static int read_facts(Pdf *pdf) {
     Context *ctx = pdf->ctx;
     BUFFER(facts, ctx);
@@ -134,15 +125,16 @@ int pdf_text(Buffer *out, const Pdf *pdf) {
     return file_read_all(out, ctx, file);
 }
 
+#define SKILL " skills/pdf/scripts/"
+
 int pdf_excerpt(int *out, const Pdf *pdf, const char *pages) {
-    Context *ctx = pdf->ctx;
-    Run run;
-    TRY(engine_filter(out, &run, ctx, &pdf->engine, pdf->file,
-                      (const char *[]){"python3", "-c", excerpt_script, pages, NULL}));
-    if (run.exit_code)
-        return FAIL(ctx, QUIRE_ENGINE_FAILED, "Check with office_render that the file is sound.",
-                    "the pages of %s could not be copied: %s", pdf->name, output_tail(ctx, run.errors));
-    return 0;
+    SCRATCH(scratch, pdf->ctx);
+    Script script = {.folder = "engine",
+                     .files = "excerpt.py" SKILL "files.py" SKILL "fields.py" SKILL "pages.py" SKILL "resources.py",
+                     .argument = pages};
+    TRY(engine_run_script(&script, &scratch, &pdf->engine, pdf->file));
+    TRY(engine_check_script(&script, pdf->name));
+    return session_get(out, pdf->ctx, script.session, "output");
 }
 
 int engine_decode_picture(Raster *out, Context *ctx, const Engine *engine, const Input *input, uint32_t long_side) {

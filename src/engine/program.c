@@ -39,10 +39,11 @@ int engine_run_script(Script *script, Context *ctx, const Engine *engine, int in
     TRY(session_open(&script->session, ctx, engine->sandbox, NULL));
     TRY(session_put(script->session, "input", input));
     for (Slice rest = slice_of(script->files), each; slice_split(&each, &rest, ' ');) {
-        const char *name = slice_copy(ctx, each);
+        const char *given = slice_copy(ctx, each), *name = text_after_last(given, '/'),
+                   *path = strchr(given, '/') ? given : text_format(ctx, "%s/%s", script->folder, name);
         int file;
         first = text_or(first, name);
-        TRY(file_temporary_with(&file, ctx, resource_get(text_format(ctx, "%s/%s", script->folder, name))));
+        TRY(file_temporary_with(&file, ctx, resource_get(path)));
         TRY(session_put(script->session, name, file));
     }
     return run_with_input(&script->run, script->session, "python3",

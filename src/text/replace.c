@@ -194,8 +194,16 @@ static int follow_in(Replacement *replacement, Spot *spot) {
         !replacement_would_match(replacement, slice_of(spot->text)))
         return 0;
     const char *key = followed_key(spot);
+    const char *old = spot->text;
     replacement->is_twin = true;
-    spot->text = text_or(replacement_in_string(replacement, spot->text), spot->text);
+    spot->text = text_or(replacement_in_string(replacement, old), old);
+    if (spot->kind == SPOT_ADDRESS && replacement->op && !json_get(replacement->op, "links") &&
+        *json_string(replacement->op, "with", "") && is_whole_address(old) && !is_whole_address(spot->text))
+        return FAIL(replacement->ctx, QUIRE_REFUSED,
+                    "Give links: false to change only its words, or remove the link first. To take an address out "
+                    "for good, use redact.",
+                    "the link to %s would lead to \"%s\", which is no address", text_brief(replacement->ctx, old, 80),
+                    text_brief(replacement->ctx, spot->text, 80));
     if (!spot->is_twin)
         replacement_note_followed(replacement, key, replacement->matches.count);
     return 0;

@@ -78,6 +78,13 @@ static bool is_address_of_kind(Slice word, bool is_mail) {
     return has_mailbox == is_mail && letters >= 2 && start + letters < end && word.data[end - letters - 1] == '.';
 }
 
+bool is_whole_address(const char *address) {
+    size_t scheme = scheme_size(slice_of(address));
+    Slice host = {address + scheme, strcspn(address + scheme, "/?#")};
+    return scheme && !memchr(host.data, ' ', host.size) &&
+           memchr(host.data, text_starts(address, "mailto:") ? '@' : '.', host.size);
+}
+
 /* The only address among the words that is of the old one's kind, or nothing. */
 static Slice address_among(Slice words, const char *old) {
     Slice found = {0};

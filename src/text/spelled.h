@@ -12,5 +12,7 @@ bool link_loses_its_mailbox(const Passage *old, const Piece *piece, const Passag
 int spelled_note(Map *out, Context *ctx, const Passage *old, const Passage *wanted);
 /* After it: points those whose words are now another address at that. */
 int spelled_follow(const Map *noted, Context *ctx, const Passage *old);
+/* Whether a link's target is a mail address, or a web address that has a host. */
+bool is_whole_address(const char *address);
 /* "2025" or "Acme" in an address is a part of a path that would break. "acme.com" or "jo@acme" is meant as one. */
 bool is_like_an_address(Slice text);

@@ -315,6 +315,10 @@ TEST(a_mail_address_that_is_written_over_takes_its_link_along) {
     assert_has(markdown_of("a.docx"), "Ask us or [di@d.org](mailto:di@d.org).");
     assert_has(markdown_of("a.docx"), "|to be confirmed|\n|[bob@b.org](mailto:bob@b.org)|");
     assert_lacks(read_part("a.docx", "word/_rels/document.xml.rels"), "ann@");
+    fails("refused", "office_edit",
+          "{'path':'a.docx','ops':[{'op':'replace_text','find':'di@d.org','with':'Di Lee'}]}");
+    edit("a.docx", "{'op':'replace_text','find':'di@d.org','with':'Di Lee','links':false}");
+    assert_has(markdown_of("a.docx"), "[Di Lee](mailto:di@d.org)");
 }
 
 int main(void) {

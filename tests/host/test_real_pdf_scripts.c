@@ -69,6 +69,14 @@ TEST(a_part_has_nothing_of_the_other_pages) {
     assert_lacks(shown("parts/letter-2.pdf", "grep"), "Ada");
 }
 
+TEST(converting_some_pages_copies_them_in_the_same_way) {
+    write_letter();
+    call("office_convert", "{'path':'letter.pdf','to':'pdf','pages':'1','out':'first.pdf'}");
+    assert_lacks(shown("first.pdf", "grep"), "secret");
+    assert_has(shown("first.pdf", "outline"), "Start");
+    assert_has(fields_of("first.pdf"), "Ada");
+}
+
 TEST(a_split_that_cannot_finish_writes_nothing) {
     write_letter();
     assert_has(text_at(fails("command_failed", "work_exec", SCRIPT "split.py', 'letter.pdf', '.', '3']}"), "stderr"),
@@ -189,6 +197,7 @@ TEST(what_a_form_cannot_take_is_refused) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {REAL_CASE(a_part_has_nothing_of_the_other_pages),
+                                       REAL_CASE(converting_some_pages_copies_them_in_the_same_way),
                                        REAL_CASE(a_split_that_cannot_finish_writes_nothing),
                                        REAL_CASE(merged_files_keep_their_own_links_fields_layers_and_attachments),
                                        REAL_CASE(a_form_stores_and_shows_what_it_is_given),

@@ -1,6 +1,6 @@
 """Copies pages into a new PDF, with their links, bookmarks, fields and layers, and with nothing of the other pages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from fields import Field, fields_of
@@ -53,16 +53,17 @@ class Source:
                 found = named.get(target.decode("latin-1") if isinstance(target, bytes) else target)
                 put(note, Dest=found.dest_array if found else target)
 
-    def objects_outside(self, pages: range) -> frozenset[int]:
+    def objects_outside(self, pages: Sequence[int]) -> frozenset[int]:
         inside = numbers_of(note for index in pages for note in self.notes[index])
         placed = numbers_of(note for notes in self.notes for note in notes)
         is_whole = len(pages) == len(self.notes)
         kept = [field for field in self.fields if is_whole or numbers_of(field.widgets) & inside]
         inside |= numbers_of(node for field in kept for node in field.lineage)
         of_fields = numbers_of(node for field in self.fields for node in field.lineage)
-        return frozenset((placed | of_fields) - inside | {page for page, at in self.places.items() if at not in pages})
+        inside |= numbers_of(self.reader.pages[index] for index in pages)
+        return frozenset((placed | of_fields | set(self.places)) - inside)
 
-    def copy(self, writer: PdfWriter, pages: range, title: str | None = None) -> None:
+    def copy(self, writer: PdfWriter, pages: Sequence[int], title: str | None = None) -> None:
         reader, first = self.reader, len(writer.pages)
         reader.left_out = self.objects_outside(pages)
         for index in pages:
