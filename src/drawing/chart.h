@@ -151,6 +151,17 @@ void chart_cache_dimension(Context *ctx, XmlNode *dimension, const Json *values,
 /* Gives a c:multiLvlStrRef the cache of these categories. */
 void chart_cache_levels(Context *ctx, XmlNode *reference, const Json *categories);
 
+/* Where each point of a series goes. */
+typedef struct PointPlaces {
+    size_t *items; /* SIZE_MAX for a point that is gone. */
+    size_t count, new_count;
+} PointPlaces;
+
+/* Whether a c:ser that shows the chart's own data has a look or a label for some single point. */
+bool chart_singles_out_points(const XmlNode *series);
+/* Moves those looks with their points. */
+int chart_move_points(Context *ctx, XmlNode *series, PointPlaces places, bool with_labels);
+
 /* Charts that carry their own workbook, as in a deck or a document. */
 
 /* Adds one with the data of `spec`: `categories` and `series`, or `from`. With that it gives a `data_link` to store. */

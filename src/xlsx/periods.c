@@ -56,3 +56,43 @@ const char *period_later_numbered(Context *ctx, const char *text, uint32_t steps
     return text_format(ctx, "%s%.*s%0*u%s", text_or(later, word), (int)(start - gap), gap, digits,
                        digits == 2 && (later || is_fiscal) ? number % CENTURY : number, end);
 }
+
+/* From 0, or -1. */
+static int month_of(const char *word) {
+    return MAX(
+        text_index(word, "jan feb mar apr may jun jul aug sep oct nov dec"),
+        text_index(word, "january february march april may june july august september october november december"));
+}
+
+static bool names_a_year(const char *word) {
+    bool is_marked = text_starts(word, "fy") || text_starts(word, "cy");
+    const char *number = word + (is_marked ? strlen("fy") : 0);
+    size_t digits = strspn(number, "0123456789");
+    const char *rest = number + digits;
+    return (digits == 2 || digits == YEAR_DIGITS || (is_marked && !digits)) && (!*rest || text_in(rest, "a e f b p"));
+}
+
+uint32_t period_months(Context *ctx, const char *text) {
+    static const char gaps[] = " \n-/'.:()\u2013";
+    int first_month = -1;
+    uint32_t months = 0, years = 0;
+    bool has_year = false;
+    for (const char *at = text_lower(ctx, text); *(at += strspn(at, gaps)); at += strcspn(at, gaps)) {
+        const char *word = slice_copy(ctx, slice_between(at, at + strcspn(at, gaps)));
+        int month = month_of(word);
+        if (month >= 0) {
+            first_month = first_month < 0 ? month : first_month;
+            months = (uint32_t)(month - first_month + MONTHS) % MONTHS + 1;
+        } else if (text_in(word, "q1 q2 q3 q4 h1 h2") && !months) {
+            months = *word == 'q' ? MONTHS / QUARTERS : MONTHS / 2;
+        } else if (names_a_year(word)) {
+            has_year = true;
+            years += strpbrk(word, "0123456789") != NULL;
+        } else if (!text_in(word, "total sum year full to")) {
+            return 0;
+        }
+    }
+    if (years > 1)
+        return 0;
+    return months || !has_year ? months : MONTHS;
+}

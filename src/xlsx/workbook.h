@@ -87,6 +87,7 @@ struct Workbook {
     AppendRoom room;
     LineRun run;
     bool has_waiting_formulas; /* Some formula waits for a name or table that a later operation may add. */
+    bool has_moved_points;     /* Cells were shifted or sorted, so a chart's cache may have its points elsewhere. */
     bool layout_changed;       /* Cells or sheets moved, which outdates INDIRECT and OFFSET, and the charts' caches. */
     bool visibility_changed;   /* Rows were hidden or shown, which outdates SUBTOTAL and AGGREGATE. */
     bool looks_changed;        /* Formats or widths may have, which outdates CELL and "precision as displayed". */

@@ -34,7 +34,7 @@ static int compare_points(const void *first, const void *second) {
 
 typedef struct Move {
     Context *ctx;
-    const ChartPoints *before;
+    const ChartPoints *before; /* NULL if only the points' places change. */
     ChartPoints after;
     size_t *places; /* For each old point. */
     size_t count;
@@ -48,7 +48,9 @@ static int move_children(const Move *move, XmlNode *parent, const char *name) {
         if (old >= move->count || move->places[old] == NO_MATCH)
             continue;
         xml_set_integer(move->ctx, xml_child(node, "c:idx"), "val", (int64_t)move->places[old]);
-        TRY(chart_follow_typed(move->ctx, xml_child(node, "c:tx"), move->before, old, &move->after, move->places[old]));
+        if (move->before)
+            TRY(chart_follow_typed(move->ctx, xml_child(node, "c:tx"), move->before, old, &move->after,
+                                   move->places[old]));
         TRY(LIST_ADD(move->ctx, &kept, node));
     }
     LIST_SORT(&kept, compare_points);
@@ -122,15 +124,37 @@ static const XmlNode *usual_point(const XmlNode *series) {
     return 2 * most > xml_count(series, "c:dPt") ? usual : NULL;
 }
 
+static bool paints_all(const Move *move, const XmlNode *series) {
+    return move->count > 1 && xml_count(series, "c:dPt") >= move->count;
+}
+
+/* Where every point had a look, each of the `count` that there are now gets one. */
+static int move_looks(const Move *move, XmlNode *series, size_t count) {
+    Context *ctx = move->ctx;
+    bool has_all = paints_all(move, series);
+    const XmlNode *usual = has_all ? usual_point(series) : NULL;
+    TRY(move_children(move, series, "c:dPt"));
+    if (chart_is_round(series->parent) && !xml_previous(series, "c:ser"))
+        TRY(move_children(move, xml_child(xml_ancestor(series, "c:chart"), "c:legend"), "c:legendEntry"));
+    for (size_t index = 0; usual && index < count; index++) {
+        if (chart_point(series, "c:dPt", index))
+            continue;
+        TRY(chart_paint_point(ctx, series, index, NULL));
+        XmlNode *point = chart_point(series, "c:dPt", index);
+        xml_remove_children(point, "c:spPr c:marker");
+        xml_append(point, xml_copy(ctx, xml_child(usual, "c:spPr")));
+    }
+    return has_all && !usual && !chart_is_stroked(series->parent) ? paint_new_points(ctx, series, count) : 0;
+}
+
 int chart_follow_points(Context *ctx, XmlNode *series, const ChartPoints *before) {
     Move move = {.ctx = ctx, .before = before, .count = MAX(before->names.count, before->values.count)};
     size_t *matches, matched;
     TRY(chart_points_of(&move.after, ctx, series));
     TRY(names_match(&matches, &matched, ctx, &before->names, &move.after.names));
     TRY(names_invert(&move.places, ctx, matches, move.after.names.count, move.count));
-    bool has_all = move.count > 1 && xml_count(series, "c:dPt") >= move.count;
-    const XmlNode *usual = has_all ? usual_point(series) : NULL;
-    bool is_palette = has_all && !usual, is_nameless = !before->names.count || !move.after.names.count;
+    bool is_palette = paints_all(&move, series) && !usual_point(series),
+         is_nameless = !before->names.count || !move.after.names.count;
     if (!chart_role_of(series))
         type_out_cells(ctx, series);
     /* With no name in common, a row of colours is passed on, but nothing that singles a point out. */
@@ -139,17 +163,17 @@ int chart_follow_points(Context *ctx, XmlNode *series, const ChartPoints *before
     for (size_t index = 0; index < MIN(move.count, move.after.values.count); index++)
         if (is_nameless || (!matched && is_palette))
             move.places[index] = index;
-    TRY(move_children(&move, series, "c:dPt"));
     TRY(move_children(&move, xml_child(series, "c:dLbls"), "c:dLbl"));
-    if (chart_is_round(series->parent) && !xml_previous(series, "c:ser"))
-        TRY(move_children(&move, xml_child(xml_ancestor(series, "c:chart"), "c:legend"), "c:legendEntry"));
-    for (size_t index = 0; usual && index < move.after.values.count; index++) {
-        if (chart_point(series, "c:dPt", index))
-            continue;
-        TRY(chart_paint_point(ctx, series, index, NULL));
-        XmlNode *point = chart_point(series, "c:dPt", index);
-        xml_remove_children(point, "c:spPr c:marker");
-        xml_append(point, xml_copy(ctx, xml_child(usual, "c:spPr")));
-    }
-    return is_palette && !chart_is_stroked(series->parent) ? paint_new_points(ctx, series, move.after.values.count) : 0;
+    return move_looks(&move, series, move.after.values.count);
+}
+
+bool chart_singles_out_points(const XmlNode *series) {
+    return !chart_role_of(series) && (xml_child(series, "c:dPt") || xml_at(series, "c:dLbls/c:dLbl"));
+}
+
+int chart_move_points(Context *ctx, XmlNode *series, PointPlaces places, bool with_labels) {
+    Move move = {.ctx = ctx, .places = places.items, .count = places.count};
+    if (with_labels)
+        TRY(move_children(&move, xml_child(series, "c:dLbls"), "c:dLbl"));
+    return move_looks(&move, series, places.new_count);
 }

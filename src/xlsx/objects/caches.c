@@ -352,6 +352,22 @@ int chart_cache_shown(Workbook *book, const NodeList *references) {
     return 0;
 }
 
+static int refresh_chart(CachePass *job, XmlNode *root) {
+    EACH_BELOW (node, root, NULL)
+        if (xml_is_any(node, "cx:numDim cx:strDim cx:txData"))
+            TRY(refresh_dimension(job, node));
+        else if (xml_is_any(node, "c:numRef c:strRef c:multiLvlStrRef c15:datalabelsRange"))
+            TRY(refresh_reference(job, node, false));
+    return 0;
+}
+
+int chart_refresh_caches(Workbook *book, Part *chart) {
+    SCRATCH(memory, book->ctx);
+    XmlNode *root;
+    TRY(part_xml(&root, chart));
+    return refresh_chart(&(CachePass){.book = book, .memory = &memory}, root);
+}
+
 int workbook_refresh_caches(Workbook *book) {
     SCRATCH(memory, book->ctx);
     CachePass job = {.book = book, .memory = &memory};
@@ -365,11 +381,7 @@ int workbook_refresh_caches(Workbook *book) {
              !text_ends(part_content_type(*part), "chartex+xml")))
             continue;
         TRY(part_xml(&root, *part));
-        EACH_BELOW (node, root, NULL)
-            if (xml_is_any(node, "cx:numDim cx:strDim cx:txData"))
-                TRY(refresh_dimension(&job, node));
-            else if (xml_is_any(node, "c:numRef c:strRef c:multiLvlStrRef c15:datalabelsRange"))
-                TRY(refresh_reference(&job, node, false));
+        TRY(refresh_chart(&job, root));
     }
     return 0;
 }

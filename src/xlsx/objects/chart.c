@@ -238,6 +238,9 @@ int xlsx_set_chart(Step *step) {
     if (!job.chart)
         return FAIL(step->ctx, QUIRE_CORRUPT, "Remove it with delete_chart and add another.",
                     "the chart's part is missing");
+    /* Points are found by their names in the caches. */
+    if (step->book->has_moved_points)
+        TRY(chart_refresh_caches(step->book, job.chart));
     TRY(chart_begin(&job));
     TRY(draw(&job, step));
     XmlNode *about = xml_find(anchor, "xdr:cNvPr"), *object = xml_previous(xml_child(anchor, "xdr:clientData"), NULL);

@@ -67,3 +67,5 @@ XmlNode *chart_cache_of(const XmlNode *reference);
 /* Makes their caches hold what the chart shows: one that is missing, as libraries leave it, is filled, and the points
  * of hidden cells go unless the chart plots those. One that cannot be read so has no cache afterwards. */
 int chart_cache_shown(Workbook *book, const NodeList *references);
+/* Reads anew those of one chart's caches that the edits so far have outdated. */
+int chart_refresh_caches(Workbook *book, Part *chart);

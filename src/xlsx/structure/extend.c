@@ -151,6 +151,46 @@ static int widen_headings(Step *step, const Shift *shift) {
     return 0;
 }
 
+/* How many months the period lasts that this cell heads, or 0. */
+static int months_headed(uint32_t *out, Context *ctx, Sheet *sheet, Address at, bool sideways) {
+    enum { LEAST_MONTH_DAYS = 28 };
+    Address previous = at;
+    double last, before;
+    bool is_date = false, was_date = false;
+    const char *text;
+    --*along(&previous, sideways);
+    TRY(number_at(&last, &is_date, sheet, at));
+    TRY(number_at(&before, &was_date, sheet, previous));
+    TRY(sheet_text_at(&text, ctx, sheet, at));
+    *out = is_date ? 0 : period_months(ctx, text);
+    for (uint32_t months = 1; is_date && was_date && months < MONTHS; months++)
+        if (last - before >= months * LEAST_MONTH_DAYS && last - before <= months * MOST_MONTH_DAYS)
+            *out = months;
+    return 0;
+}
+
+/* Reads the headings after that of the last period, so that a total under "Q4" takes in no January. */
+static int read_total_headings(Shift *shift, Context *memory, uint32_t line) {
+    enum { MOST_TITLE_LINES = 20, MOST_HEADINGS = 100 };
+    bool sideways = shift->sideways;
+    Address at = {0};
+    uint32_t unit = 0, *across = along(&at, !sideways);
+    *along(&at, sideways) = line;
+    while ((!unit || unit >= MONTHS) && ++*across <= MOST_TITLE_LINES)
+        TRY(months_headed(&unit, memory, shift->sheet, at, sideways));
+    if (!unit || unit >= MONTHS)
+        return 0;
+    shift->last_headed = MIN(line + MOST_HEADINGS, line_of(shift->sheet->grid->used.last, sideways));
+    uint8_t *periods = NEW_ARRAY(memory, uint8_t, shift->last_headed + 1);
+    NEED(shift->periods_in = periods);
+    while (++*along(&at, sideways) <= shift->last_headed) {
+        const char *text;
+        TRY(sheet_text_at(&text, memory, shift->sheet, at));
+        periods[line_of(at, sideways)] = (uint8_t)(period_months(memory, text) / unit);
+    }
+    return 0;
+}
+
 int xlsx_extend(Step *step) {
     static const char *const lists[] = {"grown", "continued", "copied", "left_empty"};
     const char *letter = json_string(step->op, "column", NULL);
@@ -164,6 +204,8 @@ int xlsx_extend(Step *step) {
                    .sideways = sideways, .grows = true, .grown = json_add_array(step->ctx, step->change, "grown")};
     Range source = lines_range(line, line, sideways);
     Range taken;
+    SCRATCH(memory, step->ctx);
+    TRY(read_total_headings(&shift, &memory, line));
     TRY(sheet_content(&taken, step->sheet, shift.block));
     shift.adds_period = true;
     shift.was_empty = !taken.first.row;

@@ -2,6 +2,8 @@
 #include "text/xstring.h"
 #include "xlsx/structure/offsets.h"
 #include "xlsx/structure/places.h"
+#include "xlsx/structure/points.h"
+#include "xlsx/structure/running.h"
 
 /* One shift, or one on each of several sheets. */
 typedef struct Shifts {
@@ -31,6 +33,18 @@ static bool continues_series(const Rewrite *rewrite, bool sideways) {
     if (!--*along(&before, sideways) || grid_find_cell(&cell, rewrite->home->grid, before) || !cell || !cell->formula)
         return false;
     return !cell->formula->text.size || tree_matches(rewrite->tree, cell->formula->text, before);
+}
+
+/* How far a total of `count` periods grows: to the last new line, or until it is the quarter or the year that heads it.
+ */
+static uint32_t last_taken_in(const Rewrite *rewrite, const Shift *shift, uint32_t count) {
+    bool sideways = shift->sideways;
+    uint32_t own = line_of(rewrite->cell, sideways), first = line_of(shift->block.first, sideways),
+             last = line_of(shift->block.last, sideways);
+    if (!shift->periods_in || rewrite->home != shift->sheet || own > shift->last_headed ||
+        shift->periods_in[own] < count)
+        return last;
+    return MIN(last, first - 1 + shift->periods_in[own] - count);
 }
 
 /* A total grows. A running total, and a window of the last few, belong to their own row or column and do not. */
@@ -341,8 +355,11 @@ static bool ends_sum_of_periods(const Rewrite *rewrite, const Shift *shift, Rang
 
 static bool add_new_periods(Rewrite *rewrite, Buffer *out, const Token *token, const Shift *shift) {
     Range cell = area_range(token->area);
+    uint32_t last = last_taken_in(rewrite, shift, rewrite->term->parent->count);
+    if (last == line_of(cell.last, shift->sideways))
+        return false;
     buffer_append(out, token->text);
-    while (line_of(cell.last, shift->sideways) < line_of(shift->block.last, shift->sideways)) {
+    while (line_of(cell.last, shift->sideways) < last) {
         *along(&cell.first, shift->sideways) = ++*along(&cell.last, shift->sideways);
         buffer_put(out, '+');
         add_area(out, token, &cell);
@@ -407,11 +424,19 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     if (!survives)
         survives = keep_rule_working(&range, rewrite, shift, token);
     if (should_grow(rewrite, shift, was, token->area)) {
-        *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
-        note_growth(rewrite, shift, range);
+        uint32_t count = shift->sideways ? range_width(old) : range_height(old);
+        *along(&range.last, shift->sideways) = last_taken_in(rewrite, shift, count);
+        if (!range_equal(range, old))
+            note_growth(rewrite, shift, range);
     }
     if (shift->mover.first.row && was == shift->sheet)
         range = shift_with_moved_lines(rewrite, shift, old, range);
+    Range kept;
+    if (was == shift->sheet && calculated_column_reads(&kept, rewrite, shift, token->area, survives ? &range : NULL)) {
+        rewrite->is_outdated |= !survives || !range_equal(kept, range);
+        range = kept;
+        survives = true;
+    }
     bool moves_whole = shift->kind == SHIFT_MOVE ? was == shift->sheet && range_covers(shift->block, old)
                                                  : !address_equal(old.first, range.first);
     rewrite->is_outdated |= !survives || range_height(range) != range_height(old) ||
@@ -458,12 +483,16 @@ int shift_references(const Shift *shifts, size_t count) {
     Workbook *book = shifts->sheet->book;
     SCRATCH(scratch, book->ctx);
     Shifts all = {.first = shifts, .count = count};
+    MarkedSeriesList marked;
+    TRY(points_find(&marked, &scratch, book));
     TRY(offsets_find_users(&all.name_users, &scratch, shifts, count));
     for (size_t index = 0; index < count; index++)
         TRY(map_put(&scratch, &all.by_sheet, shifts[index].sheet->name, &shifts[index]));
     TRY(workbook_rewrite(
         &(Rewrite){.book = book, .replace = shift_token, .payload = &all, .shift_of = shift_of, .shift = shifts}));
-    for (size_t index = 0; index < count; index++)
+    for (size_t index = 0; index < count; index++) {
         TRY(shift_pivot_sources(&shifts[index]));
+        TRY(points_follow(&marked, &shifts[index]));
+    }
     return 0;
 }

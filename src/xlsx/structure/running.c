@@ -1,6 +1,7 @@
 #include "xlsx/structure/running.h"
 
-#include "xlsx/structure/rewrite.h"
+#include "xlsx/escapes.h"
+#include "xlsx/objects/objects.h"
 
 /* The rows that change their places. */
 static Range span_of(const RowMove *move) {
@@ -202,4 +203,92 @@ int running_totals_restore(const RowMove *move) {
         TRY(sheet_mark_edited(sheet, total->range));
     }
     return 0;
+}
+
+/* As written for the first record. Empty if the column is not calculated. */
+static Slice column_formula(Context *ctx, const Table *table, uint32_t column) {
+    return escapes_decode(ctx,
+                          slice_of(xml_text(xml_child(table_column_at(table, column), "x:calculatedColumnFormula"))));
+}
+
+int running_totals_check_start(const Shift *shift, const Table *table) {
+    Range old = table_body(table), first = old, whole = table->range;
+    first.last.row = first.first.row;
+    if (shift->kind != SHIFT_INSERT || shift->sideways || shift->stays || shift->mover.first.row ||
+        !table_has_header(table) || !shift_place(shift, &first) || !shift_place(shift, &whole) ||
+        first.first.row == whole.first.row + 1)
+        return 0;
+    SCRATCH(scratch, shift->sheet->book->ctx);
+    for (Address at = old.first; at.column <= old.last.column; at.column++) {
+        Slice formula = column_formula(&scratch, table, at.column);
+        Cell *cell;
+        Tree *pattern;
+        if (!running_of(&scratch, shift->sheet, formula, at).carries)
+            continue;
+        TRY(tree_parse(&pattern, &scratch, formula, at));
+        TRY(grid_find_cell(&cell, shift->sheet->grid, at));
+        if (cell_has_content(cell) && !(cell->formula && tree_matches(pattern, cell->formula->text, at)))
+            return FAIL(&scratch, QUIRE_INVALID_ARGUMENT, "Insert below that row, and then use move_rows if need be.",
+                        "the running total in the table %s starts from %s, which would no longer come first",
+                        table_name(table), address_text(&scratch, at));
+    }
+    return 0;
+}
+
+/* The tables have been shifted by the time that references are. */
+static Range body_before_shift(const Table *table) {
+    Range body = table->before_shift;
+    body.first.row += table_has_header(table);
+    body.last.row -= table_has_totals(table);
+    return body;
+}
+
+/* The table whose calculated column the formula at hand is, or whose column's formula its cell has. */
+static const Table *calculating_table(const Rewrite *rewrite, const Shift *shift) {
+    if (!rewrite->cell.row)
+        return xml_is(rewrite->node, "x:calculatedColumnFormula") ? rewrite->table : NULL;
+    /* A cell that changes its place is a record's own, unless running_totals_lift has taken it. */
+    if (shift->mover.first.row)
+        return NULL;
+    EACH (table, &shift->sheet->tables) {
+        Range body = body_before_shift(*table);
+        if (!range_contains(body, rewrite->cell))
+            continue;
+        Slice formula = column_formula(rewrite->scratch, *table, rewrite->cell.column);
+        return formula.size && tree_matches(rewrite->tree, formula, (Address){body.first.row, rewrite->cell.column})
+                   ? *table
+                   : NULL;
+    }
+    return NULL;
+}
+
+bool calculated_column_reads(Range *out, const Rewrite *rewrite, const Shift *shift, Area area, const Range *followed) {
+    bool shifts_rows = shift->kind == SHIFT_MOVE ? range_width(shift->mover) == LAST_COLUMN : !shift->sideways;
+    Range old = area_range(area);
+    bool is_fixed = area.first.fixed_row && area.last.fixed_row;
+    if (!shifts_rows || shift->grows || rewrite->home != shift->sheet || !area.first.row ||
+        (is_fixed && !area.is_range) || !shift_spans(shift, old))
+        return false;
+    const Table *table = calculating_table(rewrite, shift);
+    if (!table)
+        return false;
+    Range body = body_before_shift(table), own = range_of(rewrite->cell);
+    uint32_t top = table_body(table).first.row;
+    if (rewrite->cell.row && !shift_place(shift, &own))
+        return false;
+    int64_t moved = rewrite->cell.row ? (int64_t)own.first.row - rewrite->cell.row : (int64_t)top - body.first.row;
+    bool starts_at_top = area.is_range && area.first.fixed_row && old.first.row == body.first.row;
+    /* A few rows that happen to start at the top are particular records. */
+    if (is_fixed && (!starts_at_top || old.last.row < body.last.row))
+        return false;
+    bool follows_an_end = (area.first.fixed_row && !starts_at_top) || area.last.fixed_row;
+    if (follows_an_end && !followed)
+        return false;
+    int64_t first = old.first.row + moved, last = area.last.fixed_row ? followed->last.row : old.last.row + moved;
+    if (area.first.fixed_row)
+        first = starts_at_top ? top : followed->first.row;
+    if (first < 1 || first > last || last > LAST_ROW)
+        return false;
+    *out = (Range){{(uint32_t)first, old.first.column}, {(uint32_t)last, old.last.column}};
+    return true;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "xlsx/structure/clip.h"
+#include "xlsx/structure/rewrite.h"
 
 /* Rows that move above the row `before`, as numbered before the move. */
 typedef struct RowMove {
@@ -18,3 +19,10 @@ typedef struct RowMove {
 int running_totals_lift(RowMove *move, Context *memory);
 /* Call it after the move. */
 int running_totals_restore(const RowMove *move);
+
+/* Fails if a table would get a row above the one whose own formula or value starts a running total. */
+int running_totals_check_start(const Shift *shift, const Table *table);
+/* A table's calculated column has one formula for all its rows, and keeps it when rows come or go. If the reference at
+ * hand is part of that formula, this gives the cells that it then reads. `followed` is where its old
+ * cells have gone, or NULL. */
+bool calculated_column_reads(Range *out, const Rewrite *rewrite, const Shift *shift, Area area, const Range *followed);

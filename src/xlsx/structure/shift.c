@@ -238,6 +238,7 @@ int shift_record(const Shift *shift) {
         shift->to_sheet->had_shift = shift->to_sheet->had_move = true;
     *copy = *shift;
     copy->grown = NULL;
+    copy->periods_in = NULL;
     memset(&copy->spans, 0, sizeof copy->spans);
     EACH (span, &shift->spans)
         TRY(LIST_ADD(ctx, &copy->spans, *span));

@@ -31,8 +31,11 @@ typedef struct Shift {
     bool is_alone;      /* Those on other sheets that are applied with it are no group with it. */
     bool closes_chains; /* Deleting rows: a formula among them that read one reads the row above instead. */
     Range mover;        /* The rows or columns that this is a step in moving, if any. */
-    Json *grown;        /* If set, gets a line for each thing that grew. */
-    Sheet *to_sheet;    /* Moving. */
+    /* Adding a period, and not kept in the record: for each line, how many periods its heading says that it totals. */
+    const uint8_t *periods_in;
+    uint32_t last_headed; /* The last line that `periods_in` holds. */
+    Json *grown;          /* If set, gets a line for each thing that grew. */
+    Sheet *to_sheet;      /* Moving. */
     Address to;
     const uint32_t *new_rows; /* Sorting: for each row of the block. */
     const uint32_t *old_rows; /* Its inverse, once the shift is recorded. */

@@ -2,6 +2,7 @@
 #include "base/collation.h"
 #include "base/number.h"
 #include "xlsx/structure/lists.h"
+#include "xlsx/structure/points.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/structure/sorted_formulas.h"
 #include "xlsx/value.h"
@@ -255,6 +256,9 @@ int xlsx_sort_range(Step *step) {
         TRY(clip_put_row(&staying, row, step->sheet, 0, 0, PASTE_FORMULAS));
     Shift shift = {SHIFT_SORT, step->sheet, keys.body, .new_rows = new_rows};
     step_report(step, keys.body);
+    MarkedSeriesList marked;
+    TRY(points_find(&marked, &memory, step->book));
+    TRY(points_follow(&marked, &shift));
     TRY(shift_frame(&shift));
     return shift_objects(&shift);
 }

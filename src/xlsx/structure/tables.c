@@ -1,6 +1,6 @@
 /* Tables and pivot tables under a shift. */
 #include "xlsx/objects/objects.h"
-#include "xlsx/structure/rewrite.h"
+#include "xlsx/structure/running.h"
 
 static Range column_of(const Table *table, uint32_t column) {
     return (Range){{table->range.first.row, column}, {table->range.last.row, column}};
@@ -41,13 +41,15 @@ static const char *objection(const Shift *shift, const Table *table) {
 
 int shift_check_tables(const Shift *shift) {
     Context *ctx = shift->sheet->book->ctx;
-    EACH (table, &shift->sheet->tables)
+    EACH (table, &shift->sheet->tables) {
         if (objection(shift, *table))
             return FAIL(
                 ctx, QUIRE_INVALID_ARGUMENT,
                 "Take in the whole table or keep one row of it, or make it a plain range with delete_table first.",
                 "the table %s is in %s, and this would %s", table_name(*table), range_text(ctx, (*table)->range),
                 objection(shift, *table));
+        TRY(running_totals_check_start(shift, *table));
+    }
     return 0;
 }
 

@@ -1,0 +1,18 @@
+/* A chart knows a point by its position. When cells move, a point's own colour and label go with its cell. */
+#pragma once
+
+#include "xlsx/structure/shift.h"
+
+/* A series with such points, and the cells that it plotted. */
+typedef struct MarkedSeries {
+    XmlNode *node;
+    Sheet *sheet;
+    RangeList cells;
+} MarkedSeries;
+
+typedef LIST(MarkedSeries) MarkedSeriesList;
+
+/* Call it before the references move. */
+int points_find(MarkedSeriesList *out, Context *memory, Workbook *book);
+/* Call it after they have. */
+int points_follow(const MarkedSeriesList *all, const Shift *shift);
