@@ -55,6 +55,15 @@ TEST(a_cell_with_a_formula_of_its_own_keeps_its_record) {
     assert_has(shown(), ",5,35,35;c,40,75,20;");
 }
 
+TEST(a_share_without_dollar_signs_keeps_its_whole) {
+    make("['N','In','Share'],['a',10,{'formula':'B2/SUM(B2:B4)'}],['b',30,{'formula':'B3/SUM(B2:B4)'}],"
+         "['c',60,{'formula':'B4/SUM(B2:B4)'}]",
+         "{'op':'move_rows','at':4,'before':2}");
+    assert_has(shown(), "c,60,0.6;a,10,0.1;b,30,0.3;");
+    make("[10,30,60],[null,null,{'formula':'C1/SUM(A1:C1)'}]", "{'op':'move_columns','at':'C','before':'A'}");
+    assert_has(shown(), "60,10,30;0.6");
+}
+
 #define SUMS "{'formula':'SUM(B2:C2)'},{'formula':'B2+C2'},{'formula':'SUM(A2:C2)'}"
 
 TEST(a_total_grows_only_to_the_period_that_heads_it) {
@@ -107,9 +116,9 @@ TEST(a_point_keeps_its_colour_and_label) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_calculated_column_runs_through_rows_that_come_and_go),
-                                       CASE(a_cell_with_a_formula_of_its_own_keeps_its_record),
-                                       CASE(a_total_grows_only_to_the_period_that_heads_it),
-                                       CASE(a_point_keeps_its_colour_and_label)};
+    const struct CMUnitTest tests[] = {
+        CASE(a_calculated_column_runs_through_rows_that_come_and_go),
+        CASE(a_cell_with_a_formula_of_its_own_keeps_its_record), CASE(a_share_without_dollar_signs_keeps_its_whole),
+        CASE(a_total_grows_only_to_the_period_that_heads_it), CASE(a_point_keeps_its_colour_and_label)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

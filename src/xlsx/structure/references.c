@@ -64,6 +64,18 @@ static bool should_grow(const Rewrite *rewrite, const Shift *shift, const Sheet 
            !range_is_cell(range) && !continues_series(rewrite, sideways);
 }
 
+/* Whether the range at hand is the whole in a share such as B5/SUM(B2:B5), and no window: no number comes before it. */
+static bool is_whole_of_share(const Rewrite *rewrite, Range range, bool sideways) {
+    const Term *sum = rewrite->term->parent, *share = sum ? sum->parent : NULL;
+    if (!share || share->kind != TERM_OPERATION || !term_calls(sum, "SUM") || sum->joint != SIGN_DIVIDE ||
+        share->first->kind != TERM_REFERENCE || share->first->area.is_range)
+        return false;
+    Cell *cell = NULL;
+    if (--*along(&range.first, sideways) && grid_find_cell(&cell, rewrite->home->grid, range.first))
+        return false;
+    return !cell || !cell_has_content(cell) || (!cell->formula && cell->type != CELL_NUMBER);
+}
+
 /* Whether the range ends or starts by the formula's own line, as a running total's does. That of a share does not. */
 static bool is_tied_to_own_line(const Rewrite *rewrite, const Shift *shift, Range range) {
     bool sideways = shift->sideways;
@@ -71,8 +83,9 @@ static bool is_tied_to_own_line(const Rewrite *rewrite, const Shift *shift, Rang
     if (own < line_of(range.first, sideways) || own > line_of(range.last, sideways))
         return false;
     Area area = term_token(rewrite->term).area;
-    return sideways ? !area.first.fixed_column || !area.last.fixed_column
-                    : !area.first.fixed_row || !area.last.fixed_row;
+    bool fixes_first = sideways ? area.first.fixed_column : area.first.fixed_row,
+         fixes_last = sideways ? area.last.fixed_column : area.last.fixed_row;
+    return fixes_first != fixes_last || (!fixes_first && !is_whole_of_share(rewrite, range, sideways));
 }
 
 /* A row that moves to the top or the foot of its total stays in it. A running total belongs to its own row, and a
