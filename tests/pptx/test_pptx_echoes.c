@@ -50,9 +50,15 @@ TEST(a_change_turns_with_its_sign) {
     assert_lacks(slide(), "C0392B");
 }
 
+TEST(a_margin_of_error_is_no_change) {
+    deck("{'title':'T','numbers':[{'value':'4','note':'+/- 3 pts'},{'value':'5','change':'+-2'}]}");
+    assert_lacks(slide(), "▲");
+    assert_lacks(slide(), "1E7B4B");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_diagram_keeps_no_words_that_were_taken_out),
-                                       CASE(a_diagram_of_the_same_call_follows_and_given_names_stay),
-                                       CASE(a_change_turns_with_its_sign)};
+    const struct CMUnitTest tests[] = {
+        CASE(a_margin_of_error_is_no_change), CASE(a_diagram_keeps_no_words_that_were_taken_out),
+        CASE(a_diagram_of_the_same_call_follows_and_given_names_stay), CASE(a_change_turns_with_its_sign)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -39,9 +39,13 @@ static double figure_size(const Cards *cards, const Json *numbers) {
     return floor(fmax(size, composition_type(cards->work, 14)));
 }
 
-/* 1 for a rise and -1 for a fall, by the sign or the arrow that it starts with. */
+/* 1 for a rise and -1 for a fall, by the sign or the arrow that it starts with. A margin of error is neither. */
 static int direction_of(const char *text) {
     static const char *const signs[] = {"+", "▲", "↑", "-", "−", "–", "▼", "↓"};
+    static const char *const margins[] = {"+/", "+ /", "+-", "+−", "+–", "-/+", "−/+"};
+    for (size_t index = 0; index < COUNT(margins); index++)
+        if (text_starts(text, margins[index]))
+            return 0;
     for (size_t index = 0; index < COUNT(signs); index++)
         if (text_starts(text, signs[index]) && strpbrk(text, "123456789"))
             return index < 3 ? 1 : -1;
