@@ -153,22 +153,95 @@ static void note_sum(SourceCell *one, Slice formula) {
     one->sums[1] = range_height(range) == 1 && range.first.row == one->address.row;
 }
 
+static int read_cell(SourceCell *out, const Scan *scan, const Cell *cell) {
+    *out = (SourceCell){.address = {scan->row.number, cell->column}};
+    if (cell->value.data)
+        TRY(source_describe_cell(&out->described, scan->sheet->book, &scan->records->scope, cell));
+    if (cell->formula)
+        note_sum(out, scan_formula(scan, cell));
+    out->text = json_string(out->described, "text", "");
+    out->is_number = cJSON_IsNumber(json_get(out->described, "value"));
+    out->number = json_number(out->described, "value", 0);
+    return 0;
+}
+
 static int take_row(SourceSheet *out, Scan *scan) {
     EACH (cell, &scan->row.cells) {
-        SourceCell one = {.address = {scan->row.number, cell->column}, .text = ""};
+        SourceCell one;
         if (!source_shows(out, cell->column, true))
             continue;
-        if (cell->value.data)
-            TRY(source_describe_cell(&one.described, scan->sheet->book, &scan->records->scope, cell));
-        if (cell->formula)
-            note_sum(&one, scan_formula(scan, cell));
-        one.text = json_string(one.described, "text", "");
-        one.is_number = cJSON_IsNumber(json_get(one.described, "value"));
-        one.number = json_number(one.described, "value", 0);
+        TRY(read_cell(&one, scan, cell));
         TRY(LIST_ADD(out->ctx, &out->cells, one));
         out->used = range_union(out->used, range_of(one.address));
     }
     return context_check(out->ctx);
+}
+
+/* A merge whose first cell is hidden, or lies outside what was read. */
+typedef struct Headless {
+    Address head; /* First, for compare_cells. */
+    Address shown;
+} Headless;
+
+typedef LIST(Headless) HeadlessList;
+
+/* Has each merge start at its first cell that shows, and lists those that this changes. */
+static int trim_merges(HeadlessList *out, SourceSheet *sheet, Range window) {
+    EACH (merge, &sheet->merges) {
+        Range rest = range_common(*merge, window);
+        while (rest.first.row <= rest.last.row && !source_shows(sheet, rest.first.row, false))
+            rest.first.row++;
+        while (rest.first.column <= rest.last.column && !source_shows(sheet, rest.first.column, true))
+            rest.first.column++;
+        TRY(context_check(sheet->ctx));
+        if (rest.first.row > rest.last.row || rest.first.column > rest.last.column ||
+            !compare_cells(&rest.first, &merge->first))
+            continue;
+        TRY(LIST_ADD(sheet->ctx, out, (Headless){merge->first, rest.first}));
+        merge->first = rest.first;
+    }
+    LIST_SORT(out, compare_cells);
+    return 0;
+}
+
+/* Excel shows a merge's content as long as any of its cells shows. Merges are stored after the cells, so fetching that
+ * content takes a second pass. */
+static int fetch_heads(SourceSheet *out, Sheet *sheet, Range window) {
+    HeadlessList merges = {0};
+    LIST(SourceCell) fetched = {0};
+    Range heads = {0};
+    Scan *scan;
+    TRY(trim_merges(&merges, out, window));
+    if (!merges.count)
+        return 0;
+    EACH (merge, &merges)
+        heads = range_union(heads, range_of(merge->head));
+    TRY(scan_open(&scan, out->ctx, sheet, heads));
+    for (bool more;;) {
+        TRY(scan_next(&more, scan));
+        if (!more)
+            break;
+        EACH (cell, &scan->row.cells) {
+            const Headless *merge = bsearch(&(Address){scan->row.number, cell->column}, merges.items, merges.count,
+                                            sizeof(Headless), compare_cells);
+            SourceCell one;
+            if (!merge)
+                continue;
+            TRY(read_cell(&one, scan, cell));
+            one.address = merge->shown;
+            SourceCell *covered = source_find(out, one.address);
+            if (covered)
+                *covered = one;
+            else
+                TRY(LIST_ADD(out->ctx, &fetched, one));
+        }
+    }
+    EACH (cell, &fetched) {
+        TRY(LIST_ADD(out->ctx, &out->cells, *cell));
+        out->used = range_union(out->used, range_of(cell->address));
+    }
+    LIST_SORT(&out->cells, compare_cells);
+    return 0;
 }
 
 /* A rule that turns what is below zero red. */
@@ -218,6 +291,7 @@ int source_load_cells(SourceSheet *out, Sheet *sheet, Range window, bool takes_h
         if (range_parse(&merge, slice_of(xml_get(node, "ref"))) && range_overlaps(merge, window))
             TRY(LIST_ADD(out->ctx, &out->merges, merge));
     }
+    TRY(fetch_heads(out, sheet, window));
     apply_rules(out, sheet->book, frame);
     return 0;
 }
