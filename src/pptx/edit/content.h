@@ -278,6 +278,15 @@ int slide_table_set_borders(Context *ctx, XmlNode *table, const Json *spec, bool
 int row_formats_read(Json ***out, Context *ctx, const Json *formats, size_t rows);
 int slide_cell_take_row_format(Page *page, XmlNode *cell, const Json *format, bool is_last);
 
+/* table_merges.c */
+
+/* Marks a cell that repeats a merge from the slide before. */
+void slide_cell_mark_repeated(Context *ctx, XmlNode *cell, size_t column);
+/* Ends the merges that reach into a row above it, and starts each anew there. */
+void slide_row_split_merges(Context *ctx, XmlNode *row);
+/* The reverse, once the row follows the rows of the slide before. */
+void slide_row_join_merges(Context *ctx, XmlNode *row);
+
 /* table_rows.c, table_flow.c */
 
 /* An a:tbl as drawing/rows.h has an old table. */

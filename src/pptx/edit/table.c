@@ -19,6 +19,7 @@ typedef struct Plan {
     const Json *spec, *rows;
     const Json *body; /* The first row below the header, or NULL. */
     size_t header_rows;
+    size_t first_shown; /* The row below the header on this slide. */
     TablePlan merges;
     Json **row_formats;
     Box box;
@@ -133,6 +134,13 @@ static int add_row(XmlNode **out, Plan *plan, const Json *row, size_t number) {
     for (size_t index = 0; index < plan->column_count; index++) {
         int chosen = text_index(align ? align->valuestring : NULL, "left center right");
         Merge merge = table_plan_merge(&plan->merges, number, index);
+        bool is_resumed = merge.top >= plan->header_rows && merge.top < plan->first_shown;
+        const Json *head = rows_cell(&plan->merges.fresh, merge.top, index);
+        if (is_resumed) {
+            merge.height -= plan->first_shown - merge.top;
+            merge.top = plan->first_shown;
+        }
+        bool repeats = is_resumed && number == merge.top;
         if (chosen < 0)
             chosen = index && plan->columns[index].figures > plan->columns[index].words ? 2 : 0;
         chosen = is_header && merge.width > 1 ? 1 : chosen;
@@ -149,7 +157,9 @@ static int add_row(XmlNode **out, Plan *plan, const Json *row, size_t number) {
         if (is_header)
             TRY(paint_header(plan->page, cell, number));
         TRY(slide_cell_take_row_format(plan->page, cell, plan->row_formats[number], index + 1 == plan->column_count));
-        TRY(slide_cell_write(plan->page, cell, value));
+        TRY(slide_cell_write(plan->page, cell, repeats ? head : value));
+        if (repeats)
+            slide_cell_mark_repeated(ctx, cell, index);
         value = value ? value->next : NULL;
         align = align ? align->next : NULL;
     }
@@ -169,6 +179,7 @@ static int build(Plan *plan, const Json **next, bool *splits_word, bool stops, s
         TRY(add_row(&row, plan, above, number));
         height += text_row_height(plan->page->editor->metrics, &plan->page->styling, row, splits_word);
     }
+    plan->first_shown = number;
     for (size_t count = 0; *next && count < most; *next = (*next)->next, count++) {
         TRY(add_row(&row, plan, *next, number++));
         height += text_row_height(plan->page->editor->metrics, &plan->page->styling, row, splits_word);
@@ -228,6 +239,24 @@ static void squeeze(Plan *plan, bool is_first) {
                      plan->page->index + 1, plan->size);
 }
 
+static bool splits_merge(const Plan *plan, size_t row) {
+    for (size_t column = 0; column < plan->column_count; column++)
+        if (table_plan_merge(&plan->merges, row, column).top < row)
+            return true;
+    return false;
+}
+
+/* Merged rows go to the next slide together, unless that would leave this one more than half empty. */
+static int end_between_merges(Plan *plan, const Json **next, const Json *start, bool *splits_word) {
+    size_t shown = xml_count(plan->table, "a:tr") - plan->header_rows, kept = shown;
+    while (*next && kept && splits_merge(plan, plan->first_shown + kept))
+        kept--;
+    if (kept == shown || 2 * kept < shown)
+        return 0;
+    *next = start;
+    return build(plan, next, splits_word, true, kept);
+}
+
 static int fill_table(Plan *plan, const Json **next, bool may_continue) {
     const Json *first = plan->body, *start = *next ? *next : first;
     double size = json_number(plan->spec, "font_size", 0);
@@ -246,6 +275,7 @@ static int fill_table(Plan *plan, const Json **next, bool may_continue) {
         *next = start;
         TRY(build(plan, next, &splits_word, true, (shown + left + 1) / 2));
     }
+    TRY(end_between_merges(plan, next, start, &splits_word));
     if (splits_word)
         misfit_note(plan->page, xml_ancestor(plan->table, "p:graphicFrame"), (Misfit){.kind = MISFIT_WORDS});
     return 0;

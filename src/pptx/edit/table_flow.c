@@ -64,13 +64,14 @@ static size_t header_rows_of(const TableFlow *flow) {
 
 Json *slide_table_describe_all(const TableFlow *flow) {
     Context *ctx = flow->page->ctx;
-    Json *rows = slide_table_describe(ctx, xml_find(flow->frame, "a:tbl"));
+    XmlNode *whole = xml_copy(ctx, xml_find(flow->frame, "a:tbl"));
     EACH (piece, &flow->pieces) {
         size_t index = 0;
-        EACH_JSON (row, slide_table_describe(ctx, xml_find(piece->frame, "a:tbl")))
-            json_add(rows, NULL, index++ < header_rows_of(flow) ? NULL : json_copy(ctx, row));
+        EACH_NAMED (row, xml_find(piece->frame, "a:tbl"), "a:tr")
+            if (index++ >= header_rows_of(flow))
+                slide_row_join_merges(ctx, xml_append(whole, xml_copy(ctx, row)));
     }
-    return rows;
+    return slide_table_describe(ctx, whole);
 }
 
 /* Gives what is copied from one slide to another the relationships that it names. */
@@ -99,9 +100,13 @@ int slide_table_gather(const TableFlow *flow) {
     EACH (piece, &flow->pieces) {
         const XmlNode *other = xml_find(piece->frame, "a:tbl");
         size_t index = 0;
-        EACH_NAMED (row, other, "a:tr")
-            if (index++ >= header_rows_of(flow) && xml_count(row, "a:tc") == flow->old_columns)
-                TRY(carry_links(flow->page->part, piece->slide, xml_append(table, xml_copy(ctx, row))));
+        EACH_NAMED (row, other, "a:tr") {
+            if (index++ < header_rows_of(flow) || xml_count(row, "a:tc") != flow->old_columns)
+                continue;
+            XmlNode *copy = xml_append(table, xml_copy(ctx, row));
+            slide_row_join_merges(ctx, copy);
+            TRY(carry_links(flow->page->part, piece->slide, copy));
+        }
         xml_set(ctx, xml_child(table, "a:tblPr"), "lastRow", xml_get(xml_child(other, "a:tblPr"), "lastRow"));
     }
     return 0;
@@ -239,8 +244,8 @@ static bool is_merged_up(const XmlNode *row) {
     return false;
 }
 
-/* The first row that does not fit below a header, or NULL. Merged rows stay together, and the last is not left alone.
- */
+/* The first row that does not fit below a header, or NULL. The last is not left alone. Merged rows stay together if
+ * one slide holds them, and otherwise their merges are split at that row. */
 static XmlNode *first_beyond(Page *page, XmlNode *first, int64_t room) {
     XmlNode *row = first, *cut = NULL;
     size_t shown = 0;
@@ -252,9 +257,8 @@ static XmlNode *first_beyond(Page *page, XmlNode *first, int64_t room) {
         cut = xml_previous(cut, "a:tr");
     if (!cut || cut != first)
         return cut;
-    do
-        cut = xml_next(cut, "a:tr");
-    while (is_merged_up(cut));
+    cut = row == first ? xml_next(first, "a:tr") : row;
+    slide_row_split_merges(page->ctx, cut);
     return cut;
 }
 
