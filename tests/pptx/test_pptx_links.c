@@ -36,9 +36,23 @@ TEST(rows_that_continue_take_their_new_links_along) {
     assert_int_equal(occurrences(markdown_of("a.pptx"), "[open](#1)"), 40);
 }
 
+TEST(a_new_slide_counts_as_one_however_far_it_continues) {
+    const char *rows = repeated(",['x']", 20);
+    deck(text_format(fixture.ctx,
+                     "{'title':'A','bullets':['[B](#2)','[C](#3)','[D](#4)']},{'title':'B','table':[['h']%s]},"
+                     "{'title':'C','table':[['h']%s]},{'title':'D','text':'[back](#3)'}",
+                     rows, rows));
+    assert_has(markdown_of("a.pptx"), "## Slide 6");
+    assert_has(markdown_of("a.pptx"), "- [B](#2)\n- [C](#4)\n- [D](#6)");
+    assert_has(markdown_of("a.pptx"), "[back](#4)");
+    edit("a.pptx", "{'op':'add_slide','at':1,'title':'Index','table':[['h'],['[A](#2)']%s]}", rows);
+    assert_has(markdown_of("a.pptx"), "|[A](#3)|");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_link_to_a_slide_is_read_by_its_number_and_written_back), CASE(rows_keep_their_links_in_another_order),
-        CASE(a_new_link_survives_being_copied), CASE(rows_that_continue_take_their_new_links_along)};
+        CASE(a_new_link_survives_being_copied), CASE(a_new_slide_counts_as_one_however_far_it_continues),
+        CASE(rows_that_continue_take_their_new_links_along)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -253,6 +253,8 @@ int slide_link_remove(Part *from, Relationship *link);
 int links_resolve(DeckEditor *editor);
 /* The same before an operation that may renumber slides. A link to a slide that is yet to come waits for it. */
 int links_pin(DeckEditor *editor);
+/* The slide at `index` went on over `added` more, which the writer of a link that is still a number could not know. */
+int links_skip_continued(DeckEditor *editor, size_t index, size_t added);
 /* As links_resolve, and removes the links to deleted slides. */
 int links_finish(DeckEditor *editor);
 

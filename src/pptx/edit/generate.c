@@ -54,14 +54,19 @@ int pptx_generate(Edit *edit) {
     effect_allow(design, "min_font_size continued");
     editor->design = design ? design : json_new_object(ctx);
     TRY(replace_slides(editor, slides));
+    size_t *added = NEW_ARRAY(ctx, size_t, json_count(slides) + 1);
+    NEED(added);
     EACH_JSON (slide, slides) {
-        int status = slide_compose(editor, slide, editor->deck->slides.count);
+        size_t before = editor->deck->slides.count;
+        int status = slide_compose(editor, slide, before);
         if (status) {
             context_locate_error(ctx, "slides[%zu]", index);
             return status;
         }
-        index++;
+        added[index++] = editor->deck->slides.count - before - 1;
     }
+    while (index--)
+        TRY(links_skip_continued(editor, index, added[index]));
     editor->design = NULL;
     editor->lessons = NULL;
     json_add_count(ctx, edit->result, "slides", editor->deck->slides.count);

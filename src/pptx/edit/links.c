@@ -97,6 +97,21 @@ static int resolve(DeckEditor *editor, bool may_wait) {
     return 0;
 }
 
+int links_skip_continued(DeckEditor *editor, size_t index, size_t added) {
+    EACH (part, &editor->linking) {
+        XmlNode *root;
+        if (!added || (*part)->removed)
+            continue;
+        TRY(part_xml(&root, *part));
+        EACH_BELOW (click, root, "a:hlinkClick") {
+            int64_t number = xml_integer(click, PENDING_SLIDE, 0);
+            if (number > (int64_t)index + 1 && number < INT32_MAX)
+                xml_set_integer(editor->ctx, click, PENDING_SLIDE, number + (int64_t)added);
+        }
+    }
+    return context_check(editor->ctx);
+}
+
 int links_resolve(DeckEditor *editor) {
     return resolve(editor, false);
 }

@@ -101,6 +101,7 @@ int pptx_add_slide(Edit *edit, const Json *op, Json *change) {
     XmlNode *layout;
     TRY(slide_position(&index, editor, op));
     TRY(slide_compose(editor, op, index));
+    TRY(links_skip_continued(editor, index, editor->deck->slides.count - before - 1));
     TRY(part_related_xml(&layout, editor->deck->slides.items[index].part, "slideLayout"));
     json_add_count(edit->ctx, change, "slide", index + 1);
     json_add_string(edit->ctx, change, "layout", xml_get(xml_child(layout, "p:cSld"), "name"));
