@@ -218,8 +218,38 @@ TEST(figures_that_may_be_headings_need_a_word) {
     assert_json(first_chart(), "series/0/values", "[1,3,4]");
 }
 
+TEST(figures_from_a_range_of_cells_follow_or_refuse) {
+    static const char *const cases[][2] = {
+        {"50.0%", "-25.0%"}, {"Store 12", "Store 12"}, {"2019", "2019"}, {"7.7%", NULL}};
+    const char *data = "'categories':['a','b'],'series':[{'name':'x','values':[10,5]},{'name':'y','values':[30,25]}]";
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        deck("{'chart':{'stacked':true,'categories':['a','b'],'series':[{'name':'x','values':[10,13]},{'name':'y','"
+             "values':[30,47]}]}}");
+        patch_part("a.pptx", CHART, "<c:cat>",
+                   "<c:dLbls><c:dLbl><c:idx val='1'/><c:tx><c:rich><a:bodyPr/><a:p><a:fld "
+                   "id='{7A1C0E52-3B64-4D0F-9E27-000000000001}' "
+                   "type='CELLRANGE'><a:t>[CELLRANGE]</a:t></a:fld></a:p></c:rich></c:tx></c:dLbl></c:dLbls><c:cat>");
+        patch_part("a.pptx", CHART, "</c:val>",
+                   quoted("</c:val><c:extLst><c:ext uri='{02D57815-91ED-43cb-92C2-25804820EDAC}' "
+                          "xmlns:c15='http://schemas.microsoft.com/office/drawing/2012/chart'><c15:datalabelsRange>"
+                          "<c15:f>Sheet1!$E$2:$E$3</c15:f><c15:dlblRangeCache><c:ptCount val='2'/><c:pt "
+                          "idx='1'><c:v>%s</c:v></c:pt>"
+                          "</c15:dlblRangeCache></c15:datalabelsRange></c:ext></c:extLst>",
+                          cases[index][0]));
+        if (cases[index][1]) {
+            assert_has(renew(data), quoted("<a:t>%s</a:t>", cases[index][1]));
+            continue;
+        }
+        fails("invalid_argument", "office_edit", "{'path':'a.pptx','ops':[{'op':'set_chart_data','slide':1,%s}]}",
+              data);
+        edit("a.pptx", "{'op':'set_chart','slide':1,'labels':false}");
+        assert_lacks(renew(data), "7.7%");
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(figures_that_may_be_headings_need_a_word),
+    const struct CMUnitTest tests[] = {CASE(figures_from_a_range_of_cells_follow_or_refuse),
+                                       CASE(figures_that_may_be_headings_need_a_word),
                                        CASE(general_in_another_language_is_no_date_format),
                                        CASE(a_label_that_shows_a_cell_follows_what_stood_there),
                                        CASE(series_keep_their_looks_by_name_and_a_stranger_gets_none),

@@ -69,16 +69,35 @@ void chart_type_out_field(Context *ctx, XmlNode *field, const char *text) {
     xml_set_text(ctx, xml_ensure(ctx, field, "a:t"), text);
 }
 
+/* A figure from a cell may have been calculated from its point's value, so it cannot stay beside another value. */
+static int refuse_stale(const Move *move, size_t old, const char *text) {
+    if (old >= move->count || move->places[old] == NO_MATCH)
+        return 0;
+    double before = chart_number_at(move->before->values, old),
+           after = chart_number_at(move->after.values, move->places[old]);
+    if (isnan(after) || fabs(after - before) <= 1e-9 * fabs(before) ||
+        !chart_is_foreign_figure(move->ctx, text, move->before, old))
+        return 0;
+    return FAIL(
+        move->ctx, QUIRE_INVALID_ARGUMENT,
+        "Take the series' labels off first, with set_chart and labels false. Then give the data, with the labels that "
+        "it is to have.",
+        "the label \"%s\" comes from a cell outside the chart's data, and would stay as its point goes from %g to %g",
+        text_brief(move->ctx, text, 40), before, after);
+}
+
 /* Labels that were read from cells beside the old data become typed ones, since those cells go with that data. */
-static void type_out_cells(Context *ctx, XmlNode *series) {
+static int type_out_cells(const Move *move, XmlNode *series) {
+    Context *ctx = move->ctx;
     XmlNode *range = xml_find(series, "c15:datalabelsRange"), *labels = xml_child(series, "c:dLbls");
     if (!range)
-        return;
+        return 0;
     EACH_NAMED (point, xml_child(range, "c15:dlblRangeCache"), "c:pt") {
         XmlNode *label = chart_point(labels, "c:dLbl", (size_t)xml_integer(point, "idx", -1));
         EACH_BELOW (field, label, "a:fld") {
             if (!text_equal(xml_get(field, "type"), "CELLRANGE"))
                 continue;
+            TRY(refuse_stale(move, (size_t)index_of(label), text_or(xml_text(xml_child(point, "c:v")), "")));
             chart_type_out_field(ctx, field, xml_text(xml_child(point, "c:v")));
             /* A typed label shows only if some kind of content is on. */
             chart_set_value(ctx, label, "c:showVal", "1");
@@ -87,6 +106,7 @@ static void type_out_cells(Context *ctx, XmlNode *series) {
     EACH_BELOW (flag, labels, "c15:showDataLabelsRange")
         xml_set(ctx, flag, "val", "0");
     extension_remove(range);
+    return 0;
 }
 
 /* Where every point had a colour, a new one gets the first of the theme's that none has. */
@@ -131,14 +151,14 @@ int chart_follow_points(Context *ctx, XmlNode *series, const ChartPoints *before
     bool has_all = move.count > 1 && xml_count(series, "c:dPt") >= move.count;
     const XmlNode *usual = has_all ? usual_point(series) : NULL;
     bool is_palette = has_all && !usual, is_nameless = !before->names.count || !move.after.names.count;
-    if (!chart_role_of(series))
-        type_out_cells(ctx, series);
     /* With no name in common, a row of colours is passed on, but nothing that singles a point out. */
     if (!matched && !is_nameless)
         xml_remove_children(xml_child(series, "c:dLbls"), "c:dLbl");
     for (size_t index = 0; index < MIN(move.count, move.after.values.count); index++)
         if (is_nameless || (!matched && is_palette))
             move.places[index] = index;
+    if (!chart_role_of(series))
+        TRY(type_out_cells(&move, series));
     TRY(move_children(&move, series, "c:dPt"));
     TRY(move_children(&move, xml_child(series, "c:dLbls"), "c:dLbl"));
     if (chart_is_round(series->parent) && !xml_previous(series, "c:ser"))

@@ -162,6 +162,8 @@ typedef struct ChartPoints {
 int chart_points_of(ChartPoints *out, Context *ctx, const XmlNode *series);
 /* After new data: moves what was said of single points to the points of the same names. */
 int chart_follow_points(Context *ctx, XmlNode *series, const ChartPoints *before);
+/* Whether a label is just a figure, and one that chart_follow_typed cannot derive from the chart's data. */
+bool chart_is_foreign_figure(Context *ctx, const char *label, const ChartPoints *points, size_t index);
 /* Rewrites the figures in a label's text that showed something of point `was` to show that of point `is`. */
 int chart_follow_typed(Context *ctx, XmlNode *label, const ChartPoints *before, size_t was, const ChartPoints *after,
                        size_t is);

@@ -1,11 +1,11 @@
 /* Figures that were typed into a label: "31 (ours)", "€4.2M", "+12%". One that showed the point's value, its share, its
- * stack or its change shows the new one, written the same way. Any other, such as a year, stays. */
+ * stack or the change of either shows the new one, written the same way. Any other, such as a year, stays. */
 #include "drawing/chart/internal.h"
 #include "text/replace.h"
 
 #include <math.h>
 
-enum { MEASURES = 6, MOST_DECIMALS = 9 };
+enum { MEASURES = 8, MOST_DECIMALS = 9 };
 
 typedef struct Figure {
     size_t start, digits, end; /* Its sign lies between the first two. */
@@ -21,15 +21,18 @@ typedef struct Typed {
 
 static void measure(double *out, const ChartPoints *points, size_t index) {
     double value = chart_number_at(points->values, index), previous = chart_number_at(points->values, index - 1),
+           stack = chart_number_at(points->stacks, index), previous_stack = chart_number_at(points->stacks, index - 1),
            sum = 0;
     for (size_t other = 0; other < points->values.count; other++)
         sum += isnan(points->values.items[other]) ? 0 : fabs(points->values.items[other]);
     const double all[MEASURES] = {value,
                                   value / sum,
-                                  chart_number_at(points->stacks, index),
-                                  value / chart_number_at(points->stacks, index),
+                                  stack,
+                                  value / stack,
                                   value - previous,
-                                  (value - previous) / fabs(previous)};
+                                  (value - previous) / fabs(previous),
+                                  stack - previous_stack,
+                                  (stack - previous_stack) / fabs(previous_stack)};
     memcpy(out, all, sizeof all);
 }
 
@@ -129,6 +132,33 @@ static int find_figures(Replacement *replacement, Slice text) {
         at = figure.end;
     }
     return 0;
+}
+
+/* Such as "16.7%" or "€4.2M", but not "Q3", "2026" or "Store 12". */
+static bool is_bare_figure(const char *text) {
+    enum { LONGEST_UNIT = 3 };
+    size_t digits = 0, letters = 0;
+    for (const char *at = text; *at; at++) {
+        if (is_letter(*at) && !digits)
+            return false;
+        digits += is_digit(*at);
+        letters += is_letter(*at);
+    }
+    bool is_year =
+        digits == 4 && (text_starts(text, "19") || text_starts(text, "20")) && strspn(text, "0123456789") == 4;
+    return digits && letters <= LONGEST_UNIT && !is_year;
+}
+
+bool chart_is_foreign_figure(Context *ctx, const char *label, const ChartPoints *points, size_t index) {
+    Typed typed;
+    if (!is_bare_figure(label))
+        return false;
+    measure(typed.before, points, index);
+    measure(typed.after, points, index);
+    size_t at = strcspn(label, "0123456789");
+    Figure figure = read_figure(slice_of(label), at, '.'), other = read_figure(slice_of(label), at, ',');
+    return !(figure.end >= other.end && follow_figure(ctx, &typed, &figure, '.')) &&
+           !(other.end >= figure.end && follow_figure(ctx, &typed, &other, ','));
 }
 
 int chart_follow_typed(Context *ctx, XmlNode *label, const ChartPoints *before, size_t was, const ChartPoints *after,
