@@ -141,8 +141,29 @@ TEST(a_number_may_end_in_a_stop_and_a_dash) {
     assert_has(markdown_of("a.docx"), "] 2. Luis");
 }
 
+TEST(a_typed_citation_follows_its_source) {
+    for (int has_brackets = 0; has_brackets < 2; has_brackets++) {
+        generate("See Buell [3], both [1, 4] and [4, p. 3].\\n\\nAlso [3-4], x[3], [0, 3] and [3 days].\\n\\n"
+                 "# References\\n\\n1. Abel\\n2. Baker\\n3. Binary forms\\n4. Cox");
+        if (has_brackets)
+            edit("a.docx", "{'op':'edit_xml','part':'word/numbering.xml','xpath':'//w:lvl[1]/w:lvlText',"
+                           "'action':'set','attribute':'w:val','value':'[%%1]'},"
+                           "{'op':'set_text','block':'References','text':'What to read'}");
+        assert_has(refusal("{'op':'delete','block':'Abel'}"), "the source that the typed \"[1, 4]\" names");
+        assert_json(edit("a.docx", "{'op':'link_references'}"), "changes/0/linked", "0");
+        Json *result = edit("a.docx", "{'op':'delete','block':'Baker'}");
+        assert_has(markdown_of("a.docx"), "See Buell [2], both [1, 3] and [3, p. 3].");
+        assert_has(markdown_of("a.docx"), "Also [3-4], x[3], [0, 3] and [3 days].");
+        assert_int_equal(json_count(at(result, "stale_references")), 3);
+    }
+    generate("See [2].\\n\\n# Steps\\n\\n1. Open\\n2. Close");
+    assert_null(at(edit("a.docx", "{'op':'delete','block':'Open'}"), "stale_references"));
+    assert_has(markdown_of("a.docx"), "See [2].");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_number_may_end_in_a_stop_and_a_dash),
+    const struct CMUnitTest tests[] = {CASE(a_typed_citation_follows_its_source),
+                                       CASE(a_number_may_end_in_a_stop_and_a_dash),
                                        CASE(a_list_replaces_typed_bullets),
                                        CASE(a_new_caption_speaks_as_the_others_do),
                                        CASE(a_move_keeps_typed_letters_in_order),

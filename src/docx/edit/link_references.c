@@ -95,7 +95,7 @@ int docx_link_references(Edit *edit, const Json *op, Json *change) {
         TRY(passage_read(&editor->line, *paragraph, 0));
         TRY(citations_scan(&citations, memory, buffer_slice(&editor->line.text)));
         EACH (citation, &citations)
-            if (!citation_is_title(citation, buffer_slice(&editor->line.text)))
+            if (!citation_names_source(citation) && !citation_is_title(citation, buffer_slice(&editor->line.text)))
                 TRY(link_citation(&job, *paragraph, citation));
     }
     TRY(caption_references_link(&job.count, editor, &paragraphs, op, change));

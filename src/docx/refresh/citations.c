@@ -246,6 +246,8 @@ int citations_scan(CitationList *out, Context *ctx, Slice text) {
     for (Slice rest = text; rest.size;) {
         const char *start = rest.data;
         bool is_plural = false;
+        if (*start == '[')
+            TRY(sources_scan(out, ctx, text, (size_t)(start - text.data)));
         const char *word = is_letter(*start) || slice_starts(rest, "§") ? take_keyword(ctx, &rest, &is_plural) : NULL;
         if (word) {
             rest = skip_spaces(rest);
@@ -258,6 +260,11 @@ int citations_scan(CitationList *out, Context *ctx, Slice text) {
         rest = slice_from(rest, rest.data == start);
     }
     return 0;
+}
+
+const char *citation_phrase(Context *ctx, const Citation *citation, const char *text) {
+    size_t end = citation_names_source(citation) ? citation->phrase_end : citation->end;
+    return slice_copy(ctx, slice_between(text + citation->phrase_start, text + end));
 }
 
 bool citation_is_title(const Citation *citation, Slice text) {
@@ -308,6 +315,9 @@ const Numbered *citation_target(const char **rest, bool *is_doubtful, const Surv
     const Numbered *citing = node_map_get(&survey->by_node, paragraph);
     Slice number = slice_of(citation->number);
     *is_doubtful = false;
+    *rest = "";
+    if (citation_names_source(citation))
+        return source_target(is_doubtful, survey, citing, citation->number);
     for (;;) {
         const Numbered *found = choose(is_doubtful, map_find(&survey->by_path, number), citing, citation);
         const char *bracket = memrchr(number.data, '(', number.size);

@@ -1,4 +1,5 @@
-/* Typed references to clauses: "Section 1.2(a)", "Clauses 3, 4 and 7", "paragraphs 2.1 to 2.4". */
+/* Typed references to clauses: "Section 1.2(a)", "Clauses 3, 4 and 7", "paragraphs 2.1 to 2.4"; and to sources: "[3,
+ * 7]". */
 #pragma once
 
 #include "docx/refresh/refresh.h"
@@ -8,16 +9,32 @@
 typedef struct Citation {
     size_t phrase_start, phrase_end; /* Of the whole reference, with its word. */
     size_t start, end;
-    const char *word;   /* "section", in lower case and singular. */
+    const char *word;   /* "section", in lower case and singular. "" for a source. */
     const char *number; /* In full: the "(b)" of "1.2(a) and (b)" is "1.2(b)". */
     bool is_foreign;    /* The words around it suggest that it is another document's. */
+    bool is_unsure;     /* A source that ends a range, or brackets that may be something else. */
     bool is_unsettled;  /* It named something else before changes that are pending, and they left it as it was. */
 } Citation;
 
 typedef LIST(Citation) CitationList;
 
+static inline bool citation_names_source(const Citation *citation) {
+    return !*citation->word;
+}
+
+/* sources.c */
+
+/* Adds the numbers in the square brackets that start at an offset, if they are such as cite sources. */
+int sources_scan(CitationList *out, Context *ctx, Slice text, size_t offset);
+/* The entry that a list counts as "[3]", or else as "3." under a heading such as References. NULL if there is none. */
+const Numbered *source_target(bool *is_doubtful, const Survey *survey, const Numbered *citing, const char *number);
+/* The number that cites an entry. */
+const char *source_number(Context *ctx, const Numbered *entry);
+
 /* citations.c */
 
+/* Its words up to its number, for a message: "Sections 2", or a source's whole brackets. */
+const char *citation_phrase(Context *ctx, const Citation *citation, const char *text);
 int citations_scan(CitationList *out, Context *ctx, Slice text);
 /* Whether the text after a reference is "of the Companies Act" or "in the Guide", but not "of this Agreement" or "in
  * full". */

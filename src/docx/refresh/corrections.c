@@ -41,8 +41,7 @@ int corrections_add(Corrections *corrections, DocumentEditor *editor, const Cita
     if (slice_is(slice_between(text + citation->start, text + citation->end), with))
         return 0;
     Json *entry = json_add_object(ctx, json_array_at(ctx, editor->edit->result, "renumbered_references"), NULL);
-    json_add_string(ctx, entry, "text",
-                    slice_copy(ctx, slice_between(text + citation->phrase_start, text + citation->end)));
+    json_add_string(ctx, entry, "text", citation_phrase(ctx, citation, text));
     json_add_string(ctx, entry, "now", text_copy(ctx, now));
     TRY(editor_mention(editor, entry, corrections->paragraph));
     return LIST_ADD(ctx, &corrections->matches, (Match){citation->start, citation->end, with});

@@ -61,7 +61,12 @@ static Standing standing_of(const char **now, Search *search, const Survey *writ
                    *heir = old ? clause_successor(search->after, old) : NULL;
     if (!old)
         return STANDING_UNKNOWN;
-    *now = heir && heir->path ? text_format(search->editor->ctx, "%s%s", text_after_last(heir->path, ' '), rest) : NULL;
+    if (!heir || !heir->path)
+        *now = NULL;
+    else if (citation_names_source(citation))
+        *now = source_number(search->editor->ctx, heir);
+    else
+        *now = text_format(search->editor->ctx, "%s%s", text_after_last(heir->path, ' '), rest);
     return text_equal(*now, citation->number) ? STANDING_RIGHT : STANDING_STALE;
 }
 
@@ -86,9 +91,9 @@ static bool is_surely_meant(const DocumentEditor *editor, const Survey *survey, 
     bool is_doubtful;
     const Numbered *target = citation_target(&rest, &is_doubtful, survey, paragraph, citation),
                    *citing = node_map_get(&survey->by_node, paragraph);
-    return target && !is_doubtful && !citation->is_foreign && !editor->has_combined &&
+    return target && !is_doubtful && !citation->is_foreign && !citation->is_unsure && !editor->has_combined &&
            !citation_is_title(citation, buffer_slice(&editor->line.text)) &&
-           (target->heading_level || target->has_children || target->parent ||
+           (citation_names_source(citation) || target->heading_level || target->has_children || target->parent ||
             (citing && citing->path && citing->series == target->series));
 }
 
@@ -96,20 +101,20 @@ static bool is_surely_meant(const DocumentEditor *editor, const Survey *survey, 
 static int refuse_if_sure(Search *search, const Survey *written_for, const XmlNode *paragraph, const Citation *citation,
                           const char *now) {
     DocumentEditor *editor = search->editor;
-    Slice text = buffer_slice(&editor->line.text);
-    const char *rest,
-        *phrase = slice_copy(editor->ctx, slice_between(text.data + citation->phrase_start, text.data + citation->end));
+    const char *rest, *phrase = citation_phrase(editor->ctx, citation, editor->line.text.data),
+                      *noun = citation_names_source(citation) ? "source" : "clause";
     bool is_doubtful;
     if (!is_surely_meant(editor, written_for, paragraph, citation))
         return 0;
     if (now)
         return FAIL(editor->ctx, QUIRE_REFUSED, "Settle the change of that number as you do the change of the clauses.",
-                    "the clause that the typed \"%s\" names would become %s", phrase, now);
+                    "the %s that the typed \"%s\" names would become %s", noun, phrase, now);
     /* A clause that the call wrote in its place is taken to be meant. */
     const Numbered *usurper = citation_target(&rest, &is_doubtful, search->after, paragraph, citation);
     if (usurper && !*rest && node_map_get(&written_for->by_node, usurper->node))
         return FAIL(editor->ctx, QUIRE_REFUSED, "Reword or delete that mention in the same call.",
-                    "the clause that the typed \"%s\" names would be gone, and another would have its number", phrase);
+                    "the %s that the typed \"%s\" names would be gone, and another would have its number", noun,
+                    phrase);
     return 0;
 }
 
