@@ -3,6 +3,7 @@
  * does not name is not compared at all, and so stays where it is. */
 #include "base/unicode.h"
 #include "text/level.h"
+#include "text/restated.h"
 #include "text/script.h"
 #include "text/spelled.h"
 #include "text/words.h"
@@ -412,8 +413,10 @@ int passage_rewrite(Scribe *scribe, Passage *old, Passage *wanted, unsigned opti
     Plan plan;
     TRY(plan_open(&plan, &scratch, scribe, old, wanted));
     plan.options = options;
-    if (!wanted->has_looks)
+    if (!wanted->has_looks) {
         TRY(passages_bind(old, wanted));
+        TRY(restated_equations_refuse(old, wanted));
+    }
     TRY(plan_level(&plan, NULL, NULL));
     Direction before = text_direction(buffer_slice(&old->text)), now = text_direction(buffer_slice(&wanted->text));
     bool turns = plan.cuts.count && now && now != before && (before || now == DIRECTION_RIGHT_TO_LEFT);

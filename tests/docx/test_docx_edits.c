@@ -317,8 +317,22 @@ TEST(a_mail_address_that_is_written_over_takes_its_link_along) {
     assert_lacks(read_part("a.docx", "word/_rels/document.xml.rels"), "ann@");
 }
 
+TEST(plain_text_does_not_double_an_equation) {
+    static const char *const texts[] = {"In Z(ω) it holds", "Now x² + 1 holds", "So n holds"};
+    call("office_generate", "{'path':'a.docx','markdown':'Ring Z($\\\\omega$) has $x^2+1$ for $n$ and $a$ too.'}");
+    for (size_t index = 0; index < COUNT(texts); index++)
+        assert_has(
+            text_at(fails("refused", "office_edit",
+                          "{'path':'a.docx','ops':[{'op':'set_text','block':'Ring','text':'%s'}]}", texts[index]),
+                    "error/message"),
+            "would show twice");
+    edit("a.docx", "{'op':'set_text','block':'Ring','text':'Then a ring Z($\\\\omega$) has  for  and  too.'}");
+    assert_has(markdown_of("a.docx"), "Then a ring Z($\\omega$) has");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_mail_address_that_is_written_over_takes_its_link_along),
+    const struct CMUnitTest tests[] = {CASE(plain_text_does_not_double_an_equation),
+                                       CASE(a_mail_address_that_is_written_over_takes_its_link_along),
                                        CASE(equations_come_back_and_money_stays_money),
                                        CASE(fields_follow_an_edit_and_typed_references_are_reported),
                                        CASE(sections_move_and_a_stale_id_is_an_error),
