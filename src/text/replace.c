@@ -195,7 +195,11 @@ static int follow_in(Replacement *replacement, Spot *spot) {
         return 0;
     const char *key = followed_key(spot);
     replacement->is_twin = true;
-    spot->text = text_or(replacement_in_string(replacement, spot->text), spot->text);
+    const char *text = text_or(replacement_in_string(replacement, spot->text), spot->text);
+    /* Words that become another option of their list choose that one, and rename none. */
+    if (xml_is(spot->node, "w:listItem") && xml_child_with(spot->node->parent, "w:listItem", "w:displayText", text))
+        return 0;
+    spot->text = text;
     if (!spot->is_twin)
         replacement_note_followed(replacement, key, replacement->matches.count);
     return 0;

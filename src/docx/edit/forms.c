@@ -7,8 +7,29 @@
 #include "docx/edit/operations.h"
 #include "docx/refresh/refresh.h"
 #include "text/fill.h"
+#include "text/symbols.h"
 
 #include <stdlib.h>
+
+/* In a font of symbols, a sign's code is its place in that font and no character. Word writes it as a w:sym. */
+static int show_symbol(DocumentEditor *editor, XmlNode *content, const char *font, long code) {
+    enum { PRIVATE_PAGE = 0xF000 };
+    Context *ctx = editor->ctx;
+    const char *stored = text_format(ctx, "%04lX", code | PRIVATE_PAGE);
+    XmlNode *holder = xml_new(ctx, "holder"), *run = xml_add(ctx, holder, "w:r");
+    NodeList runs = {0};
+    TRY(runs_below(&runs, ctx, content));
+    const XmlNode *old = runs.count ? runs.items[0] : NULL;
+    if (text_equal_caseless(xml_get(xml_child(old, "w:sym"), "w:char"), stored) &&
+        text_equal(xml_get(xml_child(old, "w:sym"), "w:font"), font))
+        return 0;
+    xml_append(run, properties_copy(ctx, xml_child(old, "w:rPr")));
+    xml_build(ctx, run, "<w:sym w:font='%s' w:char='%s'/>", font, stored);
+    if (old)
+        return inlines_replace(editor, &runs, holder);
+    inlines_append(editor, content, holder);
+    return 0;
+}
 
 static int set_check_box(DocumentEditor *editor, const Blank *blank, const char *text) {
     Context *ctx = editor->ctx;
@@ -24,12 +45,17 @@ static int set_check_box(DocumentEditor *editor, const Blank *blank, const char 
     }
     XmlNode *box = xml_at(blank->node, "w:sdtPr/w14:checkbox"), *content = xml_child(blank->node, "w:sdtContent");
     xml_set(ctx, xml_ensure(ctx, box, "w14:checked"), "w14:val", on ? "1" : "0");
-    long sign = strtol(text_or(xml_get(xml_child(box, on ? "w14:checkedState" : "w14:uncheckedState"), "w14:val"), ""),
-                       NULL, 16);
+    const XmlNode *state = xml_child(box, on ? "w14:checkedState" : "w14:uncheckedState");
+    const char *font = text_or(xml_get(state, "w14:font"), "");
+    long sign = strtol(text_or(xml_get(state, "w14:val"), ""), NULL, 16);
+    bool is_code = (sign > ' ' && sign <= 0xFF) || (sign > 0xF020 && sign <= 0xF0FF);
+    if (xml_find(content, "w:p"))
+        content = xml_find(content, "w:p");
+    if (is_code && (symbol_font(font) || text_starts(font, "Wingdings")))
+        return show_symbol(editor, content, font, sign);
     BUFFER(shown, ctx);
     utf8_add(&shown, sign > ' ' && sign < 0x110000 ? (int32_t)sign : on ? 0x2612 : 0x2610);
-    return paragraph_set_text(editor, xml_find(content, "w:p") ? xml_find(content, "w:p") : content,
-                              buffer_keep(&shown, ctx));
+    return paragraph_set_text(editor, content, buffer_keep(&shown, ctx));
 }
 
 static int choose(const char **text, DocumentEditor *editor, const Blank *blank) {

@@ -102,11 +102,41 @@ static int walk_trees(Pass *pass, Contents *contents, unsigned kinds) {
     return 0;
 }
 
+static void redact_bound_date(Redactor *redactor, Contents *contents, const char *day) {
+    EACH (tree, &contents->trees)
+        EACH_BELOW (data, strstr(tree->part->name, "customXml/") ? tree->root : NULL, NULL)
+            if (xml_is_element(data) && !xml_child(data, NULL) && text_starts(xml_text(data), day))
+                xml_set_text(contents->ctx, data, redactor->stand_ins[AS_TEXT]);
+}
+
+/* A date picker holds what it shows a second time as an ISO date, and so does the data that it is bound to. */
+static void redact_picked_dates(Redactor *redactor, Contents *contents, XmlNode *root) {
+    BUFFER(shown, contents->ctx);
+    EACH_BELOW (control, redactor->is_searching ? NULL : root, "w:sdt") {
+        XmlNode *picker = xml_at(control, "w:sdtPr/w:date"), *binding = xml_at(control, "w:sdtPr/w:dataBinding");
+        const char *date = xml_get(picker, "w:fullDate");
+        if (text_is_empty(date))
+            continue;
+        shown.size = 0;
+        EACH_BELOW (text, control, NULL)
+            if (xml_is_any(text, "w:t w:delText"))
+                buffer_add(&shown, xml_text(text));
+        if (!redactor_sees(redactor, buffer_slice(&shown)))
+            continue;
+        if (binding)
+            redact_bound_date(redactor, contents, text_format(contents->ctx, "%.10s", date));
+        xml_remove(binding);
+        xml_set(contents->ctx, picker, "w:fullDate", NULL);
+    }
+}
+
 int redact_trees(Redactor *redactor, Contents *contents, TextForm cells) {
     const char *outer = redactor->part;
     Pass pass = {redactor, cells};
     Map own_styles = {0};
     TRY(list_own_styles(&own_styles, contents));
+    EACH (tree, &contents->trees)
+        redact_picked_dates(redactor, contents, tree->root);
     TRY(walk_trees(&pass, contents, SPOT_NAME));
     TRY(walk_trees(&pass, contents, SPOTS_ALL & ~(unsigned)(SPOT_NAME | SPOT_EMBEDDED | SPOT_OPAQUE)));
     EACH (tree, &contents->trees) {

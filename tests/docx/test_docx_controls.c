@@ -1,0 +1,50 @@
+/* What a content control holds beside the words that it shows. */
+#include "support/test.h"
+
+#define BODY "word/document.xml"
+#define CONTROL(properties, text)                                                                     \
+    "<w:p><w:sdt><w:sdtPr><w:alias w:val='It'/>" properties "</w:sdtPr><w:sdtContent><w:r><w:t>" text \
+    "</w:t></w:r></w:sdtContent></w:sdt></w:p>"
+#define PICKER(day) "<w:date w:fullDate='" day "T00:00:00Z'><w:dateFormat w:val='dd.MM.yyyy'/></w:date>"
+
+TEST(a_tick_is_drawn_in_its_own_font) {
+    make_document("a.docx", CONTROL("<w14:checkbox xmlns:w14='http://schemas.microsoft.com/office/word/2010/wordml'>"
+                                    "<w14:checked w14:val='0'/><w14:checkedState w14:val='00D6' w14:font='Symbol'/>"
+                                    "<w14:uncheckedState w14:val='2610' w14:font='MS Gothic'/></w14:checkbox>",
+                                    "☐"));
+    edit("a.docx", "{'op':'fill','values':{'It':true}}");
+    assert_has(read_part("a.docx", BODY), "<w:sym w:font=\"Symbol\" w:char=\"F0D6\"/>");
+    assert_has(markdown_of("a.docx"), "] √");
+    edit("a.docx", "{'op':'fill','values':{'It':false}}");
+    assert_has(markdown_of("a.docx"), "] ☐");
+    call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[{'op':'fill','values':{'It':true}}]}");
+    assert_has(markdown_of("a.docx"), "{--☐--}{++√++}");
+}
+
+TEST(a_redacted_date_is_no_longer_picked) {
+    make_document("a.docx", CONTROL("<w:dataBinding w:xpath='/data/born'/>" PICKER("1985-01-30"), "30.01.1985")
+                                CONTROL(PICKER("2020-02-03"), "03.02.2020"));
+    add_part("a.docx", BODY, "rId90", "customXml", "customXml/item1.xml",
+             "<data><born>1985-01-30T00:00:00Z</born><due>2020-02-03</due></data>");
+    edit("a.docx", "{'op':'redact','find':'30.01.1985'}");
+    assert_lacks(read_part("a.docx", BODY), "1985");
+    assert_has(read_part("a.docx", BODY), "2020-02-03T");
+    assert_has(read_part("a.docx", "customXml/item1.xml"), "<born>[redacted]</born><due>2020-02-03</due>");
+}
+
+TEST(words_that_become_another_option_choose_it) {
+    make_document("a.docx", CONTROL("<w:dropDownList><w:listItem w:displayText='Air' w:value='1'/>"
+                                    "<w:listItem w:displayText='Sea' w:value='2'/></w:dropDownList>",
+                                    "Air"));
+    edit("a.docx", "{'op':'replace_text','find':'Air','with':'Sea'}");
+    assert_has(markdown_of("a.docx"), "] Sea");
+    assert_has(read_part("a.docx", BODY), "Air");
+    edit("a.docx", "{'op':'replace_text','find':'Sea','with':'Ship'}");
+    assert_lacks(read_part("a.docx", BODY), "Sea");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(a_tick_is_drawn_in_its_own_font), CASE(a_redacted_date_is_no_longer_picked),
+                                       CASE(words_that_become_another_option_choose_it)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
