@@ -196,14 +196,18 @@ static int follow_in(Replacement *replacement, Spot *spot) {
     const char *key = followed_key(spot);
     const char *old = spot->text;
     replacement->is_twin = true;
-    spot->text = text_or(replacement_in_string(replacement, old), old);
+    const char *text = text_or(replacement_in_string(replacement, old), old);
     if (spot->kind == SPOT_ADDRESS && replacement->op && !json_get(replacement->op, "links") &&
-        *json_string(replacement->op, "with", "") && is_whole_address(old) && !is_whole_address(spot->text))
+        *json_string(replacement->op, "with", "") && is_whole_address(old) && !is_whole_address(text))
         return FAIL(replacement->ctx, QUIRE_REFUSED,
                     "Give links: false to change only its words, or remove the link first. To take an address out "
                     "for good, use redact.",
                     "the link to %s would lead to \"%s\", which is no address", text_brief(replacement->ctx, old, 80),
-                    text_brief(replacement->ctx, spot->text, 80));
+                    text_brief(replacement->ctx, text, 80));
+    /* Words that become another option of their list choose that one, and rename none. */
+    if (xml_is(spot->node, "w:listItem") && xml_child_with(spot->node->parent, "w:listItem", "w:displayText", text))
+        return 0;
+    spot->text = text;
     if (!spot->is_twin)
         replacement_note_followed(replacement, key, replacement->matches.count);
     return 0;
