@@ -161,8 +161,19 @@ TEST(a_typed_citation_follows_its_source) {
     assert_has(markdown_of("a.docx"), "See [2].");
 }
 
+TEST(an_index_that_is_outdated_is_left_for_word_to_rebuild) {
+    make_document("a.docx",
+                  "<w:p>" RUN("On bees") "<w:fldSimple w:instr='XE bees'/></w:p>" P(
+                      "Other words") "<w:p><w:fldSimple w:instr='INDEX'>" RUN("bees, 1") "</w:fldSimple></w:p>");
+    assert_null(at(edit("a.docx", "{'op':'delete','block':'Other'}"), "warnings"));
+    assert_has(text_at(edit("a.docx", "{'op':'delete','block':'On bees'}"), "warnings"), "field_outdated");
+    assert_has(read_part("a.docx", "word/settings.xml"), "w:updateFields");
+    assert_has(text_at(edit("a.docx", "{'op':'update_fields'}"), "warnings"), "field_outdated");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_typed_citation_follows_its_source),
+    const struct CMUnitTest tests[] = {CASE(an_index_that_is_outdated_is_left_for_word_to_rebuild),
+                                       CASE(a_typed_citation_follows_its_source),
                                        CASE(a_number_may_end_in_a_stop_and_a_dash),
                                        CASE(a_list_replaces_typed_bullets),
                                        CASE(a_new_caption_speaks_as_the_others_do),

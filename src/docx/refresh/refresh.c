@@ -67,6 +67,29 @@ static int refresh_value(DocumentEditor *editor, const Field *field, const char 
     return field_set_result(editor, field, value);
 }
 
+static size_t count_fields(const Survey *survey, const char *name) {
+    size_t count = 0;
+    EACH (field, &survey->fields)
+        count += field_is(field, name);
+    return count;
+}
+
+/* An index is made of XE marks, and a table of authorities of TA marks. Only Word sorts them and finds their pages. */
+static int indexes_refresh(DocumentEditor *editor, const Survey *after) {
+    static const char *const kinds[][2] = {{"INDEX", "XE"}, {"TOA", "TA"}};
+    for (size_t kind = 0; kind < COUNT(kinds); kind++) {
+        if (!count_fields(after, kinds[kind][0]) ||
+            (!editor->updates_all &&
+             count_fields(editor->before, kinds[kind][1]) == count_fields(after, kinds[kind][1])))
+            continue;
+        context_warn(editor->ctx, "field_outdated",
+                     "The index still has its old entries and pages. Only Word rebuilds it, and offers to when it "
+                     "opens the file.");
+        return editor_set_setting(editor, "w:updateFields", true);
+    }
+    return 0;
+}
+
 int refresh_fields(DocumentEditor *editor) {
     Survey *after;
     TRY(anchors_resolve(editor));
@@ -87,6 +110,7 @@ int refresh_fields(DocumentEditor *editor) {
     EACH (field, &after->fields)
         if (field_is(field, "TOC") && !xml_boolean(field->begin, "w:fldLock", false))
             TRY(contents_refresh(editor, after, field));
+    TRY(indexes_refresh(editor, after));
     editor->has_fields = after->fields.count;
     context_release(after->memory);
     return 0;

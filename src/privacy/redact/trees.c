@@ -103,10 +103,14 @@ static int walk_trees(Pass *pass, Contents *contents, unsigned kinds) {
 }
 
 static void redact_bound_date(Redactor *redactor, Contents *contents, const char *day) {
-    EACH (tree, &contents->trees)
-        EACH_BELOW (data, strstr(tree->part->name, "customXml/") ? tree->root : NULL, NULL)
-            if (xml_is_element(data) && !xml_child(data, NULL) && text_starts(xml_text(data), day))
+    EACH (tree, &contents->trees) {
+        bool is_data = strstr(tree->part->name, "customXml/") || strstr(tree->part->name, "docProps/");
+        /* No control can be bound to the file's own dates, which must stay dates. */
+        EACH_BELOW (data, is_data ? tree->root : NULL, NULL)
+            if (xml_is_element(data) && !xml_child(data, NULL) && text_starts(xml_text(data), day) &&
+                !xml_is_any(data, "dcterms:created dcterms:modified cp:lastPrinted vt:filetime"))
                 xml_set_text(contents->ctx, data, redactor->stand_ins[AS_TEXT]);
+    }
 }
 
 /* A date picker holds what it shows a second time as an ISO date, and so does the data that it is bound to. */
