@@ -192,6 +192,21 @@ TEST(a_rule_never_loses_its_cells_unseen) {
     assert_lacks(read_part("a.xlsx", "xl/worksheets/sheet1.xml"), "#REF!");
 }
 
+TEST(an_index_keeps_its_column_when_another_moves_to_the_front_of_its_table) {
+    static const char *const moves[] = {"'at':'C','before':'A'", "'at':'B','before':'A'",
+                                        "'at':'B','count':2,'before':'A'", "'at':'A','before':'D'",
+                                        "'at':'A','count':3,'before':'F'"};
+    for (size_t index = 0; index < COUNT(moves); index++) {
+        call("office_generate", "{'path':'a.xlsx','overwrite':true,'sheets':[{'name':'L','table':'T','rows':[['Key','"
+                                "In','Out'],['x',5,7]]},"
+                                "{'name':'Use'}],'ops':[{'op':'set_cells','sheet':'Use','rows':[["
+                                "{'formula':'INDEX(T,MATCH(5,T[In],0),1)'},{'formula':'INDEX(T,MATCH(5,T[In],0),2)'},"
+                                "{'formula':'INDEX(T[#All],MATCH(5,T[[#All],[In]],0),3)'}]]}]}");
+        edit("a.xlsx", "{'op':'move_columns','sheet':'L',%s}", moves[index]);
+        assert_has(markdown_of("a.xlsx"), "|1|x|5|7|");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(an_aggregate_that_stops_short_is_found_wherever_it_stands),
                                        CASE(an_iterated_loop_is_no_fault),
@@ -203,6 +218,7 @@ int main(void) {
                                        CASE(a_lookup_is_followed_however_its_table_is_written),
                                        CASE(a_sum_through_sheets_follows_a_block_that_moves_on_them_all),
                                        CASE(a_sort_does_not_part_a_formula_from_what_is_typed_in_its_row),
-                                       CASE(a_rule_never_loses_its_cells_unseen)};
+                                       CASE(a_rule_never_loses_its_cells_unseen),
+                                       CASE(an_index_keeps_its_column_when_another_moves_to_the_front_of_its_table)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,6 +35,10 @@ static bool find_table(Lookup *lookup, const Rewrite *rewrite, const Token *toke
             return false;
         lookup->old.first.column = columns.first.column;
         lookup->old.last.column = columns.last.column;
+    } else if (sideways && shift_reorders(lookup->shift, lookup->old) &&
+               !range_covers(lookup->shift->mover, lookup->old)) {
+        /* The room for a column that moves to the table's front is about to become a part of the table. */
+        lookup->now.first.column = lookup->old.first.column;
     } else if (!sideways) {
         lookup->old.first.row += lookup->now.first.row - table->range.first.row;
         lookup->old.last.row -= table->range.last.row - lookup->now.last.row;
