@@ -41,7 +41,13 @@ WORKBOOK_OPERATIONS(DECLARE_OPERATION)
 int step_range(Range *out, Step *step, const char *key);
 /* The same for one that may be a list of them. */
 int step_ranges(RangeList *out, Step *step, const char *key);
-/* A column by its letter, or by its header in the first row of `range`. */
+typedef LIST(uint32_t) ColumnNumbers;
+/* Whether `name` is the letter of one of its columns. */
+bool range_has_letter(uint32_t *out, Range range, const char *name);
+/* The columns with a header in the first row of `range`, in its own letter case if any has that; or else the one with
+ * that letter. Fails if there is none. */
+int step_columns(ColumnNumbers *out, Step *step, Range range, const char *name);
+/* The same, and it fails if there are several. */
 int step_column(uint32_t *out, Step *step, Range range, const char *name);
 /* Says in the change which cells the step worked on. */
 void step_report(Step *step, Range range);

@@ -39,20 +39,58 @@ int sheet_text_at(const char **out, Context *ctx, Sheet *sheet, Address address)
     return 0;
 }
 
-int step_column(uint32_t *out, Step *step, Range range, const char *name) {
+bool range_has_letter(uint32_t *out, Range range, const char *name) {
+    return column_parse(out, slice_of(name)) && *out >= range.first.column && *out <= range.last.column;
+}
+
+int step_columns(ColumnNumbers *out, Step *step, Range range, const char *name) {
     TextList headers = {0};
-    for (*out = range.first.column; *out <= MIN(range.last.column, step->sheet->grid->used.last.column); ++*out) {
+    ColumnNumbers exact = {0};
+    Slice wanted = slice_trim(slice_of(name));
+    uint32_t column, last = MIN(range.last.column, step->sheet->grid->used.last.column);
+    *out = (ColumnNumbers){0};
+    for (column = range.first.column; column <= last; column++) {
         const char *header;
-        TRY(sheet_text_at(&header, step->ctx, step->sheet, (Address){range.first.row, *out}));
-        if (*header && unicode_equal_caseless(slice_trim(slice_of(header)), slice_trim(slice_of(name))))
-            return 0;
+        TRY(sheet_text_at(&header, step->ctx, step->sheet, (Address){range.first.row, column}));
+        if (!*header)
+            continue;
+        if (unicode_equal_caseless(slice_trim(slice_of(header)), wanted))
+            TRY(LIST_ADD(step->ctx, out, column));
+        if (slice_equal(slice_trim(slice_of(header)), wanted))
+            TRY(LIST_ADD(step->ctx, &exact, column));
         TRY(LIST_ADD(step->ctx, &headers, header));
     }
-    if (column_parse(out, slice_of(name)) && *out >= range.first.column && *out <= range.last.column)
+    if (exact.count)
+        *out = exact;
+    if (out->count)
         return 0;
+    if (range_has_letter(&column, range, name))
+        return LIST_ADD(step->ctx, out, column);
     return INVALID(step, suggest_hint(step->ctx, name, "headers", &headers),
                    "\"%s\" is neither a header nor a column's letter in %s", text_brief(step->ctx, name, 80),
                    range_text(step->ctx, range));
+}
+
+int step_column(uint32_t *out, Step *step, Range range, const char *name) {
+    ColumnNumbers columns;
+    uint32_t lettered;
+    TRY(step_columns(&columns, step, range, name));
+    *out = columns.items[0];
+    if (columns.count == 1)
+        return 0;
+    BUFFER(cells, step->ctx);
+    EACH (column, &columns) {
+        /* Its letter is the only other name that such a column has. */
+        if (range_has_letter(&lettered, range, name) && lettered == *column) {
+            *out = lettered;
+            return 0;
+        }
+        buffer_format(&cells, "%s%s", column == columns.items ? "" : ", ",
+                      address_text(step->ctx, (Address){range.first.row, *column}));
+    }
+    return INVALID(step, "Give the column's letter instead.", "\"%s\" is the header of %zu columns, in %s",
+                   text_brief(step->ctx, name, 80), columns.count,
+                   text_brief(step->ctx, buffer_keep(&cells, step->ctx), 200));
 }
 
 void step_report(Step *step, Range range) {

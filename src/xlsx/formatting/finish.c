@@ -114,13 +114,16 @@ static int format_columns(Step *step, uint32_t header, const Json *options) {
     }
     EACH_JSON (format, json_get(options, "formats")) {
         /* With a header alone, they are for the rows that are to come. */
-        uint32_t column, last = range_height(used) > 1 && header < used.last.row ? used.last.row : LAST_ROW;
-        TRY(step_column(&column, step, headed, format->string));
-        TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s}",
-                     range_text(ctx, (Range){{header + 1, column}, {last, column}}), format->valuestring));
-        if (header && !text_in(format->valuestring, "@ text general General"))
-            TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"align\":\"right\"}",
-                         address_text(ctx, (Address){header, column})));
+        uint32_t last = range_height(used) > 1 && header < used.last.row ? used.last.row : LAST_ROW;
+        ColumnNumbers columns;
+        TRY(step_columns(&columns, step, headed, format->string));
+        EACH (column, &columns) {
+            TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"number_format\":%s}",
+                         range_text(ctx, (Range){{header + 1, *column}, {last, *column}}), format->valuestring));
+            if (header && !text_in(format->valuestring, "@ text general General"))
+                TRY(step_run(step, xlsx_format_cells, "{\"range\":%s,\"align\":\"right\"}",
+                             address_text(ctx, (Address){header, *column})));
+        }
     }
     return 0;
 }

@@ -185,6 +185,13 @@ static int check_merges(Step *step, Range body) {
                          : 0;
 }
 
+/* With no header, a text such as "B" in the first record does not hide that column. */
+static int key_column(uint32_t *out, Step *step, const Keys *keys, const char *name) {
+    if (keys->headed.first.row == keys->body.first.row && range_has_letter(out, keys->body, name))
+        return 0;
+    return step_column(out, step, keys->headed, name);
+}
+
 static int check_sortable(Step *step, Range body) {
     EACH (array, &step->sheet->grid->arrays)
         if (range_overlaps(*array, body))
@@ -230,8 +237,8 @@ int xlsx_sort_range(Step *step) {
     NEED(is_key);
     EACH_JSON (by, json_get(step->op, "by")) {
         KeyColumn column = {.descending = json_boolean(by, "descending", false)};
-        TRY(step_column(&column.column, step, keys.headed,
-                        cJSON_IsString(by) ? by->valuestring : json_string(by, "column", "")));
+        TRY(key_column(&column.column, step, &keys,
+                       cJSON_IsString(by) ? by->valuestring : json_string(by, "column", "")));
         is_key[column.column - keys.body.first.column] = true;
         TRY(LIST_ADD(&memory, &keys.columns, column));
     }
@@ -293,7 +300,7 @@ int xlsx_remove_duplicates(Step *step) {
     for (uint32_t index = 0; index < (names.count ? names.count : range_width(keys.body)); index++) {
         KeyColumn column = {.column = keys.body.first.column + index};
         if (names.count)
-            TRY(step_column(&column.column, step, keys.headed, names.items[index]));
+            TRY(key_column(&column.column, step, &keys, names.items[index]));
         TRY(LIST_ADD(&memory, &keys.columns, column));
     }
     TRY(order_rows(&keys, step));
