@@ -11,6 +11,12 @@ typedef struct Table Table;
 typedef struct Binder Binder;
 typedef struct StoredFormulas StoredFormulas;
 
+/* A spill that an operation has cut back to its first cell, and after how many shifts. */
+typedef struct FormerSpill {
+    Range range;
+    size_t shifts;
+} FormerSpill;
+
 typedef struct Sheet {
     Workbook *book;
     const char *name;
@@ -27,6 +33,8 @@ typedef struct Sheet {
     struct Vacancies *vacancies;  /* See structure/vacancies.h. */
     Grid *grid;                   /* See sheet_grid. */
     LIST(Range) edited;           /* What this edit wrote, for finding the values that it outdated. */
+
+    LIST(FormerSpill) former_spills; /* See objects/spills.h. */
 
     Map claims; /* See sheet_claim. */
     Context *claim_memory;

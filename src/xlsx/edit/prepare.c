@@ -2,6 +2,7 @@
 #include "xlsx/edit/edit.h"
 #include "xlsx/formula/spelling.h"
 #include "xlsx/graph/dependencies.h"
+#include "xlsx/objects/spills.h"
 #include "xlsx/pivot/pivot.h"
 #include "xlsx/recalc/recalc.h"
 
@@ -121,7 +122,7 @@ static int prepare_arrays(Sheet *sheet, Range range) {
                         text_format(grid->ctx, "Change all of it, or write %s first, which replaces the whole array.",
                                     address_text(grid->ctx, array.first)),
                         "it is part of the array formula in %s", range_text(grid->ctx, array));
-        TRY(sheet_collapse_array(sheet, array));
+        TRY(spill_collapse(sheet, array));
     }
     return 0;
 }

@@ -232,6 +232,18 @@ static int read_pieces(Json **out, const char **format, Context *scratch, CacheP
     return context_check(scratch);
 }
 
+/* Categories are taken for numbers if their formulas had no values yet when the chart was made. A cache of numbers
+ * would leave out their texts. */
+static bool has_become_text(const XmlNode *reference, const Json *values) {
+    if (!xml_is(reference, "c:numRef") || !xml_is(reference->parent, "c:cat") ||
+        xml_child(xml_ancestor(reference, "c:plotArea"), "c:dateAx"))
+        return false;
+    EACH_JSON (value, values)
+        if (cJSON_IsString(value) && *value->valuestring && *value->valuestring != '#')
+            return true;
+    return false;
+}
+
 /* A cache that cannot be read anew goes when it may be outdated. */
 static int refresh_reference(CachePass *job, XmlNode *reference, bool outdated) {
     Workbook *book = job->book;
@@ -272,6 +284,11 @@ static int refresh_reference(CachePass *job, XmlNode *reference, bool outdated) 
         TRY(read_computed(&values, &scratch, job->model, plotted.computed, is_text));
     } else {
         TRY(read_pieces(&values, &format, &scratch, job, tree, is_text));
+    }
+    if (has_become_text(reference, values)) {
+        xml_remove_children(reference, "c:numCache");
+        xml_rename(reference, "c:strRef");
+        return refresh_reference(job, reference, true);
     }
     if (!values || xml_is(reference, "c:multiLvlStrRef")) {
         xml_remove_children(reference, "c:numCache c:strCache c:multiLvlStrCache c15:dlblRangeCache");

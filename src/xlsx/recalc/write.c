@@ -1,5 +1,6 @@
 /* Puts a calculation's values into their cells. */
 #include "xlsx/edit/edit.h"
+#include "xlsx/objects/spills.h"
 #include "xlsx/recalc/report.h"
 
 typedef struct Writer {
@@ -66,11 +67,24 @@ static bool has_new_shape(Model *model, uint32_t index) {
     return entry->standing == STANDING_SETTLED && !range_equal(entry->range, model_node(model, index)->range);
 }
 
+/* One that is blocked or fails leaves its charts as they are, for when it is back. */
+static int note_spill(SpillList *spills, Model *model, uint32_t index) {
+    const Node *node = model_node(model, index);
+    Spill spill = {model->book->sheets.items[node->sheet], node->range, calc_entry(model->calc, index)->range,
+                   .was_sized = !range_is_cell(node->range) || (!node->lacks_value && !node->is_error)};
+    Datum first;
+    TRY(calc_get(&first, model->calc, node->sheet, spill.now.first));
+    if (range_is_cell(spill.now) && first.kind == DATUM_ERROR)
+        return 0;
+    return LIST_ADD(model->ctx, spills, spill);
+}
+
 /* All arrays give up their old cells before any takes new ones. The sheets' lists of them are made anew, since taking
  * each out would cost a pass. */
 static int reshape_arrays(Writer *writer, const EntryList *entries) {
     Model *model = writer->model;
     Sheet **sheets = model->book->sheets.items;
+    SpillList spills = {0};
     EACH (index, entries)
         writer->has_replaced |= has_new_shape(model, *index);
     if (!writer->has_replaced)
@@ -89,6 +103,7 @@ static int reshape_arrays(Writer *writer, const EntryList *entries) {
         TRY(grid_edit_cell(&cell, &row, sheets[node->sheet]->grid, node->range.first));
         NEED(cell->formula);
         cell->formula->ref = calc_entry(model->calc, *index)->range;
+        TRY(note_spill(&spills, model, *index));
     }
     for (uint32_t index = 0; index < model_entry_count(model); index++) {
         const Node *node = model_node(model, index);
@@ -96,7 +111,7 @@ static int reshape_arrays(Writer *writer, const EntryList *entries) {
         if (!range_is_cell(range))
             TRY(LIST_ADD(model->book->ctx, &sheets[node->sheet]->grid->arrays, range));
     }
-    return 0;
+    return charts_follow_spills(model->book, &spills);
 }
 
 static int write_entries(Writer *writer, const EntryList *entries) {

@@ -1,5 +1,6 @@
 /* Carries out a shift. */
 #include "xlsx/objects/objects.h"
+#include "xlsx/objects/spills.h"
 #include "xlsx/pivot/pivot.h"
 #include "xlsx/structure/clip.h"
 #include "xlsx/structure/places.h"
@@ -30,7 +31,7 @@ static int collapse_torn_spills(const Shift *shift) {
     Grid *grid = shift->sheet->grid;
     for (size_t index = grid->arrays.count; index-- > 0;)
         if (is_torn(shift, grid->arrays.items[index]))
-            TRY(sheet_collapse_array(shift->sheet, grid->arrays.items[index]));
+            TRY(spill_collapse(shift->sheet, grid->arrays.items[index]));
     return 0;
 }
 
