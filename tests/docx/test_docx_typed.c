@@ -161,6 +161,29 @@ TEST(a_typed_citation_follows_its_source) {
     assert_has(markdown_of("a.docx"), "See [2].");
 }
 
+static void generate_plain(const char *markdown) {
+    call("office_generate", "{'path':'a.docx','markdown':'%s','overwrite':true}", markdown);
+}
+
+TEST(headings_that_count_from_one_after_any_word_stay_in_order) {
+    generate_plain("# Practical 1\\n\\n# Practical 2\\n\\n# Practical 3\\n\\n# Windows 10\\n\\n# Windows 11");
+    assert_has(refusal("{'op':'move','block':'Practical 3','before':'Practical 2'}"), "Practical 2 after Practical 3");
+    assert_has(refusal("{'op':'insert','before':'Practical 2','markdown':'# Practical 2'}"), "a second Practical 2");
+    edit("a.docx", "{'op':'move','block':'Windows 11','before':'Windows 10'}");
+}
+
+TEST(a_new_paragraph_does_not_take_the_next_typed_number) {
+    generate_plain("1\\\\. Oak\\n\\nTall\\n\\n2\\\\. Elm\\n\\nWide");
+    assert_has(refusal("{'op':'insert','after':'Tall','markdown':'**2. Ash**'}"), "a second 2");
+    assert_has(refusal("{'op':'insert','after':'Tall','markdown':'2. Ash'}"), "a second 2");
+    edit("a.docx",
+         "{'op':'insert','after':'Tall','markdown':'2. Ash'},{'op':'replace_text','find':'2. Elm','with':'3. Elm'}");
+    edit("a.docx", "{'op':'insert','after':'Wide','markdown':'4. Fir'}");
+    /* The last goes on from the outer list. */
+    generate_plain("1\\\\. Oak\\n\\n2\\\\. Elm\\n\\n1\\\\. Root\\n\\n2\\\\. Bark\\n\\n3\\\\. Fir");
+    edit("a.docx", "{'op':'insert','after':'Bark','markdown':'3\\\\. Leaf'}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_typed_citation_follows_its_source),
                                        CASE(a_number_may_end_in_a_stop_and_a_dash),
@@ -171,6 +194,8 @@ int main(void) {
                                        CASE(rejecting_keeps_typed_clause_numbers_in_step),
                                        CASE(a_letter_follows_its_item),
                                        CASE(a_reference_that_pending_changes_left_behind_is_only_listed),
-                                       CASE(a_typed_reference_is_not_left_on_the_wrong_clause)};
+                                       CASE(a_typed_reference_is_not_left_on_the_wrong_clause),
+                                       CASE(headings_that_count_from_one_after_any_word_stay_in_order),
+                                       CASE(a_new_paragraph_does_not_take_the_next_typed_number)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

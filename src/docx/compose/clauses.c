@@ -294,6 +294,26 @@ static TypedItem typed_item_from(Context *scratch, DocumentEditor *editor, const
     return (TypedItem){0};
 }
 
+/* The typed item whose own text lies between it and the new one, if `number` goes on from it. */
+static const XmlNode *item_above_text(Context *scratch, const Composer *composer, int64_t number) {
+    DocumentEditor *editor = composer->editor;
+    const XmlNode *block = composer->near;
+    const char *list;
+    if (number < 2 || !block || !composer->only_adds)
+        return NULL;
+    if (block == composer->place.next)
+        block = live_block_beside(block, false);
+    for (int step = 0; block && step < FARTHEST; step++, block = live_block_beside(block, false)) {
+        TypedItem item = typed_item_of(scratch, editor, block);
+        if (item.size)
+            return item.value + 1 == number ? block : NULL;
+        if (xml_is(block, "w:p") &&
+            (paragraph_heading_level(editor->document, block) || list_kind_of(&list, editor, block) == LIST_NUMBERS))
+            break;
+    }
+    return NULL;
+}
+
 int typed_item_model(const XmlNode **out, const Composer *composer, int64_t start, int64_t count) {
     DocumentEditor *editor = composer->editor;
     SCRATCH(scratch, editor->ctx);
@@ -303,8 +323,10 @@ int typed_item_model(const XmlNode **out, const Composer *composer, int64_t star
         near = live_block_beside(near, is_before);
     TypedItem own = typed_item_of(&scratch, editor, near);
     *out = NULL;
-    if (!own.size)
+    if (!own.size) {
+        *out = item_above_text(&scratch, composer, start);
         return 0;
+    }
     if (!composer->only_adds) {
         *out = near;
         return 0;

@@ -25,6 +25,7 @@ typedef struct TypedOrder {
     Map previous; /* By paragraph: the one before it, or the body for the first. */
     size_t falls; /* How many had a number that was not above that one's. */
     bool is_noted;
+    Map added; /* The paragraphs with typed numbers that the call has inserted. */
 } TypedOrder;
 
 typedef struct DocumentEditor {

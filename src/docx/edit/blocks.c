@@ -1,5 +1,6 @@
 /* Inserting and deleting blocks. */
 #include "docx/edit/operations.h"
+#include "docx/refresh/refresh.h"
 
 int insert_blocks(DocumentEditor *editor, const Place *place, XmlNode *holder, Json *change) {
     json_add_count(editor->ctx, change, "blocks", xml_count(holder, NULL));
@@ -25,7 +26,8 @@ int compose_at(XmlNode **holder, DocumentEditor *editor, const Place *place, con
         TRY(style_address(&id, editor, json_string(op, "style", ""), "paragraph"));
         composer.style = word_value(map_get(&editor->document->styles_by_id, id), "w:name");
     }
-    return compose_markdown(holder, &composer, slice_of(markdown));
+    TRY(compose_markdown(holder, &composer, slice_of(markdown)));
+    return typed_order_add(editor, *holder);
 }
 
 int docx_insert(Edit *edit, const Json *op, Json *change) {

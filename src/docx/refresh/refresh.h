@@ -117,6 +117,8 @@ int typed_numbers_check(DocumentEditor *editor, const Survey *earlier, const Sur
 /* Call the first before a move. The second refuses a call whose moves have left a typed "3." before "2.". */
 int typed_order_note(DocumentEditor *editor);
 int typed_order_check(DocumentEditor *editor);
+/* Notes new blocks, so that the check also refuses one that has the number of the next. */
+int typed_order_add(DocumentEditor *editor, XmlNode *holder);
 
 /* anchors.c */
 

@@ -1,5 +1,6 @@
 /* Typed numbers do not follow a move, so one that would leave them out of order is refused. They fall back wherever a
- * new list starts, so the sign of disorder is that they do so more often than before. */
+ * new list starts, so the sign of disorder is that they do so more often than before. Nor do they make
+ * room for a new paragraph. */
 #include "base/unicode.h"
 #include "docx/compose/compose.h"
 #include "docx/core/address.h"
@@ -13,6 +14,7 @@ typedef struct Typed {
     Slice label;
     int parts[DEEPEST], depth;
     const char *series; /* Headings are one of their own, and so are those of each word, such as "Part". */
+    bool is_guess;      /* Its word is no known division, so it may be a name such as "Windows 11". */
     size_t place;
 } Typed;
 
@@ -55,6 +57,11 @@ static void read_title(Typed *typed, Context *ctx, Slice text) {
     Slice rest = text, first = take_word(&rest), second = take_word(&rest);
     const char *before = unicode_fold(ctx, first), *after = unicode_fold(ctx, second);
     bool is_named = first.size && text_in(before, DIVISIONS);
+    int unused;
+    typed->is_guess = !is_named && first.size && !is_digit(*first.data) && read_number(&unused, first) < first.size &&
+                      !text_in(before, "version release revision") &&
+                      !(rest.size > 1 && rest.data[0] == '.' && is_digit(rest.data[1]));
+    is_named |= typed->is_guess;
     Slice number = is_named ? second : first;
     size_t size = read_number(&typed->parts[0], number);
     if (!size)
@@ -172,8 +179,13 @@ int typed_order_note(DocumentEditor *editor) {
     order->is_noted = true;
     TRY(list_typed(&all, &scratch, editor, NULL));
     /* A date or a figure that starts a paragraph does not count on from its neighbours. */
+    const char *from_one = NULL;
     for (size_t index = 0; index < all.count; index++) {
         const Typed *typed = &all.items[index];
+        if (typed->parts[0] == 1)
+            from_one = typed->series;
+        if (typed->is_guess && !text_equal(typed->series, from_one))
+            continue;
         if ((index && step_between(typed - 1, typed) == 1) ||
             (index + 1 < all.count && step_between(typed, typed + 1) == 1))
             TRY(LIST_ADD(&scratch, &watched, *typed));
@@ -186,12 +198,55 @@ int typed_order_note(DocumentEditor *editor) {
     return 0;
 }
 
+int typed_order_add(DocumentEditor *editor, XmlNode *holder) {
+    SCRATCH(scratch, editor->ctx);
+    char letter = 0;
+    EACH_NAMED (paragraph, holder, "w:p") {
+        context_reset(&scratch);
+        if (typed_of(&scratch, editor, paragraph, &letter).depth)
+            TRY(node_map_put(editor->ctx, &editor->typed_order.added, paragraph, paragraph));
+    }
+    return 0;
+}
+
+static bool is_ahead_by(const Typed *earlier, const Typed *later, int step) {
+    return text_equal(earlier->series, later->series) && step_between(earlier, later) == step;
+}
+
+/* A new paragraph that counts on from the one before it must not have the number of the next. */
+static int check_added(DocumentEditor *editor) {
+    const Map *added = &editor->typed_order.added;
+    SCRATCH(scratch, editor->ctx);
+    TypedList all = {0};
+    TRY(list_typed(&all, &scratch, editor, NULL));
+    for (size_t index = 1; index < all.count; index++) {
+        const Typed *typed = &all.items[index], *next = typed, *first = typed, *end = all.items + all.count;
+        if (!node_map_get(added, typed->paragraph) || !is_ahead_by(typed - 1, typed, 1))
+            continue;
+        while (next < end && node_map_get(added, next->paragraph))
+            next++;
+        while (first > all.items && is_ahead_by(first - 1, first, 1))
+            first--;
+        /* In 2, 1, 2, 3, 3 the last goes on from an outer list. */
+        if (next == end || !is_ahead_by(typed, next, 0) || (first > all.items && is_ahead_by(first - 1, next, 1)) ||
+            (typed->is_guess && first->parts[0] != 1))
+            continue;
+        return FAIL(editor->ctx, QUIRE_REFUSED,
+                    "In the same call, correct the later numbers and their mentions with replace_text. Or make steps "
+                    "such as \"7.\" a list, with format_paragraph and list: \"number\".",
+                    "the numbers are typed, so there would be a second %.*s", SLICE_ARGS(typed->label));
+    }
+    return 0;
+}
+
 int typed_order_check(DocumentEditor *editor) {
     const TypedOrder *order = &editor->typed_order;
     SCRATCH(scratch, editor->ctx);
     TypedList now = {0};
     const Typed *named = NULL;
     size_t falls = 0;
+    if (order->added.count)
+        TRY(check_added(editor));
     if (!order->previous.count)
         return 0;
     TRY(list_typed(&now, &scratch, editor, &order->previous));
