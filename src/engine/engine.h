@@ -2,6 +2,7 @@
  * untrusted, and is in temporary files that live as long as the context. */
 #pragma once
 
+#include "base/csv.h"
 #include "base/map.h"
 #include "engine/raster.h"
 #include "opc/sniff.h"
@@ -24,6 +25,7 @@ typedef struct Input {
     const char *pages; /* Those that a PDF of it is to have, as "1-3,7". NULL for all. */
     const Json *csv;   /* How to read it if it is CSV, in place of the call's options. */
     Json *doubts;      /* If set, it takes the columns of a CSV that could be read two ways, in place of a warning. */
+    Csv *written;      /* If set, it takes the text of a CSV. */
     int locked;        /* The file as it is stored, if `file` is a decrypted copy; else 0. */
 } Input;
 

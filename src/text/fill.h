@@ -70,7 +70,7 @@ typedef enum SectionFate { SECTION_UNFILLED, SECTION_STAYS, SECTION_GOES, SECTIO
 /* "#name", "^name" or "/name" for a text that is just such a marker; else NULL. */
 const char *fill_marker(const Fill *fill, Slice text);
 /* False for NULL, false, zero, what is empty, and the words "false" and "no". */
-bool fill_is_true(const Json *value);
+bool fill_is_true(Context *ctx, const Json *value);
 SectionFate fill_section_fate(Fill *fill, const char *opening);
 int fill_fail_unclosed(const Fill *fill, const char *opening);
 

@@ -1,4 +1,5 @@
 /* What a fill repeats, keeps or removes before it writes any value. */
+#include "base/unicode.h"
 #include "text/fill.h"
 
 const char *fill_marker(const Fill *fill, Slice text) {
@@ -8,12 +9,22 @@ const char *fill_marker(const Fill *fill, Slice text) {
     return text_format(fill->ctx, "%c%.*s", *name.data, SLICE_ARGS(slice_trim(slice_from(name, 1))));
 }
 
-bool fill_is_true(const Json *value) {
+/* "No" as a form or an export has it, and FALSE as Excel shows it, in many languages. NE is a state or a direction. */
+static bool says_no(Context *ctx, const char *text) {
+    static const char words[] =
+        "false no n ☐ nein non nei nej nee nie ne nem nu ei não nao hayır hayir tidak нет ні не "
+        "όχι לא لا नहीं 否 いいえ 아니요 아니오 falsch faux falso onwaar falskt falsk usann epätosi "
+        "fałsz nepravda hamis ложь";
+    SCRATCH(scratch, ctx);
+    Slice word = slice_trim(slice_of(text));
+    return !word.size || (!slice_is(word, "NE") && text_in(unicode_fold(&scratch, word), words));
+}
+
+bool fill_is_true(Context *ctx, const Json *value) {
     if (text_equal(json_string(value, "type", NULL), "number"))
         value = json_get(value, "value");
     return cJSON_IsTrue(value) || json_first(value) || (cJSON_IsNumber(value) && value->valuedouble != 0) ||
-           (cJSON_IsString(value) && *value->valuestring && !text_equal_caseless(value->valuestring, "false") &&
-            !text_equal_caseless(value->valuestring, "no"));
+           (cJSON_IsString(value) && !says_no(ctx, value->valuestring));
 }
 
 SectionFate fill_section_fate(Fill *fill, const char *opening) {
@@ -21,7 +32,7 @@ SectionFate fill_section_fate(Fill *fill, const char *opening) {
     if (!value || *opening == '/')
         return SECTION_UNFILLED;
     fill_mark_used(fill, slice_of(opening + 1));
-    if (fill_is_true(value) != (*opening == '#'))
+    if (fill_is_true(fill->ctx, value) != (*opening == '#'))
         return SECTION_GOES;
     return *opening == '#' && cJSON_IsArray(value) ? SECTION_REPEATS : SECTION_STAYS;
 }

@@ -45,23 +45,28 @@ int tool_accept_changes(ToolCall *call, Package *package) {
     return status == QUIRE_NOT_FOUND || status == QUIRE_NO_MATCH ? 0 : status;
 }
 
-static int open_workbook(Package **out, const char **resolved, void *self, const char *path) {
-    ToolCall *call = self;
+static int open_cells(Package **out, Csv *written, const char **resolved, ToolCall *call, const char *path) {
     Input input;
     TRY(tool_open(&input, call, path));
     if (input.kind.family != FAMILY_WORKBOOK)
         return FAIL(call->ctx, QUIRE_INVALID_ARGUMENT, "Name a workbook or a CSV file.", "%s is %s, which has no cells",
                     input.name, input.kind.format);
+    input.written = written;
     TRY(tool_modernise(&input, call, true));
     *out = input.kind.package;
     return workspace_resolve(resolved, call->ctx, call->workspace, path);
 }
 
+static int open_workbook(Package **out, const char **resolved, void *self, const char *path) {
+    return open_cells(out, NULL, resolved, self, path);
+}
+
 static int read_source(SourceTable *out, void *self, const Json *from, SourceUse use) {
     Package *package;
     const char *path;
-    TRY(open_workbook(&package, &path, self, json_string(from, "path", "")));
-    TRY(xlsx_read_source(out, package, from, use));
+    Csv written = {0};
+    TRY(open_cells(&package, &written, &path, self, json_string(from, "path", "")));
+    TRY(xlsx_read_source(out, package, &written, from, use));
     json_set(out->again, "path", json_new_string(package->ctx, path));
     return 0;
 }

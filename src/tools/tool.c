@@ -64,6 +64,7 @@ int tool_choose_sandbox(ToolCall *call) {
 static int make_package(Input *input, ToolCall *call, bool lenient) {
     Context *ctx = call->ctx;
     BUFFER(bytes, ctx);
+    Csv written;
     if (!format_of_family(input->kind.family))
         return FAIL(ctx, QUIRE_UNSUPPORTED_FORMAT,
                     "Name a workbook, a document or a deck. office_render shows this file.", "%s is %s", input->name,
@@ -74,8 +75,12 @@ static int make_package(Input *input, ToolCall *call, bool lenient) {
     if (lenient && !doubts)
         NEED(doubts = json_new_array(ctx));
     TRY(file_read_all(&bytes, ctx, input->file));
-    TRY(csv_to_workbook(&input->kind.package, ctx, buffer_slice(&bytes),
+    TRY(csv_to_workbook(&input->kind.package, &written, ctx, buffer_slice(&bytes),
                         input->csv ? input->csv : json_get(call->arguments, "csv"), doubts));
+    if (input->written) {
+        *input->written = written;
+        input->written->text = slice_keep(ctx, written.text);
+    }
     EACH_JSON (doubt, input->doubts ? NULL : doubts)
         context_warn(ctx, "ambiguous", "%s, so such values were read as text. %s", json_string(doubt, "problem", ""),
                      json_string(doubt, "remedy", ""));

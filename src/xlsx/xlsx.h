@@ -1,12 +1,14 @@
 /* Workbooks, as the tools and the engine see them. */
 #pragma once
 
+#include "base/csv.h"
 #include "format/format.h"
 
 extern const Format xlsx_format;
 
-/* As Host's read_source, for a workbook, and its show_number. */
-int xlsx_read_source(SourceTable *out, Package *package, const Json *from, SourceUse use);
+/* As Host's read_source, for a workbook, and its show_number. `written` is the CSV file that it was made from, or
+ * empty. */
+int xlsx_read_source(SourceTable *out, Package *package, const Csv *written, const Json *from, SourceUse use);
 const char *xlsx_show_number(Context *ctx, double number, const char *code);
 
 /* Shows one column's numbers and dates in another format, in such a row and those after it. */

@@ -206,6 +206,36 @@ TEST(a_bare_name_is_the_innermost_items) {
     assert_has(markdown_of("a.xlsx"), "Red of Red");
 }
 
+static void write_csv(const char *content) {
+    call("work_files", "{'action':'write','path':'data.csv','content':'%s'}", content);
+}
+
+TEST(a_csv_files_values_are_shown_as_written) {
+    write_csv("Who;Sum;Fee;Day\\n\\nAnn;1.250;12,50;24.03.2026\\nBo;3.200.000;(12);31.12.2026\\n"
+              "Cy;7;0,30000000000000004;01.01.2027");
+    call("office_generate",
+         "{'path':'{{Who}}.docx','markdown':'Pay {{Sum}} {{Fee}} {{Day}}','for_each':{'path':'data.csv'}}");
+    assert_has(markdown_of("Ann.docx"), "Pay 1.250 12,50 24.03.2026");
+    assert_has(markdown_of("Bo.docx"), "Pay 3.200.000 (12) 31.12.2026");
+    assert_lacks(markdown_of("Cy.docx"), "0004");
+    call("office_generate", "{'path':'f{{Who}}.docx','markdown':'Pay {{Sum}}',"
+                            "'for_each':{'path':'data.csv','formats':{'Sum':'0.0'}}}");
+    assert_has(markdown_of("fAnn.docx"), "Pay 1250.0");
+    edit("Cy.docx", "{'op':'add_table','from':{'path':'data.csv'}}");
+    assert_has(markdown_of("Cy.docx"), "|Ann|1.250|12,50|24.03.2026|");
+}
+
+TEST(a_section_knows_no_in_other_languages) {
+    static const char *const words[] = {"Nei", "NEIN", "non ", "N", "Нет", "FAUX", "Ja", "NE"};
+    for (size_t index = 0; index < COUNT(words); index++) {
+        call("office_generate",
+             "{'path':'a.docx','overwrite':true,'markdown':'Home\\n\\n{{#let}}\\n\\nRented\\n\\n{{/let}}',"
+             "'ops':[{'op':'fill','values':{'let':'%s'}}]}",
+             words[index]);
+        assert_int_equal(strstr(markdown_of("a.docx"), "Rented") != NULL, text_in(words[index], "Ja NE"));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(rows_between_markers_repeat_or_go),
                                        CASE(paragraphs_of_a_slide_between_markers_repeat),
@@ -219,6 +249,8 @@ int main(void) {
                                        CASE(a_list_is_the_sheets_table_less_its_total),
                                        CASE(a_chart_leaves_out_a_pivots_grand_average),
                                        CASE(a_section_is_decided_by_the_value_and_not_left_stale),
-                                       CASE(a_formula_that_spills_down_the_list_is_not_repeated)};
+                                       CASE(a_formula_that_spills_down_the_list_is_not_repeated),
+                                       CASE(a_csv_files_values_are_shown_as_written),
+                                       CASE(a_section_knows_no_in_other_languages)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -300,7 +300,7 @@ static int write_row(Import *import, Context *scratch, const CsvFields *fields, 
     return grid_append(import->packer, &row);
 }
 
-static int import_sheet(Sheet *sheet, Slice bytes, const Json *options, Json *doubts, bool is_printed) {
+static int import_sheet(Csv *written, Sheet *sheet, Slice bytes, const Json *options, Json *doubts, bool is_printed) {
     Context *ctx = sheet->book->ctx;
     BUFFER(stored, ctx);
     BUFFER(format, ctx);
@@ -324,6 +324,7 @@ static int import_sheet(Sheet *sheet, Slice bytes, const Json *options, Json *do
                     "the file is not text");
     TRY(text_decode(&text, ctx, bytes, json_string(options, "encoding", NULL)));
     csv_open(&import.csv, text, json_string(options, "separator", "")[0]);
+    *written = import.csv;
     TRY(for_each_row(&import, note_shape));
     import.header_row = layout_find_header(import.top.items, import.top.count);
     TRY(for_each_row(&import, survey_row));
@@ -335,19 +336,19 @@ static int import_sheet(Sheet *sheet, Slice bytes, const Json *options, Json *do
 }
 
 int csv_import(Sheet *sheet, Slice bytes, const Json *options, Json *doubts) {
-    return import_sheet(sheet, bytes, options, doubts, false);
+    return import_sheet(&(Csv){0}, sheet, bytes, options, doubts, false);
 }
 
 int csv_import_printed(Sheet *sheet, Slice bytes, const Json *options, Json *doubts) {
-    return import_sheet(sheet, bytes, options, doubts, true);
+    return import_sheet(&(Csv){0}, sheet, bytes, options, doubts, true);
 }
 
-int csv_to_workbook(Package **out, Context *ctx, Slice bytes, const Json *options, Json *doubts) {
+int csv_to_workbook(Package **out, Csv *written, Context *ctx, Slice bytes, const Json *options, Json *doubts) {
     Workbook *book;
     Sheet *sheet;
     TRY(package_from_resources(out, ctx, "xlsx/blank/"));
     TRY(workbook_open(&book, *out));
     TRY(workbook_add_sheet(&sheet, book, "data"));
-    TRY(csv_import(sheet, bytes, options, doubts));
+    TRY(import_sheet(written, sheet, bytes, options, doubts, false));
     return workbook_save(book);
 }

@@ -190,7 +190,40 @@ static int cut_out(SourceTable *out, const SourceSheet *sheet, const Request *re
     return context_check(ctx);
 }
 
-int xlsx_read_source(SourceTable *out, Package *package, const Json *from, SourceUse use) {
+/* Programs write a double with 17 digits, of which the last are noise: 0.30000000000000004. */
+static bool is_noisy(Slice number) {
+    enum { MOST_DIGITS = 15 };
+    size_t digits = 0;
+    for (size_t at = 0; at < number.size; at++)
+        digits += is_digit(number.data[at]);
+    return digits > MOST_DIGITS;
+}
+
+/* A CSV file shows each value as it is written, so 1.250 must not become 1,250, nor 12.50 become 12.5. A chart writes
+ * dates in its own way. */
+static int show_as_written(const SourceSheet *sheet, const Csv *written, SourceUse use) {
+    SCRATCH(scratch, sheet->ctx);
+    Slice rest = written->text;
+    CsvFields fields = {0};
+    uint32_t row = 0;
+    EACH (cell, &sheet->cells) {
+        for (; row < cell->address.row; row++) {
+            context_reset(&scratch);
+            TRY(csv_next(&fields, &scratch, &rest, written->separator));
+        }
+        bool is_date = text_equal(json_string(cell->described, "type", NULL), "date");
+        if (!fields.items || cell->address.column > fields.count)
+            continue;
+        Slice field = slice_trim(fields.items[cell->address.column - 1]);
+        if (is_date ? use == SOURCE_CHART || use == SOURCE_BRIDGE : !cell->is_number || is_noisy(field))
+            continue;
+        cell->text = slice_copy(sheet->ctx, field);
+        json_set(cell->described, "text", json_new_string(sheet->ctx, cell->text));
+    }
+    return context_check(sheet->ctx);
+}
+
+int xlsx_read_source(SourceTable *out, Package *package, const Csv *written, const Json *from, SourceUse use) {
     Context *ctx = package->ctx;
     SourceSheet *sheet = NEW(ctx, SourceSheet);
     Workbook *book;
@@ -208,6 +241,8 @@ int xlsx_read_source(SourceTable *out, Package *package, const Json *from, Sourc
              MAX(window.first.column, COLUMNS_AROUND + 1) - COLUMNS_AROUND},
             {MIN(window.last.row + ROWS_AROUND, LAST_ROW), MIN(window.last.column + COLUMNS_AROUND, LAST_COLUMN)}};
     TRY(source_load_cells(sheet, request.sheet, window, json_boolean(from, "hidden", false)));
+    if (written->text.size)
+        TRY(show_as_written(sheet, written, use));
     if (is_followed)
         TRY(source_follow(range, sheet, json_get(from, "follow")));
     if (is_followed && ((range->last.row >= window.last.row && window.last.row < LAST_ROW) ||
