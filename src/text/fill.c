@@ -119,6 +119,13 @@ const char *fill_list_in(Fill *fill, Slice text) {
     return NULL;
 }
 
+int fill_note_shown(Fill *fill, const char *opening, Slice text) {
+    for (Placeholder place = {0}; *opening == '#' && next_placeholder(&place, fill, text);)
+        if (slice_is(place.name, opening + 1))
+            return map_put(fill->ctx, &fill->shown, opening + 1, fill);
+    return 0;
+}
+
 void fill_wait_for(Fill *fill, Slice text) {
     for (Placeholder place = {0}; next_placeholder(&place, fill, text);) {
         Slice name = slice_from(place.name, strchr("#^/", *place.name.data) != NULL), list = list_of(fill, name);

@@ -24,6 +24,7 @@ typedef struct Fill {
     Map values, used, missing;
     Map owners; /* By the name of an item's member, the list that has it, or the fill if several have. */
     Map bare;   /* By what it was renamed to, a bare name that an inner section may still take for its own. */
+    Map shown;  /* The names whose own section shows their value. */
     TextList unfilled;
     bool is_waiting;
     Replacement *renamer;
@@ -43,6 +44,9 @@ const Json *fill_value(const Fill *fill, Slice name);
 /* A value as it is written. A list is a line for each item. NULL for what has no text, such as most objects. */
 const char *fill_text(Context *ctx, const Json *value);
 void fill_mark_used(Fill *fill, Slice name);
+/* For each text in a section, before its fate is asked. A value that it shows is data, so the initial "N" is no "no".
+ */
+int fill_note_shown(Fill *fill, const char *opening, Slice text);
 /* For a text in a section that has no value yet. Notes the values that wait for it. */
 void fill_wait_for(Fill *fill, Slice text);
 

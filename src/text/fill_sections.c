@@ -32,7 +32,12 @@ SectionFate fill_section_fate(Fill *fill, const char *opening) {
     if (!value || *opening == '/')
         return SECTION_UNFILLED;
     fill_mark_used(fill, slice_of(opening + 1));
-    if (fill_is_true(fill->ctx, value) != (*opening == '#'))
+    bool is_true = fill_is_true(fill->ctx, value);
+    if (cJSON_IsString(value) && map_get(&fill->shown, opening + 1)) {
+        Slice word = slice_trim(slice_of(value->valuestring));
+        is_true = word.size && !slice_in_caseless(word, "false no");
+    }
+    if (is_true != (*opening == '#'))
         return SECTION_GOES;
     return *opening == '#' && cJSON_IsArray(value) ? SECTION_REPEATS : SECTION_STAYS;
 }
@@ -78,7 +83,6 @@ static int leave_section(const FillTree *tree, const NodeList *inside) {
 /* Gives the node to go on from. */
 static int expand_section(XmlNode **next, const FillTree *tree, XmlNode *opening, const char *marker) {
     Context *ctx = tree->fill->ctx;
-    SectionFate fate = fill_section_fate(tree->fill, marker);
     const char *closer = text_format(ctx, "/%s", marker + 1);
     NodeList inside = {0};
     XmlNode *closing = xml_next(opening, NULL);
@@ -86,6 +90,11 @@ static int expand_section(XmlNode **next, const FillTree *tree, XmlNode *opening
         return 0;
     for (; closing && !text_equal(marker_of(tree, closing), closer); closing = xml_next(closing, NULL))
         TRY(LIST_ADD(ctx, &inside, closing));
+    EACH (node, &inside) {
+        SCRATCH(scratch, ctx);
+        TRY(fill_note_shown(tree->fill, marker, slice_of(tree->text_of(&scratch, *node))));
+    }
+    SectionFate fate = fill_section_fate(tree->fill, marker);
     if (!closing)
         return fate == SECTION_UNFILLED ? 0 : fill_fail_unclosed(tree->fill, marker);
     if (fate == SECTION_UNFILLED) {

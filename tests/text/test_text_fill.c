@@ -234,6 +234,11 @@ TEST(a_section_knows_no_in_other_languages) {
              words[index]);
         assert_int_equal(strstr(markdown_of("a.docx"), "Rented") != NULL, text_in(words[index], "Ja NE"));
     }
+    call("office_generate",
+         "{'path':'b.docx','markdown':'{{#mid}}\\n\\nInitial {{mid}}\\n\\n{{/mid}}\\n\\n{{^mid}}\\n\\n"
+         "None\\n\\n{{/mid}}','ops':[{'op':'fill','values':{'mid':'N'}}]}");
+    assert_has(markdown_of("b.docx"), "Initial N");
+    assert_lacks(markdown_of("b.docx"), "None");
 }
 
 int main(void) {

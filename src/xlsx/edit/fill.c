@@ -163,8 +163,10 @@ static int find_sections(SectionList *out, Fill *fill, const Blanks *blanks) {
         const char *marker = fill_marker(fill, blank->text);
         if (!marker)
             continue;
-        Section section = {.opening = blank->address, .name = marker + 1, .fate = fill_section_fate(fill, marker)};
         const Blank *closing = closing_of(fill, blanks, blank, marker);
+        for (const Blank *inside = blank + 1; closing && inside < closing; inside++)
+            TRY(fill_note_shown(fill, marker, inside->text));
+        Section section = {.opening = blank->address, .name = marker + 1, .fate = fill_section_fate(fill, marker)};
         if (!closing && section.fate != SECTION_UNFILLED)
             return fill_fail_unclosed(fill, marker);
         blank = closing ? closing : blank;
