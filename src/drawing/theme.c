@@ -73,3 +73,20 @@ int theme_ensure(Package *package) {
         &theme, NULL, package->main, "theme", text_format(ctx, "%s%stheme/theme#.xml", folder, *folder ? "/" : ""),
         "application/vnd.openxmlformats-officedocument.theme+xml", xml_resource(ctx, "drawing/theme.xml"));
 }
+
+bool theme_default_color(uint32_t *rgb, Context *ctx, const XmlNode *color) {
+    SCRATCH(scratch, ctx);
+    return color_resolve(rgb, color, xml_resource(&scratch, "drawing/theme.xml"), NULL);
+}
+
+void theme_fix_colors(Context *ctx, XmlNode *root) {
+    EACH_BELOW (color, root, "a:schemeClr") {
+        uint32_t rgb;
+        /* Its children, which lighten it or let it shine through, apply to a fixed colour as well. */
+        XmlNode *plain = xml_build(ctx, NULL, "<a:schemeClr val=\"%s\"/>", text_or(xml_get(color, "val"), ""));
+        if (!theme_default_color(&rgb, ctx, plain))
+            continue;
+        xml_rename(color, "a:srgbClr");
+        xml_set(ctx, color, "val", text_format(ctx, "%06X", rgb));
+    }
+}

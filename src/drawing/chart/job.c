@@ -283,5 +283,9 @@ int chart_finish(ChartJob *job) {
     TRY(chart_fit_labels(job));
     TRY(chart_check_units(job, area, &before));
     /* The limits depend on which scales the labels have spared, and then change the room that the labels have. */
-    return takes_bands && chart_set_bands(job, area) ? chart_fit_labels(job) : 0;
+    if (takes_bands && chart_set_bands(job, area))
+        TRY(chart_fit_labels(job));
+    if (job->is_new && !job->place.theme && job->place.home != CHART_ON_SLIDE)
+        theme_fix_colors(ctx, job->root);
+    return 0;
 }

@@ -28,7 +28,7 @@ static int add_scale(Step *step, XmlNode *rule) {
                                    : "<x:colorScale><x:cfvo type=\"min\"/><x:cfvo type=\"max\"/></x:colorScale>"),
             *color;
     EACH_JSON (text, colors) {
-        TRY(look_color(&color, step->ctx, "x:color", text->valuestring));
+        TRY(look_color(&color, step->book, "x:color", text->valuestring));
         xml_append(scale, color);
     }
     return 0;
@@ -42,7 +42,7 @@ static int add_graphic(Step *step, XmlNode *rule) {
         return add_scale(step, rule);
     if (!icons) {
         XmlNode *color;
-        TRY(look_color(&color, ctx, "x:color", json_string(step->op, "bar", "")));
+        TRY(look_color(&color, step->book, "x:color", json_string(step->op, "bar", "")));
         xml_append(xml_build(ctx, rule, "<x:dataBar><x:cfvo type=\"min\"/><x:cfvo type=\"max\"/></x:dataBar>"), color);
         return 0;
     }

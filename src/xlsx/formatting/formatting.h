@@ -5,8 +5,8 @@
 
 /* The code for a name such as "percent"; any other text is a code already. */
 const char *number_format_named(const char *name);
-/* A colour element of this name. */
-int look_color(XmlNode **out, Context *ctx, const char *name, const char *text);
+/* A colour element of this name. In a workbook with no theme, a theme's colour is written as a fixed one. */
+int look_color(XmlNode **out, Workbook *book, const char *name, const char *text);
 
 /* Which sides of a range a cell lies on. */
 enum { ON_LEFT = 1, ON_RIGHT = 2, ON_TOP = 4, ON_BOTTOM = 8, SIDE_COMBINATIONS = 16 };

@@ -51,7 +51,7 @@ int xlsx_set_sheet(Step *step) {
     TRY(json_get(step->op, "freeze") ? freeze(step, json_string(step->op, "freeze", "")) : 0);
     if (tab) {
         XmlNode *old = sheet_property(step->sheet, "x:tabColor"), *color = NULL;
-        TRY(text_equal(tab, "none") ? 0 : look_color(&color, step->ctx, "x:tabColor", tab));
+        TRY(text_equal(tab, "none") ? 0 : look_color(&color, step->book, "x:tabColor", tab));
         xml_insert_before(old, color);
         xml_remove(old);
     }

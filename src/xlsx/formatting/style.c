@@ -1,6 +1,7 @@
 /* Merges a format into a style, adding only the fonts, fills, borders and styles that the workbook lacks. */
 #include "base/number.h"
 #include "drawing/color.h"
+#include "drawing/theme.h"
 #include "text/xstring.h"
 #include "xlsx/formatting/formatting.h"
 
@@ -11,9 +12,14 @@ const char *number_format_named(const char *name) {
     return index < 0 ? name : codes[index];
 }
 
-int look_color(XmlNode **out, Context *ctx, const char *name, const char *text) {
+int look_color(XmlNode **out, Workbook *book, const char *name, const char *text) {
+    Context *ctx = book->ctx;
     Color color;
+    Part *theme;
     TRY(color_parse(&color, ctx, text));
+    TRY(part_related(&theme, book->package->main, "theme"));
+    if (!theme && color.theme_index >= 0 && theme_default_color(&color.rgb, ctx, color_node(ctx, color)))
+        color.theme_index = -1;
     *out = xml_new(ctx, name);
     if (color.theme_index < 0)
         xml_set(ctx, *out, "rgb", text_format(ctx, "FF%06X", color.rgb));
@@ -38,7 +44,8 @@ static void set_child(XmlNode *parent, XmlNode *child) {
 
 #define FONT_KEYS "bold italic strike underline size color font"
 
-static int change_font(Context *ctx, XmlNode *font, const Json *look) {
+static int change_font(Workbook *book, XmlNode *font, const Json *look) {
+    Context *ctx = book->ctx;
     static const char *const flags[][2] = {
         {"bold", "x:b"}, {"italic", "x:i"}, {"strike", "x:strike"}, {"underline", "x:u"}};
     for (size_t index = 0; index < COUNT(flags); index++) {
@@ -56,16 +63,16 @@ static int change_font(Context *ctx, XmlNode *font, const Json *look) {
     XmlNode *color;
     if (!json_get(look, "color"))
         return 0;
-    TRY(look_color(&color, ctx, "x:color", json_string(look, "color", "")));
+    TRY(look_color(&color, book, "x:color", json_string(look, "color", "")));
     set_child(font, color);
     return 0;
 }
 
 /* A rule's solid fill shows its background colour, and a cell's its foreground colour. */
-static int make_fill(XmlNode **out, Context *ctx, const char *text, bool for_rule) {
+static int make_fill(XmlNode **out, Workbook *book, const char *text, bool for_rule) {
     XmlNode *color = NULL;
-    TRY(text_equal(text, "none") ? 0 : look_color(&color, ctx, for_rule ? "x:bgColor" : "x:fgColor", text));
-    *out = xml_build(ctx, NULL, "<x:fill><x:patternFill patternType=\"%s\"/></x:fill>", color ? "solid" : "none");
+    TRY(text_equal(text, "none") ? 0 : look_color(&color, book, for_rule ? "x:bgColor" : "x:fgColor", text));
+    *out = xml_build(book->ctx, NULL, "<x:fill><x:patternFill patternType=\"%s\"/></x:fill>", color ? "solid" : "none");
     xml_append(xml_child(*out, NULL), color);
     return 0;
 }
@@ -83,7 +90,7 @@ static int change_border(Workbook *book, XmlNode *border, const Json *wanted, un
             continue;
         XmlNode *edge = xml_new(ctx, names[book->package->strict][side]), *color = NULL;
         TRY(json_get(wanted, "color") && !text_equal(line, "none")
-                ? look_color(&color, ctx, "x:color", json_string(wanted, "color", ""))
+                ? look_color(&color, book, "x:color", json_string(wanted, "color", ""))
                 : 0);
         xml_set(ctx, edge, "style", text_equal(line, "none") ? NULL : line);
         xml_append(edge, color);
@@ -164,11 +171,11 @@ int style_merge(uint32_t *out, Workbook *book, uint32_t base, const Json *look, 
     NEED(book->cell_styles.count);
     XmlNode *style = xml_copy(ctx, book->cell_styles.items[base < book->cell_styles.count ? base : 0]), *entry;
     if (has_any(look, FONT_KEYS)) {
-        TRY(change_font(ctx, entry = copy_entry(book, "x:fonts", "x:font", xml_integer(style, "fontId", 0)), look));
+        TRY(change_font(book, entry = copy_entry(book, "x:fonts", "x:font", xml_integer(style, "fontId", 0)), look));
         point_at(ctx, style, "fontId", "applyFont", workbook_style_entry(book, "x:fonts", entry));
     }
     if (json_get(look, "fill")) {
-        TRY(make_fill(&entry, ctx, json_string(look, "fill", ""), false));
+        TRY(make_fill(&entry, book, json_string(look, "fill", ""), false));
         point_at(ctx, style, "fillId", "applyFill", workbook_style_entry(book, "x:fills", entry));
     }
     if (json_get(look, "border")) {
@@ -196,12 +203,12 @@ int style_differential(uint32_t *out, Workbook *book, const Json *look) {
     const char *code =
         json_get(look, "number_format") ? number_format_named(json_string(look, "number_format", "")) : NULL;
     TRY(workbook_ensure_styles(book));
-    TRY(has_any(look, FONT_KEYS) ? change_font(ctx, xml_add(ctx, format, "x:font"), look) : 0);
+    TRY(has_any(look, FONT_KEYS) ? change_font(book, xml_add(ctx, format, "x:font"), look) : 0);
     TRY(code ? check_format(ctx, code) : 0);
     if (code)
         xml_build(ctx, format, "<x:numFmt numFmtId=\"%ld\" formatCode=\"%s\"/>", workbook_format_id(book, code),
                   xstring_stored(ctx, code));
-    TRY(json_get(look, "fill") ? make_fill(&fill, ctx, json_string(look, "fill", ""), true) : 0);
+    TRY(json_get(look, "fill") ? make_fill(&fill, book, json_string(look, "fill", ""), true) : 0);
     xml_append(format, fill);
     *out = workbook_style_entry(book, "x:dxfs", format);
     return 0;

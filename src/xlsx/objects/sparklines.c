@@ -16,8 +16,8 @@ int xlsx_add_sparklines(Step *step) {
         range_height(range) == LAST_ROW)
         return INVALID(step, "Give one cell for each row of the data, or one for each column.",
                        "%s does not match the data in %s", range_text(ctx, range), range_text(ctx, data));
-    TRY(look_color(&color, ctx, "x14:colorSeries", json_string(step->op, "color", "accent1")));
-    TRY(look_color(&negative, ctx, "x14:colorNegative", "accent2"));
+    TRY(look_color(&color, step->book, "x14:colorSeries", json_string(step->op, "color", "accent1")));
+    TRY(look_color(&negative, step->book, "x14:colorNegative", "accent2"));
     TRY(sheet_claim(step->sheet, "x14:sparkline", range));
     XmlNode *group =
         xml_build(ctx, sheet_extension(step->sheet, "{05C60535-1F16-4fd2-B633-F4F36F0B64E0}", "x14:sparklineGroups"),
