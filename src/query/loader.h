@@ -24,6 +24,7 @@ typedef struct Tally {
     double sum, run;
     size_t summed, run_length;
     uint32_t last_filled; /* The row of this piece that last had a cell in it. */
+    bool is_calculated;   /* That cell is a formula. */
     uint32_t heading_row; /* Where words stand in it that may head another list. */
 } Tally;
 
@@ -67,7 +68,7 @@ void loader_begin_column(const Loader *loader, Tally *tally, const char *name);
 void tally_text(Tally *tally, Slice text);
 /* After the last row: gives the columns their types, and notes those that the statement takes for another. */
 int loader_settle_types(Loader *loader);
-/* Notes it if other headings, after a gap, start another list. Call it before loader_count_row. */
+/* Notes it if other headings or a summary, after a gap, start another list. Call it before loader_count_row. */
 int loader_find_second_list(Loader *loader);
 /* Whether a text stands for a value that is missing, as "n/a" does. */
 bool marks_missing(Slice text);

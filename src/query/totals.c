@@ -150,6 +150,8 @@ static bool is_in_totals_row(const Loader *loader) {
 /* A second row of the header, such as "kg" and "(EUR)". */
 static bool holds_units(const Loader *loader) {
     static const char units[] = "% $ € £ ¥ usd eur gbp chf kg g t lb l ml m km mm cm h min s pcs kwh °c °f m² m³";
+    if (loader->scan->row.number == loader->header.second_row)
+        return true;
     if (loader->last_row || loader->source->columns.count < 2)
         return false;
     EACH (entry, &loader->row) {
@@ -273,6 +275,7 @@ size_t loader_end_rows(Loader *loader) {
         tally->sum = tally->run = 0;
         tally->summed = tally->run_length = 0;
         tally->last_filled = tally->heading_row = 0;
+        tally->is_calculated = false;
     }
     loader->notes = NULL;
     loader->last_row = loader->last_total = loader->block_start = 0;

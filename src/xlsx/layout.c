@@ -192,6 +192,37 @@ bool layout_next_token(Token *token, Slice *rest, Address own) {
     return true;
 }
 
+static bool is_aggregate(Slice function) {
+    static const char *const stems[] = {"SUM",      "COUNT", "AVERAGE", "MIN",      "MAX",  "MEDIAN",
+                                        "SUBTOTAL", "DSUM",  "DCOUNT",  "DAVERAGE", "DMIN", "DMAX"};
+    if (slice_starts_caseless(function, "_xlfn."))
+        function = slice_from(function, strlen("_xlfn."));
+    for (size_t index = 0; index < COUNT(stems); index++)
+        if (slice_starts_caseless(function, stems[index]))
+            return true;
+    return false;
+}
+
+bool layout_summarises(Slice formula, Address own, uint32_t under) {
+    size_t depth = 0, aggregate_depth = 0;
+    for (Token token; token_next(&token, &formula);) {
+        if (token.kind == TOKEN_FUNCTION && (!aggregate_depth || aggregate_depth > depth))
+            aggregate_depth = is_aggregate(token.text) ? depth + 1 : 0;
+        else if (token.kind == TOKEN_FUNCTION && slice_contains(token.text, "LOOKUP"))
+            return false;
+        depth += token.kind == TOKEN_OPEN;
+        if (token.kind == TOKEN_CLOSE && depth && depth-- == aggregate_depth)
+            aggregate_depth = 0;
+        if (!aggregate_depth || token.kind != TOKEN_REFERENCE || token.prefix.size)
+            continue;
+        Range read = area_range(token.area);
+        if (range_height(read) > 1 && (read.last.row < under || range_height(read) == LAST_ROW) &&
+            (read.first.column != own.column || read.last.column != own.column))
+            return true;
+    }
+    return false;
+}
+
 bool layout_nets_rows(Slice formula, Address own) {
     enum { MOST_TERMS = 64 };
     Range terms[MOST_TERMS];

@@ -36,6 +36,9 @@ Label layout_label(Context *ctx, Slice text);
  * INDIRECT("B2:B"&ROW()-1), comes as one reference. */
 bool layout_next_token(Token *token, Slice *rest, Address own);
 
+/* Whether the formula in `own` sums, counts or averages another column of a list that ends above the row `under`. */
+bool layout_summarises(Slice formula, Address own, uint32_t under);
+
 /* Whether the formula in `own` only adds and subtracts two or more cells or sums above it in its column, each once, as
  * a net income does. A cell with a $ before its row is a parameter, such as the step of a series. */
 bool layout_nets_rows(Slice formula, Address own);

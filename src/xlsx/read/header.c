@@ -33,6 +33,15 @@ static bool holds_units(const RowShape *row, const RowShape *top, const RowShape
            !(row->filled_columns & row[1].text_columns);
 }
 
+/* Whether the rows below have no word where this one has its words, and each has the label that it lacks. */
+static bool is_alone_in_words(const RowShape *row, const RowShape *end) {
+    uint64_t first_column = row[-1].filled_columns & -row[-1].filled_columns;
+    for (const RowShape *below = row + 1; below < end; below++)
+        if (below->text_columns & row->filled_columns || !(below->filled_columns & first_column))
+            return false;
+    return true;
+}
+
 /* The last row of the header that starts at `top`, or NULL. Each lower row lies wholly under merged headings. So does
  * a plain header under a merged title, but that names every column of the first record itself. */
 static const RowShape *find_bottom(const RangeList *merges, const RowShape *top, const RowShape *end) {
@@ -187,9 +196,21 @@ static bool is_under_notes(Range table, uint32_t guess, const RowShape *rows, si
     return false;
 }
 
+/* Some exports write an empty text where they have nothing to say. */
+static int take_shown_shape(RowShape *out, Scan *scan) {
+    *out = (RowShape){.number = scan->row.number};
+    EACH (cell, &scan->row.cells) {
+        Value value;
+        TRY(value_of_cell(&value, scan->scratch, scan->sheet->book, cell));
+        if (value.kind != VALUE_TEXT || value.text.size)
+            layout_add_cell(out, cell->column, value.kind == VALUE_TEXT);
+    }
+    return 0;
+}
+
 int header_find(Header *out, Context *ctx, Sheet *sheet, Range range, const RangeList *tables, bool is_on_top) {
     SCRATCH(pass, ctx);
-    RowShape rows[HEADER_WITHIN];
+    RowShape rows[HEADER_WITHIN], shown[HEADER_WITHIN];
     size_t count = 0;
     Scan *scan;
     TRY(scan_open(&scan, &pass, sheet, range));
@@ -200,6 +221,7 @@ int header_find(Header *out, Context *ctx, Sheet *sheet, Range range, const Rang
         rows[count] = (RowShape){.number = scan->row.number};
         EACH (cell, &scan->row.cells)
             layout_add_cell(&rows[count], cell->column, cell->type >= CELL_SHARED && cell->type <= CELL_STRING);
+        TRY(take_shown_shape(&shown[count], scan));
         Value first;
         TRY(value_of_cell(&first, scan->scratch, scan->sheet->book, scan->row.cells.items));
         rows[count].is_caption = text_ends(slice_copy(&pass, slice_trim(first.text)), ":");
@@ -215,5 +237,9 @@ int header_find(Header *out, Context *ctx, Sheet *sheet, Range range, const Rang
     for (size_t index = 0; index < count && !out->top; index++)
         if (rows[index].number == out->row && rows[index].texts < rows[index].filled)
             TRY(is_first_record(&out->is_record, ctx, sheet, (Range){{out->row, range.first.column}, range.last}));
+    for (const RowShape *row = shown; row + 1 < shown + count && !out->declared.first.row && !out->is_record; row++)
+        if (row->number == out->row && row[1].filled > 1 && holds_units(row + 1, row, shown + count) &&
+            is_alone_in_words(row + 1, shown + count))
+            out->second_row = row[1].number;
     return 0;
 }

@@ -11,9 +11,10 @@ typedef struct Heading {
 
 typedef struct Header {
     Context *ctx;
-    uint32_t row;   /* The last of its rows; 0 if none was found. */
-    bool is_record; /* That row is the first record, and the table has no header. */
-    Range declared; /* The Excel table whose header it is. */
+    uint32_t row;        /* The last of its rows; 0 if none was found. */
+    bool is_record;      /* That row is the first record, and the table has no header. */
+    uint32_t second_row; /* Under it, words that say more of its columns of figures; 0 if there are none. */
+    Range declared;      /* The Excel table whose header it is. */
 
     /* A header of several rows: headings that are merged over others, beside headings that have none below them. */
     uint32_t top; /* 0 for any other. */

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { LABEL_WITHIN = 3, MOST_NOTES = 30 };
+enum { LABEL_WITHIN = 3, MOST_NOTES = 30, TAIL_ROWS = 200 };
 
 static bool holds_text(const Cell *cell) {
     return cell->type >= CELL_SHARED && cell->type <= CELL_STRING;
@@ -186,7 +186,6 @@ int list_find_totals(ListTotals *out, Sheet *sheet, Range body) {
 }
 
 int list_find_foot(ListTotals *out, Sheet *sheet, Range body) {
-    enum { TAIL_ROWS = 200 };
     if (body.last.row > body.first.row + TAIL_ROWS) {
         TRY(list_find_totals(out, sheet, (Range){{body.last.row - TAIL_ROWS, body.first.column}, body.last}));
         if (!out->foot && !out->has_label && out->last_typed == body.last.row)
@@ -219,6 +218,69 @@ static int take_shape(void *payload, Row *row) {
     return shapes->count == shapes->most ? STOP : 0;
 }
 
+/* Rows with no empty one between them. */
+typedef struct Block {
+    uint32_t first, last;
+    bool has_figures; /* Typed ones, other than the first cell of a row, which may be a year or a code. */
+    bool goes_on, summarises;
+} Block;
+
+typedef struct SummarySearch {
+    Range list;
+    Block block;
+    uint64_t calculated; /* The columns in which the last row before the block has formulas, as in a RowShape. */
+    uint64_t last_calculated;
+    uint32_t end; /* The last row of the last block that is no summary. */
+    bool is_found;
+} SummarySearch;
+
+static void end_block(SummarySearch *search) {
+    const Block *block = &search->block;
+    search->is_found = search->end && !block->has_figures && (block->summarises || search->is_found);
+    if (!search->is_found)
+        search->end = block->last;
+}
+
+static int search_summary(void *payload, Row *row) {
+    SummarySearch *search = payload;
+    Block *block = &search->block;
+    RowShape formulas = {0};
+    size_t filled = 0;
+    EACH (cell, &row->cells) {
+        Address at = {row->number, cell->column};
+        if (!cell_has_content(cell) || !range_contains(search->list, at))
+            continue;
+        if (!filled++ && row->number > block->last + 1) {
+            end_block(search);
+            *block = (Block){.first = row->number};
+            search->calculated = search->last_calculated;
+        }
+        block->last = row->number;
+        block->has_figures |= filled > 1 && !cell->formula && !holds_text(cell);
+        if (!cell->formula)
+            continue;
+        RowShape own = {0};
+        layout_add_cell(&own, cell->column, false);
+        formulas.filled_columns |= own.filled_columns;
+        /* Records go on after a gap with the formulas that they had before it, and with no headings between. */
+        block->goes_on |= row->number == block->first && own.filled_columns & search->calculated;
+        block->summarises |= search->end && !block->goes_on && layout_summarises(cell->formula->text, at, block->first);
+    }
+    search->last_calculated = filled ? formulas.filled_columns : search->last_calculated;
+    return 0;
+}
+
+/* A summary follows a gap, and works its figures out from the list. What has no figures after it goes with it. */
+static int drop_summary(Range *list, Sheet *sheet) {
+    SummarySearch search = {.list = *list};
+    TRY(grid_visit(sheet->grid, list->last.row - MIN(range_height(*list) - 1, TAIL_ROWS), list->last.row, false,
+                   search_summary, &search));
+    end_block(&search);
+    if (search.is_found)
+        list->last.row = search.end;
+    return 0;
+}
+
 int list_drop_titles_and_notes(Range *list, Sheet *sheet) {
     Shapes shapes = {sheet->book, *list, .most = HEADER_WITHIN};
     TRY(grid_visit(sheet->grid, list->first.row, list->last.row, false, take_shape, &shapes));
@@ -227,6 +289,7 @@ int list_drop_titles_and_notes(Range *list, Sheet *sheet) {
         if (shapes.rows[index].number == header &&
             (shapes.rows->filled == 1 || shapes.rows[index].texts == shapes.rows[index].filled))
             list->first.row = header;
+    TRY(drop_summary(list, sheet));
     shapes.count = 0;
     shapes.most = COUNT(shapes.rows);
     TRY(grid_visit(sheet->grid, list->last.row - MIN(range_height(*list) - 1, MOST_NOTES), list->last.row, false,
