@@ -115,10 +115,31 @@ TEST(a_point_keeps_its_colour_and_label) {
     assert_has(read_part("a.xlsx", CHART), quoted("<c:dPt><c:idx val='0'/>"));
 }
 
+TEST(rows_that_a_filter_hides_go_only_when_that_is_asked) {
+    static const char *const ops[] = {"'delete_rows','at':2,'count':3", "'clear_range','range':'A2:B4'",
+                                      "'copy_range','range':'A1:B4','to':'A9'"};
+    const char *filter = "{'op':'set_filter','show':{'N':['a','c']}}";
+    for (size_t index = 0; index < COUNT(ops); index++) {
+        make(RECORDS, filter);
+        const Json *result = fails("refused", "office_edit", "{'path':'a.xlsx','ops':[{'op':%s}]}", ops[index]);
+        assert_has(text_at(result, "error/message"), "from row 3");
+        const char *before = shown();
+        edit("a.xlsx", "{'op':%s,'hidden':true}", ops[index]);
+        assert_string_not_equal(shown(), before);
+    }
+    make(RECORDS, filter);
+    fails("refused", "office_edit",
+          "{'path':'a.xlsx','ops':[{'op':'delete_rows','at':2},{'op':'delete_rows','at':2,'count':2}]}");
+    edit("a.xlsx", "{'op':'delete_rows','rows':[2,4]}");
+    assert_has(shown(), "b,20");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(a_calculated_column_runs_through_rows_that_come_and_go),
-        CASE(a_cell_with_a_formula_of_its_own_keeps_its_record), CASE(a_share_without_dollar_signs_keeps_its_whole),
-        CASE(a_total_grows_only_to_the_period_that_heads_it), CASE(a_point_keeps_its_colour_and_label)};
+    const struct CMUnitTest tests[] = {CASE(rows_that_a_filter_hides_go_only_when_that_is_asked),
+                                       CASE(a_calculated_column_runs_through_rows_that_come_and_go),
+                                       CASE(a_cell_with_a_formula_of_its_own_keeps_its_record),
+                                       CASE(a_share_without_dollar_signs_keeps_its_whole),
+                                       CASE(a_total_grows_only_to_the_period_that_heads_it),
+                                       CASE(a_point_keeps_its_colour_and_label)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,6 +25,10 @@ int sheet_sync_headers(Sheet *sheet);
 
 /* Shows the rows under a filter's header, for when its last criterion goes. */
 int sheet_show_filtered(Sheet *sheet, Range range);
+/* The whole rows among which filters choose. Zeroed if none has a criterion. */
+int sheet_filtered_rows(Range *out, Sheet *sheet);
+/* Fails if a range has both rows that show and rows that a filter hides, unless the operation says `hidden`. */
+int step_refuse_filtered(Step *step, Range range);
 /* Removes an x:autoFilter, and shows the rows that it hid. It may be NULL. */
 int filter_remove(Sheet *sheet, XmlNode *filter);
 

@@ -1,4 +1,5 @@
 /* The operations that insert, delete, move, copy and clear rows, columns and ranges. */
+#include "base/effect.h"
 #include "xlsx/formatting/formatting.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/clip.h"
@@ -44,7 +45,11 @@ static int plan_shift(Shift *shift, Step *step, const Shifter *shifter) {
     if (shifter->run == xlsx_delete_rows && is_list == (json_get(step->op, "at") != NULL))
         return INVALID(step, "Give at with count, or a list as rows.", "exactly one of at and rows is needed");
     TRY(lines_named(&spans, &scratch, step->op, shift->sideways));
+    effect_allow(step->op, "hidden");
     EACH (span, &spans) {
+        /* No run has such a span on a sheet with a filter. */
+        if (shifter->run == xlsx_delete_rows && !step->book->run.left)
+            TRY(step_refuse_filtered(step, lines_range(span->first, span->last, false)));
         TRY(shift_add_span(shift, span->first, span->last));
         count += span->last - span->first + 1;
     }
@@ -249,6 +254,9 @@ int xlsx_copy_range(Step *step) {
     Paste paste = (Paste)(PASTE_ALL + text_index(json_string(step->op, "paste", "all"), "all formulas values formats"));
     TRY(step_range(&range, step, "range"));
     TRY(take_target(&sheet, &target, step, range, true));
+    effect_allow(step->op, "hidden");
+    if (paste != PASTE_FORMATS)
+        TRY(step_refuse_filtered(step, range));
     TRY(sheet_copy_range(step->sheet, range, sheet, target, paste));
     bool columns = range_height(range) == LAST_ROW;
     if (sheet == step->sheet && (paste == PASTE_ALL || paste == PASTE_FORMATS) &&
@@ -265,6 +273,9 @@ static int clear_one(Step *step, Range range, const char *what) {
                                             {"links", "x:hyperlink"},
                                             {"sparklines", "x14:sparkline"}};
     bool all = text_equal(what, "all");
+    effect_allow(step->op, "hidden");
+    if (text_in(what, "all contents comments links"))
+        TRY(step_refuse_filtered(step, range));
     for (size_t index = 0; index < COUNT(places); index++)
         if (all || text_equal(what, places[index][0]))
             TRY(sheet_clear_places(sheet, places[index][1], range));

@@ -1,6 +1,7 @@
 #include "xlsx/structure/runs.h"
 
 #include "base/number.h"
+#include "xlsx/objects/objects.h"
 #include "xlsx/structure/merges.h"
 #include "xlsx/structure/vacancies.h"
 
@@ -303,13 +304,26 @@ static bool depends_on_order(const Strand *strand, const char *like) {
     return false;
 }
 
+/* Whether several rows go at once where a filter is on. Such a span is looked at in its own turn. */
+static int spans_filtered_rows(bool *out, const Strand *strand) {
+    Range filtered = {0};
+    if (strand->shift.kind == SHIFT_DELETE && !strand->shift.sideways)
+        TRY(sheet_filtered_rows(&filtered, strand->shift.sheet));
+    *out = false;
+    EACH (spans, &strand->each)
+        EACH (span, spans)
+            *out |= filtered.first.row && span->last > span->first;
+    return 0;
+}
+
 static int join_strand(Strand *strand, const Joining *job) {
     Shift *shift = &strand->shift;
     LineSpans spans;
-    bool inherits_merges = false;
+    bool inherits_merges = false, meets_filter;
+    TRY(spans_filtered_rows(&meets_filter, strand));
     if (shift->kind == SHIFT_INSERT && !shift->sideways)
         TRY(sheet_has_repeated_merges(&inherits_merges, shift->sheet));
-    if (inherits_merges)
+    if (inherits_merges || meets_filter)
         return STOP;
     TRY(join_all(&spans, job->ctx, shift, strand->each.items, strand->each.count));
     EACH (span, &spans)
