@@ -15,6 +15,23 @@ void drawing_describe_text(Json *out, Context *ctx, const XmlNode *top);
 /* The second of those, or else the first, or "". */
 const char *description_text(const Json *description);
 
+/* chart/shown.c */
+
+/* A number of a chart's caches, and one way in which it shows: by its own format, in a label or on an axis. */
+typedef struct ChartFigure {
+    XmlNode *point; /* A c:pt or a cx:pt. */
+    double number;
+    const char *cell; /* Such as "B2"; NULL if its reference is no plain range. */
+    double shown;     /* In the units of its axis, or with `is_share` as its share of a pie. */
+    const char *format;
+    bool date1904, is_share;
+} ChartFigure;
+
+typedef int (*ChartFigureVisitor)(void *payload, const ChartFigure *figure);
+
+/* Visits each way for each number, those of one number in a row. The strings last only for the visit. */
+int chart_each_figure(Context *ctx, const XmlNode *root, ChartFigureVisitor visit, void *payload);
+
 /* smart_art.c */
 
 /* The outline of the diagram that a dgm:relIds names, as [{text, level, assistant}]. Level 0 is left out. */

@@ -136,6 +136,47 @@ TEST(a_deck_and_its_charts_workbook) {
     assert_has(markdown_of("a.pptx"), "redacted] 2");
 }
 
+#define PAY "'categories':['a','b'],'series':[{'name':'Pay','values':[120512,70345]},{'name':'Other','values':[1,2]}]"
+
+TEST(a_figure_goes_as_a_chart_shows_it) {
+    call("office_generate", "{'path':'a.pptx','slides':[{'chart':{" PAY ",'labels':true}}]}");
+    edit("a.pptx", "{'op':'set_chart','slide':1,'number_format':'$#,##0'}");
+    redact("a.pptx", "'find':'$120,512'");
+    assert_gone("a.pptx", "120512");
+    assert_has(markdown_of("a.pptx"), "|Pay||70345|");
+
+    call("office_generate", "{'path':'a.docx','markdown':'Pay'}");
+    edit("a.docx", "{'op':'add_chart'," PAY ",'labels':true,'number_format':'0.0,k'}");
+    redact("a.docx", "'find':'120.5k'");
+    assert_gone("a.docx", "120512");
+    assert_held("a.docx", "70345");
+}
+
+TEST(only_the_cell_of_a_charted_figure_follows_it) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['Who','Pay',null,7001],['a',7001],"
+                            "['b','=60000+1234'],['c',5]]}]}");
+    edit("a.xlsx",
+         "{'op':'add_chart','type':'column','data':'A1:B4','at':'F2','labels':true,'number_format':'$#,##0'}");
+    redact("a.xlsx", "'find':['$7,001','$61,234']");
+    assert_gone("a.xlsx", "61234");
+    assert_string_equal(holders_of("a.xlsx", "7001"), "xl/worksheets/sheet1.xml ");
+    assert_lacks(markdown_of("a.xlsx"), "|a|7001");
+}
+
+TEST(a_share_of_a_pie_refuses_the_call) {
+    call("office_generate",
+         "{'path':'a.pptx','slides':[{'title':'We hold 75%%','chart':{'type':'pie','labels':'percent',"
+         "'categories':['a','b'],'series':[{'name':'Sales','values':[30,10]}]}}]}");
+    fails("refused", "office_edit", "{'path':'a.pptx','ops':[{'op':'redact','find':'75%%'}]}");
+}
+
+TEST(a_redacted_bar_of_a_waterfall_is_not_read_as_zero) {
+    call("office_generate", "{'path':'a.pptx','slides':[{'chart':{'type':'waterfall','categories':['a','b','c','d'],"
+                            "'totals':['a','d'],'series':[{'name':'Profit','values':[17.8,5.2,-1.7,21.3]}]}}]}");
+    redact("a.pptx", "'find':['5.2','21.3']");
+    assert_has(markdown_of("a.pptx"), "|Profit|17.8||-1.7||");
+}
+
 TEST(text_in_what_cannot_be_rewritten_refuses_the_call) {
     static const char wide[] = "\xD0\xCF\x11M\0a\0R\0w\0i\0c\0k\0";
     make_document("a.docx", "<w:p><w:r><w:t>Marwick and Quillon</w:t></w:r></w:p>");
@@ -202,6 +243,10 @@ int main(void) {
                                        CASE(a_formula_that_would_change_or_tell_becomes_its_value),
                                        CASE(a_second_redaction_takes_no_name_of_the_first),
                                        CASE(a_deck_and_its_charts_workbook),
+                                       CASE(a_figure_goes_as_a_chart_shows_it),
+                                       CASE(only_the_cell_of_a_charted_figure_follows_it),
+                                       CASE(a_share_of_a_pie_refuses_the_call),
+                                       CASE(a_redacted_bar_of_a_waterfall_is_not_read_as_zero),
                                        CASE(text_in_what_cannot_be_rewritten_refuses_the_call),
                                        CASE(bad_requests_say_why),
                                        CASE(a_part_that_nothing_uses_goes_if_it_has_the_text)};

@@ -23,6 +23,14 @@ Json *chart_waterfall_steps(Context *ctx, const XmlNode *area) {
             step += isnan(value) ? 0 : signs[part] * value;
             largest = fmax(largest, fabs(value));
         }
+        /* A bar that was taken out, as by redact, is no step of 0. */
+        bool is_missing = false;
+        for (ChartRole role = CHART_RISE; role <= CHART_FALL_BELOW; role++)
+            is_missing |= parts[role - CHART_BASE].count && isnan(chart_number_at(parts[role - CHART_BASE], at));
+        if (is_missing && isnan(chart_number_at(parts[CHART_TOTAL - CHART_BASE], at))) {
+            json_add(steps, NULL, json_new_null(ctx));
+            continue;
+        }
         /* A step is the difference of two sums, so it has only as many true digits as they have. */
         int decimals = largest > 0 ? (int)fmax(0, fmin(DIGITS - floor(log10(largest)), 300)) : 0;
         json_add_number(ctx, steps, NULL, strtod(text_format(ctx, "%.*f", decimals, step), NULL) + 0.0);

@@ -3,6 +3,7 @@
  * One text always gets the same stand-in, in every part and nested package, so whatever refers to a name still does. */
 #pragma once
 
+#include "calc/address.h"
 #include "privacy/contents.h"
 #include "text/match.h"
 
@@ -34,6 +35,7 @@ typedef struct Redactor {
     MatchList matches;             /* In the latest text, in order. */
     int status;                    /* The first failure. */
     Map given[TEXT_FORMS], taken[TEXT_FORMS];
+    Map charted; /* The cells whose numbers a chart shows as a match. */
 } Redactor;
 
 /* redactor.c */
@@ -71,6 +73,13 @@ int redact_fields_and_equations(Redactor *redactor, XmlNode *root);
 
 /* All the XML of a package but its sheets' cells. `cells` is the form of a workbook's texts. */
 int redact_trees(Redactor *redactor, Contents *contents, TextForm cells);
+
+/* charts.c */
+
+/* The points of a chart that show as a match. It leaves any other tree alone. `outer` names the part's package. */
+int redact_chart_figures(Redactor *redactor, Part *part, const XmlNode *root, const char *outer);
+/* Whether such a point stands for this cell. `workbook` names its package as `outer` does. */
+bool redactor_has_charted(const Redactor *redactor, const char *workbook, Address cell, double number);
 
 /* markup.c */
 

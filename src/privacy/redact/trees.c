@@ -142,6 +142,7 @@ int redact_trees(Redactor *redactor, Contents *contents, TextForm cells) {
     EACH (tree, &contents->trees) {
         redactor->part = text_format(contents->ctx, "%s%s", outer, tree->part->name);
         TRY(redact_fields_and_equations(redactor, tree->root));
+        TRY(redact_chart_figures(redactor, tree->part, tree->root, outer));
         TRY(redact_markup(redactor, tree->root, &own_styles));
     }
     redactor->part = outer;

@@ -18,6 +18,7 @@ typedef struct Outdated {
 
 typedef struct Pass {
     Redactor *redactor;
+    const char *name; /* Of its package, as the redactor has it. */
     Workbook *book;
     TextForm form;
     size_t sheet;
@@ -39,8 +40,14 @@ static void set_text(Cell *cell, Row *row, const char *text) {
     row_changed(row);
 }
 
-/* A number is found as it is shown, or as it is stored, and becomes text. NULL if the cell stays. */
-static int redact_value(const char **out, Pass *pass, Workbook *book, const Cell *cell) {
+static bool is_charted(const Pass *pass, const Cell *cell, Address address) {
+    double number;
+    return pass->redactor->charted.count && number_parse(&number, slice_trim(cell->value)) &&
+           redactor_has_charted(pass->redactor, pass->name, address, number);
+}
+
+/* A number is found as it or a chart shows it, or as it is stored, and becomes text. NULL if the cell stays. */
+static int redact_value(const char **out, Pass *pass, Workbook *book, const Row *row, const Cell *cell) {
     Redactor *redactor = pass->redactor;
     SCRATCH(scratch, redactor->ctx);
     BUFFER(text, redactor->ctx);
@@ -58,6 +65,8 @@ static int redact_value(const char **out, Pass *pass, Workbook *book, const Cell
             value_add_plain(&text, value);
         }
         *out = redact_string(redactor, buffer_text(&text), AS_TEXT);
+        if (!*out && is_charted(pass, cell, (Address){row->number, cell->column}) && redactor_count(redactor, 1))
+            *out = redactor->stand_ins[AS_TEXT];
     }
     return redactor->status;
 }
@@ -81,7 +90,7 @@ static int redact_constant(bool *has_changed, Pass *pass, Row *row, Cell *cell) 
             cell_set_rich_text(cell, row, pass->book, rich);
         return 0;
     }
-    TRY(redact_value(&text, pass, pass->book, cell));
+    TRY(redact_value(&text, pass, pass->book, row, cell));
     *has_changed = text;
     if (text)
         set_text(cell, row, text);
@@ -91,7 +100,7 @@ static int redact_constant(bool *has_changed, Pass *pass, Row *row, Cell *cell) 
 static int redact_formula_cell(Pass *pass, Row *row, Cell *cell) {
     Formula *formula = cell->formula;
     const char *changed = redact_formula(pass->redactor, slice_copy(row->memory, formula->text)), *value;
-    TRY(redact_value(&value, pass, pass->book, cell));
+    TRY(redact_value(&value, pass, pass->book, row, cell));
     if (!changed && !value)
         return 0;
     if (changed)
@@ -208,7 +217,8 @@ static int must_freeze(bool *out, Pass *pass, const Cell *old, Address address) 
     bool is_same = now.kind == before.kind && (now.kind == VALUE_TEXT || slice_equal(now.text, before.text) ||
                                                (number_parse(&a, now.text) && number_parse(&b, before.text) && a == b));
     *out = (!is_same && before.kind != VALUE_NONE) || redactor_sees(pass->redactor, buffer_slice(&shown)) ||
-           (now.kind <= VALUE_TEXT && redactor_sees(pass->redactor, now.text));
+           (now.kind <= VALUE_TEXT && redactor_sees(pass->redactor, now.text)) ||
+           ((now.kind == VALUE_NUMBER || now.kind == VALUE_DATE) && is_charted(pass, cell, address));
     return 0;
 }
 
@@ -245,7 +255,7 @@ static int restore_row(void *payload, Row *old_row) {
         Row *row;
         if (!range_contains(pass->restored, address) || !old->value.data)
             continue;
-        TRY(redact_value(&text, pass, pass->before, old));
+        TRY(redact_value(&text, pass, pass->before, old_row, old));
         TRY(grid_edit_cell(&cell, &row, pass->grid, address));
         if (text)
             set_text(cell, row, text);
@@ -293,7 +303,7 @@ static int open_before(Pass *pass, const Edit *outer, Package *package) {
 }
 
 int redact_workbook(Redactor *redactor, const Edit *outer, Package *package, Json *frozen) {
-    Pass pass = {.redactor = redactor};
+    Pass pass = {.redactor = redactor, .name = redactor->part};
     Edit edit;
     if (!redactor->is_searching)
         TRY(open_before(&pass, outer, package));
