@@ -29,6 +29,25 @@ static void write_photo(const char *path, char orientation) {
     write_file(path, (Slice){bytes, sizeof bytes - 1});
 }
 
+static void assert_table_clears_the_source(void) {
+    assert_true(figure("T", "y") + figure("T", "height") <= figure("Source", "y"));
+}
+
+TEST(a_table_that_grows_stays_in_its_room) {
+    deck("{'title':'Costs','source':'Ledger','table':[['Line','Sum'],['a',1],['b',2],['c',3],['d',4],['Word',5]]}");
+    edit("a.pptx", "{'op':'set_shape','slide':1,'shape':4,'name':'T'}");
+    edit("a.pptx", "{'op':'set_table','slide':1,'insert_rows':{'at':3,'count':3},'cells':{'A3':'New'}}");
+    assert_table_clears_the_source();
+    assert_lacks(markdown_of("a.pptx"), "Slide 2");
+    edit("a.pptx", "{'op':'replace_text','find':'Word','with':'%s'}", repeated("long words ", 12));
+    assert_table_clears_the_source();
+    Json *result = edit("a.pptx", "{'op':'set_table','slide':1,'insert_rows':{'count':14},'cells':{'A23':'Last'}}");
+    assert_has(warnings_of(result), "continued");
+    assert_lacks(warnings_of(result), "off_slide");
+    assert_table_clears_the_source();
+    assert_has(strstr(markdown_of("a.pptx"), "Costs (continued)"), "Last");
+}
+
 TEST(a_new_picture_does_not_keep_the_old_description) {
     write_png("p.png", 20, 20);
     deck("{'image':{'path':'p.png','alt':'Old logo'}}");
@@ -294,6 +313,7 @@ int main(void) {
                                        CASE(a_link_keeps_its_address_under_other_words),
                                        CASE(a_link_stays_with_the_slide_that_had_its_number),
                                        CASE(rows_of_bare_values_keep_their_looks_by_position),
+                                       CASE(a_table_that_grows_stays_in_its_room),
                                        CASE(a_new_picture_does_not_keep_the_old_description),
                                        CASE(a_photo_is_turned_by_its_frame_with_no_sandbox),
                                        CASE(a_turned_photo_is_moved_and_replaced_as_it_shows),

@@ -22,7 +22,7 @@ static void refit_table(Page *page, const Styling *before, const OldText *text) 
     if (splits && !did_split)
         slide_table_widen(page, xml_find(text->shape, "a:tbl"));
     if (now > old || (splits && !did_split))
-        slide_table_settle(page, text->shape);
+        slide_table_squeeze(page, text->shape, old);
 }
 
 int page_note_texts(OldTexts *out, Context *ctx, const Page *page) {

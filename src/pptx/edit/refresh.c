@@ -82,7 +82,7 @@ static int refresh_store(Refresh *refresh, Page *page, XmlNode *store) {
     if (text.has_changed && shape == holder && !json_get(link, "name"))
         page_refit_number(page, shape);
     if (text.has_changed && shape != holder)
-        slide_table_settle(page, shape);
+        slide_table_squeeze(page, shape, 0);
     else if (text.has_changed)
         text_fit(page, shape, 0);
     return 0;

@@ -202,7 +202,7 @@ int pptx_set_segments(Edit *edit, const Json *op, Json *change) {
             if (xml_is(changed->shape, "p:sp"))
                 text_refit_by_scale(&job.page, changed->shape, json_number(op, "min_font_size", 0), &changed->before);
             else
-                slide_table_settle(&job.page, changed->shape);
+                slide_table_squeeze(&job.page, changed->shape, 0);
         }
     }
     timing_follow_characters(editor);

@@ -294,12 +294,13 @@ int pptx_set_table(Edit *edit, const Json *op, Json *change) {
         TRY(slide_table_pieces(&flow, &page, frame));
         TRY(refuse_doubtful_rows(&flow, op));
         TRY(slide_table_gather(&flow));
-    } else if (json_get(op, "continue")) {
-        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Leave it out.", "continue is for new rows or from");
+    } else if (json_get(op, "continue") && !json_get(op, "insert_rows") && !json_get(op, "cells")) {
+        return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Leave it out.",
+                    "continue is for rows, from, insert_rows or cells");
     }
     TRY(load(&grid));
     size_t columns = grid.columns;
-    int64_t width = page_box_of(&page, frame).width;
+    int64_t width = page_box_of(&page, frame).width, height = slide_table_height(&page, frame);
     TRY(reshape(&grid, op, &rows));
     if (json_get(op, "column_widths"))
         TRY(slide_table_set_widths(edit->ctx, grid.table, json_get(op, "column_widths"), width));
@@ -313,7 +314,7 @@ int pptx_set_table(Edit *edit, const Json *op, Json *change) {
     if (rows.rows)
         TRY(slide_table_flow(&flow, &rows, json_boolean(op, "continue", true)));
     else
-        slide_table_settle(&page, frame);
+        TRY(slide_table_fit_changed(&page, frame, height, json_boolean(op, "continue", true)));
     if (rows.rows && flow.pieces.count)
         json_add_count(edit->ctx, change, "slides", flow.pieces.count + 1);
     json_add_integer(edit->ctx, change, "shape", shape_id(frame));

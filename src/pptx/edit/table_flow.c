@@ -366,6 +366,36 @@ int slide_table_flow(TableFlow *flow, const TableRows *rows, bool may_continue) 
     return used || rows->link ? 0 : link_set(ctx, flow->frame, NULL);
 }
 
+bool slide_table_squeeze(Page *page, XmlNode *frame, int64_t old_height) {
+    XmlNode *table = xml_find(frame, "a:tbl");
+    Box box = page_box_of(page, frame);
+    int64_t room = MAX(room_of(page, frame, box), MAX(box.height, old_height));
+    bool fits = frame->parent != page->tree || height_of(page, table) <= room + GAP || refit(page, table, room);
+    slide_table_settle(page, frame);
+    return fits;
+}
+
+int64_t slide_table_height(Page *page, const XmlNode *frame) {
+    return height_of(page, xml_find(frame, "a:tbl"));
+}
+
+int slide_table_fit_changed(Page *page, XmlNode *frame, int64_t old_height, bool may_continue) {
+    SCRATCH(scratch, page->ctx);
+    Json *link;
+    TRY(shape_first_link(&link, page->ctx, frame));
+    XmlNode *table = xml_find(frame, "a:tbl"), *extent = xml_child(shape_transform(frame), "a:ext"),
+            *original = xml_copy(&scratch, table);
+    int64_t old_extent = xml_integer(extent, "cy", 0);
+    NEED(original);
+    if (slide_table_squeeze(page, frame, old_height) || !may_continue ||
+        !text_in(json_string(link, "kind", "rows"), "rows table"))
+        return 0;
+    xml_insert_before(table, xml_copy(page->ctx, original));
+    xml_remove(table);
+    xml_set_integer(page->ctx, extent, "cy", old_extent);
+    return slide_table_fit(page, frame);
+}
+
 int slide_table_fit(Page *page, XmlNode *frame) {
     TableFlow flow;
     Json *link;
