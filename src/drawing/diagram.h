@@ -80,3 +80,6 @@ enum { DIAGRAM_NAME_SIZE = 40, DIAGRAM_ITEM_SIZE = 60 };
 
 /* Where the list of items starts in an alt text that is a diagram's summary. NULL for any other. */
 const char *diagram_summary_items(const char *alt);
+/* Whether a group with this name and alt text, either of which may have been given, is a diagram that is stored item
+ * by item. A flow chart is not: the labels of its arrows come last. */
+bool diagram_is_in_order(const char *name, const char *alt);

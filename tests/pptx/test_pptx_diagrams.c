@@ -168,8 +168,28 @@ TEST(a_number_is_not_taken_for_another_period_than_it_names) {
     edit("a.pptx", WINTER, "{'text':'A','start':'1','end':'2'},{'text':'B','start':11,'end':12}");
 }
 
+static void assert_read_in_order(const char *words) {
+    const char *rest = markdown_of("a.pptx");
+    for (Slice all = slice_of(words), word; slice_split(&word, &all, ' ');) {
+        assert_has(rest, slice_copy(fixture.ctx, word));
+        rest = strstr(rest, slice_copy(fixture.ctx, word));
+    }
+}
+
+TEST(what_belongs_together_is_read_together) {
+    deck("{'diagram':{'type':'timeline','items':[{'date':'Jan','text':'Start'},{'text':'Pilot'},"
+         "{'date':'Jun','text':'Launch'},{'date':'Sep','text':'Review'}]}}");
+    assert_read_in_order("Jan Start Pilot Jun Launch Sep Review");
+    deck("{'diagram':{'type':'process','items':['Assess',{'text':'Select','items':['Audit']},'Sign']}}");
+    assert_read_in_order("Assess Select Audit Sign");
+    deck("{'takeaway':'Decide','columns':[{'heading':'Build','bullets':['Slow']},"
+         "{'heading':'Share','table':[['Stake'],[60]]},{'heading':'Buy','bullets':['Dear']}]}");
+    assert_read_in_order("Build Slow Share Stake Buy Dear Decide");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_number_is_not_taken_for_another_period_than_it_names),
+    const struct CMUnitTest tests[] = {CASE(what_belongs_together_is_read_together),
+                                       CASE(a_number_is_not_taken_for_another_period_than_it_names),
                                        CASE(any_diagram_is_whole_and_sound_or_is_refused),
                                        CASE(siblings_share_one_size_and_lines_are_glued),
                                        CASE(a_gantt_puts_bars_under_their_months),

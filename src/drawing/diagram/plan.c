@@ -30,6 +30,14 @@ const char *diagram_summary_items(const char *alt) {
     return NULL;
 }
 
+bool diagram_is_in_order(const char *name, const char *alt) {
+    bool is_summary = alt && diagram_summary_items(alt);
+    for (size_t index = 0; index < COUNT(kinds); index++)
+        if (text_equal(name, kinds[index].name) || (is_summary && text_starts(alt, kinds[index].name)))
+            return kinds[index].draw != flowchart_draw;
+    return false;
+}
+
 double sketch_grown(const Sketch *sketch, double height, double wish, double spare) {
     return sketch->place->fills ? height + fmax(fmin(wish - height, spare), 0) : height;
 }

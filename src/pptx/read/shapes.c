@@ -1,5 +1,6 @@
 /* A slide's shapes, described. */
 #include "drawing/chart_read.h"
+#include "drawing/diagram.h"
 #include "drawing/length.h"
 #include "drawing/picture.h"
 #include "pptx/read/read.h"
@@ -181,14 +182,54 @@ static int compare_places(const void *first, const void *second) {
     return a->box.x != b->box.x ? (a->box.x < b->box.x ? -1 : 1) : (a->order > b->order) - (a->order < b->order);
 }
 
+static bool is_content(const Placed *placed) {
+    const XmlNode *node = placed->node;
+    return placed->has_box && !text_in(shape_placeholder_type(node), "title ctrTitle dt ftr sldNum") &&
+           (xml_is_any(node, "p:graphicFrame p:pic p:grpSp") || shape_has_text(node));
+}
+
+/* Moves up behind a heading what stands under it, as far as a gap or a shape that is wider. A heading is one paragraph
+ * over something much higher, which a cell in a grid of text boxes is not. Gives the position of the column's last. */
+static size_t gather_column(PlacedList *list, size_t first) {
+    enum { WIDEST_GAP = 2 * LINE_HEIGHT, FARTHEST = 200 };
+    const Placed heading = list->items[first];
+    int64_t left = heading.box.x, right = left + heading.box.width, bottom = heading.box.y + heading.box.height;
+    size_t last = first;
+    if (!is_content(&heading) || xml_count(xml_child(heading.node, "p:txBody"), "a:p") != 1)
+        return first;
+    for (size_t index = first + 1; index < MIN(list->count, first + FARTHEST); index++) {
+        const Placed next = list->items[index];
+        Box box = next.box;
+        if (!is_content(&next) || box.x >= right - LINE_HEIGHT || box.x + box.width <= left + LINE_HEIGHT)
+            continue;
+        if (box.x < left - LINE_HEIGHT || box.x + box.width > right + LINE_HEIGHT || box.y < bottom - LINE_HEIGHT ||
+            box.y > bottom + WIDEST_GAP || (last == first && 2 * box.height < 3 * heading.box.height))
+            break;
+        last++;
+        memmove(&list->items[last + 1], &list->items[last], (index - last) * sizeof next);
+        list->items[last] = next;
+        bottom = box.y + box.height;
+    }
+    return last;
+}
+
+static void sort_by_place(PlacedList *list) {
+    LIST_SORT(list, compare_places);
+    for (size_t index = 1; index < list->count; index++)
+        if (list->items[index].line - list->items[index - 1].line < LINE_HEIGHT)
+            list->items[index].line = list->items[index - 1].line;
+    LIST_SORT(list, compare_places);
+    for (size_t index = 0; index < list->count; index++)
+        index = gather_column(list, index);
+}
+
 int shapes_describe(Json *out, const SlideReader *reader, const XmlNode *tree) {
+    const XmlNode *group = xml_is(tree, "p:grpSp") ? shape_identity(tree) : NULL;
     PlacedList list = {0};
     TRY(gather(&list, reader, tree));
-    LIST_SORT(&list, compare_places);
-    for (size_t index = 1; index < list.count; index++)
-        if (list.items[index].line - list.items[index - 1].line < LINE_HEIGHT)
-            list.items[index].line = list.items[index - 1].line;
-    LIST_SORT(&list, compare_places);
+    /* A diagram is stored item by item, wherever the parts of an item stand. */
+    if (!diagram_is_in_order(xml_get(group, "name"), xml_get(group, "descr")))
+        sort_by_place(&list);
     EACH (placed, &list)
         TRY(describe_shape(json_add_object(reader->ctx, out, NULL), reader, placed));
     return 0;
