@@ -47,8 +47,8 @@ static int plan_shift(Shift *shift, Step *step, const Shifter *shifter) {
     TRY(lines_named(&spans, &scratch, step->op, shift->sideways));
     effect_allow(step->op, "hidden");
     EACH (span, &spans) {
-        /* No run has such a span on a sheet with a filter. */
-        if (shifter->run == xlsx_delete_rows && !step->book->run.left)
+        /* A run that was done at once has no such span on a sheet with a filter. */
+        if (shifter->run == xlsx_delete_rows && !(step->book->run.left && step->book->run.is_done))
             TRY(step_refuse_filtered(step, lines_range(span->first, span->last, false)));
         TRY(shift_add_span(shift, span->first, span->last));
         count += span->last - span->first + 1;
