@@ -187,18 +187,6 @@ TEST(a_state_that_is_not_in_the_standard_hides_nothing) {
     assert_lacks(markdown_of("a.xlsx"), "hidden");
 }
 
-TEST(inserted_rows_take_the_merges_that_repeat) {
-    call("office_generate",
-         "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['Title'],['Subtitle'],['N','What','More','Q'],"
-         "[1,'a',null,1],[2,'b',null,2],['Total',null,null,3]]}]}");
-    edit("a.xlsx", "{'op':'merge_cells','range':'A1:D1'},{'op':'merge_cells','range':'A2:D2'},"
-                   "{'op':'merge_cells','range':'B4:C4'},{'op':'merge_cells','range':'B5:C5'}");
-    edit("a.xlsx", "{'op':'insert_rows','at':6},{'op':'insert_rows','at':5,'count':2},{'op':'insert_rows','at':3}");
-    assert_int_equal(json_count(at(content_of("a.xlsx"), "sheets/0/merged")), 7);
-    for (int row = 5; row <= 9; row++)
-        assert_has(read_part("a.xlsx", SHEET), quoted("'B%d:C%d'", row, row));
-}
-
 TEST(a_sheet_that_a_rule_reads_is_not_deleted) {
     static const char *const sources[] = {"O!$A$1:$A$3", "Choices"};
     for (size_t index = 0; index < COUNT(sources); index++) {
@@ -236,7 +224,6 @@ int main(void) {
                                        CASE(a_chart_of_deleted_cells_is_reported),
                                        CASE(a_chart_from_office_2007_keeps_its_switches_off),
                                        CASE(a_state_that_is_not_in_the_standard_hides_nothing),
-                                       CASE(inserted_rows_take_the_merges_that_repeat),
                                        CASE(a_sheet_that_a_rule_reads_is_not_deleted)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

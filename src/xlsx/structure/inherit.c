@@ -1,7 +1,6 @@
 /* Inserted cells take the formats and the rules of their neighbours. */
 #include "xlsx/formatting/formatting.h"
 #include "xlsx/structure/clip.h"
-#include "xlsx/structure/merges.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/vacancies.h"
 
@@ -151,14 +150,6 @@ int shift_copy_formats(const Shift *shift, const char *like) {
     for (size_t index = 0; index < shift_block_count(shift); index++) {
         Range block = shift_block_at(shift, index);
         TRY(format_rows(shift, block, model_of(shift, block, like)));
-    }
-    return 0;
-}
-
-int shift_copy_merges(const Shift *shift, const char *like) {
-    for (size_t index = 0; !shift->sideways && index < shift_block_count(shift); index++) {
-        Range block = shift_block_at(shift, index);
-        TRY(sheet_inherit_merges(shift->sheet, block, model_of(shift, block, like)));
     }
     return 0;
 }

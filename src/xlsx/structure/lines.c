@@ -74,11 +74,8 @@ static int insert_or_delete(Step *steps, size_t count, const Shifter *shifter) {
     if (status != STOP)
         return status;
     TRY(shift_apply_all(shifts, count));
-    for (size_t index = 0; shifter->kind == SHIFT_INSERT && index < count; index++) {
-        const char *like = json_string(steps->op, "format_from", NULL);
-        TRY(shift_copy_formats(&shifts[index], like));
-        TRY(shift_copy_merges(&shifts[index], like));
-    }
+    for (size_t index = 0; shifter->kind == SHIFT_INSERT && index < count; index++)
+        TRY(shift_copy_formats(&shifts[index], json_string(steps->op, "format_from", NULL)));
     return 0;
 }
 

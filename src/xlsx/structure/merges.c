@@ -37,16 +37,16 @@ static Range moved_by_lines(Range range, int64_t lines, bool sideways) {
     return range_moved(range, sideways ? 0 : lines, sideways ? lines : 0);
 }
 
-/* Gives each line of a block the merges within the line `source` that the line `witness` has too, if that is not 0. */
-static int copy_merges(Sheet *sheet, Range block, bool sideways, uint32_t source, uint32_t witness) {
+int sheet_repeat_merges(Sheet *sheet, Range block, bool sideways, bool needs_two) {
     Context *ctx = sheet->book->ctx;
     SCRATCH(scratch, ctx);
     XmlNode *list = xml_child(sheet->grid->frame, "x:mergeCells");
+    uint32_t last = line_of(block.first, sideways) - 1;
     Range model = block, merge;
     RangeList models = {0};
     RangeSet taken = {0};
-    Map witnessed = {0};
-    *along(&model.first, sideways) = *along(&model.last, sideways) = source;
+    Map earlier = {0};
+    *along(&model.first, sideways) = *along(&model.last, sideways) = last;
     EACH_CHILD (node, list) {
         if (!range_parse(&merge, slice_of(xml_get(node, "ref"))))
             continue;
@@ -54,15 +54,14 @@ static int copy_merges(Sheet *sheet, Range block, bool sideways, uint32_t source
             TRY(range_set_add(&taken, &scratch, merge));
         else if (range_contains(model, merge.first) && range_contains(model, merge.last))
             TRY(LIST_ADD(&scratch, &models, merge));
-        else if (line_of(merge.first, sideways) == witness)
-            TRY(map_put(&scratch, &witnessed,
-                        range_text(&scratch, moved_by_lines(merge, (int64_t)source - witness, sideways)), node));
+        else if (line_of(merge.first, sideways) + 1 == last)
+            TRY(map_put(&scratch, &earlier, range_text(&scratch, moved_by_lines(merge, 1, sideways)), node));
     }
     EACH (each, &models) {
-        if (witness && !map_get(&witnessed, range_text(&scratch, *each)))
+        if (needs_two && !map_get(&earlier, range_text(&scratch, *each)))
             continue;
-        for (uint32_t line = line_of(block.first, sideways); line <= line_of(block.last, sideways); line++) {
-            merge = moved_by_lines(*each, (int64_t)line - source, sideways);
+        for (uint32_t line = last + 1; line <= line_of(block.last, sideways); line++) {
+            merge = moved_by_lines(*each, line - last, sideways);
             if (range_set_overlaps(&taken, merge))
                 continue;
             xml_build(ctx, list, "<x:mergeCell ref=\"%s\"/>", range_text(ctx, merge));
@@ -71,38 +70,6 @@ static int copy_merges(Sheet *sheet, Range block, bool sideways, uint32_t source
         }
     }
     sheet_drop_claims(sheet);
-    return 0;
-}
-
-int sheet_repeat_merges(Sheet *sheet, Range block, bool sideways, bool needs_two) {
-    uint32_t last = line_of(block.first, sideways) - 1;
-    return copy_merges(sheet, block, sideways, last, needs_two ? last - 1 : 0);
-}
-
-int sheet_inherit_merges(Sheet *sheet, Range block, uint32_t model) {
-    bool is_above = model < block.first.row;
-    uint32_t opposite = is_above ? block.last.row + 1 : block.first.row - 1, beyond = is_above ? model - 1 : model + 1;
-    Range content;
-    if (!model || model > LAST_ROW || !xml_child(sheet->grid->frame, "x:mergeCells"))
-        return 0;
-    if (opposite)
-        TRY(copy_merges(sheet, block, false, model, opposite));
-    /* Two lines of a title have the same merge too, but one cell each. */
-    TRY(sheet_content(&content, sheet, lines_range(model, model, false)));
-    return beyond && range_width(content) > 1 ? copy_merges(sheet, block, false, model, beyond) : 0;
-}
-
-int sheet_has_repeated_merges(bool *out, const Sheet *sheet) {
-    SCRATCH(scratch, sheet->book->ctx);
-    const XmlNode *list = xml_child(sheet->grid->frame, "x:mergeCells");
-    Map seen = {0};
-    Range merge;
-    *out = false;
-    EACH_CHILD (node, list)
-        if (range_parse(&merge, slice_of(xml_get(node, "ref"))) && range_height(merge) == 1)
-            TRY(map_put(&scratch, &seen, range_text(&scratch, range_moved(merge, 1, 0)), node));
-    EACH_CHILD (node, list)
-        *out |= range_parse(&merge, slice_of(xml_get(node, "ref"))) && map_get(&seen, range_text(&scratch, merge));
     return 0;
 }
 

@@ -10,10 +10,6 @@ int sheet_note_merge(Sheet *sheet, Range merge);
 /* Gives each line of `block` the merges that lie within the line before it, where it has none in the way. With
  * `needs_two`, only those that the line before that has too. */
 int sheet_repeat_merges(Sheet *sheet, Range block, bool sideways, bool needs_two);
-/* Gives inserted rows the merges that `model`, the row above or below them, shares with one of its old neighbours. */
-int sheet_inherit_merges(Sheet *sheet, Range block, uint32_t model);
-/* Whether a row has the same merge as the one above it, so that an inserted row may inherit it. */
-int sheet_has_repeated_merges(bool *out, const Sheet *sheet);
 /* Fails if a merge covers the cell, unless `content` is null or "". */
 int sheet_check_uncovered(Sheet *sheet, Address address, const Json *content);
 /* Runs an operation, and fails if the workbook's merges hide more values after it than before. */

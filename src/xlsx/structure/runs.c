@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "xlsx/objects/objects.h"
-#include "xlsx/structure/merges.h"
 #include "xlsx/structure/vacancies.h"
 
 #include <math.h>
@@ -319,11 +318,9 @@ static int spans_filtered_rows(bool *out, const Strand *strand) {
 static int join_strand(Strand *strand, const Joining *job) {
     Shift *shift = &strand->shift;
     LineSpans spans;
-    bool inherits_merges = false, meets_filter;
+    bool meets_filter;
     TRY(spans_filtered_rows(&meets_filter, strand));
-    if (shift->kind == SHIFT_INSERT && !shift->sideways)
-        TRY(sheet_has_repeated_merges(&inherits_merges, shift->sheet));
-    if (inherits_merges || meets_filter)
+    if (meets_filter)
         return STOP;
     TRY(join_all(&spans, job->ctx, shift, strand->each.items, strand->each.count));
     EACH (span, &spans)

@@ -106,8 +106,6 @@ int shift_copy_formats(const Shift *shift, const char *like);
  * formats of one block, whose rows are counted without the vacant ones. */
 int shift_extend_rules(const Shift *shift, const char *like);
 int shift_format_rows(const Shift *shift, const char *like);
-/* Gives cells that were inserted downwards the merges that repeat in the rows around them. */
-int shift_copy_merges(const Shift *shift, const char *like);
 /* The last row under which a new row does not look like the one above it; 0 for none. */
 uint32_t sheet_last_header(const Sheet *sheet);
 /* Whether an operation moves whole lines or blocks of cells, and so can be run on several sheets together. */
