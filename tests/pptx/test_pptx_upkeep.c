@@ -307,8 +307,20 @@ TEST(notes_that_come_back_as_they_were_shown_keep_their_marks) {
     assert_has(markdown_of("a.pptx"), "Notes: First\nn\u0336o\u0336");
 }
 
+TEST(a_translated_table_keeps_its_type) {
+    deck("{'title':'Costs','source':'Ledger','table':[['Line','Sum'],['a',1],['b',2],['c',3],['d',4],['Word',5]]}");
+    const char *id = NULL;
+    EACH_JSON (segment, at(call("office_parse", "{'path':'a.pptx','view':'segments'}"), "content/segments"))
+        id = text_equal(text_at(segment, "text"), "Word") ? text_at(segment, "id") : id;
+    assert_non_null(id);
+    Json *result = edit("a.pptx", "{'op':'set_segments','segments':{'%s':'%s'}}", id, repeated("long words ", 57));
+    assert_has(warnings_of(result), "past its room");
+    assert_has(read_part("a.pptx", "ppt/slides/slide1.xml"), quoted("sz='1800'/><a:t>d<"));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(notes_that_come_back_as_they_were_shown_keep_their_marks),
+    const struct CMUnitTest tests[] = {CASE(a_translated_table_keeps_its_type),
+                                       CASE(notes_that_come_back_as_they_were_shown_keep_their_marks),
                                        CASE(a_link_that_shows_its_address_leads_where_it_says),
                                        CASE(a_link_keeps_its_address_under_other_words),
                                        CASE(a_link_stays_with_the_slide_that_had_its_number),

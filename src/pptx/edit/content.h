@@ -335,5 +335,7 @@ int64_t slide_table_height(Page *page, const XmlNode *frame);
 /* slide_table_settle, after setting a table that has outgrown its room closer and smaller. The room is at least
  * `old_height`. False if that is not enough. */
 bool slide_table_squeeze(Page *page, XmlNode *frame, int64_t old_height);
+/* The same, but its type keeps its size. */
+void slide_table_tighten(Page *page, XmlNode *frame, int64_t old_height);
 /* After a change to some rows or cells: slide_table_squeeze, and slide_table_fit only if that is not enough. */
 int slide_table_fit_changed(Page *page, XmlNode *frame, int64_t old_height, bool may_continue);

@@ -139,13 +139,14 @@ int echoes_follow(DeckEditor *editor);
 /* Type that keeps this share of its size looks as it was meant to. */
 #define NOTICEABLE_SHRINKING 0.8
 
-/* A shape's text is too much for it; a table's words are too wide, or its rows too many. */
-typedef enum MisfitKind { MISFIT_TEXT, MISFIT_WORDS, MISFIT_HEIGHT } MisfitKind;
+/* A shape's text is too much for it; a table's words are too wide, or its rows too many for the slide or its room. */
+typedef enum MisfitKind { MISFIT_TEXT, MISFIT_WORDS, MISFIT_HEIGHT, MISFIT_ROOM } MisfitKind;
 
 struct Misfit {
     MisfitKind kind;
     bool is_at_floor;
     double given, largest, floor; /* In points: the type before fitting, after it but for the scale, and its least. */
+    int64_t room;                 /* The height that a table may have. */
     Page page;
     int64_t id;
 };

@@ -57,6 +57,15 @@ static void report_height(Page *page, const XmlNode *frame) {
                      page->index + 1, shape_id(frame), length_points(over));
 }
 
+static void report_room(Page *page, const XmlNode *frame, const Misfit *misfit) {
+    Box box = page_box_of(page, frame);
+    if (box.height > misfit->room && box.y + box.height <= deck_box(page->editor->deck).height)
+        context_warn(page->ctx, "text_overflow",
+                     "Slide %zu: table %" PRId64
+                     " has grown %g pt past its room. Shorten its text, or give it a smaller font_size.",
+                     page->index + 1, shape_id(frame), length_points(box.height - misfit->room));
+}
+
 int misfits_report(DeckEditor *editor) {
     EACH (misfit, &editor->misfits) {
         Page page = misfit->page;
@@ -77,6 +86,9 @@ int misfits_report(DeckEditor *editor) {
             break;
         case MISFIT_WORDS:
             report_words(&page, shape);
+            break;
+        case MISFIT_ROOM:
+            report_room(&page, shape, misfit);
             break;
         case MISFIT_HEIGHT:
             report_height(&page, shape);

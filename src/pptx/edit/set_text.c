@@ -179,7 +179,11 @@ static int note_shape(Segments *segments, const Spot *spot) {
     XmlNode *shape = xml_ancestor(spot->node, xml_ancestor(spot->node, "a:tbl") ? "p:graphicFrame" : "p:sp");
     bool is_new = spot->is_passage && xml_ancestor(shape, "p:sld") &&
                   (!job->shapes.count || job->shapes.items[job->shapes.count - 1].shape != shape);
-    return is_new ? LIST_ADD(segments->ctx, &job->shapes, (ShapeExtent){shape, text_extent(&job->page, shape)}) : 0;
+    if (!is_new)
+        return 0;
+    TextExtent extent = xml_is(shape, "p:sp") ? text_extent(&job->page, shape)
+                                              : (TextExtent){.height = slide_table_height(&job->page, shape)};
+    return LIST_ADD(segments->ctx, &job->shapes, (ShapeExtent){shape, extent});
 }
 
 int pptx_set_segments(Edit *edit, const Json *op, Json *change) {
@@ -202,7 +206,7 @@ int pptx_set_segments(Edit *edit, const Json *op, Json *change) {
             if (xml_is(changed->shape, "p:sp"))
                 text_refit_by_scale(&job.page, changed->shape, json_number(op, "min_font_size", 0), &changed->before);
             else
-                slide_table_squeeze(&job.page, changed->shape, 0);
+                slide_table_tighten(&job.page, changed->shape, changed->before.height);
         }
     }
     timing_follow_characters(editor);

@@ -158,7 +158,7 @@ static bool shrink_type(Page *page, XmlNode *table, double floor) {
 }
 
 /* The rows give up their air first, each in proportion, and then the type its size. False if that is not enough. */
-static bool refit(Page *page, XmlNode *table, int64_t room) {
+static bool refit(Page *page, XmlNode *table, int64_t room, double floor) {
     Context *ctx = page->ctx;
     int64_t *heights = NEW_ARRAY(ctx, int64_t, xml_count(table, "a:tr") + 1), least, wanted = 0;
     size_t index = 0;
@@ -166,7 +166,7 @@ static bool refit(Page *page, XmlNode *table, int64_t room) {
         wanted += heights[index++] = height_of_row(page, row);
         xml_set(ctx, row, "h", "0");
     }
-    while ((least = height_of(page, table)) > room && shrink_type(page, table, SMALLEST_TYPE))
+    while ((least = height_of(page, table)) > room && shrink_type(page, table, floor))
         continue;
     double share = wanted > least ? fmax(0, fmin(1, (double)(room - least) / (double)(wanted - least))) : 0;
     index = 0;
@@ -352,7 +352,7 @@ int slide_table_flow(TableFlow *flow, const TableRows *rows, bool may_continue) 
         slide_table_widen(page, table);
     if (height_of(page, table) > room) {
         XmlNode *original = xml_copy(ctx, table);
-        if (!refit(page, table, room) && may_continue) {
+        if (!refit(page, table, room, SMALLEST_TYPE) && may_continue) {
             xml_insert_before(table, original);
             xml_remove(table);
             set_for_continuing(page, original);
@@ -366,13 +366,23 @@ int slide_table_flow(TableFlow *flow, const TableRows *rows, bool may_continue) 
     return used || rows->link ? 0 : link_set(ctx, flow->frame, NULL);
 }
 
-bool slide_table_squeeze(Page *page, XmlNode *frame, int64_t old_height) {
+static bool squeeze(Page *page, XmlNode *frame, int64_t old_height, double floor) {
     XmlNode *table = xml_find(frame, "a:tbl");
     Box box = page_box_of(page, frame);
     int64_t room = MAX(room_of(page, frame, box), MAX(box.height, old_height));
-    bool fits = frame->parent != page->tree || height_of(page, table) <= room + GAP || refit(page, table, room);
+    bool fits = frame->parent != page->tree || height_of(page, table) <= room + GAP || refit(page, table, room, floor);
     slide_table_settle(page, frame);
+    if (!fits)
+        misfit_note(page, frame, (Misfit){MISFIT_ROOM, .room = room + GAP});
     return fits;
+}
+
+bool slide_table_squeeze(Page *page, XmlNode *frame, int64_t old_height) {
+    return squeeze(page, frame, old_height, SMALLEST_TYPE);
+}
+
+void slide_table_tighten(Page *page, XmlNode *frame, int64_t old_height) {
+    squeeze(page, frame, old_height, INFINITY);
 }
 
 int64_t slide_table_height(Page *page, const XmlNode *frame) {
