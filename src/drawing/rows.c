@@ -234,6 +234,41 @@ static Merge merge_at(const Rows *rows, size_t row, size_t column) {
                    (size_t)MAX(json_integer(cell, "columns", 1), 1)};
 }
 
+bool rows_show_mark(Context *ctx, const Rows *old, const char *mark) {
+    bool has_merge = false;
+    for (size_t at = 0; at < old->height * old->width; at++) {
+        Merge merge = merge_at(old, at / old->width, at % old->width);
+        if (text_equal(rows_text(ctx, old, merge.top, merge.left), mark))
+            return false;
+        has_merge |= (text_equal(mark, "^") ? merge.height : merge.width) > 1;
+    }
+    return has_merge;
+}
+
+static bool has_mark(const TablePlan *plan, size_t row, size_t column, const char *mark) {
+    return text_equal(cJSON_GetStringValue(rows_cell(&plan->fresh, row, column)), mark);
+}
+
+/* Rows that come back as the view showed them have their merges as marks. */
+static int add_marked_merges(TablePlan *plan) {
+    Rows *fresh = &plan->fresh;
+    bool joins_up = rows_show_mark(plan->ctx, &plan->old, "^"), joins_left = rows_show_mark(plan->ctx, &plan->old, "<");
+    for (size_t at = 0; at < fresh->height * fresh->width; at++) {
+        Merge merge = {at / fresh->width, at % fresh->width, 1, 1};
+        while (joins_left && has_mark(plan, merge.top, merge.left + merge.width, "<"))
+            merge.width++;
+        while (joins_up && has_mark(plan, merge.top + merge.height, merge.left, "^"))
+            merge.height++;
+        for (size_t inner = 1; inner < merge.height * merge.width; inner++) {
+            size_t row = merge.top + inner / merge.width, column = merge.left + inner % merge.width;
+            if (has_mark(plan, row, column, "^") || has_mark(plan, row, column, "<"))
+                fresh->cells[row * fresh->width + column] = NULL;
+        }
+        TRY(add_merge(plan, merge));
+    }
+    return 0;
+}
+
 static bool is_blank(const TablePlan *plan, size_t row, size_t column) {
     return row < plan->old.height && column < plan->old.width && !*rows_text(plan->ctx, &plan->old, row, column);
 }
@@ -367,6 +402,7 @@ int table_plan(TablePlan *out, Context *ctx, const Json *old, const Json *fresh,
         TRY(add_merge(out, merge_at(&out->fresh, at / out->fresh.width, at % out->fresh.width)));
     if (!out->old.width || !out->fresh.width)
         return 0;
+    TRY(add_marked_merges(out));
     /* A banner across the top of the old table is not what a row of headings should look like. */
     if (out->old.width > 1 && merge_at(&out->old, 0, 0).width == out->old.width && *rows_text(ctx, &out->fresh, 0, 1))
         out->old.header_rows = MIN(out->old.header_rows + 1, out->old.height);

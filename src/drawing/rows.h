@@ -19,6 +19,9 @@ int rows_of(Rows *out, Context *ctx, const Json *rows, size_t header_rows);
 /* NULL outside the table. */
 const Json *rows_cell(const Rows *rows, size_t row, size_t column);
 const char *rows_text(Context *ctx, const Rows *rows, size_t row, size_t column);
+/* The view shows "^" for a cell that is merged with the one above, and "<" for one merged with that to its left.
+ * Whether one of those means that in an old table: it has such a merge, and no cell whose text is the mark. */
+bool rows_show_mark(Context *ctx, const Rows *old, const char *mark);
 
 /* The rows or the columns of two tables, paired by their names. Header rows and the first column go by position. */
 typedef struct LinePairs {

@@ -1,6 +1,8 @@
 /* Typed numbers, letters and references beside counted ones, and the words of captions. */
 #include "support/test.h"
 
+#include <stdio.h>
+
 #define BODY "word/document.xml"
 #define RUN(text) "<w:r><w:t xml:space='preserve'>" text "</w:t></w:r>"
 #define P(text) "<w:p>" RUN(text) "</w:p>"
@@ -194,8 +196,76 @@ TEST(a_new_paragraph_does_not_take_the_next_typed_number) {
     edit("a.docx", "{'op':'insert','after':'Bark','markdown':'3\\\\. Leaf'}");
 }
 
+#define ITEM(text) "<w:p><w:pPr><w:numPr><w:numId w:val='1'/></w:numPr></w:pPr>" RUN(text) "</w:p>"
+#define ROW(cell) "<w:tr><w:tc>" cell "</w:tc></w:tr>"
+#define SET_CELL(text) "{'op':'set_cells','table':'Jobs','cells':{'A2':'" text "'}}"
+
+static void make_listing_table(const char *body) {
+    make_document("a.docx", body);
+    add_part("a.docx", BODY, "n", "numbering", "word/numbering.xml",
+             "<w:numbering>"
+             "<w:abstractNum w:abstractNumId='0'><w:lvl w:ilvl='0'><w:start w:val='1'/><w:numFmt w:val='decimal'/>"
+             "<w:lvlText w:val='%1.'/></w:lvl></w:abstractNum>"
+             "<w:num w:numId='1'><w:abstractNumId w:val='0'/></w:num></w:numbering>");
+}
+
+TEST(a_list_in_a_cell_is_written_as_it_is_read) {
+    const char *body =
+        "<w:tbl>" ROW(P("Jobs")) ROW(P("Post") ITEM("Sort") "<w:p/>" ITEM("Send") "<w:p/>") "</w:tbl><w:p/>";
+    const char *cases[][2] = {
+        {SET_CELL("Post\\n1. Sort\\n2. Stamp\\n3. Send"), "|Post<br>1. Sort<br>2. Stamp<br>3. Send|"},
+        {SET_CELL("Post\\nSort\\nStamp\\nSend\\nFile"), "|Post<br>1. Sort<br>2. Stamp<br>3. Send<br>4. File|"},
+        {SET_CELL("Post\\n1. Open\\n2. Sort\\n2. Send\\nDaily"), "|Post<br>1. Open<br>2. Sort<br>3. Send<br>Daily|"},
+        {SET_CELL("1. Rest"), "|1. Rest|"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make_listing_table(body);
+        edit("a.docx", "%s", cases[index][0]);
+        assert_has(markdown_of("a.docx"), cases[index][1]);
+        make_listing_table(body);
+        tracked("a.docx", "Ann", cases[index][0]);
+        call("office_edit", "{'path':'a.docx','out':'b.docx','overwrite':true,'ops':[{'op':'reject_changes'}]}");
+        assert_has(markdown_of("b.docx"), "|Post<br>1. Sort<br>2. Send|");
+        edit("a.docx", "{'op':'accept_changes'}");
+        assert_has(markdown_of("a.docx"), cases[index][1]);
+    }
+    assert_has(refusal(SET_CELL("3. Oktober")), "counts it as 1.");
+    edit("a.docx", "{'op':'insert_rows','table':'Jobs','rows':[['2. Eat\\n3. Nap']]}");
+    assert_has(markdown_of("a.docx"), "|2. Eat<br>3. Nap|");
+}
+
+TEST(new_text_for_a_cell_leaves_its_shapes) {
+    make_document("a.docx", "<w:tbl>" ROW(P("Jobs"))
+                                ROW(P("Old") "<w:p><w:r><w:pict/></w:r>" RUN("More") "</w:p>") "</w:tbl><w:p/>");
+    edit("a.docx", SET_CELL("New"));
+    assert_has(read_part("a.docx", BODY), "<w:pict");
+    assert_null(strstr(markdown_of("a.docx"), "More"));
+}
+
+TEST(the_marks_of_merged_cells_are_written_as_they_are_read) {
+    generate_plain("|Run|Axis|g|\\n|-|-|-|\\n|One|X|1|\\n||Y|2|\\n|All||3|");
+    edit("a.docx",
+         "{'op':'merge_cells','table':'Run','range':'A2:A3'},{'op':'merge_cells','table':'Run','range':'A4:B4'}");
+    char replacing[200];
+    snprintf(replacing, sizeof replacing, "{'op':'replace','block':'%.5s','markdown':'|Run|\\n|-|\\n|One|\\n| ^ |'}",
+             strchr(markdown_of("a.docx"), '[') + 1);
+    assert_has(refusal(replacing), "merged");
+    edit("a.docx", "{'op':'set_table','table':'Run','rows':[['Run','Axis','g'],['Two','X',4],['^','Y',5],['^','^',6],['"
+                   "All','<',15]]},"
+                   "{'op':'insert_rows','table':'Run','at':5,'rows':[['Six','X',7],['^','Y',8]]},"
+                   "{'op':'insert_rows','table':'Run','rows':[['Mean','<',6]]}");
+    assert_has(markdown_of("a.docx"), "|Two|X|4|\n|^|Y|5|\n|^|^|6|\n|Six|X|7|\n|^|Y|8|\n|All|<|15|\n|Mean|<|6|");
+    assert_null(strstr(read_part("a.docx", BODY), "^"));
+    assert_null(strstr(read_part("a.docx", BODY), "&lt;"));
+    generate_plain("|Sign|\\n|-|\\n|+|");
+    edit("a.docx", "{'op':'set_table','table':'Sign','rows':[['Sign'],['+'],['^']]}");
+    assert_has(read_part("a.docx", BODY), ">^<");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(an_index_that_is_outdated_is_left_for_word_to_rebuild),
+    const struct CMUnitTest tests[] = {CASE(a_list_in_a_cell_is_written_as_it_is_read),
+                                       CASE(new_text_for_a_cell_leaves_its_shapes),
+                                       CASE(the_marks_of_merged_cells_are_written_as_they_are_read),
+                                       CASE(an_index_that_is_outdated_is_left_for_word_to_rebuild),
                                        CASE(a_typed_citation_follows_its_source),
                                        CASE(a_number_may_end_in_a_stop_and_a_dash),
                                        CASE(a_list_replaces_typed_bullets),

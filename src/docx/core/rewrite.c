@@ -1,5 +1,5 @@
 /* Changing the text of paragraphs. */
-#include "docx/core/track.h"
+#include "docx/core/cell_lists.h"
 #include "text/align.h"
 
 int line_replace(DocumentEditor *editor, const Match *match, ReplaceMode mode) {
@@ -105,7 +105,7 @@ void paragraph_vacate(DocumentEditor *editor, XmlNode *last) {
 }
 
 /* A new line looks like the paragraph `model`, and goes before `next`. With `closes` it is written in that. */
-static void add_line(DocumentEditor *editor, XmlNode *next, const XmlNode *model, const char *text, bool closes) {
+static XmlNode *add_line(DocumentEditor *editor, XmlNode *next, const XmlNode *model, const char *text, bool closes) {
     Context *ctx = editor->ctx;
     XmlNode *added = xml_new(ctx, closes ? "holder" : "w:p");
     xml_append(added, closes ? NULL : properties_copy(ctx, xml_child(model, "w:pPr")));
@@ -114,6 +114,7 @@ static void add_line(DocumentEditor *editor, XmlNode *next, const XmlNode *model
         inlines_append(editor, next, added);
     else
         track_inserted(editor, xml_insert_before(next, added), "w:ins");
+    return closes ? next : added;
 }
 
 /* Where the last paragraph goes, its words do, and so does the mark of the last that stays. */
@@ -134,29 +135,71 @@ static int delete_last(DocumentEditor *editor, XmlNode *last, XmlNode *kept) {
     return 0;
 }
 
-static int write_lines(DocumentEditor *editor, const NodeList *old, const TextList *lines) {
-    XmlNode **heirs = NEW_ARRAY(editor->ctx, XmlNode *, lines->count), *last = old->items[old->count - 1], *kept = NULL;
+static bool is_blank(const char *text) {
+    return !slice_trim(slice_of(text)).size;
+}
+
+/* The view does not show empty paragraphs, and they seldom have the look of the words around them. So they take lines
+ * only if some of those are empty too. */
+static int list_takers(NodeList *out, Context *ctx, const NodeList *old, const TextList *lines) {
+    bool has_blank = false;
+    EACH (line, lines)
+        has_blank |= is_blank(*line);
+    EACH (paragraph, old)
+        if (!has_blank && !is_blank(line_text(ctx, *paragraph)))
+            TRY(LIST_ADD(ctx, out, *paragraph));
+    if (!out->count)
+        *out = *old;
+    return 0;
+}
+
+/* New text for a cell is no reason for a picture or a shape to go. */
+static bool keeps_drawing(const XmlNode *paragraph) {
+    EACH_BELOW (node, xml_is(paragraph->parent, "w:tc") ? paragraph : NULL, NULL)
+        if (xml_is_any(node, "w:drawing w:pict w:object") && !word_is_deleted(node))
+            return true;
+    return false;
+}
+
+/* Takes away a paragraph that has no line. One that stays for its drawing becomes `kept`. */
+static int drop_paragraph(XmlNode **kept, DocumentEditor *editor, XmlNode *paragraph, bool is_last) {
+    if (keeps_drawing(paragraph))
+        return paragraph_set_text(editor, *kept = paragraph, "");
+    return is_last ? delete_last(editor, paragraph, *kept) : content_delete(editor, paragraph);
+}
+
+static int write_lines(DocumentEditor *editor, const NodeList *old, const TextList *texts, CellLine *lines) {
+    XmlNode **heirs = NEW_ARRAY(editor->ctx, XmlNode *, texts->count), *model = NULL, *kept = NULL;
+    NodeList takers = {0};
     size_t passed = 0, unwritten = 0;
-    NEED(heirs && lines->items);
-    TRY(pair_lines(heirs, editor->ctx, old, lines));
-    for (size_t index = 0; index < lines->count; index++) {
+    NEED(heirs && texts->items);
+    TRY(list_takers(&takers, editor->ctx, old, texts));
+    TRY(pair_lines(heirs, editor->ctx, &takers, texts));
+    for (size_t index = 0; index < texts->count; index++) {
         if (!heirs[index])
             continue;
-        for (; unwritten < index; unwritten++)
-            add_line(editor, heirs[index], kept ? kept : heirs[index], lines->items[unwritten], false);
+        const XmlNode *neighbour = model ? model : heirs[index];
+        for (CellLine *line = &lines[unwritten]; unwritten < index; unwritten++, line++)
+            line->written =
+                add_line(editor, heirs[index], line->model ? line->model : neighbour, texts->items[unwritten], false);
         while (old->items[passed++] != heirs[index])
-            TRY(content_delete(editor, old->items[passed - 1]));
-        TRY(paragraph_set_text(editor, kept = heirs[index], lines->items[unwritten++]));
+            TRY(drop_paragraph(&kept, editor, old->items[passed - 1], false));
+        lines[index].written = kept = model = heirs[index];
+        TRY(paragraph_set_text(editor, model, texts->items[unwritten++]));
     }
-    if (unwritten < lines->count) {
-        paragraph_vacate(editor, last);
-        kept = xml_previous(last, NULL);
+    NEED(model);
+    if (unwritten < texts->count) {
+        paragraph_vacate(editor, kept);
+        lines[unwritten - 1].written = model = xml_previous(kept, NULL);
     }
-    for (; unwritten < lines->count; unwritten++)
-        add_line(editor, last, kept, lines->items[unwritten], unwritten + 1 == lines->count);
-    for (; passed + 1 < old->count; passed++)
-        TRY(content_delete(editor, old->items[passed]));
-    return kept && passed < old->count ? delete_last(editor, last, kept) : 0;
+    for (CellLine *line = &lines[unwritten]; unwritten < texts->count; unwritten++, line++)
+        line->written = add_line(editor, kept, line->model ? line->model : model, texts->items[unwritten],
+                                 unwritten + 1 == texts->count);
+    /* Before the last paragraph goes, since that may take the format of the last line. */
+    TRY(cell_lines_finish(editor, lines, texts->count));
+    for (; passed < old->count; passed++)
+        TRY(drop_paragraph(&kept, editor, old->items[passed], passed + 1 == old->count));
+    return 0;
 }
 
 int container_set_text(DocumentEditor *editor, XmlNode *container, const char *text) {
@@ -185,6 +228,8 @@ int container_set_text(DocumentEditor *editor, XmlNode *container, const char *t
         TRY(LIST_ADD(ctx, &lines, slice_copy(ctx, line)));
     if (!lines.count)
         TRY(LIST_ADD(ctx, &lines, ""));
-    return old.count == 1 && lines.count == 1 ? paragraph_set_text(editor, old.items[0], lines.items[0])
-                                              : write_lines(editor, &old, &lines);
+    CellLine *read;
+    TRY(cell_lines_read(&read, &lines, editor, &old));
+    return old.count == 1 && lines.count == 1 && !read->model ? paragraph_set_text(editor, old.items[0], lines.items[0])
+                                                              : write_lines(editor, &old, &lines, read);
 }

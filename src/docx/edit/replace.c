@@ -325,6 +325,31 @@ static int merge(Replacing *job, const Place *end, Json *change) {
     return doomed.count ? blocks_delete(editor, &doomed, true) : 0;
 }
 
+/* Whether a cell of one of the blocks has only this text. */
+static bool has_cell(Context *ctx, const NodeList *blocks, const char *text) {
+    EACH (block, blocks)
+        EACH_BELOW (cell, *block, "w:tc")
+            if (text_equal(line_text(ctx, xml_child(cell, "w:p")), text))
+                return true;
+    return false;
+}
+
+/* The view's marks for merged cells would be printed, since Markdown's tables have no merges. */
+static int refuse_merge_marks(const Replacing *job) {
+    static const char *const marks[][2] = {{"^", "w:vMerge"}, {"<", "w:gridSpan"}, {"<", "w:hMerge"}};
+    for (size_t index = 0; index < COUNT(marks); index++) {
+        const char *mark = marks[index][0];
+        bool has_merge = false;
+        EACH (block, &job->old)
+            has_merge |= xml_find(*block, marks[index][1]) != NULL;
+        if (has_merge && has_cell(job->ctx, &job->fresh, mark) && !has_cell(job->ctx, &job->old, mark))
+            return FAIL(job->ctx, QUIRE_REFUSED,
+                        "Give those rows to set_table, which merges the cells, or use set_cells.",
+                        "\"%s\" stands for a merged cell, which a table in Markdown cannot have", mark);
+    }
+    return 0;
+}
+
 int docx_replace(Edit *edit, const Json *op, Json *change) {
     DocumentEditor *editor = edit->model;
     Replacing job = {.editor = editor, .ctx = edit->ctx};
@@ -343,6 +368,7 @@ int docx_replace(Edit *edit, const Json *op, Json *change) {
     TRY(compose_at(&holder, editor, &place, op, job.markdown));
     EACH_CHILD (block, holder)
         TRY(LIST_ADD(job.ctx, &job.fresh, block));
+    TRY(refuse_merge_marks(&job));
     if (!is_restyled)
         TRY(pair_paragraphs(&job));
     /* A section ends with its last paragraph, so that stays last. */

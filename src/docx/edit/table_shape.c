@@ -39,10 +39,8 @@ static int cell_delete(DocumentEditor *editor, XmlNode *cell) {
 }
 
 /* A row inside a vertical merge joins it. */
-static int row_like(XmlNode **out, const TableGrid *grid, const XmlNode *model, const XmlNode *below,
-                    const Json *values) {
+static int row_like(XmlNode **out, const TableGrid *grid, const XmlNode *model, const XmlNode *below) {
     Context *ctx = grid->editor->ctx;
-    const Json *value = json_first(values);
     size_t start;
     NEED(*out = xml_new(ctx, "w:tr"));
     xml_append(*out, properties_copy(ctx, xml_child(model, "w:tblPrEx")));
@@ -52,19 +50,78 @@ static int row_like(XmlNode **out, const TableGrid *grid, const XmlNode *model, 
         const XmlNode *old = grid_cell(&start, model, column);
         if (!old || start != column)
             continue;
-        XmlNode *cell = xml_append(*out, cell_like(ctx, old)), *paragraph = xml_child(cell, "w:p");
+        XmlNode *cell = xml_append(*out, cell_like(ctx, old));
         if (cell_is_merged_up(grid_cell(&start, below, column)))
             property_set_value(ctx, properties_of(ctx, cell), "w:vMerge", NULL);
+    }
+    return 0;
+}
+
+/* Whether a value is the view's "^" or "<" for a merged cell, as drawing/rows.h has it. */
+static bool is_merge_mark(const TableGrid *grid, const Json *value, const char *mark) {
+    Context *ctx = grid->editor->ctx;
+    Rows old;
+    return text_equal(cell_value_text(ctx, value), mark) && !rows_of(&old, ctx, table_describe_rows(grid), 0) &&
+           rows_show_mark(ctx, &old, mark);
+}
+
+static int join_above(const TableGrid *grid, XmlNode *cell, const XmlNode *above, size_t column) {
+    Context *ctx = grid->editor->ctx;
+    size_t start;
+    XmlNode *upper = grid_cell(&start, above, column);
+    if (!upper || start != column || cell_span(upper) != cell_span(cell))
+        return FAIL(ctx, QUIRE_REFUSED, "Give \"\" for that cell, and then use merge_cells.",
+                    "\"^\" merges a cell with the one above, but column %zu has none of its width there", column + 1);
+    if (!xml_at(upper, "w:tcPr/w:vMerge"))
+        set_merge(grid->editor, upper, "restart");
+    property_set_value(ctx, properties_of(ctx, cell), "w:vMerge", NULL);
+    return 0;
+}
+
+/* The row is tracked as a whole afterwards. In a list, each line is an item. */
+static int write_new_cell(DocumentEditor *editor, XmlNode *cell, const char *text) {
+    XmlNode *paragraph = xml_child(cell, "w:p");
+    bool was_tracking = editor->tracking;
+    int status = 0;
+    editor->tracking = false;
+    if (*text && paragraph_property(editor->document, paragraph, "w:pPr/w:numPr"))
+        status = container_set_text(editor, cell, text);
+    else
+        runs_add_text(editor, paragraph, paragraph_look(paragraph), text);
+    editor->tracking = was_tracking;
+    EACH_NAMED (line, cell, "w:p")
+        paragraph_set_direction(editor, line);
+    return status;
+}
+
+static int write_new_row(const TableGrid *grid, XmlNode *row, const XmlNode *above, const Json *values) {
+    Context *ctx = grid->editor->ctx;
+    const Json *value = json_first(values);
+    for (size_t column = 0, start; column < grid->columns; column++) {
+        XmlNode *cell = grid_cell(&start, row, column);
+        bool is_joined = is_merge_mark(grid, value, "<");
+        if (cell && start != column && is_joined)
+            value = value->next;
+        if (!cell || start != column)
+            continue;
+        if (is_joined)
+            return FAIL(ctx, QUIRE_REFUSED, "Give \"\" for that cell, and then use merge_cells.",
+                        "\"<\" stands for a merged cell, but the new row has a cell of its own in column %zu",
+                        column + 1);
+        if (is_merge_mark(grid, value, "^")) {
+            TRY(join_above(grid, cell, above, column));
+            value = value->next;
+            continue;
+        }
         if (cell_is_merged_up(cell) && *cell_value_text(ctx, value))
             return FAIL(ctx, QUIRE_REFUSED, "Give \"\" for that cell, or split the merge with merge_cells first.",
                         "\"%s\" would not show, since its new cell lies inside a merge",
                         text_brief(ctx, cell_value_text(ctx, value), 60));
-        runs_add_text(grid->editor, paragraph, paragraph_look(paragraph), cell_value_text(ctx, value));
-        paragraph_set_direction(grid->editor, paragraph);
+        TRY(write_new_cell(grid->editor, cell, cell_value_text(ctx, value)));
         value = value ? value->next : NULL;
     }
     return value ? FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give no more values than cells, or use insert_columns first.",
-                        "a new row has %zu values for %zu cells", json_count(values), xml_count(*out, "w:tc"))
+                        "a new row has %zu values for %zu cells", json_count(values), xml_count(row, "w:tc"))
                  : 0;
 }
 
@@ -84,8 +141,9 @@ int docx_insert_rows(Edit *edit, const Json *op, Json *change) {
     size_t count = MAX(json_count(json_get(op, "rows")), (size_t)json_integer(op, "count", 1));
     for (size_t index = 0; index < count; index++, values = values ? values->next : NULL) {
         XmlNode *row;
-        TRY(row_like(&row, &grid, model, below, values));
+        TRY(row_like(&row, &grid, model, below));
         last = below ? xml_insert_before(below, row) : xml_insert_after(last, row);
+        TRY(write_new_row(&grid, row, at + index ? grid.rows.items[at + index - 1] : NULL, values));
         track_inserted(edit->model, row, "w:ins");
         TRY(LIST_INSERT(edit->ctx, &grid.rows, at + index, row));
     }
