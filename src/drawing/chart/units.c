@@ -58,6 +58,32 @@ static bool has_negative(Context *ctx, const XmlNode *series) {
     return false;
 }
 
+/* An area has no way to leave a point out. In a stack a missing part only adds nothing, as it does among columns. */
+static bool has_gap_in_area(Context *ctx, const XmlNode *series) {
+    if (!xml_is_any(series->parent, "c:areaChart c:area3DChart") ||
+        (chart_is_stacked(series->parent) && !chart_shows_values(series)))
+        return false;
+    SCRATCH(scratch, ctx);
+    EACH_JSON (value, chart_read_points(&scratch, chart_values_of(series), true))
+        if (!cJSON_IsNumber(value))
+            return true;
+    return false;
+}
+
+static bool has_unfit_trend(Context *ctx, const XmlNode *series) {
+    SCRATCH(scratch, ctx);
+    EACH_NAMED (trend, series, "c:trendline") {
+        const char *type = chart_value(trend, "c:trendlineType");
+        const XmlNode *const taken[] = {text_in(type, "exp power") ? chart_values_of(series) : NULL,
+                                        text_in(type, "log power") ? xml_child(series, "c:xVal") : NULL};
+        for (size_t index = 0; index < COUNT(taken); index++)
+            EACH_JSON (value, taken[index] ? chart_read_points(&scratch, taken[index], true) : NULL)
+                if (cJSON_IsNumber(value) && value->valuedouble <= 0)
+                    return true;
+    }
+    return false;
+}
+
 int chart_survey_units(ChartUnits *out, Context *ctx, const XmlNode *area) {
     *out = (ChartUnits){.pie_series = xml_count(xml_child(area, "c:pieChart"), "c:ser")};
     EACH_NAMED (axis, area, "c:valAx") {
@@ -70,6 +96,8 @@ int chart_survey_units(ChartUnits *out, Context *ctx, const XmlNode *area) {
         if (chart_role_of(series) == CHART_TARGET)
             continue;
         out->has_negative_slice |= chart_is_round(series->parent) && has_negative(ctx, series);
+        out->has_gap_in_area |= has_gap_in_area(ctx, series);
+        out->has_unfit_trend |= has_unfit_trend(ctx, series);
         if (has_scale(axis))
             TRY(note_peak(out, ctx, series, axis));
         labels = labels ? labels : xml_child(series->parent, "c:dLbls");
@@ -190,9 +218,17 @@ int chart_check_units(const ChartJob *job, const XmlNode *area, const ChartUnits
     if (after.has_mixed_axis && !before->has_mixed_axis)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give that series \"secondary\": true, or the chart stacked: true.",
                     "a series that is no part of the 100%% stacks would be read on their axis of percentages");
+    if (after.has_unfit_trend && !before->has_unfit_trend)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give that series the trendline \"linear\" or \"none\".",
+                    "the trendline cannot be fitted to figures that are not above 0, and would leave them out");
     /* On a sheet the chart follows its cells, whatever they come to hold. */
     if (job->place.home == CHART_ON_SHEET)
         return 0;
+    if (after.has_gap_in_area && !before->has_gap_in_area)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Use the type line or column, which leave gaps. Or give 0 where that is meant, or leave those "
+                    "categories out.",
+                    "an area chart would draw a missing figure as 0");
     EACH (peak, &after.peaks) {
         const ChartPeak *old = find_peak(before, peak->format);
         if (old && old->size > 0)

@@ -9,6 +9,8 @@
 
 enum { MOST_COLUMNS = 16, MOST_ROWS = 1000, MOST_BINS = 200 };
 
+#define NO_FIGURE "–"
+
 typedef struct Workings {
     Context *ctx;
     ChartJob *job;
@@ -86,6 +88,11 @@ static const char *cell_at(const Workings *work, const ChartSeries *series, size
 static const char *shown(const Workings *work, double number, const char *format) {
     const Host *host = work->job->edit->host;
     return host->show_number(host->self, number, text_or(format, "General"));
+}
+
+/* A figure that is missing is not 0. */
+static const char *label_for(const Workings *work, double number, const char *format) {
+    return isnan(number) ? NO_FIGURE : shown(work, number, format);
 }
 
 static double or_zero(double number) {
@@ -217,12 +224,15 @@ static int work_out_waterfall(Workings *work) {
         const char *const formulas[] = {text_format(ctx, "MAX(%s,0)", up), text_format(ctx, "-MAX(%s,0)", down),
                                         text_format(ctx, "-MIN(%s,0)", up), text_format(ctx, "MIN(%s,0)", down)};
         for (size_t part = 0; part < COUNT(parts); part++)
-            put_number(work, RISE + part, at, stands ? NAN : parts[part], stands ? NULL : formulas[part]);
+            put_number(work, RISE + part, at, stands || isnan(value) ? NAN : parts[part],
+                       stands ? NULL : formulas[part]);
         put_number(work, TOP, at, fmax(start, end), text_format(ctx, "MAX(%s)", pair));
-        double own = stands ? tidied(ctx, end) : or_zero(value);
-        put_number(work, LABEL, at, own, stands ? text_format(ctx, "B%zu", row) : text_format(ctx, "N(%s)", cell));
+        double own = stands ? tidied(ctx, end) : value;
+        put_number(work, LABEL, at, own,
+                   stands ? text_format(ctx, "B%zu", row)
+                          : text_format(ctx, "IF(ISNUMBER(%s),%s,\"" NO_FIGURE "\")", cell, cell));
         set_format(work, LABEL, at, at, stands ? plain : with_sign);
-        json_add_string(ctx, labels, NULL, shown(work, own, stands ? plain : with_sign));
+        json_add_string(ctx, labels, NULL, label_for(work, own, stands ? plain : with_sign));
     }
     for (size_t column = BASE; column < TOP; column++)
         TRY(LIST_ADD(ctx, &work->job->drawn.series,
@@ -402,20 +412,23 @@ static int work_out_stack_totals(Workings *work) {
     for (size_t at = 0; at < work->numbers.count; at++) {
         BUFFER(cells, ctx);
         BUFFER(positives, ctx);
-        double sum = 0, top = 0;
+        double sum = NAN, top = 0;
         for (size_t index = 0; index < source->series.count; index++) {
             const char *cell = cell_at(work, &source->series.items[index], at);
             if (!all[index].items)
                 continue;
-            sum += or_zero(chart_number_at(all[index], at));
+            if (!isnan(chart_number_at(all[index], at)))
+                sum = or_zero(sum) + chart_number_at(all[index], at);
             top += fmax(chart_number_at(all[index], at), 0);
             buffer_format(&cells, ",%s", cell);
             buffer_format(&positives, "+MAX(%s,0)", cell);
         }
         put_number(work, tops, at, is_sideways ? 0 : top,
                    is_sideways ? NULL : text_format(ctx, "0%s", buffer_text(&positives)));
-        put_number(work, sums, at, sum, text_format(ctx, "SUM(0%s)", buffer_text(&cells)));
-        json_add_string(ctx, labels, NULL, shown(work, tidied(ctx, sum), work->format));
+        put_number(
+            work, sums, at, sum,
+            text_format(ctx, "IF(COUNT(0%s)>1,SUM(0%s),\"" NO_FIGURE "\")", buffer_text(&cells), buffer_text(&cells)));
+        json_add_string(ctx, labels, NULL, label_for(work, tidied(ctx, sum), work->format));
     }
     ChartSeries series = series_of(work, tops, CHART_STACK_TOTAL, work->format);
     series.labels = (ChartCells){cells_of(work, sums, work->format).reference, labels, NULL};
