@@ -67,6 +67,7 @@ typedef struct Refresh {
     /* The rest is this module's own. */
     Json *entry;
     Map tables, used_sources;
+    Map named_lines; /* The single cells that have been read, by their row or column and its name. */
     TextList sources;
     size_t links, figures;
     Json *refills; /* The `from` of the lists that have another length now, and are placeholders again. */

@@ -32,6 +32,41 @@ int refresh_from(Json **out, Refresh *refresh, const Json *link) {
     return context_check(ctx);
 }
 
+/* The letters or the digits of an address such as "Top!B2". */
+static const char *line_of(Context *ctx, const Json *from, bool is_column) {
+    const char *cell = text_after_last(json_string(from, "range", ""), '!');
+    size_t letters = strcspn(cell, "0123456789");
+    return is_column ? slice_copy(ctx, (Slice){cell, letters}) : cell + letters;
+}
+
+/* A figure follows the name of its row, while the cell that held that name gives whatever it holds now. Shown together
+ * after the rows were sorted, they would give one person another's figure. So too with columns. */
+static int refuse_parting(Refresh *refresh, const Json *from, const Json *now, bool is_column) {
+    Context *ctx = refresh->ctx;
+    const Json *follow = json_get(from, "follow");
+    const char *kind = is_column ? "column" : "row", *own = json_string(follow, "text", NULL),
+               *range = json_string(from, "range", "");
+    if (!own)
+        return 0;
+    const char *name = json_string(json_first(json_get(follow, kind)), "mark", ""),
+               *const marks[] = {own, slice_copy(ctx, (Slice){name, strnlen(name, strlen(own))})},
+               *line = line_of(ctx, now, is_column),
+               *place = text_format(ctx, "%s|%s|%.*s|%s", json_string(from, "path", ""), json_string(from, "sheet", ""),
+                                    (int)(text_after_last(range, '!') - range), range, line_of(ctx, from, is_column));
+    /* The cell is noted as a name and as a figure, and each looks for its counterpart. */
+    for (size_t role = 0; role < COUNT(marks); role++) {
+        const Json *other = map_get(&refresh->named_lines, text_format(ctx, "%s|%s|%zu", place, marks[role], 1 - role));
+        if (other && !text_equal(line_of(ctx, other, is_column), line))
+            return FAIL(ctx, QUIRE_REFUSED,
+                        "To show whichever comes first or last, link both to defined names, which take exactly their "
+                        "cells. Otherwise link the name anew with from, or type it.",
+                        "a linked name and its figure were in one %s, and would now come from %s and %s", kind,
+                        json_string(role ? other : now, "range", ""), json_string(role ? now : other, "range", ""));
+        TRY(map_put(ctx, &refresh->named_lines, text_format(ctx, "%s|%s|%zu", place, marks[role], role), now));
+    }
+    return 0;
+}
+
 int refresh_read(const SourceTable **out, Refresh *refresh, Json *link, SourceUse use) {
     Context *ctx = refresh->ctx;
     const Host *host = refresh->edit->host;
@@ -44,6 +79,8 @@ int refresh_read(const SourceTable **out, Refresh *refresh, Json *link, SourceUs
         TRY(host->read_source(table, host->self, from, use));
         TRY(map_put(ctx, &refresh->tables, key, table));
     }
+    TRY(refuse_parting(refresh, from, table->again, false));
+    TRY(refuse_parting(refresh, from, table->again, true));
     link_renew(refresh->edit, link, table);
     *out = table;
     return 0;

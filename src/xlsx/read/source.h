@@ -86,7 +86,8 @@ int source_find_line(uint32_t *out, bool *is_doubtful, const SourceSight *sight,
 
 /* source_follow.c */
 
-/* Adds to `follow` what finds a range again. */
+/* Adds to `follow` what finds a range again. For one cell, `text` is the mark of what it shows. If that names a line,
+ * the first mark of the `row` or the `column` of the line's other cells starts with it. */
 int source_remember(Json *follow, const SourceSheet *sheet, Range range);
 /* Moves and stretches a range to where its cells are now. */
 int source_follow(Range *range, const SourceSheet *sheet, const Json *follow);

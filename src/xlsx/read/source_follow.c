@@ -110,6 +110,10 @@ int source_remember(Json *follow, const SourceSheet *sheet, Range range) {
     Context *ctx = sheet->ctx;
     bool is_bare = !range_is_cell(range) && has_figures(sheet, range, range.first.row),
          is_below = is_bare && is_heading(sheet, range, range.first.row - 1);
+    const SourceCell *cell =
+        range_is_cell(range) ? source_cell(sheet, range.first.row, range.first.column, false) : NULL;
+    if (cell)
+        json_add_string(ctx, follow, "text", source_mark(ctx, cell->text));
     json_add_flag(ctx, follow, "below", is_below);
     json_add_flag(ctx, follow, "bare", is_bare && !is_below);
     json_add_flag(ctx, follow, "top", is_bare && is_empty(sheet, range, range.first.row - 1, false));
