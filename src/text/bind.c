@@ -106,11 +106,11 @@ static void drop_relinked(Passage *old, const Passage *wanted) {
     }
 }
 
-/* A mail address that is written over does not stay behind the new words. */
+/* The link of a mail address, a person or a number that is written over does not stay behind the new words. */
 static void drop_overwritten(Passage *old, const Passage *wanted) {
     EACH (piece, &old->pieces)
         if (is_free_link(piece))
-            piece->is_named = link_loses_its_mailbox(old, piece, wanted);
+            piece->is_named = link_loses_its_mailbox(old, piece, wanted) || link_loses_its_subject(old, piece, wanted);
 }
 
 static int settle_unnamed(Passage *old, const Passage *wanted) {

@@ -358,6 +358,34 @@ static bool is_worth_keeping(const Levels *levels, const Common *common, const C
                words_between(&levels->wanted, common->new_end, next->new_start);
 }
 
+/* Whether this byte is of a struck sign, and the one beside it of the same piece. */
+static bool is_struck_sign(const Level *level, size_t at, size_t beside) {
+    const Unit *unit = unit_holding(level, at);
+    return !unit->is_atom && unit->piece->marks & MARK_STRUCK && beside >= unit->start && beside < unit->end &&
+           !is_space(level->text.data[at]);
+}
+
+/* The "$" of a struck "$40" is not that of a "$25" which is not struck. So a sign goes with its struck figure. */
+static void release_struck_signs(const Levels *levels, Common *before, Common *after) {
+    const Level *old = &levels->old;
+    Gap gap = {before->old_end, after->old_start, before->new_end, after->new_start};
+    const Unit *heir = gap.old_start < gap.old_end && gap.new_start < gap.new_end ? heir_in(levels, gap) : NULL;
+    if (!heir || heir->piece->marks & MARK_STRUCK)
+        return;
+    while (before->old_end > before->old_start && before->new_end > before->new_start &&
+           is_struck_sign(old, before->old_end - 1, gap.old_start) &&
+           old->text.data[before->old_end - 1] == levels->wanted.text.data[before->new_end - 1]) {
+        before->old_end--;
+        before->new_end--;
+    }
+    while (after->old_start < after->old_end && after->new_start < after->new_end &&
+           is_struck_sign(old, after->old_start, gap.old_end - 1) &&
+           old->text.data[after->old_start] == levels->wanted.text.data[after->new_start]) {
+        after->old_start++;
+        after->new_start++;
+    }
+}
+
 /* Compares a part of each level. Both levels' texts end where the part does. */
 static int plan_range(const Levels *levels, size_t old_start, size_t new_start) {
     Plan *plan = levels->plan;
@@ -368,6 +396,8 @@ static int plan_range(const Levels *levels, size_t old_start, size_t new_start) 
     EACH (common, &commons)
         *common = (Common){common->old_start + old_start, common->old_end + old_start, common->new_start + new_start,
                            common->new_end + new_start, common->is_scrap};
+    for (size_t index = 0; index < commons.count && !plan->wanted->has_looks; index++)
+        release_struck_signs(levels, index ? &commons.items[index - 1] : &previous, &commons.items[index]);
     EACH (common, &commons) {
         bool is_first = common->old_start == old_start && common->new_start == new_start;
         if (!is_first && !is_worth_keeping(levels, common, &previous))

@@ -1,6 +1,8 @@
 /* Keeping a link that shows its own address true to what it shows. */
 #include "text/spelled.h"
 
+#include "base/unicode.h"
+
 bool is_like_an_address(Slice text) {
     bool has_letter = false, has_sign = false;
     for (size_t at = 0; at < text.size; at++) {
@@ -126,6 +128,68 @@ bool link_loses_its_mailbox(const Passage *old, const Piece *piece, const Passag
             return false;
     }
     return true;
+}
+
+/* Takes the first run of letters, or of digits, off a text. */
+static Slice take_run(Slice *text) {
+    const char *start = text->data, *limit = start + text->size;
+    while (start < limit && !is_letter(*start) && !is_digit(*start))
+        start++;
+    const char *end = start;
+    while (end < limit && (is_digit(*start) ? is_digit(*end) : is_letter(*end)))
+        end++;
+    *text = slice_between(end, limit);
+    return slice_between(start, end);
+}
+
+static bool has_run(Slice text, Slice run) {
+    while (text.size)
+        if (unicode_equal_caseless(take_run(&text), run))
+            return true;
+    return false;
+}
+
+/* A year in an address is often just a folder. */
+static bool is_serial_number(Slice run) {
+    bool is_year = run.size == 4 && (!memcmp(run.data, "19", 2) || !memcmp(run.data, "20", 2));
+    return run.size >= 3 && is_digit(*run.data) && !is_year;
+}
+
+/* The mailbox of a role (RFC 2142, and others as usual) is still right when the role gets other words. */
+static bool is_name(Slice run) {
+    Slice roles =
+        slice_of("info marketing sales support abuse security webmaster contact help helpdesk hello mail email press "
+                 "media jobs careers hr billing accounts finance office team admin service privacy legal feedback");
+    if (has_run(roles, run))
+        return false;
+    return run.size >= 2 && *run.data >= 'A' && *run.data <= 'Z';
+}
+
+bool link_loses_its_subject(const Passage *old, const Piece *piece, const Passage *wanted) {
+    if (text_is_empty(piece->address) || *piece->address == '#' || link_spelling(old, piece).size)
+        return false;
+    bool is_mail = text_starts(piece->address, "mailto:"), is_named = false;
+    bool (*is_subject)(Slice) = is_mail ? is_name : is_serial_number;
+    Slice address = slice_from(slice_of(piece->address), scheme_size(slice_of(piece->address))),
+          now = buffer_slice(&wanted->text);
+    if (is_mail)
+        address.size = strcspn(address.data, "@");
+    for (Slice words = piece_content(old, piece); words.size;) {
+        Slice run = take_run(&words);
+        if (!is_subject(run))
+            continue;
+        bool is_in_address = has_run(address, run);
+        /* Any part of a name that stays is the same person: "Ann Lee" may become "Dr Lee". */
+        if ((is_in_address || is_mail) && has_run(now, run))
+            return false;
+        is_named |= is_in_address;
+    }
+    while (is_named && now.size) {
+        Slice run = take_run(&now);
+        if (is_subject(run) && !has_run(buffer_slice(&old->text), run))
+            return true;
+    }
+    return false;
 }
 
 static size_t count_users(const XmlNode *top, const char *id) {

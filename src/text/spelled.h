@@ -8,6 +8,9 @@
 Slice link_spelling(const Passage *passage, const Piece *piece);
 /* Whether it shows a mail address that a new text neither keeps nor has a new one for. */
 bool link_loses_its_mailbox(const Passage *old, const Piece *piece, const Passage *wanted);
+/* Whether its words and its address both name a person or a number, as "Ann" and mailto:ann@… or "C-101" and …/101 do,
+ * and a new text has another in place of that. */
+bool link_loses_its_subject(const Passage *old, const Piece *piece, const Passage *wanted);
 /* Before a change: notes the words of each under its address, unless `wanted`, which may be NULL, gives the address. */
 int spelled_note(Map *out, Context *ctx, const Passage *old, const Passage *wanted);
 /* After it: points those whose words are now another address at that. */

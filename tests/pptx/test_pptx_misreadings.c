@@ -1,0 +1,106 @@
+/* What a slide must not seem to say: a missing figure as 0, a name with another's figure, new words with an old link.
+ */
+#include "pptx/deck_support.h"
+
+#define CHART "ppt/charts/chart1.xml"
+
+static void rank(const char *rows) {
+    call("office_generate",
+         "{'path':'m.xlsx','overwrite':true,'sheets':[{'name':'Top','rows':[['Rep','Sales'],%s]}],'ops':["
+         "{'op':'set_name','name':'Best','refers_to':'Top!$A$2'},{'op':'set_name','name':'Most','refers_to':'Top!"
+         "$B$2'}]}",
+         rows);
+}
+
+static void link_two(const char *first, const char *second) {
+    rank("['Ann',50],['Bob',30]");
+    deck(quoted("{'title':'T','numbers':[{'label':'One','from':{'path':'m.xlsx','range':'%s'}},"
+                "{'label':'Two','from':{'path':'m.xlsx','range':'%s'}}]}",
+                first, second));
+}
+
+TEST(a_name_is_not_parted_from_its_figure) {
+    for (int is_turned = 0; is_turned < 2; is_turned++) {
+        link_two(is_turned ? "B2" : "A2", is_turned ? "A2" : "B2");
+        rank("['Ann',55],['Bob',30]");
+        edit("a.pptx", "{'op':'refresh_data'}");
+        assert_has(markdown_of("a.pptx"), "55");
+        rank("['Bob',70],['Ann',40]");
+        assert_has(text_at(fails("refused", "office_edit", "{'path':'a.pptx','ops':[{'op':'refresh_data'}]}"), "error"),
+                   "A2 and B3");
+    }
+}
+
+TEST(defined_names_show_the_top_of_a_ranking) {
+    link_two("Best", "Most");
+    rank("['Bob',70],['Ann',40]");
+    edit("a.pptx", "{'op':'refresh_data'}");
+    assert_has(markdown_of("a.pptx"), "Bob");
+    assert_has(markdown_of("a.pptx"), "70");
+}
+
+static const char *chart(const char *options, const char *series) {
+    return quoted("{'title':'T','chart':{%s,'categories':['a','b','c'],'series':[{'name':'S',%s}]}}", options, series);
+}
+
+static void refuses(const char *slide, const char *cause) {
+    assert_has(text_at(fails("invalid_argument", "office_generate", "{'path':'b.pptx','slides':[%s]}", slide), "error"),
+               cause);
+}
+
+TEST(a_missing_figure_is_not_zero) {
+    refuses(chart("'type':'area'", "'values':[5,null,7]"), "missing figure");
+    deck(chart("'type':'area','stacked':true", "'values':[null,5,7]"));
+    deck(chart("'type':'line'", "'values':[5,null,7]"));
+    fails("invalid_argument", "office_edit", "{'path':'a.pptx','ops':[{'op':'set_chart','slide':1,'type':'area'}]}");
+    deck(chart("'stacked':true,'stack_totals':true", "'values':[5,0,null]"));
+    assert_int_equal(occurrences(read_part("a.pptx", CHART), "<c:v>–</c:v>"), 1);
+    deck(chart("'type':'waterfall'", "'values':[5,0,null]"));
+    assert_int_equal(occurrences(read_part("a.pptx", CHART), "<c:v>–</c:v>"), 1);
+    assert_has(markdown_of("a.pptx"), "|S|5|0||");
+}
+
+TEST(a_figure_in_an_area_can_be_redacted) {
+    deck(chart("'type':'area','labels':true", "'values':[5,4321,7]"));
+    edit("a.pptx", "{'op':'redact','find':'4321'}");
+    assert_lacks(markdown_of("a.pptx"), "4321");
+}
+
+TEST(a_trend_leaves_no_figure_out) {
+    refuses(chart("'type':'line'", "'values':[3,-4,5],'trendline':'exponential'"), "not above 0");
+    deck(chart("'type':'line'", "'values':[3,-4,5],'trendline':'logarithmic'"));
+    deck(chart("'type':'line'", "'values':[3,null,5],'trendline':'exponential'"));
+}
+
+static const char *rewritten(const char *old, const char *text) {
+    deck(quoted("{'title':'T','bullets':['%s']}", old));
+    edit("a.pptx", "{'op':'set_text','slide':1,'shape':'body','text':'%s'}", text);
+    return markdown_of("a.pptx");
+}
+
+TEST(a_link_goes_with_the_person_or_the_number_that_it_names) {
+    const char *person = "[Ann Lee](mailto:ann@x.org) signs", *contract = "[C-101](https://x.org/101)";
+    assert_has(rewritten(person, "Bob Ray signs"), "- Bob Ray signs");
+    assert_has(rewritten(person, "Dr Lee signs"), "mailto:ann");
+    assert_has(rewritten(person, "She agrees and Ann signs"), "mailto:ann");
+    assert_has(rewritten(person, "[Bob](mailto:ann@x.org) signs"), "mailto:ann");
+    assert_has(rewritten("Ask [Support](mailto:support@x.org)", "Ask Helpers"), "mailto:support");
+    assert_has(rewritten(contract, "C-900"), "- C-900");
+    assert_has(rewritten(contract, "Contract C-101 of 300"), "x.org/101");
+    assert_has(rewritten("[Plan 2025](https://x.org/2025/plan)", "Plan 2026"), "x.org/2025");
+}
+
+TEST(a_sign_is_struck_only_with_its_figure) {
+    assert_has(rewritten("Price ~~$40~~ $30", "Price $25"), "- Price $25");
+    assert_has(rewritten("Now 30 € ~~40€~~", "Now 25€"), "- Now 25€");
+    assert_has(rewritten("Price ~~$40~~ $30", "Price $50 $35"), "~~$50~~ $35");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(a_name_is_not_parted_from_its_figure), CASE(defined_names_show_the_top_of_a_ranking),
+        CASE(a_missing_figure_is_not_zero),         CASE(a_figure_in_an_area_can_be_redacted),
+        CASE(a_trend_leaves_no_figure_out),         CASE(a_link_goes_with_the_person_or_the_number_that_it_names),
+        CASE(a_sign_is_struck_only_with_its_figure)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
