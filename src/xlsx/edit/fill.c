@@ -53,7 +53,8 @@ static int names_inner_list(bool *out, Fill *fill, Sheet *sheet, Range model, co
     return 0;
 }
 
-static int repeat_rows(Fill *fill, Sheet *sheet, Range model, const char *list, bool in_section) {
+static int repeat_rows(Fill *fill, const RepeatedSheets *all, Sheet *sheet, Range model, const char *list,
+                       bool in_section) {
     uint32_t height = range_height(model),
              count = (uint32_t)MIN(json_count(fill_value(fill, slice_of(list))), (size_t)LAST_ROW);
     Walk walk;
@@ -64,7 +65,7 @@ static int repeat_rows(Fill *fill, Sheet *sheet, Range model, const char *list, 
         return FAIL(fill->ctx, QUIRE_LIMIT_EXCEEDED, "Give fewer items.", "the rows of %s would not fit on a sheet",
                     list);
     if (count > 1) {
-        Repeat repeat = {.sheet = sheet, .model = model, .count = count, .name = list};
+        Repeat repeat = {.sheet = sheet, .model = model, .count = count, .name = list, .sheets_with_lists = all};
         TRY(names_inner_list(&repeat.is_nested, fill, sheet, model, list));
         TRY(repeat_apply(&repeat));
     }
@@ -178,19 +179,19 @@ static int find_sections(SectionList *out, Fill *fill, const Blanks *blanks) {
     return 0;
 }
 
-static int settle_section(Fill *fill, Sheet *sheet, const Section *section) {
+static int settle_section(Fill *fill, const RepeatedSheets *all, Sheet *sheet, const Section *section) {
     Range inside = lines_range(section->opening.row + 1, section->closing.row - 1, false);
     bool has_rows = section->closing.row > section->opening.row + 1;
     TRY(delete_marker(fill, sheet, section->closing));
     if (has_rows && section->fate == SECTION_REPEATS)
-        TRY(repeat_rows(fill, sheet, inside, section->name, true));
+        TRY(repeat_rows(fill, all, sheet, inside, section->name, true));
     if (has_rows && section->fate == SECTION_GOES)
         TRY(put_away(sheet, inside));
     return delete_marker(fill, sheet, section->opening);
 }
 
 /* From the last to the first, so that each is still where it was found. What they held is settled in the next round. */
-static int settle_sections(Fill *fill, Sheet *sheet, Blanks *blanks) {
+static int settle_sections(Fill *fill, const RepeatedSheets *all, Sheet *sheet, Blanks *blanks) {
     for (;;) {
         SectionList sections = {0};
         TRY(list_blanks(blanks, sheet));
@@ -198,16 +199,16 @@ static int settle_sections(Fill *fill, Sheet *sheet, Blanks *blanks) {
         if (!sections.count)
             return 0;
         while (sections.count)
-            TRY(settle_section(fill, sheet, &sections.items[--sections.count]));
+            TRY(settle_section(fill, all, sheet, &sections.items[--sections.count]));
     }
 }
 
 /* A cell that is one placeholder and nothing else takes a number or a boolean as that, not as text. */
-static int fill_sheet(WaitingList *waiting, Fill *fill, Sheet *sheet) {
+static int fill_sheet(WaitingList *waiting, Fill *fill, const RepeatedSheets *all, Sheet *sheet) {
     Blanks blanks = {.book = sheet->book, .opening = fill->opening};
     uint32_t repeated = 0;
     TRY(sheet_grid(sheet));
-    TRY(settle_sections(fill, sheet, &blanks));
+    TRY(settle_sections(fill, all, sheet, &blanks));
     TRY(drop_waiting(NULL, fill, sheet, &blanks));
     for (size_t index = blanks.found.count; index-- > 0;) {
         Blank blank = blanks.found.items[index];
@@ -215,7 +216,7 @@ static int fill_sheet(WaitingList *waiting, Fill *fill, Sheet *sheet) {
         if (!list)
             continue;
         repeated = blank.address.row;
-        TRY(repeat_rows(fill, sheet, lines_range(repeated, repeated, false), list, false));
+        TRY(repeat_rows(fill, all, sheet, lines_range(repeated, repeated, false), list, false));
     }
     TRY(list_blanks(&blanks, sheet));
     TRY(drop_waiting(waiting, fill, sheet, &blanks));
@@ -237,6 +238,28 @@ static int fill_sheet(WaitingList *waiting, Fill *fill, Sheet *sheet) {
     return 0;
 }
 
+static int find_repeated_sheets(RepeatedSheets *out, Fill *fill, Workbook *book) {
+    *out = (RepeatedSheets){0};
+    EACH (sheet, &book->sheets) {
+        Blanks blanks = {.book = book, .opening = fill->opening};
+        RepeatedSheet rows = {.sheet = *sheet};
+        if (!(*sheet)->has_cells)
+            continue;
+        TRY(sheet_grid(*sheet));
+        TRY(list_blanks(&blanks, *sheet));
+        EACH (blank, &blanks.found) {
+            const char *marker = fill_marker(fill, blank->text);
+            if (marker ? !cJSON_IsArray(fill_value(fill, slice_of(marker + 1))) : !fill_list_in(fill, blank->text))
+                continue;
+            rows.first = rows.first ? rows.first : blank->address.row;
+            rows.last = blank->address.row;
+        }
+        if (rows.first)
+            TRY(LIST_ADD(fill->ctx, out, rows));
+    }
+    return 0;
+}
+
 int xlsx_fill(Step *step) {
     Fill *fill;
     SourceTable table;
@@ -244,8 +267,13 @@ int xlsx_fill(Step *step) {
     const Json *op;
     TRY(fill_read_source(&op, &table, step->edit, step->op, true));
     TRY(fill_open(&fill, step->ctx, op));
-    EACH (sheet, &step->book->sheets)
-        TRY((*sheet)->has_cells ? fill_sheet(&waiting, fill, *sheet) : 0);
+    RepeatedSheets all;
+    TRY(find_repeated_sheets(&all, fill, step->book));
+    EACH (sheet, &step->book->sheets) {
+        TRY((*sheet)->has_cells ? fill_sheet(&waiting, fill, &all, *sheet) : 0);
+        EACH (rows, &all)
+            rows->is_filled |= rows->sheet == *sheet;
+    }
     Walk walk;
     TRY(replacement_walk(&walk, fill->replacement));
     TRY(book_walk_sheets(&(BookWalk){&walk, step->book, .replacement = fill->replacement, .unshares = waiting.count > 0,

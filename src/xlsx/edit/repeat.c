@@ -45,12 +45,28 @@ static bool is_aggregated(const Term *term) {
            term_calls(term->parent, "SUM SUBTOTAL AVERAGE AVERAGEA COUNT COUNTA MIN MINA MAX MAXA MEDIAN PRODUCT");
 }
 
+/* Whether a function takes a line of cells here, which it goes through beside another. */
+static bool is_searched_or_multiplied(const Term *term) {
+    const Term *call = term->parent;
+    if (!call)
+        return false;
+    size_t index = term_index(term);
+    if (term_calls(call, "SUMIF AVERAGEIF COUNTIF COUNTIFS"))
+        return index % 2 == 0;
+    if (term_calls(call, "SUMIFS AVERAGEIFS MINIFS MAXIFS"))
+        return index == 0 || index % 2 == 1;
+    while (call && call->kind != TERM_CALL)
+        call = call->parent;
+    return call && term_calls(call, "SUMPRODUCT");
+}
+
 /* A range that ended at the last row has grown by now. One that ends before it, and a single cell, have not. */
 static bool widen_total(Rewrite *rewrite, Buffer *out, const Token *token) {
     const Repeat *repeat = rewrite->payload;
     uint32_t height = range_height(repeat->model);
     Area area = token->area;
-    if (!is_in_model(repeat, area_range(area).last.row) || (height == 1 && !is_aggregated(rewrite->term)))
+    bool takes_list = is_aggregated(rewrite->term) || is_searched_or_multiplied(rewrite->term);
+    if (!is_in_model(repeat, area_range(area).last.row) || (height == 1 && !takes_list))
         return false;
     if (height == 1) {
         area.is_range = true;
@@ -94,8 +110,47 @@ static bool spills_over_list(const Rewrite *rewrite, Area area) {
            term_calls(rewrite->tree->root, "SEQUENCE SORT SORTBY UNIQUE SCAN BYROW");
 }
 
+/* Whether it stands for the item before, as the last balance does. */
+static bool reads_previous(const Rewrite *rewrite, Range range) {
+    const Repeat *repeat = rewrite->payload;
+    uint32_t height = range_height(repeat->model);
+    return range_height(range) == 1 && range.first.row + height == rewrite->cell.row &&
+           (height == 1 || range.first.column == rewrite->cell.column);
+}
+
+/* Whether a formula of the model reads what is the same for all items, such as a rate, a total or a price list, with
+ * no $ to hold it there. ROW(A1) counts the items, and a sheet that has lists too may go row by row with this one. */
+static bool reads_common_cells(Rewrite *rewrite, const Token *token) {
+    const Repeat *repeat = rewrite->payload;
+    Area area = token->area;
+    if (token->kind != TOKEN_REFERENCE || rewrite->home != repeat->sheet || !is_in_model(repeat, rewrite->cell.row) ||
+        !area.first.row || area.first.fixed_row || area.last.fixed_row ||
+        (rewrite->term->parent && term_calls(rewrite->term->parent, "ROW")))
+        return false;
+    const Sheet *sheet = token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token);
+    Range range = area_range(area);
+    if (sheet == repeat->sheet)
+        return !range_overlaps(range, repeat->model) && !reads_previous(rewrite, range);
+    EACH (other, repeat->sheets_with_lists) {
+        if (other->sheet != sheet || range_height(range) > 1 || range.first.row < other->first)
+            continue;
+        if (!other->is_filled && range.first.row > other->last)
+            continue;
+        /* The rows that the copies would read are not there yet. */
+        if (!other->is_filled)
+            refuse(rewrite, token, "Put that sheet first with move_sheet, or give the reference a $.");
+        return false;
+    }
+    return true;
+}
+
 static bool prepare_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     const Repeat *repeat = rewrite->payload;
+    if (reads_common_cells(rewrite, token)) {
+        Area held = token->area;
+        held.first.fixed_row = held.last.fixed_row = true;
+        return write_area(rewrite, out, token, held);
+    }
     if (!reads_sheet(rewrite, token))
         return false;
     if (rewrite->home != repeat->sheet || !is_in_model(repeat, rewrite->cell.row))
