@@ -35,6 +35,40 @@ static int collapse_torn_spills(const Shift *shift) {
     return 0;
 }
 
+/* A data table finds its formulas and the values to try by their place, in the row above and the column to the left of
+ * its results. Its input cells must be on its own sheet. */
+static int check_data_table(const Shift *shift, Range body) {
+    Context *ctx = shift->sheet->book->ctx;
+    Sheet *home = shift->sheet;
+    Cell *first;
+    TRY(grid_find_cell(&first, home->grid, body.first));
+    if (!first || !first->formula || first->formula->kind != FORMULA_DATA_TABLE || body.first.row < 2 ||
+        body.first.column < 2 || !shift_range(shift, &home, &(Range){body.first, body.last}))
+        return 0;
+    Slice attributes = first->formula->attributes;
+    Range whole = {{body.first.row - 1, body.first.column - 1}, body.last},
+          with_top = {{whole.first.row, body.first.column}, body.last},
+          with_side = {{body.first.row, whole.first.column}, body.last};
+    if (is_torn(shift, with_top) || is_torn(shift, with_side) ||
+        (attributes_flag(attributes, "dt2D") && is_torn(shift, whole)))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Take in all of it, or clear its results and make it anew with add_data_table.",
+                    "this would part the results of the data table in %s from its first row or column",
+                    place_text(ctx, shift->sheet->name, whole));
+    for (int index = 0; index < 2; index++) {
+        Sheet *of_input = shift->sheet;
+        Range input;
+        if (!attributes_flag(attributes, index ? "del2" : "del1") &&
+            range_parse(&input, attributes_get(attributes, index ? "r2" : "r1")) &&
+            shift_range(shift, &of_input, &input) && of_input != home)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                        "Move both in one range, or clear its results and make it anew beside the inputs.",
+                        "the data table in %s would be on another sheet than its input cell",
+                        place_text(ctx, shift->sheet->name, whole));
+    }
+    return 0;
+}
+
 int shift_check(const Shift *shift) {
     Sheet *sheet = shift->sheet;
     Grid *grid = sheet->grid;
@@ -49,6 +83,8 @@ int shift_check(const Shift *shift) {
         if (!cell_is_dynamic(first))
             return refuse(shift, "array formula", array);
     }
+    EACH (array, &grid->arrays)
+        TRY(check_data_table(shift, *array));
     EACH (pivot, &sheet->pivots)
         if (is_torn(shift, pivot_whole_range(*pivot)) ||
             !shift_place(shift, &(Range){(*pivot)->range.first, (*pivot)->range.last}))
