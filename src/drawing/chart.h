@@ -56,6 +56,7 @@ typedef struct ChartData {
     LIST(ChartSeries) series;
     const Json *totals;  /* The names of the categories that their sheet has as totals, or NULL. */
     bool lacks_headings; /* Its range starts with a record. */
+    bool is_one_row;     /* Its range is a row of amounts, which was taken as a series without being asked. */
 } ChartData;
 
 typedef struct ChartCell {
@@ -78,6 +79,9 @@ typedef LIST(ChartOpening) ChartOpenings;
 /* By the `header` of the options, or else whether the first cells have figures and are like the second. Years, and
  * 1, 2, 3, do name series. Fails for other whole numbers that rise, which may be sizes or ages. */
 int chart_lacks_headings(bool *out, Context *ctx, const ChartOpenings *lines, const Json *options);
+/* Whether a range of one row under its headings has an amount, not a label, in its first column. That row is then the
+ * series, and the headings are its categories. `first` is that column. */
+bool chart_is_row_of_amounts(const ChartOpening *first, const char *type, const Json *options);
 /* For the next series, where no cell names it. */
 const char *chart_default_name(Context *ctx, const ChartData *data);
 

@@ -110,7 +110,8 @@ static Json *names_of(const ChartJob *job, const ChartData *data) {
 
 static Json *link_for(const ChartJob *job, const SourceTable *table, const ChartData *data) {
     Json *link = link_new(job->edit, "chart", table);
-    json_add_string(job->edit->ctx, link, "series_in", json_string(job->options, "series_in", NULL));
+    json_add_string(job->edit->ctx, link, "series_in",
+                    json_string(job->options, "series_in", data->is_one_row ? "rows" : NULL));
     if (data->lacks_headings)
         json_add_boolean(job->edit->ctx, link, "header", false);
     if (!json_boolean(job->options, "embed", true))

@@ -81,6 +81,14 @@ int chart_lacks_headings(bool *out, Context *ctx, const ChartOpenings *lines, co
                 "the chart's range starts with figures that can be headings or a record");
 }
 
+bool chart_is_row_of_amounts(const ChartOpening *first, const char *type, const Json *options) {
+    const ChartCell *heading = &first->cells[0], *amount = &first->cells[1];
+    bool is_label = is_year(amount) || (is_bare(amount) && amount->number == 1);
+    return !json_peek(options, "series_in") && !text_in(type, "scatter bubble") &&
+           (heading->kind == CHART_CELL_WORDS || heading->kind == CHART_CELL_DATE) &&
+           amount->kind == CHART_CELL_FIGURE && !is_label && json_boolean(options, "header", true);
+}
+
 const char *chart_default_name(Context *ctx, const ChartData *data) {
     return text_format(ctx, "Series %zu", data->series.count + 1);
 }

@@ -35,7 +35,7 @@ static bool is_wordy(const Turned *cells, size_t column) {
 
 static bool is_blank(const Turned *cells, size_t column) {
     for (size_t row = 0; row < cells->height; row++)
-        if (*text_at(cells, row, column) || json_get(cell_at(cells, row, column), "value"))
+        if (*text_at(cells, row, column) || cJSON_IsNumber(json_get(cell_at(cells, row, column), "value")))
             return false;
     return true;
 }
@@ -180,6 +180,21 @@ static int drop_false_headings(ChartData *out, Turned *cells, const Json *option
     return 0;
 }
 
+/* Empty rows may stand between the headings and the amounts. */
+static bool is_row_of_amounts(Turned cells, const ChartJob *job) {
+    cells.in_rows = true;
+    cells.height = cells.rows.width;
+    cells.width = cells.rows.height;
+    if (cells.height < 2 || cells.width < 2)
+        return false;
+    for (size_t line = 1; line + 1 < cells.width; line++)
+        if (!is_blank(&cells, line))
+            return false;
+    ChartOpening first = {
+        {chart_describe_cell(cell_at(&cells, 0, 0)), chart_describe_cell(cell_at(&cells, 0, cells.width - 1))}};
+    return chart_is_row_of_amounts(&first, job->type, job->options);
+}
+
 int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, const Json *from, bool keeps_dates) {
     Context *ctx = job->edit->ctx;
     const Host *host = job->edit->host;
@@ -187,6 +202,8 @@ int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, c
         .ctx = ctx, .in_rows = text_equal(json_string(job->options, "series_in", NULL), "rows"), .headings = 1};
     TRY(host->read_source(table, host->self, from, text_equal(job->type, "waterfall") ? SOURCE_BRIDGE : SOURCE_CHART));
     TRY(rows_of(&cells.rows, ctx, table->rows, table->header_rows));
+    bool is_one_row = !cells.in_rows && is_row_of_amounts(cells, job);
+    cells.in_rows |= is_one_row;
     cells.height = cells.in_rows ? cells.rows.width : cells.rows.height;
     cells.width = cells.in_rows ? cells.rows.height : cells.rows.width;
     bool is_alone = cells.width == 1 && text_in(job->type, "histogram clusteredColumn boxWhisker");
@@ -199,7 +216,12 @@ int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, c
         levels = MIN(table->header_rows, cells.width - 1);
     else
         cells.headings = MIN(table->header_rows, cells.height - 1);
-    TRY(drop_false_headings(out, &cells, job->options));
+    if (is_one_row) {
+        out->lacks_headings = true;
+        cells.headings = 0;
+    } else {
+        TRY(drop_false_headings(out, &cells, job->options));
+    }
     while (!cells.in_rows && levels && levels + 1 < cells.width && is_wordy(&cells, levels))
         TRY(refuse_texts(&cells, levels++, true));
     /* Observations may have no heading. */
@@ -208,7 +230,8 @@ int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, c
     Json *totals = json_new_array(ctx);
     *out = (ChartData){.categories = read_categories(&cells, job, levels, keeps_dates),
                        .totals = totals,
-                       .lacks_headings = out->lacks_headings};
+                       .lacks_headings = out->lacks_headings,
+                       .is_one_row = is_one_row};
     size_t row = cells.headings;
     EACH_JSON (name, chart_shown_categories(ctx, job->root, &out->categories))
         if (json_get(cell_at(&cells, row++, 0), "total"))

@@ -140,10 +140,38 @@ static int add_block(ChartData *data, Step *step, const char *text, bool in_colu
     return 0;
 }
 
+/* A row of amounts under its headings is one series. STOP for any other block. */
+static int take_row_of_amounts(ChartData *data, Step *step, const ChartJob *job, const char *text) {
+    Sheet *sheet;
+    Range block, body;
+    ChartOpening first = {0};
+    if (json_peek(step->op, "series_in"))
+        return STOP;
+    TRY(find_block(&sheet, &block, step, text, true));
+    TRY(read_opening(&first.cells[0], sheet, block.first));
+    TRY(read_opening(&first.cells[1], sheet, (Address){block.last.row, block.first.column}));
+    if (range_width(block) < 2 || !chart_is_row_of_amounts(&first, job->type, step->op))
+        return STOP;
+    TRY(sheet_content(&body, sheet, (Range){{block.first.row + 1, block.first.column}, block.last}));
+    Cell *amount;
+    TRY(grid_find_cell(&amount, sheet->grid, (Address){block.last.row, block.first.column}));
+    /* A formula that is not calculated yet may give a label. */
+    if (body.first.row != block.last.row || !amount || !amount->value.data)
+        return STOP;
+    ChartSeries series = {.name = chart_default_name(step->ctx, data)};
+    data->lacks_headings = true;
+    TRY(chart_take_cells(&data->categories, step, sheet, strip_of(block, block.first.row, false)));
+    TRY(chart_take_cells(&series.values, step, sheet, strip_of(block, block.last.row, false)));
+    return LIST_ADD(step->ctx, &data->series, series);
+}
+
 static int take_data(ChartData *data, Step *step, const ChartJob *job) {
     TextList blocks = json_strings(step->ctx, json_get(step->op, "data"));
     if (!blocks.count)
         TRY(LIST_ADD(step->ctx, &blocks, json_string(step->op, "data", "")));
+    int status = blocks.count == 1 ? take_row_of_amounts(data, step, job, blocks.items[0]) : STOP;
+    if (status != STOP)
+        return status;
     bool in_columns = !text_equal(json_string(step->op, "series_in", ""), "rows");
     ChartOpenings lines = {0};
     EACH (block, &blocks)
