@@ -144,8 +144,9 @@ static int find_earlier(uint32_t *last, uint32_t *beyond, bool *is_own, const Wr
     }
 }
 
-/* The rest of an earlier, longer result would pass for part of this one. */
-static int clear_earlier(const Writing *writing, Sheet *sheet, Range written) {
+/* The rest of an earlier, longer result would pass for part of this one. `added` gets the empty cells by which an
+ * earlier, shorter one grows. */
+static int replace_earlier(Range *added, const Writing *writing, Sheet *sheet, Range written) {
     Context *ctx = writing->ctx;
     uint32_t last, beyond;
     bool is_own = false;
@@ -155,6 +156,8 @@ static int clear_earlier(const Writing *writing, Sheet *sheet, Range written) {
     if (is_own && beyond && beyond <= written.last.row && !may_overwrite)
         return FAIL(ctx, QUIRE_CONFLICT, "Make room with insert_rows, or give overwrite: true.",
                     "the result has grown, and would cover what is in row %u of %s", beyond, sheet->name);
+    if (is_own && last > written.first.row && last < written.last.row && (!beyond || beyond > written.last.row))
+        *added = (Range){{last + 1, written.first.column}, written.last};
     if (last < rest.first.row)
         return 0;
     if (!is_own && !may_overwrite)
@@ -178,6 +181,16 @@ static int open_target(Workbook **out, ToolCall *call, const char *path) {
     return workbook_open(out, target.kind.package);
 }
 
+static int save_edit(ToolCall *edit, const char *sheet, Range added) {
+    Change change;
+    if (!added.first.row)
+        return office_edit(edit);
+    TRY(change_begin(&change, edit));
+    TRY(workbook_grow_list(change.edit.model, sheet, added));
+    TRY(change_apply(&change));
+    return change_save(&change);
+}
+
 int answer_write_into(const Answer *answer, const Json *into) {
     ToolCall edit = *answer->call;
     Context *ctx = edit.ctx;
@@ -189,7 +202,7 @@ int answer_write_into(const Answer *answer, const Json *into) {
                        .names_currency = strstr(json_print(ctx, answer->names), "_currency"),
                        .amounts = json_new_object(ctx)};
     Workbook *book;
-    Range written;
+    Range written, added = {0};
     TRY(address_argument(&writing.at, ctx, json_string(into, "at", "A1")));
     TRY(open_target(&book, &edit, path));
     Sheet *sheet = book ? workbook_find_sheet(book, slice_of(writing.sheet)) : NULL;
@@ -215,7 +228,7 @@ int answer_write_into(const Answer *answer, const Json *into) {
     if (sheet && !json_first(writing.rows))
         json_remove(writing.ops, holder);
     if (sheet && sheet->has_cells && answer->columns.count)
-        TRY(clear_earlier(&writing, sheet, written));
+        TRY(replace_earlier(&added, &writing, sheet, written));
     /* A sheet that was there keeps its own formats, unless the currency differs from row to row. */
     EACH_JSON (ranges, sheet && !writing.names_currency ? NULL : writing.amounts) {
         Json *op = add_op(&writing, "format_cells");
@@ -223,5 +236,5 @@ int answer_write_into(const Answer *answer, const Json *into) {
         json_add(op, "range", json_copy(ctx, ranges));
     }
     TRY(effect_require(ctx, answer->call->arguments, ""));
-    return book ? office_edit(&edit) : office_generate(&edit);
+    return book ? save_edit(&edit, writing.sheet, added) : office_generate(&edit);
 }

@@ -99,3 +99,6 @@ int sheet_write_content(Edit *edit, Sheet *sheet, const Json *wanted);
 int sheet_finish_look(Edit *edit, Sheet *sheet, const Json *options);
 /* After the operations: gives that look to the sheets that awaited their rows. */
 int workbook_finish_new_sheets(Edit *edit);
+/* Makes the empty cells right under a list part of it, as append_rows does: the ranges that ended at its last record
+ * grow, and the formulas beside that are filled down. */
+int workbook_grow_list(Workbook *book, const char *sheet_name, Range block);

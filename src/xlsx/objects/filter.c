@@ -98,12 +98,20 @@ static int read_bounds(const Json **wanted, Step *step) {
     return context_check(step->ctx);
 }
 
-/* All that the sheet holds, less its titles, totals and notes. */
+/* All that the sheet holds, less its pivot tables, titles, totals and notes. */
 static int find_list(Range *out, Sheet *sheet) {
     ListTotals totals;
     TRY(sheet_content(out, sheet, WHOLE_SHEET));
     if (!out->first.row)
         return 0;
+    TRY(sheet_load_tables(sheet));
+    TRY(list_drop_pivots(out, &(bool){false}, sheet));
+    EACH (pivot, &sheet->pivots)
+        if (range_overlaps((*pivot)->range, *out))
+            return FAIL(sheet->book->ctx, QUIRE_INVALID_ARGUMENT,
+                        "Give the list as range, or filter the pivot table with set_pivot_table.",
+                        "the pivot table in %s would be filtered as part of a list",
+                        range_text(sheet->book->ctx, (*pivot)->range));
     TRY(list_drop_titles_and_notes(out, sheet));
     TRY(list_find_totals(&totals, sheet, (Range){{out->first.row + 1, out->first.column}, out->last}));
     out->last.row = totals.foot ? totals.last_record : out->last.row;

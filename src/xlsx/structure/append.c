@@ -1,4 +1,5 @@
 /* append_rows: more rows at the end of a table or of a sheet's data. */
+#include "xlsx/formula/spelling.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/clip.h"
 #include "xlsx/structure/lists.h"
@@ -141,25 +142,6 @@ typedef struct Target {
     uint32_t vacant; /* The first of enough rows that have their formulas already, and wait for inputs. */
 } Target;
 
-static int leave_pivots_out(Target *target, Sheet *sheet) {
-    Range *data = &target->data;
-    EACH (pivot, &sheet->pivots) {
-        Range place = range_union(table_filter_range(*pivot), (*pivot)->range), rest = *data, below = {0};
-        bool is_beside = place.first.column > data->first.column;
-        if (!range_overlaps(place, *data) || (!is_beside && place.first.row <= data->first.row))
-            continue;
-        TRY(sheet_content(&below, sheet, (Range){{place.first.row, data->first.column}, data->last}));
-        is_beside &= below.first.column < place.first.column || place.first.row <= data->first.row;
-        *along(&rest.last, is_beside) = line_of(place.first, is_beside) - 1;
-        TRY(sheet_content(&rest, sheet, rest));
-        if (rest.first.row) {
-            *data = rest;
-            target->has_side |= is_beside;
-        }
-    }
-    return 0;
-}
-
 /* Whether the first of some rows has the formulas of the record above it, and nothing in the column `input`. */
 static int waits_for_inputs(bool *out, Sheet *sheet, Range rows, uint32_t input) {
     Row *row, *record;
@@ -186,7 +168,7 @@ static int find_list(Target *target, Step *step) {
     Range *data = &target->data, all = *data;
     ListTotals totals;
     uint32_t reach;
-    TRY(leave_pivots_out(target, sheet));
+    TRY(list_drop_pivots(data, &target->has_side, sheet));
     TRY(list_drop_titles_and_notes(data, sheet));
     if (!range_equal(*data, all))
         TRY(sheet_content(data, sheet, *data));
@@ -283,4 +265,36 @@ int xlsx_append_rows(Step *step) {
     step->book->room = (AppendRoom){step->sheet, data, block, count - own};
     step_report(step, block);
     return write_appended(step, data, block.first.row);
+}
+
+/* Takes in the columns on one side of the last record that calculate from it, and have room under them. */
+static int take_formula_columns(Range *block, Sheet *sheet, bool to_the_left) {
+    uint32_t *edge = to_the_left ? &block->first.column : &block->last.column;
+    while (*edge != (to_the_left ? 1 : LAST_COLUMN)) {
+        uint32_t column = to_the_left ? *edge - 1 : *edge + 1;
+        Cell *last;
+        Range taken;
+        TRY(grid_find_cell(&last, sheet->grid, (Address){block->first.row - 1, column}));
+        if (!last || !last->formula || last->formula->kind >= FORMULA_ARRAY)
+            break;
+        TRY(sheet_content(&taken, sheet, (Range){{block->first.row, column}, {block->last.row, column}}));
+        if (taken.first.row)
+            break;
+        *edge = column;
+    }
+    return 0;
+}
+
+int workbook_grow_list(Workbook *book, const char *sheet_name, Range block) {
+    Sheet *sheet;
+    TRY(workbook_sheet_to_edit(&sheet, book, sheet_name));
+    TRY(take_formula_columns(&block, sheet, true));
+    TRY(take_formula_columns(&block, sheet, false));
+    Shift shift = {SHIFT_INSERT, sheet, block, .grows = true, .stays = true};
+    TRY(shift_apply(&shift));
+    TRY(shift_copy_formats(&shift, "before"));
+    sheet_drop_claims(sheet);
+    TRY(fill_formulas_down(sheet, block, 1));
+    workbook_forget_stored(book);
+    return 0;
 }

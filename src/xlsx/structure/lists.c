@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "xlsx/layout.h"
+#include "xlsx/structure/shift.h"
 #include "xlsx/value.h"
 
 #include <math.h>
@@ -373,6 +374,24 @@ int list_find_wider_row(uint32_t *out, Sheet *sheet, Range list) {
         if (!beside.first.row)
             TRY(grid_visit(sheet->grid, list.last.row + 1, LAST_ROW, false, find_crossing, &search));
         *out = search.found;
+    }
+    return 0;
+}
+
+int list_drop_pivots(Range *data, bool *has_side, Sheet *sheet) {
+    EACH (pivot, &sheet->pivots) {
+        Range place = range_union(table_filter_range(*pivot), (*pivot)->range), rest = *data, below = {0};
+        bool is_beside = place.first.column > data->first.column;
+        if (!range_overlaps(place, *data) || (!is_beside && place.first.row <= data->first.row))
+            continue;
+        TRY(sheet_content(&below, sheet, (Range){{place.first.row, data->first.column}, data->last}));
+        is_beside &= below.first.column < place.first.column || place.first.row <= data->first.row;
+        *along(&rest.last, is_beside) = line_of(place.first, is_beside) - 1;
+        TRY(sheet_content(&rest, sheet, rest));
+        if (rest.first.row) {
+            *data = rest;
+            *has_side |= is_beside;
+        }
     }
     return 0;
 }

@@ -24,3 +24,5 @@ int list_drop_titles_and_notes(Range *list, Sheet *sheet);
 int list_find_wider_row(uint32_t *out, Sheet *sheet, Range list);
 /* Cuts off what only stands beside a list, past an empty column at `from` or after it. */
 int list_drop_side(Range *list, Sheet *sheet, uint32_t from);
+/* Cuts off the pivot tables beside and under a list. Sets `has_side` if one stood beside it. */
+int list_drop_pivots(Range *data, bool *has_side, Sheet *sheet);
