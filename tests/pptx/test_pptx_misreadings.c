@@ -50,6 +50,7 @@ static void refuses(const char *slide, const char *cause) {
 
 TEST(a_missing_figure_is_not_zero) {
     refuses(chart("'type':'area'", "'values':[5,null,7]"), "missing figure");
+    refuses(chart("'type':'pareto'", "'values':[5,null,7]"), "rank it as 0");
     deck(chart("'type':'area','stacked':true", "'values':[null,5,7]"));
     deck(chart("'type':'line'", "'values':[5,null,7]"));
     fails("invalid_argument", "office_edit", "{'path':'a.pptx','ops':[{'op':'set_chart','slide':1,'type':'area'}]}");

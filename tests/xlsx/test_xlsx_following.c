@@ -134,8 +134,18 @@ TEST(rows_that_a_filter_hides_go_only_when_that_is_asked) {
     assert_has(shown(), "b,20");
 }
 
+TEST(records_are_not_parted_from_a_label_that_is_written_once) {
+    make("['Team','Item','N'],['North','Tea',3],[null,'Rum',1],['South','Gin',4],[null,'Rum',1]", NULL);
+    fails("refused", "office_edit", "{'path':'a.xlsx','ops':[{'op':'sort_range','range':'A1:C5','by':['N']}]}");
+    fails("refused", "office_edit", "{'path':'a.xlsx','ops':[{'op':'remove_duplicates','range':'A1:C5'}]}");
+    make("['Mark','Item','N'],['x','Tea',3],[null,'Rum',1],['x','Gin',4],[null,'Ale',2]",
+         "{'op':'sort_range','range':'A1:C5','by':['N']}");
+    assert_has(shown(), "Rum,1;,Ale,2;x,Tea");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(rows_that_a_filter_hides_go_only_when_that_is_asked),
+    const struct CMUnitTest tests[] = {CASE(records_are_not_parted_from_a_label_that_is_written_once),
+                                       CASE(rows_that_a_filter_hides_go_only_when_that_is_asked),
                                        CASE(a_calculated_column_runs_through_rows_that_come_and_go),
                                        CASE(a_cell_with_a_formula_of_its_own_keeps_its_record),
                                        CASE(a_share_without_dollar_signs_keeps_its_whole),

@@ -355,6 +355,11 @@ static int work_out_pareto(Workings *work) {
     NEED(order && named);
     TRY(refuse_repeats(ctx, categories->values));
     for (size_t at = 0; at < count; at++, name = name ? name->next : NULL) {
+        /* On a sheet, a formula may have no value yet. */
+        if (isnan(work->numbers.items[at]) && work->job->place.home != CHART_ON_SHEET && is_given_figures(work->job))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give 0 where that is meant, or leave that category out.",
+                        "\"%s\" has no figure, and a Pareto chart would rank it as 0",
+                        text_brief(ctx, chart_point_name(ctx, name), 60));
         double own = or_zero(work->numbers.items[at]);
         size_t rank = 0;
         for (size_t other = 0; other < count; other++)

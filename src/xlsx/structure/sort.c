@@ -1,6 +1,7 @@
 /* sort_range and remove_duplicates, which both compare the values of rows. */
 #include "base/collation.h"
 #include "base/number.h"
+#include "xlsx/structure/groups.h"
 #include "xlsx/structure/lists.h"
 #include "xlsx/structure/points.h"
 #include "xlsx/structure/shift.h"
@@ -230,6 +231,7 @@ int xlsx_sort_range(Step *step) {
     Keys keys = {.ctx = &memory, .book = step->book};
     TRY(take_body(&keys, step));
     TRY(check_sortable(step, keys.body));
+    TRY(list_refuse_group_labels(step, keys.body));
     if (keys.totals.inner)
         return INVALID(step, "Sort each group by itself, with header false.",
                        "row %u totals other rows, and would be sorted in among them", keys.totals.inner);
@@ -296,6 +298,7 @@ int xlsx_remove_duplicates(Step *step) {
     SCRATCH(memory, step->ctx);
     Keys keys = {.ctx = &memory, .book = step->book};
     TRY(take_body(&keys, step));
+    TRY(list_refuse_group_labels(step, keys.body));
     TextList names = json_strings(&memory, json_get(step->op, "columns"));
     for (uint32_t index = 0; index < (names.count ? names.count : range_width(keys.body)); index++) {
         KeyColumn column = {.column = keys.body.first.column + index};

@@ -1,0 +1,7 @@
+/* A list whose first column names each group once, in its first row. There a record's group is its place. */
+#pragma once
+
+#include "xlsx/edit/edit.h"
+
+/* Fails for such a list, if at least half of its rows have no label. `body` is the list less its header. */
+int list_refuse_group_labels(Step *step, Range body);
