@@ -13,6 +13,9 @@ typedef struct Tally {
     size_t dates, times, texts, wholes;
     size_t numerals, padded; /* Texts that spell a number, and those of them that start with a zero. */
     size_t numeral_size;     /* SIZE_MAX unless they are digits alone, and all as many. */
+    size_t spelled_dates;    /* Texts such as 11/20/2008. */
+    size_t measures;         /* Texts such as 15 kB. */
+    size_t measure_digits;   /* SIZE_MAX unless they all start with as many. */
     unsigned uses;           /* By the statement at hand. */
     bool takes_integers;     /* It is made text, where a REAL would read 7.0. */
     const char *text;        /* The first that is no mark for a missing value, with its place. */

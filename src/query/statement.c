@@ -76,13 +76,18 @@ static unsigned compared_with(const char *rest) {
     Slice token = next_token(&rest);
     if (!slice_in_caseless(token, "= < > ! between in is not"))
         return 0;
-    while (slice_in_caseless(token, "= < > ! between in is not ("))
-        token = next_token(&rest);
+    int directions = 0; /* <> has two. */
+    for (; slice_in_caseless(token, "= < > ! between in is not ("); token = next_token(&rest))
+        directions += slice_in_caseless(token, "< > between");
+    if (is_day(token))
+        return USE_AS_DATE | (is_odd_date(token.data + 1) ? USE_AGAINST_ODD_DATE : 0);
     if (slice_in_caseless(token, "'true' 'false'"))
         return USE_AGAINST_TRUTH;
     if (token.size && *token.data == '\'')
         return is_odd_date(token.data + 1) ? USE_AGAINST_ODD_DATE : 0;
-    return token.size && is_digit(*token.data) && !strchr("\"`[", token.data[-1]) ? USE_AGAINST_NUMBER : 0;
+    if (!token.size || !is_digit(*token.data) || strchr("\"`[", token.data[-1]))
+        return 0;
+    return USE_AGAINST_NUMBER | (directions == 1 ? USE_RANKED_BY_NUMBER : 0);
 }
 
 /* The two tokens on either side of a column. */
@@ -104,6 +109,10 @@ static unsigned uses_in(Around at) {
         uses |= USE_RANKED;
     if (slice_in_caseless(function, "abs round sum avg total"))
         uses |= USE_SUMMED;
+    if (slice_in_caseless(function, "date datetime julianday unixepoch") ||
+        (slice_is(at.before, ",") && at.earlier.size > 1 && text_starts(at.earlier.data, "'%") &&
+         slice_is(at.after, ")")))
+        uses |= USE_AS_DATE;
     if (slice_in_caseless(function, "coalesce ifnull nullif"))
         uses |= USE_DEFAULTED;
     if (slice_is(at.before, "|") || slice_in_caseless(at.after, "| like glob") ||
@@ -136,6 +145,9 @@ static unsigned find_uses(const char *statement, Slice column, int depth) {
         }
         if (here.size != column.size || strncasecmp(here.data, column.data, column.size) || slice_is(at.after, "("))
             continue;
+        bool is_quoted = here.data > statement && strchr("\"`[", here.data[-1]);
+        if (!is_quoted && (slice_is_caseless(here, "from") || is_digit(*here.data))) /* As in SELECT * FROM. */
+            continue;
         const char *rest = sql;
         at.further = next_token(&rest);
         uses |= uses_in(at) | compared_with(following) | (ends_at_day(following) ? USE_UP_TO_DAY : 0);
@@ -145,13 +157,6 @@ static unsigned find_uses(const char *statement, Slice column, int depth) {
     }
     return uses;
 }
-
-unsigned statement_uses(const char *sql, const char *column) {
-    enum { MOST_RENAMINGS = 2 };
-    return sql ? find_uses(sql, slice_of(column), MOST_RENAMINGS) : 0;
-}
-
-static const char AS_REAL[] = "*1.0/*exact*/";
 
 /* `sql` is at a call's opening bracket, or else stays. */
 static const char *after_brackets(const char *sql) {
@@ -163,6 +168,48 @@ static const char *after_brackets(const char *sql) {
     }
     return sql;
 }
+
+static bool is_first_argument(const char *bracket, const char *column) {
+    if (!slice_is(next_token(&bracket), "("))
+        return false;
+    Slice name = next_token(&bracket), after = next_token(&bracket);
+    if (slice_is(after, ".")) {
+        name = next_token(&bracket);
+        after = next_token(&bracket);
+    }
+    return slice_is_caseless(name, column) && slice_in_caseless(after, ", )");
+}
+
+/* These functions give a value of the column's own kind, so max(x) - min(x) calculates with x. */
+static bool calculates_with_a_pick(const char *statement, const char *column) {
+    static const char picks[] =
+        "min max lag lead first_value last_value nth_value coalesce ifnull nullif date datetime";
+    Slice before = {0};
+    for (const char *sql = statement; *(sql = after_space(sql));) {
+        Slice token = next_token(&sql), after;
+        if (slice_in_caseless(token, picks) && is_first_argument(sql, column)) {
+            const char *rest = after_brackets(sql);
+            while (slice_in_caseless(after = next_token(&rest), "filter over as"))
+                rest = after_brackets(rest);
+            bool is_alias = after.size && is_word_byte(*after.data) && !slice_in_caseless(after, KEYWORDS);
+            if (uses_in((Around){.before = before, .after = after}) & USE_ARITHMETIC ||
+                (is_alias && find_uses(statement, after, 0) & USE_ARITHMETIC))
+                return true;
+        }
+        before = token;
+    }
+    return false;
+}
+
+unsigned statement_uses(const char *sql, const char *column) {
+    enum { MOST_RENAMINGS = 2 };
+    if (!sql)
+        return 0;
+    return find_uses(sql, slice_of(column), MOST_RENAMINGS) |
+           (calculates_with_a_pick(sql, column) ? USE_PICK_AS_NUMBER : 0);
+}
+
+static const char AS_REAL[] = "*1.0/*exact*/";
 
 static bool calls_tally(Slice token, const char *rest) {
     return slice_in_caseless(token, "count sum") && *after_space(rest) == '(';

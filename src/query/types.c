@@ -11,8 +11,46 @@ void loader_begin_column(const Loader *loader, Tally *tally, const char *name) {
                             !(tally->uses & (USE_ARITHMETIC | USE_PASSED_ON) && statement_has(sql, "/"));
 }
 
+static size_t take_digits(Slice *text) {
+    size_t count = 0;
+    while (count < text->size && is_digit(text->data[count]))
+        count++;
+    *text = slice_from(*text, count);
+    return count;
+}
+
+/* A day and a month in either order, and then a year. */
+static bool spells_date(Slice text) {
+    for (int part = 0; part < 2; part++) {
+        size_t digits = take_digits(&text);
+        if (!digits || digits > 2 || !text.size || !strchr("./-", *text.data))
+            return false;
+        text = slice_from(text, 1);
+    }
+    size_t digits = take_digits(&text);
+    return (digits == 2 || digits == 4) && (!text.size || *text.data == ' ');
+}
+
+static void tally_measure(Tally *tally, Slice text) {
+    enum { LONGEST_UNIT = 5 };
+    size_t digits = take_digits(&text);
+    while (text.size && strchr(".,", *text.data)) {
+        text = slice_from(text, 1);
+        take_digits(&text);
+    }
+    text = slice_trim(text);
+    if (!digits || !text.size || text.size > LONGEST_UNIT)
+        return;
+    for (size_t at = 0; at < text.size; at++)
+        if (is_digit(text.data[at]) || text.data[at] == ' ')
+            return;
+    tally->measure_digits = !tally->measures++ || tally->measure_digits == digits ? digits : SIZE_MAX;
+}
+
 void tally_text(Tally *tally, Slice text) {
     double number;
+    tally->spelled_dates += spells_date(text);
+    tally_measure(tally, text);
     if (tally->texts++ > tally->numerals + tally->numbers || !(is_digit(*text.data) || *text.data == '-') ||
         !number_parse(&number, text))
         return;
@@ -22,12 +60,37 @@ void tally_text(Tally *tally, Slice text) {
     tally->padded += text.size > 1 && text.data[0] == '0' && is_digit(text.data[1]);
 }
 
+/* For a column of text alone. */
+static Hazard misuse_of_text(const Loader *loader, const char *column, const Tally *tally) {
+    Context *ctx = loader->database->ctx;
+    unsigned uses = tally->uses;
+    if (tally->spelled_dates > tally->texts / 2 &&
+        uses & (USE_RANKED | USE_ARITHMETIC | USE_AS_DATE | USE_PICK_AS_NUMBER))
+        return (Hazard){.problem = text_format(ctx, "holds dates as text that is not ISO, such as %s",
+                                               text_or(tally->text, "1/3/2026")),
+                        .remedy = "Make them dates in the sheet, or put them together as '2026-03-01' with substr."};
+    /* The name may by then stand for the number that was made of it. */
+    if (uses & USE_AS_TEXT || statement_has(loader->database->sql, "cast typeof"))
+        return (Hazard){0};
+    bool has_words = tally->numerals < tally->texts;
+    bool ranks_measures = tally->measures == tally->texts && tally->measure_digits == SIZE_MAX && uses & USE_RANKED;
+    if ((has_words && uses & USE_ARITHMETIC) || ((has_words || tally->padded) && uses & USE_RANKED_BY_NUMBER) ||
+        ranks_measures)
+        return (Hazard){
+            .problem = text_format(ctx, "holds text, such as %s, which is no number", text_or(tally->text, "a note")),
+            .remedy = text_format(ctx,
+                                  "For the number that it starts with write CAST(%s AS REAL). Mind its units, and "
+                                  "first replace any separator of thousands.",
+                                  column)};
+    return (Hazard){0};
+}
+
 static Hazard misuse(const Loader *loader, const char *name, const Tally *tally) {
     Context *ctx = loader->database->ctx;
     const char *column = sql_name(ctx, name);
     unsigned uses = tally->uses;
     if (tally->dates && tally->dates == tally->numbers &&
-        uses & (USE_ARITHMETIC | USE_AGAINST_NUMBER | USE_AGAINST_ODD_DATE))
+        uses & (USE_ARITHMETIC | USE_PICK_AS_NUMBER | USE_AGAINST_NUMBER | USE_AGAINST_ODD_DATE))
         return (Hazard){.problem = "holds dates, which are text such as '2026-03-01' in SQL",
                         .remedy = text_format(ctx,
                                               "Compare with such a text. For days between use julianday(%1$s), to add "
@@ -52,6 +115,8 @@ static Hazard misuse(const Loader *loader, const char *name, const Tally *tally)
         !statement_has(loader->database->sql, "typeof"))
         return (Hazard){.problem = "is both calculated with and made text, where 7 would read 7.0",
                         .remedy = text_format(ctx, "For the text write printf('%%.15g', %s).", column)};
+    if (tally->texts && !tally->numbers && !map_get(&loader->source->with_booleans, name))
+        return misuse_of_text(loader, column, tally);
     return (Hazard){0};
 }
 

@@ -291,8 +291,40 @@ TEST(a_second_list_is_not_counted_with_the_first) {
     assert_json(ask("a.xlsx", "SELECT count(*) FROM S"), "rows", "[[4]]");
 }
 
+TEST(text_is_not_taken_for_a_number_or_a_date) {
+    static const char *const refused[][2] = {{"count(*) FROM S WHERE Size > 500", "no number"},
+                                             {"sum(Size / 1024) FROM S", "no number"},
+                                             {"max(Size) FROM S", "no number"},
+                                             {"count(*) FROM S WHERE Code > 100", "no number"},
+                                             {"count(*) FROM S WHERE Sent >= `2008-01-01`", "not ISO"},
+                                             {"max(Sent) FROM S", "not ISO"},
+                                             {"strftime(`%Y`, Sent) FROM S", "not ISO"},
+                                             {"max(Due) - min(Due) FROM S", "holds dates"},
+                                             {"date(S.Due) - date(`2008-01-01`) FROM S", "holds dates"},
+                                             {"b - a FROM (SELECT min(Due) a, max(Due) AS b FROM S)", "holds dates"}};
+    static const char *const answered[][2] = {
+        {"count(*) FROM S WHERE CAST(Size AS REAL) > 500", "[[1]]"},
+        {"julianday(max(Due)) - julianday(min(Due)) FROM S", "[[13]]"},
+        {"max(Code) FROM S WHERE Size <> 5 AND Sent = `11/20/2008`", "[['0575']]"},
+        {"max(substr(Sent, -4)) FROM S", "[['2009']]"}};
+    make_list("['Size','Sent','Due','Code'],['90 kB','11/20/2008',{'value':'2008-11-20','type':'date'},'0575'],"
+              "['1119 kB','01/05/2009',{'value':'2008-12-03','type':'date'},'0020']",
+              NULL);
+    for (size_t index = 0; index < COUNT(refused); index++)
+        assert_has(
+            text_at(fails("invalid_argument", "office_query", "{'path':'a.xlsx','sql':'SELECT %s'}", refused[index][0]),
+                    "error/message"),
+            refused[index][1]);
+    for (size_t index = 0; index < COUNT(answered); index++)
+        assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT %s'}", answered[index][0]), "rows",
+                    answered[index][1]);
+    make_list("['From','Miles'],['Leeds',4],['York',9]", NULL);
+    assert_json(ask("a.xlsx", "SELECT * FROM S WHERE Miles > 5"), "rows", "[['York',9]]");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_division_by_a_count_keeps_its_fraction),
+    const struct CMUnitTest tests[] = {CASE(text_is_not_taken_for_a_number_or_a_date),
+                                       CASE(a_division_by_a_count_keeps_its_fraction),
                                        CASE(text_that_looks_like_a_time_stays_text_in_a_sheet),
                                        CASE(a_query_of_a_sheet_leaves_out_the_notes_around_its_table),
                                        CASE(true_and_false_stay_so_in_a_sheet),
