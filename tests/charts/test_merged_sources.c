@@ -52,8 +52,23 @@ TEST(merged_rows_continue_together_or_repeat_their_text) {
     assert_int_equal(occurrences(markdown_of("a.pptx"), "|South|"), 1);
 }
 
+TEST(lines_that_change_places_stay_in_a_linked_range) {
+    call("office_generate", "{'path':'b.xlsx','sheets':[{'name':'S','rows':[['Item','Actual','Plan','Note'],"
+                            "['Tea',11,12,13],['Gin',21,22,23],['Rum',31,32,33]]}]}");
+    deck("{'table':{'from':{'path':'b.xlsx','range':'A1:C3'}}}");
+    edit("b.xlsx", "{'op':'move_columns','at':'C','before':'B'},{'op':'move_rows','at':3,'before':2}");
+    edit("a.pptx", "{'op':'refresh_data'}");
+    assert_has(markdown_of("a.pptx"), "|Gin|22|21|\n|Tea|12|11|");
+    assert_lacks(markdown_of("a.pptx"), "Rum");
+    edit("b.xlsx", "{'op':'move_columns','at':'D','before':'C'}");
+    assert_has(
+        text_at(fails("not_found", "office_edit", "{'path':'a.pptx','ops':[{'op':'refresh_data'}]}"), "error/message"),
+        "others between them");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_merge_keeps_its_text_when_its_first_cell_is_hidden),
+    const struct CMUnitTest tests[] = {CASE(lines_that_change_places_stay_in_a_linked_range),
+                                       CASE(a_merge_keeps_its_text_when_its_first_cell_is_hidden),
                                        CASE(merged_rows_continue_together_or_repeat_their_text)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

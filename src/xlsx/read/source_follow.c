@@ -67,6 +67,42 @@ static bool is_ranked(const SourceSheet *sheet, Range range, uint32_t next) {
     return false;
 }
 
+static const char *line_mark(Context *ctx, const SourceSight *sight, uint32_t line) {
+    const SourceCell *cell = source_cell(sight->sheet, line, sight->place, sight->columns);
+    return cell && !cell->is_number ? source_mark(ctx, cell->text) : NULL;
+}
+
+/* The marks of the names of the lines outside a range. */
+static int list_outsiders(Map *out, Context *ctx, const SourceSheet *sheet, Range range, bool columns) {
+    SourceSight sight = sight_of(sheet, range, columns);
+    for (uint32_t line = source_first(sheet->used, columns); line <= source_last(sheet->used, columns); line++) {
+        const char *mark = line_mark(ctx, &sight, line);
+        if (mark && (line < source_first(range, columns) || line > source_last(range, columns)))
+            TRY(map_put(ctx, out, mark, out));
+    }
+    return 0;
+}
+
+/* The lines whose names are nowhere else, so that one which changes places with the last is not lost. */
+static int remember_members(Json *border, const SourceSheet *sheet, Range range, bool columns) {
+    enum { MOST_MEMBERS = 100 };
+    SCRATCH(scratch, sheet->ctx);
+    BUFFER(members, &scratch);
+    SourceSight sight = sight_of(sheet, range, columns);
+    uint32_t first = source_first(range, columns), last = source_last(range, columns);
+    Map outside = {0};
+    if (last - first > MOST_MEMBERS)
+        return 0;
+    TRY(list_outsiders(&outside, &scratch, sheet, range, columns));
+    for (uint32_t line = first + 1; line <= last; line++) {
+        const char *mark = line_mark(&scratch, &sight, line);
+        if (mark && !map_get(&outside, mark))
+            buffer_format(&members, "%s%s", members.size ? " " : "", mark);
+    }
+    json_add_string(sheet->ctx, border, "members", buffer_keep(&members, sheet->ctx));
+    return 0;
+}
+
 /* A range that ends in the middle ends at a name, unless it is so many of a ranking or of a run of periods. */
 static int remember_border(Json *follow, const SourceSheet *sheet, Range range, uint32_t next, bool columns) {
     Context *ctx = sheet->ctx;
@@ -85,7 +121,7 @@ static int remember_border(Json *follow, const SourceSheet *sheet, Range range, 
     if (!is_section)
         json_add(border, "last", names[0]);
     json_add(border, "next", names[1]);
-    return 0;
+    return is_section ? 0 : remember_members(border, sheet, range, columns);
 }
 
 static int remember_edge(Json *follow, const SourceSheet *sheet, Range range, bool columns) {
@@ -174,6 +210,34 @@ static int move_range(Range *range, const SourceSheet *sheet, const Json *follow
     return 0;
 }
 
+/* Stretches a range over those of its lines that now lie past its end. `next` is the first that was no part of it. */
+static int keep_members(Range *range, const SourceSheet *sheet, const char *members, uint32_t next, bool columns) {
+    SourceSight sight = sight_of(sheet, *range, columns);
+    uint32_t first = source_first(*range, columns);
+    SCRATCH(memory, sheet->ctx);
+    Map inside = {0};
+    for (uint32_t line = first; line <= source_last(*range, columns); line++) {
+        const char *mark = line_mark(&memory, &sight, line);
+        if (mark)
+            TRY(map_put(&memory, &inside, mark, &inside));
+    }
+    for (uint32_t line = source_first(sheet->used, columns); line <= source_last(sheet->used, columns); line++) {
+        const char *mark = line_mark(&memory, &sight, line);
+        if (!mark || !text_in(mark, members))
+            continue;
+        bool is_outside = !map_get(&inside, mark);
+        if ((is_outside && line < first) ||
+            (next > first && line > next && (is_outside || line <= source_last(*range, columns))))
+            return FAIL(sheet->ctx, QUIRE_NOT_FOUND,
+                        "Put them side by side in the workbook, or link it anew with from.",
+                        "the %ss that held the data in %s now have others between them", line_keys[columns],
+                        range_text(sheet->ctx, *range));
+        if (is_outside)
+            *range = stretched(*range, line, columns);
+    }
+    return 0;
+}
+
 static int move_border(Range *range, const SourceSheet *sheet, const Json *border, bool columns) {
     SourceSight sight = sight_of(sheet, *range, columns);
     uint32_t last, next, first = source_first(*range, columns);
@@ -184,7 +248,8 @@ static int move_border(Range *range, const SourceSheet *sheet, const Json *borde
         *range = stretched(*range, last, columns);
     else if (!last && next > first + 1)
         *range = stretched(*range, next - 1, columns);
-    return 0;
+    const char *members = json_string(border, "members", "");
+    return *members ? keep_members(range, sheet, members, next, columns) : 0;
 }
 
 static void move_edge(Range *range, const SourceSheet *sheet, const Json *edge, bool columns) {
