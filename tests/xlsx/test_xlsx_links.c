@@ -102,8 +102,21 @@ TEST(a_link_that_a_drop_down_reads_through_a_name_is_not_broken) {
     assert_null(read_part("a.xlsx", "xl/externalLinks/externalLink1.xml"));
 }
 
+TEST(a_table_that_indirect_spells_is_the_copy_s_own) {
+    make_both();
+    edit("q1/north.xlsx",
+         "{'op':'set_cells','sheet':'Plan','cells':{'A9':{'formula':'SUM(INDIRECT(\\'Sales[\\'&B1&\\']\\'))'},"
+         "'B9':{'formula':'ROWS(INDIRECT(\\'sales\\'))'}}}");
+    edit("a.xlsx",
+         "{'op':'copy_sheet','from':'q1/north.xlsx','sheet':['Plan','Rates']},"
+         "{'op':'copy_sheet','sheet':'Plan','name':'Next'},{'op':'set_cells','sheet':'Next','cells':{'B2':70}}");
+    assert_has(markdown_of("a.xlsx"), "|9|5|2|");
+    assert_has(markdown_of("a.xlsx"), "|9|73|2|");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_link_is_made_updated_and_broken),
+    const struct CMUnitTest tests[] = {CASE(a_table_that_indirect_spells_is_the_copy_s_own),
+                                       CASE(a_link_is_made_updated_and_broken),
                                        CASE(a_link_stays_in_the_workspace),
                                        CASE(a_sheet_comes_with_all_that_lies_on_it),
                                        CASE(sheets_that_come_together_read_each_other),

@@ -89,8 +89,25 @@ static bool change_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     return true;
 }
 
+/* Left as it is, INDIRECT("Sales[Net]") on a copied sheet would read the table that has kept that name. */
+static bool respell_name(Rewrite *rewrite, Buffer *out, Slice text, bool is_whole) {
+    const TableChange *job = rewrite->payload;
+    const char *bracket = memchr(text.data, '[', text.size);
+    Slice name = bracket ? slice_between(text.data, bracket) : text;
+    if (!job->name || (!bracket && !is_whole) || !unicode_equal_caseless(name, slice_of(table_name(job->table))))
+        return false;
+    Slice rest = slice_from(text, name.size);
+    buffer_format(out, "\"%s%.*s\"", job->name, SLICE_ARGS(rest));
+    return true;
+}
+
+static Rewrite rewrite_for(const TableChange *job) {
+    return (Rewrite){.book = job->table->sheet->book, .replace = change_token, .respell = respell_name, .payload = job};
+}
+
 static int apply_change(const TableChange *job) {
-    return workbook_rewrite(&(Rewrite){.book = job->table->sheet->book, .replace = change_token, .payload = job});
+    Rewrite rewrite = rewrite_for(job);
+    return workbook_rewrite(&rewrite);
 }
 
 static int repoint_pivots(const Table *table, const char *name) {
@@ -111,8 +128,8 @@ static int repoint_pivots(const Table *table, const char *name) {
 int table_rename(Table *table, const char *name, Sheet *only) {
     Workbook *book = table->sheet->book;
     TableChange job = {.table = table, .name = name};
-    TRY(only ? sheet_rewrite(&(Rewrite){.book = book, .replace = change_token, .payload = &job}, only)
-             : apply_change(&job));
+    Rewrite rewrite = rewrite_for(&job);
+    TRY(only ? sheet_rewrite(&rewrite, only) : workbook_rewrite(&rewrite));
     TRY(only ? 0 : repoint_pivots(table, name));
     TRY(workbook_name_is_outdated(book, book->ctx, table_name(table)) ? workbook_outdate_name(book, name) : 0);
     TRY(only ? 0 : workbook_outdate_name(book, table_name(table))); /* INDIRECT may still spell it. */

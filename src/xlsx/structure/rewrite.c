@@ -47,6 +47,12 @@ static bool rewrite_link_text(Rewrite *rewrite, Buffer *out, const Term *term) {
     return true;
 }
 
+static bool starts_indirect(const Term *term) {
+    while (term->parent && term->parent->first == term && term->parent->text.data == term->text.data)
+        term = term->parent;
+    return term->parent && term->parent->first == term && term_calls(term->parent, "INDIRECT");
+}
+
 /* Offers an operand as it reads in the cell at hand, which need not be the one that its tree was parsed in. */
 static bool rewrite_term(void *payload, Buffer *out, const Term *term) {
     Rewrite *rewrite = payload;
@@ -59,6 +65,9 @@ static bool rewrite_term(void *payload, Buffer *out, const Term *term) {
     if (term->kind == TERM_CONSTANT && term->constant.kind == DATUM_TEXT && call && call->first == term &&
         term_calls(call, "HYPERLINK"))
         return rewrite_link_text(rewrite, out, term);
+    if (rewrite->respell && term->kind == TERM_CONSTANT && term->constant.kind == DATUM_TEXT && starts_indirect(term))
+        return rewrite->respell(rewrite, out, (Slice){term->text.data + 1, term->text.size - 2},
+                                term_calls(call, "INDIRECT"));
     if (term->kind > TERM_TABLE || term->kind == TERM_OMITTED ||
         (term->kind == TERM_CONSTANT && term->constant.kind != DATUM_ERROR))
         return false;

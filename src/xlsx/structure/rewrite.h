@@ -9,6 +9,8 @@ struct Rewrite {
     Workbook *book;
     /* Writes what takes a token's place, and says so; or writes nothing. It sees references, names and tables. */
     bool (*replace)(Rewrite *rewrite, Buffer *out, const Token *token);
+    /* If set, the same for the text in quotes that starts the address of an INDIRECT, or is the whole of it. */
+    bool (*respell)(Rewrite *rewrite, Buffer *out, Slice text, bool is_whole);
     const void *payload;
     /* If set, gives `shift` for each sheet in turn. */
     const Shift *(*shift_of)(const Rewrite *rewrite, const Sheet *sheet);
