@@ -143,8 +143,18 @@ TEST(records_are_not_parted_from_a_label_that_is_written_once) {
     assert_has(shown(), "Rum,1;,Ale,2;x,Tea");
 }
 
+TEST(one_value_does_not_overwrite_rows_that_a_filter_hides) {
+    make(RECORDS, "{'op':'set_filter','show':{'N':['a','c']}}");
+    fails("refused", "office_edit", "{'path':'a.xlsx','ops':[{'op':'set_cells','cells':{'B2:B4':0}}]}");
+    fails("refused", "office_edit", "{'path':'a.xlsx','ops':[{'op':'set_cells','cells':{'B2:B4':null}}]}");
+    edit("a.xlsx", "{'op':'set_cells','cells':{'C2:C4':{'formula':'B2*2'}}},"
+                   "{'op':'set_cells','cells':{'B2:B4':1},'hidden':true},{'op':'set_filter','remove':true}");
+    assert_has(shown(), "b,1,2;");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(records_are_not_parted_from_a_label_that_is_written_once),
+    const struct CMUnitTest tests[] = {CASE(one_value_does_not_overwrite_rows_that_a_filter_hides),
+                                       CASE(records_are_not_parted_from_a_label_that_is_written_once),
                                        CASE(rows_that_a_filter_hides_go_only_when_that_is_asked),
                                        CASE(a_calculated_column_runs_through_rows_that_come_and_go),
                                        CASE(a_cell_with_a_formula_of_its_own_keeps_its_record),

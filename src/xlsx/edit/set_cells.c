@@ -1,5 +1,6 @@
 /* The set_cells operation. */
 #include "base/number.h"
+#include "xlsx/objects/objects.h"
 #include "xlsx/structure/merges.h"
 #include "xlsx/structure/vacancies.h"
 
@@ -56,6 +57,8 @@ static int write_like_neighbours(Sheet *sheet, Address address, const Json *cont
 /* A formula is written as for the first cell, and adjusted for each other as if it had been filled in. */
 static int fill_range(Step *step, Range range, const Json *content) {
     const char *formula = json_string(content, "formula", NULL);
+    if (!formula) /* A formula is meant for its whole column, whatever shows of it. */
+        TRY(step_refuse_filtered(step, range));
     if (cJSON_IsNull(content))
         return sheet_clear(step->sheet, range, false);
     if (range_height(range) == LAST_ROW || range_width(range) == LAST_COLUMN)
