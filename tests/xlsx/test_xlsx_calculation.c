@@ -105,9 +105,10 @@ TEST(what_finds_a_name_by_its_text_is_calculated_again) {
     call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['k','v'],['a',2]],'table':'T'}]}");
     edit("a.xlsx", "{'op':'set_name','name':'rate','refers_to':'S!B2'},{'op':'add_pivot_table','source':'T','at':'F1','"
                    "name':'P','rows':['k'],'values':['v']}");
-    assert_json(calculate("'D1':{'formula':'INDIRECT(\\'rate\\')'},'D2':{'formula':'SUM(INDIRECT(\\'T[v]\\'))'},'D3':{'"
-                          "formula':'GETPIVOTDATA(\\'v\\',F1)'}"),
-                "errors", "[]");
+    assert_json(
+        calculate("'D1':{'formula':'INDIRECT(\\'rate\\')'},'D2':{'formula':'SUM(INDIRECT(\\'T\\'&\\'[v]\\'))'},'D3':{'"
+                  "formula':'GETPIVOTDATA(\\'v\\',F1)'}"),
+        "errors", "[]");
     for (size_t index = 0; index < COUNT(ops); index++)
         assert_string_equal(
             text_at(call("office_edit", "{'path':'a.xlsx','out':'b.xlsx','overwrite':true,'ops':[%s]}", ops[index]),
