@@ -152,8 +152,25 @@ TEST(one_value_does_not_overwrite_rows_that_a_filter_hides) {
     assert_has(shown(), "b,1,2;");
 }
 
+static const char *place_of_sparkline(const char *data) {
+    const char *own = strstr(read_part("a.xlsx", "xl/worksheets/sheet1.xml"), data);
+    assert_non_null(own);
+    return slice_copy(fixture.ctx, (Slice){strstr(own, "</xm:sqref>") - 2, 2});
+}
+
+TEST(a_sparkline_stays_with_its_record) {
+    make("['N','A','B','Own','Other'],['b',1,2],['a',3,4]",
+         "{'op':'add_sheet','name':'O'},{'op':'set_cells','sheet':'O','rows':[[5,6],[7,8]]},"
+         "{'op':'add_sparklines','sheet':'S','range':'D2:D3','data':'B2:C3'},"
+         "{'op':'add_sparklines','sheet':'S','range':'E2:E3','data':'O!A1:B2'},"
+         "{'op':'sort_range','sheet':'S','range':'A1:E3','by':['N']}");
+    assert_string_equal(place_of_sparkline("S!B2:C2"), "D2");
+    assert_string_equal(place_of_sparkline("O!A1:B1"), "E3");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(one_value_does_not_overwrite_rows_that_a_filter_hides),
+    const struct CMUnitTest tests[] = {CASE(a_sparkline_stays_with_its_record),
+                                       CASE(one_value_does_not_overwrite_rows_that_a_filter_hides),
                                        CASE(records_are_not_parted_from_a_label_that_is_written_once),
                                        CASE(rows_that_a_filter_hides_go_only_when_that_is_asked),
                                        CASE(a_calculated_column_runs_through_rows_that_come_and_go),

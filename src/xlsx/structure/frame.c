@@ -154,6 +154,27 @@ static void shift_pane(const Shift *shift, XmlNode *pane) {
     }
 }
 
+/* Whether a sparkline shows what a sort brings to its place: sorted cells, or formulas that read them. Any other
+ * belongs to its record. */
+static int stays_in_sort(bool *out, const Shift *shift, const XmlNode *sparkline, Context *scratch) {
+    Workbook *book = shift->sheet->book;
+    Token token;
+    Cell *first;
+    Sheet *source =
+        formula_is_operand(&token, slice_of(xml_text(xml_child(sparkline, "xm:f")))) && token.kind == TOKEN_REFERENCE
+            ? token_sheet(scratch, book, shift->sheet, &token)
+            : NULL;
+    *out = source == shift->sheet && range_overlaps(area_range(token.area), shift->block);
+    if (*out || !source || !source->has_cells)
+        return 0;
+    TRY(sheet_grid(source));
+    TRY(grid_find_cell(&first, source->grid, area_range(token.area).first));
+    for (Slice rest = first && first->formula ? first->formula->text : (Slice){0}; token_next(&token, &rest);)
+        *out |= token.kind == TOKEN_REFERENCE && token_sheet(scratch, book, source, &token) == shift->sheet &&
+                range_overlaps(area_range(token.area), shift->block);
+    return 0;
+}
+
 int shift_frame(const Shift *shift) {
     Sheet *sheet = shift->sheet;
     XmlNode *frame = sheet->grid->frame;
@@ -162,7 +183,7 @@ int shift_frame(const Shift *shift) {
     NodeList places = sheet_places(
         &memory, sheet,
         shift->kind == SHIFT_SORT
-            ? "x:hyperlink"
+            ? "x:hyperlink x14:sparkline"
             : "x:mergeCell x:hyperlink x:autoFilter x:sortState x:sortCondition x:protectedRange x:ignoredError "
               "x:inputCells x:cellWatch x14:sparkline x14:protectedRange x14:ignoredError " CONDITIONAL_FORMATS
               " " VALIDATIONS);
@@ -171,8 +192,11 @@ int shift_frame(const Shift *shift) {
             if (xml_is_any(node, "x:autoFilter x:sortState x:sortCondition"))
                 TRY(LIST_ADD(&memory, &places, node));
     EACH (node, &places) {
+        bool stays = false;
         context_reset(&scratch);
-        TRY(shift_one_place(shift, *node, &scratch));
+        if (shift->kind == SHIFT_SORT && xml_is(*node, "x14:sparkline"))
+            TRY(stays_in_sort(&stays, shift, *node, &scratch));
+        TRY(stays ? 0 : shift_one_place(shift, *node, &scratch));
     }
     if (shift->kind > SHIFT_DELETE || shift->stays || !shift_spans(shift, WHOLE_SHEET))
         return 0;
