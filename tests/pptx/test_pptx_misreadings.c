@@ -72,6 +72,31 @@ TEST(a_trend_leaves_no_figure_out) {
     deck(chart("'type':'line'", "'values':[3,null,5],'trendline':'exponential'"));
 }
 
+TEST(a_balance_is_not_taken_for_a_step) {
+    refuses(chart("'type':'waterfall'", "'values':[10,3,13]"), "one more step");
+    refuses(chart("'type':'waterfall'", "'values':[17.8,3.4,21.3]"), "one more step");
+    deck(chart("'type':'waterfall','totals':['a','c']", "'values':[10,3,13]"));
+    deck(chart("'type':'waterfall','totals':[]", "'values':[10,3,13]"));
+    edit("a.pptx", "{'op':'set_chart_data','slide':1,'series':[{'values':[10,4,14]}]}");
+    deck(chart("'type':'waterfall'", "'values':[3,3,7]"));
+}
+
+TEST(a_pareto_chart_ranks_no_missing_figure) {
+    refuses(chart("'type':'pareto'", "'values':[5,null,7]"), "missing figure");
+    deck(chart("'type':'pareto'", "'values':[5,0,7]"));
+}
+
+TEST(a_second_axis_hides_no_series) {
+    refuses(chart("'type':'column'", "'values':[1,2,3]},{'name':'R','secondary':true,'values':[30,35,40]"),
+            "hide them");
+    refuses(chart("'type':'column'", "'values':[1,2,3]},{'name':'R','secondary':true,'type':'area','values':[3,4,5]"),
+            "hide them");
+    deck(chart("'type':'column'", "'values':[1,2,null]},{'name':'R','secondary':true,'values':[null,null,40]"));
+    deck(chart("'type':'area'", "'values':[1,2,3]},{'name':'R','secondary':true,'type':'column','values':[3,4,5]"));
+    deck(chart("'type':'column'", "'values':[1,2,3]},{'name':'R','secondary':true,'type':'line','values':[3,4,5]"));
+    fails("invalid_argument", "office_edit", "{'path':'a.pptx','ops':[{'op':'set_chart','slide':1,'type':'column'}]}");
+}
+
 static const char *rewritten(const char *old, const char *text) {
     deck(quoted("{'title':'T','bullets':['%s']}", old));
     edit("a.pptx", "{'op':'set_text','slide':1,'shape':'body','text':'%s'}", text);
@@ -98,9 +123,10 @@ TEST(a_sign_is_struck_only_with_its_figure) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CASE(a_name_is_not_parted_from_its_figure), CASE(defined_names_show_the_top_of_a_ranking),
-        CASE(a_missing_figure_is_not_zero),         CASE(a_figure_in_an_area_can_be_redacted),
-        CASE(a_trend_leaves_no_figure_out),         CASE(a_link_goes_with_the_person_or_the_number_that_it_names),
-        CASE(a_sign_is_struck_only_with_its_figure)};
+        CASE(a_name_is_not_parted_from_its_figure),   CASE(defined_names_show_the_top_of_a_ranking),
+        CASE(a_missing_figure_is_not_zero),           CASE(a_figure_in_an_area_can_be_redacted),
+        CASE(a_trend_leaves_no_figure_out),           CASE(a_link_goes_with_the_person_or_the_number_that_it_names),
+        CASE(a_sign_is_struck_only_with_its_figure),  CASE(a_balance_is_not_taken_for_a_step),
+        CASE(a_pareto_chart_ranks_no_missing_figure), CASE(a_second_axis_hides_no_series)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

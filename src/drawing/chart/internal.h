@@ -99,8 +99,9 @@ typedef struct ChartUnits {
     bool has_mixed_axis; /* One of those carries amounts too. */
     size_t pie_series;
     bool has_negative_slice;
-    bool has_gap_in_area; /* Where it would be read as 0. */
-    bool has_unfit_trend; /* One that is fitted to logarithms, of figures that have none. */
+    bool has_gap_in_area;    /* Where it would be read as 0. */
+    bool has_unfit_trend;    /* One that is fitted to logarithms, of figures that have none. */
+    bool has_covered_series; /* One on the first axis that is drawn behind one on the second. */
 } ChartUnits;
 
 int chart_survey_units(ChartUnits *out, Context *ctx, const XmlNode *area);

@@ -84,8 +84,45 @@ static bool has_unfit_trend(Context *ctx, const XmlNode *series) {
     return false;
 }
 
+/* The part of a category's room that a series fills, from 0 to 1. Clustered bars share it out. */
+static ChartSpan room_of(const XmlNode *series) {
+    const XmlNode *plot = series->parent;
+    if (!xml_is(plot, "c:barChart") || chart_is_stacked(plot))
+        return (ChartSpan){0, 1, xml_is_any(plot, "c:barChart c:areaChart")};
+    double before = 0, count = (double)xml_count(plot, "c:ser");
+    while ((series = xml_previous(series, "c:ser")))
+        before++;
+    return (ChartSpan){before / count, (before + 1) / count, true};
+}
+
+static bool covers(Context *ctx, const XmlNode *front, const XmlNode *back) {
+    ChartSpan ours = room_of(front), theirs = room_of(back);
+    /* An area still shows between the columns that stand in front of it. */
+    if (!ours.is_known || !theirs.is_known || ours.low >= theirs.high || theirs.low >= ours.high ||
+        (xml_is(front->parent, "c:barChart") && xml_is(back->parent, "c:areaChart")))
+        return false;
+    SCRATCH(scratch, ctx);
+    ChartNumbers over = chart_numbers(&scratch, chart_read_points(&scratch, chart_values_of(front), true)),
+                 under = chart_numbers(&scratch, chart_read_points(&scratch, chart_values_of(back), true));
+    for (size_t at = 0; at < over.count; at++)
+        if (over.items[at] * chart_number_at(under, at) > 0)
+            return true;
+    return false;
+}
+
+/* Each axis lays its series out as if the other had none, and those of the second are drawn last. */
+static bool has_covered_series(Context *ctx, const XmlNode *area) {
+    const XmlNode *first = xml_find(area, "c:ser"), *primary = first ? chart_axis_of(first->parent, 1) : NULL;
+    EACH_BELOW (front, area, "c:ser")
+        EACH_BELOW (back, chart_axis_of(front->parent, 1) != primary ? area : NULL, "c:ser")
+            if (chart_axis_of(back->parent, 1) == primary && !chart_role_of(back) && covers(ctx, front, back))
+                return true;
+    return false;
+}
+
 int chart_survey_units(ChartUnits *out, Context *ctx, const XmlNode *area) {
-    *out = (ChartUnits){.pie_series = xml_count(xml_child(area, "c:pieChart"), "c:ser")};
+    *out = (ChartUnits){.pie_series = xml_count(xml_child(area, "c:pieChart"), "c:ser"),
+                        .has_covered_series = has_covered_series(ctx, area)};
     EACH_NAMED (axis, area, "c:valAx") {
         out->has_mixed_axis |= is_mixed(ctx, axis);
         if (shows_shares(axis))
@@ -221,6 +258,11 @@ int chart_check_units(const ChartJob *job, const XmlNode *area, const ChartUnits
     if (after.has_unfit_trend && !before->has_unfit_trend)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give that series the trendline \"linear\" or \"none\".",
                     "the trendline cannot be fitted to figures that are not above 0, and would leave them out");
+    if (after.has_covered_series && !before->has_covered_series)
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Give the secondary series \"type\": \"line\" in a chart of columns, or put both on one axis, or "
+                    "make two charts.",
+                    "the series on the second axis would be drawn over those on the first, and hide them");
     /* On a sheet the chart follows its cells, whatever they come to hold. */
     if (job->place.home == CHART_ON_SHEET)
         return 0;

@@ -161,7 +161,38 @@ int chart_check_totals(const ChartJob *job, const ChartNumbers *numbers, const b
     return 0;
 }
 
+/* A balance that is taken for a step counts everything twice. A step may match by chance, so only the caller can tell.
+ */
+static int refuse_unnamed_total(const Workings *work, const Json *name) {
+    const ChartJob *job = work->job;
+    double end = 0, rounding = rounding_of(&work->numbers);
+    size_t steps = 0;
+    if (json_peek(job->options, "totals") || text_equal(job->old_recipe.type, "waterfall") || !is_given_figures(job))
+        return 0;
+    for (size_t at = 0; at < work->numbers.count; at++, name = name ? name->next : NULL) {
+        double value = work->numbers.items[at];
+        if (isnan(value))
+            continue;
+        if (is_total(work, name, at)) {
+            end = value;
+            steps = 0;
+            continue;
+        }
+        if (at > 1 && steps && fabs(value - end) < fmin(rounding * (double)(steps + 2), fabs(value) / 100))
+            return FAIL(work->ctx, QUIRE_INVALID_ARGUMENT,
+                        "Name the opening balance, the subtotals and the closing balance in totals. If all are steps, "
+                        "give totals: [].",
+                        "the waterfall's \"%s\" is %.12g, which the bars before it come to, but it would be drawn as "
+                        "one more step",
+                        text_brief(work->ctx, chart_point_name(work->ctx, name), 60), value);
+        end += value;
+        steps++;
+    }
+    return 0;
+}
+
 static int check_totals(const Workings *work, const Json *name) {
+    TRY(refuse_unnamed_total(work, name));
     bool *stands = NEW_ARRAY(work->ctx, bool, work->numbers.count + 1);
     NEED(stands);
     for (size_t at = 0; at < work->numbers.count; at++, name = name ? name->next : NULL)
@@ -461,6 +492,12 @@ static int check_source(const Workings *work) {
         if (work->numbers.items[at] < 0 && text_in(type, "funnel pareto"))
             return FAIL(work->ctx, QUIRE_INVALID_ARGUMENT, "Use a bar chart.", "a %s chart cannot show %g", type,
                         work->numbers.items[at]);
+        /* On a sheet the chart follows its cells, which may be filled later. */
+        if (isnan(work->numbers.items[at]) && text_equal(type, "pareto") && job->place.home != CHART_ON_SHEET &&
+            is_given_figures(job))
+            return FAIL(work->ctx, QUIRE_INVALID_ARGUMENT,
+                        "Give 0 where that is meant, or leave those categories out. A bar chart leaves a gap.",
+                        "a Pareto chart would rank a missing figure as 0, and work its shares out without it");
         if (fabs(work->numbers.items[at]) > 1e300)
             return FAIL(work->ctx, QUIRE_INVALID_ARGUMENT, "Give it in larger units.", "%g is too large to add up",
                         work->numbers.items[at]);
