@@ -131,7 +131,7 @@ int link_refill(Refresh *refresh, int (*fill)(Edit *edit, const Json *op, Json *
 /* Finds a link's figure in a string, outside the `taken` matches. With `is_strict`, only among the same words. */
 bool link_find_in_string(Match *out, Json *link, Slice text, const MatchList *taken, bool is_strict, Context *ctx);
 /* Sets `with` to what the workbook has now for that figure, and lists a difference. */
-int link_look_up_string(Match *match, Refresh *refresh, Json *link, Slice text);
+int link_look_up_string(Match *match, Refresh *refresh, Json *link, Slice text, bool is_address);
 /* The text as it is once the matches are replaced, with each moved to where its new text stands. */
 Slice link_replace_matches(Context *ctx, Slice text, Match *matches, size_t count);
 

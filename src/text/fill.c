@@ -71,6 +71,29 @@ const char *fill_text(Context *ctx, const Json *value) {
     return buffer_keep(&lines, ctx);
 }
 
+/* Whether an address so far ends in the value of a query's parameter. A field's code has more words after it. */
+static bool ends_in_parameter(Slice address) {
+    bool in_query = false, in_value = false;
+    for (size_t at = 0; at < address.size; at++) {
+        char letter = address.data[at];
+        in_query = letter == '?' || (in_query && letter != '"');
+        in_value = in_query && (letter == '=' || (in_value && letter != '&'));
+    }
+    return in_value;
+}
+
+const char *fill_text_in_address(Context *ctx, Slice before, const char *value) {
+    if (!value || !ends_in_parameter(before))
+        return value;
+    BUFFER(escaped, ctx);
+    for (const char *at = value; *at; at++) {
+        bool is_escape = *at == '%' && strspn(at + 1, "0123456789ABCDEFabcdef") >= 2,
+             is_unsafe = (uint8_t)*at <= ' ' || strchr("&#+%\"<>^`|{}\\", *at);
+        buffer_format(&escaped, is_unsafe && !is_escape ? "%%%02X" : "%c", *at);
+    }
+    return buffer_keep(&escaped, ctx);
+}
+
 /* Whatever the name leads through is used too. */
 void fill_mark_used(Fill *fill, Slice name) {
     for (size_t size = 1; size <= name.size; size++) {
@@ -85,6 +108,8 @@ static int find_values(Replacement *replacement, Slice text) {
     Fill *fill = replacement->payload;
     for (Placeholder place = {0}; next_placeholder(&place, fill, text);) {
         const char *value = fill_text(fill->ctx, fill_value(fill, place.name));
+        if (replacement->in_address)
+            value = fill_text_in_address(fill->ctx, (Slice){text.data, place.start}, value);
         if (value) {
             fill_mark_used(fill, place.name);
             TRY(LIST_ADD(fill->ctx, &replacement->matches, (Match){place.start, place.end, value}));

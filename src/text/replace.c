@@ -251,7 +251,9 @@ static int replace_in_spot(Walk *walk, Spot *spot) {
     } else if (spot->kind & SPOTS_SHOWN) {
         spot->text = text_or(replacement_in_string(replacement, spot->text), spot->text);
     } else {
+        replacement->in_address = spot->kind == SPOT_ADDRESS;
         status = follow_in(replacement, spot);
+        replacement->in_address = false;
     }
     replacement->is_twin = false;
     return status ? status : replacement->status;

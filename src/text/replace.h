@@ -16,6 +16,7 @@ struct Replacement {
     size_t count;      /* Of matches replaced. */
     size_t seen;       /* Of matches found, which is more when only one `occurrence` is wanted. */
     bool is_twin;      /* Set while in the second branch of an mc:AlternateContent, whose matches are not counted. */
+    bool in_address;   /* Set while the text is a link's address. */
     size_t occurrence; /* From 1; 0 for all. */
     int64_t expected;  /* -1 for any number above 0. */
     Passage text;

@@ -103,7 +103,8 @@ static int refresh_string(Walk *walk, Spot *spot) {
     bool differs = false;
     EACH (figure, &figures) {
         Match *match = &figure->match;
-        TRY(refresh_outcome(refresh, figure->link, link_look_up_string(match, refresh, figure->link, text)));
+        TRY(refresh_outcome(refresh, figure->link,
+                            link_look_up_string(match, refresh, figure->link, text, spot->kind == SPOT_ADDRESS)));
         differs |=
             match->with && !slice_is(slice_between(text.data + match->start, text.data + match->end), match->with);
         TRY(LIST_ADD(ctx, &matches, *match));

@@ -94,7 +94,10 @@ static int record(Walk *walk, Spot *spot) {
     if (spot->is_passage)
         TRY(passage_read(&passage, spot->node, spot->options));
     Slice text = spot->is_passage ? buffer_slice(&passage.text) : slice_of(spot->text);
-    if (!replacement_would_match(fill->replacement, text))
+    fill->replacement->in_address = spot->kind == SPOT_ADDRESS;
+    bool has_match = replacement_would_match(fill->replacement, text);
+    fill->replacement->in_address = false;
+    if (!has_match)
         return 0;
     EACH (match, matches)
         TRY(LIST_ADD(ctx, &names,
@@ -151,6 +154,7 @@ typedef struct Search {
     LIST(Line) lines;
     LIST(Found) found;
     bool is_string; /* Other words in its place are no figure that was typed over. */
+    bool is_address;
 } Search;
 
 /* 31 is not the figure in 315, 2.31 or 31,000. */
@@ -258,6 +262,9 @@ static int look_up(Found *found, Search *search) {
     if (!value && (count == old_count || number <= count))
         return FAIL(ctx, QUIRE_NOT_FOUND, "Put it back in the workbook, or remove the figure from the text.",
                     "%s has no value for \"%s\"", json_string(table->again, "path", ""), text_brief(ctx, name, 60));
+    if (search->is_address)
+        value =
+            fill_text_in_address(ctx, (Slice){search->lines.items[found->line].text.data, found->match.start}, value);
     const char *old = slice_copy(ctx, (Slice){search->lines.items[found->line].text.data + found->match.start,
                                               found->match.end - found->match.start});
     if (!text_equal(old, value))
@@ -284,8 +291,11 @@ bool link_find_in_string(Match *out, Json *link, Slice text, const MatchList *ta
     return found.score > (is_strict ? (int64_t)3 << 48 : 0);
 }
 
-int link_look_up_string(Match *match, Refresh *refresh, Json *link, Slice text) {
-    Search search = {.refresh = refresh, .lines = {.items = &(Line){.text = text}, .count = 1}, .is_string = true};
+int link_look_up_string(Match *match, Refresh *refresh, Json *link, Slice text, bool is_address) {
+    Search search = {.refresh = refresh,
+                     .lines = {.items = &(Line){.text = text}, .count = 1},
+                     .is_string = true,
+                     .is_address = is_address};
     Found found = {.link = link, .match = *match};
     TRY(look_up(&found, &search));
     *match = found.match;
