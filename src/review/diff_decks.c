@@ -6,6 +6,7 @@
 
 typedef struct Page {
     Context *ctx;
+    const Deck *deck;
     Part *part;
     Lineage lineage;
     Item *slide;
@@ -39,6 +40,35 @@ static Trait arrangement_trait(const XmlNode *shape) {
     return trait;
 }
 
+/* Links within the deck. A slide is known by its id, since its number changes with the slides before it. */
+static int add_jumps(Item *item, const Page *page, const XmlNode *shape) {
+    Context *ctx = page->ctx;
+    BUFFER(targets, ctx);
+    Trait trait = {.kind = "link"};
+    const char *previous = NULL;
+    EACH_BELOW (click, shape, "a:hlinkClick") {
+        const char *action = xml_get(click, "action"), *identity = action, *shown = action;
+        Part *target;
+        if (!text_starts(text_or(action, ""), "ppaction://hlinksldjump") &&
+            !text_starts(text_or(action, ""), "ppaction://hlinkshowjump"))
+            continue;
+        TRY(part_target(&target, page->part, xml_get(click, "r:id")));
+        EACH (slide, &page->deck->slides)
+            if (target && slide->part == target) {
+                identity = text_or(xml_get(slide->entry, "id"), "");
+                shown = text_format(ctx, "#%td", slide - page->deck->slides.items + 1);
+            }
+        /* One link may span several runs. */
+        if (text_equal(identity, previous))
+            continue;
+        previous = identity;
+        trait.detail = hash_bytes(slice_of(identity), trait.detail);
+        buffer_format(&targets, "%s%s", targets.size ? ", " : "", shown);
+    }
+    trait.value = buffer_keep(&targets, ctx);
+    return previous ? LIST_ADD(ctx, &item->traits, trait) : 0;
+}
+
 static int add_shape(const Page *page, const XmlNode *shape) {
     Context *ctx = page->ctx;
     const XmlNode *identity = shape_identity(shape), *table = xml_find(shape, "a:tbl");
@@ -65,6 +95,7 @@ static int add_shape(const Page *page, const XmlNode *shape) {
     TRY(LIST_ADD(ctx, &item.traits, look));
     TRY(LIST_ADD(ctx, &item.traits, arrangement_trait(shape)));
     TRY(item_add_trait(&item, ctx, "alt_text", xml_get(identity, "descr"), 0));
+    TRY(add_jumps(&item, page, shape));
     TRY(item_add_graphics(&item, ctx, page->part, shape));
     item.text = *item.text ? item.text : text_format(ctx, "(%s)", text_or(xml_get(identity, "name"), "shape"));
     return LIST_ADD(ctx, &page->slide->children, item);
@@ -90,9 +121,10 @@ static int add_animations(Item *item, Context *ctx, const XmlNode *root) {
     return text.size ? item_add_trait(item, ctx, "animation", buffer_keep(&text, ctx), 0) : 0;
 }
 
-static int add_slide(Items *out, Context *ctx, const Slide *slide) {
+static int add_slide(Items *out, const Deck *deck, const Slide *slide) {
+    Context *ctx = deck->ctx;
     Item item = {.where = text_format(ctx, "slide %zu", out->count + 1)};
-    Page page = {.ctx = ctx, .part = slide->part, .slide = &item};
+    Page page = {.ctx = ctx, .deck = deck, .part = slide->part, .slide = &item};
     XmlNode *root, *notes;
     TRY(part_xml(&root, slide->part));
     TRY(slide_lineage(&page.lineage, slide->part));
@@ -156,7 +188,7 @@ static int deck_items(DeckItems *out, Package *package) {
     XmlNode *root;
     TRY(deck_open(&deck, package));
     EACH (slide, &deck->slides)
-        TRY(add_slide(&out->slides, package->ctx, slide));
+        TRY(add_slide(&out->slides, deck, slide));
     TRY(part_related_xml(&root, package->main, "theme"));
     out->theme = xml_fingerprint(root);
     TRY(part_related_xml(&root, package->main, "slideMaster"));

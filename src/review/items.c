@@ -89,7 +89,7 @@ int item_add_graphics(Item *item, Context *ctx, Part *part, const XmlNode *top) 
             chart_add_markdown(&content, ctx, described, true);
             uint64_t detail = xml_fingerprint(root);
             EACH_BELOW (leaf, root, NULL)
-                if (xml_is_any(leaf, "c:v a:t cx:pt cx:v"))
+                if (xml_is_any(leaf, "c:v a:t cx:pt cx:v c:name c:formatCode c:separator"))
                     detail = hash_text(xml_text(leaf), detail);
             TRY(item_add_trait(item, ctx, "chart", buffer_keep(&content, ctx), detail));
         }

@@ -23,6 +23,18 @@ TEST(an_inserted_row_is_one_change) {
     assert_string_equal(changes_of("'before':'a.xlsx','version':1"), "inserted S!row 2\nvalue S!B3\nresult S!B4\n");
 }
 
+TEST(a_link_to_another_slide_and_a_target_s_label_are_changes) {
+    call("office_generate",
+         "{'path':'a.pptx','slides':[{'title':'One','bullets':['[Go](#2)']},{'title':'Two'},"
+         "{'title':'Three','chart':{'target':2,'categories':['a','b'],'series':[{'values':[1,3]}]}}]}");
+    edit("a.pptx", "{'op':'add_slide','at':2,'title':'Between'}");
+    assert_string_equal(changes_of("'before':'a.pptx'"), "inserted slide 2\n");
+    edit("a.pptx", "{'op':'set_text','slide':1,'shape':'body','text':'[Go](#4)'},"
+                   "{'op':'set_shape','slide':2,'shape':'title','link':'#1'},"
+                   "{'op':'replace_text','find':'Target','with':'Floor'}");
+    assert_string_equal(changes_of("'before':'a.pptx'"), "link slide 1 [3]\nlink slide 2 [2]\nchart slide 4 [3]\n");
+}
+
 TEST(a_stray_cell_is_one_change) {
     call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['a',1],['b',2]]}]}");
     edit("a.xlsx", "{'op':'set_cells','cells':{'XFD1048576':1}}");
@@ -173,6 +185,7 @@ TEST(a_link_that_is_a_field_is_compared) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(an_inserted_row_is_one_change),
+                                       CASE(a_link_to_another_slide_and_a_target_s_label_are_changes),
                                        CASE(a_stray_cell_is_one_change),
                                        CASE(a_format_is_one_change_for_its_whole_range),
                                        CASE(a_sheets_settings_are_compared_and_follow_insertions),
