@@ -1,5 +1,7 @@
 /* The look that new words take, and where they go. */
 #include "text/level.h"
+#include "base/unicode.h"
+#include "text/script.h"
 
 /* Past this many pieces, the search for a level's main look takes the first ones' word for it. */
 enum { MOST_LOOKS_WEIGHED = 64 };
@@ -115,4 +117,34 @@ Cut place_between(const Levels *levels, size_t offset, const Piece **near, bool 
         *near = unit->piece;
     *is_linked |= is_inside && unit->piece->is_linked;
     return cut;
+}
+
+static bool has_letters(Slice text) {
+    while (text.size)
+        if (script_of(utf8_next(&text)) != SCRIPT_NEUTRAL)
+            return true;
+    return false;
+}
+
+int refuse_stranded_note(const Passage *old, size_t from, size_t to) {
+    if (from >= to)
+        return 0;
+    const Piece *end = old->pieces.items + old->pieces.count;
+    Slice gone = {old->text.data + from, to - from};
+    bool is_clause = false;
+    for (size_t offset = from; offset < to && !is_clause; offset++)
+        is_clause = strchr(".,;:!?", old->text.data[offset]) &&
+                    (offset + 1 == old->text.size || is_space(old->text.data[offset + 1]));
+    for (const Piece *piece = &old->pieces.items[passage_piece_at(old, from)]; piece < end && piece->start <= to;
+         piece++) {
+        if (piece->role != PIECE_NOTE || piece->is_named || piece->is_deleted || piece->start <= from)
+            continue;
+        size_t place = piece->start - from;
+        if (has_letters((Slice){gone.data, place}) && (is_clause || has_letters(slice_from(gone, place))))
+            return FAIL(
+                old->ctx, QUIRE_REFUSED,
+                "Remove it first with delete_footnote; or give set_text markdown, and write its mark where it belongs.",
+                "the words of %s go, so it would be left on others", piece_name(old->ctx, old, piece));
+    }
+    return 0;
 }

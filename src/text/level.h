@@ -53,6 +53,9 @@ const Unit *unit_holding(const Level *level, size_t offset);
 bool piece_is_ordinary(const Piece *piece);
 /* Whether nothing but trifles stands between two pieces. */
 bool pieces_are_neighbours(const Piece *first, const Piece *second);
+/* For a range of a passage's text that goes with nothing in its place. Fails if a note stands in the middle of its
+ * words, or at the end of a clause that it takes, since the note would be left on words that it is not about. */
+int refuse_stranded_note(const Passage *old, size_t from, size_t to);
 /* Where new words go that take the place of `heir`, one of the units that a gap drops. */
 Cut place_over(const Levels *levels, Gap gap, const Unit *heir);
 /* Where words go that replace none. Sets the piece whose look they take, and `is_linked` if that is within a link. */

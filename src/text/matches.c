@@ -94,6 +94,8 @@ static int replace_part(const Levels *levels, size_t start, size_t end, Slice wi
 static int replace_range(const Levels *levels, size_t start, size_t end, Slice with) {
     Gap rest = {start, end, 0, with.size}, parts[2];
     TRY(require_one_reading(levels->plan->old, start, end));
+    if (!with.size && start < end && levels->plan->options & REWRITE_REFUSES_LOSS)
+        TRY(refuse_stranded_note(levels->plan->old, start, end));
     while (with.size && shifted_parts(parts, &levels->old, rest, with)) {
         for (const Gap *part = parts; part < parts + COUNT(parts); part++)
             if (!gap_is_idle(&levels->old, *part, with))
@@ -149,6 +151,7 @@ int passage_replace(Scribe *scribe, Passage *old, const MatchList *matches, Repl
     SCRATCH(scratch, old->ctx);
     Plan plan;
     TRY(plan_open(&plan, &scratch, scribe, old, NULL));
+    plan.options = mode == REPLACE_WHOLE ? 0 : REWRITE_REFUSES_LOSS;
     Levels levels = {&plan, .old = {.passage = old, .text = buffer_slice(&old->text)}};
     if (mode != REPLACE_WHOLE || (matches->count && passage_has_meaning_in_marks(old)))
         levels.main_look = passage_main_look(old, 0, old->pieces.count);

@@ -149,6 +149,16 @@ static int drop_atom(Plan *plan, const Piece *atom) {
     return 0;
 }
 
+static size_t offset_in_passage(const Level *level, size_t offset, bool is_end) {
+    if (!level->units.count)
+        return 0;
+    const Unit *unit = &level->units.items[MIN(unit_at(level, offset - (is_end && offset)), level->units.count - 1)];
+    if (!unit->is_atom)
+        return unit->piece->start + (offset - unit->start);
+    const Piece *last = partner_of(level->passage, unit->piece);
+    return offset == unit->start ? unit->piece->start : last->start + last->size;
+}
+
 static int refuse_loss(const Plan *plan, const Piece *piece) {
     return FAIL(plan->ctx, QUIRE_REFUSED,
                 piece->role == PIECE_LINK
@@ -167,6 +177,9 @@ static int mind_stranded(const Levels *levels, Gap gap, const Piece *heir) {
            to = last->piece->start + (gap.old_end - last->start);
     const Piece *piece = first->piece;
     bool refuses = plan->options & REWRITE_REFUSES_LOSS && !plan->scribe->is_tracking && gap.new_start < gap.new_end;
+    if (plan->options & REWRITE_REFUSES_LOSS && gap.new_start == gap.new_end)
+        TRY(refuse_stranded_note(plan->old, offset_in_passage(&levels->old, gap.old_start, false),
+                                 offset_in_passage(&levels->old, gap.old_end, true)));
     while (piece > plan->old->pieces.items && piece[-1].kind == PIECE_OPEN && piece - 1 != levels->container)
         piece--;
     for (; piece <= last->piece; piece++) {
@@ -182,16 +195,6 @@ static int mind_stranded(const Levels *levels, Gap gap, const Piece *heir) {
             TRY(plan_cut(plan, (Cut){.kind = CUT_DROP, index_of(plan->old, piece), 0, 1}));
     }
     return 0;
-}
-
-static size_t offset_in_passage(const Level *level, size_t offset, bool is_end) {
-    if (!level->units.count)
-        return 0;
-    const Unit *unit = &level->units.items[MIN(unit_at(level, offset - (is_end && offset)), level->units.count - 1)];
-    if (!unit->is_atom)
-        return unit->piece->start + (offset - unit->start);
-    const Piece *last = partner_of(level->passage, unit->piece);
-    return offset == unit->start ? unit->piece->start : last->start + last->size;
 }
 
 static int plan_gap(const Levels *levels, Gap gap) {

@@ -25,7 +25,8 @@ typedef enum ReplaceMode {
 } ReplaceMode;
 
 /* The matches are in order, and span no barrier. In any mode, one that is raised, lowered or struck in part keeps the
- * words that stay, and is refused if its marks make it another text than the one that was found. */
+ * words that stay, and is refused if its marks make it another text than the one that was found. Except in
+ * REPLACE_WHOLE, so is one that deletes the words of a note. */
 int passage_replace(Scribe *scribe, Passage *old, const MatchList *matches, ReplaceMode mode);
 
 /* The piece with the look that most of the text from one piece up to another has, links aside unless all is one. */

@@ -250,8 +250,35 @@ TEST(a_cell_takes_rich_text_and_keeps_it) {
     assert_lacks(read_part("a.xlsx", SHEET), "<r>");
 }
 
+TEST(a_note_is_not_left_behind_by_its_words) {
+    static const char *const ops[] = {"{'op':'set_text','block':'Ants','markdown':'Ants[^1], or cats sleep well.'}",
+                                      "{'op':'set_text','block':'Ants','text':'Ants, or cats sleep well.'}",
+                                      "{'op':'replace_text','find':' wild bees,','with':''}",
+                                      "{'op':'replace_text','find':', wild bees','with':''}",
+                                      "{'op':'replace_text','find':', wild b.es','regex':true,'with':''}"};
+    for (size_t index = 0; index < 2 * COUNT(ops); index++) {
+        const char *tracks = index % 2 ? "true" : "false";
+        call("office_generate", "{'path':'a.docx','overwrite':true,'markdown':"
+                                "'Ants[^1], wild bees[^2], or cats sleep well.\\n\\n[^1]: Red.\\n\\n[^2]: Rare.'}");
+        assert_has(text_at(fails("refused", "office_edit", "{'path':'a.docx','track_changes':%s,'ops':[%s]}", tracks,
+                                 ops[index / 2]),
+                           "error/message"),
+                   "[^2]");
+        call("office_edit",
+             "{'path':'a.docx','track_changes':%s,'ops':[{'op':'delete_footnote','note':'2'},%s,{'op':'accept_changes'}"
+             "]}",
+             tracks, ops[index / 2]);
+        assert_has(markdown_of("a.docx"), "] Ants[^1], or cats sleep well.\n");
+    }
+    call("office_generate", "{'path':'b.docx','markdown':'Pay in time[^1], he said.\\n\\n[^1]: Net.'}");
+    edit("b.docx",
+         "{'op':'replace_text','find':' in time','with':''},{'op':'replace_text','find':', he said','with':''}");
+    assert_has(markdown_of("b.docx"), "] Pay[^1].\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(a_note_is_not_left_behind_by_its_words),
         CASE(markdown_moves_links_and_notes_and_changes_marks),
         CASE(what_markdown_leaves_out_stays_with_its_words),
         CASE(what_cannot_be_placed_is_refused_by_name),
