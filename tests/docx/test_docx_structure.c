@@ -334,8 +334,32 @@ TEST(headings_keep_their_typed_numbers_in_order) {
     assert_string_equal(shape(), "I Later II Sooner ");
 }
 
+TEST(a_break_among_moved_blocks_leaves_other_pages_alone) {
+    make(H("One") H("Two") CLOSING("6000", "") H("Three") CLOSING("7000", "") P("Cc") SECTION("8000"));
+    patch_part("a.docx", "word/document.xml", "</w:sectPr>", "<w:pgNumType w:start='5'/></w:sectPr>");
+    edit("a.docx", "{'op':'move','block':'Three','section':true,'before':'Two'}");
+    assert_string_equal(shape(), "One |6000 Three |7000 Cc |8000 Two |6000 ");
+    assert_lacks(strstr(body(), "Three"), "w:start");
+    assert_has(body(), "w:start='5'");
+
+    const char *move = "{'op':'move','block':'Three','section':true,'before':'Two'}";
+    make(H("One") H("Two") H("Three") CLOSING("6000", "") P("Wide") CLOSING("7000", "") P("Cc") H("Four")
+             SECTION("6000"));
+    edit("a.docx", "%s", move);
+    assert_string_equal(shape(), "One Three |6000 Wide |7000 Cc Two Four |6000 ");
+    make(H("One") H("Two") H("Three") CLOSING("6000", "") P("Cc") H("Four") SECTION("8000"));
+    assert_has(text_at(fails("refused", "office_edit", "{'path':'a.docx','ops':[%s]}", move), "error/message"),
+               "old place");
+    make(H("One") H("Two") CLOSING("6000", "") H("Three") CLOSING("7000", "") P("Cc") H("Four") SECTION("8000"));
+    assert_has(text_at(fails("refused", "office_edit", "{'path':'a.docx','ops':[%s]}", move), "error/message"),
+               "new place");
+    edit("a.docx", "{'op':'insert_break','type':'section','before':'Four'},%s", move);
+    assert_string_equal(shape(), "One |6000 Three |7000 Cc |8000 Two |6000 Four |8000 ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(a_break_among_moved_blocks_leaves_other_pages_alone),
         CASE(headings_keep_their_typed_numbers_in_order),
         CASE(what_follows_the_last_words_of_a_section_stays_in_it),
         CASE(moved_text_and_its_neighbours_keep_their_pages),

@@ -197,38 +197,78 @@ static XmlNode *trade_last_section(DocumentEditor *editor, XmlNode *host, XmlNod
     return host;
 }
 
+static bool holds_all_of(const XmlNode *section, const XmlNode *other, const char *names) {
+    EACH_CHILD (wanted, other) {
+        bool is_found = !xml_is_any(wanted, names) || (!xml_is(wanted, "w:titlePg") && !wanted->attributes);
+        EACH_NAMED (own, section, wanted->name)
+            is_found |= xml_equal(own, wanted);
+        if (!is_found)
+            return false;
+    }
+    return true;
+}
+
+/* Whether the text that opens section `own` would stand on the same pages in `other`. */
+static bool has_same_pages(const XmlNode *own, const XmlNode *other) {
+    static const char names[] = "w:pgSz w:pgMar w:pgNumType w:titlePg w:headerReference w:footerReference";
+    return holds_all_of(own, other, names) && holds_all_of(other, own, names) &&
+           xml_integer(xml_child(own, "w:cols"), "w:num", 1) == xml_integer(xml_child(other, "w:cols"), "w:num", 1);
+}
+
+static int refuse_other_pages(Context *ctx, const char *where) {
+    return FAIL(ctx, QUIRE_REFUSED,
+                "Make them whole sections first, with insert_break before and after them; or move the text on each "
+                "side of the break by itself.",
+                "the blocks hold a section break, so the text before their %s place would get another section's "
+                "paper, page numbers or headers",
+                where);
+}
+
+/* The text before the place gets a break of its own, and keeps the title page and the first page number. */
+static void split_section(DocumentEditor *editor, const Place *place) {
+    Context *ctx = editor->ctx;
+    XmlNode *section = place_section(editor, place), *paragraph = xml_insert_before(place->next, xml_new(ctx, "w:p"));
+    xml_remove_children(xml_append(properties_of(ctx, paragraph), xml_copy(ctx, section)), "w:sectPrChange");
+    track_inserted(editor, paragraph, "w:ins");
+    xml_remove_children(format_begin(editor, section), "w:titlePg");
+    xml_set(ctx, xml_child(section, "w:pgNumType"), "w:start", NULL);
+    format_end(section);
+}
+
 /* Whole sections keep their pages when they move, and so does the text around them. The last section has no break of
  * its own, so one that stops being last gets one, and one that becomes last gives up its own. */
 static int keep_sections_whole(DocumentEditor *editor, NodeList *blocks, Place *place) {
     Context *ctx = editor->ctx;
     XmlNode *first = blocks->items[0], *last = blocks->items[blocks->count - 1], *final = final_section(editor),
             *previous = block_beside(first, xml_previous), *host = block_before(place);
-    bool has_break = false, splits = host && !break_of(host),
-         is_whole = final && first->parent == editor->body && place->parent == editor->body && starts_section(first),
-         leaves_end = is_whole && previous && !break_of(last) && !block_beside(last, xml_next) && !splits &&
-                      paragraph_heading_level(editor->document, first),
-         comes_last = is_whole && break_of(last) && splits && !block_beside(place->next, xml_next);
+    const XmlNode *own = NULL; /* The first break in the blocks. */
     EACH (block, blocks)
-        has_break |= break_of(*block) != NULL;
-    if (!has_break && !leaves_end)
+        own = own ? own : break_of(*block);
+    bool splits = host && !break_of(host),
+         is_whole = final && first->parent == editor->body && place->parent == editor->body && starts_section(first),
+         leaves_end = is_whole && previous && !break_of(last) && !block_beside(last, xml_next) &&
+                      (!splits || own || !editor->tracking) && paragraph_heading_level(editor->document, first),
+         is_bare = first == last && !block_shows_anything(last), /* Then it is the break that is meant. */
+        comes_last = is_whole && break_of(last) && splits && !block_beside(place->next, xml_next);
+    if (!own && !leaves_end)
         return 0;
     place->near = NULL;
     if ((leaves_end || comes_last) && !sets_up_alike(break_of(leaves_end ? previous : last), final))
         TRY(editor_refuse_tracking(editor, "a move that gives the document another last section"));
     TRY(pin_margins(editor, blocks, place));
-    if (leaves_end && !editor->tracking) {
-        host = trade_last_section(editor, last, break_of(previous));
-        return host == last ? 0 : LIST_ADD(ctx, blocks, host);
-    }
-    if (comes_last && !editor->tracking) {
+    if (!starts_section(first) && !is_bare &&
+        !has_same_pages(own, place_section(editor, &(Place){.parent = last->parent, .next = last->next})))
+        return refuse_other_pages(ctx, "old");
+    if (comes_last && !editor->tracking)
         trade_last_section(editor, host, break_of(last));
-    } else if (is_whole && break_of(last) && splits) {
-        XmlNode *paragraph = xml_insert_before(place->next, xml_new(ctx, "w:p")),
-                *copy = xml_copy(ctx, place_section(editor, place));
-        xml_remove_children(xml_append(properties_of(ctx, paragraph), copy), "w:sectPrChange");
-        track_inserted(editor, paragraph, "w:ins");
-    }
-    return 0;
+    else if (splits && (leaves_end || (is_whole && break_of(last))))
+        split_section(editor, place);
+    else if (splits && !is_bare && !has_same_pages(place_section(editor, place), own))
+        return refuse_other_pages(ctx, "new");
+    if (!leaves_end || editor->tracking)
+        return 0;
+    host = trade_last_section(editor, last, break_of(previous));
+    return host == last ? 0 : LIST_ADD(ctx, blocks, host);
 }
 
 /* All that a control holds moves with the control. */
