@@ -70,6 +70,12 @@ const XmlNode *style_property(const Document *document, const XmlNode *style, co
 const XmlNode *paragraph_property(const Document *document, const XmlNode *paragraph, const char *path);
 /* Whether a w:r, or the w:pPr of a paragraph's mark, is hidden text, by itself or by a style. */
 bool word_is_hidden(const Document *document, const XmlNode *owner, const XmlNode *paragraph);
+/* Whether a node is, or is in, a cell that the merged cell above it covers for good. No page shows what that holds. */
+bool word_is_covered(const XmlNode *node);
+/* Adds the hidden equations below `root`, and the hidden runs of the others. */
+int hidden_equations(NodeList *out, Context *ctx, const Document *document, const XmlNode *root);
+/* For a copy that LibreOffice is to draw, since it would show them. */
+int document_drop_hidden_equations(bool *changed, Package *package);
 /* 1 to 9, or 0 for a paragraph that is no heading. */
 int paragraph_heading_level(const Document *document, const XmlNode *paragraph);
 /* By name, whatever the case. NULL if there is none. */

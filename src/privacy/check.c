@@ -120,9 +120,12 @@ static int check_paragraph(Check *check, Document *document, Part *part, const X
     EACH_BELOW (run, paragraph, "w:r") {
         has_graphics |=
             xml_child(run, "w:drawing") || xml_child(run, "w:pict") || xml_child(run, "mc:AlternateContent");
-        if (xml_child(run, "w:t") && word_is_hidden(document, run, xml_ancestor(run, "w:p")))
+        if (xml_child(run, "w:t") && (word_is_hidden(document, run, xml_ancestor(run, "w:p")) || word_is_covered(run)))
             buffer_add(&hidden, xml_text(xml_child(run, "w:t")));
     }
+    EACH_BELOW (sign, paragraph, "m:t")
+        if (word_is_hidden(document, sign->parent, xml_ancestor(sign, "w:p")))
+            buffer_add(&hidden, xml_text(sign));
     if (!slice_trim(buffer_slice(&hidden)).size && !has_graphics)
         return 0;
     if (!document->ids_by_block.count)

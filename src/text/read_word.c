@@ -324,6 +324,16 @@ static int read_link(WordReader *reader, XmlNode *node) {
     return read_wrapper(reader, piece, node);
 }
 
+static bool is_hidden_equation(const WordReader *reader, const XmlNode *equation) {
+    EACH_BELOW (text, equation, "m:t") {
+        Look look = reader->inherited;
+        apply_properties(&look, xml_child(text->parent, "w:rPr"));
+        if (!look.is_hidden)
+            return false;
+    }
+    return xml_find(equation, "m:t");
+}
+
 static int read_element(WordReader *reader, XmlNode *node) {
     Piece piece = {PIECE_OPEN, PIECE_CONTROL, .node = node};
     if (xml_is(node, "w:ins") || xml_is(node, "w:moveTo"))
@@ -334,8 +344,10 @@ static int read_element(WordReader *reader, XmlNode *node) {
         return read_link(reader, node);
     if (xml_is_any(node, "w:bookmarkStart w:bookmarkEnd w:commentRangeStart w:commentRangeEnd w:permStart w:permEnd"))
         return add_object(reader, piece, PIECE_ANCHOR, "");
-    if (xml_is(node, "m:oMath") || xml_is(node, "m:oMathPara"))
+    if (xml_is(node, "m:oMath") || xml_is(node, "m:oMathPara")) {
+        piece.is_hidden = is_hidden_equation(reader, node);
         return add_object(reader, piece, PIECE_EQUATION, equation_markdown(reader->passage->ctx, node));
+    }
     if (xml_is(node, "w:sdt"))
         return read_wrapper(reader, piece, xml_child(node, "w:sdtContent"));
     if (xml_is(node, "w:fldSimple")) {

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/suggest.h"
+#include "docx/document.h"
 #include "docx/docx.h"
 #include "pptx/pptx.h"
 #include "xlsx/csv/import.h"
@@ -119,19 +120,25 @@ bool tool_may_drop(ToolCall *call, const char *what) {
 int tool_prepare_export(Context *ctx, ToolCall *call, Input *input, const char *to) {
     SCRATCH(scratch, ctx);
     Package *copy;
-    bool changed;
+    bool changed = false;
     int file;
     Input modern = *input;
     if (text_equal(input->kind.format, "xls")) {
         TRY(tool_modernise(&modern, call, true));
         TRY(tool_repack(&modern));
     }
-    if (modern.kind.family != FAMILY_WORKBOOK || !package_kind_by_extension(modern.kind.format))
+    bool is_print = modern.kind.family == FAMILY_DOCUMENT && text_equal(to, "pdf");
+    if ((modern.kind.family != FAMILY_WORKBOOK && !is_print) || !package_kind_by_extension(modern.kind.format))
         return 0;
-    TRY(package_open(&copy, &scratch, modern.file));
-    TRY(tool_calculator(&copy->calculator, call, input->name));
-    int status = text_in(to, "ods xls") ? xlsx_make_portable(&changed, copy, to, tool_may_drop(call, "formulas"))
+    int status = package_open(&copy, &scratch, modern.file);
+    if (is_print) {
+        status = status ? status : document_drop_hidden_equations(&changed, copy);
+    } else {
+        TRY(status);
+        TRY(tool_calculator(&copy->calculator, call, input->name));
+        status = text_in(to, "ods xls") ? xlsx_make_portable(&changed, copy, to, tool_may_drop(call, "formulas"))
                                         : xlsx_keep_only_values(&changed, copy);
+    }
     /* What quire cannot read, the engine may still show. */
     if (status == QUIRE_CORRUPT || status == QUIRE_UNSUPPORTED_FORMAT || (!status && !changed))
         return context_check(ctx);

@@ -357,8 +357,39 @@ TEST(a_break_among_moved_blocks_leaves_other_pages_alone) {
     assert_string_equal(shape(), "One |6000 Three |7000 Cc |8000 Two |6000 Four |8000 ");
 }
 
+TEST(words_under_a_merge_are_hidden) {
+    make("<w:tbl><w:tblGrid><w:gridCol w:w='900'/></w:tblGrid>"
+         "<w:tr><w:tc><w:tcPr><w:vMerge w:val='restart'/></w:tcPr>" P(
+             "Old") "</w:tc></w:tr>"
+                    "<w:tr><w:tc><w:tcPr><w:vMerge/></w:tcPr>" P("Old") "</w:tc></w:tr><w:tr>" CELL(
+                        "Foot") "</w:tr></w:tbl>" P("End"));
+    edit("a.docx", "{'op':'set_cells','table':'Foot','cells':{'A1':'New'}}");
+    assert_has(markdown_of("a.docx"), "|New|\n|-|\n|^|\n");
+    call("office_edit", "{'path':'a.docx','out':'b.docx','ops':[{'op':'scrub'}]}");
+    assert_lacks(read_part("b.docx", "word/document.xml"), "Old");
+    edit("a.docx", "{'op':'delete_rows','table':'Foot','at':1}");
+    assert_string_equal(shape(), "New Foot End ");
+}
+
+TEST(an_equation_is_hidden_with_its_paragraph) {
+    call("office_generate",
+         "{'path':'a.docx','markdown':'Ask $x=1$.\\n\\nKey $y=777$\\n\\n$$z=888$$\\n\\nDone\\n\\nEnd'}");
+    const char *hide = "{'op':'format_paragraph','block':'Key','through':'Done','hidden':true}";
+    track(hide);
+    edit("a.docx", "{'op':'reject_changes'}");
+    assert_lacks(body(), "w:vanish");
+    edit("a.docx", "%s", hide);
+    assert_lacks(markdown_of("a.docx"), "y=777");
+    edit("a.docx", "{'op':'scrub'}");
+    assert_lacks(body(), ">777<");
+    assert_lacks(body(), "<m:oMathPara");
+    assert_has(markdown_of("a.docx"), "Ask $x=1$.");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(an_equation_is_hidden_with_its_paragraph),
+        CASE(words_under_a_merge_are_hidden),
         CASE(a_break_among_moved_blocks_leaves_other_pages_alone),
         CASE(headings_keep_their_typed_numbers_in_order),
         CASE(what_follows_the_last_words_of_a_section_stays_in_it),

@@ -46,9 +46,18 @@ TEST(deleted_text_takes_no_pages) {
     assert_has(markdown_of("a.docx"), "] Far\t1\n");
 }
 
+TEST(a_print_has_no_hidden_equation) {
+    call("office_generate", "{'path':'a.docx','markdown':'Ask $x=555$\\n\\nKey $y=777$'}");
+    edit("a.docx", "{'op':'format_paragraph','block':'Key','hidden':true}");
+    call("office_convert", "{'path':'a.docx','to':'pdf'}");
+    assert_has(markdown_of("a.pdf"), "555");
+    assert_lacks(markdown_of("a.pdf"), "777");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        REAL_CASE(entries_have_the_numbers_that_their_pages_show), REAL_CASE(front_matter_keeps_its_numerals),
-        REAL_CASE(a_print_has_each_note_under_its_own_number), REAL_CASE(deleted_text_takes_no_pages)};
+        REAL_CASE(a_print_has_no_hidden_equation), REAL_CASE(entries_have_the_numbers_that_their_pages_show),
+        REAL_CASE(front_matter_keeps_its_numerals), REAL_CASE(a_print_has_each_note_under_its_own_number),
+        REAL_CASE(deleted_text_takes_no_pages)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

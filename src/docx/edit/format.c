@@ -191,6 +191,37 @@ static int format_mark(DocumentEditor *editor, XmlNode *paragraph, const Json *o
     return 0;
 }
 
+/* An equation has a font, weights and scripts of its own, and takes the rest. `owner` holds a sign's w:rPr. */
+static void format_sign(DocumentEditor *editor, XmlNode *owner, const XmlNode *wanted) {
+    EACH_CHILD (child, wanted) {
+        if (!xml_is_any(child, "w:vanish w:color w:highlight w:strike w:sz w:szCs"))
+            continue;
+        XmlNode *properties = xml_child(owner, "w:rPr"), *own = xml_child(owner, "m:rPr");
+        if (!properties)
+            properties = own ? xml_insert_after(own, xml_new(editor->ctx, "w:rPr"))
+                             : xml_prepend(owner, xml_new(editor->ctx, "w:rPr"));
+        property_put(format_begin(editor, properties), xml_copy(editor->ctx, child));
+        format_end(properties);
+    }
+}
+
+static int format_equations(DocumentEditor *editor, XmlNode *top, const Json *op) {
+    if (!xml_find(top, "m:oMath"))
+        return 0;
+    XmlNode *wanted = xml_new(editor->ctx, "w:rPr");
+    NodeList owners = {0};
+    TRY(format_font(editor, wanted, op));
+    EACH_BELOW (node, top, NULL) {
+        if (xml_is(node, "m:t") && !word_is_deleted(node))
+            TRY(LIST_ADD(editor->ctx, &owners, node->parent));
+        else if (xml_is(node, "m:ctrlPr") && !xml_child(node, "w:del"))
+            TRY(LIST_ADD(editor->ctx, &owners, xml_child(node, "w:ins") ? xml_child(node, "w:ins") : node));
+    }
+    EACH (owner, &owners)
+        format_sign(editor, *owner, wanted);
+    return 0;
+}
+
 int format_runs_below(DocumentEditor *editor, XmlNode *top, const Json *op) {
     NodeList runs = {0};
     TRY(runs_below(&runs, editor->ctx, top));
@@ -198,7 +229,7 @@ int format_runs_below(DocumentEditor *editor, XmlNode *top, const Json *op) {
         TRY(format_run(editor, *run, op, NULL));
     EACH_PARAGRAPH (paragraph, top)
         TRY(format_mark(editor, paragraph, op));
-    return 0;
+    return format_equations(editor, top, op);
 }
 
 static bool is_east_asian(const NodeList *runs) {

@@ -24,8 +24,10 @@ static int remove_hidden(DocumentEditor *editor, XmlNode *root, Json *change) {
     NodeList runs = {0}, paragraphs = {0};
     EACH_BELOW (run, root, "w:r")
         if (!xml_child(run, "w:fldChar") && !xml_child(run, "w:instrText") &&
-            word_is_hidden(editor->document, run, xml_ancestor(run, "w:p")))
+            (word_is_hidden(editor->document, run, xml_ancestor(run, "w:p")) ||
+             (xml_child(run, "w:t") && word_is_covered(run))))
             TRY(LIST_ADD(editor->ctx, &runs, run));
+    TRY(hidden_equations(&runs, editor->ctx, editor->document, root));
     EACH (run, &runs)
         TRY(inline_discard(editor, *run));
     EACH_BELOW (paragraph, root, "w:p")

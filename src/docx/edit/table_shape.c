@@ -209,6 +209,8 @@ static int gather(DocumentEditor *editor, XmlNode *target, XmlNode *cell) {
 /* A merge that loses its top cell starts at `heir`, and keeps its text. */
 static int hand_down(DocumentEditor *editor, XmlNode *heir, XmlNode *top) {
     Context *ctx = editor->ctx;
+    if (top && xml_find(heir, "w:t") && word_is_covered(heir))
+        TRY(container_set_text(editor, heir, ""));
     property_set_value(ctx, format_begin(editor, properties_of(ctx, heir)), "w:vMerge", "restart");
     return top && !slice_trim(slice_of(line_text(ctx, heir))).size ? gather(editor, heir, top) : 0;
 }

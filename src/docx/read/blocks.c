@@ -61,6 +61,7 @@ static int describe_cell(void *payload, const XmlNode *node) {
     if (span > 1)
         json_add_integer(ctx, cell, "span", MIN(span, MOST_GRID_COLUMNS));
     json_add_flag(ctx, cell, "merged_up", merge && !text_equal(xml_get(merge, "w:val"), "restart"));
+    json_add_flag(ctx, cell, "covered", merge && xml_find(node, "w:t") && word_is_covered(node));
     const XmlNode *across = xml_at(node, "w:tcPr/w:hMerge");
     json_add_flag(ctx, cell, "merged_left", across && !text_equal(xml_get(across, "w:val"), "restart"));
     json_add(row->out, NULL, cell);

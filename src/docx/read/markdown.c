@@ -64,7 +64,7 @@ static void add_table(Buffer *out, Context *ctx, const Json *rows) {
         buffer_repeat(out, '|', (size_t)columns);
         EACH_JSON (cell, json_get(row, "cells")) {
             const char *line = description_line_without_grids(ctx, cell);
-            if (!*line && json_get(cell, "merged_up"))
+            if (json_get(cell, *line ? "covered" : "merged_up"))
                 line = "^";
             else if (!*line && json_get(cell, "merged_left"))
                 line = "<";
