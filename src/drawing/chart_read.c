@@ -67,6 +67,25 @@ static void add_extended_series(Context *ctx, Json *chart, const XmlNode *root) 
     }
 }
 
+static const char *const AXES[] = {"x_axis", "y_axis", "y2_axis"};
+
+/* An axis's title is often the only place that gives the figures' unit. */
+static void add_axis_titles(Context *ctx, Json *chart, const XmlNode *area) {
+    const XmlNode *axes[COUNT(AXES)] = {0};
+    EACH_CHILD (plot, area) {
+        const XmlNode *of_values = xml_child(plot, "c:ser") ? chart_axis_of(plot, 1) : NULL;
+        if (of_values && !axes[1])
+            axes[0] = chart_axis_of(plot, 0);
+        if (of_values && of_values != axes[1])
+            axes[axes[1] ? 2 : 1] = of_values;
+    }
+    for (size_t index = 0; index < COUNT(AXES); index++) {
+        const char *title = label_of(ctx, xml_at(axes[index], "c:title/c:tx"));
+        if (*title)
+            json_add_string(ctx, json_add_object(ctx, chart, AXES[index]), "title", title);
+    }
+}
+
 int chart_describe(Json **out, Context *ctx, Part *chart) {
     XmlNode *root;
     TRY(part_peek_xml(&root, ctx, chart));
@@ -86,6 +105,7 @@ int chart_describe(Json **out, Context *ctx, Part *chart) {
             TRY(add_series(ctx, *out, chart, series, type));
     }
     add_extended_series(ctx, *out, root);
+    add_axis_titles(ctx, *out, xml_at(root, "c:chart/c:plotArea"));
     json_add(*out, "totals", json_copy(ctx, recipe.totals));
     if (recipe.has_target)
         json_add_number(ctx, *out, "target", recipe.target);
@@ -115,6 +135,10 @@ void chart_add_markdown(Buffer *out, Context *ctx, const Json *chart, bool data)
                       total->next ? "" : ")");
     if (json_get(chart, "target"))
         buffer_format(out, " (target: %s)", chart_point_name(ctx, json_get(chart, "target")));
+    for (size_t index = 0; index < COUNT(AXES); index++)
+        if (json_get(chart, AXES[index]))
+            buffer_format(out, " (%s: %s)", AXES[index],
+                          text_brief(ctx, json_string(json_get(chart, AXES[index]), "title", ""), SIZE_MAX));
     size_t width = 0;
     EACH_JSON (series, json_get(chart, "series")) {
         size_t count = json_count(json_get(series, "values"));

@@ -25,7 +25,7 @@ static void run(Context *ctx, Slice input) {
     assert_int_equal(json_parse(&chosen, ctx, slice_of(quoted("%s", options[take_choice(&input, COUNT(options))])), ""),
                      0);
     looks_like_text(input);
-    csv_to_workbook(&package, ctx, input, chosen, input.size % 2 ? json_new_array(ctx) : NULL);
+    csv_to_workbook(&package, &(Csv){0}, ctx, input, chosen, input.size % 2 ? json_new_array(ctx) : NULL);
     if (!input.size || !utf8_is_valid(input))
         return;
     sentences_count(input);

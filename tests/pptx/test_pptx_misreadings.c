@@ -121,12 +121,22 @@ TEST(a_sign_is_struck_only_with_its_figure) {
     assert_has(rewritten("Price ~~$40~~ $30", "Price $50 $35"), "~~$50~~ $35");
 }
 
+TEST(a_chart_is_read_with_the_titles_of_its_axes) {
+    deck(chart("'type':'bar','x_axis':{'title':'Site'},'y_axis':{'title':'EUR m'}", "'values':[5,6,7]"));
+    assert_has(markdown_of("a.pptx"), "bar chart (x_axis: Site) (y_axis: EUR m)");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(a_name_is_not_parted_from_its_figure),   CASE(defined_names_show_the_top_of_a_ranking),
-        CASE(a_missing_figure_is_not_zero),           CASE(a_figure_in_an_area_can_be_redacted),
-        CASE(a_trend_leaves_no_figure_out),           CASE(a_link_goes_with_the_person_or_the_number_that_it_names),
-        CASE(a_sign_is_struck_only_with_its_figure),  CASE(a_balance_is_not_taken_for_a_step),
-        CASE(a_pareto_chart_ranks_no_missing_figure), CASE(a_second_axis_hides_no_series)};
+    const struct CMUnitTest tests[] = {CASE(a_chart_is_read_with_the_titles_of_its_axes),
+                                       CASE(a_name_is_not_parted_from_its_figure),
+                                       CASE(defined_names_show_the_top_of_a_ranking),
+                                       CASE(a_missing_figure_is_not_zero),
+                                       CASE(a_figure_in_an_area_can_be_redacted),
+                                       CASE(a_trend_leaves_no_figure_out),
+                                       CASE(a_link_goes_with_the_person_or_the_number_that_it_names),
+                                       CASE(a_sign_is_struck_only_with_its_figure),
+                                       CASE(a_balance_is_not_taken_for_a_step),
+                                       CASE(a_pareto_chart_ranks_no_missing_figure),
+                                       CASE(a_second_axis_hides_no_series)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
