@@ -106,8 +106,9 @@ TEST(what_finds_a_name_by_its_text_is_calculated_again) {
     edit("a.xlsx", "{'op':'set_name','name':'rate','refers_to':'S!B2'},{'op':'add_pivot_table','source':'T','at':'F1','"
                    "name':'P','rows':['k'],'values':['v']}");
     assert_json(
-        calculate("'D1':{'formula':'INDIRECT(\\'rate\\')'},'D2':{'formula':'SUM(INDIRECT(\\'T\\'&\\'[v]\\'))'},'D3':{'"
-                  "formula':'GETPIVOTDATA(\\'v\\',F1)'}"),
+        calculate(
+            "'D1':{'formula':'INDIRECT(\\'ra\\'&\\'te\\')'},'D2':{'formula':'SUM(INDIRECT(\\'T\\'&\\'[v]\\'))'},'D3':{'"
+            "formula':'GETPIVOTDATA(\\'v\\',F1)'}"),
         "errors", "[]");
     for (size_t index = 0; index < COUNT(ops); index++)
         assert_string_equal(

@@ -17,11 +17,57 @@ static bool token_means(const Rewrite *rewrite, const Token *token, const XmlNod
                               token->body) == name;
 }
 
+static bool is_declared_around(const Term *term, const char *name) {
+    for (; term && term->parent; term = term->parent)
+        for (const Term *part = term->parent->first; part && part != term; part = part->next)
+            if (part->kind == TERM_DECLARATION && (part->next != term || term_calls(term->parent, "LAMBDA")) &&
+                unicode_equal_caseless(text_of(part->constant), slice_of(name)))
+                return true;
+    return false;
+}
+
+/* A sheet's name goes before the workbook's, and a parameter before both. This says what would come to stand for the
+ * token in place of what it means now, if anything would. */
+static const char *usurper(const Rewrite *rewrite, const Token *token, bool is_renamed) {
+    const NameChange *job = rewrite->payload;
+    Workbook *book = rewrite->book;
+    if ((token->kind != TOKEN_NAME && token->kind != TOKEN_FUNCTION) || token_is_linked(token))
+        return NULL;
+    const Sheet *sheet = token_sheet(rewrite->scratch, book, rewrite->home, token),
+                *scope = name_scope(book, job->name);
+    const XmlNode *other = workbook_find_name(book, sheet, slice_of(job->to));
+    bool has_other = other && other != job->name;
+    if (is_renamed && !token->prefix.size && is_declared_around(rewrite->term, job->to))
+        return "a parameter of its own LET or LAMBDA";
+    if (is_renamed && has_other && !scope)
+        return "its sheet's own name";
+    if (has_other && scope && scope == sheet && token_means(rewrite, token, other))
+        return "the renamed one in place of the workbook's";
+    return NULL;
+}
+
 static bool rename_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     const NameChange *job = rewrite->payload;
-    if (!token_means(rewrite, token, job->name))
+    Context *ctx = rewrite->book->ctx;
+    bool is_renamed = token_means(rewrite, token, job->name);
+    const char *mistaken = rewrite->status ? NULL : usurper(rewrite, token, is_renamed);
+    if (mistaken)
+        rewrite->status =
+            FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Pick another name.", "with the name %s, %s would read %s", job->to,
+                 rewrite->cell.row && rewrite->home ? place_text(ctx, rewrite->home->name, range_of(rewrite->cell))
+                                                    : "a name, a rule or a chart",
+                 mistaken);
+    if (is_renamed)
+        buffer_format(out, "%.*s%s", SLICE_ARGS(token->prefix), job->to);
+    return is_renamed;
+}
+
+static bool rename_in_text(Rewrite *rewrite, Buffer *out, Slice text, bool is_whole) {
+    BUFFER(renamed, rewrite->scratch);
+    Token token;
+    if (!is_whole || !formula_is_operand(&token, text) || !rename_token(rewrite, &renamed, &token))
         return false;
-    buffer_format(out, "%.*s%s", SLICE_ARGS(token->prefix), job->to);
+    buffer_format(out, "\"%s\"", buffer_text(&renamed));
     return true;
 }
 
@@ -112,7 +158,8 @@ int xlsx_set_name(Step *step) {
         const XmlNode *other = workbook_name_in(book, scope, slice_of(to));
         TRY(other && other != node ? INVALID(step, "Pick another name.", "there is a name %s already", to)
                                    : check_free(step, to));
-        TRY(workbook_rewrite(&(Rewrite){.book = book, .replace = rename_token, .payload = &(NameChange){node, to}}));
+        TRY(workbook_rewrite(&(Rewrite){
+            .book = book, .replace = rename_token, .respell = rename_in_text, .payload = &(NameChange){node, to}}));
         TRY(workbook_name_is_outdated(book, step->ctx, name) ? workbook_outdate_name(book, to) : 0);
         TRY(workbook_outdate_name(book, name)); /* INDIRECT may still spell it. */
         xml_set(step->ctx, node, "name", to);

@@ -171,7 +171,10 @@ int xlsx_copy_sheet(Step *step) {
     copy->original = original;
     copy->copied_after = book->shifts.count;
     TRY(rename_tables(copy));
-    Rewrite rewrite = {.book = book, .replace = rename_sheet_token, .payload = &(Renaming){original, name}};
+    Rewrite rewrite = {.book = book,
+                       .replace = rename_sheet_token,
+                       .respell = rename_sheet_in_text,
+                       .payload = &(Renaming){original, name}};
     TRY(sheet_rewrite(&rewrite, copy));
     TRY(copy_names(original, copy));
     if (xml_child(book->root, "x:definedNames"))

@@ -31,6 +31,27 @@ bool rename_sheet_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     return true;
 }
 
+bool rename_sheet_in_text(Rewrite *rewrite, Buffer *out, Slice text, bool is_whole) {
+    (void)is_whole;
+    BUFFER(prefix, rewrite->scratch);
+    Token token;
+    const char *mark = memrchr(text.data, '!', text.size);
+    if (!mark)
+        return false;
+    Slice head = slice_between(text.data, mark + 1);
+    if (!formula_is_operand(&token, slice_of(text_format(rewrite->scratch, "%.*sA1", SLICE_ARGS(head)))))
+        return false;
+    token.body = slice_of("");
+    if (!rename_sheet_token(rewrite, &prefix, &token))
+        return false;
+    buffer_put(out, '"');
+    for (const char *at = buffer_text(&prefix); *at; at++)
+        buffer_repeat(out, *at, *at == '"' ? 2 : 1);
+    buffer_append(out, slice_from(text, head.size));
+    buffer_put(out, '"');
+    return true;
+}
+
 /* The properties list the sheets' names, which is optional, so the list goes rather than being wrong. */
 static int forget_titles(Workbook *book) {
     XmlNode *root;
@@ -45,7 +66,8 @@ int xlsx_rename_sheet(Step *step) {
     NodeList sources;
     TRY(workbook_sheet(&job.sheet, step->book, json_string(step->op, "sheet", "")));
     TRY(workbook_check_sheet_name(step->book, job.name, job.sheet));
-    TRY(workbook_rewrite(&(Rewrite){.book = step->book, .replace = rename_sheet_token, .payload = &job}));
+    TRY(workbook_rewrite(&(Rewrite){
+        .book = step->book, .replace = rename_sheet_token, .respell = rename_sheet_in_text, .payload = &job}));
     TRY(workbook_pivot_sources(&sources, step->book));
     EACH (source, &sources)
         if (unicode_equal_caseless(slice_of(xml_get(*source, "sheet")), slice_of(job.sheet->name)))

@@ -25,3 +25,5 @@ typedef struct Renaming {
 } Renaming;
 
 bool rename_sheet_token(Rewrite *rewrite, Buffer *out, const Token *token);
+/* The same for the sheet that starts the text of an INDIRECT. */
+bool rename_sheet_in_text(Rewrite *rewrite, Buffer *out, Slice text, bool is_whole);
