@@ -214,7 +214,8 @@ static int bind_entry(Loader *loader, const Entry *entry) {
     case VALUE_DATE:
         tally->numbers++;
         tally->dates++;
-        tally->times += text.size > sizeof "2026-03-01";
+        tally->times += text.size > sizeof "2026-03-01" && text.data[2] != ':';
+        tally->clocks += text.size > 2 && text.data[2] == ':';
         break;
     default:
         if (!text.size)

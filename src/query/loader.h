@@ -11,6 +11,7 @@ enum { MOST_COLUMNS = 1900 };
 typedef struct Tally {
     size_t numbers, missing; /* Dates count as numbers. */
     size_t dates, times, texts, wholes;
+    size_t clocks;           /* The dates that are a time of day alone. */
     size_t numerals, padded; /* Texts that spell a number, and those of them that start with a zero. */
     size_t numeral_size;     /* SIZE_MAX unless they are digits alone, and all as many. */
     size_t spelled_dates;    /* Texts such as 11/20/2008. */

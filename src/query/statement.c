@@ -1,6 +1,7 @@
 #include "query/statement.h"
 
 #include "base/map.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "base/unicode.h"
 
@@ -71,20 +72,56 @@ static bool ends_at_day(const char *rest) {
     return (slice_is(first, "=") && is_day(second)) || (slice_is(first, "<") && slice_is(second, "=") && is_day(third));
 }
 
+/* Whether a text starts as a pattern does, in which 9 stands for any digit. */
+static bool starts_like(Slice text, const char *pattern) {
+    for (size_t at = 0; pattern[at]; at++)
+        if (at == text.size || (pattern[at] == '9' ? !is_digit(text.data[at]) : text.data[at] != pattern[at]))
+            return false;
+    return true;
+}
+
+static unsigned against_moment(Slice text) {
+    if (!starts_like(text, "9999-99-99 9") && !starts_like(text, "9999-99-99T9"))
+        return 0;
+    Slice time = slice_from(text, strlen("2026-03-01T"));
+    return (starts_like(text, "9999-99-99T99:99:99") ? 0 : USE_AGAINST_ODD_MOMENT) |
+           (slice_in_caseless(time, "00:00 00:00:00 00:00:00.000") ? USE_AGAINST_MIDNIGHT : 0);
+}
+
+static unsigned against_text(Slice token) {
+    double number;
+    if (token.size < 2 || *token.data != '\'')
+        return 0;
+    Slice text = {token.data + 1, token.size - 2};
+    if (slice_in_caseless(text, "true false"))
+        return USE_AGAINST_TRUTH;
+    unsigned uses = against_moment(text) | (is_day(token) ? USE_AS_DATE : 0);
+    if (starts_like(text, "99:99:99"))
+        uses |= USE_AGAINST_CLOCK;
+    else if (is_odd_date(text.data))
+        uses |= USE_AGAINST_ODD_DATE;
+    if (strcspn(text.data, "0123456789") < text.size && !number_parse(&number, slice_trim(text)))
+        uses |= USE_AGAINST_FIGURE;
+    return uses;
+}
+
 /* `rest` follows a column. */
 static unsigned compared_with(const char *rest) {
     Slice token = next_token(&rest);
     if (!slice_in_caseless(token, "= < > ! between in is not"))
         return 0;
     int directions = 0; /* <> has two. */
-    for (; slice_in_caseless(token, "= < > ! between in is not ("); token = next_token(&rest))
+    bool is_between = false;
+    for (; slice_in_caseless(token, "= < > ! between in is not ("); token = next_token(&rest)) {
         directions += slice_in_caseless(token, "< > between");
-    if (is_day(token))
-        return USE_AS_DATE | (is_odd_date(token.data + 1) ? USE_AGAINST_ODD_DATE : 0);
-    if (slice_in_caseless(token, "'true' 'false'"))
-        return USE_AGAINST_TRUTH;
-    if (token.size && *token.data == '\'')
-        return is_odd_date(token.data + 1) ? USE_AGAINST_ODD_DATE : 0;
+        is_between |= slice_is_caseless(token, "between");
+    }
+    if (slice_is_caseless(token, "datetime") && *after_space(rest) == '(')
+        return USE_AGAINST_ODD_MOMENT;
+    if (slice_starts(token, "'")) {
+        bool has_end = is_between && slice_is_caseless(next_token(&rest), "and");
+        return against_text(token) | (has_end ? against_text(next_token(&rest)) : 0);
+    }
     if (!token.size || !is_digit(*token.data) || strchr("\"`[", token.data[-1]))
         return 0;
     return USE_AGAINST_NUMBER | (directions == 1 ? USE_RANKED_BY_NUMBER : 0);

@@ -10,14 +10,18 @@ typedef enum ColumnUse {
     USE_RANKED = 1 << 3,     /* By < or >, min, max or desc. */
     USE_AS_TEXT = 1 << 4,    /* Joined, cut, matched or cast. */
     USE_AGAINST_NUMBER = 1 << 5,
-    USE_AGAINST_ODD_DATE = 1 << 6,  /* A text such as '1/3/2026', which is not as ISO has it. */
-    USE_AGAINST_TRUTH = 1 << 7,     /* The text 'TRUE' or 'FALSE'. */
-    USE_UP_TO_DAY = 1 << 8,         /* Compared with a day in a way that leaves out its later hours. */
-    USE_PASSED_ON = 1 << 9,         /* Into a function or out of a CASE, whose result may be calculated with. */
-    USE_ADDED = 1 << 10,            /* Beside + or -. */
-    USE_RANKED_BY_NUMBER = 1 << 11, /* By < or > or between, against a number. */
-    USE_AS_DATE = 1 << 12,          /* In a function of dates, or compared with an ISO day. */
-    USE_PICK_AS_NUMBER = 1 << 13,   /* What max, lag or the like picks from it is taken for a number. */
+    USE_AGAINST_ODD_DATE = 1 << 6,    /* A text such as '1/3/2026', which is not as ISO has it. */
+    USE_AGAINST_TRUTH = 1 << 7,       /* The text 'TRUE' or 'FALSE'. */
+    USE_UP_TO_DAY = 1 << 8,           /* Compared with a day in a way that leaves out its later hours. */
+    USE_PASSED_ON = 1 << 9,           /* Into a function or out of a CASE, whose result may be calculated with. */
+    USE_ADDED = 1 << 10,              /* Beside + or -. */
+    USE_RANKED_BY_NUMBER = 1 << 11,   /* By < or > or between, against a number. */
+    USE_AS_DATE = 1 << 12,            /* In a function of dates, or compared with an ISO day. */
+    USE_PICK_AS_NUMBER = 1 << 13,     /* What max, lag or the like picks from it is taken for a number. */
+    USE_AGAINST_FIGURE = 1 << 14,     /* A text that has digits and is no number, such as '8:00' or '10%'. */
+    USE_AGAINST_CLOCK = 1 << 15,      /* A time of day in full: '08:00:00'. */
+    USE_AGAINST_ODD_MOMENT = 1 << 16, /* A day and a time that are not spelled as '2026-03-01T08:00:00' is. */
+    USE_AGAINST_MIDNIGHT = 1 << 17,   /* A day and 00:00, which comes after that day alone. */
     USES_CALCULATED = USE_ARITHMETIC | USE_SUMMED | USE_DEFAULTED | USE_RANKED
 } ColumnUse;
 

@@ -89,8 +89,24 @@ static Hazard misuse(const Loader *loader, const char *name, const Tally *tally)
     Context *ctx = loader->database->ctx;
     const char *column = sql_name(ctx, name);
     unsigned uses = tally->uses;
-    if (tally->dates && tally->dates == tally->numbers &&
-        uses & (USE_ARITHMETIC | USE_PICK_AS_NUMBER | USE_AGAINST_NUMBER | USE_AGAINST_ODD_DATE))
+    unsigned as_other = USE_ARITHMETIC | USE_PICK_AS_NUMBER | USE_AGAINST_NUMBER | USE_AGAINST_ODD_DATE;
+    if (tally->clocks && tally->clocks == tally->numbers) {
+        if (!(uses & (as_other | USE_SUMMED)))
+            return (Hazard){0};
+        return (Hazard){.problem = "holds times of day, which are text such as '08:00:00' in SQL",
+                        .remedy = text_format(ctx,
+                                              "Compare with such a text, seconds and all. For hours as a number write "
+                                              "unixepoch(%s) %% 86400 / 3600.0.",
+                                              column)};
+    }
+    if (tally->numbers && !tally->dates && !tally->texts && uses & USE_AGAINST_FIGURE && !(uses & USE_AS_TEXT))
+        return (Hazard){.problem = "holds numbers, and is compared with a text that is none",
+                        .remedy = "Write a plain number. 10% is 0.1, and a duration counts days, so 8:00 is 8 / 24.0."};
+    if ((tally->times && uses & USE_AGAINST_ODD_MOMENT) || (tally->dates && uses & USE_AGAINST_MIDNIGHT))
+        return (Hazard){
+            .problem = "holds text such as '2026-03-01T08:00:00', and at midnight the day alone",
+            .remedy = text_format(ctx, "Compare datetime(%s) with a text such as '2026-03-01 08:00:00'.", column)};
+    if (tally->dates && tally->dates == tally->numbers && uses & (as_other | USE_AGAINST_CLOCK))
         return (Hazard){.problem = "holds dates, which are text such as '2026-03-01' in SQL",
                         .remedy = text_format(ctx,
                                               "Compare with such a text. For days between use julianday(%1$s), to add "

@@ -22,8 +22,18 @@ typedef struct Evidence {
     unsigned way; /* The verdict. 0: the doubtful ones stay text. */
 } Evidence;
 
+/* What a column's fields such as 7:30 say. */
+typedef struct Clocks {
+    size_t count, words; /* Words are the texts that start with no digit. */
+    bool has_other_figures;
+    unsigned traits;
+    const char *first;
+    bool are_times; /* The verdict. */
+} Clocks;
+
 typedef struct Column {
     Evidence numbers, dates;
+    Clocks clocks;
     bool has_code;
     bool has_sort_code; /* Three pairs of digits that are no date, or a header that says "code". */
     const char *header, *type;
@@ -66,6 +76,20 @@ static int note_shape(Import *import, Context *scratch, const CsvFields *fields,
     return import->top.count < HEADER_WITHIN ? 0 : STOP;
 }
 
+static void survey_clock(Context *ctx, Clocks *clocks, Field field, Slice text) {
+    Clock clock;
+    if (!text.size)
+        return;
+    if (field.kind == FIELD_TEXT && field_read_clock(&clock, text)) {
+        clocks->first = clocks->count++ ? clocks->first : slice_copy(ctx, text);
+        clocks->traits |= clock.traits;
+    } else if (field.kind != FIELD_TEXT || is_digit(text.data[text.data[0] == '-' && text.size > 1])) {
+        clocks->has_other_figures = true;
+    } else {
+        clocks->words++;
+    }
+}
+
 /* What stands above the header says nothing of how the columns are written. */
 static int survey_row(Import *import, Context *scratch, const CsvFields *fields, uint32_t row) {
     (void)scratch;
@@ -83,6 +107,7 @@ static int survey_row(Import *import, Context *scratch, const CsvFields *fields,
         if (row <= import->header_row)
             continue;
         Field field = field_classify(text);
+        survey_clock(import->ctx, &column->clocks, field, text);
         if (is_three_pairs(text))
             column->has_sort_code |= field.kind != FIELD_DATE || strcasestr(text_or(column->header, ""), "code");
         Evidence *evidence = field.kind == FIELD_DATE ? &column->dates : &column->numbers;
@@ -179,6 +204,21 @@ static int decide(Import *import, Column *column, bool dates, unsigned given, un
                        : "Set decimal to \".\" or \",\", or the column's type to text.");
 }
 
+static int decide_clocks(Import *import, Column *column) {
+    Clocks *clocks = &column->clocks;
+    clocks->are_times = text_equal(column->type, "time");
+    if (column->type || clocks->has_other_figures || clocks->count <= clocks->words)
+        return 0;
+    clocks->are_times = clocks->traits & CLOCKS_CERTAIN;
+    if (clocks->are_times)
+        return 0;
+    return doubt(import, column,
+                 text_format(import->ctx,
+                             "\"%s\" in the CSV's column %s could be hours and minutes, or a score or ratio",
+                             clocks->first, column_name(import, column)),
+                 "Set the column's type to time or to text.");
+}
+
 static int decide_all(Import *import) {
     unsigned numbers = 0, dates = 0;
     EACH (column, &import->columns) {
@@ -191,6 +231,7 @@ static int decide_all(Import *import) {
                    (unsigned)(text_index(json_string(import->options, "decimal", NULL), ". ,") + 1), numbers));
         TRY(decide(import, column, true,
                    (unsigned)(text_index(json_string(import->options, "date_order", NULL), "dmy mdy") + 1), dates));
+        TRY(decide_clocks(import, column));
     }
     return 0;
 }
@@ -235,6 +276,7 @@ static int type_cell(Cell *cell, Import *import, Context *memory, const Column *
     unsigned way = way_for(field, field.kind == FIELD_DATE ? &column->dates : &column->numbers);
     char iso[DATE_SIZE];
     double serial;
+    Clock clock;
     import->stored->size = import->format->size = 0;
     if (field.kind == FIELD_BOOLEAN) {
         *cell = (Cell){
@@ -250,6 +292,9 @@ static int type_cell(Cell *cell, Import *import, Context *memory, const Column *
                date_parse_iso(&serial, slice_of(iso), import->sheet->book->date1904)) {
         cell->value = slice_of(number_text(memory, serial));
         buffer_add(import->format, strchr(iso, 'T') ? "yyyy-mm-dd hh:mm:ss" : "yyyy-mm-dd");
+    } else if (column->clocks.are_times && field_read_clock(&clock, text)) {
+        cell->value = slice_of(number_text(memory, clock.days));
+        buffer_add(import->format, clock_format(column->clocks.traits));
     }
     return import->format->size ? style_for(&cell->style, import, buffer_text(import->format)) : 0;
 }

@@ -25,3 +25,22 @@ Field field_classify(Slice text);
 bool field_read_number(Buffer *stored, Buffer *format, Slice text, unsigned way);
 /* Gives a date in ISO 8601. */
 bool field_read_date(char iso[DATE_SIZE], Slice text, unsigned way);
+
+typedef enum ClockTrait {
+    CLOCK_HALF_DAY = 1 << 0, /* AM or PM. */
+    CLOCK_SECONDS = 1 << 1,
+    CLOCK_PADDED = 1 << 2, /* Its hours, as in 08:00. */
+    CLOCK_ZERO = 1 << 3,   /* Its hours or its minutes start with one, as no score or ratio does. */
+    CLOCK_LONG = 1 << 4,   /* A day or more. */
+    CLOCKS_CERTAIN = CLOCK_HALF_DAY | CLOCK_SECONDS | CLOCK_ZERO
+} ClockTrait;
+
+typedef struct Clock {
+    double days;
+    unsigned traits;
+} Clock;
+
+/* For a field that is text by itself, since only its column tells a time from a score. */
+bool field_read_clock(Clock *out, Slice text);
+/* The number format for a column whose fields have these traits between them. */
+const char *clock_format(unsigned traits);

@@ -99,6 +99,19 @@ static int set_formulas(Step *step, Table *table) {
     return 0;
 }
 
+/* Under the format of a time of day, a sum of 66 hours would show as 18:00. */
+static int show_all_hours(Sheet *sheet, Address at) {
+    const NumberFormat *format;
+    Cell *cell;
+    Row *row;
+    TRY(grid_edit_cell(&cell, &row, sheet->grid, at));
+    TRY(workbook_number_format(&format, sheet->book, cell->style));
+    if (!format->is_date || format->shows_date)
+        return 0;
+    const char *code = strstr(format->code, ":s") ? "[h]:mm:ss" : "[h]:mm";
+    return workbook_style_with_format(&cell->style, sheet->book, cell->style, code);
+}
+
 static int set_total(Step *step, Table *table, const char *name, const char *function) {
     static const char *const stored[] = {"average", "countNums", "count", "max", "min", "", "stdDev", "", "sum", "var"};
     enum { FIRST_CODE = 101 };
@@ -113,6 +126,8 @@ static int set_total(Step *step, Table *table, const char *name, const char *fun
     xml_set(ctx, column, "totalsRowLabel", index < 0 && *function ? function : NULL);
     if (index < 0)
         return cell_write(table->sheet, at, *function ? json_new_string(ctx, function) : json_new_null(ctx));
+    if (text_equal(function, "sum"))
+        TRY(show_all_hours(table->sheet, at));
     BUFFER(reference, ctx);
     table_reference_add(&reference,
                         &(TableReference){slice_of(table_name(table)),
