@@ -46,10 +46,7 @@ int generate_for_each(ToolCall *call) {
     if (!json_get(call->arguments, "template") && !json_get(call->arguments, "markdown"))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give a template, or markdown, with {{Column}} where each value goes.",
                     "for_each has nothing to fill");
-    /* A template names the columns that it shows, so hidden ones serve too. */
-    Json *from = json_copy(ctx, json_get(call->arguments, "for_each"));
-    json_add_flag(ctx, from, "hidden", true);
-    TRY(host.read_source(&table, host.self, from, SOURCE_RECORDS));
+    TRY(host.read_source(&table, host.self, json_get(call->arguments, "for_each"), SOURCE_RECORDS));
     const Json *rows = table.rows;
     if (json_count(rows) > MOST_ROWS)
         return FAIL(ctx, QUIRE_LIMIT_EXCEEDED, "Choose fewer with range.", "for_each takes at most %d rows", MOST_ROWS);

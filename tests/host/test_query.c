@@ -322,8 +322,20 @@ TEST(text_is_not_taken_for_a_number_or_a_date) {
     assert_json(ask("a.xlsx", "SELECT * FROM S WHERE Miles > 5"), "rows", "[['York',9]]");
 }
 
+TEST(a_merge_is_told_whether_it_takes_filtered_rows) {
+    const char *merge = "{'path':'%s/{{Name}}.docx','markdown':'{{Mark}}','for_each':{'path':'a.xlsx'%s}}";
+    make_list("['Name','Mark'],['Ann',5],['Bob',2],['Cy',4],['Total',11]", NULL);
+    edit("a.xlsx", "{'op':'set_filter','range':'A1:B4','show':{'Mark':{'min':3}}},"
+                   "{'op':'set_columns','columns':'B','hidden':true}");
+    assert_has(text_at(fails("invalid_argument", "office_generate", merge, "a", ""), "error/message"), "row 3");
+    assert_json(call("office_generate", merge, "a", ",'hidden':false"), "paths", "['a/Ann.docx','a/Cy.docx']");
+    assert_has(markdown_of("a/Cy.docx"), "4");
+    assert_json(call("office_generate", merge, "b", ",'hidden':true"), "files", "3");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(text_is_not_taken_for_a_number_or_a_date),
+    const struct CMUnitTest tests[] = {CASE(a_merge_is_told_whether_it_takes_filtered_rows),
+                                       CASE(text_is_not_taken_for_a_number_or_a_date),
                                        CASE(a_division_by_a_count_keeps_its_fraction),
                                        CASE(text_that_looks_like_a_time_stays_text_in_a_sheet),
                                        CASE(a_query_of_a_sheet_leaves_out_the_notes_around_its_table),

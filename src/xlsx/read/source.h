@@ -21,6 +21,7 @@ typedef struct SourceSheet {
     LIST(SourceCell) cells; /* In the order of the sheet. */
     RangeList merges;
     Map hidden_rows;
+    LIST(uint32_t) taken_hidden; /* The hidden rows that were read all the same. */
     bool hidden_columns[LAST_COLUMN + 1];
     Range used; /* By the cells that are shown. */
 } SourceSheet;

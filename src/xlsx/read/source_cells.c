@@ -278,6 +278,8 @@ int source_load_cells(SourceSheet *out, Sheet *sheet, Range window, bool takes_h
         bool is_hidden = attributes_flag(attributes, "hidden") ||
                          (number_parse(&height, attributes_get(attributes, "ht")) && height <= 0);
         TRY(is_hidden && !takes_hidden ? hide_row(out, scan->row.number) : take_row(out, scan));
+        if (is_hidden && takes_hidden)
+            TRY(LIST_ADD(out->ctx, &out->taken_hidden, scan->row.number));
     }
     EACH (rows, &scan->hidden_rows)
         for (uint32_t row = rows->first.row; !takes_hidden && row <= rows->last.row; row++)

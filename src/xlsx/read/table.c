@@ -20,8 +20,9 @@ static Json *empty_cell(Context *ctx) {
 typedef struct Request {
     Sheet *sheet;
     Range range;
-    bool is_found; /* The table is to be looked for in the range. */
-    bool is_named; /* The range is a table or a defined name, which the workbook keeps up to date. */
+    bool is_found;      /* The table is to be looked for in the range. */
+    bool is_named;      /* The range is a table or a defined name, which the workbook keeps up to date. */
+    const Json *hidden; /* What the caller says of hidden cells, if anything. */
 } Request;
 
 /* With no sheet named, the one of last time if it is still there, else the first that is shown. */
@@ -29,6 +30,7 @@ static int choose(Request *out, Workbook *book, const Json *from) {
     const char *cells = json_string(from, "range", NULL), *known = json_string(json_get(from, "follow"), "sheet", NULL);
     Range plain;
     *out = (Request){.range = WHOLE_SHEET,
+                     .hidden = json_get(from, "hidden"),
                      .is_named = cells && !range_parse(&plain, slice_of(text_after_last(cells, '!')))};
     EACH (each, &book->sheets)
         if ((*each)->has_cells && (json_boolean(from, "hidden", false) || text_equal(sheet_state(*each), "visible")) &&
@@ -38,7 +40,7 @@ static int choose(Request *out, Workbook *book, const Json *from) {
         TRY(workbook_load_tables(book));
     const Table *table = cells ? workbook_find_table(book, slice_of(cells)) : NULL;
     if (table) {
-        *out = (Request){table->sheet, table->range, true, true};
+        *out = (Request){table->sheet, table->range, true, true, out->hidden};
         return 0;
     }
     TRY(workbook_choose(&out->sheet, &out->range, book, json_string(from, "sheet", NULL), cells, false));
@@ -148,12 +150,34 @@ static int name_with_parents(Json **cells, const SourceSheet *sheet, const Lines
     return 0;
 }
 
+/* A filter may have been set to choose the records, or left over from a search. Only the caller knows. */
+static int drop_hidden_records(Lines *rows, const SourceSheet *sheet, const Request *request) {
+    Range range = request->range;
+    uint32_t head = source_header_end(sheet, range);
+    EACH (row, &sheet->taken_hidden) {
+        if (*row <= head || *row > range.last.row || !rows->places[*row - range.first.row] ||
+            !source_filled(sheet, range, *row, false))
+            continue;
+        if (!request->hidden)
+            return FAIL(sheet->ctx, QUIRE_INVALID_ARGUMENT,
+                        "In for_each, give \"hidden\": false for the rows that show, or true for all.",
+                        "row %u of \"%s\" is hidden or filtered out", *row, request->sheet->name);
+        rows->places[*row - range.first.row] = 0;
+    }
+    rows->count = 0;
+    for (uint32_t down = 0; down < range_height(range); down++)
+        rows->places[down] = rows->places[down] ? ++rows->count : 0;
+    return 0;
+}
+
 static int cut_out(SourceTable *out, const SourceSheet *sheet, const Request *request, SourceUse use) {
     Context *ctx = sheet->ctx;
     Range range = request->range;
     Lines lines[2];
     for (int columns = 0; columns < 2; columns++)
         TRY(choose_lines(&lines[columns], sheet, range, use, request->is_found, columns));
+    if (use == SOURCE_RECORDS && !cJSON_IsTrue(request->hidden))
+        TRY(drop_hidden_records(&lines[0], sheet, request));
     Json **cells = NEW_ARRAY(ctx, Json *, lines[0].count * lines[1].count + 1);
     NEED(cells);
     EACH (cell, &sheet->cells) {
@@ -240,7 +264,8 @@ int xlsx_read_source(SourceTable *out, Package *package, const Csv *written, con
             {MAX(window.first.row, ROWS_AROUND + 1) - ROWS_AROUND,
              MAX(window.first.column, COLUMNS_AROUND + 1) - COLUMNS_AROUND},
             {MIN(window.last.row + ROWS_AROUND, LAST_ROW), MIN(window.last.column + COLUMNS_AROUND, LAST_COLUMN)}};
-    TRY(source_load_cells(sheet, request.sheet, window, json_boolean(from, "hidden", false)));
+    /* A template names the columns that it shows, so hidden ones serve too, and a total adds up hidden records. */
+    TRY(source_load_cells(sheet, request.sheet, window, use == SOURCE_RECORDS || json_boolean(from, "hidden", false)));
     if (written->text.size)
         TRY(show_as_written(sheet, written, use));
     if (is_followed)
