@@ -247,6 +247,15 @@ TEST(figures_from_a_range_of_cells_follow_or_refuse) {
     }
 }
 
+TEST(a_series_with_no_name_does_not_take_one_that_is_given_to_another) {
+    deck("{'chart':{'categories':['a'],'series':[{'name':'North','values':[1]},{'name':'South','values':[2]}]}}");
+    fails("invalid_argument", "office_edit",
+          "{'path':'a.pptx','ops':[{'op':'set_chart_data','slide':1,'series':[{'name':'South','values':[3]},"
+          "{'values':[4]}]}]}");
+    renew("'series':[{'name':'West','values':[3]},{'values':[4]}]");
+    assert_has(markdown_of("a.pptx"), "|West|3|\n|South|4|");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(figures_from_a_range_of_cells_follow_or_refuse),
                                        CASE(figures_that_may_be_headings_need_a_word),
@@ -257,6 +266,7 @@ int main(void) {
                                        CASE(slices_keep_their_colours_and_a_new_one_has_its_own),
                                        CASE(typed_figures_follow_what_they_showed),
                                        CASE(a_fixed_axis_gives_way_only_where_it_must),
+                                       CASE(a_series_with_no_name_does_not_take_one_that_is_given_to_another),
                                        CASE(levels_and_dates_survive_and_read_back),
                                        CASE(levels_on_a_sheet_follow_their_cells),
                                        CASE(the_workbook_keeps_nothing_of_the_old_data),

@@ -42,6 +42,13 @@ static int read_categories(ChartCells *out, const ChartJob *job, const ChartData
     return 0;
 }
 
+static bool names_a_series(const Json *entries, const char *name) {
+    EACH_JSON (entry, entries)
+        if (text_equal(json_string(entry, "name", NULL), name))
+            return true;
+    return false;
+}
+
 static int read_inline(ChartData *out, const ChartJob *job, const ChartData *present) {
     Context *ctx = job->edit->ctx;
     *out = (ChartData){0};
@@ -59,6 +66,10 @@ static int read_inline(ChartData *out, const ChartJob *job, const ChartData *pre
         const char *usual = position < present->series.count && *present->series.items[position].name
                                 ? present->series.items[position].name
                                 : text_format(ctx, "Series %zu", position + 1);
+        if (!json_get(entry, "name") && names_a_series(json_get(job->options, "series"), usual))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give each series its name.",
+                        "series[%zu] has no name, and that of its position, \"%s\", is given to another", position,
+                        text_brief(ctx, usual, 60));
         ChartSeries series = {.name = json_string(entry, "name", usual),
                               .values.values = json_get(entry, "values"),
                               .values.format = json_string(entry, "number_format", NULL),
