@@ -12,6 +12,7 @@ struct Matcher {
     Context *ctx;
     Slice find;
     bool exact, lowers, whole_word;
+    bool joins_lines; /* A line break, with the spaces beside it, is the space between two words of `find`. */
     pcre2_code *pattern;
     pcre2_match_data *groups;
     pcre2_match_context *limits;
@@ -45,7 +46,15 @@ static bool needs_folding(const Matcher *matcher, Slice text) {
     for (size_t at = 0; at < text.size && !matcher->exact; at++)
         if (text.data[at] == '\xE2' || text.data[at] == '\xC2' || text.data[at] == '\xCA')
             return true;
-    return matcher->lowers;
+    return matcher->lowers || (matcher->joins_lines && text.size && memchr(text.data, '\n', text.size));
+}
+
+/* The size of the spaces at the start of a text, if there is one line break among them. */
+static size_t break_size(Slice text) {
+    size_t size = 0, breaks = 0;
+    for (; size < text.size && (text.data[size] == ' ' || text.data[size] == '\n'); size++)
+        breaks += text.data[size] == '\n';
+    return breaks == 1 ? size : 0;
 }
 
 static int fold(Slice *out, Matcher *matcher, Slice text) {
@@ -55,7 +64,10 @@ static int fold(Slice *out, Matcher *matcher, Slice text) {
         return 0;
     for (Slice rest = text; rest.size;) {
         size_t origin = text.size - rest.size;
-        int32_t character = utf8_next(&rest);
+        bool follows_space = origin && (text.data[origin - 1] == ' ' || text.data[origin - 1] == '\n');
+        size_t gap = matcher->joins_lines && !follows_space ? break_size(rest) : 0;
+        int32_t character = gap ? ' ' : utf8_next(&rest);
+        rest = slice_from(rest, gap);
         if (character < 0)
             buffer_put(&matcher->folded, '\xFF');
         else
@@ -114,6 +126,9 @@ int matcher_open(Matcher **out, Context *ctx, const Json *op) {
     TRY(buffer_attach(&matcher->folded, ctx));
     TRY(fold(&matcher->find, matcher, slice_of(json_string(op, "find", ""))));
     matcher->find = slice_keep(ctx, matcher->find);
+    Slice find = matcher->find;
+    matcher->joins_lines = !is_pattern && !matcher->exact && find.size && slice_trim(find).size == find.size &&
+                           memchr(find.data, ' ', find.size) && !memchr(find.data, '\n', find.size);
     return is_pattern ? compile(matcher, ignores_case) : 0;
 }
 

@@ -12,7 +12,8 @@ typedef LIST(Match) MatchList;
 typedef struct Matcher Matcher;
 
 /* From an operation's find, regex, ignore_case, whole_word and exact. Unless `exact`, curly and straight quotes are
- * alike, as are spaces and hyphens that break and those that do not. */
+ * alike, as are spaces and hyphens that break and those that do not, and a space between two words of a phrase also
+ * matches a line break. */
 int matcher_open(Matcher **out, Context *ctx, const Json *op);
 /* Appends each match, in order. For a pattern, $1 in `with` stands for a group and $$ for a dollar sign. No match is
  * empty or spans the byte 0xFF. */
