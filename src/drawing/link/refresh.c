@@ -1,4 +1,5 @@
 /* What refresh_data does alike in decks and documents: finding the sources, and listing what changed. */
+#include "base/effect.h"
 #include "base/suggest.h"
 #include "drawing/link.h"
 #include "drawing/rows.h"
@@ -8,6 +9,7 @@
 enum { MOST_FIGURES_LISTED = 500 };
 
 Refresh refresh_begin(Edit *edit, const Json *op, Json *change) {
+    effect_allow(op, "unlink");
     return (Refresh){
         .ctx = edit->ctx, .edit = edit, .op = op, .change = change, .only_checks = json_boolean(op, "check", false)};
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-enum { AROUND = 12, LONGEST_TYPED = 40 };
+enum { AROUND = 12, LONGEST_TYPED = 40, MOST_EQUALS = 16 };
 
 static double mark_of(Slice text, size_t start, size_t end) {
     return end > start ? (double)crc32_z(0, (const Bytef *)text.data + start, end - start) : 0;
@@ -19,6 +19,64 @@ static double mark_after(Slice text, size_t at) {
     return mark_of(text, at, MIN(at + AROUND, text.size));
 }
 
+static double mark_around(Slice text, size_t start, size_t end) {
+    return (double)((uint32_t)mark_before(text, start) * 31U + (uint32_t)mark_after(text, end));
+}
+
+static bool is_percentage(Slice text, size_t end) {
+    return end < text.size && text.data[end] == '%';
+}
+
+/* 31 is not the figure in 315, 2.31 or 31,000. */
+static bool cuts_a_word(Slice text, size_t at) {
+    if (!at || at >= text.size)
+        return false;
+    char before = text.data[at - 1], after = text.data[at];
+    return (is_digit(before) && is_digit(after)) || (is_letter(before) && is_letter(after)) ||
+           (at > 1 && is_digit(text.data[at - 2]) && strchr(".,", before) && is_digit(after)) ||
+           (at + 1 < text.size && is_digit(before) && strchr(".,", after) && is_digit(text.data[at + 1]));
+}
+
+typedef struct Line {
+    XmlNode *node;
+    Slice text;
+    bool is_removed;
+    MatchList figures; /* Those that are linked, once they have their places. */
+} Line;
+
+typedef LIST(Line) Lines;
+
+static int read_lines(Lines *out, Context *ctx, XmlNode *holder) {
+    PASSAGE(passage, ctx);
+    for (XmlNode *node = xml_is(holder, "w:p") ? holder : xml_find(holder, "a:p"); node;
+         node = node == holder ? NULL : xml_find_next(node, holder, "a:p")) {
+        TRY(passage_read(&passage, node, 0));
+        TRY(LIST_ADD(ctx, out, (Line){node, slice_keep(ctx, buffer_slice(&passage.text)), false, {0}}));
+    }
+    return 0;
+}
+
+static bool is_linked_at(const Line *line, size_t start) {
+    EACH (figure, &line->figures)
+        if (figure->start <= start && start < figure->end)
+            return true;
+    return false;
+}
+
+/* Notes where the text says the same as a link's figure with no link, so that it is never taken for the figure. */
+static void note_equals(Context *ctx, Json *link, const Lines *lines, Slice figure) {
+    Json *equals = json_new_array(ctx);
+    EACH (line, lines) {
+        Slice text = line->text;
+        for (size_t at = 0; figure.size && at + figure.size <= text.size; at++)
+            if (!memcmp(text.data + at, figure.data, figure.size) && !cuts_a_word(text, at) &&
+                !cuts_a_word(text, at + figure.size) && !is_linked_at(line, at) && json_count(equals) < MOST_EQUALS)
+                json_add_number(ctx, equals, NULL, mark_around(text, at, at + figure.size));
+    }
+    if (json_first(equals))
+        json_add(json_get(link, "place"), "equals", equals);
+}
+
 void link_place(Context *ctx, Json *link, Slice text, size_t paragraph, size_t start, size_t end) {
     Json *place = json_set(link, "place", json_new_object(ctx));
     json_add_count(ctx, place, "paragraph", paragraph);
@@ -27,6 +85,7 @@ void link_place(Context *ctx, Json *link, Slice text, size_t paragraph, size_t s
     json_add_number(ctx, place, "own", mark_of(text, start, end));
     json_add_number(ctx, place, "before", mark_before(text, start));
     json_add_number(ctx, place, "after", mark_after(text, end));
+    json_add_flag(ctx, place, "plain", !is_percentage(text, end));
 }
 
 int link_begin_fill(const Json **whole, LinkRecorder *recorder, Edit *edit, const Json *op) {
@@ -107,6 +166,11 @@ static int record(Walk *walk, Spot *spot) {
          node = xml_find_next(node, holder, "a:p"))
         number++;
     text = link_replace_matches(ctx, text, matches->items, matches->count);
+    Lines lines = {0};
+    if (!is_string)
+        TRY(read_lines(&lines, ctx, holder ? holder : spot->node));
+    if (number < lines.count)
+        lines.items[number] = (Line){.text = text, .figures = *matches};
     const char *list = json_string(json_get(recorder->link, "from"), "as", NULL);
     for (size_t index = 0; index < names.count; index++) {
         const char *name = names.items[index];
@@ -123,7 +187,9 @@ static int record(Walk *walk, Spot *spot) {
             json_add_count(ctx, link, "items", json_count(fill_value(fill, slice_of(list))));
         }
         json_add_flag(ctx, link, "in_section", list && fill->item && fill->in_section);
-        link_place(ctx, link, text, number, matches->items[index].start, matches->items[index].end);
+        const Match *match = &matches->items[index];
+        link_place(ctx, link, text, number, match->start, match->end);
+        note_equals(ctx, link, &lines, slice_between(text.data + match->start, text.data + match->end));
         TRY(holder ? link_add(ctx, holder, link) : recorder->keep(recorder->payload, spot->node, link));
     }
     return 0;
@@ -133,11 +199,14 @@ int link_recording_walk(Walk *out, LinkRecorder *recorder) {
     return walk_open(out, recorder->fill->ctx, LINKED_SPOTS, record, recorder);
 }
 
-typedef struct Line {
-    XmlNode *node;
-    Slice text;
-    bool is_removed;
-} Line;
+/* What speaks for a place. */
+typedef enum Rank {
+    RANK_NONE,
+    RANK_BARE,     /* It says what the figure said. */
+    RANK_ONE_SIDE, /* And has the same words on one side. */
+    RANK_TYPED,    /* It says something else among the same words. */
+    RANK_INTACT,
+} Rank;
 
 /* A link, and where its figure is. */
 typedef struct Found {
@@ -145,27 +214,21 @@ typedef struct Found {
     size_t line;
     Match match; /* `with` is NULL while it stays as it is. */
     int64_t score;
-    bool is_placeholder;
+    Rank rank;
+    size_t places; /* How many have that rank. */
+    size_t equals; /* How many of the link's equals are still in their places. */
+    bool is_placeholder, is_in_doubt;
 } Found;
 
 typedef struct Search {
     Refresh *refresh;
     LinkedText *text;
-    LIST(Line) lines;
+    Lines lines;
+    LIST(Json *) waiting; /* The links, each NULL once it is settled. */
     LIST(Found) found;
     bool is_string; /* Other words in its place are no figure that was typed over. */
     bool is_address;
 } Search;
-
-/* 31 is not the figure in 315, 2.31 or 31,000. */
-static bool cuts_a_word(Slice text, size_t at) {
-    if (!at || at >= text.size)
-        return false;
-    char before = text.data[at - 1], after = text.data[at];
-    return (is_digit(before) && is_digit(after)) || (is_letter(before) && is_letter(after)) ||
-           (at > 1 && is_digit(text.data[at - 2]) && strchr(".,", before) && is_digit(after)) ||
-           (at + 1 < text.size && is_digit(before) && strchr(".,", after) && is_digit(text.data[at + 1]));
-}
 
 static bool has_digit(Slice text) {
     for (size_t at = 0; at < text.size; at++)
@@ -175,16 +238,31 @@ static bool has_digit(Slice text) {
 }
 
 /* Of two places that are as good, the nearer to the old one is taken. */
-static void consider(Found *best, const Search *search, size_t line, size_t start, size_t end, int64_t rank) {
+static void consider(Found *best, const Search *search, size_t line, size_t start, size_t end, Rank rank) {
     const Json *place = json_get(best->link, "place");
     EACH (other, &search->found)
         if (other->line == line && other->match.start < end && start < other->match.end)
             return;
-    int64_t score = (rank << 48) -
+    int64_t score = ((int64_t)rank << 48) -
                     (MIN(llabs((int64_t)line - (int32_t)json_integer(place, "paragraph", 0)), 1 << 20) << 24) -
                     MIN(llabs((int64_t)start - (int32_t)json_integer(place, "at", 0)), 1 << 20);
-    if (score > best->score)
-        *best = (Found){best->link, line, {start, end, NULL}, score, false};
+    if (rank > best->rank)
+        best->places = 1;
+    else if (rank == best->rank && (line != best->line || start != best->match.start))
+        best->places++;
+    if (score <= best->score)
+        return;
+    best->line = line;
+    best->match = (Match){start, end, NULL};
+    best->score = score;
+    best->rank = rank;
+}
+
+static bool is_an_equal(const Json *place, Slice text, size_t start, size_t end) {
+    EACH_JSON (mark, json_get(place, "equals"))
+        if (mark->valuedouble == mark_around(text, start, end))
+            return true;
+    return false;
 }
 
 /* Best is the same text among the same words. Then comes what was typed over it there, and then the same text with
@@ -203,9 +281,12 @@ static Found locate(const Search *search, Json *link) {
             if (size <= text.size - at && mark_of(text, at, at + size) == own) {
                 bool is_trailed = mark_after(text, at + size) == after;
                 if (is_led && is_trailed && (size || is_old_line || before != 0 || after != 0))
-                    consider(&best, search, line, at, at + size, 4);
+                    consider(&best, search, line, at, at + size, RANK_INTACT);
+                else if (is_an_equal(place, text, at, at + size))
+                    best.equals++;
                 else if (size && !cuts_a_word(text, at) && !cuts_a_word(text, at + size))
-                    consider(&best, search, line, at, at + size, 1 + (is_led || is_trailed));
+                    consider(&best, search, line, at, at + size,
+                             (is_led && before != 0) || (is_trailed && after != 0) ? RANK_ONE_SIDE : RANK_BARE);
             }
             for (size_t end = at + 1; is_led && is_old_line && end <= MIN(at + MAX(size, LONGEST_TYPED), text.size);
                  end++) {
@@ -213,7 +294,8 @@ static Found locate(const Search *search, Json *link) {
                 bool is_figure =
                     has_digit(typed) && typed.size <= size + AROUND / 2 && !memchr(typed.data, BARRIER, typed.size);
                 if (mark_after(text, end) == after && is_figure)
-                    consider(&best, search, line, at, end, best.score > 0 && typed.size > size ? 1 : 3);
+                    consider(&best, search, line, at, end,
+                             best.score > 0 && typed.size > size ? RANK_BARE : RANK_TYPED);
             }
         }
     }
@@ -246,6 +328,21 @@ static int unfill(Found *found, Search *search, const SourceTable *table, size_t
     return 0;
 }
 
+static const char *name_of(const Json *link) {
+    return json_string(link, "name", json_string(json_get(link, "from"), "range", ""));
+}
+
+static int refuse_doubt(Context *ctx, const Json *link, const char *old) {
+    const char *name = text_brief(ctx, name_of(link), 60);
+    return FAIL(ctx, QUIRE_REFUSED,
+                text_format(ctx,
+                            "Give unlink: [\"%s\"] to end that link. If the figure is still in the text, first write a "
+                            "{{placeholder}} in its place and fill that from the workbook.",
+                            name),
+                "the text was reworded, and it is no longer clear whether a \"%s\" in it is the linked \"%s\"",
+                text_brief(ctx, old, 60), name);
+}
+
 static int look_up(Found *found, Search *search) {
     Refresh *refresh = search->refresh;
     Context *ctx = refresh->ctx;
@@ -267,6 +364,8 @@ static int look_up(Found *found, Search *search) {
             fill_text_in_address(ctx, (Slice){search->lines.items[found->line].text.data, found->match.start}, value);
     const char *old = slice_copy(ctx, (Slice){search->lines.items[found->line].text.data + found->match.start,
                                               found->match.end - found->match.start});
+    if (found->is_in_doubt && (!text_equal(old, value) || count != old_count))
+        return refuse_doubt(ctx, found->link, old);
     if (!text_equal(old, value))
         refresh_note(refresh, found->link, text_or(name, json_string(table->again, "range", NULL)),
                      json_new_string(ctx, old), json_new_string(ctx, value));
@@ -288,7 +387,7 @@ bool link_find_in_string(Match *out, Json *link, Slice text, const MatchList *ta
             return false;
     Found found = locate(&search, link);
     *out = found.match;
-    return found.score > (is_strict ? (int64_t)3 << 48 : 0);
+    return found.rank >= (is_strict ? RANK_INTACT : RANK_BARE);
 }
 
 int link_look_up_string(Match *match, Refresh *refresh, Json *link, Slice text, bool is_address) {
@@ -309,10 +408,10 @@ static int compare_found(const void *first, const void *second) {
     return (a->match.start > b->match.start) - (a->match.start < b->match.start);
 }
 
-/* Writes the figures of one paragraph, and adds their links, with their new places, to `kept`. */
-static int write_line(Json *kept, const Search *search, Found *first, size_t count) {
+/* Writes the figures of one paragraph, and gives their links their new places. */
+static int write_line(const Search *search, Found *first, size_t count) {
     Context *ctx = search->refresh->ctx;
-    const Line *line = &search->lines.items[first->line];
+    Line *line = &search->lines.items[first->line];
     MatchList all = {0}, changes = {0};
     PASSAGE(passage, ctx);
     for (const Found *found = first; found < first + count; found++) {
@@ -326,22 +425,77 @@ static int write_line(Json *kept, const Search *search, Found *first, size_t cou
         TRY(passage_replace(search->text->scribe, &passage, &changes, REPLACE_WHOLE));
         search->text->has_changed = true;
     }
-    Slice text = link_replace_matches(ctx, line->text, all.items, all.count);
-    for (size_t index = 0; index < all.count; index++) {
-        link_place(ctx, first[index].link, text, first->line, all.items[index].start, all.items[index].end);
-        json_add(kept, NULL, first[index].is_placeholder ? NULL : json_copy(ctx, first[index].link));
-    }
+    line->text = link_replace_matches(ctx, line->text, all.items, all.count);
+    line->figures = all;
+    for (size_t index = 0; index < all.count; index++)
+        link_place(ctx, first[index].link, line->text, first->line, all.items[index].start, all.items[index].end);
     return 0;
 }
 
-static int read_lines(Search *search) {
-    Context *ctx = search->refresh->ctx;
-    XmlNode *holder = search->text->holder;
-    PASSAGE(passage, ctx);
-    for (XmlNode *node = xml_is(holder, "w:p") ? holder : xml_find(holder, "a:p"); node;
-         node = node == holder ? NULL : xml_find_next(node, holder, "a:p")) {
-        TRY(passage_read(&passage, node, 0));
-        TRY(LIST_ADD(ctx, &search->lines, (Line){node, slice_keep(ctx, buffer_slice(&passage.text)), false}));
+static bool is_same_figure(const Json *link, const Json *other) {
+    return text_equal(json_string(link, "name", ""), json_string(other, "name", "")) &&
+           cJSON_Compare(json_get(link, "from"), json_get(other, "from"), true);
+}
+
+/* Whether what was found may as well be another figure that says the same. */
+static bool is_in_doubt(const Search *search, const Found *found) {
+    const Json *place = json_get(found->link, "place");
+    size_t uses = 0;
+    bool has_rival = found->equals < json_count(json_get(place, "equals"));
+    if (found->rank >= RANK_TYPED)
+        return false;
+    EACH (other, &search->waiting) {
+        if (!*other || json_number(json_get(*other, "place"), "own", -1) != json_number(place, "own", -1))
+            continue;
+        if (is_same_figure(found->link, *other))
+            uses++;
+        else
+            has_rival = true;
+    }
+    bool has_other_unit =
+        is_percentage(search->lines.items[found->line].text, found->match.end) && json_boolean(place, "plain", false);
+    return found->places > uses || (found->rank == RANK_BARE && (has_rival || has_other_unit));
+}
+
+static bool is_given_up(const Refresh *refresh, const Json *link) {
+    EACH_JSON (name, json_get(refresh->op, "unlink"))
+        if (text_equal(cJSON_GetStringValue(name), name_of(link)))
+            return true;
+    return false;
+}
+
+/* Somebody has taken the figure out of the text. */
+static void note_unlinked(Refresh *refresh, const Json *link) {
+    Context *ctx = refresh->ctx;
+    refresh->links++;
+    if (refresh->where)
+        json_add_string(ctx, json_array_at(ctx, refresh->change, "unlinked"), NULL,
+                        text_format(ctx, "%s: %s", refresh->where, json_string(link, "name", "its figure")));
+}
+
+/* The links that are surest of their places take them first. One in doubt takes none, and stays as it is. */
+static int find_figures(Search *search) {
+    Refresh *refresh = search->refresh;
+    for (Rank least = RANK_TYPED; least >= RANK_BARE; least--)
+        EACH (link, &search->waiting) {
+            Found found = *link ? locate(search, *link) : (Found){0};
+            if (found.rank < least || is_in_doubt(search, &found))
+                continue;
+            TRY(refresh_outcome(refresh, *link, look_up(&found, search)));
+            TRY(LIST_ADD(refresh->ctx, &search->found, found));
+            *link = NULL;
+        }
+    EACH (link, &search->waiting) {
+        if (!*link)
+            continue;
+        Found found = locate(search, *link);
+        found.is_in_doubt = true;
+        if (found.rank == RANK_NONE || is_given_up(refresh, *link)) {
+            note_unlinked(refresh, *link);
+            *link = NULL;
+        } else {
+            TRY(refresh_outcome(refresh, *link, look_up(&found, search)));
+        }
     }
     return 0;
 }
@@ -351,24 +505,14 @@ int link_refresh_text(Refresh *refresh, XmlNode *store, LinkedText *text) {
     Search search = {.refresh = refresh, .text = text};
     Json *links, *kept = json_new_array(ctx);
     TRY(links_read(&links, ctx, store));
-    TRY(read_lines(&search));
+    TRY(read_lines(&search.lines, ctx, text->holder));
     EACH_JSON (link, links) {
-        if (json_get(link, "slot")) {
+        if (json_get(link, "slot"))
             json_add(kept, NULL, json_copy(ctx, link));
-            continue;
-        }
-        Found found = locate(&search, link);
-        if (found.score <= 0 || !search.lines.items) {
-            /* Somebody has taken the figure out of the text. */
-            refresh->links++;
-            if (refresh->where)
-                json_add_string(ctx, json_array_at(ctx, refresh->change, "unlinked"), NULL,
-                                text_format(ctx, "%s: %s", refresh->where, json_string(link, "name", "its figure")));
-            continue;
-        }
-        TRY(refresh_outcome(refresh, link, look_up(&found, &search)));
-        TRY(LIST_ADD(ctx, &search.found, found));
+        else
+            TRY(LIST_ADD(ctx, &search.waiting, link));
     }
+    TRY(find_figures(&search));
     if (refresh->only_checks)
         return 0;
     LIST_SORT(&search.found, compare_found);
@@ -378,10 +522,19 @@ int link_refresh_text(Refresh *refresh, XmlNode *store, LinkedText *text) {
         while (end < search.found.count && search.found.items[end].line == search.found.items[first].line)
             end++;
         if (!line->is_removed)
-            TRY(write_line(kept, &search, &search.found.items[first], end - first));
+            TRY(write_line(&search, &search.found.items[first], end - first));
         else
             TRY(LIST_ADD(ctx, &refresh->spent, row ? row : line->node));
     }
+    EACH (found, &search.found) {
+        if (found->is_placeholder || search.lines.items[found->line].is_removed)
+            continue;
+        note_equals(ctx, found->link, &search.lines, slice_of(found->match.with));
+        json_add(kept, NULL, json_copy(ctx, found->link));
+    }
+    EACH (link, &search.waiting)
+        if (*link)
+            json_add(kept, NULL, json_copy(ctx, *link));
     links_write(ctx, store, kept);
     return 0;
 }

@@ -1,0 +1,81 @@
+/* Linked figures in a text that was reworded, beside other figures that say the same. */
+#include "charts/chart_support.h"
+
+#define FILL "{'op':'fill','from':{'path':'b.xlsx'}}"
+#define REFRESH "{'op':'refresh_data'}"
+
+/* The price and the fee are 100 when they are filled in. Then the price becomes 200. */
+static void reword(const char *template, const char *reworded) {
+    book("b.xlsx", "[['price',100],['fee',100]]", "");
+    deck(text_format(fixture.ctx, "{'title':'T','bullets':%s}", template));
+    edit("a.pptx", FILL);
+    edit("a.pptx", "{'op':'set_text','slide':1,'shape':'body','text':%s}", reworded);
+    book("b.xlsx", "[['price',200],['fee',100]]", "");
+}
+
+TEST(a_figure_is_told_from_its_equals) {
+    static const char *const cases[][3] = {
+        {"['Price {{price}}','Cap 100']", "['Cap 100']", "- Cap 100\n"},
+        {"['Price {{price}}','Cap 100']", "['Cap 100','We ask 100']", "- Cap 100\n- We ask 200\n"},
+        {"['Price {{price}}','Fee {{fee}}']", "['Fee 100']", "- Fee 100\n"},
+        {"['Price {{price}}','Fee {{fee}}']", "['Fee 100','We ask 100']", "- Fee 100\n- We ask 200\n"},
+        {"['Price {{price}}']", "['Der Preis ist 100 Euro']", "ist 200 Euro"},
+        {"['Price {{price}}']", "['Price 100 for 100 seats']", "Price 200 for 100 seats"},
+        {"['Pay {{price}}, get {{price}}']", "['Zahle 100 und erhalte 100']", "Zahle 200 und erhalte 200"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        reword(cases[index][0], cases[index][1]);
+        edit("a.pptx", REFRESH);
+        assert_has(markdown_of("a.pptx"), cases[index][2]);
+    }
+}
+
+TEST(a_figure_in_doubt_refuses_a_new_value) {
+    static const char *const cases[][2] = {{"['Price {{price}}, cap 100']", "['Cap 100']"},
+                                           {"['Price {{price}}, cap 100']", "['The cap is 100, the price is 100']"},
+                                           {"['Price {{price}} and fee {{fee}}']", "['Fee 100 and price 100']"},
+                                           {"['Price {{price}}','Fee {{fee}}']", "['The fee is 100']"},
+                                           {"['Price {{price}}']", "['We are 100% sure']"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        reword(cases[index][0], cases[index][1]);
+        fails("refused", "office_edit", "{'path':'a.pptx','ops':[" REFRESH "]}");
+        edit("a.pptx", "{'op':'refresh_data','unlink':['price']}");
+        assert_lacks(markdown_of("a.pptx"), "200");
+    }
+}
+
+TEST(a_doubt_outlasts_a_refresh_and_ends_with_a_new_placeholder) {
+    reword("['Price {{price}}, cap 100']", "['The cap is 100, the price is 100']");
+    book("b.xlsx", "[['price',100],['fee',100]]", "");
+    edit("a.pptx", REFRESH);
+    book("b.xlsx", "[['price',200],['fee',100]]", "");
+    fails("refused", "office_edit", "{'path':'a.pptx','ops':[" REFRESH "]}");
+    edit("a.pptx", "{'op':'replace_text','find':'price is 100','with':'price is {{price}}'}," FILL
+                   ",{'op':'refresh_data','unlink':['price']}");
+    book("b.xlsx", "[['price',300],['fee',100]]", "");
+    edit("a.pptx", REFRESH);
+    assert_has(markdown_of("a.pptx"), "The cap is 100, the price is 300");
+}
+
+TEST(a_refresh_notes_the_equals_of_the_new_figure) {
+    reword("['Price {{price}}','Cap 200']", "['Price 100','Cap 200','Net']");
+    edit("a.pptx", REFRESH ",{'op':'set_text','slide':1,'shape':'body','text':['Cap 200']}");
+    book("b.xlsx", "[['price',300],['fee',100]]", "");
+    edit("a.pptx", REFRESH);
+    assert_has(markdown_of("a.pptx"), "Cap 200");
+}
+
+TEST(a_document_has_the_same_doubts) {
+    book("b.xlsx", "[['price',100],['fee',100]]", "");
+    call("office_generate", "{'path':'a.docx','markdown':'Price {{price}}, cap 100.','ops':[" FILL "]}");
+    edit("a.docx", "{'op':'replace_text','find':'Price 100, cap','with':'Cap'}");
+    book("b.xlsx", "[['price',200],['fee',100]]", "");
+    fails("refused", "office_edit", "{'path':'a.docx','ops':[" REFRESH "]}");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(a_figure_is_told_from_its_equals), CASE(a_figure_in_doubt_refuses_a_new_value),
+        CASE(a_doubt_outlasts_a_refresh_and_ends_with_a_new_placeholder),
+        CASE(a_refresh_notes_the_equals_of_the_new_figure), CASE(a_document_has_the_same_doubts)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
