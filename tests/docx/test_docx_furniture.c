@@ -221,8 +221,32 @@ TEST(a_new_chart_brings_the_theme_that_its_colours_need) {
     assert_has(read_part("a.docx", "word/theme/theme2.xml"), "<a:accent1>");
 }
 
+TEST(a_reference_to_a_heading_whose_list_shows_nothing_has_its_words) {
+    call("office_generate",
+         "{'path':'a.docx','markdown':'# Scope\\n\\nSee there.','design':{'numbered_headings':true}}");
+    edit("a.docx", "{'op':'edit_xml','part':'word/numbering.xml','xpath':'//"
+                   "w:lvlText','action':'set','attribute':'w:val','value':''}");
+    edit("a.docx", "{'op':'add_reference','find':'there','to':'Scope'},{'op':'insert','markdown':'Read [](#scope).'}");
+    assert_has(markdown_of("a.docx"), "See Scope.");
+    assert_has(markdown_of("a.docx"), "Read Scope.");
+}
+
+TEST(appended_contents_list_their_own_part) {
+    call("office_generate", "{'path':'a.docx','markdown':'[TOC]\\n\\n# Main'}");
+    call("office_generate", "{'path':'b.docx','markdown':'[TOC]\\n\\n# Annex'}");
+    edit("a.docx", "{'op':'append_document','path':'b.docx'},{'op':'append_document','path':'b.docx'}");
+    edit("a.docx", "{'op':'update_fields'}");
+    const char *text = markdown_of("a.docx"), *first = strstr(text, "# Main"), *second = strstr(text, "# Annex");
+    assert_has(slice_copy(fixture.ctx, slice_between(text, first)), "] Annex");
+    assert_lacks(first, "] Main");
+    assert_has(slice_copy(fixture.ctx, slice_between(first, second)), "] Annex");
+    assert_lacks(strstr(second, "] Annex") + 1, "] Annex");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_running_head_keeps_no_words_that_are_gone),
+    const struct CMUnitTest tests[] = {CASE(appended_contents_list_their_own_part),
+                                       CASE(a_reference_to_a_heading_whose_list_shows_nothing_has_its_words),
+                                       CASE(a_running_head_keeps_no_words_that_are_gone),
                                        CASE(a_caption_repeats_no_typed_number),
                                        CASE(contents_follow_their_switches),
                                        CASE(a_new_chart_brings_the_theme_that_its_colours_need),

@@ -3,6 +3,7 @@
 #include "docx/assemble/sections.h"
 #include "docx/edit/links.h"
 #include "docx/property_fields.h"
+#include "docx/refresh/refresh.h"
 
 static bool has_margins(const NodeList *sections) {
     EACH (section, sections)
@@ -68,6 +69,42 @@ static int lock_property_fields(Import *import) {
     return 0;
 }
 
+static bool has_table_like(const FieldList *fields, const Field *table) {
+    EACH (field, fields)
+        if (field_is(field, "TOC") &&
+            text_equal_caseless(text_or(contents_caption_label(field), ""), text_or(contents_caption_label(table), "")))
+            return true;
+    return false;
+}
+
+static void extend_instruction(Context *ctx, const Field *field, const char *instruction) {
+    if (field->begin == field->end) {
+        xml_set(ctx, field->begin, "w:instr", text_format(ctx, "%s%s", field->instruction, instruction));
+        return;
+    }
+    XmlNode *text = xml_insert_before(field->separate ? field->separate : field->end, xml_new(ctx, "w:instrText"));
+    xml_set(ctx, text, "xml:space", "preserve");
+    xml_set_text(ctx, text, instruction);
+}
+
+/* Where this document has contents for the whole, the other's go on listing its own part. Gives the name of the
+ * bookmark that is to mark that part, or NULL if none is needed. */
+static int confine_contents(const char **name, DocumentEditor *editor, const XmlNode *holder) {
+    SCRATCH(scratch, editor->ctx);
+    FieldList ours = {0}, theirs = {0};
+    *name = NULL;
+    TRY(fields_scan(&theirs, &scratch, holder));
+    TRY(fields_scan(&ours, &scratch, theirs.count ? editor->body : NULL));
+    EACH (field, &theirs) {
+        if (!field_is(field, "TOC") || field_switch(field, "\\b") || !has_table_like(&ours, field))
+            continue;
+        if (!*name)
+            *name = bookmark_new_name(editor, "_Part");
+        extend_instruction(editor->ctx, field, text_format(editor->ctx, " \\b %s ", *name));
+    }
+    return 0;
+}
+
 int docx_append_document(Edit *edit, const Json *op, Json *change) {
     DocumentEditor *editor = edit->model;
     Context *ctx = edit->ctx;
@@ -95,6 +132,9 @@ int docx_append_document(Edit *edit, const Json *op, Json *change) {
             xml_remove(*section);
     TRY(import_nodes(&import, holder, import.source->package->main, editor->main));
     TRY(import_finish(&import));
+    const char *bookmark;
+    TRY(confine_contents(&bookmark, editor, holder));
+    XmlNode *opening = holder->first;
     if (editor->tracking)
         TRY(notes_track_inserted(editor, holder));
     if (keeps_pages) {
@@ -107,5 +147,7 @@ int docx_append_document(Edit *edit, const Json *op, Json *change) {
     TRY(address_place(&place, editor, NULL));
     if (keeps_pages && xml_count(holder, NULL) > 1)
         fold_break(editor, holder, &place);
-    return insert_blocks(editor, &place, holder, change);
+    XmlNode *closing = holder->last;
+    TRY(insert_blocks(editor, &place, holder, change));
+    return bookmark ? bookmark_add(editor, bookmark, opening, closing) : 0;
 }

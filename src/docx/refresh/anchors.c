@@ -2,7 +2,6 @@
 #include "base/suggest.h"
 #include "base/unicode.h"
 #include "docx/caption_label.h"
-#include "docx/compose/compose.h"
 #include "docx/core/clauses.h"
 #include "docx/refresh/refresh.h"
 
@@ -45,10 +44,19 @@ static XmlNode *end_of_label(DocumentEditor *editor, XmlNode *paragraph) {
     return NULL;
 }
 
+/* LibreOffice puts plain headings in a list whose levels show nothing. */
+static bool has_counted_number(DocumentEditor *editor, const XmlNode *paragraph) {
+    SCRATCH(scratch, editor->ctx);
+    Numbering numbering;
+    ListLabel label;
+    return !clauses_numbering(&numbering, &scratch, editor->document) &&
+           !numbering_next(&label, &numbering, &scratch, paragraph) && !label.is_bullet &&
+           slice_trim(slice_of(label.text)).size;
+}
+
 /* The "Table 3" of "Table 3: Sales", or the "5.1" of a clause, where that is typed. Empty if neither is. */
 static Slice typed_label_of(DocumentEditor *editor, const XmlNode *paragraph, Slice text) {
-    const char *list;
-    if (list_kind_of(&list, editor, paragraph) == LIST_NUMBERS)
+    if (has_counted_number(editor, paragraph))
         return (Slice){0};
     text = slice_trim(text);
     CaptionLabel label = caption_label_read(text);
@@ -91,8 +99,7 @@ int bookmark_of(const char **name, DocumentEditor *editor, XmlNode *paragraph, c
 
 const char *reference_instruction(DocumentEditor *editor, const char *bookmark, const char *show) {
     XmlNode *paragraph = xml_ancestor(editor_bookmark(editor, bookmark), "w:p");
-    const char *list;
-    bool is_numbered = paragraph && list_kind_of(&list, editor, paragraph) == LIST_NUMBERS;
+    bool is_numbered = paragraph && has_counted_number(editor, paragraph);
     bool has_label = paragraph && (end_of_label(editor, paragraph) ||
                                    typed_label_of(editor, paragraph, slice_of(line_text(editor->ctx, paragraph))).size);
     bool shows_number = show ? text_equal(show, "number") && !has_label : is_numbered && *bookmark == '_';
