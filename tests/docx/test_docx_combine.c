@@ -89,8 +89,57 @@ TEST(a_row_or_column_that_both_deleted_is_each_ones) {
     assert_int_equal(count_of(settled(gone[3]), "</w:tc>"), 6);
 }
 
+TEST(a_change_to_a_change_joins_no_figures) {
+    make_copies("Pay 10 now.\\n\\nEnd.");
+    tracked("a.docx", "Al", "{'op':'replace_text','find':'10','with':'20'}");
+    tracked("a.docx", "Bo", "{'op':'replace_text','find':'20','with':'30'}");
+    const char *cases[][2] = {
+        {"{'op':'reject_changes','author':'Al'},{'op':'accept_changes','author':'Bo'}", "Pay 30 now."},
+        {"{'op':'accept_changes','author':'Bo'},{'op':'reject_changes'}", "Pay 30 now."},
+        {"{'op':'reject_changes','author':'Al'},{'op':'reject_changes','author':'Bo'}", "Pay 10 now."},
+        {"{'op':'reject_changes','author':'Bo'},{'op':'accept_changes'}", "Pay 20 now."},
+        {"{'op':'reject_changes','in':'Pay'}", "Pay 10 now."},
+        {"{'op':'reject_changes','author':'Al'}", "Pay {--10--}{++30++}{>>Bo<<} now."}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        settled(cases[index][0]);
+        assert_has(markdown_of("out.docx"), cases[index][1]);
+    }
+    make_copies("Pay 10 now.\\n\\nEnd.");
+    tracked("a.docx", "Al", "{'op':'replace_text','find':'10','with':'20 euros'}");
+    tracked("a.docx", "Bo", "{'op':'replace_text','find':'20','with':'30'}");
+    fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'reject_changes','author':'Al'}]}");
+    settled(cases[2][0]);
+    assert_has(markdown_of("out.docx"), "Pay 10 now.");
+}
+
+TEST(a_paragraph_that_goes_leaves_no_words_of_another) {
+    make_copies("Pay 10 now.\\n\\nMiddle.\\n\\nEnd.");
+    tracked("a.docx", "Al", "{'op':'replace_text','find':'10','with':'20'}");
+    tracked("a.docx", "Bo", "{'op':'delete','block':'Pay'}");
+    assert_lacks(settled("{'op':'accept_changes','author':'Bo'},{'op':'reject_changes'}"), ">10<");
+    assert_lacks(settled("{'op':'reject_changes','author':'Al'},{'op':'accept_changes'}"), ">10<");
+    settled("{'op':'reject_changes','author':'Bo'}");
+    assert_has(markdown_of("out.docx"), "Pay {--10--}{++20++}{>>Al<<} now.");
+    settled("{'op':'reject_changes'}");
+    assert_has(markdown_of("out.docx"), "Pay 10 now.");
+}
+
+TEST(a_change_in_moved_text_is_not_rejected_in_vain) {
+    make_copies("Pay 10 now.\\n\\nMiddle.\\n\\nEnd.");
+    tracked("a.docx", "Al", "{'op':'replace_text','find':'10','with':'20'}");
+    tracked("a.docx", "Bo", "{'op':'move','block':'Pay','after':'Middle'}");
+    fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'reject_changes','author':'Al'}]}");
+    fails("refused", "office_edit",
+          "{'path':'a.docx','ops':[{'op':'accept_changes','author':'Bo'},{'op':'reject_changes'}]}");
+    assert_lacks(settled("{'op':'accept_changes','author':'Bo'}"), ">10<");
+    settled("{'op':'reject_changes','author':'Al'},{'op':'reject_changes','author':'Bo'}");
+    assert_has(markdown_of("out.docx"), "] Pay 10 now.");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_row_or_column_that_both_deleted_is_each_ones),
-                                       CASE(a_comment_keeps_to_words_that_another_moved)};
+    const struct CMUnitTest tests[] = {
+        CASE(a_change_in_moved_text_is_not_rejected_in_vain), CASE(a_paragraph_that_goes_leaves_no_words_of_another),
+        CASE(a_change_to_a_change_joins_no_figures), CASE(a_row_or_column_that_both_deleted_is_each_ones),
+        CASE(a_comment_keeps_to_words_that_another_moved)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

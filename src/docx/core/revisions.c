@@ -60,6 +60,13 @@ int revisions_add(Revisions *revisions, XmlNode *top) {
     return 0;
 }
 
+int revisions_reassign(Revisions *revisions, Context *ctx, XmlNode *change, const XmlNode *model) {
+    xml_set(ctx, change, "w:author", xml_get(model, "w:author"));
+    xml_set(ctx, change, "w:date", xml_get(model, "w:date"));
+    return file_under(revisions, &revisions->by_author, xml_get(model, "w:author"),
+                      node_map_get(&revisions->by_node, change));
+}
+
 bool revision_is_there(const Revision *revision) {
     const XmlNode *node = revision->node;
     while (node && node != revision->top)

@@ -15,6 +15,9 @@ typedef struct Revision {
 
 typedef LIST(const Revision *) RevisionList;
 
+typedef struct Overlap Overlap;
+typedef struct MovedChange MovedChange;
+
 /* It holds while changes are only settled. Some of its elements may be gone by then. */
 struct Revisions {
     Context *ctx;
@@ -22,12 +25,16 @@ struct Revisions {
     RevisionList all;
     Map by_id, by_author, by_move; /* Each a RevisionList. */
     Map by_node;
+    Overlap *overlaps;
+    MovedChange *moved_changes;
     Map results;                     /* What each field showed before any was settled, by its begin. */
     bool has_rejected, is_by_author; /* Of any of the settlings so far. */
 };
 
 /* Adds those below a node. */
 int revisions_add(Revisions *revisions, XmlNode *top);
+/* Gives a change the author and date of another. */
+int revisions_reassign(Revisions *revisions, Context *ctx, XmlNode *change, const XmlNode *model);
 /* Whether it is still below its top. */
 bool revision_is_there(const Revision *revision);
 /* Puts a list in the order of the document, with each once and none that is gone. */
@@ -42,6 +49,17 @@ bool is_range_of_change(const XmlNode *node);
 /* settle.c */
 
 bool settling_chooses(const Settling *settling, const XmlNode *node);
+
+/* overlaps.c */
+
+/* Notes where one reviewer replaced words that another had inserted, or moved text that another had changed. */
+int overlaps_find(Revisions *revisions);
+/* Before the chosen changes are settled. What the first reviewer deleted there becomes the second's deletion, if the
+ * first's is to be rejected alone or the second's words are to be accepted alone. */
+int overlaps_hand_over(Settling *settling, Context *scratch, Revisions *revisions);
+/* After the last settling. Refuses it if the second's words have lost those of the first that stood around them, or if
+ * a rejected change stays at the place that it was moved to. An accepted move takes the deletions at its old place. */
+int overlaps_finish(DocumentEditor *editor, const Revisions *revisions);
 
 /* moved_markers.c */
 

@@ -1,5 +1,7 @@
 #include "docx/core/track.h"
 
+#include "docx/core/seconds.h"
+
 #define INLINE_CONTENT "w:r m:oMath m:oMathPara"
 
 XmlNode *track_new(DocumentEditor *editor, const char *name) {
@@ -161,8 +163,20 @@ int track_deleted(DocumentEditor *editor, XmlNode *node, const char *how) {
     return 0;
 }
 
+/* Deleting a paragraph also deletes the words that another had deleted in it. They must not come back without it. */
+static void second_deletions(DocumentEditor *editor, const XmlNode *paragraph) {
+    const XmlNode *mark = xml_at(paragraph, "w:pPr/w:rPr/w:del");
+    EACH_NAMED (deletion, is_own(editor, mark, "w:del") ? paragraph : NULL, "w:del")
+        if (xml_child(deletion, NULL))
+            seconds_copy(editor, deletion, mark);
+}
+
 int content_delete(DocumentEditor *editor, XmlNode *node) {
-    return editor->tracking ? track_deleted(editor, node, "w:del") : inline_discard(editor, node);
+    if (!editor->tracking)
+        return inline_discard(editor, node);
+    TRY(track_deleted(editor, node, "w:del"));
+    second_deletions(editor, node);
+    return 0;
 }
 
 const char *format_untracked_children(const XmlNode *properties) {

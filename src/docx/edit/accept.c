@@ -19,6 +19,8 @@ static int begin_run(DocumentEditor *editor, bool is_searched) {
     TRY(address_scope(&stories, editor, NULL));
     EACH (root, &stories)
         TRY(revisions_add(editor->revisions, *root));
+    if (is_searched)
+        TRY(overlaps_find(editor->revisions));
     TRY(part_related_xml(&numbering, editor->main, "numbering"));
     TRY(revisions_add(editor->revisions, numbering));
     return revisions_add(editor->revisions, editor->document->styles);
@@ -26,6 +28,7 @@ static int begin_run(DocumentEditor *editor, bool is_searched) {
 
 /* Fields show the text as if it were accepted, so only a rejection outdates them. */
 static int end_run(DocumentEditor *editor) {
+    TRY(overlaps_finish(editor, editor->revisions));
     /* Rejecting every change gives the draft back, whatever its numbers were. */
     bool rejects_some = editor->revisions->has_rejected && editor->revisions->is_searched;
     if (editor->revisions->has_rejected)
@@ -83,6 +86,7 @@ static int settle(DocumentEditor *editor, const Json *op, Json *change, bool acc
         TRY(choose_blocks(&settling, &scratch, op));
     if (!editor->revisions)
         TRY(begin_run(editor, !is_last || settling.ids || settling.author));
+    TRY(overlaps_hand_over(&settling, &scratch, editor->revisions));
     TRY(settle_chosen(&settling, &scratch, editor->revisions));
     editor->revisions->has_rejected |= !accepts;
     editor->revisions->is_by_author |= settling.author != NULL;
