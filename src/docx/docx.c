@@ -87,6 +87,7 @@ static int open_document(Edit *edit) {
     TRY(boxes_note(editor));
     TRY(notes_take_order(editor));
     TRY(survey_take(&editor->before, editor));
+    pages_note(editor);
     TRY(stale_references_note(editor));
     return caption_references_note(editor);
 }

@@ -54,10 +54,40 @@ TEST(a_print_has_no_hidden_equation) {
     assert_lacks(markdown_of("a.pdf"), "777");
 }
 
+TEST(entries_follow_the_page_setup_and_breaks) {
+    call("office_generate", "{'path':'a.docx','markdown':'[TOC]\\n\\n# Near\\n\\nWords\\n\\n# Far'}");
+    edit("a.docx", "{'op':'set_page','first_page_number':5}");
+    assert_has(markdown_of("a.docx"), "] Near\t5\n");
+    call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[{'op':'insert_break','after':'Words'}]}");
+    assert_has(markdown_of("a.docx"), "{++6++}");
+    edit("a.docx", "{'op':'reject_changes'}");
+    assert_has(markdown_of("a.docx"), "] Far\t5\n");
+    edit("a.docx", "{'op':'edit_xml','part':'word/document.xml','xpath':'//w:hyperlink/w:r[w:fldChar or "
+                   "w:instrText]','action':'remove'}");
+    edit("a.docx", "{'op':'set_page','page_number_format':'i'}");
+    assert_has(markdown_of("a.docx"), "] Far\tv\n");
+}
+
+TEST(a_running_head_on_an_earlier_page_gives_no_page_number) {
+    call("office_generate",
+         "{'path':'a.docx','markdown':'Cover\\n\\nOpening\\n\\n[TOC]\\n\\n\\\\pagebreak\\n\\n# Far'}");
+    edit("a.docx", "{'op':'set_header','markdown':'Head'}");
+    patch_part("a.docx", "word/header1.xml", "</w:p>",
+               "<w:fldSimple w:instr='STYLEREF 1'><w:r><w:t>Far</w:t></w:r></w:fldSimple></w:p>");
+    edit("a.docx",
+         "{'op':'set_page','page_number_format':'i'},"
+         "{'op':'insert_break','type':'section','before':'Opening','page_number_format':'1','first_page_number':7}");
+    assert_has(markdown_of("a.docx"), "] Far\t8\n");
+    assert_has(read_part("a.docx", "word/header1.xml"), "STYLEREF");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        REAL_CASE(a_print_has_no_hidden_equation), REAL_CASE(entries_have_the_numbers_that_their_pages_show),
-        REAL_CASE(front_matter_keeps_its_numerals), REAL_CASE(a_print_has_each_note_under_its_own_number),
-        REAL_CASE(deleted_text_takes_no_pages)};
+    const struct CMUnitTest tests[] = {REAL_CASE(a_running_head_on_an_earlier_page_gives_no_page_number),
+                                       REAL_CASE(entries_follow_the_page_setup_and_breaks),
+                                       REAL_CASE(a_print_has_no_hidden_equation),
+                                       REAL_CASE(entries_have_the_numbers_that_their_pages_show),
+                                       REAL_CASE(front_matter_keeps_its_numerals),
+                                       REAL_CASE(a_print_has_each_note_under_its_own_number),
+                                       REAL_CASE(deleted_text_takes_no_pages)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,7 @@ static int begin_run(DocumentEditor *editor, bool is_searched) {
     XmlNode *numbering;
     TRY(refresh_fields(editor));
     TRY(refresh_pages(editor));
+    editor->paging = 0; /* A tracked change of the pages has its own page numbers. */
     TRY(stale_references_prepare(editor));
     TRY(caption_references_prepare(editor));
     Context *memory = context_child(editor->ctx);
@@ -37,6 +38,7 @@ static int end_run(DocumentEditor *editor) {
     editor->revisions = NULL;
     Survey *earlier = editor->before;
     TRY(survey_take(&editor->before, editor));
+    pages_note(editor);
     TRY(stale_references_note(editor));
     TRY(caption_references_note(editor));
     TRY(caption_references_settle(editor, earlier));

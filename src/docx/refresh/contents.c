@@ -262,6 +262,21 @@ static int rebuild(DocumentEditor *editor, const Field *field, const NodeList *p
     return delete_old(editor, field, paragraphs);
 }
 
+/* LibreOffice writes page numbers as plain text, so that they change only with the whole table. */
+static bool has_plain_pages(const Survey *survey, const Field *field, const NodeList *paragraphs,
+                            const EntryList *entries) {
+    EACH (other, &survey->fields) {
+        const XmlNode *line = field_is(other, "PAGEREF") ? xml_ancestor(other->begin, "w:p") : NULL;
+        for (size_t index = 0; line && index < paragraphs->count; index++)
+            if (paragraphs->items[index] == line)
+                return false;
+    }
+    EACH (entry, entries)
+        if (shows_page(field, entry))
+            return true;
+    return false;
+}
+
 static int refresh_table(DocumentEditor *editor, const Survey *survey, const Field *field) {
     const EntryList *before = node_map_get(&editor->before->entries, field->begin);
     EntryList now;
@@ -269,7 +284,8 @@ static int refresh_table(DocumentEditor *editor, const Survey *survey, const Fie
     bool done = false, was_tracking = editor->tracking;
     TRY(survey_entries(&now, editor, survey, field));
     TRY(list_paragraphs(&paragraphs, editor->ctx, field));
-    if (!editor->updates_all && same_targets(before, &now))
+    bool has_old_pages = has_plain_pages(survey, field, &paragraphs, &now) && pages_have_changed(editor);
+    if (!editor->updates_all && !has_old_pages && same_targets(before, &now))
         TRY(reword(&done, editor, field, &paragraphs, before, &now));
     if (done)
         return 0;

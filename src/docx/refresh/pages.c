@@ -42,13 +42,46 @@ static void read_marks(PendingList *pending, Context *ctx, const char *text) {
     }
 }
 
+static bool has_style_reference(const DocumentEditor *editor) {
+    EACH (field, &editor->before->fields)
+        if (field_is(field, "STYLEREF"))
+            return true;
+    return false;
+}
+
+/* A STYLEREF would repeat a heading with its mark, on a page that may have another number. */
+static int freeze_style_references(DocumentEditor *copy) {
+    Context *ctx = copy->ctx;
+    NodeList stories;
+    FieldList fields = {0};
+    TRY(address_scope(&stories, copy, NULL));
+    EACH (root, &stories)
+        TRY(fields_scan(&fields, ctx, *root));
+    EACH (field, &fields) {
+        if (!field_is(field, "STYLEREF"))
+            continue;
+        if (field->begin == field->end) {
+            xml_unwrap(field->begin);
+            continue;
+        }
+        const XmlNode *last = field->separate ? field->separate : field->end;
+        for (XmlNode *node = field->begin; node && node != last; node = xml_find_next(node, NULL, NULL))
+            if (xml_is(node, "w:instrText"))
+                xml_set_text(ctx, node, "");
+        xml_remove(field->begin);
+        xml_remove(field->separate);
+        xml_remove(field->end);
+    }
+    return 0;
+}
+
 /* Numbers and entries are those of the text with its changes accepted, so the pages have to be as well. */
 static int as_accepted(Package **out, Context *scratch, const DocumentEditor *editor) {
     Edit edit = {.ctx = scratch};
     DocumentEditor copy = {.ctx = scratch, .edit = &edit};
     int file;
     *out = editor->document->package;
-    if (!xml_find(editor->body, "w:del") && !xml_find(editor->body, "w:moveFrom"))
+    if (!xml_find(editor->body, "w:del") && !xml_find(editor->body, "w:moveFrom") && !has_style_reference(editor))
         return 0;
     TRY(package_save_temporary(&file, *out));
     TRY(package_open(out, scratch, file));
@@ -57,6 +90,7 @@ static int as_accepted(Package **out, Context *scratch, const DocumentEditor *ed
     copy.main = edit.package->main;
     copy.body = copy.document->body;
     TRY(settle_all(&copy, true));
+    TRY(freeze_style_references(&copy));
     return discard_finish(&copy);
 }
 
@@ -95,16 +129,61 @@ static int put_in_format(Pending *item, Counter *counter, const DocumentEditor *
     return 0;
 }
 
+static bool shapes_pages(const XmlNode *node) {
+    if (xml_is(node->parent, "w:sectPr"))
+        return xml_is_any(node, "w:pgSz w:pgMar w:pgNumType w:cols w:type") && !xml_ancestor(node, "w:sectPrChange");
+    if (xml_is(node, "w:br"))
+        return text_in(xml_get(node, "w:type"), "page column") && !word_is_deleted(node->parent);
+    return xml_is(node, "w:pageBreakBefore") && !xml_ancestor(node, "w:pPrChange");
+}
+
+static uint64_t hash_paging(const DocumentEditor *editor) {
+    const XmlNode *tops[] = {editor->body, editor->document->styles};
+    uint64_t hash = 0;
+    for (size_t top = 0; top < COUNT(tops); top++) {
+        EACH_BELOW (node, tops[top], NULL) {
+            if (!shapes_pages(node) || paragraph_is_deleted(xml_ancestor(node, "w:p")))
+                continue;
+            uint64_t own = xml_hash(node);
+            hash = hash_bytes((Slice){(const char *)&own, sizeof own}, hash);
+        }
+    }
+    return hash | 1;
+}
+
+void pages_note(DocumentEditor *editor) {
+    bool shows_pages = false;
+    EACH (field, &editor->before->fields)
+        shows_pages |= field_is(field, "PAGEREF") || field_is(field, "TOC");
+    editor->paging = shows_pages ? hash_paging(editor) : 0;
+}
+
+/* A reviewer's copy brings its own page numbers. */
+bool pages_have_changed(const DocumentEditor *editor) {
+    return editor->paging && !editor->has_combined && editor->paging != hash_paging(editor);
+}
+
+/* Not "3-2", which has a chapter before it, nor words that someone put in its place. */
+static bool shows_plain_page(Context *ctx, const Field *field) {
+    const char *text = field_result(ctx, field);
+    bool is_letter_alone = is_letter(*text) && !text[1];
+    return *text && (is_letter_alone || !text[strspn(text, "0123456789ivxlcdmIVXLCDM")]) &&
+           !xml_boolean(field->begin, "w:fldLock", false);
+}
+
 int refresh_pages(DocumentEditor *editor) {
     SCRATCH(scratch, editor->ctx);
     Context *ctx = &scratch;
     FieldList fields = {0};
     PendingList pending = {0};
     size_t unknown = 0;
+    bool has_changed = pages_have_changed(editor);
+    if (has_changed)
+        pages_note(editor);
     TRY(fields_scan(&fields, ctx, editor->has_fields ? editor->body : NULL));
     EACH (field, &fields) {
         bool wanted = field_is(field, "PAGEREF") && !field_switch(field, "\\p") &&
-                      (editor->updates_all ||
+                      (editor->updates_all || (has_changed && shows_plain_page(ctx, field)) ||
                        (!node_map_get(&editor->before->values, field->begin) && !*field_result(ctx, field)));
         XmlNode *start = wanted ? editor_bookmark(editor, field_argument(field)) : NULL;
         if (start)

@@ -143,7 +143,11 @@ int contents_are_current(bool *out, Context *ctx, const Field *field, const Entr
 
 /* pages.c */
 
-/* Fills in the new PAGEREF fields from a layout by the engine, or else has Word do so when it opens the file. */
+/* Records the page set-up and the breaks, if the document shows page numbers. The second says whether they changed. */
+void pages_note(DocumentEditor *editor);
+bool pages_have_changed(const DocumentEditor *editor);
+/* Fills in the new PAGEREF fields, and after such a change all, from a layout by the engine. With no engine it has Word
+ * do so when it opens the file. */
 int refresh_pages(DocumentEditor *editor);
 
 /* bindings.c: Word shows a bound control's data, not its text, so the two have to change together. */
