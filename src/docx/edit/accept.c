@@ -10,6 +10,7 @@ static int begin_run(DocumentEditor *editor, bool is_searched) {
     XmlNode *numbering;
     TRY(refresh_fields(editor));
     TRY(refresh_pages(editor));
+    editor->paging = 0; /* A tracked change of the pages has its own page numbers. */
     TRY(stale_references_prepare(editor));
     TRY(caption_references_prepare(editor));
     Context *memory = context_child(editor->ctx);
@@ -19,6 +20,8 @@ static int begin_run(DocumentEditor *editor, bool is_searched) {
     TRY(address_scope(&stories, editor, NULL));
     EACH (root, &stories)
         TRY(revisions_add(editor->revisions, *root));
+    if (is_searched)
+        TRY(overlaps_find(editor->revisions));
     TRY(part_related_xml(&numbering, editor->main, "numbering"));
     TRY(revisions_add(editor->revisions, numbering));
     return revisions_add(editor->revisions, editor->document->styles);
@@ -26,6 +29,7 @@ static int begin_run(DocumentEditor *editor, bool is_searched) {
 
 /* Fields show the text as if it were accepted, so only a rejection outdates them. */
 static int end_run(DocumentEditor *editor) {
+    TRY(overlaps_finish(editor, editor->revisions));
     /* Rejecting every change gives the draft back, whatever its numbers were. */
     bool rejects_some = editor->revisions->has_rejected && editor->revisions->is_searched;
     if (editor->revisions->has_rejected)
@@ -34,6 +38,7 @@ static int end_run(DocumentEditor *editor) {
     editor->revisions = NULL;
     Survey *earlier = editor->before;
     TRY(survey_take(&editor->before, editor));
+    pages_note(editor);
     TRY(stale_references_note(editor));
     TRY(caption_references_note(editor));
     TRY(caption_references_settle(editor, earlier));
@@ -83,6 +88,7 @@ static int settle(DocumentEditor *editor, const Json *op, Json *change, bool acc
         TRY(choose_blocks(&settling, &scratch, op));
     if (!editor->revisions)
         TRY(begin_run(editor, !is_last || settling.ids || settling.author));
+    TRY(overlaps_hand_over(&settling, &scratch, editor->revisions));
     TRY(settle_chosen(&settling, &scratch, editor->revisions));
     editor->revisions->has_rejected |= !accepts;
     editor->revisions->is_by_author |= settling.author != NULL;
