@@ -132,16 +132,50 @@ int matcher_open(Matcher **out, Context *ctx, const Json *op) {
     return is_pattern ? compile(matcher, ignores_case) : 0;
 }
 
-static bool starts_with_word_character(Slice text) {
-    return text.size && character_is_of_word(utf8_next(&text));
+/* Thai, Lao, Burmese, Khmer, Chinese and Japanese put no space between words, nor Korean before a name's particle. */
+static bool is_unspaced(int32_t character) {
+    static const int32_t ranges[][2] = {{0x0E00, 0x0EFF}, {0x1000, 0x109F}, {0x1780, 0x17FF}, {0x3005, 0x9FFF},
+                                        {0xAC00, 0xD7A3}, {0xF900, 0xFAFF}, {0xFF66, 0xFF9F}, {0x20000, 0x3FFFF}};
+    for (size_t index = 0; index < COUNT(ranges); index++)
+        if (character >= ranges[index][0] && character <= ranges[index][1])
+            return true;
+    return false;
 }
 
-static bool stands_alone(Slice text, const Match *match) {
-    size_t before = match->start - (match->start > 0);
-    while (before && (text.data[before] & 0xC0) == 0x80)
-        before--;
-    return !starts_with_word_character((Slice){text.data + before, match->start - before}) &&
-           !starts_with_word_character(slice_from(text, match->end));
+/* In rising order of what speaks against a whole word. */
+typedef enum Edge { EDGE_FREE, EDGE_UNKNOWN, EDGE_IN_WORD } Edge;
+
+static int32_t first_character(Slice text) {
+    return text.size ? utf8_next(&text) : ' ';
+}
+
+static int32_t last_character(Slice text) {
+    size_t start = text.size - (text.size > 0);
+    while (start && (text.data[start] & 0xC0) == 0x80)
+        start--;
+    return first_character(slice_from(text, start));
+}
+
+static Edge edge_between(int32_t inside, int32_t outside) {
+    if (!character_is_of_word(outside) || is_unspaced(inside) != is_unspaced(outside))
+        return EDGE_FREE;
+    return is_unspaced(outside) ? EDGE_UNKNOWN : EDGE_IN_WORD;
+}
+
+static int stands_alone(bool *out, Context *ctx, Slice text, const Match *match) {
+    enum { SHOWN_AROUND = 12 };
+    Slice before = {text.data, match->start}, found = {text.data + match->start, match->end - match->start},
+          after = slice_from(text, match->end);
+    Edge start = edge_between(first_character(found), last_character(before)),
+         end = edge_between(last_character(found), first_character(after));
+    *out = start == EDGE_FREE && end == EDGE_FREE;
+    if (MAX(start, end) != EDGE_UNKNOWN)
+        return 0;
+    Slice around =
+        slice_between(utf8_tail(before, SHOWN_AROUND).data, after.data + utf8_head(after, SHOWN_AROUND).size);
+    return FAIL(
+        ctx, QUIRE_REFUSED, "Leave whole_word out. To spare a longer word, give regex and a pattern such as AB(?!C).",
+        "whole_word cannot tell where words end in a script that runs them together: \"%.*s\"", SLICE_ARGS(around));
 }
 
 /* Leaves `out` empty when there is no further match. */
@@ -196,7 +230,10 @@ int matcher_find(MatchList *out, Matcher *matcher, Slice text, const char *with)
         TRY(find_next(&match, matcher, folded, from));
         if (match.end <= match.start)
             break;
-        if (matcher->whole_word && !stands_alone(folded, &match)) {
+        bool is_wanted = true;
+        if (matcher->whole_word)
+            TRY(stands_alone(&is_wanted, matcher->ctx, folded, &match));
+        if (!is_wanted) {
             from = match.start + 1;
             continue;
         }

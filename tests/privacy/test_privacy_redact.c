@@ -233,8 +233,19 @@ TEST(a_short_name_is_not_cut_out_of_other_words_unasked) {
     assert_lacks(markdown_of("a.docx"), "jeva");
 }
 
+TEST(whole_words_are_not_missed_in_text_without_spaces) {
+    call("office_generate", "{'path':'a.docx','markdown':'张三丰与张三和Ann共同编写Annex。'}");
+    Json *refusal =
+        fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'redact','find':'张三','whole_word':true}]}");
+    assert_has(text_at(refusal, "error/message"), "张三丰");
+    redact("a.docx", "'find':'Ann','with':'X','whole_word':true");
+    redact("a.docx", "'find':'张三(?!丰)','with':'某甲','regex':true");
+    assert_has(markdown_of("a.docx"), "张三丰与某甲和X共同编写Annex。");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_name_goes_from_every_place_of_a_document),
+    const struct CMUnitTest tests[] = {CASE(whole_words_are_not_missed_in_text_without_spaces),
+                                       CASE(a_name_goes_from_every_place_of_a_document),
                                        CASE(a_short_name_is_not_cut_out_of_other_words_unasked),
                                        CASE(a_name_is_found_however_it_is_stored),
                                        CASE(it_is_never_tracked_and_changes_stay_changes),
