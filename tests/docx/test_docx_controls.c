@@ -43,8 +43,28 @@ TEST(words_that_become_another_option_choose_it) {
     assert_lacks(read_part("a.docx", BODY), "Sea");
 }
 
+TEST(a_check_box_has_the_state_that_it_shows) {
+    const char *set =
+        "{'path':'a.docx','track_changes':%s,'ops':[{'op':'set_cells','table':'Wifi','cells':{'B1':'%s'}}]}";
+    make_document("a.docx",
+                  "<w:tbl><w:tblPr/><w:tblGrid><w:gridCol w:w='900'/><w:gridCol w:w='900'/></w:tblGrid><w:tr>"
+                  "<w:tc><w:p><w:r><w:t>Wifi</w:t></w:r></w:p></w:tc><w:sdt><w:sdtPr>"
+                  "<w14:checkbox xmlns:w14='http://schemas.microsoft.com/office/word/2010/wordml'>"
+                  "<w14:checked w14:val='0'/></w14:checkbox></w:sdtPr><w:sdtContent><w:tc><w:p><w:r><w:t>☐</w:t>"
+                  "</w:r></w:p></w:tc></w:sdtContent></w:sdt></w:tr></w:tbl><w:p/>");
+    call("office_edit", set, "false", "X");
+    assert_has(markdown_of("a.docx"), "|☒|");
+    assert_has(read_part("a.docx", BODY), "w14:val=\"1\"");
+    call("office_edit", set, "true", "☐");
+    assert_has(read_part("a.docx", BODY), "w14:val=\"0\"");
+    edit("a.docx", "{'op':'reject_changes'}");
+    assert_has(read_part("a.docx", BODY), "w14:val=\"1\"");
+    fails("invalid_argument", "office_edit", set, "false", "Perhaps");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_tick_is_drawn_in_its_own_font), CASE(a_redacted_date_is_no_longer_picked),
+    const struct CMUnitTest tests[] = {CASE(a_check_box_has_the_state_that_it_shows),
+                                       CASE(a_tick_is_drawn_in_its_own_font), CASE(a_redacted_date_is_no_longer_picked),
                                        CASE(words_that_become_another_option_choose_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -58,6 +58,10 @@ static int set_check_box(DocumentEditor *editor, const Blank *blank, const char 
     return paragraph_set_text(editor, content, buffer_keep(&shown, ctx));
 }
 
+int control_set_checked(DocumentEditor *editor, XmlNode *control, const char *text) {
+    return set_check_box(editor, &(Blank){.kind = BLANK_CONTROL, .node = control}, text);
+}
+
 static int choose(const char **text, DocumentEditor *editor, const Blank *blank) {
     Context *ctx = editor->ctx;
     XmlNode *list = blank_choices(blank);

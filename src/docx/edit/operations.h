@@ -92,6 +92,8 @@ int note_delete(DocumentEditor *editor, bool is_endnote, const char *id, Json *c
 /* A paragraph's line of the markdown view, less what the view puts around its text: "## ", "2.1 ", "(page break)". */
 Slice paragraph_drop_lead(DocumentEditor *editor, const XmlNode *paragraph, Slice text);
 int control_set_text(DocumentEditor *editor, XmlNode *control, const char *text);
+/* Ticks or clears a check box by a word such as "yes" or "X", and refuses any other. */
+int control_set_checked(DocumentEditor *editor, XmlNode *control, const char *text);
 typedef struct Fill Fill;
 /* Fills the controls, fields and blanks that the fill's values name, and adds each {name: text} to `filled`. */
 int forms_fill(Json *filled, DocumentEditor *editor, Fill *fill, Json *change);

@@ -1,8 +1,11 @@
 /* Keeps bound content controls, their custom XML or property, and the other controls on that in step. */
 #include "base/number.h"
+#include "base/unicode.h"
 #include "docx/edit/operations.h"
 #include "docx/refresh/refresh.h"
 #include "format/properties.h"
+
+#include <stdlib.h>
 
 static XmlNode *binding_of(const XmlNode *control) {
     XmlNode *binding = xml_at(control, "w:sdtPr/w:dataBinding");
@@ -68,13 +71,18 @@ static XmlNode *picker_of(const XmlNode *control) {
     return xml_at(control, "w:sdtPr/w:date");
 }
 
+static XmlNode *check_box_of(const XmlNode *control) {
+    return xml_at(control, "w:sdtPr/w14:checkbox");
+}
+
 /* Those that hold a value beside what they show. */
 static int list_controls(NodeList *out, DocumentEditor *editor) {
     NodeList stories;
     TRY(address_scope(&stories, editor, NULL));
     EACH (root, &stories)
         EACH_BELOW (control, *root, "w:sdt")
-            if ((binding_of(control) || picker_of(control)) && !xml_at(control, "w:sdtPr/w15:repeatingSection"))
+            if ((binding_of(control) || picker_of(control) || check_box_of(control)) &&
+                !xml_at(control, "w:sdtPr/w15:repeatingSection"))
                 TRY(LIST_ADD(editor->ctx, out, control));
     return 0;
 }
@@ -100,6 +108,33 @@ static void drop_outdated_date(DocumentEditor *editor, XmlNode *control) {
         xml_set(editor->ctx, picker, "w:fullDate", NULL);
 }
 
+static bool is_sign_of(const XmlNode *state, Slice shown) {
+    return utf8_length(shown) == 1 && utf8_next(&shown) == strtol(text_or(xml_get(state, "w14:val"), ""), NULL, 16);
+}
+
+/* A check box whose sign was rewritten as text, or by a rejected change, takes the state that it now shows. */
+static int follow_sign(DocumentEditor *editor, XmlNode *control) {
+    Context *ctx = editor->ctx;
+    XmlNode *box = check_box_of(control), *content = xml_child(control, "w:sdtContent");
+    const char *before = box ? node_map_get(&editor->bound, box) : NULL;
+    if (!before || utf8_length(slice_of(before)) > 1)
+        return 0;
+    const char *now = line_text(ctx, content);
+    if (text_equal(before, now) || (!*now && xml_find(content, "w:r") && word_is_deleted(xml_find(content, "w:r"))))
+        return 0;
+    Slice shown = slice_trim(slice_of(now));
+    bool is_on = is_sign_of(xml_child(box, "w14:checkedState"), shown) || slice_in_caseless(shown, "☒ ☑ ✓ ✔ √ ✗ ✘"),
+         is_off = !shown.size || is_sign_of(xml_child(box, "w14:uncheckedState"), shown) || slice_is(shown, "☐");
+    if (is_on || is_off) {
+        xml_set(ctx, xml_ensure(ctx, box, "w14:checked"), "w14:val", is_on ? "1" : "0");
+        return 0;
+    }
+    /* Any other single sign is one of a font of symbols. */
+    if (utf8_length(shown) == 1 && shown.size > 1)
+        return 0;
+    return control_set_checked(editor, control, slice_copy(ctx, shown));
+}
+
 int bindings_note(DocumentEditor *editor) {
     NodeList controls = {0};
     TRY(list_controls(&controls, editor));
@@ -107,6 +142,9 @@ int bindings_note(DocumentEditor *editor) {
         XmlNode *data;
         if (picker_of(*control))
             TRY(node_map_put(editor->ctx, &editor->bound, picker_of(*control), picker_state(editor->ctx, *control)));
+        if (check_box_of(*control))
+            TRY(node_map_put(editor->ctx, &editor->bound, check_box_of(*control),
+                             line_text(editor->ctx, xml_child(*control, "w:sdtContent"))));
         TRY(node_map_put(editor->ctx, &editor->bound, *control, data_of(editor->ctx, *control)));
         TRY(bound_data(&data, editor, *control));
         if (data)
@@ -155,6 +193,7 @@ int bindings_write(DocumentEditor *editor) {
         TRY(list_controls(&controls, editor));
     EACH (control, &controls) {
         drop_outdated_date(editor, *control);
+        TRY(follow_sign(editor, *control));
         TRY(write_data(&writers, editor, *control));
     }
     EACH (control, &controls) {
