@@ -1,5 +1,6 @@
 #include "base/markdown.h"
 
+#include "base/map.h"
 #include "base/number.h"
 #include "base/unicode.h"
 
@@ -68,6 +69,54 @@ static bool settle(cmark_node *node, int depth) {
     return true;
 }
 
+/* The size of an address up to the first Chinese or Japanese punctuation. */
+static size_t address_size(const char *text) {
+    static const char *const stops[] = {"，", "。", "、", "；", "：", "！", "？", "”", "」", "（", "）"};
+    size_t size = strlen(text);
+    for (size_t index = 0; index < COUNT(stops); index++) {
+        const char *stop = strstr(text, stops[index]);
+        if (stop)
+            size = MIN(size, (size_t)(stop - text));
+    }
+    return size;
+}
+
+/* The addresses in <…> and in ](…), which are meant as they stand. */
+static int list_written_addresses(Map *out, Context *ctx, Slice text) {
+    for (size_t at = 1; at < text.size; at++) {
+        if (text.data[at - 1] != '<' && (at < 2 || text.data[at - 2] != ']' || text.data[at - 1] != '('))
+            continue;
+        size_t start = at;
+        bool is_ascii = true;
+        for (; at < text.size && !strchr("<>) \n", text.data[at]); at++)
+            is_ascii &= (uint8_t)text.data[at] < 0x80;
+        if (!is_ascii)
+            TRY(map_store(ctx, out, (Slice){text.data + start, at - start}, out));
+    }
+    return 0;
+}
+
+/* GitHub's Markdown ends a bare address at a space (section 6.9), and these scripts have none after a comma. */
+static void end_bare_addresses(Context *ctx, cmark_node *node, const Map *written, cmark_mem *allocator) {
+    cmark_node *words = cmark_node_first_child(node);
+    if (!markdown_is(node, "link")) {
+        EACH_MARKDOWN (child, node)
+            end_bare_addresses(ctx, child, written, allocator);
+        return;
+    }
+    if (!markdown_is(words, "text") || cmark_node_next(words))
+        return;
+    const char *text = cmark_node_get_literal(words), *url = cmark_node_get_url(node);
+    size_t size = address_size(text);
+    if (!size || !text[size] || !text_ends(url, text) || map_get(written, url))
+        return;
+    cmark_node *rest = cmark_node_new_with_mem(CMARK_NODE_TEXT, allocator);
+    cmark_node_set_literal(rest, text + size);
+    cmark_node_insert_after(node, rest);
+    cmark_node_set_url(node, slice_copy(ctx, (Slice){url, strlen(url) - strlen(text + size)}));
+    cmark_node_set_literal(words, slice_copy(ctx, (Slice){text, size}));
+}
+
 static int parse(cmark_node **out, Context *ctx, Slice text) {
     static const char *const extensions[] = {"table", "strikethrough", "autolink", "tasklist"};
     static cmark_mem allocator = {allocate, reallocate, release};
@@ -79,9 +128,13 @@ static int parse(cmark_node **out, Context *ctx, Slice text) {
     cmark_parser_feed(parser, text.data, text.size);
     *out = cmark_parser_finish(parser);
     cmark_parser_free(parser);
-    return settle(*out, 0) ? 0
-                           : FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Flatten its lists and quotes.",
-                                  "the Markdown nests more than %d levels deep", DEEPEST);
+    if (!settle(*out, 0))
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Flatten its lists and quotes.",
+                    "the Markdown nests more than %d levels deep", DEEPEST);
+    Map written = {0};
+    TRY(list_written_addresses(&written, ctx, text));
+    end_bare_addresses(ctx, *out, &written, &allocator);
+    return 0;
 }
 
 static int parse_or_escape(cmark_node **out, Context *ctx, Slice text) {
