@@ -232,11 +232,42 @@ static int add_paragraph(Composer *composer, XmlNode *parent, cmark_node *node, 
     return fill_paragraph(composer, paragraph, style ? NULL : composer->like, node);
 }
 
+/* Whether a heading of a higher rank stands at a node or before it, and after `stop`. */
+static bool follows_higher(const Document *document, const XmlNode *node, const XmlNode *stop, int level) {
+    for (int step = 0; node && node != stop && step < FARTHEST_MODEL; step++, node = xml_previous(node, NULL)) {
+        int own = xml_is(node, "w:p") ? paragraph_heading_level(document, node) : 0;
+        if (own && own < level)
+            return true;
+    }
+    return false;
+}
+
+static int64_t list_level(const Document *document, const XmlNode *paragraph) {
+    return xml_integer(paragraph_property(document, paragraph, "w:pPr/w:numPr/w:ilvl"), "w:val", 0);
+}
+
+/* One heading style may serve 1.1, 1.1.1 and (i). This is the outermost of those in a heading's chapter, up to it. */
+static const XmlNode *outermost_like(const Document *document, const XmlNode *heading, int level) {
+    const XmlNode *best = heading;
+    for (const XmlNode *node = heading; node; node = xml_previous(node, "w:p")) {
+        int own = paragraph_heading_level(document, node);
+        if (own && own < level)
+            break;
+        if (own == level && list_level(document, node) && list_level(document, node) < list_level(document, best))
+            best = node;
+    }
+    return best;
+}
+
 static int add_heading(Composer *composer, XmlNode *parent, cmark_node *node) {
     DocumentEditor *editor = composer->editor;
     XmlNode *paragraph;
     int level = cmark_node_get_heading_level(node);
     const XmlNode *model = find_model(editor, composer->near, level);
+    if (model && list_level(editor->document, model) >= level &&
+        (follows_higher(editor->document, parent->last, NULL, level) ||
+         follows_higher(editor->document, composer->near, model, level)))
+        model = outermost_like(editor->document, model, level);
     TRY(compose_paragraph(&paragraph, editor, parent, model ? NULL : text_format(editor->ctx, "heading %d", level)));
     return fill_paragraph(composer, paragraph, model, node);
 }
