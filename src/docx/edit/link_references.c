@@ -68,7 +68,7 @@ static int link_citation(Linking *job, XmlNode *paragraph, const Citation *citat
         return leave(job, paragraph, citation, "it may name another document");
     if (!target || !target->path)
         return leave(job, paragraph, citation, "no clause is numbered so");
-    if (is_doubtful)
+    if (is_doubtful || citation->is_unsure)
         return leave(job, paragraph, citation, "several clauses are numbered so");
     size_t end = citation->end - MIN(strlen(rest), citation->end - citation->start);
     return is_label ? link_labels(job, target, citation->start, end)

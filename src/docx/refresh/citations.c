@@ -5,13 +5,15 @@
 
 #include <strings.h>
 
-#define CLAUSE_WORDS \
-    "section clause article paragraph para subsection subclause subparagraph sub-section sub-clause sub-paragraph sec"
+#define CLAUSE_WORDS                                                                                                \
+    "section clause article paragraph para subsection subclause subparagraph sub-section sub-clause sub-paragraph " \
+    "sec "                                                                                                          \
+    "cl"
 /* The words of other languages. What tells another document's clauses is known only for English, so these may all be.
  */
 #define FOREIGN_WORDS                                                                                          \
     "abschnitt absatz ziffer punkt kapitel artikel paragraf paragraaf hoofdstuk chapitre paragraphe apartado " \
-    "articolo punto"
+    "articolo punto art"
 /* What a document that is cited by its name is called. */
 #define SOURCE_WORDS                                                                                        \
     "act code constitution convention directive guide guidelines handbook law manual ordinance regulation " \
@@ -170,10 +172,15 @@ static const char *take_keyword(Context *ctx, Slice *text, bool *is_plural) {
     *is_plural = size && word[size - 1] == 's';
     word[size - *is_plural] = 0;
     /* Few words pass the first test, which is the quicker. */
-    if (size < 3 || !strstr(CLAUSE_WORDS " " PART_WORDS " " FOREIGN_WORDS, word) ||
+    if (size < 2 || !strstr(CLAUSE_WORDS " " PART_WORDS " " FOREIGN_WORDS, word) ||
         !text_in(word, CLAUSE_WORDS " " PART_WORDS " " FOREIGN_WORDS))
         return NULL;
-    *text = slice_from(*text, text_in(word, "sec para") && slice_starts(*text, "."));
+    bool has_stop = text_in(word, "sec para cl art") && slice_starts(*text, ".");
+    /* With no stop, these are words of their own too, and it takes a number such as 1.2 to tell. */
+    Slice next = skip_spaces(*text);
+    if (!has_stop && text_in(word, "cl art") && !(next.size && memchr(next.data, '.', number_size(next))))
+        return NULL;
+    *text = slice_from(*text, has_stop);
     return text_copy(ctx, word);
 }
 
@@ -205,9 +212,38 @@ static const char *bracket_like(const char *number, const char *bracket) {
     return found;
 }
 
+/* What follows the labels of "paragraphs (a) and (b)" says whose they are. */
+static void place_labels(Citation *labels, size_t count, Context *ctx, Slice after) {
+    Slice word = take_word(&after);
+    bool is_near = slice_starts(word, "above") || slice_starts(word, "below"), is_plural;
+    const char *owner = NULL;
+    after = skip_spaces(after);
+    if (slice_is(word, "of")) {
+        is_near = slice_starts(after, "this ");
+        after = slice_from(after, is_near ? strlen("this ") : 0);
+        const char *keyword = take_keyword(ctx, &after, &is_plural);
+        after = skip_spaces(after);
+        if (keyword && text_in(keyword, CLAUSE_WORDS) && number_size(after))
+            owner = slice_copy(ctx, (Slice){after.data, number_size(after)});
+    }
+    Slice after_title = {0};
+    if (owner)
+        skip_joint(slice_from(after, strlen(owner)), &after_title);
+    for (size_t index = 0; index < count; index++) {
+        labels[index].owner = owner;
+        labels[index].is_unsure = !owner && !is_near;
+        if (owner)
+            labels[index].is_foreign = names_another(after_title) || precedes_a_law(after_title);
+    }
+}
+
 static int take_numbers(CitationList *out, Context *ctx, Slice whole, Slice *rest, Citation citation, bool is_plural) {
     size_t first = out->count, size = rest->data ? number_size(*rest) : 0;
     Slice after_title = {0};
+    /* The bracket of "clause(s)" is no label. */
+    bool has_labels = !size && rest->data && !is_letter(rest->data[-1]) && citation_names_clause(&citation);
+    if (has_labels)
+        size = brackets_size(*rest);
     while (size) {
         const char *stem =
             *rest->data == '(' ? bracket_like(citation.number, slice_copy(ctx, (Slice){rest->data, size})) : NULL;
@@ -223,7 +259,7 @@ static int take_numbers(CitationList *out, Context *ctx, Slice whole, Slice *res
         Slice after = skip_spaces(slice_from(next, size));
         if (size && !is_plural && after.size && is_letter(*after.data) && next.data[-2] == ',')
             size = 0;
-        if (!size && continues(&citation, next, number_size(next), is_plural))
+        if (!size && !has_labels && continues(&citation, next, number_size(next), is_plural))
             size = number_size(next);
         *rest = size ? next : *rest;
     }
@@ -239,7 +275,46 @@ static int take_numbers(CitationList *out, Context *ctx, Slice whole, Slice *res
         out->items[index].phrase_end = citation.end;
         out->items[index].is_foreign = is_foreign;
     }
+    if (has_labels)
+        place_labels(out->items + first, out->count - first, ctx, after_title);
     return 0;
+}
+
+static size_t size_of_any(Slice text, const char *words) {
+    for (Slice rest = slice_of(words), word; slice_split(&word, &rest, ' ');)
+        if (text.size >= word.size && !memcmp(text.data, word.data, word.size))
+            return word.size;
+    return 0;
+}
+
+/* Chinese, Japanese and Korean put the word after the number: "第3章", "第三条", "2.1节", "제3조". A list may count its
+ * clauses as "3" or as "第3章", so both are cited. */
+static int take_east_asian(CitationList *out, Context *ctx, Slice whole, Slice *rest) {
+    size_t prefix = size_of_any(*rest, "第 제"), size = 0;
+    Slice number = skip_spaces(slice_from(*rest, prefix));
+    bool is_figure = number.size && is_digit(*number.data);
+    if (is_figure)
+        size = number_size(number);
+    for (size_t digit;
+         !is_figure && (digit = size_of_any(slice_from(number, size), "〇 零 一 二 三 四 五 六 七 八 九 十 百"));)
+        size += digit;
+    Slice after = skip_spaces(slice_from(number, size));
+    size_t suffix = size_of_any(after, "章 节 節 条 條 장 절 조");
+    if (!size || !suffix || (!prefix && !memchr(number.data, '.', size)))
+        return 0;
+    size_t start = (size_t)(rest->data - whole.data), end = (size_t)(after.data + suffix - whole.data);
+    Citation citation = {start, end, start, end, .word = "section", .is_foreign = true};
+    citation.number =
+        text_format(ctx, "%.*s%.*s%.*s", (int)prefix, rest->data, (int)size, number.data, (int)suffix, after.data);
+    if (prefix)
+        TRY(LIST_ADD(ctx, out, citation));
+    *rest = slice_from(after, suffix);
+    if (!is_figure)
+        return 0;
+    citation.number = slice_copy(ctx, (Slice){number.data, size});
+    if (size_of_any(after, "章 장") && !strchr(citation.number, '.'))
+        citation.word = "chapter";
+    return LIST_ADD(ctx, out, citation);
 }
 
 int citations_scan(CitationList *out, Context *ctx, Slice text) {
@@ -248,6 +323,11 @@ int citations_scan(CitationList *out, Context *ctx, Slice text) {
         bool is_plural = false;
         if (*start == '[')
             TRY(sources_scan(out, ctx, text, (size_t)(start - text.data)));
+        bool starts_number = is_digit(*start) && (start == text.data || (!is_digit(start[-1]) && start[-1] != '.'));
+        if (starts_number || slice_starts(rest, "第") || slice_starts(rest, "제"))
+            TRY(take_east_asian(out, ctx, text, &rest));
+        if (rest.data != start)
+            continue;
         const char *word = is_letter(*start) || slice_starts(rest, "§") ? take_keyword(ctx, &rest, &is_plural) : NULL;
         if (word) {
             rest = skip_spaces(rest);
@@ -310,6 +390,21 @@ static const Numbered *choose(bool *is_doubtful, const Numbered *first, const Nu
     return best;
 }
 
+/* With no owner, a label is that of the nearest such clause below the citing one, beside it, or beside one above it. */
+static const Numbered *label_target(bool *is_doubtful, const Survey *survey, const Numbered *citing,
+                                    const Citation *citation) {
+    const Numbered *found = NULL;
+    if (citation->owner) {
+        const char *path = text_format(survey->memory, "%s%s", citation->owner, citation->number);
+        return choose(is_doubtful, map_get(&survey->by_path, path), citing, citation);
+    }
+    for (const Numbered *clause = citing; clause && clause->path && !found; clause = clause->parent) {
+        const char *path = text_format(survey->memory, "%s%s", text_after_last(clause->path, ' '), citation->number);
+        found = choose(is_doubtful, map_get(&survey->by_path, path), citing, citation);
+    }
+    return found;
+}
+
 const Numbered *citation_target(const char **rest, bool *is_doubtful, const Survey *survey, const XmlNode *paragraph,
                                 const Citation *citation) {
     const Numbered *citing = node_map_get(&survey->by_node, paragraph);
@@ -318,6 +413,8 @@ const Numbered *citation_target(const char **rest, bool *is_doubtful, const Surv
     *rest = "";
     if (citation_names_source(citation))
         return source_target(is_doubtful, survey, citing, citation->number);
+    if (citation_is_label(citation))
+        return label_target(is_doubtful, survey, citing, citation);
     for (;;) {
         const Numbered *found = choose(is_doubtful, map_find(&survey->by_path, number), citing, citation);
         const char *bracket = memrchr(number.data, '(', number.size);

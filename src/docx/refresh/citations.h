@@ -11,15 +11,22 @@ typedef struct Citation {
     size_t start, end;
     const char *word;   /* "section", in lower case and singular. "" for a source. */
     const char *number; /* In full: the "(b)" of "1.2(a) and (b)" is "1.2(b)". */
+    const char *owner;  /* The "1.2" of "paragraph (b) of clause 1.2", whose number is "(b)". Else NULL. */
     bool is_foreign;    /* The words around it suggest that it is another document's. */
-    bool is_unsure;     /* A source that ends a range, or brackets that may be something else. */
-    bool is_unsettled;  /* It named something else before changes that are pending, and they left it as it was. */
+    bool is_unsure; /* A source that ends a range, brackets that may be something else, or a label whose clause is not
+                       said. */
+    bool is_unsettled; /* It named something else before changes that are pending, and they left it as it was. */
 } Citation;
 
 typedef LIST(Citation) CitationList;
 
 static inline bool citation_names_source(const Citation *citation) {
     return !*citation->word;
+}
+
+/* As in "paragraph (b)": a label within its owner, or within the clause that cites it. */
+static inline bool citation_is_label(const Citation *citation) {
+    return *citation->number == '(';
 }
 
 /* sources.c */

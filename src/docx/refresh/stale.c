@@ -50,6 +50,19 @@ static bool is_renumbered(const Survey *before, Survey *after) {
     return false;
 }
 
+/* What labels such as "(b)(ii)" have become; or the whole number, if their clause is now under another. */
+static const char *labels_now(Search *search, const Numbered *old, const Numbered *heir, const char *labels) {
+    const Numbered *owner = heir;
+    for (; *labels && old && owner; labels++)
+        if (*labels == '(') {
+            old = old->parent;
+            owner = owner->parent;
+        }
+    if (old && owner && clause_successor(search->after, old) == owner && text_starts(heir->path, owner->path))
+        return heir->path + strlen(owner->path);
+    return text_after_last(heir->path, ' ');
+}
+
 typedef enum Standing { STANDING_UNKNOWN, STANDING_RIGHT, STANDING_STALE } Standing;
 
 /* If the citation was written for the numbers of a survey. `now` is NULL where its clause is gone. */
@@ -65,6 +78,8 @@ static Standing standing_of(const char **now, Search *search, const Survey *writ
         *now = NULL;
     else if (citation_names_source(citation))
         *now = source_number(search->editor->ctx, heir);
+    else if (citation_is_label(citation))
+        *now = text_copy(search->editor->ctx, labels_now(search, old, heir, citation->number));
     else
         *now = text_format(search->editor->ctx, "%s%s", text_after_last(heir->path, ' '), rest);
     return text_equal(*now, citation->number) ? STANDING_RIGHT : STANDING_STALE;
@@ -141,8 +156,8 @@ static int judge_settled(Search *search, XmlNode *paragraph, const Citation *cit
     bool is_new = is_inserted(search, citation);
     Standing accepted = standing_of(&now, search, pending->accepted, paragraph, citation),
              rejected = is_new ? STANDING_UNKNOWN : standing_of(&other, search, pending->rejected, paragraph, citation);
-    search->has_corrected |=
-        !is_new && !citation->is_foreign && rejected == STANDING_UNKNOWN && accepted != STANDING_UNKNOWN;
+    search->has_corrected |= !is_new && !citation->is_foreign && !citation->owner && rejected == STANDING_UNKNOWN &&
+                             accepted != STANDING_UNKNOWN;
     if (search->is_probing)
         return 0;
     if (rejected == STANDING_STALE)
@@ -169,15 +184,20 @@ static int judge_edited(Search *search, XmlNode *paragraph, const CitationList *
     for (size_t index = 0; old && index < old->count; index++)
         was_there |= (!is_in_step || citation == &citations->items[index]) &&
                      text_equal(old->items[index].number, citation->number);
+    /* A label's owner may be a field, which has its new number by now. */
+    Citation written = *citation;
+    if (is_in_step && written.owner)
+        written.owner = old->items[citation - citations->items].owner;
     if ((old && !was_there) || is_inserted(search, citation) ||
-        standing_of(&now, search, before, paragraph, citation) != STANDING_STALE)
+        standing_of(&now, search, before, paragraph, &written) != STANDING_STALE)
         return 0;
     if (was_there && !now)
-        TRY(refuse_if_sure(search, before, paragraph, citation, now));
+        TRY(refuse_if_sure(search, before, paragraph, &written, now));
     /* Where the call has changed a paragraph's references, it may have meant the new numbers with the others too. */
     bool is_untouched = old ? citations_are_alike(old, citations) : xml_child(paragraph, "w:moveTo") != NULL,
          is_unsettled = old && is_untouched && old->items[citation - citations->items].is_unsettled;
-    if (now && is_untouched && !is_unsettled && is_surely_meant(search->editor, before, paragraph, citation))
+    bool fits = now && (!citation_is_label(citation) || *now == '(');
+    if (fits && is_untouched && !is_unsettled && is_surely_meant(search->editor, before, paragraph, &written))
         return corrections_add(&search->corrections, search->editor, citation, now);
     return report(search, paragraph, citation, now, is_unsettled ? "it was written before the pending changes" : NULL);
 }

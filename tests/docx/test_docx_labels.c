@@ -1,0 +1,84 @@
+/* References that give a label alone or are in other scripts, and the numbers of new headings. */
+#include "support/test.h"
+
+static void generate(const char *markdown) {
+    call("office_generate", "{'path':'a.docx','markdown':'%s','overwrite':true,'design':{'numbered_clauses':true}}",
+         markdown);
+}
+
+static void generate_citing(const char *words) {
+    generate(text_format(fixture.ctx,
+                         "1. Money\\n   1. Fuel is extra:\\n      (a) diesel;\\n      (b) oil;\\n      (c) %s\\n"
+                         "2. Ending\\n   1. Notice is:\\n      (a) written.",
+                         words));
+}
+
+#define RENUMBER                                           \
+    "{'op':'insert','before':'diesel','markdown':'gas;'}," \
+    "{'op':'insert','before':'Fuel is','markdown':'Rent is due.'}"
+
+TEST(a_label_follows_its_paragraph) {
+    const char *words =
+                   "see paragraphs (a) and (b) of clause 1.1, paragraph (b) above, cl. 1.1 and the clause(s) here.",
+               *after =
+                   "see paragraphs (b) and (c) of clause 1.2, paragraph (c) above, cl. 1.2 and the clause(s) here.";
+    generate_citing(words);
+    assert_null(at(edit("a.docx", RENUMBER), "stale_references"));
+    assert_has(markdown_of("a.docx"), after);
+    generate_citing(words);
+    edit("a.docx", "{'op':'link_references'}");
+    edit("a.docx", RENUMBER);
+    assert_has(markdown_of("a.docx"), after);
+    generate_citing(words);
+    call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[" RENUMBER "]}");
+    assert_null(at(edit("a.docx", "{'op':'reject_changes'}"), "stale_references"));
+    assert_has(markdown_of("a.docx"), words);
+}
+
+TEST(a_label_in_doubt_is_listed) {
+    const char *doubtful[] = {"see paragraph (b) of clause 1.1 of the Hire Act.", "see the Order, paragraph (b)."};
+    for (size_t index = 0; index < COUNT(doubtful); index++) {
+        generate_citing(doubtful[index]);
+        assert_string_equal(text_at(edit("a.docx", RENUMBER), "stale_references/0/now"), "(c)");
+        assert_has(markdown_of("a.docx"), doubtful[index]);
+    }
+    generate_citing("see paragraph (b) above.");
+    Json *result = edit("a.docx", "{'op':'move','block':'oil;','after':'written'}");
+    assert_string_equal(text_at(result, "stale_references/0/now"), "2.1(b)");
+}
+
+TEST(chinese_references_are_listed) {
+    call("office_generate", "{'path':'a.docx','design':{'numbered_headings':true},"
+                            "'markdown':'# 安装\\n\\n## 环境\\n\\n见第1章和1.1节，共1条。'}");
+    Json *result = edit("a.docx", "{'op':'insert','at':'start','markdown':'# 前言'}");
+    assert_string_equal(text_at(result, "stale_references/0/text"), "第1章");
+    assert_string_equal(text_at(result, "stale_references/1/now"), "2.1");
+    assert_null(at(result, "stale_references/2"));
+}
+
+TEST(a_bare_address_ends_at_chinese_punctuation) {
+    generate("见 https://example.com/a，欢迎。 www.example.org。再见 <https://example.com/甲（乙）>");
+    const char *links = read_part("a.docx", "word/_rels/document.xml.rels");
+    assert_has(links, "\"https://example.com/a\"");
+    assert_has(links, "\"http://www.example.org\"");
+    assert_lacks(markdown_of("a.docx"), ")（乙）");
+    assert_has(markdown_of("a.docx"), "，欢迎。");
+}
+
+TEST(a_new_chapter_starts_at_its_styles_outermost_level) {
+    call("office_generate", "{'path':'a.docx','design':{'numbered_headings':true},"
+                            "'markdown':'# Money\\n\\n## Fuel\\n\\n### Oil'}");
+    patch_part("a.docx", "word/document.xml", "<w:pStyle w:val=\"Heading3\"/>",
+               "<w:pStyle w:val=\"Heading2\"/><w:numPr><w:ilvl w:val=\"2\"/><w:numId w:val=\"1\"/></w:numPr>");
+    edit("a.docx", "{'op':'insert','at':'end','markdown':'## Gas\\n\\n# Ending\\n\\n## Notice\\n\\n## Costs'}");
+    assert_has(markdown_of("a.docx"), "## 1.1.2 Gas");
+    assert_has(markdown_of("a.docx"), "## 2.1 Notice");
+    assert_has(markdown_of("a.docx"), "## 2.2 Costs");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(a_label_follows_its_paragraph), CASE(a_label_in_doubt_is_listed), CASE(chinese_references_are_listed),
+        CASE(a_bare_address_ends_at_chinese_punctuation), CASE(a_new_chapter_starts_at_its_styles_outermost_level)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
