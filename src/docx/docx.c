@@ -119,6 +119,7 @@ static int finish_document(Edit *edit) {
     }
     json_cut_list(edit->ctx, edit->result, "stale_references", 20);
     json_cut_list(edit->ctx, edit->result, "renumbered_references", 20);
+    json_remove(edit->result, json_get(edit->result, "tracked")); /* A redaction finishes in the middle of a call. */
     json_add_flag(edit->ctx, edit->result, "tracked", editor->tracking);
     return 0;
 }

@@ -233,6 +233,14 @@ TEST(what_no_show_has_is_found_and_goes) {
     assert_has(markdown_of("a.pptx"), "Edge");
 }
 
+TEST(a_citation_loses_its_author_s_library) {
+    make_document("a.docx",
+                  "<w:p><w:fldSimple w:instr='ADDIN ZOTERO_ITEM http://zotero.org/users/886545/items/AB "
+                  "http://zotero.org/users/local/Marw/items/CD'><w:r><w:t>(Lee)</w:t></w:r></w:fldSimple></w:p>");
+    scrub("a.docx");
+    assert_has(read_part("a.docx", "word/document.xml"), "users/0/items/AB http://zotero.org/users/local/0/items/CD");
+}
+
 TEST(a_file_name_field_loses_its_folder) {
     make_document(
         "a.docx",
@@ -249,7 +257,8 @@ TEST(a_file_name_field_loses_its_folder) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_file_name_field_loses_its_folder),
+    const struct CMUnitTest tests[] = {CASE(a_citation_loses_its_author_s_library),
+                                       CASE(a_file_name_field_loses_its_folder),
                                        CASE(hidden_cells_go_unless_something_reads_them),
                                        CASE(a_charts_workbook_keeps_what_the_chart_shows),
                                        CASE(a_table_behind_a_chart_keeps_no_heading_of_other_columns),

@@ -62,7 +62,30 @@ static bool shows_file(const char *instruction) {
     return slice_in_caseless((Slice){instruction, strcspn(instruction, " \t\\")}, "filename template");
 }
 
+/* A citation by Zotero names the library of its author, as in zotero.org/users/123/items/AB. Zotero takes a source
+ * that it cannot find there from the citation's own data. */
+static const char *without_libraries(Context *ctx, const char *instruction) {
+    static const char host[] = "zotero.org", slashes[] = "\\/";
+    BUFFER(out, ctx);
+    const char *rest = instruction;
+    for (const char *at; (at = strstr(rest, host)) != NULL;) {
+        at += strlen(host);
+        const char *kind = at + strspn(at, slashes), *name = kind + strcspn(kind, "\\/\"");
+        bool is_library = slice_in_caseless(slice_between(kind, name), "users groups");
+        name += strspn(name, slashes);
+        if (text_starts(name, "local") && strspn(name + strlen("local"), slashes))
+            name += strlen("local") + strspn(name + strlen("local"), slashes);
+        buffer_append(&out, slice_between(rest, is_library ? name : at));
+        buffer_add(&out, is_library ? "0" : "");
+        rest = is_library ? name + strcspn(name, "\\/\"") : at;
+    }
+    buffer_add(&out, rest);
+    return slice_is(buffer_slice(&out), instruction) ? NULL : buffer_keep(&out, ctx);
+}
+
 static const char *scrub_instruction(void *payload, const char *instruction) {
+    if (strstr(instruction, "ADDIN ZOTERO_"))
+        return without_libraries(payload, instruction);
     const char *option = shows_file(instruction) ? strcasestr(instruction, "\\p") : NULL;
     if (option)
         return text_format(payload, "%.*s%s", (int)(option - instruction), instruction, option + strlen("\\p"));
