@@ -64,7 +64,8 @@ Cut place_between(const Levels *levels, size_t offset, const Piece **near, bool 
 /* shifts.c. A gap's new range is in `wanted`. */
 
 /* Whether a gap starts with a base and something raised or lowered that the new text has a like of, as 64ᵗʰ has in 65th
- * and m² in m3. If so, gives a gap for each of the two. */
-bool shifted_parts(Gap parts[2], const Level *old, Gap gap, Slice wanted);
+ * and m² in m3. If so, gives a gap for each of the two. `is_quoted` says that the caller has spelled the old text
+ * flat too, as a search for 10⁶ by 106 does. */
+bool shifted_parts(Gap parts[2], const Level *old, Gap gap, Slice wanted, bool is_quoted);
 /* Whether its two texts are the same. */
 bool gap_is_idle(const Level *old, Gap gap, Slice wanted);

@@ -96,7 +96,7 @@ static int replace_range(const Levels *levels, size_t start, size_t end, Slice w
     TRY(require_one_reading(levels->plan->old, start, end));
     if (!with.size && start < end && levels->plan->options & REWRITE_REFUSES_LOSS)
         TRY(refuse_stranded_note(levels->plan->old, start, end));
-    while (with.size && shifted_parts(parts, &levels->old, rest, with)) {
+    while (with.size && shifted_parts(parts, &levels->old, rest, with, true)) {
         for (const Gap *part = parts; part < parts + COUNT(parts); part++)
             if (!gap_is_idle(&levels->old, *part, with))
                 TRY(replace_part(levels, part->old_start, part->old_end,

@@ -310,7 +310,7 @@ static int plan_parts(const Levels *levels, Gap rest) {
     const Passage *wanted = levels->plan->wanted;
     Slice text = levels->wanted.text;
     bool says_so = wanted->has_looks || wanted->decided_marks & (MARK_RAISED | MARK_LOWERED), is_parted = false;
-    for (Gap parts[2]; !says_so && shifted_parts(parts, &levels->old, rest, text); is_parted = true) {
+    for (Gap parts[2]; !says_so && shifted_parts(parts, &levels->old, rest, text, false); is_parted = true) {
         for (const Gap *part = parts; part < parts + COUNT(parts); part++)
             if (gap_is_idle(&levels->old, *part, text))
                 TRY(plan_common(levels,

@@ -65,7 +65,31 @@ static size_t skip_spaces(const char *text, size_t at, size_t end) {
     return at;
 }
 
-bool shifted_parts(Gap parts[2], const Level *old, Gap gap, Slice wanted) {
+/* Whether a text ends as 5×10 and 5 x 10 do. */
+static bool ends_with_times_ten(Slice text) {
+    static const char *const signs[] = {"×", "·", "⋅", "x", "*"};
+    if (text.size < 2 || !slice_is(slice_from(text, text.size - 2), "10"))
+        return false;
+    text = slice_trim((Slice){text.data, text.size - 2});
+    for (size_t index = 0; index < COUNT(signs); index++) {
+        size_t size = strlen(signs[index]);
+        if (text.size <= size || !slice_is(slice_from(text, text.size - size), signs[index]))
+            continue;
+        Slice factor = slice_trim((Slice){text.data, text.size - size});
+        return factor.size && is_digit(factor.data[factor.size - 1]);
+    }
+    return false;
+}
+
+/* Digits in a row are one number, as 125 is where 12¹ stood, unless there is reason to read a power in them. */
+static bool cuts_a_number(Slice wanted, size_t cut, Slice shifted, bool is_quoted) {
+    Slice heir = leading_run(slice_from(wanted, cut));
+    if (!is_digit(wanted.data[cut - 1]) || !is_digit(wanted.data[cut]) || slice_equal(heir, shifted))
+        return false;
+    return *heir.data == '0' || !(is_quoted || ends_with_times_ten((Slice){wanted.data, cut}));
+}
+
+bool shifted_parts(Gap parts[2], const Level *old, Gap gap, Slice wanted, bool is_quoted) {
     const char *text = old->text.data;
     size_t border = end_of_part(old, gap.old_start, gap.old_end);
     if (border == gap.old_end || shift_of(unit_holding(old, gap.old_start)) ||
@@ -86,7 +110,7 @@ bool shifted_parts(Gap parts[2], const Level *old, Gap gap, Slice wanted) {
             continue;
         size_t start = has_lead ? skip_spaces(wanted.data, cut, gap.new_end) : cut;
         size_t size = size_of_heir(shifted, (Slice){wanted.data + start, gap.new_end - start}, has_same_base);
-        if (!size)
+        if (!size || cuts_a_number(wanted, cut, shifted, is_quoted))
             continue;
         parts[0] = (Gap){gap.old_start, border, gap.new_start, cut};
         parts[1] =

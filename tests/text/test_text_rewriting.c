@@ -276,8 +276,23 @@ TEST(a_note_is_not_left_behind_by_its_words) {
     assert_has(markdown_of("b.docx"), "] Pay[^1].\n");
 }
 
+TEST(a_new_number_is_not_cut_into_a_base_and_a_power) {
+    static const char *const cases[][3] = {{"12<sup>1</sup>", "125", "125"},
+                                           {"10<sup>3</sup>", "1000", "1000"},
+                                           {"10<sup>3</sup>", "105", "105"},
+                                           {"5 × 10<sup>3</sup>", "5 × 1000", "5 × 1000"},
+                                           {"5 × 10<sup>3</sup>", "5 × 104", "5 × 10<sup>4</sup>"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        call("office_generate", "{'path':'a.pptx','overwrite':true,'slides':[{'title':'Sold %s units'}]}",
+             cases[index][0]);
+        edit("a.pptx", "{'op':'set_text','slide':1,'shape':'title','text':'Sold %s units'}", cases[index][1]);
+        assert_has(markdown_of("a.pptx"), text_format(fixture.ctx, "Sold %s units", cases[index][2]));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(a_new_number_is_not_cut_into_a_base_and_a_power),
         CASE(a_note_is_not_left_behind_by_its_words),
         CASE(markdown_moves_links_and_notes_and_changes_marks),
         CASE(what_markdown_leaves_out_stays_with_its_words),
