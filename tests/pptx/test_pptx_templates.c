@@ -170,8 +170,35 @@ TEST(a_placeholder_that_the_new_layout_lacks_is_scaled_and_keeps_the_masters_ink
     assert_lacks(json_print(fixture.ctx, call("office_check", "{'path':'house.pptx','visual':false}")), "right edge");
 }
 
+TEST(what_lies_beside_a_slide_stays_beside_it) {
+    static const char *const moves[] = {"{'op':'apply_template','path':'other.pptx'}",
+                                        "{'op':'copy_slides','from':'other.pptx'},{'op':'delete_slide','slide':1}",
+                                        ("{'op':'copy_slides','from':'other.pptx','keep_design':true},"
+                                         "{'op':'delete_slide','slide':1}")};
+    for (size_t index = 0; index < COUNT(moves) * 2; index++) {
+        const char *noted = index < 2 ? "a.pptx" : "other.pptx", *plain = index < 2 ? "other.pptx" : "a.pptx";
+        call("office_generate", "{'path':'%s','overwrite':true,'slides':[{'title':'T','bullets':['b']}]}", plain);
+        call("office_generate", "{'path':'%s','overwrite':true,'slides':[{'title':'Aside','bullets':['Shown']}]}",
+             noted);
+        patch_part(index & 1 ? noted : plain, "ppt/presentation.xml", "cx=\"12192000\"", "cx=\"9144000\"");
+        edit_only(noted, "{'op':'set_shape','slide':1,'shape':'title','y':-45,'height':40},"
+                         "{'op':'add_shape','slide':1,'text':'Aside','x':'101%%','y':200,'width':90},"
+                         "{'op':'add_shape','slide':1,'text':'Aside','x':-95,'y':200,'width':90},"
+                         "{'op':'add_shape','slide':1,'text':'Aside','name':'Out','x':90,'y':545,'width':90},"
+                         "{'op':'add_shape','slide':1,'text':'Member','name':'In','x':90,'y':400,'width':90},"
+                         "{'op':'group_shapes','slide':1,'shapes':['In','Out']}");
+        edit_only("a.pptx", "%s", moves[index / 2]);
+        assert_int_equal(occurrences(markdown_of("a.pptx"), "Aside"), 4);
+        edit_only("a.pptx", "{'op':'scrub'}");
+        assert_lacks(markdown_of("a.pptx"), "Aside");
+        assert_has(markdown_of("a.pptx"), "Shown");
+        assert_has(markdown_of("a.pptx"), "Member");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(what_lies_beside_a_slide_stays_beside_it),
         CASE(a_placeholder_that_the_new_layout_lacks_is_scaled_and_keeps_the_masters_ink),
         CASE(a_closing_page_does_not_pass_for_a_blank_layout),
         CASE(a_deck_takes_the_design_of_a_template_and_none_of_its_slides),

@@ -107,15 +107,19 @@ static int naturalise(Page *page, const Copier *copier, Part *original) {
     if (!copier->keeps_design)
         TRY(page_note_contrasts(&contrasts, page));
     Scaling scaling = scaling_between(deck_box(copier->source), deck_box(page->editor->deck));
+    Asides asides;
+    TRY(page_note_asides(&asides, page, scaling.from));
     TRY(page_scale(page, scaling));
     if (copier->keeps_design || !layout) {
         page->styling = own;
+        page_keep_asides(page, &asides, scaling);
         return 0;
     }
     TRY(layout_has_room(&has_room, page->editor, layout, page->root));
     if (!has_room)
         TRY(layout_like(&layout, page->editor, page->root));
     TRY(page_set_layout(page, layout, RELAYOUT_COPY, &scaling));
+    page_keep_asides(page, &asides, scaling);
     return page_keep_contrasts(page, &contrasts);
 }
 
@@ -131,7 +135,10 @@ static int scale_design(const Copier *copier) {
                      .styling.defaults = xml_child(copier->source->root, "p:defaultTextStyle")};
         TRY(part_xml(&page.root, page.part));
         page.tree = xml_at(page.root, "p:cSld/p:spTree");
+        Asides asides;
+        TRY(page_note_asides(&asides, &page, scaling.from));
         TRY(page_scale(&page, scaling));
+        page_keep_asides(&page, &asides, scaling);
     }
     return 0;
 }

@@ -302,6 +302,8 @@ static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
     page.styling = old->styling;
     Contrasts contrasts;
     TRY(page_note_contrasts(&contrasts, &page));
+    Asides asides;
+    TRY(page_note_asides(&asides, &page, move->old_size));
     TRY(choose_layout(&layout, &page, old));
     if (!keeps_backdrop)
         TRY(page_reset_backdrop(&page));
@@ -316,6 +318,7 @@ static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
     if (habit.backdrop.part && !keeps_backdrop)
         TRY(page_take_backdrop(&page, &habit.backdrop, move->graft));
     take_habits(&page, move, &habit);
+    page_keep_asides(&page, &asides, scaling);
     return move->keeps_colors ? 0 : page_keep_contrasts(&page, &contrasts);
 }
 

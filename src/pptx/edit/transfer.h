@@ -24,6 +24,20 @@ int page_scale(Page *page, Scaling scaling);
 /* The trees of the charts and the SmartArt that a page shows. */
 int page_graphics(NodeList *out, Page *page);
 
+/* asides.c */
+
+/* A shape that lies wholly beside its slide, and how it stood there. */
+typedef struct Aside {
+    XmlNode *shape;
+    Pose pose;
+} Aside;
+typedef LIST(Aside) Asides;
+
+/* Before a page is scaled or given another layout. `slide` is the size that it has had. */
+int page_note_asides(Asides *out, const Page *page, Box slide);
+/* Afterwards: puts each beside the edge that it was beside. */
+void page_keep_asides(Page *page, const Asides *asides, Scaling scaling);
+
 /* restyle.c */
 
 /* The fixed colours of a deck that have about one hue. */
