@@ -318,8 +318,18 @@ TEST(a_translated_table_keeps_its_type) {
     assert_has(read_part("a.pptx", "ppt/slides/slide1.xml"), quoted("sz='1800'/><a:t>d<"));
 }
 
+TEST(symbols_outlast_a_reset_and_a_new_design) {
+    deck("{'title':'T','bullets':[{'text':'m','font':'Symbol'},{'text':'ü','font':'Wingdings'}]},"
+         "{'title':'T','bullets':[{'text':'û','font':'Wingdings'}]}");
+    call("office_generate", "{'path':'other.pptx','slides':[{'title':'T'}]}");
+    edit_only("a.pptx", "{'op':'set_slide','slide':1,'reset':true},{'op':'apply_template','path':'other.pptx'}");
+    assert_has(markdown_of("a.pptx"), "- μ\n- ✓");
+    assert_has(markdown_of("a.pptx"), "- ✗");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_translated_table_keeps_its_type),
+    const struct CMUnitTest tests[] = {CASE(symbols_outlast_a_reset_and_a_new_design),
+                                       CASE(a_translated_table_keeps_its_type),
                                        CASE(notes_that_come_back_as_they_were_shown_keep_their_marks),
                                        CASE(a_link_that_shows_its_address_leads_where_it_says),
                                        CASE(a_link_keeps_its_address_under_other_words),

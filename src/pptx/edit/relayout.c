@@ -2,6 +2,7 @@
 #include "pptx/edit/transfer.h"
 #include "pptx/ground.h"
 #include "pptx/habits.h"
+#include "text/symbols.h"
 
 #include <math.h>
 
@@ -243,7 +244,9 @@ void shape_reset_look(Context *ctx, XmlNode *shape, bool is_whole) {
         xml_set(ctx, is_bold ? prose : NULL, "b", NULL);
         xml_set(ctx, is_italic ? prose : NULL, "i", NULL);
         xml_remove_children(node, is_colored ? "a:solidFill a:gradFill a:ln a:effectLst" : "a:effectLst");
-        xml_remove_children(has_font ? prose : NULL, "a:latin a:ea a:cs");
+        /* Letters in a font of symbols would become other signs. */
+        bool has_symbols = symbol_font(xml_get(xml_child(node, "a:latin"), "typeface"));
+        xml_remove_children(has_font && !has_symbols ? prose : NULL, "a:latin a:ea a:cs");
     }
 }
 
