@@ -143,6 +143,7 @@ static int thin_for_pdf(Deck *deck, const char *pages) {
                         "slide"));
     TRY(deck_drop_unused_layouts(deck));
     TRY(deck_show_chart_fallbacks(deck));
+    TRY(deck_recode_symbols(deck));
     return deck_number_links(&(bool){false}, deck, printed);
 }
 

@@ -1,4 +1,5 @@
 #include "pptx/thin.h"
+#include "text/symbols.h"
 
 static int drop_from_master(Part *master, const Map *used) {
     XmlNode *root;
@@ -95,5 +96,38 @@ int deck_show_chart_fallbacks(Deck *deck) {
             xml_remove(alternate);
         }
     }
+    return 0;
+}
+
+static int recode_symbols(Context *ctx, Part *part) {
+    XmlNode *root;
+    TRY(part_xml(&root, part));
+    EACH_BELOW (run, root, "a:r") {
+        XmlNode *look = xml_child(run, "a:rPr"), *text = xml_child(run, "a:t");
+        const SymbolFont *font = symbol_font(xml_get(xml_child(look, "a:latin"), "typeface"));
+        if (font) {
+            xml_set_text(ctx, text, slice_copy(ctx, symbols_shown(ctx, font, slice_of(xml_text(text)), false)));
+            /* The sandbox has this font. Left to choose, LibreOffice takes coloured emoji, which ignore the text's
+             * colour. */
+            xml_remove_children(look, "a:latin");
+            xml_set(ctx, xml_ensure(ctx, look, "a:latin"), "typeface", "DejaVu Sans");
+        }
+        /* Only with this does LibreOffice draw private codes from a font of its own. */
+        if (symbol_font(xml_get(xml_child(look, "a:sym"), "typeface")))
+            xml_set(ctx, xml_child(look, "a:sym"), "charset", "2");
+    }
+    return 0;
+}
+
+int deck_recode_symbols(Deck *deck) {
+    PartList layouts = {0}, masters = {0};
+    TRY(deck_layouts(&layouts, deck));
+    TRY(deck_masters(&masters, deck));
+    EACH (slide, &deck->slides)
+        TRY(recode_symbols(deck->ctx, slide->part));
+    EACH (layout, &layouts)
+        TRY(recode_symbols(deck->ctx, *layout));
+    EACH (master, &masters)
+        TRY(recode_symbols(deck->ctx, *master));
     return 0;
 }

@@ -11,6 +11,8 @@ int deck_empty_other_slides(Deck *deck, const bool *wanted);
 int deck_drop_unseen_shapes(Deck *deck);
 /* Leaves of each chart of Office 2016, which LibreOffice cannot draw, only what older readers are to show. */
 int deck_show_chart_fallbacks(Deck *deck);
+/* Gives letters in a font of symbols as the characters that they show. LibreOffice would draw a Wingdings tick as ü. */
+int deck_recode_symbols(Deck *deck);
 /* Makes links lead to the right slides in LibreOffice, and in no other reader. For a PDF, `printed` flags the slides
  * that it has, and just the others are hidden; otherwise it is NULL. */
 int deck_number_links(bool *is_changed, Deck *deck, const bool *printed);

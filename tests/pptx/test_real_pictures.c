@@ -59,9 +59,17 @@ TEST(with_no_sandbox_an_svg_is_refused) {
           "{'path':'a.pptx','ops':[{'op':'add_picture','slide':1,'path':'p.svg'}]}");
 }
 
+TEST(a_wingdings_tick_is_no_letter_in_a_pdf) {
+    deck("{'title':'Audit','bullets':[{'text':'ü','font':'Wingdings'}]}");
+    call("office_convert", "{'path':'a.pptx','to':'pdf'}");
+    assert_has(markdown_of("a.pdf"), "✓");
+    assert_lacks(markdown_of("a.pdf"), "ü");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        REAL_CASE(an_svg_is_stored_with_a_png), REAL_CASE(an_svg_that_is_not_whole_in_itself_is_refused),
-        REAL_CASE(a_photo_stands_upright_as_a_background), CASE(with_no_sandbox_an_svg_is_refused)};
+        REAL_CASE(a_wingdings_tick_is_no_letter_in_a_pdf), REAL_CASE(an_svg_is_stored_with_a_png),
+        REAL_CASE(an_svg_that_is_not_whole_in_itself_is_refused), REAL_CASE(a_photo_stands_upright_as_a_background),
+        CASE(with_no_sandbox_an_svg_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
