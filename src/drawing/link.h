@@ -93,7 +93,7 @@ int refresh_compare_table(bool *differs, Refresh *refresh, Json *link, const Jso
 /* Takes the status of one link. A failure names its place; when only checking, it is listed instead. */
 int refresh_outcome(Refresh *refresh, const Json *link, int status);
 
-/* link/text.c */
+/* link/record.c, places.c and text.c */
 
 /* The text of the one cell that `from` names, and a link for it. */
 int link_read_figure(const char **text, Json **link, Edit *edit, const Json *from);

@@ -1,306 +1,7 @@
-/* Linked figures in a text. Office splits and joins runs as it likes, so a figure is found again by what it said and by
- * the words around it. A link keeps only checksums of those, so that text which is deleted leaves nothing behind. */
-#include "drawing/link.h"
+/* Refreshes the linked figures in a text. */
+#include "drawing/link/places.h"
 
 #include <stdlib.h>
-#include <zlib.h>
-
-enum { AROUND = 12, LONGEST_TYPED = 40, MOST_EQUALS = 16 };
-
-static double mark_of(Slice text, size_t start, size_t end) {
-    return end > start ? (double)crc32_z(0, (const Bytef *)text.data + start, end - start) : 0;
-}
-
-static double mark_before(Slice text, size_t at) {
-    return mark_of(text, at - MIN(at, AROUND), at);
-}
-
-static double mark_after(Slice text, size_t at) {
-    return mark_of(text, at, MIN(at + AROUND, text.size));
-}
-
-static double mark_around(Slice text, size_t start, size_t end) {
-    return (double)((uint32_t)mark_before(text, start) * 31U + (uint32_t)mark_after(text, end));
-}
-
-static bool is_percentage(Slice text, size_t end) {
-    return end < text.size && text.data[end] == '%';
-}
-
-/* 31 is not the figure in 315, 2.31 or 31,000. */
-static bool cuts_a_word(Slice text, size_t at) {
-    if (!at || at >= text.size)
-        return false;
-    char before = text.data[at - 1], after = text.data[at];
-    return (is_digit(before) && is_digit(after)) || (is_letter(before) && is_letter(after)) ||
-           (at > 1 && is_digit(text.data[at - 2]) && strchr(".,", before) && is_digit(after)) ||
-           (at + 1 < text.size && is_digit(before) && strchr(".,", after) && is_digit(text.data[at + 1]));
-}
-
-typedef struct Line {
-    XmlNode *node;
-    Slice text;
-    bool is_removed;
-    MatchList figures; /* Those that are linked, once they have their places. */
-} Line;
-
-typedef LIST(Line) Lines;
-
-static int read_lines(Lines *out, Context *ctx, XmlNode *holder) {
-    PASSAGE(passage, ctx);
-    for (XmlNode *node = xml_is(holder, "w:p") ? holder : xml_find(holder, "a:p"); node;
-         node = node == holder ? NULL : xml_find_next(node, holder, "a:p")) {
-        TRY(passage_read(&passage, node, 0));
-        TRY(LIST_ADD(ctx, out, (Line){node, slice_keep(ctx, buffer_slice(&passage.text)), false, {0}}));
-    }
-    return 0;
-}
-
-static bool is_linked_at(const Line *line, size_t start) {
-    EACH (figure, &line->figures)
-        if (figure->start <= start && start < figure->end)
-            return true;
-    return false;
-}
-
-/* Notes where the text says the same as a link's figure with no link, so that it is never taken for the figure. */
-static void note_equals(Context *ctx, Json *link, const Lines *lines, Slice figure) {
-    Json *equals = json_new_array(ctx);
-    EACH (line, lines) {
-        Slice text = line->text;
-        for (size_t at = 0; figure.size && at + figure.size <= text.size; at++)
-            if (!memcmp(text.data + at, figure.data, figure.size) && !cuts_a_word(text, at) &&
-                !cuts_a_word(text, at + figure.size) && !is_linked_at(line, at) && json_count(equals) < MOST_EQUALS)
-                json_add_number(ctx, equals, NULL, mark_around(text, at, at + figure.size));
-    }
-    if (json_first(equals))
-        json_add(json_get(link, "place"), "equals", equals);
-}
-
-void link_place(Context *ctx, Json *link, Slice text, size_t paragraph, size_t start, size_t end) {
-    Json *place = json_set(link, "place", json_new_object(ctx));
-    json_add_count(ctx, place, "paragraph", paragraph);
-    json_add_count(ctx, place, "at", start);
-    json_add_count(ctx, place, "size", end - start);
-    json_add_number(ctx, place, "own", mark_of(text, start, end));
-    json_add_number(ctx, place, "before", mark_before(text, start));
-    json_add_number(ctx, place, "after", mark_after(text, end));
-    json_add_flag(ctx, place, "plain", !is_percentage(text, end));
-}
-
-int link_begin_fill(const Json **whole, LinkRecorder *recorder, Edit *edit, const Json *op) {
-    SourceTable table;
-    TRY(fill_read_source(whole, &table, edit, op, false));
-    if (table.rows) {
-        recorder->link = link_new(edit, "text", &table);
-        recorder->typed = json_get(op, "values");
-    }
-    return 0;
-}
-
-static int only_cell(const char **text, Context *ctx, const SourceTable *table) {
-    if (json_count(table->rows) != 1 || json_count(json_first(table->rows)) != 1)
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give a range such as \"B7\", or a name for one cell.",
-                    "a figure comes from one cell");
-    *text = json_string(json_first(json_first(table->rows)), "text", "");
-    return 0;
-}
-
-int link_read_figure(const char **text, Json **link, Edit *edit, const Json *from) {
-    SourceTable table;
-    TRY(edit->host->read_source(&table, edit->host->self, from, SOURCE_TABLE));
-    *link = link_new(edit, "text", &table);
-    return only_cell(text, edit->ctx, &table);
-}
-
-static XmlNode *holder_of(const XmlNode *paragraph) {
-    XmlNode *node = paragraph->parent;
-    while (node && !xml_is_any(node, "a:tc p:sp c:chartSpace"))
-        node = node->parent;
-    return node;
-}
-
-Slice link_replace_matches(Context *ctx, Slice text, Match *matches, size_t count) {
-    BUFFER(all, ctx);
-    size_t at = 0;
-    for (Match *match = matches; match < matches + count; match++) {
-        buffer_append(&all, (Slice){text.data + at, match->start - at});
-        at = match->end;
-        match->start = all.size;
-        buffer_add(&all, match->with);
-        match->end = all.size;
-    }
-    buffer_append(&all, slice_from(text, at));
-    return slice_keep(ctx, buffer_slice(&all));
-}
-
-static int record(Walk *walk, Spot *spot) {
-    LinkRecorder *recorder = walk->payload;
-    Context *ctx = walk->ctx;
-    Fill *fill = recorder->fill;
-    MatchList *matches = &fill->replacement->matches;
-    XmlNode *holder = xml_is(spot->node, "a:p") ? holder_of(spot->node) : NULL;
-    PASSAGE(passage, ctx);
-    TextList names = {0};
-    size_t number = 0;
-    bool is_string = !holder && (!spot->is_passage || xml_is(spot->node, "a:p"));
-    if (is_string)
-        holder = xml_ancestor(spot->node, "c:chartSpace") ? xml_ancestor(spot->node, "c:chartSpace") : recorder->owner;
-    if (spot->is_imported || (!holder && !(xml_is(spot->node, "w:p") && recorder->keep)))
-        return 0;
-    if (replacement_spares(fill->replacement, spot))
-        return 0;
-    if (spot->is_passage)
-        TRY(passage_read(&passage, spot->node, spot->options));
-    Slice text = spot->is_passage ? buffer_slice(&passage.text) : slice_of(spot->text);
-    fill->replacement->in_address = spot->kind == SPOT_ADDRESS;
-    bool has_match = replacement_would_match(fill->replacement, text);
-    fill->replacement->in_address = false;
-    if (!has_match)
-        return 0;
-    EACH (match, matches)
-        TRY(LIST_ADD(ctx, &names,
-                     slice_copy(ctx, slice_trim(slice_between(text.data + match->start + strlen(fill->opening),
-                                                              text.data + match->end - strlen(fill->closing))))));
-    for (const XmlNode *node = is_string ? NULL : xml_find(holder, "a:p"); node && node != spot->node;
-         node = xml_find_next(node, holder, "a:p"))
-        number++;
-    text = link_replace_matches(ctx, text, matches->items, matches->count);
-    Lines lines = {0};
-    if (!is_string)
-        TRY(read_lines(&lines, ctx, holder ? holder : spot->node));
-    if (number < lines.count)
-        lines.items[number] = (Line){.text = text, .figures = *matches};
-    const char *list = json_string(json_get(recorder->link, "from"), "as", NULL);
-    for (size_t index = 0; index < names.count; index++) {
-        const char *name = names.items[index];
-        if (json_get(recorder->typed, name) ||
-            json_get(recorder->typed, slice_copy(ctx, (Slice){name, strcspn(name, ".")})))
-            continue;
-        Json *link = json_copy(ctx, recorder->link);
-        json_add_string(ctx, link, "name", name);
-        if (is_string) {
-            json_set(link, "kind", json_new_string(ctx, "string"));
-            json_add_string(ctx, link, "slot", link_slot_of(ctx, spot));
-            json_add_flag(ctx, link, "is_property", spot->kind == SPOT_PROPERTY);
-        } else if (list && fill->item) {
-            json_add_count(ctx, link, "items", json_count(fill_value(fill, slice_of(list))));
-        }
-        json_add_flag(ctx, link, "in_section", list && fill->item && fill->in_section);
-        const Match *match = &matches->items[index];
-        link_place(ctx, link, text, number, match->start, match->end);
-        note_equals(ctx, link, &lines, slice_between(text.data + match->start, text.data + match->end));
-        TRY(holder ? link_add(ctx, holder, link) : recorder->keep(recorder->payload, spot->node, link));
-    }
-    return 0;
-}
-
-int link_recording_walk(Walk *out, LinkRecorder *recorder) {
-    return walk_open(out, recorder->fill->ctx, LINKED_SPOTS, record, recorder);
-}
-
-/* What speaks for a place. */
-typedef enum Rank {
-    RANK_NONE,
-    RANK_BARE,     /* It says what the figure said. */
-    RANK_ONE_SIDE, /* And has the same words on one side. */
-    RANK_TYPED,    /* It says something else among the same words. */
-    RANK_INTACT,
-} Rank;
-
-/* A link, and where its figure is. */
-typedef struct Found {
-    Json *link;
-    size_t line;
-    Match match; /* `with` is NULL while it stays as it is. */
-    int64_t score;
-    Rank rank;
-    size_t places; /* How many have that rank. */
-    size_t equals; /* How many of the link's equals are still in their places. */
-    bool is_placeholder, is_in_doubt;
-} Found;
-
-typedef struct Search {
-    Refresh *refresh;
-    LinkedText *text;
-    Lines lines;
-    LIST(Json *) waiting; /* The links, each NULL once it is settled. */
-    LIST(Found) found;
-    bool is_string; /* Other words in its place are no figure that was typed over. */
-    bool is_address;
-} Search;
-
-static bool has_digit(Slice text) {
-    for (size_t at = 0; at < text.size; at++)
-        if (is_digit(text.data[at]))
-            return true;
-    return false;
-}
-
-/* Of two places that are as good, the nearer to the old one is taken. */
-static void consider(Found *best, const Search *search, size_t line, size_t start, size_t end, Rank rank) {
-    const Json *place = json_get(best->link, "place");
-    EACH (other, &search->found)
-        if (other->line == line && other->match.start < end && start < other->match.end)
-            return;
-    int64_t score = ((int64_t)rank << 48) -
-                    (MIN(llabs((int64_t)line - (int32_t)json_integer(place, "paragraph", 0)), 1 << 20) << 24) -
-                    MIN(llabs((int64_t)start - (int32_t)json_integer(place, "at", 0)), 1 << 20);
-    if (rank > best->rank)
-        best->places = 1;
-    else if (rank == best->rank && (line != best->line || start != best->match.start))
-        best->places++;
-    if (score <= best->score)
-        return;
-    best->line = line;
-    best->match = (Match){start, end, NULL};
-    best->score = score;
-    best->rank = rank;
-}
-
-static bool is_an_equal(const Json *place, Slice text, size_t start, size_t end) {
-    EACH_JSON (mark, json_get(place, "equals"))
-        if (mark->valuedouble == mark_around(text, start, end))
-            return true;
-    return false;
-}
-
-/* Best is the same text among the same words. Then comes what was typed over it there, and then the same text with
- * some of those words or none. */
-static Found locate(const Search *search, Json *link) {
-    const Json *place = json_get(link, "place");
-    size_t size = (size_t)MAX(json_integer(place, "size", 0), 0);
-    double own = json_number(place, "own", -1), before = json_number(place, "before", -1),
-           after = json_number(place, "after", -1);
-    Found best = {.link = link};
-    for (size_t line = 0; line < search->lines.count; line++) {
-        Slice text = search->lines.items[line].text;
-        bool is_old_line = !search->is_string && (int64_t)line == json_integer(place, "paragraph", 0);
-        for (size_t at = 0; at <= text.size; at++) {
-            bool is_led = mark_before(text, at) == before;
-            if (size <= text.size - at && mark_of(text, at, at + size) == own) {
-                bool is_trailed = mark_after(text, at + size) == after;
-                if (is_led && is_trailed && (size || is_old_line || before != 0 || after != 0))
-                    consider(&best, search, line, at, at + size, RANK_INTACT);
-                else if (is_an_equal(place, text, at, at + size))
-                    best.equals++;
-                else if (size && !cuts_a_word(text, at) && !cuts_a_word(text, at + size))
-                    consider(&best, search, line, at, at + size,
-                             (is_led && before != 0) || (is_trailed && after != 0) ? RANK_ONE_SIDE : RANK_BARE);
-            }
-            for (size_t end = at + 1; is_led && is_old_line && end <= MIN(at + MAX(size, LONGEST_TYPED), text.size);
-                 end++) {
-                Slice typed = {text.data + at, end - at};
-                bool is_figure =
-                    has_digit(typed) && typed.size <= size + AROUND / 2 && !memchr(typed.data, BARRIER, typed.size);
-                if (mark_after(text, end) == after && is_figure)
-                    consider(&best, search, line, at, end,
-                             best.score > 0 && typed.size > size ? RANK_BARE : RANK_TYPED);
-            }
-        }
-    }
-    return best;
-}
 
 static const Json *item_named(const Json *values, const char *list, const char *name, size_t *number,
                               const char **field) {
@@ -352,7 +53,7 @@ static int look_up(Found *found, Search *search) {
     size_t number = 0;
     TRY(refresh_read(&table, refresh, found->link, SOURCE_TABLE));
     const char *list = json_string(table->again, "as", NULL);
-    TRY(name ? fill_add_values(values, ctx, table, list, false) : only_cell(&value, ctx, table));
+    TRY(name ? fill_add_values(values, ctx, table, list, false) : link_only_cell(&value, ctx, table));
     value = name ? fill_text(ctx, item_named(values, list, name, &number, &field)) : value;
     size_t count = json_count(json_get(values, text_or(list, ""))),
            old_count = (size_t)json_integer(found->link, "items", (int64_t)count);
@@ -385,7 +86,7 @@ bool link_find_in_string(Match *out, Json *link, Slice text, const MatchList *ta
     EACH (match, taken)
         if (LIST_ADD(ctx, &search.found, (Found){.match = *match}))
             return false;
-    Found found = locate(&search, link);
+    Found found = link_locate(&search, link);
     *out = found.match;
     return found.rank >= (is_strict ? RANK_INTACT : RANK_BARE);
 }
@@ -452,8 +153,8 @@ static bool is_in_doubt(const Search *search, const Found *found) {
         else
             has_rival = true;
     }
-    bool has_other_unit =
-        is_percentage(search->lines.items[found->line].text, found->match.end) && json_boolean(place, "plain", false);
+    bool has_other_unit = link_is_percentage(search->lines.items[found->line].text, found->match.end) &&
+                          json_boolean(place, "plain", false);
     return found->places > uses || (found->rank == RANK_BARE && (has_rival || has_other_unit));
 }
 
@@ -478,7 +179,7 @@ static int find_figures(Search *search) {
     Refresh *refresh = search->refresh;
     for (Rank least = RANK_TYPED; least >= RANK_BARE; least--)
         EACH (link, &search->waiting) {
-            Found found = *link ? locate(search, *link) : (Found){0};
+            Found found = *link ? link_locate(search, *link) : (Found){0};
             if (found.rank < least || is_in_doubt(search, &found))
                 continue;
             TRY(refresh_outcome(refresh, *link, look_up(&found, search)));
@@ -488,7 +189,7 @@ static int find_figures(Search *search) {
     EACH (link, &search->waiting) {
         if (!*link)
             continue;
-        Found found = locate(search, *link);
+        Found found = link_locate(search, *link);
         found.is_in_doubt = true;
         if (found.rank == RANK_NONE || is_given_up(refresh, *link)) {
             note_unlinked(refresh, *link);
@@ -505,7 +206,7 @@ int link_refresh_text(Refresh *refresh, XmlNode *store, LinkedText *text) {
     Search search = {.refresh = refresh, .text = text};
     Json *links, *kept = json_new_array(ctx);
     TRY(links_read(&links, ctx, store));
-    TRY(read_lines(&search.lines, ctx, text->holder));
+    TRY(link_read_lines(&search.lines, ctx, text->holder));
     EACH_JSON (link, links) {
         if (json_get(link, "slot"))
             json_add(kept, NULL, json_copy(ctx, link));
@@ -529,7 +230,7 @@ int link_refresh_text(Refresh *refresh, XmlNode *store, LinkedText *text) {
     EACH (found, &search.found) {
         if (found->is_placeholder || search.lines.items[found->line].is_removed)
             continue;
-        note_equals(ctx, found->link, &search.lines, slice_of(found->match.with));
+        link_note_equals(ctx, found->link, &search.lines, slice_of(found->match.with));
         json_add(kept, NULL, json_copy(ctx, found->link));
     }
     EACH (link, &search.waiting)
