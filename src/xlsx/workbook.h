@@ -88,6 +88,7 @@ struct Workbook {
     LIST(Sheet *) sheets;
     bool date1904;
     bool formulas_changed;
+    bool has_moved_pivot_readers;      /* A refresh has changed formulas, which a calculation under way has not seen. */
     LIST(const struct Shift *) shifts; /* Each displacement of cells, in order. */
     LIST(FreshPivot) fresh_pivots;
     LIST(FreshPeriod) fresh_periods;

@@ -274,8 +274,26 @@ TEST(items_are_joined_only_where_a_source_can_add_them_up) {
     assert_has(cells_of("P"), "Units|Nut,20|Grand Total,20|");
 }
 
+TEST(references_keep_to_the_grand_total_and_to_all_the_items) {
+    call("office_generate", "{'path':'g.xlsx','sheets':[{'name':'D','table':'T','rows':[['Region','Kind','Units'],['N',"
+                            "'x',1],['S','y',3]]},"
+                            "{'name':'P'},{'name':'K'}],'ops':[{'op':'add_pivot_table','sheet':'P','source':'T','at':'"
+                            "A1','rows':['Region'],"
+                            "'columns':['Kind'],'values':['Units']},{'op':'set_name','name':'all','refers_to':'P!D5'},"
+                            "{'op':'set_cells','sheet':'K','cells':{'A1':{'formula':'P!D5'},'B1':{'formula':'all'},"
+                            "'C1':{'formula':'SUM(P!B3:C4)'},'D1':{'formula':'P!A3'},'A3:A5':{'formula':'P!A3'}}}]}");
+    Json *result = edit("g.xlsx", "{'op':'append_rows','table':'T','rows':[['E','z',4]]}");
+    assert_lacks(json_print(fixture.ctx, result), "may_differ");
+    assert_has(markdown_of("g.xlsx"), "|1|8|8|8|E|\n|3|E|\n|4|N|\n|5|S|");
+    edit("g.xlsx", "{'op':'delete_rows','sheet':'D','rows':[2,3]}");
+    assert_has(markdown_of("g.xlsx"), "|1|4|4|4|E|");
+    edit("g.xlsx", "{'op':'append_rows','table':'T','rows':[['W','w',5]]}");
+    assert_has(markdown_of("g.xlsx"), "|1|9|9|9|E|");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(without_its_source_the_cache_keeps_only_what_is_shown),
+    const struct CMUnitTest tests[] = {CASE(references_keep_to_the_grand_total_and_to_all_the_items),
+                                       CASE(without_its_source_the_cache_keeps_only_what_is_shown),
                                        CASE(a_source_in_another_workbook_is_named_with_its_file),
                                        CASE(items_are_joined_only_where_a_source_can_add_them_up),
                                        CASE(each_feature_gives_excels_cells_and_is_read_back),

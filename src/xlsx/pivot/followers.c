@@ -3,14 +3,20 @@
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/rewrite.h"
 
+static uint32_t count_items(const PivotAxis *axis) {
+    uint32_t items = 0;
+    EACH (line, &axis->lines)
+        items += line->kind != LINE_GRAND;
+    return items;
+}
+
 /* A range that ended with the last item does so again, and likewise with the grand total. */
 static void stretch_along(Range *range, const Pivot *pivot, bool sideways) {
     const Frame *old = &pivot->former.frame, *now = &pivot->frame;
     const PivotAxis *axis = sideways ? &pivot->columns : &pivot->rows;
-    uint32_t start = line_of(old->body.first, sideways) + (sideways ? old->data_column : old->data_row), items = 0;
+    uint32_t start = line_of(old->body.first, sideways) + (sideways ? old->data_column : old->data_row),
+             items = count_items(axis);
     uint32_t first = line_of(range->first, sideways), *last = along(&range->last, sideways);
-    EACH (line, &axis->lines)
-        items += line->kind != LINE_GRAND;
     if (first > start || !items || !axis->fields.count)
         return;
     if (*last + 1 == start + pivot->former.items[sideways])
@@ -155,6 +161,58 @@ static bool follow_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     return rewrite->is_outdated = rewrite->book->formulas_changed = true;
 }
 
+/* Whether the formula is one of a run that reads the table line by line, whatever each line holds. */
+static bool reads_line_by_line(const Rewrite *rewrite, Area area, bool sideways) {
+    Address before = rewrite->cell, end = area_range(area).last;
+    Cell *own, *neighbour;
+    if (!before.row || (sideways ? area.last.fixed_column : area.last.fixed_row) || !--*along(&before, sideways) ||
+        grid_find_cell(&neighbour, rewrite->home->grid, before) || !neighbour || !neighbour->formula ||
+        grid_find_cell(&own, rewrite->home->grid, rewrite->cell))
+        return false;
+    if (neighbour->formula->kind == FORMULA_SHARED && own->formula->kind == FORMULA_SHARED &&
+        neighbour->formula->group == own->formula->group)
+        return true;
+    --*along(&end, sideways);
+    Slice rest = neighbour->formula->text;
+    for (Token token; token_next(&token, &rest);)
+        if (token.kind == TOKEN_REFERENCE && address_equal(area_range(token.area).last, end))
+            return true;
+    return false;
+}
+
+/* A reference to a grand total keeps to it, and a range over all the items has them all. One to a single item stays
+ * at its place, since it may mean the first or the largest. */
+static void keep_to_lines(Range *range, const Rewrite *rewrite, Area area, bool sideways) {
+    const Pivot *pivot = rewrite->payload;
+    const Frame *old = &pivot->former.frame;
+    uint32_t start = line_of(old->body.first, sideways) + (sideways ? old->data_column : old->data_row),
+             had = pivot->former.items[sideways], has = count_items(sideways ? &pivot->columns : &pivot->rows);
+    uint32_t *first = along(&range->first, sideways), *last = along(&range->last, sideways);
+    bool is_all_items = *first <= start && *last + 1 == start + had &&
+                        (*first < *last || (area.is_range && range_is_cell(area_range(area))));
+    if (!had || !has || (*last < start + had && !is_all_items) || reads_line_by_line(rewrite, area, sideways))
+        return;
+    if (*first >= start + had)
+        *first = *first + has - had;
+    *last = MAX(*last + has - had, *first);
+}
+
+static bool stretch_token(Rewrite *rewrite, Buffer *out, const Token *token) {
+    const Pivot *pivot = rewrite->payload;
+    Range old = area_range(token->area), range = old;
+    if (token->kind != TOKEN_REFERENCE || (!rewrite->cell.row && !xml_is(rewrite->node, "x:definedName")) ||
+        !range_covers(pivot->former.frame.body, old) ||
+        token_sheet(rewrite->scratch, rewrite->book, rewrite->home, token) != pivot->table->sheet)
+        return false;
+    keep_to_lines(&range, rewrite, token->area, false);
+    keep_to_lines(&range, rewrite, token->area, true);
+    if (range_equal(range, old))
+        return false;
+    buffer_append(out, token->prefix);
+    area_add(out, area_over(token->area, range));
+    return rewrite->is_outdated = rewrite->book->formulas_changed = rewrite->book->has_moved_pivot_readers = true;
+}
+
 static int change_rules(const Pivot *pivot, bool moves) {
     Sheet *sheet = pivot->table->sheet;
     NodeList rules = sheet_places(pivot->ctx, sheet, CONDITIONAL_FORMATS);
@@ -178,6 +236,7 @@ int pivot_stretch_followers(const Pivot *pivot) {
     if (pivot->is_new || range_equal(old->body, now->body) || !address_equal(old->body.first, now->body.first) ||
         old->data_row != now->data_row || old->data_column != now->data_column)
         return 0;
+    TRY(workbook_rewrite(&(Rewrite){.book = pivot->table->sheet->book, .replace = stretch_token, .payload = pivot}));
     TRY(change_rules(pivot, false));
     return stretch_charts(pivot);
 }

@@ -241,7 +241,7 @@ int pivot_mark_touched(Table *table, Range range);
 /* Empties the cells that the table leaves. */
 int pivot_vacate(Pivot *pivot);
 int pivot_write_cells(Pivot *pivot);
-/* The charts and the conditional formats that covered its lines do so again. */
+/* The charts, the conditional formats and the references that covered its lines do so again. */
 int pivot_stretch_followers(const Pivot *pivot);
 /* After the cache is written. */
 int pivot_write_definition(Pivot *pivot);

@@ -101,7 +101,8 @@ bool recalculation_defers(const Recalculation *job) {
     return job->calculator->takes_all && !job->is_for_reading;
 }
 
-int workbook_calculate(Workbook *book, const Recalculation *job) {
+/* Writes no value if a refresh changes formulas on the way. */
+static int calculate_once(Workbook *book, const Recalculation *job) {
     SCRATCH(memory, book->ctx);
     Model *model;
     EntryList entries = {0};
@@ -117,6 +118,8 @@ int workbook_calculate(Workbook *book, const Recalculation *job) {
     TRY(calc_run(model->calc));
     if (!job->is_for_reading)
         TRY(model_refresh_pivots(model));
+    if (book->has_moved_pivot_readers)
+        return 0;
     /* A spill can reach formulas that nothing else had outdated. */
     entries.count = 0;
     for (uint32_t index = 0; index < model_entry_count(model); index++)
@@ -128,6 +131,18 @@ int workbook_calculate(Workbook *book, const Recalculation *job) {
     if (recalculation_defers(job) && entries.count)
         TRY(model_defer_to_libreoffice(&doubts, model));
     return model_write(model, &entries, &doubts);
+}
+
+int workbook_calculate(Workbook *book, const Recalculation *job) {
+    enum { MOST_ATTEMPTS = 8 };
+    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        book->has_moved_pivot_readers = false;
+        TRY(calculate_once(book, job));
+        if (!book->has_moved_pivot_readers)
+            return 0;
+    }
+    return FAIL(book->ctx, QUIRE_REFUSED, "Change the formulas in its source that read it.",
+                "a pivot table changes its size with each refresh");
 }
 
 bool workbook_awaits_calculation(const Workbook *book) {
