@@ -38,6 +38,48 @@ static QuoteUse use_of(const Term *term) {
     return QUOTE_SHOWN;
 }
 
+/* Whether a term is, or is a choice within, the criterion of COUNTIF or its like. */
+static bool is_criterion(const Term *term) {
+    while (term->parent && (term->parent->kind == TERM_ARRAY || term->parent->kind == TERM_BRACKETS))
+        term = term->parent;
+    const Term *call = term->parent;
+    if (!call || call->kind != TERM_CALL)
+        return false;
+    size_t argument = term_index(term);
+    if (term_calls(call, "SUMIFS AVERAGEIFS MAXIFS MINIFS"))
+        return argument && argument % 2 == 0;
+    return term_calls(call, "COUNTIF COUNTIFS SUMIF AVERAGEIF") && argument % 2;
+}
+
+/* A criterion that was a plain text stays one, though its new words look like a comparison or a pattern. */
+static const char *plain_criterion(Context *ctx, const char *before, const char *now) {
+    size_t signs = strspn(before, "<=>");
+    bool was_pattern = strpbrk(before, "*?~");
+    BUFFER(plain, ctx);
+    buffer_add(&plain, !signs && strspn(now, "<=>") ? "=" : "");
+    for (const char *at = now; *at; at++) {
+        buffer_add(&plain, !was_pattern && strpbrk(now, "*?") && strchr("*?~", *at) ? "~" : "");
+        buffer_put(&plain, *at);
+    }
+    return buffer_keep(&plain, ctx);
+}
+
+/* The 4 in LEFT(A1,4)="Open", which is the length of that quote; or NULL. */
+static const Term *length_of_quote(const Term *quote) {
+    const Term *test = quote->parent;
+    if (!test || test->kind != TERM_OPERATION || test->count != 2 ||
+        (test->first->next->joint != SIGN_EQUAL && test->first->next->joint != SIGN_UNEQUAL))
+        return NULL;
+    const Term *call = test->first == quote ? quote->next : test->first;
+    size_t argument = term_calls(call, "MID") ? 2 : 1;
+    const Term *length =
+        term_calls(call, "LEFT RIGHT MID") && call->count > argument ? term_part(call, argument) : NULL;
+    return length && length->kind == TERM_CONSTANT && length->constant.kind == DATUM_NUMBER &&
+                   length->constant.number == (double)utf16_length(text_of(quote->constant))
+               ? length
+               : NULL;
+}
+
 static int add_quoted(Buffer *out, Context *ctx, const char *text) {
     if (utf16_length(slice_of(text)) > LONGEST_QUOTE)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Shorten it.",
@@ -50,6 +92,12 @@ static int add_quoted(Buffer *out, Context *ctx, const char *text) {
     return 0;
 }
 
+static void add_length(Buffer *out, const char **copied, const Term *length, const char *text) {
+    buffer_append(out, slice_between(*copied, length->text.data));
+    buffer_format(out, "%zu", utf16_length(slice_of(text)));
+    *copied = length->text.data + length->text.size;
+}
+
 int formula_visit_quotes(Slice *out, Context *ctx, Slice formula, QuoteVisitor visit, void *payload) {
     *out = (Slice){0};
     if (!formula.size || !memchr(formula.data, '"', formula.size))
@@ -59,16 +107,27 @@ int formula_visit_quotes(Slice *out, Context *ctx, Slice formula, QuoteVisitor v
     Tree *tree;
     TRY(tree_parse(&tree, &scratch, formula, (Address){0}));
     const char *copied = tree->text.data;
+    const Term *later = NULL; /* A length that stands after its quote. */
+    const char *later_text = NULL;
     EACH_TERM (term, tree->root) {
+        if (term == later)
+            add_length(&changed, &copied, term, later_text);
         if (term->kind != TERM_CONSTANT || !text_of(term->constant).size)
             continue;
         const char *before = slice_copy(&scratch, text_of(term->constant)), *text = before;
         TRY(visit(payload, &text, use_of(term)));
         if (text_equal(text, before))
             continue;
+        const Term *length = length_of_quote(term);
+        if (length && length->text.data < term->text.data)
+            add_length(&changed, &copied, length, text);
         buffer_append(&changed, slice_between(copied, term->text.data));
-        TRY(add_quoted(&changed, &scratch, text));
+        TRY(add_quoted(&changed, &scratch, is_criterion(term) ? plain_criterion(&scratch, before, text) : text));
         copied = term->text.data + term->text.size;
+        if (length && length->text.data > term->text.data) {
+            later = length;
+            later_text = text_copy(&scratch, text);
+        }
     }
     if (!changed.size)
         return 0;

@@ -75,6 +75,8 @@ static int follow_quote(void *payload, const char **text, QuoteUse use) {
     /* A criterion may begin with a comparison, as "<>North" does. */
     Slice whole = {*text, strlen(*text)};
     size_t signs = use == QUOTE_COMPARED && !new_text(following, whole) ? strspn(*text, "<=>") : 0;
+    /* What follows the comparison is text, whatever it starts with. */
+    signs = MIN(signs, text_starts(*text, "<>") || text_starts(*text, "<=") || text_starts(*text, ">=") ? 2U : 1U);
     const char *now = new_text(following, slice_from(whole, signs)), *before = *text;
     if (use == QUOTE_CODE)
         return 0;
