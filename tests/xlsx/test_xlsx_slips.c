@@ -207,9 +207,58 @@ TEST(an_index_keeps_its_column_when_another_moves_to_the_front_of_its_table) {
     }
 }
 
+TEST(sheets_that_are_summed_through_stay_in_line) {
+    static const char *const refused[] = {"'append_rows','rows':[['c',7]]", "'insert_rows','at':3",
+                                          "'insert_columns','at':'A'",      "'delete_rows','at':2",
+                                          "'move_rows','at':4,'before':2",  "'move_range','range':'B4','to':'D4'",
+                                          "'insert_cells','range':'B2'"};
+    static const char *const sound[] = {"'move_rows','at':3,'before':2", "'sort_range','range':'A1:B3','by':['A']",
+                                        "'insert_rows','at':5", "'insert_columns','at':'C'",
+                                        "'insert_cells','range':'A2'"};
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'Jan','rows':[['Item','Cost'],['b',1],['a',2],"
+         "['Total',{'formula':'SUM(B2:B3)'}]]}],'ops':[{'op':'copy_sheet','sheet':'Jan','name':'Feb'},"
+         "{'op':'add_sheet','name':'All','rows':[[{'formula':'SUM(Jan:Feb!B4)'},"
+         "{'formula':'MAX(Jan:Feb!B2:B90)'}]]}]}");
+    for (size_t index = 0; index < COUNT(refused); index++)
+        assert_has(text_at(fails("refused", "office_edit", "{'path':'a.xlsx','ops':[{'sheet':'Feb','op':%s}]}",
+                                 refused[index]),
+                           "error/message"),
+                   "All!A1 reads Jan:Feb!B4");
+    for (size_t index = 0; index < COUNT(sound); index++)
+        edit("a.xlsx", "{'sheet':'Feb','op':%s}", sound[index]);
+    edit("a.xlsx", "{'op':'insert_rows','sheet':['Jan','Feb'],'at':3}");
+    assert_has(markdown_of("a.xlsx"), "|1|6|3|");
+    edit("a.xlsx", "{'op':'set_cells','sheet':'All','cells':{'A1':null}},{'op':'insert_rows','sheet':'Feb','at':3}");
+}
+
+TEST(records_that_outgrow_spare_rows_are_taken_in) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'L','rows':[['Item','Cost'],['a',1],['b',2]]},"
+                            "{'name':'S','rows':[[{'formula':'SUM(L!B2:B4)'},{'formula':'SUM(L!B2:B9)'}]]}]}");
+    edit("a.xlsx", "{'op':'append_rows','sheet':'L','rows':[['c',4],['d',8]]}");
+    assert_has(markdown_of("a.xlsx"), "|1|15|15|\n\nA1 =SUM(L!B2:B5)\nB1 =SUM(L!B2:B9)");
+}
+
+TEST(a_new_text_is_found_as_the_old_one_was) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'L','rows':[['Open'],['Open late'],['Shut'],['Paid']]},"
+                            "{'name':'S','rows':[[{'formula':'COUNTIF(L!A1:A4,\\'Shut\\')'},"
+                            "{'formula':'SUM(COUNTIFS(L!A1:A4,{\\'Shut\\',\\'Paid\\'}))'},"
+                            "{'formula':'SUMPRODUCT(--(LEFT(L!A1:A4,4)=\\'Open\\'))'},"
+                            "{'formula':'SUMPRODUCT(--(\\'Open\\'<>MID(L!A1:A4,1,4)))'}]]}]}");
+    static const char *const changes[][2] = {
+        {"Open", "Pending"}, {"Shut", ">30 days"}, {">30 days", "Old"}, {"Old", "Pai?"}};
+    for (size_t index = 0; index < COUNT(changes); index++) {
+        edit("a.xlsx", "{'op':'replace_text','find':'%s','with':'%s'}", changes[index][0], changes[index][1]);
+        assert_has(markdown_of("a.xlsx"), "|1|1|2|2|2|");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(an_aggregate_that_stops_short_is_found_wherever_it_stands),
                                        CASE(an_iterated_loop_is_no_fault),
+                                       CASE(sheets_that_are_summed_through_stay_in_line),
+                                       CASE(records_that_outgrow_spare_rows_are_taken_in),
+                                       CASE(a_new_text_is_found_as_the_old_one_was),
                                        CASE(a_value_that_its_validation_rejects_is_reported),
                                        CASE(a_lookup_keeps_to_its_column_or_is_listed),
                                        CASE(extend_widens_headings_and_says_what_rests_on_nothing),

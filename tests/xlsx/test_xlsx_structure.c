@@ -103,13 +103,13 @@ TEST(a_shared_formula_survives_the_loss_of_its_first_cell) {
 
 TEST(references_follow_a_move_and_a_deleted_sheet) {
     call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'One','rows':[[1,{'formula':'A1+A2'}],[2,{'formula':'"
-                            "B1+SUM(One:Three!A1)'}]]},{'name':'Two'},{'name':'Three'}]}");
+                            "B1+SUM(One:Three!A2)'}]]},{'name':'Two'},{'name':'Three'}]}");
     edit("a.xlsx",
          "{'op':'move_range','sheet':'One','range':'A1:B1','to':'Two!C3'},{'op':'delete_sheet','sheet':'Three'}");
     assert_string_equal(formula_at("1/cells/D3"), "C3+One!A2");
-    assert_string_equal(formula_at("0/cells/B2"), "Two!D3+SUM(One:Two!A1)");
+    assert_string_equal(formula_at("0/cells/B2"), "Two!D3+SUM(One:Two!A2)");
     assert_has(text_at(edit("a.xlsx", "{'op':'delete_sheet','sheet':'Two'}"), "warnings"), "broken_references");
-    assert_string_equal(formula_at("0/cells/B2"), "#REF!+SUM(One!A1)");
+    assert_string_equal(formula_at("0/cells/B2"), "#REF!+SUM(One!A2)");
     assert_has(refusal("{'op':'delete_sheet','sheet':'One'}"), "one visible sheet");
 }
 

@@ -172,7 +172,7 @@ static int move_lines(Step *steps, size_t sheets, bool columns) {
     }
     TRY(shift_apply_all(shifts, sheets));
     for (size_t index = 0; index < sheets; index++) {
-        shifts[index] = (Shift){SHIFT_DELETE, steps[index].sheet, block, .sideways = columns};
+        shifts[index] = (Shift){SHIFT_DELETE, steps[index].sheet, block, .sideways = columns, .ends_move = true};
         TRY(shift_add_span(&shifts[index], line_of(block.first, columns), line_of(block.last, columns)));
         step_report(&steps[index],
                     before < first ? room : range_moved(room, columns ? 0 : -count, columns ? -count : 0));

@@ -4,6 +4,20 @@
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/points.h"
 #include "xlsx/structure/running.h"
+#include "xlsx/structure/stacks.h"
+
+/* A reference through sheets that stays as it is while one of them shifts. */
+typedef struct Stack {
+    const Shift *shift;
+    Range cells;
+    const char *reference, *reader;
+} Stack;
+
+typedef struct Stacks {
+    Context *ctx;
+    LIST(Stack) list;
+    Map seen;
+} Stacks;
 
 /* One shift, or one on each of several sheets. */
 typedef struct Shifts {
@@ -11,6 +25,7 @@ typedef struct Shifts {
     size_t count;
     Map by_sheet;
     Map name_users;
+    Stacks *stacks;
 } Shifts;
 
 /* For a sheet that has none it is one of another sheet, which leaves this one as it is. */
@@ -305,8 +320,22 @@ static bool shift_with_offsets(Rewrite *rewrite, Buffer *out, const Token *token
     return true;
 }
 
-/* Excel moves a reference through several sheets only if they all shift, as a group. Otherwise it stays where it is,
- * and so reads other cells. */
+/* They are checked afterwards, since that reads the rows which are being walked. */
+static int note_stack(const Rewrite *rewrite, const Shift *shift, const Token *token) {
+    Stacks *stacks = ((const Shifts *)rewrite->payload)->stacks;
+    Context *ctx = stacks->ctx;
+    Stack stack = {.shift = shift, .cells = area_range(token->area)};
+    const char *key = place_text(rewrite->scratch, shift->sheet->name, stack.cells);
+    if (map_get(&stacks->seen, key))
+        return 0;
+    stack.reference = slice_copy(ctx, token->text);
+    stack.reader = rewrite->cell.row ? place_text(ctx, rewrite->home->name, range_of(rewrite->cell))
+                                     : text_or(xml_get(rewrite->node, "name"), "a formula");
+    TRY(map_put(ctx, &stacks->seen, text_copy(ctx, key), stacks));
+    return LIST_ADD(ctx, &stacks->list, stack);
+}
+
+/* Excel moves a reference through several sheets only if they all shift, as a group. Otherwise it stays where it is. */
 static bool shift_through_sheets(Rewrite *rewrite, Buffer *out, const Token *token, size_t first, size_t last) {
     Sheet **sheets = rewrite->book->sheets.items;
     Range old = area_range(token->area), range = old;
@@ -320,6 +349,9 @@ static bool shift_through_sheets(Rewrite *rewrite, Buffer *out, const Token *tok
         rewrite->is_outdated = true;
         return shifts_all && shift_with_offsets(rewrite, out, token, sheets[first]);
     }
+    for (size_t index = first; !shifts_all && !rewrite->status && index <= last; index++)
+        if (shift_of(rewrite, sheets[index])->sheet == sheets[index])
+            rewrite->status = note_stack(rewrite, shift_of(rewrite, sheets[index]), token);
     bool survives = !shifts_all || shift_place(shift_of(rewrite, sheets[first]), &range);
     if (survives && range_equal(range, old))
         return false;
@@ -495,7 +527,8 @@ static int shift_pivot_sources(const Shift *shift) {
 int shift_references(const Shift *shifts, size_t count) {
     Workbook *book = shifts->sheet->book;
     SCRATCH(scratch, book->ctx);
-    Shifts all = {.first = shifts, .count = count};
+    Stacks stacks = {.ctx = &scratch};
+    Shifts all = {.first = shifts, .count = count, .stacks = &stacks};
     MarkedSeriesList marked;
     TRY(points_find(&marked, &scratch, book));
     TRY(offsets_find_users(&all.name_users, &scratch, shifts, count));
@@ -503,6 +536,8 @@ int shift_references(const Shift *shifts, size_t count) {
         TRY(map_put(&scratch, &all.by_sheet, shifts[index].sheet->name, &shifts[index]));
     TRY(workbook_rewrite(
         &(Rewrite){.book = book, .replace = shift_token, .payload = &all, .shift_of = shift_of, .shift = shifts}));
+    EACH (stack, &stacks.list)
+        TRY(shift_check_stack(stack->shift, stack->cells, stack->reference, stack->reader));
     for (size_t index = 0; index < count; index++) {
         TRY(shift_pivot_sources(&shifts[index]));
         TRY(points_follow(&marked, &shifts[index]));

@@ -85,8 +85,12 @@ bool shift_spans(const Shift *shift, Range range) {
 }
 
 bool shift_would_grow(const Shift *shift, Range range) {
-    return shift->kind == SHIFT_INSERT && shift_spans(shift, range) &&
-           line_of(range.last, shift->sideways) + 1 == line_of(shift->block.first, shift->sideways);
+    bool sideways = shift->sideways;
+    uint32_t last = line_of(range.last, sideways), start = line_of(shift->block.first, sideways);
+    /* Records can outgrow the rows that a range had to spare. */
+    bool is_outgrown = shift->stays && !sideways && !shift->adds_period && range.first.row < start && last >= start &&
+                       last < shift->block.last.row;
+    return shift->kind == SHIFT_INSERT && shift_spans(shift, range) && (last + 1 == start || is_outgrown);
 }
 
 bool shift_reorders(const Shift *shift, Range range) {

@@ -30,6 +30,7 @@ typedef struct Shift {
     bool was_empty;     /* Adding a period: nothing stood in its place. */
     bool is_alone;      /* Those on other sheets that are applied with it are no group with it. */
     bool closes_chains; /* Deleting rows: a formula among them that read one reads the row above instead. */
+    bool ends_move;     /* Deleting: it closes the gap that moved lines have left. */
     Range mover;        /* The rows or columns that this is a step in moving, if any. */
     /* Adding a period, and not kept in the record: for each line, how many periods its heading says that it totals. */
     const uint8_t *periods_in;
