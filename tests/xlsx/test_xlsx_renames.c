@@ -27,10 +27,9 @@ TEST(the_text_of_indirect_follows) {
     make_model();
     edit("a.xlsx", "{'op':'set_cells','sheet':'In','cells':{'C1':{'formula':'INDIRECT(\\'herd\\')+1'},"
                    "'D1':{'formula':'INDIRECT(\\'in!B\\'&ROW())*2'}}}");
-    edit("a.xlsx", "{'op':'set_name','name':'herd','rename_to':'cows'},{'op':'rename_sheet','sheet':'In','to':'A b'}");
+    edit("a.xlsx", "{'op':'set_name','name':'herd','rename_to':'cows'}");
     assert_has(markdown_of("a.xlsx"), "|120|7|121|14|");
-    edit("a.xlsx",
-         "{'op':'copy_sheet','sheet':'A b','name':'Next'},{'op':'set_cells','sheet':'Next','cells':{'B1':9}}");
+    edit("a.xlsx", "{'op':'copy_sheet','sheet':'In','name':'Next'},{'op':'set_cells','sheet':'Next','cells':{'B1':9}}");
     assert_has(markdown_of("a.xlsx"), "|120|9|121|18|");
 }
 

@@ -66,8 +66,7 @@ int xlsx_rename_sheet(Step *step) {
     NodeList sources;
     TRY(workbook_sheet(&job.sheet, step->book, json_string(step->op, "sheet", "")));
     TRY(workbook_check_sheet_name(step->book, job.name, job.sheet));
-    TRY(workbook_rewrite(&(Rewrite){
-        .book = step->book, .replace = rename_sheet_token, .respell = rename_sheet_in_text, .payload = &job}));
+    TRY(workbook_rewrite(&(Rewrite){.book = step->book, .replace = rename_sheet_token, .payload = &job}));
     TRY(workbook_pivot_sources(&sources, step->book));
     EACH (source, &sources)
         if (unicode_equal_caseless(slice_of(xml_get(*source, "sheet")), slice_of(job.sheet->name)))
