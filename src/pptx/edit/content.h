@@ -321,7 +321,10 @@ typedef struct TableFlow {
 int shape_first_link(Json **out, Context *ctx, const XmlNode *frame);
 /* Stores a link in a table's first piece, or in a later one what leads back there. */
 int slide_table_mark(Page *page, XmlNode *frame, Json *link, bool is_first);
+/* Unties the tables of a copied slide from the pieces of their originals. Those copied with one seed stay together. */
+int slide_tables_set_apart(Page *copy, const char *seed);
 int slide_table_pieces(TableFlow *flow, Page *page, XmlNode *frame);
+int slide_table_open_piece(Page *out, DeckEditor *editor, const Part *slide);
 Json *slide_table_describe_all(const TableFlow *flow);
 /* Copies the rows of the pieces into the table, so that it can be changed as one. */
 int slide_table_gather(const TableFlow *flow);

@@ -8,6 +8,7 @@ typedef struct Copier {
     DeckEditor *editor;
     bool keeps_design, drops_links;
     const Deck *source;
+    const char *first_copy; /* Its part's name, which tells this copying from any other. */
     Graft graft;
 } Copier;
 
@@ -56,6 +57,8 @@ static int list_copy(Page *out, Copier *copier, const Part *original, size_t ind
         EACH_CHILD (extension, extensions[at])
             if (!xml_child(extension, NULL) || xml_child(extension, "p14:creationId"))
                 xml_remove(extension);
+    copier->first_copy = text_or(copier->first_copy, out->part->name);
+    TRY(slide_tables_set_apart(out, copier->first_copy));
     return page_adopt_comments(out, copier->graft.from);
 }
 

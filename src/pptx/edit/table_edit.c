@@ -279,6 +279,35 @@ static int refuse_doubtful_rows(const TableFlow *flow, const Json *op) {
                 given);
 }
 
+/* A column that goes from the first slide alone would still show on the others. Callers may also delete it slide by
+ * slide, so neither is taken for granted. */
+static int delete_later_columns(Page *page, XmlNode *frame, const Json *op) {
+    TableFlow flow;
+    TRY(slide_table_pieces(&flow, page, frame));
+    if (flow.pieces.count && !json_get(op, "continue"))
+        return FAIL(page->ctx, QUIRE_REFUSED,
+                    "Add continue: true to delete them on all its slides, or continue: false for this one alone.",
+                    "the table continues on %zu more slide(s), which would still show those columns",
+                    flow.pieces.count);
+    if (!json_boolean(op, "continue", false))
+        return 0;
+    EACH (piece, &flow.pieces) {
+        Page later;
+        TRY(slide_table_open_piece(&later, page->editor, piece->slide));
+        SlideTable grid = {.page = &later, .table = xml_find(piece->frame, "a:tbl")};
+        TRY(load(&grid));
+        if (grid.columns != flow.old_columns)
+            return FAIL(page->ctx, QUIRE_REFUSED, "Delete them slide by slide, with continue: false on the first.",
+                        "the table has %zu columns here, but %zu where it continues on slide %zu", flow.old_columns,
+                        grid.columns, later.index + 1);
+        int64_t width = page_box_of(&later, piece->frame).width, height = slide_table_height(&later, piece->frame);
+        TRY(change_lines(&grid, &across, json_get(op, "delete_columns"), false));
+        lengths_scale(page->ctx, xml_child(grid.table, "a:tblGrid"), "a:gridCol", "w", width);
+        TRY(slide_table_fit_changed(&later, piece->frame, height, false));
+    }
+    return 0;
+}
+
 int pptx_set_table(Edit *edit, const Json *op, Json *change) {
     TRY(links_pin(edit->model));
     static const char *const flags[][2] = {{"header", "firstRow"}, {"total", "lastRow"}, {"banded", "bandRow"}};
@@ -294,9 +323,11 @@ int pptx_set_table(Edit *edit, const Json *op, Json *change) {
         TRY(slide_table_pieces(&flow, &page, frame));
         TRY(refuse_doubtful_rows(&flow, op));
         TRY(slide_table_gather(&flow));
+    } else if (json_get(op, "delete_columns")) {
+        TRY(delete_later_columns(&page, frame, op));
     } else if (json_get(op, "continue") && !json_get(op, "insert_rows") && !json_get(op, "cells")) {
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Leave it out.",
-                    "continue is for rows, from, insert_rows or cells");
+                    "continue is for rows, from, insert_rows, delete_columns or cells");
     }
     TRY(load(&grid));
     size_t columns = grid.columns;

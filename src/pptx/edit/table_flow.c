@@ -28,6 +28,20 @@ int slide_table_mark(Page *page, XmlNode *frame, Json *link, bool is_first) {
     return link_set(ctx, frame, piece);
 }
 
+int slide_tables_set_apart(Page *copy, const char *seed) {
+    Context *ctx = copy->ctx;
+    EACH_BELOW (frame, copy->tree, "p:graphicFrame") {
+        Json *link;
+        TRY(shape_first_link(&link, ctx, frame));
+        const char *id = json_string(link, "id", NULL);
+        if (!id || !xml_find(frame, "a:tbl"))
+            continue;
+        json_set(link, "id", json_new_string(ctx, deck_guid(ctx, text_format(ctx, "%s %s", seed, id))));
+        TRY(link_set(ctx, frame, link));
+    }
+    return 0;
+}
+
 int slide_table_pieces(TableFlow *flow, Page *page, XmlNode *frame) {
     DeckEditor *editor = page->editor;
     Json *own, *link;
@@ -47,7 +61,7 @@ int slide_table_pieces(TableFlow *flow, Page *page, XmlNode *frame) {
             TRY(shape_first_link(&link, page->ctx, other));
             if (!text_equal(json_string(link, "id", NULL), json_string(own, "id", NULL)) || !xml_find(other, "a:tbl"))
                 continue;
-            /* A copy of the first slide has the pieces after it. */
+            /* A copy of the first slide that was made in PowerPoint has the pieces after it. */
             if (!text_equal(json_string(link, "kind", NULL), "continued") && flow->pieces.count)
                 return 0;
             if (text_equal(json_string(link, "kind", NULL), "continued"))
@@ -185,7 +199,7 @@ static void set_for_continuing(Page *page, XmlNode *table) {
         xml_set_integer(page->ctx, row, "h", MIN(text_grid_length(row, "h"), CONTINUED_ROW));
 }
 
-static int open_piece(Page *out, DeckEditor *editor, const Part *slide) {
+int slide_table_open_piece(Page *out, DeckEditor *editor, const Part *slide) {
     size_t index = 0;
     while (index + 1 < editor->deck->slides.count && editor->deck->slides.items[index].part != slide)
         index++;
@@ -222,18 +236,38 @@ static int add_slide(TablePiece *out, const TableFlow *flow, size_t index) {
     return page_inherit_footers(&page);
 }
 
+static const char *words_of(Context *ctx, const XmlNode *node) {
+    BUFFER(words, ctx);
+    EACH_BELOW (text, node, "a:t")
+        buffer_add(&words, xml_text(text));
+    return buffer_keep(&words, ctx);
+}
+
+/* A heading that says what one on the first slide says, or the rule below it. */
+static bool is_repeated_heading(const XmlNode *shape, const Page *first) {
+    const char *name = xml_get(shape_identity(shape), "name");
+    if (!xml_is(shape, "p:sp") || (!text_in(name, "Heading Rule") && !shape_placeholder_type(shape)))
+        return false;
+    EACH_NAMED (other, first->tree, "p:sp")
+        if (text_equal(words_of(first->ctx, other), words_of(first->ctx, shape)))
+            return true;
+    return false;
+}
+
 /* The slide goes too, unless somebody has put something else on it. */
-static int drop_piece(DeckEditor *editor, const TablePiece *piece) {
+static int drop_piece(const TableFlow *flow, const TablePiece *piece) {
+    DeckEditor *editor = flow->page->editor;
     Page page;
     Part *notes;
-    TRY(open_piece(&page, editor, piece->slide));
+    TRY(slide_table_open_piece(&page, editor, piece->slide));
     TRY(page_remove_shape(&page, piece->frame));
     TRY(part_related(&notes, page.part, "notesSlide"));
     bool is_bare = !notes;
     EACH_CHILD (shape, page.tree)
         is_bare &= xml_is_any(shape, "p:nvGrpSpPr p:grpSpPr p:extLst") ||
                    text_in(shape_placeholder_type(shape), "title ctrTitle ftr dt sldNum") ||
-                   text_equal(xml_get(shape_identity(shape), "name"), "Source");
+                   text_equal(xml_get(shape_identity(shape), "name"), "Source") ||
+                   is_repeated_heading(shape, flow->page);
     return is_bare ? slides_delete(editor, page.index) : 0;
 }
 
@@ -269,7 +303,7 @@ static int fill_piece(XmlNode **next, const TableFlow *flow, const TablePiece *p
     const XmlNode *table = xml_find(flow->frame, "a:tbl");
     XmlNode *own = xml_find(piece->frame, "a:tbl"), *old = xml_copy(ctx, own);
     Page page;
-    TRY(open_piece(&page, flow->page->editor, piece->slide));
+    TRY(slide_table_open_piece(&page, flow->page->editor, piece->slide));
     Box box = page_box_of(&page, piece->frame);
     int64_t room = xml_child(own, "a:tr")
                        ? room_of(&page, piece->frame, box)
@@ -306,7 +340,7 @@ static int share_out(size_t *used, TableFlow *flow, int64_t room) {
     for (next = first_beyond(page, next, room - header_height); next; ++*used) {
         if (*used == flow->pieces.count) {
             TablePiece piece;
-            TRY(open_piece(&last, page->editor, *used ? flow->pieces.items[*used - 1].slide : page->part));
+            TRY(slide_table_open_piece(&last, page->editor, *used ? flow->pieces.items[*used - 1].slide : page->part));
             TRY(add_slide(&piece, flow, last.index + 1));
             TRY(LIST_ADD(page->ctx, &flow->pieces, piece));
             added++;
@@ -360,7 +394,7 @@ int slide_table_flow(TableFlow *flow, const TableRows *rows, bool may_continue) 
         }
     }
     for (size_t index = used; index < flow->pieces.count; index++)
-        TRY(drop_piece(page->editor, &flow->pieces.items[index]));
+        TRY(drop_piece(flow, &flow->pieces.items[index]));
     flow->pieces.count = used;
     slide_table_settle(page, flow->frame);
     return used || rows->link ? 0 : link_set(ctx, flow->frame, NULL);
@@ -406,6 +440,23 @@ int slide_table_fit_changed(Page *page, XmlNode *frame, int64_t old_height, bool
     return slide_table_fit(page, frame);
 }
 
+/* Whether the pieces still have the columns and the header of the first, so that their rows can stand below its own. */
+static bool has_like_pieces(const TableFlow *flow) {
+    Context *ctx = flow->page->ctx;
+    EACH (piece, &flow->pieces) {
+        const XmlNode *ours = xml_find(flow->frame, "a:tr"), *theirs = xml_find(piece->frame, "a:tr");
+        if (xml_count(theirs, "a:tc") != flow->old_columns)
+            return false;
+        for (size_t index = 0; ours && theirs && index < header_rows_of(flow); index++) {
+            if (!text_equal(words_of(ctx, ours), words_of(ctx, theirs)))
+                return false;
+            ours = xml_next(ours, "a:tr");
+            theirs = xml_next(theirs, "a:tr");
+        }
+    }
+    return true;
+}
+
 int slide_table_fit(Page *page, XmlNode *frame) {
     TableFlow flow;
     Json *link;
@@ -419,6 +470,9 @@ int slide_table_fit(Page *page, XmlNode *frame) {
         return 0;
     }
     TRY(slide_table_pieces(&flow, page, frame));
+    /* Such pieces keep their rows, and what is too much here goes to new slides before them. */
+    if (!has_like_pieces(&flow))
+        flow.pieces.count = 0;
     TRY(slide_table_gather(&flow));
     TableRows rows = {.link = text_equal(kind, "table") ? link : NULL};
     return slide_table_flow(&flow, &rows, json_boolean(link, "continue", true));
