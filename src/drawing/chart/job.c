@@ -188,6 +188,19 @@ static void set_default(Context *ctx, Json *options, const char *text) {
     }
 }
 
+/* Whether the figures are percentages themselves. A slice's share of their sum would then pass for its figure. */
+static bool has_percentages(const ChartJob *job) {
+    bool asks_for_them = strchr(json_string(job->options, "number_format", ""), '%');
+    EACH (series, &job->source.series) {
+        if (strchr(text_or(series->values.format, ""), '%') && !asks_for_them)
+            return true;
+        EACH_JSON (value, series->values.values)
+            if (asks_for_them && cJSON_IsNumber(value) && value->valuedouble > 1)
+                return false;
+    }
+    return asks_for_them;
+}
+
 /* The options in the words of the plots that draw the chart. */
 static Json *full_options(const ChartJob *job) {
     static const char *const plots[] = {"column", "bar", "column", "column"};
@@ -212,6 +225,8 @@ static Json *full_options(const ChartJob *job) {
         set_default(ctx, full, "{\"legend\":\"bottom\"}");
     if (!job->is_new)
         return full;
+    if (is_round && has_percentages(job))
+        set_default(ctx, full, "{\"labels\":\"value\"}");
     if (is_round)
         set_default(ctx, full, "{\"legend\":\"right\",\"labels\":\"percent\"}");
     else if (has_named_bubbles)
