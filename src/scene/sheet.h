@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scene/scene.h"
+#include "xlsx/formatting/rules.h"
 #include "xlsx/formula/spelling.h"
 
 /* Rows or columns in a run that have one size, which is 0 if they are hidden. */
@@ -10,15 +11,13 @@ typedef struct Stretch {
     double size;
 } Stretch;
 
-typedef struct Rule Rule;
-
 struct SceneSheet {
     Sheet *sheet;
     SharedFormulas shared;
     double row_height, column_width; /* The usual ones. */
     LIST(Stretch) rows;              /* Those that differ. */
     bool has_formulas, has_read_rules;
-    LIST(Rule *) rules; /* Its conditional formats, by priority. */
+    SheetRules rules; /* Its conditional formats, by priority. */
 };
 
 /* Opens a sheet that has cells, once. */

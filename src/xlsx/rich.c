@@ -108,3 +108,7 @@ int value_add_shown(Buffer *out, Context *scratch, Workbook *book, const RecordS
         return 0;
     return show_looks(out, start, scratch, book, scope, cell, grammar);
 }
+
+int value_mark_shown(Buffer *text, Context *scratch, Workbook *book, uint32_t style) {
+    return show_looks(text, 0, scratch, book, NULL, &(Cell){.type = CELL_NUMBER, .style = style}, GRAMMAR_PLAIN);
+}

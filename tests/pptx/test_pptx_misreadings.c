@@ -126,6 +126,34 @@ TEST(a_chart_is_read_with_the_titles_of_its_axes) {
     assert_has(markdown_of("a.pptx"), "bar chart (x_axis: Site) (y_axis: EUR m)");
 }
 
+TEST(percentages_in_a_pie_are_not_labelled_with_other_percentages) {
+    call("office_generate", "{'path':'m.xlsx','sheets':[{'name':'S','rows':[['Firm','Share'],['A',0.4],['B',0.1]]}],"
+                            "'ops':[{'op':'format_cells','sheet':'S','range':'B2:B3','number_format':'0%%'}]}");
+    deck("{'chart':{'type':'doughnut','from':{'path':'m.xlsx'}}}");
+    assert_lacks(read_part("a.pptx", CHART), "showPercent val=\"1\"");
+    assert_has(read_part("a.pptx", CHART), "showVal val=\"1\"");
+    deck("{'chart':{'type':'pie','number_format':'0%','categories':['A','B'],'series':[{'values':[0.4,0.1]}]}}");
+    assert_lacks(read_part("a.pptx", CHART), "showPercent val=\"1\"");
+    deck("{'chart':{'type':'pie','number_format':'0%','categories':['A','B'],'series':[{'values':[40,10]}]}}");
+    assert_has(read_part("a.pptx", CHART), "showPercent val=\"1\"");
+}
+
+TEST(a_figure_comes_as_its_conditional_format_shows_it) {
+    call("office_generate",
+         "{'path':'m.xlsx','sheets':[{'name':'S','rows':[['Item','Price','Rate','Cost'],['A',5,0.31,777],['B',6,4,8]]},"
+         "{'name':'Set','rows':[['EUR']]}],'ops':["
+         "{'op':'add_conditional_format','sheet':'S','range':'B2:B3','formula':'=LEN(Set!$A$1)=3','format':{'number_"
+         "format':'€0'}},"
+         "{'op':'add_conditional_format','sheet':'S','range':'C2:C3','formula':'=C2<1','format':{'number_format':'0.0%%"
+         "'}},"
+         "{'op':'add_conditional_format','sheet':'S','range':'D2:D3','formula':'=D2>100','format':{'number_format':';;;"
+         "'}}]}");
+    deck("{'table':{'from':{'path':'m.xlsx'}}},{'chart':{'from':{'path':'m.xlsx','range':'A1:C3'}}}");
+    assert_has(markdown_of("a.pptx"), "|A|€5|31.0%||\n|B|€6|4|8|");
+    assert_has(read_part("a.pptx", CHART), "€0");
+    assert_lacks(read_part("a.pptx", CHART), "0.0%");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_chart_is_read_with_the_titles_of_its_axes),
                                        CASE(a_name_is_not_parted_from_its_figure),
@@ -137,6 +165,8 @@ int main(void) {
                                        CASE(a_sign_is_struck_only_with_its_figure),
                                        CASE(a_balance_is_not_taken_for_a_step),
                                        CASE(a_pareto_chart_ranks_no_missing_figure),
-                                       CASE(a_second_axis_hides_no_series)};
+                                       CASE(a_second_axis_hides_no_series),
+                                       CASE(percentages_in_a_pie_are_not_labelled_with_other_percentages),
+                                       CASE(a_figure_comes_as_its_conditional_format_shows_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

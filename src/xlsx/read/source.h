@@ -10,8 +10,10 @@ typedef struct SourceCell {
     const char *text;
     bool is_number;
     double number;
-    bool sums[2]; /* It adds up cells before it in its column (0), or in its row (1). */
-    bool gathers; /* Its formula sums a stretch of its column above it. */
+    uint32_t style;
+    const char *stored; /* The number behind a figure or a date, or NULL. */
+    bool sums[2];       /* It adds up cells before it in its column (0), or in its row (1). */
+    bool gathers;       /* Its formula sums a stretch of its column above it. */
 } SourceCell;
 
 /* The part of a sheet that was read. A line is a row, or with `columns` a column. */
@@ -30,6 +32,7 @@ typedef struct SourceSheet {
 
 /* As a SourceTable has it. */
 int source_describe_cell(Json **out, Workbook *book, const RecordScope *scope, const Cell *cell);
+bool source_is_red(const XmlNode *color);
 int source_load_cells(SourceSheet *out, Sheet *sheet, Range window, bool takes_hidden);
 /* NULL where there is no value and no formula. */
 SourceCell *source_find(const SourceSheet *sheet, Address address);
@@ -46,6 +49,11 @@ static inline uint32_t source_first(Range range, bool columns) {
 static inline uint32_t source_last(Range range, bool columns) {
     return columns ? range.last.column : range.last.row;
 }
+
+/* source_rules.c */
+
+/* Gives the cells the number formats, and the red, of the conditional formats in their sheet's frame. */
+int source_apply_rules(SourceSheet *sheet, const XmlNode *frame);
 
 /* source_shape.c */
 

@@ -12,7 +12,7 @@ static bool is_set(const XmlNode *font, const char *name) {
     return xml_child(font, name) && xml_boolean(xml_child(font, name), "val", true);
 }
 
-static bool is_red(const XmlNode *color) {
+bool source_is_red(const XmlNode *color) {
     const char *text = text_or(xml_get(color, "rgb"), "");
     unsigned long rgb = strtoul(text, NULL, 16);
     return text_in(xml_get(color, "indexed"), "2 10") ||
@@ -32,7 +32,7 @@ static void describe_look(Json *out, Workbook *book, const Cell *cell) {
     json_add_flag(book->ctx, out, "bold", is_set(font, "x:b"));
     json_add_flag(book->ctx, out, "italic", is_set(font, "x:i"));
     json_add_flag(book->ctx, out, "red",
-                  is_red(xml_child(font, "x:color")) ||
+                  source_is_red(xml_child(font, "x:color")) ||
                       (json_number(out, "value", 0) < 0 && shows_in_red(json_string(out, "format", ""))));
     if (indent > 0 && !text_equal(xml_get(xml_child(style, "x:alignment"), "horizontal"), "right"))
         json_add_integer(book->ctx, out, "indent", MIN(indent, 8));
@@ -154,7 +154,9 @@ static void note_sum(SourceCell *one, Slice formula) {
 }
 
 static int read_cell(SourceCell *out, const Scan *scan, const Cell *cell) {
-    *out = (SourceCell){.address = {scan->row.number, cell->column}};
+    *out = (SourceCell){.address = {scan->row.number, cell->column}, .style = cell->style};
+    if (cell->type == CELL_NUMBER && cell->value.size)
+        out->stored = slice_copy(scan->sheet->book->ctx, slice_trim(cell->value));
     if (cell->value.data)
         TRY(source_describe_cell(&out->described, scan->sheet->book, &scan->records->scope, cell));
     if (cell->formula)
@@ -244,22 +246,6 @@ static int fetch_heads(SourceSheet *out, Sheet *sheet, Range window) {
     return 0;
 }
 
-/* A rule that turns what is below zero red. */
-static void apply_rules(const SourceSheet *sheet, Workbook *book, const XmlNode *frame) {
-    EACH_BELOW (rule, frame, "x:cfRule") {
-        const XmlNode *look = workbook_style_at(book, "x:dxfs", xml_integer(rule, "dxfId", -1));
-        Slice rest = slice_of(xml_get(rule->parent, "sqref")), piece;
-        Range range;
-        if (!text_equal(xml_get(rule, "operator"), "lessThan") ||
-            !text_equal(xml_text(xml_child(rule, "x:formula")), "0") || !is_red(xml_at(look, "x:font/x:color")))
-            continue;
-        while (slice_split(&piece, &rest, ' '))
-            for (size_t index = 0; index < sheet->cells.count && (index || range_parse(&range, piece)); index++)
-                if (sheet->cells.items[index].number < 0 && range_contains(range, sheet->cells.items[index].address))
-                    json_set(sheet->cells.items[index].described, "red", json_new_boolean(sheet->ctx, true));
-    }
-}
-
 int source_load_cells(SourceSheet *out, Sheet *sheet, Range window, bool takes_hidden) {
     Scan *scan;
     TRY(sheet_load_tables(sheet));
@@ -294,6 +280,5 @@ int source_load_cells(SourceSheet *out, Sheet *sheet, Range window, bool takes_h
             TRY(LIST_ADD(out->ctx, &out->merges, merge));
     }
     TRY(fetch_heads(out, sheet, window));
-    apply_rules(out, sheet->book, frame);
-    return 0;
+    return source_apply_rules(out, frame);
 }

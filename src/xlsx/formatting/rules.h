@@ -1,0 +1,38 @@
+/* A sheet's conditional formats, and whether they hold for a cell. */
+#pragma once
+
+#include "xlsx/workbook.h"
+
+enum { SCALE_STOPS = 3 }; /* The most that a colour scale has. */
+
+typedef struct SheetRule {
+    const XmlNode *node;
+    RangeList ranges;
+    Address origin;
+    bool is_prepared;
+    struct Tree *test; /* Of a rule that gives a format. */
+    /* Of a colour scale, a data bar or an icon set: the values at which it turns, once rule_holds has been asked. */
+    double stops[SCALE_STOPS + 2];
+    size_t stop_count;
+} SheetRule;
+
+typedef LIST(SheetRule) SheetRules;
+
+typedef struct Judging {
+    Context *ctx;    /* For one question. */
+    Context *memory; /* For the model and the rule's formula. */
+    Workbook *book;
+    struct Model **model; /* Opened when it is first needed. */
+    const Sheet *sheet;
+    SheetRule *rule;
+} Judging;
+
+/* Those of a sheet's frame, by priority. */
+int rules_read(SheetRules *out, Context *ctx, const XmlNode *frame);
+bool rule_covers(const SheetRule *rule, Address cell);
+/* False too for a rule that cannot be calculated. */
+int rule_holds(bool *out, const Judging *job, Address cell);
+/* The differential format that it gives, or NULL. */
+const XmlNode *rule_look(Workbook *book, const SheetRule *rule);
+/* Its colour scale, data bar or icon set, or NULL. */
+const XmlNode *rule_gauge(const SheetRule *rule);
