@@ -149,7 +149,7 @@ static bool is_in_totals_row(const Loader *loader) {
 
 /* A second row of the header, such as "kg" and "(EUR)". */
 static bool holds_units(const Loader *loader) {
-    static const char units[] = "% $ € £ ¥ usd eur gbp chf kg g t lb l ml m km mm cm h min s pcs kwh °c °f m² m³";
+    static const char units[] = "- – % $ € £ ¥ usd eur gbp chf kg g t lb l ml m km mm cm h min s pcs kwh °c °f m² m³";
     if (loader->scan->row.number == loader->header.second_row)
         return true;
     if (loader->last_row || loader->source->columns.count < 2)

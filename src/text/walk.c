@@ -168,6 +168,48 @@ static int visit_trendline(Walk *walk, Spot spot) {
     return spot.is_imported ? 0 : LIST_ADD(ctx, &walk->changed_labels, spot);
 }
 
+/* What a field's instruction has before one of its pieces. */
+static const char *instruction_before(Context *ctx, const XmlNode *piece) {
+    enum { MOST_RUNS = 16 };
+    const char *text = "";
+    const XmlNode *run = xml_is(piece, "w:instrText") && !xml_previous(piece, "w:fldChar") ? piece->parent : NULL;
+    for (int step = 0; run && step < MOST_RUNS && (run = xml_previous(run, "w:r")); step++) {
+        text = text_format(ctx, "%s%s", text_or(xml_text(xml_child(run, "w:instrText")), ""), text);
+        if (xml_child(run, "w:fldChar"))
+            break;
+    }
+    return text;
+}
+
+/* The term of an index's mark, XE "term", is words: the next index is made of it. It may be split over runs. */
+static int visit_index_term(Walk *walk, XmlNode *node, const SpotRule *rule, const char *stored) {
+    SCRATCH(scratch, walk->ctx);
+    const char *before = instruction_before(&scratch, node), *whole = text_format(&scratch, "%s%s", before, stored),
+               *keyword = whole + strspn(whole, " "), *changed;
+    if (!text_starts(keyword, "XE \""))
+        return 0;
+    size_t offset = strlen(before), start = (size_t)(keyword - whole) + strlen("XE \""),
+           end = start + strcspn(whole + start, "\"");
+    start = MAX(start, offset);
+    if (start >= end)
+        return 0;
+    Spot spot = spot_at(walk, node, SPOT_DESCRIPTION, "index entry");
+    spot.attribute = rule->attribute;
+    TRY(visit_text(&changed, walk, spot, slice_copy(walk->ctx, (Slice){whole + start, end - start})));
+    if (!changed)
+        return 0;
+    BUFFER(text, walk->ctx);
+    buffer_append(&text, (Slice){stored, start - offset});
+    for (const char *at = changed; *at; at++)
+        buffer_append(&text, *at == '"' ? slice_of("\\\"") : (Slice){at, 1});
+    buffer_add(&text, whole + end);
+    if (rule->attribute)
+        xml_set(walk->ctx, node, rule->attribute, buffer_keep(&text, walk->ctx));
+    else
+        xml_set_spaced_text(walk->ctx, node, buffer_keep(&text, walk->ctx));
+    return 0;
+}
+
 static int apply_rule(Walk *walk, XmlNode *node, const SpotRule *rule) {
     Context *ctx = walk->ctx;
     const char *stored = rule->attribute ? xml_get(node, rule->attribute) : xml_text(node), *changed;
@@ -175,6 +217,9 @@ static int apply_rule(Walk *walk, XmlNode *node, const SpotRule *rule) {
     if (kind == SPOT_CODE && stored && text_equal(rule->noun, "field") &&
         (strstr(stored, "://") || strstr(stored, "mailto:")))
         kind = SPOT_ADDRESS;
+    if (kind == SPOT_CODE && stored && text_equal(rule->noun, "field") && !xml_is(node, "w:delInstrText") &&
+        (walk->kinds & (SPOT_CODE | SPOT_DESCRIPTION)) == SPOT_DESCRIPTION)
+        return visit_index_term(walk, node, rule, stored);
     if (!(kind & walk->kinds) || !stored || (xml_is(node, "x:v") && !text_equal(xml_get(node->parent, "t"), "str")))
         return 0;
     Spot spot = spot_at(walk, node, kind, kind == SPOT_ADDRESS ? "link" : rule->noun);

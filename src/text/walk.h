@@ -10,7 +10,7 @@
 typedef enum SpotKind {
     SPOT_PROSE = 1,       /* Paragraphs, cells, comments, headers, watermarks. */
     SPOT_LABEL = 2,       /* A chart's copy of a cell. */
-    SPOT_DESCRIPTION = 4, /* Alternative text, tips, prompts, and the names of sections and custom shows. */
+    SPOT_DESCRIPTION = 4, /* Alternative text, tips, prompts, index terms, and the names of sections and shows. */
     SPOT_ADDRESS = 8,     /* Of a link. */
     SPOT_PROPERTY = 16,   /* The file's title and the like. */
     SPOT_NAME = 32,       /* Of a shape, a bookmark, a sheet and so on. Other things may refer to it. */

@@ -163,6 +163,20 @@ TEST(a_typed_citation_follows_its_source) {
     assert_has(markdown_of("a.docx"), "See [2].");
 }
 
+#define CODE(text) "<w:r><w:instrText xml:space='preserve'>" text "</w:instrText></w:r>"
+#define MARK(type) "<w:r><w:fldChar w:fldCharType='" type "'/></w:r>"
+
+TEST(an_index_mark_follows_a_renamed_term) {
+    make_document("a.docx", "<w:p>" RUN("XE bees") MARK("begin") CODE(" XE &quot;") CODE("bees:XE") CODE("&quot; ")
+                                MARK("end") MARK("begin") CODE(" REF bees ") MARK("end") "</w:p>");
+    edit("a.docx",
+         "{'op':'replace_text','find':'bees','with':'wasps'},{'op':'replace_text','find':'XE','with':'wild'}");
+    const char *body = read_part("a.docx", BODY);
+    assert_has(body, ">wasps:wild<");
+    assert_has(body, "> XE ");
+    assert_has(body, " REF bees ");
+}
+
 TEST(an_index_that_is_outdated_is_left_for_word_to_rebuild) {
     make_document("a.docx",
                   "<w:p>" RUN("On bees") "<w:fldSimple w:instr='XE bees'/></w:p>" P(
@@ -262,7 +276,8 @@ TEST(the_marks_of_merged_cells_are_written_as_they_are_read) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_list_in_a_cell_is_written_as_it_is_read),
+    const struct CMUnitTest tests[] = {CASE(an_index_mark_follows_a_renamed_term),
+                                       CASE(a_list_in_a_cell_is_written_as_it_is_read),
                                        CASE(new_text_for_a_cell_leaves_its_shapes),
                                        CASE(the_marks_of_merged_cells_are_written_as_they_are_read),
                                        CASE(an_index_that_is_outdated_is_left_for_word_to_rebuild),

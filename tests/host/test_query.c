@@ -333,8 +333,16 @@ TEST(a_merge_is_told_whether_it_takes_filtered_rows) {
     assert_json(call("office_generate", merge, "b", ",'hidden':true"), "files", "3");
 }
 
+TEST(a_dash_for_no_unit_is_no_record) {
+    write_file("u.csv", slice_of("Name,Weight,Rate\n,kg,-\nAnn,3,1.5\nBo,4,2.5\n"));
+    assert_json(ask("u.csv", "SELECT count(*) FROM data"), "rows", "[[2]]");
+    write_file("u.csv", slice_of("Name,Rate\n,-\nAnn,1.5\nBo,2.5\n"));
+    assert_json(ask("u.csv", "SELECT count(*) FROM data"), "rows", "[[2]]");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_merge_is_told_whether_it_takes_filtered_rows),
+    const struct CMUnitTest tests[] = {CASE(a_dash_for_no_unit_is_no_record),
+                                       CASE(a_merge_is_told_whether_it_takes_filtered_rows),
                                        CASE(text_is_not_taken_for_a_number_or_a_date),
                                        CASE(a_division_by_a_count_keeps_its_fraction),
                                        CASE(text_that_looks_like_a_time_stays_text_in_a_sheet),
