@@ -74,8 +74,8 @@ bool word_is_hidden(const Document *document, const XmlNode *owner, const XmlNod
 bool word_is_covered(const XmlNode *node);
 /* Adds the hidden equations below `root`, and the hidden runs of the others. */
 int hidden_equations(NodeList *out, Context *ctx, const Document *document, const XmlNode *root);
-/* For a copy that LibreOffice is to draw, since it would show them. */
-int document_drop_hidden_equations(bool *changed, Package *package);
+/* print.c: for a copy that LibreOffice is to draw. It would show hidden equations, and no chart in a floating table. */
+int document_prepare_print(bool *changed, Package *package);
 /* 1 to 9, or 0 for a paragraph that is no heading. */
 int paragraph_heading_level(const Document *document, const XmlNode *paragraph);
 /* By name, whatever the case. NULL if there is none. */

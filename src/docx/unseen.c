@@ -49,20 +49,3 @@ int hidden_equations(NodeList *out, Context *ctx, const Document *document, cons
         TRY(list_hidden_signs(out, ctx, document, equation));
     return 0;
 }
-
-int document_drop_hidden_equations(bool *changed, Package *package) {
-    Document *document;
-    PartList stories;
-    NodeList hidden = {0};
-    TRY(document_open(&document, package));
-    TRY(document_stories(&stories, document));
-    EACH (part, &stories) {
-        XmlNode *root;
-        TRY(part_xml(&root, *part));
-        TRY(hidden_equations(&hidden, package->ctx, document, root));
-    }
-    EACH (node, &hidden)
-        xml_remove(*node);
-    *changed = hidden.count;
-    return 0;
-}

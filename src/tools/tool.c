@@ -132,7 +132,7 @@ int tool_prepare_export(Context *ctx, ToolCall *call, Input *input, const char *
         return 0;
     int status = package_open(&copy, &scratch, modern.file);
     if (is_print) {
-        status = status ? status : document_drop_hidden_equations(&changed, copy);
+        status = status ? status : document_prepare_print(&changed, copy);
     } else {
         TRY(status);
         TRY(tool_calculator(&copy->calculator, call, input->name));

@@ -166,6 +166,15 @@ TEST(text_between_drawings_is_kept) {
     assert_has(markdown_of("a.pdf"), "North");
 }
 
+TEST(a_chart_in_a_floating_table_is_drawn) {
+    call("office_generate",
+         "{'path':'a.docx','markdown':'|A|\\n|-|\\n|Here|\\n\\nEnd','ops':[{'op':'add_chart','after':'Here',"
+         "'categories':['North','South'],'series':[{'name':'Tea','values':[1,2]}]}]}");
+    patch_part("a.docx", "word/document.xml", "<w:tblW", "<w:tblpPr w:vertAnchor='text' w:tblpY='100'/><w:tblW");
+    call("office_convert", "{'path':'a.docx','to':'pdf'}");
+    assert_has(markdown_of("a.pdf"), "North");
+}
+
 TEST(form_values_and_comments) {
     WRITE_PDF("/Annots[<</Subtype/Widget/FT/Tx/T(name)/V(Ada)/DA(/Helv 10 Tf)/Rect[100 600 300 "
               "620]>><</Subtype/Text/T(Bo)/Contents(Check it)/Rect[9 9 29 29]>>]",
@@ -227,7 +236,8 @@ TEST(tables_of_one_shape_stay_apart) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {REAL_CASE(a_figure_that_fits_in_calibri_light_is_printed_on_one_line),
+    const struct CMUnitTest tests[] = {REAL_CASE(a_chart_in_a_floating_table_is_drawn),
+                                       REAL_CASE(a_figure_that_fits_in_calibri_light_is_printed_on_one_line),
                                        REAL_CASE(a_table_over_several_pages_is_one),
                                        REAL_CASE(a_statement_goes_on_under_its_letterhead),
                                        REAL_CASE(rows_in_the_margin_or_alone_on_a_page_belong_to_their_table),
