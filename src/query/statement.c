@@ -246,6 +246,72 @@ unsigned statement_uses(const char *sql, const char *column) {
            (calculates_with_a_pick(sql, column) ? USE_PICK_AS_NUMBER : 0);
 }
 
+typedef enum Literal { LITERAL_NONE, LITERAL_NUMBER, LITERAL_QUOTED_FIGURE } Literal;
+
+/* What a value is compared with, where `rest` follows it and `before` precedes it. */
+static Literal literal_against(Slice before, const char *rest) {
+    const char *sign = after_space(rest);
+    bool is_case = slice_is_caseless(before, "case");
+    if (slice_in_caseless(before, "+ - * / % |") ||
+        !slice_in_caseless(next_token(&sign), is_case ? "when" : "= < > ! between in is not"))
+        return LITERAL_NONE;
+    const char *operand;
+    do
+        operand = after_space(sign);
+    while (slice_in_caseless(next_token(&sign), "= < > between in not ("));
+    if (*after_space(sign) == '|')
+        return LITERAL_NONE;
+    if (is_digit(*operand))
+        return LITERAL_NUMBER;
+    return *operand == '\'' && is_digit(operand[1]) ? LITERAL_QUOTED_FIGURE : LITERAL_NONE;
+}
+
+/* A name that is also used before it is given, as in trim(Code) AS Code, may mean a table's column. */
+static bool is_alias_against(const char *statement, Slice alias, Literal literal) {
+    Slice before = {0};
+    for (const char *sql = statement; *(sql = after_space(sql));) {
+        Slice token = next_token(&sql);
+        if (token.size == alias.size && !strncasecmp(token.data, alias.data, alias.size)) {
+            if (token.data < alias.data && slice_in_caseless(before, "( , ."))
+                return false;
+            if (literal_against(before, sql) == literal)
+                return true;
+        }
+        before = token;
+    }
+    return false;
+}
+
+int statement_check_comparisons(Context *ctx, const char *statement) {
+    static const char texts[] = "strftime date datetime time substr substring printf format trim ltrim rtrim replace",
+                      numbers[] = "sum total avg count round abs length julianday unixepoch";
+    Slice before = {0}, token;
+    for (const char *sql = statement; *(sql = after_space(sql)); before = token) {
+        token = next_token(&sql);
+        bool gives_text = slice_in_caseless(token, texts);
+        if (*after_space(sql) != '(' || (!gives_text && !slice_in_caseless(token, numbers)))
+            continue;
+        const char *end = after_brackets(sql), *rest = end;
+        Literal wrong = gives_text ? LITERAL_NUMBER : LITERAL_QUOTED_FIGURE;
+        Slice alias = next_token(&rest);
+        if (slice_is_caseless(alias, "as"))
+            alias = next_token(&rest);
+        bool is_named = alias.size && is_word_byte(*alias.data) && !slice_in_caseless(alias, KEYWORDS) &&
+                        slice_in_caseless(before, "select distinct ,");
+        if (literal_against(before, end) != wrong && !(is_named && is_alias_against(statement, alias, wrong)))
+            continue;
+        Slice call = slice_between(token.data, end);
+        if (gives_text)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                        "Compare it with a text, such as '2026' or '03', or write CAST(... AS INTEGER) around it.",
+                        "%.*s gives text, which in SQL is greater than any number", SLICE_ARGS(call));
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Write the number without quotes, or a date as julianday('2026-03-01').",
+                    "%.*s gives a number, which in SQL is less than any text", SLICE_ARGS(call));
+    }
+    return 0;
+}
+
 static const char AS_REAL[] = "*1.0/*exact*/";
 
 static bool calls_tally(Slice token, const char *rest) {

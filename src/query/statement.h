@@ -26,6 +26,9 @@ typedef enum ColumnUse {
 } ColumnUse;
 
 unsigned statement_uses(const char *sql, const char *column);
+/* SQLite converts a literal to a column's type, but not to that of a function's result. This fails for a comparison
+ * such as strftime('%Y', x) = 2026, whose answer is the same for every row. */
+int statement_check_comparisons(Context *ctx, const char *statement);
 /* SQLite drops the fraction when it divides whole numbers. That serves for quarters and medians, but a division by a
  * count or a sum is a share or a mean, so this makes those exact. */
 const char *statement_with_exact_shares(Context *ctx, const char *sql);

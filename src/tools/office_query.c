@@ -110,6 +110,7 @@ static int prepare(Answer *answer, bool recalculate) {
         return describe(answer);
     answer->database->sql = sql;
     TRY(database_prepare(&answer->statement, answer->database, statement_with_exact_shares(ctx, sql)));
+    TRY(statement_check_comparisons(ctx, sql));
     answer->names = json_add_array(ctx, answer->call->result, "columns");
     const char *unused = sql;
     for (int column = 0; column < sqlite3_column_count(answer->statement); column++) {

@@ -333,8 +333,29 @@ TEST(a_merge_is_told_whether_it_takes_filtered_rows) {
     assert_json(call("office_generate", merge, "b", ",'hidden':true"), "files", "3");
 }
 
+TEST(a_function_is_compared_with_its_own_kind) {
+    static const char *const refused[] = {"count(*) FROM data WHERE strftime(`%Y`, Day) = 2026",
+                                          "count(*) FROM data WHERE substr(Day, 1, 4) NOT IN (2025, 2026)",
+                                          "strftime(`%m`, Day) AS m FROM data WHERE m >= 3",
+                                          "CASE strftime(`%w`, Day) WHEN 0 THEN 1 END FROM data",
+                                          "Day FROM data GROUP BY 1 HAVING sum(Units) > `3`"};
+    static const char *const sound[] = {"strftime(`%Y`, Day) = `2026`", "CAST(strftime(`%Y`, Day) AS INTEGER) = 2026",
+                                        "2027 - strftime(`%Y`, Day) = 1", "strftime(`%Y`, Day) + 0 > 2025",
+                                        "round(Units) > 3"};
+    write_file("a.csv", slice_of("Day,Units\n2025-01-05,2\n2026-03-01,5\n"));
+    for (size_t index = 0; index < COUNT(refused); index++)
+        assert_has(
+            text_at(fails("invalid_argument", "office_query", "{'path':'a.csv','sql':'SELECT %s'}", refused[index]),
+                    "error/message"),
+            "than any");
+    for (size_t index = 0; index < COUNT(sound); index++)
+        assert_json(call("office_query", "{'path':'a.csv','sql':'SELECT Units FROM data WHERE %s'}", sound[index]),
+                    "rows", "[[5]]");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_merge_is_told_whether_it_takes_filtered_rows),
+    const struct CMUnitTest tests[] = {CASE(a_function_is_compared_with_its_own_kind),
+                                       CASE(a_merge_is_told_whether_it_takes_filtered_rows),
                                        CASE(text_is_not_taken_for_a_number_or_a_date),
                                        CASE(a_division_by_a_count_keeps_its_fraction),
                                        CASE(text_that_looks_like_a_time_stays_text_in_a_sheet),
