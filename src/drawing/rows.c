@@ -479,3 +479,8 @@ Tint table_plan_tint(const TablePlan *plan, size_t old_row, size_t old_column, c
     int sign = sign_of(text);
     return sign ? tint_by_sign(plan, old_row, old_column, sign) : tint_by_status(plan, old_row, old_column, text);
 }
+
+bool table_plan_ends_red(const TablePlan *plan, size_t row, size_t column) {
+    const Json *cell = rows_cell(&plan->fresh, row, column);
+    return json_get(cell, "red_by_sign") && !json_get(cell, "red");
+}

@@ -67,3 +67,5 @@ typedef struct Tint {
 int table_plan_in_place(TablePlan *out, Context *ctx, const Json *old, size_t header_rows);
 /* Where colours tell a sign or a status, those of a new text in a cell that has the look of this old one. */
 Tint table_plan_tint(const TablePlan *plan, size_t old_row, size_t old_column, const char *text);
+/* Whether the sheet shows a new cell as not negative, by a red that it lacks. The red may be the only sign. */
+bool table_plan_ends_red(const TablePlan *plan, size_t row, size_t column);

@@ -386,8 +386,29 @@ TEST(a_refresh_does_not_undo_words_that_were_redacted_or_changed) {
     fails("refused", "office_edit", "{'path':'a.pptx','ops':[" REFRESH "]}");
 }
 
+TEST(red_that_is_the_only_sign_follows_the_figure) {
+    static const char *const looks[] = {
+        "{'op':'format_cells','range':'B2:B3','number_format':'0;[Red]0'}",
+        "{'op':'format_cells','range':'B2:B3','number_format':'0;0'},"
+        "{'op':'add_conditional_format','range':'B2:B3','when':'<0','format':{'color':'#FF0000'}}"};
+    for (size_t index = 0; index < COUNT(looks); index++) {
+        book("b.xlsx", "[['Line','Change'],['Goods',-2],['Work',7]]", looks[index]);
+        deck("{'table':{" FROM "}}");
+        document("Text", "{'op':'add_table'," FROM "}");
+        edit("b.xlsx", "{'op':'set_cells','cells':{'B2':2,'B3':-7}}");
+        edit("a.pptx", REFRESH);
+        edit("a.docx", REFRESH);
+        const char *parts[] = {read_part("a.pptx", SLIDE_1), read_part("a.docx", "word/document.xml")};
+        for (size_t part = 0; part < COUNT(parts); part++) {
+            assert_lacks(between(parts[part], ">Goods<", ">2<"), "C00000");
+            assert_has(between(parts[part], ">Work<", ">7<"), "C00000");
+        }
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_refresh_does_not_undo_words_that_were_redacted_or_changed),
+    const struct CMUnitTest tests[] = {CASE(red_that_is_the_only_sign_follows_the_figure),
+                                       CASE(a_refresh_does_not_undo_words_that_were_redacted_or_changed),
                                        CASE(a_table_with_no_header_reports_only_the_figures_that_changed),
                                        CASE(a_refresh_does_not_undo_rows_changed_in_the_document),
                                        CASE(a_refresh_does_not_undo_rows_and_columns_changed_on_the_slide),

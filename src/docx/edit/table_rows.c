@@ -31,6 +31,7 @@ static void describe_cell(Json *out, const TableGrid *grid, const XmlNode *cell,
                                 text_or(xml_get(xml_at(paragraph, "w:pPr/w:ind"), "w:left"), "")));
     json_add_flag(ctx, out, "bold", word_is_on(xml_child(type, "w:b")));
     json_add_string(ctx, out, "color", word_value(type, "w:color"));
+    json_add_flag(ctx, out, "shows_red", text_equal(word_value(type, "w:color"), SOURCE_RED));
     json_add_string(ctx, out, "fill", text_equal(xml_get(shade, "w:fill"), "auto") ? NULL : xml_get(shade, "w:fill"));
     if (height > 1)
         json_add_count(ctx, out, "rows", height);
@@ -163,6 +164,8 @@ static int write_cell(const Rewrite *work, XmlNode *cell, size_t row, size_t col
         put_on_runs(editor, cell, "w:color", xml_child(type_of(model), "w:color"));
     else if (work->is_from_sheet && !json_get(value, "red") && strpbrk(old, "-(") &&
              !(json_number(value, "value", -1) < 0) && text_equal(word_value(type_of(cell), "w:color"), SOURCE_RED))
+        put_on_runs(editor, cell, "w:color", NULL);
+    if (table_plan_ends_red(plan, row, column) && text_equal(word_value(type_of(cell), "w:color"), SOURCE_RED))
         put_on_runs(editor, cell, "w:color", NULL);
     EACH_CHILD (property, row < plan->fresh.header_rows ? NULL : source_cell_look(ctx, value))
         put_on_runs(editor, cell, property->name, property);

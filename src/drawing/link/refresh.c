@@ -129,6 +129,12 @@ static bool are_alike(const Json *a, const Json *b) {
     return a == b || text_equal(cJSON_GetStringValue(a), cJSON_GetStringValue(b));
 }
 
+/* Where red is the only sign, a figure can change and keep its text. */
+static bool turns_sign(const Json *shown, const Json *cell) {
+    return json_get(cell, "red_by_sign") && figure_of(cell) && !strpbrk(json_string(cell, "text", ""), "-(") &&
+           are_alike(figure_of(shown), figure_of(cell)) && !json_get(shown, "shows_red") != !json_get(cell, "red");
+}
+
 /* Positions past the new table's end stand for the old lines that are gone. */
 static size_t old_line(const LinePairs *pairs, size_t line, size_t count) {
     if (line < count)
@@ -158,6 +164,14 @@ int refresh_compare(bool *differs, Refresh *refresh, const Json *link, const Jso
                        *is = figure_of(rows_cell(&fresh, row, column));
             *differs |= !are_alike(figure_of(rows_cell(&old, row, column)), is);
             bool is_name = row < header_rows || (!column && fresh.width > 1) || column == fresh.width;
+            const Json *cell = rows_cell(&fresh, row, column);
+            bool turns = row >= header_rows && turns_sign(rows_cell(&old, old_row, old_column), cell);
+            *differs |= turns;
+            if (turns) {
+                const Json *negative =
+                    json_new_string(ctx, text_format(ctx, "%s in red", json_string(cell, "text", "")));
+                *(json_get(cell, "red") ? &is : &was) = negative;
+            }
             if (are_alike(was, is) || (is_name && (!was || !is)))
                 continue;
             const char *own = line_name(&rows, row, old_row), *heading = line_name(&columns, column, old_column);

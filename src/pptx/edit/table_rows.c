@@ -40,6 +40,8 @@ Json *slide_table_describe(Context *ctx, const XmlNode *table) {
                                         xml_integer(xml_find(node, "a:pPr"), "marL", 0)));
             json_add_flag(ctx, cell, "bold", xml_boolean(type, "b", false));
             json_add_string(ctx, cell, "color", mark_of(ctx, fill_in(type)));
+            json_add_flag(ctx, cell, "shows_red",
+                          text_equal(xml_get(xml_child(fill_in(type), NULL), "val"), SOURCE_RED));
             json_add_string(ctx, cell, "fill", mark_of(ctx, fill_in(xml_child(node, "a:tcPr"))));
             if (!is_covered && xml_integer(node, "rowSpan", 1) > 1)
                 json_add_integer(ctx, cell, "rows", MIN(xml_integer(node, "rowSpan", 1), MOST_LINES));
@@ -148,6 +150,9 @@ static int add_cell(const Rewrite *work, XmlNode *line, size_t row, size_t colum
     else if (work->is_from_sheet && !json_get(value, "red") && strpbrk(drawing_text(ctx, cell), "-(") &&
              !(json_number(value, "value", -1) < 0) &&
              text_equal(xml_get(xml_child(fill_in(type_of(cell)), NULL), "val"), SOURCE_RED))
+        TRY(copy_color(ctx, cell, NULL));
+    if (table_plan_ends_red(plan, row, column) &&
+        text_equal(xml_get(xml_child(fill_in(type_of(cell)), NULL), "val"), SOURCE_RED))
         TRY(copy_color(ctx, cell, NULL));
     return slide_cell_write(work->page, cell, value);
 }

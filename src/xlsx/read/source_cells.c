@@ -34,6 +34,7 @@ static void describe_look(Json *out, Workbook *book, const Cell *cell) {
     json_add_flag(book->ctx, out, "red",
                   is_red(xml_child(font, "x:color")) ||
                       (json_number(out, "value", 0) < 0 && shows_in_red(json_string(out, "format", ""))));
+    json_add_flag(book->ctx, out, "red_by_sign", shows_in_red(json_string(out, "format", "")));
     if (indent > 0 && !text_equal(xml_get(xml_child(style, "x:alignment"), "horizontal"), "right"))
         json_add_integer(book->ctx, out, "indent", MIN(indent, 8));
 }
@@ -255,8 +256,10 @@ static void apply_rules(const SourceSheet *sheet, Workbook *book, const XmlNode 
             continue;
         while (slice_split(&piece, &rest, ' '))
             for (size_t index = 0; index < sheet->cells.count && (index || range_parse(&range, piece)); index++)
-                if (sheet->cells.items[index].number < 0 && range_contains(range, sheet->cells.items[index].address))
-                    json_set(sheet->cells.items[index].described, "red", json_new_boolean(sheet->ctx, true));
+                if (range_contains(range, sheet->cells.items[index].address))
+                    json_set(sheet->cells.items[index].described,
+                             sheet->cells.items[index].number < 0 ? "red" : "red_by_sign",
+                             json_new_boolean(sheet->ctx, true));
     }
 }
 
