@@ -253,8 +253,48 @@ TEST(a_new_text_is_found_as_the_old_one_was) {
     }
 }
 
+TEST(numbered_columns_and_spans_keep_their_cells) {
+    static const char *const cases[][3] = {
+        {"SUM(CHOOSECOLS(L!A2:D3,3,4))", "'insert_columns','at':'B'", "|3|16|"},
+        {"SUM(SORT(L!B2:D3,3,-1))", "'delete_columns','at':'C'", "L!B2:C3,2,-1)"},
+        {"DSUM(L!A1:D3,3,L!A1:A2)", "'move_columns','at':'D','before':'B'", "|3|2|"},
+        {"SUM(T[[A]:[C]])", "'move_columns','at':'D','before':'B'", "|3|21|"},
+        {"SUM(T[[A]:[C]])", "'move_columns','at':'B','before':'E'", "|3|21|"},
+        {"SUM(T[[A]:[C]])", "'move_columns','at':'C','before':'B'", "|3|21|"},
+        {"SUM(T[[A]:[C]])", "'move_columns','at':'D','before':'A'", "|3|12|"},
+        {"VLOOKUP(4,T[[A]:[C]],3,0)", "'move_columns','at':'D','before':'C'", "|3|6|"},
+        {"SUM(T[[A]:[C]])", "'extend','column':'D'},{'op':'set_cells','sheet':'L','cells':{'E1':'D','E2':9}",
+         "|3|30|"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make_lookups();
+        edit("a.xlsx", "{'op':'set_cells','sheet':'Use','cells':{'A1:F1':null,'A3':{'formula':'%s'}}}",
+             cases[index][0]);
+        edit("a.xlsx", "{'sheet':'L','op':%s}", cases[index][1]);
+        assert_has(markdown_of("a.xlsx"), cases[index][2]);
+    }
+}
+
+TEST(a_table_uses_its_spare_rows_first) {
+    static const char *const forms[] = {"", ",'totals':{'N':'sum'}", ",'formulas':{'Twice':'[@N]*2'}"};
+    for (size_t index = 0; index < COUNT(forms); index++) {
+        call("office_generate",
+             "{'path':'a.xlsx','overwrite':true,'sheets':[{'name':'L','rows':[['K','N'],['a',1],['b',2]]},"
+             "{'name':'Use','rows':[[{'formula':'SUM(L!B2:B%d)'}]]}],"
+             "'ops':[{'op':'add_table','sheet':'L','range':'A1:B5','name':'T'%s}]}",
+             index == 2 ? 5 : 3, forms[index]);
+        edit("a.xlsx", "{'op':'append_rows','table':'T','rows':[['c',4]]}");
+        assert_has(markdown_of("a.xlsx"), "|4|c|4|");
+        assert_has(markdown_of("a.xlsx"), "|1|7|");
+        edit("a.xlsx", "{'op':'append_rows','table':'T','rows':[['d',8],['e',16]]}");
+        assert_has(markdown_of("a.xlsx"), "|6|e|16|");
+        assert_has(markdown_of("a.xlsx"), "|1|31|");
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(an_aggregate_that_stops_short_is_found_wherever_it_stands),
+    const struct CMUnitTest tests[] = {CASE(a_table_uses_its_spare_rows_first),
+                                       CASE(numbered_columns_and_spans_keep_their_cells),
+                                       CASE(an_aggregate_that_stops_short_is_found_wherever_it_stands),
                                        CASE(an_iterated_loop_is_no_fault),
                                        CASE(sheets_that_are_summed_through_stay_in_line),
                                        CASE(records_that_outgrow_spare_rows_are_taken_in),

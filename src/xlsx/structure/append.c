@@ -196,6 +196,43 @@ static int find_list(Target *target, Step *step) {
     return 0;
 }
 
+/* How many rows at a table's end are empty, or have only the formulas that wait for a record. `content` is what its
+ * body holds. */
+static int count_spare_rows(uint32_t *out, Step *step, const Table *table, Range content) {
+    Range body = table_body(table);
+    ListTotals totals;
+    uint32_t reach;
+    bool waits = false;
+    *out = content.first.row ? body.last.row - content.last.row : range_height(body);
+    if (*out)
+        return 0;
+    TRY(list_find_foot(&totals, step->sheet, body));
+    if (totals.foot || totals.last_typed < body.first.row || totals.last_typed >= body.last.row)
+        return 0;
+    TRY(find_reach(&reach, step, table->range));
+    TRY(waits_for_inputs(&waits, step->sheet, (Range){{totals.last_typed + 1, body.first.column}, body.last}, reach));
+    *out = waits ? body.last.row - totals.last_typed : 0;
+    return 0;
+}
+
+/* What ended at a table's last record takes in the empty rows under it that are about to be used. */
+static int grow_into_empty_rows(Step *step, Range block, Json *grown) {
+    Shift shift = {SHIFT_INSERT, step->sheet, block, .grows = true, .stays = true, .grown = grown};
+    TRY(shift_apply(&shift));
+    TRY(shift_copy_formats(&shift, "before"));
+    sheet_drop_claims(step->sheet);
+    return fill_formulas_down(step->sheet, block, 1);
+}
+
+static int refuse_tearing(Step *step, const Table *table) {
+    uint32_t wider = 0;
+    TRY(list_find_wider_row(&wider, step->sheet, table->range));
+    if (wider)
+        return INVALID(step, "Make room with insert_rows, which moves whole rows.",
+                       "row %u is wider than the table above it, and would be torn as the table grows", wider);
+    return 0;
+}
+
 int xlsx_append_rows(Step *step) {
     Table *table = NULL;
     Range data;
@@ -217,8 +254,12 @@ int xlsx_append_rows(Step *step) {
         TRY(find_list(&target, step));
     table = target.table;
     data = target.data;
-    /* A table with no data has one empty row, which is used first. */
-    uint32_t spare = target.is_blank || (table && !data.first.row && range_height(table_body(table)) == 1);
+    uint32_t spare = target.is_blank;
+    Range content = {0};
+    if (table) {
+        TRY(sheet_content(&content, step->sheet, table_body(table)));
+        TRY(count_spare_rows(&spare, step, table, content));
+    }
     data = table ? (Range){table->range.first, table_body(table).last}
                  : (Range){{MAX(data.first.row, 1), MAX(data.first.column, 1)},
                            {data.last.row, target.has_side ? data.last.column : LAST_COLUMN}};
@@ -233,6 +274,14 @@ int xlsx_append_rows(Step *step) {
           taken = {0};
     if (block.last.row > LAST_ROW)
         return INVALID(step, "Go on in another sheet.", "a sheet has at most %d rows", LAST_ROW);
+    bool has_empty_rows = content.first.row && content.last.row < data.last.row;
+    Json *grown =
+        has_empty_rows || (count > spare && data.last.row) ? json_add_array(step->ctx, step->change, "grown") : NULL;
+    if (has_empty_rows)
+        TRY(grow_into_empty_rows(
+            step,
+            (Range){{content.last.row + 1, data.first.column}, {MIN(block.last.row, data.last.row), data.last.column}},
+            grown));
     if (count > spare && data.last.row) {
         /* A gap above a total or a note is kept. */
         TRY(sheet_content(&taken, step->sheet,
@@ -242,13 +291,9 @@ int xlsx_append_rows(Step *step) {
                        block,
                        .grows = true,
                        .stays = !taken.first.row && !(table && table_has_totals(table)),
-                       .grown = json_add_array(step->ctx, step->change, "grown")};
-        uint32_t wider = 0;
+                       .grown = grown};
         if (table && !shift.stays)
-            TRY(list_find_wider_row(&wider, step->sheet, table->range));
-        if (wider)
-            return INVALID(step, "Make room with insert_rows, which moves whole rows.",
-                           "row %u is wider than the table above it, and would be torn as the table grows", wider);
+            TRY(refuse_tearing(step, table));
         TRY(shift_apply(&shift));
         if (data.last.row > data.first.row)
             TRY(shift_copy_formats(&shift, "before"));
@@ -258,8 +303,9 @@ int xlsx_append_rows(Step *step) {
         TRY(fill_formulas_down(step->sheet, block, 1));
         if (range_height(data) > 3)
             TRY(fill_formulas_down(step->sheet, block, 2));
-        json_cut_list(step->ctx, step->change, "grown", MOST_LISTED_PLACES);
     }
+    if (grown)
+        json_cut_list(step->ctx, step->change, "grown", MOST_LISTED_PLACES);
     block.first.row -= spare;
     block.last.row -= count - own;
     step->book->room = (AppendRoom){step->sheet, data, block, count - own};

@@ -1,5 +1,5 @@
 /* Keeps a VLOOKUP or an INDEX with MATCH on its column, and an HLOOKUP on its row, when lines within its table come, go
- * or move. */
+ * or move. So too the other functions that take a column by its number. */
 #include "xlsx/structure/remarks.h"
 #include "xlsx/structure/rewrite.h"
 
@@ -28,7 +28,13 @@ static bool find_table(Lookup *lookup, const Rewrite *rewrite, const Token *toke
         lookup->old = lookup->now;
         return shift_place(lookup->shift, &lookup->now);
     }
-    if (sideways && reference.first.size) {
+    Range old, now;
+    if (sideways && table_span_moves(&old, &now, rewrite, table, &reference)) {
+        lookup->old.first.column = old.first.column;
+        lookup->old.last.column = old.last.column;
+        lookup->now.first.column = now.first.column;
+        lookup->now.last.column = now.last.column;
+    } else if (sideways && reference.first.size) {
         Range columns = lookup->now;
         columns.first.row = columns.last.row = table->range.first.row;
         if (!shift_back(lookup->shift, &sheet, &columns.first) || !shift_back(lookup->shift, &sheet, &columns.last))
@@ -176,9 +182,26 @@ static void list_as_doubtful(Rewrite *rewrite) {
         rewrite->status = remark_lookup(home, place.first);
 }
 
+/* Whether an argument numbers a column of the call's first one. */
+static bool picks_column(const Term *number) {
+    const Term *call = number->parent, *second = call->first->next;
+    if (number == call->first || number->kind == TERM_OMITTED)
+        return false;
+    if (term_calls(call, "CHOOSECOLS"))
+        return true;
+    if (number == second && term_calls(call, "SORT"))
+        return call->count < 4 || slice_in_caseless(second->next->next->text, "FALSE 0");
+    if (number == second) /* A field may also be given by its heading. */
+        return number->kind == TERM_CONSTANT && number->constant.kind == DATUM_NUMBER &&
+               term_calls(call, "DSUM DAVERAGE DCOUNT DCOUNTA DGET DMAX DMIN DPRODUCT DSTDEV DSTDEVP DVAR DVARP");
+    return number == second->next && term_calls(call, "INDEX") && term_calls(meant_by(second), "MATCH XMATCH");
+}
+
 bool shift_lookup_number(Rewrite *rewrite, Buffer *out, const Term *number) {
     const Term *call = number->parent;
-    bool is_index = term_calls(call, "INDEX") && term_calls(meant_by(call->first->next), "MATCH XMATCH");
+    bool is_index = picks_column(number);
+    if (!is_index && (call->count < 3 || call->first->next->next != number))
+        return false;
     Renumbering job = {.lookup.sideways = is_index || term_calls(call, "VLOOKUP")};
     if ((!job.lookup.sideways && !term_calls(call, "HLOOKUP")) ||
         (rewrite->shift->kind != SHIFT_MOVE && rewrite->shift->sideways != job.lookup.sideways))

@@ -50,9 +50,7 @@ static bool continues_series(const Rewrite *rewrite, bool sideways) {
     return !cell->formula->text.size || tree_matches(rewrite->tree, cell->formula->text, before);
 }
 
-/* How far a total of `count` periods grows: to the last new line, or until it is the quarter or the year that heads it.
- */
-static uint32_t last_taken_in(const Rewrite *rewrite, const Shift *shift, uint32_t count) {
+uint32_t shift_last_taken_in(const Rewrite *rewrite, const Shift *shift, uint32_t count) {
     bool sideways = shift->sideways;
     uint32_t own = line_of(rewrite->cell, sideways), first = line_of(shift->block.first, sideways),
              last = line_of(shift->block.last, sideways);
@@ -400,7 +398,7 @@ static bool ends_sum_of_periods(const Rewrite *rewrite, const Shift *shift, Rang
 
 static bool add_new_periods(Rewrite *rewrite, Buffer *out, const Token *token, const Shift *shift) {
     Range cell = area_range(token->area);
-    uint32_t last = last_taken_in(rewrite, shift, rewrite->term->parent->count);
+    uint32_t last = shift_last_taken_in(rewrite, shift, rewrite->term->parent->count);
     if (last == line_of(cell.last, shift->sideways))
         return false;
     buffer_append(out, token->text);
@@ -440,6 +438,8 @@ static bool shift_open_range(Rewrite *rewrite, Buffer *out, const Token *token, 
 static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     if (token->kind == TOKEN_NAME)
         return carry_name(rewrite, out, token);
+    if (token->kind == TOKEN_TABLE)
+        return shift_table_span(rewrite, out, token);
     if (token->kind != TOKEN_REFERENCE)
         return false;
     Range old = area_range(token->area), range = old;
@@ -470,7 +470,7 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
         survives = keep_rule_working(&range, rewrite, shift, token);
     if (should_grow(rewrite, shift, was, token->area)) {
         uint32_t count = shift->sideways ? range_width(old) : range_height(old);
-        *along(&range.last, shift->sideways) = last_taken_in(rewrite, shift, count);
+        *along(&range.last, shift->sideways) = shift_last_taken_in(rewrite, shift, count);
         if (!range_equal(range, old))
             note_growth(rewrite, shift, range);
     }

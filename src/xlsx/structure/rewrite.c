@@ -59,8 +59,7 @@ static bool rewrite_term(void *payload, Buffer *out, const Term *term) {
     const Tree *tree = rewrite->tree;
     const Term *call = term->parent;
     rewrite->term = term;
-    if (rewrite->shift_of && call && call->count > 2 && call->first->next->next == term &&
-        shift_lookup_number(rewrite, out, term))
+    if (rewrite->shift_of && call && call->kind == TERM_CALL && shift_lookup_number(rewrite, out, term))
         return true;
     if (term->kind == TERM_CONSTANT && term->constant.kind == DATUM_TEXT && call && call->first == term &&
         term_calls(call, "HYPERLINK"))

@@ -37,8 +37,15 @@ int workbook_list_used_names(Map *out, Workbook *book);
 /* One formula. The result is in `rewrite->scratch`, or is the formula itself. */
 Slice rewrite_formula(Rewrite *rewrite, Slice formula);
 
-/* For a shift: writes the third argument of a call anew if it numbers a line of a lookup's table, and says so. */
+/* For a shift: writes an argument of a call anew if it numbers a line of a lookup's table, and says so. */
 bool shift_lookup_number(Rewrite *rewrite, Buffer *out, const Term *number);
+/* Whether moving columns gives a span such as Sales[[Jan]:[Jun]] other ends, and its headers before and after. */
+bool table_span_moves(Range *old, Range *now, const Rewrite *rewrite, const Table *table, const TableReference *span);
+/* Writes such a span anew if a shift moves one of its ends or adds a period to it, and says so. */
+bool shift_table_span(Rewrite *rewrite, Buffer *out, const Token *token);
+/* How far a total of `count` periods grows: to the last new line, or until it is the quarter or the year that heads it.
+ */
+uint32_t shift_last_taken_in(const Rewrite *rewrite, const Shift *shift, uint32_t count);
 /* A table loses its columns only after the references have moved, so that lookups can still count them. */
 bool shift_narrows(const Shift *shift, const Table *table);
 int shift_narrow_tables(const Shift *shift);
