@@ -34,6 +34,7 @@ static void describe_look(Json *out, Workbook *book, const Cell *cell) {
     json_add_flag(book->ctx, out, "red",
                   source_is_red(xml_child(font, "x:color")) ||
                       (json_number(out, "value", 0) < 0 && shows_in_red(json_string(out, "format", ""))));
+    json_add_flag(book->ctx, out, "red_by_sign", shows_in_red(json_string(out, "format", "")));
     if (indent > 0 && !text_equal(xml_get(xml_child(style, "x:alignment"), "horizontal"), "right"))
         json_add_integer(book->ctx, out, "indent", MIN(indent, 8));
 }
