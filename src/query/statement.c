@@ -206,6 +206,24 @@ static const char *after_brackets(const char *sql) {
     return sql;
 }
 
+bool statement_excludes_by(const char *statement, const char *table, const char *column) {
+    for (const char *sql = statement; *(sql = after_space(sql));) {
+        bool is_negated = slice_is_caseless(next_token(&sql), "not");
+        const char *rest = sql;
+        if (!is_negated || !slice_is_caseless(next_token(&rest), "in") || !slice_is(next_token(&rest), "(") ||
+            !slice_is_caseless(next_token(&rest), "select"))
+            continue;
+        Slice name = {0}, token = next_token(&rest);
+        /* Past DISTINCT, and a table's name. */
+        for (int step = 0; step < 4 && !slice_is_caseless(token, "from"); step++, token = next_token(&rest))
+            name = token;
+        if (slice_is_caseless(token, "from") && slice_is_caseless(name, column) &&
+            slice_is_caseless(next_token(&rest), table))
+            return true;
+    }
+    return false;
+}
+
 static bool is_first_argument(const char *bracket, const char *column) {
     if (!slice_is(next_token(&bracket), "("))
         return false;

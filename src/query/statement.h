@@ -34,5 +34,7 @@ int statement_check_comparisons(Context *ctx, const char *statement);
 const char *statement_with_exact_shares(Context *ctx, const char *sql);
 /* The name of one of its result's columns, as the statement that was given has it. */
 const char *statement_own_name(Context *ctx, const char *name);
+/* Whether it has NOT IN (SELECT column FROM table. */
+bool statement_excludes_by(const char *statement, const char *table, const char *column);
 /* Whether it has one of the space-separated words or signs, outside quotes. */
 bool statement_has(const char *sql, const char *words);

@@ -121,6 +121,12 @@ static Hazard misuse(const Loader *loader, const char *name, const Tally *tally)
         return (Hazard){
             .problem = "has blanks, and adding one makes its whole row NULL, which a sum then skips",
             .remedy = text_format(ctx, "Write coalesce(%1$s, 0), or leave those rows out with %1$s NOTNULL.", column)};
+    const char *sql = loader->database->sql;
+    if (sql && tally->numbers + tally->texts < loader->source->rows &&
+        statement_excludes_by(sql, loader->source->name, name) &&
+        !statement_has(sql, "null notnull isnull coalesce ifnull typeof"))
+        return (Hazard){.problem = "has blanks, and NOT IN finds nothing if its list has one",
+                        .remedy = text_format(ctx, "Add WHERE %s NOTNULL to that list.", column)};
     if (uses & USE_AGAINST_TRUTH && !tally->texts && map_get(&loader->source->with_booleans, name))
         return (Hazard){.problem = "holds TRUE and FALSE, which are no text", .remedy = "Leave the quotes out."};
     if (!tally->numbers && tally->numerals && tally->numerals == tally->texts && !tally->padded &&

@@ -360,8 +360,17 @@ TEST(a_function_is_compared_with_its_own_kind) {
                     "rows", "[[5]]");
 }
 
+#define UNPAID "{'path':'a.csv','sql':'SELECT Sent FROM data WHERE Sent NOT IN (SELECT Paid FROM data%s)'}"
+
+TEST(a_blank_does_not_empty_not_in) {
+    write_file("a.csv", slice_of("Sent,Paid\nA,A\nB,\n"));
+    assert_has(text_at(fails("invalid_argument", "office_query", UNPAID, ""), "error/message"), "NOT IN finds nothing");
+    assert_json(call("office_query", UNPAID, " WHERE Paid NOTNULL"), "rows", "[['B']]");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_function_is_compared_with_its_own_kind),
+    const struct CMUnitTest tests[] = {CASE(a_blank_does_not_empty_not_in),
+                                       CASE(a_function_is_compared_with_its_own_kind),
                                        CASE(a_dash_for_no_unit_is_no_record),
                                        CASE(a_merge_is_told_whether_it_takes_filtered_rows),
                                        CASE(text_is_not_taken_for_a_number_or_a_date),
