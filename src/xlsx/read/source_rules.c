@@ -15,8 +15,10 @@ static void mark_red(const SourceSheet *sheet, Workbook *book, const XmlNode *fr
             continue;
         while (slice_split(&piece, &rest, ' '))
             for (size_t index = 0; index < sheet->cells.count && (index || range_parse(&range, piece)); index++)
-                if (sheet->cells.items[index].number < 0 && range_contains(range, sheet->cells.items[index].address))
-                    json_set(sheet->cells.items[index].described, "red", json_new_boolean(sheet->ctx, true));
+                if (range_contains(range, sheet->cells.items[index].address))
+                    json_set(sheet->cells.items[index].described,
+                             sheet->cells.items[index].number < 0 ? "red" : "red_by_sign",
+                             json_new_boolean(sheet->ctx, true));
     }
 }
 
