@@ -19,6 +19,7 @@ typedef struct Fill {
     const char *opening, *closing; /* "{{" and "}}", unless the operation gives other brackets. */
     Replacement *replacement;      /* Its `count` is reported as "filled". */
     size_t reshaped;               /* How many sections and lists fill_expand has met. */
+    size_t item;                   /* The one that the latest renamer is for, from 1. */
 
     /* The rest is this module's own. */
     Map values, used, missing;
@@ -29,7 +30,6 @@ typedef struct Fill {
     bool is_waiting;
     Replacement *renamer;
     const char *list; /* What the renamer is at. */
-    size_t item;
     bool in_section;
 } Fill;
 
