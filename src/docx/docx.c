@@ -89,6 +89,7 @@ static int open_document(Edit *edit) {
     TRY(survey_take(&editor->before, editor));
     pages_note(editor);
     TRY(stale_references_note(editor));
+    TRY(note_references_note(editor));
     return caption_references_note(editor);
 }
 

@@ -40,6 +40,7 @@ static int end_run(DocumentEditor *editor) {
     TRY(survey_take(&editor->before, editor));
     pages_note(editor);
     TRY(stale_references_note(editor));
+    TRY(note_references_note(editor));
     TRY(caption_references_note(editor));
     TRY(caption_references_settle(editor, earlier));
     /* Typed numbers are checked when the call ends, so that it can correct them. */

@@ -175,17 +175,21 @@ static int number_notes(Survey *survey, const XmlNode *body, NoteCount notes) {
     return number_section(survey, &notes, NULL);
 }
 
+int survey_number_notes(Survey *survey, const DocumentEditor *editor) {
+    if (survey->note_numbers.count)
+        return 0;
+    TRY(node_map_put(survey->memory, &survey->note_numbers, editor->body, ""));
+    TRY(number_notes(survey, editor->body,
+                     (NoteCount){"w:footnoteReference", "w:footnotePr", .usual_format = "decimal"}));
+    return number_notes(survey, editor->body,
+                        (NoteCount){"w:endnoteReference", "w:endnotePr", .usual_format = "lowerRoman"});
+}
+
 int survey_note_reference(const char **out, DocumentEditor *editor, Survey *survey, const Field *field) {
     const XmlNode *start, *end;
     const Numbered *target = find_target(&start, &end, survey, field);
     const char *number = NULL;
-    if (!survey->note_numbers.count) {
-        TRY(node_map_put(survey->memory, &survey->note_numbers, editor->body, ""));
-        TRY(number_notes(survey, editor->body,
-                         (NoteCount){"w:footnoteReference", "w:footnotePr", .usual_format = "decimal"}));
-        TRY(number_notes(survey, editor->body,
-                         (NoteCount){"w:endnoteReference", "w:endnotePr", .usual_format = "lowerRoman"}));
-    }
+    TRY(survey_number_notes(survey, editor));
     for (const XmlNode *node = end ? start : NULL; node && node != end && !number;
          node = xml_find_next(node, editor->body, NULL))
         number = node_map_get(&survey->note_numbers, node);

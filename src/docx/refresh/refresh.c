@@ -107,6 +107,7 @@ int refresh_fields(DocumentEditor *editor) {
     TRY(typed_order_check(editor));
     TRY(stale_references_find(editor, after));
     TRY(caption_references_check(editor, after));
+    TRY(note_references_check(editor, after));
     EACH (field, &after->fields)
         if (field_is(field, "TOC") && !xml_boolean(field->begin, "w:fldLock", false))
             TRY(contents_refresh(editor, after, field));

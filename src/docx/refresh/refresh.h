@@ -34,6 +34,7 @@ typedef struct Entry {
 typedef LIST(Entry) EntryList;
 
 typedef struct Captions Captions;
+typedef struct Notes Notes;
 
 struct Survey {
     Context *memory; /* Its own, with all that is worked out from it. Release it when the survey has served. */
@@ -49,6 +50,7 @@ struct Survey {
     Map sourced;                   /* By their begin: the running heads that show one of those texts. */
     Map citations;                 /* By a paragraph: its CitationList. Only in `editor->before`. */
     Captions *captions;            /* Only in `editor->before`. */
+    Notes *notes;                  /* Likewise. */
 };
 
 /* survey.c */
@@ -66,6 +68,8 @@ const char *survey_reference(DocumentEditor *editor, const Survey *survey, const
 /* The same for a STYLEREF in the body that names a heading's style, and for a NOTEREF. */
 const char *survey_style_reference(const Survey *survey, const Field *field);
 int survey_note_reference(const char **out, DocumentEditor *editor, Survey *survey, const Field *field);
+/* Fills `note_numbers`, unless that is done. */
+int survey_number_notes(Survey *survey, const DocumentEditor *editor);
 /* Fields name a built-in style in the language of the Word that wrote them, as "Titre 2". 0 if it is no heading's. */
 int heading_level_of_name(Slice name);
 
@@ -98,6 +102,13 @@ int fields_follow_rejection(DocumentEditor *editor, const Map *results, bool is_
 
 /* Sees to it that Word's next update of a field does not undo a change to its result. */
 int retyped_fields_settle(DocumentEditor *editor);
+
+/* note_references.c */
+
+/* The first records in `editor->before` the typed references to notes. The second corrects, refuses or lists those
+ * whose note has had another number since. */
+int note_references_note(DocumentEditor *editor);
+int note_references_check(DocumentEditor *editor, Survey *after);
 
 /* running_heads.c */
 
