@@ -45,6 +45,14 @@ TEST(a_column_keeps_to_one_side) {
     assert_has(body(), "<w:jc w:val='right'/></w:pPr><w:r><w:t>1375<");
 }
 
+TEST(an_english_table_runs_left_to_right_whatever_the_default) {
+    call("office_generate", "{'path':'a.docx','markdown':'Text'}");
+    edit("a.docx", "{'op':'define_style','name':'Normal','right_to_left':true},"
+                   "{'op':'add_table','rows':[['Year'],['1905-16']],'caption':'Years'}");
+    assert_has(body(), "<w:keepNext/><w:bidi w:val='0'/>");
+    assert_has(body(), "<w:bidi w:val='0'/></w:pPr><w:r><w:t>1905-16<");
+}
+
 TEST(thai_and_hindi_are_complex_scripts) {
     make_document("a.docx", "<w:p><w:r><w:rPr><w:b/></w:rPr><w:t>สวัสดี</w:t></w:r></w:p>");
     edit("a.docx",
@@ -55,9 +63,11 @@ TEST(thai_and_hindi_are_complex_scripts) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(thai_and_hindi_are_complex_scripts),
+    const struct CMUnitTest tests[] = {CASE(an_english_table_runs_left_to_right_whatever_the_default),
+                                       CASE(thai_and_hindi_are_complex_scripts),
                                        CASE(a_font_and_a_language_reach_arabic_letters),
                                        CASE(a_font_reaches_east_asian_text_if_it_is_meant_for_it),
-                                       CASE(align_names_a_side_of_the_page), CASE(a_column_keeps_to_one_side)};
+                                       CASE(align_names_a_side_of_the_page),
+                                       CASE(a_column_keeps_to_one_side)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #include "docx/compose/compose.h"
 #include "docx/core/track.h"
 #include "docx/fields.h"
+#include "text/script.h"
 
 enum { LONGEST_LEAD = 24 };
 
@@ -200,5 +201,9 @@ int compose_caption(Composer *composer, XmlNode *parent, const char *kind, const
     }
     runs_add_field(ctx, paragraph, NULL, form->number, "");
     runs_add_text(editor, paragraph, NULL, text_format(ctx, "%s%s", form->divider, text));
+    /* Its label may be in another script than its words. */
+    Direction direction = text_direction(slice_of(text));
+    if (direction)
+        paragraph_direct(editor, paragraph, direction == DIRECTION_RIGHT_TO_LEFT);
     return 0;
 }

@@ -3,6 +3,7 @@
 #include "base/unicode.h"
 #include "docx/compose/compose.h"
 #include "docx/edit/links.h"
+#include "text/script.h"
 
 #include <cmark-gfm-core-extensions.h>
 #include <math.h>
@@ -110,6 +111,9 @@ static void set_directions(DocumentEditor *editor, XmlNode *table) {
     EACH_BELOW (cell, table, "w:tc") {
         XmlNode *paragraph = xml_child(cell, "w:p");
         const char *side = word_value(paragraph, "w:pPr/w:jc");
+        if (!is_right_to_left && word_is_on(paragraph_property(editor->document, paragraph, "w:pPr/w:bidi")) &&
+            !text_direction(slice_of(line_text(ctx, paragraph))))
+            paragraph_direct(editor, paragraph, false);
         if (!side && is_right_to_left)
             side = "right";
         if (side)

@@ -126,7 +126,8 @@ XmlNode *run_add(Context *ctx, XmlNode *parent, const XmlNode *look, const char 
 void runs_add_text(DocumentEditor *editor, XmlNode *parent, const XmlNode *look, const char *text);
 /* Sets the language for its own kind of script, in the w:rPr of a run or a style. */
 void properties_set_language(Context *ctx, XmlNode *properties, const char *language);
-/* Sets a new paragraph's direction by its first letter. */
+/* Each sets a new paragraph's direction, the second by its first letter. */
+void paragraph_direct(DocumentEditor *editor, XmlNode *paragraph, bool is_right_to_left);
 void paragraph_set_direction(DocumentEditor *editor, XmlNode *paragraph);
 /* The value of w:jc for a side of the page. Word's "left" is where a line starts, even if that is on the right. */
 const char *side_value(const char *side, bool is_right_to_left);

@@ -115,13 +115,17 @@ void runs_add_text(DocumentEditor *editor, XmlNode *parent, const XmlNode *look,
     }
 }
 
+void paragraph_direct(DocumentEditor *editor, XmlNode *paragraph, bool is_right_to_left) {
+    if (is_right_to_left != word_is_on(paragraph_property(editor->document, paragraph, "w:pPr/w:bidi")))
+        property_set_value(editor->ctx, properties_of(editor->ctx, paragraph), "w:bidi", is_right_to_left ? NULL : "0");
+}
+
 void paragraph_set_direction(DocumentEditor *editor, XmlNode *paragraph) {
     Direction direction = DIRECTION_UNKNOWN;
     for (XmlNode *text = xml_find(paragraph, "w:t"); text && !direction; text = xml_find_next(text, paragraph, "w:t"))
         direction = text_direction(slice_of(xml_text(text)));
-    bool wanted = direction == DIRECTION_RIGHT_TO_LEFT;
-    if (direction && wanted != word_is_on(paragraph_property(editor->document, paragraph, "w:pPr/w:bidi")))
-        property_set_value(editor->ctx, properties_of(editor->ctx, paragraph), "w:bidi", wanted ? NULL : "0");
+    if (direction)
+        paragraph_direct(editor, paragraph, direction == DIRECTION_RIGHT_TO_LEFT);
 }
 
 const char *side_value(const char *side, bool is_right_to_left) {
