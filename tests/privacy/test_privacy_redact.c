@@ -243,8 +243,28 @@ TEST(whole_words_are_not_missed_in_text_without_spaces) {
     assert_has(markdown_of("a.docx"), "张三丰与某甲和X共同编写Annex。");
 }
 
+TEST(the_data_of_a_field_is_redacted) {
+    static const char *const cases[][2] = {
+        {"PGE+PGI+TyZhcG9zO05laWw8L2I+PGI+TGVlPC9iPjwvYT4A",
+         ">PGE+PGI+WDwvYj48Yj5MZWU8L2I+PC9hPgA=<"},                 /* <a><b>O&apos;Neil</b><b>Lee</b></a> and a NUL */
+        {"TwAnAE4AZQBpAGwA", "\"begin\"/>"},                        /* The name in UTF-16. */
+        {"PGE+TXIg\r\nTydOZWlsPC9hPiAgAG==", ">PGE+TXIgWDwvYT4A<"}, /* <a>Mr O'Neil</a>, as Word ends it */
+        {"PGE+TGVlPC9hPg==", ">PGE+TGVlPC9hPg==<"},                 /* <a>Lee</a> */
+        {"PGE+TydOZWls", "\"begin\"/>"}};                           /* <a>O'Neil, which is no XML */
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make_document("a.docx",
+                      "<w:p><w:r><w:fldChar w:fldCharType='begin'><w:fldData>DATA</w:fldData></w:fldChar></w:r>"
+                      "<w:r><w:instrText>ADDIN EN.CITE</w:instrText></w:r><w:r><w:fldChar w:fldCharType='end'/></w:r>"
+                      "<w:r><w:t>By O&apos;Neil</w:t></w:r></w:p>");
+        patch_part("a.docx", "word/document.xml", "DATA", cases[index][0]);
+        edit("a.docx", "{'op':'redact','find':'O\\u0027Neil','with':'X'}");
+        assert_has(read_part("a.docx", "word/document.xml"), cases[index][1]);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(whole_words_are_not_missed_in_text_without_spaces),
+    const struct CMUnitTest tests[] = {CASE(the_data_of_a_field_is_redacted),
+                                       CASE(whole_words_are_not_missed_in_text_without_spaces),
                                        CASE(a_name_goes_from_every_place_of_a_document),
                                        CASE(a_short_name_is_not_cut_out_of_other_words_unasked),
                                        CASE(a_name_is_found_however_it_is_stored),
