@@ -523,8 +523,15 @@ TEST(a_name_that_two_bookmarks_have_means_the_first) {
     assert_lacks(read_part("a.docx", BODY), "w:anchor=\"_Toc1\"");
 }
 
+TEST(a_short_reference_follows_its_caption) {
+    generate("a.docx", "See Tab. 1 and tbl 1, behind Tab 1.\\n\\nTable: Costs\\n\\n|a|\\n|-|");
+    edit("a.docx", "{'op':'add_table','at':'start','rows':[['n']],'caption':'New'}");
+    assert_has(text_of("a.docx"), "See Tab. 2 and tbl 2, behind Tab 1.");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(markdown_gives_levels_with_letters_and_roman_numbers),
+    const struct CMUnitTest tests[] = {CASE(a_short_reference_follows_its_caption),
+                                       CASE(markdown_gives_levels_with_letters_and_roman_numbers),
                                        CASE(a_clause_moves_and_goes_with_those_under_it),
                                        CASE(typed_and_counted_clauses_are_of_one_series),
                                        CASE(a_reference_to_a_typed_clause_is_not_linked_to_a_schedule),

@@ -66,15 +66,32 @@ static int captions_read(Captions **out, const Survey *survey) {
     return 0;
 }
 
+/* The captions' word that is the short or the full form of another. Without its stop, "Tab 2" is a part of a binder. */
+static const char *other_form(const Captions *captions, Slice word, bool has_stop) {
+    static const char *const forms[][2] = {
+        {"fig", "figure"},   {"fig", "figura"},    {"fig", "figur"},      {"fig", "figuur"},  {"tab", "table"},
+        {"tbl", "table"},    {"tab", "tabelle"},   {"tab", "tableau"},    {"tab", "tabla"},   {"tab", "tabella"},
+        {"tab", "tabela"},   {"tab", "tabel"},     {"tab", "tabell"},     {"tab", "tabulka"}, {"eq", "equation"},
+        {"eqn", "equation"}, {"abb", "abbildung"}, {"afb", "afbeelding"}, {"rys", "rysunek"}, {"obr", "obrázek"},
+        {"рис", "рисунок"},  {"табл", "таблица"}};
+    const char *found = NULL;
+    for (size_t row = 0; row < COUNT(forms) && !found; row++) {
+        if (slice_is(word, forms[row][0]) && (has_stop || !slice_is(word, "tab")))
+            found = map_get(&captions->words, forms[row][1]);
+        else if (slice_is(word, forms[row][1]))
+            found = map_get(&captions->words, forms[row][0]);
+    }
+    return found;
+}
+
 /* The captions' word that one in a reference stands for, as "figs" does for "figure". */
-static const char *caption_word(bool *is_plural, const Captions *captions, const char *word) {
+static const char *caption_word(bool *is_plural, const Captions *captions, const char *word, bool has_stop) {
     const char *found = word ? map_get(&captions->words, word) : NULL;
-    *is_plural = word && !found && text_ends(word, "s");
+    *is_plural = word && !found && text_ends(word, "s") && !text_equal(word, "rys");
     if (!word || found)
         return found;
     Slice stem = {word, strlen(word) - *is_plural};
-    found = map_find(&captions->words, stem);
-    return found || !slice_is(stem, "fig") ? found : map_get(&captions->words, "figure");
+    return text_or(map_find(&captions->words, stem), other_form(captions, stem, has_stop));
 }
 
 static int scan(CitationList *out, const Captions *captions, Slice text) {
@@ -85,7 +102,7 @@ static int scan(CitationList *out, const Captions *captions, Slice text) {
         size_t first = out->count;
         CaptionLabel label = caption_label_read(rest);
         const char *word = label.word.size ? text_lower(captions->ctx, slice_copy(captions->ctx, label.word)) : NULL;
-        citation.word = caption_word(&is_plural, captions, word);
+        citation.word = caption_word(&is_plural, captions, word, word && label.word.data[label.word.size] == '.');
         rest = word ? slice_from(text, (size_t)(label.number.data - text.data)) : label.rest;
         for (Slice next = rest; citation.word && caption_number_size(next);) {
             citation.start = text.size - next.size;
