@@ -243,8 +243,16 @@ TEST(appended_contents_list_their_own_part) {
     assert_lacks(strstr(second, "] Annex") + 1, "] Annex");
 }
 
+TEST(a_running_head_with_nothing_to_show_stays) {
+    make_running_head();
+    edit("a.docx", "{'op':'insert','markdown':'Text'},{'op':'delete','block':'Plan','through':'Merger'}");
+    assert_has(read_part("a.docx", "word/header9.xml"), "STYLEREF");
+    assert_lacks(read_part("a.docx", "word/header9.xml"), "Merger");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(appended_contents_list_their_own_part),
+    const struct CMUnitTest tests[] = {CASE(a_running_head_with_nothing_to_show_stays),
+                                       CASE(appended_contents_list_their_own_part),
                                        CASE(a_reference_to_a_heading_whose_list_shows_nothing_has_its_words),
                                        CASE(a_running_head_keeps_no_words_that_are_gone),
                                        CASE(a_caption_repeats_no_typed_number),

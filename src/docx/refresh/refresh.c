@@ -21,6 +21,9 @@ static int write_result(DocumentEditor *editor, const Field *field, const char *
         if (run_holds_mark(runs.items[index]) && !xml_child(runs.items[index], "w:t"))
             LIST_REMOVE(&runs, index);
     runs_add_text(editor, holder, xml_child(runs.count ? runs.items[0] : field->end->parent, "w:rPr"), text);
+    /* A w:fldSimple would go with its last run. */
+    if (!*text && field->begin == field->end)
+        xml_add(ctx, holder, "w:r");
     /* Untracked, a result stays within the change that holds the old one. */
     if (runs.count && !editor->tracking)
         xml_unwrap(xml_insert_before(runs.items[0], holder));
