@@ -62,8 +62,21 @@ TEST(a_check_box_has_the_state_that_it_shows) {
     fails("invalid_argument", "office_edit", set, "false", "Perhaps");
 }
 
+TEST(a_cell_that_is_a_list_takes_only_its_options) {
+    const char *set = "{'path':'a.docx','ops':[{'op':'set_cells','table':'By','cells':{'B1':'%s'}}]}";
+    make_document("a.docx",
+                  "<w:tbl><w:tblPr/><w:tblGrid><w:gridCol w:w='900'/><w:gridCol w:w='900'/></w:tblGrid><w:tr>"
+                  "<w:tc><w:p><w:r><w:t>By</w:t></w:r></w:p></w:tc><w:tc>" CONTROL(
+                      "<w:dropDownList><w:listItem w:value='Air'/><w:listItem w:value='Sea'/></w:dropDownList>",
+                      "Air") "</w:tc></w:tr></w:tbl><w:p/>");
+    fails("invalid_argument", "office_edit", set, "Rail");
+    call("office_edit", set, "sea");
+    assert_has(markdown_of("a.docx"), "|Sea|");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_check_box_has_the_state_that_it_shows),
+    const struct CMUnitTest tests[] = {CASE(a_cell_that_is_a_list_takes_only_its_options),
+                                       CASE(a_check_box_has_the_state_that_it_shows),
                                        CASE(a_tick_is_drawn_in_its_own_font), CASE(a_redacted_date_is_no_longer_picked),
                                        CASE(words_that_become_another_option_choose_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);

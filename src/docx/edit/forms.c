@@ -84,6 +84,20 @@ static int choose(const char **text, DocumentEditor *editor, const Blank *blank)
                                              text_or(blank->label, text_or(blank->id, "the list")));
 }
 
+int table_cell_write(DocumentEditor *editor, XmlNode *cell, const char *text) {
+    Context *ctx = editor->ctx;
+    XmlNode *control = xml_is(cell->parent, "w:sdtContent") ? cell->parent->parent : xml_find(cell, "w:sdt");
+    if (*text && xml_at(control, "w:sdtPr/w:dropDownList")) {
+        const char *shown = line_text(ctx, xml_child(control, "w:sdtContent"));
+        if (text_equal(shown, line_text(ctx, cell)) && !text_equal(shown, text))
+            TRY(choose(&text, editor,
+                       &(Blank){.kind = BLANK_CONTROL,
+                                .node = control,
+                                .label = word_value(xml_child(control, "w:sdtPr"), "w:alias")}));
+    }
+    return container_set_text(editor, cell, text);
+}
+
 /* The prompt of an empty control is grey, and the value takes the control's own look. */
 int control_set_text(DocumentEditor *editor, XmlNode *control, const char *text) {
     Context *ctx = editor->ctx;

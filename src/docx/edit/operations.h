@@ -94,6 +94,8 @@ Slice paragraph_drop_lead(DocumentEditor *editor, const XmlNode *paragraph, Slic
 int control_set_text(DocumentEditor *editor, XmlNode *control, const char *text);
 /* Ticks or clears a check box by a word such as "yes" or "X", and refuses any other. */
 int control_set_checked(DocumentEditor *editor, XmlNode *control, const char *text);
+/* Sets a cell's text. A cell that is all one drop-down list takes only an option of it. */
+int table_cell_write(DocumentEditor *editor, XmlNode *cell, const char *text);
 typedef struct Fill Fill;
 /* Fills the controls, fields and blanks that the fill's values name, and adds each {name: text} to `filled`. */
 int forms_fill(Json *filled, DocumentEditor *editor, Fill *fill, Json *change);

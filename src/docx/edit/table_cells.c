@@ -26,7 +26,7 @@ int docx_set_cells(Edit *edit, const Json *op, Json *change) {
         if (!cell || start != area.left || cell_is_merged_up(cell))
             return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Name the top left cell of a merge.",
                         "%s is merged into another cell, or its row has no such cell", value->string);
-        TRY(container_set_text(edit->model, cell, cell_value_text(edit->ctx, value)));
+        TRY(table_cell_write(edit->model, cell, cell_value_text(edit->ctx, value)));
     }
     json_add_count(edit->ctx, change, "cells", json_count(json_get(op, "cells")));
     TRY(table_grid_hand_on(&grid, op));

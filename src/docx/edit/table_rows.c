@@ -154,7 +154,7 @@ static int write_cell(const Rewrite *work, XmlNode *cell, size_t row, size_t col
     Tint tint = table_plan_tint(plan, plan->models[0][row], plan->models[1][column], text);
     const XmlNode *model = tint.has_color && tint.row != NO_MATCH ? model_cell(work, tint.row, tint.column) : NULL;
     if (!text_equal(old, text))
-        TRY(container_set_text(editor, cell, text));
+        TRY(table_cell_write(editor, cell, text));
     if (tint.has_fill)
         copy_shade(editor, cell, model);
     else if (band != NO_MATCH)
