@@ -456,12 +456,32 @@ static int light_of(const char *status) {
     return 0;
 }
 
+/* In a column whose colours do not go strictly by the word, only a usual status that turns into another light is sure
+ * to have the wrong ones. It gets those on which the cells with its new word agree, or else none. */
+static Tint tint_by_light(const TablePlan *plan, size_t row, size_t column, const char *text) {
+    Context *ctx = plan->ctx;
+    const Rows *old = &plan->old;
+    const char *status = status_of(ctx, text);
+    int old_light = light_of(status_of(ctx, rows_text(ctx, old, row, column))), light = light_of(status);
+    size_t model = NO_MATCH;
+    if (!old_light || !light || old_light == light || !stands_out(plan, row, column))
+        return (Tint){0};
+    for (size_t other = old->header_rows; other < old->height; other++) {
+        if (!text_equal(status_of(ctx, rows_text(ctx, old, other, column)), status) || !stands_out(plan, other, column))
+            continue;
+        if (model != NO_MATCH && !has_colors_of(old, other, column, model, column))
+            return (Tint){true, true, NO_MATCH, column};
+        model = other;
+    }
+    return (Tint){true, true, model, column};
+}
+
 static Tint tint_by_status(const TablePlan *plan, size_t row, size_t column, const char *text) {
     const Legend *legend = &plan->legends[column];
     const size_t *known = map_get(&legend->rows, status_of(plan->ctx, text));
     bool is_coded = stands_out(plan, row, column);
     if (!legend->is_sound)
-        return (Tint){0};
+        return tint_by_light(plan, row, column, text);
     if (known && (is_coded || stands_out(plan, *known, column)))
         return (Tint){true, true, *known, column};
     const char *old = rows_text(plan->ctx, &plan->old, row, column);

@@ -256,8 +256,18 @@ TEST(a_series_with_no_name_does_not_take_one_that_is_given_to_another) {
     assert_has(markdown_of("a.pptx"), "|West|3|\n|South|4|");
 }
 
+TEST(a_status_changes_colour_in_a_column_that_is_coloured_in_part) {
+    deck("{'title':'T','table':[['Name','Status'],['Acme',{'text':'Late','fill':'#FF0001'}],"
+         "['Bolt',{'text':'OK','fill':'#00B051'}],['Core','OK']]}");
+    edit("a.pptx",
+         "{'op':'set_table','slide':1,'rows':[['Name','Status'],['Bolt','Late'],['Acme','OK'],['Core','OK']]}");
+    assert_has(between(all_parts("a.pptx"), ">Late<", "</a:tc>"), "FF0001");
+    assert_has(between(all_parts("a.pptx"), ">OK<", "</a:tc>"), "00B051");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(figures_from_a_range_of_cells_follow_or_refuse),
+    const struct CMUnitTest tests[] = {CASE(a_status_changes_colour_in_a_column_that_is_coloured_in_part),
+                                       CASE(figures_from_a_range_of_cells_follow_or_refuse),
                                        CASE(figures_that_may_be_headings_need_a_word),
                                        CASE(general_in_another_language_is_no_date_format),
                                        CASE(a_label_that_shows_a_cell_follows_what_stood_there),
