@@ -172,8 +172,30 @@ TEST(a_documents_strings_and_controls_follow_the_workbook) {
     assert_lacks(all_parts("a.docx"), "b.xlsx");
 }
 
+TEST(a_charts_format_leaves_the_second_axis_alone) {
+    deck("{'title':'T','chart':{'categories':['A','B'],'labels':true,'series':[{'name':'Sales','values':[10,30]},"
+         "{'name':'Margin','values':[0.1,0.2],'type':'line','secondary':true,'number_format':'0.0%'}]}}");
+    edit("a.pptx", "{'op':'set_chart','slide':1,'number_format':'0.000'}");
+    assert_has(between(all_parts("a.pptx"), "<c:barChart", "</c:barChart>"), "\"0.000\"");
+    assert_lacks(between(all_parts("a.pptx"), "<c:lineChart", "</c:lineChart>"), "\"0.000\"");
+    assert_has(between(all_parts("a.pptx"), "<c:lineChart", "</c:lineChart>"), "\"0.0%\"");
+}
+
+TEST(no_slice_has_the_colour_of_the_background_unasked) {
+    deck("{'title':'T'}");
+    edit("a.pptx",
+         "{'op':'set_theme','colors':{'accent2':'#FFFFFF','background1':'#FFFFFF'}},"
+         "{'op':'add_chart','slide':1,'type':'pie','categories':['A','B'],'series':[{'name':'S','values':[1,3]}]}");
+    assert_has(between(all_parts("a.pptx"), "<c:pieChart", "</c:pieChart>"), "\"accent2\"><a:lumMod val=\"75000\"");
+    edit("a.pptx", "{'op':'set_chart','slide':1,'colors':['accent1','accent2']}");
+    edit("a.pptx", "{'op':'set_chart','slide':1,'legend':'none'}");
+    assert_has(between(all_parts("a.pptx"), "<c:pieChart", "</c:pieChart>"), "\"accent2\"/>");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_documents_strings_and_controls_follow_the_workbook),
+    const struct CMUnitTest tests[] = {CASE(no_slice_has_the_colour_of_the_background_unasked),
+                                       CASE(a_charts_format_leaves_the_second_axis_alone),
+                                       CASE(a_documents_strings_and_controls_follow_the_workbook),
                                        CASE(a_targets_label_changes_and_its_figure_stays),
                                        CASE(a_pareto_charts_categories_change_in_its_data),
                                        CASE(sections_are_replaced_and_translated),

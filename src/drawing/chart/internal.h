@@ -274,3 +274,8 @@ int chart_read_stored(ChartStored *out, Context *ctx, Package *book, const char 
 int chart_hidden_figures(Json **out, Context *ctx, Part *chart, const XmlNode *series);
 /* Refuses data that leaves out such a series, or one that the chart's filter hides, unless `drop_hidden` is given. */
 int chart_guard_hidden(const ChartJob *job, const ChartData *data);
+
+/* The accents in use that look like the background, a bit for each. */
+unsigned chart_unseen_accents(const ChartJob *job, const XmlNode *area);
+/* Gives such colours a shade that shows, but for the accents in `kept` and those that the options name. */
+int chart_show_accents(const ChartJob *job, XmlNode *area, unsigned kept);

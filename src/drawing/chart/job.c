@@ -273,6 +273,7 @@ int chart_finish(ChartJob *job) {
     TRY(chart_survey_units(&before, ctx, area));
     bool had_text_for_x = has_text_for_x(area);
     bool had_dates_apart = job->drawn.series.count && !job->is_new && !chart_axis_of_like_dates(job, area);
+    unsigned unseen_by_design = job->is_new ? 0 : chart_unseen_accents(job, area);
     /* Two axes that somebody else designed stay as they are. */
     bool takes_bands = chart_release_bands(ctx, area) || xml_count(area, "c:valAx") < 2;
     if (job->drawn.series.count)
@@ -293,6 +294,7 @@ int chart_finish(ChartJob *job) {
         chart_free_axes(ctx, area);
     TRY(chart_dress(job, area));
     TRY(chart_set_options(job, options));
+    TRY(chart_show_accents(job, area, unseen_by_design));
     if (asks_for_logarithm(options))
         TRY(refuse_lost_logarithms(job, area));
     TRY(chart_fit_labels(job));

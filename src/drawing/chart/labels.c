@@ -122,6 +122,14 @@ static int set_position(Context *ctx, XmlNode *series, const char *position, boo
     return 0;
 }
 
+static bool is_on_second_axis(const XmlNode *series) {
+    const XmlNode *own = chart_axis_of(series->parent, 1);
+    EACH_CHILD (plot, series->parent->parent)
+        if (own && chart_is_plot(plot) && chart_axis_of(plot, 1))
+            return chart_axis_of(plot, 1) != own;
+    return false;
+}
+
 int chart_set_labels(Context *ctx, XmlNode *series, const Json *own, const Json *options) {
     const Json *wanted = json_get(json_get(own, "labels") ? own : options, "labels");
     const char *position = json_string(own, "label_position", json_string(options, "label_position", NULL)),
@@ -133,8 +141,12 @@ int chart_set_labels(Context *ctx, XmlNode *series, const Json *own, const Json 
     if (position &&
         (json_get(own, "label_position") || !json_get(own, "labels") || !xml_at(series, "c:dLbls/c:delete")))
         TRY(set_position(ctx, series, position, json_get(own, "label_position")));
+    /* The chart's format is that of the first axis. The second has another unit. */
+    const char *second_format = json_string(json_get(options, "y2_axis"), "number_format", NULL);
     if (json_boolean(own, "secondary", false))
-        format = json_string(json_get(options, "y2_axis"), "number_format", NULL);
+        format = second_format;
+    else if (!chart_role_of(series) && is_on_second_axis(series))
+        format = wanted ? second_format : NULL;
     XmlNode *labels = xml_child(series, "c:dLbls");
     if (is_on(labels, "c:showVal") || is_on(labels, "c:showBubbleSize"))
         chart_set_format(ctx, labels, json_string(own, "number_format", format));
