@@ -1,5 +1,8 @@
 #include "pptx/thin.h"
+#include "text/passage.h"
 #include "text/symbols.h"
+
+#include <stdlib.h>
 
 static int drop_from_master(Part *master, const Map *used) {
     XmlNode *root;
@@ -130,4 +133,31 @@ int deck_recode_symbols(Deck *deck) {
     EACH (master, &masters)
         TRY(recode_symbols(deck->ctx, *master));
     return 0;
+}
+
+static void spell_marks(Context *ctx, XmlNode *run, bool with_strokes) {
+    XmlNode *look = xml_child(run, "a:rPr"), *text = xml_child(run, "a:t");
+    double shift = strtod(text_or(xml_get(look, "baseline"), "0"), NULL);
+    unsigned marks = 0;
+    if (with_strokes && text_in(xml_get(look, "strike"), "sngStrike dblStrike"))
+        marks = MARK_STRUCK;
+    else if (shift != 0)
+        marks = shift > 0 ? MARK_RAISED : MARK_LOWERED;
+    if (!marks || !text)
+        return;
+    BUFFER(spelled, ctx);
+    marks_add_literal(&spelled, slice_of(xml_text(text)), marks);
+    xml_set_text(ctx, text, buffer_keep(&spelled, ctx));
+    if (marks != MARK_STRUCK)
+        xml_set(ctx, look, "baseline", "0");
+}
+
+int deck_spell_marks(Deck *deck, bool with_strokes) {
+    EACH (slide, &deck->slides) {
+        XmlNode *root;
+        TRY(part_xml(&root, slide->part));
+        EACH_BELOW (run, root, "a:r")
+            spell_marks(deck->ctx, run, with_strokes);
+    }
+    return context_check(deck->ctx);
 }

@@ -13,6 +13,9 @@ int deck_drop_unseen_shapes(Deck *deck);
 int deck_show_chart_fallbacks(Deck *deck);
 /* Gives letters in a font of symbols as the characters that they show. LibreOffice would draw a Wingdings tick as ü. */
 int deck_recode_symbols(Deck *deck);
+/* For an export that has no looks: gives raised and lowered figures as Unicode's own, or 10⁶ would become 106. With
+ * `with_strokes`, struck text gets a stroke through each character. */
+int deck_spell_marks(Deck *deck, bool with_strokes);
 /* Makes links lead to the right slides in LibreOffice, and in no other reader. For a PDF, `printed` flags the slides
  * that it has, and just the others are hidden; otherwise it is NULL. */
 int deck_number_links(bool *is_changed, Deck *deck, const bool *printed);

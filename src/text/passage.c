@@ -130,16 +130,20 @@ static void add_struck(Buffer *out, Slice text) {
     }
 }
 
+void marks_add_literal(Buffer *out, Slice text, unsigned marks) {
+    if (marks & MARK_STRUCK)
+        add_struck(out, text);
+    else if (marks & MARKS_OF_MEANING)
+        add_shifted(out, text, marks & MARK_RAISED);
+    else
+        buffer_append(out, text);
+}
+
 void passage_add_literal(Buffer *out, const Passage *passage) {
     EACH (piece, &passage->pieces) {
         if (!is_in_plain_text(piece))
             continue;
-        if (!piece_is_text(piece) || !(piece->marks & MARKS_OF_MEANING))
-            buffer_append(out, piece->text);
-        else if (piece->marks & MARK_STRUCK)
-            add_struck(out, piece->text);
-        else
-            add_shifted(out, piece->text, piece->marks & MARK_RAISED);
+        marks_add_literal(out, piece->text, piece_is_text(piece) ? piece->marks : 0);
     }
 }
 

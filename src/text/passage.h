@@ -120,6 +120,8 @@ void passage_add_plain(Buffer *out, const Passage *passage);
 void passage_add_stored(Buffer *out, const Passage *passage);
 /* The same for where marks cannot go: 10⁶, H₂O and 1̶2̶ in Unicode's own characters, as far as it has them. */
 void passage_add_literal(Buffer *out, const Passage *passage);
+/* Likewise for one text that has these marks. */
+void marks_add_literal(Buffer *out, Slice text, unsigned marks);
 
 /* One that Word leaves by itself, where the cursor was or where text was copied. */
 static inline bool bookmark_is_incidental(const char *name) {

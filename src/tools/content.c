@@ -122,6 +122,8 @@ static int choose_in_deck(Choice *choice, Input *input) {
     TRY(open_copy(choice));
     TRY(deck_open(&deck, choice->copy.kind.package));
     TRY(choose_slides(&wanted, choice, deck));
+    if (text_in(choice->to, "txt html"))
+        TRY(deck_spell_marks(deck, text_equal(choice->to, "txt")));
     if (!is_printed) {
         TRY(delete_slides(choice, deck, wanted));
         return choice->is_export ? remove_kinds(choice, "comments hidden") : 0;

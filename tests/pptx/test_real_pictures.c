@@ -66,10 +66,21 @@ TEST(a_wingdings_tick_is_no_letter_in_a_pdf) {
     assert_lacks(markdown_of("a.pdf"), "ü");
 }
 
+TEST(a_power_stays_one_in_text_and_on_a_web_page) {
+    deck("{'title':'Offer','bullets':['10<sup>6</sup> units','~~9~~ 8']}");
+    call("office_convert", "{'path':'a.pptx','to':'txt'}");
+    call("office_convert", "{'path':'a.pptx','to':'html'}");
+    assert_has(slice_copy(fixture.ctx, read_file("a.txt")), "10⁶ units");
+    assert_has(slice_copy(fixture.ctx, read_file("a.txt")), "9̶");
+    assert_has(slice_copy(fixture.ctx, read_file("a.html")), "10⁶ units");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        REAL_CASE(a_wingdings_tick_is_no_letter_in_a_pdf), REAL_CASE(an_svg_is_stored_with_a_png),
-        REAL_CASE(an_svg_that_is_not_whole_in_itself_is_refused), REAL_CASE(a_photo_stands_upright_as_a_background),
-        CASE(with_no_sandbox_an_svg_is_refused)};
+    const struct CMUnitTest tests[] = {REAL_CASE(a_power_stays_one_in_text_and_on_a_web_page),
+                                       REAL_CASE(a_wingdings_tick_is_no_letter_in_a_pdf),
+                                       REAL_CASE(an_svg_is_stored_with_a_png),
+                                       REAL_CASE(an_svg_that_is_not_whole_in_itself_is_refused),
+                                       REAL_CASE(a_photo_stands_upright_as_a_background),
+                                       CASE(with_no_sandbox_an_svg_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
