@@ -175,6 +175,32 @@ TEST(a_sort_does_not_part_a_formula_from_what_is_typed_in_its_row) {
     }
 }
 
+TEST(a_sort_does_not_part_the_inputs_of_a_formula_beside_it) {
+    make_workbook("a.xlsx", "");
+    edit("a.xlsx", "{'op':'set_cells','rows':[['Name','Hours','Rate','Pay'],['b',1,10],['a',2,20]]},"
+                   "{'op':'set_cells','cells':{'D2:D3':{'formula':'B2*C2'}}}");
+    fails("invalid_argument", "office_edit",
+          "{'path':'a.xlsx','ops':[{'op':'sort_range','range':'A1:B3','by':['A']}]}");
+    edit("a.xlsx", "{'op':'sort_range','range':'A1:C3','by':['A']}");
+    assert_has(markdown_of("a.xlsx"), "|2|a|2|20|40|");
+}
+
+TEST(one_total_that_cannot_grow_stops_an_append) {
+    static const char *const totals[] = {"{'formula':'C2+C3'}", "{'formula':'SUM(C2,C3)'}", "30",
+                                         "{'formula':'B2*C2+B3*C3'}"};
+    for (size_t index = 0; index < COUNT(totals); index++) {
+        make_workbook("a.xlsx", "");
+        edit("a.xlsx",
+             "{'op':'set_cells','rows':[['Name','Hours','Pay'],['a',1,10],['b',2,20],"
+             "['Total',{'formula':'SUM(B2:B3)'},%s]]}",
+             totals[index]);
+        fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[{'op':'append_rows','rows':[['c',4,40]]}]}");
+        edit("a.xlsx", "{'op':'set_cells','cells':{'C4':{'formula':'SUM(C2:C3)'}}},"
+                       "{'op':'append_rows','rows':[['c',4,40]]}");
+        assert_has(markdown_of("a.xlsx"), "|Total|7|70|");
+    }
+}
+
 TEST(a_rule_never_loses_its_cells_unseen) {
     static const char *const refused[] = {"'delete_columns','at':'F'", "'delete_columns','at':'A'",
                                           "'delete_rows','at':9", "'move_range','range':'H1:H9','to':'F1'"};
@@ -307,6 +333,8 @@ int main(void) {
                                        CASE(a_lookup_is_followed_however_its_table_is_written),
                                        CASE(a_sum_through_sheets_follows_a_block_that_moves_on_them_all),
                                        CASE(a_sort_does_not_part_a_formula_from_what_is_typed_in_its_row),
+                                       CASE(a_sort_does_not_part_the_inputs_of_a_formula_beside_it),
+                                       CASE(one_total_that_cannot_grow_stops_an_append),
                                        CASE(a_rule_never_loses_its_cells_unseen),
                                        CASE(an_index_keeps_its_column_when_another_moves_to_the_front_of_its_table)};
     return cmocka_run_group_tests(tests, NULL, NULL);

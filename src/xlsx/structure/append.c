@@ -187,8 +187,8 @@ static int find_list(Target *target, Step *step) {
         TRY(waits_for_inputs(&waits, sheet, (Range){{totals.last_typed + 1, data->first.column}, data->last}, reach));
     target->vacant = waits ? totals.last_typed + 1 : 0;
     if (totals.foot && totals.is_rigid && !target->vacant)
-        return INVALID(step, "Make it a SUM over its rows first, or use insert_rows and set_cells.",
-                       "the total in row %u is no formula over a range, and would leave the new rows out", totals.foot);
+        return INVALID(step, "Make each of its figures a SUM over the rows first, or use insert_rows and set_cells.",
+                       "a total in row %u is no formula over a range, and would leave the new rows out", totals.foot);
     target->is_blank = totals.foot && totals.last_record == data->first.row;
     data->last.row = totals.foot ? totals.last_record + target->is_blank : data->last.row;
     TRY(sheet_content(&all, sheet, (Range){{data->last.row, all.first.column}, {all.last.row, data->last.column}}));

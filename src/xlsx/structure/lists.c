@@ -25,10 +25,11 @@ typedef struct TotalSearch {
     Range body;
     ColumnSum *columns;
     ListTotals found;
-    size_t usual_typed;    /* Cells in the last record. */
-    size_t fewest_typed;   /* In any record that has several. */
-    uint32_t last_passed;  /* The last row under a total that was taken for no record. */
-    uint32_t last_doubted; /* The last of those that has as much typed in it as some record. */
+    uint32_t previous_record; /* The one before the last. */
+    size_t usual_typed;       /* Cells in the last record. */
+    size_t fewest_typed;      /* In any record that has several. */
+    uint32_t last_passed;     /* The last row under a total that was taken for no record. */
+    uint32_t last_doubted;    /* The last of those that has as much typed in it as some record. */
 } TotalSearch;
 
 typedef struct RowSigns {
@@ -109,6 +110,40 @@ static bool is_closing_line(const TotalSearch *search, const Row *row, const Row
     return nets;
 }
 
+/* Whether a formula adds the last two records one by one, as B2+B3 and SUM(B2,B3) do. */
+static bool adds_records_singly(const TotalSearch *search, Slice formula) {
+    uint32_t last = search->found.last_record;
+    bool adds = formula.size && memchr(formula.data, '+', formula.size), reads_last = false, reads_previous = false;
+    for (Token token; token_next(&token, &formula);) {
+        if (token.kind == TOKEN_FUNCTION)
+            adds |= text_in(text_lower(search->scratch, slice_copy(search->scratch, token.text)), "sum average");
+        if (token.kind != TOKEN_REFERENCE || token.prefix.size)
+            continue;
+        Range read = area_range(token.area);
+        if (range_height(read) > 1 || !range_overlaps(read, search->body))
+            continue;
+        reads_last |= read.first.row == last;
+        reads_previous |= read.first.row == search->previous_record;
+    }
+    return adds && reads_last && reads_previous;
+}
+
+/* Each figure of a total row stands for itself: one that is typed, or added cell by cell, may be beside a SUM. */
+static bool has_rigid_figure(const TotalSearch *search, const Row *row) {
+    EACH (cell, &row->cells) {
+        if (!cell_has_content(cell) || !range_contains(search->body, (Address){row->number, cell->column}))
+            continue;
+        const ColumnSum *column = &search->columns[cell->column - search->body.first.column];
+        double number;
+        if (cell->formula && adds_records_singly(search, cell->formula->text))
+            return true;
+        if (!cell->formula && cell->type == CELL_NUMBER && column->count > 1 && number_parse(&number, cell->value) &&
+            (is_near(column->all, number) || is_near(column->run, number)))
+            return true;
+    }
+    return false;
+}
+
 static void add_record(TotalSearch *search, const Row *row) {
     EACH (cell, &row->cells) {
         double number;
@@ -149,6 +184,7 @@ static int search_row(void *payload, Row *row) {
         }
         if (!found->foot)
             found->is_rigid = !signs.gathers;
+        found->is_rigid |= has_rigid_figure(search, row);
         found->foot = found->foot ? found->foot : row->number;
         for (uint32_t index = 0; index < range_width(search->body); index++)
             search->columns[index].run = 0;
@@ -167,6 +203,7 @@ static int search_row(void *payload, Row *row) {
         search->fewest_typed = signs.typed;
     found->inner = found->inner ? found->inner : found->foot;
     found->foot = 0;
+    search->previous_record = found->last_record;
     found->last_record = row->number;
     found->last_typed = signs.typed ? row->number : found->last_typed;
     search->usual_typed = signs.typed ? signs.typed : search->usual_typed;

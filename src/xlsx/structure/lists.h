@@ -10,7 +10,7 @@ typedef struct ListTotals {
     uint32_t last_record; /* The row before the body, if it has none. */
     uint32_t last_typed;  /* Records after this one have only formulas, which wait for their inputs. */
     bool has_label;       /* Some row has a word such as Total. */
-    bool is_rigid;        /* The foot would not take in a new record: its figures are typed, or added cell by cell. */
+    bool is_rigid;        /* The foot would not take in a new record: a figure is typed, or added cell by cell. */
 } ListTotals;
 
 /* `body` is the list less its header. */

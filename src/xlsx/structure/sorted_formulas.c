@@ -138,7 +138,8 @@ static int rewrite_for_row(const Sorting *sorting, Context *memory, Formula *for
 /* The columns beside the list that its formulas read in their own row, directly or through others there. */
 typedef struct Beside {
     const Sorting *sorting;
-    bool *is_read; /* By column. */
+    bool *is_read;     /* By column. */
+    uint32_t *readers; /* By column: how many of its formulas read their own row of the list. */
     bool has_grown;
     Address typed; /* A value there, in a row that moves. */
 } Beside;
@@ -164,6 +165,31 @@ static void note_columns_beside(Beside *beside, Slice formula, uint32_t row) {
     }
 }
 
+static bool reads_own_record(const Sorting *sorting, Slice formula, uint32_t row) {
+    for (Token token; token_next(&token, &formula);) {
+        if (!is_on_own_rows(sorting, &token) || token.area.first.fixed_row)
+            continue;
+        Range read = area_range(token.area);
+        if (read.first.row == row && read.last.row == row && range_overlaps(read, sorting->body))
+            return true;
+    }
+    return false;
+}
+
+/* A column beside the range that calculates from it row by row belongs to the records. A single formula may not. */
+static int find_readers_beside(void *payload, Row *row) {
+    Beside *beside = payload;
+    const Sorting *sorting = beside->sorting;
+    context_reset(sorting->scratch);
+    EACH (cell, &row->cells) {
+        if (!cell->formula || range_contains(sorting->body, (Address){row->number, cell->column}))
+            continue;
+        if (reads_own_record(sorting, cell->formula->text, row->number) && ++beside->readers[cell->column] > 1)
+            beside->is_read[cell->column] = beside->has_grown = true;
+    }
+    return 0;
+}
+
 static int look_beside(void *payload, Row *row) {
     Beside *beside = payload;
     context_reset(beside->sorting->scratch);
@@ -185,15 +211,17 @@ static int refuse_torn_records(const Sorting *sorting, const Clip *clip, const S
     Sheet *sheet = sorting->sheet;
     Range body = sorting->body;
     Beside beside = {sorting, .is_read = NEW_ARRAY(clip->ctx, bool, LAST_COLUMN + 1)};
-    NEED(beside.is_read);
+    NEED(beside.is_read && (beside.readers = NEW_ARRAY(clip->ctx, uint32_t, LAST_COLUMN + 1)));
     EACH (row, &clip->rows) {
         context_reset(sorting->scratch);
         EACH (cell, &row->cells)
             if (cell->formula && moves(sorting, row->number) && !all[cell->column - body.first.column].stays)
                 note_columns_beside(&beside, cell->formula->text, row->number);
     }
-    if (beside.has_grown)
+    if (sheet->grid->used.first.column < body.first.column || body.last.column < sheet->grid->used.last.column) {
         TRY(sheet_unshare(sheet, lines_range(body.first.row, body.last.row, false)));
+        TRY(grid_visit(sheet->grid, body.first.row, body.last.row, false, find_readers_beside, &beside));
+    }
     while (beside.has_grown && !beside.typed.row) {
         beside.has_grown = false;
         TRY(grid_visit(sheet->grid, body.first.row, body.last.row, false, look_beside, &beside));
