@@ -23,3 +23,13 @@ int deck_number_links(bool *is_changed, Deck *deck, const bool *printed);
  * file's address of a mere fragment. */
 #define SLIDE_SCHEME "quire-slide:"
 int deck_anchor_links(bool *is_changed, Deck *deck);
+
+/* web.c */
+
+/* What a web page of a deck will not have. */
+typedef struct Undrawn {
+    size_t charts, pictures;
+} Undrawn;
+
+/* Types out the numbers of the lists on the slides that are `wanted`. */
+int deck_prepare_web_page(Undrawn *out, Deck *deck, const bool *wanted);

@@ -124,6 +124,12 @@ static int choose_in_deck(Choice *choice, Input *input) {
     TRY(choose_slides(&wanted, choice, deck));
     if (text_in(choice->to, "txt html"))
         TRY(deck_spell_marks(deck, text_equal(choice->to, "txt")));
+    if (text_equal(choice->to, "html")) {
+        Undrawn undrawn;
+        TRY(deck_prepare_web_page(&undrawn, deck, wanted));
+        report_left_out(choice, "charts", undrawn.charts);
+        report_left_out(choice, "pictures", undrawn.pictures);
+    }
     if (!is_printed) {
         TRY(delete_slides(choice, deck, wanted));
         return choice->is_export ? remove_kinds(choice, "comments hidden") : 0;

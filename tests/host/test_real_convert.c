@@ -79,6 +79,14 @@ TEST(links_between_slides_work_in_a_web_page) {
     assert_lacks(page, "slide-4");
 }
 
+TEST(a_deck_s_web_page_keeps_its_numbers_and_counts_its_charts) {
+    call("office_generate", "{'path':'a.pptx','slides':[{'title':'Steps','bullets':['x']},{'title':'Sales','chart':{"
+                            "'categories':['a'],'series':[{'name':'n','values':[5]}]}}],"
+                            "'ops':[{'op':'set_text','slide':1,'shape':'body','markdown':'3. Mix\\n4. Bake'}]}");
+    assert_json(call("office_convert", "{'path':'a.pptx','to':'html'}"), "left_out", "{'charts':1}");
+    assert_true(slice_contains(read_file("a.html"), "4. Bake"));
+}
+
 TEST(newer_functions_leave_no_names_after_xls) {
     call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[[4,{'formula':'IFERROR(A1/2,0)'}]]}]}");
     call("office_convert", "{'path':'a.xlsx','to':'xls'}");
@@ -88,7 +96,8 @@ TEST(newer_functions_leave_no_names_after_xls) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {REAL_CASE(a_pdf_is_read_page_by_page),
+    const struct CMUnitTest tests[] = {REAL_CASE(a_deck_s_web_page_keeps_its_numbers_and_counts_its_charts),
+                                       REAL_CASE(a_pdf_is_read_page_by_page),
                                        REAL_CASE(links_between_slides_work_in_a_web_page),
                                        REAL_CASE(a_folder_converts_past_a_bad_file_and_only_once),
                                        REAL_CASE(a_range_is_one_picture),
