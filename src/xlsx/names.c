@@ -115,6 +115,14 @@ Sheet *token_sheet(Context *scratch, const Workbook *book, Sheet *home, const To
     return token->sheet.size ? workbook_find_sheet(book, token_sheet_name(scratch, token->sheet)) : home;
 }
 
+Sheet *reference_cells(Range *out, Context *scratch, const Workbook *book, Sheet *home, const XmlNode *formula) {
+    Token token;
+    if (!formula || !formula_is_operand(&token, slice_of(xml_text(formula))) || token.kind != TOKEN_REFERENCE)
+        return NULL;
+    *out = area_range(token.area);
+    return token_sheet(scratch, book, home, &token);
+}
+
 bool token_sheet_span(size_t *first, size_t *last, Context *scratch, const Workbook *book, const Token *token) {
     if (token->book.size || !token->last_sheet.size)
         return false;

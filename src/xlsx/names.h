@@ -32,6 +32,8 @@ TextList workbook_all_names(Context *ctx, Workbook *book);
 bool token_is_linked(const Token *token);
 /* The one sheet of this workbook that a token points into, or NULL. */
 Sheet *token_sheet(Context *scratch, const Workbook *book, Sheet *home, const Token *token);
+/* The sheet and the cells of an element whose text is one plain reference. NULL for any other, and for no element. */
+Sheet *reference_cells(Range *out, Context *scratch, const Workbook *book, Sheet *home, const XmlNode *formula);
 /* The positions of the first and last sheet of a token such as Jan:Dec!B2. False if either is missing. */
 bool token_sheet_span(size_t *first, size_t *last, Context *scratch, const Workbook *book, const Token *token);
 /* "Plan!", or with `last` "'Jan:Q1'!". */

@@ -242,10 +242,6 @@ static bool follows_higher(const Document *document, const XmlNode *node, const 
     return false;
 }
 
-static int64_t list_level(const Document *document, const XmlNode *paragraph) {
-    return xml_integer(paragraph_property(document, paragraph, "w:pPr/w:numPr/w:ilvl"), "w:val", 0);
-}
-
 /* One heading style may serve 1.1, 1.1.1 and (i). This is the outermost of those in a heading's chapter, up to it. */
 static const XmlNode *outermost_like(const Document *document, const XmlNode *heading, int level) {
     const XmlNode *best = heading;
@@ -253,7 +249,8 @@ static const XmlNode *outermost_like(const Document *document, const XmlNode *he
         int own = paragraph_heading_level(document, node);
         if (own && own < level)
             break;
-        if (own == level && list_level(document, node) && list_level(document, node) < list_level(document, best))
+        if (own == level && paragraph_list_level(document, node) &&
+            paragraph_list_level(document, node) < paragraph_list_level(document, best))
             best = node;
     }
     return best;
@@ -264,7 +261,7 @@ static int add_heading(Composer *composer, XmlNode *parent, cmark_node *node) {
     XmlNode *paragraph;
     int level = cmark_node_get_heading_level(node);
     const XmlNode *model = find_model(editor, composer->near, level);
-    if (model && list_level(editor->document, model) >= level &&
+    if (model && paragraph_list_level(editor->document, model) >= level &&
         (follows_higher(editor->document, parent->last, NULL, level) ||
          follows_higher(editor->document, composer->near, model, level)))
         model = outermost_like(editor->document, model, level);

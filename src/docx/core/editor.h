@@ -141,6 +141,8 @@ void runs_add_field(Context *ctx, XmlNode *parent, const XmlNode *look, const ch
 const XmlNode *paragraph_look(const XmlNode *paragraph);
 /* The size of that text, in half points. */
 int64_t paragraph_size(const Document *document, const XmlNode *paragraph);
+/* From 0, which is also that of a paragraph in no list. */
+int64_t paragraph_list_level(const Document *document, const XmlNode *paragraph);
 /* Splits a run so that this child is all that it holds, and gives that run. */
 XmlNode *run_isolate(DocumentEditor *editor, XmlNode *child);
 /* Splits runs at two offsets of a line, and lists those between. Its text and offsets stay true. */

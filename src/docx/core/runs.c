@@ -52,6 +52,10 @@ const XmlNode *paragraph_look(const XmlNode *paragraph) {
     return look;
 }
 
+int64_t paragraph_list_level(const Document *document, const XmlNode *paragraph) {
+    return xml_integer(paragraph_property(document, paragraph, "w:pPr/w:numPr/w:ilvl"), "w:val", 0);
+}
+
 int64_t paragraph_size(const Document *document, const XmlNode *paragraph) {
     enum { UNSTATED = 20, LARGEST = 3276 };
     const XmlNode *sources[] = {xml_child(paragraph_look(paragraph), "w:sz"),

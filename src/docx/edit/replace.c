@@ -68,10 +68,6 @@ static const char *style_name(const DocumentEditor *editor, const XmlNode *parag
     return text_or(word_value(paragraph_style(editor->document, paragraph), "w:name"), "");
 }
 
-static int64_t list_level(const DocumentEditor *editor, const XmlNode *paragraph) {
-    return xml_integer(paragraph_property(editor->document, paragraph, "w:pPr/w:numPr/w:ilvl"), "w:val", 0);
-}
-
 /* Whether rewriting the old paragraph's words gives all that the new one was meant to be. */
 static bool is_same_kind(const Replacing *job, const XmlNode *old, const XmlNode *fresh) {
     DocumentEditor *editor = job->editor;
@@ -88,7 +84,7 @@ static bool is_same_kind(const Replacing *job, const XmlNode *old, const XmlNode
     if (paragraph_heading_level(editor->document, old) || !xml_at(fresh, "w:pPr/w:numPr"))
         return true;
     return list_kind_of(&id, editor, old) == list_kind_of(&id, editor, fresh) &&
-           list_level(editor, old) == list_level(editor, fresh);
+           paragraph_list_level(editor->document, old) == paragraph_list_level(editor->document, fresh);
 }
 
 static int print_blocks(Prints *out, Context *ctx, const NodeList *blocks) {

@@ -37,15 +37,6 @@ static int recall_sizes(Workbook *book, SpillList *spills) {
     return 0;
 }
 
-/* No sheet unless it is a plain reference. */
-static const Sheet *read_cells(Range *out, Context *scratch, Workbook *book, const XmlNode *formula) {
-    Token token;
-    if (!formula || !formula_is_operand(&token, slice_of(xml_text(formula))) || token.kind != TOKEN_REFERENCE)
-        return NULL;
-    *out = area_range(token.area);
-    return token_sheet(scratch, book, NULL, &token);
-}
-
 typedef enum Course { COURSE_UNKNOWN, COURSE_DOWN, COURSE_ACROSS } Course;
 
 /* Which way a series runs. One of a single point has its name above it, or else beside it. */
@@ -53,10 +44,10 @@ static Course course_of(Context *scratch, Workbook *book, const XmlNode *formula
     const XmlNode *series = xml_ancestor(formula, "c:ser"),
                   *data = xml_child(series, "c:val") ? xml_child(series, "c:val") : xml_child(series, "c:yVal");
     Range values = own, name;
-    const Sheet *sheet = read_cells(&values, scratch, book, xml_at(data, "c:numRef/c:f"));
+    const Sheet *sheet = reference_cells(&values, scratch, book, NULL, xml_at(data, "c:numRef/c:f"));
     if (!range_is_cell(values))
         return range_height(values) > 1 ? COURSE_DOWN : COURSE_ACROSS;
-    if (!sheet || read_cells(&name, scratch, book, xml_at(series, "c:tx/c:strRef/c:f")) != sheet)
+    if (!sheet || reference_cells(&name, scratch, book, NULL, xml_at(series, "c:tx/c:strRef/c:f")) != sheet)
         return COURSE_UNKNOWN;
     if (name.first.column == values.first.column)
         return COURSE_DOWN;
@@ -75,7 +66,7 @@ static bool fit(Range *range, const Spill *spill, bool sideways) {
 static void follow(Workbook *book, XmlNode *formula, const SpillList *spills) {
     SCRATCH(scratch, book->ctx);
     Range range;
-    const Sheet *sheet = read_cells(&range, &scratch, book, formula);
+    const Sheet *sheet = reference_cells(&range, &scratch, book, NULL, formula);
     if (!sheet)
         return;
     Course course = course_of(&scratch, book, formula, range);

@@ -43,11 +43,10 @@ static bool stretch(Range *range, const Pivot *pivot, bool is_series) {
 /* False unless it is a plain reference to the pivot table's sheet. */
 static bool read_cells(Range *out, const Pivot *pivot, const XmlNode *formula) {
     const Sheet *sheet = pivot->table->sheet;
-    Token token;
-    if (!formula || !formula_is_operand(&token, slice_of(xml_text(formula))) || token.kind != TOKEN_REFERENCE ||
-        token_sheet(pivot->ctx, sheet->book, NULL, &token) != sheet)
+    Range cells;
+    if (reference_cells(&cells, pivot->ctx, sheet->book, NULL, formula) != sheet)
         return false;
-    *out = area_range(token.area);
+    *out = cells;
     return true;
 }
 

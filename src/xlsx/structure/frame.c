@@ -160,15 +160,13 @@ static int stays_in_sort(bool *out, const Shift *shift, const XmlNode *sparkline
     Workbook *book = shift->sheet->book;
     Token token;
     Cell *first;
-    Sheet *source =
-        formula_is_operand(&token, slice_of(xml_text(xml_child(sparkline, "xm:f")))) && token.kind == TOKEN_REFERENCE
-            ? token_sheet(scratch, book, shift->sheet, &token)
-            : NULL;
-    *out = source == shift->sheet && range_overlaps(area_range(token.area), shift->block);
+    Range cells = {0};
+    Sheet *source = reference_cells(&cells, scratch, book, shift->sheet, xml_child(sparkline, "xm:f"));
+    *out = source == shift->sheet && range_overlaps(cells, shift->block);
     if (*out || !source || !source->has_cells)
         return 0;
     TRY(sheet_grid(source));
-    TRY(grid_find_cell(&first, source->grid, area_range(token.area).first));
+    TRY(grid_find_cell(&first, source->grid, cells.first));
     for (Slice rest = first && first->formula ? first->formula->text : (Slice){0}; token_next(&token, &rest);)
         *out |= token.kind == TOKEN_REFERENCE && token_sheet(scratch, book, source, &token) == shift->sheet &&
                 range_overlaps(area_range(token.area), shift->block);

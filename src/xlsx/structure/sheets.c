@@ -241,12 +241,12 @@ int sheet_delete(size_t *broken, Sheet *sheet) {
     return workbook_keep_visible(book);
 }
 
-typedef struct SheetRule {
+typedef struct WorkingRule {
     const Sheet *sheet;
     const XmlNode *node;
-} SheetRule;
+} WorkingRule;
 
-typedef LIST(SheetRule) SheetRules;
+typedef LIST(WorkingRule) WorkingRules;
 
 /* By this operation or by a later one of its batch. */
 static bool is_to_be_deleted(const Step *step, const Sheet *sheet) {
@@ -258,7 +258,7 @@ static bool is_to_be_deleted(const Step *step, const Sheet *sheet) {
 }
 
 /* Those that work, on the sheets that stay. */
-static int list_working_rules(SheetRules *out, Context *memory, const Step *step) {
+static int list_working_rules(WorkingRules *out, Context *memory, const Step *step) {
     EACH (sheet, &step->book->sheets) {
         if (!(*sheet)->has_cells || is_to_be_deleted(step, *sheet))
             continue;
@@ -266,13 +266,13 @@ static int list_working_rules(SheetRules *out, Context *memory, const Step *step
         NodeList rules = sheet_places(memory, *sheet, CONDITIONAL_FORMATS " " VALIDATIONS);
         EACH (rule, &rules)
             if (!rule_has_lost_cells(*sheet, *rule))
-                TRY(LIST_ADD(memory, out, (SheetRule){*sheet, *rule}));
+                TRY(LIST_ADD(memory, out, (WorkingRule){*sheet, *rule}));
     }
     return 0;
 }
 
 /* A cell shows its #REF!, but a rule would stop working without a sign. */
-static int refuse_broken_rules(Context *ctx, const SheetRules *rules, const Sheet *deleted) {
+static int refuse_broken_rules(Context *ctx, const WorkingRules *rules, const Sheet *deleted) {
     EACH (rule, rules) {
         if (!rule_has_lost_cells(rule->sheet, rule->node))
             continue;
@@ -289,7 +289,7 @@ int xlsx_delete_sheet(Step *step) {
     Sheet *sheet;
     size_t broken = 0;
     SCRATCH(memory, step->ctx);
-    SheetRules rules = {0};
+    WorkingRules rules = {0};
     TRY(workbook_sheet(&sheet, step->book, json_string(step->op, "sheet", "")));
     json_add_string(step->ctx, step->change, "sheet", sheet->name);
     TRY(list_working_rules(&rules, &memory, step));
