@@ -11,7 +11,7 @@ enum { MOST_STEPS = 2000000, MOST_HEAP_KIB = 16384 };
 struct Matcher {
     Context *ctx;
     Slice find;
-    bool exact, lowers, whole_word;
+    bool exact, lowers, whole_word, drops_accents;
     bool joins_lines; /* A line break, with the spaces beside it, is the space between two words of `find`. */
     pcre2_code *pattern;
     pcre2_match_data *groups;
@@ -37,6 +37,36 @@ bool character_is_of_word(int32_t character) {
     return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
 }
 
+/* Those of Latin, Greek and Cyrillic, and the vowel points of Hebrew and Arabic. */
+static bool is_accent(int32_t character) {
+    return character >= 0x300 && character <= 0x65F && utf8proc_category(character) == UTF8PROC_CATEGORY_MN;
+}
+
+void character_add_bare(Buffer *out, int32_t character) {
+    /* Unicode does not take these apart. */
+    static const struct {
+        int32_t letter;
+        const char *bare;
+    } letters[] = {{0xDF, "ss"},  {0x1E9E, "SS"}, {0xC6, "AE"}, {0xE6, "ae"}, {0x152, "OE"},
+                   {0x153, "oe"}, {0xD8, "O"},    {0xF8, "o"},  {0x110, "D"}, {0x111, "d"},
+                   {0x126, "H"},  {0x127, "h"},   {0x131, "i"}, {0x141, "L"}, {0x142, "l"}};
+    int32_t parts[4];
+    if (character < 0xC0 || character >= 0x2000) {
+        utf8_add(out, character);
+        return;
+    }
+    for (size_t index = 0; index < COUNT(letters); index++) {
+        if (letters[index].letter == character) {
+            buffer_add(out, letters[index].bare);
+            return;
+        }
+    }
+    utf8proc_ssize_t count = utf8proc_decompose_char(character, parts, COUNT(parts), UTF8PROC_DECOMPOSE, NULL);
+    if (!is_accent(character))
+        utf8_add(out,
+                 count > 1 && count <= (utf8proc_ssize_t)COUNT(parts) && is_accent(parts[1]) ? parts[0] : character);
+}
+
 static int32_t fold_character(const Matcher *matcher, int32_t character) {
     character = matcher->exact ? character : character_plain(character);
     return matcher->lowers ? utf8proc_tolower(character) : character;
@@ -44,7 +74,8 @@ static int32_t fold_character(const Matcher *matcher, int32_t character) {
 
 static bool needs_folding(const Matcher *matcher, Slice text) {
     for (size_t at = 0; at < text.size && !matcher->exact; at++)
-        if (text.data[at] == '\xE2' || text.data[at] == '\xC2' || text.data[at] == '\xCA')
+        if (text.data[at] == '\xE2' || text.data[at] == '\xC2' || text.data[at] == '\xCA' ||
+            (matcher->drops_accents && (uint8_t)text.data[at] >= 0x80))
             return true;
     return matcher->lowers || (matcher->joins_lines && text.size && memchr(text.data, '\n', text.size));
 }
@@ -70,6 +101,8 @@ static int fold(Slice *out, Matcher *matcher, Slice text) {
         rest = slice_from(rest, gap);
         if (character < 0)
             buffer_put(&matcher->folded, '\xFF');
+        else if (matcher->drops_accents)
+            character_add_bare(&matcher->folded, fold_character(matcher, character));
         else
             utf8_add(&matcher->folded, fold_character(matcher, character));
         while (matcher->origins.count < matcher->folded.size)
@@ -130,6 +163,10 @@ int matcher_open(Matcher **out, Context *ctx, const Json *op) {
     matcher->joins_lines = !is_pattern && !matcher->exact && find.size && slice_trim(find).size == find.size &&
                            memchr(find.data, ' ', find.size) && !memchr(find.data, '\n', find.size);
     return is_pattern ? compile(matcher, ignores_case) : 0;
+}
+
+void matcher_drop_accents(Matcher *matcher) {
+    matcher->drops_accents = true;
 }
 
 /* Thai, Lao, Burmese, Khmer, Chinese and Japanese put no space between words, nor Korean before a name's particle. */

@@ -15,12 +15,16 @@ typedef struct Matcher Matcher;
  * alike, as are spaces and hyphens that break and those that do not, and a space between two words of a phrase also
  * matches a line break. */
 int matcher_open(Matcher **out, Context *ctx, const Json *op);
+/* From now on it reads each text as character_add_bare gives it. Its `find` has to be spelled so already. */
+void matcher_drop_accents(Matcher *matcher);
 /* Appends each match, in order. For a pattern, $1 in `with` stands for a group and $$ for a dollar sign. No match is
  * empty or spans the byte 0xFF. */
 int matcher_find(MatchList *out, Matcher *matcher, Slice text, const char *with);
 
 /* The straight quote, space or hyphen for a typographic one, and μ for the micro sign. */
 int32_t character_plain(int32_t character);
+/* Adds it without its accents: "i" for í, "l" for ł, "ss" for ß, and nothing for an accent alone. */
+void character_add_bare(Buffer *out, int32_t character);
 /* A letter, a mark or a digit, in any script. */
 bool character_is_of_word(int32_t character);
 /* The text with each match replaced by its `with`. */

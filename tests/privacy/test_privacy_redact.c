@@ -262,6 +262,29 @@ TEST(the_data_of_a_field_is_redacted) {
     }
 }
 
+TEST(accents_make_no_other_name) {
+    make_document("a.docx", "<w:p><w:r><w:t>Diaz, DÍAZ, Di\u0301az, Lukasz STRAUSS, jpena@x.org: Pena vale la pena. "
+                            "Åke can make it.</w:t></w:r></w:p>");
+    edit("a.docx", "{'op':'redact','find':['Diaz','Łukasz Strauß','Peña','Åke'],'with':'X'}");
+    assert_has(markdown_of("a.docx"), "X, X, X, X, jX@x.org: X vale la pena. X can make it.");
+}
+
+TEST(base64_is_looked_into) {
+    const char *shape = "<w:p><w:r><w:pict xmlns:v='urn:schemas-microsoft-com:vml' "
+                        "xmlns:o='urn:schemas-microsoft-com:office:office'>%s</w:pict></w:r></w:p>",
+               *redact = "{'path':'a.docx','ops':[{'op':'redact','find':'Varga','with':'X'}]}";
+    /* "by Varga" in gzip, in UTF-8 and in UTF-16. */
+    make_document("a.docx",
+                  text_format(fixture.ctx, shape, "<v:rect o:gfxdata='H4sIAAAAAAACA0uqVAhLLEpPBAD8UgX6CAAAAA=='/>"));
+    call("office_edit", "%s", redact);
+    assert_lacks(read_part("a.docx", "word/document.xml"), "gfxdata");
+    make_document("a.docx", text_format(fixture.ctx, shape, "<w:binData>YnkgVmFyZ2E=</w:binData>"));
+    call("office_edit", "%s", redact);
+    assert_has(read_part("a.docx", "word/document.xml"), ">YnkgWA==<");
+    make_document("a.docx", text_format(fixture.ctx, shape, "<w:binData>YgB5ACAAVgBhAHIAZwBhAA==</w:binData>"));
+    fails("refused", "office_edit", "%s", redact);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_data_of_a_field_is_redacted),
                                        CASE(whole_words_are_not_missed_in_text_without_spaces),
@@ -280,6 +303,8 @@ int main(void) {
                                        CASE(a_redacted_bar_of_a_waterfall_is_not_read_as_zero),
                                        CASE(text_in_what_cannot_be_rewritten_refuses_the_call),
                                        CASE(bad_requests_say_why),
-                                       CASE(a_part_that_nothing_uses_goes_if_it_has_the_text)};
+                                       CASE(a_part_that_nothing_uses_goes_if_it_has_the_text),
+                                       CASE(accents_make_no_other_name),
+                                       CASE(base64_is_looked_into)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

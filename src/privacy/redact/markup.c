@@ -5,7 +5,6 @@
  * replaced alike, a style's id or a font's name still fits its uses. */
 #include "privacy/redact/redactor.h"
 
-#include "base/base64.h"
 #include "text/spots.h"
 
 typedef enum Treatment {
@@ -26,7 +25,7 @@ static const struct {
     Treatment treatment;
 } treatments[] = {
     {"a:gd w:compatSetting w:lsdException w:docPartGallery w:gallery x:metadataType x:futureMetadata x:tableStyleInfo "
-     "x:pivotTableStyleInfo p:attrName a:tableStyleId ds:schemaRef ep:AppVersion",
+     "x:pivotTableStyleInfo p:attrName a:tableStyleId ds:schemaRef ep:AppVersion w:binData",
      NULL, IS_MARKUP},
     {NULL, "uri Ignorable Requires Type ObjectType DrawAspect ProgID progId xpath prefixMappings ShapeID", IS_MARKUP},
     {"x:worksheetSource x:rangeSet x:dataRef", "sheet", IS_SHEET},
@@ -126,11 +125,15 @@ static void redact_number(Redactor *redactor, XmlNode *node, const char *value) 
     xml_rename(xml_is(node, "cx:pt") ? node : node->parent, "gone");
 }
 
-/* VML keeps a zipped copy of a shape beside it, which Word does without. */
 static void redact_attributes(Redactor *redactor, XmlNode *node, const Map *own_styles) {
-    for (const XmlAttribute *item = node->attributes; item; item = item->next) {
-        if (text_in(item->name, "o:gfxdata equationxml") && !redactor->is_searching) {
-            xml_set(redactor->ctx, node, item->name, NULL);
+    for (const XmlAttribute *item = node->attributes; item && !redactor->status; item = item->next) {
+        if (text_in(item->name, "o:gfxdata equationxml")) {
+            redactor->status = redact_shape_copy(redactor, node, item);
+            continue;
+        }
+        const char *encoded = redact_encoded(redactor, item->value);
+        if (encoded) {
+            xml_set(redactor->ctx, node, item->name, encoded);
             continue;
         }
         bool may_match =
@@ -146,58 +149,6 @@ static void redact_attributes(Redactor *redactor, XmlNode *node, const Map *own_
     }
 }
 
-/* Leaves the bytes as they are unless they are XML with a match in one of its texts. */
-static int redact_stored_xml(Redactor *redactor, Buffer *bytes) {
-    SCRATCH(scratch, redactor->ctx);
-    BUFFER(written, redactor->ctx);
-    Slice xml = buffer_slice(bytes);
-    XmlNode *root;
-    bool is_changed = false, ends_with_nul = xml.size && !xml.data[xml.size - 1];
-    xml.size -= ends_with_nul;
-    if (!slice_starts(xml, "<"))
-        return 0;
-    int status = xml_parse(&root, &scratch, xml, "a field's data");
-    if (status)
-        return status == QUIRE_CORRUPT ? 0 : status;
-    EACH_BELOW (node, root->parent, NULL) {
-        bool is_leaf = xml_is_element(node) && !xml_child(node, NULL);
-        const char *changed = is_leaf ? redact_string(redactor, xml_text(node), AS_TEXT) : NULL;
-        if (changed)
-            xml_set_text(&scratch, node, changed);
-        is_changed |= changed != NULL;
-    }
-    if (!is_changed)
-        return redactor->status;
-    xml_write(&written, &scratch, root, false);
-    if (ends_with_nul)
-        buffer_put(&written, '\0');
-    bytes->size = 0;
-    buffer_append(bytes, buffer_slice(&written));
-    return context_check(&scratch);
-}
-
-/* An add-in keeps its own data with a field, in base64: EndNote the XML of the cited records. Data that cannot be
- * rewritten goes, and the field keeps what it shows. */
-static int redact_field_data(Redactor *redactor, XmlNode *data) {
-    BUFFER(bytes, redactor->ctx);
-    BUFFER(encoded, redactor->ctx);
-    size_t before = redactor->count;
-    bool has_match;
-    /* Word leaves stray bits before the padding, as in "AG==", which a decoder refuses if it sees that. */
-    const char *text = xml_text(data);
-    if (!base64_decode(&bytes, (Slice){text, strcspn(text, "=")}))
-        buffer_add(&bytes, text);
-    TRY(redact_stored_xml(redactor, &bytes));
-    TRY(bytes_have_match(&has_match, redactor, buffer_slice(&bytes)));
-    if (redactor_count(redactor, has_match)) {
-        xml_remove(data);
-    } else if (redactor->count > before && !redactor->is_searching) {
-        base64_add(&encoded, buffer_slice(&bytes));
-        xml_set_text(redactor->ctx, data, buffer_text(&encoded));
-    }
-    return 0;
-}
-
 static void redact_children(Redactor *redactor, XmlNode *parent, const Map *own_styles) {
     for (XmlNode *node = parent->first, *next; node && !redactor->status; node = next) {
         next = node->next;
@@ -205,6 +156,11 @@ static void redact_children(Redactor *redactor, XmlNode *parent, const Map *own_
             redactor->status = redact_field_data(redactor, node);
         } else if (xml_is_element(node)) {
             redact_attributes(redactor, node, own_styles);
+            const char *encoded = xml_child(node, NULL) || xml_is_any(node, "w:t w:delText a:t x:t x:v c:v")
+                                      ? NULL
+                                      : redact_encoded(redactor, xml_text(node));
+            if (encoded)
+                xml_set_text(redactor->ctx, node, encoded);
             redact_children(redactor, node, own_styles);
             if (xml_is(node, "gone"))
                 xml_remove(node);

@@ -42,18 +42,33 @@ static const char *pattern_of(Context *ctx, const char *text) {
     return buffer_keep(&pattern, ctx);
 }
 
+static const char *bare_pattern_of(Context *ctx, const char *text) {
+    BUFFER(bare, ctx);
+    for (Slice rest = slice_of(text); rest.size;)
+        character_add_bare(&bare, utf8_next(&rest));
+    return pattern_of(ctx, buffer_text(&bare));
+}
+
+static int open_pattern(Matcher **out, Context *ctx, const Json *op, const char *pattern) {
+    Json *search = json_new_object(ctx);
+    json_add_string(ctx, search, "find", pattern);
+    json_add_flag(ctx, search, "regex", true);
+    json_add_flag(ctx, search, "ignore_case", true);
+    json_add_flag(ctx, search, "whole_word", json_boolean(op, "whole_word", false));
+    return matcher_open(out, ctx, search);
+}
+
 static int add_target(Redactor *redactor, const Json *op, const char *find) {
     Context *ctx = redactor->ctx;
-    Json *search = json_new_object(ctx);
     Target target = {.find = find};
     if (!slice_trim(slice_of(find)).size || utf8_length(slice_of(find)) > LONGEST_FIND)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give words, and a long passage as several of its sentences.",
                     "each of find must have 1 to %d characters that are not all spaces", LONGEST_FIND);
-    json_add_string(ctx, search, "find", redactor->has_patterns ? find : pattern_of(ctx, find));
-    json_add_flag(ctx, search, "regex", true);
-    json_add_flag(ctx, search, "ignore_case", true);
-    json_add_flag(ctx, search, "whole_word", json_boolean(op, "whole_word", false));
-    TRY(matcher_open(&target.matcher, ctx, search));
+    TRY(open_pattern(&target.matcher, ctx, op, redactor->has_patterns ? find : pattern_of(ctx, find)));
+    if (!redactor->has_patterns) {
+        TRY(open_pattern(&target.bare, ctx, op, bare_pattern_of(ctx, find)));
+        matcher_drop_accents(target.bare);
+    }
     redactor->may_match_numbers |= redactor->has_patterns || strpbrk(find, "0123456789");
     return LIST_ADD(ctx, &redactor->targets, target);
 }
@@ -105,15 +120,35 @@ static int compare_matches(const void *a, const void *b) {
     return (left->start > right->start) - (left->start < right->start);
 }
 
+static bool is_ascii(Slice text) {
+    for (size_t at = 0; at < text.size; at++)
+        if ((uint8_t)text.data[at] >= 0x80)
+            return false;
+    return true;
+}
+
+static int find_other_spellings(MatchList *matches, const Target *target, Slice text) {
+    size_t first = matches->count, kept = first;
+    TRY(matcher_find(matches, target->bare, text, NULL));
+    for (size_t index = first; index < matches->count; index++)
+        if (is_other_spelling(text, &matches->items[index], target->find))
+            matches->items[kept++] = matches->items[index];
+    matches->count = kept;
+    return 0;
+}
+
 /* Matches that overlap become one, so that nothing is left of either. */
 static size_t collect(Redactor *redactor, Slice text, bool notes) {
     MatchList *matches = &redactor->matches;
     size_t kept = 0;
+    bool is_plain = is_ascii(text);
     matches->count = 0;
     EACH (target, &redactor->targets) {
         size_t before = matches->count;
         if (!redactor->status && text.size)
             redactor->status = matcher_find(matches, target->matcher, text, NULL);
+        if (!redactor->status && text.size && target->bare && !(is_plain && is_ascii(slice_of(target->find))))
+            redactor->status = find_other_spellings(matches, target, text);
         target->is_found |= notes && matches->count > before;
     }
     LIST_SORT(matches, compare_matches);

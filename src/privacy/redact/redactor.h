@@ -20,6 +20,7 @@ typedef enum TextForm {
 typedef struct Target {
     const char *find;
     Matcher *matcher;
+    Matcher *bare; /* Finds it whatever accents either has. NULL for a pattern. */
     bool is_found;
 } Target;
 
@@ -52,6 +53,8 @@ const char *redact_string(Redactor *redactor, const char *text, TextForm form);
 
 /* words.c */
 
+/* Whether a match that takes no notice of accents is `find` in another spelling, and not some other word. */
+bool is_other_spelling(Slice text, const Match *match, const char *find);
 /* Sets `status` if one of `matches`, which are in this prose, may be part of another word only by chance. */
 void redactor_refuse_cut_words(Redactor *redactor, Slice text);
 
@@ -85,6 +88,14 @@ bool redactor_has_charted(const Redactor *redactor, const char *workbook, Addres
 
 /* The attributes and texts of a tree that the walk has no rule for. `own_styles` has the ids of Office's styles. */
 int redact_markup(Redactor *redactor, XmlNode *root, const Map *own_styles);
+
+/* encoded.c */
+
+int redact_field_data(Redactor *redactor, XmlNode *data);
+/* VML keeps a zipped copy of a shape in an attribute. Word does without it, so it goes whatever it has. */
+int redact_shape_copy(Redactor *redactor, XmlNode *shape, const XmlAttribute *copy);
+/* As redact_string, for what a value says if it is base64. */
+const char *redact_encoded(Redactor *redactor, const char *value);
 
 /* workbook.c */
 

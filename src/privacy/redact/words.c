@@ -5,7 +5,7 @@
 
 #include <utf8proc.h>
 
-enum { LONGEST_SHORT_NAME = 8, LONGEST_WORD_BYTES = 80 };
+enum { LONGEST_SHORT_NAME = 8, SHORTEST_IN_WORD = 4, LONGEST_WORD_BYTES = 80 };
 
 static bool starts_small(Slice text) {
     return text.size && utf8proc_islower(utf8_next(&text));
@@ -44,6 +44,34 @@ static bool cuts_word(Slice text, const Match *match) {
     bool goes_on = ends_in_letter(found) && starts_small(slice_from(after, slice_starts(after, "s")));
     return utf8_length(found) <= LONGEST_SHORT_NAME &&
            (goes_on || (starts_small(found) && ends_in_letter((Slice){text.data, match->start})));
+}
+
+/* "Diaz" or "DIAZ". */
+static bool is_written_as_name(Slice word) {
+    bool has_small = false, has_capital = false;
+    if (utf8proc_islower(utf8_next(&word)))
+        return false;
+    while (word.size) {
+        int32_t character = utf8_next(&word);
+        has_small |= utf8proc_islower(character) != 0;
+        has_capital |= utf8proc_isupper(character) != 0;
+    }
+    return !has_small || !has_capital;
+}
+
+/* But for its accents, a short name is often an everyday word: "Peña" and "pena", "Đỗ" and "do", "Åke" and "make". */
+bool is_other_spelling(Slice text, const Match *match, const char *find) {
+    Slice found = {text.data + match->start, match->end - match->start}, word = word_around(text, match);
+    if (!found.size)
+        return false;
+    if (utf8_length(found) > LONGEST_SHORT_NAME || strchr(find, ' ') || found.size == slice_trim(text).size)
+        return true;
+    if (utf8_length(found) < SHORTEST_IN_WORD && cuts_word(text, match))
+        return false;
+    if (is_address(word) && !memchr(word.data, '\xFF', word.size))
+        return true;
+    return !ends_in_letter((Slice){text.data, match->start}) &&
+           (starts_small(slice_of(find)) || is_written_as_name(found));
 }
 
 void redactor_refuse_cut_words(Redactor *redactor, Slice text) {
