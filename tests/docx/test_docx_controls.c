@@ -74,10 +74,28 @@ TEST(a_cell_that_is_a_list_takes_only_its_options) {
     assert_has(markdown_of("a.docx"), "|Sea|");
 }
 
+TEST(new_words_leave_a_list_with_an_option) {
+    const char *set = "{'path':'a.docx','out':'b.docx','overwrite':true,'track_changes':%s,'ops':[{'op':'set_text','"
+                      "block':'Air','text':'%s'}]}";
+    make_document(
+        "a.docx",
+        CONTROL("<w:dropDownList><w:listItem w:value='Air'/><w:listItem w:value='Sea'/></w:dropDownList>", "Air"));
+    fails("invalid_argument", "office_edit", set, "false", "Rail");
+    fails("invalid_argument", "office_edit", set, "true", "Seaplane");
+    for (int tracks = 0; tracks < 2; tracks++) {
+        call("office_edit", set, tracks ? "true" : "false", "By sea today");
+        edit("b.docx", "{'op':'accept_changes'}");
+        assert_has(markdown_of("b.docx"), "] By Sea today");
+        assert_has(read_part("b.docx", "word/document.xml"), ">Sea</w:t></w:r></w:sdtContent>");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_cell_that_is_a_list_takes_only_its_options),
                                        CASE(a_check_box_has_the_state_that_it_shows),
-                                       CASE(a_tick_is_drawn_in_its_own_font), CASE(a_redacted_date_is_no_longer_picked),
-                                       CASE(words_that_become_another_option_choose_it)};
+                                       CASE(a_tick_is_drawn_in_its_own_font),
+                                       CASE(a_redacted_date_is_no_longer_picked),
+                                       CASE(words_that_become_another_option_choose_it),
+                                       CASE(new_words_leave_a_list_with_an_option)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 /* Changing the text of paragraphs. */
 #include "docx/core/cell_lists.h"
+#include "docx/core/choices.h"
 #include "text/align.h"
 
 int line_replace(DocumentEditor *editor, const Match *match, ReplaceMode mode) {
@@ -53,13 +54,15 @@ int paragraph_set(DocumentEditor *editor, XmlNode *paragraph, Slice text, Gramma
     SCRATCH(scratch, editor->ctx);
     NodeList prompts = {0};
     Map words = {0};
+    Choices choices;
     TRY(find_prompts(&prompts, &words, &scratch, paragraph));
+    TRY(choices_note(&choices, &scratch, paragraph));
     TRY(passage_set(&scribe, &editor->line, text, grammar, options));
     EACH (control, &prompts)
         if (*line_text(&scratch, *control) &&
             !text_equal(line_text(&scratch, *control), node_map_get(&words, *control)))
             end_prompt(editor, *control);
-    return 0;
+    return choices_keep(&choices, editor);
 }
 
 int paragraph_set_text(DocumentEditor *editor, XmlNode *paragraph, const char *text) {

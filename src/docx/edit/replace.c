@@ -1,5 +1,6 @@
 /* replace. An old paragraph that a new one resembles is rewritten in place, so that its comments, bookmarks and notes
  * stay with their words. The other new blocks are inserted, and the other old ones deleted. */
+#include "docx/core/choices.h"
 #include "docx/edit/as_read.h"
 #include "docx/refresh/refresh.h"
 #include "text/align.h"
@@ -232,7 +233,10 @@ static int rewrite_pair(Replacing *job, XmlNode *old, const XmlNode *fresh) {
     TRY(passage_read(&editor->line, old, PASSAGE_VISIBLE));
     EACH (piece, &editor->line.pieces)
         piece->is_named = piece->kind == PIECE_OBJECT && node_map_get(&job->given_away, piece->node);
-    return passage_rewrite(&scribe, &editor->line, &wanted, REWRITE_REFUSES_LOSS | REWRITE_IS_MARKDOWN);
+    Choices choices;
+    TRY(choices_note(&choices, job->ctx, old));
+    TRY(passage_rewrite(&scribe, &editor->line, &wanted, REWRITE_REFUSES_LOSS | REWRITE_IS_MARKDOWN));
+    return choices_keep(&choices, editor);
 }
 
 /* New items go on with the list that the rewritten ones are in. */
