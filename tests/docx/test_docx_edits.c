@@ -334,6 +334,23 @@ TEST(plain_text_does_not_double_an_equation) {
     assert_has(markdown_of("a.docx"), "Then a ring Z($\\omega$) has");
 }
 
+TEST(what_a_merge_covered_does_not_show) {
+    make_document(
+        "a.docx",
+        "<w:tbl><w:tblPr/><w:tblGrid><w:gridCol w:w='900'/></w:tblGrid>"
+        "<w:tr><w:tc><w:tcPr><w:vMerge w:val='restart'/></w:tcPr><w:p><w:r><w:t>Top</w:t></w:r></w:p></w:tc></w:tr>"
+        "<w:tr><w:tc><w:tcPr><w:vMerge/></w:tcPr><w:p><w:r><w:t>Covered</w:t></w:r></w:p></w:tc></w:tr></w:tbl><w:p/>");
+    for (int way = 0; way < 4; way++) {
+        call("office_edit",
+             "{'path':'a.docx','out':'b.docx','overwrite':true,'track_changes':%s,"
+             "'ops':[{'op':'merge_cells','table':'Top','range':'A1:A2','split':%s}]}",
+             way & 1 ? "true" : "false", way & 2 ? "true" : "false");
+        edit("b.docx", "{'op':'accept_changes'}");
+        assert_has(markdown_of("b.docx"), "|Top|");
+        assert_lacks(read_part("b.docx", "word/document.xml"), "Covered");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(plain_text_does_not_double_an_equation),
                                        CASE(a_mail_address_that_is_written_over_takes_its_link_along),
@@ -356,6 +373,7 @@ int main(void) {
                                        CASE(what_is_put_on_a_cross_reference_outlives_its_refresh),
                                        CASE(a_field_goes_with_the_last_of_its_text),
                                        CASE(new_words_that_start_in_a_field_survive_its_update),
-                                       CASE(a_new_heading_is_italic_only_after_a_wholly_italic_one)};
+                                       CASE(a_new_heading_is_italic_only_after_a_wholly_italic_one),
+                                       CASE(what_a_merge_covered_does_not_show)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

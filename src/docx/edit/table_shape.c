@@ -159,6 +159,14 @@ static bool has_content(const XmlNode *cell) {
     return false;
 }
 
+static int delete_blocks_of(DocumentEditor *editor, XmlNode *cell) {
+    NodeList blocks = {0};
+    EACH_CHILD (block, cell)
+        if (xml_is_any(block, BLOCK_ELEMENTS))
+            TRY(LIST_ADD(editor->ctx, &blocks, block));
+    return blocks.count ? blocks_delete(editor, &blocks, false) : 0;
+}
+
 /* A tracked change cannot carry text from one cell to another, so a copy is inserted, and the text deleted. The cell's
  * own last paragraph mark stays its last. */
 static int gather_tracked(DocumentEditor *editor, XmlNode *target, XmlNode *cell) {
@@ -184,11 +192,7 @@ static int gather_tracked(DocumentEditor *editor, XmlNode *target, XmlNode *cell
     xml_unwrap(holder);
     if (closing)
         inlines_append(editor, last, closing);
-    NodeList blocks = {0};
-    EACH_CHILD (block, cell)
-        if (xml_is_any(block, BLOCK_ELEMENTS))
-            TRY(LIST_ADD(ctx, &blocks, block));
-    return blocks.count ? blocks_delete(editor, &blocks, false) : 0;
+    return delete_blocks_of(editor, cell);
 }
 
 /* As in Word, the first cell gathers the text of the others. */
@@ -206,11 +210,16 @@ static int gather(DocumentEditor *editor, XmlNode *target, XmlNode *cell) {
     return 0;
 }
 
+/* A cell that goes on from the one above may hold what nobody sees. That must not show when the merge changes. */
+static int clear_covered(DocumentEditor *editor, XmlNode *cell) {
+    return has_content(cell) && word_is_covered(cell) ? delete_blocks_of(editor, cell) : 0;
+}
+
 /* A merge that loses its top cell starts at `heir`, and keeps its text. */
 static int hand_down(DocumentEditor *editor, XmlNode *heir, XmlNode *top) {
     Context *ctx = editor->ctx;
-    if (top && xml_find(heir, "w:t") && word_is_covered(heir))
-        TRY(container_set_text(editor, heir, ""));
+    if (top)
+        TRY(clear_covered(editor, heir));
     property_set_value(ctx, format_begin(editor, properties_of(ctx, heir)), "w:vMerge", "restart");
     return top && !slice_trim(slice_of(line_text(ctx, heir))).size ? gather(editor, heir, top) : 0;
 }
@@ -524,6 +533,9 @@ int docx_merge_cells(Edit *edit, const Json *op, Json *change) {
     if (cuts_a_merge(&grid, &area))
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Widen it to take in the whole of each merged cell.",
                     "the range cuts through a merged cell");
+    for (size_t row = area.top; row <= area.bottom; row++)
+        for (size_t column = area.left; column <= area.right; column++)
+            TRY(clear_covered(edit->model, grid_cell(&start, grid.rows.items[row], column)));
     NodeList columns;
     TRY(grid_columns(&columns, &grid));
     grid_begin_change(edit->model, grid.table, NULL);
