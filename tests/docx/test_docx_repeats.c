@@ -52,8 +52,21 @@ TEST(a_list_that_numbers_the_copies_counts_on) {
     assert_has(markdown_of("a.docx"), "3. Rome was seen.");
 }
 
+TEST(a_tracked_fill_leads_outer_references_to_the_first_copy) {
+    generate("First is [](#seats), [here](#seats).\\n\\n" REPORT);
+    assert_null(at(call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[" SITES "]}"), "warnings"));
+    Json *rejected = call("office_edit", "{'path':'a.docx','out':'b.docx','ops':[{'op':'reject_changes'}]}");
+    assert_lacks(text_at(rejected, "warnings"), "broken");
+    assert_has(markdown_of("b.docx"), "First is Table 1, here.");
+    edit("a.docx", "{'op':'accept_changes'}");
+    assert_each_is_whole();
+    edit("a.docx", "{'op':'insert','at':'start','markdown':'Table: Early\\n\\n|x|\\n|-|\\n|y|'}");
+    assert_has(markdown_of("a.docx"), "First is Table 2, here.");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_copy_has_its_own_references_notes_and_numbers),
-                                       CASE(so_has_a_tracked_one), CASE(a_list_that_numbers_the_copies_counts_on)};
+                                       CASE(so_has_a_tracked_one), CASE(a_list_that_numbers_the_copies_counts_on),
+                                       CASE(a_tracked_fill_leads_outer_references_to_the_first_copy)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,7 +24,7 @@ static int insert_copies(const FillTree *tree, XmlNode *place, XmlNode *holder, 
     NodeList notes;
     bool was_tracking = editor->tracking;
     Walk walk;
-    TRY(repeat_make_distinct(repeating, holder, place, tree->fill->item == 1 && !was_tracking));
+    TRY(repeat_make_distinct(repeating, holder, place, tree->fill->item == 1));
     editor->tracking = false;
     TRY(replacement_begin(&walk, editor, renamer, REPLACE_WHOLE));
     TRY(walk_tree(&walk, NULL, holder));
@@ -78,6 +78,7 @@ int docx_fill(Edit *edit, const Json *op, Json *change) {
         link_note_conditions(&recorder, *root, "w:p", text_of);
     EACH (root, &stories)
         TRY(fill_expand(&tree, *root));
+    TRY(repeat_point_outer_references(&expansion.repeating));
     TRY(links_record(editor, &recorder));
     TRY(replacement_begin(&walk, editor, fill->replacement, REPLACE_WHOLE));
     TRY(links_walk(&walk, editor));

@@ -130,21 +130,14 @@ int control_set_text(DocumentEditor *editor, XmlNode *control, const char *text)
 /* As a merge in Word does, it leaves text in the field's place. */
 static int set_merge_field(DocumentEditor *editor, const Field *field, const char *text) {
     Context *ctx = editor->ctx;
-    XmlNode *holder = xml_new(ctx, "holder"), *first = field->begin == field->end ? field->begin : field->begin->parent,
-            *last = field->begin == field->end ? first : field->end->parent;
+    XmlNode *holder = xml_new(ctx, "holder"), *first = field->begin == field->end ? field->begin : field->begin->parent;
     NodeList runs;
     TRY(field_result_runs(&runs, ctx, field));
     if (*text)
         text = text_format(ctx, "%s%s%s", text_or(field_switch(field, "\\b"), ""), text,
                            text_or(field_switch(field, "\\f"), ""));
     runs_add_text(editor, holder, xml_child(runs.count ? runs.items[0] : first, "w:rPr"), text);
-    runs = (NodeList){0};
-    for (XmlNode *node = first; node; node = node == last ? NULL : xml_find_next(node, NULL, "w:r"))
-        TRY(LIST_ADD(ctx, &runs, node));
-    inlines_insert_after(editor, last, holder);
-    EACH (run, &runs)
-        TRY(content_delete(editor, *run));
-    return 0;
+    return field_replace(editor, field, holder);
 }
 
 static int set_blank(DocumentEditor *editor, const Blank *blank, const char *text) {

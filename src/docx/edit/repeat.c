@@ -84,31 +84,129 @@ static void set_instruction(Context *ctx, const Field *field, const XmlNode *top
     }
 }
 
+/* The bookmark that a field names, or NULL. */
+static const char *field_target(const Field *field) {
+    if (field_is(field, "REF") || field_is(field, "PAGEREF") || field_is(field, "NOTEREF"))
+        return field_argument(field);
+    return field_is(field, "HYPERLINK") ? field_switch(field, "\\l") : NULL;
+}
+
+static const char *link_target(const XmlNode *link) {
+    return xml_get(link, "r:id") ? NULL : xml_get(link, "w:anchor");
+}
+
+static const char *instruction_naming(Context *ctx, const Field *field, const char *name) {
+    const char *target = field_target(field),
+               *at = strstr(strstr(field->instruction, field->words.items[0]) + strlen(field->words.items[0]), target);
+    return at ? text_format(ctx, "%.*s%s%s", SLICE_ARGS(slice_between(field->instruction, at)), name,
+                            at + strlen(target))
+              : text_copy(ctx, field->instruction);
+}
+
 static int point_references(Bookmarks *bookmarks, XmlNode *top) {
     Context *ctx = bookmarks->editor->ctx;
     FieldList fields = {0};
     EACH_BELOW (link, top, "w:hyperlink") {
-        const char *name = xml_get(link, "r:id") ? NULL : own_name(bookmarks, xml_get(link, "w:anchor"));
+        const char *name = own_name(bookmarks, link_target(link));
         if (name)
             xml_set(ctx, link, "w:anchor", name);
     }
     TRY(fields_scan(&fields, bookmarks->scratch, top));
     EACH (field, &fields) {
-        const char *target = NULL;
-        if (field_is(field, "REF") || field_is(field, "PAGEREF") || field_is(field, "NOTEREF"))
-            target = field_argument(field);
-        else if (field_is(field, "HYPERLINK"))
-            target = field_switch(field, "\\l");
-        const char *name = own_name(bookmarks, target);
-        if (!name)
-            continue;
-        const char *at =
-            strstr(strstr(field->instruction, field->words.items[0]) + strlen(field->words.items[0]), target);
-        if (at)
-            set_instruction(ctx, field, top,
-                            text_format(ctx, "%.*s%s%s", SLICE_ARGS(slice_between(field->instruction, at)), name,
-                                        at + strlen(target)));
+        const char *name = own_name(bookmarks, field_target(field));
+        if (name)
+            set_instruction(ctx, field, top, instruction_naming(ctx, field, name));
     }
+    return 0;
+}
+
+/* A table of contents is written anew, with links of its own. */
+static bool is_in_contents(const DocumentEditor *editor, const XmlNode *node) {
+    const XmlNode *paragraph = xml_ancestor(node, "w:p");
+    return paragraph && is_contents_entry(editor->document, paragraph);
+}
+
+/* The links and the fields that name a bookmark and are not deleted, in all stories. */
+static int list_references(NodeList *links, FieldList *fields, Context *ctx, DocumentEditor *editor) {
+    NodeList stories;
+    TRY(address_scope(&stories, editor, NULL));
+    EACH (root, &stories) {
+        TRY(fields_scan(fields, ctx, *root));
+        EACH_BELOW (link, *root, "w:hyperlink")
+            if (link_target(link) && !is_in_contents(editor, link) && !word_is_deleted(xml_find(link, "w:r")))
+                TRY(LIST_ADD(ctx, links, link));
+    }
+    for (size_t index = fields->count; index--;)
+        if (!field_target(&fields->items[index]) || is_in_contents(editor, fields->items[index].begin))
+            LIST_REMOVE(fields, index);
+    return 0;
+}
+
+static int note_targets(Repeating *repeating) {
+    Context *ctx = repeating->editor->ctx;
+    SCRATCH(scratch, ctx);
+    NodeList links = {0};
+    FieldList fields = {0};
+    TRY(list_references(&links, &fields, &scratch, repeating->editor));
+    EACH (link, &links)
+        TRY(map_put(ctx, &repeating->targets, text_lower(ctx, link_target(*link)), repeating));
+    EACH (field, &fields)
+        TRY(map_put(ctx, &repeating->targets, text_lower(ctx, field_target(field)), repeating));
+    return map_put(ctx, &repeating->targets, "", repeating);
+}
+
+/* A bookmark has one place, and the original needs its own if the fill is rejected. So the first copy gets another. */
+static int name_heirs(Repeating *repeating, Bookmarks *bookmarks) {
+    Context *ctx = repeating->editor->ctx;
+    if (!repeating->targets.count)
+        TRY(note_targets(repeating));
+    EACH (bookmark, &bookmarks->all) {
+        const char *name = xml_get((*bookmark)->start, "w:name"), *key = text_lower(ctx, name);
+        if (map_get(&repeating->targets, key))
+            TRY(map_put(ctx, &repeating->heirs, key, own_name(bookmarks, name)));
+    }
+    return 0;
+}
+
+static const char *heir_of(const Repeating *repeating, const char *name) {
+    return name ? map_get(&repeating->heirs, text_lower(repeating->editor->ctx, name)) : NULL;
+}
+
+/* Word cannot track a change within a link's tag or a simple field's, so each is deleted and inserted whole. */
+static int replace_link(DocumentEditor *editor, XmlNode *link, const char *name) {
+    XmlNode *holder = xml_new(editor->ctx, "holder");
+    xml_set(editor->ctx, xml_append(holder, xml_copy(editor->ctx, link)), "w:anchor", name);
+    TRY(copy_make_distinct(editor, holder));
+    TRY(settle_below(&(Settling){.editor = editor, .accepts = true}, holder));
+    inlines_insert_after(editor, link, holder);
+    return content_delete(editor, link);
+}
+
+static int replace_field(DocumentEditor *editor, const Field *field, const char *name) {
+    Context *ctx = editor->ctx;
+    XmlNode *holder = xml_new(ctx, "holder");
+    NodeList runs;
+    TRY(field_result_runs(&runs, ctx, field));
+    runs_add_field(ctx, holder, xml_child(runs.count ? runs.items[0] : NULL, "w:rPr"),
+                   slice_copy(ctx, slice_trim(slice_of(instruction_naming(ctx, field, name)))),
+                   field_result(ctx, field));
+    return field_replace(editor, field, holder);
+}
+
+int repeat_point_outer_references(Repeating *repeating) {
+    DocumentEditor *editor = repeating->editor;
+    SCRATCH(scratch, editor->ctx);
+    NodeList links = {0};
+    FieldList fields = {0};
+    if (!repeating->heirs.count)
+        return 0;
+    TRY(list_references(&links, &fields, &scratch, editor));
+    EACH (field, &fields)
+        if (heir_of(repeating, field_target(field)))
+            TRY(replace_field(editor, field, heir_of(repeating, field_target(field))));
+    EACH (link, &links)
+        if (heir_of(repeating, link_target(*link)))
+            TRY(replace_link(editor, *link, heir_of(repeating, link_target(*link))));
     return 0;
 }
 
@@ -216,8 +314,9 @@ static int restart_lists(Repeating *repeating, XmlNode *copy, const XmlNode *pla
     return 0;
 }
 
-int repeat_make_distinct(Repeating *repeating, XmlNode *copy, const XmlNode *place, bool inherits) {
+int repeat_make_distinct(Repeating *repeating, XmlNode *copy, const XmlNode *place, bool is_first) {
     DocumentEditor *editor = repeating->editor;
+    bool inherits = is_first && !editor->tracking;
     SCRATCH(scratch, editor->ctx);
     Bookmarks bookmarks = {.editor = editor, .scratch = &scratch};
     NodeList notes;
@@ -229,6 +328,8 @@ int repeat_make_distinct(Repeating *repeating, XmlNode *copy, const XmlNode *pla
         bookmark->name = inherits ? xml_get(bookmark->start, "w:name") : NULL;
     }
     TRY(copy_make_distinct(editor, copy));
+    if (bookmarks.all.count && is_first && !inherits)
+        TRY(name_heirs(repeating, &bookmarks));
     if (bookmarks.all.count && !inherits) {
         TRY(point_references(&bookmarks, copy));
         TRY(notes_below(&notes, &scratch, editor, copy));

@@ -50,6 +50,22 @@ int field_set_result(DocumentEditor *editor, const Field *field, const char *tex
     return status;
 }
 
+int field_replace(DocumentEditor *editor, const Field *field, XmlNode *holder) {
+    XmlNode *first = field->begin, *last = field->end;
+    NodeList runs = {0};
+    if (first != last) {
+        run_isolate(editor, field->begin);
+        last = run_isolate(editor, field->end);
+        first = field->begin->parent;
+    }
+    for (XmlNode *node = first; node; node = node == last ? NULL : xml_find_next(node, NULL, "w:r"))
+        TRY(LIST_ADD(editor->ctx, &runs, node));
+    inlines_insert_after(editor, last, holder);
+    EACH (run, &runs)
+        TRY(content_delete(editor, *run));
+    return 0;
+}
+
 static int refresh_value(DocumentEditor *editor, const Field *field, const char *value) {
     const char *before = node_map_get(&editor->before->values, field->begin);
     EACH (begin, &editor->new_references)
