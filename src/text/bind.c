@@ -106,11 +106,14 @@ static void drop_relinked(Passage *old, const Passage *wanted) {
     }
 }
 
-/* The link of a mail address, a person or a number that is written over does not stay behind the new words. */
-static void drop_overwritten(Passage *old, const Passage *wanted) {
+/* The link of a mail address, a person or a number that is written over does not stay behind the new words. Nor does
+ * one that cannot follow the address which it shows. */
+static void drop_overwritten(Passage *old, const Passage *wanted, bool is_tracking) {
+    Slice words = buffer_slice(&wanted->text);
     EACH (piece, &old->pieces)
         if (is_free_link(piece))
-            piece->is_named = link_loses_its_mailbox(old, piece, wanted) || link_loses_its_subject(old, piece, wanted);
+            piece->is_named = link_loses_its_mailbox(old, piece, words) || link_loses_its_subject(old, piece, words) ||
+                              ((is_tracking || link_is_field(piece)) && link_gets_another_address(old, piece, words));
 }
 
 static int settle_unnamed(Passage *old, const Passage *wanted) {
@@ -128,7 +131,7 @@ static int settle_unnamed(Passage *old, const Passage *wanted) {
     return 0;
 }
 
-int passages_bind(Passage *old, Passage *wanted) {
+int passages_bind(Passage *old, Passage *wanted, bool is_tracking) {
     TRY(find_spellings(old, wanted));
     EACH (piece, &wanted->pieces)
         if (piece->kind == PIECE_OBJECT && !piece->origin)
@@ -136,6 +139,6 @@ int passages_bind(Passage *old, Passage *wanted) {
     bind_links(old, wanted, true);
     bind_links(old, wanted, false);
     drop_relinked(old, wanted);
-    drop_overwritten(old, wanted);
+    drop_overwritten(old, wanted, is_tracking);
     return settle_unnamed(old, wanted);
 }

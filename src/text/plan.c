@@ -447,7 +447,7 @@ int passage_rewrite(Scribe *scribe, Passage *old, Passage *wanted, unsigned opti
     TRY(plan_open(&plan, &scratch, scribe, old, wanted));
     plan.options = options;
     if (!wanted->has_looks) {
-        TRY(passages_bind(old, wanted));
+        TRY(passages_bind(old, wanted, scribe->is_tracking));
         TRY(restated_equations_refuse(old, wanted));
     }
     TRY(plan_level(&plan, NULL, NULL));

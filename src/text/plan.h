@@ -46,4 +46,4 @@ typedef LIST(Anchored) AnchoredList;
 int plan_find_anchored(AnchoredList *out, Plan *plan);
 void anchored_take_heirs(const AnchoredList *ranges);
 /* Ties the objects and links of `wanted` to those of `old`. */
-int passages_bind(Passage *old, Passage *wanted);
+int passages_bind(Passage *old, Passage *wanted, bool is_tracking);

@@ -89,6 +89,52 @@ static int note_spelled_links(Replacement *replacement) {
     return 0;
 }
 
+/* Whether the match, applied to an address, changes just the number that it changes in the words. */
+static bool fits_address(const Match *match, Slice text, const char *address) {
+    Slice found = {text.data + match->start, match->end - match->start};
+    const char *at = memmem(address, strlen(address), found.data, found.size);
+    if (!at || at == address || !*match->with || strpbrk(match->with, " \t\n/?#&%") || text_starts(address, "mailto:"))
+        return false;
+    const char *rest = at + found.size;
+    return strchr("/=#", at[-1]) && (!*rest || strchr("/&#?", *rest)) &&
+           !memmem(rest, strlen(rest), found.data, found.size);
+}
+
+/* A link whose words come to name another case, person or address must not go on leading to the old one. */
+static int mind_outdated_links(Replacement *replacement, bool is_tracking) {
+    const Passage *passage = &replacement->text;
+    Slice text = buffer_slice(&passage->text);
+    if (!replacement->find || !json_boolean(replacement->op, "links", true))
+        return 0;
+    EACH (piece, &passage->pieces) {
+        if (piece->kind != PIECE_OPEN || text_is_empty(piece->address))
+            continue;
+        const Match *match = replacement->matches.items, *end = match + replacement->matches.count;
+        while (match < end && match->end <= piece->start)
+            match++;
+        if (match == end || match->start >= passage->pieces.items[piece->partner].start)
+            continue;
+        SCRATCH(scratch, replacement->ctx);
+        Slice now = slice_of(matches_applied(&scratch, text, &replacement->matches));
+        Slice found = {text.data + match->start, match->end - match->start};
+        bool is_field = link_is_field(piece), is_respelled = link_gets_another_address(passage, piece, now);
+        if (!link_loses_its_subject(passage, piece, now) && !(is_respelled && (is_tracking || is_field)))
+            continue;
+        bool is_asked = (json_get(replacement->op, "links") || is_like_an_address(found)) &&
+                        memmem(piece->address, strlen(piece->address), found.data, found.size);
+        if (is_tracking || replacement->occurrence ||
+            !(is_asked || (!is_field && fits_address(match, text, piece->address))))
+            return FAIL(replacement->ctx, QUIRE_REFUSED,
+                        "First write the link as [new words](new address) with set_text's markdown, or as [words]() to "
+                        "remove it. "
+                        "links: false keeps its address.",
+                        "%s would name something else, and still lead to %s",
+                        piece_name(replacement->ctx, passage, piece), text_brief(replacement->ctx, piece->address, 80));
+        TRY(map_put(replacement->ctx, &replacement->spelled, text_copy(replacement->ctx, piece->address), replacement));
+    }
+    return 0;
+}
+
 int replacement_in_passage(Replacement *replacement, Scribe *scribe, const XmlNode *node, unsigned options) {
     Passage *passage = &replacement->text;
     TRY(passage_read(passage, node, options));
@@ -97,6 +143,7 @@ int replacement_in_passage(Replacement *replacement, Scribe *scribe, const XmlNo
     if (!replacement->matches.count)
         return 0;
     Map spelled = {0};
+    TRY(mind_outdated_links(replacement, scribe->is_tracking));
     if (!replacement->occurrence)
         TRY(note_spelled_links(replacement));
     else if (!scribe->is_tracking && json_boolean(replacement->op, "links", true))

@@ -117,24 +117,37 @@ int spelled_note(Map *out, Context *ctx, const Passage *old, const Passage *want
     return 0;
 }
 
-bool link_loses_its_mailbox(const Passage *old, const Piece *piece, const Passage *wanted) {
-    Slice mailbox = link_spelling(old, piece), words = buffer_slice(&wanted->text);
+bool link_gets_another_address(const Passage *old, const Piece *piece, Slice words) {
+    Slice spelling = link_spelling(old, piece);
+    bool has_new = false;
+    while (spelling.size && words.size) {
+        Slice word = take_word(&words);
+        if (slice_equal(word, spelling))
+            return false;
+        has_new |= is_address_of_kind(word, text_starts(piece->address, "mailto:")) &&
+                   !spells(word, slice_of(piece->address)) &&
+                   !memmem(old->text.data, old->text.size, word.data, word.size);
+    }
+    return has_new;
+}
+
+bool link_is_field(const Piece *piece) {
+    return xml_is_any(piece->node, "w:fldChar w:fldSimple");
+}
+
+bool link_loses_its_mailbox(const Passage *old, const Piece *piece, Slice words) {
+    Slice mailbox = link_spelling(old, piece);
     if (!mailbox.size || !words.size || !text_starts(piece->address, "mailto:") ||
         memmem(words.data, words.size, mailbox.data, mailbox.size))
         return false;
-    while (words.size) {
-        Slice word = take_word(&words);
-        if (is_address_of_kind(word, true) && !memmem(old->text.data, old->text.size, word.data, word.size))
-            return false;
-    }
-    return true;
+    return !link_gets_another_address(old, piece, words);
 }
 
 /* Takes the first run of letters, or of digits, off a text. */
 static Slice take_run(Slice *text) {
     const char *start = text->data, *limit = start + text->size;
     while (start < limit && !is_letter(*start) && !is_digit(*start))
-        start++;
+        start += slice_starts(slice_between(start, limit), "%20") ? strlen("%20") : 1;
     const char *end = start;
     while (end < limit && (is_digit(*start) ? is_digit(*end) : is_letter(*end)))
         end++;
@@ -150,9 +163,23 @@ static bool has_run(Slice text, Slice run) {
 }
 
 /* A year in an address is often just a folder. */
-static bool is_serial_number(Slice run) {
+static bool is_number(Slice run) {
     bool is_year = run.size == 4 && (!memcmp(run.data, "19", 2) || !memcmp(run.data, "20", 2));
-    return run.size >= 3 && is_digit(*run.data) && !is_year;
+    return run.size && is_digit(*run.data) && !is_year;
+}
+
+static bool is_serial_number(Slice run) {
+    return run.size >= 3 && is_number(run);
+}
+
+/* As "…/AB-12" has "AB-12" and "…?q=12+High+Street" has "12 High Street". A number alone may be there by chance. */
+static bool has_all_words(Slice address, Slice words) {
+    size_t count = 0;
+    for (Slice run; (run = take_run(&words)).size; count++) {
+        if (!has_run(address, run))
+            return false;
+    }
+    return count > 1;
 }
 
 /* The mailbox of a role (RFC 2142, and others as usual) is still right when the role gets other words. */
@@ -165,20 +192,25 @@ static bool is_name(Slice run) {
     return run.size >= 2 && *run.data >= 'A' && *run.data <= 'Z';
 }
 
-bool link_loses_its_subject(const Passage *old, const Piece *piece, const Passage *wanted) {
+bool link_loses_its_subject(const Passage *old, const Piece *piece, Slice now) {
     if (text_is_empty(piece->address) || *piece->address == '#' || link_spelling(old, piece).size)
         return false;
     bool is_mail = text_starts(piece->address, "mailto:"), is_named = false;
     bool (*is_subject)(Slice) = is_mail ? is_name : is_serial_number;
-    Slice address = slice_from(slice_of(piece->address), scheme_size(slice_of(piece->address))),
-          now = buffer_slice(&wanted->text);
+    Slice address = slice_from(slice_of(piece->address), scheme_size(slice_of(piece->address)));
+    bool is_spelled = !is_mail && has_all_words(address, piece_content(old, piece));
     if (is_mail)
         address.size = strcspn(address.data, "@");
+    else if (is_spelled)
+        is_subject = is_number;
     for (Slice words = piece_content(old, piece); words.size;) {
         Slice run = take_run(&words);
         if (!is_subject(run))
             continue;
         bool is_in_address = has_run(address, run);
+        /* Where the address has all the words, each number counts, as in "23-101". */
+        if (is_spelled && has_run(now, run))
+            continue;
         /* Any part of a name that stays is the same person: "Ann Lee" may become "Dr Lee". */
         if ((is_in_address || is_mail) && has_run(now, run))
             return false;

@@ -7,10 +7,14 @@
  * else nothing. The scheme and slashes do not count. */
 Slice link_spelling(const Passage *passage, const Piece *piece);
 /* Whether it shows a mail address that a new text neither keeps nor has a new one for. */
-bool link_loses_its_mailbox(const Passage *old, const Piece *piece, const Passage *wanted);
+bool link_loses_its_mailbox(const Passage *old, const Piece *piece, Slice words);
+/* Whether it shows its address, and a new text has another in place of that. */
+bool link_gets_another_address(const Passage *old, const Piece *piece, Slice words);
+/* spelled_follow leaves the address of such a link as it is. */
+bool link_is_field(const Piece *piece);
 /* Whether its words and its address both name a person or a number, as "Ann" and mailto:ann@… or "C-101" and …/101 do,
  * and a new text has another in place of that. */
-bool link_loses_its_subject(const Passage *old, const Piece *piece, const Passage *wanted);
+bool link_loses_its_subject(const Passage *old, const Piece *piece, Slice now);
 /* Before a change: notes the words of each under its address, unless `wanted`, which may be NULL, gives the address. */
 int spelled_note(Map *out, Context *ctx, const Passage *old, const Passage *wanted);
 /* After it: points those whose words are now another address at that. */

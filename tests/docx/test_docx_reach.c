@@ -154,6 +154,25 @@ TEST(a_large_title_does_not_go_with_the_section_before) {
     assert_string_equal(text_of("a.docx"), "Start/");
 }
 
+TEST(a_link_does_not_lead_to_what_it_named_before) {
+    const char *change = "{'path':'a.docx','out':'b.docx','overwrite':true,'track_changes':%s,'ops':[%s]}",
+               *number = "{'op':'replace_text','find':'C-101','with':'C-900'}",
+               *cells = "{'op':'set_cells','table':'Case','cells':{'B2':'4 Low Road','C2':'bob@x.org'}}";
+    call("office_generate", "{'path':'a.docx','markdown':'|Case|At|By|\\n|-|-|-|\\n|[C-101](https://x.org/case/C-101)|"
+                            "[12 High Street](https://x.org/?q=12+High+Street)|[ann@x.org](mailto:ann@x.org)|'}");
+    call("office_edit", change, "false", number);
+    assert_has(markdown_of("b.docx"), "[C-900](https://x.org/case/C-900)");
+    fails("refused", "office_edit", change, "true", number);
+    fails("refused", "office_edit", change, "false", "{'op':'replace_text','find':'12 High','with':'4 Low'}");
+    call("office_edit", change, "false", "{'op':'replace_text','find':'Street','with':'St'}");
+    call("office_edit", change, "true", cells);
+    edit("b.docx", "{'op':'accept_changes'}");
+    assert_has(markdown_of("b.docx"), "|4 Low Road|bob@x.org|");
+    call("office_edit", change, "true", cells);
+    edit("b.docx", "{'op':'reject_changes'}");
+    assert_string_equal(markdown_of("b.docx"), markdown_of("a.docx"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_large_title_does_not_go_with_the_section_before),
                                        CASE(an_empty_heading_ends_no_section),
@@ -162,6 +181,7 @@ int main(void) {
                                        CASE(a_last_clause_is_not_parted_from_its_text),
                                        CASE(a_heading_has_the_numbers_under_it_whatever_their_style),
                                        CASE(a_list_of_its_own_stays_in_step_with_the_clause_above),
-                                       CASE(spacers_and_styled_titles_are_no_body_text)};
+                                       CASE(spacers_and_styled_titles_are_no_body_text),
+                                       CASE(a_link_does_not_lead_to_what_it_named_before)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
