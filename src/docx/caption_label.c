@@ -20,21 +20,45 @@ static const struct {
              {"nl", {"Afbeelding", "Tabel"}},
              {"sv", {"Figur", "Tabell"}},
              {"da", {"Figur", "Tabel"}},
+             {"nb", {"Figur", "Tabell"}},
+             {"nn", {"Figur", "Tabell"}},
+             {"ca", {"Figura", "Taula"}},
+             {"ro", {"Figura", "Tabelul"}},
+             {"sk", {"Obrázok", "Tabuľka"}},
+             {"hr", {"Slika", "Tablica"}},
+             {"id", {"Gambar", "Tabel"}},
+             {"vi", {"Hình", "Bảng"}},
              {"fi", {"Kuva", "Taulukko"}},
              {"pl", {"Rysunek", "Tabela"}},
              {"cs", {"Obrázek", "Tabulka"}},
              {"hu", {"ábra", "táblázat"}},
              {"tr", {"Şekil", "Tablo"}},
              {"ru", {"Рисунок", "Таблица"}},
+             {"uk", {"Рисунок", "Таблиця"}},
+             {"bg", {"Фигура", "Таблица"}},
+             {"he", {"איור", "טבלה"}},
+             {"ar", {"شكل", "جدول"}},
              {"el", {"Εικόνα", "Πίνακας"}},
+             {"zh-CN", {"图", "表"}},
+             {"zh-TW", {"圖", "表"}},
+             {"zh-HK", {"圖", "表"}},
+             {"zh-Hant", {"圖", "表"}},
              {"zh", {"图", "表"}},
-             {"zh", {"圖", "表"}},
              {"ja", {"図", "表"}},
              {"ko", {"그림", "표"}}};
 
+/* Of the digit that a text starts with, which may be a full-width one; or 0. */
+static size_t digit_size(Slice text) {
+    Slice rest = text;
+    int32_t character = text.size ? utf8_next(&rest) : 0;
+    return (character >= '0' && character <= '9') || (character >= 0xFF10 && character <= 0xFF19)
+               ? text.size - rest.size
+               : 0;
+}
+
 static size_t word_size(Slice text) {
     size_t size = 0;
-    for (Slice rest = text; rest.size && !is_digit(*rest.data) && character_is_of_word(utf8_next(&rest));)
+    for (Slice rest = text; rest.size && !digit_size(rest) && character_is_of_word(utf8_next(&rest));)
         size = text.size - rest.size;
     return size;
 }
@@ -49,8 +73,8 @@ Slice skip_one_of(Slice text, const char *const *starts, size_t count) {
 size_t caption_number_size(Slice text) {
     static const char *const separators[] = {".", "-", "‑"};
     size_t size = 0;
-    for (Slice rest = text; rest.size && is_digit(*rest.data);) {
-        rest = slice_from(rest, 1);
+    for (Slice rest = text; digit_size(rest);) {
+        rest = slice_from(rest, digit_size(rest));
         size = text.size - rest.size;
         rest = skip_one_of(rest, separators, COUNT(separators));
     }
@@ -58,7 +82,7 @@ size_t caption_number_size(Slice text) {
 }
 
 CaptionLabel caption_label_read(Slice text) {
-    static const char *const gaps[] = {". ", ".\u00A0", ".", " ", "\u00A0"};
+    static const char *const gaps[] = {". ", ".\u00A0", ".", " ", "\u00A0", "\u3000"};
     Slice word = {text.data, word_size(text)}, rest = slice_from(text, word.size);
     Slice number = skip_one_of(rest, gaps, COUNT(gaps));
     size_t size = word.size ? caption_number_size(number) : 0;
@@ -80,13 +104,24 @@ CaptionKind caption_kind(Slice word) {
     return slice_in_caseless(word, "chart graph diagram equation listing") ? CAPTION_OTHER : CAPTION_UNKNOWN;
 }
 
+static bool is_of_language(const char *tag, const char *language) {
+    return tag && slice_starts_caseless(slice_of(tag), language) && !is_letter(tag[strlen(language)]);
+}
+
+const char *caption_usual_word(CaptionKind kind, const char *language) {
+    for (size_t row = 0; row < COUNT(names); row++)
+        if (is_of_language(language, names[row].language))
+            return names[row].words[kind];
+    return names[0].words[kind];
+}
+
 const char *caption_counterpart(Slice word, const char *language) {
     const char *found = NULL;
     for (size_t row = 0; row < COUNT(names); row++) {
         for (CaptionKind kind = CAPTION_FIGURE; kind <= CAPTION_TABLE; kind++) {
             if (!is_name(word, names[row].words[kind]))
                 continue;
-            if (text_starts(language, names[row].language))
+            if (is_of_language(language, names[row].language))
                 return names[row].words[!kind];
             found = text_or(found, names[row].words[!kind]);
         }

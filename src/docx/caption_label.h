@@ -15,6 +15,8 @@ CaptionLabel caption_label_read(Slice text);
 size_t caption_number_size(Slice text);
 /* By its word, in any case, with or without a stop. */
 CaptionKind caption_kind(Slice word);
+/* The word for figures or for tables in a language such as "de-AT", which may be NULL. English if it is not known. */
+const char *caption_usual_word(CaptionKind kind, const char *language);
 /* The word for tables that goes with one for figures, or the other way round; NULL if none is known. A language such as
  * "fr-FR", which may be NULL, decides where several have the word. */
 const char *caption_counterpart(Slice word, const char *language);

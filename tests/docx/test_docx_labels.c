@@ -76,9 +76,37 @@ TEST(a_new_chapter_starts_at_its_styles_outermost_level) {
     assert_has(markdown_of("a.docx"), "## 2.2 Costs");
 }
 
+TEST(east_asian_references_follow_their_captions) {
+    call("office_generate",
+         "{'path':'a.docx','design':{'language':'ja-JP'},'markdown':'Table: 売上\\n\\n|a|\\n|-|\\n|b|\\n\\n"
+         "表 1 に示す。\\n\\n結果を表１に、如表1所示，代表1人。'}");
+    assert_has(markdown_of("a.docx"), "表 1: 売上");
+    Json *result = edit("a.docx", "{'op':'insert','at':'start','markdown':'Table: 前\\n\\n|x|\\n|-|\\n|y|'}");
+    assert_has(markdown_of("a.docx"), "表 2 に示す。");
+    assert_has(markdown_of("a.docx"), "結果を表２に、如表2所示，代表1人。");
+    assert_string_equal(text_at(result, "stale_references/0/text"), "表1");
+    assert_null(at(result, "stale_references/1"));
+}
+
+TEST(a_first_caption_is_in_the_language_of_the_text) {
+    const char *add = "{'op':'insert','at':'end','markdown':'Table: Umsatz\\n\\n|a|\\n|-|\\n|b|'}";
+    call("office_generate", "{'path':'a.docx','design':{'language':'de-AT'},'markdown':'[LOT]\\n\\nGuten Tag.'}");
+    edit("a.docx", "%s", add);
+    assert_has(markdown_of("a.docx"), "] Tabelle 1: Umsatz");
+    assert_lacks(read_part("a.docx", "word/document.xml"), "\"Table\"");
+    make_document("b.docx", "<w:p><w:r><w:t>Hi</w:t></w:r><w:r><w:rPr><w:lang w:val='fr-FR'/></w:rPr><w:t>Bonjour à "
+                            "tous.</w:t></w:r></w:p>");
+    edit("b.docx", "%s", add);
+    assert_has(markdown_of("b.docx"), "] Tableau 1: Umsatz");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(a_label_follows_its_paragraph), CASE(a_label_in_doubt_is_listed), CASE(chinese_references_are_listed),
-        CASE(a_bare_address_ends_at_chinese_punctuation), CASE(a_new_chapter_starts_at_its_styles_outermost_level)};
+    const struct CMUnitTest tests[] = {CASE(a_label_follows_its_paragraph),
+                                       CASE(a_label_in_doubt_is_listed),
+                                       CASE(chinese_references_are_listed),
+                                       CASE(a_bare_address_ends_at_chinese_punctuation),
+                                       CASE(a_new_chapter_starts_at_its_styles_outermost_level),
+                                       CASE(east_asian_references_follow_their_captions),
+                                       CASE(a_first_caption_is_in_the_language_of_the_text)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -86,7 +86,7 @@ TEST(settling_checks_typed_mentions) {
     assert_has(refusal("{'op':'accept_changes','in':'See'},{'op':'reject_changes'}"), "would become 2");
     generate("Intro\\n\\nTable: Costs\\n\\n|a|\\n|-|\\n\\nSee Table 1.");
     tracked("a.docx", "Al", ADD_TABLE ",{'op':'replace_text','find':'See Table 1','with':'See Table 2'}");
-    assert_has(refusal("{'op':'accept_changes','in':'See'},{'op':'reject_changes'}"), "would become number 1");
+    assert_has(refusal("{'op':'accept_changes','in':'See'},{'op':'reject_changes'}"), "would become 1");
     for (int accepts = 0; accepts < 2; accepts++)
         assert_null(at(call("office_edit", "{'path':'a.docx','out':'%d.docx','ops':[{'op':'%s_changes'}]}", accepts,
                             accepts ? "accept" : "reject"),

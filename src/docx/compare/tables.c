@@ -242,10 +242,6 @@ static bool has_own(const UnitList *rows) {
     return false;
 }
 
-static bool have_one_author(const XmlNode *change, const XmlNode *other) {
-    return change && other && text_equal(xml_get(change, "w:author"), xml_get(other, "w:author"));
-}
-
 /* Goes along a new row beside one of the draft's, and gives whether they then have the same cells. With `writes`, the
  * row gets a cell in each column that someone else inserted, and loses those of the deleted columns. */
 static bool fit_row(Comparison *job, XmlNode *row, const XmlNode *model, bool writes) {

@@ -1,4 +1,5 @@
 /* A new caption is numbered and punctuated as the document's own are. */
+#include "base/unicode.h"
 #include "docx/caption_label.h"
 #include "docx/compose/compose.h"
 #include "docx/core/track.h"
@@ -117,18 +118,81 @@ static int first_of_kind(const Field **out, Context *ctx, const FieldList *field
     return 0;
 }
 
-/* The first table of a document that has an "Abbildung 1" is "Tabelle 1". */
-static const char *first_label(Context *ctx, DocumentEditor *editor, const Field *other, const char *usual) {
+/* Which of w:lang's three languages Word takes for a text. */
+static const char *language_slot(Slice text) {
+    Script script = text_script(text);
+    if (script >= SCRIPT_CHINESE)
+        return "w:eastAsia";
+    return script >= SCRIPT_HEBREW ? "w:bidi" : "w:val";
+}
+
+/* `run` may be NULL. */
+static const char *language_of(const Document *document, const XmlNode *run, const char *slot) {
+    const XmlNode *paragraph = xml_ancestor(run, "w:p"),
+                  *style = paragraph ? paragraph_style(document, paragraph) : document->default_style;
+    const char *language = text_or(xml_get(xml_at(run, "w:rPr/w:lang"), slot),
+                                   xml_get(style_property(document, style, "w:rPr/w:lang"), slot));
+    return text_or(language, xml_get(xml_at(document->styles, "w:docDefaults/w:rPrDefault/w:rPr/w:lang"), slot));
+}
+
+/* Whether a text has Latin letters alone, and its language is written in others. */
+static bool is_mistagged(Slice text, const char *language) {
+    enum { FIRST_GREEK = 0x370 };
+    Slice word = slice_of(caption_usual_word(CAPTION_TABLE, language));
+    bool has_latin = false;
+    for (size_t at = 0; at < text.size; at++)
+        has_latin |= is_letter(text.data[at]);
+    return has_latin && utf8_length(text) == text.size && utf8_next(&word) >= FIRST_GREEK;
+}
+
+/* That of most of the text, since the styles often keep the language of whoever made the template. */
+static int document_language(const char **out, Context *ctx, const DocumentEditor *editor) {
+    Map sizes = {0};
+    size_t most = 0;
+    *out = json_string(json_get(editor->edit->arguments, "design"), "language", NULL);
+    if (*out)
+        return 0;
+    *out = language_of(editor->document, NULL, "w:val");
+    EACH_BELOW (node, editor->body, "w:t") {
+        Slice text = slice_of(xml_text(node));
+        const char *language = text_or(language_of(editor->document, node->parent, language_slot(text)), "");
+        if (is_mistagged(text, language))
+            language = "";
+        size_t *size = map_get(&sizes, language);
+        if (!size) {
+            NEED(size = NEW(ctx, size_t));
+            TRY(map_put(ctx, &sizes, language, size));
+        }
+        *size += text.size;
+        if (*size > most) {
+            most = *size;
+            *out = language;
+        }
+    }
+    return 0;
+}
+
+/* The first table of a document that has an "Abbildung 1", or is in German, is "Tabelle 1". A list of tables that waits
+ * for its first entry has the last word. */
+static int first_label(const char **out, Context *ctx, DocumentEditor *editor, const FieldList *fields,
+                       CaptionKind kind) {
+    const char *language;
+    const Field *other;
+    EACH (field, fields) {
+        const char *listed = field_is(field, "TOC") ? field_switch(field, "\\c") : NULL;
+        if (!text_is_empty(listed) && caption_kind(slice_of(listed)) == kind) {
+            *out = text_copy(editor->ctx, listed);
+            return 0;
+        }
+    }
+    TRY(document_language(&language, ctx, editor));
+    TRY(first_of_kind(&other, ctx, fields, kind == CAPTION_TABLE ? CAPTION_FIGURE : CAPTION_TABLE));
     const XmlNode *paragraph = other ? xml_ancestor(other->begin, "w:p") : NULL;
-    if (!paragraph)
-        return usual;
-    Slice word = caption_label_read(slice_trim(slice_of(line_text(ctx, paragraph)))).word;
-    const char *language = word_value(editor->document->default_style, "w:rPr/w:lang");
-    if (!language)
-        language = word_value(editor->document->styles, "w:docDefaults/w:rPrDefault/w:rPr/w:lang");
-    if (caption_kind(word) == caption_kind(slice_of(usual)))
-        return usual;
-    return text_or(caption_counterpart(word, language), usual);
+    Slice word = paragraph ? caption_label_read(slice_trim(slice_of(line_text(ctx, paragraph)))).word : (Slice){0};
+    *out = caption_usual_word(kind, language);
+    if (word.size && caption_kind(word) != kind)
+        *out = text_or(caption_counterpart(word, language), *out);
+    return 0;
 }
 
 static int find_form(const CaptionForm **out, DocumentEditor *editor, const char *kind) {
@@ -140,11 +204,12 @@ static int find_form(const CaptionForm **out, DocumentEditor *editor, const char
         return 0;
     NEED(*out = editor->caption_forms[is_table] = form = NEW(editor->ctx, CaptionForm));
     CaptionKind wanted = is_table ? CAPTION_TABLE : CAPTION_FIGURE;
-    const Field *field, *other;
+    const Field *field;
+    const char *label = kind;
     TRY(fields_scan(&fields, &scratch, editor->body));
     TRY(first_of_kind(&field, &scratch, &fields, wanted));
-    TRY(first_of_kind(&other, &scratch, &fields, is_table ? CAPTION_FIGURE : CAPTION_TABLE));
-    const char *label = first_label(&scratch, editor, other, kind);
+    if (!field)
+        TRY(first_label(&label, &scratch, editor, &fields, wanted));
     *form = (CaptionForm){.label = label,
                           .lead = text_format(editor->ctx, "%s ", label),
                           .number = text_format(editor->ctx, "SEQ %s \\* ARABIC", label),

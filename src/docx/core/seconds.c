@@ -90,8 +90,8 @@ static const XmlNode *next_deletion(const XmlNode *cell, const XmlNode *previous
     return marked_paragraph(previous) ? second_of(previous) : second_before(previous);
 }
 
-static bool have_one_author(const XmlNode *change, const XmlNode *other) {
-    return other && text_equal(xml_get(change, "w:author"), xml_get(other, "w:author"));
+bool have_one_author(const XmlNode *change, const XmlNode *other) {
+    return change && other && text_equal(xml_get(change, "w:author"), xml_get(other, "w:author"));
 }
 
 static bool is_in_every_cell(const XmlNode *part, const XmlNode *change) {

@@ -5,6 +5,8 @@
 
 #include "docx/core/track.h"
 
+/* False if either is NULL. */
+bool have_one_author(const XmlNode *change, const XmlNode *other);
 /* The nearest second of a w:ins or a w:del, and the one before that. NULL if there is none. */
 XmlNode *second_of(const XmlNode *change);
 XmlNode *second_before(const XmlNode *second);

@@ -3,6 +3,7 @@
 #include "base/unicode.h"
 #include "docx/caption_label.h"
 #include "docx/refresh/citations.h"
+#include "text/script.h"
 
 typedef struct Caption {
     XmlNode *paragraph;
@@ -27,12 +28,22 @@ static const char *label_key(Context *ctx, const char *word, const char *number)
     return text_format(ctx, "%s %s", word, number);
 }
 
+static const char *plain_digits(Context *ctx, Slice number) {
+    BUFFER(digits, ctx);
+    while (number.size) {
+        int32_t character = utf8_next(&number);
+        utf8_add(&digits,
+                 character >= WIDE_ZERO && character <= WIDE_ZERO + 9 ? '0' + character - WIDE_ZERO : character);
+    }
+    return buffer_keep(&digits, ctx);
+}
+
 static bool read_label(Caption *caption, Context *ctx, const char *text) {
     CaptionLabel label = caption_label_read(slice_trim(slice_of(text)));
     if (!label.word.size)
         return false;
     caption->word = text_lower(ctx, slice_copy(ctx, label.word));
-    caption->number = slice_copy(ctx, label.number);
+    caption->number = plain_digits(ctx, label.number);
     caption->title = slice_copy(ctx, label.rest);
     return true;
 }
@@ -54,7 +65,7 @@ static int captions_read(Captions **out, const Survey *survey) {
         NEED(caption);
         *caption = (Caption){.paragraph = paragraph, .first = first, .counter = field};
         if (!read_label(caption, ctx, line_text(ctx, paragraph)) ||
-            !text_ends(caption->number, field_result(ctx, field)))
+            !text_ends(caption->number, plain_digits(ctx, slice_of(field_result(ctx, field)))))
             continue;
         const char *label = label_key(ctx, caption->word, caption->number);
         caption->is_doubtful = map_get(&captions->by_label, label) != NULL;
@@ -94,29 +105,82 @@ static const char *caption_word(bool *is_plural, const Captions *captions, const
     return text_or(map_find(&captions->words, stem), other_form(captions, stem, has_stop));
 }
 
+static bool is_east_asian(Slice text) {
+    return text.size && text_script(text) >= SCRIPT_CHINESE;
+}
+
+static bool starts_with_one_of(Slice text, const char *characters) {
+    Slice rest = text;
+    return text.size && utf8_next(&rest) >= 0x80 &&
+           memmem(characters, strlen(characters), text.data, text.size - rest.size);
+}
+
+/* These scripts run words together. So the 表 of "见表2" and "を表2に" is a word, but that of "代表2" or "목표 2" ends
+ * another. */
+static bool may_end_another_word(Slice before) {
+    enum { CHARACTER_BYTES = 3 };
+    Slice last = utf8_tail(before, CHARACTER_BYTES), rest = last;
+    int32_t character = last.size ? utf8_next(&rest) : ' ';
+    if (rest.size || !character_is_of_word(character))
+        return slice_is(last, "》") || slice_is(last, "』");
+    bool is_kana = character >= 0x3040 && character <= 0x30FF;
+    return is_east_asian(last) && !is_kana &&
+           !starts_with_one_of(last, "如见見在由从從和与與及或据據于於按照考阅閱是的为為将將对對至到");
+}
+
+/* Adds the numbers that `rest` starts with, and leaves in it what follows them. */
+static int scan_numbers(CitationList *out, Slice *rest, Context *ctx, Slice text, Citation citation, bool is_plural) {
+    static const char *const joints[] = {", and ", ", ", " and ", " or ", " to ", " & ", "–"},
+                             *const eastern_joints[] = {"、", "和", "及", "と", "～", "〜", "~"};
+    bool is_eastern = is_east_asian(slice_of(citation.word));
+    for (Slice next = *rest; caption_number_size(next);) {
+        citation.start = text.size - next.size;
+        citation.end = citation.phrase_end = citation.start + caption_number_size(next);
+        citation.number = plain_digits(ctx, (Slice){next.data, citation.end - citation.start});
+        citation.is_wide = strlen(citation.number) != citation.end - citation.start;
+        next = *rest = slice_from(text, citation.end);
+        /* With a counter it is a quantity, as in "图3张". */
+        citation.is_unsure |= is_eastern && starts_with_one_of(*rest, "个個张張幅枚篇名つ개");
+        TRY(LIST_ADD(ctx, out, citation));
+        if (is_plural)
+            next = skip_one_of(*rest, joints, COUNT(joints));
+        else if (is_eastern)
+            next = skip_one_of(*rest, eastern_joints, COUNT(eastern_joints));
+        /* They have no plural to say that the next number is a caption's too. */
+        citation.is_unsure |= is_eastern;
+    }
+    return 0;
+}
+
+/* How far to go on from a word that is no caption's. In a script without spaces, one may start within its end. */
+static size_t step_over(Slice text, CaptionLabel label) {
+    enum { LONGEST_WORD = 24 };
+    Slice rest = text;
+    utf8_next(&rest);
+    if (is_east_asian(label.word))
+        return MAX(text.size - rest.size, label.word.size - utf8_tail(label.word, LONGEST_WORD).size);
+    return MAX(text.size - rest.size, (size_t)((label.word.size ? label.number : label.rest).data - text.data));
+}
+
 static int scan(CitationList *out, const Captions *captions, Slice text) {
-    static const char *const joints[] = {", and ", ", ", " and ", " or ", " to ", " & ", "–"};
+    Context *ctx = captions->ctx;
     for (Slice rest = text; rest.size;) {
         Citation citation = {.phrase_start = text.size - rest.size};
+        Slice before = {text.data, citation.phrase_start};
         bool is_plural;
         size_t first = out->count;
         CaptionLabel label = caption_label_read(rest);
-        const char *word = label.word.size ? text_lower(captions->ctx, slice_copy(captions->ctx, label.word)) : NULL;
+        const char *word = label.word.size ? text_lower(ctx, slice_copy(ctx, label.word)) : NULL;
         citation.word = caption_word(&is_plural, captions, word, word && label.word.data[label.word.size] == '.');
-        rest = word ? slice_from(text, (size_t)(label.number.data - text.data)) : label.rest;
-        for (Slice next = rest; citation.word && caption_number_size(next);) {
-            citation.start = text.size - next.size;
-            citation.end = citation.phrase_end = citation.start + caption_number_size(next);
-            citation.number = slice_copy(captions->ctx, (Slice){next.data, caption_number_size(next)});
-            TRY(LIST_ADD(captions->ctx, out, citation));
-            rest = slice_from(text, citation.end);
-            next = is_plural ? skip_one_of(rest, joints, COUNT(joints)) : rest;
+        if (!citation.word) {
+            rest = slice_from(rest, step_over(rest, label));
+            continue;
         }
+        citation.is_unsure = is_east_asian(label.word) && may_end_another_word(before);
+        rest = slice_from(text, (size_t)(label.number.data - text.data));
+        TRY(scan_numbers(out, &rest, ctx, text, citation, is_plural));
         for (; first < out->count; first++)
-            out->items[first].is_foreign =
-                names_another(rest) || ends_with_a_source((Slice){text.data, citation.phrase_start});
-        if (text.size - rest.size == citation.phrase_start)
-            utf8_next(&rest);
+            out->items[first].is_foreign = names_another(rest) || ends_with_a_source(before);
     }
     return 0;
 }
@@ -129,14 +193,18 @@ static int typed_in(CitationList *out, DocumentEditor *editor, const Map *live, 
         return 0;
     TRY(passage_read(&editor->line, paragraph, 0));
     TRY(scan(out, editor->before->captions, buffer_slice(&line->text)));
-    for (size_t index = out->count; index--;)
-        if (node_map_get(live, line->pieces.items[passage_piece_at(line, out->items[index].end - 1)].node->parent))
-            LIST_REMOVE(out, index);
+    citations_drop_live(out, live, line);
     return 0;
 }
 
 /* Only spaces and breaks may come before a caption's label. */
 static bool starts_caption(Citation citation, Slice text) {
+    /* These scripts have no small letter to show that a sentence goes on, but it has a particle or a full stop. */
+    Slice after = slice_from(text, citation.end), whole = slice_trim(text);
+    if (is_east_asian((Slice){text.data, citation.phrase_start}) ||
+        (is_east_asian(slice_of(citation.word)) && (slice_contains(after, "。") || slice_is(utf8_tail(whole, 1), ".") ||
+                                                    starts_with_one_of(after, "にはをのと所中은는에의을를과와"))))
+        return false;
     for (size_t at = 0; at < citation.phrase_start; at++)
         if (is_letter(text.data[at]) || is_digit(text.data[at]))
             return false;
@@ -217,14 +285,6 @@ static Caption *successor(const Captions *now, const Caption *old) {
     return same || !*old->title ? same : map_get(&now->titled, label_key(now->ctx, old->word, old->title));
 }
 
-static Json *describe(DocumentEditor *editor, const Citation *citation) {
-    const char *text = editor->line.text.data;
-    Json *entry = json_new_object(editor->ctx);
-    json_add_string(editor->ctx, entry, "text",
-                    slice_copy(editor->ctx, slice_between(text + citation->phrase_start, text + citation->end)));
-    return entry;
-}
-
 /* The run of a field's mark, or a simple field itself. */
 static XmlNode *run_of_mark(DocumentEditor *editor, XmlNode *mark) {
     return xml_is(mark, "w:fldChar") ? run_isolate(editor, mark) : mark;
@@ -254,6 +314,10 @@ static const char *why_left(const Caption *old, const Caption *heir, const Citat
         return "it may name another document";
     if (old->is_doubtful)
         return "several captions are numbered so";
+    if (citation->is_unsure)
+        return "it may name no caption";
+    if (citation->is_wide)
+        return "a field would not show its full-width digits";
     return heir ? NULL : "its caption is gone";
 }
 
@@ -275,7 +339,9 @@ int caption_references_link(size_t *count, DocumentEditor *editor, const NodeLis
             Caption *heir = old ? successor(now, old) : NULL;
             const char *why = old ? why_left(old, heir, citation, op) : NULL;
             if (why) {
-                Json *entry = describe(editor, citation);
+                Json *entry = json_new_object(editor->ctx);
+                json_add_string(editor->ctx, entry, "text",
+                                citation_phrase(editor->ctx, citation, editor->line.text.data));
                 json_add_string(editor->ctx, entry, "why", why);
                 json_add(json_array_at(editor->ctx, change, "left"), NULL, entry);
                 TRY(editor_mention(editor, entry, *paragraph));
@@ -289,78 +355,63 @@ int caption_references_link(size_t *count, DocumentEditor *editor, const NodeLis
     return 0;
 }
 
-static int report(DocumentEditor *editor, XmlNode *paragraph, const Citation *citation, const Caption *old,
-                  const Caption *heir, const char *unless) {
-    Context *ctx = editor->ctx;
-    Json *entry = describe(editor, citation);
-    json_add_string(ctx, entry, "was", text_copy(ctx, old->number));
-    json_add(entry, "now", heir ? json_new_string(ctx, text_copy(ctx, heir->number)) : json_new_null(ctx));
+/* The captions that references were written for, and those that there are now. */
+typedef struct Renumbering {
+    const Captions *earlier, *now;
+} Renumbering;
+
+static bool is_sure(const Citation *citation, const Caption *old) {
+    return !citation->is_foreign && !citation->is_unsure && !old->is_doubtful;
+}
+
+static Verdict listed(const Citation *citation, const Caption *old, const Caption *heir, const char *unless) {
     if (old->is_doubtful)
         unless = "it names another caption of that number";
-    json_add_string(ctx, entry, "unless", citation->is_foreign ? "it names another document" : unless);
-    context_warn(ctx, "stale_reference",
-                 "Typed references name captions that this edit renumbered or removed. See stale_references.");
-    return LIST_ADD(ctx, &editor->stale_references, (Mention){entry, paragraph});
+    else if (citation->is_unsure)
+        unless = "it names no caption";
+    return (Verdict){REMEDY_LIST, heir ? heir->number : NULL, unless};
 }
 
-static int refuse_if_sure(DocumentEditor *editor, const Captions *before, const Captions *now, const Citation *citation,
-                          const Caption *old) {
-    Context *ctx = editor->ctx;
-    const Caption *heir = successor(now, old);
-    Json *entry = describe(editor, citation);
-    if (heir && !citation->is_foreign && !old->is_doubtful)
-        return FAIL(ctx, QUIRE_REFUSED, "Settle the change of that number as you do the change of the captions.",
-                    "the caption that the typed \"%s\" names would become number %s", json_string(entry, "text", ""),
-                    heir->number);
-    const Caption *usurper = heir ? NULL : map_get(&now->by_label, label_key(ctx, old->word, old->number));
-    if (usurper && node_map_get(&before->by_node, usurper->paragraph) && !citation->is_foreign && !old->is_doubtful)
-        return FAIL(ctx, QUIRE_REFUSED, "Reword or delete that mention in the same call.",
-                    "the caption that the typed \"%s\" names would be gone, and another would have its number",
-                    json_string(entry, "text", ""));
-    return 0;
+/* Whether a caption that was there before has come to have the number of one that is gone. */
+static bool is_usurped(const Renumbering *captions, const Caption *old) {
+    const Caption *usurper = map_get(&captions->now->by_label, label_key(captions->now->ctx, old->word, old->number));
+    return usurper && node_map_get(&captions->earlier->by_node, usurper->paragraph);
 }
 
-static int judge(Corrections *corrections, DocumentEditor *editor, const Captions *now, const CitationList *citations,
-                 const Citation *citation) {
-    XmlNode *paragraph = corrections->paragraph;
-    const CitationList *known = node_map_get(&editor->before->captions->lists, paragraph);
-    const Caption *old = named_before(editor->before->captions, paragraph, citation),
-                  *heir = old ? successor(now, old) : NULL;
-    if (!old || (heir && text_equal(heir->number, old->number)))
+static int read_edited(void *self, Citing *citing) {
+    const Renumbering *captions = self;
+    if (!node_map_get(&captions->earlier->cited, citing->paragraph) && !xml_child(citing->paragraph, "w:moveTo"))
         return 0;
-    if (!heir) {
-        TRY(refuse_if_sure(editor, editor->before->captions, now, citation, old));
-        return report(editor, paragraph, citation, old, NULL, NULL);
-    }
-    if (known && !citations_are_alike(known, citations))
-        return report(editor, paragraph, citation, old, heir, "this edit wrote it for the new numbers");
-    if (known && known->items[citation - citations->items].is_unsettled)
-        return report(editor, paragraph, citation, old, heir, "it was written before the pending changes");
-    if (citation->is_foreign || old->is_doubtful || editor->has_combined)
-        return report(editor, paragraph, citation, old, heir, NULL);
-    return corrections_add(corrections, editor, citation, heir->number);
+    return typed_in(&citing->citations, citing->editor, citing->live, citing->paragraph);
+}
+
+static Verdict judge_edited(void *self, const Citing *citing, const Citation *citation) {
+    const Renumbering *captions = self;
+    const CitationList *known = node_map_get(&captions->earlier->lists, citing->paragraph);
+    const Caption *old = named_before(captions->earlier, citing->paragraph, citation),
+                  *heir = old ? successor(captions->now, old) : NULL;
+    if (!old || (heir && text_equal(heir->number, old->number)))
+        return (Verdict){0};
+    if (!heir && is_sure(citation, old) && is_usurped(captions, old))
+        return (Verdict){.remedy = REMEDY_REFUSE};
+    if (!heir)
+        return listed(citation, old, NULL, NULL);
+    if (known && !citations_are_alike(known, &citing->citations))
+        return listed(citation, old, heir, "this edit wrote it for the new numbers");
+    if (known && known->items[citation - citing->citations.items].is_unsettled)
+        return listed(citation, old, heir, "it was written before the pending changes");
+    if (!is_sure(citation, old) || citing->editor->has_combined)
+        return listed(citation, old, heir, NULL);
+    return (Verdict){.remedy = REMEDY_CORRECT, .now = heir->number};
 }
 
 int caption_references_check(DocumentEditor *editor, const Survey *after) {
-    const Captions *before = editor->before->captions;
-    NodeList paragraphs = {0};
+    static const ReferenceKind edited = {"caption", read_edited, judge_edited};
     Captions *now;
-    Map live = {0};
-    if (!before->cited.count)
+    if (!editor->before->captions->cited.count)
         return 0;
     TRY(captions_read(&now, after));
-    TRY(live_runs(&live, after->memory, after));
-    TRY(citing_paragraphs(&paragraphs, after->memory, editor));
-    EACH (paragraph, &paragraphs) {
-        CitationList citations = {0};
-        if (node_map_get(&before->cited, *paragraph) || xml_child(*paragraph, "w:moveTo"))
-            TRY(typed_in(&citations, editor, &live, *paragraph));
-        Corrections corrections = {.paragraph = *paragraph};
-        EACH (citation, &citations)
-            TRY(judge(&corrections, editor, now, &citations, citation));
-        TRY(corrections_write(&corrections, editor));
-    }
-    return 0;
+    return citations_follow(editor, after, &edited, &(Renumbering){editor->before->captions, now});
 }
 
 static int note_rejected(Captions *captions, XmlNode *paragraph) {
@@ -405,37 +456,33 @@ int caption_references_prepare(DocumentEditor *editor) {
     return 0;
 }
 
+static int read_settled(void *self, Citing *citing) {
+    (void)self;
+    return typed_in(&citing->citations, citing->editor, citing->live, citing->paragraph);
+}
+
 /* What was inserted with the changes counts them. Older words were written for the numbers from before them. */
-static int judge_settled(DocumentEditor *editor, const Captions *earlier, XmlNode *paragraph,
-                         const Citation *citation) {
-    const Captions *now = editor->before->captions;
-    const Passage *line = &editor->line;
+static Verdict judge_settled(void *self, const Citing *citing, const Citation *citation) {
+    const Renumbering *captions = self;
+    const Captions *earlier = captions->earlier, *now = captions->now;
+    const Passage *line = &citing->editor->line;
     const char *label = label_key(now->ctx, citation->word, citation->number);
     const XmlNode *text = line->pieces.items[passage_piece_at(line, citation->end - 1)].node;
     bool is_new = node_map_get(&earlier->inserted, text);
     const Caption *old = map_get(is_new ? &earlier->accepted : &earlier->rejected, label),
                   *heir = old ? successor(now, old) : NULL;
     if (!old || (heir && text_equal(heir->number, old->number)) || starts_caption(*citation, buffer_slice(&line->text)))
-        return 0;
+        return (Verdict){0};
     /* Words that are still a pending insertion may be the next to be rejected. */
-    if (is_new && !xml_ancestor(text, "w:ins"))
-        TRY(refuse_if_sure(editor, earlier, now, citation, old));
-    return report(editor, paragraph, citation, old, heir, is_new ? NULL : "it was corrected without tracking");
+    if (is_new && !xml_ancestor(text, "w:ins") && is_sure(citation, old) && (heir || is_usurped(captions, old)))
+        return (Verdict){.remedy = REMEDY_REFUSE, .now = heir ? heir->number : NULL};
+    return listed(citation, old, heir, is_new ? NULL : "it was corrected without tracking");
 }
 
 int caption_references_settle(DocumentEditor *editor, const Survey *earlier) {
-    Survey *now = editor->before;
-    NodeList paragraphs = {0};
-    Map live = {0};
+    static const ReferenceKind settled = {"caption", read_settled, judge_settled};
     if (!earlier->captions->accepted.count)
         return 0;
-    TRY(live_runs(&live, now->memory, now));
-    TRY(citing_paragraphs(&paragraphs, now->memory, editor));
-    EACH (paragraph, &paragraphs) {
-        CitationList citations;
-        TRY(typed_in(&citations, editor, &live, *paragraph));
-        EACH (citation, &citations)
-            TRY(judge_settled(editor, earlier->captions, *paragraph, citation));
-    }
-    return 0;
+    return citations_follow(editor, editor->before, &settled,
+                            &(Renumbering){earlier->captions, editor->before->captions});
 }

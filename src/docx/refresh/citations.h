@@ -5,6 +5,8 @@
 #include "docx/refresh/refresh.h"
 #include "text/match.h"
 
+enum { WIDE_ZERO = 0xFF10 };
+
 /* One number of a reference. The offsets are in the text that was scanned. */
 typedef struct Citation {
     size_t phrase_start, phrase_end; /* Of the whole reference, with its word. */
@@ -15,6 +17,7 @@ typedef struct Citation {
     bool is_foreign;    /* The words around it suggest that it is another document's. */
     bool is_unsure; /* A source that ends a range, brackets that may be something else, or a label whose clause is not
                        said. */
+    bool is_wide;   /* It is typed in full-width digits, which `number` has as plain ones. */
     bool is_unsettled; /* It named something else before changes that are pending, and they left it as it was. */
 } Citation;
 
@@ -63,21 +66,39 @@ int citing_paragraphs(NodeList *out, Context *ctx, DocumentEditor *editor);
 
 /* corrections.c */
 
-/* New numbers for the references of the paragraph in `editor->line`. */
-typedef struct Corrections {
-    XmlNode *paragraph;
-    MatchList matches;
-    const Citation *latest;
-    const char *latest_number;
-} Corrections;
+typedef enum Remedy { REMEDY_NONE, REMEDY_CORRECT, REMEDY_LIST, REMEDY_REFUSE } Remedy;
 
+/* What becomes of a typed reference. */
+typedef struct Verdict {
+    Remedy remedy;
+    const char *now;    /* The number of what it named, or NULL if that is gone. */
+    const char *unless; /* Why one that is listed may be right after all, or NULL. */
+} Verdict;
+
+/* The references of the paragraph that is in `editor->line`. */
+typedef struct Citing {
+    DocumentEditor *editor;
+    const Map *live; /* As live_runs gives them. */
+    XmlNode *paragraph;
+    CitationList citations;
+} Citing;
+
+/* What clauses, captions and notes each know of the references to them. */
+typedef struct ReferenceKind {
+    const char *noun;
+    /* Reads the paragraph and fills `citations`, or leaves those empty to pass it over. */
+    int (*read)(void *self, Citing *citing);
+    Verdict (*judge)(void *self, const Citing *citing, const Citation *citation);
+} ReferenceKind;
+
+/* Corrects, refuses or lists each typed reference of a kind. `now` is a survey of the document as it is. */
+int citations_follow(DocumentEditor *editor, const Survey *now, const ReferenceKind *kind, void *self);
+/* Takes out those whose number a field shows. */
+void citations_drop_live(CitationList *citations, const Map *live, const Passage *line);
 /* Whether they have the same numbers. `one` may be NULL. */
 bool citations_are_alike(const CitationList *one, const CitationList *other);
 /* Whether some of its number is a tracked insertion. */
 bool citation_is_pending(const Passage *line, const Citation *citation);
-/* In the order of one CitationList. The result lists each. */
-int corrections_add(Corrections *corrections, DocumentEditor *editor, const Citation *citation, const char *now);
-int corrections_write(const Corrections *corrections, DocumentEditor *editor);
 
 /* stale.c */
 

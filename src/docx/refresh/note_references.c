@@ -150,9 +150,7 @@ static int typed_in(CitationList *out, Context *ctx, DocumentEditor *editor, con
     const Passage *line = &editor->line;
     TRY(passage_read(&editor->line, paragraph, 0));
     TRY(scan(out, ctx, buffer_slice(&line->text)));
-    for (size_t index = out->count; index--;)
-        if (node_map_get(live, line->pieces.items[passage_piece_at(line, out->items[index].start)].node->parent))
-            LIST_REMOVE(out, index);
+    citations_drop_live(out, live, line);
     return 0;
 }
 
@@ -184,7 +182,8 @@ int note_references_note(DocumentEditor *editor) {
     return 0;
 }
 
-/* Why a number that has changed is not corrected, or NULL. */
+/* Why a number that has changed is not corrected, or NULL. `known` is the same reference as it was, or NULL if the edit
+ * has changed those of its paragraph. */
 static const char *doubt_of(const DocumentEditor *editor, const Citation *citation, const Note *old,
                             const Citation *known) {
     if (citation->is_foreign)
@@ -194,36 +193,6 @@ static const char *doubt_of(const DocumentEditor *editor, const Citation *citati
     if (!known)
         return "this edit wrote it for the new numbers";
     return known->is_unsettled || editor->has_combined ? "it was written for other pending changes" : NULL;
-}
-
-/* `known` is the same reference as it was, or NULL if the edit has changed those of its paragraph. */
-static int judge(Corrections *corrections, DocumentEditor *editor, const Notes *now, const Citation *citation,
-                 const Citation *known) {
-    Context *ctx = editor->ctx;
-    const char *label = text_format(ctx, "%s %s", citation->word, citation->number);
-    const Note *old = map_get(&editor->before->notes->by_label, label);
-    if (!old)
-        return 0;
-    const Note *heir = map_get(&now->by_key, old->key);
-    heir = heir ? heir : map_get(&now->by_text, old->text);
-    if (heir && text_equal(heir->number, old->number))
-        return 0;
-    const char *unless = doubt_of(editor, citation, old, known),
-               *phrase = citation_phrase(ctx, citation, editor->line.text.data);
-    if (heir && !unless)
-        return corrections_add(corrections, editor, citation, heir->number);
-    const Note *usurper = map_get(&now->by_label, label);
-    if (!unless && usurper && map_get(&editor->before->notes->by_key, usurper->key))
-        return FAIL(ctx, QUIRE_REFUSED, "Reword or delete that mention in the same call.",
-                    "the note that the typed \"%s\" names would be gone, and another would have its number", phrase);
-    Json *entry = json_new_object(ctx);
-    json_add_string(ctx, entry, "text", phrase);
-    json_add_string(ctx, entry, "was", text_copy(ctx, old->number));
-    json_add(entry, "now", heir ? json_new_string(ctx, text_copy(ctx, heir->number)) : json_new_null(ctx));
-    json_add_string(ctx, entry, "unless", unless);
-    context_warn(ctx, "stale_reference",
-                 "Typed references name notes that this edit renumbered or removed. See stale_references.");
-    return LIST_ADD(ctx, &editor->stale_references, (Mention){entry, corrections->paragraph});
 }
 
 static bool has_number(const CitationList *citations, const char *number) {
@@ -240,34 +209,54 @@ static const Note *note_around(Context *ctx, const Notes *notes, const XmlNode *
     return id ? map_get(&notes->by_key, text_format(ctx, "%s %s", footnote ? "footnote" : "endnote", id)) : NULL;
 }
 
+typedef struct Check {
+    Context *ctx;
+    Notes now;
+    const CitationList *known; /* What the paragraph in hand cited when the edit began. */
+} Check;
+
+static int read_citations(void *self, Citing *citing) {
+    Check *check = self;
+    Context *ctx = check->ctx;
+    const Notes *before = citing->editor->before->notes;
+    XmlNode *paragraph = citing->paragraph;
+    const Note *own = note_around(ctx, &check->now, paragraph);
+    check->known = node_map_get(&before->cited, paragraph);
+    if (!check->known && (xml_child(paragraph, "w:moveTo") || (own && own->is_moved)))
+        check->known = map_get(&before->cited_by_text, line_text(ctx, paragraph));
+    /* A note whose mark is gone stays in its part until the edit ends. */
+    if (!check->known || (!own && note_around(ctx, before, paragraph)))
+        return 0;
+    return typed_in(&citing->citations, ctx, citing->editor, citing->live, paragraph);
+}
+
+static Verdict judge(void *self, const Citing *citing, const Citation *citation) {
+    const Check *check = self;
+    const Notes *before = citing->editor->before->notes, *now = &check->now;
+    const char *label = text_format(check->ctx, "%s %s", citation->word, citation->number);
+    const Note *old = map_get(&before->by_label, label);
+    if (!old || !has_number(check->known, citation->number))
+        return (Verdict){0};
+    const Note *heir = map_get(&now->by_key, old->key), *usurper = map_get(&now->by_label, label);
+    heir = heir ? heir : map_get(&now->by_text, old->text);
+    if (heir && text_equal(heir->number, old->number))
+        return (Verdict){0};
+    const Citation *known = citations_are_alike(check->known, &citing->citations)
+                                ? &check->known->items[citation - citing->citations.items]
+                                : NULL;
+    const char *unless = doubt_of(citing->editor, citation, old, known);
+    if (heir)
+        return (Verdict){unless ? REMEDY_LIST : REMEDY_CORRECT, heir->number, unless};
+    bool would_mislead = !unless && usurper && map_get(&before->by_key, usurper->key);
+    return (Verdict){would_mislead ? REMEDY_REFUSE : REMEDY_LIST, NULL, unless};
+}
+
 int note_references_check(DocumentEditor *editor, Survey *after) {
+    static const ReferenceKind notes = {"note", read_citations, judge};
     const Notes *before = editor->before->notes;
-    Context *ctx = after->memory;
-    NodeList paragraphs = {0};
-    Notes now = {0};
-    Map live = {0};
+    Check check = {.ctx = after->memory};
     if (!before || !before->cited.count)
         return 0;
-    TRY(read_notes(&now, editor, after));
-    TRY(live_runs(&live, ctx, after));
-    TRY(citing_paragraphs(&paragraphs, ctx, editor));
-    EACH (paragraph, &paragraphs) {
-        const CitationList *known = node_map_get(&before->cited, *paragraph);
-        const Note *own = note_around(ctx, &now, *paragraph);
-        if (!known && (xml_child(*paragraph, "w:moveTo") || (own && own->is_moved)))
-            known = map_get(&before->cited_by_text, line_text(ctx, *paragraph));
-        /* A note whose mark is gone stays in its part until the edit ends. */
-        if (!known || (!own && note_around(ctx, before, *paragraph)))
-            continue;
-        CitationList citations;
-        Corrections corrections = {.paragraph = *paragraph};
-        TRY(typed_in(&citations, ctx, editor, &live, *paragraph));
-        bool are_alike = citations_are_alike(known, &citations);
-        EACH (citation, &citations)
-            if (has_number(known, citation->number))
-                TRY(judge(&corrections, editor, &now, citation,
-                          are_alike ? &known->items[citation - citations.items] : NULL));
-        TRY(corrections_write(&corrections, editor));
-    }
-    return 0;
+    TRY(read_notes(&check.now, editor, after));
+    return citations_follow(editor, after, &notes, &check);
 }

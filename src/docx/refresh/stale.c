@@ -11,9 +11,7 @@ struct Pending {
 typedef struct Search {
     DocumentEditor *editor;
     Survey *after;
-    Map live;
     const Pending *pending;
-    Corrections corrections;
     bool is_probing;    /* Nothing is reported yet. */
     bool has_corrected; /* Some untracked number makes sense only with the pending changes, so others may count them. */
 } Search;
@@ -112,45 +110,23 @@ static bool is_surely_meant(const DocumentEditor *editor, const Survey *survey, 
             (citing && citing->path && citing->series == target->series));
 }
 
-/* For a stale citation that was written for the numbers of a survey. */
-static int refuse_if_sure(Search *search, const Survey *written_for, const XmlNode *paragraph, const Citation *citation,
-                          const char *now) {
-    DocumentEditor *editor = search->editor;
-    const char *rest, *phrase = citation_phrase(editor->ctx, citation, editor->line.text.data),
-                      *noun = citation_names_source(citation) ? "source" : "clause";
+/* Whether a stale citation that was written for the numbers of a survey would be sure to mislead. */
+static bool would_mislead(const Search *search, const Survey *written_for, const XmlNode *paragraph,
+                          const Citation *citation, const char *now) {
+    const char *rest;
     bool is_doubtful;
-    if (!is_surely_meant(editor, written_for, paragraph, citation))
-        return 0;
+    if (!is_surely_meant(search->editor, written_for, paragraph, citation))
+        return false;
     if (now)
-        return FAIL(editor->ctx, QUIRE_REFUSED, "Settle the change of that number as you do the change of the clauses.",
-                    "the %s that the typed \"%s\" names would become %s", noun, phrase, now);
+        return true;
     /* A clause that the call wrote in its place is taken to be meant. */
     const Numbered *usurper = citation_target(&rest, &is_doubtful, search->after, paragraph, citation);
-    if (usurper && !*rest && node_map_get(&written_for->by_node, usurper->node))
-        return FAIL(editor->ctx, QUIRE_REFUSED, "Reword or delete that mention in the same call.",
-                    "the %s that the typed \"%s\" names would be gone, and another would have its number", noun,
-                    phrase);
-    return 0;
-}
-
-static int report(Search *search, XmlNode *paragraph, const Citation *citation, const char *now, const char *unless) {
-    DocumentEditor *editor = search->editor;
-    Context *ctx = editor->ctx;
-    const char *text = editor->line.text.data;
-    Json *entry = json_new_object(ctx);
-    json_add_string(ctx, entry, "text",
-                    slice_copy(ctx, slice_between(text + citation->phrase_start, text + citation->phrase_end)));
-    json_add_string(ctx, entry, "was", text_copy(ctx, citation->number));
-    json_add(entry, "now", now ? json_new_string(ctx, now) : json_new_null(ctx));
-    json_add_string(ctx, entry, "unless", citation->is_foreign ? "it names another document" : unless);
-    context_warn(ctx, "stale_reference",
-                 "Typed references name clauses that this edit renumbered or removed. See stale_references.");
-    return LIST_ADD(ctx, &editor->stale_references, (Mention){entry, paragraph});
+    return usurper && !*rest && node_map_get(&written_for->by_node, usurper->node);
 }
 
 /* What was inserted with the changes counts them. Older words were written for the numbers from before them, unless
  * someone has corrected those without tracking. */
-static int judge_settled(Search *search, XmlNode *paragraph, const Citation *citation) {
+static Verdict judge_settled(Search *search, XmlNode *paragraph, const Citation *citation) {
     const Pending *pending = search->pending;
     const char *now = NULL, *other = NULL;
     bool is_new = is_inserted(search, citation);
@@ -159,23 +135,24 @@ static int judge_settled(Search *search, XmlNode *paragraph, const Citation *cit
     search->has_corrected |= !is_new && !citation->is_foreign && !citation->owner && rejected == STANDING_UNKNOWN &&
                              accepted != STANDING_UNKNOWN;
     if (search->is_probing)
-        return 0;
+        return (Verdict){0};
     if (rejected == STANDING_STALE)
-        return report(search, paragraph, citation, other,
-                      accepted == STANDING_RIGHT ? "it was corrected without tracking" : NULL);
+        return (Verdict){REMEDY_LIST, other, accepted == STANDING_RIGHT ? "it was corrected without tracking" : NULL};
     /* Words that are still a pending insertion may be the next to be rejected. */
     const Passage *line = &search->editor->line;
     if (accepted == STANDING_STALE && rejected == STANDING_UNKNOWN && is_new &&
-        !xml_ancestor(line->pieces.items[passage_piece_at(line, citation->end - 1)].node, "w:ins"))
-        TRY(refuse_if_sure(search, pending->accepted, paragraph, citation, now));
+        !xml_ancestor(line->pieces.items[passage_piece_at(line, citation->end - 1)].node, "w:ins") &&
+        would_mislead(search, pending->accepted, paragraph, citation, now))
+        return (Verdict){.remedy = REMEDY_REFUSE, .now = now};
     if (accepted == STANDING_STALE && (rejected != STANDING_RIGHT || (now && search->has_corrected)))
-        return report(search, paragraph, citation, now,
-                      rejected == STANDING_RIGHT ? "it was written before the rejected change" : NULL);
-    return 0;
+        return (Verdict){REMEDY_LIST, now,
+                         rejected == STANDING_RIGHT ? "it was written before the rejected change" : NULL};
+    return (Verdict){0};
 }
 
 /* `old` is what its paragraph cited when the call began. If that had as many citations, each is known by its place. */
-static int judge_edited(Search *search, XmlNode *paragraph, const CitationList *citations, const Citation *citation) {
+static Verdict judge_edited(Search *search, XmlNode *paragraph, const CitationList *citations,
+                            const Citation *citation) {
     const Survey *before = search->editor->before;
     const Numbered *known = node_map_get(&before->by_node, paragraph);
     const CitationList *old = node_map_get(&before->citations, known ? known->node : paragraph);
@@ -190,46 +167,42 @@ static int judge_edited(Search *search, XmlNode *paragraph, const CitationList *
         written.owner = old->items[citation - citations->items].owner;
     if ((old && !was_there) || is_inserted(search, citation) ||
         standing_of(&now, search, before, paragraph, &written) != STANDING_STALE)
-        return 0;
-    if (was_there && !now)
-        TRY(refuse_if_sure(search, before, paragraph, &written, now));
+        return (Verdict){0};
+    if (was_there && !now && would_mislead(search, before, paragraph, &written, now))
+        return (Verdict){.remedy = REMEDY_REFUSE};
     /* Where the call has changed a paragraph's references, it may have meant the new numbers with the others too. */
     bool is_untouched = old ? citations_are_alike(old, citations) : xml_child(paragraph, "w:moveTo") != NULL,
          is_unsettled = old && is_untouched && old->items[citation - citations->items].is_unsettled;
     bool fits = now && (!citation_is_label(citation) || *now == '(');
     if (fits && is_untouched && !is_unsettled && is_surely_meant(search->editor, before, paragraph, &written))
-        return corrections_add(&search->corrections, search->editor, citation, now);
-    return report(search, paragraph, citation, now, is_unsettled ? "it was written before the pending changes" : NULL);
+        return (Verdict){.remedy = REMEDY_CORRECT, .now = now};
+    return (Verdict){REMEDY_LIST, now, is_unsettled ? "it was written before the pending changes" : NULL};
+}
+
+/* Those that fields show stay in the list, since a citation is known by its place in it. */
+static int read_citations(void *self, Citing *citing) {
+    const Search *search = self;
+    DocumentEditor *editor = citing->editor;
+    /* A new paragraph is taken to use the new numbers. */
+    if (!search->pending && node_map_get(&search->after->by_node, citing->paragraph) &&
+        !node_map_get(&editor->before->by_node, citing->paragraph) && !xml_child(citing->paragraph, "w:moveTo"))
+        return 0;
+    TRY(passage_read(&editor->line, citing->paragraph, 0));
+    return citations_scan(&citing->citations, search->after->memory, buffer_slice(&editor->line.text));
+}
+
+static Verdict judge(void *self, const Citing *citing, const Citation *citation) {
+    Search *search = self;
+    const Passage *line = &citing->editor->line;
+    if (node_map_get(citing->live, line->pieces.items[passage_piece_at(line, citation->start)].node->parent))
+        return (Verdict){0};
+    return search->pending ? judge_settled(search, citing->paragraph, citation)
+                           : judge_edited(search, citing->paragraph, &citing->citations, citation);
 }
 
 static int search_all(Search *search) {
-    DocumentEditor *editor = search->editor;
-    Context *ctx = search->after->memory;
-    NodeList paragraphs = {0};
-    TRY(live_runs(&search->live, ctx, search->after));
-    TRY(citing_paragraphs(&paragraphs, ctx, editor));
-    EACH (paragraph, &paragraphs) {
-        CitationList citations = {0};
-        /* A new paragraph is taken to use the new numbers. */
-        bool is_new = !search->pending && node_map_get(&search->after->by_node, *paragraph) &&
-                      !node_map_get(&editor->before->by_node, *paragraph) && !xml_child(*paragraph, "w:moveTo");
-        if (is_new || xml_ancestor(*paragraph, "mc:Fallback"))
-            continue;
-        TRY(passage_read(&editor->line, *paragraph, 0));
-        TRY(citations_scan(&citations, ctx, buffer_slice(&editor->line.text)));
-        search->corrections = (Corrections){.paragraph = *paragraph};
-        EACH (citation, &citations) {
-            const Piece *piece = &editor->line.pieces.items[passage_piece_at(&editor->line, citation->start)];
-            if (node_map_get(&search->live, piece->node->parent))
-                continue;
-            if (search->pending)
-                TRY(judge_settled(search, *paragraph, citation));
-            else
-                TRY(judge_edited(search, *paragraph, &citations, citation));
-        }
-        TRY(corrections_write(&search->corrections, editor));
-    }
-    return 0;
+    static const ReferenceKind clauses = {"clause", read_citations, judge};
+    return citations_follow(search->editor, search->after, &clauses, search);
 }
 
 static bool has_pending_paragraphs(const DocumentEditor *editor) {
