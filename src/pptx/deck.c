@@ -18,6 +18,13 @@ int deck_open(Deck **out, Package *package) {
     return 0;
 }
 
+size_t deck_slide_index(const Deck *deck, const Part *slide) {
+    size_t index = 0;
+    while (index < deck->slides.count && deck->slides.items[index].part != slide)
+        index++;
+    return index;
+}
+
 int deck_masters(PartList *out, Deck *deck) {
     *out = (PartList){0};
     EACH_NAMED (entry, xml_child(deck->root, "p:sldMasterIdLst"), "p:sldMasterId") {

@@ -21,6 +21,8 @@ typedef struct Deck {
 } Deck;
 
 int deck_open(Deck **out, Package *package);
+/* The position of a slide, or the number of slides if the part is none of them. */
+size_t deck_slide_index(const Deck *deck, const Part *slide);
 int deck_masters(PartList *out, Deck *deck);
 /* The layouts of every master, in order. */
 int deck_layouts(PartList *out, Deck *deck);

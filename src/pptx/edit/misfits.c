@@ -70,9 +70,7 @@ int misfits_report(DeckEditor *editor) {
     EACH (misfit, &editor->misfits) {
         Page page = misfit->page;
         if (xml_is(page.root, "p:sld")) {
-            size_t index = 0;
-            while (index < editor->deck->slides.count && editor->deck->slides.items[index].part != page.part)
-                index++;
+            size_t index = deck_slide_index(editor->deck, page.part);
             if (index == editor->deck->slides.count)
                 continue;
             TRY(page_open(&page, editor, index));

@@ -200,10 +200,7 @@ static void set_for_continuing(Page *page, XmlNode *table) {
 }
 
 int slide_table_open_piece(Page *out, DeckEditor *editor, const Part *slide) {
-    size_t index = 0;
-    while (index + 1 < editor->deck->slides.count && editor->deck->slides.items[index].part != slide)
-        index++;
-    return page_open(out, editor, index);
+    return page_open(out, editor, MIN(deck_slide_index(editor->deck, slide), editor->deck->slides.count - 1));
 }
 
 /* A slide like the first, with its title and an empty place for the table. */
