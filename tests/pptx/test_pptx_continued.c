@@ -57,9 +57,83 @@ TEST(parts_that_have_come_to_differ_keep_their_rows) {
     }
 }
 
+/* As PowerPoint does it: the copy comes after its original, and has the same links. */
+static void copy_by_hand(int slide) {
+    const char *original = read_part("a.pptx", quoted("ppt/slides/slide%d.xml", slide));
+    edit("a.pptx", "{'op':'duplicate_slide','slide':%d}", slide);
+    const char *name = "ppt/slides/slide4.xml", *from = strstr(original, "<q:link"),
+               *own = strstr(read_part("a.pptx", name), "<q:link");
+    patch_part("a.pptx", name, slice_copy(fixture.ctx, slice_between(own, strstr(own, "</p:ext>"))),
+               slice_copy(fixture.ctx, slice_between(from, strstr(from, "</p:ext>"))));
+}
+
+TEST(a_copy_from_powerpoint_is_told_from_its_original) {
+    long_table();
+    copy_by_hand(1);
+    edit("a.pptx", "{'op':'set_table','slide':2," NEW_ROWS "}");
+    assert_each_row(1);
+    long_table();
+    copy_by_hand(1);
+    edit("a.pptx", "{'op':'move_slide','slide':2,'to':1},{'op':'set_table','slide':1," NEW_ROWS "}");
+    assert_each_row(1);
+    long_table();
+    copy_by_hand(2);
+    for (int round = 0; round < 2; round++)
+        edit("a.pptx", "{'op':'set_table','slide':1," NEW_ROWS "}");
+    assert_has(markdown_of("a.pptx"), "|P15|");
+    assert_lacks(markdown_of("a.pptx"), "|P30|");
+}
+
+TEST(a_copy_that_has_lost_its_original_takes_its_place) {
+    long_table();
+    copy_by_hand(1);
+    edit("a.pptx", "{'op':'delete_slide','slide':1},{'op':'set_table','slide':1," NEW_ROWS "}");
+    assert_lacks(markdown_of("a.pptx"), "|P30|");
+}
+
+TEST(a_copy_that_cannot_be_told_is_refused) {
+    long_table();
+    copy_by_hand(1);
+    patch_part("a.pptx", "ppt/presentation.xml", "<p:sldId id=\"256\"", "<p:sldId id=\"900\"");
+    for (int slide = 1; slide <= 2; slide++)
+        fails("refused", "office_edit", "{'path':'a.pptx','ops':[{'op':'set_table','slide':%d," NEW_ROWS "}]}", slide);
+}
+
+TEST(added_rows_do_not_run_off_the_slide) {
+    long_table();
+    assert_lacks(warnings_of(edit("a.pptx", "{'op':'set_table','slide':2,'insert_rows':{'at':2,'count':20}}")),
+                 "off_slide");
+    assert_each_row(1);
+    assert_lacks(markdown_of("a.pptx"), "(continued) (continued)");
+    fails("refused", "office_edit",
+          "{'path':'a.pptx','ops':[{'op':'set_table','slide':1,'insert_rows':{'count':30},'continue':false}]}");
+    edit("a.pptx", "{'op':'set_table','slide':1," NEW_ROWS "}");
+    assert_lacks(markdown_of("a.pptx"), "Slide 2");
+
+    deck("{'title':'List'}");
+    const char *rows = repeated(",['P',1]", 40);
+    fails("refused", "office_edit",
+          "{'path':'a.pptx','ops':[{'op':'add_table','slide':1,'y':480,'rows':[['a','b']%s]}]}", rows);
+    assert_lacks(warnings_of(edit("a.pptx", "{'op':'add_table','slide':1,'rows':[['a','b']%s]}", rows)), "off_slide");
+    assert_has(markdown_of("a.pptx"), "Slide 3");
+    assert_int_equal(occurrences(markdown_of("a.pptx"), "|P|"), 40);
+}
+
+TEST(a_table_that_was_off_its_slide_can_still_be_edited) {
+    deck(quoted("{'title':'List','table':[['a','b']%s]}", repeated(",['P',1]", 6)));
+    edit("a.pptx", "{'op':'set_shape','slide':1,'shape':3,'y':450}");
+    edit("a.pptx", "{'op':'set_table','slide':1,'cells':{'B2':5},'continue':false}");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(a_copy_does_not_take_the_rows_of_its_original), CASE(new_rows_spare_a_copy_and_leave_no_empty_slide),
-        CASE(a_column_is_not_left_on_later_slides), CASE(parts_that_have_come_to_differ_keep_their_rows)};
+    const struct CMUnitTest tests[] = {CASE(a_copy_from_powerpoint_is_told_from_its_original),
+                                       CASE(a_copy_that_has_lost_its_original_takes_its_place),
+                                       CASE(a_copy_that_cannot_be_told_is_refused),
+                                       CASE(added_rows_do_not_run_off_the_slide),
+                                       CASE(a_table_that_was_off_its_slide_can_still_be_edited),
+                                       CASE(a_copy_does_not_take_the_rows_of_its_original),
+                                       CASE(new_rows_spare_a_copy_and_leave_no_empty_slide),
+                                       CASE(a_column_is_not_left_on_later_slides),
+                                       CASE(parts_that_have_come_to_differ_keep_their_rows)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -313,8 +313,11 @@ typedef struct TableFlow {
     Box old_box;
     size_t old_columns;
     bool has_given_widths;
+    bool is_later; /* It goes on from a piece that is not the first. */
     Json *link;
+    const Json *first_link; /* For a later piece, that of the first, if it is still there. */
     LIST(TablePiece) pieces;
+    LIST(TablePiece) others; /* Those that have its mark only because slides were copied in PowerPoint. */
 } TableFlow;
 
 /* A shape's or a cell's first data link, or NULL. */
@@ -324,6 +327,8 @@ int slide_table_mark(Page *page, XmlNode *frame, Json *link, bool is_first);
 /* Unties the tables of a copied slide from the pieces of their originals. Those copied with one seed stay together. */
 int slide_tables_set_apart(Page *copy, const char *seed);
 int slide_table_pieces(TableFlow *flow, Page *page, XmlNode *frame);
+/* Gives the `others` a mark of their own, before the pieces change. */
+int slide_table_untie_others(const TableFlow *flow);
 int slide_table_open_piece(Page *out, DeckEditor *editor, const Part *slide);
 Json *slide_table_describe_all(const TableFlow *flow);
 /* Copies the rows of the pieces into the table, so that it can be changed as one. */
@@ -333,6 +338,8 @@ int slide_table_flow(TableFlow *flow, const TableRows *rows, bool may_continue);
 /* After its cells were filled in: the same for a table that has outgrown its room, and slide_table_settle for any
  * other. */
 int slide_table_fit(Page *page, XmlNode *frame);
+/* The same for a table that was just added, if it runs off its slide. */
+int slide_table_fit_new(Page *page, XmlNode *frame);
 /* As its text needs it, whatever the frame says. */
 int64_t slide_table_height(Page *page, const XmlNode *frame);
 /* slide_table_settle, after setting a table that has outgrown its room closer and smaller. The room is at least

@@ -139,21 +139,25 @@ int echoes_follow(DeckEditor *editor);
 /* Type that keeps this share of its size looks as it was meant to. */
 #define NOTICEABLE_SHRINKING 0.8
 
-/* A shape's text is too much for it; a table's words are too wide, or its rows too many for the slide or its room. */
-typedef enum MisfitKind { MISFIT_TEXT, MISFIT_WORDS, MISFIT_HEIGHT, MISFIT_ROOM } MisfitKind;
+/* A shape's text is too much for it; a table's words are too wide, or its rows too many for the slide or its room.
+ * MISFIT_ROWS is a table that is given new content, none of which may end up below the slide. */
+typedef enum MisfitKind { MISFIT_TEXT, MISFIT_WORDS, MISFIT_HEIGHT, MISFIT_ROOM, MISFIT_ROWS } MisfitKind;
 
 struct Misfit {
     MisfitKind kind;
     bool is_at_floor;
     double given, largest, floor; /* In points: the type before fitting, after it but for the scale, and its least. */
     int64_t room;                 /* The height that a table may have. */
+    size_t unseen_rows;           /* How many lay below the slide before the call. */
     Page page;
     int64_t id;
 };
 
 /* Fills in `page` and `id`. */
 void misfit_note(const Page *page, const XmlNode *shape, Misfit misfit);
-/* Warns of those that still hold. */
+/* Before a table gets rows or text. */
+void misfit_watch_rows(const Page *page, const XmlNode *frame);
+/* Warns of those that still hold, and refuses rows that nobody would see. */
 int misfits_report(DeckEditor *editor);
 
 /* masters.c */

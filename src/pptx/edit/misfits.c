@@ -1,5 +1,5 @@
-/* Warnings that something does not fit. They wait for the end of the call, since a later operation may cure the fault,
- * delete the shape or give its slide another number. */
+/* Warnings and refusals of what does not fit. They wait for the end of the call, since a later operation may cure the
+ * fault, delete the shape or give its slide another number. */
 #include "drawing/length.h"
 #include "pptx/edit/content.h"
 
@@ -10,11 +10,42 @@ void misfit_note(const Page *page, const XmlNode *shape, Misfit misfit) {
     misfit.id = shape_id(shape);
     EACH (known, &editor->misfits) {
         if (known->page.part == page->part && known->id == misfit.id && known->kind == misfit.kind) {
-            *known = misfit;
+            if (misfit.kind != MISFIT_ROWS)
+                *known = misfit;
             return;
         }
     }
     (void)LIST_ADD(editor->ctx, &editor->misfits, misfit);
+}
+
+/* Those that lie more than half below the slide. A table that is wholly there has been put aside, and has none. */
+static size_t count_unseen_rows(const Page *page, const XmlNode *frame) {
+    int64_t top = page_box_of(page, frame).y, edge = deck_box(page->editor->deck).height;
+    size_t count = 0;
+    bool splits_word = false;
+    if (top >= edge || shape_rotation(frame))
+        return 0;
+    EACH_NAMED (row, xml_find(frame, "a:tbl"), "a:tr") {
+        int64_t height = top > edge ? 0 : text_row_height(page->editor->metrics, &page->styling, row, &splits_word);
+        count += top + height / 2 > edge;
+        top += height;
+    }
+    return count;
+}
+
+void misfit_watch_rows(const Page *page, const XmlNode *frame) {
+    misfit_note(page, frame, (Misfit){MISFIT_ROWS, .unseen_rows = count_unseen_rows(page, frame)});
+}
+
+static int refuse_unseen_rows(const Page *page, const XmlNode *frame, const Misfit *misfit) {
+    size_t count = count_unseen_rows(page, frame);
+    if (count <= misfit->unseen_rows)
+        return 0;
+    return FAIL(page->ctx, QUIRE_REFUSED,
+                "Give it fewer rows, a smaller font_size or a higher place. Or let it continue on new slides: leave "
+                "out continue: false, and take it out of any group.",
+                "%zu row(s) of table %" PRId64 " would lie below the bottom of %s, where nobody sees them", count,
+                misfit->id, page_name(page));
 }
 
 static void report_text(Page *page, const XmlNode *shape, const Misfit *misfit) {
@@ -87,6 +118,9 @@ int misfits_report(DeckEditor *editor) {
             break;
         case MISFIT_ROOM:
             report_room(&page, shape, misfit);
+            break;
+        case MISFIT_ROWS:
+            TRY(refuse_unseen_rows(&page, shape, misfit));
             break;
         case MISFIT_HEIGHT:
             report_height(&page, shape);

@@ -15,6 +15,7 @@ static int refresh_table(Refresh *refresh, Page *page, XmlNode *frame, Json *lin
         return 0;
     if (!differs)
         return link_set(ctx, frame, link);
+    misfit_watch_rows(page, frame);
     TRY(slide_table_gather(&flow));
     TRY(slide_table_rewrite(page, xml_find(frame, "a:tbl"), &rows));
     lengths_scale(ctx, xml_find(frame, "a:tblGrid"), "a:gridCol", "w", flow.old_box.width);

@@ -98,8 +98,11 @@ static int fill_page(FilledTables *tables, Page *page, Fill *fill, Walk *walk, W
     EACH_BELOW (shape, page->tree, NULL)
         if (xml_is_any(shape, "p:sp p:graphicFrame") && strstr(drawing_text(page->ctx, shape), fill->opening))
             TRY(LIST_ADD(page->ctx, &holders, shape));
-    EACH (shape, &holders)
+    EACH (shape, &holders) {
         TRY(LIST_ADD(page->ctx, &extents, (ShapeExtent){*shape, text_extent(page, *shape)}));
+        if (xml_find(*shape, "a:tbl"))
+            misfit_watch_rows(page, *shape);
+    }
     size_t before = fill->replacement->count + fill->reshaped;
     FillTree tree = {fill, page, "a:p", "a:tr", "a:tbl", drawing_text, insert_copies, remove_block, mend_parent};
     TRY(fill_expand(&tree, page->tree));

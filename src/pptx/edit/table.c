@@ -323,6 +323,7 @@ int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec
                   plan.header_rows > 0, json_boolean(spec, "banded", false), text_or(xml_get(style, "styleId"), ""));
     NEED(plan.table = xml_find(graphic, "a:tbl"));
     *out = page_add_frame(page, slot, "Table", graphic);
+    misfit_watch_rows(page, *out);
     TRY(fill_table(&plan, next, may_continue));
     cut_merges(&plan);
     slide_table_share_borders(ctx, plan.table);
@@ -357,5 +358,5 @@ int pptx_add_table(Edit *edit, const Json *op, Json *change) {
     TRY(page_add_table(&shape, &page, &slot, op, &rows, &next, false));
     xml_set(edit->ctx, json_get(op, "name") ? shape_identity(shape) : NULL, "name", json_string(op, "name", ""));
     json_add_integer(edit->ctx, change, "shape", shape_id(shape));
-    return 0;
+    return slide_table_fit_new(&page, shape);
 }

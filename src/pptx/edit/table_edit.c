@@ -318,6 +318,7 @@ int pptx_set_table(Edit *edit, const Json *op, Json *change) {
     SlideTable grid = {.page = &page, .table = xml_find(frame, "a:tbl")};
     TableRows rows = {0};
     TableFlow flow;
+    misfit_watch_rows(&page, frame);
     if (json_get(op, "rows") || json_get(op, "from")) {
         TRY(slide_table_read_rows(&rows, edit, op));
         TRY(slide_table_pieces(&flow, &page, frame));

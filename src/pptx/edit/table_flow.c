@@ -1,75 +1,13 @@
-/* A table that has outgrown its room is set closer and smaller, or else continued on the slides after it. Each further
- * piece has a link of the kind "continued" with the `id` of the first, so that new rows can be shared out anew. */
+/* A table that has outgrown its room is set closer and smaller, or else continued on the slides after it. */
 #include "drawing/length.h"
 #include "drawing/link.h"
 #include "pptx/edit/content.h"
 
 #include <math.h>
 
+#define FLOWING_KINDS "rows table continued"
+
 enum { SMALLEST_TYPE = 12, CONTINUED_TYPE = 14, CONTINUED_ROW = 27 * EMU_PER_POINT, GAP = 6 * EMU_PER_POINT };
-
-int shape_first_link(Json **out, Context *ctx, const XmlNode *frame) {
-    Json *links;
-    TRY(links_read(&links, ctx, link_store_of(frame)));
-    *out = json_first(links);
-    return 0;
-}
-
-int slide_table_mark(Page *page, XmlNode *frame, Json *link, bool is_first) {
-    Context *ctx = page->ctx;
-    if (!json_get(link, "id"))
-        json_add_string(ctx, link, "id",
-                        deck_guid(ctx, text_format(ctx, "%s %" PRId64, page->part->name, shape_id(frame))));
-    if (is_first || !link)
-        return link_set(ctx, frame, link);
-    Json *piece = json_new_object(ctx);
-    json_add_string(ctx, piece, "kind", "continued");
-    json_add_string(ctx, piece, "id", json_string(link, "id", ""));
-    return link_set(ctx, frame, piece);
-}
-
-int slide_tables_set_apart(Page *copy, const char *seed) {
-    Context *ctx = copy->ctx;
-    EACH_BELOW (frame, copy->tree, "p:graphicFrame") {
-        Json *link;
-        TRY(shape_first_link(&link, ctx, frame));
-        const char *id = json_string(link, "id", NULL);
-        if (!id || !xml_find(frame, "a:tbl"))
-            continue;
-        json_set(link, "id", json_new_string(ctx, deck_guid(ctx, text_format(ctx, "%s %s", seed, id))));
-        TRY(link_set(ctx, frame, link));
-    }
-    return 0;
-}
-
-int slide_table_pieces(TableFlow *flow, Page *page, XmlNode *frame) {
-    DeckEditor *editor = page->editor;
-    Json *own, *link;
-    Box box = page_box_of(page, frame);
-    TRY(shape_first_link(&own, page->ctx, frame));
-    *flow = (TableFlow){
-        .page = page, .frame = frame, .old_box = box, .old_columns = xml_count(xml_find(frame, "a:tblGrid"), NULL)};
-    if (!own || text_equal(json_string(own, "kind", NULL), "continued"))
-        return 0;
-    flow->link = own;
-    for (size_t index = page->index + 1; index < editor->deck->slides.count; index++) {
-        Page later;
-        if (!editor->deck->slides.items[index].part)
-            continue;
-        TRY(page_open(&later, editor, index));
-        EACH_BELOW (other, later.tree, "p:graphicFrame") {
-            TRY(shape_first_link(&link, page->ctx, other));
-            if (!text_equal(json_string(link, "id", NULL), json_string(own, "id", NULL)) || !xml_find(other, "a:tbl"))
-                continue;
-            /* A copy of the first slide that was made in PowerPoint has the pieces after it. */
-            if (!text_equal(json_string(link, "kind", NULL), "continued") && flow->pieces.count)
-                return 0;
-            if (text_equal(json_string(link, "kind", NULL), "continued"))
-                TRY(LIST_ADD(page->ctx, &flow->pieces, (TablePiece){later.part, other}));
-        }
-    }
-    return 0;
-}
 
 static size_t header_rows_of(const TableFlow *flow) {
     return (size_t)MAX(
@@ -111,6 +49,7 @@ int slide_table_gather(const TableFlow *flow) {
     Context *ctx = flow->page->ctx;
     XmlNode *table = xml_find(flow->frame, "a:tbl");
     TRY(links_expect(flow->page->editor, flow->page->part));
+    TRY(slide_table_untie_others(flow));
     EACH (piece, &flow->pieces) {
         const XmlNode *other = xml_find(piece->frame, "a:tbl");
         size_t index = 0;
@@ -220,7 +159,7 @@ static int add_slide(TablePiece *out, const TableFlow *flow, size_t index) {
     xml_place(page.root, xml_copy(ctx, xml_child(first->root, "p:clrMapOvr")));
     EACH_CHILD (shape, first->tree) {
         XmlNode *title = shape_is_title(shape) ? page_append(&page, xml_copy(ctx, shape)) : NULL, *last = NULL;
-        EACH_BELOW (run, title, "a:r")
+        EACH_BELOW (run, flow->is_later ? NULL : title, "a:r")
             last = run;
         xml_set_text(ctx, xml_child(xml_insert_after(last, xml_copy(ctx, last)), "a:t"), " (continued)");
         if (last)
@@ -429,7 +368,7 @@ int slide_table_fit_changed(Page *page, XmlNode *frame, int64_t old_height, bool
     int64_t old_extent = xml_integer(extent, "cy", 0);
     NEED(original);
     if (slide_table_squeeze(page, frame, old_height) || !may_continue ||
-        !text_in(json_string(link, "kind", "rows"), "rows table"))
+        !text_in(json_string(link, "kind", "rows"), FLOWING_KINDS))
         return 0;
     xml_insert_before(table, xml_copy(page->ctx, original));
     xml_remove(table);
@@ -454,6 +393,35 @@ static bool has_like_pieces(const TableFlow *flow) {
     return true;
 }
 
+/* What is too much for a later piece goes to new slides right after it. */
+static int continue_piece(TableFlow *flow, Json *link) {
+    Page *page = flow->page;
+    XmlNode *table = xml_find(flow->frame, "a:tbl");
+    size_t used = 0;
+    flow->is_later = true;
+    flow->link = json_copy(page->ctx, link);
+    json_add_integer(page->ctx, flow->link, "header_rows",
+                     json_integer(flow->first_link, "header_rows", has_header(page->ctx, table)));
+    TRY(slide_table_untie_others(flow));
+    TRY(slide_table_mark(page, flow->frame, link, false));
+    set_for_continuing(page, table);
+    TRY(share_out(&used, flow, room_of(page, flow->frame, flow->old_box)));
+    slide_table_settle(page, flow->frame);
+    return 0;
+}
+
+int slide_table_fit_new(Page *page, XmlNode *frame) {
+    Box box = page_box_of(page, frame);
+    int64_t edge = deck_box(page->editor->deck).height;
+    /* Its further pieces would have the same place, so a strip at the foot of the slide is not continued. */
+    if (box.y + box.height <= edge || box.y > edge * 2 / 3 || !xml_is(page->root, "p:sld"))
+        return 0;
+    TRY(links_pin(page->editor));
+    box.height = 0;
+    shape_set_box(page->ctx, frame, box);
+    return slide_table_fit(page, frame);
+}
+
 int slide_table_fit(Page *page, XmlNode *frame) {
     TableFlow flow;
     Json *link;
@@ -461,12 +429,14 @@ int slide_table_fit(Page *page, XmlNode *frame) {
     const char *kind = json_string(link, "kind", "rows");
     int64_t height = height_of(page, xml_find(frame, "a:tbl"));
     Box box = page_box_of(page, frame);
-    if (frame->parent != page->tree || !text_in(kind, "rows table") ||
+    if (frame->parent != page->tree || !text_in(kind, FLOWING_KINDS) ||
         height <= MAX(room_of(page, frame, box), box.height) + GAP) {
         slide_table_settle(page, frame);
         return 0;
     }
     TRY(slide_table_pieces(&flow, page, frame));
+    if (text_equal(kind, "continued"))
+        return continue_piece(&flow, link);
     /* Such pieces keep their rows, and what is too much here goes to new slides before them. */
     if (!has_like_pieces(&flow))
         flow.pieces.count = 0;
