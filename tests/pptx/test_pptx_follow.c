@@ -148,8 +148,19 @@ TEST(an_overflow_is_reported_as_the_call_leaves_it) {
     assert_int_equal(occurrences(warnings, "text_overflow"), 1);
 }
 
+TEST(fill_settles_the_sections_and_lists_of_notes) {
+    deck("{'title':'T','notes':'{{#inner}}\\nOur floor is 5\\n{{/inner}}\\n{{^inner}}\\nWelcome\\n{{/inner}}\\n"
+         "Ask {{people.name}}'}");
+    edit("a.pptx", "{'op':'fill','values':{'inner':false,'people':[{'name':'Ann'},{'name':'Bo'}]}}");
+    const char *text = markdown_of("a.pptx");
+    assert_lacks(text, "floor");
+    assert_lacks(text, "{{");
+    assert_has(text, "Welcome");
+    assert_has(text, "Ask Bo");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_replaced_status_takes_the_colours_of_its_new_word),
+    const struct CMUnitTest tests[] = {CASE(fill_settles_the_sections_and_lists_of_notes), CASE(a_replaced_status_takes_the_colours_of_its_new_word),
                                        CASE(a_waterfall_adds_up_but_for_rounding),
                                        CASE(categories_that_are_numbers_are_replaced),
                                        CASE(equations_are_replaced_in_and_their_fallbacks_follow),

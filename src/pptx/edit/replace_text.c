@@ -73,6 +73,19 @@ static int mend_parent(void *self, XmlNode *parent) {
     return 0;
 }
 
+static int expand_page(Page *page, Fill *fill) {
+    FillTree tree = {fill, page, "a:p", "a:tr", "a:tbl", drawing_text, insert_copies, remove_block, mend_parent};
+    return fill_expand(&tree, page->tree);
+}
+
+/* As a page of their own, since the slide's animations name other shapes by the same ids. */
+static int expand_notes(const Page *slide, Part *notes, Fill *fill) {
+    Page page = {.ctx = slide->ctx, .editor = slide->editor, .index = slide->index, .part = notes};
+    TRY(part_xml(&page.root, notes));
+    page.tree = xml_at(page.root, "p:cSld/p:spTree");
+    return expand_page(&page, fill);
+}
+
 static int refuse_empty_tables(const Page *page, const NodeList *shapes) {
     EACH (shape, shapes)
         if (xml_find(*shape, "a:tbl") && !xml_find(*shape, "a:tr"))
@@ -103,9 +116,9 @@ static int fill_page(FilledTables *tables, Page *page, Fill *fill, Walk *walk, W
         if (xml_find(*shape, "a:tbl"))
             misfit_watch_rows(page, *shape);
     }
+    TRY(expand_notes(page, notes, fill));
     size_t before = fill->replacement->count + fill->reshaped;
-    FillTree tree = {fill, page, "a:p", "a:tr", "a:tbl", drawing_text, insert_copies, remove_block, mend_parent};
-    TRY(fill_expand(&tree, page->tree));
+    TRY(expand_page(page, fill));
     TRY(refuse_empty_tables(page, &holders));
     if (recording)
         TRY(slide_walk(recording, page->part));
@@ -159,9 +172,12 @@ int pptx_fill(Edit *edit, const Json *op, Json *change) {
     recorder.fill = fill;
     TRY(link_recording_walk(&recording, &recorder));
     for (size_t index = 0; recorder.link && index < editor->deck->slides.count; index++) {
-        XmlNode *root;
-        TRY(part_xml(&root, wanted[index] ? editor->deck->slides.items[index].part : NULL));
+        Part *slide = wanted[index] ? editor->deck->slides.items[index].part : NULL;
+        XmlNode *root, *notes;
+        TRY(part_xml(&root, slide));
+        TRY(part_related_xml(&notes, slide, "notesSlide"));
         link_note_conditions(&recorder, root, "a:p", drawing_text);
+        link_note_conditions(&recorder, notes, "a:p", drawing_text);
     }
     for (size_t index = 0; index < editor->deck->slides.count; index++) {
         Page page;
