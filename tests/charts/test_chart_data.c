@@ -265,8 +265,26 @@ TEST(a_status_changes_colour_in_a_column_that_is_coloured_in_part) {
     assert_has(between(all_parts("a.pptx"), ">OK<", "</a:tc>"), "00B051");
 }
 
+TEST(a_figure_from_one_outside_cell_follows_or_refuses) {
+    static const char *const cases[][2] = {{"90", "91"}, {"Store 12", "Store 12"}, {"160", NULL}, {"Up 7.7%", NULL}};
+    const char *data = "'categories':['A','B'],'series':[{'name':'S','values':[91,72]}]";
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        deck("{'chart':{'categories':['A','B'],'series':[{'name':'S','values':[90,70]}],'labels':true}}");
+        patch_part("a.pptx", CHART, "<c:dLbls>",
+                   quoted("<c:dLbls><c:dLbl><c:idx val='0'/><c:tx><c:strRef><c:f>Sheet1!$E$9</c:f><c:strCache>"
+                          "<c:pt idx='0'><c:v>%s</c:v></c:pt></c:strCache></c:strRef></c:tx></c:dLbl>",
+                          cases[index][0]));
+        if (cases[index][1])
+            assert_has(renew(data), quoted("<a:t>%s</a:t>", cases[index][1]));
+        else
+            fails("invalid_argument", "office_edit", "{'path':'a.pptx','ops':[{'op':'set_chart_data','slide':1,%s}]}",
+                  data);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_status_changes_colour_in_a_column_that_is_coloured_in_part),
+    const struct CMUnitTest tests[] = {CASE(a_figure_from_one_outside_cell_follows_or_refuses),
+                                       CASE(a_status_changes_colour_in_a_column_that_is_coloured_in_part),
                                        CASE(figures_from_a_range_of_cells_follow_or_refuse),
                                        CASE(figures_that_may_be_headings_need_a_word),
                                        CASE(general_in_another_language_is_no_date_format),

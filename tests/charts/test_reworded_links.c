@@ -16,12 +16,12 @@ static void reword(const char *template, const char *reworded) {
 TEST(a_figure_is_told_from_its_equals) {
     static const char *const cases[][3] = {
         {"['Price {{price}}','Cap 100']", "['Cap 100']", "- Cap 100\n"},
-        {"['Price {{price}}','Cap 100']", "['Cap 100','We ask 100']", "- Cap 100\n- We ask 200\n"},
+        {"['Price {{price}}','Cap 100']", "['Cap 100','Our price is 100']", "- Cap 100\n- Our price is 200\n"},
         {"['Price {{price}}','Fee {{fee}}']", "['Fee 100']", "- Fee 100\n"},
-        {"['Price {{price}}','Fee {{fee}}']", "['Fee 100','We ask 100']", "- Fee 100\n- We ask 200\n"},
-        {"['Price {{price}}']", "['Der Preis ist 100 Euro']", "ist 200 Euro"},
+        {"['Price {{price}}','Fee {{fee}}']", "['Fee 100','Our price is 100']", "- Fee 100\n- Our price is 200\n"},
+        {"['Price {{price}}']", "['We ask a price of 100 Euro']", "of 200 Euro"},
         {"['Price {{price}}']", "['Price 100 for 100 seats']", "Price 200 for 100 seats"},
-        {"['Pay {{price}}, get {{price}}']", "['Zahle 100 und erhalte 100']", "Zahle 200 und erhalte 200"}};
+        {"['Spend {{price}}, earn {{price}}']", "['You spend 100 to earn 100']", "spend 200 to earn 200"}};
     for (size_t index = 0; index < COUNT(cases); index++) {
         reword(cases[index][0], cases[index][1]);
         edit("a.pptx", REFRESH);
@@ -34,6 +34,7 @@ TEST(a_figure_in_doubt_refuses_a_new_value) {
                                            {"['Price {{price}}, cap 100']", "['The cap is 100, the price is 100']"},
                                            {"['Price {{price}} and fee {{fee}}']", "['Fee 100 and price 100']"},
                                            {"['Price {{price}}','Fee {{fee}}']", "['The fee is 100']"},
+                                           {"['Price {{price}}']", "['We have 100 stores']"},
                                            {"['Price {{price}}']", "['We are 100% sure']"}};
     for (size_t index = 0; index < COUNT(cases); index++) {
         reword(cases[index][0], cases[index][1]);
@@ -72,10 +73,21 @@ TEST(a_document_has_the_same_doubts) {
     fails("refused", "office_edit", "{'path':'a.docx','ops':[" REFRESH "]}");
 }
 
+TEST(an_uncommon_figure_is_known_among_other_words) {
+    book("b.xlsx", "[['price',4217]]", "");
+    deck("{'title':'T','bullets':['Price {{price}}']}");
+    edit("a.pptx", FILL ",{'op':'set_text','slide':1,'shape':'body','text':'Der Preis ist 4217 Euro'}");
+    book("b.xlsx", "[['price',200]]", "");
+    edit("a.pptx", REFRESH);
+    assert_has(markdown_of("a.pptx"), "ist 200 Euro");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(a_figure_is_told_from_its_equals), CASE(a_figure_in_doubt_refuses_a_new_value),
-        CASE(a_doubt_outlasts_a_refresh_and_ends_with_a_new_placeholder),
-        CASE(a_refresh_notes_the_equals_of_the_new_figure), CASE(a_document_has_the_same_doubts)};
+    const struct CMUnitTest tests[] = {CASE(an_uncommon_figure_is_known_among_other_words),
+                                       CASE(a_figure_is_told_from_its_equals),
+                                       CASE(a_figure_in_doubt_refuses_a_new_value),
+                                       CASE(a_doubt_outlasts_a_refresh_and_ends_with_a_new_placeholder),
+                                       CASE(a_refresh_notes_the_equals_of_the_new_figure),
+                                       CASE(a_document_has_the_same_doubts)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

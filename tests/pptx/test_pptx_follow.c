@@ -160,7 +160,8 @@ TEST(fill_settles_the_sections_and_lists_of_notes) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(fill_settles_the_sections_and_lists_of_notes), CASE(a_replaced_status_takes_the_colours_of_its_new_word),
+    const struct CMUnitTest tests[] = {CASE(fill_settles_the_sections_and_lists_of_notes),
+                                       CASE(a_replaced_status_takes_the_colours_of_its_new_word),
                                        CASE(a_waterfall_adds_up_but_for_rounding),
                                        CASE(categories_that_are_numbers_are_replaced),
                                        CASE(equations_are_replaced_in_and_their_fallbacks_follow),

@@ -109,6 +109,42 @@ static void type_out_field(Context *ctx, XmlNode *entry, const char *text) {
         xml_remove(table);
 }
 
+/* The whole of it, or among words one that is more than digits: that of "Up 7.7%", but not that of "Store 12". */
+static bool has_foreign_figure(Context *ctx, const char *text, const ChartPoints *points, size_t index) {
+    for (Slice rest = slice_of(text), piece; slice_split(&piece, &rest, ' ');) {
+        const char *word = slice_copy(ctx, piece);
+        if (word[strspn(word, "0123456789")] && chart_is_foreign_figure(ctx, word, points, index))
+            return true;
+    }
+    return chart_is_foreign_figure(ctx, text, points, index);
+}
+
+/* A figure in a cell outside the data may have been calculated from any value of the label's series. */
+static int refuse_outdated(Context *ctx, const XmlNode *source, const ChartData *old, const ChartData *fresh) {
+    const XmlNode *node = xml_ancestor(source, "c:ser");
+    const char *text = text_or(xml_text(xml_find(source, "c:v")), "");
+    size_t index = (size_t)xml_integer(xml_child(xml_ancestor(source, "c:dLbl"), "c:idx"), "val", 0), place = index;
+    ChartPoints points;
+    if (!node)
+        return 0;
+    TRY(chart_points_of(&points, ctx, node));
+    TRY(follow_point(&place, ctx, old, fresh));
+    if (place == NO_MATCH || !has_foreign_figure(ctx, text, &points, index))
+        return 0;
+    EACH (series, &old->series) {
+        const ChartSeries *heir;
+        if (!text_equal(text_or(series->name, ""), text_or(chart_series_name(ctx, node), "")))
+            continue;
+        TRY(follow_series(&heir, ctx, old, (size_t)(series - old->series.items), fresh));
+        if (heir && !cJSON_Compare(series->values.values, heir->values.values, true))
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, TAKE_LABELS_OFF,
+                        "the label \"%s\" comes from a cell outside the chart's data, and would stay as its series "
+                        "gets other values",
+                        text_brief(ctx, text, 40));
+    }
+    return 0;
+}
+
 int chart_find_cell_labels(CellLabels *out, const ChartJob *job, const ChartData *old, const ChartData *fresh) {
     Context *ctx = job->edit->ctx;
     NodeList sources = {0};
@@ -120,9 +156,12 @@ int chart_find_cell_labels(CellLabels *out, const ChartJob *job, const ChartData
         bool is_field = xml_is(*source, "c15:dlblFTEntry");
         CellLabel label = {.holder = is_field ? *source : (*source)->parent};
         TRY(follow_cell(&label, job, xml_text(xml_child(*source, is_field ? "c15:f" : "c:f")), old, fresh));
-        if (label.text)
+        if (label.text) {
             TRY(LIST_ADD(ctx, out, label));
-        else if (is_field)
+            continue;
+        }
+        TRY(refuse_outdated(ctx, *source, old, fresh));
+        if (is_field)
             type_out_field(ctx, *source, xml_text(xml_find(*source, "c:v")));
     }
     return 0;

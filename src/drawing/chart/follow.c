@@ -81,9 +81,7 @@ static int refuse_stale(const Move *move, size_t old, const char *text) {
         !chart_is_foreign_figure(move->ctx, text, move->before, old))
         return 0;
     return FAIL(
-        move->ctx, QUIRE_INVALID_ARGUMENT,
-        "Take the series' labels off first, with set_chart and labels false. Then give the data, with the labels that "
-        "it is to have.",
+        move->ctx, QUIRE_INVALID_ARGUMENT, TAKE_LABELS_OFF,
         "the label \"%s\" comes from a cell outside the chart's data, and would stay as its point goes from %g to %g",
         text_brief(move->ctx, text, 40), before, after);
 }

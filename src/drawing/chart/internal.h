@@ -224,6 +224,11 @@ Json *chart_add_operation(Context *ctx, Json *ops, const char *name, const char 
 
 /* cell_labels.c */
 
+/* The remedy for a label whose figure cannot follow new data. */
+#define TAKE_LABELS_OFF                                                                                             \
+    "Take the series' labels off first, with set_chart and labels false. Then give the data, with the labels that " \
+    "it is to have."
+
 /* A data label that shows a cell of the data, and what it is to show of the new data. */
 typedef struct CellLabel {
     XmlNode *holder;  /* A c:tx or a c15:dlblFTEntry. */

@@ -65,6 +65,56 @@ void link_note_equals(Context *ctx, Json *link, const Lines *lines, Slice figure
         json_add(json_get(link, "place"), "equals", equals);
 }
 
+/* The two nearest words on each side, passing over short ones. Ten bits of each give no word away. */
+static Json *marks_of_neighbours(Context *ctx, Slice text, size_t start, size_t end) {
+    enum { SHORTEST = 4, EACH_SIDE = 2, BITS = 0x3FF };
+    Json *marks = json_new_array(ctx);
+    size_t after = 0;
+    for (size_t at = 0; at < text.size && after < EACH_SIDE; at++) {
+        size_t first = at;
+        uLong sum = 0;
+        for (; at < text.size && (at < start || at >= end) && (is_letter(text.data[at]) || text.data[at] & 0x80); at++)
+            sum = crc32_z(sum, &(Bytef){(Bytef)to_lower(text.data[at])}, 1);
+        if (at - first < SHORTEST)
+            continue;
+        if (first >= end)
+            after++;
+        else if (json_count(marks) == EACH_SIDE)
+            json_remove(marks, json_first(marks));
+        json_add_count(ctx, marks, NULL, sum & BITS);
+    }
+    return marks;
+}
+
+/* Such as 4,217, 3.5 or a name. Other things are counted in 12s and 100s, or happen in 2026, too. */
+static bool is_distinctive(Slice figure) {
+    size_t digits = 0, significant = 0, letters = 0;
+    bool has_decimals = false;
+    for (size_t at = 0; at < figure.size; at++) {
+        char next = figure.data[at];
+        letters += is_letter(next) || next & 0x80;
+        if (!is_digit(next) || (next == '0' && !digits))
+            continue;
+        digits++;
+        significant = next == '0' ? significant : digits;
+        has_decimals |= next != '0' && at && strchr(".,", figure.data[at - 1]);
+    }
+    bool is_year = figure.size == 4 && digits == 4 && (slice_starts(figure, "19") || slice_starts(figure, "20"));
+    return !is_year && (significant > 2 || (significant == 2 && has_decimals) || letters > 3);
+}
+
+bool link_may_be_chance(Context *ctx, const Found *found, Slice text) {
+    const Match *match = &found->match;
+    if (found->rank != RANK_BARE || is_distinctive(slice_between(text.data + match->start, text.data + match->end)))
+        return false;
+    const Json *marks = marks_of_neighbours(ctx, text, match->start, match->end);
+    EACH_JSON (mark, marks)
+        EACH_JSON (old, json_get(json_get(found->link, "place"), "near"))
+            if (mark->valuedouble == old->valuedouble)
+                return false;
+    return true;
+}
+
 void link_place(Context *ctx, Json *link, Slice text, size_t paragraph, size_t start, size_t end) {
     Json *place = json_set(link, "place", json_new_object(ctx));
     json_add_count(ctx, place, "paragraph", paragraph);
@@ -73,6 +123,7 @@ void link_place(Context *ctx, Json *link, Slice text, size_t paragraph, size_t s
     json_add_number(ctx, place, "own", mark_of(text, start, end));
     json_add_number(ctx, place, "before", mark_before(text, start));
     json_add_number(ctx, place, "after", mark_after(text, end));
+    json_add(place, "near", marks_of_neighbours(ctx, text, start, end));
     json_add_flag(ctx, place, "plain", !link_is_percentage(text, end));
 }
 

@@ -52,6 +52,8 @@ bool link_is_percentage(Slice text, size_t end);
 int link_only_cell(const char **text, Context *ctx, const SourceTable *table);
 /* Notes where the text says the same as a link's figure with no link, so that it is never taken for the figure. */
 void link_note_equals(Context *ctx, Json *link, const Lines *lines, Slice figure);
+/* Whether all that speaks for a place is a common figure, with none of the words near it that the link had. */
+bool link_may_be_chance(Context *ctx, const Found *found, Slice text);
 /* Best is the same text among the same words. Then comes what was typed over it there, and then the same text with
  * some of those words or none. */
 Found link_locate(const Search *search, Json *link);

@@ -88,7 +88,7 @@ bool link_find_in_string(Match *out, Json *link, Slice text, const MatchList *ta
             return false;
     Found found = link_locate(&search, link);
     *out = found.match;
-    return found.rank >= (is_strict ? RANK_INTACT : RANK_BARE);
+    return found.rank >= (is_strict ? RANK_INTACT : RANK_BARE) && !link_may_be_chance(ctx, &found, text);
 }
 
 int link_look_up_string(Match *match, Refresh *refresh, Json *link, Slice text, bool is_address) {
@@ -155,7 +155,8 @@ static bool is_in_doubt(const Search *search, const Found *found) {
     }
     bool has_other_unit = link_is_percentage(search->lines.items[found->line].text, found->match.end) &&
                           json_boolean(place, "plain", false);
-    return found->places > uses || (found->rank == RANK_BARE && (has_rival || has_other_unit));
+    return found->places > uses || (found->rank == RANK_BARE && (has_rival || has_other_unit)) ||
+           link_may_be_chance(search->refresh->ctx, found, search->lines.items[found->line].text);
 }
 
 static bool is_given_up(const Refresh *refresh, const Json *link) {
