@@ -137,6 +137,8 @@ int chart_work_out(ChartJob *job, const ChartData *data, const char *sheet, Json
 int chart_finish(ChartJob *job);
 /* The last step of that: colours, sizes and places the labels that quire made, so that they can be read. */
 int chart_fit_labels(const ChartJob *job);
+/* After a change of theme: shades the accents of a chart that have come to look like the background. */
+int chart_keep_accents_seen(Edit *edit, XmlNode *root, ChartPlace before, ChartPlace after);
 /* The data that the chart was given, as far as its caches tell. A histogram has no values, and a Pareto chart has them
  * in the order that it shows. */
 int chart_present_data(ChartData *out, Context *ctx, const XmlNode *root);

@@ -192,8 +192,25 @@ TEST(no_slice_has_the_colour_of_the_background_unasked) {
     assert_has(between(all_parts("a.pptx"), "<c:pieChart", "</c:pieChart>"), "\"accent2\"/>");
 }
 
+TEST(a_new_theme_leaves_no_slice_unseen) {
+    static const char *const changes[] = {"{'op':'set_theme','colors':{'accent2':'#FDFDFD','background1':'#FFFFFF'}}",
+                                          "{'op':'apply_template','path':'t.pptx'}"};
+    call("office_generate", "{'path':'t.pptx','slides':[{'title':'T'}],'ops':[%s]}", changes[0]);
+    for (size_t index = 0; index < 2 * COUNT(changes); index++) {
+        deck("{'chart':{'type':'pie','categories':['A','B'],'series':[{'name':'S','values':[1,3]}]}}");
+        /* With no c:dPt a slice has the accent of its turn. */
+        while (index % 2 && strstr(read_part("a.pptx", CHART), "<c:dPt>"))
+            patch_part(
+                "a.pptx", CHART,
+                text_format(fixture.ctx, "%s</c:dPt>", between(read_part("a.pptx", CHART), "<c:dPt>", "</c:dPt>")), "");
+        edit("a.pptx", "%s", changes[index / 2]);
+        assert_has(read_part("a.pptx", CHART), "\"accent2\"><a:lumMod val=\"75000\"");
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(no_slice_has_the_colour_of_the_background_unasked),
+    const struct CMUnitTest tests[] = {CASE(a_new_theme_leaves_no_slice_unseen),
+                                       CASE(no_slice_has_the_colour_of_the_background_unasked),
                                        CASE(a_charts_format_leaves_the_second_axis_alone),
                                        CASE(a_documents_strings_and_controls_follow_the_workbook),
                                        CASE(a_targets_label_changes_and_its_figure_stays),

@@ -5,6 +5,8 @@
 
 #define ACCENTS "accent1 accent2 accent3 accent4 accent5 accent6"
 
+enum { TURNS = 6 };
+
 static bool find_background(uint32_t *rgb, const ChartJob *job) {
     return job->place.theme && color_resolve(rgb, xml_build(job->edit->ctx, NULL, "<a:schemeClr val='bg1'/>"),
                                              job->place.theme, job->place.color_map);
@@ -58,4 +60,46 @@ int chart_show_accents(const ChartJob *job, XmlNode *area, unsigned kept) {
         xml_remove(*color);
     }
     return context_check(ctx);
+}
+
+static bool has_own_color(const XmlNode *owner, const XmlNode *plot) {
+    const XmlNode *look = xml_child(owner, "c:spPr");
+    EACH_CHILD (child, chart_is_stroked(plot) ? xml_child(look, "a:ln") : look)
+        if (text_ends(child->name, "Fill"))
+            return true;
+    return false;
+}
+
+/* A series or a point with no colour of its own has the accent of its turn. This writes down those that are `lost`. */
+static int spell_out_accents(Context *ctx, XmlNode *series, unsigned lost) {
+    const XmlNode *plot = series->parent, *varies = xml_child(plot, "c:varyColors");
+    size_t turn = (size_t)xml_integer(xml_child(series, "c:idx"), "val", 0),
+           count = (size_t)xml_integer(xml_find(chart_values_of(series), "c:ptCount"), "val", 0);
+    if (has_own_color(series, plot))
+        return 0;
+    if (!varies || !xml_boolean(varies, "val", true) || (!chart_is_round(plot) && xml_count(plot, "c:ser") > 1))
+        return turn < TURNS && lost >> turn & 1 && !chart_is_round(plot)
+                   ? chart_paint(ctx, series, chart_default_color(ctx, turn), NULL)
+                   : 0;
+    for (size_t index = 0; index < MIN(count, TURNS); index++)
+        if (lost >> index & 1 && !has_own_color(chart_point(series, "c:dPt", index), plot))
+            TRY(chart_paint_point(ctx, series, index, chart_default_color(ctx, index)));
+    return 0;
+}
+
+int chart_keep_accents_seen(Edit *edit, XmlNode *root, ChartPlace before, ChartPlace after) {
+    enum { STYLES_IN_A_ROW = 8, COLORFUL = 2 };
+    Context *ctx = edit->ctx;
+    const ChartJob old = {.edit = edit, .place = before}, job = {.edit = edit, .place = after};
+    XmlNode *area = xml_at(root, "c:chart/c:plotArea"), *plain = xml_new(ctx, "a:solidFill");
+    unsigned by_design = chart_unseen_accents(&old, area);
+    for (size_t turn = 0; turn < TURNS; turn++)
+        xml_build(ctx, plain, "<a:schemeClr val='accent%zu'/>", turn + 1);
+    unsigned lost = chart_unseen_accents(&job, plain) & ~chart_unseen_accents(&old, plain);
+    /* The other styles have shades of one colour. */
+    bool has_turns = xml_integer(xml_find(root, "c:style"), "val", COLORFUL) % STYLES_IN_A_ROW == COLORFUL;
+    EACH_CHILD (plot, has_turns ? area : NULL)
+        EACH_NAMED (series, plot, "c:ser")
+            TRY(spell_out_accents(ctx, series, lost));
+    return chart_show_accents(&job, area, by_design);
 }

@@ -206,6 +206,8 @@ typedef LIST(Contrast) Contrasts;
 int page_note_contrasts(Contrasts *out, const Page *page);
 /* Recolours the text that a new design has made faint. What was faint or hidden before stays so. */
 int page_keep_contrasts(Page *page, const Contrasts *before);
+/* Shades the series and slices of its charts that a new theme has given the colour of the background. */
+int page_keep_series_seen(const Page *page, const Styling *before);
 
 /* shapes.c, pictures.c, charts.c, numbers.c */
 

@@ -106,6 +106,7 @@ static int naturalise(Page *page, const Copier *copier, Part *original) {
                                       xml_copy(page->ctx, xml_child_with(styles, NULL, "styleId", xml_text(used)))));
     TRY(part_related(&layout, page->part, "slideLayout"));
     TRY(slide_styling(&page->styling, copier->source, original));
+    const Styling before = page->styling;
     Contrasts contrasts = {0};
     if (!copier->keeps_design)
         TRY(page_note_contrasts(&contrasts, page));
@@ -123,6 +124,7 @@ static int naturalise(Page *page, const Copier *copier, Part *original) {
         TRY(layout_like(&layout, page->editor, page->root));
     TRY(page_set_layout(page, layout, RELAYOUT_COPY, &scaling));
     page_keep_asides(page, &asides, scaling);
+    TRY(page_keep_series_seen(page, &before));
     return page_keep_contrasts(page, &contrasts);
 }
 

@@ -237,6 +237,22 @@ static int keep_ink(const Page *page, const Contrast *old) {
     return color_set_fill(page->ctx, ensure_look(page->ctx, old->run), text_format(page->ctx, "#%06X", old->ink));
 }
 
+int page_keep_series_seen(const Page *page, const Styling *before) {
+    Page old = *page;
+    old.styling = *before;
+    EACH_BELOW (frame, page->tree, "p:graphicFrame") {
+        Styling was, is;
+        XmlNode *root;
+        TRY(open_chart(&root, &was, &old, frame));
+        TRY(open_chart(&root, &is, page, frame));
+        if (root)
+            TRY(chart_keep_accents_seen(page->editor->edit, root,
+                                        (ChartPlace){.theme = was.theme, .color_map = was.color_map},
+                                        (ChartPlace){.theme = is.theme, .color_map = is.color_map}));
+    }
+    return 0;
+}
+
 int page_make_legible(Page *page, XmlNode *shape) {
     return shape_has_text(shape) ? see(&(Sight){.page = page, .mends = true}, shape) : 0;
 }

@@ -111,9 +111,10 @@ int pptx_set_slide(Edit *edit, const Json *op, Json *change) {
     return set_background(&page, json_get(op, "background"));
 }
 
-/* A theme that has got other fonts. */
+/* A theme that has got other fonts or colours. */
 typedef struct ThemeChange {
     const XmlNode *theme, *before;
+    bool has_new_fonts;
 } ThemeChange;
 
 typedef LIST(ThemeChange) ThemeChanges;
@@ -128,6 +129,9 @@ static int refit_slide(DeckEditor *editor, size_t index, const ThemeChanges *cha
         if (before.theme != change->theme)
             continue;
         before.theme = change->before;
+        TRY(page_keep_series_seen(&page, &before));
+        if (!change->has_new_fonts)
+            continue;
         TRY(page_note_texts(&texts, &scratch, &page));
         page_refit_texts(&page, &texts, &before);
     }
@@ -145,9 +149,10 @@ int pptx_set_theme(Edit *edit, const Json *op, Json *change) {
         TRY(part_related_xml(&theme, master, "theme"));
         const XmlNode *before = xml_copy(edit->ctx, theme);
         TRY(theme_apply(edit->ctx, theme, op));
-        if (xml_find(before, "a:fontScheme") &&
-            !xml_equal(xml_find(before, "a:fontScheme"), xml_find(theme, "a:fontScheme")))
-            TRY(LIST_ADD(edit->ctx, &changes, (ThemeChange){theme, before}));
+        const XmlNode *fonts = xml_find(before, "a:fontScheme");
+        bool has_new_fonts = fonts && !xml_equal(fonts, xml_find(theme, "a:fontScheme"));
+        if (theme && !xml_equal(before, theme))
+            TRY(LIST_ADD(edit->ctx, &changes, (ThemeChange){theme, before, has_new_fonts}));
         count += theme != NULL;
     }
     for (size_t index = 0; changes.count && index < editor->deck->slides.count; index++)

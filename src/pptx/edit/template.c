@@ -313,6 +313,7 @@ static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
     TRY(page_scale(&page, scaling));
     TRY(page_set_layout(&page, layout, RELAYOUT_DECK, &scaling));
     TRY(restyle(&page, move, &old->styling));
+    TRY(page_keep_series_seen(&page, &old->styling));
     Habit habit;
     TRY(learn(&habit, move, layout));
     if (habit.backdrop.part && !keeps_backdrop)
