@@ -102,6 +102,28 @@ int deck_show_chart_fallbacks(Deck *deck) {
     return 0;
 }
 
+/* The slides, and the parts that hold the text of their charts and SmartArt. */
+static int list_slide_texts(PartList *out, Deck *deck) {
+    Map listed = {0};
+    *out = (PartList){0};
+    EACH (slide, &deck->slides)
+        if (slide->part)
+            TRY(LIST_ADD(deck->ctx, out, slide->part));
+    for (size_t index = 0; index < out->count; index++) {
+        Part *owner = out->items[index];
+        TRY(part_load_relationships(owner));
+        EACH (link, &owner->relationships) {
+            Part *part = (*link)->part;
+            if (!part || !text_in((*link)->kind, "chart chartEx chartUserShapes diagramData diagramDrawing") ||
+                map_get(&listed, part->name))
+                continue;
+            TRY(map_put(deck->ctx, &listed, part->name, part));
+            TRY(LIST_ADD(deck->ctx, out, part));
+        }
+    }
+    return 0;
+}
+
 static int recode_symbols(Context *ctx, Part *part) {
     XmlNode *root;
     TRY(part_xml(&root, part));
@@ -123,11 +145,12 @@ static int recode_symbols(Context *ctx, Part *part) {
 }
 
 int deck_recode_symbols(Deck *deck) {
-    PartList layouts = {0}, masters = {0};
+    PartList layouts = {0}, masters = {0}, texts;
+    TRY(list_slide_texts(&texts, deck));
     TRY(deck_layouts(&layouts, deck));
     TRY(deck_masters(&masters, deck));
-    EACH (slide, &deck->slides)
-        TRY(recode_symbols(deck->ctx, slide->part));
+    EACH (part, &texts)
+        TRY(recode_symbols(deck->ctx, *part));
     EACH (layout, &layouts)
         TRY(recode_symbols(deck->ctx, *layout));
     EACH (master, &masters)
@@ -153,9 +176,11 @@ static void spell_marks(Context *ctx, XmlNode *run, bool with_strokes) {
 }
 
 int deck_spell_marks(Deck *deck, bool with_strokes) {
-    EACH (slide, &deck->slides) {
+    PartList texts;
+    TRY(list_slide_texts(&texts, deck));
+    EACH (part, &texts) {
         XmlNode *root;
-        TRY(part_xml(&root, slide->part));
+        TRY(part_xml(&root, *part));
         EACH_BELOW (run, root, "a:r")
             spell_marks(deck->ctx, run, with_strokes);
     }

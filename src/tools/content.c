@@ -122,8 +122,10 @@ static int choose_in_deck(Choice *choice, Input *input) {
     TRY(open_copy(choice));
     TRY(deck_open(&deck, choice->copy.kind.package));
     TRY(choose_slides(&wanted, choice, deck));
-    if (text_in(choice->to, "txt html"))
+    if (text_in(choice->to, "txt html")) {
+        TRY(deck_recode_symbols(deck));
         TRY(deck_spell_marks(deck, text_equal(choice->to, "txt")));
+    }
     if (text_equal(choice->to, "html")) {
         Undrawn undrawn;
         TRY(deck_prepare_web_page(&undrawn, deck, wanted));

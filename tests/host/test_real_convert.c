@@ -95,8 +95,19 @@ TEST(newer_functions_leave_no_names_after_xls) {
     assert_lacks(read_part("b.xlsx", "xl/workbook.xml"), "_xlfn");
 }
 
+TEST(a_chart_s_powers_and_symbols_are_exported_as_they_show) {
+    call("office_generate", "{'path':'a.pptx','slides':[{'chart':{'title':'Size','categories':['a'],"
+                            "'series':[{'name':'n','values':[5]}]}}]}");
+    patch_part("a.pptx", "ppt/charts/chart1.xml", "Size</a:t></a:r>",
+               "10</a:t></a:r><a:r><a:rPr baseline='30000'/><a:t>6</a:t></a:r>"
+               "<a:r><a:rPr><a:latin typeface='Symbol'/></a:rPr><a:t>m</a:t></a:r>");
+    call("office_convert", "{'path':'a.pptx','to':'txt'}");
+    assert_true(slice_contains(read_file("a.txt"), "10⁶μ"));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {REAL_CASE(a_deck_s_web_page_keeps_its_numbers_and_counts_its_charts),
+    const struct CMUnitTest tests[] = {REAL_CASE(a_chart_s_powers_and_symbols_are_exported_as_they_show),
+                                       REAL_CASE(a_deck_s_web_page_keeps_its_numbers_and_counts_its_charts),
                                        REAL_CASE(a_pdf_is_read_page_by_page),
                                        REAL_CASE(links_between_slides_work_in_a_web_page),
                                        REAL_CASE(a_folder_converts_past_a_bad_file_and_only_once),
