@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "format/format.h"
 #include "opc/package.h"
 
 /* {type, title: {text}, categories, series: [{name, ref, values, x, sizes}], totals, target}, or NULL for a missing
@@ -31,6 +32,11 @@ typedef int (*ChartFigureVisitor)(void *payload, const ChartFigure *figure);
 
 /* Visits each way for each number, those of one number in a row. The strings last only for the visit. */
 int chart_each_figure(Context *ctx, const XmlNode *root, ChartFigureVisitor visit, void *payload);
+
+/* chart/web.c */
+
+/* Its data as an HTML table, with a row for each category. Figures are rounded as the chart's formats show them. */
+int chart_add_html(Buffer *out, Context *ctx, Part *chart, const Host *host);
 
 /* smart_art.c */
 

@@ -26,10 +26,5 @@ int deck_anchor_links(bool *is_changed, Deck *deck);
 
 /* web.c */
 
-/* What a web page of a deck will not have. */
-typedef struct Undrawn {
-    size_t charts, pictures;
-} Undrawn;
-
 /* Types out the numbers of the lists on the slides that are `wanted`. */
-int deck_prepare_web_page(Undrawn *out, Deck *deck, const bool *wanted);
+int deck_type_numbers(Deck *deck, const bool *wanted);

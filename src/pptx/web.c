@@ -1,4 +1,4 @@
-/* LibreOffice's web page of a deck has only its text and tables, and a bullet for every number. */
+/* LibreOffice's web page of a deck has a bullet for every number. */
 #include "pptx/text/text.h"
 #include "pptx/thin.h"
 
@@ -17,8 +17,7 @@ static int type_numbers(Context *ctx, const XmlNode *shape, Lineage lineage) {
     return 0;
 }
 
-int deck_prepare_web_page(Undrawn *out, Deck *deck, const bool *wanted) {
-    *out = (Undrawn){0};
+int deck_type_numbers(Deck *deck, const bool *wanted) {
     EACH (slide, &deck->slides) {
         XmlNode *root;
         Lineage lineage;
@@ -26,14 +25,9 @@ int deck_prepare_web_page(Undrawn *out, Deck *deck, const bool *wanted) {
             continue;
         TRY(part_xml(&root, slide->part));
         TRY(slide_lineage(&lineage, slide->part));
-        EACH_BELOW (node, root, NULL) {
-            if (xml_ancestor(node, "mc:Fallback"))
-                continue;
-            out->charts += xml_is_any(node, "c:chart cx:chart");
-            out->pictures += xml_is(node, "p:pic");
-            if (xml_is(node, "p:sp"))
-                TRY(type_numbers(deck->ctx, node, lineage));
-        }
+        EACH_BELOW (shape, root, "p:sp")
+            if (!xml_ancestor(shape, "mc:Fallback"))
+                TRY(type_numbers(deck->ctx, shape, lineage));
     }
     return context_check(deck->ctx);
 }

@@ -23,6 +23,9 @@ typedef struct Cropper {
     int (*crop)(Buffer *out, void *self, Slice picture, Crop crop);
 } Cropper;
 
+/* What an a:srcRect or a v:imagedata cuts off. It may be NULL. */
+Crop picture_crop_of(const XmlNode *node);
+
 /* The operations. Each finishes the edit's model, and opens it anew. */
 int privacy_scrub(Edit *edit, const Json *op, Json *change, Cropper cropper);
 int privacy_redact(Edit *edit, const Json *op, Json *change);

@@ -113,6 +113,14 @@ static int delete_slides(Choice *choice, const Deck *deck, const bool *wanted) {
     return privacy_drop_leftovers(&(Edit){.ctx = ctx, .package = deck->package, .original = choice->copy.file});
 }
 
+static int finish_web_page(Choice *choice) {
+    size_t unshown = 0;
+    TRY(remove_kinds(choice, "comments hidden"));
+    TRY(tool_lift_figures(&unshown, choice->call, choice->copy.kind.package));
+    report_left_out(choice, "pictures", unshown);
+    return 0;
+}
+
 /* In a PDF the slides keep their numbers, as when PowerPoint prints some. Notes and comments are in none. */
 static int choose_in_deck(Choice *choice, Input *input) {
     bool is_printed = text_starts(choice->to, "pdf") || text_equal(choice->to, "txt"), *wanted;
@@ -126,15 +134,11 @@ static int choose_in_deck(Choice *choice, Input *input) {
         TRY(deck_recode_symbols(deck));
         TRY(deck_spell_marks(deck, text_equal(choice->to, "txt")));
     }
-    if (text_equal(choice->to, "html")) {
-        Undrawn undrawn;
-        TRY(deck_prepare_web_page(&undrawn, deck, wanted));
-        report_left_out(choice, "charts", undrawn.charts);
-        report_left_out(choice, "pictures", undrawn.pictures);
-    }
+    if (text_equal(choice->to, "html"))
+        TRY(deck_type_numbers(deck, wanted));
     if (!is_printed) {
         TRY(delete_slides(choice, deck, wanted));
-        return choice->is_export ? remove_kinds(choice, "comments hidden") : 0;
+        return choice->is_export ? finish_web_page(choice) : 0;
     }
     if (memchr(wanted, false, deck->slides.count))
         input->pages = choice->copy.pages = selection_text(deck->ctx, wanted, deck->slides.count);

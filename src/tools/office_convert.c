@@ -74,7 +74,10 @@ static int write_web_page(ToolCall *call, int converted, int file) {
     BUFFER(cleaned, call->ctx);
     TRY(file_read_all(&page, call->ctx, converted));
     TRY(privacy_clean_web_page(&cleaned, call->ctx, buffer_slice(&page)));
-    return file_write_all(file, buffer_slice(&cleaned)) ? 0 : FAIL_IO(call->ctx, "cannot write the result");
+    page.size = 0;
+    tool_place_figures(&page, call, buffer_text(&cleaned));
+    TRY(context_check(call->ctx));
+    return file_write_all(file, buffer_slice(&page)) ? 0 : FAIL_IO(call->ctx, "cannot write the result");
 }
 
 /* Between kinds of one package, such as potx and pptx, only the content type changes. */

@@ -36,6 +36,7 @@ typedef struct ToolCall {
     Json *result;    /* When the tool fails, this is dropped unless `keeps_result`. */
     bool keeps_result;
     const Map *only_files; /* If set, what a format opens comes from these Slices, and not from the workspace. */
+    TextList figures;      /* The HTML of the pictures and charts of the deck that is becoming a web page. */
 } ToolCall;
 
 typedef struct Tool {
@@ -130,6 +131,11 @@ int tool_find_part(Part **out, Package *package, const char *name);
 /* Narrows an input to what the call asks to convert, and for an export to what a reader sees. If anything
  * goes, the input becomes a copy. */
 int tool_choose_content(Input *input, ToolCall *call, const char *to);
+/* For a deck's web page: makes the call's `figures`, and marks their places on the slides. Counts the pictures that no
+ * browser can show. */
+int tool_lift_figures(size_t *unshown, ToolCall *call, Package *package);
+/* Adds the page that LibreOffice has made, with those figures in their places. */
+void tool_place_figures(Buffer *out, const ToolCall *call, const char *page);
 /* Whether the call's `drop` has "macros" or "formulas". */
 bool tool_may_drop(ToolCall *call, const char *what);
 /* Fails if the call has one of these space-separated arguments, which are for other kinds of file than `format`. */

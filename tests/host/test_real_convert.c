@@ -79,12 +79,21 @@ TEST(links_between_slides_work_in_a_web_page) {
     assert_lacks(page, "slide-4");
 }
 
-TEST(a_deck_s_web_page_keeps_its_numbers_and_counts_its_charts) {
-    call("office_generate", "{'path':'a.pptx','slides':[{'title':'Steps','bullets':['x']},{'title':'Sales','chart':{"
-                            "'categories':['a'],'series':[{'name':'n','values':[5]}]}}],"
-                            "'ops':[{'op':'set_text','slide':1,'shape':'body','markdown':'3. Mix\\n4. Bake'}]}");
-    assert_json(call("office_convert", "{'path':'a.pptx','to':'html'}"), "left_out", "{'charts':1}");
-    assert_true(slice_contains(read_file("a.html"), "4. Bake"));
+TEST(a_deck_s_web_page_keeps_its_numbers_charts_and_pictures) {
+    write_png("p.png", 40, 20);
+    call("office_generate",
+         "{'path':'a.pptx','slides':[{'title':'Steps','bullets':['x']},{'title':'Sales','chart':{"
+         "'categories':['a<b'],'labels':true,'number_format':'0.0','series':[{'name':'n','values':[5.4321]}]}}],"
+         "'ops':[{'op':'set_text','slide':1,'shape':'body','markdown':'3. Mix\\n4. Bake'},"
+         "{'op':'add_picture','slide':1,'path':'p.png','alt':'A cake'}]}");
+    assert_null(json_get(call("office_convert", "{'path':'a.pptx','to':'html'}"), "left_out"));
+    const char *page = slice_copy(fixture.ctx, read_file("a.html")), *second = strstr(page, "slide-2");
+    assert_has(page, "4. Bake");
+    assert_has(page, "<img alt=\"A cake\"");
+    assert_has(page, "src=\"data:image/png;base64,iVBOR");
+    assert_lacks(second, "<img");
+    assert_has(second, "<td>a&lt;b</td><td>5.4</td>");
+    assert_lacks(page, "quire-figure");
 }
 
 TEST(newer_functions_leave_no_names_after_xls) {
@@ -107,7 +116,7 @@ TEST(a_chart_s_powers_and_symbols_are_exported_as_they_show) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {REAL_CASE(a_chart_s_powers_and_symbols_are_exported_as_they_show),
-                                       REAL_CASE(a_deck_s_web_page_keeps_its_numbers_and_counts_its_charts),
+                                       REAL_CASE(a_deck_s_web_page_keeps_its_numbers_charts_and_pictures),
                                        REAL_CASE(a_pdf_is_read_page_by_page),
                                        REAL_CASE(links_between_slides_work_in_a_web_page),
                                        REAL_CASE(a_folder_converts_past_a_bad_file_and_only_once),

@@ -58,6 +58,13 @@ double picture_cropped_part(const XmlNode *node) {
     return most;
 }
 
+Crop picture_crop_of(const XmlNode *node) {
+    if (!node)
+        return (Crop){0};
+    return (Crop){fmax(edge_of(node, 0), 0), fmax(edge_of(node, 1), 0), fmax(edge_of(node, 2), 0),
+                  fmax(edge_of(node, 3), 0)};
+}
+
 /* NULL if it is not made of pixels. */
 static int make_cropped(Part **out, Cropping *job, Part *whole, Crop crop) {
     Context *ctx = job->ctx;
@@ -109,8 +116,7 @@ static int crop_for_good(Cropping *job, Part *from, XmlNode *node) {
     if (!whole)
         return 0;
     if (!xml_find(user, "asvg:svgBlip"))
-        TRY(make_cropped(&cropped, job, whole,
-                         (Crop){fmax(edges[0], 0), fmax(edges[1], 0), fmax(edges[2], 0), fmax(edges[3], 0)}));
+        TRY(make_cropped(&cropped, job, whole, picture_crop_of(node)));
     if (!cropped && picture_cropped_part(node) < SLIGHT)
         return 0;
     if (!cropped)
