@@ -212,8 +212,7 @@ static int delete_lines(const Step *step, uint32_t first, uint32_t last, bool ar
     if (first > last)
         return 0;
     if (!are_columns)
-        return step_run(step, xlsx_delete_rows, "{\"rows\":[%s],\"hidden\":true}",
-                        text_format(step->ctx, "%u:%u", first, last));
+        return step_run(step, sheet_cut_rows, "{\"rows\":[%s]}", text_format(step->ctx, "%u:%u", first, last));
     Step own = *step;
     Json *op = json_new_object(step->ctx);
     column_add(&place, first);

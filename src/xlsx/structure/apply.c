@@ -3,6 +3,7 @@
 #include "xlsx/objects/spills.h"
 #include "xlsx/pivot/pivot.h"
 #include "xlsx/structure/clip.h"
+#include "xlsx/structure/groups.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/rewrite.h"
 
@@ -249,6 +250,8 @@ static int clear_target(const Shift *shift) {
 static int begin_shift(const Shift *shift) {
     Sheet *sheet = shift->sheet;
     TRY(shift_check(shift));
+    if (shift->keeps_labels)
+        TRY(shift_hand_down_labels(shift));
     TRY(collapse_torn_spills(shift));
     if (shift->kind == SHIFT_MOVE)
         TRY(clear_target(shift));

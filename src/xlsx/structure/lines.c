@@ -21,6 +21,7 @@ static const Shifter *shifter_of(int (*run)(Step *)) {
                                        {xlsx_insert_columns, "insert_columns", SHIFT_INSERT, .is_of_columns = true},
                                        {xlsx_insert_cells, "insert_cells", SHIFT_INSERT, .sideways = "right"},
                                        {xlsx_delete_rows, "delete_rows", SHIFT_DELETE, .is_of_columns = false},
+                                       {sheet_cut_rows, "delete_rows", SHIFT_DELETE, .is_of_columns = false},
                                        {xlsx_delete_columns, "delete_columns", SHIFT_DELETE, .is_of_columns = true},
                                        {xlsx_delete_cells, "delete_cells", SHIFT_DELETE, .sideways = "left"}};
     for (size_t index = 0; index < COUNT(shifters); index++)
@@ -34,6 +35,7 @@ static int plan_shift(Shift *shift, Step *step, const Shifter *shifter) {
     if (shifter->sideways) {
         TRY(step_range(&shift->block, step, "range"));
         shift->sideways = text_equal(json_string(step->op, "shift", ""), shifter->sideways);
+        shift->keeps_labels = shift->kind == SHIFT_DELETE && !shift->sideways;
         step_report(step, shift->block);
         return shift_add_span(shift, line_of(shift->block.first, shift->sideways),
                               line_of(shift->block.last, shift->sideways));
@@ -42,6 +44,7 @@ static int plan_shift(Shift *shift, Step *step, const Shifter *shifter) {
     LineSpans spans;
     bool is_list = json_get(step->op, "rows");
     size_t count = 0;
+    shift->keeps_labels = shifter->run == xlsx_delete_rows;
     if (shifter->run == xlsx_delete_rows && is_list == (json_get(step->op, "at") != NULL))
         return INVALID(step, "Give at with count, or a list as rows.", "exactly one of at and rows is needed");
     TRY(lines_named(&spans, &scratch, step->op, shift->sideways));
@@ -93,6 +96,10 @@ int xlsx_insert_cells(Step *step) {
 
 int xlsx_delete_rows(Step *step) {
     return shift_sheets_together(step, 1, xlsx_delete_rows);
+}
+
+int sheet_cut_rows(Step *step) {
+    return shift_sheets_together(step, 1, sheet_cut_rows);
 }
 
 int xlsx_delete_columns(Step *step) {

@@ -156,7 +156,9 @@ static bool is_entangled(const Sheet *sheet, ShiftKind kind) {
 
 static int add_strand(Strand **out, Joining *job, Sheet *sheet) {
     NEED(*out = NEW(job->ctx, Strand));
-    (*out)->shift = (Shift){job->first->kind, sheet, job->first->block, job->first->sideways, .is_alone = true};
+    (*out)->shift = (Shift){job->first->kind,  sheet,
+                            job->first->block, job->first->sideways,
+                            .is_alone = true,  .keeps_labels = job->first->keeps_labels};
     TRY(map_put(job->ctx, &job->by_sheet, sheet->name, *out));
     return LIST_ADD(job->ctx, &job->strands, *out);
 }

@@ -30,6 +30,7 @@ typedef struct Shift {
     bool was_empty;     /* Adding a period: nothing stood in its place. */
     bool is_alone;      /* Those on other sheets that are applied with it are no group with it. */
     bool closes_chains; /* Deleting rows: a formula among them that read one reads the row above instead. */
+    bool keeps_labels;  /* Deleting rows: a label that a group has only once goes to its next row. */
     bool ends_move;     /* Deleting: it closes the gap that moved lines have left. */
     Range mover;        /* The rows or columns that this is a step in moving, if any. */
     /* Adding a period, and not kept in the record: for each line, how many periods its heading says that it totals. */
@@ -112,3 +113,5 @@ uint32_t sheet_last_header(const Sheet *sheet);
 /* Whether an operation moves whole lines or blocks of cells, and so can be run on several sheets together. */
 bool shifts_together(int (*run)(Step *));
 int shift_sheets_together(Step *steps, size_t count, int (*run)(Step *));
+/* delete_rows for an excerpt, which must keep nothing of those rows, not even the label of a group. */
+int sheet_cut_rows(Step *step);
