@@ -379,6 +379,8 @@ static int load_piece(Loader *loader, const Piece *piece) {
             TRY(take_stacked_header(loader));
         else if (more && row >= header)
             TRY(row == header && !has_none ? take_header(loader) : take_row(loader));
+        if (more && row == header && !has_none)
+            TRY(loader_leave_out_side_list(loader));
     }
     source->rows -= loader_end_rows(loader);
     TRY(execute(loader,

@@ -74,6 +74,11 @@ void tally_text(Tally *tally, Slice text);
 int loader_settle_types(Loader *loader);
 /* Notes it if other headings or a summary, after a gap, start another list. Call it before loader_count_row. */
 int loader_find_second_list(Loader *loader);
+/* Call it at the header's last row. If a longer list stands beside the first, and the statement is about the first
+ * alone, the rows are read without it. A count of rows that could mean either is noted as a hazard. */
+int loader_leave_out_side_list(Loader *loader);
+/* Lists the row at hand in left_out. */
+void loader_note_left_out(Loader *loader, const char *text);
 /* Whether a text stands for a value that is missing, as "n/a" does. */
 bool marks_missing(Slice text);
 /* Call it for each row that is taken. */

@@ -50,6 +50,28 @@ bool statement_has(const char *sql, const char *words) {
     return false;
 }
 
+bool statement_names(const char *sql, const char *column) {
+    while (*(sql = after_space(sql)))
+        if (slice_is_caseless(next_token(&sql), column) && *after_space(sql) != '(')
+            return true;
+    return false;
+}
+
+static bool has_star_after(const char *sql, const char *words) {
+    while (*(sql = after_space(sql)))
+        if (slice_in_caseless(next_token(&sql), words) && *after_space(sql) == '*')
+            return true;
+    return false;
+}
+
+bool statement_selects_all(const char *sql) {
+    return has_star_after(sql, "select distinct all , .");
+}
+
+bool statement_counts_rows(const char *sql) {
+    return has_star_after(sql, "(");
+}
+
 /* Whether a text starts with digits and a mark, and not with a year in four digits and then -MM and -DD. */
 static bool is_odd_date(const char *text) {
     size_t digits = strspn(text, "0123456789");
@@ -162,9 +184,99 @@ static unsigned uses_in(Around at) {
     return uses;
 }
 
+/* `sql` is at a call's opening bracket, or else stays. */
+static const char *after_brackets(const char *sql) {
+    for (int depth = 0; *(sql = after_space(sql)) && (depth || *sql == '(');) {
+        depth += (*sql == '(') - (*sql == ')');
+        next_token(&sql);
+        if (!depth)
+            break;
+    }
+    return sql;
+}
+
+/* Takes the next term of a list, less a table's name, ASC and the like. `name` has no data unless that leaves one
+ * token. False if the list ends with it. */
+static bool next_term(Slice *name, const char **sql) {
+    static const char ends[] = ", ) ; from limit rows range groups";
+    size_t count = 0;
+    bool has_ended = false;
+    while (*(*sql = after_space(*sql))) {
+        bool is_quoted = strchr("\"`[", **sql);
+        Slice token = **sql == '(' ? slice_of("(") : next_token(sql);
+        if (!is_quoted && slice_is(token, "(")) {
+            *sql = after_brackets(*sql);
+            count += 2;
+        } else if (!is_quoted && slice_in_caseless(token, ends)) {
+            *name = count == 1 ? *name : (Slice){0};
+            return slice_is(token, ",");
+        } else if (!is_quoted && slice_in_caseless(token, "as asc desc collate nulls")) {
+            has_ended = true;
+        } else if (!has_ended && *after_space(*sql) == '.') {
+            next_token(sql);
+        } else if (!has_ended && (is_quoted || !slice_in_caseless(token, "distinct all"))) {
+            *name = token;
+            count++;
+        }
+    }
+    *name = count == 1 ? *name : (Slice){0};
+    return false;
+}
+
+/* What a key such as the 2 in ORDER BY 2 stands for, where `results` follows its SELECT. */
+static Slice result_at(const char *results, int64_t position) {
+    Slice name = {0};
+    for (bool has_more = true; position-- > 0; has_more = next_term(&name, &results))
+        if (!has_more)
+            return (Slice){0};
+    return name;
+}
+
+static bool is_same_name(Slice one, Slice other) {
+    return one.size && one.size == other.size && !strncasecmp(one.data, other.data, one.size);
+}
+
+/* After a key that is worked out from a column, the column itself only breaks ties. */
+static bool has_key(const char *keys, const char *results, Slice column) {
+    for (bool has_more = true; has_more;) {
+        const char *start = keys;
+        Slice name = {0};
+        int64_t position;
+        has_more = next_term(&name, &keys);
+        if (results && name.size && integer_parse(&position, name))
+            name = result_at(results, position);
+        if (is_same_name(name, column))
+            return true;
+        while (start < keys)
+            if (is_same_name(next_token(&start), column))
+                return false;
+    }
+    return false;
+}
+
+/* A name that is given to something worked out, as in CAST(Size AS REAL) AS Size, means that in ORDER BY. */
+static bool sorts_by(const char *sql, Slice column) {
+    enum { DEEPEST = 32 };
+    const char *results[DEEPEST] = {0};
+    size_t depth = 0;
+    for (Slice earlier = {0}, before = {0}, token; *(sql = after_space(sql)); earlier = before, before = token) {
+        depth += *sql == '(';
+        depth -= *sql == ')' && depth;
+        token = next_token(&sql);
+        if (is_same_name(token, column) && slice_is_caseless(before, "as") && slice_in_caseless(earlier, ") end"))
+            return false;
+        if (slice_is_caseless(token, "select"))
+            results[depth % DEEPEST] = sql;
+        if (slice_is_caseless(before, "order") && slice_is_caseless(token, "by") &&
+            has_key(sql, results[depth % DEEPEST], column))
+            return true;
+    }
+    return false;
+}
+
 static unsigned find_uses(const char *statement, Slice column, int depth) {
     const char *sql = statement;
-    unsigned uses = 0;
+    unsigned uses = sorts_by(statement, column) ? USE_SORTED : 0;
     Around at = {0};
     for (Slice here = next_token(&sql); here.size || *sql; at.earlier = at.before, at.before = here, here = at.after) {
         const char *following = sql;
@@ -193,17 +305,6 @@ static unsigned find_uses(const char *statement, Slice column, int depth) {
             uses |= find_uses(statement, alias, depth - 1);
     }
     return uses;
-}
-
-/* `sql` is at a call's opening bracket, or else stays. */
-static const char *after_brackets(const char *sql) {
-    for (int depth = 0; *(sql = after_space(sql)) && (depth || *sql == '(');) {
-        depth += (*sql == '(') - (*sql == ')');
-        next_token(&sql);
-        if (!depth)
-            break;
-    }
-    return sql;
 }
 
 bool statement_excludes_by(const char *statement, const char *table, const char *column) {
@@ -284,6 +385,30 @@ static Literal literal_against(Slice before, const char *rest) {
     return *operand == '\'' && is_digit(operand[1]) ? LITERAL_QUOTED_FIGURE : LITERAL_NONE;
 }
 
+/* The literal on the left of a comparison whose right side lies from `value` to `rest`. */
+static Literal literal_before(const char *statement, const char *value, const char *rest) {
+    if (slice_in_caseless(next_token(&rest), "+ - * / % |"))
+        return LITERAL_NONE;
+    Literal literal = LITERAL_NONE;
+    bool is_compared = false;
+    Slice before = {0}, token;
+    for (const char *sql = statement; (sql = after_space(sql)) < value; before = token) {
+        const char *start = sql;
+        token = next_token(&sql);
+        if (slice_in_caseless(token, "= < > ! between in is not") || (is_compared && *start == '(')) {
+            is_compared = true;
+            continue;
+        }
+        is_compared = false;
+        literal = LITERAL_NONE;
+        if (is_digit(*start) && !slice_is(before, "|"))
+            literal = LITERAL_NUMBER;
+        else if (*start == '\'' && is_digit(start[1]) && !slice_in_caseless(before, "+ - * / % |"))
+            literal = LITERAL_QUOTED_FIGURE;
+    }
+    return is_compared ? literal : LITERAL_NONE;
+}
+
 /* A name that is also used before it is given, as in trim(Code) AS Code, may mean a table's column. */
 static bool is_alias_against(const char *statement, Slice alias, Literal literal) {
     Slice before = {0};
@@ -292,7 +417,7 @@ static bool is_alias_against(const char *statement, Slice alias, Literal literal
         if (token.size == alias.size && !strncasecmp(token.data, alias.data, alias.size)) {
             if (token.data < alias.data && slice_in_caseless(before, "( , ."))
                 return false;
-            if (literal_against(before, sql) == literal)
+            if (literal_against(before, sql) == literal || literal_before(statement, token.data, sql) == literal)
                 return true;
         }
         before = token;
@@ -316,7 +441,8 @@ int statement_check_comparisons(Context *ctx, const char *statement) {
             alias = next_token(&rest);
         bool is_named = alias.size && is_word_byte(*alias.data) && !slice_in_caseless(alias, KEYWORDS) &&
                         slice_in_caseless(before, "select distinct ,");
-        if (literal_against(before, end) != wrong && !(is_named && is_alias_against(statement, alias, wrong)))
+        if (literal_against(before, end) != wrong && literal_before(statement, token.data, end) != wrong &&
+            !(is_named && is_alias_against(statement, alias, wrong)))
             continue;
         Slice call = slice_between(token.data, end);
         if (gives_text)

@@ -22,6 +22,7 @@ typedef enum ColumnUse {
     USE_AGAINST_CLOCK = 1 << 15,      /* A time of day in full: '08:00:00'. */
     USE_AGAINST_ODD_MOMENT = 1 << 16, /* A day and a time that are not spelled as '2026-03-01T08:00:00' is. */
     USE_AGAINST_MIDNIGHT = 1 << 17,   /* A day and 00:00, which comes after that day alone. */
+    USE_SORTED = 1 << 18,             /* A key of ORDER BY as it is, by its name or its position. */
     USES_CALCULATED = USE_ARITHMETIC | USE_SUMMED | USE_DEFAULTED | USE_RANKED
 } ColumnUse;
 
@@ -38,3 +39,7 @@ const char *statement_own_name(Context *ctx, const char *name);
 bool statement_excludes_by(const char *statement, const char *table, const char *column);
 /* Whether it has one of the space-separated words or signs, outside quotes. */
 bool statement_has(const char *sql, const char *words);
+bool statement_names(const char *sql, const char *column);
+/* Whether it has SELECT * or the like, and whether it has count(*). */
+bool statement_selects_all(const char *sql);
+bool statement_counts_rows(const char *sql);

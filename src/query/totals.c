@@ -140,6 +140,10 @@ static Json *describe_row(const Loader *loader, Slice text) {
     return row;
 }
 
+void loader_note_left_out(Loader *loader, const char *text) {
+    json_add(loader->database->left_out, NULL, describe_row(loader, slice_of(text)));
+}
+
 static bool is_in_totals_row(const Loader *loader) {
     EACH (totals, &loader->totals)
         if (range_contains(*totals, (Address){loader->scan->row.number, loader->row.items[0].cell->column}))
@@ -165,7 +169,7 @@ static bool holds_units(const Loader *loader) {
 }
 
 /* A line such as a gross profit: a name, and no figure of its own, but a sum or difference of rows above. */
-static bool is_closing_line(const Loader *loader, const Signs *signs) {
+static bool entries_net_rows_above(const Loader *loader, const Signs *signs) {
     if (!signs->texts)
         return false;
     EACH (entry, &loader->row)
@@ -174,6 +178,19 @@ static bool is_closing_line(const Loader *loader, const Signs *signs) {
     EACH (entry, &loader->row)
         if (entry->cell->formula && layout_nets_rows(scan_formula(loader->scan, entry->cell),
                                                      (Address){loader->scan->row.number, entry->cell->column}))
+            return true;
+    return false;
+}
+
+/* A figure alone in its row that is another column's sum, and more than its own column has come to. */
+static bool is_stray_total(const Loader *loader) {
+    const Entry *entry = loader->row.items;
+    if (loader->row.count != 1 || entry->value.kind != VALUE_NUMBER ||
+        fabs(entry->number) <= fabs(loader->tallies[entry->slot].sum))
+        return false;
+    for (const Tally *tally = loader->tallies + 1; tally <= loader->tallies + loader->source->columns.count; tally++)
+        if ((tally->summed > 1 && is_near(tally->sum, entry->number, LABEL_PLAIN)) ||
+            (tally->run_length > 1 && is_near(tally->run, entry->number, LABEL_PLAIN)))
             return true;
     return false;
 }
@@ -195,12 +212,13 @@ static bool is_total(const Loader *loader, const Signs *signs) {
         return true;
     if (signs->label == LABEL_BALANCE || signs->formulas || (signs->numbers && signs->comparisons == signs->numbers))
         return true;
-    if (is_closing_line(loader, signs))
+    if (entries_net_rows_above(loader, signs))
         return true;
     if (signs->label)
         return signs->sums || signs->reworked ||
                (signs->label == LABEL_TOTAL && (is_sparse || loader->database->totals == TOTALS_DROP));
-    return is_sparse && signs->numbers == loader->row.count && MAX(signs->sums, signs->reworked) == signs->numbers;
+    return is_sparse && signs->numbers == loader->row.count &&
+           (MAX(signs->sums, signs->reworked) == signs->numbers || is_stray_total(loader));
 }
 
 int loader_leaves_out(bool *out, Loader *loader) {

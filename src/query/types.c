@@ -65,7 +65,7 @@ static Hazard misuse_of_text(const Loader *loader, const char *column, const Tal
     Context *ctx = loader->database->ctx;
     unsigned uses = tally->uses;
     if (tally->spelled_dates > tally->texts / 2 &&
-        uses & (USE_RANKED | USE_ARITHMETIC | USE_AS_DATE | USE_PICK_AS_NUMBER))
+        uses & (USE_RANKED | USE_SORTED | USE_ARITHMETIC | USE_AS_DATE | USE_PICK_AS_NUMBER))
         return (Hazard){.problem = text_format(ctx, "holds dates as text that is not ISO, such as %s",
                                                text_or(tally->text, "1/3/2026")),
                         .remedy = "Make them dates in the sheet, or put them together as '2026-03-01' with substr."};
@@ -73,7 +73,8 @@ static Hazard misuse_of_text(const Loader *loader, const char *column, const Tal
     if (uses & USE_AS_TEXT || statement_has(loader->database->sql, "cast typeof"))
         return (Hazard){0};
     bool has_words = tally->numerals < tally->texts;
-    bool ranks_measures = tally->measures == tally->texts && tally->measure_digits == SIZE_MAX && uses & USE_RANKED;
+    bool ranks_measures =
+        tally->measures == tally->texts && tally->measure_digits == SIZE_MAX && uses & (USE_RANKED | USE_SORTED);
     if ((has_words && uses & USE_ARITHMETIC) || ((has_words || tally->padded) && uses & USE_RANKED_BY_NUMBER) ||
         ranks_measures)
         return (Hazard){
@@ -130,7 +131,7 @@ static Hazard misuse(const Loader *loader, const char *name, const Tally *tally)
     if (uses & USE_AGAINST_TRUTH && !tally->texts && map_get(&loader->source->with_booleans, name))
         return (Hazard){.problem = "holds TRUE and FALSE, which are no text", .remedy = "Leave the quotes out."};
     if (!tally->numbers && tally->numerals && tally->numerals == tally->texts && !tally->padded &&
-        tally->numeral_size == SIZE_MAX && uses & USE_RANKED)
+        tally->numeral_size == SIZE_MAX && uses & (USE_RANKED | USE_SORTED))
         return (Hazard){.problem = "holds numbers as text, where 9 would come after 10",
                         .remedy = text_format(ctx, "Write CAST(%s AS REAL).", column)};
     if (uses & USE_AS_TEXT && tally->wholes && !tally->takes_integers &&

@@ -97,7 +97,7 @@ static int read_signs(RowSigns *signs, const TotalSearch *search, const Row *row
 }
 
 /* A line such as a gross profit: a name, and no figure of its own, but a sum or difference of rows above. */
-static bool is_closing_line(const TotalSearch *search, const Row *row, const RowSigns *signs) {
+static bool cells_net_rows_above(const TotalSearch *search, const Row *row, const RowSigns *signs) {
     bool nets = false;
     EACH (cell, &row->cells) {
         Address at = {row->number, cell->column};
@@ -174,7 +174,7 @@ static int search_row(void *payload, Row *row) {
     bool is_sparse = signs.typed < search->usual_typed;
     if (!signs.continues_series &&
         (signs.gathers || signs.adds_up || (signs.is_labelled && signs.adds_cells && is_sparse) ||
-         is_closing_line(search, row, &signs))) {
+         cells_net_rows_above(search, row, &signs))) {
         /* Rows that have a total of their own are a further group. */
         if (found->foot && signs.gathers && signs.highest_read > found->foot &&
             search->last_doubted >= signs.highest_read) {
