@@ -3,7 +3,7 @@
 #include "base/unicode.h"
 #include "xlsx/formula/spelling.h"
 #include "xlsx/graph/dependencies.h"
-#include "xlsx/links/links.h"
+#include "xlsx/links/landmarks.h"
 #include "xlsx/recalc/recalc.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/rewrite.h"
@@ -63,9 +63,13 @@ static int update(Step *step, BookLink *link, const char *from) {
 int xlsx_update_links(Step *step) {
     const char *from = json_string(step->op, "from", NULL);
     BookLinks links;
+    TRY(choose_links(&links, step));
+    bool is_by_address = json_boolean(step->op, "by_address", false);
+    EACH (link, &links)
+        if (is_by_address)
+            link_forget(link->book);
     TRY(workbook_update_due_links(step->book));
     step->book->other_books = (Map){0};
-    TRY(choose_links(&links, step));
     if (from && links.count > 1)
         return INVALID(step, "Say which with link.", "from is for one link, and there are %zu", links.count);
     json_array_at(step->ctx, step->change, "updated");

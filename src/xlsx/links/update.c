@@ -2,7 +2,7 @@
 #include "base/unicode.h"
 #include "text/xstring.h"
 #include "xlsx/formula/spelling.h"
-#include "xlsx/links/links.h"
+#include "xlsx/links/landmarks.h"
 #include "xlsx/pivot/pivot.h"
 #include "xlsx/range_set.h"
 #include "xlsx/recalc/model.h"
@@ -11,6 +11,7 @@
 typedef struct LinkedSheet {
     Sheet *sheet;
     RangeSet read;
+    RangeList addressed; /* Those that are not read through a name. */
     Map seen;
     Range all;
     LIST(Address) cells;
@@ -23,7 +24,7 @@ typedef struct Update {
     LIST(const XmlNode *) names;
 } Update;
 
-static int note_range(Update *update, Sheet *sheet, Range range) {
+static int note_range(Update *update, Sheet *sheet, Range range, bool is_named) {
     Context *ctx = update->ctx;
     Slice key = {(const char *)&range, sizeof range};
     LinkedSheet *linked = NULL;
@@ -36,6 +37,8 @@ static int note_range(Update *update, Sheet *sheet, Range range) {
     }
     if (map_find(&linked->seen, key))
         return 0;
+    if (!is_named)
+        TRY(LIST_ADD(ctx, &linked->addressed, range));
     linked->all = range_union(linked->all, range);
     TRY(map_store(ctx, &linked->seen, slice_keep(ctx, key), linked));
     /* Its first cell is listed even if it is empty, which says that it is known to be. */
@@ -63,7 +66,7 @@ static int note_token(Update *update, Context *scratch, const Token *token) {
         name = *known == name ? NULL : name;
     if (name)
         TRY(LIST_ADD(update->ctx, &update->names, name));
-    return note_range(update, sheet, area_range(meant.area));
+    return note_range(update, sheet, area_range(meant.area), token->kind == TOKEN_NAME);
 }
 
 static bool hear_token(Rewrite *rewrite, Buffer *out, const Token *token) {
@@ -120,7 +123,6 @@ static int write_cell(XmlNode *row, Context *ctx, const Update *update, Sheet *s
 static int write_sheet(XmlNode *data, Context *ctx, const Update *update, LinkedSheet *linked) {
     Sheet *sheet = linked->sheet;
     XmlNode *row = NULL;
-    TRY(sheet_grid(sheet));
     if (linked->read.all.count)
         TRY(grid_visit(sheet->grid, linked->all.first.row, linked->all.last.row, false, gather_row,
                        &(Gathering){update->ctx, linked}));
@@ -143,7 +145,11 @@ static int update_link(Workbook *book, const OtherBook *other, XmlNode *holder) 
     SCRATCH(memory, ctx);
     Update update = {.ctx = &memory, .other = other};
     TRY(workbook_rewrite(&(Rewrite){.book = book, .replace = hear_token, .payload = &update}));
-    xml_remove_children(holder, "x:sheetNames x:definedNames x:sheetDataSet");
+    EACH (linked, &update.sheets) {
+        TRY(sheet_grid((*linked)->sheet));
+        TRY(link_check_landmarks(holder, ctx, other, (*linked)->sheet, &(*linked)->addressed));
+    }
+    link_forget(holder);
     if (!update.sheets.count)
         return 0;
     XmlNode *sheets = xml_add(ctx, holder, "x:sheetNames"),
@@ -155,6 +161,7 @@ static int update_link(Workbook *book, const OtherBook *other, XmlNode *holder) 
         LinkedSheet *linked = update.sheets.items[index];
         xml_build(ctx, sheets, "<x:sheetName val=\"%s\"/>", xstring_stored(ctx, linked->sheet->name));
         TRY(write_sheet(xml_build(ctx, set, "<x:sheetData sheetId=\"%zu\"/>", index), ctx, &update, linked));
+        TRY(link_note_landmarks(holder, ctx, linked->sheet, &linked->addressed));
     }
     return 0;
 }
