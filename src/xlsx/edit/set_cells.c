@@ -57,8 +57,8 @@ static int write_like_neighbours(Sheet *sheet, Address address, const Json *cont
 /* A formula is written as for the first cell, and adjusted for each other as if it had been filled in. */
 static int fill_range(Step *step, Range range, const Json *content) {
     const char *formula = json_string(content, "formula", NULL);
-    if (!formula) /* A formula is meant for its whole column, whatever shows of it. */
-        TRY(step_refuse_filtered(step, range));
+    /* A formula is meant for its whole column, whatever shows of it. */
+    TRY(formula ? step_refuse_filtered_values(step, range) : step_refuse_filtered(step, range));
     if (cJSON_IsNull(content))
         return sheet_clear(step->sheet, range, false);
     if (range_height(range) == LAST_ROW || range_width(range) == LAST_COLUMN)
@@ -96,9 +96,16 @@ int xlsx_set_cells(Step *step) {
     if (rows) {
         Address corner;
         TRY(address_argument(&corner, step->ctx, json_string(step->op, "at", "A1")));
-        TRY(sheet_write_rows(&touched, step->sheet, corner, rows, write_like_neighbours));
-        EACH_JSON (row, rows)
+        size_t width = 0;
+        EACH_JSON (row, rows) {
             count += json_count(row);
+            width = MAX(width, json_count(row));
+        }
+        Address end = {(uint32_t)MIN(corner.row + json_count(rows) - 1, LAST_ROW),
+                       (uint32_t)MIN(corner.column + width - 1, LAST_COLUMN)};
+        if (width)
+            TRY(step_refuse_filtered_values(step, (Range){corner, end}));
+        TRY(sheet_write_rows(&touched, step->sheet, corner, rows, write_like_neighbours));
     }
     EACH_JSON (content, json_get(step->op, "cells")) {
         Range range;

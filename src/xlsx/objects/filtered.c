@@ -22,27 +22,55 @@ int sheet_filtered_rows(Range *out, Sheet *sheet) {
 }
 
 typedef struct Tally {
+    Range range;
     uint32_t hidden, first;
+    Address typed; /* The first value in a hidden row. */
 } Tally;
 
 static int count_hidden(void *payload, Row *row) {
     Tally *tally = payload;
-    if (attributes_flag(row->attributes, "hidden") && !tally->hidden++)
+    if (!attributes_flag(row->attributes, "hidden"))
+        return 0;
+    if (!tally->hidden++)
         tally->first = row->number;
+    EACH (cell, &row->cells) {
+        Address at = {row->number, cell->column};
+        if (!tally->typed.row && !cell->formula && cell_has_content(cell) && range_contains(tally->range, at))
+            tally->typed = at;
+    }
     return 0;
 }
 
-int step_refuse_filtered(Step *step, Range range) {
+/* It counts none if the operation takes them all, or if the range has no other rows. */
+static int tally_hidden(Tally *tally, Step *step, Range range) {
     Range rows;
-    Tally tally = {0};
+    *tally = (Tally){.range = range};
     if (json_boolean(step->op, "hidden", false) || range_height(range) == 1)
         return 0;
     TRY(sheet_filtered_rows(&rows, step->sheet));
     if (!rows.first.row || !range_overlaps(rows, range))
         return 0;
     rows = range_common(rows, range);
-    TRY(grid_visit(step->sheet->grid, rows.first.row, rows.last.row, false, count_hidden, &tally));
-    if (!tally.hidden || tally.hidden == range_height(range))
+    TRY(grid_visit(step->sheet->grid, rows.first.row, rows.last.row, false, count_hidden, tally));
+    if (tally->hidden == range_height(range))
+        *tally = (Tally){0};
+    return 0;
+}
+
+int step_refuse_filtered_values(Step *step, Range range) {
+    Tally tally;
+    TRY(tally_hidden(&tally, step, range));
+    if (!tally.typed.row)
+        return 0;
+    return FAIL(step->ctx, QUIRE_REFUSED, "Give hidden: true to write those rows too. Or name only the rows that show.",
+                "writing %s would overwrite values in rows that a filter hides, such as %s",
+                range_text(step->ctx, range), address_text(step->ctx, tally.typed));
+}
+
+int step_refuse_filtered(Step *step, Range range) {
+    Tally tally;
+    TRY(tally_hidden(&tally, step, range));
+    if (!tally.hidden)
         return 0;
     return FAIL(step->ctx, QUIRE_REFUSED,
                 "Give hidden: true to take those too. Or name only the rows that show, or choose records with "

@@ -29,6 +29,8 @@ int sheet_show_filtered(Sheet *sheet, Range range);
 int sheet_filtered_rows(Range *out, Sheet *sheet);
 /* Fails if a range has both rows that show and rows that a filter hides, unless the operation says `hidden`. */
 int step_refuse_filtered(Step *step, Range range);
+/* The same only if the hidden rows have typed values in that range. */
+int step_refuse_filtered_values(Step *step, Range range);
 /* Removes an x:autoFilter, and shows the rows that it hid. It may be NULL. */
 int filter_remove(Sheet *sheet, XmlNode *filter);
 
