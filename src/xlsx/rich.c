@@ -101,8 +101,15 @@ static int show_looks(Buffer *out, size_t start, Context *scratch, Workbook *boo
 
 int value_add_shown(Buffer *out, Context *scratch, Workbook *book, const RecordScope *scope, const Cell *cell,
                     Grammar grammar) {
+    const NumberFormat *format;
+    TRY(workbook_number_format(&format, book, cell->style));
+    return value_add_shown_as(out, scratch, book, scope, cell, format, grammar);
+}
+
+int value_add_shown_as(Buffer *out, Context *scratch, Workbook *book, const RecordScope *scope, const Cell *cell,
+                       const NumberFormat *format, Grammar grammar) {
     size_t start = out->size;
-    TRY(value_add_displayed(out, scratch, book, cell));
+    TRY(value_add_formatted(out, scratch, book, cell, format));
     if (cell_is_plain(book, cell) &&
         (cell->type == CELL_NUMBER || markup_is_inert(slice_from(buffer_slice(out), start))))
         return 0;

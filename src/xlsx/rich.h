@@ -28,5 +28,8 @@ void cell_set_rich_text(Cell *cell, Row *row, Workbook *book, XmlNode *text);
  * passage_add_literal gives it. */
 int value_add_shown(Buffer *out, Context *scratch, Workbook *book, const RecordScope *scope, const Cell *cell,
                     Grammar grammar);
+/* The same under another number format than its own. */
+int value_add_shown_as(Buffer *out, Context *scratch, Workbook *book, const RecordScope *scope, const Cell *cell,
+                       const NumberFormat *format, Grammar grammar);
 /* The same in GRAMMAR_PLAIN, for a text that a cell of this style displays in place of its own. */
 int value_mark_shown(Buffer *text, Context *scratch, Workbook *book, uint32_t style);

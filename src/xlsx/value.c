@@ -46,9 +46,13 @@ void value_add_plain(Buffer *out, Value value) {
 
 int value_add_displayed(Buffer *out, Context *scratch, Workbook *book, const Cell *cell) {
     const NumberFormat *format;
+    TRY(workbook_number_format(&format, book, cell->style));
+    return value_add_formatted(out, scratch, book, cell, format);
+}
+
+int value_add_formatted(Buffer *out, Context *scratch, Workbook *book, const Cell *cell, const NumberFormat *format) {
     double number;
     Value value;
-    TRY(workbook_number_format(&format, book, cell->style));
     if (cell->type == CELL_NUMBER
             ? number_parse(&number, slice_trim(cell->value))
             : cell->type == CELL_DATE && format->is_date && date_parse_iso(&number, cell->value, book->date1904)) {

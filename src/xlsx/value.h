@@ -15,5 +15,7 @@ int value_of_cell(Value *out, Context *scratch, Workbook *book, const Cell *cell
 void value_add_plain(Buffer *out, Value value);
 /* As Excel displays it. */
 int value_add_displayed(Buffer *out, Context *scratch, Workbook *book, const Cell *cell);
+/* The same under another number format than its own. */
+int value_add_formatted(Buffer *out, Context *scratch, Workbook *book, const Cell *cell, const NumberFormat *format);
 /* The contract's shape of a cell. `formula` is as typed, or has no data. */
 void value_add_json(Buffer *out, Value value, Slice formula);

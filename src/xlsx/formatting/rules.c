@@ -188,3 +188,40 @@ const XmlNode *rule_look(Workbook *book, const SheetRule *rule) {
     const XmlNode *own = xml_child(rule->node, "x14:dxf");
     return own ? own : workbook_style_at(book, "x:dxfs", xml_integer(rule->node, "dxfId", -1));
 }
+
+const char *rule_format_code(Workbook *book, const SheetRule *rule) {
+    const XmlNode *format = xml_child(rule_look(book, rule), "x:numFmt");
+    return text_or(xml_get(format, "formatCode"), number_format_builtin(xml_integer(format, "numFmtId", -1)));
+}
+
+int rules_find_format(const SheetRule **out, Judging *job, const SheetRules *rules, Address cell) {
+    bool is_reached = false, holds;
+    *out = NULL;
+    EACH (rule, rules)
+        is_reached |= rule_covers(rule, cell) && rule_format_code(job->book, rule);
+    for (size_t index = 0; is_reached && index < rules->count; index++) {
+        job->rule = &rules->items[index];
+        const char *code = rule_format_code(job->book, job->rule);
+        if (!rule_covers(job->rule, cell) || (!code && !xml_boolean(job->rule->node, "stopIfTrue", false)))
+            continue;
+        TRY(rule_holds(&holds, job, cell));
+        if (holds) {
+            *out = code ? job->rule : NULL;
+            break;
+        }
+    }
+    return 0;
+}
+
+int rules_read_formats(SheetRules *out, Context *ctx, Workbook *book, const XmlNode *frame) {
+    SheetRules all = {0};
+    bool has_formats = false;
+    *out = (SheetRules){0};
+    TRY(rules_read(&all, ctx, frame));
+    EACH (rule, &all)
+        has_formats |= rule_format_code(book, rule) != NULL;
+    EACH (rule, &all)
+        if (has_formats && (rule_format_code(book, rule) || xml_boolean(rule->node, "stopIfTrue", false)))
+            TRY(LIST_ADD(ctx, out, *rule));
+    return 0;
+}

@@ -36,3 +36,9 @@ int rule_holds(bool *out, const Judging *job, Address cell);
 const XmlNode *rule_look(Workbook *book, const SheetRule *rule);
 /* Its colour scale, data bar or icon set, or NULL. */
 const XmlNode *rule_gauge(const SheetRule *rule);
+/* NULL for a rule that leaves the number format alone. */
+const char *rule_format_code(Workbook *book, const SheetRule *rule);
+/* Those that decide number formats; none if no rule gives one. */
+int rules_read_formats(SheetRules *out, Context *ctx, Workbook *book, const XmlNode *frame);
+/* The one of them whose number format a cell shows, or NULL. Nothing is calculated for a cell that none could reach. */
+int rules_find_format(const SheetRule **out, Judging *job, const SheetRules *rules, Address cell);

@@ -3,8 +3,7 @@
 #include "base/number.h"
 #include "base/unicode.h"
 #include "text/search.h"
-#include "xlsx/read/scan.h"
-#include "xlsx/rich.h"
+#include "xlsx/read/shown.h"
 #include "xlsx/walk.h"
 
 /* A declared width past this is not believed, so rows are not padded to it. */
@@ -148,7 +147,7 @@ static int match_cell(Scan *scan, View *view, const char *needle, const Cell *ce
     BUFFER(plain, scratch);
     Value value;
     TRY(value_of_cell(&value, scratch, scan->sheet->book, cell));
-    TRY(value_add_shown(&text, scratch, scan->sheet->book, &scan->records->scope, cell, GRAMMAR_PLAIN));
+    TRY(scan_add_shown(&text, scan, cell, GRAMMAR_PLAIN));
     value_add_plain(&plain, value);
     if (!slice_equal(buffer_slice(&text), buffer_slice(&plain)))
         buffer_format(&text, " (%s)", buffer_text(&plain));

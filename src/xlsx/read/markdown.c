@@ -3,8 +3,7 @@
 #include "base/markdown.h"
 #include "calc/syntax/tree.h"
 #include "drawing/chart_read.h"
-#include "xlsx/read/scan.h"
-#include "xlsx/rich.h"
+#include "xlsx/read/shown.h"
 
 enum { BATCH_ROWS = 200, BATCH_BYTES = 12 << 10, MOST_LISTED = 200 };
 
@@ -65,7 +64,7 @@ static int take_row(Page *page) {
     EACH (cell, &scan->row.cells) {
         Address address = {scan->row.number, cell->column};
         text->size = 0;
-        TRY(value_add_shown(text, scan->scratch, scan->sheet->book, &scan->records->scope, cell, GRAMMAR_CELL));
+        TRY(scan_add_shown(text, scan, cell, GRAMMAR_CELL));
         Slice shown = cell->value.data ? slice_trim(buffer_slice(text)) : slice_of("(no value)");
         if (shown.size)
             TRY(LIST_ADD(page->batch, &page->cells, (Shown){address, slice_keep(page->batch, shown), hidden}));

@@ -1,6 +1,6 @@
 /* The map of a sheet. A large one is not read to its end: its size is then the one that it declares. */
 #include "xlsx/read/header.h"
-#include "xlsx/rich.h"
+#include "xlsx/read/shown.h"
 #include "xlsx/tables.h"
 
 enum { MOST_BYTES_READ = 1 << 20, MOST_HEADERS = 40, LONGEST_HEADER = 40, MOST_LISTED = 20 };
@@ -49,7 +49,7 @@ static int take_names(Survey *survey, Scan *scan) {
     BUFFER(text, scan->ctx);
     EACH (cell, &scan->row.cells) {
         text.size = 0;
-        TRY(value_add_shown(&text, scan->scratch, scan->sheet->book, &scan->records->scope, cell, GRAMMAR_PLAIN));
+        TRY(scan_add_shown(&text, scan, cell, GRAMMAR_PLAIN));
         add_name(survey, scan->ctx, cell->column, buffer_text(&text));
     }
     return 0;

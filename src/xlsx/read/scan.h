@@ -6,6 +6,7 @@
 #include "xlsx/value.h"
 
 typedef struct Search Search;
+typedef struct ScanRules ScanRules;
 
 typedef struct Scan {
     Context *ctx;     /* Lives as long as the pass. */
@@ -21,6 +22,7 @@ typedef struct Scan {
     Records *records;
     bool may_have_placeholders;
     SharedFormulas shared;
+    ScanRules *rules; /* Once a cell has been shown. */
 } Scan;
 
 /* Sets what the arguments name, and leaves the rest. `cells` may name its sheet, as in Plan!A1:C9, or be a defined name

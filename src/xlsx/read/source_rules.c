@@ -22,32 +22,6 @@ static void mark_red(const SourceSheet *sheet, Workbook *book, const XmlNode *fr
     }
 }
 
-/* NULL for a rule that leaves the number format alone. */
-static const char *format_code(Workbook *book, const SheetRule *rule) {
-    const XmlNode *format = xml_child(rule_look(book, rule), "x:numFmt");
-    return text_or(xml_get(format, "formatCode"), number_format_builtin(xml_integer(format, "numFmtId", -1)));
-}
-
-/* The rule whose number format a cell shows, or NULL. No formula is calculated for a cell that none could reach. */
-static int find_winner(const SheetRule **out, Judging *job, const SheetRules *rules, Address cell) {
-    bool is_reached = false, holds;
-    *out = NULL;
-    EACH (rule, rules)
-        is_reached |= rule_covers(rule, cell) && format_code(job->book, rule);
-    for (size_t index = 0; is_reached && index < rules->count; index++) {
-        job->rule = &rules->items[index];
-        const char *code = format_code(job->book, job->rule);
-        if (!rule_covers(job->rule, cell) || (!code && !xml_boolean(job->rule->node, "stopIfTrue", false)))
-            continue;
-        TRY(rule_holds(&holds, job, cell));
-        if (holds) {
-            *out = code ? job->rule : NULL;
-            break;
-        }
-    }
-    return 0;
-}
-
 /* A chart gives a whole series one format, so a cell only takes `code` as its own if the rule `is_uniform`. */
 static int show_as(SourceCell *cell, Context *scratch, Workbook *book, const char *code, bool is_uniform) {
     const char *words = json_string(cell->described, "value", NULL);
@@ -73,17 +47,11 @@ static int show_as(SourceCell *cell, Context *scratch, Workbook *book, const cha
 
 int source_apply_rules(SourceSheet *sheet, const XmlNode *frame) {
     Workbook *book = sheet->origin->book;
-    SheetRules all = {0}, rules = {0};
+    SheetRules rules = {0};
     struct Model *model = NULL;
-    bool has_formats = false;
     mark_red(sheet, book, frame);
-    TRY(rules_read(&all, sheet->ctx, frame));
-    EACH (rule, &all) {
-        has_formats |= format_code(book, rule) != NULL;
-        if (format_code(book, rule) || xml_boolean(rule->node, "stopIfTrue", false))
-            TRY(LIST_ADD(sheet->ctx, &rules, *rule));
-    }
-    if (!has_formats)
+    TRY(rules_read_formats(&rules, sheet->ctx, book, frame));
+    if (!rules.count)
         return 0;
     SCRATCH(scratch, sheet->ctx);
     Judging job = {.ctx = &scratch, .memory = sheet->ctx, .book = book, .model = &model, .sheet = sheet->origin};
@@ -95,7 +63,7 @@ int source_apply_rules(SourceSheet *sheet, const XmlNode *frame) {
         const SheetRule **winner = &winners[cell - sheet->cells.items];
         context_reset(&scratch);
         if (cell->described)
-            TRY(find_winner(winner, &job, &rules, cell->address));
+            TRY(rules_find_format(winner, &job, &rules, cell->address));
         EACH (rule, &rules)
             is_partial[rule - rules.items] |= cell->stored && rule != *winner && rule_covers(rule, cell->address);
         TRY(context_check(sheet->ctx));
@@ -104,7 +72,7 @@ int source_apply_rules(SourceSheet *sheet, const XmlNode *frame) {
         const SheetRule *winner = winners[cell - sheet->cells.items];
         context_reset(&scratch);
         if (winner)
-            TRY(show_as(cell, &scratch, book, format_code(book, winner), !is_partial[winner - rules.items]));
+            TRY(show_as(cell, &scratch, book, rule_format_code(book, winner), !is_partial[winner - rules.items]));
     }
     return 0;
 }
