@@ -263,6 +263,24 @@ static bool asks_for_logarithm(const Json *options) {
     return false;
 }
 
+static bool series_have_theme_colors(const XmlNode *area) {
+    EACH_BELOW (series, area, "c:ser")
+        if (xml_find(xml_child(series, "c:spPr"), "a:schemeClr"))
+            return true;
+    return false;
+}
+
+/* Without a theme LibreOffice draws its colours black. Series that somebody else gave such colours stay as they are. */
+static void fix_colors_without_theme(const ChartJob *job, XmlNode *area, bool had_theme_colors) {
+    if (job->place.theme || job->place.home == CHART_ON_SLIDE)
+        return;
+    if (job->is_new)
+        theme_fix_colors(job->edit->ctx, job->root);
+    else if (!had_theme_colors)
+        EACH_BELOW (series, area, "c:ser")
+            theme_fix_colors(job->edit->ctx, series);
+}
+
 int chart_finish(ChartJob *job) {
     Context *ctx = job->edit->ctx;
     if (job->is_extended)
@@ -271,6 +289,7 @@ int chart_finish(ChartJob *job) {
     Json *options = full_options(job);
     ChartUnits before;
     TRY(chart_survey_units(&before, ctx, area));
+    bool had_theme_colors = series_have_theme_colors(area);
     bool had_text_for_x = has_text_for_x(area);
     bool had_dates_apart = job->drawn.series.count && !job->is_new && !chart_axis_of_like_dates(job, area);
     unsigned unseen_by_design = job->is_new ? 0 : chart_unseen_accents(job, area);
@@ -302,7 +321,6 @@ int chart_finish(ChartJob *job) {
     /* The limits depend on which scales the labels have spared, and then change the room that the labels have. */
     if (takes_bands && chart_set_bands(job, area))
         TRY(chart_fit_labels(job));
-    if (job->is_new && !job->place.theme && job->place.home != CHART_ON_SLIDE)
-        theme_fix_colors(ctx, job->root);
+    fix_colors_without_theme(job, area, had_theme_colors);
     return 0;
 }
