@@ -80,7 +80,7 @@ static const Term *length_of_quote(const Term *quote) {
                : NULL;
 }
 
-static int add_quoted(Buffer *out, Context *ctx, const char *text) {
+int formula_add_quoted(Buffer *out, Context *ctx, const char *text) {
     if (utf16_length(slice_of(text)) > LONGEST_QUOTE)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Shorten it.",
                     "a formula would quote \"%s\", which is past the %d characters that it can",
@@ -122,7 +122,8 @@ int formula_visit_quotes(Slice *out, Context *ctx, Slice formula, QuoteVisitor v
         if (length && length->text.data < term->text.data)
             add_length(&changed, &copied, length, text);
         buffer_append(&changed, slice_between(copied, term->text.data));
-        TRY(add_quoted(&changed, &scratch, is_criterion(term) ? plain_criterion(&scratch, before, text) : text));
+        TRY(formula_add_quoted(&changed, &scratch,
+                               is_criterion(term) ? plain_criterion(&scratch, before, text) : text));
         copied = term->text.data + term->text.size;
         if (length && length->text.data > term->text.data) {
             later = length;

@@ -48,3 +48,5 @@ typedef enum QuoteUse {
 typedef int (*QuoteVisitor)(void *payload, const char **text, QuoteUse use);
 /* Gives the stored formula with its quoted texts as the visitor has left them; no data if none has changed. */
 int formula_visit_quotes(Slice *out, Context *ctx, Slice formula, QuoteVisitor visit, void *payload);
+/* Writes a text as a stored formula quotes it. */
+int formula_add_quoted(Buffer *out, Context *ctx, const char *text);

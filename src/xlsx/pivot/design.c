@@ -119,7 +119,22 @@ static bool is_name_taken(const Design *design, const XmlNode *values, const cha
     return pivot_field_named(design->cache, slice_of(name)) != NO_INDEX;
 }
 
-static int set_showing(const Design *design, XmlNode *node, const Json *wish) {
+/* Times count days, so in General 30 hours would read 1.25. NULL if the result is no time or date. */
+static int format_of_times(const char **out, Workbook *book, const CacheField *field, Aggregate aggregate) {
+    const NumberFormat *format;
+    *out = NULL;
+    if (field->format <= 0 || aggregate == AGGREGATE_COUNT || aggregate > AGGREGATE_MIN)
+        return 0;
+    TRY(workbook_format_by_id(&format, book, (uint32_t)field->format));
+    if (format->sections[0].has_elapsed || (format->is_date && aggregate != AGGREGATE_SUM))
+        *out = format->code;
+    else if (format->is_date && !format->shows_date)
+        *out = strpbrk(format->code, "sS") ? "[h]:mm:ss" : "[h]:mm";
+    return 0;
+}
+
+/* `natural` is the number format of the value as it is, or NULL. */
+static int set_showing(const Design *design, XmlNode *node, const Json *wish, const char *natural) {
     Context *ctx = design->step->ctx;
     const char *format = json_string(wish, "number_format", NULL);
     Showing showing = SHOW_NORMAL;
@@ -135,6 +150,8 @@ static int set_showing(const Design *design, XmlNode *node, const Json *wish) {
                 showing_names[showing].stored);
     else if (showing)
         xml_set(ctx, node, "showDataAs", showing_names[showing].stored);
+    if (!format && showing == SHOW_NORMAL)
+        format = natural;
     if (!format && !showing_names[showing].is_percent)
         return 0;
     Json *look = json_new_object(ctx);
@@ -161,7 +178,9 @@ static int add_value(const Design *design, XmlNode *list, const Wish *wish) {
     XmlNode *node = xml_build(ctx, list, "<x:dataField name=\"%s\" fld=\"%u\" baseField=\"0\" baseItem=\"0\"/>",
                               xstring_stored(ctx, name), wish->field);
     xml_set(ctx, node, "subtotal", function == aggregate_names ? NULL : function->of_value);
-    return set_showing(design, node, wish->json);
+    const char *natural;
+    TRY(format_of_times(&natural, design->step->book, field, (Aggregate)(function - aggregate_names)));
+    return set_showing(design, node, wish->json, natural);
 }
 
 /* The new place of the value that an attribute counts among the old ones. False if it has none. */

@@ -101,6 +101,7 @@ int pivots_refresh(Pivot *pivots, PivotCache *cache, const PivotSource *source, 
             continue;
         TRY(pivot_write_cells(pivot));
         TRY(pivot_stretch_followers(pivot));
+        TRY(pivot_follow_renamed_fields(pivot));
         if (was_out_of_date)
             TRY(pivot_mark_touched(pivot->table, pivot_whole_range(pivot->table)));
         report(result, pivot->table, NULL);

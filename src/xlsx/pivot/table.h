@@ -243,6 +243,8 @@ int pivot_vacate(Pivot *pivot);
 int pivot_write_cells(Pivot *pivot);
 /* The charts, the conditional formats and the references that covered its lines do so again. */
 int pivot_stretch_followers(const Pivot *pivot);
+/* Gives each GETPIVOTDATA that reads it the new names of its fields. */
+int pivot_follow_renamed_fields(const Pivot *pivot);
 /* After the cache is written. */
 int pivot_write_definition(Pivot *pivot);
 /* An x:pivotArea, with the format or the sort that it is for. */

@@ -64,6 +64,9 @@ static bool rewrite_term(void *payload, Buffer *out, const Term *term) {
     if (term->kind == TERM_CONSTANT && term->constant.kind == DATUM_TEXT && call && call->first == term &&
         term_calls(call, "HYPERLINK"))
         return rewrite_link_text(rewrite, out, term);
+    if (rewrite->requote && term->kind == TERM_CONSTANT && term->constant.kind == DATUM_TEXT && call &&
+        term_calls(call, "GETPIVOTDATA"))
+        return rewrite->requote(rewrite, out, term);
     if (rewrite->respell && term->kind == TERM_CONSTANT && term->constant.kind == DATUM_TEXT && starts_indirect(term))
         return rewrite->respell(rewrite, out, (Slice){term->text.data + 1, term->text.size - 2},
                                 term_calls(call, "INDIRECT"));

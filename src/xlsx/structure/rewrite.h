@@ -11,6 +11,8 @@ struct Rewrite {
     bool (*replace)(Rewrite *rewrite, Buffer *out, const Token *token);
     /* If set, the same for the text in quotes that starts the address of an INDIRECT, or is the whole of it. */
     bool (*respell)(Rewrite *rewrite, Buffer *out, Slice text, bool is_whole);
+    /* If set, the same for a whole text in quotes that is an argument of GETPIVOTDATA. */
+    bool (*requote)(Rewrite *rewrite, Buffer *out, const Term *quote);
     const void *payload;
     /* If set, gives `shift` for each sheet in turn. */
     const Shift *(*shift_of)(const Rewrite *rewrite, const Sheet *sheet);
