@@ -4,6 +4,7 @@
 #include "base/unicode.h"
 #include "text/xstring.h"
 #include "xlsx/edit/edit.h"
+#include "xlsx/names.h"
 #include "xlsx/pivot/pivot.h"
 
 #include <fnmatch.h>
@@ -15,6 +16,7 @@ typedef struct Following {
     Sheet *sheet;
     bool is_list; /* The formula is a validation's, which may quote its choices as one text. */
     size_t formulas;
+    Slice formula; /* The one at hand, if it is a cell's. */
 } Following;
 
 static const char *new_text(const Following *following, Slice text) {
@@ -36,25 +38,50 @@ static const char *replaced(const Following *following, Slice text, QuoteUse use
     return now;
 }
 
-/* "Nor*" cannot be translated, and must go on finding what it found. */
-static int require_same_matches(const Following *following, const char *criterion) {
-    SCRATCH(scratch, following->ctx);
-    const Map *renamed = &following->job->renamed;
-    BUFFER(pattern, &scratch);
-    for (const char *at = unicode_fold(&scratch, slice_of(criterion)); *at; at++) {
+/* A criterion as fnmatch takes it. */
+static const char *as_pattern(Context *ctx, const char *criterion) {
+    BUFFER(pattern, ctx);
+    for (const char *at = unicode_fold(ctx, slice_of(criterion)); *at; at++) {
         buffer_add(&pattern, strchr("[\\", *at) ? "\\" : "");
         buffer_put(&pattern, (char)(*at == '~' ? '\\' : *at));
     }
+    return buffer_keep(&pattern, ctx);
+}
+
+/* A name or a table is taken to hold some. */
+static bool reads_changed_cells(const Following *following) {
+    SCRATCH(scratch, following->ctx);
+    Slice rest = following->formula;
+    for (Token token; token_next(&token, &rest);) {
+        const Sheet *sheet = token.kind == TOKEN_REFERENCE
+                                 ? token_sheet(&scratch, following->job->book, following->sheet, &token)
+                                 : NULL;
+        if (token.kind == TOKEN_NAME || token.kind == TOKEN_TABLE ||
+            (sheet && sheet_was_edited(sheet, area_range(token.area))))
+            return true;
+    }
+    return false;
+}
+
+/* "Nor*" cannot be translated, and must go on finding what it found. A replacement may have it find more, as one that
+ * mends a misspelling does. `now` is what the criterion has become. */
+static int require_same_matches(const Following *following, const char *criterion, const char *now) {
+    SCRATCH(scratch, following->ctx);
+    const Map *renamed = &following->job->renamed;
+    const char *pattern = as_pattern(&scratch, criterion), *new_pattern = as_pattern(&scratch, now);
     for (const MapEntry *entry = renamed->entries; entry && entry < renamed->entries + renamed->capacity; entry++) {
         if (!entry->key.data || !entry->value)
             continue;
-        bool did = !fnmatch(buffer_text(&pattern), entry->key.data, 0);
-        if (did != !fnmatch(buffer_text(&pattern), unicode_fold(&scratch, slice_of(entry->value)), 0))
-            return FAIL(following->ctx, QUIRE_REFUSED,
-                        "Change that formula with set_cells earlier in the same call, or leave this text as it is.",
-                        "the criterion \"%s\" would %s find the cell that becomes \"%s\"",
-                        text_brief(following->ctx, criterion, 40), did ? "no longer" : "now",
-                        text_brief(following->ctx, entry->value, 60));
+        bool did = !fnmatch(pattern, entry->key.data, 0);
+        if ((did || following->segments) &&
+            did != !fnmatch(new_pattern, unicode_fold(&scratch, slice_of(entry->value)), 0))
+            return FAIL(
+                following->ctx, QUIRE_REFUSED,
+                "Change that formula with set_cells earlier in the same call. If its result is meant to change, "
+                "write the cells with set_cells.",
+                "the criterion \"%s\" would %s find the cell that becomes \"%s\"",
+                text_brief(following->ctx, criterion, 40), did ? "no longer" : "now",
+                text_brief(following->ctx, entry->value, 60));
     }
     return 0;
 }
@@ -92,10 +119,10 @@ static int follow_quote(void *payload, const char **text, QuoteUse use) {
         now = replaced(following, slice_from(whole, signs), use);
     if (now)
         *text = text_format(following->ctx, "%.*s%s", (int)signs, *text, now);
-    bool is_pattern = strpbrk(*text, "*?") && strspn(*text + signs, "*?") < strlen(*text + signs);
-    return !now && use == QUOTE_COMPARED && is_pattern && following->segments
-               ? require_same_matches(following, *text + signs)
-               : 0;
+    bool is_pattern = strpbrk(before, "*?") && strspn(before + signs, "*?") < strlen(before + signs);
+    if (use != QUOTE_COMPARED || !is_pattern || (following->segments ? now != NULL : !reads_changed_cells(following)))
+        return 0;
+    return require_same_matches(following, before + signs, *text + signs);
 }
 
 static int follow_in_row(void *payload, Row *row) {
@@ -103,6 +130,7 @@ static int follow_in_row(void *payload, Row *row) {
     EACH (cell, &row->cells) {
         Slice changed = {0};
         Address address = {row->number, cell->column};
+        following->formula = cell->formula ? cell->formula->text : (Slice){0};
         int status = cell->formula
                          ? formula_visit_quotes(&changed, row->memory, cell->formula->text, follow_quote, following)
                          : 0;
@@ -232,6 +260,7 @@ int workbook_follow_texts(BookWalk *job, Segments *segments, Json *change) {
         if (!(*sheet)->grid)
             continue;
         TRY(grid_visit((*sheet)->grid, 1, LAST_ROW, true, follow_in_row, &following));
+        following.formula = (Slice){0};
         TRY(walk_tree(&walk, NULL, (*sheet)->grid->frame));
         TRY(walk_related(&walk, (*sheet)->part, "table pivotTable"));
     }

@@ -6,6 +6,7 @@
 #include "xlsx/structure/points.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/structure/sorted_formulas.h"
+#include "xlsx/structure/stacks.h"
 #include "xlsx/value.h"
 
 /* In Excel's order. An empty cell is last whichever way the sort goes. */
@@ -251,6 +252,10 @@ int xlsx_sort_range(Step *step) {
     size_t hidden = place_rows(new_rows, &keys);
     if (hidden)
         json_add_count(step->ctx, step->change, "hidden_rows_not_moved", hidden);
+    Shift shift = {SHIFT_SORT, step->sheet, keys.body, .new_rows = new_rows};
+    /* Sheets that are in line have the same labels, so a sort by those keeps them so. */
+    bool is_by_label = keys.columns.count && keys.columns.items->column == keys.body.first.column;
+    TRY(sort_check_stacks(&shift, json_strings(&memory, is_by_label ? json_get(step->op, "sheet") : NULL)));
     Clip clip, staying;
     TRY(clip_take(&clip, &memory, step->sheet, keys.body));
     TRY(clip_sort_formulas(&staying, &clip, step->sheet, new_rows, is_key));
@@ -263,7 +268,6 @@ int xlsx_sort_range(Step *step) {
                              PASTE_MOVED));
     EACH (row, &staying.rows)
         TRY(clip_put_row(&staying, row, step->sheet, 0, 0, PASTE_FORMULAS));
-    Shift shift = {SHIFT_SORT, step->sheet, keys.body, .new_rows = new_rows};
     step_report(step, keys.body);
     MarkedSeriesList marked;
     TRY(points_find(&marked, &memory, step->book));

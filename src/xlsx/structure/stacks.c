@@ -1,5 +1,9 @@
 #include "xlsx/structure/stacks.h"
 
+#include "base/unicode.h"
+#include "xlsx/names.h"
+#include "xlsx/structure/rewrite.h"
+
 /* Whether what an insertion or a deletion displaces would leave the cells, or come into them. */
 static int crosses_edge(bool *out, const Shift *shift, Range cells) {
     bool sideways = shift->sideways;
@@ -64,4 +68,59 @@ int shift_check_stack(const Shift *shift, Range cells, const char *reference, co
                 "set_cells. Or first make the formula name each sheet by itself.",
                 "%s reads %s, the same cells of each sheet, and \"%s\" would be out of line with the others", reader,
                 reference, shift->sheet->name);
+}
+
+typedef struct SortCheck {
+    const Shift *shift;
+    TextList alike;
+} SortCheck;
+
+static bool are_all_alike(const SortCheck *check, size_t first, size_t last) {
+    for (size_t index = first; index <= last; index++) {
+        bool is_named = false;
+        EACH (name, &check->alike)
+            is_named |=
+                unicode_equal_caseless(slice_of(*name), slice_of(check->shift->sheet->book->sheets.items[index]->name));
+        if (!is_named)
+            return false;
+    }
+    return true;
+}
+
+static bool loses_rows(const Shift *shift, Range cells) {
+    Range part = range_common(cells, shift->block);
+    for (uint32_t row = part.first.row; row <= part.last.row; row++) {
+        uint32_t now = shift->new_rows[row - shift->block.first.row];
+        if (now < part.first.row || now > part.last.row)
+            return true;
+    }
+    return false;
+}
+
+static bool hear_token(Rewrite *rewrite, Buffer *out, const Token *token) {
+    const SortCheck *check = rewrite->payload;
+    const Shift *shift = check->shift;
+    size_t first, last, own = sheet_index(shift->sheet);
+    (void)out;
+    if (rewrite->status || token->kind != TOKEN_REFERENCE || !token->last_sheet.size || token_is_linked(token) ||
+        !token_sheet_span(&first, &last, rewrite->scratch, rewrite->book, token) || first == last || own < first ||
+        own > last)
+        return false;
+    Range cells = area_range(token->area);
+    if (range_overlaps(cells, shift->block) && loses_rows(shift, cells) && !are_all_alike(check, first, last))
+        rewrite->status =
+            FAIL(rewrite->book->ctx, QUIRE_REFUSED,
+                 "Sort all of those sheets at once by their first column, with a list as sheet. Or first "
+                 "make the formula find each record by its label, as SUMIF does.",
+                 "a formula reads %.*s, the same cells of each sheet, and \"%s\" would be out of line with "
+                 "the others",
+                 SLICE_ARGS(token->text), shift->sheet->name);
+    return false;
+}
+
+int sort_check_stacks(const Shift *shift, TextList alike) {
+    Workbook *book = shift->sheet->book;
+    if (book->sheets.count < 2)
+        return 0;
+    return workbook_rewrite(&(Rewrite){.book = book, .replace = hear_token, .payload = &(SortCheck){shift, alike}});
 }

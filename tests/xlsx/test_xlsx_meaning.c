@@ -1,0 +1,159 @@
+/* Figures that keep their meaning: labels of groups, links, lists side by side, times and patterns. */
+#include "support/test.h"
+
+#define GROUPS "['Team','Item','N'],['North','a',1],[null,'b',2],['South','c',3],[null,'d',4],[null,'e',5]"
+
+static void make_at(const char *path, const char *rows) {
+    call("office_generate", "{'path':'%s','overwrite':true,'sheets':[{'name':'S','rows':[%s]}]}", path, rows);
+}
+
+static void make(const char *rows) {
+    make_at("a.xlsx", rows);
+}
+
+static const char *refusal(const char *ops) {
+    return text_at(fails("refused", "office_edit", "{'path':'a.xlsx','ops':[%s]}", ops), "error/message");
+}
+
+static Json *ask(const char *sql) {
+    return call("office_query", "{'path':'a.xlsx','sql':'%s'}", sql);
+}
+
+static const char *doubt(const char *sql) {
+    return text_at(fails("invalid_argument", "office_query", "{'path':'a.xlsx','sql':'%s'}", sql), "error/message");
+}
+
+TEST(a_group_keeps_its_label_when_that_row_is_deleted) {
+    make(GROUPS);
+    assert_json(edit("a.xlsx", "{'op':'delete_rows','at':4}"), "labels_moved_down", "['S!A4']");
+    assert_has(markdown_of("a.xlsx"), "|4|South|d|4|\n|5||e|5|");
+    make(GROUPS);
+    edit("a.xlsx", "{'op':'delete_rows','at':2},{'op':'delete_rows','at':3,'count':2}");
+    assert_has(markdown_of("a.xlsx"), "|2|North|b|2|\n|3|South|e|5|");
+    make(GROUPS ",[null,null,{'formula':'SUM(C2:C6)'}]");
+    edit("a.xlsx", "{'op':'delete_rows','at':4,'count':3}");
+    assert_lacks(markdown_of("a.xlsx"), "South");
+    make(GROUPS);
+    edit("a.xlsx", "{'op':'merge_cells','range':'A4:A6'},{'op':'delete_rows','at':4}");
+    assert_has(markdown_of("a.xlsx"), "|4|South|d|4|");
+    make("['Name','N'],['a',1],['b',2],[null,3],['d',4]");
+    edit("a.xlsx", "{'op':'delete_rows','at':3}");
+    assert_has(markdown_of("a.xlsx"), "|3||3|");
+}
+
+TEST(a_longer_list_beside_the_first_adds_no_records) {
+    make("['Item','Q','N',null,'Code','Rate'],['a',1,5,null,'x',1],['b',2,7,null,'y',2],[null,null,null,null,'z',3]");
+    assert_json(ask("SELECT count(*) FROM S"), "rows", "[[2]]");
+    assert_json(ask("SELECT count(*), sum(N) FROM S"), "rows", "[[2,12]]");
+    assert_json(ask("SELECT count(*), sum(Rate) FROM S"), "rows", "[[3,6]]");
+    assert_has(doubt("SELECT count(*), sum(N), sum(Rate) FROM S"), "A1:C3 and E1:F4");
+    make("['Item','N',null,'Code','Rate'],['a',5,null,'x',1],[null,null,null,'z',3]");
+    assert_has(doubt("SELECT count(*) FROM S"), "side by side");
+}
+
+TEST(a_total_in_another_column_is_no_record) {
+    make("['Item','Q','N'],['a',1,10],['b',2,20],[null,30]");
+    assert_json(ask("SELECT count(*), sum(Q) FROM S"), "rows", "[[2,3]]");
+}
+
+TEST(text_is_not_sorted_or_compared_as_what_it_spells) {
+    static const char *const wrong[] = {"ORDER BY Day", "ORDER BY S.Size ASC LIMIT 1", "ORDER BY Name, 2",
+                                        "WHERE 2012 = substr(Name, 1, 4)", "WHERE 2012 <= (substr(Name, 1, 4))"};
+    make("['Name','Day','Size'],['a','11/20/2008','15 kB'],['b','1/3/2012','9 kB']");
+    for (size_t index = 0; index < COUNT(wrong); index++)
+        doubt(quoted("SELECT Name, Day, Size FROM S %s", wrong[index]));
+    assert_json(ask("SELECT Name, Day FROM S ORDER BY 1 LIMIT 1"), "rows/0/0", "'a'");
+    assert_json(ask("SELECT Name FROM S ORDER BY CAST(Size AS REAL), Size"), "rows/0/0", "'b'");
+    assert_json(ask("SELECT Name FROM S WHERE 1 = substr(Size, 1, 1) + 0"), "rows", "[['a']]");
+}
+
+TEST(a_link_does_not_read_another_row) {
+    static const char *const changes[] = {"'insert_rows','at':3", "'delete_rows','at':2", "'insert_columns','at':'B'"},
+                             *const formulas[] = {"[b.xlsx]S!B5", "SUM([b.xlsx]S!B2:B4)"};
+    for (size_t index = 0; index < COUNT(changes) * COUNT(formulas); index++) {
+        make_at("b.xlsx", "['Item','N'],['a',1],['b',2],['c',4],['Total',{'formula':'SUM(B2:B4)'}]");
+        make("[1]");
+        edit("a.xlsx", "{'op':'set_cells','cells':{'A1':{'formula':'%s'}}}", formulas[index % 2]);
+        edit("b.xlsx", "{'op':'sort_range','range':'A1:B5','by':[{'column':'N','descending':true}]},"
+                       "{'op':'set_cells','cells':{'B3':3}}");
+        assert_json(edit("a.xlsx", "{'op':'update_links'}"), "values/0/value", "8");
+        edit("b.xlsx", "{'op':%s}", changes[index / 2]);
+        assert_has(refusal("{'op':'update_links'}"), "have moved");
+    }
+    edit("a.xlsx",
+         "{'op':'update_links','by_address':true},{'op':'set_cells','cells':{'A1':{'formula':'[b.xlsx]S!C5'}}}");
+    assert_has(markdown_of("a.xlsx"), "|1|8|");
+    edit("a.xlsx", "{'op':'update_links'}");
+}
+
+TEST(values_that_a_filter_hides_are_not_overwritten) {
+    make("['K','N'],['a',1],['b',2],['c',3]");
+    edit("a.xlsx",
+         "{'op':'set_filter','show':{'K':['a','c']}},{'op':'set_cells','cells':{'C2:C4':{'formula':'B2'}}},"
+         "{'op':'set_cells','cells':{'C2:C4':{'formula':'B2*2'}}},{'op':'set_cells','at':'D2','rows':[[1],[2]]}");
+    assert_has(refusal("{'op':'set_cells','cells':{'B2:B4':{'formula':'D2'}}}"), "B3");
+    assert_has(refusal("{'op':'set_cells','at':'B2','rows':[[7],[8]]}"), "B3");
+    edit("a.xlsx", "{'op':'set_cells','at':'B2','rows':[[7],[8]],'hidden':true}");
+}
+
+TEST(a_read_shows_a_conditional_number_format) {
+    make("['K','N'],['a',5],['b',2500]");
+    edit("a.xlsx", "{'op':'add_conditional_format','range':'B2:B3','when':'>1000','format':{'number_format':'0.0,k'}}");
+    assert_has(markdown_of("a.xlsx"), "|a|5|\n|3|b|2.5k|");
+}
+
+TEST(a_series_gets_a_fixed_colour_where_there_is_no_theme) {
+    make_workbook("a.xlsx", "");
+    edit(
+        "a.xlsx",
+        "{'op':'set_cells','rows':[['K','A','B'],['a',1,2],['b',3,4]]},{'op':'format_cells','range':'A1','bold':true}");
+    write_part("a.xlsx", "xl/theme/theme1.xml", NULL);
+    patch_part("a.xlsx", "xl/styles.xml", "</font>", "<scheme val='minor'/></font>");
+    edit("a.xlsx", "{'op':'add_chart','data':'A1:B3'}");
+    edit("a.xlsx", "{'op':'set_chart','name':'Chart 1','data':'A1:C3'}");
+    assert_null(read_part("a.xlsx", "xl/theme/theme1.xml"));
+    assert_lacks(read_part("a.xlsx", "xl/charts/chart1.xml"), "accent");
+}
+
+TEST(a_pivot_table_shows_hours_and_follows_a_new_header) {
+    make("['K','H'],['a',0.75],['a',0.5]");
+    edit("a.xlsx", "{'op':'format_cells','range':'B2:B3','number_format':'[h]:mm'},"
+                   "{'op':'add_pivot_table','source':'A1:B3','at':'E1','rows':['K'],'values':['H']},"
+                   "{'op':'set_cells','cells':{'H1':{'formula':'GETPIVOTDATA(\\'H\\',E1,\\'K\\',\\'a\\')'}}}");
+    assert_has(markdown_of("a.xlsx"), "|Grand Total|30:00|");
+    edit("a.xlsx", "{'op':'set_cells','cells':{'A1':'Who','B1':'Hours','B2':1}}");
+    assert_json(content_of("a.xlsx"), "sheets/0/cells/H1/value", "1.5");
+}
+
+TEST(a_pattern_goes_on_finding_its_cells) {
+    make("['K',{'formula':'COUNTIF(A:A,\\'*Old*\\')'}],['Old Town'],['Odl Mill']");
+    assert_has(refusal("{'op':'replace_text','find':'Old Town','with':'Centre'}"), "no longer");
+    edit("a.xlsx", "{'op':'replace_text','find':'Odl','with':'Old'},{'op':'replace_text','find':'Old','with':'New'}");
+    assert_has(markdown_of("a.xlsx"), "|K|2|");
+}
+
+TEST(one_sheet_of_a_sum_through_several_is_not_sorted) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'Jan','rows':[['K','N'],['b',1],['a',2]]},"
+                            "{'name':'Feb','rows':[['K','N'],['b',4],['a',3]]},"
+                            "{'name':'All','rows':[[{'formula':'SUM(Jan:Feb!B2)'}]]}]}");
+    assert_has(refusal("{'op':'sort_range','sheet':'Jan','range':'A1:B3','by':['K']}"), "out of line");
+    refusal("{'op':'sort_range','sheet':['Jan','Feb'],'range':'A1:B3','by':['N']}");
+    edit("a.xlsx", "{'op':'sort_range','sheet':['Jan','Feb'],'range':'A1:B3','by':['K']}");
+    edit("a.xlsx", "{'op':'set_cells','sheet':'All','cells':{'A1':{'formula':'SUM(Jan:Feb!B2:B3)'}}},"
+                   "{'op':'sort_range','sheet':'Jan','range':'A1:B3','by':['N']}");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(a_group_keeps_its_label_when_that_row_is_deleted),
+                                       CASE(a_longer_list_beside_the_first_adds_no_records),
+                                       CASE(a_total_in_another_column_is_no_record),
+                                       CASE(text_is_not_sorted_or_compared_as_what_it_spells),
+                                       CASE(a_link_does_not_read_another_row),
+                                       CASE(values_that_a_filter_hides_are_not_overwritten),
+                                       CASE(a_read_shows_a_conditional_number_format),
+                                       CASE(a_series_gets_a_fixed_colour_where_there_is_no_theme),
+                                       CASE(a_pivot_table_shows_hours_and_follows_a_new_header),
+                                       CASE(a_pattern_goes_on_finding_its_cells),
+                                       CASE(one_sheet_of_a_sum_through_several_is_not_sorted)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
