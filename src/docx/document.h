@@ -74,8 +74,8 @@ bool word_is_hidden(const Document *document, const XmlNode *owner, const XmlNod
 bool word_is_covered(const XmlNode *node);
 /* Adds the hidden equations below `root`, and the hidden runs of the others. */
 int hidden_equations(NodeList *out, Context *ctx, const Document *document, const XmlNode *root);
-/* print.c: for a copy that LibreOffice is to draw. It would show hidden equations, and no chart in a floating table. */
-int document_prepare_print(bool *changed, Package *package);
+/* print.c: changes a copy that LibreOffice is to convert or draw, so that it shows what Word does. */
+int document_prepare_export(bool *changed, Package *package, const char *to);
 /* 1 to 9, or 0 for a paragraph that is no heading. */
 int paragraph_heading_level(const Document *document, const XmlNode *paragraph);
 /* By name, whatever the case. NULL if there is none. */

@@ -1,6 +1,7 @@
 #include "docx/fields.h"
 
 #include "docx/line.h"
+#include "text/buttons.h"
 
 /* Between quotes, a backslash goes before a quote or a backslash that is meant as such. */
 static const char *take_quoted(Context *ctx, const char **rest) {
@@ -40,11 +41,15 @@ int fields_scan(FieldList *out, Context *ctx, const XmlNode *top) {
         if (!text_starts(node->name, "w:fld") || word_is_deleted(node))
             continue;
         const char *type = xml_get(node, "w:fldCharType");
+        Field field = {node, .instruction = "", .is_nested = inner,
+                       .is_in_code = inner && (!inner->separate || inner->is_in_code)};
         if (xml_is(node, "w:fldSimple")) {
-            if (!xml_child(node, "w:del") || xml_find(node, "w:t"))
-                TRY(add_field(out, ctx, (Field){node, node, node, {0}, text_or(xml_get(node, "w:instr"), ""), inner}));
+            field.separate = field.end = node;
+            field.instruction = text_or(xml_get(node, "w:instr"), "");
+            if (!xml_child(node, "w:del") || xml_find(node, field.is_in_code ? "w:instrText" : "w:t"))
+                TRY(add_field(out, ctx, field));
         } else if (text_equal(type, "begin")) {
-            TRY(LIST_ADD(ctx, &open, (Field){.begin = node, .instruction = "", .is_nested = inner}));
+            TRY(LIST_ADD(ctx, &open, field));
         } else if (inner && text_equal(type, "separate")) {
             inner->separate = node;
         } else if (inner && text_equal(type, "end")) {
@@ -90,8 +95,30 @@ int field_result_runs(NodeList *out, Context *ctx, const Field *field) {
 const char *field_result(Context *ctx, const Field *field) {
     NodeList runs;
     BUFFER(text, ctx);
-    if (!field_result_runs(&runs, ctx, field))
-        EACH (run, &runs)
-            line_add_text(&text, *run);
+    if (field_result_runs(&runs, ctx, field))
+        return "";
+    EACH (run, &runs) {
+        line_add_text(&text, *run);
+        EACH_NAMED (code, field->is_in_code ? *run : NULL, "w:instrText")
+            buffer_add(&text, xml_text(code));
+    }
     return buffer_keep(&text, ctx);
+}
+
+bool field_is_button(const Field *field) {
+    return field->begin != field->end && (field_is(field, "MACROBUTTON") || field_is(field, "GOTOBUTTON"));
+}
+
+int buttons_note_shown(Map *out, Context *ctx, const XmlNode *paragraph) {
+    ButtonScan scan = {0};
+    BUFFER(shown, ctx);
+    EACH_BELOW (node, paragraph, NULL) {
+        if (!xml_is_any(node, "w:fldChar w:instrText") || word_is_deleted(node))
+            continue;
+        shown.size = 0;
+        buttons_pass(&shown, &scan, node);
+        if (shown.size)
+            TRY(node_map_put(ctx, out, node, slice_keep(ctx, buffer_slice(&shown)).data));
+    }
+    return 0;
 }

@@ -8,6 +8,7 @@ typedef struct Field {
     TextList words;                  /* Of the instruction, without quotes. */
     const char *instruction;
     bool is_nested;
+    bool is_in_code; /* It is a part of another's instruction, so its result is w:instrText. */
 } Field;
 
 typedef LIST(Field) FieldList;
@@ -22,3 +23,8 @@ const char *field_switch(const Field *field, const char *name);
 /* The runs of its result that are not deleted. */
 int field_result_runs(NodeList *out, Context *ctx, const Field *field);
 const char *field_result(Context *ctx, const Field *field);
+
+/* Whether it is a button (text/buttons.h), which shows a part of its instruction. */
+bool field_is_button(const Field *field);
+/* Records, by the node, what each w:instrText of a paragraph's buttons shows. */
+int buttons_note_shown(Map *out, Context *ctx, const XmlNode *paragraph);

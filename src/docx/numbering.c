@@ -78,12 +78,15 @@ static int64_t start_of(const List *list, const Definition *definition, int leve
                                            "w:val", usual);
 }
 
+/* A list's new start for a level waits for a paragraph on that level. */
 static void advance(List *list, Definition *definition, int level) {
     for (int each = 0; each <= level; each++) {
+        if (each < level && definition->started[each])
+            continue;
         bool restarts = !list->used[each] && xml_child(at_level(list->node, "w:lvlOverride", each), "w:startOverride");
         if (!definition->started[each] || restarts)
             definition->values[each] = start_of(list, definition, each);
-        else if (each == level)
+        else
             definition->values[each]++;
         definition->started[each] = list->used[each] = true;
     }
@@ -92,11 +95,14 @@ static void advance(List *list, Definition *definition, int level) {
             definition->started[deeper] = false;
 }
 
-/* A style's level is the one that names the style. */
+/* A style's level is the one that names the style. Of several, it is the one that the style names, or else the last. */
 static int level_number(const Document *document, const Definition *definition, const XmlNode *paragraph) {
     int64_t level = xml_integer(paragraph_property(document, paragraph, "w:pPr/w:numPr/w:ilvl"), "w:val", 0);
     const char *style = word_value(paragraph, "w:pPr/w:pStyle");
-    EACH_NAMED (node, xml_at(paragraph, "w:pPr/w:numPr") ? NULL : definition->node, "w:lvl")
+    bool is_settled = xml_at(paragraph, "w:pPr/w:numPr") ||
+                      (level >= 0 && level < LEVELS &&
+                       text_equal(word_value(at_level(definition->node, "w:lvl", (int)level), "w:pStyle"), style));
+    EACH_NAMED (node, is_settled ? NULL : definition->node, "w:lvl")
         if (text_equal(word_value(node, "w:pStyle"), style))
             level = xml_integer(node, "w:ilvl", 0);
     return (int)MIN(MAX(level, 0), LEVELS - 1);

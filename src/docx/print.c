@@ -1,5 +1,5 @@
-/* Changes a copy of a document so that LibreOffice draws what Word would. */
-#include "docx/document.h"
+/* Changes a copy of a document so that LibreOffice shows what Word would. */
+#include "docx/fields.h"
 
 /* In a table that floats, LibreOffice draws a chart as an icon. So that table goes into the flow of the text. */
 static int list_floats(NodeList *out, Context *ctx, const XmlNode *root) {
@@ -9,7 +9,81 @@ static int list_floats(NodeList *out, Context *ctx, const XmlNode *root) {
     return 0;
 }
 
-int document_prepare_print(bool *changed, Package *package) {
+/* LibreOffice loads each embedded object, and some hundreds of equations use up its memory. Word draws their pictures. */
+static int list_objects(NodeList *out, Context *ctx, XmlNode *root) {
+    EACH_BELOW (object, root, "o:OLEObject") {
+        if (!xml_is(object->parent, "w:object") || !xml_get(xml_find(object->parent, "v:imagedata"), "r:id"))
+            continue;
+        xml_rename(object->parent, "w:pict");
+        TRY(LIST_ADD(ctx, out, object));
+    }
+    return 0;
+}
+
+/* LibreOffice shows a button's code, and counts the numbers in it anew. So what Word shows becomes plain text. */
+static int spell_out_button(NodeList *unwanted, Context *ctx, const Field *button) {
+    Map shown = {0};
+    TRY(buttons_note_shown(&shown, ctx, xml_ancestor(button->begin, "w:p")));
+    for (XmlNode *node = button->begin; node; node = node == button->end ? NULL : xml_find_next(node, NULL, NULL)) {
+        const char *text = node_map_get(&shown, node);
+        if (text) {
+            xml_rename(node, "w:t");
+            xml_set_spaced_text(ctx, node, text);
+        } else if (xml_is_any(node, "w:fldChar w:instrText w:delInstrText w:fldSimple")) {
+            TRY(LIST_ADD(ctx, unwanted, node));
+        }
+    }
+    return 0;
+}
+
+/* Leaves a field's result, and a link if it leads to a bookmark. */
+static int freeze(NodeList *unwanted, Context *ctx, const Field *field) {
+    bool is_link = !field_is(field, "SEQ") && field_switch(field, "\\h") && !field->is_nested &&
+                   !xml_ancestor(field->begin, "w:hyperlink");
+    const char *link = is_link ? text_format(ctx, "HYPERLINK \\l \"%s\"", field_argument(field)) : NULL;
+    if (field->begin == field->end && is_link) {
+        xml_set(ctx, field->begin, "w:instr", link);
+        return 0;
+    }
+    const XmlNode *last = field->separate ? field->separate : field->end;
+    for (XmlNode *node = field->begin; node; node = node == last ? NULL : xml_find_next(node, NULL, NULL)) {
+        if (link && xml_is(node, "w:instrText")) {
+            xml_set_spaced_text(ctx, node, link);
+            link = NULL;
+        } else if (xml_is_any(node, "w:fldChar w:instrText w:fldSimple") &&
+                   !(is_link && (node == field->begin || node == last))) {
+            TRY(LIST_ADD(ctx, unwanted, node));
+        }
+    }
+    return is_link || last == field->end ? 0 : LIST_ADD(ctx, unwanted, field->end);
+}
+
+static bool is_number_or_reference(const Field *field) {
+    return !field->is_in_code && (field_is(field, "SEQ") || field_is(field, "REF") || field_is(field, "NOTEREF"));
+}
+
+static bool lacks_result(Context *ctx, const Field *field) {
+    return xml_boolean(field->begin, "w:dirty", false) ||
+           (!*field_result(ctx, field) && !(field_is(field, "SEQ") && field_switch(field, "\\h")));
+}
+
+/* Word shows the stored numbers of captions, and the stored references. LibreOffice works them out again, counts text
+ * boxes in another order, and finds no bookmark in one. It is left to do so only where Word has nothing to show. */
+static int freeze_references(NodeList *unwanted, Context *ctx, const FieldList *fields, bool *changed) {
+    bool lacks_number = false;
+    EACH (field, fields)
+        lacks_number |= is_number_or_reference(field) && field_is(field, "SEQ") && lacks_result(ctx, field);
+    EACH (field, fields) {
+        if (!is_number_or_reference(field) || (field_is(field, "SEQ") ? lacks_number : lacks_result(ctx, field)))
+            continue;
+        TRY(freeze(unwanted, ctx, field));
+        *changed = true;
+    }
+    return 0;
+}
+
+int document_prepare_export(bool *changed, Package *package, const char *to) {
+    bool is_print = text_starts(to, "pdf");
     Document *document;
     PartList stories;
     NodeList unwanted = {0};
@@ -18,11 +92,21 @@ int document_prepare_print(bool *changed, Package *package) {
     EACH (part, &stories) {
         XmlNode *root;
         TRY(part_xml(&root, *part));
+        FieldList fields = {0};
+        TRY(fields_scan(&fields, package->ctx, root));
+        EACH (field, &fields)
+            if (field_is_button(field) && !field->is_in_code)
+                TRY(spell_out_button(&unwanted, package->ctx, field));
+        if (is_print || text_in(to, "txt html epub"))
+            TRY(freeze_references(&unwanted, package->ctx, &fields, changed));
+        if (!is_print)
+            continue;
         TRY(hidden_equations(&unwanted, package->ctx, document, root));
         TRY(list_floats(&unwanted, package->ctx, root));
+        TRY(list_objects(&unwanted, package->ctx, root));
     }
     EACH (node, &unwanted)
-        xml_remove(*node);
-    *changed = unwanted.count;
+        xml_is(*node, "w:fldSimple") ? xml_unwrap(*node) : xml_remove(*node);
+    *changed |= unwanted.count > 0;
     return 0;
 }

@@ -1,5 +1,6 @@
 /* Reading a paragraph of WordprocessingML as a passage. */
 #include "base/unicode.h"
+#include "text/buttons.h"
 #include "text/math/equation.h"
 #include "text/readers.h"
 #include "text/symbols.h"
@@ -25,6 +26,7 @@ typedef struct WordReader {
     size_t links, simple_fields;
     size_t fields[DEEPEST_FIELD], field_count, field_floor; /* Those that are open; the first within a wrapper. */
     Buffer instruction;
+    ButtonScan buttons;
 } WordReader;
 
 static int read_children(WordReader *reader, const XmlNode *parent);
@@ -192,6 +194,7 @@ static int read_field_mark(WordReader *reader, Piece piece) {
     Piece *open = reader->field_count > reader->field_floor
                       ? &passage->pieces.items[reader->fields[reader->field_count - 1]]
                       : NULL;
+    buttons_pass(NULL, &reader->buttons, piece.node);
     if (open && text_equal(type, "separate")) {
         open->separator = piece.node;
         classify_field(reader, open, buffer_slice(&reader->instruction));
@@ -243,6 +246,16 @@ static int read_reference(WordReader *reader, Piece piece) {
                       text_format(ctx, "[^%s%s]", xml_is(piece.node, "w:endnoteReference") ? "e" : "", id));
 }
 
+static int read_instruction(WordReader *reader, Piece piece) {
+    BUFFER(shown, reader->passage->ctx);
+    buffer_add(&reader->instruction, xml_text(piece.node));
+    buttons_pass(&shown, &reader->buttons, piece.node);
+    if (!shown.size)
+        return 0;
+    piece.text = slice_keep(reader->passage->ctx, buffer_slice(&shown));
+    return add(reader, piece, true);
+}
+
 static int read_run_child(WordReader *reader, Piece piece) {
     Context *ctx = reader->passage->ctx;
     XmlNode *node = piece.node;
@@ -252,8 +265,8 @@ static int read_run_child(WordReader *reader, Piece piece) {
         return add(reader, piece, true);
     if (xml_is(node, "w:fldChar"))
         return reader->is_deleted ? 0 : read_field_mark(reader, piece);
-    if (xml_is(node, "w:instrText") && !reader->is_deleted)
-        buffer_add(&reader->instruction, xml_text(node));
+    if (xml_is(node, "w:instrText"))
+        return reader->is_deleted ? 0 : read_instruction(reader, piece);
     if (xml_is(node, "w:sym")) {
         BUFFER(text, ctx);
         add_symbol(&text, node);

@@ -91,7 +91,7 @@ static int edit_workbook(Slice *bytes, void *self, Json *ops) {
 }
 
 static int lay_out(const char **text, void *self, Package *package) {
-    const ToolCall *call = self;
+    ToolCall *call = self;
     SCRATCH(job, call->ctx);
     BUFFER(pages, call->ctx);
     Input input = {.kind = {.format = "docx", .family = FAMILY_DOCUMENT}, .name = "the document"};
@@ -100,6 +100,7 @@ static int lay_out(const char **text, void *self, Package *package) {
     if (!call->sandbox->present)
         return 0;
     TRY(package_save_temporary(&input.file, package));
+    TRY(tool_prepare_export(&job, call, &input, "pdf"));
     TRY(pdf_open(&pdf, &job, call->engine, &input, "pdf"));
     TRY(pdf_text(&pages, &pdf));
     *text = buffer_keep(&pages, call->ctx);

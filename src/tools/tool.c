@@ -127,12 +127,12 @@ int tool_prepare_export(Context *ctx, ToolCall *call, Input *input, const char *
         TRY(tool_modernise(&modern, call, true));
         TRY(tool_repack(&modern));
     }
-    bool is_print = modern.kind.family == FAMILY_DOCUMENT && text_equal(to, "pdf");
-    if ((modern.kind.family != FAMILY_WORKBOOK && !is_print) || !package_kind_by_extension(modern.kind.format))
+    bool is_document = modern.kind.family == FAMILY_DOCUMENT;
+    if ((modern.kind.family != FAMILY_WORKBOOK && !is_document) || !package_kind_by_extension(modern.kind.format))
         return 0;
     int status = package_open(&copy, &scratch, modern.file);
-    if (is_print) {
-        status = status ? status : document_prepare_print(&changed, copy);
+    if (is_document) {
+        status = status ? status : document_prepare_export(&changed, copy, to);
     } else {
         TRY(status);
         TRY(tool_calculator(&copy->calculator, call, input->name));

@@ -8,7 +8,7 @@ static int find_showing_fields(FieldList *out, Context *ctx, const XmlNode *para
     FieldList all = {0};
     TRY(fields_scan(&all, ctx, paragraph));
     EACH (field, &all)
-        if (field->words.count && xml_ancestor(field->begin, "w:p") == paragraph &&
+        if (field->words.count && !field->is_in_code && xml_ancestor(field->begin, "w:p") == paragraph &&
             text_in(
                 text_lower(ctx, field->words.items[0]),
                 "ref pageref noteref styleref seq hyperlink page numpages sectionpages date time createdate savedate "
@@ -47,11 +47,40 @@ static const Field *owner_at(const Map *owners, const Passage *line, size_t offs
     return index < line->pieces.count ? node_map_get(owners, line->pieces.items[index].node->parent) : NULL;
 }
 
+/* What a button shows, with any words that were put into it. `holder` gets those as plain runs, and may be NULL. */
+static const char *label_of(Context *ctx, const Field *button, const Map *shown, XmlNode *holder) {
+    BUFFER(label, ctx);
+    for (const XmlNode *node = button->begin; node && node != button->end; node = xml_find_next(node, NULL, NULL)) {
+        size_t size = label.size;
+        if (!xml_is(node->parent, "w:r") || word_is_deleted(node))
+            continue;
+        word_add_run_child(&label, node);
+        buffer_add(&label, text_or(node_map_get(shown, node), ""));
+        if (holder && label.size > size)
+            run_add(ctx, holder, xml_child(node->parent, "w:rPr"), buffer_text(&label) + size);
+    }
+    return buffer_keep(&label, ctx);
+}
+
+static int find_buttons(CutFields *out, Context *ctx, const XmlNode *paragraph) {
+    FieldList all = {0};
+    TRY(buttons_note_shown(&out->shown, ctx, paragraph));
+    TRY(out->shown.count ? fields_scan(&all, ctx, paragraph) : 0);
+    EACH (field, &all) {
+        if (!field_is_button(field) || field->is_in_code || xml_ancestor(field->begin, "w:p") != paragraph)
+            continue;
+        TRY(LIST_ADD(ctx, &out->buttons, *field));
+        TRY(LIST_ADD(ctx, &out->labels, label_of(ctx, field, &out->shown, NULL)));
+    }
+    return 0;
+}
+
 int cut_fields_find(CutFields *out, Context *ctx, const XmlNode *paragraph, const Passage *line,
                     const MatchList *changes) {
     Map owners = {0};
     *out = (CutFields){0};
     TRY(changes->count ? find_showing_fields(&out->showing, ctx, paragraph) : 0);
+    TRY(changes->count ? find_buttons(out, ctx, paragraph) : 0);
     EACH (field, &out->showing) {
         NodeList runs = {0};
         TRY(LIST_ADD(ctx, &out->results, field_result(ctx, field)));
@@ -111,7 +140,36 @@ int field_keep_result_only(DocumentEditor *editor, const Field *field) {
     return 0;
 }
 
+int field_replace(DocumentEditor *editor, const Field *field, XmlNode *holder) {
+    XmlNode *first = field->begin, *last = field->end;
+    NodeList runs = {0};
+    if (first != last) {
+        run_isolate(editor, field->begin);
+        last = run_isolate(editor, field->end);
+        first = field->begin->parent;
+    }
+    for (XmlNode *node = first; node; node = node == last ? NULL : xml_find_next(node, NULL, "w:r"))
+        TRY(LIST_ADD(editor->ctx, &runs, node));
+    inlines_insert_after(editor, last, holder);
+    EACH (run, &runs)
+        TRY(content_delete(editor, *run));
+    return 0;
+}
+
+/* As in Word, words that are typed over a button take its place. */
+static int settle_button(DocumentEditor *editor, const CutFields *fields, size_t index) {
+    const Field *button = &fields->buttons.items[index];
+    XmlNode *holder = xml_new(editor->ctx, "holder");
+    if (!editor_part_of(editor, button->begin) || !editor_part_of(editor, button->end) ||
+        word_is_deleted(button->begin) ||
+        text_equal(label_of(editor->ctx, button, &fields->shown, holder), fields->labels.items[index]))
+        return 0;
+    return field_replace(editor, button, holder);
+}
+
 int cut_fields_settle(DocumentEditor *editor, const CutFields *fields) {
+    for (size_t index = 0; index < fields->buttons.count; index++)
+        TRY(settle_button(editor, fields, index));
     EACH (field, &fields->showing) {
         if (!editor_part_of(editor, field->begin) || !editor_part_of(editor, field->separate) ||
             !editor_part_of(editor, field->end))

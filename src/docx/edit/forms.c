@@ -1,5 +1,6 @@
 /* Filling in forms that have no braces, and adding content controls. */
 
+#include "docx/core/cut_fields.h"
 #include "docx/forms.h"
 #include "base/suggest.h"
 #include "base/unicode.h"

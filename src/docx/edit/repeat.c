@@ -1,5 +1,6 @@
 #include "docx/edit/repeat.h"
 
+#include "docx/core/cut_fields.h"
 #include "base/unicode.h"
 #include "docx/compose/compose.h"
 #include "docx/core/clauses.h"

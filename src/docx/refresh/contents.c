@@ -215,7 +215,7 @@ static int carry_marks(Context *ctx, const NodeList *paragraphs, const XmlNode *
     return 0;
 }
 
-/* A paragraph that holds nothing else goes whole. */
+/* A paragraph that holds nothing else goes whole, but for the empty one in which Word ends the field. */
 static int delete_old(DocumentEditor *editor, const Field *field, const NodeList *paragraphs) {
     bool inside = false;
     EACH (paragraph, paragraphs) {
@@ -227,7 +227,9 @@ static int delete_old(DocumentEditor *editor, const Field *field, const NodeList
                 TRY(LIST_ADD(editor->ctx, &doomed, *run));
             inside &= *run != field->end->parent;
         }
-        if (doomed.count == runs.count && !xml_at(*paragraph, "w:pPr/w:sectPr"))
+        bool is_gap = paragraph != paragraphs->items && paragraph == paragraphs->items + paragraphs->count - 1 &&
+                      !*line_text(editor->ctx, *paragraph) && !xml_find(*paragraph, "w:instrText");
+        if (doomed.count == runs.count && !is_gap && !xml_at(*paragraph, "w:pPr/w:sectPr"))
             doomed = (NodeList){paragraph, 1, 1};
         EACH (node, &doomed)
             TRY(content_delete(editor, *node));

@@ -94,7 +94,7 @@ static int as_accepted(Package **out, Context *scratch, const DocumentEditor *ed
     return discard_finish(&copy);
 }
 
-static int lay_out(PendingList *pending, DocumentEditor *editor) {
+static int lay_out(PendingList *pending, bool *has_engine, DocumentEditor *editor) {
     const Host *host = editor->edit->host;
     const char *text = NULL;
     SCRATCH(scratch, editor->ctx);
@@ -104,6 +104,7 @@ static int lay_out(PendingList *pending, DocumentEditor *editor) {
         status = host->lay_out(&text, host->self, package);
     EACH (item, pending)
         xml_remove(item->mark);
+    *has_engine = status || text;
     if (!status && text)
         read_marks(pending, editor->ctx, text);
     return status == QUIRE_CANCELLED ? status : context_check(editor->ctx);
@@ -171,26 +172,36 @@ static bool shows_plain_page(Context *ctx, const Field *field) {
            !xml_boolean(field->begin, "w:fldLock", false);
 }
 
+static bool is_page_reference(const Field *field) {
+    return field_is(field, "PAGEREF") && !field_switch(field, "\\p");
+}
+
+static bool is_new_and_empty(const DocumentEditor *editor, Context *ctx, const Field *field) {
+    return !node_map_get(&editor->before->values, field->begin) && !*field_result(ctx, field);
+}
+
+/* One layout serves all page numbers, so that two lists do not come from different ones. */
 int refresh_pages(DocumentEditor *editor) {
     SCRATCH(scratch, editor->ctx);
     Context *ctx = &scratch;
     FieldList fields = {0};
     PendingList pending = {0};
     size_t unknown = 0;
-    bool has_changed = pages_have_changed(editor);
+    bool has_changed = pages_have_changed(editor), has_engine = false;
     if (has_changed)
         pages_note(editor);
     TRY(fields_scan(&fields, ctx, editor->has_fields ? editor->body : NULL));
+    EACH (field, &fields)
+        has_changed |= is_page_reference(field) && is_new_and_empty(editor, ctx, field);
     EACH (field, &fields) {
-        bool wanted = field_is(field, "PAGEREF") && !field_switch(field, "\\p") &&
-                      (editor->updates_all || (has_changed && shows_plain_page(ctx, field)) ||
-                       (!node_map_get(&editor->before->values, field->begin) && !*field_result(ctx, field)));
+        bool wanted = is_page_reference(field) && (editor->updates_all || is_new_and_empty(editor, ctx, field) ||
+                                                   (has_changed && shows_plain_page(ctx, field)));
         XmlNode *start = wanted ? editor_bookmark(editor, field_argument(field)) : NULL;
         if (start)
             TRY(LIST_ADD(ctx, &pending, (Pending){field, add_mark(editor, start, pending.count), NULL, start}));
     }
     if (pending.count)
-        TRY(lay_out(&pending, editor));
+        TRY(lay_out(&pending, &has_engine, editor));
     Counter counter = {.ctx = ctx};
     EACH (item, &pending) {
         if (!text_is_empty(item->page)) {
@@ -203,8 +214,7 @@ int refresh_pages(DocumentEditor *editor) {
     if (!unknown)
         return 0;
     context_warn(ctx, "page_numbers_pending",
-                 "%zu page numbers could not be laid out here, which takes a sandbox. Word offers to fill them in when "
-                 "it opens the file.",
-                 unknown);
+                 "%zu page numbers could not be laid out here, %s. Word offers to fill them in when it opens the file.",
+                 unknown, has_engine ? "since LibreOffice did not give them" : "which takes a sandbox");
     return editor_set_setting(editor, "w:updateFields", true);
 }

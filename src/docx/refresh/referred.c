@@ -94,12 +94,16 @@ static const char *with_position(const Survey *survey, const Field *field, const
 
 static const char *bookmarked_text(DocumentEditor *editor, Context *ctx, const XmlNode *start, const XmlNode *end) {
     BUFFER(text, ctx);
+    Map buttons = {0};
+    if (buttons_note_shown(&buttons, ctx, xml_ancestor(start, "w:p")))
+        return NULL;
     for (const XmlNode *node = start; node != end; node = xml_find_next(node, editor->body, NULL)) {
         if (!node || text.size > LONGEST_REFERENCE || (xml_is(node, "w:p") && text.size))
             return NULL;
         if (xml_is(node, "w:r") && !word_is_deleted(node) &&
             !word_is_hidden(editor->document, node, xml_ancestor(node, "w:p")))
             line_add_text(&text, node);
+        buffer_add(&text, text_or(node_map_get(&buttons, node), ""));
     }
     return text.size ? buffer_keep(&text, ctx) : NULL;
 }

@@ -21,6 +21,9 @@ static int write_result(DocumentEditor *editor, const Field *field, const char *
         if (run_holds_mark(runs.items[index]) && !xml_child(runs.items[index], "w:t"))
             LIST_REMOVE(&runs, index);
     runs_add_text(editor, holder, xml_child(runs.count ? runs.items[0] : field->end->parent, "w:rPr"), text);
+    EACH_BELOW (node, field->is_in_code ? holder : NULL, NULL)
+        if (xml_is(node, "w:t"))
+            xml_rename(node, "w:instrText");
     /* A w:fldSimple would go with its last run. */
     if (!*text && field->begin == field->end)
         xml_add(ctx, holder, "w:r");
@@ -48,22 +51,6 @@ int field_set_result(DocumentEditor *editor, const Field *field, const char *tex
     int status = write_result(editor, field, text);
     editor->author = author;
     return status;
-}
-
-int field_replace(DocumentEditor *editor, const Field *field, XmlNode *holder) {
-    XmlNode *first = field->begin, *last = field->end;
-    NodeList runs = {0};
-    if (first != last) {
-        run_isolate(editor, field->begin);
-        last = run_isolate(editor, field->end);
-        first = field->begin->parent;
-    }
-    for (XmlNode *node = first; node; node = node == last ? NULL : xml_find_next(node, NULL, "w:r"))
-        TRY(LIST_ADD(editor->ctx, &runs, node));
-    inlines_insert_after(editor, last, holder);
-    EACH (run, &runs)
-        TRY(content_delete(editor, *run));
-    return 0;
 }
 
 static int refresh_value(DocumentEditor *editor, const Field *field, const char *value) {

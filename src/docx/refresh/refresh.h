@@ -87,8 +87,6 @@ bool entry_shows_run(const Document *document, const XmlNode *paragraph, const X
 /* Refreshes SEQ, REF and TOC fields, and notes typed references whose target has a new number. */
 int refresh_fields(DocumentEditor *editor);
 int field_set_result(DocumentEditor *editor, const Field *field, const char *text);
-/* Puts what a holder has where a field is, and deletes the field. */
-int field_replace(DocumentEditor *editor, const Field *field, XmlNode *holder);
 /* Whose tracked change a new result is. That of a field which is a pending insertion belongs to whoever inserted it, so
  * that the two go together. */
 const char *field_author(const DocumentEditor *editor, const Field *field);

@@ -173,7 +173,8 @@ static int count_sequence(const char **out, Context *ctx, Map *sequences, const 
         NEED(sequence = NEW(ctx, Sequence));
         TRY(map_put(ctx, sequences, key, sequence));
     }
-    int64_t level = integer_or(field_switch(field, "\\s"), 0), start = integer_or(field_switch(field, "\\r"), -1);
+    const char *restart = field_switch(field, "\\r");
+    int64_t level = integer_or(field_switch(field, "\\s"), 0), start = restart ? integer_or(restart, 0) : -1;
     while (chapter && (!chapter->heading_level || chapter->heading_level > level))
         chapter = chapter->heading;
     sequence->value = chapter == sequence->chapter ? sequence->value : 0;
