@@ -173,8 +173,24 @@ TEST(a_link_does_not_lead_to_what_it_named_before) {
     assert_string_equal(markdown_of("b.docx"), markdown_of("a.docx"));
 }
 
+TEST(a_title_in_a_list_of_its_own_keeps_its_first_clause) {
+    generate("- Preface");
+    patch_part("a.docx", "word/numbering.xml", "<w:num ",
+               DEFINITION("81", "1") DEFINITION("82", "1") INSTANCE("81") INSTANCE("82") "<w:num ");
+    patch_part("a.docx", BODY, "<w:sectPr",
+               HEADING("82", "0", "Works") HEADING("81", "1", "Finish") HEADING("81", "0", "Repair")
+                   HEADING("81", "1", "Restore") "<w:sectPr");
+    Json *result =
+        fails("refused", "office_edit",
+              "{'path':'a.docx','ops':[{'op':'move','block':'Repair','through':'Restore','before':'Works'}]}");
+    assert_has(text_at(result, "error/message"), "1.2 after 1");
+    edit("a.docx", "{'op':'move','block':'Restore','before':'Finish'}");
+    assert_has(text_of("a.docx"), "## 1 Works/## 1.1 Restore/## 1.2 Finish/## 2 Repair/");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_large_title_does_not_go_with_the_section_before),
+    const struct CMUnitTest tests[] = {CASE(a_title_in_a_list_of_its_own_keeps_its_first_clause),
+                                       CASE(a_large_title_does_not_go_with_the_section_before),
                                        CASE(an_empty_heading_ends_no_section),
                                        CASE(the_next_title_does_not_go_with_a_section_for_want_of_a_style),
                                        CASE(contents_after_a_chapter_are_no_part_of_it),

@@ -275,8 +275,23 @@ TEST(the_marks_of_merged_cells_are_written_as_they_are_read) {
     assert_has(read_part("a.docx", BODY), ">^<");
 }
 
+TEST(a_number_in_brackets_or_quotes_follows_its_clause) {
+    generate("1. Money\\n2. Tax\\n   1. Duty\\n   2. Levy\\n3. See clauses [2.1] and [2.2], clause [2], clauses [2.1 "
+             "to 2.2] and section “2.1 Duty”.\\n"
+             "4. Not this section [2], clause [2.1] of the Lease or the article “2 ways”.");
+    assert_int_equal(json_count(at(edit("a.docx", ADD_CLAUSE), "stale_references")), 2);
+    assert_has(markdown_of("a.docx"),
+               "clauses [3.1] and [3.2], clause [3], clauses [3.1 to 3.2] and section “3.1 Duty”");
+    assert_has(markdown_of("a.docx"), "section [2], clause [2.1] of the Lease or the article “2 ways”");
+    call("office_generate",
+         "{'path':'b.docx','design':{'numbered_headings':true},'markdown':'# One\\n\\n## Two\\n\\nSee chapter 1.1.'}");
+    edit("b.docx", "{'op':'insert','at':'start','markdown':'# Zero'}");
+    assert_has(markdown_of("b.docx"), "See chapter 2.1.");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(an_index_mark_follows_a_renamed_term),
+    const struct CMUnitTest tests[] = {CASE(a_number_in_brackets_or_quotes_follows_its_clause),
+                                       CASE(an_index_mark_follows_a_renamed_term),
                                        CASE(a_list_in_a_cell_is_written_as_it_is_read),
                                        CASE(new_text_for_a_cell_leaves_its_shapes),
                                        CASE(the_marks_of_merged_cells_are_written_as_they_are_read),

@@ -237,7 +237,38 @@ static void place_labels(Citation *labels, size_t count, Context *ctx, Slice aft
     }
 }
 
+/* The marks around a number that is still to be settled, as in "clause [1.1]", or that is quoted with its title. */
+typedef struct Enclosure {
+    const char *opening, *closing;
+} Enclosure;
+
+/* Steps into the one that a text starts with. The bare number of "this section [3]" is a source's. */
+static const Enclosure *enter_enclosure(Slice *text, const char *word) {
+    static const Enclosure enclosures[] = {{"[", "]"}, {"“", "”"}, {"\"", "\""}, {"„", "“"}, {"‘", "’"}};
+    for (size_t index = 0; index < COUNT(enclosures); index++) {
+        if (!slice_starts(*text, enclosures[index].opening))
+            continue;
+        Slice inner = slice_from(*text, strlen(enclosures[index].opening));
+        size_t size = inner.size && is_digit(*inner.data) ? number_size(inner) : 0;
+        if (!size || (*text->data == '[' && !memchr(inner.data, '.', size) && !text_ends(word, "clause")))
+            return NULL;
+        *text = inner;
+        return &enclosures[index];
+    }
+    return NULL;
+}
+
+/* What follows its closing mark; or the text as it is, if that is not near. */
+static Slice past_enclosure(Slice text, const Enclosure *enclosure) {
+    enum { LONGEST_TITLE = 120 };
+    const char *end = enclosure ? memmem(text.data, MIN(text.size, (size_t)LONGEST_TITLE), enclosure->closing,
+                                         strlen(enclosure->closing))
+                                : NULL;
+    return end ? slice_from(text, (size_t)(end - text.data) + strlen(enclosure->closing)) : text;
+}
+
 static int take_numbers(CitationList *out, Context *ctx, Slice whole, Slice *rest, Citation citation, bool is_plural) {
+    const Enclosure *enclosure = enter_enclosure(rest, citation.word);
     size_t first = out->count, size = rest->data ? number_size(*rest) : 0;
     Slice after_title = {0};
     /* The bracket of "clause(s)" is no label. */
@@ -251,9 +282,17 @@ static int take_numbers(CitationList *out, Context *ctx, Slice whole, Slice *res
                                       stem ? citation.number : "", (int)size, rest->data);
         citation.start = (size_t)(rest->data - whole.data);
         citation.end = citation.start + size;
+        /* A title may start with a number of its own: the article “10 ways to save”. */
+        citation.is_unsure = enclosure && *enclosure->opening != '[' && !strchr(citation.number, '.');
         TRY(LIST_ADD(ctx, out, citation));
         *rest = slice_from(*rest, size);
         Slice next = skip_joint(*rest, &after_title);
+        if (enclosure && (!next.data || *enclosure->opening != '[')) {
+            next = skip_joint(past_enclosure(*rest, enclosure), &after_title);
+            enclosure = NULL;
+        }
+        if (!enclosure)
+            enclosure = enter_enclosure(&next, citation.word);
         size = text_ends(citation.number, ")") ? brackets_size(next) : 0;
         /* In "Section 1(a), (b) the Buyer pays" the second belongs to the sentence. */
         Slice after = skip_spaces(slice_from(next, size));
@@ -363,7 +402,8 @@ static bool is_named_by(const Numbered *clause, const Citation *citation) {
     const char *space = strrchr(clause->path, ' ');
     if (text_in(citation->word, PART_WORDS))
         return space ? slice_starts_caseless(slice_of(clause->path), citation->word)
-                     : text_equal(citation->word, "chapter") && clause->heading_level == 1;
+                     : text_equal(citation->word, "chapter") &&
+                           (clause->heading_level == 1 || (clause->heading_level && strchr(clause->path, '.')));
     for (Slice words = slice_of(space ? PART_WORDS : NULL), word; slice_split(&word, &words, ' ');)
         if (word.size == (size_t)(space - clause->path) && !strncasecmp(clause->path, word.data, word.size))
             return false;

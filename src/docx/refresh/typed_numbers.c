@@ -10,6 +10,7 @@ enum { DEEPEST = 9, MOST_NAMED = 12 };
 typedef struct Footing {
     const Numbered *typed, *counted;
     bool fits;
+    bool is_first; /* It is the first under that clause, and so has to end in 1. */
 } Footing;
 
 typedef LIST(Footing) FootingList;
@@ -46,12 +47,14 @@ static int add_footings(FootingList *out, Context *ctx, const Numbered *typed, c
             above = open[level];
     /* The "2.5" of "2.5 million" neither starts a series nor goes on with one. */
     if (above && (sibling || last_part(typed) == 1))
-        TRY(LIST_ADD(ctx, out, (Footing){typed, above, is_under(typed, above)}));
+        TRY(LIST_ADD(ctx, out, (Footing){typed, above, is_under(typed, above), false}));
+    if (above && !sibling && typed->path)
+        TRY(LIST_ADD(ctx, out, (Footing){typed, above, is_under(typed, above) && last_part(typed) == 1, true}));
     if (typed->path)
         return 0;
     /* A gap, as a deletion leaves, makes no number mean two clauses. */
     if (sibling && sibling->path && last_part(sibling) + 1 >= last_part(typed))
-        TRY(LIST_ADD(ctx, out, (Footing){typed, sibling, last_part(sibling) < last_part(typed)}));
+        TRY(LIST_ADD(ctx, out, (Footing){typed, sibling, last_part(sibling) < last_part(typed), false}));
     return 0;
 }
 
@@ -62,7 +65,8 @@ static int footings_of(FootingList *out, Context *ctx, const Survey *survey) {
         size_t depth = number ? depth_of(number) : DEEPEST;
         if (depth >= DEEPEST)
             continue;
-        if ((*paragraph)->typed || !(*paragraph)->parent)
+        const Numbered *parent = (*paragraph)->parent, *above = depth ? open[depth - 1] : NULL;
+        if (!parent || (above && above->path && above->series != parent->series))
             TRY(add_footings(out, ctx, *paragraph, open, depth));
         for (size_t level = depth; level < DEEPEST; level++)
             open[level] = level == depth ? *paragraph : NULL;
@@ -72,6 +76,9 @@ static int footings_of(FootingList *out, Context *ctx, const Survey *survey) {
 
 /* By number and list, and not by paragraph, since one that moves as a tracked change is a copy. */
 static const char *key_of(Context *ctx, const Footing *footing) {
+    if (footing->is_first)
+        return text_format(ctx, "first %p %zu %p", footing->typed->series, depth_of(decimal_number(footing->counted)),
+                           footing->counted->series);
     return text_format(ctx, "%s %zu %p", decimal_number(footing->typed), depth_of(decimal_number(footing->counted)),
                        footing->counted->series);
 }
@@ -82,6 +89,7 @@ int typed_numbers_check(DocumentEditor *editor, const Survey *earlier, const Sur
     Map fitted = {0}, strayed = {0};
     size_t count = 0;
     bool has_typed = false;
+    const Numbered *last_named = NULL;
     BUFFER(named, ctx);
     if (!earlier || !earlier->by_path.count)
         return 0;
@@ -93,6 +101,9 @@ int typed_numbers_check(DocumentEditor *editor, const Survey *earlier, const Sur
         const char *key = key_of(ctx, footing);
         if (footing->fits || !map_get(&fitted, key) || map_get(&strayed, key))
             continue;
+        if (footing->typed == last_named)
+            continue;
+        last_named = footing->typed;
         has_typed |= !footing->typed->path;
         if (count++ < MOST_NAMED)
             buffer_format(&named, "%s%s after %s", count > 1 ? ", " : "", decimal_number(footing->typed),
@@ -104,7 +115,8 @@ int typed_numbers_check(DocumentEditor *editor, const Survey *earlier, const Sur
         return FAIL(
             editor->ctx, QUIRE_REFUSED,
             "In the same call, take them out of that list with format_paragraph and list: \"none\", and type "
-            "their numbers. Or first set the w:start of the list's upper level in word/numbering.xml, with edit_xml.",
+            "their numbers. Or first, with edit_xml, set the w:start of the list's upper level in word/numbering.xml, "
+            "or give the clause above them their w:numId.",
             "some clauses are counted by a list of their own, which does not follow the clause above them: %s%s",
             buffer_keep(&named, ctx), count > MOST_NAMED ? " and more" : "");
     return FAIL(editor->ctx, QUIRE_REFUSED,
