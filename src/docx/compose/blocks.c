@@ -106,6 +106,27 @@ static bool has_words_without(const XmlNode *paragraph, const char *property) {
     return false;
 }
 
+/* A new list has a style of its own, and so would lack the typeface and size that the text around it has by hand. */
+static XmlNode *list_look(const Composer *composer, XmlNode *paragraph) {
+    Context *ctx = composer->editor->ctx;
+    XmlNode *look = NULL;
+    EACH_CHILD (property, paragraph_look(composer->body)) {
+        if (!xml_is_any(property, "w:rFonts w:sz w:szCs"))
+            continue;
+        look = look ? look : xml_new(ctx, "w:rPr");
+        xml_append(look, xml_copy(ctx, property));
+    }
+    if (look) /* The number has the look of the paragraph's mark. */
+        property_put(properties_of(ctx, paragraph), xml_copy(ctx, look));
+    return look;
+}
+
+static int fill_with_look(Composer *composer, XmlNode *paragraph, const XmlNode *look, cmark_node *node) {
+    TRY(compose_inlines(composer, paragraph, look, node));
+    paragraph_set_direction(composer->editor, paragraph);
+    return 0;
+}
+
 static int fill_paragraph(Composer *composer, XmlNode *paragraph, const XmlNode *model, cmark_node *node) {
     Context *ctx = composer->editor->ctx;
     XmlNode *look = properties_copy(ctx, paragraph_look(model));
@@ -119,9 +140,7 @@ static int fill_paragraph(Composer *composer, XmlNode *paragraph, const XmlNode 
         if (word_is_on(xml_child(look, "w:b")) && has_words_without(model, "w:b"))
             xml_remove_children(look, "w:b w:bCs");
     }
-    TRY(compose_inlines(composer, paragraph, look, node));
-    paragraph_set_direction(composer->editor, paragraph);
-    return 0;
+    return fill_with_look(composer, paragraph, look, node);
 }
 
 /* A paragraph of its own would leave a blank page after a full one, so the break goes to what follows if it can. */
@@ -229,6 +248,8 @@ static int add_paragraph(Composer *composer, XmlNode *parent, cmark_node *node, 
     /* Under a new heading or list, text is body text again. */
     if (composer->like != composer->body && composer->follows_clause && !is_among_clauses(composer, paragraph))
         composer->like = composer->body;
+    if (setting.depth)
+        return fill_with_look(composer, paragraph, list_look(composer, paragraph), node);
     return fill_paragraph(composer, paragraph, style ? NULL : composer->like, node);
 }
 
@@ -298,7 +319,10 @@ static int add_item(Composer *composer, XmlNode *parent, cmark_node *item, Setti
     ClausePlan plan = {.model = setting.item};
     if (setting.item && setting.depth)
         TRY(clause_plan_below(&plan, editor, setting.item, setting.depth));
-    TRY(fill_paragraph(composer, paragraph, plan.model, text));
+    if (plan.model)
+        TRY(fill_paragraph(composer, paragraph, plan.model, text));
+    else
+        TRY(fill_with_look(composer, paragraph, list_look(composer, paragraph), text));
     clause_apply(ctx, paragraph, &plan);
     setting.depth++;
     for (cmark_node *node = text ? cmark_node_next(text) : first; node; node = cmark_node_next(node))

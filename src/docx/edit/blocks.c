@@ -115,15 +115,50 @@ static int delete_block(DocumentEditor *editor, XmlNode *block) {
     return node_discard(editor, holder);
 }
 
-/* A section break holds the page set-up of all before it, so it goes only when it is named alone and has no text. */
+static bool ends_a_section(const XmlNode *block) {
+    return xml_at(block, "w:pPr/w:sectPr") && !paragraph_is_deleted(block);
+}
+
+/* A section that ran on from one that goes, on its page or in its page numbers, starts as that one did. */
+static void hand_down_start(DocumentEditor *editor, XmlNode *closing) {
+    Context *ctx = editor->ctx;
+    const XmlNode *section = xml_at(closing, "w:pPr/w:sectPr"), *numbers = xml_child(section, "w:pgNumType");
+    XmlNode *next = place_section(editor, &(Place){.parent = closing->parent, .next = closing->next});
+    const char *type = text_or(word_value(section, "w:type"), "nextPage");
+    bool takes_page = text_equal(word_value(next, "w:type"), "continuous") && !text_equal(type, "continuous"),
+         /* The 0 of a cover is there to give the page after it the 1. */
+        takes_number = xml_integer(numbers, "w:start", 0) > 0 && !xml_get(xml_child(next, "w:pgNumType"), "w:start");
+    if (!next || (!takes_page && !takes_number))
+        return;
+    format_begin(editor, next);
+    if (takes_page)
+        property_set_value(ctx, next, "w:type", type);
+    if (takes_number)
+        xml_set(ctx, property_ensure(ctx, next, "w:pgNumType"), "w:start", xml_get(numbers, "w:start"));
+    format_end(next);
+}
+
+/* A section break holds the page set-up of all before it. So it goes when it is named alone and has no text, or with
+ * the whole of its section, which would otherwise stay as a blank page. */
 int blocks_delete(DocumentEditor *editor, const NodeList *blocks, bool keeps_breaks) {
     XmlNode *parent = blocks->items[0]->parent,
             *outer = xml_is(parent, "w:sdtContent") ? parent->parent->parent : parent;
     TRY(require_whole_fields(editor, blocks));
     const XmlNode *divider = table_divider(blocks);
     XmlNode *number = take_note_number(editor, blocks->items[0]);
+    const XmlNode *previous = block_beside(blocks->items[0], xml_previous);
+    bool may_take_sections = !keeps_breaks && blocks->count > 1 && parent == editor->body,
+         is_from_start = !previous || ends_a_section(previous);
     EACH (block, blocks) {
-        bool keeps_mark = xml_at(*block, "w:pPr/w:sectPr") && (keeps_breaks || block_shows_anything(*block));
+        bool ends_whole = may_take_sections && is_from_start && ends_a_section(*block),
+             keeps_mark = xml_at(*block, "w:pPr/w:sectPr") &&
+                          (keeps_breaks || blocks->count > 1 || block_shows_anything(*block));
+        is_from_start |= ends_a_section(*block);
+        if (ends_whole) {
+            hand_down_start(editor, *block);
+            TRY(delete_block(editor, *block));
+            continue;
+        }
         keeps_mark |= *block == divider;
         keeps_mark |= xml_is(*block, "w:p") && xml_is(parent, "w:tc") && !xml_next(*block, "w:p") &&
                       !xml_is(xml_previous(blocks->items[0], NULL), "w:p");
@@ -147,7 +182,7 @@ int docx_delete(Edit *edit, const Json *op, Json *change) {
     if (xml_is_any(note, "w:footnote w:endnote") && blocks.count == xml_count(note, NULL))
         return note_delete(edit->model, xml_is(note, "w:endnote"), xml_get(note, "w:id"), change);
     json_add_count(edit->ctx, change, "blocks", blocks.count);
-    return blocks_delete(edit->model, &blocks, blocks.count > 1);
+    return blocks_delete(edit->model, &blocks, false);
 }
 
 static int copy_note(DocumentEditor *editor, XmlNode *reference) {

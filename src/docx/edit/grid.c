@@ -1,6 +1,8 @@
 #include "docx/edit/grid.h"
 
+#include "base/unicode.h"
 #include "docx/read/read.h"
+#include "drawing/metrics.h"
 
 bool cell_is_merged_up(const XmlNode *cell) {
     const XmlNode *merge = xml_at(cell, "w:tcPr/w:vMerge");
@@ -104,7 +106,7 @@ int grid_columns(NodeList *out, const TableGrid *grid) {
         TRY(LIST_ADD(ctx, out, column));
     while (out->count < grid->columns) {
         TRY(LIST_ADD(ctx, out, xml_place(columns, xml_new(ctx, "w:gridCol"))));
-        xml_set_integer(ctx, out->items[out->count - 1], "w:w", 9000 / (int64_t)grid->columns);
+        xml_set_integer(ctx, out->items[out->count - 1], "w:w", 9000 / (int64_t)MAX(grid->columns, 1));
     }
     return 0;
 }
@@ -144,6 +146,63 @@ int grid_apply_widths(const TableGrid *grid) {
         }
     }
     return 0;
+}
+
+/* An estimate of the width in twips that keeps a cell's words and numbers whole. */
+static int64_t cell_least_width(const DocumentEditor *editor, const XmlNode *cell) {
+    enum { CHARACTER_WIDTH = 115, AT_SIZE = 22, PADDING = 216, LONGEST_WORD = 24 };
+    int64_t widest = 0;
+    EACH_BELOW (paragraph, cell, "w:p") {
+        BUFFER(text, editor->ctx);
+        line_add_text(&text, paragraph);
+        int64_t length = 0, longest = 0;
+        for (Slice rest = buffer_slice(&text); rest.size;) {
+            int32_t character = utf8_next(&rest);
+            length = character <= ' ' || metrics_is_wide(character) ? 0 : length + 1;
+            longest = MAX(longest, MIN(length, LONGEST_WORD));
+        }
+        widest = MAX(widest, longest * CHARACTER_WIDTH * paragraph_size(editor->document, paragraph) / AT_SIZE);
+    }
+    return widest + PADDING;
+}
+
+/* No more than the column has, since its words fitted or broke before as they did. */
+static int64_t column_least_width(const TableGrid *grid, size_t column, int64_t width) {
+    int64_t least = 0;
+    for (size_t row = 0, start; row < grid->rows.count && least < width; row++) {
+        const XmlNode *cell = grid_cell(&start, grid->rows.items[row], column);
+        int64_t own = cell && cell_span(cell) == 1 ? cell_least_width(grid->editor, cell) : 0;
+        least = MAX(least, own);
+    }
+    return MIN(least, width);
+}
+
+/* Columns shrink in proportion. But if that would break a word, each gives only of what it can spare. */
+int grid_share_width(const TableGrid *grid, int64_t total) {
+    Context *ctx = grid->editor->ctx;
+    NodeList columns;
+    LIST(int64_t) least = {0};
+    int64_t now = 0, needed = 0;
+    bool would_break = false;
+    TRY(grid_columns(&columns, grid));
+    EACH (column, &columns)
+        now += word_twips(*column, "w:w", 0);
+    if (now <= 0)
+        return 0;
+    for (size_t index = 0; index < columns.count; index++) {
+        int64_t width = word_twips(columns.items[index], "w:w", 0),
+                own = total < now ? column_least_width(grid, index, width) : 0;
+        TRY(LIST_ADD(ctx, &least, own));
+        needed += own;
+        would_break |= width * total / now < own;
+    }
+    bool spares_words = would_break && total < now && needed <= total;
+    for (size_t index = 0; index < least.count; index++) {
+        int64_t width = word_twips(columns.items[index], "w:w", 0), own = least.items[index];
+        xml_set_integer(ctx, columns.items[index], "w:w",
+                        spares_words ? own + (width - own) * (total - needed) / (now - needed) : width * total / now);
+    }
+    return grid_apply_widths(grid);
 }
 
 XmlNode *cell_like(Context *ctx, const XmlNode *model) {

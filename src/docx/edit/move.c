@@ -271,6 +271,23 @@ static int keep_sections_whole(DocumentEditor *editor, NodeList *blocks, Place *
     return host == last ? 0 : LIST_ADD(ctx, blocks, host);
 }
 
+static bool is_landscape(const XmlNode *section) {
+    const XmlNode *size = xml_child(section, "w:pgSz");
+    return word_twips(size, "w:w", 0) > word_twips(size, "w:h", 0);
+}
+
+/* A chapter that moves after one that ends on a page turned the other way does not join that page's section, if the
+ * section after it lies as its own does. */
+static void pass_turned_page(const DocumentEditor *editor, XmlNode *first, Place *place) {
+    const XmlNode *closing = place_closing_break(place);
+    if (!closing || !xml_is(first, "w:p") || !paragraph_heading_level(editor->document, first))
+        return;
+    bool own = is_landscape(place_section(editor, &(Place){.parent = first->parent, .next = first}));
+    if (is_landscape(closing) != own &&
+        is_landscape(place_section(editor, &(Place){.parent = place->parent, .next = place->next})) == own)
+        place->near = NULL;
+}
+
 /* All that a control holds moves with the control. */
 static void take_in_control(NodeList *blocks) {
     for (XmlNode *parent; xml_is(parent = blocks->items[0]->parent, "w:sdtContent") &&
@@ -363,6 +380,7 @@ int docx_move(Edit *edit, const Json *op, Json *change) {
                         "a section break cannot move there");
     }
     TRY(typed_order_note(editor));
+    pass_turned_page(editor, blocks.items[0], &place);
     /* The markers and the set-up beside the place may move, so it is held by a node of its own meanwhile. */
     XmlNode *anchor = place.next ? xml_insert_before(place.next, xml_new(edit->ctx, "holder"))
                                  : xml_add(edit->ctx, place.parent, "holder");

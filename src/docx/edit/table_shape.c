@@ -287,19 +287,6 @@ int docx_delete_rows(Edit *edit, const Json *op, Json *change) {
     return editor_mention(edit->model, change, grid.table);
 }
 
-/* The table keeps its width. */
-static int share_width(TableGrid *grid, int64_t total) {
-    NodeList columns;
-    int64_t now = 0;
-    TRY(grid_columns(&columns, grid));
-    EACH (column, &columns)
-        now += word_twips(*column, "w:w", 0);
-    EACH (column, &columns)
-        if (now > 0)
-            xml_set_integer(grid->editor->ctx, *column, "w:w", word_twips(*column, "w:w", 0) * total / now);
-    return now > 0 ? grid_apply_widths(grid) : 0;
-}
-
 /* Old versions of Word merge across with w:hMerge, where the first cell has the text and the others stay. Here they
  * become one cell that spans, which shows the same. */
 static void join_legacy_merges(const TableGrid *grid) {
@@ -459,7 +446,7 @@ int grid_change_columns(TableGrid *grid, const size_t *sources, size_t count) {
         old++;
     }
     TRY(table_grid_of(grid, grid->editor, grid->table));
-    return share_width(grid, total);
+    return grid_share_width(grid, total);
 }
 
 int docx_insert_columns(Edit *edit, const Json *op, Json *change) {
@@ -474,7 +461,7 @@ int docx_insert_columns(Edit *edit, const Json *op, Json *change) {
     grid_begin_change(edit->model, grid.table, NULL);
     for (size_t index = 0; index < count; index++)
         TRY(insert_column(&grid, &columns, at, index, index ? NULL : json_first(json_get(op, "cells"))));
-    TRY(share_width(&grid, total));
+    TRY(grid_share_width(&grid, total));
     return editor_mention(edit->model, change, grid.table);
 }
 
@@ -490,7 +477,7 @@ int docx_delete_columns(Edit *edit, const Json *op, Json *change) {
     grid_begin_change(edit->model, grid.table, NULL);
     for (size_t index = 0; index < count; index++)
         TRY(delete_column(&grid, columns.items[at + index], at));
-    TRY(share_width(&grid, total));
+    TRY(grid_share_width(&grid, total));
     return editor_mention(edit->model, change, grid.table);
 }
 
