@@ -143,6 +143,40 @@ TEST(one_sheet_of_a_sum_through_several_is_not_sorted) {
                    "{'op':'sort_range','sheet':'Jan','range':'A1:B3','by':['N']}");
 }
 
+#define PRICED "['Item','N','Twice'],['a',1,{'formula':'B2*2'}],['b',2,{'formula':'B3*2'}]"
+
+TEST(a_record_is_appended_above_a_note_that_touches_the_list) {
+    static const char *const notes[] = {"['Source: ledger']", "['* Estimated'],['by us']",
+                                        "['Click here to download this table']"};
+    for (size_t index = 0; index < COUNT(notes); index++) {
+        call("office_generate",
+             "{'path':'a.xlsx','overwrite':true,'sheets':[{'name':'S','rows':[" PRICED ",%s]},"
+             "{'name':'T','rows':[['Sum',{'formula':'SUM(S!C2:C3)'}]]}]}",
+             notes[index]);
+        edit("a.xlsx", "{'op':'append_rows','sheet':'S','rows':[['c',3]]}");
+        assert_has(markdown_of("a.xlsx"), "|4|c|3|6|\n|5|");
+        assert_has(markdown_of("a.xlsx"), "|Sum|12|");
+    }
+    make(PRICED ",['Some'],[null,'words']");
+    edit("a.xlsx", "{'op':'add_table','range':'A1:C3'},{'op':'append_rows','rows':[['c',3]]}");
+    assert_has(markdown_of("a.xlsx"), "|4|c|3|6|\n|5|Some|");
+    make("['A','B','C','D','E'],['a',1,2,3,4],['Some'],[null,'more','words']");
+    edit("a.xlsx", "{'op':'add_table','range':'A1:E2'},{'op':'append_rows','rows':[['c',3]]}");
+    assert_has(markdown_of("a.xlsx"), "|3|c|3|\n|4|Some|");
+    make(PRICED ",['Spare parts']");
+    edit("a.xlsx", "{'op':'append_rows','rows':[['c',3]]}");
+    assert_has(markdown_of("a.xlsx"), "|4|Spare parts|\n|5|c|3|");
+}
+
+TEST(a_sort_keeps_other_records_out_of_the_chart_of_a_group) {
+    make("['Team','Item','N'],['South','a',2],['South','b',1],['North','c',5],['North','d',4],['North','e',3]");
+    edit("a.xlsx", "{'op':'add_chart','data':'B2:C3','header':false,'at':'F1'}");
+    assert_has(refusal("{'op':'sort_range','range':'A1:C6','by':['Team']}"), "the rows of \"South\"");
+    edit("a.xlsx", "{'op':'sort_range','range':'A1:C6','by':[{'column':'Team','descending':true},'N']}");
+    edit("a.xlsx", "{'op':'set_chart','data':'B1:C4'},"
+                   "{'op':'sort_range','range':'A1:C6','by':[{'column':'N','descending':true}]}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_group_keeps_its_label_when_that_row_is_deleted),
                                        CASE(a_longer_list_beside_the_first_adds_no_records),
@@ -154,6 +188,8 @@ int main(void) {
                                        CASE(a_series_gets_a_fixed_colour_where_there_is_no_theme),
                                        CASE(a_pivot_table_shows_hours_and_follows_a_new_header),
                                        CASE(a_pattern_goes_on_finding_its_cells),
-                                       CASE(one_sheet_of_a_sum_through_several_is_not_sorted)};
+                                       CASE(one_sheet_of_a_sum_through_several_is_not_sorted),
+                                       CASE(a_record_is_appended_above_a_note_that_touches_the_list),
+                                       CASE(a_sort_keeps_other_records_out_of_the_chart_of_a_group)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,7 @@
 #include "xlsx/value.h"
 
 #include <math.h>
+#include <strings.h>
 
 enum { LABEL_WITHIN = 3, MOST_NOTES = 30, TAIL_ROWS = 200 };
 
@@ -319,6 +320,86 @@ static int drop_summary(Range *list, Sheet *sheet) {
     return 0;
 }
 
+static bool starts_as_note(Slice text) {
+    static const char *const starts[] = {"*",   "†",     "‡",      "¹",       "(1)",      "[1]",
+                                         "NB:", "Note:", "Notes:", "Source:", "Sources:", "Data source:"};
+    for (size_t index = 0; index < COUNT(starts); index++)
+        if (text.size >= strlen(starts[index]) && !strncasecmp(text.data, starts[index], strlen(starts[index])))
+            return true;
+    return false;
+}
+
+/* Whether a text that is alone in its row is a note, and no record that has only its name yet, or a group's heading.
+ * It is if it starts as one where no record does, or is a sentence far longer than what its column holds. */
+static int reads_as_note(bool *out, Sheet *sheet, const RowShape *row, const RowShape *records, size_t count) {
+    enum { SENTENCE_SPACES = 4 };
+    SCRATCH(scratch, sheet->book->ctx);
+    *out = false;
+    if (!row->text_columns)
+        return 0;
+    uint32_t column = (uint32_t)__builtin_ctzll(row->text_columns) + 1;
+    size_t longest = 0, spaces = 0;
+    bool is_start_usual = false;
+    Cell *cell;
+    Value value;
+    for (size_t index = 0; index < count; index++) {
+        TRY(grid_find_cell(&cell, sheet->grid, (Address){records[index].number, column}));
+        if (records[index].filled == 1 || !cell_has_content(cell) || !holds_text(cell))
+            continue;
+        TRY(value_of_cell(&value, &scratch, sheet->book, cell));
+        longest = MAX(longest, value.text.size);
+        is_start_usual |= starts_as_note(slice_trim(value.text));
+    }
+    TRY(grid_find_cell(&cell, sheet->grid, (Address){row->number, column}));
+    TRY(value_of_cell(&value, &scratch, sheet->book, cell));
+    Slice text = slice_trim(value.text);
+    for (size_t index = 0; index < text.size; index++)
+        spaces += text.data[index] == ' ';
+    *out = (starts_as_note(text) && !is_start_usual) || (spaces >= SENTENCE_SPACES && text.size > 2 * longest);
+    return 0;
+}
+
+/* Under a table, notes may have several texts in a row, in less than half of its columns. */
+static bool drop_notes_of_table(Range *list, Sheet *sheet, const Shapes *tail) {
+    const Table *table = sheet_table_at(sheet, list->first);
+    if (!table || !tail->count || table->range.last.row < tail->rows[0].number ||
+        table->range.last.column < list->last.column)
+        return false;
+    for (const RowShape *row = tail->rows; row < tail->rows + tail->count; row++)
+        if (row->number > table->range.last.row &&
+            (row->texts < row->filled || 2 * row->filled >= range_width(table->range)))
+            return false;
+    list->last.row = MIN(list->last.row, table->range.last.row);
+    return true;
+}
+
+/* Notes are the texts that stand alone in the last rows: from a gap on, under a table, or from one that reads so. */
+static int drop_notes(Range *list, Sheet *sheet) {
+    Shapes shapes = {sheet->book, *list, .most = MOST_NOTES + 1};
+    TRY(grid_visit(sheet->grid, list->last.row - MIN(range_height(*list) - 1, MOST_NOTES), list->last.row, false,
+                   take_shape, &shapes));
+    TRY(sheet_load_tables(sheet));
+    if (drop_notes_of_table(list, sheet, &shapes))
+        return 0;
+    size_t records = shapes.count;
+    while (records && shapes.rows[records - 1].filled == 1 && shapes.rows[records - 1].texts == 1)
+        records--;
+    if (!records || shapes.rows[records - 1].filled == 1)
+        return 0;
+    for (size_t index = records; index < shapes.count; index++) {
+        uint32_t above = shapes.rows[index - 1].number, number = shapes.rows[index].number;
+        const Table *table = sheet_table_at(sheet, (Address){above, list->first.column});
+        bool is_note = number > above + 1 || (table && table->range.last.row == above);
+        if (!is_note && !table)
+            TRY(reads_as_note(&is_note, sheet, &shapes.rows[index], shapes.rows, records));
+        if (is_note) {
+            list->last.row = above;
+            break;
+        }
+    }
+    return 0;
+}
+
 int list_drop_titles_and_notes(Range *list, Sheet *sheet) {
     Shapes shapes = {sheet->book, *list, .most = HEADER_WITHIN};
     TRY(grid_visit(sheet->grid, list->first.row, list->last.row, false, take_shape, &shapes));
@@ -328,18 +409,7 @@ int list_drop_titles_and_notes(Range *list, Sheet *sheet) {
             (shapes.rows->filled == 1 || shapes.rows[index].texts == shapes.rows[index].filled))
             list->first.row = header;
     TRY(drop_summary(list, sheet));
-    shapes.count = 0;
-    shapes.most = COUNT(shapes.rows);
-    TRY(grid_visit(sheet->grid, list->last.row - MIN(range_height(*list) - 1, MOST_NOTES), list->last.row, false,
-                   take_shape, &shapes));
-    uint32_t end = list->last.row;
-    size_t index = shapes.count;
-    for (; index > 1 && shapes.rows[index - 1].filled == 1 && shapes.rows[index - 1].texts == 1; index--)
-        if (shapes.rows[index - 1].number > shapes.rows[index - 2].number + 1)
-            end = shapes.rows[index - 2].number;
-    if (index && shapes.rows[index - 1].filled > 1)
-        list->last.row = end;
-    return 0;
+    return drop_notes(list, sheet);
 }
 
 /* Whether a row has formulas from a column on, none of which reads that row. */

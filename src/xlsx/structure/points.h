@@ -16,3 +16,6 @@ typedef LIST(MarkedSeries) MarkedSeriesList;
 int points_find(MarkedSeriesList *out, Context *memory, Workbook *book);
 /* Call it after they have. */
 int points_follow(const MarkedSeriesList *all, const Shift *shift);
+/* Refuses a sort that would put other records into a series that plots one group of the list. A series that plots
+ * a place in the list, such as its top five, is meant to change. */
+int points_check_sort(const Shift *sort);

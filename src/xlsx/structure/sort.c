@@ -256,6 +256,7 @@ int xlsx_sort_range(Step *step) {
     /* Sheets that are in line have the same labels, so a sort by those keeps them so. */
     bool is_by_label = keys.columns.count && keys.columns.items->column == keys.body.first.column;
     TRY(sort_check_stacks(&shift, json_strings(&memory, is_by_label ? json_get(step->op, "sheet") : NULL)));
+    TRY(points_check_sort(&shift));
     Clip clip, staying;
     TRY(clip_take(&clip, &memory, step->sheet, keys.body));
     TRY(clip_sort_formulas(&staying, &clip, step->sheet, new_rows, is_key));
