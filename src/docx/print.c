@@ -9,7 +9,8 @@ static int list_floats(NodeList *out, Context *ctx, const XmlNode *root) {
     return 0;
 }
 
-/* LibreOffice loads each embedded object, and some hundreds of equations use up its memory. Word draws their pictures. */
+/* LibreOffice loads each embedded object, and some hundreds of equations use up its memory. Word draws their pictures.
+ */
 static int list_objects(NodeList *out, Context *ctx, XmlNode *root) {
     EACH_BELOW (object, root, "o:OLEObject") {
         if (!xml_is(object->parent, "w:object") || !xml_get(xml_find(object->parent, "v:imagedata"), "r:id"))

@@ -1,5 +1,6 @@
-/* MACROBUTTON and GOTOBUTTON fields have no result. Word shows the end of their instruction instead, with the results of
- * the fields in it. Templates use them for prompts, and MathType for equations' numbers and the references to those. */
+/* MACROBUTTON and GOTOBUTTON fields have no result. Word shows the end of their instruction instead, with the results
+ * of the fields in it. Templates use them for prompts, and MathType for equations' numbers and the references to those.
+ */
 #pragma once
 
 #include "opc/xml.h"
@@ -8,7 +9,7 @@ enum { DEEPEST_BUTTON = 4 };
 
 typedef struct OpenField {
     char type[sizeof "MACROBUTTON" + 1];
-    unsigned char words, skipped; /* Those of the first two that have ended, and those of a switch that are to come. */
+    int words, skipped; /* Those of the first two that have ended, and those of a switch that are to come. */
     bool is_in_word, has_shown, is_in_result;
 } OpenField;
 

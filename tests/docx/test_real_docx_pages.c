@@ -81,8 +81,35 @@ TEST(a_running_head_on_an_earlier_page_gives_no_page_number) {
     assert_has(read_part("a.docx", "word/header1.xml"), "STYLEREF");
 }
 
+TEST(exports_show_the_stored_references_and_buttons) {
+    make_document("a.docx",
+                  with_fields("<w:p>See {REF gone \\h|Figure 7} and {REF far \\h|that}.</w:p><w:p>Figure {SEQ Figure|7}"
+                              "</w:p><w:p><w:bookmarkStart w:id='1' w:name='far'/>Work<w:bookmarkEnd w:id='1'/> "
+                              "{MACROBUTTON MTPlaceRef \\* MERGEFORMAT {SEQ MTEqn \\h}({SEQ MTEqn \\c|4})}</w:p>"));
+    const char *const formats[] = {"pdf", "txt"};
+    for (size_t index = 0; index < COUNT(formats); index++) {
+        call("office_convert", "{'path':'a.docx','to':'%s'}", formats[index]);
+        const char *text = index ? read_file("a.txt").data : markdown_of("a.pdf");
+        assert_has(text, "See Figure 7 and that.");
+        assert_has(strstr(text, "that"), "Figure 7");
+        assert_has(text, "Work (4)");
+    }
+    call("office_convert", "{'path':'a.docx','to':'html'}");
+    assert_has(read_file("a.html").data, "href=\"#far\"");
+}
+
+TEST(one_layout_gives_every_list_its_pages) {
+    call("office_generate", "{'path':'a.docx','markdown':'[TOC]\\n\\n# Near\\n\\nSee page X.\\n\\n# Far',"
+                            "'ops':[{'op':'add_reference','find':'X','to':'Far','show':'page'}]}");
+    patch_part("a.docx", "word/document.xml", "See page", "</w:t><w:br w:type='page'/><w:t>See page");
+    edit("a.docx", "{'op':'insert','at':'end','markdown':'# Last'}");
+    assert_has(markdown_of("a.docx"), "See page 2.");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {REAL_CASE(a_running_head_on_an_earlier_page_gives_no_page_number),
+    const struct CMUnitTest tests[] = {REAL_CASE(exports_show_the_stored_references_and_buttons),
+                                       REAL_CASE(one_layout_gives_every_list_its_pages),
+                                       REAL_CASE(a_running_head_on_an_earlier_page_gives_no_page_number),
                                        REAL_CASE(entries_follow_the_page_setup_and_breaks),
                                        REAL_CASE(a_print_has_no_hidden_equation),
                                        REAL_CASE(entries_have_the_numbers_that_their_pages_show),

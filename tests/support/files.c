@@ -152,6 +152,27 @@ void make_workbook(const char *path, const char *rows) {
                declared(text_format(fixture.ctx, "<worksheet><sheetData>%s</sheetData></worksheet>", rows)));
 }
 
+const char *with_fields(const char *sketch) {
+    BUFFER(xml, fixture.ctx);
+    unsigned in_code = 0; /* A bit for each open field. */
+    for (size_t size; *sketch; sketch += size) {
+        size = *sketch == '<' ? strcspn(sketch, ">") + 1 : MAX(strcspn(sketch, "<{|}^"), 1);
+        const char *mark = *sketch == '{'   ? "begin"
+                           : *sketch == '|' ? "separate"
+                                            : "end",
+                   *name = in_code ? "w:instrText" : "w:t";
+        if (*sketch == '<') {
+            buffer_format(&xml, "%.*s", (int)size, sketch);
+        } else if (strchr("{|}", *sketch)) {
+            buffer_format(&xml, "<w:r><w:fldChar w:fldCharType='%s'/></w:r>", mark);
+            in_code = *sketch == '{' ? in_code << 1 | 1 : *sketch == '|' ? in_code & ~1U : in_code >> 1;
+        } else if (*sketch != '^') {
+            buffer_format(&xml, "<w:r><%s xml:space='preserve'>%.*s</%s></w:r>", name, (int)size, sketch, name);
+        }
+    }
+    return buffer_keep(&xml, fixture.ctx);
+}
+
 void make_document(const char *path, const char *body) {
     call("office_generate", "{'path':'%s','overwrite':true}", path);
     write_part(path, "word/document.xml",

@@ -90,6 +90,8 @@ void add_part(const char *path, const char *owner, const char *id, const char *k
 /* A workbook with one sheet, "Data", in xl/worksheets/sheet1.xml; a document; a deck with one slide. */
 void make_workbook(const char *path, const char *rows);
 void make_document(const char *path, const char *body);
+/* Makes runs of the text between a sketch's tags. A field is {code|result}, and ^ parts two runs. */
+const char *with_fields(const char *sketch);
 void make_deck(const char *path, const char *shapes);
 
 /* sample.xlsx, .docx or .pptx, with most of what the operations' examples name, and the pictures that they use. */

@@ -16,8 +16,9 @@ typedef struct CutFields {
 /* Before the changes are made to the paragraph's line. */
 int cut_fields_find(CutFields *out, Context *ctx, const XmlNode *paragraph, const Passage *line,
                     const MatchList *changes);
-/* After them. A field goes with the last of its text, and one that was overrun becomes plain text, as a changed button does. One that
- * shows other words is noted in the editor, since the rest of the edit may yet give its source those words. */
+/* After them. A field goes with the last of its text, and one that was overrun becomes plain text, as a changed button
+ * does. One that shows other words is noted in the editor, since the rest of the edit may yet give its source those
+ * words. */
 int cut_fields_settle(DocumentEditor *editor, const CutFields *fields);
 /* Makes a field plain text. */
 int field_keep_result_only(DocumentEditor *editor, const Field *field);

@@ -1,9 +1,9 @@
 /* Filling in forms that have no braces, and adding content controls. */
 
-#include "docx/core/cut_fields.h"
 #include "docx/forms.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
+#include "docx/core/cut_fields.h"
 #include "docx/date_control.h"
 #include "docx/edit/operations.h"
 #include "docx/refresh/refresh.h"

@@ -1,9 +1,9 @@
 #include "docx/edit/repeat.h"
 
-#include "docx/core/cut_fields.h"
 #include "base/unicode.h"
 #include "docx/compose/compose.h"
 #include "docx/core/clauses.h"
+#include "docx/core/cut_fields.h"
 #include "docx/edit/links.h"
 #include "docx/refresh/refresh.h"
 

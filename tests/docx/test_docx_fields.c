@@ -1,0 +1,102 @@
+/* Fields and lists as Word and its add-ins store them. */
+#include "support/test.h"
+
+static const char *equation(const char *words, int number) {
+    return text_format(fixture.ctx,
+                       "<w:p>%s { MACROBUTTON MTPlaceRef \\* MERGEFORMAT { SEQ MTEqn \\h }"
+                       "<w:bookmarkStart w:id='%d' w:name='ZEqnNum%d'/>(<w:fldSimple w:instr='SEQ MTEqn \\c'>%d"
+                       "</w:fldSimple>)<w:bookmarkEnd w:id='%d'/>}</w:p>",
+                       words, number, number, number, number);
+}
+
+static void make_equations(void) {
+    make_document("a.docx",
+                  with_fields(text_format(
+                      fixture.ctx,
+                      "<w:p>{SEQ MTEqn \\h}{ MACROBUTTON MTEditEquationSection2 { SEQ MTEqn \\r \\h }}</w:p>%s%s"
+                      "<w:p>By { GOTOBUTTON ZEqnNum2 \\* MERGEFORMAT { REF ZEqnNum2 \\! |(2)}} it holds.</w:p>",
+                      equation("Force", 1), equation("Work", 2))));
+}
+
+TEST(the_numbers_of_equations_are_read_and_follow) {
+    make_equations();
+    assert_has(markdown_of("a.docx"), "Work (2)\n");
+    edit("a.docx", "{'op':'update_fields'}");
+    assert_has(markdown_of("a.docx"), "By (2) it holds.");
+    edit("a.docx", "{'op':'set_text','block':'it holds','text':'So by (2) all holds.'}");
+    edit("a.docx", "{'op':'delete','block':'Force'}");
+    assert_has(markdown_of("a.docx"), "Work (1)\n");
+    assert_has(markdown_of("a.docx"), "So by (1) all holds.");
+    assert_has(read_part("a.docx", "word/document.xml"), "(1)</w:instrText>");
+}
+
+TEST(a_tracked_change_of_an_equations_number_can_be_rejected) {
+    make_equations();
+    call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[{'op':'delete','block':'Force'}]}");
+    edit("a.docx", "{'op':'reject_changes'}");
+    assert_has(markdown_of("a.docx"), "Work (2)\n");
+    assert_has(markdown_of("a.docx"), "By (2) it holds.");
+}
+
+TEST(words_take_the_place_of_a_prompt) {
+    const char *finds[][2] = {{"[Click and type a name]", "To: Ann, Oslo"},
+                              {"a name", "To: [Click and type Ann], Oslo"}};
+    for (size_t index = 0; index < 2 * COUNT(finds); index++) {
+        make_document("a.docx", with_fields("<w:p>To: {MACRO^BUTTON NoMacro [Click ^and type a name]}, Oslo</w:p>"));
+        call("office_edit",
+             "{'path':'a.docx','track_changes':%s,'ops':[{'op':'replace_text','find':'%s','with':'Ann'}]}",
+             index % 2 ? "true" : "false", finds[index / 2][0]);
+        if (index % 2) {
+            call("office_edit", "{'path':'a.docx','out':'b.docx','overwrite':true,'ops':[{'op':'reject_changes'}]}");
+            assert_string_equal(text_at(content_of("b.docx"), "blocks/0/text"), "To: [Click and type a name], Oslo");
+            assert_has(read_part("b.docx", "word/document.xml"), "BUTTON NoMacro");
+            edit("a.docx", "{'op':'accept_changes'}");
+        }
+        assert_string_equal(text_at(content_of("a.docx"), "blocks/0/text"), finds[index / 2][1]);
+        assert_lacks(read_part("a.docx", "word/document.xml"), "fldChar");
+    }
+}
+
+TEST(rebuilt_contents_keep_the_gap_below_them) {
+    make_document("a.docx", with_fields("<w:p>{TOC \\o \\n|Old</w:p><w:p>}</w:p><w:p>Text</w:p>"));
+    edit("a.docx", "{'op':'insert','at':'end','markdown':'# New'},{'op':'update_fields'}");
+    edit("a.docx", "{'op':'update_fields'}");
+    assert_json(call("office_parse", "{'path':'a.docx','part':'word/document.xml','xpath':'count(//w:p)'}"), "content",
+                "'4\\n'");
+}
+
+#define LEVEL(number, more, text) \
+    "<w:lvl w:ilvl='" number "'><w:start w:val='1'/>" more "<w:lvlText w:val='" text "'/></w:lvl>"
+#define RESTART(number) "<w:lvlOverride w:ilvl='" number "'><w:startOverride w:val='1'/></w:lvlOverride>"
+#define ITEM(list, level)                                                   \
+    "<w:p><w:pPr><w:numPr><w:ilvl w:val='" level "'/><w:numId w:val='" list \
+    "'/></w:numPr></w:pPr><w:r><w:t>a</w:t></w:r></w:p>"
+
+TEST(lists_count_as_in_word) {
+    make_document("a.docx", ITEM("1", "0") ITEM("1", "0") ITEM("1", "1") ITEM("2", "1") ITEM(
+                                "1", "0") "<w:p><w:pPr><w:pStyle w:val='Part'/></w:pPr><w:r><w:t>a</w:t></w:r></w:p>");
+    add_part("a.docx", "word/document.xml", "rId90", "numbering", "word/numbering.xml",
+             "<w:numbering>"
+             "<w:abstractNum w:abstractNumId='0'>" LEVEL("0", "<w:pStyle w:val='Part'/>", "%1")
+                 LEVEL("1", "<w:pStyle w:val='Part'/>",
+                       "%1.%2") "</w:abstractNum>"
+                                "<w:num w:numId='1'><w:abstractNumId w:val='0'/></w:num>"
+                                "<w:num w:numId='2'><w:abstractNumId w:val='0'/>" RESTART("0")
+                                    RESTART("1") "</w:num></w:numbering>");
+    add_part("a.docx", "word/document.xml", "rId91", "styles", "word/styles.xml",
+             "<w:styles>"
+             "<w:style w:type='paragraph' w:styleId='Part'><w:name w:val='Part'/>"
+             "<w:pPr><w:numPr><w:numId w:val='1'/></w:numPr></w:pPr></w:style></w:styles>");
+    const Json *content = content_of("a.docx");
+    assert_json(content, "blocks/3/label", "'2.1'");
+    assert_json(content, "blocks/4/label", "'3'");
+    assert_json(content, "blocks/5/label", "'4'");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(the_numbers_of_equations_are_read_and_follow),
+                                       CASE(a_tracked_change_of_an_equations_number_can_be_rejected),
+                                       CASE(words_take_the_place_of_a_prompt),
+                                       CASE(rebuilt_contents_keep_the_gap_below_them), CASE(lists_count_as_in_word)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
