@@ -399,7 +399,10 @@ double number_format_round(const NumberFormat *format, double number) {
 
 void number_format_show_text(Buffer *out, const NumberFormat *format, Slice text) {
     const FormatSection *section = &format->sections[format->count - 1];
-    if (!section->has_text) {
+    bool is_for_text = section->has_text || format->count == COUNT(format->sections);
+    EACH (part, &section->parts)
+        is_for_text &= part->kind != PART_GENERAL;
+    if (!is_for_text) {
         buffer_append(out, text);
         return;
     }

@@ -42,9 +42,7 @@ static double digit_width(Workbook *book) {
 }
 
 static double usual_width(Workbook *book, const XmlNode *frame) {
-    const XmlNode *format = xml_child(frame, "x:sheetFormatPr");
-    double width = xml_number(format, "defaultColWidth", xml_number(format, "baseColWidth", 8) + 8.0 / 7);
-    return fmin(fmax(width, 1), 255) * digit_width(book);
+    return fmin(fmax(frame_usual_width(frame), 1), 255) * digit_width(book);
 }
 
 static double column_width(const SceneSheet *shown, const XmlNode *column) {

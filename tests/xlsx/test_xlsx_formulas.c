@@ -146,6 +146,7 @@ TEST(text_is_cut_and_shown_as_excel_does) {
         {"TEXT(1234.5,'#,##0.00_);(0)')&TEXT(0.256,'0%')&TEXT(45000.75,'ddd d mmm yyyy h:mm AM/PM')",
          "'1,234.50 26%Wed 15 Mar 2023 6:00 PM'"},
         {"TEXT('x','0')&TEXT('12','000')&TEXT(TRUE,'0')&TEXT(5.25,'??0.0?')", "'x012TRUE  5.25'"},
+        {"TEXT('x','0;0;0;-')&TEXT('y',';;;')&TEXT('z','0;0;0;General')", "'-z'"},
         {"TEXT(-1,'yyyy')", "'#VALUE!'"},
         {"FIXED(1234.567,1)&FIXED(1234.5,-2,TRUE)&DOLLAR(-1234.567)", "'1,234.61200($1,234.57)'"},
         {"VALUE('1e3')+NUMBERVALUE('1.234,5',',','.')+NUMBERVALUE('50%')", "2235"},

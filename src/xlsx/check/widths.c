@@ -4,11 +4,11 @@
 
 #include <math.h>
 
-static const double usual_width = 9.14, padding = 0.71;
+static const double padding = 0.71;
 
 void pass_widths_begin(SheetPass *pass) {
     const XmlNode *frame = pass->scan->frame;
-    double by_default = xml_number(xml_child(frame, "x:sheetFormatPr"), "defaultColWidth", usual_width);
+    double by_default = frame_usual_width(frame);
     for (size_t column = 0; column <= LAST_COLUMN; column++)
         pass->widths[column] = (float)by_default;
     EACH_NAMED (node, xml_child(frame, "x:cols"), "x:col") {

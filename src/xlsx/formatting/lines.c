@@ -7,10 +7,6 @@
 
 enum { LONGEST_LABEL = 32, MEASURED_ROWS = 500, USUAL_WIDTH = 9, WIDEST = 60, PADDING = 2, FORMULA_WIDTH = 11 };
 
-static double usual_width(const Sheet *sheet) {
-    return xml_number(xml_child(sheet->grid->frame, "x:sheetFormatPr"), "defaultColWidth", 9.140625);
-}
-
 static void set_span(Context *ctx, XmlNode *column, int64_t first, int64_t last) {
     xml_set_integer(ctx, column, "min", first);
     xml_set_integer(ctx, column, "max", last);
@@ -25,7 +21,7 @@ XmlNode *columns_isolate(Sheet *sheet, uint32_t first, uint32_t last) {
         int64_t low = xml_integer(node, "min", LAST_COLUMN + 1), high = xml_integer(node, "max", 0);
         if (low > at) {
             XmlNode *gap = xml_build(ctx, list, "<x:col min=\"%ld\" max=\"%ld\" width=\"%g\"/>", at,
-                                     MIN(low - 1, (int64_t)last), usual_width(sheet));
+                                     MIN(low - 1, (int64_t)last), frame_usual_width(sheet->grid->frame));
             node = node ? xml_insert_before(node, gap) : gap;
         } else {
             if (low < at)
@@ -119,7 +115,8 @@ int columns_fit(Sheet *sheet, uint32_t first, uint32_t last, bool only_widen) {
             measure.has_data_rows ? measure.widths[column] : MAX(measure.widths[column], measure.titles[column]);
         const XmlNode *old = column_at(sheet, column);
         bool is_chosen = xml_boolean(old, "customWidth", false) && !xml_boolean(old, "bestFit", false);
-        if (!width || (only_widen && (is_chosen || width <= xml_number(old, "width", usual_width(sheet)))))
+        if (!width ||
+            (only_widen && (is_chosen || width <= xml_number(old, "width", frame_usual_width(sheet->grid->frame)))))
             continue;
         XmlNode *node = columns_isolate(sheet, column, column);
         xml_set_integer(ctx, node, "width", MAX(width, USUAL_WIDTH));

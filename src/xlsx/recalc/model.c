@@ -57,9 +57,7 @@ static double column_width(const Grid *grid, uint32_t column) {
         if (xml_integer(node, "min", 0) <= column && column <= xml_integer(node, "max", 0) &&
             number_parse(&width, slice_of(xml_get(node, "width"))))
             return xml_boolean(node, "hidden", false) ? 0 : width - padding;
-    if (number_parse(&width, slice_of(xml_get(xml_child(grid->frame, "x:sheetFormatPr"), "defaultColWidth"))))
-        return width - padding;
-    return USUAL_WIDTH;
+    return frame_usual_width(grid->frame) - padding;
 }
 
 static Slice typed_formula(Context *ctx, const Entry *entry, const Cell *cell, Address address) {

@@ -501,3 +501,9 @@ int grid_save(Grid *grid) {
     grid->changed = grid->frame->parent->changed = false;
     return 0;
 }
+
+double frame_usual_width(const XmlNode *frame) {
+    const double padding = 1.140625;
+    const XmlNode *format = xml_child(frame, "x:sheetFormatPr");
+    return xml_number(format, "defaultColWidth", xml_number(format, "baseColWidth", 8) + padding);
+}

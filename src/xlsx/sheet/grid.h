@@ -92,3 +92,6 @@ int grid_trim_above(Grid *grid, uint32_t number);
 int grid_compact(Grid *grid);
 /* A rough bound, from the bytes that its blocks have had. */
 uint64_t grid_most_cells(const Grid *grid);
+
+/* The width of a column that has none of its own, in digits and with its padding. */
+double frame_usual_width(const XmlNode *frame);
