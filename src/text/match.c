@@ -13,6 +13,7 @@ struct Matcher {
     Slice find;
     bool exact, lowers, whole_word, drops_accents;
     bool joins_lines; /* A line break, with the spaces beside it, is the space between two words of `find`. */
+    bool skips_unseen;
     pcre2_code *pattern;
     pcre2_match_data *groups;
     pcre2_match_context *limits;
@@ -72,6 +73,42 @@ static int32_t fold_character(const Matcher *matcher, int32_t character) {
     return matcher->lowers ? utf8proc_tolower(character) : character;
 }
 
+/* A soft hyphen, a space of no width and a word joiner only say where a line may break. */
+static bool is_unseen(int32_t character) {
+    return character == 0xAD || character == 0x200B || character == 0x2060;
+}
+
+static int32_t first_character(Slice text) {
+    return text.size ? utf8_next(&text) : ' ';
+}
+
+static size_t last_start(Slice text) {
+    size_t start = text.size - (text.size > 0);
+    while (start && (text.data[start] & 0xC0) == 0x80)
+        start--;
+    return start;
+}
+
+static int32_t last_character(Slice text) {
+    return first_character(slice_from(text, last_start(text)));
+}
+
+Slice text_as_seen(Context *ctx, Slice text) {
+    BUFFER(seen, ctx);
+    const char *start = text.data;
+    for (Slice rest = text; rest.size;) {
+        const char *at = rest.data;
+        if (!is_unseen(utf8_next(&rest)))
+            continue;
+        buffer_append(&seen, slice_between(start, at));
+        start = rest.data;
+    }
+    if (start == text.data)
+        return text;
+    buffer_append(&seen, slice_between(start, text.data + text.size));
+    return slice_of(buffer_keep(&seen, ctx));
+}
+
 static bool needs_folding(const Matcher *matcher, Slice text) {
     for (size_t at = 0; at < text.size && !matcher->exact; at++)
         if (text.data[at] == '\xE2' || text.data[at] == '\xC2' || text.data[at] == '\xCA' ||
@@ -99,6 +136,8 @@ static int fold(Slice *out, Matcher *matcher, Slice text) {
         size_t gap = matcher->joins_lines && !follows_space ? break_size(rest) : 0;
         int32_t character = gap ? ' ' : utf8_next(&rest);
         rest = slice_from(rest, gap);
+        if (matcher->skips_unseen && is_unseen(character))
+            continue;
         if (character < 0)
             buffer_put(&matcher->folded, '\xFF');
         else if (matcher->drops_accents)
@@ -157,7 +196,11 @@ int matcher_open(Matcher **out, Context *ctx, const Json *op) {
                          .lowers = ignores_case && !is_pattern,
                          .whole_word = json_boolean(op, "whole_word", false)};
     TRY(buffer_attach(&matcher->folded, ctx));
-    TRY(fold(&matcher->find, matcher, slice_of(json_string(op, "find", ""))));
+    Slice given = slice_of(json_string(op, "find", ""));
+    /* A text that begins or ends with such a character is after that character. */
+    matcher->skips_unseen =
+        !is_pattern && !matcher->exact && !is_unseen(first_character(given)) && !is_unseen(last_character(given));
+    TRY(fold(&matcher->find, matcher, given));
     matcher->find = slice_keep(ctx, matcher->find);
     Slice find = matcher->find;
     matcher->joins_lines = !is_pattern && !matcher->exact && find.size && slice_trim(find).size == find.size &&
@@ -182,37 +225,36 @@ static bool is_unspaced(int32_t character) {
 /* In rising order of what speaks against a whole word. */
 typedef enum Edge { EDGE_FREE, EDGE_UNKNOWN, EDGE_IN_WORD } Edge;
 
-static int32_t first_character(Slice text) {
-    return text.size ? utf8_next(&text) : ' ';
-}
-
-static int32_t last_character(Slice text) {
-    size_t start = text.size - (text.size > 0);
-    while (start && (text.data[start] & 0xC0) == 0x80)
-        start--;
-    return first_character(slice_from(text, start));
-}
-
 static Edge edge_between(int32_t inside, int32_t outside) {
     if (!character_is_of_word(outside) || is_unspaced(inside) != is_unspaced(outside))
         return EDGE_FREE;
     return is_unspaced(outside) ? EDGE_UNKNOWN : EDGE_IN_WORD;
 }
 
-static int stands_alone(bool *out, Context *ctx, Slice text, const Match *match) {
+/* Whether a space of no width, which parts words, was skipped just before this offset of the folded text. */
+static bool follows_unseen_space(const Matcher *matcher, Slice original, size_t offset) {
+    return matcher->skips_unseen && last_character((Slice){original.data, origin_of(matcher, offset)}) == 0x200B;
+}
+
+static int stands_alone(bool *out, const Matcher *matcher, Slice original, Slice text, const Match *match) {
     enum { SHOWN_AROUND = 12 };
     Slice before = {text.data, match->start}, found = {text.data + match->start, match->end - match->start},
           after = slice_from(text, match->end);
     Edge start = edge_between(first_character(found), last_character(before)),
          end = edge_between(last_character(found), first_character(after));
+    if (follows_unseen_space(matcher, original, match->start))
+        start = EDGE_FREE;
+    if (follows_unseen_space(matcher, original, match->end))
+        end = EDGE_FREE;
     *out = start == EDGE_FREE && end == EDGE_FREE;
     if (MAX(start, end) != EDGE_UNKNOWN)
         return 0;
     Slice around =
         slice_between(utf8_tail(before, SHOWN_AROUND).data, after.data + utf8_head(after, SHOWN_AROUND).size);
-    return FAIL(
-        ctx, QUIRE_REFUSED, "Leave whole_word out. To spare a longer word, give regex and a pattern such as AB(?!C).",
-        "whole_word cannot tell where words end in a script that runs them together: \"%.*s\"", SLICE_ARGS(around));
+    return FAIL(matcher->ctx, QUIRE_REFUSED,
+                "Leave whole_word out. To spare a longer word, give regex and a pattern such as AB(?!C).",
+                "whole_word cannot tell where words end in a script that runs them together: \"%.*s\"",
+                SLICE_ARGS(around));
 }
 
 /* Leaves `out` empty when there is no further match. */
@@ -269,13 +311,15 @@ int matcher_find(MatchList *out, Matcher *matcher, Slice text, const char *with)
             break;
         bool is_wanted = true;
         if (matcher->whole_word)
-            TRY(stands_alone(&is_wanted, matcher->ctx, folded, &match));
+            TRY(stands_alone(&is_wanted, matcher, text, folded, &match));
         if (!is_wanted) {
             from = match.start + 1;
             continue;
         }
         from = match.end;
         match = (Match){origin_of(matcher, match.start), origin_of(matcher, match.end), with};
+        while (matcher->skips_unseen && is_unseen(last_character((Slice){text.data, match.end})))
+            match.end = last_start((Slice){text.data, match.end});
         if (matcher->pattern && with && strchr(with, '$'))
             TRY(expand_groups(&match.with, matcher, text, with));
         TRY(LIST_ADD(matcher->ctx, out, match));

@@ -3,6 +3,7 @@
 
 #include "base/unicode.h"
 #include "text/markup.h"
+#include "text/match.h"
 
 static bool holds(const Search *search, Slice text) {
     return unicode_find_caseless(text, slice_of(search->reading->find)).data;
@@ -58,10 +59,16 @@ static int search_passage(bool *is_found, Search *search, const Spot *spot, unsi
     size_t before = search->reading->view->matches;
     TRY(spot_read(passage, spot, options));
     passage_add_plain(&plain, passage);
+    Slice text = buffer_slice(&plain);
+    bool has_it = holds(search, text);
+    if (!has_it) {
+        text = text_as_seen(passage->ctx, text);
+        has_it = text.size != plain.size && holds(search, text);
+    }
     if (passage_has_meaning_in_marks(passage))
-        TRY(search_marked(search, spot, state, buffer_slice(&plain)));
-    else if (holds(search, buffer_slice(&plain)))
-        TRY(report(search, spot, state, buffer_slice(&plain)));
+        TRY(search_marked(search, spot, state, text));
+    else if (has_it)
+        TRY(report(search, spot, state, text));
     *is_found = search->reading->view->matches > before;
     return 0;
 }
