@@ -4,6 +4,11 @@
 #include "pptx/read/read.h"
 #include "text/passage.h"
 
+/* A notes page that came from an old .ppt file has its number and date in plain text boxes. */
+static bool is_page_field(const XmlNode *shape) {
+    return !shape_placeholder(shape) && xml_find(shape, "a:fld") && !xml_find(shape, "a:r");
+}
+
 static int describe_notes(Json *out, Context *ctx, Part *slide) {
     Part *part;
     XmlNode *root;
@@ -14,7 +19,7 @@ static int describe_notes(Json *out, Context *ctx, Part *slide) {
     EACH_BELOW (shape, root, "p:sp") {
         bool is_note =
             text_in(text_or(shape_placeholder_type(shape), "body"), "body obj") && !xml_ancestor(shape, "mc:Fallback");
-        const char *own = is_note ? drawing_text(ctx, shape) : "";
+        const char *own = is_note && !is_page_field(shape) ? drawing_text(ctx, shape) : "";
         if (!*own)
             continue;
         buffer_format(&shown, "%s%s", text.size ? "\n" : "", drawing_literal_text(ctx, shape));
