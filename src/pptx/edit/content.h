@@ -199,6 +199,7 @@ typedef struct Contrast {
     double ratio;
     XmlNode *run; /* Set for one on a picture, which has to keep about the colour `ink`. */
     uint32_t ink;
+    const XmlNode *backdrop; /* The slide's own picture, if that is what the run lies on. */
 } Contrast;
 
 typedef LIST(Contrast) Contrasts;

@@ -1,6 +1,7 @@
 /* Choosing a layout. */
 #include "base/suggest.h"
 #include "base/unicode.h"
+#include "drawing/color.h"
 #include "pptx/edit/content.h"
 #include "pptx/edit/design.h"
 #include "pptx/ground.h"
@@ -115,19 +116,25 @@ static double score(const XmlNode *layout, const SlotList *slots, Role role, boo
     return points - (places < wish->places ? 7 : 5) * abs(places - wish->places);
 }
 
-/* A layout that slides with titles use has shown that it works, perhaps on a background of their own. */
-static int hides_title(bool *out, DeckEditor *editor, Part *layout, const Slot *title) {
-    Styling styling = {.defaults = xml_child(editor->deck->root, "p:defaultTextStyle")};
+static int styling_of(Styling *out, DeckEditor *editor, Part *layout) {
     Part *master;
     XmlNode *theme;
-    uint32_t ink, ground;
-    TRY(part_xml(&styling.lineage.layout, layout));
+    *out = (Styling){.defaults = xml_child(editor->deck->root, "p:defaultTextStyle")};
+    TRY(part_xml(&out->lineage.layout, layout));
     TRY(part_related(&master, layout, "slideMaster"));
-    TRY(part_xml(&styling.lineage.master, master));
+    TRY(part_xml(&out->lineage.master, master));
     TRY(part_related_xml(&theme, master, "theme"));
-    const XmlNode *own_map = xml_at(styling.lineage.layout, "p:clrMapOvr/a:overrideClrMapping");
-    styling.theme = theme;
-    styling.color_map = own_map ? own_map : xml_child(styling.lineage.master, "p:clrMap");
+    const XmlNode *own_map = xml_at(out->lineage.layout, "p:clrMapOvr/a:overrideClrMapping");
+    out->theme = theme;
+    out->color_map = own_map ? own_map : xml_child(out->lineage.master, "p:clrMap");
+    return 0;
+}
+
+/* A layout that slides with titles use has shown that it works, perhaps on a background of their own. */
+static int hides_title(bool *out, DeckEditor *editor, Part *layout, const Slot *title) {
+    Styling styling;
+    uint32_t ink, ground;
+    TRY(styling_of(&styling, editor, layout));
     *out = box_covered(title->box, deck_box(editor->deck)) < 0.7 ||
            xml_boolean(shape_identity(title->model), "hidden", false) ||
            (ground_color(&ground, editor->ctx, &styling, NULL, NULL, title->box) &&
@@ -205,9 +212,30 @@ static bool titles_differ(Slot first, Slot second) {
     return first.model && differ;
 }
 
+static const XmlNode *backdrop_of(const XmlNode *layout) {
+    return xml_find(xml_at(layout, "p:cSld/p:bg"), "a:blip");
+}
+
+/* A layout with only a title, on a picture. Pictures are not read, but a title that is light where that of the usual
+ * layout is dark, or the reverse, tells of a ground on which the theme's text cannot be seen. */
+static int is_divider(bool *out, DeckEditor *editor, Part *layout, Part *usual) {
+    Styling own, other;
+    const SlotList *own_slots, *other_slots;
+    uint32_t own_ink, other_ink;
+    TRY(styling_of(&own, editor, layout));
+    TRY(styling_of(&other, editor, usual));
+    TRY(known_slots(&own_slots, editor, layout));
+    TRY(known_slots(&other_slots, editor, usual));
+    const XmlNode *own_title = title_of(own_slots).model, *other_title = title_of(other_slots).model;
+    *out = backdrop_of(own.lineage.layout) && own_slots->count == 1 && own_title && other_title &&
+           ground_ink(&own_ink, editor->ctx, &own, own_title, NULL) &&
+           ground_ink(&other_ink, editor->ctx, &other, other_title, NULL) && color_contrast(own_ink, other_ink) > 4.5;
+    return 0;
+}
+
 /* A deck should not change its background, or its titles, with the kind of its content. */
 static int differs_from_usual(bool *out, DeckEditor *editor, Part *layout, Role role) {
-    Part *usual;
+    Part *usual, *own_picture, *other_picture;
     XmlNode *own, *other;
     const SlotList *own_slots, *other_slots;
     *out = false;
@@ -218,8 +246,10 @@ static int differs_from_usual(bool *out, DeckEditor *editor, Part *layout, Role 
     TRY(part_xml(&other, usual));
     TRY(known_slots(&own_slots, editor, layout));
     TRY(known_slots(&other_slots, editor, usual));
+    TRY(part_target(&own_picture, layout, xml_get(backdrop_of(own), "r:embed")));
+    TRY(part_target(&other_picture, usual, xml_get(backdrop_of(other), "r:embed")));
     *out = titles_differ(title_of(other_slots), title_of(own_slots)) || !are_alike(own, other, "p:cSld/p:bg") ||
-           !are_alike(own, other, "p:clrMapOvr/a:overrideClrMapping");
+           own_picture != other_picture || !are_alike(own, other, "p:clrMapOvr/a:overrideClrMapping");
     return 0;
 }
 
@@ -308,9 +338,6 @@ int layout_like(Part **out, DeckEditor *editor, const XmlNode *foreign) {
     TextList names = {0};
     int places = 0;
     bool has_title = false, is_cover = false;
-    TRY(find_named(out, &names, editor, name_of(foreign)));
-    if (*out && *name_of(foreign))
-        return 0;
     EACH_SHAPE (shape, xml_at(foreign, "p:cSld/p:spTree")) {
         places += text_in(shape_placeholder_type(shape), "body obj pic chart tbl");
         has_title |= shape_is_title(shape);
@@ -323,7 +350,19 @@ int layout_like(Part **out, DeckEditor *editor, const XmlNode *foreign) {
                 : places                                          ? ROLE_CONTENT
                 : has_title                                       ? ROLE_TITLE_ONLY
                                                                   : ROLE_BLANK;
-    return layout_for_role(out, editor, role, true);
+    TRY(find_named(out, &names, editor, name_of(foreign)));
+    if (!*out || !*name_of(foreign))
+        TRY(layout_for_role(out, editor, role, true));
+    /* What stood on a plain page needs one here too, whatever the layouts are called. */
+    if ((role != ROLE_TITLE_ONLY && role != ROLE_BLANK) || (xml_is(foreign, "p:sldLayout") && backdrop_of(foreign)))
+        return 0;
+    Part *usual;
+    bool divides;
+    TRY(layout_for_role(&usual, editor, ROLE_CONTENT, true));
+    TRY(is_divider(&divides, editor, *out, usual));
+    if (divides)
+        *out = usual;
+    return 0;
 }
 
 int layout_has_room(bool *out, DeckEditor *editor, Part *layout, const XmlNode *slide) {

@@ -218,21 +218,43 @@ static int see(Sight *sight, XmlNode *shape) {
                : 0;
 }
 
+static const XmlNode *own_backdrop(const Page *page) {
+    return xml_find(xml_at(page->root, "p:cSld/p:bg"), "a:blip");
+}
+
+/* Whether the slide has kept its picture, and the new design has put nothing between that and the words. */
+static bool is_still_on_backdrop(const Page *page, const Contrast *old) {
+    Box box = page_box_of(page, old->shape);
+    NodeList artwork;
+    uint32_t ground;
+    if (own_backdrop(page) != old->backdrop ||
+        ground_color(&ground, page->ctx, &page->styling, page->root, old->shape, box) ||
+        ground_artwork(&artwork, page->ctx, page->styling.lineage, page->root))
+        return false;
+    EACH (shape, &artwork) {
+        Box own;
+        if (shape_box(&own, *shape, page->styling.lineage) && box_covered(box, own) > 0.3)
+            return false;
+    }
+    return true;
+}
+
 /* A picture stays as it is, so words on one have to as well. */
 static int note_inks(Contrasts *out, const Page *page, XmlNode *shape) {
     uint32_t ink;
     const XmlNode *stand = shape_placeholder(shape) ? NULL : stand_of(page, shape);
-    EACH_BELOW (run, xml_is(stand, "p:pic") || xml_find(stand, "p:oleObj") ? shape : NULL, NULL)
+    const XmlNode *backdrop = stand ? NULL : own_backdrop(page);
+    EACH_BELOW (run, backdrop || xml_is(stand, "p:pic") || xml_find(stand, "p:oleObj") ? shape : NULL, NULL)
         if (xml_is_any(run, "a:r m:r m:ctrlPr") &&
             ground_ink(&ink, page->ctx, &page->styling, shape, xml_child(run, "a:rPr")))
-            TRY(LIST_ADD(page->ctx, out, (Contrast){.shape = shape, .run = run, .ink = ink}));
+            TRY(LIST_ADD(page->ctx, out, (Contrast){.shape = shape, .run = run, .ink = ink, .backdrop = backdrop}));
     return 0;
 }
 
 static int keep_ink(const Page *page, const Contrast *old) {
     uint32_t ink;
     if (!ground_ink(&ink, page->ctx, &page->styling, old->shape, xml_child(old->run, "a:rPr")) ||
-        color_contrast(ink, old->ink) < 2)
+        color_contrast(ink, old->ink) < 2 || (old->backdrop && !is_still_on_backdrop(page, old)))
         return 0;
     return color_set_fill(page->ctx, ensure_look(page->ctx, old->run), text_format(page->ctx, "#%06X", old->ink));
 }

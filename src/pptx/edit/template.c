@@ -145,6 +145,13 @@ static void loosen(Page *page, const Move *move) {
     }
 }
 
+/* Words were placed where the slide's own picture leaves room for them. */
+static void pin_to_backdrop(Page *page) {
+    EACH_SHAPE (shape, page->tree)
+        if (shape_placeholder(shape) && !is_footer(shape))
+            shape_set_pose(page->ctx, shape, page_pose_of(page, shape));
+}
+
 /* Around all that keeps its own place, but for what lies behind the whole slide or beside it, and for what is above
  * `top` and is no line of text. */
 static Box extent_of(const Page *page, Box slide, int64_t top) {
@@ -308,8 +315,13 @@ static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
     if (!keeps_backdrop)
         TRY(page_reset_backdrop(&page));
     int64_t title_foot = old->title ? foot_of_text(&page, old->title) : 0;
-    loosen(&page, move);
-    TRY(choose_scaling(&scaling, &page, move, old, layout, title_foot));
+    if (keeps_backdrop) {
+        pin_to_backdrop(&page);
+        scaling = scaling_between(move->old_size, deck_box(editor->deck));
+    } else {
+        loosen(&page, move);
+        TRY(choose_scaling(&scaling, &page, move, old, layout, title_foot));
+    }
     TRY(page_scale(&page, scaling));
     TRY(page_set_layout(&page, layout, RELAYOUT_DECK, &scaling));
     TRY(restyle(&page, move, &old->styling));
