@@ -30,6 +30,16 @@ static int add_field(FieldList *out, Context *ctx, Field field) {
     return LIST_ADD(ctx, out, field);
 }
 
+/* A w:fldSimple bears no mark of its own, so it is deleted or moved away when all of its result is. */
+static bool is_gone(const Field *simple) {
+    if (!xml_find(simple->begin, "w:del") && !xml_find(simple->begin, "w:moveFrom"))
+        return false;
+    EACH_BELOW (text, simple->begin, simple->is_in_code ? "w:instrText" : "w:t")
+        if (!word_is_deleted(text))
+            return false;
+    return true;
+}
+
 int fields_scan(FieldList *out, Context *ctx, const XmlNode *top) {
     enum { LONGEST_INSTRUCTION = 2000 };
     FieldList open = {0};
@@ -46,7 +56,7 @@ int fields_scan(FieldList *out, Context *ctx, const XmlNode *top) {
         if (xml_is(node, "w:fldSimple")) {
             field.separate = field.end = node;
             field.instruction = text_or(xml_get(node, "w:instr"), "");
-            if (!xml_child(node, "w:del") || xml_find(node, field.is_in_code ? "w:instrText" : "w:t"))
+            if (!is_gone(&field))
                 TRY(add_field(out, ctx, field));
         } else if (text_equal(type, "begin")) {
             TRY(LIST_ADD(ctx, &open, field));

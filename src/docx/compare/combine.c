@@ -184,6 +184,7 @@ int docx_combine(Edit *edit, const Json *op, Json *change) {
     editor->tracking = true;
     TRY(comparison_open(&job, editor, &import, true));
     TRY(find_own_insertions(&job));
+    TRY(updates_keep_one(&job));
     TRY(hand_marks_over_tables(&job.ours));
     TRY(hand_marks_over_tables(&job.theirs));
     TRY(sittings_note(&sittings, &job));

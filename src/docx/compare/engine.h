@@ -200,6 +200,11 @@ int markers_survey(Comparison *job);
 /* Leaves one of each that was brought over although ours had it. */
 int markers_settle(Comparison *job);
 
+/* updates.c */
+
+/* Rejects, in their copy, the tracked update of each table of contents that ours has updated too. */
+int updates_keep_one(Comparison *job);
+
 /* stranded.c */
 
 /* Who made changes, and when, in our copy and in theirs. */

@@ -113,6 +113,18 @@ static void rename_move(Context *ctx, XmlNode *start, const Map *names) {
         xml_set(ctx, start, "w:name", text_format(ctx, "%s_2", name));
 }
 
+/* The editor knows a bookmark by the twin that was brought over last, which may be the one that went. */
+static int index_bookmarks(DocumentEditor *editor, const NodeList *stories) {
+    EACH (root, stories) {
+        EACH_BELOW (start, *root, "w:bookmarkStart") {
+            const char *name = text_or(xml_get(start, "w:name"), "");
+            if (!editor_part_of(editor, editor_bookmark(editor, name)))
+                TRY(map_put(editor->ctx, &editor->bookmarks, text_lower(editor->ctx, name), start));
+        }
+    }
+    return 0;
+}
+
 int markers_settle(Comparison *job) {
     SCRATCH(scratch, job->ctx);
     NodeList stories, loose = {0};
@@ -147,5 +159,5 @@ int markers_settle(Comparison *job) {
         if (!(*range)->old.count)
             rename_move(job->ctx, (*range)->brought.items[0], &names);
     }
-    return 0;
+    return index_bookmarks(job->editor, &stories);
 }
