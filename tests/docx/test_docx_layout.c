@@ -1,6 +1,8 @@
 /* Pages, columns and typefaces that an edit has to keep in order. */
 #include "support/test.h"
 
+#include <stdlib.h>
+
 #define BODY "word/document.xml"
 #define RUN(look, text) "<w:r><w:rPr>" look "</w:rPr><w:t>" text "</w:t></w:r>"
 #define P(text) "<w:p>" RUN("", text) "</w:p>"
@@ -55,8 +57,90 @@ TEST(a_moved_chapter_does_not_join_a_landscape_page) {
     assert_has(strstr(read_part("a.docx", BODY), "landscape"), "Moved");
 }
 
+TEST(an_inserted_chapter_does_not_join_a_landscape_page) {
+    make_document("a.docx", HEADING("Maps") LAST("Upright", "") LAST("Across", WIDE) HEADING("Final"));
+    edit("a.docx", "{'op':'insert','after_section':'Maps','markdown':'## Legend'},"
+                   "{'op':'insert','after_section':'Maps','markdown':'# Outlook'}");
+    const char *rest = strstr(read_part("a.docx", BODY), "landscape");
+    assert_has(rest, "Outlook");
+    assert_has(read_part("a.docx", BODY), "Legend");
+    assert_lacks(strstr(rest, "Outlook"), "sectPr></w:pPr>");
+}
+
+TEST(the_last_section_leaves_no_blank_page) {
+    make_document("a.docx", LAST("Upright", "<w:pgNumType w:fmt='lowerRoman'/>") HEADING("Maps") P("Across"));
+    edit("a.docx", "{'op':'set_page','section':2,'orientation':'landscape'}");
+    call("office_edit",
+         "{'path':'a.docx','out':'b.docx','track_changes':true,'ops':[{'op':'delete','block':'Maps','section':true}]}");
+    call("office_edit", "{'path':'b.docx','out':'c.docx','ops':[{'op':'reject_changes'}]}");
+    assert_has(read_part("c.docx", BODY), "landscape");
+    assert_lacks(read_part("c.docx", BODY), "continuous");
+    edit("b.docx", "{'op':'accept_changes'}");
+    assert_lacks(read_part("b.docx", BODY), "landscape");
+    assert_has(read_part("b.docx", BODY), "continuous");
+    edit("a.docx", "{'op':'delete','block':'Maps','section':true}");
+    assert_lacks(read_part("a.docx", BODY), "landscape");
+    assert_has(read_part("a.docx", BODY),
+               "Upright</w:t></w:r></w:p><w:sectPr><w:pgNumType w:fmt=\"lowerRoman\"/></w:sectPr></w:body>");
+}
+
+#define BREAK "<w:br w:type='page'/>"
+
+TEST(a_section_break_takes_the_place_of_a_page_break) {
+    make_document("a.docx",
+                  P("One") "<w:p><w:r>" BREAK "<w:t>Two</w:t></w:r></w:p><w:p><w:r>" BREAK "</w:r></w:p>" P("Three"));
+    edit("a.docx", "{'op':'insert_break','type':'section','before':'Two'}");
+    assert_has(read_part("a.docx", BODY), "<w:br");
+    edit("a.docx", "{'op':'insert_break','type':'section','before':'Three'}");
+    assert_lacks(read_part("a.docx", BODY), "<w:br");
+    assert_has(read_part("a.docx", BODY), "Two");
+}
+
+TEST(a_new_column_has_room_for_its_own_words) {
+    make_document("a.docx", "<w:tbl><w:tblGrid><w:gridCol w:w='8000'/><w:gridCol w:w='500'/></w:tblGrid><w:tr>" CELL(
+                                "Some words") CELL("No") "</w:tr></w:tbl>" P("End"));
+    edit("a.docx", "{'op':'insert_columns','table':'Some words','cells':['UNSURE']}");
+    const char *last = read_part("a.docx", BODY);
+    for (int column = 0; column < 3; column++)
+        last = strstr(last, "<w:gridCol w:w=\"") + strlen("<w:gridCol w:w=\"");
+    assert_true(strtol(last, NULL, 10) > 950);
+}
+
+TEST(a_promoted_heading_is_counted_with_its_peers) {
+    call("office_generate", "{'path':'a.docx','markdown':'# One\\n\\n## Part\\n\\n# Two'}");
+    edit("a.docx", "{'op':'format_paragraph','block':'One','list':'number','style':'Heading 1'}");
+    edit("a.docx", "{'op':'format_paragraph','block':'Part','style':'Heading 1'}");
+    assert_has(markdown_of("a.docx"), "2. Part");
+}
+
+TEST(a_nested_item_has_no_style_that_its_parent_lacks) {
+    call("office_generate", "{'path':'a.docx','markdown':'- Old'}");
+    edit("a.docx",
+         "{'op':'define_style','name':'List Bullet 2'},{'op':'edit_xml','part':'word/styles.xml','action':'append',"
+         "'xpath':'//w:style[w:name/@w:val=\\\"List Bullet 2\\\"]','xml':'<w:pPr><w:numPr><w:numId "
+         "w:val=\\\"1\\\"/></w:numPr></w:pPr>'}");
+    edit("a.docx", "{'op':'insert','markdown':'Then\\n\\n- Outer\\n  - Inner'}");
+    assert_has(read_part("a.docx", BODY), "<w:ilvl w:val=\"1\"/>");
+}
+
+TEST(an_appended_document_stands_after_the_break) {
+    make_document("a.docx", P("Letter") "<w:sectPr><w:pgNumType w:fmt='lowerRoman'/></w:sectPr>");
+    make_document("b.docx", P("Annex") P("Figures") "<w:sectPr>" WIDE "</w:sectPr>");
+    edit("a.docx", "{'op':'append_document','path':'b.docx'}");
+    const char *rest = strstr(read_part("a.docx", BODY), "lowerRoman");
+    assert_has(rest, "Annex");
+    assert_has(rest, "landscape");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_moved_chapter_does_not_join_a_landscape_page),
+    const struct CMUnitTest tests[] = {CASE(an_appended_document_stands_after_the_break),
+                                       CASE(an_inserted_chapter_does_not_join_a_landscape_page),
+                                       CASE(the_last_section_leaves_no_blank_page),
+                                       CASE(a_section_break_takes_the_place_of_a_page_break),
+                                       CASE(a_new_column_has_room_for_its_own_words),
+                                       CASE(a_promoted_heading_is_counted_with_its_peers),
+                                       CASE(a_nested_item_has_no_style_that_its_parent_lacks),
+                                       CASE(a_moved_chapter_does_not_join_a_landscape_page),
                                        CASE(a_section_that_is_deleted_whole_leaves_no_blank_page),
                                        CASE(a_new_column_breaks_no_number_of_a_narrow_one),
                                        CASE(a_new_list_has_the_typeface_of_the_text_around_it)};

@@ -40,13 +40,14 @@ static int begin_sections(Import *import, XmlNode *holder, const NodeList *their
 }
 
 /* The break needs no paragraph of its own where the text before it can end the section. */
-static void fold_break(DocumentEditor *editor, XmlNode *holder, const Place *place) {
+static void fold_break(DocumentEditor *editor, XmlNode *holder, Place *place) {
     XmlNode *mark = xml_child(holder, "w:p");
     if (editor->tracking || !xml_is(place->near, "w:p") || xml_at(place->near, "w:pPr/w:sectPr") ||
         paragraph_is_deleted(place->near) || xml_at(place->near, "w:pPr/w:rPr/w:ins"))
         return;
     property_put(properties_of(editor->ctx, place->near), xml_at(mark, "w:pPr/w:sectPr"));
     xml_remove(mark);
+    place->is_past_break = true;
 }
 
 /* Word would put this document's property, or an error, in place of what such a field says. */

@@ -77,8 +77,11 @@ static XmlNode *new_definition(DocumentEditor *editor, ListKind kind) {
     return definition;
 }
 
-/* The template's style for an item, if it brings numbering of its own. */
+/* The template's style for an item, if it brings numbering of its own. Under an item that has none, it would not match
+ * that one's indent and look. */
 static const XmlNode *own_style(const XmlNode **definition, DocumentEditor *editor, ListKind kind, int level) {
+    if (level > 0 && !own_style(definition, editor, kind, level - 1))
+        return NULL;
     const char *name = kind == LIST_BULLETS ? "List Bullet" : "List Number";
     const XmlNode *style =
         kind > LIST_NUMBERS

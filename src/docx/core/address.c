@@ -201,7 +201,7 @@ int address_place(Place *out, DocumentEditor *editor, const Json *op) {
                        : next                  ? xml_previous(next, NULL)
                        : xml_is_element(last)  ? last
                                                : xml_previous(last, NULL),
-                       NULL};
+                       NULL, false};
         return 0;
     }
     XmlNode *block;
@@ -215,7 +215,7 @@ int address_place(Place *out, DocumentEditor *editor, const Json *op) {
     if (section)
         TRY(section_end(&block, editor, block));
     NEED(block);
-    *out = (Place){block->parent, before ? block : xml_next(block, NULL), block, head};
+    *out = (Place){block->parent, before ? block : xml_next(block, NULL), block, head, false};
     /* A bookmark around a whole block may stand outside it, and is not to take in what is put beside that. */
     while (!before && xml_is(out->next, "w:bookmarkEnd"))
         out->next = xml_next(out->next, NULL);
@@ -225,7 +225,7 @@ int address_place(Place *out, DocumentEditor *editor, const Json *op) {
     if (xml_is(block->parent, "w:sdtContent") && !xml_previous(block, NULL) && !xml_next(block, NULL) &&
         !xml_is(block->parent->parent->parent, "w:tr"))
         *out = (Place){block->parent->parent->parent,
-                       before ? block->parent->parent : xml_next(block->parent->parent, NULL), block, head};
+                       before ? block->parent->parent : xml_next(block->parent->parent, NULL), block, head, false};
     return 0;
 }
 

@@ -21,6 +21,7 @@ typedef struct Place {
     XmlNode *parent, *next; /* `next` is NULL at the very end. */
     XmlNode *near;          /* The block that it was named by, if any. */
     XmlNode *head;          /* The heading or clause whose whole section it follows, if it was named so. */
+    bool is_past_break;     /* It lies in the next section, though `near` ends one. */
 } Place;
 
 /* From after, after_section, before or at. With none of them, the end. */
@@ -65,6 +66,7 @@ XmlNode *place_section(const DocumentEditor *editor, const Place *place);
 /* The room for text there, in twips. */
 int64_t place_width(const DocumentEditor *editor, const Place *place);
 int64_t section_width(const XmlNode *section);
+bool section_is_landscape(const XmlNode *section);
 /* An attribute in twips, which may be written with a unit. */
 int64_t word_twips(const XmlNode *node, const char *attribute, int64_t fallback);
 /* Whether a paragraph has the style of a line in a table of contents. */

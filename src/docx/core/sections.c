@@ -87,7 +87,7 @@ bool block_shows_anything(const XmlNode *block) {
 
 XmlNode *place_closing_break(const Place *place) {
     XmlNode *section = xml_at(place->near, "w:pPr/w:sectPr");
-    return section && place->next && block_beside(place->next, xml_previous) == place->near &&
+    return section && !place->is_past_break && place->next && block_beside(place->next, xml_previous) == place->near &&
                    !paragraph_is_deleted(place->near) && (place->head || block_shows_anything(place->near))
                ? section
                : NULL;
@@ -144,6 +144,11 @@ int64_t section_width(const XmlNode *section) {
     int64_t width = word_twips(xml_child(section, "w:pgSz"), "w:w", 12240) - word_twips(margins, "w:left", 1440) -
                     word_twips(margins, "w:right", 1440) - word_twips(margins, "w:gutter", 0);
     return MAX(width, 720);
+}
+
+bool section_is_landscape(const XmlNode *section) {
+    const XmlNode *size = xml_child(section, "w:pgSz");
+    return word_twips(size, "w:w", 0) > word_twips(size, "w:h", 0);
 }
 
 int64_t place_width(const DocumentEditor *editor, const Place *place) {

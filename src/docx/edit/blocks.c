@@ -30,11 +30,36 @@ int compose_at(XmlNode **holder, DocumentEditor *editor, const Place *place, con
     return typed_order_add(editor, *holder);
 }
 
+/* The level of the heading that Markdown starts with, or 0. */
+static int opening_level(const char *markdown) {
+    markdown += strspn(markdown, " \r\n");
+    size_t level = strspn(markdown, "#");
+    return level <= 6 && markdown[level] == ' ' ? (int)level : 0;
+}
+
+/* A new chapter does not join the turned pages on which the one before ends. They count as turned if the next section
+ * lies as that chapter's start does, or the document's. */
+static int pass_turned_pages(DocumentEditor *editor, Place *place, int level) {
+    const XmlNode *closing = place_closing_break(place);
+    NodeList sections;
+    if (!closing || !level || level > paragraph_heading_level(editor->document, place->head))
+        return 0;
+    TRY(document_sections(&sections, editor));
+    const XmlNode *start = place_section(editor, &(Place){.parent = place->head->parent, .next = place->head});
+    bool next = section_is_landscape(place_section(editor, &(Place){.parent = place->parent, .next = place->next}));
+    place->is_past_break = next != section_is_landscape(closing) &&
+                           (next == section_is_landscape(start) || next == section_is_landscape(sections.items[0]));
+    return 0;
+}
+
 int docx_insert(Edit *edit, const Json *op, Json *change) {
     Place place;
     XmlNode *holder;
     TRY(address_place(&place, edit->model, op));
-    TRY(compose_at(&holder, edit->model, &place, op, json_string(op, "markdown", "")));
+    const char *markdown = json_string(op, "markdown", "");
+    if (place.head)
+        TRY(pass_turned_pages(edit->model, &place, opening_level(markdown)));
+    TRY(compose_at(&holder, edit->model, &place, op, markdown));
     return insert_blocks(edit->model, &place, holder, change);
 }
 
@@ -175,6 +200,44 @@ int blocks_delete(DocumentEditor *editor, const NodeList *blocks, bool keeps_bre
     return 0;
 }
 
+static bool is_deleted_whole(const XmlNode *block) {
+    EACH_FROM (node, block, NULL)
+        if ((xml_is(node, "w:p") && !paragraph_is_deleted(node)) || (xml_is(node, "w:r") && !word_is_deleted(node)))
+            return false;
+    return true;
+}
+
+/* Word cannot track that the last section goes, so it runs on from the page before instead. */
+static void run_on_from(DocumentEditor *editor, XmlNode *final, const XmlNode *section) {
+    XmlNode *wanted = xml_copy(editor->ctx, section);
+    xml_remove_children(wanted, "w:sectPrChange w:titlePg");
+    xml_set(editor->ctx, xml_child(wanted, "w:pgNumType"), "w:start", NULL);
+    property_set_value(editor->ctx, wanted, "w:type", "continuous");
+    format_become(editor, final, wanted);
+}
+
+/* The last section has no break that could go with it. When nothing is left of it, the one before ends the document. */
+static int drop_empty_last_section(DocumentEditor *editor) {
+    XmlNode *final = final_section(editor), *last = final ? block_beside(final, xml_previous) : NULL;
+    while (last && !ends_a_section(last) && is_deleted_whole(last))
+        last = block_beside(last, xml_previous);
+    if (!last || !ends_a_section(last))
+        return 0;
+    XmlNode *section = xml_at(last, "w:pPr/w:sectPr"), *previous = block_beside(last, xml_previous);
+    if (block_beside(last, xml_next)) {
+        run_on_from(editor, final, section);
+        return 0;
+    }
+    if (editor->tracking) /* All that went was this author's own insertion. */
+        return 0;
+    xml_insert_before(final, section);
+    properties_prune(xml_child(last, "w:pPr"));
+    TRY(node_discard(editor, final));
+    bool is_spare =
+        !xml_find(last, "w:r") && !block_shows_anything(last) && xml_is(previous, "w:p") && !ends_a_section(previous);
+    return is_spare ? node_discard(editor, last) : 0;
+}
+
 int docx_delete(Edit *edit, const Json *op, Json *change) {
     NodeList blocks;
     TRY(address_range(&blocks, edit->model, op, "block"));
@@ -182,7 +245,10 @@ int docx_delete(Edit *edit, const Json *op, Json *change) {
     if (xml_is_any(note, "w:footnote w:endnote") && blocks.count == xml_count(note, NULL))
         return note_delete(edit->model, xml_is(note, "w:endnote"), xml_get(note, "w:id"), change);
     json_add_count(edit->ctx, change, "blocks", blocks.count);
-    return blocks_delete(edit->model, &blocks, false);
+    const DocumentEditor *editor = edit->model;
+    bool reaches_end = note == editor->body && !block_beside(blocks.items[blocks.count - 1], xml_next);
+    TRY(blocks_delete(edit->model, &blocks, false));
+    return reaches_end ? drop_empty_last_section(edit->model) : 0;
 }
 
 static int copy_note(DocumentEditor *editor, XmlNode *reference) {

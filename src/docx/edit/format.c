@@ -366,6 +366,31 @@ static bool has_no_number(DocumentEditor *editor, const XmlNode *paragraph) {
            !typed_label(slice_of(line_text(editor->ctx, paragraph))).size;
 }
 
+/* The nearest other paragraph of a heading's style, before it if there is one. */
+static const XmlNode *peer_of(const XmlNode *heading) {
+    const char *style = word_value(heading, "w:pPr/w:pStyle");
+    for (int forwards = 0; forwards < 2; forwards++)
+        for (const XmlNode *node = heading; (node = (forwards ? xml_next : xml_previous)(node, "w:p"));)
+            if (text_equal(word_value(node, "w:pPr/w:pStyle"), style) && xml_find(node, "w:t") &&
+                !paragraph_is_deleted(node) && !text_equal(word_value(node, "w:pPr/w:numPr/w:numId"), "0"))
+                return node;
+    return NULL;
+}
+
+/* Where the headings of a style were numbered by hand, a new one is counted with them, and not by the style's list. */
+static void join_peers(DocumentEditor *editor, XmlNode *paragraph) {
+    const XmlNode *peer = paragraph_heading_level(editor->document, paragraph) ? peer_of(paragraph) : NULL;
+    if (!xml_at(peer, "w:pPr/w:numPr/w:numId") || has_typed_number(editor, paragraph) ||
+        typed_label(slice_of(line_text(editor->ctx, paragraph))).size)
+        return;
+    XmlNode *properties = properties_of(editor->ctx, paragraph);
+    list_set_number(editor->ctx, paragraph, word_value(peer, "w:pPr/w:numPr/w:numId"),
+                    (int)MIN(MAX(paragraph_list_level(editor->document, peer), 0), 8));
+    xml_remove_children(properties, "w:ind");
+    if (xml_at(peer, "w:pPr/w:ind"))
+        property_put(properties, xml_copy(editor->ctx, xml_at(peer, "w:pPr/w:ind")));
+}
+
 int docx_format_paragraph(Edit *edit, const Json *op, Json *change) {
     DocumentEditor *editor = edit->model;
     NodeList blocks;
@@ -380,9 +405,10 @@ int docx_format_paragraph(Edit *edit, const Json *op, Json *change) {
             XmlNode *properties = format_begin(editor, properties_of(edit->ctx, paragraph));
             if (json_boolean(op, "clear", false))
                 clear_format(properties);
+            bool is_restyled = style && !text_equal(style, word_value(properties, "w:pStyle")) &&
+                               !json_get(op, "level") && !json_get(op, "start");
             /* A style that numbers its paragraphs would not show under a number that is set on one. */
-            if (style && !text_equal(style, word_value(properties, "w:pStyle")) && !json_get(op, "level") &&
-                !json_get(op, "start") &&
+            if (is_restyled &&
                 style_property(editor->document, map_get(&editor->document->styles_by_id, style), "w:pPr/w:numPr"))
                 xml_remove_children(properties, "w:numPr");
             if (keeps_items && has_no_number(editor, paragraph))
@@ -391,6 +417,8 @@ int docx_format_paragraph(Edit *edit, const Json *op, Json *change) {
                 TRY(set_list(&list, editor, paragraph, op));
             if (style)
                 property_set_value(edit->ctx, properties, "w:pStyle", style);
+            if (is_restyled && !json_get(op, "list"))
+                join_peers(editor, paragraph);
             TRY(format_layout(editor, properties, op));
             TRY(format_shading(editor, properties, json_string(op, "fill", NULL)));
             format_end(properties);

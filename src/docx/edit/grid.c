@@ -150,7 +150,7 @@ int grid_apply_widths(const TableGrid *grid) {
 
 /* An estimate of the width in twips that keeps a cell's words and numbers whole. */
 static int64_t cell_least_width(const DocumentEditor *editor, const XmlNode *cell) {
-    enum { CHARACTER_WIDTH = 115, AT_SIZE = 22, PADDING = 216, LONGEST_WORD = 24 };
+    enum { CHARACTER_WIDTH = 115, CAPITAL_WIDTH = 145, AT_SIZE = 22, PADDING = 216, LONGEST_WORD = 24 };
     int64_t widest = 0;
     EACH_BELOW (paragraph, cell, "w:p") {
         BUFFER(text, editor->ctx);
@@ -158,10 +158,11 @@ static int64_t cell_least_width(const DocumentEditor *editor, const XmlNode *cel
         int64_t length = 0, longest = 0;
         for (Slice rest = buffer_slice(&text); rest.size;) {
             int32_t character = utf8_next(&rest);
-            length = character <= ' ' || metrics_is_wide(character) ? 0 : length + 1;
-            longest = MAX(longest, MIN(length, LONGEST_WORD));
+            int64_t own = character >= 'A' && character <= 'Z' ? CAPITAL_WIDTH : CHARACTER_WIDTH;
+            length = character <= ' ' || metrics_is_wide(character) ? 0 : length + own;
+            longest = MAX(longest, MIN(length, (int64_t)LONGEST_WORD * CHARACTER_WIDTH));
         }
-        widest = MAX(widest, longest * CHARACTER_WIDTH * paragraph_size(editor->document, paragraph) / AT_SIZE);
+        widest = MAX(widest, longest * paragraph_size(editor->document, paragraph) / AT_SIZE);
     }
     return widest + PADDING;
 }
@@ -175,6 +176,15 @@ static int64_t column_least_width(const TableGrid *grid, size_t column, int64_t 
         least = MAX(least, own);
     }
     return MIN(least, width);
+}
+
+int grid_fit_column(const TableGrid *grid, size_t column) {
+    NodeList columns;
+    TRY(grid_columns(&columns, grid));
+    int64_t least = column_least_width(grid, column, INT64_MAX);
+    if (column < columns.count && least > word_twips(columns.items[column], "w:w", least))
+        xml_set_integer(grid->editor->ctx, columns.items[column], "w:w", least);
+    return 0;
 }
 
 /* Columns shrink in proportion. But if that would break a word, each gives only of what it can spare. */

@@ -34,6 +34,8 @@ int grid_columns(NodeList *out, const TableGrid *grid);
 void grid_begin_change(DocumentEditor *editor, XmlNode *table, const XmlNode *model);
 /* Makes the width of each cell that of its columns. */
 int grid_apply_widths(const TableGrid *grid);
+/* Widens a new column to its longest word, before the width is shared. */
+int grid_fit_column(const TableGrid *grid, size_t column);
 /* Scales the columns to a width, and then applies that. */
 int grid_share_width(const TableGrid *grid, int64_t total);
 /* An empty cell with the format of another. */

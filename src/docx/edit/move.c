@@ -271,20 +271,15 @@ static int keep_sections_whole(DocumentEditor *editor, NodeList *blocks, Place *
     return host == last ? 0 : LIST_ADD(ctx, blocks, host);
 }
 
-static bool is_landscape(const XmlNode *section) {
-    const XmlNode *size = xml_child(section, "w:pgSz");
-    return word_twips(size, "w:w", 0) > word_twips(size, "w:h", 0);
-}
-
 /* A chapter that moves after one that ends on a page turned the other way does not join that page's section, if the
  * section after it lies as its own does. */
 static void pass_turned_page(const DocumentEditor *editor, XmlNode *first, Place *place) {
     const XmlNode *closing = place_closing_break(place);
     if (!closing || !xml_is(first, "w:p") || !paragraph_heading_level(editor->document, first))
         return;
-    bool own = is_landscape(place_section(editor, &(Place){.parent = first->parent, .next = first}));
-    if (is_landscape(closing) != own &&
-        is_landscape(place_section(editor, &(Place){.parent = place->parent, .next = place->next})) == own)
+    bool own = section_is_landscape(place_section(editor, &(Place){.parent = first->parent, .next = first}));
+    if (section_is_landscape(closing) != own &&
+        section_is_landscape(place_section(editor, &(Place){.parent = place->parent, .next = place->next})) == own)
         place->near = NULL;
 }
 

@@ -364,7 +364,7 @@ int docx_replace(Edit *edit, const Json *op, Json *change) {
     TRY(survey_old(&job));
     job.markdown = without_review_marks(&job, json_string(op, "markdown", ""));
     TRY(as_read_part_clauses(&job.markdown, editor, &job.old));
-    Place place = {last->parent, xml_at(last, "w:pPr/w:sectPr") ? last : xml_next(last, NULL), first, NULL};
+    Place place = {last->parent, xml_at(last, "w:pPr/w:sectPr") ? last : xml_next(last, NULL), first, NULL, false};
     TRY(compose_at(&holder, editor, &place, op, job.markdown));
     EACH_CHILD (block, holder)
         TRY(LIST_ADD(job.ctx, &job.fresh, block));

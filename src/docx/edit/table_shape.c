@@ -461,6 +461,7 @@ int docx_insert_columns(Edit *edit, const Json *op, Json *change) {
     grid_begin_change(edit->model, grid.table, NULL);
     for (size_t index = 0; index < count; index++)
         TRY(insert_column(&grid, &columns, at, index, index ? NULL : json_first(json_get(op, "cells"))));
+    TRY(grid_fit_column(&grid, at));
     TRY(grid_share_width(&grid, total));
     return editor_mention(edit->model, change, grid.table);
 }
