@@ -198,11 +198,24 @@ int table_insert_columns(Table *table, uint32_t before, uint32_t count) {
     return 0;
 }
 
+/* A column's formula that is not marked as an array intersects its ranges with each row, as Sales[Price] does. */
+static int make_plain(Sheet *sheet, Address at) {
+    Cell *cell;
+    Row *row;
+    TRY(grid_edit_cell(&cell, &row, sheet->grid, at));
+    if (cell->formula->kind != FORMULA_ARRAY)
+        return 0;
+    *cell->formula = (Formula){.text = cell->formula->text};
+    attributes_set(&cell->attributes, row->memory, "cm", NULL);
+    return 0;
+}
+
 int table_fill_calculated(Table *table, Range rows) {
     Context *ctx = table->sheet->book->ctx;
     Address at = table->range.first;
     EACH_CHILD (column, table_columns(table)) {
-        const char *formula = xml_text(xml_child(column, "x:calculatedColumnFormula"));
+        const XmlNode *node = xml_child(column, "x:calculatedColumnFormula");
+        const char *formula = xml_text(node);
         BUFFER(moved, ctx);
         for (at.row = rows.first.row;
              *formula && at.column >= rows.first.column && at.column <= rows.last.column && at.row <= rows.last.row;
@@ -210,6 +223,8 @@ int table_fill_calculated(Table *table, Range rows) {
             moved.size = 0;
             formula_add_moved(&moved, escapes_decode(ctx, slice_of(formula)), at.row - table_body(table).first.row, 0);
             TRY(cell_write_formula(table->sheet, at, buffer_text(&moved)));
+            if (!xml_boolean(node, "array", false))
+                TRY(make_plain(table->sheet, at));
             TRY(grid_trim(table->sheet->grid));
         }
         at.column++;
