@@ -69,6 +69,9 @@ int sheet_write_rows(Range *written, Sheet *sheet, Address corner, const Json *r
 int cell_write_formula(Sheet *sheet, Address address, const char *formula);
 /* Gives a date format to a formula in General that plainly gives a date. */
 int cell_show_date_formula(Sheet *sheet, Address address);
+/* For cells that were empty and have just been written. A column of them loses the number format of the one to their
+ * left if it holds the shares of a whole, or would show mostly zeros. */
+int sheet_show_fractions(Sheet *sheet, Range fresh);
 /* Makes cells ready to be changed: fails inside a pivot table or on part of an array formula, shrinks a spill to its
  * first cell, gives each cell that shares a formula its own, and records the edit. */
 int sheet_prepare(Sheet *sheet, Range range);

@@ -87,12 +87,45 @@ static int fill_range(Step *step, Range range, const Json *content) {
     return 0;
 }
 
+/* The block of several rows that the operation fills, if all of its cells are empty now. Else zeroed. */
+static int find_fresh_block(Range *out, Step *step) {
+    const Json *rows = json_get(step->op, "rows");
+    Range block = {0}, range, held;
+    uint64_t count = 0;
+    *out = (Range){0};
+    if (rows && range_parse(&range, slice_of(json_string(step->op, "at", "A1")))) {
+        Address end = range.first;
+        EACH_JSON (row, rows) {
+            count += json_count(row);
+            end.column = (uint32_t)MIN(range.first.column + MAX(json_count(row), 1) - 1, LAST_COLUMN);
+            block = range_union(block, (Range){range.first, end});
+            end.row = MIN(end.row + 1, LAST_ROW);
+        }
+    }
+    EACH_JSON (content, json_get(step->op, "cells")) {
+        if (!range_parse(&range, slice_of(content->string)))
+            return 0;
+        block = range_union(block, range);
+        count += (uint64_t)range_height(range) * range_width(range);
+    }
+    /* A header or a total may stand a row apart. */
+    if (block.first.column < 2 || range_height(block) < 2 ||
+        2 * count < (uint64_t)range_height(block) * range_width(block))
+        return 0;
+    TRY(sheet_content(&held, step->sheet, block));
+    if (!held.first.row)
+        *out = block;
+    return 0;
+}
+
 int xlsx_set_cells(Step *step) {
     Range touched = {0};
     uint64_t count = 0;
     const Json *rows = json_get(step->op, "rows");
     if (!rows && !json_get(step->op, "cells"))
         return INVALID(step, "Give cells, such as {\"B2\": 5}, or rows with at.", "there is nothing to write");
+    Range fresh;
+    TRY(find_fresh_block(&fresh, step));
     if (rows) {
         Address corner;
         TRY(address_argument(&corner, step->ctx, json_string(step->op, "at", "A1")));
@@ -119,6 +152,7 @@ int xlsx_set_cells(Step *step) {
         touched = range_union(touched, range);
         count += (uint64_t)range_height(range) * range_width(range);
     }
+    TRY(sheet_show_fractions(step->sheet, fresh));
     step_report(step, touched);
     json_add_count(step->ctx, step->change, "cells", count);
     return grid_trim(step->sheet->grid);

@@ -94,7 +94,11 @@ static int set_formulas(Step *step, Table *table) {
                                           storing.text.data));
         xml_set(step->ctx, node, "array", storing.needs_array ? "1" : NULL);
         body.first.column = body.last.column = storing.cell.column;
+        Range held;
+        TRY(sheet_content(&held, table->sheet, body));
         TRY(table_fill_calculated(table, body));
+        if (!held.first.row)
+            TRY(sheet_show_fractions(table->sheet, body));
     }
     return 0;
 }
