@@ -200,8 +200,7 @@ static bool is_total(const Loader *loader, const Signs *signs) {
     bool is_sparse = signs->texts < loader->usual_texts;
     bool follows_total = loader->last_total && loader->last_total > loader->last_row;
     if ((follows_total || signs->statistics || signs->reworked) && signs->texts == 1 &&
-        text_in(text_lower(loader->ctx, slice_copy(loader->ctx, signs->text)),
-                "average avg mean median count min minimum max maximum mittelwert durchschnitt moyenne moy promedio"))
+        layout_names_statistic(loader->ctx, signs->text))
         return true;
     /* Among the records, an average of others may be an estimate. Above them all or after a total, it is none. */
     if ((follows_total || !loader->last_row) && signs->texts <= 1 && signs->numbers &&

@@ -2,6 +2,8 @@
 
 #include "base/unicode.h"
 
+#include <strings.h>
+
 enum { MOST_TITLE_ROWS = 8, LONGEST_LABEL = 80 };
 
 /* Whether the rows from `first` on are titles of a table that starts at `next`, although some may be as wide. */
@@ -125,6 +127,30 @@ Label layout_label(Context *ctx, Slice text) {
     if (!found)
         return LABEL_PLAIN;
     return others ? LABEL_HAS_TOTAL : LABEL_TOTAL;
+}
+
+bool layout_starts_as_note(Slice text) {
+    static const char *const starts[] = {"*",   "†",     "‡",      "¹",       "(1)",      "[1]",
+                                         "NB:", "Note:", "Notes:", "Source:", "Sources:", "Data source:"};
+    for (size_t index = 0; index < COUNT(starts); index++)
+        if (text.size >= strlen(starts[index]) && !strncasecmp(text.data, starts[index], strlen(starts[index])))
+            return true;
+    return false;
+}
+
+bool layout_reads_as_note(Slice text, size_t longest, bool is_start_usual) {
+    enum { SENTENCE_SPACES = 4 };
+    size_t spaces = 0;
+    for (size_t index = 0; index < text.size; index++)
+        spaces += text.data[index] == ' ';
+    return (layout_starts_as_note(text) && !is_start_usual) || (spaces >= SENTENCE_SPACES && text.size > 2 * longest);
+}
+
+bool layout_names_statistic(Context *ctx, Slice text) {
+    SCRATCH(scratch, ctx);
+    return text_in(
+        text_lower(&scratch, slice_copy(&scratch, text)),
+        "average avg mean median count min minimum max maximum mittelwert durchschnitt moyenne moy promedio");
 }
 
 static bool gives_reference(const Token *token) {

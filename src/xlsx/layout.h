@@ -31,6 +31,13 @@ typedef enum Label {
 } Label;
 
 Label layout_label(Context *ctx, Slice text);
+/* A word such as Average or Maximum, and no more. */
+bool layout_names_statistic(Context *ctx, Slice text);
+
+/* As "Source:" or "*" does. */
+bool layout_starts_as_note(Slice text);
+/* Whether a text that is alone in its row is a note. The other arguments tell of its column's records. */
+bool layout_reads_as_note(Slice text, size_t longest, bool is_start_usual);
 
 /* token_next for the formula in `own`. A range that is worked out to end above that cell, as in B2:OFFSET(B9,-1,0) or
  * INDIRECT("B2:B"&ROW()-1), comes as one reference. */

@@ -177,6 +177,56 @@ TEST(a_sort_keeps_other_records_out_of_the_chart_of_a_group) {
                    "{'op':'sort_range','range':'A1:C6','by':[{'column':'N','descending':true}]}");
 }
 
+TEST(a_record_is_not_counted_in_the_total_of_another_group) {
+    make("['Item','Land','N'],['a','Peru',1],['b','Peru',2],[null,'Peru Total',{'formula':'SUBTOTAL(9,C2:C3)'}],"
+         "['c','Italy',3],['d','Italy',4],[null,'Italy Total',{'formula':'SUBTOTAL(9,C5:C6)'}]");
+    assert_has(refusal("{'op':'append_rows','rows':[['e','Italy',5]]},{'op':'append_rows','rows':[['f','Peru',6]]}"),
+               "\"Peru\" would be counted in \"Italy Total\"");
+    edit("a.xlsx", "{'op':'append_rows','rows':[['e','Italy',5]]}");
+    assert_has(markdown_of("a.xlsx"), "|Italy Total|12|");
+    make("['Item','N'],['Rent',1],['Fees',2],['Total Fees',{'formula':'SUM(B2:B3)'}]");
+    edit("a.xlsx", "{'op':'append_rows','rows':[['Tax',5]]}");
+}
+
+TEST(a_record_is_not_appended_under_typed_statistics) {
+    make("['Line','In','Out'],['a',4,3],['Total',4,3],['Average',4,3],['Maximum',4,3]");
+    fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[{'op':'append_rows','rows':[['b',1,1]]}]}");
+}
+
+TEST(a_sort_does_not_part_records_from_their_headings) {
+    static const char *const sort = "{'op':'sort_range','range':'A1:C7','by':['N']}";
+    make("['Area','N','M'],['Division A'],['North',4,1],['South',2,1],['Division B'],['North',3,1],['South',1,1]");
+    assert_has(refusal(sort), "row 2 heads a group");
+    edit("a.xlsx", "{'op':'sort_range','range':'A3:C4','by':['B'],'header':false}");
+    make("['Name','N','M'],['a',4,1],['b'],['c',2,1],['d'],['e',3,1],['f',1,1]");
+    edit("a.xlsx", "%s", sort);
+}
+
+TEST(a_calculated_column_goes_on_intersecting) {
+    make("['Item','N'],['a',1],['b',2]");
+    edit("a.xlsx", "{'op':'add_table','range':'A1:B3','name':'T','formulas':{'Twice':'[@N]*2'}}");
+    edit("a.xlsx", "{'op':'edit_xml','part':'xl/tables/table1.xml','xpath':'//x:calculatedColumnFormula',"
+                   "'action':'set','value':'T[N]*2'}");
+    edit("a.xlsx", "{'op':'append_rows','table':'T','rows':[['c',3]]}");
+    assert_has(markdown_of("a.xlsx"), "|c|3|6|");
+    assert_lacks(markdown_of("a.xlsx"), "|5|");
+}
+
+TEST(a_new_column_of_fractions_does_not_show_as_zeros) {
+    static const char *const cases[][2] = {
+        {"{'op':'add_table','range':'A1:C4','formulas':{'Share':'[@M]/SUM([M])'}}", "|$20|20.0%|"},
+        {"{'op':'set_cells','cells':{'D1':'Share','D2:D4':{'formula':'C2/SUM(C$2:C$4)'}}}", "|$20|20.0%|"},
+        {"{'op':'set_cells','cells':{'D2:D4':{'formula':'B2/C2'}}}", "|$20|0.1|"},
+        {"{'op':'set_cells','at':'D1','rows':[['Rate'],[0.25],[0.1],[0.3]]}", "|$20|0.25|"},
+        {"{'op':'insert_columns','at':'C'},{'op':'set_cells','cells':{'C2:C4':{'formula':'B2/10'}}}", "|$2|20.0%|"},
+        {"{'op':'set_cells','cells':{'D2:D4':{'formula':'C2/B2'}}}", "|$20|$10|"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make("['Item','N','M'],['a',2,20],['b',3,30],['c',5,50]");
+        edit("a.xlsx", "{'op':'format_cells','range':'B2:C4','number_format':'$#,##0'},%s", cases[index][0]);
+        assert_has(markdown_of("a.xlsx"), cases[index][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_group_keeps_its_label_when_that_row_is_deleted),
                                        CASE(a_longer_list_beside_the_first_adds_no_records),
@@ -190,6 +240,11 @@ int main(void) {
                                        CASE(a_pattern_goes_on_finding_its_cells),
                                        CASE(one_sheet_of_a_sum_through_several_is_not_sorted),
                                        CASE(a_record_is_appended_above_a_note_that_touches_the_list),
-                                       CASE(a_sort_keeps_other_records_out_of_the_chart_of_a_group)};
+                                       CASE(a_sort_keeps_other_records_out_of_the_chart_of_a_group),
+                                       CASE(a_record_is_not_counted_in_the_total_of_another_group),
+                                       CASE(a_record_is_not_appended_under_typed_statistics),
+                                       CASE(a_sort_does_not_part_records_from_their_headings),
+                                       CASE(a_calculated_column_goes_on_intersecting),
+                                       CASE(a_new_column_of_fractions_does_not_show_as_zeros)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #include "xlsx/formula/spelling.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/clip.h"
+#include "xlsx/structure/groups.h"
 #include "xlsx/structure/lists.h"
 #include "xlsx/structure/merges.h"
 #include "xlsx/structure/places.h"
@@ -140,6 +141,7 @@ typedef struct Target {
     bool has_side, has_foot;
     bool is_blank;   /* It has a total and no record. */
     uint32_t vacant; /* The first of enough rows that have their formulas already, and wait for inputs. */
+    TotalledGroup group;
 } Target;
 
 /* Whether the first of some rows has the formulas of the record above it, and nothing in the column `input`. */
@@ -189,6 +191,7 @@ static int find_list(Target *target, Step *step) {
     if (totals.foot && totals.is_rigid && !target->vacant)
         return INVALID(step, "Make each of its figures a SUM over the rows first, or use insert_rows and set_cells.",
                        "a total in row %u is no formula over a range, and would leave the new rows out", totals.foot);
+    TRY(list_find_totalled_group(&target->group, sheet, *data, &totals));
     target->is_blank = totals.foot && totals.last_record == data->first.row;
     data->last.row = totals.foot ? totals.last_record + target->is_blank : data->last.row;
     TRY(sheet_content(&all, sheet, (Range){{data->last.row, all.first.column}, {all.last.row, data->last.column}}));
@@ -268,7 +271,8 @@ int xlsx_append_rows(Step *step) {
                     (Range){{target.vacant, data.first.column}, {target.vacant + own - 1, target.data.last.column}});
         return write_appended(step, data, target.vacant);
     }
-    uint32_t count = own + (data.last.row > data.first.row && !target.has_side ? rows_of_run(step) : 0);
+    bool may_run = data.last.row > data.first.row && !target.has_side && !target.group.column;
+    uint32_t count = own + (may_run ? rows_of_run(step) : 0);
     Range block = {{data.last.row + 1, table ? data.first.column : 1},
                    {data.last.row + count - spare, data.last.column}},
           taken = {0};
@@ -310,7 +314,8 @@ int xlsx_append_rows(Step *step) {
     block.last.row -= count - own;
     step->book->room = (AppendRoom){step->sheet, data, block, count - own};
     step_report(step, block);
-    return write_appended(step, data, block.first.row);
+    TRY(write_appended(step, data, block.first.row));
+    return list_refuse_strangers(step, &target.group, block);
 }
 
 /* Takes in the columns on one side of the last record that calculate from it, and have room under them. */

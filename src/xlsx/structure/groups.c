@@ -2,7 +2,6 @@
 
 #include "xlsx/layout.h"
 #include "xlsx/structure/clip.h"
-#include "xlsx/structure/lists.h"
 #include "xlsx/value.h"
 
 typedef struct Labels {
@@ -58,6 +57,88 @@ int list_refuse_group_labels(Step *step, Range body) {
                 "as range with header false.",
                 "the first column names each group once, so a row with no label, such as %s, would lose its group",
                 address_text(step->ctx, (Address){bare, body.first.column}));
+}
+
+typedef struct Headings {
+    Range body;
+    uint32_t waiting, waiting_style; /* The row before, if it has only a text in the first column. */
+    uint32_t first, count, styled;
+} Headings;
+
+static int note_heading(void *payload, Row *row) {
+    Headings *headings = payload;
+    const Cell *label = row_find(row, headings->body.first.column);
+    size_t filled = 0;
+    EACH (cell, &row->cells)
+        filled += cell_has_content(cell) && range_contains(headings->body, (Address){row->number, cell->column});
+    if (filled > 1 && headings->waiting && headings->waiting + 1 == row->number) {
+        headings->first = headings->count++ ? headings->first : headings->waiting;
+        headings->styled += headings->waiting_style && (!label || label->style != headings->waiting_style);
+    }
+    bool is_alone = filled == 1 && cell_has_content(label) && label->type >= CELL_SHARED && label->type <= CELL_STRING;
+    headings->waiting = is_alone ? row->number : 0;
+    headings->waiting_style = is_alone ? label->style : 0;
+    return 0;
+}
+
+int list_refuse_headings(Step *step, Range body) {
+    enum { LEAST_GROUP = 3, LEAST_WIDTH = 3 };
+    Headings headings = {.body = body};
+    TRY(grid_visit(step->sheet->grid, body.first.row, body.last.row, false, note_heading, &headings));
+    /* With no look of their own, they may be records that have only their names yet. */
+    bool lead_groups = headings.first == body.first.row && range_width(body) >= LEAST_WIDTH &&
+                       range_height(body) >= LEAST_GROUP * headings.count;
+    if (headings.count < 2 || (headings.styled < headings.count && !lead_groups))
+        return 0;
+    return FAIL(step->ctx, QUIRE_REFUSED,
+                "Sort each group's rows by themselves, with header false. Or write the groups into a column, and "
+                "delete the headings.",
+                "row %u heads a group of rows, and a sort would part the records from their headings", headings.first);
+}
+
+/* Whether a label is a total's word before or after a name, as "Italy Total" is. */
+static bool totals_name(Context *ctx, const char *label, const char *name) {
+    size_t size = strlen(label), own = strlen(name);
+    if (!own || own >= size)
+        return false;
+    return (text_starts(label, name) && layout_label(ctx, slice_of(label + own)) == LABEL_TOTAL) ||
+           (text_equal(label + size - own, name) && layout_label(ctx, (Slice){label, size - own}) == LABEL_TOTAL);
+}
+
+int list_find_totalled_group(TotalledGroup *out, Sheet *sheet, Range list, const ListTotals *totals) {
+    Context *ctx = sheet->book->ctx;
+    *out = (TotalledGroup){0};
+    for (Address foot = {totals->foot, list.first.column}; foot.row && foot.column <= list.last.column; foot.column++) {
+        const char *label, *name, *earlier;
+        TRY(sheet_text_at(&label, ctx, sheet, foot));
+        if (layout_label(ctx, slice_of(label)) != LABEL_HAS_TOTAL || totals->last_record <= list.first.row)
+            continue;
+        for (uint32_t column = list.first.column; column <= list.last.column; column++) {
+            TRY(sheet_text_at(&name, ctx, sheet, (Address){totals->last_record, column}));
+            TRY(sheet_text_at(&earlier, ctx, sheet, (Address){totals->last_record - 1, column}));
+            /* Where items have names of their own, "Total fees" may follow one that is called "fees". */
+            bool is_group = totals->inner || (totals->last_record - 1 > list.first.row && text_equal(earlier, name));
+            if (is_group && totals_name(ctx, label, name)) {
+                *out = (TotalledGroup){column, name, label};
+                return 0;
+            }
+        }
+    }
+    return 0;
+}
+
+int list_refuse_strangers(Step *step, const TotalledGroup *group, Range rows) {
+    SCRATCH(scratch, step->ctx);
+    for (uint32_t row = rows.first.row; group->column && row <= rows.last.row; row++) {
+        const char *name;
+        context_reset(&scratch);
+        TRY(sheet_text_at(&name, &scratch, step->sheet, (Address){row, group->column}));
+        if (*name && !text_equal_caseless(name, group->name))
+            return FAIL(step->ctx, QUIRE_REFUSED,
+                        "Use insert_rows and set_cells: inside its own group, or under that total for a new group.",
+                        "a record of \"%s\" would be counted in \"%s\"", text_brief(step->ctx, name, 60), group->label);
+    }
+    return 0;
 }
 
 /* A label that is about to be deleted, and the first row of its group that stays. */

@@ -6,7 +6,6 @@
 #include "xlsx/value.h"
 
 #include <math.h>
-#include <strings.h>
 
 enum { LABEL_WITHIN = 3, MOST_NOTES = 30, TAIL_ROWS = 200 };
 
@@ -35,7 +34,8 @@ typedef struct TotalSearch {
 
 typedef struct RowSigns {
     size_t filled, typed, texts;
-    uint32_t highest_read; /* The first row that a formula reads in its own column. */
+    uint32_t highest_read;            /* The first row that a formula reads in its own column. */
+    bool is_just_total, is_statistic; /* What its label says. */
     bool is_labelled, adds_up, gathers, adds_cells, continues_series, gathers_below;
 } RowSigns;
 
@@ -88,10 +88,14 @@ static int read_signs(RowSigns *signs, const TotalSearch *search, const Row *row
             TRY(value_of_cell(&value, search->scratch, search->book, cell));
             Label label = layout_label(search->scratch, value.text);
             signs->is_labelled |= label == LABEL_TOTAL || label == LABEL_HAS_TOTAL;
+            signs->is_just_total |= label == LABEL_TOTAL && signs->filled == 1;
+            signs->is_statistic |=
+                search->found.foot && signs->filled == 1 && layout_names_statistic(search->scratch, value.text);
         }
         if (cell->formula)
             read_formula(signs, search, cell, row->number);
-        if (signs->is_labelled && cell->type == CELL_NUMBER && column->count > 1 && number_parse(&number, cell->value))
+        bool has_terms = column->count > 1 || (column->count && signs->is_just_total);
+        if (signs->is_labelled && cell->type == CELL_NUMBER && has_terms && number_parse(&number, cell->value))
             signs->adds_up |= is_near(column->all, number) || is_near(column->run, number);
     }
     return 0;
@@ -193,6 +197,8 @@ static int search_row(void *payload, Row *row) {
     }
     if (signs.continues_series && found->foot + 1 == row->number)
         found->foot = 0;
+    if (found->foot && signs.is_statistic)
+        return 0;
     /* Tax, a discount or a remark under a total has less typed in it than a record has. */
     if (found->foot && (is_sparse || signs.typed < MIN(2, range_width(search->body)))) {
         search->last_passed = row->number;
@@ -320,25 +326,15 @@ static int drop_summary(Range *list, Sheet *sheet) {
     return 0;
 }
 
-static bool starts_as_note(Slice text) {
-    static const char *const starts[] = {"*",   "†",     "‡",      "¹",       "(1)",      "[1]",
-                                         "NB:", "Note:", "Notes:", "Source:", "Sources:", "Data source:"};
-    for (size_t index = 0; index < COUNT(starts); index++)
-        if (text.size >= strlen(starts[index]) && !strncasecmp(text.data, starts[index], strlen(starts[index])))
-            return true;
-    return false;
-}
-
 /* Whether a text that is alone in its row is a note, and no record that has only its name yet, or a group's heading.
  * It is if it starts as one where no record does, or is a sentence far longer than what its column holds. */
 static int reads_as_note(bool *out, Sheet *sheet, const RowShape *row, const RowShape *records, size_t count) {
-    enum { SENTENCE_SPACES = 4 };
     SCRATCH(scratch, sheet->book->ctx);
     *out = false;
     if (!row->text_columns)
         return 0;
     uint32_t column = (uint32_t)__builtin_ctzll(row->text_columns) + 1;
-    size_t longest = 0, spaces = 0;
+    size_t longest = 0;
     bool is_start_usual = false;
     Cell *cell;
     Value value;
@@ -348,14 +344,11 @@ static int reads_as_note(bool *out, Sheet *sheet, const RowShape *row, const Row
             continue;
         TRY(value_of_cell(&value, &scratch, sheet->book, cell));
         longest = MAX(longest, value.text.size);
-        is_start_usual |= starts_as_note(slice_trim(value.text));
+        is_start_usual |= layout_starts_as_note(slice_trim(value.text));
     }
     TRY(grid_find_cell(&cell, sheet->grid, (Address){row->number, column}));
     TRY(value_of_cell(&value, &scratch, sheet->book, cell));
-    Slice text = slice_trim(value.text);
-    for (size_t index = 0; index < text.size; index++)
-        spaces += text.data[index] == ' ';
-    *out = (starts_as_note(text) && !is_start_usual) || (spaces >= SENTENCE_SPACES && text.size > 2 * longest);
+    *out = layout_reads_as_note(slice_trim(value.text), longest, is_start_usual);
     return 0;
 }
 

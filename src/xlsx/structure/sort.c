@@ -236,6 +236,7 @@ int xlsx_sort_range(Step *step) {
     if (keys.totals.inner)
         return INVALID(step, "Sort each group by itself, with header false.",
                        "row %u totals other rows, and would be sorted in among them", keys.totals.inner);
+    TRY(list_refuse_headings(step, keys.body));
     bool *is_key = NEW_ARRAY(&memory, bool, range_width(keys.body));
     NEED(is_key);
     EACH_JSON (by, json_get(step->op, "by")) {
