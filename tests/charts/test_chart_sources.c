@@ -85,9 +85,27 @@ TEST(a_pivot_table_is_charted_by_its_innermost_lines) {
     assert_has(text_at(content_of("b.xlsx"), "sheets/1/charts/0/series"), "$C$3:$C$6");
 }
 
+TEST(a_chart_takes_only_the_records_of_its_sheet) {
+    /* The rows, what the chart shows, and what it must not. */
+    static const char *const cases[][3] = {
+        {"[['R','Number'],[null,'of hires'],['a',30],['b',20],['(1) Estimated']]", "Number of hires|30|20|", "Estim"},
+        {"[['R','V'],['a',30],['b',20],['Total',50],['Unaudited']]", "V|30|20|", "Unaudited"},
+        {"[['R','V'],['Jan',30],['Feb',20],['Mar']]", "|Mar|", "Total"},
+        {"[['No','R','V'],['x','a',30],['y','b',20],[null,'Total',50],[null,'Average',25]]", "V|30|20|", "Average"},
+        {"[['R','V',null,'Limit:',7],['a',30],['b',20,null,'Rate:',9],['c',1],['d',2]]", "V|30|20|1|2|", "|9|"},
+        {"[['R','V',null,'Plan'],['a',30],['b',20],['c',1],['d',2,null,9]]", "|9|", "Total"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        book(cases[index][0]);
+        call("office_generate", CHART(""));
+        assert_has(markdown_of("a.pptx"), cases[index][1]);
+        assert_lacks(markdown_of("a.pptx"), cases[index][2]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_series_takes_no_unit_that_misstates_a_figure), CASE(a_record_called_total_is_not_dropped),
-        CASE(a_pivot_tables_totals_are_known_in_any_language), CASE(a_pivot_table_is_charted_by_its_innermost_lines)};
+        CASE(a_pivot_tables_totals_are_known_in_any_language), CASE(a_pivot_table_is_charted_by_its_innermost_lines),
+        CASE(a_chart_takes_only_the_records_of_its_sheet)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -134,6 +134,26 @@ Range source_table_in(const SourceSheet *sheet, Range range) {
     return table.first.row ? table : range;
 }
 
+/* Whether a row goes on with the headings above it: it has no label, and only words, over columns of figures. */
+static bool continues_headings(const SourceSheet *sheet, Range range, uint32_t row) {
+    if (source_cell(sheet, row, range.first.column, false) || !source_filled(sheet, range, row, false))
+        return false;
+    for (uint32_t column = range.first.column + 1; column <= range.last.column; column++) {
+        const SourceCell *cell = source_cell(sheet, row, column, false), *below = NULL;
+        if (!cell)
+            continue;
+        if (cell->stored || cell->is_number || !cell->described || *cell->text == '#' ||
+            !source_cell(sheet, row - 1, column, false))
+            return false;
+        for (uint32_t at = row + 1; at <= MIN(range.last.row, row + MOST_HEADER_ROWS) && !(below && below->is_number);
+             at++)
+            below = source_cell(sheet, at, column, false);
+        if (!below || !below->is_number)
+            return false;
+    }
+    return true;
+}
+
 uint32_t source_header_end(const SourceSheet *sheet, Range range) {
     uint32_t end = range.first.row;
     PivotRole role = source_pivot_place(sheet, range, end, false).role;
@@ -157,6 +177,7 @@ uint32_t source_header_end(const SourceSheet *sheet, Range range) {
         /* Headings that are set over several columns with no merge. */
         size_t own = source_filled(sheet, range, end, false) - !!source_cell(sheet, end, range.first.column, false);
         goes_on |= !numbers && own && own * 2 <= words && !source_cell(sheet, end, range.first.column, false);
+        goes_on = goes_on || continues_headings(sheet, range, end + 1);
         end += goes_on;
     }
     return end;
@@ -270,13 +291,33 @@ bool source_is_proven_total(const SourceSheet *sheet, Range range, uint32_t row)
     return !label && numbers && formulas == numbers;
 }
 
+/* The text that a row starts with. A total has none of the records' numbers before it. */
+static const SourceCell *leading_text(const SourceSheet *sheet, Range range, uint32_t row) {
+    Range part = filled_part(sheet, range, row);
+    const SourceCell *cell = part.first.row ? source_cell(sheet, row, part.first.column, false) : NULL;
+    return cell && !cell->is_number ? cell : NULL;
+}
+
+/* Whether a row is one of those such as Average and Maximum that follow a total. */
+static bool sums_up_after_total(const SourceSheet *sheet, Range range, uint32_t row) {
+    enum { MOST_STATISTICS = 8 };
+    for (uint32_t at = row; at > range.first.row && row - at <= MOST_STATISTICS; at--) {
+        const SourceCell *label = leading_text(sheet, range, at);
+        if (!label || !layout_names_statistic(sheet->ctx, slice_of(label->text)))
+            return at < row && says_total(sheet->ctx, label) == LABEL_TOTAL;
+    }
+    return false;
+}
+
 bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool columns) {
     uint32_t first = source_first(range, !columns), head = columns ? source_header_end(sheet, range) : first;
     Label said = MAX(says_total(sheet->ctx, source_cell(sheet, line, first, columns)),
                      says_total(sheet->ctx, source_cell(sheet, line, head, columns)));
     size_t numbers = 0, formulas = 0, sums = 0;
-    if (is_pivot_total(sheet, range, line, columns))
+    if (is_pivot_total(sheet, range, line, columns) || (!columns && sums_up_after_total(sheet, range, line)))
         return true;
+    if (!columns && !source_cell(sheet, line, first, false))
+        said = says_total(sheet->ctx, leading_text(sheet, range, line));
     for (uint32_t place = head + 1; place <= source_last(range, !columns); place++) {
         const SourceCell *cell = source_cell(sheet, line, place, columns);
         if (!cell || !cell->is_number)
@@ -297,4 +338,65 @@ bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool 
     /* A last row such as "Total (rounded)". */
     const SourceCell *label = source_cell(sheet, line, first, false);
     return said && line == range.last.row && label && strchr(label->text, '(');
+}
+
+/* Around the cells of a range that show; zeroed if none does. */
+static Range filled_block(const SourceSheet *sheet, Range range) {
+    Range block = {0};
+    EACH (cell, &sheet->cells)
+        if (range_contains(range, cell->address) && *cell->text)
+            block = range_union(block, range_of(cell->address));
+    return block;
+}
+
+/* A block past an empty column is not the table's if it has labels of its own, and covers under half of its rows. */
+static Range without_side(const SourceSheet *sheet, Range range) {
+    bool has_figures = false;
+    for (uint32_t gap = range.first.column + 1; gap < range.last.column; gap++) {
+        for (uint32_t row = range.first.row + 1; row <= range.last.row && !has_figures; row++)
+            has_figures = has_number(sheet, (Range){{row, gap}, {row, gap}}, row);
+        if (!has_figures || !source_shows(sheet, gap, true) || source_filled(sheet, range, gap, true))
+            continue;
+        Range left = filled_block(sheet, (Range){range.first, {range.last.row, gap}}),
+              side = filled_block(sheet, (Range){{range.first.row, gap}, range.last});
+        if (!side.first.row)
+            break;
+        Range labels = {side.first, {side.last.row, side.first.column}};
+        bool is_labelled = true;
+        for (uint32_t row = side.first.row; row <= side.last.row && is_labelled; row++)
+            is_labelled = !has_number(sheet, labels, row);
+        /* A form has cells all over, and no table to keep. */
+        bool is_table = 2 * source_filled(sheet, left, left.first.column, true) > range_height(left);
+        if (is_table && is_labelled && 2 * source_filled(sheet, side, side.first.column, true) < range_height(left))
+            return source_table_in(sheet, left);
+        gap = side.first.column;
+    }
+    return range;
+}
+
+/* Of the texts that stand alone in the last rows, the notes start at one that reads so, or that follows the total. */
+static Range without_notes(const SourceSheet *sheet, Range range) {
+    uint32_t last = range.last.row, head = source_header_end(sheet, range);
+    size_t longest = 0;
+    bool is_start_usual = false;
+    while (last > head && source_filled(sheet, range, last, false) < 2 && !has_number(sheet, range, last))
+        last--;
+    if (last == head || last == range.last.row || range_width(range) < 2)
+        return range;
+    for (uint32_t row = head + 1; row <= last; row++) {
+        const SourceCell *label = leading_text(sheet, range, row);
+        longest = MAX(longest, label ? strlen(label->text) : 0);
+        is_start_usual |= label && layout_starts_as_note(slice_of(label->text));
+    }
+    bool follows_total = says_total(sheet->ctx, leading_text(sheet, range, last)) == LABEL_TOTAL;
+    for (uint32_t row = last + 1; row <= range.last.row; row++) {
+        const SourceCell *text = leading_text(sheet, range, row);
+        if (text && (follows_total || layout_reads_as_note(slice_of(text->text), longest, is_start_usual)))
+            range.last.row = row - 1;
+    }
+    return range;
+}
+
+Range source_plotted_in(const SourceSheet *sheet, Range table) {
+    return without_notes(sheet, without_side(sheet, table));
 }

@@ -284,8 +284,11 @@ int xlsx_read_source(SourceTable *out, Package *package, const Csv *written, con
     if ((uint64_t)range_height(*range) * range_width(*range) > MOST_CELLS)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give a smaller range.", "the range has over a million cells");
     if (request.is_found && !request.is_named && !source_declared_table(range, sheet) && use != SOURCE_RECORDS &&
-        !(use >= SOURCE_CHART && source_pivot_table(range, sheet)))
+        !(use >= SOURCE_CHART && source_pivot_table(range, sheet))) {
         *range = source_table_in(sheet, *range);
+        if (use == SOURCE_CHART || use == SOURCE_BRIDGE)
+            *range = source_plotted_in(sheet, *range);
+    }
     *out = (SourceTable){.again = json_copy(ctx, from)};
     Json *follow = json_set(out->again, "follow", json_new_object(ctx));
     const char *cells = json_string(from, "range", ""), *own = text_after_last(cells, '!');
