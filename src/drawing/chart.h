@@ -139,6 +139,10 @@ int chart_finish(ChartJob *job);
 int chart_fit_labels(const ChartJob *job);
 /* After a change of theme: shades the accents of a chart that have come to look like the background. */
 int chart_keep_accents_seen(Edit *edit, XmlNode *root, ChartPlace before, ChartPlace after);
+/* The least contrast of a c:ser's labels with the bars or slices that they lie on; INFINITY if none is known to. */
+int chart_label_contrast(double *out, Context *ctx, XmlNode *series, ChartPlace place);
+/* Makes those of them light or dark that are faint. */
+int chart_make_labels_legible(Context *ctx, XmlNode *series, ChartPlace place);
 /* The data that the chart was given, as far as its caches tell. A histogram has no values, and a Pareto chart has them
  * in the order that it shows. */
 int chart_present_data(ChartData *out, Context *ctx, const XmlNode *root);

@@ -200,6 +200,7 @@ typedef struct Contrast {
     XmlNode *run; /* Set for one on a picture, which has to keep about the colour `ink`. */
     uint32_t ink;
     const XmlNode *backdrop; /* The slide's own picture, if that is what the run lies on. */
+    XmlNode *series;         /* Of the shape's chart, if the ratio is that of the labels on it. */
 } Contrast;
 
 typedef LIST(Contrast) Contrasts;
@@ -207,6 +208,8 @@ typedef LIST(Contrast) Contrasts;
 int page_note_contrasts(Contrasts *out, const Page *page);
 /* Recolours the text that a new design has made faint. What was faint or hidden before stays so. */
 int page_keep_contrasts(Page *page, const Contrasts *before);
+/* After a change of the theme alone: keeps series seen, and the text that lies on a fill of its own. */
+int page_keep_fills_legible(Page *page, const Styling *before);
 /* Shades the series and slices of its charts that a new theme has given the colour of the background. */
 int page_keep_series_seen(const Page *page, const Styling *before);
 

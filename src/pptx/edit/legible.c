@@ -259,6 +259,29 @@ static int keep_ink(const Page *page, const Contrast *old) {
     return color_set_fill(page->ctx, ensure_look(page->ctx, old->run), text_format(page->ctx, "#%06X", old->ink));
 }
 
+static int note_labels(Contrasts *out, const Page *page, XmlNode *frame) {
+    Styling styling;
+    XmlNode *root;
+    TRY(open_chart(&root, &styling, page, frame));
+    EACH_BELOW (series, root, "c:ser") {
+        Contrast contrast = {.shape = frame, .series = series};
+        TRY(chart_label_contrast(&contrast.ratio, page->ctx, series,
+                                 (ChartPlace){.theme = styling.theme, .color_map = styling.color_map}));
+        TRY(LIST_ADD(page->ctx, out, contrast));
+    }
+    return 0;
+}
+
+static int keep_labels(const Page *page, const Contrast *old) {
+    Styling styling;
+    XmlNode *root;
+    double ratio;
+    TRY(open_chart(&root, &styling, page, old->shape));
+    ChartPlace place = {.theme = styling.theme, .color_map = styling.color_map};
+    TRY(chart_label_contrast(&ratio, page->ctx, old->series, place));
+    return ratio < old->ratio * 0.95 ? chart_make_labels_legible(page->ctx, old->series, place) : 0;
+}
+
 int page_keep_series_seen(const Page *page, const Styling *before) {
     Page old = *page;
     old.styling = *before;
@@ -289,6 +312,8 @@ int page_note_contrasts(Contrasts *out, const Page *page) {
         TRY(LIST_ADD(page->ctx, out, (Contrast){.shape = shape, .ratio = sight.faintest}));
         if (xml_is(shape, "p:sp") && isinf(sight.faintest))
             TRY(note_inks(out, page, shape));
+        if (xml_is(shape, "p:graphicFrame"))
+            TRY(note_labels(out, page, shape));
     }
     return 0;
 }
@@ -299,8 +324,8 @@ int page_keep_contrasts(Page *page, const Contrasts *before) {
         Sight sight = {.page = page, .least = is_the_layouts ? 0 : LEAST_CONTRAST};
         if (!old->shape->parent)
             continue;
-        if (old->run) {
-            TRY(keep_ink(page, old));
+        if (old->run || old->series) {
+            TRY(old->run ? keep_ink(page, old) : keep_labels(page, old));
             continue;
         }
         TRY(see(&sight, old->shape));
@@ -310,4 +335,17 @@ int page_keep_contrasts(Page *page, const Contrasts *before) {
             TRY(see(&sight, old->shape));
     }
     return 0;
+}
+
+/* Text on the slide's ground is left alone: a background that suits the new colours may be set next. */
+int page_keep_fills_legible(Page *page, const Styling *before) {
+    Page old = *page;
+    Contrasts all, on_fills = {0};
+    old.styling = *before;
+    TRY(page_note_contrasts(&all, &old));
+    EACH (contrast, &all)
+        if (contrast->series || (!contrast->run && xml_at(contrast->shape, "p:spPr/a:solidFill")))
+            TRY(LIST_ADD(page->ctx, &on_fills, *contrast));
+    TRY(page_keep_series_seen(page, before));
+    return page_keep_contrasts(page, &on_fills);
 }

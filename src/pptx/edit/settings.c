@@ -129,7 +129,7 @@ static int refit_slide(DeckEditor *editor, size_t index, const ThemeChanges *cha
         if (before.theme != change->theme)
             continue;
         before.theme = change->before;
-        TRY(page_keep_series_seen(&page, &before));
+        TRY(page_keep_fills_legible(&page, &before));
         if (!change->has_new_fonts)
             continue;
         TRY(page_note_texts(&texts, &scratch, &page));
