@@ -24,6 +24,42 @@ TEST(a_cell_of_one_paragraph_takes_a_line_break) {
     assert_int_equal(occurrences(slide(), "<a:br"), 1);
 }
 
+TEST(a_line_break_that_json_shows_as_a_new_line_stays_one) {
+    deck("{'title':'T','table':[['Step'],['Plan\\n12 min<br>steady']]}");
+    const char *before = slide();
+    edit("a.pptx", "{'op':'set_table','slide':1,'cells':{'A2':'Plan\\n12 min\\nsteady'}}");
+    assert_string_equal(slide(), before);
+    edit("a.pptx",
+         "{'op':'set_table','slide':1,'cells':{'A2':{'text':'Plan\\n15 min\\nsteady\\nRest','literal':true}}}");
+    assert_int_equal(occurrences(slide(), "<a:br"), 1);
+    assert_int_equal(occurrences(slide(), "<a:p>"), occurrences(before, "<a:p>") + 1);
+}
+
+static void add_bullet(const char *words, const char *bullet) {
+    edit_only("a.pptx",
+              "{'op':'edit_xml','part':'%s','xpath':'//a:p[a:r/a:t=\\'%s\\']/a:pPr','action':'append','xml':'%s'}",
+              SLIDE_1, words, bullet);
+}
+
+TEST(a_cells_list_is_read_and_written_with_its_marks) {
+    const char *number = "<a:buAutoNum type=\\'arabicPeriod\\'/>";
+    deck("{'title':'T','table':[['Step','What'],['A','Aim\\nPlan\\nBuild'],['B','Ask']]}");
+    add_bullet("Plan", number);
+    add_bullet("Build", number);
+    add_bullet("Ask", "<a:buChar char=\\'•\\'/>");
+    assert_has(markdown_of("a.pptx"), "|A|Aim<br>1. Plan<br>2. Build|\n|B|- Ask|");
+    const char *before = slide();
+    edit("a.pptx", "{'op':'set_table','slide':1,'cells':{'B2':'Aim<br>1. Plan<br>2. Build','B3':'- Ask'}}");
+    edit("a.pptx", "{'op':'set_table','slide':1,'cells':{'B2':'Aim\\nPlan\\nBuild','B3':'Ask'}}");
+    assert_string_equal(slide(), before);
+    edit("a.pptx", "{'op':'set_table','slide':1,'rows':[['Step','What'],['A','Aim<br>1. Plan<br>2. Test<br>3. Build'],"
+                   "['B','- Ask<br>  - twice<br>Then'],['C','Why<br>- One<br>- Two']]}");
+    assert_has(markdown_of("a.pptx"), "|A|Aim<br>1. Plan<br>2. Test<br>3. Build|\n|B|- Ask<br>  - twice<br>Then|\n"
+                                      "|C|Why<br>- One<br>- Two|");
+    assert_int_equal(occurrences(slide(), "<a:buAutoNum"), 3);
+    assert_int_equal(occurrences(slide(), "<a:buChar"), 4);
+}
+
 TEST(a_word_is_found_across_a_soft_hyphen) {
     deck("{'title':'T','bullets':['genera\\u00adtion','generation\\u200bgap','co\\u00adop']}");
     assert_int_equal(
@@ -82,6 +118,8 @@ TEST(a_title_on_the_slides_own_picture_keeps_its_colour_and_place) {
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_cell_that_is_written_back_keeps_its_paragraphs),
                                        CASE(a_cell_of_one_paragraph_takes_a_line_break),
+                                       CASE(a_line_break_that_json_shows_as_a_new_line_stays_one),
+                                       CASE(a_cells_list_is_read_and_written_with_its_marks),
                                        CASE(a_word_is_found_across_a_soft_hyphen),
                                        CASE(the_number_of_a_notes_page_is_no_note),
                                        CASE(a_plain_slide_does_not_go_on_a_dark_picture),

@@ -46,12 +46,14 @@ static int read_shown(Shown *out, const Page *page, const XmlNode *shape) {
     Leads leads = {page->styling.lineage, shape, .counter.ctx = ctx};
     PASSAGE(passage, ctx);
     passage.part = page->part;
+    /* An emptied cell still has the bullet of its first paragraph. */
+    bool is_empty_cell = xml_is(shape, "a:tc") && !xml_find(shape, "a:t");
     EACH_NAMED (paragraph, text_body(shape), "a:p") {
         BUFFER(words, ctx);
         BUFFER(line, ctx);
         TRY(passage_read(&passage, paragraph, 0));
         TRY(markup_write(&words, &passage, GRAMMAR_FULL));
-        if (!words.size)
+        if (!words.size && !is_empty_cell)
             continue;
         TRY(text_add_lead(&line, &leads, paragraph));
         if (leads.scheme && !text_equal(leads.scheme, "arabicPeriod") && !map_get(&out->leads, buffer_text(&line)))
@@ -91,11 +93,9 @@ static bool take_known_lead(Paragraph *paragraph, const Shown *shown) {
     return model;
 }
 
-static int read_lines(Paragraphs *out, Context *ctx, const Shown *shown, const char *text, bool is_markdown,
+static int read_lines(Paragraphs *out, Context *ctx, const Shown *shown, Paragraphs lines, bool is_markdown,
                       bool is_title) {
-    Paragraphs lines = {0};
     bool are_all_known = true, takes_markers = shown->has_bullets || !shown->has_typed_bullets;
-    TRY(paragraphs_from_lines(&lines, ctx, text, NULL, false));
     EACH (line, &lines) {
         size_t indent = strspn(line->text, " ");
         if (is_markdown && !line->text[indent])
@@ -120,6 +120,18 @@ static int read_lines(Paragraphs *out, Context *ctx, const Shown *shown, const c
     return 0;
 }
 
+int paragraphs_read_leads(Paragraphs *lines, const Page *page, const XmlNode *cell) {
+    Shown shown = {.title.call = page->ctx->call};
+    Paragraphs given = *lines;
+    int status = read_shown(&shown, page, cell);
+    buffer_release(&shown.title);
+    TRY(status);
+    *lines = (Paragraphs){0};
+    TRY(read_lines(lines, page->ctx, &shown, given, false, false));
+    lines->keeps_blanks = given.keeps_blanks;
+    return 0;
+}
+
 static int set_shape_text(Page *page, XmlNode *shape, const Json *op) {
     const Json *value = json_get(op, json_get(op, "markdown") ? "markdown" : "text");
     bool is_markdown = json_get(op, "markdown"), is_title = shape_is_title(shape);
@@ -133,7 +145,9 @@ static int set_shape_text(Page *page, XmlNode *shape, const Json *op) {
         buffer_release(&shown.title);
         if (status || is_same_title)
             return status;
-        TRY(read_lines(&paragraphs, page->ctx, &shown, text, is_markdown, is_title));
+        Paragraphs lines = {0};
+        TRY(paragraphs_from_lines(&lines, page->ctx, text, NULL, false));
+        TRY(read_lines(&paragraphs, page->ctx, &shown, lines, is_markdown, is_title));
     } else {
         TRY(paragraphs_read(&paragraphs, page->ctx, value, BULLET_KEPT));
     }

@@ -4,7 +4,6 @@
 #include "drawing/length.h"
 #include "drawing/link.h"
 #include "pptx/edit/content.h"
-#include "text/markup.h"
 
 const char *content_text(Context *ctx, const Json *value) {
     if (cJSON_IsObject(value))
@@ -18,83 +17,12 @@ const char *content_text(Context *ctx, const Json *value) {
                                    : "";
 }
 
-static int plain_of(const char **out, Context *ctx, Slice source) {
-    PASSAGE(passage, ctx);
-    BUFFER(text, ctx);
-    TRY(markup_parse_back(&passage, slice_keep(ctx, source), GRAMMAR_FEW, NULL));
-    EACH (piece, &passage.pieces)
-        buffer_append(&text, piece->text);
-    *out = buffer_keep(&text, ctx);
-    return 0;
-}
-
-/* Whether one of the cell's paragraphs has a line break after the last line of `before`, or before the first of
- * `after`. */
-static bool had_line_break(Context *ctx, const XmlNode *cell, const char *before, const char *after) {
-    Slice last = slice_trim(slice_of(strrchr(before, '\n') ? strrchr(before, '\n') : before)),
-          first = slice_trim((Slice){after, strcspn(after, "\n")});
-    EACH_NAMED (paragraph, text_body(cell), "a:p") {
-        PASSAGE(passage, ctx);
-        BUFFER(text, ctx);
-        if (!xml_child(paragraph, "a:br") || passage_read(&passage, paragraph, 0))
-            continue;
-        passage_add_plain(&text, &passage);
-        Slice rest = slice_trim(buffer_slice(&text)), line;
-        for (bool is_first = true; slice_split(&line, &rest, '\n'); is_first = false)
-            if ((rest.size && slice_equal(slice_trim(line), last)) ||
-                (!is_first && slice_equal(slice_trim(line), first)))
-                return true;
-    }
-    return false;
-}
-
-/* A <br> that is escaped, or within emphasis or a link, ends none: the two sides would read otherwise on their own. */
-static int ends_paragraph(bool *out, Context *ctx, const XmlNode *cell, const char *line, const char *tag) {
-    SCRATCH(scratch, ctx);
-    const char *whole, *before, *after;
-    TRY(plain_of(&whole, &scratch, slice_of(line)));
-    TRY(plain_of(&before, &scratch, slice_between(line, tag)));
-    TRY(plain_of(&after, &scratch, slice_of(tag + strlen("<br>"))));
-    *out = text_equal(whole, text_format(&scratch, "%s\n%s", before, after)) &&
-           !had_line_break(&scratch, cell, before, after);
-    return context_check(ctx);
-}
-
-/* A Markdown table has only <br> to part a cell's paragraphs, so it stands for that in a cell that has several. */
-static int part_paragraphs(Paragraphs *paragraphs, Context *ctx, const XmlNode *cell) {
-    Paragraphs parted = {0};
-    size_t filled = 0;
-    EACH_NAMED (paragraph, text_body(cell), "a:p")
-        filled += xml_find(paragraph, "a:t") != NULL;
-    if (filled < 2)
-        return 0;
-    EACH (paragraph, paragraphs) {
-        Paragraph rest = *paragraph;
-        for (const char *tag = rest.text; !rest.is_literal && (tag = strstr(tag, "<br>")); tag += strlen("<br>")) {
-            bool ends;
-            TRY(ends_paragraph(&ends, ctx, cell, rest.text, tag));
-            if (!ends)
-                continue;
-            TRY(LIST_ADD(ctx, &parted, (Paragraph){.text = slice_copy(ctx, slice_between(rest.text, tag))}));
-            rest.text = tag + strlen("<br>");
-            parted.keeps_blanks = true;
-        }
-        TRY(LIST_ADD(ctx, &parted, rest));
-    }
-    /* A text that has empty lines of its own says where they are. */
-    EACH (paragraph, &parted)
-        parted.keeps_blanks &= *paragraph->text != 0;
-    *paragraphs = parted;
-    return 0;
-}
-
 int slide_cell_write(Page *page, XmlNode *cell, const Json *value) {
     Paragraphs paragraphs = {0};
     const Json *look = cJSON_IsObject(value) ? value : NULL;
     if (!look || json_get(look, "text")) {
-        TRY(paragraphs_from_lines(&paragraphs, page->ctx, content_text(page->ctx, value), NULL,
-                                  json_boolean(look, "literal", false)));
-        TRY(part_paragraphs(&paragraphs, page->ctx, cell));
+        TRY(paragraphs_for_cell(&paragraphs, page, cell, content_text(page->ctx, value),
+                                json_boolean(look, "literal", false)));
         TRY(text_write(page, cell, &paragraphs));
     }
     if (json_get(look, "fill"))

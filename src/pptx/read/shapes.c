@@ -33,7 +33,7 @@ static int add_links(Json *out, const SlideReader *reader, const XmlNode *top) {
     return 0;
 }
 
-/* A line for each paragraph that has words, with its lead unless `leads` is NULL. */
+/* A line for each paragraph that has words, with its lead. */
 static int describe_as_markdown(Json *out, const SlideReader *reader, const XmlNode *body, Leads *leads) {
     Context *ctx = reader->ctx;
     PASSAGE(passage, ctx);
@@ -47,8 +47,7 @@ static int describe_as_markdown(Json *out, const SlideReader *reader, const XmlN
         if (!words.size)
             continue;
         buffer_add(&text, text.size ? "\n" : "");
-        if (leads)
-            TRY(text_add_lead(&text, leads, paragraph));
+        TRY(text_add_lead(&text, leads, paragraph));
         buffer_append(&text, buffer_slice(&words));
     }
     json_add_string(ctx, out, "text", buffer_keep(&text, ctx));
@@ -88,7 +87,8 @@ static int describe_table(Json *out, const SlideReader *reader, const XmlNode *t
         EACH_NAMED (node, row, "a:tc") {
             Json *cell = json_add_object(ctx, cells, NULL);
             if (reader->marks)
-                TRY(describe_as_markdown(cell, reader, text_body(node), NULL));
+                TRY(describe_as_markdown(cell, reader, text_body(node),
+                                         &(Leads){reader->lineage, node, .counter.ctx = ctx}));
             else
                 drawing_describe_text(cell, ctx, node);
             json_add_flag(ctx, cell, "merged_left", xml_boolean(node, "hMerge", false));

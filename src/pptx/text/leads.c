@@ -37,7 +37,9 @@ int text_add_lead(Buffer *out, Leads *leads, const XmlNode *paragraph) {
     leads->bullets[level] = bullet;
     memset(count + 1, 0, sizeof *count * (size_t)(TEXT_LEVELS - level - 1));
     leads->scheme = *count ? text_or(xml_get(bullet, "type"), "") : NULL;
-    buffer_repeat(out, ' ', 2 * (size_t)level);
+    /* In a cell only an item shows its level, since spaces alone would come back as text. */
+    if (bullet || !xml_is(leads->shape, "a:tc"))
+        buffer_repeat(out, ' ', 2 * (size_t)level);
     if (*count)
         TRY(counter_add_scheme(out, &leads->counter, leads->scheme,
                                (xml_integer(bullet, "startAt", 1) & INT32_MAX) + *count - 1));
