@@ -38,6 +38,10 @@ int paragraphs_from_lines(Paragraphs *out, Context *ctx, const char *text, const
 bool paragraph_read_marker(Paragraph *paragraph);
 /* The same for a list such as "a)", "b)" or "I.", "II." that begins at a paragraph, and for all its items. */
 int paragraphs_read_lettered(Paragraphs *paragraphs, Context *ctx, Paragraph *first);
+/* The same for lines that go into a cell, by the bullets and numbers that its own paragraphs have. */
+int paragraphs_read_leads(Paragraphs *lines, const Page *page, const XmlNode *cell);
+/* A cell's new text, parted into paragraphs and items as its old one suggests. */
+int paragraphs_for_cell(Paragraphs *out, const Page *page, const XmlNode *cell, const char *text, bool is_literal);
 
 /* Gives a number to each item from `first` on that has none, or whose list has one number throughout: "1.", "1.". */
 void paragraphs_number(Paragraphs *paragraphs, size_t first);
@@ -200,6 +204,7 @@ typedef struct Contrast {
     XmlNode *run; /* Set for one on a picture, which has to keep about the colour `ink`. */
     uint32_t ink;
     const XmlNode *backdrop; /* The slide's own picture, if that is what the run lies on. */
+    XmlNode *series;         /* Of the shape's chart, if the ratio is that of the labels on it. */
 } Contrast;
 
 typedef LIST(Contrast) Contrasts;
@@ -207,6 +212,8 @@ typedef LIST(Contrast) Contrasts;
 int page_note_contrasts(Contrasts *out, const Page *page);
 /* Recolours the text that a new design has made faint. What was faint or hidden before stays so. */
 int page_keep_contrasts(Page *page, const Contrasts *before);
+/* After a change of the theme alone: keeps series seen, and the text that lies on a fill of its own. */
+int page_keep_fills_legible(Page *page, const Styling *before);
 /* Shades the series and slices of its charts that a new theme has given the colour of the background. */
 int page_keep_series_seen(const Page *page, const Styling *before);
 
