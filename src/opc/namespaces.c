@@ -33,6 +33,7 @@ const Namespace namespaces[] = {
     {"o", "urn:schemas-microsoft-com:office:office", NULL},
     {"xv", "urn:schemas-microsoft-com:office:excel", NULL},
     {"w10", "urn:schemas-microsoft-com:office:word", NULL},
+    {"ax", OFFICE "2006/activeX", NULL},
     {"w14", OFFICE "word/2010/wordml", NULL},
     {"w15", OFFICE "word/2012/wordml", NULL},
     {"w16cid", OFFICE "word/2016/wordml/cid", NULL},

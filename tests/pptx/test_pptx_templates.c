@@ -196,8 +196,25 @@ TEST(what_lies_beside_a_slide_stays_beside_it) {
     }
 }
 
+TEST(a_copied_text_box_keeps_its_decks_defaults) {
+    make_deck("b.pptx",
+              "<p:sp><p:nvSpPr><p:cNvPr id='2' name='Box'/><p:cNvSpPr txBox='1'/><p:nvPr/></p:nvSpPr><p:spPr/>"
+              "<p:txBody><a:bodyPr/><a:p><a:r><a:t>Words</a:t></a:r></a:p></p:txBody></p:sp>");
+    edit("b.pptx",
+         "{'op':'edit_xml','part':'ppt/presentation.xml','xpath':'//p:defaultTextStyle','action':'replace','xml':'"
+         "<p:defaultTextStyle><a:lvl1pPr rtl=`1`><a:defRPr i=`1`><a:latin typeface=`Georgia`/></a:defRPr>"
+         "</a:lvl1pPr></p:defaultTextStyle>'}");
+    deck("{'title':'a'}");
+    edit("a.pptx", "{'op':'copy_slides','from':'b.pptx','keep_design':true},{'op':'copy_slides','from':'b.pptx'}");
+    assert_has(read_part("a.pptx", "ppt/slides/slide2.xml"), "<a:defRPr i='1'><a:latin typeface='Georgia'/>");
+    assert_has(read_part("a.pptx", "ppt/slides/slide3.xml"), "rtl='1'");
+    assert_lacks(read_part("a.pptx", "ppt/slides/slide3.xml"), "Georgia");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(a_copied_text_box_keeps_its_decks_defaults),
+
         CASE(what_lies_beside_a_slide_stays_beside_it),
         CASE(a_placeholder_that_the_new_layout_lacks_is_scaled_and_keeps_the_masters_ink),
         CASE(a_closing_page_does_not_pass_for_a_blank_layout),

@@ -241,6 +241,16 @@ TEST(a_citation_loses_its_author_s_library) {
     assert_has(read_part("a.docx", "word/document.xml"), "users/0/items/AB http://zotero.org/users/local/0/items/CD");
 }
 
+TEST(a_control_loses_the_folder_of_its_file) {
+    make_document("a.docx", "<w:p><w:r><w:object><w:control r:id='rPlayer'/></w:object></w:r></w:p>");
+    add_part("a.docx", "word/document.xml", "rPlayer", "control", "word/activeX/activeX1.xml",
+             "<ax:ocx>"
+             "<ax:ocxPr ax:name='URL' ax:value='C:\\Users\\Marwick\\film.wmv'/></ax:ocx>");
+    scrub("a.docx");
+    assert_gone("a.docx", "Marwick");
+    assert_held("a.docx", "film.wmv");
+}
+
 TEST(a_file_name_field_loses_its_folder) {
     make_document(
         "a.docx",
@@ -257,7 +267,8 @@ TEST(a_file_name_field_loses_its_folder) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_citation_loses_its_author_s_library),
+    const struct CMUnitTest tests[] = {CASE(a_control_loses_the_folder_of_its_file),
+                                       CASE(a_citation_loses_its_author_s_library),
                                        CASE(a_file_name_field_loses_its_folder),
                                        CASE(hidden_cells_go_unless_something_reads_them),
                                        CASE(a_charts_workbook_keeps_what_the_chart_shows),

@@ -420,8 +420,21 @@ TEST(an_edit_that_would_put_a_value_under_a_merge_is_refused) {
     }
 }
 
+TEST(the_cells_of_an_xml_map_follow) {
+    const char *part = "xl/tables/tableSingleCells1.xml";
+    make_workbook("a.xlsx", "<row r='2'><c r='A2'><v>1</v></c></row>");
+    add_part("a.xlsx", "xl/worksheets/sheet1.xml", "rMap", "tableSingleCells", part,
+             "<singleXmlCells><singleXmlCell id='1' r='A2'/><singleXmlCell id='2' r='A4'/></singleXmlCells>");
+    edit("a.xlsx", "{'op':'delete_rows','at':2},{'op':'insert_columns','at':'A'}");
+    assert_has(read_part("a.xlsx", part), "id=\"2\" r=\"B3\"");
+    assert_lacks(read_part("a.xlsx", part), "id=\"1\"");
+    edit("a.xlsx", "{'op':'delete_rows','at':3}");
+    assert_lacks(read_part("a.xlsx", "[Content_Types].xml"), "tableSingleCells");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(the_tokens_of_any_text_join_up_to_it),
+    const struct CMUnitTest tests[] = {CASE(the_cells_of_an_xml_map_follow),
+                                       CASE(the_tokens_of_any_text_join_up_to_it),
                                        CASE(formulas_read_back_and_inserting_then_deleting_changes_nothing),
                                        CASE(only_the_values_downstream_are_dropped),
                                        CASE(a_shared_formula_survives_the_loss_of_its_first_cell),

@@ -108,8 +108,7 @@ static int naturalise(Page *page, const Copier *copier, Part *original) {
     TRY(slide_styling(&page->styling, copier->source, original));
     const Styling before = page->styling;
     Contrasts contrasts = {0};
-    if (!copier->keeps_design)
-        TRY(page_note_contrasts(&contrasts, page));
+    TRY(copier->keeps_design ? page_keep_defaults(page) : page_note_contrasts(&contrasts, page));
     Scaling scaling = scaling_between(deck_box(copier->source), deck_box(page->editor->deck));
     Asides asides;
     TRY(page_note_asides(&asides, page, scaling.from));
@@ -140,6 +139,7 @@ static int scale_design(const Copier *copier) {
                      .styling.defaults = xml_child(copier->source->root, "p:defaultTextStyle")};
         TRY(part_xml(&page.root, page.part));
         page.tree = xml_at(page.root, "p:cSld/p:spTree");
+        TRY(page_keep_defaults(&page));
         Asides asides;
         TRY(page_note_asides(&asides, &page, scaling.from));
         TRY(page_scale(&page, scaling));

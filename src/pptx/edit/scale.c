@@ -130,14 +130,23 @@ static void spell_out_insets(Context *ctx, XmlNode *node, const char *const name
             xml_set_integer(ctx, node, names[side], side < 2 ? 91440 : 45720);
 }
 
-static const char *alignment_of(const ParagraphStyle *style) {
+static const char *setting_of(const ParagraphStyle *style, const char *name, const char *usual) {
     for (size_t index = 0; index < COUNT(style->sources); index++)
-        if (xml_get(style->sources[index], "algn"))
-            return xml_get(style->sources[index], "algn");
-    return "l";
+        if (xml_get(style->sources[index], name))
+            return xml_get(style->sources[index], name);
+    return usual;
 }
 
-/* What is no placeholder has its sizes and its alignment from the presentation, which does not come along. */
+static void keep_flow(Context *ctx, XmlNode *paragraph, const ParagraphStyle *old, const ParagraphStyle *fresh) {
+    static const char *const settings[][2] = {{"algn", "l"}, {"rtl", "0"}};
+    for (size_t index = 0; index < COUNT(settings); index++) {
+        const char *name = settings[index][0], *value = setting_of(old, name, settings[index][1]);
+        if (!text_equal(value, setting_of(fresh, name, settings[index][1])))
+            xml_set(ctx, xml_ensure(ctx, paragraph, "a:pPr"), name, value);
+    }
+}
+
+/* What is no placeholder has its sizes, alignment and direction from the presentation, which does not come along. */
 static void spell_out(Page *page, XmlNode *shape, double factor) {
     static const char *const of_shape[] = {"lIns", "rIns", "tIns", "bIns"}, *const of_cell[] = {"marL", "marR", "marT",
                                                                                                 "marB"};
@@ -152,8 +161,8 @@ static void spell_out(Page *page, XmlNode *shape, double factor) {
     EACH_NAMED (paragraph, follows ? NULL : text_body(shape), "a:p") {
         ParagraphStyle old = text_style_of(&page->styling, shape, paragraph),
                        fresh = text_style_of(&after, shape, paragraph);
-        if (!shape_placeholder(shape) && !text_equal(alignment_of(&old), alignment_of(&fresh)))
-            xml_set(ctx, xml_ensure(ctx, paragraph, "a:pPr"), "algn", alignment_of(&old));
+        if (!shape_placeholder(shape))
+            keep_flow(ctx, paragraph, &old, &fresh);
         double size = text_style_font(&page->styling, &old, NULL).size;
         if (factor == 1 && size == text_style_font(&after, &fresh, NULL).size)
             continue;

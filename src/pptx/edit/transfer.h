@@ -24,6 +24,12 @@ int page_scale(Page *page, Scaling scaling);
 /* The trees of the charts and the SmartArt that a page shows. */
 int page_graphics(NodeList *out, Page *page);
 
+/* defaults.c */
+
+/* Writes into each text box what its old deck's defaults gave it and this deck's would not. The page has its old
+ * styling. */
+int page_keep_defaults(Page *page);
+
 /* asides.c */
 
 /* A shape that lies wholly beside its slide, and how it stood there. */

@@ -98,7 +98,7 @@ static void scrub_attributes(size_t *count, Context *ctx, XmlNode *node) {
         const char *changed = NULL;
         if (text_equal(item->name, "w:instr"))
             changed = scrub_instruction(ctx, item->value);
-        else if (text_in(item->name, "descr title name alt o:title o:href href tooltip w:tooltip display") &&
+        else if (text_in(item->name, "descr title name alt o:title o:href href tooltip w:tooltip display ax:value") &&
                  is_local(item->value) && !xml_is_any(node, "x:tableColumn x:cacheField"))
             changed = file_name(item->value);
         if (changed)

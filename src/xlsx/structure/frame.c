@@ -173,6 +173,22 @@ static int stays_in_sort(bool *out, const Shift *shift, const XmlNode *sparkline
     return 0;
 }
 
+/* The cells that an XML map imports into and exports from. */
+static int shift_mapped_cells(const Shift *shift) {
+    XmlNode *list;
+    TRY(part_related_xml(&list, shift->sheet->part, "tableSingleCells"));
+    EACH_NAMED (node, list, "x:singleXmlCell") {
+        Range cell;
+        if (!range_parse(&cell, slice_of(xml_get(node, "r"))))
+            continue;
+        if (shift_place(shift, &cell))
+            xml_set(shift->sheet->book->ctx, node, "r", address_text(shift->sheet->book->ctx, cell.first));
+        else
+            xml_remove(node);
+    }
+    return list && !xml_child(list, NULL) ? part_unlink_kind(shift->sheet->part, "tableSingleCells") : 0;
+}
+
 int shift_frame(const Shift *shift) {
     Sheet *sheet = shift->sheet;
     XmlNode *frame = sheet->grid->frame;
@@ -196,6 +212,7 @@ int shift_frame(const Shift *shift) {
             TRY(stays_in_sort(&stays, shift, *node, &scratch));
         TRY(stays ? 0 : shift_one_place(shift, *node, &scratch));
     }
+    TRY(shift->kind == SHIFT_SORT ? 0 : shift_mapped_cells(shift));
     if (shift->kind > SHIFT_DELETE || shift->stays || !shift_spans(shift, WHOLE_SHEET))
         return 0;
     EACH_NAMED (list, shift->sideways ? frame : NULL, "x:cols")
