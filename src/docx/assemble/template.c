@@ -1,6 +1,7 @@
 /* apply_template: a house's styles, theme, page, headers and footers. What the document says stays: its words, their
  * emphasis, and the numbers of its clauses. */
 #include "base/number.h"
+#include "docx/assemble/ranks.h"
 #include "docx/assemble/sections.h"
 #include "docx/core/clauses.h"
 #include "text/symbols.h"
@@ -28,13 +29,6 @@ static const XmlNode *their_style(const Dressing *job, const XmlNode *ours) {
         return job->import.source->default_style;
     const XmlNode *theirs = document_style(job->import.source, word_value(ours, "w:name"));
     return text_equal(xml_get(theirs, "w:type"), xml_get(ours, "w:type")) ? theirs : NULL;
-}
-
-/* A clause keeps its number, whatever the house's style of its name counts. An unnumbered heading takes the house's. */
-static void pin_number(Dressing *job, XmlNode *paragraph) {
-    ListPlace place = numbering_place(&job->numbering, paragraph);
-    if (place_is_numbered(place) && !xml_at(paragraph, "w:pPr/w:numPr/w:numId"))
-        list_set_number(job->ctx, paragraph, place.list, place.level);
 }
 
 /* A heading's look is the house's to say. In other text, what a style of ours stressed or hid stays so. */
@@ -117,9 +111,7 @@ static int clean_story(Dressing *job, XmlNode *root) {
     EACH_BELOW (node, root, NULL) {
         if (xml_is_any(node, "w:p w:r") && xml_ancestor(node, "w:txbxContent"))
             pin_box_measures(job, node);
-        if (xml_is(node, "w:p"))
-            pin_number(job, node);
-        else if (xml_is(node, "w:r"))
+        if (xml_is(node, "w:r"))
             pin_emphasis(job, node);
         else if (xml_is(node, "w:rPr") && strip_font(node))
             TRY(LIST_ADD(job->ctx, &emptied, node));
@@ -136,6 +128,30 @@ static int64_t size_of(const Document *document, const XmlNode *paragraph) {
     return MIN(paragraph_size(document, paragraph), LARGEST_SIZE);
 }
 
+/* The style for a large line that stands before the contents, which must not come to list it; or else NULL. */
+static const char *front_style(Dressing *job, const XmlNode *paragraph, const XmlNode *contents) {
+    const XmlNode *next = xml_next(paragraph, NULL);
+    if (!contents)
+        return NULL;
+    while (next && next != contents && !*line_text(job->ctx, next))
+        next = xml_next(next, NULL);
+    return next == contents ? "TOC Heading" : "Subtitle";
+}
+
+/* The block of the body in which the first table of contents starts, if no heading comes before it. */
+static const XmlNode *leading_contents(const DocumentEditor *editor) {
+    EACH_CHILD (block, editor->body) {
+        if (xml_is(block, "w:p") && is_contents_entry(editor->document, block))
+            return block;
+        EACH_BELOW (paragraph, xml_is(block, "w:sdt") ? block : NULL, "w:p")
+            if (is_contents_entry(editor->document, paragraph))
+                return block;
+        if (xml_is(block, "w:p") && paragraph_heading_level(editor->document, block) && xml_find(block, "w:t"))
+            break;
+    }
+    return NULL;
+}
+
 /* A title or a heading that only its size marks would be lost among the text, so it gets the style for what it is. */
 static int style_titles(Dressing *job) {
     enum { LONGEST_TITLE = 120 };
@@ -149,7 +165,11 @@ static int style_titles(Dressing *job) {
             weights[size] += strlen(xml_text(text));
         usual = weights[size] > weights[usual] ? size : usual;
     }
-    EACH_NAMED (paragraph, job->editor->body, "w:p") {
+    const XmlNode *contents = leading_contents(job->editor);
+    EACH_CHILD (paragraph, job->editor->body) {
+        contents = paragraph == contents ? NULL : contents;
+        if (!xml_is(paragraph, "w:p"))
+            continue;
         Slice text = slice_trim(slice_of(line_text(job->ctx, paragraph)));
         int64_t size = size_of(document, paragraph);
         bool is_title = is_first && text.size;
@@ -157,12 +177,13 @@ static int style_titles(Dressing *job) {
         if (!text.size || text.size > LONGEST_TITLE || text.data[text.size - 1] == '.' || 4 * size < 5 * usual ||
             paragraph_style(document, paragraph) != document->default_style || xml_at(paragraph, "w:pPr/w:numPr"))
             continue;
-        largest = is_title ? 0 : MAX(largest, size);
-        const char *heading = size < largest ? "heading 2" : "heading 1";
-        TRY(paragraph_set_style(job->editor, paragraph, is_title ? "Title" : heading));
-        /* It had no number, and takes none from the house's headings. */
-        if (style_property(job->import.source, document_style(job->import.source, heading), "w:pPr/w:numPr") &&
-            !is_title)
+        const char *style = is_title ? "Title" : front_style(job, paragraph, contents);
+        largest = style ? 0 : MAX(largest, size);
+        style = text_or(style, size < largest ? "heading 2" : "heading 1");
+        TRY(paragraph_set_style(job->editor, paragraph, style));
+        /* It had no number, and takes none from our headings or the house's. */
+        if (paragraph_property(document, paragraph, "w:pPr/w:numPr") ||
+            style_property(job->import.source, document_style(job->import.source, style), "w:pPr/w:numPr"))
             list_set_number(job->ctx, paragraph, "0", 0);
     }
     return 0;
@@ -268,21 +289,16 @@ static int take_theme(Dressing *job) {
     return part_link(&link, job->editor->main, "theme", copy);
 }
 
-static bool is_landscape(const XmlNode *section) {
-    const XmlNode *size = xml_child(section, "w:pgSz");
-    return word_twips(size, "w:w", 0) > word_twips(size, "w:h", 0);
-}
-
 /* A section that lies the other way from the house's page stays so. */
 static void take_page(Context *ctx, XmlNode *section, const XmlNode *model) {
     static const char *const names[] = {"w:pgSz", "w:pgMar", "w:pgBorders", "w:docGrid"};
-    bool turns = is_landscape(section) && !is_landscape(model);
+    bool turns = section_is_landscape(section) && !section_is_landscape(model);
     for (size_t index = 0; index < COUNT(names); index++) {
         if (index >= 2 || xml_child(model, names[index]))
             xml_remove_children(section, names[index]);
         property_put(section, xml_copy(ctx, xml_child(model, names[index])));
     }
-    XmlNode *size = turns && !is_landscape(section) ? xml_child(section, "w:pgSz") : NULL;
+    XmlNode *size = turns && !section_is_landscape(section) ? xml_child(section, "w:pgSz") : NULL;
     const char *width = xml_get(size, "w:w");
     xml_set(ctx, size, "w:w", xml_get(size, "w:h"));
     xml_set(ctx, size, "w:h", width);
@@ -380,10 +396,14 @@ int docx_apply_template(Edit *edit, const Json *op, Json *change) {
     TRY(numbering_open(&job.numbering, editor->document));
     TRY(style_titles(&job));
     TRY(address_scope(&stories, editor, NULL));
-    EACH (root, &stories)
+    Ranks ranks = {0};
+    EACH (root, &stories) {
+        TRY(ranks_note(&ranks, editor, &job.numbering, *root));
         TRY(clean_story(&job, *root));
+    }
     TRY(match_styles(&job));
     TRY(take_styles(&job, &styles));
+    ranks_keep(&ranks, editor);
     TRY(take_theme(&job));
     TRY(document_sections(&ours, editor));
     TRY(sections_below(&theirs, edit->ctx, job.import.source->body));

@@ -1,0 +1,53 @@
+/* A house's template changes how paragraphs look, and not what they are. */
+#include "support/test.h"
+
+static void dress(const char *markdown, const char *design) {
+    call("office_generate",
+         "{'path':'house.docx','markdown':'# H\\n\\n- x','overwrite':true,'design':{'numbered_headings':true}}");
+    call("office_generate", "{'path':'a.docx','markdown':'%s','overwrite':true,'design':{%s}}", markdown, design);
+}
+
+static const char *dressed(void) {
+    edit("a.docx", "{'op':'apply_template','path':'house.docx'}");
+    return markdown_of("a.docx");
+}
+
+TEST(headings_take_numbers_only_if_they_had_none) {
+    dress("# Scope\\n\\n# Fees", "");
+    assert_has(dressed(), "# 2 Fees");
+    dress("# Preface\\n\\n# 1. Scope", "'numbered_headings':false");
+    assert_has(dressed(), "# 1. Scope");
+    assert_has(markdown_of("a.docx"), "# Preface");
+}
+
+TEST(a_large_line_takes_no_chapters_number) {
+    dress("Manual\\n\\nEdition two\\n\\nContents\\n\\n[TOC]\\n\\nThanks\\n\\nThese are the words of the running text, "
+          "of which there are more than of any other.\\n\\n# Scope",
+          "'numbered_headings':true");
+    const char *const lines[] = {"Manual", "Edition two", "Contents", "Thanks"};
+    for (size_t index = 0; index < COUNT(lines); index++)
+        edit("a.docx",
+             "{'op':'format_paragraph','block':'%s','style':'Normal'},{'op':'format_text','find':'%s','font_size':20}",
+             lines[index], lines[index]);
+    const char *text = dressed();
+    assert_has(text, "# 1 Scope");
+    assert_has(text, "# Thanks");
+    assert_lacks(text, "# Edition");
+    assert_lacks(text, "# Contents");
+}
+
+TEST(an_item_keeps_its_bullet) {
+    dress("- apples", "");
+    edit("a.docx",
+         "{'op':'edit_xml','part':'word/document.xml','xpath':'//w:numPr','action':'remove'},"
+         "{'op':'edit_xml','part':'word/styles.xml','xpath':'//w:style[starts-with(@w:styleId,`List`)]/w:pPr',"
+         "'action':'replace','xml':'<w:pPr><w:numPr><w:numId w:val=`1`/></w:numPr></w:pPr>'}");
+    assert_has(markdown_of("a.docx"), "- apples");
+    assert_has(dressed(), "- apples");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(headings_take_numbers_only_if_they_had_none),
+                                       CASE(a_large_line_takes_no_chapters_number), CASE(an_item_keeps_its_bullet)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
