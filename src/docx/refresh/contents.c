@@ -195,13 +195,13 @@ static XmlNode *line_like(Context *ctx, const XmlNode *holder, const XmlNode *ol
     return holder->first;
 }
 
-/* The comments and notes that were put on the old lines go to the new ones. A tracked rebuild shows them as deleted. */
+/* The comments and notes that were put on the old lines go to the new ones. */
 static int carry_marks(Context *ctx, const NodeList *paragraphs, const XmlNode *holder) {
     EACH (paragraph, paragraphs) {
         NodeList marks = {0};
         EACH_BELOW (node, *paragraph, NULL)
             if (xml_is_any(node, "w:commentRangeStart w:commentRangeEnd") ||
-                (xml_is(node, "w:r") && run_holds_mark(node)))
+                (xml_is(node, "w:r") && run_holds_mark(node) && !word_is_deleted(node)))
                 TRY(LIST_ADD(ctx, &marks, node));
         XmlNode *line = marks.count ? line_like(ctx, holder, *paragraph) : NULL, *link = xml_child(line, "w:hyperlink");
         EACH (mark, &marks) {
@@ -245,6 +245,10 @@ static bool has_lead(const Field *field, const XmlNode *paragraph) {
     return false;
 }
 
+static bool is_pending(const Field *field) {
+    return xml_ancestor(field->begin, "w:ins");
+}
+
 static int rebuild(DocumentEditor *editor, const Field *field, const NodeList *paragraphs, const EntryList *entries) {
     XmlNode *holder = xml_new(editor->ctx, "holder"), *first = paragraphs->items[0];
     Place place = {.parent = first->parent, .next = has_lead(field, first) ? xml_next(first, NULL) : first};
@@ -258,7 +262,8 @@ static int rebuild(DocumentEditor *editor, const Field *field, const NodeList *p
     else
         runs_add_field(editor->ctx, xml_add(editor->ctx, holder, "w:p"), NULL,
                        slice_copy(editor->ctx, slice_trim(slice_of(field->instruction))), "");
-    if (!editor->tracking)
+    /* Pending lines go for good, where others stay as deleted and show their marks so. */
+    if (!editor->tracking || is_pending(field))
         TRY(carry_marks(editor->ctx, paragraphs, holder));
     place_insert(editor, &place, holder);
     return delete_old(editor, field, paragraphs);
@@ -296,17 +301,21 @@ static int refresh_table(DocumentEditor *editor, const Survey *survey, const Fie
                      "A table of contents is of a kind that only Word rebuilds. It offers to when it opens the file.");
         return editor_set_setting(editor, "w:updateFields", true);
     }
-    editor->tracking &= before || xml_ancestor(field->begin, "w:ins") || xml_ancestor(field->begin, "w:moveTo");
+    editor->tracking &= before || is_pending(field) || xml_ancestor(field->begin, "w:moveTo");
     int status = rebuild(editor, field, &paragraphs, &now);
     editor->tracking = was_tracking;
     return status;
 }
 
+/* A table that is a pending insertion stays one, or rejecting it would leave it beside the table that it replaced. */
 int contents_refresh(DocumentEditor *editor, const Survey *survey, const Field *field) {
     const char *author = editor->author;
+    bool was_tracking = editor->tracking;
+    editor->tracking |= is_pending(field);
     editor->author = field_author(editor, field);
     int status = refresh_table(editor, survey, field);
     editor->author = author;
+    editor->tracking = was_tracking;
     return status;
 }
 

@@ -96,15 +96,6 @@ static int indexes_refresh(DocumentEditor *editor, const Survey *after) {
     return 0;
 }
 
-/* A table that is a pending insertion stays one, or rejecting it would leave it beside the table that it replaced. */
-static int refresh_contents(DocumentEditor *editor, const Survey *survey, const Field *field) {
-    bool was_tracking = editor->tracking;
-    editor->tracking |= xml_ancestor(field->begin, "w:ins") != NULL;
-    int status = contents_refresh(editor, survey, field);
-    editor->tracking = was_tracking;
-    return status;
-}
-
 int refresh_fields(DocumentEditor *editor) {
     Survey *after;
     TRY(anchors_resolve(editor));
@@ -125,7 +116,7 @@ int refresh_fields(DocumentEditor *editor) {
     TRY(note_references_check(editor, after));
     EACH (field, &after->fields)
         if (field_is(field, "TOC") && !xml_boolean(field->begin, "w:fldLock", false))
-            TRY(refresh_contents(editor, after, field));
+            TRY(contents_refresh(editor, after, field));
     TRY(indexes_refresh(editor, after));
     editor->has_fields = after->fields.count;
     context_release(after->memory);
