@@ -18,10 +18,32 @@ static int find_showing_fields(FieldList *out, Context *ctx, const XmlNode *para
     return 0;
 }
 
+Field field_spell_out(Context *ctx, XmlNode *simple) {
+    const XmlNode *look = xml_child(xml_find(simple, "w:r"), "w:rPr");
+    XmlNode *begin = xml_child(xml_insert_before(simple, run_add_field_mark(ctx, NULL, look, "begin")), "w:fldChar"),
+            *instruction = xml_add(ctx, xml_insert_before(simple, run_add(ctx, NULL, look, "")), "w:instrText"),
+            *separate = xml_insert_before(simple, run_add_field_mark(ctx, NULL, look, "separate")),
+            *end = xml_insert_after(simple, run_add_field_mark(ctx, NULL, look, "end"));
+    xml_set(ctx, begin, "w:fldLock", xml_get(simple, "w:fldLock"));
+    xml_set(ctx, begin, "w:dirty", xml_get(simple, "w:dirty"));
+    xml_append(begin, xml_child(simple, "w:fldData"));
+    xml_set(ctx, instruction, "xml:space", "preserve");
+    xml_set_text(ctx, instruction, xml_get(simple, "w:instr"));
+    xml_unwrap(simple);
+    return (Field){.begin = begin, .separate = xml_child(separate, "w:fldChar"), .end = xml_child(end, "w:fldChar")};
+}
+
+static int delete_simple_if_bare(DocumentEditor *editor, XmlNode *simple) {
+    EACH_BELOW (run, simple, "w:r")
+        if (!editor->tracking || !word_is_deleted(run))
+            return 0;
+    return editor->tracking ? content_delete(editor, simple) : node_discard(editor, simple);
+}
+
 static int delete_if_bare(DocumentEditor *editor, const Field *field) {
     NodeList runs = {0};
     if (field->begin == field->end)
-        return editor->tracking || xml_find(field->begin, "w:r") ? 0 : node_discard(editor, field->begin);
+        return delete_simple_if_bare(editor, field->begin);
     if (!xml_is(field->begin->parent, "w:r") || !xml_is(field->end->parent, "w:r"))
         return 0;
     XmlNode *first = run_isolate(editor, field->begin);
@@ -99,21 +121,6 @@ int cut_fields_find(CutFields *out, Context *ctx, const XmlNode *paragraph, cons
     return 0;
 }
 
-/* A w:fldSimple has no runs of its own that could be marked as deleted, so it becomes a field that has. */
-static Field spelled_out(Context *ctx, const Field *simple) {
-    XmlNode *node = simple->begin, *look = xml_child(xml_find(node, "w:r"), "w:rPr");
-    XmlNode *begin = xml_insert_before(node, run_add_field_mark(ctx, NULL, look, "begin")),
-            *instruction = xml_add(ctx, xml_insert_before(node, xml_new(ctx, "w:r")), "w:instrText"),
-            *separate = xml_insert_before(node, run_add_field_mark(ctx, NULL, look, "separate")),
-            *end = xml_insert_after(node, run_add_field_mark(ctx, NULL, look, "end"));
-    xml_set(ctx, instruction, "xml:space", "preserve");
-    xml_set_text(ctx, instruction, xml_get(node, "w:instr"));
-    xml_unwrap(node);
-    return (Field){.begin = xml_child(begin, "w:fldChar"),
-                   .separate = xml_child(separate, "w:fldChar"),
-                   .end = xml_child(end, "w:fldChar")};
-}
-
 int field_keep_result_only(DocumentEditor *editor, const Field *field) {
     NodeList runs = {0};
     if (field->begin == field->end) {
@@ -122,7 +129,7 @@ int field_keep_result_only(DocumentEditor *editor, const Field *field) {
             xml_unwrap(field->begin);
             return 0;
         }
-        Field whole = spelled_out(editor->ctx, field);
+        Field whole = field_spell_out(editor->ctx, field->begin);
         TRY(context_check(editor->ctx));
         return field_keep_result_only(editor, &whole);
     }

@@ -20,6 +20,8 @@ int cut_fields_find(CutFields *out, Context *ctx, const XmlNode *paragraph, cons
  * does. One that shows other words is noted in the editor, since the rest of the edit may yet give its source those
  * words. */
 int cut_fields_settle(DocumentEditor *editor, const CutFields *fields);
+/* A w:fldSimple has no runs of its own that a tracked change could mark, so this makes it a field that has. */
+Field field_spell_out(Context *ctx, XmlNode *simple);
 /* Makes a field plain text. */
 int field_keep_result_only(DocumentEditor *editor, const Field *field);
 /* Puts what a holder has where a field is, and deletes the field. */

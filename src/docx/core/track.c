@@ -1,5 +1,6 @@
 #include "docx/core/track.h"
 
+#include "docx/core/cut_fields.h"
 #include "docx/core/seconds.h"
 
 #define INLINE_CONTENT "w:r m:oMath m:oMathPara"
@@ -36,12 +37,26 @@ static void mark_block(DocumentEditor *editor, XmlNode *block, const char *how) 
         property_put(properties, track_new(editor, how));
 }
 
+/* Gives a w:fldSimple runs for its instruction and its ends. All of the field is in the holder that takes its place. */
+static XmlNode *hold_spelled_out(Context *ctx, XmlNode *simple) {
+    XmlNode *holder = xml_insert_before(simple, xml_new(ctx, "holder"));
+    if (holder)
+        field_spell_out(ctx, xml_append(holder, simple));
+    return holder;
+}
+
 void track_inserted(DocumentEditor *editor, XmlNode *node, const char *how) {
     if (!editor->tracking || xml_is_any(node, "w:pPr w:sdtPr w:tblPr w:trPr w:tcPr w:ins w:moveTo") ||
         xml_child(node, "w:commentReference"))
         return;
     if (xml_is_any(node, INLINE_CONTENT) || (xml_is(node, "w:sdt") && !xml_find(node, "w:p"))) {
         wrap(editor, node, how);
+        return;
+    }
+    if (xml_is(node, "w:fldSimple")) {
+        XmlNode *holder = hold_spelled_out(editor->ctx, node);
+        track_inserted(editor, holder, how);
+        xml_unwrap(holder);
         return;
     }
     how = xml_is(node, "w:tr") ? "w:ins" : how;
@@ -140,6 +155,27 @@ static int delete_inline(DocumentEditor *editor, XmlNode *node, const char *how)
     return 0;
 }
 
+/* Whether a w:fldSimple came with its result, and so goes with that, or another author has deleted all of it. */
+static bool follows_its_runs(const DocumentEditor *editor, const XmlNode *simple) {
+    bool has_original = false, has_own_say = false;
+    EACH_BELOW (run, simple, "w:r") {
+        const XmlNode *insertion = xml_is_any(run->parent, "w:del w:moveFrom") ? run->parent->parent : run->parent;
+        has_original |= !xml_is_any(insertion, "w:ins w:moveTo");
+        has_own_say |= !word_is_deleted(run) || is_own(editor, run->parent, "w:del");
+    }
+    return xml_find(simple, "w:r") && !(has_original && has_own_say);
+}
+
+int track_spell_out_fields(DocumentEditor *editor, const XmlNode *block) {
+    NodeList fields = {0};
+    EACH_BELOW (simple, block, "w:fldSimple")
+        if (!follows_its_runs(editor, simple))
+            TRY(LIST_ADD(editor->ctx, &fields, simple));
+    EACH (simple, &fields)
+        field_spell_out(editor->ctx, *simple);
+    return 0;
+}
+
 int track_deleted(DocumentEditor *editor, XmlNode *node, const char *how) {
     if (xml_is_any(node, "w:pPr w:sdtPr w:tblPr w:trPr w:tcPr w:del w:moveFrom"))
         return 0;
@@ -147,6 +183,13 @@ int track_deleted(DocumentEditor *editor, XmlNode *node, const char *how) {
         return delete_inline(editor, node, how);
     if (is_own(editor, xml_at(node, "w:trPr/w:ins"), "w:ins"))
         return node_discard(editor, node);
+    if (xml_is(node, "w:fldSimple") && !follows_its_runs(editor, node)) {
+        XmlNode *holder = hold_spelled_out(editor->ctx, node);
+        NEED(holder);
+        TRY(track_deleted(editor, holder, how));
+        xml_unwrap(holder);
+        return 0;
+    }
     NodeList children = {0};
     how = xml_is(node, "w:tr") ? "w:del" : how;
     EACH_CHILD (child, node)

@@ -30,6 +30,8 @@ int copy_make_distinct(DocumentEditor *editor, XmlNode *copy);
 int refuse_tracking_anchors(DocumentEditor *editor, const XmlNode *top);
 /* Deletes a run, paragraph, row, table or control. The author's own insertions just go. */
 int content_delete(DocumentEditor *editor, XmlNode *node);
+/* Spells out each w:fldSimple of a block that is about to move, so that its two places have the same runs. */
+int track_spell_out_fields(DocumentEditor *editor, const XmlNode *block);
 /* Marks it as "w:del" or "w:moveFrom". */
 int track_deleted(DocumentEditor *editor, XmlNode *node, const char *how);
 /* Call the first before changing a w:rPr, w:pPr, w:tcPr, w:trPr, w:tblPr, w:tblGrid or w:sectPr, and the second after.

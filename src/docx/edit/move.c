@@ -318,6 +318,7 @@ static int move_tracked(DocumentEditor *editor, const NodeList *blocks, const Pl
     XmlNode *holder = xml_new(ctx, "holder");
     NodeList sources = {0}, copies = {0};
     EACH (block, blocks) {
+        TRY(track_spell_out_fields(editor, *block));
         XmlNode *copy = (*block)->first || xml_is(*block, "w:p") ? xml_append(holder, xml_copy(ctx, *block)) : NULL;
         TRY(refuse_tracking_anchors(editor, *block));
         TRY(hand_over_ids(editor, *block, copy));
