@@ -92,6 +92,7 @@ static void bind_links(Passage *old, Passage *wanted, bool by_words) {
         EACH (piece, &old->pieces)
             if (link->kind == PIECE_OPEN && !link->origin && is_free_link(piece) &&
                 text_equal(piece->address, link->address) &&
+                (link[1].kind != PIECE_CLOSE || !piece_content(old, piece).size) &&
                 (!by_words || overlap(piece_content(old, piece), piece_content(wanted, link))))
                 tie(link, piece);
     }

@@ -90,6 +90,20 @@ static void choose_model(const Levels *levels, Gap gap, Piece *text, const Piece
         text->origin = levels->main_look;
 }
 
+/* A new link with no words shows its address. One to a heading or a caption gets an empty text, since the scribe makes
+ * a cross-reference of it. */
+static int add_link_words(const Levels *levels, Gap gap, PieceList *out, const Piece *link, const Piece *near) {
+    Plan *plan = levels->plan;
+    bool is_reference = *link->address == '#';
+    Piece text = {.text = slice_of(is_reference ? "" : link->address), .is_linked = !is_reference};
+    if (near && near->is_computed)
+        return FAIL(plan->ctx, QUIRE_REFUSED,
+                    "Use add_reference, or first make the field plain text with unlink_field.",
+                    "[](%s) would stand inside a field", text_brief(plan->ctx, link->address, 60));
+    choose_model(levels, gap, &text, near);
+    return LIST_ADD(plan->ctx, out, text);
+}
+
 /* Adds a new atom with all that it holds. Text in a link that moves looks as it did. */
 static int add_atom(const Levels *levels, Gap gap, PieceList *out, const Piece *atom, const Piece *near,
                     bool is_linked) {
@@ -106,6 +120,8 @@ static int add_atom(const Levels *levels, Gap gap, PieceList *out, const Piece *
         return 0;
     const Piece *inner = origin ? passage_main_look(plan->old, index_of(plan->old, origin), origin->partner) : NULL;
     is_linked |= atom->role == PIECE_LINK && (origin || !text_is_empty(atom->address));
+    if (!origin && atom + 1 == last && !text_is_empty(atom->address) && plan->old->dialect == DIALECT_WORD)
+        TRY(add_link_words(levels, gap, out, atom, near));
     for (const Piece *piece = atom + 1; piece < last; piece = partner_of(wanted, piece) + 1) {
         Piece text = *piece;
         if (!piece_is_text(piece)) {

@@ -108,6 +108,9 @@ static int add_text(Scribe *scribe, const Passage *passage, XmlNode *holder, con
     TRY(set_marks(editor, sample, model ? model->marks : 0, text->marks));
     XmlNode *last = holder->last;
     runs_add_text(editor, holder, xml_child(sample, "w:rPr"), slice_copy(editor->ctx, text->text));
+    /* The empty run of a new cross-reference gives it its look. */
+    if (!text->text.size && xml_is(holder->parent, "holder") && !holder->first)
+        xml_append(holder, sample);
     /* Untracked words share the pending change of the format that they take, so that rejecting it takes it back. */
     const XmlNode *record = model && !scribe->is_tracking ? format_record(model->look) : NULL;
     for (XmlNode *run = holder->last; record && run != last; run = run->previous) {
