@@ -10,6 +10,20 @@ TEST(entries_have_the_numbers_that_their_pages_show) {
     assert_lacks(read_part("a.docx", "word/settings.xml"), "updateFields");
 }
 
+TEST(a_heading_that_opens_with_a_break_is_on_the_page_after_it) {
+    call("office_generate", "{'path':'a.docx','markdown':'Cover\\n\\n# Near\\n\\n# Far'}");
+    patch_part("a.docx", "word/document.xml", "<w:t>Far", "<w:br w:type='page'/><w:t>Far");
+    edit("a.docx", "{'op':'insert','after':'Cover','markdown':'[TOC]'}");
+    assert_has(markdown_of("a.docx"), "] Far\t2\n");
+}
+
+TEST(a_page_reference_in_a_note_gets_its_number) {
+    call("office_generate",
+         "{'path':'a.docx','markdown':'One[^a]\\n\\n\\\\pagebreak\\n\\nTwo\\n\\n[^a]: See page X.'}");
+    edit("a.docx", "{'op':'add_reference','find':'X','to':'Two','show':'page'}");
+    assert_has(markdown_of("a.docx"), "See page 2.");
+}
+
 /* A STYLEREF in the header makes the engine give digits. */
 TEST(front_matter_keeps_its_numerals) {
     call("office_generate", "{'path':'a.docx','markdown':'Cover\\n\\n# Preface\\n\\nWords\\n\\n[TOC]\\n\\n# Body'}");
@@ -113,6 +127,8 @@ int main(void) {
                                        REAL_CASE(entries_follow_the_page_setup_and_breaks),
                                        REAL_CASE(a_print_has_no_hidden_equation),
                                        REAL_CASE(entries_have_the_numbers_that_their_pages_show),
+                                       REAL_CASE(a_heading_that_opens_with_a_break_is_on_the_page_after_it),
+                                       REAL_CASE(a_page_reference_in_a_note_gets_its_number),
                                        REAL_CASE(front_matter_keeps_its_numerals),
                                        REAL_CASE(a_print_has_each_note_under_its_own_number),
                                        REAL_CASE(deleted_text_takes_no_pages)};

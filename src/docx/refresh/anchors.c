@@ -77,21 +77,45 @@ static bool is_shared(DocumentEditor *editor, const char *name) {
     return editor_bookmark(editor, name) && map_get(&editor->shared_bookmarks, text_lower(editor->ctx, name));
 }
 
+/* The last page or column break before a paragraph's first words, which are on the page after it. Or NULL. */
+static XmlNode *opening_break(const XmlNode *paragraph) {
+    XmlNode *last = NULL;
+    EACH_BELOW (node, paragraph, NULL) {
+        if (!xml_is_any(node, "w:t w:br") || word_is_deleted(node) || xml_ancestor(node, "w:p") != paragraph)
+            continue;
+        if (slice_trim(slice_of(xml_text(node))).size)
+            return last;
+        if (text_in(xml_get(node, "w:type"), "page column") && xml_is(node->parent, "w:r"))
+            last = node;
+    }
+    return NULL;
+}
+
+/* A bookmark of the contents that starts in a paragraph, after a node or with NULL anywhere. */
+static const char *contents_bookmark(DocumentEditor *editor, const XmlNode *paragraph, const XmlNode *after) {
+    for (const XmlNode *node = after ? after : paragraph; (node = xml_find_next(node, paragraph, "w:bookmarkStart"));)
+        if (text_starts(xml_get(node, "w:name"), "_Toc") && !is_shared(editor, xml_get(node, "w:name")))
+            return xml_get(node, "w:name");
+    return NULL;
+}
+
 int bookmark_of(const char **name, DocumentEditor *editor, XmlNode *paragraph, const char *prefix, bool label_only) {
     Context *ctx = editor->ctx;
     XmlNode *label = label_only ? end_of_label(editor, paragraph) : NULL;
-    EACH_BELOW (start, text_equal(prefix, "_Toc") ? paragraph : NULL, "w:bookmarkStart")
-        if (text_starts(*name = xml_get(start, "w:name"), prefix) && !is_shared(editor, *name))
-            return 0;
+    XmlNode *turn = opening_break(paragraph);
+    if (text_equal(prefix, "_Toc") && (*name = contents_bookmark(editor, paragraph, turn)))
+        return 0;
     *name = bookmark_new_name(editor, prefix);
     NodeList typed = {0};
     if (label_only && !label)
         TRY(isolate_typed_label(&typed, editor, paragraph));
     if (typed.count)
         return bookmark_add(editor, *name, typed.items[0], typed.items[typed.count - 1]);
-    XmlNode *place = xml_child(paragraph, "w:pPr")
-                         ? xml_insert_after(xml_child(paragraph, "w:pPr"), xml_new(ctx, "holder"))
-                         : xml_prepend(paragraph, xml_new(ctx, "holder"));
+    XmlNode *lead = turn ? run_isolate(editor, turn) : xml_child(paragraph, "w:pPr"), *place = xml_new(ctx, "holder");
+    if (lead)
+        xml_insert_after(lead, place);
+    else
+        xml_prepend(paragraph, place);
     TRY(bookmark_add(editor, *name, place, label ? label : paragraph->last));
     xml_remove(place);
     return 0;

@@ -180,6 +180,27 @@ static bool is_new_and_empty(const DocumentEditor *editor, Context *ctx, const F
     return !node_map_get(&editor->before->values, field->begin) && !*field_result(ctx, field);
 }
 
+/* Headers and notes have page references too. */
+static int scan_stories(FieldList *out, Context *ctx, DocumentEditor *editor) {
+    NodeList stories = {0};
+    if (editor->has_fields)
+        TRY(address_scope(&stories, editor, NULL));
+    EACH (root, &stories)
+        TRY(fields_scan(out, ctx, *root));
+    return 0;
+}
+
+/* For a new field whose bookmark is nowhere. One that came with another file's text was broken before. */
+static int report_no_target(DocumentEditor *editor, const Field *field) {
+    EACH (begin, &editor->new_references)
+        if (*begin == field->begin)
+            return FAIL(editor->ctx, QUIRE_REFUSED, "Point it at a block or a bookmark that stays.",
+                        "the new page reference would show nothing: the call takes its target away");
+    context_warn(editor->ctx, "broken_reference", "A page reference is empty, since there is no bookmark %s.",
+                 text_brief(editor->ctx, field_argument(field), 60));
+    return 0;
+}
+
 /* One layout serves all page numbers, so that two lists do not come from different ones. */
 int refresh_pages(DocumentEditor *editor) {
     SCRATCH(scratch, editor->ctx);
@@ -190,15 +211,17 @@ int refresh_pages(DocumentEditor *editor) {
     bool has_changed = pages_have_changed(editor), has_engine = false;
     if (has_changed)
         pages_note(editor);
-    TRY(fields_scan(&fields, ctx, editor->has_fields ? editor->body : NULL));
+    TRY(scan_stories(&fields, ctx, editor));
     EACH (field, &fields)
         has_changed |= is_page_reference(field) && is_new_and_empty(editor, ctx, field);
     EACH (field, &fields) {
         bool wanted = is_page_reference(field) && (editor->updates_all || is_new_and_empty(editor, ctx, field) ||
                                                    (has_changed && shows_plain_page(ctx, field)));
         XmlNode *start = wanted ? editor_bookmark(editor, field_argument(field)) : NULL;
-        if (start)
+        if (start && editor_part_of(editor, start))
             TRY(LIST_ADD(ctx, &pending, (Pending){field, add_mark(editor, start, pending.count), NULL, start}));
+        else if (wanted && is_new_and_empty(editor, ctx, field))
+            TRY(report_no_target(editor, field));
     }
     if (pending.count)
         TRY(lay_out(&pending, &has_engine, editor));
