@@ -5,17 +5,9 @@
 #include "xlsx/structure/groups.h"
 #include "xlsx/structure/lists.h"
 #include "xlsx/structure/merges.h"
+#include "xlsx/structure/odd_formulas.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/shift.h"
-
-/* =12+5 is one record's figure, and no rule for the next. */
-static bool is_rule(const Cell *cell) {
-    Slice rest = cell && cell->formula ? cell->formula->text : (Slice){0};
-    for (Token token; token_next(&token, &rest);)
-        if (token.kind >= TOKEN_REFERENCE && token.kind <= TOKEN_TABLE)
-            return true;
-    return false;
-}
 
 /* Fills down the formulas of the row `distance` above the block, where none has been written. From further up come
  * only those that a typed number has overridden, in a column that has two in a row. */
@@ -33,7 +25,7 @@ static int fill_formulas_down(Sheet *sheet, Range block, uint32_t distance) {
             TRY(grid_find_cell(&above, sheet->grid, (Address){MAX(source - 1, 1), cell->column}));
             bool is_meant =
                 distance == 1 || (cell_has_content(last) && last->type == CELL_NUMBER && above && above->formula);
-            if (is_meant && is_rule(cell) && !cell_has_content(below))
+            if (is_meant && cell_is_rule(cell) && !cell_has_content(below))
                 row->cells.items[kept++] = *cell;
         }
         row->cells.count = kept;
@@ -76,6 +68,63 @@ static int write_appended(Step *step, Range headed, uint32_t number) {
     return 0;
 }
 
+static int gives_column(bool *out, Step *step, Range headed, const Json *row, uint32_t wanted) {
+    uint32_t column = headed.first.column;
+    *out = false;
+    EACH_JSON (content, row) {
+        if (content->string)
+            TRY(named_column(&column, step, headed, content->string));
+        *out |= column++ == wanted && !cJSON_IsNull(content);
+    }
+    return 0;
+}
+
+/* Such a formula may be an exception or the new rule. Only the caller knows, unless a table has filled the column. */
+static int refuse_odd_formulas(Step *step, Range data, const OddColumns *odd, uint32_t source) {
+    EACH (column, odd) {
+        Cell *filled, *last;
+        TRY(grid_find_cell(&filled, step->sheet->grid, (Address){data.last.row + 1, *column}));
+        TRY(grid_find_cell(&last, step->sheet->grid, (Address){data.last.row, *column}));
+        if (cell_has_content(filled) ||
+            (source < data.last.row && (!last || last->formula || last->type != CELL_NUMBER)))
+            continue;
+        EACH_JSON (row, json_get(step->op, "rows")) {
+            bool is_given;
+            TRY(gives_column(&is_given, step, data, row, *column));
+            if (!is_given)
+                return INVALID(step, "Give each new row its own formula or value in that column.",
+                               "the formulas in %s differ, so it is unclear how a new row is calculated",
+                               range_text(step->ctx, (Range){{source - 1, *column}, {source, *column}}));
+        }
+    }
+    return 0;
+}
+
+/* Those of the last record, and of the one before, which count where the last has a typed number. */
+typedef struct OddFormulas {
+    OddColumns last, overridden;
+    bool is_any;
+} OddFormulas;
+
+static int find_odd_formulas(OddFormulas *out, Step *step, Range data, uint32_t spare_rows) {
+    if (spare_rows || data.last.row <= data.first.row)
+        return 0;
+    TRY(list_find_odd_formulas(&out->last, step->ctx, step->sheet, data));
+    data.last.row--;
+    TRY(list_find_odd_formulas(&out->overridden, step->ctx, step->sheet, data));
+    out->is_any = out->last.count || out->overridden.count;
+    return 0;
+}
+
+static int continue_formulas(Step *step, Range data, Range block, const OddFormulas *odd) {
+    TRY(refuse_odd_formulas(step, data, &odd->last, data.last.row));
+    TRY(refuse_odd_formulas(step, data, &odd->overridden, data.last.row - 1));
+    TRY(fill_formulas_down(step->sheet, block, 1));
+    if (range_height(data) > 3)
+        TRY(fill_formulas_down(step->sheet, block, 2));
+    return 0;
+}
+
 /* Whether each row has content and no formula, so that it makes no difference to the rows that come after it. */
 static bool has_plain_rows(const Json *op) {
     EACH_JSON (row, json_get(op, "rows")) {
@@ -95,7 +144,7 @@ static bool has_plain_rows(const Json *op) {
 static uint32_t rows_of_run(const Step *step) {
     size_t rows = 0;
     const Json *op = has_plain_rows(step->op) ? step->op->next : NULL;
-    for (; text_equal(json_string(op, "op", NULL), "append_rows") && has_plain_rows(op) && rows < LAST_ROW &&
+    for (; op && text_equal(json_string(op, "op", NULL), "append_rows") && has_plain_rows(op) && rows < LAST_ROW &&
            text_equal(json_string(op, "sheet", ""), json_string(step->op, "sheet", "")) &&
            text_equal(json_string(op, "table", ""), json_string(step->op, "table", ""));
          op = op->next)
@@ -271,7 +320,9 @@ int xlsx_append_rows(Step *step) {
                     (Range){{target.vacant, data.first.column}, {target.vacant + own - 1, target.data.last.column}});
         return write_appended(step, data, target.vacant);
     }
-    bool may_run = data.last.row > data.first.row && !target.has_side && !target.group.column;
+    OddFormulas odd = {0};
+    TRY(find_odd_formulas(&odd, step, data, spare));
+    bool may_run = !odd.is_any && data.last.row > data.first.row && !target.has_side && !target.group.column;
     uint32_t count = own + (may_run ? rows_of_run(step) : 0);
     Range block = {{data.last.row + 1, table ? data.first.column : 1},
                    {data.last.row + count - spare, data.last.column}},
@@ -304,9 +355,7 @@ int xlsx_append_rows(Step *step) {
         if (data.last.row > data.first.row && !table)
             TRY(sheet_repeat_merges(step->sheet, block, false, range_height(data) > 2));
         sheet_drop_claims(step->sheet);
-        TRY(fill_formulas_down(step->sheet, block, 1));
-        if (range_height(data) > 3)
-            TRY(fill_formulas_down(step->sheet, block, 2));
+        TRY(continue_formulas(step, data, block, &odd));
     }
     if (grown)
         json_cut_list(step->ctx, step->change, "grown", MOST_LISTED_PLACES);

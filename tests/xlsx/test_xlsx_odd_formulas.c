@@ -1,0 +1,35 @@
+/* Which formulas an appended row takes from the records above it. */
+#include "support/test.h"
+
+#define APPEND(row) "{'op':'append_rows','sheet':'S','rows':[" row "]}"
+
+static void make(const char *first, const char *second, const char *third) {
+    call("office_generate",
+         "{'path':'a.xlsx','overwrite':true,'sheets':[{'name':'S','rows':[['N','Q','Cost'],"
+         "['a',1,{'formula':'%s'}],['b',2,{'formula':'%s'}],['c',3,{'formula':'%s'}]]}]}",
+         first, second, third);
+}
+
+static const char *refusal(const char *ops) {
+    return text_at(fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[%s]}", ops), "error/message");
+}
+
+TEST(a_records_own_formula_is_not_the_next_ones) {
+    make("B2*5", "B3*5", "B4*5*2");
+    assert_has(refusal(APPEND("['d',4]")), "C3:C4 differ");
+    assert_has(refusal(APPEND("['d',4,20]") "," APPEND("['e',5]")), "C3:C4 differ");
+    edit("a.xlsx", APPEND("{'N':'d','Q':4,'Cost':{'formula':'B5*5*2'}}") "," APPEND("['e',5]"));
+    assert_has(read_part("a.xlsx", "xl/worksheets/sheet1.xml"), "B6*5*2");
+}
+
+TEST(a_balance_that_starts_anew_goes_on) {
+    make("B2", "B3", "C3+B4");
+    edit("a.xlsx", APPEND("['d',4]"));
+    assert_has(read_part("a.xlsx", "xl/worksheets/sheet1.xml"), "C4+B5");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(a_records_own_formula_is_not_the_next_ones),
+                                       CASE(a_balance_that_starts_anew_goes_on)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
