@@ -154,8 +154,11 @@ Json *chart_join_levels(Context *ctx, const Json *levels);
 XmlNode *drawing_chart(const XmlNode *frame);
 /* The a:graphic that shows it, for a graphic frame or a wp:inline. */
 XmlNode *chart_graphic(Context *ctx, const Relationship *link);
-/* Gives a cache that has no number format that of its cells, and likewise the value axis that follows it. */
-void chart_adopt_format(Context *ctx, XmlNode *cache, const char *code);
+/* Gives a cache that has no number format that of its cells, and likewise the value axis that follows it. Says whether
+ * it did. */
+bool chart_adopt_format(Context *ctx, XmlNode *cache, const char *code);
+/* Gives plain numbers to each axis that follows its first series, where another has another unit. */
+void chart_drop_unshared_units(const Edit *edit, XmlNode *area);
 /* Gives a cx:strDim or a cx:numDim the cache of these values. With no format, numbers keep the one that they had. */
 void chart_cache_dimension(Context *ctx, XmlNode *dimension, const Json *values, const char *format);
 /* Gives a c:multiLvlStrRef the cache of these categories. */

@@ -102,10 +102,71 @@ TEST(a_chart_takes_only_the_records_of_its_sheet) {
     }
 }
 
+#define TABLE "{'path':'a.pptx','overwrite':true,'slides':[{'table':{'from':{'path':'b.xlsx'}}}]}"
+
+TEST(a_table_takes_only_the_list_of_its_sheet) {
+    /* The rows, what the table shows, and what it must not. */
+    static const char *const cases[][3] = {
+        {"[['R','V'],['a',30],['b',20],['(1) Estimated']]", "20", "Estim"},
+        {"[['R','V'],['a',30],['b',20],['Total',50],['Unaudited']]", "Total", "Unaudited"},
+        {"[['R','V'],['Jan',30],['Feb',20],['Mar']]", "Mar", "Total"},
+        {"[['R','V',null,'Limit:',7],['a',30],['b',20,null,'Rate:',9],['c',1],['d',2]]", "30", "Rate"},
+        {"[['R','V'],['a',30],['b',20,null,777],['c',1],['d',2]]", "30", "777"},
+        {"[['R','V',null,'Remark'],['a',30],['b',20,null,'Late'],['c',1],['d',2]]", "Late", "Total"},
+        {"[['R','V',null,'R','W'],['a',30,null,'a',41],['b',20,null,'b',42]]", "42", "Total"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        book(cases[index][0]);
+        call("office_generate", TABLE);
+        assert_has(markdown_of("a.pptx"), cases[index][1]);
+        assert_lacks(markdown_of("a.pptx"), cases[index][2]);
+    }
+    book("[['R','V',null,'R','W'],['a',30,null,'x',41],['b',20,null,'y',42]]");
+    assert_has(text_at(fails("invalid_argument", "office_generate", TABLE), "error/message"), "A1:B3 and D1:E3");
+    assert_has(refusal(), "two lists");
+}
+
+TEST(an_empty_column_is_no_series) {
+    book("[['R','V',null,'W'],['a',30,null,41],['b',20,null,42]]");
+    call("office_generate", CHART(",'range':'A1:D3'"));
+    assert_lacks(read_part("a.pptx", "ppt/charts/chart1.xml"), "<c:order val=\"2\"");
+    edit("b.xlsx", "{'op':'add_chart','data':'A1:D3'}");
+    assert_lacks(read_part("b.xlsx", "xl/charts/chart1.xml"), "$C$2");
+    assert_has(read_part("b.xlsx", "xl/charts/chart1.xml"), "$D$2");
+}
+
+static void book_in_units(const char *first, const char *second, const char *ops) {
+    call("office_generate",
+         "{'path':'b.xlsx','overwrite':true,'sheets':[{'name':'S','formats':{'V':'%s','W':'%s'},"
+         "'rows':[['R','V','W'],['a',0.5,16000],['b',0.25,12000]]}],'ops':[%s]}",
+         first, second, ops);
+}
+
+TEST(an_axis_has_no_unit_that_misstates_a_series) {
+    static const char plain[] = "formatCode=\"#,##0\" sourceLinked=\"0\"";
+    book_in_units("0.0%", "$#,##0", "");
+    assert_has(refusal(), "cannot be read on one axis");
+    fails("invalid_argument", "office_edit", "{'path':'b.xlsx','ops':[{'op':'add_chart','data':'A1:C3'}]}");
+    edit("b.xlsx", "{'op':'add_chart','data':'A1:C3','series':[{'name':'V','type':'line','secondary':true}]}");
+    assert_lacks(read_part("b.xlsx", "xl/charts/chart1.xml"), plain);
+    book_in_units("$0.00", "0", "");
+    call("office_generate", CHART(""));
+    assert_has(read_part("a.pptx", "ppt/charts/chart1.xml"), plain);
+    book_in_units("$0.00", "$0", "{'op':'add_chart','data':'A1:C3'}");
+    assert_lacks(read_part("b.xlsx", "xl/charts/chart1.xml"), plain);
+    /* The cells get their format after the chart is made. */
+    book_in_units("General", "0",
+                  "{'op':'add_chart','data':'A1:C3'},{'op':'format_cells','range':'B2:B3','number_format':'0%'}");
+    assert_has(read_part("b.xlsx", "xl/charts/chart1.xml"), plain);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(a_series_takes_no_unit_that_misstates_a_figure), CASE(a_record_called_total_is_not_dropped),
-        CASE(a_pivot_tables_totals_are_known_in_any_language), CASE(a_pivot_table_is_charted_by_its_innermost_lines),
-        CASE(a_chart_takes_only_the_records_of_its_sheet)};
+    const struct CMUnitTest tests[] = {CASE(a_series_takes_no_unit_that_misstates_a_figure),
+                                       CASE(a_record_called_total_is_not_dropped),
+                                       CASE(a_pivot_tables_totals_are_known_in_any_language),
+                                       CASE(a_pivot_table_is_charted_by_its_innermost_lines),
+                                       CASE(a_chart_takes_only_the_records_of_its_sheet),
+                                       CASE(a_table_takes_only_the_list_of_its_sheet),
+                                       CASE(an_empty_column_is_no_series),
+                                       CASE(an_axis_has_no_unit_that_misstates_a_series)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -326,10 +326,10 @@ int chart_set_data(Context *ctx, XmlNode *area, const ChartData *data, ChartHome
     return 0;
 }
 
-void chart_adopt_format(Context *ctx, XmlNode *cache, const char *code) {
+bool chart_adopt_format(Context *ctx, XmlNode *cache, const char *code) {
     XmlNode *own = xml_child(cache, "c:formatCode"), *values = cache ? cache->parent->parent : NULL;
     if (!code || text_equal(code, "General") || !text_equal(xml_text(own), "General"))
-        return;
+        return false;
     code = text_copy(ctx, xstring_stored(ctx, code));
     xml_set_text(ctx, own, code);
     XmlNode *series = values && xml_is_any(values, "c:val c:yVal") ? values->parent : NULL;
@@ -338,4 +338,5 @@ void chart_adopt_format(Context *ctx, XmlNode *cache, const char *code) {
                           : NULL;
     if (xml_boolean(format, "sourceLinked", false))
         xml_set(ctx, format, "formatCode", code);
+    return true;
 }

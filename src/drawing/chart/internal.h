@@ -110,6 +110,13 @@ void chart_convert_axes(Context *ctx, XmlNode *area, const ChartUnits *before);
 /* The axis whose format shows different dates alike, as "mmm-yy" does weeks, or NULL. */
 XmlNode *chart_axis_of_like_dates(const ChartJob *job, const XmlNode *area);
 void chart_tell_dates_apart(const ChartJob *job, const XmlNode *area);
+/* Whether a value axis shows figures, other than the shares of 100% stacks. */
+bool chart_has_scale(const XmlNode *axis);
+/* What a number format writes beside a figure, such as "£", "%" or "M". */
+const char *chart_unit_of(const Edit *edit, const char *format);
+/* Whether one scale is for a series of percentages and for one of larger figures. */
+bool chart_has_rates_among_amounts(const Edit *edit, const XmlNode *area);
+int chart_refuse_rates_among_amounts(const ChartJob *job, const XmlNode *area);
 /* Refuses a change after which figures would be misread, or not be drawn. */
 int chart_check_units(const ChartJob *job, const XmlNode *area, const ChartUnits *before);
 

@@ -290,6 +290,7 @@ int chart_finish(ChartJob *job) {
     ChartUnits before;
     TRY(chart_survey_units(&before, ctx, area));
     bool had_theme_colors = series_have_theme_colors(area);
+    bool had_rates_among_amounts = chart_has_rates_among_amounts(job->edit, area);
     bool had_text_for_x = has_text_for_x(area);
     bool had_dates_apart = job->drawn.series.count && !job->is_new && !chart_axis_of_like_dates(job, area);
     unsigned unseen_by_design = job->is_new ? 0 : chart_unseen_accents(job, area);
@@ -316,8 +317,12 @@ int chart_finish(ChartJob *job) {
     TRY(chart_show_accents(job, area, unseen_by_design));
     if (asks_for_logarithm(options))
         TRY(refuse_lost_logarithms(job, area));
+    if (job->drawn.series.count || json_peek(options, "series"))
+        chart_drop_unshared_units(job->edit, area);
     TRY(chart_fit_labels(job));
     TRY(chart_check_units(job, area, &before));
+    if (!had_rates_among_amounts)
+        TRY(chart_refuse_rates_among_amounts(job, area));
     /* The limits depend on which scales the labels have spared, and then change the room that the labels have. */
     if (takes_bands && chart_set_bands(job, area))
         TRY(chart_fit_labels(job));

@@ -85,19 +85,6 @@ static ChartCells read_numbers(const Turned *cells, size_t column, const char *n
     return out;
 }
 
-/* What a number format writes beside a figure, such as "£", "%" or "M". */
-static const char *unit_of(const ChartJob *job, const char *format) {
-    const Host *host = job->edit->host;
-    BUFFER(unit, job->edit->ctx);
-    for (const char *at = host->show_number(host->self, 1, format); *at; at++) {
-        if (text_starts(at, "\u00A0") || text_starts(at, "\u202F"))
-            at += *at == *"\u00A0" ? 1 : 2;
-        else if (!strchr("0123456789.,:/'+-() ", *at))
-            buffer_put(&unit, *at);
-    }
-    return buffer_keep(&unit, job->edit->ctx);
-}
-
 /* As a format does that shows thousands or millions. */
 static bool divides(const ChartJob *job, const char *format) {
     const Host *host = job->edit->host;
@@ -116,7 +103,7 @@ static int refuse_mixed_units(const Turned *cells, const ChartJob *job, size_t c
         if (!cJSON_IsNumber(json_get(cell, "value")) || text_equal(own_format, format))
             continue;
         double number = json_number(cell, "value", 0);
-        const char *unit = unit_of(job, format), *own_unit = unit_of(job, own_format),
+        const char *unit = chart_unit_of(job->edit, format), *own_unit = chart_unit_of(job->edit, own_format),
                    *label = host->show_number(host->self, number, format);
         bool is_lost = strpbrk(text, "123456789") && !strpbrk(label, "123456789"),
              is_inflated = strchr(unit, '%') && fabs(number) > LARGEST_RATE;
@@ -241,7 +228,7 @@ int chart_read_source(ChartData *out, SourceTable *table, const ChartJob *job, c
                                                                  : chart_default_name(ctx, out)};
         TRY(refuse_texts(&cells, column, false));
         /* A column of remarks is no series, nor is one with no name and no figure. */
-        if (is_wordy(&cells, column) || (!cells.headings && is_blank(&cells, column)))
+        if (is_wordy(&cells, column) || is_blank(&cells, column))
             continue;
         series.values = read_numbers(&cells, column, series.name);
         TRY(refuse_mixed_units(&cells, job, column, &series));

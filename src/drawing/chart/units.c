@@ -43,7 +43,7 @@ static int note_peak(ChartUnits *units, Context *ctx, const XmlNode *series, con
     return 0;
 }
 
-static bool has_scale(const XmlNode *axis) {
+bool chart_has_scale(const XmlNode *axis) {
     const XmlNode *deleted = xml_child(axis, "c:delete");
     return axis && !(deleted && xml_boolean(deleted, "val", true)) &&
            !text_equal(chart_value(axis, "c:tickLblPos"), "none") && !shows_shares(axis);
@@ -135,7 +135,7 @@ int chart_survey_units(ChartUnits *out, Context *ctx, const XmlNode *area) {
         out->has_negative_slice |= chart_is_round(series->parent) && has_negative(ctx, series);
         out->has_gap_in_area |= has_gap_in_area(ctx, series);
         out->has_unfit_trend |= has_unfit_trend(ctx, series);
-        if (has_scale(axis))
+        if (chart_has_scale(axis))
             TRY(note_peak(out, ctx, series, axis));
         labels = labels ? labels : xml_child(series->parent, "c:dLbls");
         /* Beside a percentage, the format is that of the percentage. */

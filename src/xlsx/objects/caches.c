@@ -110,8 +110,9 @@ typedef struct CachePass {
     Workbook *book;
     Context *memory;
     Model *model;
-    bool skips_hidden; /* The points of hidden rows and columns are left out. */
-    Map hidden;        /* A RangeSet for each sheet that was asked about. */
+    bool skips_hidden;       /* The points of hidden rows and columns are left out. */
+    Map hidden;              /* A RangeSet for each sheet that was asked about. */
+    bool has_adopted_format; /* In the chart at hand. */
 } CachePass;
 
 /* What a token of a chart's formula reads. */
@@ -298,7 +299,7 @@ static int refresh_reference(CachePass *job, XmlNode *reference, bool outdated) 
     XmlNode *cache = xml_ensure(book->ctx, reference, is_label ? "c15:dlblRangeCache" : name);
     write_points(book->ctx, cache, values, is_text);
     /* The cells had no values or no format yet when the chart was made. */
-    chart_adopt_format(book->ctx, cache, format);
+    job->has_adopted_format |= chart_adopt_format(book->ctx, cache, format);
     return 0;
 }
 
@@ -370,11 +371,14 @@ int chart_cache_shown(Workbook *book, const NodeList *references) {
 }
 
 static int refresh_chart(CachePass *job, XmlNode *root) {
+    job->has_adopted_format = false;
     EACH_BELOW (node, root, NULL)
         if (xml_is_any(node, "cx:numDim cx:strDim cx:txData"))
             TRY(refresh_dimension(job, node));
         else if (xml_is_any(node, "c:numRef c:strRef c:multiLvlStrRef c15:datalabelsRange"))
             TRY(refresh_reference(job, node, false));
+    if (job->has_adopted_format && job->book->edit)
+        chart_drop_unshared_units(job->book->edit, xml_at(root, "c:chart/c:plotArea"));
     return 0;
 }
 

@@ -119,6 +119,8 @@ static int add_block(ChartData *data, Step *step, const char *text, bool in_colu
     Sheet *sheet;
     Range block;
     TRY(find_block(&sheet, &block, step, text, in_columns));
+    Range filled;
+    TRY(sheet_content(&filled, sheet, block));
     Address heading = block.first;
     *along(&block.first, !in_columns) += has_headings;
     uint32_t line = line_of(block.first, in_columns);
@@ -130,6 +132,11 @@ static int add_block(ChartData *data, Step *step, const char *text, bool in_colu
         if (data->series.count == MOST_SERIES)
             return INVALID(step, "Chart fewer, or check series_in.", "a chart has at most %d series", MOST_SERIES);
         *along(&heading, in_columns) = line;
+        Range content;
+        TRY(sheet_content(&content, sheet, range_union(range_of(heading), strip_of(block, line, in_columns))));
+        /* An empty line between two others only spaces them. One at the end may wait for its figures. */
+        if (!content.first.row && line < line_of(filled.last, in_columns))
+            continue;
         if (has_headings) {
             series.name_reference = xstring_stored(step->ctx, fixed_reference(step->ctx, sheet, range_of(heading)));
             TRY(sheet_text_at(&series.name, step->ctx, sheet, heading));

@@ -65,8 +65,8 @@ bool source_pivot_table(Range *range, const SourceSheet *sheet);
 PivotPlace source_pivot_place(const SourceSheet *sheet, Range range, uint32_t line, bool columns);
 /* A range less the titles above its header and the notes below its last row. */
 Range source_table_in(const SourceSheet *sheet, Range range);
-/* What a chart takes of that: not the inputs that stand beside the table, nor the notes that touch it. */
-Range source_plotted_in(const SourceSheet *sheet, Range table);
+/* Takes from that the cells that stand beside the table, and the notes that touch it. Fails for two lists. */
+int source_drop_surroundings(Range *table, const SourceSheet *sheet, bool keeps_remarks);
 /* The last row of the header, which has several where headings span columns or run on. */
 uint32_t source_header_end(const SourceSheet *sheet, Range range);
 /* Whether a line adds up others. */

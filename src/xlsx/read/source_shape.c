@@ -349,8 +349,56 @@ static Range filled_block(const SourceSheet *sheet, Range range) {
     return block;
 }
 
-/* A block past an empty column is not the table's if it has labels of its own, and covers under half of its rows. */
-static Range without_side(const SourceSheet *sheet, Range range) {
+/* How many columns of a block have a word in the table's first row. */
+static size_t count_headings(const SourceSheet *sheet, Range block, uint32_t row) {
+    size_t count = 0;
+    for (uint32_t column = block.first.column; column <= block.last.column; column++) {
+        const SourceCell *cell = source_cell(sheet, row, column, false);
+        count += cell && !cell->is_number;
+    }
+    return count;
+}
+
+/* A block that covers under half of the table's rows is not the table's if it has labels of its own, or no heading.
+ * Headed remarks on some records have no place in a chart, but they do in a table. */
+static bool stands_beside(const SourceSheet *sheet, Range left, Range side, bool keeps_remarks) {
+    size_t lines = source_filled(sheet, side, side.first.column, true),
+           headings = count_headings(sheet, side, left.first.row);
+    if (2 * lines >= range_height(left))
+        return false;
+    if (keeps_remarks && headings == range_width(side) && (headings == 1 || lines < range_height(side)))
+        return false;
+    if (side.first.row > source_header_end(sheet, left))
+        return true;
+    Range labels = {side.first, {side.last.row, side.first.column}};
+    for (uint32_t row = side.first.row; row <= side.last.row; row++)
+        if (has_number(sheet, labels, row))
+            return false;
+    return true;
+}
+
+static const char *text_or_none(const SourceSheet *sheet, uint32_t row, uint32_t column) {
+    const SourceCell *cell = source_cell(sheet, row, column, false);
+    return cell ? cell->text : "";
+}
+
+/* Whether a block starts with the table's own first heading, and has other records under it. */
+static bool is_second_list(const SourceSheet *sheet, Range left, Range side) {
+    const char *heading = text_or_none(sheet, left.first.row, left.first.column);
+    if (!*heading || range_width(side) < 2 ||
+        !text_equal(heading, text_or_none(sheet, left.first.row, side.first.column)))
+        return false;
+    for (uint32_t row = left.first.row + 1; row <= side.last.row; row++) {
+        const char *label = text_or_none(sheet, row, side.first.column);
+        if (*label && !text_equal(label, text_or_none(sheet, row, left.first.column)))
+            return true;
+    }
+    return false;
+}
+
+/* Looks past each empty column that follows the table's figures. */
+static int drop_side(Range *table, const SourceSheet *sheet, bool keeps_remarks) {
+    Range range = *table;
     bool has_figures = false;
     for (uint32_t gap = range.first.column + 1; gap < range.last.column; gap++) {
         for (uint32_t row = range.first.row + 1; row <= range.last.row && !has_figures; row++)
@@ -361,17 +409,19 @@ static Range without_side(const SourceSheet *sheet, Range range) {
               side = filled_block(sheet, (Range){{range.first.row, gap}, range.last});
         if (!side.first.row)
             break;
-        Range labels = {side.first, {side.last.row, side.first.column}};
-        bool is_labelled = true;
-        for (uint32_t row = side.first.row; row <= side.last.row && is_labelled; row++)
-            is_labelled = !has_number(sheet, labels, row);
+        if (is_second_list(sheet, left, side))
+            return FAIL(sheet->ctx, QUIRE_INVALID_ARGUMENT, "Give the range of one, or a range that covers both.",
+                        "the sheet has two lists side by side, in %s and %s", range_text(sheet->ctx, left),
+                        range_text(sheet->ctx, side));
         /* A form has cells all over, and no table to keep. */
         bool is_table = 2 * source_filled(sheet, left, left.first.column, true) > range_height(left);
-        if (is_table && is_labelled && 2 * source_filled(sheet, side, side.first.column, true) < range_height(left))
-            return source_table_in(sheet, left);
+        if (is_table && stands_beside(sheet, left, side, keeps_remarks)) {
+            *table = source_table_in(sheet, left);
+            break;
+        }
         gap = side.first.column;
     }
-    return range;
+    return 0;
 }
 
 /* Of the texts that stand alone in the last rows, the notes start at one that reads so, or that follows the total. */
@@ -397,6 +447,8 @@ static Range without_notes(const SourceSheet *sheet, Range range) {
     return range;
 }
 
-Range source_plotted_in(const SourceSheet *sheet, Range table) {
-    return without_notes(sheet, without_side(sheet, table));
+int source_drop_surroundings(Range *table, const SourceSheet *sheet, bool keeps_remarks) {
+    TRY(drop_side(table, sheet, keeps_remarks));
+    *table = without_notes(sheet, *table);
+    return 0;
 }

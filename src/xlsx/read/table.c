@@ -286,8 +286,7 @@ int xlsx_read_source(SourceTable *out, Package *package, const Csv *written, con
     if (request.is_found && !request.is_named && !source_declared_table(range, sheet) && use != SOURCE_RECORDS &&
         !(use >= SOURCE_CHART && source_pivot_table(range, sheet))) {
         *range = source_table_in(sheet, *range);
-        if (use == SOURCE_CHART || use == SOURCE_BRIDGE)
-            *range = source_plotted_in(sheet, *range);
+        TRY(source_drop_surroundings(range, sheet, use < SOURCE_CHART));
     }
     *out = (SourceTable){.again = json_copy(ctx, from)};
     Json *follow = json_set(out->again, "follow", json_new_object(ctx));
