@@ -193,24 +193,44 @@ static Slice cells_after(Slice row, size_t count) {
 }
 
 /* GitHub's Markdown drops the cells of a row that go beyond the table's head (section 4.10). */
-static int check_rows(Context *ctx, cmark_node *node, Lines *lines) {
+static int check_row(Context *ctx, Slice row, size_t columns) {
     enum { LONGEST_SHOWN = 200 };
-    if (markdown_is(node, "table_row")) {
-        size_t columns = cmark_gfm_extensions_get_table_columns(cmark_node_parent(node));
-        Slice row = line_at(lines, cmark_node_get_start_line(node));
-        if (!cells_after(row, columns).size)
-            return 0;
-        row = slice_trim(row);
-        for (size_t size = LONGEST_SHOWN; size < row.size; size++)
-            if (((uint8_t)row.data[size] & 0xC0) != 0x80)
-                row.size = size;
-        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
-                    "Give the head as many cells. Write a bar within a cell as \\|, in backticks too.",
-                    "a table's head has %zu cells, and this row has more, which would be lost: %.*s", columns,
-                    SLICE_ARGS(row));
+    if (!cells_after(row, columns).size)
+        return 0;
+    row = slice_trim(row);
+    for (size_t size = LONGEST_SHOWN; size < row.size; size++)
+        if (((uint8_t)row.data[size] & 0xC0) != 0x80)
+            row.size = size;
+    return FAIL(
+        ctx, QUIRE_INVALID_ARGUMENT, "Give the head as many cells. Write a bar within a cell as \\|, in backticks too.",
+        "a table's head has %zu cells, and this row has more, which would be lost: %.*s", columns, SLICE_ARGS(row));
+}
+
+/* cmark-gfm gives a head the first line of the paragraph that it ends, so its own is counted back from the rule. */
+static int line_of_row(cmark_node *row) {
+    if (cmark_node_previous(row))
+        return cmark_node_get_start_line(row);
+    cmark_node *next = cmark_node_next(row);
+    return next ? cmark_node_get_start_line(next) - 2 : cmark_node_get_end_line(cmark_node_parent(row)) - 1;
+}
+
+static int read_table(Context *ctx, cmark_node *table, Lines *lines) {
+    SCRATCH(scratch, ctx);
+    LIST(Slice) rows = {0};
+    EACH_MARKDOWN (row, table) {
+        Slice line = line_at(lines, line_of_row(row));
+        if (rows.count)
+            TRY(check_row(ctx, line, cmark_gfm_extensions_get_table_columns(table)));
+        TRY(LIST_ADD(&scratch, &rows, line));
     }
+    return markdown_find_merges(ctx, table, rows.items, rows.count);
+}
+
+static int read_tables(Context *ctx, cmark_node *node, Lines *lines) {
+    if (markdown_is(node, "table"))
+        return read_table(ctx, node, lines);
     EACH_MARKDOWN (child, node)
-        TRY(check_rows(ctx, child, lines));
+        TRY(read_tables(ctx, child, lines));
     return 0;
 }
 
@@ -227,7 +247,7 @@ int markdown_parse(cmark_node **out, Context *ctx, Slice text) {
     ring = head;
     int status = parse_or_escape(out, ctx, text);
     pthread_mutex_unlock(&parser_lock);
-    return status ? status : check_rows(ctx, *out, &(Lines){text, 0});
+    return status ? status : read_tables(ctx, *out, &(Lines){text, 0});
 }
 
 Slice markdown_take_front_matter(Json *front, Context *ctx, Slice text) {
@@ -293,6 +313,10 @@ const char *markdown_plain_text(Context *ctx, cmark_node *node) {
 void markdown_add_cell(Buffer *out, Slice text) {
     static const bool is_special[256] = {['|'] = true, ['\n'] = true, ['\r'] = true};
     size_t start = 0;
+    if (markdown_is_operator(text)) {
+        buffer_format(out, " %.*s ", SLICE_ARGS(text));
+        return;
+    }
     for (size_t at = 0; at < text.size; at++) {
         char c = text.data[at];
         if (!is_special[(uint8_t)c])

@@ -24,7 +24,19 @@ void markdown_drop_start(cmark_node *text, size_t size);
 /* The text below a node, without marks. */
 const char *markdown_plain_text(Context *ctx, cmark_node *node);
 
-/* Adds text as one cell of a table: bars are escaped, and line breaks become <br>. */
+typedef struct MarkdownSpan {
+    size_t top, left, height, width;
+} MarkdownSpan;
+
+/* The merge that the cell at this place of its table lies in, or else the cell alone. */
+MarkdownSpan markdown_span(cmark_node *cell, size_t row, size_t column);
+/* For markdown_parse. `lines` has the source of each of the table's rows. */
+int markdown_find_merges(Context *ctx, cmark_node *table, const Slice *lines, size_t height);
+/* Whether a text is a sign such as "<" or "=", and nothing else. */
+bool markdown_is_operator(Slice text);
+
+/* Adds text as one cell of a table: bars are escaped, line breaks become <br>, and an operator gets spaces around it,
+ * which tell it from the mark of a merge. */
 void markdown_add_cell(Buffer *out, Slice text);
 /* The line under a table's first row. */
 void markdown_add_rule(Buffer *out, size_t columns);

@@ -172,16 +172,23 @@ int compose_table(Composer *composer, XmlNode *parent, cmark_node *table) {
     const uint8_t *alignments = cmark_gfm_extensions_get_table_alignments(table);
     XmlNode *node;
     TRY(add_table(&node, composer, parent, columns, NULL));
+    size_t number = 0;
     EACH_MARKDOWN (source, table) {
-        XmlNode *row = add_row(ctx, node, !cmark_node_previous(source));
+        XmlNode *row = add_row(ctx, node, !number);
         cmark_node *cell = cmark_node_first_child(source);
-        for (size_t column = 0; column < columns; column++, cell = cmark_node_next(cell))
-            TRY(compose_inlines(composer,
-                                add_cell(ctx, row,
-                                         alignments[column] == 'r'   ? "right"
-                                         : alignments[column] == 'c' ? "center"
-                                                                     : NULL),
-                                NULL, cell));
+        for (size_t column = 0; column < columns; column++, cell = cmark_node_next(cell)) {
+            MarkdownSpan span = markdown_span(cell, number, column);
+            if (column > span.left)
+                continue;
+            XmlNode *paragraph = add_cell(ctx, row,
+                                          alignments[column] == 'r'   ? "right"
+                                          : alignments[column] == 'c' ? "center"
+                                                                      : NULL);
+            cell_set_merge(ctx, paragraph->parent, (Merge){span.top, span.left, span.height, span.width}, number);
+            if (number == span.top)
+                TRY(compose_inlines(composer, paragraph, NULL, cell));
+        }
+        number++;
     }
     set_widths(composer, node, columns);
     return 0;

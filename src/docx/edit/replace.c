@@ -334,7 +334,7 @@ static bool has_cell(Context *ctx, const NodeList *blocks, const char *text) {
     return false;
 }
 
-/* The view's marks for merged cells would be printed, since Markdown's tables have no merges. */
+/* Marks for merged cells that were retyped with spaces, or that make no rectangle, would be printed. */
 static int refuse_merge_marks(const Replacing *job) {
     static const char *const marks[][2] = {{"^", "w:vMerge"}, {"<", "w:gridSpan"}, {"<", "w:hMerge"}};
     for (size_t index = 0; index < COUNT(marks); index++) {
@@ -344,8 +344,8 @@ static int refuse_merge_marks(const Replacing *job) {
             has_merge |= xml_find(*block, marks[index][1]) != NULL;
         if (has_merge && has_cell(job->ctx, &job->fresh, mark) && !has_cell(job->ctx, &job->old, mark))
             return FAIL(job->ctx, QUIRE_REFUSED,
-                        "Give those rows to set_table, which merges the cells, or use set_cells.",
-                        "\"%s\" stands for a merged cell, which a table in Markdown cannot have", mark);
+                        "Write a merged cell as |^| or |<|, with no spaces. For the sign itself, use set_cells.",
+                        "\"%s\" would be printed, in a table where it stood for a merged cell", mark);
     }
     return 0;
 }

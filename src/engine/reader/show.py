@@ -48,6 +48,8 @@ def as_cell(text: str) -> str:
 
 
 def table_markdown(rows: list[list[str]]) -> str:
+    # With no spaces around them, these two signs would be read back as merged cells.
+    rows = [[f" {cell} " if cell in ("^", "<") else cell for cell in row] for row in rows]
     return "\n".join(f"|{'|'.join(row)}|" for row in [rows[0], ["-"] * len(rows[0]), *rows[1:]])
 
 

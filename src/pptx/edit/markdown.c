@@ -159,6 +159,19 @@ static void add_pictures(Outline *outline, cmark_node *node) {
         add_pictures(outline, child);
 }
 
+static void add_cell(Context *ctx, Json *cells, cmark_node *node, size_t row, size_t column) {
+    MarkdownSpan span = markdown_span(node, row, column);
+    bool is_first = span.top == row && span.left == column;
+    if (!is_first || span.height * span.width == 1) {
+        json_add_string(ctx, cells, NULL, is_first ? inline_text(ctx, node) : "");
+        return;
+    }
+    Json *cell = json_add_object(ctx, cells, NULL);
+    json_add_string(ctx, cell, "text", inline_text(ctx, node));
+    json_add_count(ctx, cell, "rows", span.height);
+    json_add_count(ctx, cell, "columns", span.width);
+}
+
 static void add_table(Outline *outline, cmark_node *node) {
     Context *ctx = outline->ctx;
     Json *table = json_add_object(ctx, room_for(outline, "table"), "table"), *rows = json_add_array(ctx, table, "rows"),
@@ -170,10 +183,13 @@ static void add_table(Outline *outline, cmark_node *node) {
                         : alignments[index] == 'c' ? "center"
                         : alignments[index] == 'l' ? "left"
                                                    : "auto");
+    size_t number = 0;
     EACH_MARKDOWN (row, node) {
         Json *cells = json_add_array(ctx, rows, NULL);
+        size_t column = 0;
         EACH_MARKDOWN (cell, row)
-            json_add_string(ctx, cells, NULL, inline_text(ctx, cell));
+            add_cell(ctx, cells, cell, number, column++);
+        number++;
     }
 }
 

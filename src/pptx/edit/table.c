@@ -281,21 +281,40 @@ static int fill_table(Plan *plan, const Json **next, bool may_continue) {
     return 0;
 }
 
-/* A merge ends with its slide. */
+/* A merge ends with its slide. One that starts in the header is shorter on the slides that follow. */
 static void cut_merges(const Plan *plan) {
-    int64_t left = (int64_t)xml_count(plan->table, "a:tr"), reach[MOST_COLUMNS] = {0};
+    XmlNode *heads[MOST_COLUMNS] = {0};
+    int64_t heights[MOST_COLUMNS] = {0};
     EACH_NAMED (row, plan->table, "a:tr") {
         size_t column = 0;
         EACH_NAMED (cell, row, "a:tc") {
-            if (reach[column] <= 0)
+            if (!heads[column] || !xml_boolean(cell, "vMerge", false)) {
                 xml_set(plan->page->ctx, cell, "vMerge", NULL);
-            if (xml_integer(cell, "rowSpan", 1) > left)
-                xml_set_integer(plan->page->ctx, cell, "rowSpan", left);
-            reach[column] = MAX(reach[column], xml_integer(cell, "rowSpan", 1)) - 1;
+                heads[column] = cell;
+                heights[column] = 0;
+            }
+            heights[column]++;
+            if (xml_get(heads[column], "rowSpan"))
+                xml_set_integer(plan->page->ctx, heads[column], "rowSpan", heights[column]);
             column++;
         }
-        left--;
     }
+}
+
+/* A sheet's merges may hide values, and are then left out. One that was typed has to be made. */
+static int check_spans(const Plan *plan) {
+    const Rows *rows = &plan->merges.fresh;
+    for (size_t at = 0; !json_peek(plan->spec, "from") && at < rows->height * rows->width; at++) {
+        size_t row = at / rows->width, column = at % rows->width;
+        const Json *cell = rows_cell(rows, row, column);
+        Merge merge = table_plan_merge(&plan->merges, row, column);
+        if ((int64_t)merge.height < json_integer(cell, "rows", 1) ||
+            (int64_t)merge.width < json_integer(cell, "columns", 1))
+            return FAIL(plan->page->ctx, QUIRE_INVALID_ARGUMENT, "Give \"\" for each cell that it covers.",
+                        "the cell in row %zu, column %zu spans cells that have text or lie outside the table", row + 1,
+                        column + 1);
+    }
+    return 0;
 }
 
 int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec, TableRows *rows, const Json **next,
@@ -313,6 +332,7 @@ int page_add_table(XmlNode **out, Page *page, const Slot *slot, const Json *spec
     TRY(survey(&plan));
     TRY(row_formats_read(&plan.row_formats, ctx, json_get(spec, "row_formats"), plan.row_count));
     TRY(table_plan(&plan.merges, ctx, NULL, plan.rows, plan.header_rows, false));
+    TRY(check_spans(&plan));
     TRY(slide_table_style_add(page->editor, style));
     XmlNode *graphic =
         xml_build(ctx, NULL,

@@ -48,11 +48,21 @@ TableRows slide_table_rows_of(Context *ctx, const SourceTable *source, Json *lin
     return (TableRows){rows, link_header_rows(link, source), link};
 }
 
+/* A heading that is merged downwards makes the rows beside it a part of the header. */
+static size_t typed_header_rows(const Json *rows) {
+    enum { MOST_HEADER_ROWS = 3 };
+    int64_t count = 1;
+    EACH_JSON (cell, json_first(rows))
+        count = MAX(count, json_integer(cell, "rows", 1));
+    return count <= MOST_HEADER_ROWS && (size_t)count < json_count(rows) ? (size_t)count : 1;
+}
+
 int slide_table_read_rows(TableRows *out, Edit *edit, const Json *spec) {
     SourceTable source;
     Json *link;
     TRY(link_read_table(&source, &link, edit, spec));
-    *out = link ? slide_table_rows_of(edit->ctx, &source, link) : (TableRows){source.rows, 1, NULL};
+    *out = link ? slide_table_rows_of(edit->ctx, &source, link)
+                : (TableRows){source.rows, typed_header_rows(source.rows), NULL};
     return 0;
 }
 

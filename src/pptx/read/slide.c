@@ -82,10 +82,12 @@ static void add_table(Buffer *out, const Json *rows) {
         EACH_JSON (cell, json_get(row, "cells")) {
             const char *text = json_string(cell, "text", "");
             buffer_put(out, '|');
-            markdown_add_cell(out, slice_of(*text                           ? text
-                                            : json_get(cell, "merged_left") ? "<"
-                                            : json_get(cell, "merged_up")   ? "^"
-                                                                            : ""));
+            if (*text)
+                markdown_add_cell(out, slice_of(text));
+            else if (json_get(cell, "merged_left"))
+                buffer_put(out, '<');
+            else if (json_get(cell, "merged_up"))
+                buffer_put(out, '^');
         }
         buffer_add(out, "|\n");
         if (row == rows->child)
