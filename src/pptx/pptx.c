@@ -60,6 +60,7 @@ static int open_deck(Edit *edit) {
 
 static int finish_deck(Edit *edit) {
     connectors_finish(edit->model);
+    TRY(themes_follow(edit->model));
     TRY(echoes_follow(edit->model));
     TRY(twins_follow(edit->model));
     TRY(misfits_report(edit->model));

@@ -37,6 +37,41 @@ static void change_kind(Page *page, XmlNode *node, const Paragraph *paragraph) {
                                  : xml_build(ctx, NULL, "<a:buAutoNum type='arabicPeriod' startAt='1'/>"));
 }
 
+int bullets_note(ListItems *out, const Page *page, const XmlNode *shape) {
+    *out = (ListItems){0};
+    EACH_NAMED (node, text_body(shape), "a:p")
+        if (xml_find(node, "a:t") && bullet_of(page, node))
+            TRY(LIST_ADD(page->ctx, out, (ListItem){node, bullet_of(page, node)}));
+    return 0;
+}
+
+void bullets_keep(Page *page, const ListItems *items) {
+    bool has_lost = false;
+    double size = 0;
+    EACH (item, items) {
+        ParagraphStyle style = text_style_of(&page->styling, item->paragraph->parent->parent, item->paragraph);
+        size = fmax(size, text_style_font(&page->styling, &style, xml_find(item->paragraph, "a:rPr")).size);
+        has_lost |= !text_style_bullet(&style);
+    }
+    /* One paragraph is no list. */
+    if (!has_lost || items->count < 2)
+        return;
+    /* All the items get their margins by one step, since the design's own levels did not allow for these marks. */
+    EACH (item, items) {
+        bool is_number = kind_of(item->bullet) == BULLET_NUMBER;
+        int64_t step = llround(size * EMU_PER_POINT * (is_number ? 1.6 : 1.1));
+        XmlNode *properties = xml_ensure(page->ctx, item->paragraph, "a:pPr");
+        xml_set_integer(page->ctx, properties, "marL", MIN(step * (text_level(item->paragraph) + 1), WIDEST_INDENT));
+        xml_set_integer(page->ctx, properties, "indent", -MIN(step, WIDEST_INDENT));
+        if (bullet_of(page, item->paragraph))
+            continue;
+        xml_remove_children(properties, "a:buFontTx a:buFont");
+        xml_set(page->ctx, xml_ensure(page->ctx, properties, "a:buFont"), "typeface", is_number ? "+mn-lt" : "Arial");
+        xml_place(properties,
+                  is_number ? xml_copy(page->ctx, item->bullet) : xml_build(page->ctx, NULL, "<a:buChar char='•'/>"));
+    }
+}
+
 Lists bullet_lists(const Page *page, const NodeList *old, const Paragraphs *paragraphs) {
     Lists lists = {0};
     EACH (node, old)

@@ -63,10 +63,24 @@ typedef struct Lists {
 Lists bullet_lists(const Page *page, const NodeList *old, const Paragraphs *paragraphs);
 /* Gives the next a:p of a shape its bullet or its number. `is_new` says that it took no old one's place. */
 int bullet_write(Page *page, Lists *lists, XmlNode *node, const Paragraph *paragraph, bool is_new);
+
+typedef struct ListItem {
+    XmlNode *paragraph;
+    const XmlNode *bullet;
+} ListItem;
+
+typedef LIST(ListItem) ListItems;
+
+/* The paragraphs of a shape that show a bullet or a number. */
+int bullets_note(ListItems *out, const Page *page, const XmlNode *shape);
+/* Gives them marks of their own where a new design has none for their level. */
+void bullets_keep(Page *page, const ListItems *items);
 /* Replaces the text of a shape or a cell, changing only what differs. */
 int text_write(Page *page, XmlNode *shape, const Paragraphs *paragraphs);
 /* One that can add links, and knows how the slide's text is aligned. */
 Scribe page_scribe(Page *page);
+/* New text that would inherit a direction from the right runs from the left, on a slide with no Hebrew or Arabic. */
+void page_direct_paragraph(const Page *page, const XmlNode *shape, XmlNode *paragraph);
 /* Applies pptx/schemas/font.json to an a:p, and to all of a shape's or a cell's text. */
 int text_paragraph_apply_look(Context *ctx, XmlNode *paragraph, const Json *look);
 int text_apply_look(Context *ctx, XmlNode *shape, const Json *look);
@@ -214,6 +228,8 @@ int page_note_contrasts(Contrasts *out, const Page *page);
 int page_keep_contrasts(Page *page, const Contrasts *before);
 /* After a change of the theme alone: keeps series seen, and the text that lies on a fill of its own. */
 int page_keep_fills_legible(Page *page, const Styling *before);
+/* The same for all other text: on the slide's ground, in tables and in charts. */
+int page_keep_grounds_legible(Page *page, const Styling *before);
 /* Shades the series and slices of its charts that a new theme has given the colour of the background. */
 int page_keep_series_seen(const Page *page, const Styling *before);
 

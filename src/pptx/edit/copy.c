@@ -80,7 +80,12 @@ int pptx_duplicate_slide(Edit *edit, const Json *op, Json *change) {
     TRY(page_of(&original, edit, op));
     TRY(links_resolve(edit->model));
     json_add_count(edit->ctx, change, "slide", original.index + 2);
-    return duplicate(edit, original.part, original.index + 1);
+    TRY(duplicate(edit, original.part, original.index + 1));
+    DeckEditor *editor = edit->model;
+    XmlNode *theme = map_get(&editor->old_themes, original.part->name);
+    return theme ? map_put(edit->ctx, &editor->old_themes, editor->deck->slides.items[original.index + 1].part->name,
+                           theme)
+                 : 0;
 }
 
 int deck_open_other(Deck **out, Edit *edit, const char *path) {

@@ -37,7 +37,9 @@ static int write_paragraph(const DiagramWriter *writer, XmlNode *body, const Fig
     xml_set(ctx, xml_add(ctx, look, "a:latin"), "typeface", writer->typeface);
     passage.part = page->part;
     TRY(markup_parse(&passage, slice_of(text->text), GRAMMAR_FEW, NULL));
-    return drawing_add_passage(&scribe, paragraph, &passage, look);
+    TRY(drawing_add_passage(&scribe, paragraph, &passage, look));
+    page_direct_paragraph(page, body->parent, paragraph);
+    return 0;
 }
 
 static int write_figure(const DiagramWriter *writer, XmlNode *group, size_t index) {

@@ -71,6 +71,7 @@ typedef struct DeckEditor {
     LIST(Trend) trends;
     Map echoed_pages; /* How far each has been searched for those two, by the name of its part. */
     LIST(Misfit) misfits;
+    Map old_themes; /* For each slide that set_theme has reached, the theme before, by the name of its part. */
 } DeckEditor;
 
 /* One slide, opened for changes. */
@@ -126,6 +127,8 @@ int twins_note(Page *page);
 int twins_note_part(DeckEditor *editor, Part *part);
 /* Gives each second form the place of the first, and its words if those have changed. */
 int twins_follow(DeckEditor *editor);
+/* Keeps text legible after set_theme. That waits for the end of the call, which may yet set a background to suit. */
+int themes_follow(DeckEditor *editor);
 
 /* echoes.c */
 

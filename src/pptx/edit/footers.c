@@ -75,6 +75,7 @@ static void set_footer(Page *page, const char *type, XmlNode *content) {
         xml_remove(xml_next(paragraph, "a:p"));
     xml_remove_children(paragraph, "a:r a:fld a:br a:endParaRPr");
     xml_append(paragraph, content);
+    page_direct_paragraph(page, shape, paragraph);
     page_fit_footer(page, shape);
 }
 

@@ -14,6 +14,7 @@ static int replace_slides(DeckEditor *editor, const Json *slides) {
     lessons->slides = slides;
     EACH (slide, &deck->slides)
         TRY(LIST_ADD(editor->ctx, &lessons->template, slide->part));
+    editor->old_themes = (Map){0};
     TRY(shows_reset(deck));
     xml_remove(xml_ancestor(xml_find(deck->root, "p14:sectionLst"), "p:ext"));
     while (deck->slides.count)

@@ -337,15 +337,48 @@ int page_keep_contrasts(Page *page, const Contrasts *before) {
     return 0;
 }
 
-/* Text on the slide's ground is left alone: a background that suits the new colours may be set next. */
+static bool lies_on_own_fill(const Contrast *contrast) {
+    return contrast->series || (!contrast->run && xml_at(contrast->shape, "p:spPr/a:solidFill"));
+}
+
 int page_keep_fills_legible(Page *page, const Styling *before) {
     Page old = *page;
     Contrasts all, on_fills = {0};
     old.styling = *before;
     TRY(page_note_contrasts(&all, &old));
     EACH (contrast, &all)
-        if (contrast->series || (!contrast->run && xml_at(contrast->shape, "p:spPr/a:solidFill")))
+        if (lies_on_own_fill(contrast))
             TRY(LIST_ADD(page->ctx, &on_fills, *contrast));
     TRY(page_keep_series_seen(page, before));
     return page_keep_contrasts(page, &on_fills);
+}
+
+/* Recolouring each word would hide the fault of such a theme only until somebody types. */
+static int refuse_unseen_theme(const Page *page, const Styling *before, const Contrast *old) {
+    Sight sight = {.page = page};
+    if (!xml_is(old->shape, "p:sp") || old->ratio < PASSABLE ||
+        styling_contrast(page->ctx, &page->styling, "tx1") >= LEAST_CONTRAST ||
+        styling_contrast(page->ctx, before, "tx1") < LEAST_CONTRAST)
+        return 0;
+    TRY(see(&sight, old->shape));
+    if (sight.faintest >= LEAST_CONTRAST)
+        return 0;
+    return FAIL(page->ctx, QUIRE_REFUSED,
+                "Give set_theme both text1 and background1, or set a background that suits the text in the same call.",
+                "the theme's text colour would be too like its background to read, as on slide %zu", page->index + 1);
+}
+
+int page_keep_grounds_legible(Page *page, const Styling *before) {
+    Page old = *page;
+    Contrasts all, on_grounds = {0};
+    old.styling = *before;
+    TRY(page_note_contrasts(&all, &old));
+    EACH (contrast, &all) {
+        /* A picture behind the slide may have been set for the new colours. */
+        if (lies_on_own_fill(contrast) || contrast->backdrop)
+            continue;
+        TRY(refuse_unseen_theme(page, before, contrast));
+        TRY(LIST_ADD(page->ctx, &on_grounds, *contrast));
+    }
+    return page_keep_contrasts(page, &on_grounds);
 }

@@ -17,6 +17,7 @@ typedef struct Tenant {
     GluedEnds ends;
     bool stays;  /* It keeps its box, whichever slot it gets. */
     double size; /* Of its type under the old layout. */
+    ListItems items;
 } Tenant;
 
 static const char *acceptable_types(const XmlNode *shape) {
@@ -122,6 +123,7 @@ static int settle(Page *page, const Tenant *tenant, Relayout how) {
         xml_set(page->ctx, shape_is_title(shape) ? NULL : shape_placeholder(shape), "idx", "4294967295");
         spell_out_ink(page, shape);
     }
+    bullets_keep(page, &tenant->items);
     if (tenant->slot && !tenant->stays)
         move_into_slot(page, tenant);
     else
@@ -161,8 +163,12 @@ int page_set_layout(Page *page, Part *layout, Relayout how, const Scaling *scali
         if (!shape_placeholder(shape))
             continue;
         Box box = page_box_of(page, shape);
+        ListItems items = {0};
+        if (!resets)
+            TRY(bullets_note(&items, page, shape));
         TRY(LIST_ADD(page->ctx, &tenants,
                      (Tenant){.shape = shape,
+                              .items = items,
                               .box = box,
                               .pose = page_pose_of(page, shape),
                               .ends = page_note_ends(page, shape),

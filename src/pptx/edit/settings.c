@@ -113,7 +113,8 @@ int pptx_set_slide(Edit *edit, const Json *op, Json *change) {
 
 /* A theme that has got other fonts or colours. */
 typedef struct ThemeChange {
-    const XmlNode *theme, *before;
+    const XmlNode *theme;
+    XmlNode *before;
     bool has_new_fonts;
 } ThemeChange;
 
@@ -130,11 +131,29 @@ static int refit_slide(DeckEditor *editor, size_t index, const ThemeChanges *cha
             continue;
         before.theme = change->before;
         TRY(page_keep_fills_legible(&page, &before));
+        if (!map_get(&editor->old_themes, page.part->name))
+            TRY(map_put(editor->ctx, &editor->old_themes, page.part->name, change->before));
         if (!change->has_new_fonts)
             continue;
         TRY(page_note_texts(&texts, &scratch, &page));
         page_refit_texts(&page, &texts, &before);
     }
+    return 0;
+}
+
+int themes_follow(DeckEditor *editor) {
+    for (size_t index = 0; index < editor->deck->slides.count; index++) {
+        const Part *part = editor->deck->slides.items[index].part;
+        const XmlNode *theme = part ? map_get(&editor->old_themes, part->name) : NULL;
+        Page page;
+        if (!theme)
+            continue;
+        TRY(page_open(&page, editor, index));
+        Styling before = page.styling;
+        before.theme = theme;
+        TRY(page_keep_grounds_legible(&page, &before));
+    }
+    editor->old_themes = (Map){0};
     return 0;
 }
 
@@ -147,7 +166,7 @@ int pptx_set_theme(Edit *edit, const Json *op, Json *change) {
         XmlNode *theme;
         TRY(part_target(&master, edit->package->main, xml_get(entry, "r:id")));
         TRY(part_related_xml(&theme, master, "theme"));
-        const XmlNode *before = xml_copy(edit->ctx, theme);
+        XmlNode *before = xml_copy(edit->ctx, theme);
         TRY(theme_apply(edit->ctx, theme, op));
         const XmlNode *fonts = xml_find(before, "a:fontScheme");
         bool has_new_fonts = fonts && !xml_equal(fonts, xml_find(theme, "a:fontScheme"));

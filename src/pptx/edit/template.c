@@ -404,6 +404,7 @@ int pptx_apply_template(Edit *edit, const Json *op, Json *change) {
                  .keeps_fonts = json_boolean(op, "keep_fonts", false)};
     XmlNode *master, *theme;
     TRY(deck_open_other(&move.template, edit, path));
+    TRY(themes_follow(editor));
     TRY(survey(&move));
     TRY(take_design(&move, path));
     TRY(part_xml(&master, editor->master));

@@ -1,8 +1,10 @@
 /* Writing paragraphs into a shape. One that keeps some of its words is rewritten in place, so that their looks and
  * links stay, and its bullet and its animation. The others are new, in the look of those that they replace. */
+#include "base/unicode.h"
 #include "pptx/edit/content.h"
 #include "text/align.h"
 #include "text/rewrite.h"
+#include "text/script.h"
 #include "text/words.h"
 
 typedef struct Writing {
@@ -28,6 +30,39 @@ static const char *inherited_alignment(void *owner, const XmlNode *paragraph) {
         if (xml_get(style.sources[index], "algn"))
             return xml_get(style.sources[index], "algn");
     return NULL;
+}
+
+static bool has_right_to_left(const XmlNode *parent) {
+    EACH_BELOW (text, parent, "a:t") {
+        Slice letters = slice_of(xml_text(text));
+        for (int32_t character; letters.size && (character = utf8_next(&letters)) >= 0;)
+            if (script_of(character) == SCRIPT_HEBREW || script_of(character) == SCRIPT_ARABIC)
+                return true;
+    }
+    return false;
+}
+
+/* The nearest of a paragraph's sources that has an attribute, or their count. */
+static size_t source_with(const ParagraphStyle *style, const char *attribute) {
+    size_t index = 0;
+    while (index < COUNT(style->sources) && !xml_get(style->sources[index], attribute))
+        index++;
+    return index;
+}
+
+void page_direct_paragraph(const Page *page, const XmlNode *shape, XmlNode *paragraph) {
+    enum { MASTERS_TEXT_STYLE = 4 };
+    ParagraphStyle style = text_style_of(&page->styling, shape, paragraph);
+    size_t direction = source_with(&style, "rtl"), side = source_with(&style, "algn");
+    if (!direction || direction == COUNT(style.sources) || !xml_boolean(style.sources[direction], "rtl", false) ||
+        !xml_find(paragraph, "a:t") || has_right_to_left(paragraph) || has_right_to_left(page->tree))
+        return;
+    XmlNode *properties = xml_ensure(page->ctx, paragraph, "a:pPr");
+    xml_set(page->ctx, properties, "rtl", "0");
+    /* A side that the shape or its layout names is a matter of design. Otherwise it was only the start of the line. */
+    if (side >= MASTERS_TEXT_STYLE && side < COUNT(style.sources) &&
+        text_equal(xml_get(style.sources[side], "algn"), "r"))
+        xml_set(page->ctx, properties, "algn", "l");
 }
 
 Scribe page_scribe(Page *page) {
@@ -101,6 +136,7 @@ static int write_anew(XmlNode **out, Writing *job, const Paragraph *paragraph, c
     wanted.part = job->page->part;
     TRY(markup_parse(&wanted, source_of(job->scratch, paragraph), grammar_of(paragraph), NULL));
     TRY(drawing_add_passage(&job->scribe, node, &wanted, look));
+    page_direct_paragraph(job->page, job->shape, node);
     if (!xml_child(node, "a:r"))
         xml_rename(xml_append(node, look), "a:endParaRPr");
     return 0;
@@ -112,6 +148,8 @@ static int rewrite(Writing *job, XmlNode *node, const Paragraph *paragraph) {
     TRY(passage_read(&old, node, 0));
     unsigned options = xml_is(job->shape, "p:sp") && !paragraph->is_literal ? REWRITE_REFUSES_LOSS : 0;
     TRY(passage_set(&job->scribe, &old, source_of(job->scratch, paragraph), grammar_of(paragraph), options));
+    if (!old.text.size)
+        page_direct_paragraph(job->page, job->shape, node);
     if (paragraph->has_level && text_level(node) != paragraph->level)
         set_level(job->ctx, xml_ensure(job->ctx, node, "a:pPr"), paragraph->level);
     return 0;

@@ -1,0 +1,68 @@
+/* What text inherits from a design must not spoil it: a direction, a lack of bullets, a new background. */
+#include "pptx/deck_support.h"
+
+#define MASTER "ppt/slideMasters/slideMaster1.xml"
+#define DARK "{'op':'set_theme','colors':{'background1':'#14213D','text1':'#F5F5F5'}}"
+
+static void set_levels(const char *part, const char *attribute, const char *value) {
+    edit_only("house.pptx",
+              "{'op':'edit_xml','part':'%s','xpath':'//p:txStyles//a:lvl1pPr|//p:defaultTextStyle/a:lvl1pPr',"
+              "'action':'set','attribute':'%s','value':'%s'}",
+              part, attribute, value);
+}
+
+TEST(new_text_runs_from_the_left_unless_its_slide_does_not) {
+    call("office_generate", "{'path':'house.pptx','slides':[{'title':'H'}]}");
+    set_levels(MASTER, "rtl", "1");
+    set_levels(MASTER, "algn", "r");
+    set_levels("ppt/presentation.xml", "rtl", "1");
+    call("office_generate",
+         "{'path':'a.pptx','template':'house.pptx','design':{'slide_numbers':false},'slides':["
+         "{'title':'Why?','bullets':['64 bit'],'table':{'rows':[['C++'],[-5]]}},{'title':'שלום','bullets':['SAP']}]}");
+    const char *first = read_part("a.pptx", "ppt/slides/slide2.xml");
+    assert_int_equal(occurrences(first, "rtl=\"0\""), 4);
+    assert_lacks(read_part("a.pptx", "ppt/slides/slide3.xml"), "rtl=\"0\"");
+}
+
+TEST(a_list_keeps_its_marks_in_a_design_that_has_none) {
+    call("office_generate", "{'path':'house.pptx','slides':[{'title':'H'}]}");
+    edit_only("house.pptx", "{'op':'edit_xml','part':'" MASTER "','xpath':'//p:bodyStyle/a:lvl1pPr/a:buChar',"
+                            "'action':'replace','xml':'<a:buNone/>'}");
+    deck("{'title':'T','bullets':['One',['Two'],'Three']}");
+    edit_only("house.pptx", "{'op':'copy_slides','from':'a.pptx'}");
+    assert_has(markdown_of("house.pptx"), "- One\n  - Two\n- Three");
+    edit_only("a.pptx", "{'op':'apply_template','path':'house.pptx'}");
+    assert_has(markdown_of("a.pptx"), "- One\n  - Two\n- Three");
+}
+
+static void make_dark_words(void) {
+    deck("{'title':'T','bullets':[{'text':'Dark','color':'#202020'}],"
+         "'table':{'rows':[['A'],[{'text':'Cell','color':'#202020'}]]}}");
+}
+
+TEST(words_on_the_background_and_in_cells_follow_a_theme) {
+    make_dark_words();
+    edit_only("a.pptx", DARK ",{'op':'duplicate_slide','slide':1}");
+    assert_lacks(read_part("a.pptx", SLIDE_1), "202020");
+    assert_lacks(read_part("a.pptx", "ppt/slides/slide2.xml"), "202020");
+}
+
+TEST(a_background_that_is_set_next_counts) {
+    deck("{'title':'T','bullets':[{'text':'Dark','color':'#202020'}]}");
+    edit_only("a.pptx", DARK ",{'op':'set_slide','slide':1,'background':'#909090'}");
+    assert_has(read_part("a.pptx", SLIDE_1), "202020");
+}
+
+TEST(a_theme_whose_text_is_like_its_background_is_refused) {
+    make_dark_words();
+    fails("refused", "office_edit", "{'path':'a.pptx','ops':[{'op':'set_theme','colors':{'background1':'#14213D'}}]}");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(new_text_runs_from_the_left_unless_its_slide_does_not),
+                                       CASE(a_list_keeps_its_marks_in_a_design_that_has_none),
+                                       CASE(words_on_the_background_and_in_cells_follow_a_theme),
+                                       CASE(a_background_that_is_set_next_counts),
+                                       CASE(a_theme_whose_text_is_like_its_background_is_refused)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
