@@ -84,7 +84,7 @@ static int freeze_references(NodeList *unwanted, Context *ctx, const FieldList *
 }
 
 int document_prepare_export(bool *changed, Package *package, const char *to) {
-    bool is_print = text_starts(to, "pdf");
+    bool is_print = text_starts(to, "pdf") || text_equal(to, "png");
     Document *document;
     PartList stories;
     NodeList unwanted = {0};
@@ -98,7 +98,7 @@ int document_prepare_export(bool *changed, Package *package, const char *to) {
         EACH (field, &fields)
             if (field_is_button(field) && !field->is_in_code)
                 TRY(spell_out_button(&unwanted, package->ctx, field));
-        if (is_print || text_in(to, "txt html epub"))
+        if (is_print || text_in(to, "txt html"))
             TRY(freeze_references(&unwanted, package->ctx, &fields, changed));
         if (!is_print)
             continue;

@@ -170,7 +170,7 @@ static int draw_from_sheet(Raster *out, const Question *question, uint32_t side)
     else
         TRY(xlsx_prepare_snapshot(&(Snapshot){0}, input.kind.package, sheet, NULL));
     TRY(tool_repack(&input));
-    TRY(tool_prepare_export(ctx, &edition->tool, &input, "pdf"));
+    TRY(tool_prepare_export(ctx, &edition->tool, &input, "png"));
     TRY(pdf_open(&pdf, ctx, edition->tool.engine, &input, "pdf"));
     if (!is_drawing)
         return pdf_draw(out, ctx, &pdf, 1, 1, (PageSize){0, side});

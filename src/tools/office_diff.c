@@ -142,7 +142,7 @@ int diff_pages(ToolCall *call, const Input *before, const Input *after, PageVisi
             return FAIL(call->ctx, QUIRE_SANDBOX_UNAVAILABLE, "Render each file by itself.",
                         "this sandbox holds one file at a time");
         Input shown = side ? *after : *before;
-        TRY(tool_prepare_export(&job, call, &shown, "pdf"));
+        TRY(tool_prepare_export(&job, call, &shown, "png"));
         TRY(pdf_open(&pdfs[side], &job, call->engine, &shown, "pdf"));
         TRY(print_pages(&prints[side], &job, &pdfs[side]));
     }

@@ -148,7 +148,7 @@ static int draw_range(Job *job) {
     TRY(xlsx_prepare_snapshot(&snapshot, job->input.kind.package, json_string(call->arguments, "sheet", NULL),
                               json_string(call->arguments, "range", NULL)));
     TRY(tool_repack(&job->input));
-    TRY(tool_prepare_export(ctx, call, &job->input, "pdf"));
+    TRY(tool_prepare_export(ctx, call, &job->input, "png"));
     TRY(pdf_open(&job->pdf, ctx, call->engine, &job->input, "pdf"));
     double dpi = json_number(call->arguments, "dpi", 0);
     TRY(pdf_draw(&raster, ctx, &job->pdf, 1, 1,
@@ -210,7 +210,7 @@ static int open_pages(Job *job) {
         TRY(part_related(&comments, job->input.kind.package->main, "comments"));
     if (job->input.kind.package && job->input.kind.family == FAMILY_DECK)
         TRY(narrow_deck(job));
-    TRY(tool_prepare_export(ctx, call, &job->input, "pdf"));
+    TRY(tool_prepare_export(ctx, call, &job->input, "png"));
     XmlNode *root = NULL;
     TRY(part_peek_xml(&root, ctx, comments));
     return pdf_open(&job->pdf, ctx, call->engine, &job->input, xml_child(root, NULL) ? "pdf+comments" : "pdf");

@@ -112,7 +112,7 @@ int tool_modernise(Input *input, ToolCall *call, bool lenient);
 /* A package that has been changed in memory, as an input for the engine. */
 int tool_repack(Input *input);
 /* Points the input's file at a copy whose values the engine keeps in that format, if a workbook needs one;
- * for a document's PDF, at one that it draws as Word does. */
+ * for a document, at one that it shows as Word does. `to` is "png" for a picture, which shows what does not fit. */
 int tool_prepare_export(Context *ctx, ToolCall *call, Input *input, const char *to);
 /* For calculating the workbook at `path`, which may be NULL. */
 int tool_calculator(const Calculator **out, ToolCall *call, const char *path);

@@ -235,8 +235,21 @@ TEST(tables_of_one_shape_stay_apart) {
     }
 }
 
+TEST(a_sheets_numbers_are_all_printed_as_excel_counts_them) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','rows':[[1234567890.5,15,1]]}],'ops':["
+                            "{'op':'format_cells','range':'A1','number_format':'#,##0.00'},"
+                            "{'op':'format_cells','range':'B1','number_format':'d'},"
+                            "{'op':'format_cells','range':'C1','number_format':'dddd mmmm'},"
+                            "{'op':'set_columns','columns':'A','width':5}]}");
+    call("office_convert", "{'path':'a.xlsx','to':'pdf'}");
+    assert_has(markdown_of("a.pdf"), "1,234,567,890.50");
+    assert_has(markdown_of("a.pdf"), "15");
+    assert_has(markdown_of("a.pdf"), "Sunday January");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {REAL_CASE(a_chart_in_a_floating_table_is_drawn),
+    const struct CMUnitTest tests[] = {REAL_CASE(a_sheets_numbers_are_all_printed_as_excel_counts_them),
+                                       REAL_CASE(a_chart_in_a_floating_table_is_drawn),
                                        REAL_CASE(a_figure_that_fits_in_calibri_light_is_printed_on_one_line),
                                        REAL_CASE(a_table_over_several_pages_is_one),
                                        REAL_CASE(a_statement_goes_on_under_its_letterhead),

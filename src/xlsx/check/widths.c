@@ -7,16 +7,7 @@
 static const double padding = 0.71;
 
 void pass_widths_begin(SheetPass *pass) {
-    const XmlNode *frame = pass->scan->frame;
-    double by_default = frame_usual_width(frame);
-    for (size_t column = 0; column <= LAST_COLUMN; column++)
-        pass->widths[column] = (float)by_default;
-    EACH_NAMED (node, xml_child(frame, "x:cols"), "x:col") {
-        int64_t first = xml_integer(node, "min", 1), last = xml_integer(node, "max", 0);
-        for (int64_t column = MAX(first, 1); column <= MIN(last, LAST_COLUMN); column++)
-            pass->widths[column] =
-                xml_boolean(node, "hidden", false) ? 0 : (float)xml_number(node, "width", by_default);
-    }
+    frame_widths(pass->widths, pass->scan->frame);
 }
 
 static double width_in_digits(Slice text) {

@@ -13,6 +13,9 @@ typedef struct Snapshot {
 int xlsx_prepare_snapshot(Snapshot *out, Package *package, const char *sheet_name, const char *cells);
 /* In a copy that is only to be shown: calculates what has no true value, and leaves values in place of formulas. */
 int xlsx_keep_only_values(bool *changed, Package *package);
+/* Likewise: spells out the dates that LibreOffice counts otherwise. With `fits_numbers`, one that would show as ####
+ * shrinks to fit its cell. */
+int xlsx_prepare_numbers(bool *changed, Package *package, bool fits_numbers);
 /* For a copy that becomes "ods" or "xls": refuses cells and formulas that would be lost on the way. With
  * `may_drop_formulas` it leaves values in place of those. */
 int xlsx_make_portable(bool *changed, Package *package, const char *to, bool may_drop_formulas);

@@ -507,3 +507,14 @@ double frame_usual_width(const XmlNode *frame) {
     const XmlNode *format = xml_child(frame, "x:sheetFormatPr");
     return xml_number(format, "defaultColWidth", xml_number(format, "baseColWidth", 8) + padding);
 }
+
+void frame_widths(float *out, const XmlNode *frame) {
+    double by_default = frame_usual_width(frame);
+    for (size_t column = 0; column <= LAST_COLUMN; column++)
+        out[column] = (float)by_default;
+    EACH_NAMED (node, xml_child(frame, "x:cols"), "x:col") {
+        int64_t first = xml_integer(node, "min", 1), last = xml_integer(node, "max", 0);
+        for (int64_t column = MAX(first, 1); column <= MIN(last, LAST_COLUMN); column++)
+            out[column] = xml_boolean(node, "hidden", false) ? 0 : (float)xml_number(node, "width", by_default);
+    }
+}

@@ -95,3 +95,5 @@ uint64_t grid_most_cells(const Grid *grid);
 
 /* The width of a column that has none of its own, in digits and with its padding. */
 double frame_usual_width(const XmlNode *frame);
+/* The width of each column, by its number. A hidden one has 0. */
+void frame_widths(float *out, const XmlNode *frame);
