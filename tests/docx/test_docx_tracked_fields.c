@@ -94,12 +94,25 @@ TEST(a_new_page_reference_needs_its_target) {
           "{'op':'delete','block':'Target'}]}");
 }
 
+TEST(rejecting_gives_back_captions_that_skip_a_number) {
+    make_document("a.docx",
+                  CAPTION("1", "Costs") CAPTION("3", "Sales") P("Middle") CAPTION("4", "Tax") CAPTION("5", "Pay"));
+    call("office_edit", "{'path':'a.docx','track_changes':true,'ops':[{'op':'add_table','at':'start','rows':[['a']],"
+                        "'caption':'New'},{'op':'move','block':'Sales','before':'Costs'}]}");
+    edit("a.docx", "{'op':'reject_changes'}");
+    const char *text = markdown_of("a.docx");
+    assert_has(text, "Table 3: Sales");
+    assert_has(text, "Table 4: Tax");
+    assert_has(text, "Table 5: Pay");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_caption_that_moves_leaves_no_number_behind),
                                        CASE(contents_that_both_reviewers_updated_are_there_once),
                                        CASE(a_comment_on_pending_contents_outlasts_their_rebuilding),
                                        CASE(a_tracked_change_marks_all_of_a_simple_field),
                                        CASE(new_text_for_a_paragraph_may_have_links_with_no_words),
+                                       CASE(rejecting_gives_back_captions_that_skip_a_number),
                                        CASE(a_new_page_reference_needs_its_target)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

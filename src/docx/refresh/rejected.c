@@ -1,5 +1,6 @@
 /* Fields after a rejection. One whose own changes are rejected shows what it did before them, which is right unless
  * other changes stay. One that has none, or another author's, does not follow by itself. */
+#include "base/number.h"
 #include "docx/core/address.h"
 #include "docx/refresh/refresh.h"
 
@@ -37,6 +38,25 @@ static int follow_contents(DocumentEditor *editor, const Survey *now, const Fiel
     return contents_refresh(editor, now, field);
 }
 
+/* How far the number that a caption shows is from its count. 0 if either is not in digits. */
+static int64_t lead_of(const Survey *now, const Field *field) {
+    int64_t shown = integer_or(field_result(now->memory, field), -1),
+            counted = integer_or(node_map_get(&now->values, field->begin), -1);
+    return shown < 0 || counted < 0 ? 0 : shown - counted;
+}
+
+/* Captions may have skipped a number before the changes. One that goes on from such a caption has to stay, or the two
+ * would have one number. */
+static bool goes_on_from_last(const Survey *now, const Field *field) {
+    int64_t lead = field_is(field, "SEQ") ? lead_of(now, field) : 0;
+    for (const Field *earlier = field; lead && earlier != now->fields.items;) {
+        earlier--;
+        if (field_is(earlier, "SEQ") && text_equal_caseless(field_argument(earlier), field_argument(field)))
+            return lead_of(now, earlier) == lead;
+    }
+    return false;
+}
+
 static int follow(DocumentEditor *editor, const Survey *now, const Field *field, const char *shown, bool is_by_author) {
     const char *result = field_result(now->memory, field), *author;
     bool is_touched = !text_equal(shown, result);
@@ -51,7 +71,8 @@ static int follow(DocumentEditor *editor, const Survey *now, const Field *field,
         return follow_contents(editor, now, field, is_touched);
     const char *value =
         field_is(field, "REF") ? survey_reference(editor, now, field) : node_map_get(&now->values, field->begin);
-    if (text_is_empty(value) || text_equal(value, node_map_get(&editor->before->values, field->begin)))
+    if (text_is_empty(value) || text_equal(value, node_map_get(&editor->before->values, field->begin)) ||
+        (!author && goes_on_from_last(now, field)))
         return 0;
     return field_set_result(editor, field, value);
 }
