@@ -165,6 +165,18 @@ static size_t address_size(Slice *address, Slice text) {
     return 0;
 }
 
+/* Only Word's own text can have a link with no words, which may be a cross-reference. Elsewhere it shows its address.
+ */
+static int fill_empty_link(Parser *parser, const char *target) {
+    bool is_word = parser->grammar == GRAMMAR_FULL && parser->old && parser->old->dialect == DIALECT_WORD;
+    if (is_word || parser->is_checking || !*target || parser->waiting[BRACKET] + 1 != (ptrdiff_t)parser->items.count)
+        return 0;
+    if (*target == '#')
+        return FAIL(parser->ctx, QUIRE_INVALID_ARGUMENT, "Give it words, as in [the results](#3).",
+                    "the link [](%s) would show nothing", text_brief(parser->ctx, target, 60));
+    return LIST_ADD(parser->ctx, &parser->items, (Item){.text = slice_of(target)});
+}
+
 static int read_link_end(Parser *parser) {
     Slice address;
     size_t size = parser->waiting[BRACKET] == NONE ? 0 : address_size(&address, ahead(parser, 1));
@@ -174,6 +186,7 @@ static int read_link_end(Parser *parser) {
     }
     const char *target = slice_copy(parser->ctx, address);
     parser->items.items[parser->waiting[BRACKET]] = link_item(PIECE_OPEN, target);
+    TRY(fill_empty_link(parser, target));
     parser->waiting[BRACKET] = NONE;
     return take(parser, size + 1, link_item(PIECE_CLOSE, target));
 }

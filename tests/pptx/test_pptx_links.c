@@ -49,10 +49,22 @@ TEST(a_new_slide_counts_as_one_however_far_it_continues) {
     assert_has(markdown_of("a.pptx"), "|[A](#3)|");
 }
 
+TEST(a_link_with_no_words_shows_its_address) {
+    deck("{'title':'A','bullets':['See it']},{'title':'B','bullets':['See [](https://a.example/)']}");
+    assert_has(markdown_of("a.pptx"), "See https://a.example/");
+    edit("a.pptx", "{'op':'set_text','slide':1,'shape':'body','markdown':'- See [](https://b.example/) now'}");
+    assert_has(markdown_of("a.pptx"), "See https://b.example/ now");
+    assert_has(read_part("a.pptx", "ppt/slides/_rels/slide1.xml.rels"), "b.example");
+    fails("invalid_argument", "office_edit",
+          "{'path':'a.pptx','ops':[{'op':'set_text','slide':1,'shape':'body','markdown':'[](#1)'}]}");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(a_link_to_a_slide_is_read_by_its_number_and_written_back), CASE(rows_keep_their_links_in_another_order),
-        CASE(a_new_link_survives_being_copied), CASE(a_new_slide_counts_as_one_however_far_it_continues),
-        CASE(rows_that_continue_take_their_new_links_along)};
+    const struct CMUnitTest tests[] = {CASE(a_link_to_a_slide_is_read_by_its_number_and_written_back),
+                                       CASE(rows_keep_their_links_in_another_order),
+                                       CASE(a_new_link_survives_being_copied),
+                                       CASE(a_new_slide_counts_as_one_however_far_it_continues),
+                                       CASE(a_link_with_no_words_shows_its_address),
+                                       CASE(rows_that_continue_take_their_new_links_along)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
