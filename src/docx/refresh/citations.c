@@ -399,13 +399,13 @@ bool citation_names_clause(const Citation *citation) {
 }
 
 static bool is_named_by(const Numbered *clause, const Citation *citation) {
-    const char *space = strrchr(clause->path, ' ');
+    const char *space = strrchr(clause->name, ' ');
     if (text_in(citation->word, PART_WORDS))
-        return space ? slice_starts_caseless(slice_of(clause->path), citation->word)
+        return space ? slice_starts_caseless(slice_of(clause->name), citation->word)
                      : text_equal(citation->word, "chapter") &&
-                           (clause->heading_level == 1 || (clause->heading_level && strchr(clause->path, '.')));
+                           (clause->heading_level == 1 || (clause->heading_level && strchr(clause->name, '.')));
     for (Slice words = slice_of(space ? PART_WORDS : NULL), word; slice_split(&word, &words, ' ');)
-        if (word.size == (size_t)(space - clause->path) && !strncasecmp(clause->path, word.data, word.size))
+        if (word.size == (size_t)(space - clause->name) && !strncasecmp(clause->name, word.data, word.size))
             return false;
     return true;
 }
@@ -467,6 +467,27 @@ const Numbered *citation_target(const char **rest, bool *is_doubtful, const Surv
             return found;
         number = slice_between(number.data, bracket);
     }
+}
+
+static bool is_plain_item(const Numbered *clause) {
+    return !clause->heading_level && !clause->has_children && !clause->parent;
+}
+
+const Numbered *citation_any_target(const char **rest, bool *is_doubtful, const Survey *survey,
+                                    const XmlNode *paragraph, const Citation *citation) {
+    const Numbered *counted = citation_target(rest, is_doubtful, survey, paragraph, citation),
+                   *citing = node_map_get(&survey->by_node, paragraph);
+    if (citation_names_source(citation) || citation_is_label(citation))
+        return counted;
+    Slice number = {citation->number, strcspn(citation->number, "(")};
+    bool has_twin = false;
+    const Numbered *typed = choose(&has_twin, map_find(&survey->by_typed_name, number), NULL, citation);
+    if (!typed || (counted && !(typed->heading_level && is_plain_item(counted))) ||
+        (counted && citing && citing->path && citing->series == counted->series))
+        return counted;
+    *rest = citation->number + number.size;
+    *is_doubtful = has_twin || typed->has_changes;
+    return typed;
 }
 
 int live_runs(Map *out, Context *ctx, const Survey *survey) {

@@ -59,6 +59,9 @@ bool citation_names_clause(const Citation *citation);
  * stands within the text of 1.2. `is_doubtful` is set if another clause may as well be meant. */
 const Numbered *citation_target(const char **rest, bool *is_doubtful, const Survey *survey, const XmlNode *paragraph,
                                 const Citation *citation);
+/* The same, but it may also be a clause or a heading whose number is typed. */
+const Numbered *citation_any_target(const char **rest, bool *is_doubtful, const Survey *survey,
+                                    const XmlNode *paragraph, const Citation *citation);
 /* The runs that show the results of cross-references and tables of contents. */
 int live_runs(Map *out, Context *ctx, const Survey *survey);
 /* The paragraphs of the body and of the notes. */

@@ -41,11 +41,29 @@ const Numbered *clause_successor(Survey *after, const Numbered *old) {
 
 static bool is_renumbered(const Survey *before, Survey *after) {
     EACH (paragraph, &before->paragraphs) {
-        const Numbered *now = (*paragraph)->path ? clause_successor(after, *paragraph) : NULL;
-        if ((*paragraph)->path && (!now || !text_equal(now->path, (*paragraph)->path)))
+        const Numbered *now = (*paragraph)->name ? clause_successor(after, *paragraph) : NULL;
+        if ((*paragraph)->name && (!now || !text_equal(now->name, (*paragraph)->name)))
             return true;
     }
     return false;
+}
+
+/* The surveys of pending changes count the numbers anew, but do not know what was typed before. */
+static const Numbered *target_of(const char **rest, bool *is_doubtful, const Search *search, const Survey *survey,
+                                 const XmlNode *paragraph, const Citation *citation) {
+    return (search->pending ? citation_target : citation_any_target)(rest, is_doubtful, survey, paragraph, citation);
+}
+
+/* A typed number may have been retyped after its clause moved as a tracked change, so its words do not tell the copy.
+ */
+static const Numbered *heir_of(const Search *search, const Numbered *old) {
+    const Numbered *heir = clause_successor(search->after, old);
+    if (heir || old->path)
+        return heir;
+    EACH (paragraph, &search->after->paragraphs)
+        if ((*paragraph)->name && node_map_get(&search->editor->before->by_node, (*paragraph)->node) == old)
+            return *paragraph;
+    return NULL;
 }
 
 /* What labels such as "(b)(ii)" have become; or the whole number, if their clause is now under another. */
@@ -68,18 +86,18 @@ static Standing standing_of(const char **now, Search *search, const Survey *writ
                             const Citation *citation) {
     const char *rest;
     bool is_doubtful;
-    const Numbered *old = citation_target(&rest, &is_doubtful, written_for, paragraph, citation),
-                   *heir = old ? clause_successor(search->after, old) : NULL;
+    const Numbered *old = target_of(&rest, &is_doubtful, search, written_for, paragraph, citation),
+                   *heir = old ? heir_of(search, old) : NULL;
     if (!old)
         return STANDING_UNKNOWN;
-    if (!heir || !heir->path)
+    if (!heir || !heir->name || (!heir->path && (citation_names_source(citation) || citation_is_label(citation))))
         *now = NULL;
     else if (citation_names_source(citation))
         *now = source_number(search->editor->ctx, heir);
     else if (citation_is_label(citation))
         *now = text_copy(search->editor->ctx, labels_now(search, old, heir, citation->number));
     else
-        *now = text_format(search->editor->ctx, "%s%s", text_after_last(heir->path, ' '), rest);
+        *now = text_format(search->editor->ctx, "%s%s", text_after_last(heir->name, ' '), rest);
     return text_equal(*now, citation->number) ? STANDING_RIGHT : STANDING_STALE;
 }
 
@@ -98,16 +116,18 @@ static bool is_inserted(const Search *search, const Citation *citation) {
 }
 
 /* An item of a plain list is not sure to be what a "Section 2" outside that list means. */
-static bool is_surely_meant(const DocumentEditor *editor, const Survey *survey, const XmlNode *paragraph,
+static bool is_surely_meant(const Search *search, const Survey *survey, const XmlNode *paragraph,
                             const Citation *citation) {
+    const DocumentEditor *editor = search->editor;
     const char *rest;
     bool is_doubtful;
-    const Numbered *target = citation_target(&rest, &is_doubtful, survey, paragraph, citation),
+    const Numbered *target = target_of(&rest, &is_doubtful, search, survey, paragraph, citation),
                    *citing = node_map_get(&survey->by_node, paragraph);
     return target && !is_doubtful && !citation->is_foreign && !citation->is_unsure && !editor->has_combined &&
            !citation_is_title(citation, buffer_slice(&editor->line.text)) &&
            (citation_names_source(citation) || target->heading_level || target->has_children || target->parent ||
-            (citing && citing->path && citing->series == target->series));
+            (target->path ? citing && citing->path && citing->series == target->series
+                          : strchr(target->name, '.') != NULL));
 }
 
 /* Whether a stale citation that was written for the numbers of a survey would be sure to mislead. */
@@ -115,12 +135,12 @@ static bool would_mislead(const Search *search, const Survey *written_for, const
                           const Citation *citation, const char *now) {
     const char *rest;
     bool is_doubtful;
-    if (!is_surely_meant(search->editor, written_for, paragraph, citation))
+    if (!is_surely_meant(search, written_for, paragraph, citation))
         return false;
     if (now)
         return true;
     /* A clause that the call wrote in its place is taken to be meant. */
-    const Numbered *usurper = citation_target(&rest, &is_doubtful, search->after, paragraph, citation);
+    const Numbered *usurper = target_of(&rest, &is_doubtful, search, search->after, paragraph, citation);
     return usurper && !*rest && node_map_get(&written_for->by_node, usurper->node);
 }
 
@@ -174,7 +194,7 @@ static Verdict judge_edited(Search *search, XmlNode *paragraph, const CitationLi
     bool is_untouched = old ? citations_are_alike(old, citations) : xml_child(paragraph, "w:moveTo") != NULL,
          is_unsettled = old && is_untouched && old->items[citation - citations->items].is_unsettled;
     bool fits = now && (!citation_is_label(citation) || *now == '(');
-    if (fits && is_untouched && !is_unsettled && is_surely_meant(search->editor, before, paragraph, &written))
+    if (fits && is_untouched && !is_unsettled && is_surely_meant(search, before, paragraph, &written))
         return (Verdict){.remedy = REMEDY_CORRECT, .now = now};
     return (Verdict){REMEDY_LIST, now, is_unsettled ? "it was written before the pending changes" : NULL};
 }
@@ -234,7 +254,7 @@ int stale_references_note(DocumentEditor *editor) {
     Survey *before = editor->before, *rejected = NULL;
     NodeList paragraphs = {0};
     BUFFER(text, before->memory);
-    if (before->by_path.count)
+    if (before->by_path.count || before->by_typed_name.count)
         TRY(citing_paragraphs(&paragraphs, before->memory, editor));
     EACH (paragraph, &paragraphs) {
         CitationList found = {0}, *kept;

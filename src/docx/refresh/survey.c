@@ -3,7 +3,7 @@
 #include "docx/core/address.h"
 #include "docx/core/clauses.h"
 #include "docx/property_fields.h"
-#include "docx/refresh/refresh.h"
+#include "docx/refresh/citations.h"
 #include "text/counter.h"
 
 enum { LEVELS = 9 };
@@ -34,12 +34,12 @@ static void set_label(Numbered *paragraph, Context *ctx, ListLabel label, Lineag
 }
 
 /* Past a few with one number, they are the items of many short lists, and none is meant. */
-static int index_path(Survey *survey, Context *ctx, Numbered *paragraph) {
+static int index_name(Map *index, Context *ctx, Numbered *paragraph) {
     enum { MOST_TWINS = 50 };
-    const char *key = text_after_last(paragraph->path, ' ');
-    Numbered *twin = map_get(&survey->by_path, key);
+    const char *key = text_after_last(paragraph->name, ' ');
+    Numbered *twin = map_get(index, key);
     if (!twin)
-        return map_put(ctx, &survey->by_path, key, paragraph);
+        return map_put(ctx, index, key, paragraph);
     for (int count = 0; twin->twin && count < MOST_TWINS; count++)
         twin = twin->twin;
     if (!twin->twin)
@@ -102,6 +102,33 @@ static int note_typed_number(Counting *counting, Numbered *paragraph) {
     return map_put(survey->memory, &survey->typed, paragraph->typed, paragraph);
 }
 
+/* A heading's number may also be typed as in "3 Results" or "Chapter 3". */
+static int read_heading_name(const char **out, Context *ctx, const XmlNode *heading) {
+    enum { LONGEST_DIGITS = 2 };
+    CitationList citations = {0};
+    Slice text = slice_trim(slice_of(line_text(ctx, heading)));
+    size_t digits = text.size ? strspn(text.data, "0123456789") : 0;
+    if (digits && digits <= LONGEST_DIGITS && digits < text.size && is_space(text.data[digits]))
+        *out = slice_copy(ctx, (Slice){text.data, digits});
+    TRY(citations_scan(&citations, ctx, text));
+    const Citation *first = citations.items;
+    if (citations.count && !citation_names_source(first) && !citation_is_label(first) && citation_is_title(first, text))
+        *out = text_format(ctx, "%s %s", first->word, first->number);
+    return 0;
+}
+
+static int note_typed_name(Survey *survey, Numbered *paragraph) {
+    const XmlNode *node = paragraph->node;
+    paragraph->name = paragraph->typed;
+    if (!paragraph->name && paragraph->heading_level)
+        TRY(read_heading_name(&paragraph->name, survey->memory, node));
+    if (!paragraph->name)
+        return 0;
+    paragraph->opening = opening_of(node, false);
+    paragraph->has_changes = xml_find(node, "w:del");
+    return index_name(&survey->by_typed_name, survey->memory, paragraph);
+}
+
 static int count_paragraph(Counting *counting, XmlNode *node) {
     Survey *survey = counting->survey;
     Context *ctx = survey->memory;
@@ -132,9 +159,11 @@ static int count_paragraph(Counting *counting, XmlNode *node) {
     if (paragraph->path) {
         paragraph->opening = opening_of(node, counting->is_rejected);
         paragraph->moved_text = moved_text_of(ctx, node);
-        TRY(index_path(survey, ctx, paragraph));
+        paragraph->name = paragraph->path;
+        TRY(index_name(&survey->by_path, ctx, paragraph));
     } else {
         TRY(note_typed_number(counting, paragraph));
+        TRY(note_typed_name(survey, paragraph));
     }
     counting->previous = paragraph;
     TRY(LIST_ADD(ctx, &survey->paragraphs, paragraph));
@@ -145,7 +174,7 @@ static int number_paragraphs(Survey *survey, DocumentEditor *editor, bool is_rej
     Context *ctx = survey->memory;
     Counting counting = {.survey = survey, .is_rejected = is_rejected};
     TRY(clauses_numbering(&counting.numbering, ctx, editor->document));
-    EACH_BELOW (node, survey->fields.count || counting.numbering.lists.count ? editor->body : NULL, NULL) {
+    EACH_BELOW (node, editor->body, NULL) {
         const char *name =
             xml_is(node, "w:bookmarkStart") ? text_lower(ctx, text_or(xml_get(node, "w:name"), "")) : NULL;
         if (name && !map_get(&survey->starts, name))
