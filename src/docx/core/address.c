@@ -2,6 +2,7 @@
 
 #include "docx/core/clauses.h"
 #include "docx/core/concordance.h"
+#include "docx/core/page_starts.h"
 #include "docx/core/track.h"
 
 bool is_contents_entry(const Document *document, const XmlNode *paragraph) {
@@ -215,6 +216,9 @@ int address_place(Place *out, DocumentEditor *editor, const Json *op) {
     if (section)
         TRY(section_end(&block, editor, block));
     NEED(block);
+    const XmlNode *page_break = section ? closing_page_break(editor, head, block) : NULL;
+    if (page_break)
+        block = block_beside(page_break, xml_previous);
     *out = (Place){block->parent, before ? block : xml_next(block, NULL), block, head, false};
     /* A bookmark around a whole block may stand outside it, and is not to take in what is put beside that. */
     while (!before && xml_is(out->next, "w:bookmarkEnd"))

@@ -1,4 +1,5 @@
 /* Inserting and deleting blocks. */
+#include "docx/core/page_starts.h"
 #include "docx/edit/operations.h"
 #include "docx/refresh/refresh.h"
 
@@ -52,6 +53,39 @@ static int pass_turned_pages(DocumentEditor *editor, Place *place, int level) {
     return 0;
 }
 
+/* Where the other headings of their level start a page, the new ones do. One whose break they take keeps its page. */
+static int insert_chapters(DocumentEditor *editor, const Place *place, XmlNode *holder, Json *change) {
+    enum { LEVELS = 10 };
+    bool is_known[LEVELS] = {0}, starts_pages[LEVELS] = {0};
+    NodeList headings = {0};
+    XmlNode *last = NULL;
+    int highest = LEVELS;
+    EACH_CHILD (block, holder) {
+        int level = xml_is(block, "w:p") ? paragraph_heading_level(editor->document, block) : 0;
+        last = block;
+        if (!level || level >= LEVELS)
+            continue;
+        highest = MIN(highest, level);
+        if (!is_known[level])
+            starts_pages[level] = level_starts_pages(editor, level);
+        is_known[level] = true;
+        if (starts_pages[level])
+            TRY(LIST_ADD(editor->ctx, &headings, block));
+    }
+    const XmlNode *previous = highest < LEVELS && place->next ? block_beside(place->next, xml_previous) : NULL;
+    bool had_page = previous && heading_starts_page(editor, heading_after(editor, previous));
+    TRY(insert_blocks(editor, place, holder, change));
+    EACH (heading, &headings) {
+        paragraph_drop_second_break(editor, *heading);
+        heading_give_page(editor, *heading);
+    }
+    XmlNode *next = had_page || headings.count ? heading_after(editor, last) : NULL;
+    int level = next ? MIN(paragraph_heading_level(editor->document, next), LEVELS - 1) : 0;
+    if (starts_pages[level] || (had_page && level == highest))
+        heading_give_page(editor, next);
+    return 0;
+}
+
 int docx_insert(Edit *edit, const Json *op, Json *change) {
     Place place;
     XmlNode *holder;
@@ -60,7 +94,26 @@ int docx_insert(Edit *edit, const Json *op, Json *change) {
     if (place.head)
         TRY(pass_turned_pages(edit->model, &place, opening_level(markdown)));
     TRY(compose_at(&holder, edit->model, &place, op, markdown));
-    return insert_blocks(edit->model, &place, holder, change);
+    return insert_chapters(edit->model, &place, holder, change);
+}
+
+void blocks_end_before(NodeList *blocks, const XmlNode *block) {
+    for (size_t index = 1; index < blocks->count; index++)
+        if (blocks->items[index] == block)
+            blocks->count = index;
+}
+
+XmlNode *section_leave_page_break(DocumentEditor *editor, NodeList *blocks, const Json *op) {
+    XmlNode *first = blocks->items[0], *last = blocks->items[blocks->count - 1], *next = heading_after(editor, last);
+    if (!next || !json_boolean(op, "section", false) || !heading_starts_page(editor, next))
+        return NULL;
+    const XmlNode *page_break = closing_page_break(editor, first, last);
+    int level = xml_is(first, "w:p") ? paragraph_heading_level(editor->document, first) : 0;
+    /* A chapter that follows a break of its own takes this one, and leaves that to the next. */
+    if (!page_break || (level && heading_starts_page(editor, first)))
+        return next;
+    blocks_end_before(blocks, page_break);
+    return next;
 }
 
 bool blocks_have_whole_fields(const NodeList *blocks) {
@@ -244,10 +297,16 @@ int docx_delete(Edit *edit, const Json *op, Json *change) {
     XmlNode *note = blocks.items[0]->parent;
     if (xml_is_any(note, "w:footnote w:endnote") && blocks.count == xml_count(note, NULL))
         return note_delete(edit->model, xml_is(note, "w:endnote"), xml_get(note, "w:id"), change);
+    XmlNode *next = section_leave_page_break(edit->model, &blocks, op);
     json_add_count(edit->ctx, change, "blocks", blocks.count);
     const DocumentEditor *editor = edit->model;
     bool reaches_end = note == editor->body && !block_beside(blocks.items[blocks.count - 1], xml_next);
+    bool may_end_in_break = !json_boolean(op, "section", false) || last_page_break(edit->model);
     TRY(blocks_delete(edit->model, &blocks, false));
+    if (!may_end_in_break)
+        TRY(page_break_drop(edit->model, last_page_break(edit->model), true));
+    heading_give_page(edit->model, next);
+    paragraph_drop_second_break(edit->model, next);
     return reaches_end ? drop_empty_last_section(edit->model) : 0;
 }
 

@@ -1,4 +1,5 @@
 /* Moving blocks, with the ranges that lie in them and the pages that they stand on. */
+#include "docx/core/page_starts.h"
 #include "docx/edit/operations.h"
 #include "docx/refresh/refresh.h"
 
@@ -313,7 +314,60 @@ static int hand_over_ids(DocumentEditor *editor, const XmlNode *source, XmlNode 
     return 0;
 }
 
-static int move_tracked(DocumentEditor *editor, const NodeList *blocks, const Place *place, Json *change) {
+/* The blocks at the two ends of what has moved, in its new place. */
+typedef struct Ends {
+    XmlNode *first, *last;
+} Ends;
+
+static Ends ends_of(const XmlNode *holder) {
+    Ends ends = {0};
+    EACH_CHILD (child, holder) {
+        if (!xml_is_any(child, BLOCK_ELEMENTS))
+            continue;
+        ends.first = ends.first ? ends.first : child;
+        ends.last = child;
+    }
+    return ends;
+}
+
+static int move_untracked(Ends *ends, DocumentEditor *editor, const NodeList *blocks, const Place *place,
+                          Json *change) {
+    XmlNode *holder = xml_new(editor->ctx, "holder"), *parent = blocks->items[0]->parent;
+    EACH (block, blocks)
+        xml_append(holder, *block);
+    *ends = ends_of(holder);
+    TRY(insert_blocks(editor, place, holder, change));
+    container_mend(editor->ctx, parent);
+    return 0;
+}
+
+/* A chapter that ends in a page break goes after the break of the one that it follows. Gives whether it starts a page
+ * as all the others do. */
+static bool place_chapter(DocumentEditor *editor, const NodeList *blocks, Place *place) {
+    XmlNode *first = blocks->items[0], *last = blocks->items[blocks->count - 1],
+            *next = place->head ? heading_after(editor, place->near) : NULL,
+            *before = next ? block_beside(next, xml_previous) : NULL;
+    if (next && closing_page_break(editor, first, last) && closing_page_break(editor, place->near, before)) {
+        place->near = before;
+        place->next = xml_next(before, NULL);
+    }
+    return xml_is(first, "w:p") && level_starts_pages(editor, paragraph_heading_level(editor->document, first));
+}
+
+/* `left` is the heading that started a page after the old place. */
+static void keep_page_starts(DocumentEditor *editor, Ends moved, XmlNode *left, bool starts_page) {
+    XmlNode *next = starts_page && moved.last ? heading_after(editor, moved.last) : NULL;
+    if (next &&
+        paragraph_heading_level(editor->document, next) > paragraph_heading_level(editor->document, moved.first))
+        next = NULL;
+    XmlNode *const headings[] = {left, starts_page ? moved.first : NULL, next};
+    for (size_t index = 0; index < COUNT(headings); index++) {
+        heading_give_page(editor, headings[index]);
+        paragraph_drop_second_break(editor, headings[index]);
+    }
+}
+
+static int move_tracked(Ends *ends, DocumentEditor *editor, const NodeList *blocks, const Place *place, Json *change) {
     Context *ctx = editor->ctx;
     XmlNode *holder = xml_new(ctx, "holder");
     NodeList sources = {0}, copies = {0};
@@ -332,6 +386,7 @@ static int move_tracked(DocumentEditor *editor, const NodeList *blocks, const Pl
     if (!holder->first)
         return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Reject their deletion first.", "the blocks are deleted already");
     const char *name = text_format(ctx, "move%" PRId64, editor_next_id(editor));
+    *ends = ends_of(holder);
     TRY(editor_mention(editor, change, holder->first));
     track_inserted(editor, holder, "w:moveTo");
     track_move_range(editor, holder->first, holder->last, false, name);
@@ -358,6 +413,9 @@ int docx_move(Edit *edit, const Json *op, Json *change) {
     TRY(address_range(&blocks, editor, op, "block"));
     TRY(address_place(&place, editor, op));
     TRY(require_whole_fields(editor, &blocks));
+    XmlNode *left = section_leave_page_break(editor, &blocks, op);
+    bool starts_page = place_chapter(editor, &blocks, &place);
+    bool may_end_in_break = !json_boolean(op, "section", false) || last_page_break(editor);
     take_in_control(&blocks);
     XmlNode *parent = blocks.items[0]->parent;
     if (editor_part_of(editor, parent) != editor_part_of(editor, place.parent))
@@ -388,12 +446,8 @@ int docx_move(Edit *edit, const Json *op, Json *change) {
     xml_remove(anchor);
     if (parts_tables(&blocks))
         track_inserted(editor, xml_insert_before(blocks.items[0], xml_new(edit->ctx, "w:p")), "w:ins");
-    if (editor->tracking)
-        return move_tracked(editor, &blocks, &place, change);
-    XmlNode *holder = xml_new(edit->ctx, "holder");
-    EACH (block, &blocks)
-        xml_append(holder, *block);
-    TRY(insert_blocks(editor, &place, holder, change));
-    container_mend(edit->ctx, parent);
-    return 0;
+    Ends moved;
+    TRY((editor->tracking ? move_tracked : move_untracked)(&moved, editor, &blocks, &place, change));
+    keep_page_starts(editor, moved, left, starts_page);
+    return may_end_in_break ? 0 : page_break_drop(editor, last_page_break(editor), true);
 }

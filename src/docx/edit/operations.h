@@ -83,6 +83,11 @@ int section_set_page(DocumentEditor *editor, XmlNode *section, const Json *op);
 int compose_at(XmlNode **holder, DocumentEditor *editor, const Place *place, const Json *op, const char *markdown);
 bool blocks_have_whole_fields(const NodeList *blocks);
 int require_whole_fields(DocumentEditor *editor, const NodeList *blocks);
+/* Leaves out a block and those after it, if it is one of them and not the first. */
+void blocks_end_before(NodeList *blocks, const XmlNode *block);
+/* If the blocks are a section, gives the heading after them if it starts a page, and leaves out a break that it needs.
+ */
+XmlNode *section_leave_page_break(DocumentEditor *editor, NodeList *blocks, const Json *op);
 /* Whether they are all that lies between two tables, which Word would make one. */
 bool parts_tables(const NodeList *blocks);
 /* With `keeps_breaks`, a section break stays even if its paragraph has no text. */

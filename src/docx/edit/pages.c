@@ -1,6 +1,7 @@
 /* Sections: page set-up, breaks, headers, footers and watermarks. */
 #include "base/unicode.h"
 #include "docx/assemble/sections.h"
+#include "docx/core/page_starts.h"
 #include "docx/edit/operations.h"
 
 static int set_margins(Context *ctx, XmlNode *section, const Json *margins) {
@@ -79,31 +80,6 @@ int docx_set_page(Edit *edit, const Json *op, Json *change) {
 }
 
 /* A w:sectPr ends its section, so the break gets a copy, and the old one now describes what follows the break. */
-/* The page break before all that a paragraph shows, or with `at_end` after it. */
-static XmlNode *outer_page_break(const XmlNode *paragraph, bool at_end) {
-    XmlNode *outer = NULL;
-    EACH_BELOW (node, xml_is(paragraph, "w:p") ? paragraph : NULL, NULL)
-        if ((at_end || !outer) && xml_is_any(node, "w:br w:t w:sym w:drawing w:pict w:object m:oMath") &&
-            !word_is_deleted(node))
-            outer = node;
-    return xml_is(outer, "w:br") && text_equal(xml_get(outer, "w:type"), "page") &&
-                   xml_ancestor(outer, "w:p") == paragraph && xml_is(outer->parent, "w:r")
-               ? outer
-               : NULL;
-}
-
-/* A section that starts a page takes the place of a page break beside it, since the two would leave a blank page. */
-static int drop_page_break(DocumentEditor *editor, XmlNode *paragraph, bool at_end) {
-    XmlNode *mark = outer_page_break(paragraph, at_end);
-    if (!mark)
-        return 0;
-    XmlNode *run = run_isolate(editor, mark);
-    bool is_all = !xml_at(paragraph, "w:pPr/w:sectPr") && block_beside(paragraph, xml_next);
-    EACH_CHILD (child, paragraph)
-        is_all &= child == run || xml_is(child, "w:pPr");
-    return content_delete(editor, is_all ? paragraph : run);
-}
-
 int docx_insert_break(Edit *edit, const Json *op, Json *change) {
     DocumentEditor *editor = edit->model;
     Context *ctx = edit->ctx;
@@ -113,8 +89,10 @@ int docx_insert_break(Edit *edit, const Json *op, Json *change) {
     Place place;
     if (text_in(type, "page column")) {
         TRY(address_place(&place, editor, op));
-        xml_build(ctx, holder, "<w:p><w:r><w:br w:type='%s'/></w:r></w:p>", type);
-        return insert_blocks(editor, &place, holder, change);
+        XmlNode *paragraph = xml_build(ctx, holder, "<w:p><w:r><w:br w:type='%s'/></w:r></w:p>", type);
+        TRY(insert_blocks(editor, &place, holder, change));
+        paragraph_drop_second_break(editor, heading_after(editor, paragraph));
+        return 0;
     }
     TRY(document_sections(&sections, editor));
     TRY(address_place(&place, editor, op));
@@ -127,9 +105,11 @@ int docx_insert_break(Edit *edit, const Json *op, Json *change) {
     XmlNode *closing = xml_add(ctx, holder, "w:p");
     xml_append(properties_of(ctx, closing), copy);
     place_insert(editor, &place, holder);
+    /* A section that starts a page takes the place of a page break beside it, since the two would leave a blank page.
+     */
     if (closing && !text_equal(type, "continuous_section")) {
-        TRY(drop_page_break(editor, block_beside(closing, xml_previous), true));
-        TRY(drop_page_break(editor, block_beside(closing, xml_next), false));
+        TRY(page_break_drop(editor, block_beside(closing, xml_previous), true));
+        TRY(page_break_drop(editor, block_beside(closing, xml_next), false));
     }
     format_begin(editor, section);
     property_set_value(ctx, section, "w:type",

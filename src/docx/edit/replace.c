@@ -1,6 +1,7 @@
 /* replace. An old paragraph that a new one resembles is rewritten in place, so that its comments, bookmarks and notes
  * stay with their words. The other new blocks are inserted, and the other old ones deleted. */
 #include "docx/core/choices.h"
+#include "docx/core/page_starts.h"
 #include "docx/edit/as_read.h"
 #include "docx/refresh/refresh.h"
 #include "text/align.h"
@@ -350,12 +351,25 @@ static int refuse_merge_marks(const Replacing *job) {
     return 0;
 }
 
+/* The page break at the end of a section is the next heading's, so it stays unless the new text ends in one. */
+static void leave_page_break(Replacing *job, const char *markdown) {
+    static const char *const breaks[] = {"\\pagebreak", "\\newpage", "<!-- pagebreak -->", "(page break)"};
+    const char *text = slice_copy(job->ctx, slice_trim(slice_of(markdown)));
+    for (size_t index = 0; index < COUNT(breaks); index++)
+        if (text_ends(text, breaks[index]))
+            return;
+    blocks_end_before(&job->old,
+                      closing_page_break(job->editor, job->old.items[0], job->old.items[job->old.count - 1]));
+}
+
 int docx_replace(Edit *edit, const Json *op, Json *change) {
     DocumentEditor *editor = edit->model;
     Replacing job = {.editor = editor, .ctx = edit->ctx};
     XmlNode *holder;
     bool is_restyled = json_get(op, "style") || json_get(op, "like"), is_done = false;
     TRY(address_range(&job.old, editor, op, "block"));
+    if (json_boolean(op, "section", false))
+        leave_page_break(&job, json_string(op, "markdown", ""));
     XmlNode *first = job.old.items[0], *last = job.old.items[job.old.count - 1];
     if (job.old.count == 1 && !is_restyled)
         TRY(as_read_rewrite(&is_done, editor, first, json_string(op, "markdown", "")));
