@@ -47,6 +47,18 @@ TEST(a_label_in_doubt_is_listed) {
     assert_string_equal(text_at(result, "stale_references/0/now"), "2.1(b)");
 }
 
+TEST(a_reference_into_another_work_is_left) {
+    const char *others[] = {"see the pump`s documentation (section 1.1).", "as the user guide, in section 1.1, says."};
+    for (size_t index = 0; index < COUNT(others); index++) {
+        generate_citing(others[index]);
+        assert_string_equal(text_at(edit("a.docx", RENUMBER), "stale_references/0/now"), "1.2");
+        assert_has(markdown_of("a.docx"), "section 1.1");
+    }
+    generate_citing("see this user guide (section 1.1).");
+    edit("a.docx", RENUMBER);
+    assert_has(markdown_of("a.docx"), "section 1.2");
+}
+
 TEST(chinese_references_are_listed) {
     call("office_generate", "{'path':'a.docx','design':{'numbered_headings':true},"
                             "'markdown':'# 安装\\n\\n## 环境\\n\\n见第1章和1.1节，共1条。'}");
@@ -101,7 +113,8 @@ TEST(a_first_caption_is_in_the_language_of_the_text) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_label_follows_its_paragraph),
+    const struct CMUnitTest tests[] = {CASE(a_reference_into_another_work_is_left),
+                                       CASE(a_label_follows_its_paragraph),
                                        CASE(a_label_in_doubt_is_listed),
                                        CASE(chinese_references_are_listed),
                                        CASE(a_bare_address_ends_at_chinese_punctuation),

@@ -19,6 +19,9 @@
     "act code constitution convention directive guide guidelines handbook law manual ordinance regulation " \
     "regulations "                                                                                          \
     "report rules specification standard standards statute treaty"
+/* These name another work in small letters too, as in "the library's documentation". */
+#define WORK_WORDS "documentation manual guide handbook specification spec datasheet book paper thesis"
+#define OWN_WORDS "this these present current"
 /* These name only what is numbered with the word itself. */
 #define PART_WORDS "schedule appendix annex exhibit chapter part attachment"
 
@@ -133,11 +136,17 @@ static Slice take_last_word(Slice *text) {
 bool ends_with_a_source(Slice text) {
     enum { YEAR_DIGITS = 4 };
     Slice last = take_last_word(&text), previous = take_last_word(&text);
+    for (int skipped = 0; skipped < 2 && slice_in_caseless(last, "see in at under especially"); skipped++) {
+        last = previous;
+        previous = take_last_word(&text);
+    }
+    if (slice_in_caseless(last, WORK_WORDS))
+        return !slice_in_caseless(previous, OWN_WORDS) && !slice_in_caseless(take_last_word(&text), OWN_WORDS);
     if (last.size >= YEAR_DIGITS && is_digit(*last.data))
         return is_capitalised(previous) &&
                !slice_in_caseless(previous, "in by from since until january february march april may june july august "
                                             "september october november december");
-    return is_capitalised(last) && slice_in_caseless(last, SOURCE_WORDS) && !slice_in_caseless(previous, "this these");
+    return is_capitalised(last) && slice_in_caseless(last, SOURCE_WORDS) && !slice_in_caseless(previous, OWN_WORDS);
 }
 
 /* "45 CFR § 164.524", "FAR section 12.212": a law's short name stands before it, or no contract has such a number. */
