@@ -1,4 +1,4 @@
-/* Which formulas an appended row takes from the records above it. */
+/* Which formulas a new record or period takes from those before it. */
 #include "support/test.h"
 
 #define APPEND(row) "{'op':'append_rows','sheet':'S','rows':[" row "]}"
@@ -28,8 +28,32 @@ TEST(a_balance_that_starts_anew_goes_on) {
     assert_has(read_part("a.xlsx", "xl/worksheets/sheet1.xml"), "C4+B5");
 }
 
+TEST(a_periods_own_formula_is_not_the_next_ones) {
+    make("B2*5", "B3*5", "B4*5+900");
+    assert_has(text_at(edit("a.xlsx", "{'op':'extend','row':4}"), "changes/0/one_off_formulas/0"), "C4");
+    assert_lacks(read_part("a.xlsx", "xl/worksheets/sheet1.xml"), "B5*5");
+    make("B2*5", "B3*5", "B4*6");
+    edit("a.xlsx", "{'op':'extend','row':4,'inputs':'copy'}");
+    assert_has(read_part("a.xlsx", "xl/worksheets/sheet1.xml"), "B5*6");
+}
+
+TEST(a_month_after_a_total_and_a_first_forecast_go_on) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'S','rows':[['N','Feb','Mar','Q1','Apr'],"
+         "['Units',1,2,3,4],"
+         "['Cost',{'formula':'B2*5'},{'formula':'C2*5'},{'formula':'B3+C3'},{'formula':'E2*5'}],"
+         "['Fee',{'formula':'B2*7'},{'formula':'C2*7'},{'formula':'D2*7'},{'formula':'D4*2'}],"
+         "['Tax',{'formula':'B2*9'},{'formula':'C2*9'},{'formula':'D2*9'},{'formula':'E2*9+1'}]]}]}");
+    edit("a.xlsx", "{'op':'extend','column':'E'}");
+    const char *sheet = read_part("a.xlsx", "xl/worksheets/sheet1.xml");
+    assert_has(sheet, "F2*5");
+    assert_has(sheet, "E4*2");
+    assert_lacks(sheet, "F2*9");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_records_own_formula_is_not_the_next_ones),
-                                       CASE(a_balance_that_starts_anew_goes_on)};
+    const struct CMUnitTest tests[] = {
+        CASE(a_records_own_formula_is_not_the_next_ones), CASE(a_periods_own_formula_is_not_the_next_ones),
+        CASE(a_month_after_a_total_and_a_first_forecast_go_on), CASE(a_balance_that_starts_anew_goes_on)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@
 #include "xlsx/periods.h"
 #include "xlsx/structure/clip.h"
 #include "xlsx/structure/merges.h"
+#include "xlsx/structure/odd_formulas.h"
 #include "xlsx/structure/remarks.h"
 #include "xlsx/value.h"
 
@@ -89,14 +90,21 @@ static bool is_typed(const Cell *cell) {
 
 static int settle_constants(Step *step, const Shift *shift, Range source) {
     SCRATCH(memory, step->ctx);
-    Clip clip;
+    Clip clip, periods;
     bool is_first = true, copies = text_equal(json_string(step->op, "inputs", ""), "copy");
     TRY(clip_take(&clip, &memory, step->sheet, source));
+    *along(&source.first, shift->sideways) -=
+        MIN(line_of(source.first, shift->sideways) - 1, (uint32_t)PERIODS_COMPARED);
+    TRY(clip_take(&periods, &memory, step->sheet, source));
     EACH (row, &clip.rows) {
         EACH (cell, &row->cells) {
             Address from = {row->number, cell->column}, to = from;
-            for (uint32_t steps = 1;
-                 is_typed(cell) && ++*along(&to, shift->sideways) <= line_of(shift->block.last, shift->sideways);
+            bool is_odd = period_has_odd_formula(&periods, from, shift->sideways);
+            if (is_odd)
+                json_add_string(step->ctx, json_array_at(step->ctx, step->change, "one_off_formulas"), NULL,
+                                address_text(step->ctx, from));
+            for (uint32_t steps = 1; (is_odd || is_typed(cell)) &&
+                                     ++*along(&to, shift->sideways) <= line_of(shift->block.last, shift->sideways);
                  steps++) {
                 Json *heading;
                 TRY(next_heading(&heading, step, from, shift->sideways, steps, is_first));
@@ -192,7 +200,7 @@ static int read_total_headings(Shift *shift, Context *memory, uint32_t line) {
 }
 
 int xlsx_extend(Step *step) {
-    static const char *const lists[] = {"grown", "continued", "copied", "left_empty"};
+    static const char *const lists[] = {"grown", "continued", "copied", "left_empty", "one_off_formulas"};
     const char *letter = json_string(step->op, "column", NULL);
     bool sideways = letter;
     uint32_t line = (uint32_t)json_integer(step->op, "row", 0), count = (uint32_t)json_integer(step->op, "count", 1);
