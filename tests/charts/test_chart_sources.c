@@ -123,6 +123,45 @@ TEST(a_table_takes_only_the_list_of_its_sheet) {
     book("[['R','V',null,'R','W'],['a',30,null,'x',41],['b',20,null,'y',42]]");
     assert_has(text_at(fails("invalid_argument", "office_generate", TABLE), "error/message"), "A1:B3 and D1:E3");
     assert_has(refusal(), "two lists");
+    book("[['Big',null,null,'Small'],['R','V',null,'R','V'],['a',30,null,'x',41],['b',20,null,'y',42]]");
+    assert_has(refusal(), "two lists");
+}
+
+TEST(a_table_loses_no_last_row_unsaid) {
+    book("[['Task','Days'],['Hire',3],['Move',2],['Agree the new prices with the distributors']]");
+    assert_null(at(call("office_generate", TABLE), "warnings"));
+    assert_has(markdown_of("a.pptx"), "distributors");
+    book("[['Task','Days'],['Hire',3],['Move',2],[],['Agree prices']]");
+    assert_has(text_at(call("office_generate", TABLE), "warnings/0/message"), "A5 (\"Agree prices\")");
+    book("[['R','V'],['a',30],['b',20,null,777],['c',1],['d',2]]");
+    assert_has(text_at(call("office_generate", TABLE), "warnings/0/message"), "D3 (\"777\")");
+}
+
+TEST(a_group_heading_names_its_own_columns) {
+    /* The rows, and the series. */
+    static const char *const cases[][2] = {
+        {"[['Old',null,null,null,'New'],['R','V','W',null,'V','W',null,'Gap'],['a',1,2,null,3,4,null,5],"
+         "['b',1,2,null,3,4,null,5]]",
+         "|Old V|1|1|\n|Old W|2|2|\n|New V|3|3|\n|New W|4|4|\n|Gap|5|5|"},
+        {"[[null,null,'N',null,null,'S'],['R','Lo','Mid','Hi','Lo','Mid','Hi'],['a',1,2,3,4,5,6],['b',1,2,3,4,5,6]]",
+         "|N Lo|1|1|\n|N Mid|2|2|\n|N Hi|3|3|\n|S Lo|4|4|\n|S Mid|5|5|\n|S Hi|6|6|"},
+        {"[[null,null,'N',null,null,'S'],['R','Hi','Lo','Mid','Hi','Lo','Mid','Hi'],['a',1,2,3,4,5,6,7],"
+         "['b',1,2,3,4,5,6,7]]",
+         "|Hi|1|1|\n|N Lo|2|2|\n|N Mid|3|3|\n|N Hi|4|4|\n|S Lo|5|5|\n|S Mid|6|6|\n|S Hi|7|7|"},
+        {"[['Sales',null,null,null,'Draft'],['R','U','V','W','X'],['a',1,2,3,4],['b',1,2,3,4]]",
+         "|U|1|1|\n|V|2|2|\n|W|3|3|\n|X|4|4|"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        book(cases[index][0]);
+        call("office_generate", CHART(""));
+        assert_has(markdown_of("a.pptx"), cases[index][1]);
+    }
+    book(cases[0][0]);
+    call("office_generate", TABLE);
+    assert_has(markdown_of("a.pptx"), "Old");
+    book("[[null,'N'],['R','V','W','Gap'],['a',1,2,3],['b',1,2,3]]");
+    edit("b.xlsx", "{'op':'merge_cells','range':'B1:C1'}");
+    call("office_generate", CHART(""));
+    assert_has(markdown_of("a.pptx"), "|N V|1|1|\n|N W|2|2|\n|Gap|3|3|");
 }
 
 TEST(an_empty_column_is_no_series) {
@@ -166,6 +205,8 @@ int main(void) {
                                        CASE(a_pivot_table_is_charted_by_its_innermost_lines),
                                        CASE(a_chart_takes_only_the_records_of_its_sheet),
                                        CASE(a_table_takes_only_the_list_of_its_sheet),
+                                       CASE(a_table_loses_no_last_row_unsaid),
+                                       CASE(a_group_heading_names_its_own_columns),
                                        CASE(an_empty_column_is_no_series),
                                        CASE(an_axis_has_no_unit_that_misstates_a_series)};
     return cmocka_run_group_tests(tests, NULL, NULL);

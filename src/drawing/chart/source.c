@@ -55,12 +55,13 @@ static int refuse_texts(const Turned *cells, size_t column, bool is_level) {
     return 0;
 }
 
-/* An upper heading goes on over the columns after it that have none. */
+/* An upper heading goes on over the columns after it that have none, up to one that is outside it. */
 static const char *name_of(const Turned *cells, size_t column, size_t first_column) {
     BUFFER(name, cells->ctx);
     for (size_t row = 0; row < cells->headings; row++) {
         size_t own = column;
-        while (row + 1 < cells->headings && own > first_column && !*text_at(cells, row, own))
+        while (row + 1 < cells->headings && own > first_column && !*text_at(cells, row, own) &&
+               !json_get(cell_at(cells, row, own), "unheaded"))
             own--;
         if (*text_at(cells, row, own))
             buffer_format(&name, "%s%s", name.size ? " " : "", text_at(cells, row, own));

@@ -1,6 +1,7 @@
 /* The cells that `from` names: reading them, finding the table among them, and finding it again later. */
 #pragma once
 
+#include "format/source.h"
 #include "xlsx/pivot_lines.h"
 #include "xlsx/read/scan.h"
 
@@ -55,6 +56,13 @@ static inline uint32_t source_last(Range range, bool columns) {
 /* Gives the cells the number formats, and the red, of the conditional formats in their sheet's frame. */
 int source_apply_rules(SourceSheet *sheet, const XmlNode *frame);
 
+/* source_headings.c */
+
+/* The columns that a heading in an upper row of a header stands over. */
+Range source_heading_span(const SourceSheet *sheet, Range range, Address at);
+/* Whether a row has several headings, each over several of the next row's. */
+bool source_heads_groups(const SourceSheet *sheet, Range range, uint32_t row);
+
 /* source_shape.c */
 
 /* If one of Excel's tables holds most of a range's cells, narrows the range to it and the figures that adjoin it. */
@@ -66,7 +74,7 @@ PivotPlace source_pivot_place(const SourceSheet *sheet, Range range, uint32_t li
 /* A range less the titles above its header and the notes below its last row. */
 Range source_table_in(const SourceSheet *sheet, Range range);
 /* Takes from that the cells that stand beside the table, and the notes that touch it. Fails for two lists. */
-int source_drop_surroundings(Range *table, const SourceSheet *sheet, bool keeps_remarks);
+int source_drop_surroundings(Range *table, const SourceSheet *sheet, SourceUse use);
 /* The last row of the header, which has several where headings span columns or run on. */
 uint32_t source_header_end(const SourceSheet *sheet, Range range);
 /* Whether a line adds up others. */

@@ -55,7 +55,7 @@ static bool is_title(const SourceSheet *sheet, Range range, uint32_t row, Range 
     EACH (merge, &sheet->merges)
         if (merge->first.row == row && filled > 1 && range_overlaps(*merge, range))
             return false;
-    if (part.first.column > widest.first.column)
+    if (part.first.column > widest.first.column || source_heads_groups(sheet, range, row))
         return false;
     RowShape own = shape_of(sheet, range, row), below = shape_of(sheet, range, row + 1);
     return filled == 1 ? width > 1 : layout_outgrows(&below, &own);
@@ -177,6 +177,8 @@ uint32_t source_header_end(const SourceSheet *sheet, Range range) {
         /* Headings that are set over several columns with no merge. */
         size_t own = source_filled(sheet, range, end, false) - !!source_cell(sheet, end, range.first.column, false);
         goes_on |= !numbers && own && own * 2 <= words && !source_cell(sheet, end, range.first.column, false);
+        /* Only figures below tell such a header from a record of words under a header with gaps. */
+        goes_on = goes_on || (has_number(sheet, range, end + 2) && source_heads_groups(sheet, range, end));
         goes_on = goes_on || continues_headings(sheet, range, end + 1);
         end += goes_on;
     }
@@ -384,11 +386,11 @@ static const char *text_or_none(const SourceSheet *sheet, uint32_t row, uint32_t
 
 /* Whether a block starts with the table's own first heading, and has other records under it. */
 static bool is_second_list(const SourceSheet *sheet, Range left, Range side) {
-    const char *heading = text_or_none(sheet, left.first.row, left.first.column);
-    if (!*heading || range_width(side) < 2 ||
-        !text_equal(heading, text_or_none(sheet, left.first.row, side.first.column)))
+    uint32_t head = left.first.row + source_heads_groups(sheet, range_union(left, side), left.first.row);
+    const char *heading = text_or_none(sheet, head, left.first.column);
+    if (!*heading || range_width(side) < 2 || !text_equal(heading, text_or_none(sheet, head, side.first.column)))
         return false;
-    for (uint32_t row = left.first.row + 1; row <= side.last.row; row++) {
+    for (uint32_t row = head + 1; row <= side.last.row; row++) {
         const char *label = text_or_none(sheet, row, side.first.column);
         if (*label && !text_equal(label, text_or_none(sheet, row, left.first.column)))
             return true;
@@ -424,8 +426,9 @@ static int drop_side(Range *table, const SourceSheet *sheet, bool keeps_remarks)
     return 0;
 }
 
-/* Of the texts that stand alone in the last rows, the notes start at one that reads so, or that follows the total. */
-static Range without_notes(const SourceSheet *sheet, Range range) {
+/* Of the texts that stand alone in the last rows, the notes start at one that reads so, or that follows the total.
+ * A long sentence with no mark of a note may be a record that is not filled in yet. */
+static Range without_notes(const SourceSheet *sheet, Range range, bool keeps_sentences) {
     uint32_t last = range.last.row, head = source_header_end(sheet, range);
     size_t longest = 0;
     bool is_start_usual = false;
@@ -438,6 +441,8 @@ static Range without_notes(const SourceSheet *sheet, Range range) {
         longest = MAX(longest, label ? strlen(label->text) : 0);
         is_start_usual |= label && layout_starts_as_note(slice_of(label->text));
     }
+    if (keeps_sentences && longest)
+        longest = SIZE_MAX / 2;
     bool follows_total = says_total(sheet->ctx, leading_text(sheet, range, last)) == LABEL_TOTAL;
     for (uint32_t row = last + 1; row <= range.last.row; row++) {
         const SourceCell *text = leading_text(sheet, range, row);
@@ -447,8 +452,8 @@ static Range without_notes(const SourceSheet *sheet, Range range) {
     return range;
 }
 
-int source_drop_surroundings(Range *table, const SourceSheet *sheet, bool keeps_remarks) {
-    TRY(drop_side(table, sheet, keeps_remarks));
-    *table = without_notes(sheet, *table);
+int source_drop_surroundings(Range *table, const SourceSheet *sheet, SourceUse use) {
+    TRY(drop_side(table, sheet, use < SOURCE_CHART));
+    *table = without_notes(sheet, *table, use == SOURCE_TABLE);
     return 0;
 }

@@ -150,6 +150,31 @@ static int name_with_parents(Json **cells, const SourceSheet *sheet, const Lines
     return 0;
 }
 
+/* A chart reads an upper heading from its cell rightwards. So each goes to the first column of figures that it stands
+ * over, and the column after its last is marked. */
+static void align_headings(Json **cells, const SourceSheet *sheet, const Lines *columns, Range range, uint32_t row) {
+    for (uint32_t column = range.first.column; column <= range.last.column; column++) {
+        const SourceCell *heading = source_cell(sheet, row, column, false);
+        size_t own = columns->places[column - range.first.column];
+        if (!heading || !own || (own == 1 && !source_heads_groups(sheet, range, row)))
+            continue;
+        Range span = range_common(source_heading_span(sheet, range, heading->address), range);
+        size_t first = 0, last = own;
+        for (uint32_t under = span.first.column; under <= span.last.column; under++) {
+            size_t place = columns->places[under - range.first.column];
+            first = first > 1 ? first : place;
+            last = MAX(last, place);
+        }
+        if (first > 1 && first != own) {
+            cells[first - 1] = cells[own - 1];
+            cells[own - 1] = NULL;
+        }
+        if (last < columns->count && !cells[last])
+            json_add_flag(sheet->ctx, cells[last] = empty_cell(sheet->ctx), "unheaded", true);
+        column = span.last.column;
+    }
+}
+
 /* A filter may have been set to choose the records, or left over from a search. Only the caller knows. */
 static int drop_hidden_records(Lines *rows, const SourceSheet *sheet, const Request *request) {
     Range range = request->range;
@@ -198,6 +223,11 @@ static int cut_out(SourceTable *out, const SourceSheet *sheet, const Request *re
     if (use >= SOURCE_CHART)
         TRY(name_with_parents(cells, sheet, lines, range));
     uint32_t head = source_header_end(sheet, range);
+    for (uint32_t row = range.first.row; use >= SOURCE_CHART && row < head; row++) {
+        size_t down = lines[0].places[row - range.first.row];
+        if (down && source_pivot_place(sheet, range, row, false).role == PIVOT_OUTSIDE)
+            align_headings(cells + (down - 1) * lines[1].count, sheet, &lines[1], range, row);
+    }
     out->rows = json_new_array(ctx);
     for (uint32_t down = 0; down < range_height(range); down++) {
         Json *row = lines[0].places[down] ? json_add_array(ctx, out->rows, NULL) : NULL;
@@ -247,6 +277,27 @@ static int show_as_written(const SourceSheet *sheet, const Csv *written, SourceU
     return context_check(sheet->ctx);
 }
 
+/* Which cells under or beside a table are no part of it is a judgement, which the caller has to be able to check. */
+static void name_left_out(const SourceSheet *sheet, Range all, Range table) {
+    Context *ctx = sheet->ctx;
+    Range parts[2] = {0};
+    const char *texts[2] = {0};
+    EACH (cell, &sheet->cells) {
+        if (!*cell->text || cell->address.row < table.first.row || !range_contains(all, cell->address) ||
+            range_contains(table, cell->address))
+            continue;
+        bool is_beside = cell->address.column > table.last.column;
+        parts[is_beside] = range_union(parts[is_beside], range_of(cell->address));
+        texts[is_beside] = text_or(texts[is_beside], cell->text);
+    }
+    for (size_t index = 0; index < COUNT(parts); index++)
+        if (texts[index])
+            context_warn(ctx, "cells_left_out",
+                         "The table is %s, without %s (\"%s\"). If that belongs to it, give a range.",
+                         place_text(ctx, sheet->origin->name, table), range_text(ctx, parts[index]),
+                         text_brief(ctx, texts[index], 60));
+}
+
 int xlsx_read_source(SourceTable *out, Package *package, const Csv *written, const Json *from, SourceUse use) {
     Context *ctx = package->ctx;
     SourceSheet *sheet = NEW(ctx, SourceSheet);
@@ -286,8 +337,10 @@ int xlsx_read_source(SourceTable *out, Package *package, const Csv *written, con
     if (request.is_found && !request.is_named && !source_declared_table(range, sheet) && use != SOURCE_RECORDS &&
         !(use >= SOURCE_CHART && source_pivot_table(range, sheet))) {
         *range = source_table_in(sheet, *range);
-        TRY(source_drop_surroundings(range, sheet, use < SOURCE_CHART));
+        TRY(source_drop_surroundings(range, sheet, use));
     }
+    if (request.is_found && !request.is_named && use < SOURCE_CHART)
+        name_left_out(sheet, used, *range);
     *out = (SourceTable){.again = json_copy(ctx, from)};
     Json *follow = json_set(out->again, "follow", json_new_object(ctx));
     const char *cells = json_string(from, "range", ""), *own = text_after_last(cells, '!');
