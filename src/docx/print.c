@@ -98,13 +98,14 @@ int document_prepare_export(bool *changed, Package *package, const char *to) {
         EACH (field, &fields)
             if (field_is_button(field) && !field->is_in_code)
                 TRY(spell_out_button(&unwanted, package->ctx, field));
-        if (is_print || text_in(to, "txt html"))
-            TRY(freeze_references(&unwanted, package->ctx, &fields, changed));
+        if (!is_print && !text_in(to, "txt html"))
+            continue;
+        TRY(freeze_references(&unwanted, package->ctx, &fields, changed));
+        TRY(list_objects(&unwanted, package->ctx, root));
         if (!is_print)
             continue;
         TRY(hidden_equations(&unwanted, package->ctx, document, root));
         TRY(list_floats(&unwanted, package->ctx, root));
-        TRY(list_objects(&unwanted, package->ctx, root));
     }
     EACH (node, &unwanted)
         xml_is(*node, "w:fldSimple") ? xml_unwrap(*node) : xml_remove(*node);

@@ -226,7 +226,8 @@ static int convert_afresh(int *out, Context *ctx, const Engine *engine, const In
                     input->name);
     return *out >= 0 ? 0
                      : FAIL(ctx, QUIRE_ENGINE_FAILED,
-                            "It may be damaged. Open and save it in Office, or ask for another copy.",
+                            "It may be damaged: open and save it in Office, or ask for another copy. One with hundreds "
+                            "of embedded objects may need more sandbox_memory_bytes.",
                             "LibreOffice could not convert %s to %s", input->name, job.to);
 }
 
