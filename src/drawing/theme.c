@@ -22,7 +22,7 @@ bool font_is_east_asian(const char *family) {
            (text_starts(family, "Noto ") && text_in(text_after_last(family, ' '), "JP KR SC TC HK"));
 }
 
-int theme_apply(Context *ctx, XmlNode *theme, const Json *design) {
+int theme_apply(Context *ctx, XmlNode *theme, const XmlNode *color_map, const Json *design) {
     static const char *const slots[] = {"a:lt1",     "a:dk1",     "a:lt2",     "a:dk2",     "a:accent1", "a:accent2",
                                         "a:accent3", "a:accent4", "a:accent5", "a:accent6", "a:hlink"};
     EACH_JSON (entry, json_get(design, "colors")) {
@@ -32,7 +32,9 @@ int theme_apply(Context *ctx, XmlNode *theme, const Json *design) {
         if (color.scheme || !slot.scheme)
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Write it as {\"accent1\": \"#1F5F9E\"}.",
                         "colors.%s must give a theme colour a fixed value", entry->string);
-        XmlNode *holder = xml_child(xml_at(theme, "a:themeElements/a:clrScheme"), slots[slot.theme_index]);
+        const char *mapped = xml_get(color_map, slot.scheme);
+        XmlNode *holder = xml_child(xml_at(theme, "a:themeElements/a:clrScheme"),
+                                    mapped ? text_format(ctx, "a:%s", mapped) : slots[slot.theme_index]);
         xml_remove_children(holder, NULL);
         xml_append(holder, color_node(ctx, color));
     }

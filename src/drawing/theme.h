@@ -4,8 +4,9 @@
 #include "base/json.h"
 #include "opc/package.h"
 
-/* Sets in an a:theme what `design` gives of drawing/theme.json: colors, heading_font and body_font. */
-int theme_apply(Context *ctx, XmlNode *theme, const Json *design);
+/* Sets in an a:theme what `design` gives of drawing/theme.json: colors, heading_font and body_font. `color_map` is
+ * a master's p:clrMap, which says where its text and background colours lie, or NULL. */
+int theme_apply(Context *ctx, XmlNode *theme, const XmlNode *color_map, const Json *design);
 /* Gives a document or a workbook that has no theme one, since LibreOffice draws a theme's colours black without it. One
  * whose styles name a theme's fonts or colours is left as it is, because its text would change. */
 int theme_ensure(Package *package);

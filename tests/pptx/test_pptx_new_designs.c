@@ -58,11 +58,22 @@ TEST(a_theme_whose_text_is_like_its_background_is_refused) {
     fails("refused", "office_edit", "{'path':'a.pptx','ops':[{'op':'set_theme','colors':{'background1':'#14213D'}}]}");
 }
 
+TEST(text_and_background_are_those_of_a_dark_master) {
+    deck("{'title':'T','bullets':['One']}");
+    patch_part("a.pptx", MASTER, "bg1=\"lt1\"", "bg1=\"dk1\"");
+    patch_part("a.pptx", MASTER, "tx1=\"dk1\"", "tx1=\"lt1\"");
+    edit_only("a.pptx", DARK);
+    const Json *outline = call("office_parse", "{'path':'a.pptx','view':'outline'}");
+    assert_json(outline, "content/theme/colors/background1", "'#14213D'");
+    assert_json(outline, "content/theme/colors/text1", "'#F5F5F5'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(new_text_runs_from_the_left_unless_its_slide_does_not),
                                        CASE(a_list_keeps_its_marks_in_a_design_that_has_none),
                                        CASE(words_on_the_background_and_in_cells_follow_a_theme),
                                        CASE(a_background_that_is_set_next_counts),
-                                       CASE(a_theme_whose_text_is_like_its_background_is_refused)};
+                                       CASE(a_theme_whose_text_is_like_its_background_is_refused),
+                                       CASE(text_and_background_are_those_of_a_dark_master)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

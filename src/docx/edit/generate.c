@@ -60,7 +60,7 @@ static int apply_design(DocumentEditor *editor, const Json *design) {
     NodeList sections;
     TRY(part_related_xml(&theme, editor->main, "theme"));
     if (theme)
-        TRY(theme_apply(editor->ctx, theme, design));
+        TRY(theme_apply(editor->ctx, theme, NULL, design));
     if (json_get(design, "colors"))
         TRY(document_resolve_colors(document, document->styles));
     TRY(set_style_font(editor, (XmlNode *)document->default_style, design, "body_font"));

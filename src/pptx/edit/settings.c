@@ -163,11 +163,12 @@ int pptx_set_theme(Edit *edit, const Json *op, Json *change) {
     size_t count = 0;
     EACH_CHILD (entry, xml_child(editor->deck->root, "p:sldMasterIdLst")) {
         Part *master;
-        XmlNode *theme;
+        XmlNode *root, *theme;
         TRY(part_target(&master, edit->package->main, xml_get(entry, "r:id")));
+        TRY(part_xml(&root, master));
         TRY(part_related_xml(&theme, master, "theme"));
         XmlNode *before = xml_copy(edit->ctx, theme);
-        TRY(theme_apply(edit->ctx, theme, op));
+        TRY(theme_apply(edit->ctx, theme, xml_child(root, "p:clrMap"), op));
         const XmlNode *fonts = xml_find(before, "a:fontScheme");
         bool has_new_fonts = fonts && !xml_equal(fonts, xml_find(theme, "a:fontScheme"));
         if (theme && !xml_equal(before, theme))
