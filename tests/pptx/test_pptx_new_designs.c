@@ -68,12 +68,50 @@ TEST(text_and_background_are_those_of_a_dark_master) {
     assert_json(outline, "content/theme/colors/text1", "'#F5F5F5'");
 }
 
+static void make_house_from_the_right(void) {
+    call("office_generate", "{'path':'house.pptx','slides':[{'title':'שלום','notes':'שלום'}]}");
+    set_levels(MASTER, "rtl", "1");
+    set_levels(MASTER, "algn", "r");
+}
+
+TEST(text_keeps_its_direction_in_another_design) {
+    make_house_from_the_right();
+    call("office_generate", "{'path':'a.pptx','design':{'slide_numbers':false},'slides':["
+                            "{'title':'Why?','bullets':['-5']}]}");
+    edit_only("house.pptx", "{'op':'copy_slides','from':'a.pptx'}");
+    assert_int_equal(occurrences(read_part("house.pptx", "ppt/slides/slide2.xml"), "rtl=\"0\""), 2);
+    edit_only("a.pptx", "{'op':'apply_template','path':'house.pptx'}");
+    assert_int_equal(occurrences(read_part("a.pptx", SLIDE_1), "rtl=\"0\""), 2);
+    assert_has(read_part("a.pptx", SLIDE_1), "algn=\"l\"");
+}
+
+TEST(hebrew_keeps_the_direction_that_it_inherited) {
+    make_house_from_the_right();
+    edit_only("house.pptx", "{'op':'edit_xml','part':'" SLIDE_1 "','xpath':'//a:pPr','action':'remove'}");
+    deck("{'title':'T'}");
+    edit_only("a.pptx", "{'op':'copy_slides','from':'house.pptx'}");
+    assert_has(read_part("a.pptx", "ppt/slides/slide2.xml"), "rtl=\"1\"");
+}
+
+TEST(new_notes_run_from_the_left_unless_they_are_hebrew) {
+    make_house_from_the_right();
+    edit_only("house.pptx", "{'op':'edit_xml','part':'ppt/notesMasters/notesMaster1.xml','xpath':'//a:lvl1pPr',"
+                            "'action':'set','attribute':'rtl','value':'1'},"
+                            "{'op':'add_slide','title':'T','notes':'Say -5!'},"
+                            "{'op':'add_slide','title':'T','notes':'שלום\\nSAP'}");
+    assert_has(read_part("house.pptx", "ppt/notesSlides/notesSlide2.xml"), "rtl=\"0\"");
+    assert_has(read_part("house.pptx", "ppt/notesSlides/notesSlide3.xml"), "rtl=\"1\"");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(new_text_runs_from_the_left_unless_its_slide_does_not),
                                        CASE(a_list_keeps_its_marks_in_a_design_that_has_none),
                                        CASE(words_on_the_background_and_in_cells_follow_a_theme),
                                        CASE(a_background_that_is_set_next_counts),
                                        CASE(a_theme_whose_text_is_like_its_background_is_refused),
-                                       CASE(text_and_background_are_those_of_a_dark_master)};
+                                       CASE(text_and_background_are_those_of_a_dark_master),
+                                       CASE(text_keeps_its_direction_in_another_design),
+                                       CASE(hebrew_keeps_the_direction_that_it_inherited),
+                                       CASE(new_notes_run_from_the_left_unless_they_are_hebrew)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -113,6 +113,8 @@ static int naturalise(Page *page, const Copier *copier, Part *original) {
     TRY(slide_styling(&page->styling, copier->source, original));
     const Styling before = page->styling;
     Contrasts contrasts = {0};
+    Directions directions;
+    TRY(page_note_directions(&directions, page));
     TRY(copier->keeps_design ? page_keep_defaults(page) : page_note_contrasts(&contrasts, page));
     Scaling scaling = scaling_between(deck_box(copier->source), deck_box(page->editor->deck));
     Asides asides;
@@ -128,6 +130,7 @@ static int naturalise(Page *page, const Copier *copier, Part *original) {
         TRY(layout_like(&layout, page->editor, page->root));
     TRY(page_set_layout(page, layout, RELAYOUT_COPY, &scaling));
     page_keep_asides(page, &asides, scaling);
+    page_keep_directions(page, &directions);
     TRY(page_keep_series_seen(page, &before));
     return page_keep_contrasts(page, &contrasts);
 }

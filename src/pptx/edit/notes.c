@@ -45,6 +45,17 @@ static int recognise_lines(Paragraphs *paragraphs, Context *ctx, const XmlNode *
     return 0;
 }
 
+/* The style of the notes master, or the deck's defaults if that names no direction. */
+static int inherit_defaults(Page *notes) {
+    XmlNode *master;
+    TRY(part_related_xml(&master, notes->part, "notesMaster"));
+    const XmlNode *style = xml_child(master, "p:notesStyle");
+    notes->styling.defaults = xml_get(xml_child(style, "a:lvl1pPr"), "rtl")
+                                  ? style
+                                  : xml_child(notes->editor->deck->root, "p:defaultTextStyle");
+    return 0;
+}
+
 int page_set_notes(Page *page, const char *text) {
     Page notes = {.ctx = page->ctx, .editor = page->editor, .index = page->index};
     Paragraphs paragraphs = {0};
@@ -59,6 +70,7 @@ int page_set_notes(Page *page, const char *text) {
     if (!notes.tree)
         return FAIL(page->ctx, QUIRE_CORRUPT, "Remove them with \"notes\": \"\" first.",
                     "the notes of slide %zu are damaged", page->index + 1);
+    TRY(inherit_defaults(&notes));
     TRY(twins_note(&notes));
     EACH_SHAPE (shape, notes.tree)
         body = !body && xml_is(shape, "p:sp") && text_equal(shape_placeholder_type(shape), "body") ? shape : body;

@@ -309,6 +309,8 @@ static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
     page.styling = old->styling;
     Contrasts contrasts;
     TRY(page_note_contrasts(&contrasts, &page));
+    Directions directions;
+    TRY(page_note_directions(&directions, &page));
     Asides asides;
     TRY(page_note_asides(&asides, &page, move->old_size));
     TRY(choose_layout(&layout, &page, old));
@@ -331,6 +333,7 @@ static int move_slide(const Move *move, size_t index, bool keeps_backdrop) {
     if (habit.backdrop.part && !keeps_backdrop)
         TRY(page_take_backdrop(&page, &habit.backdrop, move->graft));
     take_habits(&page, move, &habit);
+    page_keep_directions(&page, &directions);
     page_keep_asides(&page, &asides, scaling);
     return move->keeps_colors ? 0 : page_keep_contrasts(&page, &contrasts);
 }

@@ -30,6 +30,19 @@ int page_graphics(NodeList *out, Page *page);
  * styling. */
 int page_keep_defaults(Page *page);
 
+/* direction.c */
+
+typedef struct InheritedDirection {
+    XmlNode *paragraph;
+    bool is_right_to_left;
+} InheritedDirection;
+typedef LIST(InheritedDirection) Directions;
+
+/* While the page has its old styling. */
+int page_note_directions(Directions *out, const Page *page);
+/* Afterwards: paragraphs run as they did, though the new design runs the other way. */
+void page_keep_directions(const Page *page, const Directions *before);
+
 /* asides.c */
 
 /* A shape that lies wholly beside its slide, and how it stood there. */

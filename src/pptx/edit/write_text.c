@@ -1,10 +1,8 @@
 /* Writing paragraphs into a shape. One that keeps some of its words is rewritten in place, so that their looks and
  * links stay, and its bullet and its animation. The others are new, in the look of those that they replace. */
-#include "base/unicode.h"
 #include "pptx/edit/content.h"
 #include "text/align.h"
 #include "text/rewrite.h"
-#include "text/script.h"
 #include "text/words.h"
 
 typedef struct Writing {
@@ -30,39 +28,6 @@ static const char *inherited_alignment(void *owner, const XmlNode *paragraph) {
         if (xml_get(style.sources[index], "algn"))
             return xml_get(style.sources[index], "algn");
     return NULL;
-}
-
-static bool has_right_to_left(const XmlNode *parent) {
-    EACH_BELOW (text, parent, "a:t") {
-        Slice letters = slice_of(xml_text(text));
-        for (int32_t character; letters.size && (character = utf8_next(&letters)) >= 0;)
-            if (script_of(character) == SCRIPT_HEBREW || script_of(character) == SCRIPT_ARABIC)
-                return true;
-    }
-    return false;
-}
-
-/* The nearest of a paragraph's sources that has an attribute, or their count. */
-static size_t source_with(const ParagraphStyle *style, const char *attribute) {
-    size_t index = 0;
-    while (index < COUNT(style->sources) && !xml_get(style->sources[index], attribute))
-        index++;
-    return index;
-}
-
-void page_direct_paragraph(const Page *page, const XmlNode *shape, XmlNode *paragraph) {
-    enum { MASTERS_TEXT_STYLE = 4 };
-    ParagraphStyle style = text_style_of(&page->styling, shape, paragraph);
-    size_t direction = source_with(&style, "rtl"), side = source_with(&style, "algn");
-    if (!direction || direction == COUNT(style.sources) || !xml_boolean(style.sources[direction], "rtl", false) ||
-        !xml_find(paragraph, "a:t") || has_right_to_left(paragraph) || has_right_to_left(page->tree))
-        return;
-    XmlNode *properties = xml_ensure(page->ctx, paragraph, "a:pPr");
-    xml_set(page->ctx, properties, "rtl", "0");
-    /* A side that the shape or its layout names is a matter of design. Otherwise it was only the start of the line. */
-    if (side >= MASTERS_TEXT_STYLE && side < COUNT(style.sources) &&
-        text_equal(xml_get(style.sources[side], "algn"), "r"))
-        xml_set(page->ctx, properties, "algn", "l");
 }
 
 Scribe page_scribe(Page *page) {
