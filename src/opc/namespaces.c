@@ -45,6 +45,7 @@ const Namespace namespaces[] = {
     {"a14", OFFICE "drawing/2010/main", NULL},
     {"a16", OFFICE "drawing/2014/main", NULL},
     {"asvg", OFFICE "drawing/2016/SVG/main", NULL},
+    {"ahyp", OFFICE "drawing/2018/hyperlinkcolor", NULL},
     {"adec", OFFICE "drawing/2017/decorative", NULL},
     {"c14", OFFICE "drawing/2007/8/2/chart", NULL},
     {"c15", OFFICE "drawing/2012/chart", NULL},

@@ -103,6 +103,25 @@ TEST(new_notes_run_from_the_left_unless_they_are_hebrew) {
     assert_has(read_part("house.pptx", "ppt/notesSlides/notesSlide3.xml"), "rtl=\"1\"");
 }
 
+TEST(dark_bullets_follow_a_theme) {
+    deck("{'title':'T','bullets':['One','Two']}");
+    edit_only("a.pptx", "{'op':'edit_xml','part':'" MASTER "','xpath':'//p:bodyStyle/a:lvl1pPr/a:buClr/*',"
+                        "'action':'replace','xml':'<a:srgbClr val=\\'202020\\'/>'}");
+    edit_only("a.pptx", "{'op':'set_theme','colors':{'accent3':'#445566'}}");
+    assert_lacks(read_part("a.pptx", SLIDE_1), "buClr");
+    edit_only("a.pptx", DARK);
+    assert_int_equal(occurrences(read_part("a.pptx", SLIDE_1), "<a:buClr><a:schemeClr val=\"tx1\"/>"), 2);
+}
+
+TEST(a_link_stays_seen_on_a_fill_of_the_new_link_colour) {
+    deck("{'layout':'blank'}");
+    edit_only("a.pptx", "{'op':'add_shape','slide':1,'type':'rectangle','fill':'#F0E080','x':9,'y':9,"
+                        "'text':'See [this](https://example.com)'}");
+    edit("a.pptx", "{'op':'set_theme','colors':{'hyperlink':'#F0E080'}}");
+    assert_has(read_part("a.pptx", SLIDE_1), "hyperlinkcolor\" val=\"tx\"");
+    assert_has(markdown_of("a.pptx"), "See [this](https://example.com)");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(new_text_runs_from_the_left_unless_its_slide_does_not),
                                        CASE(a_list_keeps_its_marks_in_a_design_that_has_none),
@@ -112,6 +131,8 @@ int main(void) {
                                        CASE(text_and_background_are_those_of_a_dark_master),
                                        CASE(text_keeps_its_direction_in_another_design),
                                        CASE(hebrew_keeps_the_direction_that_it_inherited),
-                                       CASE(new_notes_run_from_the_left_unless_they_are_hebrew)};
+                                       CASE(new_notes_run_from_the_left_unless_they_are_hebrew),
+                                       CASE(dark_bullets_follow_a_theme),
+                                       CASE(a_link_stays_seen_on_a_fill_of_the_new_link_colour)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

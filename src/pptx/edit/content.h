@@ -212,8 +212,12 @@ const char *page_ink_on(const Page *page, uint32_t fill);
 /* Recolours text that cannot be told from what is behind it. */
 int page_make_legible(Page *page, XmlNode *shape);
 
+/* Bullets and links have colours of their own, which a design changes apart from that of the words. */
+typedef enum Inked { INKED_WORDS, INKED_BULLETS, INKED_LINKS } Inked;
+
 typedef struct Contrast {
     XmlNode *shape;
+    Inked inked;
     double ratio;
     XmlNode *run; /* Set for one on a picture, which has to keep about the colour `ink`. */
     uint32_t ink;

@@ -13,6 +13,7 @@
 /* One look over the text of a shape. */
 typedef struct Sight {
     const Page *page;
+    Inked inked;
     bool mends;
     bool was_clear;  /* Then words on a dark ground, or in a colour of their own, have to stay passable. */
     double least;    /* The contrast below which it mends. What is as good as unseen it always does. */
@@ -43,10 +44,62 @@ static XmlNode *ensure_look(Context *ctx, XmlNode *run) {
     return xml_is(run, "a:r") ? xml_ensure(ctx, run, "a:rPr") : equation_look(ctx, run);
 }
 
+static const char *clearer_ink(const Page *page, uint32_t ground, uint32_t ink) {
+    return is_colorful(ink) ? clearer_shade(page->ctx, ground, ink) : page_ink_on(page, ground);
+}
+
+/* A bullet with no colour of its own has that of its words. */
+static int see_bullets(Sight *sight, XmlNode *holder, uint32_t ground) {
+    const Page *page = sight->page;
+    EACH_NAMED (paragraph, text_body(holder), "a:p") {
+        ParagraphStyle style = text_style_of(&page->styling, holder, paragraph);
+        const XmlNode *given = xml_child(text_style_child(&style, "a:buClr a:buClrTx"), NULL);
+        uint32_t ink;
+        Color color;
+        if (!given || !xml_find(paragraph, "a:t") || !xml_is_any(text_style_bullet(&style), "a:buChar a:buAutoNum") ||
+            !color_resolve(&ink, given, page->styling.theme, page->styling.color_map) ||
+            !is_to_mend(sight, ground, ink))
+            continue;
+        TRY(color_parse(&color, page->ctx, clearer_ink(page, ground, ink)));
+        XmlNode *own = xml_ensure(page->ctx, xml_ensure(page->ctx, paragraph, "a:pPr"), "a:buClr");
+        xml_remove_children(own, NULL);
+        xml_append(own, color_node(page->ctx, color));
+    }
+    return 0;
+}
+
+/* A link shows in the theme's colour for links, unless this extension gives it that of its run. */
+static int see_links(Sight *sight, XmlNode *holder, uint32_t ground) {
+    const Page *page = sight->page;
+    Context *ctx = page->ctx;
+    EACH_BELOW (run, holder, "a:r") {
+        XmlNode *link = xml_at(run, "a:rPr/a:hlinkClick"), *choice = xml_find(link, "ahyp:hlinkClr");
+        uint32_t ink;
+        if (!link || text_equal(xml_get(choice, "val"), "tx") ||
+            !color_resolve(&ink, color_node(ctx, (Color){.scheme = "hlink"}), page->styling.theme,
+                           page->styling.color_map) ||
+            !is_to_mend(sight, ground, ink))
+            continue;
+        TRY(color_set_fill(ctx, link->parent, clearer_ink(page, ground, ink)));
+        if (!choice) {
+            XmlNode *list = xml_child(link, "a:extLst") ? xml_child(link, "a:extLst") : xml_add(ctx, link, "a:extLst");
+            XmlNode *entry = xml_add(ctx, list, "a:ext");
+            xml_set(ctx, entry, "uri", "{A12FA001-AC4F-418D-AE19-62706E023703}");
+            choice = xml_add(ctx, entry, "ahyp:hlinkClr");
+        }
+        xml_set(ctx, choice, "val", "tx");
+    }
+    return 0;
+}
+
 /* `usual` is the colour that a table's style gives, or NULL. */
 static int see_runs(Sight *sight, XmlNode *holder, uint32_t ground, const XmlNode *usual) {
     const Page *page = sight->page;
     uint32_t ink;
+    if (sight->inked == INKED_BULLETS)
+        return see_bullets(sight, holder, ground);
+    if (sight->inked == INKED_LINKS)
+        return see_links(sight, holder, ground);
     EACH_BELOW (run, holder, NULL) {
         const XmlNode *look = xml_child(run, "a:rPr");
         if (!xml_is_any(run, "a:r m:r m:ctrlPr"))
@@ -209,7 +262,7 @@ static int see(Sight *sight, XmlNode *shape) {
     bool is_known = ground_color(&ground, page->ctx, &page->styling, page->root, shape, page_box_of(page, shape));
     sight->faintest = INFINITY;
     if (xml_find(shape, "c:chart"))
-        return see_chart(sight, shape, ground, is_known);
+        return sight->inked == INKED_WORDS ? see_chart(sight, shape, ground, is_known) : 0;
     if (!xml_is(shape, "p:sp"))
         return see_cells(sight, xml_find(shape, "a:tbl"), ground, is_known);
     TRY(open_chart(&chart, &styling, page, xml_find(page->tree, "c:chart") ? stand_of(page, shape) : NULL));
@@ -302,6 +355,12 @@ int page_make_legible(Page *page, XmlNode *shape) {
     return shape_has_text(shape) ? see(&(Sight){.page = page, .mends = true}, shape) : 0;
 }
 
+static int note_marks(Contrasts *out, const Page *page, XmlNode *shape, Inked inked) {
+    Sight sight = {.page = page, .inked = inked};
+    TRY(see(&sight, shape));
+    return LIST_ADD(page->ctx, out, (Contrast){.shape = shape, .inked = inked, .ratio = sight.faintest});
+}
+
 int page_note_contrasts(Contrasts *out, const Page *page) {
     *out = (Contrasts){0};
     EACH_BELOW (shape, page->tree, NULL) {
@@ -314,6 +373,10 @@ int page_note_contrasts(Contrasts *out, const Page *page) {
             TRY(note_inks(out, page, shape));
         if (xml_is(shape, "p:graphicFrame"))
             TRY(note_labels(out, page, shape));
+        if (shape_placeholder(shape) || xml_find(shape, "a:buClr"))
+            TRY(note_marks(out, page, shape, INKED_BULLETS));
+        if (xml_find(shape, "a:hlinkClick"))
+            TRY(note_marks(out, page, shape, INKED_LINKS));
     }
     return 0;
 }
@@ -321,7 +384,7 @@ int page_note_contrasts(Contrasts *out, const Page *page) {
 int page_keep_contrasts(Page *page, const Contrasts *before) {
     EACH (old, before) {
         bool is_the_layouts = xml_is(old->shape, "p:sp") && shape_placeholder(old->shape);
-        Sight sight = {.page = page, .least = is_the_layouts ? 0 : LEAST_CONTRAST};
+        Sight sight = {.page = page, .inked = old->inked, .least = is_the_layouts ? 0 : LEAST_CONTRAST};
         if (!old->shape->parent)
             continue;
         if (old->run || old->series) {
@@ -356,7 +419,7 @@ int page_keep_fills_legible(Page *page, const Styling *before) {
 /* Recolouring each word would hide the fault of such a theme only until somebody types. */
 static int refuse_unseen_theme(const Page *page, const Styling *before, const Contrast *old) {
     Sight sight = {.page = page};
-    if (!xml_is(old->shape, "p:sp") || old->ratio < PASSABLE ||
+    if (!xml_is(old->shape, "p:sp") || old->inked != INKED_WORDS || old->ratio < PASSABLE ||
         styling_contrast(page->ctx, &page->styling, "tx1") >= LEAST_CONTRAST ||
         styling_contrast(page->ctx, before, "tx1") < LEAST_CONTRAST)
         return 0;
