@@ -142,6 +142,7 @@ static int thin_for_pdf(Deck *deck, const char *pages) {
     TRY(selection_parse(&printed, deck->ctx, pages ? json_new_string(deck->ctx, pages) : NULL, deck->slides.count,
                         "slide"));
     TRY(deck_drop_unused_layouts(deck));
+    TRY(deck_adopt_placeholders(deck));
     TRY(deck_show_chart_fallbacks(deck));
     TRY(deck_recode_symbols(deck));
     return deck_number_links(&(bool){false}, deck, printed);

@@ -52,6 +52,8 @@ XmlNode *shape_identity(const XmlNode *shape);
 XmlNode *shape_placeholder(const XmlNode *shape);
 /* "title", "body", "obj" and so on; NULL for a shape that is no placeholder. */
 const char *shape_placeholder_type(const XmlNode *shape);
+/* Whether its placeholder has the index that stands for none in the layout. */
+bool shape_is_orphan(const XmlNode *shape);
 bool shape_is_title(const XmlNode *shape);
 /* The shape itself, then the placeholders that it inherits from on the layout and the master, or NULL. */
 void shape_ancestry(const XmlNode *out[3], const XmlNode *shape, Lineage lineage);

@@ -17,6 +17,10 @@ const char *shape_placeholder_type(const XmlNode *shape) {
     return placeholder ? text_or(xml_get(placeholder, "type"), "obj") : NULL;
 }
 
+bool shape_is_orphan(const XmlNode *shape) {
+    return xml_integer(shape_placeholder(shape), "idx", 0) == UINT32_MAX;
+}
+
 bool shape_is_title(const XmlNode *shape) {
     return text_in(shape_placeholder_type(shape), "title ctrTitle");
 }

@@ -102,6 +102,42 @@ int deck_show_chart_fallbacks(Deck *deck) {
     return 0;
 }
 
+static int64_t free_index(const XmlNode *layout) {
+    int64_t highest = 0;
+    EACH_BELOW (placeholder, layout, "p:ph")
+        if (xml_integer(placeholder, "idx", 0) < INT32_MAX)
+            highest = MAX(highest, xml_integer(placeholder, "idx", 0));
+    return highest + 1;
+}
+
+static void adopt(Context *ctx, XmlNode *shape, Lineage lineage) {
+    const XmlNode *ancestry[3];
+    shape_ancestry(ancestry, shape, lineage);
+    XmlNode *model = (XmlNode *)ancestry[1];
+    if (model && !shape_is_orphan(model) && !shape_is_orphan(shape))
+        return;
+    if (!model && ancestry[2])
+        model = xml_append(xml_at(lineage.layout, "p:cSld/p:spTree"), xml_copy(ctx, ancestry[2]));
+    if (!model)
+        return;
+    if (!ancestry[1] || shape_is_orphan(model))
+        xml_set_integer(ctx, shape_placeholder(model), "idx", shape_is_title(model) ? 0 : free_index(lineage.layout));
+    xml_set(ctx, shape_placeholder(shape), "idx", xml_get(shape_placeholder(model), "idx"));
+}
+
+int deck_adopt_placeholders(Deck *deck) {
+    EACH (slide, &deck->slides) {
+        XmlNode *root;
+        Lineage lineage;
+        TRY(part_xml(&root, slide->part));
+        TRY(slide_lineage(&lineage, slide->part));
+        EACH_BELOW (shape, lineage.layout ? root : NULL, "p:sp")
+            if (text_in(shape_placeholder_type(shape), "title ctrTitle body obj subTitle"))
+                adopt(deck->ctx, shape, lineage);
+    }
+    return context_check(deck->ctx);
+}
+
 /* The slides, and the parts that hold the text of their charts and SmartArt. */
 static int list_slide_texts(PartList *out, Deck *deck) {
     Map listed = {0};

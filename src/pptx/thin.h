@@ -11,6 +11,9 @@ int deck_empty_other_slides(Deck *deck, const bool *wanted);
 int deck_drop_unseen_shapes(Deck *deck);
 /* Leaves of each chart of Office 2016, which LibreOffice cannot draw, only what older readers are to show. */
 int deck_show_chart_fallbacks(Deck *deck);
+/* Gives each title and body that has no placeholder of its own in its layout one there. PowerPoint goes on to the
+ * master for such a shape, where LibreOffice would draw plain text, or none. */
+int deck_adopt_placeholders(Deck *deck);
 /* Gives letters in a font of symbols as the characters that they show. LibreOffice would draw a Wingdings tick as ü. */
 int deck_recode_symbols(Deck *deck);
 /* For an export that has no looks: gives raised and lowered figures as Unicode's own, or 10⁶ would become 106. With

@@ -122,6 +122,14 @@ TEST(a_link_stays_seen_on_a_fill_of_the_new_link_colour) {
     assert_has(markdown_of("a.pptx"), "See [this](https://example.com)");
 }
 
+TEST(a_placeholder_with_no_usable_index_has_a_box_of_its_own) {
+    deck("{'title':'T','bullets':['One']}");
+    edit_only("a.pptx", "{'op':'edit_xml','part':'ppt/slideLayouts/slideLayout2.xml','xpath':'//p:ph[@idx=1]',"
+                        "'action':'set','attribute':'idx','value':'4294967295'},"
+                        "{'op':'add_slide','layout':'Title and Content','title':'U','bullets':['Two']}");
+    assert_has(strstr(read_part("a.pptx", "ppt/slides/slide2.xml"), "4294967295"), "<a:off");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(new_text_runs_from_the_left_unless_its_slide_does_not),
                                        CASE(a_list_keeps_its_marks_in_a_design_that_has_none),
@@ -133,6 +141,7 @@ int main(void) {
                                        CASE(hebrew_keeps_the_direction_that_it_inherited),
                                        CASE(new_notes_run_from_the_left_unless_they_are_hebrew),
                                        CASE(dark_bullets_follow_a_theme),
-                                       CASE(a_link_stays_seen_on_a_fill_of_the_new_link_colour)};
+                                       CASE(a_link_stays_seen_on_a_fill_of_the_new_link_colour),
+                                       CASE(a_placeholder_with_no_usable_index_has_a_box_of_its_own)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* A PDF's links and bookmarks lead to the slides that they lead to in the deck. */
+/* A PDF's links and bookmarks lead to the slides that they lead to in the deck, and its titles look as there. */
 #include "pptx/deck_support.h"
 
 /* For each page the pages that it links to, and then the page of each bookmark. */
@@ -27,7 +27,21 @@ TEST(links_follow_slides_that_are_moved_or_left_out) {
     assert_has(targets_in_pdf(",'pages':'1-2,4'"), "[[2, 3], [], [3]] [1, 2, 3]");
 }
 
+TEST(a_title_that_its_layout_lacks_has_the_masters_size) {
+    deck("{'layout':'title_only','title':'Usual'},{'layout':'title_only','title':'Orphan'}");
+    edit_only("a.pptx", "{'op':'set_slide','slide':2,'layout':'blank'},{'op':'edit_xml','part':'ppt/slides/slide2.xml',"
+                        "'xpath':'//p:ph[@type=\\'title\\']','action':'set','attribute':'idx','value':'4294967295'}");
+    call("office_convert", "{'path':'a.pptx','to':'pdf'}");
+    write_file("sizes.py", slice_of("import pypdf\n"
+                                    "sizes = {}\n"
+                                    "def note(text, cm, tm, font, size): sizes[text.strip()] = size\n"
+                                    "for page in pypdf.PdfReader('a.pdf').pages: page.extract_text(visitor_text=note)\n"
+                                    "print(sizes['Usual'] == sizes['Orphan'], sizes)\n"));
+    assert_has(text_at(call("work_exec", "{'file':'python3','args':['sizes.py'],'inputs':['**']}"), "stdout"), "True");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {REAL_CASE(links_follow_slides_that_are_moved_or_left_out)};
+    const struct CMUnitTest tests[] = {REAL_CASE(links_follow_slides_that_are_moved_or_left_out),
+                                       REAL_CASE(a_title_that_its_layout_lacks_has_the_masters_size)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

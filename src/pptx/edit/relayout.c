@@ -84,6 +84,8 @@ static void move_into_slot(Page *page, const Tenant *tenant) {
     Box box = tenant->slot->box;
     if (xml_is(shape, "p:sp")) {
         xml_remove(shape_transform(shape));
+        if (shape_is_orphan(shape))
+            shape_set_box(page->ctx, shape, box);
         return;
     }
     if (xml_find(shape, "a:tbl"))

@@ -30,7 +30,7 @@ XmlNode *page_add_text_shape(Page *page, const Slot *slot) {
         xml_set(ctx, xml_add(ctx, xml_child(shape, "p:spPr"), "a:prstGeom"), "prst", "rect");
     }
     Box inherited = page_box_of(page, shape);
-    if (memcmp(&inherited, &slot->box, sizeof inherited))
+    if (shape_is_orphan(shape) || memcmp(&inherited, &slot->box, sizeof inherited))
         shape_set_box(ctx, shape, slot->box);
     return shape;
 }
