@@ -49,10 +49,22 @@ TEST(a_new_slide_counts_as_one_however_far_it_continues) {
     assert_has(markdown_of("a.pptx"), "|[A](#3)|");
 }
 
+TEST(a_button_keeps_its_action_when_all_its_words_change) {
+    deck("{'title':'[Score](https://example.com)','bullets':['Go [on](https://example.com)']}");
+    edit_only("a.pptx", "{'op':'edit_xml','part':'" SLIDE_1 "','xpath':'//a:hlinkClick','action':'replace','xml':"
+                        "'<a:hlinkClick r:id=\\'\\' action=\\'ppaction://hlinkshowjump?jump=nextslide\\'/>'},"
+                        "{'op':'set_text','slide':1,'shape':'title','text':'Your result'}");
+    assert_int_equal(occurrences(read_part("a.pptx", SLIDE_1), "nextslide"), 2);
+    fails("refused", "office_edit",
+          "{'path':'a.pptx','ops':[{'op':'set_text','slide':1,'shape':'body','text':'Other words'}]}");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(a_link_to_a_slide_is_read_by_its_number_and_written_back), CASE(rows_keep_their_links_in_another_order),
-        CASE(a_new_link_survives_being_copied), CASE(a_new_slide_counts_as_one_however_far_it_continues),
-        CASE(rows_that_continue_take_their_new_links_along)};
+    const struct CMUnitTest tests[] = {CASE(a_link_to_a_slide_is_read_by_its_number_and_written_back),
+                                       CASE(rows_keep_their_links_in_another_order),
+                                       CASE(a_new_link_survives_being_copied),
+                                       CASE(a_new_slide_counts_as_one_however_far_it_continues),
+                                       CASE(rows_that_continue_take_their_new_links_along),
+                                       CASE(a_button_keeps_its_action_when_all_its_words_change)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

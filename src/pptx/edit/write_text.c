@@ -212,6 +212,44 @@ static int take_blanks_from(Writing *job, size_t old) {
     return 0;
 }
 
+/* A macro, or a jump such as "next slide". No view shows it, so a caller can neither write it nor mean it to go. */
+static const XmlNode *action_of(const XmlNode *run) {
+    const XmlNode *link = xml_at(run, "a:rPr/a:hlinkClick");
+    return xml_get(link, "action") && text_is_empty(xml_get(link, "r:id")) ? link : NULL;
+}
+
+static bool has_action(const XmlNode *paragraph) {
+    EACH_NAMED (run, paragraph, "a:r")
+        if (action_of(run))
+            return true;
+    return false;
+}
+
+/* A run of a paragraph all of whose words do one such thing, or NULL. */
+static const XmlNode *button_in(const XmlNode *paragraph) {
+    const XmlNode *first = NULL;
+    EACH_NAMED (run, paragraph, "a:r") {
+        if (!slice_trim(slice_of(xml_text(xml_child(run, "a:t")))).size)
+            continue;
+        first = first ? first : run;
+        if (!action_of(run) || !xml_equal(action_of(run), action_of(first)))
+            return NULL;
+    }
+    return first;
+}
+
+static void take_actions(Context *ctx, XmlNode *paragraph, const XmlNode *button) {
+    EACH_NAMED (run, paragraph, "a:r") {
+        const XmlNode *hover = xml_at(button, "a:rPr/a:hlinkMouseOver");
+        XmlNode *look = xml_ensure(ctx, run, "a:rPr");
+        if (xml_child(look, "a:hlinkClick"))
+            continue;
+        xml_place(look, xml_copy(ctx, action_of(button)));
+        if (hover)
+            xml_place(look, xml_copy(ctx, hover));
+    }
+}
+
 static int write_each(Writing *job) {
     const XmlNode *by_level[TEXT_LEVELS] = {0}, *first = job->old.count ? job->old.items[0] : NULL;
     Lists lists = bullet_lists(job->page, &job->old, job->paragraphs);
@@ -228,11 +266,19 @@ static int write_each(Writing *job) {
         if (node)
             TRY(words_are_shared(&is_kept, job->scratch, slice_of(job->old_texts.items[old]),
                                  slice_of(job->new_texts.items[index])));
+        const XmlNode *button = is_kept || paragraph->same ? NULL : button_in(node);
+        if (node && !is_kept && !paragraph->same && !button && has_action(node) && *paragraph->text)
+            return FAIL(job->ctx, QUIRE_REFUSED,
+                        "Change those words with replace_text, which keeps it. To drop it, set the text to \"\" first.",
+                        "some words of \"%s\" run a macro or a jump, which would be lost",
+                        text_brief(job->ctx, job->old_texts.items[old], 60));
         if (paragraph->same && !node)
             NEED(node = xml_append(text_body(job->shape), xml_copy(job->ctx, paragraph->same)));
         else if (!paragraph->same)
             TRY(is_kept ? rewrite(job, node, paragraph)
                         : write_anew(&node, job, paragraph, by_level[level] ? by_level[level] : first));
+        if (button)
+            take_actions(job->ctx, node, button);
         TRY(text_paragraph_apply_look(job->ctx, node, paragraph->look));
         TRY(bullet_write(job->page, &lists, node, paragraph, old == UNPAIRED));
         XmlNode *properties = xml_child(node, "a:pPr");
