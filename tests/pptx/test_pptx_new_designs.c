@@ -130,6 +130,21 @@ TEST(a_placeholder_with_no_usable_index_has_a_box_of_its_own) {
     assert_has(strstr(read_part("a.pptx", "ppt/slides/slide2.xml"), "4294967295"), "<a:off");
 }
 
+TEST(a_drawing_on_a_bare_layout_is_not_copied_onto_a_cover) {
+    call("office_generate", "{'path':'house.pptx','slides':[{'title':'H'}]}");
+    deck("{'layout':'blank'}");
+    edit_only("a.pptx", "{'op':'add_shape','slide':1,'type':'rectangle','x':90,'y':90}");
+    for (int number = 1; number <= 12; number++) {
+        const char *part = text_format(fixture.ctx, "ppt/slideLayouts/slideLayout%d.xml", number);
+        if (!strstr(read_part("a.pptx", part), "name=\"Blank\""))
+            continue;
+        patch_part("a.pptx", part, "name=\"Blank\"", "name=\"Title Slide\"");
+        break;
+    }
+    edit_only("house.pptx", "{'op':'copy_slides','from':'a.pptx'}");
+    assert_has(markdown_of("house.pptx"), "Slide 2 (Blank)");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(new_text_runs_from_the_left_unless_its_slide_does_not),
                                        CASE(a_list_keeps_its_marks_in_a_design_that_has_none),
@@ -142,6 +157,7 @@ int main(void) {
                                        CASE(new_notes_run_from_the_left_unless_they_are_hebrew),
                                        CASE(dark_bullets_follow_a_theme),
                                        CASE(a_link_stays_seen_on_a_fill_of_the_new_link_colour),
-                                       CASE(a_placeholder_with_no_usable_index_has_a_box_of_its_own)};
+                                       CASE(a_placeholder_with_no_usable_index_has_a_box_of_its_own),
+                                       CASE(a_drawing_on_a_bare_layout_is_not_copied_onto_a_cover)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

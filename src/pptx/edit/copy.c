@@ -1,8 +1,10 @@
 /* Copying slides, within a deck or from another. */
 #include "base/selection.h"
+#include "drawing/color.h"
 #include "drawing/link.h"
 #include "opc/graft.h"
 #include "pptx/edit/transfer.h"
+#include "pptx/ground.h"
 
 typedef struct Copier {
     DeckEditor *editor;
@@ -99,6 +101,25 @@ int deck_open_other(Deck **out, Edit *edit, const char *path) {
     return deck_open(out, kind.package);
 }
 
+/* Whether a slide that fills no placeholder, and so only stood on its layout, would get another ground from the layout
+ * of that name: a diagram on a bare "Title Slide" is no cover. */
+static bool would_change_ground(const Page *page, const Styling *before, const Styling *after, Scaling scaling) {
+    bool changes = false;
+    EACH_SHAPE (shape, page->tree) {
+        uint32_t was, is;
+        Box box;
+        if (shape_placeholder(shape) && !text_in(shape_placeholder_type(shape), "dt ftr sldNum hdr") &&
+            (shape_has_text(shape) || !xml_is(shape, "p:sp")))
+            return false;
+        if (!shape_is(shape) || shape_placeholder(shape) || !shape_box(&box, shape, before->lineage) ||
+            !ground_color(&was, page->ctx, before, NULL, NULL, box))
+            continue;
+        changes |=
+            !ground_color(&is, page->ctx, after, NULL, NULL, box_scaled(box, scaling)) || color_contrast(was, is) > 2;
+    }
+    return changes;
+}
+
 static int naturalise(Page *page, const Copier *copier, Part *original) {
     XmlNode *styles;
     Part *layout;
@@ -117,6 +138,7 @@ static int naturalise(Page *page, const Copier *copier, Part *original) {
     TRY(page_note_directions(&directions, page));
     TRY(copier->keeps_design ? page_keep_defaults(page) : page_note_contrasts(&contrasts, page));
     Scaling scaling = scaling_between(deck_box(copier->source), deck_box(page->editor->deck));
+    bool needs_plain_page = would_change_ground(page, &before, &own, scaling);
     Asides asides;
     TRY(page_note_asides(&asides, page, scaling.from));
     TRY(page_scale(page, scaling));
@@ -126,7 +148,9 @@ static int naturalise(Page *page, const Copier *copier, Part *original) {
         return 0;
     }
     TRY(layout_has_room(&has_room, page->editor, layout, page->root));
-    if (!has_room)
+    if (needs_plain_page)
+        TRY(layout_for_role(&layout, page->editor, ROLE_BLANK, true));
+    else if (!has_room)
         TRY(layout_like(&layout, page->editor, page->root));
     TRY(page_set_layout(page, layout, RELAYOUT_COPY, &scaling));
     page_keep_asides(page, &asides, scaling);
