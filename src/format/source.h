@@ -17,7 +17,8 @@ typedef struct SourceTable {
      * red_by_sign (it is red when negative), total (its row is one), rows and columns (of the merge that starts here),
      * and covered (by a merge). */
     Json *rows;
-    size_t header_rows; /* At least 1. */
+    bool is_told_by_fills; /* Much of what it says lies in the colours of empty cells, which the rows lack. */
+    size_t header_rows;    /* At least 1. */
     /* A `from` that finds the same cells after the sheet has grown or moved them. Its path is from the root. */
     Json *again;
 } SourceTable;

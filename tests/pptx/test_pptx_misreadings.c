@@ -154,6 +154,24 @@ TEST(a_figure_comes_as_its_conditional_format_shows_it) {
     assert_lacks(read_part("a.pptx", CHART), "0.0%");
 }
 
+static void make_matrix(const char *fills) {
+    call("office_generate",
+         "{'path':'m.xlsx','overwrite':true,'sheets':[{'name':'S','rows':"
+         "[['Name','V1','V2','V3'],['A'],['B'],['C']]}],'ops':[%s]}",
+         fills);
+}
+
+TEST(a_range_that_is_told_by_colours_is_refused) {
+    make_matrix(
+        "{'op':'format_cells','range':'B2:D4','fill':'#00B050'},{'op':'format_cells','range':'B3:B4','fill':'#FF0000'},"
+        "{'op':'format_cells','range':'C4','fill':'#FF0000'},{'op':'format_cells','range':'D2','fill':'#FFC000'}");
+    fails("refused", "office_generate",
+          "{'path':'a.pptx','slides':[{'title':'T','table':{'from':{'path':'m.xlsx'}}}]}");
+    make_matrix("{'op':'format_cells','range':'A2:D2','fill':'#EEEEEE'},{'op':'format_cells','range':'A4:D4','fill':'#"
+                "EEEEEE'}");
+    deck("{'title':'T','table':{'from':{'path':'m.xlsx'}}}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_chart_is_read_with_the_titles_of_its_axes),
                                        CASE(a_name_is_not_parted_from_its_figure),
@@ -167,6 +185,7 @@ int main(void) {
                                        CASE(a_pareto_chart_ranks_no_missing_figure),
                                        CASE(a_second_axis_hides_no_series),
                                        CASE(percentages_in_a_pie_are_not_labelled_with_other_percentages),
-                                       CASE(a_figure_comes_as_its_conditional_format_shows_it)};
+                                       CASE(a_figure_comes_as_its_conditional_format_shows_it),
+                                       CASE(a_range_that_is_told_by_colours_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

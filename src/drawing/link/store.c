@@ -98,6 +98,11 @@ int link_read_table(SourceTable *out, Json **link, Edit *edit, const Json *spec)
     if (out->rows)
         return 0;
     TRY(edit->host->read_source(out, edit->host->self, json_get(spec, "from"), SOURCE_TABLE));
+    if (out->is_told_by_fills)
+        return FAIL(edit->ctx, QUIRE_REFUSED,
+                    "Give rows, with a fill for each such cell; or show the range as a picture from office_render; or "
+                    "name a range without those cells.",
+                    "much of the range is told by the colours of empty cells, which a table from it would not have");
     *link = link_new(edit, "table", out);
     json_add_count(edit->ctx, *link, "header_rows", has_header ? out->header_rows : 0);
     json_add_string(edit->ctx, *link, "size", link_table_size(edit->ctx, out->rows));

@@ -55,6 +55,11 @@ static inline uint32_t source_last(Range range, bool columns) {
 /* Gives the cells the number formats, and the red, of the conditional formats in their sheet's frame. */
 int source_apply_rules(SourceSheet *sheet, const XmlNode *frame);
 
+/* source_fills.c */
+
+/* Whether the colours of a range's empty cells are its content, as in a support matrix or a plan drawn in cells. */
+int source_is_told_by_fills(bool *out, const SourceSheet *sheet, Range range);
+
 /* source_shape.c */
 
 /* If one of Excel's tables holds most of a range's cells, narrows the range to it and the figures that adjoin it. */

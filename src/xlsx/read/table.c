@@ -289,6 +289,8 @@ int xlsx_read_source(SourceTable *out, Package *package, const Csv *written, con
         TRY(source_drop_surroundings(range, sheet, use < SOURCE_CHART));
     }
     *out = (SourceTable){.again = json_copy(ctx, from)};
+    if (use == SOURCE_TABLE)
+        TRY(source_is_told_by_fills(&out->is_told_by_fills, sheet, *range));
     Json *follow = json_set(out->again, "follow", json_new_object(ctx));
     const char *cells = json_string(from, "range", ""), *own = text_after_last(cells, '!');
     if (!json_get(from, "sheet") && own == cells)
