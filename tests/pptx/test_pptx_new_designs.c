@@ -145,6 +145,17 @@ TEST(a_drawing_on_a_bare_layout_is_not_copied_onto_a_cover) {
     assert_has(markdown_of("house.pptx"), "Slide 2 (Blank)");
 }
 
+TEST(a_name_in_a_box_stays_whole_in_a_wider_font) {
+    call("office_generate", "{'path':'house.pptx','design':{'body_font':'Arial'},'slides':[{'title':'H'}]}");
+    deck("{'layout':'blank'}");
+    edit_only("a.pptx", "{'op':'add_shape','slide':1,'name':'N','fill':'#EEEEEE','x':90,'y':90,'width':262,"
+                        "'text':'SimpleIntegrationControlStrategy'},"
+                        "{'op':'edit_xml','part':'" SLIDE_1 "','xpath':'//a:rPr','action':'set','attribute':'sz'}");
+    const char *height = json_print(fixture.ctx, at(shape_named(1, "N"), "height"));
+    edit_only("a.pptx", "{'op':'apply_template','path':'house.pptx'}");
+    assert_json(shape_named(1, "N"), "height", height);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(new_text_runs_from_the_left_unless_its_slide_does_not),
                                        CASE(a_list_keeps_its_marks_in_a_design_that_has_none),
@@ -158,6 +169,7 @@ int main(void) {
                                        CASE(dark_bullets_follow_a_theme),
                                        CASE(a_link_stays_seen_on_a_fill_of_the_new_link_colour),
                                        CASE(a_placeholder_with_no_usable_index_has_a_box_of_its_own),
-                                       CASE(a_drawing_on_a_bare_layout_is_not_copied_onto_a_cover)};
+                                       CASE(a_drawing_on_a_bare_layout_is_not_copied_onto_a_cover),
+                                       CASE(a_name_in_a_box_stays_whole_in_a_wider_font)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* Fitting text again after a change that did not aim at its shape: other words, another font, another slide size. */
 #include "pptx/edit/content.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static bool fits(const Page *page, const Styling *styling, const XmlNode *shape, Box box) {
@@ -93,9 +94,17 @@ void slide_table_keep_size(Page *page, XmlNode *frame) {
     }
 }
 
+/* In hundredths of a point. A placeholder's is a matter of its layout, so only a size of its own counts. */
+static int64_t size_of(const Page *page, const XmlNode *shape, const XmlNode *look) {
+    if (!look || xml_get(look, "sz") || shape_placeholder(shape))
+        return xml_integer(look, "sz", 0);
+    ParagraphStyle style = text_style_of(&page->styling, shape, xml_ancestor(look, "a:p"));
+    return llround(text_style_font(&page->styling, &style, look).size * 100);
+}
+
 void text_shrink_with_siblings(Page *page, XmlNode *shape) {
     enum { SMALLEST = 900 };
-    int64_t size = xml_integer(xml_find(shape, "a:rPr"), "sz", 0);
+    int64_t size = size_of(page, shape, xml_find(shape, "a:rPr"));
     double scale = size && !shape_placeholder(shape) ? text_fitting_scale(page, shape, 0) : 1;
     /* Bare text may grow as it is set to, but a box that shows would run into its neighbours. */
     bool may_grow = xml_is(text_autofit(&page->styling, shape), "a:spAutoFit") &&
@@ -106,6 +115,6 @@ void text_shrink_with_siblings(Page *page, XmlNode *shape) {
     int64_t smaller = MAX((int64_t)((double)size * scale * 0.97 / 50) * 50, MIN(size, SMALLEST));
     EACH_NAMED (sibling, shape->parent, "p:sp")
         EACH_BELOW (look, are_siblings(page, shape, sibling) ? sibling : NULL, NULL)
-            if (xml_is_any(look, "a:rPr a:endParaRPr") && xml_integer(look, "sz", 0) == size)
+            if (xml_is_any(look, "a:rPr a:endParaRPr") && size_of(page, sibling, look) == size)
                 xml_set_integer(page->ctx, look, "sz", smaller);
 }
