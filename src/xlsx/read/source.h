@@ -63,6 +63,11 @@ Range source_heading_span(const SourceSheet *sheet, Range range, Address at);
 /* Whether a row has several headings, each over several of the next row's. */
 bool source_heads_groups(const SourceSheet *sheet, Range range, uint32_t row);
 
+/* source_fills.c */
+
+/* Whether the colours of a range's empty cells are its content, as in a support matrix or a plan drawn in cells. */
+int source_is_told_by_fills(bool *out, const SourceSheet *sheet, Range range);
+
 /* source_shape.c */
 
 /* If one of Excel's tables holds most of a range's cells, narrows the range to it and the figures that adjoin it. */
