@@ -148,6 +148,8 @@ int chart_make_labels_legible(Context *ctx, XmlNode *series, ChartPlace place);
 int chart_present_data(ChartData *out, Context *ctx, const XmlNode *root);
 /* Reads the lines of a range as x, y and size, or as a name for each bubble and those three. */
 int chart_pair_bubbles(ChartData *data, Context *ctx);
+/* A category as text: "2031 / H1" for one of several levels, and "" for null. */
+const char *chart_point_name(Context *ctx, const Json *point);
 /* Turns a list of levels, each a list with gaps where a name goes on, into categories. */
 Json *chart_join_levels(Context *ctx, const Json *levels);
 /* The c:chart or cx:chart below a frame, or NULL. */

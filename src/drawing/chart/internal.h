@@ -133,8 +133,6 @@ bool chart_release_bands(Context *ctx, XmlNode *area);
 Json *chart_read_points(Context *ctx, const XmlNode *holder, bool numeric);
 /* All of a c:cat, c:val or the like. */
 ChartCells chart_read_cache(Context *ctx, const XmlNode *holder);
-/* A category as text: "2031 / H1" for one of several levels, and "" for null. */
-const char *chart_point_name(Context *ctx, const Json *point);
 /* How many levels categories have; 0 for plain ones. */
 size_t chart_depth_of(const Json *categories);
 /* One of those levels; and the same with null where a name goes on. */

@@ -114,7 +114,119 @@ static int add_openings(ChartOpenings *lines, Step *step, const char *text, bool
     return 0;
 }
 
-static int add_block(ChartData *data, Step *step, const char *text, bool in_columns) {
+/* The categories of a chart's first range, which later ranges must go with. */
+typedef struct Lead {
+    bool in_columns, is_scatter, is_bubble;
+    Sheet *sheet;
+    Range cells;
+    const char *heading; /* NULL if they have none. */
+} Lead;
+
+static uint32_t points_in(Range cells, bool in_columns) {
+    return in_columns ? range_height(cells) : range_width(cells);
+}
+
+static bool has_words(const Json *values) {
+    EACH_JSON (value, values)
+        if (cJSON_IsString(value) && is_name(value->valuestring))
+            return true;
+    return false;
+}
+
+static bool has_numbers(const Json *values) {
+    EACH_JSON (value, values)
+        if (cJSON_IsNumber(value))
+            return true;
+    return false;
+}
+
+/* Whether a line of a later range, or beside it, has the heading of the categories. */
+static int is_headed_alike(bool *out, Step *step, const Lead *lead, Sheet *sheet, Range cells) {
+    const char *heading;
+    *out = false;
+    if (text_is_empty(lead->heading))
+        return 0;
+    --*along(&cells.first, !lead->in_columns);
+    TRY(sheet_text_at(&heading, step->ctx, sheet, cells.first));
+    *out = text_equal_caseless(text_or(heading, ""), lead->heading);
+    return 0;
+}
+
+/* Labels that were not given may be all others, as the months of another year are. */
+static int refuse_other_labels(Step *step, const ChartCells *categories, const ChartCells *own, bool are_given) {
+    SCRATCH(scratch, step->ctx);
+    Map known = {0};
+    bool differ = false, share = false;
+    EACH_JSON (category, categories->values)
+        TRY(map_put(&scratch, &known, text_lower(&scratch, chart_point_name(&scratch, category)), category));
+    const Json *category = json_first(categories->values);
+    EACH_JSON (label, own->values) {
+        const char *name = text_lower(&scratch, chart_point_name(&scratch, label));
+        /* A formula of the same batch has no value yet. */
+        if (category && !cJSON_IsNull(category) && !cJSON_IsNull(label)) {
+            differ |= !text_equal(name, text_lower(&scratch, chart_point_name(&scratch, category)));
+            share |= map_get(&known, name) != NULL;
+        }
+        category = category ? category->next : NULL;
+    }
+    if (differ && (are_given || share))
+        return INVALID(
+            step, "Look the figures up beside the first range's categories, and chart that.",
+            "the labels in %s are not those in %s in the same order, so figures would stand at the wrong ones",
+            own->reference, categories->reference);
+    return 0;
+}
+
+/* A later range may have labels of its own: in its first line, which `*line` then passes, or where the first range has
+ * them. They are a scatter series' `x`, and otherwise must agree with the categories. */
+static int take_own_labels(ChartCells *x, uint32_t *line, const ChartData *data, Step *step, const Lead *lead,
+                           Sheet *sheet, Range block) {
+    bool in_columns = lead->in_columns, are_given = false, are_beside = false;
+    uint32_t labels = line_of(lead->cells.first, in_columns);
+    ChartCells own;
+    if (*line < line_of(block.last, in_columns)) {
+        TRY(is_headed_alike(&are_given, step, lead, sheet, strip_of(block, *line, in_columns)));
+        TRY(chart_take_cells(&own, step, sheet, strip_of(block, *line, in_columns)));
+        are_given |= has_words(own.values) && !has_numbers(own.values);
+    }
+    if (!are_given && labels < *line)
+        TRY(is_headed_alike(&are_beside, step, lead, sheet, strip_of(block, labels, in_columns)));
+    if (are_given)
+        TRY(take_categories(&own, line, step, sheet, block, in_columns));
+    else if (are_beside && !cJSON_IsArray(json_first(data->categories.values)))
+        TRY(chart_take_cells(&own, step, sheet, strip_of(block, labels, in_columns)));
+    else
+        return 0;
+    if (!lead->is_scatter || has_words(own.values))
+        return refuse_other_labels(step, &data->categories, &own, are_given);
+    *x = own;
+    return 0;
+}
+
+/* A series may stop early. One that is longer has figures with no category, and one that is shorter and starts
+ * elsewhere with a figure lacks its heading or its first points. `whole` is the range with any heading. */
+static int refuse_misfit(Step *step, const Lead *lead, Sheet *sheet, Range whole, Range block) {
+    bool in_columns = lead->in_columns;
+    uint32_t wanted = points_in(lead->cells, in_columns), count = points_in(block, in_columns);
+    Range filled;
+    ChartCell first = {0};
+    TRY(sheet_content(&filled, sheet, block));
+    TRY(read_opening(&first, sheet, whole.first));
+    uint32_t start = line_of(block.first, !in_columns);
+    bool is_longer = line_of(filled.last, !in_columns) >= start + wanted,
+         is_displaced =
+             count < wanted && first.kind == CHART_CELL_FIGURE && start != line_of(lead->cells.first, !in_columns);
+    if (is_longer || is_displaced)
+        return INVALID(step,
+                       "Give each range as many cells as the first, its heading included. In a scatter chart, a range "
+                       "may start with its own x values, under the same heading as the first.",
+                       "%s has %u points for the %u categories in %s", place_text(step->ctx, sheet->name, whole), count,
+                       wanted, place_text(step->ctx, lead->sheet->name, lead->cells));
+    return 0;
+}
+
+static int add_block(ChartData *data, Step *step, const char *text, Lead *lead) {
+    bool in_columns = lead->in_columns;
     bool has_headings = !data->lacks_headings;
     Sheet *sheet;
     Range block;
@@ -125,10 +237,21 @@ static int add_block(ChartData *data, Step *step, const char *text, bool in_colu
     *along(&block.first, !in_columns) += has_headings;
     uint32_t line = line_of(block.first, in_columns);
     bool is_alone = line == line_of(block.last, in_columns) && json_count(json_get(step->op, "data")) < 2;
-    if (!data->categories.reference && !is_alone)
+    ChartCells x = {0};
+    if (data->categories.reference) {
+        if (!lead->is_bubble)
+            TRY(take_own_labels(&x, &line, data, step, lead, sheet, block));
+        if (!x.values)
+            TRY(refuse_misfit(step, lead, sheet, (Range){heading, block.last}, block));
+    } else if (!is_alone) {
+        lead->sheet = sheet;
+        lead->cells = strip_of(block, line, in_columns);
+        if (has_headings)
+            TRY(sheet_text_at(&lead->heading, step->ctx, sheet, heading));
         TRY(take_categories(&data->categories, &line, step, sheet, block, in_columns));
+    }
     for (; line <= line_of(block.last, in_columns); line++) {
-        ChartSeries series = {.name = chart_default_name(step->ctx, data)};
+        ChartSeries series = {.name = chart_default_name(step->ctx, data), .x = x};
         if (data->series.count == MOST_SERIES)
             return INVALID(step, "Chart fewer, or check series_in.", "a chart has at most %d series", MOST_SERIES);
         *along(&heading, in_columns) = line;
@@ -184,9 +307,12 @@ static int take_data(ChartData *data, Step *step, const ChartJob *job) {
     EACH (block, &blocks)
         TRY(add_openings(&lines, step, *block, in_columns));
     TRY(chart_lacks_headings(&data->lacks_headings, step->ctx, &lines, step->op));
+    Lead lead = {.in_columns = in_columns,
+                 .is_scatter = text_equal(job->type, "scatter"),
+                 .is_bubble = text_equal(job->type, "bubble")};
     EACH (block, &blocks)
-        TRY(add_block(data, step, *block, in_columns));
-    return text_equal(job->type, "bubble") ? chart_pair_bubbles(data, step->ctx) : 0;
+        TRY(add_block(data, step, *block, &lead));
+    return lead.is_bubble ? chart_pair_bubbles(data, step->ctx) : 0;
 }
 
 static double given_size(const Step *step, const char *key, double usual) {

@@ -28,8 +28,10 @@ static int take_again(ChartCells *cells, Step *step) {
 static int take_present_data(ChartData *data, Step *step, const ChartJob *job) {
     TRY(chart_present_data(data, step->ctx, job->root));
     TRY(take_again(&data->categories, step));
-    EACH (series, &data->series)
+    EACH (series, &data->series) {
         TRY(take_again(&series->values, step));
+        TRY(take_again(&series->x, step));
+    }
     return 0;
 }
 
