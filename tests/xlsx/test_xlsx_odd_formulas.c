@@ -51,9 +51,19 @@ TEST(a_month_after_a_total_and_a_first_forecast_go_on) {
     assert_lacks(sheet, "F2*9");
 }
 
+TEST(a_trailing_range_grows_with_the_one_that_it_trails) {
+    make("B2*5", "B3*5", "B4*5");
+    edit("a.xlsx", "{'op':'add_sheet','name':'T','rows':[[{'formula':'SUMPRODUCT(S!B3:B4-S!B2:B3)'},"
+                   "{'formula':'SUM(S!B2:B3)/SUM(S!B2:B4)'}]]}," APPEND("['d',7],['e',9]"));
+    const char *sheet = read_part("a.xlsx", "xl/worksheets/sheet2.xml");
+    assert_has(sheet, "S!B3:B6-S!B2:B5)</f><v>8<");
+    assert_has(sheet, "SUM(S!B2:B3)/SUM(S!B2:B6)");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_records_own_formula_is_not_the_next_ones), CASE(a_periods_own_formula_is_not_the_next_ones),
-        CASE(a_month_after_a_total_and_a_first_forecast_go_on), CASE(a_balance_that_starts_anew_goes_on)};
+        CASE(a_month_after_a_total_and_a_first_forecast_go_on), CASE(a_balance_that_starts_anew_goes_on),
+        CASE(a_trailing_range_grows_with_the_one_that_it_trails)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -77,6 +77,32 @@ static bool should_grow(const Rewrite *rewrite, const Shift *shift, const Sheet 
            !range_is_cell(range) && !continues_series(rewrite, sideways);
 }
 
+/* In C3:C9-C2:C8 the second range trails the first, and must stay as long. Gives how many lines it gains with it. */
+static uint32_t trailing_growth(const Rewrite *rewrite, const Shift *shift, const Sheet *sheet, const Token *token) {
+    bool sideways = shift->sideways;
+    Range own = area_range(token->area);
+    if (!shift->grows || sheet != shift->sheet || !token->area.is_range || !shift_spans(shift, own))
+        return 0;
+    uint32_t first = line_of(own.first, sideways), last = line_of(own.last, sideways);
+    EACH (reference, &rewrite->tree->references) {
+        const Term *other = *reference;
+        if (other->kind != TERM_REFERENCE || !slice_equal(term_token(other).prefix, token->prefix))
+            continue;
+        Range lead = area_range_at(&other->area, rewrite->tree->origin, rewrite->cell);
+        uint32_t start = line_of(lead.first, sideways), end = line_of(lead.last, sideways);
+        if (start <= first || start > last || end - start != last - first ||
+            !should_grow(rewrite, shift, sheet, area_over(other->area, lead)))
+            continue;
+        /* A short list of weights may lie beside the records by chance. */
+        Address next = own.last;
+        Cell *cell;
+        ++*along(&next, sideways);
+        if (!grid_find_cell(&cell, sheet->grid, next) && cell_has_content(cell))
+            return shift_last_taken_in(rewrite, shift, end - start + 1) - end;
+    }
+    return 0;
+}
+
 /* Whether the range at hand is the whole in a share such as B5/SUM(B2:B5), and no window: no number comes before it. */
 static bool is_whole_of_share(const Rewrite *rewrite, Range range, bool sideways) {
     const Term *sum = rewrite->term->parent, *share = sum ? sum->parent : NULL;
@@ -468,11 +494,15 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     }
     if (!survives)
         survives = keep_rule_working(&range, rewrite, shift, token);
+    uint32_t trailing = trailing_growth(rewrite, shift, was, token);
     if (should_grow(rewrite, shift, was, token->area)) {
         uint32_t count = shift->sideways ? range_width(old) : range_height(old);
         *along(&range.last, shift->sideways) = shift_last_taken_in(rewrite, shift, count);
         if (!range_equal(range, old))
             note_growth(rewrite, shift, range);
+    } else if (trailing) {
+        *along(&range.last, shift->sideways) = line_of(old.last, shift->sideways) + trailing;
+        note_growth(rewrite, shift, range);
     }
     if (shift->mover.first.row && was == shift->sheet)
         range = shift_with_moved_lines(rewrite, shift, old, range);
