@@ -220,6 +220,22 @@ static bool is_total(const Loader *loader, const Signs *signs) {
            (MAX(signs->sums, signs->reworked) == signs->numbers || is_stray_total(loader));
 }
 
+/* A count under a column of texts is none of them, though a longer list may go on beside it. */
+static void drop_counts(Loader *loader) {
+    size_t kept = 0;
+    EACH (entry, &loader->row) {
+        const Tally *tally = &loader->tallies[entry->slot];
+        if (entry->value.kind == VALUE_NUMBER && entry->cell->formula && tally->texts && !tally->numbers &&
+            gathering_of(loader, entry->cell) == GATHERS_STATISTIC) {
+            Address at = {loader->scan->row.number, entry->cell->column};
+            loader_note_left_out(loader, text_format(loader->ctx, "the count in %s", address_text(loader->ctx, at)));
+        } else {
+            loader->row.items[kept++] = *entry;
+        }
+    }
+    loader->row.count = kept;
+}
+
 int loader_leaves_out(bool *out, Loader *loader) {
     Database *database = loader->database;
     *out = is_in_totals_row(loader);
@@ -236,8 +252,11 @@ int loader_leaves_out(bool *out, Loader *loader) {
                     "Give totals: \"drop\" if it is a total, or \"keep\" to take every row as it is.",
                     "row %u of %s says \"%.*s\", but is not the sum of the rows above it", loader->scan->row.number,
                     text_or(loader->piece->file, loader->source->name), SLICE_ARGS(signs.text));
-    if (!*out)
+    if (!*out) {
+        drop_counts(loader);
+        *out = !loader->row.count;
         return 0;
+    }
     for (size_t slot = 1; slot <= loader->source->columns.count && !is_header; slot++) {
         loader->tallies[slot].run = 0;
         loader->tallies[slot].run_length = 0;

@@ -1,6 +1,7 @@
 /* append_rows: more rows at the end of a table or of a sheet's data. */
 #include "xlsx/formula/spelling.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/structure/choices.h"
 #include "xlsx/structure/clip.h"
 #include "xlsx/structure/groups.h"
 #include "xlsx/structure/lists.h"
@@ -163,23 +164,31 @@ static int append_in_room(Step *step, uint32_t count) {
     return write_appended(step, room->headed, first);
 }
 
-/* The last column that the rows write. */
-static int find_reach(uint32_t *out, Step *step, Range headed) {
+/* The header's cells from the first column that the rows name to the last. */
+static int find_written(Range *out, Step *step, Range headed, bool with_nulls) {
     Map seen = {0};
-    *out = headed.first.column;
+    *out = (Range){0};
     EACH_JSON (row, json_get(step->op, "rows")) {
         uint32_t next = headed.first.column;
         EACH_JSON (content, row) {
             uint32_t column = next++;
-            if (content->string && map_get(&seen, content->string))
+            if ((cJSON_IsNull(content) && !with_nulls) || (content->string && map_get(&seen, content->string)))
                 continue;
             if (content->string) {
                 TRY(named_column(&column, step, headed, content->string));
                 TRY(map_put(step->ctx, &seen, content->string, content));
             }
-            *out = MAX(*out, column);
+            *out = range_union(*out, range_of((Address){headed.first.row, column}));
         }
     }
+    return 0;
+}
+
+/* The last column that the rows write. */
+static int find_reach(uint32_t *out, Step *step, Range headed) {
+    Range written;
+    TRY(find_written(&written, step, headed, true));
+    *out = MAX(headed.first.column, written.last.column);
     return 0;
 }
 
@@ -191,6 +200,7 @@ typedef struct Target {
     bool is_blank;   /* It has a total and no record. */
     uint32_t vacant; /* The first of enough rows that have their formulas already, and wait for inputs. */
     TotalledGroup group;
+    Range choices; /* One of several lists for drop-downs, which grows alone. */
 } Target;
 
 /* Whether the first of some rows has the formulas of the record above it, and nothing in the column `input`. */
@@ -226,6 +236,12 @@ static int find_list(Target *target, Step *step) {
     if ((target->table = sheet_table_at(sheet, (Address){data->last.row, data->first.column})))
         return 0;
     TRY(find_reach(&reach, step, (Range){data->first, {data->last.row, LAST_COLUMN}}));
+    Range written;
+    TRY(find_written(&written, step, (Range){data->first, {data->last.row, LAST_COLUMN}}, false));
+    if (written.first.row && !sheet_table_at(sheet, written.first))
+        TRY(choices_find_list(&target->choices, step, written));
+    if (target->choices.first.row)
+        return 0;
     uint32_t last_column = data->last.column;
     TRY(list_drop_side(data, sheet, reach + 1));
     if ((target->has_side |= data->last.column < last_column))
@@ -285,25 +301,50 @@ static int refuse_tearing(Step *step, const Table *table) {
     return 0;
 }
 
+/* Only the list's own columns make way, and a gap above what stands under it is kept. */
+static int append_choices(Step *step, Range headed, Range list, uint32_t count) {
+    Range block = {{list.last.row + 1, list.first.column}, {list.last.row + count, list.last.column}}, taken;
+    if (block.last.row >= LAST_ROW)
+        return INVALID(step, "Go on in another sheet.", "a sheet has at most %d rows", LAST_ROW);
+    TRY(sheet_content(&taken, step->sheet, (Range){block.first, {block.last.row + 1, block.last.column}}));
+    Json *grown = json_add_array(step->ctx, step->change, "grown");
+    Shift shift = {SHIFT_INSERT, step->sheet, block, .grows = true, .stays = !taken.first.row, .grown = grown};
+    TRY(shift_apply(&shift));
+    TRY(shift_copy_formats(&shift, "before"));
+    sheet_drop_claims(step->sheet);
+    TRY(fill_formulas_down(step->sheet, block, 1));
+    json_cut_list(step->ctx, step->change, "grown", MOST_LISTED_PLACES);
+    step_report(step, block);
+    return write_appended(step, headed, block.first.row);
+}
+
+/* Sets the step's sheet, and `out` if a table is named. */
+static int find_sheet(Table **out, Step *step) {
+    if (json_get(step->op, "table"))
+        TRY(workbook_table(out, step->book, json_string(step->op, "table", "")));
+    const Table *table = *out;
+    TRY(workbook_sheet_to_edit(&step->sheet, step->book,
+                               json_string(step->op, "sheet", table ? table->sheet->name : NULL)));
+    if (table && table->sheet != step->sheet)
+        return INVALID(step, "Leave sheet out.", "the table %s is on \"%s\", not on \"%s\"", table_name(table),
+                       table->sheet->name, step->sheet->name);
+    return workbook_load_tables(step->book);
+}
+
 int xlsx_append_rows(Step *step) {
     Table *table = NULL;
     Range data;
     uint32_t own = (uint32_t)json_count(json_get(step->op, "rows"));
     if (step->book->room.left)
         return append_in_room(step, own);
-    if (json_get(step->op, "table"))
-        TRY(workbook_table(&table, step->book, json_string(step->op, "table", "")));
-    TRY(workbook_sheet_to_edit(&step->sheet, step->book,
-                               json_string(step->op, "sheet", table ? table->sheet->name : NULL)));
-    if (table && table->sheet != step->sheet)
-        return INVALID(step, "Leave sheet out.", "the table %s is on \"%s\", not on \"%s\"", table_name(table),
-                       table->sheet->name, step->sheet->name);
-    TRY(workbook_load_tables(step->book));
+    TRY(find_sheet(&table, step));
     TRY(sheet_content(&data, step->sheet, table ? table_body(table) : WHOLE_SHEET));
     Target target = {.table = table ? table : sheet_table_at(step->sheet, (Address){data.last.row, data.first.column}),
                      .data = data};
     if (!target.table && data.first.row)
         TRY(find_list(&target, step));
+    if (target.choices.first.row)
+        return append_choices(step, target.data, target.choices, own);
     table = target.table;
     data = target.data;
     uint32_t spare = target.is_blank;

@@ -1,0 +1,40 @@
+/* Lists of choices that touch, each of its own length. */
+#include "support/test.h"
+
+static void make(void) {
+    call("office_generate",
+         "{'path':'a.xlsx','sheets':[{'name':'L','rows':[['Size','Colour'],['S','red'],['M','blue'],[null,'green'],"
+         "[{'formula':'COUNTA(A2:A3)'},'grey'],[null,'pink'],[],[null,{'formula':'COUNTA(B2:B6)'}]]},{'name':'F','rows'"
+         ":[['x']]}],"
+         "'ops':[{'op':'set_name','name':'colours','refers_to':'L!B2:B6'},"
+         "{'op':'set_validation','sheet':'F','range':'A2','list':'L!A2:A3'},"
+         "{'op':'set_validation','sheet':'F','range':'B2','list':'colours'}]}");
+}
+
+TEST(a_choice_joins_its_own_list) {
+    make();
+    edit("a.xlsx", "{'op':'append_rows','sheet':'L','rows':[{'Size':'XL'}]},"
+                   "{'op':'append_rows','sheet':'L','rows':[{'Colour':'teal'}]}");
+    assert_has(markdown_of("a.xlsx"), "|4|XL|green|\n|5||grey|\n|6|3|pink|\n|7||teal|\n|9||6|");
+    assert_has(read_part("a.xlsx", "xl/worksheets/sheet2.xml"), "$A$2:$A$4");
+    assert_has(read_part("a.xlsx", "xl/workbook.xml"), "$B$2:$B$7");
+}
+
+TEST(one_row_cannot_continue_two_lists) {
+    make();
+    fails("invalid_argument", "office_edit",
+          "{'path':'a.xlsx','ops':[{'op':'append_rows','sheet':'L','rows':[['XL','teal']]}]}");
+}
+
+TEST(a_count_is_no_choice) {
+    make();
+    const Json *result = call("office_query", "{'path':'a.xlsx','sql':'SELECT count(Size) || count(Colour) FROM L'}");
+    assert_has(text_at(result, "rows/0/0"), "25");
+    assert_has(text_at(result, "left_out/0/text"), "A5");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(a_choice_joins_its_own_list), CASE(one_row_cannot_continue_two_lists),
+                                       CASE(a_count_is_no_choice)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
