@@ -1,5 +1,6 @@
 #include "docx/document.h"
 
+#include "docx/field_numbers.h"
 #include "text/walk.h"
 
 enum { ID_LENGTH = 5 };
@@ -26,7 +27,8 @@ int document_open(Document **out, Package *package) {
         if (xml_boolean(style, "w:default", false) && text_equal(xml_get(style, "w:type"), "paragraph"))
             document->default_style = style;
     }
-    return map_put(package->ctx, &document->styles_by_id, "", document->default_style);
+    TRY(map_put(package->ctx, &document->styles_by_id, "", document->default_style));
+    return field_numbers_count(document, document->body);
 }
 
 int document_stories(PartList *out, Document *document) {

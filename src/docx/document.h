@@ -28,6 +28,7 @@ typedef struct Document {
     Map styles_by_id, styles_by_name; /* The first has the default paragraph style under "" too. */
     const XmlNode *default_style;
     Map ids_by_block, blocks_by_id;
+    bool has_counted_fields; /* See field_numbers.h. */
 } Document;
 
 int document_open(Document **out, Package *package);

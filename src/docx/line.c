@@ -8,7 +8,7 @@ void line_add_text(Buffer *out, const XmlNode *node) {
         return;
     if (xml_is(node, "w:p") && out->size)
         buffer_put(out, '\n');
-    if (xml_is(node, "w:t") || !node->first)
+    if (xml_is(node, "w:t") || !node->first || xml_note(node))
         word_add_run_child(out, node);
     EACH_CHILD (child, node)
         line_add_text(out, child);

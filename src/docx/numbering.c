@@ -2,6 +2,8 @@
 
 #include "text/symbols.h"
 
+#include <stdlib.h>
+
 enum { LEVELS = 9 };
 
 /* Lists that share a definition share its count. */
@@ -21,6 +23,7 @@ int numbering_open(Numbering *numbering, Document *document) {
     XmlNode *root;
     *numbering = (Numbering){.document = document, .counter.ctx = ctx};
     TRY(part_related_xml(&root, document->package->main, "numbering"));
+    numbering->root = root;
     EACH_NAMED (node, root, "w:abstractNum") {
         Definition *definition = NEW(ctx, Definition);
         NEED(definition);
@@ -151,16 +154,10 @@ static bool is_bare_break(const XmlNode *paragraph) {
     return true;
 }
 
-int numbering_next(ListLabel *out, Numbering *numbering, Context *ctx, const XmlNode *paragraph) {
-    List *list = map_get(&numbering->lists,
-                         xml_get(paragraph_property(numbering->document, paragraph, "w:pPr/w:numPr/w:numId"), "w:val"));
-    Definition *definition = definition_of(numbering, list);
-    *out = (ListLabel){0};
-    if (!list || !definition || is_bare_break(paragraph))
-        return 0;
-    int level = level_number(numbering->document, definition, paragraph);
+static int label_of(ListLabel *out, Numbering *numbering, Context *ctx, const List *list, int level,
+                    const XmlNode *paragraph) {
+    const Definition *definition = definition_of(numbering, list);
     const XmlNode *node = level_of(list, definition, level);
-    advance(list, definition, level);
     if (text_equal(format_of(node), "bullet")) {
         *out = (ListLabel){bullet_of(ctx, node), level, true};
         return 0;
@@ -182,4 +179,59 @@ int numbering_next(ListLabel *out, Numbering *numbering, Context *ctx, const Xml
     }
     *out = (ListLabel){label.size ? buffer_keep(&label, ctx) : NULL, level, false};
     return 0;
+}
+
+/* Gives NULL if there is no such list. */
+static List *take_step(Numbering *numbering, ListStep step) {
+    List *list = map_get(&numbering->lists, step.list);
+    Definition *definition = definition_of(numbering, list);
+    if (!list || !definition)
+        return NULL;
+    advance(list, definition, step.level);
+    if (step.start >= 0)
+        definition->values[step.level] = step.start;
+    return list;
+}
+
+/* A step is noted as "LEVEL START LIST". */
+static void take_noted_steps(Numbering *numbering, const XmlNode *paragraph) {
+    EACH_BELOW (mark, paragraph, "w:fldChar") {
+        if (!xml_note(mark) || word_is_deleted(mark) || xml_ancestor(mark, "w:p") != paragraph)
+            continue;
+        char *rest;
+        int64_t start = strtoll(xml_note(mark) + 1, &rest, 10);
+        take_step(numbering, (ListStep){rest + 1, *xml_note(mark) - '0', start});
+    }
+}
+
+int numbering_next(ListLabel *out, Numbering *numbering, Context *ctx, const XmlNode *paragraph) {
+    List *list = map_get(&numbering->lists,
+                         xml_get(paragraph_property(numbering->document, paragraph, "w:pPr/w:numPr/w:numId"), "w:val"));
+    Definition *definition = definition_of(numbering, list);
+    *out = (ListLabel){0};
+    if (list && definition && !is_bare_break(paragraph)) {
+        int level = level_number(numbering->document, definition, paragraph);
+        advance(list, definition, level);
+        TRY(label_of(out, numbering, ctx, list, level, paragraph));
+    }
+    if (numbering->document->has_counted_fields)
+        take_noted_steps(numbering, paragraph);
+    return 0;
+}
+
+int numbering_next_field(ListLabel *out, Numbering *numbering, Context *ctx, XmlNode *begin, ListStep step) {
+    const List *list = take_step(numbering, step);
+    *out = (ListLabel){0};
+    if (!list)
+        return 0;
+    xml_set_note(numbering->document->package->ctx, begin,
+                 text_format(ctx, "%d %" PRId64 " %s", step.level, step.start, step.list));
+    return label_of(out, numbering, ctx, list, step.level, xml_ancestor(begin, "w:p"));
+}
+
+const char *numbering_named(const Numbering *numbering, const char *name) {
+    EACH_NAMED (node, numbering->root, "w:num")
+        if (text_equal_caseless(word_value(numbering_definition(numbering, xml_get(node, "w:numId")), "w:name"), name))
+            return xml_get(node, "w:numId");
+    return NULL;
 }

@@ -1,5 +1,6 @@
 /* Changes a copy of a document so that LibreOffice shows what Word would. */
-#include "docx/fields.h"
+#include "docx/field_numbers.h"
+#include "docx/numbering.h"
 
 /* In a table that floats, LibreOffice draws a chart as an icon. So that table goes into the flow of the text. */
 static int list_floats(NodeList *out, Context *ctx, const XmlNode *root) {
@@ -21,18 +22,62 @@ static int list_objects(NodeList *out, Context *ctx, XmlNode *root) {
     return 0;
 }
 
-/* LibreOffice shows a button's code, and counts the numbers in it anew. So what Word shows becomes plain text. */
+/* LibreOffice shows a button's code, counts the numbers in it anew, and counts no AUTONUM or LISTNUM. So what Word
+ * shows becomes plain text. */
 static int spell_out_button(NodeList *unwanted, Context *ctx, const Field *button) {
     Map shown = {0};
     TRY(buttons_note_shown(&shown, ctx, xml_ancestor(button->begin, "w:p")));
     for (XmlNode *node = button->begin; node; node = node == button->end ? NULL : xml_find_next(node, NULL, NULL)) {
-        const char *text = node_map_get(&shown, node);
+        const char *text = xml_is(node, "w:fldChar") ? NULL : text_or(xml_note(node), node_map_get(&shown, node));
         if (text) {
             xml_rename(node, "w:t");
             xml_set_spaced_text(ctx, node, text);
         } else if (xml_is_any(node, "w:fldChar w:instrText w:delInstrText w:fldSimple")) {
             TRY(LIST_ADD(ctx, unwanted, node));
         }
+    }
+    return 0;
+}
+
+/* Gives a paragraph a list that counts with its own, and shows this text. */
+static void spell_out_label(const Numbering *numbering, XmlNode *paragraph, const char *text, int64_t id) {
+    Context *ctx = numbering->document->ctx;
+    ListPlace place = numbering_place(numbering, paragraph);
+    const XmlNode *old = numbering_list(numbering, place.list),
+                  *indent = paragraph_property(numbering->document, paragraph, "w:pPr/w:ind");
+    XmlNode *list = xml_insert_after((XmlNode *)old, xml_new(ctx, "w:num")),
+            *properties = xml_ensure(ctx, paragraph, "w:pPr");
+    xml_set_integer(ctx, list, "w:numId", id);
+    xml_append(list, xml_copy(ctx, xml_child(old, "w:abstractNumId")));
+    XmlNode *override = xml_add(ctx, list, "w:lvlOverride"),
+            *level = xml_append(override, xml_copy(ctx, numbering_level(numbering, place.list, place.level)));
+    xml_set_integer(ctx, override, "w:ilvl", place.level);
+    xml_set(ctx, xml_child(level, "w:lvlText"), "w:val", text);
+    if (!xml_child(properties, "w:numPr") && !xml_child(properties, "w:ind") && indent)
+        xml_place(properties, xml_copy(ctx, indent));
+    XmlNode *number = xml_ensure(ctx, properties, "w:numPr");
+    xml_set_integer(ctx, xml_ensure(ctx, number, "w:ilvl"), "w:val", place.level);
+    xml_set_integer(ctx, xml_ensure(ctx, number, "w:numId"), "w:val", id);
+}
+
+/* A LISTNUM field takes a number of its list, which LibreOffice would give to the next paragraph. */
+static int spell_out_labels(Document *document) {
+    Document plain = *document;
+    Numbering with, without;
+    int64_t id = 0;
+    plain.has_counted_fields = false;
+    TRY(numbering_open(&with, document));
+    TRY(numbering_open(&without, &plain));
+    EACH_NAMED (list, with.root, "w:num")
+        id = MAX(id, MIN(xml_integer(list, "w:numId", 0), INT32_MAX));
+    EACH_PARAGRAPH (paragraph, document->body) {
+        ListLabel right, drawn;
+        if (paragraph_is_deleted(paragraph) || xml_ancestor(paragraph, "mc:Fallback"))
+            continue;
+        TRY(numbering_next(&right, &with, document->ctx, paragraph));
+        TRY(numbering_next(&drawn, &without, document->ctx, paragraph));
+        if (right.text && !text_equal(right.text, drawn.text))
+            spell_out_label(&with, paragraph, right.text, ++id);
     }
     return 0;
 }
@@ -90,13 +135,16 @@ int document_prepare_export(bool *changed, Package *package, const char *to) {
     NodeList unwanted = {0};
     TRY(document_open(&document, package));
     TRY(document_stories(&stories, document));
+    TRY(field_numbers_count_stories(document));
+    if (document->has_counted_fields)
+        TRY(spell_out_labels(document));
     EACH (part, &stories) {
         XmlNode *root;
         TRY(part_xml(&root, *part));
         FieldList fields = {0};
         TRY(fields_scan(&fields, package->ctx, root));
         EACH (field, &fields)
-            if (field_is_button(field) && !field->is_in_code)
+            if ((field_is_button(field) && !field->is_in_code) || field_is_counted(field))
                 TRY(spell_out_button(&unwanted, package->ctx, field));
         if (is_print || text_in(to, "txt html"))
             TRY(freeze_references(&unwanted, package->ctx, &fields, changed));

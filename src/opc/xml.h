@@ -14,7 +14,8 @@ typedef struct XmlSpelling {
     const char *name, *local;
     const char *prefix, *uri; /* "" for none. */
     const Namespace *known;
-    Slice room; /* In one attribute's own spelling: the memory that xml_rewrite may write over. */
+    Slice room;       /* In one attribute's own spelling: the memory that xml_rewrite may write over. */
+    const char *note; /* In one element's own spelling: see xml_set_note. */
 } XmlSpelling;
 
 /* Namespace declarations are attributes too, named "xmlns" or "xmlns:prefix". */
@@ -121,6 +122,11 @@ void xml_remove_children(XmlNode *parent, const char *names);
 /* Replaces an element by what it holds. */
 void xml_unwrap(XmlNode *node);
 void xml_rename(XmlNode *node, const char *name);
+/* A note on an element is never saved, and is no change. A copy has it too, and a renaming drops it. NULL is none. */
+void xml_set_note(Context *ctx, XmlNode *node, const char *note);
+static inline const char *xml_note(const XmlNode *node) {
+    return xml_is_element(node) && node->spelling ? node->spelling->note : NULL;
+}
 /* Copies share their strings with the original, so the original's context must outlive them. */
 XmlNode *xml_copy(Context *ctx, const XmlNode *node);
 XmlNode *xml_copy_empty(Context *ctx, const XmlNode *node);

@@ -210,7 +210,7 @@ void xml_rewrite(Context *ctx, XmlNode *node, const char *attribute, const char 
     XmlSpelling *own = is_in_own_room(item) ? (XmlSpelling *)item->spelling : NEW(ctx, XmlSpelling);
     if (!own)
         return;
-    *own = (XmlSpelling){item->name, item->name, "", "", NULL, room_with(ctx, own->room, value)};
+    *own = (XmlSpelling){item->name, item->name, "", "", NULL, room_with(ctx, own->room, value), NULL};
     item->spelling = own;
     item->value = own->room.data;
     mark_changed(node);

@@ -89,8 +89,19 @@ static XmlSpelling spelling_of(const char *name, const XmlSpelling *spelling) {
         return *spelling;
     const char *colon = strchr(name, ':');
     const Namespace *known = colon ? namespace_by_prefix(slice_between(name, colon)) : NULL;
-    return known ? (XmlSpelling){name, colon + 1, known->prefix, known->transitional, known, {0}}
-                 : (XmlSpelling){name, name, "", "", NULL, {0}};
+    return known ? (XmlSpelling){name, colon + 1, known->prefix, known->transitional, known, {0}, NULL}
+                 : (XmlSpelling){name, name, "", "", NULL, {0}, NULL};
+}
+
+void xml_set_note(Context *ctx, XmlNode *node, const char *note) {
+    if (!xml_is_element(node) || (note ? text_equal(xml_note(node), note) : !xml_note(node)))
+        return;
+    XmlSpelling *own = NEW(ctx, XmlSpelling);
+    if (!own)
+        return;
+    *own = spelling_of(node->name, node->spelling);
+    own->note = note ? text_copy(ctx, note) : NULL;
+    node->spelling = own;
 }
 
 /* The prefix to write a name with. It is bound here if the scope has none. An attribute cannot use the default. */

@@ -128,8 +128,15 @@ static void add_symbol(Buffer *out, const XmlNode *node) {
                                    (int32_t)(strtol(text_or(code, ""), NULL, 16) & 0x1FFFFF)));
 }
 
+/* What a part of a field shows whose number is counted (docx/field_numbers.h). NULL for any other node. */
+static const char *shown_note(const XmlNode *node) {
+    return xml_note(node) && !xml_is(node, "w:fldChar") ? xml_note(node) : NULL;
+}
+
 void word_add_run_child(Buffer *out, const XmlNode *child) {
-    if (xml_is(child, "w:sym") || xml_is(child, "w16se:symEx")) {
+    if (shown_note(child)) {
+        buffer_add(out, shown_note(child));
+    } else if (xml_is(child, "w:sym") || xml_is(child, "w16se:symEx")) {
         add_symbol(out, child);
     } else if (xml_is(child, "w:t")) {
         const SymbolFont *font = symbol_font(xml_get(xml_at(child->parent, "w:rPr/w:rFonts"), "w:ascii"));
@@ -301,6 +308,13 @@ static int read_run(WordReader *reader, const XmlNode *run) {
         if (node == properties || !xml_is_element(node))
             continue;
         Piece piece = {.node = node, .look = properties, .marks = look.marks, .is_hidden = look.is_hidden};
+        if (shown_note(node)) {
+            piece.kind = PIECE_CHARACTER;
+            piece.text = slice_of(shown_note(node));
+            if (piece.text.size)
+                TRY(add(reader, piece, true));
+            continue;
+        }
         if (!xml_is(node, "w:t") && !(xml_is(node, "w:delText") && reader->change)) {
             TRY(read_run_child(reader, piece));
             continue;

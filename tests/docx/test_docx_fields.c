@@ -93,10 +93,105 @@ TEST(lists_count_as_in_word) {
     assert_json(content, "blocks/5/label", "'4'");
 }
 
+#define HEADING(level) "<w:p><w:pPr><w:pStyle w:val='Heading" level "'/></w:pPr>"
+
+static void assert_texts(const char *const *texts, size_t count) {
+    const Json *content = content_of("a.docx");
+    for (size_t index = 0; index < count; index++)
+        assert_json(content, text_format(fixture.ctx, "blocks/%zu/text", index),
+                    text_format(fixture.ctx, "'%s'", texts[index]));
+}
+
+TEST(automatic_numbers_are_counted) {
+    make_document("a.docx",
+                  with_fields(
+                      "<w:p>{AUTO^NUM|9} a</w:p><w:p><w:fldSimple w:instr='AUTONUM \\s:'/> b</w:p>" HEADING(
+                          "1") "{AUTONUMLGL} c</w:p>" HEADING("2") "{AUTONUMLGL \\e} d</w:p><w:p>{AUTONUMLGL} "
+                                                                   "e</w:p>" HEADING("2") "{AUTONUMOUT} "
+                                                                                          "f</w:p>" HEADING("1") "{AUTO"
+                                                                                                                 "NUMOU"
+                                                                                                                 "T} "
+                                                                                                                 "g</"
+                                                                                                                 "w:p><"
+                                                                                                                 "w:p>{"
+                                                                                                                 "AUTON"
+                                                                                                                 "UM "
+                                                                                                                 "\\* "
+                                                                                                                 "alpha"
+                                                                                                                 "betic"
+                                                                                                                 "} "
+                                                                                                                 "h</"
+                                                                                                                 "w:p>"
+                                                                                                                 "<w:p>"
+                                                                                                                 "{LIST"
+                                                                                                                 "NUM "
+                                                                                                                 "Numbe"
+                                                                                                                 "rDefa"
+                                                                                                                 "ult "
+                                                                                                                 "\\l "
+                                                                                                                 "3 "
+                                                                                                                 "\\s "
+                                                                                                                 "1} i "
+                                                                                                                 "{LIST"
+                                                                                                                 "NUM} "
+                                                                                                                 "j</"
+                                                                                                                 "w:p><"
+                                                                                                                 "w:p>{"
+                                                                                                                 "LISTN"
+                                                                                                                 "UM "
+                                                                                                                 "Legal"
+                                                                                                                 "Defau"
+                                                                                                                 "lt\\l"
+                                                                                                                 "1 "
+                                                                                                                 "\\s "
+                                                                                                                 "4}{"
+                                                                                                                 "LISTN"
+                                                                                                                 "UM} "
+                                                                                                                 "k</"
+                                                                                                                 "w:"
+                                                                                                                 "p>"));
+    const char *const texts[] = {"1. a", "2: b",  "1. c", "1.1 d",      "1.1.1. e",
+                                 "B. f", "II. g", "a. h", "i) i ii) j", "4.4.1. k"};
+    assert_texts(texts, COUNT(texts));
+}
+
+TEST(a_list_counts_on_from_its_fields) {
+    call("office_generate", "{'path':'a.docx','markdown':'1. Pay\\n   1. later','design':{'numbered_clauses':true}}");
+    edit("a.docx", "{'op':'edit_xml','part':'word/document.xml','xpath':'//w:body/w:p[1]','action':'append',"
+                   "'xml':'<w:fldSimple w:instr=\\\"LISTNUM\\\"/>'}");
+    assert_has(markdown_of("a.docx"), "1.1");
+    assert_has(markdown_of("a.docx"), "1.2 later");
+}
+
+TEST(counted_numbers_outlast_edits) {
+    for (int tracks = 0; tracks < 2; tracks++) {
+        make_document(
+            "a.docx",
+            with_fields("<w:p>{AUTONUM} Gone</w:p><w:p>Table {AUTONUM|1} Bonds</w:p>"
+                        "<w:p><w:bookmarkStart w:id='1' w:name='it'/>{AUTONUM}<w:bookmarkEnd w:id='1'/> Angles</w:p>"
+                        "<w:p>{AUTONUM|1} Typed</w:p><w:p>{AUTONUM} Fixed</w:p><w:p>See {REF it|3.}</w:p>"));
+        call("office_edit",
+             "{'path':'a.docx','track_changes':%s,'ops':["
+             "{'op':'set_text','block':'Bonds','text':'Table 2. Lengths'},"
+             "{'op':'set_text','block':'Typed','text':'Note Typed'},{'op':'unlink_field','find':'5.'},"
+             "{'op':'delete','block':'Gone'}]}",
+             tracks ? "true" : "false");
+        const char *const texts[] = {"Table 1. Lengths", "2. Angles", "Note Typed", "5. Fixed", "See 2."};
+        assert_texts(texts, COUNT(texts));
+    }
+    edit("a.docx", "{'op':'reject_changes'}");
+    const char *const texts[] = {"1. Gone", "Table 2. Bonds", "3. Angles", "4. Typed", "5. Fixed", "See 3."};
+    assert_texts(texts, COUNT(texts));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_numbers_of_equations_are_read_and_follow),
                                        CASE(a_tracked_change_of_an_equations_number_can_be_rejected),
                                        CASE(words_take_the_place_of_a_prompt),
-                                       CASE(rebuilt_contents_keep_the_gap_below_them), CASE(lists_count_as_in_word)};
+                                       CASE(rebuilt_contents_keep_the_gap_below_them),
+                                       CASE(lists_count_as_in_word),
+                                       CASE(automatic_numbers_are_counted),
+                                       CASE(a_list_counts_on_from_its_fields),
+                                       CASE(counted_numbers_outlast_edits)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -99,7 +99,8 @@ TEST(exports_show_the_stored_references_and_buttons) {
     make_document("a.docx",
                   with_fields("<w:p>See {REF gone \\h|Figure 7} and {REF far \\h|that}.</w:p><w:p>Figure {SEQ Figure|7}"
                               "</w:p><w:p><w:bookmarkStart w:id='1' w:name='far'/>Work<w:bookmarkEnd w:id='1'/> "
-                              "{MACROBUTTON MTPlaceRef \\* MERGEFORMAT {SEQ MTEqn \\h}({SEQ MTEqn \\c|4})}</w:p>"));
+                              "{MACROBUTTON MTPlaceRef \\* MERGEFORMAT {SEQ MTEqn \\h}({SEQ MTEqn \\c|4})}</w:p>"
+                              "<w:p>{AUTONUM|7} One</w:p><w:p>{AUTONUM} Two {LISTNUM NumberDefault \\l 5}</w:p>"));
     const char *const formats[] = {"pdf", "txt"};
     for (size_t index = 0; index < COUNT(formats); index++) {
         call("office_convert", "{'path':'a.docx','to':'%s'}", formats[index]);
@@ -107,6 +108,8 @@ TEST(exports_show_the_stored_references_and_buttons) {
         assert_has(text, "See Figure 7 and that.");
         assert_has(strstr(text, "that"), "Figure 7");
         assert_has(text, "Work (4)");
+        assert_has(text, "1. One");
+        assert_has(text, "2. Two (a)");
     }
     call("office_convert", "{'path':'a.docx','to':'html'}");
     assert_has(read_file("a.html").data, "href=\"#far\"");

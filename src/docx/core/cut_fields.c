@@ -2,6 +2,7 @@
 
 #include "docx/core/address.h"
 #include "docx/core/track.h"
+#include "docx/field_numbers.h"
 
 /* The fields that show text which Word works out, or that are links. */
 static int find_showing_fields(FieldList *out, Context *ctx, const XmlNode *paragraph) {
@@ -87,9 +88,10 @@ static const char *label_of(Context *ctx, const Field *button, const Map *shown,
 static int find_buttons(CutFields *out, Context *ctx, const XmlNode *paragraph) {
     FieldList all = {0};
     TRY(buttons_note_shown(&out->shown, ctx, paragraph));
-    TRY(out->shown.count ? fields_scan(&all, ctx, paragraph) : 0);
+    TRY(fields_scan(&all, ctx, paragraph));
     EACH (field, &all) {
-        if (!field_is_button(field) || field->is_in_code || xml_ancestor(field->begin, "w:p") != paragraph)
+        if (!(field_is_button(field) || field_is_counted(field)) || field->is_in_code ||
+            xml_ancestor(field->begin, "w:p") != paragraph)
             continue;
         TRY(LIST_ADD(ctx, &out->buttons, *field));
         TRY(LIST_ADD(ctx, &out->labels, label_of(ctx, field, &out->shown, NULL)));
@@ -123,6 +125,11 @@ int cut_fields_find(CutFields *out, Context *ctx, const XmlNode *paragraph, cons
 
 int field_keep_result_only(DocumentEditor *editor, const Field *field) {
     NodeList runs = {0};
+    if (field_is_counted(field) && field->begin != field->end) {
+        XmlNode *holder = xml_new(editor->ctx, "holder");
+        label_of(editor->ctx, field, &(Map){0}, holder);
+        return field_replace(editor, field, holder);
+    }
     if (field->begin == field->end) {
         xml_remove_children(field->begin, "w:fldData");
         if (!editor->tracking) {

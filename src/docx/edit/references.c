@@ -2,6 +2,7 @@
 #include "base/unicode.h"
 #include "docx/core/cut_fields.h"
 #include "docx/edit/operations.h"
+#include "docx/field_numbers.h"
 #include "docx/refresh/refresh.h"
 
 static XmlNode *last_of(const NodeList *runs) {
@@ -213,6 +214,9 @@ int docx_unlink_field(Edit *edit, const Json *op, Json *change) {
         NodeList shown;
         bool is_chosen = false;
         TRY(field_result_runs(&shown, edit->ctx, field));
+        const XmlNode *code = field_is_counted(field) ? xml_find_next(field->begin, NULL, "w:instrText") : NULL;
+        if (code)
+            TRY(LIST_ADD(edit->ctx, &shown, code->parent));
         EACH (run, &shown)
             is_chosen |= node_map_get(&chosen, *run) != NULL;
         if (!is_chosen || field_is(field, "HYPERLINK"))

@@ -1,6 +1,7 @@
 /* A document as plain text: the body with its text boxes, then its notes, then its headers and footers. */
 #include "docx/assemble/sections.h"
 #include "docx/core/editor.h"
+#include "docx/field_numbers.h"
 #include "docx/read/read.h"
 #include "drawing/chart_read.h"
 
@@ -143,6 +144,7 @@ int document_write_plain(Buffer *out, Package *package) {
     Writing job = {.out = out, .reader = {.ctx = &scratch, .part = package->main}};
     NodeList marks[COUNT(note_kinds)] = {0};
     TRY(document_open(&job.reader.document, package));
+    TRY(field_numbers_count_stories(job.reader.document));
     TRY(numbering_open(&job.reader.numbering, job.reader.document));
     for (size_t kind = 0; kind < COUNT(note_kinds); kind++)
         TRY(number_notes(&marks[kind], job.reader.document, note_kinds[kind]));

@@ -1,4 +1,5 @@
 /* What stands outside the body: headers, footers, notes and comments; and the list of tracked changes. */
+#include "docx/field_numbers.h"
 #include "docx/read/read.h"
 
 static int describe_story(Json *entry, Reader *reader, Part *part, const XmlNode *container) {
@@ -93,6 +94,7 @@ static int place_comments(Json *comments, Reader *reader) {
 int stories_describe(Json *out, Reader *reader) {
     static const char *const kinds[] = {"footnotes", "endnotes", "comments"};
     Context *ctx = reader->ctx;
+    TRY(field_numbers_count_stories(reader->document));
     TRY(describe_margins(json_add_array(ctx, out, "headers"), reader, "header", "w:headerReference"));
     TRY(describe_margins(json_add_array(ctx, out, "footers"), reader, "footer", "w:footerReference"));
     for (size_t index = 0; index < COUNT(kinds); index++)

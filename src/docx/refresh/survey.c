@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "docx/core/address.h"
 #include "docx/core/clauses.h"
+#include "docx/field_numbers.h"
 #include "docx/property_fields.h"
 #include "docx/refresh/citations.h"
 #include "text/counter.h"
@@ -236,8 +237,10 @@ int survey_take(Survey **out, DocumentEditor *editor) {
     Survey *survey = *out;
     Context *ctx = survey->memory;
     TRY(address_scope(&stories, editor, NULL));
-    EACH (root, &stories)
+    EACH (root, &stories) {
+        TRY(field_numbers_count(editor->document, *root));
         TRY(fields_scan(&survey->fields, ctx, *root));
+    }
     TRY(number_paragraphs(survey, editor, false));
     EACH (field, &survey->fields) {
         const char *value = field_is(field, "REF") ? survey_reference(editor, survey, field) : NULL;

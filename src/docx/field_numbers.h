@@ -1,0 +1,12 @@
+/* AUTONUM, AUTONUMLGL, AUTONUMOUT and LISTNUM (ECMA-376 part 1, 17.16.5). Word counts these as it lays the page out,
+ * and ignores any stored result. So quire counts them too, and keeps what each shows in notes (`xml_note`): the number
+ * on its first w:instrText, and "" on each stored w:t. Whatever reads a run's text takes a note in its place. */
+#pragma once
+
+#include "docx/fields.h"
+
+bool field_is_counted(const Field *field);
+/* Counts those of a story anew. One that is a w:fldSimple becomes a field with runs of its own. */
+int field_numbers_count(Document *document, XmlNode *root);
+/* The same for every story but the body, which is counted when the document is opened. */
+int field_numbers_count_stories(Document *document);
