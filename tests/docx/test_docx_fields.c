@@ -104,52 +104,51 @@ static void assert_texts(const char *const *texts, size_t count) {
 
 TEST(automatic_numbers_are_counted) {
     make_document("a.docx",
-                  with_fields(
-                      "<w:p>{AUTO^NUM|9} a</w:p><w:p><w:fldSimple w:instr='AUTONUM \\s:'/> b</w:p>" HEADING(
-                          "1") "{AUTONUMLGL} c</w:p>" HEADING("2") "{AUTONUMLGL \\e} d</w:p><w:p>{AUTONUMLGL} "
-                                                                   "e</w:p>" HEADING("2") "{AUTONUMOUT} "
-                                                                                          "f</w:p>" HEADING("1") "{AUTO"
-                                                                                                                 "NUMOU"
-                                                                                                                 "T} "
-                                                                                                                 "g</"
-                                                                                                                 "w:p><"
-                                                                                                                 "w:p>{"
-                                                                                                                 "AUTON"
-                                                                                                                 "UM "
-                                                                                                                 "\\* "
-                                                                                                                 "alpha"
-                                                                                                                 "betic"
-                                                                                                                 "} "
-                                                                                                                 "h</"
-                                                                                                                 "w:p>"
-                                                                                                                 "<w:p>"
-                                                                                                                 "{LIST"
-                                                                                                                 "NUM "
-                                                                                                                 "Numbe"
-                                                                                                                 "rDefa"
-                                                                                                                 "ult "
-                                                                                                                 "\\l "
-                                                                                                                 "3 "
-                                                                                                                 "\\s "
-                                                                                                                 "1} i "
-                                                                                                                 "{LIST"
-                                                                                                                 "NUM} "
-                                                                                                                 "j</"
-                                                                                                                 "w:p><"
-                                                                                                                 "w:p>{"
-                                                                                                                 "LISTN"
-                                                                                                                 "UM "
-                                                                                                                 "Legal"
-                                                                                                                 "Defau"
-                                                                                                                 "lt\\l"
-                                                                                                                 "1 "
-                                                                                                                 "\\s "
-                                                                                                                 "4}{"
-                                                                                                                 "LISTN"
-                                                                                                                 "UM} "
-                                                                                                                 "k</"
-                                                                                                                 "w:"
-                                                                                                                 "p>"));
+                  with_fields("<w:p>{AUTO^NUM|9} a</w:p><w:p><w:fldSimple w:instr='AUTONUM \\s:'/> b</w:p>" HEADING(
+                      "1") "{AUTONUMLGL} c</w:p>" HEADING("2") "{AUTONUMLGL \\e} d</w:p><w:p>{AUTONUMLGL} "
+                                                               "e</w:p>" HEADING("2") "{AUTONUMOUT} "
+                                                                                      "f</w:p>" HEADING("1") "{AUTO"
+                                                                                                             "NUMOU"
+                                                                                                             "T} "
+                                                                                                             "g</"
+                                                                                                             "w:p><"
+                                                                                                             "w:p>{"
+                                                                                                             "AUTON"
+                                                                                                             "UM "
+                                                                                                             "\\* "
+                                                                                                             "alpha"
+                                                                                                             "betic"
+                                                                                                             "} "
+                                                                                                             "h</"
+                                                                                                             "w:p>"
+                                                                                                             "<w:p>"
+                                                                                                             "{LIST"
+                                                                                                             "NUM "
+                                                                                                             "Numbe"
+                                                                                                             "rDefa"
+                                                                                                             "ult "
+                                                                                                             "\\l "
+                                                                                                             "3 "
+                                                                                                             "\\s "
+                                                                                                             "1} i "
+                                                                                                             "{LIST"
+                                                                                                             "NUM} "
+                                                                                                             "j</"
+                                                                                                             "w:p><"
+                                                                                                             "w:p>{"
+                                                                                                             "LISTN"
+                                                                                                             "UM "
+                                                                                                             "Legal"
+                                                                                                             "Defau"
+                                                                                                             "lt\\l"
+                                                                                                             "1 "
+                                                                                                             "\\s "
+                                                                                                             "4}{"
+                                                                                                             "LISTN"
+                                                                                                             "UM} "
+                                                                                                             "k</"
+                                                                                                             "w:"
+                                                                                                             "p>"));
     const char *const texts[] = {"1. a", "2: b",  "1. c", "1.1 d",      "1.1.1. e",
                                  "B. f", "II. g", "a. h", "i) i ii) j", "4.4.1. k"};
     assert_texts(texts, COUNT(texts));
@@ -184,6 +183,26 @@ TEST(counted_numbers_outlast_edits) {
     assert_texts(texts, COUNT(texts));
 }
 
+TEST(an_unseen_restart_goes_only_with_its_heading) {
+    const char *const ops[][2] = {{"{'op':'delete','block':'Opening'}", "Work (1)"},
+                                  {"{'op':'replace','block':'Opening','markdown':'New.\\n\\nNewer.'}", "Work (1)"},
+                                  {"{'op':'delete','block':'Chapter','through':'Opening'}", "Work (2)"}};
+    for (size_t index = 0; index < 2 * COUNT(ops); index++) {
+        make_document(
+            "a.docx",
+            with_fields(text_format(
+                fixture.ctx,
+                "%s" HEADING("1") "Chapter</w:p>"
+                                  "<w:p>{ MACROBUTTON MTEditEquationSection2 { SEQ MTEqn \\r \\h }}Opening</w:p>%s",
+                equation("Force", 7), equation("Work", 1))));
+        call("office_edit", "{'path':'a.docx','track_changes':%s,'ops':[%s]}", index % 2 ? "true" : "false",
+             ops[index / 2][0]);
+        if (index % 2)
+            edit("a.docx", "{'op':'accept_changes'}");
+        assert_has(markdown_of("a.docx"), ops[index / 2][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_numbers_of_equations_are_read_and_follow),
                                        CASE(a_tracked_change_of_an_equations_number_can_be_rejected),
@@ -192,6 +211,7 @@ int main(void) {
                                        CASE(lists_count_as_in_word),
                                        CASE(automatic_numbers_are_counted),
                                        CASE(a_list_counts_on_from_its_fields),
-                                       CASE(counted_numbers_outlast_edits)};
+                                       CASE(counted_numbers_outlast_edits),
+                                       CASE(an_unseen_restart_goes_only_with_its_heading)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

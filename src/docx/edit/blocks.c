@@ -216,12 +216,77 @@ static void hand_down_start(DocumentEditor *editor, XmlNode *closing) {
     format_end(next);
 }
 
+/* A field that shows nothing, and starts a count anew for all that follows. MathType begins each chapter with one. */
+static bool restarts_a_count(const Field *field) {
+    return !field->is_nested &&
+           ((field_is(field, "MACROBUTTON") && text_starts(field_argument(field), "MTEditEquationSection")) ||
+            (field_is(field, "SEQ") && field_switch(field, "\\h") && field_switch(field, "\\r")));
+}
+
+static int copy_restarts(XmlNode *holder, DocumentEditor *editor, XmlNode *paragraph) {
+    SCRATCH(scratch, editor->ctx);
+    FieldList fields = {0};
+    TRY(fields_scan(&fields, &scratch, paragraph));
+    EACH (field, &fields) {
+        if (!restarts_a_count(field) || xml_ancestor(field->begin, "w:p") != paragraph)
+            continue;
+        XmlNode *last = field->end, *node = field->begin;
+        if (node != last) {
+            run_isolate(editor, field->begin);
+            last = run_isolate(editor, field->end);
+            node = field->begin->parent;
+        }
+        for (const XmlNode *copied = NULL; node; node = node == last ? NULL : xml_find_next(node, paragraph, NULL))
+            if (xml_is_any(node, "w:r w:fldSimple") && !word_is_deleted(node) &&
+                (!copied || xml_ancestor(node, "w:fldSimple") != copied))
+                xml_append(holder, xml_copy(editor->ctx, copied = node));
+    }
+    return 0;
+}
+
+/* The nearest paragraph that stays, on one side of a block. */
+static XmlNode *paragraph_beside(XmlNode *block, XmlNode *(*step)(const XmlNode *, const char *)) {
+    do
+        block = block_beside(block, step);
+    while (xml_is(block, "w:p") && paragraph_is_deleted(block));
+    return xml_is(block, "w:p") ? block : NULL;
+}
+
+/* Nobody sees a restart, and it belongs to its chapter. So it goes only with a heading that is not replaced. */
+static int hand_down_restarts(DocumentEditor *editor, const NodeList *blocks, bool is_replacement) {
+    XmlNode *holder = xml_new(editor->ctx, "holder");
+    for (size_t index = 0; index < blocks->count; index++) {
+        XmlNode *block = blocks->items[index];
+        if (!xml_is(block, "w:p"))
+            continue;
+        if (!is_replacement && paragraph_heading_level(editor->document, block))
+            return 0;
+        TRY(copy_restarts(holder, editor, block));
+        if (!holder || !holder->first)
+            continue;
+        size_t first = index, last = index;
+        while (first && block_beside(blocks->items[first], xml_previous) == blocks->items[first - 1])
+            first--;
+        while (last + 1 < blocks->count && block_beside(blocks->items[last], xml_next) == blocks->items[last + 1])
+            last++;
+        XmlNode *previous = paragraph_beside(blocks->items[first], xml_previous),
+                *next = paragraph_beside(blocks->items[last], xml_next);
+        if (next && (is_replacement || !previous || !paragraph_heading_level(editor->document, next)))
+            inlines_insert_after(editor, properties_of(editor->ctx, next), holder);
+        else if (previous)
+            inlines_append(editor, previous, holder);
+        holder = xml_new(editor->ctx, "holder");
+    }
+    return 0;
+}
+
 /* A section break holds the page set-up of all before it. So it goes when it is named alone and has no text, or with
  * the whole of its section, which would otherwise stay as a blank page. */
 int blocks_delete(DocumentEditor *editor, const NodeList *blocks, bool keeps_breaks) {
     XmlNode *parent = blocks->items[0]->parent,
             *outer = xml_is(parent, "w:sdtContent") ? parent->parent->parent : parent;
     TRY(require_whole_fields(editor, blocks));
+    TRY(hand_down_restarts(editor, blocks, keeps_breaks));
     const XmlNode *divider = table_divider(blocks);
     XmlNode *number = take_note_number(editor, blocks->items[0]);
     const XmlNode *previous = block_beside(blocks->items[0], xml_previous);
