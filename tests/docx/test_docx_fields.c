@@ -203,6 +203,17 @@ TEST(an_unseen_restart_goes_only_with_its_heading) {
     }
 }
 
+TEST(a_reference_keeps_the_icon_of_its_heading) {
+    make_document(
+        "a.docx",
+        with_fields("<w:p><w:bookmarkStart w:id='1' w:name='it'/><w:r><w:pict/></w:r>Open the tool"
+                    "<w:bookmarkEnd w:id='1'/></w:p><w:p>See {REF it|<w:r><w:pict/></w:r>Open the tool}</w:p>"));
+    edit("a.docx", "{'op':'replace_text','find':'Open','with':'Close','occurrence':1}");
+    const char *reference = strstr(read_part("a.docx", "word/document.xml"), "REF it");
+    assert_has(reference, "<w:pict");
+    assert_has(reference, "Close the tool");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_numbers_of_equations_are_read_and_follow),
                                        CASE(a_tracked_change_of_an_equations_number_can_be_rejected),
@@ -212,6 +223,7 @@ int main(void) {
                                        CASE(automatic_numbers_are_counted),
                                        CASE(a_list_counts_on_from_its_fields),
                                        CASE(counted_numbers_outlast_edits),
-                                       CASE(an_unseen_restart_goes_only_with_its_heading)};
+                                       CASE(an_unseen_restart_goes_only_with_its_heading),
+                                       CASE(a_reference_keeps_the_icon_of_its_heading)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,11 @@
 #include "docx/refresh/captions.h"
 #include "docx/refresh/citations.h"
 
+/* A reference shows the icons of its heading too. */
+static bool holds_picture(const XmlNode *run) {
+    return xml_find(run, "w:drawing") || xml_find(run, "w:pict") || xml_find(run, "w:object");
+}
+
 static int write_result(DocumentEditor *editor, const Field *field, const char *text) {
     Context *ctx = editor->ctx;
     NodeList runs;
@@ -18,7 +23,8 @@ static int write_result(DocumentEditor *editor, const Field *field, const char *
                           run_add_field_mark(ctx, NULL, xml_child(field->end->parent, "w:rPr"), "separate"));
     TRY(field_result_runs(&runs, ctx, field));
     for (size_t index = runs.count; index--;)
-        if (run_holds_mark(runs.items[index]) && !xml_child(runs.items[index], "w:t"))
+        if ((run_holds_mark(runs.items[index]) || (field_is(field, "REF") && holds_picture(runs.items[index]))) &&
+            !xml_child(runs.items[index], "w:t"))
             LIST_REMOVE(&runs, index);
     runs_add_text(editor, holder, xml_child(runs.count ? runs.items[0] : field->end->parent, "w:rPr"), text);
     EACH_BELOW (node, field->is_in_code ? holder : NULL, NULL)
