@@ -214,6 +214,19 @@ TEST(a_reference_keeps_the_icon_of_its_heading) {
     assert_has(reference, "Close the tool");
 }
 
+TEST(prose_after_code_is_prose_and_code_is_code) {
+    make_document("a.docx", with_fields("<w:p>Prose.</w:p><w:p>first()</w:p><w:p>last()</w:p>"));
+    edit("a.docx", "{'op':'define_style','name':'Code','font':'Consolas'},"
+                   "{'op':'format_paragraph','block':'first()','through':'last','style':'Code'}");
+    edit("a.docx", "{'op':'insert','after':'last','markdown':'More.\\n\\n~~~\\nmore()\\n~~~'},"
+                   "{'op':'insert','after':'first()','markdown':'second()'}");
+    const Json *content = content_of("a.docx");
+    assert_json(content, "blocks/2/style", "'Code'");
+    assert_json(content, "blocks/4/text", "'More.'");
+    assert_null(at(content, "blocks/4/style"));
+    assert_json(content, "blocks/5/style", "'Code'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_numbers_of_equations_are_read_and_follow),
                                        CASE(a_tracked_change_of_an_equations_number_can_be_rejected),
@@ -224,6 +237,7 @@ int main(void) {
                                        CASE(a_list_counts_on_from_its_fields),
                                        CASE(counted_numbers_outlast_edits),
                                        CASE(an_unseen_restart_goes_only_with_its_heading),
-                                       CASE(a_reference_keeps_the_icon_of_its_heading)};
+                                       CASE(a_reference_keeps_the_icon_of_its_heading),
+                                       CASE(prose_after_code_is_prose_and_code_is_code)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

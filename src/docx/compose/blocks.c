@@ -3,6 +3,7 @@
 #include "base/schema_resource.h"
 #include "docx/compose/compose.h"
 #include "docx/core/clauses.h"
+#include "docx/core/track.h"
 #include "text/math/equation.h"
 
 #include <cmark-gfm-core-extensions.h>
@@ -49,6 +50,19 @@ static bool is_spacer_or_title(DocumentEditor *editor, const XmlNode *paragraph)
            (!own_bold && word_is_on(style_property(document, paragraph_style(document, paragraph), "w:rPr/w:b")));
 }
 
+bool paragraph_is_code(const Document *document, const XmlNode *paragraph) {
+    static const char *const typefaces[] = {"mono ", "courier", "consol", "menlo", "monaco", " code", "typewriter"};
+    if (!xml_is(paragraph, "w:p"))
+        return false;
+    const char *font =
+        text_or(xml_get(xml_child(paragraph_look(paragraph), "w:rFonts"), "w:ascii"),
+                xml_get(style_property(document, paragraph_style(document, paragraph), "w:rPr/w:rFonts"), "w:ascii"));
+    for (size_t index = 0; font && index < COUNT(typefaces); index++)
+        if (strcasestr(font, typefaces[index]))
+            return true;
+    return font && text_ends(font, "Mono");
+}
+
 static bool is_body_text(DocumentEditor *editor, const XmlNode *paragraph) {
     const char *style = text_lower(editor->ctx,
                                    text_or(word_value(paragraph_style(editor->document, paragraph), "w:name"), "")),
@@ -64,21 +78,41 @@ static bool is_body_text(DocumentEditor *editor, const XmlNode *paragraph) {
            !text_starts(style, "list");
 }
 
-/* The nearest paragraph that is a heading of a level, or with 0 body text. */
-static const XmlNode *find_model(DocumentEditor *editor, const XmlNode *near, int level) {
+static bool is_prose(DocumentEditor *editor, const XmlNode *paragraph) {
+    return is_body_text(editor, paragraph) && !paragraph_is_code(editor->document, paragraph);
+}
+
+static bool has_code_style(DocumentEditor *editor, const XmlNode *paragraph) {
+    const char *name = text_or(word_value(paragraph_style(editor->document, paragraph), "w:name"), "");
+    return (strcasestr(name, "code") || strcasestr(name, "listing") || strcasestr(name, "verbatim")) &&
+           paragraph_is_code(editor->document, paragraph);
+}
+
+/* The nearest paragraph that is a heading of a level, or with 0 none, and passes any test. */
+static const XmlNode *find_nearest(DocumentEditor *editor, const XmlNode *near, int level,
+                                   bool (*fits)(DocumentEditor *, const XmlNode *)) {
     for (int forwards = 0; forwards < 2; forwards++) {
         const XmlNode *node = near;
         for (int step = 0; node && step < FARTHEST_MODEL;
              step++, node = (forwards ? xml_next : xml_previous)(node, NULL))
             if (xml_is(node, "w:p") && xml_find(node, "w:t") &&
-                paragraph_heading_level(editor->document, node) == level && (level || is_body_text(editor, node)))
+                paragraph_heading_level(editor->document, node) == level && (!fits || fits(editor, node)))
                 return node;
     }
     return NULL;
 }
 
+/* The nearest paragraph that is a heading of a level, or with 0 body text. That is code only if there is no prose. */
+static const XmlNode *find_model(DocumentEditor *editor, const XmlNode *near, int level) {
+    const XmlNode *model = find_nearest(editor, near, level, level ? NULL : is_prose);
+    return model || level ? model : find_nearest(editor, near, 0, is_body_text);
+}
+
 Composer composer_at(DocumentEditor *editor, const Place *place) {
-    const XmlNode *body = find_model(editor, place->near, 0);
+    bool is_in_code = paragraph_is_code(editor->document, place->next) &&
+                      paragraph_is_code(editor->document, block_beside(place->next, xml_previous));
+    const XmlNode *body =
+        is_in_code ? find_nearest(editor, place->near, 0, is_body_text) : find_model(editor, place->near, 0);
     Part *part = editor_part_of(editor, place->parent);
     return (Composer){.editor = editor,
                       .part = part ? part : editor->main,
@@ -404,7 +438,10 @@ static int add_code(Composer *composer, XmlNode *parent, cmark_node *node) {
         xml_append(xml_add(ctx, xml_add(ctx, parent, "w:p"), "m:oMathPara"), equation);
         return 0;
     }
-    TRY(compose_paragraph(&paragraph, composer->editor, parent, "HTML Preformatted"));
+    const XmlNode *sample = find_nearest(composer->editor, composer->near, 0, has_code_style);
+    TRY(compose_paragraph(&paragraph, composer->editor, parent,
+                          sample ? word_value(paragraph_style(composer->editor->document, sample), "w:name")
+                                 : "HTML Preformatted"));
     runs_add_text(composer->editor, paragraph, NULL,
                   slice_copy(ctx, (Slice){text, strlen(text) - text_ends(text, "\n")}));
     return 0;

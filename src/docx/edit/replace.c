@@ -83,6 +83,9 @@ static bool is_same_kind(const Replacing *job, const XmlNode *old, const XmlNode
             return false;
     if (text_ends(style, "Quote") || text_starts(style, "HTML"))
         return text_ends(style_name(editor, old), text_after_last(style, ' '));
+    if ((strstr(job->markdown, "```") || strstr(job->markdown, "~~~")) && paragraph_is_code(editor->document, fresh) &&
+        !paragraph_is_code(editor->document, old))
+        return false;
     if (paragraph_heading_level(editor->document, old) || !xml_at(fresh, "w:pPr/w:numPr"))
         return true;
     return list_kind_of(&id, editor, old) == list_kind_of(&id, editor, fresh) &&
