@@ -93,10 +93,151 @@ TEST(lists_count_as_in_word) {
     assert_json(content, "blocks/5/label", "'4'");
 }
 
+#define HEADING(level) "<w:p><w:pPr><w:pStyle w:val='Heading" level "'/></w:pPr>"
+
+static void assert_texts(const char *const *texts, size_t count) {
+    const Json *content = content_of("a.docx");
+    for (size_t index = 0; index < count; index++)
+        assert_json(content, text_format(fixture.ctx, "blocks/%zu/text", index),
+                    text_format(fixture.ctx, "'%s'", texts[index]));
+}
+
+TEST(automatic_numbers_are_counted) {
+    make_document("a.docx",
+                  with_fields("<w:p>{AUTO^NUM|9} a</w:p><w:p><w:fldSimple w:instr='AUTONUM \\s:'/> b</w:p>" HEADING(
+                      "1") "{AUTONUMLGL} c</w:p>" HEADING("2") "{AUTONUMLGL \\e} d</w:p><w:p>{AUTONUMLGL} "
+                                                               "e</w:p>" HEADING("2") "{AUTONUMOUT} "
+                                                                                      "f</w:p>" HEADING("1") "{AUTO"
+                                                                                                             "NUMOU"
+                                                                                                             "T} "
+                                                                                                             "g</"
+                                                                                                             "w:p><"
+                                                                                                             "w:p>{"
+                                                                                                             "AUTON"
+                                                                                                             "UM "
+                                                                                                             "\\* "
+                                                                                                             "alpha"
+                                                                                                             "betic"
+                                                                                                             "} "
+                                                                                                             "h</"
+                                                                                                             "w:p>"
+                                                                                                             "<w:p>"
+                                                                                                             "{LIST"
+                                                                                                             "NUM "
+                                                                                                             "Numbe"
+                                                                                                             "rDefa"
+                                                                                                             "ult "
+                                                                                                             "\\l "
+                                                                                                             "3 "
+                                                                                                             "\\s "
+                                                                                                             "1} i "
+                                                                                                             "{LIST"
+                                                                                                             "NUM} "
+                                                                                                             "j</"
+                                                                                                             "w:p><"
+                                                                                                             "w:p>{"
+                                                                                                             "LISTN"
+                                                                                                             "UM "
+                                                                                                             "Legal"
+                                                                                                             "Defau"
+                                                                                                             "lt\\l"
+                                                                                                             "1 "
+                                                                                                             "\\s "
+                                                                                                             "4}{"
+                                                                                                             "LISTN"
+                                                                                                             "UM} "
+                                                                                                             "k</"
+                                                                                                             "w:"
+                                                                                                             "p>"));
+    const char *const texts[] = {"1. a", "2: b",  "1. c", "1.1 d",      "1.1.1. e",
+                                 "B. f", "II. g", "a. h", "i) i ii) j", "4.4.1. k"};
+    assert_texts(texts, COUNT(texts));
+}
+
+TEST(a_list_counts_on_from_its_fields) {
+    call("office_generate", "{'path':'a.docx','markdown':'1. Pay\\n   1. later','design':{'numbered_clauses':true}}");
+    edit("a.docx", "{'op':'edit_xml','part':'word/document.xml','xpath':'//w:body/w:p[1]','action':'append',"
+                   "'xml':'<w:fldSimple w:instr=\\\"LISTNUM\\\"/>'}");
+    assert_has(markdown_of("a.docx"), "1.1");
+    assert_has(markdown_of("a.docx"), "1.2 later");
+}
+
+TEST(counted_numbers_outlast_edits) {
+    for (int tracks = 0; tracks < 2; tracks++) {
+        make_document(
+            "a.docx",
+            with_fields("<w:p>{AUTONUM} Gone</w:p><w:p>Table {AUTONUM|1} Bonds</w:p>"
+                        "<w:p><w:bookmarkStart w:id='1' w:name='it'/>{AUTONUM}<w:bookmarkEnd w:id='1'/> Angles</w:p>"
+                        "<w:p>{AUTONUM|1} Typed</w:p><w:p>{AUTONUM} Fixed</w:p><w:p>See {REF it|3.}</w:p>"));
+        call("office_edit",
+             "{'path':'a.docx','track_changes':%s,'ops':["
+             "{'op':'set_text','block':'Bonds','text':'Table 2. Lengths'},"
+             "{'op':'set_text','block':'Typed','text':'Note Typed'},{'op':'unlink_field','find':'5.'},"
+             "{'op':'delete','block':'Gone'}]}",
+             tracks ? "true" : "false");
+        const char *const texts[] = {"Table 1. Lengths", "2. Angles", "Note Typed", "5. Fixed", "See 2."};
+        assert_texts(texts, COUNT(texts));
+    }
+    edit("a.docx", "{'op':'reject_changes'}");
+    const char *const texts[] = {"1. Gone", "Table 2. Bonds", "3. Angles", "4. Typed", "5. Fixed", "See 3."};
+    assert_texts(texts, COUNT(texts));
+}
+
+TEST(an_unseen_restart_goes_only_with_its_heading) {
+    const char *const ops[][2] = {{"{'op':'delete','block':'Opening'}", "Work (1)"},
+                                  {"{'op':'replace','block':'Opening','markdown':'New.\\n\\nNewer.'}", "Work (1)"},
+                                  {"{'op':'delete','block':'Chapter','through':'Opening'}", "Work (2)"}};
+    for (size_t index = 0; index < 2 * COUNT(ops); index++) {
+        make_document(
+            "a.docx",
+            with_fields(text_format(
+                fixture.ctx,
+                "%s" HEADING("1") "Chapter</w:p>"
+                                  "<w:p>{ MACROBUTTON MTEditEquationSection2 { SEQ MTEqn \\r \\h }}Opening</w:p>%s",
+                equation("Force", 7), equation("Work", 1))));
+        call("office_edit", "{'path':'a.docx','track_changes':%s,'ops':[%s]}", index % 2 ? "true" : "false",
+             ops[index / 2][0]);
+        if (index % 2)
+            edit("a.docx", "{'op':'accept_changes'}");
+        assert_has(markdown_of("a.docx"), ops[index / 2][1]);
+    }
+}
+
+TEST(a_reference_keeps_the_icon_of_its_heading) {
+    make_document(
+        "a.docx",
+        with_fields("<w:p><w:bookmarkStart w:id='1' w:name='it'/><w:r><w:pict/></w:r>Open the tool"
+                    "<w:bookmarkEnd w:id='1'/></w:p><w:p>See {REF it|<w:r><w:pict/></w:r>Open the tool}</w:p>"));
+    edit("a.docx", "{'op':'replace_text','find':'Open','with':'Close','occurrence':1}");
+    const char *reference = strstr(read_part("a.docx", "word/document.xml"), "REF it");
+    assert_has(reference, "<w:pict");
+    assert_has(reference, "Close the tool");
+}
+
+TEST(prose_after_code_is_prose_and_code_is_code) {
+    make_document("a.docx", with_fields("<w:p>Prose.</w:p><w:p>first()</w:p><w:p>last()</w:p>"));
+    edit("a.docx", "{'op':'define_style','name':'Code','font':'Consolas'},"
+                   "{'op':'format_paragraph','block':'first()','through':'last','style':'Code'}");
+    edit("a.docx", "{'op':'insert','after':'last','markdown':'More.\\n\\n~~~\\nmore()\\n~~~'},"
+                   "{'op':'insert','after':'first()','markdown':'second()'}");
+    const Json *content = content_of("a.docx");
+    assert_json(content, "blocks/2/style", "'Code'");
+    assert_json(content, "blocks/4/text", "'More.'");
+    assert_null(at(content, "blocks/4/style"));
+    assert_json(content, "blocks/5/style", "'Code'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(the_numbers_of_equations_are_read_and_follow),
                                        CASE(a_tracked_change_of_an_equations_number_can_be_rejected),
                                        CASE(words_take_the_place_of_a_prompt),
-                                       CASE(rebuilt_contents_keep_the_gap_below_them), CASE(lists_count_as_in_word)};
+                                       CASE(rebuilt_contents_keep_the_gap_below_them),
+                                       CASE(lists_count_as_in_word),
+                                       CASE(automatic_numbers_are_counted),
+                                       CASE(a_list_counts_on_from_its_fields),
+                                       CASE(counted_numbers_outlast_edits),
+                                       CASE(an_unseen_restart_goes_only_with_its_heading),
+                                       CASE(a_reference_keeps_the_icon_of_its_heading),
+                                       CASE(prose_after_code_is_prose_and_code_is_code)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
