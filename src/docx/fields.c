@@ -44,6 +44,9 @@ int fields_scan(FieldList *out, Context *ctx, const XmlNode *top) {
     enum { LONGEST_INSTRUCTION = 2000 };
     FieldList open = {0};
     EACH_BELOW (node, top, NULL) {
+        /* This runs over whole documents, and few names start as those of a field's parts do. */
+        if (node->name[0] != 'w' || node->name[1] != ':' || (node->name[2] != 'f' && node->name[2] != 'i'))
+            continue;
         Field *inner = open.count ? &open.items[open.count - 1] : NULL;
         if (xml_is(node, "w:instrText") && inner && !inner->separate &&
             strlen(inner->instruction) < LONGEST_INSTRUCTION)

@@ -180,8 +180,9 @@ static const char *take_keyword(Context *ctx, Slice *text, bool *is_plural) {
     word[size] = 0;
     *is_plural = size && word[size - 1] == 's';
     word[size - *is_plural] = 0;
-    /* Few words pass the first test, which is the quicker. */
-    if (size < 2 || !strstr(CLAUSE_WORDS " " PART_WORDS " " FOREIGN_WORDS, word) ||
+    /* No number starts with a small letter. Few words pass these tests, which come in the order of their cost. */
+    bool is_in_prose = text->size > 1 && *text->data == ' ' && text->data[1] >= 'a' && text->data[1] <= 'z';
+    if (size < 2 || is_in_prose || !strstr(CLAUSE_WORDS " " PART_WORDS " " FOREIGN_WORDS, word) ||
         !text_in(word, CLAUSE_WORDS " " PART_WORDS " " FOREIGN_WORDS))
         return NULL;
     bool has_stop = text_in(word, "sec para cl art") && slice_starts(*text, ".");
