@@ -38,6 +38,8 @@ typedef struct Key {
     uint32_t line, sideways;
 } Key;
 
+enum { LANDMARKS_VERSION = 1 };
+
 typedef LIST(Landmark *) Group;
 
 /* FNV-1a, since prints are stored and must not vary between runs or versions. */
@@ -150,8 +152,9 @@ int link_note_landmarks(XmlNode *link, Context *ctx, Sheet *sheet, const RangeLi
     NEED(survey.headings = NEW_ARRAY(&memory, Landmark, LAST_COLUMN + 1));
     XmlNode *extension = find_extension(link), *list = xml_child(link->parent, "x:extLst");
     if (!extension)
-        extension = xml_build(ctx, list ? list : xml_add(ctx, link->parent, "x:extLst"),
-                              "<x:ext uri=\"%s\"><q:landmarks/></x:ext>", LANDMARKS_URI);
+        extension =
+            xml_build(ctx, list ? list : xml_add(ctx, link->parent, "x:extLst"),
+                      "<x:ext uri=\"%s\"><q:landmarks version=\"%d\"/></x:ext>", LANDMARKS_URI, LANDMARKS_VERSION);
     survey.list =
         xml_build(ctx, xml_child(extension, NULL), "<q:sheet name=\"%s\"/>", xstring_stored(ctx, sheet->name));
     return grid_visit(sheet->grid, 1, survey.marks.items[survey.marks.count - 1].at.row, false, note_row, &survey);
@@ -241,11 +244,11 @@ int link_check_landmarks(const XmlNode *link, Context *ctx, const OtherBook *oth
     SCRATCH(memory, ctx);
     SCRATCH(scratch, ctx);
     Survey survey = {.ctx = &memory, .scratch = &scratch, .sheet = sheet};
-    const XmlNode *extension = find_extension(link);
+    const XmlNode *stored = xml_child(find_extension(link), NULL);
     Map ranges = {0};
     EACH (range, read)
         TRY(map_put(&memory, &ranges, range_text(&memory, *range), range));
-    EACH_CHILD (list, xml_child(extension, NULL))
+    EACH_CHILD (list, xml_integer(stored, "version", 0) == LANDMARKS_VERSION ? stored : NULL)
         if (text_equal_caseless(xstring_text(&memory, text_or(xml_get(list, "name"), "")), sheet->name))
             TRY(read_marks(&survey, list, &ranges));
     if (!survey.marks.count)
