@@ -159,13 +159,18 @@ static int cut_excerpt(Choice *choice, const char *sheet, const Range *range) {
     /* A web page shows none in any case, and its rules may read them. */
     bool keeps_hidden = choice->is_export || json_boolean(choice->call->arguments, "hidden", false);
     size_t hidden = 0;
+    ExcerptLosses lost;
     Edit edit;
     if (range && !choice->is_export)
         TRY(xlsx_require_values(package, sheet, *range));
     TRY(range ? xlsx_keep_only_values(&(bool){false}, package)
               : xlsx_keep_own_formulas(package, sheet, keeps_hidden, !choice->is_export));
     TRY(edit_open_inner(&edit, &choice->edit, package));
-    TRY(xlsx_cut_excerpt(&edit, sheet, range));
+    TRY(xlsx_cut_excerpt(&lost, &edit, sheet, range, keeps_hidden));
+    report_left_out(choice, "validations", choice->is_export ? 0 : lost.validations);
+    report_left_out(choice, "conditional_formats", lost.conditional_formats);
+    report_left_out(choice, "links", lost.links);
+    report_left_out(choice, "sparklines", lost.sparklines);
     if (!keeps_hidden)
         TRY(workbook_clear_hidden_cells(&hidden, edit.model, "give hidden: true"));
     report_left_out(choice, "hidden_cells", hidden);

@@ -4,8 +4,10 @@
 #include "base/number.h"
 #include "base/unicode.h"
 #include "calc/syntax/tree.h"
+#include "xlsx/export/drop_downs.h"
 #include "xlsx/objects/imports.h"
 #include "xlsx/objects/objects.h"
+#include "xlsx/structure/places.h"
 #include "xlsx/structure/rewrite.h"
 #include "xlsx/structure/sheets.h"
 
@@ -43,19 +45,47 @@ static void remove_entry(Context *ctx, XmlNode *node) {
         xml_set_integer(ctx, list, "count", (int64_t)xml_count(list, NULL));
 }
 
-int workbook_drop_broken(Workbook *book) {
+/* Those that use such a name are broken in turn. */
+static void drop_broken_names(Workbook *book) {
+    Map gone = {0};
+    for (bool goes_on = true; goes_on;) {
+        goes_on = false;
+        EACH_NAME (node, book) {
+            const char *name = text_or(xml_get(node, "name"), "");
+            bool goes = is_broken(xml_text(node));
+            Token token;
+            for (Slice rest = slice_of(xml_text(node)); !goes && token_next(&token, &rest);)
+                goes = token.kind == TOKEN_NAME && map_get(&gone, unicode_fold(book->ctx, token.body)) &&
+                       !workbook_find_name(book, name_scope(book, node), token.body);
+            if (!goes)
+                continue;
+            const char *folded = unicode_fold(book->ctx, slice_of(name));
+            goes_on |= !map_get(&gone, folded) && !map_put(book->ctx, &gone, folded, node);
+            workbook_set_name(book, name_scope(book, node), name, NULL);
+        }
+    }
+}
+
+static int drop_broken(ExcerptLosses *losses, Workbook *book) {
     LIST(XmlNode *) broken = {0};
-    EACH_NAME (name, book)
-        if (is_broken(xml_text(name)))
-            workbook_set_name(book, name_scope(book, name), text_or(xml_get(name, "name"), ""), NULL);
+    drop_broken_names(book);
     EACH (sheet, &book->sheets)
         EACH_BELOW (node, (*sheet)->grid ? (*sheet)->grid->frame : NULL, NULL)
             if (xml_is_any(node, "x:dataValidation x14:dataValidation x:cfRule x14:cfRule x:hyperlink x14:sparkline") &&
                 has_broken_formula(book, *sheet, node))
                 TRY(LIST_ADD(book->ctx, &broken, node));
-    EACH (node, &broken)
+    EACH (node, &broken) {
+        losses->validations += xml_is_any(*node, VALIDATIONS);
+        losses->conditional_formats += xml_is_any(*node, "x:cfRule x14:cfRule");
+        losses->links += xml_is(*node, "x:hyperlink");
+        losses->sparklines += xml_is(*node, "x14:sparkline");
         remove_entry(book->ctx, *node);
+    }
     return 0;
+}
+
+int workbook_drop_broken(Workbook *book) {
+    return drop_broken(&(ExcerptLosses){0}, book);
 }
 
 /* A chart that loses its cells keeps the figures that it shows, as its own. */
@@ -253,14 +283,17 @@ static int drop_idle_names(Workbook *book) {
     return 0;
 }
 
-int xlsx_cut_excerpt(Edit *edit, const char *sheet_name, const Range *range) {
+int xlsx_cut_excerpt(ExcerptLosses *out, Edit *edit, const char *sheet_name, const Range *range, bool takes_hidden) {
     Workbook *book = edit->model;
     Sheet *sheet;
     TRY(workbook_sheet(&sheet, book, sheet_name));
     TRY(workbook_load_tables(book));
-    if (sheet->has_cells)
-        TRY(sheet_grid(sheet));
+    *out = (ExcerptLosses){0};
     xml_set(book->ctx, sheet->node, "state", NULL);
+    if (sheet->has_cells) {
+        TRY(sheet_grid(sheet));
+        TRY(sheet_detach_drop_downs(sheet, range, takes_hidden));
+    }
     TRY(cut_drawing(sheet, range));
     for (size_t index = book->sheets.count; index--;)
         if (book->sheets.items[index] != sheet)
@@ -271,6 +304,6 @@ int xlsx_cut_excerpt(Edit *edit, const char *sheet_name, const Range *range) {
     book->doubts_all_strings = true;
     TRY(sheet_activate(sheet));
     TRY(workbook_settle_imports(book));
-    TRY(workbook_drop_broken(book));
+    TRY(drop_broken(out, book));
     return drop_idle_names(book);
 }
