@@ -148,6 +148,8 @@ bool layout_reads_as_note(Slice text, size_t longest, bool is_start_usual) {
 
 bool layout_names_statistic(Context *ctx, Slice text) {
     SCRATCH(scratch, ctx);
+    while (text.size && strchr(":. ", text.data[text.size - 1]))
+        text.size--;
     return text_in(
         text_lower(&scratch, slice_copy(&scratch, text)),
         "average avg mean median count min minimum max maximum mittelwert durchschnitt moyenne moy promedio");
@@ -218,7 +220,7 @@ bool layout_next_token(Token *token, Slice *rest, Address own) {
     return true;
 }
 
-static bool is_aggregate(Slice function) {
+bool layout_is_aggregate(Slice function) {
     static const char *const stems[] = {"SUM",      "COUNT", "AVERAGE", "MIN",      "MAX",  "MEDIAN",
                                         "SUBTOTAL", "DSUM",  "DCOUNT",  "DAVERAGE", "DMIN", "DMAX"};
     if (slice_starts_caseless(function, "_xlfn."))
@@ -233,7 +235,7 @@ bool layout_summarises(Slice formula, Address own, uint32_t under) {
     size_t depth = 0, aggregate_depth = 0;
     for (Token token; token_next(&token, &formula);) {
         if (token.kind == TOKEN_FUNCTION && (!aggregate_depth || aggregate_depth > depth))
-            aggregate_depth = is_aggregate(token.text) ? depth + 1 : 0;
+            aggregate_depth = layout_is_aggregate(token.text) ? depth + 1 : 0;
         else if (token.kind == TOKEN_FUNCTION && slice_contains(token.text, "LOOKUP"))
             return false;
         depth += token.kind == TOKEN_OPEN;

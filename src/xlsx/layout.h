@@ -43,6 +43,9 @@ bool layout_reads_as_note(Slice text, size_t longest, bool is_start_usual);
  * INDIRECT("B2:B"&ROW()-1), comes as one reference. */
 bool layout_next_token(Token *token, Slice *rest, Address own);
 
+/* Whether a function sums, counts or averages, or finds an extreme. */
+bool layout_is_aggregate(Slice function);
+
 /* Whether the formula in `own` sums, counts or averages another column of a list that ends above the row `under`. */
 bool layout_summarises(Slice formula, Address own, uint32_t under);
 

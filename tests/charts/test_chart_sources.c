@@ -92,6 +92,13 @@ TEST(a_chart_takes_only_the_records_of_its_sheet) {
         {"[['R','V'],['a',30],['b',20],['Total',50],['Unaudited']]", "V|30|20|", "Unaudited"},
         {"[['R','V'],['Jan',30],['Feb',20],['Mar']]", "|Mar|", "Total"},
         {"[['No','R','V'],['x','a',30],['y','b',20],[null,'Total',50],[null,'Average',25]]", "V|30|20|", "Average"},
+        {"[['R','V'],['a',30],['b',20],['Average:',27]]", "V|30|20|", "Average"},
+        {"[['R','V'],['a',30],['b',20],['c',2],['Mean',17.3],['Median',20]]", "V|30|20|2|", "Me"},
+        {"[['R','V'],['a',30],['b',20],['Avg. per day',{'formula':'AVERAGE(B2:B3)/7'}]]", "V|30|20|", "Avg"},
+        {"[['R','V'],['a',30],['b',20],['Total',50],['Average:',25]]", "V|30|20|", "Average"},
+        {"[['R','V'],['a',30],['b',20],['National average',41]]", "V|30|20|41|", "Total"},
+        {"[['R','V'],['Excellent',30],['Good',20],['Average',25]]", "V|30|20|25|", "Total"},
+        {"[['R','V'],['Min',20],['Max',30],['Mean',25]]", "V|20|30|25|", "Total"},
         {"[['R','V',null,'Limit:',7],['a',30],['b',20,null,'Rate:',9],['c',1],['d',2]]", "V|30|20|1|2|", "|9|"},
         {"[['R','V',null,'Plan'],['a',30],['b',20],['c',1],['d',2,null,9]]", "|9|", "Total"}};
     for (size_t index = 0; index < COUNT(cases); index++) {

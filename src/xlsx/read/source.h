@@ -15,6 +15,7 @@ typedef struct SourceCell {
     const char *stored; /* The number behind a figure or a date, or NULL. */
     bool sums[2];       /* It adds up cells before it in its column (0), or in its row (1). */
     bool gathers;       /* Its formula sums a stretch of its column above it. */
+    bool is_statistic;  /* It takes the average or the like of such a stretch. */
 } SourceCell;
 
 /* The part of a sheet that was read. A line is a row, or with `columns` a column. */
@@ -82,12 +83,19 @@ Range source_table_in(const SourceSheet *sheet, Range range);
 int source_drop_surroundings(Range *table, const SourceSheet *sheet, SourceUse use);
 /* The last row of the header, which has several where headings span columns or run on. */
 uint32_t source_header_end(const SourceSheet *sheet, Range range);
-/* Whether a line adds up others. */
+/* The text that a row starts with, or NULL. A total has none of the records' numbers before it. */
+const SourceCell *source_leading_text(const SourceSheet *sheet, Range range, uint32_t row);
+/* Whether a line adds up others, or is a row of their statistics. */
 bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool columns);
 /* The same for a row of records, where a name is not enough: a customer may be called Total. */
 bool source_is_proven_total(const SourceSheet *sheet, Range range, uint32_t row);
 /* Whether a row is called Total, but has neither the figures nor the look of one. */
 bool source_is_doubtful_total(const SourceSheet *sheet, Range range, uint32_t row);
+
+/* source_statistics.c */
+
+/* Whether a row is named as an average or the like, and its formulas, its figures or its look bear that out. */
+bool source_is_statistic(const SourceSheet *sheet, Range range, uint32_t row);
 
 /* source_names.c */
 

@@ -112,13 +112,17 @@ static void note_addition(SourceCell *one, Slice formula) {
         one->sums[columns] = terms > 1 && in_line[columns] == terms;
 }
 
-/* A formula that sums a stretch of its own column above it, such as SUM(B2:B9)/2. */
-static bool gathers_above(Address at, Slice formula) {
-    bool is_summing = false;
+static bool is_sum(Slice function) {
+    return slice_is_caseless(function, "SUM") || slice_is_caseless(function, "SUBTOTAL");
+}
+
+/* A formula that gives such a function a stretch of its own column above it, as SUM(B2:B9)/2 does. */
+static bool gathers_above(Address at, Slice formula, bool (*is_wanted)(Slice function)) {
+    bool is_inside = false;
     for (Token token; layout_next_token(&token, &formula, at);) {
         if (token.kind == TOKEN_FUNCTION)
-            is_summing = slice_is_caseless(token.text, "SUM") || slice_is_caseless(token.text, "SUBTOTAL");
-        if (!is_summing || token.kind != TOKEN_REFERENCE || token.prefix.size)
+            is_inside = is_wanted(token.text);
+        if (!is_inside || token.kind != TOKEN_REFERENCE || token.prefix.size)
             continue;
         Range read = area_range(token.area);
         if (range_width(read) == 1 && range_height(read) > 1 && read.first.column == at.column &&
@@ -134,7 +138,8 @@ static void note_sum(SourceCell *one, Slice formula) {
     Slice name, inside = formula, argument;
     Range range;
     note_addition(one, formula);
-    one->gathers = gathers_above(one->address, formula);
+    one->gathers = gathers_above(one->address, formula, is_sum);
+    one->is_statistic = gathers_above(one->address, formula, layout_is_aggregate);
     if ((!is_subtotal && !slice_starts_caseless(formula, "SUM(")) || formula.data[formula.size - 1] != ')')
         return;
     inside.size--;

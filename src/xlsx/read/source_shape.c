@@ -293,8 +293,7 @@ bool source_is_proven_total(const SourceSheet *sheet, Range range, uint32_t row)
     return !label && numbers && formulas == numbers;
 }
 
-/* The text that a row starts with. A total has none of the records' numbers before it. */
-static const SourceCell *leading_text(const SourceSheet *sheet, Range range, uint32_t row) {
+const SourceCell *source_leading_text(const SourceSheet *sheet, Range range, uint32_t row) {
     Range part = filled_part(sheet, range, row);
     const SourceCell *cell = part.first.row ? source_cell(sheet, row, part.first.column, false) : NULL;
     return cell && !cell->is_number ? cell : NULL;
@@ -304,7 +303,7 @@ static const SourceCell *leading_text(const SourceSheet *sheet, Range range, uin
 static bool sums_up_after_total(const SourceSheet *sheet, Range range, uint32_t row) {
     enum { MOST_STATISTICS = 8 };
     for (uint32_t at = row; at > range.first.row && row - at <= MOST_STATISTICS; at--) {
-        const SourceCell *label = leading_text(sheet, range, at);
+        const SourceCell *label = source_leading_text(sheet, range, at);
         if (!label || !layout_names_statistic(sheet->ctx, slice_of(label->text)))
             return at < row && says_total(sheet->ctx, label) == LABEL_TOTAL;
     }
@@ -316,10 +315,12 @@ bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool 
     Label said = MAX(says_total(sheet->ctx, source_cell(sheet, line, first, columns)),
                      says_total(sheet->ctx, source_cell(sheet, line, head, columns)));
     size_t numbers = 0, formulas = 0, sums = 0;
-    if (is_pivot_total(sheet, range, line, columns) || (!columns && sums_up_after_total(sheet, range, line)))
+    if (is_pivot_total(sheet, range, line, columns))
+        return true;
+    if (!columns && (sums_up_after_total(sheet, range, line) || source_is_statistic(sheet, range, line)))
         return true;
     if (!columns && !source_cell(sheet, line, first, false))
-        said = says_total(sheet->ctx, leading_text(sheet, range, line));
+        said = says_total(sheet->ctx, source_leading_text(sheet, range, line));
     for (uint32_t place = head + 1; place <= source_last(range, !columns); place++) {
         const SourceCell *cell = source_cell(sheet, line, place, columns);
         if (!cell || !cell->is_number)
@@ -437,15 +438,15 @@ static Range without_notes(const SourceSheet *sheet, Range range, bool keeps_sen
     if (last == head || last == range.last.row || range_width(range) < 2)
         return range;
     for (uint32_t row = head + 1; row <= last; row++) {
-        const SourceCell *label = leading_text(sheet, range, row);
+        const SourceCell *label = source_leading_text(sheet, range, row);
         longest = MAX(longest, label ? strlen(label->text) : 0);
         is_start_usual |= label && layout_starts_as_note(slice_of(label->text));
     }
     if (keeps_sentences && longest)
         longest = SIZE_MAX / 2;
-    bool follows_total = says_total(sheet->ctx, leading_text(sheet, range, last)) == LABEL_TOTAL;
+    bool follows_total = says_total(sheet->ctx, source_leading_text(sheet, range, last)) == LABEL_TOTAL;
     for (uint32_t row = last + 1; row <= range.last.row; row++) {
-        const SourceCell *text = leading_text(sheet, range, row);
+        const SourceCell *text = source_leading_text(sheet, range, row);
         if (text && (follows_total || layout_reads_as_note(slice_of(text->text), longest, is_start_usual)))
             range.last.row = row - 1;
     }
