@@ -49,7 +49,7 @@ const char *period_later_numbered(Context *ctx, const char *text, uint32_t steps
     bool is_bare = unit == start, is_fiscal = text_in(word, "FY CY");
     if (later ? digits % 2 || (!is_bare && !slice_is(slice_between(unit, start), "FY")) : !is_bare)
         return NULL;
-    if (!later && !is_fiscal && !text_in(text_lower(ctx, word), "year month week period quarter") &&
+    if (!later && !is_fiscal && !text_in(text_lower(ctx, word), "year month week day period quarter") &&
         (start > text || digits < YEAR_DIGITS || !*end))
         return NULL;
     number += years;

@@ -84,6 +84,21 @@ TEST(a_total_grows_only_to_the_period_that_heads_it) {
     assert_has(shown(), "Jan,4;Q4,7;All,11;");
 }
 
+TEST(a_counter_counts_on) {
+    static const char *const cases[][2] = {{"['Run','In'],[1,5],[2,6],[3,7]", "3,7;4,7;5,7;"},
+                                           {"['Who','Day','Staff'],['a',7,1],['a',8,2],['a',9,3]", "a,10,3;a,11,3;"},
+                                           {"['Who','Units per day'],['a',1],['a',2],['a',3]", "a,3;a,3;a,3;"},
+                                           {"['Price','In'],[7,1],[8,1],[9,1]", "9,1;9,1;9,1;"},
+                                           {"['Shift no.','In'],[3,1],[1,1],[2,1]", "2,1;3,1;,1;"},
+                                           {"['When','In'],['Day 1',5],['Day 2',6],['Day 3',7]", "Day 4,7;Day 5,7;"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        make(cases[index][0], "{'op':'extend','row':4,'count':2,'inputs':'copy'}");
+        assert_has(shown(), cases[index][1]);
+    }
+    make("['Day',1,2],['Staff',1,2]", "{'op':'extend','column':'C'}");
+    assert_has(shown(), "Day,1,2,3;Staff,1,2,;");
+}
+
 TEST(a_point_keeps_its_colour_and_label) {
     static const char *const cases[][2] = {
         {"{'op':'sort_range','range':'A1:B4','by':[{'column':'In','descending':true}]}", "0"},
@@ -177,6 +192,7 @@ int main(void) {
                                        CASE(a_cell_with_a_formula_of_its_own_keeps_its_record),
                                        CASE(a_share_without_dollar_signs_keeps_its_whole),
                                        CASE(a_total_grows_only_to_the_period_that_heads_it),
+                                       CASE(a_counter_counts_on),
                                        CASE(a_point_keeps_its_colour_and_label)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

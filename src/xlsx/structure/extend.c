@@ -9,6 +9,8 @@
 #include "xlsx/structure/remarks.h"
 #include "xlsx/value.h"
 
+#include <math.h>
+
 enum { MONTHS = 12, MOST_MONTH_DAYS = 31 };
 
 static int number_at(double *number, bool *is_date, Sheet *sheet, Address address) {
@@ -48,8 +50,79 @@ static double later_date(Context *ctx, double before, double last, uint32_t step
     return serial;
 }
 
-/* What follows a constant, if it heads a period: a date, a year, a month or a quarter. Else NULL. Below the first
- * heading, as in a second block of the sheet, a year or a numbered period needs more before it to tell it from data. */
+/* The whole numbers that rise by one up to a cell, and what stands before them. */
+typedef struct Count {
+    double first, last;
+    double before;     /* 0 if they are the first numbers of their line. */
+    const char *label; /* Of the line, in lower case. */
+} Count;
+
+static int read_count(Count *out, Context *ctx, Sheet *sheet, Address at, bool sideways) {
+    bool is_rising = true;
+    *out = (Count){.label = ""};
+    for (uint32_t length = 0; line_of(at, sideways); --*along(&at, sideways)) {
+        Cell *cell;
+        double number;
+        TRY(grid_find_cell(&cell, sheet->grid, at));
+        if (!cell_has_content(cell))
+            continue;
+        if (cell->type != CELL_NUMBER || !number_parse(&number, cell->value)) {
+            TRY(sheet_text_at(&out->label, ctx, sheet, at));
+            out->label = text_lower(ctx, out->label);
+            break;
+        }
+        if (!length++) {
+            out->first = out->last = number;
+        } else if (is_rising && number == out->first - 1) {
+            out->first = number;
+        } else if (is_rising) {
+            out->before = number;
+            is_rising = false;
+        }
+        if (!is_rising && out->first == out->last)
+            break;
+    }
+    return context_check(ctx);
+}
+
+/* "Day", "Week no." or "#", but not "Units per day" or "No. of staff". */
+static bool names_a_counter(Context *ctx, const char *label) {
+    static const char gaps[] = " \n.:_/";
+    size_t words = 0;
+    bool is_counter = false;
+    for (const char *at = label; *(at += strspn(at, gaps)); at += strcspn(at, gaps)) {
+        const char *word = slice_copy(ctx, slice_between(at, at + strcspn(at, gaps)));
+        if (text_in(word, "per of a") || ++words > 2)
+            return false;
+        is_counter = text_in(word, "day week wk month quarter year period no nr # id index step round") ||
+                     (is_counter && text_equal(word, "number"));
+    }
+    return is_counter;
+}
+
+/* What follows a counter such as 1, 2, 3; NULL for any other number. Figures may rise by one too, so it must be named
+ * as one, or lead its period and count from the start. One that has started again, as the days of months do, gives a
+ * JSON null where it may do so once more. */
+static int next_count(Json **out, Step *step, Address source, bool sideways, uint32_t steps, bool is_first) {
+    enum { LEAST_MONTH_DAYS = 28 };
+    SCRATCH(scratch, step->ctx);
+    Count count;
+    *out = NULL;
+    TRY(read_count(&count, &scratch, step->sheet, source, sideways));
+    double rises = count.last - count.first, next = count.last + steps;
+    bool is_from_start = count.before == 0 && (count.first == 0 || count.first == 1);
+    if (count.last != floor(count.last) || rises < 1)
+        return 0;
+    if (!names_a_counter(&scratch, count.label) && !(is_first && is_from_start && rises > 1))
+        return 0;
+    double most = count.before > LEAST_MONTH_DAYS && count.before <= MOST_MONTH_DAYS ? LEAST_MONTH_DAYS : count.before;
+    *out = count.before > count.first && next > most ? json_new_null(step->ctx) : json_new_number(step->ctx, next);
+    return 0;
+}
+
+/* What follows a constant, if it heads a period: a date, a year, a month, a quarter or a count. Else NULL. Below the
+ * first heading, as in a second block of the sheet, a year or a numbered period needs more before it to tell it from
+ * data. */
 static int next_heading(Json **out, Step *step, Address source, bool sideways, uint32_t steps, bool is_first) {
     enum { EARLIEST_YEAR = 1900, LATEST_YEAR = 2200 };
     Address previous = source;
@@ -70,6 +143,8 @@ static int next_heading(Json **out, Step *step, Address source, bool sideways, u
         *out = json_new_number(step->ctx, last + steps);
     else if (is_date)
         *out = NULL;
+    else if (last > 0 && last == before + 1)
+        TRY(next_count(out, step, source, sideways, steps, is_first));
     else
         *out = json_new_string(step->ctx, text_or(period_later_in_year(step->ctx, text, steps),
                                                   is_heading ? period_later_numbered(step->ctx, text, steps) : NULL));
@@ -108,16 +183,16 @@ static int settle_constants(Step *step, const Shift *shift, Range source) {
                  steps++) {
                 Json *heading;
                 TRY(next_heading(&heading, step, from, shift->sideways, steps, is_first));
-                if (heading || !copies)
-                    TRY(cell_write(step->sheet, to, heading ? heading : json_new_null(&memory)));
-                if (!heading && !copies)
+                const char *list = heading ? "continued" : "copied";
+                if (heading ? cJSON_IsNull(heading) : !copies) {
+                    list = "left_empty";
+                    TRY(cell_write(step->sheet, to, json_new_null(&memory)));
                     TRY(remark_empty_input(step->sheet, to));
-                json_add_string(step->ctx,
-                                json_array_at(step->ctx, step->change,
-                                              heading  ? "continued"
-                                              : copies ? "copied"
-                                                       : "left_empty"),
-                                NULL, address_text(step->ctx, to));
+                } else if (heading) {
+                    TRY(cell_write(step->sheet, to, heading));
+                }
+                json_add_string(step->ctx, json_array_at(step->ctx, step->change, list), NULL,
+                                address_text(step->ctx, to));
             }
             is_first &= !cell_has_content(cell);
         }
