@@ -33,7 +33,8 @@ static int read_source(const char **out, Invocation *invocation, const char *pat
 }
 
 static int prepare_read(Invocation *invocation) {
-    if (!json_get(invocation->arguments, "max_bytes") && !invocation->json)
+    if (!json_get(invocation->arguments, "max_bytes") && !json_get(invocation->arguments, "extract") &&
+        !invocation->json)
         json_add_count(invocation->program->ctx, invocation->arguments, "max_bytes", 16 * MIB);
     return 0;
 }

@@ -9,6 +9,7 @@ TEST(a_workbook_from_new_to_undo) {
     assert_int_equal(QUIRE("new", book, full_path("plan.csv")).status, 0);
     assert_int_equal(QUIRE("edit", book, "C2==B2*12", "Rent=>Lease").status, 0);
     assert_has(QUIRE("read", book).output, "14400");
+    assert_int_equal(QUIRE("read", book, "--extract", full_path("pictures")).status, 0);
     assert_has(QUIRE("query", book, "SELECT Item FROM plan").output, "Lease");
     assert_int_equal(QUIRE("recalc", book).status, 0);
     assert_has(QUIRE("history", book).output, "office_edit");
