@@ -125,8 +125,49 @@ TEST(a_table_that_was_off_its_slide_can_still_be_edited) {
     edit("a.pptx", "{'op':'set_table','slide':1,'cells':{'B2':5},'continue':false}");
 }
 
+TEST(a_table_in_markdown_stays_after_long_text) {
+    const char *prose = repeated(quoted("%s\\n\\n", repeated("Some words. ", 20)), 14);
+    Json *result = call("office_generate",
+                        "{'path':'a.pptx','overwrite':true,'markdown':'# Spec\\n\\n%sEarlier.\\n\\n### Costs\\n\\n"
+                        "See below.\\n\\n|Item|Cost|\\n|-|-|\\n|Pump|7|\\n\\n%sBetween.\\n\\nThen.\\n\\n"
+                        "|Item|Cost|\\n|-|-|\\n|Hose|2|\\n\\n# End\\n\\nDone.'}",
+                        prose, prose);
+    assert_has(warnings_of(result), "Slide 1 did not hold");
+    const char *text = markdown_of("a.pptx"), *slide = strstr(strstr(text, "Earlier."), "## Slide");
+    assert_non_null(slide);
+    const char *own = slice_copy(fixture.ctx, (Slice){slide, (size_t)(strstr(slide + 1, "## Slide") - slide)});
+    assert_has(own, "Spec (continued)");
+    assert_has(own, "Costs");
+    assert_has(own, "See below.");
+    assert_has(own, "|Pump|");
+    assert_has(strstr(text, "Between."), "|Hose|");
+    assert_int_equal(occurrences(text, "Some words."), 2 * 14 * 20);
+}
+
+TEST(a_label_that_does_not_wrap_widens_with_a_new_design) {
+    static const char *const moves[] = {"{'op':'apply_template','path':'wide.pptx'}",
+                                        "{'op':'copy_slides','from':'label.pptx'}"};
+    for (size_t index = 0; index < COUNT(moves); index++) {
+        call("office_generate", "{'path':'wide.pptx','overwrite':true,'design':{'body_font':'Courier New'}}");
+        deck("{'title':'Plan'}");
+        edit("a.pptx", "{'op':'add_shape','slide':1,'name':'Label','text':'illicit little list','font_size':20,"
+                       "'x':100,'y':20,'width':150},{'op':'edit_xml','part':'" SLIDE_1 "','xpath':"
+                       "'//a:bodyPr[a:spAutoFit]','action':'set','attribute':'wrap','value':'none'}");
+        if (index) {
+            call("office_edit",
+                 "{'path':'a.pptx','out':'label.pptx','ops':[{'op':'set_slide','slide':1,'notes':'n'}]}");
+            edit("a.pptx",
+                 "{'op':'delete_shape','slide':1,'shape':'Label'},{'op':'set_theme','body_font':'Courier New'}");
+        }
+        edit("a.pptx", "%s", moves[index]);
+        assert_true(json_number(shape_named((int)index + 1, "Label"), "width", 0) > 19 * 12);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_copy_from_powerpoint_is_told_from_its_original),
+    const struct CMUnitTest tests[] = {CASE(a_table_in_markdown_stays_after_long_text),
+                                       CASE(a_label_that_does_not_wrap_widens_with_a_new_design),
+                                       CASE(a_copy_from_powerpoint_is_told_from_its_original),
                                        CASE(a_copy_that_has_lost_its_original_takes_its_place),
                                        CASE(a_copy_that_cannot_be_told_is_refused),
                                        CASE(added_rows_do_not_run_off_the_slide),

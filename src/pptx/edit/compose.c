@@ -107,36 +107,52 @@ static int read_like(Composition *work, DeckEditor *editor) {
     return slide_sample(&work->like, editor->deck, lessons->template.items[(size_t)number - 1]);
 }
 
+static void add_continued_arguments(Context *ctx, Json *spec, const Json *first) {
+    EACH_JSON (member, first)
+        if (text_in(member->string, CONTINUED_ARGUMENTS))
+            json_add(spec, member->string, json_copy(ctx, member));
+}
+
 /* Leaves the blocks that have more to show, and gives a description without what a first slide alone has. */
 static const Json *keep_the_rest(Composition *work) {
     Json *spec = json_new_object(work->page.ctx);
     for (size_t index = work->blocks.count; index--;)
         if (!work->blocks.items[index].paragraphs.count && !work->blocks.items[index].next_row)
             LIST_REMOVE(&work->blocks, index);
-    EACH_JSON (member, work->spec)
-        if (text_in(member->string,
-                    "title layout source panels min_font_size hidden background transition advance_after"))
-            json_add(spec, member->string, json_copy(work->page.ctx, member));
+    add_continued_arguments(work->page.ctx, spec, work->spec);
     return spec;
 }
 
-int slide_compose(DeckEditor *editor, const Json *spec, size_t index) {
+/* Makes the slides that `spec` needs, after the `count` that stand from `index` on already. */
+static int compose_run(size_t *count, DeckEditor *editor, const Json *spec, size_t index) {
     Box slide = deck_box(editor->deck);
     /* Type on a low slide is a little larger than in proportion, as templates have it. */
     double share = fmin((double)slide.height / 540, (double)slide.width / 720) / EMU_PER_POINT;
     Composition work = {.page.editor = editor, .spec = spec, .unit = share < 1 ? pow(share, 0.8) : share};
-    size_t count = 0;
     effect_allow(spec, "min_font_size");
     TRY(read_like(&work, editor));
     TRY(read_columns(&work, editor));
     TRY(read_blocks(&work, editor->edit, spec));
     do {
         TRY(context_check(editor->ctx));
-        TRY(start_slide(&work, editor, index + count));
+        TRY(start_slide(&work, editor, index + *count));
         TRY(page_apply_settings(&work.page, work.spec));
-        TRY(composition_write(&work, !count++));
+        TRY(composition_write(&work, !(*count)++));
         work.spec = keep_the_rest(&work);
     } while (work.blocks.count);
+    return 0;
+}
+
+int slide_compose(DeckEditor *editor, const Json *spec, const Json *sequels, size_t index) {
+    size_t count = 0;
+    TRY(compose_run(&count, editor, spec, index));
+    EACH_JSON (sequel, sequels) {
+        Json *whole = json_copy(editor->ctx, sequel);
+        add_continued_arguments(editor->ctx, whole, spec);
+        if (json_get(spec, "like"))
+            json_add_number(editor->ctx, whole, "like", json_number(spec, "like", 0));
+        TRY(compose_run(&count, editor, whole, index));
+    }
     if (count > 1)
         context_warn(editor->ctx, "continued",
                      "Slide %zu did not hold all its content, which continues to slide %zu; later slides' numbers are "

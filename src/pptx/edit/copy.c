@@ -152,7 +152,10 @@ static int naturalise(Page *page, const Copier *copier, Part *original) {
         TRY(layout_for_role(&layout, page->editor, ROLE_BLANK, true));
     else if (!has_room)
         TRY(layout_like(&layout, page->editor, page->root));
+    OldTexts texts;
+    TRY(page_note_texts(&texts, page->ctx, page));
     TRY(page_set_layout(page, layout, RELAYOUT_COPY, &scaling));
+    page_widen_labels(page, &texts, &before);
     page_keep_asides(page, &asides, scaling);
     page_keep_directions(page, &directions);
     TRY(page_keep_series_seen(page, &before));

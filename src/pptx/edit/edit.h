@@ -299,10 +299,13 @@ typedef int (*PageVisitor)(Page *page, const Json *op);
 int pages_visit(Edit *edit, const Json *op, Json *change, PageVisitor visit);
 
 int pptx_generate(Edit *edit);
-/* Markdown as the `slides` that it stands for. */
-int slides_from_markdown(Json **out, Context *ctx, Slice markdown);
-/* Adds the slide that `spec` describes, and the slides that continue it. */
-int slide_compose(DeckEditor *editor, const Json *spec, size_t index);
+/* Markdown as the `slides` that it stands for. Where one must go on over further slides to keep its order, the
+ * object `sequels` gets their descriptions under its index. */
+int slides_from_markdown(Json **out, Json *sequels, Context *ctx, Slice markdown);
+/* Adds the slide that `spec` describes, and the slides that continue it. `sequels` may be NULL. */
+int slide_compose(DeckEditor *editor, const Json *spec, const Json *sequels, size_t index);
+/* What a slide hands on to those that continue it. */
+#define CONTINUED_ARGUMENTS "title layout source panels min_font_size hidden background transition advance_after"
 
 /* The operations. */
 

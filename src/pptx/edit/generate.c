@@ -22,22 +22,22 @@ static int replace_slides(DeckEditor *editor, const Json *slides) {
     return 0;
 }
 
-static int read_slides(Json **out, Edit *edit) {
+static int read_slides(Json **out, Json *sequels, Edit *edit) {
     Slice markdown;
     *out = json_get(edit->arguments, "slides");
     TRY(edit_markdown(&markdown, edit));
     if (*out && markdown.data)
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.", "both slides and markdown are given");
-    return markdown.data ? slides_from_markdown(out, edit->ctx, markdown) : 0;
+    return markdown.data ? slides_from_markdown(out, sequels, edit->ctx, markdown) : 0;
 }
 
 int pptx_generate(Edit *edit) {
     Context *ctx = edit->ctx;
     DeckEditor *editor = edit->model;
-    Json *schema, *slides, *design = json_get(edit->arguments, "design");
+    Json *schema, *slides, *sequels = json_new_object(ctx), *design = json_get(edit->arguments, "design");
     size_t index = 0;
     TRY(schema_resource(&schema, ctx, "pptx/generate.json"));
-    TRY(read_slides(&slides, edit));
+    TRY(read_slides(&slides, sequels, edit));
     if (design) {
         TRY(schema_check(ctx, json_get(json_get(schema, "properties"), "design"), design, "design"));
         if (json_get(design, "name") && json_peek(edit->arguments, "template"))
@@ -52,6 +52,9 @@ int pptx_generate(Edit *edit) {
     if (!slides)
         return 0;
     TRY(schema_check(ctx, json_get(json_get(schema, "properties"), "slides"), slides, "slides"));
+    EACH_JSON (list, sequels)
+        TRY(schema_check(ctx, json_get(json_get(schema, "properties"), "slides"), list,
+                         text_format(ctx, "slides[%s].continued", list->string)));
     effect_allow(design, "min_font_size continued");
     editor->design = design ? design : json_new_object(ctx);
     TRY(replace_slides(editor, slides));
@@ -59,7 +62,7 @@ int pptx_generate(Edit *edit) {
     NEED(added);
     EACH_JSON (slide, slides) {
         size_t before = editor->deck->slides.count;
-        int status = slide_compose(editor, slide, before);
+        int status = slide_compose(editor, slide, json_get(sequels, text_format(ctx, "%zu", index)), before);
         if (status) {
             context_locate_error(ctx, "slides[%zu]", index);
             return status;

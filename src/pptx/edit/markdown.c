@@ -7,7 +7,9 @@
 
 typedef struct Outline {
     Context *ctx;
-    Json *slides, *slide;
+    Json *slides, *sequels;
+    Json *head;      /* The slide that the latest heading or rule began. */
+    Json *slide;     /* That, or its latest sequel. */
     Json *target;    /* The slide, or its latest column. */
     size_t leading;  /* How many of the target's paragraphs came before its latest object. */
     int64_t number;  /* Of the list's item that is being read. */
@@ -57,7 +59,7 @@ static const char *inline_text(Context *ctx, cmark_node *node) {
 }
 
 static void start_slide(Outline *outline) {
-    outline->slide = outline->target = json_add_object(outline->ctx, outline->slides, NULL);
+    outline->head = outline->slide = outline->target = json_add_object(outline->ctx, outline->slides, NULL);
 }
 
 static bool is_object(const Json *member) {
@@ -130,9 +132,67 @@ static Json *unfold(Outline *outline) {
     return paragraphs;
 }
 
+/* An estimate, for the smallest type in the column beside an object. */
+static size_t narrow_lines(const Json *paragraph) {
+    enum { BYTES_A_LINE = 36 };
+    size_t count = 0;
+    for (Slice line, rest = slice_of(json_string(paragraph, "text", "")); slice_split(&line, &rest, '\v');)
+        count += 1 + line.size / BYTES_A_LINE;
+    return count;
+}
+
+/* A heading, or a line that is bold throughout. */
+static bool reads_as_heading(const Json *paragraph) {
+    const char *text = json_string(paragraph, "text", ""),
+               *end = text_starts(text, "**") ? strstr(text + 2, "**") : NULL;
+    return json_get(paragraph, "bold") || text_equal(end, "**");
+}
+
+/* The first of the paragraphs that introduce the coming object: a short one that is no item of a list, and the
+ * headings over it. NULL if there is none. */
+static Json *introduction(const Json *paragraphs, size_t skipped) {
+    enum { MOST_LINES = 8 };
+    Json *first = NULL;
+    size_t index = 0;
+    EACH_JSON (paragraph, paragraphs) {
+        bool is_heading = reads_as_heading(paragraph), is_last = !paragraph->next;
+        if (index++ <= skipped || json_get(paragraph, "level") || json_get(paragraph, "literal") ||
+            narrow_lines(paragraph) > MOST_LINES || !(is_heading || is_last))
+            first = NULL;
+        else if (!first)
+            first = (Json *)paragraph;
+    }
+    return first;
+}
+
+/* Objects stand on the first of the slides over which their text continues. So one that follows more text than fits
+ * beside it begins a sequel, or it would come before what was written ahead of it. */
+static void keep_after_long_text(Outline *outline) {
+    enum { LINES_BESIDE = 24 };
+    Context *ctx = outline->ctx;
+    Json *paragraphs = json_get(outline->target, "text");
+    size_t skipped = has_object(outline->target) ? outline->leading : 0, index = 0, lines = 0;
+    if (!cJSON_IsArray(paragraphs) || !json_boolean(outline->head, "continue", true))
+        return;
+    EACH_JSON (paragraph, paragraphs)
+        lines += index++ < skipped ? 0 : narrow_lines(paragraph);
+    if (lines <= LINES_BESIDE)
+        return;
+    const char *heading = outline->target == outline->slide ? NULL : json_string(outline->target, "heading", NULL);
+    Json *sequels = json_array_at(ctx, outline->sequels, text_format(ctx, "%zu", json_count(outline->slides) - 1));
+    outline->slide = outline->target = json_add_object(ctx, sequels, NULL);
+    if (heading)
+        json_add_string(ctx, open_column(outline), "heading", heading);
+    for (Json *paragraph = introduction(paragraphs, skipped), *next; paragraph; paragraph = next) {
+        next = paragraph->next;
+        move(json_array_at(ctx, outline->target, "text"), NULL, paragraphs, paragraph);
+    }
+}
+
 /* Where a table, a chart or a picture goes. A part shows its text in one piece and one object of each kind, so a
  * second of a kind, or one that text parts from the last, makes columns. */
 static Json *room_for(Outline *outline, const char *key) {
+    keep_after_long_text(outline);
     if (json_get(outline->target, key) ||
         (has_object(outline->target) && json_count(json_get(outline->target, "text")) > outline->leading)) {
         Json *between = unfold(outline);
@@ -212,7 +272,8 @@ static int add_code(Outline *outline, cmark_node *node) {
         TRY(json_parse(&value, ctx, code,
                        text_format(ctx, "the %s block on line %d", kind, cmark_node_get_start_line(node))));
         EACH_JSON (member, text_equal(kind, "slide") && cJSON_IsObject(value) ? value : NULL)
-            json_set(outline->slide, member->string, json_copy(ctx, member));
+            json_set(text_in(member->string, CONTINUED_ARGUMENTS " section like") ? outline->head : outline->slide,
+                     member->string, json_copy(ctx, member));
         if (!text_equal(kind, "slide"))
             json_set(text_equal(kind, "numbers") ? outline->slide : room_for(outline, kind), kind, value);
     } else {
@@ -430,8 +491,8 @@ static Slice take_title_slide(Outline *outline, Slice markdown) {
     return rest;
 }
 
-int slides_from_markdown(Json **out, Context *ctx, Slice markdown) {
-    Outline outline = {.ctx = ctx, .slides = *out = json_new_array(ctx), .title_level = 1};
+int slides_from_markdown(Json **out, Json *sequels, Context *ctx, Slice markdown) {
+    Outline outline = {.ctx = ctx, .slides = *out = json_new_array(ctx), .sequels = sequels, .title_level = 1};
     cmark_node *root;
     size_t counts[7] = {0};
     BUFFER(plain, ctx);

@@ -54,6 +54,16 @@ void page_refit_texts(Page *page, const OldTexts *texts, const Styling *before) 
     }
 }
 
+void page_widen_labels(Page *page, const OldTexts *texts, const Styling *before) {
+    EACH (text, texts) {
+        if (!xml_is(text->shape, "p:sp") || shape_placeholder(text->shape))
+            continue;
+        TextExtent extent = text_measure(page->editor->metrics, before, text->copy, page_box_of(page, text->shape), 1);
+        if (text_extent(page, text->shape).width > extent.width)
+            text_follow_width(page, text->shape, &extent);
+    }
+}
+
 /* In a group, bare labels are one kind and boxes another. */
 static bool are_siblings(const Page *page, const XmlNode *first, const XmlNode *second) {
     Box a = page_box_of(page, first), b = page_box_of(page, second);

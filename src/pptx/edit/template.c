@@ -215,6 +215,8 @@ static int choose_scaling(Scaling *out, const Page *page, const Move *move, cons
 
 static int restyle(Page *page, const Move *move, const Styling *before) {
     NodeList trees;
+    OldTexts texts;
+    TRY(page_note_texts(&texts, page->ctx, page));
     TRY(page_graphics(&trees, page));
     TRY(LIST_ADD(page->ctx, &trees, page->root));
     EACH (tree, &trees) {
@@ -223,6 +225,7 @@ static int restyle(Page *page, const Move *move, const Styling *before) {
         if (!move->keeps_fonts)
             fonts_follow_theme(page->ctx, *tree, before, &page->styling);
     }
+    page_widen_labels(page, &texts, before);
     EACH_BELOW (table, page->tree, "a:tbl")
         slide_table_keep_size(page, xml_ancestor(table, "p:graphicFrame"));
     EACH_BELOW (shape, page->tree, "p:sp") {
