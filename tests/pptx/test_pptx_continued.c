@@ -164,8 +164,20 @@ TEST(a_label_that_does_not_wrap_widens_with_a_new_design) {
     }
 }
 
+TEST(a_copied_table_is_refitted_to_a_wider_font) {
+    call("office_generate",
+         "{'path':'list.pptx','overwrite':true,'slides':[{'title':'List','layout':'title_only'}],'ops':[{'op':'add_"
+         "table',"
+         "'slide':1,'x':60,'y':110,'width':420,'font_size':16,'rows':[['Item','Use']%s]}]}",
+         repeated(",['A little list of its fillings','It fills till it is still full']", 11));
+    call("office_generate", "{'path':'a.pptx','overwrite':true,'design':{'body_font':'Courier New'}}");
+    assert_lacks(warnings_of(edit("a.pptx", "{'op':'copy_slides','from':'list.pptx'}")), "off_slide");
+    assert_int_equal(occurrences(markdown_of("a.pptx"), "fillings"), 11);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_table_in_markdown_stays_after_long_text),
+    const struct CMUnitTest tests[] = {CASE(a_copied_table_is_refitted_to_a_wider_font),
+                                       CASE(a_table_in_markdown_stays_after_long_text),
                                        CASE(a_label_that_does_not_wrap_widens_with_a_new_design),
                                        CASE(a_copy_from_powerpoint_is_told_from_its_original),
                                        CASE(a_copy_that_has_lost_its_original_takes_its_place),

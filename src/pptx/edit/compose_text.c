@@ -208,12 +208,13 @@ static bool fits(Composition *work, const Body *body, double share) {
     return (double)extent.height <= (double)extent.room_height * share + EMU_PER_POINT && !extent.splits_word;
 }
 
-/* How many paragraphs stay on this slide: an even share if one more slide will do, and not parted from their children.
+/* How many paragraphs stay on this slide: an even share if one more slide will do, and not parted from their children
+ * or their heading.
  */
 static size_t break_point(const Paragraphs *all, size_t fitting) {
     size_t count = MAX(all->count < 2 * fitting ? MIN((all->count + 1) / 2, fitting) : fitting, 1);
     for (size_t at = count; at > count / 2 && at < all->count; at--)
-        if (!all->items[at].level)
+        if (!all->items[at].level && !json_boolean(all->items[at - 1].look, "bold", false))
             return at;
     return count;
 }

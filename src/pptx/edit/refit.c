@@ -54,6 +54,12 @@ void page_refit_texts(Page *page, const OldTexts *texts, const Styling *before) 
     }
 }
 
+void page_refit_tables(Page *page, const OldTexts *texts, const Styling *before) {
+    EACH (text, texts)
+        if (!xml_is(text->shape, "p:sp"))
+            refit_table(page, before, text);
+}
+
 void page_widen_labels(Page *page, const OldTexts *texts, const Styling *before) {
     EACH (text, texts) {
         if (!xml_is(text->shape, "p:sp") || shape_placeholder(text->shape))
