@@ -1,6 +1,6 @@
 /* A document as items: paragraphs and tables, which hold rows of cells; then its other stories. */
 #include "docx/assemble/sections.h"
-#include "docx/fields.h"
+#include "docx/field_numbers.h"
 #include "docx/looks.h"
 #include "docx/read/read.h"
 #include "docx/theme.h"
@@ -28,18 +28,25 @@ typedef struct Gathering {
 
 static int add_block(void *payload, const XmlNode *node);
 
-/* The text below a node, as if its changes were accepted. */
-static void document_add_text(Buffer *out, const XmlNode *parent) {
+/* The text below a node, as if its changes were accepted. `with_numbers` adds those that fields such as AUTONUM count.
+ */
+static void add_text_below(Buffer *out, const XmlNode *parent, bool with_numbers) {
     EACH_CHILD (node, parent) {
-        if (xml_is_any(node, "w:t w:sym w16se:symEx w:noBreakHyphen"))
+        if (xml_is_any(node, "w:t w:sym w16se:symEx w:noBreakHyphen") ||
+            (with_numbers && xml_is(node, "w:instrText") && xml_note(node)))
             word_add_run_child(out, node);
         else if (xml_is_any(node, "m:t a:t"))
             buffer_add(out, xml_text(node));
         else if (xml_is_any(node, "w:tab w:br w:cr w:p"))
             buffer_put(out, xml_is(node, "w:tab") ? '\t' : '\n');
         if (!xml_is_any(node, "w:pPr w:rPr w:del w:moveFrom mc:Fallback"))
-            document_add_text(out, node);
+            add_text_below(out, node, with_numbers);
     }
+}
+
+/* What is compared. A counted number is left out, so that a new clause is not a change to every later one. */
+static void document_add_text(Buffer *out, const XmlNode *parent) {
+    add_text_below(out, parent, false);
 }
 
 static const char *box_state(bool is_ticked) {
@@ -187,6 +194,11 @@ static int describe_paragraph(Item *item, const Gathering *job) {
         TRY(item_add_trait(item, ctx, "break", "section", 0));
     if (is_plain(item->node))
         return 0;
+    if (job->document->has_counted_fields) {
+        text.size = 0;
+        add_text_below(&text, item->node, true);
+        item->shown = text_equal(buffer_text(&text), item->text) ? NULL : buffer_keep(&text, ctx);
+    }
     SCRATCH(scratch, ctx);
     PASSAGE(passage, &scratch);
     passage.styles = &job->document->styles_by_id;
@@ -475,6 +487,8 @@ int diff_documents(Diff *diff, Package *before, Package *after) {
     Document *first, *second;
     TRY(document_open(&first, before));
     TRY(document_open(&second, after));
+    TRY(field_numbers_count_stories(first));
+    TRY(field_numbers_count_stories(second));
     TRY(document_pin_theme(second, first));
     TRY(body_items(&old, &sides[0], first));
     TRY(body_items(&now, &sides[1], second));

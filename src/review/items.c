@@ -234,7 +234,9 @@ static const Trait *counterpart(const Item *item, const Trait *trait, const Item
 
 static int diff_pair(Diff *diff, const Item *before, const Item *after) {
     bool as_one = !before->is_container || !after->is_container;
-    if (as_one && !text_equal(before->text, after->text))
+    /* A counted number that became plain text reads as before. Its field is reported among the traits. */
+    bool is_unlinked = before->traits.count != after->traits.count && text_equal(shown_text(before), shown_text(after));
+    if (as_one && !is_unlinked && !text_equal(before->text, after->text))
         TRY(diff_report_text(diff, after->where, shown_text(before), shown_text(after)));
     EACH (trait, &after->traits) {
         const Trait *old = counterpart(after, trait, before);
@@ -271,7 +273,7 @@ int items_diff(Diff *diff, const Items *before, const Items *after) {
                    *new = pair->after == UNPAIRED ? NULL : &after->items[pair->after];
         if (old && new) {
             if (pair->moved && !xml_ancestor(new->node, "w:comment")) /* Their order in the file means nothing. */
-                diff_report(diff, "moved", new->where, old->where, text_brief(&scratch, new->text, 2 * AROUND));
+                diff_report(diff, "moved", new->where, old->where, text_brief(&scratch, shown_text(new), 2 * AROUND));
             TRY(diff_pair(diff, old, new));
         } else if (old || new) {
             diff_report(diff, old ? "deleted" : "inserted", old ? old->where : new->where, shown_text(old),

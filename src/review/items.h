@@ -17,7 +17,7 @@ typedef LIST(Item) Items;
 struct Item {
     const char *where;
     const char *text;     /* Its own, or with children all of theirs. */
-    const char *shown;    /* The same as it reads, if raised, lowered or struck words make that differ. Else NULL. */
+    const char *shown;    /* The same as it reads, if counted numbers or raised or struck words make that differ. */
     const char *identity; /* Makes two items likelier to be the same one. May be NULL. */
     const XmlNode *node;
     LIST(Trait) traits;
