@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "docx/core/cut_fields.h"
+#include "docx/line.h"
 #include "docx/numbering.h"
 
 enum { LEVELS = 9, BODY_LEVEL = LEVELS };
@@ -34,6 +35,34 @@ typedef struct Counting {
 bool field_is_counted(const Field *field) {
     Slice rest = slice_trim(slice_of(field->instruction));
     return !field->is_in_code && (slice_starts_caseless(rest, "AUTONUM") || slice_starts_caseless(rest, "LISTNUM"));
+}
+
+int field_label_of(FieldLabel *out, Context *ctx, const XmlNode *paragraph) {
+    FieldList fields = {0};
+    const Field *first = NULL;
+    *out = (FieldLabel){0};
+    if (xml_find(paragraph, "w:instrText"))
+        TRY(fields_scan(&fields, ctx, paragraph));
+    EACH (field, &fields)
+        if (!first && field_is_counted(field) && xml_ancestor(field->begin, "w:p") == paragraph)
+            first = field;
+    if (!first)
+        return 0;
+    BUFFER(before, ctx);
+    for (const XmlNode *run = xml_find(paragraph, "w:r"); run && run != first->begin->parent;
+         run = xml_find_next(run, paragraph, "w:r"))
+        if (!word_is_deleted(run) && xml_ancestor(run, "w:p") == paragraph)
+            line_add_text(&before, run);
+    Slice word = slice_trim(buffer_slice(&before));
+    for (size_t at = 0; at < word.size; at++)
+        if (is_space(word.data[at]) || is_digit(word.data[at]))
+            return 0;
+    const XmlNode *code = xml_find_next(first->begin, paragraph, "w:instrText");
+    const char *line = line_text(ctx, paragraph), *number = code ? text_or(xml_note(code), "") : "";
+    NEED(line);
+    size_t size = MIN(before.size + strlen(number), strlen(line));
+    *out = (FieldLabel){*first, buffer_keep(&before, ctx), number, line + size};
+    return context_check(ctx);
 }
 
 /* As field_switch, but Word also takes "Name\l3" and "\s:" here. */

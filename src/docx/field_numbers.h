@@ -5,6 +5,15 @@
 
 #include "docx/fields.h"
 
+/* A paragraph's number that such a field shows, at its start or after one word, as in "Article 3. Payment". */
+typedef struct FieldLabel {
+    Field field;        /* Its `begin` is NULL if the paragraph has no such number. */
+    const char *before; /* "Article ". */
+    const char *number; /* "3.", or "" for a field that is yet to be counted. */
+    const char *after;  /* " Payment". */
+} FieldLabel;
+
+int field_label_of(FieldLabel *out, Context *ctx, const XmlNode *paragraph);
 bool field_is_counted(const Field *field);
 /* Counts those of a story anew. One that is a w:fldSimple becomes a field with runs of its own. */
 int field_numbers_count(Document *document, XmlNode *root);

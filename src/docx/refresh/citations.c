@@ -490,6 +490,17 @@ const Numbered *citation_any_target(const char **rest, bool *is_doubtful, const 
         return counted;
     Slice number = {citation->number, strcspn(citation->number, "(")};
     bool has_twin = false;
+    /* A field may show the "(a)" of "1.2(a)", however 1.2 is numbered. */
+    size_t known = counted ? strlen(citation->number) - strlen(*rest) : number.size;
+    for (Slice longer = slice_of(citation->number); longer.size > known;
+         longer = slice_between(longer.data, memrchr(longer.data, '(', longer.size))) {
+        const Numbered *item = choose(&has_twin, map_find(&survey->by_typed_name, longer), NULL, citation);
+        if (!item)
+            continue;
+        *rest = citation->number + longer.size;
+        *is_doubtful = has_twin || item->has_changes;
+        return item;
+    }
     const Numbered *typed = choose(&has_twin, map_find(&survey->by_typed_name, number), NULL, citation);
     if (!typed || (counted && !(typed->heading_level && is_plain_item(counted))) ||
         (counted && citing && citing->path && citing->series == counted->series))

@@ -13,7 +13,7 @@ typedef struct Numbered {
     const char *label, *path; /* "(a)" and "7.2(a)", without a final stop; NULL if it has no number. */
     const char *shown;        /* The label as it stands. */
     const char *typed;        /* The "7.2" that is typed at the start of one that has no path. */
-    const char *name;         /* What references call it: its path, or else a typed "7.2" or "Chapter 3". */
+    const char *name;         /* What references call it: its path, or else a "7.2" or "Chapter 3" in its text. */
     bool has_changes;         /* It has no path, and tracked changes that may be to its name. */
     int heading_level;
     const struct Numbered *heading; /* The one that it is under. */
@@ -44,7 +44,7 @@ struct Survey {
     LIST(Numbered *) paragraphs;
     Map by_node, by_path, by_text; /* Each a Numbered. The last is filled when it is needed. */
     Map typed;                     /* By a number that is typed at its start: a Numbered, which has no path. */
-    Map by_typed_name;             /* Like by_path, for those whose name is typed. */
+    Map by_typed_name;             /* Like by_path, for those whose name is typed or a field shows. */
     Map starts, ends;              /* Of bookmarks: by name in lower case, and by id. */
     Map values;                    /* By a field's begin: what it should show, or "" if that is unknown. */
     Map note_numbers;              /* By reference. It is filled when it is needed. */

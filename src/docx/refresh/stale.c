@@ -127,7 +127,7 @@ static bool is_surely_meant(const Search *search, const Survey *survey, const Xm
            !citation_is_title(citation, buffer_slice(&editor->line.text)) &&
            (citation_names_source(citation) || target->heading_level || target->has_children || target->parent ||
             (target->path ? citing && citing->path && citing->series == target->series
-                          : strchr(target->name, '.') != NULL));
+                          : strpbrk(target->name, ".(") != NULL));
 }
 
 /* Whether a stale citation that was written for the numbers of a survey would be sure to mislead. */

@@ -80,12 +80,22 @@ static const XmlNode *opening_of(const XmlNode *paragraph, bool is_rejected) {
     }
 }
 
+/* A clause that a field's "(a)" or "(i)" may be under. */
+typedef struct Opened {
+    const char *name;
+    char kind;    /* Of its own label: '1', 'a', 'A', 'i' or 'I'; 0 for the outermost. */
+    char initial; /* The first letter of that. */
+} Opened;
+
 typedef struct Counting {
     Survey *survey;
     Numbering numbering;
     Map lineages;
     const Numbered *previous;
     bool is_rejected;
+    Opened opened[LEVELS];
+    int depth;
+    bool has_pending_fields; /* A tracked change so far adds or takes away a field that numbers a clause. */
 } Counting;
 
 /* A clause whose number is typed. One of the first level ends the list that came before it. */
@@ -118,15 +128,77 @@ static int read_heading_name(const char **out, Context *ctx, const XmlNode *head
     return 0;
 }
 
-static int note_typed_name(Survey *survey, Numbered *paragraph) {
+/* "(i)" is a letter only after "(h)". */
+static char kind_of_label(const Counting *counting, Slice label) {
+    char initial = *label.data;
+    bool is_small = initial >= 'a', is_roman = strspn(label.data, "ivxIVX") >= label.size;
+    if (is_digit(initial))
+        return '1';
+    for (int level = 0; level < counting->depth && label.size == 1; level++)
+        is_roman &= counting->opened[level].initial != initial - 1;
+    if (is_roman)
+        return is_small ? 'i' : 'I';
+    return is_small ? 'a' : 'A';
+}
+
+/* "7.2(b)" for a "(b)" or "b)". It stands beside the last label of its kind, or else under the last clause. */
+static const char *name_below(Counting *counting, Slice label) {
+    char kind = kind_of_label(counting, label);
+    int level = 1;
+    while (level < MIN(counting->depth, LEVELS - 1) && counting->opened[level].kind != kind)
+        level++;
+    const char *name = text_format(counting->survey->memory, "%s(%.*s)", text_or(counting->opened[level - 1].name, ""),
+                                   SLICE_ARGS(label));
+    counting->opened[level] = (Opened){name, kind, *label.data};
+    counting->depth = level + 1;
+    return name;
+}
+
+/* A number that an AUTONUM or LISTNUM field shows is a part of the text, so it names its clause as a typed one does. */
+static int note_field_name(Counting *counting, Numbered *paragraph) {
+    Survey *survey = counting->survey;
+    FieldLabel label;
+    TRY(field_label_of(&label, survey->memory, paragraph->node));
+    if (text_is_empty(label.number))
+        return 0;
+    if (slice_trim(slice_of(label.before)).size)
+        return read_heading_name(&paragraph->name, survey->memory, paragraph->node);
+    bool is_bracketed = *label.number == '(';
+    Slice number = slice_of(label.number + is_bracketed);
+    while (number.size && strchr(".):- ", number.data[number.size - 1]))
+        number.size--;
+    if (!number.size)
+        return 0;
+    if (is_bracketed || (*number.data >= 'a' && *number.data <= 'z')) {
+        paragraph->name = name_below(counting, number);
+        return 0;
+    }
+    paragraph->name = slice_copy(survey->memory, number);
+    return map_put(survey->memory, &survey->typed, paragraph->name, paragraph);
+}
+
+static bool is_pending_field(const XmlNode *node) {
+    if (!xml_is_any(node, "w:instrText w:delInstrText") || !field_is_counted(&(Field){.instruction = xml_text(node)}))
+        return false;
+    return word_is_deleted(node) || xml_ancestor(node, "w:ins") || xml_ancestor(node, "w:moveTo");
+}
+
+static int note_typed_name(Counting *counting, Numbered *paragraph) {
+    Survey *survey = counting->survey;
     const XmlNode *node = paragraph->node;
-    paragraph->name = paragraph->typed;
+    if (counting->numbering.document->has_counted_fields)
+        TRY(note_field_name(counting, paragraph));
+    bool is_counted = paragraph->name != NULL;
+    if (!is_counted) {
+        TRY(note_typed_number(counting, paragraph));
+        paragraph->name = paragraph->typed;
+    }
     if (!paragraph->name && paragraph->heading_level)
         TRY(read_heading_name(&paragraph->name, survey->memory, node));
     if (!paragraph->name)
         return 0;
     paragraph->opening = opening_of(node, false);
-    paragraph->has_changes = xml_find(node, "w:del");
+    paragraph->has_changes = is_counted ? counting->has_pending_fields : xml_find(node, "w:del") != NULL;
     return index_name(&survey->by_typed_name, survey->memory, paragraph);
 }
 
@@ -163,8 +235,11 @@ static int count_paragraph(Counting *counting, XmlNode *node) {
         paragraph->name = paragraph->path;
         TRY(index_name(&survey->by_path, ctx, paragraph));
     } else {
-        TRY(note_typed_number(counting, paragraph));
-        TRY(note_typed_name(survey, paragraph));
+        TRY(note_typed_name(counting, paragraph));
+    }
+    if (paragraph->name && paragraph->name != counting->opened[MAX(counting->depth, 1) - 1].name) {
+        counting->opened[0].name = paragraph->name;
+        counting->depth = 1;
     }
     counting->previous = paragraph;
     TRY(LIST_ADD(ctx, &survey->paragraphs, paragraph));
@@ -182,6 +257,8 @@ static int number_paragraphs(Survey *survey, DocumentEditor *editor, bool is_rej
             TRY(map_put(ctx, &survey->starts, name, node));
         else if (xml_is(node, "w:bookmarkEnd"))
             TRY(map_put(ctx, &survey->ends, xml_get(node, "w:id"), node));
+        if (editor->document->has_counted_fields)
+            counting.has_pending_fields |= is_pending_field(node);
         if (xml_is(node, "w:p") && !(is_rejected ? is_inserted(node) : paragraph_is_deleted(node)) &&
             !xml_ancestor(node, "mc:Fallback"))
             TRY(count_paragraph(&counting, node));
