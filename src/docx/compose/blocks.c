@@ -321,6 +321,8 @@ static int add_heading(Composer *composer, XmlNode *parent, cmark_node *node) {
          follows_higher(editor->document, composer->near, model, level)))
         model = outermost_like(editor->document, model, level);
     TRY(compose_paragraph(&paragraph, editor, parent, model ? NULL : text_format(editor->ctx, "heading %d", level)));
+    if (model)
+        TRY(heading_number_like(editor, paragraph, model, node));
     return fill_paragraph(composer, paragraph, model, node);
 }
 

@@ -148,3 +148,8 @@ int margin_add(XmlNode **out, DocumentEditor *editor, XmlNode *section, const ch
 bool is_watermark(const XmlNode *run);
 /* The reference that a section has itself, or NULL. */
 XmlNode *margin_reference(const XmlNode *section, const char *kind, const char *type);
+
+/* field_labels.c */
+
+/* Starts an empty paragraph with a field like the one that numbers its model, if one does. */
+int heading_number_like(DocumentEditor *editor, XmlNode *paragraph, const XmlNode *model, cmark_node *heading);

@@ -1,0 +1,81 @@
+/* Clauses and headings that AUTONUM and LISTNUM fields number. */
+#include "support/test.h"
+
+static const char *heading(int level, const char *text) {
+    return text_format(fixture.ctx, "<w:p><w:pPr><w:pStyle w:val='Heading%d'/></w:pPr>%s</w:p>", level, text);
+}
+
+static void make_terms(void) {
+    make_document("a.docx",
+                  with_fields(text_format(fixture.ctx, "%s%s%s%s%s<w:p>See section 1.2 and section 2.</w:p>",
+                                          heading(1, "{AUTONUMLGL} Terms"), heading(2, "{AUTONUMLGL \\e} Price"),
+                                          heading(2, "{AUTONUMLGL \\e} Delivery"), "<w:p>By road.</w:p>",
+                                          heading(1, "{AUTONUMLGL} Law"))));
+}
+
+TEST(typed_references_follow_numbers_that_fields_count) {
+    for (int tracks = 0; tracks < 2; tracks++) {
+        make_document("a.docx", with_fields("<w:p>{AUTONUM} Terms</w:p><w:p>{LISTNUM LegalDefault \\l 2} Price</w:p>"
+                                            "<w:p>{LISTNUM LegalDefault \\l 2|1.2.} Delivery</w:p>"
+                                            "<w:p>{LISTNUM NumberDefault \\l 5} Road</w:p>"
+                                            "<w:p>{LISTNUM NumberDefault \\l 5} Rail</w:p>"
+                                            "<w:p>See section 1.2 and section 1.2(b).</w:p>"));
+        call("office_edit",
+             "{'path':'a.docx','track_changes':%s,'ops':[{'op':'delete','block':'Price'},"
+             "{'op':'delete','block':'Road'}]}",
+             tracks ? "true" : "false");
+        if (tracks) {
+            call("office_edit", "{'path':'a.docx','out':'b.docx','ops':[{'op':'reject_changes'}]}");
+            assert_has(markdown_of("b.docx"), "See section 1.2 and section 1.2(b).");
+            edit("a.docx", "{'op':'accept_changes'}");
+        }
+        assert_has(markdown_of("a.docx"), "See section 1.1 and section 1.1(a).");
+    }
+}
+
+TEST(a_reference_that_is_not_sure_is_listed) {
+    make_document("a.docx", with_fields("<w:p>{AUTONUM} Price</w:p><w:p>{AUTONUM} Law</w:p><w:p>See clause 2.</w:p>"));
+    assert_json(edit("a.docx", "{'op':'delete','block':'Price'}"), "stale_references/0/now", "'1'");
+}
+
+TEST(a_new_heading_gets_the_field_of_its_like) {
+    const char *const titles[][2] = {{"Tax", "1.2 Tax"}, {"1.2 Tax", "1.2 Tax"}, {"2.5 million", "1.2 2.5 million"}};
+    for (size_t index = 0; index < 2 * COUNT(titles); index++) {
+        make_terms();
+        call("office_edit",
+             "{'path':'a.docx','track_changes':%s,'ops':[{'op':'insert','before':'Delivery','markdown':'## %s'}]}",
+             index % 2 ? "true" : "false", titles[index / 2][0]);
+        if (index % 2)
+            edit("a.docx", "{'op':'accept_changes'}");
+        assert_string_equal(text_at(content_of("a.docx"), "blocks/2/text"), titles[index / 2][1]);
+        assert_has(markdown_of("a.docx"), "1.3 Delivery");
+        assert_has(markdown_of("a.docx"), "See section 1.3 and section 2.");
+    }
+}
+
+TEST(a_new_heading_has_the_word_before_the_number_and_does_not_restart) {
+    make_document("a.docx", with_fields(text_format(fixture.ctx, "%s%s<w:p>See Article 4.</w:p>",
+                                                    heading(1, "Article {LISTNUM LegalDefault \\l 1 \\s 3} Price"),
+                                                    heading(1, "Article {LISTNUM LegalDefault \\l 1} Law"))));
+    edit("a.docx", "{'op':'insert','after':'Price','markdown':'# Tax\\n\\n# Article 5. Fees'}");
+    assert_has(markdown_of("a.docx"), "Article 4. Tax");
+    assert_has(markdown_of("a.docx"), "Article 5. Fees");
+    assert_has(markdown_of("a.docx"), "See Article 6.");
+}
+
+TEST(a_diff_shows_the_numbers_but_not_each_renumbering) {
+    make_terms();
+    call("office_edit", "{'path':'a.docx','out':'b.docx','ops':[{'op':'delete','block':'Price'}]}");
+    const Json *diff = call("office_diff", "{'before':'a.docx','after':'b.docx'}");
+    assert_json(diff, "changes/0/before", "'1.1 Price'");
+    assert_lacks(text_at(diff, "changes"), "Delivery");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(typed_references_follow_numbers_that_fields_count),
+                                       CASE(a_reference_that_is_not_sure_is_listed),
+                                       CASE(a_new_heading_gets_the_field_of_its_like),
+                                       CASE(a_new_heading_has_the_word_before_the_number_and_does_not_restart),
+                                       CASE(a_diff_shows_the_numbers_but_not_each_renumbering)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
