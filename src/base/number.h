@@ -16,3 +16,9 @@ const char *number_text(Context *ctx, double number);
 const char *number_shown(Context *ctx, double number);
 /* The same for a number that is already text, which is mostly a copy. False, adding nothing, if it is no number. */
 bool number_add_stored(Buffer *out, Slice stored);
+
+/* For qsort and bsearch over doubles. */
+static inline int number_order(const void *first, const void *second) {
+    const double *a = first, *b = second;
+    return (*a > *b) - (*a < *b);
+}

@@ -166,7 +166,7 @@ static int cut_excerpt(Choice *choice, const char *sheet, const Range *range) {
     TRY(range ? xlsx_keep_only_values(&(bool){false}, package)
               : xlsx_keep_own_formulas(package, sheet, keeps_hidden, !choice->is_export));
     TRY(edit_open_inner(&edit, &choice->edit, package));
-    TRY(xlsx_cut_excerpt(&lost, &edit, sheet, range, keeps_hidden));
+    TRY(xlsx_cut_excerpt(&lost, &edit, sheet, range));
     report_left_out(choice, "validations", choice->is_export ? 0 : lost.validations);
     report_left_out(choice, "conditional_formats", lost.conditional_formats);
     report_left_out(choice, "links", lost.links);

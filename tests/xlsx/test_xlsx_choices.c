@@ -39,31 +39,16 @@ static const Json *cut(const char *more) {
 
 #define FORM read_part("b.xlsx", "xl/worksheets/sheet2.xml")
 
-TEST(a_cut_sheet_keeps_its_choices) {
-    make();
-    assert_null(json_get(cut("'sheet':'F'"), "left_out"));
-    assert_has(FORM, "S,M");
-    assert_has(FORM, "red,blue,green,grey,pink");
-    edit("a.xlsx", "{'op':'set_validation','sheet':'L','range':'C2','list':'B2:B6'}");
-    cut("'sheet':'L','range':'A1:C3'");
-    assert_has(read_part("b.xlsx", "xl/worksheets/sheet1.xml"), "red,blue,green,grey,pink");
-}
-
 TEST(a_cut_counts_the_drop_downs_that_go) {
     make();
-    edit("a.xlsx", "{'op':'set_cells','sheet':'L','cells':{'A2':'S, tall'}},"
-                   "{'op':'set_validation','sheet':'F','range':'C2','list':'=INDIRECT(A1)'}");
-    assert_int_equal(json_integer(json_get(cut("'sheet':'F'"), "left_out"), "validations", 0), 2);
-    edit("a.xlsx", "{'op':'set_sheet','sheet':'L','state':'hidden'}");
+    edit("a.xlsx", "{'op':'set_validation','sheet':'F','range':'C2','list':'=INDIRECT(A1)'}");
     assert_int_equal(json_integer(json_get(cut("'sheet':'F'"), "left_out"), "validations", 0), 3);
+    assert_lacks(FORM, "dataValidation");
     assert_lacks(FORM, "blue");
-    cut("'sheet':'F','hidden':true");
-    assert_has(FORM, "blue");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_choice_joins_its_own_list), CASE(one_row_cannot_continue_two_lists),
-                                       CASE(a_count_is_no_choice), CASE(a_cut_sheet_keeps_its_choices),
-                                       CASE(a_cut_counts_the_drop_downs_that_go)};
+                                       CASE(a_count_is_no_choice), CASE(a_cut_counts_the_drop_downs_that_go)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

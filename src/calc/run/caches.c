@@ -1,4 +1,5 @@
 /* What is worked out once from settled cells: the index of a column that is searched again, and a range in order. */
+#include "base/number.h"
 #include "calc/functions/toolkit.h"
 
 #include <stdlib.h>
@@ -131,12 +132,8 @@ bool calc_candidates(Candidates *out, Calc *calc, const Matrix *column, Datum va
     return true;
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 void numbers_sort(NumberList *numbers) {
-    LIST_SORT(numbers, compare_numbers);
+    LIST_SORT(numbers, number_order);
 }
 
 Datum calc_sorted(NumberList *out, Calc *calc, Datum argument) {

@@ -3,6 +3,6 @@
 
 #include "xlsx/workbook.h"
 
-/* Before the cut to a sheet, or to a `range` of it. A drop-down whose choices lie outside gets them as a typed list, if
- * they fit one and, unless it `takes_hidden`, none is hidden. Any other that would stop working reads #REF!. */
-int sheet_detach_drop_downs(Sheet *sheet, const Range *range, bool takes_hidden);
+/* Before the cut to a sheet, or to a `range` of it: a drop-down whose choices lie outside comes to read #REF!. They are
+ * not typed into it, since they may be the names of other customers. */
+int sheet_detach_drop_downs(Sheet *sheet, const Range *range);

@@ -283,7 +283,7 @@ static int drop_idle_names(Workbook *book) {
     return 0;
 }
 
-int xlsx_cut_excerpt(ExcerptLosses *out, Edit *edit, const char *sheet_name, const Range *range, bool takes_hidden) {
+int xlsx_cut_excerpt(ExcerptLosses *out, Edit *edit, const char *sheet_name, const Range *range) {
     Workbook *book = edit->model;
     Sheet *sheet;
     TRY(workbook_sheet(&sheet, book, sheet_name));
@@ -292,7 +292,7 @@ int xlsx_cut_excerpt(ExcerptLosses *out, Edit *edit, const char *sheet_name, con
     xml_set(book->ctx, sheet->node, "state", NULL);
     if (sheet->has_cells) {
         TRY(sheet_grid(sheet));
-        TRY(sheet_detach_drop_downs(sheet, range, takes_hidden));
+        TRY(sheet_detach_drop_downs(sheet, range));
     }
     TRY(cut_drawing(sheet, range));
     for (size_t index = book->sheets.count; index--;)

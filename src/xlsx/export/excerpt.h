@@ -9,9 +9,8 @@ typedef struct ExcerptLosses {
     size_t validations, conditional_formats, links, sparklines;
 } ExcerptLosses;
 
-/* Call xlsx_keep_own_formulas first, or with a `range` xlsx_keep_only_values. The range then starts at A1. Only if it
- * `takes_hidden` may a drop-down keep choices from hidden cells. */
-int xlsx_cut_excerpt(ExcerptLosses *out, Edit *edit, const char *sheet_name, const Range *range, bool takes_hidden);
+/* Call xlsx_keep_own_formulas first, or with a `range` xlsx_keep_only_values. The range then starts at A1. */
+int xlsx_cut_excerpt(ExcerptLosses *out, Edit *edit, const char *sheet_name, const Range *range);
 /* Leaves a sheet its cells, their looks and its tables: no drawings, comments, links, rules or print settings. */
 int sheet_keep_only_cells(Sheet *sheet);
 /* Removes the names, rules and links that lead to what has been deleted, or to another workbook. */

@@ -59,6 +59,8 @@ int source_apply_rules(SourceSheet *sheet, const XmlNode *frame);
 
 /* source_headings.c */
 
+/* NULL for a cell that is in no merge. */
+const Range *source_merge_at(const SourceSheet *sheet, Address at);
 /* The columns that a heading in an upper row of a header stands over. */
 Range source_heading_span(const SourceSheet *sheet, Range range, Address at);
 /* Whether a row has several headings, each over several of the next row's. */

@@ -30,13 +30,6 @@ static bool varies(const LineFills *line, size_t length) {
     return line->texts && (line->has_several || line->filled + line->texts < length);
 }
 
-static bool is_merged(const SourceSheet *sheet, Address address) {
-    EACH (merge, &sheet->merges)
-        if (range_contains(*merge, address))
-            return true;
-    return false;
-}
-
 typedef struct Survey {
     Range range;
     LineFills *rows, *columns;
@@ -64,7 +57,7 @@ static int note_fills(Survey *survey, Context *ctx, const SourceSheet *sheet) {
                 continue;
             Address at = {row.number - range.first.row, cell->column - range.first.column};
             int64_t fill = fill_of(sheet->origin->book, cell);
-            if (!fill || is_merged(sheet, (Address){row.number, cell->column}))
+            if (!fill || source_merge_at(sheet, (Address){row.number, cell->column}))
                 continue;
             note_fill(&survey->rows[at.row], fill);
             note_fill(&survey->columns[at.column], fill);

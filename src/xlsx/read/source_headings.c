@@ -3,7 +3,7 @@
 
 enum { WIDEST_CENTRED_GROUP = 13 };
 
-static const Range *merge_at(const SourceSheet *sheet, Address at) {
+const Range *source_merge_at(const SourceSheet *sheet, Address at) {
     EACH (merge, &sheet->merges)
         if (range_contains(*merge, at))
             return merge;
@@ -25,7 +25,7 @@ static bool is_centred(const SourceSheet *sheet, Address at, uint32_t width) {
     uint32_t first = at.column - half, last = at.column + half;
     for (uint32_t column = first; column <= last; column++)
         if (column != at.column &&
-            (source_cell(sheet, at.row, column, false) || merge_at(sheet, (Address){at.row, column})))
+            (source_cell(sheet, at.row, column, false) || source_merge_at(sheet, (Address){at.row, column})))
             return false;
     while (first > 1 && repeats(sheet, below, first - 1, width))
         first--;
@@ -35,7 +35,7 @@ static bool is_centred(const SourceSheet *sheet, Address at, uint32_t width) {
 }
 
 Range source_heading_span(const SourceSheet *sheet, Range range, Address at) {
-    const Range *merge = merge_at(sheet, at);
+    const Range *merge = source_merge_at(sheet, at);
     if (merge)
         return *merge;
     for (uint32_t width = 3; width <= WIDEST_CENTRED_GROUP; width += 2)

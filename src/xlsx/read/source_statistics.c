@@ -1,4 +1,5 @@
 /* Telling a row such as "Average" that sums up the records from a record that is called so. */
+#include "base/number.h"
 #include "xlsx/layout.h"
 #include "xlsx/read/source.h"
 
@@ -18,11 +19,6 @@ static bool is_record(Context *ctx, const SourceCell *label) {
     return !label || (!statistic_in(ctx, label) && layout_label(ctx, slice_of(label->text)) != LABEL_TOTAL);
 }
 
-static int compare_numbers(const void *first, const void *second) {
-    const double *a = first, *b = second;
-    return (*a > *b) - (*a < *b);
-}
-
 /* Whether a figure is that statistic of a column of the records, as far as it shows. */
 static bool works_out(Context *ctx, const SourceSheet *sheet, Range records, const SourceCell *figure,
                       const char *word) {
@@ -36,7 +32,7 @@ static bool works_out(Context *ctx, const SourceSheet *sheet, Range records, con
     size_t count = numbers.count;
     if (count < 2)
         return false;
-    LIST_SORT(&numbers, compare_numbers);
+    LIST_SORT(&numbers, number_order);
     if (text_equal(word, "count"))
         result = (double)count;
     else if (text_equal(word, "median"))
