@@ -85,7 +85,7 @@ TEST(a_total_grows_only_to_the_period_that_heads_it) {
 }
 
 TEST(a_counter_counts_on) {
-    static const char *const cases[][2] = {{"['Run','In'],[1,5],[2,6],[3,7]", "3,7;4,7;5,7;"},
+    static const char *const cases[][2] = {{"['Step','In'],[1,5],[2,6],[3,7]", "3,7;4,7;5,7;"},
                                            {"['Who','Day','Staff'],['a',7,1],['a',8,2],['a',9,3]", "a,10,3;a,11,3;"},
                                            {"['Who','Units per day'],['a',1],['a',2],['a',3]", "a,3;a,3;a,3;"},
                                            {"['Price','In'],[7,1],[8,1],[9,1]", "9,1;9,1;9,1;"},

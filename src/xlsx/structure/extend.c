@@ -101,19 +101,16 @@ static bool names_a_counter(Context *ctx, const char *label) {
 }
 
 /* What follows a counter such as 1, 2, 3; NULL for any other number. Figures may rise by one too, so it must be named
- * as one, or lead its period and count from the start. One that has started again, as the days of months do, gives a
+ * as one. One that has started again, as the days of months do, gives a
  * JSON null where it may do so once more. */
-static int next_count(Json **out, Step *step, Address source, bool sideways, uint32_t steps, bool is_first) {
+static int next_count(Json **out, Step *step, Address source, bool sideways, uint32_t steps) {
     enum { LEAST_MONTH_DAYS = 28 };
     SCRATCH(scratch, step->ctx);
     Count count;
     *out = NULL;
     TRY(read_count(&count, &scratch, step->sheet, source, sideways));
     double rises = count.last - count.first, next = count.last + steps;
-    bool is_from_start = count.before == 0 && (count.first == 0 || count.first == 1);
-    if (count.last != floor(count.last) || rises < 1)
-        return 0;
-    if (!names_a_counter(&scratch, count.label) && !(is_first && is_from_start && rises > 1))
+    if (count.last != floor(count.last) || rises < 1 || !names_a_counter(&scratch, count.label))
         return 0;
     double most = count.before > LEAST_MONTH_DAYS && count.before <= MOST_MONTH_DAYS ? LEAST_MONTH_DAYS : count.before;
     *out = count.before > count.first && next > most ? json_new_null(step->ctx) : json_new_number(step->ctx, next);
@@ -144,7 +141,7 @@ static int next_heading(Json **out, Step *step, Address source, bool sideways, u
     else if (is_date)
         *out = NULL;
     else if (last > 0 && last == before + 1)
-        TRY(next_count(out, step, source, sideways, steps, is_first));
+        TRY(next_count(out, step, source, sideways, steps));
     else
         *out = json_new_string(step->ctx, text_or(period_later_in_year(step->ctx, text, steps),
                                                   is_heading ? period_later_numbered(step->ctx, text, steps) : NULL));
