@@ -65,6 +65,10 @@ int field_label_of(FieldLabel *out, Context *ctx, const XmlNode *paragraph) {
     return context_check(ctx);
 }
 
+bool field_shows_no_result(const Field *field) {
+    return (field_is_button(field) && !field->is_in_code) || field_is_counted(field);
+}
+
 /* As field_switch, but Word also takes "Name\l3" and "\s:" here. */
 static const char *switch_of(Context *ctx, const Field *field, char letter) {
     for (const char *at = field->instruction; (at = strchr(at, '\\')); at++) {

@@ -144,7 +144,7 @@ int document_prepare_export(bool *changed, Package *package, const char *to) {
         FieldList fields = {0};
         TRY(fields_scan(&fields, package->ctx, root));
         EACH (field, &fields)
-            if ((field_is_button(field) && !field->is_in_code) || field_is_counted(field))
+            if (field_shows_no_result(field))
                 TRY(spell_out_button(&unwanted, package->ctx, field));
         if (!is_print && !text_in(to, "txt html"))
             continue;

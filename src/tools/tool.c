@@ -136,10 +136,12 @@ int tool_prepare_export(Context *ctx, ToolCall *call, Input *input, const char *
     } else {
         TRY(status);
         TRY(tool_calculator(&copy->calculator, call, input->name));
-        status = text_in(to, "ods xls") ? xlsx_make_portable(&changed, copy, to, tool_may_drop(call, "formulas"))
-                                        : xlsx_keep_only_values(&changed, copy);
-        if (!status && !text_in(to, "ods xls"))
-            status = xlsx_prepare_numbers(&changed, copy, text_starts(to, "pdf"));
+        if (text_in(to, "ods xls")) {
+            status = xlsx_make_portable(&changed, copy, to, tool_may_drop(call, "formulas"));
+        } else {
+            status = xlsx_keep_only_values(&changed, copy);
+            status = status ? status : xlsx_prepare_numbers(&changed, copy, text_starts(to, "pdf"));
+        }
     }
     /* What quire cannot read, the engine may still show. */
     if (status == QUIRE_CORRUPT || status == QUIRE_UNSUPPORTED_FORMAT || (!status && !changed))

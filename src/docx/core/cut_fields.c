@@ -5,10 +5,8 @@
 #include "docx/field_numbers.h"
 
 /* The fields that show text which Word works out, or that are links. */
-static int find_showing_fields(FieldList *out, Context *ctx, const XmlNode *paragraph) {
-    FieldList all = {0};
-    TRY(fields_scan(&all, ctx, paragraph));
-    EACH (field, &all)
+static int find_showing_fields(FieldList *out, Context *ctx, const FieldList *all, const XmlNode *paragraph) {
+    EACH (field, all)
         if (field->words.count && !field->is_in_code && xml_ancestor(field->begin, "w:p") == paragraph &&
             text_in(
                 text_lower(ctx, field->words.items[0]),
@@ -85,13 +83,10 @@ static const char *label_of(Context *ctx, const Field *button, const Map *shown,
     return buffer_keep(&label, ctx);
 }
 
-static int find_buttons(CutFields *out, Context *ctx, const XmlNode *paragraph) {
-    FieldList all = {0};
+static int find_buttons(CutFields *out, Context *ctx, const FieldList *all, const XmlNode *paragraph) {
     TRY(buttons_note_shown(&out->shown, ctx, paragraph));
-    TRY(fields_scan(&all, ctx, paragraph));
-    EACH (field, &all) {
-        if (!(field_is_button(field) || field_is_counted(field)) || field->is_in_code ||
-            xml_ancestor(field->begin, "w:p") != paragraph)
+    EACH (field, all) {
+        if (!field_shows_no_result(field) || xml_ancestor(field->begin, "w:p") != paragraph)
             continue;
         TRY(LIST_ADD(ctx, &out->buttons, *field));
         TRY(LIST_ADD(ctx, &out->labels, label_of(ctx, field, &out->shown, NULL)));
@@ -101,10 +96,14 @@ static int find_buttons(CutFields *out, Context *ctx, const XmlNode *paragraph) 
 
 int cut_fields_find(CutFields *out, Context *ctx, const XmlNode *paragraph, const Passage *line,
                     const MatchList *changes) {
+    FieldList all = {0};
     Map owners = {0};
     *out = (CutFields){0};
-    TRY(changes->count ? find_showing_fields(&out->showing, ctx, paragraph) : 0);
-    TRY(changes->count ? find_buttons(out, ctx, paragraph) : 0);
+    TRY(changes->count ? fields_scan(&all, ctx, paragraph) : 0);
+    if (!all.count)
+        return 0;
+    TRY(find_showing_fields(&out->showing, ctx, &all, paragraph));
+    TRY(find_buttons(out, ctx, &all, paragraph));
     EACH (field, &out->showing) {
         NodeList runs = {0};
         TRY(LIST_ADD(ctx, &out->results, field_result(ctx, field)));
