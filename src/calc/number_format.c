@@ -180,6 +180,8 @@ static FormatPart read_part(Context *ctx, FormatSection *section, Slice *rest) {
     static const FormatPartKind kinds[] = {PART_DIGIT, PART_DIGIT,   PART_DIGIT, PART_POINT,
                                            PART_COMMA, PART_PERCENT, PART_SLASH, PART_TEXT};
     char c = rest->data[0];
+    if (c == ',' && !section->parts.count)
+        return (FormatPart){PART_LITERAL, take(rest, 1), 0};
     if (strchr(marks, c))
         return (FormatPart){kinds[strchr(marks, c) - marks], take(rest, 1), 0};
     if (!strchr("\"[\\_*", c))
@@ -205,20 +207,33 @@ static void keep_letters_of_units(FormatSection *section) {
             *part = (FormatPart){PART_LITERAL, part->text, 0};
 }
 
-/* "m" means minutes after hours or before seconds, and else the month. */
+/* Where one place counts a unit's whole time, as [h] does, so does every other place of that unit. */
+static void share_elapsed_unit(FormatSection *section) {
+    char unit = 0;
+    EACH (part, &section->parts)
+        unit = part->kind == PART_ELAPSED && !unit ? part->unit : unit;
+    EACH (part, &section->parts)
+        if (unit && part->unit == unit)
+            part->kind = PART_ELAPSED;
+}
+
+/* "m" means minutes after hours, before seconds, or after seconds that have no minutes yet; and else the month. */
 static int classify(Context *ctx, FormatSection *section) {
     keep_letters_of_units(section);
-    bool has_names = false, has_era = false;
+    bool has_names = false, has_era = false, has_minutes = false;
     FormatPart *previous = NULL;
     EACH (part, &section->parts) {
         if (!part->unit)
             continue;
-        if (previous && part->unit == 'M' && previous->unit == 'h' && part->text.size <= 2)
+        if (previous && part->unit == 'M' && part->text.size <= 2 &&
+            (previous->unit == 'h' || (previous->unit == 's' && !has_minutes)))
             part->unit = 'm';
         if (previous && part->unit == 's' && previous->unit == 'M' && previous->text.size <= 2)
             previous->unit = 'm';
+        has_minutes |= part->unit == 'm' || (previous && previous->unit == 'm');
         previous = part;
     }
+    share_elapsed_unit(section);
     EACH (part, &section->parts) {
         section->has_date |= part->unit && strchr("yMdgeb", part->unit);
         section->has_time |= (part->unit && strchr("hms", part->unit)) || part->kind == PART_HALF_DAY;

@@ -1,5 +1,6 @@
 /* Shows a value under a parsed number format. */
 #include "base/number.h"
+#include "base/unicode.h"
 #include "calc/dates.h"
 #include "calc/number_format.h"
 
@@ -102,6 +103,11 @@ static void show_literal(Buffer *out, const FormatPart *part) {
         buffer_append(out, part->text);
 }
 
+static void show_literals(Buffer *out, Span span) {
+    for (; span.first < span.end; span.first++)
+        show_literal(out, span.first);
+}
+
 static void show_digit(Buffer *out, const Decimal *decimal, int power, bool grouped) {
     buffer_put(out, digit_at(decimal, power));
     if (grouped && power && power % 3 == 0)
@@ -126,6 +132,13 @@ static void show_whole(Buffer *out, Span span, const Decimal *decimal, bool grou
     }
     for (; next >= 0; next--)
         show_digit(out, decimal, next, grouped);
+}
+
+/* A zero shows too, whatever the places. */
+static void show_integer(Buffer *out, Span span, double size) {
+    Decimal decimal = decimal_of(size);
+    decimal.point += size == 0;
+    show_whole(out, span, &decimal, false);
 }
 
 static void show_decimals(Buffer *out, Span span, const Decimal *decimal) {
@@ -172,16 +185,22 @@ static bool show_decimal(Buffer *out, Span all, double size) {
     Decimal decimal = decimal_of(size);
     decimal.point += size == 0 ? 0 : 2 * count_parts(all, PART_PERCENT);
     bool grouped = apply_commas(&decimal, (Span){all.first, exponent});
-    int power = exponent < all.end
-                    ? take_exponent(&decimal, count_parts(whole, PART_DIGIT), count_parts(decimals, PART_DIGIT))
-                    : 0;
+    int power = 0;
+    if (exponent < all.end) {
+        decimal = decimal_of(size); /* Beside an exponent, commas and percent signs scale nothing. */
+        power = take_exponent(&decimal, count_parts(whole, PART_DIGIT), count_parts(decimals, PART_DIGIT));
+    }
     round_decimal(&decimal, count_parts(decimals, PART_DIGIT));
+    if (exponent < all.end && size == 0)
+        decimal.point = count_parts(whole, PART_DIGIT);
     show_whole(out, whole, &decimal, grouped);
     show_decimals(out, decimals, &decimal);
     if (exponent < all.end) {
-        Decimal shown = decimal_of(abs(power));
-        buffer_format(out, "%c%s", exponent->text.data[0], power < 0 ? "-" : exponent->text.data[1] == '+' ? "+" : "");
-        show_whole(out, (Span){exponent + 1, all.end}, &shown, false);
+        const FormatPart *digits = find_part((Span){exponent, all.end}, PART_DIGIT);
+        buffer_put(out, exponent->text.data[0]);
+        show_literals(out, (Span){exponent + 1, digits});
+        buffer_add(out, power < 0 ? "-" : exponent->text.data[1] == '+' ? "+" : "");
+        show_integer(out, (Span){digits, all.end}, abs(power));
     }
     return decimal.digits[0] != '0';
 }
@@ -198,36 +217,90 @@ static double best_denominator(double fraction, int places) {
     return best;
 }
 
-static bool show_fraction(Buffer *out, Span all, const FormatPart *slash, double size) {
-    const FormatPart *numerator = slash, *after = slash + 1;
-    while (numerator > all.first && numerator[-1].kind == PART_DIGIT)
-        numerator--;
+/* The parts of "# ?/?" in their order. `whole` and `joint` have no digit where the fraction is improper. */
+typedef struct FractionLayout {
+    Span whole, joint, numerator, bar, denominator, tail;
+    double fixed; /* The denominator that the format gives, or 0. */
+} FractionLayout;
+
+static const FormatPart *past_last_digit(Span span) {
+    while (span.end > span.first && span.end[-1].kind != PART_DIGIT)
+        span.end--;
+    return span.end;
+}
+
+static bool is_figure(const FormatPart *part) {
+    return part->kind == PART_DIGIT || (part->text.size == 1 && is_digit(part->text.data[0]));
+}
+
+/* False unless a slash stands between two places for digits, with no point before it. */
+static bool find_fraction(FractionLayout *out, Span all) {
+    const FormatPart *slash = find_part(all, PART_SLASH), *below = slash;
+    if (slash == all.end || count_parts((Span){all.first, slash}, PART_POINT))
+        return false;
+    const FormatPart *bar = past_last_digit((Span){all.first, slash}), *above = bar;
+    while (above > all.first && above[-1].kind == PART_DIGIT)
+        above--;
+    while (below < all.end && !is_figure(below))
+        below++;
+    const FormatPart *joint = past_last_digit((Span){all.first, above}), *tail = below;
     double fixed = 0;
-    for (; after < all.end && (after->kind == PART_DIGIT || (after->text.size == 1 && is_digit(after->text.data[0])));
-         after++)
-        fixed = is_digit(after->text.data[0]) ? fixed * 10 + after->text.data[0] - '0' : fixed;
-    Span front = {all.first, numerator};
-    bool mixed = count_parts(front, PART_DIGIT) > 0;
+    for (; tail < all.end && is_figure(tail); tail++)
+        fixed = is_digit(tail->text.data[0]) ? fixed * 10 + tail->text.data[0] - '0' : fixed;
+    joint = joint == all.first ? above : joint;
+    *out = (FractionLayout){{all.first, joint}, {joint, above},  {above, bar}, {bar, below},
+                            {below, tail},      {tail, all.end}, fixed};
+    return above < bar && below < tail;
+}
+
+/* Whether a place for a digit is one of these. A "?" that keeps room is a space. */
+static bool has_place(Span span, const char *marks) {
+    for (; span.first < span.end; span.first++)
+        if (span.first->kind == PART_DIGIT && strchr(marks, span.first->text.data[0]))
+            return true;
+    return false;
+}
+
+static void show_blanks(Buffer *out, Span span) {
+    for (; span.first < span.end; span.first++)
+        buffer_repeat(out, ' ', utf8_length(span.first->text));
+}
+
+static void show_denominator(Buffer *out, const FractionLayout *layout, double below) {
+    int places = (int)(layout->denominator.end - layout->denominator.first);
+    if (layout->fixed == 0 && has_place(layout->denominator, "0"))
+        show_integer(out, layout->denominator, below);
+    else
+        buffer_format(out, "%-*.0f", has_place(layout->denominator, " ") ? places : 0, below);
+}
+
+static bool show_fraction(Buffer *out, const FractionLayout *layout, double size) {
+    bool mixed = count_parts(layout->whole, PART_DIGIT) > 0;
+    int places = (int)(layout->denominator.end - layout->denominator.first);
     double whole = mixed ? floor(size) : 0,
-           below = fixed > 0 ? fixed : best_denominator(size - whole, (int)(after - slash - 1));
+           below = layout->fixed > 0 ? layout->fixed : best_denominator(size - whole, places);
     double above = round((size - whole) * below);
     if (mixed && above == below) {
         whole++;
         above = 0;
     }
+    bool has_fraction = above > 0 || !mixed || has_place(layout->numerator, "0");
+    bool has_whole = mixed && (whole > 0 || !has_fraction || has_place(layout->whole, above > 0 ? "0" : "0? "));
     Decimal shown = decimal_of(whole);
-    /* With no fraction either, the whole number shows its 0. */
-    shown.point += mixed && whole == 0 && above == 0;
-    show_whole(out, front, &shown, count_parts(front, PART_COMMA) > 0);
-    int room_above = is_padded(numerator) ? (int)(slash - numerator) : 0;
-    int room_below = is_padded(numerator) ? (int)(after - slash - 1) : 0;
-    if (above > 0 || !mixed) {
-        buffer_format(out, "%*.0f/%-*.0f", room_above, above, room_below, below);
-    } else {
-        buffer_repeat(out, ' ', room_above ? (size_t)(room_above + 1 + room_below) : 0);
+    shown.point += has_whole && whole == 0;
+    show_whole(out, layout->whole, &shown, count_parts(layout->whole, PART_COMMA) > 0);
+    if (has_fraction) {
+        if (has_whole)
+            show_literals(out, layout->joint);
+        else if (has_place((Span){layout->whole.first, layout->numerator.end}, "? "))
+            show_blanks(out, layout->joint);
+        show_integer(out, layout->numerator, above);
+        show_literals(out, layout->bar);
+        show_denominator(out, layout, below);
+    } else if (has_place((Span){layout->whole.first, layout->denominator.end}, " ")) {
+        show_blanks(out, (Span){layout->joint.first, layout->denominator.end});
     }
-    for (; after < all.end; after++)
-        show_literal(out, after);
+    show_literals(out, layout->tail);
     return whole > 0 || above > 0;
 }
 
@@ -303,11 +376,11 @@ static bool show_date(Buffer *out, const FormatSection *section, Span all, doubl
 
 static bool show_section(Buffer *out, const FormatSection *section, double size) {
     Span all = {section->parts.items, section->parts.items + section->parts.count};
-    const FormatPart *slash = find_part(all, PART_SLASH);
-    bool is_fraction = slash < all.end && slash > all.first && slash[-1].kind == PART_DIGIT && size < 1e15;
+    FractionLayout fraction;
+    bool is_fraction = size < 1e15 && find_fraction(&fraction, all);
     if (is_fraction || (count_parts(all, PART_DIGIT) && !count_parts(all, PART_GENERAL))) {
         size_t start = out->size;
-        bool is_nonzero = is_fraction ? show_fraction(out, all, slash, size) : show_decimal(out, all, size);
+        bool is_nonzero = is_fraction ? show_fraction(out, &fraction, size) : show_decimal(out, all, size);
         format_locale_respell(out, start, &section->locale, false);
         return is_nonzero;
     }
