@@ -27,6 +27,13 @@ bool utf8_is_valid(Slice text) {
     return true;
 }
 
+bool utf8_is_ascii(Slice text) {
+    for (size_t at = 0; at < text.size; at++)
+        if ((uint8_t)text.data[at] >= 0x80)
+            return false;
+    return true;
+}
+
 size_t utf8_length(Slice text) {
     size_t length = 0;
     for (size_t at = 0; at < text.size; at++)

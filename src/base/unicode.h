@@ -8,6 +8,7 @@ enum { REPLACEMENT_CHARACTER = 0xFFFD };
 /* Takes one character from the front of `rest`, which is not empty. A byte that is not UTF-8 gives -1. */
 int32_t utf8_next(Slice *rest);
 bool utf8_is_valid(Slice text);
+bool utf8_is_ascii(Slice text);
 size_t utf8_length(Slice text);
 /* The length as Office counts it, in UTF-16 units. */
 size_t utf16_length(Slice text);

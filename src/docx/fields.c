@@ -135,3 +135,29 @@ int buttons_note_shown(Map *out, Context *ctx, const XmlNode *paragraph) {
     }
     return 0;
 }
+
+int field_freeze(NodeList *unwanted, Context *ctx, const Field *field) {
+    bool is_link = (field_is(field, "REF") || field_is(field, "NOTEREF")) && field_switch(field, "\\h") &&
+                   !field->is_nested && !xml_ancestor(field->begin, "w:hyperlink");
+    const char *link = is_link ? text_format(ctx, "HYPERLINK \\l \"%s\"", field_argument(field)) : NULL;
+    if (field->begin == field->end && is_link) {
+        xml_set(ctx, field->begin, "w:instr", link);
+        return 0;
+    }
+    const XmlNode *last = field->separate ? field->separate : field->end;
+    for (XmlNode *node = field->begin; node; node = node == last ? NULL : xml_find_next(node, NULL, NULL)) {
+        if (link && xml_is(node, "w:instrText")) {
+            xml_set_spaced_text(ctx, node, link);
+            link = NULL;
+        } else if (xml_is_any(node, "w:fldChar w:instrText w:fldSimple") &&
+                   !(is_link && (node == field->begin || node == last))) {
+            TRY(LIST_ADD(ctx, unwanted, node));
+        }
+    }
+    return is_link || last == field->end ? 0 : LIST_ADD(ctx, unwanted, field->end);
+}
+
+void fields_drop(const NodeList *unwanted) {
+    EACH (node, unwanted)
+        xml_is(*node, "w:fldSimple") ? xml_unwrap(*node) : xml_remove(*node);
+}

@@ -28,3 +28,7 @@ const char *field_result(Context *ctx, const Field *field);
 bool field_is_button(const Field *field);
 /* Records, by the node, what each w:instrText of a paragraph's buttons shows. */
 int buttons_note_shown(Map *out, Context *ctx, const XmlNode *paragraph);
+/* Lists what has to go for a field to leave only its result, and a link if it leads to a bookmark. */
+int field_freeze(NodeList *unwanted, Context *ctx, const Field *field);
+/* Removes what was listed. A simple field leaves its content. */
+void fields_drop(const NodeList *unwanted);

@@ -64,7 +64,7 @@ static const char *format_of(const XmlNode *level) {
 }
 
 /* Numbers in words are in the language of the level, or else of the paragraph's mark. */
-static const char *language_of(const Document *document, const XmlNode *level, const XmlNode *paragraph) {
+static const char *number_language(const Document *document, const XmlNode *level, const XmlNode *paragraph) {
     const XmlNode *languages[] = {xml_at(level, "w:rPr/w:lang"), xml_at(paragraph, "w:pPr/w:rPr/w:lang"),
                                   style_property(document, paragraph_style(document, paragraph), "w:rPr/w:lang"),
                                   xml_at(document->styles, "w:docDefaults/w:rPrDefault/w:rPr/w:lang")};
@@ -173,7 +173,7 @@ static int label_of(ListLabel *out, Numbering *numbering, Context *ctx, const Li
         if (word_is_on(xml_child(node, "w:isLgl")) && !text_equal(format, "decimalZero"))
             format = "decimal";
         const char *language = strstr(format, "Text") || text_equal(format, "ordinal")
-                                   ? language_of(numbering->document, node, paragraph)
+                                   ? number_language(numbering->document, node, paragraph)
                                    : NULL;
         TRY(counter_add(&label, &numbering->counter, format, language, definition->values[shown]));
     }

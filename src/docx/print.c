@@ -82,28 +82,6 @@ static int spell_out_labels(Document *document) {
     return 0;
 }
 
-/* Leaves a field's result, and a link if it leads to a bookmark. */
-static int freeze(NodeList *unwanted, Context *ctx, const Field *field) {
-    bool is_link = !field_is(field, "SEQ") && field_switch(field, "\\h") && !field->is_nested &&
-                   !xml_ancestor(field->begin, "w:hyperlink");
-    const char *link = is_link ? text_format(ctx, "HYPERLINK \\l \"%s\"", field_argument(field)) : NULL;
-    if (field->begin == field->end && is_link) {
-        xml_set(ctx, field->begin, "w:instr", link);
-        return 0;
-    }
-    const XmlNode *last = field->separate ? field->separate : field->end;
-    for (XmlNode *node = field->begin; node; node = node == last ? NULL : xml_find_next(node, NULL, NULL)) {
-        if (link && xml_is(node, "w:instrText")) {
-            xml_set_spaced_text(ctx, node, link);
-            link = NULL;
-        } else if (xml_is_any(node, "w:fldChar w:instrText w:fldSimple") &&
-                   !(is_link && (node == field->begin || node == last))) {
-            TRY(LIST_ADD(ctx, unwanted, node));
-        }
-    }
-    return is_link || last == field->end ? 0 : LIST_ADD(ctx, unwanted, field->end);
-}
-
 static bool is_number_or_reference(const Field *field) {
     return !field->is_in_code && (field_is(field, "SEQ") || field_is(field, "REF") || field_is(field, "NOTEREF"));
 }
@@ -122,7 +100,7 @@ static int freeze_references(NodeList *unwanted, Context *ctx, const FieldList *
     EACH (field, fields) {
         if (!is_number_or_reference(field) || (field_is(field, "SEQ") ? lacks_number : lacks_result(ctx, field)))
             continue;
-        TRY(freeze(unwanted, ctx, field));
+        TRY(field_freeze(unwanted, ctx, field));
         *changed = true;
     }
     return 0;
@@ -155,8 +133,7 @@ int document_prepare_export(bool *changed, Package *package, const char *to) {
         TRY(hidden_equations(&unwanted, package->ctx, document, root));
         TRY(list_floats(&unwanted, package->ctx, root));
     }
-    EACH (node, &unwanted)
-        xml_is(*node, "w:fldSimple") ? xml_unwrap(*node) : xml_remove(*node);
+    fields_drop(&unwanted);
     *changed |= unwanted.count > 0;
     return 0;
 }

@@ -42,12 +42,6 @@ static void give_lower(sqlite3_context *context, int count, sqlite3_value **argu
         sqlite3_result_text(context, text, -1, sqlite3_free);
 }
 
-static bool is_ascii(const unsigned char *text) {
-    while (*text && *text < 0x80)
-        text++;
-    return !*text;
-}
-
 /* The pattern comes first. One with ESCAPE is left to SQLite. */
 static void give_like(sqlite3_context *context, int count, sqlite3_value **arguments) {
     enum { LONGEST_PATTERN = 50000 };
@@ -59,7 +53,7 @@ static void give_like(sqlite3_context *context, int count, sqlite3_value **argum
         sqlite3_result_error(context, "the pattern of LIKE is too long", -1);
         return;
     }
-    if (is_ascii(pattern)) {
+    if (utf8_is_ascii(slice_of((const char *)pattern))) {
         sqlite3_result_int(context, !sqlite3_strlike((const char *)pattern, (const char *)text, 0));
         return;
     }

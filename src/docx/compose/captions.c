@@ -127,7 +127,7 @@ static const char *language_slot(Slice text) {
 }
 
 /* `run` may be NULL. */
-static const char *language_of(const Document *document, const XmlNode *run, const char *slot) {
+static const char *run_language(const Document *document, const XmlNode *run, const char *slot) {
     const XmlNode *paragraph = xml_ancestor(run, "w:p"),
                   *style = paragraph ? paragraph_style(document, paragraph) : document->default_style;
     const char *language = text_or(xml_get(xml_at(run, "w:rPr/w:lang"), slot),
@@ -142,7 +142,7 @@ static bool is_mistagged(Slice text, const char *language) {
     bool has_latin = false;
     for (size_t at = 0; at < text.size; at++)
         has_latin |= is_letter(text.data[at]);
-    return has_latin && utf8_length(text) == text.size && utf8_next(&word) >= FIRST_GREEK;
+    return has_latin && utf8_is_ascii(text) && utf8_next(&word) >= FIRST_GREEK;
 }
 
 /* That of most of the text, since the styles often keep the language of whoever made the template. */
@@ -152,10 +152,10 @@ static int document_language(const char **out, Context *ctx, const DocumentEdito
     *out = json_string(json_get(editor->edit->arguments, "design"), "language", NULL);
     if (*out)
         return 0;
-    *out = language_of(editor->document, NULL, "w:val");
+    *out = run_language(editor->document, NULL, "w:val");
     EACH_BELOW (node, editor->body, "w:t") {
         Slice text = slice_of(xml_text(node));
-        const char *language = text_or(language_of(editor->document, node->parent, language_slot(text)), "");
+        const char *language = text_or(run_language(editor->document, node->parent, language_slot(text)), "");
         if (is_mistagged(text, language))
             language = "";
         size_t *size = map_get(&sizes, language);

@@ -52,26 +52,15 @@ static bool has_style_reference(const DocumentEditor *editor) {
 /* A STYLEREF would repeat a heading with its mark, on a page that may have another number. */
 static int freeze_style_references(DocumentEditor *copy) {
     Context *ctx = copy->ctx;
-    NodeList stories;
+    NodeList stories, unwanted = {0};
     FieldList fields = {0};
     TRY(address_scope(&stories, copy, NULL));
     EACH (root, &stories)
         TRY(fields_scan(&fields, ctx, *root));
-    EACH (field, &fields) {
-        if (!field_is(field, "STYLEREF"))
-            continue;
-        if (field->begin == field->end) {
-            xml_unwrap(field->begin);
-            continue;
-        }
-        const XmlNode *last = field->separate ? field->separate : field->end;
-        for (XmlNode *node = field->begin; node && node != last; node = xml_find_next(node, NULL, NULL))
-            if (xml_is(node, "w:instrText"))
-                xml_set_text(ctx, node, "");
-        xml_remove(field->begin);
-        xml_remove(field->separate);
-        xml_remove(field->end);
-    }
+    EACH (field, &fields)
+        if (field_is(field, "STYLEREF"))
+            TRY(field_freeze(&unwanted, ctx, field));
+    fields_drop(&unwanted);
     return 0;
 }
 

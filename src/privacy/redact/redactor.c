@@ -120,13 +120,6 @@ static int compare_matches(const void *a, const void *b) {
     return (left->start > right->start) - (left->start < right->start);
 }
 
-static bool is_ascii(Slice text) {
-    for (size_t at = 0; at < text.size; at++)
-        if ((uint8_t)text.data[at] >= 0x80)
-            return false;
-    return true;
-}
-
 static int find_other_spellings(MatchList *matches, const Target *target, Slice text) {
     size_t first = matches->count, kept = first;
     TRY(matcher_find(matches, target->bare, text, NULL));
@@ -141,13 +134,13 @@ static int find_other_spellings(MatchList *matches, const Target *target, Slice 
 static size_t collect(Redactor *redactor, Slice text, bool notes) {
     MatchList *matches = &redactor->matches;
     size_t kept = 0;
-    bool is_plain = is_ascii(text);
+    bool is_plain = utf8_is_ascii(text);
     matches->count = 0;
     EACH (target, &redactor->targets) {
         size_t before = matches->count;
         if (!redactor->status && text.size)
             redactor->status = matcher_find(matches, target->matcher, text, NULL);
-        if (!redactor->status && text.size && target->bare && !(is_plain && is_ascii(slice_of(target->find))))
+        if (!redactor->status && text.size && target->bare && !(is_plain && utf8_is_ascii(slice_of(target->find))))
             redactor->status = find_other_spellings(matches, target, text);
         target->is_found |= notes && matches->count > before;
     }
