@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "text/xstring.h"
+#include "xlsx/layout.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/value.h"
 
@@ -124,6 +125,88 @@ static int add_wishes(Survey *survey, Range read) {
     return 0;
 }
 
+/* Whether a cell's formula gathers several cells of a range. One that is shared has no text to tell by. */
+static bool gathers(const Cell *cell, const Cell *before, Range read) {
+    uint64_t count = 0;
+    if (!cell->formula)
+        return false;
+    Slice rest = cell->formula->text;
+    if (!rest.size)
+        return !before->formula;
+    for (Token token; token_next(&token, &rest);) {
+        if (token.kind == TOKEN_FUNCTION && slice_is_caseless(token.text, "SUBTOTAL"))
+            return true;
+        Range own = token.kind == TOKEN_REFERENCE && !token.prefix.size ? area_range(token.area) : (Range){0};
+        if (own.first.row && range_covers(read, own))
+            count += (uint64_t)range_height(own) * range_width(own);
+    }
+    return count > 1;
+}
+
+/* Whether a row starts as a total or a note does. */
+static int closes_list(bool *out, Context *scratch, Sheet *sheet, Address end) {
+    Row *row;
+    *out = false;
+    TRY(grid_find_row(&row, sheet->grid, end.row));
+    for (size_t index = 0; row && index < row->cells.count && row->cells.items[index].column <= end.column; index++) {
+        Value value;
+        TRY(value_of_cell(&value, scratch, sheet->book, &row->cells.items[index]));
+        if (value.kind != VALUE_TEXT || !value.text.size)
+            continue;
+        *out = layout_label(scratch, value.text) == LABEL_TOTAL || layout_names_statistic(scratch, value.text) ||
+               layout_starts_as_note(value.text);
+        break;
+    }
+    return 0;
+}
+
+/* The line right after a range, if it goes on with the range's last: with figures under figures, or where there are
+ * none, with anything. Else a zeroed range. A single row goes on to the right. */
+static int find_sequel(Range *out, Context *scratch, Sheet *sheet, Range read) {
+    bool sideways = range_height(read) == 1, has_figures = false, goes_on = false, figures_go_on = false,
+         closes = false;
+    Range next = read;
+    *out = (Range){0};
+    context_reset(scratch);
+    if (range_is_cell(read) || line_of(read.last, sideways) == (sideways ? LAST_COLUMN : LAST_ROW))
+        return 0;
+    *along(&next.first, sideways) = ++*along(&next.last, sideways);
+    for (Address at = next.first; at.column <= MIN(next.last.column, sheet->grid->used.last.column); at.column++) {
+        Address previous = at;
+        Cell *cell, *before;
+        --*along(&previous, sideways);
+        TRY(grid_find_cell(&before, sheet->grid, previous));
+        TRY(grid_find_cell(&cell, sheet->grid, at));
+        if (!cell_has_content(before))
+            continue;
+        has_figures |= before->type == CELL_NUMBER;
+        if (!cell_has_content(cell))
+            continue;
+        if (gathers(cell, before, (Range){{sideways ? at.row : 1, sideways ? 1 : at.column}, previous}) &&
+            !(before->formula && cell->formula->text.size && gathers(before, cell, read)))
+            return 0;
+        goes_on = true;
+        figures_go_on |= before->type == CELL_NUMBER && cell->type == CELL_NUMBER;
+    }
+    if (!(has_figures ? figures_go_on : goes_on))
+        return 0;
+    if (!sideways)
+        TRY(closes_list(&closes, scratch, sheet, next.last));
+    *out = closes ? (Range){0} : next;
+    return 0;
+}
+
+/* Lists the ranges that end where their list does. */
+static int note_ends(const Survey *survey, const RangeList *read) {
+    EACH (range, read) {
+        Range sequel;
+        TRY(find_sequel(&sequel, survey->scratch, survey->sheet, *range));
+        if (!sequel.first.row && !range_is_cell(*range))
+            xml_build(survey->lasting, survey->list, "<q:end ref=\"%s\"/>", range_text(survey->scratch, *range));
+    }
+    return 0;
+}
+
 static XmlNode *find_extension(const XmlNode *link) {
     EACH_CHILD (extension, xml_child(link->parent, "x:extLst"))
         if (text_equal(xml_get(extension, "uri"), LANDMARKS_URI))
@@ -157,6 +240,7 @@ int link_note_landmarks(XmlNode *link, Context *ctx, Sheet *sheet, const RangeLi
                       "<x:ext uri=\"%s\"><q:landmarks version=\"%d\"/></x:ext>", LANDMARKS_URI, LANDMARKS_VERSION);
     survey.list =
         xml_build(ctx, xml_child(extension, NULL), "<q:sheet name=\"%s\"/>", xstring_stored(ctx, sheet->name));
+    TRY(note_ends(&survey, read));
     return grid_visit(sheet->grid, 1, survey.marks.items[survey.marks.count - 1].at.row, false, note_row, &survey);
 }
 
@@ -239,6 +323,22 @@ static bool is_within(const Landmark *mark, uint32_t line) {
     return line_of(mark->read.first, mark->sideways) <= line && line <= line_of(mark->read.last, mark->sideways);
 }
 
+static int check_ends(Context *ctx, const Survey *survey, const OtherBook *other, const Map *read) {
+    EACH_NAMED (end, survey->list, "q:end") {
+        const Range *range = map_get(read, text_or(xml_get(end, "ref"), ""));
+        Range sequel = {0};
+        if (range)
+            TRY(find_sequel(&sequel, survey->scratch, survey->sheet, *range));
+        if (sequel.first.row)
+            return FAIL(ctx, QUIRE_REFUSED,
+                        "Give the formulas the longer range with set_cells, or a defined name of that file, which "
+                        "grows with append_rows. If the old range is meant, give update_links with by_address: true.",
+                        "formulas read %s of %s, which was its list to the end, but that now goes on in %s",
+                        place_text(ctx, survey->sheet->name, *range), other->path, range_text(ctx, sequel));
+    }
+    return 0;
+}
+
 int link_check_landmarks(const XmlNode *link, Context *ctx, const OtherBook *other, Sheet *sheet,
                          const RangeList *read) {
     SCRATCH(memory, ctx);
@@ -250,13 +350,13 @@ int link_check_landmarks(const XmlNode *link, Context *ctx, const OtherBook *oth
         TRY(map_put(&memory, &ranges, range_text(&memory, *range), range));
     EACH_CHILD (list, xml_integer(stored, "version", 0) == LANDMARKS_VERSION ? stored : NULL)
         if (text_equal_caseless(xstring_text(&memory, text_or(xml_get(list, "name"), "")), sheet->name))
-            TRY(read_marks(&survey, list, &ranges));
+            survey.list = list;
+    TRY(read_marks(&survey, survey.list, &ranges));
     if (!survey.marks.count)
         TRY(read_stored_figures(&survey, link_sheet_data(&memory, link, slice_of(sheet->name)), &ranges));
-    if (!survey.marks.count)
-        return 0;
     TRY(group_marks(&survey));
-    TRY(grid_visit(sheet->grid, 1, LAST_ROW, false, search_row, &survey));
+    if (survey.marks.count)
+        TRY(grid_visit(sheet->grid, 1, LAST_ROW, false, search_row, &survey));
     /* Rows that only change places within a range, as in a sort, leave it what it was. */
     EACH (mark, &survey.marks) {
         if (mark->has_stayed || !mark->found ||
@@ -271,5 +371,5 @@ int link_check_landmarks(const XmlNode *link, Context *ctx, const OtherBook *oth
             "formulas read %s of %s, but cells there have moved: what stood in %s is now in %s",
             place_text(ctx, sheet->name, mark->read), other->path, address_text(ctx, mark->at), address_text(ctx, now));
     }
-    return 0;
+    return check_ends(ctx, &survey, other, &ranges);
 }

@@ -6,7 +6,8 @@
 #include "xlsx/links/links.h"
 
 int link_note_landmarks(XmlNode *link, Context *ctx, Sheet *sheet, const RangeList *read);
-/* Fails if a range would now hold other rows or columns than when it was last read. */
+/* Fails if a range would now hold other rows or columns than when it was last read, or no longer reaches the end of its
+ * list. */
 int link_check_landmarks(const XmlNode *link, Context *ctx, const OtherBook *other, Sheet *sheet,
                          const RangeList *read);
 /* Removes the landmarks and the stored values. */
