@@ -41,6 +41,19 @@ int comments_clear(Sheet *sheet, Range range) {
     return update_comments(sheet, NULL, range);
 }
 
+int comments_find(Address *out, Sheet *sheet, Range range) {
+    XmlNode *notes, *threads;
+    TRY(part_related_xml(&notes, sheet->part, "comments"));
+    TRY(part_related_xml(&threads, sheet->part, "threadedComment"));
+    XmlNode *lists[] = {xml_child(notes, "x:commentList"), threads};
+    for (size_t index = 0; index < COUNT(lists); index++)
+        EACH_CHILD (comment, lists[index])
+            if (address_parse(out, slice_of(xml_get(comment, "ref"))) && range_contains(range, *out))
+                return 0;
+    *out = (Address){0};
+    return 0;
+}
+
 /* What adding one comment after another needs to know of those that are there. */
 typedef struct Notes {
     Context *memory;

@@ -47,6 +47,8 @@ typedef struct Threads {
 
 int threads_take(Threads *out, Sheet *from, Range range, Sheet *to, Address corner);
 int threads_put(const Threads *threads, Sheet *to);
+/* A cell of a range that has a comment, or a zeroed address. */
+int comments_find(Address *out, Sheet *sheet, Range range);
 int comments_clear(Sheet *sheet, Range range);
 int comments_copy(Sheet *from, Range range, Sheet *to, Address corner);
 

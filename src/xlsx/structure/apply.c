@@ -106,6 +106,11 @@ int shift_check(const Shift *shift) {
         if (lost.first.row)
             return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Clear those cells, or insert fewer.",
                         "this would push %s off the sheet", range_text(ctx, lost));
+        Address commented;
+        TRY(comments_find(&commented, sheet, edge));
+        if (commented.row)
+            return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Remove it with clear_range, or insert fewer.",
+                        "this would push the comment on %s off the sheet", address_text(ctx, commented));
     }
     return shift_check_tables(shift);
 }
