@@ -270,6 +270,7 @@ static int take_row(Loader *loader) {
     if (is_left_out)
         return 0;
     TRY(loader_find_second_list(loader));
+    TRY(loader_look_under_total(loader));
     loader_count_row(loader);
     EACH (entry, &loader->row)
         if (entry->value.kind == VALUE_NUMBER)
@@ -356,6 +357,7 @@ static int load_piece(Loader *loader, const Piece *piece) {
     RangeList tables = {0};
     loader->piece = piece;
     loader->header = (Header){0};
+    loader->beside_total.record = (Range){0};
     loader->totals.count = loader->currencies.count = 0;
     memset(loader->slots, 0, sizeof loader->slots);
     memset(loader->is_taken, 0, sizeof loader->is_taken);
@@ -382,6 +384,7 @@ static int load_piece(Loader *loader, const Piece *piece) {
         if (more && row == header && !has_none)
             TRY(loader_leave_out_side_list(loader));
     }
+    TRY(loader_find_touching_lists(loader));
     source->rows -= loader_end_rows(loader);
     TRY(execute(loader,
                 text_format(&pass, "DELETE FROM %s WHERE _rowid_ > %zu", sql_name(&pass, source->name), source->rows)));

@@ -60,6 +60,10 @@ typedef struct Loader {
     uint32_t block_start; /* The first row that was taken after the last gap. */
     bool block_follows_total;
     LIST(uint32_t) total_rows; /* All of this piece, in order. */
+    struct {
+        Range record; /* In the last total's row, what reads as a record of another list; or zeroed. */
+        uint32_t label_column;
+    } beside_total;
     Header header;
     Json *notes; /* Rows of little text since a gap or the end of the declared table, which are notes if nothing else
                     follows them. */
@@ -77,6 +81,12 @@ int loader_find_second_list(Loader *loader);
 /* Call it at the header's last row. If a longer list stands beside the first, and the statement is about the first
  * alone, the rows are read without it. A count of rows that could mean either is noted as a hazard. */
 int loader_leave_out_side_list(Loader *loader);
+/* For a total that is left out, and for each row that is taken. A record of another list in the total's row is noted as
+ * a hazard, if an empty column parts the two or that list goes on alone. */
+int loader_look_beside_total(Loader *loader, Slice label_text);
+int loader_look_under_total(Loader *loader);
+/* Call it before loader_end_rows. Notes a count of rows where each column is a list of its own. */
+int loader_find_touching_lists(Loader *loader);
 /* Lists the row at hand in left_out. */
 void loader_note_left_out(Loader *loader, const char *text);
 /* Whether a text stands for a value that is missing, as "n/a" does. */

@@ -1,6 +1,9 @@
-/* A longer list beside the first, past an empty column. Its further rows would be counted as the first one's. */
+/* Lists side by side. The further rows of the longer would be counted as the other's, and a record would go with the
+ * other's total. */
 #include "query/loader.h"
 #include "query/statement.h"
+
+#include <math.h>
 
 /* What lies in a column, or in several, from the header down. */
 typedef struct Reach {
@@ -103,4 +106,114 @@ int loader_leave_out_side_list(Loader *loader) {
     loader->scan->range.last.column = first.last.column;
     loader_note_left_out(loader, text_format(loader->ctx, "the list in %s", range_text(loader->ctx, side)));
     return 0;
+}
+
+static int note_lists(Loader *loader, Hazard hazard) {
+    Hazard *kept = NEW(loader->database->ctx, Hazard);
+    NEED(kept);
+    *kept = hazard;
+    loader->source->second_list = kept;
+    return 0;
+}
+
+static Hazard lists_hazard(const Loader *loader, const char *sign) {
+    return (Hazard){.kind = HAZARD_AMBIGUOUS,
+                    .problem = text_format(loader->database->ctx, "%s holds lists side by side: %s",
+                                           text_or(loader->piece->file, loader->source->name), sign),
+                    .remedy = "Query one list's range, as in FROM \"Sheet1!D1:E20\"."};
+}
+
+static int note_lost_record(Loader *loader) {
+    Context *ctx = loader->database->ctx;
+    Range record = loader->beside_total.record;
+    Hazard hazard = lists_hazard(
+        loader, text_format(ctx, "%s is a record of one, in the row of the other's total", range_text(ctx, record)));
+    loader->beside_total.record = (Range){0};
+    for (uint32_t column = record.first.column; column <= record.last.column; column++)
+        TRY(source_note_hazard(loader->database, loader->source,
+                               loader->source->columns.items[loader->slots[column] - 1], hazard));
+    return loader->database->sql && statement_counts_rows(loader->database->sql) ? note_lists(loader, hazard) : 0;
+}
+
+static bool is_sum(double sum, double number) {
+    return fabs(sum - number) <= 0.01 * fabs(number);
+}
+
+/* The cells that touch from `name` on, up to the total's label, if they have typed figures and none is a sum. */
+static Range record_from(const Loader *loader, const Entry *name, const Entry *label) {
+    const Entry *end = loader->row.items + loader->row.count, *entry = name;
+    bool has_figure = false;
+    if (name->value.kind != VALUE_TEXT || !loader->tallies[name->slot].texts || marks_missing(name->value.text) ||
+        layout_label(loader->scan->scratch, name->value.text) != LABEL_PLAIN)
+        return (Range){0};
+    for (; entry < end && entry != label && entry->cell->column == name->cell->column + (entry - name); entry++) {
+        const Tally *tally = &loader->tallies[entry->slot];
+        if (entry->value.kind != VALUE_NUMBER)
+            continue;
+        if (tally->run_length > 1 && (is_sum(tally->sum, entry->number) || is_sum(tally->run, entry->number)))
+            return (Range){0};
+        has_figure |= !entry->cell->formula && tally->summed;
+    }
+    uint32_t row = loader->scan->row.number;
+    return has_figure ? (Range){{row, name->cell->column}, {row, entry[-1].cell->column}} : (Range){0};
+}
+
+static bool has_empty_column(const Loader *loader, uint32_t one, uint32_t other) {
+    for (uint32_t column = MIN(one, other) + 1; column < MAX(one, other); column++) {
+        const Tally *tally = &loader->tallies[loader->slots[column]];
+        if (!tally->numbers && !tally->texts && !tally->missing)
+            return true;
+    }
+    return false;
+}
+
+int loader_look_beside_total(Loader *loader, Slice label_text) {
+    const Entry *label = NULL;
+    EACH (entry, &loader->row)
+        label = !label && label_text.size && slice_equal(entry->value.text, label_text) ? entry : label;
+    loader->beside_total.record = (Range){0};
+    EACH (entry, &loader->row) {
+        Range record = label && entry != label ? record_from(loader, entry, label) : (Range){0};
+        if (!record.first.row)
+            continue;
+        loader->beside_total.record = record;
+        loader->beside_total.label_column = label->cell->column;
+        uint32_t nearest = entry < label ? record.last.column : record.first.column;
+        return has_empty_column(loader, label->cell->column, nearest) ? note_lost_record(loader) : 0;
+    }
+    return 0;
+}
+
+int loader_look_under_total(Loader *loader) {
+    Range record = loader->beside_total.record;
+    size_t under = 0;
+    if (!record.first.row || record.first.row + 1 != loader->scan->row.number)
+        return 0;
+    EACH (entry, &loader->row) {
+        if (entry->cell->column == loader->beside_total.label_column)
+            return 0;
+        under += range_contains(record, (Address){record.first.row, entry->cell->column});
+    }
+    return under > 1 && under == loader->row.count ? note_lost_record(loader) : 0;
+}
+
+int loader_find_touching_lists(Loader *loader) {
+    const char *sql = loader->database->sql;
+    size_t count = loader->source->columns.count;
+    if (!sql || loader->piece->file || loader->header.declared.first.row || loader->source->second_list ||
+        loader->database->totals == TOTALS_KEEP || !statement_counts_rows(sql))
+        return 0;
+    uint32_t *lengths = NEW_ARRAY(loader->ctx, uint32_t, count + 1);
+    NEED(lengths);
+    for (size_t index = 0; index < count; index++) {
+        const Tally *tally = &loader->tallies[index + 1];
+        lengths[index] = (uint32_t)(tally->texts + tally->missing);
+        if (tally->numbers || (lengths[index] && tally->last_filled != loader->header.row + lengths[index]))
+            return 0;
+    }
+    if (!layout_are_lists(lengths, count))
+        return 0;
+    Hazard hazard = lists_hazard(loader, "its columns have different lengths, so its rows are no records to count");
+    hazard.remedy = "Count one column, as in count(Name), or query one list's range.";
+    return note_lists(loader, hazard);
 }

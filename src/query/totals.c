@@ -257,6 +257,8 @@ int loader_leaves_out(bool *out, Loader *loader) {
         *out = !loader->row.count;
         return 0;
     }
+    if (!is_header)
+        TRY(loader_look_beside_total(loader, signs.text));
     for (size_t slot = 1; slot <= loader->source->columns.count && !is_header; slot++) {
         loader->tallies[slot].run = 0;
         loader->tallies[slot].run_length = 0;

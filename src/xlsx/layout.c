@@ -274,3 +274,15 @@ bool layout_nets_rows(Slice formula, Address own) {
     }
     return count > 1;
 }
+
+bool layout_are_lists(const uint32_t *lengths, size_t count) {
+    uint32_t other = 0;
+    for (size_t index = 1; index < count && lengths[0] > 1; index++) {
+        if (lengths[index] < 2 || lengths[index] == lengths[0])
+            continue;
+        if (lengths[index] > lengths[0] || (other && other != lengths[index]))
+            return true;
+        other = lengths[index];
+    }
+    return false;
+}

@@ -23,6 +23,10 @@ bool layout_outgrows(const RowShape *row, const RowShape *above);
  * rest. */
 uint32_t layout_find_header(const RowShape *rows, size_t count);
 
+/* Whether columns of words that have no gaps, and so many entries each, are lists of their own. In one table the first
+ * column is the longest, unless it names groups, and what the last records lack ends at one row. */
+bool layout_are_lists(const uint32_t *lengths, size_t count);
+
 typedef enum Label {
     LABEL_PLAIN,
     LABEL_HAS_TOTAL, /* "Total North", but also "Total Energies". */

@@ -257,6 +257,11 @@ static int find_list(Target *target, Step *step) {
         return INVALID(step, "Make each of its figures a SUM over the rows first, or use insert_rows and set_cells.",
                        "a total in row %u is no formula over a range, and would leave the new rows out", totals.foot);
     TRY(list_find_totalled_group(&target->group, sheet, *data, &totals));
+    if (!target->vacant && totals.last_typed) {
+        TRY(find_written(&written, step, (Range){data->first, {data->last.row, LAST_COLUMN}}, true));
+        TRY(choices_find_short_list(&target->choices, step,
+                                    (Range){data->first, {totals.last_typed, data->last.column}}, written));
+    }
     target->is_blank = totals.foot && totals.last_record == data->first.row;
     data->last.row = totals.foot ? totals.last_record + target->is_blank : data->last.row;
     TRY(sheet_content(&all, sheet, (Range){{data->last.row, all.first.column}, {all.last.row, data->last.column}}));

@@ -1,5 +1,6 @@
 #include "xlsx/structure/choices.h"
 
+#include "xlsx/layout.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/rewrite.h"
 
@@ -86,4 +87,67 @@ int choices_find_list(Range *out, Step *step, Range written) {
     }
     *out = (Range){written.first, {last_end, written.last.column}};
     return 0;
+}
+
+/* What a column holds under the header. */
+typedef struct Run {
+    uint32_t end, count;
+    bool has_figures; /* Or formulas. */
+} Run;
+
+typedef struct Runs {
+    Range list;
+    Run *columns;
+} Runs;
+
+static int measure_row(void *payload, Row *row) {
+    const Runs *runs = payload;
+    EACH (cell, &row->cells) {
+        if (!cell_has_content(cell) || !range_contains(runs->list, (Address){row->number, cell->column}))
+            continue;
+        Run *run = &runs->columns[cell->column - runs->list.first.column];
+        run->has_figures |= cell->formula || cell->type == CELL_NUMBER;
+        run->count++;
+        run->end = row->number;
+    }
+    return 0;
+}
+
+int choices_find_short_list(Range *out, Step *step, Range list, Range written) {
+    SCRATCH(scratch, step->ctx);
+    Range last;
+    *out = (Range){0};
+    if (list.last.row <= list.first.row || !written.first.row || !range_covers(list, written))
+        return 0;
+    TRY(sheet_content(&last, step->sheet,
+                      (Range){{list.last.row, written.first.column}, {list.last.row, written.last.column}}));
+    if (last.first.row)
+        return 0;
+    Runs runs = {list, NEW_ARRAY(&scratch, Run, range_width(list))};
+    uint32_t *lengths = NEW_ARRAY(&scratch, uint32_t, range_width(list));
+    NEED(runs.columns && lengths);
+    TRY(grid_visit(step->sheet->grid, list.first.row + 1, list.last.row, false, measure_row, &runs));
+    const Run *own = &runs.columns[written.first.column - list.first.column];
+    bool are_words = true;
+    for (uint32_t index = 0; index < range_width(list); index++) {
+        const Run *run = &runs.columns[index];
+        bool is_whole = run->end == list.first.row + run->count;
+        if (run >= own && run < own + range_width(written) && (!is_whole || run->end != own->end || run->count < 2))
+            return 0;
+        are_words &= !run->count || (is_whole && !run->has_figures);
+        lengths[index] = run->count;
+    }
+    Range found = {written.first, {own->end, written.last.column}};
+    if (are_words && layout_are_lists(lengths, range_width(list))) {
+        *out = found;
+        return 0;
+    }
+    if (!are_words && own->end + 1 == list.last.row)
+        return 0;
+    return INVALID(step,
+                   text_format(step->ctx,
+                               "To lengthen it, use set_cells from %s. For a record under row %u, give null for a "
+                               "column that reaches that row.",
+                               address_text(step->ctx, (Address){own->end + 1, written.first.column}), list.last.row),
+                   "%s ends above the columns beside it, and may be a list of its own", range_text(step->ctx, found));
 }
