@@ -1,5 +1,6 @@
 /* Moves the references in formulas with the cells that they mean. */
 #include "text/xstring.h"
+#include "xlsx/structure/lags.h"
 #include "xlsx/structure/offsets.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/points.h"
@@ -60,8 +61,7 @@ uint32_t shift_last_taken_in(const Rewrite *rewrite, const Shift *shift, uint32_
     return MIN(last, first - 1 + shift->periods_in[own] - count);
 }
 
-/* A total grows. A running total, and a window of the last few, belong to their own row or column and do not. */
-static bool should_grow(const Rewrite *rewrite, const Shift *shift, const Sheet *sheet, Area area) {
+bool shift_grows_area(const Rewrite *rewrite, const Shift *shift, const Sheet *sheet, Area area) {
     bool sideways = shift->sideways;
     Range range = area_range(area);
     uint32_t last = line_of(range.last, sideways);
@@ -75,32 +75,6 @@ static bool should_grow(const Rewrite *rewrite, const Shift *shift, const Sheet 
     bool is_running = sideways ? area.first.fixed_column : area.first.fixed_row;
     return (rewrite->home != sheet || !shift_spans(shift, range_of(rewrite->cell))) && !is_running &&
            !range_is_cell(range) && !continues_series(rewrite, sideways);
-}
-
-/* In C3:C9-C2:C8 the second range trails the first, and must stay as long. Gives how many lines it gains with it. */
-static uint32_t trailing_growth(const Rewrite *rewrite, const Shift *shift, const Sheet *sheet, const Token *token) {
-    bool sideways = shift->sideways;
-    Range own = area_range(token->area);
-    if (!shift->grows || sheet != shift->sheet || !token->area.is_range || !shift_spans(shift, own))
-        return 0;
-    uint32_t first = line_of(own.first, sideways), last = line_of(own.last, sideways);
-    EACH (reference, &rewrite->tree->references) {
-        const Term *other = *reference;
-        if (other->kind != TERM_REFERENCE || !slice_equal(term_token(other).prefix, token->prefix))
-            continue;
-        Range lead = area_range_at(&other->area, rewrite->tree->origin, rewrite->cell);
-        uint32_t start = line_of(lead.first, sideways), end = line_of(lead.last, sideways);
-        if (start <= first || start > last || end - start != last - first ||
-            !should_grow(rewrite, shift, sheet, area_over(other->area, lead)))
-            continue;
-        /* A short list of weights may lie beside the records by chance. */
-        Address next = own.last;
-        Cell *cell;
-        ++*along(&next, sideways);
-        if (!grid_find_cell(&cell, sheet->grid, next) && cell_has_content(cell))
-            return shift_last_taken_in(rewrite, shift, end - start + 1) - end;
-    }
-    return 0;
 }
 
 /* Whether the range at hand is the whole in a share such as B5/SUM(B2:B5), and no window: no number comes before it. */
@@ -327,7 +301,7 @@ static bool shift_with_offsets(Rewrite *rewrite, Buffer *out, const Token *token
         range = (Range){shift_landing(shift, old.first), shift_landing(shift, old.last)};
         survives = true;
     }
-    if (!is_running && should_grow(rewrite, shift, was, area_over(token->area, old))) {
+    if (!is_running && shift_grows_area(rewrite, shift, was, area_over(token->area, old))) {
         *along(&range.last, shift->sideways) = line_of(shift->block.last, shift->sideways);
         note_growth(rewrite, shift, range);
     }
@@ -494,8 +468,8 @@ static bool shift_token(Rewrite *rewrite, Buffer *out, const Token *token) {
     }
     if (!survives)
         survives = keep_rule_working(&range, rewrite, shift, token);
-    uint32_t trailing = trailing_growth(rewrite, shift, was, token);
-    if (should_grow(rewrite, shift, was, token->area)) {
+    uint32_t trailing = shift_trailing_growth(rewrite, shift, was, token);
+    if (shift_grows_area(rewrite, shift, was, token->area)) {
         uint32_t count = shift->sideways ? range_width(old) : range_height(old);
         *along(&range.last, shift->sideways) = shift_last_taken_in(rewrite, shift, count);
         if (!range_equal(range, old))
