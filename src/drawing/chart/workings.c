@@ -10,6 +10,7 @@
 enum { MOST_COLUMNS = 16, MOST_ROWS = 1000, MOST_BINS = 200 };
 
 #define NO_FIGURE "–"
+#define UNMEASURED " (no figure)"
 
 typedef struct Workings {
     Context *ctx;
@@ -404,9 +405,16 @@ static int work_out_pareto(Workings *work) {
         const char *place = text_format(ctx, "MATCH(%zu,A$2:A$%zu,0)", rank + 1, count + 1);
         const Json *own = named[order[rank]];
         so_far += or_zero(work->numbers.items[order[rank]]);
-        put(work, names, rank,
-            cJSON_IsNumber(own) ? json_copy(ctx, own) : json_new_string(ctx, chart_point_name(ctx, own)),
-            text_format(ctx, "INDEX(%s,%s)", text_or(names_at, ""), place));
+        const char *formula = text_format(ctx, "INDEX(%s,%s)", text_or(names_at, ""), place);
+        Json *label = cJSON_IsNumber(own) ? json_copy(ctx, own) : json_new_string(ctx, chart_point_name(ctx, own));
+        /* A sheet's cell may be empty at any time, and no formula gives a gap. So the category says that it is no 0. */
+        if (work->job->place.home == CHART_ON_SHEET) {
+            formula =
+                text_format(ctx, "IF(ISNUMBER(INDEX(%s,%s)),%s,%s&\"" UNMEASURED "\")", all, place, formula, formula);
+            if (isnan(work->numbers.items[order[rank]]))
+                label = json_new_string(ctx, text_format(ctx, "%s" UNMEASURED, chart_point_name(ctx, own)));
+        }
+        put(work, names, rank, label, formula);
         put_number(work, values, rank, or_zero(work->numbers.items[order[rank]]),
                    text_format(ctx, "N(INDEX(%s,%s))", all, place));
         put_number(

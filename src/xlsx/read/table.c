@@ -2,7 +2,9 @@
 #include "base/number.h"
 #include "calc/dates.h"
 #include "xlsx/formatting/formatting.h"
+#include "xlsx/layout.h"
 #include "xlsx/read/source.h"
+#include "xlsx/structure/shift.h"
 #include "xlsx/tables.h"
 #include "xlsx/xlsx.h"
 
@@ -195,12 +197,41 @@ static int drop_hidden_records(Lines *rows, const SourceSheet *sheet, const Requ
     return 0;
 }
 
+/* That a line is a total is a judgement too, unless it says just that. */
+static void name_totals(const SourceSheet *sheet, Range range, const Lines *lines, bool columns) {
+    enum { MOST_NAMED = 8 };
+    Context *ctx = sheet->ctx;
+    BUFFER(names, ctx);
+    uint32_t first = source_first(range, columns);
+    size_t count = 0;
+    for (uint32_t line = first; line <= source_last(range, columns); line++) {
+        if (!lines->totals[line - first] || lines->places[line - first] || !source_shows(sheet, line, columns) ||
+            source_pivot_place(sheet, range, line, columns).role != PIVOT_OUTSIDE)
+            continue;
+        const SourceCell *label = columns ? source_cell(sheet, line, source_header_end(sheet, range), true)
+                                          : source_leading_text(sheet, range, line);
+        if ((label && layout_label(ctx, slice_of(label->text)) == LABEL_TOTAL) || ++count > MOST_NAMED)
+            continue;
+        buffer_add(&names, count > 1 ? ", " : "");
+        buffer_add(&names, range_text(ctx, range_common(range, lines_range(line, line, columns))));
+        if (label)
+            buffer_format(&names, " (\"%s\")", text_brief(ctx, label->text, 40));
+    }
+    if (count > MOST_NAMED)
+        buffer_format(&names, " and %zu more", count - MOST_NAMED);
+    if (count)
+        context_warn(ctx, "cells_left_out", "The chart of \"%s\" leaves out as totals %s. To chart them, give a range.",
+                     sheet->origin->name, buffer_text(&names));
+}
+
 static int cut_out(SourceTable *out, const SourceSheet *sheet, const Request *request, SourceUse use) {
     Context *ctx = sheet->ctx;
     Range range = request->range;
     Lines lines[2];
     for (int columns = 0; columns < 2; columns++)
         TRY(choose_lines(&lines[columns], sheet, range, use, request->is_found, columns));
+    for (int columns = 0; columns < 2 && use == SOURCE_CHART; columns++)
+        name_totals(sheet, range, &lines[columns], columns);
     if (use == SOURCE_RECORDS && !cJSON_IsTrue(request->hidden))
         TRY(drop_hidden_records(&lines[0], sheet, request));
     Json **cells = NEW_ARRAY(ctx, Json *, lines[0].count * lines[1].count + 1);
@@ -339,7 +370,7 @@ int xlsx_read_source(SourceTable *out, Package *package, const Csv *written, con
         *range = source_table_in(sheet, *range);
         TRY(source_drop_surroundings(range, sheet, use));
     }
-    if (request.is_found && !request.is_named && use < SOURCE_CHART)
+    if (request.is_found && !request.is_named)
         name_left_out(sheet, used, *range);
     *out = (SourceTable){.again = json_copy(ctx, from)};
     if (use == SOURCE_TABLE)
