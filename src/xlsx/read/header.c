@@ -58,6 +58,9 @@ static const RowShape *find_bottom(const RangeList *merges, const RowShape *top,
 
 /* Reads a piece to its end, where its merges are, and keeps those that go across and start by `last_row`. */
 static int read_merges(Header *header, Scan *scan, uint32_t last_row) {
+    if (header->has_merges)
+        return 0;
+    header->has_merges = true;
     TRY(scan_finish(scan));
     EACH_CHILD (node, xml_child(scan->frame, "x:mergeCells")) {
         Range merge;
@@ -71,13 +74,10 @@ static int read_merges(Header *header, Scan *scan, uint32_t last_row) {
 /* Looks for a header of several rows at or above the guessed one. It may read `scan` to its end. */
 static int find_stack(Header *header, Scan *scan, const RowShape *rows, size_t count) {
     uint32_t guess = header->row;
-    bool has_merges = false;
     for (const RowShape *top = rows; top + 2 < rows + count && top->number <= guess; top++) {
         if (top->filled < 2 || !may_divide(top + 1))
             continue;
-        if (!has_merges)
-            TRY(read_merges(header, scan, rows[count - 1].number));
-        has_merges = true;
+        TRY(read_merges(header, scan, rows[count - 1].number));
         const RowShape *bottom = find_bottom(&header->merges, top, rows + count);
         /* A record may have been guessed, for being wider than each row of headings. */
         bool guessed_record = false;
@@ -92,9 +92,104 @@ static int find_stack(Header *header, Scan *scan, const RowShape *rows, size_t c
     return 0;
 }
 
+/* A hash of each of a row's texts, by its column from 1; 0 for none. */
+typedef struct Words {
+    uint64_t at[SHAPE_COLUMNS + 1];
+} Words;
+
+/* From the first column whose text comes again in the row to the last that repeats one; zeroed if none does. */
+static Range repeating_part(const Words *words, uint32_t row) {
+    Range part = {0};
+    for (uint32_t column = 1; column <= SHAPE_COLUMNS; column++)
+        for (uint32_t later = column + 1; words->at[column] && later <= SHAPE_COLUMNS; later++)
+            if (words->at[later] == words->at[column])
+                part = range_union(part, (Range){{row, column}, {row, later}});
+    return part;
+}
+
+static bool starts_merge(const Header *header, Address at) {
+    EACH (merge, &header->merges)
+        if (address_equal(merge->first, at))
+            return true;
+    return false;
+}
+
+/* Whether a row has several headings over `part`, each of which is merged or stands where the `lowest` start again. */
+static bool heads_repeats(const Header *header, const RowShape *row, const Words *lowest, Range part) {
+    size_t count = 0;
+    for (uint32_t column = part.first.column; column <= part.last.column; column++) {
+        if (!fills(row, column))
+            continue;
+        if (lowest->at[column] != lowest->at[part.first.column] &&
+            !starts_merge(header, (Address){row->number, column}))
+            return false;
+        count++;
+    }
+    return count > 1 && 2 * count <= range_width(part) && fills(row, part.first.column);
+}
+
+/* A heading with no merge reaches up to the next. */
+static int imply_merges(Header *header, const RowShape *row, Range part) {
+    for (uint32_t column = part.last.column, end = column; column >= part.first.column; column--) {
+        if (!fills(row, column))
+            continue;
+        Range span = {{row->number, column}, {row->number, end}};
+        if (!starts_merge(header, span.first))
+            TRY(LIST_ADD(header->ctx, &header->merges, span));
+        end = column - 1;
+    }
+    return 0;
+}
+
+/* Headings that repeat, as Units and Sales do for each year, name no column by themselves. So the header takes in the
+ * rows right above it that tell them apart. It may read `scan` to its end. */
+static int add_upper_rows(Header *header, Scan *scan, const RowShape *rows, const Words *words, size_t count) {
+    size_t bottom = 0;
+    while (bottom < count && rows[bottom].number != header->row)
+        bottom++;
+    if (bottom == count || rows[bottom].texts < rows[bottom].filled)
+        return 0;
+    Range part = repeating_part(&words[bottom], header->row);
+    uint64_t named = 0;
+    for (const RowShape *row = rows + bottom; part.first.row && row > rows && row[-1].number + 1 == row->number;
+         row--) {
+        named |= row->filled_columns;
+        if (header->top && row->number > header->top)
+            continue;
+        if (!fills(row - 1, part.first.column))
+            break;
+        TRY(read_merges(header, scan, rows[count - 1].number));
+        if (!heads_repeats(header, row - 1, &words[bottom], part))
+            break;
+        TRY(imply_merges(header, row - 1, part));
+        if (!header->labels.number)
+            header->labels = (RowShape){.number = row->number,
+                                        .filled_columns = named & ((UINT64_C(1) << (part.first.column - 1)) - 1)};
+        header->top = row[-1].number;
+    }
+    return 0;
+}
+
+/* Where only the upper headings are merged, their stack ends above the guessed row, which belongs to it all the same.
+ */
+static int find_rows(Header *header, Scan *scan, const RowShape *rows, const Words *words, size_t count) {
+    Header guessed = *header;
+    TRY(find_stack(header, scan, rows, count));
+    if (header->row < guessed.row) {
+        TRY(add_upper_rows(&guessed, scan, rows, words, count));
+        if (guessed.top && guessed.top <= header->top) {
+            *header = guessed;
+            return 0;
+        }
+    }
+    return add_upper_rows(header, scan, rows, words, count);
+}
+
 int header_note_headings(Header *header, Scan *scan) {
     BUFFER(text, header->ctx);
     EACH (cell, &scan->row.cells) {
+        if (scan->row.number < header->labels.number && fills(&header->labels, cell->column))
+            continue;
         text.size = 0;
         TRY(value_add_displayed(&text, scan->scratch, scan->sheet->book, cell));
         Heading heading = {range_of((Address){scan->row.number, cell->column}),
@@ -197,13 +292,15 @@ static bool is_under_notes(Range table, uint32_t guess, const RowShape *rows, si
 }
 
 /* Some exports write an empty text where they have nothing to say. */
-static int take_shown_shape(RowShape *out, Scan *scan) {
+static int take_shown_shape(RowShape *out, Words *words, Scan *scan) {
     *out = (RowShape){.number = scan->row.number};
     EACH (cell, &scan->row.cells) {
         Value value;
         TRY(value_of_cell(&value, scan->scratch, scan->sheet->book, cell));
         if (value.kind != VALUE_TEXT || value.text.size)
             layout_add_cell(out, cell->column, value.kind == VALUE_TEXT);
+        if (value.kind == VALUE_TEXT && value.text.size && cell->column <= SHAPE_COLUMNS)
+            words->at[cell->column] = hash_bytes(value.text, 0);
     }
     return 0;
 }
@@ -211,6 +308,7 @@ static int take_shown_shape(RowShape *out, Scan *scan) {
 int header_find(Header *out, Context *ctx, Sheet *sheet, Range range, const RangeList *tables, bool is_on_top) {
     SCRATCH(pass, ctx);
     RowShape rows[HEADER_WITHIN], shown[HEADER_WITHIN];
+    Words words[HEADER_WITHIN] = {0};
     size_t count = 0;
     Scan *scan;
     TRY(scan_open(&scan, &pass, sheet, range));
@@ -221,7 +319,7 @@ int header_find(Header *out, Context *ctx, Sheet *sheet, Range range, const Rang
         rows[count] = (RowShape){.number = scan->row.number};
         EACH (cell, &scan->row.cells)
             layout_add_cell(&rows[count], cell->column, cell->type >= CELL_SHARED && cell->type <= CELL_STRING);
-        TRY(take_shown_shape(&shown[count], scan));
+        TRY(take_shown_shape(&shown[count], &words[count], scan));
         Value first;
         TRY(value_of_cell(&first, scan->scratch, scan->sheet->book, scan->row.cells.items));
         rows[count].is_caption = text_ends(slice_copy(&pass, slice_trim(first.text)), ":");
@@ -233,7 +331,7 @@ int header_find(Header *out, Context *ctx, Sheet *sheet, Range range, const Rang
         if (table->first.row == out->row)
             out->declared = range_union(out->declared, *table);
     if (!out->declared.first.row)
-        TRY(find_stack(out, scan, rows, count));
+        TRY(find_rows(out, scan, rows, words, count));
     for (size_t index = 0; index < count && !out->top; index++)
         if (rows[index].number == out->row && rows[index].texts < rows[index].filled)
             TRY(is_first_record(&out->is_record, ctx, sheet, (Range){{out->row, range.first.column}, range.last}));

@@ -17,7 +17,9 @@ typedef struct Header {
     Range declared;      /* The Excel table whose header it is. */
 
     /* A header of several rows: headings that are merged over others, beside headings that have none below them. */
-    uint32_t top; /* 0 for any other. */
+    uint32_t top;    /* 0 for any other. */
+    RowShape labels; /* The columns left of repeated headings that are named from this row down, whatever is above. */
+    bool has_merges; /* They have been read. */
     RangeList merges;
     LIST(Heading) headings; /* From the top down. */
 } Header;
