@@ -141,6 +141,7 @@ int xlsx_import_sheets(Step *step) {
     import.graft = (Graft){.from = import.other.book->package, .to = book->package};
     EACH (sheet, &import.sheets)
         TRY(rename_clashing_tables(&import, sheet->original));
+    TRY(import_find_read_cells(&import));
     TRY(prepare_pivots(&families, &import));
     TRY(import_formulas(&import));
     EACH (sheet, &import.sheets)

@@ -4,11 +4,13 @@
 
 #include "opc/graft.h"
 #include "xlsx/links/links.h"
+#include "xlsx/range_set.h"
 #include "xlsx/structure/rewrite.h"
 
 typedef struct Imported {
     Sheet *original, *copy;
     const char *name;
+    RangeSet read; /* Between date systems: the cells whose numbers something may go by. */
 } Imported;
 
 typedef struct Import {
@@ -29,6 +31,10 @@ typedef struct Import {
 int xlsx_import_sheets(Step *step);
 /* NULL unless that sheet of the other workbook is among them. */
 const Imported *import_of(const Import *import, const Sheet *original);
+/* Sets each sheet's `read`, if the workbooks count dates from different years. It comes before the formulas change. */
+int import_find_read_cells(Import *import);
+/* Gives a cell with a date format the number that its day has here. False if that could change anything else. */
+bool import_convert_date(const Import *import, const Sheet *sheet, Row *row, Cell *cell);
 /* Spells the sheets' formulas, and those of the names that they need, as they are to read here. */
 int import_formulas(Import *import);
 /* Once the sheets are here. */

@@ -162,9 +162,11 @@ static int carry_cell(const Carrying *job, Row *row, Cell *cell) {
     const NumberFormat *format;
     const char *mark = NULL;
     TRY(workbook_number_format(&format, other, cell->style));
-    if (other->date1904 != import->book->date1904 && format->shows_date && cell_has_content(cell))
+    if (other->date1904 != import->book->date1904 && format->shows_date && cell_has_content(cell) &&
+        !import_convert_date(import, job->sheet, row, cell))
         return refuse_cell(job, row, cell, "Take its rows with office_query into a new sheet.",
-                           "a date, and the workbooks count dates from different years");
+                           "a date that is calculated, is read by a formula, a rule or a chart, or lies before 1904, "
+                           "and the workbooks count dates from different years");
     if (attributes_get(cell->attributes, "vm").size && !cell->formula)
         return refuse_cell(job, row, cell, "Clear it in a copy of that file first.",
                            "a picture or linked data, which cannot be copied");
