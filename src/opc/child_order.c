@@ -132,6 +132,9 @@ const ChildOrder child_orders[] = {
      "a:lnSpc a:spcBef a:spcAft a:buClrTx|a:buClr a:buSzTx|a:buSzPct|a:buSzPts a:buFontTx|a:buFont "
      "a:buNone|a:buAutoNum|a:buChar|a:buBlip a:tabLst a:defRPr a:extLst",
      ORDER_REQUIRED},
+    {"a:lstStyle p:defaultTextStyle p:titleStyle p:bodyStyle p:otherStyle p:notesStyle",
+     "a:defPPr a:lvl1pPr a:lvl2pPr a:lvl3pPr a:lvl4pPr a:lvl5pPr a:lvl6pPr a:lvl7pPr a:lvl8pPr a:lvl9pPr a:extLst",
+     ORDER_REQUIRED},
     {"p:txBody a:txBody xdr:txBody c:rich c:txPr", "a:bodyPr a:lstStyle a:p", ORDER_REQUIRED},
     {"a:bodyPr", "a:prstTxWarp a:noAutofit|a:normAutofit|a:spAutoFit a:scene3d a:sp3d|a:flatTx a:extLst",
      ORDER_REQUIRED},

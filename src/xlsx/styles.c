@@ -75,7 +75,7 @@ int workbook_ensure_styles(Workbook *book) {
     Part *part, *main = book->package->main;
     if (!book->styles)
         TRY(package_add_xml(&part, NULL, main, "styles", "xl/styles.xml",
-                            "application/vnd.openxmlformats-officedocument.spreadsheetml.styleSheet+xml", defaults));
+                            "application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml", defaults));
     EACH_CHILD (list, book->styles ? defaults : NULL) {
         if (xml_child(xml_child(book->styles, list->name), NULL))
             continue;
