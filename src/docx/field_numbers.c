@@ -37,6 +37,11 @@ bool field_is_counted(const Field *field) {
     return !field->is_in_code && (slice_starts_caseless(rest, "AUTONUM") || slice_starts_caseless(rest, "LISTNUM"));
 }
 
+const char *field_number(const Field *field) {
+    const XmlNode *code = xml_find_next(field->begin, xml_ancestor(field->begin, "w:p"), "w:instrText");
+    return code ? text_or(xml_note(code), "") : "";
+}
+
 int field_label_of(FieldLabel *out, Context *ctx, const XmlNode *paragraph) {
     FieldList fields = {0};
     const Field *first = NULL;
@@ -57,8 +62,7 @@ int field_label_of(FieldLabel *out, Context *ctx, const XmlNode *paragraph) {
     for (size_t at = 0; at < word.size; at++)
         if (is_space(word.data[at]) || is_digit(word.data[at]))
             return 0;
-    const XmlNode *code = xml_find_next(first->begin, paragraph, "w:instrText");
-    const char *line = line_text(ctx, paragraph), *number = code ? text_or(xml_note(code), "") : "";
+    const char *line = line_text(ctx, paragraph), *number = field_number(first);
     NEED(line);
     size_t size = MIN(before.size + strlen(number), strlen(line));
     *out = (FieldLabel){*first, buffer_keep(&before, ctx), number, line + size};

@@ -15,6 +15,8 @@ typedef struct FieldLabel {
 
 int field_label_of(FieldLabel *out, Context *ctx, const XmlNode *paragraph);
 bool field_is_counted(const Field *field);
+/* What such a field showed when it was last counted, or "". */
+const char *field_number(const Field *field);
 /* Such a field, or a button: what Word shows for it is no stored result. */
 bool field_shows_no_result(const Field *field);
 /* Counts those of a story anew. One that is a w:fldSimple becomes a field with runs of its own. */

@@ -71,8 +71,33 @@ TEST(a_diff_shows_the_numbers_but_not_each_renumbering) {
     assert_lacks(text_at(diff, "changes"), "Delivery");
 }
 
+TEST(a_reference_follows_a_field_amid_a_paragraph) {
+    const char *const ops[][2] = {{"{'op':'delete','block':'Price'}", "See section 1.1(b)."},
+                                  {"{'op':'delete','block':'By road'}", "See section 1.2(a)."},
+                                  {"{'op':'move','block':'Price','after':'By rail'}", "See section 1.1(b)."}};
+    for (size_t index = 0; index < 2 * COUNT(ops); index++) {
+        make_document(
+            "a.docx",
+            with_fields("<w:p>{LISTNUM LegalDefault \\l 2} Price</w:p><w:p>{LISTNUM LegalDefault \\l 2} Delivery</w:p>"
+                        "<w:p>By road in {LISTNUM NumberDefault \\l 5} vans.</w:p>"
+                        "<w:p>By rail in {LISTNUM NumberDefault \\l 5} wagons.</w:p><w:p>See section 1.2(b).</w:p>"));
+        call("office_edit", "{'path':'a.docx','track_changes':%s,'ops':[%s]}", index % 2 ? "true" : "false",
+             ops[index / 2][0]);
+        if (index % 2) {
+            assert_null(at(call("office_edit",
+                                "{'path':'a.docx','out':'b.docx','overwrite':true,'ops':[{'op':'reject_changes'}]}"),
+                           "stale_references"));
+            fails("refused", "office_edit",
+                  "{'path':'a.docx','ops':[{'op':'accept_changes','in':'See'},{'op':'reject_changes'}]}");
+            assert_null(at(edit("a.docx", "{'op':'accept_changes'}"), "stale_references"));
+        }
+        assert_has(markdown_of("a.docx"), ops[index / 2][1]);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(typed_references_follow_numbers_that_fields_count),
+    const struct CMUnitTest tests[] = {CASE(a_reference_follows_a_field_amid_a_paragraph),
+                                       CASE(typed_references_follow_numbers_that_fields_count),
                                        CASE(a_reference_that_is_not_sure_is_listed),
                                        CASE(a_new_heading_gets_the_field_of_its_like),
                                        CASE(a_new_heading_has_the_word_before_the_number_and_does_not_restart),

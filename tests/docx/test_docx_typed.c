@@ -289,8 +289,27 @@ TEST(a_number_in_brackets_or_quotes_follows_its_clause) {
     assert_has(markdown_of("b.docx"), "See chapter 2.1.");
 }
 
+TEST(settling_checks_mentions_of_typed_numbers) {
+    for (int adds = 0; adds < 2; adds++) {
+        make_document("a.docx", P("1.1 Price") P("1.2 Tax") P("See clause 1.2."));
+        tracked("a.docx", "Al",
+                text_format(fixture.ctx, "{'op':'replace_text','find':'1.2 Tax','with':'1.3 Tax'},%s",
+                            adds ? "{'op':'insert','after':'Price','markdown':'1.2 Care'}"
+                                 : "{'op':'replace_text','find':'1.1','with':'1.2'}"));
+        for (int accepts = 0; accepts < 2; accepts++)
+            assert_null(
+                at(call("office_edit", "{'path':'a.docx','out':'b.docx','overwrite':true,'ops':[{'op':'%s_changes'}]}",
+                        accepts ? "accept" : "reject"),
+                   "stale_references"));
+        assert_has(refusal("{'op':'accept_changes','in':'See'},{'op':'reject_changes'}"), "would become 1.2");
+        assert_json(edit("a.docx", "{'op':'reject_changes','in':'See'},{'op':'accept_changes'}"),
+                    "stale_references/0/now", "'1.3'");
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_number_in_brackets_or_quotes_follows_its_clause),
+    const struct CMUnitTest tests[] = {CASE(settling_checks_mentions_of_typed_numbers),
+                                       CASE(a_number_in_brackets_or_quotes_follows_its_clause),
                                        CASE(an_index_mark_follows_a_renamed_term),
                                        CASE(a_list_in_a_cell_is_written_as_it_is_read),
                                        CASE(new_text_for_a_cell_leaves_its_shapes),

@@ -6,7 +6,7 @@
 #include "docx/core/track.h"
 #include "docx/fields.h"
 
-/* A paragraph of the body. */
+/* A paragraph of the body, or an item within one. */
 typedef struct Numbered {
     XmlNode *node;
     size_t place;             /* How many come before it. */
@@ -23,6 +23,9 @@ typedef struct Numbered {
     bool has_children;
     const XmlNode *opening; /* Its first w:t, if it has a number. */
     const char *moved_text; /* All its words, if it is at either end of a tracked move. */
+    /* An item is the "(b)" that a LISTNUM field shows amid a paragraph's text. Its `node` begins that field. */
+    const struct Numbered *holder; /* An item's paragraph. */
+    struct Numbered *next_item;    /* A paragraph's first item, or the one after an item. */
 } Numbered;
 
 typedef struct Entry {
@@ -61,6 +64,8 @@ struct Survey {
 int survey_take(Survey **out, DocumentEditor *editor);
 /* Only the numbers, as they would be with every tracked change rejected. */
 int survey_take_rejected(Survey **out, DocumentEditor *editor);
+/* The same, with the numbers that are typed or that fields show as well. It takes a copy of the body. */
+int survey_take_rejected_text(Survey **out, DocumentEditor *editor);
 /* The words of a paragraph that has moved as a tracked change, at either end; NULL for any other. */
 const char *moved_text_of(Context *ctx, const XmlNode *paragraph);
 

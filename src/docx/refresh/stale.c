@@ -20,16 +20,38 @@ static const Numbered *by_text(Survey *after, const char *text) {
     if (!text)
         return NULL;
     for (size_t index = after->by_text.count ? after->paragraphs.count : 0; index < after->paragraphs.count; index++)
-        if (after->paragraphs.items[index]->path &&
+        if (after->paragraphs.items[index]->name &&
             map_put(after->memory, &after->by_text, line_text(after->memory, after->paragraphs.items[index]->node),
                     after->paragraphs.items[index]))
             return NULL;
     return map_get(&after->by_text, text);
 }
 
+static size_t count_items(const Numbered *from) {
+    size_t count = 0;
+    while (from && (from = from->next_item))
+        count++;
+    return count;
+}
+
+/* An item is known by its field. In a copy of its paragraph, it is known by its place. */
+static const Numbered *item_successor(Survey *after, const Numbered *old) {
+    const Numbered *same = node_map_get(&after->by_node, old->node);
+    if (same)
+        return same;
+    const Numbered *heir = clause_successor(after, old->holder);
+    if (count_items(heir) != count_items(old->holder) || heir->node == old->holder->node)
+        return NULL;
+    for (const Numbered *item = old->holder; item != old; item = item->next_item)
+        heir = heir->next_item;
+    return heir;
+}
+
 /* A clause is known by its first words, which stay with it when paragraphs are joined. One that moved as a tracked
  * change is a copy, and is known by all its words. */
 const Numbered *clause_successor(Survey *after, const Numbered *old) {
+    if (old->holder)
+        return item_successor(after, old);
     const Numbered *same =
         word_is_deleted(old->opening) ? NULL : node_map_get(&after->by_node, xml_ancestor(old->opening, "w:p"));
     if (!same)
@@ -41,17 +63,13 @@ const Numbered *clause_successor(Survey *after, const Numbered *old) {
 
 static bool is_renumbered(const Survey *before, Survey *after) {
     EACH (paragraph, &before->paragraphs) {
-        const Numbered *now = (*paragraph)->name ? clause_successor(after, *paragraph) : NULL;
-        if ((*paragraph)->name && (!now || !text_equal(now->name, (*paragraph)->name)))
-            return true;
+        for (const Numbered *clause = *paragraph; clause; clause = clause->next_item) {
+            const Numbered *now = clause->name ? clause_successor(after, clause) : NULL;
+            if (clause->name && (!now || !text_equal(now->name, clause->name)))
+                return true;
+        }
     }
     return false;
-}
-
-/* The surveys of pending changes count the numbers anew, but do not know what was typed before. */
-static const Numbered *target_of(const char **rest, bool *is_doubtful, const Search *search, const Survey *survey,
-                                 const XmlNode *paragraph, const Citation *citation) {
-    return (search->pending ? citation_target : citation_any_target)(rest, is_doubtful, survey, paragraph, citation);
 }
 
 /* A typed number may have been retyped after its clause moved as a tracked change, so its words do not tell the copy.
@@ -86,7 +104,7 @@ static Standing standing_of(const char **now, Search *search, const Survey *writ
                             const Citation *citation) {
     const char *rest;
     bool is_doubtful;
-    const Numbered *old = target_of(&rest, &is_doubtful, search, written_for, paragraph, citation),
+    const Numbered *old = citation_any_target(&rest, &is_doubtful, written_for, paragraph, citation),
                    *heir = old ? heir_of(search, old) : NULL;
     if (!old)
         return STANDING_UNKNOWN;
@@ -121,7 +139,7 @@ static bool is_surely_meant(const Search *search, const Survey *survey, const Xm
     const DocumentEditor *editor = search->editor;
     const char *rest;
     bool is_doubtful;
-    const Numbered *target = target_of(&rest, &is_doubtful, search, survey, paragraph, citation),
+    const Numbered *target = citation_any_target(&rest, &is_doubtful, survey, paragraph, citation),
                    *citing = node_map_get(&survey->by_node, paragraph);
     return target && !is_doubtful && !citation->is_foreign && !citation->is_unsure && !editor->has_combined &&
            !citation_is_title(citation, buffer_slice(&editor->line.text)) &&
@@ -140,7 +158,7 @@ static bool would_mislead(const Search *search, const Survey *written_for, const
     if (now)
         return true;
     /* A clause that the call wrote in its place is taken to be meant. */
-    const Numbered *usurper = target_of(&rest, &is_doubtful, search, search->after, paragraph, citation);
+    const Numbered *usurper = citation_any_target(&rest, &is_doubtful, search->after, paragraph, citation);
     return usurper && !*rest && node_map_get(&written_for->by_node, usurper->node);
 }
 
@@ -280,16 +298,32 @@ int stale_references_find(DocumentEditor *editor, Survey *after) {
     return is_renumbered(editor->before, after) ? search_all(&(Search){.editor = editor, .after = after}) : 0;
 }
 
+static bool has_pending_words(const DocumentEditor *editor) {
+    EACH_BELOW (node, editor->body, NULL)
+        if (xml_is(node, "w:ins") || xml_is(node, "w:del") || xml_is(node, "w:moveTo"))
+            return true;
+    return false;
+}
+
+/* Each of the two surveys has the numbers of one side of the changes, so the changes put none of them in doubt. */
+static void forget_changes(Survey *survey) {
+    EACH (paragraph, &survey->paragraphs)
+        for (Numbered *clause = *paragraph; clause; clause = clause->next_item)
+            clause->has_changes = false;
+}
+
 int stale_references_prepare(DocumentEditor *editor) {
     Survey *accepted;
-    if (!editor->before->by_path.count && !xml_find(editor->body, "w:numPr"))
-        return 0;
-    if (!has_pending_paragraphs(editor))
+    bool may_retype = editor->before->by_typed_name.count && has_pending_words(editor),
+         is_counted = editor->before->by_path.count || xml_find(editor->body, "w:numPr");
+    if (!may_retype && !(is_counted && has_pending_paragraphs(editor)))
         return 0;
     TRY(survey_take(&accepted, editor));
     NEED(editor->pending = NEW(accepted->memory, Pending));
     editor->pending->accepted = accepted;
-    TRY(survey_take_rejected(&editor->pending->rejected, editor));
+    TRY((may_retype ? survey_take_rejected_text : survey_take_rejected)(&editor->pending->rejected, editor));
+    forget_changes(accepted);
+    forget_changes(editor->pending->rejected);
     EACH_BELOW (insertion, editor->body, "w:ins")
         EACH_BELOW (text, insertion, "w:t")
             TRY(node_map_put(accepted->memory, &editor->pending->inserted, text, text));

@@ -96,15 +96,24 @@ typedef struct Counting {
     Opened opened[LEVELS];
     int depth;
     bool has_pending_fields; /* A tracked change so far adds or takes away a field that numbers a clause. */
+    /* Where the words are read from a copy of the body: its paragraphs and field marks by the body's, and back. */
+    Map copies, originals;
+    const XmlNode *naming_field; /* The begin of the last field that gave a paragraph its name. */
 } Counting;
+
+/* The paragraph that has the words by which another is named. */
+static const XmlNode *wording_of(const Counting *counting, const Numbered *paragraph) {
+    return counting->copies.count ? node_map_get(&counting->copies, paragraph->node) : paragraph->node;
+}
 
 /* A clause whose number is typed. One of the first level ends the list that came before it. */
 static int note_typed_number(Counting *counting, Numbered *paragraph) {
     Survey *survey = counting->survey;
-    Slice opening = slice_trim(slice_of(xml_text(xml_find(paragraph->node, "w:t"))));
+    const XmlNode *wording = wording_of(counting, paragraph);
+    Slice opening = slice_trim(slice_of(xml_text(xml_find(wording, "w:t"))));
     if (!opening.size || !is_digit(*opening.data) || is_contents_entry(counting->numbering.document, paragraph->node))
         return 0;
-    Slice label = typed_label(slice_of(line_text(survey->memory, paragraph->node)));
+    Slice label = typed_label(slice_of(line_text(survey->memory, wording)));
     if (!label.size)
         return 0;
     if (!memchr(label.data, '.', label.size))
@@ -154,27 +163,60 @@ static const char *name_below(Counting *counting, Slice label) {
     return name;
 }
 
+/* What references call the number that a field shows. NULL if it shows none. */
+static const char *name_of_shown(bool *is_label, Counting *counting, const char *shown) {
+    bool is_bracketed = *shown == '(';
+    Slice number = slice_of(shown + is_bracketed);
+    while (number.size && strchr(".):- ", number.data[number.size - 1]))
+        number.size--;
+    *is_label = is_bracketed || (*shown >= 'a' && *shown <= 'z');
+    if (!number.size)
+        return NULL;
+    return *is_label ? name_below(counting, number) : slice_copy(counting->survey->memory, number);
+}
+
 /* A number that an AUTONUM or LISTNUM field shows is a part of the text, so it names its clause as a typed one does. */
 static int note_field_name(Counting *counting, Numbered *paragraph) {
     Survey *survey = counting->survey;
     FieldLabel label;
-    TRY(field_label_of(&label, survey->memory, paragraph->node));
+    TRY(field_label_of(&label, survey->memory, wording_of(counting, paragraph)));
     if (text_is_empty(label.number))
         return 0;
+    bool is_label = true;
     if (slice_trim(slice_of(label.before)).size)
-        return read_heading_name(&paragraph->name, survey->memory, paragraph->node);
-    bool is_bracketed = *label.number == '(';
-    Slice number = slice_of(label.number + is_bracketed);
-    while (number.size && strchr(".):- ", number.data[number.size - 1]))
-        number.size--;
-    if (!number.size)
-        return 0;
-    if (is_bracketed || (*number.data >= 'a' && *number.data <= 'z')) {
-        paragraph->name = name_below(counting, number);
-        return 0;
+        TRY(read_heading_name(&paragraph->name, survey->memory, wording_of(counting, paragraph)));
+    else
+        paragraph->name = name_of_shown(&is_label, counting, label.number);
+    if (paragraph->name)
+        counting->naming_field = label.field.begin;
+    return paragraph->name && !is_label ? map_put(survey->memory, &survey->typed, paragraph->name, paragraph) : 0;
+}
+
+/* The other LISTNUM fields of a paragraph, as in "Fuel is extra: (a) diesel; (b) oil". A bare "2)" names nothing. */
+static int note_items(Counting *counting, Numbered *paragraph) {
+    Survey *survey = counting->survey;
+    const XmlNode *wording = wording_of(counting, paragraph);
+    FieldList fields = {0};
+    Numbered *last = paragraph;
+    if (xml_find(wording, "w:instrText"))
+        TRY(fields_scan(&fields, survey->memory, wording));
+    EACH (field, &fields) {
+        if (!field_is_counted(field) || field->begin == counting->naming_field ||
+            xml_ancestor(field->begin, "w:p") != wording)
+            continue;
+        bool is_label;
+        const char *name = name_of_shown(&is_label, counting, field_number(field));
+        XmlNode *begin = counting->copies.count ? node_map_get(&counting->originals, field->begin) : field->begin;
+        if (!name || !begin || !is_digit(*text_after_last(name, ' ')) || !strpbrk(name, ".(") ||
+            text_equal(name, paragraph->name))
+            continue;
+        NEED(last = last->next_item = NEW(survey->memory, Numbered));
+        *last =
+            (Numbered){.node = begin, .name = name, .has_changes = counting->has_pending_fields, .holder = paragraph};
+        TRY(index_name(&survey->by_typed_name, survey->memory, last));
+        TRY(node_map_put(survey->memory, &survey->by_node, begin, last));
     }
-    paragraph->name = slice_copy(survey->memory, number);
-    return map_put(survey->memory, &survey->typed, paragraph->name, paragraph);
+    return 0;
 }
 
 static bool is_pending_field(const XmlNode *node) {
@@ -194,10 +236,11 @@ static int note_typed_name(Counting *counting, Numbered *paragraph) {
         paragraph->name = paragraph->typed;
     }
     if (!paragraph->name && paragraph->heading_level)
-        TRY(read_heading_name(&paragraph->name, survey->memory, node));
+        TRY(read_heading_name(&paragraph->name, survey->memory, wording_of(counting, paragraph)));
     if (!paragraph->name)
         return 0;
-    paragraph->opening = opening_of(node, false);
+    paragraph->opening = opening_of(node, counting->copies.count > 0);
+    paragraph->moved_text = moved_text_of(survey->memory, node);
     paragraph->has_changes = is_counted ? counting->has_pending_fields : xml_find(node, "w:del") != NULL;
     return index_name(&survey->by_typed_name, survey->memory, paragraph);
 }
@@ -241,14 +284,16 @@ static int count_paragraph(Counting *counting, XmlNode *node) {
         counting->opened[0].name = paragraph->name;
         counting->depth = 1;
     }
+    if (counting->numbering.document->has_counted_fields)
+        TRY(note_items(counting, paragraph));
     counting->previous = paragraph;
     TRY(LIST_ADD(ctx, &survey->paragraphs, paragraph));
     return node_map_put(ctx, &survey->by_node, node, paragraph);
 }
 
-static int number_paragraphs(Survey *survey, DocumentEditor *editor, bool is_rejected) {
+static int number_paragraphs(Counting counting, DocumentEditor *editor) {
+    Survey *survey = counting.survey;
     Context *ctx = survey->memory;
-    Counting counting = {.survey = survey, .is_rejected = is_rejected};
     TRY(clauses_numbering(&counting.numbering, ctx, editor->document));
     EACH_BELOW (node, editor->body, NULL) {
         const char *name =
@@ -259,7 +304,7 @@ static int number_paragraphs(Survey *survey, DocumentEditor *editor, bool is_rej
             TRY(map_put(ctx, &survey->ends, xml_get(node, "w:id"), node));
         if (editor->document->has_counted_fields)
             counting.has_pending_fields |= is_pending_field(node);
-        if (xml_is(node, "w:p") && !(is_rejected ? is_inserted(node) : paragraph_is_deleted(node)) &&
+        if (xml_is(node, "w:p") && !(counting.is_rejected ? is_inserted(node) : paragraph_is_deleted(node)) &&
             !xml_ancestor(node, "mc:Fallback"))
             TRY(count_paragraph(&counting, node));
     }
@@ -304,7 +349,27 @@ static int survey_new(Survey **out, DocumentEditor *editor) {
 
 int survey_take_rejected(Survey **out, DocumentEditor *editor) {
     TRY(survey_new(out, editor));
-    return number_paragraphs(*out, editor, true);
+    return number_paragraphs((Counting){.survey = *out, .is_rejected = true}, editor);
+}
+
+int survey_take_rejected_text(Survey **out, DocumentEditor *editor) {
+    TRY(survey_new(out, editor));
+    SCRATCH(scratch, editor->ctx);
+    Counting counting = {.survey = *out, .is_rejected = true};
+    DocumentEditor apart = {.ctx = &scratch, .edit = editor->edit, .document = editor->document, .main = editor->main};
+    NEED(apart.body = xml_copy(&scratch, editor->body));
+    TRY(context_check(&scratch));
+    const XmlNode *copy = apart.body;
+    EACH_BELOW (node, editor->body, NULL) {
+        copy = xml_find_next(copy, apart.body, NULL);
+        if (xml_is(node, "w:p"))
+            TRY(node_map_put(&scratch, &counting.copies, node, copy));
+        else if (xml_is(node, "w:fldChar"))
+            TRY(node_map_put(&scratch, &counting.originals, copy, node));
+    }
+    TRY(settle_below(&(Settling){.editor = &apart}, apart.body));
+    TRY(field_numbers_count(editor->document, apart.body));
+    return number_paragraphs(counting, editor);
 }
 
 int survey_take(Survey **out, DocumentEditor *editor) {
@@ -318,7 +383,7 @@ int survey_take(Survey **out, DocumentEditor *editor) {
         TRY(field_numbers_count(editor->document, *root));
         TRY(fields_scan(&survey->fields, ctx, *root));
     }
-    TRY(number_paragraphs(survey, editor, false));
+    TRY(number_paragraphs((Counting){.survey = survey}, editor));
     EACH (field, &survey->fields) {
         const char *value = field_is(field, "REF") ? survey_reference(editor, survey, field) : NULL;
         if (field_is(field, "SEQ") && xml_ancestor(field->begin, "w:body"))
