@@ -95,8 +95,39 @@ TEST(a_reference_follows_a_field_amid_a_paragraph) {
     }
 }
 
+TEST(a_new_clause_gets_the_field_of_its_like) {
+    const char *const cases[][2] = {
+        {"{'op':'insert','after':'Hirer','markdown':'Sums are net.'}", "2. Sums are net."},
+        {"{'op':'insert','after':'Hirer','markdown':'2. Sums are net.'}", "2. Sums are net."},
+        {"{'op':'insert','after':'Hirer','markdown':'Sums are net.','like':'Fuel'}", "2. Sums are net."},
+        {"{'op':'replace','block':'Hirer','markdown':'The Hirer pays monthly.\\n\\nSums are net.'}",
+         "2. Sums are net."},
+        {"{'op':'replace','block':'Hirer','markdown':'1. The Hirer pays monthly.\\n2. Sums are net.'}",
+         "2. Sums are net."}};
+    for (size_t index = 0; index < 2 * COUNT(cases); index++) {
+        make_document("a.docx",
+                      with_fields("<w:p>{AUTONUM} The Hirer pays weekly.</w:p><w:p>{AUTONUM} Fuel costs extra.</w:p>"));
+        call("office_edit", "{'path':'a.docx','track_changes':%s,'ops':[%s]}", index % 2 ? "true" : "false",
+             cases[index / 2][0]);
+        edit("a.docx", "{'op':'accept_changes'},{'op':'insert','at':'end','markdown':'Signed'}");
+        const Json *content = content_of("a.docx");
+        assert_has(text_at(content, "blocks/0/text"), "1. The Hirer pays");
+        assert_string_equal(text_at(content, "blocks/1/text"), cases[index / 2][1]);
+        assert_string_equal(text_at(content, "blocks/2/text"), "3. Fuel costs extra.");
+        assert_string_equal(text_at(content, "blocks/3/text"), "Signed");
+    }
+    make_document(
+        "a.docx",
+        with_fields("<w:p>{LISTNUM LegalDefault \\l 2} Price</w:p><w:p>{LISTNUM NumberDefault \\l 5} Road</w:p>"
+                    "<w:p>{LISTNUM LegalDefault \\l 2} Law</w:p>"));
+    edit("a.docx", "{'op':'insert','after':'Road','markdown':'(b) Rail\\n\\n1.2 Tax'}");
+    assert_has(markdown_of("a.docx"), "(b) Rail");
+    assert_has(markdown_of("a.docx"), "1.3. Law");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_reference_follows_a_field_amid_a_paragraph),
+    const struct CMUnitTest tests[] = {CASE(a_new_clause_gets_the_field_of_its_like),
+                                       CASE(a_reference_follows_a_field_amid_a_paragraph),
                                        CASE(typed_references_follow_numbers_that_fields_count),
                                        CASE(a_reference_that_is_not_sure_is_listed),
                                        CASE(a_new_heading_gets_the_field_of_its_like),

@@ -219,21 +219,27 @@ static int listing_instruction(const char **out, DocumentEditor *editor, const c
 /* Sets `is_added` unless the paragraph has no label, or that is to stay as typed text. */
 static int add_labelled(bool *is_added, Composer *composer, XmlNode *parent, cmark_node *node, Setting setting) {
     Slice label = source_take_label(node);
-    ClausePlan plan;
+    ClausePlan plan = {0};
     *is_added = false;
     if (!label.size || setting.style || composer->style)
         return 0;
     XmlNode *paragraph = xml_add(composer->editor->ctx, parent, "w:p");
-    TRY(clause_plan(&plan, composer, paragraph, label));
+    TRY(field_clause_like(&plan.model, composer, label));
+    bool has_field = plan.model != NULL;
+    if (!has_field)
+        TRY(clause_plan(&plan, composer, paragraph, label));
     *is_added = plan.model || plan.list;
     if (!*is_added) {
         xml_remove(paragraph);
         /* A typed number does not go beside one that is counted, and takes the look of the others that are typed. */
         composer->like = composer->like && xml_at(composer->like, "w:pPr/w:numPr") ? composer->body : composer->like;
+        composer->takes_field = false;
         return 0;
     }
     size_t size = label.size + (label.data[label.size] == '.');
     markdown_drop_start(cmark_node_first_child(node), size + strspn(label.data + size, " \t"));
+    if (has_field)
+        TRY(paragraph_number_like(composer->editor, paragraph, plan.model, NULL));
     TRY(fill_paragraph(composer, paragraph, plan.model, node));
     clause_apply(composer->editor->ctx, paragraph, &plan);
     return 0;
@@ -280,8 +286,12 @@ static int add_paragraph(Composer *composer, XmlNode *parent, cmark_node *node, 
     else if (!composer->like && xml_is(xml_previous(paragraph, NULL), "w:tbl"))
         xml_set(ctx, property_ensure(ctx, properties_of(ctx, paragraph), "w:spacing"), "w:before", "200");
     /* Under a new heading or list, text is body text again. */
-    if (composer->like != composer->body && composer->follows_clause && !is_among_clauses(composer, paragraph))
+    if (composer->follows_clause && !is_among_clauses(composer, paragraph)) {
         composer->like = composer->body;
+        composer->takes_field = false;
+    }
+    if (composer->takes_field && !style)
+        TRY(paragraph_number_like(editor, paragraph, composer->like, NULL));
     if (setting.depth)
         return fill_with_look(composer, paragraph, list_look(composer, paragraph), node);
     return fill_paragraph(composer, paragraph, style ? NULL : composer->like, node);
@@ -322,7 +332,7 @@ static int add_heading(Composer *composer, XmlNode *parent, cmark_node *node) {
         model = outermost_like(editor->document, model, level);
     TRY(compose_paragraph(&paragraph, editor, parent, model ? NULL : text_format(editor->ctx, "heading %d", level)));
     if (model)
-        TRY(heading_number_like(editor, paragraph, model, node));
+        TRY(paragraph_number_like(editor, paragraph, model, node));
     return fill_paragraph(composer, paragraph, model, node);
 }
 
@@ -366,14 +376,18 @@ static int add_item(Composer *composer, XmlNode *parent, cmark_node *item, Setti
     return 0;
 }
 
-/* Sets `is_added` if the Markdown starts with a list that goes on from typed numbers. */
+/* Sets `is_added` if the Markdown starts with a list that goes on from numbers that are typed, or that fields show. */
 static int add_typed_items(bool *is_added, Composer *composer, XmlNode *parent, cmark_node *list) {
     Context *ctx = composer->editor->ctx;
     const XmlNode *model = NULL;
     int64_t number = cmark_node_get_list_start(list), count = 0;
     EACH_MARKDOWN (item, list)
         count++;
-    if (!cmark_node_previous(list) && cmark_node_parent(list) == composer->source->root)
+    bool is_first = !cmark_node_previous(list) && cmark_node_parent(list) == composer->source->root;
+    if (is_first)
+        TRY(field_clause_like(&model, composer, slice_of("1")));
+    bool has_field = model != NULL;
+    if (is_first && !has_field)
         TRY(typed_item_model(&model, composer, number, count));
     *is_added = model != NULL;
     if (!model)
@@ -383,8 +397,11 @@ static int add_typed_items(bool *is_added, Composer *composer, XmlNode *parent, 
         cmark_node *first = cmark_node_first_child(item), *text = markdown_is(first, "paragraph") ? first : NULL;
         XmlNode *paragraph = xml_add(ctx, parent, "w:p");
         source_take_label(text);
-        run_add(ctx, paragraph, properties_copy(ctx, xml_child(xml_find(model, "w:r"), "w:rPr")),
-                text_format(ctx, "%" PRId64 "%.*s", number++, SLICE_ARGS(suffix)));
+        if (has_field)
+            TRY(paragraph_number_like(composer->editor, paragraph, model, NULL));
+        else
+            run_add(ctx, paragraph, properties_copy(ctx, xml_child(xml_find(model, "w:r"), "w:rPr")),
+                    text_format(ctx, "%" PRId64 "%.*s", number++, SLICE_ARGS(suffix)));
         TRY(fill_paragraph(composer, paragraph, model, text));
         for (cmark_node *node = text ? cmark_node_next(text) : first; node; node = cmark_node_next(node))
             TRY(add_block(composer, parent, node, (Setting){.depth = 1}));

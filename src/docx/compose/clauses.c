@@ -13,7 +13,7 @@ typedef struct Counting {
     int64_t value;
 } Counting;
 
-static XmlNode *live_block_beside(const XmlNode *node, bool forwards) {
+XmlNode *live_block_beside(const XmlNode *node, bool forwards) {
     XmlNode *other = (XmlNode *)node;
     do
         other = forwards ? xml_next(other, NULL) : xml_previous(other, NULL);
@@ -21,8 +21,7 @@ static XmlNode *live_block_beside(const XmlNode *node, bool forwards) {
     return other;
 }
 
-/* Whether it reads as a provision, and not as the title of some. */
-static bool is_provision(Context *scratch, const XmlNode *paragraph) {
+bool paragraph_is_provision(Context *scratch, const XmlNode *paragraph) {
     Slice text = slice_trim(slice_of(line_text(scratch, paragraph)));
     const char *end = text.size ? text.data + text.size - 1 : "";
     bool has_lower_word = false;
@@ -48,20 +47,22 @@ int clause_model(const XmlNode **out, DocumentEditor *editor, const Place *place
     Numbering numbering;
     const XmlNode *near = place->near;
     *out = NULL;
-    if (!xml_is(near, "w:p") || !paragraph_property(editor->document, near, "w:pPr/w:numPr"))
+    if (!xml_is(near, "w:p"))
         return 0;
+    if (!paragraph_property(editor->document, near, "w:pPr/w:numPr"))
+        return field_clause_model(out, editor, place);
     TRY(clauses_numbering(&numbering, &scratch, editor->document));
     bool is_before = near == place->next;
     const XmlNode *other = live_block_beside(near, !is_before);
     ListPlace own = place_of(&numbering, near), beside = place_of(&numbering, other);
     bool is_between = own.definition && beside.definition == own.definition;
     if (!own.definition)
-        return 0;
-    if (is_provision(&scratch, near) || (!paragraph_heading_level(editor->document, near) && own.level))
+        return field_clause_model(out, editor, place);
+    if (paragraph_is_provision(&scratch, near) || (!paragraph_heading_level(editor->document, near) && own.level))
         *out = is_between || has_legal_label(&numbering, own) ? near : NULL;
     /* After a clause's title, it is the first under that; before one, the last under the one before. */
-    if (is_between && beside.level > own.level && is_provision(&scratch, other) &&
-        (!*out || !is_provision(&scratch, near)))
+    if (is_between && beside.level > own.level && paragraph_is_provision(&scratch, other) &&
+        (!*out || !paragraph_is_provision(&scratch, near)))
         *out = other;
     return 0;
 }
@@ -213,10 +214,10 @@ static int plan_bracketed(ClausePlan *out, Composer *composer, const Numbering *
                                    counting.format);
         if (out->model)
             return 0;
-        out->model =
-            paragraph_heading_level(editor->document, previous) && !is_provision(numbering->document->ctx, previous)
-                ? composer->body
-                : previous;
+        out->model = paragraph_heading_level(editor->document, previous) &&
+                             !paragraph_is_provision(numbering->document->ctx, previous)
+                         ? composer->body
+                         : previous;
         /* Where clauses have indents of their own, the list's are not the ones to go by. */
         if (has_level && !xml_at(previous, "w:pPr/w:ind")) {
             set_level(editor, numbering, out, parent.list, parent.level + 1);

@@ -29,6 +29,7 @@ typedef struct Composer {
     const XmlNode *like;    /* A paragraph whose look plain paragraphs take. */
     const XmlNode *body;    /* The nearest body text, which that is unless it is a clause. */
     bool follows_clause;    /* `like` is a clause that was chosen for its place. */
+    bool takes_field;       /* `like` was chosen or named, so a field that numbers it numbers the new ones too. */
     bool only_adds;         /* No block gives way to the new ones. */
     const char *last_label; /* Of the last clause that the Markdown gave as "(a)". */
     const char *style;      /* Or the name of their style. */
@@ -72,6 +73,9 @@ typedef struct ClausePlan {
     int level;
 } ClausePlan;
 
+XmlNode *live_block_beside(const XmlNode *node, bool forwards);
+/* Whether it reads as a provision, and not as the title of some. */
+bool paragraph_is_provision(Context *scratch, const XmlNode *paragraph);
 /* The clause whose level and look a plain paragraph at a place takes. NULL where it is not among clauses. */
 int clause_model(const XmlNode **out, DocumentEditor *editor, const Place *place);
 /* For an item that is nested so deep below one of the document's own. */
@@ -151,5 +155,11 @@ XmlNode *margin_reference(const XmlNode *section, const char *kind, const char *
 
 /* field_labels.c */
 
-/* Starts an empty paragraph with a field like the one that numbers its model, if one does. */
-int heading_number_like(DocumentEditor *editor, XmlNode *paragraph, const XmlNode *model, cmark_node *heading);
+/* Starts an empty paragraph with a field like the one that numbers its model, if one does. A number that is typed in
+ * `heading`, which may be NULL, is dropped. */
+int paragraph_number_like(DocumentEditor *editor, XmlNode *paragraph, const XmlNode *model, cmark_node *heading);
+/* As clause_model, where fields number the clauses. */
+int field_clause_model(const XmlNode **out, DocumentEditor *editor, const Place *place);
+/* The nearest clause whose field shows a number of the form of "3", "2.3" or "(a)". NULL unless the place is beside a
+ * paragraph that a field numbers. */
+int field_clause_like(const XmlNode **out, const Composer *composer, Slice label);

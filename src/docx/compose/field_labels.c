@@ -1,10 +1,12 @@
-/* A new heading among those that AUTONUM or LISTNUM fields number gets such a field too. */
+/* A new heading or clause among those that AUTONUM or LISTNUM fields number gets such a field too. */
 #include "base/number.h"
 #include "docx/compose/compose.h"
 #include "docx/core/clauses.h"
 #include "docx/field_numbers.h"
 
 #include <stdlib.h>
+
+enum { FARTHEST = 200 };
 
 /* The size of the spaces and punctuation that part a number from its title. */
 static size_t gap_size(const char *text) {
@@ -61,7 +63,7 @@ static const char *instruction_after(Context *ctx, const Field *field) {
     return text_format(ctx, "%.*s%s", (int)(start - code), code, rest + strspn(rest, " \"0123456789"));
 }
 
-int heading_number_like(DocumentEditor *editor, XmlNode *paragraph, const XmlNode *model, cmark_node *heading) {
+int paragraph_number_like(DocumentEditor *editor, XmlNode *paragraph, const XmlNode *model, cmark_node *heading) {
     Context *ctx = editor->ctx;
     FieldLabel label;
     TRY(field_label_of(&label, ctx, model));
@@ -69,10 +71,86 @@ int heading_number_like(DocumentEditor *editor, XmlNode *paragraph, const XmlNod
         return 0;
     const XmlNode *look = properties_copy(ctx, xml_child(label.field.begin->parent, "w:rPr"));
     size_t gap = gap_size(label.after);
-    drop_typed_number(ctx, heading, &label);
+    if (heading)
+        drop_typed_number(ctx, heading, &label);
     if (*label.before)
         runs_add_text(editor, paragraph, look, label.before);
     runs_add_field(ctx, paragraph, look, instruction_after(ctx, &label.field), "");
     runs_add_text(editor, paragraph, look, gap ? slice_copy(ctx, (Slice){label.after, gap}) : " ");
     return context_check(ctx);
+}
+
+/* What the field that a block starts with shows, or NULL. A word before it, as in "Either (a)", makes it an item of a
+ * sentence, unless that is a word such as "Section". */
+static int read_number(const char **out, Context *scratch, const XmlNode *block) {
+    FieldLabel label = {0};
+    if (xml_is(block, "w:p"))
+        TRY(field_label_of(&label, scratch, block));
+    Slice word = slice_trim(slice_of(label.before));
+    *out = !word.size || slice_in_caseless(word, "section clause article paragraph §") ? label.number : NULL;
+    return 0;
+}
+
+/* How many numbers "2.3." has. */
+static size_t count_parts(Slice number) {
+    size_t count = 1;
+    for (size_t at = 0; at + 1 < number.size; at++)
+        count += number.data[at] == '.' && is_digit(number.data[at + 1]);
+    return count;
+}
+
+int field_clause_model(const XmlNode **out, DocumentEditor *editor, const Place *place) {
+    const Document *document = editor->document;
+    if (!document->has_counted_fields)
+        return 0;
+    SCRATCH(scratch, editor->ctx);
+    const XmlNode *near = place->near, *other = live_block_beside(near, near != place->next);
+    const char *own, *beside;
+    TRY(read_number(&own, &scratch, near));
+    TRY(read_number(&beside, &scratch, other));
+    if (!own)
+        return 0;
+    /* After the last of a plain "1.", "2.", "3.", the text goes on unnumbered, as it does after a list. */
+    if (!paragraph_heading_level(document, near) && paragraph_is_provision(&scratch, near))
+        *out = beside || *own == '(' || count_parts(slice_of(own)) > 1 ? near : NULL;
+    else if (beside && !paragraph_heading_level(document, other) && paragraph_is_provision(&scratch, other))
+        *out = other;
+    return 0;
+}
+
+/* 'a' for "(b)", 'i' for "(ii)", and so on. "(i)" is taken to be Roman. */
+static char kind_of(Slice label) {
+    const char *inner = label.data + (*label.data == '(');
+    if (is_digit(*inner))
+        return '1';
+    if (*inner && strchr("ivxIVX", *inner))
+        return *inner >= 'a' ? 'i' : 'I';
+    return *inner >= 'a' ? 'a' : 'A';
+}
+
+static bool has_form_of(const char *number, Slice label) {
+    return !text_is_empty(number) && (*number == '(') == (*label.data == '(') &&
+           kind_of(slice_of(number)) == kind_of(label) && count_parts(slice_of(number)) == count_parts(label);
+}
+
+int field_clause_like(const XmlNode **out, const Composer *composer, Slice label) {
+    const Document *document = composer->editor->document;
+    *out = NULL;
+    if (!document->has_counted_fields)
+        return 0;
+    SCRATCH(scratch, composer->editor->ctx);
+    const char *number;
+    TRY(read_number(&number, &scratch, composer->near));
+    bool is_among_them = number != NULL;
+    for (int forwards = 0; is_among_them && forwards < 2; forwards++) {
+        const XmlNode *node = composer->near;
+        for (int step = 0; node && step < FARTHEST; step++, node = live_block_beside(node, forwards)) {
+            TRY(read_number(&number, &scratch, node));
+            if (has_form_of(number, label) && !paragraph_heading_level(document, node)) {
+                *out = node;
+                return 0;
+            }
+        }
+    }
+    return 0;
 }

@@ -18,6 +18,7 @@ int compose_at(XmlNode **holder, DocumentEditor *editor, const Place *place, con
     const XmlNode *clause;
     TRY(clause_model(&clause, editor, place));
     composer.follows_clause = clause && !json_get(op, "like");
+    composer.takes_field = clause || json_get(op, "like");
     if (!composer.only_adds && !json_get(op, "through") && paragraph_is_code(editor->document, place->near))
         composer.like = place->near;
     composer.like = clause ? clause : composer.like;
