@@ -132,8 +132,37 @@ TEST(an_appended_document_stands_after_the_break) {
     assert_has(rest, "landscape");
 }
 
+TEST(a_new_table_takes_the_direct_formats_of_its_neighbour) {
+#define SET(fill, look, text)                          \
+    "<w:tc><w:tcPr><w:shd w:val='clear' w:fill='" fill \
+    "'/></w:tcPr><w:p>" RUN(look "<w:sz w:val='18'/>", text) "</w:p></w:tc>"
+#define WHITE "<w:b/><w:color w:val='FFFFFF'/>"
+    const char *body =
+        "<w:tbl><w:tblPr><w:tblBorders><w:top w:val='double' w:sz='4'/></w:tblBorders></w:tblPr><w:tr>" SET(
+            "112233", WHITE, "Item") SET("112233", WHITE, "Cost") "</w:tr><w:tr>" SET("auto", "", "Oil")
+            SET("FF0000", "", "9") "</w:tr></w:tbl>" P("Signed") "<w:tbl><w:tr>" CELL("Ann")
+                CELL("Bob") "</w:tr><w:tr>" CELL("Buyer") CELL("Seller") "</w:tr></w:tbl>" P("End");
+    const char *const ops[] = {"{'op':'add_table','at':'end','rows':[['Day','Hours'],['Monday',8]]}",
+                               "{'op':'insert','at':'end','markdown':'|Day|Hours|\\n|-|-|\\n|Monday|8|'}"};
+    for (size_t index = 0; index < COUNT(ops); index++) {
+        make_document("a.docx", body);
+        edit("a.docx", "%s", ops[index]);
+        const char *table = strstr(read_part("a.docx", BODY), ">End<"), *rest = strstr(table, "</w:tr>");
+        assert_has(table, "\"double\"");
+        assert_has(table, "112233");
+        assert_has(table, "<w:b/><w:color w:val=\"FFFFFF\"/><w:sz w:val=\"18\"/></w:rPr><w:t>Day");
+        assert_has(rest, "<w:rPr><w:sz w:val=\"18\"/></w:rPr><w:t>Monday");
+        assert_lacks(rest, "w:shd");
+        assert_lacks(table, "w:tblStyle");
+    }
+    make_document("a.docx", body);
+    edit("a.docx", "{'op':'add_table','at':'end','style':'Report Table','rows':[['Day'],['Monday']]}");
+    assert_lacks(strstr(read_part("a.docx", BODY), ">End<"), "112233");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(an_appended_document_stands_after_the_break),
+    const struct CMUnitTest tests[] = {CASE(a_new_table_takes_the_direct_formats_of_its_neighbour),
+                                       CASE(an_appended_document_stands_after_the_break),
                                        CASE(an_inserted_chapter_does_not_join_a_landscape_page),
                                        CASE(the_last_section_leaves_no_blank_page),
                                        CASE(a_section_break_takes_the_place_of_a_page_break),

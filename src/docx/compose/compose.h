@@ -109,6 +109,13 @@ void cell_set_merge(Context *ctx, XmlNode *cell, Merge merge, size_t row);
 /* The text of a cell as a caller gives it: a string, a number, or a workbook's {text}. */
 const char *cell_value_text(Context *ctx, const Json *value);
 
+/* table_look.c */
+
+/* The nearest table of data at or before a block, or else after it. NULL if there is none. */
+const XmlNode *table_model_near(const Document *document, const XmlNode *block);
+/* Gives a new table the borders, fills and type of another. `takes_size` is for the size of type and the margins. */
+int table_dress_like(DocumentEditor *editor, XmlNode *table, const XmlNode *model, bool takes_size);
+
 /* figures.c, diagrams.c */
 
 /* A run with a picture, from path, width, height and alt. */

@@ -12,7 +12,20 @@
 enum { MOST_COLUMNS = 63, LONGEST_COUNTED = 60, LONGEST_WORD = 24, CHARACTER_WIDTH = 115, PADDING = 260 };
 enum { USUAL_SIZE = 22, SMALLEST_SIZE = 15, TIGHT_MARGIN = 50, TIGHT_PADDING = 130 };
 
-static int add_table(XmlNode **out, Composer *composer, XmlNode *parent, size_t columns, const char *style) {
+/* The table whose look a new one takes, unless that is given a style. */
+static const XmlNode *model_of(const Composer *composer, const char *style) {
+    const XmlNode *near = style ? NULL : table_model_near(composer->editor->document, composer->near);
+    return near || style ? near : composer->editor->table_model;
+}
+
+/* Type and margins that were squeezed to fit one table are not the document's. */
+static int dress(Composer *composer, XmlNode *table, const XmlNode *model) {
+    bool is_squeezed = xml_integer(xml_at(model, "w:tblPr/w:tblCellMar/w:left"), "w:w", 0) == TIGHT_MARGIN;
+    return model ? table_dress_like(composer->editor, table, model, !is_squeezed) : 0;
+}
+
+static int add_table(XmlNode **out, Composer *composer, XmlNode *parent, size_t columns, const char *style,
+                     const XmlNode *like) {
     DocumentEditor *editor = composer->editor;
     Context *ctx = editor->ctx;
     const char *id = NULL;
@@ -24,6 +37,8 @@ static int add_table(XmlNode **out, Composer *composer, XmlNode *parent, size_t 
         model = xml_previous(model, NULL);
     if (style)
         TRY(style_address(&id, editor, style, "table"));
+    else if (like)
+        id = word_value(like, "w:tblPr/w:tblStyle");
     else if (!(id = xml_get(map_get(&editor->document->styles_by_id,
                                     text_or(word_value(model, "w:tblPr/w:tblStyle"), editor->table_style)),
                             "w:styleId")))
@@ -34,7 +49,9 @@ static int add_table(XmlNode **out, Composer *composer, XmlNode *parent, size_t 
                      "<w:tbl><w:tblPr><w:tblStyle w:val='%s'/><w:tblW w:w='5000' w:type='pct'/><w:tblLook w:val='0420' "
                      "w:firstRow='1' w:lastRow='0' w:firstColumn='0' w:lastColumn='0' w:noHBand='0' "
                      "w:noVBand='1'/></w:tblPr><w:tblGrid/></w:tbl>",
-                     id);
+                     text_or(id, ""));
+    if (!id || !map_get(&editor->document->styles_by_id, id))
+        xml_remove(xml_at(*out, "w:tblPr/w:tblStyle"));
     return context_check(ctx);
 }
 
@@ -75,6 +92,9 @@ static double squeeze(double *padding, Composer *composer, XmlNode *table, doubl
     int64_t own = xml_integer(
         style_property(document, document->default_style, "w:rPr/w:sz"), "w:val",
         xml_integer(xml_at(document->styles, "w:docDefaults/w:rPrDefault/w:rPr/w:sz"), "w:val", USUAL_SIZE));
+    const XmlNode *last = xml_at(table->last, "w:tc/w:p");
+    if (xml_at(last, "w:pPr/w:rPr/w:sz") || xml_at(last, "w:pPr/w:pStyle"))
+        own = paragraph_size(document, last);
     double room = (double)composer_width(composer), unit = (double)CHARACTER_WIDTH / USUAL_SIZE;
     own = own >= SMALLEST_SIZE && own <= 4 * USUAL_SIZE ? own : USUAL_SIZE;
     *padding = PADDING;
@@ -171,7 +191,8 @@ int compose_table(Composer *composer, XmlNode *parent, cmark_node *table) {
     size_t columns = cmark_gfm_extensions_get_table_columns(table);
     const uint8_t *alignments = cmark_gfm_extensions_get_table_alignments(table);
     XmlNode *node;
-    TRY(add_table(&node, composer, parent, columns, NULL));
+    const XmlNode *model = model_of(composer, NULL);
+    TRY(add_table(&node, composer, parent, columns, NULL, model));
     size_t number = 0;
     EACH_MARKDOWN (source, table) {
         XmlNode *row = add_row(ctx, node, !number);
@@ -190,6 +211,7 @@ int compose_table(Composer *composer, XmlNode *parent, cmark_node *table) {
         }
         number++;
     }
+    TRY(dress(composer, node, model));
     set_widths(composer, node, columns);
     return 0;
 }
@@ -269,7 +291,9 @@ int compose_table_of(Composer *composer, XmlNode *parent, const Json *spec) {
     TRY(link_read_table(&source, &link, editor->edit, spec));
     TRY(table_plan(&plan, ctx, NULL, source.rows, has_header ? source.header_rows : 0, false));
     TRY(compose_caption(composer, parent, "Table", json_string(spec, "caption", NULL)));
-    TRY(add_table(&table, composer, parent, plan.fresh.width, json_string(spec, "style", NULL)));
+    const char *style = json_string(spec, "style", NULL);
+    const XmlNode *model = model_of(composer, style);
+    TRY(add_table(&table, composer, parent, plan.fresh.width, style, model));
     for (size_t column = 0; column < plan.fresh.width; column++)
         aligns[column] = holds_numbers(ctx, &plan.fresh, column) ? "right" : NULL;
     for (size_t row = 0; row < plan.fresh.height; row++)
@@ -278,6 +302,7 @@ int compose_table_of(Composer *composer, XmlNode *parent, const Json *spec) {
         xml_set(ctx, xml_at(table, "w:tblPr/w:tblLook"), "w:firstRow", "0");
         xml_set(ctx, xml_at(table, "w:tblPr/w:tblLook"), "w:val", "0400");
     }
+    TRY(dress(composer, table, model));
     set_widths(composer, table, plan.fresh.width);
     return link ? table_set_link(editor, table, link) : 0;
 }

@@ -56,6 +56,7 @@ typedef struct DocumentEditor {
     const char *unordered_lists[4];  /* The same for the lists themselves, which need not start anew. */
     Survey *before;                  /* Numbers and fields as they were. */
     const char *table_style;         /* The id of the one that a template's own tables had. */
+    const XmlNode *table_model;      /* The first of those that held data. It is no longer in the document. */
     NodeList loose_links;            /* New w:hyperlink whose anchor may be a heading's text rather than a bookmark. */
     NodeList new_references;         /* The w:fldChar that begins each field of add_reference. */
     bool updates_all;                /* Every field is refreshed, not only those that the edit outdated. */

@@ -9,6 +9,9 @@
 static int clear_body(DocumentEditor *editor) {
     XmlNode *section = place_section(editor, &(Place){.parent = editor->body});
     editor->table_style = xml_get(xml_find(editor->body, "w:tblStyle"), "w:val");
+    const XmlNode *model = table_model_near(editor->document, xml_child(editor->body, "w:tbl"));
+    if (!editor->table_style || text_equal(word_value(model, "w:tblPr/w:tblStyle"), editor->table_style))
+        editor->table_model = model;
     /* The last section may show headers that an earlier one, which is about to go, handed down. */
     NodeList sections;
     TRY(document_sections(&sections, editor));
