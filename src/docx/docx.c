@@ -1,6 +1,7 @@
 #include "docx/docx.h"
 
 #include "docx/core/boxes.h"
+#include "docx/core/page_starts.h"
 #include "docx/edit/links.h"
 #include "docx/edit/operations.h"
 #include "docx/read/read.h"
@@ -102,6 +103,7 @@ static int finish_document(Edit *edit) {
                     text_brief(edit->ctx, text_or(xml_get(editor->formatted_over, "w:id"), ""), 20));
     EACH (table, &editor->regridded)
         grid_add_deleted(edit->ctx, *table);
+    TRY(blank_pages_drop(editor));
     TRY(refresh_fields(editor));
     TRY(bindings_write(editor));
     TRY(boxes_mirror(editor));

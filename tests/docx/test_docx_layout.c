@@ -77,7 +77,8 @@ TEST(the_last_section_leaves_no_blank_page) {
     assert_lacks(read_part("c.docx", BODY), "continuous");
     edit("b.docx", "{'op':'accept_changes'}");
     assert_lacks(read_part("b.docx", BODY), "landscape");
-    assert_has(read_part("b.docx", BODY), "continuous");
+    assert_has(read_part("b.docx", BODY),
+               "Upright</w:t></w:r></w:p><w:sectPr><w:pgNumType w:fmt=\"lowerRoman\"/></w:sectPr></w:body>");
     edit("a.docx", "{'op':'delete','block':'Maps','section':true}");
     assert_lacks(read_part("a.docx", BODY), "landscape");
     assert_has(read_part("a.docx", BODY),
@@ -160,8 +161,36 @@ TEST(a_new_table_takes_the_direct_formats_of_its_neighbour) {
     assert_lacks(strstr(read_part("a.docx", BODY), ">End<"), "112233");
 }
 
+TEST(a_page_break_goes_when_an_edit_leaves_its_page_blank) {
+#define TURN "<w:p><w:r>" BREAK "</w:r></w:p>"
+    const struct {
+        const char *ops;
+        size_t breaks;
+    } cases[] = {
+        {"{'op':'delete','block':'One'}", 3},
+        {"{'op':'delete','block':'Two'}", 3},
+        {"{'op':'delete','block':'Four'}", 3},
+        {"{'op':'move','block':'Two','after':'Three'}", 3},
+        {"{'op':'format_paragraph','block':'Two','page_break_before':true}", 3},
+        {"{'op':'delete','block':'Two'},{'op':'insert','at':'end','markdown':'Five'},{'op':'insert_break','at':'end'}",
+         4},
+        {"{'op':'insert','after':'Two','markdown':'New'},{'op':'delete','block':'Two'}", 4}};
+    for (size_t index = 0; index < 2 * COUNT(cases); index++) {
+        /* The blank page before the last is the author's, and stays unless the last goes. */
+        make_document("a.docx", P("One") TURN P("Two") TURN P("Three") TURN TURN P("Four"));
+        call("office_edit", "{'path':'a.docx','track_changes':%s,'ops':[%s]}", index % 2 ? "true" : "false",
+             cases[index / 2].ops);
+        edit("a.docx", "{'op':'accept_changes'}");
+        size_t count = 0;
+        for (const char *rest = read_part("a.docx", BODY); (rest = strstr(rest, "<w:br ")); rest++)
+            count++;
+        assert_int_equal(count, cases[index / 2].breaks);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_new_table_takes_the_direct_formats_of_its_neighbour),
+    const struct CMUnitTest tests[] = {CASE(a_page_break_goes_when_an_edit_leaves_its_page_blank),
+                                       CASE(a_new_table_takes_the_direct_formats_of_its_neighbour),
                                        CASE(an_appended_document_stands_after_the_break),
                                        CASE(an_inserted_chapter_does_not_join_a_landscape_page),
                                        CASE(the_last_section_leaves_no_blank_page),

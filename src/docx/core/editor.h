@@ -61,6 +61,7 @@ typedef struct DocumentEditor {
     NodeList new_references;         /* The w:fldChar that begins each field of add_reference. */
     bool updates_all;                /* Every field is refreshed, not only those that the edit outdated. */
     uint64_t paging;                 /* A hash of the page set-up and breaks as they were. 0 if they are not watched. */
+    Map page_breaks;                 /* See blank_pages_note. */
     bool has_fields;
     bool has_combined;  /* What renumbers clauses may be a reviewer's change, which is not the caller's to mend. */
     Survey *unrejected; /* The numbers from before the call first rejected some of the changes. */

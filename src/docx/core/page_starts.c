@@ -111,15 +111,17 @@ void paragraph_drop_second_break(DocumentEditor *editor, XmlNode *paragraph) {
     format_end(properties);
 }
 
-int page_break_drop(DocumentEditor *editor, XmlNode *paragraph, bool at_end) {
-    XmlNode *mark = outer_page_break(paragraph, at_end);
-    if (!mark)
-        return 0;
-    XmlNode *run = run_isolate(editor, mark);
+static int drop_break(DocumentEditor *editor, XmlNode *mark) {
+    XmlNode *run = run_isolate(editor, mark), *paragraph = xml_ancestor(run, "w:p");
     bool is_all = !xml_at(paragraph, "w:pPr/w:sectPr") && block_beside(paragraph, xml_next);
     EACH_CHILD (child, paragraph)
         is_all &= child == run || xml_is(child, "w:pPr");
     return content_delete(editor, is_all ? paragraph : run);
+}
+
+int page_break_drop(DocumentEditor *editor, XmlNode *paragraph, bool at_end) {
+    XmlNode *mark = outer_page_break(paragraph, at_end);
+    return mark ? drop_break(editor, mark) : 0;
 }
 
 XmlNode *last_page_break(DocumentEditor *editor) {
@@ -129,4 +131,95 @@ XmlNode *last_page_break(DocumentEditor *editor) {
     while (block && !outer_page_break(block, true) && is_blank(block))
         block = block_beside(block, xml_previous);
     return outer_page_break(block, true) ? block : NULL;
+}
+
+/* A walk through the body in search of the page breaks that leave a blank page. */
+typedef struct Leafing {
+    DocumentEditor *editor;
+    Context *ctx;
+    NodeList breaks, spare; /* All of them, and those that do. */
+    XmlNode *open;          /* The last, if nothing has been shown since. */
+    bool is_at_top;         /* Nothing has been shown since the document began, or a section that starts a page. */
+} Leafing;
+
+static int turn_page(Leafing *leafing) {
+    XmlNode *open = leafing->open;
+    leafing->open = NULL;
+    return open ? LIST_ADD(leafing->ctx, &leafing->spare, open) : 0;
+}
+
+static int pass_break(Leafing *leafing, XmlNode *mark) {
+    const Map *known = &leafing->editor->page_breaks;
+    /* A blank page before a break that the call has added is meant. */
+    if (!known->count || node_map_get(known, mark))
+        TRY(turn_page(leafing));
+    leafing->open = mark;
+    TRY(LIST_ADD(leafing->ctx, &leafing->breaks, mark));
+    return leafing->is_at_top ? turn_page(leafing) : 0;
+}
+
+/* An empty table shows its lines, and a field may be yet to get its result. */
+static bool takes_room(const XmlNode *node) {
+    if (xml_is(node, "w:t"))
+        return slice_trim(slice_of(xml_text(node))).size && !word_is_deleted(node);
+    if (xml_is(node, "w:tr"))
+        return !xml_at(node, "w:trPr/w:del");
+    return xml_is_any(node, SHOWN " w:instrText w:fldSimple w:altChunk") && !word_is_deleted(node);
+}
+
+static int pass_block(Leafing *leafing, XmlNode *block) {
+    const DocumentEditor *editor = leafing->editor;
+    bool is_paragraph = xml_is(block, "w:p") && !paragraph_is_deleted(block);
+    if (leafing->open && is_paragraph &&
+        word_is_on(paragraph_property(editor->document, block, "w:pPr/w:pageBreakBefore")))
+        TRY(turn_page(leafing));
+    EACH_FROM (node, block, NULL) {
+        if (xml_is(node, "w:br") && text_equal(xml_get(node, "w:type"), "page") && xml_is(node->parent, "w:r") &&
+            xml_ancestor(node, "w:p") == block && !word_is_deleted(node)) {
+            TRY(pass_break(leafing, node));
+        } else if ((leafing->open || leafing->is_at_top) && takes_room(node)) {
+            leafing->open = NULL;
+            leafing->is_at_top = false;
+        }
+    }
+    if (!is_paragraph || !xml_at(block, "w:pPr/w:sectPr"))
+        return 0;
+    const XmlNode *next = place_section(editor, &(Place){.parent = block->parent, .next = block->next});
+    if (text_in(word_value(next, "w:type"), "continuous nextColumn"))
+        return 0;
+    leafing->is_at_top = true;
+    return turn_page(leafing);
+}
+
+static int leaf_through(Leafing *out, Context *scratch, DocumentEditor *editor) {
+    *out = (Leafing){editor, scratch, .is_at_top = true};
+    EACH_CHILD (block, editor->body)
+        TRY(pass_block(out, block));
+    return turn_page(out);
+}
+
+/* `page_breaks` has each break: as itself if it left no blank page, and else as the body, which is a key too. */
+int blank_pages_note(DocumentEditor *editor) {
+    if (editor->page_breaks.count)
+        return 0;
+    SCRATCH(scratch, editor->ctx);
+    Leafing leafing;
+    TRY(leaf_through(&leafing, &scratch, editor));
+    EACH (mark, &leafing.breaks)
+        TRY(node_map_put(editor->ctx, &editor->page_breaks, *mark, *mark));
+    EACH (mark, &leafing.spare)
+        TRY(node_map_put(editor->ctx, &editor->page_breaks, *mark, editor->body));
+    return node_map_put(editor->ctx, &editor->page_breaks, editor->body, editor->body);
+}
+
+int blank_pages_drop(DocumentEditor *editor) {
+    SCRATCH(scratch, editor->ctx);
+    Leafing leafing = {0};
+    if (editor->page_breaks.count > 1)
+        TRY(leaf_through(&leafing, &scratch, editor));
+    EACH (mark, &leafing.spare)
+        if (node_map_get(&editor->page_breaks, *mark) == *mark)
+            TRY(drop_break(editor, *mark));
+    editor->page_breaks = (Map){0};
+    return 0;
 }

@@ -19,3 +19,8 @@ void heading_give_page(DocumentEditor *editor, XmlNode *heading);
 bool level_starts_pages(const DocumentEditor *editor, int level);
 /* Takes its own w:pageBreakBefore from a paragraph that follows a page break, since the two leave a blank page. */
 void paragraph_drop_second_break(DocumentEditor *editor, XmlNode *paragraph);
+
+/* Call the first before an edit that may take away all that a page shows, or make what follows a break start a page.
+ * The second deletes each page break that has come to leave a blank page since. */
+int blank_pages_note(DocumentEditor *editor);
+int blank_pages_drop(DocumentEditor *editor);

@@ -29,6 +29,7 @@ struct Revisions {
     MovedChange *moved_changes;
     Map results;                     /* What each field showed before any was settled, by its begin. */
     bool has_rejected, is_by_author; /* Of any of the settlings so far. */
+    bool had_empty_end;              /* The last section had no block before any was settled. */
 };
 
 /* Adds those below a node. */

@@ -1,4 +1,5 @@
 /* accept_changes and reject_changes. A run of them reads the document twice in all, however long the run is. */
+#include "docx/core/page_starts.h"
 #include "docx/core/revisions.h"
 #include "docx/edit/operations.h"
 #include "docx/refresh/captions.h"
@@ -8,6 +9,7 @@
 static int begin_run(DocumentEditor *editor, bool is_searched) {
     NodeList stories;
     XmlNode *numbering;
+    TRY(blank_pages_drop(editor));
     TRY(refresh_fields(editor));
     TRY(refresh_pages(editor));
     editor->paging = 0; /* A tracked change of the pages has its own page numbers. */
@@ -15,7 +17,8 @@ static int begin_run(DocumentEditor *editor, bool is_searched) {
     TRY(caption_references_prepare(editor));
     Context *memory = context_child(editor->ctx);
     NEED(memory && (editor->revisions = NEW(memory, Revisions)));
-    *editor->revisions = (Revisions){.ctx = memory, .is_searched = is_searched};
+    *editor->revisions =
+        (Revisions){.ctx = memory, .is_searched = is_searched, .had_empty_end = last_section_is_empty(editor)};
     TRY(fields_note_results(&editor->revisions->results, memory, editor));
     TRY(address_scope(&stories, editor, NULL));
     EACH (root, &stories)
@@ -30,6 +33,8 @@ static int begin_run(DocumentEditor *editor, bool is_searched) {
 /* Fields show the text as if it were accepted, so only a rejection outdates them. */
 static int end_run(DocumentEditor *editor) {
     TRY(overlaps_finish(editor, editor->revisions));
+    if (!editor->revisions->had_empty_end && !editor->revisions->has_rejected)
+        TRY(last_section_settle(editor));
     /* Rejecting every change gives the draft back, whatever its numbers were. */
     bool rejects_some = editor->revisions->has_rejected && editor->revisions->is_searched;
     if (editor->revisions->has_rejected)

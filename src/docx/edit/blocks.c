@@ -289,6 +289,7 @@ int blocks_delete(DocumentEditor *editor, const NodeList *blocks, bool keeps_bre
     XmlNode *parent = blocks->items[0]->parent,
             *outer = xml_is(parent, "w:sdtContent") ? parent->parent->parent : parent;
     TRY(require_whole_fields(editor, blocks));
+    TRY(blank_pages_note(editor));
     TRY(hand_down_restarts(editor, blocks, keeps_breaks));
     const XmlNode *divider = table_divider(blocks);
     XmlNode *number = take_note_number(editor, blocks->items[0]);
@@ -357,6 +358,23 @@ static int drop_empty_last_section(DocumentEditor *editor) {
     bool is_spare =
         !xml_find(last, "w:r") && !block_shows_anything(last) && xml_is(previous, "w:p") && !ends_a_section(previous);
     return is_spare ? node_discard(editor, last) : 0;
+}
+
+bool last_section_is_empty(const DocumentEditor *editor) {
+    const XmlNode *final = final_section(editor);
+    return final && xml_at(block_beside(final, xml_previous), "w:pPr/w:sectPr");
+}
+
+int last_section_settle(DocumentEditor *editor) {
+    const XmlNode *final = final_section(editor);
+    if (!last_section_is_empty(editor) || !text_equal(word_value(final, "w:type"), "continuous") ||
+        xml_child(final, "w:sectPrChange") || xml_at(block_beside(final, xml_previous), "w:pPr/w:rPr/w:ins"))
+        return 0;
+    bool was_tracking = editor->tracking;
+    editor->tracking = false;
+    int status = drop_empty_last_section(editor);
+    editor->tracking = was_tracking;
+    return status;
 }
 
 int docx_delete(Edit *edit, const Json *op, Json *change) {

@@ -1,6 +1,7 @@
 /* Formatting phrases and paragraphs. */
 #include "base/unicode.h"
 #include "docx/core/clauses.h"
+#include "docx/core/page_starts.h"
 #include "docx/edit/operations.h"
 #include "drawing/color.h"
 #include "drawing/length.h"
@@ -399,6 +400,7 @@ int docx_format_paragraph(Edit *edit, const Json *op, Json *change) {
     if (json_get(op, "style"))
         TRY(style_address(&style, editor, json_string(op, "style", ""), "paragraph"));
     TRY(address_range(&blocks, editor, op, "block"));
+    TRY(blank_pages_note(editor));
     bool keeps_items = text_equal(json_string(op, "list", NULL), "number") && is_typed_list(editor, &blocks);
     EACH (block, &blocks) {
         EACH_PARAGRAPH (paragraph, *block) {

@@ -413,6 +413,7 @@ int docx_move(Edit *edit, const Json *op, Json *change) {
     TRY(address_range(&blocks, editor, op, "block"));
     TRY(address_place(&place, editor, op));
     TRY(require_whole_fields(editor, &blocks));
+    TRY(blank_pages_note(editor));
     XmlNode *left = section_leave_page_break(editor, &blocks, op);
     bool starts_page = place_chapter(editor, &blocks, &place);
     bool may_end_in_break = !json_boolean(op, "section", false) || last_page_break(editor);

@@ -92,6 +92,10 @@ XmlNode *section_leave_page_break(DocumentEditor *editor, NodeList *blocks, cons
 bool parts_tables(const NodeList *blocks);
 /* With `keeps_breaks`, a section break stays even if its paragraph has no text. */
 int blocks_delete(DocumentEditor *editor, const NodeList *blocks, bool keeps_breaks);
+/* Whether no block follows the last section break. */
+bool last_section_is_empty(const DocumentEditor *editor);
+/* Removes the empty section that is left when a tracked deletion of the last one is accepted. */
+int last_section_settle(DocumentEditor *editor);
 /* Deletes a note's reference, and so the note. */
 int note_delete(DocumentEditor *editor, bool is_endnote, const char *id, Json *change);
 /* A paragraph's line of the markdown view, less what the view puts around its text: "## ", "2.1 ", "(page break)". */
