@@ -227,8 +227,26 @@ TEST(prose_after_code_is_prose_and_code_is_code) {
     assert_json(content, "blocks/5/style", "'Code'");
 }
 
+TEST(a_page_reference_does_not_come_without_its_bookmark) {
+    make_document("b.docx", with_fields("<w:p><w:bookmarkStart w:id='1' w:name='fee'/>Price<w:bookmarkEnd "
+                                        "w:id='1'/></w:p><w:p>See {PAGEREF fee}</w:p>"));
+    make_document("a.docx", with_fields("<w:p>Own</w:p>"));
+    const char *const losses[] = {"{'op':'delete','block':'Price'}", "{'op':'delete_bookmark','name':'fee'}"};
+    for (size_t index = 0; index < COUNT(losses); index++)
+        assert_has(
+            text_at(fails("refused", "office_edit",
+                          "{'path':'a.docx','ops':[{'op':'append_document','path':'b.docx'},%s]}", losses[index]),
+                    "error/message"),
+            "bookmark fee");
+    edit("a.docx", "{'op':'append_document','path':'b.docx'},{'op':'delete','block':'Price'},{'op':'add_bookmark','"
+                   "block':'Own','name':'fee'}");
+    make_document("b.docx", with_fields("<w:p>See {PAGEREF lost}</w:p>"));
+    assert_has(text_at(edit("a.docx", "{'op':'append_document','path':'b.docx'}"), "warnings"), "broken_reference");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(the_numbers_of_equations_are_read_and_follow),
+    const struct CMUnitTest tests[] = {CASE(a_page_reference_does_not_come_without_its_bookmark),
+                                       CASE(the_numbers_of_equations_are_read_and_follow),
                                        CASE(a_tracked_change_of_an_equations_number_can_be_rejected),
                                        CASE(words_take_the_place_of_a_prompt),
                                        CASE(rebuilt_contents_keep_the_gap_below_them),

@@ -116,7 +116,7 @@ int docx_append_document(Edit *edit, const Json *op, Json *change) {
     TRY(import_open_path(&import, editor, op));
     if (editor->tracking) /* All of it is one insertion, in which nothing can have been deleted. */
         TRY(import_accept_changes(&import));
-    TRY(import_rename_bookmarks(&import));
+    TRY(import_rename_bookmarks(&import, true));
     TRY(lock_property_fields(&import));
     TRY(data_links_adopt(edit, import.source->package, json_string(op, "path", "")));
     TRY(links_import(editor, import.source->package, &import.names));

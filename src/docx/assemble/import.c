@@ -38,7 +38,7 @@ int import_accept_changes(Import *import) {
     return discard_finish(&editor);
 }
 
-int import_rename_bookmarks(Import *import) {
+int import_rename_bookmarks(Import *import, bool takes_body) {
     PartList stories;
     TRY(document_stories(&stories, import->source));
     EACH (part, &stories) {
@@ -46,7 +46,9 @@ int import_rename_bookmarks(Import *import) {
         TRY(part_xml(&root, *part));
         EACH_BELOW (start, root, "w:bookmarkStart") {
             const char *name = text_or(xml_get(start, "w:name"), "");
-            if (editor_bookmark(import->editor, name))
+            DocumentEditor *editor = import->editor;
+            TRY(map_put(editor->ctx, &editor->offered_bookmarks, text_lower(editor->ctx, name), editor));
+            if (editor_bookmark(editor, name) && (takes_body || !xml_ancestor(start, "w:body")))
                 TRY(map_put(import->ctx, &import->names, name,
                             text_format(import->ctx, "%.*s_%" PRId64, SLICE_ARGS(utf8_head(slice_of(name), 28)),
                                         editor_next_id(import->editor))));

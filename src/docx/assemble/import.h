@@ -28,8 +28,9 @@ int import_open(Import *import, DocumentEditor *editor, Package *source);
 int import_open_path(Import *import, DocumentEditor *editor, const Json *op);
 /* Accepts every tracked change in the other document, in memory. */
 int import_accept_changes(Import *import);
-/* Has each bookmark whose name this document has too come under another, with what refers to it. */
-int import_rename_bookmarks(Import *import);
+/* Has each bookmark whose name this document has too come under another, with what refers to it. If the other's body
+ * is not taken, what refers to a bookmark there finds this document's own. */
+int import_rename_bookmarks(Import *import, bool takes_body);
 /* Fits nodes that were taken or copied from the story `from` for the story `to`. A style that this document has by name
  * keeps this document's definition. */
 int import_nodes(Import *import, XmlNode *top, Part *from, Part *to);

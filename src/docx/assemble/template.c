@@ -392,7 +392,7 @@ int docx_apply_template(Edit *edit, const Json *op, Json *change) {
     TRY(editor_refuse_tracking(editor, "a new theme and new headers"));
     TRY(import_open_path(&job.import, editor, op));
     TRY(import_accept_changes(&job.import));
-    TRY(import_rename_bookmarks(&job.import));
+    TRY(import_rename_bookmarks(&job.import, false));
     TRY(numbering_open(&job.numbering, editor->document));
     TRY(style_titles(&job));
     TRY(address_scope(&stories, editor, NULL));

@@ -43,6 +43,7 @@ typedef struct DocumentEditor {
     int64_t last_old_id, last_id, last_drawing_id; /* 0 until the stories are scanned. */
     Map bookmarks;                                 /* w:bookmarkStart by name, in lower case. */
     Map shared_bookmarks;                          /* The names that several have. Only the first of those counts. */
+    Map offered_bookmarks; /* The names, in lower case, of those in the files that the call takes in. */
     TypedOrder typed_order;
     Map dropped, hoisted;    /* What discarded content referred to, and the markers that it left. */
     Map filled;              /* The ids of blanks that are gone, which the others must not take. */

@@ -190,15 +190,21 @@ static int scan_stories(FieldList *out, Context *ctx, DocumentEditor *editor) {
     return 0;
 }
 
-/* For a new field whose bookmark is nowhere. One that came with another file's text was broken before. */
+/* For a new field whose bookmark is nowhere. One whose own file lacked it too was broken before, and the check of the
+ * result reports it. */
 static int report_no_target(DocumentEditor *editor, const Field *field) {
     EACH (begin, &editor->new_references)
         if (*begin == field->begin)
             return FAIL(editor->ctx, QUIRE_REFUSED, "Point it at a block or a bookmark that stays.",
                         "the new page reference would show nothing: the call takes its target away");
-    context_warn(editor->ctx, "broken_reference", "A page reference is empty, since there is no bookmark %s.",
-                 text_brief(editor->ctx, field_argument(field), 60));
-    return 0;
+    Context *ctx = editor->ctx;
+    const char *name = text_brief(ctx, field_argument(field), 60), *key = text_lower(ctx, field_argument(field));
+    if (!map_get(&editor->bookmarks, key) && !map_get(&editor->offered_bookmarks, key))
+        return 0;
+    return FAIL(
+        ctx, QUIRE_REFUSED,
+        text_format(ctx, "Keep its target, or give a block the name %s with add_bookmark in the same call.", name),
+        "a page reference that the call adds would show nothing: its bookmark %s would not be in the document", name);
 }
 
 /* One layout serves all page numbers, so that two lists do not come from different ones. */
