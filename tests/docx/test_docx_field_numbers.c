@@ -36,6 +36,9 @@ TEST(typed_references_follow_numbers_that_fields_count) {
 TEST(a_reference_that_is_not_sure_is_listed) {
     make_document("a.docx", with_fields("<w:p>{AUTONUM} Price</w:p><w:p>{AUTONUM} Law</w:p><w:p>See clause 2.</w:p>"));
     assert_json(edit("a.docx", "{'op':'delete','block':'Price'}"), "stale_references/0/now", "'1'");
+    make_document("a.docx",
+                  with_fields("<w:p>{AUTONUM} Price</w:p><w:p>{AUTONUM} Law</w:p><w:p>{AUTONUM} See clause 2.</w:p>"));
+    assert_json(edit("a.docx", "{'op':'delete','block':'Price'}"), "renumbered_references/0/now", "'1'");
 }
 
 TEST(a_new_heading_gets_the_field_of_its_like) {

@@ -307,8 +307,24 @@ TEST(settling_checks_mentions_of_typed_numbers) {
     }
 }
 
+TEST(the_words_after_a_number_tell_that_a_plain_item_is_meant) {
+    const char *const cases[][2] = {{"clause 2 (Tax)", "clause 3 (Tax)"},
+                                    {"clause 2 above", "clause 3 above"},
+                                    {"clause 2 of this Agreement", "clause 3 of this Agreement"},
+                                    {"clause 2 below", "clause 2 below"},
+                                    {"clause 2 (Taxes)", "clause 2 (Taxes)"},
+                                    {"clause 2 (Tax) of the Lease", "clause 2 (Tax) of the Lease"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        generate(text_format(fixture.ctx, "1. Money\\n2. Tax. It is due.\\n\\nSee %s.", cases[index][0]));
+        assert_int_equal(json_count(at(edit("a.docx", ADD_CLAUSE), "stale_references")),
+                         text_equal(cases[index][0], cases[index][1]));
+        assert_has(markdown_of("a.docx"), cases[index][1]);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(settling_checks_mentions_of_typed_numbers),
+    const struct CMUnitTest tests[] = {CASE(the_words_after_a_number_tell_that_a_plain_item_is_meant),
+                                       CASE(settling_checks_mentions_of_typed_numbers),
                                        CASE(a_number_in_brackets_or_quotes_follows_its_clause),
                                        CASE(an_index_mark_follows_a_renamed_term),
                                        CASE(a_list_in_a_cell_is_written_as_it_is_read),

@@ -14,6 +14,7 @@ typedef struct Numbered {
     const char *shown;        /* The label as it stands. */
     const char *typed;        /* The "7.2" that is typed at the start of one that has no path. */
     const char *name;         /* What references call it: its path, or else a "7.2" or "Chapter 3" in its text. */
+    bool is_counted;          /* It has no path, and a field shows its name. */
     bool has_changes;         /* It has no path, and tracked changes that may be to its name. */
     int heading_level;
     const struct Numbered *heading; /* The one that it is under. */

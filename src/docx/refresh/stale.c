@@ -133,7 +133,32 @@ static bool is_inserted(const Search *search, const Citation *citation) {
     return false;
 }
 
-/* An item of a plain list is not sure to be what a "Section 2" outside that list means. */
+/* Whether a clause's title follows the number, as in "Section 2 (Late payment)". */
+static bool gives_title(Context *ctx, Slice after, const Numbered *target) {
+    enum { SHORTEST = 3 };
+    const char *title = target->holder ? "" : text_or(line_text(ctx, target->node), "");
+    if (!target->path)
+        title += strspn(title, "0123456789.) \t");
+    Slice words = slice_trim((Slice){title, strcspn(title, ".:")});
+    while (after.size && strchr(" (,:\"", *after.data))
+        after = slice_from(after, 1);
+    /* In small letters, they may be the sentence's own words. */
+    return words.size >= SHORTEST && after.size >= words.size && *after.data >= 'A' && *after.data <= 'Z' &&
+           slice_starts_caseless(after, slice_copy(ctx, words)) &&
+           (after.size == words.size || !is_letter(after.data[words.size]));
+}
+
+/* Whether words such as "above" or "of this Agreement" say that it is this document's, and on which side. */
+static bool points_to(Slice after, const Numbered *citing, const Numbered *target) {
+    after = slice_trim(after);
+    if (slice_starts(after, "above") || slice_starts(after, "below"))
+        return citing && (target->place < citing->place) == slice_starts(after, "above");
+    return slice_starts(after, "hereof") || slice_starts(after, "of this Agreement") ||
+           slice_starts(after, "of this Contract");
+}
+
+/* An item of a plain list is not sure to be what a "Section 2" outside that list means, nor is one of several with a
+ * number, unless the words after the number say so. */
 static bool is_surely_meant(const Search *search, const Survey *survey, const XmlNode *paragraph,
                             const Citation *citation) {
     const DocumentEditor *editor = search->editor;
@@ -141,11 +166,18 @@ static bool is_surely_meant(const Search *search, const Survey *survey, const Xm
     bool is_doubtful;
     const Numbered *target = citation_any_target(&rest, &is_doubtful, survey, paragraph, citation),
                    *citing = node_map_get(&survey->by_node, paragraph);
-    return target && !is_doubtful && !citation->is_foreign && !citation->is_unsure && !editor->has_combined &&
-           !citation_is_title(citation, buffer_slice(&editor->line.text)) &&
-           (citation_names_source(citation) || target->heading_level || target->has_children || target->parent ||
-            (target->path ? citing && citing->path && citing->series == target->series
-                          : strpbrk(target->name, ".(") != NULL));
+    Slice text = buffer_slice(&editor->line.text);
+    if (!target || target->has_changes || citation->is_foreign || citation->is_unsure || editor->has_combined ||
+        citation_is_title(citation, text))
+        return false;
+    bool is_of_list = target->path ? citing && citing->path && citing->series == target->series
+                                   : target->is_counted && citing && citing->is_counted;
+    if (!is_doubtful && (citation_names_source(citation) || target->heading_level || target->has_children ||
+                         target->parent || is_of_list || (!target->path && strpbrk(target->name, ".("))))
+        return true;
+    return citation_names_clause(citation) &&
+           (gives_title(survey->memory, slice_from(text, citation->end), target) ||
+            (!is_doubtful && points_to(slice_from(text, citation->phrase_end), citing, target)));
 }
 
 /* Whether a stale citation that was written for the numbers of a survey would be sure to mislead. */

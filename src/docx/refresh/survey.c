@@ -230,8 +230,8 @@ static int note_typed_name(Counting *counting, Numbered *paragraph) {
     const XmlNode *node = paragraph->node;
     if (counting->numbering.document->has_counted_fields)
         TRY(note_field_name(counting, paragraph));
-    bool is_counted = paragraph->name != NULL;
-    if (!is_counted) {
+    paragraph->is_counted = paragraph->name != NULL;
+    if (!paragraph->is_counted) {
         TRY(note_typed_number(counting, paragraph));
         paragraph->name = paragraph->typed;
     }
@@ -241,7 +241,7 @@ static int note_typed_name(Counting *counting, Numbered *paragraph) {
         return 0;
     paragraph->opening = opening_of(node, counting->copies.count > 0);
     paragraph->moved_text = moved_text_of(survey->memory, node);
-    paragraph->has_changes = is_counted ? counting->has_pending_fields : xml_find(node, "w:del") != NULL;
+    paragraph->has_changes = paragraph->is_counted ? counting->has_pending_fields : xml_find(node, "w:del") != NULL;
     return index_name(&survey->by_typed_name, survey->memory, paragraph);
 }
 
