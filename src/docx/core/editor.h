@@ -43,6 +43,7 @@ typedef struct DocumentEditor {
     int64_t last_old_id, last_id, last_drawing_id; /* 0 until the stories are scanned. */
     Map bookmarks;                                 /* w:bookmarkStart by name, in lower case. */
     Map shared_bookmarks;                          /* The names that several have. Only the first of those counts. */
+    Map offered_bookmarks; /* The names, in lower case, of those in the files that the call takes in. */
     TypedOrder typed_order;
     Map dropped, hoisted;    /* What discarded content referred to, and the markers that it left. */
     Map filled;              /* The ids of blanks that are gone, which the others must not take. */
@@ -56,10 +57,12 @@ typedef struct DocumentEditor {
     const char *unordered_lists[4];  /* The same for the lists themselves, which need not start anew. */
     Survey *before;                  /* Numbers and fields as they were. */
     const char *table_style;         /* The id of the one that a template's own tables had. */
+    const XmlNode *table_model;      /* The first of those that held data. It is no longer in the document. */
     NodeList loose_links;            /* New w:hyperlink whose anchor may be a heading's text rather than a bookmark. */
     NodeList new_references;         /* The w:fldChar that begins each field of add_reference. */
     bool updates_all;                /* Every field is refreshed, not only those that the edit outdated. */
     uint64_t paging;                 /* A hash of the page set-up and breaks as they were. 0 if they are not watched. */
+    Map page_breaks;                 /* See blank_pages_note. */
     bool has_fields;
     bool has_combined;  /* What renumbers clauses may be a reviewer's change, which is not the caller's to mend. */
     Survey *unrejected; /* The numbers from before the call first rejected some of the changes. */

@@ -6,7 +6,7 @@
 #include "docx/core/track.h"
 #include "docx/fields.h"
 
-/* A paragraph of the body. */
+/* A paragraph of the body, or an item within one. */
 typedef struct Numbered {
     XmlNode *node;
     size_t place;             /* How many come before it. */
@@ -14,6 +14,7 @@ typedef struct Numbered {
     const char *shown;        /* The label as it stands. */
     const char *typed;        /* The "7.2" that is typed at the start of one that has no path. */
     const char *name;         /* What references call it: its path, or else a "7.2" or "Chapter 3" in its text. */
+    bool is_counted;          /* It has no path, and a field shows its name. */
     bool has_changes;         /* It has no path, and tracked changes that may be to its name. */
     int heading_level;
     const struct Numbered *heading; /* The one that it is under. */
@@ -23,6 +24,9 @@ typedef struct Numbered {
     bool has_children;
     const XmlNode *opening; /* Its first w:t, if it has a number. */
     const char *moved_text; /* All its words, if it is at either end of a tracked move. */
+    /* An item is the "(b)" that a LISTNUM field shows amid a paragraph's text. Its `node` begins that field. */
+    const struct Numbered *holder; /* An item's paragraph. */
+    struct Numbered *next_item;    /* A paragraph's first item, or the one after an item. */
 } Numbered;
 
 typedef struct Entry {
@@ -61,6 +65,8 @@ struct Survey {
 int survey_take(Survey **out, DocumentEditor *editor);
 /* Only the numbers, as they would be with every tracked change rejected. */
 int survey_take_rejected(Survey **out, DocumentEditor *editor);
+/* The same, with the numbers that are typed or that fields show as well. It takes a copy of the body. */
+int survey_take_rejected_text(Survey **out, DocumentEditor *editor);
 /* The words of a paragraph that has moved as a tracked change, at either end; NULL for any other. */
 const char *moved_text_of(Context *ctx, const XmlNode *paragraph);
 

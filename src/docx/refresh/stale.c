@@ -20,16 +20,38 @@ static const Numbered *by_text(Survey *after, const char *text) {
     if (!text)
         return NULL;
     for (size_t index = after->by_text.count ? after->paragraphs.count : 0; index < after->paragraphs.count; index++)
-        if (after->paragraphs.items[index]->path &&
+        if (after->paragraphs.items[index]->name &&
             map_put(after->memory, &after->by_text, line_text(after->memory, after->paragraphs.items[index]->node),
                     after->paragraphs.items[index]))
             return NULL;
     return map_get(&after->by_text, text);
 }
 
+static size_t count_items(const Numbered *from) {
+    size_t count = 0;
+    while (from && (from = from->next_item))
+        count++;
+    return count;
+}
+
+/* An item is known by its field. In a copy of its paragraph, it is known by its place. */
+static const Numbered *item_successor(Survey *after, const Numbered *old) {
+    const Numbered *same = node_map_get(&after->by_node, old->node);
+    if (same)
+        return same;
+    const Numbered *heir = clause_successor(after, old->holder);
+    if (count_items(heir) != count_items(old->holder) || heir->node == old->holder->node)
+        return NULL;
+    for (const Numbered *item = old->holder; item != old; item = item->next_item)
+        heir = heir->next_item;
+    return heir;
+}
+
 /* A clause is known by its first words, which stay with it when paragraphs are joined. One that moved as a tracked
  * change is a copy, and is known by all its words. */
 const Numbered *clause_successor(Survey *after, const Numbered *old) {
+    if (old->holder)
+        return item_successor(after, old);
     const Numbered *same =
         word_is_deleted(old->opening) ? NULL : node_map_get(&after->by_node, xml_ancestor(old->opening, "w:p"));
     if (!same)
@@ -41,17 +63,13 @@ const Numbered *clause_successor(Survey *after, const Numbered *old) {
 
 static bool is_renumbered(const Survey *before, Survey *after) {
     EACH (paragraph, &before->paragraphs) {
-        const Numbered *now = (*paragraph)->name ? clause_successor(after, *paragraph) : NULL;
-        if ((*paragraph)->name && (!now || !text_equal(now->name, (*paragraph)->name)))
-            return true;
+        for (const Numbered *clause = *paragraph; clause; clause = clause->next_item) {
+            const Numbered *now = clause->name ? clause_successor(after, clause) : NULL;
+            if (clause->name && (!now || !text_equal(now->name, clause->name)))
+                return true;
+        }
     }
     return false;
-}
-
-/* The surveys of pending changes count the numbers anew, but do not know what was typed before. */
-static const Numbered *target_of(const char **rest, bool *is_doubtful, const Search *search, const Survey *survey,
-                                 const XmlNode *paragraph, const Citation *citation) {
-    return (search->pending ? citation_target : citation_any_target)(rest, is_doubtful, survey, paragraph, citation);
 }
 
 /* A typed number may have been retyped after its clause moved as a tracked change, so its words do not tell the copy.
@@ -86,7 +104,7 @@ static Standing standing_of(const char **now, Search *search, const Survey *writ
                             const Citation *citation) {
     const char *rest;
     bool is_doubtful;
-    const Numbered *old = target_of(&rest, &is_doubtful, search, written_for, paragraph, citation),
+    const Numbered *old = citation_any_target(&rest, &is_doubtful, written_for, paragraph, citation),
                    *heir = old ? heir_of(search, old) : NULL;
     if (!old)
         return STANDING_UNKNOWN;
@@ -115,19 +133,51 @@ static bool is_inserted(const Search *search, const Citation *citation) {
     return false;
 }
 
-/* An item of a plain list is not sure to be what a "Section 2" outside that list means. */
+/* Whether a clause's title follows the number, as in "Section 2 (Late payment)". */
+static bool gives_title(Context *ctx, Slice after, const Numbered *target) {
+    enum { SHORTEST = 3 };
+    const char *title = target->holder ? "" : text_or(line_text(ctx, target->node), "");
+    if (!target->path)
+        title += strspn(title, "0123456789.) \t");
+    Slice words = slice_trim((Slice){title, strcspn(title, ".:")});
+    while (after.size && strchr(" (,:\"", *after.data))
+        after = slice_from(after, 1);
+    /* In small letters, they may be the sentence's own words. */
+    return words.size >= SHORTEST && after.size >= words.size && *after.data >= 'A' && *after.data <= 'Z' &&
+           slice_starts_caseless(after, slice_copy(ctx, words)) &&
+           (after.size == words.size || !is_letter(after.data[words.size]));
+}
+
+/* Whether words such as "above" or "of this Agreement" say that it is this document's, and on which side. */
+static bool points_to(Slice after, const Numbered *citing, const Numbered *target) {
+    after = slice_trim(after);
+    if (slice_starts(after, "above") || slice_starts(after, "below"))
+        return citing && (target->place < citing->place) == slice_starts(after, "above");
+    return slice_starts(after, "hereof") || slice_starts(after, "of this Agreement") ||
+           slice_starts(after, "of this Contract");
+}
+
+/* An item of a plain list is not sure to be what a "Section 2" outside that list means, nor is one of several with a
+ * number, unless the words after the number say so. */
 static bool is_surely_meant(const Search *search, const Survey *survey, const XmlNode *paragraph,
                             const Citation *citation) {
     const DocumentEditor *editor = search->editor;
     const char *rest;
     bool is_doubtful;
-    const Numbered *target = target_of(&rest, &is_doubtful, search, survey, paragraph, citation),
+    const Numbered *target = citation_any_target(&rest, &is_doubtful, survey, paragraph, citation),
                    *citing = node_map_get(&survey->by_node, paragraph);
-    return target && !is_doubtful && !citation->is_foreign && !citation->is_unsure && !editor->has_combined &&
-           !citation_is_title(citation, buffer_slice(&editor->line.text)) &&
-           (citation_names_source(citation) || target->heading_level || target->has_children || target->parent ||
-            (target->path ? citing && citing->path && citing->series == target->series
-                          : strpbrk(target->name, ".(") != NULL));
+    Slice text = buffer_slice(&editor->line.text);
+    if (!target || target->has_changes || citation->is_foreign || citation->is_unsure || editor->has_combined ||
+        citation_is_title(citation, text))
+        return false;
+    bool is_of_list = target->path ? citing && citing->path && citing->series == target->series
+                                   : target->is_counted && citing && citing->is_counted;
+    if (!is_doubtful && (citation_names_source(citation) || target->heading_level || target->has_children ||
+                         target->parent || is_of_list || (!target->path && strpbrk(target->name, ".("))))
+        return true;
+    return citation_names_clause(citation) &&
+           (gives_title(survey->memory, slice_from(text, citation->end), target) ||
+            (!is_doubtful && points_to(slice_from(text, citation->phrase_end), citing, target)));
 }
 
 /* Whether a stale citation that was written for the numbers of a survey would be sure to mislead. */
@@ -140,7 +190,7 @@ static bool would_mislead(const Search *search, const Survey *written_for, const
     if (now)
         return true;
     /* A clause that the call wrote in its place is taken to be meant. */
-    const Numbered *usurper = target_of(&rest, &is_doubtful, search, search->after, paragraph, citation);
+    const Numbered *usurper = citation_any_target(&rest, &is_doubtful, search->after, paragraph, citation);
     return usurper && !*rest && node_map_get(&written_for->by_node, usurper->node);
 }
 
@@ -280,16 +330,32 @@ int stale_references_find(DocumentEditor *editor, Survey *after) {
     return is_renumbered(editor->before, after) ? search_all(&(Search){.editor = editor, .after = after}) : 0;
 }
 
+static bool has_pending_words(const DocumentEditor *editor) {
+    EACH_BELOW (node, editor->body, NULL)
+        if (xml_is(node, "w:ins") || xml_is(node, "w:del") || xml_is(node, "w:moveTo"))
+            return true;
+    return false;
+}
+
+/* Each of the two surveys has the numbers of one side of the changes, so the changes put none of them in doubt. */
+static void forget_changes(Survey *survey) {
+    EACH (paragraph, &survey->paragraphs)
+        for (Numbered *clause = *paragraph; clause; clause = clause->next_item)
+            clause->has_changes = false;
+}
+
 int stale_references_prepare(DocumentEditor *editor) {
     Survey *accepted;
-    if (!editor->before->by_path.count && !xml_find(editor->body, "w:numPr"))
-        return 0;
-    if (!has_pending_paragraphs(editor))
+    bool may_retype = editor->before->by_typed_name.count && has_pending_words(editor),
+         is_counted = editor->before->by_path.count || xml_find(editor->body, "w:numPr");
+    if (!may_retype && !(is_counted && has_pending_paragraphs(editor)))
         return 0;
     TRY(survey_take(&accepted, editor));
     NEED(editor->pending = NEW(accepted->memory, Pending));
     editor->pending->accepted = accepted;
-    TRY(survey_take_rejected(&editor->pending->rejected, editor));
+    TRY((may_retype ? survey_take_rejected_text : survey_take_rejected)(&editor->pending->rejected, editor));
+    forget_changes(accepted);
+    forget_changes(editor->pending->rejected);
     EACH_BELOW (insertion, editor->body, "w:ins")
         EACH_BELOW (text, insertion, "w:t")
             TRY(node_map_put(accepted->memory, &editor->pending->inserted, text, text));
