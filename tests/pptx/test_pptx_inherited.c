@@ -115,8 +115,22 @@ TEST(a_title_on_the_slides_own_picture_keeps_its_colour_and_place) {
     assert_json(shape_named(1, "Title"), "y", "300");
 }
 
+TEST(the_levels_of_a_shape_with_no_slot_stay_in_order) {
+    deck("{'title':'T','bullets':['One',['Deeper']]}");
+    patch_part("a.pptx", "ppt/slideMasters/slideMaster1.xml", "<p:bodyStyle>",
+               "<p:bodyStyle><a:lvl1pPr><a:defRPr><a:solidFill><a:srgbClr val='102030'/></a:solidFill></a:defRPr>"
+               "</a:lvl1pPr>");
+    edit_only("a.pptx", "{'op':'edit_xml','part':'ppt/slides/slide1.xml','xpath':'(//p:sp)[2]//a:bodyPr',"
+                        "'action':'after','xml':'<a:lstStyle><a:lvl2pPr/></a:lstStyle>'},"
+                        "{'op':'set_slide','slide':1,'layout':'title_only'}");
+    const char *first = strstr(read_part("a.pptx", "ppt/slides/slide1.xml"), "<a:lvl1pPr");
+    assert_non_null(first);
+    assert_has(first, "<a:lvl2pPr");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_cell_that_is_written_back_keeps_its_paragraphs),
+    const struct CMUnitTest tests[] = {CASE(the_levels_of_a_shape_with_no_slot_stay_in_order),
+                                       CASE(a_cell_that_is_written_back_keeps_its_paragraphs),
                                        CASE(a_cell_of_one_paragraph_takes_a_line_break),
                                        CASE(a_line_break_that_json_shows_as_a_new_line_stays_one),
                                        CASE(a_cells_list_is_read_and_written_with_its_marks),

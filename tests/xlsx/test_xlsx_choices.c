@@ -47,8 +47,22 @@ TEST(a_cut_counts_the_drop_downs_that_go) {
     assert_lacks(FORM, "blue");
 }
 
+TEST(a_dependent_drop_down_goes_with_the_lists_that_its_choices_name) {
+    make();
+    edit("a.xlsx", "{'op':'set_name','name':'own','refers_to':'F!A1:A2'},"
+                   "{'op':'set_name','name':'Dried_fruit','refers_to':'L!A2:A3'},"
+                   "{'op':'set_validation','sheet':'F','range':'C2','list':['Dried fruit','Nuts']},"
+                   "{'op':'set_validation','sheet':'F','range':'D2','list':'=INDIRECT(C2)'}");
+    assert_int_equal(json_integer(json_get(cut("'sheet':'F'"), "left_out"), "validations", 0), 3);
+    assert_lacks(FORM, "INDIRECT");
+    edit("a.xlsx", "{'op':'set_name','name':'Nuts','refers_to':'F!A1:A2'}");
+    cut("'sheet':'F'");
+    assert_has(FORM, "INDIRECT");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_choice_joins_its_own_list), CASE(one_row_cannot_continue_two_lists),
-                                       CASE(a_count_is_no_choice), CASE(a_cut_counts_the_drop_downs_that_go)};
+                                       CASE(a_count_is_no_choice), CASE(a_cut_counts_the_drop_downs_that_go),
+                                       CASE(a_dependent_drop_down_goes_with_the_lists_that_its_choices_name)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

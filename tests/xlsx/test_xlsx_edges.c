@@ -130,8 +130,17 @@ TEST(a_typed_date_keeps_its_day_in_the_other_date_system) {
     assert_has(refusal("invalid_argument", "{'op':'copy_sheet','from':'b.xlsx','sheet':'D','name':'E'}"), "D!A1");
 }
 
+TEST(a_workbook_with_no_styles_gets_them_under_their_own_type) {
+    make_workbook("a.xlsx", "");
+    patch_part("a.xlsx", "xl/_rels/workbook.xml.rels", "/styles\"", "/other\"");
+    edit("a.xlsx", "{'op':'format_cells','range':'A1','bold':true}");
+    const char *types = strstr(read_part("a.xlsx", "[Content_Types].xml"), "spreadsheetml.styles+xml");
+    assert_has(types + 1, "spreadsheetml.styles+xml");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_link_does_not_miss_records_after_its_range),
+    const struct CMUnitTest tests[] = {CASE(a_workbook_with_no_styles_gets_them_under_their_own_type),
+                                       CASE(a_link_does_not_miss_records_after_its_range),
                                        CASE(a_comment_is_not_pushed_off_the_sheet),
                                        CASE(touching_lists_grow_each_by_itself),
                                        CASE(a_query_does_not_take_lists_side_by_side_for_one),

@@ -1,10 +1,12 @@
 #include "xlsx/export/drop_downs.h"
 
+#include "base/unicode.h"
 #include "calc/syntax/tree.h"
 #include "xlsx/names.h"
 #include "xlsx/structure/places.h"
 #include "xlsx/structure/rewrite.h"
 #include "xlsx/tables.h"
+#include "xlsx/value.h"
 
 enum { MOST_NAMES = 8 };
 
@@ -12,6 +14,7 @@ typedef struct Cut {
     Context *scratch;
     Sheet *sheet;
     Range kept;
+    Map choices; /* The keys of what this sheet's drop-downs offer. */
 } Cut;
 
 typedef struct Source {
@@ -72,11 +75,63 @@ static bool stays(const Cut *cut, Source source) {
     return source.sheet == cut->sheet && range_covers(cut->kept, source.range);
 }
 
+/* A choice names its list but for case, spaces and punctuation: "Dried fruit" means Dried_fruit. */
+static const char *key_of(Context *ctx, Slice text) {
+    BUFFER(key, ctx);
+    for (size_t at = 0; at < text.size; at++)
+        if (is_letter(text.data[at]) || is_digit(text.data[at]) || (uint8_t)text.data[at] >= 0x80)
+            buffer_put(&key, text.data[at]);
+    return unicode_fold(ctx, buffer_slice(&key));
+}
+
+typedef struct Offer {
+    Cut *cut;
+    Range range;
+} Offer;
+
+static int note_cells(void *payload, Row *row) {
+    const Offer *offer = payload;
+    Cut *cut = offer->cut;
+    EACH (cell, &row->cells) {
+        Value value;
+        if (!range_contains(offer->range, (Address){row->number, cell->column}))
+            continue;
+        TRY(value_of_cell(&value, cut->scratch, cut->sheet->book, cell));
+        if (value.kind == VALUE_TEXT)
+            TRY(map_put(cut->scratch, &cut->choices, key_of(cut->scratch, value.text), cut));
+    }
+    return 0;
+}
+
+static int note_choices(Cut *cut, Slice formula) {
+    Source source = source_of(cut, formula);
+    if (source.sheet && source.sheet->has_cells) {
+        TRY(sheet_grid(source.sheet));
+        return grid_visit(source.sheet->grid, source.range.first.row, source.range.last.row, false, note_cells,
+                          &(Offer){cut, source.range});
+    }
+    bool is_spelled_out = slice_starts(formula, "\"");
+    for (Slice choice; is_spelled_out && slice_split(&choice, &formula, ',');)
+        TRY(map_put(cut->scratch, &cut->choices, key_of(cut->scratch, choice), cut));
+    return 0;
+}
+
+/* Where the names and tables are that INDIRECT could mean: [0] of them all, and [1] of those that a choice names. */
+typedef struct Meanings {
+    bool stay[2], go[2];
+} Meanings;
+
+static void add_meaning(Meanings *meanings, const Cut *cut, const char *name, Source source) {
+    bool *found = stays(cut, source) ? meanings->stay : meanings->go;
+    found[0] = true;
+    found[1] |= map_get(&cut->choices, key_of(cut->scratch, slice_of(name))) != NULL;
+}
+
 /* Whether a drop-down that puts its source together for INDIRECT, as one that depends on another does, finds it only
  * on other sheets: it spells one out, or all the names and tables that it could mean are there. */
 static bool looks_elsewhere(const Cut *cut, Slice formula) {
     Workbook *book = cut->sheet->book;
-    bool is_indirect = false, has_own = cut->sheet->tables.count, has_others = false;
+    bool is_indirect = false, has_own = false;
     for (Token token; token_next(&token, &formula);) {
         is_indirect |= token.kind == TOKEN_FUNCTION && slice_is_caseless(token.text, "INDIRECT");
         if (!is_indirect)
@@ -86,24 +141,28 @@ static bool looks_elsewhere(const Cut *cut, Slice formula) {
         has_own |= (token.kind == TOKEN_STRING && slice_contains(token.text, ":")) ||
                    (token.kind == TOKEN_FUNCTION && slice_is_caseless(token.text, "ADDRESS"));
     }
-    if (!is_indirect)
+    if (!is_indirect || has_own)
         return false;
+    Meanings meanings = {0};
     EACH (sheet, &book->sheets)
-        has_others |= *sheet != cut->sheet && (*sheet)->tables.count;
+        EACH (table, &(*sheet)->tables)
+            add_meaning(&meanings, cut, table_name(*table), (Source){*sheet, (*table)->range, false});
     EACH_NAME (name, book) {
         Source source = source_of(cut, slice_of(xml_text(name)));
-        if (!source.sheet || text_starts(xml_get(name, "name"), "_xl"))
-            continue;
-        has_own |= stays(cut, source);
-        has_others |= !stays(cut, source);
+        if (source.sheet && !text_starts(xml_get(name, "name"), "_xl"))
+            add_meaning(&meanings, cut, xml_get(name, "name"), source);
     }
-    return has_others && !has_own;
+    bool is_named = meanings.stay[1] || meanings.go[1];
+    return meanings.go[is_named] && !meanings.stay[is_named];
 }
 
-static void detach(const Cut *cut, XmlNode *rule) {
-    XmlNode *formula = xml_is(rule, "x:dataValidation") ? xml_child(rule, "x:formula1") : xml_find(rule, "xm:f");
-    if (!formula || !text_equal(xml_get(rule, "type"), "list"))
-        return;
+static XmlNode *list_formula(const XmlNode *rule) {
+    if (!text_equal(xml_get(rule, "type"), "list"))
+        return NULL;
+    return xml_is(rule, "x:dataValidation") ? xml_child(rule, "x:formula1") : xml_find(rule, "xm:f");
+}
+
+static void detach(const Cut *cut, XmlNode *formula) {
     Slice text = slice_of(xml_text(formula));
     Source source = source_of(cut, text);
     /* The cut itself moves a source along with each cell, or finds that it has gone. */
@@ -115,9 +174,18 @@ static void detach(const Cut *cut, XmlNode *rule) {
 
 int sheet_detach_drop_downs(Sheet *sheet, const Range *range) {
     SCRATCH(scratch, sheet->book->ctx);
-    Cut cut = {&scratch, sheet, range ? *range : WHOLE_SHEET};
+    Cut cut = {.scratch = &scratch, .sheet = sheet, .kept = range ? *range : WHOLE_SHEET};
     NodeList rules = sheet_places(&scratch, sheet, VALIDATIONS);
+    Map seen = {0};
+    EACH (rule, &rules) {
+        const char *formula = xml_text(list_formula(*rule));
+        if (text_is_empty(formula) || map_get(&seen, formula))
+            continue;
+        TRY(map_put(&scratch, &seen, formula, *rule));
+        TRY(note_choices(&cut, slice_of(formula)));
+    }
     EACH (rule, &rules)
-        detach(&cut, *rule);
+        if (list_formula(*rule))
+            detach(&cut, list_formula(*rule));
     return context_check(&scratch);
 }
