@@ -139,8 +139,7 @@ static Paint lay_over(Paint under, Context *ctx, const Styling *styling, const X
                    ground_mix(under.rgb, over.rgb, over.opacity), 1};
 }
 
-bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *root, const XmlNode *last,
-                  Box box) {
+static Paint paint_behind(Context *ctx, const Styling *styling, const XmlNode *root, const XmlNode *last, Box box) {
     const XmlNode *const pages[] = {styling->lineage.master, styling->lineage.layout, root};
     SCRATCH(scratch, ctx);
     NodeList artwork;
@@ -154,7 +153,7 @@ bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const Xml
     }
     paint.rgb = ground_mix(0xFFFFFF, paint.rgb, paint.opacity);
     if (ground_artwork(&artwork, &scratch, styling->lineage, root))
-        return false;
+        return (Paint){0};
     EACH (shape, &artwork)
         paint = lay_over(paint, &scratch, styling, *shape, box);
     EACH_BELOW (shape, last ? xml_at(root, "p:cSld/p:spTree") : NULL, NULL) {
@@ -163,10 +162,40 @@ bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const Xml
         if (shape == last)
             break;
     }
+    return paint;
+}
+
+bool ground_behind(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *root, const XmlNode *shape,
+                   Box box) {
+    Paint paint = paint_behind(ctx, styling, root, shape, box);
+    *rgb = paint.rgb;
+    return paint.is_known;
+}
+
+bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *root, const XmlNode *last,
+                  Box box) {
+    SCRATCH(scratch, ctx);
+    Paint paint = paint_behind(ctx, styling, root, last, box);
     if (last)
         paint = lay_over(paint, &scratch, styling, last, box);
     *rgb = paint.rgb;
     return paint.is_known;
+}
+
+bool ground_fill(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *shape) {
+    SCRATCH(scratch, ctx);
+    Paint paint = paint_of_shape(&scratch, styling, shape);
+    *rgb = paint.rgb;
+    return paint.is_known && paint.opacity > 0.5;
+}
+
+bool ground_line(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *line, const XmlNode *reference) {
+    SCRATCH(scratch, ctx);
+    Paint paint = paint_of_fill(&scratch, styling, fill_among(line), NULL);
+    if (!fill_among(line) && xml_integer(reference, "idx", 0) > 0)
+        paint = paint_of_color(&scratch, styling, xml_child(reference, NULL), NULL);
+    *rgb = paint.rgb;
+    return paint.is_known && paint.opacity > 0.5;
 }
 
 bool ground_lay(uint32_t *rgb, bool is_known, Context *ctx, const Styling *styling, const XmlNode *properties) {
@@ -204,7 +233,11 @@ bool ground_ink(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNo
     return paint.is_known && paint.opacity > 0;
 }
 
-bool ground_hides(uint32_t ground, uint32_t ink) {
+bool ground_is_faint(uint32_t ground, double ratio) {
     bool is_dark = color_contrast(ground, 0xFFFFFF) > 4.5;
-    return color_contrast(ink, ground) < (is_dark ? 2.5 : 1.8);
+    return ratio < (is_dark ? 2.5 : 1.8);
+}
+
+bool ground_hides(uint32_t ground, uint32_t ink) {
+    return ground_is_faint(ground, color_contrast(ink, ground));
 }

@@ -217,7 +217,7 @@ const char *page_ink_on(const Page *page, uint32_t fill);
 int page_make_legible(Page *page, XmlNode *shape);
 
 /* Bullets and links have colours of their own, which a design changes apart from that of the words. */
-typedef enum Inked { INKED_WORDS, INKED_BULLETS, INKED_LINKS } Inked;
+typedef enum Inked { INKED_WORDS, INKED_BULLETS, INKED_LINKS, INKED_LINE } Inked;
 
 typedef struct Contrast {
     XmlNode *shape;
@@ -227,12 +227,13 @@ typedef struct Contrast {
     uint32_t ink;
     const XmlNode *backdrop; /* The slide's own picture, if that is what the run lies on. */
     XmlNode *series;         /* Of the shape's chart, if the ratio is that of the labels on it. */
+    XmlNode *line;           /* For INKED_LINE: a border or a chart's line, or NULL for the shape's own. */
 } Contrast;
 
 typedef LIST(Contrast) Contrasts;
 
 int page_note_contrasts(Contrasts *out, const Page *page);
-/* Recolours the text that a new design has made faint. What was faint or hidden before stays so. */
+/* Recolours the text and the lines that a new design has made faint. What was faint or hidden before stays so. */
 int page_keep_contrasts(Page *page, const Contrasts *before);
 /* After a change of the theme alone: keeps series seen, and the text that lies on a fill of its own. */
 int page_keep_fills_legible(Page *page, const Styling *before);
@@ -240,6 +241,18 @@ int page_keep_fills_legible(Page *page, const Styling *before);
 int page_keep_grounds_legible(Page *page, const Styling *before);
 /* Shades the series and slices of its charts that a new theme has given the colour of the background. */
 int page_keep_series_seen(const Page *page, const Styling *before);
+/* A chart may bring a theme and a colour map of its own. The root is NULL for a frame with no chart. */
+int page_open_chart(XmlNode **root, Styling *styling, const Page *page, const XmlNode *frame);
+/* Lays a cell's fill, or that of its table's style, over the ground behind the table. */
+int page_lay_cell(bool *is_known, uint32_t *ground, const Page *page, const XmlNode *cell);
+bool ink_is_colorful(uint32_t rgb);
+/* A lighter or darker shade, which has that contrast with the ground. */
+const char *ink_shaded(Context *ctx, uint32_t ground, uint32_t ink, double ratio);
+
+/* strokes.c: the part of page_note_contrasts and page_keep_contrasts that is about lines. */
+
+int page_note_strokes(Contrasts *out, const Page *page, XmlNode *shape);
+int page_keep_stroke(const Page *page, const Contrast *old);
 
 /* shapes.c, pictures.c, charts.c, numbers.c */
 

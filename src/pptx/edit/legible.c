@@ -6,8 +6,7 @@
 
 #include <math.h>
 
-/* WCAG's ratios for small and for large text. */
-#define CLEAR 4.5
+/* WCAG's ratio for large text. */
 #define PASSABLE 3.0
 
 /* One look over the text of a shape. */
@@ -22,21 +21,20 @@ typedef struct Sight {
 
 static bool is_to_mend(Sight *sight, uint32_t ground, uint32_t ink) {
     sight->faintest = fmin(sight->faintest, color_contrast(ground, ink));
-    bool is_dark = color_contrast(ground, 0xFFFFFF) > CLEAR;
+    bool is_dark = color_contrast(ground, 0xFFFFFF) > CLEAR_CONTRAST;
     double least = sight->was_clear && is_dark ? PASSABLE : sight->least;
     return sight->mends && (ground_hides(ground, ink) || color_contrast(ground, ink) < least);
 }
 
-/* Words that stand out by their colour go on doing so, in a lighter or darker shade. */
-static const char *clearer_shade(Context *ctx, uint32_t ground, uint32_t ink) {
+const char *ink_shaded(Context *ctx, uint32_t ground, uint32_t ink, double ratio) {
     uint32_t end = color_contrast(ground, 0) > color_contrast(ground, 0xFFFFFF) ? 0 : 0xFFFFFF;
     int tenths = 1;
-    while (tenths < 10 && color_contrast(ground, ground_mix(ink, end, tenths / 10.0)) < CLEAR)
+    while (tenths < 10 && color_contrast(ground, ground_mix(ink, end, tenths / 10.0)) < ratio)
         tenths++;
     return text_format(ctx, "#%06X", ground_mix(ink, end, tenths / 10.0));
 }
 
-static bool is_colorful(uint32_t rgb) {
+bool ink_is_colorful(uint32_t rgb) {
     return color_difference(rgb, (rgb >> 8 & 255) * 0x010101) > 90;
 }
 
@@ -44,8 +42,9 @@ static XmlNode *ensure_look(Context *ctx, XmlNode *run) {
     return xml_is(run, "a:r") ? xml_ensure(ctx, run, "a:rPr") : equation_look(ctx, run);
 }
 
+/* Words that stand out by their colour go on doing so, in a lighter or darker shade. */
 static const char *clearer_ink(const Page *page, uint32_t ground, uint32_t ink) {
-    return is_colorful(ink) ? clearer_shade(page->ctx, ground, ink) : page_ink_on(page, ground);
+    return ink_is_colorful(ink) ? ink_shaded(page->ctx, ground, ink, CLEAR_CONTRAST) : page_ink_on(page, ground);
 }
 
 /* A bullet with no colour of its own has that of its words. */
@@ -108,9 +107,10 @@ static int see_runs(Sight *sight, XmlNode *holder, uint32_t ground, const XmlNod
                                             : !ground_ink(&ink, page->ctx, &page->styling, holder, look))
             continue;
         bool is_faint = is_to_mend(sight, ground, ink);
-        if (sight->was_clear && xml_child(look, "a:solidFill") && is_colorful(ink) &&
+        if (sight->was_clear && xml_child(look, "a:solidFill") && ink_is_colorful(ink) &&
             color_contrast(ground, ink) < PASSABLE)
-            TRY(color_set_fill(page->ctx, ensure_look(page->ctx, run), clearer_shade(page->ctx, ground, ink)));
+            TRY(color_set_fill(page->ctx, ensure_look(page->ctx, run),
+                               ink_shaded(page->ctx, ground, ink, CLEAR_CONTRAST)));
         else if (is_faint)
             TRY(color_set_fill(page->ctx, ensure_look(page->ctx, run), page_ink_on(page, ground)));
     }
@@ -152,15 +152,36 @@ static CellStyle style_of_cell(const XmlNode *style, const XmlNode *cell, size_t
     return found;
 }
 
-static int see_cells(Sight *sight, const XmlNode *table, uint32_t behind, bool is_known) {
-    const Page *page = sight->page;
+/* Office knows its own styles by their ids, and a file need not hold them. */
+static int find_style(const XmlNode **out, bool *is_missing, const Page *page, const XmlNode *table) {
     const XmlNode *id = xml_at(table, "a:tblPr/a:tableStyleId");
     XmlNode *styles;
-    size_t index = 0;
     TRY(part_related_xml(&styles, page->part->package->main, "tableStyles"));
-    const XmlNode *style = id ? xml_child_with(styles, NULL, "styleId", xml_text(id)) : NULL;
-    /* Office knows its own styles by their ids, and a file need not hold them. */
-    if (id && !style)
+    *out = id ? xml_child_with(styles, NULL, "styleId", xml_text(id)) : NULL;
+    *is_missing = id && !*out;
+    return 0;
+}
+
+int page_lay_cell(bool *is_known, uint32_t *ground, const Page *page, const XmlNode *cell) {
+    const XmlNode *style, *own = xml_child(cell, "a:tcPr");
+    bool is_missing;
+    size_t index = 0;
+    TRY(find_style(&style, &is_missing, page, xml_ancestor(cell, "a:tbl")));
+    for (const XmlNode *row = cell->parent; (row = xml_previous(row, "a:tr"));)
+        index++;
+    CellStyle given = style_of_cell(style, cell, index);
+    *is_known = ground_lay(ground, *is_known && !given.is_themed && (!is_missing || ground_has_fill(own)), page->ctx,
+                           &page->styling, ground_has_fill(own) ? own : given.fill);
+    return 0;
+}
+
+static int see_cells(Sight *sight, const XmlNode *table, uint32_t behind, bool is_known) {
+    const Page *page = sight->page;
+    const XmlNode *style;
+    bool is_missing;
+    size_t index = 0;
+    TRY(find_style(&style, &is_missing, page, table));
+    if (is_missing)
         return 0;
     EACH_NAMED (row, table, "a:tr") {
         EACH_NAMED (cell, row, "a:tc") {
@@ -188,8 +209,7 @@ static bool lies_on_data(const XmlNode *look) {
     return !text_equal(xml_get(xml_child(xml_ancestor(look, "c:barChart"), "c:grouping"), "val"), "clustered");
 }
 
-/* A chart may bring a theme and a colour map of its own. The root is NULL for a frame with no chart. */
-static int open_chart(XmlNode **root, Styling *styling, const Page *page, const XmlNode *frame) {
+int page_open_chart(XmlNode **root, Styling *styling, const Page *page, const XmlNode *frame) {
     Part *part;
     XmlNode *override;
     *styling = page->styling;
@@ -211,7 +231,7 @@ static int see_chart(Sight *sight, const XmlNode *frame, uint32_t behind, bool i
     const Page *page = sight->page;
     Styling styling;
     XmlNode *root;
-    TRY(open_chart(&root, &styling, page, frame));
+    TRY(page_open_chart(&root, &styling, page, frame));
     is_known = ground_lay(&behind, is_known, page->ctx, &styling, xml_child(root, "c:spPr"));
     const XmlNode *usual = xml_child(xml_child(xml_find(xml_child(root, "c:txPr"), "a:defRPr"), "a:solidFill"), NULL);
     usual = usual ? usual : color_node(page->ctx, (Color){.scheme = "tx1"});
@@ -265,7 +285,7 @@ static int see(Sight *sight, XmlNode *shape) {
         return sight->inked == INKED_WORDS ? see_chart(sight, shape, ground, is_known) : 0;
     if (!xml_is(shape, "p:sp"))
         return see_cells(sight, xml_find(shape, "a:tbl"), ground, is_known);
-    TRY(open_chart(&chart, &styling, page, xml_find(page->tree, "c:chart") ? stand_of(page, shape) : NULL));
+    TRY(page_open_chart(&chart, &styling, page, xml_find(page->tree, "c:chart") ? stand_of(page, shape) : NULL));
     return ground_lay(&ground, is_known, page->ctx, &styling, xml_child(chart, "c:spPr"))
                ? see_runs(sight, shape, ground, NULL)
                : 0;
@@ -315,7 +335,7 @@ static int keep_ink(const Page *page, const Contrast *old) {
 static int note_labels(Contrasts *out, const Page *page, XmlNode *frame) {
     Styling styling;
     XmlNode *root;
-    TRY(open_chart(&root, &styling, page, frame));
+    TRY(page_open_chart(&root, &styling, page, frame));
     EACH_BELOW (series, root, "c:ser") {
         Contrast contrast = {.shape = frame, .series = series};
         TRY(chart_label_contrast(&contrast.ratio, page->ctx, series,
@@ -329,7 +349,7 @@ static int keep_labels(const Page *page, const Contrast *old) {
     Styling styling;
     XmlNode *root;
     double ratio;
-    TRY(open_chart(&root, &styling, page, old->shape));
+    TRY(page_open_chart(&root, &styling, page, old->shape));
     ChartPlace place = {.theme = styling.theme, .color_map = styling.color_map};
     TRY(chart_label_contrast(&ratio, page->ctx, old->series, place));
     return ratio < old->ratio * 0.95 ? chart_make_labels_legible(page->ctx, old->series, place) : 0;
@@ -341,8 +361,8 @@ int page_keep_series_seen(const Page *page, const Styling *before) {
     EACH_BELOW (frame, page->tree, "p:graphicFrame") {
         Styling was, is;
         XmlNode *root;
-        TRY(open_chart(&root, &was, &old, frame));
-        TRY(open_chart(&root, &is, page, frame));
+        TRY(page_open_chart(&root, &was, &old, frame));
+        TRY(page_open_chart(&root, &is, page, frame));
         if (root)
             TRY(chart_keep_accents_seen(page->editor->edit, root,
                                         (ChartPlace){.theme = was.theme, .color_map = was.color_map},
@@ -365,6 +385,8 @@ int page_note_contrasts(Contrasts *out, const Page *page) {
     *out = (Contrasts){0};
     EACH_BELOW (shape, page->tree, NULL) {
         Sight sight = {.page = page};
+        if (xml_is_any(shape, "p:sp p:cxnSp p:graphicFrame"))
+            TRY(page_note_strokes(out, page, shape));
         if (!xml_is(shape, "p:graphicFrame") && !(xml_is(shape, "p:sp") && shape_has_text(shape)))
             continue;
         TRY(see(&sight, shape));
@@ -387,6 +409,10 @@ int page_keep_contrasts(Page *page, const Contrasts *before) {
         Sight sight = {.page = page, .inked = old->inked, .least = is_the_layouts ? 0 : LEAST_CONTRAST};
         if (!old->shape->parent)
             continue;
+        if (old->inked == INKED_LINE) {
+            TRY(page_keep_stroke(page, old));
+            continue;
+        }
         if (old->run || old->series) {
             TRY(old->run ? keep_ink(page, old) : keep_labels(page, old));
             continue;
@@ -401,6 +427,8 @@ int page_keep_contrasts(Page *page, const Contrasts *before) {
 }
 
 static bool lies_on_own_fill(const Contrast *contrast) {
+    if (contrast->inked == INKED_LINE)
+        return false;
     return contrast->series || (!contrast->run && xml_at(contrast->shape, "p:spPr/a:solidFill"));
 }
 

@@ -1,0 +1,69 @@
+/* What a slide needs when it comes under another design: lines that show, text that fits, and actions that work. */
+#include "pptx/deck_support.h"
+
+#define COPY "{'op':'copy_slides','from':'a.pptx'}"
+#define DARK "{'op':'set_theme','colors':{'background1':'#101828','text1':'#FFFFFF'}}"
+#define SHAPE(id, x, height, look)                                                                                    \
+    "<p:sp><p:nvSpPr><p:cNvPr id='" id "' name='S" id                                                                 \
+    "'/><p:cNvSpPr/><p:nvPr/></p:nvSpPr><p:spPr><a:xfrm><a:off x='" x "' y='2000000'/><a:ext cx='900000' cy='" height \
+    "'/></a:xfrm>" look "</p:spPr></p:sp>"
+#define FILL(rgb) "<a:solidFill><a:srgbClr val='" rgb "'/></a:solidFill>"
+#define LINE(rgb) "<a:prstGeom prst='line'/><a:ln>" FILL(rgb) "</a:ln>"
+#define BOX(fill, outline) "<a:prstGeom prst='rect'/>" fill "<a:ln>" outline "</a:ln>"
+
+static void make_house(const char *ops) {
+    call("office_generate", "{'path':'house.pptx','slides':[{'title':'H'}]}");
+    edit_only("house.pptx", "%s", ops);
+}
+
+static const char *copied(void) {
+    return read_part("house.pptx", "ppt/slides/slide2.xml");
+}
+
+TEST(dark_lines_show_on_a_dark_design) {
+    make_house(DARK);
+    make_deck("a.pptx",
+              SHAPE("2", "0", "0", LINE("000001")) SHAPE("3", "1000000", "900000", BOX("<a:noFill/>", FILL("000002")))
+                  SHAPE("4", "2000000", "20000", BOX(FILL("000003"), "<a:noFill/>"))
+                      SHAPE("5", "3000000", "0", LINE("000090")));
+    edit_only("house.pptx", COPY);
+    assert_lacks(copied(), "val=\"0000");
+    assert_int_equal(occurrences(copied(), "\"tx1\""), 3);
+    assert_has(copied(), "8080C8");
+}
+
+TEST(lines_that_still_show_or_never_did_stay) {
+    make_house(DARK);
+    make_deck("a.pptx", SHAPE("2", "0", "900000", BOX(FILL("FFF0C0"), FILL("000001")))
+                            SHAPE("3", "0", "500000", LINE("000002")) SHAPE("4", "2000000", "0", LINE("FFFFFE")));
+    edit_only("house.pptx", COPY);
+    assert_has(copied(), "000001");
+    assert_has(copied(), "000002");
+    assert_has(copied(), "FFFFFE");
+}
+
+TEST(borders_and_a_charts_lines_show_too) {
+    make_house(DARK);
+    deck("{'title':'T','table':{'rows':[['a'],[{'text':'b','fill':'none','border_bottom':'#000001'}]]},"
+         "'chart':{'type':'line','categories':['A','B'],'series':[{'name':'X','values':[5,6],'color':'#000090'}]}}");
+    edit_only("house.pptx", COPY);
+    assert_lacks(copied(), "000001");
+    assert_has(read_part("house.pptx", "ppt/charts/chart1.xml"), "8080C8");
+}
+
+TEST(lines_follow_a_template_and_a_theme) {
+    make_house(DARK);
+    make_deck("a.pptx", SHAPE("2", "0", "0", LINE("800000")) SHAPE("3", "1000000", "0", LINE("004000")));
+    write_file("b.pptx", read_file("a.pptx"));
+    edit_only("a.pptx", "{'op':'apply_template','path':'house.pptx'}");
+    assert_lacks(read_part("a.pptx", SLIDE_1), "800000");
+    edit_only("b.pptx", DARK);
+    assert_lacks(read_part("b.pptx", SLIDE_1), "004000");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(dark_lines_show_on_a_dark_design), CASE(lines_that_still_show_or_never_did_stay),
+        CASE(borders_and_a_charts_lines_show_too), CASE(lines_follow_a_template_and_a_theme)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
