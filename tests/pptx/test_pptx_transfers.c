@@ -61,9 +61,24 @@ TEST(lines_follow_a_template_and_a_theme) {
     assert_lacks(read_part("b.pptx", SLIDE_1), "004000");
 }
 
+TEST(copied_text_shrinks_for_a_wider_font) {
+    make_house("{'op':'set_theme','body_font':'Courier New'}");
+    deck("{'title':'T','layout':'title_only'}");
+    edit_only("a.pptx", "{'op':'add_shape','slide':1,'type':'rectangle','x':50,'y':200,'width':200,'height':56,"
+                        "'font_size':18,'text':'little lists fill it till it is filled, little lists'},"
+                        "{'op':'add_shape','slide':1,'type':'rectangle','x':350,'y':200,'width':300,'height':90,"
+                        "'font_size':20,'text':'Roomy'}");
+    assert_has(read_part("a.pptx", SLIDE_1), "sz=\"1800\"");
+    edit_only("house.pptx", COPY);
+    assert_lacks(copied(), "sz=\"1800\"");
+    assert_has(copied(), "sz=\"2000\"");
+    assert_lacks(json_print(fixture.ctx, call("office_check", "{'path':'house.pptx'}")), "text_overflow");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(dark_lines_show_on_a_dark_design), CASE(lines_that_still_show_or_never_did_stay),
-        CASE(borders_and_a_charts_lines_show_too), CASE(lines_follow_a_template_and_a_theme)};
+        CASE(borders_and_a_charts_lines_show_too), CASE(lines_follow_a_template_and_a_theme),
+        CASE(copied_text_shrinks_for_a_wider_font)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -138,8 +138,8 @@ typedef LIST(OldText) OldTexts;
 int page_note_texts(OldTexts *out, Context *ctx, const Page *page);
 /* Fits what fitted and no longer does. `before` is the old styling, or NULL if only words have changed. */
 void page_refit_texts(Page *page, const OldTexts *texts, const Styling *before);
-/* The same for tables alone. */
-void page_refit_tables(Page *page, const OldTexts *texts, const Styling *before);
+/* The same for a slide whose placeholders its new layout has fitted already. */
+void page_refit_copied(Page *page, const OldTexts *texts, const Styling *before);
 /* Widens the boxes that follow text which does not wrap, where that is wider now than under `before`. */
 void page_widen_labels(Page *page, const OldTexts *texts, const Styling *before);
 /* Makes a table's type up to a fifth smaller, if that keeps it in its frame with its words whole. */

@@ -155,8 +155,7 @@ static int naturalise(Page *page, const Copier *copier, Part *original) {
     OldTexts texts;
     TRY(page_note_texts(&texts, page->ctx, page));
     TRY(page_set_layout(page, layout, RELAYOUT_COPY, &scaling));
-    page_widen_labels(page, &texts, &before);
-    page_refit_tables(page, &texts, &before);
+    page_refit_copied(page, &texts, &before);
     page_keep_asides(page, &asides, scaling);
     page_keep_directions(page, &directions);
     TRY(page_keep_series_seen(page, &before));

@@ -34,30 +34,37 @@ int page_note_texts(OldTexts *out, Context *ctx, const Page *page) {
     return context_check(ctx);
 }
 
-void page_refit_texts(Page *page, const OldTexts *texts, const Styling *before) {
+static void refit_shape(Page *page, const OldText *text, const Styling *before) {
     const Styling *old = before ? before : &page->styling;
+    Box box = page_box_of(page, text->shape);
+    TextExtent extent = text_measure(page->editor->metrics, old, text->copy, box, 1);
+    text_follow_width(page, text->shape, &extent);
+    if (fits(page, &page->styling, text->shape, box) || !fits(page, old, text->copy, box))
+        return;
+    if (before)
+        text_shrink_with_siblings(page, text->shape);
+    text_refit(page, text->shape, 0, &extent);
+}
+
+void page_refit_texts(Page *page, const OldTexts *texts, const Styling *before) {
     EACH (text, texts) {
         if (!before && xml_hash(text->shape) == xml_hash(text->copy))
             continue;
-        if (!xml_is(text->shape, "p:sp")) {
-            refit_table(page, old, text);
-            continue;
-        }
-        Box box = page_box_of(page, text->shape);
-        TextExtent extent = text_measure(page->editor->metrics, old, text->copy, box, 1);
-        text_follow_width(page, text->shape, &extent);
-        if (!fits(page, &page->styling, text->shape, box) && fits(page, old, text->copy, box)) {
-            if (before)
-                text_shrink_with_siblings(page, text->shape);
-            text_refit(page, text->shape, 0, &extent);
-        }
+        if (xml_is(text->shape, "p:sp"))
+            refit_shape(page, text, before);
+        else
+            refit_table(page, before ? before : &page->styling, text);
     }
 }
 
-void page_refit_tables(Page *page, const OldTexts *texts, const Styling *before) {
-    EACH (text, texts)
+void page_refit_copied(Page *page, const OldTexts *texts, const Styling *before) {
+    page_widen_labels(page, texts, before);
+    EACH (text, texts) {
         if (!xml_is(text->shape, "p:sp"))
             refit_table(page, before, text);
+        else if (!shape_placeholder(text->shape) && text_extent(page, text->shape).wraps)
+            refit_shape(page, text, before);
+    }
 }
 
 void page_widen_labels(Page *page, const OldTexts *texts, const Styling *before) {
