@@ -249,6 +249,17 @@ bool ink_is_colorful(uint32_t rgb);
 /* A lighter or darker shade, which has that contrast with the ground. */
 const char *ink_shaded(Context *ctx, uint32_t ground, uint32_t ink, double ratio);
 
+/* clearing.c */
+
+/* Wide enough for a slide's whole content. */
+bool box_is_wide(Box area, Box slide);
+/* Cuts an obstacle off the side where that loses least, if it keeps the share `least`. */
+Box box_avoiding(Box area, Box obstacle, int64_t gap, double least, bool may_narrow);
+/* Takes off an area what artwork, footers and `others` reach into, where that costs little. */
+int page_clear_of_artwork(Box *area, const Page *page, const NodeList *others, int64_t gap, bool may_narrow);
+/* The same at a higher cost, for the artwork that nothing may cover, even where a placeholder does. */
+Box page_clear_of_marks(const Page *page, Box area);
+
 /* strokes.c: the part of page_note_contrasts and page_keep_contrasts that is about lines. */
 
 int page_note_strokes(Contrasts *out, const Page *page, XmlNode *shape);

@@ -119,54 +119,17 @@ static int take_slots(bool *has_all, Composition *work) {
     return 0;
 }
 
-static bool is_wide(Box area, Box slide) {
-    return area.width >= slide.width * 31 / 50;
-}
-
 static bool is_fair(Box area, Box slide) {
-    return is_wide(area, slide) && area.height >= slide.height * 2 / 5 && box_covered(area, slide) > 0.9;
-}
-
-/* Cuts an obstacle off the side where that loses least, if it keeps the share `least`. */
-static Box avoid(Box area, Box obstacle, int64_t gap, double least, bool may_narrow) {
-    int64_t top = obstacle.y + obstacle.height + gap, left = obstacle.x + obstacle.width + gap;
-    const Box cuts[] = {{area.x, top, area.width, area.y + area.height - top},
-                        {area.x, area.y, area.width, obstacle.y - gap - area.y},
-                        {left, area.y, area.x + area.width - left, area.height},
-                        {area.x, area.y, obstacle.x - gap - area.x, area.height}};
-    Box best = area;
-    obstacle.height = MAX(obstacle.height, 1);
-    obstacle.width = MAX(obstacle.width, 1);
-    for (size_t index = 0; index < (may_narrow ? 4 : 2) && box_covered(area, obstacle) > 0; index++) {
-        if (box_covered(area, cuts[index]) > least) {
-            least = box_covered(area, cuts[index]);
-            best = cuts[index];
-        }
-    }
-    return best;
+    return box_is_wide(area, slide) && area.height >= slide.height * 2 / 5 && box_covered(area, slide) > 0.9;
 }
 
 static int keep_clear(Composition *work, bool may_narrow) {
     const Page *page = &work->page;
-    Box whole = work->area;
-    NodeList obstacles;
-    TRY(ground_artwork(&obstacles, page->ctx, page->styling.lineage, page->root));
+    NodeList own = {0};
     EACH_CHILD (shape, page->tree)
         if (shape_is(shape))
-            TRY(LIST_ADD(page->ctx, &obstacles, shape));
-    EACH_CHILD (shape, xml_at(page->styling.lineage.layout, "p:cSld/p:spTree"))
-        if (text_in(shape_placeholder_type(shape), "dt ftr sldNum"))
-            TRY(LIST_ADD(page->ctx, &obstacles, shape));
-    /* From the front, as far as a panel that hides all that is behind it. */
-    for (size_t index = obstacles.count; index--;) {
-        const XmlNode *shape = obstacles.items[index];
-        if (box_covered(whole, page_box_of(page, shape)) > 0.95 && !xml_at(shape, "p:spPr/a:noFill"))
-            break;
-        Box rest = avoid(work->area, page_box_of(page, shape), composition_length(work, 6), 0.8, may_narrow);
-        if (box_covered(whole, rest) > 0.7 && (is_wide(rest, slide_of(work)) || rest.width == whole.width))
-            work->area = rest;
-    }
-    return 0;
+            TRY(LIST_ADD(page->ctx, &own, shape));
+    return page_clear_of_artwork(&work->area, page, &own, composition_length(work, 6), may_narrow);
 }
 
 /* Panels, frames or rules that the layout has drawn for its placeholders. */
@@ -189,7 +152,7 @@ static bool suits_as_it_is(const Composition *work) {
     if (json_get(work->spec, "placeholders") || has_picture_slot)
         return true;
     if (json_get(work->spec, "layout") || work->like.part || json_get(work->spec, "quote"))
-        return work->area.height > slide.height / 5 && (!work->like.part || is_wide(work->area, slide));
+        return work->area.height > slide.height / 5 && (!work->like.part || box_is_wide(work->area, slide));
     return is_fair(work->area, slide) && has_own_artwork(work);
 }
 
@@ -221,7 +184,10 @@ int composition_find_area(Composition *work) {
     TRY(take_slots(&has_all, work));
     work->keeps_places = has_all && suits_as_it_is(work);
     if (work->keeps_places) {
-        work->area = avoid(work->area, work->title.box, 0, 0.5, false);
+        work->area = box_avoiding(work->area, work->title.box, 0, 0.5, false);
+        EACH (block, &work->blocks)
+            if (!text_equal(block->slot.type, "pic") && !block->heading_slot.model)
+                block->slot.box = page_clear_of_marks(&work->page, block->slot.box);
         return 0;
     }
     bool is_given = work->area.width > 0 && json_get(work->spec, "placeholders");
@@ -231,16 +197,20 @@ int composition_find_area(Composition *work) {
         work->area = joined(work->area, usual_area(work));
     else
         is_given = true;
-    Box rest = work->title.box.width > 0 ? avoid(work->area, work->title.box, gap, 0.1, true) : work->area;
+    Box rest = work->title.box.width > 0 ? box_avoiding(work->area, work->title.box, gap, 0.1, true) : work->area;
     if (has_content && work->title.box.width > 0 && !json_get(work->spec, "placeholders") &&
-        (!is_wide(rest, slide) || rest.height < slide.height / 3 || box_covered(work->title.box, rest) > 0)) {
+        (!box_is_wide(rest, slide) || rest.height < slide.height / 3 || box_covered(work->title.box, rest) > 0)) {
         work->title.box = top_strip(slide);
-        rest = avoid(work->area, work->title.box, gap, 0.1, false);
+        rest = box_avoiding(work->area, work->title.box, gap, 0.1, false);
     }
     work->area = rest;
     bool is_plain = work->blocks.count == 1 && work->blocks.items->kind == BLOCK_TEXT && is_given &&
                     !json_get(work->spec, "source") && !json_get(work->spec, "takeaway");
-    return is_plain ? 0 : keep_clear(work, !is_given && !has_wide_body(work));
+    if (!is_plain)
+        TRY(keep_clear(work, !is_given && !has_wide_body(work)));
+    if (has_content)
+        work->area = page_clear_of_marks(&work->page, work->area);
+    return 0;
 }
 
 static Box between(Box box, Box area) {

@@ -114,6 +114,12 @@ int page_claim_slot(Slot *out, Page *page, const Json *op, const char *types) {
             break;
         }
     }
+    if (xml_is(page->root, "p:sld") && !(json_get(op, "width") && json_get(op, "height")) &&
+        !text_equal(shape_placeholder_type(out->model), "pic")) {
+        if (!out->model && !is_placed)
+            TRY(page_clear_of_artwork(&out->box, page, &(NodeList){0}, 6 * EMU_PER_POINT, false));
+        out->box = page_clear_of_marks(page, out->box);
+    }
     Box area = out->box;
     TRY(page_read_box(&out->box, page, op));
     if (!json_get(op, "width"))

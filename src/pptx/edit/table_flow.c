@@ -68,6 +68,7 @@ int slide_table_gather(const TableFlow *flow) {
 /* Down to the next shape or the end of the content, and at least what it had. */
 static int64_t room_of(const Page *page, const XmlNode *frame, Box old) {
     Box area = page_content_area(page);
+    area = page_clear_of_marks(page, (Box){old.x, area.y, old.width, area.height});
     int64_t bottom = area.y + area.height, edge = deck_box(page->editor->deck).height;
     EACH_CHILD (shape, page->tree) {
         Box box = shape_is(shape) && shape != frame ? page_box_of(page, shape) : (Box){0};

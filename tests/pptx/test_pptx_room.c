@@ -1,0 +1,48 @@
+/* New content keeps off a design's artwork, and Markdown keeps its order in whatever room there is. */
+#include "pptx/deck_support.h"
+
+#define CHART "'categories':['A'],'series':[{'name':'X','values':[5]}]"
+
+/* Where the last shape of a slide ends, by "x" and "width" or by "y" and "height". */
+static double end_of(int slide, const char *place, const char *size) {
+    const Json *shapes = at(content_of("a.pptx"), text_format(fixture.ctx, "slides/%d/shapes", slide - 1));
+    const Json *last = at(shapes, text_format(fixture.ctx, "%zu", json_count(shapes) - 1));
+    return json_number(last, place, 0) + json_number(last, size, 0);
+}
+
+static void add_content(const char *artwork) {
+    deck("{'title':'T'}");
+    write_png("logo.png", 40, 40);
+    edit_only("a.pptx",
+              "%s,{'op':'add_slide','title':'A','bullets':['a']},"
+              "{'op':'add_slide','title':'B','layout':'content','bullets':['a']},"
+              "{'op':'add_slide','title':'C','chart':{" CHART "}},"
+              "{'op':'add_slide','title':'D','layout':'title_only'},{'op':'add_chart','slide':5," CHART "},"
+              "{'op':'add_slide','title':'E','layout':'content'},{'op':'add_chart','slide':6," CHART "}",
+              artwork);
+}
+
+TEST(content_misses_a_logo) {
+    add_content("{'op':'add_picture','master':1,'path':'logo.png','alt':'L','x':820,'y':250,'width':90,'height':90}");
+    for (int slide = 2; slide <= 6; slide++)
+        assert_true(end_of(slide, "x", "width") <= 820);
+}
+
+TEST(content_misses_a_dark_band) {
+    add_content("{'op':'add_shape','master':1,'type':'rectangle','fill':'#102040','x':0,'y':420,'width':960,"
+                "'height':120}");
+    for (int slide = 2; slide <= 6; slide++)
+        assert_true(end_of(slide, "y", "height") <= 420);
+}
+
+TEST(a_placeholder_stays_on_a_pale_shape) {
+    add_content("{'op':'add_shape','master':1,'type':'rectangle','fill':'#F0F0F0','x':800,'y':0,'width':160,"
+                "'height':540}");
+    assert_true(end_of(2, "x", "width") > 880);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {CASE(content_misses_a_logo), CASE(content_misses_a_dark_band),
+                                       CASE(a_placeholder_stays_on_a_pale_shape)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
