@@ -41,8 +41,26 @@ TEST(a_placeholder_stays_on_a_pale_shape) {
     assert_true(end_of(2, "x", "width") > 880);
 }
 
+TEST(a_table_never_comes_before_its_text) {
+    for (int count = 6; count <= 26; count++) {
+        call("office_generate",
+             "{'path':'a.pptx','overwrite':true,'markdown':'# Cover\\n\\n# Plan\\n\\n%s- [Last](#3)\\n\\n"
+             "|Head|B|\\n|-|-|\\n|1|2|\\n\\n<!-- Said -->\\n\\n# End\\n\\n- e'}",
+             repeated("- A point\\n", (size_t)count));
+        const char *all = markdown_of("a.pptx"), *table = strstr(all, "|Head|"), *next = strstr(table, "## Slide");
+        assert_true(strstr(all, "Last") < next);
+        assert_int_equal(occurrences(all, "A point"), count);
+        assert_int_equal(occurrences(all, "|Head|"), 1);
+        assert_int_equal(occurrences(all, "Said"), 1);
+        assert_has(all, text_format(fixture.ctx, "[Last](#%zu)", occurrences(all, "## Slide")));
+        if (count == 6)
+            assert_int_equal(occurrences(all, "## Slide"), 3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(content_misses_a_logo), CASE(content_misses_a_dark_band),
-                                       CASE(a_placeholder_stays_on_a_pale_shape)};
+                                       CASE(a_placeholder_stays_on_a_pale_shape),
+                                       CASE(a_table_never_comes_before_its_text)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

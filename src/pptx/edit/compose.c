@@ -123,8 +123,16 @@ static const Json *keep_the_rest(Composition *work) {
     return spec;
 }
 
+/* The object that some text which is still to be shown was written ahead of, or 0. */
+static int64_t overtaking_object(const Composition *work) {
+    EACH (block, &work->blocks)
+        if (block->paragraphs.count && json_get(block->paragraphs.items->look, FORERUNS))
+            return json_integer(block->paragraphs.items->look, FORERUNS, 0);
+    return 0;
+}
+
 /* Makes the slides that `spec` needs, after the `count` that stand from `index` on already. */
-static int compose_run(size_t *count, DeckEditor *editor, const Json *spec, size_t index) {
+static int compose_run(size_t *count, int64_t *crowded, DeckEditor *editor, const Json *spec, size_t index) {
     Box slide = deck_box(editor->deck);
     /* Type on a low slide is a little larger than in proportion, as templates have it. */
     double share = fmin((double)slide.height / 540, (double)slide.width / 720) / EMU_PER_POINT;
@@ -139,19 +147,27 @@ static int compose_run(size_t *count, DeckEditor *editor, const Json *spec, size
         TRY(page_apply_settings(&work.page, work.spec));
         TRY(composition_write(&work, !(*count)++));
         work.spec = keep_the_rest(&work);
-    } while (work.blocks.count);
+        *crowded = overtaking_object(&work);
+    } while (work.blocks.count && !*crowded);
     return 0;
 }
 
-int slide_compose(DeckEditor *editor, const Json *spec, const Json *sequels, size_t index) {
+int slide_compose(int64_t *crowded, DeckEditor *editor, const Json *spec, const Json *sequels, size_t index) {
     size_t count = 0;
-    TRY(compose_run(&count, editor, spec, index));
+    TRY(compose_run(&count, crowded, editor, spec, index));
     EACH_JSON (sequel, sequels) {
+        if (*crowded)
+            break;
         Json *whole = json_copy(editor->ctx, sequel);
         add_continued_arguments(editor->ctx, whole, spec);
         if (json_get(spec, "like"))
             json_add_number(editor->ctx, whole, "like", json_number(spec, "like", 0));
-        TRY(compose_run(&count, editor, whole, index));
+        TRY(compose_run(&count, crowded, editor, whole, index));
+    }
+    if (*crowded) {
+        while (count--)
+            TRY(slides_delete(editor, index + count));
+        return 0;
     }
     if (count > 1)
         context_warn(editor->ctx, "continued",

@@ -142,9 +142,9 @@ int echoes_follow(DeckEditor *editor);
 /* Type that keeps this share of its size looks as it was meant to. */
 #define NOTICEABLE_SHRINKING 0.8
 
-/* A shape's text is too much for it; a table's words are too wide, or its rows too many for the slide or its room.
- * MISFIT_ROWS is a table that is given new content, none of which may end up below the slide. */
-typedef enum MisfitKind { MISFIT_TEXT, MISFIT_WORDS, MISFIT_HEIGHT, MISFIT_ROOM, MISFIT_ROWS } MisfitKind;
+/* A shape's text is too much for it; a table's words are too wide or were set small, or its rows too many for the slide
+ * or its room. MISFIT_ROWS is a table that is given new content, none of which may end up below the slide. */
+typedef enum MisfitKind { MISFIT_TEXT, MISFIT_WORDS, MISFIT_SMALL, MISFIT_HEIGHT, MISFIT_ROOM, MISFIT_ROWS } MisfitKind;
 
 struct Misfit {
     MisfitKind kind;
@@ -299,11 +299,29 @@ typedef int (*PageVisitor)(Page *page, const Json *op);
 int pages_visit(Edit *edit, const Json *op, Json *change, PageVisitor visit);
 
 int pptx_generate(Edit *edit);
-/* Markdown as the `slides` that it stands for. Where one must go on over further slides to keep its order, the
- * object `sequels` gets their descriptions under its index. */
-int slides_from_markdown(Json **out, Json *sequels, Context *ctx, Slice markdown);
-/* Adds the slide that `spec` describes, and the slides that continue it. `sequels` may be NULL. */
-int slide_compose(DeckEditor *editor, const Json *spec, const Json *sequels, size_t index);
+
+/* A paragraph that was written ahead of the table, chart or picture that it stands beside. Those count from 1. */
+typedef struct Forerunner {
+    Json *paragraph;
+    int64_t object;
+} Forerunner;
+
+typedef struct MarkdownDeck {
+    Json *slides;
+    /* Where a slide must go on over further slides to keep its order: their descriptions, under its index. */
+    Json *sequels;
+    LIST(Forerunner) forerunners;
+    LIST(int64_t) crowded; /* Given: the objects whose forerunners have been found not to fit beside them. */
+} MarkdownDeck;
+
+/* Markdown as the `slides` that it stands for. */
+int slides_from_markdown(MarkdownDeck *deck, Context *ctx, Slice markdown);
+/* Once the slides have been checked: gives each forerunner its object, as this member. */
+#define FORERUNS "foreruns"
+void markdown_deck_mark(Context *ctx, const MarkdownDeck *deck);
+/* Adds the slide that `spec` describes, and the slides that continue it. `sequels` may be NULL. If a forerunner would
+ * come after its object it adds none, and `crowded` gets that object; else 0. */
+int slide_compose(int64_t *crowded, DeckEditor *editor, const Json *spec, const Json *sequels, size_t index);
 /* What a slide hands on to those that continue it. */
 #define CONTINUED_ARGUMENTS "title layout source panels min_font_size hidden background transition advance_after"
 

@@ -22,22 +22,47 @@ static int replace_slides(DeckEditor *editor, const Json *slides) {
     return 0;
 }
 
-static int read_slides(Json **out, Json *sequels, Edit *edit) {
-    Slice markdown;
-    *out = json_get(edit->arguments, "slides");
-    TRY(edit_markdown(&markdown, edit));
-    if (*out && markdown.data)
+static int read_slides(MarkdownDeck *out, Slice *markdown, Edit *edit) {
+    out->slides = json_get(edit->arguments, "slides");
+    TRY(edit_markdown(markdown, edit));
+    if (out->slides && markdown->data)
         return FAIL(edit->ctx, QUIRE_INVALID_ARGUMENT, "Give one of them.", "both slides and markdown are given");
-    return markdown.data ? slides_from_markdown(out, sequels, edit->ctx, markdown) : 0;
+    return markdown->data ? slides_from_markdown(out, edit->ctx, *markdown) : 0;
+}
+
+/* Only the made slide shows how much text fits beside an object. Where too little does, the Markdown is read again with
+ * that known. */
+static int compose_in_order(DeckEditor *editor, const MarkdownDeck *given, Slice markdown, const Json *slide,
+                            size_t index) {
+    Context *ctx = editor->ctx;
+    const char *key = text_format(ctx, "%zu", index);
+    const Json *sequels = json_get(given->sequels, key);
+    MarkdownDeck again = {0};
+    for (;;) {
+        int64_t crowded;
+        TRY(slide_compose(&crowded, editor, slide, sequels, editor->deck->slides.count));
+        if (!crowded)
+            return 0;
+        SCRATCH(scratch, ctx);
+        TRY(LIST_ADD(ctx, &again.crowded, crowded));
+        TRY(slides_from_markdown(&again, &scratch, markdown));
+        markdown_deck_mark(&scratch, &again);
+        slide = json_copy(ctx, cJSON_GetArrayItem(again.slides, (int)index));
+        sequels = json_copy(ctx, json_get(again.sequels, key));
+        TRY(context_check(ctx));
+    }
 }
 
 int pptx_generate(Edit *edit) {
     Context *ctx = edit->ctx;
     DeckEditor *editor = edit->model;
-    Json *schema, *slides, *sequels = json_new_object(ctx), *design = json_get(edit->arguments, "design");
+    Json *schema, *design = json_get(edit->arguments, "design");
+    MarkdownDeck given = {0};
+    Slice markdown;
     size_t index = 0;
     TRY(schema_resource(&schema, ctx, "pptx/generate.json"));
-    TRY(read_slides(&slides, sequels, edit));
+    TRY(read_slides(&given, &markdown, edit));
+    Json *slides = given.slides;
     if (design) {
         TRY(schema_check(ctx, json_get(json_get(schema, "properties"), "design"), design, "design"));
         if (json_get(design, "name") && json_peek(edit->arguments, "template"))
@@ -52,9 +77,10 @@ int pptx_generate(Edit *edit) {
     if (!slides)
         return 0;
     TRY(schema_check(ctx, json_get(json_get(schema, "properties"), "slides"), slides, "slides"));
-    EACH_JSON (list, sequels)
+    EACH_JSON (list, given.sequels)
         TRY(schema_check(ctx, json_get(json_get(schema, "properties"), "slides"), list,
                          text_format(ctx, "slides[%s].continued", list->string)));
+    markdown_deck_mark(ctx, &given);
     effect_allow(design, "min_font_size continued");
     editor->design = design ? design : json_new_object(ctx);
     TRY(replace_slides(editor, slides));
@@ -62,7 +88,7 @@ int pptx_generate(Edit *edit) {
     NEED(added);
     EACH_JSON (slide, slides) {
         size_t before = editor->deck->slides.count;
-        int status = slide_compose(editor, slide, json_get(sequels, text_format(ctx, "%zu", index)), before);
+        int status = compose_in_order(editor, &given, markdown, slide, index);
         if (status) {
             context_locate_error(ctx, "slides[%zu]", index);
             return status;

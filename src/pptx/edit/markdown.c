@@ -7,7 +7,9 @@
 
 typedef struct Outline {
     Context *ctx;
+    MarkdownDeck *deck;
     Json *slides, *sequels;
+    int64_t objects; /* How many have been read. */
     Json *head;      /* The slide that the latest heading or rule began. */
     Json *slide;     /* That, or its latest sequel. */
     Json *target;    /* The slide, or its latest column. */
@@ -166,18 +168,18 @@ static Json *introduction(const Json *paragraphs, size_t skipped) {
 }
 
 /* Objects stand on the first of the slides over which their text continues. So one that follows more text than fits
- * beside it begins a sequel, or it would come before what was written ahead of it. */
-static void keep_after_long_text(Outline *outline) {
+ * beside it begins a sequel, or it would come before what was written ahead of it. Gives whether it did. */
+static bool keep_after_long_text(Outline *outline, bool is_crowded) {
     enum { LINES_BESIDE = 24 };
     Context *ctx = outline->ctx;
     Json *paragraphs = json_get(outline->target, "text");
     size_t skipped = has_object(outline->target) ? outline->leading : 0, index = 0, lines = 0;
     if (!cJSON_IsArray(paragraphs) || !json_boolean(outline->head, "continue", true))
-        return;
+        return false;
     EACH_JSON (paragraph, paragraphs)
         lines += index++ < skipped ? 0 : narrow_lines(paragraph);
-    if (lines <= LINES_BESIDE)
-        return;
+    if (lines <= LINES_BESIDE && !is_crowded)
+        return false;
     const char *heading = outline->target == outline->slide ? NULL : json_string(outline->target, "heading", NULL);
     Json *sequels = json_array_at(ctx, outline->sequels, text_format(ctx, "%zu", json_count(outline->slides) - 1));
     outline->slide = outline->target = json_add_object(ctx, sequels, NULL);
@@ -187,12 +189,27 @@ static void keep_after_long_text(Outline *outline) {
         next = paragraph->next;
         move(json_array_at(ctx, outline->target, "text"), NULL, paragraphs, paragraph);
     }
+    return true;
+}
+
+static void note_forerunners(Outline *outline) {
+    Json *paragraphs = json_get(outline->target, "text");
+    size_t skipped = has_object(outline->target) ? outline->leading : 0, index = 0;
+    EACH_JSON (paragraph, cJSON_IsArray(paragraphs) ? paragraphs : NULL)
+        if (index++ >= skipped && cJSON_IsObject(paragraph))
+            (void)LIST_ADD(outline->ctx, &outline->deck->forerunners,
+                           (Forerunner){(Json *)paragraph, outline->objects});
 }
 
 /* Where a table, a chart or a picture goes. A part shows its text in one piece and one object of each kind, so a
  * second of a kind, or one that text parts from the last, makes columns. */
 static Json *room_for(Outline *outline, const char *key) {
-    keep_after_long_text(outline);
+    bool is_crowded = false;
+    outline->objects++;
+    EACH (object, &outline->deck->crowded)
+        is_crowded |= *object == outline->objects;
+    if (!keep_after_long_text(outline, is_crowded) && !is_crowded)
+        note_forerunners(outline);
     if (json_get(outline->target, key) ||
         (has_object(outline->target) && json_count(json_get(outline->target, "text")) > outline->leading)) {
         Json *between = unfold(outline);
@@ -491,8 +508,14 @@ static Slice take_title_slide(Outline *outline, Slice markdown) {
     return rest;
 }
 
-int slides_from_markdown(Json **out, Json *sequels, Context *ctx, Slice markdown) {
-    Outline outline = {.ctx = ctx, .slides = *out = json_new_array(ctx), .sequels = sequels, .title_level = 1};
+void markdown_deck_mark(Context *ctx, const MarkdownDeck *deck) {
+    EACH (forerunner, &deck->forerunners)
+        json_set(forerunner->paragraph, FORERUNS, json_new_number(ctx, (double)forerunner->object));
+}
+
+int slides_from_markdown(MarkdownDeck *deck, Context *ctx, Slice markdown) {
+    *deck = (MarkdownDeck){.slides = json_new_array(ctx), .sequels = json_new_object(ctx), .crowded = deck->crowded};
+    Outline outline = {.ctx = ctx, .deck = deck, .slides = deck->slides, .sequels = deck->sequels, .title_level = 1};
     cmark_node *root;
     size_t counts[7] = {0};
     BUFFER(plain, ctx);

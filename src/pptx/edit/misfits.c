@@ -116,6 +116,12 @@ int misfits_report(DeckEditor *editor) {
         case MISFIT_WORDS:
             report_words(&page, shape);
             break;
+        case MISFIT_SMALL:
+            context_warn(
+                page.ctx, "text_shrunk",
+                "Slide %zu: the table was set in %g pt to keep its words whole. Fewer columns would read better.",
+                page.index + 1, misfit->largest);
+            break;
         case MISFIT_ROOM:
             report_room(&page, shape, misfit);
             break;

@@ -234,9 +234,8 @@ static void squeeze(Plan *plan, bool is_first) {
     while (!json_get(plan->spec, "font_size") && plan->size > TIGHT_TYPE && !holds_words(plan))
         plan->size--;
     if (is_first && plan->size < fmin(before, SMALLEST_TYPE))
-        context_warn(plan->page->ctx, "text_shrunk",
-                     "Slide %zu: the table was set in %g pt to keep its words whole. Fewer columns would read better.",
-                     plan->page->index + 1, plan->size);
+        misfit_note(plan->page, xml_ancestor(plan->table, "p:graphicFrame"),
+                    (Misfit){MISFIT_SMALL, .largest = plan->size});
 }
 
 static bool splits_merge(const Plan *plan, size_t row) {
