@@ -2,6 +2,7 @@
 #include "base/selection.h"
 #include "docx/read/read.h"
 #include "engine/many.h"
+#include "pptx/macros.h"
 #include "tools/tool.h"
 #include "xlsx/read/scan.h"
 
@@ -85,7 +86,7 @@ static int write_package(ToolCall *call, const Input *input, const PackageKind *
     Package *package = input->kind.package;
     TRY(part_set_content_type(package->main, kind->content_type));
     if (!kind->macros)
-        TRY(part_unlink_kind(package->main, "vbaProject"));
+        TRY(package_drop_macros(package));
     TRY(context_check(call->ctx));
     return package_save(package, file);
 }

@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "pptx/macros.h"
 #include "tools/tool.h"
 
 static int open_start(Package **out, int *source, ToolCall *call, const PackageKind *kind) {
@@ -16,7 +17,7 @@ static int open_start(Package **out, int *source, ToolCall *call, const PackageK
     *out = input.kind.package;
     *source = input.file;
     /* As in Office, a template's macros stay with the template unless the new file is of a kind that holds them. */
-    return kind->macros ? 0 : part_unlink_kind((*out)->main, "vbaProject");
+    return kind->macros ? 0 : package_drop_macros(*out);
 }
 
 int generate_package(Change *change, ToolCall *call) {

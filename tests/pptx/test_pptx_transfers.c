@@ -75,10 +75,46 @@ TEST(copied_text_shrinks_for_a_wider_font) {
     assert_lacks(json_print(fixture.ctx, call("office_check", "{'path':'house.pptx'}")), "text_overflow");
 }
 
+static void make_macro_deck(void) {
+    static const char *const parts[] = {SLIDE_1, "ppt/slideMasters/slideMaster1.xml"};
+    call("office_generate", "{'path':'m.pptm','slides':[{'title':'Run'}]}");
+    add_part("m.pptm", "ppt/presentation.xml", "rId90", "vbaProject", "ppt/vbaProject.bin", "<x/>");
+    for (size_t index = 0; index < COUNT(parts); index++)
+        patch_part("m.pptm", parts[index], "</p:spTree>",
+                   "<p:sp><p:nvSpPr><p:cNvPr id='90' name='Button'><a:hlinkClick r:id='' "
+                   "action='ppaction://macro?name=Score'/></p:cNvPr><p:cNvSpPr/><p:nvPr/></p:nvSpPr><p:spPr/></p:sp>"
+                   "</p:spTree>");
+}
+
+TEST(a_macro_action_is_not_copied_without_its_macro) {
+    make_macro_deck();
+    make_house(DARK);
+    Json *result =
+        fails("invalid_argument", "office_edit", "{'path':'house.pptx','ops':[{'op':'copy_slides','from':'m.pptm'}]}");
+    assert_has(json_print(fixture.ctx, result), "Score");
+    edit_only("house.pptx", "{'op':'copy_slides','from':'m.pptm','drop_links':true}");
+    assert_has(copied(), "Button");
+    assert_lacks(copied(), "ppaction");
+    write_file("n.pptm", read_file("m.pptm"));
+    edit_only("n.pptm", "{'op':'copy_slides','from':'m.pptm'}");
+    assert_has(read_part("n.pptm", "ppt/slides/slide2.xml"), "ppaction://macro");
+}
+
+TEST(macro_actions_go_with_the_macros) {
+    make_macro_deck();
+    call("office_convert", "{'path':'m.pptm','to':'pptx','drop':['macros']}");
+    assert_lacks(read_part("m.pptx", SLIDE_1), "ppaction");
+    call("office_generate", "{'path':'a.pptx','template':'m.pptm','slides':[{'title':'T'}]}");
+    assert_lacks(read_part("a.pptx", "ppt/slideMasters/slideMaster1.xml"), "ppaction");
+    edit_only("a.pptx", "{'op':'apply_template','path':'m.pptm'}");
+    assert_lacks(read_part("a.pptx", "ppt/slideMasters/slideMaster2.xml"), "ppaction");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CASE(dark_lines_show_on_a_dark_design), CASE(lines_that_still_show_or_never_did_stay),
-        CASE(borders_and_a_charts_lines_show_too), CASE(lines_follow_a_template_and_a_theme),
-        CASE(copied_text_shrinks_for_a_wider_font)};
+        CASE(dark_lines_show_on_a_dark_design),     CASE(lines_that_still_show_or_never_did_stay),
+        CASE(borders_and_a_charts_lines_show_too),  CASE(lines_follow_a_template_and_a_theme),
+        CASE(copied_text_shrinks_for_a_wider_font), CASE(a_macro_action_is_not_copied_without_its_macro),
+        CASE(macro_actions_go_with_the_macros)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

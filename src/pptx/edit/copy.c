@@ -5,6 +5,7 @@
 #include "opc/graft.h"
 #include "pptx/edit/transfer.h"
 #include "pptx/ground.h"
+#include "pptx/macros.h"
 
 typedef struct Copier {
     DeckEditor *editor;
@@ -183,6 +184,41 @@ static int scale_design(const Copier *copier) {
     return 0;
 }
 
+int copies_drop_dead_actions(const Graft *graft) {
+    Part *macros;
+    PartList copies = {0};
+    TRY(part_related(&macros, graft->to->main, "vbaProject"));
+    if (macros)
+        return 0;
+    EACH (original, &graft->originals)
+        TRY(LIST_ADD(graft->to->ctx, &copies, graft_counterpart(graft, *original)));
+    return pages_drop_macro_actions(graft->to->ctx, &copies);
+}
+
+/* An action whose own deck has no macros either has nothing to lose. */
+static int refuse_losing_macros(const Copier *copier) {
+    Context *ctx = copier->editor->ctx;
+    Part *theirs, *own;
+    TRY(part_related(&theirs, copier->graft.from->main, "vbaProject"));
+    TRY(part_related(&own, copier->graft.to->main, "vbaProject"));
+    if (!theirs || own || copier->drops_links)
+        return 0;
+    EACH (original, &copier->graft.originals) {
+        const char *macro;
+        TRY(page_find_macro(&macro, ctx, *original));
+        if (!macro)
+            continue;
+        size_t index = deck_slide_index(copier->source, *original);
+        return FAIL(ctx, QUIRE_INVALID_ARGUMENT,
+                    "Give drop_links: true to keep the shape or the text without its action, or copy this deck's "
+                    "slides into the deck that has the macros.",
+                    "%s of the other deck runs the macro \"%s\", and this deck has no macros",
+                    index < copier->source->slides.count ? text_format(ctx, "slide %zu", index + 1) : "the design",
+                    text_brief(ctx, macro, 60));
+    }
+    return 0;
+}
+
 /* In the order in which they are named. */
 static int choose_slides(PartList *out, Context *ctx, const Deck *source, const Json *value) {
     SCRATCH(scratch, ctx);
@@ -222,6 +258,8 @@ int pptx_copy_slides(Edit *edit, const Json *op, Json *change) {
     EACH (original, &chosen)
         TRY(graft_part(&copy, &copier.graft, *original));
     TRY(copy_the_rest(&copier));
+    TRY(refuse_losing_macros(&copier));
+    TRY(copies_drop_dead_actions(&copier.graft));
     TRY(scale_design(&copier));
     json_add_count(edit->ctx, change, "slide", position + 1);
     json_add_count(edit->ctx, change, "slides", chosen.count);

@@ -58,6 +58,7 @@ static int take_design(Move *move, const char *path) {
     EACH (master, &masters)
         TRY(graft_part(&copy, graft, *master));
     TRY(graft_finish(graft));
+    TRY(copies_drop_dead_actions(graft));
     xml_remove_children(xml_child(deck->root, "p:sldMasterIdLst"), NULL);
     TRY(part_unlink_kind(main, "slideMaster"));
     EACH (master, &masters)

@@ -1,10 +1,13 @@
 /* Taking slides from one design to another: their size, their colours and their fonts. */
 #pragma once
 
+#include "opc/graft.h"
 #include "pptx/edit/content.h"
 
 /* copy.c */
 int deck_open_other(Deck **out, Edit *edit, const char *path);
+/* Macros never come along. In a deck with none, the pages that were copied lose the actions that ran them. */
+int copies_drop_dead_actions(const Graft *graft);
 
 /* scale.c */
 
