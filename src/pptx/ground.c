@@ -89,14 +89,18 @@ static Paint paint_of_fill(Context *ctx, const Styling *styling, const XmlNode *
 }
 
 /* A p:bgRef or an a:fillRef counts the theme's fills from 1, and its backgrounds from 1001. */
-static Paint paint_of_reference(Context *ctx, const Styling *styling, const XmlNode *reference) {
+static const XmlNode *themed_fill(const Styling *styling, const XmlNode *reference) {
     int64_t index = xml_integer(reference, "idx", 0);
     const XmlNode *fill = xml_child(xml_child(xml_at(styling->theme, "a:themeElements/a:fmtScheme"),
                                               index > 1000 ? "a:bgFillStyleLst" : "a:fillStyleLst"),
                                     NULL);
     for (int64_t step = 1; fill && step < index % 1000; step++)
         fill = xml_next(fill, NULL);
-    return paint_of_fill(ctx, styling, index % 1000 ? fill : NULL, xml_child(reference, NULL));
+    return index % 1000 ? fill : NULL;
+}
+
+static Paint paint_of_reference(Context *ctx, const Styling *styling, const XmlNode *reference) {
+    return paint_of_fill(ctx, styling, themed_fill(styling, reference), xml_child(reference, NULL));
 }
 
 static const XmlNode *fill_among(const XmlNode *properties) {
@@ -209,15 +213,22 @@ bool ground_has_fill(const XmlNode *properties) {
     return fill_among(properties);
 }
 
-bool ground_is_gradient(const Styling *styling, const XmlNode *root) {
+static const XmlNode *background_of(const Styling *styling, const XmlNode *root) {
     const XmlNode *const pages[] = {root, styling->lineage.layout, styling->lineage.master};
-    for (size_t index = 0; index < COUNT(pages); index++) {
-        const XmlNode *background = xml_at(pages[index], "p:cSld/p:bg");
-        if (background)
-            return xml_find(background, "a:gradFill") ||
-                   xml_integer(xml_child(background, "p:bgRef"), "idx", 0) % 1000 > 1;
-    }
-    return false;
+    for (size_t index = 0; index < COUNT(pages); index++)
+        if (xml_at(pages[index], "p:cSld/p:bg"))
+            return xml_at(pages[index], "p:cSld/p:bg");
+    return NULL;
+}
+
+bool ground_is_gradient(const Styling *styling, const XmlNode *root) {
+    const XmlNode *background = background_of(styling, root);
+    return xml_find(background, "a:gradFill") || xml_integer(xml_child(background, "p:bgRef"), "idx", 0) % 1000 > 1;
+}
+
+const XmlNode *ground_picture(const Styling *styling, const XmlNode *root) {
+    const XmlNode *background = background_of(styling, root), *reference = xml_child(background, "p:bgRef");
+    return xml_find(reference ? themed_fill(styling, reference) : background, "a:blip");
 }
 
 bool ground_ink(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *shape, const XmlNode *look) {

@@ -29,6 +29,8 @@ bool ground_lay(uint32_t *rgb, bool is_known, Context *ctx, const Styling *styli
 bool ground_has_fill(const XmlNode *properties);
 /* Whether a slide's background is a gradient, or one of the theme's richer fills. */
 bool ground_is_gradient(const Styling *styling, const XmlNode *root);
+/* The a:blip of a slide's background, wherever that is set, or NULL. */
+const XmlNode *ground_picture(const Styling *styling, const XmlNode *root);
 /* About the colour of a shape's text. `look` is a run's a:rPr, or NULL. */
 bool ground_ink(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *shape, const XmlNode *look);
 /* One colour laid over another, of which it hides this share. */

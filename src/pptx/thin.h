@@ -31,3 +31,12 @@ int deck_anchor_links(bool *is_changed, Deck *deck);
 
 /* Types out the numbers of the lists on the slides that are `wanted`. */
 int deck_type_numbers(Deck *deck, const bool *wanted);
+
+/* What slides show that an outline of their own shapes lacks. What several share counts once. */
+typedef struct Unlisted {
+    size_t backgrounds; /* That are pictures. */
+    size_t artwork;     /* The pictures, objects and words of masters and layouts. */
+    size_t controls;
+} Unlisted;
+
+int deck_count_unlisted(Unlisted *out, Deck *deck);

@@ -115,7 +115,14 @@ static int delete_slides(Choice *choice, const Deck *deck, const bool *wanted) {
 
 static int finish_web_page(Choice *choice) {
     size_t unshown = 0;
+    Deck *deck;
+    Unlisted unlisted;
     TRY(remove_kinds(choice, "comments hidden"));
+    TRY(deck_open(&deck, choice->copy.kind.package));
+    TRY(deck_count_unlisted(&unlisted, deck));
+    report_left_out(choice, "backgrounds", unlisted.backgrounds);
+    report_left_out(choice, "artwork", unlisted.artwork);
+    report_left_out(choice, "controls", unlisted.controls);
     TRY(tool_lift_figures(&unshown, choice->call, choice->copy.kind.package));
     report_left_out(choice, "pictures", unshown);
     return 0;

@@ -75,12 +75,30 @@ TEST(a_power_stays_one_in_text_and_on_a_web_page) {
     assert_has(slice_copy(fixture.ctx, read_file("a.html")), "10⁶ units");
 }
 
+TEST(a_web_page_counts_the_design_and_the_controls_that_it_lacks) {
+    deck("{'title':'A','bullets':['a']},{'title':'B','bullets':['b']}");
+    write_png("p.png", 40, 40);
+    edit_only("a.pptx", "{'op':'add_picture','master':1,'path':'p.png','alt':'Logo','x':900,'y':5,'width':30},"
+                        "{'op':'add_shape','master':1,'text':'Draft','x':800,'y':5},"
+                        "{'op':'set_slide','master':1,'background':{'image':'p.png'}}");
+    add_part("a.pptx", SLIDE_1, "rId90", "control", "ppt/activeX/activeX1.xml",
+             "<ax:ocx "
+             "ax:classid='{8BD21D40-EC42-11CE-9E0D-00AA006002F3}' ax:persistence='persistPropertyBag'/>");
+    patch_part("a.pptx", SLIDE_1, "</p:spTree>",
+               "</p:spTree><p:controls><p:control name='Agree' r:id='rId90'/></p:controls>");
+    assert_has(markdown_of("a.pptx"), "ActiveX check box: Agree");
+    assert_json(content_of("a.pptx"), "slides/0/controls", "[{'name':'Agree','kind':'check box'}]");
+    assert_json(call("office_convert", "{'path':'a.pptx','to':'html'}"), "left_out",
+                "{'backgrounds':1,'artwork':2,'controls':1}");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {REAL_CASE(a_power_stays_one_in_text_and_on_a_web_page),
                                        REAL_CASE(a_wingdings_tick_is_no_letter_in_a_pdf),
                                        REAL_CASE(an_svg_is_stored_with_a_png),
                                        REAL_CASE(an_svg_that_is_not_whole_in_itself_is_refused),
                                        REAL_CASE(a_photo_stands_upright_as_a_background),
-                                       CASE(with_no_sandbox_an_svg_is_refused)};
+                                       CASE(with_no_sandbox_an_svg_is_refused),
+                                       REAL_CASE(a_web_page_counts_the_design_and_the_controls_that_it_lacks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,6 +68,8 @@ static Json *summarise(Context *ctx, Json *slide) {
     }
     if (json_get(slide, "notes"))
         json_set(slide, "notes", json_new_boolean(ctx, true));
+    if (json_get(slide, "controls"))
+        json_set(slide, "controls", json_new_number(ctx, (double)json_count(json_get(slide, "controls"))));
     if (json_get(slide, "comments"))
         json_set(slide, "comments", json_new_number(ctx, (double)json_count(json_get(slide, "comments"))));
     return slide;

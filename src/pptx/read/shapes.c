@@ -131,6 +131,13 @@ static const char *type_of(const XmlNode *shape, const XmlNode *content) {
     return shapes[text_index(shape->name, "p:grpSp p:pic p:cxnSp") + 1];
 }
 
+void box_describe(Json *out, Context *ctx, Box box) {
+    json_add_number(ctx, out, "x", length_points(box.x));
+    json_add_number(ctx, out, "y", length_points(box.y));
+    json_add_number(ctx, out, "width", length_points(box.width));
+    json_add_number(ctx, out, "height", length_points(box.height));
+}
+
 static int describe_shape(Json *out, const SlideReader *reader, const Placed *placed) {
     Context *ctx = reader->ctx;
     const XmlNode *shape = placed->node, *identity = shape_identity(shape),
@@ -141,12 +148,8 @@ static int describe_shape(Json *out, const SlideReader *reader, const Placed *pl
     json_add_string(ctx, out, "type", type_of(shape, content));
     json_add_string(ctx, out, "placeholder", placeholder);
     json_add_flag(ctx, out, "hidden", xml_boolean(identity, "hidden", false));
-    if (placed->has_box) {
-        json_add_number(ctx, out, "x", length_points(placed->box.x));
-        json_add_number(ctx, out, "y", length_points(placed->box.y));
-        json_add_number(ctx, out, "width", length_points(placed->box.width));
-        json_add_number(ctx, out, "height", length_points(placed->box.height));
-    }
+    if (placed->has_box)
+        box_describe(out, ctx, placed->box);
     if (shape_rotation(shape))
         json_add_number(ctx, out, "rotation", (double)shape_rotation(shape) / 60000);
     json_add_string(ctx, out, "alt", text_is_empty(xml_get(identity, "descr")) ? NULL : xml_get(identity, "descr"));

@@ -73,6 +73,7 @@ int slide_describe(Json **out, Context *ctx, Deck *deck, size_t index, bool mark
     json_add_string(ctx, *out, "section", section_opened(deck, slide));
     json_add_flag(ctx, *out, "hidden", !xml_boolean(root, "show", true));
     TRY(shapes_describe(json_add_array(ctx, *out, "shapes"), &reader, xml_at(root, "p:cSld/p:spTree")));
+    TRY(controls_describe(*out, &reader, root));
     TRY(describe_notes(*out, ctx, slide->part));
     return describe_comments(*out, ctx, deck, slide->part);
 }
@@ -135,6 +136,9 @@ void slide_add_markdown(Buffer *out, Context *ctx, const Json *slide) {
     buffer_format(out, "## Slide %" PRId64 " (%s%s)\n", json_integer(slide, "number", 0),
                   json_string(slide, "layout", ""), json_get(slide, "hidden") ? ", hidden" : "");
     add_shapes(out, ctx, json_get(slide, "shapes"));
+    EACH_JSON (control, json_get(slide, "controls"))
+        buffer_format(out, "ActiveX %s: %s\n", json_string(control, "kind", "control"),
+                      text_brief(ctx, json_string(control, "name", ""), 300));
     if (json_get(slide, "notes"))
         buffer_format(out, "Notes: %s\n", description_text(json_get(slide, "notes")));
     EACH_JSON (comment, json_get(slide, "comments"))
