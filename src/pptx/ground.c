@@ -118,6 +118,12 @@ static Paint paint_of_shape(Context *ctx, const Styling *styling, const XmlNode 
     const XmlNode *ancestry[3];
     if (is_picture(shape))
         return (Paint){.opacity = 1};
+    if (xml_at(shape, "p:spPr/a:grpFill")) {
+        const XmlNode *group = xml_ancestor(shape, "p:grpSp");
+        while (xml_at(group, "p:grpSpPr/a:grpFill"))
+            group = xml_ancestor(group, "p:grpSp");
+        return paint_of_fill(ctx, styling, fill_among(xml_child(group, "p:grpSpPr")), NULL);
+    }
     shape_ancestry(ancestry, shape, styling->lineage);
     for (size_t index = 0; index < COUNT(ancestry) && xml_is(shape, "p:sp"); index++) {
         const XmlNode *fill = fill_among(xml_child(ancestry[index], "p:spPr")),
@@ -195,7 +201,7 @@ bool ground_fill(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlN
 
 bool ground_line(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *line, const XmlNode *reference) {
     SCRATCH(scratch, ctx);
-    Paint paint = paint_of_fill(&scratch, styling, fill_among(line), NULL);
+    Paint paint = paint_of_fill(&scratch, styling, xml_child(line, "a:solidFill"), NULL);
     if (!fill_among(line) && xml_integer(reference, "idx", 0) > 0)
         paint = paint_of_color(&scratch, styling, xml_child(reference, NULL), NULL);
     *rgb = paint.rgb;

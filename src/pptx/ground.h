@@ -20,8 +20,8 @@ bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const Xml
 /* The same without the shape's own fill. */
 bool ground_behind(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *root, const XmlNode *shape,
                    Box box);
-/* About the colour of a shape's fill, and of an a:ln or a border, whose a:lnRef may be NULL. False if there is none, or
- * it is mostly clear. */
+/* About the colour of a shape's fill, and of an a:ln or a border, whose a:lnRef may be NULL. False if there is none, it
+ * is mostly clear, or a line has several colours. */
 bool ground_fill(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *shape);
 bool ground_line(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *line, const XmlNode *reference);
 /* Lays the fill among a node's children, if it has one, over a ground. Gives whether the result can be told. */

@@ -110,11 +110,32 @@ TEST(macro_actions_go_with_the_macros) {
     assert_lacks(read_part("a.pptx", "ppt/slideMasters/slideMaster2.xml"), "ppaction");
 }
 
+TEST(a_line_that_crosses_a_box_goes_by_most_of_its_length) {
+    make_house(DARK);
+    make_deck("a.pptx",
+              SHAPE("2", "0", "900000", BOX(FILL("FFF0C0"), "<a:noFill/>"))
+                  SHAPE("3", "350000", "500000",
+                        "<a:prstGeom prst='line'/><a:ln><a:solidFill><a:schemeClr val='tx1'/></a:solidFill></a:ln>"));
+    edit_only("house.pptx", COPY);
+    assert_lacks(copied(), "\"bg1\"");
+}
+
+TEST(a_line_on_its_groups_fill_stays) {
+    make_house(DARK);
+    make_deck("a.pptx",
+              "<p:grpSp><p:nvGrpSpPr><p:cNvPr id='9' name='G'/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr>"
+              "<p:grpSpPr>" FILL("FFF0C0") "</p:grpSpPr>" SHAPE("2", "0", "900000", BOX("<a:grpFill/>", "<a:noFill/>"))
+                  SHAPE("3", "0", "500000", LINE("000002")) "</p:grpSp>");
+    edit_only("house.pptx", COPY);
+    assert_has(copied(), "000002");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(dark_lines_show_on_a_dark_design),     CASE(lines_that_still_show_or_never_did_stay),
         CASE(borders_and_a_charts_lines_show_too),  CASE(lines_follow_a_template_and_a_theme),
         CASE(copied_text_shrinks_for_a_wider_font), CASE(a_macro_action_is_not_copied_without_its_macro),
-        CASE(macro_actions_go_with_the_macros)};
+        CASE(macro_actions_go_with_the_macros),     CASE(a_line_that_crosses_a_box_goes_by_most_of_its_length),
+        CASE(a_line_on_its_groups_fill_stays)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

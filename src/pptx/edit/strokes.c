@@ -4,22 +4,24 @@
 #include "pptx/ground.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+#define STRAIGHT "line straightConnector1"
 
 typedef struct Stroke {
     uint32_t ink, ground;
     double ratio; /* A filled shape shows as well as the clearer of its outline and its fill. */
 } Stroke;
 
-static bool is_straight(const XmlNode *shape) {
-    return xml_is(shape, "p:cxnSp") ||
-           text_in(xml_get(xml_at(shape, "p:spPr/a:prstGeom"), "prst"), "line straightConnector1");
+static bool is_line(const XmlNode *shape) {
+    return xml_is(shape, "p:cxnSp") || text_in(xml_get(xml_at(shape, "p:spPr/a:prstGeom"), "prst"), STRAIGHT);
 }
 
 /* A thin, filled shape with no outline serves as a line too. */
 static bool is_rule(const Page *page, const XmlNode *shape) {
     enum { THICKEST = 6 * EMU_PER_POINT };
     Box box = page_box_of(page, shape);
-    return !is_straight(shape) && xml_at(shape, "p:spPr/a:solidFill") && MIN(box.width, box.height) <= THICKEST &&
+    return !is_line(shape) && xml_at(shape, "p:spPr/a:solidFill") && MIN(box.width, box.height) <= THICKEST &&
            MAX(box.width, box.height) > 4 * (int64_t)THICKEST;
 }
 
@@ -35,24 +37,48 @@ static bool find_ground(uint32_t *out, const Page *page, const XmlNode *shape, B
     return ground_behind(out, &scratch, &plain, page->root, shape, box);
 }
 
+static int compare_strokes(const void *first, const void *second) {
+    const Stroke *a = first, *b = second;
+    return (a->ratio > b->ratio) - (a->ratio < b->ratio);
+}
+
+/* A line may cross several grounds, so it is tried along its length, or at its corners and its middle. One that shows
+ * on the bare slide counts as hidden only if nearly all of it is. `stroke` comes with the bare slide's ground. */
+static bool see_along(Stroke *stroke, const Page *page, const XmlNode *shape) {
+    enum { PLACES = 5 };
+    static const Point along[PLACES] = {{-0.4, -0.4}, {-0.2, -0.2}, {0, 0}, {0.2, 0.2}, {0.4, 0.4}},
+                       around[PLACES] = {{-0.5, -0.5}, {0.5, -0.5}, {0, 0}, {-0.5, 0.5}, {0.5, 0.5}};
+    bool is_straight = text_in(xml_get(xml_at(shape, "p:spPr/a:prstGeom"), "prst"), STRAIGHT);
+    Pose pose = page_pose_of(page, shape);
+    Stroke seen[PLACES];
+    for (size_t index = 0; index < PLACES; index++) {
+        Point point = pose_point(pose, is_straight ? along[index] : around[index]);
+        Stroke *here = &seen[index];
+        *here = (Stroke){.ink = stroke->ink, .ratio = INFINITY};
+        if (find_ground(&here->ground, page, shape, (Box){llround(point.x), llround(point.y), 1, 1}))
+            here->ratio = color_contrast(here->ground, here->ink);
+    }
+    qsort(seen, PLACES, sizeof *seen, compare_strokes);
+    *stroke = seen[ground_hides(stroke->ground, stroke->ink) ? PLACES / 2 : PLACES - 2];
+    return isfinite(stroke->ratio);
+}
+
 static bool see_shape(Stroke *out, const Page *page, const XmlNode *shape) {
     Box box = page_bounds_of(page, shape);
-    uint32_t fill;
+    uint32_t fill = 0;
     bool is_outlined = ground_line(&out->ink, page->ctx, &page->styling, xml_at(shape, "p:spPr/a:ln"),
                                    xml_at(shape, "p:style/a:lnRef")),
-         is_filled = !is_straight(shape) && ground_fill(&fill, page->ctx, &page->styling, shape);
+         is_filled = !is_line(shape) && ground_fill(&fill, page->ctx, &page->styling, shape);
     if (!is_outlined && !(is_filled && is_rule(page, shape)))
-        return false;
-    if (is_straight(shape))
-        box = (Box){box.x + box.width / 2, box.y + box.height / 2, 1, 1};
-    box = (Box){box.x, box.y, MAX(box.width, 1), MAX(box.height, 1)};
-    /* A map has thousands of filled shapes, and each shows on its neighbours as it did. */
-    if (!find_ground(&out->ground, page, is_filled && is_outlined ? NULL : shape, box))
         return false;
     if (!is_outlined)
         out->ink = fill;
-    out->ratio = fmax(color_contrast(out->ground, out->ink), is_filled ? color_contrast(out->ground, fill) : 1);
-    return true;
+    bool is_known = find_ground(&out->ground, page, NULL, (Box){box.x, box.y, MAX(box.width, 1), MAX(box.height, 1)});
+    if (!is_filled || !is_outlined)
+        return see_along(out, page, shape);
+    /* A map has thousands of filled shapes, and each shows on its neighbours as it did. */
+    out->ratio = fmax(color_contrast(out->ground, out->ink), color_contrast(out->ground, fill));
+    return is_known;
 }
 
 /* `line` is a cell's border, or a line in the frame's chart. */
