@@ -35,14 +35,14 @@ static int read_blocks(Composition *work, Edit *edit, const Json *spec) {
     return 0;
 }
 
-static int read_columns(Composition *work, DeckEditor *editor) {
+int slide_check_columns(DeckEditor *editor, const Json *spec) {
     size_t index = 0;
-    EACH_JSON (column, json_get(work->spec, "columns")) {
-        const char *place = text_format(editor->ctx, "columns[%zu]", index++);
+    EACH_JSON (column, json_get(spec, "columns")) {
+        SCRATCH(scratch, editor->ctx);
+        const char *place = text_format(&scratch, "columns[%zu]", index++);
         if (!editor->column_schema)
             TRY(schema_resource(&editor->column_schema, editor->ctx, "pptx/schemas/listed_column.json"));
         TRY(schema_check(editor->ctx, editor->column_schema, column, place));
-        TRY(read_blocks(work, editor->edit, column));
     }
     return 0;
 }
@@ -139,7 +139,8 @@ static int compose_run(size_t *count, int64_t *crowded, DeckEditor *editor, cons
     Composition work = {.page.editor = editor, .spec = spec, .unit = share < 1 ? pow(share, 0.8) : share};
     effect_allow(spec, "min_font_size");
     TRY(read_like(&work, editor));
-    TRY(read_columns(&work, editor));
+    EACH_JSON (column, json_get(spec, "columns"))
+        TRY(read_blocks(&work, editor->edit, column));
     TRY(read_blocks(&work, editor->edit, spec));
     do {
         TRY(context_check(editor->ctx));

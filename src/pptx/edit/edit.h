@@ -319,6 +319,8 @@ int slides_from_markdown(MarkdownDeck *deck, Context *ctx, Slice markdown);
 /* Once the slides have been checked: gives each forerunner its object, as this member. */
 #define FORERUNS "foreruns"
 void markdown_deck_mark(Context *ctx, const MarkdownDeck *deck);
+/* The schema of a slide leaves its columns to this, which comes before slide_compose. */
+int slide_check_columns(DeckEditor *editor, const Json *spec);
 /* Adds the slide that `spec` describes, and the slides that continue it. `sequels` may be NULL. If a forerunner would
  * come after its object it adds none, and `crowded` gets that object; else 0. */
 int slide_compose(int64_t *crowded, DeckEditor *editor, const Json *spec, const Json *sequels, size_t index);

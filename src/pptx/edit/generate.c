@@ -30,6 +30,33 @@ static int read_slides(MarkdownDeck *out, Slice *markdown, Edit *edit) {
     return markdown->data ? slides_from_markdown(out, edit->ctx, *markdown) : 0;
 }
 
+static int check_columns(DeckEditor *editor, const Json *slide, const Json *sequels) {
+    TRY(slide_check_columns(editor, slide));
+    EACH_JSON (sequel, sequels)
+        TRY(slide_check_columns(editor, sequel));
+    return 0;
+}
+
+static int check_and_mark(DeckEditor *editor, Context *ctx, const MarkdownDeck *deck) {
+    Json *schema;
+    size_t index = 0;
+    TRY(schema_resource(&schema, ctx, "pptx/generate.json"));
+    const Json *slides = json_get(json_get(schema, "properties"), "slides");
+    TRY(schema_check(ctx, slides, deck->slides, "slides"));
+    EACH_JSON (list, deck->sequels)
+        TRY(schema_check(ctx, slides, list, text_format(ctx, "slides[%s].continued", list->string)));
+    EACH_JSON (slide, deck->slides) {
+        int status = check_columns(editor, slide, json_get(deck->sequels, text_format(ctx, "%zu", index)));
+        if (status) {
+            context_locate_error(ctx, "slides[%zu]", index);
+            return status;
+        }
+        index++;
+    }
+    markdown_deck_mark(ctx, deck);
+    return 0;
+}
+
 /* Only the made slide shows how much text fits beside an object. Where too little does, the Markdown is read again with
  * that known. */
 static int compose_in_order(DeckEditor *editor, const MarkdownDeck *given, Slice markdown, const Json *slide,
@@ -46,7 +73,7 @@ static int compose_in_order(DeckEditor *editor, const MarkdownDeck *given, Slice
         SCRATCH(scratch, ctx);
         TRY(LIST_ADD(ctx, &again.crowded, crowded));
         TRY(slides_from_markdown(&again, &scratch, markdown));
-        markdown_deck_mark(&scratch, &again);
+        TRY(check_and_mark(editor, &scratch, &again));
         slide = json_copy(ctx, cJSON_GetArrayItem(again.slides, (int)index));
         sequels = json_copy(ctx, json_get(again.sequels, key));
         TRY(context_check(ctx));
@@ -76,11 +103,7 @@ int pptx_generate(Edit *edit) {
         TRY(property_set(edit->package, "author", json_string(edit->arguments, "author", "")));
     if (!slides)
         return 0;
-    TRY(schema_check(ctx, json_get(json_get(schema, "properties"), "slides"), slides, "slides"));
-    EACH_JSON (list, given.sequels)
-        TRY(schema_check(ctx, json_get(json_get(schema, "properties"), "slides"), list,
-                         text_format(ctx, "slides[%s].continued", list->string)));
-    markdown_deck_mark(ctx, &given);
+    TRY(check_and_mark(editor, ctx, &given));
     effect_allow(design, "min_font_size continued");
     editor->design = design ? design : json_new_object(ctx);
     TRY(replace_slides(editor, slides));

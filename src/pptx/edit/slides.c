@@ -100,6 +100,7 @@ int pptx_add_slide(Edit *edit, const Json *op, Json *change) {
     size_t index, before = editor->deck->slides.count;
     XmlNode *layout;
     TRY(slide_position(&index, editor, op));
+    TRY(slide_check_columns(editor, op));
     TRY(slide_compose(&(int64_t){0}, editor, op, NULL, index));
     TRY(links_skip_continued(editor, index, editor->deck->slides.count - before - 1));
     TRY(part_related_xml(&layout, editor->deck->slides.items[index].part, "slideLayout"));

@@ -42,12 +42,12 @@ static int compare_strokes(const void *first, const void *second) {
     return (a->ratio > b->ratio) - (a->ratio < b->ratio);
 }
 
-/* A line may cross several grounds, so it is tried along its length, or at its corners and its middle. One that shows
+/* A line may cross several grounds, so it is tried along its length, or near its corners and its middle. One that shows
  * on the bare slide counts as hidden only if nearly all of it is. `stroke` comes with the bare slide's ground. */
 static bool see_along(Stroke *stroke, const Page *page, const XmlNode *shape) {
     enum { PLACES = 5 };
     static const Point along[PLACES] = {{-0.4, -0.4}, {-0.2, -0.2}, {0, 0}, {0.2, 0.2}, {0.4, 0.4}},
-                       around[PLACES] = {{-0.5, -0.5}, {0.5, -0.5}, {0, 0}, {-0.5, 0.5}, {0.5, 0.5}};
+                       around[PLACES] = {{-0.4, -0.4}, {0.4, -0.4}, {0, 0}, {-0.4, 0.4}, {0.4, 0.4}};
     bool is_straight = text_in(xml_get(xml_at(shape, "p:spPr/a:prstGeom"), "prst"), STRAIGHT);
     Pose pose = page_pose_of(page, shape);
     Stroke seen[PLACES];
