@@ -89,14 +89,18 @@ static Paint paint_of_fill(Context *ctx, const Styling *styling, const XmlNode *
 }
 
 /* A p:bgRef or an a:fillRef counts the theme's fills from 1, and its backgrounds from 1001. */
-static Paint paint_of_reference(Context *ctx, const Styling *styling, const XmlNode *reference) {
+static const XmlNode *themed_fill(const Styling *styling, const XmlNode *reference) {
     int64_t index = xml_integer(reference, "idx", 0);
     const XmlNode *fill = xml_child(xml_child(xml_at(styling->theme, "a:themeElements/a:fmtScheme"),
                                               index > 1000 ? "a:bgFillStyleLst" : "a:fillStyleLst"),
                                     NULL);
     for (int64_t step = 1; fill && step < index % 1000; step++)
         fill = xml_next(fill, NULL);
-    return paint_of_fill(ctx, styling, index % 1000 ? fill : NULL, xml_child(reference, NULL));
+    return index % 1000 ? fill : NULL;
+}
+
+static Paint paint_of_reference(Context *ctx, const Styling *styling, const XmlNode *reference) {
+    return paint_of_fill(ctx, styling, themed_fill(styling, reference), xml_child(reference, NULL));
 }
 
 static const XmlNode *fill_among(const XmlNode *properties) {
@@ -114,6 +118,12 @@ static Paint paint_of_shape(Context *ctx, const Styling *styling, const XmlNode 
     const XmlNode *ancestry[3];
     if (is_picture(shape))
         return (Paint){.opacity = 1};
+    if (xml_at(shape, "p:spPr/a:grpFill")) {
+        const XmlNode *group = xml_ancestor(shape, "p:grpSp");
+        while (xml_at(group, "p:grpSpPr/a:grpFill"))
+            group = xml_ancestor(group, "p:grpSp");
+        return paint_of_fill(ctx, styling, fill_among(xml_child(group, "p:grpSpPr")), NULL);
+    }
     shape_ancestry(ancestry, shape, styling->lineage);
     for (size_t index = 0; index < COUNT(ancestry) && xml_is(shape, "p:sp"); index++) {
         const XmlNode *fill = fill_among(xml_child(ancestry[index], "p:spPr")),
@@ -139,8 +149,7 @@ static Paint lay_over(Paint under, Context *ctx, const Styling *styling, const X
                    ground_mix(under.rgb, over.rgb, over.opacity), 1};
 }
 
-bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *root, const XmlNode *last,
-                  Box box) {
+static Paint paint_behind(Context *ctx, const Styling *styling, const XmlNode *root, const XmlNode *last, Box box) {
     const XmlNode *const pages[] = {styling->lineage.master, styling->lineage.layout, root};
     SCRATCH(scratch, ctx);
     NodeList artwork;
@@ -154,7 +163,7 @@ bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const Xml
     }
     paint.rgb = ground_mix(0xFFFFFF, paint.rgb, paint.opacity);
     if (ground_artwork(&artwork, &scratch, styling->lineage, root))
-        return false;
+        return (Paint){0};
     EACH (shape, &artwork)
         paint = lay_over(paint, &scratch, styling, *shape, box);
     EACH_BELOW (shape, last ? xml_at(root, "p:cSld/p:spTree") : NULL, NULL) {
@@ -163,10 +172,40 @@ bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const Xml
         if (shape == last)
             break;
     }
+    return paint;
+}
+
+bool ground_behind(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *root, const XmlNode *shape,
+                   Box box) {
+    Paint paint = paint_behind(ctx, styling, root, shape, box);
+    *rgb = paint.rgb;
+    return paint.is_known;
+}
+
+bool ground_color(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *root, const XmlNode *last,
+                  Box box) {
+    SCRATCH(scratch, ctx);
+    Paint paint = paint_behind(ctx, styling, root, last, box);
     if (last)
         paint = lay_over(paint, &scratch, styling, last, box);
     *rgb = paint.rgb;
     return paint.is_known;
+}
+
+bool ground_fill(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *shape) {
+    SCRATCH(scratch, ctx);
+    Paint paint = paint_of_shape(&scratch, styling, shape);
+    *rgb = paint.rgb;
+    return paint.is_known && paint.opacity > 0.5;
+}
+
+bool ground_line(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *line, const XmlNode *reference) {
+    SCRATCH(scratch, ctx);
+    Paint paint = paint_of_fill(&scratch, styling, xml_child(line, "a:solidFill"), NULL);
+    if (!fill_among(line) && xml_integer(reference, "idx", 0) > 0)
+        paint = paint_of_color(&scratch, styling, xml_child(reference, NULL), NULL);
+    *rgb = paint.rgb;
+    return paint.is_known && paint.opacity > 0.5;
 }
 
 bool ground_lay(uint32_t *rgb, bool is_known, Context *ctx, const Styling *styling, const XmlNode *properties) {
@@ -180,15 +219,22 @@ bool ground_has_fill(const XmlNode *properties) {
     return fill_among(properties);
 }
 
-bool ground_is_gradient(const Styling *styling, const XmlNode *root) {
+static const XmlNode *background_of(const Styling *styling, const XmlNode *root) {
     const XmlNode *const pages[] = {root, styling->lineage.layout, styling->lineage.master};
-    for (size_t index = 0; index < COUNT(pages); index++) {
-        const XmlNode *background = xml_at(pages[index], "p:cSld/p:bg");
-        if (background)
-            return xml_find(background, "a:gradFill") ||
-                   xml_integer(xml_child(background, "p:bgRef"), "idx", 0) % 1000 > 1;
-    }
-    return false;
+    for (size_t index = 0; index < COUNT(pages); index++)
+        if (xml_at(pages[index], "p:cSld/p:bg"))
+            return xml_at(pages[index], "p:cSld/p:bg");
+    return NULL;
+}
+
+bool ground_is_gradient(const Styling *styling, const XmlNode *root) {
+    const XmlNode *background = background_of(styling, root);
+    return xml_find(background, "a:gradFill") || xml_integer(xml_child(background, "p:bgRef"), "idx", 0) % 1000 > 1;
+}
+
+const XmlNode *ground_picture(const Styling *styling, const XmlNode *root) {
+    const XmlNode *background = background_of(styling, root), *reference = xml_child(background, "p:bgRef");
+    return xml_find(reference ? themed_fill(styling, reference) : background, "a:blip");
 }
 
 bool ground_ink(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNode *shape, const XmlNode *look) {
@@ -204,7 +250,11 @@ bool ground_ink(uint32_t *rgb, Context *ctx, const Styling *styling, const XmlNo
     return paint.is_known && paint.opacity > 0;
 }
 
-bool ground_hides(uint32_t ground, uint32_t ink) {
+bool ground_is_faint(uint32_t ground, double ratio) {
     bool is_dark = color_contrast(ground, 0xFFFFFF) > 4.5;
-    return color_contrast(ink, ground) < (is_dark ? 2.5 : 1.8);
+    return ratio < (is_dark ? 2.5 : 1.8);
+}
+
+bool ground_hides(uint32_t ground, uint32_t ink) {
+    return ground_is_faint(ground, color_contrast(ink, ground));
 }
