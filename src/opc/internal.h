@@ -13,5 +13,7 @@ int package_open_archive(Package **out, Context *ctx, int file);
 int package_load(Package *package);
 Package *package_new(Context *ctx);
 const char *relationships_part_name(Part *part);
+/* The names that relationships of parts lead to, and that no part has. */
+int package_missing_targets(TextList *out, Package *package);
 /* Fails as libzip's error says. */
 int archive_fail(Context *ctx, void *zip_error, const char *what);

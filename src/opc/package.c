@@ -119,7 +119,19 @@ int part_set_content_type(Part *part, const char *content_type) {
     return 0;
 }
 
-/* A removed part's name is not used again, so that nothing left pointing at it finds a stranger. */
+/* R's openxlsx gives every sheet a relationship to a drawing, which it writes only if there is one. */
+static int note_missing(Package *package) {
+    TextList names = {0};
+    if (package->knows_missing)
+        return 0;
+    TRY(package_missing_targets(&names, package));
+    EACH (name, &names)
+        TRY(map_put(package->ctx, &package->missing_by_key, key_of(package->ctx, *name), package));
+    package->knows_missing = true;
+    return 0;
+}
+
+/* The name of a removed or missing part is not used, so that nothing left pointing at it finds a stranger. */
 static const char *free_name(Package *package, const char *pattern) {
     Context *ctx = package->ctx;
     const char *mark = strchr(pattern, '#');
@@ -132,7 +144,7 @@ static const char *free_name(Package *package, const char *pattern) {
     const char *name;
     do
         name = text_format(ctx, "%.*s%u%s", (int)(mark - pattern), pattern, ++*number, mark + 1);
-    while (map_get(&package->parts_by_key, key_of(ctx, name)));
+    while (map_get(&package->parts_by_key, key_of(ctx, name)) || map_get(&package->missing_by_key, key_of(ctx, name)));
     return name;
 }
 
@@ -140,6 +152,8 @@ int package_add(Part **out, Package *package, const char *name, const char *cont
     const char *dot = strrchr(name, '.');
     if (dot && package_find(package, name)) /* Some stray entry has the usual name. */
         name = text_format(package->ctx, "%.*s#%s", (int)(dot - name), name, dot);
+    if (strchr(name, '#'))
+        TRY(note_missing(package));
     TRY(package_register(out, package, free_name(package, name), -1));
     return part_set_content_type(*out, content_type);
 }

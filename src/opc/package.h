@@ -50,6 +50,8 @@ struct Package {
     /* The rest is the package layer's own. */
     struct zip *archive;
     Map parts_by_key, overrides, next_numbers;
+    Map missing_by_key; /* What relationships lead to in vain, once a part has been numbered. */
+    bool knows_missing;
     XmlNode *types;
     uint64_t inflated;
 };

@@ -9,7 +9,7 @@ const char *relationships_part_name(Part *part) {
     return text_format(part->package->ctx, "%.*s_rels/%s.rels", (int)(base - part->name), part->name, base);
 }
 
-static Part *resolve(Part *from, const char *target) {
+static const char *target_name(Part *from, const char *target) {
     Context *ctx = from->package->ctx;
     bool absolute = *target == '/' || *target == '\\';
     char *path = (char *)(absolute ? text_copy(ctx, target)
@@ -27,7 +27,22 @@ static Part *resolve(Part *from, const char *target) {
             buffer_append(&name, piece);
         }
     }
-    return package_find(from->package, buffer_text(&name));
+    return buffer_keep(&name, ctx);
+}
+
+int package_missing_targets(TextList *out, Package *package) {
+    EACH (part, &package->parts) {
+        XmlNode *root;
+        TRY(part_xml(&root, package_find(package, relationships_part_name(*part))));
+        EACH_NAMED (node, root, "rel:Relationship") {
+            if (text_equal_caseless(xml_get(node, "TargetMode"), "External"))
+                continue;
+            const char *name = target_name(*part, text_or(xml_get(node, "Target"), ""));
+            if (!package_find(package, name))
+                TRY(LIST_ADD(package->ctx, out, name));
+        }
+    }
+    return 0;
 }
 
 static int remember(Relationship **out, Part *part, XmlNode *node) {
@@ -39,7 +54,7 @@ static int remember(Relationship **out, Part *part, XmlNode *node) {
                            .target = text_or(xml_get(node, "Target"), ""),
                            .external = text_equal_caseless(xml_get(node, "TargetMode"), "External"),
                            .node = node};
-    link->part = link->external ? NULL : resolve(part, link->target);
+    link->part = link->external ? NULL : package_find(part->package, target_name(part, link->target));
     TRY(LIST_ADD(ctx, &part->relationships, link));
     if (link->external && !map_get(&part->relationships_by_url, link->target))
         TRY(map_put(ctx, &part->relationships_by_url, link->target, link));

@@ -186,6 +186,9 @@ bool formula_take_attribute(Formula *formula, Slice name, Slice value) {
 }
 
 void cell_settle(Cell *cell) {
+    /* Space around a number does not count (xsd:double), and R pads a column's numbers to one width. */
+    if (cell->value.size && !cell->inline_xml.data && cell->type != CELL_STRING && cell->type != CELL_INLINE)
+        cell->value = slice_trim(cell->value);
     if (!cell->value.size && cell->type != CELL_STRING && cell->type != CELL_INLINE)
         cell->value.data = NULL;
 }
@@ -258,7 +261,8 @@ INLINE bool take_cell(Cell *cell, Scanner *scanner) {
         cell->value = slice_of("");
     }
     skip_space(scanner);
-    if (!cell->value.size)
+    if (!cell->value.size || (unsigned char)cell->value.data[0] <= ' ' ||
+        (unsigned char)cell->value.data[cell->value.size - 1] <= ' ')
         cell_settle(cell);
     return take_tag(scanner, "</", "c>");
 }

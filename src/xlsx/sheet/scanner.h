@@ -12,5 +12,5 @@ const char *scan_shared_string(Slice *text, Context *memory, const char *at, Sli
 /* Shared with the route through libxml2. False for a value that the schema does not allow. */
 bool cell_type_parse(CellType *out, Slice name);
 bool formula_take_attribute(Formula *formula, Slice name, Slice value);
-/* Settles what counts as having no value. */
+/* Takes the space from around a value that is no text, and settles what counts as having none. */
 void cell_settle(Cell *cell);
