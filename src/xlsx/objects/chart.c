@@ -6,6 +6,7 @@
 #include "xlsx/objects/workings.h"
 #include "xlsx/pivot_lines.h"
 #include "xlsx/read/source.h"
+#include "xlsx/structure/lists.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/value.h"
 
@@ -75,9 +76,16 @@ static int find_block(Sheet **sheet, Range *block, Step *step, const char *text,
         *block = content.first.row ? content : range_of(block->first);
     }
     TRY(sheet_load_tables(*sheet));
-    EACH (pivot, &(*sheet)->pivots)
+    EACH (pivot, &(*sheet)->pivots) {
+        if (!range_overlaps((*pivot)->range, *block))
+            continue;
+        /* The size of a pivot table of the same batch can only be guessed. */
+        TRY(sheet_content(&content, *sheet, *block));
+        if (content.first.row && range_covers((*pivot)->range, content))
+            *block = range_common(*block, (*pivot)->range);
         for (int columns = 0; columns < 2 && range_covers((*pivot)->range, *block); columns++)
             TRY(fit_to_pivot(block, step, *pivot, columns));
+    }
     if (line_of(block->first, !in_columns) == line_of(block->last, !in_columns))
         return INVALID(step, "Take in the series' names and at least one value of each, and check series_in.",
                        "%s holds no values to chart", text_brief(step->ctx, text, 80));
@@ -116,7 +124,7 @@ static int add_openings(ChartOpenings *lines, Step *step, const char *text, bool
 
 /* The categories of a chart's first range, which later ranges must go with. */
 typedef struct Lead {
-    bool in_columns, is_scatter, is_bubble;
+    bool in_columns, is_scatter, is_bubble, is_histogram;
     Sheet *sheet;
     Range cells;
     const char *heading; /* NULL if they have none. */
@@ -231,6 +239,9 @@ static int add_block(ChartData *data, Step *step, const char *text, Lead *lead) 
     Sheet *sheet;
     Range block;
     TRY(find_block(&sheet, &block, step, text, in_columns));
+    /* A total would count as an observation, and no label would show it. */
+    if (lead->is_histogram && in_columns)
+        TRY(list_leave_totals_out(step, sheet, &block));
     Range filled;
     TRY(sheet_content(&filled, sheet, block));
     Address heading = block.first;
@@ -309,7 +320,8 @@ static int take_data(ChartData *data, Step *step, const ChartJob *job) {
     TRY(chart_lacks_headings(&data->lacks_headings, step->ctx, &lines, step->op));
     Lead lead = {.in_columns = in_columns,
                  .is_scatter = text_equal(job->type, "scatter"),
-                 .is_bubble = text_equal(job->type, "bubble")};
+                 .is_bubble = text_equal(job->type, "bubble"),
+                 .is_histogram = text_equal(job->type, "histogram")};
     EACH (block, &blocks)
         TRY(add_block(data, step, *block, &lead));
     return lead.is_bubble ? chart_pair_bubbles(data, step->ctx) : 0;

@@ -310,6 +310,18 @@ static bool sums_up_after_total(const SourceSheet *sheet, Range range, uint32_t 
     return false;
 }
 
+/* Whether a last row with no label has only formulas that sum up their columns. */
+static bool closes_columns(const SourceSheet *sheet, Range range, uint32_t row) {
+    if (row != range.last.row)
+        return false;
+    size_t count = 0;
+    for (uint32_t column = range.first.column; column <= range.last.column; column++) {
+        const SourceCell *cell = source_cell(sheet, row, column, false);
+        count += cell && (cell->sums[0] || cell->is_statistic);
+    }
+    return count && count == source_filled(sheet, range, row, false);
+}
+
 bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool columns) {
     uint32_t first = source_first(range, !columns), head = columns ? source_header_end(sheet, range) : first;
     Label said = MAX(says_total(sheet->ctx, source_cell(sheet, line, first, columns)),
@@ -317,7 +329,8 @@ bool source_is_total(const SourceSheet *sheet, Range range, uint32_t line, bool 
     size_t numbers = 0, formulas = 0, sums = 0;
     if (is_pivot_total(sheet, range, line, columns))
         return true;
-    if (!columns && (sums_up_after_total(sheet, range, line) || source_is_statistic(sheet, range, line)))
+    if (!columns && (sums_up_after_total(sheet, range, line) || source_is_statistic(sheet, range, line) ||
+                     closes_columns(sheet, range, line)))
         return true;
     if (!columns && !source_cell(sheet, line, first, false))
         said = says_total(sheet->ctx, source_leading_text(sheet, range, line));

@@ -495,3 +495,20 @@ int list_drop_pivots(Range *data, bool *has_side, Sheet *sheet) {
     }
     return 0;
 }
+
+int list_leave_totals_out(Step *step, Sheet *sheet, Range *range) {
+    ListTotals totals;
+    TRY(workbook_sheet_to_edit(&sheet, step->book, sheet->name));
+    TRY(list_find_totals(&totals, sheet, (Range){{range->first.row + 1, range->first.column}, range->last}));
+    if (totals.inner)
+        return INVALID(step, "Write the records alone to a new sheet with office_query's into, and take that instead.",
+                       "row %u of \"%s\" totals other rows, which would be counted twice", totals.inner, sheet->name);
+    const Table *table = sheet_table_at(sheet, range->first);
+    if (!totals.foot && table && table_has_totals(table) && range->last.row >= table->range.last.row)
+        totals = (ListTotals){.foot = table->range.last.row, .last_record = table_body(table).last.row};
+    if (totals.foot) {
+        range->last.row = totals.last_record;
+        json_add_count(step->ctx, step->change, "total_row_left_out", totals.foot);
+    }
+    return 0;
+}

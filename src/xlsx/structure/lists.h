@@ -17,6 +17,8 @@ typedef struct ListTotals {
 int list_find_totals(ListTotals *out, Sheet *sheet, Range body);
 /* The same for its end alone, which spares a long list the pass if that is plain. `inner` may be missed. */
 int list_find_foot(ListTotals *out, Sheet *sheet, Range body);
+/* Cuts the totals off a list with its header, and reports that. Fails for one among the records. */
+int list_leave_totals_out(Step *step, Sheet *sheet, Range *range);
 /* Cuts the titles above the header, and the notes or the summary under the records, off what a sheet holds. */
 int list_drop_titles_and_notes(Range *list, Sheet *sheet);
 /* The first row under a list that runs on past the list's side, where nothing stands right beside the list itself. It
