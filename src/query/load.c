@@ -212,6 +212,7 @@ static int bind_entry(Loader *loader, const Entry *entry) {
         return map_put(ctx, &loader->source->with_booleans, loader->source->columns.items[entry->slot - 1],
                        loader->source);
     case VALUE_DATE:
+        loader_tally_label(loader, tally, text);
         tally->numbers++;
         tally->dates++;
         tally->times += text.size > sizeof "2026-03-01" && text.data[2] != ':';
@@ -224,6 +225,7 @@ static int bind_entry(Loader *loader, const Entry *entry) {
             tally->missing++;
             break;
         }
+        loader_tally_label(loader, tally, text);
         tally_text(tally, text);
         if (!tally->text && !loader->notes)
             tally->text =

@@ -20,6 +20,8 @@ typedef struct Tally {
     unsigned uses;           /* By the statement at hand. */
     bool takes_integers;     /* It is made text, where a REAL would read 7.0. */
     const char *text;        /* The first that is no mark for a missing value, with its place. */
+    Slice label;             /* The latest, while it may name each group once. */
+    bool is_plain;           /* It does not. */
     const char *currency, *other_currency;
     const char *percent_format; /* If its first number is a percentage. */
     int currency_slot;          /* Of the column that says each amount's currency, once there are two. */
@@ -74,6 +76,8 @@ int loader_leaves_out(bool *out, Loader *loader);
 /* Makes a column take its whole numbers as the statement needs them. */
 void loader_begin_column(const Loader *loader, Tally *tally, const char *name);
 void tally_text(Tally *tally, Slice text);
+/* For each text or date, before it is counted. */
+void loader_tally_label(const Loader *loader, Tally *tally, Slice text);
 /* After the last row: gives the columns their types, and notes those that the statement takes for another. */
 int loader_settle_types(Loader *loader);
 /* Notes it if other headings or a summary, after a gap, start another list. Call it before loader_count_row. */

@@ -166,6 +166,8 @@ static unsigned uses_in(Around at) {
     if ((!is_unequal && (slice_in_caseless(at.before, "< >") || slice_in_caseless(at.after, "< > between desc"))) ||
         slice_in_caseless(function, "min max") || (slice_is(at.before, "=") && slice_in_caseless(at.earlier, "< >")))
         uses |= USE_RANKED;
+    if (slice_is(at.before, "=") || slice_in_caseless(at.after, "= in like glob between"))
+        uses |= USE_AS_KEY;
     if (slice_in_caseless(function, "abs round sum avg total"))
         uses |= USE_SUMMED;
     if (slice_in_caseless(function, "date datetime julianday unixepoch") ||
@@ -198,7 +200,7 @@ static const char *after_brackets(const char *sql) {
 /* Takes the next term of a list, less a table's name, ASC and the like. `name` has no data unless that leaves one
  * token. False if the list ends with it. */
 static bool next_term(Slice *name, const char **sql) {
-    static const char ends[] = ", ) ; from limit rows range groups";
+    static const char ends[] = ", ) ; from limit rows range groups order having";
     size_t count = 0;
     bool has_ended = false;
     while (*(*sql = after_space(*sql))) {
@@ -255,7 +257,7 @@ static bool has_key(const char *keys, const char *results, Slice column) {
 }
 
 /* A name that is given to something worked out, as in CAST(Size AS REAL) AS Size, means that in ORDER BY. */
-static bool sorts_by(const char *sql, Slice column) {
+static bool is_key_of(const char *sql, const char *clauses, Slice column) {
     enum { DEEPEST = 32 };
     const char *results[DEEPEST] = {0};
     size_t depth = 0;
@@ -267,7 +269,7 @@ static bool sorts_by(const char *sql, Slice column) {
             return false;
         if (slice_is_caseless(token, "select"))
             results[depth % DEEPEST] = sql;
-        if (slice_is_caseless(before, "order") && slice_is_caseless(token, "by") &&
+        if (slice_in_caseless(before, clauses) && slice_is_caseless(token, "by") &&
             has_key(sql, results[depth % DEEPEST], column))
             return true;
     }
@@ -276,7 +278,9 @@ static bool sorts_by(const char *sql, Slice column) {
 
 static unsigned find_uses(const char *statement, Slice column, int depth) {
     const char *sql = statement;
-    unsigned uses = sorts_by(statement, column) ? USE_SORTED : 0;
+    unsigned uses = is_key_of(statement, "order", column) ? USE_SORTED : 0;
+    if (is_key_of(statement, "group partition", column))
+        uses |= USE_AS_KEY;
     Around at = {0};
     for (Slice here = next_token(&sql); here.size || *sql; at.earlier = at.before, at.before = here, here = at.after) {
         const char *following = sql;

@@ -23,6 +23,7 @@ typedef enum ColumnUse {
     USE_AGAINST_ODD_MOMENT = 1 << 16, /* A day and a time that are not spelled as '2026-03-01T08:00:00' is. */
     USE_AGAINST_MIDNIGHT = 1 << 17,   /* A day and 00:00, which comes after that day alone. */
     USE_SORTED = 1 << 18,             /* A key of ORDER BY as it is, by its name or its position. */
+    USE_AS_KEY = 1 << 19,             /* Rows are grouped by it, or chosen by what it equals. */
     USES_CALCULATED = USE_ARITHMETIC | USE_SUMMED | USE_DEFAULTED | USE_RANKED
 } ColumnUse;
 

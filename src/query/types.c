@@ -60,6 +60,28 @@ void tally_text(Tally *tally, Slice text) {
     tally->padded += text.size > 1 && text.data[0] == '0' && is_digit(text.data[1]);
 }
 
+void loader_tally_label(const Loader *loader, Tally *tally, Slice text) {
+    enum { PLAIN_RUN = 20 };
+    size_t labels = tally->texts + tally->dates, rows = loader->source->rows;
+    if (tally->is_plain)
+        return;
+    tally->is_plain = labels ? slice_equal(text, tally->label) || (labels >= PLAIN_RUN && labels == rows) : rows > 0;
+    tally->label = slice_keep(loader->ctx, text);
+}
+
+/* Whether a column and those before it name each group once, by the rule of xlsx/structure/groups.h. */
+static bool names_groups_once(const Loader *loader, const Tally *last) {
+    for (const Tally *tally = loader->tallies + 1; tally <= last; tally++) {
+        size_t labels = tally->texts + tally->dates;
+        if (tally < last && !labels && !tally->numbers)
+            continue;
+        if (tally->is_plain || tally->numbers > tally->dates || labels < 2 ||
+            2 * labels + tally->missing > loader->source->rows)
+            return false;
+    }
+    return true;
+}
+
 /* For a column of text alone. */
 static Hazard misuse_of_text(const Loader *loader, const char *column, const Tally *tally) {
     Context *ctx = loader->database->ctx;
@@ -128,6 +150,15 @@ static Hazard misuse(const Loader *loader, const char *name, const Tally *tally)
         !statement_has(sql, "null notnull isnull coalesce ifnull typeof"))
         return (Hazard){.problem = "has blanks, and NOT IN finds nothing if its list has one",
                         .remedy = text_format(ctx, "Add WHERE %s NOTNULL to that list.", column)};
+    if (uses & USE_AS_KEY && names_groups_once(loader, tally) &&
+        !statement_has(sql, "null notnull isnull coalesce ifnull") && !statement_names(sql, "_row"))
+        return (Hazard){
+            .problem = "names each group once, so the other rows of a group would be left out of it",
+            .remedy = text_format(ctx,
+                                  "With the table as t, a row's label is (SELECT %1$s FROM %2$s WHERE _row <= t._row "
+                                  "AND %1$s NOTNULL ORDER BY _row DESC LIMIT 1). For the labelled rows alone, add "
+                                  "%1$s NOTNULL.",
+                                  column, sql_name(ctx, loader->source->name))};
     if (uses & USE_AGAINST_TRUTH && !tally->texts && map_get(&loader->source->with_booleans, name))
         return (Hazard){.problem = "holds TRUE and FALSE, which are no text", .remedy = "Leave the quotes out."};
     if (!tally->numbers && tally->numerals && tally->numerals == tally->texts && !tally->padded &&

@@ -5,7 +5,7 @@
 #include "text/xstring.h"
 #include "xlsx/formatting/formatting.h"
 #include "xlsx/objects/objects.h"
-#include "xlsx/structure/lists.h"
+#include "xlsx/structure/groups.h"
 #include "xlsx/value.h"
 
 typedef struct Criterion {
@@ -118,6 +118,13 @@ static int find_list(Range *out, Sheet *sheet) {
     return sheet_content(out, sheet, *out);
 }
 
+static bool wants_blanks(const Json *wanted) {
+    EACH_JSON (text, wanted)
+        if (text_equal(cJSON_GetStringValue(text), ""))
+            return true;
+    return false;
+}
+
 int xlsx_set_filter(Step *step) {
     Context *ctx = step->ctx;
     Sheet *sheet = step->sheet;
@@ -151,6 +158,9 @@ int xlsx_set_filter(Step *step) {
         TRY(step_column(&criterion.column, step, range, wanted->string));
         TRY(sheet_require_values(
             sheet, (Range){{range.first.row, criterion.column}, {range.last.row, criterion.column}}, "to filter by"));
+        if (!wants_blanks(wanted))
+            TRY(list_refuse_label_key(step, sheet, (Range){{range.first.row + 1, range.first.column}, range.last},
+                                      criterion.column));
         TRY(json_count(wanted)
                 ? LIST_ADD(ctx, &job.criteria, criterion)
                 : INVALID(step, "List texts, or give min or max.", "nothing is to be shown of \"%s\"", wanted->string));

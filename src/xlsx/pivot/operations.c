@@ -3,7 +3,7 @@
 #include "text/xstring.h"
 #include "xlsx/pivot/design.h"
 #include "xlsx/recalc/recalc.h"
-#include "xlsx/structure/lists.h"
+#include "xlsx/structure/groups.h"
 #include "xlsx/structure/places.h"
 
 static Table *find_pivot(const Sheet *sheet, const char *name) {
@@ -97,25 +97,6 @@ static int leave_family(Step *step, const PivotFamily *family, Table *pivot) {
     return attach_cache(pivot, copy);
 }
 
-/* A total among the records would be counted twice. */
-static int leave_totals_out(Step *step, Sheet *sheet, Range *range) {
-    ListTotals totals;
-    TRY(workbook_sheet_to_edit(&sheet, step->book, sheet->name));
-    TRY(list_find_totals(&totals, sheet, (Range){{range->first.row + 1, range->first.column}, range->last}));
-    if (totals.inner)
-        return INVALID(step,
-                       "Write the records alone to a new sheet with office_query's into, and take that as source.",
-                       "row %u of \"%s\" totals other rows, which would be counted twice", totals.inner, sheet->name);
-    const Table *table = sheet_table_at(sheet, range->first);
-    if (!totals.foot && table && table_has_totals(table) && range->last.row >= table->range.last.row)
-        totals = (ListTotals){.foot = table->range.last.row, .last_record = table_body(table).last.row};
-    if (totals.foot) {
-        range->last.row = totals.last_record;
-        json_add_count(step->ctx, step->change, "total_row_left_out", totals.foot);
-    }
-    return 0;
-}
-
 static int set_source(Step *step, const PivotFamily *family, const char *text) {
     Context *ctx = step->ctx;
     XmlNode *holder = xml_child(family->root, "x:cacheSource");
@@ -125,7 +106,7 @@ static int set_source(Step *step, const PivotFamily *family, const char *text) {
     Range range = {0};
     if (!table && !name) {
         TRY(workbook_cells(&sheet, &range, step->book, step->sheet, text));
-        TRY(leave_totals_out(step, sheet, &range));
+        TRY(list_leave_totals_out(step, sheet, &range));
     }
     if (xml_child(family->root, "x:cacheHierarchies") || !holder)
         return INVALID(step, "Add a new pivot table instead.", "it is on a cube or the data model");
@@ -148,11 +129,28 @@ static int find_source(PivotSource *source, Context *ctx, const PivotFamily *fam
     return source->computed ? workbook_name_cells(&source->sheet, &source->range, family->book, source->computed) : 0;
 }
 
+/* All but the first record of each group would be counted under "(blank)". */
+static int refuse_label_keys(const Design *design, const PivotSource *source) {
+    Range body = source->range;
+    body.first.row += !source->table || table_has_header(source->table);
+    for (Zone zone = ZONE_ROWS; zone < ZONE_VALUES; zone++)
+        EACH (wish, &design->wishes[zone]) {
+            const CacheField *field = design->cache->fields.items[wish->field];
+            if (field->base != NO_INDEX)
+                field = design->cache->fields.items[field->base];
+            if (field->column != NO_INDEX)
+                TRY(list_refuse_label_key(design->step, source->sheet, body, body.first.column + field->column));
+        }
+    return 0;
+}
+
 static int redesign(Step *step, PivotCache *cache, const PivotSource *source, Pivot wanted) {
     Design design = {.step = step, .cache = cache};
     size_t count = cache->family->tables.count;
     TRY(pivot_cache_open(cache, source->sheet ? source : NULL, NULL));
     TRY(design_find_fields(&design));
+    if (source->sheet)
+        TRY(refuse_label_keys(&design, source));
     Pivot *pivots = pivots_open(cache);
     NEED(pivots);
     for (Pivot *pivot = pivots; pivot < pivots + count; pivot++) {

@@ -59,6 +59,19 @@ int list_refuse_group_labels(Step *step, Range body) {
                 address_text(step->ctx, (Address){bare, body.first.column}));
 }
 
+int list_refuse_label_key(Step *step, Sheet *sheet, Range body, uint32_t column) {
+    uint32_t bare = 0;
+    for (; body.first.column <= column; body.first.column++) {
+        TRY(find_bare_row(&bare, sheet, body));
+        if (!bare)
+            return 0;
+    }
+    return FAIL(step->ctx, QUIRE_REFUSED,
+                "Write each group's label into all of its rows first. If they belong to none, write a word for that.",
+                "the column names each group once, so a row with no label, such as %s, would be left out of its group",
+                place_text(step->ctx, sheet->name, range_of((Address){bare, column})));
+}
+
 typedef struct Headings {
     Range body;
     uint32_t waiting, waiting_style; /* The row before, if it has only a text in the first column. */

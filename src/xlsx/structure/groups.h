@@ -6,6 +6,8 @@
 
 /* Fails for such a list, if at least half of its rows have no label. `body` is the list less its header. */
 int list_refuse_group_labels(Step *step, Range body);
+/* Fails if records are to be chosen or grouped by a column of such labels, which may be an inner one. */
+int list_refuse_label_key(Step *step, Sheet *sheet, Range body, uint32_t column);
 /* Before rows are deleted from such a list: copies each label that would go to the first row of its group that stays.
  */
 int shift_hand_down_labels(const Shift *shift);
