@@ -100,6 +100,13 @@ static bool fits_address(const Match *match, Slice text, const char *address) {
            !memmem(rest, strlen(rest), found.data, found.size);
 }
 
+static bool address_has_a_match(const char *address, Slice text, const MatchList *matches) {
+    EACH (match, matches)
+        if (memmem(address, strlen(address), text.data + match->start, match->end - match->start))
+            return true;
+    return false;
+}
+
 /* A link whose words come to name another case, person or address must not go on leading to the old one. */
 static int mind_outdated_links(Replacement *replacement, bool is_tracking) {
     const Passage *passage = &replacement->text;
@@ -118,7 +125,9 @@ static int mind_outdated_links(Replacement *replacement, bool is_tracking) {
         Slice now = slice_of(matches_applied(&scratch, text, &replacement->matches));
         Slice found = {text.data + match->start, match->end - match->start};
         bool is_field = link_is_field(piece), is_respelled = link_gets_another_address(passage, piece, now);
-        if (!link_loses_its_subject(passage, piece, now) && !(is_respelled && (is_tracking || is_field)))
+        bool can_follow = !is_tracking && !is_field &&
+                          (replacement->occurrence || address_has_a_match(piece->address, text, &replacement->matches));
+        if (!link_loses_its_subject(passage, piece, now) && (!is_respelled || can_follow))
             continue;
         bool is_asked = (json_get(replacement->op, "links") || is_like_an_address(found)) &&
                         memmem(piece->address, strlen(piece->address), found.data, found.size);

@@ -1,6 +1,9 @@
 /* Keeping a link that shows its own address true to what it shows. */
 #include "text/spelled.h"
 
+#include <ctype.h>
+#include <stdlib.h>
+
 #include "base/unicode.h"
 
 bool is_like_an_address(Slice text) {
@@ -24,15 +27,42 @@ static size_t scheme_size(Slice text) {
     return size < text.size && slice_is((Slice){text.data, size + 1}, "mailto:") ? size + 1 : 0;
 }
 
+static Slice without_prefix(Slice address) {
+    address = slice_from(address, scheme_size(address));
+    return slice_starts(address, "www.") ? slice_from(address, strlen("www.")) : address;
+}
+
+static void skip_slashes(Slice *text) {
+    while (text->size && *text->data == '/')
+        *text = slice_from(*text, 1);
+}
+
+/* Takes a byte off an address, also one that is percent-encoded. */
+static char take_byte(Slice *text) {
+    const char *at = text->data;
+    bool is_encoded = text->size >= 3 && *at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
+    *text = slice_from(*text, is_encoded ? 3 : 1);
+    if (!is_encoded)
+        return *at;
+    return (char)strtol((char[]){at[1], at[2], 0}, NULL, 16);
+}
+
+/* A query, more of one, or a fragment. */
+static bool is_suffix(Slice rest) {
+    return rest.size > 1 && strchr("?&#", *rest.data) && !is_space(rest.data[1]);
+}
+
 static bool spells(Slice words, Slice address) {
-    for (size_t one = scheme_size(words), other = scheme_size(address);; one++, other++) {
-        while (one < words.size && words.data[one] == '/')
-            one++;
-        while (other < address.size && address.data[other] == '/')
-            other++;
-        if (one == words.size || other == address.size)
-            return one == words.size && other == address.size;
-        if (words.data[one] != address.data[other])
+    words = without_prefix(words);
+    address = without_prefix(address);
+    for (bool has_begun = false;; has_begun = true) {
+        skip_slashes(&words);
+        skip_slashes(&address);
+        if (!words.size || !address.size) {
+            Slice rest = words.size ? words : address;
+            return !rest.size || (has_begun && is_suffix(rest));
+        }
+        if (take_byte(&words) != take_byte(&address))
             return false;
     }
 }
@@ -271,6 +301,10 @@ int spelled_follow(const Map *noted, Context *ctx, const Passage *old) {
         /* Words without a scheme are an address only where the old ones had none either. */
         if (!is_like_an_address(words) || slice_equal(words, old_words) ||
             (!scheme_size(words) && scheme_size(old_words)))
+            continue;
+        /* Words that still show the address are no reason to lose a query or a fragment that they never showed. */
+        bool hides_suffix = strpbrk(piece->address, "?#") && !strpbrk(before, "?#");
+        if (hides_suffix && spells(words, slice_of(piece->address)))
             continue;
         BUFFER(address, ctx);
         buffer_append(&address,

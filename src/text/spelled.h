@@ -4,7 +4,8 @@
 #include "text/passage.h"
 
 /* If a piece opens such a link, the part of the passage's text that spells the address, alone or among other words;
- * else nothing. The scheme and slashes do not count. */
+ * else nothing. The scheme, "www.", slashes and percent-encoding do not count, nor does a query or a fragment that
+ * only one of the two has. */
 Slice link_spelling(const Passage *passage, const Piece *piece);
 /* Whether it shows a mail address that a new text neither keeps nor has a new one for. */
 bool link_loses_its_mailbox(const Passage *old, const Piece *piece, Slice words);
