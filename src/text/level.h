@@ -2,6 +2,7 @@
 #pragma once
 
 #include "text/plan.h"
+#include "text/words.h"
 
 typedef struct Unit {
     const Piece *piece;
@@ -60,6 +61,15 @@ int refuse_stranded_note(const Passage *old, size_t from, size_t to);
 Cut place_over(const Levels *levels, Gap gap, const Unit *heir);
 /* Where words go that replace none. Sets the piece whose look they take, and `is_linked` if that is within a link. */
 Cut place_between(const Levels *levels, size_t offset, const Piece **near, bool *is_linked);
+
+/* objects.c */
+
+/* The gap without a space that parts a picture or an equation from a word. Plain text has one space for the two. */
+Gap gap_sparing_spaces(const Levels *levels, Gap gap);
+/* A note whose words go must not land inside a name such as P-384. The first gives the rest of the name to the gap
+ * between two common stretches. The second gives the part of a gap in which the name's new words belong. */
+void release_rest_of_name(const Levels *levels, const Common *before, Common *after);
+Gap gap_for_heir(const Levels *levels, Gap gap);
 
 /* shifts.c. A gap's new range is in `wanted`. */
 

@@ -217,7 +217,7 @@ static int plan_gap(const Levels *levels, Gap gap) {
     Plan *plan = levels->plan;
     const Piece *near, *container = levels->container;
     bool is_linked = container && (container->is_linked || container->role == PIECE_LINK);
-    const Unit *heir = heir_in(levels, gap);
+    const Unit *heir = heir_in(levels, gap_for_heir(levels, gap));
     Cut added;
     if (heir) {
         added = place_over(levels, gap, heir);
@@ -421,7 +421,9 @@ static int plan_range(const Levels *levels, size_t old_start, size_t new_start) 
         bool is_first = common->old_start == old_start && common->new_start == new_start;
         if (!is_first && !is_worth_keeping(levels, common, &previous))
             continue;
+        release_rest_of_name(levels, &previous, common);
         Gap gap = {previous.old_end, common->old_start, previous.new_end, common->new_start};
+        gap = gap_sparing_spaces(levels, gap);
         if (gap.old_start < gap.old_end || gap.new_start < gap.new_end)
             TRY(plan_parts(levels, gap));
         TRY(plan_common(levels, *common));

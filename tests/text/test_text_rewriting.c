@@ -290,8 +290,53 @@ TEST(a_new_number_is_not_cut_into_a_base_and_a_power) {
     }
 }
 
+TEST(a_link_follows_an_address_that_it_shows_loosely) {
+    call("office_generate",
+         "{'path':'a.docx','markdown':'[https://x.org/a-2.1.zip](https://x.org/a-2.1.zip?utm=1) "
+         "[x.org/b-2.1?q=#top](https://www.x.org/b-2.1?q=) [x.org/é-2.1](https://x.org/%%C3%%A9-2.1) "
+         "Notes on it\\n\\nAt [y.org](https://y.org/?ref=1)'}");
+    edit("a.docx", "{'op':'replace_text','find':'2.1','with':'2.6','in':'Notes on'}");
+    edit("a.docx", "{'op':'set_text','block':'y.org','text':'At www.y.org'}");
+    const char *links = read_part("a.docx", "word/_rels/document.xml.rels");
+    assert_has(links, "https://x.org/a-2.6.zip?utm=1");
+    assert_has(links, "https://www.x.org/b-2.6?q=");
+    assert_has(links, "https://x.org/%C3%A9-2.6");
+    assert_has(links, "https://y.org/?ref=1");
+    assert_has(refusal("refused", "a.docx", "{'op':'replace_text','find':'www.y.org','with':'www.z.org'}"),
+               "still lead to");
+}
+
+TEST(a_note_does_not_land_inside_a_name) {
+    for (int is_tracked = 0; is_tracked < 2; is_tracked++) {
+        call("office_generate", "{'path':'a.docx','overwrite':true,'markdown':'|Curves|\\n|-|\\n"
+                                "|Use P-256 and P-521 (SHA2-256, [^1]SHA2-384, SHA2-512)|\\n\\n[^1]: Validated.'}");
+        call("office_edit",
+             "{'path':'a.docx','track_changes':%s,'ops':[{'op':'set_cells','table':'Curves','cells':"
+             "{'A2':'Use P-256 and P-384'}}]}",
+             is_tracked ? "true" : "false");
+        if (is_tracked)
+            edit("a.docx", "{'op':'accept_changes'}");
+        assert_has(markdown_of("a.docx"), "|Use P-256 and P-384[^1]|");
+    }
+}
+
+TEST(plain_text_leaves_the_spaces_around_an_equation) {
+    static const char *const cases[][2] = {{"Now add to and stop.", "Now add $x$ to $y$ and stop."},
+                                           {"Then add and and stop.", "Then add $x$ and $y$ and stop."},
+                                           {"Then put to and stop.", "Then put $x$ to $y$ and stop."},
+                                           {"Then add to.", "Then add $x$ to $y$."}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        call("office_generate", "{'path':'a.docx','overwrite':true,'markdown':'Then add $x$ to $y$ and stop.'}");
+        edit("a.docx", "{'op':'set_text','block':'Then add','text':'%s'}", cases[index][0]);
+        assert_has(markdown_of("a.docx"), cases[index][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(a_link_follows_an_address_that_it_shows_loosely),
+        CASE(a_note_does_not_land_inside_a_name),
+        CASE(plain_text_leaves_the_spaces_around_an_equation),
         CASE(a_new_number_is_not_cut_into_a_base_and_a_power),
         CASE(a_note_is_not_left_behind_by_its_words),
         CASE(markdown_moves_links_and_notes_and_changes_marks),
