@@ -138,7 +138,8 @@ int pivot_add_field(CacheField **out, PivotCache *cache, XmlNode *node) {
     const XmlNode *group = xml_child(node, "x:fieldGroup");
     const char *name = xstring_text(cache->ctx, text_or(xml_get(node, "name"), ""));
     NEED(node && (*out = NEW(cache->ctx, CacheField)));
-    **out = (CacheField){node, name, name, NO_INDEX, .format = xml_integer(node, "numFmtId", 0), .base = NO_INDEX};
+    **out = (CacheField){
+        node, name, name, .column = NO_INDEX, .format = xml_integer(node, "numFmtId", 0), .base = NO_INDEX};
     if (xml_child(group, "x:rangePr") || xml_child(group, "x:discretePr"))
         (*out)->base = (uint32_t)MIN(MAX(xml_integer(group, "base", (int64_t)cache->fields.count), 0), NO_INDEX - 1);
     return LIST_ADD(cache->ctx, &cache->fields, *out);

@@ -35,10 +35,11 @@ typedef struct PivotFormula PivotFormula;
 typedef struct CacheField {
     XmlNode *node; /* It has no parent if the field is new. */
     const char *name, *old_name;
-    uint32_t column; /* In the source, from 0; or NO_INDEX. */
-    bool is_gone;    /* The source no longer has it, or what it is made from. */
-    int64_t format;  /* The id of its numbers' format. */
-    Datum *values;   /* For each record. */
+    const char *header; /* As the source has it, with no number to tell it from another; or NULL. */
+    uint32_t column;    /* In the source, from 0; or NO_INDEX. */
+    bool is_gone;       /* The source no longer has it, or what it is made from. */
+    int64_t format;     /* The id of its numbers' format. */
+    Datum *values;      /* For each record. */
     Members shared;
 
     uint32_t base; /* The field that it groups, which may be itself; or NO_INDEX. */

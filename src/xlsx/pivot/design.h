@@ -19,6 +19,7 @@ typedef struct Design {
     Step *step;
     PivotCache *cache;
     Pivot *pivot;
+    Range source; /* Zeroed if it is not in this workbook. */
     Wishes wishes[ZONES];
 } Design;
 

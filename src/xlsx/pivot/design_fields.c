@@ -10,10 +10,61 @@
 
 const char *const zone_names[] = {"rows", "columns", "filters", "values"};
 
+static uint32_t field_lettered(const Design *design, const char *name) {
+    uint32_t column;
+    if (!range_has_letter(&column, design->source, name))
+        return NO_INDEX;
+    for (uint32_t index = 0; index < design->cache->fields.count; index++) {
+        const CacheField *field = design->cache->fields.items[index];
+        if (field->header && field->column == column - design->source.first.column)
+            return index;
+    }
+    return NO_INDEX;
+}
+
+/* The fields whose columns have one header. */
+typedef struct Namesakes {
+    size_t count;
+    uint32_t field; /* One of them. */
+    const char *cells;
+} Namesakes;
+
+static Namesakes find_namesakes(const Design *design, const char *name, bool in_any_case) {
+    Context *ctx = design->cache->ctx;
+    Namesakes found = {.field = NO_INDEX};
+    for (uint32_t index = 0; index < design->cache->fields.count; index++) {
+        const CacheField *field = design->cache->fields.items[index];
+        if (!field->header || !(in_any_case ? unicode_equal_caseless(slice_of(field->header), slice_of(name))
+                                            : text_equal(field->header, name)))
+            continue;
+        const char *cell =
+            address_text(ctx, (Address){design->source.first.row, design->source.first.column + field->column});
+        found.cells = found.count++ ? text_format(ctx, "%s, %s", found.cells, cell) : cell;
+        /* Its letter is the only other name that such a column has. */
+        if (found.count == 1 || index == field_lettered(design, name))
+            found.field = index;
+    }
+    return found;
+}
+
+static int refuse_namesakes(const Design *design, const char *name, Namesakes found, const char *hint) {
+    Context *ctx = design->cache->ctx;
+    return INVALID(design->step, hint, "\"%s\" is the header of %zu columns, in %s", text_brief(ctx, name, 80),
+                   found.count, text_brief(ctx, found.cells, 200));
+}
+
 int design_field_named(uint32_t *out, const Design *design, const char *name) {
     Context *ctx = design->cache->ctx;
     TextList names = {0};
-    if ((*out = pivot_field_named(design->cache, slice_of(name))) != NO_INDEX)
+    Namesakes found = find_namesakes(design, name, false);
+    if (!found.count)
+        found = find_namesakes(design, name, true);
+    if (found.count > 1 && found.field != field_lettered(design, name))
+        return refuse_namesakes(design, name, found, "Give the column's letter instead.");
+    *out = found.count ? found.field : pivot_field_named(design->cache, slice_of(name));
+    if (*out == NO_INDEX)
+        *out = field_lettered(design, name);
+    if (*out != NO_INDEX)
         return 0;
     EACH (field, &design->cache->fields)
         if (!(*field)->is_gone)
@@ -179,6 +230,21 @@ static int find_group(Design *design, Wish *wish) {
     return group_dates(design, wish, unit);
 }
 
+/* A formula knows no letters and no letter case, so its name for the first of several namesakes may mean any. */
+static int refuse_unclear_operands(const Design *design, const PivotFormula *formula) {
+    const PivotCache *cache = design->cache;
+    bool *reads = NEW_ARRAY(cache->ctx, bool, cache->fields.count);
+    NEED(reads);
+    pivot_formula_reads(reads, formula);
+    for (size_t index = 0; index < cache->fields.count; index++) {
+        const char *name = cache->fields.items[index]->name;
+        Namesakes found = reads[index] ? find_namesakes(design, name, true) : (Namesakes){0};
+        if (found.count > 1)
+            return refuse_namesakes(design, name, found, "Give each of them a header of its own first.");
+    }
+    return 0;
+}
+
 static int find_calculated(Design *design, Wish *wish, const char *name, const char *text) {
     Context *ctx = design->step->ctx;
     PivotCache *cache = design->cache;
@@ -190,6 +256,7 @@ static int find_calculated(Design *design, Wish *wish, const char *name, const c
         return INVALID(design->step,
                        "Write it with the source's headers, as in Profit/'Net sales'. It can read no cells.",
                        "the formula %s cannot be read, or names no column of the source", text_brief(ctx, text, 120));
+    TRY(refuse_unclear_operands(design, formula));
     if ((wish->field = pivot_field_named(cache, slice_of(name))) == NO_INDEX) {
         wish->field = (uint32_t)cache->fields.count;
         TRY(pivot_add_field(&field, cache,

@@ -146,6 +146,8 @@ static int refuse_label_keys(const Design *design, const PivotSource *source) {
 
 static int redesign(Step *step, PivotCache *cache, const PivotSource *source, Pivot wanted) {
     Design design = {.step = step, .cache = cache};
+    if (source->sheet)
+        design.source = source->range;
     size_t count = cache->family->tables.count;
     TRY(pivot_cache_open(cache, source->sheet ? source : NULL, NULL));
     TRY(design_find_fields(&design));

@@ -52,7 +52,7 @@ static int read_header(const char **out, const SourceReader *reader, Address add
 }
 
 /* Excel numbers a header that repeats another. */
-static int read_headers(TextList *names, const SourceReader *reader) {
+static int read_headers(TextList *names, TextList *headers, const SourceReader *reader) {
     PivotCache *cache = reader->cache;
     Context *ctx = cache->ctx;
     Map taken = {0};
@@ -67,6 +67,7 @@ static int read_headers(TextList *names, const SourceReader *reader) {
             name = text_format(ctx, "%s%u", header, number);
         TRY(map_put(ctx, &taken, unicode_fold(ctx, slice_of(name)), name));
         TRY(LIST_ADD(ctx, names, name));
+        TRY(LIST_ADD(ctx, headers, header));
     }
     return 0;
 }
@@ -136,17 +137,19 @@ static int read_record(const SourceReader *reader, CacheField **columns, uint32_
 int pivot_read_source(PivotCache *cache, const PivotSource *source, const LiveValues *live) {
     SourceReader reader = {cache, source, live, !live && workbook_has_placeholders(cache->book)};
     Range range = source->range;
-    TextList names = {0};
+    TextList names = {0}, headers = {0};
     TRY(sheet_grid(source->sheet));
     const Table *stale;
     TRY(sheet_stale_pivot(&stale, source->sheet, range));
     if (stale)
         return pivot_refuse(cache, "its source holds the pivot table in %s, which is out of date",
                             place_text(cache->ctx, stale->sheet->name, stale->range));
-    TRY(read_headers(&names, &reader));
+    TRY(read_headers(&names, &headers, &reader));
     CacheField **columns = NEW_ARRAY(cache->ctx, CacheField *, names.count);
     NEED(columns);
     TRY(match_columns(columns, cache, &names));
+    for (size_t at = 0; at < headers.count; at++)
+        columns[at]->header = headers.items[at];
     uint32_t first = range.first.row + (!source->table || table_has_header(source->table));
     /* As in Excel, all the empty rows of whole columns are one record. */
     uint32_t end = MAX(grid_last_row(source->sheet->grid), live ? live->range.last.row : 0);
