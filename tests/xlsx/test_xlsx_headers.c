@@ -29,10 +29,83 @@ TEST(a_record_is_no_header) {
     assert_has(markdown_of("a.xlsx"), "|1|B|1|\n|2|A|2|");
 }
 
+TEST(a_pivot_table_does_not_choose_between_columns_of_one_name) {
+    static const char *const unclear[] = {"'rows':['Growth'],'values':['E']", "'values':['Growth']",
+                                          "'values':[{'column':'Twice','formula':'Growth*2'}]"};
+    const char *start = "{'op':'add_pivot_table','source':'A1:E3','at':'G1'";
+    make_funds();
+    for (size_t index = 0; index < COUNT(unclear); index++)
+        assert_has(
+            text_at(fails("invalid_argument", "office_edit", "{'path':'a.xlsx','ops':[%s,%s}]}", start, unclear[index]),
+                    "error/message"),
+            "columns, in B1, D1");
+    edit("a.xlsx", "%s,'rows':['North'],'values':['B','Growth2','growth']}", start);
+    assert_has(markdown_of("a.xlsx"), "|Grand Total|3|7|11|");
+}
+
+TEST(a_repeated_header_has_the_number_that_a_query_gives_it) {
+    make_funds();
+    edit("a.xlsx", "{'op':'append_rows','rows':[{'South':'e','Growth_2':9}]}");
+    assert_has(markdown_of("a.xlsx"), "|4|||e|9.0|");
+}
+
+static void make_stock(void) {
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'Stock','header':0,'rows':[['Part','Stored','In use'],"
+                            "[null,null,'Left','Right'],['b',1,2,3],['a',4,5,6]]}],"
+                            "'ops':[{'op':'merge_cells','range':['A1:A2','B1:B2','C1:D1']}]}");
+}
+
+static void make_years(void) {
+    call("office_generate",
+         "{'path':'a.xlsx','overwrite':true,'sheets':[{'name':'Years','header':0,'rows':[[null,'FY25',null,'FY26'],"
+         "['Part','Units','Sales','Units','Sales'],['b',1,2,3,4],['a',5,6,7,8]]}]}");
+}
+
+TEST(a_column_under_several_headings_is_named_as_in_a_query) {
+    make_stock();
+    assert_has(text_at(fails("invalid_argument", "office_edit",
+                             "{'path':'a.xlsx','ops':[{'op':'append_rows','rows':[{'In use':1}]}]}"),
+                       "error/message"),
+               "2 columns, in C1, D1");
+    edit("a.xlsx", "{'op':'insert_rows','at':1},{'op':'append_rows','rows':[{'Part':'c','In use Right':9,'Left':8}]}");
+    assert_has(markdown_of("a.xlsx"), "|6|c||8|9|");
+    make_years();
+    edit("a.xlsx", "{'op':'append_rows','rows':[{'Part':'c','FY26 Units':9}]}");
+    assert_has(markdown_of("a.xlsx"), "|5|c|||9|");
+}
+
+TEST(a_sort_and_a_filter_leave_each_row_of_the_header) {
+    make_stock();
+    edit("a.xlsx", "{'op':'sort_range','range':'A1:D4','by':['Part']},"
+                   "{'op':'set_filter','show':{'Stored':{'min':1},'In use Right':{'min':4}}}");
+    assert_has(markdown_of("a.xlsx"), "|2|||Left|Right|\n|3|a|4|5|6|\n|4 (hidden)|b|1|2|3|");
+}
+
+TEST(a_chart_names_its_series_from_a_header_of_several_rows) {
+    make_stock();
+    edit("a.xlsx", "{'op':'add_chart','data':'A1:D4'},{'op':'add_chart','data':'A2:D4','at':'F20'}");
+    for (int number = 1; number <= 2; number++) {
+        const char *chart = read_part("a.xlsx", quoted("xl/charts/chart%d.xml", number));
+        assert_has(chart, "<c:v>Stored</c:v>");
+        assert_has(chart, "<c:v>Right</c:v>");
+        assert_has(chart, "Stock!$A$3:$A$4");
+        assert_lacks(chart, "<c:v>In use</c:v>");
+    }
+    make_years();
+    edit("a.xlsx", "{'op':'add_chart','data':'A1:E4'}");
+    assert_has(read_part("a.xlsx", "xl/charts/chart1.xml"), "<c:v>FY26 Sales</c:v>");
+    assert_has(read_part("a.xlsx", "xl/charts/chart1.xml"), "Years!$E$3:$E$4");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_header_that_several_columns_have_is_refused),
         CASE(a_letter_or_the_letter_case_tells_such_columns_apart_and_a_format_goes_to_all),
-        CASE(a_record_is_no_header)};
+        CASE(a_record_is_no_header),
+        CASE(a_pivot_table_does_not_choose_between_columns_of_one_name),
+        CASE(a_repeated_header_has_the_number_that_a_query_gives_it),
+        CASE(a_column_under_several_headings_is_named_as_in_a_query),
+        CASE(a_sort_and_a_filter_leave_each_row_of_the_header),
+        CASE(a_chart_names_its_series_from_a_header_of_several_rows)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

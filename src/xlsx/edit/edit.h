@@ -45,7 +45,7 @@ typedef LIST(uint32_t) ColumnNumbers;
 /* Whether `name` is the letter of one of its columns. */
 bool range_has_letter(uint32_t *out, Range range, const char *name);
 /* The columns with a header in the first row of `range`, in its own letter case if any has that; or else the one with
- * that letter. Fails if there is none. */
+ * that letter. The names that a query gives to columns count as headers. Fails if there is none. */
 int step_columns(ColumnNumbers *out, Step *step, Range range, const char *name);
 /* The same, and it fails if there are several. */
 int step_column(uint32_t *out, Step *step, Range range, const char *name);

@@ -1,7 +1,10 @@
 /* The arguments that many operations share. */
+#include "base/number.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
 #include "xlsx/edit/edit.h"
+#include "xlsx/read/header.h"
+#include "xlsx/structure/merges.h"
 #include "xlsx/value.h"
 
 static int range_on_sheet(Range *out, Step *step, const char *text) {
@@ -43,30 +46,96 @@ bool range_has_letter(uint32_t *out, Range range, const char *name) {
     return column_parse(out, slice_of(name)) && *out >= range.first.column && *out <= range.last.column;
 }
 
-int step_columns(ColumnNumbers *out, Step *step, Range range, const char *name) {
-    TextList headers = {0};
-    ColumnNumbers exact = {0};
-    Slice wanted = slice_trim(slice_of(name));
-    uint32_t column, last = MIN(range.last.column, step->sheet->grid->used.last.column);
-    *out = (ColumnNumbers){0};
-    for (column = range.first.column; column <= last; column++) {
+/* The columns that have a name, among those that were offered. */
+typedef struct Naming {
+    Context *ctx;
+    Slice wanted;
+    ColumnNumbers alike, exact;
+    TextList offered;
+} Naming;
+
+static int offer(Naming *naming, uint32_t column, const char *header) {
+    if (text_is_empty(header))
+        return 0;
+    if (unicode_equal_caseless(slice_trim(slice_of(header)), naming->wanted))
+        TRY(LIST_ADD(naming->ctx, &naming->alike, column));
+    if (slice_equal(slice_trim(slice_of(header)), naming->wanted))
+        TRY(LIST_ADD(naming->ctx, &naming->exact, column));
+    return LIST_ADD(naming->ctx, &naming->offered, header);
+}
+
+static ColumnNumbers named_columns(const Naming *naming) {
+    return naming->exact.count ? naming->exact : naming->alike;
+}
+
+/* In a header of several rows, a column goes by its headings joined, as in a query, or else by the lowest. A heading
+ * over others stands for all their columns. `naming` stays as it is under any other header. */
+static int name_by_stack(Naming *naming, Step *step, Range range) {
+    SCRATCH(scratch, step->ctx);
+    Header header;
+    TRY(header_find_stack(&header, &scratch, step->sheet, range));
+    if (!header.top)
+        return 0;
+    Naming joined = {.ctx = naming->ctx, .wanted = naming->wanted}, lowest = joined, upper = joined;
+    for (uint32_t column = range.first.column; column <= range.last.column; column++) {
+        const Heading *own = header_own_heading(&header, column);
+        if (!own)
+            continue;
+        TRY(offer(&joined, column, text_copy(naming->ctx, header_stacked_name(&header, column))));
+        TRY(offer(&lowest, column, own->text));
+        EACH (heading, &header.headings)
+            if (heading != own && range_contains(heading->range, (Address){heading->range.first.row, column}))
+                TRY(offer(&upper, column, heading->text));
+    }
+    *naming = joined;
+    if (!naming->alike.count)
+        *naming = lowest.alike.count ? lowest : upper;
+    naming->offered = joined.offered;
+    return 0;
+}
+
+static int name_by_header(Naming *out, Step *step, Range range, Slice name) {
+    Range merge = {0};
+    *out = (Naming){.ctx = step->ctx, .wanted = slice_trim(name)};
+    range.last.column = MIN(range.last.column, step->sheet->grid->used.last.column);
+    if (range.first.column > range.last.column)
+        return 0;
+    for (uint32_t column = range.first.column; column <= range.last.column; column++) {
         const char *header;
         TRY(sheet_text_at(&header, step->ctx, step->sheet, (Address){range.first.row, column}));
-        if (!*header)
-            continue;
-        if (unicode_equal_caseless(slice_trim(slice_of(header)), wanted))
-            TRY(LIST_ADD(step->ctx, out, column));
-        if (slice_equal(slice_trim(slice_of(header)), wanted))
-            TRY(LIST_ADD(step->ctx, &exact, column));
-        TRY(LIST_ADD(step->ctx, &headers, header));
+        TRY(offer(out, column, header));
     }
-    if (exact.count)
-        *out = exact;
+    ColumnNumbers found = named_columns(out);
+    if (found.count == 1 && found.items[0] < LAST_COLUMN)
+        TRY(sheet_covering_merge(&merge, step->sheet, (Address){range.first.row, found.items[0] + 1}));
+    if (found.count && !merge.first.row)
+        return 0;
+    return name_by_stack(out, step, range);
+}
+
+/* A query numbers a header that comes again, as in Units_2. Adds the column that such a name means, if any. */
+static int add_numbered(ColumnNumbers *out, Step *step, Range range, const char *name) {
+    const char *mark = strrchr(name, '_');
+    int64_t number = mark ? integer_or(mark + 1, 0) : 0;
+    Naming naming;
+    if (number < 2)
+        return 0;
+    TRY(name_by_header(&naming, step, range, slice_between(name, mark)));
+    return (uint64_t)number <= naming.alike.count ? LIST_ADD(step->ctx, out, naming.alike.items[number - 1]) : 0;
+}
+
+int step_columns(ColumnNumbers *out, Step *step, Range range, const char *name) {
+    Naming naming;
+    uint32_t column;
+    TRY(name_by_header(&naming, step, range, slice_of(name)));
+    *out = named_columns(&naming);
+    if (!out->count)
+        TRY(add_numbered(out, step, range, name));
     if (out->count)
         return 0;
     if (range_has_letter(&column, range, name))
         return LIST_ADD(step->ctx, out, column);
-    return INVALID(step, suggest_hint(step->ctx, name, "headers", &headers),
+    return INVALID(step, suggest_hint(step->ctx, name, "headers", &naming.offered),
                    "\"%s\" is neither a header nor a column's letter in %s", text_brief(step->ctx, name, 80),
                    range_text(step->ctx, range));
 }

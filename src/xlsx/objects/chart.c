@@ -5,8 +5,10 @@
 #include "xlsx/objects/objects.h"
 #include "xlsx/objects/workings.h"
 #include "xlsx/pivot_lines.h"
+#include "xlsx/read/header.h"
 #include "xlsx/read/source.h"
 #include "xlsx/structure/lists.h"
+#include "xlsx/structure/merges.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/value.h"
 
@@ -148,6 +150,14 @@ static bool has_numbers(const Json *values) {
     return false;
 }
 
+/* What a heading's cell shows, which may be merged with those above it. */
+static int read_heading(const char **out, Context *ctx, Sheet *sheet, Address at) {
+    Range merge;
+    TRY(sheet_grid(sheet));
+    TRY(sheet_covering_merge(&merge, sheet, at));
+    return sheet_text_at(out, ctx, sheet, merge.first.column == at.column ? merge.first : at);
+}
+
 /* Whether a line of a later range, or beside it, has the heading of the categories. */
 static int is_headed_alike(bool *out, Step *step, const Lead *lead, Sheet *sheet, Range cells) {
     const char *heading;
@@ -155,7 +165,7 @@ static int is_headed_alike(bool *out, Step *step, const Lead *lead, Sheet *sheet
     if (text_is_empty(lead->heading))
         return 0;
     --*along(&cells.first, !lead->in_columns);
-    TRY(sheet_text_at(&heading, step->ctx, sheet, cells.first));
+    TRY(read_heading(&heading, step->ctx, sheet, cells.first));
     *out = text_equal_caseless(text_or(heading, ""), lead->heading);
     return 0;
 }
@@ -233,12 +243,40 @@ static int refuse_misfit(Step *step, const Lead *lead, Sheet *sheet, Range whole
     return 0;
 }
 
+static bool is_repeated(const Header *header, const Heading *own) {
+    EACH (heading, &header->headings)
+        if (heading != own && text_equal_caseless(heading->text, own->text))
+            return true;
+    return false;
+}
+
+/* Under a header of several rows, a series follows the lowest heading of its column. Where other columns have that too,
+ * and the range takes in the rows that tell them apart, it is named by all its headings, which no one cell holds. */
+static int name_series(ChartSeries *series, Context *ctx, Sheet *sheet, const Header *header, Address at,
+                       bool takes_upper_rows) {
+    const Heading *own = header_own_heading(header, at.column);
+    if (own && takes_upper_rows && is_repeated(header, own)) {
+        series->name = header_stacked_name(header, at.column);
+        return 0;
+    }
+    if (own)
+        at = own->range.first;
+    series->name_reference = xstring_stored(ctx, fixed_reference(ctx, sheet, range_of(at)));
+    return sheet_text_at(&series->name, ctx, sheet, at);
+}
+
 static int add_block(ChartData *data, Step *step, const char *text, Lead *lead) {
     bool in_columns = lead->in_columns;
     bool has_headings = !data->lacks_headings;
     Sheet *sheet;
     Range block;
     TRY(find_block(&sheet, &block, step, text, in_columns));
+    Header header = {0};
+    if (in_columns && has_headings)
+        TRY(header_find_stack(&header, step->ctx, sheet, block));
+    bool takes_upper_rows = header.row > block.first.row && header.row < block.last.row;
+    if (takes_upper_rows)
+        block.first.row = header.row;
     /* A total would count as an observation, and no label would show it. */
     if (lead->is_histogram && in_columns)
         TRY(list_leave_totals_out(step, sheet, &block));
@@ -258,7 +296,7 @@ static int add_block(ChartData *data, Step *step, const char *text, Lead *lead) 
         lead->sheet = sheet;
         lead->cells = strip_of(block, line, in_columns);
         if (has_headings)
-            TRY(sheet_text_at(&lead->heading, step->ctx, sheet, heading));
+            TRY(read_heading(&lead->heading, step->ctx, sheet, heading));
         TRY(take_categories(&data->categories, &line, step, sheet, block, in_columns));
     }
     for (; line <= line_of(block.last, in_columns); line++) {
@@ -271,10 +309,8 @@ static int add_block(ChartData *data, Step *step, const char *text, Lead *lead) 
         /* An empty line between two others only spaces them. One at the end may wait for its figures. */
         if (!content.first.row && line < line_of(filled.last, in_columns))
             continue;
-        if (has_headings) {
-            series.name_reference = xstring_stored(step->ctx, fixed_reference(step->ctx, sheet, range_of(heading)));
-            TRY(sheet_text_at(&series.name, step->ctx, sheet, heading));
-        }
+        if (has_headings)
+            TRY(name_series(&series, step->ctx, sheet, &header, heading, takes_upper_rows));
         TRY(chart_take_cells(&series.values, step, sheet, strip_of(block, line, in_columns)));
         TRY(LIST_ADD(step->ctx, &data->series, series));
     }

@@ -142,6 +142,8 @@ int xlsx_set_filter(Step *step) {
             TRY(filter_remove(sheet, xml_child((*each)->root, "x:autoFilter")));
     TRY(filter_remove(sheet, filter));
     range = table ? (Range){table->range.first, table_body(table).last} : range;
+    if (!table && !removes && range.first.row)
+        TRY(list_drop_upper_headings(&range, sheet));
     if (!table)
         xml_set(ctx,
                 workbook_set_name(

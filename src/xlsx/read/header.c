@@ -1,6 +1,8 @@
 #include "xlsx/read/header.h"
 
 #include "base/number.h"
+#include "xlsx/edit/edit.h"
+#include "xlsx/tables.h"
 
 #include <math.h>
 
@@ -56,19 +58,24 @@ static const RowShape *find_bottom(const RangeList *merges, const RowShape *top,
     return bottom[1].filled_columns & only_above ? bottom : NULL;
 }
 
-/* Reads a piece to its end, where its merges are, and keeps those that go across and start by `last_row`. */
-static int read_merges(Header *header, Scan *scan, uint32_t last_row) {
-    if (header->has_merges)
-        return 0;
+/* Keeps the merges that go across and start by `last_row`. */
+static int take_merges(Header *header, const XmlNode *frame, uint32_t last_row) {
     header->has_merges = true;
-    TRY(scan_finish(scan));
-    EACH_CHILD (node, xml_child(scan->frame, "x:mergeCells")) {
+    EACH_CHILD (node, xml_child(frame, "x:mergeCells")) {
         Range merge;
         if (range_parse(&merge, slice_of(xml_get(node, "ref"))) && range_width(merge) > 1 &&
             merge.first.row <= last_row)
             TRY(LIST_ADD(header->ctx, &header->merges, merge));
     }
     return 0;
+}
+
+/* Reads a piece to its end, where its merges are. */
+static int read_merges(Header *header, Scan *scan, uint32_t last_row) {
+    if (header->has_merges)
+        return 0;
+    TRY(scan_finish(scan));
+    return take_merges(header, scan->frame, last_row);
 }
 
 /* Looks for a header of several rows at or above the guessed one. It may read `scan` to its end. */
@@ -185,14 +192,14 @@ static int find_rows(Header *header, Scan *scan, const RowShape *rows, const Wor
     return add_upper_rows(header, scan, rows, words, count);
 }
 
-int header_note_headings(Header *header, Scan *scan) {
+static int note_headings(Header *header, Context *scratch, Workbook *book, const Row *row) {
     BUFFER(text, header->ctx);
-    EACH (cell, &scan->row.cells) {
-        if (scan->row.number < header->labels.number && fills(&header->labels, cell->column))
+    EACH (cell, &row->cells) {
+        if (!cell->value.data || (row->number < header->labels.number && fills(&header->labels, cell->column)))
             continue;
         text.size = 0;
-        TRY(value_add_displayed(&text, scan->scratch, scan->sheet->book, cell));
-        Heading heading = {range_of((Address){scan->row.number, cell->column}),
+        TRY(value_add_displayed(&text, scratch, book, cell));
+        Heading heading = {range_of((Address){row->number, cell->column}),
                            text_brief(header->ctx, slice_copy(header->ctx, slice_trim(buffer_slice(&text))), SIZE_MAX)};
         EACH (merge, &header->merges)
             if (address_equal(merge->first, heading.range.first))
@@ -203,16 +210,26 @@ int header_note_headings(Header *header, Scan *scan) {
     return 0;
 }
 
+int header_note_headings(Header *header, Scan *scan) {
+    return note_headings(header, scan->scratch, scan->sheet->book, &scan->row);
+}
+
+const Heading *header_own_heading(const Header *header, uint32_t column) {
+    const Heading *lowest = NULL;
+    EACH (heading, &header->headings)
+        if (column >= heading->range.first.column && column <= heading->range.last.column)
+            lowest = heading;
+    return lowest && lowest->range.first.column == column ? lowest : NULL;
+}
+
 const char *header_stacked_name(const Header *header, uint32_t column) {
     const char *name = NULL;
-    bool has_own = false;
     EACH (heading, &header->headings) {
         if (column < heading->range.first.column || column > heading->range.last.column)
             continue;
         name = name ? text_format(header->ctx, "%s %s", name, heading->text) : heading->text;
-        has_own = heading->range.first.column == column;
     }
-    return has_own ? name : NULL;
+    return header_own_heading(header, column) ? name : NULL;
 }
 
 /* A cell of one of the first two rows. */
@@ -339,5 +356,73 @@ int header_find(Header *out, Context *ctx, Sheet *sheet, Range range, const Rang
         if (row->number == out->row && row[1].filled > 1 && holds_units(row + 1, row, shown + count) &&
             is_alone_in_words(row + 1, shown + count))
             out->second_row = row[1].number;
+    return 0;
+}
+
+/* The first rows that hold something in some columns of a grid. */
+typedef struct Opening {
+    Workbook *book;
+    Range within;
+    size_t count;
+    RowShape rows[HEADER_WITHIN];
+    Words words[HEADER_WITHIN];
+} Opening;
+
+static int take_opening_row(void *payload, Row *row) {
+    Opening *opening = payload;
+    RowShape shape = {.number = row->number};
+    EACH (cell, &row->cells) {
+        if (!cell_has_content(cell) || !range_contains(opening->within, (Address){row->number, cell->column}))
+            continue;
+        Value value = {0};
+        if (cell->value.data)
+            TRY(value_of_cell(&value, row->memory, opening->book, cell));
+        if (!shape.filled)
+            shape.is_caption = text_ends(slice_copy(row->memory, slice_trim(value.text)), ":");
+        layout_add_cell(&shape, cell->column, value.kind == VALUE_TEXT);
+        if (value.kind == VALUE_TEXT && value.text.size && cell->column <= SHAPE_COLUMNS)
+            opening->words[opening->count].at[cell->column] = hash_bytes(value.text, 0);
+    }
+    if (shape.filled)
+        opening->rows[opening->count++] = shape;
+    return opening->count == HEADER_WITHIN ? STOP : 0;
+}
+
+/* Looks in the columns of `range`, from the rows that stand right above it. */
+static int find_stack_in(Header *out, Context *ctx, Sheet *sheet, Range range) {
+    enum { MOST_ROWS_ABOVE = 3 };
+    Opening opening = {.book = sheet->book, .within = {range.first, {LAST_ROW, range.last.column}}};
+    for (uint32_t *top = &opening.within.first.row; *top > 1 && range.first.row - *top < MOST_ROWS_ABOVE; --*top) {
+        Range above;
+        TRY(sheet_content(&above, sheet, (Range){{*top - 1, range.first.column}, {*top - 1, range.last.column}}));
+        if (!above.first.row)
+            break;
+    }
+    TRY(grid_visit(sheet->grid, opening.within.first.row, MIN(range.first.row + HEADER_WITHIN, LAST_ROW), false,
+                   take_opening_row, &opening));
+    Header found = {.ctx = ctx, .row = layout_find_header(opening.rows, opening.count)};
+    TRY(take_merges(&found, sheet->grid->frame, range.first.row + HEADER_WITHIN));
+    TRY(find_rows(&found, NULL, opening.rows, opening.words, opening.count));
+    if (found.top && found.top <= range.first.row && range.first.row <= found.row)
+        *out = found;
+    return 0;
+}
+
+int header_find_stack(Header *out, Context *ctx, Sheet *sheet, Range range) {
+    *out = (Header){.ctx = ctx};
+    TRY(sheet_grid(sheet));
+    TRY(sheet_load_tables(sheet));
+    if (sheet_table_at(sheet, range.first))
+        return 0;
+    /* The range may be some columns of a list, or one of several lists side by side. */
+    TRY(find_stack_in(out, ctx, sheet, (Range){{range.first.row, 1}, {range.last.row, LAST_COLUMN}}));
+    if (!out->top)
+        TRY(find_stack_in(out, ctx, sheet, range));
+    for (uint32_t number = out->top; number && number <= out->row; number++) {
+        Row *row;
+        TRY(grid_find_row(&row, sheet->grid, number));
+        if (row)
+            TRY(note_headings(out, ctx, sheet->book, row));
+    }
     return 0;
 }

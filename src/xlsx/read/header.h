@@ -26,7 +26,12 @@ typedef struct Header {
 
 /* `tables` are the Excel tables in the range that have a header. With `is_on_top`, there are no titles. */
 int header_find(Header *out, Context *ctx, Sheet *sheet, Range range, const RangeList *tables, bool is_on_top);
+/* The header of several rows that the first row of `range` belongs to, with its headings, in a sheet that is being
+ * edited. `top` is 0 if there is none. */
+int header_find_stack(Header *out, Context *ctx, Sheet *sheet, Range range);
 /* Call it for each row of a header that has several. */
 int header_note_headings(Header *header, Scan *scan);
 /* A column's headings from the top down, as in "2026 Q1". NULL if the lowest does not start in it. */
 const char *header_stacked_name(const Header *header, uint32_t column);
+/* The lowest heading over a column. NULL if that does not start in it. */
+const Heading *header_own_heading(const Header *header, uint32_t column);

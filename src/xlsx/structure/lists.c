@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "xlsx/layout.h"
+#include "xlsx/read/header.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/value.h"
 
@@ -403,6 +404,15 @@ int list_drop_titles_and_notes(Range *list, Sheet *sheet) {
             list->first.row = header;
     TRY(drop_summary(list, sheet));
     return drop_notes(list, sheet);
+}
+
+int list_drop_upper_headings(Range *list, Sheet *sheet) {
+    SCRATCH(scratch, sheet->book->ctx);
+    Header header;
+    TRY(header_find_stack(&header, &scratch, sheet, *list));
+    if (header.top && header.row < list->last.row)
+        list->first.row = header.row;
+    return 0;
 }
 
 /* Whether a row has formulas from a column on, none of which reads that row. */

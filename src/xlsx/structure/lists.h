@@ -21,6 +21,8 @@ int list_find_foot(ListTotals *out, Sheet *sheet, Range body);
 int list_leave_totals_out(Step *step, Sheet *sheet, Range *range);
 /* Cuts the titles above the header, and the notes or the summary under the records, off what a sheet holds. */
 int list_drop_titles_and_notes(Range *list, Sheet *sheet);
+/* Moves a list's top down to the last row of its header, where that has several. */
+int list_drop_upper_headings(Range *list, Sheet *sheet);
 /* The first row under a list that runs on past the list's side, where nothing stands right beside the list itself. It
  * would be torn if the list's columns shifted alone. 0 if there is none. */
 int list_find_wider_row(uint32_t *out, Sheet *sheet, Range list);

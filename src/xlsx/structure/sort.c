@@ -126,6 +126,8 @@ static int take_body(Keys *keys, Step *step) {
     }
     keys->headed = keys->body = range;
     TRY(find_header(&has_header, keys, step));
+    if (has_header)
+        TRY(list_drop_upper_headings(&keys->body, step->sheet));
     keys->body.first.row += has_header;
     const Table *table = sheet_table_at(step->sheet, keys->body.first);
     if (table && table_has_totals(table) && keys->body.last.row == table->range.last.row)
