@@ -159,6 +159,16 @@ TEST(a_logarithmic_axis_takes_only_figures_above_zero) {
     assert_has(read_part("a.pptx", CHART), "c:logBase");
 }
 
+TEST(a_first_column_of_keys_is_not_charted_as_points) {
+    static const char *const slides = "{'chart':{'from':{'path':'k.xlsx'},'series_in':'rows'}}";
+    call("office_generate", "{'path':'k.xlsx','sheets':[{'name':'D','rows':[['Shop','Jan','Feb'],[25,4,5],[7,6,8]]}]}");
+    fails("invalid_argument", "office_generate", "{'path':'a.pptx','slides':[%s]}", slides);
+    edit_only("k.xlsx", "{'op':'format_cells','range':'A2:A3','number_format':'000'}");
+    deck(slides);
+    assert_has(markdown_of("a.pptx"), "025");
+    assert_int_equal(occurrences(markdown_of("a.pptx"), "Series 1"), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(every_type_can_become_every_other),
                                        CASE(a_secondary_axis_goes_with_its_last_series),
@@ -171,6 +181,7 @@ int main(void) {
                                        CASE(a_logarithmic_axis_takes_only_figures_above_zero),
                                        CASE(a_pie_is_added_to_a_slide_with_labels_that_do_not_wrap),
                                        CASE(no_animation_names_a_point_that_is_gone),
+                                       CASE(a_first_column_of_keys_is_not_charted_as_points),
                                        CASE(series_with_their_own_x_values_do_not_share_categories)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,12 +29,18 @@ static bool is_year(const ChartCell *cell) {
            cell->number == floor(cell->number);
 }
 
+/* A whole number with noughts in front, such as 007, is a code. */
+static bool is_code(const ChartCell *cell) {
+    return cell->format && strlen(cell->format) > 1 && !cell->format[strspn(cell->format, "0")];
+}
+
 /* The formats need not be the same: a statement has a currency sign on its first line alone. */
 static bool stands_out(const ChartCell *first, const ChartCell *second) {
     if (first->kind != second->kind || (first->is_bold && !second->is_bold))
         return true;
     return first->kind == CHART_CELL_FIGURE &&
-           ((is_bare(first) && !is_bare(second)) || is_percentage(first) != is_percentage(second));
+           ((is_bare(first) && !is_bare(second)) || (is_code(first) && !is_code(second)) ||
+            is_percentage(first) != is_percentage(second));
 }
 
 static bool starts_with_record(const ChartOpenings *lines) {
@@ -73,9 +79,26 @@ static bool counts_up(const ChartOpenings *lines) {
     return count > 1;
 }
 
+/* Lists are often keyed by a first column of numbers, such as those of shops, in any order and any format. */
+static bool may_be_keys(const ChartOpenings *lines) {
+    size_t count = 0;
+    for (size_t index = 1; index < lines->count; index++) {
+        const ChartCell *cell = &lines->items[index].cells[0];
+        if (cell->kind != CHART_CELL_FIGURE)
+            continue;
+        if (cell->number != floor(cell->number) && text_equal(cell->format, lines->items[index].cells[1].format))
+            return false;
+        count++;
+    }
+    return count > 1;
+}
+
 int chart_lacks_headings(bool *out, Context *ctx, const ChartOpenings *lines, const Json *options) {
     *out = !json_boolean(options, "header", !starts_with_record(lines));
-    if (!*out || json_peek(options, "header") || !counts_up(lines))
+    if (!*out || json_peek(options, "header"))
+        return 0;
+    bool in_rows = text_equal(json_string(options, "series_in", ""), "rows");
+    if (!(in_rows ? may_be_keys(lines) : counts_up(lines)))
         return 0;
     return FAIL(ctx, QUIRE_INVALID_ARGUMENT, "Give header: true if they name the series, or false if they are values.",
                 "the chart's range starts with figures that can be headings or a record");
