@@ -58,9 +58,50 @@ TEST(a_table_never_comes_before_its_text) {
     }
 }
 
+/* A label at 20 pt that does not wrap, and a neighbour that starts 130 pt to its right. */
+static void add_label(const char *neighbour) {
+    deck("{'layout':'blank'}");
+    edit_only("a.pptx",
+              "{'op':'add_shape','slide':1,'name':'L','text':'Start','font_size':20,'x':100,'y':100},"
+              "{'op':'add_shape','slide':1,'x':230,'y':100,%s}",
+              neighbour);
+}
+
+static double label_end(void) {
+    const Json *label = shape_named(1, "L");
+    return json_number(label, "x", 0) + json_number(label, "width", 0);
+}
+
+TEST(a_longer_label_keeps_off_its_neighbour) {
+    static const char *const neighbours[] = {"'text':'End','font_size':20",
+                                             "'type':'rectangle','width':90,'height':40"},
+                             *const changes[] = {"'op':'replace_text','find':'Start','with'",
+                                                 "'op':'set_text','slide':1,'shape':'L','text'"},
+                             *const texts[] = {"Ausgangsstellungen", "Go back to the very start of the whole piece"};
+    for (size_t index = 0; index < 8; index++) {
+        add_label(neighbours[index % 2]);
+        edit_only("a.pptx", "{%s:'%s'}", changes[index / 2 % 2], texts[index / 4]);
+        assert_true(label_end() > 200 && label_end() < 248);
+        assert_has(markdown_of("a.pptx"), texts[index / 4]);
+    }
+}
+
+TEST(a_label_with_room_grows_and_a_long_word_stays_whole) {
+    add_label("'text':'End','font_size':20");
+    assert_has(warnings_of(edit("a.pptx", "{'op':'set_text','slide':1,'shape':'L','text':'%s'}", repeated("m", 30))),
+               "wider than the room");
+    assert_true(label_end() > 400);
+    add_label("'type':'rectangle','fill':'none','width':400,'height':40");
+    edit_only("a.pptx", "{'op':'replace_text','find':'Start','with':'Go back to the very start'}");
+    assert_true(label_end() > 290);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(content_misses_a_logo), CASE(content_misses_a_dark_band),
+    const struct CMUnitTest tests[] = {CASE(content_misses_a_logo),
+                                       CASE(content_misses_a_dark_band),
                                        CASE(a_placeholder_stays_on_a_pale_shape),
-                                       CASE(a_table_never_comes_before_its_text)};
+                                       CASE(a_table_never_comes_before_its_text),
+                                       CASE(a_longer_label_keeps_off_its_neighbour),
+                                       CASE(a_label_with_room_grows_and_a_long_word_stays_whole)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -124,6 +124,14 @@ void text_refit_by_scale(Page *page, XmlNode *shape, double floor, const TextExt
 void text_grow_back(Page *page, XmlNode *shape);
 /* text_refit's first step: a shape that follows text which does not wrap gets as wide as that. */
 void text_follow_width(Page *page, XmlNode *shape, const TextExtent *before);
+/* Makes the type itself smaller. False, with nothing changed, if that would take it below the floor. */
+bool text_shrink_runs(Page *page, XmlNode *shape, double scale, double floor);
+
+/* labels.c */
+
+/* Before new words are fitted: text that does not wrap, and would now reach other text, pass under a shape or leave its
+ * own fill, gets smaller type or wraps. */
+void text_keep_clear(Page *page, XmlNode *shape, double floor, bool may_resize_runs, const TextExtent *before);
 
 /* refit.c */
 

@@ -142,15 +142,24 @@ int echoes_follow(DeckEditor *editor);
 /* Type that keeps this share of its size looks as it was meant to. */
 #define NOTICEABLE_SHRINKING 0.8
 
-/* A shape's text is too much for it; a table's words are too wide or were set small, or its rows too many for the slide
- * or its room. MISFIT_ROWS is a table that is given new content, none of which may end up below the slide. */
-typedef enum MisfitKind { MISFIT_TEXT, MISFIT_WORDS, MISFIT_SMALL, MISFIT_HEIGHT, MISFIT_ROOM, MISFIT_ROWS } MisfitKind;
+/* A shape's text is too much for it, or too wide for its neighbours; a table's words are too wide or were set small, or
+ * its rows too many for the slide or its room. MISFIT_ROWS is a table that is given new content, none of which may end
+ * up below the slide. */
+typedef enum MisfitKind {
+    MISFIT_TEXT,
+    MISFIT_WIDTH,
+    MISFIT_WORDS,
+    MISFIT_SMALL,
+    MISFIT_HEIGHT,
+    MISFIT_ROOM,
+    MISFIT_ROWS
+} MisfitKind;
 
 struct Misfit {
     MisfitKind kind;
     bool is_at_floor;
     double given, largest, floor; /* In points: the type before fitting, after it but for the scale, and its least. */
-    int64_t room;                 /* The height that a table may have. */
+    int64_t room;                 /* The height that a table may have, or the width that a label may. */
     size_t unseen_rows;           /* How many lay below the slide before the call. */
     Page page;
     int64_t id;

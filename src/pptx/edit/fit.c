@@ -104,14 +104,8 @@ static bool follow_text(Page *page, XmlNode *shape, const TextExtent *extent, bo
     return true;
 }
 
-/* Office and LibreOffice work a stored scale out anew, and only from the height. So where a word would break, the type
- * itself is made smaller, if that keeps the word whole above the floor. Gives the floor in points. */
-static double keep_words_whole(Page *page, XmlNode *shape, const TextExtent *extent, double floor) {
-    enum { SPARE_PERCENT = 3 };
-    int step = SCALE_STEPS, lowest = lowest_step(shape, extent->largest, floor);
-    while (step >= lowest && measure(page, shape, (double)step / SCALE_STEPS * (100 + SPARE_PERCENT) / 100).splits_word)
-        step--;
-    EACH_NAMED (paragraph, step >= lowest ? text_body(shape) : NULL, "a:p") {
+static void resize_runs(Page *page, XmlNode *shape, int step) {
+    EACH_NAMED (paragraph, text_body(shape), "a:p") {
         ParagraphStyle style = text_style_of(&page->styling, shape, paragraph);
         EACH_CHILD (run, paragraph) {
             if (!xml_is_any(run, "a:r a:fld a:br"))
@@ -121,6 +115,29 @@ static double keep_words_whole(Page *page, XmlNode *shape, const TextExtent *ext
             xml_set_integer(page->ctx, look, "sz", MAX((int64_t)(size * 2) * 50, 100));
         }
     }
+}
+
+bool text_shrink_runs(Page *page, XmlNode *shape, double scale, double floor) {
+    double given = measure(page, shape, 1).largest;
+    int step = (int)(scale * SCALE_STEPS), lowest = lowest_step(shape, given, floor);
+    if (step < lowest)
+        return false;
+    resize_runs(page, shape, step);
+    double largest = measure(page, shape, 1).largest;
+    if (largest < given * NOTICEABLE_SHRINKING)
+        misfit_note(page, shape, (Misfit){MISFIT_TEXT, false, given, largest, .floor = given * lowest / SCALE_STEPS});
+    return true;
+}
+
+/* Office and LibreOffice work a stored scale out anew, and only from the height. So where a word would break, the type
+ * itself is made smaller, if that keeps the word whole above the floor. Gives the floor in points. */
+static double keep_words_whole(Page *page, XmlNode *shape, const TextExtent *extent, double floor) {
+    enum { SPARE_PERCENT = 3 };
+    int step = SCALE_STEPS, lowest = lowest_step(shape, extent->largest, floor);
+    while (step >= lowest && measure(page, shape, (double)step / SCALE_STEPS * (100 + SPARE_PERCENT) / 100).splits_word)
+        step--;
+    if (step >= lowest)
+        resize_runs(page, shape, step);
     return extent->largest * lowest / SCALE_STEPS;
 }
 

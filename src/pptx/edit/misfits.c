@@ -67,6 +67,16 @@ static void report_text(Page *page, const XmlNode *shape, const Misfit *misfit) 
                      page_heading(page), misfit->id, misfit->given, largest * scale, misfit->floor);
 }
 
+static void report_width(Page *page, const XmlNode *shape, const Misfit *misfit) {
+    TextExtent extent = text_extent(page, shape);
+    if (!extent.wraps && extent.width > misfit->room)
+        context_warn(page->ctx, "text_overflow",
+                     "%s: the text of shape %" PRId64
+                     " does not wrap, and is %g pt wider than the room that it had beside it. Shorten it, give it a "
+                     "smaller font_size, or make room.",
+                     page_heading(page), misfit->id, length_points(extent.width - misfit->room));
+}
+
 static void report_words(Page *page, const XmlNode *frame) {
     bool splits_word = false;
     EACH_NAMED (row, xml_find(frame, "a:tbl"), "a:tr")
@@ -112,6 +122,9 @@ int misfits_report(DeckEditor *editor) {
         switch (misfit->kind) {
         case MISFIT_TEXT:
             report_text(&page, shape, misfit);
+            break;
+        case MISFIT_WIDTH:
+            report_width(&page, shape, misfit);
             break;
         case MISFIT_WORDS:
             report_words(&page, shape);

@@ -38,6 +38,8 @@ static void refit_shape(Page *page, const OldText *text, const Styling *before) 
     const Styling *old = before ? before : &page->styling;
     Box box = page_box_of(page, text->shape);
     TextExtent extent = text_measure(page->editor->metrics, old, text->copy, box, 1);
+    if (!before)
+        text_keep_clear(page, text->shape, 0, true, &extent);
     text_follow_width(page, text->shape, &extent);
     if (fits(page, &page->styling, text->shape, box) || !fits(page, old, text->copy, box))
         return;

@@ -137,6 +137,7 @@ static int fill_page(FilledTables *tables, Page *page, Fill *fill, Walk *walk, W
         }
         if (old->height > old->room_height * 2 / 3 && text_extent(page, *shape).height < old->height * 9 / 10)
             text_grow_back(page, *shape);
+        text_keep_clear(page, *shape, 0, true, old);
         text_follow_width(page, *shape, old);
         text_fit(page, *shape, 0);
     }

@@ -174,6 +174,7 @@ int pptx_set_text(Edit *edit, const Json *op, Json *change) {
         TRY(set_shape_text(&page, shape, op));
         if (xml_hash(shape) == before && !json_get(op, "min_font_size"))
             break;
+        text_keep_clear(&page, shape, json_number(op, "min_font_size", 0), true, &extent);
         text_refit(&page, shape, json_number(op, "min_font_size", 0), &extent);
         /* Its twin is a picture, which twins_follow replaces. */
         if (has_equation)
@@ -217,10 +218,13 @@ int pptx_set_segments(Edit *edit, const Json *op, Json *change) {
         job.shapes.count = 0;
         TRY(slide_walk(&segments->walk, job.page.part));
         EACH (changed, &job.shapes) {
-            if (xml_is(changed->shape, "p:sp"))
-                text_refit_by_scale(&job.page, changed->shape, json_number(op, "min_font_size", 0), &changed->before);
-            else
+            if (!xml_is(changed->shape, "p:sp")) {
                 slide_table_tighten(&job.page, changed->shape, changed->before.height);
+                continue;
+            }
+            double floor = json_number(op, "min_font_size", 0);
+            text_keep_clear(&job.page, changed->shape, floor, false, &changed->before);
+            text_refit_by_scale(&job.page, changed->shape, floor, &changed->before);
         }
     }
     timing_follow_characters(editor);
