@@ -114,6 +114,7 @@ static void drop_overwritten(Passage *old, const Passage *wanted, bool is_tracki
     EACH (piece, &old->pieces)
         if (is_free_link(piece))
             piece->is_named = link_loses_its_mailbox(old, piece, words) || link_loses_its_subject(old, piece, words) ||
+                              link_gets_a_cut_address(old, piece, words) ||
                               ((is_tracking || link_is_field(piece)) && link_gets_another_address(old, piece, words));
 }
 

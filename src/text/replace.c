@@ -1,6 +1,7 @@
 #include "text/replace.h"
 
 #include "base/effect.h"
+#include "base/unicode.h"
 #include "text/spelled.h"
 
 static int find_with_matcher(Replacement *replacement, Slice text) {
@@ -107,6 +108,45 @@ static bool address_has_a_match(const char *address, Slice text, const MatchList
     return false;
 }
 
+/* The address with the matches that it has itself replaced. The passage's matches stay. */
+static int address_replaced(const char **out, Context *ctx, Replacement *replacement, const char *address) {
+    MatchList kept = replacement->matches;
+    replacement->matches = (MatchList){0};
+    int status = replacement->finder(replacement, slice_of(address));
+    *out = status ? address : matches_applied(ctx, slice_of(address), &replacement->matches);
+    replacement->matches = kept;
+    return status;
+}
+
+/* The address with the changes of its spelling, where it has that in another case. */
+static int address_respelled(const char **out, Context *ctx, const Replacement *replacement, const Piece *piece) {
+    Slice spelling = link_spelling(&replacement->text, piece), address = slice_of(piece->address),
+          same = unicode_find_caseless(address, spelling);
+    size_t start = (size_t)(spelling.data - replacement->text.text.data);
+    MatchList moved = {0};
+    EACH (match, &replacement->matches) {
+        if (same.size != spelling.size || match->start < start || match->end > start + spelling.size)
+            continue;
+        size_t at = (size_t)(same.data - address.data) + match->start - start;
+        TRY(LIST_ADD(ctx, &moved, (Match){at, at + match->end - match->start, match->with}));
+    }
+    *out = matches_applied(ctx, address, &moved);
+    return 0;
+}
+
+/* A link that shows its address loosely follows only to an address that the new words spell. */
+static int follow_loosely(bool *can_follow, Replacement *replacement, const Piece *piece, Slice now) {
+    Context *ctx = replacement->ctx;
+    const char *address;
+    TRY(address_replaced(&address, ctx, replacement, piece->address));
+    if (text_equal(address, piece->address) || !spelling_in(now, address).size)
+        TRY(address_respelled(&address, ctx, replacement, piece));
+    *can_follow = !text_equal(address, piece->address) && spelling_in(now, address).size;
+    if (*can_follow)
+        TRY(map_put(ctx, &replacement->readdressed, text_copy(ctx, piece->address), address));
+    return 0;
+}
+
 /* A link whose words come to name another case, person or address must not go on leading to the old one. */
 static int mind_outdated_links(Replacement *replacement, bool is_tracking) {
     const Passage *passage = &replacement->text;
@@ -127,6 +167,11 @@ static int mind_outdated_links(Replacement *replacement, bool is_tracking) {
         bool is_field = link_is_field(piece), is_respelled = link_gets_another_address(passage, piece, now);
         bool can_follow = !is_tracking && !is_field &&
                           (replacement->occurrence || address_has_a_match(piece->address, text, &replacement->matches));
+        if (is_respelled && replacement->occurrence && link_gets_a_cut_address(passage, piece, now))
+            can_follow = false;
+        else if (is_respelled && !is_tracking && !is_field && !replacement->occurrence &&
+                 link_is_spelled_loosely(passage, piece))
+            TRY(follow_loosely(&can_follow, replacement, piece, now));
         if (!link_loses_its_subject(passage, piece, now) && (!is_respelled || can_follow))
             continue;
         bool is_asked = (json_get(replacement->op, "links") || is_like_an_address(found)) &&
@@ -246,6 +291,13 @@ static const char *followed_key(const Spot *spot) {
 }
 
 static int follow_in(Replacement *replacement, Spot *spot) {
+    const char *planned = spot->kind == SPOT_ADDRESS ? map_get(&replacement->readdressed, spot->text) : NULL;
+    if (planned) {
+        spot->text = planned;
+        if (!spot->is_twin)
+            replacement_note_followed(replacement, followed_key(spot), 1);
+        return 0;
+    }
     if ((spot->kind == SPOT_ADDRESS && !changes_address(replacement, spot->text)) ||
         !replacement_would_match(replacement, slice_of(spot->text)))
         return 0;

@@ -34,6 +34,7 @@ struct Replacement {
     Json *followed;   /* How many matches were replaced in descriptions, properties and addresses. */
     size_t untracked; /* How many matches were left where a change cannot be tracked. */
     Map spelled;      /* The addresses that links spell out in words that had a match. */
+    Map readdressed;  /* By an address that a link spells loosely: what it is to become. */
     Buffer unmatched; /* The texts so far, until one has a match. */
 };
 

@@ -24,12 +24,12 @@ static size_t scheme_size(Slice text) {
         size++;
     if (size && size + 3 <= text.size && !memcmp(text.data + size, "://", 3))
         return size + 3;
-    return size < text.size && slice_is((Slice){text.data, size + 1}, "mailto:") ? size + 1 : 0;
+    return size < text.size && slice_is_caseless((Slice){text.data, size + 1}, "mailto:") ? size + 1 : 0;
 }
 
 static Slice without_prefix(Slice address) {
     address = slice_from(address, scheme_size(address));
-    return slice_starts(address, "www.") ? slice_from(address, strlen("www.")) : address;
+    return slice_starts_caseless(address, "www.") ? slice_from(address, strlen("www.")) : address;
 }
 
 static void skip_slashes(Slice *text) {
@@ -52,19 +52,68 @@ static bool is_suffix(Slice rest) {
     return rest.size > 1 && strchr("?&#", *rest.data) && !is_space(rest.data[1]);
 }
 
-static bool spells(Slice words, Slice address) {
+/* The first "…" or "..." of a text, or nothing. */
+static Slice ellipsis_in(Slice text) {
+    for (; text.size; text = slice_from(text, 1)) {
+        if (slice_starts(text, "…"))
+            return (Slice){text.data, strlen("…")};
+        if (slice_starts(text, "..."))
+            return (Slice){text.data, strlen("...")};
+    }
+    return (Slice){0};
+}
+
+typedef enum Likeness { LIKE_EXACTLY, LIKE_IN_ANY_CASE } Likeness;
+
+/* Takes off both what they start with alike. */
+static void skip_shared(Slice *words, Slice *address, Likeness likeness) {
+    for (;;) {
+        skip_slashes(words);
+        skip_slashes(address);
+        if (!words->size || !address->size)
+            return;
+        Slice later_words = *words, later_address = *address;
+        char shown = take_byte(&later_words), real = take_byte(&later_address);
+        if (likeness == LIKE_EXACTLY ? shown != real : to_lower(shown) != to_lower(real))
+            return;
+        *words = later_words;
+        *address = later_address;
+    }
+}
+
+static bool spells_whole(Slice words, Slice address, Likeness likeness) {
+    bool has_both = words.size && address.size;
+    skip_shared(&words, &address, likeness);
+    if (words.size && address.size)
+        return false;
+    Slice rest = words.size ? words : address;
+    return !rest.size || (has_both && is_suffix(rest));
+}
+
+/* An ellipsis stands for the end of the address, or for some of its middle. */
+static bool spells(Slice words, Slice address, Likeness likeness) {
     words = without_prefix(words);
     address = without_prefix(address);
-    for (bool has_begun = false;; has_begun = true) {
-        skip_slashes(&words);
-        skip_slashes(&address);
-        if (!words.size || !address.size) {
-            Slice rest = words.size ? words : address;
-            return !rest.size || (has_begun && is_suffix(rest));
-        }
-        if (take_byte(&words) != take_byte(&address))
-            return false;
-    }
+    Slice gap = ellipsis_in(words);
+    if (spells_whole(words, address, likeness))
+        return true;
+    if (!gap.size)
+        return false;
+    Slice head = slice_between(words.data, gap.data), tail = slice_from(words, head.size + gap.size);
+    if (!is_like_an_address(head))
+        return false;
+    skip_shared(&head, &address, likeness);
+    if (head.size)
+        return false;
+    while (tail.size && address.size && !spells_whole(tail, address, likeness))
+        take_byte(&address);
+    return !tail.size || address.size;
+}
+
+/* Letter case tells a new address from the old only where the old words had it right. */
+static bool still_spells(Slice words, Slice old_words, const char *address) {
+    bool was_exact = spells(old_words, slice_of(address), LIKE_EXACTLY);
+    return spells(words, slice_of(address), was_exact ? LIKE_EXACTLY : LIKE_IN_ANY_CASE);
 }
 
 /* Takes the first word off a text, and gives it without the brackets and punctuation around it. */
@@ -76,18 +125,18 @@ static Slice take_word(Slice *text) {
     *text = slice_between(end, limit);
     while (start < end && strchr("(<[\"'", *start))
         start++;
-    while (start < end && strchr(")>]\"'.,;:!?", end[-1]))
+    while (start < end && strchr(")>]\"'.,;:!?", end[-1]) && !(end - start > 3 && !memcmp(end - 3, "...", 3)))
         end--;
     return slice_between(start, end);
 }
 
-/* All the words, the one of them that spells the address, or nothing. */
-static Slice spelling_in(Slice words, const char *address) {
-    if (spells(words, slice_of(address)))
+Slice spelling_in(Slice words, const char *address) {
+    /* A name such as "Contact" is no spelling of the file "contact". */
+    if (spells(words, slice_of(address), is_like_an_address(words) ? LIKE_IN_ANY_CASE : LIKE_EXACTLY))
         return words;
     while (words.size) {
         Slice word = take_word(&words);
-        if (is_like_an_address(word) && spells(word, slice_of(address)))
+        if (is_like_an_address(word) && spells(word, slice_of(address), LIKE_IN_ANY_CASE))
             return word;
     }
     return (Slice){0};
@@ -99,8 +148,16 @@ Slice link_spelling(const Passage *passage, const Piece *piece) {
     return spelling_in(slice_trim(piece_content(passage, piece)), piece->address);
 }
 
+bool link_is_spelled_loosely(const Passage *passage, const Piece *piece) {
+    Slice spelling = link_spelling(passage, piece);
+    return spelling.size && (ellipsis_in(spelling).size || !spells(spelling, slice_of(piece->address), LIKE_EXACTLY));
+}
+
 /* Stricter than is_like_an_address, since prose has "and/or" and "e.g". A host ends in two letters or more. */
 static bool is_address_of_kind(Slice word, bool is_mail) {
+    Slice gap = ellipsis_in(word);
+    if (gap.size)
+        word = slice_between(word.data, gap.data);
     size_t start = scheme_size(word), end = start, letters = 0;
     while (end < word.size && !strchr("/?#:", word.data[end]))
         end++;
@@ -147,18 +204,27 @@ int spelled_note(Map *out, Context *ctx, const Passage *old, const Passage *want
     return 0;
 }
 
-bool link_gets_another_address(const Passage *old, const Piece *piece, Slice words) {
-    Slice spelling = link_spelling(old, piece);
-    bool has_new = false;
+/* What a new text has in place of the address that a link shows, or nothing. One that is cut short goes first. */
+static Slice other_address(const Passage *old, const Piece *piece, Slice words) {
+    Slice spelling = link_spelling(old, piece), found = {0};
     while (spelling.size && words.size) {
         Slice word = take_word(&words);
         if (slice_equal(word, spelling))
-            return false;
-        has_new |= is_address_of_kind(word, text_starts(piece->address, "mailto:")) &&
-                   !spells(word, slice_of(piece->address)) &&
-                   !memmem(old->text.data, old->text.size, word.data, word.size);
+            return (Slice){0};
+        if (!ellipsis_in(found).size && is_address_of_kind(word, text_starts(piece->address, "mailto:")) &&
+            !still_spells(word, spelling, piece->address) &&
+            !memmem(old->text.data, old->text.size, word.data, word.size))
+            found = word;
     }
-    return has_new;
+    return found;
+}
+
+bool link_gets_another_address(const Passage *old, const Piece *piece, Slice words) {
+    return other_address(old, piece, words).size;
+}
+
+bool link_gets_a_cut_address(const Passage *old, const Piece *piece, Slice words) {
+    return ellipsis_in(other_address(old, piece, words)).size;
 }
 
 bool link_is_field(const Piece *piece) {
@@ -168,7 +234,7 @@ bool link_is_field(const Piece *piece) {
 bool link_loses_its_mailbox(const Passage *old, const Piece *piece, Slice words) {
     Slice mailbox = link_spelling(old, piece);
     if (!mailbox.size || !words.size || !text_starts(piece->address, "mailto:") ||
-        memmem(words.data, words.size, mailbox.data, mailbox.size))
+        unicode_find_caseless(words, mailbox).size)
         return false;
     return !link_gets_another_address(old, piece, words);
 }
@@ -299,12 +365,14 @@ int spelled_follow(const Map *noted, Context *ctx, const Passage *old) {
         if (!slice_is(old_words, before))
             words = address_among(words, piece->address);
         /* Words without a scheme are an address only where the old ones had none either. */
-        if (!is_like_an_address(words) || slice_equal(words, old_words) ||
+        if (!is_like_an_address(words) || slice_equal(words, old_words) || ellipsis_in(words).size ||
             (!scheme_size(words) && scheme_size(old_words)))
             continue;
-        /* Words that still show the address are no reason to lose a query or a fragment that they never showed. */
+        /* Words that still show the address are no reason to lose a query, a fragment or a case that they never showed.
+         */
         bool hides_suffix = strpbrk(piece->address, "?#") && !strpbrk(before, "?#");
-        if (hides_suffix && spells(words, slice_of(piece->address)))
+        bool hides_case = !spells(old_words, slice_of(piece->address), LIKE_EXACTLY);
+        if ((hides_suffix || hides_case) && still_spells(words, old_words, piece->address))
             continue;
         BUFFER(address, ctx);
         buffer_append(&address,

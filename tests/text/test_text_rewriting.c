@@ -332,8 +332,34 @@ TEST(plain_text_leaves_the_spaces_around_an_equation) {
     }
 }
 
+TEST(a_link_follows_an_address_that_it_shows_in_another_case_or_cut_short) {
+    static const char *const cases[][4] = {
+        {"[www.Acme.com/Docs](https://www.acme.com/docs)", "Acme", "Beta", "(https://www.Beta.com/docs)"},
+        {"[Acme.com/Acme](https://acme.com/Acme)", "Acme", "Beta", "(https://Beta.com/Beta)"},
+        {"[Jo.Lee@Acme.com](mailto:jo.lee@acme.com)", "Jo.Lee@Acme.com", "al@b.org", "(mailto:al@b.org)"},
+        {"[X.org/v2.1](https://x.org/v2.1)", "2.1", "2.6", "(https://x.org/v2.6)"},
+        {"[x.org/v2.1/do…](https://x.org/v2.1/download/a-2.1.zip)", "2.1", "2.6",
+         "(https://x.org/v2.6/download/a-2.6.zip)"},
+        {"[at x.org/v2.1/do...](https://x.org/v2.1/download)", "2.1", "2.6", "(https://x.org/v2.6/download)"},
+        {"[x.org/…/a-2.1.zip](https://x.org/get/a-2.1.zip)", "2.1", "2.6", "(https://x.org/get/a-2.6.zip)"}};
+    for (size_t index = 0; index < COUNT(cases); index++) {
+        call("office_generate", "{'path':'a.docx','overwrite':true,'markdown':'See %s now'}", cases[index][0]);
+        edit("a.docx", "{'op':'replace_text','find':'%s','with':'%s'}", cases[index][1], cases[index][2]);
+        assert_has(markdown_of("a.docx"), cases[index][3]);
+    }
+    assert_has(refusal("refused", "a.docx", "{'op':'replace_text','find':'x.org/…','with':'y.org/…'}"),
+               "still lead to");
+    assert_has(refusal("refused", "a.docx", "{'op':'replace_text','find':'2.6','with':'2.7','occurrence':1}"),
+               "still lead to");
+    edit("a.docx", "{'op':'set_text','block':'See','text':'Get x.org/…/a-2.6.zip now'}");
+    assert_has(markdown_of("a.docx"), "(https://x.org/get/a-2.6.zip)");
+    edit("a.docx", "{'op':'set_text','block':'Get','text':'Get x.org/…/a-2.7.zip now'}");
+    assert_null(strstr(markdown_of("a.docx"), "https"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(a_link_follows_an_address_that_it_shows_in_another_case_or_cut_short),
         CASE(a_link_follows_an_address_that_it_shows_loosely),
         CASE(a_note_does_not_land_inside_a_name),
         CASE(plain_text_leaves_the_spaces_around_an_equation),
