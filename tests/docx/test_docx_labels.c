@@ -112,8 +112,34 @@ TEST(a_first_caption_is_in_the_language_of_the_text) {
     assert_has(markdown_of("b.docx"), "] Tableau 1: Umsatz");
 }
 
+TEST(a_new_caption_stands_where_the_others_do) {
+    generate("Intro\\n\\nTable: Old\\n\\n|Aa|\\n|-|\\n|1|\\n\\nEnd");
+    edit("a.docx", "{'op':'move','block':'Old','before':'End'},{'op':'format_paragraph','block':'Old','align':'right'},"
+                   "{'op':'replace_text','find':': Old','with':' – Old'}");
+    edit("a.docx", "{'op':'add_table','rows':[['Bb'],['2']],'caption':'Second'},"
+                   "{'op':'insert','at':'end','markdown':'See [](#third).\\n\\n|Cc|\\n|-|\\n|3|\\n\\nTable: "
+                   "Third\\n\\n|Dd|\\n|-|\\n|4|'}");
+    const char *text = markdown_of("a.docx");
+    assert_has(strstr(text, "|Bb|"), "Table 2 – Second");
+    assert_has(strstr(text, "|Dd|"), "Table 3 – Third");
+    assert_has(text, "See Table 3.");
+    const char *xml = strstr(read_part("a.docx", "word/document.xml"), "Dd");
+    assert_has(xml, "<w:jc w:val=\"right\"/>");
+    assert_null(strstr(read_part("a.docx", "word/document.xml"), "</w:tbl><w:tbl>"));
+}
+
+TEST(a_new_figure_has_its_caption_above_like_the_others) {
+    generate("Intro");
+    edit("a.docx", "{'op':'add_diagram','type':'process','items':['Aa','Bb'],'caption':'Old'}");
+    edit("a.docx", "{'op':'move','block':'Old','after':'Intro'},{'op':'insert','at':'end','markdown':'End'}");
+    edit("a.docx", "{'op':'add_diagram','type':'process','items':['Cc','Dd'],'caption':'Second'}");
+    assert_has(strstr(markdown_of("a.docx"), "Figure 2: Second"), "Cc");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_reference_into_another_work_is_left),
+    const struct CMUnitTest tests[] = {CASE(a_new_figure_has_its_caption_above_like_the_others),
+                                       CASE(a_new_caption_stands_where_the_others_do),
+                                       CASE(a_reference_into_another_work_is_left),
                                        CASE(a_label_follows_its_paragraph),
                                        CASE(a_label_in_doubt_is_listed),
                                        CASE(chinese_references_are_listed),

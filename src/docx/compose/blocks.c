@@ -274,8 +274,10 @@ static int add_paragraph(Composer *composer, XmlNode *parent, cmark_node *node, 
         runs_add_field(ctx, xml_add(ctx, parent, "w:p"), NULL, listing, "");
         return 0;
     }
-    if (markdown_is(cmark_node_next(node), "table") && table_caption_of(composer, node))
-        return compose_caption(composer, parent, "Table", table_caption_of(composer, node));
+    if (markdown_is(cmark_node_next(node), "table") && table_caption_of(composer, node)) {
+        composer->table_caption = table_caption_of(composer, node);
+        return 0;
+    }
     if (first && is_lone_image(node) && composer->part == editor->main)
         return compose_figure(composer, parent, picture_spec(composer, first));
     const char *style = setting.depth ? "List Paragraph" : text_or(setting.style, composer->style);

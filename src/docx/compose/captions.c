@@ -8,7 +8,7 @@
 
 enum { LONGEST_LEAD = 24 };
 
-/* All that comes before a caption's words, as in "Figure 2-1: ". */
+/* Where a caption stands, and all that comes before its words, as in "Figure 2-1: ". */
 struct CaptionForm {
     const char *label;            /* The name of its sequence. */
     const char *style;            /* Its id, or NULL for the built-in one. */
@@ -16,6 +16,8 @@ struct CaptionForm {
     const char *chapter, *joint;  /* The instruction that gives the "2", or NULL; and the "-". */
     const char *number, *divider; /* The one that gives the "1"; and the ": ". */
     const char *typed;            /* A caption whose number is typed, if none has a field. */
+    bool is_above;                /* Of its table or figure. */
+    const char *align;            /* A w:jc that the caption itself has, or NULL. */
 };
 
 static size_t divider_size(const char *text) {
@@ -96,6 +98,36 @@ static bool stands_beside(const FieldList *fields, const char *sequence, Caption
         all++;
     }
     return 2 * beside[kind] > all && beside[kind] > beside[!kind];
+}
+
+/* Whether a thing of a kind is next to a caption on one side, with only blank paragraphs between. */
+static bool has_beside(const XmlNode *caption, XmlNode *(*step)(const XmlNode *, const char *), CaptionKind kind) {
+    const XmlNode *block = block_beside(caption, step);
+    while (xml_is(block, "w:p") && !has_picture(block) && !xml_find(block, "w:t"))
+        block = block_beside(block, step);
+    return kind == CAPTION_TABLE ? xml_is(block, "w:tbl") : has_picture(block);
+}
+
+/* The side and the alignment that most captions of the sequence have. One between two tables counts for both sides. */
+static void learn_place(CaptionForm *form, const FieldList *fields, CaptionKind kind) {
+    size_t above = 0, below = 0, lead = 0;
+    EACH (field, fields) {
+        const XmlNode *paragraph = xml_ancestor(field->begin, "w:p");
+        if (!paragraph || !field_is(field, "SEQ") || !text_equal(field_argument(field), form->label))
+            continue;
+        /* A caption in its picture's own paragraph is not that of the next picture. */
+        if (has_picture(paragraph))
+            continue;
+        above += has_beside(paragraph, xml_next, kind);
+        below += has_beside(paragraph, xml_previous, kind);
+        /* Boyer and Moore's majority vote. */
+        const char *align = word_value(paragraph, "w:pPr/w:jc");
+        if (!lead)
+            form->align = align;
+        lead = text_equal(text_or(align, ""), text_or(form->align, "")) ? lead + 1 : lead - 1;
+    }
+    if (above != below)
+        form->is_above = above > below;
 }
 
 /* The number of the first caption of a kind, or NULL. A sequence with a known name goes before any other. */
@@ -213,11 +245,13 @@ static int find_form(const CaptionForm **out, DocumentEditor *editor, const char
     *form = (CaptionForm){.label = label,
                           .lead = text_format(editor->ctx, "%s ", label),
                           .number = text_format(editor->ctx, "SEQ %s \\* ARABIC", label),
-                          .divider = ": "};
+                          .divider = ": ",
+                          .is_above = is_table};
     if (field) {
         bool has_chapter = field > fields.items && field_is(field - 1, "STYLEREF") &&
                            xml_ancestor(field[-1].begin, "w:p") == xml_ancestor(field->begin, "w:p");
         learn_form(form, editor, has_chapter ? field - 1 : NULL, field);
+        learn_place(form, &fields, wanted);
         return 0;
     }
     EACH_PARAGRAPH (paragraph, editor->body) {
@@ -238,7 +272,16 @@ int caption_label(const char **out, DocumentEditor *editor, const char *kind) {
     return 0;
 }
 
-int compose_caption(Composer *composer, XmlNode *parent, const char *kind, const char *text) {
+/* Word keeps a row with what follows if its paragraphs say so. */
+static void keep_with_caption(Context *ctx, XmlNode *block) {
+    if (xml_is(block, "w:p"))
+        property_set_value(ctx, properties_of(ctx, block), "w:keepNext", NULL);
+    else if (xml_is(block, "w:tbl"))
+        EACH_BELOW (paragraph, block->last, "w:p")
+            property_set_value(ctx, properties_of(ctx, paragraph), "w:keepNext", NULL);
+}
+
+int compose_caption(Composer *composer, XmlNode *parent, const char *kind, const char *text, CaptionSide side) {
     DocumentEditor *editor = composer->editor;
     Context *ctx = editor->ctx;
     const CaptionForm *form;
@@ -252,13 +295,18 @@ int compose_caption(Composer *composer, XmlNode *parent, const char *kind, const
                     "numbers and their mentions with replace_text.",
                     "the document's captions have typed numbers, as \"%s\" has, so a new one would be counted from 1",
                     form->typed);
+    if (form->is_above != (side == CAPTION_ABOVE))
+        return 0;
+    if (!form->is_above)
+        keep_with_caption(ctx, parent->last);
     TRY(compose_paragraph(&paragraph, editor, parent, form->style ? NULL : "caption"));
     if (form->style)
         property_set_value(ctx, properties_of(ctx, paragraph), "w:pStyle", form->style);
-    if (text_equal(kind, "Table"))
+    if (form->is_above)
         property_set_value(ctx, properties_of(ctx, paragraph), "w:keepNext", NULL);
-    else
-        property_set_value(ctx, properties_of(ctx, paragraph), "w:jc", "center");
+    const char *align = text_equal(kind, "Table") ? form->align : "center";
+    if (align)
+        property_set_value(ctx, properties_of(ctx, paragraph), "w:jc", align);
     run_add(ctx, paragraph, NULL, form->lead);
     if (form->chapter) {
         runs_add_field(ctx, paragraph, NULL, form->chapter, "");

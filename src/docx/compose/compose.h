@@ -35,6 +35,7 @@ typedef struct Composer {
     const char *style;      /* Or the name of their style. */
     bool has_page_codes;    /* {page} and {pages} become fields. */
     Source *source;
+    const char *table_caption; /* Of the Markdown table that comes next, or NULL. */
 } Composer;
 
 /* source.c */
@@ -61,8 +62,10 @@ int compose_blocks(Composer *composer, XmlNode *parent, cmark_node *container);
 int compose_paragraph(XmlNode **out, DocumentEditor *editor, XmlNode *parent, const char *style);
 /* What the document's captions of a kind, "Figure" or "Table", are numbered as. */
 int caption_label(const char **out, DocumentEditor *editor, const char *kind);
-/* "Figure 1: text", or "Table 1: text". The number is filled in when the edit ends. */
-int compose_caption(Composer *composer, XmlNode *parent, const char *kind, const char *text);
+typedef enum CaptionSide { CAPTION_ABOVE, CAPTION_BELOW } CaptionSide;
+/* "Figure 1: text", or "Table 1: text". The number is filled in when the edit ends. Call it before and after the thing
+ * itself: it adds the caption only on the side where the document has its others. */
+int compose_caption(Composer *composer, XmlNode *parent, const char *kind, const char *text, CaptionSide side);
 
 /* clauses.c */
 

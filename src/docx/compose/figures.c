@@ -106,9 +106,8 @@ int compose_figure(Composer *composer, XmlNode *parent, const Json *spec) {
     Context *ctx = composer->editor->ctx;
     const char *caption = json_string(spec, "caption", "");
     XmlNode *paragraph;
+    TRY(compose_caption(composer, parent, "Figure", caption, CAPTION_ABOVE));
     TRY(compose_paragraph(&paragraph, composer->editor, parent, "Figure"));
-    if (*caption)
-        property_set_value(ctx, properties_of(ctx, paragraph), "w:keepNext", NULL);
     if (json_get(spec, "align"))
         properties_align(composer->editor, properties_of(ctx, paragraph), json_string(spec, "align", ""));
     if (json_get(spec, "path"))
@@ -117,7 +116,7 @@ int compose_figure(Composer *composer, XmlNode *parent, const Json *spec) {
         TRY(add_diagram_run(composer, paragraph, spec));
     else
         TRY(add_chart_run(composer, paragraph, spec));
-    return compose_caption(composer, parent, "Figure", caption);
+    return compose_caption(composer, parent, "Figure", caption, CAPTION_BELOW);
 }
 
 XmlNode *compose_check_box(DocumentEditor *editor, Part *part, bool is_checked) {

@@ -191,6 +191,9 @@ int compose_table(Composer *composer, XmlNode *parent, cmark_node *table) {
     size_t columns = cmark_gfm_extensions_get_table_columns(table);
     const uint8_t *alignments = cmark_gfm_extensions_get_table_alignments(table);
     XmlNode *node;
+    const char *caption = composer->table_caption;
+    composer->table_caption = NULL;
+    TRY(compose_caption(composer, parent, "Table", caption, CAPTION_ABOVE));
     const XmlNode *model = model_of(composer, NULL);
     TRY(add_table(&node, composer, parent, columns, NULL, model));
     size_t number = 0;
@@ -213,7 +216,7 @@ int compose_table(Composer *composer, XmlNode *parent, cmark_node *table) {
     }
     TRY(dress(composer, node, model));
     set_widths(composer, node, columns);
-    return 0;
+    return compose_caption(composer, parent, "Table", caption, CAPTION_BELOW);
 }
 
 const char *cell_value_text(Context *ctx, const Json *value) {
@@ -290,7 +293,8 @@ int compose_table_of(Composer *composer, XmlNode *parent, const Json *spec) {
     XmlNode *table;
     TRY(link_read_table(&source, &link, editor->edit, spec));
     TRY(table_plan(&plan, ctx, NULL, source.rows, has_header ? source.header_rows : 0, false));
-    TRY(compose_caption(composer, parent, "Table", json_string(spec, "caption", NULL)));
+    const char *caption = json_string(spec, "caption", NULL);
+    TRY(compose_caption(composer, parent, "Table", caption, CAPTION_ABOVE));
     const char *style = json_string(spec, "style", NULL);
     const XmlNode *model = model_of(composer, style);
     TRY(add_table(&table, composer, parent, plan.fresh.width, style, model));
@@ -304,5 +308,6 @@ int compose_table_of(Composer *composer, XmlNode *parent, const Json *spec) {
     }
     TRY(dress(composer, table, model));
     set_widths(composer, table, plan.fresh.width);
+    TRY(compose_caption(composer, parent, "Table", caption, CAPTION_BELOW));
     return link ? table_set_link(editor, table, link) : 0;
 }

@@ -11,7 +11,12 @@ int docx_add_picture(Edit *edit, const Json *op, Json *change) {
     Composer composer = composer_at(edit->model, &place);
     XmlNode *holder = xml_new(edit->ctx, "holder");
     TRY(compose_figure(&composer, holder, op));
-    return insert_blocks(edit->model, &place, holder, change);
+    /* Its caption may come first. */
+    XmlNode *figure = xml_find(holder->first, "w:drawing") ? holder->first : holder->last;
+    json_add_count(edit->ctx, change, "blocks", xml_count(holder, NULL));
+    TRY(editor_mention(edit->model, change, figure));
+    place_insert(edit->model, &place, holder);
+    return 0;
 }
 
 int docx_add_chart(Edit *edit, const Json *op, Json *change) {

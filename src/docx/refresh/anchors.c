@@ -145,6 +145,7 @@ static const char *slug_of(Context *ctx, const char *text) {
 /* Headings go by their text, and captions by theirs after the number. */
 static int index_targets(Map *targets, TextList *slugs, DocumentEditor *editor) {
     Context *ctx = editor->ctx;
+    NodeList captions = {0};
     EACH_BELOW (paragraph, editor->body, "w:p") {
         bool is_caption =
             text_equal_caseless(word_value(paragraph_style(editor->document, paragraph), "w:name"), "caption");
@@ -156,6 +157,15 @@ static int index_targets(Map *targets, TextList *slugs, DocumentEditor *editor) 
             unique = text_format(ctx, "%s-%d", slug, twin);
         TRY(map_put(ctx, targets, unique, paragraph));
         TRY(LIST_ADD(ctx, slugs, unique));
+        if (is_caption && end_of_label(editor, paragraph))
+            TRY(LIST_ADD(ctx, &captions, paragraph));
+    }
+    /* Another sign than a colon may follow the number, as in "Table 3 – Fees". */
+    EACH (caption, &captions) {
+        const char *slug = slug_of(ctx, slice_copy(ctx, caption_label_read(slice_of(line_text(ctx, *caption))).rest));
+        slug += strspn(slug, "-");
+        if (*slug && !map_get(targets, slug))
+            TRY(map_put(ctx, targets, slug, *caption));
     }
     return 0;
 }
