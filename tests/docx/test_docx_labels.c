@@ -136,8 +136,29 @@ TEST(a_new_figure_has_its_caption_above_like_the_others) {
     assert_has(strstr(markdown_of("a.docx"), "Figure 2: Second"), "Cc");
 }
 
+TEST(a_number_with_letters_between_stops_follows_its_clause) {
+    generate_citing("see clause 1.1.b, clause 1.1.z.4 and Section 1.1.It ends.");
+    assert_null(at(edit("a.docx", RENUMBER), "stale_references"));
+    assert_has(markdown_of("a.docx"), "see clause 1.2.c, clause 1.2.z.4 and Section 1.2.It ends.");
+    edit("a.docx", "{'op':'link_references'}");
+    assert_has(markdown_of("a.docx"), "see clause 1.2.c, clause 1.2.z.4 and");
+    generate_citing("see clause 1.1.b.");
+    fails("refused", "office_edit", "{'path':'a.docx','ops':[{'op':'delete','block':'oil;'}]}");
+}
+
+TEST(a_number_in_steps_follows_headings_that_each_have_a_list) {
+    generate("# Top\\n\\nSee section 1.b.\\n\\n## First\\n\\n## Second");
+    edit("a.docx", "{'op':'format_paragraph','block':'Top','list':'number'},"
+                   "{'op':'format_paragraph','block':'First','through':'Second','list':'number','level':2}");
+    assert_has(markdown_of("a.docx"), "b. Second");
+    edit("a.docx", "{'op':'move','block':'Second','before':'First'}");
+    assert_has(markdown_of("a.docx"), "See section 1.a.");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(a_new_figure_has_its_caption_above_like_the_others),
+    const struct CMUnitTest tests[] = {CASE(a_number_in_steps_follows_headings_that_each_have_a_list),
+                                       CASE(a_number_with_letters_between_stops_follows_its_clause),
+                                       CASE(a_new_figure_has_its_caption_above_like_the_others),
                                        CASE(a_new_caption_stands_where_the_others_do),
                                        CASE(a_reference_into_another_work_is_left),
                                        CASE(a_label_follows_its_paragraph),

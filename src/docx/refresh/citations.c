@@ -50,7 +50,23 @@ static size_t brackets_size(Slice text) {
     return size;
 }
 
-/* Digits with stops between them, a Roman number or one capital; then any brackets. */
+/* Of the ".e.2" in "3.e.2": digits, one letter or a small Roman number after each stop. */
+static size_t steps_size(Slice text) {
+    size_t size = 0;
+    while (slice_starts(slice_from(text, size), ".")) {
+        size_t start = size + 1, end = start, digits = 0, romans = 0;
+        for (; is_alphanumeric(text, end); end++) {
+            digits += is_digit(text.data[end]);
+            romans += strchr("ivx", text.data[end]) != NULL;
+        }
+        if (end == start || (end - start > 1 && digits < end - start && romans < end - start))
+            break;
+        size = end;
+    }
+    return size;
+}
+
+/* Digits with stops between them, a Roman number or one capital; then any further steps, and any brackets. */
 static size_t number_size(Slice text) {
     size_t size = 0;
     while (size < text.size && (is_digit(text.data[size]) || (size && text.data[size] == '.' && size + 1 < text.size &&
@@ -63,7 +79,10 @@ static size_t number_size(Slice text) {
         size = 1;
     if (size && is_digit(*text.data) && size < text.size && text.data[size] >= 'A' && text.data[size] <= 'Z')
         size++; /* 4A */
-    return !size || is_alphanumeric(text, size) ? 0 : size + brackets_size(slice_from(text, size));
+    if (!size || is_alphanumeric(text, size))
+        return 0;
+    size += steps_size(slice_from(text, size));
+    return size + brackets_size(slice_from(text, size));
 }
 
 /* Past the title that may follow a number in brackets, and what joins it to the next. No data if nothing does. */
@@ -467,15 +486,14 @@ const Numbered *citation_target(const char **rest, bool *is_doubtful, const Surv
         return label_target(is_doubtful, survey, citing, citation);
     for (;;) {
         const Numbered *found = choose(is_doubtful, map_find(&survey->by_path, number), citing, citation);
-        const char *bracket = memrchr(number.data, '(', number.size);
         *rest = citation->number + number.size;
         /* A typed number cannot be a target, but it may well be the one that is meant. */
         if (found && !(citing && citing->series == found->series) && citation_names_clause(citation) &&
-            map_find(&survey->typed, (Slice){citation->number, strcspn(citation->number, "(")}))
+            map_find(&survey->typed, number_stem(citation->number)))
             *is_doubtful = true;
-        if (found || !bracket)
+        number = number_above(number);
+        if (found || !number.size)
             return found;
-        number = slice_between(number.data, bracket);
     }
 }
 
@@ -489,13 +507,14 @@ const Numbered *citation_any_target(const char **rest, bool *is_doubtful, const 
                    *citing = node_map_get(&survey->by_node, paragraph);
     if (citation_names_source(citation) || citation_is_label(citation))
         return counted;
-    Slice number = {citation->number, strcspn(citation->number, "(")};
+    Slice number = number_stem(citation->number);
     bool has_twin = false;
     /* A field may show the "(a)" of "1.2(a)", however 1.2 is numbered. */
     size_t known = counted ? strlen(citation->number) - strlen(*rest) : number.size;
-    for (Slice longer = slice_of(citation->number); longer.size > known;
-         longer = slice_between(longer.data, memrchr(longer.data, '(', longer.size))) {
+    for (Slice longer = slice_of(citation->number); longer.size > known; longer = number_above(longer)) {
         const Numbered *item = choose(&has_twin, map_find(&survey->by_typed_name, longer), NULL, citation);
+        if (!item)
+            item = choose(&has_twin, clause_by_steps(survey, longer), citing, citation);
         if (!item)
             continue;
         *rest = citation->number + longer.size;

@@ -41,6 +41,17 @@ const Numbered *source_target(bool *is_doubtful, const Survey *survey, const Num
 /* The number that cites an entry. */
 const char *source_number(Context *ctx, const Numbered *entry);
 
+/* steps.c */
+
+/* "1.2" for "1.2(a)", and "3.e" for "3.e.2". Nothing for "1.2", whose digits are one number. */
+Slice number_above(Slice number);
+/* What is left when nothing is above it. */
+Slice number_stem(const char *number);
+/* "3.e.2" for the clause "3(e)(2)", or for a heading "(2)" under "e)" under "3". It must have a name. */
+const char *clause_in_steps(Context *ctx, const Numbered *clause);
+/* The first clause whose path is a number with letters, once that is written in steps; or NULL. */
+const Numbered *clause_by_steps(const Survey *survey, Slice number);
+
 /* citations.c */
 
 /* Its words up to its number, for a message: "Sections 2", or a source's whole brackets. */

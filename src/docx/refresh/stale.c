@@ -97,6 +97,12 @@ static const char *labels_now(Search *search, const Numbered *old, const Numbere
     return text_after_last(heir->path, ' ');
 }
 
+/* A reference that wrote "3(e)" as "3.e" goes on doing so. */
+static const char *name_as_cited(Context *ctx, const Numbered *old, const Numbered *heir, Slice cited) {
+    return slice_is(cited, text_after_last(old->name, ' ')) ? text_after_last(heir->name, ' ')
+                                                            : clause_in_steps(ctx, heir);
+}
+
 typedef enum Standing { STANDING_UNKNOWN, STANDING_RIGHT, STANDING_STALE } Standing;
 
 /* If the citation was written for the numbers of a survey. `now` is NULL where its clause is gone. */
@@ -115,7 +121,8 @@ static Standing standing_of(const char **now, Search *search, const Survey *writ
     else if (citation_is_label(citation))
         *now = text_copy(search->editor->ctx, labels_now(search, old, heir, citation->number));
     else
-        *now = text_format(search->editor->ctx, "%s%s", text_after_last(heir->name, ' '), rest);
+        *now = text_format(search->editor->ctx, "%s%s",
+                           name_as_cited(search->editor->ctx, old, heir, slice_between(citation->number, rest)), rest);
     return text_equal(*now, citation->number) ? STANDING_RIGHT : STANDING_STALE;
 }
 
