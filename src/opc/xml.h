@@ -122,6 +122,8 @@ void xml_remove_children(XmlNode *parent, const char *names);
 /* Replaces an element by what it holds. */
 void xml_unwrap(XmlNode *node);
 void xml_rename(XmlNode *node, const char *name);
+/* Puts the names in and below a node from one namespace that namespaces.c lacks into another. Declarations stay. */
+void xml_change_namespace(Context *ctx, XmlNode *top, const char *old, const char *uri);
 /* A note on an element is never saved, and is no change. A copy has it too, and a renaming drops it. NULL is none. */
 void xml_set_note(Context *ctx, XmlNode *node, const char *note);
 static inline const char *xml_note(const XmlNode *node) {

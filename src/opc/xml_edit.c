@@ -121,6 +121,26 @@ void xml_rename(XmlNode *node, const char *name) {
     mark_changed(node);
 }
 
+static void respell(Context *ctx, const char **name, const XmlSpelling **spelling, const char *old, const char *uri) {
+    XmlSpelling *own = *spelling && text_equal((*spelling)->uri, old) ? NEW(ctx, XmlSpelling) : NULL;
+    if (!own)
+        return;
+    *own = **spelling;
+    own->uri = uri;
+    *name = own->name = text_format(ctx, "{%s}%s", uri, own->local);
+    *spelling = own;
+}
+
+void xml_change_namespace(Context *ctx, XmlNode *top, const char *old, const char *uri) {
+    uri = text_copy(ctx, uri);
+    mark_changed(top);
+    for (XmlNode *node = top; node; node = xml_find_next(node, top, NULL)) {
+        respell(ctx, &node->name, &node->spelling, old, uri);
+        for (XmlAttribute *item = node->attributes; item; item = item->next)
+            respell(ctx, &item->name, &item->spelling, old, uri);
+    }
+}
+
 static bool is_in_own_room(const XmlAttribute *attribute) {
     return attribute->spelling && attribute->spelling->room.data == attribute->value;
 }

@@ -73,6 +73,35 @@ TEST(patterns_and_whole_words_leave_the_markup_alone) {
     assert_has(read_part("a.docx", "word/footer1.xml"), "PAGE");
 }
 
+TEST(a_name_goes_from_styles_and_namespaces_however_it_is_spelled) {
+    make_document("a.docx", "<w:sdt><w:sdtPr><w:dataBinding w:prefixMappings='xmlns:n=&apos;urn:marwick:deal&apos; ' "
+                            "w:xpath='/n:deal/n:fee'/></w:sdtPr><w:sdtContent><w:p><w:r><w:rPr><w:rFonts "
+                            "w:ascii='marwick-sans'/></w:rPr><w:t>Ten</w:t></w:r></w:p></w:sdtContent></w:sdt>");
+    edit("a.docx", "{'op':'define_style','name':'marwick_body'},{'op':'define_style','name':'MARWICK2',"
+                   "'based_on':'marwick_body'},{'op':'format_paragraph','block':'Ten','style':'MARWICK2'}");
+    add_part("a.docx", "word/document.xml", "rId90", "customXml", "customXml/item1.xml", "<deal/>");
+    write_part("a.docx", "customXml/item1.xml",
+               "<deal xmlns='urn:marwick:deal' xmlns:k='https://marwick.example/k'><fee k:unit='EUR'>Ten</fee></deal>");
+    redact("a.docx", "'find':['Marwick'],'with':'Firm'");
+    assert_gone("a.docx", "Marwick");
+    assert_has(read_part("a.docx", "word/document.xml"), "pStyle w:val=\"Firm2\"");
+    assert_has(read_part("a.docx", "word/styles.xml"), "styleId=\"Firm2\"");
+    assert_has(read_part("a.docx", "word/document.xml"), "urn:Firm:deal");
+    assert_has(read_part("a.docx", "customXml/item1.xml"), "xmlns=\"urn:Firm:deal\"");
+    assert_has(read_part("a.docx", "customXml/item1.xml"), "<fee k:unit=\"EUR\">");
+
+    edit("a.docx", "{'op':'define_style','name':'Quillon2'}");
+    redact("a.docx", "'find':['Firm','Quillon'],'with':'X'");
+    assert_lacks(strstr(read_part("a.docx", "word/styles.xml"), "styleId=\"X2\"") + 1, "styleId=\"X2\"");
+
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','table':'T','rows':[['Medium'],[1]]}]}");
+    redact("a.xlsx", "'find':['Medium'],'with':'Firm'");
+    assert_has(read_part("a.xlsx", "xl/tables/table1.xml"), "TableStyleMedium");
+    patch_part("a.xlsx", "xl/tables/table1.xml", "TableStyleMedium", "Marwick blue ");
+    redact("a.xlsx", "'find':['Marwick'],'with':'Firm'");
+    assert_gone("a.xlsx", "Marwick");
+}
+
 TEST(a_workbook_still_calculates) {
     call("office_generate",
          "{'path':'a.xlsx','sheets':[{'name':'Marwick deal','table':'Marwick_rows','rows':[['Client','Marwick "
@@ -293,6 +322,7 @@ int main(void) {
                                        CASE(a_name_is_found_however_it_is_stored),
                                        CASE(it_is_never_tracked_and_changes_stay_changes),
                                        CASE(patterns_and_whole_words_leave_the_markup_alone),
+                                       CASE(a_name_goes_from_styles_and_namespaces_however_it_is_spelled),
                                        CASE(a_workbook_still_calculates),
                                        CASE(a_formula_that_would_change_or_tell_becomes_its_value),
                                        CASE(a_second_redaction_takes_no_name_of_the_first),

@@ -1,8 +1,8 @@
 /* Redacting what the walk has no rule for: the long tail of the formats, and their extensions.
  *
  * Most attributes there hold Office's own words and numbers, which must stay. So a pattern is tried only where people's
- * text is known to stand, and a plain text wherever a value does not look like markup. Since each occurrence is
- * replaced alike, a style's id or a font's name still fits its uses. */
+ * text is known to stand, and a plain text in the names that people give and wherever a value does not look like
+ * markup. Since each occurrence is replaced alike, a style's id or a font's name still fits its uses. */
 #include "privacy/redact/redactor.h"
 
 #include "text/spots.h"
@@ -10,6 +10,8 @@
 typedef enum Treatment {
     IS_MARKUP,
     IS_DOUBTFUL,
+    IS_LABEL,
+    IS_NAMESPACE,
     IS_TEXT,
     IS_KEY,
     IS_NAME,
@@ -24,10 +26,12 @@ static const struct {
     const char *elements, *attributes;
     Treatment treatment;
 } treatments[] = {
-    {"a:gd w:compatSetting w:lsdException w:docPartGallery w:gallery x:metadataType x:futureMetadata x:tableStyleInfo "
-     "x:pivotTableStyleInfo p:attrName a:tableStyleId ds:schemaRef ep:AppVersion w:binData",
+    {"a:gd w:compatSetting w:lsdException w:docPartGallery w:gallery x:metadataType x:futureMetadata p:attrName "
+     "a:tableStyleId ep:AppVersion w:binData",
      NULL, IS_MARKUP},
-    {NULL, "uri Ignorable Requires Type ObjectType DrawAspect ProgID progId xpath prefixMappings ShapeID", IS_MARKUP},
+    {NULL, "Ignorable Requires Type ObjectType DrawAspect ProgID progId xpath ShapeID", IS_MARKUP},
+    {NULL, "uri prefixMappings namespaceUri namespaceuri Namespace SelectionNamespaces targetNamespace", IS_NAMESPACE},
+    {"w:attachedSchema", "val", IS_NAMESPACE},
     {"x:worksheetSource x:rangeSet x:dataRef", "sheet", IS_SHEET},
     {"x:sheetName", "val", IS_SHEET},
     {"x:worksheetSource x:rangeSet x:dataRef x14:slicerCacheDefinition x15:timelineCacheDefinition x:queryTable",
@@ -51,6 +55,18 @@ static const struct {
     {"x:customWorkbookView x:scenario x:connection x:protectedRange x:userInfo", "name", IS_TEXT},
     {"c:v cx:pt x:v", ".", IS_NUMBER},
     {"x:n", "v", IS_NUMBER},
+    {"dgm:layoutNode dgm:forEach dgm:choose dgm:if dgm:else dgm:styleLbl w:smartTagType", "name", IS_DOUBTFUL},
+    {NULL,
+     "name Name styleId styleName matchingName typeface ascii hAnsi eastAsia cs altText initials tag text macro help "
+     "statusBar customMenu defaultTableStyle defaultPivotStyle dataCellStyle headerRowCellStyle totalsRowCellStyle "
+     "allCaption errorCaption missingCaption odcFile localConnection destinationFile editPage post ddeTopic "
+     "docLocation "
+     "linkTarget mdx",
+     IS_LABEL},
+    {"w:name w:aliases w:altName w:basedOn w:next w:link w:pStyle w:rStyle w:tblStyle w:numStyleLink w:styleLink "
+     "w:clickAndTypeStyle w:defaultTableStyle w:docPart w:description w:mailSubject w:table w:udl w:addressFieldName "
+     "w:mappedName w:attr w:entryMacro w:exitMacro w:title x:name x:rFont",
+     "val", IS_LABEL},
 };
 
 static const char *local_name(const char *name) {
@@ -68,8 +84,10 @@ static Treatment treatment_of(const XmlNode *node, const char *attribute) {
     const XmlNode *cache = node->parent->parent;
     bool is_number =
         xml_is(node, "x:v") ? !xml_get(node->parent, "t") : xml_is_any(cache, "c:numCache c:numLit cx:numDim");
-    if ((is_walked(node, attribute) && !is_number) || text_starts(attribute, "xmlns") || text_starts(attribute, "r:") ||
-        text_starts(attribute, "xsi:") || xml_get(node, "builtinId"))
+    if (text_starts(attribute, "xmlns"))
+        return IS_NAMESPACE;
+    if ((is_walked(node, attribute) && !is_number) || text_starts(attribute, "r:") || text_starts(attribute, "xsi:") ||
+        xml_get(node, "builtinId"))
         return IS_MARKUP;
     if (xml_is(node->parent, "w:ffData") && xml_is(node, "w:name"))
         return IS_NAME;
@@ -93,6 +111,35 @@ static bool looks_like_markup(const char *value) {
     return (uint8_t)*value < 0x80 && has_digit && (!has_small || (!has_space && strlen(value) >= SHORTEST_HASH));
 }
 
+/* Such as TableStyleMedium2, which no file defines. */
+static bool is_built_in_table_style(const char *name) {
+    return (text_starts(name, "TableStyle") || text_starts(name, "PivotStyle")) && is_digit(name[strlen(name) - 1]);
+}
+
+static bool is_private_namespace(Slice text) {
+    static const char *const owners[] = {
+        "schemas.microsoft.com/", "schemas-microsoft-com", "openxmlformats.org/", "//purl.", "www.w3.org/",
+        "libreoffice.org/"};
+    for (size_t index = 0; index < COUNT(owners); index++)
+        if (slice_contains(text, owners[index]))
+            return false;
+    return !slice_contains(text, "xmlns") && !slice_starts(text, "{");
+}
+
+/* One namespace, or several in quotes. Those of a company's own XML have its name. */
+static const char *redact_namespaces(Redactor *redactor, const char *value) {
+    BUFFER(all, redactor->ctx);
+    bool has_changed = false;
+    for (Slice rest = slice_of(redactor->has_patterns ? "" : value), piece; slice_split(&piece, &rest, '\'');) {
+        const char *changed =
+            is_private_namespace(piece) ? redact_string(redactor, slice_copy(redactor->ctx, piece), AS_ADDRESS) : NULL;
+        buffer_add(&all, piece.data > value ? "'" : "");
+        buffer_append(&all, changed ? slice_of(changed) : piece);
+        has_changed |= changed != NULL;
+    }
+    return has_changed ? buffer_keep(&all, redactor->ctx) : NULL;
+}
+
 static const char *redact_value(Redactor *redactor, Treatment treatment, const char *value, bool is_attribute) {
     switch (treatment) {
     case IS_DOUBTFUL:
@@ -100,6 +147,10 @@ static const char *redact_value(Redactor *redactor, Treatment treatment, const c
             (is_attribute ? looks_like_markup(value) : !value[strspn(value, "0123456789-+.,:TZ \n")]))
             return NULL;
         return redact_string(redactor, value, AS_QUOTED);
+    case IS_LABEL:
+        return redactor->has_patterns || is_built_in_table_style(value) ? NULL : redact_string(redactor, value, AS_KEY);
+    case IS_NAMESPACE:
+        return redact_namespaces(redactor, value);
     case IS_TEXT:
         return redact_string(redactor, value, AS_TEXT);
     case IS_KEY:
@@ -144,6 +195,8 @@ static void redact_attributes(Redactor *redactor, XmlNode *node, const Map *own_
         const char *changed = redact_value(redactor, treatment, item->value, true);
         if (treatment == IS_NUMBER)
             redact_number(redactor, node, item->value);
+        if (changed && text_starts(item->name, "xmlns"))
+            xml_change_namespace(redactor->ctx, node, item->value, changed);
         if (changed)
             xml_set(redactor->ctx, node, item->name, changed);
     }
