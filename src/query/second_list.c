@@ -7,19 +7,26 @@ static bool may_be_heading(const Loader *loader, const Entry *entry) {
     const Tally *tally = &loader->tallies[entry->slot];
     Slice text = entry->value.text;
     return entry->value.kind == VALUE_TEXT && text.size && !marks_missing(text) && tally->summed > tally->texts &&
-           tally->last_filled < loader->block_start &&
-           !unicode_equal_caseless(text, slice_of(loader->source->columns.items[entry->slot - 1]));
+           tally->last_filled < loader->block_start;
 }
 
-/* A record may say "open" for an amount, so one such word alone counts only after a total. */
+/* A record may say "open" for an amount, so one such word alone counts only after a total, or if it repeats its
+ * column's heading. The same header again goes on with the same list. */
 static bool is_row_of_headings(const Loader *loader) {
     size_t headings = 0;
+    bool repeats = false, differs = false;
     EACH (entry, &loader->row) {
         if (entry->value.kind == VALUE_NUMBER)
             return false;
-        headings += may_be_heading(loader, entry);
+        bool is_same =
+            entry->value.kind == VALUE_TEXT &&
+            unicode_equal_caseless(entry->value.text, slice_of(loader->source->columns.items[entry->slot - 1]));
+        bool is_heading = may_be_heading(loader, entry);
+        headings += is_heading;
+        repeats |= is_heading && is_same;
+        differs |= !is_same;
     }
-    return headings > 1 || (headings && loader->block_follows_total);
+    return differs && (headings > 1 || repeats || (headings && loader->block_follows_total));
 }
 
 static int note_second_list(Loader *loader, uint32_t row, const char *sign) {

@@ -227,6 +227,33 @@ TEST(a_new_column_of_fractions_does_not_show_as_zeros) {
     }
 }
 
+static void make_two_lists(void) {
+    make("['Project','Owner','Cost'],['b','Ann',{'formula':'SUMIF($A$6:$A$8,A2,C$6:C$8)'}],"
+         "['a','Bo',{'formula':'SUMIF($A$6:$A$8,A3,C$6:C$8)'}],[],"
+         "['Key','Item','Cost'],['b','x',1],['a','y',2],['b','z',4]");
+}
+
+TEST(rows_are_appended_to_the_list_whose_headers_they_name) {
+    make_two_lists();
+    edit("a.xlsx", "{'op':'append_rows','rows':[{'Project':'c','Owner':'Cy'}]},"
+                   "{'op':'append_rows','rows':[{'Key':'c','Item':'w','Cost':8}]}");
+    assert_has(markdown_of("a.xlsx"), "|4|c|Cy|8|\n|6|Key|Item|Cost|");
+    assert_has(markdown_of("a.xlsx"), "|10|c|w|8|");
+}
+
+TEST(a_second_list_is_no_part_of_the_first) {
+    make_two_lists();
+    assert_has(doubt("SELECT count(*) FROM S"), "more than one list");
+    edit("a.xlsx", "{'op':'sort_range','range':'A:C','by':['Project']},{'op':'set_filter','show':{'Owner':['Bo']}}");
+    assert_has(markdown_of("a.xlsx"), "|2|a|Bo|2|\n|3 (hidden)|b|Ann|5|\n|5|Key|Item|Cost|\n|6|b|x|1|");
+}
+
+TEST(a_list_goes_on_after_its_header_again_or_a_record_with_no_figures) {
+    make("['Item','Low','High'],['a',1,2],['b',1,2],[],['Item','Low','High'],['c',3,4],[],['d','n/a','n/a'],['e',5,6]");
+    edit("a.xlsx", "{'op':'append_rows','rows':[{'Item':'f','Low':7}]}");
+    assert_has(markdown_of("a.xlsx"), "|10|f|7|");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_group_keeps_its_label_when_that_row_is_deleted),
                                        CASE(a_longer_list_beside_the_first_adds_no_records),
@@ -245,6 +272,9 @@ int main(void) {
                                        CASE(a_record_is_not_appended_under_typed_statistics),
                                        CASE(a_sort_does_not_part_records_from_their_headings),
                                        CASE(a_calculated_column_goes_on_intersecting),
-                                       CASE(a_new_column_of_fractions_does_not_show_as_zeros)};
+                                       CASE(a_new_column_of_fractions_does_not_show_as_zeros),
+                                       CASE(rows_are_appended_to_the_list_whose_headers_they_name),
+                                       CASE(a_second_list_is_no_part_of_the_first),
+                                       CASE(a_list_goes_on_after_its_header_again_or_a_record_with_no_figures)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

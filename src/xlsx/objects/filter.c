@@ -6,6 +6,7 @@
 #include "xlsx/formatting/formatting.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/groups.h"
+#include "xlsx/structure/lower_lists.h"
 #include "xlsx/value.h"
 
 typedef struct Criterion {
@@ -113,6 +114,7 @@ static int find_list(Range *out, Sheet *sheet) {
                         "the pivot table in %s would be filtered as part of a list",
                         range_text(sheet->book->ctx, (*pivot)->range));
     TRY(list_drop_titles_and_notes(out, sheet));
+    TRY(list_keep_first(out, sheet));
     TRY(list_find_totals(&totals, sheet, (Range){{out->first.row + 1, out->first.column}, out->last}));
     out->last.row = totals.foot ? totals.last_record : out->last.row;
     return sheet_content(out, sheet, *out);

@@ -5,6 +5,7 @@
 #include "xlsx/structure/clip.h"
 #include "xlsx/structure/groups.h"
 #include "xlsx/structure/lists.h"
+#include "xlsx/structure/lower_lists.h"
 #include "xlsx/structure/merges.h"
 #include "xlsx/structure/odd_formulas.h"
 #include "xlsx/structure/places.h"
@@ -197,6 +198,7 @@ typedef struct Target {
     Table *table;
     Range data; /* From the header to the last record. */
     bool has_side, has_foot;
+    bool has_others; /* Other lists stand above or under it. */
     bool is_blank;   /* It has a total and no record. */
     uint32_t vacant; /* The first of enough rows that have their formulas already, and wait for inputs. */
     TotalledGroup group;
@@ -231,6 +233,7 @@ static int find_list(Target *target, Step *step) {
     uint32_t reach;
     TRY(list_drop_pivots(data, &target->has_side, sheet));
     TRY(list_drop_titles_and_notes(data, sheet));
+    TRY(list_keep_named(data, &target->has_others, sheet, json_get(step->op, "rows")));
     if (!range_equal(*data, all))
         TRY(sheet_content(data, sheet, *data));
     if ((target->table = sheet_table_at(sheet, (Address){data->last.row, data->first.column})))
@@ -368,7 +371,8 @@ int xlsx_append_rows(Step *step) {
     }
     OddFormulas odd = {0};
     TRY(find_odd_formulas(&odd, step, data, spare));
-    bool may_run = !odd.is_any && data.last.row > data.first.row && !target.has_side && !target.group.column;
+    bool may_run =
+        !odd.is_any && data.last.row > data.first.row && !target.has_side && !target.has_others && !target.group.column;
     uint32_t count = own + (may_run ? rows_of_run(step) : 0);
     Range block = {{data.last.row + 1, table ? data.first.column : 1},
                    {data.last.row + count - spare, data.last.column}},

@@ -56,7 +56,7 @@ static void read_formula(RowSigns *signs, const TotalSearch *search, const Cell 
                                     "_xlfn.aggregate");
         Range read = token.kind == TOKEN_REFERENCE && !token.prefix.size ? area_range(token.area) : (Range){0};
         signs->gathers_below |= is_aggregate && read.first.column == cell->column && read.last.column == cell->column &&
-                                read.first.row > row && token.area.is_range;
+                                read.first.row > row && read.first.row <= search->body.last.row && token.area.is_range;
         if (read.first.column > cell->column || read.last.column < cell->column || read.last.row >= row ||
             read.last.row < search->body.first.row)
             continue;

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "xlsx/structure/groups.h"
 #include "xlsx/structure/lists.h"
+#include "xlsx/structure/lower_lists.h"
 #include "xlsx/structure/points.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/structure/sorted_formulas.h"
@@ -123,6 +124,7 @@ static int take_body(Keys *keys, Step *step) {
     if (is_whole && content.first.row && json_boolean(step->op, "header", true)) {
         range.first.row = content.first.row;
         TRY(list_drop_titles_and_notes(&range, step->sheet));
+        TRY(list_keep_first(&range, step->sheet));
     }
     keys->headed = keys->body = range;
     TRY(find_header(&has_header, keys, step));
