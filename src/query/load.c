@@ -226,7 +226,7 @@ static int bind_entry(Loader *loader, const Entry *entry) {
             break;
         }
         loader_tally_label(loader, tally, text);
-        tally_text(tally, text);
+        tally_text(loader, tally, text);
         if (!tally->text && !loader->notes)
             tally->text =
                 text_format(ctx, "\"%s\" at %s", text_brief(ctx, slice_copy(ctx, text), 40), place_of(loader, entry));

@@ -17,6 +17,7 @@ typedef struct Tally {
     size_t spelled_dates;    /* Texts such as 11/20/2008. */
     size_t measures;         /* Texts such as 15 kB. */
     size_t measure_digits;   /* SIZE_MAX unless they all start with as many. */
+    const char *misread;     /* The first text of whose figure CAST would read a part, or nothing. */
     unsigned uses;           /* By the statement at hand. */
     bool takes_integers;     /* It is made text, where a REAL would read 7.0. */
     const char *text;        /* The first that is no mark for a missing value, with its place. */
@@ -75,7 +76,7 @@ typedef struct Loader {
 int loader_leaves_out(bool *out, Loader *loader);
 /* Makes a column take its whole numbers as the statement needs them. */
 void loader_begin_column(const Loader *loader, Tally *tally, const char *name);
-void tally_text(Tally *tally, Slice text);
+void tally_text(const Loader *loader, Tally *tally, Slice text);
 /* For each text or date, before it is counted. */
 void loader_tally_label(const Loader *loader, Tally *tally, Slice text);
 /* After the last row: gives the columns their types, and notes those that the statement takes for another. */

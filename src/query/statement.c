@@ -174,6 +174,9 @@ static unsigned uses_in(Around at) {
         (slice_is(at.before, ",") && at.earlier.size > 1 && text_starts(at.earlier.data, "'%") &&
          slice_is(at.after, ")")))
         uses |= USE_AS_DATE;
+    if (slice_in_caseless(at.after, "as") &&
+        slice_in_caseless(at.further, "real int integer numeric decimal float double"))
+        uses |= USE_CAST_TO_NUMBER;
     if (slice_in_caseless(function, "coalesce ifnull nullif"))
         uses |= USE_DEFAULTED;
     if (slice_is(at.before, "|") || slice_in_caseless(at.after, "| like glob") ||

@@ -24,6 +24,7 @@ typedef enum ColumnUse {
     USE_AGAINST_MIDNIGHT = 1 << 17,   /* A day and 00:00, which comes after that day alone. */
     USE_SORTED = 1 << 18,             /* A key of ORDER BY as it is, by its name or its position. */
     USE_AS_KEY = 1 << 19,             /* Rows are grouped by it, or chosen by what it equals. */
+    USE_CAST_TO_NUMBER = 1 << 20,
     USES_CALCULATED = USE_ARITHMETIC | USE_SUMMED | USE_DEFAULTED | USE_RANKED
 } ColumnUse;
 

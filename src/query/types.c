@@ -47,8 +47,38 @@ static void tally_measure(Tally *tally, Slice text) {
     tally->measure_digits = !tally->measures++ || tally->measure_digits == digits ? digits : SIZE_MAX;
 }
 
-void tally_text(Tally *tally, Slice text) {
+/* The rest of a text that starts with one of some marks; no data if it does not. */
+static Slice after_mark(Slice text, const char *const *marks) {
+    for (; *marks; marks++)
+        if (slice_starts(text, *marks))
+            return slice_from(text, strlen(*marks));
+    return (Slice){0};
+}
+
+/* CAST stops at the first byte that is no part of a plain number, so "1,200" is 1 and "$5" is 0. */
+static bool is_misread_by_cast(Slice text) {
+    static const char *const signs[] = {"$", "€", "£", "¥", "₹", "₽", "−", "(", NULL};
+    static const char *const spaces[] = {" ", "\u00A0", "\u202F", "'", "’", NULL};
+    if (slice_starts(text, "-"))
+        text = slice_from(text, 1);
+    Slice rest = slice_trim(after_mark(text, signs));
+    if (take_digits(&rest))
+        return true;
+    size_t digits = take_digits(&text);
+    rest = after_mark(text, spaces);
+    if (digits && digits <= 3 && take_digits(&rest) == 3)
+        return true;
+    if (digits && slice_starts(text, ".")) {
+        text = slice_from(text, 1);
+        digits = take_digits(&text);
+    }
+    return digits && text.size > 1 && text.data[0] == ',' && is_digit(text.data[1]);
+}
+
+void tally_text(const Loader *loader, Tally *tally, Slice text) {
     double number;
+    if (tally->uses & USE_CAST_TO_NUMBER && !tally->misread && is_misread_by_cast(text))
+        tally->misread = slice_copy(loader->ctx, text);
     tally->spelled_dates += spells_date(text);
     tally_measure(tally, text);
     if (tally->texts++ > tally->numerals + tally->numbers || !(is_digit(*text.data) || *text.data == '-') ||
@@ -113,6 +143,14 @@ static Hazard misuse(const Loader *loader, const char *name, const Tally *tally)
     const char *column = sql_name(ctx, name);
     unsigned uses = tally->uses;
     unsigned as_other = USE_ARITHMETIC | USE_PICK_AS_NUMBER | USE_AGAINST_NUMBER | USE_AGAINST_ODD_DATE;
+    /* A statement that also treats it as text may have cleaned it, or left those rows out. */
+    if (tally->misread && !(uses & USE_AS_TEXT) && !statement_has(loader->database->sql, "typeof"))
+        return (Hazard){.problem = text_format(ctx, "holds text such as \"%s\", whose figure CAST would misread",
+                                               text_brief(ctx, tally->misread, 40)),
+                        .remedy = text_format(ctx,
+                                              "First take out signs of currency and separators of thousands, and make "
+                                              "a decimal comma a point, as in CAST(replace(%s, ',', '') AS REAL).",
+                                              column)};
     if (tally->clocks && tally->clocks == tally->numbers) {
         if (!(uses & (as_other | USE_SUMMED)))
             return (Hazard){0};

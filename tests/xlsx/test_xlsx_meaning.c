@@ -254,6 +254,18 @@ TEST(a_list_goes_on_after_its_header_again_or_a_record_with_no_figures) {
     assert_has(markdown_of("a.xlsx"), "|10|f|7|");
 }
 
+TEST(a_cast_does_not_cut_a_figure_short) {
+    static const char *const prices[] = {"1 200 kr", "1,200 each", "3,5 kg", "$5 each"};
+    for (size_t index = 0; index < COUNT(prices); index++) {
+        make(quoted("['Item','Price'],['a','400 kr'],['b','%s']", prices[index]));
+        assert_has(doubt("SELECT sum(CAST(Price AS REAL)) FROM S"), "CAST would misread");
+    }
+    make("['Item','Price'],['a','400 kr'],['b','1 200 kr']");
+    assert_json(ask("SELECT sum(CAST(replace(Price, char(32), char()) AS REAL)) FROM S"), "rows", "[[1600]]");
+    make("['Item','Price'],['a','400 kr'],['b','1.5 kr, net']");
+    assert_json(ask("SELECT sum(CAST(Price AS REAL)) FROM S"), "rows", "[[401.5]]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_group_keeps_its_label_when_that_row_is_deleted),
                                        CASE(a_longer_list_beside_the_first_adds_no_records),
@@ -275,6 +287,7 @@ int main(void) {
                                        CASE(a_new_column_of_fractions_does_not_show_as_zeros),
                                        CASE(rows_are_appended_to_the_list_whose_headers_they_name),
                                        CASE(a_second_list_is_no_part_of_the_first),
-                                       CASE(a_list_goes_on_after_its_header_again_or_a_record_with_no_figures)};
+                                       CASE(a_list_goes_on_after_its_header_again_or_a_record_with_no_figures),
+                                       CASE(a_cast_does_not_cut_a_figure_short)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
