@@ -266,6 +266,23 @@ TEST(a_cast_does_not_cut_a_figure_short) {
     assert_json(ask("SELECT sum(CAST(Price AS REAL)) FROM S"), "rows", "[[401.5]]");
 }
 
+TEST(an_appended_date_looks_like_the_last_of_its_column) {
+    make("['Item','Sent','Paid'],['a'],['b'],['c']");
+    edit("a.xlsx", "{'op':'format_cells','range':'B2:C2','number_format':'d mmm yy'},"
+                   "{'op':'set_cells','cells':{'B2:C2':'2026-01-05','B3':'open'}},"
+                   "{'op':'append_rows','rows':[['d',{'value':'2026-03-01','type':'date'},'2026-03-02']]}");
+    assert_has(markdown_of("a.xlsx"), "|5|d|1 Mar 26|2 Mar 26|");
+}
+
+TEST(a_formula_shows_a_named_date_as_one) {
+    make("['Start','Days'],[{'value':'2026-03-01','type':'date'},3]");
+    edit("a.xlsx",
+         "{'op':'set_name','name':'start','refers_to':'S!A2'},{'op':'set_name','name':'wait','refers_to':'S!B2'},"
+         "{'op':'add_sheet','name':'T','rows':[[{'formula':'start'},{'formula':'start+wait'},{'formula':'start-start'}]"
+         "]}");
+    assert_has(markdown_of("a.xlsx"), "|1|2026-03-01|2026-03-04|0|");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_group_keeps_its_label_when_that_row_is_deleted),
                                        CASE(a_longer_list_beside_the_first_adds_no_records),
@@ -288,6 +305,8 @@ int main(void) {
                                        CASE(rows_are_appended_to_the_list_whose_headers_they_name),
                                        CASE(a_second_list_is_no_part_of_the_first),
                                        CASE(a_list_goes_on_after_its_header_again_or_a_record_with_no_figures),
-                                       CASE(a_cast_does_not_cut_a_figure_short)};
+                                       CASE(a_cast_does_not_cut_a_figure_short),
+                                       CASE(an_appended_date_looks_like_the_last_of_its_column),
+                                       CASE(a_formula_shows_a_named_date_as_one)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

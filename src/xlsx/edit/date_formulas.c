@@ -1,10 +1,21 @@
 /* A formula that plainly gives a date is shown as one, as when it is typed into Excel. */
 #include "xlsx/edit/edit.h"
 
-/* The format of a reference's first cell; NULL if that is empty or on another sheet. */
+/* The format of the first cell of a reference on this sheet, or of a name. NULL if that is empty, and for any other
+ * term. */
 static int format_at(const NumberFormat **out, Sheet *sheet, const Term *term) {
     Cell *cell = NULL;
+    Range range;
     *out = NULL;
+    if (term && term->kind == TERM_NAME && !term->prefix_size) {
+        SCRATCH(scratch, sheet->book->ctx);
+        Sheet *named =
+            reference_cells(&range, &scratch, sheet->book, sheet, workbook_find_name(sheet->book, sheet, term->text));
+        if (named && named->has_cells) {
+            TRY(sheet_grid(named));
+            TRY(grid_find_cell(&cell, named->grid, range.first));
+        }
+    }
     if (term && term->kind == TERM_REFERENCE && !term->prefix_size)
         TRY(grid_find_cell(&cell, sheet->grid, area_range(term->area).first));
     return cell ? workbook_number_format(out, sheet->book, cell->style) : 0;
@@ -32,7 +43,8 @@ static int adds_days(bool *out, Sheet *sheet, const Term *term) {
         if (term->kind == TERM_CONSTANT)
             *out = term->constant.kind == DATUM_NUMBER && (term->joint == SIGN_PLUS || term->joint == SIGN_MINUS);
         else
-            *out = term->joint == SIGN_PLUS && term->kind == TERM_REFERENCE && !(format && format->is_date);
+            *out = term->joint == SIGN_PLUS && (term->kind == TERM_REFERENCE || (term->kind == TERM_NAME && format)) &&
+                   !(format && format->is_date);
     }
     return 0;
 }

@@ -1,4 +1,5 @@
 /* append_rows: more rows at the end of a table or of a sheet's data. */
+#include "calc/dates.h"
 #include "xlsx/formula/spelling.h"
 #include "xlsx/objects/objects.h"
 #include "xlsx/structure/choices.h"
@@ -44,6 +45,42 @@ static int named_column(uint32_t *out, Step *step, Range headed, const char *nam
     return step_column(out, step, headed, name);
 }
 
+/* In a column with gaps, the cell above may have no format to pass on. A date then takes that of the nearest value
+ * above it, if that is a date too. One that is given as a date looks past a few texts, such as "open". */
+static int take_date_format(Sheet *sheet, Address at, uint32_t header, const Json *content) {
+    enum { MOST_TEXTS = 10 };
+    Workbook *book = sheet->book;
+    bool is_typed = text_equal(json_string(content, "type", NULL), "date");
+    const Json *value = is_typed ? json_get(content, "value") : content;
+    const NumberFormat *format;
+    Cell *cell;
+    Row *row;
+    double serial;
+    if (!content_spells_date(value, book))
+        return 0;
+    TRY(grid_edit_cell(&cell, &row, sheet->grid, at));
+    TRY(workbook_number_format(&format, book, cell->style));
+    if (!text_equal_caseless(format->code, "General"))
+        return 0;
+    Cell *above = NULL;
+    size_t texts_left = is_typed ? MOST_TEXTS : 1;
+    for (Address up = {at.row - 1, at.column}; up.row > header && texts_left && !above; up.row--) {
+        TRY(grid_find_cell(&cell, sheet->grid, up));
+        if (cell_has_content(cell) && cell->type == CELL_NUMBER)
+            above = cell;
+        else if (cell_has_content(cell))
+            texts_left--;
+    }
+    if (!above)
+        return 0;
+    TRY(workbook_number_format(&format, book, above->style));
+    bool has_day = date_parse_iso(&serial, slice_of(value->valuestring), book->date1904) != TIME_ONLY;
+    if (!format->is_date || format->shows_date != has_day)
+        return 0;
+    TRY(grid_edit_cell(&cell, &row, sheet->grid, at));
+    return workbook_style_with_format(&cell->style, book, cell->style, format->code);
+}
+
 /* A row is a list from the first column on, or an object by header. Null leaves a cell to its column's formula. */
 static int write_appended(Step *step, Range headed, uint32_t number) {
     Map columns = {0};
@@ -61,6 +98,7 @@ static int write_appended(Step *step, Range headed, uint32_t number) {
                 return INVALID(step, "Add the column first.", "a row has more cells than %s has columns",
                                range_text(step->ctx, headed));
             TRY(sheet_check_uncovered(step->sheet, at, content));
+            TRY(take_date_format(step->sheet, at, headed.first.row, content));
             if (!cJSON_IsNull(content))
                 TRY(cell_write(step->sheet, at, content));
             at.column++;
