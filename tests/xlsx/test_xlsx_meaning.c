@@ -227,6 +227,62 @@ TEST(a_new_column_of_fractions_does_not_show_as_zeros) {
     }
 }
 
+static void make_two_lists(void) {
+    make("['Project','Owner','Cost'],['b','Ann',{'formula':'SUMIF($A$6:$A$8,A2,C$6:C$8)'}],"
+         "['a','Bo',{'formula':'SUMIF($A$6:$A$8,A3,C$6:C$8)'}],[],"
+         "['Key','Item','Cost'],['b','x',1],['a','y',2],['b','z',4]");
+}
+
+TEST(rows_are_appended_to_the_list_whose_headers_they_name) {
+    make_two_lists();
+    edit("a.xlsx", "{'op':'append_rows','rows':[{'Project':'c','Owner':'Cy'}]},"
+                   "{'op':'append_rows','rows':[{'Key':'c','Item':'w','Cost':8}]}");
+    assert_has(markdown_of("a.xlsx"), "|4|c|Cy|8|\n|6|Key|Item|Cost|");
+    assert_has(markdown_of("a.xlsx"), "|10|c|w|8|");
+}
+
+TEST(a_second_list_is_no_part_of_the_first) {
+    make_two_lists();
+    assert_has(doubt("SELECT count(*) FROM S"), "more than one list");
+    edit("a.xlsx", "{'op':'sort_range','range':'A:C','by':['Project']},{'op':'set_filter','show':{'Owner':['Bo']}}");
+    assert_has(markdown_of("a.xlsx"), "|2|a|Bo|2|\n|3 (hidden)|b|Ann|5|\n|5|Key|Item|Cost|\n|6|b|x|1|");
+}
+
+TEST(a_list_goes_on_after_its_header_again_or_a_record_with_no_figures) {
+    make("['Item','Low','High'],['a',1,2],['b',1,2],[],['Item','Low','High'],['c',3,4],[],['d','n/a','n/a'],['e',5,6]");
+    edit("a.xlsx", "{'op':'append_rows','rows':[{'Item':'f','Low':7}]}");
+    assert_has(markdown_of("a.xlsx"), "|10|f|7|");
+}
+
+TEST(a_cast_does_not_cut_a_figure_short) {
+    static const char *const prices[] = {"1 200 kr", "1,200 each", "3,5 kg", "$5 each"};
+    for (size_t index = 0; index < COUNT(prices); index++) {
+        make(quoted("['Item','Price'],['a','400 kr'],['b','%s']", prices[index]));
+        assert_has(doubt("SELECT sum(CAST(Price AS REAL)) FROM S"), "CAST would misread");
+    }
+    make("['Item','Price'],['a','400 kr'],['b','1 200 kr']");
+    assert_json(ask("SELECT sum(CAST(replace(Price, char(32), char()) AS REAL)) FROM S"), "rows", "[[1600]]");
+    make("['Item','Price'],['a','400 kr'],['b','1.5 kr, net']");
+    assert_json(ask("SELECT sum(CAST(Price AS REAL)) FROM S"), "rows", "[[401.5]]");
+}
+
+TEST(an_appended_date_looks_like_the_last_of_its_column) {
+    make("['Item','Sent','Paid'],['a'],['b'],['c']");
+    edit("a.xlsx", "{'op':'format_cells','range':'B2:C2','number_format':'d mmm yy'},"
+                   "{'op':'set_cells','cells':{'B2:C2':'2026-01-05','B3':'open'}},"
+                   "{'op':'append_rows','rows':[['d',{'value':'2026-03-01','type':'date'},'2026-03-02']]}");
+    assert_has(markdown_of("a.xlsx"), "|5|d|1 Mar 26|2 Mar 26|");
+}
+
+TEST(a_formula_shows_a_named_date_as_one) {
+    make("['Start','Days'],[{'value':'2026-03-01','type':'date'},3]");
+    edit("a.xlsx",
+         "{'op':'set_name','name':'start','refers_to':'S!A2'},{'op':'set_name','name':'wait','refers_to':'S!B2'},"
+         "{'op':'add_sheet','name':'T','rows':[[{'formula':'start'},{'formula':'start+wait'},{'formula':'start-start'}]"
+         "]}");
+    assert_has(markdown_of("a.xlsx"), "|1|2026-03-01|2026-03-04|0|");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_group_keeps_its_label_when_that_row_is_deleted),
                                        CASE(a_longer_list_beside_the_first_adds_no_records),
@@ -245,6 +301,12 @@ int main(void) {
                                        CASE(a_record_is_not_appended_under_typed_statistics),
                                        CASE(a_sort_does_not_part_records_from_their_headings),
                                        CASE(a_calculated_column_goes_on_intersecting),
-                                       CASE(a_new_column_of_fractions_does_not_show_as_zeros)};
+                                       CASE(a_new_column_of_fractions_does_not_show_as_zeros),
+                                       CASE(rows_are_appended_to_the_list_whose_headers_they_name),
+                                       CASE(a_second_list_is_no_part_of_the_first),
+                                       CASE(a_list_goes_on_after_its_header_again_or_a_record_with_no_figures),
+                                       CASE(a_cast_does_not_cut_a_figure_short),
+                                       CASE(an_appended_date_looks_like_the_last_of_its_column),
+                                       CASE(a_formula_shows_a_named_date_as_one)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
