@@ -46,8 +46,21 @@ TEST(an_item_keeps_its_bullet) {
     assert_has(dressed(), "- apples");
 }
 
+TEST(code_keeps_its_font_and_a_spacer_takes_no_number) {
+    for (int is_typewritten = 0; is_typewritten < 2; is_typewritten++) {
+        dress("# Gap\\n\\n# Scope\\n\\nmake all", "");
+        edit("a.docx",
+             "{'op':'define_style','name':'Listing','font':'Menlo'},{'op':'replace_text','find':'Gap','with':''},"
+             "{'op':'define_style','name':'Normal','font':'%s'}",
+             is_typewritten ? "Courier" : "Arial");
+        assert_has(dressed(), "# 1 Scope");
+        assert_int_equal(strstr(read_part("a.docx", "word/styles.xml"), "Menlo") == NULL, is_typewritten);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(headings_take_numbers_only_if_they_had_none),
-                                       CASE(a_large_line_takes_no_chapters_number), CASE(an_item_keeps_its_bullet)};
+                                       CASE(a_large_line_takes_no_chapters_number), CASE(an_item_keeps_its_bullet),
+                                       CASE(code_keeps_its_font_and_a_spacer_takes_no_number)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

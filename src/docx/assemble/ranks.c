@@ -31,7 +31,9 @@ void ranks_keep(const Ranks *ranks, DocumentEditor *editor) {
     enum { BODY_TEXT = 9 };
     Context *ctx = editor->ctx;
     EACH (rank, &ranks->all) {
-        keep_list(rank, rank->heading_level && !ranks->numbers_headings, editor);
+        /* An empty line in a heading's style only makes room. */
+        bool has_title = rank->heading_level && slice_trim(slice_of(line_text(ctx, rank->paragraph))).size;
+        keep_list(rank, has_title && !ranks->numbers_headings, editor);
         if (paragraph_heading_level(editor->document, rank->paragraph) != rank->heading_level)
             xml_set_integer(ctx, property_ensure(ctx, properties_of(ctx, rank->paragraph), "w:outlineLvl"), "w:val",
                             rank->heading_level ? rank->heading_level - 1 : BODY_TEXT);

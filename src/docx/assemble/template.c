@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "docx/assemble/ranks.h"
 #include "docx/assemble/sections.h"
+#include "docx/compose/compose.h"
 #include "docx/core/clauses.h"
 #include "text/symbols.h"
 
@@ -226,9 +227,16 @@ static void fit_blocks(DocumentEditor *editor) {
     }
 }
 
-/* A style that only we have stays, in the house's font. */
+static bool is_typewritten(const Document *document) {
+    Sources sources = {.paragraph_style = document->default_style,
+                       .defaults = xml_at(document->styles, "w:docDefaults/w:rPrDefault")};
+    return font_is_for_code(stated(document, &sources, "w:rPr/w:rFonts", "w:ascii"));
+}
+
+/* A style that only we have stays, in the house's font. One for code keeps its own, in which its columns line up. */
 static int match_styles(Dressing *job) {
     XmlNode *numbering;
+    bool has_code = !is_typewritten(job->editor->document);
     EACH_NAMED (style, job->editor->document->styles, "w:style") {
         const XmlNode *theirs = their_style(job, style);
         const char *id = xml_get(theirs, "w:styleId");
@@ -236,7 +244,8 @@ static int match_styles(Dressing *job) {
             TRY(map_put(job->ctx, &job->import.styles, id, xml_get(style, "w:styleId")));
             TRY(node_map_put(job->ctx, &job->replaced, style, theirs));
         } else if (xml_child(style, "w:rPr") && !needs_font(xml_child(style, "w:rPr")) &&
-                   !text_starts(word_value(style, "w:name"), "HTML")) {
+                   !text_starts(word_value(style, "w:name"), "HTML") &&
+                   !(has_code && font_is_for_code(xml_get(xml_at(style, "w:rPr/w:rFonts"), "w:ascii")))) {
             xml_remove_children(xml_child(style, "w:rPr"), "w:rFonts");
         }
     }

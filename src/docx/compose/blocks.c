@@ -50,17 +50,21 @@ static bool is_spacer_or_title(DocumentEditor *editor, const XmlNode *paragraph)
            (!own_bold && word_is_on(style_property(document, paragraph_style(document, paragraph), "w:rPr/w:b")));
 }
 
-bool paragraph_is_code(const Document *document, const XmlNode *paragraph) {
+bool font_is_for_code(const char *font) {
     static const char *const typefaces[] = {"mono ", "courier", "consol", "menlo", "monaco", " code", "typewriter"};
+    for (size_t index = 0; font && index < COUNT(typefaces); index++)
+        if (strcasestr(font, typefaces[index]))
+            return true;
+    return font && text_ends(font, "Mono");
+}
+
+bool paragraph_is_code(const Document *document, const XmlNode *paragraph) {
     if (!xml_is(paragraph, "w:p"))
         return false;
     const char *font =
         text_or(xml_get(xml_child(paragraph_look(paragraph), "w:rFonts"), "w:ascii"),
                 xml_get(style_property(document, paragraph_style(document, paragraph), "w:rPr/w:rFonts"), "w:ascii"));
-    for (size_t index = 0; font && index < COUNT(typefaces); index++)
-        if (strcasestr(font, typefaces[index]))
-            return true;
-    return font && text_ends(font, "Mono");
+    return font_is_for_code(font);
 }
 
 static bool is_body_text(DocumentEditor *editor, const XmlNode *paragraph) {

@@ -53,6 +53,8 @@ const char *source_restore(Context *ctx, const Source *source, const char *text)
 Composer composer_at(DocumentEditor *editor, const Place *place);
 /* Whether a block is a paragraph in a typeface of fixed width. */
 bool paragraph_is_code(const Document *document, const XmlNode *paragraph);
+/* Whether its name is that of a font whose letters all have one width. It may be NULL. */
+bool font_is_for_code(const char *font);
 /* Of the text, in twips. Unless it was given, it is looked up at the place when it is first needed. */
 int64_t composer_width(Composer *composer);
 /* Gives a holder of new blocks. */
