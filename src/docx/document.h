@@ -77,6 +77,8 @@ bool word_is_covered(const XmlNode *node);
 int hidden_equations(NodeList *out, Context *ctx, const Document *document, const XmlNode *root);
 /* print.c: changes a copy that LibreOffice is to convert or draw, so that it shows what Word does. */
 int document_prepare_export(bool *changed, Package *package, const char *to);
+/* 1 to 9, or 0 for body text, as Word's tables of contents have it. */
+int paragraph_outline_level(const Document *document, const XmlNode *paragraph);
 /* 1 to 9, or 0 for a paragraph that is no heading. */
 int paragraph_heading_level(const Document *document, const XmlNode *paragraph);
 /* By name, whatever the case. NULL if there is none. */

@@ -24,12 +24,25 @@ const XmlNode *paragraph_property(const Document *document, const XmlNode *parag
     return own ? own : style_property(document, paragraph_style(document, paragraph), path);
 }
 
-int paragraph_heading_level(const Document *document, const XmlNode *paragraph) {
+int paragraph_outline_level(const Document *document, const XmlNode *paragraph) {
     Slice name = slice_of(word_value(paragraph_style(document, paragraph), "w:name"));
     int64_t level = slice_starts_caseless(name, "heading ") ? integer_or(name.data + strlen("heading "), 0) : 0;
     if (!level)
         level = xml_integer(paragraph_property(document, paragraph, "w:pPr/w:outlineLvl"), "w:val", -1) + 1;
     return level >= 1 && level <= 9 ? (int)level : 0;
+}
+
+/* Some programs write the ninth level for body text, so there it takes the style or the look of a heading too. */
+int paragraph_heading_level(const Document *document, const XmlNode *paragraph) {
+    static const char *const looks[] = {"w:pPr/w:keepNext", "w:rPr/w:b", "w:rPr/w:i", "w:rPr/w:caps"};
+    int level = paragraph_outline_level(document, paragraph);
+    if (level < 9)
+        return level;
+    const XmlNode *style = paragraph_style(document, paragraph);
+    bool is_heading = slice_starts_caseless(slice_of(word_value(style, "w:name")), "heading ");
+    for (size_t index = 0; index < COUNT(looks); index++)
+        is_heading |= word_is_on(style_property(document, style, looks[index]));
+    return is_heading ? level : 0;
 }
 
 static int index_style(Document *document, XmlNode *style) {

@@ -84,8 +84,17 @@ TEST(chapters_keep_starting_their_pages) {
     assert_string_equal(pages(), "AB|C|N");
 }
 
+TEST(body_text_on_the_ninth_level_is_no_heading) {
+    make_document("a.docx", H(0, "Top") H(8, "Plain words.") P("Deep"));
+    edit("a.docx", "{'op':'define_style','name':'Ninth','outline_level':9,'bold':true},{'op':'format_paragraph','block'"
+                   ":'Deep','style':'Ninth'}");
+    assert_has(markdown_of("a.docx"), "] Plain words.");
+    assert_has(markdown_of("a.docx"), "# Deep");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_reference_follows_a_number_that_is_retyped),
-                                       CASE(chapters_keep_starting_their_pages)};
+                                       CASE(chapters_keep_starting_their_pages),
+                                       CASE(body_text_on_the_ninth_level_is_no_heading)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

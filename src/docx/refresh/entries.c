@@ -184,9 +184,9 @@ static int add_run_in(EntryList *out, Context *ctx, const Document *document, co
 static int add_paragraph(EntryList *out, Context *ctx, const Document *document, const Field *contents,
                          const Numbered *paragraph, const FieldPointers *marks) {
     XmlNode *node = paragraph->node;
-    int level = contents_caption_label(contents)
-                    ? marks != NULL
-                    : listed_level(document, contents, paragraph_style(document, node), paragraph->heading_level);
+    int level = contents_caption_label(contents) ? marks != NULL
+                                                 : listed_level(document, contents, paragraph_style(document, node),
+                                                                paragraph_outline_level(document, node));
     if (marks && field_switch(contents, "\\a"))
         return add_entry(out, ctx, (Entry){node, 1, .text = words_after_number(ctx, node, marks->items[0])}, NULL);
     if (level)
