@@ -92,9 +92,25 @@ TEST(body_text_on_the_ninth_level_is_no_heading) {
     assert_has(markdown_of("a.docx"), "# Deep");
 }
 
+TEST(a_chapter_that_loses_the_head_of_its_section_still_starts_a_page) {
+#define SECTION "<w:p><w:pPr><w:sectPr/></w:pPr></w:p>"
+    const char *move = "{'op':'move','block':'Eel','section':true,'before':'Bee'}";
+    for (int is_tracked = 0; is_tracked < 2; is_tracked++) {
+        make_document("a.docx", H(0, "Ant") SECTION H(0, "Bee") SECTION H(0, "Cat") SECTION H(0, "Dog") H(0, "Eel")
+                                    H(0, "Fox") SECTION H(0, "Gnu") "<w:sectPr/>");
+        change(is_tracked, move);
+        change(false, "{'op':'accept_changes'}");
+        assert_string_equal(pages(), "AE|BCDFG");
+    }
+    make_document("a.docx", P("Cover") SECTION H(0, "Bee") H(0, "Dog") H(0, "Eel") H(0, "Fox") "<w:sectPr/>");
+    change(false, move);
+    assert_string_equal(pages(), "CEBDF");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_reference_follows_a_number_that_is_retyped),
                                        CASE(chapters_keep_starting_their_pages),
-                                       CASE(body_text_on_the_ninth_level_is_no_heading)};
+                                       CASE(body_text_on_the_ninth_level_is_no_heading),
+                                       CASE(a_chapter_that_loses_the_head_of_its_section_still_starts_a_page)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

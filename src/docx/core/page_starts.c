@@ -103,6 +103,19 @@ bool level_starts_pages(const DocumentEditor *editor, int level) {
     return by_hand && by_hand + by_section >= 2;
 }
 
+bool heading_starts_page_like_most(const DocumentEditor *editor, const XmlNode *heading) {
+    int level = level_of(editor, heading);
+    size_t count = 0, starts = 0;
+    if (!level || !heading_starts_page(editor, heading))
+        return false;
+    /* The first may owe its page to a cover or the contents. */
+    EACH_NAMED (paragraph, editor->body, "w:p")
+        if (level_of(editor, paragraph) == level && count++)
+            starts += heading_starts_page(editor, paragraph);
+    /* Two section breaks may be there only to turn a page and turn it back. */
+    return starts > 2 && 2 * starts >= count;
+}
+
 void paragraph_drop_second_break(DocumentEditor *editor, XmlNode *paragraph) {
     if (!word_is_on(xml_at(paragraph, "w:pPr/w:pageBreakBefore")) || start_from_before(editor, paragraph) != BY_BREAK)
         return;

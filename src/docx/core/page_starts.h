@@ -17,6 +17,8 @@ bool heading_starts_page(const DocumentEditor *editor, const XmlNode *heading);
 void heading_give_page(DocumentEditor *editor, XmlNode *heading);
 /* Whether all headings of a level but the first start a page, at least two by hand and not only by section breaks. */
 bool level_starts_pages(const DocumentEditor *editor, int level);
+/* Whether it is a heading that starts a page, as most of its level do in one way or another. */
+bool heading_starts_page_like_most(const DocumentEditor *editor, const XmlNode *heading);
 /* Takes its own w:pageBreakBefore from a paragraph that follows a page break, since the two leave a blank page. */
 void paragraph_drop_second_break(DocumentEditor *editor, XmlNode *paragraph);
 

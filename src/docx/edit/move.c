@@ -354,6 +354,16 @@ static bool place_chapter(DocumentEditor *editor, const NodeList *blocks, Place 
     return xml_is(first, "w:p") && level_starts_pages(editor, paragraph_heading_level(editor->document, first));
 }
 
+/* The heading at a place, if it is to go on starting a page once a chapter has moved in before it. */
+static XmlNode *displaced_heading(const DocumentEditor *editor, const XmlNode *first, const Place *place) {
+    const XmlNode *before = block_before(place);
+    XmlNode *next = before ? heading_after(editor, before) : place->next;
+    if (!xml_is(first, "w:p") || !heading_starts_page_like_most(editor, next))
+        return NULL;
+    return paragraph_heading_level(editor->document, first) >= paragraph_heading_level(editor->document, next) ? next
+                                                                                                               : NULL;
+}
+
 /* `left` is the heading that started a page after the old place. */
 static void keep_page_starts(DocumentEditor *editor, Ends moved, XmlNode *left, bool starts_page) {
     XmlNode *next = starts_page && moved.last ? heading_after(editor, moved.last) : NULL;
@@ -416,6 +426,8 @@ int docx_move(Edit *edit, const Json *op, Json *change) {
     TRY(blank_pages_note(editor));
     XmlNode *left = section_leave_page_break(editor, &blocks, op);
     bool starts_page = place_chapter(editor, &blocks, &place);
+    bool had_page = heading_starts_page_like_most(editor, blocks.items[0]);
+    XmlNode *displaced = displaced_heading(editor, blocks.items[0], &place);
     bool may_end_in_break = !json_boolean(op, "section", false) || last_page_break(editor);
     take_in_control(&blocks);
     XmlNode *parent = blocks.items[0]->parent;
@@ -450,5 +462,7 @@ int docx_move(Edit *edit, const Json *op, Json *change) {
     Ends moved;
     TRY((editor->tracking ? move_tracked : move_untracked)(&moved, editor, &blocks, &place, change));
     keep_page_starts(editor, moved, left, starts_page);
+    heading_give_page(editor, had_page ? moved.first : NULL);
+    heading_give_page(editor, displaced);
     return may_end_in_break ? 0 : page_break_drop(editor, last_page_break(editor), true);
 }
