@@ -136,10 +136,33 @@ TEST(a_change_in_moved_text_is_not_rejected_in_vain) {
     assert_has(markdown_of("out.docx"), "] Pay 10 now.");
 }
 
+TEST(a_block_added_in_what_the_other_cut_is_a_collision) {
+    static const struct {
+        const char *after, *markdown;
+        bool collides;
+    } cases[] = {{"Beta", "New.", true},
+                 {"Gamma", "New.", true},
+                 {"Beta", "# New.", true},
+                 {"Gamma", "# New.", false},
+                 {"Alpha", "New.", false}};
+    for (size_t index = 0; index < 2 * COUNT(cases); index++) {
+        make_copies("# One\\n\\nAlpha.\\n\\n# Two\\n\\nBeta.\\n\\nGamma.\\n\\n# Three\\n\\nEnd.");
+        tracked(index % 2 ? "a.docx" : "b.docx", "Al", "{'op':'delete','block':'Two','section':true}");
+        tracked(index % 2 ? "b.docx" : "a.docx", "Bo",
+                text_format(fixture.ctx, "{'op':'insert','after':'%s','markdown':'%s'}", cases[index / 2].after,
+                            cases[index / 2].markdown));
+        Json *result = edit("a.docx", "{'op':'combine','path':'b.docx'}");
+        if (cases[index / 2].collides)
+            assert_string_equal(text_at(result, "changes/0/collisions/0/text"), "New.");
+        else
+            assert_null(at(result, "changes/0/collisions"));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_change_in_moved_text_is_not_rejected_in_vain), CASE(a_paragraph_that_goes_leaves_no_words_of_another),
-        CASE(a_change_to_a_change_joins_no_figures), CASE(a_row_or_column_that_both_deleted_is_each_ones),
-        CASE(a_comment_keeps_to_words_that_another_moved)};
+        CASE(a_change_to_a_change_joins_no_figures),          CASE(a_row_or_column_that_both_deleted_is_each_ones),
+        CASE(a_comment_keeps_to_words_that_another_moved),    CASE(a_block_added_in_what_the_other_cut_is_a_collision)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

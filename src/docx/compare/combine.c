@@ -190,6 +190,7 @@ int docx_combine(Edit *edit, const Json *op, Json *change) {
     TRY(sittings_note(&sittings, &job));
     TRY(comparison_run(&job));
     TRY(stranded_keep_apart(&sittings, editor->document));
+    TRY(stranded_note_blocks(&sittings, &job));
     TRY(comments_follow_moves(editor));
     editor->has_combined = true;
     editor->author = author;

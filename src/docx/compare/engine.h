@@ -217,3 +217,5 @@ const char *who_and_when(Context *ctx, const XmlNode *change);
 /* The first comes before the copies are combined, and the second after. */
 int sittings_note(Sittings *out, Comparison *job);
 int stranded_keep_apart(const Sittings *sittings, Document *document);
+/* Notes as collisions the blocks that one copy added amid those that the other cut, or under a heading that it cut. */
+int stranded_note_blocks(const Sittings *sittings, Comparison *job);

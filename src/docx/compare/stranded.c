@@ -1,5 +1,6 @@
 /* Words that one reviewer inserted in a paragraph that the other deleted. With its mark deleted they would run on into
- * a neighbour, so the mark stays, and its deletion is kept as a second that waits for the paragraph to be empty. */
+ * a neighbour, so the mark stays, and its deletion is kept as a second that waits for the paragraph to be empty.
+ * Whole blocks that one inserted in what the other cut stay too, and are collisions. */
 #include "docx/compare/engine.h"
 #include "docx/core/seconds.h"
 
@@ -107,5 +108,72 @@ int stranded_keep_apart(const Sittings *sittings, Document *document) {
     }
     EACH (first, &firsts)
         keep_apart(sittings, *first);
+    return 0;
+}
+
+/* The copies that took out all that the draft had in a block, and those that put in what it has now. */
+typedef struct Fate {
+    unsigned cut_in, added_in;
+    bool is_kept;
+} Fate;
+
+static Fate fate_of(const Sittings *sittings, const XmlNode *block) {
+    Fate fate = {0};
+    EACH_BELOW (run, block, "w:r") {
+        const XmlNode *added = xml_ancestor(run, "w:ins"), *cut = xml_ancestor(run, "w:del");
+        added = added ? added : xml_ancestor(run, "w:moveTo");
+        cut = cut ? cut : xml_ancestor(run, "w:moveFrom");
+        if (cut) {
+            fate.cut_in |= copies_with(sittings, cut);
+            for (const XmlNode *second = second_of(cut); second; second = second_before(second))
+                fate.cut_in |= copies_with(sittings, second);
+        } else if (added && copies_with(sittings, added) != 3) {
+            fate.added_in |= copies_with(sittings, added);
+        } else if (!xml_child(run, "w:commentReference")) {
+            fate.is_kept = true;
+        }
+    }
+    return fate;
+}
+
+enum { HEADING_DEPTHS = 9, TEXT_DEPTH = 20 };
+
+/* Headings come first, then the levels of lists, and then all else. */
+static int depth_of(const Comparison *job, const XmlNode *block) {
+    const Document *document = job->editor->document;
+    if (!xml_is(block, "w:p"))
+        return TEXT_DEPTH;
+    if (paragraph_heading_level(document, block))
+        return paragraph_heading_level(document, block);
+    if (!xml_integer(paragraph_property(document, block, "w:pPr/w:numPr/w:numId"), "w:val", 0))
+        return TEXT_DEPTH;
+    int64_t level = xml_integer(paragraph_property(document, block, "w:pPr/w:numPr/w:ilvl"), "w:val", 0);
+    return HEADING_DEPTHS + 1 + (int)MIN(MAX(level, 0), 8);
+}
+
+int stranded_note_blocks(const Sittings *sittings, Comparison *job) {
+    unsigned cut_in = 0;   /* Of the blocks that have been cut since the last that was kept. */
+    int top = TEXT_DEPTH;  /* The least depth among those. */
+    XmlNode *added = NULL; /* The first block after them, if only the other copy has it. */
+    EACH_CHILD (block, job->editor->body) {
+        Fate fate = fate_of(sittings, block);
+        int depth = depth_of(job, block);
+        if (fate.is_kept || (fate.added_in & cut_in)) {
+            cut_in = 0;
+            top = TEXT_DEPTH;
+            added = NULL;
+        } else if (fate.cut_in) {
+            if (added && depth > HEADING_DEPTHS && fate.cut_in == cut_in)
+                TRY(comparison_note(job, &job->collisions, added));
+            cut_in = fate.cut_in;
+            top = MIN(top, depth);
+            added = NULL;
+        } else if (fate.added_in && cut_in && !added) {
+            added = block;
+            /* Plain text after a list is not under its last item. */
+            if (depth > top && (top <= HEADING_DEPTHS || depth < TEXT_DEPTH))
+                TRY(comparison_note(job, &job->collisions, added));
+        }
+    }
     return 0;
 }
