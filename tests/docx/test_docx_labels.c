@@ -155,6 +155,14 @@ TEST(a_number_in_steps_follows_headings_that_each_have_a_list) {
     assert_has(markdown_of("a.docx"), "See section 1.a.");
 }
 
+TEST(a_clause_after_a_standards_number_is_that_standards) {
+    generate_citing("per SP 800-90A Section 11.3, NIST SP 800‐38D, Section 8.2 and RFC 793 section 1.1; for USD 500, "
+                    "clause 1.1 holds.");
+    assert_null(at(call("office_check", "{'path':'a.docx'}"), "findings/0"));
+    edit("a.docx", RENUMBER);
+    assert_has(markdown_of("a.docx"), "RFC 793 section 1.1; for USD 500, clause 1.2 holds.");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_number_in_steps_follows_headings_that_each_have_a_list),
                                        CASE(a_number_with_letters_between_stops_follows_its_clause),
@@ -167,6 +175,7 @@ int main(void) {
                                        CASE(a_bare_address_ends_at_chinese_punctuation),
                                        CASE(a_new_chapter_starts_at_its_styles_outermost_level),
                                        CASE(east_asian_references_follow_their_captions),
-                                       CASE(a_first_caption_is_in_the_language_of_the_text)};
+                                       CASE(a_first_caption_is_in_the_language_of_the_text),
+                                       CASE(a_clause_after_a_standards_number_is_that_standards)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -152,8 +152,33 @@ static Slice take_last_word(Slice *text) {
     return (Slice){text->data + text->size, end - text->size};
 }
 
+/* "SP 800-90A", "RFC 793", "TS 24.301": a series in capitals, and a number in it. */
+static bool ends_with_a_designation(Slice text) {
+    enum { SHORTEST = 3 };
+    while (text.size && strchr(" ,(", text.data[text.size - 1]))
+        text.size--;
+    size_t start = text.size;
+    while (start && text.data[start - 1] != ' ' && !slice_starts(slice_from(text, start - 1), "\u00A0"))
+        start--;
+    if (!start)
+        return false;
+    Slice number = skip_spaces(slice_from(text, start - 1)), before = {text.data, start - 1},
+          series = take_last_word(&before);
+    if (number.size < SHORTEST || !is_digit(*number.data) || !is_alphanumeric(number, number.size - 1) ||
+        series.size < 2)
+        return false;
+    for (size_t index = 0; index < series.size; index++)
+        if (!is_capitalised(slice_from(series, index)))
+            return false;
+    return !memchr(number.data, ',', number.size) &&
+           !slice_in_caseless(series,
+                              CLAUSE_WORDS " " PART_WORDS " and or of to in fy usd eur gbp chf jpy cny inr cad aud");
+}
+
 bool ends_with_a_source(Slice text) {
     enum { YEAR_DIGITS = 4 };
+    if (ends_with_a_designation(text))
+        return true;
     Slice last = take_last_word(&text), previous = take_last_word(&text);
     for (int skipped = 0; skipped < 2 && slice_in_caseless(last, "see in at under especially"); skipped++) {
         last = previous;
