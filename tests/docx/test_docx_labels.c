@@ -163,6 +163,14 @@ TEST(a_clause_after_a_standards_number_is_that_standards) {
     assert_has(markdown_of("a.docx"), "RFC 793 section 1.1; for USD 500, clause 1.2 holds.");
 }
 
+TEST(a_number_in_steps_is_not_linked_by_half) {
+    generate_citing("see clause 1.1.b.");
+    assert_string_equal(text_at(edit("a.docx", "{'op':'link_references'}"), "changes/0/left/0/text"), "clause 1.1.b");
+    assert_null(at(call("office_check", "{'path':'a.docx'}"), "findings/0"));
+    edit("a.docx", RENUMBER);
+    assert_has(markdown_of("a.docx"), "see clause 1.2.c.");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_number_in_steps_follows_headings_that_each_have_a_list),
                                        CASE(a_number_with_letters_between_stops_follows_its_clause),
@@ -176,6 +184,7 @@ int main(void) {
                                        CASE(a_new_chapter_starts_at_its_styles_outermost_level),
                                        CASE(east_asian_references_follow_their_captions),
                                        CASE(a_first_caption_is_in_the_language_of_the_text),
-                                       CASE(a_clause_after_a_standards_number_is_that_standards)};
+                                       CASE(a_clause_after_a_standards_number_is_that_standards),
+                                       CASE(a_number_in_steps_is_not_linked_by_half)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

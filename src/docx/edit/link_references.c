@@ -59,8 +59,11 @@ static int link_citation(Linking *job, XmlNode *paragraph, const Citation *citat
     const char *rest;
     if (node_map_get(&job->live, line->pieces.items[passage_piece_at(line, citation->start)].node->parent))
         return 0;
-    const Numbered *target =
-        citation_target(&rest, &is_doubtful, is_new ? job->now : editor->before, paragraph, citation);
+    const Survey *survey = is_new ? job->now : editor->before;
+    /* A field for its first number alone would keep the others from following. */
+    if (!citation->is_foreign && citation_is_in_steps(survey, paragraph, citation))
+        return leave(job, paragraph, citation, "no field shows that clause's number with stops");
+    const Numbered *target = citation_target(&rest, &is_doubtful, survey, paragraph, citation);
     if (target && !is_new)
         target = clause_successor(job->now, target);
     bool is_label = line->text.data[citation->start] == '(';

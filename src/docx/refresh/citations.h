@@ -51,6 +51,8 @@ Slice number_stem(const char *number);
 const char *clause_in_steps(Context *ctx, const Numbered *clause);
 /* The first clause whose path is a number with letters, once that is written in steps; or NULL. */
 const Numbered *clause_by_steps(const Survey *survey, Slice number);
+/* Whether it names a counted clause with stops that the list does not show. */
+bool citation_is_in_steps(const Survey *survey, const XmlNode *paragraph, const Citation *citation);
 
 /* citations.c */
 

@@ -51,3 +51,13 @@ const Numbered *clause_by_steps(const Survey *survey, Slice number) {
     }
     return NULL;
 }
+
+bool citation_is_in_steps(const Survey *survey, const XmlNode *paragraph, const Citation *citation) {
+    const char *counted_rest, *rest;
+    bool is_doubtful;
+    if (!has_lettered_steps(slice_of(citation->number)))
+        return false;
+    const Numbered *counted = citation_target(&counted_rest, &is_doubtful, survey, paragraph, citation),
+                   *target = citation_any_target(&rest, &is_doubtful, survey, paragraph, citation);
+    return target && target->path && target != counted;
+}
