@@ -107,10 +107,24 @@ TEST(a_chapter_that_loses_the_head_of_its_section_still_starts_a_page) {
     assert_string_equal(pages(), "CEBDF");
 }
 
+TEST(a_quoted_heading_follows_its_number) {
+    for (int is_tracked = 0; is_tracked < 2; is_tracked++) {
+        make_document("a.docx", P("See “4. Care” and “4.1 ‘Hot’ wash”, not “4 apples” or “4. Careful”.")
+                                    P("Also “4. Care” of the Guide.") H(0, "3. Use") H(0, "4. Care")
+                                        H(1, "4.1. “Hot” wash (rare)"));
+        Json *result = change(is_tracked, "{'op':'replace_text','regex':true,'find':'^4','with':'5'}");
+        assert_json(result, "stale_references/0/unless", "'it names another document'");
+        change(false, "{'op':'accept_changes'}");
+        assert_has(markdown_of("a.docx"), "See “5. Care” and “5.1 ‘Hot’ wash”, not “4 apples” or “4. Careful”.");
+        assert_null(at(call("office_check", "{'path':'a.docx'}"), "findings/0"));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {CASE(a_reference_follows_a_number_that_is_retyped),
                                        CASE(chapters_keep_starting_their_pages),
                                        CASE(body_text_on_the_ninth_level_is_no_heading),
-                                       CASE(a_chapter_that_loses_the_head_of_its_section_still_starts_a_page)};
+                                       CASE(a_chapter_that_loses_the_head_of_its_section_still_starts_a_page),
+                                       CASE(a_quoted_heading_follows_its_number)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -281,8 +281,9 @@ static int check_citations(Contract *contract) {
             bool is_doubtful;
             const Numbered *target = citation_target(&rest, &is_doubtful, survey, line->paragraph, citation);
             Slice stem = {citation->number, strcspn(citation->number, "(")};
-            if (citation->is_foreign || !citation_names_clause(citation) || citation_is_label(citation) ||
-                map_find(&typed, stem) || citation_is_in_steps(survey, line->paragraph, citation) ||
+            if (citation->is_foreign || citation->title || !citation_names_clause(citation) ||
+                citation_is_label(citation) || map_find(&typed, stem) ||
+                citation_is_in_steps(survey, line->paragraph, citation) ||
                 (target && (!*rest || is_doubtful || has_letter(contract, survey, target, rest))))
                 continue;
             check_report(contract->check, SEVERITY_WARNING, "no_such_clause",

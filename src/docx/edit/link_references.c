@@ -64,6 +64,8 @@ static int link_citation(Linking *job, XmlNode *paragraph, const Citation *citat
     if (!citation->is_foreign && citation_is_in_steps(survey, paragraph, citation))
         return leave(job, paragraph, citation, "no field shows that clause's number with stops");
     const Numbered *target = citation_target(&rest, &is_doubtful, survey, paragraph, citation);
+    if (!target && citation->title)
+        return 0;
     if (target && !is_new)
         target = clause_successor(job->now, target);
     bool is_label = line->text.data[citation->start] == '(';

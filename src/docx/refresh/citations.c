@@ -1,9 +1,8 @@
-/* Finding typed references, and the clauses that they mean. */
+/* Finding typed references. */
 #include "docx/refresh/citations.h"
 
+#include "base/unicode.h"
 #include "docx/core/address.h"
-
-#include <strings.h>
 
 #define CLAUSE_WORDS                                                                                                \
     "section clause article paragraph para subsection subclause subparagraph sub-section sub-clause sub-paragraph " \
@@ -22,8 +21,6 @@
 /* These name another work in small letters too, as in "the library's documentation". */
 #define WORK_WORDS "documentation manual guide handbook specification spec datasheet book paper thesis"
 #define OWN_WORDS "this these present current"
-/* These name only what is numbered with the word itself. */
-#define PART_WORDS "schedule appendix annex exhibit chapter part attachment"
 
 static Slice skip_spaces(Slice text) {
     while (slice_starts(text, " ") || slice_starts(text, "\u00A0"))
@@ -410,6 +407,29 @@ static int take_east_asian(CitationList *out, Context *ctx, Slice whole, Slice *
     return LIST_ADD(ctx, out, citation);
 }
 
+/* “7. Care”, if the text starts with such a thing. */
+static int take_quoted_heading(CitationList *out, Context *ctx, Slice whole, Slice *rest) {
+    Slice inner = *rest, numbers = *rest;
+    const Enclosure *enclosure = enter_enclosure(&inner, "");
+    if (!enclosure)
+        return 0;
+    Slice title = slice_from(inner, number_size(inner));
+    title = slice_from(title, slice_starts(title, "."));
+    if (skip_spaces(title).data == title.data)
+        return 0;
+    size_t first = out->count;
+    Citation citation = {.phrase_start = (size_t)(rest->data - whole.data),
+                         .word = "section",
+                         .number = "",
+                         .title = slice_copy(ctx, utf8_head(title, 200))};
+    TRY(take_numbers(out, ctx, whole, &numbers, citation, false));
+    out->count = first + 1;
+    out->items[first].is_unsure = false;
+    out->items[first].phrase_end = (size_t)(past_enclosure(title, enclosure).data - whole.data);
+    *rest = title;
+    return 0;
+}
+
 int citations_scan(CitationList *out, Context *ctx, Slice text) {
     for (Slice rest = text; rest.size;) {
         const char *start = rest.data;
@@ -419,6 +439,8 @@ int citations_scan(CitationList *out, Context *ctx, Slice text) {
         bool starts_number = is_digit(*start) && (start == text.data || (!is_digit(start[-1]) && start[-1] != '.'));
         if (starts_number || slice_starts(rest, "第") || slice_starts(rest, "제"))
             TRY(take_east_asian(out, ctx, text, &rest));
+        else if (*start == '"' || (uint8_t)*start == 0xE2)
+            TRY(take_quoted_heading(out, ctx, text, &rest));
         if (rest.data != start)
             continue;
         const char *word = is_letter(*start) || slice_starts(rest, "§") ? take_keyword(ctx, &rest, &is_plural) : NULL;
@@ -436,7 +458,7 @@ int citations_scan(CitationList *out, Context *ctx, Slice text) {
 }
 
 const char *citation_phrase(Context *ctx, const Citation *citation, const char *text) {
-    size_t end = citation_names_source(citation) ? citation->phrase_end : citation->end;
+    size_t end = citation_names_source(citation) || citation->title ? citation->phrase_end : citation->end;
     return slice_copy(ctx, slice_between(text + citation->phrase_start, text + end));
 }
 
@@ -450,109 +472,6 @@ bool citation_is_title(const Citation *citation, Slice text) {
 
 bool citation_names_clause(const Citation *citation) {
     return text_in(citation->word, CLAUSE_WORDS);
-}
-
-static bool is_named_by(const Numbered *clause, const Citation *citation) {
-    const char *space = strrchr(clause->name, ' ');
-    if (text_in(citation->word, PART_WORDS))
-        return space ? slice_starts_caseless(slice_of(clause->name), citation->word)
-                     : text_equal(citation->word, "chapter") &&
-                           (clause->heading_level == 1 || (clause->heading_level && strchr(clause->name, '.')));
-    for (Slice words = slice_of(space ? PART_WORDS : NULL), word; slice_split(&word, &words, ' ');)
-        if (word.size == (size_t)(space - clause->name) && !strncasecmp(clause->name, word.data, word.size))
-            return false;
-    return true;
-}
-
-/* Of the clauses with one number, one of the citing clause's own list is meant; else one with clauses under it or a
- * heading; else the first. */
-static const Numbered *choose(bool *is_doubtful, const Numbered *first, const Numbered *citing,
-                              const Citation *citation) {
-    const Numbered *best = NULL;
-    int highest = -1;
-    for (const Numbered *clause = first; clause; clause = clause->twin) {
-        if (!is_named_by(clause, citation))
-            continue;
-        int rank = (citing && citing->series == clause->series ? 4 : 0) + (clause->has_children ? 2 : 0) +
-                   (clause->heading_level > 0);
-        if (rank >= highest)
-            *is_doubtful = rank == highest;
-        if (rank > highest)
-            best = clause;
-        highest = MAX(highest, rank);
-    }
-    return best;
-}
-
-/* With no owner, a label is that of the nearest such clause below the citing one, beside it, or beside one above it. */
-static const Numbered *label_target(bool *is_doubtful, const Survey *survey, const Numbered *citing,
-                                    const Citation *citation) {
-    const Numbered *found = NULL;
-    if (citation->owner) {
-        const char *path = text_format(survey->memory, "%s%s", citation->owner, citation->number);
-        return choose(is_doubtful, map_get(&survey->by_path, path), citing, citation);
-    }
-    for (const Numbered *clause = citing; clause && clause->path && !found; clause = clause->parent) {
-        const char *path = text_format(survey->memory, "%s%s", text_after_last(clause->path, ' '), citation->number);
-        found = choose(is_doubtful, map_get(&survey->by_path, path), citing, citation);
-    }
-    return found;
-}
-
-const Numbered *citation_target(const char **rest, bool *is_doubtful, const Survey *survey, const XmlNode *paragraph,
-                                const Citation *citation) {
-    const Numbered *citing = node_map_get(&survey->by_node, paragraph);
-    Slice number = slice_of(citation->number);
-    *is_doubtful = false;
-    *rest = "";
-    if (citation_names_source(citation))
-        return source_target(is_doubtful, survey, citing, citation->number);
-    if (citation_is_label(citation))
-        return label_target(is_doubtful, survey, citing, citation);
-    for (;;) {
-        const Numbered *found = choose(is_doubtful, map_find(&survey->by_path, number), citing, citation);
-        *rest = citation->number + number.size;
-        /* A typed number cannot be a target, but it may well be the one that is meant. */
-        if (found && !(citing && citing->series == found->series) && citation_names_clause(citation) &&
-            map_find(&survey->typed, number_stem(citation->number)))
-            *is_doubtful = true;
-        number = number_above(number);
-        if (found || !number.size)
-            return found;
-    }
-}
-
-static bool is_plain_item(const Numbered *clause) {
-    return !clause->heading_level && !clause->has_children && !clause->parent;
-}
-
-const Numbered *citation_any_target(const char **rest, bool *is_doubtful, const Survey *survey,
-                                    const XmlNode *paragraph, const Citation *citation) {
-    const Numbered *counted = citation_target(rest, is_doubtful, survey, paragraph, citation),
-                   *citing = node_map_get(&survey->by_node, paragraph);
-    if (citation_names_source(citation) || citation_is_label(citation))
-        return counted;
-    Slice number = number_stem(citation->number);
-    bool has_twin = false;
-    /* A field may show the "(a)" of "1.2(a)", however 1.2 is numbered. */
-    size_t known = counted ? strlen(citation->number) - strlen(*rest) : number.size;
-    for (Slice longer = slice_of(citation->number); longer.size > known; longer = number_above(longer)) {
-        const Numbered *item = choose(&has_twin, map_find(&survey->by_typed_name, longer), NULL, citation);
-        if (!item)
-            item = choose(&has_twin, clause_by_steps(survey, longer), citing, citation);
-        if (!item)
-            continue;
-        *rest = citation->number + longer.size;
-        *is_doubtful = has_twin || item->has_changes;
-        return item;
-    }
-    const Numbered *typed = choose(&has_twin, map_find(&survey->by_typed_name, number), NULL, citation);
-    if (!typed || (counted && !(typed->heading_level && is_plain_item(counted))) ||
-        (counted && citing && citing->path && citing->series == counted->series))
-        return counted;
-    *rest = citation->number + number.size;
-    *is_doubtful = has_twin || typed->has_changes;
-    return typed;
 }
 
 int live_runs(Map *out, Context *ctx, const Survey *survey) {

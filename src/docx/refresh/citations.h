@@ -5,6 +5,9 @@
 #include "docx/refresh/refresh.h"
 #include "text/match.h"
 
+/* These name only what is numbered with the word itself. */
+#define PART_WORDS "schedule appendix annex exhibit chapter part attachment"
+
 enum { WIDE_ZERO = 0xFF10 };
 
 /* One number of a reference. The offsets are in the text that was scanned. */
@@ -14,6 +17,7 @@ typedef struct Citation {
     const char *word;   /* "section", in lower case and singular. "" for a source. */
     const char *number; /* In full: the "(b)" of "1.2(a) and (b)" is "1.2(b)". */
     const char *owner;  /* The "1.2" of "paragraph (b) of clause 1.2", whose number is "(b)". Else NULL. */
+    const char *title;  /* What follows the number in “7. Care”, which no word introduces. Else NULL. */
     bool is_foreign;    /* The words around it suggest that it is another document's. */
     bool is_unsure; /* A source that ends a range, brackets that may be something else, or a label whose clause is not
                        said. */
@@ -68,6 +72,13 @@ bool ends_with_a_source(Slice text);
 bool citation_is_title(const Citation *citation, Slice text);
 /* Whether its word is one for a clause, and not for a schedule or the like, which may be a file of its own. */
 bool citation_names_clause(const Citation *citation);
+/* The runs that show the results of cross-references and tables of contents. */
+int live_runs(Map *out, Context *ctx, const Survey *survey);
+/* The paragraphs of the body and of the notes. */
+int citing_paragraphs(NodeList *out, Context *ctx, DocumentEditor *editor);
+
+/* targets.c */
+
 /* The clause that a citation in a paragraph means, or NULL. `rest` is what is left of its number, as the "(a)" that
  * stands within the text of 1.2. `is_doubtful` is set if another clause may as well be meant. */
 const Numbered *citation_target(const char **rest, bool *is_doubtful, const Survey *survey, const XmlNode *paragraph,
@@ -75,10 +86,6 @@ const Numbered *citation_target(const char **rest, bool *is_doubtful, const Surv
 /* The same, but it may also be a clause or a heading whose number is typed. */
 const Numbered *citation_any_target(const char **rest, bool *is_doubtful, const Survey *survey,
                                     const XmlNode *paragraph, const Citation *citation);
-/* The runs that show the results of cross-references and tables of contents. */
-int live_runs(Map *out, Context *ctx, const Survey *survey);
-/* The paragraphs of the body and of the notes. */
-int citing_paragraphs(NodeList *out, Context *ctx, DocumentEditor *editor);
 
 /* corrections.c */
 
