@@ -97,22 +97,6 @@ TEST(a_chart_names_its_series_from_a_header_of_several_rows) {
     assert_has(read_part("a.xlsx", "xl/charts/chart1.xml"), "Years!$E$3:$E$4");
 }
 
-TEST(a_pivot_table_reads_a_header_of_several_rows) {
-    make_stock();
-    edit("a.xlsx", "{'op':'add_sheet','name':'P'},{'op':'add_pivot_table','sheet':'P','source':'Stock!A1:D4','at':'A1',"
-                   "'rows':['Part'],'values':['Stored','Left','In use Right']}");
-    assert_has(markdown_of("a.xlsx"), "|2|Part|Stored|Left|Right|");
-    assert_has(markdown_of("a.xlsx"), "|Grand Total|5|7|9|");
-    assert_has(read_part("a.xlsx", "xl/pivotCache/pivotCacheDefinition1.xml"), "A2:D4");
-    edit("a.xlsx", "{'op':'append_rows','sheet':'Stock','rows':[{'Part':'c','Stored':1,'In use Right':10}]}");
-    assert_has(markdown_of("a.xlsx"), "|Grand Total|6|7|19|");
-    assert_json(call("office_query", "{'path':'a.xlsx','sql':'SELECT count(Part), sum([In use Right]) FROM Stock'}"),
-                "rows", "[[3,19]]");
-    make_years();
-    edit("a.xlsx", "{'op':'add_pivot_table','source':'A1:E4','at':'H9','rows':['Part'],'values':['FY26 Units']}");
-    assert_has(markdown_of("a.xlsx"), "|Grand Total|10|");
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_header_that_several_columns_have_is_refused),
@@ -122,7 +106,6 @@ int main(void) {
         CASE(a_repeated_header_has_the_number_that_a_query_gives_it),
         CASE(a_column_under_several_headings_is_named_as_in_a_query),
         CASE(a_sort_and_a_filter_leave_each_row_of_the_header),
-        CASE(a_chart_names_its_series_from_a_header_of_several_rows),
-        CASE(a_pivot_table_reads_a_header_of_several_rows)};
+        CASE(a_chart_names_its_series_from_a_header_of_several_rows)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

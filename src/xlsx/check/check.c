@@ -1,5 +1,4 @@
 #include "xlsx/check/check.h"
-#include "xlsx/structure/merges.h"
 
 #include "calc/syntax/tree.h"
 #include "drawing/chart.h"
@@ -73,23 +72,6 @@ static int take_row(SheetPass *pass, bool more) {
     return 0;
 }
 
-/* Whether a covered cell only has its merge's own text again, as a pivot table's heading does. */
-static int repeats_merge(bool *out, Context *ctx, Sheet *sheet, Address address) {
-    Range merge;
-    Cell *cell;
-    const char *own, *shown;
-    *out = false;
-    TRY(sheet_grid(sheet));
-    TRY(sheet_covering_merge(&merge, sheet, address));
-    TRY(grid_find_cell(&cell, sheet->grid, address));
-    if (!merge.first.row || !cell || cell->formula || cell->type == CELL_NUMBER)
-        return 0;
-    TRY(sheet_text_at(&own, ctx, sheet, address));
-    TRY(sheet_text_at(&shown, ctx, sheet, merge.first));
-    *out = text_equal(own, shown);
-    return 0;
-}
-
 /* A value under a merge cannot be seen, but formulas still count it. */
 static int report_hidden_values(SheetPass *pass, Context *ctx) {
     RangeSet hidden = {0};
@@ -102,16 +84,11 @@ static int report_hidden_values(SheetPass *pass, Context *ctx) {
         if (range_height(merge) > 1)
             TRY(range_set_add(&hidden, ctx, (Range){{merge.first.row + 1, merge.first.column}, merge.last}));
     }
-    EACH (address, &pass->filled) {
-        bool repeats;
-        if (!hidden.all.count || !range_set_overlaps(&hidden, range_of(*address)))
-            continue;
-        TRY(repeats_merge(&repeats, ctx, pass->scan->sheet, *address));
-        if (!repeats)
+    EACH (address, &pass->filled)
+        if (hidden.all.count && range_set_overlaps(&hidden, range_of(*address)))
             check_report(pass->check, SEVERITY_WARNING, "hidden_by_merge", pass_place(pass, *address),
                          "Use the first cell of the merge, or unmerge it with merge_cells.",
                          "a merge hides this value, though formulas count it");
-    }
     return 0;
 }
 

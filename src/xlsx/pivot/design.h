@@ -19,7 +19,6 @@ typedef struct Design {
     Step *step;
     PivotCache *cache;
     Pivot *pivot;
-    Sheet *sheet; /* Of the source. */
     Range source; /* Zeroed if it is not in this workbook. */
     Wishes wishes[ZONES];
 } Design;

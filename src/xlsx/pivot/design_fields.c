@@ -5,7 +5,6 @@
 #include "calc/dates.h"
 #include "text/xstring.h"
 #include "xlsx/pivot/design.h"
-#include "xlsx/read/header.h"
 
 #include <math.h>
 
@@ -54,27 +53,6 @@ static int refuse_namesakes(const Design *design, const char *name, Namesakes fo
                    found.count, text_brief(ctx, found.cells, 200));
 }
 
-/* Under a header of several rows, the one field whose headings are `name` when joined; or else NO_INDEX. */
-static int field_by_headings(uint32_t *out, const Design *design, const char *name) {
-    SCRATCH(scratch, design->cache->ctx);
-    Header header = {0};
-    size_t count = 0;
-    if (design->sheet)
-        TRY(header_find_stack(&header, &scratch, design->sheet, design->source));
-    for (uint32_t index = 0; header.top && index < design->cache->fields.count; index++) {
-        const CacheField *field = design->cache->fields.items[index];
-        const char *joined =
-            field->header ? header_stacked_name(&header, design->source.first.column + field->column) : NULL;
-        if (!joined || !unicode_equal_caseless(slice_of(joined), slice_of(name)))
-            continue;
-        *out = index;
-        count++;
-    }
-    if (count != 1)
-        *out = NO_INDEX;
-    return 0;
-}
-
 int design_field_named(uint32_t *out, const Design *design, const char *name) {
     Context *ctx = design->cache->ctx;
     TextList names = {0};
@@ -86,8 +64,6 @@ int design_field_named(uint32_t *out, const Design *design, const char *name) {
     *out = found.count ? found.field : pivot_field_named(design->cache, slice_of(name));
     if (*out == NO_INDEX)
         *out = field_lettered(design, name);
-    if (*out == NO_INDEX)
-        TRY(field_by_headings(out, design, name));
     if (*out != NO_INDEX)
         return 0;
     EACH (field, &design->cache->fields)

@@ -2,10 +2,8 @@
 #include "base/suggest.h"
 #include "text/xstring.h"
 #include "xlsx/pivot/design.h"
-#include "xlsx/read/header.h"
 #include "xlsx/recalc/recalc.h"
 #include "xlsx/structure/groups.h"
-#include "xlsx/structure/merges.h"
 #include "xlsx/structure/places.h"
 
 static Table *find_pivot(const Sheet *sheet, const char *name) {
@@ -99,34 +97,6 @@ static int leave_family(Step *step, const PivotFamily *family, Table *pivot) {
     return attach_cache(pivot, copy);
 }
 
-/* Excel names the fields by one row, so the source starts at the lowest of a header that has several. A heading that is
- * merged down into that row is repeated there, under the merge, or Excel could not refresh the table. */
-static int start_at_lowest_headings(Step *step, Sheet *sheet, Range *range) {
-    SCRATCH(scratch, step->ctx);
-    Header header;
-    Json *repeated = NULL;
-    TRY(header_find_stack(&header, &scratch, sheet, *range));
-    if (!header.top || header.row >= range->last.row)
-        return 0;
-    range->first.row = header.row;
-    for (Address at = range->first; at.column <= range->last.column; at.column++) {
-        const char *text, *heading;
-        Range merge;
-        TRY(sheet_covering_merge(&merge, sheet, at));
-        TRY(sheet_text_at(&text, &scratch, sheet, at));
-        if (!merge.first.row || merge.first.column != at.column)
-            continue;
-        TRY(sheet_text_at(&heading, &scratch, sheet, merge.first));
-        if (text_equal(text, heading))
-            continue;
-        TRY(cell_write(sheet, at, json_new_string(&scratch, heading)));
-        if (!repeated)
-            repeated = json_add_array(step->ctx, step->change, "headings_repeated");
-        json_add_string(step->ctx, repeated, NULL, place_text(step->ctx, sheet->name, range_of(at)));
-    }
-    return 0;
-}
-
 static int set_source(Step *step, const PivotFamily *family, const char *text) {
     Context *ctx = step->ctx;
     XmlNode *holder = xml_child(family->root, "x:cacheSource");
@@ -136,7 +106,6 @@ static int set_source(Step *step, const PivotFamily *family, const char *text) {
     Range range = {0};
     if (!table && !name) {
         TRY(workbook_cells(&sheet, &range, step->book, step->sheet, text));
-        TRY(start_at_lowest_headings(step, sheet, &range));
         TRY(list_leave_totals_out(step, sheet, &range));
     }
     if (xml_child(family->root, "x:cacheHierarchies") || !holder)
@@ -176,7 +145,7 @@ static int refuse_label_keys(const Design *design, const PivotSource *source) {
 }
 
 static int redesign(Step *step, PivotCache *cache, const PivotSource *source, Pivot wanted) {
-    Design design = {.step = step, .cache = cache, .sheet = source->sheet};
+    Design design = {.step = step, .cache = cache};
     if (source->sheet)
         design.source = source->range;
     size_t count = cache->family->tables.count;

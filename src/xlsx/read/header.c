@@ -58,17 +58,14 @@ static const RowShape *find_bottom(const RangeList *merges, const RowShape *top,
     return bottom[1].filled_columns & only_above ? bottom : NULL;
 }
 
-/* Keeps the merges that start by `last_row`: those that go across, and what is covered by those that go down. */
+/* Keeps the merges that go across and start by `last_row`. */
 static int take_merges(Header *header, const XmlNode *frame, uint32_t last_row) {
     header->has_merges = true;
     EACH_CHILD (node, xml_child(frame, "x:mergeCells")) {
         Range merge;
-        if (!range_parse(&merge, slice_of(xml_get(node, "ref"))) || merge.first.row > last_row)
-            continue;
-        if (range_width(merge) > 1)
+        if (range_parse(&merge, slice_of(xml_get(node, "ref"))) && range_width(merge) > 1 &&
+            merge.first.row <= last_row)
             TRY(LIST_ADD(header->ctx, &header->merges, merge));
-        if (merge.first.row++ < merge.last.row)
-            TRY(LIST_ADD(header->ctx, &header->covered, merge));
     }
     return 0;
 }
@@ -81,27 +78,6 @@ static int read_merges(Header *header, Scan *scan, uint32_t last_row) {
     return take_merges(header, scan->frame, last_row);
 }
 
-static bool is_covered(const Header *header, Address at) {
-    EACH (range, &header->covered)
-        if (range_contains(*range, at))
-            return true;
-    return false;
-}
-
-/* A heading that is merged down may be repeated under its merge, as a pivot table needs. */
-static RowShape without_covered(const Header *header, RowShape row) {
-    for (uint32_t column = 1; column <= SHAPE_COLUMNS; column++) {
-        uint64_t bit = UINT64_C(1) << (column - 1);
-        if (!(row.text_columns & bit) || !is_covered(header, (Address){row.number, column}))
-            continue;
-        row.filled_columns &= ~bit;
-        row.text_columns &= ~bit;
-        row.filled--;
-        row.texts--;
-    }
-    return row;
-}
-
 /* Looks for a header of several rows at or above the guessed one. It may read `scan` to its end. */
 static int find_stack(Header *header, Scan *scan, const RowShape *rows, size_t count) {
     uint32_t guess = header->row;
@@ -109,11 +85,7 @@ static int find_stack(Header *header, Scan *scan, const RowShape *rows, size_t c
         if (top->filled < 2 || !may_divide(top + 1))
             continue;
         TRY(read_merges(header, scan, rows[count - 1].number));
-        RowShape shown[HEADER_WITHIN] = {0};
-        size_t left = (size_t)(rows + count - top);
-        for (size_t index = 0; index < left; index++)
-            shown[index] = without_covered(header, top[index]);
-        const RowShape *bottom = find_bottom(&header->merges, shown, shown + left);
+        const RowShape *bottom = find_bottom(&header->merges, top, rows + count);
         /* A record may have been guessed, for being wider than each row of headings. */
         bool guessed_record = false;
         for (const RowShape *row = rows; row < rows + count; row++)
@@ -224,9 +196,6 @@ static int note_headings(Header *header, Context *scratch, Workbook *book, const
     BUFFER(text, header->ctx);
     EACH (cell, &row->cells) {
         if (!cell->value.data || (row->number < header->labels.number && fills(&header->labels, cell->column)))
-            continue;
-        if (row->number > header->top && !fills(&header->labels, cell->column) &&
-            is_covered(header, (Address){row->number, cell->column}))
             continue;
         text.size = 0;
         TRY(value_add_displayed(&text, scratch, book, cell));

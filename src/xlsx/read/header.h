@@ -21,7 +21,6 @@ typedef struct Header {
     RowShape labels; /* The columns left of repeated headings that are named from this row down, whatever is above. */
     bool has_merges; /* They have been read. */
     RangeList merges;
-    RangeList covered;      /* The rows of merges but their first, whose values do not show. */
     LIST(Heading) headings; /* From the top down. */
 } Header;
 
