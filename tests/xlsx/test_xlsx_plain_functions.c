@@ -191,6 +191,7 @@ TEST(plain_text_and_shapes_of_arrays) {
         {"TEXT(7,'#E+#')", "'7E+0'"},
         {"TEXT(0,'##0.0E+0')", "'000.0E+0'"},
         {"TEXT(42,',0')", "',42'"},
+        {"_LONGTEXT('a long ','text')", "'a long text'"},
         {"TEXT(1.5,'[h] (h)')", "'36 (36)'"},
         {"TEXT(TIME(1,20,5),'s:m')", "'5:20'"},
         {"TEXT(46082.5,'h:mm:ss m/d')", "'12:00:00 3/1'"},

@@ -237,6 +237,8 @@ const Function text_functions[] = {{"LEN", 1, 1, "t", run_length, 0, 0},
                                    {"EXACT", 2, 2, "t", run_exact, 0, 0},
                                    {"CONCATENATE", 1, 255, "t", run_concatenate, 0, 0},
                                    {"CONCAT", 1, 254, "r", run_concat, NEWER, 0},
+                                   /* Excel stores a text of more than 255 characters in a formula as such a call. */
+                                   {"_LONGTEXT", 1, 255, "t", run_concatenate, NEWER, 0},
                                    {"TEXTJOIN", 3, 254, "rbr", run_text_join, NEWER, 0},
                                    {"CHAR", 1, 1, "n", run_character, 0, WINDOWS_CODES},
                                    {"CODE", 1, 1, "t", run_code, 0, WINDOWS_CODES},
