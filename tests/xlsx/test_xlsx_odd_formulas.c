@@ -60,10 +60,37 @@ TEST(a_trailing_range_grows_with_the_one_that_it_trails) {
     assert_has(sheet, "SUM(S!B2:B3)/SUM(S!B2:B6)");
 }
 
+TEST(a_cell_that_each_record_picks_is_not_filled_down) {
+    static const char *const picked[][3] = {
+        {"H2", "H8", "H12"}, {"H1", "I1", "J1"}, {"$H$2", "$H$8", "$H$12"}, {"H1*B2", "H9*B3", "H9*B4"}};
+    for (size_t index = 0; index < COUNT(picked); index++) {
+        make(picked[index][0], picked[index][1], picked[index][2]);
+        assert_has(refusal(APPEND("['d',4]")), "C3:C4 differ");
+    }
+    make("B2*5", "B3*5", "B4*5");
+    edit("a.xlsx", "{'op':'set_cells','at':'A6','rows':[['a',7,{'formula':'B2'}]]}");
+    assert_has(refusal(APPEND("['d',4]")), "C5:C6 differ");
+    make("H7", "H8", "H9");
+    edit("a.xlsx", APPEND("['d',4]"));
+    assert_has(read_part("a.xlsx", "xl/worksheets/sheet1.xml"), ">H10<");
+}
+
+TEST(a_cell_that_all_records_read_is_the_next_ones_too) {
+    make("SUM(B2:B2) / B2", "SUM(B2:B3) / B2", "SUM(B2:B4) / B2");
+    edit("a.xlsx", APPEND("['d',4],['e',5]"));
+    edit("a.xlsx", APPEND("['f',6]"));
+    const char *sheet = read_part("a.xlsx", "xl/worksheets/sheet1.xml");
+    assert_has(sheet, "SUM(B$2:B7) / B$2</f><v>21<");
+    assert_has(sheet, "SUM(B2:B4) / B2<");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        CASE(a_records_own_formula_is_not_the_next_ones), CASE(a_periods_own_formula_is_not_the_next_ones),
-        CASE(a_month_after_a_total_and_a_first_forecast_go_on), CASE(a_balance_that_starts_anew_goes_on),
-        CASE(a_trailing_range_grows_with_the_one_that_it_trails)};
+    const struct CMUnitTest tests[] = {CASE(a_cell_that_each_record_picks_is_not_filled_down),
+                                       CASE(a_cell_that_all_records_read_is_the_next_ones_too),
+                                       CASE(a_records_own_formula_is_not_the_next_ones),
+                                       CASE(a_periods_own_formula_is_not_the_next_ones),
+                                       CASE(a_month_after_a_total_and_a_first_forecast_go_on),
+                                       CASE(a_balance_that_starts_anew_goes_on),
+                                       CASE(a_trailing_range_grows_with_the_one_that_it_trails)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,6 +19,7 @@ static int fill_formulas_down(Sheet *sheet, Range block, uint32_t distance) {
     Clip clip;
     uint32_t source = block.first.row - distance;
     TRY(clip_take(&clip, &memory, sheet, (Range){{source, block.first.column}, {source, block.last.column}}));
+    TRY(record_hold_references(&clip, sheet));
     EACH (row, &clip.rows) {
         size_t kept = 0;
         EACH (cell, &row->cells) {
