@@ -4,6 +4,7 @@
 #include "xlsx/structure/groups.h"
 #include "xlsx/structure/lists.h"
 #include "xlsx/structure/lower_lists.h"
+#include "xlsx/structure/namesakes.h"
 #include "xlsx/structure/points.h"
 #include "xlsx/structure/shift.h"
 #include "xlsx/structure/sorted_formulas.h"
@@ -262,6 +263,7 @@ int xlsx_sort_range(Step *step) {
     bool is_by_label = keys.columns.count && keys.columns.items->column == keys.body.first.column;
     TRY(sort_check_stacks(&shift, json_strings(&memory, is_by_label ? json_get(step->op, "sheet") : NULL)));
     TRY(points_check_sort(&shift));
+    TRY(sort_check_namesakes(&shift));
     Clip clip, staying;
     TRY(clip_take(&clip, &memory, step->sheet, keys.body));
     TRY(clip_sort_formulas(&staying, &clip, step->sheet, new_rows, is_key));
