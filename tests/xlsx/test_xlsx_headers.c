@@ -97,8 +97,27 @@ TEST(a_chart_names_its_series_from_a_header_of_several_rows) {
     assert_has(read_part("a.xlsx", "xl/charts/chart1.xml"), "Years!$E$3:$E$4");
 }
 
+TEST(a_row_that_completes_the_headings_is_part_of_the_header) {
+    static const char *const merges[] = {"", "{'op':'merge_cells','range':'B1:C1'}"};
+    for (size_t index = 0; index < COUNT(merges); index++) {
+        call("office_generate",
+             "{'path':'a.xlsx','overwrite':true,'sheets':[{'name':'S','header':0,'rows':["
+             "['Metal','Summary',null,'Smith','Jones'],[null,'low','high','value','value'],[],"
+             "['Tin',1,2,1,2],['Zinc',3,4,4,3]]}],'ops':[%s]}",
+             merges[index]);
+        const Json *result =
+            call("office_query", "{'path':'a.xlsx','sql':'SELECT count(*) || sum([Smith value]) FROM S'}");
+        assert_string_equal(text_at(result, "rows/0/0"), "25.0");
+        edit("a.xlsx", "{'op':'append_rows','rows':[{'Metal':'Lead','high':7,'Smith':8,'Jones value':9}]}");
+        assert_has(markdown_of("a.xlsx"), "|6|Lead||7|8|9|");
+        result = edit("a.xlsx", "{'op':'set_filter','show':{'Metal':['Tin']}}");
+        assert_has(text_at(result, "changes/0/range"), "A2:E6");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(a_row_that_completes_the_headings_is_part_of_the_header),
         CASE(a_header_that_several_columns_have_is_refused),
         CASE(a_letter_or_the_letter_case_tells_such_columns_apart_and_a_format_goes_to_all),
         CASE(a_record_is_no_header),

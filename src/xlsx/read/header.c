@@ -44,6 +44,13 @@ static bool is_alone_in_words(const RowShape *row, const RowShape *end) {
     return true;
 }
 
+/* Whether a row of words both qualifies headings above it, as units do, and names columns of figures that have none. */
+static bool completes_headings(const RowShape *row, const RowShape *top, const RowShape *end) {
+    uint64_t first_column = top->filled_columns & -top->filled_columns;
+    return holds_units(row, top, end) && top->texts == top->filled && row->filled_columns & top->filled_columns &&
+           row->filled_columns & ~top->filled_columns & row[1].filled_columns && row[1].filled_columns & first_column;
+}
+
 /* The last row of the header that starts at `top`, or NULL. Each lower row lies wholly under merged headings. So does
  * a plain header under a merged title, but that names every column of the first record itself. */
 static const RowShape *find_bottom(const RangeList *merges, const RowShape *top, const RowShape *end) {
@@ -52,7 +59,7 @@ static const RowShape *find_bottom(const RangeList *merges, const RowShape *top,
     while (bottom + 2 < end && may_divide(bottom + 1) && !(bottom[1].filled_columns & ~grouped_columns(merges, bottom)))
         upper |= bottom++->filled_columns;
     if (bottom == top)
-        return NULL;
+        return completes_headings(top + 1, top, end) ? top + 1 : NULL;
     uint64_t only_above = upper & ~bottom->filled_columns;
     bottom += holds_units(bottom + 1, top, end);
     return bottom[1].filled_columns & only_above ? bottom : NULL;
