@@ -58,6 +58,7 @@ typedef struct Loader {
     bool is_taken[MOST_COLUMNS + 1]; /* By a column of this piece. */
     Tally tallies[MOST_COLUMNS + 1];
     size_t usual_texts; /* The most that a row of this piece has had. */
+    size_t last_texts;  /* Of the last row that was taken. */
     uint32_t last_row;  /* Of the sheet, that was taken. */
     uint32_t last_total;
     uint32_t block_start; /* The first row that was taken after the last gap. */

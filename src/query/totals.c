@@ -220,6 +220,14 @@ static bool is_total(const Loader *loader, const Signs *signs) {
            (MAX(signs->sums, signs->reworked) == signs->numbers || is_stray_total(loader));
 }
 
+/* An Excel table has its own row for totals. One of its other rows that is described as fully as the record above it
+ * may be a record whose figure is worked out from others. */
+static bool may_be_record(const Loader *loader, const Signs *signs) {
+    enum { LEAST_TEXTS = 3 };
+    return !signs->label && signs->formulas && signs->texts >= MAX(loader->last_texts, LEAST_TEXTS) &&
+           loader->scan->row.number <= loader->header.declared.last.row;
+}
+
 /* A count under a column of texts is none of them, though a longer list may go on beside it. */
 static void drop_counts(Loader *loader) {
     size_t kept = 0;
@@ -252,7 +260,13 @@ int loader_leaves_out(bool *out, Loader *loader) {
                     "Give totals: \"drop\" if it is a total, or \"keep\" to take every row as it is.",
                     "row %u of %s says \"%.*s\", but is not the sum of the rows above it", loader->scan->row.number,
                     text_or(loader->piece->file, loader->source->name), SLICE_ARGS(signs.text));
+    if (*out && database->totals != TOTALS_DROP && may_be_record(loader, &signs))
+        return FAIL(database->ctx, QUIRE_INVALID_ARGUMENT,
+                    "Give totals: \"keep\" if it is a record, or \"drop\" if it is a total.",
+                    "row %u of %s adds up other rows, but is filled in like the table's records",
+                    loader->scan->row.number, text_or(loader->piece->file, loader->source->name));
     if (!*out) {
+        loader->last_texts = signs.texts;
         drop_counts(loader);
         *out = !loader->row.count;
         return 0;
@@ -317,6 +331,6 @@ size_t loader_end_rows(Loader *loader) {
     }
     loader->notes = NULL;
     loader->last_row = loader->last_total = loader->block_start = 0;
-    loader->usual_texts = loader->total_rows.count = 0;
+    loader->usual_texts = loader->last_texts = loader->total_rows.count = 0;
     return count;
 }

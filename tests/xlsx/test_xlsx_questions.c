@@ -116,8 +116,21 @@ TEST(a_data_table_is_not_lost_to_one_typed_cell) {
     edit("a.xlsx", "{'op':'clear_range','range':'D2:D3'}");
 }
 
+TEST(a_tables_full_row_that_sums_others_may_be_a_record) {
+    const char *sum = "'path':'a.xlsx','sql':'SELECT CAST(sum(Share) AS INT) || Land FROM S'";
+    call("office_generate", "{'path':'a.xlsx','sheets':[{'name':'S','table':'Shares','rows':["
+                            "['Product','Land','Way','Share'],['Ore','CD','pit',1],['Ore','CD','hand',2],"
+                            "['Salt','CD','leach',{'formula':'SUM(D2:D3)'}],['Ore','CD','shaft',4]]}]}");
+    assert_has(text_at(fails("invalid_argument", "office_query", "{%s}", sum), "error/message"), "row 4 of S adds up");
+    assert_string_equal(text_at(call("office_query", "{%s,'totals':'keep'}", sum), "rows/0/0"), "10CD");
+    assert_string_equal(text_at(call("office_query", "{%s,'totals':'drop'}", sum), "rows/0/0"), "7CD");
+    edit("a.xlsx", "{'op':'set_cells','cells':{'C4':null}}");
+    assert_string_equal(text_at(call("office_query", "{%s}", sum), "rows/0/0"), "7CD");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {CASE(an_answer_is_what_changed_with_the_outputs_first),
+    const struct CMUnitTest tests[] = {CASE(a_tables_full_row_that_sums_others_may_be_a_record),
+                                       CASE(an_answer_is_what_changed_with_the_outputs_first),
                                        CASE(watched_cells_and_scenarios_write_nothing),
                                        CASE(a_scenario_gives_what_the_edit_would),
                                        CASE(a_goal_is_reached_or_the_edit_fails),
